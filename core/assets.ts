@@ -1,0 +1,105 @@
+import { portableBytes } from './document/bytes';
+import { messageOf, UserError } from './errors';
+
+/** The files that a document links to. A path starts at the document's folder, unless it is absolute. */
+export interface AssetSource {
+  /** Rejects with a `UserError` that names the path. */
+  read(path: string): Promise<Uint8Array>;
+  /** The names in a folder; none if it is missing. */
+  list(path: string): Promise<string[]>;
+  exists(path: string): Promise<boolean>;
+}
+
+/** What each front end supplies. Both reject for what is not there. */
+export interface FileAccess {
+  /** Only for a regular file: reading a device or a pipe might never end. */
+  isFile(path: string): Promise<boolean>;
+  read(path: string): Promise<Uint8Array>;
+  list(path: string): Promise<string[]>;
+}
+
+export const isAbsolutePath = (path: string): boolean => /^([a-z]:)?[\\/]/i.test(path);
+
+export function joinPath(folder: string, path: string): string {
+  return !folder || isAbsolutePath(path) ? path : `${folder.replace(/[\\/]$/, '')}/${path}`;
+}
+
+export function folderOf(path: string): string {
+  return path.replace(/[^\\/]*$/, '');
+}
+
+/** A URL or a network share. Opening a file must not reach either. */
+export function isRemotePath(path: string): boolean {
+  return /^([a-z][a-z\d+.-]+:|[\\/]{2})/i.test(path);
+}
+
+/** Adds the rules that every front end shares: no network, either slash, and either form of an accent. */
+export function guardedAssets(access: FileAccess): AssetSource {
+  const spellings = (path: string): string[] => {
+    const forward = path.replaceAll('\\', '/');
+    return isRemotePath(path) ? [] : [...new Set([forward, forward.normalize('NFC'), forward.normalize('NFD')])];
+  };
+  const locate = async (path: string): Promise<string | undefined> => {
+    for (const spelling of spellings(path)) {
+      if (await access.isFile(spelling).catch(() => false)) return spelling;
+    }
+    return undefined;
+  };
+  return {
+    exists: async (path) => (await locate(path)) !== undefined,
+    list: async (path) => (isRemotePath(path) ? [] : access.list(path.replaceAll('\\', '/')).catch(() => [])),
+    async read(path) {
+      if (isRemotePath(path)) throw new UserError(`${path} is on the network, and only local files are read.`);
+      const found = await locate(path);
+      if (found === undefined) throw new UserError(`${path} was not found.`);
+      return access.read(found).catch(() => Promise.reject(new UserError(`${path} could not be read.`)));
+    },
+  };
+}
+
+export interface AssetRequest {
+  id: number;
+  method: keyof AssetSource;
+  path: string;
+}
+
+export interface AssetReply {
+  id: number;
+  result?: Uint8Array | string[] | boolean;
+  error?: string;
+}
+
+/** Serves one request from a `RemoteAssets`. */
+export async function answerAssetRequest(assets: AssetSource, { id, method, path }: AssetRequest): Promise<AssetReply> {
+  try {
+    if (method === 'read') return { id, result: portableBytes(await assets.read(path)) };
+    return { id, result: await (method === 'list' ? assets.list(path) : assets.exists(path)) };
+  } catch (error) {
+    return { id, error: messageOf(error) };
+  }
+}
+
+/** An asset source on the far side of a message channel. */
+export class RemoteAssets implements AssetSource {
+  private readonly waiting = new Map<number, (reply: AssetReply) => void>();
+  private nextId = 0;
+
+  constructor(private readonly send: (request: AssetRequest) => void) {}
+
+  read = (path: string) => this.ask<Uint8Array>('read', path);
+  list = (path: string) => this.ask<string[]>('list', path);
+  exists = (path: string) => this.ask<boolean>('exists', path);
+
+  receive(reply: AssetReply): void {
+    this.waiting.get(reply.id)?.(reply);
+    this.waiting.delete(reply.id);
+  }
+
+  private ask<T>(method: keyof AssetSource, path: string): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const id = this.nextId++;
+      this.waiting.set(id, ({ result, error }) => (error === undefined ? resolve(result as T) : reject(new UserError(error))));
+      this.send({ id, method, path });
+    });
+  }
+}

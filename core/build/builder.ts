@@ -1,0 +1,54 @@
+import { BoxGeometry, Color, Mesh, MeshStandardMaterial, type Object3D, type Scene } from 'three';
+import type { AssetSource } from '../assets';
+import type { Effect } from '../document/record-tree';
+import type { Node } from '../formats/format';
+
+/** What a front end lends to the build. */
+export interface BuildServices {
+  assets: AssetSource;
+  /** Absent where nothing is drawn. */
+  decodeImage?: (bytes: Uint8Array, type: string) => Promise<TexImageSource>;
+  /** Something could not be drawn as the file describes it. */
+  warn(message: string, node?: Node): void;
+}
+
+export interface BuildContext extends BuildServices {
+  /** Registers loading that the picture waits for. The nodes that `work` returns are built again. */
+  whenLoaded(work: Promise<readonly Node[] | void>): void;
+  objectOf(node: Node): Object3D | undefined;
+}
+
+/** How the whole picture is rendered. */
+export interface Look {
+  toneMapping: string;
+  exposure: number;
+  shadows: boolean;
+}
+
+/** Turns one format's nodes into three.js objects. */
+export interface Builder {
+  /** The node's own object, without its transform and its child nodes. */
+  build(node: Node): Object3D;
+  /** Joins an object to others that it names, once they all exist. */
+  link?(node: Node, object: Object3D): void;
+  /** The nodes whose objects no longer match the document. Added, removed and moved nodes are the graph's business. */
+  outdatedBy(effect: Effect): readonly Node[];
+  /** Sets the background, fog and environment. */
+  dress(scene: Scene): Look;
+  dispose(): void;
+}
+
+const UNIT_BOX = new BoxGeometry();
+const boxMaterials = new Map<string, MeshStandardMaterial>();
+
+/** Stands in for what cannot be drawn. Boxes of one colour share a material, so that they are instanced. */
+export function placeholderBox(color = new Color(1, 0, 1), opacity = 1): Mesh {
+  const key = `${color.toArray().join()},${opacity}`;
+  let material = boxMaterials.get(key);
+  if (!material) {
+    boxMaterials.set(key, (material = new MeshStandardMaterial({ color, opacity, transparent: opacity < 1, roughness: 0.8 })));
+  }
+  const box = new Mesh(UNIT_BOX, material);
+  box.castShadow = box.receiveShadow = true;
+  return box;
+}

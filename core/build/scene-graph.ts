@@ -1,0 +1,167 @@
+import { Group, Scene, type Matrix4, type Object3D } from 'three';
+import type { Effect, Handle } from '../document/record-tree';
+import { messageOf } from '../errors';
+import { labelOf, type Format, type Node } from '../formats/format';
+import { SceneFormat } from '../formats/scene/scene-format';
+import { placeholderBox, type BuildContext, type Builder, type BuildServices, type Look } from './builder';
+import { SceneBuilder } from './scene/scene-builder';
+import { WorldBuilder } from './world/world-builder';
+
+/** Hears of each change to the objects. All are optional, because a player needs none. */
+export interface GraphObserver {
+  /** The node's own object. Its child nodes are announced separately. */
+  added?(node: Node, object: Object3D): void;
+  removed?(node: Node, object: Object3D): void;
+  /** The world matrices of this object and of all below it have changed. */
+  moved?(object: Object3D): void;
+  /** An image or a model has arrived. */
+  loaded?(): void;
+}
+
+/**
+ * A picture of the document in three.js objects, one for each node. It is never saved.
+ * Matrices are updated when something changes, and not on every frame.
+ */
+export class SceneGraph {
+  readonly scene = new Scene();
+  look: Look;
+  private readonly objects = new Map<Handle, Object3D>();
+  private readonly nodes = new WeakMap<Object3D, Node>();
+  private readonly loading = new Set<Promise<unknown>>();
+  private readonly builder: Builder;
+  private isDisposed = false;
+
+  constructor(
+    readonly format: Format,
+    private readonly services: BuildServices,
+    private readonly observer: GraphObserver = {},
+  ) {
+    const context: BuildContext = {
+      ...services,
+      whenLoaded: (work) => this.track(work),
+      objectOf: (node) => this.objects.get(node.handle),
+    };
+    this.builder = format instanceof SceneFormat ? new SceneBuilder(format, context) : new WorldBuilder(format, context);
+    this.scene.matrixAutoUpdate = false;
+    this.addSubtree(format.root);
+    this.look = this.builder.dress(this.scene);
+  }
+
+  objectOf(handle: Handle): Object3D | undefined {
+    return this.objects.get(handle);
+  }
+
+  /** The node that an object, or a part of one, belongs to. */
+  nodeOf(object: Object3D | null): Node | undefined {
+    return object ? (this.nodes.get(object) ?? this.nodeOf(object.parent)) : undefined;
+  }
+
+  /** A node's object and its parts, such as the meshes of a model, without its child nodes. */
+  partsOf(object: Object3D, into: Object3D[] = []): Object3D[] {
+    into.push(object);
+    for (const child of object.children) if (!this.nodes.has(child)) this.partsOf(child, into);
+    return into;
+  }
+
+  /** Resolves once every image and model has arrived or failed. */
+  async settled(): Promise<void> {
+    while (this.loading.size) await Promise.all(this.loading);
+  }
+
+  /** Call it with each effect in turn, before the tree changes again. */
+  apply(effect: Effect): void {
+    const { format } = this;
+    for (const node of effect.removed) this.remove(node);
+    for (const node of effect.added) if (format.isNode(node) && !this.objects.has(node.handle)) this.addSubtree(node);
+    this.rebuild(this.builder.outdatedBy(effect));
+    if (format.isNode(effect.target) && !effect.added.length && !effect.removed.length) this.resetPose(effect.target);
+    this.look = this.builder.dress(this.scene);
+  }
+
+  /** Shows a node somewhere else, without touching the document. */
+  setPose(handle: Handle, matrix: Matrix4 | ArrayLike<number>, offset = 0): void {
+    const object = this.objects.get(handle);
+    if (!object) return;
+    object.matrix.fromArray('elements' in matrix ? matrix.elements : matrix, offset);
+    object.updateMatrixWorld(true);
+    this.observer.moved?.(object);
+  }
+
+  resetPose(node: Node): void {
+    this.setPose(node.handle, this.format.matrixOf(node));
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    this.builder.dispose();
+  }
+
+  private addSubtree(top: Node): void {
+    const made: [Node, Object3D][] = [];
+    const add = (node: Node, parent: Object3D): void => {
+      const object = this.create(node);
+      object.matrix.fromArray(this.format.matrixOf(node));
+      parent.add(object);
+      made.push([node, object]);
+      for (const child of this.format.childrenOf(node)) add(child, object);
+    };
+    const parent = this.format.parentOf(top);
+    add(top, parent ? this.objects.get(parent.handle)! : this.scene);
+    this.finish(made);
+  }
+
+  private rebuild(nodes: readonly Node[]): void {
+    for (const node of nodes) {
+      const old = this.objects.get(node.handle);
+      if (!old || this.nodes.get(old) !== node) continue;
+      this.observer.removed?.(node, old);
+      const object = this.create(node);
+      object.matrix.copy(old.matrix);
+      old.parent!.add(object).remove(old);
+      for (const child of old.children.filter((part) => this.nodes.has(part))) object.add(child);
+      this.finish([[node, object]]);
+      this.observer.moved?.(object);
+    }
+  }
+
+  private remove(node: Node): void {
+    const object = this.objects.get(node.handle);
+    if (!object) return;
+    this.observer.removed?.(node, object);
+    this.objects.delete(node.handle);
+    object.removeFromParent();
+  }
+
+  private create(node: Node): Object3D {
+    let object: Object3D;
+    try {
+      object = this.builder.build(node);
+    } catch (error) {
+      this.services.warn(`"${labelOf(this.format, node)}" is shown as a box, and kept as it is in the file. ${messageOf(error)}`, node);
+      object = new Group().add(placeholderBox());
+    }
+    object.matrixAutoUpdate = false;
+    this.objects.set(node.handle, object);
+    this.nodes.set(object, node);
+    return object;
+  }
+
+  private finish(made: [Node, Object3D][]): void {
+    for (const [node, object] of made) this.builder.link?.(node, object);
+    made[0]![1].updateMatrixWorld(true);
+    for (const [node, object] of made) this.observer.added?.(node, object);
+  }
+
+  private track(work: Promise<readonly Node[] | void>): void {
+    const tracked = work
+      .then((outdated) => {
+        if (this.isDisposed) return;
+        this.rebuild(outdated ?? []);
+        this.look = this.builder.dress(this.scene);
+        this.observer.loaded?.();
+      })
+      .catch((error: unknown) => this.services.warn(messageOf(error)))
+      .finally(() => this.loading.delete(tracked));
+    this.loading.add(tracked);
+  }
+}

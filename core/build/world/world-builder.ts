@@ -1,0 +1,133 @@
+import { Group, type Material, type Mesh, type MeshStandardMaterial, type Object3D, type Scene } from 'three';
+import { isRemotePath, joinPath } from '../../assets';
+import { asList, asNumbers, asObject, asString, type JsonObject } from '../../document/json';
+import type { Effect } from '../../document/record-tree';
+import { labelOf, type Format, type Node } from '../../formats/format';
+import { findProject, readPrefabs, type Project } from '../../formats/world/project';
+import { entityTransform, matrixOfTransform } from '../../formats/world/world-transform';
+import { placeholderBox, type BuildContext, type Builder, type Look } from '../builder';
+import { ModelLibrary } from '../models';
+import { colorOf, opacityOf, placeholderRgb, threeNumbers } from './colors';
+import { riverMesh, terrainMesh, waterMesh } from './landscape';
+import { daylight, dressSky, pointLight } from './lighting';
+
+const SHAPES: Record<string, (value: JsonObject) => Object3D> = {
+  file: daylight,
+  light: pointLight,
+  terrain: terrainMesh,
+  water: waterMesh,
+  river: riverMesh,
+};
+const NOT_DRAWN = new Set(['name', 'transform', 'position', 'origin', 'center', 'surfaceHeight']);
+/** Prefabs that each use the next several times would otherwise grow without bound. */
+const MOST_PREFAB_PARTS = 10_000;
+
+/** One entity being drawn, with the prefabs that it is inside. */
+interface Expansion {
+  node: Node;
+  chain: string[];
+  parts: number;
+}
+
+export class WorldBuilder implements Builder {
+  private readonly models: ModelLibrary;
+  private readonly tinted = new Map<string, Material>();
+  /** Absent until they have been read. */
+  private project: (Project & { prefabs: Map<string, JsonObject> }) | undefined;
+
+  constructor(
+    private readonly format: Format,
+    private readonly context: BuildContext,
+  ) {
+    this.models = new ModelLibrary(context);
+    context.whenLoaded(this.readProject());
+  }
+
+  build(node: Node): Object3D {
+    if (node.kind !== 'entity') return SHAPES[node.kind]!(node.value);
+    const chain = this.format.kind === 'prefab' ? [this.format.idOf(this.format.root)] : [];
+    return this.project ? this.content(node.value, undefined, { node, chain, parts: 0 }) : new Group();
+  }
+
+  outdatedBy({ target, path }: Effect): Node[] {
+    const key = String(path[0]);
+    return (target === this.format.root ? key === 'environment' || key === 'bounds' : !NOT_DRAWN.has(key)) ? [target] : [];
+  }
+
+  dress(scene: Scene): Look {
+    dressSky(scene, this.format.root.value);
+    return { toneMapping: 'neutral', exposure: 1, shadows: true };
+  }
+
+  dispose(): void {
+    this.models.dispose();
+    for (const material of this.tinted.values()) material.dispose();
+  }
+
+  private async readProject(): Promise<Node[]> {
+    const project = await findProject(this.context.assets);
+    this.project = { ...project, prefabs: await readPrefabs(this.context.assets, project) };
+    return this.format.childrenOf(this.format.root).filter(({ kind }) => kind === 'entity');
+  }
+
+  private content(entity: JsonObject, inheritedTint: number[] | undefined, expansion: Expansion): Object3D {
+    const tint = asNumbers(entity.tint, 3) ?? inheritedTint;
+    const [prefabId, modelRef] = [asString(entity.prefabRef), asString(entity.modelRef)];
+    const shown = prefabId ? this.prefab(prefabId, tint, expansion) : modelRef ? this.model(modelRef, tint, expansion.node) : undefined;
+    return new Group().add(shown ?? this.placeholder(entity, tint));
+  }
+
+  private prefab(id: string, tint: number[] | undefined, expansion: Expansion): Object3D | undefined {
+    const { node, chain } = expansion;
+    const children = asList(this.project!.prefabs.get(id)?.children).map(asObject);
+    const fault = !this.project!.prefabs.has(id)
+      ? 'is not among the prefabs of this project'
+      : chain.includes(id)
+        ? 'contains itself'
+        : (expansion.parts += children.length) > MOST_PREFAB_PARTS && `makes more than ${MOST_PREFAB_PARTS} parts`;
+    if (fault) {
+      this.context.warn(`"${labelOf(this.format, node)}" uses the prefab "${id}", which ${fault}. It is shown as a box.`, node);
+      return undefined;
+    }
+    const group = new Group();
+    chain.push(id);
+    for (const child of children) {
+      const part = this.content(child, tint, expansion);
+      part.matrixAutoUpdate = false;
+      part.matrix.fromArray(matrixOfTransform(entityTransform(child)));
+      group.add(part);
+    }
+    chain.pop();
+    return group;
+  }
+
+  private model(ref: string, tint: number[] | undefined, node: Node): Object3D | undefined {
+    const model = this.models.copyOf(isRemotePath(ref) ? ref : joinPath(this.project!.root, ref), node);
+    if (!tint) return model;
+    model?.traverse((part) => {
+      const mesh = part as Partial<Mesh>;
+      if (mesh.material && !Array.isArray(mesh.material)) mesh.material = this.tintedMaterial(mesh.material, tint);
+    });
+    return model;
+  }
+
+  private tintedMaterial(original: Material, tint: number[]): Material {
+    const key = `${original.uuid}/${tint.join()}`;
+    let material = this.tinted.get(key);
+    if (!material) {
+      this.tinted.set(key, (material = original.clone()));
+      (material as Partial<MeshStandardMaterial>).color?.multiply(colorOf(tint));
+      material.opacity *= opacityOf(tint);
+      material.transparent ||= material.opacity < 1;
+    }
+    return material;
+  }
+
+  private placeholder(entity: JsonObject, tint: number[] | undefined): Object3D {
+    const rgb = tint ?? placeholderRgb(entity, this.project!.settings.kindColors).map((channel) => channel / 255);
+    const box = placeholderBox(colorOf(rgb), opacityOf(tint));
+    const halfExtents = threeNumbers(asObject(entity.userData).halfExtents);
+    if (halfExtents) box.scale.fromArray(halfExtents).multiplyScalar(2);
+    return box;
+  }
+}

@@ -1,0 +1,100 @@
+import { isRemotePath, joinPath, type AssetSource } from '../assets';
+import { COMPONENTS } from '../components';
+import { entriesOf } from '../components/component';
+import { formatPath, memberOf, type Json, type Path } from '../document/json';
+import { locatePaths } from '../document/locate';
+import { labelOf, nodesUnder, type FileLink, type Finding, type Format, type Place } from '../formats/format';
+import type { OpenFile } from '../formats/open';
+import { findProject } from '../formats/world/project';
+import type { Problem } from './problem';
+import { schemaFaults, type Schemas } from './schema-faults';
+
+const MOST_PROBLEMS = 1000;
+
+/** Everything that is wrong with a readable file. It runs none of the file's code. */
+export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetSource): Promise<Problem[]> {
+  const { format, document } = file;
+  const missing = await missingFiles(format, assets);
+  // Nothing waits from here on, so the positions belong to one state of the document.
+  const fromSchema = new Set(schemaFindings(format, schemas));
+  const findings = [...fromSchema, ...format.findings(), ...componentFindings(format), ...missing]
+    .filter(({ record }) => format.tree.find(record.handle) === record)
+    .sort((a, b) => a.severity.localeCompare(b.severity))
+    .slice(0, MOST_PROBLEMS);
+  if (!findings.length) return [];
+
+  const paths = findings.map(({ record, path }) => [...format.tree.pathOf(record), ...path]);
+  const ranges = locatePaths(document.utf8(), paths);
+  return findings
+    .map((finding, i) => ({
+      severity: finding.severity,
+      message: finding.message,
+      range: ranges[i]!,
+      node: format.isNode(finding.record) ? labelOf(format, finding.record) : undefined,
+      fromSchema: fromSchema.has(finding),
+    }))
+    .sort((a, b) => a.range.start.line - b.range.start.line || a.range.start.column - b.range.start.column);
+}
+
+function schemaFindings(format: Format, schemas: Schemas): Finding[] {
+  return schemaFaults(schemas, format.kind, format.tree.root.value)
+    .slice(0, MOST_PROBLEMS)
+    .map(({ path, complaint }) => {
+      const place = innermostNode(format, path);
+      const owner = place.record.parent ? `"${labelOf(format, place.record)}"` : '';
+      const subject = [formatPath(place.path), owner].filter(Boolean).join(' of ') || 'The file';
+      return { ...place, severity: 'error', message: `${subject} ${complaint}. Correct it in the text.` };
+    });
+}
+
+function innermostNode(format: Format, path: Path): Place {
+  let place: Place = { record: format.tree.root, path };
+  let value: Json | undefined = format.tree.root.value;
+  path.forEach((step, i) => {
+    value = memberOf(value, step);
+    const record = format.tree.recordOf(value);
+    if (record && format.isNode(record)) place = { record, path: path.slice(i + 1) };
+  });
+  return place;
+}
+
+function componentFindings(format: Format): Finding[] {
+  return nodesUnder(format).flatMap((record) =>
+    COMPONENTS.flatMap((component) =>
+      component.faults(entriesOf(format, record)).map((fault) => ({
+        record,
+        path: ['userData', component.key],
+        severity: 'warning' as const,
+        message: `"${labelOf(format, record)}": ${fault}`,
+      })),
+    ),
+  );
+}
+
+async function missingFiles(format: Format, assets: AssetSource): Promise<Finding[]> {
+  const ownLinks = format.links();
+  const root = format.kind === 'scene' || !ownLinks.length ? '' : (await findProject(assets)).root;
+  const links = [
+    ...ownLinks.map((link) => ({ link, path: isRemotePath(link.file) ? link.file : joinPath(root, link.file) })),
+    ...componentLinks(format).map((link) => ({ link, path: link.file })),
+  ];
+  const paths = [...new Set(links.map(({ path }) => path))];
+  const found = new Map(await Promise.all(paths.map(async (path) => [path, await assets.exists(path)] as const)));
+  return links
+    .filter(({ path }) => !found.get(path))
+    .map(({ link: { record, path, file, meanwhile } }) => {
+      const owner = format.isNode(record) ? `"${labelOf(format, record)}"` : `The ${format.kind}`;
+      const [fault, remedy] = isRemotePath(file) ? ['is on the network', 'Use a local copy'] : ['was not found', 'Restore the file or correct the path'];
+      const message = `${owner} uses ${file}, which ${fault}. ${meanwhile}, and the reference is kept when you save. ${remedy}.`;
+      return { record, path, severity: 'warning', message };
+    });
+}
+
+function componentLinks(format: Format): FileLink[] {
+  return nodesUnder(format).flatMap((record) =>
+    COMPONENTS.flatMap(({ key, linkedFile }) => {
+      const file = linkedFile?.(entriesOf(format, record));
+      return file ? [{ record, path: ['userData', key], file, meanwhile: 'Play cannot run it' }] : [];
+    }),
+  );
+}

@@ -1,0 +1,89 @@
+import type { Json } from '../document/json';
+import { UserError } from '../errors';
+import type { Format, Node } from '../formats/format';
+import { accepts, describeField, type Fields, type FieldValue, type Values, type ValuesOf } from './fields';
+import { decodeFlatValue, encodeFlatValue, splitFlat, withFlatValue } from './flat-string';
+
+/** Reads one node's userData, wherever its format keeps that. */
+export type Entries = (key: string) => Json | undefined;
+/** New values for entries. `undefined` removes one. */
+export type EntryChanges = Record<string, Json | undefined>;
+
+/** A feature that a node can carry. */
+export interface Component {
+  /** The userData entry, and the prefix in `scenewright set`. */
+  key: string;
+  label: string;
+  /** Set where adding the component means choosing a file. */
+  fileExtensions?: readonly string[];
+  isOn(entries: Entries): boolean;
+  /** The file whose text `fieldsOf` needs, if there is one. */
+  linkedFile?: (entries: Entries) => string | undefined;
+  /** A line that says what the settings belong to. */
+  summary?(entries: Entries): string;
+  fieldsOf(entries: Entries, linkedText?: string): Fields;
+  valuesOf(entries: Entries, fields: Fields): Values;
+  /** What is stored but will not be used as written. */
+  faults(entries: Entries): string[];
+  add(entries: Entries, file?: string): EntryChanges;
+  remove(entries: Entries): EntryChanges;
+  setField(entries: Entries, name: string, value: FieldValue): EntryChanges;
+}
+
+export function entriesOf(format: Format, node: Node): Entries {
+  return (key) => format.entryOf(node, key);
+}
+
+/** Refuses to write over an entry that another program put under one of our names. */
+export function claimEntry(entries: Entries, key: string): void {
+  if (entries(key) === undefined || entries(key) === '') return;
+  throw new UserError(`userData.${key} already holds something else, so it was left as it is. Rename or remove it with Open as Text.`);
+}
+
+/** Declares a component that is stored as one flat string. */
+export function defineComponent<F extends Fields>(spec: { key: string; label: string; fields: F }) {
+  const { key, label, fields } = spec;
+  const stored = (entries: Entries): string => {
+    const entry = entries(key);
+    return typeof entry === 'string' ? entry : '';
+  };
+  const knownPieces = (entries: Entries) =>
+    splitFlat(stored(entries)).flatMap(([name, text]) =>
+      Object.hasOwn(fields, name) ? [{ name, text, field: fields[name]!, value: decodeFlatValue(fields[name]!, text) }] : [],
+    );
+  const isOn = (entries: Entries): boolean => knownPieces(entries).length > 0;
+
+  function read(entries: Entries): ValuesOf<F> {
+    const values = Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, field.default]));
+    for (const { name, value } of knownPieces(entries)) if (value !== undefined) values[name] = value;
+    return values as ValuesOf<F>;
+  }
+
+  function withDefaults(entries: Entries): string {
+    if (isOn(entries)) return stored(entries);
+    claimEntry(entries, key);
+    return Object.entries(fields).reduce((flat, [name, field]) => withFlatValue(flat, name, encodeFlatValue(field.default)), '');
+  }
+
+  const component: Component = {
+    key,
+    label,
+    isOn,
+    fieldsOf: () => fields,
+    valuesOf: read,
+    add: (entries) => ({ [key]: withDefaults(entries) }),
+    remove: (entries) => (isOn(entries) ? { [key]: undefined } : {}),
+    faults: (entries) =>
+      knownPieces(entries)
+        .filter(({ field, value }) => value === undefined || !accepts(field, value))
+        .map(({ name, text, field }) => `${key}.${name} is "${text}". Make it ${field.type === 'toggle' ? '1 or 0' : describeField(field)}.`),
+    setField(entries, name, value) {
+      const field = Object.hasOwn(fields, name) ? fields[name] : undefined;
+      if (!field) throw new UserError(`${label} has no field "${name}".`);
+      if (!accepts(field, value)) throw new UserError(`${field.label} must be ${describeField(field)}.`);
+      if (isOn(entries) && read(entries)[name] === value) return {};
+      return { [key]: withFlatValue(withDefaults(entries), name, encodeFlatValue(value)) };
+    },
+  };
+  return { ...component, read };
+}

@@ -1,0 +1,69 @@
+import { UserError } from '../errors';
+
+export type FieldValue = number | boolean | string;
+export type Values = Readonly<Record<string, FieldValue>>;
+
+/** One setting of a component. The codec, the inspector, `check` and `set` all read this. */
+export interface Field<T extends FieldValue = FieldValue> {
+  type: 'number' | 'integer' | 'toggle' | 'choice' | 'text';
+  label: string;
+  default: T;
+  hint?: string;
+  unit?: string;
+  min?: number;
+  max?: number;
+  /** From each stored word to its label. */
+  options?: Readonly<Record<string, string>>;
+  /** Options that are kept where a file has them, and otherwise not offered. */
+  keptOptions?: readonly string[];
+  /** Always, if absent. */
+  shown?: (values: Values) => boolean;
+}
+
+export type Fields = Readonly<Record<string, Field>>;
+export type ValuesOf<F extends Fields> = { [K in keyof F]: F[K]['default'] };
+
+type Spec<T extends FieldValue> = Omit<Field<T>, 'type'>;
+
+export const number = (spec: Spec<number>): Field<number> => ({ type: 'number', ...spec });
+export const integer = (spec: Spec<number>): Field<number> => ({ type: 'integer', ...spec });
+export const toggle = (spec: Spec<boolean>): Field<boolean> => ({ type: 'toggle', ...spec });
+export const text = (spec: Spec<string>): Field<string> => ({ type: 'text', ...spec });
+
+export function choice<T extends string>(spec: Spec<NoInfer<T>> & { options: Record<T, string> }): Field<T> {
+  return { type: 'choice', ...spec };
+}
+
+/** What a field takes, to finish the sentence "It must be …". */
+export function describeField({ type, min, max, options }: Field): string {
+  if (type === 'toggle') return 'true or false';
+  if (type === 'choice') return `one of ${Object.keys(options ?? {}).join(', ')}`;
+  if (type === 'text') return 'text';
+  const kind = type === 'integer' ? 'a whole number' : 'a number';
+  if (min === undefined) return max === undefined ? kind : `${kind} of at most ${max}`;
+  return max === undefined ? `${kind} of at least ${min}` : `${kind} from ${min} to ${max}`;
+}
+
+export function accepts(field: Field, value: FieldValue): boolean {
+  if (typeof value !== typeof field.default) return false;
+  if (field.type === 'choice') return Object.hasOwn(field.options ?? {}, value as string);
+  if (typeof value !== 'number') return true;
+  const inRange = value >= (field.min ?? -Infinity) && value <= (field.max ?? Infinity);
+  return inRange && Number.isFinite(Math.fround(value)) && (field.type !== 'integer' || Number.isSafeInteger(value));
+}
+
+/** Reads a value as a person types it. */
+export function parseTyped(field: Field, typed: string): FieldValue {
+  let value: FieldValue = typed;
+  if (field.type === 'toggle' && /^(true|false|1|0)$/i.test(typed)) value = /^(true|1)$/i.test(typed);
+  if (typeof field.default === 'number') value = parseTypedNumber(typed) ?? typed;
+  if (!accepts(field, value)) throw new UserError(`${field.label} must be ${describeField(field)}, not "${typed}".`);
+  return value;
+}
+
+/** Takes a decimal comma too. */
+export function parseTypedNumber(typed: string): number | undefined {
+  const plain = typed.trim().replace('−', '-').replace(',', '.');
+  const value = Number(plain);
+  return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(plain) && Number.isFinite(value) ? value : undefined;
+}

@@ -1,0 +1,50 @@
+import { defineComponent } from './component';
+import { choice, integer, number, toggle, type Values } from './fields';
+
+const isSoft = ({ body }: Values): boolean => body === 'soft';
+const isRigid = (values: Values): boolean => !isSoft(values);
+const isInPieces = (values: Values): boolean => isRigid(values) && values.shape === 'pieces';
+
+export const physics = defineComponent({
+  key: 'physics',
+  label: 'Physics',
+  fields: {
+    body: choice({
+      label: 'Body',
+      default: 'dynamic',
+      options: { static: 'Static', dynamic: 'Dynamic', kinematic: 'Kinematic', soft: 'Soft' },
+      keptOptions: ['soft'],
+      hint: 'Static never moves, dynamic is moved by forces, and kinematic is moved by a script',
+    }),
+    shape: choice({
+      label: 'Shape',
+      default: 'auto',
+      options: {
+        auto: 'Auto',
+        box: 'Box',
+        sphere: 'Sphere',
+        capsule: 'Capsule',
+        convex: 'Convex hull',
+        trimesh: 'Triangle mesh',
+        pieces: 'Convex pieces',
+      },
+      keptOptions: ['pieces'],
+      hint: 'What the body collides as. Auto follows the geometry',
+      shown: isRigid,
+    }),
+    trigger: toggle({ label: 'Trigger', default: false, hint: 'Other bodies pass through it', shown: isRigid }),
+    mass: number({ label: 'Mass', default: 1, min: 0.001, unit: 'kg', shown: ({ body }) => body === 'dynamic' || body === 'soft' }),
+    friction: number({ label: 'Friction', default: 0.5, min: 0, hint: '0 is ice, 1 is rubber' }),
+    restitution: number({ label: 'Restitution', default: 0.2, min: 0, max: 1, hint: '0 does not bounce, 1 loses no speed', shown: isRigid }),
+    young: number({ label: 'Stiffness', default: 1e6, min: 1e3, unit: 'Pa', shown: isSoft }),
+    poisson: number({ label: 'Poisson ratio', default: 0.45, min: 0, max: 0.49, shown: isSoft }),
+    voxel: integer({ label: 'Resolution', default: 10, min: 2, max: 64, shown: isSoft }),
+    iterations: integer({ label: 'Iterations', default: 20, min: 1, shown: isSoft }),
+    selfcollision: toggle({ label: 'Self-collision', default: false, shown: isSoft }),
+    hulls: integer({ label: 'Most hulls', default: 16, min: 1, shown: isInPieces }),
+    hullverts: integer({ label: 'Hull vertices', default: 64, min: 4, shown: isInPieces }),
+    voxels: integer({ label: 'Voxels', default: 100_000, min: 1, shown: isInPieces }),
+  },
+});
+
+export type PhysicsSettings = ReturnType<typeof physics.read>;

@@ -1,0 +1,133 @@
+import { UserError } from '../errors';
+import { fromUtf8, toUtf8 } from './bytes';
+import type { Change, Slot } from './edit';
+import { formatPath, isObject, valueAt, type Json, type Path } from './json';
+import type { JsonRecord, RecordTree } from './record-tree';
+import { bytesOf, indentAfter, indexOfStep, type SourceText, type TextContainer } from './source-text';
+import { spacingForInsert, spacingForRemove } from './spacing';
+import { staysInline, writeHead, writeValue, type TextStyle } from './text-style';
+
+/** Where a new key goes among an object's keys. `sorted` holds only while those are in order. */
+export type KeyOrder = readonly string[] | 'sorted';
+
+/**
+ * Builds an edit. Each call takes effect at once, so later calls read what earlier ones wrote.
+ * A path starts at a record and does not pass through another one.
+ */
+export class Draft {
+  constructor(
+    readonly tree: RecordTree,
+    private readonly text: SourceText,
+    private readonly style: TextStyle,
+    private readonly commit: (change: Change) => void,
+  ) {}
+
+  /**
+   * Writes only what differs: a list of the same length keeps the text of its equal items.
+   * Missing objects on the way are made; `orders[i]` places a new key at step i of the path.
+   */
+  set(record: JsonRecord, path: Path, value: Json, orders: readonly KeyOrder[] = []): void {
+    const current = valueAt(record.value, path);
+    if (current === value) return;
+    if (current === undefined) this.addKey(record, path, value, orders);
+    else if (Array.isArray(current) && Array.isArray(value) && current.length === value.length) {
+      value.forEach((item, i) => this.set(record, [...path, i], item));
+    } else this.replace(record, path, value);
+  }
+
+  /** Adds to the end of a list, which is made if it is missing. */
+  append(record: JsonRecord, path: Path, value: Json, orders: readonly KeyOrder[] = []): void {
+    const list = valueAt(record.value, path);
+    if (list === undefined || list === null) return this.set(record, path, [value], orders);
+    if (!Array.isArray(list)) throw this.notA('list', record, path);
+    this.insert(record, path, list.length, undefined, value);
+  }
+
+  /** Removes a key or a list item, if it is there. */
+  remove(record: JsonRecord, path: Path): void {
+    const parentPath = path.slice(0, -1);
+    const step = path.at(-1)!;
+    const container = this.text.containerAt(this.fromRoot(record, parentPath));
+    while (container && indexOfStep(container, step) >= 0) {
+      // A repeated key goes from first to last, or an older value would resurface.
+      const index = typeof step === 'number' ? step : container.members.findIndex(({ key }) => key === step);
+      const { key, head, value } = container.members[index]!;
+      const shadowed = index !== indexOfStep(container, step);
+      const slot = shadowed ? { text: bytesOf(value) } : this.slotAt(record, path);
+      const spacing = spacingForRemove(container, index);
+      this.commit({ kind: 'remove', target: record.handle, path: parentPath, index, key, head, slot, spacing, shadowed });
+      if (!shadowed) return;
+    }
+  }
+
+  removeRecord(record: JsonRecord): void {
+    if (record.parent) this.remove(record.parent, this.tree.placeOf(record));
+  }
+
+  private replace(record: JsonRecord, path: Path, value: Json): void {
+    const before = this.slotAt(record, path);
+    let text = writeValue(value, this.style, this.text.indentAt(this.fromRoot(record, path)), nearestKey(path));
+    if (typeof value === 'number') {
+      const old = fromUtf8(before.text);
+      if (Number(old) === Number(text)) return;
+      if (/^-?\d+\.0$/.test(old) && /^-?\d+$/.test(text)) text += '.0';
+    }
+    this.commit({ kind: 'set', target: record.handle, path, before, after: { text: toUtf8(text) } });
+  }
+
+  private addKey(record: JsonRecord, path: Path, value: Json, orders: readonly KeyOrder[]): void {
+    const parentPath = path.slice(0, -1);
+    const key = path.at(-1);
+    const parent = valueAt(record.value, parentPath);
+    if (typeof key !== 'string') throw this.notA('list of that length', record, parentPath);
+    if (parent === undefined || parent === null) return this.set(record, parentPath, { [key]: value }, orders);
+    if (!isObject(parent)) throw this.notA('JSON object', record, parentPath);
+    const keys = this.containerAt(record, parentPath).members.map((member) => member.key ?? '');
+    this.insert(record, parentPath, placeFor(key, keys, orders[parentPath.length]), key, value);
+  }
+
+  private insert(record: JsonRecord, path: Path, index: number, key: string | undefined, value: Json): void {
+    const container = this.containerAt(record, path);
+    const inline = container.isList && staysInline([value], this.style);
+    const lineIndent = this.text.indentAt(this.fromRoot(record, path));
+    const spacing = spacingForInsert(container, index, this.style, inline ? undefined : lineIndent);
+    const text = writeValue(value, this.style, indentAfter(spacing.around[0]), key ?? nearestKey(path));
+    const head = key === undefined ? '' : writeHead(key, this.style);
+    this.commit({ kind: 'insert', target: record.handle, path, index, key, head, slot: { text: toUtf8(text) }, spacing });
+  }
+
+  private slotAt(record: JsonRecord, path: Path): Slot {
+    return {
+      text: bytesOf(this.text.memberAt(this.fromRoot(record, path))!.value),
+      handles: this.tree.recordsWithin(record, path).map(({ handle }) => handle),
+    };
+  }
+
+  private containerAt(record: JsonRecord, path: Path): TextContainer {
+    return this.text.containerAt(this.fromRoot(record, path))!;
+  }
+
+  private fromRoot(record: JsonRecord, path: Path): Path {
+    return [...this.tree.pathOf(record), ...path];
+  }
+
+  private notA(expected: string, record: JsonRecord, path: Path): UserError {
+    const place = formatPath(this.fromRoot(record, path));
+    return new UserError(`${place} is not a ${expected}, so it was left as it is. Correct it with Open as Text.`);
+  }
+}
+
+function nearestKey(path: Path): string | undefined {
+  return path.findLast((step) => typeof step === 'string');
+}
+
+function placeFor(key: string, keys: readonly string[], order: KeyOrder | undefined): number {
+  if (order === 'sorted') {
+    const inOrder = keys.every((other, i) => i === 0 || keys[i - 1]! <= other);
+    return inOrder ? keys.filter((other) => other < key).length : keys.length;
+  }
+  if (!order?.includes(key)) return keys.length;
+  if (order.at(-1) === key) return keys.length;
+  const earlier = order.slice(0, order.indexOf(key));
+  return keys.findLastIndex((other) => earlier.includes(other)) + 1;
+}

@@ -1,0 +1,83 @@
+import { portableBytes } from './bytes';
+import type { Path } from './json';
+import type { Handle } from './record-tree';
+
+/** A value, as the text it has in the file, so that undo brings back `1.0` and not `1`. */
+export interface Slot {
+  text: Uint8Array;
+  /** Those of the records inside the value, in document order. Filled in when the slot is first applied. */
+  handles?: readonly Handle[];
+}
+
+/** The white space and commas at a member's place, with the member and without it. */
+export interface Spacing {
+  around: readonly [before: string, after: string];
+  without: string;
+}
+
+export interface SetChange {
+  kind: 'set';
+  target: Handle;
+  /** From the target to the value. */
+  path: Path;
+  before: Slot;
+  after: Slot;
+}
+
+export interface MemberChange {
+  kind: 'insert' | 'remove';
+  target: Handle;
+  /** From the target to the list or object. */
+  path: Path;
+  /** The member's place in the text. */
+  index: number;
+  /** Absent in a list. */
+  key?: string;
+  head: string;
+  slot: Slot;
+  spacing: Spacing;
+  /** The object repeats this key further on, so this member is text without a value. */
+  shadowed?: boolean;
+}
+
+export type Change = SetChange | MemberChange;
+
+/** One user action. Applying an edit and then its inverse leaves every byte and handle as it was. */
+export interface Edit {
+  label: string;
+  changes: readonly Change[];
+}
+
+/** What a change does to the values, which is all that a view needs. Without a slot, the member goes. */
+export interface Patch {
+  target: Handle;
+  /** From the target to the member. */
+  path: Path;
+  /** Whether a list makes room for the slot, or the slot replaces what is there. */
+  inserts: boolean;
+  slot?: Slot;
+}
+
+export function invertChange(change: Change): Change {
+  if (change.kind === 'set') return { ...change, before: change.after, after: change.before };
+  return { ...change, kind: change.kind === 'insert' ? 'remove' : 'insert' };
+}
+
+export function invert(edit: Edit): Edit {
+  return { ...edit, changes: edit.changes.map(invertChange).reverse() };
+}
+
+export function patchOf(change: Change): Patch | undefined {
+  const { target } = change;
+  if (change.kind === 'set') return { target, path: change.path, inserts: false, slot: change.after };
+  if (change.shadowed) return undefined;
+  const path = [...change.path, change.key ?? change.index];
+  return change.kind === 'insert' ? { target, path, inserts: true, slot: change.slot } : { target, path, inserts: false };
+}
+
+/** The patches of an edit, in a form that can be posted. */
+export function patchesOf(edit: Edit): Patch[] {
+  return edit.changes
+    .flatMap((change) => patchOf(change) ?? [])
+    .map(({ slot, ...patch }) => (slot ? { ...patch, slot: { ...slot, text: portableBytes(slot.text) } } : patch));
+}

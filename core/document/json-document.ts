@@ -1,0 +1,108 @@
+import { UserError } from '../errors';
+import { sameBytes } from './bytes';
+import { Draft } from './draft';
+import { invertChange, patchOf, type Change, type Edit, type MemberChange, type SetChange } from './edit';
+import { encodeFile, type Encoding } from './encoding';
+import type { Path } from './json';
+import type { ParsedFile } from './parse';
+import type { RecordTree } from './record-tree';
+import { bytesOf, indexOfStep, SourceText } from './source-text';
+import { detectStyle, type NumberSpelling, type TextStyle } from './text-style';
+
+/** The document is no longer in the state that an edit was made for. */
+export class StaleEditError extends UserError {}
+
+/** A file's values and its text, changed together. `JSON.parse` of the text always equals the values. */
+export class JsonDocument {
+  private readonly text: SourceText;
+  private readonly style: TextStyle;
+  private readonly encoding: Encoding;
+  private joined: Uint8Array | undefined;
+
+  constructor(
+    file: ParsedFile,
+    readonly tree: RecordTree,
+    spellNumber?: NumberSpelling,
+  ) {
+    this.text = new SourceText(file.utf8);
+    this.style = detectStyle(file.utf8, spellNumber);
+    this.encoding = file.encoding;
+    this.joined = file.utf8;
+  }
+
+  utf8(): Uint8Array {
+    return (this.joined ??= this.text.bytes());
+  }
+
+  /** What a save writes. */
+  bytes(): Uint8Array {
+    return encodeFile(this.utf8(), this.encoding);
+  }
+
+  /** Applies what `write` does as one edit. If it throws, nothing has changed. */
+  edit(label: string, write: (draft: Draft) => void): Edit {
+    const changes = this.allOrNothing((commit) => write(new Draft(this.tree, this.text, this.style, commit)));
+    return { label, changes };
+  }
+
+  /** Applies an edit again, or its inverse. If any change finds other text than it expects, nothing changes. */
+  apply(edit: Edit): void {
+    this.allOrNothing((commit) => edit.changes.forEach(commit));
+  }
+
+  private allOrNothing(work: (commit: (change: Change) => void) => void): Change[] {
+    const changes: Change[] = [];
+    try {
+      work((change) => {
+        this.applyChange(change);
+        changes.push(change);
+      });
+    } catch (error) {
+      for (const change of changes.reverse()) this.applyChange(invertChange(change));
+      throw error;
+    }
+    return changes;
+  }
+
+  private applyChange(change: Change): void {
+    const target = this.tree.find(change.target);
+    const path = target && [...this.tree.pathOf(target), ...change.path];
+    const applied = path && (change.kind === 'set' ? this.replace(path, change) : this.splice(path, change));
+    if (!applied) throw new StaleEditError('The file has changed since this edit was made.');
+    this.joined = undefined;
+
+    const patch = patchOf(change);
+    if (!patch) return;
+    const { added } = this.tree.apply(patch);
+    if (patch.slot) patch.slot.handles ??= added.map((record) => record.handle);
+  }
+
+  private replace(path: Path, { before, after }: SetChange): boolean {
+    const member = this.text.memberAt(path);
+    if (!member || !sameBytes(bytesOf(member.value), before.text)) return false;
+    member.value = after.text;
+    return true;
+  }
+
+  private splice(path: Path, change: MemberChange): boolean {
+    const { index, key, head, slot, spacing } = change;
+    const container = this.text.containerAt(path);
+    if (!container || container.isList !== (key === undefined)) return false;
+    const { members, gaps } = container;
+    if (change.kind === 'insert') {
+      // Equal gaps are not enough: the first and the last one hold no comma.
+      const neighbours = [index > 0, index < members.length];
+      if (gaps[index] !== spacing.without || spacing.around.some((gap, i) => gap.includes(',') !== neighbours[i])) return false;
+      if (key !== undefined && indexOfStep(container, key) >= 0 !== (change.shadowed ?? false)) return false;
+      members.splice(index, 0, { key, head, value: slot.text });
+      gaps.splice(index, 1, ...spacing.around);
+    } else {
+      const member = members[index];
+      if (member?.head !== head || !sameBytes(bytesOf(member.value), slot.text)) return false;
+      if (gaps[index] !== spacing.around[0] || gaps[index + 1] !== spacing.around[1]) return false;
+      members.splice(index, 1);
+      gaps.splice(index, 2, spacing.without);
+    }
+    return true;
+  }
+}

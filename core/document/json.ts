@@ -1,0 +1,41 @@
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json | undefined;
+}
+export type Step = string | number;
+export type Path = readonly Step[];
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Reads own members only, so that keys such as `constructor` and `__proto__` are ordinary data. */
+export function memberOf(container: Json | undefined, step: Step): Json | undefined {
+  if (Array.isArray(container)) return typeof step === 'number' ? container[step] : undefined;
+  return isObject(container) && Object.hasOwn(container, step) ? container[step] : undefined;
+}
+
+export function putMember(container: Json[] | JsonObject, step: Step, value: Json): void {
+  Object.defineProperty(container, step, { value, writable: true, enumerable: true, configurable: true });
+}
+
+export function valueAt(root: Json | undefined, path: Path): Json | undefined {
+  return path.reduce(memberOf, root);
+}
+
+export const asObject = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
+export const asList = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+export const asString = (value: Json | undefined): string => (typeof value === 'string' ? value : '');
+export const asNumber = (value: Json | undefined, fallback: number): number =>
+  typeof value === 'number' && Number.isFinite(value) ? value : fallback;
+
+/** The value if it is a list of finite numbers, at least `length` long. */
+export function asNumbers(value: Json | undefined, length: number): number[] | undefined {
+  const fits = Array.isArray(value) && value.length >= length && value.every((item) => Number.isFinite(item));
+  return fits ? (value as number[]) : undefined;
+}
+
+/** A path as people write it: `entities[2].transform`. */
+export function formatPath(path: Path): string {
+  return path.map((step, i) => (typeof step === 'number' ? `[${step}]` : i ? `.${step}` : step)).join('');
+}

@@ -1,0 +1,111 @@
+import { printParseErrorCode, visit } from 'jsonc-parser';
+import { messageOf, UserError } from '../errors';
+import { decodeFile, type Decoded, type Encoding } from './encoding';
+import type { Json } from './json';
+
+/** Both count from 1. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export type UnreadableKind = 'broken' | 'empty' | 'foreign';
+
+/** Why a file cannot be a document. The message does not name the file; the front end does. */
+export class UnreadableError extends UserError {
+  constructor(
+    readonly kind: UnreadableKind,
+    message: string,
+    readonly position?: Position,
+    /** The text around `position`, split there. */
+    readonly excerpt?: [before: string, after: string],
+  ) {
+    super(message);
+  }
+}
+
+export interface ParsedFile {
+  value: Json;
+  utf8: Uint8Array;
+  encoding: Encoding;
+}
+
+/** JavaScript strings end at 537 million units. */
+const MAX_FILE_MEGABYTES = 500;
+const EXCERPT_REACH = 48;
+
+const REMEDIES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
+  InvalidSymbol: 'This is not JSON. Text needs double quotes, and numbers must be finite.',
+  InvalidNumberFormat: 'This number is malformed.',
+  UnexpectedEndOfNumber: 'This number is incomplete.',
+  PropertyNameExpected: 'A key in double quotes is expected here.',
+  ValueExpected: 'A value is expected here.',
+  ColonExpected: 'A colon is missing here.',
+  CommaExpected: 'A comma is missing before this.',
+  CloseBraceExpected: 'A closing brace is missing here.',
+  CloseBracketExpected: 'A closing bracket is missing here.',
+  EndOfFileExpected: 'Text follows the end of the document. Remove it.',
+  InvalidCommentToken: 'JSON has no comments. Remove this one.',
+  UnexpectedEndOfString: 'This string has no closing quote.',
+  InvalidUnicode: 'A \\u escape in this string needs four hexadecimal digits.',
+  InvalidEscapeCharacter: 'This string has a stray backslash. Write \\\\ for one backslash.',
+  InvalidCharacter: 'This string holds a raw tab or control character. Write it as an escape, such as \\t.',
+};
+
+export function parseFile(bytes: Uint8Array): ParsedFile {
+  if (bytes.length > MAX_FILE_MEGABYTES * 1e6) {
+    throw new UnreadableError('broken', `The file is over ${MAX_FILE_MEGABYTES} MB. Split the scene into smaller ones.`);
+  }
+  let decoded: Decoded;
+  try {
+    decoded = decodeFile(bytes);
+  } catch (error) {
+    throw new UnreadableError('broken', messageOf(error));
+  }
+  try {
+    return { value: JSON.parse(decoded.text) as Json, utf8: decoded.utf8, encoding: decoded.encoding };
+  } catch (error) {
+    throw explain(decoded.text, messageOf(error));
+  }
+}
+
+function explain(text: string, engineMessage: string): UnreadableError {
+  if (!text.trim()) return new UnreadableError('empty', 'The file is empty.');
+  if (text.startsWith('version https://git-lfs')) {
+    return new UnreadableError('broken', 'This is a Git LFS pointer. Run "git lfs pull" to get the real file.');
+  }
+  const marker = text.search(/^<{7}( |\r?$)/m);
+  if (marker >= 0) return errorAt(text, marker, 'The file holds merge conflict markers. Resolve the conflict first.');
+
+  try {
+    visit(
+      text,
+      {
+        onError(code, offset) {
+          throw firstFault(text, printParseErrorCode(code), offset);
+        },
+      },
+      { disallowComments: true },
+    );
+  } catch (error) {
+    if (error instanceof UnreadableError) return error;
+  }
+  return errorAt(text, Number(/position (\d+)/.exec(engineMessage)?.[1] ?? 0), 'This is not valid JSON.');
+}
+
+function firstFault(text: string, code: ReturnType<typeof printParseErrorCode>, offset: number): UnreadableError {
+  const before = text.slice(0, offset).trimEnd();
+  if (offset >= text.length) return errorAt(text, before.length, 'The file ends too early. It may have been cut off.');
+  if (before.endsWith(',') && ']}'.includes(text.charAt(offset))) {
+    return errorAt(text, before.length - 1, 'JSON allows no comma after the last item. Remove it.');
+  }
+  return errorAt(text, offset, REMEDIES[code] ?? 'This is not valid JSON.');
+}
+
+function errorAt(text: string, offset: number, message: string): UnreadableError {
+  const lines = text.slice(0, offset).split(/\r\n|\r|\n/);
+  const start = lines.at(-1) ?? '';
+  const rest = text.slice(offset, offset + EXCERPT_REACH).replace(/[\r\n][^]*/, '');
+  const position = { line: lines.length, column: start.length + 1 };
+  return new UnreadableError('broken', message, position, [start.slice(-EXCERPT_REACH).trimStart(), rest]);
+}

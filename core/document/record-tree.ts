@@ -1,0 +1,177 @@
+import { fromUtf8 } from './bytes';
+import type { Patch } from './edit';
+import { isObject, memberOf, putMember, valueAt, type Json, type JsonObject, type Path, type Step } from './json';
+import { UnreadableError } from './parse';
+
+/** Names a record while its document is open. Never saved: real files repeat or omit their own ids. */
+export type Handle = number;
+
+/** For each kind of record, the keys that hold further records (one, or a list) and their kind. The root is a `file`. */
+export type Outline = Readonly<Record<string, Readonly<Record<string, string>>>>;
+
+/** A JSON object that edits can address: the root, a node or a table entry. */
+export interface JsonRecord {
+  readonly handle: Handle;
+  readonly kind: string;
+  readonly value: JsonObject;
+  readonly parent: JsonRecord | undefined;
+  /** The parent's key that holds this record or its list. */
+  readonly key: string;
+}
+
+/** What one patch did, for whoever keeps a picture of the tree. */
+export interface Effect {
+  target: JsonRecord;
+  path: Path;
+  /** Both in document order, parents first. */
+  removed: JsonRecord[];
+  added: JsonRecord[];
+}
+
+const MAX_DEPTH = 400;
+
+/** A document's values, with a handle on each record. */
+export class RecordTree {
+  readonly root: JsonRecord;
+  private readonly byHandle = new Map<Handle, JsonRecord>();
+  private readonly byValue = new Map<Json | undefined, JsonRecord>();
+  private nextHandle: Handle;
+
+  /** @param handles Those of an equal tree, in document order, or the first one to give out. */
+  constructor(
+    value: JsonObject,
+    private readonly outline: Outline,
+    handles: readonly Handle[] | Handle = 0,
+  ) {
+    this.nextHandle = typeof handles === 'number' ? handles : 0;
+    const records: JsonRecord[] = [];
+    this.adopt(value, { kind: 'file', parent: undefined, key: '' }, typeof handles === 'number' ? [] : handles, records, 0);
+    this.root = records[0]!;
+  }
+
+  /** No handle from here on has been given out. */
+  get firstFreeHandle(): Handle {
+    return this.nextHandle;
+  }
+
+  /** Keeps new records clear of handles that old edits may still name. */
+  reserveHandlesBelow(handle: Handle): void {
+    this.nextHandle = Math.max(this.nextHandle, handle);
+  }
+
+  find(handle: Handle): JsonRecord | undefined {
+    return this.byHandle.get(handle);
+  }
+
+  recordOf(value: Json | undefined): JsonRecord | undefined {
+    return this.byValue.get(value);
+  }
+
+  /** The records directly under one key of `record`. */
+  recordsAt(record: JsonRecord, key: string): JsonRecord[] {
+    const records: JsonRecord[] = [];
+    for (const item of itemsOf(memberOf(record.value, key))) {
+      const found = this.byValue.get(item);
+      if (found) records.push(found);
+    }
+    return records;
+  }
+
+  /** `record` and everything under it, in document order. */
+  subtree(record: JsonRecord, into: JsonRecord[] = []): JsonRecord[] {
+    into.push(record);
+    for (const key in this.outline[record.kind]) {
+      for (const child of this.recordsAt(record, key)) this.subtree(child, into);
+    }
+    return into;
+  }
+
+  handles(): Handle[] {
+    return this.subtree(this.root).map((record) => record.handle);
+  }
+
+  /** From the record's parent to the record. */
+  placeOf({ parent, key, value }: JsonRecord): Path {
+    const holder = memberOf(parent?.value, key);
+    return Array.isArray(holder) ? [key, holder.indexOf(value)] : [key];
+  }
+
+  /** From the root of the file to the record. */
+  pathOf(record: JsonRecord): Step[] {
+    return record.parent ? [...this.pathOf(record.parent), ...this.placeOf(record)] : [];
+  }
+
+  /** The records inside the value at `path`, in document order. */
+  recordsWithin(target: JsonRecord, path: Path): JsonRecord[] {
+    const records: JsonRecord[] = [];
+    for (const item of this.recordValuesAt(target, path)) {
+      const record = this.byValue.get(item);
+      if (record) this.subtree(record, records);
+    }
+    return records;
+  }
+
+  /** The patch's target must be the innermost record on its path. */
+  apply({ target: handle, path, inserts, slot }: Patch): Effect {
+    const target = this.byHandle.get(handle);
+    const container = valueAt(target?.value, path.slice(0, -1));
+    const step = path.at(-1);
+    if (!target || step === undefined || typeof container !== 'object' || !container) {
+      throw new Error(`No place for a change at ${handle}/${path.join('/')}`);
+    }
+    const value = slot && (JSON.parse(fromUtf8(slot.text)) as Json);
+    const shifts = Array.isArray(container) && inserts;
+    const removed = shifts ? [] : this.recordsWithin(target, path);
+    for (const record of removed) {
+      this.byHandle.delete(record.handle);
+      this.byValue.delete(record.value);
+    }
+
+    if (Array.isArray(container)) container.splice(Number(step), shifts ? 0 : 1, ...(value === undefined ? [] : [value]));
+    else if (value === undefined) Reflect.deleteProperty(container, step);
+    else putMember(container, step, value);
+
+    const added: JsonRecord[] = [];
+    const key = String(path[0]);
+    for (const item of slot ? this.recordValuesAt(target, path) : []) {
+      this.adopt(item, { kind: this.outline[target.kind]![key]!, parent: target, key }, slot?.handles ?? [], added, 0);
+    }
+    return { target, path, removed, added };
+  }
+
+  /** The objects at `path` that the outline counts as records directly under `target`. */
+  private recordValuesAt(target: JsonRecord, path: Path): JsonObject[] {
+    const [key, index] = path;
+    if (key === undefined || path.length > 2 || !Object.hasOwn(this.outline[target.kind] ?? {}, key)) return [];
+    const value = valueAt(target.value, path);
+    return (index === undefined ? itemsOf(value) : [value]).filter(isObject);
+  }
+
+  private adopt(
+    value: JsonObject,
+    place: Pick<JsonRecord, 'kind' | 'parent' | 'key'>,
+    handles: readonly Handle[],
+    adopted: JsonRecord[],
+    depth: number,
+  ): void {
+    if (depth > MAX_DEPTH) {
+      throw new UnreadableError('broken', `Nodes are nested more than ${MAX_DEPTH} deep. Flatten the hierarchy.`);
+    }
+    const handle = handles[adopted.length] ?? this.nextHandle;
+    this.reserveHandlesBelow(handle + 1);
+    const record: JsonRecord = { handle, value, kind: place.kind, parent: place.parent, key: place.key };
+    adopted.push(record);
+    this.byHandle.set(handle, record);
+    this.byValue.set(value, record);
+    const kinds = this.outline[place.kind];
+    for (const key in kinds) {
+      for (const item of itemsOf(memberOf(value, key))) {
+        if (isObject(item)) this.adopt(item, { kind: kinds[key]!, parent: record, key }, handles, adopted, depth + 1);
+      }
+    }
+  }
+}
+
+function itemsOf(value: Json | undefined): readonly Json[] {
+  return Array.isArray(value) ? value : value === undefined ? [] : [value];
+}

@@ -1,0 +1,56 @@
+import { isObject, type Json, type JsonObject } from '../document/json';
+import { JsonDocument } from '../document/json-document';
+import { parseFile, UnreadableError } from '../document/parse';
+import { RecordTree, type Handle } from '../document/record-tree';
+import type { Format, FormatKind } from './format';
+import { SCENE_OUTLINE, SceneFormat } from './scene/scene-format';
+import { PREFAB_OUTLINE, WORLD_OUTLINE, WorldFormat } from './world/world-format';
+
+/** A file that can be edited: its text, and its nodes. */
+export interface OpenFile {
+  document: JsonDocument;
+  format: Format;
+}
+
+type Handles = readonly Handle[] | Handle;
+
+/** @throws UnreadableError */
+export function openFile(bytes: Uint8Array, handles?: Handles): OpenFile {
+  const parsed = parseFile(bytes);
+  const format = presentFile(parsed.value, handles);
+  return { format, document: new JsonDocument(parsed, format.tree, format.spellNumber) };
+}
+
+/** The nodes alone, for a view or a player. */
+export function presentFile(value: Json, handles?: Handles): Format {
+  const kind = isObject(value) ? kindOf(value) : undefined;
+  if (!isObject(value) || !kind) {
+    throw new UnreadableError('foreign', 'This file is not a three.js scene or a Bloom world.');
+  }
+  if (kind === 'scene') return new SceneFormat(new RecordTree(value, SCENE_OUTLINE, handles));
+  return new WorldFormat(kind, new RecordTree(value, kind === 'world' ? WORLD_OUTLINE : PREFAB_OUTLINE, handles));
+}
+
+/** The kind that a file's name promises, for a file that has no content yet. */
+export function kindByName(name: string): FormatKind {
+  return /\.world\.json$/i.test(name) ? 'world' : /\.prefab\.json$/i.test(name) ? 'prefab' : 'scene';
+}
+
+/** Goes by content alone. The schemas repeat these tests, so that they stay quiet about other programs' files. */
+function kindOf(file: JsonObject): FormatKind | undefined {
+  const { object, metadata, entities, children } = file;
+  if (isObject(object)) {
+    const declared = isObject(metadata) && /^object$/i.test(String(metadata.type as string));
+    if (declared || (typeof object.type === 'string' && (object.uuid ?? object.matrix) !== undefined)) return 'scene';
+  }
+  const versioned = typeof file.schemaVersion === 'number';
+  if (Array.isArray(entities) && (versioned || isObject(file.environment) || entities.some(isBloomEntity))) return 'world';
+  if (Array.isArray(children) && typeof file.id === 'string') {
+    if (versioned || children.every(isBloomEntity)) return 'prefab';
+  }
+  return undefined;
+}
+
+function isBloomEntity(value: Json): boolean {
+  return isObject(value) && ('modelRef' in value || 'prefabRef' in value);
+}

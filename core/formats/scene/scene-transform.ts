@@ -1,0 +1,95 @@
+import type { Draft } from '../../document/draft';
+import { asNumbers, type JsonObject } from '../../document/json';
+import type { Node } from '../format';
+import {
+  anglesOf,
+  asVec3,
+  changed,
+  compose,
+  decompose,
+  quaternionOf,
+  withoutNoise,
+  type EulerOrder,
+  type Pose,
+  type Quat,
+  type Transform,
+  type TransformChange,
+} from '../transform';
+import { OBJECT_KEYS } from './key-order';
+
+// A node stores a `matrix`. Older and hand-written files have `position`, `rotation`, `quaternion` and `scale` instead.
+
+export const TRANSFORM_KEYS: readonly string[] = ['matrix', 'position', 'rotation', 'quaternion', 'scale'];
+
+export function readMatrix(object: JsonObject): number[] {
+  return asNumbers(object.matrix, 16) ?? compose(poseFromKeys(object));
+}
+
+export function readTransform(object: JsonObject): Transform {
+  const matrix = asNumbers(object.matrix, 16);
+  const { position, quaternion, scale } = matrix ? decompose(matrix) : poseFromKeys(object);
+  return { position, scale, rotation: anglesOf(quaternion, 'XYZ') };
+}
+
+export function writeTransform(draft: Draft, node: Node, change: TransformChange): void {
+  const { value } = node;
+  const usesKeys = !asNumbers(value.matrix, 16) && TRANSFORM_KEYS.some((key) => key !== 'matrix' && key in value);
+  if (usesKeys) return writeKeys(draft, node, change);
+  const before = readMatrix(value);
+  const after = changeMatrix(before, change);
+  if (after.some((number, i) => number !== before[i])) draft.set(node, ['matrix'], after, [OBJECT_KEYS]);
+}
+
+/** Leaves every number alone that the change does not need. Recomposing would drop a shear and add rounding noise. */
+function changeMatrix(before: readonly number[], change: TransformChange): number[] {
+  const pose = decompose(before);
+  const angles = anglesOf(pose.quaternion, 'XYZ');
+  const rotation = changed(angles, change.rotation);
+  const scale = changed(pose.scale, change.scale);
+  const turns = rotation.some((angle, i) => Math.abs(angle - angles[i]!) > 1e-7);
+  const rebuilt = compose({ ...pose, scale, quaternion: turns ? quaternionOf(rotation, 'XYZ') : pose.quaternion });
+
+  const after = [...before];
+  for (const axis of [0, 1, 2]) {
+    const [old, wanted] = [pose.scale[axis]!, scale[axis]!];
+    if (!turns && Math.abs(wanted - old) <= Math.abs(old) * 1e-7) continue;
+    for (let at = 4 * axis; at < 4 * axis + 3; at++) {
+      const next = withoutNoise(turns || old === 0 ? rebuilt[at]! : (before[at]! * wanted) / old);
+      if (Math.abs(next - before[at]!) > Math.abs(wanted) * 1e-9) after[at] = next;
+    }
+  }
+  after.splice(12, 3, ...changed(pose.position, change.position));
+  return after;
+}
+
+function writeKeys(draft: Draft, node: Node, change: TransformChange): void {
+  const current = readTransform(node.value);
+  for (const part of ['position', 'scale'] as const) {
+    if (change[part]) draft.set(node, [part], changed(current[part], change[part]), [OBJECT_KEYS]);
+  }
+  if (!change.rotation) return;
+  const rotation = changed(current.rotation, change.rotation);
+  const quaternion = quaternionOf(rotation, 'XYZ');
+  const stored = node.value.rotation;
+  if (asNumbers(node.value.quaternion, 4)) draft.set(node, ['quaternion'], quaternion.map(withoutNoise));
+  else {
+    const order = orderOf(node.value);
+    const angles = (order === 'XYZ' ? rotation : anglesOf(quaternion, order)).map(withoutNoise);
+    draft.set(node, ['rotation'], [...angles, ...(Array.isArray(stored) ? stored.slice(3) : [])], [OBJECT_KEYS]);
+  }
+}
+
+function poseFromKeys(object: JsonObject): Pose {
+  const angles = asVec3(Array.isArray(object.rotation) ? object.rotation.slice(0, 3) : undefined, 0);
+  const quaternion = asNumbers(object.quaternion, 4)?.slice(0, 4) as Quat | undefined;
+  return {
+    position: asVec3(object.position, 0),
+    quaternion: quaternion ?? quaternionOf(angles, orderOf(object)),
+    scale: asVec3(object.scale, 1),
+  };
+}
+
+function orderOf({ rotation }: JsonObject): EulerOrder {
+  const order = Array.isArray(rotation) ? rotation[3] : undefined;
+  return typeof order === 'string' && [...order].sort().join('') === 'XYZ' ? (order as EulerOrder) : 'XYZ';
+}

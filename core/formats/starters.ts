@@ -1,0 +1,75 @@
+import { toUtf8 } from '../document/bytes';
+import type { JsonObject } from '../document/json';
+import { detectStyle, writeValue } from '../document/text-style';
+import type { FormatKind } from './format';
+import { BOX, newMesh, placement, PLANE } from './scene/primitives';
+import { newBoxEntity } from './world/world-format';
+
+const STARTERS: Record<FormatKind, (name: string) => JsonObject> = {
+  scene: starterScene,
+  world: starterWorld,
+  prefab: (name) => ({ schemaVersion: 2, id: idFrom(name), name, children: [], bounds: { min: [0, 0, 0], max: [0, 0, 0] } }),
+};
+
+/** The content of a new file. */
+export function starterFile(kind: FormatKind, fileName: string): Uint8Array {
+  const name = fileName.replace(/(\.(scene|world|prefab))?\.json$/i, '') || 'Untitled';
+  const style = detectStyle(toUtf8('{\n  "example": [0, 0]\n}'));
+  return toUtf8(`${writeValue(STARTERS[kind](name), style, '')}\n`);
+}
+
+function starterScene(): JsonObject {
+  const groundShape = { ...PLANE, geometry: { ...PLANE.geometry, width: 20, height: 20 } };
+  const meshes = [newMesh(groundShape, 'Ground', [0, 0, 0], 0x9aa0a6), newMesh(BOX, 'Box', [0, 0, 0], 0xd08b52)];
+  const node = (type: string, name: string, rest: JsonObject): JsonObject => ({ uuid: crypto.randomUUID(), type, name, ...rest });
+  const camera = node('OrthographicCamera', 'Shadow', { left: -12, right: 12, top: 12, bottom: -12, near: 0.5, far: 50 });
+  const shadow = { bias: -0.0005, normalBias: 0.02, radius: 1, mapSize: [2048, 2048], camera };
+  return {
+    metadata: { version: 4.5, type: 'Object', generator: 'Scenewright' },
+    geometries: meshes.map(({ geometry }) => geometry),
+    materials: meshes.map(({ material }) => material),
+    object: node('Scene', 'Scene', {
+      userData: { editorView: '6,5,8@0,0.5,0' },
+      layers: 1,
+      matrix: placement([0, 0, 0]),
+      background: 0x1c1f24,
+      children: [
+        node('DirectionalLight', 'Sun', { castShadow: true, layers: 1, matrix: placement([6, 10, 5]), color: 0xffffff, intensity: 2.5, shadow }),
+        node('AmbientLight', 'Ambient', { layers: 1, matrix: placement([0, 4, 0]), color: 0xffffff, intensity: 0.35 }),
+        ...meshes.map(({ object }) => object),
+      ],
+    }),
+  };
+}
+
+function starterWorld(name: string): JsonObject {
+  const floor = newBoxEntity('ent_0001', 'Floor', [0, -0.5, 0], { kind: 'collider_box', halfExtents: '10, 0.5, 10' });
+  return {
+    schemaVersion: 2,
+    name,
+    id: idFrom(name),
+    bounds: { min: [-50, -10, -50], max: [50, 50, 50] },
+    environment: {
+      skyColor: [0.53, 0.81, 0.92],
+      ambientColor: [1, 1, 1],
+      ambientIntensity: 0.35,
+      sunDirection: [-0.5, -1, -0.3],
+      sunColor: [1, 0.95, 0.85],
+      sunIntensity: 1,
+      fogStart: 40,
+      fogEnd: 120,
+      fogColor: [0.7, 0.8, 0.9],
+      shadowsEnabled: true,
+    },
+    terrain: null,
+    entities: [{ ...floor, tint: null }],
+    lights: [],
+    water: [],
+    rivers: [],
+    metadata: { nextEntityId: '2' },
+  };
+}
+
+function idFrom(name: string): string {
+  return name.toLowerCase().replace(/[^a-z0-9]/g, '_');
+}

@@ -1,0 +1,126 @@
+import type { Draft } from '../../document/draft';
+import { asObject, asString, memberOf, type Json, type JsonObject } from '../../document/json';
+import type { JsonRecord, Outline, RecordTree } from '../../document/record-tree';
+import { UserError } from '../../errors';
+import { unusedName, type Ability, type Addable, type Flag, type Format, type Node, type NodeRole } from '../format';
+import type { Transform, TransformChange, Vec3 } from '../transform';
+import { BOX_MODEL, worldFindings, worldLinks } from './world-findings';
+import { matrixOfTransform, readTransform, WORLD_EULER_ORDER, writeTransform } from './world-transform';
+
+export const WORLD_OUTLINE: Outline = {
+  file: { terrain: 'terrain', entities: 'entity', lights: 'light', water: 'water', rivers: 'river' },
+};
+export const PREFAB_OUTLINE: Outline = { file: { children: 'entity' } };
+
+const ENTITY_KEYS = ['id', 'name', 'modelRef', 'prefabRef', 'transform', 'tint', 'tags', 'userData'];
+
+const TYPES: Record<string, { label: string; role: NodeRole }> = {
+  entity: { label: 'Entity', role: 'mesh' },
+  light: { label: 'Point light', role: 'light' },
+  terrain: { label: 'Terrain', role: 'ground' },
+  water: { label: 'Water', role: 'water' },
+  river: { label: 'River', role: 'water' },
+};
+
+export function newBoxEntity(id: string, name: string | undefined, position: Vec3, userData?: JsonObject): JsonObject {
+  const transform = { position, rotation: [0, 0, 0], scale: [1, 1, 1] };
+  const modelRef = `assets/models/${BOX_MODEL}`;
+  return { id, name, modelRef, prefabRef: null, transform, tint: [0.8, 0.8, 0.8, 1], tags: [], userData };
+}
+
+/** A Bloom world or prefab: flat lists under the root of the file. */
+export class WorldFormat implements Format {
+  readonly eulerOrder = WORLD_EULER_ORDER;
+  readonly addables = [{ id: 'box', label: 'Box' }];
+  readonly root: Node;
+
+  constructor(
+    readonly kind: 'world' | 'prefab',
+    readonly tree: RecordTree,
+  ) {
+    this.root = tree.root;
+  }
+
+  spellNumber = (value: number): string => String(value);
+  isNode = (): boolean => true;
+  parentOf = (node: Node): Node | undefined => node.parent;
+  idOf = (node: Node): string => asString(node.value.id);
+  flagsOf = (): Flag[] => [];
+  transformOf = (node: Node): Transform => readTransform(node);
+  matrixOf = (node: Node): readonly number[] => matrixOfTransform(readTransform(node));
+  findings = () => worldFindings(this);
+  links = () => worldLinks(this);
+
+  childrenOf(node: Node): Node[] {
+    const keys = Object.keys((this.kind === 'world' ? WORLD_OUTLINE : PREFAB_OUTLINE)[node.kind] ?? {});
+    return keys.flatMap((key) => this.tree.recordsAt(node, key));
+  }
+
+  nameOf(node: Node): string {
+    return asString(node.value.name) || this.idOf(node);
+  }
+
+  typeOf(node: Node): { label: string; role: NodeRole } {
+    if (node === this.root) return { label: this.kind === 'world' ? 'World' : 'Prefab', role: 'root' };
+    return asString(node.value.prefabRef) ? { label: 'Prefab instance', role: 'prefab' } : TYPES[node.kind]!;
+  }
+
+  can(node: Node, ability: Ability): boolean {
+    // Bloom drops a name or userData from a prefab's child.
+    const isWorldEntity = node.kind === 'entity' && this.kind === 'world';
+    if (ability === 'components') return isWorldEntity;
+    if (ability === 'rename') return isWorldEntity || node.kind === 'light' || node === this.root;
+    if (ability === 'rotation' || ability === 'scale') return node.kind === 'entity';
+    return node !== this.root;
+  }
+
+  entryOf(node: Node, key: string): Json | undefined {
+    // Terrain has nowhere to store a body, and nobody expects to fall through it.
+    if (node.kind === 'terrain' && key === 'physics') return 'body=static;shape=trimesh';
+    return memberOf(node.value.userData, key);
+  }
+
+  rename(draft: Draft, node: Node, name: string): void {
+    if (!name && node === this.root) throw new UserError(`A ${this.kind} needs a name.`);
+    draft.set(node, ['name'], name, [node === this.root ? [] : ENTITY_KEYS]);
+  }
+
+  setFlag(_draft: Draft, _node: Node, key: string): void {
+    throw new UserError(`A Bloom ${this.kind} has no "${key}" setting.`);
+  }
+
+  setTransform(draft: Draft, node: Node, change: TransformChange): void {
+    writeTransform(draft, node, change);
+  }
+
+  setEntry(draft: Draft, node: Node, key: string, value: Json | undefined): void {
+    if (value === undefined) return draft.remove(node, ['userData', key]);
+    draft.set(node, ['userData', key], typeof value === 'string' ? value : JSON.stringify(value), [ENTITY_KEYS]);
+  }
+
+  add(draft: Draft, { label }: Addable, [x, y, z]: Vec3): Node {
+    const list = this.kind === 'world' ? 'entities' : 'children';
+    const id = this.takeEntityId(draft, this.tree.recordsAt(this.root, list));
+    const position: Vec3 = [x, y + 0.5, z];
+    const entity =
+      this.kind === 'world' ? newBoxEntity(id, unusedName(this, label), position, {}) : newBoxEntity(id, undefined, position);
+    draft.append(this.root, [list], entity);
+    return this.tree.recordsAt(this.root, list).at(-1)!;
+  }
+
+  delete(draft: Draft, node: Node): void {
+    if (node.kind === 'terrain') draft.set(this.root, ['terrain'], null);
+    else draft.removeRecord(node);
+  }
+
+  private takeEntityId(draft: Draft, entities: readonly JsonRecord[]): string {
+    const taken = new Set(entities.map(this.idOf));
+    const idFor = (n: number): string => `ent_${String(n).padStart(4, '0')}`;
+    const stored = Number.parseInt(asString(asObject(this.root.value.metadata).nextEntityId), 10);
+    let next = Number.isSafeInteger(stored) && stored > 0 ? stored : 1;
+    while (taken.has(idFor(next))) next++;
+    // Bloom trusts this counter without checking, so a stale one would make it repeat our id.
+    if (this.kind === 'world') draft.set(this.root, ['metadata', 'nextEntityId'], String(next + 1));
+    return idFor(next);
+  }
+}

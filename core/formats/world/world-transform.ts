@@ -1,0 +1,68 @@
+import type { Draft } from '../../document/draft';
+import { asList, asNumber, asNumbers, asObject, valueAt, type JsonObject, type Path } from '../../document/json';
+import type { Node } from '../format';
+import {
+  asVec3,
+  changed,
+  compose,
+  quaternionOf,
+  TRANSFORM_PARTS,
+  withoutNoise,
+  type Transform,
+  type TransformChange,
+  type Vec3,
+} from '../transform';
+
+/** Bloom calls its order XYZ, but multiplies Rz · Ry · Rx. */
+export const WORLD_EULER_ORDER = 'ZYX';
+
+export function entityTransform(entity: JsonObject): Transform {
+  const { position, rotation, scale } = asObject(entity.transform);
+  return { position: asVec3(position, 0), rotation: asVec3(rotation, 0), scale: asVec3(scale, 1) };
+}
+
+export function matrixOfTransform({ position, rotation, scale }: Transform): number[] {
+  return compose({ position, scale, quaternion: quaternionOf(rotation, WORLD_EULER_ORDER) });
+}
+
+export function readTransform(node: Node): Transform {
+  if (node.kind === 'entity') return entityTransform(node.value);
+  return { position: anchorOf(node), rotation: [0, 0, 0], scale: [1, 1, 1] };
+}
+
+export function writeTransform(draft: Draft, node: Node, change: TransformChange): void {
+  const current = readTransform(node);
+  if (node.kind === 'entity') {
+    // Bloom needs all three parts, so one that is missing is written too.
+    for (const part of TRANSFORM_PARTS) {
+      const path = ['transform', part];
+      if (change[part] || valueAt(node.value, path) === undefined) setVector(draft, node, path, changed(current[part], change[part]));
+    }
+    return;
+  }
+  const target = changed(current.position, change.position);
+  const shift = (path: Path, axis: number): void => {
+    const distance = target[axis]! - current.position[axis]!;
+    const old = valueAt(node.value, path);
+    if (distance && typeof old === 'number') draft.set(node, path, withoutNoise(old + distance));
+  };
+  if (node.kind === 'river') {
+    asList(node.value.controlPoints).forEach((_, i) => target.forEach((_, axis) => shift(['controlPoints', i, axis], axis)));
+  } else if (node.kind === 'water') {
+    target.forEach((_, axis) => shift(['center', axis], axis));
+    shift(['surfaceHeight'], 1);
+  } else setVector(draft, node, [node.kind === 'terrain' ? 'origin' : 'position'], target);
+}
+
+/** The point that a light, terrain, water volume or river is moved by. */
+function anchorOf({ kind, value }: Node): Vec3 {
+  if (kind === 'river') return asVec3(asList(value.controlPoints)[0], 0);
+  if (kind !== 'water') return asVec3(kind === 'terrain' ? value.origin : value.position, 0);
+  const [x, , z] = asVec3(value.center, 0);
+  return [x, asNumber(value.surfaceHeight, 0), z];
+}
+
+function setVector(draft: Draft, node: Node, path: Path, vector: Vec3): void {
+  const extra = asNumbers(valueAt(node.value, path), 3)?.slice(3) ?? [];
+  draft.set(node, path, [...vector, ...extra], [[], TRANSFORM_PARTS]);
+}
