@@ -1,0 +1,50 @@
+import fs from 'node:fs/promises';
+import { parseArgs, type ParseArgsConfig } from 'node:util';
+import { UnreadableError } from '../core/document/parse';
+import { messageOf, UserError } from '../core/errors';
+import { codeOf } from '../core/node/atomic-write';
+
+export interface Command {
+  usage: string;
+  /** @returns The exit code. */
+  run(args: string[]): Promise<number>;
+}
+
+/** The command line itself is wrong. It exits with 2. */
+export class UsageError extends UserError {}
+
+export function parseArguments<T extends NonNullable<ParseArgsConfig['options']>>(args: string[], options: T) {
+  try {
+    return parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    throw new UsageError(`${messageOf(error).split(/\.(\s|$)/)[0]}.`);
+  }
+}
+
+const READ_FAULTS: Record<string, string> = {
+  ENOENT: 'There is no such file. Check the path.',
+  EISDIR: 'This is a folder. Name a file in it.',
+  EACCES: 'You have no permission to read this file.',
+};
+
+export async function readBytes(file: string): Promise<Uint8Array> {
+  return fs.readFile(file).catch((error: unknown) => {
+    throw new UnreadableError('broken', READ_FAULTS[codeOf(error)] ?? messageOf(error));
+  });
+}
+
+/** Runs `work`, and puts the file and the place in front of what it complains of. */
+export async function about<T>(file: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof UserError) || error instanceof UsageError) throw error;
+    const position = error instanceof UnreadableError ? error.position : undefined;
+    throw new UserError(`${[file, ...(position ? [position.line, position.column] : [])].join(':')}: ${error.message}`);
+  }
+}
+
+/** Text from a file, with the control characters that would steer a terminal spelled out. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}

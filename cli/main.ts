@@ -1,0 +1,40 @@
+import { messageOf, UserError } from '../core/errors';
+import { version } from '../package.json';
+import { printable, UsageError, type Command } from './command';
+
+const COMMANDS = new Map<string, () => Promise<Command>>([
+  ['play', async () => (await import('./play')).play],
+  ['check', async () => (await import('./check')).check],
+  ['set', async () => (await import('./set')).set],
+]);
+
+const OVERVIEW = `Usage: scenewright COMMAND ...
+
+  play FILE                    Play a scene or world with no window
+  check FILE...                Validate scenes, worlds and prefabs
+  set FILE NODE KEY=VALUE...   Change one node, and nothing else in the file
+
+Run "scenewright COMMAND --help" for a command's options.`;
+
+const isHelp = (word: string): boolean => word === '--help' || word === '-h';
+
+async function main([name, ...args]: string[]): Promise<number> {
+  let usage = OVERVIEW;
+  const print = (text: string): number => (console.log(text), 0);
+  try {
+    if (name === '--version') return print(version);
+    if (name === 'help' || isHelp(name ?? '')) return print(usage);
+    const command = await COMMANDS.get(name ?? '')?.();
+    if (!command) throw new UsageError(name ? `There is no command "${name}".` : 'Name a command.');
+    usage = command.usage;
+    return args.some(isHelp) ? print(usage) : await command.run(args);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    console.error(printable(error instanceof UsageError ? `${error.message}\n\n${usage}` : messageOf(error)));
+    return error instanceof UsageError ? 2 : 1;
+  }
+}
+
+// A reader such as `head` may leave early. That is no failure of ours.
+process.stdout.on('error', () => process.exit());
+process.exitCode = await main(process.argv.slice(2));

@@ -1,0 +1,31 @@
+// The entry of the process that `spawn-player.ts` starts.
+import { writeSync } from 'node:fs';
+import fs from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import { codeOf } from '../core/node/atomic-write';
+import { createPlayer } from '../core/play/player';
+import type { FromPlayer, ToPlayer } from '../core/play/protocol';
+
+const REPLY_PIPE = 3;
+const runtime = new URL('./runtime/', import.meta.url);
+const neverNotified = new Int32Array(new SharedArrayBuffer(4));
+
+/** Blocks until it is written: a message has to leave even if a script then never returns. */
+function post(message: FromPlayer): void {
+  const line = Buffer.from(`${JSON.stringify(message)}\n`);
+  for (let written = 0; written < line.length; ) {
+    try {
+      written += writeSync(REPLY_PIPE, line, written);
+    } catch (error) {
+      if (codeOf(error) !== 'EAGAIN') process.exit(1);
+      Atomics.wait(neverNotified, 0, 0, 1);
+    }
+  }
+}
+
+const receive = createPlayer({
+  post,
+  runtimeLocation: fileURLToPath(runtime),
+  runtimeFile: (name) => fs.readFile(new URL(name, runtime)),
+});
+process.on('message', (message) => void receive(message as ToPlayer));

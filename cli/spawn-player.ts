@@ -1,0 +1,40 @@
+import { fork } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import type { AssetSource } from '../core/assets';
+import type { FromPlayer, LogEntry } from '../core/play/protocol';
+import { Supervisor } from '../core/play/supervisor';
+
+const STDERR_KEPT = 500;
+
+/** A player in a process of its own, which gets no environment and can be killed whatever a script does. */
+export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void): Supervisor {
+  const child = fork(fileURLToPath(new URL('./player-process.mjs', import.meta.url)), {
+    env: {},
+    execArgv: ['--disallow-code-generation-from-strings'],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'ipc'],
+  });
+  // A player in an endless loop would not notice that we have gone.
+  const kill = (): void => void child.kill('SIGKILL');
+  const onSignal = (): never => process.exit(130);
+  process.once('exit', kill).once('SIGTERM', onSignal).once('SIGINT', onSignal);
+  const supervisor = new Supervisor({ send: (message) => child.send(message), kill }, assets, log);
+
+  let complaints = '';
+  child.stderr!.on('data', (chunk: Buffer) => (complaints = (complaints + chunk.toString()).slice(-STDERR_KEPT)));
+  createInterface({ input: child.stdio[3] as Readable }).on('line', (line) => {
+    try {
+      supervisor.receive(JSON.parse(line) as FromPlayer);
+    } catch {
+      supervisor.end('The player sent a message that could not be read.');
+    }
+  });
+  child.on('error', (error) => supervisor.end(`The player could not run. ${error.message}`));
+  child.on('close', (code, signal) => {
+    process.off('exit', kill).off('SIGTERM', onSignal).off('SIGINT', onSignal);
+    supervisor.end(`The player ended unexpectedly (${signal ?? `exit code ${code}`}). ${complaints}`.trim());
+  });
+  return supervisor;
+}

@@ -1,0 +1,34 @@
+export const FIXED_STEP = 1 / 60;
+const MOST_STEPS_PER_FRAME = 4;
+
+/** Frame time and simulated time. A long frame drops simulated time, so that the two drift apart and never spiral. */
+export class Clock {
+  frames = 0;
+  frameDt = 0;
+  wallTime = 0;
+  steps = 0;
+  private unspent = 0;
+
+  get simTime(): number {
+    return this.steps * FIXED_STEP;
+  }
+
+  /** How far the frame is between the last step and the next, from 0 to 1. */
+  get blend(): number {
+    return Math.max(0, this.unspent / FIXED_STEP);
+  }
+
+  /** The number of fixed steps that a frame of `dt` seconds is owed. */
+  stepsFor(dt: number): number {
+    this.unspent += dt;
+    const due = Math.floor(this.unspent / FIXED_STEP + 1e-6);
+    this.unspent -= due * FIXED_STEP;
+    return Math.min(due, MOST_STEPS_PER_FRAME);
+  }
+
+  countFrame(dt: number): void {
+    this.frames++;
+    this.frameDt = dt;
+    this.wallTime += dt;
+  }
+}

@@ -1,0 +1,44 @@
+import { RemoteAssets } from '../assets';
+import { messageOf } from '../errors';
+import { Output } from './output';
+import type { FrameChanges, Tick, ToPlayer } from './protocol';
+import { Runtime } from './runtime';
+import type { PlayServices } from './stage';
+
+const PULSE_MILLISECONDS = 500;
+
+/**
+ * The far end of a `Supervisor`. A player serves one run and is then thrown away whole,
+ * so nothing of a script or of PhysX is left over for the next.
+ * @returns The function that takes its messages.
+ */
+export function createPlayer(host: Omit<PlayServices, 'assets' | 'output'>): (message: ToPlayer) => Promise<void> {
+  const assets = new RemoteAssets((request) => host.post({ type: 'asset', request }));
+  const output = new Output((entry) => host.post({ type: 'log', entry }));
+  let runtime: Runtime | undefined;
+
+  function tick(running: Runtime, { dt, frames, keys, wantsChanges }: Tick): FrameChanges | undefined {
+    running.stage.keys = new Set(keys);
+    for (let i = 0, lastPulse = performance.now(); i < frames; i++) {
+      running.frame(dt);
+      if (performance.now() - lastPulse < PULSE_MILLISECONDS) continue;
+      host.post({ type: 'running' });
+      lastPulse = performance.now();
+    }
+    return wantsChanges ? running.stage.takeChanges() : undefined;
+  }
+
+  return async (message) => {
+    if (message.type === 'asset') return assets.receive(message.reply);
+    try {
+      if (message.type === 'start') runtime = await Runtime.start(message.setup, { ...host, assets, output });
+      if (!runtime) throw new Error('Play has not started.');
+      if (message.type === 'stop') runtime.stop();
+      const changes = message.type === 'tick' ? tick(runtime, message.tick) : undefined;
+      host.post({ type: 'done', tally: runtime.tally(), changes });
+    } catch (error) {
+      output.flush();
+      host.post({ type: 'failed', message: messageOf(error) });
+    }
+  };
+}

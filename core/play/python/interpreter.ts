@@ -1,0 +1,38 @@
+import { loadPyodide, type PyodideAPI } from 'pyodide';
+import createPyodideModule from 'pyodide/pyodide.asm.mjs';
+import { fromUtf8 } from '../../document/bytes';
+import type { PlayServices } from '../stage';
+
+export const PACKAGE_FOLDER = '/home/pyodide/threepp';
+
+type Options = Parameters<typeof loadPyodide>[0];
+
+function load(location: string, options: Options): Promise<PyodideAPI> {
+  // With no globals, `import js` gives a script nothing of the player's.
+  return loadPyodide({ indexURL: location, createPyodideModule, jsglobals: Object.create(null) as object, ...options });
+}
+
+/** Starts Python from nothing and imports our package. The build does this once, and keeps the memory. */
+export async function coldStart(location: string, sources: Record<string, string>, options: Options = {}): Promise<PyodideAPI> {
+  const python = await load(location, options);
+  python.FS.mkdirTree(PACKAGE_FOLDER);
+  for (const [name, source] of Object.entries(sources)) python.FS.writeFile(`${PACKAGE_FOLDER}/${name}`, source);
+  python.runPython('import threepp._runner');
+  return python;
+}
+
+export async function startPython(services: PlayServices): Promise<PyodideAPI> {
+  try {
+    return await load(services.runtimeLocation, { _loadSnapshot: await services.runtimeFile('python.snapshot') } as Options);
+  } catch {
+    // Snapshots are a private feature of Pyodide.
+    services.output.log({ level: 'info', text: "Python's snapshot could not be used, so it is starting the slow way." });
+    const sources = JSON.parse(fromUtf8(await services.runtimeFile('threepp.json'))) as Record<string, string>;
+    return coldStart(services.runtimeLocation, sources);
+  }
+}
+
+/** Python's memory. The buffer is replaced whenever the heap grows. */
+export function heapOf(python: PyodideAPI): ArrayBufferLike {
+  return (python as unknown as { _module: { HEAPU8: Uint8Array } })._module.HEAPU8.buffer;
+}

@@ -1,0 +1,56 @@
+import { SceneGraph } from '../build/scene-graph';
+import { presentFile } from '../formats/open';
+import { startPhysics } from './physics/physics-session';
+import type { PlaySetup, Tally } from './protocol';
+import { startScripts } from './python/script-session';
+import type { Session, SessionFactory } from './session';
+import { Stage, type PlayServices } from './stage';
+import { reportUnsimulated } from './unsimulated';
+
+const SESSIONS: readonly SessionFactory[] = [reportUnsimulated, startPhysics, startScripts];
+
+/** One run of one document, on a copy of it. */
+export class Runtime {
+  private constructor(
+    readonly stage: Stage,
+    private readonly sessions: readonly Session[],
+  ) {}
+
+  static async start(setup: PlaySetup, services: PlayServices): Promise<Runtime> {
+    // What cannot be drawn has been reported by the view already, and matters to no one else.
+    const graph = new SceneGraph(presentFile(setup.file, setup.handles), { assets: services.assets, warn: () => {} });
+    await graph.settled();
+    const stage = new Stage(graph, setup, services);
+    const sessions: Session[] = [];
+    for (const makeSession of SESSIONS) {
+      const session = await makeSession(stage, sessions);
+      if (session) sessions.push(session);
+    }
+    for (const session of sessions) session.start?.();
+    services.output.endFrame();
+    return new Runtime(stage, sessions);
+  }
+
+  frame(dt: number): void {
+    const { clock, services } = this.stage;
+    for (let steps = clock.stepsFor(dt); steps > 0; steps--) {
+      for (const session of this.sessions) session.beforeStep?.();
+      for (const session of this.sessions) session.step?.();
+      clock.steps++;
+    }
+    clock.countFrame(dt);
+    for (const session of this.sessions) session.update?.();
+    services.output.endFrame();
+  }
+
+  stop(): void {
+    for (const session of this.sessions.toReversed()) session.stop?.();
+    this.stage.services.output.flush();
+  }
+
+  tally(): Tally {
+    const { frames, simTime } = this.stage.clock;
+    const own: Tally = { frames, simTime, scripts: 0, errors: 0, bodies: 0 };
+    return this.sessions.reduce((tally, session) => ({ ...tally, ...session.tally?.() }), own);
+  }
+}

@@ -1,0 +1,105 @@
+import { answerAssetRequest, type AssetSource } from '../assets';
+import type { Handle } from '../document/record-tree';
+import { UserError } from '../errors';
+import type { FrameChanges, FromPlayer, LogEntry, PlaySetup, Tally, Tick, ToPlayer } from './protocol';
+
+/** For loading and for physics, which no watchdog covers. */
+const PATIENCE_SECONDS = 120;
+/** Time for the player's own watchdog to stop a script first, which keeps the rest of the scene playing. */
+const GRACE_SECONDS = 3;
+
+export interface PlayerChannel {
+  send(message: ToPlayer): void;
+  kill(): void;
+}
+
+export interface Reply {
+  tally: Tally;
+  changes?: FrameChanges;
+}
+
+/** The run is over, and not because it was stopped. */
+export class PlayError extends UserError {
+  constructor(
+    message: string,
+    readonly node?: Handle,
+  ) {
+    super(message);
+  }
+}
+
+/** Drives a player, one request at a time, and ends it if it stops answering. */
+export class Supervisor {
+  private request: { resolve(reply: Reply): void; reject(error: PlayError): void } | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private suspect: { node?: Handle; name?: string } = {};
+  private scriptTimeout = 0;
+  private failure: PlayError | undefined;
+
+  constructor(
+    private readonly channel: PlayerChannel,
+    private readonly assets: AssetSource,
+    private readonly log: (entry: LogEntry) => void,
+  ) {}
+
+  start(setup: PlaySetup): Promise<Reply> {
+    this.scriptTimeout = setup.scriptTimeout;
+    return this.ask({ type: 'start', setup });
+  }
+
+  tick = (tick: Tick): Promise<Reply> => this.ask({ type: 'tick', tick });
+
+  /** Lets scripts run their `stop`, then ends the player. */
+  stop = (): Promise<Reply> => this.ask({ type: 'stop' }).finally(() => this.end('Play has stopped.'));
+
+  receive(message: FromPlayer): void {
+    if (this.failure) return;
+    switch (message.type) {
+      case 'log':
+        return this.log(message.entry);
+      case 'asset':
+        return void answerAssetRequest(this.assets, message.request).then((reply) => {
+          if (!this.failure) this.channel.send({ type: 'asset', reply });
+        });
+      case 'running':
+        if (message.node !== undefined) this.suspect = message;
+        return this.waitAgain();
+      case 'failed':
+        return this.end(message.message);
+      case 'done':
+        clearTimeout(this.timer);
+        this.request?.resolve(message);
+        this.request = undefined;
+    }
+  }
+
+  /** Ends the player at once. The open request and any later one reject with `reason`. */
+  end(reason: string, node?: Handle): void {
+    if (this.failure) return;
+    this.failure = new PlayError(reason, node);
+    clearTimeout(this.timer);
+    this.channel.kill();
+    this.request?.reject(this.failure);
+  }
+
+  private ask(message: ToPlayer): Promise<Reply> {
+    if (this.failure) return Promise.reject(this.failure);
+    return new Promise((resolve, reject) => {
+      this.request = { resolve, reject };
+      this.channel.send(message);
+      this.waitAgain();
+    });
+  }
+
+  private waitAgain(): void {
+    clearTimeout(this.timer);
+    if (!this.request) return;
+    const { node, name } = this.suspect;
+    const seconds = node === undefined ? PATIENCE_SECONDS + this.scriptTimeout : this.scriptTimeout + GRACE_SECONDS;
+    const reason =
+      node === undefined
+        ? `Play gave no sign of life for ${seconds} s, and was ended.`
+        : `The script on "${name}" ran for more than ${this.scriptTimeout} s and could not be interrupted, so Play was ended. Look for an endless loop.`;
+    this.timer = setTimeout(() => this.end(reason, node), seconds * 1000);
+  }
+}

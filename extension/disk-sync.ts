@@ -1,0 +1,133 @@
+import * as vscode from 'vscode';
+import { sameBytes } from '../core/document/bytes';
+import { UserError } from '../core/errors';
+import { fingerprint } from './backup';
+import { plain, showFailure } from './messages';
+import type { SceneDocument, Snapshot } from './scene-document';
+import { hasTextTab } from './text-view';
+import { readIfPresent, sameUri, writeFile } from './workspace-files';
+
+/** Lets a program that writes in several steps finish first. */
+const SETTLE_MILLISECONDS = 100;
+
+/** Keeps a document and its file in step. VS Code does none of this for a custom editor. */
+export class DiskSync {
+  /** What we last read or wrote. After hot exit it may be only the fingerprint of a version that is gone. */
+  private known: Snapshot | string;
+  /** The content before the file became unreadable, for the undo step that its repair makes. */
+  private lastReadable: Snapshot | undefined;
+  private warnedOf = '';
+  private queue: Promise<unknown> = Promise.resolve();
+  private timer: NodeJS.Timeout | undefined;
+  private readonly watcher: vscode.FileSystemWatcher | undefined;
+
+  constructor(
+    private readonly document: SceneDocument,
+    known: Snapshot | string,
+  ) {
+    this.known = known;
+    const { uri } = document;
+    if (uri.scheme === 'untitled') return;
+    // The whole folder, because a name may hold characters that a glob reads as syntax.
+    this.watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*'));
+    const onEvent = (changed: vscode.Uri): void => {
+      if (sameUri(changed, uri)) this.lookSoon();
+    };
+    this.watcher.onDidChange(onEvent);
+    this.watcher.onDidCreate(onEvent);
+  }
+
+  /** Names the version of the file that the edits were made on. */
+  get base(): string {
+    return typeof this.known === 'string' ? this.known : fingerprint(this.known.bytes);
+  }
+
+  lookSoon(): void {
+    if (!this.watcher) return;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.inTurn(() => this.follow()).catch((error: unknown) => showFailure(this.document.name, error));
+    }, SETTLE_MILLISECONDS);
+  }
+
+  save(): Promise<void> {
+    return this.inTurn(async () => {
+      const { document } = this;
+      let onDisk = await readIfPresent(document.uri);
+      if (onDisk && !this.isKnown(onDisk) && !sameBytes(onDisk, document.bytes())) {
+        if (this.isKnown(document.bytes())) return this.lookSoon();
+        await this.confirmOverwrite();
+      }
+      // VS Code counts an edit made during a save as saved, so it has to be.
+      for (let revision = -1; revision !== document.revision; ) {
+        revision = document.revision;
+        const snapshot = document.snapshot();
+        if (document.fault && this.isKnown(snapshot.bytes)) return;
+        if (!onDisk || !sameBytes(onDisk, snapshot.bytes)) await writeFile(document.uri, snapshot.bytes);
+        this.known = snapshot;
+        onDisk = snapshot.bytes;
+      }
+    });
+  }
+
+  revert(): Promise<void> {
+    return this.inTurn(async () => {
+      const { document, known } = this;
+      const onDisk = document.uri.scheme === 'untitled' ? undefined : await readIfPresent(document.uri);
+      if (typeof known !== 'string' && (!onDisk || sameBytes(onDisk, known.bytes))) document.replace(known);
+      else if (onDisk) document.replace({ bytes: onDisk });
+      this.known = document.snapshot();
+    });
+  }
+
+  /** Runs `work` once earlier reads and writes have ended. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.watcher?.dispose();
+  }
+
+  private isKnown(bytes: Uint8Array): boolean {
+    return typeof this.known === 'string' ? fingerprint(bytes) === this.known : sameBytes(bytes, this.known.bytes);
+  }
+
+  private async follow(): Promise<void> {
+    const onDisk = await readIfPresent(this.document.uri);
+    if (!onDisk || this.isKnown(onDisk)) return;
+    const current = this.document.bytes();
+    if (this.isKnown(current) || sameBytes(current, onDisk)) return this.reload(onDisk);
+    if (this.warnedOf === fingerprint(onDisk)) return;
+    this.warnedOf = fingerprint(onDisk);
+    const message = `${this.document.name} has changed on disk, and has unsaved edits here. You will be asked before a save overwrites it.`;
+    void vscode.window.showWarningMessage(plain(message), 'Load the File from Disk').then((choice) => {
+      if (choice) this.inTurn(async () => this.reload((await readIfPresent(this.document.uri)) ?? onDisk)).catch(() => {});
+    });
+  }
+
+  /** As one step, so that Undo brings back what was here. */
+  private reload(bytes: Uint8Array): void {
+    const { document } = this;
+    const before = document.file ? document.snapshot() : this.lastReadable;
+    document.replace({ bytes });
+    this.known = document.snapshot();
+    // Nothing may lead to an unreadable file being overwritten, not even Undo.
+    this.lastReadable = document.file ? undefined : before;
+    // The save below would also force a text editor on this file to write what it holds.
+    if (!before || !document.file || document.isReadOnly || hasTextTab(document.uri)) return;
+    document.recordReplacement('Reload from Disk', before);
+    // This writes nothing, and is the only way to tell VS Code that the step left the document clean.
+    void vscode.workspace.save(document.uri);
+  }
+
+  private async confirmOverwrite(): Promise<void> {
+    const { name } = this.document;
+    const detail = 'Another program or editor changed it after it was opened here. Saving replaces those changes with yours.';
+    if (await vscode.window.showWarningMessage(`Overwrite the newer ${name} on disk?`, { modal: true, detail }, 'Overwrite')) return;
+    throw new UserError('The file on disk is newer. Use Save As to keep both versions, or Revert File to drop your edits.');
+  }
+}

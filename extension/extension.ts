@@ -1,0 +1,20 @@
+import * as vscode from 'vscode';
+import { registerCommands } from './commands';
+import { EditorProvider } from './editor-provider';
+import { Problems } from './problems';
+import { EDITOR } from './untitled';
+import { Views } from './views';
+
+/** The same editor, offered for any `.json` through Open With. A view type has one priority, so it takes two. */
+const EDITOR_ON_REQUEST = 'scenewright.editor.anyJson';
+
+export function activate({ extensionUri, subscriptions }: vscode.ExtensionContext): void {
+  const views = new Views(extensionUri);
+  const problems = new Problems(extensionUri);
+  // A hidden tab keeps its camera and its Play.
+  const options = { supportsMultipleEditorsPerDocument: true, webviewOptions: { retainContextWhenHidden: true } };
+  for (const viewType of [EDITOR, EDITOR_ON_REQUEST]) {
+    subscriptions.push(vscode.window.registerCustomEditorProvider(viewType, new EditorProvider(extensionUri, views, problems), options));
+  }
+  subscriptions.push(problems, registerCommands(views));
+}

@@ -1,0 +1,11 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../core/errors';
+
+/** A notification turns `[text](command:…)` into a link, and a name in a file must not be able to make one. */
+export function plain(text: string): string {
+  return text.replaceAll('](', ']\u200b(');
+}
+
+export function showFailure(fileName: string, error: unknown): void {
+  void vscode.window.showErrorMessage(plain(`${fileName}: ${messageOf(error)}`));
+}

@@ -1,0 +1,119 @@
+import * as vscode from 'vscode';
+import { sameBytes } from '../core/document/bytes';
+import { invert, patchesOf, type Edit, type Patch } from '../core/document/edit';
+import { StaleEditError } from '../core/document/json-document';
+import { UnreadableError } from '../core/document/parse';
+import type { Handle } from '../core/document/record-tree';
+import { UserError } from '../core/errors';
+import { openFile, type OpenFile } from '../core/formats/open';
+import { applyIntents, type Intent } from '../core/intents';
+import { isReadOnly, nameOf } from './workspace-files';
+
+/** A whole state of the document. With its handles, the edits made before and after it still apply. */
+export interface Snapshot {
+  bytes: Uint8Array;
+  handles?: readonly Handle[];
+}
+
+/** One entry of VS Code's undo stack. Either way throws a `StaleEditError` if the document has moved on. */
+export interface Step {
+  label: string;
+  undo(): void;
+  redo(): void;
+}
+
+/** The one copy of an open file that every view shows. It knows nothing of the disk. */
+export class SceneDocument {
+  readonly name: string;
+  readonly isReadOnly: boolean;
+  /** Counts changes. */
+  revision = 0;
+  private current!: OpenFile | { fault: UnreadableError; bytes: Uint8Array };
+  private replacedAt = 0;
+  private firstFreeHandle = 0;
+  private readonly changed = new vscode.EventEmitter<Patch[] | 'replaced'>();
+  private readonly stepped = new vscode.EventEmitter<Step>();
+  readonly onDidChange = this.changed.event;
+  readonly onDidStep = this.stepped.event;
+
+  constructor(
+    readonly uri: vscode.Uri,
+    bytes: Uint8Array,
+  ) {
+    this.name = nameOf(uri);
+    this.isReadOnly = isReadOnly(uri);
+    this.load({ bytes });
+  }
+
+  get file(): OpenFile | undefined {
+    return 'fault' in this.current ? undefined : this.current;
+  }
+
+  get fault(): UnreadableError | undefined {
+    return 'fault' in this.current ? this.current.fault : undefined;
+  }
+
+  bytes(): Uint8Array {
+    return 'fault' in this.current ? this.current.bytes : this.current.document.bytes();
+  }
+
+  snapshot(): Snapshot {
+    return { bytes: this.bytes(), handles: this.file?.format.tree.handles() };
+  }
+
+  /** @returns The node that was added, if any. */
+  edit(intents: readonly Intent[], seenRevision: number): Handle | undefined {
+    if (this.isReadOnly) throw new UserError('This version of the file is read-only.');
+    if (!this.file || seenRevision < this.replacedAt) throw new UserError('The file was reloaded just now, so that change was not made. Try it again.');
+    const { edit, added } = applyIntents(this.file, intents);
+    if (!edit.changes.length) return undefined;
+    this.announce(patchesOf(edit));
+    this.stepped.fire({ label: edit.label, undo: () => this.replay(invert(edit)), redo: () => this.replay(edit) });
+    return added;
+  }
+
+  /** Swaps the whole content, outside the history. */
+  replace(snapshot: Snapshot): void {
+    this.firstFreeHandle = this.file?.format.tree.firstFreeHandle ?? this.firstFreeHandle;
+    this.load(snapshot);
+    this.replacedAt = this.revision + 1;
+    this.announce('replaced');
+  }
+
+  /** Puts a swap that has just happened on the undo stack. */
+  recordReplacement(label: string, before: Snapshot): void {
+    const after = this.snapshot();
+    const swap = (from: Snapshot, to: Snapshot): void => {
+      if (!sameBytes(this.bytes(), from.bytes)) throw new StaleEditError();
+      this.replace(to);
+    };
+    this.stepped.fire({ label, undo: () => swap(after, before), redo: () => swap(before, after) });
+  }
+
+  dispose(): void {
+    this.changed.dispose();
+    this.stepped.dispose();
+  }
+
+  private load({ bytes, handles }: Snapshot): void {
+    try {
+      // New content gets new handles, so that an old edit can never land on another node.
+      this.current = openFile(bytes, handles ?? this.firstFreeHandle);
+      this.current.format.tree.reserveHandlesBelow(this.firstFreeHandle);
+    } catch (error) {
+      if (!(error instanceof UnreadableError)) throw error;
+      this.current = { fault: error, bytes };
+    }
+  }
+
+  private replay(edit: Edit): void {
+    if (!this.file) throw new StaleEditError();
+    this.file.document.apply(edit);
+    this.announce(patchesOf(edit));
+  }
+
+  private announce(change: Patch[] | 'replaced'): void {
+    this.revision++;
+    this.changed.fire(change);
+  }
+}

@@ -1,0 +1,20 @@
+import * as vscode from 'vscode';
+import type { Position } from '../core/document/parse';
+import { sameUri } from './workspace-files';
+
+export function allTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+}
+
+export function hasTextTab(uri: vscode.Uri): boolean {
+  return allTabs().some(({ input }) => {
+    const shown = input instanceof vscode.TabInputText ? input.uri : input instanceof vscode.TabInputTextDiff && input.modified;
+    return shown && sameUri(shown, uri);
+  });
+}
+
+export async function openAsText(uri: vscode.Uri, viewColumn?: vscode.ViewColumn, position?: Position): Promise<void> {
+  const cursor = position && new vscode.Position(position.line - 1, position.column - 1);
+  const selection = cursor && new vscode.Range(cursor, cursor);
+  await vscode.commands.executeCommand('vscode.openWith', uri, 'default', { viewColumn, selection, preview: false });
+}

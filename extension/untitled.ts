@@ -1,0 +1,21 @@
+import * as vscode from 'vscode';
+import { kindByName } from '../core/formats/open';
+import { starterFile } from '../core/formats/starters';
+import { allTabs } from './text-view';
+import { nameOf } from './workspace-files';
+
+export const EDITOR = 'scenewright.editor';
+
+/** Goes by the name alone, so that a tab that was never edited comes back the same after a restart. */
+export async function untitledContent(uri: vscode.Uri, extensionUri: vscode.Uri): Promise<Uint8Array> {
+  const name = nameOf(uri);
+  if (!name.startsWith('Example-')) return starterFile(kindByName(name), name);
+  return vscode.workspace.fs.readFile(vscode.Uri.joinPath(extensionUri, 'media', 'examples', 'tumble.scene.json'));
+}
+
+export async function openUntitled(stem: 'Untitled' | 'Example', kind: 'scene' | 'world'): Promise<void> {
+  const taken = new Set(allTabs().map(({ input }) => input instanceof vscode.TabInputCustom && nameOf(input.uri)));
+  let n = 1;
+  while (taken.has(`${stem}-${n}.${kind}.json`)) n++;
+  await vscode.commands.executeCommand('vscode.openWith', vscode.Uri.from({ scheme: 'untitled', path: `${stem}-${n}.${kind}.json` }), EDITOR);
+}

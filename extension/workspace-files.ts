@@ -1,0 +1,55 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { guardedAssets, isAbsolutePath, type AssetSource } from '../core/assets';
+import { writeAtomically } from '../core/node/atomic-write';
+
+const { fs } = vscode.workspace;
+
+export const nameOf = (uri: vscode.Uri): string => path.posix.basename(uri.path);
+export const sameUri = (a: vscode.Uri, b: vscode.Uri): boolean => a.toString() === b.toString();
+
+export function isReadOnly(uri: vscode.Uri): boolean {
+  return uri.scheme !== 'untitled' && fs.isWritableFileSystem(uri.scheme) === false;
+}
+
+export async function readIfPresent(uri: vscode.Uri): Promise<Uint8Array | undefined> {
+  try {
+    return await fs.readFile(uri);
+  } catch (error) {
+    if (error instanceof vscode.FileSystemError && error.code === 'FileNotFound') return undefined;
+    throw error;
+  }
+}
+
+/** The extension runs beside the files, so `file:` is this machine's disk even in a remote workspace. */
+export async function writeFile(uri: vscode.Uri, bytes: Uint8Array): Promise<void> {
+  await (uri.scheme === 'file' ? writeAtomically(uri.fsPath, bytes) : fs.writeFile(uri, bytes));
+}
+
+/** Where a document's links start. An old revision from git uses the files of the working tree. */
+export function folderOf(uri: vscode.Uri): vscode.Uri | undefined {
+  if (uri.scheme === 'untitled' && !uri.path.startsWith('/')) return vscode.workspace.workspaceFolders?.[0]?.uri;
+  const isOnDisk = uri.scheme === 'git' || uri.scheme === 'untitled';
+  return vscode.Uri.joinPath(isOnDisk ? uri.with({ scheme: 'file', query: '' }) : uri, '..');
+}
+
+export function assetsOf(uri: vscode.Uri): AssetSource {
+  const resolve = (link: string): vscode.Uri => {
+    const folder = folderOf(uri);
+    if (isAbsolutePath(link)) return folder?.with({ path: link.replace(/^\/?/, '/') }) ?? vscode.Uri.file(link);
+    if (!folder) throw vscode.FileSystemError.FileNotFound(link);
+    return vscode.Uri.joinPath(folder, link);
+  };
+  return guardedAssets({
+    isFile: async (link) => Boolean((await fs.stat(resolve(link))).type & vscode.FileType.File),
+    read: async (link) => fs.readFile(resolve(link)),
+    list: async (link) => (await fs.readDirectory(resolve(link))).map(([name]) => name),
+  });
+}
+
+/** How a document refers to `file`: relatively where it can, so that the two can move together. */
+export function linkTo(file: vscode.Uri, document: vscode.Uri): string {
+  const folder = document.scheme === 'untitled' ? undefined : folderOf(document);
+  if (file.scheme !== 'file') return folder ? path.posix.relative(folder.path, file.path) : file.path;
+  return (folder ? path.relative(folder.fsPath, file.fsPath) : file.fsPath).split(path.sep).join('/');
+}

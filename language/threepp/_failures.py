@@ -1,0 +1,27 @@
+import traceback
+
+from ._loader import LoadError
+
+_FRAMES_SHOWN = 8
+
+
+def describe(error: BaseException, file_name: str, timeout: float) -> str:
+    """Finishes the sentence 'The script on "Crate" …', and adds the traceback without our own frames."""
+    if isinstance(error, LoadError):
+        return f"was not started, because {error}."
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if "/pyodide/threepp/" not in frame.filename]
+    lines = [frame.lineno for frame in frames if frame.filename == file_name]
+    if isinstance(error, SyntaxError) and error.filename == file_name:
+        lines.append(error.lineno)
+    place = f" at line {lines[-1]}" if lines else ""
+    if lines and not file_name.startswith("<"):
+        place += f" of {file_name}"
+
+    details = traceback.format_list(frames[-_FRAMES_SHOWN:])
+    if isinstance(error, KeyboardInterrupt):
+        headline = f"ran for more than {timeout:g} s without returning, and was stopped{place}. Look for an endless loop."
+    else:
+        explanation = traceback.format_exception_only(error)
+        details += [line for line in explanation if line.startswith(" ")]
+        headline = f"stopped{place}: {''.join(line for line in explanation if not line.startswith(' ')).strip()}"
+    return f"{headline}\n{''.join(details)}".rstrip()

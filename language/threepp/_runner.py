@@ -1,0 +1,110 @@
+"""What the player calls: once to load, then once for each phase of a frame."""
+
+import json
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import NotRequired, TypedDict
+
+from . import _bridge, _environment, _failures, _loader
+from ._bridge import CALLS, FRAME_DT, SCRIPT, SIM_DT, Host, Link, control
+from ._nodes import node_at
+from ._session import Script, scripts
+
+type Call = tuple[Script, Callable[..., object]]
+
+_NEVER_CALLED = ("on_collision_enter", "on_collision_exit", "on_trigger_enter", "on_trigger_exit", "on_break")
+
+
+class _Source(TypedDict):
+    node: int
+    label: str
+    path: NotRequired[str]
+    text: str
+    fields: dict[str, str]
+
+
+class _Settings:
+    timeout = 0.0
+    announces = False
+
+
+_methods: dict[str, list[Call]] = {"start": [], "fixed_update": [], "update": [], "stop": []}
+
+
+def allocate(nodes: int, bodies: int) -> str:
+    """Sizes the shared arrays, and says where they are. They must not grow afterwards."""
+    _bridge.nodes.frombytes(bytes(8 * nodes * _bridge.NODE_SIZE))
+    _bridge.bodies.frombytes(bytes(8 * max(bodies, 1) * _bridge.BODY_SIZE))
+    _bridge.flags.frombytes(bytes(nodes))
+    control[SCRIPT] = -1
+    arrays = {"control": control, "nodes": _bridge.nodes, "bodies": _bridge.bodies, "flags": _bridge.flags}
+    return json.dumps({name: each.buffer_info() for name, each in arrays.items()})
+
+
+def load(host: Host, description: str) -> None:
+    """Makes every instance before any `start`, so that scripts can find each other there."""
+    settings = json.loads(description)
+    Link.host, Link.playing = host, True
+    _Settings.timeout, _Settings.announces = settings["timeout"], settings["announces"]
+    _environment.prepare(settings.get("seed"))
+    sources: list[_Source] = settings["sources"]
+    for source in sources:
+        script = scripts[source["node"]] = Script(source["node"], source.get("path") or f"<inline:{source['label']}>")
+        _run([(script, partial(_instantiate, script, source))])
+
+
+def start() -> None:
+    _run((script, partial(method, node_at(script.node))) for script, method in _methods["start"])
+
+
+def fixed_update() -> None:
+    _run(_methods["fixed_update"], control[SIM_DT])
+
+
+def update() -> None:
+    _run(_methods["update"], control[FRAME_DT])
+    _run([(script, partial(_pump, script)) for script in scripts.values() if script.routines])
+
+
+def stop() -> None:
+    _run([(script, routine.close) for script in scripts.values() for routine in script.routines])
+    _run(_methods["stop"])
+    Link.playing = False
+
+
+def _instantiate(script: Script, source: _Source) -> None:
+    instance = _loader.instantiate(script.node, script.file_name, "path" in source, source["text"], source["fields"])
+    script.instance = instance
+    for name, calls in _methods.items():
+        method = getattr(instance, name, None)
+        if callable(method):
+            calls.append((script, method))
+    unused = [name for name in _NEVER_CALLED if hasattr(instance, name)]
+    if unused:
+        Link.host.warn(script.node, f'The script on "{source["label"]}" has {", ".join(unused)}, which Play does not call.')
+
+
+def _pump(script: Script) -> None:
+    for routine in list(script.routines):
+        if routine.stack:
+            routine.pump()
+    script.routines = [routine for routine in script.routines if routine.stack]
+
+
+def _run(calls: Iterable[Call], *arguments: float) -> None:
+    """A script that raises is reported once and never called again. The others go on."""
+    announce = Link.host.announce if _Settings.announces else None
+    for script, method in calls:
+        if script.failed:
+            continue
+        if announce:
+            announce(script.node)
+        try:
+            control[CALLS] += 1
+            control[SCRIPT] = script.node
+            method(*arguments)
+            control[SCRIPT] = -1
+        except BaseException as error:
+            control[SCRIPT] = -1
+            script.failed = True
+            Link.host.fail(script.node, _failures.describe(error, script.file_name, _Settings.timeout))
