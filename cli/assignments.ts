@@ -11,7 +11,12 @@ import type { NodeIntent } from '../core/intents';
 import { UsageError } from './command';
 
 /** Reads one `KEY=VALUE` of `scenewright set`. */
-export async function intentFor(assignment: string, format: Format, target: Node, assets: AssetSource): Promise<NodeIntent> {
+export async function intentFor(
+  assignment: string,
+  format: Format,
+  target: Node,
+  assets: AssetSource,
+): Promise<NodeIntent> {
   const [, key, typed] = /^([^=]+)=([^]*)$/.exec(assignment) ?? [];
   if (key === undefined || typed === undefined) throw new UsageError(`"${assignment}" is not of the form KEY=VALUE.`);
   const node = target.handle;
@@ -26,15 +31,28 @@ export async function intentFor(assignment: string, format: Format, target: Node
   if (prefix === 'userData') return { node, kind: 'entry', key: name, value: entryValue(format, target, name, typed) };
   const component = findComponent(prefix);
   if (!component) {
-    const keys = ['name', 'visible', ...TRANSFORM_PARTS, 'userData.NAME', ...COMPONENTS.map((each) => `${each.key}.FIELD`)];
+    const keys = [
+      'name',
+      'visible',
+      ...TRANSFORM_PARTS,
+      'userData.NAME',
+      ...COMPONENTS.map((each) => `${each.key}.FIELD`),
+    ];
     throw new UsageError(`"${key}" cannot be set. Use one of ${keys.join(', ')}.`);
   }
   const entries = entriesOf(format, target);
   const linked = component.linkedFile?.(entries);
   const fields = component.fieldsOf(entries, linked && decodeFile(await assets.read(linked)).text);
   if (!Object.keys(fields).length) throw new UserError(`"${labelOf(format, target)}" has no ${prefix} with fields.`);
-  if (!Object.hasOwn(fields, name)) throw new UsageError(`${prefix} has no field "${name}". It has ${Object.keys(fields).join(', ')}.`);
-  return { node, kind: 'field', component: prefix, field: name, value: valueFor({ ...fields[name]!, label: key }, typed) };
+  if (!Object.hasOwn(fields, name))
+    throw new UsageError(`${prefix} has no field "${name}". It has ${Object.keys(fields).join(', ')}.`);
+  return {
+    node,
+    kind: 'field',
+    component: prefix,
+    field: name,
+    value: valueFor({ ...fields[name]!, label: key }, typed),
+  };
 }
 
 function valueFor(field: Field, typed: string): FieldValue {
@@ -46,7 +64,10 @@ function valueFor(field: Field, typed: string): FieldValue {
 }
 
 function axesOf(part: TransformPart, typed: string): number[] {
-  const numbers = typed.replace(/^\[(.*)\]$/, '$1').split(',').map(parseTypedNumber);
+  const numbers = typed
+    .replace(/^\[(.*)\]$/, '$1')
+    .split(',')
+    .map(parseTypedNumber);
   const axes = part === 'scale' && numbers.length === 1 ? [...numbers, ...numbers, ...numbers] : numbers;
   if (axes.length !== 3 || !axes.every((axis) => axis !== undefined)) {
     throw new UsageError(`${part} takes three numbers, such as ${part}=1,0.5,2, not "${typed}".`);

@@ -33,7 +33,14 @@ export interface PlayOptions {
 export function readPlayOptions(args: string[]): PlayOptions {
   const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
   const numbers = { seconds: text, frames: text, episodes: text, dt: text, seed: text, 'script-timeout': text };
-  const { values, positionals } = parseArguments(args, { ...numbers, keys: text, json: flag, size: text, headless: flag, vulkan: flag });
+  const { values, positionals } = parseArguments(args, {
+    ...numbers,
+    keys: text,
+    json: flag,
+    size: text,
+    headless: flag,
+    vulkan: flag,
+  });
   const [file, ...extra] = positionals;
   if (!file || extra.length) throw new UsageError('Name exactly one file.');
 
@@ -43,8 +50,10 @@ export function readPlayOptions(args: string[]): PlayOptions {
     if (!typed.trim() || !fits(Number(typed))) throw new UsageError(`--${name} takes ${expected}, not "${typed}".`);
     return Number(typed);
   };
-  const duration = (name: keyof typeof numbers) => read(name, 'a number of seconds above 0', (value) => value > 0 && value <= 1e6);
-  const count = (name: keyof typeof numbers) => read(name, 'a whole number above 0', (value) => value > 0 && Number.isSafeInteger(value));
+  const duration = (name: keyof typeof numbers) =>
+    read(name, 'a number of seconds above 0', (value) => value > 0 && value <= 1e6);
+  const count = (name: keyof typeof numbers) =>
+    read(name, 'a whole number above 0', (value) => value > 0 && Number.isSafeInteger(value));
 
   const dt = duration('dt') ?? 1 / 60;
   const frames = count('frames');

@@ -18,7 +18,12 @@ export const play: Command = {
       const log = logger(file);
       const episodes: (Tally & { episode: number })[] = [];
       for (let episode = 0; episode < options.episodes; episode++) {
-        const setup = { file: tree.root.value, handles: [], scriptTimeout, seed: seed === undefined ? 0 : seed + episode };
+        const setup = {
+          file: tree.root.value,
+          handles: [],
+          scriptTimeout,
+          seed: seed === undefined ? 0 : seed + episode,
+        };
         const tally = await playEpisode(spawnPlayer(assetsBeside(file), log.write), setup, options);
         log.endLine();
         console.log(`episode ${episode}: ${summaryOf(tally)}`);

@@ -13,7 +13,7 @@ const neverNotified = new Int32Array(new SharedArrayBuffer(4));
 /** Blocks until it is written: a message has to leave even if a script then never returns. */
 function post(message: FromPlayer): void {
   const line = Buffer.from(`${JSON.stringify(message)}\n`);
-  for (let written = 0; written < line.length; ) {
+  for (let written = 0; written < line.length;) {
     try {
       written += writeSync(REPLY_PIPE, line, written);
     } catch (error) {

@@ -23,14 +23,16 @@ Either every assignment is made or none is.
   async run(args) {
     const { values, positionals } = parseArguments(args, { output: { type: 'string', short: 'o' } });
     const [file, wanted, ...assignments] = positionals;
-    if (!file || wanted === undefined || !assignments.length) throw new UsageError('Name a file, a node and at least one KEY=VALUE.');
+    if (!file || wanted === undefined || !assignments.length)
+      throw new UsageError('Name a file, a node and at least one KEY=VALUE.');
     await about(file, async () => {
       const opened = openFile(await readBytes(file));
       const node = findNode(opened.format, wanted);
       let changes = 0;
       // One at a time, because an assignment may depend on the one before. Nothing is written unless all succeed.
       for (const assignment of assignments) {
-        changes += applyIntents(opened, [await intentFor(assignment, opened.format, node, assetsBeside(file))]).edit.changes.length;
+        changes += applyIntents(opened, [await intentFor(assignment, opened.format, node, assetsBeside(file))]).edit
+          .changes.length;
       }
       if (changes || values.output) await writeAtomically(values.output ?? file, opened.document.bytes());
     });
@@ -45,10 +47,16 @@ function findNode(format: Format, wanted: string): Node {
   const matches = byId.length ? byId : nodes.filter((node) => same(format.nameOf(node)));
   if (matches.length === 1) return matches[0]!;
   if (matches.length) {
-    const [other, choices] = byId.length ? ['name', matches.map((node) => format.nameOf(node))] : ['id', matches.map((node) => format.idOf(node))];
-    throw new UserError(`${matches.length} nodes match "${wanted}", so nothing was changed. Use the ${other} of one: ${choices.slice(0, 8).join(', ')}.`);
+    const [other, choices] = byId.length
+      ? ['name', matches.map((node) => format.nameOf(node))]
+      : ['id', matches.map((node) => format.idOf(node))];
+    throw new UserError(
+      `${matches.length} nodes match "${wanted}", so nothing was changed. Use the ${other} of one: ${choices.slice(0, 8).join(', ')}.`,
+    );
   }
-  const similar = [...new Set(nodes.map((node) => format.nameOf(node)))].filter((name) => name.toLowerCase().includes(wanted.toLowerCase()));
+  const similar = [...new Set(nodes.map((node) => format.nameOf(node)))].filter((name) =>
+    name.toLowerCase().includes(wanted.toLowerCase()),
+  );
   const remedy = similar.length ? `Did you mean "${similar.slice(0, 5).join('", "')}"?` : 'Check the spelling.';
   throw new UserError(`No node has the name or id "${wanted}", so nothing was changed. ${remedy}`);
 }

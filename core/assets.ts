@@ -98,7 +98,9 @@ export class RemoteAssets implements AssetSource {
   private ask<T>(method: keyof AssetSource, path: string): Promise<T> {
     return new Promise((resolve, reject) => {
       const id = this.nextId++;
-      this.waiting.set(id, ({ result, error }) => (error === undefined ? resolve(result as T) : reject(new UserError(error))));
+      this.waiting.set(id, ({ result, error }) =>
+        error === undefined ? resolve(result as T) : reject(new UserError(error)),
+      );
       this.send({ id, method, path });
     });
   }

@@ -20,7 +20,12 @@ export function fingerprint(bytes: Uint8Array): string {
  * Keeps one file for each document. VS Code proposes a new name each time, but a reload just after an edit
  * can ask for the previous one, which would be gone.
  */
-export async function writeBackup(document: vscode.Uri, proposed: vscode.Uri, bytes: Uint8Array, base: string): Promise<vscode.CustomDocumentBackup> {
+export async function writeBackup(
+  document: vscode.Uri,
+  proposed: vscode.Uri,
+  bytes: Uint8Array,
+  base: string,
+): Promise<vscode.CustomDocumentBackup> {
   const folder = vscode.Uri.joinPath(proposed, '..');
   const file = vscode.Uri.joinPath(folder, fingerprint(toUtf8(document.toString())));
   const [id, generation] = [file.toString(), Symbol()];
@@ -39,5 +44,7 @@ export async function readBackup(id: string): Promise<{ bytes: Uint8Array; base:
   const stored = await readIfPresent(vscode.Uri.parse(id));
   const end = stored?.indexOf(LINE_FEED) ?? -1;
   const header = stored && end > 0 ? fromUtf8(stored.subarray(0, end)) : '';
-  return stored && header.startsWith(HEADER) ? { bytes: stored.subarray(end + 1), base: header.slice(HEADER.length) } : undefined;
+  return stored && header.startsWith(HEADER)
+    ? { bytes: stored.subarray(end + 1), base: header.slice(HEADER.length) }
+    : undefined;
 }

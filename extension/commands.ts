@@ -11,7 +11,8 @@ const PLAY_COMMANDS: readonly ViewCommand[] = ['pause', 'step', 'stop'];
 export function registerCommands(views: Views): vscode.Disposable {
   const inView = async (view: SceneView | undefined, act: (view: SceneView) => unknown): Promise<void> => {
     if (view) await act(view);
-    else void vscode.window.showInformationMessage('Open a scene or a world first, or run "Scenewright: Open Example".');
+    else
+      void vscode.window.showInformationMessage('Open a scene or a world first, or run "Scenewright: Open Example".');
   };
   const commands: Record<string, (...args: never[]) => unknown> = {
     newScene: () => openUntitled('Untitled', 'scene'),
@@ -20,10 +21,17 @@ export function registerCommands(views: Views): vscode.Disposable {
     play: () => inView(views.player, (view) => view.play()),
     add: (id?: unknown) => inView(views.current, (view) => view.add(typeof id === 'string' ? id : undefined)),
     openAsText: (file?: unknown, position?: Position) =>
-      typeof file === 'string' ? openAsText(vscode.Uri.parse(file), undefined, position) : inView(views.current, (view) => view.openAsText()),
+      typeof file === 'string'
+        ? openAsText(vscode.Uri.parse(file), undefined, position)
+        : inView(views.current, (view) => view.openAsText()),
   };
   for (const command of VIEW_COMMANDS) {
-    commands[command] = () => inView(PLAY_COMMANDS.includes(command) ? views.player : views.current, (view) => view.post({ type: 'command', command }));
+    commands[command] = () =>
+      inView(PLAY_COMMANDS.includes(command) ? views.player : views.current, (view) =>
+        view.post({ type: 'command', command }),
+      );
   }
-  return vscode.Disposable.from(...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`scenewright.${name}`, run)));
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`scenewright.${name}`, run)),
+  );
 }

@@ -29,7 +29,9 @@ export class DiskSync {
     const { uri } = document;
     if (uri.scheme === 'untitled') return;
     // The whole folder, because a name may hold characters that a glob reads as syntax.
-    this.watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*'));
+    this.watcher = vscode.workspace.createFileSystemWatcher(
+      new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*'),
+    );
     const onEvent = (changed: vscode.Uri): void => {
       if (sameUri(changed, uri)) this.lookSoon();
     };
@@ -59,7 +61,7 @@ export class DiskSync {
         await this.confirmOverwrite();
       }
       // VS Code counts an edit made during a save as saved, so it has to be.
-      for (let revision = -1; revision !== document.revision; ) {
+      for (let revision = -1; revision !== document.revision;) {
         revision = document.revision;
         const snapshot = document.snapshot();
         if (document.fault && this.isKnown(snapshot.bytes)) return;
@@ -105,7 +107,8 @@ export class DiskSync {
     this.warnedOf = fingerprint(onDisk);
     const message = `${this.document.name} has changed on disk, and has unsaved edits here. You will be asked before a save overwrites it.`;
     void vscode.window.showWarningMessage(plain(message), 'Load the File from Disk').then((choice) => {
-      if (choice) this.inTurn(async () => this.reload((await readIfPresent(this.document.uri)) ?? onDisk)).catch(() => {});
+      if (choice)
+        this.inTurn(async () => this.reload((await readIfPresent(this.document.uri)) ?? onDisk)).catch(() => {});
     });
   }
 
@@ -126,8 +129,18 @@ export class DiskSync {
 
   private async confirmOverwrite(): Promise<void> {
     const { name } = this.document;
-    const detail = 'Another program or editor changed it after it was opened here. Saving replaces those changes with yours.';
-    if (await vscode.window.showWarningMessage(`Overwrite the newer ${name} on disk?`, { modal: true, detail }, 'Overwrite')) return;
-    throw new UserError('The file on disk is newer. Use Save As to keep both versions, or Revert File to drop your edits.');
+    const detail =
+      'Another program or editor changed it after it was opened here. Saving replaces those changes with yours.';
+    if (
+      await vscode.window.showWarningMessage(
+        `Overwrite the newer ${name} on disk?`,
+        { modal: true, detail },
+        'Overwrite',
+      )
+    )
+      return;
+    throw new UserError(
+      'The file on disk is newer. Use Save As to keep both versions, or Revert File to drop your edits.',
+    );
   }
 }

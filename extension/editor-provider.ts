@@ -28,17 +28,29 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
     private readonly problems: Problems,
   ) {}
 
-  async openCustomDocument(uri: vscode.Uri, { backupId, untitledDocumentData }: vscode.CustomDocumentOpenContext): Promise<OpenDocument> {
-    const saved = uri.scheme === 'untitled' ? (untitledDocumentData ?? (await untitledContent(uri, this.extensionUri))) : await readIfPresent(uri);
+  async openCustomDocument(
+    uri: vscode.Uri,
+    { backupId, untitledDocumentData }: vscode.CustomDocumentOpenContext,
+  ): Promise<OpenDocument> {
+    const saved =
+      uri.scheme === 'untitled'
+        ? (untitledDocumentData ?? (await untitledContent(uri, this.extensionUri)))
+        : await readIfPresent(uri);
     const backup = backupId ? await readBackup(backupId) : undefined;
     const bytes = backup?.bytes ?? saved;
     if (!bytes) throw new UserError(`${nameOf(uri)} was not found. It may have been moved or deleted.`);
     if (backupId && !backup) {
-      void vscode.window.showWarningMessage(plain(`The unsaved edits to ${nameOf(uri)} could not be restored, so it is shown as last saved.`));
+      void vscode.window.showWarningMessage(
+        plain(`The unsaved edits to ${nameOf(uri)} could not be restored, so it is shown as last saved.`),
+      );
     }
 
     const content = new SceneDocument(uri, bytes);
-    const base = !backup ? content.snapshot() : saved && fingerprint(saved) === backup.base ? { bytes: saved } : backup.base;
+    const base = !backup
+      ? content.snapshot()
+      : saved && fingerprint(saved) === backup.base
+        ? { bytes: saved }
+        : backup.base;
     const disk = new DiskSync(content, base);
     const history = new History(content, Boolean(backup), (step) => this.changed.fire({ document, ...step }));
     // The watcher can miss a change, as it does through a symbolic link or on a network drive.
@@ -68,7 +80,10 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
     history.reverted();
   }
 
-  backupCustomDocument({ uri, content, disk }: OpenDocument, { destination }: vscode.CustomDocumentBackupContext): Promise<vscode.CustomDocumentBackup> {
+  backupCustomDocument(
+    { uri, content, disk }: OpenDocument,
+    { destination }: vscode.CustomDocumentBackupContext,
+  ): Promise<vscode.CustomDocumentBackup> {
     return writeBackup(uri, destination, content.bytes(), disk.base);
   }
 }

@@ -14,7 +14,9 @@ export function activate({ extensionUri, subscriptions }: vscode.ExtensionContex
   // A hidden tab keeps its camera and its Play.
   const options = { supportsMultipleEditorsPerDocument: true, webviewOptions: { retainContextWhenHidden: true } };
   for (const viewType of [EDITOR, EDITOR_ON_REQUEST]) {
-    subscriptions.push(vscode.window.registerCustomEditorProvider(viewType, new EditorProvider(extensionUri, views, problems), options));
+    subscriptions.push(
+      vscode.window.registerCustomEditorProvider(viewType, new EditorProvider(extensionUri, views, problems), options),
+    );
   }
   subscriptions.push(problems, registerCommands(views));
 }

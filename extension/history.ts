@@ -46,7 +46,9 @@ export class History {
     } catch (error) {
       if (!(error instanceof StaleEditError)) throw error;
       this.report();
-      void vscode.window.showWarningMessage(plain(`"${label}" cannot be ${verb}, because ${this.document.name} has been reloaded since.`));
+      void vscode.window.showWarningMessage(
+        plain(`"${label}" cannot be ${verb}, because ${this.document.name} has been reloaded since.`),
+      );
     }
   }
 }

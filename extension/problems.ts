@@ -28,7 +28,10 @@ export class Problems {
     const show = (): void => {
       const isDoubled = HAS_TEXT_SCHEMA.test(document.name) && hasTextTab(uri);
       const shown = problems.filter(({ fromSchema }) => !(isDoubled && fromSchema));
-      this.collection.set(uri, shown.map((problem) => diagnosticOf(problem, uri)));
+      this.collection.set(
+        uri,
+        shown.map((problem) => diagnosticOf(problem, uri)),
+      );
     };
     const check = async (run: symbol): Promise<void> => {
       const found = await this.problemsOf(document);
@@ -39,7 +42,10 @@ export class Problems {
     const checkSoon = (): void => {
       clearTimeout(timer);
       const run = (latest = Symbol());
-      timer = setTimeout(() => void check(run).catch((error: unknown) => showFailure(document.name, error)), QUIET_MILLISECONDS);
+      timer = setTimeout(
+        () => void check(run).catch((error: unknown) => showFailure(document.name, error)),
+        QUIET_MILLISECONDS,
+      );
     };
 
     checkSoon();
@@ -48,7 +54,9 @@ export class Problems {
       latest = undefined;
       this.collection.delete(uri);
     };
-    return vscode.Disposable.from(document.onDidChange(checkSoon), vscode.window.tabGroups.onDidChangeTabs(show), { dispose: forget });
+    return vscode.Disposable.from(document.onDidChange(checkSoon), vscode.window.tabGroups.onDidChangeTabs(show), {
+      dispose: forget,
+    });
   }
 
   dispose(): void {
@@ -64,10 +72,18 @@ export class Problems {
 
 function diagnosticOf({ range: { start, end }, message, severity }: Problem, uri: vscode.Uri): vscode.Diagnostic {
   const range = new vscode.Range(start.line - 1, start.column - 1, end.line - 1, end.column - 1);
-  const diagnostic = new vscode.Diagnostic(range, message, vscode.DiagnosticSeverity[severity === 'error' ? 'Error' : 'Warning']);
+  const diagnostic = new vscode.Diagnostic(
+    range,
+    message,
+    vscode.DiagnosticSeverity[severity === 'error' ? 'Error' : 'Warning'],
+  );
   diagnostic.source = 'Scenewright';
   // A click on the row opens the 3D editor, which has no lines to go to.
-  const target = vscode.Uri.from({ scheme: 'command', path: 'scenewright.openAsText', query: encodeURIComponent(JSON.stringify([uri.toString(), start])) });
+  const target = vscode.Uri.from({
+    scheme: 'command',
+    path: 'scenewright.openAsText',
+    query: encodeURIComponent(JSON.stringify([uri.toString(), start])),
+  });
   diagnostic.code = { value: 'show in text', target };
   return diagnostic;
 }

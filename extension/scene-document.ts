@@ -64,7 +64,8 @@ export class SceneDocument {
   /** @returns The node that was added, if any. */
   edit(intents: readonly Intent[], seenRevision: number): Handle | undefined {
     if (this.isReadOnly) throw new UserError('This version of the file is read-only.');
-    if (!this.file || seenRevision < this.replacedAt) throw new UserError('The file was reloaded just now, so that change was not made. Try it again.');
+    if (!this.file || seenRevision < this.replacedAt)
+      throw new UserError('The file was reloaded just now, so that change was not made. Try it again.');
     const { edit, added } = applyIntents(this.file, intents);
     if (!edit.changes.length) return undefined;
     this.announce(patchesOf(edit));

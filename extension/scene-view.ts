@@ -53,12 +53,15 @@ export class SceneView {
   async play(): Promise<void> {
     if (vscode.workspace.isTrusted) {
       const setting = vscode.workspace.getConfiguration('scenewright', this.document.uri).get('play.scriptTimeout');
-      const scriptTimeout = typeof setting === 'number' && setting > 0 ? Math.min(setting, 3600) : DEFAULT_SCRIPT_TIMEOUT;
+      const scriptTimeout =
+        typeof setting === 'number' && setting > 0 ? Math.min(setting, 3600) : DEFAULT_SCRIPT_TIMEOUT;
       this.panel.reveal();
       return this.post({ type: 'play', scriptTimeout });
     }
-    const message = "Play runs the scene's scripts, so it needs a trusted workspace. You can edit and save without that.";
-    if (await vscode.window.showWarningMessage(message, 'Manage Workspace Trust')) await vscode.commands.executeCommand('workbench.trust.manage');
+    const message =
+      "Play runs the scene's scripts, so it needs a trusted workspace. You can edit and save without that.";
+    if (await vscode.window.showWarningMessage(message, 'Manage Workspace Trust'))
+      await vscode.commands.executeCommand('workbench.trust.manage');
   }
 
   /** @param id Asked for, if absent. */
@@ -91,7 +94,10 @@ export class SceneView {
         this.takesShortcuts = message.takesShortcuts;
         return this.onStateChange();
       case 'asset':
-        return this.post({ type: 'asset', reply: await answerAssetRequest(assetsOf(this.document.uri), message.request) });
+        return this.post({
+          type: 'asset',
+          reply: await answerAssetRequest(assetsOf(this.document.uri), message.request),
+        });
     }
   }
 
@@ -107,7 +113,13 @@ export class SceneView {
   private sendDocument(): void {
     const { file, fault, name, revision, isReadOnly: readOnly } = this.document;
     if (file) {
-      this.post({ type: 'document', revision, readOnly, utf8: portableBytes(file.document.utf8()), handles: file.format.tree.handles() });
+      this.post({
+        type: 'document',
+        revision,
+        readOnly,
+        utf8: portableBytes(file.document.utf8()),
+        handles: file.format.tree.handles(),
+      });
     } else if (fault) {
       const { kind, message, position, excerpt } = fault;
       this.post({ type: 'unreadable', readOnly, fault: { name, kind, message, position, excerpt } });
@@ -118,7 +130,8 @@ export class SceneView {
     const { label, fileExtensions = [] } = findComponent(component)!;
     const { uri } = this.document;
     const filters = { [label]: [...fileExtensions] };
-    const [chosen] = (await vscode.window.showOpenDialog({ title: `Add ${label}`, defaultUri: folderOf(uri), filters })) ?? [];
+    const [chosen] =
+      (await vscode.window.showOpenDialog({ title: `Add ${label}`, defaultUri: folderOf(uri), filters })) ?? [];
     if (chosen) this.edit([{ kind: 'addComponent', node, component, file: linkTo(chosen, uri) }], revision);
   }
 
@@ -135,7 +148,9 @@ export class SceneView {
     const { uri, name, fault } = this.document;
     const hasOwnTab = allTabs().some(({ input }) => input instanceof vscode.TabInputCustom && sameUri(input.uri, uri));
     if (fault?.kind !== 'foreign' || !hasOwnTab) return;
-    void vscode.window.showInformationMessage(plain(`${name} is not a three.js scene or a Bloom world, so it is open as text.`));
+    void vscode.window.showInformationMessage(
+      plain(`${name} is not a three.js scene or a Bloom world, so it is open as text.`),
+    );
     await this.openAsText();
     this.panel.dispose();
   }

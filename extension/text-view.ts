@@ -8,7 +8,8 @@ export function allTabs(): vscode.Tab[] {
 
 export function hasTextTab(uri: vscode.Uri): boolean {
   return allTabs().some(({ input }) => {
-    const shown = input instanceof vscode.TabInputText ? input.uri : input instanceof vscode.TabInputTextDiff && input.modified;
+    const shown =
+      input instanceof vscode.TabInputText ? input.uri : input instanceof vscode.TabInputTextDiff && input.modified;
     return shown && sameUri(shown, uri);
   });
 }

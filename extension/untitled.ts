@@ -17,5 +17,9 @@ export async function openUntitled(stem: 'Untitled' | 'Example', kind: 'scene' |
   const taken = new Set(allTabs().map(({ input }) => input instanceof vscode.TabInputCustom && nameOf(input.uri)));
   let n = 1;
   while (taken.has(`${stem}-${n}.${kind}.json`)) n++;
-  await vscode.commands.executeCommand('vscode.openWith', vscode.Uri.from({ scheme: 'untitled', path: `${stem}-${n}.${kind}.json` }), EDITOR);
+  await vscode.commands.executeCommand(
+    'vscode.openWith',
+    vscode.Uri.from({ scheme: 'untitled', path: `${stem}-${n}.${kind}.json` }),
+    EDITOR,
+  );
 }

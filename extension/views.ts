@@ -18,7 +18,9 @@ export class Views {
   /** A document plays in one view at a time, and Play commands go there from any of its views. */
   get player(): SceneView | undefined {
     const { current } = this;
-    return this.views.find(({ document, playState }) => document === current?.document && playState !== 'stopped') ?? current;
+    return (
+      this.views.find(({ document, playState }) => document === current?.document && playState !== 'stopped') ?? current
+    );
   }
 
   open(document: SceneDocument, panel: vscode.WebviewPanel): void {
@@ -41,7 +43,8 @@ export class Views {
       takesShortcuts: Boolean(current?.panel.active && current.takesShortcuts),
     };
     for (const [key, value] of Object.entries(values)) {
-      if (this.context.get(key) !== value) void vscode.commands.executeCommand('setContext', `scenewright.${key}`, value);
+      if (this.context.get(key) !== value)
+        void vscode.commands.executeCommand('setContext', `scenewright.${key}`, value);
       this.context.set(key, value);
     }
   }

@@ -46,7 +46,10 @@ export function placeholderBox(color = new Color(1, 0, 1), opacity = 1): Mesh {
   const key = `${color.toArray().join()},${opacity}`;
   let material = boxMaterials.get(key);
   if (!material) {
-    boxMaterials.set(key, (material = new MeshStandardMaterial({ color, opacity, transparent: opacity < 1, roughness: 0.8 })));
+    boxMaterials.set(
+      key,
+      (material = new MeshStandardMaterial({ color, opacity, transparent: opacity < 1, roughness: 0.8 })),
+    );
   }
   const box = new Mesh(UNIT_BOX, material);
   box.castShadow = box.receiveShadow = true;

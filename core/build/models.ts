@@ -68,7 +68,9 @@ export class ModelLibrary {
 
   private async parse(path: string): Promise<Object3D> {
     const bytes = portableBytes(await this.context.assets.read(path));
-    const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).register((parser) => this.localFiles(parser, folderOf(path)));
+    const loader = new GLTFLoader()
+      .setMeshoptDecoder(MeshoptDecoder)
+      .register((parser) => this.localFiles(parser, folderOf(path)));
     const { scene } = await loader.parseAsync(bytes.buffer, '');
     scene.traverse((part) => (part.castShadow = part.receiveShadow = 'isMesh' in part));
     return scene;
@@ -92,7 +94,8 @@ export class ModelLibrary {
       const bytes = await read(image.uri).catch((error: unknown) => void this.context.warn(messageOf(error)));
       this.objectUrls.push((image.uri = URL.createObjectURL(new Blob(bytes ? [bytes] : []))));
     };
-    if (decodeImage) return { name: 'local-files', beforeRoot: async () => void (await Promise.all(json.images?.map(relink) ?? [])) };
+    if (decodeImage)
+      return { name: 'local-files', beforeRoot: async () => void (await Promise.all(json.images?.map(relink) ?? [])) };
     for (const texture of json.textures ?? []) delete texture.extensions;
     return { name: 'no-images', loadTexture: () => Promise.resolve(null as never) };
   }

@@ -41,7 +41,8 @@ export class SceneGraph {
       whenLoaded: (work) => this.track(work),
       objectOf: (node) => this.objects.get(node.handle),
     };
-    this.builder = format instanceof SceneFormat ? new SceneBuilder(format, context) : new WorldBuilder(format, context);
+    this.builder =
+      format instanceof SceneFormat ? new SceneBuilder(format, context) : new WorldBuilder(format, context);
     this.scene.matrixAutoUpdate = false;
     this.addSubtree(format.root);
     this.look = this.builder.dress(this.scene);
@@ -137,7 +138,10 @@ export class SceneGraph {
     try {
       object = this.builder.build(node);
     } catch (error) {
-      this.services.warn(`"${labelOf(this.format, node)}" is shown as a box, and kept as it is in the file. ${messageOf(error)}`, node);
+      this.services.warn(
+        `"${labelOf(this.format, node)}" is shown as a box, and kept as it is in the file. ${messageOf(error)}`,
+        node,
+      );
       object = new Group().add(placeholderBox());
     }
     object.matrixAutoUpdate = false;

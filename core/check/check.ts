@@ -84,7 +84,9 @@ async function missingFiles(format: Format, assets: AssetSource): Promise<Findin
     .filter(({ path }) => !found.get(path))
     .map(({ link: { record, path, file, meanwhile } }) => {
       const owner = format.isNode(record) ? `"${labelOf(format, record)}"` : `The ${format.kind}`;
-      const [fault, remedy] = isRemotePath(file) ? ['is on the network', 'Use a local copy'] : ['was not found', 'Restore the file or correct the path'];
+      const [fault, remedy] = isRemotePath(file)
+        ? ['is on the network', 'Use a local copy']
+        : ['was not found', 'Restore the file or correct the path'];
       const message = `${owner} uses ${file}, which ${fault}. ${meanwhile}, and the reference is kept when you save. ${remedy}.`;
       return { record, path, severity: 'warning', message };
     });

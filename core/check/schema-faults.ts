@@ -56,7 +56,10 @@ function complaintOf({ keyword, params, message }: ErrorObject): string {
   };
   switch (keyword) {
     case 'type':
-      return `must be ${[type].flat().map((name) => TYPE_NAMES[name] ?? name).join(' or ')}`;
+      return `must be ${[type]
+        .flat()
+        .map((name) => TYPE_NAMES[name] ?? name)
+        .join(' or ')}`;
     case 'required':
       return `needs the key "${missingProperty}"`;
     case 'minItems':

@@ -37,7 +37,9 @@ export function entriesOf(format: Format, node: Node): Entries {
 /** Refuses to write over an entry that another program put under one of our names. */
 export function claimEntry(entries: Entries, key: string): void {
   if (entries(key) === undefined || entries(key) === '') return;
-  throw new UserError(`userData.${key} already holds something else, so it was left as it is. Rename or remove it with Open as Text.`);
+  throw new UserError(
+    `userData.${key} already holds something else, so it was left as it is. Rename or remove it with Open as Text.`,
+  );
 }
 
 /** Declares a component that is stored as one flat string. */
@@ -49,7 +51,9 @@ export function defineComponent<F extends Fields>(spec: { key: string; label: st
   };
   const knownPieces = (entries: Entries) =>
     splitFlat(stored(entries)).flatMap(([name, text]) =>
-      Object.hasOwn(fields, name) ? [{ name, text, field: fields[name]!, value: decodeFlatValue(fields[name]!, text) }] : [],
+      Object.hasOwn(fields, name)
+        ? [{ name, text, field: fields[name]!, value: decodeFlatValue(fields[name]!, text) }]
+        : [],
     );
   const isOn = (entries: Entries): boolean => knownPieces(entries).length > 0;
 
@@ -62,7 +66,10 @@ export function defineComponent<F extends Fields>(spec: { key: string; label: st
   function withDefaults(entries: Entries): string {
     if (isOn(entries)) return stored(entries);
     claimEntry(entries, key);
-    return Object.entries(fields).reduce((flat, [name, field]) => withFlatValue(flat, name, encodeFlatValue(field.default)), '');
+    return Object.entries(fields).reduce(
+      (flat, [name, field]) => withFlatValue(flat, name, encodeFlatValue(field.default)),
+      '',
+    );
   }
 
   const component: Component = {
@@ -76,7 +83,10 @@ export function defineComponent<F extends Fields>(spec: { key: string; label: st
     faults: (entries) =>
       knownPieces(entries)
         .filter(({ field, value }) => value === undefined || !accepts(field, value))
-        .map(({ name, text, field }) => `${key}.${name} is "${text}". Make it ${field.type === 'toggle' ? '1 or 0' : describeField(field)}.`),
+        .map(
+          ({ name, text, field }) =>
+            `${key}.${name} is "${text}". Make it ${field.type === 'toggle' ? '1 or 0' : describeField(field)}.`,
+        ),
     setField(entries, name, value) {
       const field = Object.hasOwn(fields, name) ? fields[name] : undefined;
       if (!field) throw new UserError(`${label} has no field "${name}".`);

@@ -42,7 +42,9 @@ const component: Component = {
 
   valuesOf(entries, fields) {
     const stored = storedFields(entries);
-    return Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, decode(field, stored.get(name)) ?? field.default]));
+    return Object.fromEntries(
+      Object.entries(fields).map(([name, field]) => [name, decode(field, stored.get(name)) ?? field.default]),
+    );
   },
 
   add(entries, file) {
@@ -54,14 +56,19 @@ const component: Component = {
 
   remove(entries) {
     const hasFields = isOn(entries) && typeof entries('scriptFields') === 'string';
-    const ours = [inlineSource(entries) && 'scriptSource', scriptPath(entries) && 'script', hasFields && 'scriptFields'];
+    const ours = [
+      inlineSource(entries) && 'scriptSource',
+      scriptPath(entries) && 'script',
+      hasFields && 'scriptFields',
+    ];
     return Object.fromEntries(ours.flatMap((key) => (key ? [[key, undefined]] : [])));
   },
 
   setField(entries, name, value) {
     if (!isOn(entries)) throw new UserError('This node has no script.');
     const text = encodeFlatValue(value);
-    if (/[;=]/.test(name + text)) throw new UserError(`${name} cannot hold ";" or "=", because those separate a script's stored fields.`);
+    if (/[;=]/.test(name + text))
+      throw new UserError(`${name} cannot hold ";" or "=", because those separate a script's stored fields.`);
     const flat = entries('scriptFields');
     if (typeof flat !== 'string') claimEntry(entries, 'scriptFields');
     return { scriptFields: withFlatValue(asString(flat), name, text) };

@@ -55,7 +55,17 @@ export class Draft {
       const shadowed = index !== indexOfStep(container, step);
       const slot = shadowed ? { text: bytesOf(value) } : this.slotAt(record, path);
       const spacing = spacingForRemove(container, index);
-      this.commit({ kind: 'remove', target: record.handle, path: parentPath, index, key, head, slot, spacing, shadowed });
+      this.commit({
+        kind: 'remove',
+        target: record.handle,
+        path: parentPath,
+        index,
+        key,
+        head,
+        slot,
+        spacing,
+        shadowed,
+      });
       if (!shadowed) return;
     }
   }
@@ -93,7 +103,16 @@ export class Draft {
     const spacing = spacingForInsert(container, index, this.style, inline ? undefined : lineIndent);
     const text = writeValue(value, this.style, indentAfter(spacing.around[0]), key ?? nearestKey(path));
     const head = key === undefined ? '' : writeHead(key, this.style);
-    this.commit({ kind: 'insert', target: record.handle, path, index, key, head, slot: { text: toUtf8(text) }, spacing });
+    this.commit({
+      kind: 'insert',
+      target: record.handle,
+      path,
+      index,
+      key,
+      head,
+      slot: { text: toUtf8(text) },
+      spacing,
+    });
   }
 
   private slotAt(record: JsonRecord, path: Path): Slot {

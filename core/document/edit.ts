@@ -72,7 +72,9 @@ export function patchOf(change: Change): Patch | undefined {
   if (change.kind === 'set') return { target, path: change.path, inserts: false, slot: change.after };
   if (change.shadowed) return undefined;
   const path = [...change.path, change.key ?? change.index];
-  return change.kind === 'insert' ? { target, path, inserts: true, slot: change.slot } : { target, path, inserts: false };
+  return change.kind === 'insert'
+    ? { target, path, inserts: true, slot: change.slot }
+    : { target, path, inserts: false };
 }
 
 /** The patches of an edit, in a form that can be posted. */

@@ -54,7 +54,10 @@ const REMEDIES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> 
 
 export function parseFile(bytes: Uint8Array): ParsedFile {
   if (bytes.length > MAX_FILE_MEGABYTES * 1e6) {
-    throw new UnreadableError('broken', `The file is over ${MAX_FILE_MEGABYTES} MB. Split the scene into smaller ones.`);
+    throw new UnreadableError(
+      'broken',
+      `The file is over ${MAX_FILE_MEGABYTES} MB. Split the scene into smaller ones.`,
+    );
   }
   let decoded: Decoded;
   try {

@@ -45,7 +45,13 @@ export class RecordTree {
   ) {
     this.nextHandle = typeof handles === 'number' ? handles : 0;
     const records: JsonRecord[] = [];
-    this.adopt(value, { kind: 'file', parent: undefined, key: '' }, typeof handles === 'number' ? [] : handles, records, 0);
+    this.adopt(
+      value,
+      { kind: 'file', parent: undefined, key: '' },
+      typeof handles === 'number' ? [] : handles,
+      records,
+      0,
+    );
     this.root = records[0]!;
   }
 
@@ -127,7 +133,8 @@ export class RecordTree {
       this.byValue.delete(record.value);
     }
 
-    if (Array.isArray(container)) container.splice(Number(step), shifts ? 0 : 1, ...(value === undefined ? [] : [value]));
+    if (Array.isArray(container))
+      container.splice(Number(step), shifts ? 0 : 1, ...(value === undefined ? [] : [value]));
     else if (value === undefined) Reflect.deleteProperty(container, step);
     else putMember(container, step, value);
 

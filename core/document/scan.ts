@@ -51,7 +51,7 @@ export function skipValue(bytes: Uint8Array, at: number): number {
 }
 
 function skipContainer(bytes: Uint8Array, at: number): number {
-  for (let depth = 0; at < bytes.length; ) {
+  for (let depth = 0; at < bytes.length;) {
     const byte = bytes[at];
     if (byte === QUOTE) {
       at = skipString(bytes, at);

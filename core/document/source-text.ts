@@ -1,6 +1,15 @@
 import { fromUtf8, joinBytes, toUtf8 } from './bytes';
 import type { Path, Step } from './json';
-import { isCloser, OPEN_LIST, OPEN_OBJECT, skipGap, skipSpace, skipSpaceBackwards, skipString, skipValue } from './scan';
+import {
+  isCloser,
+  OPEN_LIST,
+  OPEN_OBJECT,
+  skipGap,
+  skipSpace,
+  skipSpaceBackwards,
+  skipString,
+  skipValue,
+} from './scan';
 
 /** A value's text: the file's own bytes, until an edit needs to get inside it. */
 export type TextValue = Uint8Array | TextContainer;
@@ -91,7 +100,7 @@ export function splitContainer(bytes: Uint8Array): TextContainer | undefined {
   if (bytes[0] !== OPEN_LIST && bytes[0] !== OPEN_OBJECT) return undefined;
   const container: TextContainer = { isList: bytes[0] === OPEN_LIST, members: [], gaps: [] };
   const text = (from: number, to: number): string => fromUtf8(bytes.subarray(from, to));
-  for (let end = 1; ; ) {
+  for (let end = 1; ;) {
     const start = skipGap(bytes, end);
     container.gaps.push(text(end, start));
     if (isCloser(bytes[start])) return container;

@@ -9,7 +9,8 @@ export type FormatKind = 'scene' | 'world' | 'prefab';
 /** A record that the hierarchy shows. */
 export type Node = JsonRecord;
 
-export type NodeRole = 'root' | 'group' | 'mesh' | 'prefab' | 'light' | 'camera' | 'line' | 'ground' | 'water' | 'unknown';
+export type NodeRole =
+  'root' | 'group' | 'mesh' | 'prefab' | 'light' | 'camera' | 'line' | 'ground' | 'water' | 'unknown';
 export type Ability = TransformPart | 'rename' | 'delete' | 'components';
 
 export interface Flag {

@@ -44,7 +44,8 @@ function kindOf(file: JsonObject): FormatKind | undefined {
     if (declared || (typeof object.type === 'string' && (object.uuid ?? object.matrix) !== undefined)) return 'scene';
   }
   const versioned = typeof file.schemaVersion === 'number';
-  if (Array.isArray(entities) && (versioned || isObject(file.environment) || entities.some(isBloomEntity))) return 'world';
+  if (Array.isArray(entities) && (versioned || isObject(file.environment) || entities.some(isBloomEntity)))
+    return 'world';
   if (Array.isArray(children) && typeof file.id === 'string') {
     if (versioned || children.every(isBloomEntity)) return 'prefab';
   }

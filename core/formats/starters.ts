@@ -8,7 +8,13 @@ import { newBoxEntity } from './world/world-format';
 const STARTERS: Record<FormatKind, (name: string) => JsonObject> = {
   scene: starterScene,
   world: starterWorld,
-  prefab: (name) => ({ schemaVersion: 2, id: idFrom(name), name, children: [], bounds: { min: [0, 0, 0], max: [0, 0, 0] } }),
+  prefab: (name) => ({
+    schemaVersion: 2,
+    id: idFrom(name),
+    name,
+    children: [],
+    bounds: { min: [0, 0, 0], max: [0, 0, 0] },
+  }),
 };
 
 /** The content of a new file. */
@@ -21,8 +27,20 @@ export function starterFile(kind: FormatKind, fileName: string): Uint8Array {
 function starterScene(): JsonObject {
   const groundShape = { ...PLANE, geometry: { ...PLANE.geometry, width: 20, height: 20 } };
   const meshes = [newMesh(groundShape, 'Ground', [0, 0, 0], 0x9aa0a6), newMesh(BOX, 'Box', [0, 0, 0], 0xd08b52)];
-  const node = (type: string, name: string, rest: JsonObject): JsonObject => ({ uuid: crypto.randomUUID(), type, name, ...rest });
-  const camera = node('OrthographicCamera', 'Shadow', { left: -12, right: 12, top: 12, bottom: -12, near: 0.5, far: 50 });
+  const node = (type: string, name: string, rest: JsonObject): JsonObject => ({
+    uuid: crypto.randomUUID(),
+    type,
+    name,
+    ...rest,
+  });
+  const camera = node('OrthographicCamera', 'Shadow', {
+    left: -12,
+    right: 12,
+    top: 12,
+    bottom: -12,
+    near: 0.5,
+    far: 50,
+  });
   const shadow = { bias: -0.0005, normalBias: 0.02, radius: 1, mapSize: [2048, 2048], camera };
   return {
     metadata: { version: 4.5, type: 'Object', generator: 'Scenewright' },
@@ -34,7 +52,14 @@ function starterScene(): JsonObject {
       matrix: placement([0, 0, 0]),
       background: 0x1c1f24,
       children: [
-        node('DirectionalLight', 'Sun', { castShadow: true, layers: 1, matrix: placement([6, 10, 5]), color: 0xffffff, intensity: 2.5, shadow }),
+        node('DirectionalLight', 'Sun', {
+          castShadow: true,
+          layers: 1,
+          matrix: placement([6, 10, 5]),
+          color: 0xffffff,
+          intensity: 2.5,
+          shadow,
+        }),
         node('AmbientLight', 'Ambient', { layers: 1, matrix: placement([0, 4, 0]), color: 0xffffff, intensity: 0.35 }),
         ...meshes.map(({ object }) => object),
       ],

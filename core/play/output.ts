@@ -22,7 +22,8 @@ export class Output {
     this.pending += text;
     if (this.pending.length > LONGEST_LINE) return this.flush();
     if (!text.includes('\n')) return;
-    if (this.sentThisFrame++ < PROMPT_LINES_PER_FRAME || performance.now() - this.lastSent > BATCH_MILLISECONDS) this.sendLines();
+    if (this.sentThisFrame++ < PROMPT_LINES_PER_FRAME || performance.now() - this.lastSent > BATCH_MILLISECONDS)
+      this.sendLines();
   }
 
   log(entry: LogEntry): void {

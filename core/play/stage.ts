@@ -53,7 +53,14 @@ export class Stage {
       object.position.fromArray(position);
       object.quaternion.fromArray(quaternionOf(rotation, format.eulerOrder));
       object.scale.fromArray(scale);
-      const actor = { index, node, object, label: labelOf(format, node), entries: entriesOf(format, node), revision: 0 };
+      const actor = {
+        index,
+        node,
+        object,
+        label: labelOf(format, node),
+        entries: entriesOf(format, node),
+        revision: 0,
+      };
       this.byNode.set(node, actor);
       return actor;
     });

@@ -1,12 +1,26 @@
 import type { SessionFactory } from './session';
 
 /** userData entries that threepp plays and this player does not. */
-const UNSIMULATED = ['joint', 'sensor', 'vehicle', 'articulation', 'conveyor', 'character', 'sound', 'animation', 'particles', 'flock', 'granular'];
+const UNSIMULATED = [
+  'joint',
+  'sensor',
+  'vehicle',
+  'articulation',
+  'conveyor',
+  'character',
+  'sound',
+  'animation',
+  'particles',
+  'flock',
+  'granular',
+];
 
 /** Says what is left out, so that a scene never plays wrongly without a word. */
 export const reportUnsimulated: SessionFactory = (stage) => {
   const counts = UNSIMULATED.flatMap((key) => {
-    const count = stage.actors.filter(({ entries }) => typeof entries(key) === 'string' && String(entries(key) as string).includes('=')).length;
+    const count = stage.actors.filter(
+      ({ entries }) => typeof entries(key) === 'string' && String(entries(key) as string).includes('='),
+    ).length;
     return count ? [`${key} (${count})`] : [];
   });
   if (counts.length) stage.warn(`Play does not simulate these, and leaves them out: ${counts.join(', ')}.`);

@@ -1,4 +1,12 @@
-import { DataTexture, MeshStandardMaterial, ObjectLoader, TextureSource, type BufferGeometry, type Material, type Texture } from 'three';
+import {
+  DataTexture,
+  MeshStandardMaterial,
+  ObjectLoader,
+  TextureSource,
+  type BufferGeometry,
+  type Material,
+  type Texture,
+} from 'three';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { messageOf, UserError } from '../../errors';
@@ -32,7 +40,9 @@ export class Resources {
 
   geometry(uuid: string, user: Node): BufferGeometry {
     const geometry = this.obtain('geometries', uuid, user, (entry) => {
-      const shapes = this.loader.parseShapes([entry.shapes ?? []].flat().flatMap((id) => this.entry('shapes', asString(id)) ?? []));
+      const shapes = this.loader.parseShapes(
+        [entry.shapes ?? []].flat().flatMap((id) => this.entry('shapes', asString(id)) ?? []),
+      );
       try {
         return this.loader.parseGeometries([currentGeometry(entry, this.format.isFromThreepp)], shapes)[uuid];
       } catch {
@@ -48,13 +58,20 @@ export class Resources {
       const json = currentMaterial(entry, this.format.isFromThreepp);
       const material = this.loader.parseMaterials([json], this.texturesIn(json, self))[uuid];
       if (material?.type !== 'Material') return material;
-      this.context.warn(`A "${asString(entry.type)}" is drawn as a plain grey material, and kept as it is in the file.`, user);
+      this.context.warn(
+        `A "${asString(entry.type)}" is drawn as a plain grey material, and kept as it is in the file.`,
+        user,
+      );
       return new MeshStandardMaterial({ color: 0xcccccc });
     });
   }
 
   /** The textures that `json` names anywhere. One whose picture is not there is left out. */
-  texturesIn(json: Json | undefined, user: Resource | Node, found: Record<string, Texture> = {}): Record<string, Texture> {
+  texturesIn(
+    json: Json | undefined,
+    user: Resource | Node,
+    found: Record<string, Texture> = {},
+  ): Record<string, Texture> {
     if (isObject(json)) {
       for (const key in json) if (key !== 'children' && key !== 'userData') this.texturesIn(json[key], user, found);
     } else if (typeof json === 'string' && this.entry('textures', json)) {
@@ -120,7 +137,11 @@ export class Resources {
     const urls = Array.isArray(image.url) ? image.url : [image.url];
     if (urls.every(isObject)) {
       const faces = urls.map(pixelsOf);
-      return new TextureSource(Array.isArray(image.url) ? faces.map(({ data, width, height }) => new DataTexture(data, width, height)) : faces[0]);
+      return new TextureSource(
+        Array.isArray(image.url)
+          ? faces.map(({ data, width, height }) => new DataTexture(data, width, height))
+          : faces[0],
+      );
     }
     this.pictures.set(image, undefined);
     const decoded = Promise.all(urls.map((url) => this.decode(asString(url)))).then((faces) => {
@@ -141,17 +162,30 @@ export class Resources {
       const { bytes, type } = isEmbedded ? readDataUri(url) : { bytes: await assets.read(url), type: '' };
       return await decodeImage(bytes, type);
     } catch (error) {
-      this.context.warn(`${isEmbedded ? 'An embedded image' : url} is not drawn, and is kept as it is. ${messageOf(error)}`);
+      this.context.warn(
+        `${isEmbedded ? 'An embedded image' : url} is not drawn, and is kept as it is. ${messageOf(error)}`,
+      );
       return undefined;
     }
   }
 }
 
-const PIXEL_ARRAYS = { Uint8Array, Uint8ClampedArray, Uint16Array, Uint32Array, Int8Array, Int16Array, Int32Array, Float32Array };
+const PIXEL_ARRAYS = {
+  Uint8Array,
+  Uint8ClampedArray,
+  Uint16Array,
+  Uint32Array,
+  Int8Array,
+  Int16Array,
+  Int32Array,
+  Float32Array,
+};
 
 /** The raw pixels that three.js writes for a DataTexture. */
 function pixelsOf(json: Json | undefined) {
   const { type, data, width, height } = asObject(json);
-  const PixelArray = Object.hasOwn(PIXEL_ARRAYS, asString(type)) ? PIXEL_ARRAYS[type as keyof typeof PIXEL_ARRAYS] : Uint8Array;
+  const PixelArray = Object.hasOwn(PIXEL_ARRAYS, asString(type))
+    ? PIXEL_ARRAYS[type as keyof typeof PIXEL_ARRAYS]
+    : Uint8Array;
   return { data: new PixelArray(asList(data) as number[]), width: Number(width), height: Number(height) };
 }

@@ -1,4 +1,16 @@
-import { Bone, Group, LOD, Object3D, ObjectLoader, Scene, Skeleton, SkinnedMesh, type DirectionalLight, type Material, type SkeletonJSON } from 'three';
+import {
+  Bone,
+  Group,
+  LOD,
+  Object3D,
+  ObjectLoader,
+  Scene,
+  Skeleton,
+  SkinnedMesh,
+  type DirectionalLight,
+  type Material,
+  type SkeletonJSON,
+} from 'three';
 import { splitFlat } from '../../components/flat-string';
 import { asList, asNumber, asObject, asString, type JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
@@ -43,9 +55,15 @@ export class SceneBuilder implements Builder {
     const { value } = node;
     const { label, role } = this.format.typeOf(node);
     if (role === 'unknown') {
-      this.context.warn(`"${labelOf(this.format, node)}" is a ${label}, which is shown as a marker and kept as it is.`, node);
+      this.context.warn(
+        `"${labelOf(this.format, node)}" is a ${label}, which is shown as a marker and kept as it is.`,
+        node,
+      );
     }
-    const object = this.parse(node, role === 'unknown' ? { visible: value.visible } : currentObject(value, this.format.isFromThreepp));
+    const object = this.parse(
+      node,
+      role === 'unknown' ? { visible: value.visible } : currentObject(value, this.format.isFromThreepp),
+    );
     const model = asString(asObject(value.threeppAsset).path);
     if (model) object.add(new Group().add(this.models.copyOf(model, node) ?? placeholderBox()));
     return object;
@@ -53,12 +71,15 @@ export class SceneBuilder implements Builder {
 
   link(node: Node, object: Object3D): void {
     const { value } = node;
-    if ('target' in object) (object as DirectionalLight).target = this.objectFor(asString(value.target)) ?? new Object3D();
-    else if (object instanceof SkinnedMesh) this.bindSkeleton(object, this.resources.entry('skeletons', asString(value.skeleton)));
+    if ('target' in object)
+      (object as DirectionalLight).target = this.objectFor(asString(value.target)) ?? new Object3D();
+    else if (object instanceof SkinnedMesh)
+      this.bindSkeleton(object, this.resources.entry('skeletons', asString(value.skeleton)));
     else if (object instanceof LOD) {
       for (const level of asList(value.levels).map(asObject)) {
         const child = this.objectFor(asString(level.object));
-        if (child?.parent === object) object.addLevel(child, asNumber(level.distance, 0), asNumber(level.hysteresis, 0));
+        if (child?.parent === object)
+          object.addLevel(child, asNumber(level.distance, 0), asNumber(level.hysteresis, 0));
       }
     } else return;
     this.linked.add(node);
@@ -66,7 +87,9 @@ export class SceneBuilder implements Builder {
 
   outdatedBy({ target, path, added, removed }: Effect): Node[] {
     const changed = [...added, ...removed];
-    const outdated = [target, ...changed].filter(({ kind }) => kind === 'entry').flatMap((entry) => this.resources.forget(entry));
+    const outdated = [target, ...changed]
+      .filter(({ kind }) => kind === 'entry')
+      .flatMap((entry) => this.resources.forget(entry));
     const changesTarget = this.format.isNode(target) && !NOT_DRAWN.has(String(path[0]));
     if (changesTarget) outdated.push(target);
     for (const node of removed) this.linked.delete(node);
@@ -101,7 +124,8 @@ export class SceneBuilder implements Builder {
   private parse(node: Node, value: JsonObject): Object3D {
     const json: JsonObject = { ...value, levels: [] };
     for (const key of [...NOT_DRAWN, 'animations', 'pivot', 'matrixWorldAutoUpdate', 'static']) json[key] = undefined;
-    const geometries = typeof json.geometry === 'string' ? { [json.geometry]: this.resources.geometry(json.geometry, node) } : {};
+    const geometries =
+      typeof json.geometry === 'string' ? { [json.geometry]: this.resources.geometry(json.geometry, node) } : {};
     const materials: Record<string, Material> = {};
     for (const uuid of [json.material ?? []].flat().map(asString)) {
       const material = this.resources.material(uuid, node) ?? (placeholderBox().material as Material);
@@ -122,7 +146,11 @@ export class SceneBuilder implements Builder {
 
   private objectFor(uuid: string): Object3D | undefined {
     if (!uuid) return undefined;
-    this.byUuid ??= new Map(nodesUnder(this.format).reverse().map((node) => [this.format.idOf(node), node]));
+    this.byUuid ??= new Map(
+      nodesUnder(this.format)
+        .reverse()
+        .map((node) => [this.format.idOf(node), node]),
+    );
     const node = this.byUuid.get(uuid);
     return node && this.context.objectOf(node);
   }

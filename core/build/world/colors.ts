@@ -27,7 +27,9 @@ export const opacityOf = (value: Json | undefined): number => asNumbers(value, 4
 
 /** Exactly three numbers with commas between them, as Bloom keeps a vector in a string. */
 export function threeNumbers(value: Json | undefined): number[] | undefined {
-  const numbers = asString(value).split(',').map((part) => Number.parseFloat(part));
+  const numbers = asString(value)
+    .split(',')
+    .map((part) => Number.parseFloat(part));
   return numbers.length === 3 && numbers.every(Number.isFinite) ? numbers : undefined;
 }
 

@@ -1,5 +1,13 @@
 // Each mesh is made relative to the point that its node is moved by.
-import { BoxGeometry, BufferGeometry, DoubleSide, Float32BufferAttribute, Mesh, MeshStandardMaterial, Vector3 } from 'three';
+import {
+  BoxGeometry,
+  BufferGeometry,
+  DoubleSide,
+  Float32BufferAttribute,
+  Mesh,
+  MeshStandardMaterial,
+  Vector3,
+} from 'three';
 import { asList, asNumber, asObject, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
 import { asVec3 } from '../../formats/transform';
@@ -21,14 +29,18 @@ const RIVER_STEPS_PER_SPAN = 8;
 export function terrainMesh(terrain: JsonObject): Mesh {
   const [width, depth, cell] = [asNumber(terrain.width, 0), asNumber(terrain.depth, 0), asNumber(terrain.cellSize, 1)];
   const heights = asList(terrain.heights);
-  if (!Number.isInteger(width) || width < 1 || heights.length !== width * depth) throw new UserError('Its heights do not fill width × depth.');
+  if (!Number.isInteger(width) || width < 1 || heights.length !== width * depth)
+    throw new UserError('Its heights do not fill width × depth.');
   const layers = asList(terrain.layers).map((layer) => asList(asObject(layer).weights));
   const [positions, colors, indices]: [number[], number[], number[]] = [[], [], []];
   heights.forEach((height, i) => {
     const [x, z] = [i % width, Math.floor(i / width)];
     positions.push(x * cell, asNumber(height, 0), z * cell);
     const blend = (channel: number, c: number): number =>
-      layers.reduce((mixed, weights, n) => mixed + (LAYER_COLORS[n % LAYER_COLORS.length]![c]! - mixed) * asNumber(weights[i], 0), channel);
+      layers.reduce(
+        (mixed, weights, n) => mixed + (LAYER_COLORS[n % LAYER_COLORS.length]![c]! - mixed) * asNumber(weights[i], 0),
+        channel,
+      );
     colors.push(...colorOf(BARE_GROUND.map(blend)));
     if (x < width - 1 && z < depth - 1) indices.push(i, i + width, i + width + 1, i, i + width + 1, i + 1);
   });
@@ -74,12 +86,20 @@ function catmullRom(points: Vector3[], span: number, t: number): Vector3 {
 }
 
 function surface(positions: number[], indices: number[]): BufferGeometry {
-  const geometry = new BufferGeometry().setAttribute('position', new Float32BufferAttribute(positions, 3)).setIndex(indices);
+  const geometry = new BufferGeometry()
+    .setAttribute('position', new Float32BufferAttribute(positions, 3))
+    .setIndex(indices);
   geometry.computeVertexNormals();
   return geometry;
 }
 
 function waterMaterial({ color }: JsonObject): MeshStandardMaterial {
   const tint = colorOf(color, [0.2, 0.5, 0.8]);
-  return new MeshStandardMaterial({ color: tint, opacity: opacityOf(color), transparent: true, roughness: 0.1, metalness: 0.3 });
+  return new MeshStandardMaterial({
+    color: tint,
+    opacity: opacityOf(color),
+    transparent: true,
+    roughness: 0.1,
+    metalness: 0.3,
+  });
 }

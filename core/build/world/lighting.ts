@@ -10,14 +10,22 @@ const SHADOW_MAP_SIZE = 2048;
 /** The sun and the ambient light. A prefab has no environment, and gets a new world's. */
 export function daylight(file: JsonObject): Object3D {
   const environment = asObject(file.environment);
-  const ambient = new AmbientLight(colorOf(environment.ambientColor), asNumber(environment.ambientIntensity, 0.35) * INTENSITY_SCALE);
-  const sun = new DirectionalLight(colorOf(environment.sunColor, [1, 0.95, 0.85]), asNumber(environment.sunIntensity, 1) * INTENSITY_SCALE);
+  const ambient = new AmbientLight(
+    colorOf(environment.ambientColor),
+    asNumber(environment.ambientIntensity, 0.35) * INTENSITY_SCALE,
+  );
+  const sun = new DirectionalLight(
+    colorOf(environment.sunColor, [1, 0.95, 0.85]),
+    asNumber(environment.sunIntensity, 1) * INTENSITY_SCALE,
+  );
 
   const { min, max } = asObject(file.bounds);
   const [low, high] = [new Vector3(...asVec3(min, 0)), new Vector3(...asVec3(max, 0))];
   const reach = Math.max(10, low.distanceTo(high) / 2);
   // Real worlds point this both toward the sun and away from it. Either way the light comes from above.
-  const toSun = environment.sunDirection ? new Vector3(...asVec3(environment.sunDirection, 1)) : new Vector3(0.5, 1, 0.3);
+  const toSun = environment.sunDirection
+    ? new Vector3(...asVec3(environment.sunDirection, 1))
+    : new Vector3(0.5, 1, 0.3);
   sun.target.position.lerpVectors(low, high, 0.5);
   sun.position.copy(toSun.setLength(toSun.y < 0 ? -reach : reach)).add(sun.target.position);
   sun.castShadow = environment.shadowsEnabled !== false;

@@ -51,7 +51,9 @@ export class WorldBuilder implements Builder {
 
   outdatedBy({ target, path }: Effect): Node[] {
     const key = String(path[0]);
-    return (target === this.format.root ? key === 'environment' || key === 'bounds' : !NOT_DRAWN.has(key)) ? [target] : [];
+    return (target === this.format.root ? key === 'environment' || key === 'bounds' : !NOT_DRAWN.has(key))
+      ? [target]
+      : [];
   }
 
   dress(scene: Scene): Look {
@@ -73,7 +75,11 @@ export class WorldBuilder implements Builder {
   private content(entity: JsonObject, inheritedTint: number[] | undefined, expansion: Expansion): Object3D {
     const tint = asNumbers(entity.tint, 3) ?? inheritedTint;
     const [prefabId, modelRef] = [asString(entity.prefabRef), asString(entity.modelRef)];
-    const shown = prefabId ? this.prefab(prefabId, tint, expansion) : modelRef ? this.model(modelRef, tint, expansion.node) : undefined;
+    const shown = prefabId
+      ? this.prefab(prefabId, tint, expansion)
+      : modelRef
+        ? this.model(modelRef, tint, expansion.node)
+        : undefined;
     return new Group().add(shown ?? this.placeholder(entity, tint));
   }
 
@@ -86,7 +92,10 @@ export class WorldBuilder implements Builder {
         ? 'contains itself'
         : (expansion.parts += children.length) > MOST_PREFAB_PARTS && `makes more than ${MOST_PREFAB_PARTS} parts`;
     if (fault) {
-      this.context.warn(`"${labelOf(this.format, node)}" uses the prefab "${id}", which ${fault}. It is shown as a box.`, node);
+      this.context.warn(
+        `"${labelOf(this.format, node)}" uses the prefab "${id}", which ${fault}. It is shown as a box.`,
+        node,
+      );
       return undefined;
     }
     const group = new Group();

@@ -1,6 +1,15 @@
 // Where a new key goes: the order in which three.js and threepp write them.
 
-export const FILE_KEYS = ['metadata', 'geometries', 'materials', 'textures', 'images', 'skeletons', 'animations', 'object'];
+export const FILE_KEYS = [
+  'metadata',
+  'geometries',
+  'materials',
+  'textures',
+  'images',
+  'skeletons',
+  'animations',
+  'object',
+];
 
 export const OBJECT_KEYS = [
   ...['uuid', 'type', 'name', 'castShadow', 'receiveShadow', 'visible', 'frustumCulled', 'renderOrder', 'userData'],

@@ -11,13 +11,27 @@ export interface Primitive extends Addable {
 }
 
 const FULL_TURN = 2 * Math.PI;
-const ROUND_SIDES = { height: 1, radialSegments: 32, heightSegments: 1, openEnded: false, thetaStart: 0, thetaLength: FULL_TURN };
+const ROUND_SIDES = {
+  height: 1,
+  radialSegments: 32,
+  heightSegments: 1,
+  openEnded: false,
+  thetaStart: 0,
+  thetaLength: FULL_TURN,
+};
 
 function primitive(label: string, lift: number, parameters: JsonObject, liesFlat = false): Primitive {
   return { id: label.toLowerCase(), label, lift, liesFlat, geometry: { type: `${label}Geometry`, ...parameters } };
 }
 
-export const BOX = primitive('Box', 0.5, { width: 1, height: 1, depth: 1, widthSegments: 1, heightSegments: 1, depthSegments: 1 });
+export const BOX = primitive('Box', 0.5, {
+  width: 1,
+  height: 1,
+  depth: 1,
+  widthSegments: 1,
+  heightSegments: 1,
+  depthSegments: 1,
+});
 export const PLANE = primitive('Plane', 0, { width: 2, height: 2, widthSegments: 1, heightSegments: 1 }, true);
 
 export const PRIMITIVES: readonly Primitive[] = [

@@ -16,7 +16,12 @@ export function sceneFindings(format: Format): Finding[] {
   const findings = [
     ...idFindings(nodes, 'uuid', 'warning', quoted),
     ...TABLES.flatMap((table) =>
-      idFindings(tree.recordsAt(tree.root, table), 'uuid', 'warning', (entry) => `Entry ${tree.placeOf(entry)[1]} of ${table}`),
+      idFindings(
+        tree.recordsAt(tree.root, table),
+        'uuid',
+        'warning',
+        (entry) => `Entry ${tree.placeOf(entry)[1]} of ${table}`,
+      ),
     ),
   ];
   for (const [key, table] of REFERENCES) {

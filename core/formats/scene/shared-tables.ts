@@ -16,7 +16,7 @@ export function entriesOf(tree: RecordTree): JsonRecord[] {
  */
 export function releaseEntries(draft: Draft, removed: Json): void {
   const { tree } = draft;
-  for (let gone = removed; ; ) {
+  for (let gone = removed; ;) {
     const released = stringsIn(gone);
     const candidates = entriesOf(tree).filter(({ value }) => released.has(asString(value.uuid)));
     if (!candidates.length) return;

@@ -15,7 +15,8 @@ export interface Project {
 export async function findProject(assets: AssetSource): Promise<Project> {
   for (let level = 0; level <= LEVELS_SEARCHED; level++) {
     const root = '../'.repeat(level);
-    if (await assets.exists(root + PROJECT_FILE)) return { root, settings: await readObject(assets, root + PROJECT_FILE) };
+    if (await assets.exists(root + PROJECT_FILE))
+      return { root, settings: await readObject(assets, root + PROJECT_FILE) };
   }
   // With no project file, the usual layout still says where the root is.
   const isInAssets = (await assets.list('../../assets')).some((name) => name === 'worlds' || name === 'prefabs');

@@ -10,7 +10,9 @@ export function worldFindings(format: Format): Finding[] {
   const { tree, root } = format;
   const quoted = (node: JsonRecord): string => `"${labelOf(format, node)}"`;
   const findings = [
-    ...['entities', 'children', 'lights'].flatMap((key) => idFindings(tree.recordsAt(root, key), 'id', 'error', quoted)),
+    ...['entities', 'children', 'lights'].flatMap((key) =>
+      idFindings(tree.recordsAt(root, key), 'id', 'error', quoted),
+    ),
     ...['water', 'rivers'].flatMap((key) => idFindings(tree.recordsAt(root, key), 'id', 'warning', quoted)),
   ];
   for (const record of format.childrenOf(root)) {
@@ -26,7 +28,9 @@ export function worldFindings(format: Format): Finding[] {
 export function worldLinks(format: Format): FileLink[] {
   return format.childrenOf(format.root).flatMap((record) => {
     const file = asString(record.value.modelRef);
-    return file && !file.endsWith(BOX_MODEL) ? [{ record, path: ['modelRef'], file, meanwhile: 'It is shown as a box' }] : [];
+    return file && !file.endsWith(BOX_MODEL)
+      ? [{ record, path: ['modelRef'], file, meanwhile: 'It is shown as a box' }]
+      : [];
   });
 }
 

@@ -103,7 +103,9 @@ export class WorldFormat implements Format {
     const id = this.takeEntityId(draft, this.tree.recordsAt(this.root, list));
     const position: Vec3 = [x, y + 0.5, z];
     const entity =
-      this.kind === 'world' ? newBoxEntity(id, unusedName(this, label), position, {}) : newBoxEntity(id, undefined, position);
+      this.kind === 'world'
+        ? newBoxEntity(id, unusedName(this, label), position, {})
+        : newBoxEntity(id, undefined, position);
     draft.append(this.root, [list], entity);
     return this.tree.recordsAt(this.root, list).at(-1)!;
   }

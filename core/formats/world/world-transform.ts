@@ -36,7 +36,8 @@ export function writeTransform(draft: Draft, node: Node, change: TransformChange
     // Bloom needs all three parts, so one that is missing is written too.
     for (const part of TRANSFORM_PARTS) {
       const path = ['transform', part];
-      if (change[part] || valueAt(node.value, path) === undefined) setVector(draft, node, path, changed(current[part], change[part]));
+      if (change[part] || valueAt(node.value, path) === undefined)
+        setVector(draft, node, path, changed(current[part], change[part]));
     }
     return;
   }
@@ -47,7 +48,9 @@ export function writeTransform(draft: Draft, node: Node, change: TransformChange
     if (distance && typeof old === 'number') draft.set(node, path, withoutNoise(old + distance));
   };
   if (node.kind === 'river') {
-    asList(node.value.controlPoints).forEach((_, i) => target.forEach((_, axis) => shift(['controlPoints', i, axis], axis)));
+    asList(node.value.controlPoints).forEach((_, i) =>
+      target.forEach((_, axis) => shift(['controlPoints', i, axis], axis)),
+    );
   } else if (node.kind === 'water') {
     target.forEach((_, axis) => shift(['center', axis], axis));
     shift(['surfaceHeight'], 1);

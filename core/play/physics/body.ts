@@ -71,7 +71,8 @@ export class Body {
     this.hasTarget = false;
     const pose = isDriven ? this.pose() : lastPose;
     const hasPlainParent = this.hasPlainParent();
-    const isInPlace = hasPlainParent && actor.revision === this.shownRevision && pose.every((number, i) => number === lastPose[i]);
+    const isInPlace =
+      hasPlainParent && actor.revision === this.shownRevision && pose.every((number, i) => number === lastPose[i]);
     if (!isDriven || isInPlace) {
       actor.previous = undefined;
       return;

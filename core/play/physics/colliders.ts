@@ -19,28 +19,45 @@ export interface Collider {
 
 type Primitive = 'box' | 'sphere' | 'capsule';
 
-const PRIMITIVE_OF: Record<string, Primitive> = { BoxGeometry: 'box', SphereGeometry: 'sphere', CapsuleGeometry: 'capsule' };
+const PRIMITIVE_OF: Record<string, Primitive> = {
+  BoxGeometry: 'box',
+  SphereGeometry: 'sphere',
+  CapsuleGeometry: 'capsule',
+};
 /** PhysX takes a zero extent without a word, and then misbehaves. */
 const THINNEST = 0.001;
 /** A PhysX capsule lies along X. */
 const STAND_UP = new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), Math.PI / 2);
 
 /** @param ownMatrix The node's scale: what is left of its world matrix once the body's pose is taken out. */
-export function collidersFor(engine: Engine, kitchen: Kitchen, settings: PhysicsSettings, parts: Part[], ownMatrix: Matrix4): Collider[] {
+export function collidersFor(
+  engine: Engine,
+  kitchen: Kitchen,
+  settings: PhysicsSettings,
+  parts: Part[],
+  ownMatrix: Matrix4,
+): Collider[] {
   const { shape, body, trigger } = settings;
   if (!parts.length) {
     const unitCube = new Box3().setFromCenterAndSize(new Vector3(), new Vector3(1, 1, 1));
     return [fitted(engine, shape === 'sphere' || shape === 'capsule' ? shape : 'box', unitCube, ownMatrix)];
   }
   if (shape === 'box' || shape === 'sphere' || shape === 'capsule') {
-    const bounds = parts.reduce((box, part) => box.union(boundsOf(part.geometry).clone().applyMatrix4(part.matrix)), new Box3());
+    const bounds = parts.reduce(
+      (box, part) => box.union(boundsOf(part.geometry).clone().applyMatrix4(part.matrix)),
+      new Box3(),
+    );
     return [fitted(engine, shape, bounds, new Matrix4())];
   }
   // PhysX moves only convex shapes, and a trigger needs an inside.
   const isExact = !trigger && (shape === 'trimesh' ? body !== 'dynamic' : shape !== 'convex' && body === 'static');
   return parts.map(({ geometry, matrix }) => {
     const primitive = shape === 'auto' ? PRIMITIVE_OF[geometry.type] : undefined;
-    const cooked = primitive ? undefined : isExact ? kitchen.triangles(geometry, matrix) : kitchen.hull(geometry, matrix);
+    const cooked = primitive
+      ? undefined
+      : isExact
+        ? kitchen.triangles(geometry, matrix)
+        : kitchen.hull(geometry, matrix);
     if (cooked) return { geometry: cooked, position: new Vector3(), quaternion: new Quaternion() };
     return fitted(engine, primitive ?? 'box', boundsOf(geometry), matrix);
   });
@@ -55,7 +72,11 @@ function fitted({ px }: Engine, primitive: Primitive, bounds: Box3, matrix: Matr
   if (primitive === 'box') return { geometry: new px.PxBoxGeometry(x, y, z), position, quaternion };
   if (primitive === 'sphere') return { geometry: new px.PxSphereGeometry(Math.max(x, y, z)), position, quaternion };
   const radius = Math.max(x, z);
-  return { geometry: new px.PxCapsuleGeometry(radius, Math.max(y - radius, THINNEST)), position, quaternion: quaternion.multiply(STAND_UP) };
+  return {
+    geometry: new px.PxCapsuleGeometry(radius, Math.max(y - radius, THINNEST)),
+    position,
+    quaternion: quaternion.multiply(STAND_UP),
+  };
 }
 
 function boundsOf(geometry: BufferGeometry): Box3 {

@@ -63,6 +63,10 @@ function transformedPoints(geometry: BufferGeometry, matrix: Matrix4): Float32Ar
   const positions = geometry.getAttribute('position');
   const points = new Float32Array(3 * positions.count);
   const point = new Vector3();
-  for (let i = 0; i < positions.count; i++) point.fromBufferAttribute(positions, i).applyMatrix4(matrix).toArray(points, 3 * i);
+  for (let i = 0; i < positions.count; i++)
+    point
+      .fromBufferAttribute(positions, i)
+      .applyMatrix4(matrix)
+      .toArray(points, 3 * i);
   return points;
 }

@@ -27,7 +27,11 @@ export class Engine {
   ) {
     this.scratchVector = new px.PxVec3();
     this.scratchPose = new px.PxTransform(px.PxIDENTITYEnum.PxIdentity);
-    const foundation = px.CreateFoundation(px.PHYSICS_VERSION, new px.PxDefaultAllocator(), new px.PxDefaultErrorCallback());
+    const foundation = px.CreateFoundation(
+      px.PHYSICS_VERSION,
+      new px.PxDefaultAllocator(),
+      new px.PxDefaultErrorCallback(),
+    );
     const tolerances = new px.PxTolerancesScale();
     this.physics = px.CreatePhysics(px.PHYSICS_VERSION, foundation, tolerances);
     this.cooking = new px.PxCookingParams(tolerances);

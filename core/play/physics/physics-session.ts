@@ -69,8 +69,16 @@ export class PhysicsSession implements Session {
     const flags = new px.PxShapeFlags(role | px.PxShapeFlagEnum.eSCENE_QUERY_SHAPE);
     // With the default filter, a shape whose words are zero collides with nothing.
     const filter = new px.PxFilterData(1, 1, 0, 0);
-    for (const collider of collidersFor(engine, this.kitchen, settings, this.partsOf(actor, body.ownMatrix), body.ownMatrix)) {
-      const shape = engine.staticsOf(px.PxRigidActorExt).createExclusiveShape(body.rigid, collider.geometry, this.materialFor(settings), flags);
+    for (const collider of collidersFor(
+      engine,
+      this.kitchen,
+      settings,
+      this.partsOf(actor, body.ownMatrix),
+      body.ownMatrix,
+    )) {
+      const shape = engine
+        .staticsOf(px.PxRigidActorExt)
+        .createExclusiveShape(body.rigid, collider.geometry, this.materialFor(settings), flags);
       shape.setLocalPose(engine.pose(collider.position, collider.quaternion));
       shape.setSimulationFilterData(filter);
     }
@@ -87,21 +95,25 @@ export class PhysicsSession implements Session {
     const parts = this.stage.graph.partsOf(actor.object).flatMap((part): Part[] => {
       const mesh = part as Mesh & Partial<InstancedMesh>;
       if (!mesh.isMesh || !mesh.geometry.getAttribute('position')?.count) return [];
-      const placed = part === actor.object ? matrix : worldMatrixOf(part, new Matrix4()).premultiply(toActor).premultiply(matrix);
+      const placed =
+        part === actor.object ? matrix : worldMatrixOf(part, new Matrix4()).premultiply(toActor).premultiply(matrix);
       const instances = Array.from({ length: mesh.isInstancedMesh ? mesh.count : 1 }, () => new Matrix4());
       instances.forEach((instance, i) => mesh.getMatrixAt?.(i, instance));
       return instances.map((instance) => ({ geometry: mesh.geometry, matrix: instance.premultiply(placed) }));
     });
     if (isOwner && 'isMesh' in actor.object) return parts;
     const below = this.stage.childrenOf(actor).filter(({ entries }) => !physics.isOn(entries));
-    return parts.concat(below.flatMap((child) => this.partsOf(child, matrix.clone().multiply(child.object.matrix), false)));
+    return parts.concat(
+      below.flatMap((child) => this.partsOf(child, matrix.clone().multiply(child.object.matrix), false)),
+    );
   }
 
   private materialFor(settings: PhysicsSettings): PhysX.PxMaterial {
     const friction = Math.min(Math.max(settings.friction, 0), 1e6);
     const restitution = Math.min(Math.max(settings.restitution, 0), 1);
     const key = `${friction}/${restitution}`;
-    if (!this.materials.has(key)) this.materials.set(key, this.engine.physics.createMaterial(friction, friction, restitution));
+    if (!this.materials.has(key))
+      this.materials.set(key, this.engine.physics.createMaterial(friction, friction, restitution));
     return this.materials.get(key)!;
   }
 }

@@ -40,8 +40,16 @@ export class BodyBridge {
       else rigid.wakeUp();
       this.send(body, slot);
     },
-    target_body: (slot: number, x: number, y: number, z: number, qx: number, qy: number, qz: number, qw: number): void =>
-      this.held[slot]!.moveTo({ x, y, z }, { x: qx, y: qy, z: qz, w: qw }),
+    target_body: (
+      slot: number,
+      x: number,
+      y: number,
+      z: number,
+      qx: number,
+      qy: number,
+      qz: number,
+      qw: number,
+    ): void => this.held[slot]!.moveTo({ x, y, z }, { x: qx, y: qy, z: qz, w: qw }),
   };
 
   sendStates(): void {

@@ -13,7 +13,11 @@ function load(location: string, options: Options): Promise<PyodideAPI> {
 }
 
 /** Starts Python from nothing and imports our package. The build does this once, and keeps the memory. */
-export async function coldStart(location: string, sources: Record<string, string>, options: Options = {}): Promise<PyodideAPI> {
+export async function coldStart(
+  location: string,
+  sources: Record<string, string>,
+  options: Options = {},
+): Promise<PyodideAPI> {
   const python = await load(location, options);
   python.FS.mkdirTree(PACKAGE_FOLDER);
   for (const [name, source] of Object.entries(sources)) python.FS.writeFile(`${PACKAGE_FOLDER}/${name}`, source);
@@ -23,10 +27,15 @@ export async function coldStart(location: string, sources: Record<string, string
 
 export async function startPython(services: PlayServices): Promise<PyodideAPI> {
   try {
-    return await load(services.runtimeLocation, { _loadSnapshot: await services.runtimeFile('python.snapshot') } as Options);
+    return await load(services.runtimeLocation, {
+      _loadSnapshot: await services.runtimeFile('python.snapshot'),
+    } as Options);
   } catch {
     // Snapshots are a private feature of Pyodide.
-    services.output.log({ level: 'info', text: "Python's snapshot could not be used, so it is starting the slow way." });
+    services.output.log({
+      level: 'info',
+      text: "Python's snapshot could not be used, so it is starting the slow way.",
+    });
     const sources = JSON.parse(fromUtf8(await services.runtimeFile('threepp.json'))) as Record<string, string>;
     return coldStart(services.runtimeLocation, sources);
   }

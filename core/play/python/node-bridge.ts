@@ -33,7 +33,8 @@ export class NodeBridge {
       const parent = this.stage.parentOf(actor)?.index ?? -1;
       return JSON.stringify([format.nameOf(actor.node), format.idOf(actor.node), parent, actor.object.visible]);
     },
-    children: (index: number): string => JSON.stringify(this.stage.childrenOf(this.at(index)).map((child) => child.index)),
+    children: (index: number): string =>
+      JSON.stringify(this.stage.childrenOf(this.at(index)).map((child) => child.index)),
     find: (index: number, name: string): number => this.find(this.at(index), name)?.index ?? -1,
     user_data: (index: number, key: string): string | undefined => {
       const entry = this.at(index).entries(key);
@@ -97,7 +98,10 @@ export class NodeBridge {
     object.scale.fromArray(nodes, at + NODE.scale);
     if (flag & NODE_FLAG.staleQuaternion) {
       const from = at + NODE.euler;
-      object.quaternion.setFromEuler(euler.set(nodes[from]!, nodes[from + 1]!, nodes[from + 2]!, EULER_ORDERS[nodes[at + NODE.order]!]), false);
+      object.quaternion.setFromEuler(
+        euler.set(nodes[from]!, nodes[from + 1]!, nodes[from + 2]!, EULER_ORDERS[nodes[at + NODE.order]!]),
+        false,
+      );
     } else object.quaternion.fromArray(nodes, at + NODE.quaternion).normalize();
     object.updateMatrix();
     actor.previous = undefined;
@@ -105,7 +109,11 @@ export class NodeBridge {
   }
 
   private refuse(actor: Actor): void {
-    if (!this.warned.has(actor)) this.stage.warn(`A script gave "${actor.label}" a transform that is not finite, so it stays where it was.`, actor);
+    if (!this.warned.has(actor))
+      this.stage.warn(
+        `A script gave "${actor.label}" a transform that is not finite, so it stays where it was.`,
+        actor,
+      );
     this.warned.add(actor);
     this.memory.views.nodes.fill(0, actor.index * NODE.size + NODE.euler, actor.index * NODE.size + NODE.quaternion);
     this.send(actor);

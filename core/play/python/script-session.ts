@@ -78,7 +78,11 @@ class ScriptSession implements Session {
     for (const actor of actors) {
       const { entries, index, label } = actor;
       const path = script.linkedFile(entries);
-      if (path && !files.has(path)) files.set(path, this.stage.services.assets.read(path).then((bytes) => decodeFile(bytes).text));
+      if (path && !files.has(path))
+        files.set(
+          path,
+          this.stage.services.assets.read(path).then((bytes) => decodeFile(bytes).text),
+        );
       try {
         const text = path ? await files.get(path)! : script.inlineSource(entries);
         this.sources.push({ node: index, label, path, text, fields: Object.fromEntries(script.storedFields(entries)) });
@@ -101,7 +105,9 @@ class ScriptSession implements Session {
     };
     const { seed, scriptTimeout } = stage.setup;
     const announces = this.scripts <= MOST_SCRIPTS_ANNOUNCED;
-    this.call(() => this.runner.load(host, JSON.stringify({ sources: this.sources, seed, timeout: scriptTimeout, announces })));
+    this.call(() =>
+      this.runner.load(host, JSON.stringify({ sources: this.sources, seed, timeout: scriptTimeout, announces })),
+    );
     this.call(this.runner.start);
   }
 
@@ -121,7 +127,9 @@ class ScriptSession implements Session {
     } catch (error) {
       const culprit = this.stage.actors[this.memory.views.control[CONTROL.script]!];
       const reason = messageOf(error).trim().split('\n').at(-1);
-      throw new UserError(`Python itself ended${culprit ? ` in the script on "${culprit.label}"` : ''}, so Play cannot go on. ${reason}`);
+      throw new UserError(
+        `Python itself ended${culprit ? ` in the script on "${culprit.label}"` : ''}, so Play cannot go on. ${reason}`,
+      );
     }
     this.nodes.receiveWritten();
     this.bodies.receiveForces();
@@ -134,6 +142,10 @@ class ScriptSession implements Session {
 
   private fail(actor: Actor, text: string): void {
     this.errors++;
-    this.stage.services.output.log({ level: 'error', text: `The script on "${actor.label}" ${text}`, node: actor.node.handle });
+    this.stage.services.output.log({
+      level: 'error',
+      text: `The script on "${actor.label}" ${text}`,
+      node: actor.node.handle,
+    });
   }
 }
