@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { messageOf, UserError } from '../core/errors';
 import { version } from '../package.json';
 import { printable, UsageError, type Command } from './command';

@@ -132,7 +132,7 @@ export class SceneView {
     const filters = { [label]: [...fileExtensions] };
     const [chosen] =
       (await vscode.window.showOpenDialog({ title: `Add ${label}`, defaultUri: folderOf(uri), filters })) ?? [];
-    if (chosen) this.edit([{ kind: 'addComponent', node, component, file: linkTo(chosen, uri) }], revision);
+    if (chosen) this.document.edit([{ kind: 'addComponent', node, component, file: linkTo(chosen, uri) }], revision);
   }
 
   private fillEmptyFile(): void {

@@ -14,6 +14,8 @@ export interface Component {
   /** The userData entry, and the prefix in `scenewright set`. */
   key: string;
   label: string;
+  /** A codicon. */
+  icon: string;
   /** Set where adding the component means choosing a file. */
   fileExtensions?: readonly string[];
   isOn(entries: Entries): boolean;
@@ -43,8 +45,8 @@ export function claimEntry(entries: Entries, key: string): void {
 }
 
 /** Declares a component that is stored as one flat string. */
-export function defineComponent<F extends Fields>(spec: { key: string; label: string; fields: F }) {
-  const { key, label, fields } = spec;
+export function defineComponent<F extends Fields>(spec: { key: string; label: string; icon: string; fields: F }) {
+  const { key, label, icon, fields } = spec;
   const stored = (entries: Entries): string => {
     const entry = entries(key);
     return typeof entry === 'string' ? entry : '';
@@ -75,6 +77,7 @@ export function defineComponent<F extends Fields>(spec: { key: string; label: st
   const component: Component = {
     key,
     label,
+    icon,
     isOn,
     fieldsOf: () => fields,
     valuesOf: read,

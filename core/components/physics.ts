@@ -8,6 +8,7 @@ const isInPieces = (values: Values): boolean => isRigid(values) && values.shape 
 export const physics = defineComponent({
   key: 'physics',
   label: 'Physics',
+  icon: 'magnet',
   fields: {
     body: choice({
       label: 'Body',

@@ -29,6 +29,7 @@ function decode(field: Field, text: string | undefined): FieldValue | undefined 
 const component: Component = {
   key: 'script',
   label: 'Script',
+  icon: 'code',
   fileExtensions: ['py'],
   isOn,
   linkedFile,

@@ -4,13 +4,15 @@ import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 
 /** The files of `dist/runtime` that a player may ask for. */
-export type RuntimeFile =
-  | 'physx-js-webidl.wasm'
-  | 'pyodide.asm.wasm'
-  | 'pyodide-lock.json'
-  | 'python_stdlib.zip'
-  | 'python.snapshot'
-  | 'threepp.json';
+export const RUNTIME_FILES = [
+  'physx-js-webidl.wasm',
+  'pyodide.asm.wasm',
+  'pyodide-lock.json',
+  'python_stdlib.zip',
+  'python.snapshot',
+  'threepp.json',
+] as const;
+export type RuntimeFile = (typeof RUNTIME_FILES)[number];
 
 export interface PlaySetup {
   /** A copy of the document. */

@@ -1,0 +1,28 @@
+// Builds everything that ships into dist/.
+import fs from 'node:fs';
+import { bundle, FOR_BROWSER, FOR_NODE } from './build/bundle.mjs';
+import { thirdPartyNotices } from './build/notices.mjs';
+import { buildRuntime } from './build/runtime.mjs';
+import { fromRoot, say } from './project.mjs';
+
+/** @type {import('esbuild').BuildOptions[]} */
+const TARGETS = [
+  {
+    ...FOR_NODE,
+    entryPoints: { extension: 'extension/extension.ts' },
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    external: ['vscode'],
+  },
+  { ...FOR_NODE, entryPoints: { cli: 'cli/main.ts' }, splitting: true, chunkNames: 'cli-[name]-[hash]' },
+  { ...FOR_NODE, entryPoints: { 'player-process': 'cli/player-process.ts' } },
+  { ...FOR_BROWSER, entryPoints: { webview: 'webview/main.tsx' }, loader: { '.ttf': 'file' }, assetNames: '[name]' },
+  { ...FOR_BROWSER, entryPoints: { 'play-worker': 'webview/play/worker.ts' }, external: ['node:*', 'ws', 'module'] },
+];
+
+const dist = fromRoot('dist');
+fs.rmSync(dist, { recursive: true, force: true });
+const inputs = await Promise.all(TARGETS.map((target) => bundle({ ...target, outdir: dist, minify: true })));
+await buildRuntime(fromRoot('dist/runtime'));
+fs.writeFileSync(fromRoot('dist/THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(inputs.flat()));
+say('Built dist/.');

@@ -1,0 +1,31 @@
+import fs from 'node:fs';
+import { fromRoot, readJson } from '../project.mjs';
+
+/**
+ * What a package's WASM or addons hold, beyond what its own licence field says.
+ * @type {Record<string, string>}
+ */
+const INCLUDED = {
+  pyodide:
+    'Source: https://github.com/pyodide/pyodide. Licence: https://www.mozilla.org/MPL/2.0/.\n' +
+    'Includes CPython, under the Python Software Foundation License: https://docs.python.org/3/license.html.',
+  'physx-js-webidl':
+    'Source: https://github.com/fabmax/physx-js-webidl. Its JavaScript glue is changed to load under Node.\n' +
+    'Includes NVIDIA PhysX, under the BSD 3-Clause License: https://github.com/NVIDIA-Omniverse/PhysX.',
+  three: 'Includes the meshoptimizer decoder, by Arseny Kapoulkine, under the MIT License.',
+};
+
+/** @param {string[]} inputs The files that were bundled. */
+export function thirdPartyNotices(inputs) {
+  const folders = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  const notices = [...folders].sort().map((folder) => {
+    const manifest = /** @type {Record<string, string>} */ (readJson(fromRoot(folder, 'package.json')));
+    const texts = fs
+      .readdirSync(fromRoot(folder))
+      .filter((name) => /^licen[cs]e/i.test(name))
+      .map((name) => fs.readFileSync(fromRoot(folder, name), 'utf8').trim());
+    const heading = `${manifest.name} ${manifest.version} (${manifest.license})`;
+    return [heading, INCLUDED[manifest.name ?? ''], ...texts].filter(Boolean).join('\n\n');
+  });
+  return `${['Scenewright includes the following software.', ...notices].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
+}

@@ -1,0 +1,27 @@
+import { RemoteAssets } from '../core/assets';
+import type { FromView } from '../core/protocol';
+
+const api = acquireVsCodeApi<Record<string, unknown>>();
+
+export function post(message: FromView): void {
+  api.postMessage(message);
+}
+
+/** The files that the document links to. */
+export const assets = new RemoteAssets((request) => post({ type: 'asset', request }));
+
+/** What this tab stored before the window was last reloaded. */
+export function recall<T extends object>(key: string): Partial<T> {
+  return api.getState()?.[key] ?? {};
+}
+
+export function remember(key: string, value: object): void {
+  api.setState({ ...api.getState(), [key]: value });
+}
+
+/** One of the extension's own files. */
+export async function fetchFromDist(name: string): Promise<Blob> {
+  const response = await fetch(`${document.body.dataset.dist}/${name}`);
+  if (!response.ok) throw new Error(`${name} could not be loaded (${response.status}). Reinstall Scenewright.`);
+  return response.blob();
+}

@@ -1,0 +1,37 @@
+import '@vscode/codicons/dist/codicon.css';
+import { render } from 'preact';
+import type { ToView } from '../core/protocol';
+import { runCommand } from './commands';
+import { createEditor } from './editor';
+import { assets, post } from './host';
+import { routeKeys } from './keyboard';
+import { App } from './panels/app';
+import './styles/controls.css';
+import './styles/layout.css';
+import './styles/panels.css';
+
+const editor = createEditor();
+
+window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => {
+  switch (message.type) {
+    case 'command':
+      return runCommand(editor, message.command);
+    case 'add':
+      return void editor.add(message.addable);
+    case 'play':
+      // Scripts read the keys of the viewport.
+      editor.viewport.canvas.focus();
+      return editor.playback.play(message.scriptTimeout);
+    case 'asset':
+      return assets.receive(message.reply);
+    case 'document':
+    case 'unreadable':
+    case 'patches':
+    case 'outcome':
+      return editor.mirror.receive(message);
+  }
+});
+
+render(<App editor={editor} />, document.getElementById('app')!);
+routeKeys(editor);
+post({ type: 'ready' });

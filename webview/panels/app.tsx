@@ -1,0 +1,51 @@
+import type { Editor } from '../editor';
+import { Console } from './console';
+import { Hierarchy } from './hierarchy';
+import { Inspector } from './inspector';
+import { Sash } from './sash';
+import { Stage } from './stage';
+import { Toolbar } from './toolbar';
+import { UnreadablePage } from './unreadable-page';
+
+export function App({ editor }: { editor: Editor }) {
+  const { mirror, preferences, playback } = editor;
+  const [format, fault] = [mirror.format.value, mirror.fault.value];
+  if (fault) return <UnreadablePage fault={fault} isReadOnly={mirror.isReadOnly.value} />;
+  if (!format) return <p class="hint">Loading…</p>;
+
+  const { hierarchyWidth, inspectorWidth, consoleHeight, showsHierarchy, showsInspector, showsConsole } = preferences;
+  const sizes = {
+    '--hierarchy-width': `${hierarchyWidth.value}px`,
+    '--inspector-width': `${inspectorWidth.value}px`,
+    '--console-height': `${consoleHeight.value}px`,
+  };
+  return (
+    <div
+      class="editor"
+      style={sizes}
+      data-play={playback.state.value}
+      data-vscode-context='{"preventDefaultContextMenuItems":true}'
+    >
+      <Toolbar editor={editor} />
+      {showsHierarchy.value && (
+        <section class="panel hierarchy" aria-label="Hierarchy">
+          <Hierarchy editor={editor} format={format} />
+          <Sash label="Hierarchy width" edge="right" size={hierarchyWidth} least={120} />
+        </section>
+      )}
+      <Stage editor={editor} />
+      {showsInspector.value && (
+        <section class="panel inspector" aria-label="Inspector">
+          <Inspector editor={editor} format={format} />
+          <Sash label="Inspector width" edge="left" size={inspectorWidth} least={200} />
+        </section>
+      )}
+      {showsConsole.value && (
+        <section class="panel console" aria-label="Console">
+          <Console editor={editor} />
+          <Sash label="Console height" edge="top" size={consoleHeight} least={60} />
+        </section>
+      )}
+    </div>
+  );
+}

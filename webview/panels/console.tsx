@@ -1,0 +1,53 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Editor } from '../editor';
+import type { LogLine } from '../state/log';
+import { Icon, IconButton } from './icon';
+
+export function Console({ editor: { log, selection, mirror } }: { editor: Editor }) {
+  const lines = log.lines.value;
+  const list = useRef<HTMLDivElement>(null);
+  const isAtEnd = useRef(true);
+  useLayoutEffect(() => {
+    isAtEnd.current ||= !lines.length;
+    if (isAtEnd.current) list.current!.scrollTop = list.current!.scrollHeight;
+  }, [lines]);
+
+  const exists = ({ node }: LogLine): boolean => node !== undefined && Boolean(mirror.format.value?.tree.find(node));
+  return (
+    <>
+      <div class="panel-header">
+        <h2>Console</h2>
+        <IconButton icon="clear-all" label="Clear Console" disabled={!lines.length} onClick={() => log.clear()} />
+      </div>
+      {!lines.length && <p class="hint">What scripts print during Play appears here.</p>}
+      <div
+        ref={list}
+        class="log"
+        role="log"
+        aria-label="Console output"
+        tabIndex={0}
+        data-vscode-context='{"preventDefaultContextMenuItems":false}'
+        onScroll={({ currentTarget: { scrollTop, clientHeight, scrollHeight } }) =>
+          (isAtEnd.current = scrollTop + clientHeight > scrollHeight - 8)
+        }
+      >
+        {lines.map((line) => (
+          <div key={line.id} class={`line ${line.level}`}>
+            {/^(info|warning|error)$/.test(line.level) && <Icon name={line.level} />}
+            <span class="text">{line.text}</span>
+            {line.count > 1 && (
+              <span class="count" title={`${line.count} times`}>
+                {line.count}
+              </span>
+            )}
+            {exists(line) && (
+              <button class="link" onClick={() => selection.select(line.node)}>
+                Select
+              </button>
+            )}
+          </div>
+        ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,77 @@
+import { useRef, useState } from 'preact/hooks';
+import { messageOf } from '../../core/errors';
+
+interface Props {
+  label: string;
+  value: string;
+  disabled: boolean;
+  id?: string;
+  placeholder?: string;
+  /** Throws for text that cannot be stored, and resolves once the document has it. */
+  onCommit: (typed: string) => Promise<unknown>;
+}
+
+/** A text field that makes one edit when the user has finished typing. */
+export function DraftInput({ label, value, disabled, id, placeholder, onCommit }: Props) {
+  const [draft, setDraft] = useState<string>();
+  const [fault, setFault] = useState<string>();
+  // Keys can come faster than renders.
+  const unsent = useRef<string | undefined>(undefined);
+
+  function drop(): void {
+    unsent.current = undefined;
+    setDraft(undefined);
+    setFault(undefined);
+  }
+
+  function commit(): boolean {
+    const typed = unsent.current;
+    if (typed === undefined) return true;
+    try {
+      const stored = typed === value ? Promise.resolve() : onCommit(typed);
+      unsent.current = undefined;
+      void stored.then(() => unsent.current === undefined && drop());
+      return true;
+    } catch (error) {
+      setFault(messageOf(error));
+      return false;
+    }
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const chord = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : '';
+    if (event.isComposing) return;
+    if (event.key === 'Enter' || chord === 's') commit();
+    else if (event.key === 'Escape') drop();
+    // While typing, Undo belongs to the text. Otherwise it goes on to VS Code, and undoes the scene.
+    else if ((chord === 'z' || chord === 'y') && unsent.current !== undefined) event.stopPropagation();
+  }
+
+  return (
+    <>
+      <input
+        type="text"
+        id={id}
+        aria-label={label}
+        aria-invalid={Boolean(fault)}
+        spellcheck={false}
+        autocomplete="off"
+        placeholder={placeholder}
+        readOnly={disabled}
+        value={draft ?? value}
+        onFocus={({ currentTarget }) => currentTarget.select()}
+        onInput={({ currentTarget }) => {
+          setDraft((unsent.current = currentTarget.value));
+          setFault(undefined);
+        }}
+        onKeyDown={onKeyDown}
+        onBlur={() => commit() || drop()}
+      />
+      {fault && (
+        <span class="fault" role="alert">
+          {fault}
+        </span>
+      )}
+    </>
+  );
+}

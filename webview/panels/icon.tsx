@@ -1,0 +1,60 @@
+import type { NodeRole } from '../../core/formats/format';
+
+/** For what the codicons lack, in their square of 16 and with their stroke. */
+const DRAWN: Record<string, string> = {
+  rotate: 'M13.5 8a5.5 5.5 0 1 1-1.6-3.9L13.5 5.7M13.5 2v3.7H9.8M8 7.2v1.6M7.2 8h1.6',
+  scale: 'M2.5 8.5h5v5h-5zM7.5 8.5l6-6M9.5 2.5h4v4',
+  grid: 'M1.5 5.5h13M1.5 10.5h13M5.5 1.5v13M10.5 1.5v13',
+  terrain: 'M1.5 13.5l4.5-9 3 6 2-3 3.5 6z',
+  water: 'M1.5 6q1.6-2 3.25 0t3.25 0t3.25 0t3.25 0M1.5 10.5q1.6-2 3.25 0t3.25 0t3.25 0t3.25 0',
+};
+
+export const ROLE_ICONS: Record<NodeRole, string> = {
+  root: 'globe',
+  group: 'folder',
+  mesh: 'symbol-method',
+  prefab: 'package',
+  light: 'lightbulb',
+  camera: 'device-camera-video',
+  line: 'pulse',
+  ground: 'terrain',
+  water: 'water',
+  unknown: 'question',
+};
+
+export function Icon({ name }: { name: string }) {
+  if (!DRAWN[name]) return <span class={`icon codicon codicon-${name}`} aria-hidden="true" />;
+  return (
+    <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+      <path d={DRAWN[name]} />
+    </svg>
+  );
+}
+
+interface IconButtonProps {
+  icon: string;
+  label: string;
+  /** Shown beside the icon. */
+  text?: string;
+  shortcut?: string;
+  pressed?: boolean;
+  disabled?: boolean;
+  onClick: () => void;
+}
+
+export function IconButton({ icon, label, text, shortcut, pressed, disabled, onClick }: IconButtonProps) {
+  const title = shortcut ? `${label} (${shortcut})` : label;
+  return (
+    <button
+      class="icon-button"
+      title={title}
+      aria-label={label}
+      aria-pressed={pressed}
+      disabled={disabled}
+      onClick={onClick}
+    >
+      <Icon name={icon} />
+      {text && <span class="button-text">{text}</span>}
+    </button>
+  );
+}

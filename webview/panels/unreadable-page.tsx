@@ -1,0 +1,44 @@
+import { kindByName } from '../../core/formats/open';
+import type { Unreadable } from '../../core/protocol';
+import { post } from '../host';
+import { Icon } from './icon';
+
+export function UnreadablePage({ fault, isReadOnly }: { fault: Unreadable; isReadOnly: boolean }) {
+  const { name, kind, message, position, excerpt } = fault;
+  const canFill = kind === 'empty' && !isReadOnly;
+  const request = (wanted: 'openAsText' | 'fillEmptyFile') => () => post({ type: 'request', request: wanted });
+  return (
+    <main class={`unreadable ${kind}`}>
+      <Icon name={kind === 'broken' ? 'error' : 'file'} />
+      <div role="alert">
+        <h1>{kind === 'empty' ? `${name} is empty` : `${name} cannot be opened in 3D`}</h1>
+        {kind !== 'empty' && (
+          <p>
+            {position && `Line ${position.line}, column ${position.column}: `}
+            {message}
+          </p>
+        )}
+      </div>
+      {excerpt && (
+        <pre>
+          {excerpt[0]}
+          <mark>{excerpt[1].slice(0, 1) || ' '}</mark>
+          {excerpt[1].slice(1)}
+        </pre>
+      )}
+      {kind === 'broken' && (
+        <p class="hint">The file has not been changed. It opens here as soon as it is corrected.</p>
+      )}
+      <div class="actions">
+        {canFill && (
+          <button class="button" onClick={request('fillEmptyFile')}>
+            Start a New {{ scene: 'Scene', world: 'World', prefab: 'Prefab' }[kindByName(name)]}
+          </button>
+        )}
+        <button class={canFill ? 'button secondary' : 'button'} onClick={request('openAsText')}>
+          Open as Text
+        </button>
+      </div>
+    </main>
+  );
+}

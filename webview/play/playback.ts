@@ -1,0 +1,133 @@
+import { signal } from '@preact/signals';
+import { messageOf } from '../../core/errors';
+import { FIXED_STEP } from '../../core/play/clock';
+import type { FrameChanges, Tally } from '../../core/play/protocol';
+import { PlayError, type Supervisor } from '../../core/play/supervisor';
+import type { PlayState } from '../../core/protocol';
+import type { Log } from '../state/log';
+import type { Mirror } from '../state/mirror';
+import type { View } from '../view/view';
+import { spawnWorker } from './spawn-worker';
+
+/** After a hitch or a hidden tab, scripts get a short frame and not a leap. */
+const LONGEST_FRAME_SECONDS = 0.1;
+const READOUT_MILLISECONDS = 100;
+
+interface Run {
+  player?: Supervisor;
+  hasStarted: boolean;
+  /** Single frames asked for while paused. */
+  steps: number;
+  /** Ends the wait of a paused run. */
+  wake?: () => void;
+}
+
+/** Plays the document in a worker and shows the result in the view. It never changes the document. */
+export class Playback {
+  readonly state = signal<PlayState>('stopped');
+  /** Refreshed a few times a second, for readouts. */
+  readonly tally = signal<Tally | undefined>(undefined);
+  /** `KeyboardEvent.code` values. A tap shorter than a frame is in `tapped` until one frame has seen it. */
+  readonly keys = { held: new Set<string>(), tapped: new Set<string>() };
+  private run: Run | undefined;
+  private lastReadout = 0;
+
+  constructor(
+    private readonly mirror: Mirror,
+    private readonly view: View,
+    private readonly log: Log,
+  ) {}
+
+  play(scriptTimeout: number): void {
+    if (this.run) return this.resume();
+    if (!this.mirror.format.peek()) return;
+    const run = (this.run = { hasStarted: false, steps: 0 });
+    this.mirror.hold();
+    this.log.clear();
+    this.state.value = 'starting';
+    this.perform(run, scriptTimeout).catch((error: unknown) => {
+      if (this.run !== run && !run.hasStarted) return;
+      this.log.add({
+        level: 'error',
+        text: messageOf(error),
+        node: error instanceof PlayError ? error.node : undefined,
+      });
+      if (this.run === run) this.stop();
+    });
+  }
+
+  togglePause(): void {
+    if (this.state.peek() === 'paused') this.resume();
+    else if (this.run) this.state.value = 'paused';
+  }
+
+  /** Pauses, and goes on by one physics step. */
+  step(): void {
+    if (!this.run) return;
+    this.state.value = 'paused';
+    this.run.steps++;
+    this.run.wake?.();
+  }
+
+  /** The view is put back at once, even while a script is still busy. */
+  stop(): void {
+    const { run } = this;
+    if (!run) return;
+    this.run = undefined;
+    if (!run.hasStarted) run.player?.end('Play was stopped.');
+    run.wake?.();
+    this.view.restore();
+    this.tally.value = undefined;
+    this.state.value = 'stopped';
+    this.mirror.release();
+  }
+
+  private resume(): void {
+    if (this.state.peek() !== 'paused') return;
+    this.state.value = this.run?.hasStarted ? 'playing' : 'starting';
+    this.run?.wake?.();
+  }
+
+  private async perform(run: Run, scriptTimeout: number): Promise<void> {
+    const { tree } = this.mirror.format.peek()!;
+    const player = (run.player = await spawnWorker((entry) => this.log.add(entry)));
+    if (this.run !== run) return player.end('Play was stopped.');
+    await player.start({ file: tree.root.value, handles: tree.handles(), scriptTimeout });
+    run.hasStarted = true;
+    if (this.state.peek() === 'starting') this.state.value = 'playing';
+    this.keys.tapped.clear();
+
+    for (let last: number | undefined; this.run === run;) {
+      const isPaused = this.state.peek() === 'paused';
+      if (isPaused && !run.steps) {
+        await new Promise<void>((resolve) => (run.wake = resolve));
+        last = undefined;
+        continue;
+      }
+      run.steps = isPaused ? run.steps - 1 : 0;
+      const now = performance.now();
+      const dt = isPaused || last === undefined ? FIXED_STEP : Math.min((now - last) / 1000, LONGEST_FRAME_SECONDS);
+      last = now;
+      const keys = [...this.keys.held, ...this.keys.tapped];
+      this.keys.tapped.clear();
+      // The worker computes this frame while the page draws the one before.
+      const ticked = player.tick({ dt, frames: 1, keys, wantsChanges: true });
+      const [{ tally, changes }] = await Promise.all([ticked, this.nextFrame(run)]);
+      if (this.run === run) this.show(tally, changes!);
+    }
+    await player.stop();
+  }
+
+  /** A hidden tab gets no frames, so Stop ends the wait too. */
+  private nextFrame(run: Run): Promise<void> {
+    return new Promise((resolve) => requestAnimationFrame((run.wake = () => resolve())));
+  }
+
+  private show(tally: Tally, { moved, matrices, visibility }: FrameChanges): void {
+    moved.forEach((handle, i) => this.view.setPose(handle, matrices, 16 * i));
+    for (const [handle, isVisible] of visibility) this.view.setVisible(handle, isVisible);
+    if (this.state.peek() === 'playing' && performance.now() - this.lastReadout < READOUT_MILLISECONDS) return;
+    this.lastReadout = performance.now();
+    this.tally.value = tally;
+  }
+}

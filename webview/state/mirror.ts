@@ -1,0 +1,75 @@
+import { batch, signal } from '@preact/signals';
+import { fromUtf8 } from '../../core/document/bytes';
+import type { Json } from '../../core/document/json';
+import type { Effect, Handle } from '../../core/document/record-tree';
+import type { Format } from '../../core/formats/format';
+import { presentFile } from '../../core/formats/open';
+import type { Intent } from '../../core/intents';
+import type { DocumentMessage, Unreadable } from '../../core/protocol';
+import { post } from '../host';
+
+export interface MirrorObserver {
+  replaced(format: Format | undefined, previous: Format | undefined): void;
+  changed(effect: Effect): void;
+}
+
+/** This view's copy of the document. Only the host changes it. */
+export class Mirror {
+  readonly format = signal<Format | undefined>(undefined);
+  readonly fault = signal<Unreadable | undefined>(undefined);
+  readonly isReadOnly = signal(false);
+  /** Records change in place, so whatever shows one reads this too. */
+  readonly revision = signal(0);
+  /** Counts the changes that add, remove or rename a node. */
+  readonly outlineRevision = signal(0);
+  private readonly observers: MirrorObserver[] = [];
+  private readonly awaited: ((added: Handle | undefined) => void)[] = [];
+  private held: DocumentMessage[] | undefined;
+
+  observe(observer: MirrorObserver): void {
+    this.observers.push(observer);
+  }
+
+  /** Resolves once the host has made or refused the edit, with the node that it added. */
+  edit(...intents: Intent[]): Promise<Handle | undefined> {
+    post({ type: 'edit', revision: this.revision.peek(), intents });
+    return new Promise((resolve) => this.awaited.push(resolve));
+  }
+
+  /** Keeps the copy as it is until `release`. */
+  hold(): void {
+    this.held ??= [];
+  }
+
+  release(): void {
+    const held = this.held ?? [];
+    this.held = undefined;
+    for (const message of held) this.receive(message);
+  }
+
+  receive(message: DocumentMessage): void {
+    if (this.held) this.held.push(message);
+    else batch(() => this.take(message));
+  }
+
+  private take(message: DocumentMessage): void {
+    if (message.type === 'outcome') return this.awaited.shift()?.(message.added);
+    if (message.type !== 'unreadable') this.revision.value = message.revision;
+    if (message.type === 'patches') {
+      const format = this.format.peek()!;
+      for (const patch of message.patches) {
+        const effect = format.tree.apply(patch);
+        if (effect.added.length || effect.removed.length || effect.path[0] === 'name') this.outlineRevision.value++;
+        for (const observer of this.observers) observer.changed(effect);
+      }
+      return;
+    }
+    const previous = this.format.peek();
+    const isReadable = message.type === 'document';
+    const format = isReadable ? presentFile(JSON.parse(fromUtf8(message.utf8)) as Json, message.handles) : undefined;
+    this.format.value = format;
+    this.fault.value = isReadable ? undefined : message.fault;
+    this.isReadOnly.value = message.readOnly;
+    for (const observer of this.observers) observer.replaced(format, previous);
+  }
+}

@@ -1,0 +1,81 @@
+import type { Object3D } from 'three';
+import { RectAreaLightUniformsLib } from 'three/addons/lights/RectAreaLightUniformsLib.js';
+import type { BuildServices } from '../../core/build/builder';
+import { SceneGraph } from '../../core/build/scene-graph';
+import type { Format, Node } from '../../core/formats/format';
+import { Instancer } from './instancer';
+import { Markers } from './markers';
+
+/** Everything that is made from one state of the document, and thrown away with it. */
+export class Drawing {
+  readonly instancer = new Instancer();
+  readonly markers = new Markers();
+  readonly graph: SceneGraph;
+  /** Each node's object and the parts inside it. */
+  readonly parts = new Set<Object3D>();
+  lights = 0;
+
+  constructor(format: Format, services: BuildServices, onChange: () => void) {
+    const built: [Node, Object3D][] = [];
+    // The graph announces its first objects before its constructor returns.
+    let added = (node: Node, object: Object3D): void => void built.push([node, object]);
+    this.graph = new SceneGraph(format, services, {
+      added: (node, object) => added(node, object),
+      removed: (_, object) => this.forget(object),
+      moved: (object) => this.update(object),
+      loaded: onChange,
+    });
+    added = (node, object) => this.adopt(node, object);
+    for (const [node, object] of built) added(node, object);
+    this.graph.scene.add(this.instancer.group);
+    this.graph.scene.matrixWorldAutoUpdate = false;
+  }
+
+  update(object: Object3D): void {
+    object.traverse((part) => {
+      this.instancer.update(part);
+      this.markers.update(part);
+    });
+  }
+
+  dispose(): void {
+    for (const part of this.parts) release(part);
+    this.instancer.dispose();
+    this.markers.dispose();
+    this.graph.dispose();
+  }
+
+  private adopt(node: Node, object: Object3D): void {
+    this.markers.add(object, node.handle, this.graph.format.typeOf(node).role);
+    for (const part of this.graph.partsOf(object)) {
+      // An editor shows every layer.
+      part.layers.set(0);
+      this.parts.add(part);
+      this.instancer.add(part);
+      if ('isLight' in part) this.lights++;
+      if (part.type === 'RectAreaLight') prepareAreaLights();
+    }
+  }
+
+  private forget(object: Object3D): void {
+    this.markers.remove(object);
+    for (const part of this.graph.partsOf(object)) {
+      this.parts.delete(part);
+      this.instancer.remove(part);
+      if ('isLight' in part) this.lights--;
+      release(part);
+    }
+  }
+}
+
+let hasAreaLightTables = false;
+
+function prepareAreaLights(): void {
+  if (!hasAreaLightTables) RectAreaLightUniformsLib.init();
+  hasAreaLightTables = true;
+}
+
+/** Frees what the object itself holds on the GPU, such as a shadow map. Geometries and materials are shared. */
+function release(part: Object3D): void {
+  (part as { dispose?(): void }).dispose?.();
+}

@@ -1,0 +1,16 @@
+import { portableBytes } from '../../core/document/bytes';
+import { UserError } from '../../core/errors';
+
+/** An image element, as ObjectLoader makes: an ImageBitmap would ignore a texture's `flipY`. */
+export async function decodeImage(bytes: Uint8Array, type: string): Promise<HTMLImageElement> {
+  const image = new Image();
+  const url = URL.createObjectURL(new Blob([portableBytes(bytes)], { type }));
+  try {
+    await new Promise((resolve, reject) => Object.assign(image, { onload: resolve, onerror: reject, src: url }));
+    return image;
+  } catch {
+    throw new UserError('It is damaged, or is not a PNG, JPEG, WebP, GIF or BMP image.');
+  } finally {
+    URL.revokeObjectURL(url);
+  }
+}
