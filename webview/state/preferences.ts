@@ -11,7 +11,7 @@ const DEFAULTS = {
   showsInspector: true,
   showsConsole: true,
   hierarchyWidth: 190,
-  inspectorWidth: 256,
+  inspectorWidth: 264,
   consoleHeight: 116,
 };
 type Values = typeof DEFAULTS;

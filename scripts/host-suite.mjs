@@ -1,0 +1,61 @@
+// Runs the tests of test/host inside a real extension host.
+import { runTests } from '@vscode/test-electron';
+import fs from 'node:fs';
+import path from 'node:path';
+import { launchChromium } from './hosts/chromium.mjs';
+import { findCodeServer, startCodeServer } from './hosts/code-server.mjs';
+import { downloadDesktop } from './hosts/desktop.mjs';
+import { makeProfile } from './hosts/profile.mjs';
+import { fromRoot, readJson, ROOT } from './project.mjs';
+
+const PATIENCE_MILLISECONDS = 8 * 60_000;
+const SUITE = fromRoot('out/host/suite.cjs');
+const RESULTS = fromRoot('out/host/results.json');
+
+/** @typedef {{ passed: number, failed: number, skipped: number }} Counts */
+
+/**
+ * @param {string} grep
+ * @returns {Promise<Counts>}
+ */
+export async function runHostSuite(grep) {
+  fs.rmSync(RESULTS, { force: true });
+  const env = { SCENEWRIGHT_TEST_RESULTS: RESULTS, SCENEWRIGHT_TEST_GREP: grep };
+  const codeServer = findCodeServer();
+  await (codeServer ? inCodeServer(codeServer, env) : onDesktop(env));
+  return fs.existsSync(RESULTS) ? /** @type {Counts} */ (readJson(RESULTS)) : { passed: 0, failed: 1, skipped: 0 };
+}
+
+/**
+ * @param {import('./hosts/code-server.mjs').Launcher} launcher
+ * @param {Record<string, string>} env
+ */
+async function inCodeServer(launcher, env) {
+  const [server, browser] = await Promise.all([startCodeServer(launcher, { env }), launchChromium()]);
+  try {
+    const page = await browser.newPage();
+    // The workbench calls these two in place of a desktop's stdout and exit code.
+    await page.exposeFunction('codeAutomationLog', (/** @type {string} */ _, /** @type {unknown[]} */ args) =>
+      console.log(...args),
+    );
+    await page.addInitScript('window.codeAutomationExit = () => (window.hasFinished = true)');
+    const paths = { extensionDevelopmentPath: path.resolve(ROOT), extensionTestsPath: SUITE };
+    await page.goto(server.url(Object.entries(paths).map(([key, file]) => [key, server.uriOf(file)])));
+    await page.waitForFunction(() => 'hasFinished' in window, null, { timeout: PATIENCE_MILLISECONDS, polling: 250 });
+  } finally {
+    await Promise.all([browser.close(), server.stop()]);
+  }
+}
+
+/** @param {Record<string, string>} env */
+async function onDesktop(env) {
+  const { flags, workspace } = makeProfile();
+  await runTests({
+    vscodeExecutablePath: (await downloadDesktop()).program,
+    extensionDevelopmentPath: ROOT,
+    extensionTestsPath: SUITE,
+    extensionTestsEnv: env,
+    launchArgs: [workspace, ...flags],
+    // It rejects when a test fails, and the results file says how many did.
+  }).catch(() => {});
+}

@@ -1,0 +1,40 @@
+import fs from 'node:fs';
+import { chromium } from 'playwright-core';
+import { findOnPath, fromRoot, giveUp, run, say } from '../project.mjs';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
+
+/** Software WebGL, so that pictures are the same with or without a GPU, and no host but loopback. */
+const FLAGS = [
+  '--use-angle=swiftshader',
+  '--enable-unsafe-swiftshader',
+  '--disable-gpu-compositing',
+  '--no-proxy-server',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+function installed() {
+  const playwrights = chromium.executablePath();
+  return NAMES.map(findOnPath).find(Boolean) ?? (fs.existsSync(playwrights) ? playwrights : undefined);
+}
+
+/** From the CHROMIUM variable or PATH. Failing that, it installs Debian's as root, or Playwright's. */
+export function findChromium() {
+  const { CHROMIUM: chosen } = process.env;
+  if (chosen) return fs.existsSync(chosen) ? chosen : giveUp(`CHROMIUM names ${chosen}, which does not exist.`);
+  const apt = findOnPath('apt-get');
+  if (!installed() && apt && process.getuid?.() === 0) {
+    say("Installing Debian's chromium package.");
+    const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
+    const packages = ['chromium', 'fonts-liberation'];
+    if (run(apt, ['update', '-qq'], options))
+      run(apt, ['install', '-qq', '--yes', '--no-install-recommends', ...packages], options);
+  }
+  if (!installed()) {
+    say("Downloading Playwright's Chromium.");
+    run(process.execPath, [fromRoot('node_modules/playwright-core/cli.js'), 'install', '--no-shell', 'chromium']);
+  }
+  return installed() ?? giveUp('The tests need Chromium. Install it, or set CHROMIUM to the path of its program.');
+}
+
+export const launchChromium = () => chromium.launch({ executablePath: findChromium(), args: FLAGS });

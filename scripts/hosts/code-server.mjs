@@ -1,0 +1,106 @@
+// VS Code in a browser, on loopback, with a profile that is thrown away.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { findOnPath, run, say } from '../project.mjs';
+import { makeProfile } from './profile.mjs';
+
+const VERSION = '4.114';
+const CACHE = path.join(process.env.XDG_CACHE_HOME ?? path.join(os.homedir(), '.cache'), 'scenewright', 'code-server');
+
+/** @typedef {[program: string, ...args: string[]]} Launcher */
+
+/**
+ * conda's own wrapper splits arguments at spaces, and takes whichever Node is on PATH.
+ * @param {string} prefix
+ * @returns {Launcher | undefined}
+ */
+function inCondaPrefix(prefix) {
+  const [node, entry] = [path.join(prefix, 'bin/node'), path.join(prefix, 'share/code-server/out/node/entry.js')];
+  return fs.existsSync(node) && fs.existsSync(entry) ? [node, entry] : undefined;
+}
+
+/** @returns {Launcher | undefined} From PATH, or from conda-forge if micromamba is there to install it. */
+export function findCodeServer() {
+  const onPath = findOnPath('code-server');
+  if (onPath) return inCondaPrefix(path.resolve(onPath, '../..')) ?? [onPath];
+  const micromamba = findOnPath('micromamba');
+  if (!inCondaPrefix(CACHE) && micromamba) {
+    say(`Installing code-server ${VERSION} from conda-forge into ${CACHE}.`);
+    const source = ['--override-channels', '--channel', 'conda-forge'];
+    const isInstalled = run(micromamba, [
+      'create',
+      '--yes',
+      '--quiet',
+      '--prefix',
+      CACHE,
+      ...source,
+      `code-server=${VERSION}`,
+    ]);
+    if (!isInstalled) fs.rmSync(CACHE, { recursive: true, force: true });
+  }
+  return inCondaPrefix(CACHE);
+}
+
+/**
+ * @param {Launcher} launcher
+ * @param {{ vsix?: string, settings?: object, asksForTrust?: boolean, env?: Record<string, string> }} options
+ */
+export async function startCodeServer([program, ...leading], { vsix, settings, asksForTrust, env: extra }) {
+  const profile = makeProfile(settings);
+  const config = path.join(profile.folder, 'config.yaml');
+  fs.writeFileSync(config, 'auth: none\n');
+  const common = [...leading, '--config', config, ...profile.flags, '--disable-update-check'];
+  // PORT would override the address, and the hook would hand our folder to a VS Code that is already running.
+  const cleared = { PORT: undefined, CODE_SERVER_HOST: undefined, VSCODE_IPC_HOOK_CLI: undefined };
+  const homes = { XDG_DATA_HOME: profile.folder, XDG_CONFIG_HOME: profile.folder };
+  const env = { ...process.env, ...cleared, ...homes, EXTENSIONS_GALLERY: '{}', ...extra };
+
+  const installed = vsix && spawnSync(program, [...common, '--install-extension', vsix], { env, encoding: 'utf8' });
+  if (installed && installed.status !== 0) throw new Error(`code-server did not install ${vsix}:\n${installed.stderr}`);
+
+  const flags = [
+    '--bind-addr',
+    '127.0.0.1:0',
+    '--disable-proxy',
+    '--disable-getting-started-override',
+    '--ignore-last-opened',
+  ];
+  if (!asksForTrust) flags.push('--disable-workspace-trust');
+  // In a group of its own, so that its extension hosts end with it.
+  const server = spawn(program, [...common, ...flags], { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  const exited = once(server, 'exit');
+  const kill = () => {
+    if (server.pid && server.exitCode === null && !server.signalCode) process.kill(-server.pid, 'SIGKILL');
+  };
+  process.prependOnceListener('exit', kill);
+
+  let log = '';
+  /** @type {string} */
+  const origin = await new Promise((resolve, reject) => {
+    for (const stream of [server.stdout, server.stderr]) {
+      stream.on('data', (/** @type {Buffer} */ chunk) => {
+        const address = /listening on (http:\/\/127\.0\.0\.1:\d+)/.exec((log = (log + chunk.toString()).slice(-8000)));
+        if (address?.[1]) resolve(address[1]);
+      });
+    }
+    exited.then(() => reject(new Error(`code-server ended before it was listening:\n${log}`)), reject);
+  });
+
+  return {
+    origin,
+    workspace: profile.workspace,
+    exited,
+    /** @param {string} file */
+    uriOf: (file) => `vscode-remote://${new URL(origin).host}${encodeURI(file)}`,
+    /** @param {[string, string][]} payload */
+    url: (payload = []) =>
+      `${origin}/?folder=${encodeURIComponent(profile.workspace)}&payload=${encodeURIComponent(JSON.stringify(payload))}`,
+    async stop() {
+      kill();
+      await exited;
+    },
+  };
+}

@@ -1,0 +1,108 @@
+import { PNG } from 'pngjs';
+import { PerspectiveCamera, Vector3 } from 'three';
+import { VIEWPOINT } from '../support/scenes';
+import { becomes } from '../support/until';
+
+/** One Scenewright tab, reached only through what a user sees. */
+export class EditorTab {
+  viewpoint = VIEWPOINT;
+
+  constructor(
+    readonly workbench,
+    readonly frame,
+  ) {}
+
+  get page() {
+    return this.workbench.page;
+  }
+
+  get canvas() {
+    return this.frame.getByRole('application', { name: 'Viewport' });
+  }
+
+  get log() {
+    return this.frame.getByRole('log');
+  }
+
+  row(name) {
+    return this.frame.getByRole('treeitem', { name, exact: true });
+  }
+
+  button(name) {
+    return this.frame.getByRole('button', { name, exact: true });
+  }
+
+  field(label) {
+    return this.frame.getByLabel(label, { exact: true }).and(this.frame.locator('input, select'));
+  }
+
+  async select(name) {
+    await this.row(name).click();
+    await this.shows('Name', name);
+  }
+
+  shows(label, value) {
+    return becomes(() => this.field(label).inputValue(), value);
+  }
+
+  async number(label) {
+    return Number(await this.field(label).inputValue());
+  }
+
+  async type(label, text, lastKey = 'Enter') {
+    await this.field(label).click();
+    await this.page.keyboard.press('Control+A');
+    await this.page.keyboard.type(text);
+    if (lastKey) await this.page.keyboard.press(lastKey);
+  }
+
+  /** Where a point of the scene is in the window, while the camera is at `viewpoint`. */
+  async pixelOf(point) {
+    const { x, y, width, height } = await this.canvas.boundingBox();
+    const camera = new PerspectiveCamera(50, width / height);
+    camera.position.fromArray(this.viewpoint.eye);
+    camera.lookAt(new Vector3(...this.viewpoint.target));
+    camera.updateMatrixWorld();
+    const projected = new Vector3(...point).project(camera);
+    return [x + (width * (projected.x + 1)) / 2, y + (height * (1 - projected.y)) / 2];
+  }
+
+  async clickAt(point) {
+    await this.page.mouse.click(...(await this.pixelOf(point)));
+  }
+
+  /** Presses at one point of the scene and moves to another. The button stays down. */
+  async dragFrom(from, to) {
+    await this.frames();
+    await this.page.mouse.move(...(await this.pixelOf(from)), { steps: 2 });
+    await this.page.mouse.down();
+    await this.page.mouse.move(...(await this.pixelOf(to)), { steps: 4 });
+  }
+
+  async drag(from, to) {
+    await this.dragFrom(from, to);
+    await this.page.mouse.up();
+  }
+
+  /** Lets the page have some frames. */
+  frames(count = 2) {
+    return this.frame.evaluate(async (left) => {
+      while (left--) await new Promise(requestAnimationFrame);
+    }, count);
+  }
+
+  async picture() {
+    await this.frames();
+    return PNG.sync.read(await this.page.screenshot({ clip: await this.canvas.boundingBox() }));
+  }
+
+  async colorAt(point) {
+    await this.frames();
+    const [x, y] = await this.pixelOf(point);
+    return [...PNG.sync.read(await this.page.screenshot({ clip: { x, y, width: 1, height: 1 } })).data.subarray(0, 3)];
+  }
+
+  status(text) {
+    return this.frame.getByRole('status').filter({ hasText: text });
+  }
+}

@@ -1,0 +1,159 @@
+// A real VS Code with the packaged extension, worked with the mouse and the keyboard.
+import fs from 'node:fs';
+import path from 'node:path';
+import { launchChromium } from '../../scripts/hosts/chromium.mjs';
+import { findCodeServer, startCodeServer } from '../../scripts/hosts/code-server.mjs';
+import { fromRoot, VSIX } from '../../scripts/project.mjs';
+import { pretty } from '../support/scenes';
+import { eventually, until } from '../support/until';
+import { EditorTab } from './editor-tab';
+
+const SETTINGS = {
+  'workbench.colorTheme': 'Dark Modern',
+  'workbench.reduceMotion': 'on',
+  'workbench.editor.enablePreview': false,
+  'security.workspace.trust.startupPrompt': 'never',
+  'scenewright.play.scriptTimeout': 2,
+};
+
+export class Workbench {
+  /** What our page threw, or its policy refused. */
+  pageErrors = [];
+  server;
+  browser;
+  page;
+  private folders = 0;
+
+  static async start(options = {}) {
+    const workbench = new Workbench();
+    const starting = startCodeServer(findCodeServer(), { vsix: VSIX, settings: SETTINGS, ...options });
+    [workbench.server, workbench.browser] = await Promise.all([starting, launchChromium()]);
+    const page = (workbench.page = await workbench.browser.newPage({ viewport: { width: 1360, height: 800 } }));
+    page.setDefaultTimeout(45_000);
+    page.on('dialog', (dialog) => dialog.accept());
+    page.on('pageerror', (error) => /webview\.js/.test(error.stack) && workbench.pageErrors.push(error.stack));
+    page.on('console', (message) => {
+      if (message.type() === 'error' && /webview\.js/.test(message.location().url))
+        workbench.pageErrors.push(message.text());
+    });
+    await page.goto(workbench.server.url());
+    await workbench.ready();
+    return workbench;
+  }
+
+  /** Before this, a new profile knows no custom editors. */
+  ready() {
+    return until('the extensions', () =>
+      this.page.evaluate(() => performance.getEntriesByName('code/didLoadExtensions').length),
+    );
+  }
+
+  stop() {
+    return Promise.all([this.browser.close(), this.server.stop()]);
+  }
+
+  /** Writes files into a new folder of the workspace. @returns The path of the first. */
+  write(files) {
+    const folder = path.join(this.server.workspace, `scène ${++this.folders}`);
+    for (const [name, content] of Object.entries(files)) {
+      fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+      fs.writeFileSync(
+        path.join(folder, name),
+        typeof content === 'string' || content instanceof Uint8Array ? content : pretty(content),
+      );
+    }
+    return path.join(folder, Object.keys(files)[0]);
+  }
+
+  /** Changes the workspace's settings. */
+  configure(settings) {
+    fs.mkdirSync(path.join(this.server.workspace, '.vscode'), { recursive: true });
+    fs.writeFileSync(path.join(this.server.workspace, '.vscode/settings.json'), pretty(settings));
+  }
+
+  get quickInput() {
+    return this.page.locator('.quick-input-widget input[type=text]');
+  }
+
+  /** Types into the palette or Quick Open, and chooses the row with this label. */
+  async pick(typed, label) {
+    const row = this.page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first();
+    // A page that finishes loading takes the focus, which closes the picker. A command's `when` may also lag.
+    await eventually(async () => {
+      await this.page.keyboard.press('F1');
+      await this.quickInput.fill(typed, { timeout: 3000 });
+      await row.waitFor({ timeout: 3000 }).catch(async (error) => {
+        await this.page.keyboard.press('Escape');
+        throw error;
+      });
+    });
+    await row.click();
+  }
+
+  command(title) {
+    return this.pick(`>${title}`, title);
+  }
+
+  async openFile(file) {
+    await this.pick(file, path.basename(file));
+    await this.activeTab.getByText(path.basename(file), { exact: true }).waitFor();
+  }
+
+  async open(file) {
+    await this.openFile(file);
+    return this.editor();
+  }
+
+  /** The 3D editor in the active group, or in the nth. A webview lies over its group and is not inside it. */
+  async editor(group = undefined, ready = '.stage[aria-busy=false], .unreadable') {
+    const groups = this.page.locator(`.editor-group-container${group === undefined ? '.active' : ''}`);
+    const frame = await until('the editor', async () => {
+      const area = await groups.nth(group ?? 0).boundingBox();
+      for (const each of this.page.frames()) {
+        if (!each.parentFrame()?.parentFrame()) continue;
+        const outer = await each.parentFrame().frameElement();
+        const box = (await outer.isVisible()) && (await outer.boundingBox());
+        if (box && Math.abs(box.x - area.x) < 8 && (await each.$(ready))) return each;
+      }
+    });
+    return new EditorTab(this, frame);
+  }
+
+  get activeTab() {
+    return this.page.locator('.editor-group-container.active .tab.active');
+  }
+
+  async isDirty() {
+    return /\bdirty\b/.test(await this.activeTab.getAttribute('class'));
+  }
+
+  async save() {
+    await until('the dirty dot', () => this.isDirty());
+    await this.page.keyboard.press('Control+S');
+    await until('the save', async () => !(await this.isDirty()));
+  }
+
+  notification(text) {
+    return this.page.locator('.notification-toast').filter({ hasText: text });
+  }
+
+  get dialog() {
+    return this.page.locator('.monaco-dialog-box');
+  }
+
+  async screenshot(name) {
+    await this.page.screenshot({ path: fromRoot('out/screenshots', `${name}.png`) });
+  }
+
+  /** Drops every edit and closes every tab. */
+  async reset() {
+    const tabs = this.page.locator('.tabs-container .tab');
+    if (await this.dialog.isVisible()) await this.page.keyboard.press('Escape');
+    for (let count; (count = await tabs.count());) {
+      await this.command('View: Revert and Close Editor');
+      await until('the tab to close', async () => (await tabs.count()) < count);
+    }
+    if (await this.page.locator('.notification-toast').count())
+      await this.command('Notifications: Clear All Notifications');
+  }
+}
