@@ -3,7 +3,7 @@ import { entriesOf, type Component, type EntryChanges } from './components/compo
 import type { FieldValue } from './components/fields';
 import type { Draft } from './document/draft';
 import type { Edit } from './document/edit';
-import type { Json } from './document/json';
+import { requireFinite, type Json } from './document/json';
 import type { Handle } from './document/record-tree';
 import { UserError } from './errors';
 import { labelOf, type Ability, type Format, type Node } from './formats/format';
@@ -45,10 +45,12 @@ const REFUSALS: Record<Ability, string> = {
 
 /** Applies intents as one edit, or none of them. */
 export function applyIntents({ document, format }: OpenFile, intents: readonly Intent[]): Outcome {
+  requireFinite(intents);
+  const wasThere = intents.map((intent) => intent.kind !== 'add' && format.tree.find(intent.node) !== undefined);
   const labels: string[] = [];
   let added: Handle | undefined;
   const { changes } = document.edit('', (draft) => {
-    for (const intent of intents) {
+    for (const [i, intent] of intents.entries()) {
       if (intent.kind === 'add') {
         const addable = format.addables.find(({ id }) => id === intent.addable);
         if (!addable) throw new UserError(`A ${format.kind} cannot hold a ${intent.addable}.`);
@@ -56,6 +58,8 @@ export function applyIntents({ document, format }: OpenFile, intents: readonly I
         labels.push(`Add ${addable.label}`);
       } else {
         const node = format.tree.find(intent.node);
+        // It went with a parent that the same gesture deleted.
+        if (!node && wasThere[i] && intent.kind === 'delete') continue;
         if (!node || !format.isNode(node)) throw new UserError('That node has been deleted, so nothing was changed.');
         const name = labelOf(format, node);
         labels.push(`${applyToNode(format, draft, node, intent)} ${name}`);

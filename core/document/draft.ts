@@ -1,7 +1,7 @@
 import { UserError } from '../errors';
 import { fromUtf8, toUtf8 } from './bytes';
 import type { Change, Slot } from './edit';
-import { formatPath, isObject, valueAt, type Json, type Path } from './json';
+import { asNumbers, formatPath, isObject, sameJson, valueAt, type Json, type Path } from './json';
 import type { JsonRecord, RecordTree } from './record-tree';
 import { bytesOf, indentAfter, indexOfStep, type SourceText, type TextContainer } from './source-text';
 import { spacingForInsert, spacingForRemove } from './spacing';
@@ -28,11 +28,21 @@ export class Draft {
    */
   set(record: JsonRecord, path: Path, value: Json, orders: readonly KeyOrder[] = []): void {
     const current = valueAt(record.value, path);
-    if (current === value) return;
+    if (sameJson(current, value)) return;
     if (current === undefined) this.addKey(record, path, value, orders);
     else if (Array.isArray(current) && Array.isArray(value) && current.length === value.length) {
       value.forEach((item, i) => this.set(record, [...path, i], item));
     } else this.replace(record, path, value);
+  }
+
+  /** Sets the first items of a vector or a matrix, and keeps any that follow them. */
+  setNumbers(record: JsonRecord, path: Path, numbers: readonly number[], orders: readonly KeyOrder[] = []): void {
+    const stored = valueAt(record.value, path) ?? [];
+    // What we could not read was shown as defaults, which must not take the place of the user's values.
+    const isReadable =
+      Array.isArray(stored) && (!stored.length || asNumbers(stored.slice(0, numbers.length), numbers.length));
+    if (!isReadable) throw this.notA(`list of ${numbers.length} numbers`, record, path);
+    this.set(record, path, [...numbers, ...stored.slice(numbers.length)], orders);
   }
 
   /** Adds to the end of a list, which is made if it is missing. */
@@ -76,7 +86,7 @@ export class Draft {
 
   private replace(record: JsonRecord, path: Path, value: Json): void {
     const before = this.slotAt(record, path);
-    let text = writeValue(value, this.style, this.text.indentAt(this.fromRoot(record, path)), nearestKey(path));
+    let text = writeValue(value, this.style, this.text.indentAt(this.fromRoot(record, path)), path);
     if (typeof value === 'number') {
       const old = fromUtf8(before.text);
       if (Number(old) === Number(text)) return;
@@ -101,7 +111,7 @@ export class Draft {
     const inline = container.isList && staysInline([value], this.style);
     const lineIndent = this.text.indentAt(this.fromRoot(record, path));
     const spacing = spacingForInsert(container, index, this.style, inline ? undefined : lineIndent);
-    const text = writeValue(value, this.style, indentAfter(spacing.around[0]), key ?? nearestKey(path));
+    const text = writeValue(value, this.style, indentAfter(spacing.around[0]), [...path, key ?? index]);
     const head = key === undefined ? '' : writeHead(key, this.style);
     this.commit({
       kind: 'insert',
@@ -134,10 +144,6 @@ export class Draft {
     const place = formatPath(this.fromRoot(record, path));
     return new UserError(`${place} is not a ${expected}, so it was left as it is. Correct it with Open as Text.`);
   }
-}
-
-function nearestKey(path: Path): string | undefined {
-  return path.findLast((step) => typeof step === 'string');
 }
 
 function placeFor(key: string, keys: readonly string[], order: KeyOrder | undefined): number {

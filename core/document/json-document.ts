@@ -5,7 +5,7 @@ import { invertChange, patchOf, type Change, type Edit, type MemberChange, type 
 import { encodeFile, type Encoding } from './encoding';
 import type { Path } from './json';
 import type { ParsedFile } from './parse';
-import type { RecordTree } from './record-tree';
+import type { JsonRecord, RecordTree } from './record-tree';
 import { bytesOf, indexOfStep, SourceText } from './source-text';
 import { detectStyle, type NumberSpelling, type TextStyle } from './text-style';
 
@@ -66,7 +66,7 @@ export class JsonDocument {
 
   private applyChange(change: Change): void {
     const target = this.tree.find(change.target);
-    const path = target && [...this.tree.pathOf(target), ...change.path];
+    const path = target && this.hasRecordsFor(change, target) && [...this.tree.pathOf(target), ...change.path];
     const applied = path && (change.kind === 'set' ? this.replace(path, change) : this.splice(path, change));
     if (!applied) throw new StaleEditError('The file has changed since this edit was made.');
     this.joined = undefined;
@@ -75,6 +75,16 @@ export class JsonDocument {
     if (!patch) return;
     const { added } = this.tree.apply(patch);
     if (patch.slot) patch.slot.handles ??= added.map((record) => record.handle);
+  }
+
+  /** Equal text is not enough: it may be a twin's, or that of a record which is back already. */
+  private hasRecordsFor(change: Change, target: JsonRecord): boolean {
+    if (change.kind === 'insert') return !change.slot.handles?.some((handle) => this.tree.find(handle));
+    const expected = (change.kind === 'set' ? change.before : change.slot).handles;
+    const patch = patchOf(change);
+    if (!patch || !expected) return true;
+    const found = this.tree.recordsWithin(target, patch.path);
+    return found.length === expected.length && found.every(({ handle }, i) => handle === expected[i]);
   }
 
   private replace(path: Path, { before, after }: SetChange): boolean {

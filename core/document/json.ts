@@ -1,3 +1,5 @@
+import { UserError } from '../errors';
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export interface JsonObject {
   [key: string]: Json | undefined;
@@ -33,6 +35,21 @@ export const asNumber = (value: Json | undefined, fallback: number): number =>
 export function asNumbers(value: Json | undefined, length: number): number[] | undefined {
   const fits = Array.isArray(value) && value.length >= length && value.every((item) => Number.isFinite(item));
   return fits ? (value as number[]) : undefined;
+}
+
+/** Refuses NaN and the infinities anywhere in `value`, because JSON has no way to spell them. */
+export function requireFinite(value: unknown): void {
+  if (typeof value === 'object' && value) Object.values(value).forEach(requireFinite);
+  else if (typeof value === 'number' && !Number.isFinite(value)) {
+    throw new UserError(`${value} cannot be stored. Use a finite number.`);
+  }
+}
+
+/** Whatever the order of the keys. */
+export function sameJson(a: Json | undefined, b: Json | undefined): boolean {
+  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, i) => sameJson(item, b[i]));
+  if (!isObject(a) || !isObject(b)) return a === b;
+  return Object.keys({ ...a, ...b }).every((key) => sameJson(memberOf(a, key), memberOf(b, key)));
 }
 
 /** A path as people write it: `entities[2].transform`. */

@@ -102,6 +102,12 @@ function firstFault(text: string, code: ReturnType<typeof printParseErrorCode>, 
   if (before.endsWith(',') && ']}'.includes(text.charAt(offset))) {
     return errorAt(text, before.length - 1, 'JSON allows no comma after the last item. Remove it.');
   }
+  if (text.startsWith('```', offset)) return errorAt(text, offset, 'This is a Markdown code fence. Remove it.');
+  const [invisible] = /^[^\P{C}\t\r\n]|^[^\P{Z} ]/u.exec(text.slice(offset, offset + 2)) ?? [];
+  if (invisible) {
+    const number = invisible.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0');
+    return errorAt(text, offset, `There is an invisible character here, U+${number}. Remove it.`);
+  }
   return errorAt(text, offset, REMEDIES[code] ?? 'This is not valid JSON.');
 }
 

@@ -1,10 +1,9 @@
-import { UserError } from '../errors';
 import { fromUtf8 } from './bytes';
 import { escapeJsonUnit } from './encoding';
-import { isObject, type Json } from './json';
+import { isObject, requireFinite, type Json, type Path } from './json';
 
-/** Spells a number that is stored under `key`, directly or in a list. */
-export type NumberSpelling = (value: number, key: string | undefined) => string;
+/** Spells a number. The path leads to it, or to its list, from the record that is being changed. */
+export type NumberSpelling = (value: number, path: Path) => string;
 
 /** How a file lays out its text, so that what we add looks like the rest. */
 export interface TextStyle {
@@ -23,17 +22,18 @@ export interface TextStyle {
 const SAMPLE_BYTES = 65_536;
 
 export function detectStyle(utf8: Uint8Array, spellNumber: NumberSpelling = String): TextStyle {
-  const sample = fromUtf8(utf8.subarray(0, SAMPLE_BYTES)).trim();
-  const layout = sample.replace(/"(?:[^"\\]|\\.)*(?:"|\\?$)/g, '""');
+  const sample = fromUtf8(utf8.subarray(0, SAMPLE_BYTES));
+  const layout = sample.replace(/"(?:[^"\\]|\\.)*(?:"|\\?$)/g, '""').trim();
+  const margin = /^\s*?([ \t]*)\S/.exec(sample)?.[1] ?? '';
   const [, lineEnd = '', indent = ''] = /(\r\n|\r|\n)([ \t]*)[^ \t\r\n]/.exec(layout) ?? [];
   const colon = /""([ \t]*:[ \t]*)/.exec(layout)?.[1] ?? ': ';
   return {
     lineEnd,
-    indent,
+    indent: indent.startsWith(margin) ? indent.slice(margin.length) : indent,
     colon,
     comma: /[\d"](,[ \t]*)[-\d"]/.exec(layout)?.[1] ?? (colon.endsWith(' ') ? ', ' : ','),
     inlineLists: !/\[[ \t]*[\r\n]\s*[-\d]/.test(layout),
-    escapesNonAscii: /\\u(?!00[0-7])/.test(sample) && !/[\u0080-\uffff]/.test(sample),
+    escapesNonAscii: /\\u(?!00[0-7])/.test(sample.replaceAll('\\\\', '')) && !/[\u0080-\uffff]/.test(sample),
     spellNumber,
   };
 }
@@ -42,20 +42,22 @@ export function detectStyle(utf8: Uint8Array, spellNumber: NumberSpelling = Stri
  * The one writer of new text.
  * @param indent That of the line the value starts on, or `undefined` to keep the whole value on that line.
  */
-export function writeValue(value: Json, style: TextStyle, indent: string | undefined, key?: string): string {
+export function writeValue(value: Json, style: TextStyle, indent: string | undefined, path: Path = []): string {
   if (typeof value === 'string') return writeString(value, style);
   if (typeof value === 'number') {
-    if (!Number.isFinite(value)) throw new UserError(`${value} cannot be stored. Use a finite number.`);
-    return style.spellNumber(value, key);
+    requireFinite(value);
+    return style.spellNumber(value, path);
   }
   if (Array.isArray(value)) {
     const outer = staysInline(value, style) ? undefined : indent;
-    const items = value.map((item) => writeValue(item, style, deeper(outer, style), key));
+    const items = value.map((item) => writeValue(item, style, deeper(outer, style), path));
     return `[${layOut(items, style, outer)}]`;
   }
   if (!isObject(value)) return String(value);
   const members = Object.entries(value).flatMap(([name, member]) =>
-    member === undefined ? [] : [writeHead(name, style) + writeValue(member, style, deeper(indent, style), name)],
+    member === undefined
+      ? []
+      : [writeHead(name, style) + writeValue(member, style, deeper(indent, style), [...path, name])],
   );
   return `{${layOut(members, style, indent)}}`;
 }

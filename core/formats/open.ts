@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../document/json';
+import { asString, isObject, type Json, type JsonObject } from '../document/json';
 import { JsonDocument } from '../document/json-document';
 import { parseFile, UnreadableError } from '../document/parse';
 import { RecordTree, type Handle } from '../document/record-tree';
@@ -36,18 +36,19 @@ export function kindByName(name: string): FormatKind {
   return /\.world\.json$/i.test(name) ? 'world' : /\.prefab\.json$/i.test(name) ? 'prefab' : 'scene';
 }
 
-/** Goes by content alone. The schemas repeat these tests, so that they stay quiet about other programs' files. */
+/** Goes by content alone. The schemas make similar tests, to keep the text view quiet about foreign files. */
 function kindOf(file: JsonObject): FormatKind | undefined {
   const { object, metadata, entities, children } = file;
   if (isObject(object)) {
-    const declared = isObject(metadata) && /^object$/i.test(String(metadata.type as string));
+    const declared = isObject(metadata) && /^object$/i.test(asString(metadata.type));
     if (declared || (typeof object.type === 'string' && (object.uuid ?? object.matrix) !== undefined)) return 'scene';
   }
   const versioned = typeof file.schemaVersion === 'number';
-  if (Array.isArray(entities) && (versioned || isObject(file.environment) || entities.some(isBloomEntity)))
-    return 'world';
+  // Other engines list entities too, so any one of these keys proves nothing.
+  const signs = [versioned, isObject(file.bounds), isObject(file.environment)].filter(Boolean);
+  if (Array.isArray(entities) && (signs.length > 1 || entities.some(isBloomEntity))) return 'world';
   if (Array.isArray(children) && typeof file.id === 'string') {
-    if (versioned || children.every(isBloomEntity)) return 'prefab';
+    if (versioned || (children.length ? children.some(isBloomEntity) : typeof file.name === 'string')) return 'prefab';
   }
   return undefined;
 }

@@ -3,7 +3,16 @@ import { asList, asObject, asString, memberOf, type Json } from '../../document/
 import type { JsonRecord, Outline, RecordTree } from '../../document/record-tree';
 import type { NumberSpelling } from '../../document/text-style';
 import { UserError } from '../../errors';
-import { unusedName, type Ability, type Addable, type Flag, type Format, type Node, type NodeRole } from '../format';
+import {
+  labelOf,
+  unusedName,
+  type Ability,
+  type Addable,
+  type Flag,
+  type Format,
+  type Node,
+  type NodeRole,
+} from '../format';
 import type { Transform, TransformChange, Vec3 } from '../transform';
 import { FILE_KEYS, OBJECT_KEYS } from './key-order';
 import { newMesh, PRIMITIVES } from './primitives';
@@ -81,7 +90,9 @@ export class SceneFormat implements Format {
   }
 
   setFlag(draft: Draft, node: Node, key: string, value: boolean): void {
-    if (this.flagsOf(node).find((flag) => flag.key === key)?.value === value) return;
+    const current = this.flagsOf(node).find((flag) => flag.key === key);
+    if (!current) throw new UserError(`"${labelOf(this, node)}" has no "${key}" setting.`);
+    if (current.value === value) return;
     // Newer three.js spells out every default; other writers leave them out.
     const spellsDefaults = node.value.frustumCulled === true;
     if (value === FLAGS.find((flag) => flag.key === key)?.absent && !spellsDefaults) draft.remove(node, [key]);

@@ -33,11 +33,11 @@ export function readTransform(object: JsonObject): Transform {
 
 export function writeTransform(draft: Draft, node: Node, change: TransformChange): void {
   const { value } = node;
-  const usesKeys = !asNumbers(value.matrix, 16) && TRANSFORM_KEYS.some((key) => key !== 'matrix' && key in value);
+  const usesKeys = (value.matrix ?? null) === null && TRANSFORM_KEYS.some((key) => key !== 'matrix' && key in value);
   if (usesKeys) return writeKeys(draft, node, change);
   const before = readMatrix(value);
   const after = changeMatrix(before, change);
-  if (after.some((number, i) => number !== before[i])) draft.set(node, ['matrix'], after, [OBJECT_KEYS]);
+  if (after.some((number, i) => number !== before[i])) draft.setNumbers(node, ['matrix'], after, [OBJECT_KEYS]);
 }
 
 /** Leaves every number alone that the change does not need. Recomposing would drop a shear and add rounding noise. */
@@ -65,17 +65,16 @@ function changeMatrix(before: readonly number[], change: TransformChange): numbe
 function writeKeys(draft: Draft, node: Node, change: TransformChange): void {
   const current = readTransform(node.value);
   for (const part of ['position', 'scale'] as const) {
-    if (change[part]) draft.set(node, [part], changed(current[part], change[part]), [OBJECT_KEYS]);
+    if (change[part]) draft.setNumbers(node, [part], changed(current[part], change[part]), [OBJECT_KEYS]);
   }
   if (!change.rotation) return;
   const rotation = changed(current.rotation, change.rotation);
   const quaternion = quaternionOf(rotation, 'XYZ');
-  const stored = node.value.rotation;
-  if (asNumbers(node.value.quaternion, 4)) draft.set(node, ['quaternion'], quaternion.map(withoutNoise));
+  if (node.value.quaternion) draft.setNumbers(node, ['quaternion'], quaternion.map(withoutNoise));
   else {
     const order = orderOf(node.value);
     const angles = (order === 'XYZ' ? rotation : anglesOf(quaternion, order)).map(withoutNoise);
-    draft.set(node, ['rotation'], [...angles, ...(Array.isArray(stored) ? stored.slice(3) : [])], [OBJECT_KEYS]);
+    draft.setNumbers(node, ['rotation'], angles, [OBJECT_KEYS]);
   }
 }
 

@@ -17,7 +17,7 @@ export function entriesOf(tree: RecordTree): JsonRecord[] {
 export function releaseEntries(draft: Draft, removed: Json): void {
   const { tree } = draft;
   for (let gone = removed; ;) {
-    const released = stringsIn(gone);
+    const released = referencesIn(gone);
     const candidates = entriesOf(tree).filter(({ value }) => released.has(asString(value.uuid)));
     if (!candidates.length) return;
     const mentions = stringsIn(tree.root.value, new Set(candidates.map(({ value }) => value)));
@@ -35,14 +35,28 @@ export function releaseEntries(draft: Draft, removed: Json): void {
   }
 }
 
+/** A node's own name or type may happen to equal a uuid, and names no entry. */
+const NOT_REFERENCES = new Set(['uuid', 'name', 'type']);
+
+/** The strings in `value` that may name an entry. The empty one does not, or it would match an entry with no uuid. */
+function referencesIn(value: Json | undefined, found = new Set<string>()): Set<string> {
+  if (typeof value === 'string' && value) found.add(value);
+  else if (Array.isArray(value)) {
+    for (const item of value) if (typeof item !== 'number') referencesIn(item, found);
+  } else if (isObject(value)) {
+    for (const key in value) if (!NOT_REFERENCES.has(key)) referencesIn(value[key], found);
+  }
+  return found;
+}
+
 /** Every key and string in `value`, apart from the own uuids of `owners`. */
-function stringsIn(value: Json | undefined, owners?: ReadonlySet<Json>, found = new Set<string>()): Set<string> {
+function stringsIn(value: Json | undefined, owners: ReadonlySet<Json>, found = new Set<string>()): Set<string> {
   if (typeof value === 'string') found.add(value);
   else if (Array.isArray(value)) {
     for (const item of value) if (typeof item !== 'number') stringsIn(item, owners, found);
   } else if (isObject(value)) {
     for (const key in value) {
-      if (key !== 'uuid' || !owners?.has(value)) stringsIn(value[key], owners, found.add(key));
+      if (key !== 'uuid' || !owners.has(value)) stringsIn(value[key], owners, found.add(key));
     }
   }
   return found;

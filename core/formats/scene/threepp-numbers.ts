@@ -4,7 +4,10 @@ import type { NumberSpelling } from '../../document/text-style';
 const WHOLE_NUMBER_KEY = /^(layers|renderOrder|color|emissive|side)$|Segments$/;
 
 /** As threepp writes: reals are 32-bit floats with a fraction, and small ones have a two-digit exponent. */
-export const spellLikeThreepp: NumberSpelling = (value, key) => {
+export const spellLikeThreepp: NumberSpelling = (value, path) => {
+  // These are the user's own numbers, which a 32-bit float would round.
+  if (path.includes('userData')) return String(value);
+  const key = path.findLast((step) => typeof step === 'string');
   if (Number.isInteger(value) && WHOLE_NUMBER_KEY.test(key ?? '')) return String(value);
   const real = Math.fround(value);
   if (!Number.isFinite(real)) return String(value);

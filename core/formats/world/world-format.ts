@@ -1,5 +1,5 @@
 import type { Draft } from '../../document/draft';
-import { asObject, asString, memberOf, type Json, type JsonObject } from '../../document/json';
+import { asNumber, asObject, asString, memberOf, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord, Outline, RecordTree } from '../../document/record-tree';
 import { UserError } from '../../errors';
 import { unusedName, type Ability, type Addable, type Flag, type Format, type Node, type NodeRole } from '../format';
@@ -118,7 +118,8 @@ export class WorldFormat implements Format {
   private takeEntityId(draft: Draft, entities: readonly JsonRecord[]): string {
     const taken = new Set(entities.map(this.idOf));
     const idFor = (n: number): string => `ent_${String(n).padStart(4, '0')}`;
-    const stored = Number.parseInt(asString(asObject(this.root.value.metadata).nextEntityId), 10);
+    const counter = asObject(this.root.value.metadata).nextEntityId;
+    const stored = asNumber(counter, Number.parseInt(asString(counter), 10));
     let next = Number.isSafeInteger(stored) && stored > 0 ? stored : 1;
     while (taken.has(idFor(next))) next++;
     // Bloom trusts this counter without checking, so a stale one would make it repeat our id.

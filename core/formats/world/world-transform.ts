@@ -1,5 +1,5 @@
 import type { Draft } from '../../document/draft';
-import { asList, asNumber, asNumbers, asObject, valueAt, type JsonObject, type Path } from '../../document/json';
+import { asList, asNumber, asObject, valueAt, type Json, type JsonObject } from '../../document/json';
 import type { Node } from '../format';
 import {
   asVec3,
@@ -37,24 +37,24 @@ export function writeTransform(draft: Draft, node: Node, change: TransformChange
     for (const part of TRANSFORM_PARTS) {
       const path = ['transform', part];
       if (change[part] || valueAt(node.value, path) === undefined)
-        setVector(draft, node, path, changed(current[part], change[part]));
+        draft.setNumbers(node, path, changed(current[part], change[part]), [[], TRANSFORM_PARTS]);
     }
     return;
   }
   const target = changed(current.position, change.position);
-  const shift = (path: Path, axis: number): void => {
-    const distance = target[axis]! - current.position[axis]!;
-    const old = valueAt(node.value, path);
-    if (distance && typeof old === 'number') draft.set(node, path, withoutNoise(old + distance));
-  };
+  const shifted = (point: Json | undefined): Vec3 =>
+    asVec3(point, 0).map((old, axis) => {
+      const distance = target[axis]! - current.position[axis]!;
+      return distance ? withoutNoise(old + distance) : old;
+    }) as Vec3;
   if (node.kind === 'river') {
-    asList(node.value.controlPoints).forEach((_, i) =>
-      target.forEach((_, axis) => shift(['controlPoints', i, axis], axis)),
+    asList(node.value.controlPoints).forEach((point, i) =>
+      draft.setNumbers(node, ['controlPoints', i], shifted(point)),
     );
   } else if (node.kind === 'water') {
-    target.forEach((_, axis) => shift(['center', axis], axis));
-    shift(['surfaceHeight'], 1);
-  } else setVector(draft, node, [node.kind === 'terrain' ? 'origin' : 'position'], target);
+    draft.setNumbers(node, ['center'], shifted(node.value.center));
+    if (target[1] !== current.position[1]) draft.set(node, ['surfaceHeight'], target[1]);
+  } else draft.setNumbers(node, [node.kind === 'terrain' ? 'origin' : 'position'], target);
 }
 
 /** The point that a light, terrain, water volume or river is moved by. */
@@ -63,9 +63,4 @@ function anchorOf({ kind, value }: Node): Vec3 {
   if (kind !== 'water') return asVec3(kind === 'terrain' ? value.origin : value.position, 0);
   const [x, , z] = asVec3(value.center, 0);
   return [x, asNumber(value.surfaceHeight, 0), z];
-}
-
-function setVector(draft: Draft, node: Node, path: Path, vector: Vec3): void {
-  const extra = asNumbers(valueAt(node.value, path), 3)?.slice(3) ?? [];
-  draft.set(node, path, [...vector, ...extra], [[], TRANSFORM_PARTS]);
 }

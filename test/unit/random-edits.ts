@@ -1,0 +1,92 @@
+// Random runs of every kind of intent, and files with enough oddities to try them on.
+import fc from 'fast-check';
+import { UserError } from '../../core/errors';
+import { nodesUnder } from '../../core/formats/format';
+import { applyIntents } from '../../core/intents';
+import { entity, floor, group, matrix, mesh, scene, sun, world } from '../support/scenes';
+import { instanceOf, prefab, prefabChild } from './documents';
+
+export const SEED = 20_260_817;
+
+const SCRIPT = 'class Spin:\n    speed = 1.5\n';
+const AWKWARD_TEXT = `Blåbær 漢字 🦊 "quoted" ]}, ${'long '.repeat(12)}C:\\`;
+
+const oddScene = scene(
+  [
+    sun(),
+    floor('body=static;future=1'),
+    group('Shelf', [
+      mesh('Café', [1, 2.5, -3], { matrix: matrix([1, 2.5, -3], [10, 20, 30], [1, 2, 0.5]), castShadow: true }),
+      group('Drawer', [mesh('Marble', [0, 1e-7, 0], { geometry: 'ball', userData: {} })]),
+    ]),
+    mesh('Twin', [2, 0, 0], { userData: { scriptSource: SCRIPT, note: AWKWARD_TEXT } }),
+    mesh('Twin', [3, 0, 0], { geometry: 'pill', visible: false }),
+    { type: 'Mesh', geometry: 'cube', material: 'clay', position: [0, 1, 0], rotation: [0, 1, 0, 'ZYX'] },
+    { uuid: 'id-smoke', type: 'Emitter', matrix: matrix(), ps: { rate: [1, { max: null }] }, children: [] },
+  ],
+  { vendor: { notes: [AWKWARD_TEXT] } },
+);
+
+const oddWorld = world(
+  [
+    entity('Café', [1, 2.5, -3], { userData: { physics: 'mass=2;future=1', note: AWKWARD_TEXT }, extra: [null] }),
+    entity('Twin', [2, 0, 0], { userData: { scriptSource: SCRIPT }, tint: [1.12, 1, 1, 1] }),
+    entity('Twin', [3, 0, 0], { id: undefined, userData: undefined }),
+  ],
+  {
+    terrain: { width: 2, depth: 2, cellSize: 1, origin: [0, 0, 0], heights: [0, 0.5, 1, 0], layers: [] },
+    lights: [{ id: 'l', name: 'Lamp', kind: 'point', position: [0, 3, 0], color: [1, 1, 1], intensity: 1, range: 9 }],
+    water: [{ id: 'Pond', kind: 'box', center: [4, -0.5, 4], size: [2, 2, 2], surfaceHeight: 0.5 }],
+    rivers: [{ id: 'Brook', controlPoints: [0, 1, 2].map((x) => [x, 0, x * x]), widths: [1, 2, 1], depth: 1 }],
+  },
+);
+
+export const ODD_FILES = {
+  scene: oddScene,
+  'threepp scene': { ...oddScene, metadata: { version: 4.5, type: 'Object', generator: 'threepp.ObjectExporter' } },
+  world: oddWorld,
+  prefab: prefab('pen', [prefabChild('pôst', [1, 0, 0.5]), prefabChild('gate', [0, 0, 2], instanceOf('gate'))]),
+};
+
+export const coordinates = fc.integer({ min: -9000, max: 9000 }).map((n) => n / 1000);
+const axes = fc.array(fc.option(coordinates), { minLength: 3, maxLength: 3 });
+const words = fc.oneof(fc.string({ unit: 'binary', maxLength: 6 }), fc.constantFrom('', '\ud83e', AWKWARD_TEXT));
+const component = fc.constantFrom('physics', 'script');
+const onNode = (kind, rest = {}) => fc.record({ kind: fc.constant(kind), node: fc.nat(), ...rest });
+const field = (key, name, value) => onNode('field', { component: fc.constant(key), field: fc.constant(name), value });
+
+const intents = fc.oneof(
+  fc.record({ kind: fc.constant('add'), addable: fc.nat(), at: fc.tuple(coordinates, coordinates, coordinates) }),
+  onNode('rename', { name: words }),
+  onNode('flag', { flag: fc.constantFrom('visible', 'castShadow', 'receiveShadow'), value: fc.boolean() }),
+  onNode('transform', { change: fc.record({ position: axes }) }),
+  onNode('transform', { change: fc.record({ position: axes, rotation: axes, scale: axes }, { requiredKeys: [] }) }),
+  onNode('entry', {
+    key: fc.constantFrom('note', 'kind', 'physics', '__proto__', 'clé', '7', ''),
+    value: fc.option(fc.oneof(words, coordinates, fc.jsonValue({ maxDepth: 2 })), { nil: undefined, freq: 3 }),
+  }),
+  onNode('addComponent', { component, file: fc.constant('spin.py') }),
+  onNode('removeComponent', { component }),
+  fc.oneof(field('physics', 'mass', coordinates), field('script', 'speed', coordinates)),
+  onNode('delete'),
+);
+
+/** Each gesture is one edit. Its intents name a node by a number that `perform` resolves. */
+export const gestureRuns = fc.array(fc.array(intents, { minLength: 1, maxLength: 2 }), { minLength: 4, maxLength: 14 });
+
+/** The edit, or nothing if it was refused. */
+export function perform(file, gesture) {
+  const { format } = file;
+  const nodes = nodesUnder(format);
+  const resolved = gesture.map((intent) =>
+    intent.kind === 'add'
+      ? { ...intent, addable: format.addables[intent.addable % format.addables.length].id }
+      : { ...intent, node: nodes[intent.node % nodes.length].handle },
+  );
+  try {
+    return applyIntents(file, resolved).edit;
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
