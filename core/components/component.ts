@@ -94,7 +94,8 @@ export function defineComponent<F extends Fields>(spec: { key: string; label: st
       const field = Object.hasOwn(fields, name) ? fields[name] : undefined;
       if (!field) throw new UserError(`${label} has no field "${name}".`);
       if (!accepts(field, value)) throw new UserError(`${field.label} must be ${describeField(field)}.`);
-      if (isOn(entries) && read(entries)[name] === value) return {};
+      const isGarbled = knownPieces(entries).some((piece) => piece.name === name && piece.value === undefined);
+      if (isOn(entries) && read(entries)[name] === value && !isGarbled) return {};
       return { [key]: withFlatValue(withDefaults(entries), name, encodeFlatValue(value)) };
     },
   };

@@ -9,7 +9,7 @@ interface ScriptClass {
 
 const STRING = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*'`;
 const TOKEN = new RegExp(String.raw`${STRING}|#.*|\\\n|[^]`, 'g');
-const ASSIGNMENT = /^(\p{L}[\p{L}\d_]*)\s*(?::\s*([^=]+?)\s*)?=\s*([^=][^]*)$/u;
+const ASSIGNMENT = /^(?!(?:try|else|except|finally)\s*:)(\p{L}[\p{L}\d_]*)\s*(?::\s*([^=]+?)\s*)?=\s*([^=][^]*)$/u;
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', '\\': '\\', '"': '"', "'": "'" };
 
 /** @param fileStem Of a script file, which picks the class of that name. */
@@ -48,6 +48,7 @@ function classesIn(source: string): ScriptClass[] {
       const [, name, annotation, literal] = ASSIGNMENT.exec(statement) ?? [];
       const field = name && literal && fieldFor(name, literal, annotation);
       if (field) current.fields.set(name, field);
+      else if (name) current.fields.delete(name);
     }
   }
   return classes;
@@ -57,7 +58,10 @@ function classesIn(source: string): ScriptClass[] {
 function logicalLines(source: string): string[] {
   const lines = [''];
   let depth = 0;
-  for (const [token] of source.replace(/\r\n?/g, '\n').matchAll(TOKEN)) {
+  for (const [token] of source
+    .replace(/^\ufeff/, '')
+    .replace(/\r\n?/g, '\n')
+    .matchAll(TOKEN)) {
     if ('([{'.includes(token)) depth++;
     else if (')]}'.includes(token)) depth = Math.max(0, depth - 1);
     if (token === '\n' && !depth) lines.push('');
