@@ -1,11 +1,11 @@
 import { isRemotePath, joinPath, type AssetSource } from '../assets';
 import { COMPONENTS } from '../components';
 import { entriesOf } from '../components/component';
-import { formatPath, memberOf, type Json, type Path } from '../document/json';
+import { asString, formatPath, memberOf, type Json, type Path } from '../document/json';
 import { locatePaths } from '../document/locate';
 import { labelOf, nodesUnder, type FileLink, type Finding, type Format, type Place } from '../formats/format';
 import type { OpenFile } from '../formats/open';
-import { findProject } from '../formats/world/project';
+import { findProject, readPrefabs } from '../formats/world/project';
 import type { Problem } from './problem';
 import { schemaFaults, type Schemas } from './schema-faults';
 
@@ -14,7 +14,7 @@ const MOST_PROBLEMS = 1000;
 /** Everything that is wrong with a readable file. It runs none of the file's code. */
 export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetSource): Promise<Problem[]> {
   const { format, document } = file;
-  const missing = await missingFiles(format, assets);
+  const missing = [...(await missingFiles(format, assets)), ...(await missingPrefabs(format, assets))];
   // Nothing waits from here on, so the positions belong to one state of the document.
   const fromSchema = new Set(schemaFindings(format, schemas));
   const findings = [...fromSchema, ...format.findings(), ...componentFindings(format), ...missing]
@@ -90,6 +90,18 @@ async function missingFiles(format: Format, assets: AssetSource): Promise<Findin
       const message = `${owner} uses ${file}, which ${fault}. ${meanwhile}, and the reference is kept when you save. ${remedy}.`;
       return { record, path, severity: 'warning', message };
     });
+}
+
+async function missingPrefabs(format: Format, assets: AssetSource): Promise<Finding[]> {
+  const instances = nodesUnder(format).filter((node) => format.typeOf(node).role === 'prefab');
+  if (!instances.length) return [];
+  const prefabs = await readPrefabs(assets, await findProject(assets));
+  return instances.flatMap((record) => {
+    const id = asString(record.value.prefabRef);
+    if (prefabs.has(id)) return [];
+    const message = `"${labelOf(format, record)}" uses the prefab "${id}", which was not found. It is shown as a box, and the reference is kept when you save. Restore the prefab or correct the id.`;
+    return [{ record, path: ['prefabRef'], severity: 'warning', message }];
+  });
 }
 
 function componentLinks(format: Format): FileLink[] {

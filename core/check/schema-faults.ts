@@ -25,10 +25,14 @@ const validators = new WeakMap<Schemas, Ajv>();
 export function schemaFaults(schemas: Schemas, kind: FormatKind, value: Json): SchemaFault[] {
   let ajv = validators.get(schemas);
   if (!ajv) {
-    validators.set(schemas, (ajv = new Ajv({ allErrors: true, strict: false, validateSchema: false })));
+    validators.set(
+      schemas,
+      (ajv = new Ajv({ allErrors: true, strict: false, strictNumbers: true, validateSchema: false })),
+    );
     for (const [name, schema] of Object.entries(schemas)) ajv.addSchema(schema, `${name}.schema.json`);
   }
-  const validate = ajv.getSchema(`${kind}.schema.json`)!;
+  // The kind is known here, so the schema's own test for it is passed over.
+  const validate = ajv.getSchema(`${kind}.schema.json#/then`)!;
   if (validate(value)) return [];
   return (validate.errors ?? [])
     .filter(({ keyword }) => keyword !== 'if')
@@ -66,6 +70,12 @@ function complaintOf({ keyword, params, message }: ErrorObject): string {
       return `needs at least ${limit} items`;
     case 'maxItems':
       return `takes at most ${limit} items`;
+    case 'minimum':
+      return `must be at least ${limit}`;
+    case 'exclusiveMinimum':
+      return `must be more than ${limit}`;
+    case 'maximum':
+      return `must be at most ${limit}`;
     case 'minLength':
       return 'must not be empty';
     case 'enum':
