@@ -15,6 +15,7 @@ const REASONS: Record<string, string> = {
   EPERM: 'It is read-only. Make it writable, or save elsewhere.',
   EROFS: 'The disk is read-only. Save elsewhere.',
   ENOENT: 'Its folder does not exist.',
+  ENOTDIR: 'Its folder does not exist.',
   EISDIR: 'It is a folder.',
 };
 
@@ -47,7 +48,8 @@ async function followLinks(file: string): Promise<string> {
     const folder = await fs.realpath(path.dirname(file));
     const link = await fs.readlink(file).catch(() => undefined);
     if (link === undefined) return path.join(folder, path.basename(file));
-    file = path.resolve(folder, link);
+    // Not `path.resolve`, which would cancel `..` against a folder that may itself be a link.
+    file = path.isAbsolute(link) ? link : folder + path.sep + link;
   }
   throw new Error('Its symbolic links form a loop.');
 }
