@@ -31,6 +31,8 @@ export interface Builder {
   build(node: Node): Object3D;
   /** Joins an object to others that it names, once they all exist. */
   link?(node: Node, object: Object3D): void;
+  /** Joins them afresh, after objects have come, gone or been built again. */
+  relink?(): void;
   /** The nodes whose objects no longer match the document. Added, removed and moved nodes are the graph's business. */
   outdatedBy(effect: Effect): readonly Node[];
   /** Sets the background, fog and environment. */

@@ -74,7 +74,9 @@ export class SceneGraph {
     const { format } = this;
     for (const node of effect.removed) this.remove(node);
     for (const node of effect.added) if (format.isNode(node) && !this.objects.has(node.handle)) this.addSubtree(node);
-    this.rebuild(this.builder.outdatedBy(effect));
+    const outdated = this.builder.outdatedBy(effect);
+    this.rebuild(outdated);
+    if (outdated.length || effect.added.length || effect.removed.length) this.builder.relink?.();
     if (format.isNode(effect.target) && !effect.added.length && !effect.removed.length) this.resetPose(effect.target);
     this.look = this.builder.dress(this.scene);
   }
@@ -161,6 +163,7 @@ export class SceneGraph {
       .then((outdated) => {
         if (this.isDisposed) return;
         this.rebuild(outdated ?? []);
+        this.builder.relink?.();
         this.look = this.builder.dress(this.scene);
         this.observer.loaded?.();
       })

@@ -26,8 +26,9 @@ export function currentMaterial(entry: JsonObject, isFromThreepp: boolean): Json
   const material = { ...entry };
   if (material.attenuationDistance === 0) delete material.attenuationDistance;
   if (!isFromThreepp) return material;
-  // three.js derives each of the two from the other, and reads `reflectivity` last.
-  if (material.ior !== undefined) delete material.reflectivity;
+  // three.js reads only `reflectivity`, and derives `ior` from it.
+  const { ior } = material;
+  if (typeof ior === 'number' && ior > 0) material.reflectivity = (2.5 * (ior - 1)) / (ior + 1);
   if (asNumber(material.sheenColor, 0) !== 0) material.sheen ??= 1;
   return material;
 }

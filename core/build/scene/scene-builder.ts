@@ -25,6 +25,8 @@ import { Resources } from './resources';
 /** Keys of a node that its own object does not depend on. */
 const NOT_DRAWN = new Set([...TRANSFORM_KEYS, 'name', 'userData', 'children']);
 
+const TEXTURE_SLOTS = ['background', 'environment', 'map'];
+
 const SCENE_DRESSING = [
   'background',
   'backgroundBlurriness',
@@ -56,7 +58,7 @@ export class SceneBuilder implements Builder {
     const { label, role } = this.format.typeOf(node);
     if (role === 'unknown') {
       this.context.warn(
-        `"${labelOf(this.format, node)}" is a ${label}, which is shown as a marker and kept as it is.`,
+        `"${labelOf(this.format, node)}" has the unknown type ${label}, so it is shown as a marker and kept as it is.`,
         node,
       );
     }
@@ -74,8 +76,9 @@ export class SceneBuilder implements Builder {
     if ('target' in object)
       (object as DirectionalLight).target = this.objectFor(asString(value.target)) ?? new Object3D();
     else if (object instanceof SkinnedMesh)
-      this.bindSkeleton(object, this.resources.entry('skeletons', asString(value.skeleton)));
+      this.bindSkeleton(object as SkinnedMesh, this.resources.entry('skeletons', asString(value.skeleton)));
     else if (object instanceof LOD) {
+      object.levels.length = 0;
       for (const level of asList(value.levels).map(asObject)) {
         const child = this.objectFor(asString(level.object));
         if (child?.parent === object)
@@ -83,6 +86,10 @@ export class SceneBuilder implements Builder {
       }
     } else return;
     this.linked.add(node);
+  }
+
+  relink(): void {
+    for (const node of this.linked) this.link(node, this.context.objectOf(node)!);
   }
 
   outdatedBy({ target, path, added, removed }: Effect): Node[] {
@@ -93,10 +100,7 @@ export class SceneBuilder implements Builder {
     const changesTarget = this.format.isNode(target) && !NOT_DRAWN.has(String(path[0]));
     if (changesTarget) outdated.push(target);
     for (const node of removed) this.linked.delete(node);
-    if (changesTarget || changed.some(this.format.isNode)) {
-      this.byUuid = undefined;
-      outdated.push(...this.linked);
-    }
+    if (changesTarget || changed.some(this.format.isNode)) this.byUuid = undefined;
     return [...new Set(outdated)];
   }
 
@@ -132,6 +136,8 @@ export class SceneBuilder implements Builder {
       materials[uuid] = material;
     }
     const textures = json.type === 'Mesh' ? {} : this.resources.texturesIn(json, node);
+    // The loader complains on the console about a picture that is merely still loading, or that a player never reads.
+    for (const key of TEXTURE_SLOTS) if (typeof json[key] === 'string' && !textures[json[key]]) json[key] = undefined;
     return this.loader.parseObject(json, geometries, materials, textures, {});
   }
 
@@ -140,8 +146,12 @@ export class SceneBuilder implements Builder {
     const bones = Object.fromEntries(uuids.map((uuid) => [uuid, (this.objectFor(uuid) ?? new Bone()) as Bone]));
     const isWhole = uuids.length > 0 && asList(json?.boneInverses).length === uuids.length;
     // Without a whole skeleton it has to be drawn and picked as the plain mesh that it holds.
-    if (isWhole) mesh.bind(new Skeleton().fromJSON(json as unknown as SkeletonJSON, bones), mesh.bindMatrix);
-    else Object.assign(mesh, { isSkinnedMesh: false, applyBoneTransform: (_: number, vertex: unknown) => vertex });
+    if (!isWhole) {
+      Object.assign(mesh, { isSkinnedMesh: false, applyBoneTransform: (_: number, vertex: unknown) => vertex });
+      return;
+    }
+    if (mesh.skeleton instanceof Skeleton) mesh.skeleton.dispose();
+    mesh.bind(new Skeleton().fromJSON(json as unknown as SkeletonJSON, bones), mesh.bindMatrix);
   }
 
   private objectFor(uuid: string): Object3D | undefined {

@@ -27,6 +27,8 @@ interface Expansion {
   node: Node;
   chain: string[];
   parts: number;
+  /** Only the first fault is reported, since one prefab may be used thousands of times. */
+  hasWarned?: boolean;
 }
 
 export class WorldBuilder implements Builder {
@@ -92,6 +94,8 @@ export class WorldBuilder implements Builder {
         ? 'contains itself'
         : (expansion.parts += children.length) > MOST_PREFAB_PARTS && `makes more than ${MOST_PREFAB_PARTS} parts`;
     if (fault) {
+      if (expansion.hasWarned) return undefined;
+      expansion.hasWarned = true;
       this.context.warn(
         `"${labelOf(this.format, node)}" uses the prefab "${id}", which ${fault}. It is shown as a box.`,
         node,

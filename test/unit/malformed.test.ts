@@ -1,0 +1,59 @@
+import fc from 'fast-check';
+import assert from 'node:assert/strict';
+import { UnreadableError } from '../../core/document/parse';
+import { nodesUnder } from '../../core/formats/format';
+import { check, open, savedText, savedValue, undo } from './documents';
+import { build } from './pictures';
+import { gestureRuns, ODD_FILES, perform, SEED } from './random-edits';
+
+const WRONG_VALUES = [undefined, null, 'text', '', -1, true, [], [null], [[{}]], {}, { toString: 1 }];
+const mistakes = fc.array(fc.tuple(fc.nat(), fc.constantFrom(...WRONG_VALUES)), { minLength: 1, maxLength: 8 });
+
+/** Each place that holds a value. A list of numbers counts once, or matrices would get every mistake. */
+function placesIn(holder) {
+  if (typeof holder !== 'object' || !holder) return [];
+  const keys = typeof holder[0] === 'number' ? ['0'] : Object.keys(holder);
+  return keys.flatMap((key) => [[holder, key], ...placesIn(holder[key])]);
+}
+
+function spoiled(original, picks) {
+  const value = structuredClone(original);
+  const places = placesIn(value);
+  for (const [pick, wrong] of picks) {
+    const [holder, key] = places[pick % places.length];
+    holder[key] = structuredClone(wrong);
+  }
+  return JSON.stringify(value, null, 1);
+}
+
+function openIfOurs(text) {
+  try {
+    return open(text);
+  } catch (error) {
+    if (error instanceof UnreadableError) return undefined;
+    throw error;
+  }
+}
+
+suite(`a file with values of the wrong kind (seed ${SEED})`, () => {
+  for (const [kind, value] of Object.entries(ODD_FILES)) {
+    test(`is still checked, drawn, edited and restored, as a ${kind}`, async () => {
+      const property = fc.asyncProperty(mistakes, gestureRuns, async (picks, gestures) => {
+        const text = spoiled(value, picks);
+        const file = openIfOurs(text);
+        fc.pre(file !== undefined);
+        for (const { range } of await check(file)) assert.ok(range.start.line <= text.split('\n').length);
+        const picture = await build(text);
+
+        const edits = gestures.flatMap((gesture) => perform(file, gesture) ?? []);
+        edits.forEach(picture.follow);
+        await picture.graph.settled();
+        assert.ok(nodesUnder(picture.format).every(({ handle }) => picture.graph.objectOf(handle)));
+        assert.deepEqual(savedValue(file), file.format.tree.root.value);
+        for (const edit of edits.reverse()) undo(file, edit);
+        assert.equal(savedText(file), text);
+      });
+      await fc.assert(property, { seed: SEED, numRuns: 100 });
+    });
+  }
+});
