@@ -44,6 +44,10 @@ export class DiskSync {
     return typeof this.known === 'string' ? this.known : fingerprint(this.known.bytes);
   }
 
+  get isSaved(): boolean {
+    return this.isKnown(this.document.bytes());
+  }
+
   lookSoon(): void {
     if (!this.watcher) return;
     clearTimeout(this.timer);
@@ -57,7 +61,7 @@ export class DiskSync {
       const { document } = this;
       let onDisk = await readIfPresent(document.uri);
       if (onDisk && !this.isKnown(onDisk) && !sameBytes(onDisk, document.bytes())) {
-        if (this.isKnown(document.bytes())) return this.lookSoon();
+        if (this.isSaved) return this.lookSoon();
         await this.confirmOverwrite();
       }
       // VS Code counts an edit made during a save as saved, so it has to be.
@@ -75,9 +79,11 @@ export class DiskSync {
   revert(): Promise<void> {
     return this.inTurn(async () => {
       const { document, known } = this;
+      // At once, because VS Code does not wait, and the next edit may already be on its way.
+      if (typeof known !== 'string') document.replace(known);
       const onDisk = document.uri.scheme === 'untitled' ? undefined : await readIfPresent(document.uri);
-      if (typeof known !== 'string' && (!onDisk || sameBytes(onDisk, known.bytes))) document.replace(known);
-      else if (onDisk) document.replace({ bytes: onDisk });
+      if (!onDisk || (typeof known !== 'string' && this.isKnown(onDisk))) return;
+      document.replace({ bytes: onDisk });
       this.known = document.snapshot();
     });
   }

@@ -52,7 +52,7 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
         ? { bytes: saved }
         : backup.base;
     const disk = new DiskSync(content, base);
-    const history = new History(content, Boolean(backup), (step) => this.changed.fire({ document, ...step }));
+    const history = new History(content, disk, Boolean(backup), (step) => this.changed.fire({ document, ...step }));
     // The watcher can miss a change, as it does through a symbolic link or on a network drive.
     const onReturn = vscode.window.onDidChangeWindowState(({ focused }) => focused && disk.lookSoon());
     const parts = vscode.Disposable.from(this.problems.watch(content), onReturn, disk, content);
@@ -76,8 +76,8 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
   }
 
   async revertCustomDocument({ disk, history }: OpenDocument): Promise<void> {
-    await disk.revert();
     history.reverted();
+    await disk.revert();
   }
 
   backupCustomDocument(

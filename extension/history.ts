@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
 import { StaleEditError } from '../core/document/json-document';
+import type { DiskSync } from './disk-sync';
 import { plain } from './messages';
 import type { SceneDocument, Step } from './scene-document';
+import { editorTabsOf } from './text-view';
 
 /**
  * Hands steps to VS Code's undo stack, and keeps its dirty dot honest. VS Code calls a document clean whenever the
@@ -14,6 +16,7 @@ export class History {
   /** @param report Passes a step to VS Code, or with no step marks the document as changed. */
   constructor(
     private readonly document: SceneDocument,
+    private readonly disk: DiskSync,
     isFromBackup: boolean,
     private readonly report: (step?: Step) => void,
   ) {
@@ -43,6 +46,7 @@ export class History {
     this.depth += distance;
     try {
       apply();
+      void this.checkDirtyDot();
     } catch (error) {
       if (!(error instanceof StaleEditError)) throw error;
       this.report();
@@ -50,5 +54,14 @@ export class History {
         plain(`"${label}" cannot be ${verb}, because ${this.document.name} has been reloaded since.`),
       );
     }
+  }
+
+  /** An undo that crosses the end of a save on its way here is taken by VS Code to have been saved. */
+  private async checkDirtyDot(): Promise<void> {
+    const { uri, revision } = this.document;
+    // A round trip, after which the tabs are up to date.
+    await vscode.commands.executeCommand('noop');
+    const looksClean = editorTabsOf(uri).some(({ isDirty }) => !isDirty);
+    if (looksClean && revision === this.document.revision && !this.disk.isSaved) this.report();
   }
 }

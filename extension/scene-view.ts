@@ -10,8 +10,8 @@ import type { FromView, PlayState, ToView } from '../core/protocol';
 import { plain, showFailure } from './messages';
 import { pageHtml } from './page';
 import type { SceneDocument } from './scene-document';
-import { allTabs, openAsText } from './text-view';
-import { assetsOf, folderOf, linkTo, sameUri } from './workspace-files';
+import { editorTabsOf, openAsText } from './text-view';
+import { assetsOf, folderOf, linkTo } from './workspace-files';
 
 /** The host's side of one editor tab. */
 export class SceneView {
@@ -146,8 +146,7 @@ export class SceneView {
   /** Not from one side of a diff, which has no tab of its own to replace. */
   private async handOverForeignFile(): Promise<void> {
     const { uri, name, fault } = this.document;
-    const hasOwnTab = allTabs().some(({ input }) => input instanceof vscode.TabInputCustom && sameUri(input.uri, uri));
-    if (fault?.kind !== 'foreign' || !hasOwnTab) return;
+    if (fault?.kind !== 'foreign' || !editorTabsOf(uri).length) return;
     void vscode.window.showInformationMessage(
       plain(`${name} is not a three.js scene or a Bloom world, so it is open as text.`),
     );

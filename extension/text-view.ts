@@ -6,6 +6,11 @@ export function allTabs(): vscode.Tab[] {
   return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
 }
 
+/** One side of a diff has no tab of its own. */
+export function editorTabsOf(uri: vscode.Uri): vscode.Tab[] {
+  return allTabs().filter(({ input }) => input instanceof vscode.TabInputCustom && sameUri(input.uri, uri));
+}
+
 export function hasTextTab(uri: vscode.Uri): boolean {
   return allTabs().some(({ input }) => {
     const shown =

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { bundle, FOR_BROWSER, FOR_NODE } from './build/bundle.mjs';
 import { thirdPartyNotices } from './build/notices.mjs';
+import { pack } from './build/pack.mjs';
 import { buildRuntime } from './build/runtime.mjs';
 import { fromRoot, say } from './project.mjs';
 
@@ -24,5 +25,7 @@ const dist = fromRoot('dist');
 fs.rmSync(dist, { recursive: true, force: true });
 const inputs = await Promise.all(TARGETS.map((target) => bundle({ ...target, outdir: dist, minify: true })));
 await buildRuntime(fromRoot('dist/runtime'));
+const runtimeFiles = fs.readdirSync(fromRoot('dist/runtime')).map((name) => fromRoot('dist/runtime', name));
+await pack([fromRoot('dist/play-worker.js'), ...runtimeFiles], fromRoot('dist/packed'));
 fs.writeFileSync(fromRoot('dist/THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(inputs.flat()));
 say('Built dist/.');

@@ -35,13 +35,16 @@ async function inCodeServer(launcher, env) {
   try {
     const page = await browser.newPage();
     // The workbench calls these two in place of a desktop's stdout and exit code.
-    await page.exposeFunction('codeAutomationLog', (/** @type {string} */ _, /** @type {unknown[]} */ args) =>
-      console.log(...args),
-    );
+    await page.exposeFunction('codeAutomationLog', (/** @type {string} */ _, /** @type {unknown[]} */ args) => {
+      if (!/builtin extensions/.test(String(args[0]))) console.log(...args);
+    });
     await page.addInitScript('window.codeAutomationExit = () => (window.hasFinished = true)');
     const paths = { extensionDevelopmentPath: path.resolve(ROOT), extensionTestsPath: SUITE };
     await page.goto(server.url(Object.entries(paths).map(([key, file]) => [key, server.uriOf(file)])));
-    await page.waitForFunction(() => 'hasFinished' in window, null, { timeout: PATIENCE_MILLISECONDS, polling: 250 });
+    await page.waitForFunction(() => 'hasFinished' in globalThis, null, {
+      timeout: PATIENCE_MILLISECONDS,
+      polling: 250,
+    });
   } finally {
     await Promise.all([browser.close(), server.stop()]);
   }

@@ -19,9 +19,9 @@ export function remember(key: string, value: object): void {
   api.setState({ ...api.getState(), [key]: value });
 }
 
-/** One of the extension's own files. */
-export async function fetchFromDist(name: string): Promise<Blob> {
-  const response = await fetch(`${document.body.dataset.dist}/${name}`);
+/** One of the extension's large files, which the build compresses. */
+export async function fetchPacked(name: string): Promise<Blob> {
+  const response = await fetch(`${document.body.dataset.dist}/packed/${name}.gz`);
   if (!response.ok) throw new Error(`${name} could not be loaded (${response.status}). Reinstall Scenewright.`);
-  return response.blob();
+  return new Response(response.body!.pipeThrough(new DecompressionStream('gzip'))).blob();
 }

@@ -25,6 +25,12 @@ export function routeKeys({ playback, gizmo, viewport }: Editor): void {
     } else if (isField(target)) {
       // The host learns of the focus a moment later, and Delete must not reach a node meanwhile.
       if (isPlain(event) || key === 'Backspace') event.stopPropagation();
+      else if (key.toLowerCase() === 'a' && !event.altKey && target instanceof HTMLInputElement) {
+        // VS Code would select the text a moment later, when the first new letter is already in it.
+        target.select();
+        event.preventDefault();
+        event.stopPropagation();
+      }
     } else if (isPlaying && (target === viewport.canvas || target === document.body)) {
       // macOS sends no keyup for a key that was pressed with Command.
       if (!event.metaKey) for (const keys of [held, tapped]) keys.add(code);

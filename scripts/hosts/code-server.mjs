@@ -46,10 +46,10 @@ export function findCodeServer() {
 
 /**
  * @param {Launcher} launcher
- * @param {{ vsix?: string, settings?: object, asksForTrust?: boolean, env?: Record<string, string> }} options
+ * @param {{ profile?: ReturnType<typeof makeProfile>, vsix?: string, asksForTrust?: boolean, env?: Record<string, string> }} options
  */
-export async function startCodeServer([program, ...leading], { vsix, settings, asksForTrust, env: extra }) {
-  const profile = makeProfile(settings);
+export async function startCodeServer([program, ...leading], options) {
+  const { profile = makeProfile(), vsix, asksForTrust, env: extra } = options;
   const config = path.join(profile.folder, 'config.yaml');
   fs.writeFileSync(config, 'auth: none\n');
   const common = [...leading, '--config', config, ...profile.flags, '--disable-update-check'];
@@ -97,7 +97,7 @@ export async function startCodeServer([program, ...leading], { vsix, settings, a
     uriOf: (file) => `vscode-remote://${new URL(origin).host}${encodeURI(file)}`,
     /** @param {[string, string][]} payload */
     url: (payload = []) =>
-      `${origin}/?folder=${encodeURIComponent(profile.workspace)}&payload=${encodeURIComponent(JSON.stringify(payload))}`,
+      `${origin}/?folder=${encodeURIComponent(profile.workspace)}${payload.length ? `&payload=${encodeURIComponent(JSON.stringify(payload))}` : ''}`,
     async stop() {
       kill();
       await exited;

@@ -29,12 +29,9 @@ export function makeProfile(settings) {
   fs.mkdirSync(workspace);
   fs.writeFileSync(path.join(data, 'User', 'settings.json'), JSON.stringify({ ...QUIET, ...settings }, null, 2));
   process.once('exit', () => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
-  const flags = [
-    `--user-data-dir=${data}`,
-    `--extensions-dir=${path.join(folder, 'extensions')}`,
-    '--disable-telemetry',
-  ];
-  return { folder, workspace, flags };
+  const extensions = path.join(folder, 'extensions');
+  const flags = [`--user-data-dir=${data}`, `--extensions-dir=${extensions}`, '--disable-telemetry'];
+  return { folder, workspace, extensions, flags };
 }
 
 // A signal would otherwise end the process without its exit handlers.

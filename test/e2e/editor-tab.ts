@@ -1,7 +1,8 @@
+import assert from 'node:assert/strict';
 import { PNG } from 'pngjs';
 import { PerspectiveCamera, Vector3 } from 'three';
 import { VIEWPOINT } from '../support/scenes';
-import { becomes } from '../support/until';
+import { becomes, eventually } from '../support/until';
 
 /** One Scenewright tab, reached only through what a user sees. */
 export class EditorTab {
@@ -54,6 +55,64 @@ export class EditorTab {
     await this.page.keyboard.press('Control+A');
     await this.page.keyboard.type(text);
     if (lastKey) await this.page.keyboard.press(lastKey);
+  }
+
+  /** A shortcut works once VS Code has heard that no field has the focus, which takes a moment. */
+  pressUntil(key, hasWorked) {
+    return eventually(async () => {
+      if (!(await hasWorked())) await this.page.keyboard.press(key);
+      await this.frames(10);
+      assert.ok(await hasWorked(), `${key} did nothing`);
+    });
+  }
+
+  useTool(key, name) {
+    return this.pressUntil(
+      key.toLowerCase(),
+      async () => (await this.button(name).getAttribute('aria-pressed')) === 'true',
+    );
+  }
+
+  /** Frames a node whose bounding sphere is known, so that `viewpoint` is known too. */
+  async frameOn(name, centre, radius) {
+    await this.select(name);
+    await this.button('Frame Selection').click();
+    const { width, height } = await this.canvas.boundingBox();
+    const halfAngle = (25 * Math.PI) / 180;
+    const narrowest = width < height ? Math.atan((Math.tan(halfAngle) * width) / height) : halfAngle;
+    const eye = new Vector3(6, 5, 8).setLength((1.15 * radius) / Math.sin(narrowest)).add(new Vector3(...centre));
+    this.viewpoint = { eye: eye.toArray(), target: centre };
+    await this.frames(10);
+  }
+
+  /** The radius of the gizmo at a point, which keeps its size on screen. */
+  gizmoReach(point) {
+    const distance = new Vector3(...point).distanceTo(new Vector3(...this.viewpoint.eye));
+    return (distance * 1.9 * Math.tan((25 * Math.PI) / 180)) / 8;
+  }
+
+  countDrawCalls() {
+    return this.frame.evaluate(() => {
+      const counts = (window.drawCalls = new Map());
+      const gl = WebGL2RenderingContext.prototype;
+      for (const name of ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced']) {
+        const draw = gl[name];
+        gl[name] = function (...args) {
+          const frame = document.timeline.currentTime;
+          counts.set(frame, (counts.get(frame) ?? 0) + 1);
+          return draw.apply(this, args);
+        };
+      }
+    });
+  }
+
+  /** Since this was last asked. */
+  drawCalls() {
+    return this.frame.evaluate(() => {
+      const most = Math.max(0, ...window.drawCalls.values());
+      window.drawCalls.clear();
+      return { most };
+    });
   }
 
   /** Where a point of the scene is in the window, while the camera is at `viewpoint`. */

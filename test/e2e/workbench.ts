@@ -1,11 +1,13 @@
 // A real VS Code with the packaged extension, worked with the mouse and the keyboard.
+import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { launchChromium } from '../../scripts/hosts/chromium.mjs';
 import { findCodeServer, startCodeServer } from '../../scripts/hosts/code-server.mjs';
+import { makeProfile } from '../../scripts/hosts/profile.mjs';
 import { fromRoot, VSIX } from '../../scripts/project.mjs';
 import { pretty } from '../support/scenes';
-import { eventually, until } from '../support/until';
+import { eventually, PATIENCE, until } from '../support/until';
 import { EditorTab } from './editor-tab';
 
 const SETTINGS = {
@@ -26,10 +28,13 @@ export class Workbench {
 
   static async start(options = {}) {
     const workbench = new Workbench();
-    const starting = startCodeServer(findCodeServer(), { vsix: VSIX, settings: SETTINGS, ...options });
+    const starting = startCodeServer(findCodeServer(), { vsix: VSIX, profile: makeProfile(SETTINGS), ...options });
     [workbench.server, workbench.browser] = await Promise.all([starting, launchChromium()]);
-    const page = (workbench.page = await workbench.browser.newPage({ viewport: { width: 1360, height: 800 } }));
-    page.setDefaultTimeout(45_000);
+    const page = (workbench.page = await workbench.browser.newPage({
+      viewport: { width: 1360, height: 800 },
+      reducedMotion: 'reduce',
+    }));
+    page.setDefaultTimeout(PATIENCE);
     page.on('dialog', (dialog) => dialog.accept());
     page.on('pageerror', (error) => /webview\.js/.test(error.stack) && workbench.pageErrors.push(error.stack));
     page.on('console', (message) => {
@@ -38,6 +43,7 @@ export class Workbench {
     });
     await page.goto(workbench.server.url());
     await workbench.ready();
+    await workbench.command('View: Toggle Primary Side Bar Visibility');
     return workbench;
   }
 
@@ -65,10 +71,19 @@ export class Workbench {
     return path.join(folder, Object.keys(files)[0]);
   }
 
-  /** Changes the workspace's settings. */
-  configure(settings) {
-    fs.mkdirSync(path.join(this.server.workspace, '.vscode'), { recursive: true });
-    fs.writeFileSync(path.join(this.server.workspace, '.vscode/settings.json'), pretty(settings));
+  read(file) {
+    return fs.readFileSync(file);
+  }
+
+  hasBackupWith(text) {
+    const data = path.join(this.server.workspace, '../data');
+    const names = fs.readdirSync(data, { recursive: true }).filter((name) => /[\\/][0-9a-f]{64}$/.test(name));
+    return names.some((name) => fs.readFileSync(path.join(data, name)).includes(text));
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+    await this.ready();
   }
 
   get quickInput() {
@@ -88,6 +103,24 @@ export class Workbench {
       });
     });
     await row.click();
+  }
+
+  /** Answers a Quick Pick that is open, or about to be. */
+  async choose(label) {
+    await this.quickInput.fill(label);
+    await this.page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first().click();
+  }
+
+  /** In a browser, VS Code asks for a path in a Quick Pick, and lists each folder before it takes an answer. */
+  async answerFileDialog(file) {
+    await until('the dialog', async () => (await this.quickInput.inputValue()).startsWith('/'));
+    await eventually(async () => {
+      await this.quickInput.fill(file, { timeout: 2000 });
+      await this.page.locator('.quick-input-widget .monaco-progress-container.active').waitFor({ state: 'detached' });
+      assert.equal(await this.quickInput.inputValue(), file);
+      await this.page.keyboard.press('Enter');
+      await this.quickInput.waitFor({ state: 'hidden', timeout: 4000 });
+    });
   }
 
   command(title) {

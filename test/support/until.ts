@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 
-const PATIENCE = 45_000;
+/** In milliseconds. A shorter one gives a quicker answer while a test is being written. */
+export const PATIENCE = Number(process.env.SCENEWRIGHT_PATIENCE ?? 45_000);
 const POLL = 40;
 
 /** Runs `check` again and again until it stops throwing, and gives its result. */

@@ -1,17 +1,17 @@
 import { messageOf } from '../../core/errors';
 import { RUNTIME_FILES, type LogEntry } from '../../core/play/protocol';
 import { Supervisor } from '../../core/play/supervisor';
-import { assets, fetchFromDist } from '../host';
+import { assets, fetchPacked } from '../host';
 import type { FromWorker, ToWorker } from './worker-messages';
 
 const fetched = new Map<string, Promise<Blob>>();
 
-/** Fetched once for each tab, because in a remote workspace these cross the network. */
-function fileAt(path: string): Promise<Blob> {
-  let file = fetched.get(path);
+/** Compressed, and fetched once for each tab, because in a remote workspace these cross the network. */
+function packedFile(name: string): Promise<Blob> {
+  let file = fetched.get(name);
   if (!file) {
-    fetched.set(path, (file = fetchFromDist(path)));
-    file.catch(() => fetched.delete(path));
+    fetched.set(name, (file = fetchPacked(name)));
+    file.catch(() => fetched.delete(name));
   }
   return file;
 }
@@ -19,7 +19,7 @@ function fileAt(path: string): Promise<Blob> {
 /** A player in a worker of its own. */
 export async function spawnWorker(log: (entry: LogEntry) => void): Promise<Supervisor> {
   // A webview may start a worker only from a blob.
-  const url = URL.createObjectURL(new Blob([await fileAt('play-worker.js')], { type: 'text/javascript' }));
+  const url = URL.createObjectURL(new Blob([await packedFile('play-worker.js')], { type: 'text/javascript' }));
   const worker = new Worker(url, { type: 'module', name: 'Play' });
   const send = (message: ToWorker): void => worker.postMessage(message);
   const kill = (): void => {
@@ -31,7 +31,7 @@ export async function spawnWorker(log: (entry: LogEntry) => void): Promise<Super
   worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
     if (data.type !== 'file') return supervisor.receive(data);
     if (!RUNTIME_FILES.includes(data.name)) return supervisor.end('The player asked for a file that it does not have.');
-    fileAt(`runtime/${data.name}`).then(
+    packedFile(data.name).then(
       (content) => send({ ...data, content }),
       (error: unknown) => supervisor.end(messageOf(error)),
     );

@@ -36,7 +36,7 @@ const FRAGMENT = `
  * three.js's OutlinePass needs the whole picture to go through a composer, which would change its colours.
  */
 export class Outline {
-  private readonly mask = new WebGLRenderTarget(1, 1, { depthBuffer: false });
+  private readonly mask = new WebGLRenderTarget(1, 1, { depthBuffer: false, samples: 4 });
   private readonly reach = new Vector2();
   private readonly scene = new Scene();
   private readonly quad = new FullScreenQuad(

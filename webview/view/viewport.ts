@@ -51,7 +51,9 @@ export class Viewport {
     new ResizeObserver(() => this.resize()).observe(this.canvas);
     this.canvas.addEventListener('webglcontextrestored', () => this.requestFrame(true));
     this.orbit.controls.addEventListener('control', () => (this.framesEverything = false));
-    this.orbit.controls.addEventListener('sleep', () => remember('viewpoint', this.orbit.viewpoint));
+    this.orbit.controls.addEventListener('sleep', () => {
+      if (this.hasViewpoint) remember('viewpoint', this.orbit.viewpoint);
+    });
   }
 
   aimOf({ clientX, clientY }: MouseEvent): Aim {

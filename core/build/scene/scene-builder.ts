@@ -25,6 +25,16 @@ import { Resources } from './resources';
 /** Keys of a node that its own object does not depend on. */
 const NOT_DRAWN = new Set([...TRANSFORM_KEYS, 'name', 'userData', 'children']);
 
+const NOT_PARSED = new Set([
+  ...NOT_DRAWN,
+  'levels',
+  'animations',
+  'pivot',
+  'matrixWorldAutoUpdate',
+  'static',
+  '__proto__',
+]);
+
 const TEXTURE_SLOTS = ['background', 'environment', 'map'];
 
 const SCENE_DRESSING = [
@@ -126,8 +136,8 @@ export class SceneBuilder implements Builder {
   }
 
   private parse(node: Node, value: JsonObject): Object3D {
-    const json: JsonObject = { ...value, levels: [] };
-    for (const key of [...NOT_DRAWN, 'animations', 'pivot', 'matrixWorldAutoUpdate', 'static']) json[key] = undefined;
+    const json: JsonObject = { levels: [] };
+    for (const key in value) if (!NOT_PARSED.has(key)) json[key] = value[key];
     const geometries =
       typeof json.geometry === 'string' ? { [json.geometry]: this.resources.geometry(json.geometry, node) } : {};
     const materials: Record<string, Material> = {};
