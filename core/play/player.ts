@@ -22,7 +22,7 @@ export function createPlayer(host: Omit<PlayServices, 'assets' | 'output'>): (me
     for (let i = 0, lastPulse = performance.now(); i < frames; i++) {
       running.frame(dt);
       if (performance.now() - lastPulse < PULSE_MILLISECONDS) continue;
-      host.post({ type: 'running' });
+      host.post({ type: 'alive' });
       lastPulse = performance.now();
     }
     return wantsChanges ? running.stage.takeChanges() : undefined;

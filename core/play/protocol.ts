@@ -67,7 +67,8 @@ export type FromPlayer =
   | { type: 'done'; tally: Tally; changes?: FrameChanges }
   | { type: 'failed'; message: string }
   | { type: 'log'; entry: LogEntry }
-  /** Who to blame if nothing more is heard. Without a node, it only says that the player is alive. */
+  | { type: 'alive' }
+  /** Which script to blame if nothing more is heard. Without a node, it could be any. */
   | { type: 'running'; node?: Handle; name?: string }
   | { type: 'asset'; request: AssetRequest };
 

@@ -32,7 +32,7 @@ export class PlayError extends UserError {
 export class Supervisor {
   private request: { resolve(reply: Reply): void; reject(error: PlayError): void } | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
-  private suspect: { node?: Handle; name?: string } = {};
+  private suspect: { node?: Handle; name?: string } | undefined;
   private scriptTimeout = 0;
   private failure: PlayError | undefined;
 
@@ -61,8 +61,10 @@ export class Supervisor {
         return void answerAssetRequest(this.assets, message.request).then((reply) => {
           if (!this.failure) this.channel.send({ type: 'asset', reply });
         });
+      case 'alive':
+        return this.waitAgain();
       case 'running':
-        if (message.node !== undefined) this.suspect = message;
+        this.suspect = message;
         return this.waitAgain();
       case 'failed':
         return this.end(message.message);
@@ -94,12 +96,17 @@ export class Supervisor {
   private waitAgain(): void {
     clearTimeout(this.timer);
     if (!this.request) return;
+    const seconds = this.scriptTimeout + (this.suspect ? GRACE_SECONDS : PATIENCE_SECONDS);
+    this.timer = setTimeout(() => this.giveUp(seconds), seconds * 1000);
+  }
+
+  private giveUp(seconds: number): void {
+    if (!this.suspect) return this.end(`Play gave no sign of life for ${seconds} s, and was ended.`);
     const { node, name } = this.suspect;
-    const seconds = node === undefined ? PATIENCE_SECONDS + this.scriptTimeout : this.scriptTimeout + GRACE_SECONDS;
-    const reason =
-      node === undefined
-        ? `Play gave no sign of life for ${seconds} s, and was ended.`
-        : `The script on "${name}" ran for more than ${this.scriptTimeout} s and could not be interrupted, so Play was ended. Look for an endless loop.`;
-    this.timer = setTimeout(() => this.end(reason, node), seconds * 1000);
+    const script = node === undefined ? 'One of the scripts' : `The script on "${name}"`;
+    this.end(
+      `${script} ran for more than ${this.scriptTimeout} s and could not be interrupted, so Play was ended. Look for an endless loop.`,
+      node,
+    );
   }
 }

@@ -1,3 +1,4 @@
+import { asString } from '../document/json';
 import type { SessionFactory } from './session';
 
 /** userData entries that threepp plays and this player does not. */
@@ -18,9 +19,7 @@ const UNSIMULATED = [
 /** Says what is left out, so that a scene never plays wrongly without a word. */
 export const reportUnsimulated: SessionFactory = (stage) => {
   const counts = UNSIMULATED.flatMap((key) => {
-    const count = stage.actors.filter(
-      ({ entries }) => typeof entries(key) === 'string' && String(entries(key) as string).includes('='),
-    ).length;
+    const count = stage.actors.filter(({ entries }) => asString(entries(key)).includes('=')).length;
     return count ? [`${key} (${count})`] : [];
   });
   if (counts.length) stage.warn(`Play does not simulate these, and leaves them out: ${counts.join(', ')}.`);

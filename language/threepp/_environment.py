@@ -1,25 +1,44 @@
 """Fits the interpreter to the player. It limits accidents, and is no sandbox."""
 
+import codecs
 import io
 import os
 import random
+import signal
 import sys
 import time
+from collections.abc import Buffer
 from typing import NoReturn
 
-from ._bridge import Link
+from ._bridge import SCRIPT, Link, control
 
 
-class _Stream(io.TextIOBase):
+class Overdue(BaseException):
+    """The watchdog's interruption. It is no `Exception`, so that `except Exception` lets it through."""
+
+
+class _Pipe(io.RawIOBase):
     def __init__(self, name: str) -> None:
-        self._name = name
+        self.name = name
+        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
 
     def writable(self) -> bool:
         return True
 
-    def write(self, text: str, /) -> int:
-        Link.host.write(self._name, text)
-        return len(text)
+    def write(self, data: Buffer, /) -> int:
+        chunk = bytes(data)
+        Link.host.write(self.name, self._decode(chunk))
+        return len(chunk)
+
+
+def _stream(name: str) -> io.TextIOWrapper[_Pipe]:
+    return io.TextIOWrapper(_Pipe(name), "utf-8", "backslashreplace", "\n", write_through=True)
+
+
+def _interrupt(*_arguments: object) -> None:
+    # The call may have returned between the watchdog's look and now.
+    if control[SCRIPT] >= 0:
+        raise Overdue
 
 
 def _sleep(seconds: float, /) -> None:
@@ -34,7 +53,10 @@ def _no_shell(*_arguments: object) -> NoReturn:
 
 
 def prepare(seed: int | None) -> None:
-    sys.stdout, sys.stderr, sys.stdin = _Stream("stdout"), _Stream("stderr"), io.StringIO()
+    for name, stream in (("stdout", _stream("stdout")), ("stderr", _stream("stderr")), ("stdin", io.StringIO())):
+        setattr(sys, name, stream)
+        setattr(sys, f"__{name}__", stream)
+    signal.signal(signal.SIGINT, _interrupt)
     time.sleep = _sleep
     for module in (os, sys.modules["posix"]):
         setattr(module, "system", _no_shell)

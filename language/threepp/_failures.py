@@ -1,11 +1,13 @@
 import traceback
+from types import CodeType
 
+from ._environment import Overdue
 from ._loader import LoadError
 
 _FRAMES_SHOWN = 8
 
 
-def describe(error: BaseException, file_name: str, timeout: float) -> str:
+def describe(error: BaseException, method: object, file_name: str, timeout: float) -> str:
     """Finishes the sentence 'The script on "Crate" …', and adds the traceback without our own frames."""
     if isinstance(error, LoadError):
         return f"was not started, because {error}."
@@ -13,12 +15,16 @@ def describe(error: BaseException, file_name: str, timeout: float) -> str:
     lines = [frame.lineno for frame in frames if frame.filename == file_name]
     if isinstance(error, SyntaxError) and error.filename == file_name:
         lines.append(error.lineno)
+    # A method with the wrong parameters fails before it has a frame.
+    code: CodeType | None = getattr(getattr(method, "func", method), "__code__", None)
+    if not lines and code and code.co_filename == file_name:
+        lines.append(code.co_firstlineno)
     place = f" at line {lines[-1]}" if lines else ""
     if lines and not file_name.startswith("<"):
         place += f" of {file_name}"
 
     details = traceback.format_list(frames[-_FRAMES_SHOWN:])
-    if isinstance(error, KeyboardInterrupt):
+    if isinstance(error, Overdue):
         headline = f"ran for more than {timeout:g} s without returning, and was stopped{place}. Look for an endless loop."
     else:
         explanation = traceback.format_exception_only(error)

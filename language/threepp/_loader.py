@@ -12,7 +12,7 @@ _modules: dict[str, ModuleType] = {}
 
 
 class LoadError(Exception):
-    """The source ran, but holds no one class to use."""
+    """The source ran, but holds no one class that can be used."""
 
 
 def instantiate(node: int, file_name: str, is_file: bool, source: str, fields: dict[str, str]) -> object:

@@ -1,6 +1,8 @@
 """What the player calls: once to load, then once for each phase of a frame."""
 
+import inspect
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NotRequired, TypedDict
@@ -48,8 +50,9 @@ def load(host: Host, description: str) -> None:
     _Settings.timeout, _Settings.announces = settings["timeout"], settings["announces"]
     _environment.prepare(settings.get("seed"))
     sources: list[_Source] = settings["sources"]
+    namesakes = Counter[str]()
     for source in sources:
-        script = scripts[source["node"]] = Script(source["node"], source.get("path") or f"<inline:{source['label']}>")
+        script = scripts[source["node"]] = Script(source["node"], source.get("path") or _inline_name(source, namesakes))
         _run([(script, partial(_instantiate, script, source))])
 
 
@@ -72,11 +75,21 @@ def stop() -> None:
     Link.playing = False
 
 
+def _inline_name(source: _Source, namesakes: Counter[str]) -> str:
+    """Tracebacks find their text by file name, so two objects of one name must not share it."""
+    label = source["label"]
+    namesakes[label] += 1
+    return f"<inline:{label}>" if namesakes[label] == 1 else f"<inline:{label}#{namesakes[label]}>"
+
+
 def _instantiate(script: Script, source: _Source) -> None:
     instance = _loader.instantiate(script.node, script.file_name, "path" in source, source["text"], source["fields"])
     script.instance = instance
     for name, calls in _methods.items():
         method = getattr(instance, name, None)
+        if inspect.isgeneratorfunction(method) or inspect.iscoroutinefunction(method):
+            advice = "Move the waiting into a generator, and hand that to editor.start_coroutine()"
+            raise _loader.LoadError(f"{name}() has a yield or is async, so its body would never run. {advice}")
         if callable(method):
             calls.append((script, method))
     unused = [name for name in _NEVER_CALLED if hasattr(instance, name)]
@@ -107,4 +120,4 @@ def _run(calls: Iterable[Call], *arguments: float) -> None:
         except BaseException as error:
             control[SCRIPT] = -1
             script.failed = True
-            Link.host.fail(script.node, _failures.describe(error, script.file_name, _Settings.timeout))
+            Link.host.fail(script.node, _failures.describe(error, method, script.file_name, _Settings.timeout))

@@ -6,7 +6,7 @@ import type { Engine } from './engine';
 
 export type BodyKind = 'static' | 'dynamic' | 'kinematic';
 
-const LIGHTEST = 0.001;
+const [LIGHTEST, HEAVIEST] = [0.001, 1e15];
 const IDENTITY = new Matrix4();
 const ONE = new Vector3(1, 1, 1);
 const [position, quaternion, matrix] = [new Vector3(), new Quaternion(), new Matrix4()];
@@ -48,8 +48,9 @@ export class Body {
 
   /** The inertia follows from the shapes. */
   setMass(kilograms: number): void {
-    const extensions = this.engine.staticsOf(this.engine.px.PxRigidBodyExt);
-    extensions.setMassAndUpdateInertia(this.dynamic!, Math.max(kilograms, LIGHTEST), undefined, true);
+    const mass = Math.min(Math.max(kilograms, LIGHTEST), HEAVIEST);
+    if (this.kind === 'kinematic') return this.dynamic!.setMass(mass);
+    this.engine.staticsOf(this.engine.px.PxRigidBodyExt).setMassAndUpdateInertia(this.dynamic!, mass);
   }
 
   moveTo(target: Vector3Like, rotation: QuaternionLike): void {

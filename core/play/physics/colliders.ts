@@ -26,8 +26,17 @@ const PRIMITIVE_OF: Record<string, Primitive> = {
 };
 /** PhysX takes a zero extent without a word, and then misbehaves. */
 const THINNEST = 0.001;
+/** In metres from the origin. Much beyond it, a body's inertia overflows a 32-bit float and its pose turns to NaN. */
+const REACH = 1e7;
 /** A PhysX capsule lies along X. */
 const STAND_UP = new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), Math.PI / 2);
+
+/** @param parts Placed in the world. */
+export function isWithinReach(parts: Part[], world: Matrix4): boolean {
+  const boxes = parts.map(({ geometry, matrix }) => boundsOf(geometry).clone().applyMatrix4(matrix));
+  const numbers = [...world.elements, ...boxes.flatMap(({ min, max }) => [...min, ...max])];
+  return numbers.every((number) => Math.abs(number) < REACH);
+}
 
 /** @param ownMatrix The node's scale: what is left of its world matrix once the body's pose is taken out. */
 export function collidersFor(

@@ -6,7 +6,7 @@ import type { Tally } from '../protocol';
 import type { Session, SessionFactory } from '../session';
 import { worldMatrixOf, type Actor, type Stage } from '../stage';
 import { Body } from './body';
-import { collidersFor, type Part } from './colliders';
+import { collidersFor, isWithinReach, type Part } from './colliders';
 import { Kitchen } from './cooking';
 import { Engine } from './engine';
 
@@ -54,9 +54,8 @@ export class PhysicsSession implements Session {
     const { engine, stage } = this;
     const warn = (text: string): void => stage.warn(`"${actor.label}" ${text}`, actor);
     if (settings.body === 'soft') return warn('is a soft body, which Play does not simulate. It stays where it is.');
-    if (!worldMatrixOf(actor.object, new Matrix4()).elements.every((number) => Math.abs(number) < 1e15)) {
-      return warn('is too large or too far away to simulate.');
-    }
+    const world = worldMatrixOf(actor.object, new Matrix4());
+    if (!isWithinReach(this.partsOf(actor, world), world)) return warn('is too large or too far away to simulate.');
     if (settings.shape === 'pieces') warn('is not split into convex pieces, and collides as one hull for each mesh.');
     if (settings.shape === 'trimesh' && settings.body === 'dynamic') {
       warn('has a triangle mesh, which cannot be dynamic, so it is static. Choose Convex hull to let it move.');
@@ -69,21 +68,15 @@ export class PhysicsSession implements Session {
     const flags = new px.PxShapeFlags(role | px.PxShapeFlagEnum.eSCENE_QUERY_SHAPE);
     // With the default filter, a shape whose words are zero collides with nothing.
     const filter = new px.PxFilterData(1, 1, 0, 0);
-    for (const collider of collidersFor(
-      engine,
-      this.kitchen,
-      settings,
-      this.partsOf(actor, body.ownMatrix),
-      body.ownMatrix,
-    )) {
+    const parts = this.partsOf(actor, body.ownMatrix);
+    for (const collider of collidersFor(engine, this.kitchen, settings, parts, body.ownMatrix)) {
       const shape = engine
         .staticsOf(px.PxRigidActorExt)
         .createExclusiveShape(body.rigid, collider.geometry, this.materialFor(settings), flags);
       shape.setLocalPose(engine.pose(collider.position, collider.quaternion));
       shape.setSimulationFilterData(filter);
     }
-    if (body.kind === 'dynamic') body.setMass(settings.mass);
-    else body.dynamic?.setMass(Math.max(settings.mass, physics.fieldsOf(actor.entries).mass!.min!));
+    if (body.dynamic) body.setMass(settings.mass);
     engine.scene.addActor(body.rigid);
     this.bodies.push(body);
     this.byActor.set(actor, body);

@@ -7,6 +7,12 @@ export const PACKAGE_FOLDER = '/home/pyodide/threepp';
 
 type Options = Parameters<typeof loadPyodide>[0];
 
+/** Pyodide's typings leave this to a package that it does not install. */
+interface FileSystem {
+  mkdirTree(path: string): void;
+  writeFile(path: string, text: string): void;
+}
+
 function load(location: string, options: Options): Promise<PyodideAPI> {
   // With no globals, `import js` gives a script nothing of the player's.
   return loadPyodide({ indexURL: location, createPyodideModule, jsglobals: Object.create(null) as object, ...options });
@@ -19,8 +25,9 @@ export async function coldStart(
   options: Options = {},
 ): Promise<PyodideAPI> {
   const python = await load(location, options);
-  python.FS.mkdirTree(PACKAGE_FOLDER);
-  for (const [name, source] of Object.entries(sources)) python.FS.writeFile(`${PACKAGE_FOLDER}/${name}`, source);
+  const files = python.FS as FileSystem;
+  files.mkdirTree(PACKAGE_FOLDER);
+  for (const [name, source] of Object.entries(sources)) files.writeFile(`${PACKAGE_FOLDER}/${name}`, source);
   python.runPython('import threepp._runner');
   return python;
 }
@@ -29,7 +36,7 @@ export async function startPython(services: PlayServices): Promise<PyodideAPI> {
   try {
     return await load(services.runtimeLocation, {
       _loadSnapshot: await services.runtimeFile('python.snapshot'),
-    } as Options);
+    });
   } catch {
     // Snapshots are a private feature of Pyodide.
     services.output.log({

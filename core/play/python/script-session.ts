@@ -19,12 +19,12 @@ const MOST_SCRIPTS_ANNOUNCED = 100;
 
 /** `language/threepp/_runner.py`. */
 interface Runner {
-  allocate(nodes: number, bodies: number): string;
-  load(host: object, description: string): void;
-  start(): void;
-  fixed_update(): void;
-  update(): void;
-  stop(): void;
+  allocate: (nodes: number, bodies: number) => string;
+  load: (host: object, description: string) => void;
+  start: () => void;
+  fixed_update: () => void;
+  update: () => void;
+  stop: () => void;
 }
 
 interface Source {
@@ -51,6 +51,7 @@ class ScriptSession implements Session {
   private readonly nodes: NodeBridge;
   private readonly bodies: BodyBridge;
   private readonly sources: Source[] = [];
+  private readonly announces: boolean;
   private announced: Actor | undefined;
   private errors = 0;
 
@@ -62,13 +63,17 @@ class ScriptSession implements Session {
   ) {
     const module = python.pyimport('threepp._runner') as Runner;
     // Reading an attribute of a Python module makes a new proxy each time.
-    const { allocate, load, start, fixed_update, update, stop } = module as { [K in keyof Runner]: Runner[K] };
+    const { allocate, load, start, fixed_update, update, stop } = module;
     this.runner = { allocate, load, start, fixed_update, update, stop };
     const placement = JSON.parse(allocate(stage.actors.length, physics?.bodies.length ?? 0)) as Placement;
     this.memory = new SharedMemory(() => heapOf(python), placement);
     this.nodes = new NodeBridge(stage, this.memory);
     this.bodies = new BodyBridge(stage, physics, this.memory);
-    const watchdog = new Watchdog(this.memory, stage.setup.scriptTimeout, (node) => this.announce(stage.actors[node]!));
+    this.announces = scripts <= MOST_SCRIPTS_ANNOUNCED;
+    const watchdog = new Watchdog(this.memory, stage.setup.scriptTimeout, {
+      pulse: () => this.announce(this.announces ? this.announced : undefined),
+      overdue: (node) => this.announces || this.announce(stage.actors[node]),
+    });
     python.setInterruptBuffer(watchdog as unknown as Int32Array);
     python.unregisterJsModule('pyodide_js');
   }
@@ -100,11 +105,12 @@ class ScriptSession implements Session {
       write: (stream: 'stdout' | 'stderr', text: string) => stage.services.output.write(stream, text),
       warn: (node: number, text: string) => stage.warn(text, stage.actors[node]),
       fail: (node: number, text: string) => this.fail(stage.actors[node]!, text),
-      announce: (node: number) => stage.actors[node] === this.announced || this.announce(stage.actors[node]!),
+      announce: (node: number) => stage.actors[node] === this.announced || this.announce(stage.actors[node]),
       is_key_down: (name: string) => stage.keys.has(keyCodeOf(name) ?? ''),
     };
     const { seed, scriptTimeout } = stage.setup;
-    const announces = this.scripts <= MOST_SCRIPTS_ANNOUNCED;
+    const { announces } = this;
+    this.announce(undefined);
     this.call(() =>
       this.runner.load(host, JSON.stringify({ sources: this.sources, seed, timeout: scriptTimeout, announces })),
     );
@@ -126,7 +132,10 @@ class ScriptSession implements Session {
       phase();
     } catch (error) {
       const culprit = this.stage.actors[this.memory.views.control[CONTROL.script]!];
-      const reason = messageOf(error).trim().split('\n').at(-1);
+      const reason =
+        error instanceof RangeError
+          ? 'Its stack ran out. Look for a method that calls itself without end.'
+          : messageOf(error).trim().split('\n').at(-1);
       throw new UserError(
         `Python itself ended${culprit ? ` in the script on "${culprit.label}"` : ''}, so Play cannot go on. ${reason}`,
       );
@@ -135,9 +144,9 @@ class ScriptSession implements Session {
     this.bodies.receiveForces();
   }
 
-  private announce(actor: Actor): void {
+  private announce(actor: Actor | undefined): void {
     this.announced = actor;
-    this.stage.services.post({ type: 'running', node: actor.node.handle, name: actor.label });
+    this.stage.services.post({ type: 'running', node: actor?.node.handle, name: actor?.label });
   }
 
   private fail(actor: Actor, text: string): void {

@@ -6,6 +6,13 @@ const POLLS_PER_LOOK = 32;
 const REPEAT_MILLISECONDS = 100;
 const PULSE_MILLISECONDS = 500;
 
+export interface WatchdogListener {
+  /** Now and then, while calls keep returning. */
+  pulse(): void;
+  /** Once for a call that is about to be interrupted. */
+  overdue(script: number): void;
+}
+
 /**
  * Interrupts a script call that takes too long. Pyodide reads index 0 of its interrupt buffer as it runs;
  * a webview has no shared memory to write that from outside, so this answers with a getter.
@@ -15,12 +22,12 @@ export class Watchdog {
   private call = -1;
   private deadline = 0;
   private lastPulse = 0;
+  private isOverdue = false;
 
-  /** @param pulse Says now and then which script is running, while calls do keep returning. */
   constructor(
     private readonly memory: SharedMemory,
     private readonly seconds: number,
-    private readonly pulse: (script: number) => void,
+    private readonly listener: WatchdogListener,
   ) {}
 
   get 0(): number {
@@ -32,12 +39,15 @@ export class Watchdog {
     if (control[CONTROL.calls] !== this.call) {
       this.call = control[CONTROL.calls]!;
       this.deadline = now + this.seconds * 1000;
-      if (now - this.lastPulse > PULSE_MILLISECONDS) {
+      if (this.isOverdue || now - this.lastPulse > PULSE_MILLISECONDS) {
         this.lastPulse = now;
-        this.pulse(script);
+        this.listener.pulse();
       }
+      this.isOverdue = false;
     }
     if (now < this.deadline) return 0;
+    if (!this.isOverdue) this.listener.overdue(script);
+    this.isOverdue = true;
     // Again and again, in case the script catches it.
     this.deadline = now + REPEAT_MILLISECONDS;
     return SIGINT;
