@@ -72,6 +72,9 @@ function axesOf(part: TransformPart, typed: string): number[] {
   if (axes.length !== 3 || !axes.every((axis) => axis !== undefined)) {
     throw new UsageError(`${part} takes three numbers, such as ${part}=1,0.5,2, not "${typed}".`);
   }
+  if (!axes.every((axis) => Number.isFinite(Math.fround(axis)))) {
+    throw new UsageError(`${part}=${typed} is too large for the 32-bit numbers that engines use.`);
+  }
   return part === 'rotation' ? axes.map(toRadians) : axes;
 }
 
@@ -80,11 +83,22 @@ function entryValue(format: Format, node: Node, key: string, typed: string): Jso
   if (!typed) return undefined;
   const current = format.entryOf(node, key);
   if (format.kind !== 'scene' || typeof current === 'string') return typed;
+  let value: Json;
   try {
-    const value = JSON.parse(typed) as Json;
-    const keepsDigits = typeof value !== 'number' || typeof current === 'number' || String(value) === typed;
-    return value !== null && keepsDigits ? value : typed;
+    value = JSON.parse(typed) as Json;
   } catch {
     return typed;
   }
+  const isRespelled = typeof value === 'number' && typeof current !== 'number' && String(value) !== typed;
+  if (value === null || isRespelled) return typed;
+  requireStorable(value, key);
+  return value;
+}
+
+function requireStorable(value: Json | undefined, key: string): void {
+  if (value === null) throw new UsageError(`userData.${key} cannot hold null, because threepp would refuse the file.`);
+  if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+    throw new UsageError(`userData.${key} has a number too large to keep all its digits. Put it in double quotes.`);
+  }
+  if (typeof value === 'object') for (const member of Object.values(value)) requireStorable(member, key);
 }

@@ -14,8 +14,15 @@ export interface Command {
 export class UsageError extends UserError {}
 
 export function parseArguments<T extends NonNullable<ParseArgsConfig['options']>>(args: string[], options: T) {
+  // parseArgs takes the -5 of `--seed -5` for another flag.
+  const joined: string[] = [];
+  for (const word of args) {
+    const name = /^--(.+)/.exec(joined.at(-1) ?? '')?.[1] ?? '';
+    const isValue = /^-[\d.]/.test(word) && options[name]?.type === 'string';
+    joined.push(isValue ? `${joined.pop()}=${word}` : word);
+  }
   try {
-    return parseArgs({ args, options, allowPositionals: true });
+    return parseArgs({ args: joined, options, allowPositionals: true });
   } catch (error) {
     throw new UsageError(`${messageOf(error).split(/\.(\s|$)/)[0]}.`);
   }

@@ -17,6 +17,9 @@ const OVERVIEW = `Usage: scenewright COMMAND ...
 
 Run "scenewright COMMAND --help" for a command's options.`;
 
+/** What a shell reports for any program whose reader, such as `head`, leaves early. */
+const READER_LEFT = 141;
+
 const isHelp = (word: string): boolean => word === '--help' || word === '-h';
 
 async function main([name, ...args]: string[]): Promise<number> {
@@ -28,7 +31,8 @@ async function main([name, ...args]: string[]): Promise<number> {
     const command = await COMMANDS.get(name ?? '')?.();
     if (!command) throw new UsageError(name ? `There is no command "${name}".` : 'Name a command.');
     usage = command.usage;
-    return args.some(isHelp) ? print(usage) : await command.run(args);
+    const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+    return flags.some(isHelp) ? print(usage) : await command.run(args);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     console.error(printable(error instanceof UsageError ? `${error.message}\n\n${usage}` : messageOf(error)));
@@ -36,6 +40,11 @@ async function main([name, ...args]: string[]): Promise<number> {
   }
 }
 
-// A reader such as `head` may leave early. That is no failure of ours.
-process.stdout.on('error', () => process.exit());
+// Never 0, or a pipeline would take a run that was cut short for a clean one.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') process.exit(READER_LEFT);
+  console.error(`The output could not be written. ${error.message}`);
+  process.exit(1);
+});
+process.stderr.on('error', () => {});
 process.exitCode = await main(process.argv.slice(2));

@@ -11,31 +11,46 @@ Exits with 0 if every episode was clean, 1 if one failed or a script raised, and
 
   --seconds N, --frames N   The length of an episode; the shorter counts (default ${DEFAULT_SECONDS} seconds)
   --episodes N              Play N times, each from the saved state (default 1)
+  --jobs N                  Play up to N episodes at once (default 1)
+  --shard I/N               Play only the episodes whose number leaves I when divided by N
   --dt S                    Seconds in a frame (default 1/60). Physics keeps its own step
   --keys W,A                Hold these keys down
   --seed N                  Seed Python's random with N plus the episode's number
   --script-timeout S        Stop a script call that takes longer (default ${DEFAULT_SCRIPT_TIMEOUT})
   --json                    Print a summary as JSON on the last line
 
-threepp_player's --headless, --size and --vulkan are accepted. No window is ever opened.`;
+threepp_player's --headless, --size, --vulkan and --record are accepted. No window is opened and nothing is recorded.`;
 
 export interface PlayOptions {
   file: string;
   frames: number;
   episodes: number;
+  jobs: number;
+  shard: { index: number; count: number };
   dt: number;
   keys: string[];
   seed?: number;
   scriptTimeout: number;
   json: boolean;
+  wantsRecording: boolean;
 }
 
 export function readPlayOptions(args: string[]): PlayOptions {
   const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
-  const numbers = { seconds: text, frames: text, episodes: text, dt: text, seed: text, 'script-timeout': text };
+  const numbers = {
+    seconds: text,
+    frames: text,
+    episodes: text,
+    jobs: text,
+    dt: text,
+    seed: text,
+    'script-timeout': text,
+  };
   const { values, positionals } = parseArguments(args, {
     ...numbers,
     keys: text,
+    shard: text,
+    record: text,
     json: flag,
     size: text,
     headless: flag,
@@ -61,13 +76,22 @@ export function readPlayOptions(args: string[]): PlayOptions {
   return {
     file,
     dt,
-    frames: Math.min(frames ?? Infinity, Math.ceil(seconds / dt - 1e-6)),
+    frames: Math.min(frames ?? Infinity, Math.max(1, Math.ceil(seconds / dt - 1e-6))),
     episodes: count('episodes') ?? 1,
+    jobs: count('jobs') ?? 1,
+    shard: shardOf(values.shard ?? '0/1'),
     keys: (values.keys?.split(',') ?? []).map(keyCode),
     seed: read('seed', 'a whole number', Number.isSafeInteger),
     scriptTimeout: duration('script-timeout') ?? DEFAULT_SCRIPT_TIMEOUT,
     json: values.json ?? false,
+    wantsRecording: values.record !== undefined,
   };
+}
+
+function shardOf(typed: string): PlayOptions['shard'] {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(typed)?.slice(1).map(Number) ?? [];
+  if (index >= count) throw new UsageError(`--shard takes I/N with I from 0 to N - 1, such as 0/4, not "${typed}".`);
+  return { index, count };
 }
 
 function keyCode(name: string): string {

@@ -23,8 +23,10 @@ Either every assignment is made or none is.
   async run(args) {
     const { values, positionals } = parseArguments(args, { output: { type: 'string', short: 'o' } });
     const [file, wanted, ...assignments] = positionals;
-    if (!file || wanted === undefined || !assignments.length)
+    // An empty NODE, as from an unset shell variable, would match any node that has no name.
+    if (!file || !wanted || !assignments.length)
       throw new UsageError('Name a file, a node and at least one KEY=VALUE.');
+    if (values.output === '') throw new UsageError('-o takes the name of a file.');
     await about(file, async () => {
       const opened = openFile(await readBytes(file));
       const node = findNode(opened.format, wanted);
@@ -47,12 +49,12 @@ function findNode(format: Format, wanted: string): Node {
   const matches = byId.length ? byId : nodes.filter((node) => same(format.nameOf(node)));
   if (matches.length === 1) return matches[0]!;
   if (matches.length) {
-    const [other, choices] = byId.length
-      ? ['name', matches.map((node) => format.nameOf(node))]
-      : ['id', matches.map((node) => format.idOf(node))];
-    throw new UserError(
-      `${matches.length} nodes match "${wanted}", so nothing was changed. Use the ${other} of one: ${choices.slice(0, 8).join(', ')}.`,
-    );
+    const choices = matches.map((node) => (byId.length ? format.nameOf(node) : format.idOf(node)));
+    const telling = choices.filter((choice) => choice && choices.indexOf(choice) === choices.lastIndexOf(choice));
+    const remedy = telling.length
+      ? `Use the ${byId.length ? 'name' : 'id'} of one: ${telling.slice(0, 8).join(', ')}.`
+      : 'Nothing tells them apart, so rename one in the editor first.';
+    throw new UserError(`${matches.length} nodes match "${wanted}", so nothing was changed. ${remedy}`);
   }
   const similar = [...new Set(nodes.map((node) => format.nameOf(node)))].filter((name) =>
     name.toLowerCase().includes(wanted.toLowerCase()),

@@ -1,4 +1,5 @@
-import { fork } from 'node:child_process';
+import { fork, type ChildProcess } from 'node:child_process';
+import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
@@ -8,6 +9,13 @@ import { Supervisor } from '../core/play/supervisor';
 
 const STDERR_KEPT = 500;
 
+// A player in an endless loop would not notice that we have gone.
+const players = new Set<ChildProcess>();
+process.once('exit', () => players.forEach((player) => player.kill('SIGKILL')));
+for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM'] as const) {
+  process.once(signal, () => process.exit(128 + constants.signals[signal]));
+}
+
 /** A player in a process of its own, which gets no environment and can be killed whatever a script does. */
 export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void): Supervisor {
   const child = fork(fileURLToPath(new URL('./player-process.mjs', import.meta.url)), {
@@ -16,10 +24,8 @@ export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void)
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'ipc'],
   });
-  // A player in an endless loop would not notice that we have gone.
+  players.add(child);
   const kill = (): void => void child.kill('SIGKILL');
-  const onSignal = (): never => process.exit(130);
-  process.once('exit', kill).once('SIGTERM', onSignal).once('SIGINT', onSignal);
   const supervisor = new Supervisor({ send: (message) => child.send(message), kill }, assets, log);
 
   let complaints = '';
@@ -33,7 +39,7 @@ export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void)
   });
   child.on('error', (error) => supervisor.end(`The player could not run. ${error.message}`));
   child.on('close', (code, signal) => {
-    process.off('exit', kill).off('SIGTERM', onSignal).off('SIGINT', onSignal);
+    players.delete(child);
     supervisor.end(`The player ended unexpectedly (${signal ?? `exit code ${code}`}). ${complaints}`.trim());
   });
   return supervisor;

@@ -1,0 +1,40 @@
+import type { LogEntry } from '../core/play/protocol';
+import { printable } from './command';
+
+/** What one episode prints. It is held back until its turn, so that episodes played at once do not interleave. */
+export class EpisodeLog {
+  private held: LogEntry[] | undefined = [];
+  private readonly isMidLine = { stdout: false, stderr: false };
+
+  constructor(private readonly file: string) {}
+
+  write = (entry: LogEntry): void => {
+    if (this.held) return void this.held.push(entry);
+    const { level, text } = entry;
+    if (level === 'stdout' || level === 'stderr') {
+      this.isMidLine[level] = !text.endsWith('\n');
+      process[level].write(text);
+    } else {
+      this.endLine('stderr');
+      console.error(printable(`${this.file}: ${level}: ${text}`));
+    }
+  };
+
+  /** Prints what has been held, and from now on prints at once. */
+  release(): void {
+    const held = this.held ?? [];
+    this.held = undefined;
+    held.forEach(this.write);
+  }
+
+  /** Leaves both streams at the start of a line. */
+  close(): void {
+    this.endLine('stdout');
+    this.endLine('stderr');
+  }
+
+  private endLine(stream: 'stdout' | 'stderr'): void {
+    if (this.isMidLine[stream]) process[stream].write('\n');
+    this.isMidLine[stream] = false;
+  }
+}
