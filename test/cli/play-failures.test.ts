@@ -159,6 +159,13 @@ suite('play: an endless loop', () => {
     assert.deepEqual(result.lines, ['last words']);
   });
 
+  test('a loop that swallows the interruption is named all the same', async () => {
+    const source = doing('while True:\n            try: time.sleep(100)\n            except: pass');
+    const result = await play([inline('Stubborn', source)], [TIMEOUT]);
+    assertExit(result, 1);
+    assert.match(result.stderr, /The script on "Stubborn" ran for more than 1 s/);
+  });
+
   test('among very many scripts, one that did return is never blamed', async () => {
     const result = await play(
       [inline('Looping', doing('while True: pass')), ...crowd(), inline('Stuck', IN_C)],

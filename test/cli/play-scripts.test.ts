@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { sample } from '../support/places';
-import { group, python } from '../support/scenes';
+import { fromRoot, sample } from '../support/places';
+import { floor, group, mesh, python } from '../support/scenes';
 import { assertNear, play, scripted, withHelpers } from './playing';
 import { assertExit, ENCODINGS, folderWith, linesOf } from './shell';
 
@@ -144,6 +144,16 @@ suite('play: what a script is given', () => {
 
   test('a coroutine waits in simulated time, and is unwound at the end', () => {
     assert.deepEqual(seen.coroutine, [4, 'now']);
+  });
+});
+
+suite('play: the manual', () => {
+  test('its example script makes a box hop', async () => {
+    const [, source] = /```python\r?\n([^]*?)```/.exec(fs.readFileSync(fromRoot('docs/play.md'), 'utf8'));
+    const box = mesh('Box', [0, 0.5, 0], { userData: { physics: 'mass=1', script: 'hopper.py' } });
+    const result = await play([floor(), box], ['--seconds=2'], { 'hopper.py': source });
+    assertExit(result, 0);
+    assert.match(result.stdout, /^(hop at [\d.]+ s\n){2}episode 0/);
   });
 });
 
