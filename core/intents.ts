@@ -1,79 +1,70 @@
+import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { findComponent } from './components';
 import { entriesOf, type Component, type EntryChanges } from './components/component';
 import type { FieldValue } from './components/fields';
-import type { Draft } from './document/draft';
 import type { Edit } from './document/edit';
 import { requireFinite, type Json } from './document/json';
 import type { Handle } from './document/record-tree';
 import { UserError } from './errors';
-import { labelOf, type Ability, type Format, type Node } from './formats/format';
+import { labelOf, nodeFor, requireAbility, type Ability, type Node } from './formats/format';
 import type { OpenFile } from './formats/open';
-import { TRANSFORM_PARTS, type TransformChange, type Vec3 } from './formats/transform';
+import { TRANSFORM_PARTS, type TransformChange } from './formats/transform';
+import { isStructural, putAt, restructure, type StructureIntent, type Work } from './structure';
 
 /**
  * What a user asked for. An intent names only what it changes and is worked out against the document as it is
  * on arrival, so one from a view that is a few edits behind overwrites nothing else.
  */
-export type Intent = NodeIntent | { kind: 'add'; addable: string; at: Vec3 };
+export type Intent = NodeIntent | StructureIntent;
 
 export type NodeIntent = { node: Handle } & (
   | { kind: 'rename'; name: string }
   | { kind: 'flag'; flag: string; value: boolean }
   | { kind: 'transform'; change: TransformChange }
+  /** A whole pose in the world, for a gesture that turns or scales several nodes about one point. */
+  | { kind: 'pose'; world: number[] }
   | { kind: 'entry'; key: string; value: Json | undefined }
   | { kind: 'addComponent'; component: string; file?: string }
   | { kind: 'removeComponent'; component: string }
   | { kind: 'field'; component: string; field: string; value: FieldValue }
-  | { kind: 'delete' }
 );
 
 export interface Outcome {
   /** Has no changes if the document was already as asked. */
   edit: Edit;
-  added?: Handle;
+  /** The nodes that were made or rearranged. */
+  added: Handle[];
+  /** Consequences that the user may not expect. */
+  notes: string[];
 }
 
 const VERBS = { position: 'Move', rotation: 'Rotate', scale: 'Scale' };
-const REFUSALS: Record<Ability, string> = {
-  position: 'cannot be moved',
-  rotation: 'cannot be rotated',
-  scale: 'cannot be scaled',
-  rename: 'has no name in this format',
-  delete: 'cannot be deleted',
-  components: 'has no userData in this format',
-};
 
 /** Applies intents as one edit, or none of them. */
 export function applyIntents({ document, format }: OpenFile, intents: readonly Intent[]): Outcome {
   requireFinite(intents);
-  const wasThere = intents.map((intent) => intent.kind !== 'add' && format.tree.find(intent.node) !== undefined);
-  const labels: string[] = [];
-  let added: Handle | undefined;
+  const [labels, added, notes]: [string[], Handle[], string[]] = [[], [], []];
   const { changes } = document.edit('', (draft) => {
-    for (const [i, intent] of intents.entries()) {
-      if (intent.kind === 'add') {
-        const addable = format.addables.find(({ id }) => id === intent.addable);
-        if (!addable) throw new UserError(`A ${format.kind} cannot hold a ${intent.addable}.`);
-        added = format.add(draft, addable, intent.at).handle;
-        labels.push(`Add ${addable.label}`);
+    const work: Work = { format, draft, note: (text) => notes.push(text) };
+    for (const intent of intents) {
+      if (isStructural(intent)) {
+        const { label, made } = restructure(work, intent);
+        labels.push(label);
+        for (const { handle } of made) added.push(handle);
       } else {
-        const node = format.tree.find(intent.node);
-        // It went with a parent that the same gesture deleted.
-        if (!node && wasThere[i] && intent.kind === 'delete') continue;
-        if (!node || !format.isNode(node)) throw new UserError('That node has been deleted, so nothing was changed.');
+        const node = nodeFor(format, intent.node);
         const name = labelOf(format, node);
-        labels.push(`${applyToNode(format, draft, node, intent)} ${name}`);
+        labels.push(`${applyToNode(work, node, intent)} ${name}`);
       }
     }
   });
-  return { edit: { label: labels.length === 1 ? labels[0]! : `${labels.length} Changes`, changes }, added };
+  return { edit: { label: labels.length === 1 ? labels[0]! : `${labels.length} Changes`, changes }, added, notes };
 }
 
 /** @returns The start of the undo label. */
-function applyToNode(format: Format, draft: Draft, node: Node, intent: NodeIntent): string {
-  const needs = (ability: Ability): void => {
-    if (!format.can(node, ability)) throw new UserError(`"${labelOf(format, node)}" ${REFUSALS[ability]}.`);
-  };
+function applyToNode(work: Work, node: Node, intent: NodeIntent): string {
+  const { format, draft } = work;
+  const needs = (ability: Ability): void => requireAbility(format, node, ability);
   const entries = entriesOf(format, node);
   const store = (changes: EntryChanges): void => {
     needs('components');
@@ -94,6 +85,10 @@ function applyToNode(format: Format, draft: Draft, node: Node, intent: NodeInten
       format.setTransform(draft, node, intent.change);
       return parts.length === 1 ? VERBS[parts[0]!] : 'Transform';
     }
+    case 'pose':
+      needs('position');
+      putAt(work, node, new Matrix4().fromArray(intent.world));
+      return 'Transform';
     case 'entry':
       store({ [intent.key]: intent.value });
       return 'Change';
@@ -106,10 +101,6 @@ function applyToNode(format: Format, draft: Draft, node: Node, intent: NodeInten
     case 'field':
       store(componentFor(intent).setField(entries, intent.field, intent.value));
       return `Change ${componentFor(intent).label} of`;
-    case 'delete':
-      needs('delete');
-      format.delete(draft, node);
-      return 'Delete';
   }
 }
 

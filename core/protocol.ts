@@ -40,7 +40,7 @@ export type DocumentMessage =
   | { type: 'unreadable'; fault: Unreadable; readOnly: boolean }
   | { type: 'patches'; revision: number; patches: Patch[] }
   /** Answers each `edit`, after its patches. */
-  | { type: 'outcome'; added?: Handle };
+  | { type: 'outcome'; added: Handle[] };
 
 export type ToView =
   | DocumentMessage
@@ -48,14 +48,15 @@ export type ToView =
   | { type: 'add'; addable: string }
   /** Sent only in a trusted workspace. */
   | { type: 'play'; scriptTimeout: number }
+  /** Answers `pickFile` with the path by which the document would refer to the file. */
+  | { type: 'pickedFile'; link?: string }
   | { type: 'asset'; reply: AssetReply };
 
 export type FromView =
   | { type: 'ready' }
   /** `revision` is the last one that the view saw. */
   | { type: 'edit'; revision: number; intents: Intent[] }
-  /** Adds a component that starts with choosing a file. */
-  | { type: 'chooseFile'; revision: number; node: Handle; component: string }
+  | { type: 'pickFile'; title: string; kind: string; extensions: readonly string[] }
   | { type: 'request'; request: 'play' | 'add' | 'openAsText' | 'fillEmptyFile' }
   | { type: 'state'; play: PlayState; takesShortcuts: boolean }
   | { type: 'asset'; request: AssetRequest };

@@ -9,3 +9,9 @@ export function plain(text: string): string {
 export function showFailure(fileName: string, error: unknown): void {
   void vscode.window.showErrorMessage(plain(`${fileName}: ${messageOf(error)}`));
 }
+
+/** One notification, however many there are. */
+export function showNotes([first, ...others]: readonly string[]): void {
+  if (first)
+    void vscode.window.showWarningMessage(plain(others.length ? `${first} (And ${others.length} more.)` : first));
+}

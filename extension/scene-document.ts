@@ -6,7 +6,7 @@ import { UnreadableError } from '../core/document/parse';
 import type { Handle } from '../core/document/record-tree';
 import { UserError } from '../core/errors';
 import { openFile, type OpenFile } from '../core/formats/open';
-import { applyIntents, type Intent } from '../core/intents';
+import { applyIntents, type Intent, type Outcome } from '../core/intents';
 import { isReadOnly, nameOf } from './workspace-files';
 
 /** A whole state of the document. With its handles, the edits made before and after it still apply. */
@@ -61,16 +61,16 @@ export class SceneDocument {
     return { bytes: this.bytes(), handles: this.file?.format.tree.handles() };
   }
 
-  /** @returns The node that was added, if any. */
-  edit(intents: readonly Intent[], seenRevision: number): Handle | undefined {
+  edit(intents: readonly Intent[], seenRevision: number): Outcome {
     if (this.isReadOnly) throw new UserError('This version of the file is read-only.');
     if (!this.file || seenRevision < this.replacedAt)
       throw new UserError('The file was reloaded just now, so that change was not made. Try it again.');
-    const { edit, added } = applyIntents(this.file, intents);
-    if (!edit.changes.length) return undefined;
+    const outcome = applyIntents(this.file, intents);
+    const { edit } = outcome;
+    if (!edit.changes.length) return outcome;
     this.announce(patchesOf(edit));
     this.stepped.fire({ label: edit.label, undo: () => this.replay(invert(edit)), redo: () => this.replay(edit) });
-    return added;
+    return outcome;
   }
 
   /** Swaps the whole content, outside the history. */

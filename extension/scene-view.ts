@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
 import { answerAssetRequest } from '../core/assets';
-import { findComponent } from '../core/components';
 import { portableBytes } from '../core/document/bytes';
 import type { Intent } from '../core/intents';
 import { kindByName } from '../core/formats/open';
 import { starterFile } from '../core/formats/starters';
 import { DEFAULT_SCRIPT_TIMEOUT } from '../core/play/protocol';
 import type { FromView, PlayState, ToView } from '../core/protocol';
-import { plain, showFailure } from './messages';
+import { plain, showFailure, showNotes } from './messages';
 import { pageHtml } from './page';
 import type { SceneDocument } from './scene-document';
 import { editorTabsOf, openAsText } from './text-view';
@@ -85,8 +84,8 @@ export class SceneView {
         return this.handOverForeignFile();
       case 'edit':
         return this.edit(message.intents, message.revision);
-      case 'chooseFile':
-        return this.chooseFile(message);
+      case 'pickFile':
+        return this.pickFile(message);
       case 'request':
         return this[message.request]();
       case 'state':
@@ -102,12 +101,13 @@ export class SceneView {
   }
 
   private edit(intents: Intent[], revision: number): void {
-    let added;
+    let outcome;
     try {
-      added = this.document.edit(intents, revision);
+      outcome = this.document.edit(intents, revision);
     } finally {
-      this.post({ type: 'outcome', added });
+      this.post({ type: 'outcome', added: outcome?.added ?? [] });
     }
+    showNotes(outcome.notes);
   }
 
   private sendDocument(): void {
@@ -126,13 +126,11 @@ export class SceneView {
     }
   }
 
-  private async chooseFile({ node, component, revision }: FromView & { type: 'chooseFile' }): Promise<void> {
-    const { label, fileExtensions = [] } = findComponent(component)!;
+  private async pickFile({ title, kind, extensions }: FromView & { type: 'pickFile' }): Promise<void> {
     const { uri } = this.document;
-    const filters = { [label]: [...fileExtensions] };
-    const [chosen] =
-      (await vscode.window.showOpenDialog({ title: `Add ${label}`, defaultUri: folderOf(uri), filters })) ?? [];
-    if (chosen) this.document.edit([{ kind: 'addComponent', node, component, file: linkTo(chosen, uri) }], revision);
+    const filters = { [kind]: [...extensions] };
+    const [chosen] = (await vscode.window.showOpenDialog({ title, defaultUri: folderOf(uri), filters })) ?? [];
+    this.post({ type: 'pickedFile', link: chosen && linkTo(chosen, uri) });
   }
 
   private fillEmptyFile(): void {

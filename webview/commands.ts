@@ -11,7 +11,7 @@ const COMMANDS: Record<ViewCommand, (editor: Editor) => unknown> = {
   delete({ selection, playback, mirror, log }) {
     const node = selection.node.peek();
     if (playback.state.peek() !== 'stopped') log.add({ level: 'info', text: 'Stop Play to edit the scene.' });
-    else if (node) void mirror.edit({ kind: 'delete', node: node.handle });
+    else if (node) void mirror.edit({ kind: 'delete', nodes: [...selection.handles.peek()] });
     else log.add({ level: 'info', text: 'Select a node to delete.' });
   },
   deselect: ({ selection }) => selection.select(undefined),

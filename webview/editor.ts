@@ -1,5 +1,4 @@
 import { computed, effect } from '@preact/signals';
-import { Matrix4 } from 'three';
 import type { Node } from '../core/formats/format';
 import type { Vec3 } from '../core/formats/transform';
 import { assets } from './host';
@@ -38,11 +37,10 @@ export function createEditor() {
     const format = mirror.format.peek();
     if (!format) return;
     if (playback.state.peek() !== 'stopped') return log.add({ level: 'info', text: 'Stop Play to edit the scene.' });
-    const toRoot = new Matrix4().fromArray(format.matrixOf(format.root)).invert();
-    const place = viewport.orbit.groundInView().applyMatrix4(toRoot).toArray();
+    const place = viewport.orbit.groundInView().toArray();
     const at = place.map((value) => Math.round((value || 0) * 10) / 10 + 0) as Vec3;
     const added = await mirror.edit({ kind: 'add', addable, at });
-    if (added !== undefined) selection.select(added);
+    if (added.length) selection.selectAll(added);
   }
 
   return { preferences, mirror, log, viewport, selection, playback, gizmo, canEdit, add };

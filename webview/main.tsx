@@ -3,10 +3,11 @@ import { render } from 'preact';
 import type { ToView } from '../core/protocol';
 import { runCommand } from './commands';
 import { createEditor } from './editor';
-import { assets, post } from './host';
+import { assets, post, receivePickedFile } from './host';
 import { routeKeys } from './keyboard';
 import { App } from './panels/app';
 import './styles/controls.css';
+import './styles/inspector.css';
 import './styles/layout.css';
 import './styles/panels.css';
 
@@ -22,6 +23,8 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => 
       // Scripts read the keys of the viewport.
       editor.viewport.canvas.focus();
       return editor.playback.play(message.scriptTimeout);
+    case 'pickedFile':
+      return receivePickedFile(message.link);
     case 'asset':
       return assets.receive(message.reply);
     case 'document':

@@ -1,7 +1,17 @@
 import { UserError } from '../errors';
 import { fromUtf8, toUtf8 } from './bytes';
 import type { Change, Slot } from './edit';
-import { asNumbers, formatPath, isObject, sameJson, valueAt, type Json, type Path } from './json';
+import {
+  asList,
+  asNumbers,
+  formatPath,
+  isObject,
+  sameJson,
+  valueAt,
+  type Json,
+  type JsonObject,
+  type Path,
+} from './json';
 import type { JsonRecord, RecordTree } from './record-tree';
 import { bytesOf, indentAfter, indexOfStep, type SourceText, type TextContainer } from './source-text';
 import { spacingForInsert, spacingForRemove } from './spacing';
@@ -53,6 +63,48 @@ export class Draft {
     this.insert(record, path, list.length, undefined, value);
   }
 
+  /** Adds a record to one of `parent`'s lists, before another or at the end. */
+  insertRecord(
+    parent: JsonRecord,
+    key: string,
+    before: JsonRecord | undefined,
+    value: JsonObject,
+    orders: readonly KeyOrder[] = [],
+  ): JsonRecord {
+    const index = this.indexFor(parent, key, before);
+    if (before) this.insert(parent, [key], index, undefined, value);
+    else this.append(parent, [key], value, orders);
+    return this.tree.recordOf(valueAt(parent.value, [key, index]))!;
+  }
+
+  /** Takes a record's text to another list, or another place in its own. Only its indentation changes. */
+  moveRecord(
+    record: JsonRecord,
+    parent: JsonRecord,
+    key: string,
+    before: JsonRecord | undefined,
+    orders: readonly KeyOrder[] = [],
+  ): JsonRecord {
+    const place = this.tree.placeOf(record);
+    const isThere = record.parent === parent && record.key === key;
+    if (isThere && this.indexFor(parent, key, before) === Number(place[1]) + 1) return record;
+    const { text, handles } = this.slotAt(record.parent!, place);
+    const oldIndent = this.text.indentAt(this.tree.pathOf(record));
+    this.removeRecord(record);
+    if ((valueAt(parent.value, [key]) ?? null) === null) this.set(parent, [key], [], orders);
+    if (!Array.isArray(valueAt(parent.value, [key]))) throw this.notA('list', parent, [key]);
+
+    const index = this.indexFor(parent, key, before);
+    const lineIndent = this.text.indentAt(this.fromRoot(parent, [key]));
+    const spacing = spacingForInsert(this.containerAt(parent, [key]), index, this.style, lineIndent);
+    const indent = indentAfter(spacing.around[0]) ?? lineIndent;
+    // A JSON string holds no line break, so each of these is layout.
+    const moved = fromUtf8(text).replace(new RegExp(`(\\r\\n|\\r|\\n)${oldIndent}`, 'g'), `$1${indent}`);
+    const slot = { text: toUtf8(moved), handles };
+    this.commit({ kind: 'insert', target: parent.handle, path: [key], index, head: '', slot, spacing });
+    return this.tree.find(record.handle)!;
+  }
+
   /** Removes a key or a list item, if it is there. */
   remove(record: JsonRecord, path: Path): void {
     const parentPath = path.slice(0, -1);
@@ -82,6 +134,10 @@ export class Draft {
 
   removeRecord(record: JsonRecord): void {
     if (record.parent) this.remove(record.parent, this.tree.placeOf(record));
+  }
+
+  private indexFor(parent: JsonRecord, key: string, before: JsonRecord | undefined): number {
+    return before ? Number(this.tree.placeOf(before)[1]) : asList(valueAt(parent.value, [key])).length;
   }
 
   private replace(record: JsonRecord, path: Path, value: Json): void {

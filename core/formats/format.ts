@@ -1,7 +1,8 @@
 import type { Draft } from '../document/draft';
-import type { Json, Path } from '../document/json';
-import type { JsonRecord, RecordTree } from '../document/record-tree';
+import type { Json, JsonObject, Path } from '../document/json';
+import type { Handle, JsonRecord, RecordTree } from '../document/record-tree';
 import type { NumberSpelling } from '../document/text-style';
+import { UserError } from '../errors';
 import type { EulerOrder, Transform, TransformChange, TransformPart, Vec3 } from './transform';
 
 export type FormatKind = 'scene' | 'world' | 'prefab';
@@ -11,7 +12,7 @@ export type Node = JsonRecord;
 
 export type NodeRole =
   'root' | 'group' | 'mesh' | 'prefab' | 'light' | 'camera' | 'line' | 'ground' | 'water' | 'unknown';
-export type Ability = TransformPart | 'rename' | 'delete' | 'components';
+export type Ability = TransformPart | 'rename' | 'delete' | 'components' | 'rearrange' | 'children';
 
 export interface Flag {
   key: string;
@@ -23,6 +24,14 @@ export interface Flag {
 export interface Addable {
   id: string;
   label: string;
+  /** The heading that it is listed under. */
+  section: string;
+}
+
+/** A place among a node's children: before one of them, or at the end. */
+export interface Destination {
+  parent: Node;
+  before?: Node;
 }
 
 /** A place in the file: a record, and a path from it. */
@@ -68,15 +77,24 @@ export interface Format {
   entryOf(node: Node, key: string): Json | undefined;
   findings(): Finding[];
   links(): FileLink[];
+  /** A file of this format that holds only a new node of that kind, on the ground at `at`. */
+  contentOf(addable: string, at: Vec3): JsonObject;
+  /** A file of this format that holds only these nodes and what they need. */
+  copy(nodes: readonly Node[], matrixOf: (node: Node) => readonly number[]): JsonObject;
 
   rename(draft: Draft, node: Node, name: string): void;
   setFlag(draft: Draft, node: Node, key: string, value: boolean): void;
   setTransform(draft: Draft, node: Node, change: TransformChange): void;
   /** `undefined` removes the entry. */
   setEntry(draft: Draft, node: Node, key: string, value: Json | undefined): void;
-  /** Puts the new node on the ground at `at`. */
-  add(draft: Draft, addable: Addable, at: Vec3): Node;
-  delete(draft: Draft, node: Node): void;
+  /** As nearly as the format can store it. */
+  setMatrix(draft: Draft, node: Node, matrix: readonly number[]): void;
+  /** Adds the nodes of a file such as `copy` makes, with ids and names of their own. */
+  insert(draft: Draft, content: JsonObject, destinationOf: (index: number) => Destination): Node[];
+  /** The node keeps its text and its handle, but is a new record. */
+  move(draft: Draft, node: Node, destination: Destination): Node;
+  /** None of the nodes may be inside another. */
+  delete(draft: Draft, nodes: readonly Node[]): void;
 }
 
 /** `node` and all below it, parents first. */
@@ -91,10 +109,35 @@ export function labelOf(format: Format, node: Node): string {
   return format.nameOf(node) || format.typeOf(node).label;
 }
 
-/** `Box`, then `Box 2`, `Box 3`. */
-export function unusedName(format: Format, base: string): string {
+/** Gives out names that no node has yet: `Box`, then `Box 2`, `Box 3`. */
+export function namer(format: Format): (wanted: string) => string {
   const taken = new Set(nodesUnder(format).map((node) => format.nameOf(node)));
-  let name = base;
-  for (let n = 2; taken.has(name); n++) name = `${base} ${n}`;
-  return name;
+  return (wanted) => {
+    const [, stem = wanted, number = '1'] = /^(.*) (\d{1,9})$/s.exec(wanted) ?? [];
+    let name = wanted;
+    for (let n = Number(number) + 1; taken.has(name); n++) name = `${stem} ${n}`;
+    taken.add(name);
+    return name;
+  };
+}
+
+export function nodeFor(format: Format, handle: Handle): Node {
+  const node = format.tree.find(handle);
+  if (!node || !format.isNode(node)) throw new UserError('That node has been deleted, so nothing was changed.');
+  return node;
+}
+
+const REFUSALS: Record<Ability, string> = {
+  position: 'cannot be moved',
+  rotation: 'cannot be rotated',
+  scale: 'cannot be scaled',
+  rename: 'has no name in this format',
+  delete: 'cannot be deleted',
+  components: 'has no userData in this format',
+  rearrange: 'cannot be duplicated, grouped or put elsewhere',
+  children: 'cannot hold other nodes',
+};
+
+export function requireAbility(format: Format, node: Node, ability: Ability): void {
+  if (!format.can(node, ability)) throw new UserError(`"${labelOf(format, node)}" ${REFUSALS[ability]}.`);
 }

@@ -2,6 +2,7 @@ import { toUtf8 } from '../document/bytes';
 import type { JsonObject } from '../document/json';
 import { detectStyle, writeValue } from '../document/text-style';
 import type { FormatKind } from './format';
+import { shadowOf, SUN_LENS } from './scene/addables';
 import { BOX, newMesh, placement, PLANE } from './scene/primitives';
 import { newBoxEntity } from './world/world-format';
 
@@ -33,15 +34,7 @@ function starterScene(): JsonObject {
     name,
     ...rest,
   });
-  const camera = node('OrthographicCamera', 'Shadow', {
-    left: -12,
-    right: 12,
-    top: 12,
-    bottom: -12,
-    near: 0.5,
-    far: 50,
-  });
-  const shadow = { bias: -0.0005, normalBias: 0.02, radius: 1, mapSize: [2048, 2048], camera };
+  const shadow = shadowOf('OrthographicCamera', SUN_LENS, 2048);
   return {
     metadata: { version: 4.5, type: 'Object', generator: 'Scenewright' },
     geometries: meshes.map(({ geometry }) => geometry),

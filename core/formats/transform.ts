@@ -43,6 +43,25 @@ export function withoutNoise(value: number): number {
   return Math.abs(value) < 1e-12 ? 0 : Number(value.toPrecision(14));
 }
 
+/** `after`, but with the numbers of `before` where only arithmetic has changed them. */
+export function withoutDrift(before: readonly number[], after: readonly number[]): number[] {
+  return after.map((value, i) => (Math.abs(value - before[i]!) <= 1e-10 * (1 + Math.abs(value)) ? before[i]! : value));
+}
+
+/** The parts and axes in which two matrices differ. */
+export function changeBetween(before: readonly number[], after: readonly number[], order: EulerOrder): TransformChange {
+  const [from, to] = [decompose(before), decompose(after)];
+  const change: TransformChange = {};
+  const differ = (a: readonly number[], b: readonly number[]) => a.some((value, i) => Math.abs(value - b[i]!) > 1e-9);
+  if (differ(from.position, to.position))
+    change.position = to.position.map((value, axis) => (value === from.position[axis] ? null : value));
+  if (!differ(before.slice(0, 12), after.slice(0, 12))) return change;
+  // Together, because a mirror may have passed from one to the other.
+  change.rotation = anglesOf(to.quaternion, order).map(withoutNoise);
+  change.scale = to.scale.map((factor) => Number(factor.toPrecision(12)));
+  return change;
+}
+
 export function quaternionOf(rotation: Vec3, order: EulerOrder): Quat {
   return new Quaternion().setFromEuler(new Euler(...rotation, order)).toArray();
 }

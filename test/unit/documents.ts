@@ -27,6 +27,9 @@ export function named({ format }, name) {
 
 export const change = (file, name, intent) => applyIntents(file, [{ node: named(file, name).handle, ...intent }]).edit;
 export const transform = (file, name, parts) => change(file, name, { kind: 'transform', change: parts });
+export const restructure = (file, kind, names, rest = {}) =>
+  applyIntents(file, [{ kind, nodes: names.map((name) => named(file, name).handle), ...rest }]);
+export const remove = (file, ...names) => restructure(file, 'delete', names).edit;
 export const add = (file, addable = 'box', at = [0, 0, 0]) => applyIntents(file, [{ kind: 'add', addable, at }]);
 export const undo = (file, edit) => file.document.apply(invert(edit));
 

@@ -3,7 +3,7 @@ import { StaleEditError } from '../../core/document/json-document';
 import { nodesUnder } from '../../core/formats/format';
 import { applyIntents } from '../../core/intents';
 import { entity, group, mesh, scene, world } from '../support/scenes';
-import { add, assertRefused, change, named, open, savedText, savedValue, transform, undo } from './documents';
+import { add, assertRefused, change, named, open, savedText, savedValue, transform, undo, remove } from './documents';
 
 const KINDS = {
   scene: { make: scene, node: mesh, id: 'uuid', nodesIn: (value) => value.object.children },
@@ -23,7 +23,7 @@ for (const [kind, { make, node, id, nodesIn }] of Object.entries(KINDS)) {
       change(file, 'Crate', { kind: 'addComponent', component: 'physics' });
       change(file, 'Crate', { kind: 'removeComponent', component: 'physics' });
       change(file, 'Crate', { kind: 'rename', name: 'Chest' });
-      change(file, 'Barrel', { kind: 'delete' });
+      remove(file, 'Barrel');
       const [{ type, vendor, userData }] = nodesIn(savedValue(file));
       assert.deepEqual({ type, vendor, userData }, unknown);
       assert.deepEqual(savedValue(file).plugin, [1]);
@@ -45,7 +45,7 @@ for (const [kind, { make, node, id, nodesIn }] of Object.entries(KINDS)) {
         [1, 2, 3].map((i) => [i, i === 1 ? 'repeats' : 'has no']),
       );
       twins.forEach(({ handle }, i) => applyIntents(file, [{ kind: 'rename', node: handle, name: `Twin ${i}` }]));
-      change(file, 'Twin 0', { kind: 'delete' });
+      remove(file, 'Twin 0');
       assert.deepEqual(
         nodesIn(savedValue(file)).map((each) => [each.name, each[id]]),
         [1, 2, 3].map((i) => [`Twin ${i}`, ids[i]]),
@@ -79,7 +79,7 @@ for (const [kind, { make, node, id, nodesIn }] of Object.entries(KINDS)) {
     test('an edit still reaches its node after an earlier sibling has gone', () => {
       const file = twoNodes();
       const { handle } = named(file, 'Barrel');
-      change(file, 'Crate', { kind: 'delete' });
+      remove(file, 'Crate');
       applyIntents(file, [{ kind: 'transform', node: handle, change: { position: [1, 2, 3] } }]);
       assert.deepEqual(positionOf(file, 'Barrel'), [1, 2, 3]);
     });
@@ -87,10 +87,10 @@ for (const [kind, { make, node, id, nodesIn }] of Object.entries(KINDS)) {
     test('an edit to a deleted node is refused, with everything else in the same gesture', () => {
       const file = twoNodes();
       const [crate, barrel] = [named(file, 'Crate').handle, named(file, 'Barrel').handle];
-      change(file, 'Barrel', { kind: 'delete' });
+      remove(file, 'Barrel');
       const gesture = [
         { kind: 'add', addable: 'box', at: [0, 0, 0] },
-        { kind: 'delete', node: crate },
+        { kind: 'delete', nodes: [crate] },
         { kind: 'rename', node: barrel, name: 'Keg' },
       ];
       assertRefused(file, () => applyIntents(file, gesture), /has been deleted/);
@@ -115,7 +115,7 @@ for (const [kind, { make, node, id, nodesIn }] of Object.entries(KINDS)) {
     test('an edit that is in the document already cannot be applied again', () => {
       const acts = [
         (file) => add(file).edit,
-        (file) => change(file, 'Crate', { kind: 'delete' }),
+        (file) => remove(file, 'Crate'),
         (file) => change(file, 'Crate', { kind: 'addComponent', component: 'physics' }),
       ];
       for (const act of acts) {
@@ -127,14 +127,14 @@ for (const [kind, { make, node, id, nodesIn }] of Object.entries(KINDS)) {
 
     test('undoing a deletion twice cannot make a second copy', () => {
       const file = open(make([node('Crate'), node('Barrel'), node('Keg')]));
-      const edit = change(file, 'Barrel', { kind: 'delete' });
+      const edit = remove(file, 'Barrel');
       undo(file, edit);
       assertRefused(file, () => undo(file, edit), STALE);
     });
 
     test('redoing a deletion never takes an identical twin instead', () => {
       const file = open(make([node('Twin'), node('Twin'), node('Twin')]));
-      const edit = change(file, 'Twin', { kind: 'delete' });
+      const edit = remove(file, 'Twin');
       assertRefused(file, () => file.document.apply(edit), STALE);
     });
 
@@ -172,13 +172,13 @@ for (const [kind, { make, node, id, nodesIn }] of Object.entries(KINDS)) {
     test('the root cannot be deleted or moved', () => {
       const file = twoNodes();
       const root = file.format.nameOf(file.format.root);
-      assertRefused(file, () => change(file, root, { kind: 'delete' }), /cannot be deleted/);
+      assertRefused(file, () => remove(file, root), /cannot be deleted/);
       assertRefused(file, () => transform(file, root, { position: [1, 1, 1] }), /cannot be moved/);
     });
 
     test('added nodes get names and ids of their own, and rest on the ground', () => {
       const file = twoNodes();
-      const added = [add(file, 'box', [1, 2, 3]), add(file)].map((outcome) => file.format.tree.find(outcome.added));
+      const added = [add(file, 'box', [1, 2, 3]), add(file)].map((outcome) => file.format.tree.find(outcome.added[0]));
       assert.deepEqual(added.map(file.format.nameOf, file.format), ['Box', 'Box 2']);
       assert.deepEqual(positionOf(file, 'Box'), [1, 2.5, 3]);
       assert.deepEqual(file.format.findings(), []);
@@ -186,7 +186,7 @@ for (const [kind, { make, node, id, nodesIn }] of Object.entries(KINDS)) {
 
     test('an undo step is named after what it did', () => {
       const file = twoNodes();
-      const both = ['Crate', 'Barrel'].map((name) => ({ kind: 'delete', node: named(file, name).handle }));
+      const both = ['Crate', 'Barrel'].map((name) => ({ kind: 'delete', nodes: [named(file, name).handle] }));
       const edits = [
         transform(file, 'Crate', { position: [1, 0, 0] }),
         change(file, 'Crate', { kind: 'addComponent', component: 'physics' }),
@@ -205,8 +205,7 @@ suite('deleting a selection', () => {
   test('takes a group and its selected child together, in either order', () => {
     for (const names of ['Shelf Crate', 'Crate Shelf']) {
       const file = open(scene([group('Shelf', [mesh('Crate')]), mesh('Barrel')]));
-      const intents = names.split(' ').map((name) => ({ kind: 'delete', node: named(file, name).handle }));
-      applyIntents(file, intents);
+      remove(file, ...names.split(' '));
       assert.deepEqual(nodesUnder(file.format).map(file.format.nameOf), ['Scene', 'Barrel']);
     }
   });

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { UserError } from '../../core/errors';
 import { nodesUnder } from '../../core/formats/format';
 import { applyIntents } from '../../core/intents';
+import { copyOf } from '../../core/structure';
 import { entity, floor, group, matrix, mesh, scene, sun, world } from '../support/scenes';
 import { instanceOf, prefab, prefabChild } from './documents';
 
@@ -50,13 +51,15 @@ export const ODD_FILES = {
 
 export const coordinates = fc.integer({ min: -9000, max: 9000 }).map((n) => n / 1000);
 const axes = fc.array(fc.option(coordinates), { minLength: 3, maxLength: 3 });
+const vectors = fc.tuple(coordinates, coordinates, coordinates);
+const someNodes = fc.array(fc.nat(), { minLength: 1, maxLength: 3 });
 const words = fc.oneof(fc.string({ unit: 'binary', maxLength: 6 }), fc.constantFrom('', '\ud83e', AWKWARD_TEXT));
 const component = fc.constantFrom('physics', 'script');
 const onNode = (kind, rest = {}) => fc.record({ kind: fc.constant(kind), node: fc.nat(), ...rest });
 const field = (key, name, value) => onNode('field', { component: fc.constant(key), field: fc.constant(name), value });
 
 const intents = fc.oneof(
-  fc.record({ kind: fc.constant('add'), addable: fc.nat(), at: fc.tuple(coordinates, coordinates, coordinates) }),
+  fc.record({ kind: fc.constant('add'), addable: fc.nat(), at: vectors }),
   onNode('rename', { name: words }),
   onNode('flag', { flag: fc.constantFrom('visible', 'castShadow', 'receiveShadow'), value: fc.boolean() }),
   onNode('transform', { change: fc.record({ position: axes }) }),
@@ -68,7 +71,9 @@ const intents = fc.oneof(
   onNode('addComponent', { component, file: fc.constant('spin.py') }),
   onNode('removeComponent', { component }),
   fc.oneof(field('physics', 'mass', coordinates), field('script', 'speed', coordinates)),
-  onNode('delete'),
+  onNode('pose', { world: fc.tuple(vectors, vectors).map(([at, turn]) => matrix(at, turn)) }),
+  fc.record({ kind: fc.constantFrom('delete', 'duplicate', 'group', 'ungroup', 'insert'), nodes: someNodes }),
+  fc.record({ kind: fc.constant('move'), nodes: someNodes, parent: fc.nat(), before: fc.nat() }),
 );
 
 /** Each gesture is one edit. Its intents name a node by a number that `perform` resolves. */
@@ -78,13 +83,21 @@ export const gestureRuns = fc.array(fc.array(intents, { minLength: 1, maxLength:
 export function perform(file, gesture) {
   const { format } = file;
   const nodes = nodesUnder(format);
-  const resolved = gesture.map((intent) =>
-    intent.kind === 'add'
-      ? { ...intent, addable: format.addables[intent.addable % format.addables.length].id }
-      : { ...intent, node: nodes[intent.node % nodes.length].handle },
-  );
+  const nodeAt = (n) => nodes[n % nodes.length];
+  const resolve = (intent) => {
+    if (intent.kind === 'add')
+      return { ...intent, addable: format.addables[intent.addable % format.addables.length].id };
+    if (!intent.nodes) return { ...intent, node: nodeAt(intent.node).handle };
+    const handles = intent.nodes.map((n) => nodeAt(n).handle);
+    if (intent.kind === 'insert') return { kind: 'insert', content: copyOf(format, handles) };
+    if (intent.kind !== 'move') return { ...intent, nodes: handles };
+    const parent = format.kind === 'scene' ? nodeAt(intent.parent) : format.root;
+    const siblings = format.childrenOf(parent);
+    const before = siblings[intent.before % (siblings.length + 1)]?.handle;
+    return { ...intent, nodes: handles, parent: parent.handle, before };
+  };
   try {
-    return applyIntents(file, resolved).edit;
+    return applyIntents(file, gesture.map(resolve)).edit;
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;

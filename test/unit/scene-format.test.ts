@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { ObjectLoader } from 'three';
+import { PRIMITIVES } from '../../core/formats/scene/primitives';
 import { draggedChange } from '../../core/formats/dragged-change';
 import { compose, decompose, quaternionOf, toDegrees, toRadians } from '../../core/formats/transform';
 import { group, matrix, mesh, scene } from '../support/scenes';
-import { add, assertNear, assertRefused, change, named, open, savedValue, transform } from './documents';
+import { add, assertNear, assertRefused, change, named, open, savedValue, transform, remove } from './documents';
 import { coordinates, SEED } from './random-edits';
 
 const withCrate = (keys) => open(scene([mesh('Crate', [0, 0, 0], keys)]));
@@ -132,7 +133,7 @@ suite('shared tables in a scene', () => {
   const uuids = (file, table) => savedValue(file)[table]?.map(({ uuid }) => uuid);
   const afterDeleting = (value) => {
     const file = open(value);
-    change(file, 'Crate', { kind: 'delete' });
+    remove(file, 'Crate');
     return file;
   };
   const textured = (others, rest = {}) =>
@@ -168,7 +169,7 @@ suite('shared tables in a scene', () => {
   });
 
   test('every primitive loads in stock three.js, resting on the ground', () => {
-    for (const { id } of open(scene([])).format.addables) {
+    for (const { id } of PRIMITIVES) {
       const file = open({ object: group('Root', [], { children: undefined }) });
       add(file, id);
       const [added] = new ObjectLoader().parse(savedValue(file)).children;

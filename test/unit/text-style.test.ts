@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { entity, matrix, mesh, pretty, scene, world } from '../support/scenes';
-import { add, change, open, saved, savedText, savedValue, transform, undo } from './documents';
+import { add, change, open, saved, savedText, savedValue, transform, undo, remove } from './documents';
 import { decode, ENCODINGS } from './formatting';
 
 const inlineNumbers = (text) => text.replace(/\[\n[-\d\s.,]+\]/g, (list) => `[${JSON.parse(list).join(', ')}]`);
@@ -28,8 +28,8 @@ suite('new text', () => {
           () => add(file),
           () => change(file, 'Crate', { kind: 'addComponent', component: 'physics' }),
           () => setEntry(file, 'loot', { coins: [1, 2], owner: {} }),
-          () => change(file, 'Crate', { kind: 'delete' }),
-          () => change(file, 'Box', { kind: 'delete' }),
+          () => remove(file, 'Crate'),
+          () => remove(file, 'Box'),
           () => add(file),
         ];
         for (const step of steps) {

@@ -14,6 +14,7 @@ import {
   prefabChild,
   savedValue,
   transform,
+  remove,
 } from './documents';
 import { ODD_FILES } from './random-edits';
 
@@ -82,8 +83,8 @@ suite('a world', () => {
   test('keeps the keys that Bloom needs when their content is deleted', () => {
     const file = open({ ...ODD_FILES.world, entities: [entity('Crate', [0, 0, 0], { userData: { a: '1' } })] });
     change(file, 'Crate', { kind: 'entry', key: 'a', value: undefined });
-    change(file, '', { kind: 'delete' });
-    change(file, 'Lamp', { kind: 'delete' });
+    remove(file, '');
+    remove(file, 'Lamp');
     const { entities, terrain, lights } = savedValue(file);
     assert.deepEqual([entities[0].userData, terrain, lights], [{}, null, []]);
   });

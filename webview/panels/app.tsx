@@ -1,7 +1,7 @@
 import type { Editor } from '../editor';
 import { Console } from './console';
 import { Hierarchy } from './hierarchy';
-import { Inspector } from './inspector';
+import { Inspector } from './inspector/inspector';
 import { Sash } from './sash';
 import { Stage } from './stage';
 import { Toolbar } from './toolbar';

@@ -10,7 +10,9 @@ import { post } from '../host';
 
 export interface MirrorObserver {
   replaced(format: Format | undefined, previous: Format | undefined): void;
-  changed(effect: Effect): void;
+  changed?(effect: Effect): void;
+  /** After the last effect of an edit. */
+  settled?(): void;
 }
 
 /** This view's copy of the document. Only the host changes it. */
@@ -23,15 +25,15 @@ export class Mirror {
   /** Counts the changes that add, remove or rename a node. */
   readonly outlineRevision = signal(0);
   private readonly observers: MirrorObserver[] = [];
-  private readonly awaited: ((added: Handle | undefined) => void)[] = [];
+  private readonly awaited: ((added: Handle[]) => void)[] = [];
   private held: DocumentMessage[] | undefined;
 
   observe(observer: MirrorObserver): void {
     this.observers.push(observer);
   }
 
-  /** Resolves once the host has made or refused the edit, with the node that it added. */
-  edit(...intents: Intent[]): Promise<Handle | undefined> {
+  /** Resolves once the host has made or refused the edit, with the nodes that it made or rearranged. */
+  edit(...intents: Intent[]): Promise<Handle[]> {
     post({ type: 'edit', revision: this.revision.peek(), intents });
     return new Promise((resolve) => this.awaited.push(resolve));
   }
@@ -60,8 +62,9 @@ export class Mirror {
       for (const patch of message.patches) {
         const effect = format.tree.apply(patch);
         if (effect.added.length || effect.removed.length || effect.path[0] === 'name') this.outlineRevision.value++;
-        for (const observer of this.observers) observer.changed(effect);
+        for (const observer of this.observers) observer.changed?.(effect);
       }
+      for (const observer of this.observers) observer.settled?.();
       return;
     }
     const previous = this.format.peek();

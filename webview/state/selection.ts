@@ -1,27 +1,41 @@
-import { signal } from '@preact/signals';
-import type { Effect, Handle } from '../../core/document/record-tree';
+import { computed, signal } from '@preact/signals';
+import type { Handle } from '../../core/document/record-tree';
 import { nodesUnder, type Format, type Node } from '../../core/formats/format';
 import type { Mirror, MirrorObserver } from './mirror';
 
-/** The selected node, and the branches of the hierarchy that are open. Both outlast a reload from disk. */
+/** The selected nodes, and the branches of the hierarchy that are open. Both outlast a reload from disk. */
 export class Selection implements MirrorObserver {
-  readonly node = signal<Node | undefined>(undefined);
+  /** In the order that they were chosen. */
+  readonly nodes = signal<readonly Node[]>([]);
+  /** The one chosen last. */
+  readonly node = computed(() => this.nodes.value.at(-1));
+  readonly handles = computed<ReadonlySet<Handle>>(() => new Set(this.nodes.value.map(({ handle }) => handle)));
+  /** One instance of the selected InstancedMesh, if that is what was clicked. */
+  readonly instance = signal<number | undefined>(undefined);
   readonly expanded = signal<ReadonlySet<Handle>>(new Set());
-  /** Selected when it went, so that Undo brings it back selected. */
-  private lost: Handle | undefined;
+  /** With those that have gone since, so that Undo brings them back selected. */
+  private wanted = new Set<Handle>();
 
   constructor(private readonly mirror: Mirror) {
     mirror.observe(this);
   }
 
-  select(handle: Handle | undefined): void {
-    const format = this.mirror.format.peek();
-    const node = handle === undefined ? undefined : format?.tree.find(handle);
-    this.node.value = node;
-    this.lost = undefined;
-    for (let above = node && format!.parentOf(node); above; above = format!.parentOf(above)) {
-      this.setExpanded(above.handle, true);
-    }
+  select(handle: Handle | undefined, instance?: number): void {
+    this.selectAll(handle === undefined ? [] : [handle]);
+    this.instance.value = instance;
+  }
+
+  selectAll(handles: Iterable<Handle>): void {
+    this.wanted = new Set(handles);
+    this.instance.value = undefined;
+    this.settled();
+    this.reveal(this.node.peek());
+  }
+
+  toggle(handle: Handle): void {
+    const handles = new Set(this.handles.peek());
+    if (!handles.delete(handle)) handles.add(handle);
+    this.selectAll(handles);
   }
 
   setExpanded(handle: Handle, isExpanded: boolean): void {
@@ -32,21 +46,33 @@ export class Selection implements MirrorObserver {
     this.expanded.value = handles;
   }
 
-  changed({ added, removed }: Effect): void {
-    const node = this.node.peek();
-    if (node && removed.includes(node)) {
-      this.node.value = undefined;
-      this.lost = node.handle;
-    }
-    if (added.some(({ handle }) => handle === this.lost)) this.select(this.lost);
+  settled(): void {
+    const tree = this.mirror.format.peek()?.tree;
+    const [before, nodes] = [this.nodes.peek(), [...this.wanted].flatMap((handle) => tree?.find(handle) ?? [])];
+    if (nodes.length !== before.length || nodes.some((node, i) => node !== before[i])) this.nodes.value = nodes;
   }
 
   replaced(format: Format | undefined, previous: Format | undefined): void {
-    const keyOf = (owner: Format, node: Node): string => owner.idOf(node) || owner.nameOf(node);
-    const handles = new Map(format && previous && nodesUnder(format).map((node) => [keyOf(format, node), node.handle]));
-    const successorOf = (node: Node | undefined) => node && previous && handles.get(keyOf(previous, node));
-    const open = [...this.expanded.peek()].flatMap((handle) => successorOf(previous?.tree.find(handle)) ?? []);
+    const successorOf = successors(format, previous);
+    const open = [...this.expanded.peek()].flatMap((handle) => successorOf(handle) ?? []);
     this.expanded.value = new Set(format ? [format.root.handle, ...open] : []);
-    this.select(successorOf(this.node.peek()));
+    this.selectAll([...this.handles.peek()].flatMap((handle) => successorOf(handle) ?? []));
   }
+
+  private reveal(node: Node | undefined): void {
+    const parent = node && this.mirror.format.peek()?.parentOf(node);
+    if (!parent) return;
+    this.setExpanded(parent.handle, true);
+    this.reveal(parent);
+  }
+}
+
+/** Finds a node again after a reload, which gives out new handles. */
+export function successors(format: Format | undefined, previous: Format | undefined) {
+  const keyOf = (owner: Format, node: Node): string => owner.idOf(node) || owner.nameOf(node);
+  const handles = new Map(format && previous && nodesUnder(format).map((node) => [keyOf(format, node), node.handle]));
+  return (handle: Handle): Handle | undefined => {
+    const node = previous?.tree.find(handle);
+    return node && handles.get(keyOf(previous!, node));
+  };
 }

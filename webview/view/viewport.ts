@@ -46,7 +46,7 @@ export class Viewport {
       this.failure.value = 'WebGL 2 is not available, so the scene is not drawn. You can still edit it in the panels.';
     }
     mirror.observe(this.picture);
-    mirror.observe({ replaced: (format) => format && void this.open(format), changed() {} });
+    mirror.observe({ replaced: (format) => format && void this.open(format) });
     showsHelpers.subscribe(() => this.requestFrame());
     new ResizeObserver(() => this.resize()).observe(this.canvas);
     this.canvas.addEventListener('webglcontextrestored', () => this.requestFrame(true));

@@ -84,8 +84,7 @@ export class Resources {
   entry(table: Table, uuid: string): JsonObject | undefined {
     let index = this.indexes.get(table);
     if (!index) {
-      const { tree } = this.format;
-      index = new Map(tree.recordsAt(tree.root, table).map(({ value }) => [asString(value.uuid), value]));
+      index = new Map(this.format.entries(table).map(({ value }) => [asString(value.uuid), value]));
       this.indexes.set(table, index);
     }
     return index.get(uuid);

@@ -6,6 +6,7 @@ export const FILE_KEYS = [
   'materials',
   'textures',
   'images',
+  'shapes',
   'skeletons',
   'animations',
   'object',

@@ -1,7 +1,8 @@
 import { asObject, asString, type Json } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import { labelOf, nodesUnder, type FileLink, type Finding, type Format } from '../format';
+import { labelOf, nodesUnder, type FileLink, type Finding } from '../format';
 import { idFindings } from '../ids';
+import type { SceneFormat } from './scene-format';
 import { TABLES } from './shared-tables';
 
 const REFERENCES = [
@@ -9,23 +10,18 @@ const REFERENCES = [
   ['material', 'materials'],
 ] as const;
 
-export function sceneFindings(format: Format): Finding[] {
+export function sceneFindings(format: SceneFormat): Finding[] {
   const { tree } = format;
   const nodes = nodesUnder(format);
   const quoted = (node: JsonRecord): string => `"${labelOf(format, node)}"`;
   const findings = [
     ...idFindings(nodes, 'uuid', 'warning', quoted),
     ...TABLES.flatMap((table) =>
-      idFindings(
-        tree.recordsAt(tree.root, table),
-        'uuid',
-        'warning',
-        (entry) => `Entry ${tree.placeOf(entry)[1]} of ${table}`,
-      ),
+      idFindings(format.entries(table), 'uuid', 'warning', (entry) => `Entry ${tree.placeOf(entry)[1]} of ${table}`),
     ),
   ];
   for (const [key, table] of REFERENCES) {
-    const known = new Set(tree.recordsAt(tree.root, table).map(({ value }) => value.uuid));
+    const known = new Set(format.entries(table).map(({ value }) => value.uuid));
     for (const node of nodes) {
       const missing = listed(node.value[key]).find((uuid) => !known.has(uuid));
       if (missing === undefined) continue;
@@ -36,9 +32,8 @@ export function sceneFindings(format: Format): Finding[] {
   return findings;
 }
 
-export function sceneLinks(format: Format): FileLink[] {
-  const { tree } = format;
-  const images = tree.recordsAt(tree.root, 'images').flatMap((record) =>
+export function sceneLinks(format: SceneFormat): FileLink[] {
+  const images = format.entries('images').flatMap((record) =>
     listed(record.value.url)
       .filter((url) => !url.startsWith('data:'))
       .map((file) => ({ record, path: ['url'], file, meanwhile: 'Materials are drawn without it' })),

@@ -1,30 +1,25 @@
 import type { Draft } from '../../document/draft';
-import { asList, asObject, asString, memberOf, type Json } from '../../document/json';
+import { asList, asObject, asString, memberOf, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord, Outline, RecordTree } from '../../document/record-tree';
 import type { NumberSpelling } from '../../document/text-style';
 import { UserError } from '../../errors';
-import {
-  labelOf,
-  unusedName,
-  type Ability,
-  type Addable,
-  type Flag,
-  type Format,
-  type Node,
-  type NodeRole,
-} from '../format';
+import { labelOf, type Ability, type Destination, type Flag, type Format, type Node, type NodeRole } from '../format';
 import type { Transform, TransformChange, Vec3 } from '../transform';
-import { FILE_KEYS, OBJECT_KEYS } from './key-order';
-import { newMesh, PRIMITIVES } from './primitives';
+import { SCENE_ADDABLES, type SceneAddable } from './addables';
+import { copyNodes, insertNodes } from './copying';
+import { OBJECT_KEYS } from './key-order';
 import { sceneFindings, sceneLinks } from './scene-findings';
-import { readMatrix, readTransform, writeTransform } from './scene-transform';
-import { releaseEntries, TABLES } from './shared-tables';
-import { spellLikeThreepp } from './threepp-numbers';
+import { readMatrix, readTransform, writeMatrix, writeTransform } from './scene-transform';
+import { releaseEntries, TABLES, type Table } from './shared-tables';
+import { isThreeppFile, spellLikeThreepp } from './threepp-numbers';
 
 export const SCENE_OUTLINE: Outline = {
   file: { object: 'node', ...Object.fromEntries(TABLES.map((table) => [table, 'entry'])) },
   node: { children: 'node' },
 };
+
+/** A project of the three.js editor holds a whole scene file under `scene`. */
+export const PROJECT_OUTLINE: Outline = { ...SCENE_OUTLINE, file: { scene: 'scene' }, scene: SCENE_OUTLINE.file! };
 
 const ROLES: readonly [RegExp, NodeRole][] = [
   [/^Scene$/, 'root'],
@@ -45,14 +40,18 @@ const FLAGS = [
 export class SceneFormat implements Format {
   readonly kind = 'scene';
   readonly eulerOrder = 'XYZ';
-  readonly addables = PRIMITIVES;
+  readonly addables: readonly SceneAddable[];
+  /** The record that holds `object` and the shared tables. */
+  readonly holder: JsonRecord;
   readonly root: Node;
   readonly isFromThreepp: boolean;
   readonly spellNumber: NumberSpelling;
 
   constructor(readonly tree: RecordTree) {
-    this.root = tree.recordsAt(tree.root, 'object')[0]!;
-    this.isFromThreepp = asString(asObject(tree.root.value.metadata).generator).startsWith('threepp');
+    this.holder = tree.recordsAt(tree.root, 'scene')[0] ?? tree.root;
+    this.root = tree.recordsAt(this.holder, 'object')[0]!;
+    this.isFromThreepp = isThreeppFile(this.holder.value);
+    this.addables = SCENE_ADDABLES.filter(({ isThreeOnly }) => !(isThreeOnly && this.isFromThreepp));
     this.spellNumber = this.isFromThreepp ? spellLikeThreepp : (value) => String(value);
   }
 
@@ -64,6 +63,7 @@ export class SceneFormat implements Format {
   transformOf = (node: Node): Transform => readTransform(node.value);
   matrixOf = (node: Node): readonly number[] => readMatrix(node.value);
   entryOf = (node: Node, key: string): Json | undefined => memberOf(node.value.userData, key);
+  entries = (table: Table): JsonRecord[] => this.tree.recordsAt(this.holder, table);
   findings = () => sceneFindings(this);
   links = () => sceneLinks(this);
 
@@ -73,8 +73,10 @@ export class SceneFormat implements Format {
   }
 
   can(node: Node, ability: Ability): boolean {
+    // threepp replaces a linked model's children with the file's own.
+    if (ability === 'children') return node.value.threeppAsset === undefined;
     if (node !== this.root || ability === 'rename' || ability === 'components') return true;
-    return ability !== 'delete' && node.value.type !== 'Scene';
+    return ability !== 'delete' && ability !== 'rearrange' && node.value.type !== 'Scene';
   }
 
   flagsOf(node: Node): Flag[] {
@@ -110,19 +112,41 @@ export class SceneFormat implements Format {
     draft.remove(node, Object.keys(asObject(node.value.userData)).length === 1 ? ['userData'] : ['userData', key]);
   }
 
-  add(draft: Draft, addable: Addable, at: Vec3): Node {
-    const shape = PRIMITIVES.find(({ id }) => id === addable.id)!;
-    const { geometry, material, object } = newMesh(shape, unusedName(this, shape.label), at);
-    draft.append(this.tree.root, ['geometries'], geometry, [FILE_KEYS]);
-    draft.append(this.tree.root, ['materials'], material, [FILE_KEYS]);
-    draft.append(this.root, ['children'], object, [OBJECT_KEYS]);
-    return this.childrenOf(this.root).at(-1)!;
+  setMatrix(draft: Draft, node: Node, matrix: readonly number[]): void {
+    writeMatrix(draft, node, matrix);
   }
 
-  delete(draft: Draft, node: Node): void {
-    const parent = this.parentOf(node)!;
-    if (asList(parent.value.children).length === 1) draft.remove(parent, ['children']);
-    else draft.removeRecord(node);
-    releaseEntries(draft, node.value);
+  contentOf(addable: string, at: Vec3): JsonObject {
+    const found = this.addables.find(({ id }) => id === addable);
+    if (!found) throw new UserError(`This scene cannot hold a ${addable}.`);
+    return found.content(at);
+  }
+
+  copy(nodes: readonly Node[], matrixOf: (node: Node) => readonly number[]): JsonObject {
+    return copyNodes(this, nodes, matrixOf);
+  }
+
+  insert(draft: Draft, content: JsonObject, destinationOf: (index: number) => Destination): Node[] {
+    return insertNodes(this, draft, content, destinationOf);
+  }
+
+  move(draft: Draft, node: Node, { parent, before }: Destination): Node {
+    const oldParent = this.parentOf(node)!;
+    const moved = draft.moveRecord(node, parent, 'children', before, [OBJECT_KEYS]);
+    if (!asList(oldParent.value.children).length) draft.remove(oldParent, ['children']);
+    return moved;
+  }
+
+  delete(draft: Draft, nodes: readonly Node[]): void {
+    for (const node of nodes) {
+      const parent = this.parentOf(node)!;
+      if (asList(parent.value.children).length === 1) draft.remove(parent, ['children']);
+      else draft.removeRecord(node);
+    }
+    releaseEntries(
+      draft,
+      this.holder,
+      nodes.map(({ value }) => value),
+    );
   }
 }

@@ -4,10 +4,12 @@ import type { Node } from '../format';
 import {
   anglesOf,
   asVec3,
+  changeBetween,
   changed,
   compose,
   decompose,
   quaternionOf,
+  withoutDrift,
   withoutNoise,
   type EulerOrder,
   type Pose,
@@ -33,11 +35,22 @@ export function readTransform(object: JsonObject): Transform {
 
 export function writeTransform(draft: Draft, node: Node, change: TransformChange): void {
   const { value } = node;
-  const usesKeys = (value.matrix ?? null) === null && TRANSFORM_KEYS.some((key) => key !== 'matrix' && key in value);
-  if (usesKeys) return writeKeys(draft, node, change);
+  if (usesKeys(value)) return writeKeys(draft, node, change);
   const before = readMatrix(value);
   const after = changeMatrix(before, change);
   if (after.some((number, i) => number !== before[i])) draft.setNumbers(node, ['matrix'], after, [OBJECT_KEYS]);
+}
+
+export function writeMatrix(draft: Draft, node: Node, matrix: readonly number[]): void {
+  const before = readMatrix(node.value);
+  const after = withoutDrift(before, matrix);
+  if (after.every((number, i) => number === before[i])) return;
+  if (usesKeys(node.value)) writeKeys(draft, node, changeBetween(before, after, 'XYZ'));
+  else draft.setNumbers(node, ['matrix'], after, [OBJECT_KEYS]);
+}
+
+function usesKeys(object: JsonObject): boolean {
+  return (object.matrix ?? null) === null && TRANSFORM_KEYS.some((key) => key !== 'matrix' && key in object);
 }
 
 /** Leaves every number alone that the change does not need. Recomposing would drop a shear and add rounding noise. */

@@ -1,24 +1,21 @@
 import type { Draft } from '../../document/draft';
 import { asList, asString, isObject, type Json } from '../../document/json';
-import type { JsonRecord, RecordTree } from '../../document/record-tree';
+import type { JsonRecord } from '../../document/record-tree';
 
 /** The lists of entries that nodes and other entries name by uuid. */
 export const TABLES = ['geometries', 'materials', 'textures', 'images', 'shapes', 'skeletons', 'animations'] as const;
 export type Table = (typeof TABLES)[number];
 
-export function entriesOf(tree: RecordTree): JsonRecord[] {
-  return TABLES.flatMap((table) => tree.recordsAt(tree.root, table));
-}
-
 /**
  * Removes the entries that only `removed` was using. Any mention of a uuid counts as a use, because keys
  * that we do not know may hold one. Entries that were unused already are not ours to tidy.
  */
-export function releaseEntries(draft: Draft, removed: Json): void {
+export function releaseEntries(draft: Draft, holder: JsonRecord, removed: Json): void {
   const { tree } = draft;
   for (let gone = removed; ;) {
     const released = referencesIn(gone);
-    const candidates = entriesOf(tree).filter(({ value }) => released.has(asString(value.uuid)));
+    const entries = TABLES.flatMap((table) => tree.recordsAt(holder, table));
+    const candidates = entries.filter(({ value }) => released.has(asString(value.uuid)));
     if (!candidates.length) return;
     const mentions = stringsIn(tree.root.value, new Set(candidates.map(({ value }) => value)));
     const longer = [...mentions].filter((text) => !text.startsWith('data:') && /[\s=;,"]/.test(text));
@@ -27,8 +24,8 @@ export function releaseEntries(draft: Draft, removed: Json): void {
       return !mentions.has(uuid) && !longer.some((text) => text.includes(uuid));
     });
     for (const entry of unused) {
-      const isLast = asList(tree.root.value[entry.key]).length === 1;
-      if (isLast) draft.remove(tree.root, [entry.key]);
+      const isLast = asList(holder.value[entry.key]).length === 1;
+      if (isLast) draft.remove(holder, [entry.key]);
       else draft.removeRecord(entry);
     }
     gone = unused.map(({ value }) => value);
@@ -39,7 +36,7 @@ export function releaseEntries(draft: Draft, removed: Json): void {
 const NOT_REFERENCES = new Set(['uuid', 'name', 'type']);
 
 /** The strings in `value` that may name an entry. The empty one does not, or it would match an entry with no uuid. */
-function referencesIn(value: Json | undefined, found = new Set<string>()): Set<string> {
+export function referencesIn(value: Json | undefined, found = new Set<string>()): Set<string> {
   if (typeof value === 'string' && value) found.add(value);
   else if (Array.isArray(value)) {
     for (const item of value) if (typeof item !== 'number') referencesIn(item, found);

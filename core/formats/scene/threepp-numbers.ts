@@ -1,7 +1,16 @@
+import { asObject, asString, type JsonObject } from '../../document/json';
 import type { NumberSpelling } from '../../document/text-style';
 
-/** Counts, enums and colours, among the keys that we write. */
-const WHOLE_NUMBER_KEY = /^(layers|renderOrder|color|emissive|side)$|Segments$/;
+export const isThreeppFile = (file: JsonObject): boolean =>
+  asString(asObject(file.metadata).generator).startsWith('threepp');
+
+/** Counts, enums, colours and indices. */
+const WHOLE_NUMBER_KEY = new RegExp(
+  '^(layers|renderOrder|background|count|start|materialIndex|itemSize|usage|array|detail|p|q|' +
+    'mapping|wrap|format|type|encoding|anisotropy|unpackAlignment|combine|depthFunc|depthPacking|interpolation|' +
+    'emissive|specular|side|shadowSide|threeppChannels|threeppColorSpace)$|' +
+    '([Ss]egments|[Cc]olor|Filter|MapType)$|^(blend|stencil)',
+);
 
 /** As threepp writes: reals are 32-bit floats with a fraction, and small ones have a two-digit exponent. */
 export const spellLikeThreepp: NumberSpelling = (value, path) => {

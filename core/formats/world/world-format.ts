@@ -1,9 +1,10 @@
 import type { Draft } from '../../document/draft';
-import { asNumber, asObject, asString, memberOf, type Json, type JsonObject } from '../../document/json';
-import type { JsonRecord, Outline, RecordTree } from '../../document/record-tree';
+import { asString, memberOf, type Json, type JsonObject } from '../../document/json';
+import type { Outline, RecordTree } from '../../document/record-tree';
 import { UserError } from '../../errors';
-import { unusedName, type Ability, type Addable, type Flag, type Format, type Node, type NodeRole } from '../format';
-import type { Transform, TransformChange, Vec3 } from '../transform';
+import type { Ability, Destination, Flag, Format, Node, NodeRole } from '../format';
+import { changeBetween, withoutDrift, type Transform, type TransformChange, type Vec3 } from '../transform';
+import { copyNodes, insertNodes } from './copying';
 import { BOX_MODEL, worldFindings, worldLinks } from './world-findings';
 import { matrixOfTransform, readTransform, WORLD_EULER_ORDER, writeTransform } from './world-transform';
 
@@ -31,7 +32,7 @@ export function newBoxEntity(id: string, name: string | undefined, position: Vec
 /** A Bloom world or prefab: flat lists under the root of the file. */
 export class WorldFormat implements Format {
   readonly eulerOrder = WORLD_EULER_ORDER;
-  readonly addables = [{ id: 'box', label: 'Box' }];
+  readonly addables = [{ id: 'box', label: 'Box', section: 'Shapes' }];
   readonly root: Node;
 
   constructor(
@@ -70,6 +71,8 @@ export class WorldFormat implements Format {
     const isWorldEntity = node.kind === 'entity' && this.kind === 'world';
     if (ability === 'components') return isWorldEntity;
     if (ability === 'rename') return isWorldEntity || node.kind === 'light' || node === this.root;
+    if (ability === 'children') return node === this.root;
+    if (ability === 'rearrange') return node !== this.root && node.kind !== 'terrain';
     if (ability === 'rotation' || ability === 'scale') return node.kind === 'entity';
     return node !== this.root;
   }
@@ -98,32 +101,34 @@ export class WorldFormat implements Format {
     draft.set(node, ['userData', key], typeof value === 'string' ? value : JSON.stringify(value), [ENTITY_KEYS]);
   }
 
-  add(draft: Draft, { label }: Addable, [x, y, z]: Vec3): Node {
-    const list = this.kind === 'world' ? 'entities' : 'children';
-    const id = this.takeEntityId(draft, this.tree.recordsAt(this.root, list));
-    const position: Vec3 = [x, y + 0.5, z];
-    const entity =
-      this.kind === 'world'
-        ? newBoxEntity(id, unusedName(this, label), position, {})
-        : newBoxEntity(id, undefined, position);
-    draft.append(this.root, [list], entity);
-    return this.tree.recordsAt(this.root, list).at(-1)!;
+  setMatrix(draft: Draft, node: Node, matrix: readonly number[]): void {
+    const before = this.matrixOf(node);
+    const change = changeBetween(before, withoutDrift(before, matrix), WORLD_EULER_ORDER);
+    if (Object.keys(change).length) writeTransform(draft, node, change);
   }
 
-  delete(draft: Draft, node: Node): void {
-    if (node.kind === 'terrain') draft.set(this.root, ['terrain'], null);
-    else draft.removeRecord(node);
+  contentOf(addable: string, [x, y, z]: Vec3): JsonObject {
+    if (addable !== 'box') throw new UserError(`A ${this.kind} cannot hold a ${addable}.`);
+    return { entities: [newBoxEntity('', 'Box', [x, y + 0.5, z], {})] };
   }
 
-  private takeEntityId(draft: Draft, entities: readonly JsonRecord[]): string {
-    const taken = new Set(entities.map(this.idOf));
-    const idFor = (n: number): string => `ent_${String(n).padStart(4, '0')}`;
-    const counter = asObject(this.root.value.metadata).nextEntityId;
-    const stored = asNumber(counter, Number.parseInt(asString(counter), 10));
-    let next = Number.isSafeInteger(stored) && stored > 0 ? stored : 1;
-    while (taken.has(idFor(next))) next++;
-    // Bloom trusts this counter without checking, so a stale one would make it repeat our id.
-    if (this.kind === 'world') draft.set(this.root, ['metadata', 'nextEntityId'], String(next + 1));
-    return idFor(next);
+  copy(nodes: readonly Node[]): JsonObject {
+    return copyNodes(nodes);
+  }
+
+  insert(draft: Draft, content: JsonObject, destinationOf: (index: number) => Destination): Node[] {
+    return insertNodes(this, draft, content, destinationOf);
+  }
+
+  /** Each kind of node has a list of its own, and stays in it. */
+  move(draft: Draft, node: Node, { before }: Destination): Node {
+    return draft.moveRecord(node, this.root, node.key, before?.key === node.key ? before : undefined);
+  }
+
+  delete(draft: Draft, nodes: readonly Node[]): void {
+    for (const node of nodes) {
+      if (node.kind === 'terrain') draft.set(this.root, ['terrain'], null);
+      else draft.removeRecord(node);
+    }
   }
 }

@@ -1,12 +1,12 @@
 import { useEffect, useState } from 'preact/hooks';
-import { entriesOf, type Component } from '../../core/components/component';
-import { decodeFile } from '../../core/document/encoding';
-import { messageOf } from '../../core/errors';
-import type { Format, Node } from '../../core/formats/format';
-import type { Editor } from '../editor';
-import { assets } from '../host';
+import { entriesOf, type Component } from '../../../core/components/component';
+import { decodeFile } from '../../../core/document/encoding';
+import { messageOf } from '../../../core/errors';
+import type { Format, Node } from '../../../core/formats/format';
+import type { Editor } from '../../editor';
+import { assets } from '../../host';
 import { FieldRow } from './field-row';
-import { IconButton } from './icon';
+import { IconButton } from '../icon';
 import { Section } from './section';
 
 interface Props {

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { signal } from '@preact/signals';
-import { Icon } from './icon';
+import { Icon } from '../icon';
 
 /** By title, so that a section stays folded from one node to the next. */
 const folded = signal<readonly string[]>([]);

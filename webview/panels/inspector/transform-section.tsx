@@ -1,8 +1,8 @@
-import { number, parseTyped } from '../../core/components/fields';
-import type { Format, Node } from '../../core/formats/format';
-import { anglesOf, decompose, toDegrees, toRadians, TRANSFORM_PARTS } from '../../core/formats/transform';
-import type { Transform, TransformPart } from '../../core/formats/transform';
-import type { Editor } from '../editor';
+import { number, parseTyped } from '../../../core/components/fields';
+import type { Format, Node } from '../../../core/formats/format';
+import { anglesOf, decompose, toDegrees, toRadians, TRANSFORM_PARTS } from '../../../core/formats/transform';
+import type { Transform, TransformPart } from '../../../core/formats/transform';
+import type { Editor } from '../../editor';
 import { DraftInput } from './draft-input';
 import { Section } from './section';
 

@@ -1,13 +1,13 @@
-import { COMPONENTS } from '../../core/components';
-import { entriesOf, type Component } from '../../core/components/component';
-import { toggle } from '../../core/components/fields';
-import { labelOf, type Format, type Node } from '../../core/formats/format';
-import type { Editor } from '../editor';
-import { post } from '../host';
+import { COMPONENTS } from '../../../core/components';
+import { entriesOf, type Component } from '../../../core/components/component';
+import { toggle } from '../../../core/components/fields';
+import { labelOf, type Format, type Node } from '../../../core/formats/format';
+import type { Editor } from '../../editor';
+import { pickFile } from '../../host';
 import { ComponentSection } from './component-section';
 import { DraftInput } from './draft-input';
 import { FieldRow } from './field-row';
-import { Icon, ROLE_ICONS } from './icon';
+import { Icon, ROLE_ICONS } from '../icon';
 import { TransformSection } from './transform-section';
 
 export function Inspector({ editor, format }: { editor: Editor; format: Format }) {
@@ -25,9 +25,9 @@ function NodeInspector({ editor, format, node }: { editor: Editor; format: Forma
   const carried = possible.filter((component) => component.isOn(entriesOf(format, node)));
   const shared = { editor, format, node, revision };
 
-  function add({ key: component, fileExtensions }: Component): void {
-    if (fileExtensions) post({ type: 'chooseFile', revision, node: node.handle, component });
-    else void mirror.edit({ kind: 'addComponent', node: node.handle, component });
+  async function add({ key: component, label, fileExtensions }: Component): Promise<void> {
+    const file = fileExtensions && (await pickFile(`Add ${label}`, label, fileExtensions));
+    if (file ?? !fileExtensions) await mirror.edit({ kind: 'addComponent', node: node.handle, component, file });
   }
 
   return (
@@ -67,7 +67,12 @@ function NodeInspector({ editor, format, node }: { editor: Editor; format: Forma
         {possible
           .filter((component) => !carried.includes(component))
           .map((component) => (
-            <button key={component.key} class="button secondary" disabled={disabled} onClick={() => add(component)}>
+            <button
+              key={component.key}
+              class="button secondary"
+              disabled={disabled}
+              onClick={() => void add(component)}
+            >
               Add {component.label}
               {component.fileExtensions && '…'}
             </button>

@@ -1,5 +1,5 @@
 import { useRef, useState } from 'preact/hooks';
-import { messageOf } from '../../core/errors';
+import { messageOf } from '../../../core/errors';
 
 interface Props {
   label: string;

@@ -1,5 +1,5 @@
 import { useId } from 'preact/hooks';
-import { parseTyped, type Field, type FieldValue } from '../../core/components/fields';
+import { parseTyped, type Field, type FieldValue } from '../../../core/components/fields';
 import { DraftInput } from './draft-input';
 
 interface Props {

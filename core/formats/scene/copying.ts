@@ -1,0 +1,131 @@
+// Nodes travel as a small scene file of their own: between documents, to their duplicates, and from an import.
+import type { Draft } from '../../document/draft';
+import { asList, asObject, asString, isObject, sameJson, type Json, type JsonObject } from '../../document/json';
+import { UserError } from '../../errors';
+import { namer, type Destination, type Node } from '../format';
+import { sameInBothDialects } from './common-dialect';
+import { FILE_KEYS, OBJECT_KEYS } from './key-order';
+import type { SceneFormat } from './scene-format';
+import { TRANSFORM_KEYS } from './scene-transform';
+import { referencesIn, TABLES, type Table } from './shared-tables';
+import { isThreeppFile } from './threepp-numbers';
+
+/** Each table comes after those that its entries name. */
+const LEAVES_FIRST: readonly Table[] = [
+  'images',
+  'textures',
+  'shapes',
+  'geometries',
+  'materials',
+  'skeletons',
+  'animations',
+];
+/** Hand-written files may use one uuid in several tables. */
+const TABLE_OF_KEY = new Map<string, Table>([
+  ['geometry', 'geometries'],
+  ['material', 'materials'],
+  ['skeleton', 'skeletons'],
+  ['animations', 'animations'],
+  ['shapes', 'shapes'],
+  ['image', 'images'],
+]);
+const PLAIN_TEXT_KEYS = new Set(['uuid', 'name', 'type', 'userData', 'url', 'path', 'array', 'times', 'values']);
+
+export function copyNodes(
+  format: SceneFormat,
+  nodes: readonly Node[],
+  matrixOf: (node: Node) => readonly number[],
+): JsonObject {
+  const children = nodes.map((node) => {
+    const matrix = [...matrixOf(node)];
+    if (sameJson(matrix, [...format.matrixOf(node)])) return node.value;
+    const kept = Object.entries(node.value).filter(([key]) => key === 'matrix' || !TRANSFORM_KEYS.includes(key));
+    return { ...Object.fromEntries(kept), matrix };
+  });
+  const needed = referencesIn(children);
+  const used = new Map<Table, JsonObject[]>();
+  // Twice, because a legacy material lists other materials.
+  for (const table of [...LEAVES_FIRST.toReversed(), ...LEAVES_FIRST.toReversed()]) {
+    const entries = format.entries(table).filter(({ value }) => needed.has(asString(value.uuid)));
+    used.set(
+      table,
+      entries.map(({ value }) => value),
+    );
+    referencesIn(used.get(table), needed);
+  }
+  const generator = format.isFromThreepp ? 'threepp, copied by Scenewright' : 'Scenewright';
+  return structuredClone({
+    metadata: { version: 4.5, type: 'Object', generator },
+    ...Object.fromEntries(TABLES.flatMap((table) => (used.get(table)!.length ? [[table, used.get(table)]] : []))),
+    object: { uuid: crypto.randomUUID(), type: 'Scene', children },
+  });
+}
+
+/** Nodes get new uuids. An entry that the scene has already is shared. */
+export function insertNodes(
+  format: SceneFormat,
+  draft: Draft,
+  given: JsonObject,
+  destinationOf: (index: number) => Destination,
+): Node[] {
+  if (!isObject(given.object)) throw new UserError("A scene can take only a scene's nodes, and these are not.");
+  const content = isThreeppFile(given) === format.isFromThreepp ? given : sameInBothDialects(given);
+  const root = structuredClone(asObject(content.object));
+  const objects = root.type === 'Scene' ? asList(root.children).filter(isObject) : [root];
+  const uuids = new NewUuids();
+  for (const object of objects) uuids.giveTo(object);
+
+  for (const table of LEAVES_FIRST) {
+    const present = new Map(format.entries(table).map(({ value }) => [value.uuid, value]));
+    for (const original of asList(content[table]).filter(isObject)) {
+      const entry = uuids.relinked(original) as JsonObject;
+      const namesake = present.get(entry.uuid);
+      if (sameJson(namesake, entry)) continue;
+      if (namesake || !sameJson(original, entry)) uuids.giveToEntry(table, entry);
+      draft.append(format.holder, [table], entry, [FILE_KEYS]);
+    }
+  }
+  const unusedName = namer(format);
+  return objects.map((object, i) => {
+    const value = uuids.relinked(object) as JsonObject;
+    if (asString(value.name)) value.name = unusedName(asString(value.name));
+    const { parent, before } = destinationOf(i);
+    return draft.insertRecord(parent, 'children', before, value, [OBJECT_KEYS]);
+  });
+}
+
+/** Remembers which uuids have changed, and makes references follow. */
+class NewUuids {
+  private readonly ofNodes = new Map<string, string>();
+  private readonly ofEntries = new Map(TABLES.map((table) => [table, new Map<string, string>()]));
+
+  giveTo(object: JsonObject): void {
+    const old = asString(object.uuid);
+    object.uuid = crypto.randomUUID();
+    if (old && !this.ofNodes.has(old)) this.ofNodes.set(old, object.uuid);
+    for (const child of asList(object.children)) if (isObject(child)) this.giveTo(child);
+  }
+
+  giveToEntry(table: Table, entry: JsonObject): void {
+    this.ofEntries.get(table)!.set(asString(entry.uuid), (entry.uuid = crypto.randomUUID()));
+  }
+
+  relinked(value: Json, key = ''): Json {
+    if (typeof value === 'string') return this.successorOf(value, key) ?? value;
+    if (Array.isArray(value)) return value.map((item) => this.relinked(item, key));
+    if (!isObject(value)) return value;
+    const members = Object.entries(value).map(([name, member]): [string, Json | undefined] => {
+      // A track is called "node.property", where the node is a name or a uuid.
+      if (key === 'tracks' && name === 'name')
+        return [name, asString(member).replace(/^[^.]+/, (node) => this.ofNodes.get(node) ?? node)];
+      return [name, member === undefined || PLAIN_TEXT_KEYS.has(name) ? member : this.relinked(member, name)];
+    });
+    return Object.fromEntries(members);
+  }
+
+  private successorOf(uuid: string, key: string): string | undefined {
+    const table = TABLE_OF_KEY.get(key);
+    if (table) return this.ofEntries.get(table)!.get(uuid);
+    return this.ofNodes.get(uuid) ?? [...this.ofEntries.values()].find((map) => map.has(uuid))?.get(uuid);
+  }
+}
