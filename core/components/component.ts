@@ -1,7 +1,8 @@
 import type { Json } from '../document/json';
 import { UserError } from '../errors';
 import type { Format, Node } from '../formats/format';
-import { accepts, describeField, type Fields, type FieldValue, type Values, type ValuesOf } from './fields';
+import { accepts, describeField, fieldIn, requireAccepted } from './fields';
+import type { Fields, FieldValue, Values, ValuesOf } from './fields';
 import { decodeFlatValue, encodeFlatValue, splitFlat, withFlatValue } from './flat-string';
 
 /** Reads one node's userData, wherever its format keeps that. */
@@ -91,9 +92,7 @@ export function defineComponent<F extends Fields>(spec: { key: string; label: st
             `${key}.${name} is "${text}". Make it ${field.type === 'toggle' ? '1 or 0' : describeField(field)}.`,
         ),
     setField(entries, name, value) {
-      const field = Object.hasOwn(fields, name) ? fields[name] : undefined;
-      if (!field) throw new UserError(`${label} has no field "${name}".`);
-      if (!accepts(field, value)) throw new UserError(`${field.label} must be ${describeField(field)}.`);
+      requireAccepted(fieldIn(fields, name, label), value);
       const isGarbled = knownPieces(entries).some((piece) => piece.name === name && piece.value === undefined);
       if (isOn(entries) && read(entries)[name] === value && !isGarbled) return {};
       return { [key]: withFlatValue(withDefaults(entries), name, encodeFlatValue(value)) };

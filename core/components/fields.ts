@@ -12,6 +12,8 @@ export interface Field<T extends FieldValue = FieldValue> {
   unit?: string;
   min?: number;
   max?: number;
+  /** What one press of an arrow key adds. It follows from the range if absent. */
+  step?: number;
   /** From each stored word to its label. */
   options?: Readonly<Record<string, string>>;
   /** Options that are kept where a file has them, and otherwise not offered. */
@@ -50,6 +52,19 @@ export function accepts(field: Field, value: FieldValue): boolean {
   if (typeof value !== 'number') return true;
   const inRange = value >= (field.min ?? -Infinity) && value <= (field.max ?? Infinity);
   return inRange && Number.isFinite(Math.fround(value)) && (field.type !== 'integer' || Number.isSafeInteger(value));
+}
+
+export function requireAccepted(field: Field, value: FieldValue): void {
+  if (!accepts(field, value)) throw new UserError(`${field.label} must be ${describeField(field)}.`);
+}
+
+export function fieldIn<F extends Field>(fields: Readonly<Record<string, F>>, name: string, owner: string): F {
+  if (!Object.hasOwn(fields, name)) throw new UserError(`${owner} has no field "${name}".`);
+  return fields[name]!;
+}
+
+export function clamped({ min = -Infinity, max = Infinity }: Field, value: number): number {
+  return Math.min(max, Math.max(min, value));
 }
 
 /** Reads a value as a person types it. */
