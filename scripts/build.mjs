@@ -1,6 +1,7 @@
 // Builds everything that ships into dist/.
 import fs from 'node:fs';
 import { bundle, FOR_BROWSER, FOR_NODE } from './build/bundle.mjs';
+import { buildConverter } from './build/converter.mjs';
 import { thirdPartyNotices } from './build/notices.mjs';
 import { pack } from './build/pack.mjs';
 import { buildRuntime } from './build/runtime.mjs';
@@ -24,6 +25,7 @@ const TARGETS = [
 const dist = fromRoot('dist');
 fs.rmSync(dist, { recursive: true, force: true });
 const inputs = await Promise.all(TARGETS.map((target) => bundle({ ...target, outdir: dist, minify: true })));
+inputs.push(await buildConverter(dist));
 await buildRuntime(fromRoot('dist/runtime'));
 const runtimeFiles = fs.readdirSync(fromRoot('dist/runtime')).map((name) => fromRoot('dist/runtime', name));
 await pack([fromRoot('dist/play-worker.js'), ...runtimeFiles], fromRoot('dist/packed'));

@@ -12,7 +12,13 @@ const INCLUDED = {
   'physx-js-webidl':
     'Source: https://github.com/fabmax/physx-js-webidl. Its JavaScript glue is changed to load under Node.\n' +
     'Includes NVIDIA PhysX, under the BSD 3-Clause License: https://github.com/NVIDIA-Omniverse/PhysX.',
-  three: 'Includes the meshoptimizer decoder, by Arseny Kapoulkine, under the MIT License.',
+  draco3dgltf:
+    'Copyright The Draco Authors. Source: https://github.com/google/draco.\n' +
+    'Licence: https://www.apache.org/licenses/LICENSE-2.0.',
+  three:
+    'Includes the meshoptimizer decoder, by Arseny Kapoulkine, and fflate, by Arjun Barrett, under the MIT License.\n' +
+    'Includes the Basis Universal transcoder, by Binomial LLC (https://github.com/BinomialLLC/basis_universal), under ' +
+    'the Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0.',
 };
 
 /** @param {string[]} inputs The files that were bundled. */

@@ -1,0 +1,122 @@
+import { VertexLayout, WebIO } from '@gltf-transform/core';
+import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
+import { AnimationClip, type AnimationClipJSON, type Object3D } from 'three';
+import { isRemotePath, joinPath } from '../assets';
+import { SceneGraph } from '../build/scene-graph';
+import { portableBytes } from '../document/bytes';
+import { asList, asObject, asString, type JsonObject } from '../document/json';
+import type { Handle } from '../document/record-tree';
+import { UserError } from '../errors';
+import { nodesUnder, type Format } from '../formats/format';
+import { presentFile } from '../formats/open';
+import { SceneFormat } from '../formats/scene/scene-format';
+import { findProject } from '../formats/world/project';
+import type { Picture } from '../import/images';
+import { whyMissing } from '../import/linked-files';
+import type { ConvertServices } from '../import/services';
+import { chosenNodes } from '../structure';
+import { bindClip, writeClip, type BoundClip } from './animations';
+import { Hierarchy } from './hierarchy';
+import { Materials } from './materials';
+import { Meshes } from './meshes';
+import { Output } from './output';
+import { Textures } from './textures';
+
+export interface ExportSource {
+  /** With `handles`, as `presentFile` takes them. */
+  file: JsonObject;
+  handles: Handle[];
+  /** Only these nodes and what is below them, where they stand in the world. */
+  nodes?: Handle[];
+}
+
+/** What the editor draws for a document, as one GLB file. */
+export async function documentToGlb(
+  { file, handles, nodes }: ExportSource,
+  services: ConvertServices,
+): Promise<Uint8Array> {
+  const { assets, warn, progress } = services;
+  const format = presentFile(file, handles);
+  const chosen = nodes ? chosenNodes(format, nodes) : [format.root];
+  const exported = new Set(chosen.flatMap((node) => nodesUnder(format, node)));
+
+  progress('Loading models and images');
+  const graph = new SceneGraph(format, {
+    assets,
+    decodeImage: (bytes, type) =>
+      Promise.resolve({ blob: new Blob([portableBytes(bytes)], { type }) } satisfies Picture as never),
+    warn: (message, node) => void ((!node || exported.has(node)) && warn(message)),
+  });
+  await graph.settled();
+  graph.scene.updateMatrixWorld(true);
+  // The build says nothing about a missing file, because the editor lists those in Problems.
+  const folder = format.kind === 'scene' ? '' : (await findProject(assets)).root;
+  for (const { file: path, record } of format.links()) {
+    const isDrawn = !format.isNode(record) || exported.has(record);
+    if (isDrawn && !(await assets.exists(isRemotePath(path) ? path : joinPath(folder, path))))
+      warn(`${whyMissing(path)}, so the export lacks it.`);
+  }
+
+  progress('Converting to glTF');
+  const output = new Output();
+  const objectOf = (handle: Handle): Object3D => graph.objectOf(handle)!;
+  const root = objectOf(format.root.handle);
+  const clips = describeObjects(format, graph, output);
+  const poseChannels = clips
+    .flatMap(({ channels }) => channels)
+    .filter(({ property }) => property !== 'morphTargetInfluences');
+  const meshes = new Meshes(output, new Materials(output, new Textures(output, services.codecs)));
+  const tops = chosen.map(({ handle }) => objectOf(handle));
+  const hierarchy = new Hierarchy(output, meshes, {
+    root,
+    tops,
+    animated: new Set(poseChannels.map(({ object }) => object)),
+  });
+  const scene = output.gltf.createScene(root.name);
+  await hierarchy.write(scene);
+  if (!hierarchy.nodes.size) throw new UserError('There is nothing to export: no node is visible.');
+  for (const clip of clips) writeClip(output, clip, hierarchy.nodes);
+
+  const { background, environment, fog } = graph.scene;
+  if (exported.has(format.root) && (background || environment || fog))
+    warn('glTF has no background, environment or fog, so they are left out.');
+  output.warnings().forEach(warn);
+
+  progress('Writing the GLB');
+  output.gltf.getRoot().setDefaultScene(scene).getAsset().generator = 'Scenewright';
+  return new WebIO().registerExtensions(ALL_EXTENSIONS).setVertexLayout(VertexLayout.SEPARATE).writeBinary(output.gltf);
+}
+
+/** Gives the objects their names and userData, which a picture does without. @returns The clips that play on them. */
+function describeObjects(format: Format, graph: SceneGraph, output: Output): BoundClip[] {
+  const entries = format instanceof SceneFormat ? format.entries('animations').map(({ value }) => value) : [];
+  const listed = new Set<JsonObject>();
+  const add = (object: Object3D, entry: JsonObject): void => {
+    listed.add(entry);
+    try {
+      object.animations.push(AnimationClip.parse(entry as unknown as AnimationClipJSON));
+    } catch {
+      output.lose('A damaged clip is left out', asString(entry.name));
+    }
+  };
+  for (const node of nodesUnder(format)) {
+    const object = graph.objectOf(node.handle)!;
+    Object.assign(object, { name: format.nameOf(node), userData: asObject(node.value.userData) });
+    for (const entry of entries) if (asList(node.value.animations).includes(entry.uuid ?? null)) add(object, entry);
+  }
+  // Old files list no clips on their nodes.
+  const root = graph.objectOf(format.root.handle)!;
+  for (const entry of entries) if (!listed.has(entry)) add(root, entry);
+
+  const clips: BoundClip[] = [];
+  root.traverse((owner) => {
+    for (const clip of owner.animations) {
+      try {
+        clips.push(bindClip(clip, owner));
+      } catch {
+        output.lose('A damaged clip is left out', clip.name);
+      }
+    }
+  });
+  return clips;
+}

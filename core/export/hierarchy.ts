@@ -1,0 +1,174 @@
+import type { Node, Scene as GltfScene, Skin } from '@gltf-transform/core';
+import {
+  AttachedBindMode,
+  InstancedMesh,
+  Light,
+  Line,
+  LOD,
+  Matrix4,
+  Mesh,
+  OrthographicCamera,
+  PerspectiveCamera,
+  Points,
+  type Object3D,
+  type SkinnedMesh,
+} from 'three';
+import { attachCamera, attachInstances, attachLight, instanceCountOf } from './attachments';
+import type { Drawable, Meshes } from './meshes';
+import { labelOf, remembered, type Output } from './output';
+import { posesOf, type Pose } from './poses';
+
+const IDENTITY = new Matrix4();
+
+export interface Choice {
+  root: Object3D;
+  /** The outermost of the objects to export. */
+  tops: readonly Object3D[];
+  /** Those whose pose a clip changes. */
+  animated: ReadonlySet<Object3D>;
+}
+
+/** Writes the chosen objects as glTF nodes. */
+export class Hierarchy {
+  readonly nodes = new Map<Object3D, Node>();
+  /** Written with their meshes, lights and cameras. */
+  private readonly shown = new Set<Object3D>();
+  /** Written for their poses alone: bones that were not chosen, and the parents that bones and clips move within. */
+  private readonly frames = new Set<Object3D>();
+  private readonly skins = new Map<string, Skin>();
+
+  constructor(
+    private readonly output: Output,
+    private readonly meshes: Meshes,
+    private readonly choice: Choice,
+  ) {}
+
+  async write(scene: GltfScene): Promise<void> {
+    const { root, tops, animated } = this.choice;
+    for (const top of tops) {
+      this.show(top);
+      if (animated.has(top) && top !== root) this.addFrames(top.parent!);
+    }
+    const skeletons = [...this.shown].map((object) => this.bonesOf(object));
+    for (const bone of skeletons.flat()) this.addFrames(bone);
+
+    // The root is the glTF scene, unless it has something that only a node can have. A skin's joints need one root node.
+    const branchOf = (object: Object3D): Object3D =>
+      object === root || object.parent === root ? object : branchOf(object.parent!);
+    const holdsJoints = skeletons.some((bones) => bones.includes(root) || new Set(bones.map(branchOf)).size > 1);
+    if (
+      /^(Scene|Group|Object3D)$/.test(root.type) &&
+      root.matrix.equals(IDENTITY) &&
+      !animated.has(root) &&
+      !holdsJoints
+    ) {
+      if (this.shown.delete(root)) scene.setExtras(root.userData);
+      this.frames.delete(root);
+    }
+    this.addNodes(root, scene);
+    for (const object of this.shown) await this.furnish(object, this.nodes.get(object)!);
+  }
+
+  private show(object: Object3D): void {
+    this.shown.add(object);
+    const coarser = object instanceof LOD ? object.levels.slice(1).map((level) => level.object) : [];
+    if (coarser.length) this.output.lose('glTF has no levels of detail, so only the finest is kept', labelOf(object));
+    for (const child of object.children.filter((each) => !coarser.includes(each))) {
+      if (child.visible) this.show(child);
+      else this.output.lose('Hidden nodes are left out', labelOf(child));
+    }
+  }
+
+  private addFrames(object: Object3D): void {
+    this.frames.add(object);
+    if (object !== this.choice.root && !this.frames.has(object.parent!)) this.addFrames(object.parent!);
+  }
+
+  /** None unless it is a skinned mesh with all that skinning needs. */
+  private bonesOf(object: Object3D): Object3D[] {
+    const { isSkinnedMesh, skeleton, geometry } = object as Partial<SkinnedMesh>;
+    if (object.type !== 'SkinnedMesh') return [];
+    const isInScene = (bone: Object3D | null): boolean =>
+      bone === this.choice.root || Boolean(bone && isInScene(bone.parent));
+    if (
+      isSkinnedMesh &&
+      skeleton?.bones.every(isInScene) &&
+      geometry?.attributes.skinIndex &&
+      geometry.attributes.skinWeight
+    ) {
+      return skeleton.bones;
+    }
+    this.output.lose('A mesh that lacks bones or weights is exported unskinned', labelOf(object));
+    return [];
+  }
+
+  private addNodes(object: Object3D, parent: Node | GltfScene): void {
+    if (this.shown.has(object) || this.frames.has(object)) {
+      const matrix = object.parent && this.nodes.has(object.parent) ? object.matrix : object.matrixWorld;
+      const poses: Pose[] = posesOf(matrix);
+      // A clip replaces a pose part by part, so there three.js drops a shear too.
+      if (poses.length > 1 && this.choice.animated.has(object)) {
+        poses.pop();
+        matrix.decompose(poses[0]!.position, poses[0]!.rotation, poses[0]!.scale);
+      }
+      for (const [i, { position, rotation, scale }] of poses.entries()) {
+        const node = this.output.gltf.createNode(i < poses.length - 1 ? `${labelOf(object)} shear` : object.name);
+        parent.addChild(
+          node.setTranslation(position.toArray()).setRotation(rotation.normalize().toArray()).setScale(scale.toArray()),
+        );
+        this.nodes.set(object, (parent = node));
+      }
+    }
+    for (const child of object.children) this.addNodes(child, parent);
+  }
+
+  private async furnish(object: Object3D, node: Node): Promise<void> {
+    const { output } = this;
+    node.setExtras(object.userData);
+    if (object instanceof Light) attachLight(output, node, object);
+    else if (object instanceof PerspectiveCamera || object instanceof OrthographicCamera)
+      attachCamera(output, node, object);
+    else if ('isSprite' in object || 'isBatchedMesh' in object) {
+      output.lose(`glTF has no ${'isSprite' in object ? 'Sprite' : 'BatchedMesh'}, so it is left out`, labelOf(object));
+    } else if (object instanceof Mesh || object instanceof Line || object instanceof Points)
+      await this.addMesh(object as Drawable, node);
+  }
+
+  private async addMesh(object: Drawable, node: Node): Promise<void> {
+    const instanced = object instanceof InstancedMesh ? (object as InstancedMesh) : undefined;
+    if (instanced && !(instanceCountOf(instanced) > 0)) return;
+    const bones = this.bonesOf(object).length;
+    const mesh = await this.meshes.meshOf(object, bones);
+    if (!mesh) return;
+    const targets = mesh.listPrimitives()[0]!.listTargets();
+    node.setMesh(mesh).setWeights(targets.map((_, i) => Number(object.morphTargetInfluences?.[i]) || 0));
+    if (instanced) attachInstances(this.output, node, instanced);
+    if (bones) node.setSkin(this.skinOf(object as SkinnedMesh));
+  }
+
+  private skinOf(mesh: SkinnedMesh): Skin {
+    const { skeleton, bindMatrix } = mesh;
+    const { gltf } = this.output;
+    if (mesh.bindMode !== AttachedBindMode && !mesh.matrixWorld.equals(bindMatrix)) {
+      this.output.lose("In glTF a skin follows its bones alone, so a detached mesh's own pose is lost", labelOf(mesh));
+    }
+    // glTF has no bind matrix, so it goes into each joint's inverse.
+    const inverses = skeleton.boneInverses.flatMap((inverse) =>
+      inverse
+        .clone()
+        .multiply(bindMatrix)
+        .elements.map((value, i) => (i % 4 === 3 ? Number(i === 15) : value || 0)),
+    );
+    return remembered(this.skins, [skeleton.bones.map(({ id }) => id), inverses].join('/'), () => {
+      const skin = gltf.createSkin().setInverseBindMatrices(this.output.accessor(new Float32Array(inverses), 'MAT4'));
+      for (const [i, bone] of skeleton.bones.entries()) {
+        const node = this.nodes.get(bone)!;
+        // A skin may list a joint only once, so a repeat gets a child in the same place.
+        const joint = skeleton.bones.indexOf(bone) < i ? gltf.createNode() : node;
+        if (joint !== node) node.addChild(joint);
+        skin.addJoint(joint);
+      }
+      return skin;
+    });
+  }
+}

@@ -1,0 +1,157 @@
+import type { Material as GltfMaterial } from '@gltf-transform/core';
+import { KHRMaterialsEmissiveStrength, KHRMaterialsUnlit } from '@gltf-transform/extensions';
+import {
+  BackSide,
+  Color,
+  FrontSide,
+  NormalBlending,
+  ObjectSpaceNormalMap,
+  Texture,
+  type Material,
+  type MeshPhongMaterial,
+  type MeshPhysicalMaterial,
+} from 'three';
+import { remembered, within, type Output } from './output';
+import { addPhysicalLayers, rgbOf, type Fill } from './physical-layers';
+import type { Sampler } from './pixels';
+import type { Recipe, Textures } from './textures';
+
+/** Any material, with the settings of whichever type it is. */
+type Source = Material &
+  Partial<Omit<MeshPhysicalMaterial, keyof Material> & Pick<MeshPhongMaterial, 'shininess' | 'specular'>>;
+
+/** A material, and what it asks of the meshes that use it. */
+export interface Surface {
+  material: GltfMaterial;
+  /** three.js turns most images over as it uploads them. Turning V over instead lets them keep their bytes. */
+  flipsUv: boolean;
+  uvSets: number;
+}
+
+const [GREEN, BLUE, ALPHA] = [1, 2, 3];
+const UNLIT = /^(MeshBasic|LineBasic|LineDashed|Points)Material$/;
+const LIT = /^Mesh(Standard|Physical|Phong|Lambert)Material$/;
+const SLOTS_NOT_IN_GLTF = [
+  'bumpMap',
+  'displacementMap',
+  'lightMap',
+  'specularMap',
+  'envMap',
+  'gradientMap',
+  'matcap',
+  'diffuseRoughnessMap',
+];
+
+const withAlphaMap = (channel: number, color: Sampler, alpha: Sampler): number =>
+  channel === ALPHA ? Math.round((color(ALPHA) * alpha(GREEN)) / 255) : color(channel);
+const metalAndRough = (channel: number, roughness: Sampler, metalness: Sampler): number =>
+  channel === GREEN ? roughness(GREEN) : channel === BLUE ? metalness(BLUE) : 255;
+const greenInverted = (channel: number, normal: Sampler): number =>
+  channel === GREEN ? 255 - normal(GREEN) : normal(channel);
+
+export class Materials {
+  private readonly written = new Map<string, Promise<Surface>>();
+  /** By identity, since the materials of a hand-written file may share a uuid with a linked model's. */
+  private readonly numbers = new Map<Material, number>();
+
+  constructor(
+    private readonly output: Output,
+    private readonly textures: Textures,
+  ) {}
+
+  /** @param user The node, to name in warnings when the material has no name. */
+  surfaceOf(source: Source, hasTangents: boolean, user: string): Promise<Surface> {
+    const number = remembered(this.numbers, source, () => this.numbers.size);
+    const key = `${number}/${Boolean(source.normalMap) && hasTangents}`;
+    return remembered(this.written, key, () => this.write(source, hasTangents, source.name || user));
+  }
+
+  private async write(source: Source, hasTangents: boolean, owner: string): Promise<Surface> {
+    const { gltf } = this.output;
+    const { map, alphaMap, normalMap, roughnessMap, metalnessMap } = source;
+    const maps = Object.entries(source).flatMap(([slot, value]) =>
+      value instanceof Texture && !SLOTS_NOT_IN_GLTF.includes(slot) ? [value] : [],
+    );
+    const flipsUv = (normalMap ?? maps[0])?.flipY ?? false;
+    const fill: Fill = (recipe, assign) => this.textures.fill(recipe, owner, flipsUv, assign);
+    const isUnlit = UNLIT.test(source.type);
+    const metalness = within(source.metalness ?? 0);
+    this.noteLosses(source, owner);
+
+    const material = gltf
+      .createMaterial(source.name)
+      .setExtras(source.userData)
+      .setBaseColorFactor([...rgbOf(source.color ?? new Color(0xcccccc)), within(source.opacity)])
+      .setMetallicFactor(metalness)
+      .setRoughnessFactor(within(roughnessOf(source)))
+      .setDoubleSided(source.side !== FrontSide)
+      .setAlphaMode(source.transparent ? 'BLEND' : source.alphaTest > 0 ? 'MASK' : 'OPAQUE')
+      .setAlphaCutoff(within(source.alphaTest));
+    const base: Recipe = alphaMap ? { layers: [map, alphaMap], mix: withAlphaMap } : { layers: [map] };
+    await fill(base, (texture) => material.setBaseColorTexture(texture).getBaseColorTextureInfo());
+    if (alphaMap && !material.getBaseColorTexture()) {
+      await fill({ layers: [map] }, (texture) => material.setBaseColorTexture(texture).getBaseColorTextureInfo());
+    }
+    await fill({ layers: [source.aoMap] }, (texture) =>
+      material
+        .setOcclusionStrength(within(source.aoMapIntensity ?? 1))
+        .setOcclusionTexture(texture)
+        .getOcclusionTextureInfo(),
+    );
+    if (isUnlit)
+      material.setExtension(KHRMaterialsUnlit.EXTENSION_NAME, gltf.createExtension(KHRMaterialsUnlit).createUnlit());
+
+    // A metalness of zero cancels whatever the blue channel holds.
+    const isPacked = roughnessMap && (roughnessMap.source === metalnessMap?.source || !metalness);
+    await fill(
+      isPacked ? { layers: [roughnessMap] } : { layers: [roughnessMap, metalnessMap], mix: metalAndRough },
+      (texture) => material.setMetallicRoughnessTexture(texture).getMetallicRoughnessTextureInfo(),
+    );
+
+    const normalRecipe = (texture: Texture | null | undefined, { x, y } = { x: 1, y: 1 }): Recipe => {
+      // Without tangents, glTF's green points up the image and three.js's along V.
+      const agrees = x * y >= 0 === (hasTangents || texture?.flipY);
+      return { layers: [texture], mix: agrees ? undefined : greenInverted };
+    };
+    if (source.normalMapType !== ObjectSpaceNormalMap) {
+      await fill(normalRecipe(normalMap, source.normalScale), (texture) =>
+        material.setNormalScale(source.normalScale!.x).setNormalTexture(texture).getNormalTextureInfo(),
+      );
+    }
+
+    const glow = (source.emissive ?? new Color(0)).clone().multiplyScalar(source.emissiveIntensity ?? 1);
+    const strength = Math.max(1, glow.r, glow.g, glow.b);
+    material.setEmissiveFactor(rgbOf(glow.multiplyScalar(1 / strength)));
+    if (strength > 1) {
+      const extension = gltf.createExtension(KHRMaterialsEmissiveStrength).createEmissiveStrength();
+      material.setExtension(KHRMaterialsEmissiveStrength.EXTENSION_NAME, extension.setEmissiveStrength(strength));
+    }
+    await fill({ layers: [source.emissiveMap] }, (texture) =>
+      material.setEmissiveTexture(texture).getEmissiveTextureInfo(),
+    );
+    if (source.isMeshPhysicalMaterial)
+      await addPhysicalLayers(gltf, material, source as MeshPhysicalMaterial, fill, normalRecipe);
+    return { material, flipsUv, uvSets: Math.max(0, ...maps.map(({ channel }) => channel + 1)) };
+  }
+
+  private noteLosses(source: Source, owner: string): void {
+    const lose = (what: string): void => this.output.lose(what, owner);
+    if (!UNLIT.test(source.type) && !LIT.test(source.type)) lose(`glTF has no ${source.type}, so a matt one stands in`);
+    for (const [slot, value] of Object.entries(source)) {
+      if (value && SLOTS_NOT_IN_GLTF.includes(slot)) lose(`glTF has no ${slot}, so it is left out`);
+    }
+    if (source.normalMap && source.normalMapType === ObjectSpaceNormalMap)
+      lose('glTF has no object-space normal maps, so they are left out');
+    if (source.side === BackSide) lose('glTF cannot show only the backs of faces, so both sides show');
+    if (source.wireframe) lose('glTF has no wireframes, so faces are solid');
+    if (source.blending !== NormalBlending) lose('glTF has only normal blending');
+    if (/^(LineDashed|Points)Material$/.test(source.type)) lose('glTF has no dashes or point sizes');
+    if (source.diffuseRoughness || source.retroreflectivity) lose('Diffuse roughness and retroreflection are left out');
+  }
+}
+
+function roughnessOf({ roughness, shininess, specular }: Source): number {
+  if (shininess === undefined || !specular?.getHex()) return roughness ?? 1;
+  // A Blinn-Phong exponent n is as wide as a microfacet alpha of √(2 / (n + 2)), and roughness is the root of alpha.
+  return (2 / (Math.max(0, shininess) + 2)) ** 0.25;
+}

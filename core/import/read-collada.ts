@@ -1,0 +1,54 @@
+import { DOMParser, type Document } from '@xmldom/xmldom';
+import type { Object3D } from 'three';
+import { ColladaLoader } from 'three/addons/loaders/ColladaLoader.js';
+import { messageOf, UserError } from '../errors';
+import type { ModelFile } from './services';
+import { isNotFinite, requireNumbers, textOf } from './text';
+
+const NUMBER_LISTS = ['float_array', 'matrix', 'translate', 'rotate', 'scale', 'color', 'p', 'vcount', 'v'];
+
+export function readCollada({ bytes, warn }: ModelFile): Object3D {
+  const xml = parseXml(textOf(bytes));
+  if (xml.documentElement?.nodeName !== 'COLLADA') throw new UserError('It is not a Collada file.');
+  checkNumbers(xml);
+  for (const joints of xml.getElementsByTagName('library_kinematics_scenes')) {
+    warn('Its kinematics are left out. The parts keep their poses.');
+    joints.parentNode?.removeChild(joints);
+  }
+  // The loader asks the browser for an XML parser.
+  Object.assign(globalThis, {
+    DOMParser: class {
+      parseFromString = () => xml;
+    },
+  });
+  return new ColladaLoader().parse('parsed', '')!.scene;
+}
+
+function parseXml(text: string): Document {
+  try {
+    return new DOMParser({ onError: () => {} }).parseFromString(
+      text.trimEnd().replace(/^\s*<\?xml.*?\?>/, ''),
+      'application/xml',
+    );
+  } catch (error) {
+    const line = (error as { locator?: { lineNumber?: number } }).locator?.lineNumber;
+    const reason = messageOf(error).split('\n')[0]!.slice(0, 120);
+    throw new UserError(`${line ? `Line ${line}: ` : ''}Its XML is damaged or cut off (${reason}).`);
+  }
+}
+
+function checkNumbers(xml: Document): void {
+  for (const list of NUMBER_LISTS.flatMap((name) => [...xml.getElementsByTagName(name)])) {
+    const words = (list.textContent ?? '').split(/\s+/).filter((word) => word && !isNotFinite(word));
+    try {
+      if (!isInsideExtra(list)) requireNumbers(words, 0);
+    } catch (error) {
+      throw new UserError(`Line ${list.lineNumber}: ${messageOf(error)}`);
+    }
+  }
+}
+
+/** Inside `extra`, a program may give any element its own meaning. */
+function isInsideExtra(node: { nodeName: string; parentNode: unknown } | null): boolean {
+  return node !== null && (node.nodeName === 'extra' || isInsideExtra(node.parentNode as typeof node));
+}

@@ -1,0 +1,95 @@
+import type { Object3D } from 'three';
+import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
+import { UserError } from '../errors';
+import { readMaterials } from './read-mtl';
+import type { ModelFile } from './services';
+import { eachLine, isNotFinite, requireNumbers, textOf } from './text';
+
+const LEAST_NUMBERS: Record<string, number> = { v: 3, vt: 1, vn: 3 };
+const LEAST_CORNERS: Record<string, number> = { f: 3, l: 2, p: 1 };
+const CORNER = /^[+-]?\d+(\/([+-]?\d+)?){0,2}$/;
+const CORNER_PARTS = [
+  ['v', 'vertex'],
+  ['vt', 'texture coordinate'],
+  ['vn', 'normal'],
+] as const;
+
+export async function readObj(file: ModelFile): Promise<Object3D> {
+  const statements = new Statements(file.warn);
+  // The blank line that each join leaves keeps the line numbers right.
+  const text = textOf(file.bytes).replace(/^(?:[^#\n]*\\\n)+.*/gm, (lines) => {
+    const parts = lines.split('\\\n');
+    return parts.join(' ') + '\n'.repeat(parts.length - 1);
+  });
+  eachLine(text, (words, line) => statements.add(words, line));
+  const loader = new OBJLoader();
+  const materials = await readMaterials(file, statements.libraries, statements.materials);
+  return loader.setMaterials(materials).parse(statements.lines.join('\n'));
+}
+
+/** Checks each statement, and respells it in the one form that OBJLoader reads rightly. */
+class Statements {
+  readonly lines: string[] = [];
+  readonly libraries = new Set<string>();
+  readonly materials = new Set<string>();
+  private readonly counts: Record<string, number> = { v: 0, vt: 0, vn: 0 };
+  private objectName = '';
+  private elementKind = '';
+
+  constructor(private readonly warn: (message: string) => void) {}
+
+  add([first = '', ...rest]: string[], line: string): void {
+    if (first.startsWith('#')) return;
+    const keyword = first.toLowerCase();
+    const comment = rest.findIndex((word) => word.startsWith('#'));
+    const values = comment < 0 ? rest : rest.slice(0, comment);
+    const name = line.slice(first.length).trim();
+    if (Object.hasOwn(LEAST_NUMBERS, keyword)) this.addVertex(keyword, values);
+    else if (Object.hasOwn(LEAST_CORNERS, keyword)) this.addElement(keyword, values);
+    else if (keyword === 'mtllib') this.libraries.add(name);
+    else if (keyword === 's') this.lines.push(`s ${values.join(' ')}`);
+    else if (keyword === 'usemtl') {
+      const material = rest.join(' ').normalize();
+      if (material) this.lines.push(`usemtl ${material}`);
+      this.materials.add(material);
+    } else if (keyword === 'o' || keyword === 'g') {
+      this.lines.push(`${keyword} ${name}`);
+      [this.objectName, this.elementKind] = [name, ''];
+    } else if (/^(curv2?|surf)$/.test(keyword)) this.warn('Its free-form curves and surfaces are left out.');
+    else if (!/^(vp|cstype|deg|parm|end|trim|hole|mg|usemap|maplib)$/.test(keyword)) {
+      this.warn(`Lines that start with "${first.slice(0, 20)}" are not OBJ statements, and are skipped.`);
+    }
+  }
+
+  private addVertex(keyword: string, written: string[]): void {
+    const values = keyword === 'v' ? written : written.map((word) => (isNotFinite(word) ? '0' : word));
+    requireNumbers(values, LEAST_NUMBERS[keyword]!);
+    this.counts[keyword]!++;
+    this.lines.push(`${keyword} ${values.join(' ')}${values.length === 1 ? ' 0' : ''}`);
+  }
+
+  private addElement(keyword: string, corners: string[]): void {
+    if (corners.length < LEAST_CORNERS[keyword]!) {
+      throw new UserError(`It needs ${LEAST_CORNERS[keyword]} vertices here. The file may have been cut off.`);
+    }
+    for (const corner of corners) this.requireCorner(corner);
+    // One loose edge among an object's faces would make OBJLoader draw them all as lines.
+    if (this.elementKind && this.elementKind !== keyword) this.lines.push(`o ${this.objectName}`);
+    this.elementKind = keyword;
+    if (keyword !== 'l') this.lines.push(`${keyword} ${corners.join(' ')}`);
+    else
+      for (let i = 1; i < corners.length; i++)
+        this.lines.push(`l ${parseInt(corners[i - 1]!)} ${parseInt(corners[i]!)}`);
+  }
+
+  private requireCorner(corner: string): void {
+    if (!CORNER.test(corner)) throw new UserError(`"${corner.slice(0, 40)}" is not the number of a vertex.`);
+    corner.split('/').forEach((index, part) => {
+      const [keyword, noun] = CORNER_PARTS[part]!;
+      const count = this.counts[keyword]!;
+      if (index && (!Number(index) || Math.abs(Number(index)) > count)) {
+        throw new UserError(`It uses ${noun} ${index}, and has ${count} so far. The file may be damaged.`);
+      }
+    });
+  }
+}

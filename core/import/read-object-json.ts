@@ -1,0 +1,55 @@
+import { Matrix4 } from 'three';
+import { currentGeometry, currentMaterial, currentTexture } from '../build/scene/dialects';
+import { asList, asObject, asString, isObject, type JsonObject } from '../document/json';
+import { parseFile } from '../document/parse';
+import { UserError } from '../errors';
+import { sameInBothDialects } from '../formats/scene/common-dialect';
+import { isThreeppFile } from '../formats/scene/threepp-numbers';
+import type { ModelFile } from './services';
+import { nodesIn, type RawDocument } from './tables';
+
+/** What only the root of a scene can use. */
+const OF_A_SCENE = /^(background|environment|fog)/;
+const SCENE_ENTRIES = ['editorView', 'editorFollow', 'render'];
+
+/** Works on the JSON itself, so that types and keys which three.js does not know come along. */
+export function readObjectJson({ bytes, warn }: ModelFile): RawDocument {
+  const file = objectDocumentOf(asObject(parseFile(bytes).value));
+  const isFromThreepp = isThreeppFile(file);
+  const json = sameInBothDialects(file);
+  const entries = (table: string): JsonObject[] => asList(json[table]).filter(isObject);
+  json.geometries = entries('geometries').map((entry) => currentGeometry(entry, isFromThreepp));
+  json.materials = entries('materials').map((entry) => currentMaterial(entry, isFromThreepp));
+  json.textures = entries('textures').map((entry) =>
+    currentTexture(entry, entries('images').find(({ uuid }) => uuid === entry.image) ?? {}, false),
+  );
+
+  for (const node of nodesIn(asObject(json.object))) {
+    const model = asString(asObject(node.threeppAsset).path);
+    if (model)
+      warn(`It links to ${model}. The link is kept as written, and starts at the folder of the scene that it joins.`);
+    if (node.type !== 'Scene') continue;
+    if (node.background !== undefined || node.environment || node.fog)
+      warn('Its background, environment and fog are left out.');
+    for (const key in node) if (OF_A_SCENE.test(key)) delete node[key];
+    for (const key of SCENE_ENTRIES) delete asObject(node.userData)[key];
+    if (!Object.keys(asObject(node.userData)).length) delete node.userData;
+    node.type = 'Group';
+  }
+  return { json };
+}
+
+function objectDocumentOf(file: JsonObject): JsonObject {
+  if (isObject(file.object)) return file;
+  // A project of the three.js editor.
+  if (isObject(asObject(file.scene).object)) return asObject(file.scene);
+  if (file.type === 'BufferGeometry' && isObject(file.data)) {
+    return {
+      geometries: [{ ...file, metadata: undefined, uuid: 'geometry' }],
+      materials: [{ uuid: 'material', type: 'MeshStandardMaterial', color: 0xcccccc, roughness: 0.6, metalness: 0 }],
+      object: { type: 'Mesh', layers: 1, matrix: new Matrix4().elements, geometry: 'geometry', material: 'material' },
+    };
+  }
+  if (isObject(file.asset)) throw new UserError('It is a glTF file. End its name in .gltf.');
+  throw new UserError('It is not three.js Object JSON: it has no "object".');
+}

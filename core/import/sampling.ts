@@ -1,0 +1,18 @@
+import type { Interpolant, KeyframeTrack } from 'three';
+
+const SAMPLES_PER_SECOND = 30;
+const MOST_SAMPLES_PER_SPAN = 120;
+
+/** `times`, and enough between them for straight lines to follow a curve. */
+export function denseTimes(times: readonly number[]): number[] {
+  return times.flatMap((time, i) => {
+    const span = (times[i + 1] ?? time) - time;
+    const steps = Math.min(Math.max(1, Math.round(span * SAMPLES_PER_SECOND)), MOST_SAMPLES_PER_SPAN);
+    return Array.from({ length: steps }, (_, step) => time + (span * step) / steps);
+  });
+}
+
+export function sampleTrack(track: KeyframeTrack, times: readonly number[]): number[][] {
+  const interpolant = (track as unknown as { createInterpolant(): Interpolant }).createInterpolant();
+  return times.map((time) => [...interpolant.evaluate(time)]);
+}

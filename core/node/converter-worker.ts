@@ -1,0 +1,48 @@
+// The thread that runs one import or export.
+import { parentPort, workerData } from 'node:worker_threads';
+import { RemoteAssets, type AssetReply } from '../assets';
+import { UserError } from '../errors';
+import { Warnings, type ConvertServices } from '../import/services';
+import { codecs } from './codecs';
+import type { Exported, Imported, Job, WorkerMessage } from './converter';
+import { standInForBrowser } from './headless';
+
+const port = parentPort!;
+const send = (message: WorkerMessage): void => port.postMessage(message);
+
+// The port keeps the thread alive only while an answer is due, so a loader that waits for itself ends and does not hang.
+let unanswered = 0;
+const assets = new RemoteAssets((request) => {
+  if (!unanswered++) port.ref();
+  send({ kind: 'asset', request });
+});
+port.on('message', (reply: AssetReply) => {
+  if (!--unanswered) port.unref();
+  assets.receive(reply);
+});
+port.unref();
+
+const warnings = new Warnings();
+const services: ConvertServices = {
+  assets,
+  codecs,
+  warn: (message) => warnings.add(message),
+  progress: (message) => send({ kind: 'progress', message }),
+};
+
+async function run(job: Job): Promise<Imported | Exported> {
+  standInForBrowser(services.warn);
+  if (job.kind === 'import') {
+    const { modelToDocument } = await import('../import/import-model');
+    return { content: await modelToDocument(job.path, services), warnings: warnings.list() };
+  }
+  const { documentToGlb } = await import('../export/export-glb');
+  return { bytes: await documentToGlb(job.source, services), warnings: warnings.list() };
+}
+
+try {
+  send({ kind: 'done', result: await run(workerData as Job) });
+} catch (error) {
+  if (!(error instanceof UserError)) throw error;
+  send({ kind: 'refused', message: error.message });
+}

@@ -1,0 +1,85 @@
+// The caller's side of import and export. It is bundled into the extension host, so it loads no converter itself.
+import path from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { answerAssetRequest, type AssetRequest, type AssetSource } from '../assets';
+import type { JsonObject } from '../document/json';
+import { UserError } from '../errors';
+import type { ExportSource } from '../export/export-glb';
+import { codeOf } from './atomic-write';
+
+export interface ConvertOptions {
+  /** Stays on the caller's thread. For an export, paths start at the document's folder. */
+  assets: AssetSource;
+  /** The folder of the built files. */
+  dist: string;
+  /** Stops the work at once. The call then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?(message: string): void;
+}
+
+export interface Imported {
+  /** A three.js Object document, whose `object` is one Group. */
+  content: JsonObject;
+  warnings: string[];
+}
+
+export interface Exported {
+  bytes: Uint8Array;
+  warnings: string[];
+}
+
+export type Job = { kind: 'import'; path: string } | { kind: 'export'; source: ExportSource };
+
+export type WorkerMessage =
+  | { kind: 'asset'; request: AssetRequest }
+  | { kind: 'progress'; message: string }
+  | { kind: 'done'; result: Imported | Exported }
+  | { kind: 'refused'; message: string };
+
+const HEAP_MEGABYTES = 4096;
+
+/** @throws UserError that names the file, if it is not a model that can be read. */
+export function importModel(path: string, options: ConvertOptions): Promise<Imported> {
+  return convert({ kind: 'import', path }, path, options);
+}
+
+export function exportGlb(source: ExportSource, options: ConvertOptions): Promise<Exported> {
+  return convert({ kind: 'export', source }, 'The scene', options);
+}
+
+/** Each job has a thread of its own, so ending the thread cancels it and frees all that it held. */
+async function convert<T extends Imported | Exported>(job: Job, subject: string, options: ConvertOptions): Promise<T> {
+  const { assets, dist, signal } = options;
+  signal?.throwIfAborted();
+  const worker = new Worker(path.resolve(dist, 'converter/worker.mjs'), {
+    workerData: job,
+    // The host's own flags, such as a debugger's port, are not for this thread.
+    execArgv: [],
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES },
+  });
+  let cancel = (): void => {};
+  try {
+    return await new Promise<T>((resolve, reject) => {
+      cancel = () => reject(signal?.reason as Error);
+      signal?.addEventListener('abort', cancel);
+      worker.on('message', (message: WorkerMessage) => {
+        if (signal?.aborted) return;
+        if (message.kind === 'done') resolve(message.result as T);
+        else if (message.kind === 'refused') reject(new UserError(message.message));
+        else if (message.kind === 'progress') options.onProgress?.(message.message);
+        else
+          answerAssetRequest(assets, message.request)
+            .then((reply) => worker.postMessage(reply))
+            .catch(reject);
+      });
+      worker.on('error', (error) => {
+        const isTooLarge = codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY';
+        reject(isTooLarge ? new UserError(`${subject} is too large to convert. Split it into smaller parts.`) : error);
+      });
+      worker.on('exit', () => reject(new UserError(`${subject} could not be converted. Its parts may form a loop.`)));
+    });
+  } finally {
+    signal?.removeEventListener('abort', cancel);
+    await worker.terminate();
+  }
+}
