@@ -41,7 +41,7 @@ export async function readBytes(file: string): Promise<Uint8Array> {
 }
 
 /** Runs `work`, and puts the file and the place in front of what it complains of. */
-export async function about<T>(file: string, work: () => Promise<T>): Promise<T> {
+export async function about<T>(file: string, work: () => T | Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {

@@ -7,6 +7,8 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['play', async () => (await import('./play')).play],
   ['check', async () => (await import('./check')).check],
   ['set', async () => (await import('./set')).set],
+  ['import', async () => (await import('./import')).importCommand],
+  ['export', async () => (await import('./export')).exportCommand],
 ]);
 
 const OVERVIEW = `Usage: scenewright COMMAND ...
@@ -14,6 +16,8 @@ const OVERVIEW = `Usage: scenewright COMMAND ...
   play FILE                    Play a scene or world with no window
   check FILE...                Validate scenes, worlds and prefabs
   set FILE NODE KEY=VALUE...   Change one node, and nothing else in the file
+  import MODEL -o OUT          Add a model to a scene, or convert it to GLB
+  export FILE -o OUT.glb       Write a scene or world as GLB
 
 Run "scenewright COMMAND --help" for a command's options.`;
 
