@@ -2,20 +2,23 @@ import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { findComponent } from './components';
 import { entriesOf, type Component, type EntryChanges } from './components/component';
 import type { FieldValue } from './components/fields';
+import { withRenderSetting } from './components/render';
 import type { Edit } from './document/edit';
 import { requireFinite, type Json } from './document/json';
 import type { Handle } from './document/record-tree';
 import { UserError } from './errors';
-import { labelOf, nodeFor, requireAbility, type Ability, type Node } from './formats/format';
+import { labelOf, nodeFor, requireAbility, type Ability, type Format, type Node } from './formats/format';
 import type { OpenFile } from './formats/open';
 import { TRANSFORM_PARTS, type TransformChange } from './formats/transform';
+import { changeProperties, isAboutProperties, type PropertyIntent } from './properties/edits';
+import { Preview } from './properties/preview';
 import { isStructural, putAt, restructure, type StructureIntent, type Work } from './structure';
 
 /**
  * What a user asked for. An intent names only what it changes and is worked out against the document as it is
  * on arrival, so one from a view that is a few edits behind overwrites nothing else.
  */
-export type Intent = NodeIntent | StructureIntent;
+export type Intent = NodeIntent | StructureIntent | PropertyIntent;
 
 export type NodeIntent = { node: Handle } & (
   | { kind: 'rename'; name: string }
@@ -27,6 +30,8 @@ export type NodeIntent = { node: Handle } & (
   | { kind: 'addComponent'; component: string; file?: string }
   | { kind: 'removeComponent'; component: string }
   | { kind: 'field'; component: string; field: string; value: FieldValue }
+  /** The node is the scene's root. */
+  | { kind: 'render'; setting: string; value: FieldValue }
 );
 
 export interface Outcome {
@@ -43,22 +48,50 @@ const VERBS = { position: 'Move', rotation: 'Rotate', scale: 'Scale' };
 /** Applies intents as one edit, or none of them. */
 export function applyIntents({ document, format }: OpenFile, intents: readonly Intent[]): Outcome {
   requireFinite(intents);
-  const [labels, added, notes]: [string[], Handle[], string[]] = [[], [], []];
+  const notes: string[] = [];
+  let steps: Step[] = [];
   const { changes } = document.edit('', (draft) => {
     const work: Work = { format, draft, note: (text) => notes.push(text) };
-    for (const intent of intents) {
-      if (isStructural(intent)) {
-        const { label, made } = restructure(work, intent);
-        labels.push(label);
-        for (const { handle } of made) added.push(handle);
-      } else {
-        const node = nodeFor(format, intent.node);
-        const name = labelOf(format, node);
-        labels.push(`${applyToNode(work, node, intent)} ${name}`);
-      }
-    }
+    steps = intents.map((intent) => perform(work, intent));
   });
-  return { edit: { label: labels.length === 1 ? labels[0]! : `${labels.length} Changes`, changes }, added, notes };
+  const added = steps.flatMap(({ made = [] }) => made.map(({ handle }) => handle));
+  return { edit: { label: labelFor(steps), changes }, added, notes };
+}
+
+/** Shows in a view's own values what the intents would do. Those that the host would refuse show nothing. */
+export function previewIntents(format: Format, intents: readonly Intent[]): Preview {
+  const draft = new Preview(format.tree);
+  try {
+    for (const intent of intents) perform({ format, draft, note: () => {} }, intent);
+  } catch (error) {
+    draft.takeBack();
+    if (!(error instanceof UserError)) throw error;
+  }
+  return draft;
+}
+
+/** What one intent did. With `nodes`, the label is a verb that their names complete. */
+interface Step {
+  label: string;
+  nodes?: string[];
+  made?: Node[];
+}
+
+function perform(work: Work, intent: Intent): Step {
+  if (isStructural(intent)) return restructure(work, intent);
+  const { format } = work;
+  const handles = isAboutProperties(intent) ? intent.nodes : [intent.node];
+  const nodes = handles.map((handle) => labelOf(format, nodeFor(format, handle)));
+  if (isAboutProperties(intent)) return { nodes, label: changeProperties(work, intent) };
+  return { nodes, label: applyToNode(work, nodeFor(format, intent.node), intent) };
+}
+
+function labelFor(steps: readonly Step[]): string {
+  const [first] = steps;
+  if (steps.length === 1 && !first!.nodes) return first!.label;
+  if (!first || steps.some(({ label, nodes }) => !nodes || label !== first.label)) return `${steps.length} Changes`;
+  const names = steps.flatMap(({ nodes = [] }) => nodes);
+  return `${first.label} ${names.length === 1 ? names[0] : `${names.length} Nodes`}`;
 }
 
 /** @returns The start of the undo label. */
@@ -101,6 +134,10 @@ function applyToNode(work: Work, node: Node, intent: NodeIntent): string {
     case 'field':
       store(componentFor(intent).setField(entries, intent.field, intent.value));
       return `Change ${componentFor(intent).label} of`;
+    case 'render':
+      if (node !== format.root) throw new UserError('Only the root of a scene has render settings.');
+      store({ render: withRenderSetting(format, intent.setting, intent.value) });
+      return 'Change Rendering of';
   }
 }
 

@@ -22,6 +22,8 @@ export interface Component {
   isOn(entries: Entries): boolean;
   /** The file whose text `fieldsOf` needs, if there is one. */
   linkedFile?: (entries: Entries) => string | undefined;
+  /** Equal for nodes that have the same fields. Absent if all do. */
+  variant?: (entries: Entries) => string;
   /** A line that says what the settings belong to. */
   summary?(entries: Entries): string;
   fieldsOf(entries: Entries, linkedText?: string): Fields;

@@ -1,11 +1,12 @@
 import { UserError } from '../errors';
+import { calculate } from './number-text';
 
 export type FieldValue = number | boolean | string;
 export type Values = Readonly<Record<string, FieldValue>>;
 
 /** One setting of a component. The codec, the inspector, `check` and `set` all read this. */
 export interface Field<T extends FieldValue = FieldValue> {
-  type: 'number' | 'integer' | 'toggle' | 'choice' | 'text';
+  type: 'number' | 'integer' | 'toggle' | 'choice' | 'text' | 'color';
   label: string;
   default: T;
   hint?: string;
@@ -31,6 +32,8 @@ export const number = (spec: Spec<number>): Field<number> => ({ type: 'number', 
 export const integer = (spec: Spec<number>): Field<number> => ({ type: 'integer', ...spec });
 export const toggle = (spec: Spec<boolean>): Field<boolean> => ({ type: 'toggle', ...spec });
 export const text = (spec: Spec<string>): Field<string> => ({ type: 'text', ...spec });
+/** The value is `#rrggbb`, in sRGB. */
+export const color = (spec: Spec<string>): Field<string> => ({ type: 'color', ...spec });
 
 export function choice<T extends string>(spec: Spec<NoInfer<T>> & { options: Record<T, string> }): Field<T> {
   return { type: 'choice', ...spec };
@@ -41,6 +44,7 @@ export function describeField({ type, min, max, options }: Field): string {
   if (type === 'toggle') return 'true or false';
   if (type === 'choice') return `one of ${Object.keys(options ?? {}).join(', ')}`;
   if (type === 'text') return 'text';
+  if (type === 'color') return 'a hex color such as #ff8800';
   const kind = type === 'integer' ? 'a whole number' : 'a number';
   if (min === undefined) return max === undefined ? kind : `${kind} of at most ${max}`;
   return max === undefined ? `${kind} of at least ${min}` : `${kind} from ${min} to ${max}`;
@@ -49,6 +53,7 @@ export function describeField({ type, min, max, options }: Field): string {
 export function accepts(field: Field, value: FieldValue): boolean {
   if (typeof value !== typeof field.default) return false;
   if (field.type === 'choice') return Object.hasOwn(field.options ?? {}, value as string);
+  if (field.type === 'color') return /^#[\da-f]{6}$/.test(value as string);
   if (typeof value !== 'number') return true;
   const inRange = value >= (field.min ?? -Infinity) && value <= (field.max ?? Infinity);
   return inRange && Number.isFinite(Math.fround(value)) && (field.type !== 'integer' || Number.isSafeInteger(value));
@@ -68,12 +73,32 @@ export function clamped({ min = -Infinity, max = Infinity }: Field, value: numbe
 }
 
 /** Reads a value as a person types it. */
-export function parseTyped(field: Field, typed: string): FieldValue {
+export function parseTyped(field: Field, typed: string, readNumber = parseTypedNumber): FieldValue {
   let value: FieldValue = typed;
   if (field.type === 'toggle' && /^(true|false|1|0)$/i.test(typed)) value = /^(true|1)$/i.test(typed);
-  if (typeof field.default === 'number') value = parseTypedNumber(typed) ?? typed;
+  if (field.type === 'color') value = parseTypedColor(typed);
+  if (typeof field.default === 'number') value = readNumber(typed) ?? typed;
   if (!accepts(field, value)) throw new UserError(`${field.label} must be ${describeField(field)}, not "${typed}".`);
   return value;
+}
+
+/** As `parseTyped`, where a number may be a sum and may end in its unit. */
+export function parseCalculated(field: Field, typed: string): FieldValue {
+  const { unit = '' } = field;
+  const withoutUnit = (sum: string): string => (sum.endsWith(unit) ? sum.slice(0, sum.length - unit.length) : sum);
+  return parseTyped(field, typed, (sum) => calculate(withoutUnit(sum.trim())));
+}
+
+export function stepOf({ type, step, min = -Infinity, max = Infinity }: Field): number {
+  return step ?? (type === 'integer' ? 1 : max - min <= 2 ? 0.05 : 0.1);
+}
+
+function parseTypedColor(typed: string): string {
+  const digits = typed
+    .trim()
+    .toLowerCase()
+    .replace(/^(#|0x)/, '');
+  return `#${digits.length === 3 ? digits.replace(/./g, '$&$&') : digits}`;
 }
 
 /** Takes a decimal comma too. */

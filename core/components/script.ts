@@ -33,6 +33,7 @@ const component: Component = {
   fileExtensions: ['py'],
   isOn,
   linkedFile,
+  variant: (entries) => linkedFile(entries) ?? inlineSource(entries),
   summary: (entries) => linkedFile(entries) ?? 'Inline Python',
   faults: () => [],
 

@@ -4,7 +4,8 @@ import type { Json } from '../../core/document/json';
 import type { Effect, Handle } from '../../core/document/record-tree';
 import type { Format } from '../../core/formats/format';
 import { presentFile } from '../../core/formats/open';
-import type { Intent } from '../../core/intents';
+import { previewIntents, type Intent } from '../../core/intents';
+import type { Preview } from '../../core/properties/preview';
 import type { DocumentMessage, Unreadable } from '../../core/protocol';
 import { post } from '../host';
 
@@ -15,7 +16,7 @@ export interface MirrorObserver {
   settled?(): void;
 }
 
-/** This view's copy of the document. Only the host changes it. */
+/** This view's copy of the document. Only the host changes it for good. */
 export class Mirror {
   readonly format = signal<Format | undefined>(undefined);
   readonly fault = signal<Unreadable | undefined>(undefined);
@@ -27,6 +28,7 @@ export class Mirror {
   private readonly observers: MirrorObserver[] = [];
   private readonly awaited: ((added: Handle[]) => void)[] = [];
   private held: DocumentMessage[] | undefined;
+  private previewed: Preview | undefined;
 
   observe(observer: MirrorObserver): void {
     this.observers.push(observer);
@@ -38,8 +40,24 @@ export class Mirror {
     return new Promise((resolve) => this.awaited.push(resolve));
   }
 
+  /**
+   * Shows observers what intents that only change values would do, in place of the last preview. It lasts until
+   * the host next speaks, so a drag can end in `edit` without a flicker. With no intents it is taken back.
+   */
+  preview(intents: readonly Intent[] = []): void {
+    const [format, previous] = [this.format.peek(), this.previewed];
+    previous?.takeBack();
+    this.previewed = format && intents.length && !this.held ? previewIntents(format, intents) : undefined;
+    const effects = [...(previous?.effects ?? []), ...(this.previewed?.effects ?? [])];
+    if (!effects.length) return;
+    const byPlace = new Map(effects.map((effect) => [`${effect.target.handle}/${effect.path.join('/')}`, effect]));
+    for (const effect of byPlace.values()) for (const observer of this.observers) observer.changed?.(effect);
+    for (const observer of this.observers) observer.settled?.();
+  }
+
   /** Keeps the copy as it is until `release`. */
   hold(): void {
+    this.preview();
     this.held ??= [];
   }
 
@@ -55,6 +73,7 @@ export class Mirror {
   }
 
   private take(message: DocumentMessage): void {
+    this.preview();
     if (message.type === 'outcome') return this.awaited.shift()?.(message.added);
     if (message.type !== 'unreadable') this.revision.value = message.revision;
     if (message.type === 'patches') {
