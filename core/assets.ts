@@ -57,6 +57,56 @@ export function guardedAssets(access: FileAccess): AssetSource {
   };
 }
 
+/** One spelling for each path, to compare by: forward slashes, composed accents, and no needless `.` or `..`. */
+export function normalPath(path: string): string {
+  const steps: string[] = [];
+  for (const step of path.normalize('NFC').split(/[\\/]/)) {
+    const last = steps.at(-1);
+    if (step === '..' && last && last !== '..') steps.pop();
+    else if (step !== '.' && (step || last === undefined)) steps.push(step);
+  }
+  return steps.join('/');
+}
+
+/** The file that a relative URL means. A browser decodes `%20` and drops `?v=2`, and other programs do neither. */
+export async function locateUrl(assets: AssetSource, url: string, folder = ''): Promise<string | undefined> {
+  const bare = url.replace(/[?#].*/s, '');
+  for (const spelling of new Set([url, percentDecoded(url), percentDecoded(bare)])) {
+    if (await assets.exists(joinPath(folder, spelling))) return joinPath(folder, spelling);
+  }
+  return undefined;
+}
+
+function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** Notes what is asked of another source, whether it is there or not. */
+export class RecordingAssets implements AssetSource {
+  /** As `normalPath` spells them. A folder that was listed ends in a slash. */
+  readonly paths = new Set<string>();
+
+  constructor(private readonly source: AssetSource) {}
+
+  read = (path: string) => this.source.read(this.note(path));
+  exists = (path: string) => this.source.exists(this.note(path));
+  list = (path: string) => this.source.list(this.note(path, '/'));
+
+  /** Whether a change to that file could change an answer. */
+  dependsOn(path: string): boolean {
+    return this.paths.has(normalPath(path)) || this.paths.has(folderOf(normalPath(path)));
+  }
+
+  private note(path: string, ending = ''): string {
+    if (path && !isRemotePath(path)) this.paths.add(normalPath(path) + ending);
+    return path;
+  }
+}
+
 export interface AssetRequest {
   id: number;
   method: keyof AssetSource;

@@ -1,13 +1,22 @@
-import { BoxGeometry, Color, Mesh, MeshStandardMaterial, type Object3D, type Scene } from 'three';
+import { BoxGeometry, Color, Mesh, MeshStandardMaterial, type Object3D, type Scene, type Texture } from 'three';
 import type { AssetSource } from '../assets';
+import type { JsonObject } from '../document/json';
 import type { Effect } from '../document/record-tree';
 import type { Node } from '../formats/format';
+
+export interface ImageDecoder {
+  (bytes: Uint8Array, type: string): Promise<TexImageSource>;
+  /** Takes the colour slots of an image that is missing or damaged. Without it they stay empty, as an export needs. */
+  standIn?: Texture;
+}
 
 /** What a front end lends to the build. */
 export interface BuildServices {
   assets: AssetSource;
   /** Absent where nothing is drawn. */
-  decodeImage?: (bytes: Uint8Array, type: string) => Promise<TexImageSource>;
+  decodeImage?: ImageDecoder;
+  /** Gives self-contained three.js Object JSON for a model that is not plain glTF. Without it such a model is a box. */
+  convertModel?: (path: string) => Promise<JsonObject>;
   /** Something could not be drawn as the file describes it. */
   warn(message: string, node?: Node): void;
 }
@@ -35,6 +44,10 @@ export interface Builder {
   relink?(): void;
   /** The nodes whose objects no longer match the document. Added, removed and moved nodes are the graph's business. */
   outdatedBy(effect: Effect): readonly Node[];
+  /** Frees what was made for this object alone. */
+  release?(node: Node, object: Object3D): void;
+  /** Loads again whatever was read from that file, or looked for there. */
+  reload(path: string): void;
   /** Sets the background, fog and environment. */
   dress(scene: Scene): Look;
   dispose(): void;

@@ -1,10 +1,12 @@
-import { Group, Scene, type Matrix4, type Object3D } from 'three';
+import { Group, Scene, Skeleton, SkinnedMesh, type Matrix4, type Object3D } from 'three';
+import { RecordingAssets } from '../assets';
 import type { Effect, Handle } from '../document/record-tree';
 import { messageOf } from '../errors';
 import { labelOf, type Format, type Node } from '../formats/format';
 import { SceneFormat } from '../formats/scene/scene-format';
 import { placeholderBox, type BuildContext, type Builder, type BuildServices, type Look } from './builder';
 import { SceneBuilder } from './scene/scene-builder';
+import { forgetBounds, remeasureAfterMove } from './scene/skins';
 import { WorldBuilder } from './world/world-builder';
 
 /** Hears of each change to the objects. All are optional, because a player needs none. */
@@ -28,6 +30,8 @@ export class SceneGraph {
   private readonly objects = new Map<Handle, Object3D>();
   private readonly nodes = new WeakMap<Object3D, Node>();
   private readonly loading = new Set<Promise<unknown>>();
+  private readonly skins = new Set<SkinnedMesh>();
+  private readonly assets: RecordingAssets;
   private readonly builder: Builder;
   private isDisposed = false;
 
@@ -36,8 +40,10 @@ export class SceneGraph {
     private readonly services: BuildServices,
     private readonly observer: GraphObserver = {},
   ) {
+    this.assets = new RecordingAssets(services.assets);
     const context: BuildContext = {
       ...services,
+      assets: this.assets,
       whenLoaded: (work) => this.track(work),
       objectOf: (node) => this.objects.get(node.handle),
     };
@@ -69,6 +75,16 @@ export class SceneGraph {
     while (this.loading.size) await Promise.all(this.loading);
   }
 
+  /** Every file that has been read or looked for, from the document's folder. A listed folder ends in a slash. */
+  linkedPaths(): string[] {
+    return [...this.assets.paths];
+  }
+
+  /** Call it when a file has changed, come or gone. What uses it is built again once `settled`. */
+  reloadAsset(path: string): void {
+    this.builder.reload(path);
+  }
+
   /** Call it with each effect in turn, before the tree changes again. */
   apply(effect: Effect): void {
     const { format } = this;
@@ -87,6 +103,8 @@ export class SceneGraph {
     if (!object) return;
     object.matrix.fromArray('elements' in matrix ? matrix.elements : matrix, offset);
     object.updateMatrixWorld(true);
+    if (object.children.length || 'isBone' in object || 'isSkinnedMesh' in object)
+      for (const skin of this.skins) remeasureAfterMove(skin, object);
     this.observer.moved?.(object);
   }
 
@@ -96,6 +114,7 @@ export class SceneGraph {
 
   dispose(): void {
     this.isDisposed = true;
+    for (const object of this.objects.values()) this.release(this.nodes.get(object)!, object);
     this.builder.dispose();
   }
 
@@ -114,10 +133,11 @@ export class SceneGraph {
   }
 
   private rebuild(nodes: readonly Node[]): void {
-    for (const node of nodes) {
+    for (const node of new Set(nodes)) {
       const old = this.objects.get(node.handle);
       if (!old || this.nodes.get(old) !== node) continue;
       this.observer.removed?.(node, old);
+      this.release(node, old);
       const object = this.create(node);
       object.matrix.copy(old.matrix);
       old.parent!.add(object).remove(old);
@@ -131,8 +151,17 @@ export class SceneGraph {
     const object = this.objects.get(node.handle);
     if (!object) return;
     this.observer.removed?.(node, object);
+    this.release(node, object);
     this.objects.delete(node.handle);
     object.removeFromParent();
+  }
+
+  private release(node: Node, object: Object3D): void {
+    for (const part of this.partsOf(object)) {
+      const skin = part as SkinnedMesh;
+      if (this.skins.delete(skin) && skin.skeleton instanceof Skeleton) skin.skeleton.dispose();
+    }
+    this.builder.release?.(node, object);
   }
 
   private create(node: Node): Object3D {
@@ -149,6 +178,11 @@ export class SceneGraph {
     object.matrixAutoUpdate = false;
     this.objects.set(node.handle, object);
     this.nodes.set(object, node);
+    object.traverse((part) => {
+      if (!(part instanceof SkinnedMesh)) return;
+      forgetBounds(part as SkinnedMesh);
+      this.skins.add(part as SkinnedMesh);
+    });
     return object;
   }
 

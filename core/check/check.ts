@@ -1,4 +1,4 @@
-import { isRemotePath, joinPath, type AssetSource } from '../assets';
+import { isRemotePath, joinPath, locateUrl, type AssetSource } from '../assets';
 import { COMPONENTS } from '../components';
 import { entriesOf } from '../components/component';
 import { asString, formatPath, memberOf, type Json, type Path } from '../document/json';
@@ -78,8 +78,12 @@ async function missingFiles(format: Format, assets: AssetSource): Promise<Findin
     ...ownLinks.map((link) => ({ link, path: isRemotePath(link.file) ? link.file : joinPath(root, link.file) })),
     ...componentLinks(format).map((link) => ({ link, path: link.file })),
   ];
+  // A table entry links by URL, and a node by path.
+  const urls = new Set(links.filter(({ link }) => link.record.kind === 'entry').map(({ path }) => path));
+  const exists = async (path: string) =>
+    urls.has(path) ? (await locateUrl(assets, path)) !== undefined : assets.exists(path);
   const paths = [...new Set(links.map(({ path }) => path))];
-  const found = new Map(await Promise.all(paths.map(async (path) => [path, await assets.exists(path)] as const)));
+  const found = new Map(await Promise.all(paths.map(async (path) => [path, await exists(path)] as const)));
   return links
     .filter(({ path }) => !found.get(path))
     .map(({ link: { record, path, file, meanwhile } }) => {

@@ -1,3 +1,4 @@
+import { unzipSync } from 'fflate';
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { messageOf, UserError } from '../errors';
 import { decodeFile, type Decoded, type Encoding } from './encoding';
@@ -33,6 +34,7 @@ export interface ParsedFile {
 /** JavaScript strings end at 537 million units. */
 const MAX_FILE_MEGABYTES = 500;
 const EXCERPT_REACH = 48;
+const ZIP_SIGNATURE = [0x50, 0x4b, 3, 4];
 
 const REMEDIES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidSymbol: 'This is not JSON. Text needs double quotes, and numbers must be finite.',
@@ -53,6 +55,7 @@ const REMEDIES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> 
 };
 
 export function parseFile(bytes: Uint8Array): ParsedFile {
+  if (ZIP_SIGNATURE.every((byte, i) => bytes[i] === byte)) throw new UnreadableError('broken', explainZip(bytes));
   if (bytes.length > MAX_FILE_MEGABYTES * 1e6) {
     throw new UnreadableError(
       'broken',
@@ -70,6 +73,18 @@ export function parseFile(bytes: Uint8Array): ParsedFile {
   } catch (error) {
     throw explain(decoded.text, messageOf(error));
   }
+}
+
+function explainZip(bytes: Uint8Array): string {
+  const names: string[] = [];
+  try {
+    unzipSync(bytes, { filter: ({ name }) => !names.push(name) });
+  } catch {
+    return 'This is a zip archive, such as a threepp .tpz, and it is damaged or cut off. Get a whole copy and unzip it.';
+  }
+  return names.includes('scene.json')
+    ? 'This is a threepp archive (.tpz): a zip of a scene with its images and models. Unzip it into a folder and open the scene.json there.'
+    : 'This is a zip archive, not JSON. Unzip it and open the file that you want.';
 }
 
 function explain(text: string, engineMessage: string): UnreadableError {

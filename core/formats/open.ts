@@ -3,7 +3,7 @@ import { JsonDocument } from '../document/json-document';
 import { parseFile, UnreadableError } from '../document/parse';
 import { RecordTree, type Handle } from '../document/record-tree';
 import type { Format, FormatKind } from './format';
-import { SCENE_OUTLINE, SceneFormat } from './scene/scene-format';
+import { PROJECT_OUTLINE, SCENE_OUTLINE, SceneFormat } from './scene/scene-format';
 import { PREFAB_OUTLINE, WORLD_OUTLINE, WorldFormat } from './world/world-format';
 
 /** A file that can be edited: its text, and its nodes. */
@@ -27,7 +27,8 @@ export function presentFile(value: Json, handles?: Handles): Format {
   if (!isObject(value) || !kind) {
     throw new UnreadableError('foreign', 'This file is not a three.js scene or a Bloom world.');
   }
-  if (kind === 'scene') return new SceneFormat(new RecordTree(value, SCENE_OUTLINE, handles));
+  if (kind === 'scene')
+    return new SceneFormat(new RecordTree(value, isScene(value) ? SCENE_OUTLINE : PROJECT_OUTLINE, handles));
   return new WorldFormat(kind, new RecordTree(value, kind === 'world' ? WORLD_OUTLINE : PREFAB_OUTLINE, handles));
 }
 
@@ -38,11 +39,8 @@ export function kindByName(name: string): FormatKind {
 
 /** Goes by content alone. The schemas make similar tests, to keep the text view quiet about foreign files. */
 function kindOf(file: JsonObject): FormatKind | undefined {
-  const { object, metadata, entities, children } = file;
-  if (isObject(object)) {
-    const declared = isObject(metadata) && /^object$/i.test(asString(metadata.type));
-    if (declared || (typeof object.type === 'string' && (object.uuid ?? object.matrix) !== undefined)) return 'scene';
-  }
+  if (isScene(file) || isEditorProject(file)) return 'scene';
+  const { entities, children } = file;
   const versioned = typeof file.schemaVersion === 'number';
   // Other engines list entities too, so any one of these keys proves nothing.
   const signs = [versioned, isObject(file.bounds), isObject(file.environment)].filter(Boolean);
@@ -51,6 +49,18 @@ function kindOf(file: JsonObject): FormatKind | undefined {
     if (versioned || (children.length ? children.some(isBloomEntity) : typeof file.name === 'string')) return 'prefab';
   }
   return undefined;
+}
+
+function isScene({ object, metadata }: JsonObject): boolean {
+  if (!isObject(object)) return false;
+  const declared = isObject(metadata) && /^object$/i.test(asString(metadata.type));
+  return declared || (typeof object.type === 'string' && (object.uuid ?? object.matrix) !== undefined);
+}
+
+/** The three.js editor says "App" when it publishes a project, but not when it saves one. */
+function isEditorProject({ metadata, scene, camera }: JsonObject): boolean {
+  const declared = isObject(metadata) && metadata.type === 'App';
+  return isObject(scene) && isScene(scene) && (declared || isObject(camera));
 }
 
 function isBloomEntity(value: Json): boolean {

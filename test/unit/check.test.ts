@@ -8,7 +8,7 @@ import { entity, group, mesh, pretty, scene, world } from '../support/scenes';
 import { add, assetsOf, change, check, instanceOf, open, prefab, prefabChild, savedText } from './documents';
 import { ENCODINGS } from './formatting';
 import { ODD_FILES } from './random-edits';
-import { CLEAN_SAMPLES, LIGHTMAP, MEADOW, OLD_BLENDER_SCENE } from './samples';
+import { CLEAN_SAMPLES, LIGHTMAP, MEADOW } from './samples';
 
 const checkOnDisk = (file) => check(open(fs.readFileSync(file)), assetsBeside(file));
 
@@ -136,11 +136,11 @@ suite('checking the samples', () => {
     for (const name of names) assert.deepEqual(await checkOnDisk(path.join(folder, name)), []);
   });
 
-  test('warns only of the files and the id that the other samples lack', async function () {
-    const problems = await Promise.all([LIGHTMAP, MEADOW, OLD_BLENDER_SCENE].map((n) => checkOnDisk(sample(this, n))));
+  test('warns only of the files that the other samples lack', async function () {
+    const problems = await Promise.all([LIGHTMAP, MEADOW].map((n) => checkOnDisk(sample(this, n))));
     assert.deepEqual(
-      problems.flat().map(({ severity, message }) => `${severity} ${/\w+\.(jpg|glb)|no uuid/.exec(message)?.[0]}`),
-      ['warning rocks.jpg', 'warning stone.jpg', 'warning missing_statue.glb', 'warning no uuid'],
+      problems.flat().map(({ severity, message }) => `${severity} ${/\w+\.(jpg|glb)/.exec(message)?.[0]}`),
+      ['warning rocks.jpg', 'warning stone.jpg', 'warning missing_statue.glb'],
     );
   });
 });

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { UnreadableError } from '../../core/document/parse';
 import { nodesUnder } from '../../core/formats/format';
 import { check, open, savedText, savedValue, undo } from './documents';
+import { OTHER_WRITERS } from './other-writers';
 import { build } from './pictures';
 import { gestureRuns, ODD_FILES, perform, SEED } from './random-edits';
 
@@ -36,7 +37,7 @@ function openIfOurs(text) {
 }
 
 suite(`a file with values of the wrong kind (seed ${SEED})`, () => {
-  for (const [kind, value] of Object.entries(ODD_FILES)) {
+  for (const [kind, value] of Object.entries({ ...ODD_FILES, ...OTHER_WRITERS })) {
     test(`is still checked, drawn, edited and restored, as a ${kind}`, async () => {
       const property = fc.asyncProperty(mistakes, gestureRuns, async (picks, gestures) => {
         const text = spoiled(value, picks);

@@ -1,6 +1,7 @@
 // Builds scene graphs without a renderer, and describes them so that two can be compared.
 import assert from 'node:assert/strict';
 import { setConsoleFunction } from 'three';
+import { CHECKER } from '../../core/build/checker';
 import { SceneGraph } from '../../core/build/scene-graph';
 import { patchesOf } from '../../core/document/edit';
 import { nodesUnder } from '../../core/formats/format';
@@ -8,21 +9,28 @@ import { presentFile } from '../../core/formats/open';
 import { assetsOf, bytesFrom, named } from './documents';
 
 /** Stands in for a browser's decoder. The picture is its own bytes, as text. */
-async function decodeImage(bytes) {
+export async function decodeImage(bytes) {
   const content = Buffer.from(bytes).toString();
   if (content === 'damaged') throw new Error('It is not a picture.');
   return { content };
 }
+
+decodeImage.standIn = CHECKER;
 
 export const embeddedImage = (content) => `data:image/png;base64,${btoa(content)}`;
 
 suiteTeardown(() => setConsoleFunction(null));
 
 /** What a view or a player makes of a file, once everything has loaded. */
-export async function build(content, { assets = assetsOf(), observer = {}, draws = true } = {}) {
+export async function build(content, { assets = assetsOf(), observer = {}, draws = true, ...lent } = {}) {
   const format = presentFile(JSON.parse(bytesFrom(content).toString()));
   const [warnings, logged] = [[], []];
-  const services = { assets, decodeImage: draws ? decodeImage : undefined, warn: (text) => warnings.push(text) };
+  const services = {
+    assets,
+    decodeImage: draws ? decodeImage : undefined,
+    warn: (text) => warnings.push(text),
+    ...lent,
+  };
   setConsoleFunction((_, ...parts) => logged.push(parts.join(' ')));
   const graph = new SceneGraph(format, services, observer);
   await graph.settled();
@@ -77,7 +85,7 @@ export function describeGraph({ format, graph }) {
 
 const TRIANGLE = Buffer.from(new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]).buffer);
 
-function gltf(buffer) {
+export function gltf(buffer) {
   return {
     asset: { version: '2.0' },
     scenes: [{ nodes: [0] }],

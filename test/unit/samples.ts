@@ -1,16 +1,20 @@
 const inWorlds = (name) => `worlds/demo/assets/${name}.json`;
 
+export const OLD_BLENDER_SCENE = 'scenes/threejs/blender-scene-animation.json';
+
 /** Those with nothing to report. */
 export const CLEAN_SAMPLES = [
   'scenes/hover-arena.json',
   'scenes/timber-yard.json',
   'scenes/threejs/quarks-prefab.json',
+  'scenes/threejs-editor/arkanoid.app.json',
+  'scenes/threejs-editor/camera.app.json',
+  OLD_BLENDER_SCENE,
   ...['yard_v1', 'yard_v2', 'yard_extended'].map((name) => inWorlds(`worlds/${name}.world`)),
   ...['fence', 'pen'].map((name) => inWorlds(`prefabs/${name}.prefab`)),
 ];
 
 export const LIGHTMAP = 'scenes/threejs/lightmap/lightmap.json';
-export const OLD_BLENDER_SCENE = 'scenes/threejs/blender-scene-animation.json';
 export const MEADOW = inWorlds('worlds/meadow.world');
 
-export const SAMPLES = [...CLEAN_SAMPLES, LIGHTMAP, OLD_BLENDER_SCENE, MEADOW];
+export const SAMPLES = [...CLEAN_SAMPLES, LIGHTMAP, MEADOW];

@@ -9,6 +9,7 @@ import { applyIntents } from '../../core/intents';
 import { sample } from '../support/places';
 import { assertNear, open, saved, undo } from './documents';
 import { decode, formatted, formattings } from './formatting';
+import { OTHER_WRITERS } from './other-writers';
 import { coordinates, gestureRuns, ODD_FILES, perform, SEED } from './random-edits';
 import { SAMPLES } from './samples';
 
@@ -96,7 +97,7 @@ function assertHistoryIsExact(bytes, encoding, gestures) {
   assertValues();
 }
 
-for (const [kind, value] of Object.entries(ODD_FILES)) {
+for (const [kind, value] of Object.entries({ ...ODD_FILES, ...OTHER_WRITERS })) {
   suite(`the save laws for a ${kind} in any formatting (seed ${SEED})`, () => {
     test('saving it untouched writes the same bytes', () => {
       holds(60, formattings, (how) => {

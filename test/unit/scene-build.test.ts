@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import * as THREE from 'three';
+import { CHECKER } from '../../core/build/checker';
 import { nodesUnder } from '../../core/formats/format';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { sample } from '../support/places';
@@ -31,7 +32,7 @@ function showroom() {
     ...[spot, spot.target, crowd, skinned, new THREE.PointLight(0xff0000, 3), new THREE.HemisphereLight()],
     new THREE.Group().add(
       new THREE.Mesh(new THREE.CapsuleGeometry(0.5, 3), glass),
-      new THREE.Mesh(box, [paint, glass]),
+      new THREE.Mesh(box, [paint, glass, paint, glass, paint, glass]),
     ),
     new THREE.Mesh(new THREE.ExtrudeGeometry(outline), new THREE.MeshPhongMaterial({ shininess: 5 })),
     new THREE.LOD().addLevel(new THREE.Mesh(box, paint), 0).addLevel(new THREE.Mesh(baked, glass), 10),
@@ -200,19 +201,37 @@ suite('what a scene cannot draw', () => {
   });
 
   test('an unknown material is plain grey', async () => {
-    const picture = await build(scene([mesh('Crate')], { materials: [{ uuid: 'clay', type: 'MeshFaceMaterial' }] }));
+    const picture = await build(scene([mesh('Crate')], { materials: [{ uuid: 'clay', type: 'ToonWaterMaterial' }] }));
     assert.equal(picture.object('Crate').material.color.getHex(), 0xcccccc);
-    assert.match(picture.warnings[0], /"MeshFaceMaterial" is drawn as a plain grey material/);
+    assert.match(picture.warnings[0], /"ToonWaterMaterial" is drawn as a plain grey material/);
   });
 
-  test('a texture whose picture is absent, missing or damaged leaves its slot empty', async () => {
-    const cases = [
-      textured({ image: undefined }, {}),
-      textured({}, { url: 'gone.png' }),
-      textured({}, { url: embeddedImage('damaged') }),
-      textured({}, {}, { textures: [] }),
-    ];
-    for (const value of cases) assert.equal((await mapOf(value)) ?? null, null);
+  test('a texture without a picture leaves its slot empty', async () => {
+    for (const value of [textured({ image: undefined }, {}), textured({}, {}, { textures: [] })])
+      assert.equal(await mapOf(value), null);
+  });
+
+  test('a missing or damaged picture is a checker on colour slots, and nothing on the others', async () => {
+    const materials = [{ uuid: 'clay', type: 'MeshStandardMaterial', map: 'grain', normalMap: 'grain' }];
+    for (const url of ['gone.png', embeddedImage('damaged')]) {
+      const { map, normalMap } = (await build(textured({}, { url }, { materials }))).object('Crate').material;
+      assert.ok(map === CHECKER && normalMap === null);
+    }
+  });
+
+  test('an export, whose decoder has no stand-in, gets no checker', async () => {
+    const picture = await build(textured({}, { url: 'gone.png' }), { decodeImage: async () => ({}) });
+    assert.equal(picture.object('Crate').material.map, null);
+  });
+
+  test('faces that a short list of materials leaves out are not drawn, and do not break picking', async () => {
+    const crate = (await build(scene([mesh('Crate', [0, 0, 0], { material: ['clay'] })]))).object('Crate');
+    const ray = new THREE.Raycaster(new THREE.Vector3(5, 0.1, 0.2), new THREE.Vector3(-1, 0, 0));
+    assertNear([ray.intersectObject(crate)[0].distance], [4.5]);
+    assert.deepEqual(
+      crate.material.map(({ visible }) => visible),
+      [true, false, false, false, false, false],
+    );
   });
 
   test('a player, which decodes no pictures, prints nothing about them', async () => {
@@ -242,9 +261,10 @@ suite('building the sample scenes', () => {
     assert.ok(material.some(({ lightMap }) => lightMap));
   });
 
-  test('a file that stock three.js throws on opens, with boxes for its legacy geometry', async function () {
-    const { format, warnings } = await buildSample(sample(this, OLD_BLENDER_SCENE));
+  test('a file that stock three.js throws on has every face of its legacy geometry', async function () {
+    const { format, graph, warnings, logged } = await buildSample(sample(this, OLD_BLENDER_SCENE));
     const meshes = nodesUnder(format).filter(({ value }) => value.geometry);
-    assert.equal(warnings.filter((text) => text.includes('shown as a box')).length, meshes.length);
+    const faces = meshes.map(({ handle }) => graph.objectOf(handle).geometry.attributes.position.count / 3);
+    assert.deepEqual([faces, warnings, logged], [[92, 92, 116], [], []]);
   });
 });

@@ -4,6 +4,7 @@ import { invert } from '../../core/document/edit';
 import { nodesUnder } from '../../core/formats/format';
 import { entity, group, matrix, mesh, scene, world } from '../support/scenes';
 import { assetsOf, change, named, open, saved, transform, undo } from './documents';
+import { OTHER_WRITERS } from './other-writers';
 import { build, describeGraph, triangleGlb } from './pictures';
 import { gestureRuns, ODD_FILES, perform, SEED } from './random-edits';
 
@@ -14,7 +15,12 @@ const linkedScene = scene([
   group('Lamp', [], { type: 'SpotLight', target: 'id-Spot' }),
 ]);
 const modelWorld = world(['A', 'B'].map((name) => entity(name, [1, 0, 0], { modelRef: 'a.glb' })));
-const FILES = { ...ODD_FILES, 'scene with links between nodes': linkedScene, 'world with models': modelWorld };
+const FILES = {
+  ...ODD_FILES,
+  ...OTHER_WRITERS,
+  'scene with links between nodes': linkedScene,
+  'world with models': modelWorld,
+};
 
 suite('the picture of a document', () => {
   for (const [kind, value] of Object.entries(FILES)) {

@@ -1,3 +1,4 @@
+import { CHECKER } from '../../core/build/checker';
 import { portableBytes } from '../../core/document/bytes';
 import { UserError } from '../../core/errors';
 
@@ -9,8 +10,10 @@ export async function decodeImage(bytes: Uint8Array, type: string): Promise<HTML
     await new Promise((resolve, reject) => Object.assign(image, { onload: resolve, onerror: reject, src: url }));
     return image;
   } catch {
-    throw new UserError('It is damaged, or is not a PNG, JPEG, WebP, GIF or BMP image.');
+    throw new UserError('It is damaged, or is not a PNG, JPEG, WebP, GIF, BMP, HDR or EXR image.');
   } finally {
     URL.revokeObjectURL(url);
   }
 }
+
+decodeImage.standIn = CHECKER;

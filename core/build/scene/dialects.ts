@@ -1,29 +1,22 @@
 // Rewrites entries from threepp and from older three.js into what today's ObjectLoader reads. Only copies change.
 import { LinearSRGBColorSpace, NoColorSpace, SRGBColorSpace } from 'three';
 import { asNumber, asString, type JsonObject } from '../../document/json';
-
-/** threepp's assumptions, where they are not those of three.js. */
-const THREEPP_SEGMENTS: Record<string, JsonObject> = {
-  CylinderGeometry: { radialSegments: 16 },
-  ConeGeometry: { radialSegments: 16 },
-  CircleGeometry: { segments: 16 },
-  RingGeometry: { thetaSegments: 16 },
-  TorusGeometry: { radialSegments: 20, tubularSegments: 64 },
-  TorusKnotGeometry: { radialSegments: 16 },
-  CapsuleGeometry: { capSegments: 8, radialSegments: 16 },
-};
+import { ASSUMED_SEGMENTS } from '../../formats/scene/common-dialect';
+import { modernGeometry, modernMaterial } from '../../formats/scene/legacy/entries';
 
 const COLOR_SPACES: Record<number, string> = { 3001: SRGBColorSpace, 3000: LinearSRGBColorSpace, [-1]: NoColorSpace };
 
 export function currentGeometry(entry: JsonObject, isFromThreepp: boolean): JsonObject {
-  const type = asString(entry.type).replace(/^(?!Instanced)(\w+)BufferGeometry$/, '$1Geometry');
-  const geometry: JsonObject = { ...(isFromThreepp ? THREEPP_SEGMENTS[type] : {}), ...entry, type };
+  const geometry = { ...modernGeometry(entry) };
+  const type = asString(geometry.type);
+  if (isFromThreepp && Object.hasOwn(ASSUMED_SEGMENTS, type))
+    for (const [key, [, count]] of Object.entries(ASSUMED_SEGMENTS[type]!)) geometry[key] ??= count;
   if (type === 'CapsuleGeometry') geometry.height ??= entry.length;
   return geometry;
 }
 
 export function currentMaterial(entry: JsonObject, isFromThreepp: boolean): JsonObject {
-  const material = { ...entry };
+  const material = modernMaterial(entry);
   if (material.attenuationDistance === 0) delete material.attenuationDistance;
   if (!isFromThreepp) return material;
   // three.js reads only `reflectivity`, and derives `ior` from it.
@@ -38,7 +31,8 @@ export function currentTexture(entry: JsonObject, image: JsonObject, isFromThree
   texture.colorSpace = COLOR_SPACES[asNumber(entry.threeppColorSpace ?? entry.encoding, NaN)] ?? entry.colorSpace;
   if (isFromThreepp) texture.flipY = image.flipY ?? !asString(image.url).startsWith('data:');
   // A decoded picture is 8-bit RGBA whatever the entry says.
-  if (typeof image.url === 'string') texture.format = texture.type = texture.internalFormat = undefined;
+  if ([image.url].flat().every((url) => typeof url === 'string'))
+    texture.format = texture.type = texture.internalFormat = undefined;
   return texture;
 }
 

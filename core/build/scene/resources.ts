@@ -1,28 +1,39 @@
 import {
-  DataTexture,
+  BufferGeometry,
+  Float32BufferAttribute,
   MeshStandardMaterial,
   ObjectLoader,
-  TextureSource,
-  type BufferGeometry,
   type Material,
   type Texture,
+  type TextureSource,
 } from 'three';
-import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
+import { asString, isObject, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { messageOf, UserError } from '../../errors';
 import type { Node } from '../../formats/format';
+import { materialsWithin, modernTexture, texturesOnSecondUvs } from '../../formats/scene/legacy/entries';
+import { linkedAttributes } from '../../formats/scene/scene-findings';
 import type { SceneFormat } from '../../formats/scene/scene-format';
 import type { Table } from '../../formats/scene/shared-tables';
 import type { BuildContext } from '../builder';
-import { readDataUri } from '../data-uri';
+import { COLOR_SLOTS } from '../checker';
+import { readUrl } from '../linked-data';
+import { Loads } from '../loads';
+import { withArrays } from './buffers';
 import { currentGeometry, currentMaterial, currentTexture } from './dialects';
+import { loadPicture, rawPicture, sourceOf, type Picture } from './pictures';
 
-type Source = TextureSource<unknown>;
+interface Image {
+  source: TextureSource<unknown>;
+  settings?: JsonObject;
+}
 
 /** What was made from one table entry, and who has to be made again when the entry changes. */
 interface Resource {
-  value?: BufferGeometry | Material | Texture | Source;
+  value?: BufferGeometry | Material | Material[] | Texture | Image;
   users: Set<Resource | Node>;
+  /** Of an image, that it is missing or damaged, and not merely on its way. */
+  isLost?: boolean;
 }
 
 /** Makes geometries, materials and textures on first use, each from its entry alone. */
@@ -30,39 +41,43 @@ export class Resources {
   private readonly loader = new ObjectLoader();
   private readonly made = new Map<string, Resource>();
   private readonly indexes = new Map<string, Map<string, JsonObject>>();
-  /** Undefined until the picture has been decoded, and for good if it cannot be. */
-  private readonly pictures = new WeakMap<JsonObject, Source | undefined>();
+  private readonly pictures: Loads<Picture, Resource>;
+  private readonly buffers: Loads<Uint8Array, Resource>;
+  private onSecondUvs: Set<unknown> | undefined;
 
   constructor(
     private readonly format: SceneFormat,
     private readonly context: BuildContext,
-  ) {}
+  ) {
+    const dropAll = (users: Resource[]): Node[] => users.flatMap((user) => this.drop(user));
+    this.pictures = new Loads(context, {
+      load: (url, assets) => loadPicture(url, assets, context.decodeImage!),
+      arrived(users, { error }, _, url) {
+        const name = url.startsWith('data:') ? 'An embedded image' : url;
+        if (error) context.warn(`${name} is not drawn, and is kept as it is. ${messageOf(error)}`);
+        return dropAll(users);
+      },
+    });
+    this.buffers = new Loads(context, {
+      load: async (url, assets) => (await readUrl(url, assets))?.bytes,
+      arrived: dropAll,
+    });
+  }
 
   geometry(uuid: string, user: Node): BufferGeometry {
-    const geometry = this.obtain('geometries', uuid, user, (entry) => {
-      const shapes = this.loader.parseShapes(
-        [entry.shapes ?? []].flat().flatMap((id) => this.entry('shapes', asString(id)) ?? []),
-      );
-      try {
-        return this.loader.parseGeometries([currentGeometry(entry, this.format.isFromThreepp)], shapes)[uuid];
-      } catch {
-        throw new UserError(`Its geometry, a "${asString(entry.type)}", is damaged or of a kind that cannot be drawn.`);
-      }
-    });
+    const geometry = this.obtain('geometries', uuid, user, (entry, self) => this.makeGeometry(entry, self));
     if (!geometry) throw new UserError(`Its geometry "${uuid}" is not in the file.`);
     return geometry;
   }
 
-  material(uuid: string, user: Node): Material | undefined {
+  /** A legacy entry may hold a whole list. */
+  material(uuid: string, user: Node): Material | Material[] | undefined {
     return this.obtain('materials', uuid, user, (entry, self) => {
-      const json = currentMaterial(entry, this.format.isFromThreepp);
-      const material = this.loader.parseMaterials([json], this.texturesIn(json, self))[uuid];
-      if (material?.type !== 'Material') return material;
-      this.context.warn(
-        `A "${asString(entry.type)}" is drawn as a plain grey material, and kept as it is in the file.`,
-        user,
-      );
-      return new MeshStandardMaterial({ color: 0xcccccc });
+      const members = materialsWithin(entry, (member) => {
+        this.resource('materials', member).users.add(self);
+        return this.entry('materials', member);
+      });
+      return members?.map((member) => this.makeMaterial(member, self, user)) ?? this.makeMaterial(entry, self, user);
     });
   }
 
@@ -90,23 +105,45 @@ export class Resources {
     return index.get(uuid);
   }
 
+  /** For an entry that is read afresh each time, such as a skeleton. */
+  use(table: Table, uuid: string, user: Node): JsonObject | undefined {
+    this.resource(table, uuid).users.add(user);
+    return this.entry(table, uuid);
+  }
+
   /** Drops what was made from an entry that came, went or changed. @returns The nodes that used it. */
   forget({ key, value }: JsonRecord): Node[] {
     this.indexes.delete(key);
+    this.onSecondUvs = undefined;
+    if (key === 'images') this.pictures.keepOnly(new Set(this.format.entries(key).flatMap((image) => image.value.url)));
     return this.drop(this.made.get(`${key}/${asString(value.uuid)}`));
+  }
+
+  reload(path: string): void {
+    this.pictures.reload(path);
+    this.buffers.reload(path);
   }
 
   dispose(): void {
     for (const resource of this.made.values()) this.drop(resource);
+    this.pictures.dispose();
+    this.buffers.dispose();
   }
 
   private drop(resource: Resource | undefined): Node[] {
     if (!resource) return [];
-    if (resource.value && 'dispose' in resource.value) resource.value.dispose();
-    resource.value = undefined;
+    for (const value of [resource.value ?? []].flat()) if ('dispose' in value) value.dispose();
+    resource.value = resource.isLost = undefined;
     const users = [...resource.users];
     resource.users.clear();
     return users.flatMap((user) => ('users' in user ? this.drop(user) : [user]));
+  }
+
+  private resource(table: Table, uuid: string): Resource {
+    const key = `${table}/${uuid}`;
+    let resource = this.made.get(key);
+    if (!resource) this.made.set(key, (resource = { users: new Set() }));
+    return resource;
   }
 
   private obtain<T extends NonNullable<Resource['value']>>(
@@ -115,76 +152,79 @@ export class Resources {
     user: Resource | Node,
     make: (entry: JsonObject, self: Resource) => T | undefined,
   ): T | undefined {
-    const key = `${table}/${uuid}`;
-    let resource = this.made.get(key);
-    if (!resource) this.made.set(key, (resource = { users: new Set() }));
+    const resource = this.resource(table, uuid);
     resource.users.add(user);
     const entry = this.entry(table, uuid);
     return (resource.value ??= entry && make(entry, resource)) as T | undefined;
   }
 
+  private makeGeometry(entry: JsonObject, self: Resource): BufferGeometry {
+    const urls = linkedAttributes(entry).map(({ attribute }) => asString(attribute.url));
+    const files = new Map(urls.map((url) => [url, this.buffers.get(url, self)]));
+    if ([...files.values()].includes(undefined))
+      return new BufferGeometry().setAttribute('position', new Float32BufferAttribute([], 3));
+    const bytesOf = (url: string): Uint8Array => {
+      const { value, error } = files.get(url)!;
+      if (value) return value;
+      throw new UserError(error ? messageOf(error) : `${url} was not found.`);
+    };
+    const shapes = this.loader.parseShapes(
+      [entry.shapes ?? []].flat().flatMap((id) => this.entry('shapes', asString(id)) ?? []),
+    );
+    try {
+      const json = currentGeometry(urls.length ? withArrays(entry, bytesOf) : entry, this.format.isFromThreepp);
+      return Object.values(this.loader.parseGeometries([json], shapes))[0]!;
+    } catch (error) {
+      const fault =
+        error instanceof UserError
+          ? `cannot be read. ${error.message}`
+          : 'is damaged or of a kind that cannot be drawn.';
+      throw new UserError(`Its geometry, a "${asString(entry.type)}", ${fault}`);
+    }
+  }
+
+  private makeMaterial(entry: JsonObject, self: Resource, user: Node): Material {
+    const json = currentMaterial(entry, this.format.isFromThreepp);
+    const [material] = Object.values(this.loader.parseMaterials([json], this.texturesIn(json, self)));
+    if (!material || material.type === 'Material') {
+      this.context.warn(
+        `A "${asString(entry.type)}" is drawn as a plain grey material, and kept as it is in the file.`,
+        user,
+      );
+      return new MeshStandardMaterial({ color: 0xcccccc });
+    }
+    for (const slot of COLOR_SLOTS) {
+      const image = this.entry('textures', asString(json[slot]))?.image;
+      if (typeof image === 'string' && this.resource('images', image).isLost)
+        Object.assign(material, { [slot]: this.context.decodeImage?.standIn ?? null });
+    }
+    return material;
+  }
+
   private makeTexture(entry: JsonObject, self: Resource): Texture | undefined {
     const imageId = asString(entry.image);
-    const source = this.obtain('images', imageId, self, (image, resource) => this.picture(image, resource));
-    if (!source) return undefined;
-    const json = currentTexture(entry, this.entry('images', imageId)!, this.format.isFromThreepp);
-    return this.loader.parseTextures([json], { [imageId]: source })[asString(entry.uuid)];
+    const image = this.obtain('images', imageId, self, (json, resource) => this.makeImage(json, resource));
+    if (!image) return undefined;
+    const { isFromThreepp, holder } = this.format;
+    this.onSecondUvs ??= isFromThreepp ? new Set() : texturesOnSecondUvs(holder.value);
+    const modern = modernTexture(entry, this.onSecondUvs.has(entry.uuid));
+    const json = { ...currentTexture(modern, this.entry('images', imageId)!, isFromThreepp), ...image.settings };
+    return this.loader.parseTextures([json], { [imageId]: image.source })[asString(entry.uuid)];
   }
 
-  private picture(image: JsonObject, resource: Resource): Source | undefined {
-    if (this.pictures.has(image)) return this.pictures.get(image);
-    const urls = Array.isArray(image.url) ? image.url : [image.url];
-    if (urls.every(isObject)) {
-      const faces = urls.map(pixelsOf);
-      return new TextureSource(
-        Array.isArray(image.url)
-          ? faces.map(({ data, width, height }) => new DataTexture(data, width, height))
-          : faces[0],
-      );
-    }
-    this.pictures.set(image, undefined);
-    const decoded = Promise.all(urls.map((url) => this.decode(asString(url)))).then((faces) => {
-      if (!faces.every(Boolean)) return [];
-      this.pictures.set(image, new TextureSource(Array.isArray(image.url) ? faces : faces[0]));
-      return this.drop(resource);
+  private makeImage({ url }: JsonObject, self: Resource): Image | undefined {
+    const isCube = Array.isArray(url);
+    const outcomes = (isCube ? url : [url]).map((face) => {
+      if (isObject(face)) return { value: rawPicture(face) };
+      return this.context.decodeImage && this.pictures.get(asString(face), self);
     });
-    this.context.whenLoaded(decoded);
-    return undefined;
+    self.isLost = outcomes.some((outcome) => outcome && !outcome.value);
+    const pictures = outcomes.flatMap((outcome) => outcome?.value ?? []);
+    if (!pictures.length || pictures.length < outcomes.length) return undefined;
+    const settings = pictures[0]!.settings;
+    return {
+      source: sourceOf(pictures, isCube),
+      settings: isCube ? settings && { ...settings, mapping: undefined } : settings,
+    };
   }
-
-  private async decode(url: string): Promise<TexImageSource | undefined> {
-    const { assets, decodeImage } = this.context;
-    const isEmbedded = url.startsWith('data:');
-    // Problems already lists a missing file.
-    if (!decodeImage || (!isEmbedded && !(await assets.exists(url)))) return undefined;
-    try {
-      const { bytes, type } = isEmbedded ? readDataUri(url) : { bytes: await assets.read(url), type: '' };
-      return await decodeImage(bytes, type);
-    } catch (error) {
-      this.context.warn(
-        `${isEmbedded ? 'An embedded image' : url} is not drawn, and is kept as it is. ${messageOf(error)}`,
-      );
-      return undefined;
-    }
-  }
-}
-
-const PIXEL_ARRAYS = {
-  Uint8Array,
-  Uint8ClampedArray,
-  Uint16Array,
-  Uint32Array,
-  Int8Array,
-  Int16Array,
-  Int32Array,
-  Float32Array,
-};
-
-/** The raw pixels that three.js writes for a DataTexture. */
-function pixelsOf(json: Json | undefined) {
-  const { type, data, width, height } = asObject(json);
-  const PixelArray = Object.hasOwn(PIXEL_ARRAYS, asString(type))
-    ? PIXEL_ARRAYS[type as keyof typeof PIXEL_ARRAYS]
-    : Uint8Array;
-  return { data: new PixelArray(asList(data) as number[]), width: Number(width), height: Number(height) };
 }

@@ -1,26 +1,30 @@
 import {
-  Bone,
   Group,
   LOD,
+  MeshBasicMaterial,
   Object3D,
   ObjectLoader,
   Scene,
-  Skeleton,
   SkinnedMesh,
   type DirectionalLight,
   type Material,
-  type SkeletonJSON,
+  type Mesh,
 } from 'three';
 import { splitFlat } from '../../components/flat-string';
-import { asList, asNumber, asObject, asString, type JsonObject } from '../../document/json';
+import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
 import { labelOf, nodesUnder, type Node } from '../../formats/format';
+import { isLegacyFile, modernNode, modernType } from '../../formats/scene/legacy/entries';
+import { isArchivedPath, isPackStub } from '../../formats/scene/scene-findings';
 import type { SceneFormat } from '../../formats/scene/scene-format';
 import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
 import { placeholderBox, type BuildContext, type Builder, type Look } from '../builder';
-import { ModelLibrary } from '../models';
+import { ModelLibrary } from '../models/model-library';
+import { applyOverrides } from '../models/overrides';
 import { currentObject } from './dialects';
+import { projectLook } from './project';
 import { Resources } from './resources';
+import { bindSkeleton } from './skins';
 
 /** Keys of a node that its own object does not depend on. */
 const NOT_DRAWN = new Set([...TRANSFORM_KEYS, 'name', 'userData', 'children']);
@@ -36,6 +40,9 @@ const NOT_PARSED = new Set([
 ]);
 
 const TEXTURE_SLOTS = ['background', 'environment', 'map'];
+
+/** For the faces that a short list of materials leaves out. three.js does not draw them, but throws when it picks them. */
+const UNDRAWN = new MeshBasicMaterial({ visible: false });
 
 const SCENE_DRESSING = [
   'background',
@@ -53,6 +60,7 @@ export class SceneBuilder implements Builder {
   private readonly models: ModelLibrary;
   /** Nodes whose objects point at other nodes' objects. */
   private readonly linked = new Set<Node>();
+  private readonly packStubs = new WeakSet<Node>();
   private byUuid: Map<string, Node> | undefined;
 
   constructor(
@@ -66,18 +74,22 @@ export class SceneBuilder implements Builder {
   build(node: Node): Object3D {
     const { value } = node;
     const { label, role } = this.format.typeOf(node);
-    if (role === 'unknown') {
+    const isUnknown = role === 'unknown' && modernType(label) === label;
+    if (isUnknown) {
       this.context.warn(
         `"${labelOf(this.format, node)}" has the unknown type ${label}, so it is shown as a marker and kept as it is.`,
         node,
       );
     }
-    const object = this.parse(
-      node,
-      role === 'unknown' ? { visible: value.visible } : currentObject(value, this.format.isFromThreepp),
-    );
-    const model = asString(asObject(value.threeppAsset).path);
-    if (model) object.add(new Group().add(this.models.copyOf(model, node) ?? placeholderBox()));
+    const { holder, isFromThreepp } = this.format;
+    const json = currentObject(modernNode(value, isLegacyFile(holder.value)), isFromThreepp);
+    const object = this.parse(node, isUnknown ? { visible: value.visible } : json);
+    const { path, nodes } = asObject(value.threeppAsset);
+    if (asString(path)) object.add(new Group().add(this.linkedModel(node, asString(path), nodes) ?? placeholderBox()));
+    if (isPackStub(value)) {
+      object.add(placeholderBox());
+      this.packStubs.add(node);
+    } else this.packStubs.delete(node);
     return object;
   }
 
@@ -86,7 +98,9 @@ export class SceneBuilder implements Builder {
     if ('target' in object)
       (object as DirectionalLight).target = this.objectFor(asString(value.target)) ?? new Object3D();
     else if (object instanceof SkinnedMesh)
-      this.bindSkeleton(object as SkinnedMesh, this.resources.entry('skeletons', asString(value.skeleton)));
+      bindSkeleton(object as SkinnedMesh, this.resources.use('skeletons', asString(value.skeleton), node), (uuid) =>
+        this.objectFor(uuid),
+      );
     else if (object instanceof LOD) {
       object.levels.length = 0;
       for (const level of asList(value.levels).map(asObject)) {
@@ -108,7 +122,7 @@ export class SceneBuilder implements Builder {
       .filter(({ kind }) => kind === 'entry')
       .flatMap((entry) => this.resources.forget(entry));
     const changesTarget = this.format.isNode(target) && !NOT_DRAWN.has(String(path[0]));
-    if (changesTarget) outdated.push(target);
+    if (changesTarget || this.packStubs.has(target) !== isPackStub(target.value)) outdated.push(target);
     for (const node of removed) this.linked.delete(node);
     if (changesTarget || changed.some(this.format.isNode)) this.byUuid = undefined;
     return [...new Set(outdated)];
@@ -122,12 +136,19 @@ export class SceneBuilder implements Builder {
       scene.environmentRotation.copy(root.environmentRotation);
     }
     const render = new Map(splitFlat(asString(this.format.entryOf(this.format.root, 'render'))));
+    const project = projectLook(this.format);
     return {
       // threepp's editor uses ACES unless told otherwise; a three.js page uses none.
-      toneMapping: render.get('tonemap') ?? (this.format.isFromThreepp || render.size ? 'aces' : 'none'),
-      exposure: asNumber(Number.parseFloat(render.get('exposure') ?? ''), 1),
-      shadows: !/^(0|[Ff]alse)$/.test(render.get('shadows') ?? ''),
+      toneMapping:
+        render.get('tonemap') ?? project.toneMapping ?? (this.format.isFromThreepp || render.size ? 'aces' : 'none'),
+      exposure: asNumber(Number.parseFloat(render.get('exposure') ?? ''), project.exposure ?? 1),
+      shadows: !/^(0|[Ff]alse)$/.test(render.get('shadows') ?? String(project.shadows)),
     };
+  }
+
+  reload(path: string): void {
+    this.resources.reload(path);
+    this.models.reload(path);
   }
 
   dispose(): void {
@@ -135,33 +156,35 @@ export class SceneBuilder implements Builder {
     this.models.dispose();
   }
 
+  private linkedModel(node: Node, path: string, overrides: Json | undefined): Object3D | undefined {
+    const model = isArchivedPath(path) ? undefined : this.models.copyOf(path, node);
+    const skipped = model ? applyOverrides(model, overrides) : [];
+    if (skipped.length) {
+      const others = skipped.length > 1 ? ` and ${skipped.length - 1} more` : '';
+      this.context.warn(
+        `"${labelOf(this.format, node)}" has changes to "${skipped[0]}"${others}, which ${path} no longer has in the same place. They are not applied, and are kept when you save.`,
+        node,
+      );
+    }
+    return model;
+  }
+
   private parse(node: Node, value: JsonObject): Object3D {
     const json: JsonObject = { levels: [] };
     for (const key in value) if (!NOT_PARSED.has(key)) json[key] = value[key];
     const geometries =
       typeof json.geometry === 'string' ? { [json.geometry]: this.resources.geometry(json.geometry, node) } : {};
-    const materials: Record<string, Material> = {};
-    for (const uuid of [json.material ?? []].flat().map(asString)) {
-      const material = this.resources.material(uuid, node) ?? (placeholderBox().material as Material);
-      materials[uuid] = material;
-    }
+    const materials = [json.material ?? []]
+      .flat()
+      .flatMap((uuid) => this.resources.material(asString(uuid), node) ?? (placeholderBox().material as Material));
+    const isList = Array.isArray(json.material);
+    json.material = materials.length ? 'first' : undefined;
     const textures = json.type === 'Mesh' ? {} : this.resources.texturesIn(json, node);
     // The loader complains on the console about a picture that is merely still loading, or that a player never reads.
     for (const key of TEXTURE_SLOTS) if (typeof json[key] === 'string' && !textures[json[key]]) json[key] = undefined;
-    return this.loader.parseObject(json, geometries, materials, textures, {});
-  }
-
-  private bindSkeleton(mesh: SkinnedMesh, json: JsonObject | undefined): void {
-    const uuids = asList(json?.bones).map(asString);
-    const bones = Object.fromEntries(uuids.map((uuid) => [uuid, (this.objectFor(uuid) ?? new Bone()) as Bone]));
-    const isWhole = uuids.length > 0 && asList(json?.boneInverses).length === uuids.length;
-    // Without a whole skeleton it has to be drawn and picked as the plain mesh that it holds.
-    if (!isWhole) {
-      Object.assign(mesh, { isSkinnedMesh: false, applyBoneTransform: (_: number, vertex: unknown) => vertex });
-      return;
-    }
-    if (mesh.skeleton instanceof Skeleton) mesh.skeleton.dispose();
-    mesh.bind(new Skeleton().fromJSON(json as unknown as SkeletonJSON, bones), mesh.bindMatrix);
+    const object = this.loader.parseObject(json, geometries, { first: materials[0]! }, textures, {});
+    if ('isMesh' in object) fitToGeometry(object as Mesh, materials, isList);
+    return object;
   }
 
   private objectFor(uuid: string): Object3D | undefined {
@@ -174,4 +197,15 @@ export class SceneBuilder implements Builder {
     const node = this.byUuid.get(uuid);
     return node && this.context.objectOf(node);
   }
+}
+
+/** Gives a mesh one material for each group of faces, and one influence for each morph target. */
+function fitToGeometry(mesh: Mesh, materials: Material[], isList: boolean): void {
+  const { groups, morphAttributes } = mesh.geometry;
+  if (isList || (materials.length > 1 && groups.length)) {
+    mesh.material = materials;
+    for (const { materialIndex = 0 } of groups) materials[materialIndex] ??= UNDRAWN;
+  }
+  const influences = mesh.morphTargetInfluences;
+  mesh.morphTargetInfluences = Object.values(morphAttributes)[0]?.map((_, i) => asNumber(influences?.[i], 0));
 }

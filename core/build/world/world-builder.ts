@@ -1,12 +1,13 @@
 import { Group, type Material, type Mesh, type MeshStandardMaterial, type Object3D, type Scene } from 'three';
-import { isRemotePath, joinPath } from '../../assets';
+import { isRemotePath, joinPath, RecordingAssets } from '../../assets';
 import { asList, asNumbers, asObject, asString, type JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
 import { labelOf, type Format, type Node } from '../../formats/format';
 import { findProject, readPrefabs, type Project } from '../../formats/world/project';
 import { entityTransform, matrixOfTransform } from '../../formats/world/world-transform';
 import { placeholderBox, type BuildContext, type Builder, type Look } from '../builder';
-import { ModelLibrary } from '../models';
+import { disposeModel } from '../models/contents';
+import { ModelLibrary } from '../models/model-library';
 import { colorOf, opacityOf, placeholderRgb, threeNumbers } from './colors';
 import { riverMesh, terrainMesh, waterMesh } from './landscape';
 import { daylight, dressSky, pointLight } from './lighting';
@@ -36,6 +37,8 @@ export class WorldBuilder implements Builder {
   private readonly tinted = new Map<string, Material>();
   /** Absent until they have been read. */
   private project: (Project & { prefabs: Map<string, JsonObject> }) | undefined;
+  /** Knows the files that the latest reading of the project has looked for. */
+  private projectFiles: RecordingAssets | undefined;
 
   constructor(
     private readonly format: Format,
@@ -63,14 +66,26 @@ export class WorldBuilder implements Builder {
     return { toneMapping: 'neutral', exposure: 1, shadows: true };
   }
 
+  /** An entity's meshes share what they are made of. The ground and the water each have their own. */
+  release(node: Node, object: Object3D): void {
+    if (node.kind !== 'entity' && 'isMesh' in object) disposeModel(object);
+  }
+
+  reload(path: string): void {
+    this.models.reload(path);
+    if (this.projectFiles?.dependsOn(path)) this.context.whenLoaded(this.readProject());
+  }
+
   dispose(): void {
     this.models.dispose();
-    for (const material of this.tinted.values()) material.dispose();
   }
 
   private async readProject(): Promise<Node[]> {
-    const project = await findProject(this.context.assets);
-    this.project = { ...project, prefabs: await readPrefabs(this.context.assets, project) };
+    const files = (this.projectFiles = new RecordingAssets(this.context.assets));
+    const project = await findProject(files);
+    const prefabs = await readPrefabs(files, project);
+    if (files !== this.projectFiles) return [];
+    this.project = { ...project, prefabs };
     return this.format.childrenOf(this.format.root).filter(({ kind }) => kind === 'entity');
   }
 
@@ -119,7 +134,8 @@ export class WorldBuilder implements Builder {
     if (!tint) return model;
     model?.traverse((part) => {
       const mesh = part as Partial<Mesh>;
-      if (mesh.material && !Array.isArray(mesh.material)) mesh.material = this.tintedMaterial(mesh.material, tint);
+      if (Array.isArray(mesh.material)) mesh.material = mesh.material.map((each) => this.tintedMaterial(each, tint));
+      else if (mesh.material) mesh.material = this.tintedMaterial(mesh.material, tint);
     });
     return model;
   }
@@ -132,6 +148,10 @@ export class WorldBuilder implements Builder {
       (material as Partial<MeshStandardMaterial>).color?.multiply(colorOf(tint));
       material.opacity *= opacityOf(tint);
       material.transparent ||= material.opacity < 1;
+      original.addEventListener('dispose', () => {
+        this.tinted.get(key)?.dispose();
+        this.tinted.delete(key);
+      });
     }
     return material;
   }

@@ -1,0 +1,41 @@
+import { ObjectLoader, type Object3D } from 'three';
+import { asList, asString, isObject, type Json, type JsonObject } from '../../document/json';
+import { messageOf } from '../../errors';
+import { isThreeppFile } from '../../formats/scene/threepp-numbers';
+import type { BuildServices } from '../builder';
+import { currentGeometry, currentMaterial, currentTexture } from '../scene/dialects';
+import { loadPicture, rawPicture, sourceOf, type Picture } from '../scene/pictures';
+
+/** Builds the Object JSON that `convertModel` gave for `path`. */
+export async function readConverted(file: JsonObject, path: string, services: BuildServices): Promise<Object3D> {
+  const { assets, decodeImage } = services;
+  const isFromThreepp = isThreeppFile(file);
+  const entries = (table: string): JsonObject[] => asList(file[table]).filter(isObject);
+  const pictureOf = async (url: Json | undefined): Promise<Picture | undefined> => {
+    try {
+      return isObject(url) ? rawPicture(url) : decodeImage && (await loadPicture(asString(url), assets, decodeImage));
+    } catch (error) {
+      services.warn(`An image of ${path} is not drawn. ${messageOf(error)}`);
+      return undefined;
+    }
+  };
+  const decoded = await Promise.all(
+    entries('images').map(async (image) => ({ image, picture: await pictureOf(image.url) })),
+  );
+  const images = decoded.flatMap(({ image, picture }) => (picture ? [{ image, picture }] : []));
+  const textures = entries('textures').flatMap((texture) => {
+    const found = images.find(({ image }) => image.uuid === texture.image);
+    return found ? [{ ...currentTexture(texture, found.image, isFromThreepp), ...found.picture.settings }] : [];
+  });
+
+  // The loader's own way to an image needs a DOM, and would fetch.
+  const loader = new ObjectLoader();
+  loader.parseImages = () =>
+    Object.fromEntries(images.map(({ image, picture }) => [asString(image.uuid), sourceOf([picture], false)]));
+  return loader.parse({
+    ...file,
+    textures,
+    geometries: entries('geometries').map((entry) => currentGeometry(entry, isFromThreepp)),
+    materials: entries('materials').map((entry) => currentMaterial(entry, isFromThreepp)),
+  });
+}

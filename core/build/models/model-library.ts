@@ -1,0 +1,27 @@
+import type { Object3D } from 'three';
+import { clone } from 'three/addons/utils/SkeletonUtils.js';
+import { messageOf } from '../../errors';
+import type { Node } from '../../formats/format';
+import type { BuildContext } from '../builder';
+import { Loads } from '../loads';
+import { disposeModel, loadModel } from './load-model';
+
+/** Loads each model once. Copies share its geometry and materials. */
+export class ModelLibrary extends Loads<Object3D, Node> {
+  constructor(context: BuildContext) {
+    super(context, {
+      load: async (path, assets) => ((await assets.exists(path)) ? loadModel(path, { ...context, assets }) : undefined),
+      arrived(nodes, { value, error }, replaced, path) {
+        if (error) context.warn(`${path} could not be loaded, so it is shown as a box. ${messageOf(error)}`);
+        return value || replaced ? nodes : [];
+      },
+      release: disposeModel,
+    });
+  }
+
+  /** Nothing while the model is loading or missing. `node` is built again when it arrives or changes. */
+  copyOf(path: string, node: Node): Object3D | undefined {
+    const model = this.get(path, node)?.value;
+    return model && clone(model);
+  }
+}
