@@ -6,21 +6,16 @@ import type { Handle } from './document/record-tree';
 import type { Intent } from './intents';
 
 /** Commands that act on one view. Each is `scenewright.<name>` in package.json. */
+// prettier-ignore
 export const VIEW_COMMANDS = [
-  'pause',
-  'step',
-  'stop',
-  'delete',
-  'deselect',
-  'frameSelection',
-  'moveTool',
-  'rotateTool',
-  'scaleTool',
-  'toggleSpace',
-  'toggleHelpers',
-  'toggleHierarchy',
-  'toggleInspector',
-  'toggleConsole',
+  'pause', 'step', 'stop',
+  'add', 'addChild', 'delete', 'duplicate', 'group', 'ungroup', 'copy', 'cut', 'paste', 'copyName', 'rename',
+  'moveUp', 'moveDown', 'reparent', 'dropToFloor', 'align', 'distribute',
+  'selectTool', 'moveTool', 'rotateTool', 'scaleTool', 'rulerTool', 'toggleSpace', 'chooseSnap', 'choosePivot',
+  'deselect', 'selectAll', 'toggleHidden', 'toggleLock', 'toggleIsolation', 'showAll',
+  'frameSelection', 'toggleFollow', 'toggleFlight', 'toggleProjection', 'storeView',
+  'viewTop', 'viewBottom', 'viewFront', 'viewBack', 'viewRight', 'viewLeft',
+  'toggleHelpers', 'toggleHierarchy', 'toggleInspector', 'toggleConsole',
 ] as const;
 export type ViewCommand = (typeof VIEW_COMMANDS)[number];
 
@@ -34,6 +29,36 @@ export interface Unreadable {
   excerpt?: [before: string, after: string];
 }
 
+/** In metres, degrees and as a factor. */
+export interface SnapSteps {
+  move: number;
+  rotate: number;
+  scale: number;
+}
+
+/** A row of a Quick Pick. */
+export interface Choice {
+  label: string;
+  description?: string;
+  /** The heading that it is listed under. */
+  section?: string;
+}
+
+/** What a page may ask of the host. A link is a path by which the document refers to a file. */
+export interface HostCalls {
+  play(): void;
+  openAsText(): void;
+  fillEmptyFile(): void;
+  showFailure(message: string): void;
+  pickFile(title: string, kind: string, extensions: readonly string[]): string | undefined;
+  /** @returns The index of the choice. */
+  choose(question: string, choices: readonly Choice[]): number | undefined;
+  copy(nodes: Handle[]): boolean;
+  copyText(text: string): void;
+  paste(): Handle[];
+}
+export type HostCall = { [M in keyof HostCalls]: { method: M; args: Parameters<HostCalls[M]> } }[keyof HostCalls];
+
 /** These change what a view shows, and wait while it is playing. */
 export type DocumentMessage =
   | { type: 'document'; revision: number; utf8: Uint8Array; handles: Handle[]; readOnly: boolean }
@@ -44,19 +69,18 @@ export type DocumentMessage =
 
 export type ToView =
   | DocumentMessage
-  | { type: 'command'; command: ViewCommand }
-  | { type: 'add'; addable: string }
+  | { type: 'command'; command: ViewCommand; argument?: string }
   /** Sent only in a trusted workspace. */
   | { type: 'play'; scriptTimeout: number }
-  /** Answers `pickFile` with the path by which the document would refer to the file. */
-  | { type: 'pickedFile'; link?: string }
+  | { type: 'snapSteps'; steps: SnapSteps }
+  | { type: 'answer'; id: number; result: unknown }
   | { type: 'asset'; reply: AssetReply };
 
 export type FromView =
   | { type: 'ready' }
   /** `revision` is the last one that the view saw. */
   | { type: 'edit'; revision: number; intents: Intent[] }
-  | { type: 'pickFile'; title: string; kind: string; extensions: readonly string[] }
-  | { type: 'request'; request: 'play' | 'add' | 'openAsText' | 'fillEmptyFile' }
-  | { type: 'state'; play: PlayState; takesShortcuts: boolean }
+  | { type: 'call'; id: number; call: HostCall }
+  /** The focus is free while it is in the page and not in a field. */
+  | { type: 'state'; play: PlayState; isFocusFree: boolean }
   | { type: 'asset'; request: AssetRequest };

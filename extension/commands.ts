@@ -19,16 +19,16 @@ export function registerCommands(views: Views): vscode.Disposable {
     newWorld: () => openUntitled('Untitled', 'world'),
     openExample: () => openUntitled('Example', 'scene'),
     play: () => inView(views.player, (view) => view.play()),
-    add: (id?: unknown) => inView(views.current, (view) => view.add(typeof id === 'string' ? id : undefined)),
     openAsText: (file?: unknown, position?: Position) =>
       typeof file === 'string'
         ? openAsText(vscode.Uri.parse(file), undefined, position)
         : inView(views.current, (view) => view.openAsText()),
   };
   for (const command of VIEW_COMMANDS) {
-    commands[command] = () =>
+    // A menu passes its context, which is no argument of ours.
+    commands[command] = (argument?: unknown) =>
       inView(PLAY_COMMANDS.includes(command) ? views.player : views.current, (view) =>
-        view.post({ type: 'command', command }),
+        view.post({ type: 'command', command, argument: typeof argument === 'string' ? argument : undefined }),
       );
   }
   return vscode.Disposable.from(

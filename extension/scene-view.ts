@@ -1,25 +1,45 @@
 import * as vscode from 'vscode';
 import { answerAssetRequest } from '../core/assets';
 import { portableBytes } from '../core/document/bytes';
+import type { Handle } from '../core/document/record-tree';
 import type { Intent } from '../core/intents';
 import { kindByName } from '../core/formats/open';
 import { starterFile } from '../core/formats/starters';
-import { DEFAULT_SCRIPT_TIMEOUT } from '../core/play/protocol';
-import type { FromView, PlayState, ToView } from '../core/protocol';
+import type { FromView, HostCall, HostCalls, PlayState, ToView } from '../core/protocol';
+import { copiedNodes, copyNodes } from './clipboard';
+import { choose, pickFile } from './dialogs';
 import { plain, showFailure, showNotes } from './messages';
 import { pageHtml } from './page';
 import type { SceneDocument } from './scene-document';
+import { scriptTimeoutFor, snapStepsFor } from './settings';
 import { editorTabsOf, openAsText } from './text-view';
-import { assetsOf, folderOf, linkTo } from './workspace-files';
+import { assetsOf } from './workspace-files';
+
+type Answers = {
+  [M in keyof HostCalls]: (
+    ...args: Parameters<HostCalls[M]>
+  ) => ReturnType<HostCalls[M]> | Thenable<ReturnType<HostCalls[M]>>;
+};
 
 /** The host's side of one editor tab. */
 export class SceneView {
   playState: PlayState = 'stopped';
-  /** Whether single-letter shortcuts may fire, which they must not while the user types. */
-  takesShortcuts = false;
+  /** In the page and not in a field, so that shortcuts may fire. */
+  isFocusFree = false;
   private isReady = false;
   /** Commands given while the page was still loading. */
   private readonly early: ToView[] = [];
+  private readonly answers: Answers = {
+    play: () => this.play(),
+    openAsText: () => this.openAsText(),
+    fillEmptyFile: () => this.fillEmptyFile(),
+    showFailure: (message) => showFailure(this.document.name, message),
+    pickFile: (...args) => pickFile(this.document.uri, ...args),
+    choose,
+    copy: (nodes) => copyNodes(this.document, nodes),
+    copyText: (text) => vscode.env.clipboard.writeText(text),
+    paste: async () => this.apply([{ kind: 'insert', verb: 'Paste', content: await copiedNodes(this.document.uri) }]),
+  };
 
   constructor(
     readonly document: SceneDocument,
@@ -33,9 +53,11 @@ export class SceneView {
       if (change === 'replaced') this.sendDocument();
       else this.post({ type: 'patches', revision: document.revision, patches: change });
     });
+    const configuring = vscode.workspace.onDidChangeConfiguration(() => this.sendSettings());
     panel.onDidDispose(() => {
       this.isReady = false;
       following.dispose();
+      configuring.dispose();
     });
     panel.webview.onDidReceiveMessage((message: FromView) => {
       this.receive(message).catch((error: unknown) => showFailure(document.name, error));
@@ -51,24 +73,13 @@ export class SceneView {
 
   async play(): Promise<void> {
     if (vscode.workspace.isTrusted) {
-      const setting = vscode.workspace.getConfiguration('scenewright', this.document.uri).get('play.scriptTimeout');
-      const scriptTimeout =
-        typeof setting === 'number' && setting > 0 ? Math.min(setting, 3600) : DEFAULT_SCRIPT_TIMEOUT;
       this.panel.reveal();
-      return this.post({ type: 'play', scriptTimeout });
+      return this.post({ type: 'play', scriptTimeout: scriptTimeoutFor(this.document.uri) });
     }
     const message =
       "Play runs the scene's scripts, so it needs a trusted workspace. You can edit and save without that.";
     if (await vscode.window.showWarningMessage(message, 'Manage Workspace Trust'))
       await vscode.commands.executeCommand('workbench.trust.manage');
-  }
-
-  /** @param id Asked for, if absent. */
-  async add(id?: string): Promise<void> {
-    const addables = this.document.file?.format.addables;
-    if (!addables) return;
-    const addable = id ?? (await vscode.window.showQuickPick([...addables], { placeHolder: 'Choose what to add' }))?.id;
-    if (addable) this.post({ type: 'add', addable });
   }
 
   openAsText(): Promise<void> {
@@ -79,18 +90,17 @@ export class SceneView {
     switch (message.type) {
       case 'ready':
         this.isReady = true;
+        this.sendSettings();
         this.sendDocument();
         for (const waiting of this.early.splice(0)) this.post(waiting);
         return this.handOverForeignFile();
       case 'edit':
         return this.edit(message.intents, message.revision);
-      case 'pickFile':
-        return this.pickFile(message);
-      case 'request':
-        return this[message.request]();
+      case 'call':
+        return this.answer(message.id, message.call);
       case 'state':
         this.playState = message.play;
-        this.takesShortcuts = message.takesShortcuts;
+        this.isFocusFree = message.isFocusFree;
         return this.onStateChange();
       case 'asset':
         return this.post({
@@ -101,13 +111,31 @@ export class SceneView {
   }
 
   private edit(intents: Intent[], revision: number): void {
-    let outcome;
+    let added: Handle[] = [];
     try {
-      outcome = this.document.edit(intents, revision);
+      added = this.apply(intents, revision);
     } finally {
-      this.post({ type: 'outcome', added: outcome?.added ?? [] });
+      this.post({ type: 'outcome', added });
     }
-    showNotes(outcome.notes);
+  }
+
+  private apply(intents: Intent[], revision = this.document.revision): Handle[] {
+    const { added, notes } = this.document.edit(intents, revision);
+    showNotes(notes);
+    return added;
+  }
+
+  private async answer(id: number, { method, args }: HostCall): Promise<void> {
+    let result: unknown;
+    try {
+      result = await (this.answers[method] as (...given: typeof args) => unknown)(...args);
+    } finally {
+      this.post({ type: 'answer', id, result });
+    }
+  }
+
+  private sendSettings(): void {
+    this.post({ type: 'snapSteps', steps: snapStepsFor(this.document.uri) });
   }
 
   private sendDocument(): void {
@@ -124,13 +152,6 @@ export class SceneView {
       const { kind, message, position, excerpt } = fault;
       this.post({ type: 'unreadable', readOnly, fault: { name, kind, message, position, excerpt } });
     }
-  }
-
-  private async pickFile({ title, kind, extensions }: FromView & { type: 'pickFile' }): Promise<void> {
-    const { uri } = this.document;
-    const filters = { [kind]: [...extensions] };
-    const [chosen] = (await vscode.window.showOpenDialog({ title, defaultUri: folderOf(uri), filters })) ?? [];
-    this.post({ type: 'pickedFile', link: chosen && linkTo(chosen, uri) });
   }
 
   private fillEmptyFile(): void {

@@ -37,10 +37,13 @@ export class Views {
 
   private publish(): void {
     const { current, player } = this;
+    const isFocusFree = Boolean(current?.panel.active && current.isFocusFree);
     const values = {
       hasEditor: Boolean(current),
       playState: player?.playState ?? 'stopped',
-      takesShortcuts: Boolean(current?.panel.active && current.takesShortcuts),
+      isFocusFree,
+      // During Play, the keys are the scripts'.
+      takesShortcuts: isFocusFree && current?.playState === 'stopped',
     };
     for (const [key, value] of Object.entries(values)) {
       if (this.context.get(key) !== value)

@@ -1,14 +1,21 @@
-import { computed, effect } from '@preact/signals';
+import { computed, effect, signal } from '@preact/signals';
+import type { Handle } from '../core/document/record-tree';
 import type { Node } from '../core/formats/format';
-import type { Vec3 } from '../core/formats/transform';
+import { outermost } from '../core/formats/placement';
 import { assets } from './host';
 import { Playback } from './play/playback';
 import { Log } from './state/log';
 import { Mirror } from './state/mirror';
+import { Notice } from './state/notice';
 import { loadPreferences } from './state/preferences';
 import { Selection } from './state/selection';
-import { selectOnClick } from './tools/click-select';
+import { Visibility } from './state/visibility';
+import { Flight } from './tools/flight';
+import { Follower } from './tools/follower';
 import { Gizmo } from './tools/gizmo';
+import { placeCameraOnOpen } from './tools/opening-view';
+import { Ruler } from './tools/ruler';
+import { Selector } from './tools/selector';
 import { decodeImage } from './view/images';
 import { Viewport } from './view/viewport';
 
@@ -22,26 +29,36 @@ export function createEditor() {
   const warn = (text: string, node?: Node): void => log.warnOnce(text, node?.handle);
   const viewport = new Viewport(mirror, { assets, decodeImage, warn }, preferences.showsHelpers);
   const selection = new Selection(mirror);
+  const visibility = new Visibility(mirror);
   const playback = new Playback(mirror, viewport.view, log);
   const canEdit = computed(() => !mirror.isReadOnly.value && playback.state.value === 'stopped');
-  const editable = computed(() => (canEdit.value ? selection.node.value : undefined));
-  const gizmo = new Gizmo(viewport, mirror, editable, preferences);
+  const roots = computed(() => (mirror.format.value ? outermost(mirror.format.value, selection.nodes.value) : []));
+  /** What a gesture on the selection would move. */
+  const movable = computed(() =>
+    roots.value.filter((node) => mirror.format.value!.can(node, 'position') && !visibility.isLocked(node)),
+  );
 
-  selectOnClick(viewport, gizmo, (handle) => selection.select(handle));
-  effect(() => viewport.view.highlight(selection.node.value?.handle));
+  const flight = new Flight(viewport);
+  const grabbable = computed(() => (canEdit.value && !flight.isOn.value ? movable.value : []));
+  const gizmo = new Gizmo(viewport, mirror, grabbable, preferences);
+  // Following what is being dragged would pull it from under the pointer.
+  const subject = computed(() => (gizmo.isDragging ? undefined : selection.node.value));
+  const follower = new Follower(viewport, subject);
+  const isMeasuring = computed(() => preferences.tool.value === 'ruler');
+  const ruler = new Ruler(viewport, isMeasuring);
+  const parts = { preferences, mirror, log, viewport, selection, visibility, playback, gizmo, flight, follower, ruler };
+  const selector = new Selector(parts);
+  placeCameraOnOpen(parts);
+
+  effect(() => viewport.view.highlight(selection.nodes.value, selection.instance.value));
+  effect(() => viewport.view.conceal(visibility.isConcealed.value));
+  playback.state.subscribe((state) => (viewport.isPlaying.value = state !== 'stopped'));
   const lastError = computed(() => log.lines.value.findLast(({ level }) => level === 'error')?.id);
-  lastError.subscribe((id) => id !== undefined && (preferences.showsConsole.value = true));
+  lastError.subscribe((id) => {
+    if (id !== undefined) [preferences.showsConsole.value, preferences.dock.value] = [true, 'console'];
+  });
 
-  /** Puts it where the user is looking. */
-  async function add(addable: string): Promise<void> {
-    const format = mirror.format.peek();
-    if (!format) return;
-    if (playback.state.peek() !== 'stopped') return log.add({ level: 'info', text: 'Stop Play to edit the scene.' });
-    const place = viewport.orbit.groundInView().toArray();
-    const at = place.map((value) => Math.round((value || 0) * 10) / 10 + 0) as Vec3;
-    const added = await mirror.edit({ kind: 'add', addable, at });
-    if (added.length) selection.selectAll(added);
-  }
-
-  return { preferences, mirror, log, viewport, selection, playback, gizmo, canEdit, add };
+  /** The row of the hierarchy whose name is being typed. */
+  const renaming = signal<Handle | undefined>(undefined);
+  return { ...parts, selector, canEdit, movable, renaming, notice: new Notice() };
 }

@@ -1,5 +1,5 @@
 import { RemoteAssets } from '../core/assets';
-import type { FromView } from '../core/protocol';
+import type { Choice, FromView, HostCall, HostCalls } from '../core/protocol';
 
 const api = acquireVsCodeApi<Record<string, unknown>>();
 
@@ -10,18 +10,43 @@ export function post(message: FromView): void {
 /** The files that the document links to. */
 export const assets = new RemoteAssets((request) => post({ type: 'asset', request }));
 
-const awaitedFiles: ((link: string | undefined) => void)[] = [];
+const awaited = new Map<number, (result: never) => void>();
+let nextId = 0;
+
+/** Resolves with nothing if the call fails. The host has then told the user why. */
+export function call<M extends keyof HostCalls>(method: M, ...args: Parameters<HostCalls[M]>) {
+  const id = nextId++;
+  post({ type: 'call', id, call: { method, args } as HostCall });
+  return new Promise<ReturnType<HostCalls[M]> | undefined>((resolve) => awaited.set(id, resolve));
+}
+
+export function receiveAnswer(id: number, result: unknown): void {
+  awaited.get(id)?.(result as never);
+  awaited.delete(id);
+}
 
 /**
  * Shows VS Code's file dialog.
  * @returns The path by which the document refers to the file, and `assets` reads it. Nothing if the user cancels.
  */
 export function pickFile(title: string, kind: string, extensions: readonly string[]): Promise<string | undefined> {
-  post({ type: 'pickFile', title, kind, extensions });
-  return new Promise((resolve) => awaitedFiles.push(resolve));
+  return call('pickFile', title, kind, extensions);
 }
 
-export const receivePickedFile = (link: string | undefined): void => awaitedFiles.shift()?.(link);
+/** Shows a Quick Pick. */
+export async function choose<T extends Choice>(question: string, choices: readonly T[]): Promise<T | undefined> {
+  const shown = choices.map(({ label, description, section }) => ({ label, description, section }));
+  return choices[(await call('choose', question, shown)) ?? -1];
+}
+
+/** Asks only if a command's argument has not named the choice already. */
+export async function chooseOne<T extends Choice & { id: string }>(
+  question: string,
+  choices: readonly T[],
+  id: unknown,
+) {
+  return choices.find((choice) => choice.id === id) ?? choose(question, choices);
+}
 
 /** What this tab stored before the window was last reloaded. */
 export function recall<T extends object>(key: string): Partial<T> {

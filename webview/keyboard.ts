@@ -3,49 +3,71 @@ import { effect, signal } from '@preact/signals';
 import type { Editor } from './editor';
 import { post } from './host';
 
-const isField = (target: unknown): boolean =>
-  target instanceof HTMLSelectElement || (target instanceof HTMLInputElement && target.type === 'text');
+const matches = (target: unknown, selector: string): target is HTMLElement =>
+  target instanceof HTMLElement && target.matches(selector);
+const TEXT_FIELD = 'input[type=text], textarea';
+const FIELD = `${TEXT_FIELD}, select`;
 
 /** Not a chord or a function key, which stay VS Code's. */
 const isPlain = ({ ctrlKey, metaKey, altKey, key }: KeyboardEvent): boolean =>
   !ctrlKey && !metaKey && !altKey && !/^F\d+$/.test(key);
+const isChord = ({ ctrlKey, metaKey, altKey, key }: KeyboardEvent, letters: string): boolean =>
+  (ctrlKey || metaKey) && !altKey && letters.includes(key.toLowerCase());
 
-export function routeKeys({ playback, gizmo, viewport }: Editor): void {
+export function routeKeys(editor: Editor): void {
+  const { playback, gizmo, viewport, flight } = editor;
   const isFocusFree = signal(false);
-  const noteFocus = (): void => void (isFocusFree.value = document.hasFocus() && !isField(document.activeElement));
-  const { held, tapped } = playback.keys;
+  // In the console, Copy and Select All are for its text.
+  const noteFocus = (): void =>
+    void (isFocusFree.value = document.hasFocus() && !matches(document.activeElement, `${FIELD}, [role=log]`));
 
   document.addEventListener('keydown', (event) => {
-    const { target, key, code } = event;
-    const isPlaying = playback.state.peek() !== 'stopped';
+    const { target, key } = event;
+    const isOnCanvas = target === viewport.canvas;
     if (gizmo.isDragging) {
       if (key === 'Escape') gizmo.cancel();
       // Undo or Delete in the middle of a drag would pull the node from under it.
       event.stopPropagation();
-    } else if (isField(target)) {
-      // The host learns of the focus a moment later, and Delete must not reach a node meanwhile.
-      if (isPlain(event) || key === 'Backspace') event.stopPropagation();
-      else if (key.toLowerCase() === 'a' && !event.altKey && target instanceof HTMLInputElement) {
-        // VS Code would select the text a moment later, when the first new letter is already in it.
-        target.select();
-        event.preventDefault();
-        event.stopPropagation();
-      }
-    } else if (isPlaying && (target === viewport.canvas || target === document.body)) {
-      // macOS sends no keyup for a key that was pressed with Command.
-      if (!event.metaKey) for (const keys of [held, tapped]) keys.add(code);
-      if (!isPlain(event)) return;
-      event.stopPropagation();
-      if (key !== 'Tab') event.preventDefault();
-    } else if (target === viewport.canvas && isPlain(event) && viewport.orbit.steer(event)) event.preventDefault();
+    } else if (matches(target, FIELD)) keepInField(event, target);
+    else if (isOnCanvas && isPlain(event) && flight.press(event, true)) keep(event);
+    else if (flight.isOn.peek() && key === 'Escape') {
+      flight.isOn.value = false;
+      keep(event);
+    } else if (playback.state.peek() !== 'stopped' && (isOnCanvas || target === document.body))
+      giveToScripts(editor, event);
+    else if (isOnCanvas && isPlain(event) && viewport.orbit.steer(event)) event.preventDefault();
+    // A browser would select the page's text, add a bookmark or search.
+    else if (isFocusFree.peek() && isChord(event, 'adg')) event.preventDefault();
   });
-  document.addEventListener('keyup', ({ code }) => held.delete(code));
-  window.addEventListener('blur', () => held.clear());
+  document.addEventListener('keyup', ({ code }) => playback.keys.held.delete(code));
+  window.addEventListener('blur', () => playback.keys.held.clear());
   for (const type of ['focus', 'blur']) window.addEventListener(type, noteFocus, { capture: true });
   noteFocus();
 
-  effect(() => {
-    const play = playback.state.value;
-    post({ type: 'state', play, takesShortcuts: isFocusFree.value && play === 'stopped' });
-  });
+  effect(() => post({ type: 'state', play: playback.state.value, isFocusFree: isFocusFree.value }));
+}
+
+function keep(event: KeyboardEvent): void {
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+function keepInField(event: KeyboardEvent, field: HTMLElement): void {
+  // The host learns of the focus a moment later, and Delete must not reach a node meanwhile.
+  if (isPlain(event) || event.key === 'Backspace') event.stopPropagation();
+  else if (isChord(event, 'a') && matches(field, TEXT_FIELD)) {
+    // VS Code would select the text a moment later, when the first new letter is already in it.
+    (field as HTMLInputElement).select();
+    keep(event);
+  }
+}
+
+function giveToScripts({ playback: { keys } }: Editor, event: KeyboardEvent): void {
+  // Follow Selection is wanted most while a script is flying something.
+  if (event.shiftKey && event.code === 'KeyF') return;
+  // macOS sends no keyup for a key that was pressed with Command.
+  if (!event.metaKey) for (const set of [keys.held, keys.tapped]) set.add(event.code);
+  if (!isPlain(event)) return;
+  event.stopPropagation();
+  if (event.key !== 'Tab') event.preventDefault();
 }

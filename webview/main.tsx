@@ -3,28 +3,29 @@ import { render } from 'preact';
 import type { ToView } from '../core/protocol';
 import { runCommand } from './commands';
 import { createEditor } from './editor';
-import { assets, post, receivePickedFile } from './host';
+import { assets, post, receiveAnswer } from './host';
 import { routeKeys } from './keyboard';
 import { App } from './panels/app';
 import './styles/controls.css';
 import './styles/inspector.css';
 import './styles/layout.css';
 import './styles/panels.css';
+import './styles/stage.css';
 
 const editor = createEditor();
 
 window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => {
   switch (message.type) {
     case 'command':
-      return runCommand(editor, message.command);
-    case 'add':
-      return void editor.add(message.addable);
+      return runCommand(editor, message.command, message.argument);
+    case 'snapSteps':
+      return void (editor.gizmo.steps.value = message.steps);
     case 'play':
       // Scripts read the keys of the viewport.
       editor.viewport.canvas.focus();
       return editor.playback.play(message.scriptTimeout);
-    case 'pickedFile':
-      return receivePickedFile(message.link);
+    case 'answer':
+      return receiveAnswer(message.id, message.result);
     case 'asset':
       return assets.receive(message.reply);
     case 'document':

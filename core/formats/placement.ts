@@ -30,10 +30,16 @@ export function isInside(format: Format, node: Node | undefined, ancestor: Node)
   return node !== undefined && (node === ancestor || isInside(format, format.parentOf(node), ancestor));
 }
 
-/** Leaves out each node that is inside another of them, since it goes wherever that one goes. */
-export function outermost(format: Format, nodes: readonly Node[]): Node[] {
+/** Tests whether a node is one of these, or somewhere under one. */
+export function insideAny(format: Format, nodes: readonly Node[]): (node: Node | undefined) => boolean {
   const chosen = new Set(nodes);
   const isCovered = (node: Node | undefined): boolean =>
     node !== undefined && (chosen.has(node) || isCovered(format.parentOf(node)));
-  return [...chosen].filter((node) => !isCovered(format.parentOf(node)));
+  return isCovered;
+}
+
+/** Leaves out each node that is inside another of them, since it goes wherever that one goes. */
+export function outermost(format: Format, nodes: readonly Node[]): Node[] {
+  const isCovered = insideAny(format, nodes);
+  return [...new Set(nodes)].filter((node) => !isCovered(format.parentOf(node)));
 }

@@ -42,6 +42,37 @@ export class EditorTab {
     await this.shows('Name', name);
   }
 
+  selectedNames() {
+    return this.frame.getByRole('treeitem', { selected: true }).evaluateAll((rows) => rows.map((row) => row.ariaLabel));
+  }
+
+  hasSelected(...names) {
+    return becomes(() => this.selectedNames(), names);
+  }
+
+  /** The hierarchy as it is shown, with a space for each level. */
+  outline() {
+    const rows = this.frame.getByRole('treeitem');
+    return rows.evaluateAll((all) => all.slice(1).map((row) => ' '.repeat(row.ariaLevel - 2) + row.ariaLabel));
+  }
+
+  async selectSeveral(first, ...others) {
+    await this.row(first).click();
+    for (const name of others) await this.row(name).click({ modifiers: ['Control'] });
+    await becomes(async () => (await this.selectedNames()).length, 1 + others.length);
+  }
+
+  async withKey(key, act) {
+    await this.page.keyboard.down(key);
+    await act().finally(() => this.page.keyboard.up(key));
+  }
+
+  /** Opens one of the toolbar's menus. */
+  async menu(button, label) {
+    await this.frame.getByRole('toolbar').getByRole('button', { name: button }).click();
+    await this.workbench.choose(label);
+  }
+
   shows(label, value) {
     return becomes(() => this.field(label).inputValue(), value);
   }
@@ -157,7 +188,16 @@ export class EditorTab {
 
   async colorAt(point) {
     await this.frames();
-    const [x, y] = await this.pixelOf(point);
+    return this.colorOfPixel(...(await this.pixelOf(point)));
+  }
+
+  /** Where the end of an axis lies in the corner of the viewport, from -1 to 1 and with y up. */
+  async axisOnScreen(name) {
+    const [x, y = 0] = (await this.button(name).evaluate(({ style }) => style.translate)).split(' ').map(parseFloat);
+    return [x / 25, -y / 25];
+  }
+
+  async colorOfPixel(x, y) {
     return [...PNG.sync.read(await this.page.screenshot({ clip: { x, y, width: 1, height: 1 } })).data.subarray(0, 3)];
   }
 

@@ -33,6 +33,7 @@ export class Workbench {
     const page = (workbench.page = await workbench.browser.newPage({
       viewport: { width: 1360, height: 800 },
       reducedMotion: 'reduce',
+      permissions: ['clipboard-read', 'clipboard-write'],
     }));
     page.setDefaultTimeout(PATIENCE);
     page.on('dialog', (dialog) => dialog.accept());
@@ -121,6 +122,13 @@ export class Workbench {
       await this.page.keyboard.press('Enter');
       await this.quickInput.waitFor({ state: 'hidden', timeout: 4000 });
     });
+  }
+
+  /** Of a context menu, which ignores a click that comes as soon as it has opened. */
+  async menuItem(name) {
+    const item = this.page.getByRole('menuitem', { name: new RegExp(`^${name.replaceAll('.', '\\.')}`) });
+    await item.hover();
+    await this.page.keyboard.press('Enter');
   }
 
   command(title) {

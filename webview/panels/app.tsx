@@ -1,9 +1,9 @@
 import type { Editor } from '../editor';
 import { Console } from './console';
-import { Hierarchy } from './hierarchy';
+import { Hierarchy } from './hierarchy/hierarchy';
 import { Inspector } from './inspector/inspector';
 import { Sash } from './sash';
-import { Stage } from './stage';
+import { Stage } from './stage/stage';
 import { Toolbar } from './toolbar';
 import { UnreadablePage } from './unreadable-page';
 

@@ -4,6 +4,7 @@ import type { NodeRole } from '../../core/formats/format';
 const DRAWN: Record<string, string> = {
   rotate: 'M13.5 8a5.5 5.5 0 1 1-1.6-3.9L13.5 5.7M13.5 2v3.7H9.8M8 7.2v1.6M7.2 8h1.6',
   scale: 'M2.5 8.5h5v5h-5zM7.5 8.5l6-6M9.5 2.5h4v4',
+  pivot: 'M8 1.5v3M8 11.5v3M1.5 8h3M11.5 8h3M6.5 8a1.5 1.5 0 1 0 3 0a1.5 1.5 0 1 0-3 0',
   grid: 'M1.5 5.5h13M1.5 10.5h13M5.5 1.5v13M10.5 1.5v13',
   terrain: 'M1.5 13.5l4.5-9 3 6 2-3 3.5 6z',
   water: 'M1.5 6q1.6-2 3.25 0t3.25 0t3.25 0t3.25 0M1.5 10.5q1.6-2 3.25 0t3.25 0t3.25 0t3.25 0',

@@ -1,22 +1,32 @@
 import type { ViewCommand } from '../../core/protocol';
-import { runCommand } from '../commands';
+import { runCommand, showMenu } from '../commands';
+import { PIVOTS, SNAPS } from '../commands/view';
 import type { Editor } from '../editor';
-import { post } from '../host';
+import { call } from '../host';
 import { Icon, IconButton } from './icon';
+
+const TOOLS = [
+  { tool: 'select', icon: 'inspect', label: 'Select', shortcut: 'B' },
+  { tool: 'move', icon: 'move', label: 'Move', shortcut: 'W' },
+  { tool: 'rotate', icon: 'rotate', label: 'Rotate', shortcut: 'E' },
+  { tool: 'scale', icon: 'scale', label: 'Scale', shortcut: 'R' },
+  { tool: 'ruler', icon: 'symbol-ruler', label: 'Ruler', shortcut: 'M' },
+] as const;
 
 export function Toolbar({ editor }: { editor: Editor }) {
   const { preferences, playback, canEdit, mirror } = editor;
   const run = (command: ViewCommand) => () => runCommand(editor, command);
-  const request = (name: 'play' | 'add') => () => post({ type: 'request', request: name });
-  const [tool, isLocal, state] = [preferences.tool.value, preferences.usesLocalAxes.value, playback.state.value];
+  const [isLocal, state] = [preferences.usesLocalAxes.value, playback.state.value];
   const [isLocked, isStopped] = [!canEdit.value, state === 'stopped'];
+  const snap = SNAPS.find(({ id }) => id === preferences.snap.value)!;
+  const pivot = PIVOTS.find(({ id }) => id === preferences.pivot.value)!;
   const panelToggle = (icon: string, name: 'Hierarchy' | 'Console' | 'Inspector') => {
-    const isShown = preferences[`shows${name}`].value;
+    const shows = preferences[`shows${name}`];
     return (
       <IconButton
-        icon={isShown ? icon : `${icon}-off`}
-        label={`${isShown ? 'Hide' : 'Show'} ${name}`}
-        onClick={run(`toggle${name}`)}
+        icon={shows.value ? icon : `${icon}-off`}
+        label={`${shows.value ? 'Hide' : 'Show'} ${name}`}
+        onClick={() => (shows.value = !shows.value)}
       />
     );
   };
@@ -24,30 +34,16 @@ export function Toolbar({ editor }: { editor: Editor }) {
   return (
     <div class="toolbar" role="toolbar" aria-label="Scene tools">
       <div class="tools">
-        <IconButton
-          icon="move"
-          label="Move"
-          shortcut="W"
-          pressed={tool === 'move'}
-          disabled={isLocked}
-          onClick={run('moveTool')}
-        />
-        <IconButton
-          icon="rotate"
-          label="Rotate"
-          shortcut="E"
-          pressed={tool === 'rotate'}
-          disabled={isLocked}
-          onClick={run('rotateTool')}
-        />
-        <IconButton
-          icon="scale"
-          label="Scale"
-          shortcut="R"
-          pressed={tool === 'scale'}
-          disabled={isLocked}
-          onClick={run('scaleTool')}
-        />
+        {TOOLS.map(({ tool, ...look }) => (
+          <IconButton
+            key={tool}
+            {...look}
+            pressed={tool === preferences.tool.value}
+            disabled={isLocked && tool !== 'select' && tool !== 'ruler'}
+            onClick={run(`${tool}Tool`)}
+          />
+        ))}
+        <span class="divider" />
         <IconButton
           icon={isLocal ? 'symbol-method' : 'globe'}
           label={isLocal ? 'Local axes: switch to world' : 'World axes: switch to local'}
@@ -56,8 +52,31 @@ export function Toolbar({ editor }: { editor: Editor }) {
           disabled={isLocked}
           onClick={run('toggleSpace')}
         />
+        <IconButton
+          icon="magnet"
+          label={`Snap: ${snap.label}`}
+          text={snap.id === 'off' ? 'Snap' : snap.label}
+          pressed={snap.id !== 'off'}
+          disabled={isLocked}
+          onClick={run('chooseSnap')}
+        />
+        <IconButton
+          icon="pivot"
+          label={`Pivot: ${pivot.label}`}
+          text={pivot.label}
+          disabled={isLocked}
+          onClick={run('choosePivot')}
+        />
         <span class="divider" />
-        <IconButton icon="add" label="Add" text="Add" disabled={isLocked} onClick={request('add')} />
+        <IconButton icon="add" label="Add" text="Add" disabled={isLocked} onClick={run('add')} />
+        <IconButton
+          icon="layers"
+          label="Arrange"
+          text="Arrange"
+          disabled={isLocked}
+          onClick={() => showMenu(editor, 'Arrange')}
+        />
+        <IconButton icon="eye" label="View" text="View" onClick={() => showMenu(editor, 'View')} />
         {mirror.isReadOnly.value && (
           <span class="note">
             <Icon name="lock-small" /> Read-only
@@ -65,7 +84,12 @@ export function Toolbar({ editor }: { editor: Editor }) {
         )}
       </div>
       <div class="tools transport">
-        <IconButton icon="play" label="Play" disabled={!isStopped && state !== 'paused'} onClick={request('play')} />
+        <IconButton
+          icon="play"
+          label="Play"
+          disabled={!isStopped && state !== 'paused'}
+          onClick={() => void call('play')}
+        />
         <IconButton
           icon="debug-pause"
           label="Pause"

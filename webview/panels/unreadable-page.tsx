@@ -1,12 +1,12 @@
 import { kindByName } from '../../core/formats/open';
 import type { Unreadable } from '../../core/protocol';
-import { post } from '../host';
+import { call } from '../host';
 import { Icon } from './icon';
 
 export function UnreadablePage({ fault, isReadOnly }: { fault: Unreadable; isReadOnly: boolean }) {
   const { name, kind, message, position, excerpt } = fault;
   const canFill = kind === 'empty' && !isReadOnly;
-  const request = (wanted: 'openAsText' | 'fillEmptyFile') => () => post({ type: 'request', request: wanted });
+  const request = (wanted: 'openAsText' | 'fillEmptyFile') => () => void call(wanted);
   return (
     <main class={`unreadable ${kind}`}>
       <Icon name={kind === 'broken' ? 'error' : 'file'} />

@@ -1,10 +1,17 @@
 import { signal, type Signal } from '@preact/signals';
 import { recall, remember } from '../host';
 
-export type Tool = 'move' | 'rotate' | 'scale';
+export type Tool = 'select' | 'move' | 'rotate' | 'scale' | 'ruler';
+export type Snap = 'off' | 'grid' | 'surface' | 'vertex';
+export type Pivot = 'centre' | 'active' | 'each';
+/** The tabs under the viewport. */
+export type Dock = 'console' | 'assets';
 
 const DEFAULTS = {
   tool: 'move' as Tool,
+  snap: 'off' as Snap,
+  pivot: 'centre' as Pivot,
+  dock: 'console' as Dock,
   usesLocalAxes: false,
   showsHelpers: true,
   showsHierarchy: true,

@@ -5,6 +5,8 @@ import { SceneGraph } from '../../core/build/scene-graph';
 import type { Format, Node } from '../../core/formats/format';
 import { Instancer } from './instancer';
 import { Markers } from './markers';
+import { isConcealed, setConcealed } from './objects';
+import type { NodeTest } from './view';
 
 /** Everything that is made from one state of the document, and thrown away with it. */
 export class Drawing {
@@ -14,6 +16,7 @@ export class Drawing {
   /** Each node's object and the parts inside it. */
   readonly parts = new Set<Object3D>();
   lights = 0;
+  private isConcealed: NodeTest | undefined;
 
   constructor(format: Format, services: BuildServices, onChange: () => void) {
     const built: [Node, Object3D][] = [];
@@ -38,6 +41,18 @@ export class Drawing {
     });
   }
 
+  conceal(test: NodeTest | undefined): void {
+    if (!test && !this.isConcealed) return;
+    this.isConcealed = test;
+    for (const part of this.parts) {
+      const wanted = this.shouldConceal(part);
+      if (wanted === isConcealed(part)) continue;
+      setConcealed(part, wanted);
+      this.instancer.update(part);
+      this.markers.update(part);
+    }
+  }
+
   dispose(): void {
     for (const part of this.parts) release(part);
     this.instancer.dispose();
@@ -45,11 +60,14 @@ export class Drawing {
     this.graph.dispose();
   }
 
+  private shouldConceal(part: Object3D): boolean {
+    return this.isConcealed?.(this.graph.nodeOf(part)!) ?? false;
+  }
+
   private adopt(node: Node, object: Object3D): void {
-    this.markers.add(object, node.handle, this.graph.format.typeOf(node).role);
+    this.markers.add(object, node, this.graph.format.typeOf(node).role);
     for (const part of this.graph.partsOf(object)) {
-      // An editor shows every layer.
-      part.layers.set(0);
+      setConcealed(part, this.shouldConceal(part));
       this.parts.add(part);
       this.instancer.add(part);
       if ('isLight' in part) this.lights++;

@@ -1,8 +1,6 @@
 import { DynamicDrawUsage, Group, InstancedMesh, type Material, type Matrix4, type Mesh, type Object3D } from 'three';
-import { isShown } from './objects';
+import { BATCHED_LAYER, isConcealed, isShown } from './objects';
 
-/** Where a mesh waits while a batch draws it. The viewport's camera skips this layer, and the outline's does not. */
-export const BATCHED_LAYER = 31;
 const FEWEST_INSTANCES = 2;
 /** Instance matrices are 32-bit, and begin to jitter beyond this many metres. */
 const FARTHEST = 1e4;
@@ -67,7 +65,7 @@ export class Instancer {
     batch.drawn = undefined;
     batch.slots.clear();
     if (!batch.members.size) this.batches.delete(batch.key);
-    for (const mesh of batch.members) mesh.layers.set(0);
+    for (const mesh of batch.members) if (!isConcealed(mesh)) mesh.layers.set(0);
     const meshes = [...batch.members].filter(canBeInstance);
     if (meshes.length < FEWEST_INSTANCES) return;
 

@@ -1,33 +1,25 @@
-import { BufferGeometry, Group, Points, PointsMaterial, Texture, Vector3, SRGBColorSpace, type Object3D } from 'three';
-import type { Handle } from '../../core/document/record-tree';
-import type { NodeRole } from '../../core/formats/format';
-import { isShown } from './objects';
-import type { Aim } from './view';
+import { BufferGeometry, Group, Points, PointsMaterial, SRGBColorSpace, Texture, type Object3D } from 'three';
+import type { Node, NodeRole } from '../../core/formats/format';
+import { glyphFor, type Glyph } from './marker-glyphs';
+import { isShown, placeOf } from './objects';
+import { SELECTION_COLOR } from './outline';
+import type { Aim, Hit, NodeTest } from './view';
 
 const SIZE = 24;
-/** SVG paths in a square of 24. */
-const GLYPHS: Partial<Record<NodeRole, { color: string; path: string }>> = {
-  light: {
-    color: '#ffd866',
-    path: 'M9 12a3 3 0 1 0 6 0a3 3 0 1 0-6 0M12 5v1.5M12 17.5V19M5 12h1.5M17.5 12H19M7 7l1 1M16 16l1 1M7 17l1-1M16 8l1-1',
-  },
-  camera: { color: '#9cdcfe', path: 'M5.5 8.5h9v7h-9zM14.5 11l4-2v6l-4-2' },
-  unknown: { color: '#f0a0ff', path: 'M9.3 9.7a2.7 2.7 0 1 1 4 2.4c-.9.5-1.3 1-1.3 1.9M12 16.8v.2' },
-};
-/** These shine from everywhere, so a marker would only be in the way. */
-const PLACELESS = new Set(['AmbientLight', 'HemisphereLight', 'LightProbe']);
 
-const materials = new Map<NodeRole, PointsMaterial>();
+const materials = new Map<string, PointsMaterial>();
 
 /** Badges for the nodes that have nothing to draw, so that they can be seen and clicked. */
 export class Markers {
   readonly group = new Group();
-  private readonly marked = new Map<Object3D, { handle: Handle; role: NodeRole }>();
+  private readonly marked = new Map<Object3D, { node: Node; glyph: Glyph }>();
+  private selected: readonly Object3D[] = [];
   private isStale = false;
 
-  add(object: Object3D, handle: Handle, role: NodeRole): void {
-    if (!GLYPHS[role] || PLACELESS.has(object.type)) return;
-    this.marked.set(object, { handle, role });
+  add(object: Object3D, node: Node, role: NodeRole): void {
+    const glyph = glyphFor(object, role);
+    if (!glyph) return;
+    this.marked.set(object, { node, glyph });
     this.isStale = true;
   }
 
@@ -39,26 +31,38 @@ export class Markers {
     this.isStale ||= this.marked.has(object);
   }
 
-  pick({ camera, pointer, size }: Aim): Handle | undefined {
-    let [nearest, found]: [number, Handle?] = [SIZE / 2];
-    for (const [object, { handle }] of this.marked) {
+  shows(object: Object3D): boolean {
+    return this.group.visible && this.marked.has(object) && isShown(object);
+  }
+
+  pick({ camera, pointer, size }: Aim, skips?: NodeTest): Hit | undefined {
+    let [nearest, found]: [number, Hit?] = [SIZE / 2];
+    for (const [object, { node }] of this.marked) {
       const { x, y, z } = placeOf(object).project(camera);
       const distance = Math.hypot((x - pointer.x) * size.x, (y - pointer.y) * size.y) / 2;
-      if (distance < nearest && Math.abs(z) < 1 && isShown(object)) [nearest, found] = [distance, handle];
+      if (distance < nearest && Math.abs(z) < 1 && this.shows(object) && !skips?.(node))
+        [nearest, found] = [distance, { node, point: placeOf(object), isMarker: true }];
     }
     return found;
   }
 
   /** Call it before drawing. */
-  flush(): void {
-    if (!this.isStale) return;
-    this.isStale = false;
+  flush(selectedObjects: readonly Object3D[]): void {
+    const selected = selectedObjects.filter((object) => this.marked.has(object));
+    const isSame = selected.length === this.selected.length && selected.every((each, i) => each === this.selected[i]);
+    if (!this.isStale && isSame) return;
+    [this.isStale, this.selected] = [false, selected];
     this.dispose();
-    for (const role of Object.keys(GLYPHS) as NodeRole[]) {
-      const objects = [...this.marked].filter(([object, marker]) => marker.role === role && isShown(object));
-      const geometry = new BufferGeometry().setFromPoints(objects.map(([object]) => placeOf(object)));
-      if (objects.length) this.group.add(new Points(geometry, materialFor(role)));
+    const batches = new Map<PointsMaterial, Object3D[]>();
+    const tinted = new Set(selected);
+    for (const [object, { glyph }] of this.marked) {
+      const material = materialFor(glyph, tinted.has(object));
+      if (!batches.has(material)) batches.set(material, []);
+      if (isShown(object)) batches.get(material)!.push(object);
     }
+    for (const [material, objects] of batches)
+      if (objects.length)
+        this.group.add(new Points(new BufferGeometry().setFromPoints(objects.map(placeOf)), material));
   }
 
   dispose(): void {
@@ -67,25 +71,25 @@ export class Markers {
   }
 }
 
-const placeOf = (object: Object3D): Vector3 => new Vector3().setFromMatrixPosition(object.matrixWorld);
-
-function materialFor(role: NodeRole): PointsMaterial {
-  if (!materials.has(role)) {
-    const map = Object.assign(new Texture(badge(GLYPHS[role]!)), { colorSpace: SRGBColorSpace, needsUpdate: true });
+function materialFor(glyph: Glyph, isSelected: boolean): PointsMaterial {
+  const key = `${isSelected}${glyph.path}`;
+  if (!materials.has(key)) {
+    const map = Object.assign(new Texture(badge(glyph, isSelected)), { colorSpace: SRGBColorSpace, needsUpdate: true });
     const flat = { sizeAttenuation: false, transparent: true, depthTest: false, toneMapped: false };
-    materials.set(role, new PointsMaterial({ map, size: SIZE, ...flat }));
+    materials.set(key, new PointsMaterial({ map, size: SIZE, ...flat }));
   }
-  return materials.get(role)!;
+  return materials.get(key)!;
 }
 
-function badge({ color, path }: { color: string; path: string }): HTMLCanvasElement {
+function badge({ color, path }: Glyph, isSelected: boolean): HTMLCanvasElement {
   const sharpness = 2;
+  const css = (hex: number): string => `#${hex.toString(16).padStart(6, '0')}`;
   const canvas = Object.assign(document.createElement('canvas'), { width: SIZE * sharpness, height: SIZE * sharpness });
   const pen = canvas.getContext('2d')!;
   pen.scale(sharpness, sharpness);
   Object.assign(pen, {
-    fillStyle: '#16181dd0',
-    strokeStyle: color,
+    fillStyle: isSelected ? css(SELECTION_COLOR) : '#16181dd0',
+    strokeStyle: isSelected ? '#16181d' : css(color),
     lineWidth: 1.5,
     lineCap: 'round',
     lineJoin: 'round',

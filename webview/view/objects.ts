@@ -1,6 +1,22 @@
-import type { Object3D } from 'three';
+import { Vector3, type Object3D } from 'three';
 
-/** Whether the object and all above it are visible. */
-export function isShown(object: Object3D | null): boolean {
-  return !object || (object.visible && isShown(object.parent));
+/** Where a mesh waits while a batch draws it. The viewport's camera skips this layer, and the outline's does not. */
+export const BATCHED_LAYER = 31;
+/** No camera looks at this one. */
+const CONCEALED_LAYER = 30;
+
+/** By layer, because `visible` belongs to the document and to scripts, and would take the children with it. */
+export function setConcealed(part: Object3D, isConcealed: boolean): void {
+  // An editor shows every layer that a file names.
+  part.layers.set(isConcealed ? CONCEALED_LAYER : 0);
 }
+
+export const isConcealed = (part: Object3D): boolean => part.layers.isEnabled(CONCEALED_LAYER);
+
+/** Whether the part is drawn: it is not concealed, and it and all above it are visible. */
+export function isShown(part: Object3D): boolean {
+  for (let above: Object3D | null = part; above; above = above.parent) if (!above.visible) return false;
+  return !isConcealed(part);
+}
+
+export const placeOf = (object: Object3D): Vector3 => new Vector3().setFromMatrixPosition(object.matrixWorld);

@@ -1,4 +1,5 @@
 import {
+  Color,
   DoubleSide,
   MeshBasicMaterial,
   Scene,
@@ -10,16 +11,12 @@ import {
   type WebGLRenderer,
 } from 'three';
 import { FullScreenQuad } from 'three/addons/postprocessing/Pass.js';
-import { BATCHED_LAYER } from './instancer';
+import { SCREEN_VERTEX } from './effects/depth-shaders';
+import { BATCHED_LAYER } from './objects';
+
+export const SELECTION_COLOR = 0xff9e29;
 
 const WIDTH = 1.5;
-
-const VERTEX = `
-  varying vec2 at;
-  void main() {
-    at = uv;
-    gl_Position = vec4(position.xy, 0.0, 1.0);
-  }`;
 
 const FRAGMENT = `
   uniform sampler2D mask;
@@ -28,11 +25,11 @@ const FRAGMENT = `
   float covered(float x, float y) { return texture2D(mask, at + reach * vec2(x, y)).a; }
   void main() {
     float near = covered(1.0, 1.0) + covered(1.0, -1.0) + covered(-1.0, 1.0) + covered(-1.0, -1.0);
-    gl_FragColor = vec4(1.0, 0.62, 0.16, min(near, 1.0) * (1.0 - covered(0.0, 0.0)));
+    gl_FragColor = vec4(${new Color(SELECTION_COLOR).convertLinearToSRGB().toArray().join()}, min(near, 1.0) * (1.0 - covered(0.0, 0.0)));
   }`;
 
 /**
- * Draws a line round an object's silhouette, through whatever is in front.
+ * Draws a line round the silhouette of some objects, through whatever is in front.
  * three.js's OutlinePass needs the whole picture to go through a composer, which would change its colours.
  */
 export class Outline {
@@ -42,7 +39,7 @@ export class Outline {
   private readonly quad = new FullScreenQuad(
     new ShaderMaterial({
       uniforms: { mask: { value: this.mask.texture }, reach: { value: this.reach } },
-      vertexShader: VERTEX,
+      vertexShader: SCREEN_VERTEX,
       fragmentShader: FRAGMENT,
       transparent: true,
       depthTest: false,
@@ -54,13 +51,14 @@ export class Outline {
     this.scene.matrixWorldAutoUpdate = false;
   }
 
-  draw(renderer: WebGLRenderer, camera: Camera, object: Object3D): void {
+  draw(renderer: WebGLRenderer, camera: Camera, objects: Object3D[]): void {
+    if (!objects.length) return;
     const { x: width, y: height } = renderer.getDrawingBufferSize(this.reach);
     this.mask.setSize(width, height);
     this.reach.set(1 / width, 1 / height).multiplyScalar(WIDTH * renderer.getPixelRatio());
 
-    // Not `add`, which would take the object from its parent.
-    this.scene.children = [object];
+    // Not `add`, which would take the objects from their parents.
+    this.scene.children = objects;
     camera.layers.enable(BATCHED_LAYER);
     renderer.setRenderTarget(this.mask);
     renderer.setClearColor(0, 0);

@@ -1,5 +1,9 @@
 import * as THREE from 'three';
+import { readRender } from '../../core/components/render';
+import type { Drawing } from './drawing';
+import { Effects, needsEffects } from './effects/effects';
 import { Grid } from './grid';
+import { Guides, type Lens } from './guides';
 import type { Orbit } from './orbit';
 import { Outline } from './outline';
 import type { Picture } from './picture';
@@ -13,13 +17,28 @@ const TONE_MAPPINGS = new Map<string, THREE.ToneMapping>([
   ['agx', THREE.AgXToneMapping],
   ['neutral', THREE.NeutralToneMapping],
 ]);
+const SHADOW_TYPES = new Map<string, THREE.ShadowMapType>([
+  ['basic', THREE.BasicShadowMap],
+  ['vsm', THREE.VSMShadowMap],
+]);
+
+/** The corner of the viewport that shows what a camera sees. In CSS pixels, from the bottom left. */
+export interface Inset {
+  lens: Lens;
+  area: THREE.Vector4;
+}
 
 export interface Frame {
   picture: Picture;
   orbit: Orbit;
   /** Drawn over everything else. */
-  tools: THREE.Scene;
-  showsHelpers: boolean;
+  tools?: THREE.Scene;
+  inset?: Inset;
+  showsGrid: boolean;
+  showsMarkers: boolean;
+  showsSelection: boolean;
+  /** Lights a scene that has no light of its own. */
+  lendsLight: boolean;
   shadowsChanged: boolean;
 }
 
@@ -27,9 +46,11 @@ export interface Frame {
 export class Painter {
   private readonly renderer: THREE.WebGLRenderer;
   private readonly grid = new Grid();
-  private readonly helpers = new THREE.Scene().add(this.grid);
+  private readonly guides = new Guides();
+  private readonly helpers = new THREE.Scene().add(this.grid, this.guides);
   private readonly outline = new Outline();
   private readonly workLight = workLight();
+  private effects: Effects | undefined;
 
   /** Throws where there is no WebGL 2. */
   constructor(canvas: HTMLCanvasElement) {
@@ -43,40 +64,79 @@ export class Painter {
     this.renderer.setDrawingBufferSize(x, y, Math.min(devicePixelRatio, 2));
   }
 
-  paint({ picture, orbit: { camera, target }, tools, showsHelpers, shadowsChanged }: Frame): void {
+  paint(frame: Frame): void {
     const { renderer } = this;
+    const { picture, orbit, tools, inset } = frame;
+    const { camera } = orbit;
     renderer.setRenderTarget(null);
     renderer.setClearColor(0, 0);
     renderer.clear();
     if (!picture.drawing) return;
-    const { graph, instancer, markers, lights } = picture.drawing;
-    renderer.toneMapping = TONE_MAPPINGS.get(graph.look.toneMapping) ?? THREE.ACESFilmicToneMapping;
-    renderer.toneMappingExposure = graph.look.exposure;
-    renderer.shadowMap.enabled = graph.look.shadows;
-    renderer.shadowMap.needsUpdate ||= shadowsChanged;
+    const { graph, markers, lights } = picture.drawing;
+    if (frame.lendsLight && !lights && !graph.scene.environment) graph.scene.add(this.workLight);
+    this.paintScene(picture.drawing, camera, frame.shadowsChanged);
 
-    instancer.flush();
-    if (showsHelpers && !lights && !graph.scene.environment) graph.scene.add(this.workLight);
-    renderer.render(graph.scene, camera);
+    const selected = frame.showsSelection ? picture.selectedObjects : [];
+    const { toneMapping } = renderer;
+    renderer.toneMapping = THREE.NoToneMapping;
+    [this.grid.visible, markers.group.visible] = [frame.showsGrid, frame.showsMarkers];
+    markers.flush(selected);
+    this.guides.show(selected);
+    this.grid.follow(camera, orbit.target, orbit.controls.distance);
+    renderer.render(this.helpers.add(markers.group), camera);
+    markers.group.removeFromParent();
+    if (selected.length) this.outline.draw(renderer, camera, picture.outlinedObjects);
+    if (tools) renderer.render(tools, camera);
+    renderer.toneMapping = toneMapping;
+    if (inset) this.paintInset(graph.scene, inset);
     this.workLight.removeFromParent();
+  }
+
+  private paintScene({ graph, instancer }: Drawing, camera: THREE.Camera, shadowsChanged: boolean): void {
+    const { renderer } = this;
+    const { scene, look } = graph;
+    const settings = readRender(graph.format);
+    renderer.toneMapping = TONE_MAPPINGS.get(look.toneMapping) ?? THREE.ACESFilmicToneMapping;
+    renderer.toneMappingExposure = look.exposure;
+    // three.js does not notice by itself that its shaders need shadows, or no longer do.
+    if (renderer.shadowMap.enabled !== look.shadows) scene.traverse(recompile);
+    renderer.shadowMap.enabled = look.shadows;
+    renderer.shadowMap.type = SHADOW_TYPES.get(settings.shadowtype) ?? THREE.PCFShadowMap;
+    renderer.shadowMap.needsUpdate ||= shadowsChanged;
+    instancer.flush();
+
+    // An orthographic camera stands so far back that fog would hide everything.
+    const { fog } = scene;
+    if ('isOrthographicCamera' in camera) scene.fog = null;
+    try {
+      if (needsEffects(settings)) (this.effects ??= new Effects()).draw(renderer, scene, camera, settings);
+      else renderer.render(scene, camera);
+    } finally {
+      scene.fog = fog;
+    }
     // A scene without a casting light leaves the request open, and the outline's pass must not answer it.
     renderer.shadowMap.needsUpdate = false;
+  }
 
-    renderer.toneMapping = THREE.NoToneMapping;
-    markers.group.visible = showsHelpers;
-    if (showsHelpers) {
-      markers.flush();
-      this.grid.follow(camera.position, target);
-      renderer.render(this.helpers.add(markers.group), camera);
-      markers.group.removeFromParent();
-    }
-    if (picture.highlightedObject) this.outline.draw(renderer, camera, picture.highlightedObject);
-    renderer.render(tools, camera);
+  private paintInset(scene: THREE.Scene, { lens, area }: Inset): void {
+    const { renderer } = this;
+    const whole = renderer.getViewport(new THREE.Vector4());
+    renderer.setViewport(area);
+    renderer.setScissor(area);
+    renderer.setScissorTest(true);
+    renderer.setClearColor(0, 1);
+    renderer.clear();
+    renderer.render(scene, lens);
+    renderer.setScissorTest(false);
+    renderer.setViewport(whole);
   }
 }
 
-/** For a scene that has no light of its own, which would otherwise be black. */
-function workLight(): THREE.Group {
+function recompile(part: THREE.Object3D): void {
+  for (const material of [(part as Partial<THREE.Mesh>).material ?? []].flat()) material.needsUpdate = true;
+}
+
+export function workLight(): THREE.Group {
   const key = new THREE.DirectionalLight(0xffffff, 1.8);
   key.position.set(3, 5, 4);
   const lights = new THREE.Group().add(key, new THREE.HemisphereLight(0xffffff, 0x555555, 1.2));

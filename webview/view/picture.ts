@@ -1,19 +1,29 @@
-import { Box3, Matrix4, Raycaster, Vector3, type Intersection, type Mesh, type Object3D } from 'three';
+import {
+  Box3,
+  Matrix4,
+  Mesh,
+  Vector3,
+  type Box2,
+  type Camera,
+  type InstancedMesh,
+  type Object3D,
+  type Ray,
+} from 'three';
 import type { BuildServices } from '../../core/build/builder';
 import type { Effect, Handle } from '../../core/document/record-tree';
-import type { Format } from '../../core/formats/format';
+import type { Format, Node } from '../../core/formats/format';
 import type { MirrorObserver } from '../state/mirror';
 import { Drawing } from './drawing';
-import { isShown } from './objects';
-import type { Aim, View } from './view';
+import { isShown, placeOf } from './objects';
+import { firstHit, instanceMatrix, isDrawn, nodesInArea, rayOf } from './picking';
+import type { Aim, Hit, NodeTest, View } from './view';
 
-/** How near a click has to come to a line or a point, in CSS pixels. */
-const PICK_RADIUS = 5;
+const MOST_VERTICES = 8000;
 
 /** The document as three.js objects, kept in step with it. */
 export class Picture implements View, MirrorObserver {
   drawing: Drawing | undefined;
-  private highlighted: Handle | undefined;
+  private highlighted: { nodes: readonly Node[]; instance?: number } = { nodes: [] };
   private readonly posed = new Set<Handle>();
   private readonly visibility = new Map<Handle, boolean>();
 
@@ -23,9 +33,18 @@ export class Picture implements View, MirrorObserver {
     private readonly onChange: (affectsShadows: boolean) => void,
   ) {}
 
-  get highlightedObject(): Object3D | undefined {
-    const object = this.highlighted === undefined ? undefined : this.objectOf(this.highlighted);
-    return object?.type !== 'Scene' && object && isShown(object) ? object : undefined;
+  get selectedObjects(): Object3D[] {
+    return this.objectsOf(this.highlighted.nodes);
+  }
+
+  /** What the outline goes round. */
+  get outlinedObjects(): Object3D[] {
+    const objects = this.selectedObjects.filter((object) => object.type !== 'Scene' && isShown(object));
+    const { instance } = this.highlighted;
+    const mesh = objects[0] as InstancedMesh | undefined;
+    if (instance === undefined || !mesh?.isInstancedMesh || instance >= mesh.count) return objects;
+    const alone = new Mesh(mesh.geometry, mesh.material);
+    return [Object.assign(alone, { matrixWorld: instanceMatrix(mesh, instance) })];
   }
 
   replaced(format: Format | undefined): void {
@@ -41,39 +60,51 @@ export class Picture implements View, MirrorObserver {
     this.onChange(true);
   }
 
-  pick(aim: Aim): Handle | undefined {
+  pick(aim: Aim, skips?: NodeTest): Hit | undefined {
     if (!this.drawing) return undefined;
-    const { graph, markers, parts } = this.drawing;
-    const marked = markers.group.visible ? markers.pick(aim) : undefined;
-    if (marked !== undefined) return marked;
-
-    const caster = new Raycaster();
-    caster.setFromCamera(aim.pointer, aim.camera);
-    const pixelsToSlope = 2 / aim.camera.projectionMatrix.elements[5] / aim.size.y;
-    const hits: Intersection[] = [];
-    for (const part of parts) {
-      const { material } = part as Partial<Mesh>;
-      if (!material || (!Array.isArray(material) && !material.visible) || !isShown(part)) continue;
-      if (!('isMesh' in part)) {
-        const distance = new Box3().setFromObject(part).getCenter(new Vector3()).distanceTo(caster.ray.origin);
-        caster.params.Line.threshold = caster.params.Points.threshold = PICK_RADIUS * pixelsToSlope * distance;
-      }
-      part.raycast(caster, hits);
-    }
-    return graph.nodeOf(hits.sort((a, b) => a.distance - b.distance)[0]?.object ?? null)?.handle;
+    return this.drawing.markers.pick(aim, skips) ?? firstHit(this.drawing, rayOf(aim), skips, aim);
   }
 
-  boundsOf(handle = this.drawing?.graph.format.root.handle): Box3 {
-    const object = handle === undefined ? undefined : this.objectOf(handle);
+  cast(ray: Ray, skips?: NodeTest): Hit | undefined {
+    return this.drawing && firstHit(this.drawing, ray, skips);
+  }
+
+  nodesIn(camera: Camera, area: Box2, skips?: NodeTest): Node[] {
+    return this.drawing ? nodesInArea(this.drawing, camera, area, skips) : [];
+  }
+
+  boundsOf(nodes: readonly Node[], isTight = false): Box3 {
     const bounds = new Box3();
-    if (!object) return bounds;
-    bounds.setFromObject(object);
-    return bounds.isEmpty() ? bounds.expandByPoint(new Vector3().setFromMatrixPosition(object.matrixWorld)) : bounds;
+    for (const object of this.objectsOf(nodes)) {
+      const own = new Box3().setFromObject(object, isTight);
+      bounds.union(own.isEmpty() ? own.expandByPoint(placeOf(object)) : own);
+    }
+    return bounds;
   }
 
-  highlight(handle: Handle | undefined): void {
-    this.highlighted = handle;
+  verticesOf(nodes: readonly Node[]): Vector3[] {
+    const meshes: Mesh[] = [];
+    for (const object of this.objectsOf(nodes))
+      object.traverse((part) => 'isMesh' in part && isDrawn(part) && meshes.push(part as Mesh));
+    const countOf = ({ geometry }: Mesh): number => geometry.attributes.position?.count ?? 0;
+    const stride = Math.ceil(meshes.reduce((sum, mesh) => sum + countOf(mesh), 0) / MOST_VERTICES);
+    const vertices: Vector3[] = [];
+    for (const mesh of meshes) {
+      const toWorld = 'isInstancedMesh' in mesh ? instanceMatrix(mesh as InstancedMesh, 0) : mesh.matrixWorld;
+      for (let i = 0; i < countOf(mesh); i += stride)
+        vertices.push(mesh.getVertexPosition(i, new Vector3()).applyMatrix4(toWorld));
+    }
+    return vertices;
+  }
+
+  highlight(nodes: readonly Node[], instance?: number): void {
+    this.highlighted = { nodes, instance };
     this.onChange(false);
+  }
+
+  conceal(isConcealed: NodeTest | undefined): void {
+    this.drawing?.conceal(isConcealed);
+    this.onChange(true);
   }
 
   poseOf(handle: Handle): { local: Matrix4; parentWorld: Matrix4 } | undefined {
@@ -110,5 +141,9 @@ export class Picture implements View, MirrorObserver {
 
   private objectOf(handle: Handle): Object3D | undefined {
     return this.drawing?.graph.objectOf(handle);
+  }
+
+  private objectsOf(nodes: readonly Node[]): Object3D[] {
+    return nodes.flatMap(({ handle }) => this.objectOf(handle) ?? []);
   }
 }

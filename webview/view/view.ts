@@ -1,5 +1,6 @@
-import type { Box3, Camera, Matrix4, Vector2 } from 'three';
+import type { Box2, Box3, Camera, Matrix4, Ray, Vector2, Vector3 } from 'three';
 import type { Handle } from '../../core/document/record-tree';
+import type { Node } from '../../core/formats/format';
 
 /** A point of the viewport, and how it is being looked through. */
 export interface Aim {
@@ -10,12 +11,36 @@ export interface Aim {
   size: Vector2;
 }
 
+/** Where a ray meets a node. Points and directions are in world space. */
+export interface Hit {
+  node: Node;
+  /** Which one, of an InstancedMesh. */
+  instance?: number;
+  point: Vector3;
+  /** Facing the ray. A marker, a line and a point have none. */
+  normal?: Vector3;
+  /** The nearest corner of the triangle. */
+  vertex?: Vector3;
+  isMarker?: boolean;
+}
+
+export type NodeTest = (node: Node) => boolean;
+
 /** All that a tool may know of what is drawn. Meshes and instances stay behind it. */
 export interface View {
-  pick(aim: Aim): Handle | undefined;
-  /** In world space, with the node's children. Without a handle, of everything. */
-  boundsOf(handle?: Handle): Box3;
-  highlight(handle: Handle | undefined): void;
+  /** A marker wins over what is behind it. */
+  pick(aim: Aim, skips?: NodeTest): Hit | undefined;
+  /** Meets surfaces only. */
+  cast(ray: Ray, skips?: NodeTest): Hit | undefined;
+  /** The outermost nodes that lie in an area of the viewport, in the units of `Aim.pointer`. */
+  nodesIn(camera: Camera, area: Box2, skips?: NodeTest): Node[];
+  /** In world space, with the nodes' children. `isTight` looks at every vertex. */
+  boundsOf(nodes: readonly Node[], isTight?: boolean): Box3;
+  /** At most some thousands, spread evenly. */
+  verticesOf(nodes: readonly Node[]): Vector3[];
+  highlight(nodes: readonly Node[], instance?: number): void;
+  /** Leaves nodes out of the picture, whatever the document says. */
+  conceal(isConcealed: NodeTest | undefined): void;
   /** As it is shown, which during a drag or Play is not what the document says. */
   poseOf(handle: Handle): { local: Matrix4; parentWorld: Matrix4 } | undefined;
   setPose(handle: Handle, matrix: ArrayLike<number>, offset?: number): void;

@@ -1,17 +1,20 @@
-import { signal, type ReadonlySignal } from '@preact/signals';
-import { Scene, Vector2 } from 'three';
+import { effect, signal, type ReadonlySignal } from '@preact/signals';
+import { Scene, Vector2, Vector4, type Vector3 } from 'three';
 import type { BuildServices } from '../../core/build/builder';
-import { asString } from '../../core/document/json';
-import { messageOf } from '../../core/errors';
-import type { Format } from '../../core/formats/format';
-import { recall, remember } from '../host';
+import { messageOf, UserError } from '../../core/errors';
 import type { Mirror } from '../state/mirror';
-import { Orbit, parseViewpoint, type Viewpoint } from './orbit';
-import { Painter } from './painter';
+import { isLens } from './guides';
+import { Orbit } from './orbit';
+import { Painter, type Frame, type Inset } from './painter';
 import { Picture } from './picture';
 import type { Aim, View } from './view';
 
 const LONGEST_FRAME_SECONDS = 0.25;
+const INSET_MARGIN = 8;
+const CONTEXT_LOST = 'The graphics driver was reset. The picture comes back by itself, and your edits are safe.';
+
+/** Moves the camera before a frame. @returns Whether it wants another frame. */
+export type Pilot = (seconds: number) => boolean;
 
 /** The canvas and its camera. It draws a frame only when something has changed. */
 export class Viewport {
@@ -19,20 +22,23 @@ export class Viewport {
   readonly orbit = new Orbit(this.canvas, () => this.requestFrame());
   /** Where a tool puts what it draws. */
   readonly tools = new Scene();
+  readonly pilots: Pilot[] = [];
   readonly view: View;
+  /** In CSS pixels. */
+  readonly size = signal(new Vector2());
+  /** Counts frames, for what the page lays over the canvas. */
+  readonly frames = signal(0);
   /** Why nothing is drawn. */
   readonly failure = signal<string | undefined>(undefined);
   /** While images and models are on their way. */
   readonly isLoading = signal(true);
+  /** Hides the marks that are only for editing. */
+  readonly isPlaying = signal(false);
   private readonly picture: Picture;
-  private readonly size = new Vector2();
   private readonly painter: Painter | undefined;
   private isFrameRequested = false;
   private lastFrame: number | undefined;
   private shadowsChanged = true;
-  private hasViewpoint = false;
-  /** Until the user moves the camera, a file without a viewpoint of its own is kept in view as it loads. */
-  private framesEverything = false;
 
   constructor(
     mirror: Mirror,
@@ -46,20 +52,39 @@ export class Viewport {
       this.failure.value = 'WebGL 2 is not available, so the scene is not drawn. You can still edit it in the panels.';
     }
     mirror.observe(this.picture);
-    mirror.observe({ replaced: (format) => format && void this.open(format) });
-    showsHelpers.subscribe(() => this.requestFrame());
+    mirror.observe({ replaced: () => void this.load() });
+    effect(() => {
+      void [showsHelpers.value, this.isPlaying.value];
+      this.requestFrame();
+    });
     new ResizeObserver(() => this.resize()).observe(this.canvas);
-    this.canvas.addEventListener('webglcontextrestored', () => this.requestFrame(true));
-    this.orbit.controls.addEventListener('control', () => (this.framesEverything = false));
-    this.orbit.controls.addEventListener('sleep', () => {
-      if (this.hasViewpoint) remember('viewpoint', this.orbit.viewpoint);
+    this.canvas.addEventListener('webglcontextlost', () => (this.failure.value = CONTEXT_LOST));
+    this.canvas.addEventListener('webglcontextrestored', () => {
+      this.failure.value = undefined;
+      this.requestFrame(true);
     });
   }
 
-  aimOf({ clientX, clientY }: MouseEvent): Aim {
+  /** The selected camera's own picture, if a camera is selected. */
+  get inset(): Inset | undefined {
+    const [lens, size] = [this.picture.selectedObjects.at(-1), this.size.peek()];
+    if (!isLens(lens) || !this.painter) return undefined;
+    const { elements } = lens.projectionMatrix;
+    const aspect = Math.min(Math.max(Math.abs(elements[5] / elements[0]) || 1, 0.2), 5);
+    const width = Math.round(Math.min(0.4 * size.x, 0.4 * size.y * aspect));
+    return { lens, area: new Vector4(size.x - width - INSET_MARGIN, INSET_MARGIN, width, Math.round(width / aspect)) };
+  }
+
+  aimOf({ clientX, clientY }: Pick<MouseEvent, 'clientX' | 'clientY'>): Aim {
     const { left, top, width, height } = this.canvas.getBoundingClientRect();
     const pointer = new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height);
-    return { camera: this.orbit.camera, pointer, size: this.size };
+    return { camera: this.orbit.camera, pointer, size: this.size.peek() };
+  }
+
+  /** From the canvas's top left, in CSS pixels. Nothing, for a point behind the camera. */
+  pixelOf(point: Vector3): Vector2 | undefined {
+    const { x, y, z } = point.clone().project(this.orbit.camera);
+    return Math.abs(z) <= 1 ? new Vector2(x + 1, 1 - y).multiply(this.size.peek()).divideScalar(2) : undefined;
   }
 
   requestFrame(shadowsChanged = false): void {
@@ -69,58 +94,53 @@ export class Viewport {
     requestAnimationFrame((now) => {
       this.isFrameRequested = false;
       const seconds = Math.min((now - (this.lastFrame ?? now - 16)) / 1000, LONGEST_FRAME_SECONDS);
-      const isMoving = this.orbit.advance(seconds);
+      const isPiloted = this.pilots.map((pilot) => pilot(seconds)).includes(true);
+      const isMoving = this.orbit.advance(seconds) || isPiloted;
       this.lastFrame = isMoving ? now : undefined;
       if (isMoving) this.requestFrame();
       this.paint();
     });
   }
 
-  private async open(format: Format): Promise<void> {
-    const { drawing } = this.picture;
-    if (!this.hasViewpoint) {
-      const { eye, target } = recall<Viewpoint>('viewpoint');
-      const chosen =
-        eye && target ? { eye, target } : parseViewpoint(asString(format.entryOf(format.root, 'editorView')));
-      if (chosen) this.orbit.viewpoint = chosen;
-      this.hasViewpoint = true;
-      this.framesEverything = !chosen;
-      this.keepInView();
-    }
-    this.isLoading.value = true;
-    await drawing?.graph.settled();
-    if (drawing !== this.picture.drawing) return;
-    this.keepInView();
-    this.isLoading.value = false;
-    if (this.size.x) this.framesEverything = false;
+  /** The scene alone, as a PNG of the viewport's size. */
+  async photograph(): Promise<Uint8Array> {
+    if (this.failure.peek()) throw new UserError('The viewport is not being drawn, so there is no picture to save.');
+    this.paint({ showsGrid: false, showsMarkers: false, showsSelection: false, tools: undefined, inset: undefined });
+    const taken = new Promise<Blob | null>((resolve) => this.canvas.toBlob(resolve, 'image/png'));
+    this.paint();
+    return new Uint8Array(await (await taken)!.arrayBuffer());
   }
 
-  private keepInView(): void {
-    if (this.framesEverything) this.orbit.frame(this.view.boundsOf(), false);
+  private async load(): Promise<void> {
+    const { drawing } = this.picture;
+    this.isLoading.value = true;
+    await drawing?.graph.settled();
+    if (drawing === this.picture.drawing) this.isLoading.value = false;
   }
 
   private resize(): void {
     const { clientWidth, clientHeight } = this.canvas;
     if (!clientWidth || !clientHeight) return;
-    this.size.set(clientWidth, clientHeight);
-    this.orbit.camera.aspect = clientWidth / clientHeight;
-    this.painter?.resize(this.size);
-    this.keepInView();
-    this.framesEverything &&= this.isLoading.peek();
+    this.orbit.aspect = clientWidth / clientHeight;
+    this.size.value = new Vector2(clientWidth, clientHeight);
+    this.painter?.resize(this.size.peek());
     // Resizing clears the canvas, and waiting for the next frame would show that.
     if (this.orbit.advance(0)) this.requestFrame();
     this.paint();
   }
 
-  private paint(): void {
-    if (!this.painter || !this.size.x) return;
-    const { picture, orbit, tools, shadowsChanged } = this;
+  private paint(overrides: Partial<Frame> = {}): void {
+    if (!this.painter || !this.size.peek().x || this.failure.peek() === CONTEXT_LOST) return;
+    const { picture, orbit, tools, inset, shadowsChanged } = this;
+    const [showsGrid, showsSelection] = [this.showsHelpers.peek(), !this.isPlaying.peek()];
+    const marks = { showsGrid, showsSelection, showsMarkers: showsGrid && showsSelection, lendsLight: showsGrid };
     this.shadowsChanged = false;
     try {
-      this.painter.paint({ picture, orbit, tools, shadowsChanged, showsHelpers: this.showsHelpers.peek() });
+      this.painter.paint({ picture, orbit, tools, inset, shadowsChanged, ...marks, ...overrides });
       this.failure.value = undefined;
     } catch (error) {
       this.failure.value = `three.js could not draw this scene. You can still edit it in the panels. ${messageOf(error)}`;
     }
+    this.frames.value++;
   }
 }

@@ -1,5 +1,5 @@
-import type { Handle } from '../../core/document/record-tree';
-import { labelOf, type Format, type Node } from '../../core/formats/format';
+import type { Handle } from '../../../core/document/record-tree';
+import { labelOf, type Format, type Node } from '../../../core/formats/format';
 
 export interface Row {
   node: Node;
@@ -29,3 +29,5 @@ export function rowsOf(format: Format, expanded: ReadonlySet<Handle>, filter: st
   visit(format.root, 0, 1, 1);
   return rows;
 }
+
+export const ROW_HEIGHT = 22;

@@ -1,0 +1,36 @@
+// Copied nodes are plain JSON on the system's clipboard, so they also cross between windows.
+import * as vscode from 'vscode';
+import { isAbsolutePath, isRemotePath } from '../core/assets';
+import { asString, isObject, type Json, type JsonObject } from '../core/document/json';
+import type { Handle } from '../core/document/record-tree';
+import { UserError } from '../core/errors';
+import { relink } from '../core/links';
+import { copyOf } from '../core/structure';
+import type { SceneDocument } from './scene-document';
+import { folderOf, linkTo } from './workspace-files';
+
+export async function copyNodes({ file, uri }: SceneDocument, nodes: Handle[]): Promise<boolean> {
+  if (!file) return false;
+  const content = { ...copyOf(file.format, nodes), copiedFrom: folderOf(uri)?.toString() };
+  await vscode.env.clipboard.writeText(JSON.stringify(content));
+  return true;
+}
+
+/** What the clipboard holds, with its links leading from `document` to the same files. */
+export async function copiedNodes(document: vscode.Uri): Promise<JsonObject> {
+  let content: Json = null;
+  try {
+    content = JSON.parse(await vscode.env.clipboard.readText()) as Json;
+  } catch {
+    // Reported below, like any other text.
+  }
+  if (!isObject(content) || !(content.object ?? content.entities))
+    throw new UserError('The clipboard holds no nodes. Copy some in a scene or a world first.');
+  const origin = asString(content.copiedFrom);
+  if (!origin || !content.object || origin === folderOf(document)?.toString()) return content;
+  return relink(content, (link) =>
+    isAbsolutePath(link) || isRemotePath(link)
+      ? link
+      : linkTo(vscode.Uri.joinPath(vscode.Uri.parse(origin), link.replaceAll('\\', '/')), document),
+  );
+}

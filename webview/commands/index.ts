@@ -1,0 +1,36 @@
+import { messageOf } from '../../core/errors';
+import type { ViewCommand } from '../../core/protocol';
+import type { Editor } from '../editor';
+import { call, choose } from '../host';
+import { NotNow } from '../state/notice';
+import { ARRANGE_COMMANDS } from './arrange';
+import type { Command } from './guards';
+import { MENUS } from './menus';
+import { STRUCTURE_COMMANDS } from './structure';
+import { VIEW_COMMANDS } from './view';
+
+const COMMANDS: Record<ViewCommand, Command> = {
+  ...STRUCTURE_COMMANDS,
+  ...ARRANGE_COMMANDS,
+  ...VIEW_COMMANDS,
+  pause: ({ playback }) => playback.togglePause(),
+  step: ({ playback }) => playback.step(),
+  stop: ({ playback }) => playback.stop(),
+};
+
+/** The palette, a shortcut and a button all end here. */
+export function runCommand(editor: Editor, command: ViewCommand, argument?: unknown): void {
+  if (editor.mirror.format.peek()) attempt(editor, () => COMMANDS[command](editor, argument));
+}
+
+export function showMenu(editor: Editor, name: keyof typeof MENUS): void {
+  void choose(name, MENUS[name]).then((choice) => choice && runCommand(editor, choice.command));
+}
+
+/** Tells the user why `work` failed, if it does. */
+export function attempt({ notice }: Editor, work: () => unknown): void {
+  new Promise((resolve) => resolve(work())).catch((error: unknown) => {
+    if (error instanceof NotNow) notice.show(error.message);
+    else void call('showFailure', messageOf(error));
+  });
+}

@@ -1,0 +1,114 @@
+// Commands that add, remove and rearrange nodes.
+import type { Vector3 } from 'three';
+import type { Handle } from '../../core/document/record-tree';
+import { labelOf, nodesUnder, type Format, type Node } from '../../core/formats/format';
+import { insideAny } from '../../core/formats/placement';
+import type { Vec3 } from '../../core/formats/transform';
+import type { Editor } from '../editor';
+import { call, choose } from '../host';
+import { NotNow } from '../state/notice';
+import { editable, handlesOf, selected, unlocked, type Command } from './guards';
+
+export const rounded = (point: Vector3): Vec3 =>
+  point.toArray().map((value) => Math.round((value || 0) * 10) / 10 + 0) as Vec3;
+
+/** Selects what an edit has made. */
+export function present({ selection, visibility }: Editor, handles: readonly Handle[] | undefined): void {
+  if (!handles?.length) return;
+  visibility.include(handles);
+  selection.selectAll(handles);
+}
+
+const onSelection =
+  (kind: 'duplicate' | 'group' | 'ungroup' | 'delete'): Command =>
+  async (editor) => {
+    editable(editor);
+    const nodes = kind === 'duplicate' ? selected(editor) : unlocked(editor);
+    present(editor, await editor.mirror.edit({ kind, nodes: handlesOf(nodes) }));
+  };
+
+/** Where the user is looking, or at the parent. */
+async function add(editor: Editor, id: unknown, parent?: Node): Promise<void> {
+  const { addables } = editable(editor);
+  const addable = typeof id === 'string' ? id : (await choose('Choose what to add', addables))?.id;
+  if (!addable) return;
+  const { orbit, view } = editor.viewport;
+  const pose = parent && view.poseOf(parent.handle);
+  const at = pose ? pose.parentWorld.multiply(pose.local).elements.slice(12, 15) : rounded(orbit.groundAlong());
+  present(editor, await editor.mirror.edit({ kind: 'add', addable, at: at as Vec3, parent: parent?.handle }));
+}
+
+async function copy(editor: Editor): Promise<boolean> {
+  const nodes = selected(editor);
+  const isCopied = (await call('copy', handlesOf(nodes))) ?? false;
+  if (isCopied) editor.notice.show(`Copied ${nodes.length === 1 ? '1 node' : `${nodes.length} nodes`}.`);
+  return isCopied;
+}
+
+/** Past the next sibling that is not selected. */
+const reorder =
+  (direction: 1 | -1): Command =>
+  (editor) => {
+    const [nodes, format] = [unlocked(editor), editable(editor)];
+    const parent = format.parentOf(nodes[0]!);
+    if (!parent || nodes.some((node) => format.parentOf(node) !== parent))
+      throw new NotNow('Select nodes that have the same parent.');
+    const siblings = format.childrenOf(parent);
+    const isChosen = (node: Node): boolean => editor.selection.handles.peek().has(node.handle);
+    const index = direction < 0 ? Math.max(siblings.findIndex(isChosen) - 1, 0) : siblings.findLastIndex(isChosen) + 2;
+    const before = siblings[index]?.handle;
+    return editor.mirror.edit({ kind: 'move', nodes: handlesOf(nodes), parent: parent.handle, before });
+  };
+
+async function reparent(editor: Editor): Promise<void> {
+  const [nodes, format] = [unlocked(editor), editable(editor)];
+  const isMoved = insideAny(format, nodes);
+  const parents = nodesUnder(format).filter((node) => format.can(node, 'children') && !isMoved(node));
+  const choices = parents.map((node) => ({ node, label: labelOf(format, node), description: pathTo(format, node) }));
+  const parent = (await choose('Choose the new parent', choices))?.node.handle;
+  if (parent !== undefined)
+    present(editor, await editor.mirror.edit({ kind: 'move', nodes: handlesOf(nodes), parent }));
+}
+
+function pathTo(format: Format, node: Node): string {
+  const parent = format.parentOf(node);
+  return parent && parent !== format.root
+    ? `${pathTo(format, parent)}/${labelOf(format, parent)}`.replace(/^\//, '')
+    : '';
+}
+
+export const STRUCTURE_COMMANDS = {
+  add: (editor, id) => add(editor, id),
+  addChild(editor, id) {
+    const parent = selected(editor).at(-1)!;
+    return add(editor, id, editable(editor).can(parent, 'children') ? parent : undefined);
+  },
+  delete: onSelection('delete'),
+  duplicate: onSelection('duplicate'),
+  group: onSelection('group'),
+  ungroup: onSelection('ungroup'),
+  copy,
+  async cut(editor) {
+    const nodes = handlesOf(unlocked(editor));
+    if (await copy(editor)) await editor.mirror.edit({ kind: 'delete', nodes });
+  },
+  async paste(editor) {
+    editable(editor);
+    present(editor, await call('paste'));
+  },
+  async copyName(editor) {
+    const format = editor.mirror.format.peek()!;
+    const names = selected(editor).map((node) => format.nameOf(node));
+    await call('copyText', names.join('\n'));
+    editor.notice.show(names.length === 1 ? `Copied "${names[0]}".` : `Copied ${names.length} names.`);
+  },
+  rename(editor) {
+    const node = selected(editor).at(-1)!;
+    if (!editable(editor).can(node, 'rename')) throw new NotNow('This node has no name in this format.');
+    editor.preferences.showsHierarchy.value = true;
+    editor.renaming.value = node.handle;
+  },
+  moveUp: reorder(-1),
+  moveDown: reorder(1),
+  reparent,
+} satisfies Record<string, Command>;

@@ -1,0 +1,142 @@
+import type { Signal } from '@preact/signals';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { COMPONENTS } from '../../../core/components';
+import { entriesOf } from '../../../core/components/component';
+import type { Handle } from '../../../core/document/record-tree';
+import { labelOf, type Format, type Node } from '../../../core/formats/format';
+import { runCommand } from '../../commands';
+import type { Editor } from '../../editor';
+import { Icon, ROLE_ICONS } from '../icon';
+import type { Drop } from './dragging';
+import type { Row } from './rows';
+
+interface Props {
+  editor: Editor;
+  format: Format;
+  row: Row;
+  isSelected: boolean;
+  drop?: Drop['place'];
+  revision: number;
+  onPress: (event: PointerEvent) => void;
+  onChoose: (event: MouseEvent) => void;
+}
+
+const stop = (event: Event): void => event.stopPropagation();
+
+export function TreeItem({ editor, format, row, isSelected, drop, onPress, onChoose }: Props) {
+  const { selection, visibility, renaming } = editor;
+  const { node, depth, isExpanded } = row;
+  const [label, type] = [labelOf(format, node), format.typeOf(node)];
+  const isInvisible = format.flagsOf(node).some(({ key, value }) => key === 'visible' && !value);
+  const isDimmed = isInvisible || visibility.isConcealed.value?.(node);
+  const components = COMPONENTS.filter(
+    (component) => format.can(node, 'components') && component.isOn(entriesOf(format, node)),
+  );
+  const details = [
+    type.label,
+    ...components.map((component) => component.label),
+    ...(isInvisible ? ['not visible'] : []),
+  ];
+  const menu = { webviewSection: 'node', isScene: format.kind === 'scene', preventDefaultContextMenuItems: true };
+
+  const mark = (marks: Signal<ReadonlySet<Handle>>, icons: [off: string, on: string], titles: [string, string]) => {
+    const state = marks.value.has(node.handle) ? 1 : 0;
+    const toggle = (event: Event): void => {
+      stop(event);
+      visibility.toggle(marks, [node]);
+    };
+    return (
+      <span class={state ? 'mark on' : 'mark'} title={titles[state]} onClick={toggle} onDblClick={stop}>
+        <Icon name={icons[state]} />
+      </span>
+    );
+  };
+  const fold = (event: Event): void => {
+    stop(event);
+    selection.setExpanded(node.handle, !isExpanded);
+  };
+
+  return (
+    <div
+      id={`node-${node.handle}`}
+      class={`row${isDimmed ? ' hidden' : ''}${selection.node.value === node ? ' active' : ''}`}
+      style={{ '--depth': depth }}
+      role="treeitem"
+      aria-label={label}
+      aria-level={depth + 1}
+      aria-posinset={row.place}
+      aria-setsize={row.siblings}
+      aria-expanded={isExpanded}
+      aria-selected={isSelected}
+      title={`${label} (${details.join(', ')})`}
+      data-drop={drop}
+      data-vscode-context={JSON.stringify(menu)}
+      onPointerDown={onPress}
+      onClick={onChoose}
+      onContextMenu={() => isSelected || selection.select(node.handle)}
+      onDblClick={() => runCommand(editor, 'rename')}
+    >
+      {isExpanded === undefined ? (
+        <span class="twistie" />
+      ) : (
+        <span class="twistie" onClick={fold} onDblClick={stop}>
+          <Icon name={isExpanded ? 'chevron-down' : 'chevron-right'} />
+        </span>
+      )}
+      <Icon name={ROLE_ICONS[type.role]} />
+      {renaming.value === node.handle ? (
+        <NameInput editor={editor} node={node} name={format.nameOf(node)} />
+      ) : (
+        <>
+          <span class="row-label">{label}</span>
+          <span class="badges">
+            {components.map(({ key, icon }) => (
+              <Icon key={key} name={icon} />
+            ))}
+          </span>
+          {node !== format.root && mark(visibility.locked, ['unlock', 'lock'], ['Lock (L)', 'Unlock (L)'])}
+          {node !== format.root && mark(visibility.hidden, ['eye', 'eye-closed'], ['Hide here (H)', 'Show (H)'])}
+        </>
+      )}
+    </div>
+  );
+}
+
+function NameInput({ editor: { mirror, renaming }, node, name }: { editor: Editor; node: Node; name: string }) {
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    input.current!.focus();
+    input.current!.select();
+  }, []);
+
+  function finish(keeps: boolean): void {
+    if (renaming.peek() !== node.handle) return;
+    renaming.value = undefined;
+    const typed = input.current!.value;
+    if (keeps && typed !== name) void mirror.edit({ kind: 'rename', node: node.handle, name: typed });
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (/^[zy]$/i.test(event.key)) stop(event);
+    if (event.isComposing || (event.key !== 'Enter' && event.key !== 'Escape')) return;
+    stop(event);
+    finish(event.key === 'Enter');
+    input.current!.closest<HTMLElement>('[role=tree]')!.focus();
+  }
+
+  return (
+    <input
+      ref={input}
+      type="text"
+      aria-label="New name"
+      spellcheck={false}
+      defaultValue={name}
+      onKeyDown={onKeyDown}
+      // The page itself loses the focus for a moment when the palette or a menu closes.
+      onBlur={() => document.hasFocus() && finish(true)}
+      onPointerDown={stop}
+      onClick={stop}
+      onDblClick={stop}
+    />
+  );
+}

@@ -1,0 +1,46 @@
+import { labelOf } from '../../../core/formats/format';
+import type { ViewCommand } from '../../../core/protocol';
+import { runCommand } from '../../commands';
+import type { Editor } from '../../editor';
+import { Icon, IconButton } from '../icon';
+
+/** Says which modes are on, each with its way out. */
+export function Modes({ editor }: { editor: Editor }) {
+  const { follower, flight, visibility, selection, mirror, preferences, ruler } = editor;
+  const mode = (icon: string, text: string, exit: string, command: ViewCommand) => (
+    <div class="status">
+      <Icon name={icon} />
+      <span class="status-text">{text}</span>
+      <IconButton icon="close" label={exit} onClick={() => runCommand(editor, command)} />
+    </div>
+  );
+  const subject = selection.node.value ? labelOf(mirror.format.value!, selection.node.value) : 'the next selection';
+  const [hidden, isolated] = [visibility.hidden.value.size, visibility.isolated.value.size];
+  const flying = `Flying at ${Number(flight.speed.value.toPrecision(2))} m/s: W A S D, Q E, drag to look`;
+  const isRulerIdle = preferences.tool.value === 'ruler' && !ruler.ends.value.length;
+  return (
+    <div class="modes">
+      <Progress editor={editor} />
+      {follower.isOn.value && mode('target', `Following ${subject}`, 'Stop Following', 'toggleFollow')}
+      {flight.isOn.value && mode('rocket', flying, 'Stop Flying', 'toggleFlight')}
+      {isolated + hidden > 0 && mode('eye-closed', isolated ? 'Isolated' : `${hidden} hidden`, 'Show All', 'showAll')}
+      {isRulerIdle && mode('symbol-ruler', 'Click two points', 'Stop Measuring', 'moveTool')}
+    </div>
+  );
+}
+
+function Progress({ editor: { playback, viewport } }: { editor: Editor }) {
+  const state = playback.state.value;
+  if (state === 'stopped' && !viewport.isLoading.value) return null;
+  const isBusy = state === 'stopped' || state === 'starting';
+  const words = { stopped: 'Loading…', starting: 'Starting…', playing: 'Playing', paused: 'Paused' }[state];
+  return (
+    <div class="status">
+      <Icon name={isBusy ? 'loading codicon-modifier-spin' : state === 'paused' ? 'debug-pause' : 'play'} />
+      <span role="status">{words}</span>
+      {!isBusy && (
+        <span role="timer">{(playback.tally.value?.simTime ?? 0).toFixed(state === 'paused' ? 2 : 1)} s</span>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Editor } from '../../editor';
+import { AxisButtons } from './axis-buttons';
+import { Modes } from './modes';
+import { InsetFrame, RulerLine, SelectionBox } from './overlays';
+
+/** The viewport's canvas, and all that lies over it. */
+export function Stage({ editor }: { editor: Editor }) {
+  const { canvas, failure, isLoading } = editor.viewport;
+  const holder = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    Object.assign(canvas, { tabIndex: 0, role: 'application', ariaLabel: 'Viewport' });
+    holder.current!.append(canvas);
+  }, [canvas]);
+
+  return (
+    <main class="stage" aria-busy={isLoading.value} data-tool={editor.preferences.tool.value}>
+      <div ref={holder} class="canvas-holder" />
+      <RulerLine editor={editor} />
+      <SelectionBox editor={editor} />
+      <InsetFrame editor={editor} />
+      {editor.preferences.showsHelpers.value && !failure.value && <AxisButtons editor={editor} />}
+      <Modes editor={editor} />
+      <p class="notice" aria-live="polite">
+        {editor.notice.text}
+      </p>
+      {failure.value && (
+        <p class="stage-failure" role="alert">
+          {failure.value}
+        </p>
+      )}
+    </main>
+  );
+}

@@ -1,0 +1,58 @@
+import { effect } from '@preact/signals';
+import { asString } from '../../core/document/json';
+import { nodesUnder, type Format } from '../../core/formats/format';
+import { parseViewpoint, type Viewpoint } from '../../core/formats/viewpoint';
+import { recall, remember } from '../host';
+import type { Log } from '../state/log';
+import type { Mirror } from '../state/mirror';
+import type { Selection } from '../state/selection';
+import type { Viewport } from '../view/viewport';
+import type { Follower } from './follower';
+
+interface Parts {
+  mirror: Mirror;
+  viewport: Viewport;
+  selection: Selection;
+  follower: Follower;
+  log: Log;
+}
+
+/** Places the camera once, when the document first arrives: where this tab last had it, or where the file asks. */
+export function placeCameraOnOpen({ mirror, viewport, selection, follower, log }: Parts): void {
+  const { orbit, view } = viewport;
+  let isOpen = false;
+
+  function ownViewpoint(format: Format): Viewpoint | undefined {
+    const [spec, name] = ['editorView', 'editorFollow'].map((key) => asString(format.entryOf(format.root, key)));
+    const subject = name ? nodesUnder(format).find((node) => format.nameOf(node) === name) : undefined;
+    if (name && !subject) log.warnOnce(`editorFollow names "${name}", which is not in the scene.`);
+    if (subject) selection.select(subject.handle);
+    follower.isOn.value = subject !== undefined;
+    const viewpoint = parseViewpoint(spec!);
+    if (spec && !viewpoint) log.warnOnce(`editorView is "${spec}" and not x,y,z@x,y,z, so it is ignored.`);
+    return viewpoint;
+  }
+
+  /** Until all has loaded, or the user has moved the camera. */
+  function keepEverythingInView(format: Format): void {
+    let isDone = false;
+    orbit.controls.addEventListener('control', () => (isDone = true));
+    effect(() => {
+      if (isDone) return;
+      isDone = viewport.size.value.x > 0 && !viewport.isLoading.value;
+      orbit.frame(view.boundsOf([format.root]), false);
+    });
+  }
+
+  mirror.observe({
+    replaced(format) {
+      if (isOpen || !format) return;
+      isOpen = true;
+      const { eye, target } = recall<Viewpoint>('viewpoint');
+      const viewpoint = eye && target ? { eye, target } : ownViewpoint(format);
+      if (viewpoint) orbit.viewpoint = viewpoint;
+      else keepEverythingInView(format);
+      orbit.controls.addEventListener('sleep', () => remember('viewpoint', orbit.viewpoint));
+    },
+  });
+}

@@ -1,0 +1,30 @@
+import type { Object3D } from 'three';
+import type { NodeRole } from '../../core/formats/format';
+
+export interface Glyph {
+  color: number;
+  /** SVG, in a square of 24. */
+  path: string;
+}
+
+const light = (path: string): Glyph => ({ color: 0xffe9a8, path });
+const ring = (radius: number, y = 12): string =>
+  `M${12 - radius} ${y}a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
+
+const BULB = light('M10 15.5c0-2-2-2.5-2-5.5a4 4 0 0 1 8 0c0 3-2 3.5-2 5.5zM10.5 18h3');
+const LIGHTS = new Map<string, Glyph>([
+  ['DirectionalLight', light(`${ring(3)}M12 5v1.5M12 17.5V19M5 12h1.5M17.5 12H19M7 7l1 1M16 16l1 1M7 17l1-1M16 8l1-1`)],
+  ['SpotLight', light('M10.5 6h3l2 5h-7zM8.5 14l-1.3 3M12 14v4M15.5 14l1.3 3')],
+  ['AmbientLight', light(ring(1.5) + ring(6))],
+  ['LightProbe', light(`${ring(6)}M6 12q6 4 12 0`)],
+  ['HemisphereLight', light('M6.5 13a5.5 5.5 0 0 1 11 0zM7.5 16.5h9')],
+  ['RectAreaLight', light('M7 7h10v5H7zM8.5 15v2M12 15v3M15.5 15v2')],
+]);
+const CAMERA = { color: 0x9cdcfe, path: 'M5.5 8.5h9v7h-9zM14.5 11l4-2v6l-4-2' };
+const UNKNOWN = { color: 0xf0a0ff, path: 'M9.3 9.7a2.7 2.7 0 1 1 4 2.4c-.9.5-1.3 1-1.3 1.9M12 16.8v.2' };
+
+/** Nothing, for a node that draws something of its own. */
+export function glyphFor(object: Object3D, role: NodeRole): Glyph | undefined {
+  if (role === 'light') return LIGHTS.get(object.type) ?? BULB;
+  return role === 'camera' ? CAMERA : role === 'unknown' ? UNKNOWN : undefined;
+}

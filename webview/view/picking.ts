@@ -1,0 +1,106 @@
+// Finds what is under the pointer, along a ray, or inside a rectangle.
+import { Box2, Box3, Matrix3, Matrix4, Raycaster, Vector2, Vector3 } from 'three';
+import type { Camera, InstancedMesh, Intersection, Mesh, Object3D, Ray } from 'three';
+import type { Node } from '../../core/formats/format';
+import type { Drawing } from './drawing';
+import { isShown, placeOf } from './objects';
+import type { Aim, Hit, NodeTest } from './view';
+
+/** How near a click has to come to a line or a point, in CSS pixels. */
+const PICK_RADIUS = 5;
+
+export function rayOf({ camera, pointer }: Aim): Ray {
+  const caster = new Raycaster();
+  caster.setFromCamera(pointer, camera);
+  return caster.ray;
+}
+
+/** Without an aim, only surfaces count. */
+export function firstHit({ graph, parts }: Drawing, ray: Ray, skips?: NodeTest, aim?: Aim): Hit | undefined {
+  const caster = new Raycaster(ray.origin, ray.direction);
+  if (aim) caster.camera = aim.camera;
+  const hits: Intersection[] = [];
+  for (const part of parts) {
+    if (!isDrawn(part) || skips?.(graph.nodeOf(part)!)) continue;
+    if (!('isMesh' in part)) {
+      if (!aim) continue;
+      const centre = new Box3().setFromObject(part).getCenter(new Vector3());
+      caster.params.Line.threshold = caster.params.Points.threshold = PICK_RADIUS * metresPerPixel(aim, centre);
+    }
+    part.raycast(caster, hits);
+  }
+  const [nearest] = hits.sort((a, b) => a.distance - b.distance);
+  return nearest && { node: graph.nodeOf(nearest.object)!, ...detailsOf(nearest, ray) };
+}
+
+function detailsOf({ object, point, face, instanceId }: Intersection, ray: Ray): Omit<Hit, 'node'> {
+  if (!face) return { point };
+  const toWorld = instanceId === undefined ? object.matrixWorld : instanceMatrix(object as InstancedMesh, instanceId);
+  const normal = face.normal.clone().applyNormalMatrix(new Matrix3().getNormalMatrix(toWorld));
+  if (normal.dot(ray.direction) > 0) normal.negate();
+  const [vertex] = [face.a, face.b, face.c]
+    .map((index) => (object as Mesh).getVertexPosition(index, new Vector3()).applyMatrix4(toWorld))
+    .sort((a, b) => a.distanceToSquared(point) - b.distanceToSquared(point));
+  return { point, normal, vertex, instance: 'isInstancedMesh' in object ? instanceId : undefined };
+}
+
+/** In world space. */
+export function instanceMatrix(mesh: InstancedMesh, instance: number): Matrix4 {
+  const matrix = new Matrix4();
+  mesh.getMatrixAt(instance, matrix);
+  return matrix.premultiply(mesh.matrixWorld);
+}
+
+export function nodesInArea(drawing: Drawing, camera: Camera, area: Box2, skips?: NodeTest): Node[] {
+  const { graph, markers } = drawing;
+  const { format } = graph;
+  const found: Node[] = [];
+  /** @returns Whether all that the node draws is inside. Nothing, if it draws nothing. */
+  const visit = (node: Node): boolean | undefined => {
+    const object = graph.objectOf(node.handle)!;
+    if (skips?.(node)) return false;
+    const start = found.length;
+    const boxes = graph.partsOf(object).filter(isDrawn).map(boxOf);
+    if (markers.shows(object)) boxes.push(new Box3().expandByPoint(placeOf(object)));
+    const verdicts = [...boxes.map((box) => liesIn(area, box, camera)), ...format.childrenOf(node).map(visit)];
+    if (verdicts.includes(false)) return false;
+    if (!verdicts.includes(true)) return undefined;
+    found.splice(start, Infinity, node);
+    return true;
+  };
+  format.childrenOf(format.root).forEach(visit);
+  return found;
+}
+
+/** A box round a shape is larger than the shape, so it need not fit. A floor that the area lies on must not count. */
+function liesIn(area: Box2, { min, max }: Box3, camera: Camera): boolean {
+  const shown = new Box2();
+  for (let corner = 0; corner < 8; corner++) {
+    const { x, y, z } = new Vector3(
+      (corner & 1 ? max : min).x,
+      (corner & 2 ? max : min).y,
+      (corner & 4 ? max : min).z,
+    ).project(camera);
+    if (!(Math.abs(z) <= 1)) return false;
+    shown.expandByPoint(new Vector2(x, y));
+  }
+  const [size, room] = [shown.getSize(new Vector2()), area.getSize(new Vector2())];
+  return area.containsPoint(shown.getCenter(new Vector2())) && size.x <= 2 * room.x && size.y <= 2 * room.y;
+}
+
+/** Of the part alone, without its children. */
+function boxOf(part: Object3D): Box3 {
+  const shape = 'boundingBox' in part ? (part as InstancedMesh) : (part as Mesh).geometry;
+  if (!shape.boundingBox) shape.computeBoundingBox();
+  return shape.boundingBox!.clone().applyMatrix4(part.matrixWorld);
+}
+
+export function isDrawn(part: Object3D): boolean {
+  const { material } = part as Partial<Mesh>;
+  return material !== undefined && (Array.isArray(material) || material.visible) && isShown(part);
+}
+
+function metresPerPixel({ camera, size }: Aim, at: Vector3): number {
+  const depth = 'isOrthographicCamera' in camera ? 1 : at.distanceTo(camera.position);
+  return (2 * depth) / camera.projectionMatrix.elements[5] / size.y;
+}
