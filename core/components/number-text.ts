@@ -58,6 +58,7 @@ export function calculate(typed: string): number | undefined {
   }
 
   const value = sum();
+  if (tokens.length || !Number.isFinite(value)) return undefined;
   // Fifteen digits make 0.1 + 0.2 come to 0.3.
-  return !tokens.length && Number.isFinite(value) ? Number(value.toPrecision(15)) + 0 : undefined;
+  return Number.isInteger(value) ? value + 0 : Number(value.toPrecision(15));
 }

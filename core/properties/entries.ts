@@ -1,6 +1,6 @@
 import { asList, asString, isObject, type Json } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
-import { nodesUnder } from '../formats/format';
+import { nodesUnder, type Node } from '../formats/format';
 import type { SceneFormat } from '../formats/scene/scene-format';
 import type { Table } from '../formats/scene/shared-tables';
 
@@ -28,4 +28,10 @@ export function countUsers(format: SceneFormat, key: string): Map<Json | undefin
     for (const uuid of Array.isArray(named) ? new Set(named) : [named]) counts.set(uuid, (counts.get(uuid) ?? 0) + 1);
   }
   return counts;
+}
+
+/** The uuid that a node has under `key`, where it may have a list of them. */
+export function uuidAt({ value }: Node, key: string, slot: number): Json | undefined {
+  const named = value[key];
+  return Array.isArray(named) ? named[slot] : named;
 }

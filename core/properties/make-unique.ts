@@ -4,7 +4,7 @@ import type { Node } from '../formats/format';
 import { FILE_KEYS } from '../formats/scene/key-order';
 import type { SceneFormat } from '../formats/scene/scene-format';
 import type { Table } from '../formats/scene/shared-tables';
-import { countUsers, entryFor } from './entries';
+import { countUsers, entryFor, uuidAt } from './entries';
 import type { Sheet } from './property';
 
 /** Gives each node an entry that no other node uses. The last user keeps the original. */
@@ -13,7 +13,7 @@ export function makeUnique(format: SceneFormat, draft: Draft, nodes: Node[], she
   const users = countUsers(format, key);
   for (const node of nodes) {
     const named = node.value[key];
-    const uuid = Array.isArray(named) ? named[slot] : named;
+    const uuid = uuidAt(node, key, slot);
     const count = users.get(uuid) ?? 0;
     if (!table || count < 2) continue;
     users.set(uuid, count - 1);

@@ -36,6 +36,11 @@ export class Mirror {
 
   /** Resolves once the host has made or refused the edit, with the nodes that it made or rearranged. */
   edit(...intents: Intent[]): Promise<Handle[]> {
+    return this.editAll(intents);
+  }
+
+  /** As `edit`, for more intents than a call can take as arguments. */
+  editAll(intents: Intent[]): Promise<Handle[]> {
     post({ type: 'edit', revision: this.revision.peek(), intents });
     return new Promise((resolve) => this.awaited.push(resolve));
   }

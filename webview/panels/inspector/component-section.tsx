@@ -2,48 +2,51 @@ import { useEffect, useState } from 'preact/hooks';
 import { entriesOf, type Component } from '../../../core/components/component';
 import { decodeFile } from '../../../core/document/encoding';
 import { messageOf } from '../../../core/errors';
-import type { Format, Node } from '../../../core/formats/format';
-import type { Editor } from '../../editor';
 import { assets } from '../../host';
 import { FieldRow } from './field-row';
 import { IconButton } from '../icon';
 import { Section } from './section';
+import { settingOf, type Inspected } from './setting';
 
-interface Props {
-  editor: Editor;
-  format: Format;
-  node: Node;
-  component: Component;
-  revision: number;
-}
-
-/** Any component, from its declaration. */
-export function ComponentSection({ editor: { mirror, canEdit }, format, node, component }: Props) {
-  const entries = entriesOf(format, node);
-  const linked = useLinkedText(component.linkedFile?.(entries));
-  const fields = component.fieldsOf(entries, linked.text);
-  const values = component.valuesOf(entries, fields);
-  const target = { node: node.handle, component: component.key };
-  const shown = Object.entries(fields).filter(([, field]) => field.shown?.(values) ?? true);
-  const summary = component.summary?.(entries);
-  const remove = (): void => void mirror.edit({ kind: 'removeComponent', ...target });
+/** Any component that all the selected nodes carry, from its declaration. */
+export function ComponentSection({ inspected, component }: { inspected: Inspected; component: Component }) {
+  const { editor, format, nodes } = inspected;
+  const { key, label, variant, linkedFile } = component;
+  const entries = entriesOf(format, nodes.at(-1)!);
+  const linked = useLinkedText(linkedFile?.(entries));
+  const areAlike = !variant || nodes.every((node) => variant(entriesOf(format, node)) === variant(entries));
+  const fields = areAlike ? component.fieldsOf(entries, linked.text) : {};
+  const carriers = nodes.map((node) => ({
+    node: node.handle,
+    values: component.valuesOf(entriesOf(format, node), fields),
+  }));
+  const shown = Object.entries(fields).filter(
+    ([, { shown }]) => !shown || carriers.every(({ values }) => shown(values)),
+  );
+  const summary = areAlike
+    ? component.summary?.(entries)
+    : `The selected nodes differ in their ${label.toLowerCase()}.`;
+  const faults = [areAlike && linked.fault, ...(nodes.length === 1 ? component.faults(entries) : [])];
+  const remove = (): void =>
+    void editor.mirror.editAll(carriers.map(({ node }) => ({ kind: 'removeComponent', node, component: key })));
 
   return (
     <Section
-      title={component.label}
-      action={
-        <IconButton icon="trash" label={`Remove ${component.label}`} disabled={!canEdit.value} onClick={remove} />
-      }
+      title={label}
+      action={<IconButton icon="trash" label={`Remove ${label}`} disabled={!editor.canEdit.value} onClick={remove} />}
     >
       {summary && <p class="summary">{summary}</p>}
-      {[linked.fault, ...component.faults(entries)].map((fault) => fault && <p class="summary warning">{fault}</p>)}
+      {faults.map((fault) => fault && <p class="summary warning">{fault}</p>)}
       {shown.map(([name, field]) => (
         <FieldRow
           key={name}
-          field={field}
-          value={values[name]!}
-          disabled={!canEdit.value}
-          onChange={(value) => mirror.edit({ kind: 'field', ...target, field: name, value })}
+          editor={editor}
+          setting={settingOf(
+            field,
+            carriers,
+            ({ values }) => values[name]!,
+            (alike, value) => alike.map(({ node }) => ({ kind: 'field', node, component: key, field: name, value })),
+          )}
         />
       ))}
     </Section>

@@ -9,10 +9,14 @@ interface Props {
   placeholder?: string;
   /** Throws for text that cannot be stored, and resolves once the document has it. */
   onCommit: (typed: string) => Promise<unknown>;
+  /** Hears the keys that are pressed while nothing is half typed. */
+  onIdleKey?: (event: KeyboardEvent) => void;
+  /** A key has come up, or the focus has gone. */
+  onRelease?: () => void;
 }
 
 /** A text field that makes one edit when the user has finished typing. */
-export function DraftInput({ label, value, disabled, id, placeholder, onCommit }: Props) {
+export function DraftInput({ label, value, disabled, id, placeholder, onCommit, onIdleKey, onRelease }: Props) {
   const [draft, setDraft] = useState<string>();
   const [fault, setFault] = useState<string>();
   // Keys can come faster than renders.
@@ -41,6 +45,7 @@ export function DraftInput({ label, value, disabled, id, placeholder, onCommit }
   function onKeyDown(event: KeyboardEvent): void {
     const chord = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : '';
     if (event.isComposing) return;
+    if (unsent.current === undefined) onIdleKey?.(event);
     if (event.key === 'Enter' || chord === 's') commit();
     else if (event.key === 'Escape') drop();
     // While typing, Undo belongs to the text. Otherwise it goes on to VS Code, and undoes the scene.
@@ -65,7 +70,11 @@ export function DraftInput({ label, value, disabled, id, placeholder, onCommit }
           setFault(undefined);
         }}
         onKeyDown={onKeyDown}
-        onBlur={() => commit() || drop()}
+        onKeyUp={onRelease}
+        onBlur={() => {
+          onRelease?.();
+          if (!commit()) drop();
+        }}
       />
       {fault && (
         <span class="fault" role="alert">

@@ -1,83 +1,74 @@
 import { COMPONENTS } from '../../../core/components';
 import { entriesOf, type Component } from '../../../core/components/component';
-import { toggle } from '../../../core/components/fields';
-import { labelOf, type Format, type Node } from '../../../core/formats/format';
+import type { Format, Node } from '../../../core/formats/format';
+import { SceneFormat } from '../../../core/formats/scene/scene-format';
+import { SHEETS } from '../../../core/properties';
 import type { Editor } from '../../editor';
 import { pickFile } from '../../host';
 import { ComponentSection } from './component-section';
-import { DraftInput } from './draft-input';
-import { FieldRow } from './field-row';
-import { Icon, ROLE_ICONS } from '../icon';
+import { Identity } from './identity';
+import { RenderSection } from './render-section';
+import { setOpen } from './section';
+import { SheetSection } from './sheet-section';
 import { TransformSection } from './transform-section';
+import { UserDataSection } from './user-data-section';
 
 export function Inspector({ editor, format }: { editor: Editor; format: Format }) {
-  const node = editor.selection.node.value;
-  if (!node) return <p class="hint">Click a node in the viewport or the hierarchy to edit it.</p>;
-  return <NodeInspector key={node.handle} editor={editor} format={format} node={node} />;
-}
+  const { mirror, selection, canEdit } = editor;
+  const nodes = selection.nodes.value;
+  if (!nodes.length) return <p class="hint">Click a node in the viewport or the hierarchy to edit it.</p>;
+  const inspected = { editor, format, nodes, revision: mirror.revision.value };
+  const hasUserData = nodes.every((node) => format.can(node, 'components'));
+  const possible = hasUserData ? COMPONENTS : [];
+  const carries = (node: Node, component: Component): boolean => component.isOn(entriesOf(format, node));
+  const carried = possible.filter((component) => nodes.every((node) => carries(node, component)));
+  const addable = possible.filter((component) => !carried.includes(component));
 
-function NodeInspector({ editor, format, node }: { editor: Editor; format: Format; node: Node }) {
-  const { mirror } = editor;
-  const disabled = !editor.canEdit.value;
-  const revision = mirror.revision.value;
-  const type = format.typeOf(node);
-  const possible = format.can(node, 'components') ? COMPONENTS : [];
-  const carried = possible.filter((component) => component.isOn(entriesOf(format, node)));
-  const shared = { editor, format, node, revision };
-
-  async function add({ key: component, label, fileExtensions }: Component): Promise<void> {
+  async function add(component: Component): Promise<void> {
+    const { key, label, fileExtensions } = component;
     const file = fileExtensions && (await pickFile(`Add ${label}`, label, fileExtensions));
-    if (file ?? !fileExtensions) await mirror.edit({ kind: 'addComponent', node: node.handle, component, file });
+    if (fileExtensions && !file) return;
+    const lacking = nodes.filter((node) => !carries(node, component));
+    setOpen(label, true);
+    await mirror.editAll(lacking.map(({ handle }) => ({ kind: 'addComponent', node: handle, component: key, file })));
+    requestAnimationFrame(() =>
+      document.querySelector(`.section[aria-label="${label}"]`)?.scrollIntoView({ block: 'nearest' }),
+    );
   }
 
   return (
-    <div class="scroller" data-vscode-context='{"preventDefaultContextMenuItems":false}'>
-      <div class="fields">
-        <div class="identity">
-          <Icon name={ROLE_ICONS[type.role]} />
-          <span class="control">
-            <DraftInput
-              label="Name"
-              value={format.nameOf(node)}
-              placeholder={labelOf(format, node)}
-              disabled={disabled || !format.can(node, 'rename')}
-              onCommit={(name) => mirror.edit({ kind: 'rename', node: node.handle, name })}
-            />
-          </span>
+    <>
+      <div class="scroller" data-vscode-context='{"preventDefaultContextMenuItems":false}'>
+        {/* The key drops what was half typed for another selection. */}
+        <div key={`${nodes[0]!.handle} ${nodes.at(-1)!.handle} ${nodes.length}`}>
+          <Identity inspected={inspected} />
+          <TransformSection inspected={inspected} />
+          {carried.map((component) => (
+            <ComponentSection key={component.key} inspected={inspected} component={component} />
+          ))}
+          {format instanceof SceneFormat &&
+            SHEETS.map((sheet) => <SheetSection key={sheet.key} inspected={{ ...inspected, format }} sheet={sheet} />)}
+          {format.kind === 'scene' && nodes.length === 1 && nodes[0] === format.root && (
+            <RenderSection inspected={inspected} />
+          )}
+          {hasUserData && <UserDataSection inspected={inspected} />}
         </div>
-        <div class="field">
-          <span class="label">Type</span>
-          <span class="reading">{type.label}</span>
-        </div>
-        {format.flagsOf(node).map(({ key, label, value }) => (
-          <FieldRow
-            key={key}
-            field={toggle({ label, default: value })}
-            value={value}
-            disabled={disabled}
-            onChange={(wanted) => mirror.edit({ kind: 'flag', node: node.handle, flag: key, value: wanted === true })}
-          />
-        ))}
       </div>
-      <TransformSection {...shared} />
-      {carried.map((component) => (
-        <ComponentSection key={component.key} component={component} {...shared} />
-      ))}
-      <div class="additions">
-        {possible
-          .filter((component) => !carried.includes(component))
-          .map((component) => (
+      {addable.length > 0 && (
+        <div class="additions">
+          {addable.map((component) => (
             <button
               key={component.key}
               class="button secondary"
-              disabled={disabled}
+              disabled={!canEdit.value}
               onClick={() => void add(component)}
             >
               Add {component.label}
               {component.fileExtensions && '…'}
             </button>
           ))}
-      </div>
-    </div>
+        </div>
+      )}
+    </>
   );
 }

@@ -1,71 +1,60 @@
-import { number, parseTyped } from '../../../core/components/fields';
-import type { Format, Node } from '../../../core/formats/format';
+import { number } from '../../../core/components/fields';
+import type { Node } from '../../../core/formats/format';
 import { anglesOf, decompose, toDegrees, toRadians, TRANSFORM_PARTS } from '../../../core/formats/transform';
 import type { Transform, TransformPart } from '../../../core/formats/transform';
-import type { Editor } from '../../editor';
-import { DraftInput } from './draft-input';
+import { VectorRow } from './field-row';
 import { Section } from './section';
+import { settingOf, type Inspected } from './setting';
+
+const asItIs = (value: number): number => value;
 
 const PARTS = {
-  position: { label: 'Position', unit: 'm' },
-  rotation: { label: 'Rotation', unit: '°' },
-  scale: { label: 'Scale', unit: undefined },
+  position: { label: 'Position', unit: 'm', step: 0.1, decimals: 3, shown: asItIs, stored: asItIs },
+  rotation: { label: 'Rotation', unit: '°', step: 5, decimals: 2, shown: toDegrees, stored: toRadians },
+  scale: { label: 'Scale', unit: undefined, step: 0.05, decimals: 3, shown: asItIs, stored: asItIs },
 };
 
-interface Props {
-  editor: Editor;
-  format: Format;
-  node: Node;
-  revision: number;
-}
+/** Reading more poses than this on every frame would slow Play down. */
+const MOST_LIVE_POSES = 500;
 
-export function TransformSection({ editor, format, node }: Props) {
-  const parts = TRANSFORM_PARTS.filter((part) => format.can(node, part));
+export function TransformSection({ inspected }: { inspected: Inspected }) {
+  const { editor, format, nodes } = inspected;
+  const parts = TRANSFORM_PARTS.filter((part) => nodes.every((node) => format.can(node, part)));
   if (!parts.length) return null;
-  const transform = shownTransform(editor, format, node);
+  const placed = nodes.map((node) => ({ node: node.handle, transform: shownTransform(inspected, node) }));
 
-  function store(part: TransformPart, axis: number, label: string, typed: string) {
-    const value = parseTyped(
-      number({ label, default: 0 }),
-      part === 'rotation' ? typed.replace(/°\s*$/, '') : typed,
-    ) as number;
-    const axes = [0, 1, 2].map((each) => (each !== axis ? null : part === 'rotation' ? toRadians(value) : value));
-    return editor.mirror.edit({ kind: 'transform', node: node.handle, change: { [part]: axes } });
+  function axisOf(part: TransformPart, axis: number) {
+    const { label, unit, step, decimals, shown, stored } = PARTS[part];
+    return settingOf(
+      number({ label: `${label} ${'XYZ'[axis]}`, default: 0, unit, step }),
+      placed,
+      ({ transform }) => shown(transform[part][axis]!),
+      (alike, value) => {
+        const change = { [part]: [0, 1, 2].map((each) => (each === axis ? stored(Number(value)) : null)) };
+        return alike.map(({ node }) => ({ kind: 'transform', node, change }));
+      },
+      (value) => shortened(Number(value), decimals),
+    );
   }
 
   return (
     <Section title="Transform">
       {parts.map((part) => (
-        <div
+        <VectorRow
           key={part}
-          class="field vector"
-          title={part === 'rotation' ? `Degrees, in ${format.eulerOrder} order` : undefined}
-        >
-          <span class="label">
-            {PARTS[part].label} <span class="unit">{PARTS[part].unit}</span>
-          </span>
-          {transform[part].map((value, axis) => {
-            const label = `${PARTS[part].label} ${'XYZ'[axis]}`;
-            return (
-              <span key={axis} class="control" data-axis={'XYZ'[axis]} title={label}>
-                <DraftInput
-                  label={label}
-                  value={part === 'rotation' ? shortened(toDegrees(value), 2) : shortened(value, 3)}
-                  disabled={!editor.canEdit.value}
-                  onCommit={(typed) => store(part, axis, label, typed)}
-                />
-              </span>
-            );
-          })}
-        </div>
+          label={PARTS[part].label}
+          unit={PARTS[part].unit}
+          hint={part === 'rotation' ? `Degrees, in ${format.eulerOrder} order` : undefined}
+          axes={[0, 1, 2].map((axis) => ({ editor, setting: axisOf(part, axis) }))}
+        />
       ))}
     </Section>
   );
 }
 
 /** During Play, where the node is now. */
-function shownTransform({ playback, viewport }: Editor, format: Format, node: Node): Transform {
-  const pose = playback.tally.value && viewport.view.poseOf(node.handle);
+function shownTransform({ editor: { playback, viewport }, format, nodes }: Inspected, node: Node): Transform {
+  const pose = nodes.length <= MOST_LIVE_POSES && playback.tally.value && viewport.view.poseOf(node.handle);
   if (!pose) return format.transformOf(node);
   const { position, quaternion, scale } = decompose(pose.local.elements);
   return { position, scale, rotation: anglesOf(quaternion, format.eulerOrder) };

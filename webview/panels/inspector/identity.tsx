@@ -1,0 +1,49 @@
+import { toggle } from '../../../core/components/fields';
+import { labelOf } from '../../../core/formats/format';
+import { Icon, ROLE_ICONS } from '../icon';
+import { DraftInput } from './draft-input';
+import { FieldRow, ReadingRow } from './field-row';
+import { settingOf, type Inspected } from './setting';
+
+/** What is selected, and its flags. */
+export function Identity({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
+  const node = nodes.at(-1)!;
+  const types = new Set(nodes.map((each) => format.typeOf(each).label));
+  const flagged = nodes.map((each) => ({ node: each.handle, flags: format.flagsOf(each) }));
+  const common = flagged[0]!.flags.filter(({ key }) =>
+    flagged.every(({ flags }) => flags.some((flag) => flag.key === key)),
+  );
+  return (
+    <div class="fields">
+      <div class="identity">
+        <Icon name={types.size === 1 ? ROLE_ICONS[format.typeOf(node).role] : 'layers'} />
+        {nodes.length > 1 ? (
+          <strong>{nodes.length.toLocaleString('en-US')} nodes</strong>
+        ) : (
+          <span class="control">
+            <DraftInput
+              label="Name"
+              value={format.nameOf(node)}
+              placeholder={labelOf(format, node)}
+              disabled={!editor.canEdit.value || !format.can(node, 'rename')}
+              onCommit={(name) => editor.mirror.edit({ kind: 'rename', node: node.handle, name })}
+            />
+          </span>
+        )}
+      </div>
+      <ReadingRow label="Type" text={[...types].join(', ')} />
+      {common.map(({ key, label }) => (
+        <FieldRow
+          key={key}
+          editor={editor}
+          setting={settingOf(
+            toggle({ label, default: false }),
+            flagged,
+            ({ flags }) => flags.some((flag) => flag.key === key && flag.value),
+            (alike, value) => alike.map(({ node }) => ({ kind: 'flag', node, flag: key, value: value === true })),
+          )}
+        />
+      ))}
+    </div>
+  );
+}

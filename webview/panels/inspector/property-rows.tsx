@@ -1,0 +1,90 @@
+import { useState } from 'preact/hooks';
+import type { Handle } from '../../../core/document/record-tree';
+import { messageOf } from '../../../core/errors';
+import type { Address } from '../../../core/properties/edits';
+import { HDR_EXTENSIONS, IMAGE_EXTENSIONS } from '../../../core/properties/image-file';
+import type { Property, Subject } from '../../../core/properties/property';
+import type { Editor } from '../../editor';
+import { pickFile } from '../../host';
+import { readImage } from './assign';
+import { FieldRow, VectorRow } from './field-row';
+import { settingOf, type ControlProps } from './setting';
+
+/** Some subjects of one kind, each with one of the nodes that lead to it. */
+export interface Scope {
+  editor: Editor;
+  address: Address;
+  targets: readonly { node: Handle; subject: Subject }[];
+  /** Starts each accessible name. */
+  owner?: string;
+}
+
+export type Named = readonly [name: string, property: Property];
+
+/** Those that every subject has and uses, with the options that all of them have. */
+export function commonProperties({ targets }: Scope): Named[] {
+  const tables = [...new Set(targets.map(({ subject }) => subject.properties))];
+  return Object.entries(tables[0] ?? {}).flatMap(([name, property]): Named[] => {
+    const twins = tables.map((table) => table[name]);
+    if (twins.some((twin) => twin?.label !== property.label)) return [];
+    if (property.when && !targets.every(({ subject }) => subject.properties[name]!.when?.(subject) ?? true)) return [];
+    if (!property.options) return [[name, property]];
+    const options = Object.entries(property.options).filter(([key]) => twins.every((twin) => twin!.options?.[key]));
+    return [[name, { ...property, options: Object.fromEntries(options) }]];
+  });
+}
+
+export function controlFor({ editor, address, targets, owner }: Scope, [name, property]: Named): ControlProps {
+  const setting = settingOf(
+    property,
+    targets,
+    ({ subject }) => subject.properties[name]!.read(subject),
+    (alike, value) => [{ kind: 'property', nodes: alike.map(({ node }) => node), ...address, property: name, value }],
+  );
+  return { editor, setting, name: owner && `${owner} ${property.label}` };
+}
+
+/** Asks for a file and puts it in a slot. `fault` says why the last one was not used. */
+export function useImageChooser({ editor, address, targets }: Scope) {
+  const [fault, setFault] = useState<string>();
+
+  async function choose(name: string): Promise<void> {
+    const { label, image } = targets[0]!.subject.properties[name]!;
+    setFault(undefined);
+    const extensions = image === 'panorama' ? [...HDR_EXTENSIONS, ...IMAGE_EXTENSIONS] : IMAGE_EXTENSIONS;
+    const link = await pickFile(`Choose ${label}`, 'Images', extensions);
+    if (link === undefined) return;
+    const [nodes, file] = [targets.map(({ node }) => node), await readImage(link)];
+    await editor.mirror.edit({ kind: 'image', nodes, ...address, property: name, file });
+  }
+
+  return {
+    choose: (name: string): void => void choose(name).catch((error: unknown) => setFault(messageOf(error))),
+    fault: fault && (
+      <p class="summary warning" role="alert">
+        {fault}
+      </p>
+    ),
+  };
+}
+
+/** Any property but a texture slot. The first axis of a pair shows both. */
+export function PropertyRow({ scope, named, among }: { scope: Scope; named: Named; among: readonly Named[] }) {
+  const { row, unit, hint, asksFor } = named[1];
+  const { choose, fault } = useImageChooser(scope);
+  if (row) {
+    const axes = among.filter(([, other]) => other.row === row);
+    if (axes[0] !== named) return null;
+    return <VectorRow label={row} unit={unit} hint={hint} axes={axes.map((axis) => controlFor(scope, axis))} />;
+  }
+  const intercept = (option: string): boolean => {
+    if (asksFor?.[option]) choose(asksFor[option]);
+    return Boolean(asksFor?.[option]);
+  };
+  return (
+    <>
+      <FieldRow {...controlFor(scope, named)} intercept={intercept} />
+      {fault}
+    </>
+  );
+}

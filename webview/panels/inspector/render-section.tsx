@@ -1,0 +1,36 @@
+import type { Field, Values } from '../../../core/components/fields';
+import { RENDER_FIELDS, renderValues, undrawnRenderSettings } from '../../../core/components/render';
+import { FieldRow, ReadingRow } from './field-row';
+import { Group, Section } from './section';
+import { settingOf, type Inspected } from './setting';
+
+/** How the whole scene is drawn, which its root holds. */
+export function RenderSection({ inspected: { editor, format } }: { inspected: Inspected }) {
+  const values: Values = renderValues(format);
+  const undrawn = undrawnRenderSettings(format);
+  return (
+    <Section title="Rendering">
+      {Object.entries<Field>(RENDER_FIELDS)
+        .filter(([, field]) => field.shown?.(values) ?? true)
+        .map(([setting, field]) => (
+          <FieldRow
+            key={setting}
+            editor={editor}
+            setting={settingOf(
+              field,
+              [format.root.handle],
+              () => values[setting]!,
+              (roots, value) => roots.map((node) => ({ kind: 'render', node, setting, value })),
+            )}
+          />
+        ))}
+      {undrawn.length > 0 && (
+        <Group title="Kept, not drawn" startsFolded={false}>
+          {undrawn.map(([key, text]) => (
+            <ReadingRow key={key} label={key} text={text} />
+          ))}
+        </Group>
+      )}
+    </Section>
+  );
+}

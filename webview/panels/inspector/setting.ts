@@ -1,0 +1,65 @@
+import type { Field, FieldValue } from '../../../core/components/fields';
+import { shortestText } from '../../../core/components/number-text';
+import type { Format, Node } from '../../../core/formats/format';
+import type { Intent } from '../../../core/intents';
+import type { Editor } from '../../editor';
+
+/** What the inspector shows. It is made anew for each revision, because records change in place. */
+export interface Inspected {
+  editor: Editor;
+  format: Format;
+  /** At least one. */
+  nodes: readonly Node[];
+}
+
+/** One field across the selection. */
+export interface Setting {
+  field: Field;
+  /** Nothing where the values differ. */
+  value: FieldValue | undefined;
+  show(value: FieldValue): string;
+  /** @param next Is given each value as it was when the setting was made. */
+  intents(next: (current: FieldValue) => FieldValue): Intent[];
+}
+
+/** What every control takes. */
+export interface ControlProps {
+  editor: Editor;
+  setting: Setting;
+  /** The accessible name, where the field's label would not be unique. */
+  name?: string;
+}
+
+const plainly = (value: FieldValue): string => (typeof value === 'number' ? shortestText(value) : String(value));
+
+export function settingOf<T>(
+  field: Field,
+  targets: readonly T[],
+  read: (target: T) => FieldValue,
+  write: (targets: T[], value: FieldValue) => Intent[],
+  show = plainly,
+): Setting {
+  const values = targets.map(read);
+  const [first = field.default] = values;
+  const firstText = show(first);
+  return {
+    field,
+    show,
+    value: values.every((value) => value === first || show(value) === firstText) ? first : undefined,
+    intents(next) {
+      const byValue = new Map<FieldValue, T[]>();
+      for (const [i, target] of targets.entries()) {
+        const value = next(values[i]!);
+        if (!byValue.get(value)?.push(target)) byValue.set(value, [target]);
+      }
+      return [...byValue].flatMap(([value, alike]) => write(alike, value));
+    },
+  };
+}
+
+export const textOf = (setting: Setting): string => (setting.value === undefined ? '' : setting.show(setting.value));
+
+/** Gives every selected node the value, as one undo step. */
+export function store({ editor, setting }: ControlProps, value: FieldValue): Promise<unknown> {
+  return editor.mirror.editAll(setting.intents(() => value));
+}

@@ -1,0 +1,131 @@
+import { useState } from 'preact/hooks';
+import type { JsonObject } from '../../../core/document/json';
+import type { Node } from '../../../core/formats/format';
+import type { SceneFormat } from '../../../core/formats/scene/scene-format';
+import { countUsers, uuidAt } from '../../../core/properties/entries';
+import type { Sheet } from '../../../core/properties/property';
+import { ReadingRow } from './field-row';
+import { commonProperties, PropertyRow, type Named, type Scope } from './property-rows';
+import { Group, Section } from './section';
+import type { Inspected } from './setting';
+import { TextureRow } from './texture-row';
+
+interface Props {
+  inspected: Inspected & { format: SceneFormat };
+  sheet: Sheet;
+}
+
+/** Any sheet that all the selected nodes have, from its declaration. */
+export function SheetSection({ inspected, sheet }: Props) {
+  const { editor, format, nodes } = inspected;
+  const [chosenSlot, setSlot] = useState(0);
+  const slots = commonSlots(inspected, sheet);
+  const slot = chosenSlot < slots.length ? chosenSlot : 0;
+  const targets = new Map<JsonObject | undefined, Scope['targets'][number] | undefined>();
+  for (const node of nodes) {
+    const subject = sheet.subjectOf(format, node, slot);
+    if (!subject && slots.length < 2) return null;
+    targets.set(subject?.value, subject && { node: node.handle, subject });
+  }
+  const scope = { editor, address: { sheet: sheet.key, slot }, targets: [...targets.values()].filter((one) => !!one) };
+
+  return (
+    <Section title={sheet.label} startsFolded={sheet.startsFolded}>
+      {slots.length > 1 && (
+        <label class="field">
+          <span class="label">Slot</span>
+          <select
+            aria-label={`${sheet.label} slot`}
+            value={slot}
+            onChange={({ currentTarget }) => setSlot(Number(currentTarget.value))}
+          >
+            {slots.map((name, i) => (
+              <option key={i} value={i}>
+                {i + 1} of {slots.length}
+                {name && `: ${name}`}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
+      {targets.has(undefined) ? (
+        <p class="summary warning">This slot names a {sheet.key} that is not in the file.</p>
+      ) : (
+        <SheetBody key={slot} inspected={inspected} sheet={sheet} scope={scope} />
+      )}
+    </Section>
+  );
+}
+
+function commonSlots({ format, nodes }: Props['inspected'], sheet: Sheet): string[] {
+  const slotsOf = (node: Node): string[] => sheet.slotsOf?.(format, node) ?? [];
+  const slots = slotsOf(nodes[0]!);
+  if (nodes.length === 1 || slots.length < 2) return slots;
+  return slots
+    .slice(
+      0,
+      nodes.reduce((fewest, node) => Math.min(fewest, slotsOf(node).length), Infinity),
+    )
+    .fill('');
+}
+
+function SheetBody({ inspected, sheet, scope }: Props & { scope: Scope }) {
+  const properties = commonProperties(scope);
+  const inGroup = (title?: string): Named[] => properties.filter(([, { group }]) => group === title);
+  const titles = new Set(properties.flatMap(([, { group }]) => group ?? []));
+  const [only, ...others] = scope.targets;
+  const readings = others.length ? undefined : sheet.readings?.(only!.subject, inspected.nodes[0]!);
+  const countImages = (title: string): string => {
+    const { length } = inGroup(title).filter(([, { image, read }]) => image && !others.length && read(only!.subject));
+    return length ? `${length} in use` : '';
+  };
+  return (
+    <>
+      {sheet.table && <Sharing inspected={inspected} sheet={sheet} slot={scope.address.slot ?? 0} />}
+      {Object.entries(readings ?? {}).map(([label, value]) => (
+        <ReadingRow key={label} label={label} text={value.toLocaleString('en-US')} />
+      ))}
+      {!properties.length && !readings && <p class="summary">The selected nodes have no such setting in common.</p>}
+      <Rows scope={scope} properties={inGroup()} />
+      {[...titles].map((title) => (
+        <Group key={title} title={title} badge={countImages(title)}>
+          <Rows scope={scope} properties={inGroup(title)} />
+        </Group>
+      ))}
+    </>
+  );
+}
+
+function Rows({ scope, properties }: { scope: Scope; properties: Named[] }) {
+  return properties.map((named) =>
+    named[1].image ? (
+      <TextureRow key={named[0]} scope={scope} named={named} />
+    ) : (
+      <PropertyRow key={named[0]} scope={scope} named={named} among={properties} />
+    ),
+  );
+}
+
+/** Warns that an edit reaches other nodes too, and offers the way out. */
+function Sharing({ inspected: { editor, format, nodes }, sheet, slot }: Props & { slot: number }) {
+  const users = countUsers(format, sheet.key);
+  const uuids = new Set(nodes.map((node) => uuidAt(node, sheet.key, slot)));
+  const reached = [...uuids].reduce((sum: number, uuid) => sum + (users.get(uuid) ?? 0), 0);
+  if (reached <= uuids.size) return null;
+  const makeUnique = (): void =>
+    void editor.mirror.edit({ kind: 'makeUnique', nodes: nodes.map(({ handle }) => handle), sheet: sheet.key, slot });
+  return (
+    <p class="summary sharing">
+      <span>Shared by {reached.toLocaleString('en-US')} nodes</span>
+      <button
+        class="link"
+        aria-label={`Make Unique ${sheet.label}`}
+        title={`Give each selected node a ${sheet.key} of its own`}
+        disabled={!editor.canEdit.value}
+        onClick={makeUnique}
+      >
+        Make Unique
+      </button>
+    </p>
+  );
+}

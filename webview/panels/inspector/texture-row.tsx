@@ -1,0 +1,111 @@
+import { useState } from 'preact/hooks';
+import { toggle } from '../../../core/components/fields';
+import { asString } from '../../../core/document/json';
+import { isHdrPath } from '../../../core/properties/image-file';
+import type { Subject } from '../../../core/properties/property';
+import { imageOf, isFlipped, textureIn } from '../../../core/properties/texture';
+import { Icon, IconButton } from '../icon';
+import { FieldRow, tooltipOf } from './field-row';
+import { commonProperties, PropertyRow, useImageChooser, type Named, type Scope } from './property-rows';
+import { settingOf } from './setting';
+import { Thumbnail, useThumbnail } from './thumbnail';
+
+/** A texture slot: its picture, which opens its settings, or a button that fills it. */
+export function TextureRow({ scope, named: [name, property] }: { scope: Scope; named: Named }) {
+  const { editor, address, targets } = scope;
+  const { label } = property;
+  const [isOpen, setOpen] = useState(false);
+  const { choose, fault } = useImageChooser(scope);
+  const disabled = !editor.canEdit.value;
+
+  const textures = targets.flatMap(({ node, subject: owner }) => {
+    const subject = textureIn(owner, owner.properties[name]!);
+    return subject ? [{ node, subject }] : [];
+  });
+  const images = new Set(textures.map(({ subject }) => imageOf(subject)));
+  const texture = textures.length === targets.length && images.size === 1 ? textures[0]!.subject : undefined;
+  const picture = useThumbnail(texture);
+  const isUsed = targets.some(({ subject }) => subject.properties[name]!.read(subject));
+  const nodes = targets.map(({ node }) => node);
+  const clear = (): void => void editor.mirror.edit({ kind: 'image', nodes, ...address, property: name });
+
+  return (
+    <>
+      <div class="field" title={tooltipOf(property)}>
+        <span class="label">{label}</span>
+        {texture ? (
+          <button
+            class="slot"
+            aria-label={`${label} settings`}
+            aria-expanded={isOpen}
+            title={picture.fault ?? nameOf(texture)}
+            onClick={() => setOpen(!isOpen)}
+          >
+            <Thumbnail picture={picture} />
+            <span class="slot-name">{nameOf(texture)}</span>
+            <Icon name={isOpen ? 'chevron-up' : 'chevron-down'} />
+          </button>
+        ) : (
+          <button class="slot empty" aria-label={`Choose ${label}`} disabled={disabled} onClick={() => choose(name)}>
+            <Icon name="file-media" />
+            <span class="slot-name">{!isUsed ? 'Choose…' : targets.length > 1 ? 'Mixed' : 'Missing'}</span>
+          </button>
+        )}
+        {isUsed && <IconButton icon="close" label={`Clear ${label}`} disabled={disabled} onClick={clear} />}
+      </div>
+      {fault}
+      {texture && isOpen && (
+        <div class="fields texture">
+          <div class="texture-facts">
+            <Thumbnail picture={picture} label={`${label} preview`} />
+            <div>
+              <p class={picture.fault ? 'summary warning' : 'summary'}>{picture.fault ?? picture.size}</p>
+              <p class="summary">{describeStorage(texture)}</p>
+              <button class="link" aria-label={`Replace ${label}`} disabled={disabled} onClick={() => choose(name)}>
+                Replace…
+              </button>
+            </div>
+          </div>
+          <TextureSettings
+            scope={{ editor, address: { ...address, texture: name }, targets: textures, owner: label }}
+            canFlip={property.image !== 'panorama'}
+          />
+        </div>
+      )}
+    </>
+  );
+}
+
+function TextureSettings({ scope, canFlip }: { scope: Scope; canFlip: boolean }) {
+  const { editor, targets, owner } = scope;
+  const { texture: property = '', ...address } = scope.address;
+  const properties = commonProperties(scope);
+  const first = targets[0]!.subject;
+  const file = { name: nameOf(first), url: urlOf(first) };
+  const flip = settingOf(
+    toggle({ label: 'Flip Y', default: true, hint: 'On for most shapes, and off for models from glTF' }),
+    targets,
+    ({ subject }) => isFlipped(subject),
+    (alike, flipY) => [
+      { kind: 'image', nodes: alike.map(({ node }) => node), ...address, property, file, flipY: flipY === true },
+    ],
+  );
+  return (
+    <>
+      {properties.map((named) => (
+        <PropertyRow key={named[0]} scope={scope} named={named} among={properties} />
+      ))}
+      {canFlip && file.url && <FieldRow editor={editor} setting={flip} name={`${owner} Flip Y`} />}
+    </>
+  );
+}
+
+const urlOf = (texture: Subject): string => asString(imageOf(texture)?.url);
+const pathOf = (texture: Subject): string => (urlOf(texture).startsWith('data:') ? '' : urlOf(texture));
+const nameOf = (texture: Subject): string => asString(texture.value.name) || pathOf(texture) || 'Image';
+
+function describeStorage(texture: Subject): string {
+  const path = pathOf(texture);
+  if (!path) return 'Embedded';
+  return isHdrPath(path) ? `Linked to ${path}, which ObjectLoader cannot read` : `Linked to ${path}`;
+}
