@@ -55,7 +55,8 @@ export interface HostCalls {
   choose(question: string, choices: readonly Choice[]): number | undefined;
   copy(nodes: Handle[]): boolean;
   copyText(text: string): void;
-  paste(): Handle[];
+  /** Given no text, it reads the clipboard. */
+  paste(text: string): Handle[];
 }
 export type HostCall = { [M in keyof HostCalls]: { method: M; args: Parameters<HostCalls[M]> } }[keyof HostCalls];
 

@@ -17,10 +17,10 @@ export async function copyNodes({ file, uri }: SceneDocument, nodes: Handle[]): 
 }
 
 /** What the clipboard holds, with its links leading from `document` to the same files. */
-export async function copiedNodes(document: vscode.Uri): Promise<JsonObject> {
+export async function copiedNodes(document: vscode.Uri, text: string): Promise<JsonObject> {
   let content: Json = null;
   try {
-    content = JSON.parse(await vscode.env.clipboard.readText()) as Json;
+    content = JSON.parse(text || (await vscode.env.clipboard.readText())) as Json;
   } catch {
     // Reported below, like any other text.
   }

@@ -38,7 +38,7 @@ export class SceneView {
     choose,
     copy: (nodes) => copyNodes(this.document, nodes),
     copyText: (text) => vscode.env.clipboard.writeText(text),
-    paste: async () => this.apply([{ kind: 'insert', verb: 'Paste', content: await copiedNodes(this.document.uri) }]),
+    paste: async (text) => this.apply([{ kind: 'insert', verb: 'Paste', content: await copiedNodes(this.document.uri, text) }]),
   };
 
   constructor(

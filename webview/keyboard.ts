@@ -1,5 +1,6 @@
 // VS Code hears every key that bubbles up to the window, and runs what is bound to it. This decides which keys may.
 import { effect, signal } from '@preact/signals';
+import { runCommand } from './commands';
 import type { Editor } from './editor';
 import { post } from './host';
 
@@ -39,6 +40,14 @@ export function routeKeys(editor: Editor): void {
     // A browser would select the page's text, add a bookmark or search.
     else if (isFocusFree.peek() && isChord(event, 'adg')) event.preventDefault();
   });
+  // In a browser, VS Code leaves these three keys to the page. On the desktop it runs their bindings, and no event comes.
+  for (const type of ['copy', 'cut', 'paste'] as const) {
+    document.addEventListener(type, (event) => {
+      if (!isFocusFree.peek() || playback.state.peek() !== 'stopped') return;
+      event.preventDefault();
+      runCommand(editor, type, event.clipboardData?.getData('text/plain'));
+    });
+  }
   document.addEventListener('keyup', ({ code }) => playback.keys.held.delete(code));
   window.addEventListener('blur', () => playback.keys.held.clear());
   for (const type of ['focus', 'blur']) window.addEventListener(type, noteFocus, { capture: true });

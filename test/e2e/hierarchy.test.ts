@@ -105,7 +105,8 @@ suite('The hierarchy', () => {
 
     const other = path.join(path.dirname(file), 'levels/b.scene.json');
     const second = await workbench.open(other);
-    await workbench.command('Scenewright: Paste');
+    await second.canvas.click();
+    await press('Control+V');
     await second.hasSelected('Crate');
     await workbench.save();
     const { object, geometries, materials } = jsonOf(other);

@@ -7,7 +7,7 @@ import { differingShare } from './stock-loader';
 
 function lit(render) {
   const ambient = { uuid: 'sky', type: 'AmbientLight', color: 0xffffff, intensity: 1.5 };
-  const lamp = mesh('Lamp', [2, 1, 2], { geometry: 'ball', material: 'glow' });
+  const lamp = mesh('Lamp', [-2, 1, 4], { geometry: 'ball', material: 'glow' });
   const crates = [mesh('Crate', [0, 0.5, 0], { castShadow: true }), mesh('Far', [-4, 0.5, -4])];
   const content = scene([
     { ...sun(), castShadow: true },
@@ -30,8 +30,8 @@ suite('Render settings', () => {
     const [corner, open, besideLamp, far] = [
       [0.56, 0, 0],
       [3, 0, -3],
-      [2, 1.62, 2],
-      [-5, 0, 2],
+      [-2, 1.62, 4],
+      [-1, 0, -5],
     ];
     const levels = async () => {
       const found = new Map();

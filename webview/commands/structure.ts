@@ -92,9 +92,9 @@ export const STRUCTURE_COMMANDS = {
     const nodes = handlesOf(unlocked(editor));
     if (await copy(editor)) await editor.mirror.edit({ kind: 'delete', nodes });
   },
-  async paste(editor) {
+  async paste(editor, text) {
     editable(editor);
-    present(editor, await call('paste'));
+    present(editor, await call('paste', typeof text === 'string' ? text : ''));
   },
   async copyName(editor) {
     const format = editor.mirror.format.peek()!;

@@ -104,10 +104,13 @@ export const DEPTH_OF_FIELD = `${COMMON}
 
 /** To the canvas, with the depth that the grid and the guides are tested against. */
 export const FINISH = `${COMMON}
+  /** A plain background goes in last, because three.js does not tone-map one either. */
+  uniform vec4 background;
   void main() {
     gl_FragColor = texture2D(color, at);
     gl_FragColor.a = min(gl_FragColor.a, 1.0);
     gl_FragDepth = texture2D(depth, at).x;
     #include <tonemapping_fragment>
+    gl_FragColor += background * (1.0 - gl_FragColor.a);
     #include <colorspace_fragment>
   }`;

@@ -29,6 +29,7 @@ export class Effects {
     mist: new THREE.Uniform(new THREE.Vector3()),
     mistColor: new THREE.Uniform(MIST),
     focus: new THREE.Uniform(0),
+    background: new THREE.Uniform(new THREE.Vector4()),
     blur: new THREE.Uniform(0),
   };
   private readonly occlusion = this.pass(OCCLUSION);
@@ -42,7 +43,15 @@ export class Effects {
     this.resize(renderer, settings);
     renderer.setRenderTarget(this.scene);
     renderer.clear();
-    renderer.render(scene, camera);
+    const { background } = scene;
+    const isPlain = background instanceof THREE.Color;
+    uniforms.background.value.fromArray(isPlain ? [...background.toArray(), 1] : [0, 0, 0, 0]);
+    if (isPlain) scene.background = null;
+    try {
+      renderer.render(scene, camera);
+    } finally {
+      scene.background = background;
+    }
 
     // An orthographic camera stands far back, where distance means nothing.
     const hasDistance = 'isPerspectiveCamera' in camera;
