@@ -107,6 +107,7 @@ suite('a legacy scene', () => {
       const picture = await build(value);
       assert.equal(picture.meshes('Sail')[0].geometry.type, 'BoxGeometry');
       assert.match(picture.warnings[0], message);
+      assert.match((await check(open(value)))[0].message, message);
       assert.throws(() => modernised(value), message);
     }
   });

@@ -3,6 +3,7 @@ import { Box3 } from 'three';
 import { CHECKER } from '../../core/build/checker';
 import { disposeModel, loadModel } from '../../core/build/models/load-model';
 import { UserError } from '../../core/errors';
+import { modelToDocument } from '../../core/import/import-model';
 import { entity, group, matrix, mesh, scene, world } from '../support/scenes';
 import { assertNear, assetsOf, check, instanceOf, open, prefab, prefabChild } from './documents';
 import { build, decodeImage, embeddedImage, triangleGlb, triangleGltf } from './pictures';
@@ -141,6 +142,14 @@ suite('a linked model', () => {
       const { warnings } = await build(value, { assets: assetsOf(files) });
       assert.match(warnings[0], /could not be loaded, so it is shown as a box\. .*(Draco|KTX2|Only glTF)/);
     }
+  });
+
+  test('is drawn from what the importer makes of an OBJ file', async () => {
+    const assets = assetsOf({ 'sail.obj': 'v 0 0 0\nv 2 0 0\nv 0 3 0\nf 1 2 3\n' });
+    const convertModel = (path) => modelToDocument(path, { assets, warn() {}, progress() {} });
+    const picture = await build(linking('sail.obj'), { assets, convertModel });
+    assertNear(new Box3().setFromObject(picture.object('It')).max.toArray(), [2, 3, 0]);
+    assert.deepEqual([picture.warnings, picture.logged], [[], []]);
   });
 
   test('can be loaded alone and disposed of, or says why not', async () => {

@@ -3,6 +3,7 @@ import type { JsonRecord } from '../../document/record-tree';
 import { labelOf, nodesUnder, type FileLink, type Finding } from '../format';
 import { idFindings } from '../ids';
 import { hasKeyedTracks, isLegacyFile } from './legacy/entries';
+import { faultInFaces } from './legacy/packed-faces';
 import type { SceneFormat } from './scene-format';
 import { TABLES } from './shared-tables';
 
@@ -30,6 +31,13 @@ export function sceneFindings(format: SceneFormat): Finding[] {
     ),
     ...nodes.flatMap((node) => contentElsewhere(node, quoted)),
   ];
+  for (const record of format.entries('geometries')) {
+    const { type, data, name, uuid } = record.value;
+    const fault = type === 'Geometry' && faultInFaces(asObject(data ?? record.value));
+    if (!fault) continue;
+    const message = `The geometry "${asString(name) || asString(uuid)}" is damaged, so its meshes are shown as boxes. ${fault} Correct it in the text, or export it again.`;
+    findings.push({ record, path: ['data'], severity: 'error', message });
+  }
   for (const [key, table] of REFERENCES) {
     const known = new Set(format.entries(table).map(({ value }) => value.uuid));
     for (const node of nodes) {
@@ -46,7 +54,7 @@ export function sceneLinks(format: SceneFormat): FileLink[] {
   const images = format.entries('images').flatMap((record) =>
     listed(record.value.url)
       .filter((url) => !url.startsWith('data:'))
-      .map((file) => ({ record, path: ['url'], file, meanwhile: 'A checker is drawn where it gave the colour' })),
+      .map((file) => ({ record, path: ['url'], file, meanwhile: 'Colour slots show a checker instead' })),
   );
   const buffers = format.entries('geometries').flatMap((record) => {
     const places = new Map(

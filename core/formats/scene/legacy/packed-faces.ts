@@ -1,7 +1,7 @@
 // The `Geometry` of old three.js: shared lists of values, and one run of numbers that says which each face uses.
 import { Color, Triangle, Vector3 } from 'three';
 import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '../../../document/json';
-import { UserError } from '../../../errors';
+import { messageOf, UserError } from '../../../errors';
 
 /** A face starts with the sum of these. What each announces follows the face's vertices, in this order. */
 const HAS = {
@@ -76,6 +76,22 @@ export function unpackFaces(data: JsonObject): JsonObject {
     ...(groups.length && { groups }),
     ...(morphs.length && { morphAttributes: { position: morphs } }),
   };
+}
+
+/** A document is checked after each edit, and no edit reaches into these lists. */
+const faults = new WeakMap<JsonObject, string>();
+
+/** Why the faces cannot be unpacked. Empty if they can. */
+export function faultInFaces(data: JsonObject): string {
+  if (!faults.has(data)) {
+    try {
+      unpackFaces(data);
+      faults.set(data, '');
+    } catch (error) {
+      faults.set(data, messageOf(error));
+    }
+  }
+  return faults.get(data)!;
 }
 
 /** Three corners for each triangle, by the index of its material. */
