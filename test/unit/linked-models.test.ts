@@ -122,11 +122,10 @@ suite('a linked model', () => {
   });
 
   test('comes from the converter when it is not plain glTF, with its images and overrides', async () => {
-    const converted = scene([], {
+    const converted = scene([group('Arm', [mesh('Hand')])], {
       materials: [{ uuid: 'clay', type: 'MeshStandardMaterial', map: 'grain' }],
       textures: [{ uuid: 'grain', image: 'picture' }],
       images: [{ uuid: 'picture', url: embeddedImage('wood') }],
-      object: group('Arm', [mesh('Hand')]),
     });
     const files = {
       'arm.OBJ': '',

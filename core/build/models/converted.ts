@@ -32,10 +32,12 @@ export async function readConverted(file: JsonObject, path: string, services: Bu
   const loader = new ObjectLoader();
   loader.parseImages = () =>
     Object.fromEntries(images.map(({ image, picture }) => [asString(image.uuid), sourceOf([picture], false)]));
-  return loader.parse({
+  const root = loader.parse({
     ...file,
     textures,
     geometries: entries('geometries').map((entry) => currentGeometry(entry, isFromThreepp)),
     materials: entries('materials').map((entry) => currentMaterial(entry, isFromThreepp)),
   });
+  // The importer puts a model in a scene. Overrides count from the model's own root, which also has the clips.
+  return root.type === 'Scene' && root.children.length === 1 ? root.children[0]!.removeFromParent() : root;
 }
