@@ -56,9 +56,8 @@ export function bindClip(clip: AnimationClip, owner: Object3D): BoundClip {
       const bones = (object as { skeleton?: { bones: Object3D[] } }).skeleton?.bones ?? [];
       object = bones.find(({ name }) => name === objectIndex) ?? bones[Number(objectIndex)];
     }
-    if (!object) continue;
-    if (!Object.hasOwn(PATHS, propertyName) || (objectName && objectName !== 'bones')) {
-      unheld.push(object);
+    if (!object || !Object.hasOwn(PATHS, propertyName) || (objectName && objectName !== 'bones')) {
+      unheld.push(object ?? owner);
       continue;
     }
     const key = `${object.id}/${PATHS[propertyName]}`;
@@ -84,7 +83,7 @@ export function writeClip(
   const inputs = new Map<string, ReturnType<Output['accessor']>>();
   let animation: Animation | undefined;
   if (unheld.some((object) => nodes.has(object)))
-    output.lose('glTF animates only poses and morphs, so other tracks are left out of', label);
+    output.lose('glTF animates only the poses and morphs of its nodes, so other tracks are left out of', label);
   for (const channel of channels) {
     const node = nodes.get(channel.object);
     const rest = node && restValue(channel, node);

@@ -7,11 +7,13 @@ import { portableBytes } from '../document/bytes';
 import { asList, asObject, asString, type JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
-import { nodesUnder, type Format } from '../formats/format';
+import { labelOf, nodesUnder, type Format } from '../formats/format';
 import { presentFile } from '../formats/open';
+import { modernClip } from '../formats/scene/legacy/entries';
 import { SceneFormat } from '../formats/scene/scene-format';
 import { findProject } from '../formats/world/project';
 import type { Picture } from '../import/images';
+import { modelToDocument } from '../import/import-model';
 import { whyMissing } from '../import/linked-files';
 import type { ConvertServices } from '../import/services';
 import { chosenNodes } from '../structure';
@@ -41,11 +43,19 @@ export async function documentToGlb(
   const exported = new Set(chosen.flatMap((node) => nodesUnder(format, node)));
 
   progress('Loading models and images');
+  const output = new Output();
   const graph = new SceneGraph(format, {
     assets,
     decodeImage: (bytes, type) =>
       Promise.resolve({ blob: new Blob([portableBytes(bytes)], { type }) } satisfies Picture as never),
-    warn: (message, node) => void ((!node || exported.has(node)) && warn(message)),
+    convertModel: (path) => modelToDocument(path, services),
+    warn(message, node) {
+      if (node && !exported.has(node)) return;
+      const isUnknown = node && format.typeOf(node).role === 'unknown' && !node.value.geometry;
+      if (isUnknown)
+        output.lose(`glTF has no ${format.typeOf(node).label}, so an empty node stands in`, labelOf(format, node));
+      else warn(message);
+    },
   });
   await graph.settled();
   graph.scene.updateMatrixWorld(true);
@@ -58,7 +68,6 @@ export async function documentToGlb(
   }
 
   progress('Converting to glTF');
-  const output = new Output();
   const objectOf = (handle: Handle): Object3D => graph.objectOf(handle)!;
   const root = objectOf(format.root.handle);
   const clips = describeObjects(format, graph, output);
@@ -87,14 +96,14 @@ export async function documentToGlb(
   return new WebIO().registerExtensions(ALL_EXTENSIONS).setVertexLayout(VertexLayout.SEPARATE).writeBinary(output.gltf);
 }
 
-/** Gives the objects their names and userData, which a picture does without. @returns The clips that play on them. */
+/** Gives the objects their names, userData and order, which a picture does without. @returns The clips that play on them. */
 function describeObjects(format: Format, graph: SceneGraph, output: Output): BoundClip[] {
   const entries = format instanceof SceneFormat ? format.entries('animations').map(({ value }) => value) : [];
   const listed = new Set<JsonObject>();
   const add = (object: Object3D, entry: JsonObject): void => {
     listed.add(entry);
     try {
-      object.animations.push(AnimationClip.parse(entry as unknown as AnimationClipJSON));
+      object.animations.push(AnimationClip.parse(modernClip(entry) as unknown as AnimationClipJSON));
     } catch {
       output.lose('A damaged clip is left out', asString(entry.name));
     }
@@ -102,6 +111,9 @@ function describeObjects(format: Format, graph: SceneGraph, output: Output): Bou
   for (const node of nodesUnder(format)) {
     const object = graph.objectOf(node.handle)!;
     Object.assign(object, { name: format.nameOf(node), userData: asObject(node.value.userData) });
+    // An object that waited for an image has moved to the end, and the order of a file must not depend on timing.
+    const children = format.childrenOf(node).map(({ handle }) => graph.objectOf(handle)!);
+    object.children = [...object.children.filter((part) => graph.nodeOf(part) === node), ...children];
     for (const entry of entries) if (asList(node.value.animations).includes(entry.uuid ?? null)) add(object, entry);
   }
   // Old files list no clips on their nodes.

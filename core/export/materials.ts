@@ -3,6 +3,7 @@ import { KHRMaterialsEmissiveStrength, KHRMaterialsUnlit } from '@gltf-transform
 import {
   BackSide,
   Color,
+  DataTexture,
   FrontSide,
   NormalBlending,
   ObjectSpaceNormalMap,
@@ -11,7 +12,7 @@ import {
   type MeshPhongMaterial,
   type MeshPhysicalMaterial,
 } from 'three';
-import { remembered, within, type Output } from './output';
+import { idOf, remembered, within, type Output } from './output';
 import { addPhysicalLayers, rgbOf, type Fill } from './physical-layers';
 import type { Sampler } from './pixels';
 import type { Recipe, Textures } from './textures';
@@ -42,6 +43,8 @@ const SLOTS_NOT_IN_GLTF = [
   'diffuseRoughnessMap',
 ];
 
+const FLAT_NORMALS = new DataTexture(Uint8Array.of(128, 128, 255, 255), 1, 1);
+
 const withAlphaMap = (channel: number, color: Sampler, alpha: Sampler): number =>
   channel === ALPHA ? Math.round((color(ALPHA) * alpha(GREEN)) / 255) : color(channel);
 const metalAndRough = (channel: number, roughness: Sampler, metalness: Sampler): number =>
@@ -51,8 +54,6 @@ const greenInverted = (channel: number, normal: Sampler): number =>
 
 export class Materials {
   private readonly written = new Map<string, Promise<Surface>>();
-  /** By identity, since the materials of a hand-written file may share a uuid with a linked model's. */
-  private readonly numbers = new Map<Material, number>();
 
   constructor(
     private readonly output: Output,
@@ -61,8 +62,7 @@ export class Materials {
 
   /** @param user The node, to name in warnings when the material has no name. */
   surfaceOf(source: Source, hasTangents: boolean, user: string): Promise<Surface> {
-    const number = remembered(this.numbers, source, () => this.numbers.size);
-    const key = `${number}/${Boolean(source.normalMap) && hasTangents}`;
+    const key = `${idOf(source)}/${Boolean(source.normalMap ?? source.isMeshPhysicalMaterial) && hasTangents}`;
     return remembered(this.written, key, () => this.write(source, hasTangents, source.name || user));
   }
 
@@ -131,7 +131,12 @@ export class Materials {
     );
     if (source.isMeshPhysicalMaterial)
       await addPhysicalLayers(gltf, material, source as MeshPhysicalMaterial, fill, normalRecipe);
-    return { material, flipsUv, uvSets: Math.max(0, ...maps.map(({ channel }) => channel + 1)) };
+    // These layers need tangents, and a glTF viewer makes its own only for a material with a normal map.
+    const needsTangents = !hasTangents && Boolean(source.anisotropy || (source.clearcoat && source.clearcoatNormalMap));
+    if (needsTangents && !material.getNormalTexture()) {
+      await fill({ layers: [FLAT_NORMALS] }, (texture) => material.setNormalTexture(texture).getNormalTextureInfo());
+    }
+    return { material, flipsUv, uvSets: Math.max(Number(needsTangents), ...maps.map(({ channel }) => channel + 1)) };
   }
 
   private noteLosses(source: Source, owner: string): void {

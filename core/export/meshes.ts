@@ -1,7 +1,7 @@
 import type { Accessor, GLTF, Mesh as GltfMesh, Primitive } from '@gltf-transform/core';
-import { Line, LineLoop, LineSegments, Points, type BufferGeometry, type Material, type Mesh } from 'three';
+import { Line, LineLoop, LineSegments, Points, type BufferGeometry, type Mesh } from 'three';
 import type { Materials, Surface } from './materials';
-import { labelOf, remembered, within, type Output } from './output';
+import { idOf, labelOf, remembered, within, type Output } from './output';
 import { finiteValues, skinning, unitVectors } from './vertex-data';
 
 export type Drawable = Mesh | Line | Points;
@@ -25,7 +25,6 @@ function shapeOf(object: Drawable): Shape {
 export class Meshes {
   private readonly written = new Map<string, Promise<GltfMesh | undefined>>();
   private readonly accessors = new Map<string, Accessor>();
-  private readonly numbers = new Map<Material, number>();
 
   constructor(
     private readonly output: Output,
@@ -34,9 +33,7 @@ export class Meshes {
 
   /** Nothing if it draws nothing. @param bones How many its skeleton has, if it is to be skinned. */
   meshOf(object: Drawable, bones = 0): Promise<GltfMesh | undefined> {
-    const materials = [object.material]
-      .flat()
-      .map((material) => remembered(this.numbers, material, () => this.numbers.size));
+    const materials = [object.material].flat().map(idOf);
     const key = [object.geometry.id, Array.isArray(object.material), materials, shapeOf(object), bones].join('/');
     return remembered(this.written, key, () => this.write(object, bones));
   }

@@ -1,4 +1,5 @@
 import { Document, Logger, type Accessor, type Buffer, type GLTF, type TypedArray } from '@gltf-transform/core';
+import type { Material } from 'three';
 
 const NAMES_SHOWN = 4;
 
@@ -31,6 +32,9 @@ export class Output {
 export const within = (value: number, low = 0, high = 1): number => (value > low ? Math.min(value, high) : low);
 
 export const labelOf = ({ name, type }: { name: string; type: string }): string => name || type;
+
+/** Unlike a uuid, which comes from a file, three.js's own number is never shared. Its types leave it out. */
+export const idOf = (material: Material): number => (material as Material & { id: number }).id;
 
 /** Makes the value for a key only once. */
 export function remembered<K, V>(cache: Map<K, V>, key: K, make: () => V): V {

@@ -8,7 +8,7 @@ import { MODEL_EXTENSIONS } from './extensions';
 import { fileNameOf } from './linked-files';
 import { serialize } from './serialize';
 import { plainMessage, type ConvertServices, type ModelFile } from './services';
-import { nodesIn, Tables, uuidFrom, withoutNulls, type RawDocument } from './tables';
+import { nodesIn, Tables, TOO_LARGE, uuidFrom, withoutNulls, type RawDocument } from './tables';
 
 type Reader = (file: ModelFile) => Object3D | RawDocument | Promise<Object3D | RawDocument>;
 
@@ -67,7 +67,7 @@ function reasonFor(error: unknown): string {
   const place = error instanceof UnreadableError ? error.position : undefined;
   const message = plainMessage(messageOf(error));
   if (error instanceof UserError) return place ? `Line ${place.line}, column ${place.column}: ${message}` : message;
-  if (/Invalid string length/.test(message)) return 'It is too large to embed in a scene. Simplify it, or split it.';
+  if (/Invalid string length/.test(message)) return TOO_LARGE;
   return `It is damaged, or uses something that cannot be read (${message.replace(/\.$/, '')}). Export it again.`;
 }
 

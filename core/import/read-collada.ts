@@ -3,12 +3,12 @@ import type { Object3D } from 'three';
 import { ColladaLoader } from 'three/addons/loaders/ColladaLoader.js';
 import { messageOf, UserError } from '../errors';
 import type { ModelFile } from './services';
-import { isNotFinite, requireNumbers, textOf } from './text';
+import { isNotFinite, requireNumbers, numericTextOf } from './text';
 
 const NUMBER_LISTS = ['float_array', 'matrix', 'translate', 'rotate', 'scale', 'color', 'p', 'vcount', 'v'];
 
 export function readCollada({ bytes, warn }: ModelFile): Object3D {
-  const xml = parseXml(textOf(bytes));
+  const xml = parseXml(numericTextOf(bytes));
   if (xml.documentElement?.nodeName !== 'COLLADA') throw new UserError('It is not a Collada file.');
   checkNumbers(xml);
   for (const joints of xml.getElementsByTagName('library_kinematics_scenes')) {

@@ -1,11 +1,10 @@
-import type { Object3D } from 'three';
+import { TextureLoader, type Object3D } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader, type GLTFLoaderPlugin, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
-import { TextureLoader } from 'three';
 import { readDataUri } from '../build/data-uri';
 import { fromUtf8, portableBytes } from '../document/bytes';
-import { asObject, asString } from '../document/json';
+import { asNumber, asObject, asString, isObject, type JsonObject } from '../document/json';
 import { parseFile } from '../document/parse';
 import { UserError } from '../errors';
 import { dracoLoader } from './draco';
@@ -19,14 +18,17 @@ interface Gltf {
   scenes?: { nodes?: number[] }[];
   nodes?: { children?: number[] }[];
   buffers?: { uri?: string; byteLength: number }[];
+  accessors?: JsonObject[];
+  materials?: JsonObject[];
   extensionsUsed?: string[];
 }
 
 const GLB_HEADER_BYTES = 12;
+const SPECULAR_GLOSSINESS = 'KHR_materials_pbrSpecularGlossiness';
 
 const LEFT_OUT: Record<string, string> = {
-  KHR_materials_pbrSpecularGlossiness:
-    'Its specular-glossiness materials come in without their colours and textures. Export it with metallic-roughness ones.',
+  [SPECULAR_GLOSSINESS]:
+    'Its specular-glossiness materials keep their diffuse colours and textures, but no specular ones.',
   KHR_materials_variants: 'Only the default of its material variants is imported.',
   KHR_animation_pointer: 'Its animations of materials, lights and cameras are left out.',
 };
@@ -38,7 +40,7 @@ export async function readGltf(file: ModelFile): Promise<Object3D> {
     // KTX2 images are decoded later, with all the others.
     .setKTX2Loader(new TextureLoader() as unknown as KTX2Loader)
     .register((parser) => localBuffers(parser, file))
-    .register((parser) => ({ name: 'one-scene', beforeRoot: () => (keepOneScene(parser.json as Gltf, file), null) }));
+    .register((parser) => adjustments(parser.json as Gltf, file));
   const { scene, animations } = await loader.parseAsync(contentOf(file.bytes), '');
   scene.animations = animations;
   return scene;
@@ -82,11 +84,42 @@ function localBuffers(parser: GLTFParser, { assets, path }: ModelFile): GLTFLoad
   return { name: 'local-buffers' };
 }
 
-function keepOneScene(gltf: Gltf, { warn }: ModelFile): void {
+/** Changes the file's JSON before three.js reads it. */
+function adjustments(gltf: Gltf, { warn }: ModelFile): GLTFLoaderPlugin {
   const { nodes = [], scenes = [] } = gltf;
   const children = new Set(nodes.flatMap((node) => node.children ?? []));
   const shown = scenes[gltf.scene ?? 0] ?? { nodes: [...nodes.keys()].filter((index) => !children.has(index)) };
+  requireNoLoop(nodes);
+  gltf.accessors?.forEach(requireAccessor);
   if (scenes.length > 1) warn(`It has ${scenes.length} scenes, and only the default one is imported.`);
   for (const name of gltf.extensionsUsed ?? []) if (Object.hasOwn(LEFT_OUT, name)) warn(LEFT_OUT[name]!);
   Object.assign(gltf, { scene: 0, scenes: [shown] });
+  for (const material of gltf.materials ?? []) {
+    const glossy = asObject(material.extensions)[SPECULAR_GLOSSINESS];
+    if (!isObject(glossy)) continue;
+    material.pbrMetallicRoughness ??= {
+      baseColorFactor: glossy.diffuseFactor,
+      baseColorTexture: glossy.diffuseTexture,
+      metallicFactor: 0,
+      roughnessFactor: glossy.specularGlossinessTexture ? 0.5 : 1 - asNumber(glossy.glossinessFactor, 1),
+    };
+  }
+  // Under this name the loader takes the extension as handled.
+  return { name: SPECULAR_GLOSSINESS };
+}
+
+function requireNoLoop(nodes: NonNullable<Gltf['nodes']>): void {
+  const parents = new Map(nodes.flatMap(({ children = [] }, parent) => children.map((child) => [child, parent])));
+  for (const start of parents.keys()) {
+    for (let node = parents.get(start), steps = 0; node !== undefined; node = parents.get(node)) {
+      if (++steps > nodes.length) throw new UserError(`Node ${node} is inside itself. The file is damaged.`);
+    }
+  }
+}
+
+/** GLTFLoader reads an accessor that it does not understand as an empty one. */
+function requireAccessor({ type, count }: JsonObject, index: number): void {
+  if (/^(SCALAR|(VEC|MAT)[234])$/.test(asString(type)) && Number.isInteger(count)) return;
+  const found = JSON.stringify({ type, count }).slice(0, 80);
+  throw new UserError(`Accessor ${index} has ${found}, which glTF does not allow. Export the model again.`);
 }

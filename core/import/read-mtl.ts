@@ -3,7 +3,7 @@ import { folderOf, isRemotePath, joinPath } from '../assets';
 import { messageOf } from '../errors';
 import { findLinked, whyMissing } from './linked-files';
 import type { ModelFile } from './services';
-import { eachLine, isNumber, requireNumbers, textOf } from './text';
+import { eachLine, isNumber, requireNumbers, numericTextOf } from './text';
 
 const COLOR = /^k[dse]$/;
 const AMOUNT = /^(ns|d|tr)$/;
@@ -35,7 +35,7 @@ export async function readMaterials(
           ? folderOf(path).slice(folderOf(file.path).length)
           : folderOf(path);
         const statements: string[] = [];
-        eachLine(textOf(await file.assets.read(path)), (words) => statements.push(respell(words, folder)));
+        eachLine(numericTextOf(await file.assets.read(path)), (words) => statements.push(respell(words, folder)));
         lines.push(statements.join('\n'));
       } catch (error) {
         file.warn(`${library} could not be read, so its materials are plain white. ${messageOf(error)}`);

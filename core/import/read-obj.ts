@@ -3,7 +3,7 @@ import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { UserError } from '../errors';
 import { readMaterials } from './read-mtl';
 import type { ModelFile } from './services';
-import { eachLine, isNotFinite, requireNumbers, textOf } from './text';
+import { eachLine, isNotFinite, requireNumbers, numericTextOf } from './text';
 
 const LEAST_NUMBERS: Record<string, number> = { v: 3, vt: 1, vn: 3 };
 const LEAST_CORNERS: Record<string, number> = { f: 3, l: 2, p: 1 };
@@ -17,7 +17,7 @@ const CORNER_PARTS = [
 export async function readObj(file: ModelFile): Promise<Object3D> {
   const statements = new Statements(file.warn);
   // The blank line that each join leaves keeps the line numbers right.
-  const text = textOf(file.bytes).replace(/^(?:[^#\n]*\\\n)+.*/gm, (lines) => {
+  const text = numericTextOf(file.bytes).replace(/^(?:[^#\n]*\\\n)+.*/gm, (lines) => {
     const parts = lines.split('\\\n');
     return parts.join(' ') + '\n'.repeat(parts.length - 1);
   });

@@ -1,24 +1,32 @@
 import { Matrix4 } from 'three';
+import { withArrays } from '../build/scene/buffers';
 import { currentGeometry, currentMaterial, currentTexture } from '../build/scene/dialects';
 import { asList, asObject, asString, isObject, type JsonObject } from '../document/json';
 import { parseFile } from '../document/parse';
 import { UserError } from '../errors';
 import { sameInBothDialects } from '../formats/scene/common-dialect';
+import { modernised } from '../formats/scene/legacy/modernised';
+import { linkedAttributes } from '../formats/scene/scene-findings';
 import { isThreeppFile } from '../formats/scene/threepp-numbers';
+import { findLinked, whyMissing } from './linked-files';
+import { shortFloats } from './numbers';
 import type { ModelFile } from './services';
 import { nodesIn, type RawDocument } from './tables';
 
 /** What only the root of a scene can use. */
 const OF_A_SCENE = /^(background|environment|fog)/;
+const LINK_KEYS = ['url', 'byteOffset', 'byteLength'];
 const SCENE_ENTRIES = ['editorView', 'editorFollow', 'render'];
 
 /** Works on the JSON itself, so that types and keys which three.js does not know come along. */
-export function readObjectJson({ bytes, warn }: ModelFile): RawDocument {
+export async function readObjectJson(model: ModelFile): Promise<RawDocument> {
+  const { bytes, warn } = model;
   const file = objectDocumentOf(asObject(parseFile(bytes).value));
   const isFromThreepp = isThreeppFile(file);
-  const json = sameInBothDialects(file);
+  const json = sameInBothDialects(modernised(file));
   const entries = (table: string): JsonObject[] => asList(json[table]).filter(isObject);
-  json.geometries = entries('geometries').map((entry) => currentGeometry(entry, isFromThreepp));
+  const geometries = await Promise.all(entries('geometries').map((entry) => withLinkedArrays(entry, model)));
+  json.geometries = geometries.map((entry) => currentGeometry(entry, isFromThreepp));
   json.materials = entries('materials').map((entry) => currentMaterial(entry, isFromThreepp));
   json.textures = entries('textures').map((entry) =>
     currentTexture(entry, entries('images').find(({ uuid }) => uuid === entry.image) ?? {}, false),
@@ -37,6 +45,26 @@ export function readObjectJson({ bytes, warn }: ModelFile): RawDocument {
     node.type = 'Group';
   }
   return { json };
+}
+
+/** A scene from an unpacked threepp archive keeps its vertices in files. */
+async function withLinkedArrays(entry: JsonObject, { assets, path }: ModelFile): Promise<JsonObject> {
+  const files = new Map<string, Uint8Array>();
+  for (const url of new Set(linkedAttributes(entry).map(({ attribute }) => asString(attribute.url)))) {
+    const found = await findLinked(assets, path, url);
+    if (!found) throw new UserError(`Its data file ${whyMissing(url)}.`);
+    files.set(url, await assets.read(found));
+  }
+  if (!files.size) return entry;
+  return JSON.parse(
+    JSON.stringify(
+      withArrays(entry, (url) => files.get(url)!),
+      (key, value: unknown) => {
+        if (value instanceof Float32Array) return shortFloats(value);
+        return ArrayBuffer.isView(value) ? [...(value as Uint32Array)] : LINK_KEYS.includes(key) ? undefined : value;
+      },
+    ),
+  ) as JsonObject;
 }
 
 function objectDocumentOf(file: JsonObject): JsonObject {

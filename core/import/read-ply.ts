@@ -4,7 +4,7 @@ import { joinBytes, toUtf8 } from '../document/bytes';
 import { UserError } from '../errors';
 import { plainMesh, plainPoints } from './bare-geometry';
 import type { ModelFile } from './services';
-import { cutOff, eachLine, isNotFinite, requireNumbers, textOf } from './text';
+import { cutOff, eachLine, isNotFinite, requireNumbers, numericTextOf } from './text';
 
 const TYPES = [
   [/^(char|int8)$/, 'getInt8', 1],
@@ -37,12 +37,15 @@ const CORNERS = /^vertex_ind(ices|ex)$/;
 export function readPly({ bytes, stem, warn }: ModelFile): Object3D {
   const start = Array.from(bytes.subarray(0, LONGEST_HEADER), (byte) => String.fromCharCode(byte)).join('');
   const binary = /^\s*format\s+(binary_(little|big)_endian)/m.exec(start);
-  const text = binary ? start : textOf(bytes);
+  const text = binary ? start : numericTextOf(bytes);
   if (!/^\s*ply\b/i.test(text)) throw new UserError('It is not a PLY file.');
   const header = HEADER.exec(text)?.[0];
   if (!header) throw cutOff('it has no "end_header"');
   const elements = elementsOf(header.replace(/\r\n?/g, '\n'));
-  for (const { name, count } of elements) {
+  for (const { name, count, properties } of elements) {
+    if (count && name === 'face' && !properties.some((property) => CORNERS.test(property.name))) {
+      throw new UserError('Its faces have no "vertex_indices" property.');
+    }
     if (count && /^(edge|tristrips)$/.test(name)) warn(`Its "${name}" elements are left out.`);
   }
   const picture = /^comment\s+TextureFile\s+(.*\S)/m.exec(header)?.[1];
@@ -69,7 +72,9 @@ function elementsOf(header: string): Element[] {
     if (!type) throw new UserError(`"${word}" is not a type of number in PLY.`);
     return type;
   };
-  eachLine(header, ([keyword, ...words]) => {
+  eachLine(header, ([keyword, ...words], line) => {
+    if (keyword !== 'comment' && /[^\P{Cc}\t]/u.test(line))
+      throw new UserError('It holds a control character. Remove it.');
     if (keyword === 'element') {
       requireNumbers(words.slice(1, 2), 1);
       elements.push({ name: words[0]!, count: Number(words[1]), properties: [], declarations: [] });

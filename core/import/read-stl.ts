@@ -4,7 +4,7 @@ import { toUtf8 } from '../document/bytes';
 import { UserError } from '../errors';
 import { plainMesh } from './bare-geometry';
 import type { ModelFile } from './services';
-import { cutOff, eachLine, isNotFinite, requireNumbers, textOf } from './text';
+import { cutOff, eachLine, isNotFinite, requireNumbers, numericTextOf } from './text';
 
 const HEADER_BYTES = 84;
 const TRIANGLE_BYTES = 50;
@@ -12,7 +12,7 @@ const TRIANGLE_BYTES = 50;
 const STATEMENT = /\b(normal|vertex|endfacet|endsolid)\b(.*?)(?=\b(?:outer|vertex|end|facet)|#|$)/gi;
 
 export function readStl({ bytes, stem }: ModelFile): Object3D {
-  const geometry = new STLLoader().parse(isText(bytes) ? respelled(textOf(bytes)) : wholeTriangles(bytes));
+  const geometry = new STLLoader().parse(isText(bytes) ? respelled(numericTextOf(bytes)) : wholeTriangles(bytes));
   geometry.clearGroups();
   geometry.userData = {};
   return plainMesh(geometry, stem);

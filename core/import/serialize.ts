@@ -111,6 +111,7 @@ function settle(root: Object3D, uuidOf: (index: number) => string): Object3D[] {
     object.scale.fromArray(object.scale.toArray().map((factor) => factor || NEARLY_ZERO));
     if (object.matrixAutoUpdate) object.updateMatrix();
     if ('isMesh' in object) object.castShadow = object.receiveShadow = true;
+    if ('morphTargetDictionary' in object) delete object.userData.targetNames;
     for (const key of ['name', 'originalName']) if (object.userData[key] === object.name) delete object.userData[key];
   }
   for (const track of root.animations.flatMap(({ tracks }) => tracks)) {

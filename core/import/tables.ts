@@ -14,6 +14,9 @@ export interface RawDocument {
   blobs?: Map<string, Blob>;
 }
 
+export const TOO_LARGE = 'It is too large to embed in a scene. Simplify it, or split it.';
+/** Written with spaces, more would make a scene that cannot be opened. */
+const MOST_CHARACTERS = 350e6;
 const TEXTURE_SLOT = /(map|^matcap)$/i;
 const THREEPP_ENCODINGS = { srgb: 3001, linear: 3000 };
 
@@ -52,6 +55,7 @@ export class Tables {
   private readonly raw = new Map<string, JsonObject>();
   private readonly renamed = new Map<string, string | undefined>();
   private readonly finished = new Map(TABLES.map((table) => [table, new Map<string, JsonObject>()]));
+  private length = 0;
 
   constructor(
     private readonly source: RawDocument,
@@ -87,7 +91,9 @@ export class Tables {
   /** @returns The entry's uuid. */
   async add(table: Table, entry: JsonObject): Promise<string> {
     const content = asObject(withoutNulls({ ...entry, uuid: undefined }));
-    const uuid = await uuidFrom(toUtf8(table + JSON.stringify(content)));
+    const text = JSON.stringify(content);
+    if ((this.length += text.length) > MOST_CHARACTERS) throw new UserError(TOO_LARGE);
+    const uuid = await uuidFrom(toUtf8(table + text));
     this.finished.get(table)!.set(uuid, { uuid, ...content });
     return uuid;
   }

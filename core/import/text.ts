@@ -5,6 +5,10 @@ const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 /** How C libraries print the result of dividing by zero. */
 const NOT_FINITE = /^[+-]?(nan(\(\w*\))?|inf(inity)?|1\.#\w+)$/i;
 
+/** A comma that cannot be one between thousands. */
+const DECIMAL_COMMA = /[\s>][+-]?(0,\d+|\d+,(\d{1,2}|\d{4,}))(e[+-]?\d+)?(?![^\s<])/i;
+const COMMA_IN_NUMBER = /(?<=[\s>][+-]?\d+),(?=\d+(e[+-]?\d+)?(?![^\s<]))/gi;
+
 /** The text of a file in any encoding, with LF line ends. */
 export function textOf(bytes: Uint8Array): string {
   const text = decodeFile(bytes).text.replace(/\r\n?/g, '\n');
@@ -13,6 +17,12 @@ export function textOf(bytes: Uint8Array): string {
   let end = text.length;
   while (end && '\0\x1a'.includes(text.charAt(end - 1))) end--;
   return text.slice(0, end);
+}
+
+/** For formats that put spaces between numbers. Some exporters write the decimal comma of their user's language. */
+export function numericTextOf(bytes: Uint8Array): string {
+  const text = textOf(bytes);
+  return text.includes(',') && DECIMAL_COMMA.test(text) ? text.replace(COMMA_IN_NUMBER, '.') : text;
 }
 
 /** Calls `visit` with the words of each line that has any, and puts the line's number in front of its complaints. */
@@ -30,7 +40,7 @@ export function eachLine(text: string, visit: (words: string[], line: string) =>
 export const isNumber = (word: string | undefined): boolean => NUMBER.test(word ?? '');
 export const isNotFinite = (word: string): boolean => NOT_FINITE.test(word);
 
-/** The loaders read `1,5` as 1 and carry on, so numbers are checked before they see them. */
+/** The loaders read `1,500` as 1 and carry on, so numbers are checked before they see them. */
 export function requireNumbers(words: readonly string[], least: number): void {
   const wrong = words.find((word) => !NUMBER.test(word));
   if (wrong !== undefined) {
