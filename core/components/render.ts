@@ -1,4 +1,5 @@
 // The `render` entry of a scene's root: a flat string that holds only what differs from a baseline.
+import { projectLook } from '../build/scene/project';
 import { asString } from '../document/json';
 import { UserError } from '../errors';
 import type { Format } from '../formats/format';
@@ -87,12 +88,20 @@ export function readRender(format: Format): RenderSettings {
 /** As the fields hold them. */
 export function renderValues(format: Format, flat = storedRender(format)): RenderValues {
   const stored = new Map(splitFlat(flat));
-  const values = Object.entries<Field>(RENDER_FIELDS).map(([key, field]) => {
-    // threepp's editor uses ACES unless told otherwise; a three.js page uses none.
-    const isPlainPage = key === 'tonemap' && !stored.size && !(format instanceof SceneFormat && format.isFromThreepp);
-    return [key, decode(field, stored.get(key)) ?? (isPlainPage ? 'none' : field.default)];
-  });
+  const absent = absentValues(format, stored.size > 0);
+  const values = Object.entries<Field>(RENDER_FIELDS).map(([key, field]) => [
+    key,
+    decode(field, stored.get(key)) ?? absent[key] ?? field.default,
+  ]);
   return Object.fromEntries(values) as RenderValues;
+}
+
+/** Where this file does not follow the defaults. A project of the three.js editor has settings of its own. */
+function absentValues(format: Format, hasEntry: boolean): Partial<Values> {
+  const { toneMapping, exposure, shadows } = projectLook(format);
+  // threepp's editor uses ACES unless told otherwise; a three.js page uses none.
+  const usesAces = hasEntry || (format instanceof SceneFormat && format.isFromThreepp);
+  return { tonemap: toneMapping ?? (usesAces ? 'aces' : 'none'), exposure, shadows };
 }
 
 /** The stored settings that are kept and not drawn. */
@@ -111,7 +120,8 @@ export function withRenderSetting(format: Format, key: string, value: FieldValue
   let flat = storedRender(format);
   if (before[key] === value) return entries('render') === undefined ? undefined : flat;
 
-  flat = value === field.default || key === 'tonemap' ? without(flat, key) : withOrdered(flat, key, value);
+  const needsNoKey = key === 'tonemap' || value === renderValues(format, '')[key as keyof RenderValues];
+  flat = needsNoKey ? without(flat, key) : withOrdered(flat, key, value);
   // An absent tone map depends on whether there is an entry at all, so it is spelled out where it would shift.
   const tonemap = key === 'tonemap' ? value : before.tonemap!;
   if (splitFlat(flat).every(([name]) => name === 'tonemap')) flat = without(flat, 'tonemap');

@@ -62,10 +62,13 @@ export const environment = sheetByType('environment', 'Surroundings', {
       backgroundColor: tint('background', 'Background color', '#000000', whenBackground(/color/)),
       backgroundImage: imageSlot('background', 'Background image', 'panorama', whenBackground(/image/)),
     },
-    real('backgroundIntensity', 'Brightness', 1, { min: 0, ...whenBackground(/image|environment/) }),
-    fraction('backgroundBlurriness', 'Blur', 0, whenBackground(/image|environment/)),
+    real('backgroundIntensity', 'Background intensity', 1, { min: 0, ...whenBackground(/image|environment/) }),
+    fraction('backgroundBlurriness', 'Background blur', 0, whenBackground(/image|environment/)),
     ENVIRONMENT,
-    real('environmentIntensity', 'Intensity', 1, { min: 0, when: ({ value }) => Boolean(value.environment) }),
+    real('environmentIntensity', 'Environment intensity', 1, {
+      min: 0,
+      when: ({ value }) => Boolean(value.environment),
+    }),
     FOG,
     {
       fogColor: tint('fog.color', 'Fog color', '#ffffff', whenFog(/^Fog/)),

@@ -3,7 +3,9 @@ import { shortestText } from '../components/number-text';
 import { asList, asNumber, asObject, asString, memberOf, type JsonObject } from '../document/json';
 import { UserError } from '../errors';
 import { ASSUMED_SEGMENTS } from '../formats/scene/common-dialect';
+import { modernType } from '../formats/scene/legacy/entries';
 import { entryFor } from './entries';
+import { countsOf } from './geometry-counts';
 import { angle, assuming, each, flag, length, ofType, real, subjectIn, table, whole } from './property';
 import type { Properties, Property, Sheet } from './property';
 
@@ -157,7 +159,7 @@ export const GEOMETRY_TYPES: Readonly<Record<string, Properties>> = Object.fromE
 );
 
 const NO_PARAMETERS: Properties = {};
-const typeOf = ({ type }: JsonObject): string => asString(type).replace(/^(?!Instanced)(\w+)Buffer(?=Geometry$)/, '$1');
+const typeOf = ({ type }: JsonObject): string => modernType(asString(type));
 
 export const geometry: Sheet = {
   key: 'geometry',
@@ -167,21 +169,12 @@ export const geometry: Sheet = {
     const record = entryFor(format, 'geometries', node.value.geometry);
     return record && subjectIn(format, record, ofType(GEOMETRY_TYPES, typeOf(record.value)) ?? NO_PARAMETERS);
   },
-  readings: ({ value }, node) => ({
-    Kind: typeOf(value).replace(/(?<=.)Geometry$/, ''),
-    ...countsOf(asObject(value.data ?? value), /Mesh$/.test(asString(node.value.type))),
-  }),
+  readings({ value }, node) {
+    const { vertices, corners } = countsOf(value);
+    return {
+      Kind: typeOf(value).replace(/(?<=.)Geometry$/, ''),
+      ...(vertices > 0 && { Vertices: vertices }),
+      ...(vertices > 0 && asString(node.value.type).endsWith('Mesh') && { Triangles: Math.floor(corners / 3) }),
+    };
+  },
 };
-
-function countsOf(data: JsonObject, hasFaces: boolean): Record<string, number> {
-  const position = asObject(memberOf(data.attributes, 'position'));
-  const buffer = asObject(memberOf(data.interleavedBuffers, asString(position.data)));
-  // An interleaved buffer is stored as 32-bit words.
-  const words = asList(memberOf(data.arrayBuffers, asString(buffer.buffer))).length;
-  const interleaved = (words * 32) / Number(/\d+/.exec(asString(buffer.type))?.[0] ?? 32);
-  const vertices =
-    asList(position.array).length / asNumber(position.itemSize, 3) || interleaved / asNumber(buffer.stride, 3);
-  if (!vertices) return {};
-  const corners = data.index ? asList(memberOf(data.index, 'array')).length : vertices;
-  return { Vertices: Math.floor(vertices), ...(hasFaces && { Triangles: Math.floor(corners / 3) }) };
-}

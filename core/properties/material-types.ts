@@ -211,7 +211,7 @@ export const MATERIAL_TYPES: Readonly<Record<string, MaterialType>> = {
   ShadowMaterial: type('Shadow only', MESH, tint('color', 'Color', BLACK), transparency(true), SIDE, COMPOSITING),
   LineBasicMaterial: type('Line', LINE, COLOR, MAP, OPAQUE, COLORING),
   LineDashedMaterial: type('Dashed line', LINE, COLOR, MAP, DASHES, OPAQUE, COLORING),
-  PointsMaterial: type('Points', /^Point(s|Cloud)$/, COLOR, MAP, real('size', 'Point size', 1, { min: 0 }), PERSPECTIVE, OPAQUE, ALPHA_MAP, COLORING),
+  PointsMaterial: type('Points', /^Points$/, COLOR, MAP, real('size', 'Point size', 1, { min: 0 }), PERSPECTIVE, OPAQUE, ALPHA_MAP, COLORING),
   SpriteMaterial: type('Sprite', /^Sprite$/, COLOR, MAP, angle('rotation', 'Sprite angle', 0), PERSPECTIVE, transparency(true), ALPHA_MAP, COLORING),
   ShaderMaterial: type('Shader', undefined, OPAQUE, WIREFRAME, COMPOSITING),
   RawShaderMaterial: type('Raw shader', undefined, OPAQUE, WIREFRAME, COMPOSITING),

@@ -1,10 +1,11 @@
 import { asList, asObject, asString, isObject, valueAt, type Json, type Path } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
 import type { Node } from '../formats/format';
+import { modernMaterial, modernType } from '../formats/scene/legacy/entries';
 import type { SceneFormat } from '../formats/scene/scene-format';
 import { entryFor } from './entries';
 import { ANY_MATERIAL, MATERIAL_TYPES } from './material-types';
-import { mode, ofType, type Assignment, type Properties, type Sheet, type Subject } from './property';
+import { mode, ofType, subjectIn, type Assignment, type Properties, type Sheet, type Subject } from './property';
 
 /** threepp stores these with a material, and they select the shader of its type. */
 const TYPE_DEFINES = /^(STANDARD|PHYSICAL|TOON|MATCAP)$/;
@@ -63,7 +64,8 @@ export const material: Sheet = {
   subjectOf(format, node, slot) {
     const place = placesOf(format, node)[slot];
     if (!place) return undefined;
-    const value = asObject(valueAt(place.record.value, place.base));
-    return { format, ...place, value, properties: propertiesOf(asString(value.type), asString(node.value.type)) };
+    const { record, base } = place;
+    const type = modernType(asString(valueAt(record.value, [...base, 'type'])));
+    return subjectIn(format, record, propertiesOf(type, modernType(asString(node.value.type))), modernMaterial, base);
   },
 };

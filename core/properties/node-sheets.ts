@@ -1,5 +1,6 @@
 // The settings that a light, a camera or any drawn node keeps in its own object.
 import { asList, asObject, asString, isObject, memberOf, type JsonObject } from '../document/json';
+import { modernNode } from '../formats/scene/legacy/entries';
 import { angle, assuming, constant, each, flag, fraction, length, ofType, real, subjectIn } from './property';
 import { table, tint, whole, type Properties, type Property, type Sheet } from './property';
 
@@ -9,7 +10,7 @@ export function sheetByType(key: string, label: string, types: Readonly<Record<s
     label,
     subjectOf(format, node) {
       const properties = ofType(types, node.value.type);
-      return properties && subjectIn(format, node, properties);
+      return properties && subjectIn(format, node, properties, (value) => modernNode(value, true));
     },
   };
 }

@@ -1,8 +1,18 @@
 // A property is a field that lives in a scene's own JSON: in a node, or in a material, geometry or texture.
 import { choice, color, integer, number, text, toggle, type Field, type FieldValue } from '../components/fields';
-import { asNumber, asNumbers, asString, valueAt, type Json, type JsonObject, type Path } from '../document/json';
+import {
+  asNumber,
+  asNumbers,
+  asObject,
+  asString,
+  valueAt,
+  type Json,
+  type JsonObject,
+  type Path,
+} from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
 import type { Node } from '../formats/format';
+import { isLegacyFile } from '../formats/scene/legacy/entries';
 import type { SceneFormat } from '../formats/scene/scene-format';
 import type { Table } from '../formats/scene/shared-tables';
 import { toDegrees, toRadians } from '../formats/transform';
@@ -14,6 +24,8 @@ export interface Subject {
   /** From the record to the object. Only a legacy material list nests its materials. */
   base: Path;
   value: JsonObject;
+  /** What `value` means in today's terms, where it comes from an old file. */
+  modern?: JsonObject;
   properties: Properties;
 }
 
@@ -70,7 +82,7 @@ function stored(place: string, field: Field, codec: Codec): Property {
   const path = place.split('.');
   return {
     keys: path.slice(0, 1),
-    read: ({ value }) => codec.decode(valueAt(value, path)) ?? field.default,
+    read: ({ value, modern = value }) => codec.decode(valueAt(modern, path)) ?? field.default,
     write: (value) => [[path, codec.encode(value)]],
     ...field,
   };
@@ -172,8 +184,16 @@ export function assuming(inThreepp: number, property: Property): Property {
   return { ...property, read };
 }
 
-export function subjectIn(format: SceneFormat, record: JsonRecord, properties: Properties): Subject {
-  return { format, record, base: [], value: record.value, properties };
+export function subjectIn(
+  format: SceneFormat,
+  record: JsonRecord,
+  properties: Properties,
+  modernise?: (value: JsonObject) => JsonObject,
+  base: Path = [],
+): Subject {
+  const value = asObject(valueAt(record.value, base));
+  const modern = modernise && isLegacyFile(format.holder.value) ? modernise(value) : undefined;
+  return { format, record, base, value, modern, properties };
 }
 
 /** A type's name comes from the file, so it may be `constructor`. */

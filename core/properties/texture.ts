@@ -2,6 +2,7 @@ import type { Draft } from '../document/draft';
 import { asList, asString, type JsonObject } from '../document/json';
 import { UserError } from '../errors';
 import { FILE_KEYS } from '../formats/scene/key-order';
+import { withConstants } from '../formats/scene/legacy/constants';
 import type { SceneFormat } from '../formats/scene/scene-format';
 import { entryFor } from './entries';
 import { isHdrPath, type ImageFile } from './image-file';
@@ -12,11 +13,11 @@ const [REPEATED, CLAMPED] = [1000, 1001];
 const [THREEPP_LINEAR, THREEPP_SRGB] = [3000, 3001];
 
 function wrap(axis: number): Property {
-  const both = ({ value }: Subject) => [0, 1].map((i) => asList(value.wrap)[i] ?? CLAMPED);
+  const both = (texture: JsonObject) => [0, 1].map((i) => asList(texture.wrap)[i] ?? CLAMPED);
   const options = { [REPEATED]: 'Repeat', [CLAMPED]: 'Clamp', 1002: 'Mirror' };
   return constant('wrap', `Wrap ${'XY'[axis]}`, CLAMPED, options, {
-    read: (subject) => JSON.stringify(both(subject)[axis]),
-    write: (value, subject) => [[['wrap'], both(subject).with(axis, Number(value))]],
+    read: ({ value, modern = value }) => JSON.stringify(both(modern)[axis]),
+    write: (value, subject) => [[['wrap'], both(subject.value).with(axis, Number(value))]],
   });
 }
 
@@ -47,7 +48,7 @@ function propertiesFor({ image, keys }: Property): Properties {
 /** The texture in one of a subject's slots. */
 export function textureIn(subject: Subject, slot: Property): Subject | undefined {
   const record = entryFor(subject.format, 'textures', slot.read(subject));
-  return record && subjectIn(subject.format, record, propertiesFor(slot));
+  return record && subjectIn(subject.format, record, propertiesFor(slot), withConstants);
 }
 
 export const imageOf = ({ format, value }: Pick<Subject, 'format' | 'value'>): JsonObject | undefined =>

@@ -151,4 +151,43 @@ suite('The inspector', () => {
     await becomes(() => tab.field('Fog').isDisabled(), false);
     assert.equal(await workbench.isDirty(), false);
   });
+
+  test('a selection shows what it has in common, and an edit of it is one undo step', async () => {
+    const content = crates();
+    content.object.children[2].castShadow = true;
+    const { file, tab } = await opened({ 'scene.json': content });
+    await tab.select('Crate');
+    await tab.row('Floor').click({ modifiers: ['Control'] });
+    await tab.frame.getByText('2 nodes', { exact: true }).waitFor();
+    await tab.shows('Position X', '0');
+    await tab.shows('Position Y', '');
+    assert.equal(await tab.field('Color').getAttribute('placeholder'), 'Mixed');
+    assert.equal(await tab.field('Cast shadow').evaluate((box) => box.indeterminate), true);
+    await workbench.screenshot('inspector selection');
+
+    await tab.button('Add Physics').click();
+    await tab.field('Body').selectOption('Kinematic');
+    await dragBy(tab, tab.frame.getByTitle('Position Y').locator('label'), 50);
+    await tab.page.mouse.up();
+    await tab.field('Material type').selectOption('Phong');
+    await tab.type('Shininess', '80');
+    await tab.shows('Shininess', '80');
+    await press('Control+Z');
+    await tab.shows('Shininess', '30');
+    await workbench.save();
+    const { object, materials } = jsonOf(file);
+    assert.deepEqual(
+      object.children.slice(1).map(({ matrix, userData }) => [matrix[13], userData?.physics.split(';')[0]]),
+      [
+        [0.5, 'body=kinematic'],
+        [2, 'body=kinematic'],
+        [0.5, undefined],
+      ],
+    );
+    for (const { type, shininess } of materials) assert.deepEqual([type, shininess], ['MeshPhongMaterial', undefined]);
+
+    await tab.row('Sun').click({ modifiers: ['Control'] });
+    await section(tab, 'Material').waitFor({ state: 'detached' });
+    await section(tab, 'Transform').waitFor();
+  });
 });

@@ -1,8 +1,12 @@
 // Random runs of every kind of intent, and files with enough oddities to try them on.
 import fc from 'fast-check';
+import { clamped } from '../../core/components/fields';
+import { RENDER_FIELDS } from '../../core/components/render';
 import { UserError } from '../../core/errors';
 import { nodesUnder } from '../../core/formats/format';
 import { applyIntents } from '../../core/intents';
+import { SHEETS } from '../../core/properties';
+import { textureIn } from '../../core/properties/texture';
 import { copyOf } from '../../core/structure';
 import { entity, floor, group, matrix, mesh, scene, sun, world } from '../support/scenes';
 import { instanceOf, prefab, prefabChild } from './documents';
@@ -58,6 +62,10 @@ const component = fc.constantFrom('physics', 'script');
 const onNode = (kind, rest = {}) => fc.record({ kind: fc.constant(kind), node: fc.nat(), ...rest });
 const field = (key, name, value) => onNode('field', { component: fc.constant(key), field: fc.constant(name), value });
 
+/** Its numbers pick a node, one of its settings and a value, which depend on the file as it then is. */
+const picking = (kind) =>
+  fc.record({ kind: fc.constant(kind), picks: fc.array(fc.nat(), { minLength: 4, maxLength: 4 }) });
+
 const intents = fc.oneof(
   fc.record({ kind: fc.constant('add'), addable: fc.nat(), at: vectors }),
   onNode('rename', { name: words }),
@@ -74,10 +82,53 @@ const intents = fc.oneof(
   onNode('pose', { world: fc.tuple(vectors, vectors).map(([at, turn]) => matrix(at, turn)) }),
   fc.record({ kind: fc.constantFrom('delete', 'duplicate', 'group', 'ungroup', 'insert'), nodes: someNodes }),
   fc.record({ kind: fc.constant('move'), nodes: someNodes, parent: fc.nat(), before: fc.nat() }),
+  { weight: 4, arbitrary: picking('property') },
+  { weight: 2, arbitrary: picking('image') },
+  picking('makeUnique'),
+  picking('render'),
 );
 
 /** Each gesture is one edit. Its intents name a node by a number that `perform` resolves. */
 export const gestureRuns = fc.array(fc.array(intents, { minLength: 1, maxLength: 2 }), { minLength: 4, maxLength: 14 });
+
+const oneOf = (items, n) => items[n % items.length];
+const IMAGE_FILES = [undefined, 'data:image/png;base64,AAAA', 'data:image/jpeg;base64,BBBB', 'ciel/é.hdr'];
+
+/** A value that the field takes. */
+export function valueFor(field, n) {
+  if (field.type === 'toggle') return n % 2 === 0;
+  if (field.type === 'choice') return oneOf(Object.keys(field.options), n);
+  if (field.type === 'color') return `#${(n % 0x1000000).toString(16).padStart(6, '0')}`;
+  if (field.type === 'text') return `0 0; ${n % 7} 1; 0 2`;
+  return clamped(field, field.type === 'integer' ? n % 9 : (n % 1500) / 1000);
+}
+
+function pickedIntent(format, nodes, { kind, picks: [which, setting, value, depth] }) {
+  if (kind === 'render') {
+    const [key, field] = oneOf(Object.entries(RENDER_FIELDS), setting);
+    return { kind, node: format.root.handle, setting: key, value: valueFor(field, value) };
+  }
+  const places = (format.kind === 'scene' ? nodes : []).flatMap((node) =>
+    SHEETS.map((sheet) => ({ nodes: [node.handle], sheet: sheet.key, subject: sheet.subjectOf(format, node, 0) })),
+  );
+  const slotsOf = ({ properties }) => Object.entries(properties).filter(([, { image }]) => image);
+  const fitting = places.filter(({ subject }) => subject && (kind !== 'image' || slotsOf(subject).length));
+  const { subject, ...address } = oneOf(fitting, which) ?? { nodes: [nodes[0].handle], sheet: 'material' };
+  if (!subject || kind === 'makeUnique') return { kind: 'makeUnique', ...address };
+  if (kind === 'image') {
+    const url = oneOf(IMAGE_FILES, value);
+    return {
+      kind,
+      ...address,
+      property: oneOf(slotsOf(subject).slice(0, 3), setting)[0],
+      file: url && { name: 'é', url },
+    };
+  }
+  const [texture, slot] = slotsOf(subject).find(([, one]) => depth % 2 && textureIn(subject, one)) ?? [];
+  const { properties } = slot ? textureIn(subject, slot) : subject;
+  const [property, field] = oneOf(Object.entries(properties), setting) ?? ['absent', { type: 'toggle' }];
+  return { kind, ...address, texture, property, value: valueFor(field, value) };
+}
 
 /** The edit, or nothing if it was refused. */
 export function perform(file, gesture) {
@@ -85,6 +136,7 @@ export function perform(file, gesture) {
   const nodes = nodesUnder(format);
   const nodeAt = (n) => nodes[n % nodes.length];
   const resolve = (intent) => {
+    if (intent.picks) return pickedIntent(format, nodes, intent);
     if (intent.kind === 'add')
       return { ...intent, addable: format.addables[intent.addable % format.addables.length].id };
     if (!intent.nodes) return { ...intent, node: nodeAt(intent.node).handle };

@@ -1,4 +1,4 @@
-import { useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { parseTyped } from '../../../core/components/fields';
 import { DraftInput } from './draft-input';
 import { useGesture } from './gesture';
@@ -15,8 +15,8 @@ export function ColorControl(props: ControlProps & { id: string }) {
   const canEdit = editor.canEdit.value;
   const hex = live ?? textOf(setting);
   // Grey has no hue and black no saturation, so the picker remembers what was last dragged to.
-  const dragged = useRef<Hsv>([0, 0, 1]);
-  const hsv = !hex || toHex(dragged.current) === hex ? dragged.current : toHsv(hex);
+  const [dragged, setDragged] = useState<Hsv>([0, 0, 1]);
+  const hsv = !hex || toHex(dragged) === hex ? dragged : toHsv(hex);
   const [hue, saturation, value] = hsv;
 
   const pickBy = (colorAt: (x: number, y: number) => Hsv) => (press: PointerEvent) => {
@@ -24,8 +24,9 @@ export function ColorControl(props: ControlProps & { id: string }) {
     const { left, top, width, height } = (press.currentTarget as Element).getBoundingClientRect();
     const within = (share: number): number => Math.min(1, Math.max(0, share));
     const pick = ({ clientX, clientY }: PointerEvent): void => {
-      dragged.current = colorAt(within((clientX - left) / width), within((clientY - top) / height));
-      const picked = toHex(dragged.current);
+      const color = colorAt(within((clientX - left) / width), within((clientY - top) / height));
+      const picked = toHex(color);
+      setDragged(color);
       gesture.update(() => picked, picked);
     };
     gesture.drag(press, pick);

@@ -56,16 +56,20 @@ export function TextureRow({ scope, named: [name, property] }: { scope: Scope; n
       {fault}
       {texture && isOpen && (
         <div class="fields texture">
+          {picture.fault && <p class="summary warning">{picture.fault}</p>}
           <div class="texture-facts">
             <Thumbnail picture={picture} label={`${label} preview`} />
             <div>
-              <p class={picture.fault ? 'summary warning' : 'summary'}>{picture.fault ?? picture.size}</p>
-              <p class="summary">{describeStorage(texture)}</p>
+              <p class="summary">{picture.size}</p>
+              <p class="summary">{pathOf(texture) ? `Linked to ${pathOf(texture)}` : 'Embedded'}</p>
               <button class="link" aria-label={`Replace ${label}`} disabled={disabled} onClick={() => choose(name)}>
                 Replace…
               </button>
             </div>
           </div>
+          {isHdrPath(pathOf(texture)) && (
+            <p class="summary">ObjectLoader cannot read HDR files, so your page must load this one itself.</p>
+          )}
           <TextureSettings
             scope={{ editor, address: { ...address, texture: name }, targets: textures, owner: label }}
             canFlip={property.image !== 'panorama'}
@@ -103,9 +107,3 @@ function TextureSettings({ scope, canFlip }: { scope: Scope; canFlip: boolean })
 const urlOf = (texture: Subject): string => asString(imageOf(texture)?.url);
 const pathOf = (texture: Subject): string => (urlOf(texture).startsWith('data:') ? '' : urlOf(texture));
 const nameOf = (texture: Subject): string => asString(texture.value.name) || pathOf(texture) || 'Image';
-
-function describeStorage(texture: Subject): string {
-  const path = pathOf(texture);
-  if (!path) return 'Embedded';
-  return isHdrPath(path) ? `Linked to ${path}, which ObjectLoader cannot read` : `Linked to ${path}`;
-}

@@ -1,0 +1,29 @@
+// Editing properties as the inspector does, and reading the result as a user's page does.
+import { ObjectLoader, TextureSource } from 'three';
+import { applyIntents } from '../../core/intents';
+import { SHEETS } from '../../core/properties';
+import { named, savedValue } from './documents';
+
+export const THREEPP = { metadata: { version: 4.5, type: 'Object', generator: 'threepp.ObjectExporter' } };
+
+export const act = (file, names, intent) =>
+  applyIntents(file, [{ nodes: [names].flat().map((name) => named(file, name).handle), ...intent }]).edit;
+
+export const set = (file, names, sheet, property, value, rest = {}) =>
+  act(file, names, { kind: 'property', sheet, property, value, ...rest });
+
+export const sheetFor = (key) => SHEETS.find((sheet) => sheet.key === key);
+export const subjectOf = (file, name, key, slot = 0) => sheetFor(key).subjectOf(file.format, named(file, name), slot);
+
+export function get(file, name, key, property, slot = 0) {
+  const subject = subjectOf(file, name, key, slot);
+  return subject.properties[property].read(subject);
+}
+
+/** Stock ObjectLoader on the saved text. Node has no image decoder, so each picture is its URL. */
+export function stock(file, name) {
+  const loader = new ObjectLoader();
+  loader.parseImages = (images = []) =>
+    Object.fromEntries(images.map(({ uuid, url }) => [uuid, new TextureSource({ url })]));
+  return loader.parse(savedValue(file)).getObjectByName(name);
+}

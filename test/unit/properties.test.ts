@@ -1,0 +1,340 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { RENDER_FIELDS } from '../../core/components/render';
+import { physics } from '../../core/components/physics';
+import { nodesUnder } from '../../core/formats/format';
+import { presentFile } from '../../core/formats/open';
+import { applyIntents, previewIntents } from '../../core/intents';
+import { SHEETS } from '../../core/properties';
+import { GEOMETRY_TYPES } from '../../core/properties/geometry';
+import { MATERIAL_TYPES } from '../../core/properties/material-types';
+import { sample } from '../support/places';
+import { entity, matrix, mesh, scene, sun, world } from '../support/scenes';
+import {
+  add,
+  assertNear,
+  assertRefused,
+  check,
+  named,
+  open,
+  savedText,
+  savedValue,
+  transform,
+  undo,
+} from './documents';
+import { act, get, set, sheetFor, stock, subjectOf, THREEPP } from './inspecting';
+import { valueFor } from './random-edits';
+import { SAMPLES } from './samples';
+
+const crate = (rest = {}) => open(scene([sun(), mesh('Crate'), mesh('Twin')], rest));
+const withMaterial = (keys, rest = {}) => crate({ materials: [{ uuid: 'clay', ...keys }], ...rest });
+const withGeometry = (keys, rest = {}) => crate({ geometries: [{ uuid: 'cube', ...keys }], ...rest });
+const changedLines = (before, file) =>
+  savedText(file)
+    .split('\n')
+    .filter((line) => !before.split('\n').includes(line));
+
+/** What three.js made of a property, in the inspector's terms. */
+function loadedValue(holder, name, { type, unit }) {
+  const [, key, axis] = /^(.*?)([XY])?$/.exec(name);
+  const loaded = axis ? holder[key][axis.toLowerCase()] : key.split('.').reduce((within, step) => within[step], holder);
+  if (type === 'color') return `#${loaded.getHexString()}`;
+  if (type === 'choice') return String(loaded);
+  return unit === '°' && name !== 'fov' ? (loaded * 180) / Math.PI : loaded;
+}
+
+/** Each declared default must be what three.js assumes, and each edit what it then loads. */
+function assertAllLoad(file, node, sheet, holderOf, skipped = /^$/) {
+  for (const [name, property] of Object.entries(subjectOf(file, node, sheet).properties)) {
+    if (property.image || skipped.test(name) || property.when?.(subjectOf(file, node, sheet)) === false) continue;
+    const assertLoads = (expected) => {
+      const loaded = loadedValue(holderOf(stock(file, node)), name, property);
+      const isSame = loaded === expected || Math.abs(loaded - expected) < 1e-4;
+      assert.ok(isSame || (loaded === Infinity && expected === 0), `${name} loads as ${loaded}, not ${expected}`);
+    };
+    const before = get(file, node, sheet, name);
+    assertLoads(before);
+    const value = [7, 404, 1334].map((n) => valueFor(property, n)).find((other) => other !== before);
+    const edit = set(file, node, sheet, name, value);
+    assertLoads(value);
+    assert.equal(get(file, node, sheet, name), value, name);
+    undo(file, edit);
+  }
+}
+
+suite('properties', () => {
+  for (const type of Object.keys(MATERIAL_TYPES)) {
+    test(`every setting of a ${type} loads in stock three.js as the inspector shows it`, () => {
+      const file = withMaterial({ type });
+      for (const [property, { image }] of Object.entries(subjectOf(file, 'Crate', 'material').properties)) {
+        if (!image) continue;
+        const url = `data:image/png;base64,${btoa(property)}`;
+        act(file, 'Crate', { kind: 'image', sheet: 'material', property, file: { name: property, url } });
+        assert.equal(stock(file, 'Crate').material[property].image.url, url);
+      }
+      assertAllLoad(file, 'Crate', 'material', ({ material }) => material, /^type$/);
+    });
+  }
+
+  test('every parameter of every geometry loads in stock three.js as the inspector shows it', () => {
+    const line = (v1, v2) => ({ type: 'LineCurve', v1, v2 });
+    const shapes = [
+      {
+        uuid: 's',
+        type: 'Shape',
+        holes: [],
+        currentPoint: [0, 0],
+        curves: [line([0, 0], [1, 0]), line([1, 0], [0, 1])],
+      },
+    ];
+    const needs = {
+      TubeGeometry: { path: { type: 'LineCurve3', v1: [0, 0, 0], v2: [0, 1, 0] } },
+      ShapeGeometry: { shapes: ['s'] },
+    };
+    for (const type of Object.keys(GEOMETRY_TYPES).filter((name) => name !== 'ExtrudeGeometry')) {
+      const file = withGeometry({ type, ...needs[type] }, { shapes });
+      assertAllLoad(file, 'Crate', 'geometry', ({ geometry }) => geometry.parameters, /^points$/);
+    }
+    const file = withGeometry({ type: 'ExtrudeGeometry', shapes: ['s'], options: {} }, { shapes });
+    set(file, 'Crate', 'geometry', 'depth', 3);
+    set(file, 'Crate', 'geometry', 'bevelEnabled', false);
+    assert.equal(Math.max(...stock(file, 'Crate').geometry.attributes.position.array), 3);
+  });
+
+  test('every setting of every light and camera loads in stock three.js as the inspector shows it', () => {
+    const lights = ['Ambient', 'Hemisphere', 'RectArea', 'Directional', 'Point', 'Spot'].map((kind) => `${kind}Light`);
+    for (const type of [...lights, 'PerspectiveCamera', 'OrthographicCamera']) {
+      const file = open(scene([{ uuid: 'it', type, name: 'It', castShadow: true, matrix: matrix() }]));
+      const flattened = ({ shadow, ...own }) => ({
+        ...own,
+        shadow: { ...shadow?.camera, ...shadow, size: shadow?.mapSize.y },
+      });
+      assertAllLoad(file, 'It', /Light/.test(type) ? 'light' : 'camera', flattened);
+    }
+    assertAllLoad(crate(), 'Crate', 'drawing', (object) => object);
+  });
+
+  test('fog and a background come, change and go, and leave no trace', async () => {
+    const file = crate();
+    const before = savedText(file);
+    const edit = (property, value) => set(file, 'Scene', 'environment', property, value);
+    assertRefused(file, () => edit('fogNear', 3), /Fog start is not in use/);
+    edit('background', 'color');
+    edit('backgroundColor', '#102030');
+    edit('fog', 'Fog');
+    edit('fogFar', 25);
+    const { background, fog } = stock(file, 'Scene');
+    assert.deepEqual([background.getHex(), fog.color.getHex(), fog.near, fog.far], [0x102030, 0x102030, 10, 25]);
+    edit('fogColor', '#ffeedd');
+    edit('fog', 'FogExp2');
+    edit('fogDensity', 0.2);
+    assert.deepEqual(savedValue(file).object.fog, { type: 'FogExp2', color: 0xffeedd, density: 0.2 });
+    assert.equal(Object.keys(savedValue(file).object).at(-1), 'children');
+    assert.deepEqual(await check(file), []);
+    edit('fog', 'none');
+    edit('background', 'none');
+    set(file, 'Crate', 'drawing', 'frustumCulled', false);
+    set(file, 'Crate', 'drawing', 'frustumCulled', true);
+    assert.equal(savedText(file), before);
+  });
+
+  test("an edit changes one line, in threepp's spelling, and the same value changes none", () => {
+    const file = withMaterial({ type: 'MeshStandardMaterial', color: 255, roughness: 0.5, side: 0 }, THREEPP);
+    const before = savedText(file);
+    assert.deepEqual(set(file, 'Crate', 'material', 'metalness', 0).changes, []);
+    set(file, 'Crate', 'material', 'roughness', 0.26);
+    set(file, 'Crate', 'material', 'color', '#000100');
+    assert.deepEqual(changedLines(before, file), ['      "color": 256,', '      "roughness": 0.25999999046325684,']);
+    assert.deepEqual(set(file, 'Crate', 'material', 'roughness', 0.26).changes, []);
+  });
+
+  test('what threepp and three.js store differently is read from either and written for both', () => {
+    const geometries = [{ uuid: 'cube', type: 'CapsuleGeometry', length: 3 }];
+    const file = withMaterial(
+      { type: 'MeshPhysicalMaterial', ior: 1.33, sheenColor: 255, attenuationDistance: 2 },
+      { ...THREEPP, geometries },
+    );
+    assert.deepEqual(
+      ['height', 'radialSegments'].map((name) => get(file, 'Crate', 'geometry', name)),
+      [3, 16],
+    );
+    assert.deepEqual(
+      ['ior', 'sheen'].map((name) => get(file, 'Crate', 'material', name)),
+      [1.33, 1],
+    );
+    set(file, 'Crate', 'geometry', 'height', 2);
+    set(file, 'Crate', 'material', 'ior', 2);
+    set(file, 'Crate', 'material', 'sheenColor', '#ff0000');
+    set(file, 'Crate', 'material', 'attenuationDistance', 0);
+    const { geometry, material } = stock(file, 'Crate');
+    assertNear([geometry.parameters.height, material.ior, material.sheen], [2, 2, 1]);
+    assert.equal(material.attenuationDistance, Infinity);
+    assert.deepEqual([savedValue(file).geometries[0].length, savedValue(file).materials[0].ior], [2, 2]);
+  });
+
+  test('a new material type keeps what it can use and what is unknown, and drops the rest', () => {
+    const keys = { color: 5, transmission: 1, reflectivity: 0.2, defines: { PHYSICAL: '' }, threeppDetailRepeat: 2 };
+    const file = withMaterial({ type: 'MeshPhysicalMaterial', ...keys });
+    act(file, 'Crate', {
+      kind: 'image',
+      sheet: 'material',
+      property: 'normalMap',
+      file: { name: 'n', url: 'data:,n' },
+    });
+    set(file, 'Crate', 'material', 'type', 'MeshBasicMaterial');
+    const { materials, textures, images } = savedValue(file);
+    assert.deepEqual(materials, [{ uuid: 'clay', type: 'MeshBasicMaterial', color: 5, threeppDetailRepeat: 2 }]);
+    assert.deepEqual([textures, images], [undefined, undefined]);
+    assertRefused(file, () => set(file, 'Crate', 'material', 'type', 'SpriteMaterial'), /Material type must be one of/);
+  });
+
+  test('each slot of a list is edited apart, in a legacy list too', () => {
+    const lists = scene([
+      mesh('New', [0, 0, 0], { material: ['clay', 'slate'] }),
+      mesh('Old', [0, 0, 0], { material: 'multi' }),
+    ]);
+    const inner = { uuid: 'in', name: 'Trim', type: 'MeshPhongMaterial', shading: 1, blending: 'AdditiveBlending' };
+    lists.materials.push({ uuid: 'multi', type: 'MultiMaterial', materials: ['clay', inner] });
+    const file = open({ ...lists, metadata: { version: 4.4, type: 'Object' } });
+    assert.deepEqual(sheetFor('material').slotsOf(file.format, named(file, 'Old')), ['', 'Trim']);
+    assert.deepEqual(
+      ['flatShading', 'blending'].map((name) => get(file, 'Old', 'material', name, 1)),
+      [true, '2'],
+    );
+    set(file, 'New', 'material', 'color', '#000001', { slot: 1 });
+    set(file, 'Old', 'material', 'flatShading', false, { slot: 1 });
+    const [clay, slate, multi] = savedValue(file).materials;
+    assert.deepEqual([clay.color, slate.color, multi.materials[1]], [0xd08b52, 1, { ...inner, flatShading: false }]);
+  });
+
+  test('a profile is typed as points, and stored geometry is counted', () => {
+    const file = crate();
+    add(file, 'lathe');
+    set(file, 'Lathe', 'geometry', 'points', '0 0; 0,5 1 ;0 2;');
+    assert.equal(get(file, 'Lathe', 'geometry', 'points'), '0 0; 0.5 1; 0 2');
+    assert.deepEqual(stock(file, 'Lathe').geometry.parameters.points[1], { x: 0.5, y: 1 });
+    assertRefused(file, () => set(file, 'Lathe', 'geometry', 'points', '0 0; 1'), /2 to 1000 points/);
+
+    const array = [0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0];
+    const readings = (keys) => {
+      const baked = withGeometry(keys);
+      return sheetFor('geometry').readings(subjectOf(baked, 'Crate', 'geometry'), named(baked, 'Crate'));
+    };
+    const data = { attributes: { position: { itemSize: 3, array } }, index: { array: [0, 1, 2, 0, 2, 3] } };
+    assert.deepEqual(readings({ type: 'BufferGeometry', data }), { Kind: 'Buffer', Vertices: 4, Triangles: 2 });
+    assert.equal(readings({ type: 'Geometry', data: { vertices: array, faces: [1, 0, 1, 2, 3] } }).Triangles, 2);
+    assert.deepEqual(readings({ type: 'Geometry', data: {} }), { Kind: 'Geometry' });
+  });
+
+  test('a value out of range, or a setting that is not there, is refused', () => {
+    const file = crate();
+    assertRefused(file, () => set(file, 'Crate', 'geometry', 'widthSegments', 1e6), /whole number from 1 to 256/);
+    assertRefused(file, () => set(file, 'Crate', 'material', 'color', 'red'), /hex color/);
+    assertRefused(file, () => set(file, 'Crate', 'material', 'map', 'x'), /takes an image/);
+    assertRefused(file, () => set(file, 'Crate', 'material', 'constructor', 1), /has no field/);
+    assertRefused(file, () => set(file, ['Crate', 'Sun'], 'material', 'opacity', 0.5), /"Sun" has no material/);
+    const yard = open(world([entity('Crate')]));
+    assertRefused(yard, () => set(yard, 'Crate', 'material', 'opacity', 0.5), /A world has no material settings/);
+  });
+
+  test('an edit of 10,000 nodes with their own materials is one step', () => {
+    const names = Array.from({ length: 10_000 }, (_, i) => `n${i}`);
+    const materials = names.map((uuid) => ({ uuid, type: 'MeshBasicMaterial', color: 0 }));
+    const file = open(
+      scene(
+        names.map((name) => mesh(name, [0, 0, 0], { material: name })),
+        { materials },
+      ),
+    );
+    const nodes = file.format.childrenOf(file.format.root).map(({ handle }) => handle);
+    const { edit } = applyIntents(file, [
+      { kind: 'property', nodes, sheet: 'material', property: 'color', value: '#000002' },
+    ]);
+    assert.equal(edit.label, 'Change Color of 10000 Nodes');
+    assert.ok(savedValue(file).materials.every(({ color }) => color === 2));
+  });
+
+  test('a preview shows what the edit will do, and is taken back whole', () => {
+    const file = open(scene([{ ...sun(), castShadow: true }, mesh('Crate')]));
+    const view = presentFile(savedValue(file), file.format.tree.handles());
+    const [before, node] = [savedValue(file), named(file, 'Crate').handle];
+    const intents = [
+      { kind: 'transform', node, change: { scale: [null, 0, null] } },
+      { kind: 'field', node, component: 'physics', field: 'mass', value: 3 },
+      { kind: 'render', node: view.root.handle, setting: 'bloom', value: 1 },
+      { kind: 'property', nodes: [node], sheet: 'material', property: 'roughness', value: 0.5 },
+      { kind: 'property', nodes: [named(file, 'Sun').handle], sheet: 'light', property: 'shadow.bias', value: 0.1 },
+    ];
+    const preview = previewIntents(view, intents);
+    applyIntents(file, intents);
+    assert.deepEqual(view.tree.root.value, savedValue(file));
+    preview.takeBack();
+    assert.deepEqual(view.tree.root.value, before);
+    previewIntents(view, [...intents, { ...intents[3], value: 9 }]);
+    assert.deepEqual(view.tree.root.value, before);
+  });
+
+  test('scales of (1, -1, 1) and (1, 0, 2) stay as typed through edit, save and reopen', () => {
+    for (const content of [scene([mesh('Crate')]), scene([mesh('Crate')], THREEPP), world([entity('Crate')])]) {
+      for (const scale of [
+        [1, -1, 1],
+        [1, 0, 2],
+      ]) {
+        const file = open(content);
+        // One axis at a time, as a person types them.
+        for (const axis of [0, 1, 2])
+          transform(file, 'Crate', { scale: scale.map((value, i) => (i === axis ? value : null)) });
+        const reopened = open(savedText(file));
+        const shown = reopened.format.transformOf(named(reopened, 'Crate'));
+        assertNear([...shown.scale, ...shown.rotation], [...scale, 0, 0, 0], 0);
+      }
+    }
+  });
+
+  test('no two fields of one node share a label', () => {
+    const file = crate();
+    const nodes = file.format.addables.map(({ id }) => file.format.tree.find(add(file, id).added[0]));
+    const labelsOf = (fields) => Object.values(fields ?? {}).map(({ label }) => label);
+    const ofNode = (node) =>
+      SHEETS.flatMap((sheet) =>
+        sheet.key === 'material' ? [] : labelsOf(sheet.subjectOf(file.format, node, 0)?.properties),
+      );
+    const pages = [
+      [...ofNode(file.format.root), ...labelsOf(RENDER_FIELDS)],
+      ...nodes.flatMap((node) =>
+        node.value.material
+          ? Object.values(MATERIAL_TYPES).map(({ properties }) => [...ofNode(node), ...labelsOf(properties)])
+          : [ofNode(node)],
+      ),
+    ];
+    for (const page of pages) {
+      const labels = [...page, ...labelsOf(physics.fieldsOf())];
+      assert.deepEqual(
+        labels.filter((label, i) => labels.indexOf(label) !== i),
+        [],
+      );
+    }
+  });
+
+  for (const name of SAMPLES.filter((path) => path.startsWith('scenes/'))) {
+    test(`in ${name}, each material can be read, and storing what is shown changes nothing`, function () {
+      const file = open(fs.readFileSync(sample(this, name)));
+      for (const node of nodesUnder(file.format)) {
+        assert.equal(Boolean(sheetFor('material').subjectOf(file.format, node, 0)), Boolean(node.value.material));
+        const intents = SHEETS.flatMap((sheet) => {
+          const subject = sheet.subjectOf(file.format, node, 0);
+          return Object.entries(subject?.properties ?? {})
+            .filter(([, { image }]) => !image)
+            .map(([property, { read }]) => ({
+              kind: 'property',
+              nodes: [node.handle],
+              sheet: sheet.key,
+              property,
+              value: read(subject),
+            }));
+        });
+        assert.deepEqual(applyIntents(file, intents).edit.changes, []);
+      }
+    });
+  }
+});
