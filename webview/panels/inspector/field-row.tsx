@@ -65,7 +65,7 @@ export function VectorRow({
       <span class="label" title={hint ?? label}>
         {label} <span class="unit">{unit}</span>
       </span>
-      <span class="axes">
+      <span class="vector">
         {axes.map((props, axis) => (
           <Axis key={axis} {...props} axis={'XYZ'[axis]!} />
         ))}
