@@ -170,7 +170,7 @@ suite('The inspector', () => {
     await dragBy(tab, tab.frame.getByTitle('Position Y').locator('label'), 50);
     await tab.page.mouse.up();
     await tab.field('Material type').selectOption('Phong');
-    await tab.type('Shininess', '80');
+    await tab.type('Shininess', '2*40');
     await tab.shows('Shininess', '80');
     await press('Control+Z');
     await tab.shows('Shininess', '30');

@@ -47,7 +47,7 @@ export function TextureRow({ scope, named: [name, property] }: { scope: Scope; n
           </button>
         ) : (
           <button class="slot empty" aria-label={`Choose ${label}`} disabled={disabled} onClick={() => choose(name)}>
-            <Icon name="file-media" />
+            <Icon name="add" />
             <span class="slot-name">{!isUsed ? 'Choose…' : targets.length > 1 ? 'Mixed' : 'Missing'}</span>
           </button>
         )}
