@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { PNG } from 'pngjs';
 import { floor, mesh, scene, sun } from '../support/scenes';
-import { becomes, eventually, until } from '../support/until';
+import { becomes, until } from '../support/until';
 import { jsonOf, opened, press, workbench } from './shared';
 
 /** A point on top of the crate. */

@@ -2,7 +2,8 @@
 import { ObjectLoader, TextureSource } from 'three';
 import { applyIntents } from '../../core/intents';
 import { SHEETS } from '../../core/properties';
-import { named, savedValue } from './documents';
+import { mesh, scene, sun } from '../support/scenes';
+import { named, open, savedValue } from './documents';
 
 export const THREEPP = { metadata: { version: 4.5, type: 'Object', generator: 'threepp.ObjectExporter' } };
 
@@ -27,3 +28,7 @@ export function stock(file, name) {
     Object.fromEntries(images.map(({ uuid, url }) => [uuid, new TextureSource({ url })]));
   return loader.parse(savedValue(file)).getObjectByName(name);
 }
+
+export const crate = (rest = {}) => open(scene([sun(), mesh('Crate'), mesh('Twin')], rest));
+export const withMaterial = (keys, rest = {}) => crate({ materials: [{ uuid: 'clay', ...keys }], ...rest });
+export const withGeometry = (keys, rest = {}) => crate({ geometries: [{ uuid: 'cube', ...keys }], ...rest });
