@@ -1,8 +1,12 @@
 import fs from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { UnreadableError } from '../core/document/parse';
 import { messageOf, UserError } from '../core/errors';
 import { codeOf } from '../core/node/atomic-write';
+
+/** The folder of the built files. */
+export const DIST = fileURLToPath(new URL('.', import.meta.url));
 
 export interface Command {
   usage: string;

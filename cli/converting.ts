@@ -1,16 +1,15 @@
 // What `import` and `export` share.
 import fs from 'node:fs/promises';
-import { fileURLToPath } from 'node:url';
 import { fromUtf8 } from '../core/document/bytes';
 import { UserError } from '../core/errors';
 import type { Format, Node } from '../core/formats/format';
 import { writeAtomically } from '../core/node/atomic-write';
 import { exportGlb, type ConvertOptions } from '../core/node/converter';
 import { assetsBeside } from '../core/node/disk-assets';
-import { about, printable, readBytes } from './command';
+import { about, DIST, printable, readBytes } from './command';
 
 export function optionsFor(file: string): ConvertOptions {
-  return { assets: assetsBeside(file), dist: fileURLToPath(new URL('.', import.meta.url)) };
+  return { assets: assetsBeside(file), dist: DIST };
 }
 
 export function printWarnings(file: string, warnings: readonly string[]): void {

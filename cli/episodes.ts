@@ -1,7 +1,9 @@
 import type { JsonObject } from '../core/document/json';
+import { withModelConverter } from '../core/node/converting-assets';
 import { assetsBeside } from '../core/node/disk-assets';
 import type { Tally } from '../core/play/protocol';
 import type { Supervisor } from '../core/play/supervisor';
+import { DIST } from './command';
 import { EpisodeLog } from './episode-log';
 import type { PlayOptions } from './play-options';
 import { spawnPlayer } from './spawn-player';
@@ -35,7 +37,7 @@ export async function* playEpisodes(document: JsonObject, options: PlayOptions):
 function startJob(document: JsonObject, episode: number, options: PlayOptions): Job {
   const { file, frames, dt, keys, seed, scriptTimeout } = options;
   const log = new EpisodeLog(file);
-  const player = spawnPlayer(assetsBeside(file), log.write);
+  const player = spawnPlayer(withModelConverter(assetsBeside(file), DIST), log.write);
   const result = (async () => {
     await player.start({ file: document, handles: [], scriptTimeout, seed: seed === undefined ? 0 : seed + episode });
     await player.tick({ dt, frames, keys, wantsChanges: false });

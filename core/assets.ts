@@ -8,6 +8,8 @@ export interface AssetSource {
   /** The names in a folder; none if it is missing. */
   list(path: string): Promise<string[]>;
   exists(path: string): Promise<boolean>;
+  /** A model as self-contained three.js Object JSON, where there is an importer to make that. */
+  readModel?(path: string): Promise<Uint8Array>;
 }
 
 /** What each front end supplies. Both reject for what is not there. */
@@ -123,6 +125,10 @@ export interface AssetReply {
 export async function answerAssetRequest(assets: AssetSource, { id, method, path }: AssetRequest): Promise<AssetReply> {
   try {
     if (method === 'read') return { id, result: portableBytes(await assets.read(path)) };
+    if (method === 'readModel') {
+      if (!assets.readModel) throw new UserError('Only plain glTF and GLB models can be read here.');
+      return { id, result: portableBytes(await assets.readModel(path)) };
+    }
     return { id, result: await (method === 'list' ? assets.list(path) : assets.exists(path)) };
   } catch (error) {
     return { id, error: messageOf(error) };
@@ -137,6 +143,7 @@ export class RemoteAssets implements AssetSource {
   constructor(private readonly send: (request: AssetRequest) => void) {}
 
   read = (path: string) => this.ask<Uint8Array>('read', path);
+  readModel = (path: string) => this.ask<Uint8Array>('readModel', path);
   list = (path: string) => this.ask<string[]>('list', path);
   exists = (path: string) => this.ask<boolean>('exists', path);
 

@@ -3,6 +3,7 @@ import type { AssetReply, AssetRequest } from './assets';
 import type { Patch } from './document/edit';
 import type { Position, UnreadableKind } from './document/parse';
 import type { Handle } from './document/record-tree';
+import type { Vec3 } from './formats/transform';
 import type { Intent } from './intents';
 
 /** Commands that act on one view. Each is `scenewright.<name>` in package.json. */
@@ -15,7 +16,8 @@ export const VIEW_COMMANDS = [
   'deselect', 'selectAll', 'toggleHidden', 'toggleLock', 'toggleIsolation', 'showAll',
   'frameSelection', 'toggleFollow', 'toggleFlight', 'toggleProjection', 'storeView',
   'viewTop', 'viewBottom', 'viewFront', 'viewBack', 'viewRight', 'viewLeft',
-  'toggleHelpers', 'toggleHierarchy', 'toggleInspector', 'toggleConsole',
+  'toggleHelpers', 'toggleHierarchy', 'toggleInspector', 'toggleConsole', 'toggleAssets',
+  'importModel', 'linkModel', 'setEnvironment', 'export', 'exportSelection', 'exportImage',
 ] as const;
 export type ViewCommand = (typeof VIEW_COMMANDS)[number];
 
@@ -44,6 +46,25 @@ export interface Choice {
   section?: string;
 }
 
+export const MOST_ASSETS = 2000;
+
+/** A file of the workspace. */
+export interface AssetFile {
+  link: string;
+  /** From the workspace's root. */
+  path: string;
+  size: number;
+  modified: number;
+}
+
+/** The links of files that came from outside VS Code start with this. They last until the next drop. */
+export const DROPPED_FOLDER = '(dropped)/';
+
+export interface DroppedFile {
+  name: string;
+  bytes: Uint8Array;
+}
+
 /** What a page may ask of the host. A link is a path by which the document refers to a file. */
 export interface HostCalls {
   play(): void;
@@ -57,6 +78,16 @@ export interface HostCalls {
   copyText(text: string): void;
   /** Given no text, it reads the clipboard. */
   paste(text: string): Handle[];
+  listAssets(): AssetFile[];
+  linksTo(addresses: string[]): string[];
+  keepDropped(files: DroppedFile[]): string[];
+  /** Changes come back as `linksChanged`. */
+  watch(links: string[]): void;
+  openScene(link: string): void;
+  importModel(link: string, at: Vec3): Handle[];
+  /** With null, the whole document. */
+  exportModel(nodes: Handle[] | null): void;
+  exportPicture(png: Uint8Array): void;
 }
 export type HostCall = { [M in keyof HostCalls]: { method: M; args: Parameters<HostCalls[M]> } }[keyof HostCalls];
 
@@ -74,6 +105,7 @@ export type ToView =
   /** Sent only in a trusted workspace. */
   | { type: 'play'; scriptTimeout: number }
   | { type: 'snapSteps'; steps: SnapSteps }
+  | { type: 'linksChanged'; links: string[] }
   | { type: 'answer'; id: number; result: unknown }
   | { type: 'asset'; reply: AssetReply };
 

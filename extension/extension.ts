@@ -2,11 +2,8 @@ import * as vscode from 'vscode';
 import { registerCommands } from './commands';
 import { EditorProvider } from './editor-provider';
 import { Problems } from './problems';
-import { EDITOR } from './untitled';
+import { EDITOR, EDITOR_ON_REQUEST } from './untitled';
 import { Views } from './views';
-
-/** The same editor, offered for any `.json` through Open With. A view type has one priority, so it takes two. */
-const EDITOR_ON_REQUEST = 'scenewright.editor.anyJson';
 
 export function activate({ extensionUri, subscriptions }: vscode.ExtensionContext): void {
   const views = new Views(extensionUri);

@@ -6,11 +6,10 @@ import { readSchemas } from '../core/node/schemas';
 import { showFailure } from './messages';
 import type { SceneDocument } from './scene-document';
 import { hasTextTab } from './text-view';
+import { OWN_NAME } from './untitled';
 import { assetsOf } from './workspace-files';
 
 const QUIET_MILLISECONDS = 300;
-/** The names that package.json gives a schema in the text editor. */
-const HAS_TEXT_SCHEMA = /(^|\.)scene\.json$|\.(world|prefab)\.json$/;
 
 /** Lists what is wrong with each open document in the Problems panel. */
 export class Problems {
@@ -26,7 +25,7 @@ export class Problems {
     let latest: symbol | undefined;
 
     const show = (): void => {
-      const isDoubled = HAS_TEXT_SCHEMA.test(document.name) && hasTextTab(uri);
+      const isDoubled = OWN_NAME.test(document.name) && hasTextTab(uri);
       const shown = problems.filter(({ fromSchema }) => !(isDoubled && fromSchema));
       this.collection.set(
         uri,
@@ -54,9 +53,14 @@ export class Problems {
       latest = undefined;
       this.collection.delete(uri);
     };
-    return vscode.Disposable.from(document.onDidChange(checkSoon), vscode.window.tabGroups.onDidChangeTabs(show), {
-      dispose: forget,
-    });
+    return vscode.Disposable.from(
+      document.onDidChange(checkSoon),
+      document.linksChanged.event(checkSoon),
+      vscode.window.tabGroups.onDidChangeTabs(show),
+      {
+        dispose: forget,
+      },
+    );
   }
 
   dispose(): void {

@@ -35,6 +35,8 @@ export class SceneDocument {
   private readonly stepped = new vscode.EventEmitter<Step>();
   readonly onDidChange = this.changed.event;
   readonly onDidStep = this.stepped.event;
+  /** A file that it links to has changed, come or gone. */
+  readonly linksChanged = new vscode.EventEmitter<void>();
 
   constructor(
     readonly uri: vscode.Uri,

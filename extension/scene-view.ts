@@ -5,21 +5,18 @@ import type { Handle } from '../core/document/record-tree';
 import type { Intent } from '../core/intents';
 import { kindByName } from '../core/formats/open';
 import { starterFile } from '../core/formats/starters';
-import type { FromView, HostCall, HostCalls, PlayState, ToView } from '../core/protocol';
-import { copiedNodes, copyNodes } from './clipboard';
-import { choose, pickFile } from './dialogs';
+import { withModelConverter } from '../core/node/converting-assets';
+import type { FromView, HostCall, PlayState, ToView } from '../core/protocol';
+import { answersFor, type Answers } from './answers';
+import type { Surroundings } from './conversions';
+import { DroppedFiles } from './dropped-files';
+import { LinkWatcher } from './link-watcher';
 import { plain, showFailure, showNotes } from './messages';
 import { pageHtml } from './page';
 import type { SceneDocument } from './scene-document';
 import { scriptTimeoutFor, snapStepsFor } from './settings';
 import { editorTabsOf, openAsText } from './text-view';
 import { assetsOf } from './workspace-files';
-
-type Answers = {
-  [M in keyof HostCalls]: (
-    ...args: Parameters<HostCalls[M]>
-  ) => ReturnType<HostCalls[M]> | Thenable<ReturnType<HostCalls[M]>>;
-};
 
 /** The host's side of one editor tab. */
 export class SceneView {
@@ -29,17 +26,10 @@ export class SceneView {
   private isReady = false;
   /** Commands given while the page was still loading. */
   private readonly early: ToView[] = [];
-  private readonly answers: Answers = {
-    play: () => this.play(),
-    openAsText: () => this.openAsText(),
-    fillEmptyFile: () => this.fillEmptyFile(),
-    showFailure: (message) => showFailure(this.document.name, message),
-    pickFile: (...args) => pickFile(this.document.uri, ...args),
-    choose,
-    copy: (nodes) => copyNodes(this.document, nodes),
-    copyText: (text) => vscode.env.clipboard.writeText(text),
-    paste: async (text) => this.apply([{ kind: 'insert', verb: 'Paste', content: await copiedNodes(this.document.uri, text) }]),
-  };
+  readonly dropped = new DroppedFiles();
+  readonly linkWatcher: LinkWatcher;
+  private readonly answers: Answers;
+  private readonly dist: vscode.Uri;
 
   constructor(
     readonly document: SceneDocument,
@@ -47,7 +37,12 @@ export class SceneView {
     extensionUri: vscode.Uri,
     private readonly onStateChange: () => void,
   ) {
-    const dist = vscode.Uri.joinPath(extensionUri, 'dist');
+    const dist = (this.dist = vscode.Uri.joinPath(extensionUri, 'dist'));
+    this.answers = answersFor(this);
+    this.linkWatcher = new LinkWatcher(document.uri, (links) => {
+      this.post({ type: 'linksChanged', links });
+      document.linksChanged.fire();
+    });
     const following = document.onDidChange((change) => {
       if (!this.isReady) return;
       if (change === 'replaced') this.sendDocument();
@@ -58,12 +53,19 @@ export class SceneView {
       this.isReady = false;
       following.dispose();
       configuring.dispose();
+      this.linkWatcher.dispose();
     });
     panel.webview.onDidReceiveMessage((message: FromView) => {
       this.receive(message).catch((error: unknown) => showFailure(document.name, error));
     });
     panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
     panel.webview.html = pageHtml(panel.webview, dist);
+  }
+
+  /** What reading the document's links takes. */
+  get surroundings(): Surroundings {
+    const dist = this.dist.fsPath;
+    return { dist, assets: withModelConverter(this.dropped.over(assetsOf(this.document.uri)), dist) };
   }
 
   post(message: ToView): void {
@@ -105,7 +107,7 @@ export class SceneView {
       case 'asset':
         return this.post({
           type: 'asset',
-          reply: await answerAssetRequest(assetsOf(this.document.uri), message.request),
+          reply: await answerAssetRequest(this.surroundings.assets, message.request),
         });
     }
   }
@@ -119,7 +121,7 @@ export class SceneView {
     }
   }
 
-  private apply(intents: Intent[], revision = this.document.revision): Handle[] {
+  apply(intents: Intent[], revision = this.document.revision): Handle[] {
     const { added, notes } = this.document.edit(intents, revision);
     showNotes(notes);
     return added;
@@ -154,7 +156,7 @@ export class SceneView {
     }
   }
 
-  private fillEmptyFile(): void {
+  fillEmptyFile(): void {
     const { document } = this;
     if (document.fault?.kind !== 'empty' || document.isReadOnly) return;
     const before = document.snapshot();

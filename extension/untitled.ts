@@ -5,6 +5,11 @@ import { allTabs } from './text-view';
 import { nameOf } from './workspace-files';
 
 export const EDITOR = 'scenewright.editor';
+/** The same editor, offered for any `.json` through Open With. A view type has one priority, so it takes two. */
+export const EDITOR_ON_REQUEST = 'scenewright.editor.anyJson';
+
+/** The names that package.json opens in 3D, and gives a schema in the text editor. */
+export const OWN_NAME = /(^|\.)scene\.json$|\.(world|prefab)\.json$/;
 
 /** Goes by the name alone, so that a tab that was never edited comes back the same after a restart. */
 export async function untitledContent(uri: vscode.Uri, extensionUri: vscode.Uri): Promise<Uint8Array> {

@@ -33,12 +33,18 @@ export function folderOf(uri: vscode.Uri): vscode.Uri | undefined {
   return vscode.Uri.joinPath(isOnDisk ? uri.with({ scheme: 'file', query: '' }) : uri, '..');
 }
 
+/** Nothing for a relative link of a document that is nowhere yet. */
+export function resolveLink(link: string, document: vscode.Uri): vscode.Uri | undefined {
+  const folder = folderOf(document);
+  if (isAbsolutePath(link)) return folder?.with({ path: link.replace(/^\/?/, '/') }) ?? vscode.Uri.file(link);
+  return folder && vscode.Uri.joinPath(folder, link);
+}
+
 export function assetsOf(uri: vscode.Uri): AssetSource {
   const resolve = (link: string): vscode.Uri => {
-    const folder = folderOf(uri);
-    if (isAbsolutePath(link)) return folder?.with({ path: link.replace(/^\/?/, '/') }) ?? vscode.Uri.file(link);
-    if (!folder) throw vscode.FileSystemError.FileNotFound(link);
-    return vscode.Uri.joinPath(folder, link);
+    const file = resolveLink(link, uri);
+    if (!file) throw vscode.FileSystemError.FileNotFound(link);
+    return file;
   };
   return guardedAssets({
     isFile: async (link) => Boolean((await fs.stat(resolve(link))).type & vscode.FileType.File),

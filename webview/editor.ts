@@ -1,9 +1,12 @@
 import { computed, effect, signal } from '@preact/signals';
+import { modelConverter } from '../core/build/models/converted';
 import type { Handle } from '../core/document/record-tree';
 import type { Node } from '../core/formats/format';
 import { outermost } from '../core/formats/placement';
 import { assets } from './host';
 import { Playback } from './play/playback';
+import { Audition } from './state/audition';
+import { LinkedFiles } from './state/linked-files';
 import { Log } from './state/log';
 import { Mirror } from './state/mirror';
 import { Notice } from './state/notice';
@@ -27,7 +30,8 @@ export function createEditor() {
   const mirror = new Mirror();
   const log = new Log();
   const warn = (text: string, node?: Node): void => log.warnOnce(text, node?.handle);
-  const viewport = new Viewport(mirror, { assets, decodeImage, warn }, preferences.showsHelpers);
+  const services = { assets, decodeImage, warn, convertModel: modelConverter(assets) };
+  const viewport = new Viewport(mirror, services, preferences.showsHelpers);
   const selection = new Selection(mirror);
   const visibility = new Visibility(mirror);
   const playback = new Playback(mirror, viewport.view, log);
@@ -60,5 +64,6 @@ export function createEditor() {
 
   /** The row of the hierarchy whose name is being typed. */
   const renaming = signal<Handle | undefined>(undefined);
-  return { ...parts, selector, canEdit, movable, renaming, notice: new Notice() };
+  const extras = { notice: new Notice(), audition: new Audition(), links: new LinkedFiles(parts) };
+  return { ...parts, ...extras, services, selector, canEdit, movable, renaming };
 }

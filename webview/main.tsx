@@ -6,7 +6,9 @@ import { createEditor } from './editor';
 import { assets, post, receiveAnswer } from './host';
 import { routeKeys } from './keyboard';
 import { App } from './panels/app';
+import { acceptDrops } from './tools/file-drop';
 import './styles/controls.css';
+import './styles/dock.css';
 import './styles/inspector.css';
 import './styles/layout.css';
 import './styles/panels.css';
@@ -24,6 +26,8 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => 
       // Scripts read the keys of the viewport.
       editor.viewport.canvas.focus();
       return editor.playback.play(message.scriptTimeout);
+    case 'linksChanged':
+      return editor.links.reload(message.links);
     case 'answer':
       return receiveAnswer(message.id, message.result);
     case 'asset':
@@ -38,4 +42,5 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => 
 
 render(<App editor={editor} />, document.getElementById('app')!);
 routeKeys(editor);
+acceptDrops(editor);
 post({ type: 'ready' });

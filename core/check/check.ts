@@ -3,9 +3,10 @@ import { COMPONENTS } from '../components';
 import { entriesOf } from '../components/component';
 import { asString, formatPath, memberOf, type Json, type Path } from '../document/json';
 import { locatePaths } from '../document/locate';
-import { labelOf, nodesUnder, type FileLink, type Finding, type Format, type Place } from '../formats/format';
+import { labelOf, nodesUnder, type Finding, type Format, type Place } from '../formats/format';
 import type { OpenFile } from '../formats/open';
 import { findProject, readPrefabs } from '../formats/world/project';
+import { componentLinks } from '../links';
 import type { Problem } from './problem';
 import { schemaFaults, type Schemas } from './schema-faults';
 
@@ -106,13 +107,4 @@ async function missingPrefabs(format: Format, assets: AssetSource): Promise<Find
     const message = `"${labelOf(format, record)}" uses the prefab "${id}", which was not found. It is shown as a box, and the reference is kept when you save. Restore the prefab or correct the id.`;
     return [{ record, path: ['prefabRef'], severity: 'warning', message }];
   });
-}
-
-function componentLinks(format: Format): FileLink[] {
-  return nodesUnder(format).flatMap((record) =>
-    COMPONENTS.flatMap(({ key, linkedFile }) => {
-      const file = linkedFile?.(entriesOf(format, record));
-      return file ? [{ record, path: ['userData', key], file, meanwhile: 'Play cannot run it' }] : [];
-    }),
-  );
 }

@@ -1,4 +1,4 @@
-import { portableBytes } from './bytes';
+import { joinBytes } from './bytes';
 import type { Path } from './json';
 import type { Handle } from './record-tree';
 
@@ -77,9 +77,12 @@ export function patchOf(change: Change): Patch | undefined {
     : { target, path, inserts: false };
 }
 
-/** The patches of an edit, in a form that can be posted. */
+/** The patches of an edit, in a form that can be posted. Their texts share one buffer: VS Code carries only about 250. */
 export function patchesOf(edit: Edit): Patch[] {
-  return edit.changes
-    .flatMap((change) => patchOf(change) ?? [])
-    .map(({ slot, ...patch }) => (slot ? { ...patch, slot: { ...slot, text: portableBytes(slot.text) } } : patch));
+  const patches = edit.changes.flatMap((change) => patchOf(change) ?? []);
+  const texts = joinBytes(patches.flatMap(({ slot }) => (slot ? [slot.text] : [])));
+  let at = 0;
+  return patches.map(({ slot, ...patch }) =>
+    slot ? { ...patch, slot: { ...slot, text: texts.subarray(at, (at += slot.text.length)) } } : patch,
+  );
 }

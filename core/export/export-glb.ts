@@ -1,7 +1,7 @@
 import { VertexLayout, WebIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { AnimationClip, type AnimationClipJSON, type Object3D } from 'three';
-import { isRemotePath, joinPath } from '../assets';
+import { isRemotePath, locateUrl } from '../assets';
 import { SceneGraph } from '../build/scene-graph';
 import { portableBytes } from '../document/bytes';
 import { asList, asObject, asString, type JsonObject } from '../document/json';
@@ -63,7 +63,7 @@ export async function documentToGlb(
   const folder = format.kind === 'scene' ? '' : (await findProject(assets)).root;
   for (const { file: path, record } of format.links()) {
     const isDrawn = !format.isNode(record) || exported.has(record);
-    if (isDrawn && !(await assets.exists(isRemotePath(path) ? path : joinPath(folder, path))))
+    if (isDrawn && !(await locateUrl(assets, path, isRemotePath(path) ? '' : folder)))
       warn(`${whyMissing(path)}, so the export lacks it.`);
   }
 

@@ -1,3 +1,4 @@
+import { modelConverter } from '../build/models/converted';
 import { SceneGraph } from '../build/scene-graph';
 import { presentFile } from '../formats/open';
 import { startPhysics } from './physics/physics-session';
@@ -18,7 +19,9 @@ export class Runtime {
 
   static async start(setup: PlaySetup, services: PlayServices): Promise<Runtime> {
     // What cannot be drawn has been reported by the view already, and matters to no one else.
-    const graph = new SceneGraph(presentFile(setup.file, setup.handles), { assets: services.assets, warn: () => {} });
+    const { assets } = services;
+    const building = { assets, convertModel: modelConverter(assets), warn: () => {} };
+    const graph = new SceneGraph(presentFile(setup.file, setup.handles), building);
     await graph.settled();
     const stage = new Stage(graph, setup, services);
     const sessions: Session[] = [];

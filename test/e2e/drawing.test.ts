@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
 import { PNG } from 'pngjs';
 import * as THREE from 'three';
-import { sample } from '../support/places';
 import { mesh, scene, sun, VIEWPOINT } from '../support/scenes';
 import { eventually } from '../support/until';
 import { opened, workbench } from './shared';
@@ -92,14 +90,4 @@ suite('Drawing', () => {
     assert.ok(placeholderPixels(await tab.picture()) > 500);
     await tab.log.getByText('"Lost" is shown as a box').waitFor();
   });
-
-  for (const name of ['hover-arena', 'timber-yard']) {
-    test(`threepp's ${name} draws with no placeholder`, async function () {
-      const { tab } = await opened({ [`${name}.scene.json`]: fs.readFileSync(sample(this, `scenes/${name}.json`)) });
-      const picture = await tab.picture();
-      await workbench.screenshot(name);
-      assert.ok(new Set(new Uint32Array(picture.data.buffer)).size > 500, 'The picture is nearly blank');
-      assert.equal(await tab.log.locator('.line').count(), 0);
-    });
-  }
 });

@@ -72,6 +72,11 @@ export class Workbench {
     return path.join(folder, Object.keys(files)[0]);
   }
 
+  /** A path in the folder that was written last. */
+  latest(name) {
+    return path.join(this.server.workspace, `scène ${this.folders}`, name);
+  }
+
   read(file) {
     return fs.readFileSync(file);
   }

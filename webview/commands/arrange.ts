@@ -35,7 +35,7 @@ async function shift(editor: Editor, pieces: Piece[], axis: number, distanceOf: 
     return isThere ? [] : new Carried(format, editor.viewport.view, piece.node).intentFor(motion, true);
   });
   if (!intents.length) throw new NotNow('The selection is there already.');
-  await editor.mirror.edit(...intents);
+  await editor.mirror.editAll(intents);
 }
 
 function edgeOf(bounds: Box3, edge: string, axis: number): number {

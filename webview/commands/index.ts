@@ -4,6 +4,7 @@ import type { Editor } from '../editor';
 import { call, choose } from '../host';
 import { NotNow } from '../state/notice';
 import { ARRANGE_COMMANDS } from './arrange';
+import { FILE_COMMANDS } from './files';
 import type { Command } from './guards';
 import { MENUS } from './menus';
 import { STRUCTURE_COMMANDS } from './structure';
@@ -13,6 +14,7 @@ const COMMANDS: Record<ViewCommand, Command> = {
   ...STRUCTURE_COMMANDS,
   ...ARRANGE_COMMANDS,
   ...VIEW_COMMANDS,
+  ...FILE_COMMANDS,
   pause: ({ playback }) => playback.togglePause(),
   step: ({ playback }) => playback.step(),
   stop: ({ playback }) => playback.stop(),

@@ -28,6 +28,12 @@ export const MENUS = {
       ['Bottom', 'viewBottom', 'Shift+7'],
     ),
     ...section(
+      'Export',
+      ['Scene as GLB…', 'export'],
+      ['Selection as GLB…', 'exportSelection'],
+      ['View as PNG…', 'exportImage'],
+    ),
+    ...section(
       'In this view only',
       ['Hide or Show Selection', 'toggleHidden', 'H'],
       ['Isolate Selection', 'toggleIsolation', 'I'],

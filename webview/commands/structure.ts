@@ -1,23 +1,18 @@
 // Commands that add, remove and rearrange nodes.
-import type { Vector3 } from 'three';
-import type { Handle } from '../../core/document/record-tree';
 import { labelOf, nodesUnder, type Format, type Node } from '../../core/formats/format';
 import { insideAny } from '../../core/formats/placement';
 import type { Vec3 } from '../../core/formats/transform';
 import type { Editor } from '../editor';
 import { call, choose } from '../host';
 import { NotNow } from '../state/notice';
+import { FILE_COMMANDS } from './files';
 import { editable, handlesOf, selected, unlocked, type Command } from './guards';
+import { present, rounded } from './placing';
 
-export const rounded = (point: Vector3): Vec3 =>
-  point.toArray().map((value) => Math.round((value || 0) * 10) / 10 + 0) as Vec3;
-
-/** Selects what an edit has made. */
-export function present({ selection, visibility }: Editor, handles: readonly Handle[] | undefined): void {
-  if (!handles?.length) return;
-  visibility.include(handles);
-  selection.selectAll(handles);
-}
+const FROM_FILES = [
+  { id: 'importModel', label: 'Import Model…', description: 'Its data goes into the scene', section: 'From a file' },
+  { id: 'linkModel', label: 'Link Model…', description: 'It follows its file', section: 'From a file' },
+];
 
 const onSelection =
   (kind: 'duplicate' | 'group' | 'ungroup' | 'delete'): Command =>
@@ -29,8 +24,10 @@ const onSelection =
 
 /** Where the user is looking, or at the parent. */
 async function add(editor: Editor, id: unknown, parent?: Node): Promise<void> {
-  const { addables } = editable(editor);
-  const addable = typeof id === 'string' ? id : (await choose('Choose what to add', addables))?.id;
+  const { addables, kind } = editable(editor);
+  const choices = [...addables, ...(kind === 'scene' && !parent ? FROM_FILES : [])];
+  const addable = typeof id === 'string' ? id : (await choose('Choose what to add', choices))?.id;
+  if (addable === 'importModel' || addable === 'linkModel') return FILE_COMMANDS[addable](editor) as Promise<void>;
   if (!addable) return;
   const { orbit, view } = editor.viewport;
   const pose = parent && view.poseOf(parent.handle);

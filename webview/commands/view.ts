@@ -114,4 +114,5 @@ export const VIEW_COMMANDS = {
   toggleHierarchy: ({ preferences }) => toggle(preferences.showsHierarchy),
   toggleInspector: ({ preferences }) => toggle(preferences.showsInspector),
   toggleConsole: toggleDock('console'),
+  toggleAssets: toggleDock('assets'),
 } satisfies Record<string, Command>;

@@ -1,5 +1,5 @@
 import type { Editor } from '../editor';
-import { Console } from './console';
+import { Dock } from './dock/dock';
 import { Hierarchy } from './hierarchy/hierarchy';
 import { Inspector } from './inspector/inspector';
 import { Sash } from './sash';
@@ -41,8 +41,8 @@ export function App({ editor }: { editor: Editor }) {
         </section>
       )}
       {showsConsole.value && (
-        <section class="panel console" aria-label="Console">
-          <Console editor={editor} />
+        <section class="panel console" aria-label="Console and assets">
+          <Dock editor={editor} />
           <Sash label="Console height" edge="top" size={consoleHeight} least={60} />
         </section>
       )}

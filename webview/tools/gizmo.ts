@@ -162,7 +162,7 @@ export class Gizmo {
     if (!intents.length) return this.cancel();
     this.end();
     // The preview stays until the host has answered, so that the nodes do not jump back and forth.
-    void this.mirror.edit(...intents).then(() => {
+    void this.mirror.editAll(intents).then(() => {
       if (this.drag.peek()) return;
       for (const { handle } of nodes) this.viewport.view.restore(handle);
       this.follow();

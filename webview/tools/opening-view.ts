@@ -1,4 +1,5 @@
 import { effect } from '@preact/signals';
+import { projectViewpoint } from '../../core/build/scene/project';
 import { asString } from '../../core/document/json';
 import { nodesUnder, type Format } from '../../core/formats/format';
 import { parseViewpoint, type Viewpoint } from '../../core/formats/viewpoint';
@@ -30,7 +31,7 @@ export function placeCameraOnOpen({ mirror, viewport, selection, follower, log }
     follower.isOn.value = subject !== undefined;
     const viewpoint = parseViewpoint(spec!);
     if (spec && !viewpoint) log.warnOnce(`editorView is "${spec}" and not x,y,z@x,y,z, so it is ignored.`);
-    return viewpoint;
+    return viewpoint ?? projectViewpoint(format);
   }
 
   /** Until all has loaded, or the user has moved the camera. */

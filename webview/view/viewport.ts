@@ -1,6 +1,7 @@
 import { effect, signal, type ReadonlySignal } from '@preact/signals';
 import { Scene, Vector2, Vector4, type Vector3 } from 'three';
 import type { BuildServices } from '../../core/build/builder';
+import type { SceneGraph } from '../../core/build/scene-graph';
 import { messageOf, UserError } from '../../core/errors';
 import type { Mirror } from '../state/mirror';
 import { isLens } from './guides';
@@ -63,6 +64,11 @@ export class Viewport {
       this.failure.value = undefined;
       this.requestFrame(true);
     });
+  }
+
+  /** For its loading and its linked files. A tool uses `view`. */
+  get graph(): SceneGraph | undefined {
+    return this.picture.drawing?.graph;
   }
 
   /** The selected camera's own picture, if a camera is selected. */

@@ -1,10 +1,17 @@
 import { ObjectLoader, type Object3D } from 'three';
+import type { AssetSource } from '../../assets';
+import { fromUtf8 } from '../../document/bytes';
 import { asList, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import { messageOf } from '../../errors';
 import { isThreeppFile } from '../../formats/scene/threepp-numbers';
 import type { BuildServices } from '../builder';
 import { currentGeometry, currentMaterial, currentTexture } from '../scene/dialects';
 import { loadPicture, rawPicture, sourceOf, type Picture } from '../scene/pictures';
+
+/** The `convertModel` of a source that can convert. */
+export function modelConverter(assets: AssetSource): BuildServices['convertModel'] {
+  return assets.readModel && (async (path) => JSON.parse(fromUtf8(await assets.readModel!(path))) as JsonObject);
+}
 
 /** Builds the Object JSON that `convertModel` gave for `path`. */
 export async function readConverted(file: JsonObject, path: string, services: BuildServices): Promise<Object3D> {

@@ -5,6 +5,8 @@ import { UserError } from '../../errors';
 import { namer, type Destination, type Node } from '../format';
 import { sameInBothDialects } from './common-dialect';
 import { FILE_KEYS, OBJECT_KEYS } from './key-order';
+import { isLegacyFile } from './legacy/entries';
+import { modernised } from './legacy/modernised';
 import type { SceneFormat } from './scene-format';
 import { TRANSFORM_KEYS } from './scene-transform';
 import { referencesIn, TABLES, type Table } from './shared-tables';
@@ -55,7 +57,7 @@ export function copyNodes(
   }
   const generator = format.isFromThreepp ? 'threepp, copied by Scenewright' : 'Scenewright';
   return structuredClone({
-    metadata: { version: 4.5, type: 'Object', generator },
+    metadata: { version: asObject(format.holder.value.metadata).version ?? 4.5, type: 'Object', generator },
     ...Object.fromEntries(TABLES.flatMap((table) => (used.get(table)!.length ? [[table, used.get(table)]] : []))),
     object: { uuid: crypto.randomUUID(), type: 'Scene', children },
   });
@@ -69,7 +71,7 @@ export function insertNodes(
   destinationOf: (index: number) => Destination,
 ): Node[] {
   if (!isObject(given.object)) throw new UserError("A scene can take only a scene's nodes, and these are not.");
-  const content = isThreeppFile(given) === format.isFromThreepp ? given : sameInBothDialects(given);
+  const content = inDialectOf(format, given);
   const root = structuredClone(asObject(content.object));
   const objects = root.type === 'Scene' ? asList(root.children).filter(isObject) : [root];
   const uuids = new NewUuids();
@@ -92,6 +94,15 @@ export function insertNodes(
     const { parent, before } = destinationOf(i);
     return draft.insertRecord(parent, 'children', before, value, [OBJECT_KEYS]);
   });
+}
+
+function inDialectOf(format: SceneFormat, given: JsonObject): JsonObject {
+  const present = new Map(format.entries('geometries').map(({ value }) => [value.uuid, value]));
+  const geometries = asList(given.geometries).map(asObject);
+  // A duplicate shares what it has, in whatever form that is.
+  const isAtHome = geometries.length > 0 && geometries.every((entry) => sameJson(entry, present.get(entry.uuid)));
+  const content = isAtHome || isLegacyFile(format.holder.value) ? given : modernised(given);
+  return isThreeppFile(content) === format.isFromThreepp ? content : sameInBothDialects(content);
 }
 
 /** Remembers which uuids have changed, and makes references follow. */

@@ -8,6 +8,7 @@ import type { Transform, TransformChange, Vec3 } from '../transform';
 import { SCENE_ADDABLES, type SceneAddable } from './addables';
 import { copyNodes, insertNodes } from './copying';
 import { OBJECT_KEYS } from './key-order';
+import { modernType } from './legacy/entries';
 import { sceneFindings, sceneLinks } from './scene-findings';
 import { readMatrix, readTransform, writeMatrix, writeTransform } from './scene-transform';
 import { releaseEntries, TABLES, type Table } from './shared-tables';
@@ -69,7 +70,7 @@ export class SceneFormat implements Format {
 
   typeOf(node: Node): { label: string; role: NodeRole } {
     const label = asString(node.value.type) || 'Object3D';
-    return { label, role: ROLES.find(([types]) => types.test(label))?.[1] ?? 'unknown' };
+    return { label, role: ROLES.find(([types]) => types.test(modernType(label)))?.[1] ?? 'unknown' };
   }
 
   can(node: Node, ability: Ability): boolean {

@@ -1,6 +1,6 @@
 import type { Destination, Format, Node } from '../../../core/formats/format';
 import { insideAny } from '../../../core/formats/placement';
-import { present } from '../../commands/structure';
+import { present } from '../../commands/placing';
 import type { Editor } from '../../editor';
 import { trackDrag } from '../../tools/pointer';
 import { ROW_HEIGHT, type Row } from './rows';

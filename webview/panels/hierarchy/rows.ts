@@ -11,7 +11,7 @@ export interface Row {
   siblings: number;
 }
 
-const searchable = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
+export const searchable = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 
 /** The rows that can be scrolled to. A filter shows its matches, and the way down to each. */
 export function rowsOf(format: Format, expanded: ReadonlySet<Handle>, filter: string): Row[] {

@@ -58,7 +58,7 @@ export function Thumbnail({ picture: { canvas, fault }, label }: { picture: Smal
   );
 }
 
-async function shrink(image: JsonObject): Promise<SmallPicture> {
+export async function shrink(image: JsonObject): Promise<SmallPicture> {
   // A cube is shown by its first face.
   const [url] = [image.url].flat();
   if (!url) throw new UserError('This texture has no image.');

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Editor } from '../editor';
-import type { LogLine } from '../state/log';
-import { Icon, IconButton } from './icon';
+import type { Editor } from '../../editor';
+import type { LogLine } from '../../state/log';
+import { Icon } from '../icon';
 
 export function Console({ editor: { log, selection, mirror } }: { editor: Editor }) {
   const lines = log.lines.value;
@@ -15,10 +15,6 @@ export function Console({ editor: { log, selection, mirror } }: { editor: Editor
   const exists = ({ node }: LogLine): boolean => node !== undefined && Boolean(mirror.format.value?.tree.find(node));
   return (
     <>
-      <div class="panel-header">
-        <h2>Console</h2>
-        <IconButton icon="clear-all" label="Clear Console" disabled={!lines.length} onClick={() => log.clear()} />
-      </div>
       {!lines.length && <p class="hint">What scripts print during Play appears here.</p>}
       <div
         ref={list}

@@ -1,0 +1,22 @@
+import { MODEL_EXTENSIONS } from './import/extensions';
+import { HDR_EXTENSIONS, IMAGE_EXTENSIONS } from './properties/image-file';
+
+/** The files that the Assets panel lists, by their extensions. */
+export const ASSET_EXTENSIONS = {
+  // Most JSON files in a workspace are not models.
+  model: MODEL_EXTENSIONS.filter((extension) => extension !== 'json'),
+  image: IMAGE_EXTENSIONS,
+  panorama: HDR_EXTENSIONS,
+  sound: ['wav', 'mp3', 'ogg', 'flac'],
+  script: ['py'],
+};
+export type AssetKind = keyof typeof ASSET_EXTENSIONS;
+
+export const fileNameOf = (link: string): string => link.replace(/^.*[\\/]/s, '');
+export const stemOf = (link: string): string => fileNameOf(link).replace(/\.[^.]*$/, '');
+export const extensionOf = (link: string): string => /\.([^.\\/]*)$/.exec(link)?.[1]?.toLowerCase() ?? '';
+
+export function assetKindOf(link: string): AssetKind | undefined {
+  const kinds = Object.keys(ASSET_EXTENSIONS) as AssetKind[];
+  return kinds.find((kind) => ASSET_EXTENSIONS[kind].some((extension) => extension === extensionOf(link)));
+}

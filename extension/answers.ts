@@ -1,0 +1,58 @@
+// What the host does for a page's calls.
+import * as vscode from 'vscode';
+import { UnreadableError } from '../core/document/parse';
+import { UserError } from '../core/errors';
+import { openFile } from '../core/formats/open';
+import type { HostCalls } from '../core/protocol';
+import { listAssets } from './asset-list';
+import { copiedNodes, copyNodes } from './clipboard';
+import { exportModel, exportPicture, importedContent } from './conversions';
+import { choose, pickFile } from './dialogs';
+import { linksTo } from './dropped-files';
+import { showFailure } from './messages';
+import type { SceneView } from './scene-view';
+import { EDITOR, EDITOR_ON_REQUEST, OWN_NAME } from './untitled';
+import { nameOf, resolveLink } from './workspace-files';
+
+export type Answers = {
+  [M in keyof HostCalls]: (
+    ...args: Parameters<HostCalls[M]>
+  ) => ReturnType<HostCalls[M]> | Thenable<ReturnType<HostCalls[M]>>;
+};
+
+export function answersFor(view: SceneView): Answers {
+  const { document } = view;
+  const { uri } = document;
+  return {
+    play: () => view.play(),
+    openAsText: () => view.openAsText(),
+    fillEmptyFile: () => view.fillEmptyFile(),
+    showFailure: (message) => showFailure(document.name, message),
+    pickFile: (...args) => pickFile(uri, ...args),
+    choose,
+    copy: (nodes) => copyNodes(document, nodes),
+    copyText: (text) => vscode.env.clipboard.writeText(text),
+    paste: async (text) => view.apply([{ kind: 'insert', verb: 'Paste', content: await copiedNodes(uri, text) }]),
+    listAssets: () => listAssets(uri),
+    linksTo: (addresses) => linksTo(addresses, uri),
+    keepDropped: (files) => view.dropped.keep(files),
+    watch: (links) => view.linkWatcher.watch(links),
+    openScene: (link) => openScene(resolveLink(link, uri)!),
+    async importModel(link, at) {
+      const content = await importedContent(link, view.surroundings);
+      return content ? view.apply([{ kind: 'insert', verb: 'Import', content, at }]) : [];
+    },
+    exportModel: (nodes) => exportModel(document, nodes ?? undefined, view.surroundings),
+    exportPicture: (png) => exportPicture(document, png),
+  };
+}
+
+async function openScene(uri: vscode.Uri): Promise<void> {
+  try {
+    openFile(await vscode.workspace.fs.readFile(uri));
+  } catch (error) {
+    if (error instanceof UnreadableError) throw new UserError(`${nameOf(uri)} was not opened. ${error.message}`);
+    throw error;
+  }
+  await vscode.commands.executeCommand('vscode.openWith', uri, OWN_NAME.test(nameOf(uri)) ? EDITOR : EDITOR_ON_REQUEST);
+}

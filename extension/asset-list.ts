@@ -1,0 +1,24 @@
+import * as vscode from 'vscode';
+import { ASSET_EXTENSIONS } from '../core/asset-kinds';
+import { MOST_ASSETS, type AssetFile } from '../core/protocol';
+import { folderOf, linkTo } from './workspace-files';
+
+const anyCase = (word: string): string => word.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+const WANTED = `**/*.{${Object.values(ASSET_EXTENSIONS).flat().map(anyCase).join()}}`;
+const UNWANTED = '**/{node_modules,.git,.venv,venv,site-packages}/**';
+
+/** Those of the workspace, or of the document's own folder if it lies outside. */
+export async function listAssets(document: vscode.Uri): Promise<AssetFile[]> {
+  const folder = folderOf(document);
+  if (!folder) return [];
+  const pattern = vscode.workspace.getWorkspaceFolder(folder) ? WANTED : new vscode.RelativePattern(folder, WANTED);
+  const found = await vscode.workspace.findFiles(pattern, UNWANTED, MOST_ASSETS);
+  const files = await Promise.all(
+    found.map(async (uri) => {
+      const stat = await vscode.workspace.fs.stat(uri).then(undefined, () => undefined);
+      const path = vscode.workspace.asRelativePath(uri);
+      return stat ? [{ link: linkTo(uri, document), path, size: stat.size, modified: stat.mtime }] : [];
+    }),
+  );
+  return files.flat();
+}

@@ -1,0 +1,72 @@
+// Import and export, each on a thread of its own, with VS Code's progress and its Cancel button.
+import * as vscode from 'vscode';
+import { fileNameOf } from '../core/asset-kinds';
+import { isAbsolutePath } from '../core/assets';
+import { asObject, type JsonObject } from '../core/document/json';
+import type { Handle } from '../core/document/record-tree';
+import { UserError } from '../core/errors';
+import { exportGlb, importModel, type ConvertOptions } from '../core/node/converter';
+import { DROPPED_FOLDER } from '../core/protocol';
+import { plain, showNotes } from './messages';
+import type { SceneDocument } from './scene-document';
+import { folderOf, nameOf, sameUri, writeFile } from './workspace-files';
+
+export type Surroundings = Pick<ConvertOptions, 'assets' | 'dist'>;
+
+/** @returns Nothing, if the user cancels. */
+async function withProgress<T>(title: string, work: (options: Omit<ConvertOptions, keyof Surroundings>) => Promise<T>) {
+  const options = { title: plain(title), location: vscode.ProgressLocation.Notification, cancellable: true };
+  return vscode.window.withProgress(options, async (progress, token) => {
+    const cancelling = new AbortController();
+    token.onCancellationRequested(() => cancelling.abort());
+    const onProgress = (message: string): void => progress.report({ message: plain(message) });
+    return work({ signal: cancelling.signal, onProgress }).catch((error: unknown) => {
+      if (!token.isCancellationRequested) throw error;
+      return undefined;
+    });
+  });
+}
+
+/** What to insert for a model. */
+export async function importedContent(link: string, surroundings: Surroundings): Promise<JsonObject | undefined> {
+  const title = `Importing ${fileNameOf(link)}`;
+  const imported = await withProgress(title, (options) => importModel(link, { ...surroundings, ...options }));
+  if (!imported) return undefined;
+  showNotes(imported.warnings);
+  const object = asObject(imported.content.object);
+  // An absolute path would mean nothing on another machine, and would tell of this one.
+  if (!isAbsolutePath(link) && !link.startsWith(DROPPED_FOLDER))
+    object.userData = { ...asObject(object.userData), assetSource: link };
+  return imported.content;
+}
+
+export async function exportModel(document: SceneDocument, nodes: Handle[] | undefined, surroundings: Surroundings) {
+  const target = await chooseTarget(document, 'glTF binary', 'glb');
+  const tree = document.file?.format.tree;
+  if (!target || !tree) return;
+  const source = { file: tree.root.value, handles: tree.handles(), nodes };
+  const title = `Exporting ${nameOf(target)}`;
+  const exported = await withProgress(title, (options) => exportGlb(source, { ...surroundings, ...options }));
+  if (!exported) return;
+  await writeExport(target, exported.bytes);
+  showNotes(exported.warnings);
+}
+
+export async function exportPicture(document: SceneDocument, png: Uint8Array): Promise<void> {
+  const target = await chooseTarget(document, 'PNG image', 'png');
+  if (target) await writeExport(target, png);
+}
+
+async function chooseTarget({ uri, name }: SceneDocument, kind: string, extension: string) {
+  const [folder, stem] = [folderOf(uri), name.replace(/(\.(scene|world|prefab))?\.json$/i, '')];
+  const defaultUri = folder && vscode.Uri.joinPath(folder, `${stem}.${extension}`);
+  const target = await vscode.window.showSaveDialog({ title: 'Export', defaultUri, filters: { [kind]: [extension] } });
+  if (target && (sameUri(target, uri) || !target.path.toLowerCase().endsWith(`.${extension}`)))
+    throw new UserError(`${nameOf(target)} was not written. Choose a name that ends in .${extension}.`);
+  return target;
+}
+
+async function writeExport(target: vscode.Uri, bytes: Uint8Array): Promise<void> {
+  await writeFile(target, bytes);
+  void vscode.window.showInformationMessage(plain(`Exported ${nameOf(target)}.`));
+}

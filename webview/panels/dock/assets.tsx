@@ -1,0 +1,113 @@
+import { signal } from '@preact/signals';
+import { useEffect, useState } from 'preact/hooks';
+import { assetKindOf, fileNameOf, type AssetKind } from '../../../core/asset-kinds';
+import { MOST_ASSETS, type AssetFile } from '../../../core/protocol';
+import { runCommand } from '../../commands';
+import type { Editor } from '../../editor';
+import { call } from '../../host';
+import { searchable } from '../hierarchy/rows';
+import { IconButton } from '../icon';
+import { AssetTile } from './asset-tile';
+
+const GROUPS: Record<string, readonly AssetKind[]> = {
+  All: ['model', 'image', 'panorama', 'sound', 'script'],
+  Models: ['model'],
+  Images: ['image', 'panorama'],
+  Sounds: ['sound'],
+  Scripts: ['script'],
+};
+
+/** Nothing until the first search has ended. */
+const files = signal<readonly AssetFile[] | undefined>(undefined);
+const filter = signal('');
+const group = signal('All');
+
+async function refresh(): Promise<void> {
+  const rank = ({ link }: AssetFile): number => GROUPS.All!.indexOf(assetKindOf(link)!);
+  const byName = new Intl.Collator(undefined, { numeric: true });
+  const found = (await call('listAssets')) ?? [];
+  files.value = found.sort((a, b) => rank(a) - rank(b) || byName.compare(fileNameOf(a.path), fileNameOf(b.path)));
+}
+
+export function AssetActions({ editor }: { editor: Editor }) {
+  const canImport = editor.canEdit.value && editor.mirror.format.value?.kind === 'scene';
+  return (
+    <>
+      <input
+        type="text"
+        aria-label="Filter assets"
+        placeholder="Filter"
+        spellcheck={false}
+        value={filter.value}
+        onInput={({ currentTarget }) => (filter.value = currentTarget.value)}
+        onKeyDown={(event) => /^[zy]$/i.test(event.key) && event.stopPropagation()}
+      />
+      <select
+        aria-label="Kind of asset"
+        value={group.value}
+        onChange={({ currentTarget }) => (group.value = currentTarget.value)}
+      >
+        {Object.keys(GROUPS).map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+      <IconButton
+        icon="new-file"
+        label="Import Model…"
+        disabled={!canImport}
+        onClick={() => runCommand(editor, 'importModel')}
+      />
+      <IconButton
+        icon="link"
+        label="Link Model…"
+        disabled={!canImport}
+        onClick={() => runCommand(editor, 'linkModel')}
+      />
+      <IconButton icon="refresh" label="Refresh Assets" onClick={() => void refresh()} />
+    </>
+  );
+}
+
+export function AssetGrid({ editor }: { editor: Editor }) {
+  const [current, setCurrent] = useState<string>();
+  useEffect(() => {
+    const load = (): void => void refresh();
+    load();
+    window.addEventListener('focus', load);
+    return () => window.removeEventListener('focus', load);
+  }, []);
+
+  if (!files.value) return <p class="hint">Looking for files…</p>;
+  if (!files.value.length) return <p class="hint">The workspace's models, images, sounds and scripts appear here.</p>;
+  const wanted = searchable(filter.value.trim());
+  const shown = files.value.filter(
+    ({ path }) => GROUPS[group.value]!.includes(assetKindOf(path)!) && searchable(path).includes(wanted),
+  );
+  if (!shown.length) return <p class="hint">No file matches.</p>;
+  const focused = shown.find(({ link }) => link === current) ?? shown[0];
+  return (
+    <div class="assets" role="listbox" aria-label="Assets" onKeyDown={moveFocus}>
+      {shown.map((file) => (
+        <AssetTile
+          key={file.link}
+          editor={editor}
+          file={file}
+          isCurrent={file === focused}
+          onFocus={() => setCurrent(file.link)}
+        />
+      ))}
+      {files.value.length >= MOST_ASSETS && <p class="hint">Only {MOST_ASSETS} files are listed.</p>}
+    </div>
+  );
+}
+
+function moveFocus(event: KeyboardEvent): void {
+  const tiles = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>('[role=option]')];
+  const across = tiles.filter(({ offsetTop }) => offsetTop === tiles[0]!.offsetTop).length;
+  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across }[event.key];
+  // Delete here must not be taken for the scene's selection.
+  if (event.key === 'Delete') event.stopPropagation();
+  if (!step) return;
+  event.preventDefault();
+  tiles[tiles.indexOf(event.target as HTMLElement) + step]?.focus();
+}
