@@ -1,4 +1,3 @@
-import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { findComponent } from './components';
 import { entriesOf, type Component, type EntryChanges } from './components/component';
 import type { FieldValue } from './components/fields';
@@ -9,10 +8,11 @@ import type { Handle } from './document/record-tree';
 import { UserError } from './errors';
 import { labelOf, nodeFor, requireAbility, type Ability, type Format, type Node } from './formats/format';
 import type { OpenFile } from './formats/open';
+import { overridePart, type Part, type PartChange } from './formats/scene/overrides';
 import { TRANSFORM_PARTS, type TransformChange } from './formats/transform';
 import { changeProperties, isAboutProperties, type PropertyIntent } from './properties/edits';
 import { Preview } from './properties/preview';
-import { isStructural, putAt, restructure, type StructureIntent, type Work } from './structure';
+import { isStructural, restructure, type StructureIntent, type Work } from './structure';
 
 /**
  * What a user asked for. An intent names only what it changes and is worked out against the document as it is
@@ -24,8 +24,7 @@ export type NodeIntent = { node: Handle } & (
   | { kind: 'rename'; name: string }
   | { kind: 'flag'; flag: string; value: boolean }
   | { kind: 'transform'; change: TransformChange }
-  /** A whole pose in the world, for a gesture that turns or scales several nodes about one point. */
-  | { kind: 'pose'; world: number[] }
+  | { kind: 'override'; part: Part; change: PartChange }
   | { kind: 'entry'; key: string; value: Json | undefined }
   | { kind: 'addComponent'; component: string; file?: string }
   | { kind: 'removeComponent'; component: string }
@@ -118,10 +117,9 @@ function applyToNode(work: Work, node: Node, intent: NodeIntent): string {
       format.setTransform(draft, node, intent.change);
       return parts.length === 1 ? VERBS[parts[0]!] : 'Transform';
     }
-    case 'pose':
-      needs('position');
-      putAt(work, node, new Matrix4().fromArray(intent.world));
-      return 'Transform';
+    case 'override':
+      overridePart(draft, node, intent.part, intent.change);
+      return 'Change a Part of';
     case 'entry':
       store({ [intent.key]: intent.value });
       return 'Change';

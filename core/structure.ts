@@ -154,7 +154,7 @@ function ungroup(work: Work, node: Node): Node[] {
 }
 
 /** Gives a node the pose `world`, and says so if that skews it. */
-export function putAt({ format, draft, note }: Work, node: Node, world: Matrix4): void {
+function putAt({ format, draft, note }: Work, node: Node, world: Matrix4): void {
   const parent = format.parentOf(node);
   const matrix = parent ? matrixUnder(format, parent, world) : world.elements;
   if (isSkewed(matrix) && !isSkewed(format.matrixOf(node))) {

@@ -15,7 +15,7 @@ export interface Component {
   /** The userData entry, and the prefix in `scenewright set`. */
   key: string;
   label: string;
-  /** A codicon. */
+  /** A codicon, or an icon that the page draws itself. */
   icon: string;
   /** Set where adding the component means choosing a file. */
   fileExtensions?: readonly string[];

@@ -8,7 +8,7 @@ const isInPieces = (values: Values): boolean => isRigid(values) && values.shape 
 export const physics = defineComponent({
   key: 'physics',
   label: 'Physics',
-  icon: 'magnet',
+  icon: 'weight',
   fields: {
     body: choice({
       label: 'Body',

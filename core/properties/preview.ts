@@ -1,6 +1,6 @@
 import { toUtf8 } from '../document/bytes';
 import { Draft } from '../document/draft';
-import { isObject, memberOf, putMember, sameJson, valueAt, type Json, type Path } from '../document/json';
+import { asList, isObject, memberOf, putMember, sameJson, valueAt, type Json, type Path } from '../document/json';
 import type { Effect, JsonRecord, RecordTree } from '../document/record-tree';
 import { SourceText } from '../document/source-text';
 import { detectStyle } from '../document/text-style';
@@ -27,6 +27,10 @@ export class Preview extends Draft {
     const hasParent = (valueAt(record.value, parentPath) ?? null) !== null;
     if (hasParent) this.put(record, path, value);
     else this.set(record, parentPath, { [path.at(-1)!]: value });
+  }
+
+  override append(record: JsonRecord, path: Path, value: Json): void {
+    this.set(record, path, [...asList(valueAt(record.value, path)), structuredClone(value)]);
   }
 
   override remove(record: JsonRecord, path: Path): void {

@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import validator from 'gltf-validator';
 import { PNG } from 'pngjs';
 import { Vector3 } from 'three';
 import { mesh, scene, sun } from '../support/scenes';
 import { becomes, eventually, until } from '../support/until';
-import { assertNear, cornersOf, loadGlb, loadObject } from '../unit/converting';
+import { assertNear, cornersOf, loadGlb, loadObject, validator } from '../unit/converting';
 import { binaryStl, flag, glbOf, png, RED_PNG, STL } from '../unit/model-files';
 import { jsonOf, opened, press, workbench } from './shared';
 import { differingShare, stockPicture } from './stock-loader';
@@ -123,12 +122,18 @@ suite('Models and other files', () => {
     await until('the model', () => isLit([0.8, 0, 0.8]));
     assert.equal(await isLit([2.5, 0, 2.5]), false);
 
+    await tab.type('Part Position X', '-3');
+    await until('the moved part', () => isLit([-2.2, 0, 0.9]));
+    await workbench.screenshot('linked');
+
     fs.writeFileSync(workbench.latest('patio.obj'), slab(3));
     fs.writeFileSync(workbench.latest('paint.png'), GREEN_PNG);
-    await until('the larger model', () => isLit([2.5, 0, 2.5]));
+    await until('the larger model', () => isLit([-0.5, 0, 2.5]));
+    assert.equal(await isLit([2.5, 0, 2.5]), false);
     await looks(tab, [-3, 1, 0], 'G');
     await workbench.save();
-    assert.deepEqual(jsonOf(file).object.children[2].threeppAsset, { path: 'patio.obj', nodes: [] });
+    const { path: link, nodes } = jsonOf(file).object.children[2].threeppAsset;
+    assert.deepEqual([link, nodes.map(({ i, matrix }) => [i, matrix[12]])], ['patio.obj', [[0, -3]]]);
   });
 
   test('the Assets panel shows each kind of file, and uses it', async () => {

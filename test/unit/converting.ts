@@ -13,7 +13,7 @@ import { assetsBeside } from '../../core/node/disk-assets';
 import { buildConverter } from '../../scripts/build/converter.mjs';
 import { scratchFolder } from '../support/places';
 
-const validator = createRequire(import.meta.url)('gltf-validator');
+export const validator = createRequire(import.meta.url)('gltf-validator');
 let built;
 
 export async function optionsBeside(file) {

@@ -27,6 +27,7 @@ const oddScene = scene(
     mesh('Twin', [2, 0, 0], { userData: { scriptSource: SCRIPT, note: AWKWARD_TEXT } }),
     mesh('Twin', [3, 0, 0], { geometry: 'pill', visible: false }),
     { type: 'Mesh', geometry: 'cube', material: 'clay', position: [0, 1, 0], rotation: [0, 1, 0, 'ZYX'] },
+    group('Chest', undefined, { threeppAsset: { path: 'chest.glb' } }),
     { uuid: 'id-smoke', type: 'Emitter', matrix: matrix(), ps: { rate: [1, { max: null }] }, children: [] },
   ],
   { vendor: { notes: [AWKWARD_TEXT] } },
@@ -79,7 +80,14 @@ const intents = fc.oneof(
   onNode('addComponent', { component, file: fc.constant('spin.py') }),
   onNode('removeComponent', { component }),
   fc.oneof(field('physics', 'mass', coordinates), field('script', 'speed', coordinates)),
-  onNode('pose', { world: fc.tuple(vectors, vectors).map(([at, turn]) => matrix(at, turn)) }),
+  onNode('override', {
+    part: fc.record({ i: fc.nat(1), name: fc.constant('Lid'), matrix: fc.constant(matrix()) }),
+    change: fc.oneof(
+      fc.constant('reset'),
+      fc.record({ visible: fc.boolean() }),
+      fc.record({ transform: fc.record({ scale: axes }) }),
+    ),
+  }),
   fc.record({ kind: fc.constantFrom('delete', 'duplicate', 'group', 'ungroup', 'insert'), nodes: someNodes }),
   fc.record({ kind: fc.constant('move'), nodes: someNodes, parent: fc.nat(), before: fc.nat() }),
   { weight: 4, arbitrary: picking('property') },

@@ -1,3 +1,4 @@
+import { signal } from '@preact/signals';
 import {
   Box3,
   Matrix4,
@@ -10,8 +11,10 @@ import {
   type Ray,
 } from 'three';
 import type { BuildServices } from '../../core/build/builder';
+import { linkedParts } from '../../core/build/models/overrides';
 import type { Effect, Handle } from '../../core/document/record-tree';
 import type { Format, Node } from '../../core/formats/format';
+import type { Part } from '../../core/formats/scene/overrides';
 import type { MirrorObserver } from '../state/mirror';
 import { Drawing } from './drawing';
 import { isShown, placeOf } from './objects';
@@ -23,6 +26,8 @@ const MOST_VERTICES = 8000;
 /** The document as three.js objects, kept in step with it. */
 export class Picture implements View, MirrorObserver {
   drawing: Drawing | undefined;
+  /** Counts the images and models that have arrived. */
+  readonly loads = signal(0);
   private highlighted: { nodes: readonly Node[]; instance?: number } = { nodes: [] };
   private readonly posed = new Set<Handle>();
   private readonly visibility = new Map<Handle, boolean>();
@@ -51,7 +56,12 @@ export class Picture implements View, MirrorObserver {
     this.drawing?.dispose();
     this.posed.clear();
     this.visibility.clear();
-    this.drawing = format && new Drawing(format, this.services, () => this.onChange(true));
+    this.drawing =
+      format &&
+      new Drawing(format, this.services, () => {
+        this.loads.value++;
+        this.onChange(true);
+      });
     this.onChange(true);
   }
 
@@ -95,6 +105,10 @@ export class Picture implements View, MirrorObserver {
         vertices.push(mesh.getVertexPosition(i, new Vector3()).applyMatrix4(toWorld));
     }
     return vertices;
+  }
+
+  linkedPartsOf(node: Node): Part[] {
+    return this.objectsOf([node]).flatMap(linkedParts);
   }
 
   highlight(nodes: readonly Node[], instance?: number): void {

@@ -1,6 +1,7 @@
 import type { Box2, Box3, Camera, Matrix4, Ray, Vector2, Vector3 } from 'three';
 import type { Handle } from '../../core/document/record-tree';
 import type { Node } from '../../core/formats/format';
+import type { Part } from '../../core/formats/scene/overrides';
 
 /** A point of the viewport, and how it is being looked through. */
 export interface Aim {
@@ -38,6 +39,8 @@ export interface View {
   boundsOf(nodes: readonly Node[], isTight?: boolean): Box3;
   /** At most some thousands, spread evenly. */
   verticesOf(nodes: readonly Node[]): Vector3[];
+  /** Of a linked model, once it has loaded. */
+  linkedPartsOf(node: Node): Part[];
   highlight(nodes: readonly Node[], instance?: number): void;
   /** Leaves nodes out of the picture, whatever the document says. */
   conceal(isConcealed: NodeTest | undefined): void;

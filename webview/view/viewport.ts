@@ -33,6 +33,8 @@ export class Viewport {
   readonly failure = signal<string | undefined>(undefined);
   /** While images and models are on their way. */
   readonly isLoading = signal(true);
+  /** Counts the images and models that have arrived. */
+  readonly loads: ReadonlySignal<number>;
   /** Hides the marks that are only for editing. */
   readonly isPlaying = signal(false);
   private readonly picture: Picture;
@@ -47,6 +49,7 @@ export class Viewport {
     private readonly showsHelpers: ReadonlySignal<boolean>,
   ) {
     this.view = this.picture = new Picture(services, (affectsShadows) => this.requestFrame(affectsShadows));
+    this.loads = this.picture.loads;
     try {
       this.painter = new Painter(this.canvas);
     } catch {

@@ -1,13 +1,35 @@
 import type { Object3D } from 'three';
 import { asList, asNumber, asNumbers, asObject, asString, type Json } from '../../document/json';
+import type { Part } from '../../formats/scene/overrides';
+import { withoutNoise } from '../../formats/transform';
+
+function objectsUnder(model: Object3D): Object3D[] {
+  const parts: Object3D[] = [];
+  for (const child of model.children) child.traverse((part) => parts.push(part));
+  return parts;
+}
+
+/** As they stand, with their overrides. `holder` is the object of the node that links to the model. */
+export function linkedParts(holder: Object3D): Part[] {
+  const model = holder.children[0]?.children[0];
+  return (model ? objectsUnder(model) : []).map(
+    ({ name, userData, matrix, visible, castShadow, receiveShadow }, i) => ({
+      i,
+      name: typeof userData.name === 'string' ? userData.name : name,
+      matrix: matrix.elements.map(withoutNoise),
+      visible: visible ? undefined : false,
+      castShadow: castShadow || undefined,
+      receiveShadow: receiveShadow || undefined,
+    }),
+  );
+}
 
 /**
  * Applies the `nodes` of a `threeppAsset` to a copy of its model.
  * @returns The names in those that were skipped, because the model has another part in that place now.
  */
 export function applyOverrides(model: Object3D, overrides: Json | undefined): string[] {
-  const parts: Object3D[] = [];
-  for (const child of model.children) child.traverse((part) => parts.push(part));
+  const parts = objectsUnder(model);
   const skipped: string[] = [];
   for (const override of asList(overrides).map(asObject)) {
     const [part, name] = [parts[asNumber(override.i, -1)], asString(override.name)];

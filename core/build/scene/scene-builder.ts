@@ -10,7 +10,7 @@ import {
   type Material,
   type Mesh,
 } from 'three';
-import { splitFlat } from '../../components/flat-string';
+import { readRender } from '../../components/render';
 import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
 import { labelOf, nodesUnder, type Node } from '../../formats/format';
@@ -22,7 +22,6 @@ import { placeholderBox, type BuildContext, type Builder, type Look } from '../b
 import { ModelLibrary } from '../models/model-library';
 import { applyOverrides } from '../models/overrides';
 import { currentObject } from './dialects';
-import { projectLook } from './project';
 import { Resources } from './resources';
 import { bindSkeleton } from './skins';
 
@@ -135,15 +134,8 @@ export class SceneBuilder implements Builder {
       scene.backgroundRotation.copy(root.backgroundRotation);
       scene.environmentRotation.copy(root.environmentRotation);
     }
-    const render = new Map(splitFlat(asString(this.format.entryOf(this.format.root, 'render'))));
-    const project = projectLook(this.format);
-    return {
-      // threepp's editor uses ACES unless told otherwise; a three.js page uses none.
-      toneMapping:
-        render.get('tonemap') ?? project.toneMapping ?? (this.format.isFromThreepp || render.size ? 'aces' : 'none'),
-      exposure: asNumber(Number.parseFloat(render.get('exposure') ?? ''), project.exposure ?? 1),
-      shadows: !/^(0|[Ff]alse)$/.test(render.get('shadows') ?? String(project.shadows)),
-    };
+    const { tonemap: toneMapping, exposure, shadows } = readRender(this.format);
+    return { toneMapping, exposure, shadows };
   }
 
   reload(path: string): void {

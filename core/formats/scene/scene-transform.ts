@@ -54,7 +54,7 @@ function usesKeys(object: JsonObject): boolean {
 }
 
 /** Leaves every number alone that the change does not need. Recomposing would drop a shear and add rounding noise. */
-function changeMatrix(before: readonly number[], change: TransformChange): number[] {
+export function changeMatrix(before: readonly number[], change: TransformChange): number[] {
   const pose = decompose(before);
   const angles = anglesOf(pose.quaternion, 'XYZ');
   const rotation = changed(angles, change.rotation);

@@ -7,6 +7,7 @@ import type { Editor } from '../../editor';
 import { pickFile } from '../../host';
 import { ComponentSection } from './component-section';
 import { Identity } from './identity';
+import { LinkSection } from './link-section';
 import { RenderSection } from './render-section';
 import { setOpen } from './section';
 import { SheetSection } from './sheet-section';
@@ -43,6 +44,7 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
         <div key={`${nodes[0]!.handle} ${nodes.at(-1)!.handle} ${nodes.length}`}>
           <Identity inspected={inspected} />
           <TransformSection inspected={inspected} />
+          <LinkSection inspected={inspected} />
           {carried.map((component) => (
             <ComponentSection key={component.key} inspected={inspected} component={component} />
           ))}

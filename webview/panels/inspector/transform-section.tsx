@@ -1,7 +1,9 @@
 import { number } from '../../../core/components/fields';
 import type { Node } from '../../../core/formats/format';
 import { anglesOf, decompose, toDegrees, toRadians, TRANSFORM_PARTS } from '../../../core/formats/transform';
-import type { Transform, TransformPart } from '../../../core/formats/transform';
+import type { EulerOrder, Transform, TransformChange, TransformPart } from '../../../core/formats/transform';
+import type { Intent } from '../../../core/intents';
+import type { Editor } from '../../editor';
 import { VectorRow } from './field-row';
 import { Section } from './section';
 import { settingOf, type Inspected } from './setting';
@@ -21,34 +23,58 @@ export function TransformSection({ inspected }: { inspected: Inspected }) {
   const { editor, format, nodes } = inspected;
   const parts = TRANSFORM_PARTS.filter((part) => nodes.every((node) => format.can(node, part)));
   if (!parts.length) return null;
-  const placed = nodes.map((node) => ({ node: node.handle, transform: shownTransform(inspected, node) }));
+  const placed = nodes.map((node): Placed => ({
+    transform: shownTransform(inspected, node),
+    intentFor: (change) => ({ kind: 'transform', node: node.handle, change }),
+  }));
+  return (
+    <Section title="Transform">
+      <TransformRows editor={editor} placed={placed} parts={parts} order={format.eulerOrder} />
+    </Section>
+  );
+}
 
+interface Placed {
+  transform: Transform;
+  intentFor: (change: TransformChange) => Intent;
+}
+
+interface RowsProps {
+  editor: Editor;
+  placed: readonly Placed[];
+  parts: readonly TransformPart[];
+  order: EulerOrder;
+  /** Starts the name of each field, where the page has another transform too. */
+  prefix?: string;
+}
+
+export function TransformRows({ editor, placed, parts, order, prefix = '' }: RowsProps) {
   function axisOf(part: TransformPart, axis: number) {
     const { label, unit, step, decimals, shown, stored } = PARTS[part];
     return settingOf(
-      number({ label: `${label} ${'XYZ'[axis]}`, default: 0, unit, step }),
+      number({ label: `${prefix}${label} ${'XYZ'[axis]}`, default: 0, unit, step }),
       placed,
       ({ transform }) => shown(transform[part][axis]!),
       (alike, value) => {
         const change = { [part]: [0, 1, 2].map((each) => (each === axis ? stored(Number(value)) : null)) };
-        return alike.map(({ node }) => ({ kind: 'transform', node, change }));
+        return alike.map(({ intentFor }) => intentFor(change));
       },
       (value) => shortened(Number(value), decimals),
     );
   }
 
   return (
-    <Section title="Transform">
+    <>
       {parts.map((part) => (
         <VectorRow
           key={part}
           label={PARTS[part].label}
           unit={PARTS[part].unit}
-          hint={part === 'rotation' ? `Degrees, in ${format.eulerOrder} order` : undefined}
+          hint={part === 'rotation' ? `Degrees, in ${order} order` : undefined}
           axes={[0, 1, 2].map((axis) => ({ editor, setting: axisOf(part, axis) }))}
         />
       ))}
-    </Section>
+    </>
   );
 }
 

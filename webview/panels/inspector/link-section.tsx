@@ -1,0 +1,74 @@
+import { useId, useState } from 'preact/hooks';
+import { toggle } from '../../../core/components/fields';
+import { asObject, asString } from '../../../core/document/json';
+import { overrideIndex, type PartChange } from '../../../core/formats/scene/overrides';
+import { readTransform } from '../../../core/formats/scene/scene-transform';
+import { TRANSFORM_PARTS } from '../../../core/formats/transform';
+import type { Intent } from '../../../core/intents';
+import { IconButton } from '../icon';
+import { FieldRow, ReadingRow } from './field-row';
+import { Section } from './section';
+import { settingOf, type Inspected } from './setting';
+import { TransformRows } from './transform-section';
+
+/** The parts of a linked model, which the scene may move or hide without touching the model's file. */
+export function LinkSection({ inspected: { editor, nodes } }: { inspected: Inspected }) {
+  const [chosen, setChosen] = useState(0);
+  const id = useId();
+  const node = nodes[0]!;
+  const path = asString(asObject(node.value.threeppAsset).path);
+  if (!path || nodes.length > 1) return null;
+  // The model may arrive, or change, after the document.
+  void editor.viewport.loads.value;
+  const parts = editor.viewport.view.linkedPartsOf(node);
+  const part = parts[chosen] ?? parts[0];
+  const intent = (change: PartChange): Intent => ({ kind: 'override', node: node.handle, part: part!, change });
+  const visible = toggle({ label: 'Visible', default: true });
+
+  return (
+    <Section title="Linked Model">
+      <ReadingRow label="File" text={path} />
+      {part && (
+        <>
+          <div class="field" title="A part that this scene has changed is marked with a dot">
+            <label for={id}>Part</label>
+            <select id={id} value={part.i} onChange={({ currentTarget }) => setChosen(Number(currentTarget.value))}>
+              {parts.map((each) => (
+                <option key={each.i} value={each.i}>
+                  {overrideIndex(node, each) >= 0 && '● '}
+                  {each.name || `Part ${each.i + 1}`}
+                </option>
+              ))}
+            </select>
+            <IconButton
+              icon="discard"
+              label="Reset Part"
+              disabled={!editor.canEdit.value || overrideIndex(node, part) < 0}
+              onClick={() => void editor.mirror.edit(intent('reset'))}
+            />
+          </div>
+          <FieldRow
+            editor={editor}
+            name="Part Visible"
+            setting={settingOf(
+              visible,
+              [part],
+              (each) => each.visible ?? true,
+              (_, on) => [intent({ visible: on === true })],
+            )}
+          />
+          <TransformRows
+            key={part.i}
+            editor={editor}
+            prefix="Part "
+            order="XYZ"
+            parts={TRANSFORM_PARTS}
+            placed={[
+              { transform: readTransform({ matrix: part.matrix }), intentFor: (transform) => intent({ transform }) },
+            ]}
+          />
+        </>
+      )}
+    </Section>
+  );
+}
