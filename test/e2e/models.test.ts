@@ -178,8 +178,9 @@ suite('Models and other files', () => {
     await workbench.command('View: Show Explorer');
     try {
       await tab.page.locator('.explorer-viewlet').getByText('moss.png').hover();
+      await tab.page.mouse.down();
+      await tab.page.mouse.move(200, 400, { steps: 4 });
       await tab.withKey('Shift', async () => {
-        await tab.page.mouse.down();
         await tab.page.mouse.move(...(await tab.pixelOf([0, 1.2, 0])), { steps: 8 });
         await tab.page.mouse.move(...(await tab.pixelOf([0, 1, 0])), { steps: 4 });
         await tab.page.mouse.up();
