@@ -55,6 +55,8 @@ export interface LogEntry {
   level: 'stdout' | 'stderr' | 'info' | 'warning' | 'error';
   text: string;
   node?: Handle;
+  /** Where the script on `node` failed, counting lines from 1. `path` is a file's link, and absent for inline source. */
+  source?: { line: number; path?: string };
 }
 
 export type ToPlayer =

@@ -7,10 +7,13 @@ from ._loader import LoadError
 _FRAMES_SHOWN = 8
 
 
-def describe(error: BaseException, method: object, file_name: str, timeout: float) -> str:
-    """Finishes the sentence 'The script on "Crate" …', and adds the traceback without our own frames."""
+def describe(error: BaseException, method: object, file_name: str, timeout: float) -> tuple[str, int, str]:
+    """Finishes the sentence 'The script on "Crate" …', and adds the traceback without our own frames.
+
+    Also gives the failing line, or 0, and its file, which is empty for inline source.
+    """
     if isinstance(error, LoadError):
-        return f"was not started, because {error}."
+        return f"was not started, because {error}.", 0, ""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if "/pyodide/threepp/" not in frame.filename]
     lines = [frame.lineno for frame in frames if frame.filename == file_name]
     if isinstance(error, SyntaxError) and error.filename == file_name:
@@ -30,4 +33,4 @@ def describe(error: BaseException, method: object, file_name: str, timeout: floa
         explanation = traceback.format_exception_only(error)
         details += [line for line in explanation if line.startswith(" ")]
         headline = f"stopped{place}: {''.join(line for line in explanation if not line.startswith(' ')).strip()}"
-    return f"{headline}\n{''.join(details)}".rstrip()
+    return f"{headline}\n{''.join(details)}".rstrip(), (lines and lines[-1]) or 0, "" if file_name.startswith("<") else file_name

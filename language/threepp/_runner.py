@@ -120,4 +120,4 @@ def _run(calls: Iterable[Call], *arguments: float) -> None:
         except BaseException as error:
             control[SCRIPT] = -1
             script.failed = True
-            Link.host.fail(script.node, _failures.describe(error, method, script.file_name, _Settings.timeout))
+            Link.host.fail(script.node, *_failures.describe(error, method, script.file_name, _Settings.timeout))

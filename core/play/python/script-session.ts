@@ -5,7 +5,7 @@ import { messageOf, UserError } from '../../errors';
 import { FIXED_STEP } from '../clock';
 import { keyCodeOf } from '../keys';
 import { PhysicsSession } from '../physics/physics-session';
-import type { Tally } from '../protocol';
+import type { LogEntry, Tally } from '../protocol';
 import type { Session, SessionFactory } from '../session';
 import type { Actor, Stage } from '../stage';
 import { BodyBridge } from './body-bridge';
@@ -104,7 +104,8 @@ class ScriptSession implements Session {
       ...this.bodies.hostFunctions,
       write: (stream: 'stdout' | 'stderr', text: string) => stage.services.output.write(stream, text),
       warn: (node: number, text: string) => stage.warn(text, stage.actors[node]),
-      fail: (node: number, text: string) => this.fail(stage.actors[node]!, text),
+      fail: (node: number, text: string, line: number, path: string) =>
+        this.fail(stage.actors[node]!, text, line ? { line, ...(path && { path }) } : undefined),
       announce: (node: number) => stage.actors[node] === this.announced || this.announce(stage.actors[node]),
       is_key_down: (name: string) => stage.keys.has(keyCodeOf(name) ?? ''),
     };
@@ -149,12 +150,13 @@ class ScriptSession implements Session {
     this.stage.services.post({ type: 'running', node: actor?.node.handle, name: actor?.label });
   }
 
-  private fail(actor: Actor, text: string): void {
+  private fail(actor: Actor, text: string, source?: LogEntry['source']): void {
     this.errors++;
     this.stage.services.output.log({
       level: 'error',
       text: `The script on "${actor.label}" ${text}`,
       node: actor.node.handle,
+      source,
     });
   }
 }
