@@ -1,9 +1,12 @@
 // The other files that a document names.
+import { isAbsolutePath, isRemotePath } from './assets';
 import { COMPONENTS } from './components';
 import { entriesOf } from './components/component';
-import { putMember, valueAt, type JsonObject } from './document/json';
+import { putMember, valueAt, type JsonObject, type Path } from './document/json';
 import { nodesUnder, type FileLink, type Format } from './formats/format';
-import { presentFile } from './formats/open';
+import { openFile, presentFile } from './formats/open';
+
+type Relinker = (old: string) => string;
 
 export function componentLinks(format: Format): FileLink[] {
   return nodesUnder(format).flatMap((record) =>
@@ -14,16 +17,30 @@ export function componentLinks(format: Format): FileLink[] {
   );
 }
 
-/** Changes every link of a file that is not open, in place. */
-export function relink(content: JsonObject, linkFor: (old: string) => string): JsonObject {
-  const format = presentFile(content);
-  for (const { record, path, file } of [...format.links(), ...componentLinks(format)]) {
-    const stored = valueAt(record.value, path);
-    // The six faces of a cube share one list.
-    const changed = Array.isArray(stored)
-      ? stored.map((each) => (each === file ? linkFor(file) : each))
-      : linkFor(file);
-    putMember(valueAt(record.value, path.slice(0, -1)) as JsonObject, path.at(-1)!, changed);
-  }
+export const isRelativePath = (link: string): boolean => !isAbsolutePath(link) && !isRemotePath(link);
+
+/** Changes the links of a scene that is not open, in place. */
+export function relink(content: JsonObject, linkFor: Relinker): JsonObject {
+  for (const { record, path, file } of sceneLinks(presentFile(content)))
+    putMember(valueAt(record.value, path.slice(0, -1)) as JsonObject, path.at(-1)!, linkFor(file));
   return content;
+}
+
+/** A scene's bytes with its links changed, and nothing else. */
+export function withLinks(bytes: Uint8Array, linkFor: Relinker): Uint8Array {
+  const { document, format } = openFile(bytes);
+  const links = sceneLinks(format);
+  document.edit('', (draft) => links.forEach(({ record, path, file }) => draft.set(record, path, linkFor(file))));
+  return document.bytes();
+}
+
+/** Each with the path of its own string. A world has none, since its links start at its project. */
+function sceneLinks(format: Format): FileLink[] {
+  if (format.kind !== 'scene') return [];
+  return [...format.links(), ...componentLinks(format)].flatMap((link) => {
+    const stored = valueAt(link.record.value, link.path);
+    // The six faces of a cube share one list.
+    const paths: Path[] = Array.isArray(stored) ? stored.map((_, i) => [...link.path, i]) : [link.path];
+    return paths.filter((path) => valueAt(link.record.value, path) === link.file).map((path) => ({ ...link, path }));
+  });
 }

@@ -38,6 +38,9 @@ export interface SnapSteps {
   scale: number;
 }
 
+/** In CSS pixels. */
+export type Layout = Record<'hierarchyWidth' | 'inspectorWidth' | 'consoleHeight', number>;
+
 /** A row of a Quick Pick. */
 export interface Choice {
   label: string;
@@ -70,6 +73,8 @@ export interface HostCalls {
   play(): void;
   openAsText(): void;
   fillEmptyFile(): void;
+  /** For the tabs that open later. */
+  keepLayout(layout: Layout): void;
   showFailure(message: string): void;
   pickFile(title: string, kind: string, extensions: readonly string[]): string | undefined;
   /** @returns The index of the choice. */

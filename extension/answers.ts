@@ -28,6 +28,7 @@ export function answersFor(view: SceneView): Answers {
     openAsText: () => view.openAsText(),
     fillEmptyFile: () => view.fillEmptyFile(),
     showFailure: (message) => showFailure(document.name, message),
+    keepLayout: (layout) => view.context.globalState.update('layout', layout),
     pickFile: (...args) => pickFile(uri, ...args),
     choose,
     copy: (nodes) => copyNodes(document, nodes),

@@ -1,13 +1,12 @@
 // Copied nodes are plain JSON on the system's clipboard, so they also cross between windows.
 import * as vscode from 'vscode';
-import { isAbsolutePath, isRemotePath } from '../core/assets';
 import { asString, isObject, type Json, type JsonObject } from '../core/document/json';
 import type { Handle } from '../core/document/record-tree';
 import { UserError } from '../core/errors';
 import { relink } from '../core/links';
 import { copyOf } from '../core/structure';
 import type { SceneDocument } from './scene-document';
-import { folderOf, linkTo } from './workspace-files';
+import { folderOf, movedLink } from './workspace-files';
 
 export async function copyNodes({ file, uri }: SceneDocument, nodes: Handle[]): Promise<boolean> {
   if (!file) return false;
@@ -27,10 +26,6 @@ export async function copiedNodes(document: vscode.Uri, text: string): Promise<J
   if (!isObject(content) || !(content.object ?? content.entities))
     throw new UserError('The clipboard holds no nodes. Copy some in a scene or a world first.');
   const origin = asString(content.copiedFrom);
-  if (!origin || !content.object || origin === folderOf(document)?.toString()) return content;
-  return relink(content, (link) =>
-    isAbsolutePath(link) || isRemotePath(link)
-      ? link
-      : linkTo(vscode.Uri.joinPath(vscode.Uri.parse(origin), link.replaceAll('\\', '/')), document),
-  );
+  if (!origin || origin === folderOf(document)?.toString()) return content;
+  return relink(content, (link) => movedLink(link, vscode.Uri.parse(origin), document));
 }

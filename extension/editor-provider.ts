@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { UserError } from '../core/errors';
+import { withLinks } from '../core/links';
 import { fingerprint, readBackup, writeBackup } from './backup';
 import { DiskSync } from './disk-sync';
 import { History } from './history';
@@ -8,7 +9,7 @@ import type { Problems } from './problems';
 import { SceneDocument } from './scene-document';
 import { untitledContent } from './untitled';
 import type { Views } from './views';
-import { nameOf, readIfPresent, writeFile } from './workspace-files';
+import { linkAfterSaveAs, nameOf, readIfPresent, writeFile } from './workspace-files';
 
 /** A document with all that serves it while it is open. */
 interface OpenDocument extends vscode.CustomDocument {
@@ -72,7 +73,10 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
   }
 
   async saveCustomDocumentAs({ content, disk }: OpenDocument, destination: vscode.Uri): Promise<void> {
-    await disk.inTurn(() => writeFile(destination, content.bytes()));
+    const linkFor = (link: string): string => linkAfterSaveAs(link, content.uri, destination);
+    await disk.inTurn(() =>
+      writeFile(destination, content.file ? withLinks(content.bytes(), linkFor) : content.bytes()),
+    );
   }
 
   async revertCustomDocument({ disk, history }: OpenDocument): Promise<void> {

@@ -5,8 +5,9 @@ import { Problems } from './problems';
 import { EDITOR, EDITOR_ON_REQUEST } from './untitled';
 import { Views } from './views';
 
-export function activate({ extensionUri, subscriptions }: vscode.ExtensionContext): void {
-  const views = new Views(extensionUri);
+export function activate(context: vscode.ExtensionContext): void {
+  const { extensionUri, subscriptions } = context;
+  const views = new Views(context);
   const problems = new Problems(extensionUri);
   // A hidden tab keeps its camera and its Play.
   const options = { supportsMultipleEditorsPerDocument: true, webviewOptions: { retainContextWhenHidden: true } };

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
+import type { Layout } from '../core/protocol';
 
 /** No text from a document goes in here. The page gets that by message. */
-export function pageHtml(webview: vscode.Webview, dist: vscode.Uri): string {
+export function pageHtml(webview: vscode.Webview, dist: vscode.Uri, layout: Partial<Layout> = {}): string {
   const nonce = randomBytes(16).toString('base64');
   const source = webview.cspSource;
   const url = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
@@ -23,7 +24,7 @@ export function pageHtml(webview: vscode.Webview, dist: vscode.Uri): string {
     <title>Scenewright</title>
     <link rel="stylesheet" href="${url('webview.css')}">
   </head>
-  <body data-dist="${url('')}">
+  <body data-dist="${url('')}" data-layout="${encodeURIComponent(JSON.stringify(layout))}">
     <div id="app"></div>
     <script type="module" nonce="${nonce}" src="${url('webview.js')}"></script>
   </body>

@@ -34,10 +34,10 @@ export class SceneView {
   constructor(
     readonly document: SceneDocument,
     readonly panel: vscode.WebviewPanel,
-    extensionUri: vscode.Uri,
+    readonly context: vscode.ExtensionContext,
     private readonly onStateChange: () => void,
   ) {
-    const dist = (this.dist = vscode.Uri.joinPath(extensionUri, 'dist'));
+    const dist = (this.dist = vscode.Uri.joinPath(context.extensionUri, 'dist'));
     this.answers = answersFor(this);
     this.linkWatcher = new LinkWatcher(document.uri, (links) => {
       this.post({ type: 'linksChanged', links });
@@ -59,7 +59,7 @@ export class SceneView {
       this.receive(message).catch((error: unknown) => showFailure(document.name, error));
     });
     panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
-    panel.webview.html = pageHtml(panel.webview, dist);
+    panel.webview.html = pageHtml(panel.webview, dist, context.globalState.get('layout'));
   }
 
   /** What reading the document's links takes. */

@@ -8,7 +8,7 @@ export class Views {
   private views: SceneView[] = [];
   private readonly context = new Map<string, unknown>();
 
-  constructor(private readonly extensionUri: vscode.Uri) {}
+  constructor(private readonly extension: vscode.ExtensionContext) {}
 
   /** The active one, or one in sight while the user works in a script beside it. */
   get current(): SceneView | undefined {
@@ -24,7 +24,7 @@ export class Views {
   }
 
   open(document: SceneDocument, panel: vscode.WebviewPanel): void {
-    const view = new SceneView(document, panel, this.extensionUri, () => this.publish());
+    const view = new SceneView(document, panel, this.extension, () => this.publish());
     const others = (): SceneView[] => this.views.filter((other) => other !== view);
     const arrange = (views: SceneView[]): void => {
       this.views = views;

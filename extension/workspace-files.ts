@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { guardedAssets, isAbsolutePath, type AssetSource } from '../core/assets';
+import { guardedAssets, isAbsolutePath, isRemotePath, type AssetSource } from '../core/assets';
+import { isRelativePath } from '../core/links';
 import { writeAtomically } from '../core/node/atomic-write';
 
 const { fs } = vscode.workspace;
@@ -58,4 +59,17 @@ export function linkTo(file: vscode.Uri, document: vscode.Uri): string {
   const folder = document.scheme === 'untitled' ? undefined : folderOf(document);
   if (file.scheme !== 'file') return folder ? path.posix.relative(folder.path, file.path) : file.path;
   return (folder ? path.relative(folder.fsPath, file.fsPath) : file.fsPath).split(path.sep).join('/');
+}
+
+/** The link by which `document` reaches what `link` reached from `folder`. */
+export function movedLink(link: string, folder: vscode.Uri, document: vscode.Uri): string {
+  return isRelativePath(link) ? linkTo(vscode.Uri.joinPath(folder, link.replaceAll('\\', '/')), document) : link;
+}
+
+/** A new file's links were absolute only because it was nowhere yet. */
+export function linkAfterSaveAs(link: string, from: vscode.Uri, to: vscode.Uri): string {
+  const folder = folderOf(from);
+  if (from.scheme === 'untitled' && isAbsolutePath(link) && !isRemotePath(link))
+    return linkTo(resolveLink(link, from)!, to);
+  return folder && !sameUri(folder, folderOf(to)!) ? movedLink(link, folder, to) : link;
 }

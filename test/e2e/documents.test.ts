@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { zipSync } from 'fflate';
 import { mesh, pretty, scene, sun } from '../support/scenes';
 import { becomes, until } from '../support/until';
 import { jsonOf, opened, press, textOf, workbench } from './shared';
@@ -26,6 +27,17 @@ suite('Documents', () => {
     await workbench.screenshot('split');
     await workbench.save();
     assert.equal(textOf(file), pretty(crateAt(1, 2, 0)));
+  });
+
+  test('the panels keep their sizes in the next file', async () => {
+    const sashOf = (tab) => tab.frame.getByRole('separator', { name: 'Hierarchy width' });
+    const { tab } = await withCrateSelected();
+    await sashOf(tab).press('ArrowRight');
+    await tab.type('Position X', '1');
+    await workbench.save();
+    const next = await withCrateSelected();
+    assert.equal(await sashOf(next.tab).getAttribute('aria-valuenow'), '206');
+    await sashOf(next.tab).press('ArrowLeft');
   });
 
   test('a clean document follows its file, and stays clean', async () => {
@@ -56,14 +68,18 @@ suite('Documents', () => {
     await becomes(() => textOf(file), pretty(crateAt(0, 1, 0)));
   });
 
-  test('Save As writes the edits elsewhere and leaves the first file alone', async () => {
-    const { file, tab, original } = await withCrateSelected();
+  test('Save As writes the edits elsewhere, with links that still work, and leaves the first file alone', async () => {
+    const linking = (y, script) => scene([mesh('Crate', [0, y, 0], { userData: { script } })]);
+    const { file, tab, original } = await withCrateSelected({
+      'scene.json': linking(0, 'spin.py'),
+      'old/notes.txt': '',
+    });
     await tab.type('Position Y', '1');
-    const copy = path.join(path.dirname(file), 'copy.scene.json');
+    const copy = path.join(path.dirname(file), 'old/copy.scene.json');
     await workbench.command('File: Save As...');
     await workbench.answerFileDialog(copy);
     await workbench.activeTab.getByText('copy.scene.json').waitFor();
-    assert.equal(textOf(copy), pretty(crateAt(0, 1, 0)));
+    assert.equal(textOf(copy), pretty(linking(1, '../spin.py')));
     assert.deepEqual(workbench.read(file), original);
   });
 
@@ -124,6 +140,11 @@ suite('Files that cannot be opened', () => {
     await workbench.notification('is not a three.js scene or a Bloom world, so it is open as text.').waitFor();
     await workbench.page.locator('.monaco-editor').getByText('"Plaza"').waitFor();
     await becomes(() => workbench.page.locator('.tabs-container .tab').count(), 1);
+  });
+
+  test('a threepp archive is told for what it is', async () => {
+    const { tab } = await opened({ 'yard.tpz': zipSync({ 'scene.json': Buffer.from('{}') }) });
+    await tab.frame.getByText(/threepp.*archive/).waitFor();
   });
 
   test('an empty file offers to become a scene', async () => {

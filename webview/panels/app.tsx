@@ -1,4 +1,5 @@
 import type { Editor } from '../editor';
+import { keepLayout } from '../state/preferences';
 import { Dock } from './dock/dock';
 import { Hierarchy } from './hierarchy/hierarchy';
 import { Inspector } from './inspector/inspector';
@@ -14,6 +15,7 @@ export function App({ editor }: { editor: Editor }) {
   if (!format) return <p class="hint">Loading…</p>;
 
   const { hierarchyWidth, inspectorWidth, consoleHeight, showsHierarchy, showsInspector, showsConsole } = preferences;
+  const onResized = (): void => keepLayout(preferences);
   const sizes = {
     '--hierarchy-width': `${hierarchyWidth.value}px`,
     '--inspector-width': `${inspectorWidth.value}px`,
@@ -30,20 +32,20 @@ export function App({ editor }: { editor: Editor }) {
       {showsHierarchy.value && (
         <section class="panel hierarchy" aria-label="Hierarchy">
           <Hierarchy editor={editor} format={format} />
-          <Sash label="Hierarchy width" edge="right" size={hierarchyWidth} least={120} />
+          <Sash label="Hierarchy width" edge="right" size={hierarchyWidth} least={120} onResized={onResized} />
         </section>
       )}
       <Stage editor={editor} />
       {showsInspector.value && (
         <section class="panel inspector" aria-label="Inspector">
           <Inspector editor={editor} format={format} />
-          <Sash label="Inspector width" edge="left" size={inspectorWidth} least={200} />
+          <Sash label="Inspector width" edge="left" size={inspectorWidth} least={200} onResized={onResized} />
         </section>
       )}
       {showsConsole.value && (
         <section class="panel console" aria-label="Console and assets">
           <Dock editor={editor} />
-          <Sash label="Console height" edge="top" size={consoleHeight} least={60} />
+          <Sash label="Console height" edge="top" size={consoleHeight} least={60} onResized={onResized} />
         </section>
       )}
     </div>

@@ -10,10 +10,12 @@ interface Props {
   edge: 'left' | 'right' | 'top';
   size: Signal<number>;
   least: number;
+  /** When the user has let go. */
+  onResized: () => void;
 }
 
 /** The border that resizes a panel. */
-export function Sash({ label, edge, size, least }: Props) {
+export function Sash({ label, edge, size, least, onResized }: Props) {
   const start = useRef({ at: 0, size: 0 });
   const isHorizontal = edge === 'top';
   const direction = edge === 'right' ? 1 : -1;
@@ -40,6 +42,8 @@ export function Sash({ label, edge, size, least }: Props) {
         if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
         resize(start.current.size + direction * (along(event) - start.current.at));
       }}
+      onPointerUp={onResized}
+      onKeyUp={({ key }) => KEYS[key] && onResized()}
       onKeyDown={({ key, currentTarget }) =>
         KEYS[key] && resize(shownSize(currentTarget) + direction * KEYS[key] * KEY_STEP)
       }

@@ -1,5 +1,6 @@
 import { signal, type Signal } from '@preact/signals';
-import { recall, remember } from '../host';
+import type { Layout } from '../../core/protocol';
+import { call, recall, remember } from '../host';
 
 export type Tool = 'select' | 'move' | 'rotate' | 'scale' | 'ruler';
 export type Snap = 'off' | 'grid' | 'surface' | 'vertex';
@@ -27,11 +28,17 @@ export type Preferences = { readonly [K in keyof Values]: Signal<Values[K]> };
 
 /** How the user has arranged this tab. Each change is remembered. */
 export function loadPreferences(): Preferences {
-  const values: Record<string, unknown> = { ...DEFAULTS, ...recall<Values>('preferences') };
+  const layout = JSON.parse(decodeURIComponent(document.body.dataset.layout!)) as Partial<Layout>;
+  const values: Record<string, unknown> = { ...DEFAULTS, ...layout, ...recall<Values>('preferences') };
   const entries = Object.entries(values).map(([key, initial]) => {
     const preference = signal(initial);
     preference.subscribe((value) => remember('preferences', Object.assign(values, { [key]: value })));
     return [key, preference];
   });
   return Object.fromEntries(entries) as Preferences;
+}
+
+export function keepLayout({ hierarchyWidth, inspectorWidth, consoleHeight }: Preferences): void {
+  const sizes = { hierarchyWidth: hierarchyWidth.peek(), inspectorWidth: inspectorWidth.peek() };
+  void call('keepLayout', { ...sizes, consoleHeight: consoleHeight.peek() });
 }

@@ -7,6 +7,8 @@ import { ROW_HEIGHT, rowsOf } from './rows';
 import { TreeItem } from './tree-item';
 
 const SPARE_ROWS = 10;
+/** In pixels. A deeper row makes the list scroll sideways. */
+const [NARROWEST_ROW, INDENT] = [110, 10];
 
 /** Only the rows in sight exist, so its cost does not grow with the scene. */
 export function Hierarchy({ editor, format }: { editor: Editor; format: Format }) {
@@ -67,6 +69,11 @@ export function Hierarchy({ editor, format }: { editor: Editor; format: Format }
   const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS);
   // No window is taller than its screen, so this needs no measuring.
   const inSight = rows.slice(first, first + Math.ceil(screen.height / ROW_HEIGHT) + 2 * SPARE_ROWS);
+  const extent = {
+    height: `${rows.length * ROW_HEIGHT}px`,
+    paddingTop: `${first * ROW_HEIGHT}px`,
+    minWidth: `${NARROWEST_ROW + INDENT * Math.max(0, ...inSight.map(({ depth }) => depth))}px`,
+  };
   return (
     <>
       <div class="filter">
@@ -96,7 +103,7 @@ export function Hierarchy({ editor, format }: { editor: Editor; format: Format }
         onScroll={({ currentTarget }) => setScrollTop(currentTarget.scrollTop)}
         onKeyDown={onKeyDown}
       >
-        <div role="none" style={{ height: `${rows.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` }}>
+        <div role="none" style={extent}>
           {inSight.map((row, i) => (
             <TreeItem
               key={row.node.handle}
