@@ -16,6 +16,7 @@ import {
 } from './formats/format';
 import { isInside, isSkewed, matrixUnder, outermost, worldMatrixOf } from './formats/placement';
 import { withoutNoise, type Vec3 } from './formats/transform';
+import { endGenerator, replaceOutput } from './generate/output';
 
 /** Without a parent, nodes go under the root. `at` is a point of the world. */
 export type StructureIntent =
@@ -23,6 +24,9 @@ export type StructureIntent =
   /** `content` is a file of the same format, and `verb` starts the undo label. */
   | { kind: 'insert'; content: JsonObject; verb?: string; at?: Vec3; parent?: Handle }
   | { kind: 'duplicate' | 'group' | 'ungroup' | 'delete'; nodes: Handle[] }
+  /** `program` is what the node's generator ran to make `content`. */
+  | { kind: 'generated'; node: Handle; program: string; content: JsonObject }
+  | { kind: 'bake' | 'clear'; node: Handle }
   /** Nodes stay where they are in the world. */
   | { kind: 'move'; nodes: Handle[]; parent: Handle; before?: Handle };
 
@@ -33,7 +37,18 @@ export interface Work {
   note: (text: string) => void;
 }
 
-const KINDS: readonly string[] = ['add', 'insert', 'duplicate', 'group', 'ungroup', 'delete', 'move'];
+const KINDS: readonly string[] = [
+  'add',
+  'insert',
+  'duplicate',
+  'group',
+  'ungroup',
+  'delete',
+  'move',
+  'generated',
+  'bake',
+  'clear',
+];
 
 export const isStructural = (intent: { kind: string }): intent is StructureIntent => KINDS.includes(intent.kind);
 
@@ -51,6 +66,16 @@ export function restructure(work: Work, intent: StructureIntent): { label: strin
   if (intent.kind === 'insert') {
     const made = insert(work, intent.content, intent.parent, intent.at);
     return labelled(intent.verb ?? 'Insert', made, made);
+  }
+  if ('node' in intent) {
+    const node = nodeFor(format, intent.node);
+    if (intent.kind === 'generated') replaceOutput(format, draft, node, intent.program, intent.content);
+    else endGenerator(format, draft, node, intent.kind === 'bake');
+    return labelled(
+      { generated: 'Regenerate', bake: 'Bake', clear: 'Clear the Generator of' }[intent.kind],
+      [node],
+      [],
+    );
   }
   const nodes = chosenNodes(format, intent.nodes);
   for (const node of nodes) requireAbility(format, node, intent.kind === 'delete' ? 'delete' : 'rearrange');

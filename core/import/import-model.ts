@@ -8,7 +8,8 @@ import { MODEL_EXTENSIONS } from './extensions';
 import { fileNameOf } from './linked-files';
 import { serialize } from './serialize';
 import { plainMessage, type ConvertServices, type ModelFile } from './services';
-import { nodesIn, Tables, TOO_LARGE, uuidFrom, withoutNulls, type RawDocument } from './tables';
+import { uuidFrom } from '../formats/scene/uuid-from';
+import { nodesIn, Tables, TOO_LARGE, withoutNulls, type RawDocument } from './tables';
 
 type Reader = (file: ModelFile) => Object3D | RawDocument | Promise<Object3D | RawDocument>;
 

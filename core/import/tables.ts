@@ -6,6 +6,7 @@ import { TABLES, type Table } from '../formats/scene/shared-tables';
 import { dataUriOf, showableImage } from './images';
 import { findLinked, whyMissing } from './linked-files';
 import { plainMessage, type ModelFile } from './services';
+import { uuidFrom } from '../formats/scene/uuid-from';
 
 /** Object JSON as a reader leaves it: images may be links, and uuids mean nothing. */
 export interface RawDocument {
@@ -25,13 +26,6 @@ export function nodesIn(node: JsonObject, into: JsonObject[] = []): JsonObject[]
   into.push(node);
   for (const child of asList(node.children)) if (isObject(child)) nodesIn(child, into);
   return into;
-}
-
-/** A version 8 uuid, the kind that is left to an application, from the SHA-256 of `bytes`. */
-export async function uuidFrom(bytes: Uint8Array): Promise<string> {
-  const hash = new Uint8Array(await crypto.subtle.digest('SHA-256', bytes as Uint8Array<ArrayBuffer>));
-  const hex = Array.from(hash, (byte) => byte.toString(16).padStart(2, '0')).join('');
-  return hex.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, '$1-$2-8$3-a$4-$5');
 }
 
 /** A copy without what threepp refuses or JSON cannot spell. In a list of numbers a zero keeps the place. */

@@ -1,37 +1,17 @@
 // Nodes travel as a small scene file of their own: between documents, to their duplicates, and from an import.
 import type { Draft } from '../../document/draft';
-import { asList, asObject, asString, isObject, sameJson, type Json, type JsonObject } from '../../document/json';
+import { asList, asObject, asString, isObject, sameJson, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
 import { namer, type Destination, type Node } from '../format';
 import { sameInBothDialects } from './common-dialect';
 import { FILE_KEYS, OBJECT_KEYS } from './key-order';
 import { isLegacyFile } from './legacy/entries';
 import { modernised } from './legacy/modernised';
+import { LEAVES_FIRST, NewUuids } from './new-uuids';
 import type { SceneFormat } from './scene-format';
 import { TRANSFORM_KEYS } from './scene-transform';
 import { referencesIn, TABLES, type Table } from './shared-tables';
 import { isThreeppFile } from './threepp-numbers';
-
-/** Each table comes after those that its entries name. */
-const LEAVES_FIRST: readonly Table[] = [
-  'images',
-  'textures',
-  'shapes',
-  'geometries',
-  'materials',
-  'skeletons',
-  'animations',
-];
-/** Hand-written files may use one uuid in several tables. */
-const TABLE_OF_KEY = new Map<string, Table>([
-  ['geometry', 'geometries'],
-  ['material', 'materials'],
-  ['skeleton', 'skeletons'],
-  ['animations', 'animations'],
-  ['shapes', 'shapes'],
-  ['image', 'images'],
-]);
-const PLAIN_TEXT_KEYS = new Set(['uuid', 'name', 'type', 'userData', 'url', 'path', 'array', 'times', 'values']);
 
 export function copyNodes(
   format: SceneFormat,
@@ -75,7 +55,11 @@ export function insertNodes(
   const root = structuredClone(asObject(content.object));
   const objects = root.type === 'Scene' ? asList(root.children).filter(isObject) : [root];
   const uuids = new NewUuids();
-  for (const object of objects) uuids.giveTo(object);
+  const renew = (object: JsonObject): void => {
+    uuids.rename(object, crypto.randomUUID());
+    asList(object.children).filter(isObject).forEach(renew);
+  };
+  for (const object of objects) renew(object);
 
   for (const table of LEAVES_FIRST) {
     const present = new Map(format.entries(table).map(({ value }) => [value.uuid, value]));
@@ -83,7 +67,7 @@ export function insertNodes(
       const entry = uuids.relinked(original) as JsonObject;
       const namesake = present.get(entry.uuid);
       if (sameJson(namesake, entry)) continue;
-      if (namesake || !sameJson(original, entry)) uuids.giveToEntry(table, entry);
+      if (namesake || !sameJson(original, entry)) uuids.renameEntry(table, entry, crypto.randomUUID());
       draft.append(format.holder, [table], entry, [FILE_KEYS]);
     }
   }
@@ -103,40 +87,4 @@ function inDialectOf(format: SceneFormat, given: JsonObject): JsonObject {
   const isAtHome = geometries.length > 0 && geometries.every((entry) => sameJson(entry, present.get(entry.uuid)));
   const content = isAtHome || isLegacyFile(format.holder.value) ? given : modernised(given);
   return isThreeppFile(content) === format.isFromThreepp ? content : sameInBothDialects(content);
-}
-
-/** Remembers which uuids have changed, and makes references follow. */
-class NewUuids {
-  private readonly ofNodes = new Map<string, string>();
-  private readonly ofEntries = new Map(TABLES.map((table) => [table, new Map<string, string>()]));
-
-  giveTo(object: JsonObject): void {
-    const old = asString(object.uuid);
-    object.uuid = crypto.randomUUID();
-    if (old && !this.ofNodes.has(old)) this.ofNodes.set(old, object.uuid);
-    for (const child of asList(object.children)) if (isObject(child)) this.giveTo(child);
-  }
-
-  giveToEntry(table: Table, entry: JsonObject): void {
-    this.ofEntries.get(table)!.set(asString(entry.uuid), (entry.uuid = crypto.randomUUID()));
-  }
-
-  relinked(value: Json, key = ''): Json {
-    if (typeof value === 'string') return this.successorOf(value, key) ?? value;
-    if (Array.isArray(value)) return value.map((item) => this.relinked(item, key));
-    if (!isObject(value)) return value;
-    const members = Object.entries(value).map(([name, member]): [string, Json | undefined] => {
-      // A track is called "node.property", where the node is a name or a uuid.
-      if (key === 'tracks' && name === 'name')
-        return [name, asString(member).replace(/^[^.]+/, (node) => this.ofNodes.get(node) ?? node)];
-      return [name, member === undefined || PLAIN_TEXT_KEYS.has(name) ? member : this.relinked(member, name)];
-    });
-    return Object.fromEntries(members);
-  }
-
-  private successorOf(uuid: string, key: string): string | undefined {
-    const table = TABLE_OF_KEY.get(key);
-    if (table) return this.ofEntries.get(table)!.get(uuid);
-    return this.ofNodes.get(uuid) ?? [...this.ofEntries.values()].find((map) => map.has(uuid))?.get(uuid);
-  }
 }

@@ -1,0 +1,70 @@
+import { asString } from '../document/json';
+import { UserError } from '../errors';
+import { parametersOf, withParameters } from '../generate/parameters';
+import { claimEntry, type Component, type Entries } from './component';
+import { pythonFields } from './python-fields';
+
+const TEMPLATE = `import math
+import random
+
+import threepp
+from threepp import editor
+
+# Constants like these are the generator's parameters, and have inputs in the inspector.
+count = 12
+radius = 4.0
+seed = 1
+
+random.seed(seed)
+geometry = threepp.BoxGeometry(0.5, 1, 0.5)
+material = threepp.MeshStandardMaterial()
+material.color = 0x88AA55
+
+for i in range(count):
+    angle = 2 * math.pi * i / count
+    height = random.uniform(0.5, 2)
+    post = threepp.Mesh(geometry, material)
+    post.name = f"Post {i + 1}"
+    post.cast_shadow = True
+    post.scale.y = height
+    post.position.set(radius * math.cos(angle), height / 2, radius * math.sin(angle))
+    editor.add(post)
+`;
+
+const stored = pythonFields('generatorFields');
+const sourceOf = (entries: Entries): string => asString(entries('generatorSource'));
+const isOn = (entries: Entries): boolean => sourceOf(entries) !== '';
+
+const component: Component = {
+  key: 'generator',
+  label: 'Generator',
+  icon: 'wand',
+  isOn,
+  variant: sourceOf,
+  faults: () => [],
+  fieldsOf: (entries) => parametersOf(sourceOf(entries)),
+  valuesOf: stored.valuesOf,
+
+  add(entries) {
+    claimEntry(entries, 'generatorSource');
+    return { generatorSource: TEMPLATE };
+  },
+
+  remove(entries) {
+    const hasFields = typeof entries('generatorFields') === 'string';
+    return isOn(entries) ? { generatorSource: undefined, ...(hasFields && { generatorFields: undefined }) } : {};
+  },
+
+  setField(entries, name, value) {
+    if (!isOn(entries)) throw new UserError('This node has no generator.');
+    return stored.withValue(entries, name, value);
+  },
+};
+
+/** What is run: the source with the node's values for its parameters. */
+function programOf(entries: Entries): string {
+  return withParameters(sourceOf(entries), stored.valuesOf(entries, component.fieldsOf(entries)));
+}
+
+/** Inline Python that builds a part of the scene, when asked to. */
+export const generator = { ...component, programOf };

@@ -1,0 +1,61 @@
+// A generator's output is one tagged child of its node, and is replaced whole.
+import { entriesOf } from '../components/component';
+import { generator } from '../components/generator';
+import { toUtf8 } from '../document/bytes';
+import type { Draft } from '../document/draft';
+import { asList, asObject, isObject, sameJson, type Json, type JsonObject } from '../document/json';
+import { detectStyle, writeValue } from '../document/text-style';
+import { UserError } from '../errors';
+import { labelOf, requireAbility, type Format, type Node } from '../formats/format';
+import { FILE_KEYS, OBJECT_KEYS } from '../formats/scene/key-order';
+import { LEAVES_FIRST } from '../formats/scene/new-uuids';
+import { SceneFormat } from '../formats/scene/scene-format';
+import { releaseEntries } from '../formats/scene/shared-tables';
+
+export function outputOf(format: Format, node: Node): Node | undefined {
+  return format.childrenOf(node).find((child) => format.entryOf(child, 'generated') !== undefined);
+}
+
+/** Parents first, and none that is itself generated, since its parent's run replaces it. */
+export function generatorsIn(format: Format, node = format.root): Node[] {
+  const isOn = format.kind === 'scene' && generator.isOn(entriesOf(format, node));
+  const output = isOn && outputOf(format, node);
+  const below = format.childrenOf(node).flatMap((child) => (child === output ? [] : generatorsIn(format, child)));
+  return isOn ? [node, ...below] : below;
+}
+
+/** @param program What was run to make `content`. */
+export function replaceOutput(format: Format, draft: Draft, node: Node, program: string, content: JsonObject): void {
+  if (!(format instanceof SceneFormat)) throw new UserError('Only a three.js scene has generators.');
+  requireAbility(format, node, 'children');
+  if (generator.programOf(entriesOf(format, node)) !== program)
+    throw new UserError(`The generator of "${labelOf(format, node)}" changed while it ran. Regenerate it again.`);
+  const asStored = (value: Json): Json =>
+    JSON.parse(writeValue(value, detectStyle(toUtf8('{}'), format.spellNumber), undefined)) as Json;
+
+  for (const table of LEAVES_FIRST) {
+    const present = new Map(format.entries(table).map((record) => [record.value.uuid, record]));
+    for (const entry of asList(content[table]).filter(isObject)) {
+      const old = present.get(entry.uuid);
+      // An entry that has been edited by hand goes back to what the generator says.
+      if (!old) draft.append(format.holder, [table], entry, [FILE_KEYS]);
+      else if (!sameJson(old.value, asStored(entry))) draft.set(format.holder, format.tree.placeOf(old), entry);
+    }
+  }
+  const [old, output] = [outputOf(format, node), asObject(content.object)];
+  if (!old) draft.insertRecord(node, 'children', undefined, output, [OBJECT_KEYS]);
+  else if (!sameJson(old.value, asStored(output))) {
+    draft.set(node, format.tree.placeOf(old), output);
+    releaseEntries(draft, format.holder, old.value);
+  }
+}
+
+/** Drops the rule. Baking keeps its output as ordinary nodes, and clearing drops that too. */
+export function endGenerator(format: Format, draft: Draft, node: Node, keepsOutput: boolean): void {
+  const entries = entriesOf(format, node);
+  if (!generator.isOn(entries)) throw new UserError(`"${labelOf(format, node)}" has no generator.`);
+  const output = outputOf(format, node);
+  for (const key of Object.keys(generator.remove(entries))) format.setEntry(draft, node, key, undefined);
+  if (output && keepsOutput) format.setEntry(draft, output, 'generated', undefined);
+  else if (output) format.delete(draft, [output]);
+}
