@@ -1,11 +1,10 @@
 import math
 from enum import Enum
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
+from . import _vector  # pyright: ignore[reportPrivateUsage]
 from ._checks import expect
-
-if TYPE_CHECKING:
-    from ._vector import Vector3
+from ._scalars import not_numbers
 
 type Four = tuple[float, float, float, float]
 
@@ -35,8 +34,15 @@ class Euler:
         self.set(x, y, z)
 
     def set(self, x: float, y: float, z: float) -> Self:
-        self.x, self.y, self.z = x + 0.0, y + 0.0, z + 0.0
+        """Replaces the angles and keeps the order."""
+        try:
+            self.x, self.y, self.z = x + 0.0, y + 0.0, z + 0.0
+        except TypeError:
+            raise not_numbers(x, y, z) from None
         return self
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Euler, (self.x, self.y, self.z), (None, {"order": self.order})
 
     def __repr__(self) -> str:
         return f"Euler({self.x:g}, {self.y:g}, {self.z:g})"
@@ -55,23 +61,31 @@ class Quaternion:
         self.set(x, y, z, w)
 
     def set(self, x: float, y: float, z: float, w: float) -> Self:
-        self.x, self.y, self.z, self.w = x + 0.0, y + 0.0, z + 0.0, w + 0.0
+        """Replaces all four components, without normalising them."""
+        try:
+            self.x, self.y, self.z, self.w = x + 0.0, y + 0.0, z + 0.0, w + 0.0
+        except TypeError:
+            raise not_numbers(x, y, z, w) from None
         return self
 
     def set_from_euler(self, euler: Euler) -> Self:
-        euler = expect(euler, Euler)
-        return self.set(*quaternion_from_angles((euler.x, euler.y, euler.z), euler.order))
+        """Becomes the same rotation as `euler`, in its order."""
+        order = expect(expect(euler, Euler).order, RotationOrder)
+        return self.set(*quaternion_from_angles((euler.x, euler.y, euler.z), order))
 
-    def set_from_axis_angle(self, axis: Vector3, angle: float) -> Self:
+    def set_from_axis_angle(self, axis: _vector.Vector3, angle: float) -> Self:
         """`axis` must have length 1."""
+        expect(axis, _vector.Vector3)
         sine = math.sin(angle / 2)
         return self.set(axis.x * sine, axis.y * sine, axis.z * sine, math.cos(angle / 2))
 
     def normalize(self) -> Self:
+        """Makes the length 1. All zeros become no rotation."""
         length = math.hypot(*parts_of(self))
         return self.set(*(part / length for part in parts_of(self))) if length else self.set(0, 0, 0, 1)
 
     def invert(self) -> Self:
+        """Becomes the opposite rotation. Its length must be 1."""
         return self.set(-self.x, -self.y, -self.z, self.w)
 
     def slerp(self, qb: Quaternion, t: float) -> Self:
@@ -82,6 +96,9 @@ class Quaternion:
         own, other = (1 - t, t) if angle < 1e-6 else (math.sin((1 - t) * angle), math.sin(t * angle))
         other = -other if cosine < 0 else other
         return self.set(*(own * a + other * b for a, b in pairs)).normalize()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Quaternion, parts_of(self)
 
     def __repr__(self) -> str:
         return f"Quaternion({self.x:g}, {self.y:g}, {self.z:g}, {self.w:g})"
