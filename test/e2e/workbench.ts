@@ -120,7 +120,7 @@ export class Workbench {
   /** In a browser, VS Code asks for a path in a Quick Pick, and lists each folder before it takes an answer. */
   async answerFileDialog(file) {
     await until('the dialog', async () => (await this.quickInput.inputValue()).startsWith('/'));
-    await this.page.locator('.quick-input-list .label-name').getByText('..', { exact: true }).waitFor();
+    await this.page.locator('.quick-input-list .monaco-list-row:visible').first().waitFor();
     await eventually(async () => {
       await this.quickInput.fill(file, { timeout: 2000 });
       await this.page.locator('.quick-input-widget .monaco-progress-container.active').waitFor({ state: 'detached' });
