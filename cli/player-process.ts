@@ -1,5 +1,5 @@
 // The entry of the process that `spawn-player.ts` starts.
-import { writeSync } from 'node:fs';
+import { constants, writeSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { codeOf } from '../core/node/atomic-write';
@@ -9,6 +9,9 @@ import type { FromPlayer, ToPlayer } from '../core/play/protocol';
 const REPLY_PIPE = 3;
 const runtime = new URL('./runtime/', import.meta.url);
 const neverNotified = new Int32Array(new SharedArrayBuffer(4));
+
+// Pyodide asks for these by a way that Node's permissions forbid.
+Object.assign(process, { binding: () => ({ fs: constants }) });
 
 /** Blocks until it is written: a message has to leave even if a script then never returns. */
 function post(message: FromPlayer): void {

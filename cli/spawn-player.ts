@@ -6,8 +6,17 @@ import { fileURLToPath } from 'node:url';
 import type { AssetSource } from '../core/assets';
 import type { FromPlayer, LogEntry } from '../core/play/protocol';
 import { Supervisor } from '../core/play/supervisor';
+import { DIST } from './command';
 
 const STDERR_KEPT = 500;
+
+/** This limits accidents and is no sandbox: Node 20's permissions leave the network open. */
+const CONFINEMENT = [
+  '--disallow-code-generation-from-strings',
+  process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission',
+  `--allow-fs-read=${DIST}*`,
+  '--no-warnings',
+];
 
 // A player in an endless loop would not notice that we have gone.
 const players = new Set<ChildProcess>();
@@ -16,11 +25,11 @@ for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM'] as const) {
   process.once(signal, () => process.exit(128 + constants.signals[signal]));
 }
 
-/** A player in a process of its own, which gets no environment and can be killed whatever a script does. */
+/** A player in a process of its own, which gets no environment, reads only our own files, and can be killed. */
 export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void): Supervisor {
   const child = fork(fileURLToPath(new URL('./player-process.mjs', import.meta.url)), {
     env: {},
-    execArgv: ['--disallow-code-generation-from-strings'],
+    execArgv: CONFINEMENT,
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'ipc'],
   });
