@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { JsonObject } from '../core/document/json';
 import { withModelConverter } from '../core/node/converting-assets';
 import { assetsBeside } from '../core/node/disk-assets';
@@ -35,11 +36,18 @@ export async function* playEpisodes(document: JsonObject, options: PlayOptions):
 }
 
 function startJob(document: JsonObject, episode: number, options: PlayOptions): Job {
-  const { file, frames, dt, keys, seed, scriptTimeout } = options;
+  const { file, frames, dt, keys, seed, scriptTimeout, wheels } = options;
+  const wheelFolder = wheels && path.resolve(wheels);
   const log = new EpisodeLog(file);
   const player = spawnPlayer(withModelConverter(assetsBeside(file), DIST), log.write);
   const result = (async () => {
-    await player.start({ file: document, handles: [], scriptTimeout, seed: seed === undefined ? 0 : seed + episode });
+    await player.start({
+      file: document,
+      handles: [],
+      scriptTimeout,
+      wheelFolder,
+      seed: seed === undefined ? 0 : seed + episode,
+    });
     await player.tick({ dt, frames, keys, wantsChanges: false });
     return { episode, ...(await player.stop()).tally };
   })();

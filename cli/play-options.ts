@@ -17,6 +17,7 @@ Exits with 0 if every episode was clean, 1 if one failed or a script raised, and
   --keys W,A                Hold these keys down
   --seed N                  Seed Python's random with N plus the episode's number
   --script-timeout S        Stop a script call that takes longer (default ${DEFAULT_SCRIPT_TIMEOUT})
+  --wheels DIR              Let scripts import the .whl files in this folder
   --json                    Print a summary as JSON on the last line
 
 threepp_player's --headless, --size, --vulkan and --record are accepted. No window is opened and nothing is recorded.`;
@@ -31,6 +32,8 @@ export interface PlayOptions {
   keys: string[];
   seed?: number;
   scriptTimeout: number;
+  /** From the current folder. */
+  wheels?: string;
   json: boolean;
   wantsRecording: boolean;
 }
@@ -51,6 +54,7 @@ export function readPlayOptions(args: string[]): PlayOptions {
     keys: text,
     shard: text,
     record: text,
+    wheels: text,
     json: flag,
     size: text,
     headless: flag,
@@ -83,6 +87,7 @@ export function readPlayOptions(args: string[]): PlayOptions {
     keys: (values.keys?.split(',') ?? []).map(keyCode),
     seed: read('seed', 'a whole number', Number.isSafeInteger),
     scriptTimeout: duration('script-timeout') ?? DEFAULT_SCRIPT_TIMEOUT,
+    wheels: values.wheels,
     json: values.json ?? false,
     wantsRecording: values.record !== undefined,
   };

@@ -130,7 +130,7 @@ function dropDefaults(entry: JsonObject, defaults: JsonObject): void {
     if (!ALWAYS_WRITTEN.includes(key) && sameJson(entry[key], defaults[key])) delete entry[key];
 }
 
-function trimMaterial(entry: JsonObject, material: Material): void {
+export function trimMaterial(entry: JsonObject, material: Material): void {
   const Kind = material.constructor as new () => Material;
   dropDefaults(entry, new Kind().toJSON() as unknown as JsonObject);
   const { ior } = material as Partial<MeshPhysicalMaterial>;
@@ -138,7 +138,7 @@ function trimMaterial(entry: JsonObject, material: Material): void {
   if (ior && ior !== 1.5) Object.assign(entry, { ior, reflectivity: (2.5 * (ior - 1)) / (ior + 1) });
 }
 
-function trimNode(node: JsonObject, uuids: ReadonlySet<string>): void {
+export function trimNode(node: JsonObject, uuids: ReadonlySet<string>): void {
   dropDefaults(node, NODE_DEFAULTS);
   // No model format sets up a shadow.
   delete node.shadow;

@@ -2,6 +2,8 @@ import { RemoteAssets } from '../assets';
 import { messageOf } from '../errors';
 import { Output } from './output';
 import type { FrameChanges, Tick, ToPlayer } from './protocol';
+import { runGenerator } from './python/generator-host';
+import { startPython } from './python/interpreter';
 import { Runtime } from './runtime';
 import type { PlayServices } from './stage';
 
@@ -12,15 +14,20 @@ const PULSE_MILLISECONDS = 500;
  * so nothing of a script or of PhysX is left over for the next.
  * @returns The function that takes its messages.
  */
-export function createPlayer(host: Omit<PlayServices, 'assets' | 'output'>): (message: ToPlayer) => Promise<void> {
+export function createPlayer(
+  host: Omit<PlayServices, 'assets' | 'output' | 'python'>,
+): (message: ToPlayer) => Promise<void> {
   const assets = new RemoteAssets((request) => host.post({ type: 'asset', request }));
   const output = new Output((entry) => host.post({ type: 'log', entry }));
+  let python: ReturnType<typeof startPython> | undefined;
+  const services: PlayServices = { ...host, assets, output, python: () => (python ??= startPython(services)) };
   let runtime: Runtime | undefined;
 
   function tick(running: Runtime, { dt, frames, keys, wantsChanges }: Tick): FrameChanges | undefined {
     running.stage.keys = new Set(keys);
     for (let i = 0, lastPulse = performance.now(); i < frames; i++) {
       running.frame(dt);
+      if (!wantsChanges) running.stage.dropOperations();
       if (performance.now() - lastPulse < PULSE_MILLISECONDS) continue;
       host.post({ type: 'alive' });
       lastPulse = performance.now();
@@ -30,8 +37,12 @@ export function createPlayer(host: Omit<PlayServices, 'assets' | 'output'>): (me
 
   return async (message) => {
     if (message.type === 'asset') return assets.receive(message.reply);
+    // A failure is reported to the run that needs Python.
+    if (message.type === 'prepare') return void services.python().catch(() => {});
     try {
-      if (message.type === 'start') runtime = await Runtime.start(message.setup, { ...host, assets, output });
+      if (message.type === 'generate')
+        return host.post({ type: 'generated', content: await runGenerator(message.setup, services) });
+      if (message.type === 'start') runtime = await Runtime.start(message.setup, services);
       if (!runtime) throw new Error('Play has not started.');
       if (message.type === 'stop') runtime.stop();
       const changes = message.type === 'tick' ? tick(runtime, message.tick) : undefined;

@@ -2,6 +2,7 @@
 import type { AssetReply, AssetRequest } from '../assets';
 import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
+import type { Operation } from './changes/operations';
 
 /** The files of `dist/runtime` that a player may ask for. */
 export const RUNTIME_FILES = [
@@ -22,6 +23,16 @@ export interface PlaySetup {
   seed?: number;
   /** Seconds that one call into a script may take. */
   scriptTimeout: number;
+  /** A link to a folder whose wheels scripts can import. */
+  wheelFolder?: string;
+  /** How many lines the console keeps, if not all. */
+  linesKept?: number;
+}
+
+export interface GeneratorSetup extends PlaySetup {
+  /** The node that has the generator. */
+  node: Handle;
+  source: string;
 }
 
 export interface Tick {
@@ -36,10 +47,16 @@ export interface Tick {
 
 /** What has changed since the last tick. */
 export interface FrameChanges {
-  moved: Handle[];
+  /** To be applied first. */
+  operations: Operation[];
+  /** A node's handle, or `~id` for an object that a script made. */
+  moved: number[];
   /** Sixteen numbers for each of `moved`. */
   matrices: Float64Array;
-  visibility: [Handle, boolean][];
+  /** All the debug lines to show: a position and a linear colour for each end. */
+  lines: Float32Array;
+  /** Whether scripts have taken over the plain keys. */
+  readsKeys: boolean;
 }
 
 export interface Tally {
@@ -61,15 +78,21 @@ export interface LogEntry {
 
 export type ToPlayer =
   | { type: 'start'; setup: PlaySetup }
+  | { type: 'generate'; setup: GeneratorSetup }
+  /** Starts Python ahead of a run. It has no answer. */
+  | { type: 'prepare' }
   | { type: 'tick'; tick: Tick }
   | { type: 'stop' }
   | { type: 'asset'; reply: AssetReply };
 
 export type FromPlayer =
   | { type: 'done'; tally: Tally; changes?: FrameChanges }
+  | { type: 'generated'; content: JsonObject }
   | { type: 'failed'; message: string }
   | { type: 'log'; entry: LogEntry }
   | { type: 'alive' }
+  /** No script is running, and the player may be silent for long. */
+  | { type: 'working' }
   /** Which script to blame if nothing more is heard. Without a node, it could be any. */
   | { type: 'running'; node?: Handle; name?: string }
   | { type: 'asset'; request: AssetRequest };

@@ -1,6 +1,3 @@
-import { modelConverter } from '../build/models/converted';
-import { SceneGraph } from '../build/scene-graph';
-import { presentFile } from '../formats/open';
 import { startPhysics } from './physics/physics-session';
 import type { PlaySetup, Tally } from './protocol';
 import { startScripts } from './python/script-session';
@@ -18,12 +15,7 @@ export class Runtime {
   ) {}
 
   static async start(setup: PlaySetup, services: PlayServices): Promise<Runtime> {
-    // What cannot be drawn has been reported by the view already, and matters to no one else.
-    const { assets } = services;
-    const building = { assets, convertModel: modelConverter(assets), warn: () => {} };
-    const graph = new SceneGraph(presentFile(setup.file, setup.handles), building);
-    await graph.settled();
-    const stage = new Stage(graph, setup, services);
+    const stage = await Stage.build(setup, services);
     const sessions: Session[] = [];
     for (const makeSession of SESSIONS) {
       const session = await makeSession(stage, sessions);

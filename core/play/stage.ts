@@ -1,9 +1,15 @@
+import type { PyodideAPI } from 'pyodide';
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
 import type { AssetSource } from '../assets';
-import type { SceneGraph } from '../build/scene-graph';
+import { modelConverter } from '../build/models/converted';
+import { SceneGraph } from '../build/scene-graph';
 import { entriesOf, type Entries } from '../components/component';
+import type { JsonObject } from '../document/json';
 import { labelOf, nodesUnder, type Node } from '../formats/format';
+import { presentFile } from '../formats/open';
 import { quaternionOf } from '../formats/transform';
+import type { Operation } from './changes/operations';
+import { SceneChanger } from './changes/scene-changer';
 import { Clock } from './clock';
 import type { Output } from './output';
 import type { FrameChanges, FromPlayer, PlaySetup, RuntimeFile } from './protocol';
@@ -13,18 +19,26 @@ export interface PlayServices {
   assets: AssetSource;
   output: Output;
   post(message: FromPlayer): void;
+  /** The player's one interpreter, started on first need. */
+  python(): Promise<PyodideAPI>;
   runtimeFile(name: RuntimeFile): Promise<Uint8Array>;
   /** Where the runtime files are, for a library that insists on reading them itself. */
   runtimeLocation: string;
 }
 
-/** A node of the copy that is being played. */
+/** A node of the copy that is being played, or an object that a script has made. */
 export interface Actor {
   readonly index: number;
-  readonly node: Node;
+  /** Absent if a script made it. */
+  readonly node?: Node;
   readonly object: Object3D;
   readonly label: string;
   readonly entries: Entries;
+  /** Set once a script has changed them, and for what a script made. */
+  name?: string;
+  userData?: JsonObject;
+  /** Its matrix waits for `update_matrix`. */
+  isFrozen?: boolean;
   /** Counts its moves. */
   revision: number;
   /** Where it was one physics step ago, while physics is moving it. */
@@ -34,12 +48,19 @@ export interface Actor {
 /** The scene that sessions act on, and a record of what they changed. */
 export class Stage {
   readonly clock = new Clock();
-  /** Parents first. */
-  readonly actors: Actor[];
+  /** The document's nodes, parents first. */
+  readonly actors: (Actor & { node: Node })[];
+  readonly changer: SceneChanger;
+  /** Debug lines: a position and a colour for each end. */
+  lines: Float32Array = new Float32Array();
+  /** Whether a script has asked about a key. */
+  readsKeys = false;
   keys: ReadonlySet<string> = new Set();
-  private readonly byNode = new Map<Node | undefined, Actor>();
+  private readonly byObject = new Map<Object3D | null, Actor>();
+  private readonly spawned = new Map<number, Actor>();
+  private readonly freeIndexes: number[] = [];
+  private operations: Operation[] = [];
   private readonly moved = new Set<Actor>();
-  private readonly toggled = new Set<Actor>();
 
   constructor(
     readonly graph: SceneGraph,
@@ -61,17 +82,42 @@ export class Stage {
         entries: entriesOf(format, node),
         revision: 0,
       };
-      this.byNode.set(node, actor);
+      this.byObject.set(object, actor);
       return actor;
     });
+    this.changer = new SceneChanger(graph);
+    // A node that was built again when its model arrived has lost its place among its siblings.
+    const orderOf = (object: Object3D): number => this.actorOf(object)?.index ?? -1;
+    for (const { object } of this.actors) object.children.sort((a, b) => orderOf(a) - orderOf(b));
+  }
+
+  static async build(setup: PlaySetup, services: PlayServices): Promise<Stage> {
+    // What cannot be drawn has been reported by the view already, and matters to no one else.
+    const { assets } = services;
+    const building = { assets, convertModel: modelConverter(assets), hasBlankImages: true, warn: () => {} };
+    const graph = new SceneGraph(presentFile(setup.file, setup.handles), building);
+    await graph.settled();
+    return new Stage(graph, setup, services);
+  }
+
+  at(index: number): Actor | undefined {
+    return this.actors[index] ?? this.spawned.get(index);
+  }
+
+  actorOf(object: Object3D | null): Actor | undefined {
+    return this.byObject.get(object);
+  }
+
+  nameOf({ name, node }: Actor): string {
+    return name ?? (node ? this.graph.format.nameOf(node) : '');
   }
 
   parentOf(actor: Actor): Actor | undefined {
-    return this.byNode.get(this.graph.format.parentOf(actor.node));
+    return this.actorOf(actor.object.parent);
   }
 
   childrenOf(actor: Actor): Actor[] {
-    return this.graph.format.childrenOf(actor.node).map((node) => this.byNode.get(node)!);
+    return actor.object.children.flatMap((child) => this.actorOf(child) ?? []);
   }
 
   /** Call it after changing the object's matrix. */
@@ -80,13 +126,52 @@ export class Stage {
     this.moved.add(actor);
   }
 
-  setVisible(actor: Actor, visible: boolean): void {
-    actor.object.visible = visible;
-    this.toggled.add(actor);
+  /** Changes the scene, here and in the view. */
+  perform(operation: Operation): void {
+    this.changer.apply(operation);
+    this.operations.push(operation);
+  }
+
+  /** Makes an object that is not yet in the scene. */
+  spawn(operationFor: (id: number) => Operation): Actor {
+    const index = this.freeIndexes.at(-1) ?? this.actors.length + this.spawned.size;
+    this.perform(operationFor(index));
+    this.freeIndexes.pop();
+    const object = this.changer.thing(index) as Object3D;
+    const actor: Actor = {
+      index,
+      object,
+      get label() {
+        return this.name || object.type;
+      },
+      entries: () => undefined,
+      userData: {},
+      revision: 0,
+    };
+    this.spawned.set(index, actor);
+    this.byObject.set(object, actor);
+    this.markMoved(actor);
+    return actor;
+  }
+
+  /** Frees what a script made and can no longer reach. */
+  release(id: number): void {
+    this.perform({ op: 'release', id });
+    const actor = this.spawned.get(id);
+    if (!actor) return;
+    this.spawned.delete(id);
+    this.byObject.delete(actor.object);
+    this.moved.delete(actor);
+    this.freeIndexes.push(id);
+  }
+
+  /** For a frame that no one is watching. */
+  dropOperations(): void {
+    this.operations.length = 0;
   }
 
   warn(text: string, actor?: Actor): void {
-    this.services.output.log({ level: 'warning', text, node: actor?.node.handle });
+    this.services.output.log({ level: 'warning', text, node: actor?.node?.handle });
   }
 
   /** Bodies are shown between their last two steps, so that they move evenly at any frame rate. */
@@ -103,9 +188,9 @@ export class Stage {
       } else this.moved.delete(actor);
       matrices.set((previous ? blended : object.matrix).elements, 16 * i);
     });
-    const visibility = [...this.toggled].map(({ node, object }): [number, boolean] => [node.handle, object.visible]);
-    this.toggled.clear();
-    return { moved: moved.map(({ node }) => node.handle), matrices, visibility };
+    const { operations, lines, readsKeys } = this;
+    this.operations = [];
+    return { operations, moved: moved.map(({ node, index }) => node?.handle ?? ~index), matrices, lines, readsKeys };
   }
 }
 

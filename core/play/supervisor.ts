@@ -1,7 +1,8 @@
 import { answerAssetRequest, type AssetSource } from '../assets';
+import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
-import type { FrameChanges, FromPlayer, LogEntry, PlaySetup, Tally, Tick, ToPlayer } from './protocol';
+import type { FrameChanges, FromPlayer, GeneratorSetup, LogEntry, PlaySetup, Tally, Tick, ToPlayer } from './protocol';
 
 /** For loading and for physics, which no watchdog covers. */
 const PATIENCE_SECONDS = 120;
@@ -18,6 +19,8 @@ export interface Reply {
   changes?: FrameChanges;
 }
 
+type Answer = Reply | { content: JsonObject };
+
 /** The run is over, and not because it was stopped. */
 export class PlayError extends UserError {
   constructor(
@@ -30,10 +33,11 @@ export class PlayError extends UserError {
 
 /** Drives a player, one request at a time, and ends it if it stops answering. */
 export class Supervisor {
-  private request: { resolve(reply: Reply): void; reject(error: PlayError): void } | undefined;
+  private request: { resolve(answer: Answer): void; reject(error: PlayError): void } | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private suspect: { node?: Handle; name?: string } | undefined;
   private scriptTimeout = 0;
+  private isGenerating = false;
   private failure: PlayError | undefined;
 
   constructor(
@@ -45,6 +49,21 @@ export class Supervisor {
   start(setup: PlaySetup): Promise<Reply> {
     this.scriptTimeout = setup.scriptTimeout;
     return this.ask({ type: 'start', setup });
+  }
+
+  /** Runs a generator and then ends the player. @returns What it added, as Object JSON with one Group at the top. */
+  async generate(setup: GeneratorSetup): Promise<JsonObject> {
+    [this.scriptTimeout, this.isGenerating] = [setup.scriptTimeout, true];
+    try {
+      return (await this.ask<{ content: JsonObject }>({ type: 'generate', setup })).content;
+    } finally {
+      this.end('The generator has finished.');
+    }
+  }
+
+  /** Starts Python now, so that a later `start` need not wait for it. */
+  prepare(): void {
+    this.channel.send({ type: 'prepare' });
   }
 
   tick = (tick: Tick): Promise<Reply> => this.ask({ type: 'tick', tick });
@@ -64,10 +83,12 @@ export class Supervisor {
       case 'alive':
         return this.waitAgain();
       case 'running':
-        this.suspect = message;
+      case 'working':
+        this.suspect = message.type === 'running' ? message : undefined;
         return this.waitAgain();
       case 'failed':
         return this.end(message.message);
+      case 'generated':
       case 'done':
         clearTimeout(this.timer);
         this.request?.resolve(message);
@@ -84,10 +105,10 @@ export class Supervisor {
     this.request?.reject(this.failure);
   }
 
-  private ask(message: ToPlayer): Promise<Reply> {
+  private ask<T extends Answer = Reply>(message: ToPlayer): Promise<T> {
     if (this.failure) return Promise.reject(this.failure);
     return new Promise((resolve, reject) => {
-      this.request = { resolve, reject };
+      this.request = { resolve: (answer) => resolve(answer as T), reject };
       this.channel.send(message);
       this.waitAgain();
     });
@@ -103,9 +124,10 @@ export class Supervisor {
   private giveUp(seconds: number): void {
     if (!this.suspect) return this.end(`Play gave no sign of life for ${seconds} s, and was ended.`);
     const { node, name } = this.suspect;
-    const script = node === undefined ? 'One of the scripts' : `The script on "${name}"`;
+    const script =
+      node === undefined ? 'One of the scripts' : `The ${this.isGenerating ? 'generator' : 'script'} on "${name}"`;
     this.end(
-      `${script} ran for more than ${this.scriptTimeout} s and could not be interrupted, so Play was ended. Look for an endless loop.`,
+      `${script} ran for more than ${this.scriptTimeout} s and could not be interrupted, so ${this.isGenerating ? 'it' : 'Play'} was ended. Look for an endless loop.`,
       node,
     );
   }

@@ -60,5 +60,9 @@ def prepare(seed: int | None) -> None:
     time.sleep = _sleep
     for module in (os, sys.modules["posix"]):
         setattr(module, "system", _no_shell)
+    # Through these a script could reach the player's own JavaScript.
+    for name in [name for name in sys.modules if name.partition(".")[0] == "pyodide_js"]:
+        del sys.modules[name]
+    sys.dont_write_bytecode = True
     # Every start from the snapshot would otherwise draw the same numbers.
     random.seed(seed)

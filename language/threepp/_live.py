@@ -1,4 +1,7 @@
-"""Values that are an object's own: reading and writing them goes straight to the shared array."""
+"""Values that are an object's own: reading and writing them goes straight to the shared array.
+
+Each keeps its owner alive, so that its place in the array is not given to another object.
+"""
 
 from typing import Any
 
@@ -73,25 +76,25 @@ def _refresh(node: int) -> None:
 
 
 class LiveVector(Vector3):
-    __slots__ = ("at", "node")
+    __slots__ = ("at", "node", "owner")
     x, y, z = (_vector_part(offset) for offset in range(3))
 
-    def __init__(self, node: int, offset: int) -> None:
-        self.node, self.at = node, node * NODE_SIZE + offset
+    def __init__(self, owner: object, node: int, offset: int) -> None:
+        self.owner, self.node, self.at = owner, node, node * NODE_SIZE + offset
 
 
 class LiveEuler(Euler):
-    __slots__ = ("at", "node")
+    __slots__ = ("at", "node", "owner")
     x, y, z = (_rotation_part(offset, STALE_EULER, STALE_QUATERNION) for offset in range(3))
     order = _order_part()
 
-    def __init__(self, node: int) -> None:
-        self.node, self.at = node, node * NODE_SIZE + NODE_EULER
+    def __init__(self, owner: object, node: int) -> None:
+        self.owner, self.node, self.at = owner, node, node * NODE_SIZE + NODE_EULER
 
 
 class LiveQuaternion(Quaternion):
-    __slots__ = ("at", "node")
+    __slots__ = ("at", "node", "owner")
     x, y, z, w = (_rotation_part(offset, STALE_QUATERNION, STALE_EULER) for offset in range(4))
 
-    def __init__(self, node: int) -> None:
-        self.node, self.at = node, node * NODE_SIZE + NODE_QUATERNION
+    def __init__(self, owner: object, node: int) -> None:
+        self.owner, self.node, self.at = owner, node, node * NODE_SIZE + NODE_QUATERNION

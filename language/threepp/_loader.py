@@ -1,6 +1,7 @@
 """From source text to an instance with its stored field values."""
 
 import linecache
+import os
 import re
 import sys
 from types import ModuleType
@@ -19,7 +20,7 @@ def instantiate(node: int, file_name: str, is_file: bool, source: str, fields: d
     # Objects that use one file share its module. Inline source gets a module each.
     key = file_name if is_file else str(node)
     if key not in _modules:
-        _modules[key] = _run_module(f"scene_script_{node}", file_name, is_file, source)
+        _modules[key] = run_module(f"scene_script_{node}", file_name, is_file, source)
     stem = re.split(r"[\\/]", file_name)[-1][: -len(".py")] if is_file else None
     chosen = _choose_class(_modules[key], stem)
     instance = chosen()
@@ -30,13 +31,21 @@ def instantiate(node: int, file_name: str, is_file: bool, source: str, fields: d
     return instance
 
 
-def _run_module(name: str, file_name: str, is_file: bool, source: str) -> ModuleType:
+def run_module(name: str, file_name: str, is_file: bool, source: str) -> ModuleType:
     module = sys.modules[name] = ModuleType(name)
     if is_file:
         module.__file__ = file_name
     source = source.removeprefix("\ufeff")
     linecache.cache[file_name] = (len(source), None, [f"{line}\n" for line in re.split(r"\r\n?|\n", source)], file_name)
-    exec(compile(source, file_name, "exec", dont_inherit=True), module.__dict__)
+    # Its neighbours can be imported only while its own body runs, so that two folders do not mix.
+    folders = [os.path.dirname(file_name)] if is_file else []
+    sys.path[:0] = folders
+    try:
+        exec(compile(source, file_name, "exec", dont_inherit=True), module.__dict__)
+    finally:
+        for folder in folders:
+            if folder in sys.path:
+                sys.path.remove(folder)
     return module
 
 

@@ -1,131 +1,127 @@
-import json
-from collections.abc import Callable
+# pyright: reportPrivateUsage=false
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, Self
 
-from ._bridge import NODE_POSITION, NODE_SCALE, SCRATCH, Link, control
+from ._bridge import Link
 from ._checks import expect
-from ._live import LiveEuler, LiveQuaternion, LiveVector
-from ._rotations import Euler, Quaternion, parts_of, product
-from ._vector import Vector3
+from ._fields import Field, Flag, Whole
+from ._placed import Placed
+from ._things import ask, living, of_the_document, wrap
+
+unsent: dict[Object3D, Callable[[], None]] = {}
+"""Objects with changes that go to the player in one piece, and how to send them."""
 
 
-class Object3D:
-    """A node of the scene that is playing. What a script changes here lasts until Stop."""
+def send_unsent() -> None:
+    while unsent:
+        unsent.popitem()[1]()
 
-    __slots__ = ("_index", "_name", "_parent", "_position", "_quaternion", "_rotation", "_scale", "_uuid", "_visible")
-    _index: int
-    _name: str
-    _uuid: str
-    _parent: int
-    _visible: bool
 
-    def __init__(self, _key: _Key | None = None) -> None:
-        if _key is None:
-            raise RuntimeError("scripts cannot create objects; add one in the editor and find it by name")
-        self._index = index = int(_key)
-        self._name, self._uuid, self._parent, self._visible = json.loads(Link.host.hold_node(index))
-        self._position, self._scale = LiveVector(index, NODE_POSITION), LiveVector(index, NODE_SCALE)
-        self._rotation, self._quaternion = LiveEuler(index), LiveQuaternion(index)
+class Object3D(Placed):
+    """A node of the scene. What a script changes or adds lasts until Stop."""
+
+    # The player knows the tree. These only keep alive what a script has put in it.
+    __slots__ = ("_adopted", "_adopter")
+    visible = Flag()
+    """`False` hides its children too."""
+    cast_shadow = Flag()
+    receive_shadow = Flag()
+    frustum_culled = Flag()
+    """Whether it is skipped while out of view."""
+    render_order = Whole()
+    """Higher numbers are drawn later."""
+
+    def __init__(self) -> None:
+        self._make("Object3D")
+
+    def _make(self, kind: str, *arguments: object) -> None:
+        self._bind(ask("spawn", kind, arguments))
+
+    def _bind(self, id: int) -> Self:
+        self._adopted: set[Object3D] = set()
+        self._adopter: Object3D | None = None
+        return super()._bind(id)
 
     @property
     def name(self) -> str:
-        return self._name
+        """What the hierarchy shows, and `get_object_by_name` finds."""
+        return Link.host.name(self._id)
+
+    @name.setter
+    def name(self, value: str) -> None:
+        ask("rename", self._id, expect(value, str))
 
     @property
     def uuid(self) -> str:
-        """In a Bloom world, the entity's id."""
-        return self._uuid
+        """As in the file. In a Bloom world, the entity's id."""
+        return ask("uuid", self._id)
+
+    @property
+    def id(self) -> int:
+        """A number that no other living object has."""
+        return self._id
 
     @property
     def parent(self) -> Object3D | None:
-        return None if self._parent < 0 else node_at(self._parent)
+        """`None` for the scene, and for an object that has not been added."""
+        index = Link.host.parent(self._id)
+        return None if index < 0 else node_at(index)
 
     @property
     def children(self) -> list[Object3D]:
-        return [node_at(index) for index in json.loads(Link.host.children(self._index))]
+        """A copy of the list."""
+        return [node_at(index) for index in ask("children", self._id)]
 
-    @property
-    def visible(self) -> bool:
-        return self._visible
+    def add(self, *objects: Object3D) -> None:
+        """Takes each from its old parent, keeping its local transform. This object and those above it are skipped."""
+        for child in [expect(each, Object3D) for each in objects]:
+            if child._id != 0 and not self._is_within(child):
+                child._move_to(self)
 
-    @visible.setter
-    def visible(self, value: bool) -> None:
-        self._visible = bool(value)
-        Link.host.set_visible(self._index, self._visible)
+    def remove(self, object: Object3D) -> None:
+        """Takes a child out of the scene. It can be added again. A physics body stays where it is."""
+        if expect(object, Object3D).parent is self:
+            object._move_to(None)
 
-    @property
-    def position(self) -> Vector3:
-        """Relative to the parent. It is the object's own: changing it moves the object."""
-        return self._position
+    def remove_from_parent(self) -> None:
+        """Takes it out of the scene. It can be added again."""
+        if self.parent is not None:
+            self._move_to(None)
 
-    @position.setter
-    def position(self, value: Vector3) -> None:
-        self._position.copy(value)
+    def clear(self) -> None:
+        """Removes every child."""
+        for child in self.children:
+            child._move_to(None)
 
-    @property
-    def rotation(self) -> Euler:
-        """In radians. `quaternion` follows it."""
-        return self._rotation
+    def clone(self, recursive: bool = True) -> Self:
+        """A new object with no parent, which shares geometry and material. It gets no body and no script."""
+        send_unsent()
+        index = ask("clone", self._id)
+        clone: Self = wrap(index, ask("kind", index))
+        clone._links.update({key: link for key, link in self._links.items() if not key.startswith("instance")})
+        if "target" in self._links:
+            clone._link("target", self._links["target"])
+        clone._take_pose(self)
+        if recursive:
+            clone.add(*(child.clone() for child in self.children))
+        return clone
 
-    @rotation.setter
-    def rotation(self, value: Euler) -> None:
-        value = expect(value, Euler)
-        self._rotation.set(value.x, value.y, value.z).order = value.order
-
-    @property
-    def quaternion(self) -> Quaternion:
-        """`rotation` follows it."""
-        return self._quaternion
-
-    @quaternion.setter
-    def quaternion(self, value: Quaternion) -> None:
-        self._quaternion.set(*parts_of(expect(value, Quaternion)))
-
-    @property
-    def scale(self) -> Vector3:
-        return self._scale
-
-    @scale.setter
-    def scale(self, value: Vector3) -> None:
-        self._scale.copy(value)
-
-    def rotate_on_axis(self, axis: Vector3, angle: float) -> None:
-        """Turns about one of its own axes, which must have length 1."""
-        turn = Quaternion().set_from_axis_angle(expect(axis, Vector3), angle)
-        self._quaternion.set(*product(parts_of(self._quaternion), parts_of(turn)))
-
-    def rotate_x(self, angle: float) -> None:
-        self.rotate_on_axis(Vector3(1, 0, 0), angle)
-
-    def rotate_y(self, angle: float) -> None:
-        self.rotate_on_axis(Vector3(0, 1, 0), angle)
-
-    def rotate_z(self, angle: float) -> None:
-        self.rotate_on_axis(Vector3(0, 0, 1), angle)
-
-    def translate_x(self, distance: float) -> None:
-        """Moves along its own X axis."""
-        self._position.add(Vector3(distance, 0, 0).apply_quaternion(self._quaternion))
-
-    def translate_y(self, distance: float) -> None:
-        """Moves along its own Y axis."""
-        self._position.add(Vector3(0, distance, 0).apply_quaternion(self._quaternion))
-
-    def translate_z(self, distance: float) -> None:
-        """Moves along its own Z axis."""
-        self._position.add(Vector3(0, 0, distance).apply_quaternion(self._quaternion))
-
-    def get_world_position(self) -> Vector3:
-        return Vector3(*self._world_pose()[:3])
-
-    def get_world_quaternion(self) -> Quaternion:
-        return Quaternion(*self._world_pose()[3:7])
-
-    def get_world_scale(self) -> Vector3:
-        return Vector3(*self._world_pose()[7:])
+    def copy(self, source: Object3D, recursive: bool = True) -> None:
+        """Takes the name, transform, settings and user data of `source`, and adds clones of its children."""
+        self._take_pose(expect(source, Object3D))
+        ask("copy_labels", self._id, source._id)
+        for kind in type(self).__mro__:
+            members: dict[str, Any] = dict(vars(kind)) if isinstance(source, kind) else {}
+            for name, member in members.items():
+                if isinstance(member, Field):
+                    setattr(self, name, getattr(source, name))
+        if recursive:
+            self.add(*(child.clone() for child in source.children))
 
     def get_object_by_name(self, name: str) -> Object3D | None:
         """The first match, depth first, starting with this object."""
-        index = Link.host.find(self._index, expect(name, str))
+        index = Link.host.find(self._id, expect(name, str))
         return None if index < 0 else node_at(index)
 
     def traverse(self, callback: Callable[[Object3D], object]) -> None:
@@ -136,37 +132,51 @@ class Object3D:
 
     def get_user_data(self, key: str) -> str | None:
         """`None` for an entry that is absent or is not text."""
-        return Link.host.user_data(self._index, expect(key, str))
+        return Link.host.user_data(self._id, expect(key, str))
 
-    def _world_pose(self) -> list[float]:
-        Link.host.world_pose(self._index)
-        return control[SCRATCH : SCRATCH + 10].tolist()
+    def set_user_data(self, key: str, value: str) -> None:
+        """Empty text removes the entry. In a generator, this is how an object gets physics or a script."""
+        ask("set_user_data", self._id, expect(key, str), expect(value, str))
+
+    def _take_pose(self, source: Object3D) -> None:
+        self.position, self.rotation, self.scale = source.position, source.rotation, source.scale
+
+    def _is_within(self, other: Object3D) -> bool:
+        index = self._id
+        while index not in (-1, other._id):
+            index = Link.host.parent(index)
+        return index >= 0
+
+    def _move_to(self, parent: Object3D | None) -> None:
+        ask("attach", self._id, None if parent is None else parent._id)
+        if self._adopter is not None:
+            self._adopter._adopted.discard(self)
+        self._adopter = parent
+        if parent is not None:
+            parent._adopted.add(self)
+
+    def _world_bounds(self, precise: bool) -> Sequence[float]:
+        send_unsent()
+        return ask("bounds", self._id, precise) or [math.inf] * 3 + [-math.inf] * 3
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self._name!r}>"
+        return f"<{type(self).__name__} {self.name!r}>"
 
 
-class Scene(Object3D):
-    """The root of the hierarchy."""
+class Group(Object3D):
+    """Holds other objects, and draws nothing itself."""
 
     __slots__ = ()
 
-
-class _Key(int):
-    """A node's index, in a form that only this module makes."""
-
-
-_made: dict[int, Object3D] = {}
-_indexes: dict[Object3D, int] = {}
+    def __init__(self) -> None:
+        self._make("Group")
 
 
 def node_at(index: int) -> Object3D:
     """Always the same Python object for one node."""
-    if index not in _made:
-        _made[index] = (Object3D if index else Scene)(_Key(index))
-        _indexes[_made[index]] = index
-    return _made[index]
+    node = living(index)
+    return of_the_document(index, ask("kind", index)) if node is None else node
 
 
 def index_of(node: Object3D) -> int:
-    return _indexes[expect(node, Object3D)]
+    return expect(node, Object3D)._id

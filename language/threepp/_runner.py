@@ -7,10 +7,13 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NotRequired, TypedDict
 
-from . import _bridge, _environment, _failures, _loader
+from . import _bridge, _environment, _failures, _files, _loader
+from ._authoring import Output
 from ._bridge import CALLS, FRAME_DT, SCRIPT, SIM_DT, Host, Link, control
-from ._nodes import node_at
+from ._drawing import send_lines
+from ._nodes import Group, node_at, send_unsent
 from ._session import Script, scripts
+from ._things import release_unreachable
 
 type Call = tuple[Script, Callable[..., object]]
 
@@ -33,26 +36,37 @@ class _Settings:
 _methods: dict[str, list[Call]] = {"start": [], "fixed_update": [], "update": [], "stop": []}
 
 
-def allocate(nodes: int, bodies: int) -> str:
-    """Sizes the shared arrays, and says where they are. They must not grow afterwards."""
-    _bridge.nodes.frombytes(bytes(8 * nodes * _bridge.NODE_SIZE))
+def allocate(bodies: int) -> str:
+    """Sizes the shared arrays, and says where they are."""
     _bridge.bodies.frombytes(bytes(8 * max(bodies, 1) * _bridge.BODY_SIZE))
-    _bridge.flags.frombytes(bytes(nodes))
     control[SCRIPT] = -1
-    arrays = {"control": control, "nodes": _bridge.nodes, "bodies": _bridge.bodies, "flags": _bridge.flags}
-    return json.dumps({name: each.buffer_info() for name, each in arrays.items()})
+    return _bridge.placement()
 
 
-def load(host: Host, description: str) -> None:
-    """Makes every instance before any `start`, so that scripts can find each other there."""
+def connect(host: Host, description: str) -> None:
     settings = json.loads(description)
-    Link.host, Link.playing = host, True
+    Link.host, Link.has_scene = host, True
     _Settings.timeout, _Settings.announces = settings["timeout"], settings["announces"]
     _environment.prepare(settings.get("seed"))
-    sources: list[_Source] = settings["sources"]
+    _files.enter()
+
+
+def generate(node: int, label: str, source: str) -> int:
+    """Gives the index of the group that holds the output."""
+    Output.group = Group()
+    script = Script(node, f"<generator:{label}>")
+    _run([(script, partial(_loader.run_module, "generator", script.file_name, False, source))])
+    return Output.group.id
+
+
+def load(description: str) -> None:
+    """Makes every instance before any `start`, so that scripts can find each other there."""
+    Link.playing = True
+    sources: list[_Source] = json.loads(description)
     namesakes = Counter[str]()
     for source in sources:
-        script = scripts[source["node"]] = Script(source["node"], source.get("path") or _inline_name(source, namesakes))
+        file_name = _files.path_of(source["path"]) if "path" in source else _inline_name(source, namesakes)
+        script = scripts[source["node"]] = Script(source["node"], file_name)
         _run([(script, partial(_instantiate, script, source))])
 
 
@@ -67,6 +81,8 @@ def fixed_update() -> None:
 def update() -> None:
     _run(_methods["update"], control[FRAME_DT])
     _run([(script, partial(_pump, script)) for script in scripts.values() if script.routines])
+    send_lines()
+    release_unreachable()
 
 
 def stop() -> None:
@@ -121,3 +137,4 @@ def _run(calls: Iterable[Call], *arguments: float) -> None:
             control[SCRIPT] = -1
             script.failed = True
             Link.host.fail(script.node, *_failures.describe(error, method, script.file_name, _Settings.timeout))
+    send_unsent()

@@ -4,7 +4,8 @@ from typing import Any, cast
 
 from ._bridge import FRAME_DT, SCRIPT, SIM_DT, STEPS, WALL_TIME, Link, control
 from ._checks import expect
-from ._nodes import Object3D, Scene, index_of, node_at
+from ._nodes import Object3D, index_of, node_at
+from ._scene import Scene
 from ._tasks import Coroutine, Routine, Task
 
 
@@ -43,7 +44,7 @@ class Time:
     @property
     def sim_dt(self) -> float:
         """The fixed step: what `fixed_update` is given."""
-        return control[SIM_DT]
+        return control[SIM_DT] if Link.playing else 0.0
 
     @property
     def steps(self) -> int:
@@ -63,9 +64,9 @@ time = Time()
 
 
 def scene() -> Scene:
-    """The root of the scene that is playing."""
-    if not Link.playing:
-        raise RuntimeError("there is a scene only during Play")
+    """The root of the scene that is playing. A generator may read it, and what it changes there is not kept."""
+    if not Link.has_scene:
+        raise RuntimeError("there is a scene only during Play, or while a generator runs")
     return cast(Scene, node_at(0))
 
 

@@ -1,7 +1,14 @@
-"""The running session: its scene, clocks, keys, bodies and coroutines."""
+"""The running session: its scene, clocks, keys, bodies, coroutines and debug lines."""
 
+from ._authoring import add as add
 from ._bodies import RigidBody as RigidBody
 from ._bodies import rigid_body_from_object as rigid_body_from_object
+from ._drawing import draw_axes as draw_axes
+from ._drawing import draw_box as draw_box
+from ._drawing import draw_line as draw_line
+from ._drawing import draw_point as draw_point
+from ._drawing import draw_ray as draw_ray
+from ._drawing import draw_sphere as draw_sphere
 from ._session import Time as Time
 from ._session import is_key_down as is_key_down
 from ._session import scene as scene

@@ -1,10 +1,10 @@
 import { signal } from '@preact/signals';
 import { messageOf } from '../../core/errors';
 import { FIXED_STEP } from '../../core/play/clock';
-import type { FrameChanges, Tally } from '../../core/play/protocol';
+import type { FrameChanges, PlaySetup, Tally } from '../../core/play/protocol';
 import { PlayError, type Supervisor } from '../../core/play/supervisor';
 import type { PlayState } from '../../core/protocol';
-import type { Log } from '../state/log';
+import { MOST_LINES, type Log } from '../state/log';
 import type { Mirror } from '../state/mirror';
 import type { View } from '../view/view';
 import { spawnWorker } from './spawn-worker';
@@ -38,14 +38,14 @@ export class Playback {
     private readonly log: Log,
   ) {}
 
-  play(scriptTimeout: number): void {
+  play(scriptTimeout: number, wheelFolder?: string): void {
     if (this.run) return this.resume();
     if (!this.mirror.format.peek()) return;
     const run = (this.run = { hasStarted: false, steps: 0 });
     this.mirror.hold();
     this.log.clear();
     this.state.value = 'starting';
-    this.perform(run, scriptTimeout).catch((error: unknown) => {
+    this.perform(run, { scriptTimeout, wheelFolder }).catch((error: unknown) => {
       if (this.run !== run && !run.hasStarted) return;
       this.log.add({
         level: 'error',
@@ -88,11 +88,13 @@ export class Playback {
     this.run?.wake?.();
   }
 
-  private async perform(run: Run, scriptTimeout: number): Promise<void> {
+  private async perform(run: Run, settings: Pick<PlaySetup, 'scriptTimeout' | 'wheelFolder'>): Promise<void> {
     const { tree } = this.mirror.format.peek()!;
     const player = (run.player = await spawnWorker((entry) => this.log.add(entry)));
     if (this.run !== run) return player.end('Play was stopped.');
-    await player.start({ file: tree.root.value, handles: tree.handles(), scriptTimeout });
+    await player.start({ file: tree.root.value, handles: tree.handles(), linesKept: MOST_LINES, ...settings });
+    // An object is built again when its image arrives, which would lose what a script had done to it.
+    await this.view.settled();
     run.hasStarted = true;
     if (this.state.peek() === 'starting') this.state.value = 'playing';
     this.keys.tapped.clear();
@@ -123,9 +125,8 @@ export class Playback {
     return new Promise((resolve) => requestAnimationFrame((run.wake = () => resolve())));
   }
 
-  private show(tally: Tally, { moved, matrices, visibility }: FrameChanges): void {
-    moved.forEach((handle, i) => this.view.setPose(handle, matrices, 16 * i));
-    for (const [handle, isVisible] of visibility) this.view.setVisible(handle, isVisible);
+  private show(tally: Tally, changes: FrameChanges): void {
+    this.view.showPlayed(changes);
     if (this.state.peek() === 'playing' && performance.now() - this.lastReadout < READOUT_MILLISECONDS) return;
     this.lastReadout = performance.now();
     this.tally.value = tally;

@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import type { LogEntry } from '../../core/play/protocol';
 
-const MOST_LINES = 1000;
+export const MOST_LINES = 1000;
 const LONGEST_LINE = 4000;
 const REFRESH_MILLISECONDS = 50;
 

@@ -41,6 +41,21 @@ export class Drawing {
     });
   }
 
+  /** Readies one object for drawing. */
+  addPart(part: Object3D): void {
+    // A clone has the layer of its original, which a batch may be drawing.
+    if (!this.parts.has(part)) setConcealed(part, false);
+    this.instancer.add(part);
+    if ('isLight' in part) this.lights++;
+    if (part.type === 'RectAreaLight') prepareAreaLights();
+  }
+
+  removePart(part: Object3D): void {
+    this.instancer.remove(part);
+    if ('isLight' in part) this.lights--;
+    release(part);
+  }
+
   conceal(test: NodeTest | undefined): void {
     if (!test && !this.isConcealed) return;
     this.isConcealed = test;
@@ -61,7 +76,8 @@ export class Drawing {
   }
 
   private shouldConceal(part: Object3D): boolean {
-    return this.isConcealed?.(this.graph.nodeOf(part)!) ?? false;
+    const node = this.graph.nodeOf(part);
+    return Boolean(node && this.isConcealed?.(node));
   }
 
   private adopt(node: Node, object: Object3D): void {
@@ -69,9 +85,7 @@ export class Drawing {
     for (const part of this.graph.partsOf(object)) {
       setConcealed(part, this.shouldConceal(part));
       this.parts.add(part);
-      this.instancer.add(part);
-      if ('isLight' in part) this.lights++;
-      if (part.type === 'RectAreaLight') prepareAreaLights();
+      this.addPart(part);
     }
   }
 
@@ -79,9 +93,7 @@ export class Drawing {
     this.markers.remove(object);
     for (const part of this.graph.partsOf(object)) {
       this.parts.delete(part);
-      this.instancer.remove(part);
-      if ('isLight' in part) this.lights--;
-      release(part);
+      this.removePart(part);
     }
   }
 }

@@ -21,11 +21,11 @@ export class Instancer {
   private readonly stale = new Set<Batch>();
 
   add(part: Object3D): void {
-    if (!isPlainMesh(part)) return;
-    const key = [part.geometry.id, part.material.uuid, part.castShadow, part.receiveShadow, part.renderOrder].join();
+    const key = keyOf(part);
+    if (!key) return;
     let batch = this.batches.get(key);
     if (!batch) this.batches.set(key, (batch = { key, members: new Set(), slots: new Map() }));
-    batch.members.add(part);
+    batch.members.add(part as Mesh);
     this.batchOf.set(part, batch);
     this.stale.add(batch);
   }
@@ -36,6 +36,14 @@ export class Instancer {
     batch.members.delete(part as Mesh);
     this.batchOf.delete(part);
     this.stale.add(batch);
+  }
+
+  /** Call it when the part's geometry, material or settings have changed. */
+  regroup(part: Object3D): void {
+    if (this.batchOf.get(part)?.key === keyOf(part)) return;
+    this.remove(part);
+    if (!isConcealed(part)) part.layers.set(0);
+    this.add(part);
   }
 
   /** Call it when the part has moved, appeared or been hidden. */
@@ -80,6 +88,11 @@ export class Instancer {
     });
     this.group.add((batch.drawn = drawn));
   }
+}
+
+function keyOf(part: Object3D): string | undefined {
+  if (!isPlainMesh(part)) return undefined;
+  return [part.geometry.id, part.material.uuid, part.castShadow, part.receiveShadow, part.renderOrder].join();
 }
 
 /** Anything else is sorted by depth, deformed, or drawn by a shader that knows nothing of instances. */

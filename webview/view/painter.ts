@@ -83,7 +83,7 @@ export class Painter {
     markers.flush(selected);
     this.guides.show(selected);
     this.grid.follow(camera, orbit.target, orbit.controls.distance);
-    renderer.render(this.helpers.add(markers.group), camera);
+    renderer.render(this.helpers.add(markers.group, picture.debugLines), camera);
     markers.group.removeFromParent();
     if (selected.length) this.outline.draw(renderer, camera, picture.outlinedObjects);
     if (tools) renderer.render(tools, camera);

@@ -15,10 +15,13 @@ import { linkedParts } from '../../core/build/models/overrides';
 import type { Effect, Handle } from '../../core/document/record-tree';
 import type { Format, Node } from '../../core/formats/format';
 import type { Part } from '../../core/formats/scene/overrides';
+import type { FrameChanges } from '../../core/play/protocol';
 import type { MirrorObserver } from '../state/mirror';
+import { DebugLines } from './debug-lines';
 import { Drawing } from './drawing';
 import { isShown, placeOf } from './objects';
 import { firstHit, instanceMatrix, isDrawn, nodesInArea, rayOf } from './picking';
+import { ScriptChanges } from './script-changes';
 import type { Aim, Hit, NodeTest, View } from './view';
 
 const MOST_VERTICES = 8000;
@@ -28,9 +31,10 @@ export class Picture implements View, MirrorObserver {
   drawing: Drawing | undefined;
   /** Counts the images and models that have arrived. */
   readonly loads = signal(0);
+  readonly debugLines = new DebugLines();
   private highlighted: { nodes: readonly Node[]; instance?: number } = { nodes: [] };
   private readonly posed = new Set<Handle>();
-  private readonly visibility = new Map<Handle, boolean>();
+  private played: ScriptChanges | undefined;
 
   /** @param onChange With whether anything that casts a shadow may have changed. */
   constructor(
@@ -53,9 +57,9 @@ export class Picture implements View, MirrorObserver {
   }
 
   replaced(format: Format | undefined): void {
+    this.undoPlayed();
     this.drawing?.dispose();
     this.posed.clear();
-    this.visibility.clear();
     this.drawing =
       format &&
       new Drawing(format, this.services, () => {
@@ -132,25 +136,35 @@ export class Picture implements View, MirrorObserver {
     this.onChange(true);
   }
 
-  setVisible(handle: Handle, isVisible: boolean): void {
-    const object = this.objectOf(handle);
-    if (!object) return;
-    if (!this.visibility.has(handle)) this.visibility.set(handle, object.visible);
-    object.visible = isVisible;
-    this.drawing?.update(object);
-    this.onChange(true);
+  showPlayed({ operations, moved, matrices, lines }: FrameChanges): void {
+    if (!this.drawing) return;
+    const played = (this.played ??= new ScriptChanges(this.drawing));
+    played.apply(operations);
+    moved.forEach((id, i) => (id < 0 ? played.setPose(~id, matrices, 16 * i) : this.setPose(id, matrices, 16 * i)));
+    if (!operations.length && !moved.length && !lines.length && !this.debugLines.visible) return;
+    this.debugLines.show(lines);
+    this.onChange(operations.length + moved.length > 0);
+  }
+
+  async settled(): Promise<void> {
+    await this.drawing?.graph.settled();
   }
 
   restore(only?: Handle): void {
     const graph = this.drawing?.graph;
-    for (const handle of only === undefined ? new Set([...this.posed, ...this.visibility.keys()]) : [only]) {
-      const [node, wasVisible] = [graph?.format.tree.find(handle), this.visibility.get(handle)];
-      if (wasVisible !== undefined) this.setVisible(handle, wasVisible);
+    if (only === undefined) this.undoPlayed();
+    for (const handle of only === undefined ? [...this.posed] : [only]) {
+      const node = graph?.format.tree.find(handle);
       if (node) graph?.resetPose(node);
       this.posed.delete(handle);
-      this.visibility.delete(handle);
     }
     this.onChange(true);
+  }
+
+  private undoPlayed(): void {
+    this.played?.undo();
+    this.played = undefined;
+    this.debugLines.visible = false;
   }
 
   private objectOf(handle: Handle): Object3D | undefined {

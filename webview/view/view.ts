@@ -2,6 +2,7 @@ import type { Box2, Box3, Camera, Matrix4, Ray, Vector2, Vector3 } from 'three';
 import type { Handle } from '../../core/document/record-tree';
 import type { Node } from '../../core/formats/format';
 import type { Part } from '../../core/formats/scene/overrides';
+import type { FrameChanges } from '../../core/play/protocol';
 
 /** A point of the viewport, and how it is being looked through. */
 export interface Aim {
@@ -47,7 +48,10 @@ export interface View {
   /** As it is shown, which during a drag or Play is not what the document says. */
   poseOf(handle: Handle): { local: Matrix4; parentWorld: Matrix4 } | undefined;
   setPose(handle: Handle, matrix: ArrayLike<number>, offset?: number): void;
-  setVisible(handle: Handle, isVisible: boolean): void;
-  /** Shows a node as the document has it again. Without a handle, every node. */
+  /** One frame of Play. */
+  showPlayed(changes: FrameChanges): void;
+  /** Resolves once every image and model has arrived. */
+  settled(): Promise<void>;
+  /** Shows a node as the document has it again. Without a handle, every node, and all that Play changed. */
   restore(handle?: Handle): void;
 }

@@ -213,6 +213,7 @@ export class Resources {
   }
 
   private makeImage({ url }: JsonObject, self: Resource): Image | undefined {
+    if (this.context.hasBlankImages) return { source: sourceOf([{ pixels: null }], false) };
     const isCube = Array.isArray(url);
     const outcomes = (isCube ? url : [url]).map((face) => {
       if (isObject(face)) return { value: rawPicture(face) };

@@ -21,7 +21,7 @@ export class BodyBridge {
   /** What Python calls. It has checked that the body is of a kind that allows the call. */
   readonly hostFunctions = {
     hold_body: (node: number): string => {
-      const body = this.physics?.bodyOf(this.stage.actors[node]);
+      const body = this.physics?.bodyOf(this.stage.at(node));
       if (!body) return '';
       if (!this.slots.has(body)) this.slots.set(body, this.held.push(body) - 1);
       const slot = this.slots.get(body)!;

@@ -10,8 +10,10 @@ type Options = Parameters<typeof loadPyodide>[0];
 /** Pyodide's typings leave this to a package that it does not install. */
 interface FileSystem {
   mkdirTree(path: string): void;
-  writeFile(path: string, text: string): void;
+  writeFile(path: string, content: string | Uint8Array): void;
 }
+
+export const filesOf = (python: PyodideAPI): FileSystem => python.FS as FileSystem;
 
 function load(location: string, options: Options): Promise<PyodideAPI> {
   // With no globals, `import js` gives a script nothing of the player's.
@@ -25,7 +27,7 @@ export async function coldStart(
   options: Options = {},
 ): Promise<PyodideAPI> {
   const python = await load(location, options);
-  const files = python.FS as FileSystem;
+  const files = filesOf(python);
   files.mkdirTree(PACKAGE_FOLDER);
   for (const [name, source] of Object.entries(sources)) files.writeFile(`${PACKAGE_FOLDER}/${name}`, source);
   python.runPython('import threepp._runner');
@@ -33,6 +35,15 @@ export async function coldStart(
 }
 
 export async function startPython(services: PlayServices): Promise<PyodideAPI> {
+  const python = await restore(services);
+  python.unregisterJsModule('pyodide_js');
+  // Where Node denies access to a file, a script must get a PermissionError. An unknown code ends the interpreter.
+  const codes = python.ERRNO_CODES as Record<string, number>;
+  codes.ERR_ACCESS_DENIED = codes.EACCES!;
+  return python;
+}
+
+async function restore(services: PlayServices): Promise<PyodideAPI> {
   try {
     return await load(services.runtimeLocation, {
       _loadSnapshot: await services.runtimeFile('python.snapshot'),
@@ -46,6 +57,11 @@ export async function startPython(services: PlayServices): Promise<PyodideAPI> {
     const sources = JSON.parse(fromUtf8(await services.runtimeFile('threepp.json'))) as Record<string, string>;
     return coldStart(services.runtimeLocation, sources);
   }
+}
+
+/** The name of the file that Pyodide's distribution has for a module. Empty if it has none. */
+export function wheelFor(python: PyodideAPI, module: string): string {
+  return Object.values(python.lockfile.packages).find(({ imports }) => imports.includes(module))?.file_name ?? '';
 }
 
 /** Python's memory. The buffer is replaced whenever the heap grows. */

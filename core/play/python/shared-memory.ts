@@ -33,8 +33,18 @@ export class SharedMemory {
 
   constructor(
     private readonly heap: () => ArrayBufferLike,
-    private readonly placement: Placement,
+    private placement: Placement,
   ) {}
+
+  /** The arrays have grown, to make room for objects that a script made. */
+  relocate(placement: Placement): void {
+    [this.placement, this.current] = [placement, undefined];
+  }
+
+  /** A copy of one of Python's `array("f")`. */
+  floatsAt(address: number, length: number): Float32Array {
+    return new Float32Array(this.heap(), address, length).slice();
+  }
 
   /** Do not keep these across a call into Python: when its heap grows they go empty, and writes vanish. */
   get views(): Views {

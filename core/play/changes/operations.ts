@@ -1,0 +1,25 @@
+// What a script does to the scene, as values. The player applies each to its own objects, and the view to its own.
+import type { Handle } from '../../document/record-tree';
+
+/** An object by its actor's index, or a geometry, material or texture by a number below zero. */
+export type ThingId = number;
+
+export type Value = null | boolean | number | string | { thing: ThingId } | { make: string; with: Value[] };
+
+export type Operation =
+  /** Gives an id to the object of a node of the document. */
+  | { op: 'node'; id: ThingId; handle: Handle }
+  /** Gives an id to what another thing holds, such as a mesh's material. */
+  | { op: 'member'; id: ThingId; owner: ThingId; key: string }
+  | { op: 'make'; id: ThingId; type: string; with: Value[] }
+  /** Without the child nodes. */
+  | { op: 'clone'; id: ThingId; source: ThingId }
+  /** The key may have dots, as in `color.r`. */
+  | { op: 'set'; id: ThingId; key: string; value: Value }
+  | { op: 'call'; id: ThingId; method: string; with: Value[] }
+  | { op: 'attach'; id: ThingId; parent: ThingId | null }
+  | { op: 'attribute'; id: ThingId; name: string; itemSize: number; numbers: Float32Array }
+  | { op: 'index'; id: ThingId; corners: number[] }
+  | { op: 'instances'; id: ThingId; key: 'instanceMatrix' | 'instanceColor'; numbers: Float32Array }
+  /** Nothing refers to it any more. */
+  | { op: 'release'; id: ThingId };

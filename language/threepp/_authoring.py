@@ -1,0 +1,21 @@
+"""What a generator adds to the document."""
+
+from ._checks import expect
+from ._nodes import Group, Object3D, index_of
+from ._things import ask
+
+
+class Output:
+    group: Group | None = None
+
+
+def add[T: Object3D](object: T, parent: Object3D | None = None) -> T:
+    """In a generator, makes `object` a part of the output, and returns it. `parent` is one that was added before."""
+    if Output.group is None:
+        raise RuntimeError("editor.add() is for generators. During Play, use editor.scene().add()")
+    if ask("is_authored", index_of(object)):
+        raise RuntimeError(f'"{object.name}" is in the scene already. Add its clone()')
+    if parent is not None and ask("is_authored", index_of(parent)):
+        raise RuntimeError(f'a generator cannot add to "{parent.name}", which is not a part of its output')
+    (Output.group if parent is None else expect(parent, Object3D)).add(object)
+    return object

@@ -1,0 +1,43 @@
+"""The copies of the user's files that scripts can import and open. The document's folder is the current one."""
+
+import importlib
+import os
+import site
+import zipfile
+
+_DOCUMENT_FOLDER = "/scene"
+
+links: dict[str, str] = {}
+"""How the document would link to each copied file, by its path here."""
+
+
+def path_of(link: str) -> str:
+    return os.path.normpath(os.path.join(_DOCUMENT_FOLDER, link.replace("\\", "/")))
+
+
+def place(link: str) -> str:
+    """Makes the folder for a file that the player is about to write."""
+    path = path_of(link)
+    links.setdefault(path, link)
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    return path
+
+
+def enter() -> None:
+    os.makedirs(_DOCUMENT_FOLDER, exist_ok=True)
+    os.chdir(_DOCUMENT_FOLDER)
+    importlib.invalidate_caches()
+
+
+def install(link: str) -> str:
+    """Unpacks a wheel. Gives what is wrong with it, if anything."""
+    platform = link.removesuffix(".whl").rpartition("-")[2]
+    if platform != "any" and not platform.endswith("wasm32"):
+        return f"it is built for {platform}. Play takes wheels whose names end in any.whl or wasm32.whl"
+    try:
+        with zipfile.ZipFile(path_of(link)) as wheel:
+            wheel.extractall(site.getsitepackages()[0])
+    except Exception as error:
+        return f"it cannot be unpacked ({error}). Download it again"
+    os.remove(path_of(link))
+    return ""
