@@ -2,6 +2,7 @@ import { findComponent } from './components';
 import { entriesOf, type Component, type EntryChanges } from './components/component';
 import type { FieldValue } from './components/fields';
 import { withRenderSetting } from './components/render';
+import { script } from './components/script';
 import type { Edit } from './document/edit';
 import { requireFinite, type Json } from './document/json';
 import type { Handle } from './document/record-tree';
@@ -12,6 +13,7 @@ import { overridePart, type Part, type PartChange } from './formats/scene/overri
 import { TRANSFORM_PARTS, type TransformChange } from './formats/transform';
 import { changeProperties, isAboutProperties, type PropertyIntent } from './properties/edits';
 import { Preview } from './properties/preview';
+import { SOURCE_LABELS, withScriptInFile, withScriptInline, withSource, type SourceKey } from './python/sources';
 import { isStructural, restructure, type StructureIntent, type Work } from './structure';
 
 /**
@@ -29,6 +31,9 @@ export type NodeIntent = { node: Handle } & (
   | { kind: 'addComponent'; component: string; file?: string }
   | { kind: 'removeComponent'; component: string }
   | { kind: 'field'; component: string; field: string; value: FieldValue }
+  | { kind: 'source'; key: SourceKey; source: string }
+  | { kind: 'scriptToFile'; file: string }
+  | { kind: 'scriptToInline'; source: string }
   /** The node is the scene's root. */
   | { kind: 'render'; setting: string; value: FieldValue }
 );
@@ -132,6 +137,18 @@ function applyToNode(work: Work, node: Node, intent: NodeIntent): string {
     case 'field':
       store(componentFor(intent).setField(entries, intent.field, intent.value));
       return `Change ${componentFor(intent).label} of`;
+    case 'source': {
+      const file = intent.key === 'scriptSource' && intent.source.trim() && script.linkedFile(entries);
+      if (file) work.note(`"${labelOf(format, node)}" now plays its inline script, and no longer ${file}.`);
+      store(withSource(entries, intent.key, intent.source));
+      return `Edit ${SOURCE_LABELS[intent.key]} of`;
+    }
+    case 'scriptToFile':
+      store(withScriptInFile(entries, intent.file));
+      return 'Move to a File the Script of';
+    case 'scriptToInline':
+      store(withScriptInline(entries, intent.source));
+      return 'Move Inline the Script of';
     case 'render':
       if (node !== format.root) throw new UserError('Only the root of a scene has render settings.');
       store({ render: withRenderSetting(format, intent.setting, intent.value) });

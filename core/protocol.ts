@@ -5,6 +5,7 @@ import type { Position, UnreadableKind } from './document/parse';
 import type { Handle } from './document/record-tree';
 import type { Vec3 } from './formats/transform';
 import type { Intent } from './intents';
+import type { SourceKey } from './python/sources';
 
 /** Commands that act on one view. Each is `scenewright.<name>` in package.json. */
 // prettier-ignore
@@ -18,6 +19,7 @@ export const VIEW_COMMANDS = [
   'viewTop', 'viewBottom', 'viewFront', 'viewBack', 'viewRight', 'viewLeft',
   'toggleHelpers', 'toggleHierarchy', 'toggleInspector', 'toggleConsole', 'toggleAssets',
   'importModel', 'linkModel', 'setEnvironment', 'export', 'exportSelection', 'exportImage',
+  'editScript', 'moveScriptToFile', 'moveScriptInline',
 ] as const;
 export type ViewCommand = (typeof VIEW_COMMANDS)[number];
 
@@ -68,6 +70,20 @@ export interface DroppedFile {
   bytes: Uint8Array;
 }
 
+/** A source in a node, or a file by its link. Lines count from 1. */
+export type SourceTarget = ({ node: Handle; key: SourceKey } | { path: string }) & { line?: number };
+
+export interface ScriptFailure {
+  id: number;
+  node: Handle;
+  message: string;
+  line: number;
+  /** Absent for inline source. */
+  path?: string;
+  /** The text that `line` counts in, where it is known. */
+  played?: string;
+}
+
 /** What a page may ask of the host. A link is a path by which the document refers to a file. */
 export interface HostCalls {
   play(): void;
@@ -93,6 +109,12 @@ export interface HostCalls {
   /** With null, the whole document. */
   exportModel(nodes: Handle[] | null): void;
   exportPicture(png: Uint8Array): void;
+  editSource(target: SourceTarget): void;
+  /** Given no link, it asks for one. */
+  moveScriptToFile(node: Handle, link: string): void;
+  moveScriptInline(node: Handle): void;
+  /** All those of the last Play. */
+  showScriptFailures(failures: ScriptFailure[]): void;
 }
 export type HostCall = { [M in keyof HostCalls]: { method: M; args: Parameters<HostCalls[M]> } }[keyof HostCalls];
 

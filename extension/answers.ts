@@ -10,6 +10,7 @@ import { exportModel, exportPicture, importedContent } from './conversions';
 import { choose, pickFile } from './dialogs';
 import { linksTo } from './dropped-files';
 import { showFailure } from './messages';
+import { editSource, moveInline, moveToFile } from './python/script-actions';
 import type { SceneView } from './scene-view';
 import { EDITOR, EDITOR_ON_REQUEST, OWN_NAME } from './untitled';
 import { nameOf, resolveLink } from './workspace-files';
@@ -21,7 +22,7 @@ export type Answers = {
 };
 
 export function answersFor(view: SceneView): Answers {
-  const { document } = view;
+  const { document, python } = view;
   const { uri } = document;
   return {
     play: () => view.play(),
@@ -45,6 +46,10 @@ export function answersFor(view: SceneView): Answers {
     },
     exportModel: (nodes) => exportModel(document, nodes ?? undefined, view.surroundings),
     exportPicture: (png) => exportPicture(document, png),
+    editSource: (target) => editSource(python.tabs, document, target),
+    moveScriptToFile: (node, link) => moveToFile(python.tabs, document, node, link),
+    moveScriptInline: (node) => moveInline(python.tabs, document, node),
+    showScriptFailures: (failures) => python.showFailures(document, failures),
   };
 }
 

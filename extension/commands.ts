@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import type { Position } from '../core/document/parse';
 import { VIEW_COMMANDS, type ViewCommand } from '../core/protocol';
+import { showFailure } from './messages';
+import { setUpPylance } from './python/other-servers';
 import type { SceneView } from './scene-view';
 import { openAsText } from './text-view';
 import { openUntitled } from './untitled';
@@ -19,6 +21,10 @@ export function registerCommands(views: Views): vscode.Disposable {
     newWorld: () => openUntitled('Untitled', 'world'),
     openExample: () => openUntitled('Example', 'scene'),
     play: () => inView(views.player, (view) => view.play()),
+    setUpPylance: () =>
+      setUpPylance(views.extension, views.current?.document.uri).catch((error: unknown) =>
+        showFailure('Pylance was not set up', error),
+      ),
     openAsText: (file?: unknown, position?: Position) =>
       typeof file === 'string'
         ? openAsText(vscode.Uri.parse(file), undefined, position)

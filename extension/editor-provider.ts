@@ -6,6 +6,7 @@ import { DiskSync } from './disk-sync';
 import { History } from './history';
 import { plain } from './messages';
 import type { Problems } from './problems';
+import type { Python } from './python/python';
 import { SceneDocument } from './scene-document';
 import { untitledContent } from './untitled';
 import type { Views } from './views';
@@ -27,6 +28,7 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
     private readonly extensionUri: vscode.Uri,
     private readonly views: Views,
     private readonly problems: Problems,
+    private readonly python: Python,
   ) {}
 
   async openCustomDocument(
@@ -56,7 +58,13 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
     const history = new History(content, disk, Boolean(backup), (step) => this.changed.fire({ document, ...step }));
     // The watcher can miss a change, as it does through a symbolic link or on a network drive.
     const onReturn = vscode.window.onDidChangeWindowState(({ focused }) => focused && disk.lookSoon());
-    const parts = vscode.Disposable.from(this.problems.watch(content), onReturn, disk, content);
+    const parts = vscode.Disposable.from(
+      this.problems.watch(content),
+      this.python.watch(content),
+      onReturn,
+      disk,
+      content,
+    );
     const document: OpenDocument = { uri, content, disk, history, dispose: () => void parts.dispose() };
     disk.lookSoon();
     return document;
@@ -77,6 +85,7 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
     await disk.inTurn(() =>
       writeFile(destination, content.file ? withLinks(content.bytes(), linkFor) : content.bytes()),
     );
+    this.python.tabs.sceneMoved(content.uri, destination);
   }
 
   async revertCustomDocument({ disk, history }: OpenDocument): Promise<void> {

@@ -7,9 +7,8 @@ import { showFailure } from './messages';
 import type { SceneDocument } from './scene-document';
 import { hasTextTab } from './text-view';
 import { OWN_NAME } from './untitled';
+import { whenQuiet } from './when-quiet';
 import { assetsOf } from './workspace-files';
-
-const QUIET_MILLISECONDS = 300;
 
 /** Lists what is wrong with each open document in the Problems panel. */
 export class Problems {
@@ -21,8 +20,6 @@ export class Problems {
   watch(document: SceneDocument): vscode.Disposable {
     const { uri } = document;
     let problems: Problem[] = [];
-    let timer: NodeJS.Timeout | undefined;
-    let latest: symbol | undefined;
 
     const show = (): void => {
       const isDoubled = OWN_NAME.test(document.name) && hasTextTab(uri);
@@ -32,34 +29,22 @@ export class Problems {
         shown.map((problem) => diagnosticOf(problem, uri)),
       );
     };
-    const check = async (run: symbol): Promise<void> => {
-      const found = await this.problemsOf(document);
-      if (run !== latest) return;
-      problems = found;
-      show();
-    };
-    const checkSoon = (): void => {
-      clearTimeout(timer);
-      const run = (latest = Symbol());
-      timer = setTimeout(
-        () => void check(run).catch((error: unknown) => showFailure(document.name, error)),
-        QUIET_MILLISECONDS,
-      );
-    };
-
-    checkSoon();
-    const forget = (): void => {
-      clearTimeout(timer);
-      latest = undefined;
-      this.collection.delete(uri);
-    };
-    return vscode.Disposable.from(
-      document.onDidChange(checkSoon),
-      document.linksChanged.event(checkSoon),
-      vscode.window.tabGroups.onDidChangeTabs(show),
-      {
-        dispose: forget,
+    const check = whenQuiet(
+      () => this.problemsOf(document),
+      (found) => {
+        problems = found;
+        show();
       },
+      (error) => showFailure(document.name, error),
+    );
+
+    check.soon();
+    return vscode.Disposable.from(
+      check,
+      document.onDidChange(check.soon),
+      document.linksChanged.event(check.soon),
+      vscode.window.tabGroups.onDidChangeTabs(show),
+      { dispose: () => this.collection.delete(uri) },
     );
   }
 

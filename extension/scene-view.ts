@@ -13,6 +13,7 @@ import { DroppedFiles } from './dropped-files';
 import { LinkWatcher } from './link-watcher';
 import { plain, showFailure, showNotes } from './messages';
 import { pageHtml } from './page';
+import type { Python } from './python/python';
 import type { SceneDocument } from './scene-document';
 import { scriptTimeoutFor, snapStepsFor } from './settings';
 import { editorTabsOf, openAsText } from './text-view';
@@ -35,6 +36,7 @@ export class SceneView {
     readonly document: SceneDocument,
     readonly panel: vscode.WebviewPanel,
     readonly context: vscode.ExtensionContext,
+    readonly python: Python,
     private readonly onStateChange: () => void,
   ) {
     const dist = (this.dist = vscode.Uri.joinPath(context.extensionUri, 'dist'));

@@ -1,6 +1,9 @@
 import * as vscode from 'vscode';
+import type { Python } from './python/python';
 import type { SceneDocument } from './scene-document';
 import { SceneView } from './scene-view';
+
+const NOTE_MILLISECONDS = 8000;
 
 /** The open editor tabs: which one a command means, and the `when` clauses that follow from it. */
 export class Views {
@@ -8,7 +11,15 @@ export class Views {
   private views: SceneView[] = [];
   private readonly context = new Map<string, unknown>();
 
-  constructor(private readonly extension: vscode.ExtensionContext) {}
+  constructor(
+    readonly extension: vscode.ExtensionContext,
+    private readonly python: Python,
+  ) {
+    python.tabs.onDidSaveSource(({ document }) => {
+      if (this.views.some((view) => view.document === document && view.playState !== 'stopped'))
+        vscode.window.setStatusBarMessage('Saved to the scene. The change applies when Play stops.', NOTE_MILLISECONDS);
+    });
+  }
 
   /** The active one, or one in sight while the user works in a script beside it. */
   get current(): SceneView | undefined {
@@ -24,7 +35,7 @@ export class Views {
   }
 
   open(document: SceneDocument, panel: vscode.WebviewPanel): void {
-    const view = new SceneView(document, panel, this.extension, () => this.publish());
+    const view = new SceneView(document, panel, this.extension, this.python, () => this.publish());
     const others = (): SceneView[] => this.views.filter((other) => other !== view);
     const arrange = (views: SceneView[]): void => {
       this.views = views;

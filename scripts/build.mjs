@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { bundle, FOR_BROWSER, FOR_NODE } from './build/bundle.mjs';
 import { buildConverter } from './build/converter.mjs';
+import { buildLanguageServer } from './build/language-server.mjs';
 import { thirdPartyNotices } from './build/notices.mjs';
 import { pack } from './build/pack.mjs';
 import { buildRuntime } from './build/runtime.mjs';
@@ -25,7 +26,7 @@ const TARGETS = [
 const dist = fromRoot('dist');
 fs.rmSync(dist, { recursive: true, force: true });
 const inputs = await Promise.all(TARGETS.map((target) => bundle({ ...target, outdir: dist, minify: true })));
-inputs.push(await buildConverter(dist));
+inputs.push(await buildConverter(dist), buildLanguageServer(fromRoot('dist/python')));
 await buildRuntime(fromRoot('dist/runtime'));
 const runtimeFiles = fs.readdirSync(fromRoot('dist/runtime')).map((name) => fromRoot('dist/runtime', name));
 await pack([fromRoot('dist/play-worker.js'), ...runtimeFiles], fromRoot('dist/packed'));

@@ -6,6 +6,7 @@ import { createEditor } from './editor';
 import { assets, post, receiveAnswer } from './host';
 import { routeKeys } from './keyboard';
 import { App } from './panels/app';
+import { followScriptErrors } from './panels/inspector/script-errors';
 import { acceptDrops } from './tools/file-drop';
 import './styles/controls.css';
 import './styles/dock.css';
@@ -43,4 +44,5 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => 
 render(<App editor={editor} />, document.getElementById('app')!);
 routeKeys(editor);
 acceptDrops(editor);
+followScriptErrors(editor);
 post({ type: 'ready' });

@@ -1,4 +1,5 @@
 // Finds a script's fields by reading its text. Running the class body would be running a file's code on selection.
+import { codeOnly, STRING, unescaped } from '../python/text';
 import { integer, number, text, toggle, type Field } from './fields';
 
 interface ScriptClass {
@@ -7,15 +8,27 @@ interface ScriptClass {
   fields: Map<string, Field>;
 }
 
-const STRING = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*'`;
 const TOKEN = new RegExp(String.raw`${STRING}|#.*|\\\n|[^]`, 'g');
 const ASSIGNMENT = /^(?!(?:try|else|except|finally)\s*:)(\p{L}[\p{L}\d_]*)\s*(?::\s*([^=]+?)\s*)?=\s*([^=][^]*)$/u;
-const ESCAPES: Record<string, string> = { n: '\n', t: '\t', '\\': '\\', '"': '"', "'": "'" };
 
 /** @param fileStem Of a script file, which picks the class of that name. */
 export function scriptFields(source: string, fileStem?: string): Record<string, Field> {
   const chosen = chooseClass(classesIn(source), fileStem);
   return Object.fromEntries(chosen?.fields ?? []);
+}
+
+export function scriptClassName(source: string, fileStem?: string): string | undefined {
+  return chooseClass(classesIn(source), fileStem)?.name;
+}
+
+/** Why Play would find no class to use, as far as the text shows. */
+export function classFault(source: string, fileStem?: string): string | undefined {
+  if (!/\bclass\s/.test(codeOnly(source)))
+    return 'This script defines no class, so Play cannot start it. Put start(self, obj) and update(self, dt) in one.';
+  const classes = classesIn(source);
+  if (classes.length < 2 || chooseClass(classes, fileStem)) return undefined;
+  const names = classes.map(({ name }) => name).join(', ');
+  return `Play cannot tell which class to use: ${names}. Let only one have update().`;
 }
 
 /** The same choice that `_loader.py` makes at Play. */
@@ -73,9 +86,7 @@ function logicalLines(source: string): string[] {
 function fieldFor(label: string, literal: string, annotation: string | undefined): Field | undefined {
   if (literal === 'True' || literal === 'False') return toggle({ label, default: literal === 'True' });
   const [, , quoted] = /^(["'])((?:(?!\1)[^\\\n]|\\.)*)\1$/.exec(literal) ?? [];
-  if (quoted !== undefined) {
-    return text({ label, default: quoted.replace(/\\(.)/g, (escape, letter: string) => ESCAPES[letter] ?? escape) });
-  }
+  if (quoted !== undefined) return text({ label, default: unescaped(quoted) });
   const digits = literal.replace(/(?<=[\da-f])_|(?<=^[-+])\s+/gi, '');
   if (!/^[-+]?[\d.]/.test(digits) || !Number.isFinite(Number(digits))) return undefined;
   const isWhole = /^([-+]?\d+|0[xob].+)$/i.test(digits) && annotation !== 'float';

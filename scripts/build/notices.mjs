@@ -12,6 +12,10 @@ const INCLUDED = {
   'physx-js-webidl':
     'Source: https://github.com/fabmax/physx-js-webidl. Its JavaScript glue is changed to load under Node.\n' +
     'Includes NVIDIA PhysX, under the BSD 3-Clause License: https://github.com/NVIDIA-Omniverse/PhysX.',
+  pyright:
+    'Source: https://github.com/microsoft/pyright. Some of its files are left out.\n' +
+    "Includes typeshed's stubs of the standard library (https://github.com/python/typeshed), under the Apache License " +
+    '2.0 and the MIT License: see python/pyright/dist/typeshed-fallback/LICENSE.',
   draco3dgltf:
     'Copyright The Draco Authors. Source: https://github.com/google/draco.\n' +
     'Licence: https://www.apache.org/licenses/LICENSE-2.0.',

@@ -7,6 +7,7 @@ import { ARRANGE_COMMANDS } from './arrange';
 import { FILE_COMMANDS } from './files';
 import type { Command } from './guards';
 import { MENUS } from './menus';
+import { SCRIPT_COMMANDS } from './scripts';
 import { STRUCTURE_COMMANDS } from './structure';
 import { VIEW_COMMANDS } from './view';
 
@@ -15,6 +16,7 @@ const COMMANDS: Record<ViewCommand, Command> = {
   ...ARRANGE_COMMANDS,
   ...VIEW_COMMANDS,
   ...FILE_COMMANDS,
+  ...SCRIPT_COMMANDS,
   pause: ({ playback }) => playback.togglePause(),
   step: ({ playback }) => playback.step(),
   stop: ({ playback }) => playback.stop(),

@@ -1,5 +1,8 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { Format } from '../../../core/formats/format';
+import { tracebackParts } from '../../../core/python/traceback';
 import type { Editor } from '../../editor';
+import { call } from '../../host';
 import type { LogLine } from '../../state/log';
 import { Icon } from '../icon';
 
@@ -30,7 +33,13 @@ export function Console({ editor: { log, selection, mirror } }: { editor: Editor
         {lines.map((line) => (
           <div key={line.id} class={`line ${line.level}`}>
             {/^(info|warning|error)$/.test(line.level) && <Icon name={line.level} />}
-            <span class="text">{line.text}</span>
+            <span class="text">
+              {line.level === 'error' && mirror.format.value ? (
+                <Linked line={line} format={mirror.format.value} />
+              ) : (
+                line.text
+              )}
+            </span>
             {line.count > 1 && (
               <span class="count" title={`${line.count} times`}>
                 {line.count}
@@ -44,6 +53,24 @@ export function Console({ editor: { log, selection, mirror } }: { editor: Editor
           </div>
         ))}
       </div>
+    </>
+  );
+}
+
+/** Each place in a traceback opens its line. */
+function Linked({ line, format }: { line: LogLine; format: Format }) {
+  const parts = useMemo(() => tracebackParts(format, line), [format, line]);
+  return (
+    <>
+      {parts.map(({ text, target }) =>
+        target ? (
+          <button class="link" title="Go to this line" onClick={() => void call('editSource', target)}>
+            {text}
+          </button>
+        ) : (
+          text
+        ),
+      )}
     </>
   );
 }

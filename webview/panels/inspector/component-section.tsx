@@ -1,3 +1,4 @@
+import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { entriesOf, type Component } from '../../../core/components/component';
 import { decodeFile } from '../../../core/document/encoding';
@@ -8,8 +9,15 @@ import { IconButton } from '../icon';
 import { Section } from './section';
 import { settingOf, type Inspected } from './setting';
 
+interface Props {
+  inspected: Inspected;
+  component: Component;
+  /** Shown above the fields. */
+  children?: ComponentChildren;
+}
+
 /** Any component that all the selected nodes carry, from its declaration. */
-export function ComponentSection({ inspected, component }: { inspected: Inspected; component: Component }) {
+export function ComponentSection({ inspected, component, children }: Props) {
   const { editor, format, nodes } = inspected;
   const { key, label, variant, linkedFile } = component;
   const entries = entriesOf(format, nodes.at(-1)!);
@@ -37,6 +45,7 @@ export function ComponentSection({ inspected, component }: { inspected: Inspecte
     >
       {summary && <p class="summary">{summary}</p>}
       {faults.map((fault) => fault && <p class="summary warning">{fault}</p>)}
+      {children}
       {shown.map(([name, field]) => (
         <FieldRow
           key={name}

@@ -1,14 +1,17 @@
 import { COMPONENTS } from '../../../core/components';
 import { entriesOf, type Component } from '../../../core/components/component';
+import { script } from '../../../core/components/script';
 import type { Format, Node } from '../../../core/formats/format';
 import { SceneFormat } from '../../../core/formats/scene/scene-format';
 import { SHEETS } from '../../../core/properties';
+import { runCommand } from '../../commands';
 import type { Editor } from '../../editor';
 import { pickFile } from '../../host';
 import { ComponentSection } from './component-section';
 import { Identity } from './identity';
 import { LinkSection } from './link-section';
 import { RenderSection } from './render-section';
+import { ScriptTools } from './script-tools';
 import { setOpen } from './section';
 import { SheetSection } from './sheet-section';
 import { TransformSection } from './transform-section';
@@ -46,7 +49,9 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
           <TransformSection inspected={inspected} />
           <LinkSection inspected={inspected} />
           {carried.map((component) => (
-            <ComponentSection key={component.key} inspected={inspected} component={component} />
+            <ComponentSection key={component.key} inspected={inspected} component={component}>
+              {component === script && <ScriptTools inspected={inspected} />}
+            </ComponentSection>
           ))}
           {format instanceof SceneFormat &&
             SHEETS.map((sheet) => <SheetSection key={sheet.key} inspected={{ ...inspected, format }} sheet={sheet} />)}
@@ -62,6 +67,7 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
             <button
               key={component.key}
               class="button secondary"
+              title={component.fileExtensions && `Choose a .${component.fileExtensions.join(' or .')} file`}
               disabled={!canEdit.value}
               onClick={() => void add(component)}
             >
@@ -69,6 +75,16 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
               {component.fileExtensions && '…'}
             </button>
           ))}
+          {nodes.length === 1 && addable.includes(script) && (
+            <button
+              class="button secondary"
+              title="Write a Python script that is stored in the scene"
+              disabled={!canEdit.value}
+              onClick={() => runCommand(editor, 'editScript', 'script')}
+            >
+              New Script
+            </button>
+          )}
         </div>
       )}
     </>

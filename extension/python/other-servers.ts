@@ -1,0 +1,49 @@
+// Pylance and its relatives, which serve files on disk and not our tabs.
+import * as vscode from 'vscode';
+import { UserError } from '../../core/errors';
+import { EXTRA_PATHS, withExtraPath } from '../../core/python/extra-paths';
+import { folderOf, readIfPresent, writeFile } from '../workspace-files';
+import { openTextOf } from './scene-sources';
+
+const { workspace, extensions, Uri } = vscode;
+
+export function hasOtherServer(): boolean {
+  const isPylanceOn = workspace.getConfiguration('python').get('languageServer') !== 'None';
+  const ids = ['ms-pyright.pyright', 'detachhead.basedpyright', ...(isPylanceOn ? ['ms-python.vscode-pylance'] : [])];
+  return ids.some((id) => extensions.getExtension(id));
+}
+
+/** The extension's own folder changes with each version, so settings point at a copy. */
+const copyOf = ({ globalStorageUri }: vscode.ExtensionContext): vscode.Uri => Uri.joinPath(globalStorageUri, 'python');
+
+async function copyLibrary(context: vscode.ExtensionContext): Promise<void> {
+  const library = Uri.joinPath(context.extensionUri, 'dist', 'python', 'library');
+  await workspace.fs.copy(library, Uri.file(copyOf(context).fsPath), { overwrite: true });
+  await context.globalState.update('libraryCopiedFrom', library.toString());
+}
+
+/** After an update of the extension. */
+export async function refreshLibraryCopy(context: vscode.ExtensionContext): Promise<void> {
+  const from = context.globalState.get<string>('libraryCopiedFrom');
+  if (from && !from.startsWith(`${context.extensionUri.toString()}/`)) await copyLibrary(context);
+}
+
+/** Edits the file, since the settings API refuses the keys of an extension that is not installed yet. */
+export async function setUpPylance(context: vscode.ExtensionContext, scene: vscode.Uri | undefined): Promise<void> {
+  const near = (scene && folderOf(scene)) ?? vscode.window.activeTextEditor?.document.uri;
+  const folder = (near && workspace.getWorkspaceFolder(near)) ?? workspace.workspaceFolders?.[0];
+  if (!folder) throw new UserError('Open a folder first. The path goes into its settings.');
+  const file = Uri.joinPath(folder.uri, '.vscode', 'settings.json');
+  if (openTextOf(file)?.isDirty) throw new UserError('.vscode/settings.json has unsaved edits. Save it and try again.');
+  const [, mark = '', before = ''] = /^(\ufeff?)([^]*)/.exec(
+    Buffer.from((await readIfPresent(file)) ?? []).toString(),
+  )!;
+  const inherited = workspace.getConfiguration(undefined, folder).get(EXTRA_PATHS);
+  const after = withExtraPath(before, copyOf(context).fsPath, Array.isArray(inherited) ? inherited : []);
+  await copyLibrary(context);
+  await workspace.fs.createDirectory(Uri.joinPath(file, '..'));
+  if (after !== before) await writeFile(file, Buffer.from(mark + after));
+  void vscode.window.showInformationMessage(
+    `The threepp package is listed under ${EXTRA_PATHS} in .vscode/settings.json.`,
+  );
+}

@@ -1,0 +1,82 @@
+import assert from 'node:assert/strict';
+import { floor, mesh, python, scene, sun } from '../support/scenes';
+import { until } from '../support/until';
+import { jsonOf, opened, press, workbench } from './shared';
+
+const code = () => workbench.page.locator('.editor-group-container .monaco-editor').first();
+const type = (text) => workbench.page.keyboard.type(text, { delay: 10 });
+const problem = (text) => workbench.page.locator('.markers-panel .monaco-list-row', { hasText: text });
+
+suite('Writing Python', () => {
+  test('a script is completed, checked, saved and played, and its error leads back to the line', async () => {
+    const { file, tab } = await opened({ 'scene.json': scene([sun(), floor(), mesh('Crate', [0, 1, 0])]) });
+    await tab.select('Crate');
+    await tab.button('New Script').click();
+    await code().getByText('CrateScript').waitFor();
+    await workbench.command('View: Toggle Problems');
+    await code().click();
+    await press('Control+End');
+    await type('        threepp.editor.');
+    await type('sce');
+    await workbench.page.locator('.suggest-widget .monaco-list-row.focused', { hasText: 'scene' }).waitFor();
+    await workbench.screenshot('script-completion');
+    await press('Tab');
+    await type('().get_object_by_name("Fl');
+    await workbench.page.locator('.suggest-widget .monaco-list-row.focused', { hasText: 'Floor' }).waitFor();
+    await press('Tab');
+    await press('End');
+    await type('\nself.obj.position.x = "3"');
+    await problem('Cannot assign to attribute "x"').waitFor();
+    await workbench.screenshot('script-problem');
+    for (let i = 0; i < 3; i++) await press('Backspace');
+    await type('3\nprint(1 / 0)');
+    await problem('Cannot assign to attribute "x"').waitFor({ state: 'detached' });
+    await workbench.save();
+
+    await workbench.command('Scenewright: Play');
+    await problem('ZeroDivisionError').waitFor();
+    await workbench.command('View: Toggle Problems');
+    if (!(await tab.field('Position X').isVisible())) await workbench.command('Scenewright: Toggle Inspector');
+    await tab.shows('Position X', '3');
+    await tab.shows('speed', '1.5');
+    await tab.frame.getByRole('alert').filter({ hasText: 'ZeroDivisionError' }).waitFor();
+    await tab.log.getByRole('button', { name: 'File "<inline:Crate>", line 16' }).click();
+    await workbench.page.getByText('Ln 16, Col 1', { exact: true }).waitFor();
+    await workbench.screenshot('script-failure');
+
+    await press('Shift+End');
+    await press('Delete');
+    await workbench.save();
+    await workbench.page.getByText('The change applies when Play stops').waitFor();
+    await tab.button('Stop').click();
+    await tab.frame.getByRole('alert').waitFor({ state: 'detached' });
+    await workbench.save();
+    const stored = jsonOf(file).object.children[2].userData.scriptSource;
+    assert.match(stored, /threepp\.editor\.scene\(\)\.get_object_by_name\("Floor"\)\n {8}self\.obj\.position\.x = 3\n$/);
+  });
+
+  test('a tab survives a rename and a reload of the window with its unsaved text', async () => {
+    const scriptSource = python`
+      class Spin:
+          speed = 2
+    `;
+    const { file, tab } = await opened({ 'scene.json': scene([sun(), mesh('Crate', [0, 1, 0], { uuid: undefined, userData: { scriptSource } })]) });
+    await tab.select('Crate');
+    await tab.button('Edit Script').click();
+    await code().getByText('Spin').waitFor();
+    await tab.type('Name', 'Box');
+    await tab.row('Box').waitFor();
+    await workbench.save();
+    await code().click();
+    await press('Control+End');
+    await type('# unsaved');
+    await until('the dirty dot', () => workbench.isDirty());
+    await workbench.reload();
+    await code().getByText('# unsaved').click();
+    await workbench.save();
+    const reloaded = await workbench.editor(0);
+    await reloaded.select('Box');
+    await workbench.save();
+    assert.equal(jsonOf(file).object.children[1].userData.scriptSource, `${scriptSource}# unsaved`);
+  });
+});

@@ -1,0 +1,181 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { entity, mesh, pretty, python, scene, world } from '../support/scenes';
+import { becomes, until } from '../support/until';
+import { activeTab, command, open, problemsOf, save, textOf, untilDirty, write } from './editors';
+
+const SPIN = 'class Spin:\n    speed = 2\n';
+const scripted = (name, scriptSource, rest = {}) => mesh(name, [0, 0, 0], { userData: { scriptSource }, ...rest });
+const storedIn = (file) => JSON.parse(textOf(file)).object.children.map(({ userData }) => userData);
+const sceneTab = () =>
+  vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).find(({ input }) => input instanceof vscode.TabInputCustom);
+
+async function focusScene() {
+  const { input, group } = sceneTab();
+  await command('vscode.openWith', input.uri, input.viewType, group.viewColumn);
+  await until('the scene', () => activeTab().input instanceof vscode.TabInputCustom);
+}
+
+/** Of the last node. */
+async function editScript(which = undefined) {
+  await focusScene();
+  await command('scenewright.selectAll');
+  await command('scenewright.editScript', which);
+  const { uri } = await until('the tab', () => activeTab().input instanceof vscode.TabInputText && activeTab().input);
+  return vscode.workspace.openTextDocument(uri);
+}
+
+async function retype(document, text) {
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), text);
+  assert.ok(await vscode.workspace.applyEdit(edit));
+}
+
+async function saveScene() {
+  await focusScene();
+  await untilDirty();
+  await save();
+}
+
+/** By the name of the tab. */
+const inlineProblems = () =>
+  vscode.languages
+    .getDiagnostics()
+    .filter(([uri]) => uri.scheme === 'scenewright-script')
+    .flatMap(([uri, all]) => all.map(({ range, source }) => `${path.basename(uri.path)}:${range.start.line + 1} ${source}`))
+    .sort();
+
+const ask = (provider, document, after) => {
+  const position = document.positionAt(document.getText().indexOf(after) + after.length);
+  return command(`vscode.execute${provider}Provider`, document.uri, position);
+};
+const labelsOf = ({ items }) => items.filter(({ kind }) => kind !== vscode.CompletionItemKind.Text).map(({ label }) => label);
+
+suite('Script tabs', () => {
+  test('a new script starts from a template, its save is one scene edit, and undo there updates the tab', async () => {
+    const file = await open(write('a.world.json', world([entity('Old crate')])));
+    const original = textOf(file);
+    const tab = await editScript();
+    await until('the template', () => tab.getText().includes('class OldCrateScript:'));
+    assert.deepEqual([tab.languageId, activeTab().group.viewColumn, sceneTab().isDirty], ['python', 2, false]);
+    await retype(tab, 'class Broken(:\n\tspeed = "é"\n');
+    assert.ok(await tab.save());
+    await saveScene();
+    assert.deepEqual(JSON.parse(textOf(file)).entities[0].userData, { scriptSource: 'class Broken(:\n    speed = "é"\n' });
+    assert.equal(tab.getText(), 'class Broken(:\n    speed = "é"\n');
+    await command('undo');
+    await becomes(() => tab.getText(), '');
+    await saveScene();
+    assert.equal(textOf(file), original);
+  });
+
+  test('a tab keeps its text and its node through deletion, a reload, closing and a new file name', async () => {
+    const twins = (source) => scene([scripted('Twin', SPIN, { uuid: undefined }), scripted('Twin', source, { uuid: undefined })]);
+    const file = await open(write('scene.json', twins(`${SPIN}# second\n`)));
+    const tab = await editScript();
+    assert.equal(tab.getText(), `${SPIN}# second\n`);
+
+    await focusScene();
+    await command('scenewright.delete');
+    await untilDirty();
+    await retype(tab, `${SPIN}# kept\n`);
+    assert.deepEqual([await tab.save(), tab.isDirty, tab.getText()], [false, true, `${SPIN}# kept\n`]);
+    await focusScene();
+    await command('undo');
+    await untilDirty(false);
+    assert.ok(await tab.save());
+    await saveScene();
+    assert.deepEqual(storedIn(file), [{ scriptSource: SPIN }, { scriptSource: `${SPIN}# kept\n` }]);
+
+    fs.writeFileSync(file, pretty(twins(`${SPIN}# disk\n`)));
+    await becomes(() => tab.getText(), `${SPIN}# disk\n`);
+    await untilDirty(false);
+    await vscode.window.tabGroups.close(sceneTab());
+    const renamed = path.join(path.dirname(file), 'b.scene.json');
+    const rename = new vscode.WorkspaceEdit();
+    rename.renameFile(vscode.Uri.file(file), vscode.Uri.file(renamed));
+    assert.ok(await vscode.workspace.applyEdit(rename));
+    await retype(tab, `${SPIN}# closed\n`);
+    assert.ok(await tab.save());
+    await saveScene();
+    assert.deepEqual(storedIn(renamed), [{ scriptSource: SPIN }, { scriptSource: `${SPIN}# closed\n` }]);
+  });
+
+  test('a script moves to a file and back with its field values, and a generator has a tab of its own', async () => {
+    const userData = { generatorSource: 'COUNT = 3\n', scriptFields: 'speed=5', scriptSource: SPIN };
+    const file = await open(write('scene.json', scene([mesh('Crate', [0, 0, 0], { userData })])));
+    assert.equal((await editScript('generator')).getText(), 'COUNT = 3\n');
+    await command('scenewright.moveScriptToFile', 'scripts/spin.py');
+    await until('the file', () => activeTab().label === 'spin.py');
+    await saveScene();
+    assert.equal(textOf(path.join(file, '../scripts/spin.py')), SPIN);
+    assert.deepEqual(storedIn(file), [{ generatorSource: 'COUNT = 3\n', scriptFields: 'speed=5', script: 'scripts/spin.py' }]);
+    await command('scenewright.moveScriptInline');
+    await until('the tab', () => activeTab().label === 'Crate.py');
+    await saveScene();
+    assert.deepEqual(storedIn(file), [userData]);
+  });
+});
+
+suite('Python language', () => {
+  test('Problems lists every inline source without a tab, until the scene closes', async () => {
+    const faulty = python`
+      import threepp
+      import tkinter
+
+      class Faulty:
+          def fixedUpdate(self, dt):
+              threepp.editor.scene().get_object_by_name("Flor")
+              threepp.Vector3("one")
+    `;
+    const generator = mesh('Rule', [0, 0, 0], { userData: { generatorSource: 'import math\nprint(math.tau, missing)\n' } });
+    await open(write('scene.json', scene([scripted('A', faulty), scripted('B', faulty), scripted('Fine', SPIN), generator])));
+    const ofFaulty = (name) => ['2 Pyright', '5 Scenewright', '6 Scenewright', '7 Pyright'].map((rest) => `${name}.py:${rest}`);
+    await becomes(inlineProblems, [...ofFaulty('A'), ...ofFaulty('B'), 'Rule.generator.py:2 Pyright']);
+    await vscode.window.tabGroups.close(sceneTab());
+    await becomes(inlineProblems, []);
+  });
+
+  test('a script file gets completion, hover, signatures, definitions and diagnostics, and is not run', async () => {
+    const file = write('scene.json', scene([mesh('Floor'), mesh('Crate', [0, 0, 0], { userData: { script: 'mover.py' } })]));
+    const [mover, helper, trace] = ['mover.py', 'helper.py', 'ran'].map((name) => path.join(file, '..', name));
+    fs.writeFileSync(helper, `open(${JSON.stringify(trace)}, "w")\ndef twice(x: int) -> int:\n    return 2 * y\n`);
+    const source = python`
+      import threepp
+      from helper import twice
+
+      class Mover:
+          def update(self, dt):
+              threepp.editor.is_key_down("W")
+              threepp.editor.scene().get_object_by_name("Floor")
+              twice("2")
+    `;
+    fs.writeFileSync(mover, source);
+    await open(file);
+    await becomes(() => [mover, helper].map((each) => problemsOf(each).map(({ line }) => line)), [[8], [3]]);
+    const tab = await editScript();
+    assert.ok(labelsOf(await ask('CompletionItem', tab, 'threepp.editor.')).includes('start_coroutine'));
+    assert.deepEqual(labelsOf(await ask('CompletionItem', tab, 'by_name("')).sort(), ['Crate', 'Floor', 'Scene']);
+    assert.ok(labelsOf(await ask('CompletionItem', tab, 'down("')).includes('SPACE'));
+    assert.match((await ask('Hover', tab, 'is_key'))[0].contents[0].value, /is_key_down\(.*str\) -> bool/);
+    assert.match((await ask('SignatureHelp', tab, 'twice(')).signatures[0].label, /x: int/);
+    assert.equal((await ask('Definition', tab, '        twi'))[0].uri.fsPath, helper);
+    assert.match((await ask('Definition', tab, 'is_key'))[0].uri.path, /library\/threepp\//);
+    await retype(tab, source.replace('"2"', '2'));
+    await becomes(() => problemsOf(mover), []);
+    assert.equal(fs.existsSync(trace), false);
+  });
+
+  test('Pylance is pointed at a copy of the package, and the other settings stay', async () => {
+    const settings = path.join(vscode.workspace.workspaceFolders[0].uri.fsPath, '.vscode/settings.json');
+    fs.mkdirSync(path.dirname(settings), { recursive: true });
+    fs.writeFileSync(settings, '{ "python.analysis.extraPaths": ["lib"], "other": 1 }');
+    await command('scenewright.setUpPylance');
+    const { 'python.analysis.extraPaths': paths, other } = JSON.parse(textOf(settings));
+    fs.rmSync(settings);
+    assert.deepEqual([paths.length, paths[0], other], [2, 'lib', 1]);
+    assert.ok(fs.existsSync(path.join(paths[1], 'threepp/__init__.py')));
+  });
+});
