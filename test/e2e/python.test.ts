@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import { floor, mesh, python, scene, sun } from '../support/scenes';
 import { until } from '../support/until';
 import { jsonOf, opened, press, workbench } from './shared';
@@ -6,6 +8,15 @@ import { jsonOf, opened, press, workbench } from './shared';
 const code = () => workbench.page.locator('.editor-group-container .monaco-editor').first();
 const type = (text) => workbench.page.keyboard.type(text, { delay: 10 });
 const problem = (text) => workbench.page.locator('.markers-panel .monaco-list-row', { hasText: text });
+
+function hasBackupWith(text) {
+  const entries = fs.readdirSync(path.join(workbench.server.workspace, '../data'), {
+    recursive: true,
+    withFileTypes: true,
+  });
+  const backups = entries.filter((entry) => entry.isFile() && entry.parentPath.endsWith('scenewright-script'));
+  return backups.some(({ parentPath, name }) => fs.readFileSync(path.join(parentPath, name)).includes(text));
+}
 
 suite('Writing Python', () => {
   test('a script is completed, checked, saved and played, and its error leads back to the line', async () => {
@@ -52,7 +63,10 @@ suite('Writing Python', () => {
     await tab.frame.getByRole('alert').waitFor({ state: 'detached' });
     await workbench.save();
     const stored = jsonOf(file).object.children[2].userData.scriptSource;
-    assert.match(stored, /threepp\.editor\.scene\(\)\.get_object_by_name\("Floor"\)\n {8}self\.obj\.position\.x = 3\n$/);
+    assert.match(
+      stored,
+      /threepp\.editor\.scene\(\)\.get_object_by_name\("Floor"\)\n {8}self\.obj\.position\.x = 3\n$/,
+    );
   });
 
   test('a tab survives a rename and a reload of the window with its unsaved text', async () => {
@@ -60,7 +74,9 @@ suite('Writing Python', () => {
       class Spin:
           speed = 2
     `;
-    const { file, tab } = await opened({ 'scene.json': scene([sun(), mesh('Crate', [0, 1, 0], { uuid: undefined, userData: { scriptSource } })]) });
+    const { file, tab } = await opened({
+      'scene.json': scene([sun(), mesh('Crate', [0, 1, 0], { uuid: undefined, userData: { scriptSource } })]),
+    });
     await tab.select('Crate');
     await tab.button('Edit Script').click();
     await code().getByText('Spin').waitFor();
@@ -70,7 +86,7 @@ suite('Writing Python', () => {
     await code().click();
     await press('Control+End');
     await type('# unsaved');
-    await until('the dirty dot', () => workbench.isDirty());
+    await until('the backup', () => hasBackupWith('# unsaved'));
     await workbench.reload();
     await code().getByText('# unsaved').click();
     await workbench.save();

@@ -44,14 +44,17 @@ const inlineProblems = () =>
   vscode.languages
     .getDiagnostics()
     .filter(([uri]) => uri.scheme === 'scenewright-script')
-    .flatMap(([uri, all]) => all.map(({ range, source }) => `${path.basename(uri.path)}:${range.start.line + 1} ${source}`))
+    .flatMap(([uri, all]) =>
+      all.map(({ range, source }) => `${path.basename(uri.path)}:${range.start.line + 1} ${source}`),
+    )
     .sort();
 
 const ask = (provider, document, after) => {
   const position = document.positionAt(document.getText().indexOf(after) + after.length);
   return command(`vscode.execute${provider}Provider`, document.uri, position);
 };
-const labelsOf = ({ items }) => items.filter(({ kind }) => kind !== vscode.CompletionItemKind.Text).map(({ label }) => label);
+const labelsOf = ({ items }) =>
+  items.filter(({ kind }) => kind !== vscode.CompletionItemKind.Text).map(({ label }) => label);
 
 suite('Script tabs', () => {
   test('a new script starts from a template, its save is one scene edit, and undo there updates the tab', async () => {
@@ -63,7 +66,9 @@ suite('Script tabs', () => {
     await retype(tab, 'class Broken(:\n\tspeed = "é"\n');
     assert.ok(await tab.save());
     await saveScene();
-    assert.deepEqual(JSON.parse(textOf(file)).entities[0].userData, { scriptSource: 'class Broken(:\n    speed = "é"\n' });
+    assert.deepEqual(JSON.parse(textOf(file)).entities[0].userData, {
+      scriptSource: 'class Broken(:\n    speed = "é"\n',
+    });
     assert.equal(tab.getText(), 'class Broken(:\n    speed = "é"\n');
     await command('undo');
     await becomes(() => tab.getText(), '');
@@ -72,7 +77,8 @@ suite('Script tabs', () => {
   });
 
   test('a tab keeps its text and its node through deletion, a reload, closing and a new file name', async () => {
-    const twins = (source) => scene([scripted('Twin', SPIN, { uuid: undefined }), scripted('Twin', source, { uuid: undefined })]);
+    const twins = (source) =>
+      scene([scripted('Twin', SPIN, { uuid: undefined }), scripted('Twin', source, { uuid: undefined })]);
     const file = await open(write('scene.json', twins(`${SPIN}# second\n`)));
     const tab = await editScript();
     assert.equal(tab.getText(), `${SPIN}# second\n`);
@@ -111,7 +117,9 @@ suite('Script tabs', () => {
     await until('the file', () => activeTab().label === 'spin.py');
     await saveScene();
     assert.equal(textOf(path.join(file, '../scripts/spin.py')), SPIN);
-    assert.deepEqual(storedIn(file), [{ generatorSource: 'COUNT = 3\n', scriptFields: 'speed=5', script: 'scripts/spin.py' }]);
+    assert.deepEqual(storedIn(file), [
+      { generatorSource: 'COUNT = 3\n', scriptFields: 'speed=5', script: 'scripts/spin.py' },
+    ]);
     await command('scenewright.moveScriptInline');
     await until('the tab', () => activeTab().label === 'Crate.py');
     await saveScene();
@@ -130,16 +138,24 @@ suite('Python language', () => {
               threepp.editor.scene().get_object_by_name("Flor")
               threepp.Vector3("one")
     `;
-    const generator = mesh('Rule', [0, 0, 0], { userData: { generatorSource: 'import math\nprint(math.tau, missing)\n' } });
-    await open(write('scene.json', scene([scripted('A', faulty), scripted('B', faulty), scripted('Fine', SPIN), generator])));
-    const ofFaulty = (name) => ['2 Pyright', '5 Scenewright', '6 Scenewright', '7 Pyright'].map((rest) => `${name}.py:${rest}`);
+    const generator = mesh('Rule', [0, 0, 0], {
+      userData: { generatorSource: 'import math\nprint(math.tau, missing)\n' },
+    });
+    await open(
+      write('scene.json', scene([scripted('A', faulty), scripted('B', faulty), scripted('Fine', SPIN), generator])),
+    );
+    const ofFaulty = (name) =>
+      ['2 Pyright', '5 Scenewright', '6 Scenewright', '7 Pyright'].map((rest) => `${name}.py:${rest}`);
     await becomes(inlineProblems, [...ofFaulty('A'), ...ofFaulty('B'), 'Rule.generator.py:2 Pyright']);
     await vscode.window.tabGroups.close(sceneTab());
     await becomes(inlineProblems, []);
   });
 
   test('a script file gets completion, hover, signatures, definitions and diagnostics, and is not run', async () => {
-    const file = write('scene.json', scene([mesh('Floor'), mesh('Crate', [0, 0, 0], { userData: { script: 'mover.py' } })]));
+    const file = write(
+      'scene.json',
+      scene([mesh('Floor'), mesh('Crate', [0, 0, 0], { userData: { script: 'mover.py' } })]),
+    );
     const [mover, helper, trace] = ['mover.py', 'helper.py', 'ran'].map((name) => path.join(file, '..', name));
     fs.writeFileSync(helper, `open(${JSON.stringify(trace)}, "w")\ndef twice(x: int) -> int:\n    return 2 * y\n`);
     const source = python`
