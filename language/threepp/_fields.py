@@ -80,7 +80,7 @@ class Text(Field[str]):
         return expect(value, str)
 
 
-class Choice[T: Enum](Field[T]):
+class Choice[T: Enum](Field[T, T]):
     def __init__(self, options: type[T]) -> None:
         super().__init__()
         self.options = options
@@ -92,7 +92,7 @@ class Choice[T: Enum](Field[T]):
         return expect(value, self.options).value
 
 
-class Slot[T: Thing](Field[T | None]):
+class Slot[T: Thing](Field[T | None, T | None]):
     """Holds another thing, or `None`."""
 
     def __init__(self, kind: type[T]) -> None:
