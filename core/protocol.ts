@@ -14,6 +14,7 @@ export const VIEW_COMMANDS = [
   'add', 'addChild', 'delete', 'duplicate', 'group', 'ungroup', 'copy', 'cut', 'paste', 'copyName', 'rename',
   'moveUp', 'moveDown', 'reparent', 'dropToFloor', 'align', 'distribute',
   'selectTool', 'moveTool', 'rotateTool', 'scaleTool', 'rulerTool', 'toggleSpace', 'chooseSnap', 'choosePivot',
+  'useTool',
   'deselect', 'selectAll', 'toggleHidden', 'toggleLock', 'toggleIsolation', 'showAll',
   'frameSelection', 'toggleFollow', 'toggleFlight', 'toggleProjection', 'storeView',
   'viewTop', 'viewBottom', 'viewFront', 'viewBack', 'viewRight', 'viewLeft',

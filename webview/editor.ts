@@ -19,6 +19,7 @@ import { Gizmo } from './tools/gizmo';
 import { placeCameraOnOpen } from './tools/opening-view';
 import { Ruler } from './tools/ruler';
 import { Selector } from './tools/selector';
+import { Toolbox } from './tools/toolbox';
 import { decodeImage } from './view/images';
 import { Viewport } from './view/viewport';
 
@@ -43,15 +44,17 @@ export function createEditor() {
   );
 
   const flight = new Flight(viewport);
-  const grabbable = computed(() => (canEdit.value && !flight.isOn.value ? movable.value : []));
+  const canUseTools = computed(() => canEdit.value && !flight.isOn.value);
+  const toolbox = new Toolbox(viewport.canvas, mirror, canUseTools);
+  const grabbable = computed(() => (canUseTools.value && !toolbox.active.value ? movable.value : []));
   const gizmo = new Gizmo(viewport, mirror, grabbable, preferences);
   // Following what is being dragged would pull it from under the pointer.
   const subject = computed(() => (gizmo.isDragging ? undefined : selection.node.value));
   const follower = new Follower(viewport, subject);
-  const isMeasuring = computed(() => preferences.tool.value === 'ruler');
+  const isMeasuring = computed(() => preferences.tool.value === 'ruler' && !toolbox.active.value);
   const ruler = new Ruler(viewport, isMeasuring);
   const parts = { preferences, mirror, log, viewport, selection, visibility, playback, gizmo, flight, follower, ruler };
-  const selector = new Selector(parts);
+  const selector = new Selector({ ...parts, toolbox });
   placeCameraOnOpen(parts);
 
   effect(() => viewport.view.highlight(selection.nodes.value, selection.instance.value));
@@ -65,5 +68,5 @@ export function createEditor() {
   /** The row of the hierarchy whose name is being typed. */
   const renaming = signal<Handle | undefined>(undefined);
   const extras = { notice: new Notice(), audition: new Audition(), links: new LinkedFiles(parts) };
-  return { ...parts, ...extras, services, selector, canEdit, movable, renaming };
+  return { ...parts, ...extras, services, selector, toolbox, canEdit, movable, renaming };
 }

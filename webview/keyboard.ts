@@ -16,7 +16,7 @@ const isChord = ({ ctrlKey, metaKey, altKey, key }: KeyboardEvent, letters: stri
   (ctrlKey || metaKey) && !altKey && letters.includes(key.toLowerCase());
 
 export function routeKeys(editor: Editor): void {
-  const { playback, gizmo, viewport, flight } = editor;
+  const { playback, gizmo, viewport, flight, toolbox } = editor;
   const isFocusFree = signal(false);
   // In the console, Copy and Select All are for its text.
   const noteFocus = (): void =>
@@ -30,6 +30,7 @@ export function routeKeys(editor: Editor): void {
       // Undo or Delete in the middle of a drag would pull the node from under it.
       event.stopPropagation();
     } else if (matches(target, FIELD)) keepInField(event, target);
+    else if (toolbox.key(event)) keep(event);
     else if (isOnCanvas && isPlain(event) && flight.press(event, true)) keep(event);
     else if (flight.isOn.peek() && key === 'Escape') {
       flight.isOn.value = false;

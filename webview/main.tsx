@@ -8,6 +8,7 @@ import { routeKeys } from './keyboard';
 import { App } from './panels/app';
 import { followScriptErrors } from './panels/inspector/script-errors';
 import { acceptDrops } from './tools/file-drop';
+import { addViewportTools } from './tools/viewport-tools';
 import './styles/controls.css';
 import './styles/dock.css';
 import './styles/inspector.css';
@@ -16,6 +17,7 @@ import './styles/panels.css';
 import './styles/stage.css';
 
 const editor = createEditor();
+addViewportTools(editor);
 
 window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => {
   switch (message.type) {

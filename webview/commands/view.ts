@@ -23,7 +23,8 @@ const toggle = (setting: Signal<boolean>): void => void (setting.value = !settin
 
 const useTool =
   (tool: Tool): Command =>
-  ({ preferences, flight }) => {
+  ({ preferences, flight, toolbox }) => {
+    toolbox.putDown();
     preferences.tool.value = tool;
     flight.isOn.value = false;
   };
@@ -48,6 +49,19 @@ export const VIEW_COMMANDS = {
   rotateTool: useTool('rotate'),
   scaleTool: useTool('scale'),
   rulerTool: useTool('ruler'),
+  async useTool(editor, id) {
+    const { toolbox, flight, viewport } = editor;
+    const { kind } = editable(editor);
+    const tools = toolbox.offered.peek();
+    if (!tools.some((tool) => typeof id !== 'string' || tool.id === id))
+      throw new NotNow(`A ${kind} has no such tool.`);
+    const choices = tools.map((tool) => ({ id: tool.id, label: tool.label, description: tool.shortcut }));
+    const choice = await chooseOne('Take up a tool', choices, id);
+    if (!choice) return;
+    flight.isOn.value = false;
+    toolbox.takeUp(choice.id);
+    viewport.canvas.focus();
+  },
   toggleSpace: ({ preferences }) => toggle(preferences.usesLocalAxes),
   async chooseSnap({ preferences: { snap } }, id) {
     snap.value = (await chooseOne('Snap a drag to', SNAPS, id))?.id ?? snap.peek();

@@ -14,10 +14,11 @@ const TOOLS = [
 ] as const;
 
 export function Toolbar({ editor }: { editor: Editor }) {
-  const { preferences, playback, canEdit, mirror } = editor;
+  const { preferences, playback, canEdit, mirror, toolbox } = editor;
   const run = (command: ViewCommand) => () => runCommand(editor, command);
   const [isLocal, state] = [preferences.usesLocalAxes.value, playback.state.value];
   const [isLocked, isStopped] = [!canEdit.value, state === 'stopped'];
+  const held = toolbox.active.value;
   const snap = SNAPS.find(({ id }) => id === preferences.snap.value)!;
   const pivot = PIVOTS.find(({ id }) => id === preferences.pivot.value)!;
   const panelToggle = (icon: string, name: 'Hierarchy' | 'Console' | 'Inspector') => {
@@ -38,9 +39,21 @@ export function Toolbar({ editor }: { editor: Editor }) {
           <IconButton
             key={tool}
             {...look}
-            pressed={tool === preferences.tool.value}
+            pressed={!held && tool === preferences.tool.value}
             disabled={isLocked && tool !== 'select' && tool !== 'ruler'}
             onClick={run(`${tool}Tool`)}
+          />
+        ))}
+        {toolbox.offered.value.length > 0 && <span class="divider" />}
+        {toolbox.offered.value.map((tool) => (
+          <IconButton
+            key={tool.id}
+            icon={tool.icon}
+            label={tool.label}
+            shortcut={tool.shortcut}
+            pressed={tool === held}
+            disabled={isLocked}
+            onClick={() => (tool === held ? toolbox.putDown() : runCommand(editor, 'useTool', tool.id))}
           />
         ))}
         <span class="divider" />

@@ -9,6 +9,7 @@ import type { Viewport } from '../view/viewport';
 import type { Flight } from './flight';
 import type { Gizmo } from './gizmo';
 import { onClick, trackDrag } from './pointer';
+import type { Toolbox } from './toolbox';
 
 interface Parts {
   mirror: Mirror;
@@ -18,6 +19,7 @@ interface Parts {
   preferences: Preferences;
   gizmo: Gizmo;
   flight: Flight;
+  toolbox: Toolbox;
 }
 
 const extendsSelection = ({ shiftKey, ctrlKey, metaKey }: MouseEvent): boolean => shiftKey || ctrlKey || metaKey;
@@ -33,7 +35,10 @@ export class Selector {
     // Before the gizmo hears of it, so that a half-typed field is stored first.
     canvas.addEventListener('pointerdown', () => canvas.focus(), { capture: true });
     canvas.addEventListener('pointerdown', (event) => this.press(event));
-    onClick(canvas, (event) => parts.preferences.tool.peek() !== 'ruler' && this.click(event));
+    onClick(
+      canvas,
+      (event) => parts.preferences.tool.peek() !== 'ruler' && !parts.toolbox.active.peek() && this.click(event),
+    );
   }
 
   private press(press: PointerEvent): void {

@@ -2,7 +2,7 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { FieldValue } from '../../../core/components/fields';
 import type { Mirror } from '../../state/mirror';
-import type { ControlProps, Setting } from './setting';
+import { commit, type ControlProps, type Setting } from './setting';
 
 type Change = (start: FieldValue) => FieldValue;
 
@@ -41,7 +41,7 @@ export class Gesture {
     this.stop();
     if (!start || !change) return;
     const edit = ++this.edits;
-    void this.mirror.editAll(start.intents(change)).then(() => edit === this.edits && !this.change && this.reset());
+    void commit(this.mirror, start, change).then(() => edit === this.edits && !this.change && this.reset());
   }
 
   /** A drag goes on, whatever keys come up meanwhile. */

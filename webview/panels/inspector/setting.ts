@@ -3,6 +3,7 @@ import { shortestText } from '../../../core/components/number-text';
 import type { Format, Node } from '../../../core/formats/format';
 import type { Intent } from '../../../core/intents';
 import type { Editor } from '../../editor';
+import type { Mirror } from '../../state/mirror';
 
 /** What the inspector shows. It is made anew for each revision, because records change in place. */
 export interface Inspected {
@@ -20,6 +21,8 @@ export interface Setting {
   show(value: FieldValue): string;
   /** @param next Is given each value as it was when the setting was made. */
   intents(next: (current: FieldValue) => FieldValue): Intent[];
+  /** Takes the place of an edit, for a value that is not in the document. */
+  keep?(value: FieldValue): void;
 }
 
 /** What every control takes. */
@@ -57,9 +60,18 @@ export function settingOf<T>(
   };
 }
 
+/** A value that is not in the document, such as a tool's option. */
+export function looseSetting(field: Field, value: FieldValue, keep: (value: FieldValue) => void): Setting {
+  return { field, value, keep, show: plainly, intents: () => [] };
+}
+
+export function commit(mirror: Mirror, setting: Setting, next: (current: FieldValue) => FieldValue): Promise<unknown> {
+  return setting.keep ? Promise.resolve(setting.keep(next(setting.value!))) : mirror.editAll(setting.intents(next));
+}
+
 export const textOf = (setting: Setting): string => (setting.value === undefined ? '' : setting.show(setting.value));
 
 /** Gives every selected node the value, as one undo step. */
 export function store({ editor, setting }: ControlProps, value: FieldValue): Promise<unknown> {
-  return editor.mirror.editAll(setting.intents(() => value));
+  return commit(editor.mirror, setting, () => value);
 }

@@ -3,10 +3,11 @@ import type { ViewCommand } from '../../../core/protocol';
 import { runCommand } from '../../commands';
 import type { Editor } from '../../editor';
 import { Icon, IconButton } from '../icon';
+import { ToolCard } from './tool-card';
 
 /** Says which modes are on, each with its way out. */
 export function Modes({ editor }: { editor: Editor }) {
-  const { follower, flight, visibility, selection, mirror, preferences, ruler } = editor;
+  const { follower, flight, visibility, selection, mirror, preferences, ruler, toolbox } = editor;
   const mode = (icon: string, text: string, exit: string, command: ViewCommand) => (
     <div class="status">
       <Icon name={icon} />
@@ -17,7 +18,7 @@ export function Modes({ editor }: { editor: Editor }) {
   const subject = selection.node.value ? labelOf(mirror.format.value!, selection.node.value) : 'the next selection';
   const [hidden, isolated] = [visibility.hidden.value.size, visibility.isolated.value.size];
   const flying = `Flying at ${Number(flight.speed.value.toPrecision(2))} m/s: W A S D, Q E, drag to look`;
-  const isRulerIdle = preferences.tool.value === 'ruler' && !ruler.ends.value.length;
+  const isRulerIdle = preferences.tool.value === 'ruler' && !ruler.ends.value.length && !toolbox.active.value;
   return (
     <div class="modes">
       <Progress editor={editor} />
@@ -25,6 +26,7 @@ export function Modes({ editor }: { editor: Editor }) {
       {flight.isOn.value && mode('rocket', flying, 'Stop Flying', 'toggleFlight')}
       {isolated + hidden > 0 && mode('eye-closed', isolated ? 'Isolated' : `${hidden} hidden`, 'Show All', 'showAll')}
       {isRulerIdle && mode('symbol-ruler', 'Click two points', 'Stop Measuring', 'moveTool')}
+      <ToolCard editor={editor} />
     </div>
   );
 }

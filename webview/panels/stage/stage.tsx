@@ -14,7 +14,11 @@ export function Stage({ editor }: { editor: Editor }) {
   }, [canvas]);
 
   return (
-    <main class="stage" aria-busy={isLoading.value} data-tool={editor.preferences.tool.value}>
+    <main
+      class="stage"
+      aria-busy={isLoading.value}
+      data-tool={editor.toolbox.active.value ? 'held' : editor.preferences.tool.value}
+    >
       <div ref={holder} class="canvas-holder" />
       <RulerLine editor={editor} />
       <SelectionBox editor={editor} />

@@ -1,0 +1,33 @@
+import type { Editor } from '../../editor';
+import { Icon, IconButton } from '../icon';
+import { FieldRow } from '../inspector/field-row';
+import { looseSetting } from '../inspector/setting';
+
+/** The viewport tool that is in hand: what to do with it, its options, and the way out. */
+export function ToolCard({ editor }: { editor: Editor }) {
+  const { toolbox } = editor;
+  const tool = toolbox.active.value;
+  if (!tool) return null;
+  const { options } = tool;
+  const shown = Object.entries(options?.fields ?? {}).filter(([, field]) => field.shown?.(options!.values) ?? true);
+  return (
+    <section key={tool.id} class="tool-card" aria-label={`${tool.label} options`}>
+      <header>
+        <Icon name={tool.icon} />
+        <b>{tool.label}</b>
+        <IconButton icon="close" label="Put Tool Down" shortcut="Escape" onClick={() => toolbox.putDown()} />
+      </header>
+      <div class="fields">
+        <p class="summary">{tool.hint}</p>
+        {shown.map(([name, field]) => (
+          <FieldRow
+            key={name}
+            editor={editor}
+            setting={looseSetting(field, options!.values[name]!, (value) => options!.set(name, value))}
+          />
+        ))}
+        {tool.panel?.()}
+      </div>
+    </section>
+  );
+}
