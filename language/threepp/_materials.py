@@ -1,7 +1,7 @@
 from enum import Enum
 
 from ._color import Color, ColorLike, as_color
-from ._fields import Choice, Flag, Number, Pair, Slot, Text, Tint, Undrawn, flag, real
+from ._fields import Choice, Field, Flag, Number, Pair, Slot, Text, Tint, Undrawn, flag, real
 from ._textures import Texture
 from ._things import Thing, ask
 
@@ -55,7 +55,7 @@ class Material(Thing):
     depth_test = Flag()
     depth_write = Flag()
     visible = Flag()
-    fog = Flag()
+    fog: Field[bool] = Flag()
     alpha_test = Number()
     """What is less opaque than this is not drawn."""
     tone_mapped = Flag()
@@ -186,12 +186,16 @@ class MeshNormalMaterial(_Wired, _Bumpy):
     """Shows the direction of the surface as a colour."""
 
     __slots__ = ()
+    fog = Undrawn(flag, False)
+    """Kept, but not drawn."""
 
 
 class MeshDepthMaterial(_Mapped, _Wired):
     """Shows the distance from the camera as a grey."""
 
     __slots__ = ()
+    fog = Undrawn(flag, False)
+    """Kept, but not drawn."""
     depth_packing = Choice(DepthPacking)
     displacement_map = Slot(Texture)
     displacement_scale = Number()

@@ -36,7 +36,7 @@ function generate(source) {
 }
 
 suite('a generator in the player', () => {
-  test("what it adds comes back as Object JSON that three.js loads, the same on each run", async () => {
+  test('what it adds comes back as Object JSON that three.js loads, the same on each run', async () => {
     const { result, log } = generate(SOURCE);
     const content = await result;
     assert.deepEqual(log, [{ level: 'stdout', text: 'generator False False' }]);
@@ -45,11 +45,20 @@ suite('a generator in the player', () => {
     assert.deepEqual([loaded.type, content.object.children.map(({ type }) => type)], ['Group', kinds]);
 
     const post = content.object.children[0].children[0];
-    assert.deepEqual(Object.keys(post).sort(), 'castShadow geometry material matrix name type userData uuid'.split(' '));
+    assert.deepEqual(
+      Object.keys(post).sort(),
+      'castShadow geometry material matrix name type userData uuid'.split(' '),
+    );
     assert.deepEqual([post.userData, post.matrix[12]], [{ physics: 'body=static' }, 4]);
     const [capsule, moved] = content.geometries;
-    assert.deepEqual([capsule.type, capsule.length, capsule.height, moved.type], ['CapsuleGeometry', 2, 2, 'BufferGeometry']);
-    assert.deepEqual({ ...content.materials[0], uuid: '' }, { uuid: '', type: 'MeshStandardMaterial', color: 0x88aa55, roughness: 1, metalness: 0 });
+    assert.deepEqual(
+      [capsule.type, capsule.length, capsule.height, moved.type],
+      ['CapsuleGeometry', 2, 2, 'BufferGeometry'],
+    );
+    assert.deepEqual(
+      { ...content.materials[0], uuid: '' },
+      { uuid: '', type: 'MeshStandardMaterial', color: 0x88aa55, roughness: 1, metalness: 0 },
+    );
     assertNear(new Box3().setFromObject(loaded.getObjectByName('Field')).max.toArray(), [0.6, 1, 7.5]);
 
     const text = (json) => JSON.stringify(json).replace(/"[\da-f-]{36}"/g, 'uuid');
@@ -58,8 +67,16 @@ suite('a generator in the player', () => {
   });
 
   test('one that fails gives nothing, and says at which line', async () => {
-    const { result, log, node } = generate('import threepp\n\nthreepp.editor.add(threepp.editor.scene().children[0])\n');
-    await assert.rejects(result, /The generator on ".*" stopped at line 3: RuntimeError: "Crate" is in the scene already[^]*line 3/);
-    assert.deepEqual(log.map((entry) => [entry.level, entry.node, entry.source]), [['error', node, { line: 3 }]]);
+    const { result, log, node } = generate(
+      'import threepp\n\nthreepp.editor.add(threepp.editor.scene().children[0])\n',
+    );
+    await assert.rejects(
+      result,
+      /The generator on ".*" stopped at line 3: RuntimeError: "Crate" is in the scene already[^]*line 3/,
+    );
+    assert.deepEqual(
+      log.map((entry) => [entry.level, entry.node, entry.source]),
+      [['error', node, { line: 3 }]],
+    );
   });
 });

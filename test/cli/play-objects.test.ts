@@ -159,7 +159,10 @@ suite('play: objects, materials and geometries', () => {
     );
     const pair = group('Pair', [mesh('Leaf', [0, 0, 0])], { userData: { note: 'kept' } });
     const nodes = [sun(), mesh('Crate', [0, 0, 0]), mesh('Other', [0, 0, 0]), mesh('Moved', [0, 0, 0]), pair];
-    const result = await play(scene([...nodes, ...probes, scripted('Churn', CHURN)]), ['--frames=12', '--script-timeout=60']);
+    const result = await play(scene([...nodes, ...probes, scripted('Churn', CHURN)]), [
+      '--frames=12',
+      '--script-timeout=60',
+    ]);
     assertExit(result, 0);
     seen = result.reports;
   });
@@ -190,7 +193,10 @@ suite('play: objects, materials and geometries', () => {
 
   test("a mistake raises one of Python's own errors", () => {
     const kinds = 'Attribute Type Type Attribute Type Type Value Value Type Runtime Runtime Runtime Runtime';
-    assert.deepEqual(seen.mistakes, kinds.split(' ').map((kind) => `${kind}Error`));
+    assert.deepEqual(
+      seen.mistakes,
+      kinds.split(' ').map((kind) => `${kind}Error`),
+    );
     assert.deepEqual(seen['bad rows'], ['RuntimeError', 'RuntimeError']);
   });
 
@@ -199,10 +205,18 @@ suite('play: objects, materials and geometries', () => {
     assertNear(seen.sizes, [1, 2, 1, 6, 1, 1, 3]);
     assert.deepEqual(seen.buffer[0], ['normal', 'position']);
     assertNear(seen.buffer.slice(1, 3), [0.5, 0, 0, 1, 0, 0, 0, 0, 1]);
-    assert.deepEqual([seen.buffer.slice(3), seen.hull, seen.derived], [[null, null], [12, true, false], [242, 121, true]]);
+    assert.deepEqual(
+      [seen.buffer.slice(3), seen.hull, seen.derived],
+      [
+        [null, null],
+        [12, true, false],
+        [242, 121, true],
+      ],
+    );
   });
 
-  test('instances count in bounds and clones at once', () => assert.deepEqual(seen.instances, [5.5, 3, 5, 'IndexError']));
+  test('instances count in bounds and clones at once', () =>
+    assert.deepEqual(seen.instances, [5.5, 3, 5, 'IndexError']));
 
   test('a camera looks along -Z and projects, and a light keeps its target', () => {
     assertNear(seen.optics, [-1, 0, 0, 0, 1, 50, Math.PI / 3, 1]);
@@ -211,7 +225,8 @@ suite('play: objects, materials and geometries', () => {
 
   test('without matrix_auto_update a move waits for update_matrix', () => assert.deepEqual(seen.frozen, [0, 2]));
 
-  test('a held position stays live when thousands of objects are made', () => assert.deepEqual(seen.crowd, [3, 1999, 9]));
+  test('a held position stays live when thousands of objects are made', () =>
+    assert.deepEqual(seen.crowd, [3, 1999, 9]));
 
   test('objects that a script drops are freed, and those in the scene or still held are not', () => {
     assert.ok(seen.churn[0] < 60, `${seen.churn[0]} places for 120 objects`);

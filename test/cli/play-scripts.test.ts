@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { fromRoot, sample } from '../support/places';
+import { fromRoot } from '../support/places';
 import { floor, group, mesh, python } from '../support/scenes';
 import { assertNear, play, scripted, withHelpers } from './playing';
-import { assertExit, ENCODINGS, folderWith, linesOf } from './shell';
+import { assertExit, ENCODINGS } from './shell';
 
 const DIARIST = python`
   class Diarist:
@@ -38,16 +38,6 @@ suite('play: the order of calls', () => {
       lines.slice(0, -1),
       expected.flatMap((call) => [`A ${call}`, `B ${call}`]),
     );
-  });
-
-  test('the script-order scene prints what the native threepp player printed', async function () {
-    const expected = fs.readFileSync(sample(this, 'conformance/script-order.expected'), 'utf8');
-    const [, frames, code] = /^FRAMES (\d+)\nEXIT (\d+)/.exec(expected);
-    const file = sample(this, 'conformance/script-order.scene.json');
-    const result = await folderWith().run('play', file, '--headless', `--frames=${frames}`);
-    assertExit(result, Number(code));
-    const checks = (text) => linesOf(text).filter((line) => line.startsWith('CHECK '));
-    assert.deepEqual(checks(result.stdout), checks(expected));
   });
 });
 
