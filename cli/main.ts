@@ -7,6 +7,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['play', async () => (await import('./play')).play],
   ['check', async () => (await import('./check')).check],
   ['set', async () => (await import('./set')).set],
+  ['generate', async () => (await import('./generate')).generateCommand],
   ['import', async () => (await import('./import')).importCommand],
   ['export', async () => (await import('./export')).exportCommand],
 ]);
@@ -16,6 +17,7 @@ const OVERVIEW = `Usage: scenewright COMMAND ...
   play FILE                    Play a scene or world with no window
   check FILE...                Validate scenes, worlds and prefabs
   set FILE NODE KEY=VALUE...   Change one node, and nothing else in the file
+  generate FILE                Run a scene's generators
   import MODEL -o OUT          Add a model to a scene, or convert it to GLB
   export FILE -o OUT.glb       Write a scene or world as GLB
 

@@ -1,0 +1,96 @@
+import { entriesOf } from '../core/components/component';
+import { parseTyped } from '../core/components/fields';
+import { generator } from '../core/components/generator';
+import { messageOf, UserError } from '../core/errors';
+import { labelOf, type Format, type Node } from '../core/formats/format';
+import { openFile } from '../core/formats/open';
+import { generatorsIn } from '../core/generate/output';
+import { generate } from '../core/generate/run';
+import { applyIntents, type Intent } from '../core/intents';
+import { writeAtomically } from '../core/node/atomic-write';
+import { withModelConverter } from '../core/node/converting-assets';
+import { assetsBeside } from '../core/node/disk-assets';
+import { DEFAULT_GENERATOR_TIMEOUT } from '../core/generate/limits';
+import { sameBytes } from '../core/document/bytes';
+import { about, DIST, parseArguments, readBytes, UsageError, type Command } from './command';
+import { EpisodeLog } from './episode-log';
+import { spawnPlayer } from './spawn-player';
+
+export const generateCommand: Command = {
+  usage: `Usage: scenewright generate FILE [--set NAME=VALUE]... [-o OUT]
+
+Runs the scene's generators, and stores what they make. If one fails, nothing is written.
+
+  --set NAME=VALUE       Store a parameter in each generator that has it, first
+  -o, --output OUT       Write to OUT, and leave FILE as it is
+  --script-timeout S     Stop a generator that takes longer (default ${DEFAULT_GENERATOR_TIMEOUT})`,
+
+  async run(args) {
+    const { values, positionals } = parseArguments(args, {
+      set: { type: 'string', multiple: true, default: [] },
+      output: { type: 'string', short: 'o' },
+      'script-timeout': { type: 'string', default: String(DEFAULT_GENERATOR_TIMEOUT) },
+    });
+    const [file, scriptTimeout] = [positionals[0], Number(values['script-timeout'])];
+    if (!file || positionals.length > 1) throw new UsageError('Name one scene.');
+    if (values.output === '') throw new UsageError('-o takes the name of a file.');
+    if (!(scriptTimeout > 0 && scriptTimeout <= 1e6))
+      throw new UsageError('--script-timeout takes a number of seconds.');
+
+    await about(file, async () => {
+      const original = await readBytes(file);
+      const opened = openFile(original);
+      const nodes = generatorsIn(opened.format);
+      if (!nodes.length) throw new UserError('It has no generator. Add one to the scene or a group in the editor.');
+      applyIntents(
+        opened,
+        values.set.flatMap((assignment) => intentsFor(assignment, opened.format, nodes)),
+      );
+      for (const node of nodes) applyIntents(opened, [await runOne(file, opened.format, node, scriptTimeout)]);
+
+      const bytes = opened.document.bytes();
+      if (!values.output && sameBytes(bytes, original)) return;
+      if (!values.output && !sameBytes(await readBytes(file), original))
+        throw new UserError('It was changed while the generators ran, so nothing was written. Run this again.');
+      await writeAtomically(values.output ?? file, bytes);
+    });
+    return 0;
+  },
+};
+
+function intentsFor(assignment: string, format: Format, nodes: readonly Node[]): Intent[] {
+  const [, name, typed] = /^([^=]+)=([^]*)$/.exec(assignment) ?? [];
+  if (name === undefined || typed === undefined) throw new UsageError(`"${assignment}" is not of the form NAME=VALUE.`);
+  const owners = nodes.map((node) => ({ node: node.handle, fields: generator.fieldsOf(entriesOf(format, node)) }));
+  const takers = owners.filter(({ fields }) => Object.hasOwn(fields, name));
+  if (!takers.length) {
+    const known = [...new Set(owners.flatMap(({ fields }) => Object.keys(fields)))];
+    throw new UsageError(`No generator has a parameter "${name}". There are: ${known.join(', ') || 'none'}.`);
+  }
+  try {
+    return takers.map(({ node, fields }) => {
+      return { kind: 'field', node, component: generator.key, field: name, value: parseTyped(fields[name]!, typed) };
+    });
+  } catch (error) {
+    throw new UsageError(messageOf(error));
+  }
+}
+
+async function runOne(file: string, format: Format, node: Node, scriptTimeout: number): Promise<Intent> {
+  const log = new EpisodeLog(file);
+  log.release();
+  // The failure itself is reported below, once.
+  const player = spawnPlayer(
+    withModelConverter(assetsBeside(file), DIST),
+    (entry) => entry.level !== 'error' && log.write(entry),
+  );
+  try {
+    return await generate(format, node, player, { scriptTimeout });
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    throw new UserError(`"${labelOf(format, node)}" was not generated, so nothing was written. ${error.message}`);
+  } finally {
+    player.end('The generator has finished.');
+    log.close();
+  }
+}

@@ -1,0 +1,36 @@
+import { entriesOf } from '../components/component';
+import { generator } from '../components/generator';
+import { asObject, type JsonObject } from '../document/json';
+import type { Format, Node } from '../formats/format';
+import { presentFile } from '../formats/open';
+import { IDENTITY } from '../formats/transform';
+import type { PlaySetup } from '../play/protocol';
+import type { Supervisor } from '../play/supervisor';
+import type { StructureIntent } from '../structure';
+import { withDerivedIds } from './derived-ids';
+import { outputOf } from './output';
+
+type Settings = Omit<PlaySetup, 'file' | 'handles'>;
+
+/** Runs a node's generator in `player`, and gives the intent that stores what it made. */
+export async function generate(
+  format: Format,
+  node: Node,
+  player: Supervisor,
+  settings: Settings,
+): Promise<StructureIntent> {
+  const program = generator.programOf(entriesOf(format, node));
+  const owner = format.idOf(node) || format.tree.pathOf(node).join();
+  // Without the last output, so that a rule which reads the scene gives the same each time.
+  const { tree } = presentFile(structuredClone(format.tree.root.value), format.tree.handles());
+  const old = outputOf(format, node);
+  if (old) tree.apply({ target: node.handle, path: format.tree.placeOf(old), inserts: false });
+
+  const setup = { ...settings, file: tree.root.value, handles: tree.handles(), node: node.handle, source: program };
+  const made = await player.generate(setup);
+  const { uuid, children } = asObject(made.object);
+  const userData = { generated: '1' };
+  const object: JsonObject = { uuid, type: 'Group', name: 'Generated', userData, layers: 1, matrix: [...IDENTITY] };
+  if (Array.isArray(children) && children.length) object.children = children;
+  return { kind: 'generated', node: node.handle, program, content: await withDerivedIds({ ...made, object }, owner) };
+}
