@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { entriesOf } from '../core/components/component';
 import { parseTyped } from '../core/components/fields';
 import { generator } from '../core/components/generator';
@@ -5,7 +6,7 @@ import { messageOf, UserError } from '../core/errors';
 import { labelOf, type Format, type Node } from '../core/formats/format';
 import { openFile } from '../core/formats/open';
 import { generatorsIn } from '../core/generate/output';
-import { generate } from '../core/generate/run';
+import { generate, type Settings } from '../core/generate/run';
 import { applyIntents, type Intent } from '../core/intents';
 import { writeAtomically } from '../core/node/atomic-write';
 import { withModelConverter } from '../core/node/converting-assets';
@@ -23,12 +24,14 @@ Runs the scene's generators, and stores what they make. If one fails, nothing is
 
   --set NAME=VALUE       Store a parameter in each generator that has it, first
   -o, --output OUT       Write to OUT, and leave FILE as it is
-  --script-timeout S     Stop a generator that takes longer (default ${DEFAULT_GENERATOR_TIMEOUT})`,
+  --script-timeout S     Stop a generator that takes longer (default ${DEFAULT_GENERATOR_TIMEOUT})
+  --wheels DIR           Let generators import the .whl files in this folder`,
 
   async run(args) {
     const { values, positionals } = parseArguments(args, {
       set: { type: 'string', multiple: true, default: [] },
       output: { type: 'string', short: 'o' },
+      wheels: { type: 'string' },
       'script-timeout': { type: 'string', default: String(DEFAULT_GENERATOR_TIMEOUT) },
     });
     const [file, scriptTimeout] = [positionals[0], Number(values['script-timeout'])];
@@ -36,6 +39,8 @@ Runs the scene's generators, and stores what they make. If one fails, nothing is
     if (values.output === '') throw new UsageError('-o takes the name of a file.');
     if (!(scriptTimeout > 0 && scriptTimeout <= 1e6))
       throw new UsageError('--script-timeout takes a number of seconds.');
+
+    const settings = { scriptTimeout, wheelFolder: values.wheels && path.resolve(values.wheels) };
 
     await about(file, async () => {
       const original = await readBytes(file);
@@ -46,7 +51,7 @@ Runs the scene's generators, and stores what they make. If one fails, nothing is
         opened,
         values.set.flatMap((assignment) => intentsFor(assignment, opened.format, nodes)),
       );
-      for (const node of nodes) applyIntents(opened, [await runOne(file, opened.format, node, scriptTimeout)]);
+      for (const node of nodes) applyIntents(opened, [await runOne(file, opened.format, node, settings)]);
 
       const bytes = opened.document.bytes();
       if (!values.output && sameBytes(bytes, original)) return;
@@ -76,7 +81,7 @@ function intentsFor(assignment: string, format: Format, nodes: readonly Node[]):
   }
 }
 
-async function runOne(file: string, format: Format, node: Node, scriptTimeout: number): Promise<Intent> {
+async function runOne(file: string, format: Format, node: Node, settings: Settings): Promise<Intent> {
   const log = new EpisodeLog(file);
   log.release();
   // The failure itself is reported below, once.
@@ -85,7 +90,7 @@ async function runOne(file: string, format: Format, node: Node, scriptTimeout: n
     (entry) => entry.level !== 'error' && log.write(entry),
   );
   try {
-    return await generate(format, node, player, { scriptTimeout });
+    return await generate(format, node, player, settings);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     throw new UserError(`"${labelOf(format, node)}" was not generated, so nothing was written. ${error.message}`);

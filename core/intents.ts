@@ -1,4 +1,4 @@
-import { findComponent } from './components';
+import { COMPONENTS, findComponent } from './components';
 import { entriesOf, type Component, type EntryChanges } from './components/component';
 import type { FieldValue } from './components/fields';
 import { withRenderSetting } from './components/render';
@@ -105,7 +105,10 @@ function applyToNode(work: Work, node: Node, intent: NodeIntent): string {
   const entries = entriesOf(format, node);
   const store = (changes: EntryChanges): void => {
     needs('components');
+    const makers = COMPONENTS.filter((component) => component.madeBy && component.isOn(entries));
     for (const [key, value] of Object.entries(changes)) format.setEntry(draft, node, key, value);
+    const orphans = makers.flatMap((component) => (component.isOn(entries) ? [] : component.madeBy!(format, node)));
+    if (orphans.length) format.delete(draft, orphans);
   };
 
   switch (intent.kind) {

@@ -21,6 +21,7 @@ export const VIEW_COMMANDS = [
   'toggleHelpers', 'toggleHierarchy', 'toggleInspector', 'toggleConsole', 'toggleAssets',
   'importModel', 'linkModel', 'setEnvironment', 'export', 'exportSelection', 'exportImage',
   'editScript', 'moveScriptToFile', 'moveScriptInline',
+  'regenerate', 'bakeGenerator', 'clearGenerator',
 ] as const;
 export type ViewCommand = (typeof VIEW_COMMANDS)[number];
 
@@ -81,6 +82,7 @@ export interface ScriptFailure {
   line: number;
   /** Absent for inline source. */
   path?: string;
+  isGenerator?: boolean;
   /** The text that `line` counts in, where it is known. */
   played?: string;
 }
@@ -114,7 +116,9 @@ export interface HostCalls {
   /** Given no link, it asks for one. */
   moveScriptToFile(node: Handle, link: string): void;
   moveScriptInline(node: Handle): void;
-  /** All those of the last Play. */
+  /** @returns Nothing in an untrusted workspace. */
+  allowGenerator(isUnasked: boolean): { wheelFolder?: string } | undefined;
+  /** All those of the last Play, and of each generator's last run. */
   showScriptFailures(failures: ScriptFailure[]): void;
 }
 export type HostCall = { [M in keyof HostCalls]: { method: M; args: Parameters<HostCalls[M]> } }[keyof HostCalls];
@@ -132,6 +136,7 @@ export type ToView =
   | { type: 'command'; command: ViewCommand; argument?: string }
   /** Sent only in a trusted workspace. */
   | { type: 'play'; scriptTimeout: number }
+  | { type: 'generatorSaved'; node: Handle }
   | { type: 'snapSteps'; steps: SnapSteps }
   | { type: 'linksChanged'; links: string[] }
   | { type: 'answer'; id: number; result: unknown }

@@ -9,7 +9,7 @@ import { copiedNodes, copyNodes } from './clipboard';
 import { exportModel, exportPicture, importedContent } from './conversions';
 import { choose, pickFile } from './dialogs';
 import { linksTo } from './dropped-files';
-import { showFailure } from './messages';
+import { askForTrust, showFailure } from './messages';
 import { editSource, moveInline, moveToFile } from './python/script-actions';
 import type { SceneView } from './scene-view';
 import { EDITOR, EDITOR_ON_REQUEST, OWN_NAME } from './untitled';
@@ -49,6 +49,11 @@ export function answersFor(view: SceneView): Answers {
     editSource: (target) => editSource(python.tabs, document, target),
     moveScriptToFile: (node, link) => moveToFile(python.tabs, document, node, link),
     moveScriptInline: (node) => moveInline(python.tabs, document, node),
+    allowGenerator(isUnasked) {
+      if (vscode.workspace.isTrusted) return {};
+      if (!isUnasked) void askForTrust("Regenerate runs the scene's Python");
+      return undefined;
+    },
     showScriptFailures: (failures) => python.showFailures(document, failures),
   };
 }

@@ -15,3 +15,10 @@ export function showNotes([first, ...others]: readonly string[]): void {
   if (first)
     void vscode.window.showWarningMessage(plain(others.length ? `${first} (And ${others.length} more.)` : first));
 }
+
+/** @param reason Starts a sentence, by saying what would run. */
+export async function askForTrust(reason: string): Promise<void> {
+  const message = `${reason}, so it needs a trusted workspace. You can edit and save without that.`;
+  if (await vscode.window.showWarningMessage(message, 'Manage Workspace Trust'))
+    await vscode.commands.executeCommand('workbench.trust.manage');
+}

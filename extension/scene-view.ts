@@ -11,7 +11,7 @@ import { answersFor, type Answers } from './answers';
 import type { Surroundings } from './conversions';
 import { DroppedFiles } from './dropped-files';
 import { LinkWatcher } from './link-watcher';
-import { plain, showFailure, showNotes } from './messages';
+import { askForTrust, plain, showFailure, showNotes } from './messages';
 import { pageHtml } from './page';
 import type { Python } from './python/python';
 import type { SceneDocument } from './scene-document';
@@ -76,14 +76,9 @@ export class SceneView {
   }
 
   async play(): Promise<void> {
-    if (vscode.workspace.isTrusted) {
-      this.panel.reveal();
-      return this.post({ type: 'play', scriptTimeout: scriptTimeoutFor(this.document.uri) });
-    }
-    const message =
-      "Play runs the scene's scripts, so it needs a trusted workspace. You can edit and save without that.";
-    if (await vscode.window.showWarningMessage(message, 'Manage Workspace Trust'))
-      await vscode.commands.executeCommand('workbench.trust.manage');
+    if (!vscode.workspace.isTrusted) return askForTrust("Play runs the scene's scripts");
+    this.panel.reveal();
+    this.post({ type: 'play', scriptTimeout: scriptTimeoutFor(this.document.uri) });
   }
 
   openAsText(): Promise<void> {

@@ -22,9 +22,12 @@ export async function openUntitled(stem: 'Untitled' | 'Example', kind: 'scene' |
   const taken = new Set(allTabs().map(({ input }) => input instanceof vscode.TabInputCustom && nameOf(input.uri)));
   let n = 1;
   while (taken.has(`${stem}-${n}.${kind}.json`)) n++;
+  // The Save dialog starts at this path.
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
+  const start = folder?.scheme === 'file' && !folder.authority ? folder.path.replace(/\/?$/, '/') : '';
   await vscode.commands.executeCommand(
     'vscode.openWith',
-    vscode.Uri.from({ scheme: 'untitled', path: `${stem}-${n}.${kind}.json` }),
+    vscode.Uri.from({ scheme: 'untitled', path: `${start}${stem}-${n}.${kind}.json` }),
     EDITOR,
   );
 }

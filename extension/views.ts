@@ -15,7 +15,8 @@ export class Views {
     readonly extension: vscode.ExtensionContext,
     private readonly python: Python,
   ) {
-    python.tabs.onDidSaveSource(({ document }) => {
+    python.tabs.onDidSaveSource(({ document, node, key, source }) => {
+      if (key === 'generatorSource' && source) this.playerOf(document)?.post({ type: 'generatorSaved', node });
       if (this.views.some((view) => view.document === document && view.playState !== 'stopped'))
         vscode.window.setStatusBarMessage('Saved to the scene. The change applies when Play stops.', NOTE_MILLISECONDS);
     });
@@ -29,9 +30,12 @@ export class Views {
   /** A document plays in one view at a time, and Play commands go there from any of its views. */
   get player(): SceneView | undefined {
     const { current } = this;
-    return (
-      this.views.find(({ document, playState }) => document === current?.document && playState !== 'stopped') ?? current
-    );
+    return current && this.playerOf(current.document, current);
+  }
+
+  private playerOf(document: SceneDocument, otherwise?: SceneView): SceneView | undefined {
+    const own = this.views.filter((view) => view.document === document);
+    return own.find(({ playState }) => playState !== 'stopped') ?? otherwise ?? own[0];
   }
 
   open(document: SceneDocument, panel: vscode.WebviewPanel): void {

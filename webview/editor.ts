@@ -4,6 +4,7 @@ import type { Handle } from '../core/document/record-tree';
 import type { Node } from '../core/formats/format';
 import { outermost } from '../core/formats/placement';
 import { assets } from './host';
+import { Generators } from './play/generators';
 import { Playback } from './play/playback';
 import { Audition } from './state/audition';
 import { LinkedFiles } from './state/linked-files';
@@ -36,6 +37,7 @@ export function createEditor() {
   const selection = new Selection(mirror);
   const visibility = new Visibility(mirror);
   const playback = new Playback(mirror, viewport.view, log);
+  const generators = new Generators(mirror, playback, log);
   const canEdit = computed(() => !mirror.isReadOnly.value && playback.state.value === 'stopped');
   const roots = computed(() => (mirror.format.value ? outermost(mirror.format.value, selection.nodes.value) : []));
   /** What a gesture on the selection would move. */
@@ -68,5 +70,5 @@ export function createEditor() {
   /** The row of the hierarchy whose name is being typed. */
   const renaming = signal<Handle | undefined>(undefined);
   const extras = { notice: new Notice(), audition: new Audition(), links: new LinkedFiles(parts) };
-  return { ...parts, ...extras, services, selector, toolbox, canEdit, movable, renaming };
+  return { ...parts, ...extras, services, generators, selector, toolbox, canEdit, movable, renaming };
 }

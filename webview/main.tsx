@@ -29,6 +29,8 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => 
       // Scripts read the keys of the viewport.
       editor.viewport.canvas.focus();
       return editor.playback.play(message.scriptTimeout);
+    case 'generatorSaved':
+      return void editor.generators.run(message.node, true);
     case 'linksChanged':
       return editor.links.reload(message.links);
     case 'answer':

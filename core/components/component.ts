@@ -19,6 +19,10 @@ export interface Component {
   icon: string;
   /** Set where adding the component means choosing a file. */
   fileExtensions?: readonly string[];
+  /** Whether the inspector offers it for a node. Absent if it suits every node. */
+  suits?: (format: Format, node: Node) => boolean;
+  /** The children that it has made, which go when it goes. */
+  madeBy?: (format: Format, node: Node) => Node[];
   isOn(entries: Entries): boolean;
   /** The file whose text `fieldsOf` needs, if there is one. */
   linkedFile?: (entries: Entries) => string | undefined;

@@ -1,5 +1,6 @@
 import { asString } from '../document/json';
 import { UserError } from '../errors';
+import type { Format, Node } from '../formats/format';
 import { parametersOf, withParameters } from '../generate/parameters';
 import { claimEntry, type Component, type Entries } from './component';
 import { pythonFields } from './python-fields';
@@ -35,10 +36,16 @@ const stored = pythonFields('generatorFields');
 const sourceOf = (entries: Entries): string => asString(entries('generatorSource'));
 const isOn = (entries: Entries): boolean => sourceOf(entries) !== '';
 
+export function outputOf(format: Format, node: Node): Node | undefined {
+  return format.childrenOf(node).find((child) => format.entryOf(child, 'generated') !== undefined);
+}
+
 const component: Component = {
   key: 'generator',
   label: 'Generator',
   icon: 'wand',
+  suits: (format, node) => format.kind === 'scene' && /^(Scene|Group|Object3D)$/.test(format.typeOf(node).label),
+  madeBy: (format, node) => [outputOf(format, node) ?? []].flat(),
   isOn,
   variant: sourceOf,
   faults: () => [],
@@ -67,4 +74,4 @@ function programOf(entries: Entries): string {
 }
 
 /** Inline Python that builds a part of the scene, when asked to. */
-export const generator = { ...component, programOf };
+export const generator = { ...component, sourceOf, programOf };

@@ -1,8 +1,7 @@
 import { asString } from '../document/json';
 import { UserError } from '../errors';
 import { claimEntry, type Component, type Entries } from './component';
-import type { Field, FieldValue } from './fields';
-import { decodeFlatValue, encodeFlatValue, splitFlat, withFlatValue } from './flat-string';
+import { pythonFields } from './python-fields';
 import { scriptFields } from './script-fields';
 
 const inlineSource = (entries: Entries): string => asString(entries('scriptSource'));
@@ -16,15 +15,7 @@ function scriptPath(entries: Entries): string | undefined {
 const linkedFile = (entries: Entries): string | undefined => (inlineSource(entries) ? undefined : scriptPath(entries));
 const isOn = (entries: Entries): boolean => Boolean(inlineSource(entries) || scriptPath(entries));
 
-/** The stored text of each field. Of a repeated name the first counts. */
-function storedFields(entries: Entries): Map<string, string> {
-  return new Map(splitFlat(asString(entries('scriptFields'))).reverse());
-}
-
-function decode(field: Field, text: string | undefined): FieldValue | undefined {
-  if (text === undefined) return undefined;
-  return field.type === 'toggle' && /^([Tt]rue|[Ff]alse)$/.test(text) ? /^t/i.test(text) : decodeFlatValue(field, text);
-}
+const stored = pythonFields('scriptFields');
 
 const component: Component = {
   key: 'script',
@@ -42,12 +33,7 @@ const component: Component = {
     return path ? scriptFields(linkedText, /([^\\/]*)\.py$/i.exec(path)?.[1]) : scriptFields(inlineSource(entries));
   },
 
-  valuesOf(entries, fields) {
-    const stored = storedFields(entries);
-    return Object.fromEntries(
-      Object.entries(fields).map(([name, field]) => [name, decode(field, stored.get(name)) ?? field.default]),
-    );
-  },
+  valuesOf: stored.valuesOf,
 
   add(entries, file) {
     if (isOn(entries)) throw new UserError('This node has a script already. Remove that one first.');
@@ -68,14 +54,9 @@ const component: Component = {
 
   setField(entries, name, value) {
     if (!isOn(entries)) throw new UserError('This node has no script.');
-    const text = encodeFlatValue(value);
-    if (/[;=]/.test(name + text))
-      throw new UserError(`${name} cannot hold ";" or "=", because those separate a script's stored fields.`);
-    const flat = entries('scriptFields');
-    if (typeof flat !== 'string') claimEntry(entries, 'scriptFields');
-    return { scriptFields: withFlatValue(asString(flat), name, text) };
+    return stored.withValue(entries, name, value);
   },
 };
 
 /** A Python class, inline or in a file, with the values of its fields. */
-export const script = { ...component, linkedFile, inlineSource, storedFields };
+export const script = { ...component, linkedFile, inlineSource, storedFields: stored.stored };

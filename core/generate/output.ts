@@ -1,6 +1,6 @@
 // A generator's output is one tagged child of its node, and is replaced whole.
 import { entriesOf } from '../components/component';
-import { generator } from '../components/generator';
+import { generator, outputOf } from '../components/generator';
 import { toUtf8 } from '../document/bytes';
 import type { Draft } from '../document/draft';
 import { asList, asObject, isObject, sameJson, type Json, type JsonObject } from '../document/json';
@@ -12,8 +12,18 @@ import { LEAVES_FIRST } from '../formats/scene/new-uuids';
 import { SceneFormat } from '../formats/scene/scene-format';
 import { releaseEntries } from '../formats/scene/shared-tables';
 
-export function outputOf(format: Format, node: Node): Node | undefined {
-  return format.childrenOf(node).find((child) => format.entryOf(child, 'generated') !== undefined);
+/** The node whose generator made this one. */
+export function makerOf(format: Format, node: Node): Node | undefined {
+  const parent = format.parentOf(node);
+  if (!parent) return undefined;
+  const isOutput = generator.isOn(entriesOf(format, parent)) && outputOf(format, parent) === node;
+  return makerOf(format, parent) ?? (isOutput ? parent : undefined);
+}
+
+/** The node itself if it has a generator to run, or else the one that made it. */
+export function generatorAbove(format: Format, node: Node): Node | undefined {
+  if (format.kind !== 'scene') return undefined;
+  return generator.isOn(entriesOf(format, node)) ? node : makerOf(format, node);
 }
 
 /** Parents first, and none that is itself generated, since its parent's run replaces it. */

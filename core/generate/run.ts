@@ -1,5 +1,5 @@
 import { entriesOf } from '../components/component';
-import { generator } from '../components/generator';
+import { generator, outputOf } from '../components/generator';
 import { asObject, type JsonObject } from '../document/json';
 import type { Format, Node } from '../formats/format';
 import { presentFile } from '../formats/open';
@@ -8,9 +8,8 @@ import type { PlaySetup } from '../play/protocol';
 import type { Supervisor } from '../play/supervisor';
 import type { StructureIntent } from '../structure';
 import { withDerivedIds } from './derived-ids';
-import { outputOf } from './output';
 
-type Settings = Omit<PlaySetup, 'file' | 'handles'>;
+export type Settings = Omit<PlaySetup, 'file' | 'handles'>;
 
 /** Runs a node's generator in `player`, and gives the intent that stores what it made. */
 export async function generate(

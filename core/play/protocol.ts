@@ -74,6 +74,8 @@ export interface LogEntry {
   node?: Handle;
   /** Where the script on `node` failed, counting lines from 1. `path` is a file's link, and absent for inline source. */
   source?: { line: number; path?: string };
+  /** It comes from the node's generator, and not from Play. */
+  isGenerator?: boolean;
 }
 
 export type ToPlayer =

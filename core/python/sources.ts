@@ -9,6 +9,8 @@ export type SourceKey = (typeof SOURCE_KEYS)[number];
 
 export const SOURCE_LABELS: Record<SourceKey, string> = { scriptSource: 'Script', generatorSource: 'Generator' };
 
+export const sourceKeyOf = (isGenerator = false): SourceKey => (isGenerator ? 'generatorSource' : 'scriptSource');
+
 /** As threepp's editor stores it. */
 export const committedSource = (text: string): string => text.replaceAll('\t', '    ').replaceAll('\r', '');
 

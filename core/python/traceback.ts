@@ -3,23 +3,25 @@ import { script } from '../components/script';
 import { labelOf, nodesUnder, type Format } from '../formats/format';
 import type { LogEntry } from '../play/protocol';
 import type { SourceTarget } from '../protocol';
+import { sourceKeyOf } from './sources';
 
 const PLACE = /(File "[^\n]+?", line \d+|(?<= at )line \d+)/;
 
 /** Splits a script's error into text, and places that can be opened. */
 export function tracebackParts(
   format: Format,
-  { text, node, source }: LogEntry,
+  { text, node, source, isGenerator }: LogEntry,
 ): { text: string; target?: SourceTarget }[] {
   function targetOf(place: string): SourceTarget | undefined {
     const [, file, digits] = /^(?:File "(.+)", )?line (\d+)$/.exec(place)!;
     const line = Number(digits);
     if (file === undefined) {
       if (source?.line !== line || node === undefined) return undefined;
-      return source.path ? { path: source.path, line } : { node, key: 'scriptSource', line };
+      return source.path ? { path: source.path, line } : { node, key: sourceKeyOf(isGenerator), line };
     }
     // The standard library is in Python's own memory, where no tab can show it.
     if (!file.startsWith('<')) return /^\/lib\/python/.test(file) ? undefined : { path: file, line };
+    if (file.startsWith('<generator:') && node !== undefined) return { node, key: 'generatorSource', line };
     const owner = inlineOwner(format, file);
     return owner && { node: owner.handle, key: 'scriptSource', line };
   }

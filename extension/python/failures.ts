@@ -18,8 +18,10 @@ export class Failures {
 
   /** A line number means nothing in another text, so a failure shows only until its source is edited. */
   in({ scenes, node, link, role, text }: Subject): ScriptFailure[] {
-    const isHere = ({ path, node: failed }: ScriptFailure): boolean =>
-      path ? normalPath(path) === normalPath(link ?? '') : failed === node && role === 'script';
+    const isHere = ({ path, node: failed, isGenerator }: ScriptFailure): boolean =>
+      path
+        ? normalPath(path) === normalPath(link ?? '')
+        : failed === node && role === (isGenerator ? 'generator' : 'script');
     return scenes
       .flatMap((scene) => this.byScene.get(scene) ?? [])
       .filter((failure) => isHere(failure) && committedSource((failure.played ??= text)) === committedSource(text));

@@ -28,8 +28,14 @@ suite('generate', () => {
     const [ring, census] = new ObjectLoader().parse(folder.json('scene.json')).children;
     assert.equal(ring.userData.generatorFields, 'count=3;seed=3');
     const posts = ring.children[0].children;
-    assert.deepEqual(posts.map(({ name }) => name), ['Post 1', 'Post 2', 'Post 3']);
-    assert.deepEqual([posts[0].position.x, posts[0].material.color.getHex(), posts[0].geometry.parameters.width], [4, 0x88aa55, 0.5]);
+    assert.deepEqual(
+      posts.map(({ name }) => name),
+      ['Post 1', 'Post 2', 'Post 3'],
+    );
+    assert.deepEqual(
+      [posts[0].position.x, posts[0].material.color.getHex(), posts[0].geometry.parameters.width],
+      [4, 0x88aa55, 0.5],
+    );
     const [{ name, userData }] = census.children[0].children;
     assert.deepEqual([name, userData], ['7 nodes, seed 3', { physics: 'body=static' }]);
 

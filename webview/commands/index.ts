@@ -5,6 +5,7 @@ import { call, choose } from '../host';
 import { NotNow } from '../state/notice';
 import { ARRANGE_COMMANDS } from './arrange';
 import { FILE_COMMANDS } from './files';
+import { GENERATOR_COMMANDS } from './generators';
 import type { Command } from './guards';
 import { MENUS } from './menus';
 import { SCRIPT_COMMANDS } from './scripts';
@@ -17,6 +18,7 @@ const COMMANDS: Record<ViewCommand, Command> = {
   ...VIEW_COMMANDS,
   ...FILE_COMMANDS,
   ...SCRIPT_COMMANDS,
+  ...GENERATOR_COMMANDS,
   pause: ({ playback }) => playback.togglePause(),
   step: ({ playback }) => playback.step(),
   stop: ({ playback }) => playback.stop(),

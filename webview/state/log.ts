@@ -38,8 +38,16 @@ export class Log {
     this.warned.add(text);
   }
 
+  has(matches: (line: LogLine) => unknown): boolean {
+    return this.pending.some(matches);
+  }
+
   clear(): void {
-    this.pending = [];
+    this.remove(() => true);
+  }
+
+  remove(matches: (line: LogLine) => unknown): void {
+    this.pending = this.pending.filter((line) => !matches(line));
     this.publish();
   }
 

@@ -14,6 +14,8 @@ export interface MirrorObserver {
   changed?(effect: Effect): void;
   /** After the last effect of an edit. */
   settled?(): void;
+  /** The host has made or refused an edit that this view asked for. */
+  edited?(intents: readonly Intent[]): void;
 }
 
 /** This view's copy of the document. Only the host changes it for good. */
@@ -40,9 +42,11 @@ export class Mirror {
   }
 
   /** As `edit`, for more intents than a call can take as arguments. */
-  editAll(intents: Intent[]): Promise<Handle[]> {
+  async editAll(intents: Intent[]): Promise<Handle[]> {
     post({ type: 'edit', revision: this.revision.peek(), intents });
-    return new Promise((resolve) => this.awaited.push(resolve));
+    const added = await new Promise<Handle[]>((resolve) => this.awaited.push(resolve));
+    for (const observer of this.observers) observer.edited?.(intents);
+    return added;
   }
 
   /**

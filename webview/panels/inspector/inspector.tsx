@@ -1,5 +1,6 @@
 import { COMPONENTS } from '../../../core/components';
 import { entriesOf, type Component } from '../../../core/components/component';
+import { generator } from '../../../core/components/generator';
 import { script } from '../../../core/components/script';
 import type { Format, Node } from '../../../core/formats/format';
 import { SceneFormat } from '../../../core/formats/scene/scene-format';
@@ -8,6 +9,7 @@ import { runCommand } from '../../commands';
 import type { Editor } from '../../editor';
 import { pickFile } from '../../host';
 import { ComponentSection } from './component-section';
+import { GeneratedNote, GeneratorTools } from './generator-tools';
 import { Identity } from './identity';
 import { LinkSection } from './link-section';
 import { RenderSection } from './render-section';
@@ -26,7 +28,9 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
   const possible = hasUserData ? COMPONENTS : [];
   const carries = (node: Node, component: Component): boolean => component.isOn(entriesOf(format, node));
   const carried = possible.filter((component) => nodes.every((node) => carries(node, component)));
-  const addable = possible.filter((component) => !carried.includes(component));
+  const addable = possible.filter(
+    (component) => !carried.includes(component) && nodes.every((node) => component.suits?.(format, node) ?? true),
+  );
 
   async function add(component: Component): Promise<void> {
     const { key, label, fileExtensions } = component;
@@ -46,11 +50,13 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
         {/* The key drops what was half typed for another selection. */}
         <div key={`${nodes[0]!.handle} ${nodes.at(-1)!.handle} ${nodes.length}`}>
           <Identity inspected={inspected} />
+          <GeneratedNote inspected={inspected} />
           <TransformSection inspected={inspected} />
           <LinkSection inspected={inspected} />
           {carried.map((component) => (
             <ComponentSection key={component.key} inspected={inspected} component={component}>
               {component === script && <ScriptTools inspected={inspected} />}
+              {component === generator && <GeneratorTools inspected={inspected} />}
             </ComponentSection>
           ))}
           {format instanceof SceneFormat &&

@@ -1,28 +1,28 @@
 // The errors of the last Play, for the inspector and the script tabs.
 import { signal } from '@preact/signals';
 import { asString } from '../../../core/document/json';
-import type { Handle } from '../../../core/document/record-tree';
 import type { ScriptFailure, SourceTarget } from '../../../core/protocol';
+import { sourceKeyOf } from '../../../core/python/sources';
 import type { Editor } from '../../editor';
 import { call } from '../../host';
 
 /** `line` is 0 for an error that has none. */
 export const scriptErrors = signal<readonly ScriptFailure[]>([]);
 
-export function targetOf(node: Handle, { line, path }: { line: number; path?: string }): SourceTarget {
-  return path ? { path, line } : { node, key: 'scriptSource', line };
+export function targetOf({ node, line, path, isGenerator }: ScriptFailure): SourceTarget {
+  return path ? { path, line } : { node, key: sourceKeyOf(isGenerator), line };
 }
 
 export function followScriptErrors({ log, mirror }: Editor): void {
   log.lines.subscribe((lines) => {
     const known = new Map(scriptErrors.peek().map((error) => [error.id, error]));
     const format = mirror.format.peek();
-    const errors = lines.flatMap(({ id, level, node, text, source }) => {
+    const errors = lines.flatMap(({ id, level, node, text, source, isGenerator }) => {
       const record = level === 'error' && node !== undefined && format?.tree.find(node);
       if (!record) return [];
-      const inline = source?.path ? '' : asString(format!.entryOf(record, 'scriptSource'));
+      const inline = source?.path ? '' : asString(format!.entryOf(record, sourceKeyOf(isGenerator)));
       const message = text.split('\n', 1)[0]!;
-      return [known.get(id) ?? { id, node, message, line: 0, ...source, played: inline || undefined }];
+      return [known.get(id) ?? { id, node, message, line: 0, ...source, isGenerator, played: inline || undefined }];
     });
     if (errors.length === known.size && errors.every(({ id }) => known.has(id))) return;
     scriptErrors.value = errors;

@@ -1,5 +1,6 @@
 import { entriesOf } from '../../../core/components/component';
 import { script } from '../../../core/components/script';
+import type { Handle } from '../../../core/document/record-tree';
 import { runCommand } from '../../commands';
 import { call } from '../../host';
 import { scriptErrors, targetOf } from './script-errors';
@@ -10,9 +11,6 @@ export function ScriptTools({ inspected: { editor, format, nodes } }: { inspecte
   if (nodes.length > 1) return null;
   const node = nodes[0]!;
   const inline = script.inlineSource(entriesOf(format, node));
-  const error = scriptErrors.value.find(
-    ({ node: failed, played }) => failed === node.handle && (!played || played === inline),
-  );
   return (
     <>
       <div class="script-tools">
@@ -28,16 +26,25 @@ export function ScriptTools({ inspected: { editor, format, nodes } }: { inspecte
           {inline ? 'Move to File…' : 'Move Inline'}
         </button>
       </div>
-      {error && (
-        <p class="summary error" role="alert">
-          {error.message}{' '}
-          {error.line > 0 && (
-            <button class="link" onClick={() => void call('editSource', targetOf(node.handle, error))}>
-              Go to Line {error.line}
-            </button>
-          )}
-        </p>
-      )}
+      <ScriptError node={node.handle} inline={inline} />
     </>
+  );
+}
+
+/** How a source failed when it last ran, unless it has changed since. */
+export function ScriptError({ node, inline, isGenerator }: { node: Handle; inline: string; isGenerator?: boolean }) {
+  const error = scriptErrors.value.find(
+    (each) => each.node === node && each.isGenerator === isGenerator && (!each.played || each.played === inline),
+  );
+  if (!error) return null;
+  return (
+    <p class="summary error" role="alert">
+      {error.message}{' '}
+      {error.line > 0 && (
+        <button class="link" onClick={() => void call('editSource', targetOf(error))}>
+          Go to Line {error.line}
+        </button>
+      )}
+    </p>
   );
 }
