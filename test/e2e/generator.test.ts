@@ -14,6 +14,8 @@ suite('Generators', () => {
     assert.equal(await tab.button('Add Generator').count(), 0);
     await tab.select('Fence');
     await tab.button('Add Generator').click();
+    await tab.row('Fence').and(tab.frame.locator('[aria-expanded]')).click();
+    await press('ArrowRight');
     await tab.row('Generated').click();
     await press('ArrowRight');
     await becomes(posts, 12);
