@@ -1,6 +1,7 @@
 import { COMPONENTS, findComponent } from './components';
 import { entriesOf, type Component, type EntryChanges } from './components/component';
 import type { FieldValue } from './components/fields';
+import { picksIn, picksOfCopies, restorePicks } from './components/following-picks';
 import { withRenderSetting } from './components/render';
 import { script } from './components/script';
 import type { Edit } from './document/edit';
@@ -14,7 +15,7 @@ import { TRANSFORM_PARTS, type TransformChange } from './formats/transform';
 import { changeProperties, isAboutProperties, type PropertyIntent } from './properties/edits';
 import { Preview } from './properties/preview';
 import { SOURCE_LABELS, withScriptInFile, withScriptInline, withSource, type SourceKey } from './python/sources';
-import { isStructural, restructure, type StructureIntent, type Work } from './structure';
+import { chosenNodes, isStructural, restructure, type StructureIntent, type Work } from './structure';
 
 /**
  * What a user asked for. An intent names only what it changes and is worked out against the document as it is
@@ -56,7 +57,7 @@ export function applyIntents({ document, format }: OpenFile, intents: readonly I
   let steps: Step[] = [];
   const { changes } = document.edit('', (draft) => {
     const work: Work = { format, draft, note: (text) => notes.push(text) };
-    steps = intents.map((intent) => perform(work, intent));
+    steps = intents.map((intent) => performKeepingPicks(work, intent));
   });
   const added = steps.flatMap(({ made = [] }) => made.map(({ handle }) => handle));
   return { edit: { label: labelFor(steps), changes }, added, notes };
@@ -79,6 +80,17 @@ interface Step {
   label: string;
   nodes?: string[];
   made?: Node[];
+}
+
+function performKeepingPicks(work: Work, intent: Intent): Step {
+  const { format } = work;
+  if (!isStructural(intent) && intent.kind !== 'rename') return perform(work, intent);
+  const picks = picksIn(format);
+  const step = perform(work, intent);
+  if (intent.kind === 'duplicate' && picks.length)
+    picks.push(...picksOfCopies(format, picks, chosenNodes(format, intent.nodes), step.made!));
+  restorePicks(work, picks);
+  return step;
 }
 
 function perform(work: Work, intent: Intent): Step {

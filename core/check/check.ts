@@ -1,6 +1,7 @@
 import { isRemotePath, joinPath, locateUrl, type AssetSource } from '../assets';
 import { COMPONENTS } from '../components';
-import { entriesOf } from '../components/component';
+import { carrierOf, warningsOf } from '../components/carriers';
+import { NodeNames } from '../components/node-names';
 import { asString, formatPath, memberOf, type Json, type Path } from '../document/json';
 import { locatePaths } from '../document/locate';
 import { labelOf, nodesUnder, type Finding, type Format, type Place } from '../formats/format';
@@ -60,13 +61,14 @@ function innermostNode(format: Format, path: Path): Place {
 }
 
 function componentFindings(format: Format): Finding[] {
+  const names = new NodeNames(format);
   return nodesUnder(format).flatMap((record) =>
     COMPONENTS.flatMap((component) =>
-      component.faults(entriesOf(format, record)).map((fault) => ({
+      warningsOf(component, carrierOf(format, record, names)).map(({ entry, text }) => ({
         record,
-        path: ['userData', component.key],
+        path: ['userData', entry],
         severity: 'warning' as const,
-        message: `"${labelOf(format, record)}": ${fault}`,
+        message: `"${labelOf(format, record)}": ${text}`,
       })),
     ),
   );

@@ -1,9 +1,10 @@
-import type { Json } from '../document/json';
+import { asString, type Json } from '../document/json';
 import { UserError } from '../errors';
 import type { Format, Node } from '../formats/format';
-import { accepts, describeField, fieldIn, requireAccepted } from './fields';
+import { accepts, describeField, fieldIn, isNodeField, requireAccepted } from './fields';
 import type { Fields, FieldValue, Values, ValuesOf } from './fields';
 import { decodeFlatValue, encodeFlatValue, splitFlat, withFlatValue } from './flat-string';
+import type { Traits } from './traits';
 
 /** Reads one node's userData, wherever its format keeps that. */
 export type Entries = (key: string) => Json | undefined;
@@ -11,16 +12,16 @@ export type Entries = (key: string) => Json | undefined;
 export type EntryChanges = Record<string, Json | undefined>;
 
 /** A feature that a node can carry. */
-export interface Component {
+export interface Component extends Traits {
   /** The userData entry, and the prefix in `scenewright set`. */
   key: string;
   label: string;
   /** A codicon, or an icon that the page draws itself. */
   icon: string;
+  /** Set where every node has the same. */
+  fields?: Fields;
   /** Set where adding the component means choosing a file. */
   fileExtensions?: readonly string[];
-  /** Whether the inspector offers it for a node. Absent if it suits every node. */
-  suits?: (format: Format, node: Node) => boolean;
   /** The children that it has made, which go when it goes. */
   madeBy?: (format: Format, node: Node) => Node[];
   isOn(entries: Entries): boolean;
@@ -51,9 +52,14 @@ export function claimEntry(entries: Entries, key: string): void {
   );
 }
 
-/** Declares a component that is stored as one flat string. */
-export function defineComponent<F extends Fields>(spec: { key: string; label: string; icon: string; fields: F }) {
-  const { key, label, icon, fields } = spec;
+/** Declares a component that is stored as one flat string, and an entry for each node field. */
+export function defineComponent<F extends Fields>(
+  spec: { key: string; label: string; icon: string; fields: F } & Traits,
+) {
+  const { key, label } = spec;
+  const all = Object.entries(spec.fields);
+  const fields = Object.fromEntries(all.filter(([, field]) => !isNodeField(field)));
+  const picks = new Map(all.flatMap(([name, field]) => (isNodeField(field) ? [[name, field.pick.entry]] : [])));
   const stored = (entries: Entries): string => {
     const entry = entries(key);
     return typeof entry === 'string' ? entry : '';
@@ -69,6 +75,7 @@ export function defineComponent<F extends Fields>(spec: { key: string; label: st
   function read(entries: Entries): ValuesOf<F> {
     const values = Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, field.default]));
     for (const { name, value } of knownPieces(entries)) if (value !== undefined) values[name] = value;
+    for (const [name, entry] of picks) values[name] = asString(entries(entry));
     return values as ValuesOf<F>;
   }
 
@@ -82,14 +89,15 @@ export function defineComponent<F extends Fields>(spec: { key: string; label: st
   }
 
   const component: Component = {
-    key,
-    label,
-    icon,
+    ...spec,
     isOn,
-    fieldsOf: () => fields,
+    fieldsOf: () => spec.fields,
     valuesOf: read,
     add: (entries) => ({ [key]: withDefaults(entries) }),
-    remove: (entries) => (isOn(entries) ? { [key]: undefined } : {}),
+    remove(entries) {
+      const ours = [key, ...picks.values()].filter((entry) => typeof entries(entry) === 'string');
+      return isOn(entries) ? Object.fromEntries(ours.map((entry) => [entry, undefined])) : {};
+    },
     faults: (entries) =>
       knownPieces(entries)
         .filter(({ field, value }) => value === undefined || !accepts(field, value))
@@ -98,11 +106,16 @@ export function defineComponent<F extends Fields>(spec: { key: string; label: st
             `${key}.${name} is "${text}". Make it ${field.type === 'toggle' ? '1 or 0' : describeField(field)}.`,
         ),
     setField(entries, name, value) {
-      requireAccepted(fieldIn(fields, name, label), value);
+      requireAccepted(fieldIn(spec.fields, name, label), value);
+      const entry = picks.get(name);
+      if (entry) {
+        if (typeof entries(entry) !== 'string') claimEntry(entries, entry);
+        return { [key]: withDefaults(entries), [entry]: value || undefined };
+      }
       const isGarbled = knownPieces(entries).some((piece) => piece.name === name && piece.value === undefined);
       if (isOn(entries) && read(entries)[name] === value && !isGarbled) return {};
       return { [key]: withFlatValue(withDefaults(entries), name, encodeFlatValue(value)) };
     },
   };
-  return { ...component, read };
+  return { ...component, read, fields: spec.fields };
 }

@@ -1,4 +1,5 @@
 import { UserError } from '../errors';
+import type { Format, Node } from '../formats/format';
 import { calculate } from './number-text';
 
 export type FieldValue = number | boolean | string;
@@ -6,7 +7,7 @@ export type Values = Readonly<Record<string, FieldValue>>;
 
 /** One setting of a component. The codec, the inspector, `check` and `set` all read this. */
 export interface Field<T extends FieldValue = FieldValue> {
-  type: 'number' | 'integer' | 'toggle' | 'choice' | 'text' | 'color';
+  type: 'number' | 'integer' | 'toggle' | 'choice' | 'text' | 'color' | 'node';
   label: string;
   default: T;
   hint?: string;
@@ -21,7 +22,26 @@ export interface Field<T extends FieldValue = FieldValue> {
   keptOptions?: readonly string[];
   /** Always, if absent. */
   shown?: (values: Values) => boolean;
+  /** What the inspector calls it, where that depends on other values. `factor` multiplies the stored number. */
+  shownAs?: (values: Values) => Partial<Pick<Field, 'label' | 'unit' | 'hint' | 'step'>> & { factor?: number };
 }
+
+/** Names another node. */
+export interface NodeField extends Field<string> {
+  pick: {
+    /** A name may hold `;` and `=`, so it has a userData entry of its own. */
+    entry: string;
+    /** What to call an empty field. */
+    none: string;
+    /** Names are looked for below the node that has the field, and not in the whole document. */
+    isBelow?: boolean;
+    /** Narrows the picker's list. */
+    offers?: (format: Format, candidate: Node, node: Node) => boolean;
+  };
+}
+
+/** For `shownAs`, where radians are stored. */
+export const IN_DEGREES = { unit: '°', factor: 180 / Math.PI, step: 1 };
 
 export type Fields = Readonly<Record<string, Field>>;
 export type ValuesOf<F extends Fields> = { [K in keyof F]: F[K]['default'] };
@@ -35,6 +55,12 @@ export const text = (spec: Spec<string>): Field<string> => ({ type: 'text', ...s
 /** The value is `#rrggbb`, in sRGB. */
 export const color = (spec: Spec<string>): Field<string> => ({ type: 'color', ...spec });
 
+export function nodePick({ label, hint, ...pick }: Pick<Field, 'label' | 'hint'> & NodeField['pick']): NodeField {
+  return { type: 'node', default: '', label, hint, pick };
+}
+
+export const isNodeField = (field: Field): field is NodeField => field.type === 'node';
+
 export function choice<T extends string>(spec: Spec<NoInfer<T>> & { options: Record<T, string> }): Field<T> {
   return { type: 'choice', ...spec };
 }
@@ -44,6 +70,7 @@ export function describeField({ type, min, max, options }: Field): string {
   if (type === 'toggle') return 'true or false';
   if (type === 'choice') return `one of ${Object.keys(options ?? {}).join(', ')}`;
   if (type === 'text') return 'text';
+  if (type === 'node') return 'the name of a node';
   if (type === 'color') return 'a hex color such as #ff8800';
   const kind = type === 'integer' ? 'a whole number' : 'a number';
   if (min === undefined) return max === undefined ? kind : `${kind} of at most ${max}`;

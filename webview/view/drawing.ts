@@ -2,6 +2,7 @@ import type { Object3D } from 'three';
 import { RectAreaLightUniformsLib } from 'three/addons/lights/RectAreaLightUniformsLib.js';
 import type { BuildServices } from '../../core/build/builder';
 import { SceneGraph } from '../../core/build/scene-graph';
+import type { Effect } from '../../core/document/record-tree';
 import type { Format, Node } from '../../core/formats/format';
 import { Instancer } from './instancer';
 import { Markers } from './markers';
@@ -32,6 +33,12 @@ export class Drawing {
     for (const [node, object] of built) added(node, object);
     this.graph.scene.add(this.instancer.group);
     this.graph.scene.matrixWorldAutoUpdate = false;
+  }
+
+  apply(effect: Effect): void {
+    this.graph.apply(effect);
+    const object = effect.path[0] === 'userData' && this.graph.objectOf(effect.target.handle);
+    if (object) this.markers.add(object, this.graph.format, effect.target);
   }
 
   update(object: Object3D): void {
@@ -81,7 +88,7 @@ export class Drawing {
   }
 
   private adopt(node: Node, object: Object3D): void {
-    this.markers.add(object, node, this.graph.format.typeOf(node).role);
+    this.markers.add(object, this.graph.format, node);
     for (const part of this.graph.partsOf(object)) {
       setConcealed(part, this.shouldConceal(part));
       this.parts.add(part);

@@ -1,11 +1,8 @@
 import type { Object3D } from 'three';
-import type { NodeRole } from '../../core/formats/format';
-
-export interface Glyph {
-  color: number;
-  /** SVG, in a square of 24. */
-  path: string;
-}
+import { COMPONENTS } from '../../core/components';
+import { entriesOf } from '../../core/components/component';
+import type { Glyph } from '../../core/components/traits';
+import type { Format, Node } from '../../core/formats/format';
 
 const light = (path: string): Glyph => ({ color: 0xffe9a8, path });
 const ring = (radius: number, y = 12): string =>
@@ -23,8 +20,11 @@ const LIGHTS = new Map<string, Glyph>([
 const CAMERA = { color: 0x9cdcfe, path: 'M5.5 8.5h9v7h-9zM14.5 11l4-2v6l-4-2' };
 const UNKNOWN = { color: 0xf0a0ff, path: 'M9.3 9.7a2.7 2.7 0 1 1 4 2.4c-.9.5-1.3 1-1.3 1.9M12 16.8v.2' };
 
-/** Nothing, for a node that draws something of its own. */
-export function glyphFor(object: Object3D, role: NodeRole): Glyph | undefined {
+/** Nothing, for a node that draws something of its own and has no component with a marker. */
+export function glyphFor(object: Object3D, format: Format, node: Node): Glyph | undefined {
+  const [entries, { role }] = [entriesOf(format, node), format.typeOf(node)];
+  const marked = node.value.userData && COMPONENTS.find((component) => component.marker && component.isOn(entries));
+  if (marked) return marked.marker;
   if (role === 'light') return LIGHTS.get(object.type) ?? BULB;
   return role === 'camera' ? CAMERA : role === 'unknown' ? UNKNOWN : undefined;
 }

@@ -1,6 +1,7 @@
 import { BufferGeometry, Group, Points, PointsMaterial, SRGBColorSpace, Texture, type Object3D } from 'three';
-import type { Node, NodeRole } from '../../core/formats/format';
-import { glyphFor, type Glyph } from './marker-glyphs';
+import type { Glyph } from '../../core/components/traits';
+import type { Format, Node } from '../../core/formats/format';
+import { glyphFor } from './marker-glyphs';
 import { isShown, placeOf } from './objects';
 import { SELECTION_COLOR } from './outline';
 import type { Aim, Hit, NodeTest } from './view';
@@ -16,9 +17,10 @@ export class Markers {
   private selected: readonly Object3D[] = [];
   private isStale = false;
 
-  add(object: Object3D, node: Node, role: NodeRole): void {
-    const glyph = glyphFor(object, role);
-    if (!glyph) return;
+  /** Call it again when the node's components change. */
+  add(object: Object3D, format: Format, node: Node): void {
+    const glyph = glyphFor(object, format, node);
+    if (!glyph) return this.remove(object);
     this.marked.set(object, { node, glyph });
     this.isStale = true;
   }

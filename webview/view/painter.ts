@@ -1,5 +1,6 @@
 import * as THREE from 'three';
 import { readRender } from '../../core/components/render';
+import { ComponentOverlays } from './component-overlays';
 import type { Drawing } from './drawing';
 import { Effects, needsEffects } from './effects/effects';
 import { Grid } from './grid';
@@ -47,7 +48,8 @@ export class Painter {
   private readonly renderer: THREE.WebGLRenderer;
   private readonly grid = new Grid();
   private readonly guides = new Guides();
-  private readonly helpers = new THREE.Scene().add(this.grid, this.guides);
+  private readonly overlays = new ComponentOverlays();
+  private readonly helpers = new THREE.Scene().add(this.grid, this.guides, this.overlays);
   private readonly outline = new Outline();
   private readonly workLight = workLight();
   private effects: Effects | undefined;
@@ -82,6 +84,8 @@ export class Painter {
     [this.grid.visible, markers.group.visible] = [frame.showsGrid, frame.showsMarkers];
     markers.flush(selected);
     this.guides.show(selected);
+    const height = renderer.getSize(new THREE.Vector2()).y;
+    this.overlays.draw(graph, frame.showsMarkers ? picture.selectedNodes : [], camera, height);
     this.grid.follow(camera, orbit.target, orbit.controls.distance);
     renderer.render(this.helpers.add(markers.group, picture.debugLines), camera);
     markers.group.removeFromParent();

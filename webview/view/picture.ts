@@ -42,6 +42,10 @@ export class Picture implements View, MirrorObserver {
     private readonly onChange: (affectsShadows: boolean) => void,
   ) {}
 
+  get selectedNodes(): readonly Node[] {
+    return this.highlighted.nodes;
+  }
+
   get selectedObjects(): Object3D[] {
     return this.objectsOf(this.highlighted.nodes);
   }
@@ -70,7 +74,7 @@ export class Picture implements View, MirrorObserver {
   }
 
   changed(effect: Effect): void {
-    this.drawing?.graph.apply(effect);
+    this.drawing?.apply(effect);
     this.onChange(true);
   }
 

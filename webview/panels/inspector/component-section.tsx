@@ -1,13 +1,16 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { carrierOf, warningsOf } from '../../../core/components/carriers';
 import { entriesOf, type Component } from '../../../core/components/component';
+import { isNodeField } from '../../../core/components/fields';
 import { decodeFile } from '../../../core/document/encoding';
 import { messageOf } from '../../../core/errors';
 import { assets } from '../../host';
 import { FieldRow } from './field-row';
 import { IconButton } from '../icon';
+import { NodeRow } from './node-row';
 import { Section } from './section';
-import { settingOf, type Inspected } from './setting';
+import { settingAsShown, type Inspected } from './setting';
 
 interface Props {
   inspected: Inspected;
@@ -31,10 +34,11 @@ export function ComponentSection({ inspected, component, children }: Props) {
   const shown = Object.entries(fields).filter(
     ([, { shown }]) => !shown || carriers.every(({ values }) => shown(values)),
   );
+  const only = nodes.length === 1 ? carrierOf(format, nodes[0]!) : undefined;
   const summary = areAlike
-    ? component.summary?.(entries)
+    ? ((only && component.describe?.(only)) ?? component.summary?.(entries))
     : `The selected nodes differ in their ${label.toLowerCase()}.`;
-  const faults = [areAlike && linked.fault, ...(nodes.length === 1 ? component.faults(entries) : [])];
+  const faults = [areAlike && linked.fault, ...(only ? warningsOf(component, only) : []).map(({ text }) => text)];
   const remove = (): void =>
     void editor.mirror.editAll(carriers.map(({ node }) => ({ kind: 'removeComponent', node, component: key })));
 
@@ -46,18 +50,13 @@ export function ComponentSection({ inspected, component, children }: Props) {
       {summary && <p class="summary">{summary}</p>}
       {faults.map((fault) => fault && <p class="summary warning">{fault}</p>)}
       {children}
-      {shown.map(([name, field]) => (
-        <FieldRow
-          key={name}
-          editor={editor}
-          setting={settingOf(
-            field,
-            carriers,
-            ({ values }) => values[name]!,
-            (alike, value) => alike.map(({ node }) => ({ kind: 'field', node, component: key, field: name, value })),
-          )}
-        />
-      ))}
+      {shown.map(([name, field]) => {
+        const setting = settingAsShown(field, name, carriers, (alike, value) =>
+          alike.map(({ node }) => ({ kind: 'field', node, component: key, field: name, value })),
+        );
+        if (isNodeField(field)) return <NodeRow key={name} inspected={inspected} setting={setting} />;
+        return <FieldRow key={name} editor={editor} setting={setting} />;
+      })}
     </Section>
   );
 }

@@ -1,4 +1,4 @@
-import type { Field, FieldValue } from '../../../core/components/fields';
+import type { Field, FieldValue, Values } from '../../../core/components/fields';
 import { shortestText } from '../../../core/components/number-text';
 import type { Format, Node } from '../../../core/formats/format';
 import type { Intent } from '../../../core/intents';
@@ -67,6 +67,30 @@ export function looseSetting(field: Field, value: FieldValue, keep: (value: Fiel
 
 export function commit(mirror: Mirror, setting: Setting, next: (current: FieldValue) => FieldValue): Promise<unknown> {
   return setting.keep ? Promise.resolve(setting.keep(next(setting.value!))) : mirror.editAll(setting.intents(next));
+}
+
+/** As `settingOf`, for a component's field, in the unit and under the label of its `shownAs`. */
+export function settingAsShown<T extends { values: Values }>(
+  field: Field,
+  name: string,
+  targets: readonly T[],
+  write: (targets: T[], value: FieldValue) => Intent[],
+): Setting {
+  const { factor, ...look } = field.shownAs?.(targets.at(-1)!.values) ?? {};
+  if (!factor) return settingOf({ ...field, ...look }, targets, ({ values }) => values[name]!, write);
+  // threepp stores six decimals, so 45° comes back as 44.99999.
+  const shown = (stored: FieldValue): number => Number((Number(stored) * factor).toFixed(3));
+  const stored = (value: FieldValue): number => {
+    const rounded = Number((Number(value) / factor).toFixed(6));
+    return Math.min(Math.max(rounded, field.min ?? -Infinity), field.max ?? Infinity);
+  };
+  const [min, max] = [field.min, field.max].map((bound) => (bound === undefined ? bound : shown(bound)));
+  return settingOf(
+    { ...field, ...look, min, max, default: shown(field.default) },
+    targets,
+    ({ values }) => shown(values[name]!),
+    (alike, value) => write(alike, stored(value)),
+  );
 }
 
 export const textOf = (setting: Setting): string => (setting.value === undefined ? '' : setting.show(setting.value));

@@ -1,0 +1,54 @@
+// Keeps node fields pointing at the same nodes, while an edit renames, reorders or copies them.
+import type { Handle } from '../document/record-tree';
+import { labelOf, nodesUnder, type Format, type Node } from '../formats/format';
+import type { Work } from '../structure';
+import { COMPONENTS } from '.';
+import { nodeFieldsOf } from './carriers';
+import { entriesOf } from './component';
+import type { NodeField } from './fields';
+import { NodeNames } from './node-names';
+
+/** By handle, because a node that moves becomes a new record. */
+export interface Pick {
+  node: Handle;
+  field: NodeField;
+  target: Handle;
+}
+
+/** Every node field that resolves. */
+export function picksIn(format: Format): Pick[] {
+  const names = new NodeNames(format);
+  const declared = COMPONENTS.flatMap((component) => nodeFieldsOf(component).map((field) => ({ component, field })));
+  const picks: Pick[] = [];
+  for (const node of declared.length ? nodesUnder(format) : []) {
+    if (!node.value.userData) continue;
+    for (const { component, field } of declared) {
+      const target = names.picked(node, field);
+      if (target && component.isOn(entriesOf(format, node)))
+        picks.push({ node: node.handle, field, target: target.handle });
+    }
+  }
+  return picks;
+}
+
+/** The picks that copies should have: a copy names the copy of its target, if that was copied with it. */
+export function picksOfCopies(format: Format, picks: Pick[], originals: Node[], copies: Node[]): Pick[] {
+  const handlesUnder = (tops: Node[]) => tops.flatMap((top) => nodesUnder(format, top)).map(({ handle }) => handle);
+  const made = handlesUnder(copies);
+  const copyOf = new Map(handlesUnder(originals).map((handle, i) => [handle, made[i]!]));
+  return picks
+    .filter(({ node }) => copyOf.has(node))
+    .map(({ node, field, target }) => ({ node: copyOf.get(node)!, field, target: copyOf.get(target) ?? target }));
+}
+
+/** Rewrites each field that no longer names what it did. */
+export function restorePicks({ format, draft, note }: Work, picks: readonly Pick[]): void {
+  const names = new NodeNames(format);
+  for (const pick of picks) {
+    const [node, target, { field }] = [format.tree.find(pick.node), format.tree.find(pick.target), pick];
+    if (!node || !target || names.picked(node, field) === target) continue;
+    const reference = names.referenceTo(node, field, target);
+    if (reference) format.setEntry(draft, node, field.pick.entry, reference);
+    else note(`"${labelOf(format, node)}" has lost its ${field.label}. Undo, or pick one again.`);
+  }
+}

@@ -1,0 +1,47 @@
+// What a component may declare beyond its fields.
+import type { Object3D } from 'three';
+import type { SceneGraph } from '../build/scene-graph';
+import type { Format, Node } from '../formats/format';
+import type { Pen } from '../overlay/pen';
+import type { Entries } from './component';
+import type { NodeNames } from './node-names';
+
+/** One node of a document. */
+export interface Carrier {
+  format: Format;
+  node: Node;
+  entries: Entries;
+  /** Resolves its node fields. */
+  names: NodeNames;
+}
+
+/** A carrier as the viewport has it. World matrices are current, also during a drag. */
+export interface DrawnCarrier extends Carrier {
+  graph: SceneGraph;
+  object: Object3D;
+  /** The metres that one pixel covers at the node, for marks of a constant size. */
+  pixel: number;
+}
+
+export interface Glyph {
+  color: number;
+  /** SVG, stroked in a square of 24. */
+  path: string;
+}
+
+export interface Traits {
+  /** A badge at the node's origin, which can be clicked. */
+  marker?: Glyph;
+  /** Draws over the scene, in world space, for each frame while editing. */
+  overlay?(carrier: DrawnCarrier, pen: Pen): void;
+  /** The overlay is for a selected node. This shows it while a node below is selected, too. */
+  overlaysFromBelow?: boolean;
+  /** Warnings for Problems, `check` and the inspector. Each is a whole sentence or two, without the node's name. */
+  findings?(carrier: Carrier): string[];
+  /** The line that heads its section of the inspector. */
+  describe?(carrier: Carrier): string;
+  /** Whether the inspector offers it for a node. Absent if it suits every node. */
+  suits?: (format: Format, node: Node) => boolean;
+  /** Its own Play session makes the bodies of this node and all below it, so their Physics is passed over. */
+  ownsBodies?: boolean;
+}

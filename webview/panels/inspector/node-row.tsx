@@ -1,0 +1,40 @@
+import type { NodeField } from '../../../core/components/fields';
+import { NodeNames } from '../../../core/components/node-names';
+import { labelOf } from '../../../core/formats/format';
+import { choose } from '../../host';
+import { Icon, IconButton } from '../icon';
+import { tooltipOf } from './field-row';
+import { store, type Inspected, type Setting } from './setting';
+
+/** A field that names another node. It opens a Quick Pick, because a model can have hundreds. */
+export function NodeRow({ inspected, setting }: { inspected: Inspected; setting: Setting }) {
+  const { editor, format, nodes } = inspected;
+  const [field, node, names] = [setting.field as NodeField, nodes.at(-1)!, new NodeNames(format)];
+  const { label, pick } = field;
+  const target = setting.value ? names.picked(node, field) : undefined;
+  const shown = setting.value === undefined ? 'Mixed' : String(setting.value) || pick.none;
+
+  async function pickNode(): Promise<void> {
+    const choices = names.choices(node, field).map(({ target: each, reference }) => {
+      const parent = format.parentOf(each)!;
+      const description = parent === format.root ? '' : `in ${labelOf(format, parent)}`;
+      return { label: reference, description, reference };
+    });
+    const chosen = await choose(label, [{ label: pick.none, reference: '' }, ...choices]);
+    if (chosen) await store({ editor, setting }, chosen.reference);
+  }
+
+  return (
+    <div class="field" title={tooltipOf(field)}>
+      <span class="label">{label}</span>
+      <button class="slot node" aria-label={label} disabled={!editor.canEdit.value} onClick={() => void pickNode()}>
+        {Boolean(setting.value) && !target && <Icon name="warning" />}
+        <span class="slot-name">{shown}</span>
+        <Icon name="search" />
+      </button>
+      {target && (
+        <IconButton icon="target" label={`Select ${shown}`} onClick={() => editor.selection.select(target.handle)} />
+      )}
+    </div>
+  );
+}
