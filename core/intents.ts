@@ -4,6 +4,8 @@ import type { FieldValue } from './components/fields';
 import { picksIn, picksOfCopies, restorePicks } from './components/following-picks';
 import { withRenderSetting } from './components/render';
 import { script } from './components/script';
+import { CauseWatch } from './derive/derive';
+import type { Draft } from './document/draft';
 import type { Edit } from './document/edit';
 import { requireFinite, type Json } from './document/json';
 import type { Handle } from './document/record-tree';
@@ -55,11 +57,16 @@ export function applyIntents({ document, format }: OpenFile, intents: readonly I
   requireFinite(intents);
   const notes: string[] = [];
   let steps: Step[] = [];
-  const { changes } = document.edit('', (draft) => {
+  let added: Handle[] = [];
+  const causes = new CauseWatch(format);
+  const write = (draft: Draft): void => {
     const work: Work = { format, draft, note: (text) => notes.push(text) };
     steps = intents.map((intent) => performKeepingPicks(work, intent));
-  });
-  const added = steps.flatMap(({ made = [] }) => made.map(({ handle }) => handle));
+    added = steps.flatMap(({ made = [] }) => made.map(({ handle }) => handle));
+    causes.finish(draft, added, work.note);
+    added = added.filter((handle) => format.tree.find(handle));
+  };
+  const { changes } = document.edit('', write, causes.willChange);
   return { edit: { label: labelFor(steps), changes }, added, notes };
 }
 

@@ -1,6 +1,7 @@
 // The intents that change which nodes there are, and where in the hierarchy.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
+import { insertPoint } from './derive/points';
 import type { Draft } from './document/draft';
 import type { JsonObject } from './document/json';
 import type { Handle } from './document/record-tree';
@@ -27,6 +28,8 @@ export type StructureIntent =
   /** `program` is what the node's generator ran to make `content`. */
   | { kind: 'generated'; node: Handle; program: string; content: JsonObject }
   | { kind: 'bake' | 'clear'; node: Handle }
+  /** The node is a point of a path, or the path itself. */
+  | { kind: 'insertPoint'; node: Handle; side: 'before' | 'after' }
   /** Nodes stay where they are in the world. */
   | { kind: 'move'; nodes: Handle[]; parent: Handle; before?: Handle };
 
@@ -48,6 +51,7 @@ const KINDS: readonly string[] = [
   'generated',
   'bake',
   'clear',
+  'insertPoint',
 ];
 
 export const isStructural = (intent: { kind: string }): intent is StructureIntent => KINDS.includes(intent.kind);
@@ -66,6 +70,10 @@ export function restructure(work: Work, intent: StructureIntent): { label: strin
   if (intent.kind === 'insert') {
     const made = insert(work, intent.content, intent.parent, intent.at);
     return labelled(intent.verb ?? 'Insert', made, made);
+  }
+  if (intent.kind === 'insertPoint') {
+    const made = [insertPoint(format, draft, nodeFor(format, intent.node), intent.side)];
+    return labelled('Insert', made, made);
   }
   if ('node' in intent) {
     const node = nodeFor(format, intent.node);

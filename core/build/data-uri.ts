@@ -1,5 +1,15 @@
 import { UserError } from '../errors';
 
+const BASE64_STRETCH = 3 * 8192;
+
+export function dataUriOf({ bytes, type }: { bytes: Uint8Array; type: string }): string {
+  const pieces = [`data:${type};base64,`];
+  for (let at = 0; at < bytes.length; at += BASE64_STRETCH) {
+    pieces.push(btoa(String.fromCharCode.apply(null, bytes.subarray(at, at + BASE64_STRETCH) as unknown as number[])));
+  }
+  return pieces.join('');
+}
+
 export function readDataUri(uri: string): { bytes: Uint8Array<ArrayBuffer>; type: string } {
   const comma = uri.indexOf(',');
   const head = uri.slice('data:'.length, comma);

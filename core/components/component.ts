@@ -1,3 +1,4 @@
+import type { Derivation } from '../derive/derivation';
 import { asString, type Json } from '../document/json';
 import { UserError } from '../errors';
 import type { Format, Node } from '../formats/format';
@@ -24,6 +25,8 @@ export interface Component extends Traits {
   fileExtensions?: readonly string[];
   /** The children that it has made, which go when it goes. */
   madeBy?: (format: Format, node: Node) => Node[];
+  /** Meshes that follow from its settings. */
+  derive?: Derivation;
   isOn(entries: Entries): boolean;
   /** The file whose text `fieldsOf` needs, if there is one. */
   linkedFile?: (entries: Entries) => string | undefined;

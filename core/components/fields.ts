@@ -20,6 +20,8 @@ export interface Field<T extends FieldValue = FieldValue> {
   options?: Readonly<Record<string, string>>;
   /** Options that are kept where a file has them, and otherwise not offered. */
   keptOptions?: readonly string[];
+  /** Reads a flat string's text, where that is not in the usual form. */
+  decode?: (text: string) => FieldValue | undefined;
   /** Always, if absent. */
   shown?: (values: Values) => boolean;
   /** What the inspector calls it, where that depends on other values. `factor` multiplies the stored number. */

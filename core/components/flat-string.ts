@@ -18,6 +18,7 @@ export function withFlatValue(flat: string, key: string, text: string): string {
 
 /** `undefined` for text that means nothing, which leaves the default in force. */
 export function decodeFlatValue(field: Field, text: string): FieldValue | undefined {
+  if (field.decode) return field.decode(text);
   if (field.type === 'text') return text;
   if (field.type === 'choice') return Object.hasOwn(field.options ?? {}, text) ? text : undefined;
   const value = field.type === 'number' ? Number.parseFloat(text) : Number.parseInt(text, 10);

@@ -40,8 +40,15 @@ export class JsonDocument {
   }
 
   /** Applies what `write` does as one edit. If it throws, nothing has changed. */
-  edit(label: string, write: (draft: Draft) => void): Edit {
-    const changes = this.allOrNothing((commit) => write(new Draft(this.tree, this.text, this.style, commit)));
+  edit(label: string, write: (draft: Draft) => void, willChange?: (record: JsonRecord) => void): Edit {
+    const changes = this.allOrNothing((commit) => {
+      const announced = (change: Change): void => {
+        const target = this.tree.find(change.target);
+        if (target) willChange?.(target);
+        commit(change);
+      };
+      write(new Draft(this.tree, this.text, this.style, announced));
+    });
     return { label, changes };
   }
 

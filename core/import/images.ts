@@ -33,7 +33,6 @@ const SIGNATURES: readonly [string, RegExp][] = [
 ];
 
 const BASIS_RGBA32 = 13;
-const BASE64_STRETCH = 3 * 8192;
 
 /**
  * The file itself if a browser can show it, and otherwise a PNG of it. Names and declared types are often wrong, so they
@@ -50,14 +49,6 @@ export async function showableImage(bytes: Uint8Array, nameOrType: string, codec
 
 export function encodePng({ width, height, data }: Pixels): ImageFile {
   return { bytes: encodePngData({ width, height, data, channels: 4, depth: 8 }), type: 'image/png' };
-}
-
-export function dataUriOf({ bytes, type }: ImageFile): string {
-  const pieces = [`data:${type};base64,`];
-  for (let at = 0; at < bytes.length; at += BASE64_STRETCH) {
-    pieces.push(btoa(String.fromCharCode.apply(null, bytes.subarray(at, at + BASE64_STRETCH) as unknown as number[])));
-  }
-  return pieces.join('');
 }
 
 function decodeTga(bytes: Uint8Array): Pixels {

@@ -1,9 +1,10 @@
+import { dataUriOf } from '../build/data-uri';
 import { readDataUri } from '../build/data-uri';
 import { toUtf8 } from '../document/bytes';
 import { asList, asObject, asString, isObject, putMember, type Json, type JsonObject } from '../document/json';
 import { messageOf, UserError } from '../errors';
 import { TABLES, type Table } from '../formats/scene/shared-tables';
-import { dataUriOf, showableImage } from './images';
+import { showableImage } from './images';
 import { findLinked, whyMissing } from './linked-files';
 import { plainMessage, type ModelFile } from './services';
 import { uuidFrom } from '../formats/scene/uuid-from';

@@ -4,6 +4,7 @@ import type { Editor } from '../editor';
 import { call, choose } from '../host';
 import { NotNow } from '../state/notice';
 import { ARRANGE_COMMANDS } from './arrange';
+import { CONTENT_COMMANDS } from './content';
 import { FILE_COMMANDS } from './files';
 import { GENERATOR_COMMANDS } from './generators';
 import type { Command } from './guards';
@@ -16,6 +17,7 @@ const COMMANDS: Record<ViewCommand, Command> = {
   ...STRUCTURE_COMMANDS,
   ...ARRANGE_COMMANDS,
   ...VIEW_COMMANDS,
+  ...CONTENT_COMMANDS,
   ...FILE_COMMANDS,
   ...SCRIPT_COMMANDS,
   ...GENERATOR_COMMANDS,

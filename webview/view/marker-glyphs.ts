@@ -2,6 +2,7 @@ import type { Object3D } from 'three';
 import { COMPONENTS } from '../../core/components';
 import { entriesOf } from '../../core/components/component';
 import type { Glyph } from '../../core/components/traits';
+import { pathThrough } from '../../core/derive/points';
 import type { Format, Node } from '../../core/formats/format';
 
 const light = (path: string): Glyph => ({ color: 0xffe9a8, path });
@@ -18,6 +19,7 @@ const LIGHTS = new Map<string, Glyph>([
   ['RectAreaLight', light('M7 7h10v5H7zM8.5 15v2M12 15v3M15.5 15v2')],
 ]);
 const CAMERA = { color: 0x9cdcfe, path: 'M5.5 8.5h9v7h-9zM14.5 11l4-2v6l-4-2' };
+const POINT = { color: 0x7fe0c3, path: 'M12 8l4 4-4 4-4-4z' };
 const UNKNOWN = { color: 0xf0a0ff, path: 'M9.3 9.7a2.7 2.7 0 1 1 4 2.4c-.9.5-1.3 1-1.3 1.9M12 16.8v.2' };
 
 /** Nothing, for a node that draws something of its own and has no component with a marker. */
@@ -26,5 +28,6 @@ export function glyphFor(object: Object3D, format: Format, node: Node): Glyph | 
   const marked = node.value.userData && COMPONENTS.find((component) => component.marker && component.isOn(entries));
   if (marked) return marked.marker;
   if (role === 'light') return LIGHTS.get(object.type) ?? BULB;
+  if (role === 'group' && pathThrough(format, node)) return POINT;
   return role === 'camera' ? CAMERA : role === 'unknown' ? UNKNOWN : undefined;
 }

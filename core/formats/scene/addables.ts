@@ -1,4 +1,5 @@
 // All that the Add menu can put in a scene.
+import { CONTENT_ADDABLES } from '../../content/addables';
 import type { JsonObject } from '../../document/json';
 import type { Addable } from '../format';
 import type { Vec3 } from '../transform';
@@ -128,5 +129,6 @@ export const SCENE_ADDABLES: readonly SceneAddable[] = [
   ...LIGHTS,
   { ...hemisphere, content: () => hemisphere.content([0, 0, 0]) },
   ...CAMERAS,
+  ...CONTENT_ADDABLES,
   plain('Others', 'Group', { type: 'Group', offset: [0, 0, 0] }),
 ];

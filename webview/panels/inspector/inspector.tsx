@@ -12,6 +12,7 @@ import { ComponentSection } from './component-section';
 import { GeneratedNote, GeneratorTools } from './generator-tools';
 import { Identity } from './identity';
 import { LinkSection } from './link-section';
+import { PathTools, PointSection } from './path-tools';
 import { RenderSection } from './render-section';
 import { ScriptTools } from './script-tools';
 import { setOpen } from './section';
@@ -52,9 +53,11 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
           <Identity inspected={inspected} />
           <GeneratedNote inspected={inspected} />
           <TransformSection inspected={inspected} />
+          <PointSection inspected={inspected} />
           <LinkSection inspected={inspected} />
           {carried.map((component) => (
             <ComponentSection key={component.key} inspected={inspected} component={component}>
+              {component.derive?.points && <PathTools inspected={inspected} />}
               {component === script && <ScriptTools inspected={inspected} />}
               {component === generator && <GeneratorTools inspected={inspected} />}
             </ComponentSection>

@@ -1,0 +1,39 @@
+import { defineComponent, type Entries } from './component';
+import { accepts, clamped, toggle, type Field, type Fields, type FieldValue, type ValuesOf } from './fields';
+import { splitFlat } from './flat-string';
+
+/**
+ * A component that makes a node what it is, such as a spline. It comes from Add, an empty entry stands for its defaults,
+ * and its numbers are held to their ranges when they are used.
+ */
+export function defineContent<F extends Fields>(spec: Parameters<typeof defineComponent<F>>[0]) {
+  const { key, fields } = spec;
+  const component = defineComponent(spec);
+  const isOn = (entries: Entries): boolean => entries(key) === '' || component.isOn(entries);
+
+  function usable(entries: Entries): ValuesOf<F> {
+    const values = Object.entries(component.read(entries)).map(([name, value]): [string, FieldValue] => [
+      name,
+      typeof value === 'number' ? clamped(fields[name]!, value) : value,
+    ]);
+    return Object.fromEntries(values) as ValuesOf<F>;
+  }
+
+  function faults(entries: Entries): string[] {
+    const [stored, used] = [component.read(entries), usable(entries)];
+    const entry = entries(key);
+    const names = splitFlat(typeof entry === 'string' ? entry : '').map(([name]) => name);
+    return component.faults(entries).map((fault) => {
+      const name = names.find((each) => fault.startsWith(`${key}.${each} `))!;
+      return accepts(fields[name]!, stored[name]!) ? fault : `${fault} Until then it counts as ${String(used[name])}.`;
+    });
+  }
+
+  const remove = (entries: Entries) => (isOn(entries) ? { [key]: undefined } : {});
+  return { ...component, isOn, usable, faults, remove, suits: () => false };
+}
+
+/** A toggle that threepp also reads as a word. */
+export function wordToggle(spec: Parameters<typeof toggle>[0]): Field<boolean> {
+  return toggle({ ...spec, decode: (text) => (/^(1|true|0|false)$/i.test(text) ? /^[1t]/i.test(text) : undefined) });
+}
