@@ -1,93 +1,75 @@
 // Usage: npm test [-- STAGE... [--grep TEXT]]
-import Mocha from 'mocha';
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import os from 'node:os';
 import { parseArgs } from 'node:util';
-import { bundleTests } from './build/tests.mjs';
-import { runHostSuite } from './host-suite.mjs';
-import { findChromium } from './hosts/chromium.mjs';
-import { findCodeServer } from './hosts/code-server.mjs';
-import { HOW_TO_GET_A_HOST } from './hosts/desktop.mjs';
 import { fromRoot, giveUp, run, say } from './project.mjs';
 
-/** @typedef {import('./host-suite.mjs').Counts} Counts */
+/** @typedef {import('./host-suite.mjs').Counts & { name: string, seconds: number }} Result */
+
+const WITHOUT_BROWSER = ['lint', 'types', 'unit', 'cli'];
+const WITH_BROWSER = ['e2e', 'host'];
+const ALL = [...WITHOUT_BROWSER, ...WITH_BROWSER];
+/** vsce's scan takes most of the packaging time, and this copy is never published. */
+const UNSCANNED = ['--allow-package-all-secrets', '--allow-package-env-file'];
 
 const { values, positionals } = parseArgs({
   options: { grep: { type: 'string', default: '' } },
   allowPositionals: true,
 });
-process.setSourceMapsEnabled(true);
+const chosen = positionals.length ? positionals : ALL;
+for (const name of chosen)
+  if (!ALL.includes(name)) giveUp(`There is no stage "${name}". Choose from ${ALL.join(', ')}.`);
 
-/** @param {string[][]} commands Each is a script and its arguments. */
-function checks(...commands) {
-  const failed = commands.filter(([script = '', ...args]) => !run(process.execPath, [fromRoot(script), ...args]));
-  return { passed: 0, failed: failed.length, skipped: 0 };
-}
-
-let isPackaged = false;
-
-function requirePackage() {
-  isPackaged ||= !checks(['scripts/build.mjs'], ['scripts/package.mjs']).failed || giveUp('The build failed.');
-}
-
-function requireBrowserHost() {
-  const launcher = findCodeServer();
-  if (launcher) say(`Using code-server at ${launcher.at(-1)}, and Chromium at ${findChromium()}.`);
-  return Boolean(launcher);
-}
+/** @param {string[]} stages */
+const wanted = (stages) => stages.filter((name) => chosen.includes(name));
 
 /**
- * @param {string} folder
- * @param {number} seconds For one test, on a slow and busy machine.
- * @returns {Promise<Counts>}
+ * @param {string} script
+ * @param {string[]} args
  */
-async function mocha(folder, seconds) {
-  const suite = new Mocha({
-    ui: 'tdd',
-    timeout: seconds * 1000,
-    slow: seconds * 200,
-    grep: values.grep,
-    forbidOnly: true,
-  });
-  await suite.addFile(await bundleTests(folder)).loadFilesAsync();
-  return new Promise((resolve) => {
-    const runner = suite.run((failed) =>
-      resolve({ passed: runner.stats?.passes ?? 0, failed, skipped: runner.stats?.pending ?? 0 }),
-    );
-  });
+function prepare(script, ...args) {
+  if (!run(process.execPath, [fromRoot(script), ...args])) giveUp('The build failed.');
 }
 
-/** @type {Record<string, () => Counts | Promise<Counts>>} */
-const STAGES = {
-  lint: () =>
-    checks(['node_modules/eslint/bin/eslint.js', '.'], ['node_modules/prettier/bin/prettier.cjs', '--check', '.']),
-  types: () => checks(['node_modules/typescript/bin/tsc'], ['node_modules/pyright/index.js']),
-  unit: () => mocha('unit', 60),
-  cli() {
-    requirePackage();
-    return mocha('cli', 120);
-  },
-  async host() {
-    requirePackage();
-    requireBrowserHost();
-    await bundleTests('host');
-    return runHostSuite(values.grep);
-  },
-  e2e() {
-    requirePackage();
-    if (requireBrowserHost()) return mocha('e2e', 180);
-    say(`The end-to-end tests need code-server, so they count as failed. ${HOW_TO_GET_A_HOST}`);
-    return { passed: 0, failed: 1, skipped: 0 };
-  },
-};
+/** @type {Map<string, Result>} */
+const results = new Map();
 
-const total = { passed: 0, failed: 0, skipped: 0 };
-const failedStages = [];
-for (const name of positionals.length ? positionals : Object.keys(STAGES)) {
-  const stage = STAGES[name] ?? giveUp(`There is no stage "${name}". Choose from ${Object.keys(STAGES).join(', ')}.`);
-  say(`\n== ${name}`);
-  const counts = await stage();
-  for (const key of /** @type {const} */ (['passed', 'failed', 'skipped'])) total[key] += counts[key];
-  if (counts.failed) failedStages.push(name);
+/**
+ * @param {string[]} stages
+ * @param {boolean} givesWay It leaves the processor and the terminal to the other lane.
+ * @returns {Promise<Buffer>} The output that was held back.
+ */
+async function runLane(stages, givesWay) {
+  const output = givesWay ? 'pipe' : 'inherit';
+  const lane = fork(fromRoot('scripts/stages.mjs'), [...stages, `--grep=${values.grep}`], {
+    stdio: ['ignore', output, output, 'ipc'],
+  });
+  process.once('exit', () => lane.kill());
+  if (givesWay && lane.pid) os.setPriority(lane.pid, Math.max(5, os.getPriority()));
+  /** @type {Buffer[]} */
+  const held = [];
+  for (const stream of [lane.stdout, lane.stderr]) stream?.on('data', (/** @type {Buffer} */ part) => held.push(part));
+  lane.on('message', (/** @type {Result} */ result) => results.set(result.name, result));
+  await once(lane, 'close');
+  return Buffer.concat(held);
 }
-if (failedStages.length) say(`Failed in: ${failedStages.join(', ')}.`);
-console.log(`${total.passed} passed, ${total.failed} failed${total.skipped ? `, ${total.skipped} skipped` : ''}`);
-process.exit(total.failed ? 1 : 0);
+
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(130));
+if (wanted(['cli', ...WITH_BROWSER]).length) prepare('scripts/build.mjs');
+if (chosen.includes('e2e')) prepare('scripts/package.mjs', ...UNSCANNED);
+
+const lanes = [wanted(WITH_BROWSER), wanted(WITHOUT_BROWSER)].filter((stages) => stages.length);
+const held = await Promise.all(lanes.map((stages, index) => runLane(stages, index > 0)));
+process.stdout.write(Buffer.concat(held));
+
+// A stage whose process died has sent nothing.
+const all = chosen.map((name) => results.get(name) ?? { name, passed: 0, failed: 1, skipped: 0, seconds: 0 });
+/** @param {'passed' | 'failed' | 'skipped'} key */
+const total = (key) => all.reduce((sum, result) => sum + result[key], 0);
+say(`\n${all.map(({ name, seconds }) => `${name} ${Math.round(seconds)} s`).join(', ')}`);
+if (total('failed')) say(`Failed in: ${all.flatMap(({ name, failed }) => (failed ? [name] : [])).join(', ')}.`);
+console.log(
+  `${total('passed')} passed, ${total('failed')} failed${total('skipped') ? `, ${total('skipped')} skipped` : ''}`,
+);
+process.exitCode = total('failed') ? 1 : 0;
