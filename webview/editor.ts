@@ -37,7 +37,7 @@ export function createEditor() {
   const selection = new Selection(mirror);
   const visibility = new Visibility(mirror);
   const playback = new Playback(mirror, viewport.view, log);
-  const generators = new Generators(mirror, playback, log);
+  const generators = new Generators(mirror, playback, log, selection);
   const canEdit = computed(() => !mirror.isReadOnly.value && playback.state.value === 'stopped');
   const roots = computed(() => (mirror.format.value ? outermost(mirror.format.value, selection.nodes.value) : []));
   /** What a gesture on the selection would move. */

@@ -10,6 +10,7 @@ import type { Supervisor } from '../../core/play/supervisor';
 import { call } from '../host';
 import { MOST_LINES, type Log } from '../state/log';
 import type { Mirror } from '../state/mirror';
+import type { Selection } from '../state/selection';
 import type { Playback } from './playback';
 import { spawnWorker } from './spawn-worker';
 
@@ -28,6 +29,7 @@ export class Generators {
     private readonly mirror: Mirror,
     private readonly playback: Playback,
     private readonly log: Log,
+    private readonly selection: Selection,
   ) {
     mirror.observe({
       replaced: () => {
@@ -84,7 +86,7 @@ export class Generators {
     const intent = await generate(format, record, player, settings);
     if (!this.isCurrent(node, run)) return;
     const before = this.mirror.revision.peek();
-    await this.mirror.edit(intent);
+    await this.selection.keepingOpen(node, () => this.mirror.edit(intent));
     if (this.mirror.revision.peek() === before && !isUnasked)
       this.log.add({ level: 'info', text: `"${labelOf(format, record)}" is up to date.`, node, isGenerator: true });
   }

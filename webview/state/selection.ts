@@ -46,6 +46,19 @@ export class Selection implements MirrorObserver {
     this.expanded.value = handles;
   }
 
+  /** Makes an edit that replaces what is under a node, and reopens the branches that come back with the same ids. */
+  async keepingOpen(parent: Handle, edit: () => Promise<unknown>): Promise<void> {
+    const branches = (): [Handle, string | undefined][] => {
+      const format = this.mirror.format.peek();
+      const node = format?.tree.find(parent);
+      return format && node ? nodesUnder(format, node).map((each) => [each.handle, format.idOf(each)]) : [];
+    };
+    const open = new Set(branches().flatMap(([handle, id]) => (id && this.expanded.peek().has(handle) ? [id] : [])));
+    await edit();
+    const back = branches().flatMap(([handle, id]) => (id && open.has(id) ? [handle] : []));
+    this.expanded.value = new Set([...this.expanded.peek(), ...back]);
+  }
+
   settled(): void {
     const tree = this.mirror.format.peek()?.tree;
     const [before, nodes] = [this.nodes.peek(), [...this.wanted].flatMap((handle) => tree?.find(handle) ?? [])];
