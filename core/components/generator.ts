@@ -11,7 +11,7 @@ import random
 import threepp
 from threepp import editor
 
-# Constants like these are the generator's parameters, and have inputs in the inspector.
+# Each constant has an input in the inspector.
 count = 12
 radius = 4.0
 seed = 1
@@ -28,7 +28,8 @@ for i in range(count):
     post.name = f"Post {i + 1}"
     post.cast_shadow = True
     post.scale.y = height
-    post.position.set(radius * math.cos(angle), height / 2, radius * math.sin(angle))
+    x, z = radius * math.cos(angle), radius * math.sin(angle)
+    post.position.set(x, height / 2, z)
     editor.add(post)
 `;
 

@@ -46,6 +46,7 @@ suite('Generators', () => {
     assert.equal(await posts(), 6);
 
     await tab.row('Fence').click();
+    await workbench.activeTab.getByText('scene.json').waitFor();
     await press('Control+Z');
     await press('Control+Z');
     await becomes(posts, 5);
