@@ -77,7 +77,9 @@ export class SceneView {
 
   async play(): Promise<void> {
     if (!vscode.workspace.isTrusted) return askForTrust("Play runs the scene's scripts");
-    this.panel.reveal();
+    // Given no column, it would move into the group of the script beside it.
+    this.panel.reveal(this.panel.viewColumn);
+    if (this.playState === 'stopped') this.python.noteUnsaved(this.document);
     this.post({ type: 'play', scriptTimeout: scriptTimeoutFor(this.document.uri) });
   }
 

@@ -42,22 +42,30 @@ export function withScriptInline(entries: Entries, text: string): EntryChanges {
   return { ...withSource(entries, 'scriptSource', text), script: undefined };
 }
 
-/** What a new script starts from. It plays as it is. */
-export function scriptTemplate(nodeName: string): string {
+/** The three.js types that have a class of the same name in `threepp`. */
+const OWN_CLASS =
+  /^(Scene|Group|(Instanced)?Mesh|Points|Line(Segments)?|Sprite|(Ambient|Directional|Hemisphere|Point|RectArea|Spot)Light|(Perspective|Orthographic)Camera)$/;
+
+/**
+ * What a new script starts from. It plays as it is.
+ * @param type The node's three.js type, whose own members then complete.
+ */
+export function scriptTemplate(nodeName: string, type = ''): string {
   const words = nodeName.normalize('NFKC').match(/[\p{L}\d]+/gu) ?? [];
   const name = words.map((word) => word.replace(/^./u, (first) => first.toUpperCase())).join('');
   return `import threepp
+from threepp import editor
 
 
 class ${name.replace(/^\d+/, '')}Script:
-    # Numbers, booleans and strings here become fields in the inspector.
+    # Plain values here are fields in the inspector.
     speed = 1.5
 
-    def start(self, obj: threepp.Object3D):
+    def start(self, obj: threepp.${OWN_CLASS.test(type) ? type : 'Object3D'}):
         self.obj = obj
 
     def update(self, dt: float):
-        boost = 4 if threepp.editor.is_key_down("SPACE") else 1
+        boost = 4 if editor.is_key_down("SPACE") else 1
         self.obj.rotation.y += self.speed * boost * dt
 `;
 }

@@ -7,10 +7,25 @@ import { openTextOf } from './scene-sources';
 
 const { workspace, extensions, Uri } = vscode;
 
+const OFFERED = 'hasOfferedPylanceSetUp';
+const PYRIGHTS = ['ms-pyright.pyright', 'detachhead.basedpyright', 'anysphere.cursorpyright'];
+
 export function hasOtherServer(): boolean {
-  const isPylanceOn = workspace.getConfiguration('python').get('languageServer') !== 'None';
-  const ids = ['ms-pyright.pyright', 'detachhead.basedpyright', ...(isPylanceOn ? ['ms-python.vscode-pylance'] : [])];
-  return ids.some((id) => extensions.getExtension(id));
+  const isPylanceOff = /^(None|Jedi)$/.test(workspace.getConfiguration('python').get('languageServer', ''));
+  return [...PYRIGHTS, ...(isPylanceOff ? [] : ['ms-python.vscode-pylance'])].some((id) => extensions.getExtension(id));
+}
+
+/** Once for a workspace, since the other server cannot resolve `import threepp` without it. */
+export async function offerPylanceSetUp(context: vscode.ExtensionContext, file: vscode.Uri): Promise<void> {
+  const paths: unknown = workspace.getConfiguration(undefined, file).get(EXTRA_PATHS);
+  const isSetUp = Array.isArray(paths) && paths.includes(copyOf(context).fsPath);
+  if (isSetUp || context.workspaceState.get(OFFERED) || !workspace.getWorkspaceFolder(file)) return;
+  void context.workspaceState.update(OFFERED, true);
+  const isWanted = await vscode.window.showInformationMessage(
+    'Your Python extension needs the path of the threepp package to complete this script.',
+    'Add to Workspace Settings',
+  );
+  if (isWanted) await vscode.commands.executeCommand('scenewright.setUpPylance');
 }
 
 /** The extension's own folder changes with each version, so settings point at a copy. */

@@ -1,4 +1,4 @@
-// Completion, hover, signature help, definitions and quick fixes.
+// Completion, hover, signature help and quick fixes.
 import * as vscode from 'vscode';
 import type * as lsp from 'vscode-languageserver-protocol';
 import { argumentAt, KEY_NAMES, warningsFor } from '../../core/python/advice';
@@ -6,7 +6,7 @@ import { escaped } from '../../core/python/text';
 import type { Analysis } from './analysis';
 import { rangeIn, rangeOf } from './diagnostics';
 
-const PYTHON = { language: 'python' };
+export const PYTHON = { language: 'python' };
 
 const markdownOf = (text: string | lsp.MarkupContent | undefined) =>
   typeof text === 'object' ? new vscode.MarkdownString(text.value) : text;
@@ -14,17 +14,6 @@ const markdownOf = (text: string | lsp.MarkupContent | undefined) =>
 export function registerProviders(analysis: Analysis): vscode.Disposable {
   const { languages } = vscode;
   const originals = new WeakMap<vscode.CompletionItem, lsp.CompletionItem>();
-
-  async function ask<R>(
-    method: string,
-    text: vscode.TextDocument,
-    { line, character }: vscode.Position,
-    context?: object,
-  ) {
-    const uri = analysis.subjectOf(text)?.serverUri;
-    const params = { textDocument: { uri }, position: { line, character }, context };
-    return uri ? analysis.pyright.request<R>(`textDocument/${method}`, params) : undefined;
-  }
 
   function completionOf(original: lsp.CompletionItem): vscode.CompletionItem {
     const { label, kind = 1, sortText, filterText, detail, insertText, textEdit } = original;
@@ -47,7 +36,7 @@ export function registerProviders(analysis: Analysis): vscode.Disposable {
         });
       }
       const context = { triggerKind: triggerKind + 1, triggerCharacter };
-      const list = await ask<lsp.CompletionList>('completion', text, position, context);
+      const list = await analysis.ask<lsp.CompletionList>('completion', text, position, context);
       return list && new vscode.CompletionList(list.items.map(completionOf), list.isIncomplete);
     },
     async resolveCompletionItem(item) {
@@ -60,7 +49,7 @@ export function registerProviders(analysis: Analysis): vscode.Disposable {
 
   const signatures: vscode.SignatureHelpProvider = {
     async provideSignatureHelp(text, position) {
-      const help = await ask<lsp.SignatureHelp>('signatureHelp', text, position);
+      const help = await analysis.ask<lsp.SignatureHelp>('signatureHelp', text, position);
       if (!help) return undefined;
       return {
         activeSignature: help.activeSignature ?? 0,
@@ -94,14 +83,8 @@ export function registerProviders(analysis: Analysis): vscode.Disposable {
     languages.registerCodeActionsProvider(PYTHON, fixes, { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] }),
     languages.registerHoverProvider(PYTHON, {
       async provideHover(text, position) {
-        const hover = await ask<{ contents: lsp.MarkupContent; range?: lsp.Range }>('hover', text, position);
+        const hover = await analysis.ask<{ contents: lsp.MarkupContent; range?: lsp.Range }>('hover', text, position);
         return hover && new vscode.Hover(markdownOf(hover.contents)!, hover.range && rangeOf(hover.range));
-      },
-    }),
-    languages.registerDefinitionProvider(PYTHON, {
-      async provideDefinition(text, position) {
-        const places = await ask<lsp.Location[]>('definition', text, position);
-        return places?.map(({ uri, range }) => new vscode.Location(analysis.uriFor(uri), rangeOf(range)));
       },
     }),
   );

@@ -19,6 +19,8 @@ const CAPABILITIES: lsp.ClientCapabilities = {
   workspace: { configuration: true },
   textDocument: {
     completion: { completionItem: { documentationFormat: MARKDOWN } },
+    documentSymbol: { hierarchicalDocumentSymbolSupport: true },
+    rename: { prepareSupport: true },
     hover: { contentFormat: MARKDOWN },
     signatureHelp: {
       signatureInformation: {

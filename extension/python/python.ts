@@ -1,13 +1,14 @@
 import * as vscode from 'vscode';
 import type { ScriptFailure } from '../../core/protocol';
 import { LinkWatcher } from '../link-watcher';
-import { showFailure } from '../messages';
+import { showFailure, showNotes } from '../messages';
 import type { SceneDocument } from '../scene-document';
 import { whenQuiet } from '../when-quiet';
 import { Analysis } from './analysis';
 import { Failures } from './failures';
+import { registerNavigation } from './navigation';
 import { OpenScenes } from './open-scenes';
-import { refreshLibraryCopy } from './other-servers';
+import { offerPylanceSetUp, refreshLibraryCopy } from './other-servers';
 import { registerProviders } from './providers';
 import { sourcesOf } from './scene-sources';
 import { registerScriptFiles } from './script-files';
@@ -32,10 +33,18 @@ export class Python {
       analysis,
       registerScriptFiles(tabs),
       registerProviders(analysis),
+      registerNavigation(analysis),
       workspace.onDidChangeTextDocument(({ document }) => analysis.textChanged(document)),
       workspace.onDidOpenTextDocument(refreshFor),
       workspace.onDidCloseTextDocument(refreshFor),
       vscode.extensions.onDidChange(() => analysis.refresh()),
+      workspace.onDidChangeConfiguration(
+        (change) => change.affectsConfiguration('python.languageServer') && analysis.refresh(),
+      ),
+      vscode.window.onDidChangeActiveTextEditor((editor) => {
+        const subject = editor && analysis.subjectOf(editor.document);
+        if (subject && !subject.serverUri) void offerPylanceSetUp(context, subject.uri);
+      }),
       vscode.window.tabGroups.onDidChangeTabs(({ opened, closed }) => {
         const texts = [...opened, ...closed].flatMap(({ input }) =>
           input instanceof vscode.TabInputText ? [input.uri] : [],
@@ -70,6 +79,10 @@ export class Python {
         this.analysis.setScene(document, undefined);
       },
     });
+  }
+
+  noteUnsaved(document: SceneDocument): void {
+    showNotes(this.analysis.unsavedIn(document).map((name) => `${name} has unsaved edits, which Play leaves out.`));
   }
 
   showFailures(document: SceneDocument, failures: ScriptFailure[]): void {

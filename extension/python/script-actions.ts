@@ -22,7 +22,8 @@ function inspect({ file }: SceneDocument, handle: Handle) {
   if (!file) throw new UserError('The file cannot be read just now.');
   const node = nodeFor(file.format, handle);
   requireAbility(file.format, node, 'components');
-  return { entries: entriesOf(file.format, node), label: labelOf(file.format, node) };
+  const type = file.format.kind === 'scene' ? file.format.typeOf(node).label : undefined;
+  return { entries: entriesOf(file.format, node), label: labelOf(file.format, node), type };
 }
 
 export async function editSource(tabs: ScriptTabs, document: SceneDocument, target: SourceTarget): Promise<void> {
@@ -31,11 +32,11 @@ export async function editSource(tabs: ScriptTabs, document: SceneDocument, targ
     if (!file) throw new UserError(`${target.path} was not found. Restore it, or remove the script and add another.`);
     return void (await showBeside(document, file, target.line));
   }
-  const { label } = inspect(document, target.node);
+  const { label, type } = inspect(document, target.node);
   const editor = await tabs.open(document, target.node, target.key, target.line);
   // Typed into the tab and not stored, so that the scene changes only if the user saves it.
   if (target.key === 'scriptSource' && !editor.document.getText() && !document.isReadOnly)
-    await editor.edit((text) => text.insert(new vscode.Position(0, 0), scriptTemplate(label)));
+    await editor.edit((text) => text.insert(new vscode.Position(0, 0), scriptTemplate(label, type)));
 }
 
 /** @param link Where to, in place of a dialog. */

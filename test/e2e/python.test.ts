@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { floor, mesh, python, scene, sun } from '../support/scenes';
+import { entity, floor, mesh, python, scene, sun, world } from '../support/scenes';
 import { until } from '../support/until';
 import { jsonOf, opened, press, workbench } from './shared';
 
@@ -46,13 +46,13 @@ suite('Writing Python', () => {
 
     await workbench.command('Scenewright: Play');
     await problem('ZeroDivisionError').waitFor();
-    await workbench.command('View: Toggle Problems');
-    if (!(await tab.field('Position X').isVisible())) await workbench.command('Scenewright: Toggle Inspector');
+    await workbench.command('View: Toggle Panel Visibility');
+    assert.equal(await workbench.page.locator('.tabs-container .tab').count(), 2);
     await tab.shows('Position X', '3');
     await tab.shows('speed', '1.5');
     await tab.frame.getByRole('alert').filter({ hasText: 'ZeroDivisionError' }).waitFor();
-    await tab.log.getByRole('button', { name: 'File "<inline:Crate>", line 16' }).click();
-    await workbench.page.getByText('Ln 16, Col 1', { exact: true }).waitFor();
+    await tab.log.getByRole('button', { name: 'File "<inline:Crate>", line 17' }).click();
+    await workbench.page.getByText('Ln 17, Col 1', { exact: true }).waitFor();
     await workbench.screenshot('script-failure');
 
     await press('Shift+End');
@@ -60,6 +60,7 @@ suite('Writing Python', () => {
     await workbench.save();
     await workbench.page.getByText('The change applies when Play stops').waitFor();
     await tab.button('Stop').click();
+    await tab.shows('Position X', '0');
     await tab.frame.getByRole('alert').waitFor({ state: 'detached' });
     await workbench.save();
     const stored = jsonOf(file).object.children[2].userData.scriptSource;
@@ -67,6 +68,44 @@ suite('Writing Python', () => {
       stored,
       /threepp\.editor\.scene\(\)\.get_object_by_name\("Floor"\)\n {8}self\.obj\.position\.x = 3\n$/,
     );
+  });
+
+  test("an entity's script file shows its fields as it is saved, and its error leads to the file", async () => {
+    const source = python`
+      class Door:
+          label = "front"
+
+          def Start(self, obj):
+              raise ValueError(self.label)
+    `;
+    const { file, tab } = await opened({
+      'yard.world.json': world([entity('Door', [0, 0, 0], { userData: { script: 'door.py' } })]),
+      'door.py': source,
+    });
+    await tab.select('Door');
+    await tab.type('label', 'a;b');
+    await workbench.notification('cannot hold ";"').waitFor();
+    await tab.type('label', 'back');
+    await workbench.save();
+    assert.deepEqual(jsonOf(file).entities[0].userData, { script: 'door.py', scriptFields: 'label=back' });
+
+    await tab.button('Edit Script').click();
+    await code().getByText('Start').click();
+    await workbench.page.locator('.squiggly-warning').waitFor();
+    await workbench.command('Auto Fix...');
+    await code().getByText('def start').waitFor();
+    await press('Control+End');
+    await type('    locked = True');
+    await workbench.save();
+    await until('the new field', () => tab.field('locked').isChecked());
+    await type(' ');
+    await workbench.command('Scenewright: Play');
+    await workbench.notification('door.py has unsaved edits').waitFor();
+    await tab.frame.getByRole('alert').filter({ hasText: 'ValueError: back' }).getByRole('button').click();
+    await workbench.page.getByText('Ln 5, Col 1', { exact: true }).waitFor();
+    await press('Control+Z');
+    await workbench.page.locator('.squiggly-error').waitFor();
+    await workbench.screenshot('script-file');
   });
 
   test('a tab survives a rename and a reload of the window with its unsaved text', async () => {

@@ -1,3 +1,4 @@
+import { zipSync } from 'fflate';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -49,9 +50,9 @@ const inlineProblems = () =>
     )
     .sort();
 
-const ask = (provider, document, after) => {
+const ask = (provider, document, after, ...rest) => {
   const position = document.positionAt(document.getText().indexOf(after) + after.length);
-  return command(`vscode.execute${provider}Provider`, document.uri, position);
+  return command(`vscode.execute${provider}Provider`, document.uri, position, ...rest);
 };
 const labelsOf = ({ items }) =>
   items.filter(({ kind }) => kind !== vscode.CompletionItemKind.Text).map(({ label }) => label);
@@ -179,9 +180,42 @@ suite('Python language', () => {
     assert.match((await ask('SignatureHelp', tab, 'twice(')).signatures[0].label, /x: int/);
     assert.equal((await ask('Definition', tab, '        twi'))[0].uri.fsPath, helper);
     assert.match((await ask('Definition', tab, 'is_key'))[0].uri.path, /library\/threepp\//);
+    const [{ name, children }] = await command('vscode.executeDocumentSymbolProvider', tab.uri);
+    assert.deepEqual([name, children[0].name], ['Mover', 'update']);
+    const filesOf = (uris) => uris.map(({ path }) => path.replace(/.*\//, '')).sort();
+    const references = await ask('Reference', tab, '        twi');
+    assert.deepEqual(filesOf(references.map(({ uri }) => uri)), ['helper.py', 'mover.py', 'mover.py']);
+    const renaming = await ask('DocumentRename', await vscode.workspace.openTextDocument(helper), 'def tw', 'double');
+    assert.deepEqual(
+      filesOf(renaming.entries().flatMap(([uri, edits]) => edits.map(() => uri))),
+      filesOf(references.map(({ uri }) => uri)),
+    );
+    await assert.rejects(async () => ask('DocumentRename', tab, 'is_key', 'other'));
     await retype(tab, source.replace('"2"', '2'));
     await becomes(() => problemsOf(mover), []);
     assert.equal(fs.existsSync(trace), false);
+  });
+
+  test("another extension's pyright is left the files on disk, and inline scripts and our own advice stay", async () => {
+    const faulty = 'class A:\n    def Update(self, dt):\n        missing()\n';
+    const nodes = [scripted('Inline', faulty), mesh('Crate', [0, 0, 0], { userData: { script: 'a.py' } })];
+    const file = write('scene.json', scene(nodes));
+    const script = path.join(file, '../a.py');
+    const sources = () => problemsOf(script).map(({ source }) => source);
+    fs.writeFileSync(script, faulty);
+    await open(file);
+    await becomes(sources, ['Pyright', 'Scenewright']);
+
+    // An empty extension under that id stands in for it.
+    const manifest = { publisher: 'ms-pyright', name: 'pyright', version: '0.0.1', engines: { vscode: '*' } };
+    const vsix = write('other.vsix', zipSync({ 'extension/package.json': Buffer.from(pretty(manifest)) }));
+    await command('workbench.extensions.installExtension', vscode.Uri.file(vsix));
+    try {
+      await becomes(sources, ['Scenewright']);
+      await becomes(inlineProblems, ['Inline.py:2 Scenewright', 'Inline.py:3 Pyright']);
+    } finally {
+      await command('workbench.extensions.uninstallExtension', 'ms-pyright.pyright');
+    }
   });
 
   test('Pylance is pointed at a copy of the package, and the other settings stay', async () => {

@@ -64,6 +64,8 @@ suite('Storing Python', () => {
   test('the template has a valid class and a field, whatever the node is called', () => {
     const classOf = (name) => /^class (.*):/m.exec(scriptTemplate(name))[1];
     assert.deepEqual(['', '3 été-box', '"):\n'].map(classOf), ['Script', 'ÉtéBoxScript', 'Script']);
+    const annotation = (type) => /obj: threepp\.(\w+)/.exec(scriptTemplate('A', type))[1];
+    assert.deepEqual(['SpotLight', 'LOD', undefined].map(annotation), ['SpotLight', 'Object3D', 'Object3D']);
     assert.deepEqual(Object.keys(scriptFields(scriptTemplate('Crate'))), ['speed']);
     assert.deepEqual(warned(scriptTemplate('Crate'), { role: 'script' }), []);
   });

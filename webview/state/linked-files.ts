@@ -1,3 +1,4 @@
+import { signal } from '@preact/signals';
 import type { Playback } from '../play/playback';
 import { call } from '../host';
 import type { Viewport } from '../view/viewport';
@@ -5,6 +6,8 @@ import type { Mirror } from './mirror';
 
 /** Has the host watch the files that the picture was made from, and makes it again when they change. */
 export class LinkedFiles {
+  /** The links of the latest change on disk. */
+  readonly latest = signal<readonly string[]>([]);
   private readonly watched = new Set<string>();
   /** Play goes on with the files as they were. */
   private readonly changed = new Set<string>();
@@ -17,6 +20,7 @@ export class LinkedFiles {
 
   reload(links: readonly string[]): void {
     const { viewport, playback } = this.parts;
+    if (links.length) this.latest.value = links;
     for (const link of links) this.changed.add(link);
     if (playback.state.peek() !== 'stopped' || !this.changed.size) return;
     for (const link of this.changed) viewport.graph?.reloadAsset(link);

@@ -5,7 +5,8 @@ import { entriesOf, type Component } from '../../../core/components/component';
 import { isNodeField } from '../../../core/components/fields';
 import { decodeFile } from '../../../core/document/encoding';
 import { messageOf } from '../../../core/errors';
-import { assets } from '../../host';
+import { assets, call } from '../../host';
+import type { LinkedFiles } from '../../state/linked-files';
 import { FieldRow } from './field-row';
 import { IconButton } from '../icon';
 import { NodeRow } from './node-row';
@@ -24,7 +25,7 @@ export function ComponentSection({ inspected, component, children }: Props) {
   const { editor, format, nodes } = inspected;
   const { key, label, variant, linkedFile } = component;
   const entries = entriesOf(format, nodes.at(-1)!);
-  const linked = useLinkedText(linkedFile?.(entries));
+  const linked = useLinkedText(editor.links, linkedFile?.(entries));
   const areAlike = !variant || nodes.every((node) => variant(entriesOf(format, node)) === variant(entries));
   const fields = areAlike ? component.fieldsOf(entries, linked.text) : {};
   const carriers = nodes.map((node) => ({
@@ -61,8 +62,8 @@ export function ComponentSection({ inspected, component, children }: Props) {
   );
 }
 
-/** Read again whenever the user comes back to this tab, perhaps from editing that file. */
-function useLinkedText(path: string | undefined): { text?: string; fault?: string } {
+/** Read again when the file changes, and when the user comes back to this tab, in case no watcher reaches it. */
+function useLinkedText(links: LinkedFiles, path: string | undefined): { text?: string; fault?: string } {
   const [read, setRead] = useState<{ path?: string; text?: string; fault?: string }>({});
   useEffect(() => {
     if (!path) return;
@@ -72,8 +73,13 @@ function useLinkedText(path: string | undefined): { text?: string; fault?: strin
         .then((bytes) => setRead({ path, text: decodeFile(bytes).text }))
         .catch((error: unknown) => setRead({ path, fault: messageOf(error) }));
     load();
+    void call('watch', [path]);
+    const unfollow = links.latest.subscribe((changed) => changed.includes(path) && load());
     window.addEventListener('focus', load);
-    return () => window.removeEventListener('focus', load);
-  }, [path]);
+    return () => {
+      unfollow();
+      window.removeEventListener('focus', load);
+    };
+  }, [links, path]);
   return read.path === path ? read : {};
 }

@@ -1,0 +1,51 @@
+// Definitions, references, renaming and the outline.
+import * as vscode from 'vscode';
+import type * as lsp from 'vscode-languageserver-protocol';
+import type { Analysis } from './analysis';
+import { rangeOf } from './diagnostics';
+import { PYTHON } from './providers';
+
+const WITH_DECLARATION = { includeDeclaration: true };
+
+export function registerNavigation(analysis: Analysis): vscode.Disposable {
+  const { languages } = vscode;
+  const located = (places: lsp.Location[] | undefined) =>
+    places?.map(({ uri, range }) => new vscode.Location(analysis.uriFor(uri), rangeOf(range)));
+
+  const renaming: vscode.RenameProvider = {
+    async prepareRename(text, position) {
+      if (!analysis.subjectOf(text)?.serverUri) return undefined;
+      const range = await analysis.ask<lsp.Range>('prepareRename', text, position);
+      if (!range) throw new Error('Rename it in the script that defines it.');
+      return rangeOf(range);
+    },
+    // With no workspace, pyright's own rename stays in one file, and would break the scripts that import it.
+    async provideRenameEdits(text, position, newName) {
+      if (!(await analysis.ask('prepareRename', text, position))) return undefined;
+      const edit = new vscode.WorkspaceEdit();
+      const places = await analysis.ask<lsp.Location[]>('references', text, position, WITH_DECLARATION);
+      for (const { uri, range } of located(places) ?? []) if (analysis.has(uri)) edit.replace(uri, range, newName);
+      return edit;
+    },
+  };
+
+  return vscode.Disposable.from(
+    languages.registerRenameProvider(PYTHON, renaming),
+    languages.registerDefinitionProvider(PYTHON, {
+      provideDefinition: async (text, position) => located(await analysis.ask('definition', text, position)),
+    }),
+    languages.registerReferenceProvider(PYTHON, {
+      provideReferences: async (text, position, { includeDeclaration }) =>
+        located(await analysis.ask('references', text, position, { includeDeclaration })),
+    }),
+    languages.registerDocumentSymbolProvider(PYTHON, {
+      provideDocumentSymbols: async (text) =>
+        (await analysis.ask<lsp.DocumentSymbol[]>('documentSymbol', text))?.map(symbolOf),
+    }),
+  );
+}
+
+function symbolOf({ name, kind, range, selectionRange, children = [] }: lsp.DocumentSymbol): vscode.DocumentSymbol {
+  const symbol = new vscode.DocumentSymbol(name, '', kind - 1, rangeOf(range), rangeOf(selectionRange));
+  return Object.assign(symbol, { children: children.map(symbolOf) });
+}
