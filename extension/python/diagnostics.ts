@@ -17,7 +17,7 @@ export function rangeIn(text: string, { start, end }: Span): vscode.Range {
   return new vscode.Range(positionAt(start), positionAt(end));
 }
 
-/** Pyright's findings, ours, and those of the last Play. */
+/** Pyright's findings, ours, and those of the last run. */
 export function diagnosticsOf(
   subject: Subject,
   found: lsp.Diagnostic[],
@@ -36,7 +36,7 @@ export function diagnosticsOf(
     ...failures.map(({ line, message }) => {
       const content = text.split(/\r?\n/)[line - 1] ?? '';
       const range = new vscode.Range(line - 1, content.length - content.trimStart().length, line - 1, content.length);
-      return made('Play', range, message, Error);
+      return made(subject.role === 'generator' ? 'Regenerate' : 'Play', range, message, Error);
     }),
   ];
 }

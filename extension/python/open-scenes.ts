@@ -56,11 +56,13 @@ export class OpenScenes {
   }
 }
 
-/** Shows a text where it is open already, or else next to the scene's viewport. `line` counts from 1. */
+/** Shows a text next to the scene's viewport, in the group that has it already. `line` counts from 1. */
 export function showBeside(document: SceneDocument, uri: vscode.Uri, line?: number): Thenable<vscode.TextEditor> {
-  const own = allTabs().find(({ input }) => input instanceof vscode.TabInputText && sameUri(input.uri, uri));
   const sceneTabs = editorTabsOf(document.uri);
   const sceneGroup = (sceneTabs.find(({ isActive }) => isActive) ?? sceneTabs[0])?.group;
+  const own = allTabs().find(
+    ({ input, group }) => group !== sceneGroup && input instanceof vscode.TabInputText && sameUri(input.uri, uri),
+  );
   const other = vscode.window.tabGroups.all.find((group) => group !== sceneGroup);
   const viewColumn = (own?.group ?? (sceneGroup && other))?.viewColumn ?? vscode.ViewColumn.Beside;
   const selection = line ? new vscode.Range(line - 1, 0, line - 1, 0) : undefined;

@@ -81,6 +81,11 @@ export class Python {
     });
   }
 
+  /** The open scenes that use a text. */
+  scenesOf(text: vscode.TextDocument): SceneDocument[] {
+    return this.analysis.subjectOf(text)?.scenes ?? [];
+  }
+
   noteUnsaved(document: SceneDocument): void {
     showNotes(this.analysis.unsavedIn(document).map((name) => `${name} has unsaved edits, which Play leaves out.`));
   }

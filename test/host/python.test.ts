@@ -190,7 +190,7 @@ suite('Python language', () => {
       filesOf(renaming.entries().flatMap(([uri, edits]) => edits.map(() => uri))),
       filesOf(references.map(({ uri }) => uri)),
     );
-    await assert.rejects(async () => ask('DocumentRename', tab, 'is_key', 'other'));
+    assert.equal((await ask('DocumentRename', tab, 'is_key', 'other'))?.size ?? 0, 0);
     await retype(tab, source.replace('"2"', '2'));
     await becomes(() => problemsOf(mover), []);
     assert.equal(fs.existsSync(trace), false);
