@@ -15,6 +15,7 @@ export class Views {
     readonly extension: vscode.ExtensionContext,
     private readonly python: Python,
   ) {
+    extension.subscriptions.push(vscode.window.onDidChangeActiveTextEditor(() => this.publish()));
     python.tabs.onDidSaveSource(({ document, node, key, source }) => {
       if (key === 'generatorSource' && source) this.playerOf(document)?.post({ type: 'generatorSaved', node });
       if (this.views.some((view) => view.document === document && view.playState !== 'stopped'))
@@ -27,9 +28,12 @@ export class Views {
     return this.views.find(({ panel }) => panel.active) ?? this.views.find(({ panel }) => panel.visible);
   }
 
-  /** A document plays in one view at a time, and Play commands go there from any of its views. */
+  /** A document plays in one view at a time, and Play commands go there from any of its views or scripts. */
   get player(): SceneView | undefined {
     const { current } = this;
+    const text = current?.panel.active ? undefined : vscode.window.activeTextEditor?.document;
+    const scenes = text ? this.python.scenesOf(text) : [];
+    if (scenes[0] && !scenes.some((scene) => scene === current?.document)) return this.playerOf(scenes[0]);
     return current && this.playerOf(current.document, current);
   }
 
@@ -55,6 +59,7 @@ export class Views {
     const isFocusFree = Boolean(current?.panel.active && current.isFocusFree);
     const values = {
       hasEditor: Boolean(current),
+      hasPlayer: Boolean(player),
       playState: player?.playState ?? 'stopped',
       isFocusFree,
       // During Play, the keys are the scripts'.

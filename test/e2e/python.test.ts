@@ -99,12 +99,15 @@ suite('Writing Python', () => {
     await workbench.save();
     await until('the new field', () => tab.field('locked').isChecked());
     await type(' ');
+    // Over the world, which Play must bring back.
+    await workbench.command('View: Move Editor into Previous Group');
     await workbench.command('Scenewright: Play');
     await workbench.notification('door.py has unsaved edits').waitFor();
     await tab.frame.getByRole('alert').filter({ hasText: 'ValueError: back' }).getByRole('button').click();
     await workbench.page.getByText('Ln 5, Col 1', { exact: true }).waitFor();
     await press('Control+Z');
     await workbench.page.locator('.squiggly-error').waitFor();
+    assert.equal(await workbench.page.locator('.editor-group-container').count(), 2);
     await workbench.screenshot('script-file');
   });
 
