@@ -30,9 +30,11 @@ export function registerProviders(analysis: Analysis): vscode.Disposable {
       const argument = subject && argumentAt(text.getText(), text.offsetAt(position));
       if (argument) {
         const range = rangeIn(text.getText(), argument);
-        return (argument.takes === 'key' ? KEY_NAMES : [...(subject.nodeNames ?? [])]).map((label) => {
+        return (argument.takes === 'key' ? KEY_NAMES : [...(subject.nodeNames ?? [])]).map((label, i) => {
           const insertText = escaped(label, argument.quote);
-          return { label, range, insertText, kind: vscode.CompletionItemKind.Value };
+          // Named keys before letters, and nodes as in the hierarchy.
+          const sortText = String(i).padStart(8, '0');
+          return { label, range, insertText, sortText, kind: vscode.CompletionItemKind.Value };
         });
       }
       const context = { triggerKind: triggerKind + 1, triggerCharacter };

@@ -90,10 +90,14 @@ suite('Writing Python', () => {
     assert.deepEqual(jsonOf(file).entities[0].userData, { script: 'door.py', scriptFields: 'label=back' });
 
     await tab.button('Edit Script').click();
-    await code().getByText(/^Start$/).click();
+    await code()
+      .getByText(/^Start$/)
+      .click();
     await workbench.page.locator('.squiggly-warning').waitFor();
     await workbench.command('Auto Fix...');
-    await code().getByText(/^start$/).waitFor();
+    await code()
+      .getByText(/^start$/)
+      .waitFor();
     await press('Control+End');
     await type('    locked = True');
     await workbench.save();

@@ -175,7 +175,7 @@ suite('Python language', () => {
     const tab = await editScript();
     assert.ok(labelsOf(await ask('CompletionItem', tab, 'threepp.editor.')).includes('start_coroutine'));
     assert.deepEqual(labelsOf(await ask('CompletionItem', tab, 'by_name("')).sort(), ['Crate', 'Floor', 'Scene']);
-    assert.ok(labelsOf(await ask('CompletionItem', tab, 'down("')).includes('SPACE'));
+    assert.equal(labelsOf(await ask('CompletionItem', tab, 'down("'))[0], 'SPACE');
     assert.match((await ask('Hover', tab, 'is_key'))[0].contents[0].value, /is_key_down\(.*str\) -> bool/);
     assert.match((await ask('SignatureHelp', tab, 'twice(')).signatures[0].label, /x: int/);
     assert.equal((await ask('Definition', tab, '        twi'))[0].uri.fsPath, helper);
