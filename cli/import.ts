@@ -1,10 +1,9 @@
 import path from 'node:path';
-import { toUtf8 } from '../core/document/bytes';
 import type { JsonObject } from '../core/document/json';
-import { detectStyle, writeValue } from '../core/document/text-style';
 import { UserError } from '../core/errors';
 import { kindByName, openFile, presentFile, type OpenFile } from '../core/formats/open';
 import { placement } from '../core/formats/scene/primitives';
+import { newFile } from '../core/formats/starters';
 import { MODEL_EXTENSIONS } from '../core/import/extensions';
 import { applyIntents } from '../core/intents';
 import { writeAtomically } from '../core/node/atomic-write';
@@ -71,8 +70,4 @@ function sceneAround(content: JsonObject): JsonObject {
     ...content,
     object: { uuid, type: 'Scene', name: 'Scene', layers: 1, matrix: placement([0, 0, 0]), children: [model] },
   };
-}
-
-function newFile(scene: JsonObject): Uint8Array {
-  return toUtf8(`${writeValue(scene, detectStyle(toUtf8('{\n  "example": [0, 0]\n}')), '')}\n`);
 }

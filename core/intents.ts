@@ -14,6 +14,9 @@ import { labelOf, nodeFor, requireAbility, type Ability, type Format, type Node 
 import type { OpenFile } from './formats/open';
 import { overridePart, type Part, type PartChange } from './formats/scene/overrides';
 import { TRANSFORM_PARTS, type TransformChange } from './formats/transform';
+import { changeEntities, isAboutEntities, type EntityIntent } from './formats/world/entity-edits';
+import type { Library } from './formats/world/library';
+import { watchPrefab } from './formats/world/prefab-edits';
 import { changeProperties, isAboutProperties, type PropertyIntent } from './properties/edits';
 import { Preview } from './properties/preview';
 import { SOURCE_LABELS, withScriptInFile, withScriptInline, withSource, type SourceKey } from './python/sources';
@@ -23,7 +26,7 @@ import { chosenNodes, isStructural, restructure, type StructureIntent, type Work
  * What a user asked for. An intent names only what it changes and is worked out against the document as it is
  * on arrival, so one from a view that is a few edits behind overwrites nothing else.
  */
-export type Intent = NodeIntent | StructureIntent | PropertyIntent;
+export type Intent = NodeIntent | StructureIntent | PropertyIntent | EntityIntent;
 
 export type NodeIntent = { node: Handle } & (
   | { kind: 'rename'; name: string }
@@ -53,17 +56,21 @@ export interface Outcome {
 const VERBS = { position: 'Move', rotation: 'Rotate', scale: 'Scale' };
 
 /** Applies intents as one edit, or none of them. */
-export function applyIntents({ document, format }: OpenFile, intents: readonly Intent[]): Outcome {
+export function applyIntents({ document, format }: OpenFile, intents: readonly Intent[], library?: Library): Outcome {
   requireFinite(intents);
+  const refusal = format.whyReadOnly?.();
+  if (refusal) throw new UserError(refusal);
   const notes: string[] = [];
   let steps: Step[] = [];
   let added: Handle[] = [];
   const causes = new CauseWatch(format);
   const write = (draft: Draft): void => {
-    const work: Work = { format, draft, note: (text) => notes.push(text) };
+    const work: Work = { format, draft, note: (text) => notes.push(text), library };
+    const finishPrefab = watchPrefab(work);
     steps = intents.map((intent) => performKeepingPicks(work, intent));
     added = steps.flatMap(({ made = [] }) => made.map(({ handle }) => handle));
     causes.finish(draft, added, work.note);
+    finishPrefab();
     added = added.filter((handle) => format.tree.find(handle));
   };
   const { changes } = document.edit('', write, causes.willChange);
@@ -102,6 +109,7 @@ function performKeepingPicks(work: Work, intent: Intent): Step {
 
 function perform(work: Work, intent: Intent): Step {
   if (isStructural(intent)) return restructure(work, intent);
+  if (isAboutEntities(intent)) return changeEntities(work, intent);
   const { format } = work;
   const handles = isAboutProperties(intent) ? intent.nodes : [intent.node];
   const nodes = handles.map((handle) => labelOf(format, nodeFor(format, handle)));

@@ -17,6 +17,7 @@ import {
 } from './formats/format';
 import { isInside, isSkewed, matrixUnder, outermost, worldMatrixOf } from './formats/placement';
 import { withoutNoise, type Vec3 } from './formats/transform';
+import type { Library } from './formats/world/library';
 import { endGenerator, replaceOutput } from './generate/output';
 
 /** Without a parent, nodes go under the root. `at` is a point of the world. */
@@ -38,6 +39,8 @@ export interface Work {
   draft: Draft;
   /** Tells the user of a consequence that they may not expect. */
   note: (text: string) => void;
+  /** The other files of a world's project, where the caller has read them. */
+  library?: Library;
 }
 
 const KINDS: readonly string[] = [
@@ -129,9 +132,7 @@ export function copyOf(format: Format, handles: readonly Handle[]): JsonObject {
 }
 
 function justAfter(format: Format, node: Node): Destination {
-  const parent = format.parentOf(node)!;
-  const siblings = format.childrenOf(parent);
-  return { parent, before: siblings[siblings.indexOf(node) + 1] };
+  return { parent: format.parentOf(node)!, before: format.tree.after(node) };
 }
 
 function insert(work: Work, content: JsonObject, parentHandle: Handle | undefined, at: Vec3 = [0, 0, 0]): Node[] {

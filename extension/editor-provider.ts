@@ -49,6 +49,7 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
     }
 
     const content = new SceneDocument(uri, bytes);
+    await content.prepare();
     const base = !backup
       ? content.snapshot()
       : saved && fingerprint(saved) === backup.base

@@ -6,8 +6,10 @@ import { UnreadableError } from '../core/document/parse';
 import type { Handle } from '../core/document/record-tree';
 import { UserError } from '../core/errors';
 import { openFile, type OpenFile } from '../core/formats/open';
+import { entitiesToMeasure } from '../core/formats/world/entity-edits';
+import { Library } from '../core/formats/world/library';
 import { applyIntents, type Intent, type Outcome } from '../core/intents';
-import { isReadOnly, nameOf } from './workspace-files';
+import { assetsOf, isReadOnly, nameOf } from './workspace-files';
 
 /** A whole state of the document. With its handles, the edits made before and after it still apply. */
 export interface Snapshot {
@@ -26,6 +28,7 @@ export interface Step {
 export class SceneDocument {
   readonly name: string;
   readonly isReadOnly: boolean;
+  readonly library: Library;
   /** Counts changes. */
   revision = 0;
   private current!: OpenFile | { fault: UnreadableError; bytes: Uint8Array };
@@ -44,6 +47,7 @@ export class SceneDocument {
   ) {
     this.name = nameOf(uri);
     this.isReadOnly = isReadOnly(uri);
+    this.library = new Library(assetsOf(uri));
     this.load({ bytes });
   }
 
@@ -63,11 +67,18 @@ export class SceneDocument {
     return { bytes: this.bytes(), handles: this.file?.format.tree.handles() };
   }
 
+  /** Reads what these intents need of the project's other files. A prefab needs that for every edit. */
+  async prepare(intents: readonly Intent[] = []): Promise<void> {
+    const format = this.file?.format;
+    if (format?.kind === 'prefab' || (format?.kind === 'world' && intents.some(({ kind }) => kind === 'unpack')))
+      await this.library.read(entitiesToMeasure(format, intents));
+  }
+
   edit(intents: readonly Intent[], seenRevision: number): Outcome {
     if (this.isReadOnly) throw new UserError('This version of the file is read-only.');
     if (!this.file || seenRevision < this.replacedAt)
       throw new UserError('The file was reloaded just now, so that change was not made. Try it again.');
-    const outcome = applyIntents(this.file, intents);
+    const outcome = applyIntents(this.file, intents, this.library);
     const { edit } = outcome;
     if (!edit.changes.length) return outcome;
     this.announce(patchesOf(edit));

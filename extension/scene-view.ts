@@ -145,7 +145,7 @@ export class SceneView {
       this.post({
         type: 'document',
         revision,
-        readOnly,
+        readOnly: readOnly || file.format.whyReadOnly?.() !== undefined,
         utf8: portableBytes(file.document.utf8()),
         handles: file.format.tree.handles(),
       });

@@ -2,13 +2,14 @@ import { isRemotePath, joinPath, locateUrl, type AssetSource } from '../assets';
 import { COMPONENTS } from '../components';
 import { carrierOf, warningsOf } from '../components/carriers';
 import { NodeNames } from '../components/node-names';
-import { asString, formatPath, memberOf, type Json, type Path } from '../document/json';
+import { formatPath } from '../document/json';
 import { locatePaths } from '../document/locate';
-import { labelOf, nodesUnder, type Finding, type Format, type Place } from '../formats/format';
+import { innermostNode, labelOf, nodesUnder, type Finding, type Format } from '../formats/format';
 import type { OpenFile } from '../formats/open';
-import { findProject, readPrefabs } from '../formats/world/project';
+import { findProject } from '../formats/world/project';
 import { componentLinks } from '../links';
 import type { Problem } from './problem';
+import { projectFindings } from './project-findings';
 import { schemaFaults, type Schemas } from './schema-faults';
 
 const MOST_PROBLEMS = 1000;
@@ -16,7 +17,12 @@ const MOST_PROBLEMS = 1000;
 /** Everything that is wrong with a readable file. It runs none of the file's code. */
 export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetSource): Promise<Problem[]> {
   const { format, document } = file;
-  const missing = [...(await missingFiles(format, assets)), ...(await missingPrefabs(format, assets))];
+  const tooNew = format.whyReadOnly?.();
+  if (tooNew) {
+    const [range] = locatePaths(document.utf8(), [['schemaVersion']]);
+    return [{ severity: 'error', message: tooNew, range: range! }];
+  }
+  const missing = [...(await missingFiles(format, assets)), ...(await projectFindings(format, assets))];
   // Nothing waits from here on, so the positions belong to one state of the document.
   const fromSchema = new Set(schemaFindings(format, schemas));
   const findings = [...fromSchema, ...format.findings(), ...componentFindings(format), ...missing]
@@ -47,17 +53,6 @@ function schemaFindings(format: Format, schemas: Schemas): Finding[] {
       const subject = [formatPath(place.path), owner].filter(Boolean).join(' of ') || 'The file';
       return { ...place, severity: 'error', message: `${subject} ${complaint}. Correct it in the text.` };
     });
-}
-
-function innermostNode(format: Format, path: Path): Place {
-  let place: Place = { record: format.tree.root, path };
-  let value: Json | undefined = format.tree.root.value;
-  path.forEach((step, i) => {
-    value = memberOf(value, step);
-    const record = format.tree.recordOf(value);
-    if (record && format.isNode(record)) place = { record, path: path.slice(i + 1) };
-  });
-  return place;
 }
 
 function componentFindings(format: Format): Finding[] {
@@ -97,16 +92,4 @@ async function missingFiles(format: Format, assets: AssetSource): Promise<Findin
       const message = `${owner} uses ${file}, which ${fault}. ${meanwhile}, and the reference is kept when you save. ${remedy}.`;
       return { record, path, severity: 'warning', message };
     });
-}
-
-async function missingPrefabs(format: Format, assets: AssetSource): Promise<Finding[]> {
-  const instances = nodesUnder(format).filter((node) => format.typeOf(node).role === 'prefab');
-  if (!instances.length) return [];
-  const prefabs = await readPrefabs(assets, await findProject(assets));
-  return instances.flatMap((record) => {
-    const id = asString(record.value.prefabRef);
-    if (prefabs.has(id)) return [];
-    const message = `"${labelOf(format, record)}" uses the prefab "${id}", which was not found. It is shown as a box, and the reference is kept when you save. Restore the prefab or correct the id.`;
-    return [{ record, path: ['prefabRef'], severity: 'warning', message }];
-  });
 }

@@ -25,11 +25,13 @@ export type KeyOrder = readonly string[] | 'sorted';
  * A path starts at a record and does not pass through another one.
  */
 export class Draft {
+  hasChanges = false;
+
   constructor(
     readonly tree: RecordTree,
     private readonly text: SourceText,
     private readonly style: TextStyle,
-    private readonly commit: (change: Change) => void,
+    private readonly apply: (change: Change) => void,
   ) {}
 
   /**
@@ -134,6 +136,11 @@ export class Draft {
 
   removeRecord(record: JsonRecord): void {
     if (record.parent) this.remove(record.parent, this.tree.placeOf(record));
+  }
+
+  private commit(change: Change): void {
+    this.apply(change);
+    this.hasChanges = true;
   }
 
   private indexFor(parent: JsonRecord, key: string, before: JsonRecord | undefined): number {

@@ -29,12 +29,16 @@ export interface Effect {
 }
 
 const MAX_DEPTH = 400;
+const NEAR = 16;
 
 /** A document's values, with a handle on each record. */
 export class RecordTree {
   readonly root: JsonRecord;
   private readonly byHandle = new Map<Handle, JsonRecord>();
   private readonly byValue = new Map<Json | undefined, JsonRecord>();
+  /** Where each record was last seen in its list. It is seldom far from there. */
+  private readonly lastIndex = new WeakMap<JsonRecord, number>();
+  private readonly observers: ((effect: Effect) => void)[] = [];
   private nextHandle: Handle;
 
   /** @param handles Those of an equal tree, in document order, or the first one to give out. */
@@ -97,9 +101,27 @@ export class RecordTree {
   }
 
   /** From the record's parent to the record. */
-  placeOf({ parent, key, value }: JsonRecord): Path {
+  placeOf(record: JsonRecord): Path {
+    const { parent, key, value } = record;
     const holder = memberOf(parent?.value, key);
-    return Array.isArray(holder) ? [key, holder.indexOf(value)] : [key];
+    if (!Array.isArray(holder)) return [key];
+    const index = indexNear(holder, value, this.lastIndex.get(record) ?? 0);
+    this.lastIndex.set(record, index);
+    return [key, index];
+  }
+
+  /** The record that follows this one in its list. */
+  after(record: JsonRecord): JsonRecord | undefined {
+    const [key, index] = this.placeOf(record);
+    const holder = memberOf(record.parent?.value, key!);
+    for (let i = Number(index) + 1; Array.isArray(holder) && i < holder.length; i++)
+      if (this.byValue.has(holder[i])) return this.byValue.get(holder[i]);
+    return undefined;
+  }
+
+  /** Hears of each patch, once it is applied. */
+  observe(observer: (effect: Effect) => void): void {
+    this.observers.push(observer);
   }
 
   /** From the root of the file to the record. */
@@ -143,7 +165,10 @@ export class RecordTree {
     for (const item of slot ? this.recordValuesAt(target, path) : []) {
       this.adopt(item, { kind: this.outline[target.kind]![key]!, parent: target, key }, slot?.handles ?? [], added, 0);
     }
-    return { target, path, removed, added };
+    if (added[0] && typeof step === 'number') this.lastIndex.set(added[0], step);
+    const effect = { target, path, removed, added };
+    for (const observer of this.observers) observer(effect);
+    return effect;
   }
 
   /** The objects at `path` that the outline counts as records directly under `target`. */
@@ -177,6 +202,15 @@ export class RecordTree {
       }
     }
   }
+}
+
+/** Looks on both sides of `guess` before it looks everywhere. */
+function indexNear(list: readonly Json[], item: Json, guess: number): number {
+  for (let distance = 0; distance < NEAR; distance++) {
+    if (list[guess + distance] === item) return guess + distance;
+    if (guess >= distance && list[guess - distance] === item) return guess - distance;
+  }
+  return list.indexOf(item);
 }
 
 function itemsOf(value: Json | undefined): readonly Json[] {

@@ -1,5 +1,5 @@
 import type { Draft } from '../document/draft';
-import type { Json, JsonObject, Path } from '../document/json';
+import { memberOf, type Json, type JsonObject, type Path } from '../document/json';
 import type { Handle, JsonRecord, RecordTree } from '../document/record-tree';
 import type { NumberSpelling } from '../document/text-style';
 import { UserError } from '../errors';
@@ -77,6 +77,10 @@ export interface Format {
   entryOf(node: Node, key: string): Json | undefined;
   findings(): Finding[];
   links(): FileLink[];
+  /** Why the file must not be edited, if it must not. */
+  whyReadOnly?(): string | undefined;
+  /** What the hierarchy's filter matches beside the name, such as `tag:prop`. */
+  termsOf?(node: Node): string[];
   /** A file of this format that holds only a new node of that kind, on the ground at `at`. */
   contentOf(addable: string, at: Vec3): JsonObject;
   /** A file of this format that holds only these nodes and what they need. */
@@ -113,12 +117,30 @@ export function labelOf(format: Format, node: Node): string {
 export function namer(format: Format): (wanted: string) => string {
   const taken = new Set(nodesUnder(format).map((node) => format.nameOf(node)));
   return (wanted) => {
-    const [, stem = wanted, number = '1'] = /^(.*) (\d{1,9})$/s.exec(wanted) ?? [];
+    const [stem, number] = splitNumber(wanted);
     let name = wanted;
-    for (let n = Number(number) + 1; taken.has(name); n++) name = `${stem} ${n}`;
+    for (let n = number + 1; taken.has(name); n++) name = `${stem} ${n}`;
     taken.add(name);
     return name;
   };
+}
+
+/** A name without a number counts as the first. */
+export function splitNumber(name: string): [stem: string, number: number] {
+  const [, stem = name, number = '1'] = /^(.*) (\d{1,9})$/s.exec(name) ?? [];
+  return [stem, Number(number)];
+}
+
+/** A path from the root of the file, as a place in the last node that it enters. */
+export function innermostNode(format: Format, path: Path): Place {
+  let place: Place = { record: format.tree.root, path };
+  let value: Json | undefined = format.tree.root.value;
+  path.forEach((step, i) => {
+    value = memberOf(value, step);
+    const record = format.tree.recordOf(value);
+    if (record && format.isNode(record)) place = { record, path: path.slice(i + 1) };
+  });
+  return place;
 }
 
 export function nodeFor(format: Format, handle: Handle): Node {

@@ -1,4 +1,4 @@
-import { asString, isObject, type Json, type JsonObject } from '../document/json';
+import { asList, asString, isObject, type Json, type JsonObject } from '../document/json';
 import { JsonDocument } from '../document/json-document';
 import { parseFile, UnreadableError } from '../document/parse';
 import { RecordTree, type Handle } from '../document/record-tree';
@@ -45,6 +45,9 @@ function kindOf(file: JsonObject): FormatKind | undefined {
   // Other engines list entities too, so any one of these keys proves nothing.
   const signs = [versioned, isObject(file.bounds), isObject(file.environment)].filter(Boolean);
   if (Array.isArray(entities) && (signs.length > 1 || entities.some(isBloomEntity))) return 'world';
+  // A damaged file opens too, so that it can be repaired.
+  if (signs.length > 1 && ('water' in file || 'rivers' in file)) return 'world';
+  if (versioned && 'children' in file && (isObject(file.bounds) || asList(children).some(isBloomEntity))) return 'prefab';
   if (Array.isArray(children) && typeof file.id === 'string') {
     if (versioned || (children.length ? children.some(isBloomEntity) : typeof file.name === 'string')) return 'prefab';
   }

@@ -4,6 +4,8 @@ import { detectStyle, writeValue } from '../document/text-style';
 import type { FormatKind } from './format';
 import { shadowOf, SUN_LENS } from './scene/addables';
 import { BOX, newMesh, placement, PLANE } from './scene/primitives';
+import { idFrom } from './world/entities';
+import { NEW_BOUNDS, NEW_ENVIRONMENT } from './world/validation';
 import { newBoxEntity } from './world/world-format';
 
 const STARTERS: Record<FormatKind, (name: string) => JsonObject> = {
@@ -21,8 +23,12 @@ const STARTERS: Record<FormatKind, (name: string) => JsonObject> = {
 /** The content of a new file. */
 export function starterFile(kind: FormatKind, fileName: string): Uint8Array {
   const name = fileName.replace(/(\.(scene|world|prefab))?\.json$/i, '') || 'Untitled';
-  const style = detectStyle(toUtf8('{\n  "example": [0, 0]\n}'));
-  return toUtf8(`${writeValue(STARTERS[kind](name), style, '')}\n`);
+  return newFile(STARTERS[kind](name));
+}
+
+/** Laid out as Bloom's saver does it: two spaces, and each vector on one line. */
+export function newFile(content: JsonObject): Uint8Array {
+  return toUtf8(`${writeValue(content, detectStyle(toUtf8('{\n  "example": [0, 0]\n}')), '')}\n`);
 }
 
 function starterScene(): JsonObject {
@@ -66,19 +72,8 @@ function starterWorld(name: string): JsonObject {
     schemaVersion: 2,
     name,
     id: idFrom(name),
-    bounds: { min: [-50, -10, -50], max: [50, 50, 50] },
-    environment: {
-      skyColor: [0.53, 0.81, 0.92],
-      ambientColor: [1, 1, 1],
-      ambientIntensity: 0.35,
-      sunDirection: [-0.5, -1, -0.3],
-      sunColor: [1, 0.95, 0.85],
-      sunIntensity: 1,
-      fogStart: 40,
-      fogEnd: 120,
-      fogColor: [0.7, 0.8, 0.9],
-      shadowsEnabled: true,
-    },
+    bounds: NEW_BOUNDS,
+    environment: NEW_ENVIRONMENT,
     terrain: null,
     entities: [{ ...floor, tint: null }],
     lights: [],
@@ -86,8 +81,4 @@ function starterWorld(name: string): JsonObject {
     rivers: [],
     metadata: { nextEntityId: '2' },
   };
-}
-
-function idFrom(name: string): string {
-  return name.toLowerCase().replace(/[^a-z0-9]/g, '_');
 }

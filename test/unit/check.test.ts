@@ -37,7 +37,7 @@ const FAULTS = [
   ['error', barrel({ transform: undefined }), '{', /^"Barrel" needs the key "transform"/],
   ['warning', barrel({ modelRef: 'a.glb' }), '"a.glb"', /a\.glb, which was not found.*reference is kept/],
   ['warning', barrel(instanceOf('pen')), '"pen"', /"Barrel" uses the prefab "pen", which was not found/],
-  ['error', world([], { schemaVersion: 3 }), '3', /^schemaVersion must be at most 2/],
+  ['error', world([], { schemaVersion: 3 }), '3', /is version 3.*read-only/],
   ['error', world([], { lights: undefined }), '{', /needs the key "lights"/],
   ['error', { ...barrel({}), schemaVersion: undefined, environment: undefined }, '{', /needs the key "environment"/],
   ['error', world([], { lights: [{ ...lights[0], kind: 'spot' }] }), '"spot"', /must be "point"/],
@@ -83,10 +83,9 @@ suite('checking a file', () => {
     );
   });
 
-  test('has nothing to say about unknown keys and types', async () => {
+  test("has nothing to say about a scene's unknown keys and types", async () => {
     const unknown = { type: 'Emitter', vendor: [null], userData: { physics: { mass: 1 }, script: 'door.lua' } };
     assert.deepEqual(await check(open(crate(unknown))), []);
-    assert.deepEqual(await check(open({ ...barrel({ vendor: [null] }), plugin: 1 })), []);
   });
 
   test('looks for models and prefabs from the project root', async () => {

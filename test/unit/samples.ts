@@ -10,11 +10,13 @@ export const CLEAN_SAMPLES = [
   'scenes/threejs-editor/arkanoid.app.json',
   'scenes/threejs-editor/camera.app.json',
   OLD_BLENDER_SCENE,
-  ...['yard_v1', 'yard_v2', 'yard_extended'].map((name) => inWorlds(`worlds/${name}.world`)),
+  ...['yard_v1', 'yard_v2'].map((name) => inWorlds(`worlds/${name}.world`)),
   ...['fence', 'pen'].map((name) => inWorlds(`prefabs/${name}.prefab`)),
 ];
 
 export const LIGHTMAP = 'scenes/threejs/lightmap/lightmap.json';
 export const MEADOW = inWorlds('worlds/meadow.world');
 
-export const SAMPLES = [...CLEAN_SAMPLES, LIGHTMAP, MEADOW];
+export const EXTENDED_YARD = inWorlds('worlds/yard_extended.world');
+
+export const SAMPLES = [...CLEAN_SAMPLES, LIGHTMAP, MEADOW, EXTENDED_YARD];

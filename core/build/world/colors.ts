@@ -1,21 +1,7 @@
 import { Color, SRGBColorSpace } from 'three';
-import { asList, asNumbers, asObject, asString, memberOf, type Json, type JsonObject } from '../../document/json';
+import { asNumbers, type Json } from '../../document/json';
 
 type Rgb = readonly number[];
-
-const KIND_COLORS = new Map<string, Rgb>([
-  ['player_spawn', [90, 220, 120]],
-  ['collider_box', [150, 150, 158]],
-  ['point_light', [255, 216, 96]],
-  ['enemy_spawner', [230, 84, 84]],
-  ['weapon_pickup', [84, 180, 255]],
-  ['wave_config', [200, 105, 230]],
-]);
-const STATIC_MESH_COLORS = new Map<string, Rgb>([
-  ['building', [208, 178, 140]],
-  ['terrain', [110, 162, 92]],
-  ['prop', [165, 122, 82]],
-]);
 
 /** Bloom's colours are sRGB, from 0 to 1. A tint may exceed 1. */
 export function colorOf(value: Json | undefined, fallback: Rgb = [1, 1, 1]): Color {
@@ -24,32 +10,3 @@ export function colorOf(value: Json | undefined, fallback: Rgb = [1, 1, 1]): Col
 }
 
 export const opacityOf = (value: Json | undefined): number => asNumbers(value, 4)?.[3] ?? 1;
-
-/** Exactly three numbers with commas between them, as Bloom keeps a vector in a string. */
-export function threeNumbers(value: Json | undefined): number[] | undefined {
-  const numbers = asString(value)
-    .split(',')
-    .map((part) => Number.parseFloat(part));
-  return numbers.length === 3 && numbers.every(Number.isFinite) ? numbers : undefined;
-}
-
-/** From 0 to 255: the colour that Bloom's editor gives an untinted entity without a model. */
-export function placeholderRgb(entity: JsonObject, projectColors: Json | undefined): Rgb {
-  const kind = asString(asObject(entity.userData).kind);
-  if (!kind) return [255, 0, 255];
-  const chosen = threeNumbers(memberOf(projectColors, kind));
-  if (chosen) return chosen;
-  if (kind === 'static_mesh') return STATIC_MESH_COLORS.get(asString(asList(entity.tags)[0])) ?? [172, 172, 172];
-  return KIND_COLORS.get(kind) ?? hashedRgb(kind);
-}
-
-function hashedRgb(kind: string): Rgb {
-  let hash = 0;
-  for (let i = 0; i < kind.length; i++) hash = (Math.imul(hash, 31) + kind.charCodeAt(i)) | 0;
-  const sector = (((hash % 360) + 360) % 360) / 60;
-  const [saturation, value] = [0.6, 0.85];
-  return [5, 3, 1].map((offset) => {
-    const k = (offset + sector) % 6;
-    return Math.floor(255 * value * (1 - saturation * Math.max(0, Math.min(k, 4 - k, 1))));
-  });
-}

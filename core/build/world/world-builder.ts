@@ -1,14 +1,18 @@
 import { Group, type Material, type Mesh, type MeshStandardMaterial, type Object3D, type Scene } from 'three';
-import { isRemotePath, joinPath, RecordingAssets } from '../../assets';
-import { asList, asNumbers, asObject, asString, type JsonObject } from '../../document/json';
+import { RecordingAssets } from '../../assets';
+import { asNumbers, asObject, asString, sameJson, type JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
 import { labelOf, type Format, type Node } from '../../formats/format';
-import { findProject, readPrefabs, type Project } from '../../formats/world/project';
+import { threeNumbers } from '../../formats/world/entities';
+import { placeholderRgb } from '../../formats/world/placeholders';
+import { childrenOf, describeChain, MOST_PREFAB_PARTS } from '../../formats/world/prefabs';
+import { findProject, linkOf, readPrefabs, type Project } from '../../formats/world/project';
+import { isOldLight, lightFrom } from '../../formats/world/versions';
 import { entityTransform, matrixOfTransform } from '../../formats/world/world-transform';
 import { placeholderBox, type BuildContext, type Builder, type Look } from '../builder';
 import { disposeModel } from '../models/contents';
 import { ModelLibrary } from '../models/model-library';
-import { colorOf, opacityOf, placeholderRgb, threeNumbers } from './colors';
+import { colorOf, opacityOf } from './colors';
 import { riverMesh, terrainMesh, waterMesh } from './landscape';
 import { daylight, dressSky, pointLight } from './lighting';
 
@@ -20,8 +24,6 @@ const SHAPES: Record<string, (value: JsonObject) => Object3D> = {
   river: riverMesh,
 };
 const NOT_DRAWN = new Set(['name', 'transform', 'position', 'origin', 'center', 'surfaceHeight']);
-/** Prefabs that each use the next several times would otherwise grow without bound. */
-const MOST_PREFAB_PARTS = 10_000;
 
 /** One entity being drawn, with the prefabs that it is inside. */
 interface Expansion {
@@ -39,6 +41,8 @@ export class WorldBuilder implements Builder {
   private project: (Project & { prefabs: Map<string, JsonObject> }) | undefined;
   /** Knows the files that the latest reading of the project has looked for. */
   private projectFiles: RecordingAssets | undefined;
+  /** A prefab that seems to be missing may then be on its way. */
+  private isReading = false;
 
   constructor(
     private readonly format: Format,
@@ -50,6 +54,7 @@ export class WorldBuilder implements Builder {
 
   build(node: Node): Object3D {
     if (node.kind !== 'entity') return SHAPES[node.kind]!(node.value);
+    if (isOldLight(this.format, node)) return SHAPES.light!(lightFrom(node.value));
     const chain = this.format.kind === 'prefab' ? [this.format.idOf(this.format.root)] : [];
     return this.project ? this.content(node.value, undefined, { node, chain, parts: 0 }) : new Group();
   }
@@ -82,11 +87,16 @@ export class WorldBuilder implements Builder {
 
   private async readProject(): Promise<Node[]> {
     const files = (this.projectFiles = new RecordingAssets(this.context.assets));
+    this.isReading = true;
     const project = await findProject(files);
     const prefabs = await readPrefabs(files, project);
     if (files !== this.projectFiles) return [];
+    const isSameProject = this.project?.root === project.root && sameJson(this.project.settings, project.settings);
     this.project = { ...project, prefabs };
-    return this.format.childrenOf(this.format.root).filter(({ kind }) => kind === 'entity');
+    this.isReading = false;
+    return this.format
+      .childrenOf(this.format.root)
+      .filter(({ kind, value }) => kind === 'entity' && (value.prefabRef || !isSameProject));
   }
 
   private content(entity: JsonObject, inheritedTint: number[] | undefined, expansion: Expansion): Object3D {
@@ -102,14 +112,14 @@ export class WorldBuilder implements Builder {
 
   private prefab(id: string, tint: number[] | undefined, expansion: Expansion): Object3D | undefined {
     const { node, chain } = expansion;
-    const children = asList(this.project!.prefabs.get(id)?.children).map(asObject);
-    const fault = !this.project!.prefabs.has(id)
-      ? 'is not among the prefabs of this project'
-      : chain.includes(id)
-        ? 'contains itself'
+    const children = childrenOf(this.project!.prefabs.get(id));
+    const fault = chain.includes(id)
+      ? `contains itself (${describeChain([...chain.slice(chain.indexOf(id)), id])})`
+      : !this.project!.prefabs.has(id)
+        ? 'is not among the prefabs of this project'
         : (expansion.parts += children.length) > MOST_PREFAB_PARTS && `makes more than ${MOST_PREFAB_PARTS} parts`;
     if (fault) {
-      if (expansion.hasWarned) return undefined;
+      if (expansion.hasWarned || this.isReading) return undefined;
       expansion.hasWarned = true;
       this.context.warn(
         `"${labelOf(this.format, node)}" uses the prefab "${id}", which ${fault}. It is shown as a box.`,
@@ -130,7 +140,7 @@ export class WorldBuilder implements Builder {
   }
 
   private model(ref: string, tint: number[] | undefined, node: Node): Object3D | undefined {
-    const model = this.models.copyOf(isRemotePath(ref) ? ref : joinPath(this.project!.root, ref), node);
+    const model = this.models.copyOf(linkOf(this.project!, ref), node);
     if (!tint) return model;
     model?.traverse((part) => {
       const mesh = part as Partial<Mesh>;

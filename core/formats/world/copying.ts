@@ -1,8 +1,12 @@
 // A world's nodes travel as a small world file of their own.
 import type { Draft } from '../../document/draft';
-import { asList, asNumber, asObject, asString, isObject, type JsonObject } from '../../document/json';
+import { asList, asNumber, asObject, asString, formatPath, isObject, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
-import { namer, type Destination, type Format, type Node } from '../format';
+import type { Destination, Format, Node } from '../format';
+import { completeEntity } from './entities';
+import type { MemberIndex } from './member-index';
+import { faultsOfMember } from './validation';
+import { entityFrom, isLightEntity, isOldWorld, LATEST_VERSION, lightFrom, WORLD_KEYS } from './versions';
 
 /** The id of a new member of each list starts with this, and Bloom counts on from this key of `metadata`. */
 const LISTS = {
@@ -13,7 +17,7 @@ const LISTS = {
 };
 type List = keyof typeof LISTS;
 
-export function copyNodes(nodes: readonly Node[]): JsonObject {
+export function copyNodes(format: Format, nodes: readonly Node[]): JsonObject {
   if (nodes.some(({ kind }) => kind === 'terrain'))
     throw new UserError('A world has one terrain, so it is not copied.');
   const listOf = ({ key }: Node): string => (key === 'children' ? 'entities' : key);
@@ -21,48 +25,68 @@ export function copyNodes(nodes: readonly Node[]): JsonObject {
     list,
     nodes.filter((node) => listOf(node) === list).map(({ value }) => value),
   ]);
-  return structuredClone({ schemaVersion: 2, environment: {}, ...Object.fromEntries(lists) } as JsonObject);
+  const schemaVersion = isOldWorld(format) ? 1 : LATEST_VERSION;
+  return structuredClone({ schemaVersion, environment: {}, ...Object.fromEntries(lists) } as JsonObject);
 }
 
 export function insertNodes(
   format: Format,
+  index: MemberIndex,
   draft: Draft,
   content: JsonObject,
   destinationOf: (index: number) => Destination,
 ): Node[] {
   if (!Array.isArray(content.entities))
     throw new UserError(`A ${format.kind} can take only the nodes of a world or a prefab, and these are not.`);
-  const unusedName = namer(format);
   const inserted: Node[] = [];
-  for (const list of Object.keys(LISTS) as List[]) {
-    const values = asList(content[list]).filter(isObject);
+  for (const [list, values] of Object.entries(listsFor(format, content)) as [List, JsonObject[]][]) {
     if (format.kind === 'prefab' && list !== 'entities' && values.length)
       throw new UserError('A prefab holds only entities. Leave out the lights, water and rivers.');
     const key = format.kind === 'prefab' ? 'children' : list;
-    const ids = takeIds(format, draft, list, format.tree.recordsAt(format.root, key), values.length);
+    const ids = takeIds(format, index, draft, list, values.length);
     values.forEach((original, i) => {
-      const value: JsonObject = { ...original, id: ids[i] };
+      const value: JsonObject = { ...(list === 'entities' ? completeEntity(original) : original), id: ids[i] };
+      if (list === 'lights') value.name ??= ids[i];
+      if (list === 'entities' || list === 'lights') requireValid(format, list === 'lights' ? 'light' : 'entity', value);
       if (format.kind === 'prefab') value.name = value.userData = undefined;
-      else if (list === 'entities')
-        Object.assign(value, { name: value.name ?? ids[i], userData: value.userData ?? {} });
-      if (asString(value.name)) value.name = unusedName(asString(value.name));
+      if (asString(value.name)) value.name = index.unusedName(asString(value.name));
       const { before } = destinationOf(inserted.length);
-      inserted.push(draft.insertRecord(format.root, key, before?.key === key ? before : undefined, value));
+      inserted.push(draft.insertRecord(format.root, key, before?.key === key ? before : undefined, value, [WORLD_KEYS]));
     });
   }
   return inserted;
 }
 
-function takeIds(format: Format, draft: Draft, list: List, members: readonly Node[], count: number): string[] {
+/** A light takes the form that the version of its new world has for it. */
+function listsFor(format: Format, content: JsonObject): Record<List, JsonObject[]> {
+  const membersOf = (list: List): JsonObject[] => asList(content[list]).filter(isObject);
+  let [entities, lights] = [membersOf('entities'), membersOf('lights')];
+  if (isOldWorld(format)) [entities, lights] = [[...entities, ...lights.map(entityFrom)], []];
+  else if (content.schemaVersion === 1) {
+    lights = [...lights, ...entities.filter(isLightEntity).map(lightFrom)];
+    entities = entities.filter((entity) => !isLightEntity(entity));
+  }
+  return { entities, lights, water: membersOf('water'), rivers: membersOf('rivers') };
+}
+
+function requireValid(format: Format, kind: 'entity' | 'light', value: JsonObject): void {
+  const isOldLight = kind === 'entity' && isOldWorld(format) && isLightEntity(value);
+  const [fault] = isOldLight ? faultsOfMember('light', lightFrom(value)) : faultsOfMember(kind, value);
+  if (!fault) return;
+  throw new UserError(
+    `"${asString(value.name) || kind}" was not added, because Bloom would then refuse the ${format.kind}: its ${formatPath(fault.path)} ${fault.complaint}. Repair the original first.`,
+  );
+}
+
+function takeIds(format: Format, index: MemberIndex, draft: Draft, list: List, count: number): string[] {
   const { prefix, counter } = LISTS[list];
-  const taken = new Set(members.map((node) => format.idOf(node)));
   const written = asObject(format.root.value.metadata)[counter];
   const stored = asNumber(written, Number.parseInt(asString(written), 10));
   const ids: string[] = [];
-  let next = Number.isSafeInteger(stored) && stored > 0 ? stored : 1;
+  let next = Number.isSafeInteger(stored) && stored > 0 && stored < 1e15 ? stored : 1;
   for (; ids.length < count; next++) {
     const id = `${prefix}_${String(next).padStart(list === 'entities' ? 4 : 1, '0')}`;
-    if (!taken.has(id)) ids.push(id);
+    if (!index.hasId(id)) ids.push(id);
   }
   // Bloom trusts this counter without checking, so a stale one would make it repeat our id.
   if (count && format.kind === 'world') draft.set(format.root, ['metadata', counter], String(next));

@@ -1,41 +1,99 @@
-import { joinPath, type AssetSource } from '../../assets';
-import { asObject, asString, type JsonObject } from '../../document/json';
-import { parseFile } from '../../document/parse';
+import { isRemotePath, joinPath, type AssetSource } from '../../assets';
+import { asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
+import { parseFile, UnreadableError } from '../../document/parse';
+import { messageOf } from '../../errors';
+import { threeNumbers } from './entities';
 
-const PROJECT_FILE = 'editor.project.json';
-const LEVELS_SEARCHED = 6;
+export const PROJECT_FILE = 'editor.project.json';
+const LEVELS_SEARCHED = 12;
+
+const DEFAULTS = {
+  name: 'Untitled Project',
+  gameId: '',
+  modelsDir: 'assets/models',
+  prefabsDir: 'assets/prefabs',
+  worldsDir: 'assets/worlds',
+  texturesDir: 'assets/textures',
+  defaultWorld: '',
+  playCommand: '',
+};
+export type ProjectKey = keyof typeof DEFAULTS;
 
 /** The Bloom project around a world or prefab. */
 export interface Project {
   /** From the document's folder. Model paths start here. */
   root: string;
   settings: JsonObject;
+  /** A bare world has none. */
+  hasFile: boolean;
+  /** What is wrong with the project file. Each bad value is ignored. */
+  faults: string[];
 }
+
+/** Prefabs by the id inside each file. */
+export type Prefabs = ReadonlyMap<string, JsonObject>;
 
 export async function findProject(assets: AssetSource): Promise<Project> {
   for (let level = 0; level <= LEVELS_SEARCHED; level++) {
     const root = '../'.repeat(level);
-    if (await assets.exists(root + PROJECT_FILE))
-      return { root, settings: await readObject(assets, root + PROJECT_FILE) };
+    if (await assets.exists(root + PROJECT_FILE)) return { root, hasFile: true, ...(await readSettings(assets, root)) };
   }
   // With no project file, the usual layout still says where the root is.
   const isInAssets = (await assets.list('../../assets')).some((name) => name === 'worlds' || name === 'prefabs');
-  return { root: isInAssets ? '../../' : '', settings: {} };
+  return { root: isInAssets ? '../../' : '', settings: {}, hasFile: false, faults: [] };
 }
 
-/** The project's prefabs, by the id inside each file. */
-export async function readPrefabs(assets: AssetSource, { root, settings }: Project): Promise<Map<string, JsonObject>> {
-  const folder = joinPath(root, asString(settings.prefabsDir) || 'assets/prefabs');
-  const names = (await assets.list(folder)).filter((name) => /\.prefab\.json$/i.test(name)).sort();
-  const prefabs = await Promise.all(names.map((name) => readObject(assets, joinPath(folder, name))));
-  return new Map(prefabs.map((prefab) => [asString(prefab.id), prefab]));
+/** An empty string means the default. */
+export const projectValue = ({ settings }: Project, key: ProjectKey): string =>
+  asString(settings[key]) || DEFAULTS[key];
+
+/** A modelRef, a textureRef or one of the project's folders, as a path from the document's folder. */
+export const linkOf = ({ root }: Project, ref: string): string => (isRemotePath(ref) ? ref : joinPath(root, ref));
+
+/** The files directly in one of the project's folders, as refs from its root. */
+export async function refsIn(assets: AssetSource, project: Project, key: ProjectKey, name: RegExp): Promise<string[]> {
+  const folder = projectValue(project, key).replaceAll('\\', '/').replace(/\/+$/, '');
+  const names = (await assets.list(linkOf(project, folder))).filter((each) => name.test(each) && each[0] !== '.');
+  return names.sort().map((each) => (folder === '.' ? each : joinPath(folder, each)));
 }
 
-/** Empty for a file that cannot be read. What needed it is then reported as missing. */
-async function readObject(assets: AssetSource, path: string): Promise<JsonObject> {
+/** Each with its path from the document's folder. Of two with one id the later counts, and a broken one is left out. */
+export async function readPrefabFiles(assets: AssetSource, project: Project) {
+  const links = (await refsIn(assets, project, 'prefabsDir', /\.prefab\.json$/i)).map((ref) => linkOf(project, ref));
+  const read = async (link: string) => ({ link, value: asObject(await readJson(assets, link).catch(() => null)) });
+  const files = (await Promise.all(links.map(read))).filter(({ value }) => asString(value.id));
+  return new Map(files.map((file) => [asString(file.value.id), file]));
+}
+
+export async function readPrefabs(assets: AssetSource, project: Project): Promise<Map<string, JsonObject>> {
+  return new Map([...(await readPrefabFiles(assets, project))].map(([id, { value }]) => [id, value]));
+}
+
+async function readJson(assets: AssetSource, path: string): Promise<Json> {
+  return parseFile(await assets.read(path)).value;
+}
+
+async function readSettings(assets: AssetSource, root: string): Promise<Pick<Project, 'settings' | 'faults'>> {
+  const unusable = (why: string) => ({ settings: {}, faults: [`${PROJECT_FILE} is ignored. ${why}`] });
   try {
-    return asObject(parseFile(await assets.read(path)).value);
-  } catch {
-    return {};
+    const settings = await readJson(assets, root + PROJECT_FILE);
+    return isObject(settings) ? { settings, faults: faultsOf(settings) } : unusable('It must hold a JSON object.');
+  } catch (error) {
+    const line = error instanceof UnreadableError && error.position?.line;
+    return unusable(`${line ? `Line ${line}: ` : ''}${messageOf(error)}`);
   }
+}
+
+function faultsOf(settings: JsonObject): string[] {
+  const { kindColors = null } = settings;
+  const ignored = (key: string, form: string): string => `${key} in ${PROJECT_FILE} is ignored. It must be ${form}.`;
+  return [
+    ...Object.keys(DEFAULTS)
+      .filter((key) => typeof (settings[key] ?? '') !== 'string')
+      .map((key) => ignored(key, 'text')),
+    ...(kindColors === null || isObject(kindColors) ? [] : [ignored('kindColors', 'an object')]),
+    ...Object.entries(asObject(kindColors))
+      .filter(([, color]) => !threeNumbers(color))
+      .map(([kind]) => ignored(`kindColors.${kind}`, 'three numbers from 0 to 255, such as "255, 160, 0"')),
+  ];
 }

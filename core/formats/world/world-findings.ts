@@ -2,22 +2,25 @@ import { asList, asNumber, asObject, asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { labelOf, type FileLink, type Finding, type Format } from '../format';
 import { idFindings } from '../ids';
-
-/** The name that Bloom projects give to a model that is meant to stay a box. */
-export const BOX_MODEL = '_gizmo_box.glb';
+import { BOX_MODEL } from './entities';
+import { unknownFields } from './unknown-fields';
+import { isOldLight } from './versions';
 
 export function worldFindings(format: Format): Finding[] {
   const { tree, root } = format;
   const quoted = (node: JsonRecord): string => `"${labelOf(format, node)}"`;
+  const members = ['entities', 'children'].flatMap((key) => tree.recordsAt(root, key));
+  const entities = members.filter((node) => !isOldLight(format, node));
+  const lights = [...tree.recordsAt(root, 'lights'), ...members.filter((node) => isOldLight(format, node))];
   const findings = [
-    ...['entities', 'children', 'lights'].flatMap((key) =>
-      idFindings(tree.recordsAt(root, key), 'id', 'error', quoted),
-    ),
+    ...[entities, lights].flatMap((list) => idFindings(list, 'id', 'error', quoted)),
+    ...tree.recordsAt(root, 'terrain').flatMap(terrainFindings),
+    ...(format.kind === 'world' ? [root, ...members].flatMap((record) => textFindings(record, quoted)) : []),
+    ...unknownFields(format),
     ...['water', 'rivers'].flatMap((key) => idFindings(tree.recordsAt(root, key), 'id', 'warning', quoted)),
   ];
-  for (const record of format.childrenOf(root)) {
-    if (record.kind === 'terrain') findings.push(...terrainFindings(record));
-    if (record.kind === 'entity' && !asString(record.value.modelRef) === !asString(record.value.prefabRef)) {
+  for (const record of entities) {
+    if (!asString(record.value.modelRef) === !asString(record.value.prefabRef)) {
       const message = `${quoted(record)} needs exactly one of modelRef and prefabRef. Set one, and the other to null.`;
       findings.push({ record, path: ['modelRef'], severity: 'error', message });
     }
@@ -28,9 +31,18 @@ export function worldFindings(format: Format): Finding[] {
 export function worldLinks(format: Format): FileLink[] {
   return format.childrenOf(format.root).flatMap((record) => {
     const file = asString(record.value.modelRef);
-    return file && !file.endsWith(BOX_MODEL)
+    return file && !file.endsWith(BOX_MODEL) && !isOldLight(format, record)
       ? [{ record, path: ['modelRef'], file, meanwhile: 'It is shown as a box' }]
       : [];
+  });
+}
+
+function textFindings(record: JsonRecord, quoted: (node: JsonRecord) => string): Finding[] {
+  const map = record.parent ? 'userData' : 'metadata';
+  return Object.entries(asObject(record.value[map])).flatMap(([key, value]) => {
+    if (typeof value === 'string') return [];
+    const message = `${map}.${key} of ${quoted(record)} is not text, which is all that Bloom saves there. Put it in quotes.`;
+    return [{ record, path: [map, key], severity: 'warning' as const, message }];
   });
 }
 

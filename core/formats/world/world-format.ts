@@ -5,15 +5,16 @@ import { UserError } from '../../errors';
 import type { Ability, Destination, Flag, Format, Node, NodeRole } from '../format';
 import { changeBetween, withoutDrift, type Transform, type TransformChange, type Vec3 } from '../transform';
 import { copyNodes, insertNodes } from './copying';
-import { BOX_MODEL, worldFindings, worldLinks } from './world-findings';
+import { BOX_REF, ENTITY_KEYS, kindOf, tagsOf } from './entities';
+import { MemberIndex } from './member-index';
+import { isOldLight, whyTooNew } from './versions';
+import { worldFindings, worldLinks } from './world-findings';
 import { matrixOfTransform, readTransform, WORLD_EULER_ORDER, writeTransform } from './world-transform';
 
 export const WORLD_OUTLINE: Outline = {
   file: { terrain: 'terrain', entities: 'entity', lights: 'light', water: 'water', rivers: 'river' },
 };
 export const PREFAB_OUTLINE: Outline = { file: { children: 'entity' } };
-
-const ENTITY_KEYS = ['id', 'name', 'modelRef', 'prefabRef', 'transform', 'tint', 'tags', 'userData'];
 
 const TYPES: Record<string, { label: string; role: NodeRole }> = {
   entity: { label: 'Entity', role: 'mesh' },
@@ -25,8 +26,7 @@ const TYPES: Record<string, { label: string; role: NodeRole }> = {
 
 export function newBoxEntity(id: string, name: string | undefined, position: Vec3, userData?: JsonObject): JsonObject {
   const transform = { position, rotation: [0, 0, 0], scale: [1, 1, 1] };
-  const modelRef = `assets/models/${BOX_MODEL}`;
-  return { id, name, modelRef, prefabRef: null, transform, tint: [0.8, 0.8, 0.8, 1], tags: [], userData };
+  return { id, name, modelRef: BOX_REF, prefabRef: null, transform, tint: [0.8, 0.8, 0.8, 1], tags: [], userData };
 }
 
 /** A Bloom world or prefab: flat lists under the root of the file. */
@@ -34,6 +34,8 @@ export class WorldFormat implements Format {
   readonly eulerOrder = WORLD_EULER_ORDER;
   readonly addables = [{ id: 'box', label: 'Box', section: 'Shapes' }];
   readonly root: Node;
+  /** Made when it is first needed, which in a view is never. */
+  private index: MemberIndex | undefined;
 
   constructor(
     readonly kind: 'world' | 'prefab',
@@ -51,6 +53,12 @@ export class WorldFormat implements Format {
   matrixOf = (node: Node): readonly number[] => matrixOfTransform(readTransform(node));
   findings = () => worldFindings(this);
   links = () => worldLinks(this);
+  whyReadOnly = () => whyTooNew(this);
+
+  termsOf(node: Node): string[] {
+    const kinds = [kindOf(node.value), this.typeOf(node).label].filter(Boolean);
+    return [...tagsOf(node.value).map((tag) => `tag:${tag}`), ...kinds.map((kind) => `kind:${kind}`)];
+  }
 
   childrenOf(node: Node): Node[] {
     const keys = Object.keys((this.kind === 'world' ? WORLD_OUTLINE : PREFAB_OUTLINE)[node.kind] ?? {});
@@ -63,6 +71,7 @@ export class WorldFormat implements Format {
 
   typeOf(node: Node): { label: string; role: NodeRole } {
     if (node === this.root) return { label: this.kind === 'world' ? 'World' : 'Prefab', role: 'root' };
+    if (isOldLight(this, node)) return TYPES.light!;
     return asString(node.value.prefabRef) ? { label: 'Prefab instance', role: 'prefab' } : TYPES[node.kind]!;
   }
 
@@ -73,7 +82,7 @@ export class WorldFormat implements Format {
     if (ability === 'rename') return isWorldEntity || node.kind === 'light' || node === this.root;
     if (ability === 'children') return node === this.root;
     if (ability === 'rearrange') return node !== this.root && node.kind !== 'terrain';
-    if (ability === 'rotation' || ability === 'scale') return node.kind === 'entity';
+    if (ability === 'rotation' || ability === 'scale') return node.kind === 'entity' && !isOldLight(this, node);
     return node !== this.root;
   }
 
@@ -113,11 +122,11 @@ export class WorldFormat implements Format {
   }
 
   copy(nodes: readonly Node[]): JsonObject {
-    return copyNodes(nodes);
+    return copyNodes(this, nodes);
   }
 
   insert(draft: Draft, content: JsonObject, destinationOf: (index: number) => Destination): Node[] {
-    return insertNodes(this, draft, content, destinationOf);
+    return insertNodes(this, (this.index ??= new MemberIndex(this)), draft, content, destinationOf);
   }
 
   /** Each kind of node has a list of its own, and stays in it. */

@@ -1,0 +1,57 @@
+// What is wrong between a world or prefab and the project around it.
+import type { AssetSource } from '../assets';
+import { asString } from '../document/json';
+import { labelOf, type Finding, type Format } from '../formats/format';
+import { isBox } from '../formats/world/entities';
+import { childrenOf, cycleUnder, describeChain, reachedFrom } from '../formats/world/prefabs';
+import { findProject, linkOf, readPrefabs, type Prefabs, type Project } from '../formats/world/project';
+
+type Verdict = Pick<Finding, 'severity' | 'message'> | undefined;
+
+export async function projectFindings(format: Format, assets: AssetSource): Promise<Finding[]> {
+  if (format.kind === 'scene') return [];
+  const { root } = format;
+  const project = await findProject(assets);
+  const findings = project.faults.map((message): Finding => ({ record: root, path: [], severity: 'warning', message }));
+  const instances = format.childrenOf(root).filter((node) => format.typeOf(node).role === 'prefab');
+  if (!instances.length) return findings;
+
+  const prefabs = await readPrefabs(assets, project);
+  const ownId = format.kind === 'prefab' ? format.idOf(root) : undefined;
+  if (ownId) prefabs.set(ownId, root.value);
+  const verdicts = new Map<string, Verdict>();
+  for (const record of instances) {
+    const id = asString(record.value.prefabRef);
+    if (!verdicts.has(id)) verdicts.set(id, faultOf(id, ownId, prefabs) ?? (await lack(id, prefabs, project, assets)));
+    const { severity, message } = verdicts.get(id) ?? {};
+    const subject = `"${labelOf(format, record)}" uses the prefab "${id}"`;
+    if (severity) findings.push({ record, path: ['prefabRef'], severity, message: `${subject}, ${message}` });
+  }
+  return findings;
+}
+
+function faultOf(id: string, ownId: string | undefined, prefabs: Prefabs): Verdict {
+  const chains = reachedFrom(id, prefabs);
+  const back = ownId === undefined ? undefined : chains.get(ownId);
+  const cycle = back ? [ownId!, ...back] : cycleUnder(id, prefabs);
+  if (cycle) {
+    const message = `which closes a cycle: ${describeChain(cycle)}. Bloom skips that branch. Remove one of those instances.`;
+    return { severity: back ? 'error' : 'warning', message };
+  }
+  const [missing, chain] = [...chains].find(([reached]) => !prefabs.has(reached)) ?? [];
+  if (!chain) return undefined;
+  const fault = missing === id ? 'which was not found' : `which needs "${missing}", and that was not found`;
+  const message = `${fault}. It is shown as a box, and the reference is kept when you save. Restore the prefab or correct the id.`;
+  return { severity: 'warning', message };
+}
+
+async function lack(id: string, prefabs: Prefabs, project: Project, assets: AssetSource): Promise<Verdict> {
+  const children = [...reachedFrom(id, prefabs).keys()].flatMap((reached) => childrenOf(prefabs.get(reached)));
+  const refs = children.filter((child) => !isBox(child) && !child.prefabRef).map(({ modelRef }) => asString(modelRef));
+  for (const ref of new Set(refs)) {
+    if (!ref || (await assets.exists(linkOf(project, ref)))) continue;
+    const message = `whose model ${ref} was not found. That part is shown as a box. Restore the file or edit the prefab.`;
+    return { severity: 'warning', message };
+  }
+  return undefined;
+}

@@ -1,0 +1,55 @@
+// What an entity holds, in a world or as the child of a prefab.
+import { stemOf } from '../../asset-kinds';
+import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
+import type { Transform } from '../transform';
+
+/** The name that Bloom projects give to a model that is meant to stay a box. */
+export const BOX_MODEL = '_gizmo_box.glb';
+export const BOX_REF = `assets/models/${BOX_MODEL}`;
+
+export const ENTITY_KEYS = ['id', 'name', 'modelRef', 'prefabRef', 'transform', 'tint', 'tags', 'userData'];
+
+/** What an entity shows. */
+export type Source = { modelRef: string } | { prefabRef: string };
+
+export const isBox = (entity: JsonObject): boolean =>
+  !asString(entity.prefabRef) && asString(entity.modelRef).endsWith(BOX_MODEL);
+
+export const tagsOf = (entity: JsonObject): string[] => asList(entity.tags).filter((tag) => typeof tag === 'string');
+
+/** What the game takes the entity for. */
+export const kindOf = (entity: JsonObject): string => asString(asObject(entity.userData).kind);
+
+/** As Bloom names a new entity. */
+export function defaultName(entity: JsonObject): string {
+  return asString(entity.prefabRef) || (isBox(entity) ? 'Box' : stemOf(asString(entity.modelRef)));
+}
+
+/** It gets its id when it is inserted. */
+export function newEntity(source: Source, transform: Partial<Transform> = {}): JsonObject {
+  const { position = [0, 0, 0], rotation = [0, 0, 0], scale = [1, 1, 1] } = transform;
+  return completeEntity({ id: '', ...source, transform: { position, rotation, scale } });
+}
+
+/** With every key, in Bloom's order, and only text in its userData. Bloom's saver counts on both. */
+export function completeEntity(entity: JsonObject): JsonObject {
+  const { id = '', name, modelRef = null, prefabRef = null, transform, tint = null, tags, userData, ...rest } = entity;
+  const asText = (value: Json | undefined): string => (typeof value === 'string' ? value : JSON.stringify(value));
+  const entries = Object.entries(isObject(userData) ? userData : {}).map(([key, value]) => [key, asText(value)]);
+  return {
+    ...{ id, name: name ?? defaultName(entity), modelRef, prefabRef, transform, tint, tags: tags ?? [] },
+    userData: Object.fromEntries(entries) as JsonObject,
+    ...rest,
+  };
+}
+
+/** Exactly three numbers with commas between them, as Bloom keeps a vector in a string. */
+export function threeNumbers(value: Json | undefined): number[] | undefined {
+  const numbers = asString(value)
+    .split(',')
+    .map((part) => Number.parseFloat(part));
+  return numbers.length === 3 && numbers.every(Number.isFinite) ? numbers : undefined;
+}
+
+/** The id of a new world or prefab. */
+export const idFrom = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, '_');
