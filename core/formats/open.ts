@@ -47,7 +47,8 @@ function kindOf(file: JsonObject): FormatKind | undefined {
   if (Array.isArray(entities) && (signs.length > 1 || entities.some(isBloomEntity))) return 'world';
   // A damaged file opens too, so that it can be repaired.
   if (signs.length > 1 && ('water' in file || 'rivers' in file)) return 'world';
-  if (versioned && 'children' in file && (isObject(file.bounds) || asList(children).some(isBloomEntity))) return 'prefab';
+  if (versioned && 'children' in file && (isObject(file.bounds) || asList(children).some(isBloomEntity)))
+    return 'prefab';
   if (Array.isArray(children) && typeof file.id === 'string') {
     if (versioned || (children.length ? children.some(isBloomEntity) : typeof file.name === 'string')) return 'prefab';
   }

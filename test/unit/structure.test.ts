@@ -141,7 +141,9 @@ suite('duplicating', () => {
   });
 
   test("gives a world's entities and lights the ids that Bloom would", () => {
-    const lights = [{ id: 'light_1', name: 'Lamp', kind: 'point', position: [0, 3, 0] }];
+    const lights = [
+      { id: 'light_1', name: 'Lamp', kind: 'point', position: [0, 3, 0], color: [1, 1, 1], intensity: 1, range: 5 },
+    ];
     const file = open(world([entity('Rock'), entity('Tree')], { lights, metadata: { nextEntityId: '7' } }));
     restructure(file, 'duplicate', ['Lamp', 'Rock']);
     const saved = savedValue(file);

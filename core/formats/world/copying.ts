@@ -51,7 +51,9 @@ export function insertNodes(
       if (format.kind === 'prefab') value.name = value.userData = undefined;
       if (asString(value.name)) value.name = index.unusedName(asString(value.name));
       const { before } = destinationOf(inserted.length);
-      inserted.push(draft.insertRecord(format.root, key, before?.key === key ? before : undefined, value, [WORLD_KEYS]));
+      inserted.push(
+        draft.insertRecord(format.root, key, before?.key === key ? before : undefined, value, [WORLD_KEYS]),
+      );
     });
   }
   return inserted;

@@ -70,7 +70,8 @@ const corner = (end: 'min' | 'max', axis: number): [string, EntityField] => [
 const oldLight = (key: string, field: Field): EntityField => ({
   ...field,
   isOn: isOldLight,
-  read: ({ value }) => (key === 'color' ? hexOf(lightFrom(value).color as number[]) : (lightFrom(value)[key] as number)),
+  read: ({ value }) =>
+    key === 'color' ? hexOf(lightFrom(value).color as number[]) : (lightFrom(value)[key] as number),
   write: ({ format, draft }, node, value) =>
     format.setEntry(draft, node, key, key === 'color' ? rgbOf(value).join(', ') : String(value)),
 });

@@ -34,7 +34,10 @@ export class MemberIndex {
   }
 
   private add(record: JsonRecord): void {
-    const keys: [string, string] = [record.parent ? `#${this.format.idOf(record)}` : '', `=${this.format.nameOf(record)}`];
+    const keys: [string, string] = [
+      record.parent ? `#${this.format.idOf(record)}` : '',
+      `=${this.format.nameOf(record)}`,
+    ];
     this.keys.set(record, keys);
     for (const key of keys) this.counts.set(key, (this.counts.get(key) ?? 0) + 1);
   }

@@ -23,7 +23,10 @@ export function boundsOfModel(bytes: Uint8Array): Box3 {
     const node = entry('nodes', index);
     const world = matrixOf(node).premultiply(parent);
     for (const primitive of asList(entry('meshes', node.mesh).primitives)) {
-      const { min, max, normalized, componentType } = entry('accessors', asObject(asObject(primitive).attributes).POSITION);
+      const { min, max, normalized, componentType } = entry(
+        'accessors',
+        asObject(asObject(primitive).attributes).POSITION,
+      );
       if (!asNumbers(min, 3) || !asNumbers(max, 3)) continue;
       const scale = (normalized && FULL_SCALE[Number(componentType)]) || 1;
       const [low, high] = [min, max].map((end) => new Vector3(...asVec3(end, 0)).divideScalar(scale));

@@ -41,7 +41,9 @@ export function prefabFrom(format: Format, nodes: readonly Node[], name: string,
   const prefab: JsonObject = { schemaVersion: LATEST_VERSION, id: prefabIdFor(name), name, children };
   for (const used of usedBy(prefab)) refuseCycle(prefabIdFor(name), used, library);
   const losses = nodes.flatMap((node) => {
-    const keys = Object.keys(asObject(node.value.userData)).filter((key) => key !== 'halfExtents' || !isBox(node.value));
+    const keys = Object.keys(asObject(node.value.userData)).filter(
+      (key) => key !== 'halfExtents' || !isBox(node.value),
+    );
     return keys.length ? [`${labelOf(format, node)}: ${keys.map((key) => `userData.${key}`).join(', ')}`] : [];
   });
   return { prefab: { ...prefab, bounds: library.boundsOf(prefab) }, origin, losses };
@@ -71,7 +73,9 @@ export function unpack({ format, draft, note, library }: Work, node: Node): Node
   const instance = partOf(node.value);
   const parts = childrenOf(prefab).map((child) => partOf(child, instance));
   if (parts.some(({ matrix }) => isSkewed(matrix.elements)))
-    note(`The uneven scale of "${label}" skewed some of its parts, which an entity cannot be. They have changed shape.`);
+    note(
+      `The uneven scale of "${label}" skewed some of its parts, which an entity cannot be. They have changed shape.`,
+    );
   if (Object.keys(asObject(node.value.userData)).length)
     note(`The userData of "${label}" went with the instance. Undo brings it back.`);
   const entities = parts.map((part) => {
@@ -103,8 +107,7 @@ export function watchPrefab({ format, draft, library }: Work): () => void {
     const id = format.idOf(root);
     for (const used of new Set(usedBy(root.value)))
       if (id !== oldId || !oldUses.has(used)) refuseCycle(id, used, library);
-    for (const [end, corner] of Object.entries(library.boundsOf(root.value)))
-      draft.set(root, ['bounds', end], corner);
+    for (const [end, corner] of Object.entries(library.boundsOf(root.value))) draft.set(root, ['bounds', end], corner);
   };
 }
 

@@ -1,0 +1,83 @@
+import assert from 'node:assert/strict';
+import { placeholderRgb } from '../../core/formats/world/placeholders';
+import { applyIntents } from '../../core/intents';
+import { entity, pretty, world } from '../support/scenes';
+import { add, assertRefused, named, open, remove, restructure, savedText, savedValue, undo } from './documents';
+
+const set = (file, name, field, value) =>
+  applyIntents(file, [{ kind: 'entityField', nodes: [named(file, name).handle], field, value }]).edit;
+const tag = (file, name, word, isOn) => restructure(file, 'tag', [name], { tag: word, isOn }).edit;
+const metadata = (file, key, value) => applyIntents(file, [{ kind: 'metadata', key, value }]).edit;
+
+suite('editing entities', () => {
+  test("changes the tint, tags, model, id and the world's own settings, and undoes to the same bytes", () => {
+    const value = world([entity('Crate', [0, 0, 0], { tags: ['a, b', 'old'] })], { metadata: { old: 'x' } });
+    const file = open(value);
+    const edits = [
+      set(file, 'Crate', 'tinted', true),
+      set(file, 'Crate', 'opacity', 0.5),
+      set(file, 'Crate', 'tint', '#ff0033'),
+      set(file, 'Crate', 'red', 1.12),
+      tag(file, 'Crate', 'new', true),
+      tag(file, 'Crate', 'new', true),
+      tag(file, 'Crate', 'old', false),
+      set(file, 'Crate', 'prefabRef', 'pen'),
+      set(file, 'Crate', 'modelRef', 'assets\\models\\oak.glb'),
+      set(file, 'Crate', 'id', 'oak'),
+      set(file, 'Yard', 'maxY', 40),
+      metadata(file, 'music', 'calm'),
+      metadata(file, 'old', undefined),
+    ];
+    const crate = { id: 'oak', modelRef: 'assets/models/oak.glb', tint: [1.12, 0, 0.2, 0.5], tags: ['a, b', 'new'] };
+    const bounds = { min: value.bounds.min, max: [10, 40, 10] };
+    assert.equal(
+      savedText(file),
+      pretty(world([entity('Crate', [0, 0, 0], crate)], { bounds, metadata: { music: 'calm' } })),
+    );
+    for (const edit of edits.reverse()) undo(file, edit);
+    assert.equal(savedText(file), pretty(value));
+  });
+
+  test('refuses what Bloom would', () => {
+    const file = open(world([entity('Crate'), entity('Barrel')]));
+    assertRefused(file, () => set(file, 'Crate', 'id', 'id-Barrel'), /"Barrel" has the id "id-Barrel" already/);
+    assertRefused(file, () => set(file, 'Yard', 'id', ' '), /cannot be empty/);
+    assertRefused(file, () => set(file, 'Crate', 'modelRef', ''), /needs a model or a prefab/);
+  });
+
+  test('gives a duplicate its userData, and an id and a name that nothing has', () => {
+    const userData = { kind: 'spawner', waves: '[{"n": 1.0}]' };
+    const file = open(world([entity('Box', [0, 0, 0], { userData }), entity('Rock', [0, 0, 0], { id: 'ent_0002' })]));
+    restructure(file, 'duplicate', ['Box']);
+    set(file, 'Rock', 'id', 'ent_0003');
+    add(file);
+    undo(file, add(file).edit);
+    remove(file, 'Box 2');
+    add(file);
+    add(file);
+    const { entities } = savedValue(file);
+    assert.deepEqual(
+      entities.map(({ id, name }) => `${id} ${name}`),
+      ['id-Box Box', 'ent_0003 Rock', 'ent_0002 Box 3', 'ent_0004 Box 2', 'ent_0005 Box 4'],
+    );
+    restructure(file, 'duplicate', ['Box']);
+    assert.deepEqual(savedValue(file).entities[1].userData, userData);
+  });
+
+  test("colours placeholders by Bloom's whole table", () => {
+    const table = {
+      'static_mesh building': '208,178,140',
+      'static_mesh terrain': '110,162,92',
+      'static_mesh other': '172,172,172',
+      collider_box: '150,150,158',
+      point_light: '255,216,96',
+      enemy_spawner: '230,84,84',
+      weapon_pickup: '84,180,255',
+      wave_config: '200,105,230',
+    };
+    for (const [words, rgb] of Object.entries(table)) {
+      const [kind, ...tags] = words.split(' ');
+      assert.equal(placeholderRgb({ userData: { kind }, tags }, { [kind]: 'not a color' }).join(), rgb);
+    }
+  });
+});
