@@ -28,8 +28,9 @@ for i in range(count):
     post.name = f"Post {i + 1}"
     post.cast_shadow = True
     post.scale.y = height
-    x, z = radius * math.cos(angle), radius * math.sin(angle)
-    post.position.set(x, height / 2, z)
+    post.position.x = radius * math.cos(angle)
+    post.position.y = height / 2
+    post.position.z = radius * math.sin(angle)
     editor.add(post)
 `;
 

@@ -48,6 +48,7 @@ suite('Generators', () => {
     await tab.row('Fence').click();
     await workbench.activeTab.getByText('scene.json').waitFor();
     await press('Control+Z');
+    await code().getByText('1 / 0').waitFor({ state: 'detached' });
     await press('Control+Z');
     await becomes(posts, 5);
     await workbench.command('Scenewright: Bake Generator');

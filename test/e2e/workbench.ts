@@ -49,10 +49,12 @@ export class Workbench {
   }
 
   /** Before this, a new profile knows no custom editors. */
-  ready() {
-    return until('the extensions', () =>
+  async ready() {
+    await until('the extensions', () =>
       this.page.evaluate(() => performance.getEntriesByName('code/didLoadExtensions').length),
     );
+    await this.offered('>Scenewright: New Scene', 'Scenewright: New Scene');
+    await this.page.keyboard.press('Escape');
   }
 
   stop() {
@@ -98,6 +100,10 @@ export class Workbench {
 
   /** Types into the palette or Quick Open, and chooses the row with this label. */
   async pick(typed, label) {
+    await (await this.offered(typed, label)).click();
+  }
+
+  private async offered(typed, label) {
     const row = this.page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first();
     // A page that finishes loading takes the focus, which closes the picker. A command's `when` may also lag.
     await eventually(async () => {
@@ -108,7 +114,7 @@ export class Workbench {
         throw error;
       });
     });
-    await row.click();
+    return row;
   }
 
   /** Answers a Quick Pick that is open, or about to be. */
