@@ -5,7 +5,7 @@ import { showFailure } from './messages';
 import { setUpPylance } from './python/other-servers';
 import type { SceneView } from './scene-view';
 import { openAsText } from './text-view';
-import { openUntitled } from './untitled';
+import { openExample, openUntitled } from './untitled';
 import type { Views } from './views';
 
 const PLAY_COMMANDS: readonly ViewCommand[] = ['pause', 'step', 'stop'];
@@ -19,7 +19,7 @@ export function registerCommands(views: Views): vscode.Disposable {
   const commands: Record<string, (...args: never[]) => unknown> = {
     newScene: () => openUntitled('Untitled', 'scene'),
     newWorld: () => openUntitled('Untitled', 'world'),
-    openExample: () => openUntitled('Example', 'scene'),
+    openExample,
     play: () => inView(views.player, (view) => view.play()),
     setUpPylance: () =>
       setUpPylance(views.extension, views.current?.document.uri).catch((error: unknown) =>

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
+import type { FormatKind } from '../core/formats/format';
 import { kindByName } from '../core/formats/open';
 import { starterFile } from '../core/formats/starters';
+import { chooseExample, exampleNamed } from './examples';
 import { allTabs } from './text-view';
 import { nameOf } from './workspace-files';
 
@@ -14,11 +16,17 @@ export const OWN_NAME = /(^|\.)scene\.json$|\.(world|prefab)\.json$/;
 /** Goes by the name alone, so that a tab that was never edited comes back the same after a restart. */
 export async function untitledContent(uri: vscode.Uri, extensionUri: vscode.Uri): Promise<Uint8Array> {
   const name = nameOf(uri);
-  if (!name.startsWith('Example-')) return starterFile(kindByName(name), name);
-  return vscode.workspace.fs.readFile(vscode.Uri.joinPath(extensionUri, 'media', 'examples', 'tumble.scene.json'));
+  const example = exampleNamed(name);
+  if (!example) return starterFile(kindByName(name), name);
+  return vscode.workspace.fs.readFile(vscode.Uri.joinPath(extensionUri, 'media', 'examples', example.file));
 }
 
-export async function openUntitled(stem: 'Untitled' | 'Example', kind: 'scene' | 'world'): Promise<void> {
+export async function openExample(label?: unknown): Promise<void> {
+  const example = await chooseExample(label);
+  if (example) await openUntitled(example.label, kindByName(example.file));
+}
+
+export async function openUntitled(stem: string, kind: FormatKind): Promise<void> {
   const taken = new Set(allTabs().map(({ input }) => input instanceof vscode.TabInputCustom && nameOf(input.uri)));
   let n = 1;
   while (taken.has(`${stem}-${n}.${kind}.json`)) n++;
