@@ -67,7 +67,11 @@ export function restructure(work: Work, intent: StructureIntent): { label: strin
     made,
   });
   if (intent.kind === 'add') {
-    const made = insert(work, format.contentOf(intent.addable, intent.at), intent.parent);
+    const { addable, at, parent } = intent;
+    const isAttached = parent !== undefined && format.addables.some(({ id, attaches }) => id === addable && attaches);
+    const made = isAttached
+      ? format.insert(draft, format.contentOf(addable, [0, 0, 0]), () => ({ parent: parentFor(format, parent) }))
+      : insert(work, format.contentOf(addable, at), parent);
     return labelled('Add', made, made);
   }
   if (intent.kind === 'insert') {
@@ -135,10 +139,15 @@ function justAfter(format: Format, node: Node): Destination {
   return { parent: format.parentOf(node)!, before: format.tree.after(node) };
 }
 
+function parentFor(format: Format, handle: Handle | undefined): Node {
+  const parent = handle === undefined ? format.root : nodeFor(format, handle);
+  requireAbility(format, parent, 'children');
+  return parent;
+}
+
 function insert(work: Work, content: JsonObject, parentHandle: Handle | undefined, at: Vec3 = [0, 0, 0]): Node[] {
   const { format, draft } = work;
-  const parent = parentHandle === undefined ? format.root : nodeFor(format, parentHandle);
-  requireAbility(format, parent, 'children');
+  const parent = parentFor(format, parentHandle);
   const nodes = format.insert(draft, content, () => ({ parent }));
   const shift = new Matrix4().makeTranslation(...at);
   for (const node of nodes) putAt(work, node, new Matrix4().fromArray(format.matrixOf(node)).premultiply(shift));

@@ -1,64 +1,91 @@
 import { defineComponent } from './component';
-import { choice, integer, number, toggle, type Values } from './fields';
+import { choice, integer, number, toggle, type Values, type ValuesOf } from './fields';
+import { physicsFindings } from './physics-findings';
 
 const isSoft = ({ body }: Values): boolean => body === 'soft';
 const isRigid = (values: Values): boolean => !isSoft(values);
 const isInPieces = (values: Values): boolean => isRigid(values) && values.shape === 'pieces';
 
+const FIELDS = {
+  body: choice({
+    label: 'Body',
+    default: 'dynamic',
+    options: { static: 'Static', dynamic: 'Dynamic', kinematic: 'Kinematic', soft: 'Soft' },
+    keptOptions: ['soft'],
+    hint: 'Static never moves, dynamic is moved by forces, and kinematic is moved by a script',
+  }),
+  shape: choice({
+    label: 'Shape',
+    default: 'auto',
+    options: {
+      auto: 'Auto',
+      box: 'Box',
+      sphere: 'Sphere',
+      capsule: 'Capsule',
+      convex: 'Convex hull',
+      trimesh: 'Triangle mesh',
+      pieces: 'Convex pieces',
+    },
+    hint: 'What the body collides as. Auto follows the geometry',
+    shown: isRigid,
+  }),
+  trigger: toggle({
+    label: 'Trigger',
+    default: false,
+    hint: 'Other bodies pass through it, and scripts hear of that',
+    shown: isRigid,
+  }),
+  mass: number({
+    label: 'Mass',
+    default: 1,
+    min: 0.001,
+    unit: 'kg',
+    shown: ({ body }) => body === 'dynamic' || body === 'soft',
+  }),
+  friction: number({ label: 'Friction', default: 0.5, min: 0, hint: '0 is ice, 1 is rubber' }),
+  restitution: number({
+    label: 'Restitution',
+    default: 0.2,
+    min: 0,
+    max: 1,
+    hint: '0 does not bounce, 1 loses no speed',
+    shown: isRigid,
+  }),
+  young: number({ label: 'Stiffness', default: 1e6, min: 1e3, unit: 'Pa', shown: isSoft }),
+  poisson: number({ label: 'Poisson ratio', default: 0.45, min: 0, max: 0.49, shown: isSoft }),
+  voxel: integer({ label: 'Resolution', default: 10, min: 2, max: 64, shown: isSoft }),
+  iterations: integer({ label: 'Iterations', default: 20, min: 1, shown: isSoft }),
+  selfcollision: toggle({ label: 'Self-collision', default: false, shown: isSoft }),
+  hulls: integer({
+    label: 'Most hulls',
+    default: 16,
+    min: 1,
+    hint: 'More follow a hollow more closely, and cost more in each step',
+    shown: isInPieces,
+  }),
+  hullverts: integer({ label: 'Hull vertices', default: 64, min: 4, shown: isInPieces }),
+  voxels: integer({
+    label: 'Voxels',
+    default: 100_000,
+    min: 1,
+    step: 10_000,
+    hint: 'More find thinner walls, and take longer to split',
+    shown: isInPieces,
+  }),
+};
+
+export type PhysicsSettings = ValuesOf<typeof FIELDS>;
+export type BodyKind = 'static' | 'dynamic' | 'kinematic';
+
 export const physics = defineComponent({
   key: 'physics',
   label: 'Physics',
   icon: 'weight',
-  fields: {
-    body: choice({
-      label: 'Body',
-      default: 'dynamic',
-      options: { static: 'Static', dynamic: 'Dynamic', kinematic: 'Kinematic', soft: 'Soft' },
-      keptOptions: ['soft'],
-      hint: 'Static never moves, dynamic is moved by forces, and kinematic is moved by a script',
-    }),
-    shape: choice({
-      label: 'Shape',
-      default: 'auto',
-      options: {
-        auto: 'Auto',
-        box: 'Box',
-        sphere: 'Sphere',
-        capsule: 'Capsule',
-        convex: 'Convex hull',
-        trimesh: 'Triangle mesh',
-        pieces: 'Convex pieces',
-      },
-      keptOptions: ['pieces'],
-      hint: 'What the body collides as. Auto follows the geometry',
-      shown: isRigid,
-    }),
-    trigger: toggle({ label: 'Trigger', default: false, hint: 'Other bodies pass through it', shown: isRigid }),
-    mass: number({
-      label: 'Mass',
-      default: 1,
-      min: 0.001,
-      unit: 'kg',
-      shown: ({ body }) => body === 'dynamic' || body === 'soft',
-    }),
-    friction: number({ label: 'Friction', default: 0.5, min: 0, hint: '0 is ice, 1 is rubber' }),
-    restitution: number({
-      label: 'Restitution',
-      default: 0.2,
-      min: 0,
-      max: 1,
-      hint: '0 does not bounce, 1 loses no speed',
-      shown: isRigid,
-    }),
-    young: number({ label: 'Stiffness', default: 1e6, min: 1e3, unit: 'Pa', shown: isSoft }),
-    poisson: number({ label: 'Poisson ratio', default: 0.45, min: 0, max: 0.49, shown: isSoft }),
-    voxel: integer({ label: 'Resolution', default: 10, min: 2, max: 64, shown: isSoft }),
-    iterations: integer({ label: 'Iterations', default: 20, min: 1, shown: isSoft }),
-    selfcollision: toggle({ label: 'Self-collision', default: false, shown: isSoft }),
-    hulls: integer({ label: 'Most hulls', default: 16, min: 1, shown: isInPieces }),
-    hullverts: integer({ label: 'Hull vertices', default: 64, min: 4, shown: isInPieces }),
-    voxels: integer({ label: 'Voxels', default: 100_000, min: 1, shown: isInPieces }),
-  },
+  fields: FIELDS,
+  findings: (carrier): string[] => physicsFindings(carrier, physics.read(carrier.entries)),
 });
 
-export type PhysicsSettings = ReturnType<typeof physics.read>;
+/** For a body that is not soft. PhysX cannot move a triangle mesh by forces, and a trigger is never one. */
+export function bodyKindOf({ body, shape, trigger }: PhysicsSettings): BodyKind {
+  return body === 'soft' || (body === 'dynamic' && shape === 'trimesh' && !trigger) ? 'static' : body;
+}

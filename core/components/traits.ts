@@ -4,6 +4,7 @@ import type { SceneGraph } from '../build/scene-graph';
 import type { Format, Node } from '../formats/format';
 import type { Pen } from '../overlay/pen';
 import type { Entries } from './component';
+import type { Values } from './fields';
 import type { NodeNames } from './node-names';
 
 /** One node of a document. */
@@ -29,6 +30,14 @@ export interface Glyph {
   path: string;
 }
 
+/** A checkbox of the inspector that is not stored. It is on while one of its fields is above zero. */
+export interface Switch {
+  label: string;
+  /** What ticking it sets. Unticking sets zeros. It stands before the first of these fields. */
+  seeds: Readonly<Record<string, number>>;
+  shown?: (values: Values) => boolean;
+}
+
 export interface Traits {
   /** A badge at the node's origin, which can be clicked. */
   marker?: Glyph;
@@ -42,6 +51,5 @@ export interface Traits {
   describe?(carrier: Carrier): string;
   /** Whether the inspector offers it for a node. Absent if it suits every node. */
   suits?: (format: Format, node: Node) => boolean;
-  /** Its own Play session makes the bodies of this node and all below it, so their Physics is passed over. */
-  ownsBodies?: boolean;
+  switches?: readonly Switch[];
 }

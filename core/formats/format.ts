@@ -26,6 +26,8 @@ export interface Addable {
   label: string;
   /** The heading that it is listed under. */
   section: string;
+  /** It belongs on another node: it goes into the selected one, at its origin and along its axes. */
+  attaches?: boolean;
 }
 
 /** A place among a node's children: before one of them, or at the end. */

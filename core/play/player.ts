@@ -23,8 +23,12 @@ export function createPlayer(
   const services: PlayServices = { ...host, assets, output, python: () => (python ??= startPython(services)) };
   let runtime: Runtime | undefined;
 
-  function tick(running: Runtime, { dt, frames, keys, wantsChanges }: Tick): FrameChanges | undefined {
+  function tick(
+    running: Runtime,
+    { dt, frames, keys, wantsChanges, showsPhysics = false }: Tick,
+  ): FrameChanges | undefined {
     running.stage.keys = new Set(keys);
+    running.stage.showsPhysics = showsPhysics;
     for (let i = 0, lastPulse = performance.now(); i < frames; i++) {
       running.frame(dt);
       if (!wantsChanges) running.stage.dropOperations();

@@ -3,6 +3,7 @@ import type { AssetReply, AssetRequest } from '../assets';
 import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import type { Operation } from './changes/operations';
+import type { KnownPieces } from './physics/pieces';
 
 /** The files of `dist/runtime` that a player may ask for. */
 export const RUNTIME_FILES = [
@@ -11,6 +12,7 @@ export const RUNTIME_FILES = [
   'pyodide-lock.json',
   'python_stdlib.zip',
   'python.snapshot',
+  'rapier_wasm3d_bg.wasm',
   'threepp.json',
 ] as const;
 export type RuntimeFile = (typeof RUNTIME_FILES)[number];
@@ -27,6 +29,8 @@ export interface PlaySetup {
   wheelFolder?: string;
   /** How many lines the console keeps, if not all. */
   linesKept?: number;
+  /** The meshes that earlier players have split. */
+  pieces?: KnownPieces;
 }
 
 export interface GeneratorSetup extends PlaySetup {
@@ -43,6 +47,8 @@ export interface Tick {
   keys: string[];
   /** Whether anyone is watching. */
   wantsChanges: boolean;
+  /** Asks for `physicsLines`. */
+  showsPhysics?: boolean;
 }
 
 /** What has changed since the last tick. */
@@ -55,6 +61,8 @@ export interface FrameChanges {
   matrices: Float64Array;
   /** All the debug lines to show: a position and a linear colour for each end. */
   lines: Float32Array;
+  /** The colliders and joints that PhysX has, in the same form. */
+  physicsLines: Float32Array;
   /** Whether scripts have taken over the plain keys. */
   readsKeys: boolean;
 }
@@ -93,6 +101,9 @@ export type FromPlayer =
   | { type: 'failed'; message: string }
   | { type: 'log'; entry: LogEntry }
   | { type: 'alive' }
+  /** What a slow start is busy with. */
+  | { type: 'progress'; text: string }
+  | { type: 'split'; key: string; pieces: number[][] }
   /** No script is running, and the player may be silent for long. */
   | { type: 'working' }
   /** Which script to blame if nothing more is heard. Without a node, it could be any. */

@@ -1,11 +1,20 @@
-import { startPhysics } from './physics/physics-session';
+import { startPhysicsHandles } from './physics/handles';
+import { startJoints } from './physics/joint-session';
+import { startedPhysics, startPhysics } from './physics/physics-session';
 import type { PlaySetup, Tally } from './protocol';
 import { startScripts } from './python/script-session';
 import type { Session, SessionFactory } from './session';
 import { Stage, type PlayServices } from './stage';
 import { reportUnsimulated } from './unsimulated';
 
-const SESSIONS: readonly SessionFactory[] = [reportUnsimulated, startPhysics, startScripts];
+const SESSIONS: readonly SessionFactory[] = [
+  reportUnsimulated,
+  startPhysics,
+  // Sessions that make bodies go above this line, and those that read joints below.
+  startJoints,
+  startPhysicsHandles,
+  startScripts,
+];
 
 /** One run of one document, on a copy of it. */
 export class Runtime {
@@ -21,6 +30,9 @@ export class Runtime {
       const session = await makeSession(stage, sessions);
       if (session) sessions.push(session);
     }
+    // A later session may have been the first to need physics.
+    const physics = startedPhysics(stage);
+    if (physics && !sessions.includes(physics)) sessions.unshift(physics);
     for (const session of sessions) session.start?.();
     services.output.endFrame();
     return new Runtime(stage, sessions);
@@ -32,6 +44,7 @@ export class Runtime {
       for (const session of this.sessions) session.beforeStep?.();
       for (const session of this.sessions) session.step?.();
       clock.steps++;
+      for (const session of this.sessions) session.afterStep?.();
     }
     clock.countFrame(dt);
     for (const session of this.sessions) session.update?.();

@@ -53,6 +53,9 @@ export class Stage {
   readonly changer: SceneChanger;
   /** Debug lines: a position and a colour for each end. */
   lines: Float32Array = new Float32Array();
+  /** Whether the physics debug overlay is on, and its lines. */
+  showsPhysics = false;
+  physicsLines: Float32Array = new Float32Array();
   /** Whether a script has asked about a key. */
   readsKeys = false;
   keys: ReadonlySet<string> = new Set();
@@ -188,9 +191,16 @@ export class Stage {
       } else this.moved.delete(actor);
       matrices.set((previous ? blended : object.matrix).elements, 16 * i);
     });
-    const { operations, lines, readsKeys } = this;
+    const { operations, lines, physicsLines, readsKeys } = this;
     this.operations = [];
-    return { operations, moved: moved.map(({ node, index }) => node?.handle ?? ~index), matrices, lines, readsKeys };
+    return {
+      operations,
+      moved: moved.map(({ node, index }) => node?.handle ?? ~index),
+      matrices,
+      lines,
+      physicsLines,
+      readsKeys,
+    };
   }
 }
 

@@ -2,6 +2,7 @@ import { answerAssetRequest, type AssetSource } from '../assets';
 import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
+import { keepPieces, keptPieces } from './physics/piece-cache';
 import type { FrameChanges, FromPlayer, GeneratorSetup, LogEntry, PlaySetup, Tally, Tick, ToPlayer } from './protocol';
 
 /** For loading and for physics, which no watchdog covers. */
@@ -33,6 +34,7 @@ export class PlayError extends UserError {
 
 /** Drives a player, one request at a time, and ends it if it stops answering. */
 export class Supervisor {
+  onProgress: ((text: string) => void) | undefined;
   private request: { resolve(answer: Answer): void; reject(error: PlayError): void } | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private suspect: { node?: Handle; name?: string } | undefined;
@@ -48,7 +50,7 @@ export class Supervisor {
 
   start(setup: PlaySetup): Promise<Reply> {
     this.scriptTimeout = setup.scriptTimeout;
-    return this.ask({ type: 'start', setup });
+    return this.ask({ type: 'start', setup: { ...setup, pieces: keptPieces() } });
   }
 
   /** Runs a generator and then ends the player. @returns What it added, as Object JSON with one Group at the top. */
@@ -82,6 +84,11 @@ export class Supervisor {
         });
       case 'alive':
         return this.waitAgain();
+      case 'progress':
+        this.onProgress?.(message.text);
+        return this.waitAgain();
+      case 'split':
+        return keepPieces(message.key, message.pieces);
       case 'running':
       case 'working':
         this.suspect = message.type === 'running' ? message : undefined;

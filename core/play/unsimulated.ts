@@ -3,7 +3,6 @@ import type { SessionFactory } from './session';
 
 /** userData entries that threepp plays and this player does not. */
 const UNSIMULATED = [
-  'joint',
   'sensor',
   'vehicle',
   'articulation',

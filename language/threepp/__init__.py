@@ -7,6 +7,7 @@ from ._buffer_geometry import simplify_geometry as simplify_geometry
 from ._cameras import Camera as Camera
 from ._cameras import OrthographicCamera as OrthographicCamera
 from ._cameras import PerspectiveCamera as PerspectiveCamera
+from ._constraints import Joint as Joint
 from ._geometries import BoxGeometry as BoxGeometry
 from ._geometries import CapsuleGeometry as CapsuleGeometry
 from ._geometries import CircleGeometry as CircleGeometry
@@ -59,3 +60,6 @@ from ._textures import Filter as Filter
 from ._textures import Mapping as Mapping
 from ._textures import Texture as Texture
 from ._textures import TextureWrapping as TextureWrapping
+from ._world import PhysxMaterial as PhysxMaterial
+from ._world import PhysxWorld as PhysxWorld
+from ._world import RigidBody as RigidBody

@@ -14,30 +14,20 @@ from ._bridge import (
     Link,
     bodies,
 )
-from ._checks import expect
-from ._nodes import Object3D, index_of, node_at
-from ._rotations import Quaternion, parts_of
+from ._handles import Handle, finite_pose, finite_vector
+from ._nodes import Object3D, index_of
+from ._rotations import Quaternion
 from ._vector import Vector3
 
-_LARGEST = 1e15
 
-
-class RigidBody:
+class RigidBody(Handle):
     """The physics body of an object. Vectors are in world space, and are copies."""
 
-    __slots__ = ("_at", "_kind", "_node", "_slot")
+    __slots__ = ("_at", "_kind", "_slot")
 
     def __init__(self, _slot: int, _node: int, _kind: str) -> None:
-        self._slot, self._at, self._node, self._kind = _slot, _slot * BODY_SIZE, _node, _kind
-
-    @property
-    def object(self) -> Object3D:
-        """The object that carries the Physics component."""
-        return node_at(self._node)
-
-    @property
-    def valid(self) -> bool:
-        return Link.playing
+        super().__init__(_node)
+        self._slot, self._at, self._kind = _slot, _slot * BODY_SIZE, _kind
 
     @property
     def is_static(self) -> bool:
@@ -113,9 +103,7 @@ class RigidBody:
     def set_kinematic_target(self, position: Vector3, rotation: Quaternion | None = None) -> None:
         """Moves a kinematic body there during the next step, pushing what is in the way."""
         self._refuse("set_kinematic_target", "static", "dynamic")
-        turn = self.rotation if rotation is None else Quaternion(*parts_of(expect(rotation, Quaternion))).normalize()
-        _finite(Vector3(turn.x, turn.y, turn.z))
-        Link.host.target_body(self._slot, *_finite(position), *parts_of(turn))
+        Link.host.target_body(self._slot, *finite_pose(position, self.rotation if rotation is None else rotation))
 
     def _vector(self, offset: int) -> Vector3:
         at = self._at + offset
@@ -123,7 +111,7 @@ class RigidBody:
 
     def _push(self, action: str, offset: int, value: Vector3) -> None:
         self._refuse(action, "static", "kinematic")
-        x, y, z = _finite(value)
+        x, y, z = finite_vector(value)
         at = self._at + offset
         bodies[at] += x
         bodies[at + 1] += y
@@ -132,18 +120,11 @@ class RigidBody:
 
     def _drive(self, action: str, value: Vector3) -> None:
         self._refuse(action, "static", "kinematic")
-        Link.host.drive_body(self._slot, action, *_finite(value))
+        Link.host.drive_body(self._slot, action, *finite_vector(value))
 
     def _refuse(self, action: str, *kinds: str) -> None:
         if self._kind in kinds:
             raise RuntimeError(f'"{self.object.name}" is a {self._kind} body, so {action} does not apply to it')
-
-
-def _finite(value: Vector3) -> tuple[float, float, float]:
-    """PhysX takes NaN without a word, and spreads it to everything the body touches."""
-    if not expect(value, Vector3).length() < _LARGEST:
-        raise ValueError(f"physics needs finite numbers, not {value!r}")
-    return value.x, value.y, value.z
 
 
 _held: dict[int, RigidBody | None] = {}

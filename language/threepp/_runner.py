@@ -5,9 +5,10 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain
 from typing import NotRequired, TypedDict
 
-from . import _bridge, _environment, _failures, _files, _loader
+from . import _bridge, _environment, _failures, _files, _loader, _touches, _world
 from ._authoring import Output
 from ._bridge import CALLS, FRAME_DT, SCRIPT, SIM_DT, Host, Link, control
 from ._drawing import send_lines
@@ -16,8 +17,6 @@ from ._session import Script, scripts
 from ._things import release_unreachable
 
 type Call = tuple[Script, Callable[..., object]]
-
-_NEVER_CALLED = ("on_collision_enter", "on_collision_exit", "on_trigger_enter", "on_trigger_exit", "on_break")
 
 
 class _Source(TypedDict):
@@ -76,9 +75,16 @@ def start() -> None:
 
 def fixed_update() -> None:
     _run(_methods["fixed_update"], control[SIM_DT])
+    _run(list(_world.before_substep.values()), control[SIM_DT])
+
+
+def after_step() -> None:
+    _run(list(_world.after_substep.values()), control[SIM_DT])
 
 
 def update() -> None:
+    _world.forget_instance_matrices()
+    _run(_touches.due_callbacks())
     _run(_methods["update"], control[FRAME_DT])
     _run([(script, partial(_pump, script)) for script in scripts.values() if script.routines])
     send_lines()
@@ -101,16 +107,14 @@ def _inline_name(source: _Source, namesakes: Counter[str]) -> str:
 def _instantiate(script: Script, source: _Source) -> None:
     instance = _loader.instantiate(script.node, script.file_name, "path" in source, source["text"], source["fields"])
     script.instance = instance
-    for name, calls in _methods.items():
+    for name in chain(_methods, *_touches.CALLBACKS.values()):
         method = getattr(instance, name, None)
         if inspect.isgeneratorfunction(method) or inspect.iscoroutinefunction(method):
             advice = "Move the waiting into a generator, and hand that to editor.start_coroutine()"
             raise _loader.LoadError(f"{name}() has a yield or is async, so its body would never run. {advice}")
-        if callable(method):
-            calls.append((script, method))
-    unused = [name for name in _NEVER_CALLED if hasattr(instance, name)]
-    if unused:
-        Link.host.warn(script.node, f'The script on "{source["label"]}" has {", ".join(unused)}, which Play does not call.')
+        if callable(method) and name in _methods:
+            _methods[name].append((script, method))
+    _touches.listen(script, source["label"])
 
 
 def _pump(script: Script) -> None:

@@ -9,6 +9,11 @@ from ._drawing import draw_line as draw_line
 from ._drawing import draw_point as draw_point
 from ._drawing import draw_ray as draw_ray
 from ._drawing import draw_sphere as draw_sphere
+from ._joints import Joint as Joint
+from ._joints import create_joint as create_joint
+from ._joints import joint_from_object as joint_from_object
+from ._rays import RaycastHit as RaycastHit
+from ._rays import raycast as raycast
 from ._session import Time as Time
 from ._session import is_key_down as is_key_down
 from ._session import scene as scene
@@ -18,3 +23,5 @@ from ._session import time as time
 from ._tasks import Task as Task
 from ._tasks import until as until
 from ._tasks import wait as wait
+from ._touches import Collision as Collision
+from ._world import world as world

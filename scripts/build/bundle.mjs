@@ -1,6 +1,7 @@
 import * as esbuild from 'esbuild';
 import { ROOT } from '../project.mjs';
 import { physxGlue } from './physx-glue.mjs';
+import { rapierGlue } from './rapier-glue.mjs';
 
 /** @type {esbuild.BuildOptions} */
 export const FOR_NODE = {
@@ -26,7 +27,7 @@ export async function bundle(options) {
     logLevel: 'warning',
     // jsonc-parser's `main` loads its parts in a way that no bundler can follow.
     mainFields: ['module', 'main'],
-    plugins: [physxGlue],
+    plugins: [physxGlue, rapierGlue],
     ...options,
     metafile: true,
   });

@@ -6,6 +6,7 @@ import { fromRoot, giveUp, run, say } from '../project.mjs';
 import { bundle, FOR_NODE } from './bundle.mjs';
 
 const COPIED = [
+  '@dimforge/rapier3d-simd-compat/dist/rapier_wasm3d_bg.wasm',
   'physx-js-webidl/physx-js-webidl.wasm',
   'pyodide/pyodide.asm.wasm',
   'pyodide/pyodide-lock.json',

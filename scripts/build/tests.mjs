@@ -3,6 +3,8 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { fromRoot } from '../project.mjs';
 import { bundle, FOR_NODE } from './bundle.mjs';
+import { physxGlue } from './physx-glue.mjs';
+import { rapierGlue } from './rapier-glue.mjs';
 
 /**
  * The scripts find the project from their own place on disk, so they must stay there.
@@ -27,7 +29,11 @@ const scriptsInPlace = {
 export async function bundleTests(folder, names = /\.test\.ts$/) {
   const files = fs.readdirSync(fromRoot('test', folder)).filter((name) => names.test(name));
   const resolveDir = fromRoot('test', folder);
-  const shared = { ...FOR_NODE, sourcemap: /** @type {const} */ ('inline'), plugins: [scriptsInPlace] };
+  const shared = {
+    ...FOR_NODE,
+    sourcemap: /** @type {const} */ ('inline'),
+    plugins: [scriptsInPlace, physxGlue, rapierGlue],
+  };
   const external = ['vscode', 'mocha', 'playwright-core', 'pngjs', 'esbuild'];
   if (folder === 'host') {
     // Mocha's globals exist only once VS Code has called `run`.

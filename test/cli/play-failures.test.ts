@@ -104,8 +104,11 @@ suite('play: a script that fails', () => {
     assert.equal(run.lines.filter((line) => line === 'called').length, 1);
   });
 
-  test('a callback that Play never calls gets a warning', () => {
-    assert.match(run.about('Listener').join(), /warning: .*on_collision_enter, which Play does not call/);
+  test('a callback on an object without a body gets a warning', () => {
+    assert.match(
+      run.about('Listener').join(),
+      /warning: .*on_collision_enter, which will not be called without Physics/,
+    );
   });
 
   test('the other scripts and physics play to the end, and the exit code is 1', () => {

@@ -122,10 +122,13 @@ suite('play: files and pipes', () => {
   });
 
   test('what Play does not simulate is named once', async () => {
-    const hinges = ['A', 'B'].map((name) => mesh(name, [0, 0, 0], { userData: { joint: 'type=revolute' } }));
-    const result = await play(hinges, ['--frames=2']);
+    const piles = ['A', 'B'].map((name) => mesh(name, [0, 0, 0], { userData: { granular: 'radius=0.1' } }));
+    const result = await play(piles, ['--frames=2']);
     assertExit(result, 0);
-    assert.equal(result.stderr, 'scene.json: warning: Play does not simulate these, and leaves them out: joint (2).\n');
+    assert.equal(
+      result.stderr,
+      'scene.json: warning: Play does not simulate these, and leaves them out: granular (2).\n',
+    );
   });
 
   async function endlessRun() {

@@ -29,6 +29,7 @@ async function add(editor: Editor, id: unknown, parent?: Node): Promise<void> {
   const addable = typeof id === 'string' ? id : (await choose('Choose what to add', choices))?.id;
   if (addable === 'importModel' || addable === 'linkModel') return FILE_COMMANDS[addable](editor) as Promise<void>;
   if (!addable) return;
+  if (addables.some((each) => each.id === addable && each.attaches)) parent ??= editor.selection.node.peek();
   const { orbit, view } = editor.viewport;
   const pose = parent && view.poseOf(parent.handle);
   const at = pose ? pose.parentWorld.multiply(pose.local).elements.slice(12, 15) : rounded(orbit.groundAlong());

@@ -1,5 +1,6 @@
 // All that the Add menu can put in a scene.
 import { CONTENT_ADDABLES } from '../../content/addables';
+import { joint } from '../../components/joint';
 import type { JsonObject } from '../../document/json';
 import type { Addable } from '../format';
 import type { Vec3 } from '../transform';
@@ -130,5 +131,13 @@ export const SCENE_ADDABLES: readonly SceneAddable[] = [
   { ...hemisphere, content: () => hemisphere.content([0, 0, 0]) },
   ...CAMERAS,
   ...CONTENT_ADDABLES,
+  {
+    ...plain('Physics', 'Joint', {
+      type: 'Object3D',
+      offset: [0, 0, 0],
+      keys: () => ({ userData: joint.add(() => undefined) }),
+    }),
+    attaches: true,
+  },
   plain('Others', 'Group', { type: 'Group', offset: [0, 0, 0] }),
 ];

@@ -1,72 +1,115 @@
 import type PhysX from 'physx-js-webidl';
-import { Vector3, type BufferGeometry, type Matrix4 } from 'three';
+import { Quaternion, Vector3, type BufferGeometry, type Matrix4 } from 'three';
+import { isFlat } from '../../components/flatness';
+import { isSkewed } from '../../formats/placement';
+import { decompose } from '../../formats/transform';
+import type { Cooked } from './collider-plan';
+import type { Collider } from './colliders';
 import { addressOf, type Engine } from './engine';
+import { isSound, soupOf, type Soup } from './parts';
 
-const HULL_VERTEX_LIMIT = 64;
-/** Of `PxConvexMeshDesc.vertexLimit`. */
-const VERTEX_LIMIT_OFFSET = 38;
+export const HULL_VERTICES = 64;
+/** What PhysX's cooking takes. */
+const [FEWEST_VERTICES, MOST_VERTICES] = [8, 255];
+/** What a `PxMeshScale` takes, with room to spare. */
+const [LEAST_SCALE, MOST_SCALE] = [1e-4, 1e4];
 
-/** Turns meshes into collision geometry. Transforms are baked in, which also covers shear and mirroring. */
+type Mesh = PhysX.PxConvexMesh | PhysX.PxTriangleMesh;
+
+/** Turns meshes into collision geometry, each once however many bodies use it. */
 export class Kitchen {
-  private readonly cooked = new Map<string, PhysX.PxGeometry | undefined>();
+  private readonly cooked = new WeakMap<BufferGeometry, Map<string, Mesh[]>>();
 
-  constructor(private readonly engine: Engine) {}
+  /** @param piecesOf The points of each piece of a mesh that is to be split. */
+  constructor(
+    readonly engine: Engine,
+    private readonly piecesOf: (planned: Cooked & { type: 'pieces' }) => Float32Array[] = () => [],
+  ) {}
+
+  /** Nothing for a mesh that is flat or damaged. */
+  cook(planned: Cooked): Collider[] {
+    const { matrix } = planned.part;
+    const pose = decompose(matrix.elements);
+    const isScalable = !isSkewed(matrix.elements) && pose.scale.every((by) => by > LEAST_SCALE && by < MOST_SCALE);
+    const shared = isScalable ? this.meshesOf(planned) : [];
+    // A shear or a mirror is baked into the points. That also rescues a mesh which is too small to cook unscaled.
+    if (!shared.length) return this.meshesOf(planned, matrix).map((mesh) => ({ geometry: this.geometryOf(mesh) }));
+    return shared.map((mesh) => ({
+      geometry: this.geometryOf(mesh, new Vector3(...pose.scale)),
+      position: new Vector3(...pose.position),
+      quaternion: new Quaternion(...pose.quaternion),
+    }));
+  }
 
   /** Nothing if the points are flat or too few. */
-  hull(geometry: BufferGeometry, matrix: Matrix4): PhysX.PxGeometry | undefined {
-    return this.once('hull', geometry, matrix, (points) => {
-      const { px, cooking } = this.engine;
-      const description = new px.PxConvexMeshDesc();
-      description.flags.raise(px.PxConvexFlagEnum.eCOMPUTE_CONVEX);
-      this.engine.writeUint16(description, VERTEX_LIMIT_OFFSET, HULL_VERTEX_LIMIT);
-      const mesh = this.engine.withCopies([points], ([data]) => {
-        Object.assign(description.points, { count: points.length / 3, stride: 12, data });
-        return px.CreateConvexMesh(cooking, description);
-      });
-      return addressOf(mesh) ? new px.PxConvexMeshGeometry(mesh) : undefined;
+  hull(points: Float32Array, mostVertices = HULL_VERTICES): PhysX.PxConvexMesh | undefined {
+    if (!points.every(Number.isFinite) || isFlat(points)) return undefined;
+    const { engine } = this;
+    const description = new engine.px.PxConvexMeshDesc();
+    description.flags.raise(engine.px.PxConvexFlagEnum.eCOMPUTE_CONVEX);
+    engine.limitVertices(description, Math.min(Math.max(mostVertices, FEWEST_VERTICES), MOST_VERTICES));
+    const mesh = engine.withCopies([points], ([data]) => {
+      Object.assign(description.points, { count: points.length / 3, stride: 12, data });
+      return engine.px.CreateConvexMesh(engine.cooking, description);
     });
+    engine.px.destroy(description);
+    return addressOf(mesh) ? mesh : undefined;
   }
 
-  triangles(geometry: BufferGeometry, matrix: Matrix4): PhysX.PxGeometry | undefined {
-    return this.once('triangles', geometry, matrix, (points) => {
-      const { px, cooking } = this.engine;
-      const count = points.length / 3;
-      const indices = geometry.index ? Uint32Array.from(geometry.index.array) : new Uint32Array(count).map((_, i) => i);
-      if (indices.length < 3 || indices.some((index) => index >= count)) return undefined;
-      const description = new px.PxTriangleMeshDesc();
-      if (matrix.determinant() < 0) description.flags.raise(px.PxMeshFlagEnum.eFLIPNORMALS);
-      const mesh = this.engine.withCopies([points, indices], ([pointData, indexData]) => {
-        Object.assign(description.points, { count, stride: 12, data: pointData });
-        Object.assign(description.triangles, { count: Math.floor(indices.length / 3), stride: 12, data: indexData });
-        return px.CreateTriangleMesh(cooking, description);
-      });
-      return addressOf(mesh) ? new px.PxTriangleMeshGeometry(mesh) : undefined;
+  triangles({ points, indices }: Soup, isMirrored = false): PhysX.PxTriangleMesh | undefined {
+    if (!isSound({ points, indices })) return undefined;
+    const { px, cooking } = this.engine;
+    const description = new px.PxTriangleMeshDesc();
+    if (isMirrored) description.flags.raise(px.PxMeshFlagEnum.eFLIPNORMALS);
+    const mesh = this.engine.withCopies([points, indices], ([pointData, indexData]) => {
+      Object.assign(description.points, { count: points.length / 3, stride: 12, data: pointData });
+      Object.assign(description.triangles, { count: indices.length / 3, stride: 12, data: indexData });
+      return px.CreateTriangleMesh(cooking, description);
     });
+    px.destroy(description);
+    return addressOf(mesh) ? mesh : undefined;
   }
 
-  private once(
-    kind: string,
-    geometry: BufferGeometry,
-    matrix: Matrix4,
-    cook: (points: Float32Array) => PhysX.PxGeometry | undefined,
-  ): PhysX.PxGeometry | undefined {
-    const key = `${kind}/${geometry.id}/${matrix.elements.map((number) => Math.round(number * 1e6)).join()}`;
-    if (!this.cooked.has(key)) {
-      const points = transformedPoints(geometry, matrix);
-      this.cooked.set(key, points.length >= 9 && points.every(Number.isFinite) ? cook(points) : undefined);
-    }
-    return this.cooked.get(key);
+  geometryOf(mesh: Mesh, scale = new Vector3(1, 1, 1)): PhysX.PxGeometry {
+    const { engine } = this;
+    const { px } = engine;
+    const scaling = new px.PxMeshScale(engine.vector(scale), engine.pose().q);
+    const geometry =
+      mesh instanceof px.PxConvexMesh
+        ? new px.PxConvexMeshGeometry(mesh, scaling)
+        : new px.PxTriangleMeshGeometry(mesh, scaling);
+    px.destroy(scaling);
+    return geometry;
+  }
+
+  private meshesOf(planned: Cooked, baked?: Matrix4): Mesh[] {
+    const { geometry } = planned.part;
+    // A script may reshape a geometry between one body and the next.
+    const { version, count } = geometry.getAttribute('position') as { version?: number; count: number };
+    const how = [planned.type, 'splitting' in planned && planned.splitting, version, count];
+    const key = JSON.stringify([how, baked?.elements.map((number) => Math.round(number * 1e6))]);
+    if (!this.cooked.has(geometry)) this.cooked.set(geometry, new Map());
+    const known = this.cooked.get(geometry)!;
+    if (!known.has(key))
+      known.set(
+        key,
+        this.cookAnew(planned, baked).flatMap((mesh) => mesh ?? []),
+      );
+    return known.get(key)!;
+  }
+
+  private cookAnew(planned: Cooked, baked?: Matrix4): (Mesh | undefined)[] {
+    const placed = (points: Float32Array): Float32Array => (baked ? transformed(points, baked) : points);
+    if (planned.type === 'pieces')
+      return this.piecesOf(planned).map((points) => this.hull(placed(points), planned.splitting.hullverts));
+    const { points, indices } = soupOf(planned.part.geometry);
+    if (planned.type === 'hull') return [this.hull(placed(points))];
+    return [this.triangles({ points: placed(points), indices }, baked && baked.determinant() < 0)];
   }
 }
 
-function transformedPoints(geometry: BufferGeometry, matrix: Matrix4): Float32Array {
-  const positions = geometry.getAttribute('position');
-  const points = new Float32Array(3 * positions.count);
-  const point = new Vector3();
-  for (let i = 0; i < positions.count; i++)
-    point
-      .fromBufferAttribute(positions, i)
-      .applyMatrix4(matrix)
-      .toArray(points, 3 * i);
-  return points;
+function transformed(points: Float32Array, matrix: Matrix4): Float32Array {
+  const [moved, point] = [new Float32Array(points.length), new Vector3()];
+  for (let at = 0; at < points.length; at += 3) point.fromArray(points, at).applyMatrix4(matrix).toArray(moved, at);
+  return moved;
 }

@@ -1,14 +1,27 @@
+// PhysX's binding, with every raw address and struct offset that Play relies on.
 import createPhysX from 'physx-js-webidl';
 import type { QuaternionLike, Vector3Like } from 'three';
 import type PhysX from 'physx-js-webidl';
 
 const GRAVITY = { x: 0, y: -9.81, z: 0 };
+const [ORIGIN, UNTURNED] = [
+  { x: 0, y: 0, z: 0 },
+  { x: 0, y: 0, z: 0, w: 1 },
+];
+/** Fields that the binding has no accessor for, in bytes. */
+const OFFSETS = { convexVertexLimit: 38, raycastTouchCapacity: 64 };
 
 /** The module as it is. Its typings put static methods on classes, and promise a heap that is not there. */
 type Module = Awaited<ReturnType<typeof createPhysX>> & {
   _webidl_malloc(bytes: number): number;
   _webidl_free(address: number): void;
+  wrapPointer<T>(address: number, type: { prototype: T }): T;
 };
+
+interface RawExports {
+  memory: WebAssembly.Memory;
+  emscripten_bind_PxRigidActor_getGlobalPose_0: (actor: number) => number;
+}
 type Factory = (options: {
   instantiateWasm(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void): object;
 }) => Promise<Module>;
@@ -18,13 +31,23 @@ export class Engine {
   readonly physics: PhysX.PxPhysics;
   readonly scene: PhysX.PxScene;
   readonly cooking: PhysX.PxCookingParams;
+  /** Indexes the arrays that PhysX hands to callbacks. */
+  readonly arrays: PhysX.NativeArrayHelpers;
+  /** For `scene.raycast`: only its `block` is filled. */
+  readonly nearestHit: PhysX.PxRaycastBuffer10;
+  private heap = new Float32Array();
+  private readonly quietFilter: PhysX.PxFilterData;
   private readonly scratchVector: PhysX.PxVec3;
   private readonly scratchPose: PhysX.PxTransform;
 
   private constructor(
     readonly px: Module,
-    private readonly memory: WebAssembly.Memory,
+    private readonly raw: RawExports,
   ) {
+    this.arrays = px.NativeArrayHelpers.prototype;
+    this.quietFilter = new px.PxFilterData(1, 1, 0, 0);
+    this.nearestHit = new px.PxRaycastBuffer10();
+    this.bytes.setUint32(addressOf(this.nearestHit) + OFFSETS.raycastTouchCapacity, 0, true);
     this.scratchVector = new px.PxVec3();
     this.scratchPose = new px.PxTransform(px.PxIDENTITYEnum.PxIdentity);
     const foundation = px.CreateFoundation(
@@ -52,7 +75,32 @@ export class Engine {
       };
       (createPhysX as unknown as Factory)({ instantiateWasm }).then(resolve, reject);
     });
-    return new Engine(px, instance!.exports.memory as WebAssembly.Memory);
+    return new Engine(px, instance!.exports as unknown as RawExports);
+  }
+
+  /** All of PhysX's memory. Do not keep it: when the heap grows it goes empty. */
+  get floats(): Float32Array {
+    return this.heap.length ? this.heap : (this.heap = new Float32Array(this.raw.memory.buffer));
+  }
+
+  private get bytes(): DataView {
+    return new DataView(this.raw.memory.buffer);
+  }
+
+  /** What a shape needs in order to collide. With the default words, which are zero, it meets nothing. */
+  filter(): PhysX.PxFilterData {
+    return this.quietFilter;
+  }
+
+  /** Callbacks are given plain addresses. */
+  wrap<T>(address: number, type: { prototype: T }): T {
+    return this.px.wrapPointer(address, type);
+  }
+
+  /** For a struct made with `new`, which is destroyed after its use. */
+  lend<T>(struct: T, use: (struct: T) => void): void {
+    use(struct);
+    this.px.destroy(struct);
   }
 
   /** A class's static methods, which the binding keeps on its prototype. */
@@ -67,21 +115,90 @@ export class Engine {
   }
 
   /** Valid until the next call. */
-  pose(p: Vector3Like, q: QuaternionLike): PhysX.PxTransform {
+  pose(p: Vector3Like = ORIGIN, q: QuaternionLike = UNTURNED): PhysX.PxTransform {
     this.floatsAt(this.scratchPose, 7).set([q.x, q.y, q.z, q.w, p.x, p.y, p.z]);
     return this.scratchPose;
   }
 
   /** The numbers of a struct: x, y, z of a vector, or the quaternion and then the position of a transform. */
   floatsAt(struct: object, count: number): Float32Array {
-    return new Float32Array(this.memory.buffer, addressOf(struct), count);
+    return new Float32Array(this.raw.memory.buffer, addressOf(struct), count);
+  }
+
+  /** The quaternion, then the position. Valid until the next call into PhysX. */
+  poseOf(rigid: PhysX.PxRigidActor): Float32Array {
+    return this.floatsAt(rigid.getGlobalPose(), 7);
+  }
+
+  /** As `poseOf`, without making anything: where in `floats` the pose of the actor at that address is. */
+  poseIndexOf(address: number): number {
+    return this.raw.emscripten_bind_PxRigidActor_getGlobalPose_0(address) >>> 2;
+  }
+
+  shapesOf(rigid: PhysX.PxRigidActor): PhysX.PxShape[] {
+    const support = this.staticsOf(this.px.SupportFunctions);
+    return Array.from({ length: rigid.getNbShapes() }, (_, i) => support.PxActor_getShape(rigid, i));
+  }
+
+  isStatic(rigid: PhysX.PxRigidActor): boolean {
+    return rigid.getType() === this.px.PxActorTypeEnum.eRIGID_STATIC;
+  }
+
+  /** Any actor. One that cannot sleep is left alone. */
+  wake(rigid: PhysX.PxRigidActor): void {
+    const { px } = this;
+    if (!addressOf(rigid.getScene()) || this.isStatic(rigid)) return;
+    if (rigid.getType() === px.PxActorTypeEnum.eARTICULATION_LINK)
+      return this.wrap(addressOf(rigid), px.PxArticulationLink).getArticulation().wakeUp();
+    const body = this.wrap(addressOf(rigid), px.PxRigidDynamic);
+    if (!body.getRigidBodyFlags().isSet(px.PxRigidBodyFlagEnum.eKINEMATIC)) body.wakeUp();
+  }
+
+  /** The inertia and the centre follow from the shapes, triggers included. */
+  setMass(body: PhysX.PxRigidBody, kilograms: number): void {
+    const computedCentre = null as unknown as PhysX.PxVec3;
+    this.staticsOf(this.px.PxRigidBodyExt).setMassAndUpdateInertia(body, kilograms, computedCentre, true);
+  }
+
+  /** The addresses of the two actors of a `PxContactPairHeader`, which are its first fields. */
+  actorsIn(header: number): [number, number] {
+    const { bytes } = this;
+    return [bytes.getUint32(header, true), bytes.getUint32(header + 4, true)];
+  }
+
+  limitVertices(description: PhysX.PxConvexMeshDesc, most: number): void {
+    this.bytes.setUint16(addressOf(description) + OFFSETS.convexVertexLimit, most, true);
+  }
+
+  /** The corners of each face, as x, y and z. */
+  facesOf(hull: PhysX.PxConvexMesh): number[][][] {
+    const polygon = new this.px.PxHullPolygon();
+    const faces = Array.from({ length: hull.getNbPolygons() }, (_, face) => {
+      hull.getPolygonData(face, polygon);
+      const start = addressOf(hull.getIndexBuffer()) + polygon.mIndexBase;
+      const vertices = this.floatsAt(hull.getVertices(), 3 * hull.getNbVertices());
+      const corners = new Uint8Array(this.raw.memory.buffer, start, polygon.mNbVerts);
+      return Array.from(corners, (corner) => [...vertices.subarray(3 * corner, 3 * corner + 3)]);
+    });
+    this.px.destroy(polygon);
+    return faces;
+  }
+
+  /** Two views of the last step's lines. Each end has x, y and z, and then an ARGB colour. */
+  debugLines(): { positions: Float32Array; colors: Uint32Array } {
+    const drawn = this.scene.getRenderBuffer();
+    const positions = this.floatsAt(drawn.getLines(), 8 * drawn.getNbLines());
+    return { positions, colors: new Uint32Array(positions.buffer, positions.byteOffset, positions.length) };
   }
 
   /** Lends `use` copies of arrays in the PhysX heap. */
   withCopies<T>(arrays: (Float32Array | Uint32Array)[], use: (addresses: number[]) => T): T {
     const addresses = arrays.map((array) => {
       const address = this.px._webidl_malloc(array.byteLength);
-      new Uint8Array(this.memory.buffer).set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), address);
+      new Uint8Array(this.raw.memory.buffer).set(
+        new Uint8Array(array.buffer, array.byteOffset, array.byteLength),
+        address,
+      );
       return address;
     });
     try {
@@ -89,11 +206,6 @@ export class Engine {
     } finally {
       for (const address of addresses) this.px._webidl_free(address);
     }
-  }
-
-  /** For a field that the binding has no accessor for. */
-  writeUint16(struct: object, offset: number, value: number): void {
-    new DataView(this.memory.buffer).setUint16(addressOf(struct) + offset, value, true);
   }
 }
 

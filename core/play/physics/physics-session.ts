@@ -1,112 +1,135 @@
-import type PhysX from 'physx-js-webidl';
-import { Matrix4, type InstancedMesh, type Mesh } from 'three';
-import { physics, type PhysicsSettings } from '../../components/physics';
+import type { Object3D } from 'three';
+import { physics } from '../../components/physics';
 import { FIXED_STEP } from '../clock';
 import type { Tally } from '../protocol';
 import type { Session, SessionFactory } from '../session';
-import { worldMatrixOf, type Actor, type Stage } from '../stage';
-import { Body } from './body';
-import { collidersFor, isWithinReach, type Part } from './colliders';
-import { Kitchen } from './cooking';
-import { Engine } from './engine';
+import type { Actor, Stage } from '../stage';
+import { addAuthoredBodies } from './authored-bodies';
+import { isPlainParent, type Body } from './body';
+import { DebugPicture } from './debug-picture';
+import { addressOf, Engine } from './engine';
+import { Joint, type Frame, type JointOptions } from './joint';
+import { Solids } from './solids';
+import { Touches } from './touches';
 
-export const startPhysics: SessionFactory = async (stage) => {
-  const actors = stage.actors.filter(({ entries }) => physics.isOn(entries));
-  if (!actors.length) return undefined;
-  return new PhysicsSession(await Engine.load(await stage.services.runtimeFile('physx-js-webidl.wasm')), stage, actors);
-};
+const started = new WeakMap<Stage, PhysicsSession>();
+
+export const startPhysics: SessionFactory = async (stage) =>
+  stage.actors.some(({ entries }) => physics.isOn(entries)) ? physicsOf(stage) : undefined;
+
+/** The run's one physics world, with the document's bodies in it. The first session to ask loads PhysX. */
+export async function physicsOf(stage: Stage): Promise<PhysicsSession> {
+  if (!started.has(stage)) {
+    const engine = await Engine.load(await stage.services.runtimeFile('physx-js-webidl.wasm'));
+    started.set(stage, new PhysicsSession(engine, stage));
+    await addAuthoredBodies(started.get(stage)!, stage);
+  }
+  return started.get(stage)!;
+}
+
+/** Nothing, if no session has needed it. */
+export const startedPhysics = (stage: Stage): PhysicsSession | undefined => started.get(stage);
 
 export class PhysicsSession implements Session {
-  /** Parents first, so that a body inside another is placed after it. */
+  /** Those of the document. Parents come first, so that a body inside another is placed after it. */
   readonly bodies: Body[] = [];
+  readonly solids: Solids;
+  readonly touches: Touches;
+  /** Called in each step, after scripts have had their turn and just before PhysX has its own. */
+  readonly beforeSimulate: (() => void)[] = [];
+  /** Called in each step, once nodes have moved and touches have been delivered. `clock.steps` has yet to count it. */
+  readonly afterSimulate: (() => void)[] = [];
   private readonly byActor = new Map<Actor, Body>();
-  private readonly moving: Body[];
-  private readonly kitchen: Kitchen;
-  private readonly materials = new Map<string, PhysX.PxMaterial>();
+  private readonly joints = new Map<Joint | Actor, Joint>();
+  private moving: Body[] = [];
+  private readonly leaving: Body[] = [];
+  private readonly debugPicture: DebugPicture;
 
   constructor(
     readonly engine: Engine,
     private readonly stage: Stage,
-    actors: Actor[],
   ) {
-    this.kitchen = new Kitchen(engine);
-    for (const actor of actors) this.addBody(actor, physics.read(actor.entries));
-    this.moving = this.bodies.filter(({ kind }) => kind !== 'static');
+    this.solids = new Solids(engine, stage);
+    this.touches = new Touches(engine);
+    this.debugPicture = new DebugPicture(engine);
   }
 
-  /** The body of this node or of the nearest one above it. */
+  /** The Physics body of this node or of the nearest one above it. */
   bodyOf(actor: Actor | undefined): Body | undefined {
     return actor && (this.byActor.get(actor) ?? this.bodyOf(this.stage.parentOf(actor)));
   }
 
+  /** The joint that the document has on this very node. */
+  jointOf(actor: Actor): Joint | undefined {
+    return this.joints.get(actor);
+  }
+
+  /** Puts a body with its shapes into the world. From then on it moves its node. */
+  addBody(body: Body, { isAuthored = false, owner = body.actor } = {}): void {
+    this.engine.scene.addActor(body.rigid);
+    this.solids.add(body.rigid, body.actor, owner);
+    if (body.dynamic) this.moving.push(body);
+    if (!isAuthored) return;
+    this.bodies.push(body);
+    this.byActor.set(body.actor, body);
+  }
+
+  /** For one that a script added. Its joints go with it. */
+  removeBody(body: Body): void {
+    for (const [key, joint] of this.joints) {
+      if (joint.joins(body.rigid)) joint.release();
+      if (joint.isReleased) this.joints.delete(key);
+    }
+    this.engine.scene.removeActor(body.rigid);
+    this.solids.remove(this.solids.at(addressOf(body.rigid))!);
+    this.moving = this.moving.filter((each) => each !== body);
+    body.actor.previous = undefined;
+    this.leaving.push(body);
+  }
+
+  addJoint(sides: Joint['sides'], frame: Frame, options: JointOptions, actor?: Actor): Joint {
+    const joint = new Joint(this.engine, this.touches, sides, frame, options);
+    this.joints.set(actor ?? joint, joint);
+    joint.breakListeners.push(() => {
+      const [force, torque] = [joint.breakLoad!.force, joint.breakLoad!.torque].map((load) => load.length().toFixed(1));
+      const text = `${actor ? `The joint "${actor.label}"` : "A script's joint"} broke at ${force} N and ${torque} N·m.`;
+      this.stage.services.output.log({ level: 'info', text, node: actor?.node?.handle });
+    });
+    return joint;
+  }
+
+  releaseJoint(joint: Joint): void {
+    joint.release();
+    this.joints.delete(joint);
+  }
+
   step(): void {
+    const { engine, stage } = this;
     for (const body of this.moving) if (body.kind === 'kinematic') body.followNode();
-    this.engine.scene.simulate(FIXED_STEP);
-    this.engine.scene.fetchResults(true);
-    for (const body of this.moving) body.moveNode();
+    for (const hook of this.beforeSimulate) hook();
+    this.debugPicture.setOn(stage.showsPhysics);
+    engine.scene.simulate(FIXED_STEP);
+    engine.scene.fetchResults(true);
+    this.moveNodes();
+    this.touches.deliver();
+    // Only now, because this step reported their lost touches, and a new actor could have had the same address.
+    for (const body of this.leaving.splice(0)) body.rigid.release();
+    for (const hook of this.afterSimulate) hook();
+  }
+
+  update(): void {
+    this.stage.physicsLines = this.debugPicture.lines();
   }
 
   tally(): Partial<Tally> {
     return { bodies: this.bodies.length };
   }
 
-  private addBody(actor: Actor, settings: PhysicsSettings): void {
-    const { engine, stage } = this;
-    const warn = (text: string): void => stage.warn(`"${actor.label}" ${text}`, actor);
-    if (settings.body === 'soft') return warn('is a soft body, which Play does not simulate. It stays where it is.');
-    const world = worldMatrixOf(actor.object, new Matrix4());
-    if (!isWithinReach(this.partsOf(actor, world), world)) return warn('is too large or too far away to simulate.');
-    if (settings.shape === 'pieces') warn('is not split into convex pieces, and collides as one hull for each mesh.');
-    if (settings.shape === 'trimesh' && settings.body === 'dynamic') {
-      warn('has a triangle mesh, which cannot be dynamic, so it is static. Choose Convex hull to let it move.');
-      settings = { ...settings, body: 'static' };
+  private moveNodes(): void {
+    let [parent, isPlain]: [Object3D | null, boolean] = [null, true];
+    for (const body of this.moving) {
+      if (body.actor.object.parent !== parent) isPlain = isPlainParent((parent = body.actor.object.parent));
+      body.moveNode(isPlain);
     }
-
-    const body = new Body(engine, stage, actor, settings.body as Body['kind']);
-    const { px } = engine;
-    const role = settings.trigger ? px.PxShapeFlagEnum.eTRIGGER_SHAPE : px.PxShapeFlagEnum.eSIMULATION_SHAPE;
-    const flags = new px.PxShapeFlags(role | px.PxShapeFlagEnum.eSCENE_QUERY_SHAPE);
-    // With the default filter, a shape whose words are zero collides with nothing.
-    const filter = new px.PxFilterData(1, 1, 0, 0);
-    const parts = this.partsOf(actor, body.ownMatrix);
-    for (const collider of collidersFor(engine, this.kitchen, settings, parts, body.ownMatrix)) {
-      const shape = engine
-        .staticsOf(px.PxRigidActorExt)
-        .createExclusiveShape(body.rigid, collider.geometry, this.materialFor(settings), flags);
-      shape.setLocalPose(engine.pose(collider.position, collider.quaternion));
-      shape.setSimulationFilterData(filter);
-    }
-    if (body.dynamic) body.setMass(settings.mass);
-    engine.scene.addActor(body.rigid);
-    this.bodies.push(body);
-    this.byActor.set(actor, body);
-  }
-
-  /** A mesh collides as itself. Any other node collides as the meshes below it that have no body of their own. */
-  private partsOf(actor: Actor, matrix: Matrix4, isOwner = true): Part[] {
-    const toActor = worldMatrixOf(actor.object, new Matrix4()).invert();
-    const parts = this.stage.graph.partsOf(actor.object).flatMap((part): Part[] => {
-      const mesh = part as Mesh & Partial<InstancedMesh>;
-      if (!mesh.isMesh || !mesh.geometry.getAttribute('position')?.count) return [];
-      const placed =
-        part === actor.object ? matrix : worldMatrixOf(part, new Matrix4()).premultiply(toActor).premultiply(matrix);
-      const instances = Array.from({ length: mesh.isInstancedMesh ? mesh.count : 1 }, () => new Matrix4());
-      instances.forEach((instance, i) => mesh.getMatrixAt?.(i, instance));
-      return instances.map((instance) => ({ geometry: mesh.geometry, matrix: instance.premultiply(placed) }));
-    });
-    if (isOwner && 'isMesh' in actor.object) return parts;
-    const below = this.stage.childrenOf(actor).filter(({ entries }) => !physics.isOn(entries));
-    return parts.concat(
-      below.flatMap((child) => this.partsOf(child, matrix.clone().multiply(child.object.matrix), false)),
-    );
-  }
-
-  private materialFor(settings: PhysicsSettings): PhysX.PxMaterial {
-    const friction = Math.min(Math.max(settings.friction, 0), 1e6);
-    const restitution = Math.min(Math.max(settings.restitution, 0), 1);
-    const key = `${friction}/${restitution}`;
-    if (!this.materials.has(key))
-      this.materials.set(key, this.engine.physics.createMaterial(friction, friction, restitution));
-    return this.materials.get(key)!;
   }
 }

@@ -30,14 +30,7 @@ export class BodyBridge {
     },
     drive_body: (slot: number, action: string, x: number, y: number, z: number): void => {
       const body = this.held[slot]!;
-      const { engine } = this.physics!;
-      const [rigid, value, impulse] = [body.dynamic!, engine.vector({ x, y, z }), engine.px.PxForceModeEnum.eIMPULSE];
-      if (action === 'velocity') rigid.setLinearVelocity(value);
-      else if (action === 'angular_velocity') rigid.setAngularVelocity(value);
-      else if (action === 'impulse') rigid.addForce(value, impulse);
-      else if (action === 'torque_impulse') rigid.addTorque(value, impulse);
-      else if (action === 'mass') body.setMass(x);
-      else rigid.wakeUp();
+      body.drive(action, { x, y, z });
       this.send(body, slot);
     },
     target_body: (

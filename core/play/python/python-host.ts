@@ -1,10 +1,12 @@
 import type { PyodideAPI } from 'pyodide';
 import { joinPath } from '../../assets';
+import { fromUtf8 } from '../../document/bytes';
 import { messageOf, UserError } from '../../errors';
 import { FIXED_STEP } from '../clock';
 import { keyCodeOf } from '../keys';
-import type { PhysicsSession } from '../physics/physics-session';
+import { physicsOf, startedPhysics } from '../physics/physics-session';
 import type { LogEntry } from '../protocol';
+import type { Requests, Session } from '../session';
 import type { Actor, Stage } from '../stage';
 import { BodyBridge } from './body-bridge';
 import { canDeriveGeometry } from './derived-geometry';
@@ -18,6 +20,8 @@ import { Watchdog } from './watchdog';
 /** A loop inside C never reaches the watchdog, so it can be named only in advance. That costs a message for each call. */
 const MOST_SCRIPTS_ANNOUNCED = 100;
 const FLOOD_LINES = 100_000;
+/** PhysX cannot be loaded in the middle of a call, so a scene without bodies gets it if its scripts say one of these. */
+const NEEDS_PHYSICS = /\b(world|raycast|create_joint)\b/;
 
 /** `language/threepp/_runner.py`. */
 interface Runner {
@@ -27,6 +31,7 @@ interface Runner {
   load: (description: string) => void;
   start: () => void;
   fixed_update: () => void;
+  after_step: () => void;
   update: () => void;
   stop: () => void;
 }
@@ -43,6 +48,7 @@ export class PythonHost {
   readonly things: ThingBridge;
   /** The message of each script that has failed. */
   readonly failures: string[] = [];
+  callsAfterSteps = false;
   private readonly memory: SharedMemory;
   private readonly nodes: NodeBridge;
   private readonly bodies: BodyBridge;
@@ -53,13 +59,14 @@ export class PythonHost {
     private readonly python: PyodideAPI,
     private readonly stage: Stage,
     private readonly role: 'script' | 'generator',
-    physics?: PhysicsSession,
+    private readonly sessions: readonly Session[] = [],
   ) {
+    const physics = startedPhysics(stage);
     // Reading an attribute of a Python module makes a new proxy each time.
-    const { allocate, connect, generate, load, start, fixed_update, update, stop } = python.pyimport(
+    const { allocate, connect, generate, load, start, fixed_update, after_step, update, stop } = python.pyimport(
       'threepp._runner',
     ) as Runner;
-    this.runner = { allocate, connect, generate, load, start, fixed_update, update, stop };
+    this.runner = { allocate, connect, generate, load, start, fixed_update, after_step, update, stop };
     this.memory = new SharedMemory(
       () => heapOf(python),
       JSON.parse(allocate(physics?.bodies.length ?? 0)) as Placement,
@@ -121,7 +128,13 @@ export class PythonHost {
 
   private hostFunctions(): object {
     const { stage, memory } = this;
-    const requests: Record<string, (...args: never[]) => unknown> = { ...this.nodes.requests, ...this.things.requests };
+    const requests: Requests = {
+      ...this.nodes.requests,
+      ...this.things.requests,
+      ...Object.fromEntries(this.sessions.flatMap((session) => Object.entries(session.requests ?? {}))),
+      find: (request: string, ...args: never[]) => requests[request]?.(...args),
+      call_after_steps: () => (this.callsAfterSteps = true),
+    };
     return {
       ...this.nodes.hostFunctions,
       ...this.things.hostFunctions,
@@ -184,6 +197,10 @@ export class PythonHost {
 
     const { files, isCutShort } = await new ScriptFiles(assets).gather(sources);
     for (const [link, bytes] of files) copy(link, bytes);
+    const modules = [...files].filter(([link]) => link.endsWith('.py')).map(([, bytes]) => fromUtf8(bytes));
+    const texts = [...sources.map(({ text }) => text), ...modules];
+    if (this.role === 'script' && (wheels.length || texts.some((text) => NEEDS_PHYSICS.test(text))))
+      await physicsOf(stage);
     if (isCutShort)
       stage.warn(
         'The scripts have so many files beside them that some cannot be opened. Give scripts a folder of their own.',

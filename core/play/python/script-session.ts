@@ -1,7 +1,6 @@
 import { script } from '../../components/script';
 import { decodeFile } from '../../document/encoding';
 import { messageOf } from '../../errors';
-import { PhysicsSession } from '../physics/physics-session';
 import type { SessionFactory } from '../session';
 import type { Actor, Stage } from '../stage';
 import { PythonHost } from './python-host';
@@ -18,8 +17,7 @@ interface Source {
 export const startScripts: SessionFactory = async (stage, earlier) => {
   const actors = stage.actors.filter(({ entries }) => script.isOn(entries));
   if (!actors.length) return undefined;
-  const physics = earlier.find((session) => session instanceof PhysicsSession);
-  const host = new PythonHost(await stage.services.python(), stage, 'script', physics);
+  const host = new PythonHost(await stage.services.python(), stage, 'script', earlier);
   const sources = await readSources(actors, stage, host);
   await host.connect(sources);
   const { runner } = host;
@@ -29,6 +27,7 @@ export const startScripts: SessionFactory = async (stage, earlier) => {
       host.call(runner.start);
     },
     beforeStep: () => host.call(runner.fixed_update),
+    afterStep: () => host.callsAfterSteps && host.call(runner.after_step),
     update: () => host.call(runner.update),
     stop: () => host.call(runner.stop),
     tally: () => ({ scripts: actors.length, errors: host.failures.length }),

@@ -2,7 +2,9 @@ import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { carrierOf, warningsOf } from '../../../core/components/carriers';
 import { entriesOf, type Component } from '../../../core/components/component';
-import { isNodeField } from '../../../core/components/fields';
+import { isNodeField, toggle, type FieldValue } from '../../../core/components/fields';
+import type { Switch } from '../../../core/components/traits';
+import type { Intent } from '../../../core/intents';
 import { decodeFile } from '../../../core/document/encoding';
 import { messageOf } from '../../../core/errors';
 import { assets, call } from '../../host';
@@ -11,7 +13,7 @@ import { FieldRow } from './field-row';
 import { IconButton } from '../icon';
 import { NodeRow } from './node-row';
 import { Section } from './section';
-import { settingAsShown, type Inspected } from './setting';
+import { settingAsShown, settingOf, type Inspected } from './setting';
 
 interface Props {
   inspected: Inspected;
@@ -32,14 +34,25 @@ export function ComponentSection({ inspected, component, children }: Props) {
     node: node.handle,
     values: component.valuesOf(entriesOf(format, node), fields),
   }));
-  const shown = Object.entries(fields).filter(
-    ([, { shown }]) => !shown || carriers.every(({ values }) => shown(values)),
-  );
+  const isShown = ({ shown }: Pick<Switch, 'shown'>): boolean =>
+    !shown || carriers.every(({ values }) => shown(values));
+  const switches = component.switches?.filter(isShown) ?? [];
   const only = nodes.length === 1 ? carrierOf(format, nodes[0]!) : undefined;
   const summary = areAlike
     ? ((only && component.describe?.(only)) ?? component.summary?.(entries))
     : `The selected nodes differ in their ${label.toLowerCase()}.`;
   const faults = [areAlike && linked.fault, ...(only ? warningsOf(component, only) : []).map(({ text }) => text)];
+  const setField = (alike: typeof carriers, field: string, value: FieldValue): Intent[] =>
+    alike.map(({ node }) => ({ kind: 'field', node, component: key, field, value }));
+  const switchRow = ({ label, seeds }: Switch) => {
+    const setting = settingOf(
+      toggle({ label, default: false }),
+      carriers,
+      ({ values }) => Object.keys(seeds).some((name) => Number(values[name]) > 0),
+      (alike, isOn) => Object.entries(seeds).flatMap(([name, seed]) => setField(alike, name, isOn ? seed : 0)),
+    );
+    return <FieldRow key={label} editor={editor} setting={setting} />;
+  };
   const remove = (): void =>
     void editor.mirror.editAll(carriers.map(({ node }) => ({ kind: 'removeComponent', node, component: key })));
 
@@ -51,12 +64,12 @@ export function ComponentSection({ inspected, component, children }: Props) {
       {summary && <p class="summary">{summary}</p>}
       {faults.map((fault) => fault && <p class="summary warning">{fault}</p>)}
       {children}
-      {shown.map(([name, field]) => {
-        const setting = settingAsShown(field, name, carriers, (alike, value) =>
-          alike.map(({ node }) => ({ kind: 'field', node, component: key, field: name, value })),
-        );
-        if (isNodeField(field)) return <NodeRow key={name} inspected={inspected} setting={setting} />;
-        return <FieldRow key={name} editor={editor} setting={setting} />;
+      {Object.entries(fields).flatMap(([name, field]) => {
+        const rows = switches.filter(({ seeds }) => Object.keys(seeds)[0] === name).map(switchRow);
+        if (!isShown(field)) return rows;
+        const setting = settingAsShown(field, name, carriers, (alike, value) => setField(alike, name, value));
+        if (isNodeField(field)) return [...rows, <NodeRow key={name} inspected={inspected} setting={setting} />];
+        return [...rows, <FieldRow key={name} editor={editor} setting={setting} />];
       })}
     </Section>
   );

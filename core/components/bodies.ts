@@ -1,0 +1,29 @@
+// Which nodes are bodies during Play, from the document alone.
+import type { Format, Node } from '../formats/format';
+import { entriesOf, type Component, type Entries } from './component';
+import { bodyKindOf, physics } from './physics';
+
+/** Their own Play sessions make the bodies of the node and of all below it, so Physics there is passed over. */
+const BODY_MAKERS: readonly Component[] = [];
+
+export const makesBodies = (entries: Entries): boolean => BODY_MAKERS.some((component) => component.isOn(entries));
+
+/** The nearest node, from this one upwards, that passes a test. */
+function nearest(format: Format, node: Node | undefined, test: (entries: Entries) => boolean): Node | undefined {
+  return !node || test(entriesOf(format, node)) ? node : nearest(format, format.parentOf(node), test);
+}
+
+/** The vehicle or robot that this node is part of. */
+export const bodyMakerOf = (format: Format, node: Node): Node | undefined => nearest(format, node, makesBodies);
+
+/** The node whose rigid body this one is part of. */
+export function bodyNodeOf(format: Format, node: Node): Node | undefined {
+  const isRigid = (entries: Entries): boolean => physics.isOn(entries) && physics.read(entries).body !== 'soft';
+  return bodyMakerOf(format, node) ?? nearest(format, node, isRigid);
+}
+
+/** @param body From `bodyNodeOf`. */
+export function canMove(format: Format, body: Node): boolean {
+  const entries = entriesOf(format, body);
+  return makesBodies(entries) || bodyKindOf(physics.read(entries)) !== 'static';
+}

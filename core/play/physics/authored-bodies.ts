@@ -1,0 +1,95 @@
+// Makes a body for each node that has the Physics component.
+import { Matrix4, type BufferGeometry } from 'three';
+import { bodyMakerOf } from '../../components/bodies';
+import { bodyKindOf, physics, type PhysicsSettings } from '../../components/physics';
+import { bodyFaults, FLAT_HULL, TRIGGER_HULL } from '../../components/physics-findings';
+import { worldMatrixOf, type Actor, type Stage } from '../stage';
+import { Body } from './body';
+import { hullsEach, planColliders, type Planned } from './collider-plan';
+import { collidersFor } from './colliders';
+import { Kitchen } from './cooking';
+import { isWithinReach, partsOf, soupOf } from './parts';
+import type { PhysicsSession } from './physics-session';
+import { Splitter } from './pieces';
+
+const PROGRESS_MILLISECONDS = 250;
+const SLOW_TRIANGLES = 200_000;
+
+export async function addAuthoredBodies(session: PhysicsSession, stage: Stage): Promise<void> {
+  const { format } = stage.graph;
+  const actors = stage.actors.filter(({ entries, node }) => physics.isOn(entries) && !bodyMakerOf(format, node));
+  const maker = new BodyMaker(session, stage);
+  let reported = performance.now();
+  for (const [i, actor] of actors.entries()) {
+    await maker.add(actor, physics.read(actor.entries));
+    if (performance.now() - reported < PROGRESS_MILLISECONDS) continue;
+    stage.services.post({ type: 'progress', text: `Cooking colliders, ${i + 1} of ${actors.length}` });
+    reported = performance.now();
+  }
+}
+
+class BodyMaker {
+  private readonly pieces = new Map<string, Float32Array[]>();
+  private readonly splitter: Splitter;
+  private readonly kitchen: Kitchen;
+
+  constructor(
+    private readonly session: PhysicsSession,
+    private readonly stage: Stage,
+  ) {
+    this.splitter = new Splitter(stage.services, stage.setup.pieces);
+    this.kitchen = new Kitchen(session.engine, (planned) => this.pieces.get(keyOf(planned.part.geometry, planned))!);
+  }
+
+  /** All that is amiss with the node goes in one line of the console. */
+  async add(actor: Actor, settings: PhysicsSettings): Promise<void> {
+    const { session, stage } = this;
+    const warn = (text: string): void => stage.warn(`"${actor.label}": ${text}`, actor);
+    if (settings.body === 'soft') return warn('It is a soft body, which Play does not simulate. It stays where it is.');
+    const world = worldMatrixOf(actor.object, new Matrix4());
+    if (!isWithinReach(partsOf(stage.graph, actor.object, world), world))
+      return warn('It is too large or too far away to simulate.');
+
+    const body = new Body(session.engine, stage, actor, bodyKindOf(settings));
+    const parts = partsOf(stage.graph, actor.object, body.ownMatrix);
+    const plan = planColliders(settings, parts, body.ownMatrix);
+    const faults = new Set(bodyFaults(settings, world));
+    const wasExact = settings.trigger && settings.body === 'static' && /^(auto|convex)$/.test(settings.shape);
+    if (wasExact && plan.some(({ type }) => type === 'hull')) faults.add(TRIGGER_HULL);
+    if (settings.shape === 'pieces' && parts.length > 1 && plan[0]!.type !== 'triangles')
+      this.inform(actor, `Its ${parts.length} meshes share its hulls, ${hullsEach(settings, parts)} each.`);
+    for (const [i, planned] of plan.entries()) plan[i] = await this.withPieces(actor, planned);
+
+    const material = session.solids.material(settings.friction, settings.restitution);
+    const onFailure = (): void => void (world.determinant() && faults.add(FLAT_HULL));
+    for (const collider of collidersFor(this.kitchen, plan, onFailure))
+      session.solids.attach(body.rigid, collider, material, settings.trigger);
+    if (body.dynamic) body.setMass(settings.mass);
+    session.addBody(body, { isAuthored: true });
+    if (faults.size) warn([...faults].join(' '));
+  }
+
+  /** Splits the mesh if it is to be split. One that will not split becomes a hull. */
+  private async withPieces(actor: Actor, planned: Planned): Promise<Planned> {
+    if (planned.type !== 'pieces') return planned;
+    const key = keyOf(planned.part.geometry, planned);
+    if (!this.pieces.has(key)) {
+      const soup = soupOf(planned.part.geometry);
+      const triangles = soup.indices.length / 3;
+      if (triangles > SLOW_TRIANGLES) this.inform(actor, `Splitting its ${triangles} triangles may take a while.`);
+      this.stage.services.post({ type: 'progress', text: `Splitting ${actor.label} into convex pieces` });
+      const { pieces, seconds } = await this.splitter.split(soup, planned.splitting);
+      this.pieces.set(key, pieces);
+      if (seconds && pieces.length)
+        this.inform(actor, `It was split into ${pieces.length} convex pieces in ${seconds.toFixed(1)} s.`);
+    }
+    return this.pieces.get(key)!.length ? planned : { type: 'hull', part: planned.part };
+  }
+
+  private inform({ label, node }: Actor, text: string): void {
+    this.stage.services.output.log({ level: 'info', text: `"${label}": ${text}`, node: node?.handle });
+  }
+}
+
+const keyOf = ({ id }: BufferGeometry, { splitting }: Planned & { type: 'pieces' }): string =>
+  `${id}/${splitting.hulls}/${splitting.voxels}`;

@@ -1,0 +1,44 @@
+import { Matrix4, Quaternion, Vector3 } from 'three';
+import { carrierOf, warningsOf } from '../../components/carriers';
+import { joint } from '../../components/joint';
+import { NodeNames } from '../../components/node-names';
+import type { Node } from '../../formats/format';
+import { decompose } from '../../formats/transform';
+import type { SessionFactory } from '../session';
+import { worldMatrixOf, type Actor, type Stage } from '../stage';
+import { isWithinReach } from './parts';
+import { physicsOf, type PhysicsSession } from './physics-session';
+
+/** Makes the document's joints. It comes after every session that makes bodies. */
+export const startJoints: SessionFactory = async (stage) => {
+  const actors = stage.actors.filter(({ entries }) => joint.isOn(entries));
+  if (!actors.length) return undefined;
+  const [physics, { format }] = [await physicsOf(stage), stage.graph];
+  const names = new NodeNames(format);
+  for (const actor of actors) {
+    const refusal = addJoint(stage, physics, names, actor);
+    // What the document shows to be wrong is the better explanation.
+    const known = warningsOf(joint, carrierOf(format, actor.node, names)).map(({ text }) => text);
+    const reason = known.length ? known.join(' ') : refusal;
+    if (reason) stage.warn(`The joint "${actor.label}"${refusal ? ' is left out.' : ':'} ${reason}`, actor);
+  }
+  return undefined;
+};
+
+/** @returns Why not, if it cannot be made. */
+function addJoint(stage: Stage, physics: PhysicsSession, names: NodeNames, actor: Actor & { node: Node }) {
+  const settings = joint.read(actor.entries);
+  const other = names.picked(actor.node, joint.fields.body);
+  const a = physics.solids.governing(actor);
+  const b = other && physics.solids.governing(stage.actorOf(stage.graph.objectOf(other.handle)!));
+  if (!a || (settings.body && !b)) return 'One of its bodies is not being simulated.';
+  if (a === b) return 'Both of its sides are one body.';
+  if ([a, b].every((side) => !side || physics.engine.isStatic(side.rigid))) return 'Neither of its sides can move.';
+  const world = worldMatrixOf(actor.object, new Matrix4());
+  if (!isWithinReach([], world)) return 'It is too far away to simulate.';
+
+  const { position, quaternion } = decompose(world.elements);
+  const frame = { position: new Vector3(...position), quaternion: new Quaternion(...quaternion).normalize() };
+  physics.addJoint([a.rigid, b?.rigid], frame, settings, actor);
+  return undefined;
+}

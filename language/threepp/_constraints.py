@@ -1,0 +1,121 @@
+"""`threepp.Joint`, which joins the bodies of `editor.world()`, and what it shares with `editor.Joint`."""
+
+# pyright: reportPrivateUsage=false
+from dataclasses import dataclass
+from enum import Enum
+
+from ._checks import expect
+from ._handles import finite, finite_pose
+from ._rotations import Quaternion
+from ._things import ask
+from ._vector import Vector3
+from ._world import PhysxWorld, RigidBody
+
+_UNLIMITED = 3e38
+
+
+class JointType(Enum):
+    FIXED = 0
+    REVOLUTE = 1
+    PRISMATIC = 2
+    SPHERICAL = 3
+    DISTANCE = 4
+
+
+@dataclass(slots=True)
+class JointParams:
+    """The fields of the Joint component, in radians and metres. A break limit of 0 never breaks."""
+
+    type: JointType = JointType.FIXED
+    limited: bool = False
+    lower: float = 0.0
+    upper: float = 0.0
+    cone_y: float = 0.0
+    cone_z: float = 0.0
+    stiffness: float = 0.0
+    damping: float = 0.0
+    max_force: float = _UNLIMITED
+    target: float = 0.0
+    velocity: float = 0.0
+    break_force: float = 0.0
+    break_torque: float = 0.0
+    collide: bool = False
+
+
+class Constraint:
+    __slots__ = ("_id", "_type")
+    _id: int
+    _type: str
+
+    def _create(
+        self, sides: list[int | None], position: Vector3, rotation: Quaternion | None, params: JointParams | None
+    ) -> None:
+        if sides[0] == sides[1]:
+            raise ValueError("a joint needs two different sides, and at most one of them can be the world")
+        params = JointParams() if params is None else expect(params, JointParams)
+        options: dict[str, object] = {"type": expect(params.type, JointType).name.lower()}
+        options |= {"limited": bool(params.limited), "collide": bool(params.collide)}
+        for name in ("lower", "upper", "cone_y", "cone_z", "stiffness", "damping", "target", "velocity"):
+            options[name.replace("_", "")] = finite(getattr(params, name))
+        for name in ("max_force", "break_force", "break_torque"):
+            options[name.replace("_", "")] = min(getattr(params, name), _UNLIMITED)
+        self._id, self._type = ask("create_joint", sides, finite_pose(position, rotation), options)
+
+    def _load(self, request: str) -> tuple[Vector3, Vector3]:
+        numbers: list[float] = ask(request, self._id)
+        return Vector3(*numbers[:3]), Vector3(*numbers[3:])
+
+    @property
+    def position(self) -> float:
+        """Of side B as side A sees it: radians about X, or metres for a prismatic or a distance joint."""
+        return ask("joint_position", self._id)
+
+    @property
+    def velocity(self) -> float:
+        """How fast `position` changes."""
+        return ask("joint_velocity", self._id)
+
+    @property
+    def broken(self) -> bool:
+        return ask("joint_is_broken", self._id)
+
+    def set_drive_target(self, value: float) -> None:
+        """Where a revolute or prismatic joint is pulled to. It needs stiffness."""
+        ask("set_joint_target", self._id, finite(value))
+
+    def set_drive_velocity(self, value: float) -> None:
+        """How fast a revolute or prismatic joint is driven. It needs damping."""
+        ask("set_joint_velocity", self._id, finite(value))
+
+
+class Joint(Constraint):
+    """Joins two bodies that a script added. `None` is the world. The frame is in world space, and X is its axis."""
+
+    __slots__ = ()
+    Type = JointType
+    Params = JointParams
+
+    def __init__(
+        self,
+        world: PhysxWorld,
+        body_a: RigidBody | None,
+        body_b: RigidBody | None,
+        position: Vector3,
+        rotation: Quaternion | None = None,
+        params: JointParams | None = None,
+    ) -> None:
+        expect(world, PhysxWorld)
+        sides = [None if body is None else expect(body, RigidBody)._require("a joint") for body in (body_a, body_b)]
+        self._create(sides, position, rotation, params)
+
+    @property
+    def type(self) -> JointType:
+        return JointType[self._type.upper()]
+
+    def reaction(self) -> tuple[Vector3, Vector3]:
+        """The force and torque that it carried in the last step, in world axes. Zero once it is broken."""
+        return self._load("joint_load")
+
+    def break_wrench(self) -> tuple[Vector3, Vector3]:
+        """The force and torque that broke it. Zero until then."""
+        return self._load("joint_break_load")

@@ -1,0 +1,61 @@
+"""What the handles of Play's features share."""
+
+from typing import Any
+
+from ._bridge import Link
+from ._checks import expect
+from ._nodes import Object3D, index_of, node_at
+from ._rotations import Quaternion, parts_of
+from ._things import ask
+from ._vector import Vector3
+
+_LARGEST = 1e15
+
+
+class Handle:
+    """Something that Play simulates for one object."""
+
+    __slots__ = ("_node",)
+
+    def __init__(self, _node: int) -> None:
+        self._node = _node
+
+    @property
+    def object(self) -> Object3D:
+        """The object that carries the component."""
+        return node_at(self._node)
+
+    @property
+    def valid(self) -> bool:
+        """`False` once Play has stopped."""
+        return Link.playing
+
+
+def find(request: str, object: Object3D | None, *arguments: object) -> Any:
+    """Asks a session about an object. `None` outside Play, for no object, and in a scene without that session."""
+    if object is None or not Link.playing:
+        return None
+    return ask("find", request, index_of(object), *arguments)
+
+
+def node_or_none(index: int | None) -> Object3D | None:
+    return None if index is None else node_at(index)
+
+
+def finite(value: float) -> float:
+    """PhysX takes NaN without a word, and spreads it to everything the body touches."""
+    if not abs(value) < _LARGEST:
+        raise ValueError(f"physics needs finite numbers, not {value!r}")
+    return value
+
+
+def finite_vector(value: Vector3) -> tuple[float, float, float]:
+    if not expect(value, Vector3).length() < _LARGEST:
+        raise ValueError(f"physics needs finite numbers, not {value!r}")
+    return value.x, value.y, value.z
+
+
+def finite_pose(position: Vector3, rotation: Quaternion | None) -> tuple[float, ...]:
+    """The position, and then the rotation with a length of 1."""
+    turn = Quaternion() if rotation is None else Quaternion(*map(finite, parts_of(expect(rotation, Quaternion))))
+    return *finite_vector(position), *parts_of(turn.normalize())

@@ -1,0 +1,64 @@
+"""The callbacks for collisions, triggers and broken joints."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from ._bridge import Link
+from ._handles import node_or_none
+from ._nodes import Object3D
+from ._session import Script, scripts
+from ._things import ask
+from ._vector import Vector3
+
+CALLBACKS = {
+    "collision": ("on_collision_enter", "on_collision_exit"),
+    "trigger": ("on_trigger_enter", "on_trigger_exit"),
+    "break": ("on_break",),
+}
+
+_listeners: set[int] = set()
+
+
+@dataclass(frozen=True, slots=True)
+class Collision:
+    """One touch between two bodies, in world space. The vectors are zero when it ends."""
+
+    other: Object3D | None
+    """The object that carries the other body."""
+    point: Vector3
+    """Where they met hardest."""
+    normal: Vector3
+    """Of length 1, and pointing into this script's body."""
+    impulse: Vector3
+    """On this script's body, in N·s. Divide it by `time.sim_dt` for a force."""
+
+
+def listen(script: Script, label: str) -> None:
+    """Turns on the reports that a new instance has methods for."""
+    deaf: list[str] = []
+    for kind, names in CALLBACKS.items():
+        defined = [name for name in names if callable(getattr(script.instance, name, None))]
+        if defined and ask("listen", script.node, kind):
+            _listeners.add(script.node)
+        else:
+            deaf += defined
+    if deaf:
+        needs = "a joint on this very object" if deaf == ["on_break"] else "Physics on the object or on one above it"
+        Link.host.warn(script.node, f'The script on "{label}" has {", ".join(deaf)}, which will not be called without {needs}.')
+
+
+def due_callbacks() -> Iterator[tuple[Script, Callable[[], object]]]:
+    """Those of this frame's steps: collisions, then triggers, then breaks."""
+    events: list[tuple[int, str, int | None, list[float]]] = ask("take_events") if _listeners else []
+    # Every object is fetched first, because a callback may drop the last reference to one.
+    others = [node_or_none(other) for _, _, other, _ in events]
+    for (node, name, _, numbers), other in zip(events, others, strict=True):
+        script = scripts[node]
+        method = getattr(script.instance, name, None)
+        if not callable(method):
+            continue
+        if name in CALLBACKS["collision"]:
+            yield script, partial(method, Collision(other, *(Vector3(*numbers[at : at + 3]) for at in (0, 3, 6))))
+        else:
+            yield script, partial(method, other) if name in CALLBACKS["trigger"] else method
