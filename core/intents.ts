@@ -79,9 +79,11 @@ export function applyIntents({ document, format }: OpenFile, intents: readonly I
 
 /** Shows in a view's own values what the intents would do. Those that the host would refuse show nothing. */
 export function previewIntents(format: Format, intents: readonly Intent[]): Preview {
-  const draft = new Preview(format.tree);
+  const causes = new CauseWatch(format);
+  const draft = new Preview(format.tree, causes.willChange);
   try {
     for (const intent of intents) perform({ format, draft, note: () => {} }, intent);
+    draft.outdated = causes.outdated();
   } catch (error) {
     draft.takeBack();
     if (!(error instanceof UserError)) throw error;

@@ -20,7 +20,7 @@ export const VIEW_COMMANDS = [
   'viewTop', 'viewBottom', 'viewFront', 'viewBack', 'viewRight', 'viewLeft',
   'toggleHelpers', 'toggleHierarchy', 'toggleInspector', 'toggleConsole', 'toggleAssets',
   'importModel', 'linkModel', 'setEnvironment', 'export', 'exportSelection', 'exportImage',
-  'insertPointBefore', 'insertPointAfter',
+  'insertPointBefore', 'insertPointAfter', 'reseedTree',
   'editScript', 'moveScriptToFile', 'moveScriptInline',
   'regenerate', 'bakeGenerator', 'clearGenerator',
 ] as const;

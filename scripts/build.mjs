@@ -27,6 +27,8 @@ const dist = fromRoot('dist');
 fs.rmSync(dist, { recursive: true, force: true });
 const inputs = await Promise.all(TARGETS.map((target) => bundle({ ...target, outdir: dist, minify: true })));
 inputs.push(await buildConverter(dist), buildLanguageServer(fromRoot('dist/python')));
+// The font's outlines are in the source, and its licence must go with them.
+inputs.push(['node_modules/@fontsource/arimo/LICENSE']);
 await buildRuntime(fromRoot('dist/runtime'));
 const runtimeFiles = fs.readdirSync(fromRoot('dist/runtime')).map((name) => fromRoot('dist/runtime', name));
 await pack([fromRoot('dist/play-worker.js'), ...runtimeFiles], fromRoot('dist/packed'));

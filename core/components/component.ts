@@ -86,7 +86,7 @@ export function defineComponent<F extends Fields>(
     if (isOn(entries)) return stored(entries);
     claimEntry(entries, key);
     return Object.entries(fields).reduce(
-      (flat, [name, field]) => withFlatValue(flat, name, encodeFlatValue(field.default)),
+      (flat, [name, field]) => withFlatValue(flat, name, encodeFlatValue(field.default, field)),
       '',
     );
   }
@@ -117,7 +117,7 @@ export function defineComponent<F extends Fields>(
       }
       const isGarbled = knownPieces(entries).some((piece) => piece.name === name && piece.value === undefined);
       if (isOn(entries) && read(entries)[name] === value && !isGarbled) return {};
-      return { [key]: withFlatValue(withDefaults(entries), name, encodeFlatValue(value)) };
+      return { [key]: withFlatValue(withDefaults(entries), name, encodeFlatValue(value, fields[name])) };
     },
   };
   return { ...component, read, fields: spec.fields };

@@ -20,8 +20,13 @@ export interface Field<T extends FieldValue = FieldValue> {
   options?: Readonly<Record<string, string>>;
   /** Options that are kept where a file has them, and otherwise not offered. */
   keptOptions?: readonly string[];
-  /** Reads a flat string's text, where that is not in the usual form. */
+  /** For a flat string, where its text is not in the usual form. */
   decode?: (text: string) => FieldValue | undefined;
+  encode?: (value: FieldValue) => string;
+  /** Of text, that it may hold line breaks. */
+  hasLines?: boolean;
+  /** The heading that the inspector folds it under. */
+  group?: string;
   /** Always, if absent. */
   shown?: (values: Values) => boolean;
   /** What the inspector calls it, where that depends on other values. `factor` multiplies the stored number. */

@@ -26,7 +26,8 @@ export function decodeFlatValue(field: Field, text: string): FieldValue | undefi
   return field.type === 'toggle' ? value !== 0 : value;
 }
 
-export function encodeFlatValue(value: FieldValue): string {
+export function encodeFlatValue(value: FieldValue, field?: Field): string {
+  if (field?.encode) return field.encode(value);
   if (typeof value === 'boolean') return value ? '1' : '0';
   if (typeof value === 'string') return value;
   // The digits as typed, never an exponent. threepp reads any length, though it writes six decimals.

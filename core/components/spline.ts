@@ -85,4 +85,13 @@ function describe({ format, node }: Carrier): string {
   return `${count} ${count === 1 ? 'point' : 'points'}${length ? `, ${length.toFixed(2)} m long` : ''}`;
 }
 
-export const spline = { ...settings, derive, shapeOf, overlay, overlaysFromBelow: true, findings, describe };
+export const spline = {
+  ...settings,
+  derive,
+  shapeOf,
+  overlay,
+  overlaysFromBelow: true,
+  lastingOverlay: 0x35c2a0,
+  findings,
+  describe,
+};

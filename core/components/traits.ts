@@ -45,6 +45,8 @@ export interface Traits {
   overlay?(carrier: DrawnCarrier, pen: Pen): void;
   /** The overlay is for a selected node. This shows it while a node below is selected, too. */
   overlaysFromBelow?: boolean;
+  /** Shows it whatever is selected, in this colour while it is not. */
+  lastingOverlay?: number;
   /** Warnings for Problems, `check` and the inspector. Each is a whole sentence or two, without the node's name. */
   findings?(carrier: Carrier): string[];
   /** The line that heads its section of the inspector. */

@@ -1,9 +1,11 @@
 // The Add menu's nodes that a component makes what they are. Their meshes are derived as they are added.
 import type { Component } from '../components/component';
+import { lettering } from '../components/lettering';
 import { spline } from '../components/spline';
+import { randomSeed, tree } from '../components/tree';
 import type { JsonObject } from '../document/json';
 import type { SceneAddable } from '../formats/scene/addables';
-import { placement } from '../formats/scene/primitives';
+import { BOX, newMesh, placement } from '../formats/scene/primitives';
 import type { Vec3 } from '../formats/transform';
 
 const SECTION = 'Content';
@@ -24,6 +26,34 @@ export const CONTENT_ADDABLES: readonly SceneAddable[] = [
     content(at) {
       const children = ARC.map((position, i) => node('Object3D', i ? `Point ${i + 1}` : 'Point', position));
       return { object: { ...node('Group', 'Spline', at, defaultsOf(spline)), children } };
+    },
+  },
+  {
+    id: 'tree',
+    label: 'Tree',
+    section: SECTION,
+    content(at) {
+      const seeded = tree.setField(() => undefined, 'seed', randomSeed());
+      return {
+        object: node(
+          'Group',
+          'Tree',
+          at,
+          tree.setField((key) => seeded[key], 'species', 'oak'),
+        ),
+      };
+    },
+  },
+  {
+    id: 'text',
+    label: 'Text',
+    section: SECTION,
+    content(at) {
+      const { material, object } = newMesh(BOX, 'Text', at);
+      const { uuid, type, name, castShadow, receiveShadow, layers, matrix } = object;
+      const userData = defaultsOf(lettering);
+      const mesh = { uuid, type, name, castShadow, receiveShadow, userData, layers, matrix, material: material.uuid };
+      return { materials: [material], object: mesh };
     },
   },
 ];

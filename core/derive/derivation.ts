@@ -9,6 +9,8 @@ export interface Surface {
   uv?: ArrayLike<number>;
   color?: ArrayLike<number>;
   index?: ArrayLike<number>;
+  /** A millimetre is fine enough, which makes the file much smaller. */
+  isRough?: boolean;
 }
 
 /** A texture that is drawn by code. Those with the same key are one entry in the file. */

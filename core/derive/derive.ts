@@ -100,6 +100,17 @@ export class CauseWatch {
     }
   };
 
+  /** The nodes whose causes have changed so far. */
+  outdated(): Node[] {
+    return [...this.before].flatMap(([handle, states]) => {
+      const node = this.format.tree.find(handle)!;
+      const hasChanged = [...states].some(
+        ([{ derive }, { causes }]) => !sameJson(causes, derive.causesOf(this.format, node)),
+      );
+      return hasChanged ? [node] : [];
+    });
+  }
+
   /** @param added Nodes that are new. One that came with its content keeps it. */
   finish(draft: Draft, added: readonly Handle[], note: (text: string) => void): void {
     const { format } = this;

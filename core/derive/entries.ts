@@ -10,13 +10,11 @@ import type { SceneFormat } from '../formats/scene/scene-format';
 import { releaseEntries, type Table } from '../formats/scene/shared-tables';
 import type { DrawnMap, Part, Surface } from './derivation';
 import { stableUuid } from './stable-uuid';
+import { ATTRIBUTES } from './surface';
 
 /** Ends the name of each texture that is drawn by code. */
 const DRAWN = ' (generated)';
 const REPEATED = 1000;
-
-/** Item size, and the steps in one unit that are worth their digits. */
-export const ATTRIBUTES = { color: [3, 1e2], normal: [3, 1e3], position: [3, 1e5], uv: [2, 1e4] } as const;
 
 export const isDrawnTexture = (texture: JsonObject): boolean => asString(texture.name).endsWith(DRAWN);
 
@@ -128,7 +126,8 @@ const textureUuid = ({ name, key }: DrawnMap): string => stableUuid(`${name}/${k
 
 function dataOf(surface: Surface): JsonObject {
   const attributes: JsonObject = {};
-  for (const [name, [itemSize, steps]] of Object.entries(ATTRIBUTES)) {
+  for (const [name, { itemSize, fine, rough }] of Object.entries(ATTRIBUTES)) {
+    const steps = surface.isRough ? rough : fine;
     const values = surface[name as keyof typeof ATTRIBUTES];
     if (!values) continue;
     const array = Array.from(values, (value) =>

@@ -13,9 +13,14 @@ const NO_TEXT = toUtf8('{}');
  */
 export class Preview extends Draft {
   readonly effects: Effect[] = [];
+  /** The nodes whose derived content no longer fits its causes. */
+  outdated: readonly JsonRecord[] = [];
   private readonly reversals: (() => void)[] = [];
 
-  constructor(tree: RecordTree) {
+  constructor(
+    tree: RecordTree,
+    private readonly willChange?: (record: JsonRecord) => void,
+  ) {
     super(tree, new SourceText(NO_TEXT), detectStyle(NO_TEXT), () => {
       throw new Error('This edit cannot be previewed.');
     });
@@ -48,6 +53,7 @@ export class Preview extends Draft {
     const assign = (member: Json | undefined): void =>
       member === undefined ? void Reflect.deleteProperty(container, step) : putMember(container, step, member);
     const old = memberOf(container, step);
+    this.willChange?.(target);
     assign(value);
     this.reversals.push(() => assign(old));
     this.effects.push({ target, path, added: [], removed: [] });

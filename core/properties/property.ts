@@ -36,8 +36,6 @@ export type Assignment = readonly [path: Path, value: Json | undefined];
 export type ImageUse = 'color' | 'data' | 'panorama';
 
 export interface Property extends Field {
-  /** The heading that it is folded under, if it is seldom needed. */
-  group?: string;
   /** Properties with the same row are its axes, in order. */
   row?: string;
   /** Set for a texture slot, whose value is the texture's uuid. */

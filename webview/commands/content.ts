@@ -1,4 +1,6 @@
 // Commands for splines, trees, sounds and clips.
+import { entriesOf } from '../../core/components/component';
+import { randomSeed, tree } from '../../core/components/tree';
 import { pathOf, pathThrough } from '../../core/derive/points';
 import { NotNow } from '../state/notice';
 import { editable, selected, type Command } from './guards';
@@ -15,4 +17,18 @@ const insertPoint =
 export const CONTENT_COMMANDS = {
   insertPointBefore: insertPoint('before'),
   insertPointAfter: insertPoint('after'),
+  reseedTree(editor) {
+    const format = editable(editor);
+    const trees = selected(editor).filter((node) => tree.isOn(entriesOf(format, node)));
+    if (!trees.length) throw new NotNow('Select a tree.');
+    return editor.mirror.editAll(
+      trees.map(({ handle }) => ({
+        kind: 'field',
+        node: handle,
+        component: 'tree',
+        field: 'seed',
+        value: randomSeed(),
+      })),
+    );
+  },
 } satisfies Record<string, Command>;

@@ -2,7 +2,7 @@ import { batch, signal } from '@preact/signals';
 import { fromUtf8 } from '../../core/document/bytes';
 import type { Json } from '../../core/document/json';
 import type { Effect, Handle } from '../../core/document/record-tree';
-import type { Format } from '../../core/formats/format';
+import type { Format, Node } from '../../core/formats/format';
 import { presentFile } from '../../core/formats/open';
 import { previewIntents, type Intent } from '../../core/intents';
 import type { Preview } from '../../core/properties/preview';
@@ -12,6 +12,8 @@ import { post } from '../host';
 export interface MirrorObserver {
   replaced(format: Format | undefined, previous: Format | undefined): void;
   changed?(effect: Effect): void;
+  /** After the effects of a preview, with the nodes whose derived content it would change. */
+  previewed?(outdated: readonly Node[]): void;
   /** After the last effect of an edit. */
   settled?(): void;
   /** The host has made or refused an edit that this view asked for. */
@@ -61,6 +63,7 @@ export class Mirror {
     if (!effects.length) return;
     const byPlace = new Map(effects.map((effect) => [`${effect.target.handle}/${effect.path.join('/')}`, effect]));
     for (const effect of byPlace.values()) for (const observer of this.observers) observer.changed?.(effect);
+    for (const observer of this.observers) observer.previewed?.(this.previewed?.outdated ?? []);
     for (const observer of this.observers) observer.settled?.();
   }
 

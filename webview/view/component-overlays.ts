@@ -2,30 +2,37 @@ import { Color, Vector3, type Camera } from 'three';
 import type { SceneGraph } from '../../core/build/scene-graph';
 import { COMPONENTS } from '../../core/components';
 import { carrierOf } from '../../core/components/carriers';
+import { entriesOf } from '../../core/components/component';
 import { NodeNames } from '../../core/components/node-names';
-import type { Node } from '../../core/formats/format';
+import type { Format, Node } from '../../core/formats/format';
 import { Pen } from '../../core/overlay/pen';
 import { DebugLines } from './debug-lines';
-import { placeOf } from './objects';
+import { isShown, placeOf } from './objects';
 import { SELECTION_COLOR } from './outline';
 
 const MOST_OVERLAID = 50;
 
-/** What the components of the selection draw. */
+export function hasLastingOverlay(format: Format, node: Node): boolean {
+  if (node.value.userData === undefined) return false;
+  return COMPONENTS.some((component) => component.lastingOverlay && component.isOn(entriesOf(format, node)));
+}
+
+/** What the components of the selection draw, and those with a lasting overlay. */
 export class ComponentOverlays extends DebugLines {
   /** @param height Of the viewport, in CSS pixels. */
-  draw(graph: SceneGraph, selected: readonly Node[], camera: Camera, height: number): void {
+  draw(graph: SceneGraph, selected: readonly Node[], lasting: Iterable<Node>, camera: Camera, height: number): void {
     const { format } = graph;
     const [pen, names] = [new Pen(), new NodeNames(format)];
     const chosen = new Set(selected.slice(-MOST_OVERLAID));
     const withAncestors = new Set(chosen);
     for (const node of withAncestors) withAncestors.add(format.parentOf(node) ?? node);
-    for (const node of withAncestors) {
+    for (const node of new Set([...lasting, ...withAncestors])) {
       const [carrier, object] = [carrierOf(format, node, names), graph.objectOf(node.handle)];
       for (const component of COMPONENTS) {
-        const isWanted = chosen.has(node) || component.overlaysFromBelow;
-        if (!object || !component.overlay || !isWanted || !component.isOn(carrier.entries)) continue;
-        pen.color = SELECTION_COLOR;
+        const isWanted = chosen.has(node) || (component.overlaysFromBelow && withAncestors.has(node));
+        const color = isWanted ? SELECTION_COLOR : object && isShown(object) && component.lastingOverlay;
+        if (!object || !component.overlay || !color || !component.isOn(carrier.entries)) continue;
+        pen.color = color;
         component.overlay({ ...carrier, graph, object, pixel: pixelAt(placeOf(object), camera, height) }, pen);
       }
     }

@@ -4,6 +4,8 @@ import type { BuildServices } from '../../core/build/builder';
 import { SceneGraph } from '../../core/build/scene-graph';
 import type { Effect } from '../../core/document/record-tree';
 import type { Format, Node } from '../../core/formats/format';
+import { hasLastingOverlay } from './component-overlays';
+import { DerivedPreview } from './derived-preview';
 import { Instancer } from './instancer';
 import { Markers } from './markers';
 import { isConcealed, setConcealed } from './objects';
@@ -13,6 +15,9 @@ import type { NodeTest } from './view';
 export class Drawing {
   readonly instancer = new Instancer();
   readonly markers = new Markers();
+  readonly derived = new DerivedPreview(this);
+  /** The nodes whose overlay shows whatever is selected. */
+  readonly overlaid = new Set<Node>();
   readonly graph: SceneGraph;
   /** Each node's object and the parts inside it. */
   readonly parts = new Set<Object3D>();
@@ -25,7 +30,7 @@ export class Drawing {
     let added = (node: Node, object: Object3D): void => void built.push([node, object]);
     this.graph = new SceneGraph(format, services, {
       added: (node, object) => added(node, object),
-      removed: (_, object) => this.forget(object),
+      removed: (node, object) => this.forget(node, object),
       moved: (object) => this.update(object),
       loaded: onChange,
     });
@@ -36,9 +41,12 @@ export class Drawing {
   }
 
   apply(effect: Effect): void {
+    this.derived.clear();
     this.graph.apply(effect);
-    const object = effect.path[0] === 'userData' && this.graph.objectOf(effect.target.handle);
-    if (object) this.markers.add(object, this.graph.format, effect.target);
+    const { format } = this.graph;
+    if (effect.path[0] !== 'userData' || !format.isNode(effect.target)) return;
+    // Its children may have become the points of a path, or ceased to be.
+    for (const node of [effect.target, ...format.childrenOf(effect.target)]) this.mark(node);
   }
 
   update(object: Object3D): void {
@@ -76,6 +84,7 @@ export class Drawing {
   }
 
   dispose(): void {
+    this.derived.clear();
     for (const part of this.parts) release(part);
     this.instancer.dispose();
     this.markers.dispose();
@@ -87,8 +96,14 @@ export class Drawing {
     return Boolean(node && this.isConcealed?.(node));
   }
 
+  private mark(node: Node, object = this.graph.objectOf(node.handle)): void {
+    if (object) this.markers.add(object, this.graph.format, node);
+    if (hasLastingOverlay(this.graph.format, node)) this.overlaid.add(node);
+    else this.overlaid.delete(node);
+  }
+
   private adopt(node: Node, object: Object3D): void {
-    this.markers.add(object, this.graph.format, node);
+    this.mark(node, object);
     for (const part of this.graph.partsOf(object)) {
       setConcealed(part, this.shouldConceal(part));
       this.parts.add(part);
@@ -96,7 +111,8 @@ export class Drawing {
     }
   }
 
-  private forget(object: Object3D): void {
+  private forget(node: Node, object: Object3D): void {
+    this.overlaid.delete(node);
     this.markers.remove(object);
     for (const part of this.graph.partsOf(object)) {
       this.parts.delete(part);

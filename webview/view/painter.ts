@@ -85,7 +85,8 @@ export class Painter {
     markers.flush(selected);
     this.guides.show(selected);
     const height = renderer.getSize(new THREE.Vector2()).y;
-    this.overlays.draw(graph, frame.showsMarkers ? picture.selectedNodes : [], camera, height);
+    const [chosen, lasting] = frame.showsMarkers ? [picture.selectedNodes, picture.drawing.overlaid] : [[], []];
+    this.overlays.draw(graph, chosen, lasting, camera, height);
     this.grid.follow(camera, orbit.target, orbit.controls.distance);
     renderer.render(this.helpers.add(markers.group, picture.debugLines), camera);
     markers.group.removeFromParent();

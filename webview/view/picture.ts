@@ -34,6 +34,7 @@ export class Picture implements View, MirrorObserver {
   readonly debugLines = new DebugLines();
   private highlighted: { nodes: readonly Node[]; instance?: number } = { nodes: [] };
   private readonly posed = new Set<Handle>();
+  private isDeriveQueued = false;
   private played: ScriptChanges | undefined;
 
   /** @param onChange With whether anything that casts a shadow may have changed. */
@@ -76,6 +77,10 @@ export class Picture implements View, MirrorObserver {
   changed(effect: Effect): void {
     this.drawing?.apply(effect);
     this.onChange(true);
+  }
+
+  previewed(outdated: readonly Node[]): void {
+    this.drawing?.derived.show(outdated);
   }
 
   pick(aim: Aim, skips?: NodeTest): Hit | undefined {
@@ -138,6 +143,13 @@ export class Picture implements View, MirrorObserver {
     this.posed.add(handle);
     this.drawing?.graph.setPose(handle, matrix, offset);
     this.onChange(true);
+    if (this.played || this.isDeriveQueued) return;
+    this.isDeriveQueued = true;
+    // Once for all the nodes of a drag.
+    queueMicrotask(() => {
+      this.isDeriveQueued = false;
+      this.drawing?.derived.followPoses(this.posed);
+    });
   }
 
   showPlayed({ operations, moved, matrices, lines }: FrameChanges): void {
@@ -156,6 +168,7 @@ export class Picture implements View, MirrorObserver {
 
   restore(only?: Handle): void {
     const graph = this.drawing?.graph;
+    this.drawing?.derived.clear();
     if (only === undefined) this.undoPlayed();
     for (const handle of only === undefined ? [...this.posed] : [only]) {
       const node = graph?.format.tree.find(handle);

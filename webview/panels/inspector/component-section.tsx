@@ -12,7 +12,7 @@ import type { LinkedFiles } from '../../state/linked-files';
 import { FieldRow } from './field-row';
 import { IconButton } from '../icon';
 import { NodeRow } from './node-row';
-import { Section } from './section';
+import { Group, Section } from './section';
 import { settingAsShown, settingOf, type Inspected } from './setting';
 
 interface Props {
@@ -56,6 +56,16 @@ export function ComponentSection({ inspected, component, children }: Props) {
   const remove = (): void =>
     void editor.mirror.editAll(carriers.map(({ node }) => ({ kind: 'removeComponent', node, component: key })));
 
+  const rowsUnder = (group: string | undefined) =>
+    Object.entries(fields).flatMap(([name, field]) => {
+      if (field.group !== group) return [];
+      const rows = switches.filter(({ seeds }) => Object.keys(seeds)[0] === name).map(switchRow);
+      if (!isShown(field)) return rows;
+      const setting = settingAsShown(field, name, carriers, (alike, value) => setField(alike, name, value));
+      if (isNodeField(field)) return [...rows, <NodeRow key={name} inspected={inspected} setting={setting} />];
+      return [...rows, <FieldRow key={name} editor={editor} setting={setting} />];
+    });
+
   return (
     <Section
       title={label}
@@ -64,13 +74,12 @@ export function ComponentSection({ inspected, component, children }: Props) {
       {summary && <p class="summary">{summary}</p>}
       {faults.map((fault) => fault && <p class="summary warning">{fault}</p>)}
       {children}
-      {Object.entries(fields).flatMap(([name, field]) => {
-        const rows = switches.filter(({ seeds }) => Object.keys(seeds)[0] === name).map(switchRow);
-        if (!isShown(field)) return rows;
-        const setting = settingAsShown(field, name, carriers, (alike, value) => setField(alike, name, value));
-        if (isNodeField(field)) return [...rows, <NodeRow key={name} inspected={inspected} setting={setting} />];
-        return [...rows, <FieldRow key={name} editor={editor} setting={setting} />];
-      })}
+      {rowsUnder(undefined)}
+      {[...new Set(Object.values(fields).flatMap(({ group }) => group ?? []))].map((title) => (
+        <Group key={title} title={title}>
+          {rowsUnder(title)}
+        </Group>
+      ))}
     </Section>
   );
 }

@@ -7,6 +7,8 @@ interface Props {
   disabled: boolean;
   id?: string;
   placeholder?: string;
+  /** Shift+Enter starts a new line. */
+  hasLines?: boolean;
   /** Throws for text that cannot be stored, and resolves once the document has it. */
   onCommit: (typed: string) => Promise<unknown>;
   /** Hears the keys that are pressed while nothing is half typed. */
@@ -16,7 +18,8 @@ interface Props {
 }
 
 /** A text field that makes one edit when the user has finished typing. */
-export function DraftInput({ label, value, disabled, id, placeholder, onCommit, onIdleKey, onRelease }: Props) {
+export function DraftInput(props: Props) {
+  const { label, value, disabled, id, placeholder, hasLines, onCommit, onIdleKey, onRelease } = props;
   const [draft, setDraft] = useState<string>();
   const [fault, setFault] = useState<string>();
   // Keys can come faster than renders.
@@ -44,7 +47,8 @@ export function DraftInput({ label, value, disabled, id, placeholder, onCommit, 
 
   function onKeyDown(event: KeyboardEvent): void {
     const chord = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : '';
-    if (event.isComposing) return;
+    if (event.isComposing || (hasLines && event.key === 'Enter' && event.shiftKey)) return;
+    if (hasLines && event.key === 'Enter') event.preventDefault();
     if (unsent.current === undefined) onIdleKey?.(event);
     if (event.key === 'Enter' || chord === 's') commit();
     else if (event.key === 'Escape') drop();
@@ -52,10 +56,11 @@ export function DraftInput({ label, value, disabled, id, placeholder, onCommit, 
     else if ((chord === 'z' || chord === 'y') && unsent.current !== undefined) event.stopPropagation();
   }
 
+  const Field = (hasLines ? 'textarea' : 'input') as 'input';
   return (
     <>
-      <input
-        type="text"
+      <Field
+        {...(hasLines ? { rows: Math.min((draft ?? value).split('\n').length, 8) } : { type: 'text' })}
         id={id}
         aria-label={label}
         aria-invalid={Boolean(fault)}

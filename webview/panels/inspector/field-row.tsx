@@ -161,6 +161,7 @@ function Text(props: WithId) {
         label={name ?? setting.field.label}
         value={textOf(setting)}
         placeholder={setting.value === undefined ? 'Mixed' : undefined}
+        hasLines={setting.field.hasLines}
         disabled={!editor.canEdit.value}
         onCommit={(typed) => store(props, parseTyped(setting.field, typed))}
       />

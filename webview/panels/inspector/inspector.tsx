@@ -9,10 +9,11 @@ import { runCommand } from '../../commands';
 import type { Editor } from '../../editor';
 import { pickFile } from '../../host';
 import { ComponentSection } from './component-section';
+import { ContentTools } from './content-tools';
 import { GeneratedNote, GeneratorTools } from './generator-tools';
 import { Identity } from './identity';
 import { LinkSection } from './link-section';
-import { PathTools, PointSection } from './path-tools';
+import { PointSection } from './path-tools';
 import { RenderSection } from './render-section';
 import { ScriptTools } from './script-tools';
 import { setOpen } from './section';
@@ -57,7 +58,7 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
           <LinkSection inspected={inspected} />
           {carried.map((component) => (
             <ComponentSection key={component.key} inspected={inspected} component={component}>
-              {component.derive?.points && <PathTools inspected={inspected} />}
+              <ContentTools inspected={inspected} component={component} />
               {component === script && <ScriptTools inspected={inspected} />}
               {component === generator && <GeneratorTools inspected={inspected} />}
             </ComponentSection>
