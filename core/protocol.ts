@@ -136,7 +136,7 @@ export type ToView =
   | DocumentMessage
   | { type: 'command'; command: ViewCommand; argument?: string }
   /** Sent only in a trusted workspace. */
-  | { type: 'play'; scriptTimeout: number }
+  | { type: 'play'; scriptTimeout: number; wheelFolder?: string }
   | { type: 'generatorSaved'; node: Handle }
   | { type: 'snapSteps'; steps: SnapSteps }
   | { type: 'linksChanged'; links: string[] }
@@ -149,5 +149,5 @@ export type FromView =
   | { type: 'edit'; revision: number; intents: Intent[] }
   | { type: 'call'; id: number; call: HostCall }
   /** The focus is free while it is in the page and not in a field. */
-  | { type: 'state'; play: PlayState; isFocusFree: boolean }
+  | { type: 'state'; play: PlayState; isFocusFree: boolean; playHasKeys: boolean }
   | { type: 'asset'; request: AssetRequest };

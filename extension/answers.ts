@@ -12,6 +12,7 @@ import { linksTo } from './dropped-files';
 import { askForTrust, showFailure } from './messages';
 import { editSource, moveInline, moveToFile } from './python/script-actions';
 import type { SceneView } from './scene-view';
+import { wheelFolderFor } from './settings';
 import { EDITOR, EDITOR_ON_REQUEST, OWN_NAME } from './untitled';
 import { nameOf, resolveLink } from './workspace-files';
 
@@ -50,7 +51,7 @@ export function answersFor(view: SceneView): Answers {
     moveScriptToFile: (node, link) => moveToFile(python.tabs, document, node, link),
     moveScriptInline: (node) => moveInline(python.tabs, document, node),
     allowGenerator(isUnasked) {
-      if (vscode.workspace.isTrusted) return {};
+      if (vscode.workspace.isTrusted) return { wheelFolder: wheelFolderFor(uri) };
       if (!isUnasked) void askForTrust("Regenerate runs the scene's Python");
       return undefined;
     },

@@ -15,7 +15,7 @@ import { askForTrust, plain, showFailure, showNotes } from './messages';
 import { pageHtml } from './page';
 import type { Python } from './python/python';
 import type { SceneDocument } from './scene-document';
-import { scriptTimeoutFor, snapStepsFor } from './settings';
+import { scriptTimeoutFor, snapStepsFor, wheelFolderFor } from './settings';
 import { editorTabsOf, openAsText } from './text-view';
 import { assetsOf } from './workspace-files';
 
@@ -24,6 +24,7 @@ export class SceneView {
   playState: PlayState = 'stopped';
   /** In the page and not in a field, so that shortcuts may fire. */
   isFocusFree = false;
+  playHasKeys = false;
   private isReady = false;
   /** Commands given while the page was still loading. */
   private readonly early: ToView[] = [];
@@ -80,7 +81,8 @@ export class SceneView {
     // Given no column, it would move into the group of the script beside it.
     this.panel.reveal(this.panel.viewColumn);
     if (this.playState === 'stopped') this.python.noteUnsaved(this.document);
-    this.post({ type: 'play', scriptTimeout: scriptTimeoutFor(this.document.uri) });
+    const { uri } = this.document;
+    this.post({ type: 'play', scriptTimeout: scriptTimeoutFor(uri), wheelFolder: wheelFolderFor(uri) });
   }
 
   openAsText(): Promise<void> {
@@ -102,6 +104,7 @@ export class SceneView {
       case 'state':
         this.playState = message.play;
         this.isFocusFree = message.isFocusFree;
+        this.playHasKeys = message.playHasKeys;
         return this.onStateChange();
       case 'asset':
         return this.post({

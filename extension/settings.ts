@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { DEFAULT_SCRIPT_TIMEOUT } from '../core/play/protocol';
 import type { SnapSteps } from '../core/protocol';
+import { movedLink } from './workspace-files';
 
 /** VS Code hands over whatever the user has typed, valid or not. */
 function positive(document: vscode.Uri, key: string, fallback: number): number {
@@ -10,6 +11,15 @@ function positive(document: vscode.Uri, key: string, fallback: number): number {
 
 export const scriptTimeoutFor = (document: vscode.Uri): number =>
   Math.min(positive(document, 'play.scriptTimeout', DEFAULT_SCRIPT_TIMEOUT), 3600);
+
+/** As a link from the document. The setting starts at the workspace folder, so that one value serves every scene. */
+export function wheelFolderFor(document: vscode.Uri): string | undefined {
+  const value = vscode.workspace.getConfiguration('scenewright', document).get('play.wheelFolder');
+  const folder = typeof value === 'string' ? value.trim() : '';
+  if (!folder) return undefined;
+  const root = vscode.workspace.getWorkspaceFolder(document) ?? vscode.workspace.workspaceFolders?.[0];
+  return root ? movedLink(folder, root.uri, document) || '.' : folder;
+}
 
 export const snapStepsFor = (document: vscode.Uri): SnapSteps => ({
   move: positive(document, 'snap.move', 0.5),

@@ -62,8 +62,7 @@ export class Views {
       hasPlayer: Boolean(player),
       playState: player?.playState ?? 'stopped',
       isFocusFree,
-      // During Play, the keys are the scripts'.
-      takesShortcuts: isFocusFree && current?.playState === 'stopped',
+      takesShortcuts: isFocusFree && !current?.playHasKeys,
     };
     for (const [key, value] of Object.entries(values)) {
       if (this.context.get(key) !== value)

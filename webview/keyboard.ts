@@ -25,6 +25,9 @@ export function routeKeys(editor: Editor): void {
   document.addEventListener('keydown', (event) => {
     const { target, key } = event;
     const isOnCanvas = target === viewport.canvas;
+    const isForPlay = playback.state.peek() !== 'stopped' && (isOnCanvas || target === document.body);
+    // A script may first ask about a key that is down already.
+    if (isForPlay && !playback.hasKeys.peek() && !event.metaKey) playback.keys.held.add(event.code);
     if (gizmo.isDragging) {
       if (key === 'Escape') gizmo.cancel();
       // Undo or Delete in the middle of a drag would pull the node from under it.
@@ -35,8 +38,7 @@ export function routeKeys(editor: Editor): void {
     else if (flight.isOn.peek() && key === 'Escape') {
       flight.isOn.value = false;
       keep(event);
-    } else if (playback.state.peek() !== 'stopped' && (isOnCanvas || target === document.body))
-      giveToScripts(editor, event);
+    } else if (isForPlay && playback.hasKeys.peek()) giveToScripts(editor, event);
     else if (isOnCanvas && isPlain(event) && viewport.orbit.steer(event)) event.preventDefault();
     // A browser would select the page's text, add a bookmark or search.
     else if (isFocusFree.peek() && isChord(event, 'adg')) event.preventDefault();
@@ -54,7 +56,7 @@ export function routeKeys(editor: Editor): void {
   for (const type of ['focus', 'blur']) window.addEventListener(type, noteFocus, { capture: true });
   noteFocus();
 
-  effect(() => post({ type: 'state', play: playback.state.value, isFocusFree: isFocusFree.value }));
+  effect(() => post({ type: 'state', play: playback.state.value, isFocusFree: isFocusFree.value, playHasKeys: playback.hasKeys.value }));
 }
 
 function keep(event: KeyboardEvent): void {

@@ -28,7 +28,7 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => 
     case 'play':
       // Scripts read the keys of the viewport.
       editor.viewport.canvas.focus();
-      return editor.playback.play(message.scriptTimeout);
+      return editor.playback.play(message.scriptTimeout, message.wheelFolder);
     case 'generatorSaved':
       return void editor.generators.run(message.node, true);
     case 'linksChanged':

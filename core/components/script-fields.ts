@@ -36,9 +36,10 @@ function chooseClass(classes: ScriptClass[], fileStem: string | undefined): Scri
   const only = (list: ScriptClass[]): ScriptClass | undefined => (list.length === 1 ? list[0] : undefined);
   const plain = (name: string): string => name.toLowerCase().replace(/[^\p{L}\d]/gu, '');
   const having = (...names: string[]) => classes.filter(({ methods }) => names.some((name) => methods.has(name)));
-  const named = fileStem === undefined ? undefined : classes.find(({ name }) => plain(name) === plain(fileStem));
-  const updating = having('update');
-  return named ?? only(classes) ?? only(updating.length ? updating : having('start', 'stop', 'fixed_update'));
+  const named = (spell: (name: string) => string): ScriptClass | undefined =>
+    fileStem === undefined ? undefined : classes.find(({ name }) => spell(name) === spell(fileStem));
+  const driven = [having('update'), having('start', 'stop'), having('fixed_update')].find((list) => list.length);
+  return named((name) => name.toLowerCase()) ?? named(plain) ?? only(classes) ?? only(driven ?? []);
 }
 
 function classesIn(source: string): ScriptClass[] {

@@ -4,7 +4,11 @@ import linecache
 import os
 import re
 import sys
+from collections.abc import Callable
+from contextlib import nullcontext
 from types import ModuleType
+
+from ._neighbours import neighbours_importable
 
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _INTEGER = re.compile(r"\s*[-+]?\d+")
@@ -37,15 +41,8 @@ def run_module(name: str, file_name: str, is_file: bool, source: str) -> ModuleT
         module.__file__ = file_name
     source = source.removeprefix("\ufeff")
     linecache.cache[file_name] = (len(source), None, [f"{line}\n" for line in re.split(r"\r\n?|\n", source)], file_name)
-    # Its neighbours can be imported only while its own body runs, so that two folders do not mix.
-    folders = [os.path.dirname(file_name)] if is_file else []
-    sys.path[:0] = folders
-    try:
+    with neighbours_importable(os.path.dirname(file_name)) if is_file else nullcontext():
         exec(compile(source, file_name, "exec", dont_inherit=True), module.__dict__)
-    finally:
-        for folder in folders:
-            if folder in sys.path:
-                sys.path.remove(folder)
     return module
 
 
@@ -59,8 +56,11 @@ def _choose_class(module: ModuleType, stem: str | None) -> type:
     def having(*names: str) -> list[type]:
         return [each for each in classes if any(hasattr(each, name) for name in names)]
 
-    named = [each for each in classes if stem is not None and _plain(each.__name__) == _plain(stem)]
-    for candidates in (named[:1], classes, having("update") or having("start", "stop", "fixed_update")):
+    def named(spell: Callable[[str], str]) -> list[type]:
+        return [each for each in classes if stem is not None and spell(each.__name__) == spell(stem)][:1]
+
+    driven = having("update") or having("start", "stop") or having("fixed_update")
+    for candidates in (named(str.lower), named(_plain), classes, driven):
         if len(candidates) == 1:
             return candidates[0]
     names = ", ".join(each.__name__ for each in classes)

@@ -4,6 +4,7 @@ from types import GeneratorType
 from typing import Any, cast
 
 from ._bridge import SIM_DT, STEPS, control
+from ._fields import real
 
 type Coroutine = Generator[Any, Any, Any]
 
@@ -20,7 +21,7 @@ class Until:
 
 def wait(seconds: float) -> Wait:
     """Yield it from a coroutine to sleep for this much simulated time."""
-    return Wait(seconds + 0.0)
+    return Wait(real(seconds))
 
 
 def until(predicate: Callable[[], object]) -> Until:
@@ -82,27 +83,34 @@ class Routine:
             Routine.closing -= 1
 
     def _resume(self, value: object) -> None:
+        error: BaseException | None = None
         while self.stack and not self._cancelled:
             try:
-                yielded: object = self.stack[-1].send(value)
+                yielded: object = self.stack[-1].send(value) if error is None else self.stack[-1].throw(error)
             except StopIteration as finished:
                 self.stack.pop()
-                value = finished.value
+                value, error = finished.value, None
                 continue
-            if not isinstance(yielded, GeneratorType):
+            except BaseException as raised:
+                # A yielded generator is like a call, so its caller may catch what it raises.
+                self.stack.pop()
+                if not self.stack or self._cancelled:
+                    raise
+                error = raised
+                continue
+            value = error = None
+            if isinstance(yielded, GeneratorType):
+                self.stack.append(cast(Coroutine, yielded))
+            elif yielded is None or isinstance(yielded, Wait | Until):
                 return self._sleep_on(yielded)
-            self.stack.append(cast(Coroutine, yielded))
-            value = None
+            else:
+                kind = type(yielded).__name__
+                error = TypeError(f"a coroutine can yield wait(), until(), a generator or nothing, not {kind}")
 
-    def _sleep_on(self, yielded: object) -> None:
+    def _sleep_on(self, yielded: Wait | Until | None) -> None:
         self._passes_value = isinstance(yielded, Until)
         if isinstance(yielded, Wait):
             due = control[STEPS] + yielded.seconds / control[SIM_DT] - 1e-6
             self._ready = lambda: control[STEPS] >= due
-        elif isinstance(yielded, Until):
-            self._ready = yielded.predicate
-        elif yielded is None:
-            self._ready = None
         else:
-            kind = type(yielded).__name__
-            self.stack[-1].throw(TypeError(f"a coroutine can yield wait(), until(), a generator or nothing, not {kind}"))
+            self._ready = yielded.predicate if yielded else None

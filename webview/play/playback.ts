@@ -7,10 +7,10 @@ import type { PlayState } from '../../core/protocol';
 import { MOST_LINES, type Log } from '../state/log';
 import type { Mirror } from '../state/mirror';
 import type { View } from '../view/view';
-import { spawnWorker } from './spawn-worker';
+import { Standby } from './standby';
 
-/** After a hitch or a hidden tab, scripts get a short frame and not a leap. */
-const LONGEST_FRAME_SECONDS = 0.1;
+/** A longer wait for the page to draw means that its tab was hidden, which counts as a pause. */
+const HIDDEN_MILLISECONDS = 1000;
 const READOUT_MILLISECONDS = 100;
 
 interface Run {
@@ -29,6 +29,9 @@ export class Playback {
   readonly tally = signal<Tally | undefined>(undefined);
   /** `KeyboardEvent.code` values. A tap shorter than a frame is in `tapped` until one frame has seen it. */
   readonly keys = { held: new Set<string>(), tapped: new Set<string>() };
+  /** Whether the plain keys are Play's and not shortcuts: until the first frame, and once something has read a key. */
+  readonly hasKeys = signal(false);
+  private readonly standby = new Standby((entry) => this.log.add(entry));
   private run: Run | undefined;
   private lastReadout = 0;
 
@@ -44,6 +47,7 @@ export class Playback {
     const run = (this.run = { hasStarted: false, steps: 0 });
     this.mirror.hold();
     this.log.clear();
+    this.hasKeys.value = true;
     this.state.value = 'starting';
     this.perform(run, { scriptTimeout, wheelFolder }).catch((error: unknown) => {
       if (this.run !== run && !run.hasStarted) return;
@@ -78,6 +82,7 @@ export class Playback {
     run.wake?.();
     this.view.restore();
     this.tally.value = undefined;
+    this.hasKeys.value = false;
     this.state.value = 'stopped';
     this.mirror.release();
   }
@@ -90,7 +95,7 @@ export class Playback {
 
   private async perform(run: Run, settings: Pick<PlaySetup, 'scriptTimeout' | 'wheelFolder'>): Promise<void> {
     const { tree } = this.mirror.format.peek()!;
-    const player = (run.player = await spawnWorker((entry) => this.log.add(entry)));
+    const player = (run.player = await this.standby.take());
     if (this.run !== run) return player.end('Play was stopped.');
     await player.start({ file: tree.root.value, handles: tree.handles(), linesKept: MOST_LINES, ...settings });
     // An object is built again when its image arrives, which would lose what a script had done to it.
@@ -108,16 +113,19 @@ export class Playback {
       }
       run.steps = isPaused ? run.steps - 1 : 0;
       const now = performance.now();
-      const dt = isPaused || last === undefined ? FIXED_STEP : Math.min((now - last) / 1000, LONGEST_FRAME_SECONDS);
+      const dt = isPaused || last === undefined ? FIXED_STEP : (now - last) / 1000;
       last = now;
       const keys = [...this.keys.held, ...this.keys.tapped];
       this.keys.tapped.clear();
       // The worker computes this frame while the page draws the one before.
       const ticked = player.tick({ dt, frames: 1, keys, wantsChanges: true });
-      const [{ tally, changes }] = await Promise.all([ticked, this.nextFrame(run)]);
+      const computed = ticked.then(() => performance.now());
+      const [{ tally, changes }, computedAt] = await Promise.all([ticked, computed, this.nextFrame(run)]);
+      if (performance.now() - computedAt > HIDDEN_MILLISECONDS) last = undefined;
       if (this.run === run) this.show(tally, changes!);
     }
-    await player.stop();
+    const { tally } = await player.stop();
+    if (tally.scripts && !this.run) this.standby.prepare();
   }
 
   /** A hidden tab gets no frames, so Stop ends the wait too. */
@@ -127,6 +135,9 @@ export class Playback {
 
   private show(tally: Tally, changes: FrameChanges): void {
     this.view.showPlayed(changes);
+    if (changes.readsKeys && (tally.frames === 1 || !this.hasKeys.peek()))
+      this.log.add({ level: 'info', text: 'Play reads the keyboard, so the shortcuts on plain keys are off until Stop.' });
+    this.hasKeys.value = changes.readsKeys;
     if (this.state.peek() === 'playing' && performance.now() - this.lastReadout < READOUT_MILLISECONDS) return;
     this.lastReadout = performance.now();
     this.tally.value = tally;
