@@ -180,6 +180,7 @@ export class Stage {
   /** Bodies are shown between their last two steps, so that they move evenly at any frame rate. */
   takeChanges(): FrameChanges {
     const moved = [...this.moved];
+    this.moved.clear();
     const matrices = new Float64Array(16 * moved.length);
     const [position, quaternion, blended] = [new Vector3(), new Quaternion(), new Matrix4()];
     moved.forEach((actor, i) => {
@@ -188,8 +189,9 @@ export class Stage {
         position.lerpVectors(previous.position, object.position, this.clock.blend);
         quaternion.slerpQuaternions(previous.quaternion, object.quaternion, this.clock.blend);
         blended.compose(position, quaternion, object.scale);
-      } else this.moved.delete(actor);
-      matrices.set((previous ? blended : object.matrix).elements, 16 * i);
+        this.moved.add(actor);
+      }
+      (previous ? blended : object.matrix).toArray(matrices, 16 * i);
     });
     const { operations, lines, physicsLines, readsKeys } = this;
     this.operations = [];

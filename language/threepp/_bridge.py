@@ -4,16 +4,13 @@ import json
 from array import array
 from typing import Any, Protocol
 
-NODE_POSITION, NODE_EULER, NODE_QUATERNION, NODE_SCALE, NODE_ORDER, NODE_SIZE = 0, 3, 6, 10, 13, 14
-WRITTEN, STALE_QUATERNION, STALE_EULER = 1, 2, 4
+NODE_POSITION, NODE_QUATERNION, NODE_SCALE, NODE_EULER, NODE_AGREED, NODE_SIZE = 0, 3, 7, 10, 24, 28
 BODY_QUATERNION, BODY_POSITION, BODY_VELOCITY, BODY_ANGULAR_VELOCITY = 0, 4, 7, 10
 BODY_MASS, BODY_SLEEPING, BODY_PUSHED, BODY_FORCE, BODY_TORQUE, BODY_SIZE = 13, 14, 15, 16, 19, 22
 SCRIPT, CALLS, FRAME_DT, WALL_TIME, STEPS, SIM_DT, SCRATCH, CONTROL_SIZE = 0, 1, 2, 3, 4, 5, 6, 16
 
 control = array("d", [0.0] * CONTROL_SIZE)
-nodes = array("d")
 bodies = array("d")
-flags = array("B")
 
 
 class Host(Protocol):
@@ -49,14 +46,5 @@ class Link:
 
 def placement() -> str:
     """The address and length of each array."""
-    arrays = {"control": control, "nodes": nodes, "bodies": bodies, "flags": flags}
+    arrays = {"control": control, "bodies": bodies}
     return json.dumps({name: each.buffer_info() for name, each in arrays.items()})
-
-
-def make_room(node: int) -> None:
-    """Growing moves the arrays, so it is done in large steps."""
-    if node >= len(flags):
-        more = 2 * node + 64 - len(flags)
-        nodes.frombytes(bytes(8 * more * NODE_SIZE))
-        flags.frombytes(bytes(more))
-        Link.host.relocate(placement())

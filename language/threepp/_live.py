@@ -1,100 +1,132 @@
-"""Values that are an object's own: reading and writing them goes straight to the shared array.
+"""Values that are an object's own: reading and writing them goes straight to numbers that the player reads too.
 
-Each keeps its owner alive, so that its place in the array is not given to another object.
+Nothing marks a write, because that would double its cost. The player compares the numbers with those it last saw.
+Each value keeps its owner alive, so that the owner's id is not given to another object.
 """
 
-from typing import Any
+from array import array
+from typing import Any, Self
 
-from ._bridge import (
-    NODE_EULER,
-    NODE_ORDER,
-    NODE_QUATERNION,
-    NODE_SIZE,
-    STALE_EULER,
-    STALE_QUATERNION,
-    WRITTEN,
-    flags,
-    nodes,
-)
+from ._bridge import NODE_AGREED, NODE_EULER, NODE_QUATERNION, NODE_SIZE
 from ._checks import expect
 from ._rotations import Euler, Quaternion, RotationOrder, angles_from_quaternion, quaternion_from_angles
+from ._scalars import not_numbers
 from ._vector import Vector3
 
+type Cells = memoryview[float]
 
-def _vector_part(offset: int) -> Any:
-    def read(self: LiveVector) -> float:
-        return nodes[self.at + offset]
+_ORDER = 3
+_EMPTY = array("d", [0.0] * NODE_SIZE)
 
-    def write(self: LiveVector, value: float) -> None:
-        nodes[self.at + offset] = value
-        flags[self.node] |= WRITTEN
+_by_node: dict[int, array[float]] = {}
+"""The player goes on reading a node's numbers until it hears that the node is gone, so they outlive it."""
+
+
+def allocate_cells(node: int) -> tuple[Cells, int]:
+    """Also gives their address."""
+    numbers = _by_node[node] = _EMPTY[:]
+    return memoryview(numbers).cast("B").cast("d"), numbers.buffer_info()[0]
+
+
+def _part(index: int) -> Any:
+    def read(self: LiveVector | LiveEuler) -> float:
+        return self.cells[index]
+
+    def write(self: LiveVector | LiveEuler, value: float) -> None:
+        try:
+            self.cells[index] = value
+        except TypeError:
+            raise not_numbers(value) from None
 
     return property(read, write)
 
 
-def _rotation_part(offset: int, stale_when: int, makes_stale: int) -> Any:
-    """The angles and the quaternion are one rotation. Whichever was not written last is worked out when it is needed."""
+class LiveVector(Vector3):
+    __slots__ = ("cells", "owner")
+    x, y, z = map(_part, range(3))
 
-    def read(self: LiveEuler | LiveQuaternion) -> float:
-        if flags[self.node] & stale_when:
-            _refresh(self.node)
-        return nodes[self.at + offset]
+    def __init__(self, owner: object, cells: Cells) -> None:
+        self.owner, self.cells = owner, cells
 
-    def write(self: LiveEuler | LiveQuaternion, value: float) -> None:
-        if flags[self.node] & stale_when:
-            _refresh(self.node)
-        nodes[self.at + offset] = value
-        flags[self.node] = WRITTEN | makes_stale
-
-    return property(read, write)
+    def set(self, x: float, y: float, z: float) -> Self:
+        cells = self.cells
+        try:
+            cells[0], cells[1], cells[2] = x + 0.0, y + 0.0, z + 0.0
+        except TypeError:
+            raise not_numbers(x, y, z) from None
+        return self
 
 
 def _order_part() -> Any:
     def read(self: LiveEuler) -> RotationOrder:
-        return _order_of(self.node)
+        return RotationOrder(int(self.cells[_ORDER]))
 
     def write(self: LiveEuler, order: RotationOrder) -> None:
-        self.x = self.x
-        nodes[self.node * NODE_SIZE + NODE_ORDER] = expect(order, RotationOrder).value
+        self.cells[_ORDER] = expect(order, RotationOrder).value
 
     return property(read, write)
 
 
-def _order_of(node: int) -> RotationOrder:
-    return RotationOrder(int(nodes[node * NODE_SIZE + NODE_ORDER]))
-
-
-def _refresh(node: int) -> None:
-    euler, quaternion = node * NODE_SIZE + NODE_EULER, node * NODE_SIZE + NODE_QUATERNION
-    if flags[node] & STALE_EULER:
-        at, values = euler, angles_from_quaternion(tuple(nodes[quaternion : quaternion + 4]), _order_of(node))
-    else:
-        at, values = quaternion, quaternion_from_angles(tuple(nodes[euler : euler + 3]), _order_of(node))
-    for offset, value in enumerate(values):
-        nodes[at + offset] = value
-    flags[node] &= WRITTEN
-
-
-class LiveVector(Vector3):
-    __slots__ = ("at", "node", "owner")
-    x, y, z = (_vector_part(offset) for offset in range(3))
-
-    def __init__(self, owner: object, node: int, offset: int) -> None:
-        self.owner, self.node, self.at = owner, node, node * NODE_SIZE + offset
-
-
 class LiveEuler(Euler):
-    __slots__ = ("at", "node", "owner")
-    x, y, z = (_rotation_part(offset, STALE_EULER, STALE_QUATERNION) for offset in range(3))
+    """`agreed` holds the angles that match the quaternion. While they differ from these, these are the newer."""
+
+    __slots__ = ("agreed", "cells", "owner", "turn")
+    x, y, z = map(_part, range(3))
     order = _order_part()
 
-    def __init__(self, owner: object, node: int) -> None:
-        self.owner, self.node, self.at = owner, node, node * NODE_SIZE + NODE_EULER
+    def __init__(self, owner: object, cells: Cells) -> None:
+        self.owner, self.turn = owner, cells[NODE_QUATERNION : NODE_QUATERNION + 4]
+        self.cells, self.agreed = cells[NODE_EULER : NODE_EULER + 4], cells[NODE_AGREED : NODE_AGREED + 4]
+
+
+def _refreshing(name: str) -> Any:
+    def refreshed(self: LiveEuler) -> LiveEuler:
+        cells = self.cells
+        cells[0], cells[1], cells[2] = angles_from_quaternion(tuple(self.turn), RotationOrder(int(cells[_ORDER])))
+        self.agreed[:] = cells
+        self.__class__ = LiveEuler
+        return self
+
+    return property(lambda self: getattr(refreshed(self), name), lambda self, to: setattr(refreshed(self), name, to))
+
+
+class _StaleEuler(LiveEuler):
+    """The class of a `LiveEuler` from a write to the quaternion until its own next use."""
+
+    __slots__ = ()
+    x, y, z, order = map(_refreshing, ("x", "y", "z", "order"))
+
+
+def _quaternion_part(index: int) -> Any:
+    def current(euler: LiveEuler) -> Cells:
+        cells, turn = euler.cells, euler.turn
+        if cells != euler.agreed:
+            turn[0], turn[1], turn[2], turn[3] = quaternion_from_angles(tuple(cells), RotationOrder(int(cells[_ORDER])))
+            euler.agreed[:] = cells
+        return turn
+
+    def write(self: LiveQuaternion, value: float) -> None:
+        parts = current(self.euler).tolist()
+        self.set(*parts[:index], value, *parts[index + 1 :])
+
+    return property(lambda self: current(self.euler)[index], write)
 
 
 class LiveQuaternion(Quaternion):
-    __slots__ = ("at", "node", "owner")
-    x, y, z, w = (_rotation_part(offset, STALE_QUATERNION, STALE_EULER) for offset in range(4))
+    __slots__ = ("euler",)
+    x, y, z, w = map(_quaternion_part, range(4))
 
-    def __init__(self, owner: object, node: int) -> None:
-        self.owner, self.node, self.at = owner, node, node * NODE_SIZE + NODE_QUATERNION
+    def __init__(self, euler: LiveEuler) -> None:
+        self.euler = euler
+
+    def set(self, x: float, y: float, z: float, w: float) -> Self:
+        euler = self.euler
+        turn = euler.turn
+        try:
+            turn[0], turn[1], turn[2], turn[3] = x + 0.0, y + 0.0, z + 0.0, w + 0.0
+        except TypeError:
+            raise not_numbers(x, y, z, w) from None
+        if type(euler) is LiveEuler:
+            euler.agreed[:] = euler.cells
+            euler.__class__ = _StaleEuler
+        return self

@@ -2,10 +2,10 @@
 
 from typing import Any, Self, overload
 
-from ._bridge import NODE_POSITION, NODE_SCALE, SCRATCH, Link, control, make_room
+from ._bridge import NODE_POSITION, NODE_SCALE, SCRATCH, Link, control
 from ._checks import expect
 from ._fields import Triple, flag
-from ._live import LiveEuler, LiveQuaternion, LiveVector
+from ._live import LiveEuler, LiveQuaternion, LiveVector, allocate_cells
 from ._matrices import Matrix4, matrix_from
 from ._rotations import Euler, Quaternion, parts_of, product
 from ._things import Thing, ask
@@ -19,10 +19,11 @@ class Placed(Thing):
 
     def _bind(self, id: int) -> Self:
         super()._bind(id)
-        make_room(id)
-        ask("hold_node", id)
-        self._position, self._scale = LiveVector(self, id, NODE_POSITION), LiveVector(self, id, NODE_SCALE)
-        self._rotation, self._quaternion = LiveEuler(self, id), LiveQuaternion(self, id)
+        cells, address = allocate_cells(id)
+        ask("hold_node", id, address)
+        self._position, self._scale = LiveVector(self, cells[NODE_POSITION:]), LiveVector(self, cells[NODE_SCALE:])
+        self._rotation = LiveEuler(self, cells)
+        self._quaternion = LiveQuaternion(self._rotation)
         return self
 
     @property

@@ -127,18 +127,26 @@ def _pump(script: Script) -> None:
 def _run(calls: Iterable[Call], *arguments: float) -> None:
     """A script that raises is reported once and never called again. The others go on."""
     announce = Link.host.announce if _Settings.announces else None
-    for script, method in calls:
-        if script.failed:
-            continue
-        if announce:
-            announce(script.node)
+    remaining = iter(list(calls))
+    # A store into a view is quicker than one into the array, and a plain call than one with a star.
+    shared, only = memoryview(control).cast("B").cast("d"), arguments[0] if len(arguments) == 1 else None
+    shared[CALLS] += 1
+    # The `try` surrounds the loop, because the watchdog may interrupt between two calls.
+    for script, method in remaining:
         try:
-            control[CALLS] += 1
-            control[SCRIPT] = script.node
-            method(*arguments)
-            control[SCRIPT] = -1
+            for script, method in chain([(script, method)], remaining):
+                if script.failed:
+                    continue
+                shared[SCRIPT] = script.node
+                if announce:
+                    announce(script.node)
+                if only is None:
+                    method(*arguments)
+                else:
+                    method(only)
+            shared[SCRIPT] = -1
         except BaseException as error:
-            control[SCRIPT] = -1
+            shared[SCRIPT] = -1
             script.failed = True
             Link.host.fail(script.node, *_failures.describe(error, method, script.file_name, _Settings.timeout))
     send_unsent()

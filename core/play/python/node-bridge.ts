@@ -1,23 +1,24 @@
-import { Box3, Euler, Matrix4, Quaternion, Vector3 } from 'three';
+import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
 import { asObject, memberOf, putMember } from '../../document/json';
 import { decompose } from '../../formats/transform';
 import { kindOf } from '../changes/makers';
 import type { Value } from '../changes/operations';
 import { worldMatrixOf, type Actor, type Stage } from '../stage';
-import { CONTROL, EULER_ORDERS, NODE, NODE_FLAG, type SharedMemory } from './shared-memory';
+import { HeldPoses } from './held-poses';
+import { CONTROL, type SharedMemory } from './shared-memory';
 
-const [euler, matrix] = [new Euler(), new Matrix4()];
+const matrix = new Matrix4();
 
-/** Keeps the objects that scripts hold in step with the stage. A node that no script has asked for costs nothing. */
+/** Lets scripts read and change the tree of objects. */
 export class NodeBridge {
-  /** With the revision of each that Python has. */
-  private readonly held = new Map<number, { actor: Actor; revision: number }>();
-  private readonly warned = new WeakSet<Actor>();
+  readonly poses: HeldPoses;
 
   constructor(
     private readonly stage: Stage,
     private readonly memory: SharedMemory,
-  ) {}
+  ) {
+    this.poses = new HeldPoses(stage, memory);
+  }
 
   /** What Python calls often. A node is its actor's index. */
   readonly hostFunctions = {
@@ -49,21 +50,10 @@ export class NodeBridge {
 
   readonly requests = {
     kind: (index: number): string => (index ? kindOf(this.at(index).object) : 'Scene'),
-    /** Python has made room for it. */
-    hold_node: (index: number): void => {
+    hold_node: (index: number, address: number): void => {
       const actor = this.at(index);
-      const { format } = this.stage.graph;
-      const { nodes, flags } = this.memory.views;
-      this.held.set(index, { actor, revision: actor.revision });
-      nodes.fill(0, index * NODE.size, (index + 1) * NODE.size);
-      this.send(actor);
-      if (!actor.node) return;
-      this.stage.perform({ op: 'node', id: index, handle: actor.node.handle });
-      nodes[index * NODE.size + NODE.order] = EULER_ORDERS.indexOf(format.eulerOrder);
-      if (actor.revision > 0) return;
-      // The angles that the inspector shows, and not merely equivalent ones.
-      nodes.set(format.transformOf(actor.node).rotation, index * NODE.size + NODE.euler);
-      flags[index] = 0;
+      this.poses.hold(actor, address);
+      if (actor.node) this.stage.perform({ op: 'node', id: index, handle: actor.node.handle });
     },
     spawn: (type: string, args: Value[]): number => {
       const { index, object } = this.stage.spawn((id) => ({ op: 'make', id, type, with: args }));
@@ -72,7 +62,7 @@ export class NodeBridge {
     },
     clone: (source: number): number => {
       const original = this.at(source);
-      this.receive(original);
+      this.poses.receive(original);
       const actor = this.stage.spawn((id) => ({ op: 'clone', id, source }));
       actor.isFrozen = original.isFrozen;
       this.requests.copy_labels(actor.index, source);
@@ -85,7 +75,7 @@ export class NodeBridge {
     },
     release: (ids: number[]): void => {
       for (const id of ids) {
-        this.held.delete(id);
+        this.poses.release(id);
         this.stage.release(id);
       }
     },
@@ -108,12 +98,7 @@ export class NodeBridge {
       this.requests.update_matrix(index);
       this.at(index).isFrozen = isFrozen;
     },
-    update_matrix: (index: number): void => {
-      const actor = this.at(index);
-      this.receive(actor);
-      actor.object.updateMatrix();
-      this.stage.markMoved(actor);
-    },
+    update_matrix: (index: number): void => this.poses.updateMatrix(this.at(index)),
     world_matrix: (index: number): number[] => this.worldMatrix(index).elements,
     /** The lowest corner and then the highest, or nothing. */
     bounds: (index: number, isPrecise: boolean): number[] => {
@@ -127,16 +112,11 @@ export class NodeBridge {
   };
 
   sendMoved(): void {
-    for (const entry of this.held.values()) {
-      if (entry.revision !== entry.actor.revision) this.send(entry.actor);
-    }
+    this.poses.sendMoved();
   }
 
   receiveWritten(): void {
-    for (const entry of this.held.values()) {
-      this.receive(entry.actor);
-      entry.revision = entry.actor.revision;
-    }
+    this.poses.receiveWritten();
   }
 
   private at(index: number): Actor {
@@ -145,7 +125,7 @@ export class NodeBridge {
 
   private worldMatrix(index: number): Matrix4 {
     const actor = this.at(index);
-    for (let above: Actor | undefined = actor; above; above = this.stage.parentOf(above)) this.receive(above);
+    for (let above: Actor | undefined = actor; above; above = this.stage.parentOf(above)) this.poses.receive(above);
     return worldMatrixOf(actor.object, matrix);
   }
 
@@ -156,48 +136,5 @@ export class NodeBridge {
       if (found) return found;
     }
     return undefined;
-  }
-
-  private send({ index, object }: Actor): void {
-    const { nodes, flags } = this.memory.views;
-    const at = index * NODE.size;
-    object.position.toArray(nodes, at + NODE.position);
-    object.quaternion.toArray(nodes, at + NODE.quaternion);
-    object.scale.toArray(nodes, at + NODE.scale);
-    flags[index] = NODE_FLAG.staleEuler;
-  }
-
-  private receive(actor: Actor): void {
-    const { nodes, flags } = this.memory.views;
-    const { index, object } = actor;
-    const flag = flags[index]!;
-    if (!(flag & NODE_FLAG.written)) return;
-    flags[index] = flag & ~NODE_FLAG.written;
-    const at = index * NODE.size;
-    for (let i = at; i < at + NODE.size; i++) if (!(Math.abs(nodes[i]!) < 1e15)) return this.refuse(actor);
-
-    object.position.fromArray(nodes, at + NODE.position);
-    object.scale.fromArray(nodes, at + NODE.scale);
-    if (flag & NODE_FLAG.staleQuaternion) {
-      const from = at + NODE.euler;
-      object.quaternion.setFromEuler(
-        euler.set(nodes[from]!, nodes[from + 1]!, nodes[from + 2]!, EULER_ORDERS[nodes[at + NODE.order]!]),
-        false,
-      );
-    } else object.quaternion.fromArray(nodes, at + NODE.quaternion).normalize();
-    if (!actor.isFrozen) object.updateMatrix();
-    actor.previous = undefined;
-    this.stage.markMoved(actor);
-  }
-
-  private refuse(actor: Actor): void {
-    if (!this.warned.has(actor))
-      this.stage.warn(
-        `A script gave "${actor.label}" a transform that is not finite, so it stays where it was.`,
-        actor,
-      );
-    this.warned.add(actor);
-    this.memory.views.nodes.fill(0, actor.index * NODE.size + NODE.euler, actor.index * NODE.size + NODE.quaternion);
-    this.send(actor);
   }
 }

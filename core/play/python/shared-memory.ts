@@ -1,7 +1,7 @@
 // The arrays that Python and the player both read and write. `language/threepp/_bridge.py` has the same layout.
 
-export const NODE = { position: 0, euler: 3, quaternion: 6, scale: 10, order: 13, size: 14 } as const;
-export const NODE_FLAG = { written: 1, staleQuaternion: 2, staleEuler: 4 } as const;
+/** Each held node has its own numbers. From `seen` on they are repeated, as they were when both sides last agreed. */
+export const NODE = { position: 0, quaternion: 3, scale: 7, euler: 10, order: 13, seen: 14, agreed: 24 } as const;
 export const BODY = {
   quaternion: 0,
   position: 4,
@@ -20,13 +20,13 @@ export const EULER_ORDERS = ['XYZ', 'YZX', 'ZXY', 'XZY', 'YXZ', 'ZYX'] as const;
 
 export interface Views {
   control: Float64Array;
-  nodes: Float64Array;
   bodies: Float64Array;
-  flags: Uint8Array;
+  /** All of Python's memory. */
+  heap: Float64Array;
 }
 
 /** The address and length of each array. */
-export type Placement = Record<keyof Views, [number, number]>;
+export type Placement = Record<Exclude<keyof Views, 'heap'>, [number, number]>;
 
 export class SharedMemory {
   private current: Views | undefined;
@@ -36,7 +36,7 @@ export class SharedMemory {
     private placement: Placement,
   ) {}
 
-  /** The arrays have grown, to make room for objects that a script made. */
+  /** An array has grown, which moves it. */
   relocate(placement: Placement): void {
     [this.placement, this.current] = [placement, undefined];
   }
@@ -49,13 +49,12 @@ export class SharedMemory {
   /** Do not keep these across a call into Python: when its heap grows they go empty, and writes vanish. */
   get views(): Views {
     if (this.current?.control.length) return this.current;
-    const { control, nodes, bodies, flags } = this.placement;
+    const { control, bodies } = this.placement;
     const heap = this.heap();
     return (this.current = {
       control: new Float64Array(heap, ...control),
-      nodes: new Float64Array(heap, ...nodes),
       bodies: new Float64Array(heap, ...bodies),
-      flags: new Uint8Array(heap, ...flags),
+      heap: new Float64Array(heap),
     });
   }
 }

@@ -19,7 +19,8 @@ export interface WatchdogListener {
  */
 export class Watchdog {
   private polls = 0;
-  private call = -1;
+  private sweep = -1;
+  private script = -1;
   private deadline = 0;
   private lastPulse = 0;
   private isOverdue = false;
@@ -36,8 +37,8 @@ export class Watchdog {
     const script = control[CONTROL.script]!;
     if (script < 0) return 0;
     const now = performance.now();
-    if (control[CONTROL.calls] !== this.call) {
-      this.call = control[CONTROL.calls]!;
+    if (control[CONTROL.calls] !== this.sweep || script !== this.script) {
+      [this.sweep, this.script] = [control[CONTROL.calls]!, script];
       this.deadline = now + this.seconds * 1000;
       if (this.isOverdue || now - this.lastPulse > PULSE_MILLISECONDS) {
         this.lastPulse = now;
