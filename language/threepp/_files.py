@@ -41,7 +41,7 @@ class _Writing:
 
 def _notice_writing(event: str, arguments: tuple[Any, ...]) -> None:
     """A log that is silently lost would cost its author a whole run."""
-    if event != "open" or _Writing.has_warned or not isinstance(arguments[0], str | os.PathLike):
+    if event != "open" or _Writing.has_warned or isinstance(arguments[0], int):
         return
     path = os.path.abspath(os.fsdecode(arguments[0]))
     if arguments[2] & (os.O_WRONLY | os.O_RDWR) and not path.startswith(_SCRATCH_FOLDERS):

@@ -34,7 +34,7 @@ export async function bundleTests(folder, names = /\.test\.ts$/) {
     sourcemap: /** @type {const} */ ('inline'),
     plugins: [scriptsInPlace, physxGlue, rapierGlue],
   };
-  const external = ['vscode', 'mocha', 'playwright-core', 'pngjs', 'esbuild'];
+  const external = ['vscode', 'mocha', 'playwright-core', 'pngjs', 'esbuild', 'vscode-languageserver-protocol'];
   if (folder === 'host') {
     // Mocha's globals exist only once VS Code has called `run`.
     const loads = files.sort().map((name) => `require('./${name}');`);

@@ -43,7 +43,13 @@ suite('play: a script that fails', () => {
       doing('obj.position = 1', 'start(self, obj)'),
       /at line 4: TypeError: expected Vector3/,
     ],
-    'a missing module': ['\nimport numpy\n', /at line 2: ModuleNotFoundError/],
+    'numpy without its wheel': ['\nimport numpy\n', /at line 2: Module.*Get numpy-[\w.-]+wasm32\.whl .*wheelFolder/],
+    'a missing module': ['import gone\n', /at line 1: ModuleNotFoundError.*Put gone\.py beside/],
+    'a missing data file': [doing('open("gone.csv")'), /at line 4: FileNotFoundError.*Paths start at the scene's folder/],
+    'an error in a coroutine': [
+      `${doing('from threepp import editor; editor.start_coroutine(outer())', 'start(self, obj)')}def outer():\n    yield (1 / n for n in [0])\n`,
+      /at line 6: ZeroDivisionError/,
+    ],
     'a syntax error': ['class A:\n    def update(self, dt)\n        pass\n', /at line 2: SyntaxError: expected ':'/],
     'bad indentation': ['class A:\r\n    a = 1\r\n      b = 2\r\n', /at line 3: IndentationError/],
     'a method with the wrong parameters': [doing('pass', 'start(self)'), /at line 3: TypeError: A\.start\(\) takes 1/],
@@ -51,8 +57,8 @@ suite('play: a script that fails', () => {
     'an async method': [doing('pass').replace('def', 'async def'), /update\(\) has a yield or is async/],
     'source without a class': ['x = 1\n', /defines no class/],
     'two classes with update': [doing('pass') + doing('pass').replace('A', 'B'), /not clear which class to use: A, B/],
-    'endless recursion': [doing('self.update(dt)'), /at line 4: RecursionError/],
-    'sys.exit': [doing('sys.exit(0)'), /at line 4: SystemExit/],
+    'endless recursion': [doing('self.update(dt)'), /at line 4: RecursionError.*calls itself without end/],
+    'sys.exit': [doing('sys.exit(0)'), /at line 4: SystemExit.*ends only this script/],
     'a KeyboardInterrupt': [doing('raise KeyboardInterrupt'), /stopped at line 4: KeyboardInterrupt/],
     'writing a number to stdout': [doing('sys.stdout.write(5)'), /at line 4: TypeError/],
     'asking for input': [doing('input()'), /at line 4: EOFError/],
@@ -116,6 +122,14 @@ suite('play: a script that fails', () => {
     assertNear(run.reports.witness, [120, 0.5], 0.005);
     const { ok, episodes } = JSON.parse(run.lines.at(-1));
     assert.deepEqual([ok, episodes[0].errors], [false, Object.keys(FAULTS).length + 5]);
+  });
+
+  test('recursion through a built-in gives one message that names the script', async () => {
+    const source = `${doing('repr(self)')}    def __repr__(self):\n        return repr(self)\n`;
+    const result = await play([inline('Mirror', source)], ['--frames=2']);
+    assertExit(result, 1);
+    assert.equal(result.about('Mirror').length, 1, result.stderr);
+    assert.match(result.stderr, /calls itself without end/);
   });
 
   test('a script that ends Python itself is named, and no later episode is played', async () => {

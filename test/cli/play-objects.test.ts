@@ -116,6 +116,18 @@ const PROBES = {
     editor.scene().background = 0x336699
     report("target", spot.get_target() is obj, editor.scene().background.color().get_hex())
   `,
+  turns: python`
+    angles, turn = obj.rotation, obj.quaternion
+    angles.y = 4
+    first = [turn.y, obj.get_world_quaternion().y, angles.y]
+    turn.set(0, 0, 0.6, 0.8)
+    angles.x = 0.5
+    second = [angles.z, obj.get_world_quaternion().x]
+    turn.x, turn.y, turn.z, turn.w = 0.6, 0, 0, 0.8
+    third = [obj.get_world_quaternion().x, angles.x, angles.z]
+    angles.set(0, 0, 0)
+    report("turns", first, second, third, obj.get_world_quaternion().w)
+  `,
   frozen: python`
     obj.matrix_auto_update = False
     obj.position.x = 2
@@ -221,6 +233,11 @@ suite('play: objects, materials and geometries', () => {
   test('a camera looks along -Z and projects, and a light keeps its target', () => {
     assertNear(seen.optics, [-1, 0, 0, 0, 1, 50, Math.PI / 3, 1]);
     assert.deepEqual(seen.target, [true, 0x336699]);
+  });
+
+  test('whichever of the angles and the quaternion was written last is the rotation', () => {
+    const [angle, half] = [2 * Math.asin(0.6), Math.sin(2)];
+    assertNear(seen.turns, [half, half, 4, angle, 0.8 * Math.sin(0.25), 0.6, angle, 0, 1]);
   });
 
   test('without matrix_auto_update a move waits for update_matrix', () => assert.deepEqual(seen.frozen, [0, 2]));

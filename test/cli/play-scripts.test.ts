@@ -84,6 +84,25 @@ suite('play: what a script is given', () => {
             finally:
                 report("coroutine", first, answer)
   `;
+  const CATCHER = python`
+    class Idle:
+        def fixed_update(self, dt):
+            report("helper ran", True)
+    class Catcher:
+        def start(self, obj):
+            editor.start_coroutine(self.plan())
+        def inner(self, yielded):
+            yield yielded
+            raise KeyError
+        def plan(self):
+            caught = []
+            for yielded in (None, "soon"):
+                try:
+                    yield self.inner(yielded)
+                except Exception as error:
+                    caught.append(type(error).__name__)
+            report("caught", caught)
+  `;
   let seen;
   suiteSetup(async () => {
     const linked = (name, script) => group(name, [], { userData: { script } });
@@ -94,6 +113,7 @@ suite('play: what a script is given', () => {
         scripted('Garbled', TUNED, { scriptFields: 'speed=fast;count=;on=perhaps' }),
         scripted('Observer', OBSERVER),
         scripted('Waiter', WAITER),
+        scripted('Catcher', CATCHER),
         linked('With BOM', 'mes scripts é/door_bell.py'),
         linked('With UTF-16', 'wide\\DoorBell.py'),
       ],
@@ -132,6 +152,10 @@ suite('play: what a script is given', () => {
 
   test("script_from_object gives another object's live instance", () => assert.deepEqual(seen.neighbour, [7, null]));
 
+  test('a coroutine can catch what a generator that it yielded raises', () => {
+    assert.deepEqual(seen.caught, ['KeyError', 'TypeError']);
+  });
+
   test('a coroutine waits in simulated time, and is unwound at the end', () => {
     assert.deepEqual(seen.coroutine, [4, 'now']);
   });
@@ -139,7 +163,7 @@ suite('play: what a script is given', () => {
 
 suite('play: the manual', () => {
   test('its example script makes a box hop', async () => {
-    const [, source] = /```python\r?\n([^]*?)```/.exec(fs.readFileSync(fromRoot('docs/play.md'), 'utf8'));
+    const [, source] = /```python\r?\n([^]*?)```/.exec(fs.readFileSync(fromRoot('docs/python.md'), 'utf8'));
     const box = mesh('Box', [0, 0.5, 0], { userData: { physics: 'mass=1', script: 'hopper.py' } });
     const result = await play([floor(), box], ['--seconds=2'], { 'hopper.py': source });
     assertExit(result, 0);

@@ -1,0 +1,56 @@
+// The bundled language server and the player read one package. This checks that they see the same names in it.
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Pyright } from '../../extension/python/pyright';
+import { fromRoot, scratchFolder } from '../support/places';
+import { python } from '../support/scenes';
+import { play, scripted } from './playing';
+import { assertExit } from './shell';
+
+const LISTER = python`
+  import enum
+  class Lister:
+      def start(self, obj):
+          public = lambda owner: [name for name in dir(owner) if not name.startswith("_")]
+          names = {}
+          for module in (threepp, editor):
+              names[module.__name__] = public(module)
+              for name in public(module):
+                  kind = getattr(module, name)
+                  # An instance may have attributes that its class lacks.
+                  if isinstance(kind, type) and not issubclass(kind, enum.Enum):
+                      names[f"{module.__name__}.{name}"] = public(kind if raised(kind) else kind())
+          report("names", names)
+`;
+
+suite('the threepp package', () => {
+  test('every name that completes exists at Play, and every name at Play completes', async () => {
+    const result = await play([scripted('Lister', LISTER)], ['--frames=1']);
+    assertExit(result, 0);
+    const atPlay = result.reports.names;
+    const owners = Object.keys(atPlay);
+    assert.ok(owners.length > 50 && atPlay['threepp.editor'].includes('draw_line'));
+
+    const lines = owners.map((owner, i) => (/\.[A-Z]/.test(owner) ? `def f${i}(it: ${owner}): it.` : `${owner}.`));
+    const uri = pathToFileURL(path.join(scratchFolder(), 'names.py')).href;
+    const server = new Pyright(fromRoot('dist/python'), { diagnosed() {}, gaveUp() {} });
+    const differences = [];
+    try {
+      server.setText(uri, ['import threepp', ...lines, ''].join('\n'));
+      for (const [i, owner] of owners.entries()) {
+        const position = { line: i + 1, character: lines[i].length };
+        const { items } = await server.request('textDocument/completion', { textDocument: { uri }, position });
+        const completed = items.map(({ label }) => label).filter((name) => !name.startsWith('_'));
+        const onlyIn = (names, others) => names.filter((name) => !others.includes(name));
+        differences.push(
+          ...onlyIn(completed, atPlay[owner]).map((name) => `${owner}.${name} is not there at Play`),
+          ...onlyIn(atPlay[owner], completed).map((name) => `${owner}.${name} does not complete`),
+        );
+      }
+    } finally {
+      server.dispose();
+    }
+    assert.deepEqual(differences, [], differences.join('\n'));
+  });
+});
