@@ -162,12 +162,15 @@ suite('play: what a script is given', () => {
 });
 
 suite('play: the manual', () => {
-  test('its example script makes a box hop', async () => {
-    const [, source] = /```python\r?\n([^]*?)```/.exec(fs.readFileSync(fromRoot('docs/python.md'), 'utf8'));
+  test('its example scripts make a box hop, and spawn drops', async () => {
+    const manual = fs.readFileSync(fromRoot('docs/python.md'), 'utf8');
+    const [source, scriptSource] = [...manual.matchAll(/```python\r?\n([^]*?)```/g)].map((match) => match[1]);
+    const fountain = group('Fountain', [], { userData: { scriptSource } });
     const box = mesh('Box', [0, 0.5, 0], { userData: { physics: 'mass=1', script: 'hopper.py' } });
-    const result = await play([floor(), box], ['--seconds=2'], { 'hopper.py': source });
+    const result = await play([floor(), box, fountain], ['--seconds=2'], { 'hopper.py': source });
     assertExit(result, 0);
-    assert.match(result.stdout, /^(hop at [\d.]+ s\n){2}episode 0/);
+    assert.match(result.stdout, /^10 drops$/m);
+    assert.match(result.stdout.replace('10 drops\n', ''), /^(hop at [\d.]+ s\n){2}episode 0/);
   });
 });
 
