@@ -56,7 +56,14 @@ export function routeKeys(editor: Editor): void {
   for (const type of ['focus', 'blur']) window.addEventListener(type, noteFocus, { capture: true });
   noteFocus();
 
-  effect(() => post({ type: 'state', play: playback.state.value, isFocusFree: isFocusFree.value, playHasKeys: playback.hasKeys.value }));
+  effect(() =>
+    post({
+      type: 'state',
+      play: playback.state.value,
+      isFocusFree: isFocusFree.value,
+      playHasKeys: playback.hasKeys.value,
+    }),
+  );
 }
 
 function keep(event: KeyboardEvent): void {

@@ -45,7 +45,10 @@ suite('play: a script that fails', () => {
     ],
     'numpy without its wheel': ['\nimport numpy\n', /at line 2: Module.*Get numpy-[\w.-]+wasm32\.whl .*wheelFolder/],
     'a missing module': ['import gone\n', /at line 1: ModuleNotFoundError.*Put gone\.py beside/],
-    'a missing data file': [doing('open("gone.csv")'), /at line 4: FileNotFoundError.*Paths start at the scene's folder/],
+    'a missing data file': [
+      doing('open("gone.csv")'),
+      /at line 4: FileNotFoundError.*Paths start at the scene's folder/,
+    ],
     'an error in a coroutine': [
       `${doing('from threepp import editor; editor.start_coroutine(outer())', 'start(self, obj)')}def outer():\n    yield (1 / n for n in [0])\n`,
       /at line 6: ZeroDivisionError/,

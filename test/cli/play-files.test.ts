@@ -108,7 +108,9 @@ suite('play: what confines Python', () => {
 
   test('a script reaches no JavaScript, program, environment variable or file that it was not given', async () => {
     const other = folderWith({ private: 'text' });
-    const folder = folderWith({ 'scene.json': scene([scripted('Probe', PROBE, { scriptFields: `folder=${other.root}` })]) });
+    const folder = folderWith({
+      'scene.json': scene([scripted('Probe', PROBE, { scriptFields: `folder=${other.root}` })]),
+    });
     const before = other.fingerprint();
     const env = { ...process.env, SCENE_TEST_MARK: 'seen' };
     const result = await folder.start(['play', 'scene.json', '--frames=1'], { env }).ended;

@@ -136,7 +136,10 @@ export class Playback {
   private show(tally: Tally, changes: FrameChanges): void {
     this.view.showPlayed(changes);
     if (changes.readsKeys && (tally.frames === 1 || !this.hasKeys.peek()))
-      this.log.add({ level: 'info', text: 'Play reads the keyboard, so the shortcuts on plain keys are off until Stop.' });
+      this.log.add({
+        level: 'info',
+        text: 'Play reads the keyboard, so the shortcuts on plain keys are off until Stop.',
+      });
     this.hasKeys.value = changes.readsKeys;
     if (this.state.peek() === 'playing' && performance.now() - this.lastReadout < READOUT_MILLISECONDS) return;
     this.lastReadout = performance.now();
