@@ -77,6 +77,11 @@ export class RecordTree {
     return this.byValue.get(value);
   }
 
+  /** The keys of `record` that hold further records, each with their kind. */
+  holdersOf(record: JsonRecord): Readonly<Record<string, string>> | undefined {
+    return this.outline[record.kind];
+  }
+
   /** The records directly under one key of `record`. */
   recordsAt(record: JsonRecord, key: string): JsonRecord[] {
     const records: JsonRecord[] = [];

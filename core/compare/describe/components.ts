@@ -1,0 +1,83 @@
+// Changes in userData, in the words of the components' own declarations.
+import { COMPONENTS } from '../../components';
+import { entriesOf, type Component, type Entries } from '../../components/component';
+import type { Fields, Values } from '../../components/fields';
+import { decodeFlatValue } from '../../components/flat-string';
+import { RENDER_FIELDS } from '../../components/render';
+import { asString, formatPath, type Path } from '../../document/json';
+import type { Format, Node } from '../../formats/format';
+import type { Wording } from '../change';
+import { isFlat, withFieldOf, type Difference } from '../parts';
+import type { Value } from '../same';
+import { fieldChange, fromTo, lowered, together, UNSET, valueChange } from '../words';
+import type { Describer, Pair } from './pair';
+
+/** The userData keys that a component keeps its settings in. */
+export const keysOwnedBy = (component: Component, entries: Entries): string[] =>
+  component.isOn(entries) ? Object.keys(component.remove(entries)) : [];
+
+export function componentsOn(format: Format, node: Node): Component[] {
+  const entries = entriesOf(format, node);
+  return node.value.userData ? COMPONENTS.filter((component) => component.isOn(entries)) : [];
+}
+
+export function ownerOf({ matching, old, record }: Pair, [holder, key]: Path): Component | undefined {
+  if (holder !== 'userData' || !matching.after.isNode(record)) return undefined;
+  const sides = [entriesOf(matching.before, old), entriesOf(matching.after, record)];
+  return COMPONENTS.find((component) => sides.some((entries) => keysOwnedBy(component, entries).includes(String(key))));
+}
+
+function fieldsChanged(fields: Fields, before: Values, after: Values): Wording[] {
+  return Object.entries(fields).flatMap(([name, field]) => {
+    const [from = field.default, to = field.default] = [before[name], after[name]];
+    return from === to ? [] : [fieldChange(field, from, to)];
+  });
+}
+
+/** Where a component has come or gone: that, with the settings that are not its defaults. */
+export function describePresence({ matching, old, record }: Pair, component: Component): Wording | undefined {
+  const [was, is] = [entriesOf(matching.before, old), entriesOf(matching.after, record)];
+  if (component.isOn(was) === component.isOn(is)) return undefined;
+  const section = component.label;
+  if (component.isOn(was)) return { section, text: 'removed' };
+  const fields = component.fieldsOf(is);
+  const values = component.valuesOf(is, fields);
+  const settings = Object.entries(fields).flatMap(([name, field]) => {
+    const value = values[name] ?? field.default;
+    return value === field.default ? [] : [`${lowered(field.label)} ${fieldChange(field, field.default, value).to}`];
+  });
+  const details = [component.linkedFile?.(is) ?? [], settings].flat();
+  return { section, text: details.length ? `added (${details.slice(0, 6).join(', ')}${details.length > 6 ? ', …' : ''})` : 'added' };
+}
+
+/** A piece of a flat string is text, whatever it means. */
+function asStored(pair: Pair, { path, before, after }: Difference, label: string): Wording {
+  const isPiece = path.length === 3 && isFlat(pair.matching.after.entryOf(pair.record, String(path[1])));
+  const bare = (value: Value): string => (value === undefined ? UNSET : asString(value) || '""');
+  return isPiece ? fromTo(label, bare(before), bare(after)) : valueChange(label, before, after);
+}
+
+export const describeEntry: Describer = (pair, difference) => {
+  const { matching, old, record } = pair;
+  const { path, before, after } = difference;
+  const [holder, key, piece] = path.map(String);
+  if (holder !== 'userData' || key === undefined || !matching.after.isNode(record)) return undefined;
+  if (key === 'render' && piece && record === matching.after.root && Object.hasOwn(RENDER_FIELDS, piece)) {
+    const field = (RENDER_FIELDS as Fields)[piece]!;
+    const [from, to] = [before, after].map((text) => decodeFlatValue(field, asString(text)) ?? field.default);
+    if (from !== to) return { section: 'Rendering', ...fieldChange(field, from!, to!) };
+  }
+  const component = ownerOf(pair, path);
+  if (!component) return asStored(pair, difference, formatPath(path));
+
+  // The fields that would read differently if only this one thing were as it was.
+  const entries = entriesOf(matching.after, record);
+  const reverted = withFieldOf(entries(key), matching.before.entryOf(old, key), path, 2);
+  const otherwise: Entries = (name) => (name === key ? reverted : entries(name));
+  const fields = component.fieldsOf(entries);
+  const changed = component.isOn(otherwise)
+    ? fieldsChanged(fields, component.valuesOf(otherwise, fields), component.valuesOf(entries, fields))
+    : [];
+  const label = piece && Object.hasOwn(fields, piece) ? lowered(fields[piece]!.label) : (piece ?? key);
+  return { section: component.label, ...(together(changed) ?? asStored(pair, difference, label)) };
+};

@@ -1,0 +1,17 @@
+import type { JsonRecord } from '../../document/record-tree';
+import type { Node } from '../../formats/format';
+import type { Wording } from '../change';
+import type { Matching } from '../match';
+import type { Difference } from '../parts';
+
+/** One record in two versions. */
+export interface Pair {
+  matching: Matching;
+  old: JsonRecord;
+  record: JsonRecord;
+  /** The record if it is a node, and otherwise a node that uses it. */
+  node: Node | undefined;
+}
+
+/** Nothing for a difference that it has no words for. */
+export type Describer = (pair: Pair, difference: Difference) => Wording | undefined;

@@ -1,0 +1,73 @@
+// Moves, turns and scalings.
+import { shortestText } from '../../components/number-text';
+import type { Path } from '../../document/json';
+import type { Format, Node } from '../../formats/format';
+import { worldMatrixOf } from '../../formats/placement';
+import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
+import { anglesOf, decompose, quaternionOf, toDegrees, type EulerOrder, type Transform, type TransformPart, type Vec3 } from '../../formats/transform';
+import type { Wording } from '../change';
+import { samePosition } from '../matrix-parts';
+import { fromTo, rounded } from '../words';
+import type { Describer } from './pair';
+
+const AXES = 'XYZ';
+const SMALLEST_TURN = 1e-6;
+
+const triple = (values: readonly number[], spell = rounded): string => values.map(spell).join(', ');
+
+export function movement(from: readonly number[], to: readonly number[]): Wording | undefined {
+  const steps = to.flatMap((value, axis) => (samePosition([value], [from[axis]!]) ? [] : [{ axis, by: value - from[axis]! }]));
+  const [first] = steps;
+  if (!first) return undefined;
+  const distance = rounded(Math.hypot(...steps.map(({ by }) => by)));
+  const way =
+    steps.length === 1
+      ? `along ${first.by < 0 ? '-' : ''}${AXES[first.axis]}`
+      : `(${steps.map(({ axis, by }) => `${AXES[axis]} ${rounded(by)}`).join(', ')})`;
+  return { kind: 'moved', text: `moved ${distance} m ${way}`, from: `${triple(from)} m`, to: `${triple(to)} m` };
+}
+
+function turn(from: Vec3, to: Vec3, order: EulerOrder): Wording | undefined {
+  const [a, b] = [quaternionOf(from, order), quaternionOf(to, order)];
+  const chord = Math.min(...[1, -1].map((sign) => Math.hypot(...a.map((value, i) => value - sign * b[i]!))));
+  const angle = 4 * Math.asin(chord / 2);
+  if (angle < SMALLEST_TURN) return undefined;
+  const axes = [0, 1, 2].filter((axis) => Math.abs(from[axis]! - to[axis]!) > SMALLEST_TURN);
+  const degrees = (radians: number): string => `${rounded(Math.abs(radians) < SMALLEST_TURN ? 0 : toDegrees(radians))}°`;
+  const way = axes.length === 1 ? `${degrees(to[axes[0]!]! - from[axes[0]!]!)} about ${AXES[axes[0]!]}` : degrees(angle);
+  return { kind: 'rotated', text: `rotated ${way}`, from: triple(from, degrees), to: triple(to, degrees) };
+}
+
+function scaling(from: Vec3, to: Vec3): Wording | undefined {
+  const [before, after] = [from, to].map((factors) => {
+    const texts = factors.map((factor) => shortestText(Number(factor.toPrecision(6))));
+    return new Set(texts).size === 1 ? texts[0]! : `(${texts.join(', ')})`;
+  });
+  return before === after ? undefined : { kind: 'scaled', ...fromTo('scaled', before!, after!) };
+}
+
+/** The part of a node's pose that is stored at `path`. */
+export function posePartAt(format: Format, node: Node, [key, part]: Path): TransformPart | undefined {
+  if (!format.isNode(node)) return undefined;
+  const isScene = format.kind === 'scene';
+  const name = key === (isScene ? 'matrix' : 'transform') ? part : key;
+  if (isScene ? !TRANSFORM_KEYS.includes(String(key)) : node === format.root) return undefined;
+  if (name === 'position' || name === 'origin') return 'position';
+  return name === 'rotation' || name === 'quaternion' ? 'rotation' : name === 'scale' ? name : undefined;
+}
+
+function worldTransformOf(format: Format, node: Node): Transform {
+  const { position, quaternion, scale } = decompose(worldMatrixOf(format, node).elements);
+  return { position, scale, rotation: anglesOf(quaternion, format.eulerOrder) };
+}
+
+export const describePose: Describer = ({ matching, old, record }, { path }) => {
+  const { before, after } = matching;
+  const part = posePartAt(after, record, path);
+  if (!part) return undefined;
+  // Under another parent, the node's own numbers say nothing of where it has gone.
+  const read = (format: Format, node: Node): Vec3 =>
+    (matching.newOf(old.parent) === record.parent ? format.transformOf(node) : worldTransformOf(format, node))[part];
+  const [from, to] = [read(before, old), read(after, record)];
+  return part === 'position' ? movement(from, to) : part === 'rotation' ? turn(from, to, after.eulerOrder) : scaling(from, to);
+};

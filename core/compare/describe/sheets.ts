@@ -1,0 +1,69 @@
+// Changes to materials, textures, geometries, lights and cameras, in the inspector's words.
+import { asObject, asString } from '../../document/json';
+import type { JsonRecord } from '../../document/record-tree';
+import type { Format } from '../../formats/format';
+import { SceneFormat } from '../../formats/scene/scene-format';
+import { TABLES } from '../../formats/scene/shared-tables';
+import { SHEETS } from '../../properties';
+import { entryFor } from '../../properties/entries';
+import type { Subject } from '../../properties/property';
+import { textureIn } from '../../properties/texture';
+import { withFieldOf } from '../parts';
+import type { Value } from '../same';
+import { fieldChange, together } from '../words';
+import type { Describer, Pair } from './pair';
+
+const NOUNS: Record<string, string> = {
+  geometries: 'Geometry',
+  materials: 'Material',
+  textures: 'Texture',
+  images: 'Image',
+  shapes: 'Shape',
+  skeletons: 'Skeleton',
+  animations: 'Animation',
+};
+
+export const nounOf = ({ key }: JsonRecord): string => NOUNS[key] ?? key;
+
+export function entryNamed(format: Format, uuid: Value, key?: string): JsonRecord | undefined {
+  if (!(format instanceof SceneFormat) || typeof uuid !== 'string') return undefined;
+  const found = TABLES.flatMap((table) => entryFor(format, table, uuid) ?? []);
+  return found.find((entry) => nounOf(entry).toLowerCase() === key) ?? found[0];
+}
+
+/** An entry's name, or that of the file that it shows. Often there is none. */
+export function entryName(format: Format, { key, value }: JsonRecord): string {
+  const image = key === 'textures' ? entryNamed(format, value.image, 'image')?.value : value;
+  const url = asString(image?.url);
+  return asString(value.name) || (url.startsWith('data:') ? '' : url.replace(/.*[\\/]/, ''));
+}
+
+/** The sections of the inspector that show the record. */
+export function subjectsOf({ matching: { after: format }, record, node }: Pair): [label: string, Subject][] {
+  if (!(format instanceof SceneFormat) || !node) return [];
+  return SHEETS.flatMap((sheet) =>
+    (sheet.slotsOf?.(format, node) ?? ['']).flatMap((_, slot): [string, Subject][] => {
+      const subject = sheet.subjectOf(format, node, slot);
+      if (subject?.record === record) return subject.base.length ? [] : [[sheet.label, subject]];
+      const slots = subject && record.key === 'textures' ? Object.values(subject.properties) : [];
+      const texture = slots.map((one) => one.image && textureIn(subject!, one)).find((one) => one?.record === record);
+      return texture ? [['Texture', texture]] : [];
+    }),
+  );
+}
+
+export const describeProperty: Describer = (pair, { path }) => {
+  for (const [section, found] of subjectsOf(pair)) {
+    const subject = { ...found, modern: undefined };
+    const otherwise = { ...subject, value: asObject(withFieldOf(subject.value, pair.old.value, path)) };
+    const wording = together(
+      Object.values(subject.properties).flatMap((property) => {
+        if (!property.keys.includes(String(path[0])) || property.image) return [];
+        const [from, to] = [property.read(otherwise), property.read(subject)];
+        return from === to ? [] : [fieldChange(property, from, to)];
+      }),
+    );
+    if (wording) return { section, ...wording };
+  }
+  return undefined;
+};

@@ -1,0 +1,49 @@
+// What only a Bloom world or prefab has: terrain, tags and rivers.
+import { asNumbers, type Path } from '../../document/json';
+import type { JsonRecord } from '../../document/record-tree';
+import { sameNumber, type Value } from '../same';
+import { counted, listed, rounded, spelled } from '../words';
+import type { Describer } from './pair';
+import { movement } from './poses';
+
+export const isCellList = (record: JsonRecord, path: Path): boolean =>
+  record.kind === 'terrain' && (path.join() === 'heights' || (path[0] === 'layers' && path[2] === 'weights'));
+
+/** Nothing unless both are lists of as many numbers. */
+export function changedCells(before: Value, after: Value): number[] | undefined {
+  const [olds, news] = [asNumbers(before, 0), asNumbers(after, 0)];
+  if (!olds || olds.length !== news?.length) return undefined;
+  return [...news.keys()].filter((cell) => !sameNumber(olds[cell]!, news[cell]!));
+}
+
+export const isTags = (value: Value): value is string[] =>
+  Array.isArray(value) && value.every((tag) => typeof tag === 'string') && new Set(value).size === value.length;
+
+export const describeWorldField: Describer = ({ matching, record }, { path, before, after }) => {
+  if (matching.after.kind === 'scene') return undefined;
+  const [key, item] = path;
+  const cells = isCellList(record, path) ? changedCells(before, after) : undefined;
+  if (cells && key === 'layers') return { text: `layer ${item} painted at ${counted(cells.length, 'point')}` };
+  if (cells) {
+    const [olds, news] = [before, after] as [number[], number[]];
+    const most = cells.reduce((largest, cell) => Math.max(largest, Math.abs(news[cell]! - olds[cell]!)), 0);
+    return { text: `${counted(cells.length, 'height')} changed, up to ${rounded(most)} m` };
+  }
+  if (record.kind === 'terrain' && key === 'layers' && path.length === 2 && !(before && after))
+    return { text: `layer ${item} ${after ? 'added' : 'removed'}` };
+
+  if (key === 'tags' && isTags(before) && isTags(after)) {
+    const phrase = (tags: string[], others: string[], verb: string): string[] => {
+      const own = tags.filter((tag) => !others.includes(tag)).map((tag) => spelled(tag));
+      return own.length ? [`${own.length > 1 ? 'tags' : 'tag'} ${listed(own)} ${verb}`] : [];
+    };
+    const text = [...phrase(after, before, 'added'), ...phrase(before, after, 'removed')].join(', ');
+    return { text: text || 'tags reordered', from: before.join(', ') || 'none', to: after.join(', ') || 'none' };
+  }
+  if (key === 'controlPoints' && Array.isArray(before) && Array.isArray(after) && typeof item !== 'number')
+    return { text: `${before.length} → ${counted(after.length, 'point')}` };
+  const [from, to] = [asNumbers(before, 3), asNumbers(after, 3)];
+  const moved = from?.length === 3 && to?.length === 3 ? movement(from, to) : undefined;
+  if (moved && key === 'controlPoints') return { ...moved, text: `point ${Number(item) + 1} ${moved.text}` };
+  return key === 'center' ? moved : undefined;
+};

@@ -1,0 +1,78 @@
+// A matrix as a position, a rotation and a scale, which change apart from each other.
+import { asNumbers } from '../document/json';
+import { compose, decompose, IDENTITY, withoutNoise, type Quat, type Vec3 } from '../formats/transform';
+import type { Parts, Splitter } from './parts';
+import { sameNumber, type Value } from './same';
+
+/** A few steps of a 32-bit float, which is what decomposing and composing again leaves behind. */
+const DRIFT = 5e-7;
+const LARGEST_SHIFT = 1e-4;
+
+export const samePosition = (a: readonly number[], b: readonly number[]): boolean =>
+  a.every(
+    (value, i) =>
+      Math.abs(value - b[i]!) <= Math.min(DRIFT * Math.max(0.2, Math.abs(value)), LARGEST_SHIFT) || sameNumber(value, b[i]!),
+  );
+
+function sameBasis(a: readonly number[], b: readonly number[]): boolean {
+  return [0, 4, 8].every((at) => {
+    const tolerance = DRIFT * Math.hypot(a[at]!, a[at + 1]!, a[at + 2]!);
+    return [0, 1, 2, 3].every((row) => Math.abs(a[at + row]! - b[at + row]!) <= tolerance);
+  }) && sameNumber(a[15]!, b[15]!);
+}
+
+export const sameMatrix = (a: readonly number[], b: readonly number[]): boolean =>
+  sameBasis(a, b) && samePosition(a.slice(12, 15), b.slice(12, 15));
+
+const SAME: Record<string, (a: readonly number[], b: readonly number[]) => boolean> = {
+  position: samePosition,
+  basis: sameBasis,
+  // A quaternion and its negative are one rotation.
+  rotation: (a, b) => [1, -1].some((sign) => a.every((value, i) => Math.abs(value - sign * b[i]!) <= DRIFT)),
+  scale: (a, b) => a.every((value, i) => Math.abs(value - b[i]!) <= DRIFT * Math.abs(value)),
+};
+
+const matrixIn = (value: Value): number[] => (value ?? [...IDENTITY]) as number[];
+
+function splitter(partsOf: (matrix: number[]) => Record<string, number[]>, basisOf: (parts: Parts) => number[]): Splitter {
+  const same = (a: Value, b: Value, part: string | number): boolean => SAME[part]!(a as number[], b as number[]);
+  const split = (value: Value): Parts =>
+    new Map(Object.entries({ position: matrixIn(value).slice(12, 15), ...partsOf(matrixIn(value)) }));
+  return {
+    split,
+    same,
+    join(parts, versions) {
+      // A version's own numbers where they will do, because composing adds noise.
+      const fitting = versions.filter((version) =>
+        [...split(version)].every(([part, value]) => part === 'position' || same(value, parts.get(part), part)),
+      );
+      const position = parts.get('position') as number[];
+      if (fitting.includes(undefined) && !position.some(Boolean) && versions.at(-1) === undefined) return undefined;
+      return (fitting.length ? matrixIn(fitting[0]) : basisOf(parts)).toSpliced(12, 3, ...position);
+    },
+  };
+}
+
+const BY_POSE = splitter(
+  (matrix) => {
+    const { quaternion, scale } = decompose(matrix);
+    return { rotation: quaternion, scale };
+  },
+  (parts) =>
+    compose({ position: [0, 0, 0], quaternion: parts.get('rotation') as Quat, scale: parts.get('scale') as Vec3 }).map(
+      withoutNoise,
+    ),
+);
+
+/** For a matrix with a shear, which no rotation and scale can give. */
+const BY_BASIS = splitter(
+  (basis) => ({ basis }),
+  (parts) => parts.get('basis') as number[],
+);
+
+export function matrixSplitter(values: readonly Value[]): Splitter | undefined {
+  const matrices = values.map(matrixIn);
+  if (!matrices.every((matrix) => asNumbers(matrix, 16)?.length === 16)) return undefined;
+  const isOnlyMoved = matrices.every((matrix) => sameBasis(matrix, matrices[0]!));
+  return isOnlyMoved || matrices.some((matrix) => !sameBasis(matrix, compose(decompose(matrix)))) ? BY_BASIS : BY_POSE;
+}
