@@ -10,6 +10,8 @@ export const DIST = fileURLToPath(new URL('.', import.meta.url));
 
 export interface Command {
   usage: string;
+  /** The exit code for a failure, where 1 has another meaning. */
+  failureCode?: number;
   /** @returns The exit code. */
   run(args: string[]): Promise<number>;
 }

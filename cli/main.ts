@@ -10,6 +10,9 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['generate', async () => (await import('./generate')).generateCommand],
   ['import', async () => (await import('./import')).importCommand],
   ['export', async () => (await import('./export')).exportCommand],
+  ['diff', async () => (await import('./diff')).diffCommand],
+  ['merge', async () => (await import('./merge')).mergeCommand],
+  ['git-setup', async () => (await import('./git-setup')).gitSetup],
 ]);
 
 const OVERVIEW = `Usage: scenewright COMMAND ...
@@ -20,6 +23,9 @@ const OVERVIEW = `Usage: scenewright COMMAND ...
   generate FILE                Run a scene's generators
   import MODEL -o OUT          Add a model to a scene, or convert it to GLB
   export FILE -o OUT.glb       Write a scene or world as GLB
+  diff OLD NEW                 List what has changed, by node
+  merge BASE OURS THEIRS       Merge two edited versions of a file
+  git-setup [FOLDER]           Have git diff and merge scenes this way
 
 Run "scenewright COMMAND --help" for a command's options.`;
 
@@ -29,20 +35,20 @@ const READER_LEFT = 141;
 const isHelp = (word: string): boolean => word === '--help' || word === '-h';
 
 async function main([name, ...args]: string[]): Promise<number> {
-  let usage = OVERVIEW;
+  let [usage, failureCode] = [OVERVIEW, 1];
   const print = (text: string): number => (console.log(text), 0);
   try {
     if (name === '--version') return print(version);
     if (name === 'help' || isHelp(name ?? '')) return print(usage);
     const command = await COMMANDS.get(name ?? '')?.();
     if (!command) throw new UsageError(name ? `There is no command "${name}".` : 'Name a command.');
-    usage = command.usage;
+    ({ usage, failureCode = 1 } = command);
     const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
     return flags.some(isHelp) ? print(usage) : await command.run(args);
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
+    if (!(error instanceof UserError) && failureCode === 1) throw error;
     console.error(printable(error instanceof UsageError ? `${error.message}\n\n${usage}` : messageOf(error)));
-    return error instanceof UsageError ? 2 : 1;
+    return error instanceof UsageError ? 2 : failureCode;
   }
 }
 

@@ -32,6 +32,8 @@ export interface Change extends Wording {
   nodes: Node[];
   /** What follows from it, such as a spline's new tube. */
   folded: Change[];
+  /** Whether that follows from this change alone, so that taking one back means taking back the other. */
+  isSoleCause?: boolean;
 }
 
 export interface Diff {

@@ -43,7 +43,7 @@ export class Matching {
     const hasNewRoot = before.kind === 'scene' && this.idIn(before.root) !== this.idIn(after.root);
     this.pairsByName = hasNewRoot || !this.sharedNodeIds;
     this.pairNameless();
-    this.isRenewed = !this.sharedNodeIds && this.ids.size > 1;
+    this.isRenewed = !this.sharedNodeIds && (hasNewRoot || this.ids.size > 1);
     this.pairEntries();
   }
 

@@ -42,6 +42,9 @@ const FLAT: Splitter = {
   same: sameSpelledNumber,
 };
 
+/** It holds only what differs from a baseline, and is absent where nothing does. */
+const RENDER: Splitter = { ...FLAT, join: (parts, versions) => FLAT.join(parts, versions) || undefined };
+
 export function isFlat(value: Value): boolean {
   if (typeof value !== 'string' || !/^([\p{L}\d_.:-]+=[^;\r\n]*(;|$))*$/u.test(value)) return false;
   const pieces = splitFlat(value);
@@ -113,6 +116,7 @@ export const isSource = (path: Path): boolean => SOURCE_KEYS.some((key) => key =
 export function splitterFor(path: Path, values: readonly Value[], hasBase = false): Splitter | undefined {
   const place = path.length < 3 ? path.join('.') : '';
   if (place === 'matrix' || (path[0] === 'threeppAsset' && path.at(-1) === 'matrix')) return matrixSplitter(values);
+  if (place === 'userData.render' && values.every((value) => isFlat(value ?? ''))) return RENDER;
   const given = values.filter((value, i) => value !== undefined || !(place === 'userData' || (hasBase && !i)));
   if (given.every(isObject)) return OBJECT;
   const isWhole = given.length === values.length;

@@ -67,3 +67,6 @@ export function addTo<K, V>(lists: Map<K, V[]>, key: K, item: V): void {
   if (list) list.push(item);
   else lists.set(key, [item]);
 }
+
+/** The key of a world's `metadata` that numbers records of this kind. */
+export const counterOf = ({ kind }: JsonRecord): string => `next${kind.charAt(0).toUpperCase()}${kind.slice(1)}Id`;

@@ -1,0 +1,44 @@
+import { diff, type Comparison } from '../core/compare/diff';
+import { jsonReport, markdownReport, textReport } from '../core/compare/report';
+import { readVersion } from '../core/compare/versions';
+import type { Format } from '../core/formats/format';
+import { about, parseArguments, printable, readBytes, UsageError, type Command } from './command';
+
+/** How git names the side that a new or a deleted file lacks. */
+export const isNoFile = (file: string): boolean => /^(\/dev\/null|nul)$/i.test(file);
+
+/** @param name What to call the file in a message. */
+export async function versionAt(file: string, name = file): Promise<Format | undefined> {
+  return isNoFile(file) ? undefined : about(name, async () => readVersion(await readBytes(file)));
+}
+
+export function printLines(lines: string[]): void {
+  if (lines.length) console.log(printable(lines.join('\n')));
+}
+
+export const diffCommand: Command = {
+  usage: `Usage: scenewright diff OLD NEW [--json | --markdown]
+
+Lists what has changed between two scenes, worlds or prefabs, and runs none of their code.
+Either may be /dev/null. Exits with 0 if they are the same, 1 if they differ, and 2 on trouble.
+
+  --json          Print one JSON object
+  --markdown      Print Markdown, for a pull request`,
+  failureCode: 2,
+
+  async run(args) {
+    const { values, positionals } = parseArguments(args, { json: { type: 'boolean' }, markdown: { type: 'boolean' } });
+    const [old, file] = positionals;
+    if (!old || !file || positionals.length > 2 || (isNoFile(old) && isNoFile(file))) throw new UsageError('Name two files.');
+    if (values.json && values.markdown) throw new UsageError('Choose --json or --markdown, and not both.');
+    const [before, after] = [await versionAt(old), await versionAt(file)];
+    const comparison: Comparison = await about(`${old} and ${file}`, () => diff(before, after));
+    if (values.json) console.log(JSON.stringify(jsonReport(comparison)));
+    else if (values.markdown) printLines(markdownReport(comparison, after ? file : old));
+    else {
+      printLines(textReport(comparison));
+      for (const note of comparison.notes) console.error(note);
+    }
+    return comparison.changes.length ? 1 : 0;
+  },
+};

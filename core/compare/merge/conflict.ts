@@ -1,0 +1,45 @@
+import type { Path } from '../../document/json';
+import type { Value } from '../same';
+import type { Item, Side } from './items';
+
+/** Which side to take, by a conflict's key. Ours stands where there is no entry. */
+export type Choices = Readonly<Record<string, Side>>;
+
+/** A conflict as the merge meets it, before it is put into words. */
+export type Dispute = { item: Item } & (
+  | {
+      kind: 'field';
+      /** Several, where they make sense only together. */
+      paths: Path[];
+      values: Record<Side, Value>;
+      /** Which lines of a text, or which cells of a terrain. */
+      line?: number;
+      cells?: number[];
+    }
+  /** The node was put under two parents, or under one and moved, or under a node that went under it. */
+  | { kind: 'place' | 'cycle' }
+  | { kind: 'order'; key: string }
+  /** `deleter` has deleted the item, and the other side has changed `changed` or begun to use it in `users`. */
+  | { kind: 'deletion'; deleter: Side; changed: Item[]; users: Item[] }
+  /** The item has begun to use entries that `deleter` has deleted. */
+  | { kind: 'use'; deleter: Side; used: Item[] }
+  /** The item is a generator's node. */
+  | { kind: 'output' }
+);
+
+/** Notes each dispute, and answers it with the user's choice. */
+export class Referee {
+  readonly disputes = new Map<string, Dispute>();
+
+  constructor(private readonly choices: Choices) {}
+
+  /** Nothing while the user has not chosen. */
+  choice(dispute: Dispute): Side | undefined {
+    const place = dispute.kind === 'field' ? [dispute.paths, dispute.line] : dispute.kind === 'order' ? dispute.key : '';
+    const key = JSON.stringify([dispute.item.index, dispute.kind, place]);
+    this.disputes.set(key, dispute);
+    return this.choices[key];
+  }
+
+  decide = (dispute: Dispute): Side => this.choice(dispute) ?? 'ours';
+}

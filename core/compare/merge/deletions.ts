@@ -1,0 +1,120 @@
+// What one side has deleted goes, unless the other has changed it or begun to use it.
+import { entriesOf } from '../../components/component';
+import { asString, type JsonObject } from '../../document/json';
+import { componentsOn, keysOwnedBy } from '../describe/components';
+import { addTo, eachReference, isEntry } from '../records';
+import { otherSide, SIDES, type Item, type Side } from './items';
+import type { Plan } from './plan';
+
+/** One item's new mentions of what the other side has deleted. */
+interface Use {
+  user: Item;
+  used: Item;
+  key: string;
+}
+
+export function planDeletions(plan: Plan): void {
+  for (const deleter of SIDES) new Deletions(plan, deleter).decide();
+}
+
+class Deletions {
+  private readonly keeper: Side;
+  private readonly deleted: Set<Item>;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly deleter: Side,
+  ) {
+    const keeper = (this.keeper = otherSide(deleter));
+    this.deleted = new Set(plan.items.all.filter((item) => item.base && !item[deleter] && item[keeper] && !plan.made.has(item)));
+  }
+
+  decide(): void {
+    const { plan, deleter, keeper, deleted } = this;
+    if (!deleted.size) return;
+    const { items, referee } = plan;
+    const uses = this.newUses();
+    const usesOf = new Map<Item, Use[]>();
+    for (const use of uses) addTo(usesOf, use.used, use);
+    const entries = new Map([...deleted].filter(({ base }) => isEntry(base!)).map((item) => [item.id, item]));
+    const claimed = new Set<Item>();
+
+    const dispute = (top: Item, region: Item[]): void => {
+      // A node's material and geometry went with it, so a change to them is a change to it.
+      const owned = new Set(region);
+      for (const item of owned)
+        eachReference(items.ownValue(item, 'base'), (id) => entries.has(id) && owned.add(entries.get(id)!));
+      const arrivals = region
+        .flatMap((item) => items.childrenIn(item, keeper))
+        .filter((child) => !owned.has(child) && plan.isWanted(child) && items.parentIn(child, keeper) !== items.parentIn(child, 'base'));
+      const edited = [...owned].filter((item) => !claimed.has(item) && items.isTouched(item, keeper));
+      const own = region.flatMap((item) => (isEntry(item.base!) ? [] : (usesOf.get(item) ?? [])));
+      for (const item of owned) claimed.add(item);
+      if (!arrivals.length && !edited.length && !own.length) return;
+
+      const users = [...new Set(own.map(({ user }) => user))];
+      const choice = referee.choice({ kind: 'deletion', item: top, deleter, changed: [...edited, ...arrivals], users });
+      if (choice === keeper || (!choice && keeper === 'ours')) {
+        for (const item of region) plan.presence.set(item, true);
+        // What the deleter took out first, as Ungroup does, goes back in.
+        for (const child of region.flatMap((item) => items.childrenIn(item, keeper))) if (child[deleter]) plan.place(child, keeper);
+      } else this.refuse(own, Boolean(choice));
+    };
+
+    const regionOf = (item: Item): Item[] => [
+      item,
+      ...items.childrenIn(item, 'base').flatMap((child) => (deleted.has(child) ? regionOf(child) : [])),
+    ];
+    for (const item of deleted) if (!isEntry(item.base!) && !deleted.has(items.parentIn(item, 'base')!)) dispute(item, regionOf(item));
+    for (const entry of entries.values()) if (!claimed.has(entry)) dispute(entry, [entry]);
+
+    const byUser = new Map<Item, Use[]>();
+    for (const use of uses) if (isEntry(use.used.base!)) addTo(byUser, use.user, use);
+    for (const [user, own] of byUser) {
+      const choice = referee.choice({ kind: 'use', item: user, deleter, used: [...new Set(own.map(({ used }) => used))] });
+      if ((choice ?? 'ours') === deleter) this.refuse(own, Boolean(choice));
+    }
+  }
+
+  /** Until the user has chosen, an addition stays, with the entries that it needs. */
+  private refuse(uses: Use[], isChosen: boolean): void {
+    const { plan } = this;
+    for (const { user, key } of uses) {
+      if (user[this.deleter]) plan.take(user, [key], this.deleter);
+      else if (isChosen && isEntry(user[this.keeper]!)) addTo(plan.dropped, user, key);
+      else if (isChosen) plan.presence.set(user, false);
+    }
+  }
+
+  private newUses(): Use[] {
+    const { plan, deleter, keeper, deleted } = this;
+    const { items } = plan;
+    const format = items.formats[keeper];
+    const byId = new Map([...deleted].filter(({ id }) => id).map((item) => [item.id, item]));
+    // A component names a node, as a joint names its other body.
+    const byName = new Map([...deleted].filter(({ base }) => !isEntry(base!)).map((item) => [asString(item[keeper]!.value.name), item]));
+    byName.delete('');
+    for (const item of items.all) if (plan.isWanted(item)) for (const side of SIDES) byName.delete(asString(item[side]?.value.name));
+
+    const mentions = (value: JsonObject | undefined, namingKeys: string[]): Map<Item, string> => {
+      const found = new Map<Item, string>();
+      for (const key in value) eachReference({ [key]: value[key] }, (id) => byId.has(id) && found.set(byId.get(id)!, key));
+      for (const key of namingKeys) {
+        const named = byName.get(asString((value?.userData as JsonObject | undefined)?.[key]));
+        if (named) found.set(named, 'userData');
+      }
+      return found;
+    };
+    const isDoomed = (item: Item | undefined): boolean => Boolean(item && (deleted.has(item) || (!item[deleter] && isDoomed(items.parentIn(item, keeper)))));
+    return items.all.flatMap((user) => {
+      const record = user[keeper];
+      if (!record || plan.made.has(user) || (user.base && !items.isEdited(user, keeper)) || isDoomed(user)) return [];
+      const components = format.isNode(record) ? componentsOn(format, record) : [];
+      const namingKeys = components.flatMap((component) => keysOwnedBy(component, entriesOf(format, record)));
+      const [before, beside] = (['base', deleter] as const).map((version) => mentions(items.ownValue(user, version), namingKeys));
+      return [...mentions(items.ownValue(user, keeper), namingKeys)].flatMap(([used, key]) =>
+        before!.has(used) || beside!.has(used) ? [] : [{ user, used, key }],
+      );
+    });
+  }
+}

@@ -1,0 +1,82 @@
+// Derived meshes and generator output are never merged. One side's are taken whole.
+import { derivingOn } from '../../derive/derive';
+import type { Json } from '../../document/json';
+import { labelOf, nodesUnder } from '../../formats/format';
+import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
+import { outputOf } from '../../components/generator';
+import { causesOf, Derived } from '../made';
+import { differences } from '../parts';
+import { addTo, isEntry } from '../records';
+import { sameValue } from '../same';
+import { SIDES, type Item, type Side, type Version } from './items';
+import type { Plan } from './plan';
+
+const VERSIONS = ['base', ...SIDES] as const;
+
+/** Only where both sides have the node. Otherwise its content goes or stays with it. */
+const sharedNodes = ({ items }: Plan): Item[] =>
+  items.formats.ours.kind === 'scene' ? items.all.filter(({ ours, theirs }) => ours?.kind === 'node' && theirs) : [];
+
+export function planOutputs(plan: Plan): void {
+  const { items, referee } = plan;
+  const outputIn = (owner: Item, version: Version): Item[] => {
+    const [format, node] = [items.formats[version], owner[version]];
+    const output = format && node?.value.children ? outputOf(format, node) : undefined;
+    return output ? nodesUnder(format!, output).map((one) => items.of(one)!) : [];
+  };
+  for (const owner of sharedNodes(plan)) {
+    if (plan.made.has(owner)) continue;
+    const output = new Set(VERSIONS.flatMap((version) => outputIn(owner, version)));
+    if (!SIDES.every((side) => [...output].some((item) => items.isTouched(item, side)))) continue;
+    const isAlike = (item: Item): boolean =>
+      items.parentIn(item, 'ours') === items.parentIn(item, 'theirs') &&
+      !differences(items.ownValue(item, 'ours'), items.ownValue(item, 'theirs'), items.sameText).length;
+    if ([...output].every(isAlike)) continue;
+    const side = referee.decide({ kind: 'output', item: owner });
+    for (const item of output) {
+      plan.made.add(item);
+      plan.presence.set(item, Boolean(item[side]));
+      plan.whole.set(item, side);
+      plan.place(item, side);
+    }
+    plan.notes.push(`Regenerate "${labelOf(items.formats.ours, owner.ours!)}" to get output that follows from the merged generator.`);
+  }
+}
+
+export interface Derivations {
+  /** The causes of the content that each node is given. Where the merged ones are others, it is derived again. */
+  causes: Map<Item, Json>;
+  derived: Record<Side, Derived>;
+}
+
+export function planDerived(plan: Plan): Derivations {
+  const { items } = plan;
+  const { base, ours, theirs } = items.formats;
+  const derived = { base: base && new Derived(base), ours: new Derived(ours), theirs: new Derived(theirs) };
+  const causes = new Map<Item, Json>();
+  const owners = sharedNodes(plan).filter((item) => SIDES.some((side) => derivingOn(items.formats[side], item[side]!).length));
+  const content = new Map<Item, Item[]>();
+  for (const version of owners.length ? VERSIONS : [])
+    for (const [record, { cause }] of derived[version]?.origins ?? []) addTo(content, items.of(cause)!, items.of(record)!);
+
+  for (const owner of owners.filter((item) => !plan.made.has(item))) {
+    const causesIn = (version: Version): Json => (items.formats[version] ? causesOf(items.formats[version], owner[version]) : []);
+    const side = SIDES.find((one) => !sameValue(causesIn('base'), causesIn(one)));
+    // With equal causes, any change to the content was made by hand.
+    if (!side) continue;
+    causes.set(owner, causesIn(side));
+    for (const item of content.get(owner) ?? []) {
+      plan.made.add(item);
+      if (isEntry((item.base ?? item.ours ?? item.theirs)!)) plan.whole.set(item, side);
+      else {
+        plan.presence.set(item, Boolean(item[side]));
+        plan.take(item, items.isTouched(item, side) ? ['geometry', ...(movesIn(plan, item, side) ? TRANSFORM_KEYS : [])] : [], side);
+      }
+    }
+  }
+  return { causes, derived };
+}
+
+function movesIn({ items }: Plan, item: Item, side: Side): boolean {
+  return !item.base || !sameValue(items.ownValue(item, 'base')!.matrix, items.ownValue(item, side)?.matrix);
+}

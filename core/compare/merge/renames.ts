@@ -1,0 +1,44 @@
+import { asObject, isObject, type Json, type JsonObject } from '../../document/json';
+import type { JsonRecord } from '../../document/record-tree';
+import type { FormatKind } from '../../formats/format';
+import { NewUuids } from '../../formats/scene/new-uuids';
+import type { Table } from '../../formats/scene/shared-tables';
+import { isEntry, UUID } from '../records';
+
+/** No word that a person would write by chance. */
+const isMadeUp = (id: string): boolean => UUID.test(id) || /^[a-z]+_\d+$/i.test(id);
+
+/** The ids that one version has to give up, and the references that follow them. */
+export class Renames {
+  private readonly uuids = new NewUuids();
+  private readonly ids = new Map<string, string>();
+
+  constructor(private readonly kind: FormatKind) {}
+
+  get isEmpty(): boolean {
+    return !this.ids.size;
+  }
+
+  add(record: JsonRecord, old: string, id: string): void {
+    this.ids.set(old, id);
+    if (isEntry(record)) this.uuids.renameEntry(record.key as Table, { uuid: old }, id);
+    else this.uuids.rename({ uuid: old }, id);
+  }
+
+  applied(value: JsonObject): JsonObject {
+    if (this.isEmpty) return value;
+    const isScene = this.kind === 'scene';
+    const result = isScene ? asObject(this.uuids.relinked(value)) : { ...value };
+    // A game's own data may name an entity, and a new light is named after its id.
+    for (const key of isScene ? ['userData'] : ['userData', 'metadata', 'name'])
+      if (value[key] !== undefined) result[key] = this.inText(value[key]);
+    return result;
+  }
+
+  private inText(value: Json): Json {
+    if (typeof value === 'string') return value.replace(/[\w-]+/g, (word) => (isMadeUp(word) && this.ids.get(word)) || word);
+    if (Array.isArray(value)) return value.map((item) => this.inText(item));
+    if (!isObject(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, this.inText(member!)]));
+  }
+}

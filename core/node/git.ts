@@ -1,0 +1,126 @@
+// Asks git about a repository. No shell is involved, and nothing here reaches the network.
+import { execFile } from 'node:child_process';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { UserError } from '../errors';
+import { codeOf } from './atomic-write';
+
+export interface Commit {
+  hash: string;
+  short: string;
+  subject: string;
+  author: string;
+  /** Such as "3 days ago". */
+  age: string;
+}
+
+/** A commit, or one of these. The numbers are the stages of a file that is being merged. */
+export const [INDEX, BASE, OURS, THEIRS] = ['', ':1', ':2', ':3'] as const;
+
+const MOST_COMMITS = 200;
+
+class GitRefusal extends UserError {}
+
+function runGit(git: string, folder: string, args: string[]): Promise<Buffer> {
+  const options = { encoding: 'buffer', maxBuffer: Infinity, env: { ...process.env, GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1' } } as const;
+  return new Promise((resolve, reject) => {
+    execFile(git, ['-C', folder, ...args], options, (error, stdout, stderr) => {
+      if (!error) resolve(stdout);
+      else if (codeOf(error) === 'ENOENT') reject(new UserError('Git was not found. Install it, and put it on the PATH.'));
+      else reject(new GitRefusal(`git ${args[0]} failed. ${stderr.toString().trim()}`));
+    });
+  });
+}
+
+/** For a question that git answers with no by failing. */
+function orNothing<T>(asking: Promise<T>): Promise<T | undefined> {
+  return asking.catch((error: unknown) => (error instanceof GitRefusal ? undefined : Promise.reject(error as Error)));
+}
+
+export class Repository {
+  private constructor(
+    readonly root: string,
+    /** `.git`, which all of a repository's work trees share. */
+    readonly gitFolder: string,
+    private readonly git: string,
+  ) {}
+
+  /** Nothing outside a repository. The folder need not exist any more. */
+  static async around(folder: string, git = 'git'): Promise<Repository | undefined> {
+    const exists = await fs.stat(folder).catch(() => undefined);
+    if (!exists && path.dirname(folder) !== folder) return Repository.around(path.dirname(folder), git);
+    // The way up, and not the top itself, so that a path through a symbolic link keeps its spelling.
+    const answer = await orNothing(runGit(git, folder, ['rev-parse', '--is-inside-work-tree', '--show-cdup', '--git-common-dir', '--show-toplevel']));
+    const [isInside, up = '', gitFolder = '', top = ''] = answer?.toString().split(/\r?\n/) ?? [];
+    if (isInside !== 'true') return undefined;
+    const spelled = path.resolve(folder, up);
+    const root = (await fs.realpath(spelled)) === (await fs.realpath(top)) ? spelled : top;
+    return new Repository(root, path.resolve(await fs.realpath(folder), gitFolder), git);
+  }
+
+  /** Git's name for a file. */
+  nameOf(file: string): string {
+    return path.relative(this.root, file).split(path.sep).join('/');
+  }
+
+  async text(...args: string[]): Promise<string> {
+    return (await runGit(this.git, this.root, args)).toString();
+  }
+
+  /** Nothing where git says no. */
+  async ask(...args: string[]): Promise<string | undefined> {
+    return (await orNothing(this.text(...args)))?.replace(/\r?\n$/, '');
+  }
+
+  /** Changes when the content does. Nothing if that version has no such file. */
+  blobOf(version: string, name: string): Promise<string | undefined> {
+    return this.ask('rev-parse', '--verify', '--quiet', '--end-of-options', `${version || ':0'}:${name}`);
+  }
+
+  /** As it is stored, since a filter such as Git LFS might download it. */
+  readBlob(blob: string): Promise<Uint8Array> {
+    return runGit(this.git, this.root, ['cat-file', 'blob', blob]);
+  }
+
+  async read(version: string, name: string): Promise<Uint8Array | undefined> {
+    const blob = await this.blobOf(version, name);
+    return blob ? this.readBlob(blob) : undefined;
+  }
+
+  /** What a file was called in `old`, if it has been renamed since. Without `version`, that is up to the working tree. */
+  async formerName(name: string, old: string, version?: string): Promise<string | undefined> {
+    const span = version === undefined ? [old] : version === INDEX ? ['--cached', old] : [old, version];
+    const renames = await this.ask('diff', '--name-status', '--no-ext-diff', '--no-relative', '-M', '-z', '--diff-filter=R', ...span.filter(Boolean), '--');
+    const words = renames?.split('\0') ?? [];
+    const at = words.findIndex((word, i) => i % 3 === 2 && word === name);
+    return at < 0 ? undefined : words[at - 1];
+  }
+
+  /** Those that changed a file, newest first, each with the name that the file had then. */
+  async history(name: string): Promise<(Commit & { name: string })[]> {
+    const format = '--format=%x01%H%x00%h%x00%s%x00%an%x00%ar';
+    const log = await this.ask('log', '--follow', '--no-show-signature', '--name-only', '-z', format, `-${MOST_COMMITS}`, '--', name);
+    return (log?.split('\x01').slice(1) ?? []).map((entry) => {
+      const [hash = '', short = '', subject = '', author = '', age = '', then = ''] = entry.split('\0');
+      return { hash, short, subject, author, age, name: then.replace(/^\n/, '') || name };
+    });
+  }
+
+  commitOf(version: string): Promise<string | undefined> {
+    return this.ask('rev-parse', '--verify', '--quiet', '--end-of-options', `${version}^{commit}`);
+  }
+
+  async unmergedNames(): Promise<string[]> {
+    const entries = (await this.text('ls-files', '--unmerged', '-z')).split('\0').filter(Boolean);
+    return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
+  }
+
+  /** Which branches or commits a merge, rebase or cherry-pick is joining. */
+  async sideNames(): Promise<{ ours: string; theirs: string }> {
+    const describe = (version: string) => this.ask('log', '-1', '--no-show-signature', '--format=%h %s', version, '--');
+    const merged = await this.ask('for-each-ref', '--count=1', '--format=%(refname:short)', '--points-at=MERGE_HEAD');
+    let theirs = merged;
+    for (const head of ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_HEAD']) theirs ||= await describe(head);
+    return { ours: (await this.ask('symbolic-ref', '--short', '--quiet', 'HEAD')) ?? (await describe('HEAD')) ?? '', theirs: theirs ?? '' };
+  }
+}
