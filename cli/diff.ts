@@ -29,7 +29,8 @@ Either may be /dev/null. Exits with 0 if they are the same, 1 if they differ, an
   async run(args) {
     const { values, positionals } = parseArguments(args, { json: { type: 'boolean' }, markdown: { type: 'boolean' } });
     const [old, file] = positionals;
-    if (!old || !file || positionals.length > 2 || (isNoFile(old) && isNoFile(file))) throw new UsageError('Name two files.');
+    if (!old || !file || positionals.length > 2 || (isNoFile(old) && isNoFile(file)))
+      throw new UsageError('Name two files.');
     if (values.json && values.markdown) throw new UsageError('Choose --json or --markdown, and not both.');
     const [before, after] = [await versionAt(old), await versionAt(file)];
     const comparison: Comparison = await about(`${old} and ${file}`, () => diff(before, after));

@@ -27,7 +27,11 @@ async function showDiff([name = '', old, , , file, , , newName = name]: string[]
   try {
     const comparison = diff(await versionAt(old, `${name} (old)`), await versionAt(file, `${newName} (new)`));
     const lines = [...textReport(comparison), ...comparison.notes];
-    printLines([title, ...(lines.length ? lines : ['Only its formatting, name or mode has changed.']).map((line) => `  ${line}`), '']);
+    printLines([
+      title,
+      ...(lines.length ? lines : ['Only its formatting, name or mode has changed.']).map((line) => `  ${line}`),
+      '',
+    ]);
   } catch (error) {
     printLines([`${messageOf(error)} Showing ${title} as text.`]);
     git('diff', '--no-index', '--no-ext-diff', '--', old, file);

@@ -20,13 +20,16 @@ repository that holds FOLDER. It shows what it will write, and asks first.
     const { values, positionals } = parseArguments(args, options);
     if (positionals.length > 1) throw new UsageError('Name one folder.');
     const folder = path.resolve(positionals[0] ?? '.');
-    const repository = (await fs.stat(folder).catch(() => undefined))?.isDirectory() && (await Repository.around(folder));
-    if (!repository) throw new UserError(`${folder} is not a folder in a git repository. Check the path, or run "git init".`);
+    const repository =
+      (await fs.stat(folder).catch(() => undefined))?.isDirectory() && (await Repository.around(folder));
+    if (!repository)
+      throw new UserError(`${folder} is not a folder in a git repository. Check the path, or run "git init".`);
     const steps = await setupSteps(repository, DIST);
     if (!steps.length) return (console.log('This repository is set up already.'), 0);
     console.log(printable(`In ${repository.root}, this will write:\n\n${describeSteps(steps)}\n`));
     if (values['dry-run']) return 0;
-    if (!values.yes && !(await confirms())) throw new UserError('Nothing was written. Add --yes to write without being asked.');
+    if (!values.yes && !(await confirms()))
+      throw new UserError('Nothing was written. Add --yes to write without being asked.');
     for (const step of steps) await step.write();
     console.log('Done. Commit .gitattributes. Each clone needs this set-up once.');
     return 0;

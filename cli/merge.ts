@@ -34,7 +34,8 @@ export async function mergeFiles(files: Sides, names: Sides, output: string, sho
     `    theirs: ${conflict.theirs.text}`,
   ]);
   if (lines.length) console.log(printable(lines.map(oneLine).join('\n')));
-  if (conflicts.length) notes.push(`${counted(conflicts.length, 'conflict')}. Ours was kept at each, and the rest is merged.`);
+  if (conflicts.length)
+    notes.push(`${counted(conflicts.length, 'conflict')}. Ours was kept at each, and the rest is merged.`);
   for (const note of notes) console.error(printable(oneLine(`${shownName}: ${note}`)));
   return conflicts.length;
 }

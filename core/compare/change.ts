@@ -3,7 +3,7 @@ import type { Node } from '../formats/format';
 import type { Difference } from './parts';
 
 export type ChangeKind =
-  | 'added' | 'removed' | 'renamed' | 'reparented' | 'reordered' | 'moved' | 'rotated' | 'scaled' | 'changed';
+  'added' | 'removed' | 'renamed' | 'reparented' | 'reordered' | 'moved' | 'rotated' | 'scaled' | 'changed';
 
 /** A change in the user's terms. */
 export interface Wording {

@@ -44,7 +44,8 @@ function emptied(format: Format): Format {
     return value;
   };
   // These say what kind of file it is, once its nodes no longer do.
-  const signs = format.kind === 'world' ? { schemaVersion: 2, bounds: {} } : format.kind === 'prefab' ? { name: '' } : {};
+  const signs =
+    format.kind === 'world' ? { schemaVersion: 2, bounds: {} } : format.kind === 'prefab' ? { name: '' } : {};
   const value = { ...signs, ...bare(format.tree.root) };
   const empty = presentFile(value);
   for (const key of Object.keys(signs)) if (!(key in format.tree.root.value)) Reflect.deleteProperty(value, key);
@@ -94,8 +95,15 @@ class Differ {
     return this.ranks.get(nodes[0]!)!;
   }
 
-  private report(old: JsonRecord | undefined, record: JsonRecord | undefined, wording: Wording, fields: Difference[] = []): void {
-    const [usage, shown, format] = record ? [this.usage, record, this.matching.after] : [this.oldUsage, old!, this.matching.before];
+  private report(
+    old: JsonRecord | undefined,
+    record: JsonRecord | undefined,
+    wording: Wording,
+    fields: Difference[] = [],
+  ): void {
+    const [usage, shown, format] = record
+      ? [this.usage, record, this.matching.after]
+      : [this.oldUsage, old!, this.matching.before];
     const [{ subject, section }, nodes] = [usage.titleOf(shown), usage.nodesOf(shown)];
     const names = nodes.slice(0, 4).map((node) => labelOf(format, node));
     const text = nodes.length > 1 ? `${wording.text} (affects ${listed(names, nodes.length)})` : wording.text;
@@ -103,7 +111,19 @@ class Differ {
     // A geometry's positions, normals and bounds all say "vertices 24 → 36".
     if (last && record && last.after === record && last.text === text && last.section === (section ?? wording.section))
       last.fields.push(...fields);
-    else this.found.push({ kind: 'changed', ...wording, subject, section: section ?? wording.section, text, before: old, after: record, fields, nodes, folded: [] });
+    else
+      this.found.push({
+        kind: 'changed',
+        ...wording,
+        subject,
+        section: section ?? wording.section,
+        text,
+        before: old,
+        after: record,
+        fields,
+        nodes,
+        folded: [],
+      });
   }
 
   private comesOrGoes(record: JsonRecord, kind: 'added' | 'removed'): void {
@@ -115,7 +135,11 @@ class Differ {
       const [isUsed, isUsedThere] = [here, there].map((usage) => usage.usersOf(record).length > 0);
       // It came or went with its use, which is reported.
       if (isUsed && !isUsedThere) return;
-      text += isUsedThere ? (kind === 'added' ? ', and was missing before' : ', though it is still in use') : ', unused';
+      text += isUsedThere
+        ? kind === 'added'
+          ? ', and was missing before'
+          : ', though it is still in use'
+        : ', unused';
     } else {
       const inside = format.tree.subtree(record).filter((one) => !partnerOf(one)).length - 1;
       const parent = format.parentOf(record);
@@ -148,7 +172,8 @@ class Differ {
     }
     if (matching.ids.size && !matching.isRenewed && !isEntry(record) && matching.ids.has(idOf(before, old))) {
       const field = { path: [idKeyOf(after)], before: idOf(before, old), after: idOf(after, record) };
-      if (field.before !== field.after) this.report(old, record, fromTo(idKeyOf(after), field.before, field.after), [field]);
+      if (field.before !== field.after)
+        this.report(old, record, fromTo(idKeyOf(after), field.before, field.after), [field]);
     }
     const reordering = this.reordered.size ? this.reordered.get(record) : undefined;
     if (reordering) this.report(old, record, reordering);

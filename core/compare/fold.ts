@@ -20,7 +20,11 @@ export function foldConsequences(matching: Matching, changes: Change[]): Change[
   };
   if (matching.after.kind === 'scene') {
     foldGenerated(matching, changes, fold);
-    foldDerived(matching, changes.filter((change) => !folded.has(change)), fold);
+    foldDerived(
+      matching,
+      changes.filter((change) => !folded.has(change)),
+      fold,
+    );
   } else foldCounters(changes, fold);
   return changes.filter((change) => !folded.has(change));
 }
@@ -40,7 +44,9 @@ function foldGenerated(matching: Matching, changes: Change[], fold: Fold): void 
   const outputs = new Map<JsonRecord | undefined, Change[]>();
   for (const change of changes) {
     const [format, above] = placeOf(matching, change);
-    const owners = above.filter((node) => isOutput(format, node)).map(({ parent }) => (change.after ? parent : matching.newOf(parent)));
+    const owners = above
+      .filter((node) => isOutput(format, node))
+      .map(({ parent }) => (change.after ? parent : matching.newOf(parent)));
     const owner = owners.findLast((node) => causes.has(node));
     if (owner) addTo(outputs, owner, change);
   }
@@ -51,7 +57,10 @@ function foldDerived(matching: Matching, changes: Change[], fold: Fold): void {
   const { before, after } = matching;
   const [was, is] = [new Derived(before), new Derived(after)];
   const derives = (node: Node | undefined): boolean =>
-    Boolean(node && (derivingOn(after, node).length || (matching.oldOf(node) && derivingOn(before, matching.oldOf(node)!).length)));
+    Boolean(
+      node &&
+      (derivingOn(after, node).length || (matching.oldOf(node) && derivingOn(before, matching.oldOf(node)!).length)),
+    );
   const [consequences, causes] = [new Map<Node, Change[]>(), new Map<Node, Change[]>()];
   for (const change of changes) {
     const above = placeOf(matching, change)[1].map((node) => (change.after ? node : matching.newOf(node)));
@@ -67,7 +76,8 @@ function foldDerived(matching: Matching, changes: Change[], fold: Fold): void {
     else for (const owner of owners) if (mayBeCause(change, owner)) addTo(causes, owner, change);
   }
   for (const [owner, list] of consequences) {
-    if (!sameValue(causesOf(before, matching.oldOf(owner)), causesOf(after, owner))) fold(list, causes.get(owner) ?? []);
+    if (!sameValue(causesOf(before, matching.oldOf(owner)), causesOf(after, owner)))
+      fold(list, causes.get(owner) ?? []);
   }
 }
 
@@ -81,6 +91,9 @@ function foldCounters(changes: Change[], fold: Fold): void {
   for (const change of changes) {
     const [holder, key] = change.fields[0]?.path ?? [];
     if (holder !== 'metadata' || change.after?.parent) continue;
-    fold([change], changes.filter(({ kind, after }) => kind === 'added' && counterOf(after!) === key));
+    fold(
+      [change],
+      changes.filter(({ kind, after }) => kind === 'added' && counterOf(after!) === key),
+    );
   }
 }

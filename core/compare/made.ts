@@ -15,7 +15,10 @@ export function causesOf(format: Format, node: Node | undefined): Json[] {
 }
 
 export const isOutput = (format: Format, node: Node): boolean =>
-  format.kind === 'scene' && format.entryOf(node, 'generated') !== undefined && node !== format.root && outputOf(format, node.parent!) === node;
+  format.kind === 'scene' &&
+  format.entryOf(node, 'generated') !== undefined &&
+  node !== format.root &&
+  outputOf(format, node.parent!) === node;
 
 export function ancestry(format: Format, node: Node | undefined): Node[] {
   const nodes: Node[] = [];

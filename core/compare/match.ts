@@ -38,7 +38,11 @@ export class Matching {
     this.newOnes = new Array<undefined>(before.tree.firstFreeHandle);
     this.oldOnes = new Array<undefined>(after.tree.firstFreeHandle);
     this.pair(before.tree.root, after.tree.root);
-    this.pairBy(this.oldRecords, this.newRecords, (record) => this.idIn(record) && this.tagged(record, this.idIn(record)));
+    this.pairBy(
+      this.oldRecords,
+      this.newRecords,
+      (record) => this.idIn(record) && this.tagged(record, this.idIn(record)),
+    );
 
     const hasNewRoot = before.kind === 'scene' && this.idIn(before.root) !== this.idIn(after.root);
     this.pairsByName = hasNewRoot || !this.sharedNodeIds;
@@ -129,14 +133,20 @@ export class Matching {
 
   private pairNameless(): void {
     const isFree = (record: JsonRecord): boolean => !isEntry(record) && !this.oldOf(record);
-    const [olds, news] = [this.oldRecords.filter((old) => !isEntry(old) && !this.newOf(old)), this.newRecords.filter(isFree)];
+    const [olds, news] = [
+      this.oldRecords.filter((old) => !isEntry(old) && !this.newOf(old)),
+      this.newRecords.filter(isFree),
+    ];
     if (!olds.length || !news.length) return;
     // Two nodes with different ids are different nodes, however alike, unless ids have lost their meaning.
     const anyLacksId = [...olds, ...news].some((record) => !this.idIn(record));
     if (!this.pairsByName && !anyLacksId) return;
     const named = (record: JsonRecord): string =>
       this.tagged(record, `${asString(record.value.type)} ${asString(record.value.name)}`);
-    const loosely = (keyOf: KeyOf): KeyOf => (record, format) => (this.idIn(record) && !this.pairsByName ? undefined : keyOf(record, format));
+    const loosely =
+      (keyOf: KeyOf): KeyOf =>
+      (record, format) =>
+        this.idIn(record) && !this.pairsByName ? undefined : keyOf(record, format);
     const pairSiblings = (keyOf: KeyOf, mustBeUnique: boolean): void => {
       // Parents come first, so each pair that this makes gets its turn.
       for (const parent of this.newRecords) {
@@ -148,7 +158,12 @@ export class Matching {
       }
     };
     pairSiblings(loosely(named), false);
-    this.pairBy(olds, news, loosely((record) => asString(record.value.name) && named(record)), true);
+    this.pairBy(
+      olds,
+      news,
+      loosely((record) => asString(record.value.name) && named(record)),
+      true,
+    );
     // What is left in the same place and pose has been renamed.
     if (this.ids.size > 1 || anyLacksId) pairSiblings(loosely(this.poseOf), true);
     pairSiblings(loosely(named), false);
@@ -171,7 +186,8 @@ export class Matching {
     let needsContent = true;
     const follow = (old: Value, value: Value, skipped?: object): void => {
       if (old === value) return;
-      if (typeof old === 'string' && typeof value === 'string') tryPair(oldById!.get(old), newById!.get(value), needsContent);
+      if (typeof old === 'string' && typeof value === 'string')
+        tryPair(oldById!.get(old), newById!.get(value), needsContent);
       else if (Array.isArray(old) && Array.isArray(value)) {
         if (typeof old[0] !== 'number') old.forEach((item, i) => follow(item, value[i]));
       } else if (isObject(old) && isObject(value)) {
@@ -190,7 +206,9 @@ export class Matching {
     const keyOf = (entry: JsonRecord): string => this.tagged(entry, asString(entry.value.name));
     for (const old of olds) if (isLoose(old) && !this.newOf(old)) addTo(rivals, keyOf(old), old);
     for (const entry of news.filter((one) => isLoose(one) && !this.oldOf(one))) {
-      const twin = rivals.get(keyOf(entry))?.find((old) => !this.newOf(old) && sameValue(old.value, entry.value, bothFree));
+      const twin = rivals
+        .get(keyOf(entry))
+        ?.find((old) => !this.newOf(old) && sameValue(old.value, entry.value, bothFree));
       tryPair(twin, entry, false);
     }
   }

@@ -11,14 +11,17 @@ const LARGEST_SHIFT = 1e-4;
 export const samePosition = (a: readonly number[], b: readonly number[]): boolean =>
   a.every(
     (value, i) =>
-      Math.abs(value - b[i]!) <= Math.min(DRIFT * Math.max(0.2, Math.abs(value)), LARGEST_SHIFT) || sameNumber(value, b[i]!),
+      Math.abs(value - b[i]!) <= Math.min(DRIFT * Math.max(0.2, Math.abs(value)), LARGEST_SHIFT) ||
+      sameNumber(value, b[i]!),
   );
 
 function sameBasis(a: readonly number[], b: readonly number[]): boolean {
-  return [0, 4, 8].every((at) => {
-    const tolerance = DRIFT * Math.hypot(a[at]!, a[at + 1]!, a[at + 2]!);
-    return [0, 1, 2, 3].every((row) => Math.abs(a[at + row]! - b[at + row]!) <= tolerance);
-  }) && sameNumber(a[15]!, b[15]!);
+  return (
+    [0, 4, 8].every((at) => {
+      const tolerance = DRIFT * Math.hypot(a[at]!, a[at + 1]!, a[at + 2]!);
+      return [0, 1, 2, 3].every((row) => Math.abs(a[at + row]! - b[at + row]!) <= tolerance);
+    }) && sameNumber(a[15]!, b[15]!)
+  );
 }
 
 export const sameMatrix = (a: readonly number[], b: readonly number[]): boolean =>
@@ -34,7 +37,10 @@ const SAME: Record<string, (a: readonly number[], b: readonly number[]) => boole
 
 const matrixIn = (value: Value): number[] => (value ?? [...IDENTITY]) as number[];
 
-function splitter(partsOf: (matrix: number[]) => Record<string, number[]>, basisOf: (parts: Parts) => number[]): Splitter {
+function splitter(
+  partsOf: (matrix: number[]) => Record<string, number[]>,
+  basisOf: (parts: Parts) => number[],
+): Splitter {
   const same = (a: Value, b: Value, part: string | number): boolean => SAME[part]!(a as number[], b as number[]);
   const split = (value: Value): Parts =>
     new Map(Object.entries({ position: matrixIn(value).slice(12, 15), ...partsOf(matrixIn(value)) }));

@@ -38,7 +38,10 @@ function sameSpelledNumber(a: Value, b: Value): boolean {
 
 const FLAT: Splitter = {
   split: (value) => new Map(splitFlat((value ?? '') as string)),
-  join: (parts) => present(parts).map(([key, text]) => `${key}=${text as string}`).join(';'),
+  join: (parts) =>
+    present(parts)
+      .map(([key, text]) => `${key}=${text as string}`)
+      .join(';'),
   same: sameSpelledNumber,
 };
 
@@ -54,7 +57,10 @@ export function isFlat(value: Value): boolean {
 /** A robot's joint values. */
 const COMMA_LIST: Splitter = {
   split: (value) => new Map((value as string).split(',').entries()),
-  join: (parts) => present(parts).map(([, text]) => text as string).join(),
+  join: (parts) =>
+    present(parts)
+      .map(([, text]) => text as string)
+      .join(),
   same: sameSpelledNumber,
 };
 
@@ -98,10 +104,18 @@ function byItemKey(lists: Json[][]): Splitter | undefined {
     if (names.some((list) => list.includes('') || new Set(list).size < list.length)) continue;
     const sets = names.map((list) => new Set(list));
     const keepsOrder = names.every((list, i) =>
-      names.every((other, j) => sameValue(list.filter((name) => sets[j]!.has(name)), other.filter((name) => sets[i]!.has(name)))),
+      names.every((other, j) =>
+        sameValue(
+          list.filter((name) => sets[j]!.has(name)),
+          other.filter((name) => sets[i]!.has(name)),
+        ),
+      ),
     );
     if (keepsOrder)
-      return { split: (value) => new Map(((value ?? []) as Json[]).map((item) => [nameOf(item), item])), join: itemsOf };
+      return {
+        split: (value) => new Map(((value ?? []) as Json[]).map((item) => [nameOf(item), item])),
+        join: itemsOf,
+      };
   }
   return undefined;
 }
@@ -116,7 +130,7 @@ export const isSource = (path: Path): boolean => SOURCE_KEYS.some((key) => key =
 export function splitterFor(path: Path, values: readonly Value[], hasBase = false): Splitter | undefined {
   const place = path.length < 3 ? path.join('.') : '';
   if (place === 'matrix' || (path[0] === 'threeppAsset' && path.at(-1) === 'matrix')) return matrixSplitter(values);
-  if (place === 'userData.render' && values.every((value) => isFlat(value ?? ''))) return RENDER;
+  if (hasBase && place === 'userData.render' && values.every((value) => isFlat(value ?? ''))) return RENDER;
   const given = values.filter((value, i) => value !== undefined || !(place === 'userData' || (hasBase && !i)));
   if (given.every(isObject)) return OBJECT;
   const isWhole = given.length === values.length;

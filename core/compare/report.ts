@@ -20,14 +20,19 @@ export function foldedText({ folded }: Change): string {
   return names.size ? `rebuilds ${counted(names.size, 'node')}` : '';
 }
 
-const textOf = (change: Change): string => (foldedText(change) ? `${change.text} (${foldedText(change)})` : change.text);
+const textOf = (change: Change): string =>
+  foldedText(change) ? `${change.text} (${foldedText(change)})` : change.text;
 
 const unified = ({ lines }: Change): string[] =>
   lines ? lineDiff(lines.before, lines.after).map(({ sign, text }) => (sign === '@' ? `@@ ${text}` : sign + text)) : [];
 
 export function summaryOf(changes: readonly Change[]): string {
   const count = (kind: string): number => changes.filter((change) => change.kind === kind).length;
-  const counts = { added: count('added'), removed: count('removed'), changed: changes.length - count('added') - count('removed') };
+  const counts = {
+    added: count('added'),
+    removed: count('removed'),
+    changed: changes.length - count('added') - count('removed'),
+  };
   const parts = Object.entries(counts).flatMap(([word, n]) => (n ? [`${n.toLocaleString('en-US')} ${word}`] : []));
   return parts.join(', ') || 'No changes';
 }
@@ -51,7 +56,9 @@ export function markdownReport({ changes, notes }: Comparison, title: string): s
   let length = 0;
   for (const [i, change] of changes.entries()) {
     const code = unified(change);
-    const fence = '`'.repeat(code.flatMap((line) => line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
+    const fence = '`'.repeat(
+      code.flatMap((line) => line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3),
+    );
     const block = code.length ? [`${fence}diff`, ...code, fence].map((line) => `  ${oneLine(line)}`) : [];
     const item = [`- **${escaped(titleOf(change).trim())}**: ${escaped(textOf(change))}`, ...block];
     length += item.join('\n').length + 1;
@@ -73,7 +80,11 @@ export function jsonReport({ changes, notes, matching }: Comparison): JsonObject
       id: (record && idOf(format, record)) || undefined,
       section,
       text,
-      fields: fields.map(({ path, before, after }) => ({ path: formatPath(path), before: ifShort(before), after: ifShort(after) })),
+      fields: fields.map(({ path, before, after }) => ({
+        path: formatPath(path),
+        before: ifShort(before),
+        after: ifShort(after),
+      })),
       affects: record && isEntry(record) ? nodes.map((node) => labelOf(format, node)) : undefined,
       lines: lines && unified(change),
       derived: folded.length ? folded.map(entryOf) : undefined,

@@ -23,8 +23,12 @@ export const canRevert = ({ before, after }: Change): boolean => Boolean(before 
 export function revert(draft: Draft, matching: Matching, change: Change): void {
   const { after: format } = matching;
   const reverter = new Reverter(draft, matching);
-  const around = [change.after, matching.newOf(change.before?.parent)].flatMap((record) => (record && format.isNode(record) ? ancestry(format, record) : []));
-  const causes = new Map(around.filter((node) => derivingOn(format, node).length).map((node) => [node.handle, causesOf(format, node)]));
+  const around = [change.after, matching.newOf(change.before?.parent)].flatMap((record) =>
+    record && format.isNode(record) ? ancestry(format, record) : [],
+  );
+  const causes = new Map(
+    around.filter((node) => derivingOn(format, node).length).map((node) => [node.handle, causesOf(format, node)]),
+  );
   for (const one of change.isSoleCause ? [change, ...change.folded] : [change]) reverter.takeBack(one);
   reverter.tidy();
   for (const [handle, was] of change.isSoleCause ? [] : causes) {
@@ -59,12 +63,18 @@ class Reverter {
     if (kind === 'reparented' || kind === 'reordered') record = this.putBack(old, record, fields.length > 0);
     if (kind === 'reparented' || !fields.length) return;
     if (holderKeys(matching.after, record).includes(String(fields[0]!.path[0])))
-      throw new UserError('This part of the file is not in a form that can be edited here. Correct it with Open as Text.');
+      throw new UserError(
+        'This part of the file is not in a form that can be edited here. Correct it with Open as Text.',
+      );
     const wanted = this.renames.applied(ownValue(matching.before, old));
     const value = ownValue(matching.after, record);
     this.released.push(fields.map((field) => field.after ?? null));
     this.restoreEntries(fields.map((field) => field.before ?? null));
-    writeOwnValue(draft, record, fields.reduce((result, { path }) => asObject(withFieldOf(result, wanted, path)), value));
+    writeOwnValue(
+      draft,
+      record,
+      fields.reduce((result, { path }) => asObject(withFieldOf(result, wanted, path)), value),
+    );
   }
 
   tidy(): void {
@@ -80,7 +90,10 @@ class Reverter {
   private successorOf(old: JsonRecord, parent: JsonRecord): JsonRecord | undefined {
     const olds = this.matching.before.tree.recordsAt(old.parent!, old.key);
     const siblings = this.draft.tree.recordsAt(parent, old.key).filter((one) => one !== this.current(old));
-    const earlier = olds.slice(0, olds.indexOf(old)).map(this.current).findLast((one) => one?.parent === parent);
+    const earlier = olds
+      .slice(0, olds.indexOf(old))
+      .map(this.current)
+      .findLast((one) => one?.parent === parent);
     return siblings[earlier ? siblings.indexOf(earlier) + 1 : 0];
   }
 
@@ -89,7 +102,8 @@ class Reverter {
     const parent = this.current(old.parent);
     const was = labelOf(before, old.parent!);
     if (!parent) throw new UserError(`"${was}" is gone. Revert its removal first.`);
-    if (ancestry(format, parent).includes(record)) throw new UserError(`"${was}" is now inside this node. Revert that first.`);
+    if (ancestry(format, parent).includes(record))
+      throw new UserError(`"${was}" is now inside this node. Revert that first.`);
     const world = worldMatrixOf(format, record);
     const moved = format.move(this.draft, record, { parent, before: this.successorOf(old, parent) });
     if (keepsPose) format.setMatrix(this.draft, moved, matrixUnder(format, parent, world));
@@ -121,7 +135,9 @@ class Reverter {
       goneOnes.push(record);
       const value = { ...record.value, ...this.renames.applied(ownValue(before, record)) };
       for (const key of holderKeys(before, record).filter((one) => Array.isArray(value[one])))
-        value[key] = asList(value[key]).filter(isGone).map((item) => (isObject(item) ? valueOf(before.tree.recordOf(item)!) : item));
+        value[key] = asList(value[key])
+          .filter(isGone)
+          .map((item) => (isObject(item) ? valueOf(before.tree.recordOf(item)!) : item));
       return value;
     };
     const value = valueOf(old);
@@ -131,7 +147,8 @@ class Reverter {
     draft.tree.subtree(record).forEach(({ handle }, i) => this.restored.set(goneOnes[i]!, handle));
     // What was taken out before it went, as by Ungroup, goes back in.
     for (const inner of before.tree.subtree(old))
-      if (matching.newOf(inner) && this.restored.has(inner.parent!) && format.isNode(inner)) this.putBack(inner, this.current(inner)!, true);
+      if (matching.newOf(inner) && this.restored.has(inner.parent!) && format.isNode(inner))
+        this.putBack(inner, this.current(inner)!, true);
     this.restoreEntries(value);
   }
 

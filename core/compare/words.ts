@@ -62,7 +62,11 @@ export function fieldChange(field: Field, before: FieldValue, after: FieldValue)
     if (typeof value === 'boolean') return value ? 'on' : 'off';
     if (typeof value === 'number') return shortestText(value);
     if (field.type === 'color') return value;
-    return field.options && Object.hasOwn(field.options, value) ? field.options[value]! : value ? spelled(value) : 'none';
+    return field.options && Object.hasOwn(field.options, value)
+      ? field.options[value]!
+      : value
+        ? spelled(value)
+        : 'none';
   };
   const spell = shown(before) === shown(after) ? String : shown;
   return fromTo(lowered(field.label), spell(before), spell(after), field.unit);

@@ -17,9 +17,12 @@ export function writeOwnValue(draft: Draft, record: JsonRecord, wanted: JsonObje
     } else if (Array.isArray(current) && Array.isArray(value) && current.some(isObject)) {
       // Items that are the same at the end stay where they are.
       let [end, wantedEnd] = [current.length, value.length];
-      while (end > wantedEnd && wantedEnd && sameJson(current[end - 1], value[wantedEnd - 1])) [end, wantedEnd] = [end - 1, wantedEnd - 1];
+      while (end > wantedEnd && wantedEnd && sameJson(current[end - 1], value[wantedEnd - 1]))
+        [end, wantedEnd] = [end - 1, wantedEnd - 1];
       for (let i = end - 1; i >= wantedEnd; i--) draft.remove(record, [...path, i]);
-      value.forEach((item, i) => (i < current.length ? write([...path, i], item, [...orders, []]) : draft.append(record, path, item)));
+      value.forEach((item, i) =>
+        i < current.length ? write([...path, i], item, [...orders, []]) : draft.append(record, path, item),
+      );
     } else draft.set(record, path, value, orders);
   };
   write([], wanted, []);

@@ -49,8 +49,16 @@ const contentOf = (file: string): Promise<Buffer | undefined> => fs.readFile(fil
 async function driverSteps(repository: Repository, dist: string): Promise<SetupStep[]> {
   const folder = path.join(repository.gitFolder, 'scenewright');
   const files = [
-    { name: DRIVER, bytes: await fs.readFile(path.join(dist, DRIVER)), about: "A copy of Scenewright's diff and merge." },
-    { name: 'run', bytes: toUtf8(launcher(process.execPath)), about: `A script that starts it with ${process.execPath}.` },
+    {
+      name: DRIVER,
+      bytes: await fs.readFile(path.join(dist, DRIVER)),
+      about: "A copy of Scenewright's diff and merge.",
+    },
+    {
+      name: 'run',
+      bytes: toUtf8(launcher(process.execPath)),
+      about: `A script that starts it with ${process.execPath}.`,
+    },
   ];
   const steps: SetupStep[] = [];
   for (const { name, bytes, about } of files) {
@@ -66,7 +74,10 @@ async function driverSteps(repository: Repository, dist: string): Promise<SetupS
 }
 
 async function shownName({ root }: Repository, file: string): Promise<string> {
-  return path.relative(await fs.realpath(root), file).split(path.sep).join('/');
+  return path
+    .relative(await fs.realpath(root), file)
+    .split(path.sep)
+    .join('/');
 }
 
 async function settingSteps(repository: Repository): Promise<SetupStep[]> {
@@ -96,7 +107,11 @@ async function attributeSteps({ root }: Repository): Promise<SetupStep[]> {
 
 /** None for a repository that is set up. @param dist The folder of the built files. */
 export async function setupSteps(repository: Repository, dist: string): Promise<SetupStep[]> {
-  return [...(await driverSteps(repository, dist)), ...(await settingSteps(repository)), ...(await attributeSteps(repository))];
+  return [
+    ...(await driverSteps(repository, dist)),
+    ...(await settingSteps(repository)),
+    ...(await attributeSteps(repository)),
+  ];
 }
 
 export const describeSteps = (steps: SetupStep[]): string =>

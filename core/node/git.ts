@@ -22,11 +22,16 @@ const MOST_COMMITS = 200;
 class GitRefusal extends UserError {}
 
 function runGit(git: string, folder: string, args: string[]): Promise<Buffer> {
-  const options = { encoding: 'buffer', maxBuffer: Infinity, env: { ...process.env, GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1' } } as const;
+  const options = {
+    encoding: 'buffer',
+    maxBuffer: Infinity,
+    env: { ...process.env, GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1' },
+  } as const;
   return new Promise((resolve, reject) => {
     execFile(git, ['-C', folder, ...args], options, (error, stdout, stderr) => {
       if (!error) resolve(stdout);
-      else if (codeOf(error) === 'ENOENT') reject(new UserError('Git was not found. Install it, and put it on the PATH.'));
+      else if (codeOf(error) === 'ENOENT')
+        reject(new UserError('Git was not found. Install it, and put it on the PATH.'));
       else reject(new GitRefusal(`git ${args[0]} failed. ${stderr.toString().trim()}`));
     });
   });
@@ -50,7 +55,9 @@ export class Repository {
     const exists = await fs.stat(folder).catch(() => undefined);
     if (!exists && path.dirname(folder) !== folder) return Repository.around(path.dirname(folder), git);
     // The way up, and not the top itself, so that a path through a symbolic link keeps its spelling.
-    const answer = await orNothing(runGit(git, folder, ['rev-parse', '--is-inside-work-tree', '--show-cdup', '--git-common-dir', '--show-toplevel']));
+    const answer = await orNothing(
+      runGit(git, folder, ['rev-parse', '--is-inside-work-tree', '--show-cdup', '--git-common-dir', '--show-toplevel']),
+    );
     const [isInside, up = '', gitFolder = '', top = ''] = answer?.toString().split(/\r?\n/) ?? [];
     if (isInside !== 'true') return undefined;
     const spelled = path.resolve(folder, up);
@@ -90,7 +97,17 @@ export class Repository {
   /** What a file was called in `old`, if it has been renamed since. Without `version`, that is up to the working tree. */
   async formerName(name: string, old: string, version?: string): Promise<string | undefined> {
     const span = version === undefined ? [old] : version === INDEX ? ['--cached', old] : [old, version];
-    const renames = await this.ask('diff', '--name-status', '--no-ext-diff', '--no-relative', '-M', '-z', '--diff-filter=R', ...span.filter(Boolean), '--');
+    const renames = await this.ask(
+      'diff',
+      '--name-status',
+      '--no-ext-diff',
+      '--no-relative',
+      '-M',
+      '-z',
+      '--diff-filter=R',
+      ...span.filter(Boolean),
+      '--',
+    );
     const words = renames?.split('\0') ?? [];
     const at = words.findIndex((word, i) => i % 3 === 2 && word === name);
     return at < 0 ? undefined : words[at - 1];
@@ -99,7 +116,17 @@ export class Repository {
   /** Those that changed a file, newest first, each with the name that the file had then. */
   async history(name: string): Promise<(Commit & { name: string })[]> {
     const format = '--format=%x01%H%x00%h%x00%s%x00%an%x00%ar';
-    const log = await this.ask('log', '--follow', '--no-show-signature', '--name-only', '-z', format, `-${MOST_COMMITS}`, '--', name);
+    const log = await this.ask(
+      'log',
+      '--follow',
+      '--no-show-signature',
+      '--name-only',
+      '-z',
+      format,
+      `-${MOST_COMMITS}`,
+      '--',
+      name,
+    );
     return (log?.split('\x01').slice(1) ?? []).map((entry) => {
       const [hash = '', short = '', subject = '', author = '', age = '', then = ''] = entry.split('\0');
       return { hash, short, subject, author, age, name: then.replace(/^\n/, '') || name };
@@ -120,7 +147,11 @@ export class Repository {
     const describe = (version: string) => this.ask('log', '-1', '--no-show-signature', '--format=%h %s', version, '--');
     const merged = await this.ask('for-each-ref', '--count=1', '--format=%(refname:short)', '--points-at=MERGE_HEAD');
     let theirs = merged;
-    for (const head of ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_HEAD']) theirs ||= await describe(head);
-    return { ours: (await this.ask('symbolic-ref', '--short', '--quiet', 'HEAD')) ?? (await describe('HEAD')) ?? '', theirs: theirs ?? '' };
+    for (const head of ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_HEAD'])
+      theirs ||= await describe(head);
+    return {
+      ours: (await this.ask('symbolic-ref', '--short', '--quiet', 'HEAD')) ?? (await describe('HEAD')) ?? '',
+      theirs: theirs ?? '',
+    };
   }
 }

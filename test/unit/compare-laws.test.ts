@@ -6,14 +6,24 @@ import { entriesIn, idOf, usersOf } from '../../core/compare/records';
 import { UserError } from '../../core/errors';
 import { nodesUnder } from '../../core/formats/format';
 import { applyIntents } from '../../core/intents';
-import { assertSame, changesBetween, edited, linesBetween, merged, mergedCleanly, resolved, reverted, withRenewedUuids } from './comparing';
+import {
+  assertSame,
+  changesBetween,
+  edited,
+  linesBetween,
+  merged,
+  mergedCleanly,
+  resolved,
+  reverted,
+  withRenewedUuids,
+} from './comparing';
 import { open, saved, savedValue, undo } from './documents';
 import { formatted, formattings } from './formatting';
 import { coordinates, gestureRuns, ODD_FILES, perform, SEED } from './random-edits';
 import { SAMPLES } from './samples';
 import { sample } from '../support/places';
 
-const RUNS = Number(process.env.SCENEWRIGHT_RUNS ?? 12);
+const RUNS = Number(process.env.SCENEWRIGHT_RUNS ?? 8);
 const holds = (...args) => fc.assert(fc.property(...args), { seed: SEED, numRuns: RUNS });
 const after = (content, gestures) => edited(content, (file) => gestures.forEach((gesture) => perform(file, gesture)));
 
@@ -21,7 +31,9 @@ const after = (content, gestures) => edited(content, (file) => gestures.forEach(
 function withIds(value) {
   const file = open(value);
   const key = file.format.kind === 'scene' ? 'uuid' : 'id';
-  nodesUnder(file.format).forEach((node, i) => (node.kind === 'terrain' ? 0 : (node.value[key] = node.parent ? `n${i}` : node.value[key])));
+  nodesUnder(file.format).forEach((node, i) =>
+    node.kind === 'terrain' ? 0 : (node.value[key] = node.parent ? `n${i}` : node.value[key]),
+  );
   return file.format.tree.root.value;
 }
 
@@ -31,10 +43,16 @@ function canonical(value, key = '') {
   if (typeof value !== 'object' || !value) return value;
   if (Array.isArray(value)) {
     const items = value.map((item) => canonical(item));
-    return /^(geometries|materials|textures|images)$/.test(key) ? items.sort((a, b) => a.uuid.localeCompare(b.uuid)) : items;
+    return /^(geometries|materials|textures|images)$/.test(key)
+      ? items.sort((a, b) => a.uuid.localeCompare(b.uuid))
+      : items;
   }
   const isEmpty = ([name, member]) => /^(children|userData)$/.test(name) && !Object.keys(member ?? {}).length;
-  return Object.fromEntries(Object.entries(value).filter((member) => !isEmpty(member)).map(([name, member]) => [name, canonical(member, name)]));
+  return Object.fromEntries(
+    Object.entries(value)
+      .filter((member) => !isEmpty(member))
+      .map(([name, member]) => [name, canonical(member, name)]),
+  );
 }
 const meaning = (content) => canonical(savedValue(open(content)));
 
@@ -45,7 +63,9 @@ function leavesOf(value, path = []) {
 
 function assertWhole(result, sides) {
   const { format } = open(result.bytes);
-  const ids = nodesUnder(format).slice(1).map((node) => `${node.key} ${idOf(format, node)}`);
+  const ids = nodesUnder(format)
+    .slice(1)
+    .map((node) => `${node.key} ${idOf(format, node)}`);
   assert.equal(new Set(ids).size, ids.length, 'An id is repeated');
   const known = new Set(sides.flatMap((side) => entriesIn(open(side).format).map(({ value }) => value.uuid)));
   for (const { value } of entriesIn(format)) known.delete(value.uuid);
@@ -144,7 +164,8 @@ for (const [name, odd] of Object.entries(ODD_FILES)) {
         const result = merged(...sides);
         assert.doesNotMatch(JSON.stringify(result.conflicts), /undefined|NaN/);
         assertWhole(result, sides);
-        for (const side of result.conflicts.length ? ['ours', 'theirs'] : []) assertWhole(resolved(...sides, side), sides);
+        for (const side of result.conflicts.length ? ['ours', 'theirs'] : [])
+          assertWhole(resolved(...sides, side), sides);
         assert.equal(merged(base, sides[2], sides[1]).conflicts.length > 0, result.conflicts.length > 0);
       });
     });

@@ -2,8 +2,7 @@
 import { COMPONENTS } from '../../components';
 import { entriesOf, type Component, type Entries } from '../../components/component';
 import type { Fields, Values } from '../../components/fields';
-import { decodeFlatValue } from '../../components/flat-string';
-import { RENDER_FIELDS } from '../../components/render';
+import { renderValues, RENDER_FIELDS } from '../../components/render';
 import { asString, formatPath, type Path } from '../../document/json';
 import type { Format, Node } from '../../formats/format';
 import type { Wording } from '../change';
@@ -47,7 +46,10 @@ export function describePresence({ matching, old, record }: Pair, component: Com
     return value === field.default ? [] : [`${lowered(field.label)} ${fieldChange(field, field.default, value).to}`];
   });
   const details = [component.linkedFile?.(is) ?? [], settings].flat();
-  return { section, text: details.length ? `added (${details.slice(0, 6).join(', ')}${details.length > 6 ? ', …' : ''})` : 'added' };
+  return {
+    section,
+    text: details.length ? `added (${details.slice(0, 6).join(', ')}${details.length > 6 ? ', …' : ''})` : 'added',
+  };
 }
 
 /** A piece of a flat string is text, whatever it means. */
@@ -59,13 +61,15 @@ function asStored(pair: Pair, { path, before, after }: Difference, label: string
 
 export const describeEntry: Describer = (pair, difference) => {
   const { matching, old, record } = pair;
-  const { path, before, after } = difference;
+  const { path } = difference;
   const [holder, key, piece] = path.map(String);
   if (holder !== 'userData' || key === undefined || !matching.after.isNode(record)) return undefined;
-  if (key === 'render' && piece && record === matching.after.root && Object.hasOwn(RENDER_FIELDS, piece)) {
-    const field = (RENDER_FIELDS as Fields)[piece]!;
-    const [from, to] = [before, after].map((text) => decodeFlatValue(field, asString(text)) ?? field.default);
-    if (from !== to) return { section: 'Rendering', ...fieldChange(field, from!, to!) };
+  if (key === 'render' && record === matching.after.root && matching.after.kind === 'scene') {
+    const fields = Object.entries(RENDER_FIELDS).filter(([name]) => name === (piece ?? name));
+    const wording = together(
+      fieldsChanged(Object.fromEntries(fields), renderValues(matching.before), renderValues(matching.after)),
+    );
+    if (wording) return { section: 'Rendering', ...wording };
   }
   const component = ownerOf(pair, path);
   if (!component) return asStored(pair, difference, formatPath(path));

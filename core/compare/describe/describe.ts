@@ -15,7 +15,8 @@ import { describeProperty, entryName, entryNamed, nounOf, subjectsOf } from './s
 import { describeWorldField } from './worlds';
 
 const describeName: Describer = (_, { path, before, after }) => {
-  if (path.join() !== 'name' || [before, after].some((name) => name !== undefined && typeof name !== 'string')) return undefined;
+  if (path.join() !== 'name' || [before, after].some((name) => name !== undefined && typeof name !== 'string'))
+    return undefined;
   const text = before ? `renamed from ${spelled(before)}` : `named ${spelled(after ?? '')}`;
   return { kind: 'renamed', text, from: asString(before) || 'no name', to: asString(after) || 'no name' };
 };
@@ -48,7 +49,9 @@ const describeReference: Describer = (pair, { path, before, after }) => {
   const [old, entry] = [entryNamed(matching.before, before, key), entryNamed(matching.after, after, key)];
   if (!(old ?? entry) || (!old && before !== undefined) || (!entry && after !== undefined)) return undefined;
   const slot = subjectsOf(pair).flatMap(([section, { properties }]) =>
-    Object.values(properties).flatMap(({ image, keys, label }) => (image && keys.includes(key) ? [{ section, label }] : [])),
+    Object.values(properties).flatMap(({ image, keys, label }) =>
+      image && keys.includes(key) ? [{ section, label }] : [],
+    ),
   )[0];
   const noun = nounOf((entry ?? old)!);
   const isOwn = !slot && !isEntry(record) && path.length === 1 && key === noun.toLowerCase();
@@ -61,7 +64,11 @@ const describeReference: Describer = (pair, { path, before, after }) => {
   const inner = differences(old.value, entry.value, matching.sameText).filter(({ path: [name] }) => name !== 'uuid');
   // One level is enough, and entries may name each other in a ring.
   const details = isOwn ? inner.map((one) => describe({ ...pair, old, record: entry }, one).text) : [];
-  const text = !inner.length ? 'replaced by an equal one' : details.length ? `replaced: ${listed([...new Set(details)])}` : 'replaced';
+  const text = !inner.length
+    ? 'replaced by an equal one'
+    : details.length
+      ? `replaced: ${listed([...new Set(details)])}`
+      : 'replaced';
   return { section, text: `${label} ${text}`.trimStart() };
 };
 
@@ -73,8 +80,15 @@ const describeVertices: Describer = ({ old, record }, { path }) => {
 };
 
 const DESCRIBERS = [
-  describeName, describePose, describeFlag, describeLines, describeEntry,
-  describeReference, describeProperty, describeVertices, describeWorldField,
+  describeName,
+  describePose,
+  describeFlag,
+  describeLines,
+  describeEntry,
+  describeReference,
+  describeProperty,
+  describeVertices,
+  describeWorldField,
 ];
 
 export function describe(pair: Pair, difference: Difference): Wording {

@@ -4,7 +4,16 @@ import type { Path } from '../../document/json';
 import type { Format, Node } from '../../formats/format';
 import { worldMatrixOf } from '../../formats/placement';
 import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
-import { anglesOf, decompose, quaternionOf, toDegrees, type EulerOrder, type Transform, type TransformPart, type Vec3 } from '../../formats/transform';
+import {
+  anglesOf,
+  decompose,
+  quaternionOf,
+  toDegrees,
+  type EulerOrder,
+  type Transform,
+  type TransformPart,
+  type Vec3,
+} from '../../formats/transform';
 import type { Wording } from '../change';
 import { samePosition } from '../matrix-parts';
 import { fromTo, rounded } from '../words';
@@ -16,7 +25,9 @@ const SMALLEST_TURN = 1e-6;
 const triple = (values: readonly number[], spell = rounded): string => values.map(spell).join(', ');
 
 export function movement(from: readonly number[], to: readonly number[]): Wording | undefined {
-  const steps = to.flatMap((value, axis) => (samePosition([value], [from[axis]!]) ? [] : [{ axis, by: value - from[axis]! }]));
+  const steps = to.flatMap((value, axis) =>
+    samePosition([value], [from[axis]!]) ? [] : [{ axis, by: value - from[axis]! }],
+  );
   const [first] = steps;
   if (!first) return undefined;
   const distance = rounded(Math.hypot(...steps.map(({ by }) => by)));
@@ -33,8 +44,10 @@ function turn(from: Vec3, to: Vec3, order: EulerOrder): Wording | undefined {
   const angle = 4 * Math.asin(chord / 2);
   if (angle < SMALLEST_TURN) return undefined;
   const axes = [0, 1, 2].filter((axis) => Math.abs(from[axis]! - to[axis]!) > SMALLEST_TURN);
-  const degrees = (radians: number): string => `${rounded(Math.abs(radians) < SMALLEST_TURN ? 0 : toDegrees(radians))}°`;
-  const way = axes.length === 1 ? `${degrees(to[axes[0]!]! - from[axes[0]!]!)} about ${AXES[axes[0]!]}` : degrees(angle);
+  const degrees = (radians: number): string =>
+    `${rounded(Math.abs(radians) < SMALLEST_TURN ? 0 : toDegrees(radians))}°`;
+  const way =
+    axes.length === 1 ? `${degrees(to[axes[0]!]! - from[axes[0]!]!)} about ${AXES[axes[0]!]}` : degrees(angle);
   return { kind: 'rotated', text: `rotated ${way}`, from: triple(from, degrees), to: triple(to, degrees) };
 }
 
@@ -69,5 +82,9 @@ export const describePose: Describer = ({ matching, old, record }, { path }) => 
   const read = (format: Format, node: Node): Vec3 =>
     (matching.newOf(old.parent) === record.parent ? format.transformOf(node) : worldTransformOf(format, node))[part];
   const [from, to] = [read(before, old), read(after, record)];
-  return part === 'position' ? movement(from, to) : part === 'rotation' ? turn(from, to, after.eulerOrder) : scaling(from, to);
+  return part === 'position'
+    ? movement(from, to)
+    : part === 'rotation'
+      ? turn(from, to, after.eulerOrder)
+      : scaling(from, to);
 };

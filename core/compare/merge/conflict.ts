@@ -35,7 +35,8 @@ export class Referee {
 
   /** Nothing while the user has not chosen. */
   choice(dispute: Dispute): Side | undefined {
-    const place = dispute.kind === 'field' ? [dispute.paths, dispute.line] : dispute.kind === 'order' ? dispute.key : '';
+    const place =
+      dispute.kind === 'field' ? [dispute.paths, dispute.line] : dispute.kind === 'order' ? dispute.key : '';
     const key = JSON.stringify([dispute.item.index, dispute.kind, place]);
     this.disputes.set(key, dispute);
     return this.choices[key];

@@ -26,7 +26,9 @@ class Deletions {
     private readonly deleter: Side,
   ) {
     const keeper = (this.keeper = otherSide(deleter));
-    this.deleted = new Set(plan.items.all.filter((item) => item.base && !item[deleter] && item[keeper] && !plan.made.has(item)));
+    this.deleted = new Set(
+      plan.items.all.filter((item) => item.base && !item[deleter] && item[keeper] && !plan.made.has(item)),
+    );
   }
 
   decide(): void {
@@ -46,7 +48,12 @@ class Deletions {
         eachReference(items.ownValue(item, 'base'), (id) => entries.has(id) && owned.add(entries.get(id)!));
       const arrivals = region
         .flatMap((item) => items.childrenIn(item, keeper))
-        .filter((child) => !owned.has(child) && plan.isWanted(child) && items.parentIn(child, keeper) !== items.parentIn(child, 'base'));
+        .filter(
+          (child) =>
+            !owned.has(child) &&
+            plan.isWanted(child) &&
+            items.parentIn(child, keeper) !== items.parentIn(child, 'base'),
+        );
       const edited = [...owned].filter((item) => !claimed.has(item) && items.isTouched(item, keeper));
       const own = region.flatMap((item) => (isEntry(item.base!) ? [] : (usesOf.get(item) ?? [])));
       for (const item of owned) claimed.add(item);
@@ -57,7 +64,8 @@ class Deletions {
       if (choice === keeper || (!choice && keeper === 'ours')) {
         for (const item of region) plan.presence.set(item, true);
         // What the deleter took out first, as Ungroup does, goes back in.
-        for (const child of region.flatMap((item) => items.childrenIn(item, keeper))) if (child[deleter]) plan.place(child, keeper);
+        for (const child of region.flatMap((item) => items.childrenIn(item, keeper)))
+          if (child[deleter]) plan.place(child, keeper);
       } else this.refuse(own, Boolean(choice));
     };
 
@@ -65,13 +73,19 @@ class Deletions {
       item,
       ...items.childrenIn(item, 'base').flatMap((child) => (deleted.has(child) ? regionOf(child) : [])),
     ];
-    for (const item of deleted) if (!isEntry(item.base!) && !deleted.has(items.parentIn(item, 'base')!)) dispute(item, regionOf(item));
+    for (const item of deleted)
+      if (!isEntry(item.base!) && !deleted.has(items.parentIn(item, 'base')!)) dispute(item, regionOf(item));
     for (const entry of entries.values()) if (!claimed.has(entry)) dispute(entry, [entry]);
 
     const byUser = new Map<Item, Use[]>();
     for (const use of uses) if (isEntry(use.used.base!)) addTo(byUser, use.user, use);
     for (const [user, own] of byUser) {
-      const choice = referee.choice({ kind: 'use', item: user, deleter, used: [...new Set(own.map(({ used }) => used))] });
+      const choice = referee.choice({
+        kind: 'use',
+        item: user,
+        deleter,
+        used: [...new Set(own.map(({ used }) => used))],
+      });
       if ((choice ?? 'ours') === deleter) this.refuse(own, Boolean(choice));
     }
   }
@@ -92,26 +106,33 @@ class Deletions {
     const format = items.formats[keeper];
     const byId = new Map([...deleted].filter(({ id }) => id).map((item) => [item.id, item]));
     // A component names a node, as a joint names its other body.
-    const byName = new Map([...deleted].filter(({ base }) => !isEntry(base!)).map((item) => [asString(item[keeper]!.value.name), item]));
+    const byName = new Map(
+      [...deleted].filter(({ base }) => !isEntry(base!)).map((item) => [asString(item[keeper]!.value.name), item]),
+    );
     byName.delete('');
-    for (const item of items.all) if (plan.isWanted(item)) for (const side of SIDES) byName.delete(asString(item[side]?.value.name));
+    for (const item of items.all)
+      if (plan.isWanted(item)) for (const side of SIDES) byName.delete(asString(item[side]?.value.name));
 
     const mentions = (value: JsonObject | undefined, namingKeys: string[]): Map<Item, string> => {
       const found = new Map<Item, string>();
-      for (const key in value) eachReference({ [key]: value[key] }, (id) => byId.has(id) && found.set(byId.get(id)!, key));
+      for (const key in value)
+        eachReference({ [key]: value[key] }, (id) => byId.has(id) && found.set(byId.get(id)!, key));
       for (const key of namingKeys) {
         const named = byName.get(asString((value?.userData as JsonObject | undefined)?.[key]));
         if (named) found.set(named, 'userData');
       }
       return found;
     };
-    const isDoomed = (item: Item | undefined): boolean => Boolean(item && (deleted.has(item) || (!item[deleter] && isDoomed(items.parentIn(item, keeper)))));
+    const isDoomed = (item: Item | undefined): boolean =>
+      Boolean(item && (deleted.has(item) || (!item[deleter] && isDoomed(items.parentIn(item, keeper)))));
     return items.all.flatMap((user) => {
       const record = user[keeper];
       if (!record || plan.made.has(user) || (user.base && !items.isEdited(user, keeper)) || isDoomed(user)) return [];
       const components = format.isNode(record) ? componentsOn(format, record) : [];
       const namingKeys = components.flatMap((component) => keysOwnedBy(component, entriesOf(format, record)));
-      const [before, beside] = (['base', deleter] as const).map((version) => mentions(items.ownValue(user, version), namingKeys));
+      const [before, beside] = (['base', deleter] as const).map((version) =>
+        mentions(items.ownValue(user, version), namingKeys),
+      );
       return [...mentions(items.ownValue(user, keeper), namingKeys)].flatMap(([used, key]) =>
         before!.has(used) || beside!.has(used) ? [] : [{ user, used, key }],
       );

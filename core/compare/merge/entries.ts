@@ -8,17 +8,27 @@ import type { Plan } from './plan';
 export function planEntries(plan: Plan, valueOf: (item: Item) => Value): void {
   const { items, parents } = plan;
   const entries = items.all.filter((item) => isEntry(recordOf(item)) && (item.ours ?? item.theirs));
-  const idsOf = (item: Item): string[] => (['base', ...SIDES] as const).flatMap((version) => (item[version] ? [idOf(items.formats.ours, item[version])] : []));
+  const idsOf = (item: Item): string[] =>
+    (['base', ...SIDES] as const).flatMap((version) =>
+      item[version] ? [idOf(items.formats.ours, item[version])] : [],
+    );
   const ids = new Set(entries.flatMap(idsOf));
   const users = { ours: usersOf(items.formats.ours, ids), theirs: usersOf(items.formats.theirs, ids) };
   const isUsedIn = (item: Item, side: Side): boolean => idsOf(item).some((id) => users[side].has(id));
 
   // Entries that were unused already are not ours to tidy.
-  const isSpare = (item: Item): boolean => SIDES.some((side) => item[side] && !isUsedIn(item, side)) && !plan.made.has(item);
-  const kept = new Set([items.all[0]!, ...[...parents.keys()].filter((item) => !isEntry(recordOf(item)) || isSpare(item) || (item.base && plan.presence.get(item)))]);
+  const isSpare = (item: Item): boolean =>
+    SIDES.some((side) => item[side] && !isUsedIn(item, side)) && !plan.made.has(item);
+  const kept = new Set([
+    items.all[0]!,
+    ...[...parents.keys()].filter(
+      (item) => !isEntry(recordOf(item)) || isSpare(item) || (item.base && plan.presence.get(item)),
+    ),
+  ]);
   const byId = new Map<string, Item[]>();
   // A side that has deleted an entry and goes on naming it has meant to.
-  for (const item of entries) if (!item.base || SIDES.every((side) => item[side] ?? !isUsedIn(item, side))) addTo(byId, item.id, item);
+  for (const item of entries)
+    if (!item.base || SIDES.every((side) => item[side] ?? !isUsedIn(item, side))) addTo(byId, item.id, item);
   for (const item of kept) eachReference(valueOf(item), (id) => byId.get(id)?.forEach((entry) => kept.add(entry)));
 
   for (const item of entries) {

@@ -38,8 +38,15 @@ const POSE_KINDS = ['reparented', 'moved', 'rotated', 'scaled'];
 export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): Conflict[] {
   if (!disputes.size) return [];
   const { formats } = items;
-  const usages = { base: formats.base && new Usage(formats.base), ours: new Usage(formats.ours), theirs: new Usage(formats.theirs) };
-  const changes = { ours: new Map<JsonRecord | undefined, Change[]>(), theirs: new Map<JsonRecord | undefined, Change[]>() };
+  const usages = {
+    base: formats.base && new Usage(formats.base),
+    ours: new Usage(formats.ours),
+    theirs: new Usage(formats.theirs),
+  };
+  const changes = {
+    ours: new Map<JsonRecord | undefined, Change[]>(),
+    theirs: new Map<JsonRecord | undefined, Change[]>(),
+  };
   for (const side of formats.base ? SIDES : [])
     for (const change of diff(formats.base, formats[side]).changes)
       for (const one of [change, ...change.folded]) if (one.after) addTo(changes[side], one.after, one);
@@ -48,7 +55,8 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
   const versionOf = (item: Item): Version => SIDES.find((side) => item[side]) ?? 'base';
   const titleFor = (item: Item) => usages[versionOf(item)]!.titleOf(item[versionOf(item)]!);
   const nameOf = (item: Item): string => titleOf(titleFor(item));
-  const texts = (list: Change[], otherwise: string): string => listed([...new Set(list.map(({ text }) => text))]) || otherwise;
+  const texts = (list: Change[], otherwise: string): string =>
+    listed([...new Set(list.map(({ text }) => text))]) || otherwise;
   const under = (item: Item, side: Side): string => labelOf(formats[side], item[side]!.parent!);
 
   function wordsFor(dispute: Dispute): Pick<Conflict, 'text' | 'section'> & { tell: (side: Side) => string } {
@@ -57,34 +65,68 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
       case 'field': {
         const { paths, values, cells, line } = dispute;
         const about = (side: Side): Change[] =>
-          changesTo(item, side).filter(({ fields }) => fields.some(({ path }) => paths.some((one) => overlap(one, path))));
+          changesTo(item, side).filter(({ fields }) =>
+            fields.some(({ path }) => paths.some((one) => overlap(one, path))),
+          );
         const section = SIDES.flatMap(about)[0]?.section;
         const last = paths[0]!.at(-1);
-        const what = paths.length > 1 ? listed(paths.map(formatPath)) : typeof last === 'string' && (section ?? paths[0]![0] !== 'userData') ? last : formatPath(paths[0]!);
+        const what =
+          paths.length > 1
+            ? listed(paths.map(formatPath))
+            : typeof last === 'string' && (section ?? paths[0]![0] !== 'userData')
+              ? last
+              : formatPath(paths[0]!);
         const whole = paths.length === 1 && paths[0]!.length === 2 && paths[0]![0] === 'userData' && section;
         const text = cells
           ? `${counted(cells.length, last === 'heights' ? 'height' : 'painted point')} changed two ways`
           : `${line ? `line ${line} ` : whole ? '' : `${what} `}changed two ways`;
         const told = (side: Side): string =>
-          line ? asString(values[side]).trim().replace(/\s*\n\s*/g, ' ⏎ ') || 'deleted it' : texts(about(side), spelled(values[side]));
+          line
+            ? asString(values[side])
+                .trim()
+                .replace(/\s*\n\s*/g, ' ⏎ ') || 'deleted it'
+            : texts(about(side), spelled(values[side]));
         return { section, text, tell: told };
       }
       case 'place':
-        return { text: 'placed two ways', tell: (side) => texts(changesTo(item, side).filter(({ kind }) => POSE_KINDS.includes(kind)), `under ${under(item, side)}`) };
+        return {
+          text: 'placed two ways',
+          tell: (side) =>
+            texts(
+              changesTo(item, side).filter(({ kind }) => POSE_KINDS.includes(kind)),
+              `under ${under(item, side)}`,
+            ),
+        };
       case 'cycle':
-        return { text: 'the two sides’ reparenting would put it inside itself', tell: (side) => `keeps it under ${under(item, side)}` };
+        return {
+          text: 'the two sides’ reparenting would put it inside itself',
+          tell: (side) => `keeps it under ${under(item, side)}`,
+        };
       case 'order':
-        return { text: 'children reordered two ways', tell: (side) => listed(items.childrenIn(item, side, dispute.key).map(nameOf)) };
+        return {
+          text: 'children reordered two ways',
+          tell: (side) => listed(items.childrenIn(item, side, dispute.key).map(nameOf)),
+        };
       case 'output':
         return {
           section: 'Generator',
           text: 'output changed on both sides',
-          tell: (side) => texts(changesTo(item, side).filter(({ section }) => section === 'Generator'), 'changed the output'),
+          tell: (side) =>
+            texts(
+              changesTo(item, side).filter(({ section }) => section === 'Generator'),
+              'changed the output',
+            ),
         };
       case 'deletion': {
         const { deleter, changed, users } = dispute;
         const kept = (side: Side): string[] => [
-          ...changed.flatMap((one) => changesTo(one, side)).map((change) => (change.after === item[side] ? `${change.section ? `${change.section} ` : ''}${change.text}` : lineOf(change))),
+          ...changed
+            .flatMap((one) => changesTo(one, side))
+            .map((change) =>
+              change.after === item[side]
+                ? `${change.section ? `${change.section} ` : ''}${change.text}`
+                : lineOf(change),
+            ),
           ...users.map((user) => `${nameOf(user)} now uses it`),
         ];
         return {
@@ -93,12 +135,16 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
         };
       }
       case 'use': {
-        const called = ({ base }: Item): string => `the ${lowered(nounOf(base!))} ${entryName(formats.base!, base!)}`.trimEnd();
+        const called = ({ base }: Item): string =>
+          `the ${lowered(nounOf(base!))} ${entryName(formats.base!, base!)}`.trimEnd();
         const used = listed(dispute.used.map(called));
         const loss = item[dispute.deleter] || isEntry(item[versionOf(item)]!) ? 'does without' : 'is left out';
         return {
           text: `uses ${used}, which the other side deleted`,
-          tell: (side) => (side === dispute.deleter ? `deleted ${used}, so ${nameOf(item)} ${loss}` : `${item.base ? 'now uses' : 'added it, with'} ${used}`),
+          tell: (side) =>
+            side === dispute.deleter
+              ? `deleted ${used}, so ${nameOf(item)} ${loss}`
+              : `${item.base ? 'now uses' : 'added it, with'} ${used}`,
         };
       }
     }
@@ -116,6 +162,14 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
         code: field?.line ? asString(field.values[side]) : undefined,
         nodes: item[side] ? usages[side].nodesOf(item[side]).map(({ handle }) => handle) : [],
       });
-      return { key, subject: title.subject, section: title.section ?? section, text, cells: field?.cells, ours: sideOf('ours'), theirs: sideOf('theirs') };
+      return {
+        key,
+        subject: title.subject,
+        section: title.section ?? section,
+        text,
+        cells: field?.cells,
+        ours: sideOf('ours'),
+        theirs: sideOf('theirs'),
+      };
     });
 }

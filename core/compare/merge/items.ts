@@ -40,14 +40,18 @@ export class Items {
     this.renames = { base: new Renames(kind), ours: new Renames(kind), theirs: new Renames(kind) };
     if (base) {
       const [toOurs, toTheirs] = SIDES.map((side) => (this.matchings[side] = new Matching(base, formats[side])));
-      for (const record of toOurs!.oldRecords) this.add({ base: record, ours: toOurs!.newOf(record), theirs: toTheirs!.newOf(record) });
+      for (const record of toOurs!.oldRecords)
+        this.add({ base: record, ours: toOurs!.newOf(record), theirs: toTheirs!.newOf(record) });
     }
-    const [mine, others] = [ours, theirs].map(({ tree }) => tree.subtree(tree.root).filter((record) => !this.of(record)));
+    const [mine, others] = [ours, theirs].map(({ tree }) =>
+      tree.subtree(tree.root).filter((record) => !this.of(record)),
+    );
     for (const record of mine!) this.add({ ours: record });
     const across = mine!.length && others!.length ? new Matching(ours, theirs) : undefined;
     for (const record of others!) {
       const twin = this.of(across?.oldOf(record));
-      if (twin && !twin.base && this.isAddedTwice(twin.ours!, record, across!.sameText)) this.byRecord.set((twin.theirs = record), twin);
+      if (twin && !twin.base && this.isAddedTwice(twin.ours!, record, across!.sameText))
+        this.byRecord.set((twin.theirs = record), twin);
       else this.add({ theirs: record });
     }
     this.settleIds();
@@ -59,7 +63,9 @@ export class Items {
   childrenIn(item: Item, version: Version, key?: string): Item[] {
     const [record, format] = [item[version], this.formats[version]];
     if (!record || !format) return [];
-    return (key ? [key] : holderKeys(format, record)).flatMap((one) => format.tree.recordsAt(record, one).map((child) => this.of(child)!));
+    return (key ? [key] : holderKeys(format, record)).flatMap((one) =>
+      format.tree.recordsAt(record, one).map((child) => this.of(child)!),
+    );
   }
 
   /** With the ids of the result. */
@@ -95,7 +101,8 @@ export class Items {
     if (!item.base || !item[side]) return Boolean(item.base) !== Boolean(item[side]);
     if (this.parentIn(item, side) !== this.parentIn(item, 'base') || this.isEdited(item, side)) return true;
     const [was, is] = [this.childrenIn(item, 'base'), this.childrenIn(item, side)];
-    const stayers = (list: Item[], version: Version) => list.filter((child) => this.parentIn(child, version) === item).map(({ index }) => index);
+    const stayers = (list: Item[], version: Version) =>
+      list.filter((child) => this.parentIn(child, version) === item).map(({ index }) => index);
     return !sameValue(stayers(was, side), stayers(is, 'base'));
   }
 
@@ -118,8 +125,12 @@ export class Items {
     const isAlike = ['name', 'type'].every((key) => mine.value[key] === other.value[key]);
     if (id !== idOf(theirs, other) && base) return false;
     if (!base && (isAlike || id !== idOf(theirs, other))) return true;
-    if (!isEntry(mine) && ((UUID.test(id) && isAlike) || ancestry(ours, mine).some((node) => isOutput(ours, node)))) return hasOneParent || UUID.test(id);
-    return hasOneParent && !differences(ownValue(ours, mine), ownValue(theirs, other), isEntry(mine) ? undefined : sameText).length;
+    if (!isEntry(mine) && ((UUID.test(id) && isAlike) || ancestry(ours, mine).some((node) => isOutput(ours, node))))
+      return hasOneParent || UUID.test(id);
+    return (
+      hasOneParent &&
+      !differences(ownValue(ours, mine), ownValue(theirs, other), isEntry(mine) ? undefined : sameText).length
+    );
   }
 
   private settleIds(): void {
@@ -131,12 +142,19 @@ export class Items {
       item.id = (mine === was || mine === undefined ? (other ?? was) : mine)!;
       for (const id of [was, mine, other]) if (id) this.ids.add(id);
     }
-    const oursNew = new Set(this.all.filter((item) => item.ours && item.id && item.id !== idIn(item, 'base')).map((item) => tagged(item)));
+    const oursNew = new Set(
+      this.all.filter((item) => item.ours && item.id && item.id !== idIn(item, 'base')).map((item) => tagged(item)),
+    );
     for (const item of this.all) {
       if (item.base || item.ours || !oursNew.has(tagged(item))) continue;
       const counters = [ours, theirs].map(({ root }) => asObject(root.value.metadata)[counterOf(item.theirs!)]);
       this.renumbered.set(item, item.id);
-      this.ids.add((item.id = this.idAfter(item.id, counters.map((counter) => Number(counter) || 0))));
+      this.ids.add(
+        (item.id = this.idAfter(
+          item.id,
+          counters.map((counter) => Number(counter) || 0),
+        )),
+      );
     }
     for (const item of this.all.slice(1)) {
       for (const version of ['base', ...SIDES] as const) {
@@ -153,10 +171,17 @@ export class Items {
     const isUuid = UUID.test(id);
     const [, stem = `${id}_`, digits = '1'] = (isUuid ? /^(.*)(.{12})$/ : /^(.*?)(\d{1,12})$/s).exec(id) ?? [];
     const radix = isUuid ? 16 : 10;
-    const numberOf = (other: string): number => (other.startsWith(stem) && Number.parseInt(other.slice(stem.length), radix)) || 0;
+    const numberOf = (other: string): number =>
+      (other.startsWith(stem) && Number.parseInt(other.slice(stem.length), radix)) || 0;
     const highest = this.highest.get(stem) ?? [...this.ids].reduce((most, other) => Math.max(most, numberOf(other)), 1);
     const number = Math.max(highest + 1, ...counters);
     this.highest.set(stem, number);
-    return stem + number.toString(radix).padStart(digits.length, '0').slice(isUuid ? -12 : 0);
+    return (
+      stem +
+      number
+        .toString(radix)
+        .padStart(digits.length, '0')
+        .slice(isUuid ? -12 : 0)
+    );
   }
 }

@@ -39,7 +39,9 @@ export function planOutputs(plan: Plan): void {
       plan.whole.set(item, side);
       plan.place(item, side);
     }
-    plan.notes.push(`Regenerate "${labelOf(items.formats.ours, owner.ours!)}" to get output that follows from the merged generator.`);
+    plan.notes.push(
+      `Regenerate "${labelOf(items.formats.ours, owner.ours!)}" to get output that follows from the merged generator.`,
+    );
   }
 }
 
@@ -54,13 +56,17 @@ export function planDerived(plan: Plan): Derivations {
   const { base, ours, theirs } = items.formats;
   const derived = { base: base && new Derived(base), ours: new Derived(ours), theirs: new Derived(theirs) };
   const causes = new Map<Item, Json>();
-  const owners = sharedNodes(plan).filter((item) => SIDES.some((side) => derivingOn(items.formats[side], item[side]!).length));
+  const owners = sharedNodes(plan).filter((item) =>
+    SIDES.some((side) => derivingOn(items.formats[side], item[side]!).length),
+  );
   const content = new Map<Item, Item[]>();
   for (const version of owners.length ? VERSIONS : [])
-    for (const [record, { cause }] of derived[version]?.origins ?? []) addTo(content, items.of(cause)!, items.of(record)!);
+    for (const [record, { cause }] of derived[version]?.origins ?? [])
+      addTo(content, items.of(cause)!, items.of(record)!);
 
   for (const owner of owners.filter((item) => !plan.made.has(item))) {
-    const causesIn = (version: Version): Json => (items.formats[version] ? causesOf(items.formats[version], owner[version]) : []);
+    const causesIn = (version: Version): Json =>
+      items.formats[version] ? causesOf(items.formats[version], owner[version]) : [];
     const side = SIDES.find((one) => !sameValue(causesIn('base'), causesIn(one)));
     // With equal causes, any change to the content was made by hand.
     if (!side) continue;
@@ -70,7 +76,11 @@ export function planDerived(plan: Plan): Derivations {
       if (isEntry((item.base ?? item.ours ?? item.theirs)!)) plan.whole.set(item, side);
       else {
         plan.presence.set(item, Boolean(item[side]));
-        plan.take(item, items.isTouched(item, side) ? ['geometry', ...(movesIn(plan, item, side) ? TRANSFORM_KEYS : [])] : [], side);
+        plan.take(
+          item,
+          items.isTouched(item, side) ? ['geometry', ...(movesIn(plan, item, side) ? TRANSFORM_KEYS : [])] : [],
+          side,
+        );
       }
     }
   }

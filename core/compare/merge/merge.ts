@@ -66,10 +66,12 @@ function valueOf(plan: Plan, item: Item, { causes, derived }: Derivations): Json
   const decide = (dispute: FieldDispute) => {
     const [path] = dispute.paths;
     // Deriving again will settle it.
-    const isDerived = causes.size > 0 && SIDES.every((side) => {
-      const origin = derived[side].originOf(item[side], { path: path!, value: dispute.values[side] });
-      return origin && causes.has(items.of(origin.cause)!);
-    });
+    const isDerived =
+      causes.size > 0 &&
+      SIDES.every((side) => {
+        const origin = derived[side].originOf(item[side], { path: path!, value: dispute.values[side] });
+        return origin && causes.has(items.of(origin.cause)!);
+      });
     return isDerived ? 'ours' : referee.decide({ kind: 'field', item, ...dispute });
   };
   const value = only ? items.ownValue(item, only)! : mergeOwnValues(items, item, plan.taken.get(item), decide);
@@ -84,7 +86,10 @@ function countPastNewIds(plan: Plan): void {
   for (const [item, old] of items.renumbered) {
     if (!plan.parents.has(item)) continue;
     const record = item.theirs!;
-    if (!isEntry(record)) notes.push(`Both sides used the ${idKeyOf(ours)} ${old}, so their "${labelOf(theirs, record)}" is now ${item.id}.`);
+    if (!isEntry(record))
+      notes.push(
+        `Both sides used the ${idKeyOf(ours)} ${old}, so their "${labelOf(theirs, record)}" is now ${item.id}.`,
+      );
     const next = Number(/_(\d+)$/.exec(item.id)?.[1]) + 1;
     const value = values.get(file) ?? items.ownValue(file, 'ours')!;
     const metadata = asObject(value.metadata);

@@ -20,15 +20,24 @@ const differ = (values: Three<JsonObject>, read: (value: JsonObject) => Value): 
 function coupledKeys(item: Item, values: Three<JsonObject>): readonly string[] {
   const { kind, key } = recordOf(item);
   const allKeys = [...new Set(values.flatMap(Object.keys))];
-  if (kind === 'terrain') return differ(values, ({ width, depth }) => [width ?? 0, depth ?? 0]) ? ['width', 'depth', 'heights', 'layers'] : [];
-  if (kind === 'river') return differ(values, ({ controlPoints }) => asList(controlPoints).length) ? ['controlPoints', 'widths'] : [];
+  if (kind === 'terrain')
+    return differ(values, ({ width, depth }) => [width ?? 0, depth ?? 0])
+      ? ['width', 'depth', 'heights', 'layers']
+      : [];
+  if (kind === 'river')
+    return differ(values, ({ controlPoints }) => asList(controlPoints).length) ? ['controlPoints', 'widths'] : [];
   if (kind === 'entity') return ['modelRef', 'prefabRef'];
-  if (key === 'geometries') return differ(values, ({ type }) => type) ? allKeys.filter((name) => name !== 'name') : ['data'];
+  if (key === 'geometries')
+    return differ(values, ({ type }) => type) ? allKeys.filter((name) => name !== 'name') : ['data'];
   if (key === 'skeletons') return ['bones', 'boneInverses'];
   if (kind !== 'node') return [];
   if (differ(values, ({ count }) => count)) return ['count', 'instanceMatrix', 'instanceColor'];
   const usesKeys = (value: JsonObject): boolean => !value.matrix && TRANSFORM_KEYS.some((name) => name in value);
-  return values.some(usesKeys) && values.some(({ matrix, quaternion }) => matrix ?? quaternion) && differ(values, (value) => TRANSFORM_KEYS.slice(0, 4).filter((name) => name !== 'position' && name in value)) ? TRANSFORM_KEYS : [];
+  return values.some(usesKeys) &&
+    values.some(({ matrix, quaternion }) => matrix ?? quaternion) &&
+    differ(values, (value) => TRANSFORM_KEYS.slice(0, 4).filter((name) => name !== 'position' && name in value))
+    ? TRANSFORM_KEYS
+    : [];
 }
 
 /** `value`, with these keys as `source` has them. */
@@ -42,18 +51,30 @@ export function mergeOwnValues(
   taken: ReadonlyMap<string, Side> | undefined,
   decide: (dispute: FieldDispute) => Side,
 ): JsonObject {
-  const given = { base: items.ownValue(item, 'base') ?? {}, ours: items.ownValue(item, 'ours')!, theirs: items.ownValue(item, 'theirs')! };
+  const given = {
+    base: items.ownValue(item, 'base') ?? {},
+    ours: items.ownValue(item, 'ours')!,
+    theirs: items.ownValue(item, 'theirs')!,
+  };
   let { base, ours, theirs } = given;
   const take = (keys: readonly string[], side: Side): void => {
-    [base, ours, theirs] = [base, ours, theirs].map((value) => withKeysOf(value, given[side], keys)) as [JsonObject, JsonObject, JsonObject];
+    [base, ours, theirs] = [base, ours, theirs].map((value) => withKeysOf(value, given[side], keys)) as [
+      JsonObject,
+      JsonObject,
+      JsonObject,
+    ];
   };
   for (const [key, side] of taken ?? []) take([key], side);
 
   const coupled = coupledKeys(item, [base, ours, theirs]);
   const picked = (value: JsonObject): JsonObject => withKeysOf({}, value, coupled);
-  const isApart = (a: JsonObject, b: JsonObject): boolean => differences(picked(a), picked(b), items.sameText).length > 0;
+  const isApart = (a: JsonObject, b: JsonObject): boolean =>
+    differences(picked(a), picked(b), items.sameText).length > 0;
   if (coupled.length && isApart(base, ours) && isApart(base, theirs) && isApart(ours, theirs))
-    take(coupled, decide({ paths: coupled.map((key) => [key]), values: { ours: picked(ours), theirs: picked(theirs) } }));
+    take(
+      coupled,
+      decide({ paths: coupled.map((key) => [key]), values: { ours: picked(ours), theirs: picked(theirs) } }),
+    );
 
   const isTerrain = recordOf(item).kind === 'terrain';
   const rules: Rules = {
@@ -81,5 +102,8 @@ function isDefault(items: Items, item: Item, path: Path, side: Side): boolean {
   if (!component) return false;
   const without = (name: string): Value => (name === key ? withFieldOf(entries(key), '', path, 2) : entries(name));
   const fields = component.fieldsOf(entries);
-  return Object.hasOwn(fields, path[2]!) && sameValue({ ...component.valuesOf(entries, fields) }, { ...component.valuesOf(without, fields) });
+  return (
+    Object.hasOwn(fields, path[2]!) &&
+    sameValue({ ...component.valuesOf(entries, fields) }, { ...component.valuesOf(without, fields) })
+  );
 }

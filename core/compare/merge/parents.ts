@@ -35,9 +35,11 @@ export function planParents(plan: Plan): void {
     put(item, side);
   };
   const canChange = (item: Item): boolean =>
-    !switched.has(item) && SIDES.every((side) => item[side]) && items.parentIn(item, 'ours') !== items.parentIn(item, 'theirs');
+    !switched.has(item) &&
+    SIDES.every((side) => item[side]) &&
+    items.parentIn(item, 'ours') !== items.parentIn(item, 'theirs');
   for (const item of rest) {
-    for (let fault; parents.has(item) && (fault = faultAbove(item, rooted)); ) {
+    for (let fault; parents.has(item) && (fault = faultAbove(item, rooted));) {
       const { ring, orphan } = fault;
       if (orphan) {
         if (canChange(orphan)) change(orphan);
@@ -64,7 +66,9 @@ function sideFor(plan: Plan, item: Item): Side {
 
   // Reparenting rewrites a pose, so the other side's new pose would be read under a parent that it was not made for.
   const poseIn = (version: 'base' | Side) => withKeysOf({}, items.ownValue(item, version) ?? {}, TRANSFORM_KEYS);
-  const [oursMoves, theirsMoves] = SIDES.map((side) => differences(poseIn('base'), poseIn(side)).map(({ path }) => path.join()));
+  const [oursMoves, theirsMoves] = SIDES.map((side) =>
+    differences(poseIn('base'), poseIn(side)).map(({ path }) => path.join()),
+  );
   const movesCollide = oursMoves!.some((part) => theirsMoves!.includes(part));
   if (!movesCollide && (mine === was || other === was)) return mine === was ? 'theirs' : 'ours';
   const side = plan.referee.decide({ kind: 'place', item });

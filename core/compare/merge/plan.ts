@@ -41,6 +41,7 @@ export class Plan {
   place(item: Item, side: Side): void {
     if (!item[side]) return;
     this.placed.set(item, side);
-    if (this.items.parentIn(item, 'ours') !== this.items.parentIn(item, 'theirs')) this.take(item, TRANSFORM_KEYS, side);
+    if (this.items.parentIn(item, 'ours') !== this.items.parentIn(item, 'theirs'))
+      this.take(item, TRANSFORM_KEYS, side);
   }
 }

@@ -36,7 +36,8 @@ export class Renames {
   }
 
   private inText(value: Json): Json {
-    if (typeof value === 'string') return value.replace(/[\w-]+/g, (word) => (isMadeUp(word) && this.ids.get(word)) || word);
+    if (typeof value === 'string')
+      return value.replace(/[\w-]+/g, (word) => (isMadeUp(word) && this.ids.get(word)) || word);
     if (Array.isArray(value)) return value.map((item) => this.inText(item));
     if (!isObject(value)) return value;
     return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, this.inText(member!)]));

@@ -36,9 +36,11 @@ export function mergeLayers(rules: Rules, values: Three): { value: Value } {
   const merged = mergeValues({ ...rules, special }, ['layers'], values);
   if (!Array.isArray(merged) || !merged.every(isObject)) return { value: merged };
 
-  const weightsOf = (layers: Value): number[][] => asList(layers).map((layer) => asNumbers(asObject(layer).weights, 0) ?? []);
+  const weightsOf = (layers: Value): number[][] =>
+    asList(layers).map((layer) => asNumbers(asObject(layer).weights, 0) ?? []);
   const [result, mine, others] = [merged, values[1], values[2]].map(weightsOf) as [number[][], number[][], number[][]];
-  const sumAt = (layers: number[][], cell: number): number => layers.reduce((sum, weights) => sum + (weights[cell] ?? 0), 0);
+  const sumAt = (layers: number[][], cell: number): number =>
+    layers.reduce((sum, weights) => sum + (weights[cell] ?? 0), 0);
   // Each side may have filled one cell with another layer.
   for (const cell of result[0]?.keys() ?? []) {
     const [sum, most] = [sumAt(result, cell), Math.max(MOST_PAINT, sumAt(mine, cell), sumAt(others, cell))];
@@ -49,7 +51,9 @@ export function mergeLayers(rules: Rules, values: Three): { value: Value } {
   const side = rules.decide({ paths: [['layers']], cells, values: { ours: values[1], theirs: values[2] } });
   const chosen = asList(values[side === 'ours' ? 1 : 2]).map(asObject);
   const repainted = (layer: JsonObject, i: number): JsonObject => {
-    const own = sources.get(layer.weights)?.[side === 'ours' ? 1 : 2] ?? asNumbers(chosen.find(({ id }) => id === layer.id)?.weights, 0);
+    const own =
+      sources.get(layer.weights)?.[side === 'ours' ? 1 : 2] ??
+      asNumbers(chosen.find(({ id }) => id === layer.id)?.weights, 0);
     return { ...layer, weights: result[i]!.map((weight, cell) => (disputed.has(cell) ? (own?.[cell] ?? 0) : weight)) };
   };
   return { value: merged.map(repainted) };

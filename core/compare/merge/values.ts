@@ -46,7 +46,10 @@ export function mergeValues(rules: Rules, path: Path, values: Three): Value {
     const was = (base ?? []) as string[];
     return weave(was, ours, theirs).filter((tag) => !was.includes(tag) || (ours.includes(tag) && theirs.includes(tag)));
   }
-  if (values.every((value) => typeof value === 'string') && (isSource(path) || values.some((text) => asString(text).includes('\n'))))
+  if (
+    values.every((value) => typeof value === 'string') &&
+    (isSource(path) || values.some((text) => asString(text).includes('\n')))
+  )
     return mergeLines(rules, path, values as Three<string>);
   return rules.decide({ paths: [path], values: { ours, theirs } }) === 'ours' ? ours : theirs;
 }
@@ -55,7 +58,11 @@ export function mergeValues(rules: Rules, path: Path, values: Three): Value {
 function stepsOf(ours: Parts, theirs: Parts): Step[] {
   const shared = [...ours.keys()].filter((step) => theirs.has(step));
   let next = 0;
-  return weave(shared, [...ours.keys()], [...theirs.keys()].map((step) => (ours.has(step) ? shared[next++]! : step)));
+  return weave(
+    shared,
+    [...ours.keys()],
+    [...theirs.keys()].map((step) => (ours.has(step) ? shared[next++]! : step)),
+  );
 }
 
 function mergeLines(rules: Rules, path: Path, texts: Three<string>): string {
@@ -66,7 +73,10 @@ function mergeLines(rules: Rules, path: Path, texts: Three<string>): string {
     if (ok) return ok;
     const { a, o, b, aIndex } = conflict;
     // Neighbouring lines, each changed by one side.
-    const isApart = a.length === o.length && b.length === o.length && o.every((line, i) => a[i] === line || b[i] === line || a[i] === b[i]);
+    const isApart =
+      a.length === o.length &&
+      b.length === o.length &&
+      o.every((line, i) => a[i] === line || b[i] === line || a[i] === b[i]);
     if (isApart) return o.map((line, i) => (a[i] === line ? b[i]! : a[i]!));
     const side = rules.decide({ paths: [path], line: aIndex + 1, values: { ours: a.join(''), theirs: b.join('') } });
     return side === 'ours' ? a : b;

@@ -28,14 +28,19 @@ export function layOut(plan: Plan): Layout {
 
   const ordered = (item: Item, key: string): Item[] => {
     const wanted = new Set(members.get(item)?.filter((child) => recordOf(child).key === key));
-    const listIn = (version: Version): Item[] => items.childrenIn(item, version, key).filter((child) => wanted.has(child));
+    const listIn = (version: Version): Item[] =>
+      items.childrenIn(item, version, key).filter((child) => wanted.has(child));
     const [base, ours, theirs] = [listIn('base'), listIn('ours'), listIn('theirs')];
     let order = plan.whole.has(item) ? undefined : mergeOrder(base, ours, theirs);
     if (!order) {
       const isFree = plan.made.has(item) || isEntry(recordOf(ours[0] ?? item));
       const side = plan.whole.get(item) ?? (isFree ? 'ours' : referee.decide({ kind: 'order', item, key }));
       const [chosen, other] = [listIn(side), listIn(otherSide(side))];
-      order = mergeOrder(other.filter((child) => chosen.includes(child)), chosen, other)!;
+      order = mergeOrder(
+        other.filter((child) => chosen.includes(child)),
+        chosen,
+        other,
+      )!;
     }
     return [...new Set([...order, ...wanted])];
   };
@@ -52,7 +57,9 @@ export function layOut(plan: Plan): Layout {
   };
   const layout: Layout = new Map();
   for (const item of [items.all[0]!, ...parents.keys()]) {
-    const keys = holderKeys(items.formats.ours, recordOf(item)).filter((key) => SIDES.some((side) => item[side] && key in item[side].value));
+    const keys = holderKeys(items.formats.ours, recordOf(item)).filter((key) =>
+      SIDES.some((side) => item[side] && key in item[side].value),
+    );
     const holdings = keys.map((key) => {
       const children = ordered(item, key);
       return { key, children, empty: children.length ? [] : emptyOf(item, key) };
@@ -70,7 +77,9 @@ export function writePlan(draft: Draft, plan: Plan, layout: Layout): (item: Item
   // A move makes new records, with the handles of the old.
   const current = (item: Item): JsonRecord | undefined => tree.find(item.ours?.handle ?? handles.get(item) ?? -1);
   const orderFor = (record: JsonRecord, item: Item) =>
-    items.formats.ours.kind === 'scene' ? [record.kind === 'node' ? OBJECT_KEYS : FILE_KEYS] : [Object.keys(item.theirs?.value ?? {})];
+    items.formats.ours.kind === 'scene'
+      ? [record.kind === 'node' ? OBJECT_KEYS : FILE_KEYS]
+      : [Object.keys(item.theirs?.value ?? {})];
 
   /** With all below it that is new too. */
   const newValue = (item: Item): JsonObject => {
@@ -81,7 +90,9 @@ export function writePlan(draft: Draft, plan: Plan, layout: Layout): (item: Item
     ]);
     const value = { ...own, ...Object.fromEntries(held) };
     const rankOf = ranksOf(Object.keys(item.theirs!.value));
-    return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (rankOf(a) ?? Infinity) - (rankOf(b) ?? Infinity) || 0));
+    return Object.fromEntries(
+      Object.entries(value).sort(([a], [b]) => (rankOf(a) ?? Infinity) - (rankOf(b) ?? Infinity) || 0),
+    );
   };
   const adopt = (item: Item, record: JsonRecord): void => {
     handles.set(item, record.handle);
@@ -100,7 +111,8 @@ export function writePlan(draft: Draft, plan: Plan, layout: Layout): (item: Item
       let next: JsonRecord | undefined;
       for (const child of children.toReversed()) {
         const record = current(child);
-        if (record) next = still.has(child) ? record : draft.moveRecord(record, parent, key, next, orderFor(parent, item));
+        if (record)
+          next = still.has(child) ? record : draft.moveRecord(record, parent, key, next, orderFor(parent, item));
         else if (isSingle(child.theirs!)) {
           draft.set(parent, [key], newValue(child), orderFor(parent, item));
           adopt(child, tree.recordsAt(parent, key)[0]!);
@@ -125,6 +137,7 @@ export function writePlan(draft: Draft, plan: Plan, layout: Layout): (item: Item
       else draft.set(record, [key], empty, orderFor(record, item));
     }
   }
-  for (const [item, value] of values) if (item.ours && (!item.index || parents.has(item))) writeOwnValue(draft, current(item)!, value);
+  for (const [item, value] of values)
+    if (item.ours && (!item.index || parents.has(item))) writeOwnValue(draft, current(item)!, value);
   return current;
 }
