@@ -17,6 +17,7 @@ import { TRANSFORM_PARTS, type TransformChange } from './formats/transform';
 import { changeEntities, isAboutEntities, type EntityIntent } from './formats/world/entity-edits';
 import type { Library } from './formats/world/library';
 import { watchPrefab } from './formats/world/prefab-edits';
+import { changeLandscape, isAboutLandscape, type LandscapeIntent } from './landscape/intents';
 import { changeProperties, isAboutProperties, type PropertyIntent } from './properties/edits';
 import { Preview } from './properties/preview';
 import { SOURCE_LABELS, withScriptInFile, withScriptInline, withSource, type SourceKey } from './python/sources';
@@ -26,7 +27,7 @@ import { chosenNodes, isStructural, restructure, type StructureIntent, type Work
  * What a user asked for. An intent names only what it changes and is worked out against the document as it is
  * on arrival, so one from a view that is a few edits behind overwrites nothing else.
  */
-export type Intent = NodeIntent | StructureIntent | PropertyIntent | EntityIntent;
+export type Intent = NodeIntent | StructureIntent | PropertyIntent | EntityIntent | LandscapeIntent;
 
 export type NodeIntent = { node: Handle } & (
   | { kind: 'rename'; name: string }
@@ -112,6 +113,7 @@ function performKeepingPicks(work: Work, intent: Intent): Step {
 function perform(work: Work, intent: Intent): Step {
   if (isStructural(intent)) return restructure(work, intent);
   if (isAboutEntities(intent)) return changeEntities(work, intent);
+  if (isAboutLandscape(intent)) return changeLandscape(work, intent);
   const { format } = work;
   const handles = isAboutProperties(intent) ? intent.nodes : [intent.node];
   const nodes = handles.map((handle) => labelOf(format, nodeFor(format, handle)));

@@ -14,7 +14,8 @@ export const VIEW_COMMANDS = [
   'add', 'addChild', 'delete', 'duplicate', 'group', 'ungroup', 'copy', 'cut', 'paste', 'copyName', 'rename',
   'moveUp', 'moveDown', 'reparent', 'dropToFloor', 'align', 'distribute',
   'selectTool', 'moveTool', 'rotateTool', 'scaleTool', 'rulerTool', 'toggleSpace', 'chooseSnap', 'choosePivot',
-  'useTool',
+  'useTool', 'removeTerrain', 'addTerrainLayer', 'importHeightmap', 'exportHeightmap', 'carveRiverbed',
+  'toggleCoverage', 'toggleWaves',
   'deselect', 'selectAll', 'toggleHidden', 'toggleLock', 'toggleIsolation', 'showAll',
   'frameSelection', 'toggleFollow', 'toggleFlight', 'toggleProjection', 'storeView',
   'viewTop', 'viewBottom', 'viewFront', 'viewBack', 'viewRight', 'viewLeft',
@@ -99,6 +100,9 @@ export interface HostCalls {
   pickFile(title: string, kind: string, extensions: readonly string[]): string | undefined;
   /** @returns The index of the choice. */
   choose(question: string, choices: readonly Choice[]): number | undefined;
+  askText(prompt: string, value: string): string | undefined;
+  /** The path from one linked folder to a linked file. */
+  linkFrom(folder: string, link: string): string;
   copy(nodes: Handle[]): boolean;
   copyText(text: string): void;
   /** Given no text, it reads the clipboard. */

@@ -19,6 +19,7 @@ import { isInside, isSkewed, matrixUnder, outermost, worldMatrixOf } from './for
 import { withoutNoise, type Vec3 } from './formats/transform';
 import type { Library } from './formats/world/library';
 import { endGenerator, replaceOutput } from './generate/output';
+import { addTerrain } from './landscape/terrain-edits';
 
 /** Without a parent, nodes go under the root. `at` is a point of the world. */
 export type StructureIntent =
@@ -66,6 +67,8 @@ export function restructure(work: Work, intent: StructureIntent): { label: strin
     label: `${verb} ${nodes.length === 1 ? labelOf(format, nodes[0]!) : `${nodes.length} Nodes`}`,
     made,
   });
+  if (intent.kind === 'add' && intent.addable === 'terrain' && format.kind === 'world')
+    return { label: 'Create Terrain', made: [addTerrain(work)] };
   if (intent.kind === 'add') {
     const { addable, at, parent } = intent;
     const isAttached = parent !== undefined && format.addables.some(({ id, attaches }) => id === addable && attaches);

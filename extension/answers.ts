@@ -1,5 +1,6 @@
 // What the host does for a page's calls.
 import * as vscode from 'vscode';
+import { joinPath } from '../core/assets';
 import { UnreadableError } from '../core/document/parse';
 import { UserError } from '../core/errors';
 import { openFile } from '../core/formats/open';
@@ -14,7 +15,7 @@ import { editSource, moveInline, moveToFile } from './python/script-actions';
 import type { SceneView } from './scene-view';
 import { wheelFolderFor } from './settings';
 import { EDITOR, EDITOR_ON_REQUEST, OWN_NAME } from './untitled';
-import { nameOf, resolveLink } from './workspace-files';
+import { linkTo, nameOf, resolveLink } from './workspace-files';
 
 export type Answers = {
   [M in keyof HostCalls]: (
@@ -33,6 +34,9 @@ export function answersFor(view: SceneView): Answers {
     keepLayout: (layout) => view.context.globalState.update('layout', layout),
     pickFile: (...args) => pickFile(uri, ...args),
     choose,
+    askText: (prompt, value) => vscode.window.showInputBox({ prompt, value }),
+    linkFrom: (folder, link) =>
+      linkTo(resolveLink(link, uri)!, resolveLink(joinPath(folder, document.name), uri) ?? uri),
     copy: (nodes) => copyNodes(document, nodes),
     copyText: (text) => vscode.env.clipboard.writeText(text),
     paste: async (text) => view.apply([{ kind: 'insert', verb: 'Paste', content: await copiedNodes(uri, text) }]),

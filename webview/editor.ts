@@ -33,7 +33,8 @@ export function createEditor() {
   const log = new Log();
   const warn = (text: string, node?: Node): void => log.warnOnce(text, node?.handle);
   const services = { assets, decodeImage, warn, convertModel: modelConverter(assets) };
-  const viewport = new Viewport(mirror, services, preferences.showsHelpers);
+  const showsCoverage = (): boolean => preferences.showsCoverage.peek();
+  const viewport = new Viewport(mirror, { ...services, showsCoverage }, preferences.showsHelpers);
   const selection = new Selection(mirror);
   const visibility = new Visibility(mirror);
   const playback = new Playback(mirror, viewport.view, log);

@@ -5,6 +5,7 @@ import { runCommand } from './commands';
 import { createEditor } from './editor';
 import { assets, post, receiveAnswer } from './host';
 import { routeKeys } from './keyboard';
+import { keepLandscapeLive } from './landscape/live-picture';
 import { App } from './panels/app';
 import { followScriptErrors } from './panels/inspector/script-errors';
 import { acceptDrops } from './tools/file-drop';
@@ -12,12 +13,14 @@ import { addViewportTools } from './tools/viewport-tools';
 import './styles/controls.css';
 import './styles/dock.css';
 import './styles/inspector.css';
+import './styles/landscape.css';
 import './styles/layout.css';
 import './styles/panels.css';
 import './styles/stage.css';
 
 const editor = createEditor();
 addViewportTools(editor);
+keepLandscapeLive(editor);
 
 window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => {
   switch (message.type) {

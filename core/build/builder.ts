@@ -17,6 +17,8 @@ export interface BuildServices {
   decodeImage?: ImageDecoder;
   /** Makes textures without reading their pictures, for a player whose scripts only set them. */
   hasBlankImages?: boolean;
+  /** Whether a terrain shows where its layers lie, in plain colours, and not their textures. */
+  showsCoverage?: () => boolean;
   /** Gives self-contained three.js Object JSON for a model that is not plain glTF. Without it such a model is a box. */
   convertModel?: (path: string) => Promise<JsonObject>;
   /** Something could not be drawn as the file describes it. */

@@ -12,6 +12,7 @@ import {
   type JsonObject,
   type Path,
 } from './json';
+import { pickItems } from './list-items';
 import type { JsonRecord, RecordTree } from './record-tree';
 import { bytesOf, indentAfter, indexOfStep, type SourceText, type TextContainer } from './source-text';
 import { spacingForInsert, spacingForRemove } from './spacing';
@@ -55,6 +56,26 @@ export class Draft {
       Array.isArray(stored) && (!stored.length || asNumbers(stored.slice(0, numbers.length), numbers.length));
     if (!isReadable) throw this.notA(`list of ${numbers.length} numbers`, record, path);
     this.set(record, path, [...numbers, ...stored.slice(numbers.length)], orders);
+  }
+
+  /** Sets some items of a long list of numbers, as one change. @param items In ascending order. */
+  setItems(record: JsonRecord, path: Path, items: readonly number[], values: readonly number[]): void {
+    const list = asList(valueAt(record.value, path));
+    const differing = [...items.keys()].filter((i) => list[items[i]!] !== values[i]);
+    if (!differing.length) return;
+    const [changed, member] = [differing.map((i) => items[i]!), this.text.memberAt(this.fromRoot(record, path))];
+    const before = member && pickItems(bytesOf(member.value), changed);
+    if (!before) throw this.notA('list of that length', record, path);
+    const after = toUtf8(`[${differing.map((i) => writeValue(values[i]!, this.style, undefined, path)).join()}]`);
+    const slots = { before: { text: before }, after: { text: after } };
+    this.commit({ kind: 'set', target: record.handle, path, items: changed, ...slots });
+  }
+
+  /** Makes room in a list that is there already. */
+  insertItem(record: JsonRecord, path: Path, index: number, value: Json): void {
+    const list = valueAt(record.value, path);
+    if (!Array.isArray(list) || list.length < index) throw this.notA('list of that length', record, path);
+    this.insert(record, path, index, undefined, value);
   }
 
   /** Adds to the end of a list, which is made if it is missing. */

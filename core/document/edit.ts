@@ -22,6 +22,8 @@ export interface SetChange {
   path: Path;
   before: Slot;
   after: Slot;
+  /** With these, in ascending order, the path leads to a list of numbers and each slot lists only those items. */
+  items?: readonly number[];
 }
 
 export interface MemberChange {
@@ -56,6 +58,8 @@ export interface Patch {
   /** Whether a list makes room for the slot, or the slot replaces what is there. */
   inserts: boolean;
   slot?: Slot;
+  /** As in a `SetChange`. */
+  items?: readonly number[];
 }
 
 export function invertChange(change: Change): Change {
@@ -69,7 +73,8 @@ export function invert(edit: Edit): Edit {
 
 export function patchOf(change: Change): Patch | undefined {
   const { target } = change;
-  if (change.kind === 'set') return { target, path: change.path, inserts: false, slot: change.after };
+  if (change.kind === 'set')
+    return { target, path: change.path, inserts: false, slot: change.after, items: change.items };
   if (change.shadowed) return undefined;
   const path = [...change.path, change.key ?? change.index];
   return change.kind === 'insert'

@@ -4,6 +4,7 @@ import { Draft } from './draft';
 import { invertChange, patchOf, type Change, type Edit, type MemberChange, type SetChange } from './edit';
 import { encodeFile, type Encoding } from './encoding';
 import type { Path } from './json';
+import { pickItems, withItems } from './list-items';
 import type { ParsedFile } from './parse';
 import type { JsonRecord, RecordTree } from './record-tree';
 import { bytesOf, indexOfStep, SourceText } from './source-text';
@@ -94,10 +95,13 @@ export class JsonDocument {
     return found.length === expected.length && found.every(({ handle }, i) => handle === expected[i]);
   }
 
-  private replace(path: Path, { before, after }: SetChange): boolean {
+  private replace(path: Path, { before, after, items }: SetChange): boolean {
     const member = this.text.memberAt(path);
-    if (!member || !sameBytes(bytesOf(member.value), before.text)) return false;
-    member.value = after.text;
+    if (!member) return false;
+    const text = bytesOf(member.value);
+    const found = items ? pickItems(text, items) : text;
+    if (!found || !sameBytes(found, before.text)) return false;
+    member.value = items ? withItems(text, items, after.text) : after.text;
     return true;
   }
 

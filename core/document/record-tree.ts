@@ -1,6 +1,16 @@
 import { fromUtf8 } from './bytes';
 import type { Patch } from './edit';
-import { isObject, memberOf, putMember, valueAt, type Json, type JsonObject, type Path, type Step } from './json';
+import {
+  asList,
+  isObject,
+  memberOf,
+  putMember,
+  valueAt,
+  type Json,
+  type JsonObject,
+  type Path,
+  type Step,
+} from './json';
 import { UnreadableError } from './parse';
 
 /** Names a record while its document is open. Never saved: real files repeat or omit their own ids. */
@@ -26,6 +36,8 @@ export interface Effect {
   /** Both in document order, parents first. */
   removed: JsonRecord[];
   added: JsonRecord[];
+  /** Set where only these items of the list at `path` have changed. */
+  items?: readonly number[];
 }
 
 const MAX_DEPTH = 400;
@@ -145,7 +157,7 @@ export class RecordTree {
   }
 
   /** The patch's target must be the innermost record on its path. */
-  apply({ target: handle, path, inserts, slot }: Patch): Effect {
+  apply({ target: handle, path, inserts, slot, items }: Patch): Effect {
     const target = this.byHandle.get(handle);
     const container = valueAt(target?.value, path.slice(0, -1));
     const step = path.at(-1);
@@ -153,6 +165,11 @@ export class RecordTree {
       throw new Error(`No place for a change at ${handle}/${path.join('/')}`);
     }
     const value = slot && (JSON.parse(fromUtf8(slot.text)) as Json);
+    if (items) {
+      const list = asList(memberOf(container, step));
+      asList(value).forEach((item, i) => (list[items[i]!] = item));
+      return { target, path, removed: [], added: [], items };
+    }
     const shifts = Array.isArray(container) && inserts;
     const removed = shifts ? [] : this.recordsWithin(target, path);
     for (const record of removed) {

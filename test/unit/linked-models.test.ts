@@ -185,12 +185,9 @@ suite('the picture of a world', () => {
   test('frees the ground and the water that it builds again, and all of them at the end', async () => {
     const [file, picture] = [open(ODD_FILES.world), await build(ODD_FILES.world)];
     const nodes = picture.format.childrenOf(picture.format.root).filter(({ kind }) => /terrain|water|river/.test(kind));
-    const made = () =>
-      nodes
-        .map(({ handle }) => picture.graph.objectOf(handle))
-        .flatMap(({ geometry, material }) => [geometry, material]);
+    const made = () => nodes.map(({ handle }) => picture.graph.objectOf(handle).geometry);
     const [first, shared] = [disposals(made()), disposals([picture.meshes('Café')[0].geometry])];
-    assert.equal(first.size, 6);
+    assert.equal(first.size, 3);
     for (const { handle } of nodes)
       picture.follow(
         file.document.edit('Touch', (draft) => draft.set(file.format.tree.find(handle), ['color'], [0, 0, 1, 1])),

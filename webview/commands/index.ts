@@ -2,6 +2,7 @@ import { messageOf } from '../../core/errors';
 import type { ViewCommand } from '../../core/protocol';
 import type { Editor } from '../editor';
 import { call, choose } from '../host';
+import { LANDSCAPE_COMMANDS } from '../landscape/commands';
 import { NotNow } from '../state/notice';
 import { ARRANGE_COMMANDS } from './arrange';
 import { CONTENT_COMMANDS } from './content';
@@ -19,6 +20,7 @@ const COMMANDS: Record<ViewCommand, Command> = {
   ...VIEW_COMMANDS,
   ...CONTENT_COMMANDS,
   ...FILE_COMMANDS,
+  ...LANDSCAPE_COMMANDS,
   ...SCRIPT_COMMANDS,
   ...GENERATOR_COMMANDS,
   pause: ({ playback }) => playback.togglePause(),

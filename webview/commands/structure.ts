@@ -7,7 +7,7 @@ import { call, choose } from '../host';
 import { NotNow } from '../state/notice';
 import { FILE_COMMANDS } from './files';
 import { editable, handlesOf, selected, unlocked, type Command } from './guards';
-import { present, rounded } from './placing';
+import { middleOfView, present, rounded } from './placing';
 
 const FROM_FILES = [
   { id: 'importModel', label: 'Import Model…', description: 'Its data goes into the scene', section: 'From a file' },
@@ -18,7 +18,10 @@ const onSelection =
   (kind: 'duplicate' | 'group' | 'ungroup' | 'delete'): Command =>
   async (editor) => {
     editable(editor);
-    const nodes = kind === 'duplicate' ? selected(editor) : unlocked(editor);
+    const chosen = kind === 'duplicate' ? selected(editor) : unlocked(editor);
+    const nodes = chosen.filter((node) => node.kind !== 'terrain' || chosen.length === 1);
+    if (kind === 'delete' && nodes.length < chosen.length)
+      editor.notice.show('The terrain was kept. Select it alone to delete it.');
     present(editor, await editor.mirror.edit({ kind, nodes: handlesOf(nodes) }));
   };
 
@@ -30,9 +33,8 @@ async function add(editor: Editor, id: unknown, parent?: Node): Promise<void> {
   if (addable === 'importModel' || addable === 'linkModel') return FILE_COMMANDS[addable](editor) as Promise<void>;
   if (!addable) return;
   if (addables.some((each) => each.id === addable && each.attaches)) parent ??= editor.selection.node.peek();
-  const { orbit, view } = editor.viewport;
-  const pose = parent && view.poseOf(parent.handle);
-  const at = pose ? pose.parentWorld.multiply(pose.local).elements.slice(12, 15) : rounded(orbit.groundAlong());
+  const pose = parent && editor.viewport.view.poseOf(parent.handle);
+  const at = pose ? pose.parentWorld.multiply(pose.local).elements.slice(12, 15) : rounded(middleOfView(editor));
   present(editor, await editor.mirror.edit({ kind: 'add', addable, at: at as Vec3, parent: parent?.handle }));
 }
 

@@ -79,7 +79,7 @@ export const VIEW_COMMANDS = {
     const format = mirror.format.peek()!;
     const isConcealed = visibility.isConcealed.peek();
     const nodes = format.childrenOf(format.root).filter((node) => !visibility.isLocked(node) && !isConcealed?.(node));
-    selection.selectAll(handlesOf(nodes));
+    selection.selectAll(handlesOf(nodes.filter(({ kind }) => kind !== 'terrain')));
   },
   toggleHidden: (editor) => editor.visibility.toggle(editor.visibility.hidden, selected(editor)),
   toggleLock: (editor) => editor.visibility.toggle(editor.visibility.locked, selected(editor)),

@@ -20,6 +20,8 @@ export interface MirrorObserver {
   edited?(intents: readonly Intent[]): void;
 }
 
+type Previewed = Pick<Preview, 'effects' | 'takeBack'> & Partial<Pick<Preview, 'outdated'>>;
+
 /** This view's copy of the document. Only the host changes it for good. */
 export class Mirror {
   readonly format = signal<Format | undefined>(undefined);
@@ -32,7 +34,7 @@ export class Mirror {
   private readonly observers: MirrorObserver[] = [];
   private readonly awaited: ((added: Handle[]) => void)[] = [];
   private held: DocumentMessage[] | undefined;
-  private previewed: Preview | undefined;
+  private previewed: Previewed | undefined;
 
   observe(observer: MirrorObserver): void {
     this.observers.push(observer);
@@ -65,6 +67,12 @@ export class Mirror {
     for (const effect of byPlace.values()) for (const observer of this.observers) observer.changed?.(effect);
     for (const observer of this.observers) observer.previewed?.(this.previewed?.outdated ?? []);
     for (const observer of this.observers) observer.settled?.();
+  }
+
+  /** As `preview`, for a gesture that builds on its own last step and has just changed some values in place. */
+  previewStep(gesture: Previewed, effects: readonly Effect[]): void {
+    this.previewed = gesture;
+    for (const effect of effects) for (const observer of this.observers) observer.changed?.(effect);
   }
 
   /** Keeps the copy as it is until `release`. */

@@ -15,6 +15,8 @@ const DEFAULTS = {
   dock: 'console' as Dock,
   usesLocalAxes: false,
   showsHelpers: true,
+  showsCoverage: false,
+  animatesWater: !matchMedia('(prefers-reduced-motion: reduce)').matches,
   showsHierarchy: true,
   showsInspector: true,
   showsConsole: true,

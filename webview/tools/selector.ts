@@ -57,7 +57,8 @@ export class Selector {
         this.box.value = undefined;
         if (!event) return;
         const area = new Box2().setFromPoints([press, event].map((corner) => viewport.aimOf(corner).pointer));
-        const inside = viewport.view.nodesIn(viewport.orbit.camera, area, visibility.isLocked);
+        const skips = (node: Node): boolean => visibility.isLocked(node) || node.kind === 'terrain';
+        const inside = viewport.view.nodesIn(viewport.orbit.camera, area, skips);
         const kept = extendsSelection(press) ? selection.nodes.peek() : [];
         selection.selectAll([...kept, ...inside].map(({ handle }) => handle));
       },

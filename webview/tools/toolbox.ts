@@ -23,8 +23,11 @@ export interface ViewportTool {
   /** What to do now, in a line. A getter may read signals. */
   readonly hint: string;
   readonly options?: ToolOptions;
-  /** Shown under the options. */
+  /** Shown above the options, and under them. */
+  modes?(): ComponentChildren;
   panel?(): ComponentChildren;
+  /** Laid over the canvas. */
+  overlay?(): ComponentChildren;
   isOffered(format: Format): boolean;
   /** On being taken up, and on being put down. */
   begin?(): void;

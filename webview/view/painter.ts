@@ -23,6 +23,10 @@ const SHADOW_TYPES = new Map<string, THREE.ShadowMapType>([
   ['vsm', THREE.VSMShadowMap],
 ]);
 
+/** Up to this distance from what the camera looks at, a world's fog is as the file has it. */
+const TRUE_FOG_METRES = 40;
+const distantFog = new THREE.Fog(0);
+
 /** The corner of the viewport that shows what a camera sees. In CSS pixels, from the bottom left. */
 export interface Inset {
   lens: Lens;
@@ -76,7 +80,7 @@ export class Painter {
     if (!picture.drawing) return;
     const { graph, markers, lights } = picture.drawing;
     if (frame.lendsLight && !lights && !graph.scene.environment) graph.scene.add(this.workLight);
-    this.paintScene(picture.drawing, camera, frame.shadowsChanged);
+    this.paintScene(picture.drawing, orbit, frame.shadowsChanged);
 
     const selected = frame.showsSelection ? picture.selectedObjects : [];
     const { toneMapping } = renderer;
@@ -97,7 +101,7 @@ export class Painter {
     this.workLight.removeFromParent();
   }
 
-  private paintScene({ graph, instancer }: Drawing, camera: THREE.Camera, shadowsChanged: boolean): void {
+  private paintScene({ graph, instancer }: Drawing, { camera, controls }: Orbit, shadowsChanged: boolean): void {
     const { renderer } = this;
     const { scene, look } = graph;
     const settings = readRender(graph.format);
@@ -113,6 +117,7 @@ export class Painter {
     // An orthographic camera stands so far back that fog would hide everything.
     const { fog } = scene;
     if ('isOrthographicCamera' in camera) scene.fog = null;
+    else if (graph.format.kind === 'world') scene.fog = fogFromAfar(fog, controls.distance);
     try {
       if (needsEffects(settings)) (this.effects ??= new Effects()).draw(renderer, scene, camera, settings);
       else renderer.render(scene, camera);
@@ -135,6 +140,13 @@ export class Painter {
     renderer.setScissorTest(false);
     renderer.setViewport(whole);
   }
+}
+
+/** A world's fog is made for a player on the ground. It draws back with the camera, or an overview would be blank. */
+function fogFromAfar(fog: THREE.Scene['fog'], distance: number): THREE.Scene['fog'] {
+  const factor = distance / TRUE_FOG_METRES;
+  if (!(fog instanceof THREE.Fog) || factor <= 1) return fog;
+  return Object.assign(distantFog, { color: fog.color, near: factor * fog.near, far: factor * fog.far });
 }
 
 function recompile(part: THREE.Object3D): void {

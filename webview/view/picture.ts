@@ -152,6 +152,10 @@ export class Picture implements View, MirrorObserver {
     });
   }
 
+  redraw(target: Node): void {
+    this.changed({ target, path: [], added: [], removed: [] });
+  }
+
   showPlayed({ operations, moved, matrices, lines }: FrameChanges): void {
     if (!this.drawing) return;
     const played = (this.played ??= new ScriptChanges(this.drawing));

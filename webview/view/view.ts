@@ -48,6 +48,8 @@ export interface View {
   /** As it is shown, which during a drag or Play is not what the document says. */
   poseOf(handle: Handle): { local: Matrix4; parentWorld: Matrix4 } | undefined;
   setPose(handle: Handle, matrix: ArrayLike<number>, offset?: number): void;
+  /** Makes a node's picture again, after a change in how it is to be shown. */
+  redraw(node: Node): void;
   /** One frame of Play. */
   showPlayed(changes: FrameChanges): void;
   /** Resolves once every image and model has arrived. */

@@ -10,20 +10,19 @@ import { findProject, linkOf, readPrefabs, type Project } from '../../formats/wo
 import { isOldLight, lightFrom } from '../../formats/world/versions';
 import { entityTransform, matrixOfTransform } from '../../formats/world/world-transform';
 import { placeholderBox, type BuildContext, type Builder, type Look } from '../builder';
-import { disposeModel } from '../models/contents';
 import { ModelLibrary } from '../models/model-library';
 import { colorOf, opacityOf } from './colors';
-import { riverMesh, terrainMesh, waterMesh } from './landscape';
+import { Landscape } from './landscape';
 import { daylight, dressSky, pointLight } from './lighting';
+import { riverMesh, waterMesh } from './water';
 
 const SHAPES: Record<string, (value: JsonObject) => Object3D> = {
   file: daylight,
   light: pointLight,
-  terrain: terrainMesh,
   water: waterMesh,
   river: riverMesh,
 };
-const NOT_DRAWN = new Set(['name', 'transform', 'position', 'origin', 'center', 'surfaceHeight']);
+const NOT_DRAWN = new Set(['name', 'transform', 'position', 'origin', 'center', 'size', 'surfaceHeight']);
 
 /** One entity being drawn, with the prefabs that it is inside. */
 interface Expansion {
@@ -36,6 +35,7 @@ interface Expansion {
 
 export class WorldBuilder implements Builder {
   private readonly models: ModelLibrary;
+  private readonly landscape: Landscape;
   private readonly tinted = new Map<string, Material>();
   /** Absent until they have been read. */
   private project: (Project & { prefabs: Map<string, JsonObject> }) | undefined;
@@ -49,21 +49,22 @@ export class WorldBuilder implements Builder {
     private readonly context: BuildContext,
   ) {
     this.models = new ModelLibrary(context);
+    this.landscape = new Landscape(format, context);
     context.whenLoaded(this.readProject());
   }
 
   build(node: Node): Object3D {
+    if (node.kind === 'terrain') return this.landscape.terrain(node);
     if (node.kind !== 'entity') return SHAPES[node.kind]!(node.value);
     if (isOldLight(this.format, node)) return SHAPES.light!(lightFrom(node.value));
     const chain = this.format.kind === 'prefab' ? [this.format.idOf(this.format.root)] : [];
     return this.project ? this.content(node.value, undefined, { node, chain, parts: 0 }) : new Group();
   }
 
-  outdatedBy({ target, path }: Effect): Node[] {
-    const key = String(path[0]);
-    return (target === this.format.root ? key === 'environment' || key === 'bounds' : !NOT_DRAWN.has(key))
-      ? [target]
-      : [];
+  outdatedBy(effect: Effect): Node[] {
+    const { target, path } = effect;
+    const isShown = this.landscape.follow(effect) || target === this.format.root || NOT_DRAWN.has(String(path[0]));
+    return isShown ? [] : [target];
   }
 
   dress(scene: Scene): Look {
@@ -71,18 +72,20 @@ export class WorldBuilder implements Builder {
     return { toneMapping: 'neutral', exposure: 1, shadows: true };
   }
 
-  /** An entity's meshes share what they are made of. The ground and the water each have their own. */
+  /** An entity's meshes share what they are made of. Freeing the water's material would compile its shader anew. */
   release(node: Node, object: Object3D): void {
-    if (node.kind !== 'entity' && 'isMesh' in object) disposeModel(object);
+    if (node.kind !== 'entity' && 'isMesh' in object) (object as Mesh).geometry.dispose();
   }
 
   reload(path: string): void {
     this.models.reload(path);
+    this.landscape.reload(path);
     if (this.projectFiles?.dependsOn(path)) this.context.whenLoaded(this.readProject());
   }
 
   dispose(): void {
     this.models.dispose();
+    this.landscape.dispose();
   }
 
   private async readProject(): Promise<Node[]> {

@@ -2,7 +2,8 @@ import type { Draft } from '../../document/draft';
 import { asString, memberOf, type Json, type JsonObject } from '../../document/json';
 import type { Outline, RecordTree } from '../../document/record-tree';
 import { UserError } from '../../errors';
-import type { Ability, Destination, Flag, Format, Node, NodeRole } from '../format';
+import { LANDSCAPE_ADDABLES, landscapeContent } from '../../landscape/new-items';
+import type { Ability, Addable, Destination, Flag, Format, Node, NodeRole } from '../format';
 import { changeBetween, withoutDrift, type Transform, type TransformChange, type Vec3 } from '../transform';
 import { copyNodes, insertNodes } from './copying';
 import { BOX_REF, ENTITY_KEYS, kindOf, tagsOf } from './entities';
@@ -32,7 +33,6 @@ export function newBoxEntity(id: string, name: string | undefined, position: Vec
 /** A Bloom world or prefab: flat lists under the root of the file. */
 export class WorldFormat implements Format {
   readonly eulerOrder = WORLD_EULER_ORDER;
-  readonly addables = [{ id: 'box', label: 'Box', section: 'Shapes' }];
   readonly root: Node;
   /** Made when it is first needed, which in a view is never. */
   private index: MemberIndex | undefined;
@@ -42,6 +42,12 @@ export class WorldFormat implements Format {
     readonly tree: RecordTree,
   ) {
     this.root = tree.root;
+  }
+
+  get addables(): Addable[] {
+    const isPossible = ({ id }: Addable): boolean =>
+      this.kind === 'world' && !(id === 'terrain' && this.root.value.terrain);
+    return [{ id: 'box', label: 'Box', section: 'Shapes' }, ...LANDSCAPE_ADDABLES.filter(isPossible)];
   }
 
   spellNumber = (value: number): string => String(value);
@@ -82,6 +88,7 @@ export class WorldFormat implements Format {
     if (ability === 'rename') return isWorldEntity || node.kind === 'light' || node === this.root;
     if (ability === 'children') return node === this.root;
     if (ability === 'rearrange') return node !== this.root && node.kind !== 'terrain';
+    if (ability === 'scale' && node.kind === 'water') return true;
     if (ability === 'rotation' || ability === 'scale') return node.kind === 'entity' && !isOldLight(this, node);
     return node !== this.root;
   }
@@ -117,6 +124,8 @@ export class WorldFormat implements Format {
   }
 
   contentOf(addable: string, [x, y, z]: Vec3): JsonObject {
+    const landscape = landscapeContent(addable, [x, y, z]);
+    if (landscape) return landscape;
     if (addable !== 'box') throw new UserError(`A ${this.kind} cannot hold a ${addable}.`);
     return { entities: [newBoxEntity('', 'Box', [x, y + 0.5, z], {})] };
   }

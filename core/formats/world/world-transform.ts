@@ -27,7 +27,11 @@ export function matrixOfTransform({ position, rotation, scale }: Transform): num
 
 export function readTransform(node: Node): Transform {
   if (node.kind === 'entity') return entityTransform(node.value);
-  return { position: anchorOf(node), rotation: [0, 0, 0], scale: [1, 1, 1] };
+  return {
+    position: anchorOf(node),
+    rotation: [0, 0, 0],
+    scale: node.kind === 'water' ? asVec3(node.value.size, 1) : [1, 1, 1],
+  };
 }
 
 export function writeTransform(draft: Draft, node: Node, change: TransformChange): void {
@@ -54,6 +58,11 @@ export function writeTransform(draft: Draft, node: Node, change: TransformChange
   } else if (node.kind === 'water') {
     draft.setNumbers(node, ['center'], shifted(node.value.center));
     if (target[1] !== current.position[1]) draft.set(node, ['surfaceHeight'], target[1]);
+    const size = changed(
+      current.scale,
+      change.scale?.map((side) => side && Math.abs(side)),
+    );
+    if (change.scale) draft.setNumbers(node, ['size'], size);
   } else draft.setNumbers(node, [node.kind === 'terrain' ? 'origin' : 'position'], target);
 }
 

@@ -8,6 +8,7 @@ import { SHEETS } from '../../../core/properties';
 import { runCommand } from '../../commands';
 import type { Editor } from '../../editor';
 import { pickFile } from '../../host';
+import { LandscapeSections } from '../../landscape/sections';
 import { ComponentSection } from './component-section';
 import { ContentTools } from './content-tools';
 import { GeneratedNote, GeneratorTools } from './generator-tools';
@@ -55,6 +56,7 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
           <GeneratedNote inspected={inspected} />
           <TransformSection inspected={inspected} />
           <PointSection inspected={inspected} />
+          <LandscapeSections inspected={inspected} />
           <LinkSection inspected={inspected} />
           {carried.map((component) => (
             <ComponentSection key={component.key} inspected={inspected} component={component}>

@@ -27,9 +27,10 @@ export function TransformSection({ inspected }: { inspected: Inspected }) {
     transform: shownTransform(inspected, node),
     intentFor: (change) => ({ kind: 'transform', node: node.handle, change }),
   }));
+  const isWater = nodes.every(({ kind }) => kind === 'water');
   return (
     <Section title="Transform">
-      <TransformRows editor={editor} placed={placed} parts={parts} order={format.eulerOrder} />
+      <TransformRows editor={editor} placed={placed} parts={parts} order={format.eulerOrder} scaleIsSize={isWater} />
     </Section>
   );
 }
@@ -46,11 +47,14 @@ interface RowsProps {
   order: EulerOrder;
   /** Starts the name of each field, where the page has another transform too. */
   prefix?: string;
+  /** Set for what is drawn as a unit box. */
+  scaleIsSize?: boolean;
 }
 
-export function TransformRows({ editor, placed, parts, order, prefix = '' }: RowsProps) {
+export function TransformRows({ editor, placed, parts, order, prefix = '', scaleIsSize }: RowsProps) {
+  const looks = scaleIsSize ? { ...PARTS, scale: { ...PARTS.position, label: 'Size' } } : PARTS;
   function axisOf(part: TransformPart, axis: number) {
-    const { label, unit, step, decimals, shown, stored } = PARTS[part];
+    const { label, unit, step, decimals, shown, stored } = looks[part];
     return settingOf(
       number({ label: `${prefix}${label} ${'XYZ'[axis]}`, default: 0, unit, step }),
       placed,
@@ -68,8 +72,8 @@ export function TransformRows({ editor, placed, parts, order, prefix = '' }: Row
       {parts.map((part) => (
         <VectorRow
           key={part}
-          label={PARTS[part].label}
-          unit={PARTS[part].unit}
+          label={looks[part].label}
+          unit={looks[part].unit}
           hint={part === 'rotation' ? `Degrees, in ${order} order` : undefined}
           axes={[0, 1, 2].map((axis) => ({ editor, setting: axisOf(part, axis) }))}
         />

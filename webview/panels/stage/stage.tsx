@@ -1,8 +1,10 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Editor } from '../../editor';
+import { Handles } from '../../landscape/handles';
 import { AxisButtons } from './axis-buttons';
 import { Modes } from './modes';
 import { InsetFrame, RulerLine, SelectionBox } from './overlays';
+import { ToolOverlay } from './tool-card';
 
 /** The viewport's canvas, and all that lies over it. */
 export function Stage({ editor }: { editor: Editor }) {
@@ -20,6 +22,8 @@ export function Stage({ editor }: { editor: Editor }) {
       data-tool={editor.toolbox.active.value ? 'held' : editor.preferences.tool.value}
     >
       <div ref={holder} class="canvas-holder" />
+      <ToolOverlay editor={editor} />
+      <Handles editor={editor} />
       <RulerLine editor={editor} />
       <SelectionBox editor={editor} />
       <InsetFrame editor={editor} />

@@ -18,6 +18,7 @@ export function ToolCard({ editor }: { editor: Editor }) {
         <IconButton icon="close" label="Put Tool Down" shortcut="Escape" onClick={() => toolbox.putDown()} />
       </header>
       <div class="fields">
+        {tool.modes?.()}
         <p class="summary">{tool.hint}</p>
         {shown.map(([name, field]) => (
           <FieldRow
@@ -30,4 +31,8 @@ export function ToolCard({ editor }: { editor: Editor }) {
       </div>
     </section>
   );
+}
+
+export function ToolOverlay({ editor }: { editor: Editor }) {
+  return <>{editor.toolbox.active.value?.overlay?.()}</>;
 }

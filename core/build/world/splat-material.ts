@@ -1,0 +1,49 @@
+import { BackSide, DoubleSide, MeshStandardMaterial, type Texture } from 'three';
+import { TILE_METRES } from './terrain-colors';
+
+/** WebGL 2 promises 16 samplers, and shadows and three.js's own tables need some. */
+export const MOST_SPLATS = 12;
+
+/** A layer that is drawn with its texture. */
+export interface Splat {
+  layer: number;
+  texture: Texture;
+  tileScale: number;
+}
+
+/** Each attribute holds the weights of four splats. */
+export const splatAttribute = (slot: number): string => `splat${slot >> 2}`;
+
+/** Blends the textures by weight, over the vertex colours. Without splats it is a stock material. */
+export function splatMaterial(splats: readonly Splat[]): MeshStandardMaterial {
+  // A camera that a brush has buried still sees the ground.
+  const sides = { side: DoubleSide, shadowSide: BackSide };
+  const material = new MeshStandardMaterial({ name: 'Terrain', vertexColors: true, roughness: 1, ...sides });
+  if (!splats.length) return material;
+  const names = [...new Set(splats.map((_, slot) => splatAttribute(slot)))];
+  const lines = <T>(items: readonly T[], line: (item: T, i: number) => string): string => items.map(line).join('\n');
+  const varyings = `varying vec2 tilePlace;\n${lines(names, (name) => `varying vec4 ${name}Weights;`)}\n`;
+  const blend = `
+    vec4 splatted = vec4(0.0);
+    ${lines(splats, (_, slot) => {
+      const color = `texture2D(splatMaps[${slot}], tilePlace * tileScales[${slot}]).rgb`;
+      return `splatted += max(${splatAttribute(slot)}Weights[${slot % 4}], 0.0) * vec4(${color}, 1.0);`;
+    })}
+    splatted /= max(splatted.a, 1.0);
+    diffuseColor.rgb *= splatted.rgb + (1.0 - splatted.a) * vColor.rgb;`;
+
+  material.customProgramCacheKey = () => `${splats.length} splats`;
+  material.onBeforeCompile = (shader) => {
+    shader.uniforms.splatMaps = { value: splats.map(({ texture }) => texture) };
+    shader.uniforms.tileScales = { value: splats.map(({ tileScale }) => tileScale / TILE_METRES) };
+    const copies = `tilePlace = vec2(position.x, -position.z);\n${lines(names, (name) => `${name}Weights = ${name};`)}`;
+    shader.vertexShader =
+      varyings +
+      lines(names, (name) => `attribute vec4 ${name};\n`) +
+      shader.vertexShader.replace('#include <begin_vertex>', `$&\n${copies}`);
+    shader.fragmentShader =
+      `${varyings}uniform sampler2D splatMaps[${splats.length}];\nuniform float tileScales[${splats.length}];\n` +
+      shader.fragmentShader.replace('#include <color_fragment>', blend);
+  };
+  return material;
+}

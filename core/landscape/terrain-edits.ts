@@ -1,0 +1,86 @@
+import { requireAccepted } from '../components/fields';
+import type { Draft } from '../document/draft';
+import { asList, valueAt, type Path } from '../document/json';
+import { UserError } from '../errors';
+import { nodeFor, type Node } from '../formats/format';
+import { WORLD_KEYS } from '../formats/world/versions';
+import type { Work } from '../structure';
+import { CELL_SIZE, layerIdOf } from './fields';
+import type { TerrainIntent } from './intents';
+import { newTerrain, TERRAIN_SIDE } from './new-items';
+import { readRiver } from './river';
+import { carvedBed } from './riverbed';
+import { gridPath, isGridSize, isWhole, LONGEST_SIDE, looseTerrain, resampled, terrainNodeOf } from './terrain';
+import { tidyHeight, tidyWeight, type GridSize, type Terrain } from './terrain';
+
+export function addTerrain(
+  { format, draft }: Work,
+  size = { width: TERRAIN_SIDE, depth: TERRAIN_SIDE },
+  cellSize = 1,
+): Node {
+  if ((format.root.value.terrain ?? null) !== null)
+    throw new UserError('This world has a terrain already, and can have only one.');
+  requireSize(size);
+  requireAccepted(CELL_SIZE, cellSize);
+  draft.set(format.root, ['terrain'], newTerrain(size, cellSize), [WORLD_KEYS]);
+  return terrainNodeOf(format)!;
+}
+
+/** @returns The undo label. */
+export function changeTerrain({ format, draft }: Work, node: Node, intent: TerrainIntent): string {
+  const terrain = looseTerrain(node.value);
+  if (intent.kind === 'removeLayer') {
+    draft.remove(node, ['layers', intent.layer]);
+    return 'Remove Terrain Layer';
+  }
+  if (!isWhole(terrain)) throw new UserError('The terrain is damaged, so it was left as it is. Choose Repair first.');
+  switch (intent.kind) {
+    case 'stroke':
+      if (intent.size.width !== terrain.width || intent.size.depth !== terrain.depth)
+        throw new UserError('The terrain was resized just now, so that stroke was not made.');
+      for (const { layer, items, values } of intent.grids) draft.setItems(node, gridPath(layer), items, values);
+      return `${intent.verb} Terrain`;
+    case 'resizeTerrain':
+      resize(draft, node, terrain, intent);
+      return intent.heights ? 'Import Heightmap' : 'Resize Terrain';
+    case 'carveRiverbed': {
+      const { items, values } = carvedBed(terrain, readRiver(nodeFor(format, intent.river).value));
+      draft.setItems(node, gridPath(), items, values);
+      return 'Carve Riverbed';
+    }
+    case 'addLayer': {
+      const { textureRef } = intent;
+      const weights = terrain.heights.map(() => 0);
+      draft.append(node, ['layers'], { id: layerIdOf(textureRef), textureRef, weights, tileScale: 1 });
+      return 'Add Terrain Layer';
+    }
+  }
+}
+
+function requireSize(size: GridSize): void {
+  if (!isGridSize(size, 2) || Math.max(size.width, size.depth) > LONGEST_SIDE)
+    throw new UserError(`A terrain has from 2 to ${LONGEST_SIDE} vertices along each side.`);
+}
+
+function resize(draft: Draft, node: Node, terrain: Terrain, intent: TerrainIntent & { kind: 'resizeTerrain' }): void {
+  const { size, keepsExtent, heights } = intent;
+  requireSize(size);
+  if (heights && heights.length !== size.width * size.depth) throw new UserError('The heights do not fill the grid.');
+  if (size.width === terrain.width && size.depth === terrain.depth)
+    return heights && setGrid(draft, node, gridPath(), heights);
+  draft.set(node, ['width'], size.width);
+  draft.set(node, ['depth'], size.depth);
+  if (keepsExtent && terrain.width > 1 && size.width !== terrain.width)
+    draft.set(node, ['cellSize'], (terrain.cellSize * (terrain.width - 1)) / (size.width - 1));
+  setGrid(draft, node, gridPath(), heights ?? resampled(terrain, terrain.heights, size).map(tidyHeight));
+  terrain.layers.forEach(({ weights }, layer) =>
+    setGrid(draft, node, gridPath(layer), resampled(terrain, weights, size).map(tidyWeight)),
+  );
+}
+
+/** `Draft.set` would make a change of each item. */
+function setGrid(draft: Draft, node: Node, path: Path, values: number[]): void {
+  if (asList(valueAt(node.value, path)).length === values.length)
+    draft.setItems(node, path, [...values.keys()], values);
+  else draft.set(node, path, values);
+}

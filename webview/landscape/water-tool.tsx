@@ -1,0 +1,60 @@
+import { signal } from '@preact/signals';
+import { Vector3 } from 'three';
+import { number } from '../../core/components/fields';
+import { WATER_FIELDS } from '../../core/landscape/fields';
+import { newWater, WATER_DEPTH, WATER_LEVEL } from '../../core/landscape/new-items';
+import { insertNew } from './commands';
+import type { Editor } from '../editor';
+import { ToolOptions } from '../tools/tool-options';
+import type { ViewportTool } from '../tools/toolbox';
+import { groundAt, isWorld, levelAt, storable } from './ground';
+import { Trace } from './trace';
+
+/** In metres. Bloom's editor makes nothing smaller. */
+export const SHORTEST_SHORE = 0.5;
+
+export function waterTool(editor: Editor): ViewportTool {
+  const options = new ToolOptions('waterTool', {
+    level: number({ label: 'Surface', default: WATER_LEVEL, unit: 'm', hint: 'Above where the drag begins' }),
+    depth: number({ label: 'Depth', default: WATER_DEPTH, min: 0.01, unit: 'm' }),
+    ...WATER_FIELDS,
+  });
+  const corners = signal<[Vector3, Vector3] | undefined>(undefined);
+
+  function create([from, to]: [Vector3, Vector3]): void {
+    const { level, depth, ...look } = options.values;
+    const size = storable(new Vector3(Math.abs(to.x - from.x), depth, Math.abs(to.z - from.z)));
+    if (Math.min(size[0], size[2]) <= SHORTEST_SHORE)
+      return editor.notice.show(`Drag a rectangle with both sides over ${SHORTEST_SHORE} m.`);
+    insertNew(editor, newWater(storable(from.clone().lerp(to, 0.5), level), size, look));
+  }
+
+  return {
+    id: 'water',
+    label: 'Water Tool',
+    icon: 'water',
+    shortcut: 'U',
+    hint: 'Drag a rectangle on the ground.',
+    options,
+    isOffered: isWorld,
+    press(event) {
+      const from = groundAt(editor, event);
+      if (!from) return undefined;
+      let to = from;
+      return {
+        move: (move) => (corners.value = [from, (to = levelAt(editor, move, from.y) ?? to)]),
+        cancel: () => (corners.value = undefined),
+        finish() {
+          corners.value = undefined;
+          create([from, to]);
+        },
+      };
+    },
+    overlay() {
+      if (!corners.value) return null;
+      const [from, to] = corners.value;
+      const loop = [from, from.clone().setX(to.x), to, from.clone().setZ(to.z)];
+      return <Trace viewport={editor.viewport} label="New water" loops={[loop]} isFilled />;
+    },
+  };
+}
