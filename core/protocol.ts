@@ -11,6 +11,7 @@ import type { SourceKey } from './python/sources';
 // prettier-ignore
 export const VIEW_COMMANDS = [
   'pause', 'step', 'stop',
+  'choosePlaySpeed', 'togglePhysicsDebug', 'keepPoses', 'settle',
   'add', 'addChild', 'delete', 'duplicate', 'group', 'ungroup', 'copy', 'cut', 'paste', 'copyName', 'rename',
   'moveUp', 'moveDown', 'reparent', 'dropToFloor', 'align', 'distribute',
   'selectTool', 'moveTool', 'rotateTool', 'scaleTool', 'rulerTool', 'toggleSpace', 'chooseSnap', 'choosePivot',

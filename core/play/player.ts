@@ -1,6 +1,7 @@
 import { RemoteAssets } from '../assets';
 import { messageOf } from '../errors';
 import { Output } from './output';
+import { jobRunner } from './physics/jobs';
 import type { FrameChanges, Tick, ToPlayer } from './protocol';
 import { runGenerator } from './python/generator-host';
 import { startPython } from './python/interpreter';
@@ -21,6 +22,7 @@ export function createPlayer(
   const output = new Output((entry) => host.post({ type: 'log', entry }));
   let python: ReturnType<typeof startPython> | undefined;
   const services: PlayServices = { ...host, assets, output, python: () => (python ??= startPython(services)) };
+  const work = jobRunner(services);
   let runtime: Runtime | undefined;
 
   function tick(
@@ -46,6 +48,8 @@ export function createPlayer(
     try {
       if (message.type === 'generate')
         return host.post({ type: 'generated', content: await runGenerator(message.setup, services) });
+      if (message.type === 'job')
+        return host.post({ type: 'worked', numbers: await work(message.job, message.pieces) });
       if (message.type === 'start') runtime = await Runtime.start(message.setup, services);
       if (!runtime) throw new Error('Play has not started.');
       if (message.type === 'stop') runtime.stop();

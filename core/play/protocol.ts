@@ -3,6 +3,7 @@ import type { AssetReply, AssetRequest } from '../assets';
 import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import type { Operation } from './changes/operations';
+import type { Job } from './physics/jobs';
 import type { KnownPieces } from './physics/pieces';
 
 /** The files of `dist/runtime` that a player may ask for. */
@@ -91,6 +92,7 @@ export type ToPlayer =
   | { type: 'generate'; setup: GeneratorSetup }
   /** Starts Python ahead of a run. It has no answer. */
   | { type: 'prepare' }
+  | { type: 'job'; job: Job; pieces: KnownPieces }
   | { type: 'tick'; tick: Tick }
   | { type: 'stop' }
   | { type: 'asset'; reply: AssetReply };
@@ -98,6 +100,7 @@ export type ToPlayer =
 export type FromPlayer =
   | { type: 'done'; tally: Tally; changes?: FrameChanges }
   | { type: 'generated'; content: JsonObject }
+  | { type: 'worked'; numbers: number[] }
   | { type: 'failed'; message: string }
   | { type: 'log'; entry: LogEntry }
   | { type: 'alive' }

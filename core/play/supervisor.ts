@@ -2,6 +2,7 @@ import { answerAssetRequest, type AssetSource } from '../assets';
 import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
+import type { Job } from './physics/jobs';
 import { keepPieces, keptPieces } from './physics/piece-cache';
 import type { FrameChanges, FromPlayer, GeneratorSetup, LogEntry, PlaySetup, Tally, Tick, ToPlayer } from './protocol';
 
@@ -20,7 +21,7 @@ export interface Reply {
   changes?: FrameChanges;
 }
 
-type Answer = Reply | { content: JsonObject };
+type Answer = Reply | { content: JsonObject } | { numbers: number[] };
 
 /** The run is over, and not because it was stopped. */
 export class PlayError extends UserError {
@@ -68,6 +69,10 @@ export class Supervisor {
     this.channel.send({ type: 'prepare' });
   }
 
+  async work(job: Job): Promise<number[]> {
+    return (await this.ask<{ numbers: number[] }>({ type: 'job', job, pieces: keptPieces() })).numbers;
+  }
+
   tick = (tick: Tick): Promise<Reply> => this.ask({ type: 'tick', tick });
 
   /** Lets scripts run their `stop`, then ends the player. */
@@ -96,6 +101,7 @@ export class Supervisor {
       case 'failed':
         return this.end(message.message);
       case 'generated':
+      case 'worked':
       case 'done':
         clearTimeout(this.timer);
         this.request?.resolve(message);

@@ -10,6 +10,7 @@ import { FILE_COMMANDS } from './files';
 import { GENERATOR_COMMANDS } from './generators';
 import type { Command } from './guards';
 import { MENUS } from './menus';
+import { PHYSICS_COMMANDS } from './physics';
 import { SCRIPT_COMMANDS } from './scripts';
 import { STRUCTURE_COMMANDS } from './structure';
 import { VIEW_COMMANDS } from './view';
@@ -22,6 +23,7 @@ const COMMANDS: Record<ViewCommand, Command> = {
   ...FILE_COMMANDS,
   ...LANDSCAPE_COMMANDS,
   ...SCRIPT_COMMANDS,
+  ...PHYSICS_COMMANDS,
   ...GENERATOR_COMMANDS,
   pause: ({ playback }) => playback.togglePause(),
   step: ({ playback }) => playback.step(),

@@ -27,6 +27,7 @@ export const MENUS = {
       ['Left', 'viewLeft', 'Shift+3'],
       ['Bottom', 'viewBottom', 'Shift+7'],
     ),
+    ...section('During Play', ['Physics Debug', 'togglePhysicsDebug'], ['Play Speed…', 'choosePlaySpeed']),
     ...section(
       'Export',
       ['Scene as GLB…', 'export'],
@@ -45,6 +46,7 @@ export const MENUS = {
     ...section(
       'Place',
       ['Drop to Floor', 'dropToFloor', 'Shift+D'],
+      ['Settle', 'settle'],
       ['Align…', 'align'],
       ['Distribute…', 'distribute'],
     ),

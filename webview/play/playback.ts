@@ -29,6 +29,12 @@ export class Playback {
   readonly tally = signal<Tally | undefined>(undefined);
   /** `KeyboardEvent.code` values. A tap shorter than a frame is in `tapped` until one frame has seen it. */
   readonly keys = { held: new Set<string>(), tapped: new Set<string>() };
+  /** Simulated seconds in a real one. */
+  readonly speed = signal(1);
+  readonly showsPhysics = signal(false);
+  /** What a slow start is busy with. */
+  readonly progress = signal('');
+  private shown: FrameChanges | undefined;
   /** Whether the plain keys are Play's and not shortcuts: until the first frame, and once something has read a key. */
   readonly hasKeys = signal(false);
   private readonly standby = new Standby((entry) => this.log.add(entry));
@@ -39,7 +45,9 @@ export class Playback {
     private readonly mirror: Mirror,
     private readonly view: View,
     private readonly log: Log,
-  ) {}
+  ) {
+    this.showsPhysics.subscribe(() => this.shown && this.showChanges({ ...this.shown, operations: [], moved: [] }));
+  }
 
   play(scriptTimeout: number, wheelFolder?: string): void {
     if (this.run) return this.resume();
@@ -48,6 +56,7 @@ export class Playback {
     this.mirror.hold();
     this.log.clear();
     this.hasKeys.value = true;
+    this.progress.value = '';
     this.state.value = 'starting';
     this.perform(run, { scriptTimeout, wheelFolder }).catch((error: unknown) => {
       if (this.run !== run && !run.hasStarted) return;
@@ -80,6 +89,7 @@ export class Playback {
     this.run = undefined;
     if (!run.hasStarted) run.player?.end('Play was stopped.');
     run.wake?.();
+    this.shown = undefined;
     this.view.restore();
     this.tally.value = undefined;
     this.hasKeys.value = false;
@@ -97,6 +107,7 @@ export class Playback {
     const { tree } = this.mirror.format.peek()!;
     const player = (run.player = await this.standby.take());
     if (this.run !== run) return player.end('Play was stopped.');
+    player.onProgress = (text) => (this.progress.value = text);
     await player.start({ file: tree.root.value, handles: tree.handles(), linesKept: MOST_LINES, ...settings });
     // An object is built again when its image arrives, which would lose what a script had done to it.
     await this.view.settled();
@@ -117,8 +128,11 @@ export class Playback {
       last = now;
       const keys = [...this.keys.held, ...this.keys.tapped];
       this.keys.tapped.clear();
+      // Fast motion is several ordinary frames, because one frame takes at most four steps.
+      const [speed, showsPhysics] = [isPaused ? 1 : this.speed.peek(), this.showsPhysics.peek()];
+      const frames = Math.ceil(speed);
       // The worker computes this frame while the page draws the one before.
-      const ticked = player.tick({ dt, frames: 1, keys, wantsChanges: true });
+      const ticked = player.tick({ dt: (dt * speed) / frames, frames, keys, wantsChanges: true, showsPhysics });
       const computed = ticked.then(() => performance.now());
       const [{ tally, changes }, computedAt] = await Promise.all([ticked, computed, this.nextFrame(run)]);
       if (performance.now() - computedAt > HIDDEN_MILLISECONDS) last = undefined;
@@ -133,9 +147,19 @@ export class Playback {
     return new Promise((resolve) => requestAnimationFrame((run.wake = () => resolve())));
   }
 
+  private showChanges(changes: FrameChanges): void {
+    this.shown = changes;
+    const extra = this.showsPhysics.peek() ? changes.physicsLines : [];
+    const lines = new Float32Array(changes.lines.length + extra.length);
+    lines.set(changes.lines);
+    lines.set(extra, changes.lines.length);
+    this.view.showPlayed({ ...changes, lines });
+  }
+
   private show(tally: Tally, changes: FrameChanges): void {
-    this.view.showPlayed(changes);
-    if (changes.readsKeys && (tally.frames === 1 || !this.hasKeys.peek()))
+    const isFirst = !this.shown;
+    this.showChanges(changes);
+    if (changes.readsKeys && (isFirst || !this.hasKeys.peek()))
       this.log.add({
         level: 'info',
         text: 'Play reads the keyboard, so the shortcuts on plain keys are off until Stop.',

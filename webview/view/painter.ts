@@ -1,5 +1,7 @@
 import * as THREE from 'three';
 import { readRender } from '../../core/components/render';
+import type { HullOutlines } from '../play/hull-outlines';
+import { ColliderOutlines } from './collider-outlines';
 import { ComponentOverlays } from './component-overlays';
 import type { Drawing } from './drawing';
 import { Effects, needsEffects } from './effects/effects';
@@ -54,12 +56,14 @@ export class Painter {
   private readonly guides = new Guides();
   private readonly overlays = new ComponentOverlays();
   private readonly helpers = new THREE.Scene().add(this.grid, this.guides, this.overlays);
+  private readonly colliders: ColliderOutlines;
   private readonly outline = new Outline();
   private readonly workLight = workLight();
   private effects: Effects | undefined;
 
   /** Throws where there is no WebGL 2. */
-  constructor(canvas: HTMLCanvasElement) {
+  constructor(canvas: HTMLCanvasElement, hulls: HullOutlines) {
+    this.helpers.add((this.colliders = new ColliderOutlines(hulls)));
     // With alpha, a scene that has no background shows the theme's.
     this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true });
     this.renderer.autoClear = false;
@@ -91,6 +95,7 @@ export class Painter {
     const height = renderer.getSize(new THREE.Vector2()).y;
     const [chosen, lasting] = frame.showsMarkers ? [picture.selectedNodes, picture.drawing.overlaid] : [[], []];
     this.overlays.draw(graph, chosen, lasting, camera, height);
+    this.colliders.show(graph, frame.showsMarkers ? picture.selectedNodes : []);
     this.grid.follow(camera, orbit.target, orbit.controls.distance);
     renderer.render(this.helpers.add(markers.group, picture.debugLines), camera);
     markers.group.removeFromParent();

@@ -3,6 +3,7 @@ import { Scene, Vector2, Vector4, type Vector3 } from 'three';
 import type { BuildServices } from '../../core/build/builder';
 import type { SceneGraph } from '../../core/build/scene-graph';
 import { messageOf, UserError } from '../../core/errors';
+import { HullOutlines } from '../play/hull-outlines';
 import type { Mirror } from '../state/mirror';
 import { isLens } from './guides';
 import { Orbit } from './orbit';
@@ -33,6 +34,8 @@ export class Viewport {
   readonly failure = signal<string | undefined>(undefined);
   /** While images and models are on their way. */
   readonly isLoading = signal(true);
+  /** What the page is waiting for, other than files. */
+  readonly chores = signal<readonly { text: string }[]>([]);
   /** Counts the images and models that have arrived. */
   readonly loads: ReadonlySignal<number>;
   /** Hides the marks that are only for editing. */
@@ -51,7 +54,7 @@ export class Viewport {
     this.view = this.picture = new Picture(services, (affectsShadows) => this.requestFrame(affectsShadows));
     this.loads = this.picture.loads;
     try {
-      this.painter = new Painter(this.canvas);
+      this.painter = new Painter(this.canvas, new HullOutlines((text, work) => this.whileBusy(text, work)));
     } catch {
       this.failure.value = 'WebGL 2 is not available, so the scene is not drawn. You can still edit it in the panels.';
     }
@@ -109,6 +112,18 @@ export class Viewport {
       if (isMoving) this.requestFrame();
       this.paint();
     });
+  }
+
+  /** Shows `text` over the viewport until the work is done. */
+  async whileBusy<T>(text: string, work: () => Promise<T>): Promise<T> {
+    const chore = { text };
+    this.chores.value = [...this.chores.peek(), chore];
+    try {
+      return await work();
+    } finally {
+      this.chores.value = this.chores.peek().filter((each) => each !== chore);
+      this.requestFrame();
+    }
   }
 
   /** The scene alone, as a PNG of the viewport's size. */

@@ -1,5 +1,5 @@
 // Makes a body for each node that has the Physics component.
-import { Matrix4, type BufferGeometry } from 'three';
+import { Matrix4 } from 'three';
 import { bodyMakerOf } from '../../components/bodies';
 import { bodyKindOf, physics, type PhysicsSettings } from '../../components/physics';
 import { bodyFaults, FLAT_HULL, TRIGGER_HULL } from '../../components/physics-findings';
@@ -8,7 +8,7 @@ import { Body } from './body';
 import { hullsEach, planColliders, type Planned } from './collider-plan';
 import { collidersFor } from './colliders';
 import { Kitchen } from './cooking';
-import { isWithinReach, partsOf, soupOf } from './parts';
+import { isWithinReach, partsOf } from './parts';
 import type { PhysicsSession } from './physics-session';
 import { Splitter } from './pieces';
 
@@ -29,7 +29,6 @@ export async function addAuthoredBodies(session: PhysicsSession, stage: Stage): 
 }
 
 class BodyMaker {
-  private readonly pieces = new Map<string, Float32Array[]>();
   private readonly splitter: Splitter;
   private readonly kitchen: Kitchen;
 
@@ -38,7 +37,7 @@ class BodyMaker {
     private readonly stage: Stage,
   ) {
     this.splitter = new Splitter(stage.services, stage.setup.pieces);
-    this.kitchen = new Kitchen(session.engine, (planned) => this.pieces.get(keyOf(planned.part.geometry, planned))!);
+    this.kitchen = new Kitchen(session.engine);
   }
 
   /** All that is amiss with the node goes in one line of the console. */
@@ -69,27 +68,17 @@ class BodyMaker {
     if (faults.size) warn([...faults].join(' '));
   }
 
-  /** Splits the mesh if it is to be split. One that will not split becomes a hull. */
-  private async withPieces(actor: Actor, planned: Planned): Promise<Planned> {
-    if (planned.type !== 'pieces') return planned;
-    const key = keyOf(planned.part.geometry, planned);
-    if (!this.pieces.has(key)) {
-      const soup = soupOf(planned.part.geometry);
-      const triangles = soup.indices.length / 3;
+  private async withPieces(actor: Actor, unsplit: Planned): Promise<Planned> {
+    const { planned, seconds } = await this.splitter.applyTo(unsplit, (triangles) => {
       if (triangles > SLOW_TRIANGLES) this.inform(actor, `Splitting its ${triangles} triangles may take a while.`);
       this.stage.services.post({ type: 'progress', text: `Splitting ${actor.label} into convex pieces` });
-      const { pieces, seconds } = await this.splitter.split(soup, planned.splitting);
-      this.pieces.set(key, pieces);
-      if (seconds && pieces.length)
-        this.inform(actor, `It was split into ${pieces.length} convex pieces in ${seconds.toFixed(1)} s.`);
-    }
-    return this.pieces.get(key)!.length ? planned : { type: 'hull', part: planned.part };
+    });
+    if (seconds && planned.type === 'pieces')
+      this.inform(actor, `It was split into ${planned.pieces!.length} convex pieces in ${seconds.toFixed(1)} s.`);
+    return planned;
   }
 
   private inform({ label, node }: Actor, text: string): void {
     this.stage.services.output.log({ level: 'info', text: `"${label}": ${text}`, node: node?.handle });
   }
 }
-
-const keyOf = ({ id }: BufferGeometry, { splitting }: Planned & { type: 'pieces' }): string =>
-  `${id}/${splitting.hulls}/${splitting.voxels}`;

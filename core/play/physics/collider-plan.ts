@@ -16,7 +16,10 @@ export interface Primitive {
 /** How finely one mesh is split. */
 export type Splitting = Pick<PhysicsSettings, 'hulls' | 'hullverts' | 'voxels'>;
 
-export type Cooked = { type: 'hull' | 'triangles'; part: Part } | { type: 'pieces'; part: Part; splitting: Splitting };
+export type Cooked =
+  | { type: 'hull' | 'triangles'; part: Part }
+  /** A `Splitter` fills in the points of each piece. */
+  | { type: 'pieces'; part: Part; splitting: Splitting; pieces?: Float32Array[] };
 export type Planned = Primitive | Cooked;
 
 const PRIMITIVE_OF: Record<string, Primitive['type']> = {

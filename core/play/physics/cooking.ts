@@ -20,11 +20,7 @@ type Mesh = PhysX.PxConvexMesh | PhysX.PxTriangleMesh;
 export class Kitchen {
   private readonly cooked = new WeakMap<BufferGeometry, Map<string, Mesh[]>>();
 
-  /** @param piecesOf The points of each piece of a mesh that is to be split. */
-  constructor(
-    readonly engine: Engine,
-    private readonly piecesOf: (planned: Cooked & { type: 'pieces' }) => Float32Array[] = () => [],
-  ) {}
+  constructor(readonly engine: Engine) {}
 
   /** Nothing for a mesh that is flat or damaged. */
   cook(planned: Cooked): Collider[] {
@@ -101,7 +97,7 @@ export class Kitchen {
   private cookAnew(planned: Cooked, baked?: Matrix4): (Mesh | undefined)[] {
     const placed = (points: Float32Array): Float32Array => (baked ? transformed(points, baked) : points);
     if (planned.type === 'pieces')
-      return this.piecesOf(planned).map((points) => this.hull(placed(points), planned.splitting.hullverts));
+      return planned.pieces!.map((points) => this.hull(placed(points), planned.splitting.hullverts));
     const { points, indices } = soupOf(planned.part.geometry);
     if (planned.type === 'hull') return [this.hull(placed(points))];
     return [this.triangles({ points: placed(points), indices }, baked && baked.determinant() < 0)];

@@ -1,8 +1,9 @@
 // Splits a concave mesh into convex pieces.
-import { Box3, Vector3 } from 'three';
+import { Box3, Vector3, type BufferGeometry } from 'three';
+import { isFlat } from '../../components/flatness';
 import type { PlayServices } from '../stage';
-import type { Splitting } from './collider-plan';
-import { isSound, type Soup } from './parts';
+import type { Planned, Splitting } from './collider-plan';
+import { isSound, soupOf, type Soup } from './parts';
 import { loadRapier, type Rapier } from './rapier';
 
 /** Along one axis. The time grows with its cube. */
@@ -20,13 +21,39 @@ export interface Split {
 
 /** Splits each mesh once. Its front end keeps what it posts, and hands that to the next player. */
 export class Splitter {
+  private readonly byGeometry = new WeakMap<BufferGeometry, Map<string, Float32Array[]>>();
+
   constructor(
     private readonly services: Pick<PlayServices, 'runtimeFile' | 'post'>,
     private readonly known: KnownPieces = {},
   ) {}
 
+  /**
+   * Gives a plan for pieces its pieces. A mesh that will not split becomes one hull.
+   * @param onStart Is told the number of triangles, unless this player has met the mesh before.
+   */
+  async applyTo(
+    planned: Planned,
+    onStart?: (triangles: number) => void,
+  ): Promise<{ planned: Planned; seconds?: number }> {
+    if (planned.type !== 'pieces') return { planned };
+    const { part, splitting } = planned;
+    if (!this.byGeometry.has(part.geometry)) this.byGeometry.set(part.geometry, new Map());
+    const [met, key] = [this.byGeometry.get(part.geometry)!, `${splitting.hulls}/${splitting.voxels}`];
+    let seconds: number | undefined;
+    if (!met.has(key)) {
+      const soup = soupOf(part.geometry);
+      onStart?.(soup.indices.length / 3);
+      const split = await this.split(soup, splitting);
+      met.set(key, split.pieces);
+      seconds = split.seconds;
+    }
+    const pieces = met.get(key)!;
+    return { planned: pieces.length ? { ...planned, pieces } : { type: 'hull', part }, seconds };
+  }
+
   async split(soup: Soup, splitting: Splitting): Promise<Split> {
-    if (!isSound(soup)) return { pieces: [] };
+    if (!isSound(soup) || isFlat(soup.points)) return { pieces: [] };
     const key = keyOf(soup, splitting);
     let seconds: number | undefined;
     if (!this.known[key]) {

@@ -1,6 +1,7 @@
 import { COMPONENTS } from '../../../core/components';
 import { entriesOf, type Component } from '../../../core/components/component';
 import { generator } from '../../../core/components/generator';
+import { physics } from '../../../core/components/physics';
 import { script } from '../../../core/components/script';
 import type { Format, Node } from '../../../core/formats/format';
 import { SceneFormat } from '../../../core/formats/scene/scene-format';
@@ -15,6 +16,7 @@ import { GeneratedNote, GeneratorTools } from './generator-tools';
 import { Identity } from './identity';
 import { LinkSection } from './link-section';
 import { PointSection } from './path-tools';
+import { PhysicsTools } from './physics-tools';
 import { RenderSection } from './render-section';
 import { ScriptTools } from './script-tools';
 import { setOpen } from './section';
@@ -61,6 +63,7 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
           {carried.map((component) => (
             <ComponentSection key={component.key} inspected={inspected} component={component}>
               <ContentTools inspected={inspected} component={component} />
+              {component === physics && <PhysicsTools inspected={inspected} />}
               {component === script && <ScriptTools inspected={inspected} />}
               {component === generator && <GeneratorTools inspected={inspected} />}
             </ComponentSection>

@@ -3,6 +3,7 @@ import type { ViewCommand } from '../../../core/protocol';
 import { runCommand } from '../../commands';
 import type { Editor } from '../../editor';
 import { Icon, IconButton } from '../icon';
+import { PlayControls } from './play-controls';
 import { ToolCard } from './tool-card';
 
 /** Says which modes are on, each with its way out. */
@@ -31,11 +32,18 @@ export function Modes({ editor }: { editor: Editor }) {
   );
 }
 
-function Progress({ editor: { playback, viewport } }: { editor: Editor }) {
+function Progress({ editor }: { editor: Editor }) {
+  const { playback, viewport } = editor;
+  const waiting = viewport.isLoading.value ? 'Loading…' : viewport.chores.value.at(-1)?.text;
   const state = playback.state.value;
-  if (state === 'stopped' && !viewport.isLoading.value) return null;
+  if (state === 'stopped' && !waiting) return null;
   const isBusy = state === 'stopped' || state === 'starting';
-  const words = { stopped: 'Loading…', starting: 'Starting…', playing: 'Playing', paused: 'Paused' }[state];
+  const words = {
+    stopped: waiting,
+    starting: `${playback.progress.value || 'Starting'}…`,
+    playing: 'Playing',
+    paused: 'Paused',
+  }[state];
   return (
     <div class="status">
       <Icon name={isBusy ? 'loading codicon-modifier-spin' : state === 'paused' ? 'debug-pause' : 'play'} />
@@ -43,6 +51,7 @@ function Progress({ editor: { playback, viewport } }: { editor: Editor }) {
       {!isBusy && (
         <span role="timer">{(playback.tally.value?.simTime ?? 0).toFixed(state === 'paused' ? 2 : 1)} s</span>
       )}
+      {!isBusy && <PlayControls editor={editor} />}
     </div>
   );
 }

@@ -1,0 +1,77 @@
+// Commands that watch a simulation, or bring its result into the document.
+import { Matrix4 } from 'three';
+import { entriesOf } from '../../core/components/component';
+import { physics } from '../../core/components/physics';
+import { nodeFor, nodesUnder } from '../../core/formats/format';
+import { intentsForPoses } from '../../core/formats/kept-poses';
+import { DEFAULT_SCRIPT_TIMEOUT } from '../../core/play/protocol';
+import { chooseOne } from '../host';
+import { spawnWorker } from '../play/spawn-worker';
+import { NotNow } from '../state/notice';
+import { editable, handlesOf, selected, unlocked, type Command } from './guards';
+
+const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4].map((speed) => ({ id: String(speed), label: `${speed}×`, speed }));
+/** A handle and a matrix. */
+const NUMBERS_PER_PROP = 17;
+
+const counted = (count: number): string => (count === 1 ? '1 node' : `${count} nodes`);
+
+export const PHYSICS_COMMANDS = {
+  async choosePlaySpeed({ playback: { speed } }, id) {
+    const choices = SPEEDS.map((choice) => ({ ...choice, description: choice.speed === speed.peek() ? 'now' : '' }));
+    speed.value = (await chooseOne('Play at this speed', choices, id))?.speed ?? speed.peek();
+  },
+
+  togglePhysicsDebug({ playback: { showsPhysics, state }, notice }) {
+    showsPhysics.value = !showsPhysics.peek();
+    if (state.peek() === 'playing') return;
+    const when = state.peek() === 'paused' ? 'from the next step' : 'during Play';
+    notice.show(showsPhysics.peek() ? `Colliders and joints are drawn ${when}.` : 'Physics Debug is off.');
+  },
+
+  /** Of the selection and the bodies in it. It stops Play, because the view shows no edit until then. */
+  async keepPoses(editor) {
+    const { mirror, playback, viewport, visibility, notice } = editor;
+    if (playback.state.peek() === 'stopped') throw new NotNow('Play first, and keep poses while it runs or is paused.');
+    if (mirror.isReadOnly.peek()) throw new NotNow('This version of the file is read-only.');
+    const format = mirror.format.peek()!;
+    const nodes = selected(editor)
+      .flatMap((top) => nodesUnder(format, top).filter((node) => node === top || physics.isOn(entriesOf(format, node))))
+      .filter((node) => !visibility.isLocked(node));
+    const worlds = nodes.flatMap((node) => {
+      const pose = viewport.view.poseOf(node.handle);
+      return pose ? [[node, pose.parentWorld.multiply(pose.local)] as const] : [];
+    });
+    const intents = intentsForPoses(format, new Map(worlds));
+    if (!intents.length) throw new NotNow('Nothing that is selected and unlocked has moved.');
+    playback.stop();
+    await mirror.editAll(intents);
+    notice.show(`Kept the poses of ${counted(intents.length)}.`);
+  },
+
+  async settle(editor) {
+    const { mirror, notice } = editor;
+    unlocked(editor);
+    const [format, revision, nodes] = [editable(editor), mirror.revision.peek(), handlesOf(editor.movable.peek())];
+    const setup = {
+      file: format.tree.root.value,
+      handles: format.tree.handles(),
+      scriptTimeout: DEFAULT_SCRIPT_TIMEOUT,
+    };
+    const numbers = await editor.viewport.whileBusy('Settling…', async () => {
+      const player = await spawnWorker(() => {});
+      return player.work({ kind: 'settle', setup, nodes }).finally(() => player.end('It has settled.'));
+    });
+    if (editable(editor) !== format || mirror.revision.peek() !== revision)
+      throw new NotNow('The scene changed meanwhile, so nothing was moved. Settle again.');
+    if (!numbers.length) throw new NotNow('Select props that have a mesh.');
+    const worlds = Array.from({ length: numbers.length / NUMBERS_PER_PROP }, (_, i) => {
+      const at = i * NUMBERS_PER_PROP;
+      return [nodeFor(format, numbers[at]!), new Matrix4().fromArray(numbers, at + 1)] as const;
+    });
+    const intents = intentsForPoses(format, new Map(worlds));
+    if (!intents.length) throw new NotNow('The selection is at rest already.');
+    await mirror.editAll(intents);
+    notice.show(`Settled ${counted(intents.length)}.`);
+  },
+} satisfies Record<string, Command>;

@@ -1,0 +1,29 @@
+import { runCommand } from '../../commands';
+import type { Inspected } from './setting';
+
+/** The head of the Physics section. */
+export function PhysicsTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
+  const disabled = !editor.canEdit.value;
+  return (
+    <div class="script-tools">
+      {nodes.length === 1 && format.can(nodes[0]!, 'children') && (
+        <button
+          class="button secondary"
+          title="Add a hinge, slider, ball, weld or tether inside this body"
+          disabled={disabled}
+          onClick={() => runCommand(editor, 'add', 'joint')}
+        >
+          Add Joint
+        </button>
+      )}
+      <button
+        class="button secondary"
+        title="Let it fall until it rests, without playing"
+        disabled={disabled}
+        onClick={() => runCommand(editor, 'settle')}
+      >
+        Settle
+      </button>
+    </div>
+  );
+}
