@@ -29,6 +29,7 @@ const heard = (rest = {}) => ({ ...rest, userData: { scriptSource: DIARIST } });
 const SURVEYOR = python`
   class Surveyor:
       def start(self, obj):
+          body_of("Hammer").velocity = V(0, -1.5, 0)
           body_of("Bullet").velocity = V(0, -30, 0)
           down, cast = V(0, -37, 0), editor.raycast
           facts = lambda hit: hit and [hit.object.name, hit.point, hit.normal, hit.distance]
@@ -49,7 +50,7 @@ suite('physics: touches and rays', () => {
     const nodes = [
       wideFloor(),
       body('Anvil', [0, 0.5, 0], 'body=static;restitution=0', heard()),
-      body('Hammer', [0, 2, 0], `${DYNAMIC};mass=3`, heard({ geometry: 'ball' })),
+      body('Hammer', [0, 1.4, 0], `${DYNAMIC};mass=3`, heard({ geometry: 'ball' })),
       group('Table', [...legs, group('Listener', [], heard())], {
         matrix: matrix([10, 3, 0]),
         userData: { physics: DYNAMIC },
@@ -77,8 +78,8 @@ suite('physics: touches and rays', () => {
       run.reports['Hammer first'],
       run.reports['Anvil first'],
     ];
-    assertNear([point, normal, opposite], [0, 1, 0, 0, 1, 0, 0, -1, 0], 0.06);
-    assertNear([impulse[1], reaction[1]], [3 * Math.sqrt(2 * 9.81 * 0.6), -impulse[1]], 0.6);
+    assertNear([point, normal, opposite], [0, 1, 0, 0, 1, 0, 0, -1, 0], 0.001);
+    assertNear([impulse[1], reaction[1]], [3 * (1.5 + 9.81 / 60), -impulse[1]], 0.01);
   });
 
   test('a compound is one body: one enter, one exit and one touch, heard by a script below it', () => {

@@ -175,10 +175,11 @@ export class Engine {
     const polygon = new this.px.PxHullPolygon();
     const faces = Array.from({ length: hull.getNbPolygons() }, (_, face) => {
       hull.getPolygonData(face, polygon);
-      const start = addressOf(hull.getIndexBuffer()) + polygon.mIndexBase;
       const vertices = this.floatsAt(hull.getVertices(), 3 * hull.getNbVertices());
-      const corners = new Uint8Array(this.raw.memory.buffer, start, polygon.mNbVerts);
-      return Array.from(corners, (corner) => [...vertices.subarray(3 * corner, 3 * corner + 3)]);
+      return Array.from({ length: polygon.mNbVerts }, (_, i) => {
+        const corner = this.arrays.getU8At(hull.getIndexBuffer(), polygon.mIndexBase + i);
+        return [...vertices.subarray(3 * corner, 3 * corner + 3)];
+      });
     });
     this.px.destroy(polygon);
     return faces;
