@@ -95,7 +95,7 @@ export class Painter {
     const height = renderer.getSize(new THREE.Vector2()).y;
     const [chosen, lasting] = frame.showsMarkers ? [picture.selectedNodes, picture.drawing.overlaid] : [[], []];
     this.overlays.draw(graph, chosen, lasting, camera, height);
-    this.colliders.show(graph, frame.showsMarkers ? picture.selectedNodes : []);
+    this.colliders.show(graph, chosen);
     this.grid.follow(camera, orbit.target, orbit.controls.distance);
     renderer.render(this.helpers.add(markers.group, picture.debugLines), camera);
     markers.group.removeFromParent();
