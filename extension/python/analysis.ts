@@ -51,6 +51,7 @@ export class Analysis {
   setScene(document: SceneDocument, sources: SceneSources | undefined): void {
     if (sources) this.scenes.set(document, sources);
     else this.scenes.delete(document);
+    this.pyright.setPackages([...new Set([...this.scenes.values()].flatMap(({ wheels }) => wheels))]);
     const files = sources?.sources.filter(({ link }) => link) ?? [];
     if (files.some(({ uri }) => !this.usedFiles.has(uri.toString()))) this.pyright.lookForImportsAgain();
     for (const { uri, role } of files) this.usedFiles.set(uri.toString(), role);

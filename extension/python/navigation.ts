@@ -10,7 +10,8 @@ const WITH_DECLARATION = { includeDeclaration: true };
 export function registerNavigation(analysis: Analysis): vscode.Disposable {
   const { languages } = vscode;
   const located = (places: lsp.Location[] | undefined) =>
-    places?.map(({ uri, range }) => new vscode.Location(analysis.uriFor(uri), rangeOf(range)));
+    // No tab can show a file inside a wheel.
+    places?.filter(({ uri }) => !/\/wheels\/.*\.zip\//.test(uri)).map(({ uri, range }) => new vscode.Location(analysis.uriFor(uri), rangeOf(range)));
 
   const renaming: vscode.RenameProvider = {
     async prepareRename(text, position) {

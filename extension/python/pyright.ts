@@ -10,7 +10,7 @@ const MOST_CRASHES = 3;
 // prettier-ignore
 const ONLY_WARNINGS = [
   'reportOptionalMemberAccess', 'reportOptionalSubscript', 'reportOptionalCall', 'reportOptionalIterable',
-  'reportOptionalOperand', 'reportOptionalContextManager', 'reportPossiblyUnbound', 'reportMissingImports',
+  'reportOptionalOperand', 'reportOptionalContextManager', 'reportPossiblyUnboundVariable', 'reportMissingImports',
 ];
 
 const MARKDOWN = [lsp.MarkupKind.Markdown];
@@ -49,6 +49,7 @@ export interface PyrightListener {
 export class Pyright {
   private server: Server | undefined;
   private readonly texts = new Map<string, string>();
+  private packages: string[] = [];
   private version = 0;
   private crashes = 0;
   private idleTimer: NodeJS.Timeout | undefined;
@@ -74,6 +75,13 @@ export class Pyright {
     if (!this.texts.delete(uri)) return;
     this.notify(lsp.DidCloseTextDocumentNotification.method, { textDocument: { uri } });
     if (!this.texts.size) this.idleTimer = setTimeout(() => this.dispose(), IDLE_MILLISECONDS);
+  }
+
+  /** Archives to import from. */
+  setPackages(paths: string[]): void {
+    if (paths.join() === this.packages.join()) return;
+    this.packages = paths;
+    this.lookForImportsAgain();
   }
 
   /** The server remembers which imports it did not find, until its settings change. */
@@ -135,7 +143,7 @@ export class Pyright {
 
   private settings(section: string | undefined): object {
     const analysis = {
-      extraPaths: [path.join(this.folder, 'library')],
+      extraPaths: [path.join(this.folder, 'library'), ...this.packages],
       autoImportCompletions: false,
       diagnosticSeverityOverrides: {
         ...Object.fromEntries(ONLY_WARNINGS.map((rule) => [rule, 'warning'])),

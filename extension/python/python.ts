@@ -23,12 +23,13 @@ export class Python {
   private readonly analysis: Analysis;
   private readonly surveys = new Map<SceneDocument, () => void>();
 
-  constructor(context: vscode.ExtensionContext) {
+  constructor(private readonly context: vscode.ExtensionContext) {
     const tabs = (this.tabs = new ScriptTabs(this.scenes, context.workspaceState));
     const folder = vscode.Uri.joinPath(context.extensionUri, 'dist', 'python');
     const analysis = (this.analysis = new Analysis(folder, tabs, this.failures));
     const { workspace } = vscode;
     const refreshFor = ({ languageId }: vscode.TextDocument): unknown => languageId === 'python' && analysis.refresh();
+    const surveyAll = (): void => this.surveys.forEach((surveySoon) => surveySoon());
     context.subscriptions.push(
       analysis,
       registerScriptFiles(tabs),
@@ -38,9 +39,10 @@ export class Python {
       workspace.onDidOpenTextDocument(refreshFor),
       workspace.onDidCloseTextDocument(refreshFor),
       vscode.extensions.onDidChange(() => analysis.refresh()),
-      workspace.onDidChangeConfiguration(
-        (change) => change.affectsConfiguration('python.languageServer') && analysis.refresh(),
-      ),
+      workspace.onDidChangeConfiguration((change) => {
+        if (change.affectsConfiguration('python.languageServer')) analysis.refresh();
+        if (change.affectsConfiguration('scenewright.play.wheelFolder')) surveyAll();
+      }),
       vscode.window.onDidChangeActiveTextEditor((editor) => {
         const subject = editor && analysis.subjectOf(editor.document);
         if (subject && !subject.serverUri) void offerPylanceSetUp(context, subject.uri);
@@ -51,7 +53,7 @@ export class Python {
         );
         if (texts.length) analysis.refresh();
         // A source is listed under its tab's name for as long as it has a tab.
-        if (texts.some(({ scheme }) => scheme === SCRIPT_SCHEME)) this.surveys.forEach((surveySoon) => surveySoon());
+        if (texts.some(({ scheme }) => scheme === SCRIPT_SCHEME)) surveyAll();
       }),
     );
     analysis.refresh();
@@ -63,7 +65,7 @@ export class Python {
     const listed = this.scenes.add(document);
     if (document.isReadOnly) return listed;
     const survey = whenQuiet(
-      () => sourcesOf(document, this.tabs),
+      () => sourcesOf(document, this.tabs, this.context.globalStorageUri),
       (found) => {
         files.watch(found.links);
         this.analysis.setScene(document, found);

@@ -11,8 +11,10 @@ import { namesGivenIn, type SourceRole } from '../../core/python/advice';
 import { SOURCE_KEYS } from '../../core/python/sources';
 import { importedModules } from '../../core/python/text';
 import type { SceneDocument } from '../scene-document';
+import { wheelFolderFor } from '../settings';
 import { resolveLink, sameUri } from '../workspace-files';
 import type { ScriptTabs } from './script-tabs';
+import { copyWheels } from './wheels';
 
 export interface Source {
   uri: vscode.Uri;
@@ -29,7 +31,9 @@ export interface SceneSources {
   sources: Source[];
   /** Of its nodes, and of those that its scripts make. */
   names: Set<string>;
-  /** The files that were looked for, found or not. */
+  /** The paths of copies that pyright can read. */
+  wheels: string[];
+  /** The files and folders that were looked for, found or not. */
   links: string[];
 }
 
@@ -51,7 +55,7 @@ export async function locateLink(link: string, document: vscode.Uri): Promise<vs
   return undefined;
 }
 
-export async function sourcesOf(document: SceneDocument, tabs: ScriptTabs): Promise<SceneSources> {
+export async function sourcesOf(document: SceneDocument, tabs: ScriptTabs, storage: vscode.Uri): Promise<SceneSources> {
   const format = document.file?.format;
   const sources: Source[] = [];
   const names = new Set<string>();
@@ -81,7 +85,9 @@ export async function sourcesOf(document: SceneDocument, tabs: ScriptTabs): Prom
   for (const text of new Set(sources.map((source) => source.text)))
     for (const name of namesGivenIn(text)) names.add(name);
   names.delete('');
-  return { sources, names, links: [...roles.keys()] };
+  const folder = sources.length ? wheelFolderFor(document.uri) : undefined;
+  const wheels = folder ? await copyWheels(folder, document.uri, storage) : [];
+  return { sources, names, wheels, links: [...roles.keys(), ...(folder ? [folder.replace(/[\\/]?$/, '/')] : [])] };
 }
 
 /** Play reports a file that cannot be read. */

@@ -113,7 +113,15 @@ suite('Script tabs', () => {
   test('a script moves to a file and back with its field values, and a generator has a tab of its own', async () => {
     const userData = { generatorSource: 'COUNT = 3\n', scriptFields: 'speed=5', scriptSource: SPIN };
     const file = await open(write('scene.json', scene([mesh('Crate', [0, 0, 0], { userData })])));
-    assert.equal((await editScript('generator')).getText(), 'COUNT = 3\n');
+    const tabs = [await editScript('script'), await editScript('generator')];
+    assert.deepEqual(
+      tabs.map((tab) => tab.getText()),
+      [SPIN, 'COUNT = 3\n'],
+    );
+    assert.deepEqual(
+      activeTab().group.tabs.map(({ label }) => label),
+      ['Crate.py', 'Crate.generator.py'],
+    );
     await command('scenewright.moveScriptToFile', 'scripts/spin.py');
     await until('the file', () => activeTab().label === 'spin.py');
     await saveScene();
@@ -194,6 +202,26 @@ suite('Python language', () => {
     await retype(tab, source.replace('"2"', '2'));
     await becomes(() => problemsOf(mover), []);
     assert.equal(fs.existsSync(trace), false);
+  });
+
+  test('a wheel is seen once its folder is set, and what may well work is only a warning', async () => {
+    const source = 'import gears\nclass A:\n    if id(1): n = 1\n    m = n\n    gears.ratio("2")\n';
+    await open(write('scene.json', scene([scripted('A', source)])));
+    const found = () =>
+      vscode.languages
+        .getDiagnostics()
+        .flatMap(([uri, all]) => (uri.scheme === 'scenewright-script' ? all : []))
+        .map(({ range, severity }) => `${range.start.line + 1} ${vscode.DiagnosticSeverity[severity]}`)
+        .sort();
+    await becomes(found, ['1 Warning', '4 Warning']);
+    const wheel = write(
+      'gears-1-py3-none-any.whl',
+      zipSync({ 'gears/__init__.py': Buffer.from('def ratio(teeth: int): ...\n') }),
+    );
+    fs.writeFileSync(path.join(wheel, '../broken-1-py3-none-any.whl'), 'no archive');
+    const setFolder = (folder) => vscode.workspace.getConfiguration('scenewright.play').update('wheelFolder', folder, true);
+    await setFolder(path.dirname(wheel));
+    await becomes(found, ['4 Warning', '5 Error']).finally(() => setFolder(undefined));
   });
 
   test("another extension's pyright is left the files on disk, and inline scripts and our own advice stay", async () => {
