@@ -13,16 +13,21 @@ export function registerNavigation(analysis: Analysis): vscode.Disposable {
     // No tab can show a file inside a wheel.
     places?.filter(({ uri }) => !/\/wheels\/.*\.zip\//.test(uri)).map(({ uri, range }) => new vscode.Location(analysis.uriFor(uri), rangeOf(range)));
 
+  /** Not a module, whose definition has no text, and nothing from a package. */
+  async function isOwn(text: vscode.TextDocument, position: vscode.Position): Promise<boolean> {
+    const definitions = located(await analysis.ask('definition', text, position));
+    return Boolean(definitions?.length && definitions.every(({ uri, range }) => analysis.has(uri) && !range.isEmpty));
+  }
+
   const renaming: vscode.RenameProvider = {
     async prepareRename(text, position) {
       if (!analysis.subjectOf(text)?.serverUri) return undefined;
-      const range = await analysis.ask<lsp.Range>('prepareRename', text, position);
-      if (!range) throw new Error('Rename it in the script that defines it.');
-      return rangeOf(range);
+      if (!(await isOwn(text, position))) throw new Error('Only a name that your scripts define can be renamed.');
+      return text.getWordRangeAtPosition(position);
     },
     // With no workspace, pyright's own rename stays in one file, and would break the scripts that import it.
     async provideRenameEdits(text, position, newName) {
-      if (!(await analysis.ask('prepareRename', text, position))) return undefined;
+      if (!(await isOwn(text, position))) return undefined;
       const edit = new vscode.WorkspaceEdit();
       const places = await analysis.ask<lsp.Location[]>('references', text, position, WITH_DECLARATION);
       for (const { uri, range } of located(places) ?? []) if (analysis.has(uri)) edit.replace(uri, range, newName);

@@ -20,7 +20,6 @@ const CAPABILITIES: lsp.ClientCapabilities = {
   textDocument: {
     completion: { completionItem: { documentationFormat: MARKDOWN } },
     documentSymbol: { hierarchicalDocumentSymbolSupport: true },
-    rename: { prepareSupport: true },
     hover: { contentFormat: MARKDOWN },
     signatureHelp: {
       signatureInformation: {

@@ -5,7 +5,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { entity, mesh, pretty, python, scene, world } from '../support/scenes';
 import { becomes, until } from '../support/until';
-import { activeTab, command, open, problemsOf, save, textOf, untilDirty, write } from './editors';
+import { activeTab, command, open, problemsOf, textOf, untilDirty, write } from './editors';
 
 const SPIN = 'class Spin:\n    speed = 2\n';
 const scripted = (name, scriptSource, rest = {}) => mesh(name, [0, 0, 0], { userData: { scriptSource }, ...rest });
@@ -36,8 +36,10 @@ async function retype(document, text) {
 
 async function saveScene() {
   await focusScene();
-  await untilDirty();
-  await save();
+  // Not by the active tab, since a script that is still opening takes the focus.
+  await until('the edit', () => sceneTab().isDirty);
+  await vscode.workspace.save(sceneTab().input.uri);
+  await until('the save', () => !sceneTab().isDirty);
 }
 
 /** By the name of the tab. */
@@ -198,7 +200,8 @@ suite('Python language', () => {
       filesOf(renaming.entries().flatMap(([uri, edits]) => edits.map(() => uri))),
       filesOf(references.map(({ uri }) => uri)),
     );
-    assert.equal((await ask('DocumentRename', tab, 'is_key', 'other'))?.size ?? 0, 0);
+    for (const foreign of ['is_key', 'from hel'])
+      assert.equal((await ask('DocumentRename', tab, foreign, 'other'))?.size ?? 0, 0);
     await retype(tab, source.replace('"2"', '2'));
     await becomes(() => problemsOf(mover), []);
     assert.equal(fs.existsSync(trace), false);
