@@ -11,7 +11,9 @@ export function registerNavigation(analysis: Analysis): vscode.Disposable {
   const { languages } = vscode;
   const located = (places: lsp.Location[] | undefined) =>
     // No tab can show a file inside a wheel.
-    places?.filter(({ uri }) => !/\/wheels\/.*\.zip\//.test(uri)).map(({ uri, range }) => new vscode.Location(analysis.uriFor(uri), rangeOf(range)));
+    places
+      ?.filter(({ uri }) => !/\/wheels\/.*\.zip\//.test(uri))
+      .map(({ uri, range }) => new vscode.Location(analysis.uriFor(uri), rangeOf(range)));
 
   /** Not a module, whose definition has no text, and nothing from a package. */
   async function isOwn(text: vscode.TextDocument, position: vscode.Position): Promise<boolean> {

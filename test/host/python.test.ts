@@ -201,7 +201,7 @@ suite('Python language', () => {
       filesOf(references.map(({ uri }) => uri)),
     );
     for (const foreign of ['is_key', 'from hel'])
-      assert.equal((await ask('DocumentRename', tab, foreign, 'other'))?.size ?? 0, 0);
+      await assert.rejects(async () => ask('DocumentRename', tab, foreign, 'other'), /Only a name/);
     await retype(tab, source.replace('"2"', '2'));
     await becomes(() => problemsOf(mover), []);
     assert.equal(fs.existsSync(trace), false);
@@ -222,7 +222,8 @@ suite('Python language', () => {
       zipSync({ 'gears/__init__.py': Buffer.from('def ratio(teeth: int): ...\n') }),
     );
     fs.writeFileSync(path.join(wheel, '../broken-1-py3-none-any.whl'), 'no archive');
-    const setFolder = (folder) => vscode.workspace.getConfiguration('scenewright.play').update('wheelFolder', folder, true);
+    const setFolder = (folder) =>
+      vscode.workspace.getConfiguration('scenewright.play').update('wheelFolder', folder, true);
     await setFolder(path.dirname(wheel));
     await becomes(found, ['4 Warning', '5 Error']).finally(() => setFolder(undefined));
   });
