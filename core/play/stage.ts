@@ -191,7 +191,8 @@ export class Stage {
         blended.compose(position, quaternion, object.scale);
         this.moved.add(actor);
       }
-      (previous ? blended : object.matrix).toArray(matrices, 16 * i);
+      const { elements } = previous ? blended : object.matrix;
+      for (let cell = 0; cell < 16; cell++) matrices[16 * i + cell] = elements[cell]!;
     });
     const { operations, lines, physicsLines, readsKeys } = this;
     this.operations = [];

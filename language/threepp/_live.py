@@ -16,16 +16,21 @@ from ._vector import Vector3
 type Cells = memoryview[float]
 
 _ORDER = 3
-_EMPTY = array("d", [0.0] * NODE_SIZE)
+_NODES_PER_PAGE = 256
 
-_by_node: dict[int, array[float]] = {}
-"""The player goes on reading a node's numbers until it hears that the node is gone, so they outlive it."""
+_pages: dict[int, tuple[Cells, int]] = {}
+"""Neighbours lie side by side, which the player reads faster. A page never moves and is never freed."""
 
 
-def allocate_cells(node: int) -> tuple[Cells, int]:
+def cells_of(node: int) -> tuple[Cells, int]:
     """Also gives their address."""
-    numbers = _by_node[node] = _EMPTY[:]
-    return memoryview(numbers).cast("B").cast("d"), numbers.buffer_info()[0]
+    page, place = divmod(node, _NODES_PER_PAGE)
+    if page not in _pages:
+        numbers = array("d", [0.0]) * (_NODES_PER_PAGE * NODE_SIZE)
+        _pages[page] = memoryview(numbers).cast("B").cast("d"), numbers.buffer_info()[0]
+    cells, address = _pages[page]
+    start = place * NODE_SIZE
+    return cells[start : start + NODE_SIZE], address + start * cells.itemsize
 
 
 def _part(index: int) -> Any:
@@ -106,8 +111,9 @@ def _quaternion_part(index: int) -> Any:
         return turn
 
     def write(self: LiveQuaternion, value: float) -> None:
-        parts = current(self.euler).tolist()
-        self.set(*parts[:index], value, *parts[index + 1 :])
+        parts = list(current(self.euler))
+        parts[index] = value
+        self.set(*parts)
 
     return property(lambda self: current(self.euler)[index], write)
 

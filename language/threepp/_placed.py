@@ -5,7 +5,7 @@ from typing import Any, Self, overload
 from ._bridge import NODE_POSITION, NODE_SCALE, SCRATCH, Link, control
 from ._checks import expect
 from ._fields import Triple, flag
-from ._live import LiveEuler, LiveQuaternion, LiveVector, allocate_cells
+from ._live import LiveEuler, LiveQuaternion, LiveVector, cells_of
 from ._matrices import Matrix4, matrix_from
 from ._rotations import Euler, Quaternion, parts_of, product
 from ._things import Thing, ask
@@ -19,7 +19,7 @@ class Placed(Thing):
 
     def _bind(self, id: int) -> Self:
         super()._bind(id)
-        cells, address = allocate_cells(id)
+        cells, address = cells_of(id)
         ask("hold_node", id, address)
         self._position, self._scale = LiveVector(self, cells[NODE_POSITION:]), LiveVector(self, cells[NODE_SCALE:])
         self._rotation = LiveEuler(self, cells)

@@ -13,7 +13,7 @@ from ._authoring import Output
 from ._bridge import CALLS, FRAME_DT, SCRIPT, SIM_DT, Host, Link, control
 from ._drawing import send_lines
 from ._nodes import Group, node_at, send_unsent
-from ._session import Script, scripts
+from ._session import Script, scripts, with_routines
 from ._things import release_unreachable
 
 type Call = tuple[Script, Callable[..., object]]
@@ -33,6 +33,7 @@ class _Settings:
 
 
 _methods: dict[str, list[Call]] = {"start": [], "fixed_update": [], "update": [], "stop": []}
+_sweeps: dict[str, list[tuple[float, Callable[..., object]]]] = {}
 
 
 def allocate(bodies: int) -> str:
@@ -74,7 +75,7 @@ def start() -> None:
 
 
 def fixed_update() -> None:
-    _run(_methods["fixed_update"], control[SIM_DT])
+    _sweep("fixed_update", control[SIM_DT])
     _run(list(_world.before_substep.values()), control[SIM_DT])
 
 
@@ -85,8 +86,8 @@ def after_step() -> None:
 def update() -> None:
     _world.forget_instance_matrices()
     _run(_touches.due_callbacks())
-    _run(_methods["update"], control[FRAME_DT])
-    _run([(script, partial(_pump, script)) for script in scripts.values() if script.routines])
+    _sweep("update", control[FRAME_DT])
+    _run([(scripts[node], partial(_pump, scripts[node])) for node in sorted(with_routines)])
     send_lines()
     release_unreachable()
 
@@ -122,31 +123,53 @@ def _pump(script: Script) -> None:
         if routine.stack:
             routine.pump()
     script.routines = [routine for routine in script.routines if routine.stack]
+    if not script.routines:
+        with_routines.discard(script.node)
 
 
 def _run(calls: Iterable[Call], *arguments: float) -> None:
     """A script that raises is reported once and never called again. The others go on."""
     announce = Link.host.announce if _Settings.announces else None
-    remaining = iter(list(calls))
-    # A store into a view is quicker than one into the array, and a plain call than one with a star.
-    shared, only = memoryview(control).cast("B").cast("d"), arguments[0] if len(arguments) == 1 else None
-    shared[CALLS] += 1
-    # The `try` surrounds the loop, because the watchdog may interrupt between two calls.
-    for script, method in remaining:
+    for script, method in calls:
+        if script.failed:
+            continue
+        if announce:
+            announce(script.node)
         try:
-            for script, method in chain([(script, method)], remaining):
-                if script.failed:
-                    continue
-                shared[SCRIPT] = script.node
-                if announce:
-                    announce(script.node)
-                if only is None:
-                    method(*arguments)
-                else:
-                    method(only)
-            shared[SCRIPT] = -1
+            control[CALLS] += 1
+            control[SCRIPT] = script.node
+            method(*arguments)
+            control[SCRIPT] = -1
         except BaseException as error:
-            shared[SCRIPT] = -1
-            script.failed = True
-            Link.host.fail(script.node, *_failures.describe(error, method, script.file_name, _Settings.timeout))
+            control[SCRIPT] = -1
+            _fail(script, method, error)
     send_unsent()
+
+
+def _sweep(name: str, dt: float) -> None:
+    """`_run` for a method of every script. With very many, each step that is left out of the loop counts."""
+    if _Settings.announces or not _methods[name]:
+        return _run(_methods[name], dt)
+    if name not in _sweeps:
+        _sweeps[name] = [(float(script.node), method) for script, method in _methods[name] if not script.failed]
+    # A store into a view is quicker than one into the array.
+    shared, remaining, method = memoryview(control).cast("B").cast("d"), iter(_sweeps[name]), None
+    shared[CALLS] += 1
+    while True:
+        # The `try` surrounds the loop, because the watchdog may interrupt between two calls.
+        try:
+            for shared[SCRIPT], method in remaining:
+                method(dt)
+            shared[SCRIPT] = -1
+            return send_unsent()
+        except BaseException as error:
+            node, shared[SCRIPT] = int(shared[SCRIPT]), -1
+            if node < 0:
+                raise
+            _fail(scripts[node], method, error)
+
+
+def _fail(script: Script, method: object, error: BaseException) -> None:
+    script.failed = True
+    _sweeps.clear()
+    Link.host.fail(script.node, *_failures.describe(error, method, script.file_name, _Settings.timeout))

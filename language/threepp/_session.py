@@ -19,6 +19,7 @@ class Script:
 
 
 scripts: dict[int, Script] = {}
+with_routines: set[int] = set()
 
 
 class Time:
@@ -90,4 +91,5 @@ def start_coroutine(generator: Coroutine) -> Task:
         raise RuntimeError("a coroutine can be started only from a script's method, and not while one is being cancelled")
     routine = Routine(cast(Coroutine, generator))
     script.routines.append(routine)
+    with_routines.add(script.node)
     return Task(routine)

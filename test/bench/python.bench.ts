@@ -43,7 +43,7 @@ const NATIVE = python`
 
 const millisecondsOf = (program, ...args) => Number(execFileSync(program, args, { encoding: 'utf8' }));
 
-/** The nodes share one script file. A frame ends with the poses that the view would be sent. */
+/** The nodes share one script file. A frame ends with every matrix updated, and in the editor with packing them. */
 async function benchSpinners(native) {
   const userData = { script: 'spinner.py' };
   const file = scene(Array.from({ length: SCRIPTS }, (_, i) => mesh(`Top ${i}`, [i, 0, 0], { userData })));
@@ -51,18 +51,20 @@ async function benchSpinners(native) {
   const assets = { list: async () => [], read: async () => Buffer.from(SPINNER) };
   const services = { ...RUNTIME, assets, output, post() {}, python: () => startPython(services) };
   const runtime = await Runtime.start({ file, handles: [], scriptTimeout: 60 }, services);
-  function play() {
+  const play = (isWatched) => () => {
     const start = process.cpuUsage();
     for (let frame = 0; frame < FRAMES; frame++) {
       runtime.frame(1 / 60);
-      if (runtime.stage.takeChanges().moved.length !== SCRIPTS) throw new Error('Not every node has turned.');
+      if (isWatched && runtime.stage.takeChanges().moved.length !== SCRIPTS) throw new Error('Not every node has turned.');
     }
     const { user, system } = process.cpuUsage(start);
     return (user + system) / 1000;
-  }
-  play();
+  };
+  // V8 compiles the interpreter's hottest code only after a while.
+  for (let i = 0; i < 3; i++) play(true)();
   const playNatively = () => millisecondsOf(native, '-c', NATIVE, SPINNER);
-  compareTimes(`${FRAMES} frames of ${SCRIPTS} spinners, in CPU time`, play, 'native CPython', playNatively);
+  compareTimes(`${FRAMES} frames of ${SCRIPTS} spinners, in CPU time`, play(false), 'native CPython', playNatively);
+  compareTimes('The same, with the poses packed for a view', play(true), 'native CPython', playNatively);
 }
 
 /** Each start is in a new process, where no WASM has been compiled yet. */

@@ -186,6 +186,13 @@ suite('play: an endless loop', () => {
     assert.match(result.stderr, /The script on "Stubborn" ran for more than 1 s/);
   });
 
+  test('among very many scripts, one that raises is named once and the rest play on', async () => {
+    const nodes = [inline('Broken', doing('1 / 0')), ...crowd(), inline('Last', doing('print("on")'))];
+    const result = await play(nodes, ['--frames=2']);
+    assertReportedOnce(result, 'Broken', /at line 4: ZeroDivisionError/);
+    assert.deepEqual(result.lines.slice(0, -1), ['on', 'on']);
+  });
+
   test('among very many scripts, one that did return is never blamed', async () => {
     const result = await play(
       [inline('Looping', doing('while True: pass')), ...crowd(), inline('Stuck', IN_C)],

@@ -29,7 +29,7 @@ export class HeldPoses {
     const { node } = actor;
     const held = { actor, at: address >>> 3, revision: 0 };
     this.held.set(actor.index, held);
-    if (node) heap[held.at + NODE.order] = EULER_ORDERS.indexOf(format.eulerOrder);
+    heap[held.at + NODE.order] = EULER_ORDERS.indexOf(node ? format.eulerOrder : 'XYZ');
     this.send(held);
     if (!node || actor.revision > 0) return;
     // The angles that the inspector shows, and not merely equivalent ones.
@@ -79,12 +79,15 @@ export class HeldPoses {
   private take(held: Held, heap: Float64Array): void {
     const { at, actor } = held;
     const hasNewAngles = differ(heap, at + NODE.euler, at + NODE.agreed, 4);
-    if (!hasNewAngles && !differ(heap, at, at + NODE.seen, NODE.euler)) return;
+    const hasOtherNews = differ(heap, at, at + NODE.seen, NODE.euler);
+    if (!hasNewAngles && !hasOtherNews) return;
     for (let i = at; i < at + NODE.order; i++) if (!(Math.abs(heap[i]!) < LARGEST)) return this.refuse(held);
 
     const { object } = actor;
-    object.position.fromArray(heap, at + NODE.position);
-    object.scale.fromArray(heap, at + NODE.scale);
+    if (hasOtherNews) {
+      object.position.fromArray(heap, at + NODE.position);
+      object.scale.fromArray(heap, at + NODE.scale);
+    }
     if (hasNewAngles) {
       const from = at + NODE.euler;
       euler.set(heap[from]!, heap[from + 1]!, heap[from + 2]!, EULER_ORDERS[heap[at + NODE.order]!]);

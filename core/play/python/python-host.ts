@@ -97,6 +97,7 @@ export class PythonHost {
     this.memory.views.control.set([frameDt, wallTime, steps, FIXED_STEP], CONTROL.frameDt);
     this.nodes.sendMoved();
     this.bodies.sendStates();
+    const callsBefore = this.memory.views.control[CONTROL.calls];
     let result: T;
     try {
       result = phase();
@@ -111,7 +112,7 @@ export class PythonHost {
         `Python itself ended${culprit ? ` in the ${this.role} on "${culprit.label}"` : ''}, so ${outcome}. ${reason}`,
       );
     }
-    this.nodes.receiveWritten();
+    if (this.memory.views.control[CONTROL.calls] !== callsBefore) this.nodes.receiveWritten();
     this.bodies.receiveForces();
     return result;
   }
