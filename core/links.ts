@@ -10,9 +10,11 @@ type Relinker = (old: string) => string;
 
 export function componentLinks(format: Format): FileLink[] {
   return nodesUnder(format).flatMap((record) =>
-    COMPONENTS.flatMap(({ key, linkedFile }) => {
-      const file = linkedFile?.(entriesOf(format, record));
-      return file ? [{ record, path: ['userData', key], file, meanwhile: 'Play cannot run it' }] : [];
+    COMPONENTS.flatMap(({ key, linkedFile, links }) => {
+      const entries = entriesOf(format, record);
+      const file = linkedFile?.(entries);
+      const named = file ? [{ entry: key, file, meanwhile: 'Play cannot run it' }] : (links?.(entries) ?? []);
+      return named.map(({ entry, ...link }) => ({ record, path: ['userData', entry], ...link }));
     }),
   );
 }

@@ -22,7 +22,8 @@ export const VIEW_COMMANDS = [
   'viewTop', 'viewBottom', 'viewFront', 'viewBack', 'viewRight', 'viewLeft',
   'toggleHelpers', 'toggleHierarchy', 'toggleInspector', 'toggleConsole', 'toggleAssets',
   'importModel', 'linkModel', 'setEnvironment', 'export', 'exportSelection', 'exportImage',
-  'insertPointBefore', 'insertPointAfter', 'reseedTree',
+  'insertPointBefore', 'insertPointAfter', 'reseedTree', 'chooseSound', 'auditionSound',
+  'previewClip', 'endClipPreview',
   'editScript', 'moveScriptToFile', 'moveScriptInline',
   'regenerate', 'bakeGenerator', 'clearGenerator',
 ] as const;

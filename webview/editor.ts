@@ -6,7 +6,9 @@ import { outermost } from '../core/formats/placement';
 import { assets } from './host';
 import { Generators } from './play/generators';
 import { Playback } from './play/playback';
+import { Speakers } from './play/speakers';
 import { Audition } from './state/audition';
+import { ClipPreview } from './state/clip-preview';
 import { LinkedFiles } from './state/linked-files';
 import { Log } from './state/log';
 import { Mirror } from './state/mirror';
@@ -46,8 +48,13 @@ export function createEditor() {
     roots.value.filter((node) => mirror.format.value!.can(node, 'position') && !visibility.isLocked(node)),
   );
 
+  const clipPreview = new ClipPreview({ mirror, viewport, selection, playback, log });
+  const audition = new Audition();
+  for (const cause of [selection.node, playback.state, mirror.format]) cause.subscribe(() => audition.stop());
+  new Speakers(playback, viewport, log);
+
   const flight = new Flight(viewport);
-  const canUseTools = computed(() => canEdit.value && !flight.isOn.value);
+  const canUseTools = computed(() => canEdit.value && !flight.isOn.value && !clipPreview.node.value);
   const toolbox = new Toolbox(viewport.canvas, mirror, canUseTools);
   const grabbable = computed(() => (canUseTools.value && !toolbox.active.value ? movable.value : []));
   const gizmo = new Gizmo(viewport, mirror, grabbable, preferences);
@@ -70,6 +77,6 @@ export function createEditor() {
 
   /** The row of the hierarchy whose name is being typed. */
   const renaming = signal<Handle | undefined>(undefined);
-  const extras = { notice: new Notice(), audition: new Audition(), links: new LinkedFiles(parts) };
+  const extras = { notice: new Notice(), audition, clipPreview, links: new LinkedFiles(parts) };
   return { ...parts, ...extras, services, generators, selector, toolbox, canEdit, movable, renaming };
 }

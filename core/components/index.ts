@@ -1,14 +1,26 @@
+import { animation } from './animation';
 import type { Component } from './component';
 import { generator } from './generator';
 import { joint } from './joint';
 import { lettering } from './lettering';
 import { physics } from './physics';
 import { script } from './script';
+import { sound } from './sound';
 import { spline } from './spline';
 import { tree } from './tree';
 
 /** In the order that the inspector shows them. */
-export const COMPONENTS: readonly Component[] = [spline, tree, lettering, physics, joint, script, generator];
+export const COMPONENTS: readonly Component[] = [
+  spline,
+  tree,
+  lettering,
+  physics,
+  joint,
+  animation,
+  sound,
+  script,
+  generator,
+];
 
 export function findComponent(key: string): Component | undefined {
   return COMPONENTS.find((component) => component.key === key);

@@ -9,6 +9,8 @@ import { choice, integer, number, type Values } from './fields';
 import type { Carrier, DrawnCarrier } from './traits';
 
 const TAG = 'splineDerived';
+/** Both sides are drawn, since one can look into a tube. */
+const OPEN_ENDED = { side: 2 };
 const hasTube = ({ mesh }: Values): boolean => mesh === 'tube';
 
 const settings = defineContent({
@@ -55,7 +57,9 @@ const derive: Derivation<(SplineShape & { radius: number; sides: number }) | nul
     return mesh === 'tube' ? { ...shapeOf(format, node), radius, sides: radialSegments } : null;
   },
   // With too few points the tube is empty but stays, and so keeps its material and physics.
-  build: (tube) => ({ parts: tube ? [{ name: 'Tube', surface: tubeAlong(tube, tube.radius, tube.sides) }] : [] }),
+  build: (tube) => ({
+    parts: tube ? [{ name: 'Tube', material: OPEN_ENDED, surface: tubeAlong(tube, tube.radius, tube.sides) }] : [],
+  }),
 };
 
 function overlay({ format, node, graph, object }: DrawnCarrier, pen: Pen): void {

@@ -49,6 +49,8 @@ export interface Traits {
   lastingOverlay?: number;
   /** Warnings for Problems, `check` and the inspector. Each is a whole sentence or two, without the node's name. */
   findings?(carrier: Carrier): string[];
+  /** Files that it names in entries of their own. `meanwhile` says what happens while one is missing. */
+  links?: (entries: Entries) => { entry: string; file: string; meanwhile: string }[];
   /** The line that heads its section of the inspector. */
   describe?(carrier: Carrier): string;
   /** Whether the inspector offers it for a node. Absent if it suits every node. */

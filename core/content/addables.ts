@@ -1,6 +1,8 @@
 // The Add menu's nodes that a component makes what they are. Their meshes are derived as they are added.
+import { stemOf } from '../asset-kinds';
 import type { Component } from '../components/component';
 import { lettering } from '../components/lettering';
+import { sound } from '../components/sound';
 import { spline } from '../components/spline';
 import { randomSeed, tree } from '../components/tree';
 import type { JsonObject } from '../document/json';
@@ -56,4 +58,21 @@ export const CONTENT_ADDABLES: readonly SceneAddable[] = [
       return { materials: [material], object: mesh };
     },
   },
+  {
+    id: 'sound',
+    label: 'Sound',
+    section: SECTION,
+    content: ([x, y, z]) => soundAt([x, y + 1, z]),
+  },
 ];
+
+export function soundAt(at: Vec3, file?: string): JsonObject {
+  return {
+    object: node(
+      'Object3D',
+      file ? stemOf(file) : 'Sound',
+      at,
+      sound.add(() => undefined, file),
+    ),
+  };
+}

@@ -5,6 +5,7 @@ import type { Handle } from '../document/record-tree';
 import type { Operation } from './changes/operations';
 import type { Job } from './physics/jobs';
 import type { KnownPieces } from './physics/pieces';
+import type { SoundCue } from './sound/sound-session';
 
 /** The files of `dist/runtime` that a player may ask for. */
 export const RUNTIME_FILES = [
@@ -60,6 +61,7 @@ export interface FrameChanges {
   moved: number[];
   /** Sixteen numbers for each of `moved`. */
   matrices: Float64Array;
+  sounds: SoundCue[];
   /** All the debug lines to show: a position and a linear colour for each end. */
   lines: Float32Array;
   /** The colliders and joints that PhysX has, in the same form. */

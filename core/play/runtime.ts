@@ -1,9 +1,11 @@
+import { startAnimations } from './animation/animation-session';
 import { startPhysicsHandles } from './physics/handles';
 import { startJoints } from './physics/joint-session';
 import { startedPhysics, startPhysics } from './physics/physics-session';
 import type { PlaySetup, Tally } from './protocol';
 import { startScripts } from './python/script-session';
 import type { Session, SessionFactory } from './session';
+import { startSounds } from './sound/sound-session';
 import { Stage, type PlayServices } from './stage';
 import { reportUnsimulated } from './unsimulated';
 
@@ -13,6 +15,8 @@ const SESSIONS: readonly SessionFactory[] = [
   // Sessions that make bodies go above this line, and those that read joints below.
   startJoints,
   startPhysicsHandles,
+  startAnimations,
+  startSounds,
   startScripts,
 ];
 

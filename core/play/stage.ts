@@ -13,6 +13,7 @@ import { SceneChanger } from './changes/scene-changer';
 import { Clock } from './clock';
 import type { Output } from './output';
 import type { FrameChanges, FromPlayer, PlaySetup, RuntimeFile } from './protocol';
+import type { SoundCue } from './sound/sound-session';
 
 /** What a front end's player lends to Play. */
 export interface PlayServices {
@@ -56,6 +57,8 @@ export class Stage {
   /** Whether the physics debug overlay is on, and its lines. */
   showsPhysics = false;
   physicsLines: Float32Array = new Float32Array();
+  /** For the page to play, with the next frame. */
+  readonly sounds: SoundCue[] = [];
   /** Whether a script has asked about a key. */
   readsKeys = false;
   keys: ReadonlySet<string> = new Set();
@@ -171,6 +174,7 @@ export class Stage {
   /** For a frame that no one is watching. */
   dropOperations(): void {
     this.operations.length = 0;
+    this.sounds.length = 0;
   }
 
   warn(text: string, actor?: Actor): void {
@@ -200,6 +204,7 @@ export class Stage {
       operations,
       moved: moved.map(({ node, index }) => node?.handle ?? ~index),
       matrices,
+      sounds: this.sounds.splice(0),
       lines,
       physicsLines,
       readsKeys,

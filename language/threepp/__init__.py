@@ -1,5 +1,10 @@
 
 from . import editor as editor
+from ._animation import AnimationAction as AnimationAction
+from ._animation import AnimationBlendMode as AnimationBlendMode
+from ._animation import AnimationClip as AnimationClip
+from ._animation import AnimationMixer as AnimationMixer
+from ._animation import Loop as Loop
 from ._buffer_geometry import BufferGeometry as BufferGeometry
 from ._buffer_geometry import merge_buffer_geometries as merge_buffer_geometries
 from ._buffer_geometry import merge_vertices as merge_vertices
@@ -60,6 +65,12 @@ from ._textures import Filter as Filter
 from ._textures import Mapping as Mapping
 from ._textures import Texture as Texture
 from ._textures import TextureWrapping as TextureWrapping
+from ._tracks import ColorKeyframeTrack as ColorKeyframeTrack
+from ._tracks import Interpolation as Interpolation
+from ._tracks import KeyframeTrack as KeyframeTrack
+from ._tracks import NumberKeyframeTrack as NumberKeyframeTrack
+from ._tracks import QuaternionKeyframeTrack as QuaternionKeyframeTrack
+from ._tracks import VectorKeyframeTrack as VectorKeyframeTrack
 from ._world import PhysxMaterial as PhysxMaterial
 from ._world import PhysxWorld as PhysxWorld
 from ._world import RigidBody as RigidBody

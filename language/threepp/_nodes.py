@@ -1,13 +1,16 @@
 # pyright: reportPrivateUsage=false
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from ._bridge import Link
 from ._checks import expect
 from ._fields import Field, Flag, Whole
 from ._placed import Placed
 from ._things import ask, living, of_the_document, wrap
+
+if TYPE_CHECKING:
+    from ._animation import AnimationClip
 
 unsent: dict[Object3D, Callable[[], None]] = {}
 """Objects with changes that go to the player in one piece, and how to send them."""
@@ -72,6 +75,13 @@ class Object3D(Placed):
     def children(self) -> list[Object3D]:
         """A copy of the list."""
         return [node_at(index) for index in ask("children", self._id)]
+
+    @property
+    def animations(self) -> list[AnimationClip]:
+        """Its clips, for an `AnimationMixer`. A model has them on its top node."""
+        from ._animation import clips_of
+
+        return clips_of(self)
 
     def add(self, *objects: Object3D) -> None:
         """Takes each from its old parent, keeping its local transform. This object and those above it are skipped."""

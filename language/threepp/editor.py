@@ -1,5 +1,6 @@
 """The running session: its scene, clocks, keys, bodies, coroutines and debug lines."""
 
+from ._animation import mixer_from_object as mixer_from_object
 from ._authoring import add as add
 from ._bodies import RigidBody as RigidBody
 from ._bodies import rigid_body_from_object as rigid_body_from_object
@@ -20,6 +21,10 @@ from ._session import scene as scene
 from ._session import script_from_object as script_from_object
 from ._session import start_coroutine as start_coroutine
 from ._session import time as time
+from ._sounds import Sound as Sound
+from ._sounds import sound_from_object as sound_from_object
+from ._splines import SplinePath as SplinePath
+from ._splines import spline_from_object as spline_from_object
 from ._tasks import Task as Task
 from ._tasks import until as until
 from ._tasks import wait as wait

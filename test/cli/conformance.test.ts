@@ -11,7 +11,7 @@ const SCENES: { name: string; upTo?: string; without?: RegExp }[] = [
   { name: 'joints', without: /, editor\.(encoder|force_torque)_from_object\S*?\.latest\(\)\.\w+/g },
   { name: 'script-errors' },
   { name: 'script-order' },
-  { name: 'script-scene-api', upTo: 'spline' },
+  { name: 'script-scene-api' },
 ];
 
 function checksIn(text) {

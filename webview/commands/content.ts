@@ -1,9 +1,15 @@
 // Commands for splines, trees, sounds and clips.
+import { clipsOf } from '../../core/animation/clips';
+import { ASSET_EXTENSIONS } from '../../core/asset-kinds';
 import { entriesOf } from '../../core/components/component';
+import { sound } from '../../core/components/sound';
 import { randomSeed, tree } from '../../core/components/tree';
 import { pathOf, pathThrough } from '../../core/derive/points';
+import type { Node } from '../../core/formats/format';
+import type { Editor } from '../editor';
+import { pickFile } from '../host';
 import { NotNow } from '../state/notice';
-import { editable, selected, type Command } from './guards';
+import { editable, handlesOf, selected, type Command } from './guards';
 import { present } from './placing';
 
 const insertPoint =
@@ -13,6 +19,12 @@ const insertPoint =
     if (!pathOf(format, node) && !pathThrough(format, node)) throw new NotNow('Select a spline or one of its points.');
     present(editor, await editor.mirror.edit({ kind: 'insertPoint', node: node.handle, side }));
   };
+
+/** The selected node, for what Play would drown out. It works in a file that cannot be edited. */
+function whileStopped(editor: Editor): Node {
+  if (editor.playback.state.peek() !== 'stopped') throw new NotNow('Stop Play first.');
+  return selected(editor).at(-1)!;
+}
 
 export const CONTENT_COMMANDS = {
   insertPointBefore: insertPoint('before'),
@@ -31,4 +43,23 @@ export const CONTENT_COMMANDS = {
       })),
     );
   },
+  async chooseSound(editor) {
+    editable(editor);
+    const nodes = handlesOf(selected(editor));
+    const file = await pickFile('Choose Sound', 'Sounds', ASSET_EXTENSIONS.sound);
+    if (file)
+      await editor.mirror.editAll(nodes.map((node) => ({ kind: 'addComponent', node, component: 'sound', file })));
+  },
+  auditionSound(editor) {
+    const entries = entriesOf(editor.mirror.format.peek()!, whileStopped(editor));
+    if (!sound.fileOf(entries)) throw new NotNow('Select a node with a sound file.');
+    return editor.audition.toggle(sound.fileOf(entries), sound.usable(entries));
+  },
+  previewClip(editor) {
+    const node = whileStopped(editor);
+    if (!clipsOf(editor.viewport.graph!, node).length)
+      throw new NotNow("Select a node with clips, such as a model's top node.");
+    editor.clipPreview.toggle(node);
+  },
+  endClipPreview: ({ clipPreview }) => clipPreview.stop(),
 } satisfies Record<string, Command>;

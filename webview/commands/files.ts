@@ -2,6 +2,7 @@
 import { Sphere, type Vector3 } from 'three';
 import { ASSET_EXTENSIONS, assetKindOf, extensionOf, fileNameOf, stemOf } from '../../core/asset-kinds';
 import { disposeModel, loadModel } from '../../core/build/models/load-model';
+import { soundAt } from '../../core/content/addables';
 import { decodeFile } from '../../core/document/encoding';
 import type { Handle } from '../../core/document/record-tree';
 import { messageOf, UserError } from '../../core/errors';
@@ -34,11 +35,21 @@ export async function useFile(editor: Editor, link: string, spot?: Spot): Promis
   if (kind === 'model' || /^(json|tpz)$/.test(extensionOf(link))) return importModel(editor, link, spot);
   if (kind === 'image') return assignTexture(editor, targets(), link);
   if (kind === 'script') return attachScript(editor, targets(), link);
-  if (kind === 'sound') return editor.audition.toggle(link);
+  if (kind === 'sound' && !spot) return editor.audition.toggle(link);
   if (!kind) throw new UserError(`${name} is not a model, an image, a sound, a script or a scene, so it was not used.`);
   if (isDropped(link))
     throw new UserError(`${name} would be linked, so copy it into the workspace and drop it from there.`);
-  return assignEnvironment(editor, link);
+  return kind === 'sound' ? addSound(editor, link, spot!) : assignEnvironment(editor, link);
+}
+
+/** A world has no empty nodes, so there it goes on the entity that it was dropped on. */
+async function addSound(editor: Editor, file: string, { point, node }: Spot): Promise<void> {
+  const content = soundAt(rounded(point), file);
+  const intent: Intent =
+    editable(editor).kind === 'scene'
+      ? { kind: 'insert', verb: 'Add', content }
+      : { kind: 'addComponent', node: (node ?? selected(editor).at(-1)!).handle, component: 'sound', file };
+  present(editor, await editor.mirror.edit(intent));
 }
 
 function requireScene(editor: Editor): void {

@@ -20,6 +20,8 @@ export function selected({ selection }: Editor, fewest = 1): readonly Node[] {
 /** The selection, where it may be changed. */
 export function unlocked(editor: Editor, fewest = 1): readonly Node[] {
   editable(editor);
+  // What follows measures the nodes as they are shown.
+  editor.clipPreview.stop();
   const nodes = selected(editor, fewest);
   if (nodes.some(editor.visibility.isLocked)) throw new NotNow('The selection is locked. Unlock it first.');
   return nodes;

@@ -38,6 +38,7 @@ export class Playback {
   /** Whether the plain keys are Play's and not shortcuts: until the first frame, and once something has read a key. */
   readonly hasKeys = signal(false);
   private readonly standby = new Standby((entry) => this.log.add(entry));
+  onSounds: ((cues: FrameChanges['sounds']) => void) | undefined;
   private run: Run | undefined;
   private lastReadout = 0;
 
@@ -159,6 +160,7 @@ export class Playback {
   private show(tally: Tally, changes: FrameChanges): void {
     const isFirst = !this.shown;
     this.showChanges(changes);
+    this.onSounds?.(changes.sounds);
     if (changes.readsKeys && (isFirst || !this.hasKeys.peek()))
       this.log.add({
         level: 'info',

@@ -14,18 +14,29 @@ export async function decodeSound(link: string): Promise<AudioBuffer> {
 /** Lets the user hear one sound file at a time. */
 export class Audition {
   readonly link = signal<string | undefined>(undefined);
+  /** Counts the stops, so that a file that is still being read stays silent after one. */
+  private turn = 0;
   private context: AudioContext | undefined;
   private source: AudioBufferSourceNode | undefined;
 
-  async toggle(link: string): Promise<void> {
-    const buffer = this.link.peek() === link ? undefined : await decodeSound(link);
-    this.source?.stop();
-    this.link.value = buffer && link;
-    const source = (this.source =
-      buffer && new AudioBufferSourceNode((this.context ??= new AudioContext()), { buffer }));
-    if (!source) return;
-    source.connect(source.context.destination);
-    source.onended = () => this.source === source && (this.link.value = undefined);
+  async toggle(link: string, { volume = 1, rate = 1 } = {}): Promise<void> {
+    const wasHeard = this.link.peek() === link;
+    this.stop();
+    if (wasHeard) return;
+    const turn = this.turn;
+    const buffer = await decodeSound(link);
+    if (turn !== this.turn) return;
+    const context = (this.context ??= new AudioContext());
+    const source = (this.source = new AudioBufferSourceNode(context, { buffer, playbackRate: rate }));
+    source.connect(new GainNode(context, { gain: volume })).connect(context.destination);
+    source.onended = () => this.source === source && this.stop();
     source.start();
+    this.link.value = link;
+  }
+
+  stop(): void {
+    this.turn++;
+    this.source?.stop();
+    this.source = this.link.value = undefined;
   }
 }

@@ -35,6 +35,7 @@ export class Picture implements View, MirrorObserver {
   private highlighted: { nodes: readonly Node[]; instance?: number } = { nodes: [] };
   private readonly posed = new Set<Handle>();
   private isDeriveQueued = false;
+  private showsClip = false;
   private played: ScriptChanges | undefined;
 
   /** @param onChange With whether anything that casts a shadow may have changed. */
@@ -75,6 +76,8 @@ export class Picture implements View, MirrorObserver {
   }
 
   changed(effect: Effect): void {
+    // A clip that is being previewed would put back the poses from before the edit.
+    if (this.showsClip) this.undoPlayed();
     this.drawing?.apply(effect);
     this.onChange(true);
   }
@@ -156,6 +159,13 @@ export class Picture implements View, MirrorObserver {
     this.changed({ target, path: [], added: [], removed: [] });
   }
 
+  showOperations(operations: FrameChanges['operations']): void {
+    if (!this.drawing || !operations.length) return;
+    this.showsClip = true;
+    (this.played ??= new ScriptChanges(this.drawing)).apply(operations);
+    this.onChange(true);
+  }
+
   showPlayed({ operations, moved, matrices, lines }: FrameChanges): void {
     if (!this.drawing) return;
     const played = (this.played ??= new ScriptChanges(this.drawing));
@@ -185,6 +195,7 @@ export class Picture implements View, MirrorObserver {
   private undoPlayed(): void {
     this.played?.undo();
     this.played = undefined;
+    this.showsClip = false;
     this.debugLines.visible = false;
   }
 

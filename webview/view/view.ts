@@ -52,6 +52,8 @@ export interface View {
   redraw(node: Node): void;
   /** One frame of Play. */
   showPlayed(changes: FrameChanges): void;
+  /** Changes objects as Play would, until `restore`. */
+  showOperations(operations: FrameChanges['operations']): void;
   /** Resolves once every image and model has arrived. */
   settled(): Promise<void>;
   /** Shows a node as the document has it again. Without a handle, every node, and all that Play changed. */

@@ -22,6 +22,15 @@ export class ModelLibrary extends Loads<Object3D, Node> {
   /** Nothing while the model is loading or missing. `node` is built again when it arrives or changes. */
   copyOf(path: string, node: Node): Object3D | undefined {
     const model = this.get(path, node)?.value;
-    return model && clone(model);
+    if (!model) return undefined;
+    const copy = clone(model);
+    if (model.animations.length) keepUuids(model, copy);
+    return copy;
   }
+}
+
+/** A track finds a part that has no name by its uuid. */
+function keepUuids(original: Object3D, copy: Object3D): void {
+  if (!original.name) Object.assign(copy, { uuid: original.uuid });
+  original.children.forEach((child, i) => keepUuids(child, copy.children[i]!));
 }

@@ -27,7 +27,7 @@ export function bindSkeleton(
 
 /** three.js measures a skinned mesh once, and goes on culling and picking by that. */
 export function remeasureAfterMove(mesh: SkinnedMesh, moved: Object3D): void {
-  if (!(mesh.skeleton instanceof Skeleton)) return;
+  if (!(mesh.skeleton instanceof Skeleton) || (mesh as { isAnimated?: boolean }).isAnimated) return;
   const hasMoved = (object: Object3D | null): boolean => object === moved || (!!object && hasMoved(object.parent));
   // Bounds are relative to the mesh, so a rig that moves as a whole keeps them.
   const movesAlong = mesh.bindMode !== DetachedBindMode && hasMoved(mesh);

@@ -1,4 +1,5 @@
 // What a script does to the scene, as values. The player applies each to its own objects, and the view to its own.
+import type { Object3D } from 'three';
 import type { Handle } from '../../document/record-tree';
 
 /** An object by its actor's index, or a geometry, material or texture by a number below zero. */
@@ -21,5 +22,20 @@ export type Operation =
   | { op: 'attribute'; id: ThingId; name: string; itemSize: number; numbers: Float32Array }
   | { op: 'index'; id: ThingId; corners: number[] }
   | { op: 'instances'; id: ThingId; key: 'instanceMatrix' | 'instanceColor'; numbers: Float32Array }
+  /** What a clip does to an object, or to the part of it that `path` leads to through its children. */
+  | { op: 'animate'; id: ThingId; path: number[]; key: string; members: Record<string, number | boolean | number[]> }
   /** Nothing refers to it any more. */
   | { op: 'release'; id: ThingId };
+
+/** @param part `owner` itself, or an object inside it. */
+export function animationOf(
+  id: ThingId,
+  owner: Object3D,
+  part: Object3D,
+  key: string,
+  members: Extract<Operation, { op: 'animate' }>['members'],
+): Operation {
+  const path: number[] = [];
+  for (let at = part; at !== owner; at = at.parent!) path.unshift(at.parent!.children.indexOf(at));
+  return { op: 'animate', id, path, key, members };
+}

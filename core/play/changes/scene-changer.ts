@@ -11,6 +11,7 @@ import {
   type Line,
   type PerspectiveCamera,
 } from 'three';
+import { holderOf } from '../../animation/channels';
 import type { SceneGraph } from '../../build/scene-graph';
 import { make } from './makers';
 import type { Operation, ThingId, Value } from './operations';
@@ -81,6 +82,8 @@ export class SceneChanger {
         return void this.reshaping(thing as BufferGeometry).setIndex(operation.corners);
       case 'instances':
         return this.setInstances(thing as InstancedMesh, operation);
+      case 'animate':
+        return this.animate(thing as Object3D, operation);
       case 'release':
         this.things.delete(id);
         return this.release(thing);
@@ -176,6 +179,16 @@ export class SceneChanger {
       if ('isInstancedMesh' in thing) forgetBounds(thing);
       this.observer.altered?.(thing as Object3D);
     }
+  }
+
+  private animate(owner: Object3D, { path, key, members }: Op<'animate'>): void {
+    const part = path.reduce<Object3D | undefined>((parent, index) => parent?.children[index], owner);
+    const holder = part && holderOf(part, key);
+    if (!holder) return;
+    if (key === 'matrix') this.assign(part, part as unknown as Members, 'matrixAutoUpdate', false);
+    for (const [name, value] of Object.entries(members)) this.assign(part, holder, name, value);
+    if (!key) (part as Partial<PerspectiveCamera>).updateProjectionMatrix?.();
+    if (!key || key === 'matrix') this.observer.altered?.(part);
   }
 
   private call(thing: object, { id, method, with: args }: Op<'call'>): void {

@@ -93,6 +93,13 @@ export class NodeBridge {
       if (value) putMember(actor.userData, key, value);
       else delete actor.userData[key];
     },
+    has_user_data: (index: number, key: string): boolean => {
+      const { userData, entries } = this.at(index);
+      return (userData ? memberOf(userData, key) : entries(key)) !== undefined;
+    },
+    /** These two go round a request that reads or changes poses in the middle of a script. */
+    receive_poses: (): void => this.receiveWritten(),
+    send_poses: (): void => this.sendMoved(),
     is_frozen: (index: number): boolean => this.at(index).isFrozen ?? false,
     freeze: (index: number, isFrozen: boolean): void => {
       this.requests.update_matrix(index);

@@ -14,7 +14,7 @@ const KINDS: Record<AssetKind, { icon: string; use: string }> = {
   model: { icon: 'symbol-method', use: 'Double-click to import, with Shift to link, or drag it into the viewport' },
   image: { icon: 'file-media', use: 'Double-click to put it on the selection, or drag it onto a mesh' },
   panorama: { icon: 'globe', use: 'Double-click to light the scene with it' },
-  sound: { icon: 'unmute', use: 'Double-click to hear it' },
+  sound: { icon: 'unmute', use: 'Drag it into the scene, or double-click to hear it' },
   script: { icon: 'code', use: 'Double-click to attach it to the selection, or drag it onto a node' },
 };
 

@@ -1,4 +1,5 @@
 import { COMPONENTS } from '../../../core/components';
+import { animation } from '../../../core/components/animation';
 import { entriesOf, type Component } from '../../../core/components/component';
 import { generator } from '../../../core/components/generator';
 import { physics } from '../../../core/components/physics';
@@ -10,6 +11,7 @@ import { runCommand } from '../../commands';
 import type { Editor } from '../../editor';
 import { pickFile } from '../../host';
 import { LandscapeSections } from '../../landscape/sections';
+import { AnimationSection, hasClips } from './animation-section';
 import { ComponentSection } from './component-section';
 import { ContentTools } from './content-tools';
 import { GeneratedNote, GeneratorTools } from './generator-tools';
@@ -30,7 +32,8 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
   if (!nodes.length) return <p class="hint">Click a node in the viewport or the hierarchy to edit it.</p>;
   const inspected = { editor, format, nodes, revision: mirror.revision.value };
   const hasUserData = nodes.every((node) => format.can(node, 'components'));
-  const possible = hasUserData ? COMPONENTS : [];
+  const isAnimated = hasUserData && hasClips(inspected);
+  const possible = hasUserData ? COMPONENTS.filter((component) => component !== animation || !isAnimated) : [];
   const carries = (node: Node, component: Component): boolean => component.isOn(entriesOf(format, node));
   const carried = possible.filter((component) => nodes.every((node) => carries(node, component)));
   const addable = possible.filter(
@@ -60,6 +63,7 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
           <PointSection inspected={inspected} />
           <LandscapeSections inspected={inspected} />
           <LinkSection inspected={inspected} />
+          {isAnimated && <AnimationSection inspected={inspected} />}
           {carried.map((component) => (
             <ComponentSection key={component.key} inspected={inspected} component={component}>
               <ContentTools inspected={inspected} component={component} />

@@ -1,0 +1,99 @@
+import { signal } from '@preact/signals';
+import { clipNamed, clipsOf } from '../../core/animation/clips';
+import { ClipPoser } from '../../core/animation/preview';
+import { animation } from '../../core/components/animation';
+import { entriesOf } from '../../core/components/component';
+import type { Node } from '../../core/formats/format';
+import type { Playback } from '../play/playback';
+import type { Viewport } from '../view/viewport';
+import type { Log } from './log';
+import type { Mirror } from './mirror';
+import type { Selection } from './selection';
+
+interface Parts {
+  mirror: Mirror;
+  viewport: Viewport;
+  selection: Selection;
+  playback: Playback;
+  log: Log;
+}
+
+/** Shows a node's clip in the viewport while editing. The document is never touched. */
+export class ClipPreview {
+  readonly node = signal<Node | undefined>(undefined);
+  /** In seconds of the clip. */
+  readonly time = signal(0);
+  readonly isRunning = signal(false);
+  private poser: ClipPoser | undefined;
+
+  constructor(private readonly parts: Parts) {
+    const { mirror, viewport, selection, playback } = parts;
+    selection.node.subscribe((node) => node !== this.node.peek() && this.stop());
+    playback.state.subscribe(() => this.stop());
+    // An edit may choose another clip, and an image that arrives builds objects again.
+    mirror.observe({ replaced: () => this.stop(), settled: () => this.refresh() });
+    viewport.loads.subscribe(() => this.refresh());
+    viewport.pilots.push((seconds) => this.advance(seconds));
+  }
+
+  /** Plays, or pauses. */
+  toggle(node: Node): void {
+    const shouldRun = !this.isRunning.peek();
+    this.seek(node, this.time.peek());
+    if (!this.poser) return;
+    const { speed } = this.settingsOf(node);
+    const [start, end] = speed < 0 ? [this.poser.clip.duration, 0] : [0, this.poser.clip.duration];
+    if (shouldRun && this.time.peek() === end) this.time.value = start;
+    this.isRunning.value = shouldRun;
+    this.parts.viewport.requestFrame();
+  }
+
+  /** Holds the pose at a time. */
+  seek(node: Node, seconds: number): void {
+    this.isRunning.value = false;
+    this.show(node, seconds);
+  }
+
+  stop(): void {
+    this.release();
+    this.node.value = undefined;
+    this.isRunning.value = false;
+    this.time.value = 0;
+  }
+
+  private refresh(): void {
+    const node = this.node.peek();
+    this.release();
+    if (node) this.show(node, this.time.peek());
+  }
+
+  private release(): void {
+    if (this.poser) this.parts.viewport.view.restore();
+    this.poser = undefined;
+  }
+
+  private advance(seconds: number): boolean {
+    const node = this.node.peek();
+    if (!node || !this.poser || !this.isRunning.peek()) return false;
+    const [{ loop, speed }, { duration }] = [this.settingsOf(node), this.poser.clip];
+    const time = this.time.peek() + seconds * speed;
+    const wraps = loop && duration > 0;
+    this.show(node, wraps ? time - duration * Math.floor(time / duration) : time);
+    return (this.isRunning.value = wraps || this.time.peek() === time);
+  }
+
+  private show(node: Node, seconds: number): void {
+    const { viewport, log } = this.parts;
+    const clips = viewport.graph?.format.tree.find(node.handle) === node ? clipsOf(viewport.graph, node) : [];
+    if (!clips.length) return this.stop();
+    const clip = clipNamed(clips, this.settingsOf(node).clip) ?? clips[0]!;
+    this.poser ??= new ClipPoser(viewport.graph!, node, clip, (message) => log.warnOnce(message, node.handle));
+    this.node.value = node;
+    this.time.value = Math.min(Math.max(seconds, 0), clip.duration);
+    viewport.view.showOperations(this.poser.at(this.time.peek()));
+  }
+
+  private settingsOf(node: Node) {
+    return animation.usable(entriesOf(this.parts.mirror.format.peek()!, node));
+  }
+}
