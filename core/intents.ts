@@ -1,7 +1,7 @@
 import { COMPONENTS, findComponent } from './components';
 import { entriesOf, type Component, type EntryChanges } from './components/component';
 import type { FieldValue } from './components/fields';
-import { picksIn, picksOfCopies, restorePicks } from './components/following-picks';
+import { picksIn, picksOfCopies, picksOfPasted, restorePicks } from './components/following-picks';
 import { withRenderSetting } from './components/render';
 import { script } from './components/script';
 import { CauseWatch } from './derive/derive';
@@ -106,6 +106,7 @@ function performKeepingPicks(work: Work, intent: Intent): Step {
   const step = perform(work, intent);
   if (intent.kind === 'duplicate' && picks.length)
     picks.push(...picksOfCopies(format, picks, chosenNodes(format, intent.nodes), step.made!));
+  if (intent.kind === 'insert') picks.push(...picksOfPasted(format, intent.content, step.made!));
   restorePicks(work, picks);
   return step;
 }

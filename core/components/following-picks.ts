@@ -1,6 +1,8 @@
 // Keeps node fields pointing at the same nodes, while an edit renames, reorders or copies them.
+import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import { labelOf, nodesUnder, type Format, type Node } from '../formats/format';
+import { presentFile } from '../formats/open';
 import type { Work } from '../structure';
 import { COMPONENTS } from '.';
 import { nodeFieldsOf } from './carriers';
@@ -39,6 +41,20 @@ export function picksOfCopies(format: Format, picks: Pick[], originals: Node[], 
   return picks
     .filter(({ node }) => copyOf.has(node))
     .map(({ node, field, target }) => ({ node: copyOf.get(node)!, field, target: copyOf.get(target) ?? target }));
+}
+
+/** The picks among pasted nodes, which may have been given other names. */
+export function picksOfPasted(format: Format, content: JsonObject, pasted: Node[]): Pick[] {
+  const nodes = pasted.flatMap((top) => nodesUnder(format, top));
+  const entries = COMPONENTS.flatMap(nodeFieldsOf).map(({ pick }) => pick.entry);
+  if (!nodes.some((node) => entries.some((entry) => format.entryOf(node, entry)))) return [];
+  const source = presentFile(structuredClone(content));
+  const originals = nodesUnder(source).slice(source.typeOf(source.root).role === 'root' ? 1 : 0);
+  if (originals.length !== nodes.length) return [];
+  const copyOf = new Map(originals.map(({ handle }, i) => [handle, nodes[i]!.handle]));
+  return picksIn(source)
+    .filter(({ node }) => copyOf.has(node))
+    .map(({ node, field, target }) => ({ node: copyOf.get(node)!, field, target: copyOf.get(target)! }));
 }
 
 /** Rewrites each field that no longer names what it did. */

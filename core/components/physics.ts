@@ -4,7 +4,8 @@ import { physicsFindings } from './physics-findings';
 
 const isSoft = ({ body }: Values): boolean => body === 'soft';
 const isRigid = (values: Values): boolean => !isSoft(values);
-const isInPieces = (values: Values): boolean => isRigid(values) && values.shape === 'pieces';
+const isInPieces = (values: Values): boolean =>
+  isRigid(values) && values.shape === 'pieces' && (values.body !== 'static' || values.trigger === true);
 
 const FIELDS = {
   body: choice({
@@ -26,7 +27,7 @@ const FIELDS = {
       trimesh: 'Triangle mesh',
       pieces: 'Convex pieces',
     },
-    hint: 'What the body collides as. Auto follows the geometry',
+    hint: 'What the body collides as. Auto follows the geometry, and a static mesh is exact unless it is given a primitive',
     shown: isRigid,
   }),
   trigger: toggle({

@@ -46,12 +46,21 @@ export interface Actor {
   previous?: { position: Vector3; quaternion: Quaternion };
 }
 
+/** Poses that go to the view without passing through the objects. */
+export interface PoseSource {
+  /** The handles of the nodes that have moved since it was last asked. */
+  takeMoved(): number[];
+  /** Sixteen numbers for each of those. */
+  writeMatrices(matrices: Float64Array, start: number, blend: number): void;
+}
+
 /** The scene that sessions act on, and a record of what they changed. */
 export class Stage {
   readonly clock = new Clock();
   /** The document's nodes, parents first. */
   readonly actors: (Actor & { node: Node })[];
   readonly changer: SceneChanger;
+  poseSource: PoseSource | undefined;
   /** Debug lines: a position and a colour for each end. */
   lines: Float32Array = new Float32Array();
   /** Whether the physics debug overlay is on, and its lines. */
@@ -185,7 +194,9 @@ export class Stage {
   takeChanges(): FrameChanges {
     const moved = [...this.moved];
     this.moved.clear();
-    const matrices = new Float64Array(16 * moved.length);
+    const others = this.poseSource?.takeMoved() ?? [];
+    const matrices = new Float64Array(16 * (moved.length + others.length));
+    this.poseSource?.writeMatrices(matrices, 16 * moved.length, this.clock.blend);
     const [position, quaternion, blended] = [new Vector3(), new Quaternion(), new Matrix4()];
     moved.forEach((actor, i) => {
       const { object, previous } = actor;
@@ -202,7 +213,7 @@ export class Stage {
     this.operations = [];
     return {
       operations,
-      moved: moved.map(({ node, index }) => node?.handle ?? ~index),
+      moved: moved.map(({ node, index }) => node?.handle ?? ~index).concat(others),
       matrices,
       sounds: this.sounds.splice(0),
       lines,

@@ -144,6 +144,42 @@ suite('physics: colliders', () => {
   });
 });
 
+suite('physics: poses for the view', () => {
+  test('a body that no script has read is shown exactly like one that a script holds, and is current when read', async () => {
+    const watcher = python`
+      class Watcher:
+          def start(self, obj):
+              self.held = find("Held")
+          def update(self, dt):
+              if editor.time.steps == 20:
+                  print(find("Late").position.y == self.held.position.y)
+                  find("Tray").position.y = 1
+    `;
+    const tumbling = (name, x) =>
+      body(name, undefined, DYNAMIC, { matrix: matrix([x, 2, 0], [20, 0, 30], [1, 2, -1]) });
+    const twins = ['Held', 'Unread', 'Late'].map((name, i) => tumbling(name, 8 * i));
+    const file = scene([wideFloor(), ...twins, group('Tray', [tumbling('Carried', 24)]), scripted('Watcher', watcher)]);
+    const format = presentFile(file);
+    const names = new Map(nodesUnder(format).map((node) => [node.handle, format.nameOf(node)]));
+    const { player, log } = localPlayer();
+    await player.start(setupOf(file));
+    const shown = {};
+    let moved;
+    for (let frame = 0; frame < 500; frame++) {
+      const { changes } = await player.tick({ ...TICK, dt: 0.013 });
+      moved = changes.moved.map((handle) => names.get(handle));
+      moved.forEach((name, i) => (shown[name] = [...changes.matrices.slice(16 * i, 16 * i + 16)]));
+      if (frame < 2 || frame > 60) continue;
+      for (const [i, name] of ['Unread', 'Late'].entries())
+        assertNear(shown[name], shown.Held.with(12, shown.Held[12] + 8 * (i + 1)), 0.002);
+    }
+    await player.stop();
+    assertNear([shown.Unread[13], shown.Carried[13]], [shown.Held[13], shown.Held[13] - 1], 0.002);
+    assert.deepEqual(moved, ['Carried']);
+    assert.deepEqual([...new Set(log.filter(({ level }) => level === 'stdout').map(({ text }) => text))], ['True\n']);
+  });
+});
+
 suite('physics: Settle', () => {
   test('props pile up on what is drawn, with or without Physics, and no script runs', async () => {
     const props = [

@@ -9,6 +9,7 @@ import { intentsForPoses } from '../../core/formats/kept-poses';
 import { worldMatrixOf } from '../../core/formats/placement';
 import { applyIntents } from '../../core/intents';
 import { Pen } from '../../core/overlay/pen';
+import { copyOf } from '../../core/structure';
 import { entity, group, matrix, mesh, scene, world } from '../support/scenes';
 import { assertNear, change, check, named, open, restructure, savedText, undo } from './documents';
 
@@ -50,6 +51,22 @@ suite('a node field', () => {
     restructure(file, 'duplicate', ['Gate']);
     restructure(file, 'duplicate', ['Post', 'Gate']);
     assert.deepEqual(references(file), ['Post', 'Post 2', 'Post']);
+  });
+
+  test('of a pasted node names what was pasted with it, in a scene and in a world', () => {
+    const userData = { physics: 'body=dynamic', joint: 'type=fixed', jointBody: 'Post' };
+    const contents = [
+      scene([post('a'), solid('Gate', [hinge('Hinge', 'Post')])]),
+      world([entity('Post'), entity('Gate', [0, 0, 0], { userData })]),
+    ];
+    for (const file of contents.map((content) => open(content))) {
+      const content = copyOf(
+        file.format,
+        ['Post', 'Gate'].map((name) => named(file, name).handle),
+      );
+      applyIntents(file, [{ kind: 'insert', content }]);
+      assert.deepEqual(references(file), ['Post', 'Post 2']);
+    }
   });
 
   test('says so when its node loses its name, and a real name comes before an ordinal', () => {

@@ -11,7 +11,8 @@ const IDENTITY = new Matrix4();
 const ONE = new Vector3(1, 1, 1);
 const [position, quaternion, matrix] = [new Vector3(), new Quaternion(), new Matrix4()];
 
-const isInReach = (x: number, y: number, z: number): boolean => Math.abs(x) + Math.abs(y) + Math.abs(z) < 3 * REACH;
+export const isInReach = (x: number, y: number, z: number): boolean =>
+  Math.abs(x) + Math.abs(y) + Math.abs(z) < 3 * REACH;
 
 /** Whether a child's own matrix is its pose in the world. */
 export function isPlainParent(parent: Object3D | null): boolean {
@@ -122,14 +123,28 @@ export class Body {
 
   /** Puts the node where the last step left the body. This runs for every body in every step. */
   moveNode(hasPlainParent: boolean): void {
-    const { actor, previous, lastPose } = this;
-    const { object } = actor;
+    const { actor } = this;
     const isDriven = this.kind === 'dynamic' || this.hasTarget;
     this.hasTarget = false;
-    if (!isDriven || (!this.readPose() && hasPlainParent && actor.revision === this.shownRevision)) {
-      actor.previous = undefined;
-      return;
+    if (isDriven && (this.readPose() || !hasPlainParent || actor.revision !== this.shownRevision))
+      this.showPose(hasPlainParent);
+    else actor.previous = undefined;
+  }
+
+  /** Takes the node of a dynamic body with a plain parent through poses that it has missed. It calls nothing in PhysX. */
+  catchUp(...poses: Float32Array[]): void {
+    for (const pose of poses) {
+      if (pose.every((number, i) => number === this.lastPose[i])) this.actor.previous = undefined;
+      else {
+        this.lastPose.splice(0, 7, ...pose);
+        this.showPose(true);
+      }
     }
+  }
+
+  private showPose(hasPlainParent: boolean): void {
+    const { actor, previous, lastPose } = this;
+    const { object } = actor;
     actor.previous = previous;
     previous.position.copy(object.position);
     previous.quaternion.copy(object.quaternion);

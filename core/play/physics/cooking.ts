@@ -19,6 +19,10 @@ type Mesh = PhysX.PxConvexMesh | PhysX.PxTriangleMesh;
 /** Turns meshes into collision geometry, each once however many bodies use it. */
 export class Kitchen {
   private readonly cooked = new WeakMap<BufferGeometry, Map<string, Mesh[]>>();
+  /** A script may make and drop geometries for ever. A shape that still uses a mesh keeps it alive. */
+  private readonly dropped = new FinalizationRegistry<Map<string, Mesh[]>>((known) => {
+    for (const mesh of [...known.values()].flat()) mesh.release();
+  });
 
   constructor(readonly engine: Engine) {}
 
@@ -84,7 +88,8 @@ export class Kitchen {
     const { version, count } = geometry.getAttribute('position') as { version?: number; count: number };
     const how = [planned.type, 'splitting' in planned && planned.splitting, version, count];
     const key = JSON.stringify([how, baked?.elements.map((number) => Math.round(number * 1e6))]);
-    if (!this.cooked.has(geometry)) this.cooked.set(geometry, new Map());
+    if (!this.cooked.has(geometry))
+      this.dropped.register(geometry, this.cooked.set(geometry, new Map()).get(geometry)!);
     const known = this.cooked.get(geometry)!;
     if (!known.has(key))
       known.set(

@@ -11,6 +11,7 @@ import { addressOf, Engine } from './engine';
 import { Joint, type Frame, type JointOptions } from './joint';
 import { Solids } from './solids';
 import { Touches } from './touches';
+import { UnwatchedBodies } from './unwatched-bodies';
 
 const started = new WeakMap<Stage, PhysicsSession>();
 
@@ -22,7 +23,7 @@ export async function physicsOf(stage: Stage): Promise<PhysicsSession> {
   if (!started.has(stage)) {
     const engine = await Engine.load(await stage.services.runtimeFile('physx-js-webidl.wasm'));
     started.set(stage, new PhysicsSession(engine, stage));
-    await addAuthoredBodies(started.get(stage)!, stage);
+    await started.get(stage)!.addAuthoredBodies();
   }
   return started.get(stage)!;
 }
@@ -42,6 +43,9 @@ export class PhysicsSession implements Session {
   private readonly byActor = new Map<Actor, Body>();
   private readonly joints = new Map<Joint | Actor, Joint>();
   private moving: Body[] = [];
+  private unwatched: UnwatchedBodies | undefined;
+  /** Those of `moving` that move their own nodes. Dropped when that changes. */
+  private watched: Body[] | undefined;
   private readonly leaving: Body[] = [];
   private readonly debugPicture: DebugPicture;
 
@@ -52,6 +56,12 @@ export class PhysicsSession implements Session {
     this.solids = new Solids(engine, stage);
     this.touches = new Touches(engine);
     this.debugPicture = new DebugPicture(engine);
+  }
+
+  async addAuthoredBodies(): Promise<void> {
+    await addAuthoredBodies(this, this.stage);
+    this.unwatched = new UnwatchedBodies(this.engine, this.bodies, () => (this.watched = undefined));
+    this.stage.poseSource = this.unwatched;
   }
 
   /** The Physics body of this node or of the nearest one above it. */
@@ -69,6 +79,7 @@ export class PhysicsSession implements Session {
     this.engine.scene.addActor(body.rigid);
     this.solids.add(body.rigid, body.actor, owner);
     if (body.dynamic) this.moving.push(body);
+    this.watched = undefined;
     if (!isAuthored) return;
     this.bodies.push(body);
     this.byActor.set(body.actor, body);
@@ -83,7 +94,7 @@ export class PhysicsSession implements Session {
     this.engine.scene.removeActor(body.rigid);
     this.solids.remove(this.solids.at(addressOf(body.rigid))!);
     this.moving = this.moving.filter((each) => each !== body);
-    body.actor.previous = undefined;
+    this.watched = body.actor.previous = undefined;
     this.leaving.push(body);
   }
 
@@ -105,7 +116,7 @@ export class PhysicsSession implements Session {
 
   step(): void {
     const { engine, stage } = this;
-    for (const body of this.moving) if (body.kind === 'kinematic') body.followNode();
+    for (const body of this.watchedBodies()) if (body.kind === 'kinematic') body.followNode();
     for (const hook of this.beforeSimulate) hook();
     this.debugPicture.setOn(stage.showsPhysics);
     engine.scene.simulate(FIXED_STEP);
@@ -125,9 +136,14 @@ export class PhysicsSession implements Session {
     return { bodies: this.bodies.length };
   }
 
+  private watchedBodies(): Body[] {
+    return (this.watched ??= this.moving.filter((body) => !this.unwatched?.has(body)));
+  }
+
   private moveNodes(): void {
+    this.unwatched?.readPoses();
     let [parent, isPlain]: [Object3D | null, boolean] = [null, true];
-    for (const body of this.moving) {
+    for (const body of this.watchedBodies()) {
       if (body.actor.object.parent !== parent) isPlain = isPlainParent((parent = body.actor.object.parent));
       body.moveNode(isPlain);
     }

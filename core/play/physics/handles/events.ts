@@ -1,14 +1,20 @@
 import type { Requests } from '../../session';
 import type { Stage } from '../../stage';
+import { addressOf } from '../engine';
 import { startedPhysics } from '../physics-session';
+import type { Solid } from '../solids';
 import type { Touch } from '../touches';
 
 /** The script's node, its method, the other node, and for a collision nine numbers. */
-type Event = [node: number, method: string, other: number | null, numbers: number[]];
+type Event<Other> = [node: number, method: string, other: Other, numbers: number[]];
 
 /** Queues callbacks until the frame's scripts run. A list keeps both edges of a touch that lasts less than a frame. */
 export function eventRequests(stage: Stage): Requests {
-  const queues: Record<'collision' | 'trigger' | 'break', Event[]> = { collision: [], trigger: [], break: [] };
+  const queues: Record<'collision' | 'trigger' | 'break', Event<Solid | undefined>[]> = {
+    collision: [],
+    trigger: [],
+    break: [],
+  };
   return {
     /** @returns Whether there is anything to listen to. */
     listen(node: number, kind: keyof typeof queues): boolean {
@@ -16,19 +22,25 @@ export function eventRequests(stage: Stage): Requests {
       if (!physics) return false;
       if (kind === 'break')
         return Boolean(
-          physics.jointOf(actor)?.breakListeners.push(() => queues.break.push([node, 'on_break', null, []])),
+          physics.jointOf(actor)?.breakListeners.push(() => queues.break.push([node, 'on_break', undefined, []])),
         );
       const solid = physics.solids.governing(actor);
       if (!solid) return false;
-      // A body that a script removes has no name any more when its exit is reported.
       const hear = ({ phase, other, point, normal, impulse }: Touch): void => {
         if (phase === 'stay') return;
         const numbers = phase === 'enter' ? [...point, ...normal, ...impulse] : Array<number>(9).fill(0);
-        queues[kind].push([node, `on_${kind}_${phase}`, physics.solids.at(other)?.owner.index ?? null, numbers]);
+        queues[kind].push([node, `on_${kind}_${phase}`, physics.solids.at(other), numbers]);
       };
       physics.touches[kind === 'collision' ? 'onContact' : 'onTrigger'](solid.rigid, hear);
       return true;
     },
-    take_events: (): Event[] => Object.values(queues).flatMap((queue) => queue.splice(0)),
+    take_events(): Event<number | null>[] {
+      const solids = startedPhysics(stage)?.solids;
+      // A script may have removed the other body since.
+      const ownerOf = (other?: Solid) =>
+        other && solids?.at(addressOf(other.rigid)) === other ? other.owner.index : null;
+      const events = Object.values(queues).flatMap((queue) => queue.splice(0));
+      return events.map(([node, method, other, numbers]) => [node, method, ownerOf(other), numbers]);
+    },
   };
 }
