@@ -1,0 +1,51 @@
+import { Matrix4 } from 'three';
+import { asObject, type JsonObject } from '../document/json';
+import { withArguments, type RobotOptions } from '../robots/arguments';
+import { meshLoader, type MeshResult } from '../robots/meshes';
+import { readDescription } from '../robots/read-description';
+import { filenameOf, RobotContent } from '../robots/robot-content';
+import { RobotFiles, whyNotFound } from '../robots/urdf/robot-files';
+import type { ModelFile } from './services';
+import { nodesIn, Tables, withoutNulls } from './tables';
+
+/**
+ * A URDF or xacro file as an Object document, whose root has the joint table.
+ * @param convert Reads one of its meshes.
+ */
+export async function readRobot(
+  file: ModelFile,
+  { arguments: given = {}, isUpright, packageRoots }: RobotOptions,
+  convert: (path: string) => Promise<JsonObject>,
+): Promise<JsonObject> {
+  const { path, warn } = file;
+  const files = new RobotFiles(file.assets, packageRoots);
+  const description = await readDescription(path, given, files);
+  description.warnings.forEach(warn);
+
+  const load = meshLoader(files, convert);
+  const [meshes, textures] = [new Map<string, MeshResult>(), new Map<string, string | undefined>()];
+  for (const { geometry, paint } of description.links.flatMap((link) => [...link.visuals, ...link.collisions])) {
+    const filename = filenameOf(geometry);
+    if (filename && !meshes.has(filename)) {
+      const mesh = await load(filename, path);
+      meshes.set(filename, mesh);
+      if ('fault' in mesh) warn(`${mesh.fault} A box stands in for it.`);
+    }
+    if (paint?.texture && !textures.has(paint.texture)) {
+      const search = await files.find(paint.texture, path);
+      textures.set(paint.texture, search.path);
+      if (!search.path) warn(`${whyNotFound(paint.texture, search)} That texture is left out.`);
+    }
+  }
+
+  const sources = { mesh: (name: string) => meshes.get(name)!, texture: (name: string) => textures.get(name) };
+  const name = description.name || file.stem.replace(/\.urdf$/i, '');
+  const json = new RobotContent(description, sources).write(name, new Matrix4().makeRotationX(isUpright ? -Math.PI / 2 : 0));
+  const root = asObject(json.object);
+  root.userData = { ...asObject(root.userData), ...withArguments(() => undefined, given) };
+  // The images have been found already, and their links start at the document.
+  const tables = new Tables({ json }, { ...file, path: '' });
+  for (const node of nodesIn(root)) await tables.adopt(node);
+  const metadata = { version: 4.5, type: 'Object', generator: 'Scenewright' };
+  return { metadata, ...tables.toJson(), object: withoutNulls(root) };
+}
