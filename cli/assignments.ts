@@ -9,6 +9,7 @@ import { labelOf, type Format, type Node } from '../core/formats/format';
 import { toRadians, TRANSFORM_PARTS, type TransformPart } from '../core/formats/transform';
 import type { NodeIntent } from '../core/intents';
 import { UsageError } from './command';
+import { poseIntent } from './joint-assignment';
 
 /** Reads one `KEY=VALUE` of `scenewright set`. */
 export async function intentFor(
@@ -29,6 +30,9 @@ export async function intentFor(
 
   const [, prefix = '', name = ''] = /^([^.]+)\.(.+)$/.exec(key) ?? [];
   if (prefix === 'userData') return { node, kind: 'entry', key: name, value: entryValue(format, target, name, typed) };
+  if (prefix === 'joints') return poseIntent(format, target, name, typed, assets);
+  if (key === 'showColliders')
+    return { node, kind: 'showColliders', isShown: valueFor(toggle({ label: key, default: false }), typed) === true };
   const component = findComponent(prefix);
   if (!component) {
     const keys = [
@@ -36,7 +40,8 @@ export async function intentFor(
       'visible',
       ...TRANSFORM_PARTS,
       'userData.NAME',
-      ...COMPONENTS.map((each) => `${each.key}.FIELD`),
+      'joints.NAME',
+      ...COMPONENTS.filter((each) => each.fields ?? each.variant).map((each) => `${each.key}.FIELD`),
     ];
     throw new UsageError(`"${key}" cannot be set. Use one of ${keys.join(', ')}.`);
   }

@@ -1,15 +1,21 @@
 import path from 'node:path';
+import { entriesOf } from '../core/components/component';
 import type { JsonObject } from '../core/document/json';
 import { UserError } from '../core/errors';
+import type { Node } from '../core/formats/format';
 import { kindByName, openFile, presentFile, type OpenFile } from '../core/formats/open';
 import { placement } from '../core/formats/scene/primitives';
 import { newFile } from '../core/formats/starters';
 import { MODEL_EXTENSIONS } from '../core/import/extensions';
-import { applyIntents } from '../core/intents';
+import { applyIntents, type Intent } from '../core/intents';
 import { writeAtomically } from '../core/node/atomic-write';
 import { importModel } from '../core/node/converter';
+import { argumentsOf, isRobotFile, type RobotOptions } from '../core/robots/arguments';
+import { isRobot } from '../core/robots/table';
 import { about, parseArguments, UsageError, type Command } from './command';
 import { existingOutput, optionsFor, printWarnings, requireGlbOrNothing, writeGlb } from './converting';
+import { findNode } from './find-node';
+import { linkFrom, ROBOT_FLAGS, ROBOT_USAGE, robotOptionsOf } from './robot-options';
 
 export const importCommand: Command = {
   usage: `Usage: scenewright import MODEL -o OUT
@@ -17,32 +23,56 @@ export const importCommand: Command = {
 Reads a model with its materials, textures, skins and clips: .${MODEL_EXTENSIONS.join(' .')}
 
   -o, --output OUT.json   Add it to this scene and change nothing else, or make a new scene
-  -o, --output OUT.glb    Convert it to GLB. Only a GLB is replaced`,
+  -o, --output OUT.glb    Convert it to GLB. Only a GLB is replaced
+
+${ROBOT_USAGE}`,
 
   async run(args) {
-    const { values, positionals } = parseArguments(args, { output: { type: 'string', short: 'o' } });
+    const { values, positionals } = parseArguments(args, { output: { type: 'string', short: 'o' }, ...ROBOT_FLAGS });
     const [model] = positionals;
     const { output = '' } = values;
     if (!model || positionals.length > 1) throw new UsageError('Name one model to import.');
     if (!/\.(json|glb)$/i.test(output)) throw new UsageError('-o takes a file name that ends in .json or .glb.');
+    const misplaced = !isRobotFile(model) && Object.keys(ROBOT_FLAGS).find((flag) => flag in values);
+    if (misplaced) throw new UsageError(`--${misplaced} is for a .urdf or .xacro file.`);
+    const robot = robotOptionsOf(values, output);
+    const { replace } = values;
+    if (replace !== undefined && (!replace || values.upright || !/json$/i.test(output)))
+      throw new UsageError('--replace takes the name of a robot in OUT.json. It keeps its place, so --upright cannot go with it.');
 
     if (/\.glb$/i.test(output)) {
       await requireGlbOrNothing(model, output);
-      await writeGlb(presentFile(sceneAround(await read(model))), model, output);
+      await writeGlb(presentFile(sceneAround(await read(model, output, robot))), model, output);
       return 0;
     }
     // Before the import to fail early, and after it so that a save made meanwhile is not lost.
-    await openTarget(model, output);
-    const content = await read(model);
+    const before = await openTarget(model, output);
+    if (replace) {
+      const root = await about(output, () => robotIn(before, replace));
+      robot.arguments = { ...argumentsOf(entriesOf(before!.format, root)), ...robot.arguments };
+    }
+    const content = await read(model, output, robot);
     const target = await openTarget(model, output);
-    if (target) await about(output, () => applyIntents(target, [{ kind: 'insert', content }]));
+    const intent = (): Intent =>
+      replace ? { kind: 'reimport', node: robotIn(target, replace).handle, content } : { kind: 'insert', content };
+    if (target) printWarnings(output, (await about(output, () => applyIntents(target, [intent()]))).notes);
     await writeAtomically(output, target ? target.document.bytes() : newFile(sceneAround(content)));
     return 0;
   },
 };
 
-async function read(model: string): Promise<JsonObject> {
-  const { content, warnings } = await importModel(path.basename(model), optionsFor(model));
+function robotIn(target: OpenFile | undefined, wanted: string): Node {
+  if (!target) throw new UserError('There is no such scene, so it has no robot to replace.');
+  const node = findNode(target.format, wanted);
+  if (!isRobot(target.format, node)) throw new UserError(`"${wanted}" is not a robot.`);
+  return node;
+}
+
+async function read(model: string, output: string, robot: RobotOptions): Promise<JsonObject> {
+  // A robot links to its file, so its paths start where the scene is.
+  const { content, warnings } = await (isRobotFile(model)
+    ? importModel(linkFrom(output, model), { ...optionsFor(output), robot })
+    : importModel(path.basename(model), optionsFor(model)));
   printWarnings(model, warnings);
   return content;
 }

@@ -16,6 +16,7 @@ Either every assignment is made or none is.
   position=1,0.5,-2      rotation=0,90,0 (degrees)      scale=2 or scale=1,2,1
   userData.NAME=VALUE    An empty value removes the entry
   physics.mass=4         script.speed=1.5
+  joints.elbow=30        A robot's joint, in degrees or metres        showColliders=true
 
   -o, --output OUT       Write to OUT, and leave FILE as it is`,
 

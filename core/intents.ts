@@ -21,6 +21,8 @@ import { changeLandscape, isAboutLandscape, type LandscapeIntent } from './lands
 import { changeProperties, isAboutProperties, type PropertyIntent } from './properties/edits';
 import { Preview } from './properties/preview';
 import { SOURCE_LABELS, withScriptInFile, withScriptInline, withSource, type SourceKey } from './python/sources';
+import { pose, showColliders, type RobotIntent } from './robots/posing';
+import { reimport } from './robots/reimport';
 import { chosenNodes, isStructural, restructure, type StructureIntent, type Work } from './structure';
 
 /**
@@ -29,7 +31,7 @@ import { chosenNodes, isStructural, restructure, type StructureIntent, type Work
  */
 export type Intent = NodeIntent | StructureIntent | PropertyIntent | EntityIntent | LandscapeIntent;
 
-export type NodeIntent = { node: Handle } & (
+export type NodeIntent = RobotIntent | ({ node: Handle } & (
   | { kind: 'rename'; name: string }
   | { kind: 'flag'; flag: string; value: boolean }
   | { kind: 'transform'; change: TransformChange }
@@ -43,7 +45,7 @@ export type NodeIntent = { node: Handle } & (
   | { kind: 'scriptToInline'; source: string }
   /** The node is the scene's root. */
   | { kind: 'render'; setting: string; value: FieldValue }
-);
+));
 
 export interface Outcome {
   /** Has no changes if the document was already as asked. */
@@ -101,7 +103,7 @@ interface Step {
 
 function performKeepingPicks(work: Work, intent: Intent): Step {
   const { format } = work;
-  if (!isStructural(intent) && intent.kind !== 'rename') return perform(work, intent);
+  if (!isStructural(intent) && intent.kind !== 'rename' && intent.kind !== 'reimport') return perform(work, intent);
   const picks = picksIn(format);
   const step = perform(work, intent);
   if (intent.kind === 'duplicate' && picks.length)
@@ -184,6 +186,15 @@ function applyToNode(work: Work, node: Node, intent: NodeIntent): string {
     case 'scriptToInline':
       store(withScriptInline(entries, intent.source));
       return 'Move Inline the Script of';
+    case 'pose':
+      pose(work, node, intent.values, intent.table);
+      return intent.values === 'home' ? 'Home' : 'Pose';
+    case 'showColliders':
+      showColliders(work, node, intent.isShown);
+      return `${intent.isShown ? 'Show' : 'Hide'} the Colliders of`;
+    case 'reimport':
+      reimport(work, node, intent.content);
+      return 'Re-import';
     case 'render':
       if (node !== format.root) throw new UserError('Only the root of a scene has render settings.');
       store({ render: withRenderSetting(format, intent.setting, intent.value) });

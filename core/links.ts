@@ -10,10 +10,10 @@ type Relinker = (old: string) => string;
 
 export function componentLinks(format: Format): FileLink[] {
   return nodesUnder(format).flatMap((record) =>
-    COMPONENTS.flatMap(({ key, linkedFile, links }) => {
+    COMPONENTS.flatMap(({ key, linkedFile, links, withoutFile = 'Play cannot run it' }) => {
       const entries = entriesOf(format, record);
       const file = linkedFile?.(entries);
-      const named = file ? [{ entry: key, file, meanwhile: 'Play cannot run it' }] : (links?.(entries) ?? []);
+      const named = file ? [{ entry: key, file, meanwhile: withoutFile }] : (links?.(entries) ?? []);
       return named.map(({ entry, ...link }) => ({ record, path: ['userData', entry], ...link }));
     }),
   );

@@ -1,6 +1,7 @@
 // Every message between the extension host and an editor's page.
 import type { AssetReply, AssetRequest } from './assets';
 import type { Patch } from './document/edit';
+import type { JsonObject } from './document/json';
 import type { Position, UnreadableKind } from './document/parse';
 import type { Handle } from './document/record-tree';
 import type { Vec3 } from './formats/transform';
@@ -24,6 +25,7 @@ export const VIEW_COMMANDS = [
   'importModel', 'linkModel', 'setEnvironment', 'export', 'exportSelection', 'exportImage',
   'insertPointBefore', 'insertPointAfter', 'reseedTree', 'chooseSound', 'auditionSound',
   'previewClip', 'endClipPreview',
+  'homeRobot', 'toggleRobotColliders', 'toggleRobotSimulation', 'reimportRobot', 'reimportRobotFrom',
   'editScript', 'moveScriptToFile', 'moveScriptInline',
   'regenerate', 'bakeGenerator', 'clearGenerator',
 ] as const;
@@ -91,6 +93,12 @@ export interface ScriptFailure {
   played?: string;
 }
 
+/** The joint table that a robot's URDF gives, or why it gives none. */
+export interface FoundTable {
+  table?: JsonObject;
+  fault?: string;
+}
+
 /** What a page may ask of the host. A link is a path by which the document refers to a file. */
 export interface HostCalls {
   play(): void;
@@ -116,6 +124,8 @@ export interface HostCalls {
   watch(links: string[]): void;
   openScene(link: string): void;
   importModel(link: string, at: Vec3): Handle[];
+  reimportRobot(node: Handle, changedArguments: Record<string, string>, asksForFile: boolean): void;
+  findJointTable(node: Handle): FoundTable;
   /** With null, the whole document. */
   exportModel(nodes: Handle[] | null): void;
   exportPicture(png: Uint8Array): void;

@@ -5,6 +5,7 @@ import { UnreadableError } from '../core/document/parse';
 import { UserError } from '../core/errors';
 import { openFile } from '../core/formats/open';
 import type { HostCalls } from '../core/protocol';
+import { isRobotFile } from '../core/robots/arguments';
 import { listAssets } from './asset-list';
 import { copiedNodes, copyNodes } from './clipboard';
 import { exportModel, exportPicture, importedContent } from './conversions';
@@ -12,6 +13,7 @@ import { choose, pickFile } from './dialogs';
 import { linksTo } from './dropped-files';
 import { askForTrust, showFailure } from './messages';
 import { editSource, moveInline, moveToFile } from './python/script-actions';
+import { findJointTable, importedRobot, reimportRobot } from './robots';
 import type { SceneView } from './scene-view';
 import { wheelFolderFor } from './settings';
 import { EDITOR, EDITOR_ON_REQUEST, OWN_NAME } from './untitled';
@@ -46,9 +48,11 @@ export function answersFor(view: SceneView): Answers {
     watch: (links) => view.linkWatcher.watch(links),
     openScene: (link) => openScene(resolveLink(link, uri)!),
     async importModel(link, at) {
-      const content = await importedContent(link, view.surroundings);
+      const content = await (isRobotFile(link) ? importedRobot(view, link) : importedContent(link, view.surroundings));
       return content ? view.apply([{ kind: 'insert', verb: 'Import', content, at }]) : [];
     },
+    reimportRobot: (...args) => reimportRobot(view, ...args),
+    findJointTable: (node) => findJointTable(view, node),
     exportModel: (nodes) => exportModel(document, nodes ?? undefined, view.surroundings),
     exportPicture: (png) => exportPicture(document, png),
     editSource: (target) => editSource(python.tabs, document, target),

@@ -3,7 +3,8 @@ import type { Choice } from '../core/protocol';
 import { folderOf, linkTo } from './workspace-files';
 
 export async function pickFile(document: vscode.Uri, title: string, kind: string, extensions: readonly string[]) {
-  const filters = { [kind]: [...extensions] };
+  // Some dialogs mind the case, and CAD programs write .STL and .URDF.
+  const filters = { [kind]: extensions.flatMap((each) => [each, each.toUpperCase()]) };
   const [chosen] = (await vscode.window.showOpenDialog({ title, defaultUri: folderOf(document), filters })) ?? [];
   return chosen && linkTo(chosen, document);
 }

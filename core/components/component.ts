@@ -30,6 +30,8 @@ export interface Component extends Traits {
   isOn(entries: Entries): boolean;
   /** The file whose text `fieldsOf` needs, if there is one. */
   linkedFile?: (entries: Entries) => string | undefined;
+  /** What the user loses while that file is missing. Absent for code. */
+  withoutFile?: string;
   /** Equal for nodes that have the same fields. Absent if all do. */
   variant?: (entries: Entries) => string;
   /** A line that says what the settings belong to. */

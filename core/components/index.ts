@@ -4,6 +4,7 @@ import { generator } from './generator';
 import { joint } from './joint';
 import { lettering } from './lettering';
 import { physics } from './physics';
+import { articulation, missingMesh, robot } from './robot';
 import { script } from './script';
 import { sound } from './sound';
 import { spline } from './spline';
@@ -14,6 +15,9 @@ export const COMPONENTS: readonly Component[] = [
   spline,
   tree,
   lettering,
+  robot,
+  missingMesh,
+  articulation,
   physics,
   joint,
   animation,

@@ -3,6 +3,7 @@ import { fromUtf8, portableBytes } from '../document/bytes';
 import { asList, asObject, asString, sameJson, type JsonObject } from '../document/json';
 import { UnreadableError } from '../document/parse';
 import { messageOf, UserError } from '../errors';
+import type { RobotOptions } from '../robots/arguments';
 import { gatherClips } from './clips';
 import { MODEL_EXTENSIONS } from './extensions';
 import { fileNameOf } from './linked-files';
@@ -13,7 +14,7 @@ import { nodesIn, Tables, TOO_LARGE, withoutNulls, type RawDocument } from './ta
 
 type Reader = (file: ModelFile) => Object3D | RawDocument | Promise<Object3D | RawDocument>;
 
-const READERS: Record<(typeof MODEL_EXTENSIONS)[number], () => Promise<Reader>> = {
+const READERS: Record<Exclude<(typeof MODEL_EXTENSIONS)[number], 'urdf' | 'xacro'>, () => Promise<Reader>> = {
   glb: async () => (await import('./read-gltf')).readGltf,
   gltf: async () => (await import('./read-gltf')).readGltf,
   obj: async () => (await import('./read-obj')).readObj,
@@ -27,13 +28,16 @@ const READERS: Record<(typeof MODEL_EXTENSIONS)[number], () => Promise<Reader>> 
 const IDENTITY = new Matrix4().toArray();
 
 /** One model file as a three.js Object document that needs no other file. The same bytes give the same document. */
-export async function modelToDocument(path: string, services: ConvertServices): Promise<JsonObject> {
+export async function modelToDocument(path: string, services: ConvertServices, robot: RobotOptions = {}): Promise<JsonObject> {
   const name = fileNameOf(path);
   services.progress(`Reading ${name}`);
   const bytes = portableBytes(await services.assets.read(path));
   const file = { ...services, path, bytes, stem: name.replace(/(?<=.)(\.scene(?=\.json$))?\.[^.]*$/i, '') };
   try {
-    const model = await (await readerFor(name, bytes))(file);
+    const extension = extensionOf(name, bytes);
+    if (extension === 'urdf' || extension === 'xacro')
+      return await (await import('./read-robot')).readRobot(file, robot, (mesh) => modelToDocument(mesh, services));
+    const model = await (await READERS[extension]())(file);
     services.progress(`Converting ${name}`);
     const seed = (await uuidFrom(bytes)).slice(0, -8);
     const uuidOf = (index: number): string => seed + index.toString(16).padStart(8, '0');
@@ -44,7 +48,8 @@ export async function modelToDocument(path: string, services: ConvertServices): 
   }
 }
 
-function readerFor(name: string, bytes: Uint8Array): Promise<Reader> {
+/** Refuses what no reader could take. */
+function extensionOf(name: string, bytes: Uint8Array): (typeof MODEL_EXTENSIONS)[number] {
   const start = fromUtf8(bytes.subarray(0, 256));
   if (!start.trim() && bytes.length <= 256) throw new UserError('The file is empty.');
   if (start.startsWith('version https://git-lfs')) {
@@ -61,7 +66,7 @@ function readerFor(name: string, bytes: Uint8Array): Promise<Reader> {
   }
   const extension = MODEL_EXTENSIONS.find((each) => name.toLowerCase().endsWith(`.${each}`));
   if (!extension) throw new UserError(`Only these kinds of file can be: .${MODEL_EXTENSIONS.join(', .')}.`);
-  return READERS[extension]();
+  return extension;
 }
 
 function reasonFor(error: unknown): string {

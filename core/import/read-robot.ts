@@ -42,7 +42,7 @@ export async function readRobot(
   const name = description.name || file.stem.replace(/\.urdf$/i, '');
   const json = new RobotContent(description, sources).write(name, new Matrix4().makeRotationX(isUpright ? -Math.PI / 2 : 0));
   const root = asObject(json.object);
-  root.userData = { ...asObject(root.userData), ...withArguments(() => undefined, given) };
+  root.userData = { ...asObject(root.userData), urdf: path, ...withArguments(() => undefined, given) };
   // The images have been found already, and their links start at the document.
   const tables = new Tables({ json }, { ...file, path: '' });
   for (const node of nodesIn(root)) await tables.adopt(node);

@@ -3,8 +3,9 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { RemoteAssets, type AssetReply } from '../assets';
 import { UserError } from '../errors';
 import { Warnings, type ConvertServices } from '../import/services';
+import { RobotFiles } from '../robots/urdf/robot-files';
 import { codecs } from './codecs';
-import type { Exported, Imported, Job, WorkerMessage } from './converter';
+import type { Converted, Job, WorkerMessage } from './converter';
 import { standInForBrowser } from './headless';
 
 const port = parentPort!;
@@ -30,11 +31,15 @@ const services: ConvertServices = {
   progress: (message) => send({ kind: 'progress', message }),
 };
 
-async function run(job: Job): Promise<Imported | Exported> {
+async function run(job: Job): Promise<Converted> {
   standInForBrowser(services.warn);
+  if (job.kind === 'describe') {
+    const { readLinkedDescription } = await import('../robots/read-description');
+    return readLinkedDescription(job.path, job.robot?.arguments ?? {}, new RobotFiles(assets, job.robot?.packageRoots));
+  }
   if (job.kind === 'import') {
     const { modelToDocument } = await import('../import/import-model');
-    return { content: await modelToDocument(job.path, services), warnings: warnings.list() };
+    return { content: await modelToDocument(job.path, services, job.robot), warnings: warnings.list() };
   }
   const { documentToGlb } = await import('../export/export-glb');
   return { bytes: await documentToGlb(job.source, services), warnings: warnings.list() };

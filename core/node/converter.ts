@@ -5,6 +5,8 @@ import { answerAssetRequest, type AssetRequest, type AssetSource } from '../asse
 import type { JsonObject } from '../document/json';
 import { UserError } from '../errors';
 import type { ExportSource } from '../export/export-glb';
+import type { RobotOptions } from '../robots/arguments';
+import type { RobotDescription } from '../robots/urdf/description';
 import { codeOf } from './atomic-write';
 
 export interface ConvertOptions {
@@ -15,6 +17,8 @@ export interface ConvertOptions {
   /** Stops the work at once. The call then rejects with the signal's reason. */
   signal?: AbortSignal;
   onProgress?(message: string): void;
+  /** For a .urdf or .xacro file. */
+  robot?: RobotOptions;
 }
 
 export interface Imported {
@@ -28,19 +32,26 @@ export interface Exported {
   warnings: string[];
 }
 
-export type Job = { kind: 'import'; path: string } | { kind: 'export'; source: ExportSource };
+export type Converted = Imported | Exported | RobotDescription;
+
+export type Job = { kind: 'import'; path: string; robot?: RobotOptions } | { kind: 'describe'; path: string; robot?: RobotOptions } | { kind: 'export'; source: ExportSource };
 
 export type WorkerMessage =
   | { kind: 'asset'; request: AssetRequest }
   | { kind: 'progress'; message: string }
-  | { kind: 'done'; result: Imported | Exported }
+  | { kind: 'done'; result: Converted }
   | { kind: 'refused'; message: string };
 
 const HEAP_MEGABYTES = 4096;
 
 /** @throws UserError that names the file, if it is not a model that can be read. */
 export function importModel(path: string, options: ConvertOptions): Promise<Imported> {
-  return convert({ kind: 'import', path }, path, options);
+  return convert({ kind: 'import', path, robot: options.robot }, path, options);
+}
+
+/** A robot's links and joints, without reading its meshes. */
+export function describeRobotFile(path: string, options: ConvertOptions): Promise<RobotDescription> {
+  return convert({ kind: 'describe', path, robot: options.robot }, path, options);
 }
 
 export function exportGlb(source: ExportSource, options: ConvertOptions): Promise<Exported> {
@@ -48,7 +59,7 @@ export function exportGlb(source: ExportSource, options: ConvertOptions): Promis
 }
 
 /** Each job has a thread of its own, so ending the thread cancels it and frees all that it held. */
-async function convert<T extends Imported | Exported>(job: Job, subject: string, options: ConvertOptions): Promise<T> {
+async function convert<T extends Converted>(job: Job, subject: string, options: ConvertOptions): Promise<T> {
   const { assets, dist, signal } = options;
   signal?.throwIfAborted();
   const worker = new Worker(path.resolve(dist, 'converter/worker.mjs'), {

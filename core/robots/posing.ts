@@ -9,7 +9,7 @@ import { decompose, withoutNoise } from '../formats/transform';
 import type { Work } from '../structure';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import { posedMatrix, restUnder, settledValues, valuesText } from './kinematics';
-import { collidersOf, movingJoints, robotOf, tableOf } from './table';
+import { collidersOf, isRobot, movingJoints, robotOf, tableOf } from './table';
 
 export type RobotIntent = { node: Handle } & (
   /** `values` are by joint name, in radians or metres. `table` is for a robot that has none yet. */
@@ -50,6 +50,7 @@ export function pose({ format, draft }: Work, root: Node, wanted: Record<string,
 
 /** The colliders' own `visible` changes too, so that a plain three.js page shows the same. */
 export function showColliders({ format, draft }: Work, root: Node, isShown: boolean): void {
+  if (!isRobot(format, root)) throw new UserError(`"${labelOf(format, root)}" is not a robot.`);
   format.setEntry(draft, root, 'showColliders', isShown || undefined);
   for (const collider of collidersOf(format, root)) format.setFlag(draft, collider, 'visible', isShown);
 }

@@ -1,5 +1,8 @@
+import type { Entries } from '../components/component';
+import { asString } from '../document/json';
+import { messageOf, UserError } from '../errors';
 import { textOf } from '../import/text';
-import type { Arguments } from './arguments';
+import { argumentsOf, type Arguments } from './arguments';
 import { describeRobot, type RobotDescription } from './urdf/description';
 import type { RobotFiles } from './urdf/robot-files';
 import { textShelf, withShelved } from './urdf/shelf';
@@ -8,4 +11,19 @@ import { textShelf, withShelved } from './urdf/shelf';
 export async function readDescription(path: string, given: Arguments, files: RobotFiles): Promise<RobotDescription> {
   const [text, shelf] = [textOf(await files.assets.read(path)), textShelf(files)];
   return withShelved(() => describeRobot({ path, text }, given, shelf));
+}
+
+/** As `readDescription`, with errors that name the file. */
+export async function readLinkedDescription(link: string, given: Arguments, files: RobotFiles): Promise<RobotDescription> {
+  if (!(await files.assets.exists(link))) throw new UserError(`${link} was not found.`);
+  return readDescription(link, given, files).catch((error: unknown) => {
+    throw new UserError(`${link} could not be read. ${messageOf(error)}`);
+  });
+}
+
+/** What a robot's `urdf` entry names. */
+export async function descriptionOf(entries: Entries, files: RobotFiles): Promise<RobotDescription> {
+  const link = asString(entries('urdf'));
+  if (!link) throw new UserError('It names no URDF.');
+  return readLinkedDescription(link, argumentsOf(entries), files);
 }

@@ -11,6 +11,7 @@ import { GENERATOR_COMMANDS } from './generators';
 import type { Command } from './guards';
 import { MENUS } from './menus';
 import { PHYSICS_COMMANDS } from './physics';
+import { ROBOT_COMMANDS } from './robots';
 import { SCRIPT_COMMANDS } from './scripts';
 import { STRUCTURE_COMMANDS } from './structure';
 import { VIEW_COMMANDS } from './view';
@@ -22,6 +23,7 @@ const COMMANDS: Record<ViewCommand, Command> = {
   ...CONTENT_COMMANDS,
   ...FILE_COMMANDS,
   ...LANDSCAPE_COMMANDS,
+  ...ROBOT_COMMANDS,
   ...SCRIPT_COMMANDS,
   ...PHYSICS_COMMANDS,
   ...GENERATOR_COMMANDS,

@@ -3,6 +3,7 @@ import { animation } from '../../../core/components/animation';
 import { entriesOf, type Component } from '../../../core/components/component';
 import { generator } from '../../../core/components/generator';
 import { physics } from '../../../core/components/physics';
+import { robot } from '../../../core/components/robot';
 import { script } from '../../../core/components/script';
 import type { Format, Node } from '../../../core/formats/format';
 import { SceneFormat } from '../../../core/formats/scene/scene-format';
@@ -20,6 +21,7 @@ import { LinkSection } from './link-section';
 import { PointSection } from './path-tools';
 import { PhysicsTools } from './physics-tools';
 import { RenderSection } from './render-section';
+import { RobotSection } from './robot-section';
 import { ScriptTools } from './script-tools';
 import { setOpen } from './section';
 import { SheetSection } from './sheet-section';
@@ -33,7 +35,9 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
   const inspected = { editor, format, nodes, revision: mirror.revision.value };
   const hasUserData = nodes.every((node) => format.can(node, 'components'));
   const isAnimated = hasUserData && hasClips(inspected);
-  const possible = hasUserData ? COMPONENTS.filter((component) => component !== animation || !isAnimated) : [];
+  const hasOwnSection = (component: Component): boolean =>
+    component === robot || (component === animation && isAnimated);
+  const possible = hasUserData ? COMPONENTS.filter((component) => !hasOwnSection(component)) : [];
   const carries = (node: Node, component: Component): boolean => component.isOn(entriesOf(format, node));
   const carried = possible.filter((component) => nodes.every((node) => carries(node, component)));
   const addable = possible.filter(
@@ -64,6 +68,7 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
           <LandscapeSections inspected={inspected} />
           <LinkSection inspected={inspected} />
           {isAnimated && <AnimationSection inspected={inspected} />}
+          <RobotSection inspected={inspected} />
           {carried.map((component) => (
             <ComponentSection key={component.key} inspected={inspected} component={component}>
               <ContentTools inspected={inspected} component={component} />
