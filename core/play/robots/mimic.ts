@@ -1,0 +1,37 @@
+// The binding has none of PhysX's mimic joints. A stiff fixed tendon does the same, and pulls on both joints.
+import type PhysX from 'physx-js-webidl';
+import type { ArticulatedJoint } from './articulated-joint';
+
+const [STIFFNESS, DAMPING] = [1e6, 1e3];
+
+/** A body of an articulation. Its base has no joint. */
+export interface Limb {
+  link: PhysX.PxArticulationLink;
+  parent?: Limb;
+  joint?: ArticulatedJoint;
+}
+
+const chainTo = (limb: Limb): Limb[] => (limb.parent ? [...chainTo(limb.parent), limb] : [limb]);
+
+/** Holds `follower` at `multiplier` times `leader` plus `offset`. */
+export function tie(articulation: PhysX.PxArticulationReducedCoordinate, follower: Limb, leader: Limb): void {
+  const { multiplier, offset } = follower.joint!.rule.mimic!;
+  const tendon = articulation.createFixedTendon();
+  tendon.setStiffness(STIFFNESS);
+  tendon.setDamping(DAMPING);
+  tendon.setRestLength(offset);
+  const weights = new Map([
+    [follower, 1 / follower.joint!.unit],
+    [leader, -multiplier / leader.joint!.unit],
+  ]);
+  // It has to pass through every link from one that is above both joints.
+  const [first, second] = [chainTo(follower), chainTo(leader)];
+  const top = chainTo(follower.parent!).findLast((limb) => limb !== leader && second.includes(limb))!;
+  const none = null as unknown as PhysX.PxArticulationTendonJoint;
+  const knots = new Map([[top, tendon.createTendonJoint(none, follower.joint!.axis, 0, 0, top.link)]]);
+  for (const limb of [first, second].flatMap((chain) => chain.slice(chain.indexOf(top) + 1))) {
+    const weight = weights.get(limb) ?? 0;
+    if (!knots.has(limb))
+      knots.set(limb, tendon.createTendonJoint(knots.get(limb.parent!)!, limb.joint!.axis, weight, weight, limb.link));
+  }
+}

@@ -1,0 +1,69 @@
+import { Quaternion, Vector3, type Matrix4 } from 'three';
+import { posedMatrix, restUnder, settledValues } from '../../robots/kinematics';
+import { movingJoints, type Robot, type RobotJoint } from '../../robots/table';
+import { worldMatrixOf, type Actor, type Stage } from '../stage';
+
+const unused = new Vector3();
+
+/** A robot during Play. A script or its articulation sets its joints. */
+export class PlayedRobot {
+  /** Its degrees of freedom, in the order of the inspector. */
+  readonly joints: RobotJoint<Actor>[];
+
+  /** @param shown The values that the joints' nodes are posed at. */
+  constructor(
+    private readonly stage: Stage,
+    readonly model: Robot<Actor>,
+    shown: readonly number[],
+  ) {
+    this.joints = movingJoints(model);
+    const wanted = this.values();
+    this.joints.forEach((joint, i) => {
+      joint.value = shown[i] ?? 0;
+      if (joint.node) joint.rest = restUnder(joint, joint.node.object.matrix.elements, joint.value);
+    });
+    this.pose(wanted);
+  }
+
+  values(): number[] {
+    return this.joints.map(({ value }) => value);
+  }
+
+  /** Within the limits, and with mimic joints following. @returns The nodes that moved. */
+  pose(wanted: readonly number[]): Actor[] {
+    return settledValues(this.joints, wanted).flatMap((value, i) => {
+      const joint = this.joints[i]!;
+      return value !== joint.value && this.show(joint, value) ? [joint.node!] : [];
+    });
+  }
+
+  /** @param isStep The view then blends from the last value. */
+  show(joint: RobotJoint<Actor>, value: number, isStep = false): boolean {
+    joint.value = value;
+    if (joint.node) placeActor(this.stage, joint.node, posedMatrix(joint, value), isStep);
+    return Boolean(joint.node);
+  }
+
+  /** Where the end effector would be in the world. */
+  endEffectorAt(values: readonly number[], target: Matrix4): Matrix4 {
+    const { links, root, endEffector } = this.model;
+    target.identity();
+    let actor: Actor | undefined = (links.find(({ name }) => name === endEffector) ?? links.at(-1))?.node ?? root;
+    for (; actor && actor !== root; actor = this.stage.parentOf(actor)) {
+      const i = this.joints.findIndex(({ node }) => node === actor);
+      target.premultiply(i < 0 ? actor.object.matrix : posedMatrix(this.joints[i]!, values[i]!).scale(actor.object.scale));
+    }
+    return target.premultiply(worldMatrixOf(root.object, target.clone()));
+  }
+}
+
+/** It keeps its scale. */
+export function placeActor(stage: Stage, actor: Actor, local: Matrix4, isStep: boolean): void {
+  const { object } = actor;
+  actor.previous = isStep ? (actor.previous ?? { position: new Vector3(), quaternion: new Quaternion() }) : undefined;
+  actor.previous?.position.copy(object.position);
+  actor.previous?.quaternion.copy(object.quaternion);
+  local.decompose(object.position, object.quaternion, unused);
+  object.updateMatrix();
+  stage.markMoved(actor);
+}
