@@ -2,9 +2,10 @@
 import type { Format, Node } from '../formats/format';
 import { entriesOf, type Component, type Entries } from './component';
 import { bodyKindOf, physics } from './physics';
+import { articulation } from './robot';
 
 /** Their own Play sessions make the bodies of the node and of all below it, so Physics there is passed over. */
-const BODY_MAKERS: readonly Component[] = [];
+const BODY_MAKERS: readonly Component[] = [articulation, ];
 
 export const makesBodies = (entries: Entries): boolean => BODY_MAKERS.some((component) => component.isOn(entries));
 

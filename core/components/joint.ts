@@ -1,8 +1,10 @@
 import { labelOf } from '../formats/format';
 import { drawJoint } from '../overlay/joint-overlay';
+import { linkAbove } from '../robots/table';
 import { bodyMakerOf, bodyNodeOf, canMove } from './bodies';
 import { defineComponent, type Entries } from './component';
 import { choice, IN_DEGREES, nodePick, number, toggle, type Values, type ValuesOf } from './fields';
+import { isSimulatedLink } from './robot';
 import type { Carrier } from './traits';
 
 const EIGHTH_TURN = 0.785398;
@@ -45,7 +47,8 @@ const FIELDS = {
     entry: 'jointBody',
     none: 'The world',
     offers: (format, candidate, node) =>
-      bodyNodeOf(format, candidate) === candidate && candidate !== bodyNodeOf(format, node),
+      (bodyNodeOf(format, candidate) === candidate && candidate !== bodyNodeOf(format, node)) ||
+      isSimulatedLink(format, candidate),
   }),
   limited: toggle({ label: 'Limited', default: false, shown: is('revolute', 'prismatic', 'spherical') }),
   lower: number({ label: 'Lower limit', default: -EIGHTH_TURN, shown: hasRange, shownAs: asBound('Shortest') }),
@@ -128,9 +131,10 @@ function sidesOf({ format, node, names }: Carrier) {
 }
 
 function describe(carrier: Carrier): string {
-  const [{ a, b }, { format, entries }] = [sidesOf(carrier), carrier];
+  const [{ a, b, picked }, { format, entries }] = [sidesOf(carrier), carrier];
   if (!a || (settingsOf(entries).body && !b)) return '';
-  return `Connects ${labelOf(format, a)} to ${b ? labelOf(format, b) : 'the world'}.`;
+  const [own, other] = [linkAbove(format, carrier.node) ?? a, linkAbove(format, picked) ?? b];
+  return `Connects ${labelOf(format, own)} to ${other ? labelOf(format, other) : 'the world'}.`;
 }
 
 function findings(carrier: Carrier): string[] {

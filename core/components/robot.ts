@@ -1,9 +1,10 @@
 // A robot's entries in userData. Its joint table is beside those, in `threeppRobot`.
 import { asString } from '../document/json';
 import { UserError } from '../errors';
+import type { Format, Node } from '../formats/format';
 import { argumentsOf } from '../robots/arguments';
-import { isRobot, robotOf, tableOf } from '../robots/table';
-import { defineComponent, type Component, type Entries } from './component';
+import { isLink, isRobot, robotAbove, robotOf, tableOf } from '../robots/table';
+import { defineComponent, entriesOf, type Component, type Entries } from './component';
 import { integer, number, toggle } from './fields';
 import type { Carrier } from './traits';
 
@@ -68,7 +69,6 @@ export const articulation = defineComponent({
   key: 'articulation',
   label: 'Articulation',
   icon: 'robot',
-  ownsBodies: true,
   // The Robot section has a tick for it.
   suits: () => false,
   findings: ({ format, node }) =>
@@ -97,3 +97,7 @@ export const articulation = defineComponent({
 });
 
 export type ArticulationSettings = ReturnType<typeof articulation.read>;
+
+export function isSimulatedLink(format: Format, node: Node): boolean {
+  return isLink(format, node) && articulation.isOn(entriesOf(format, robotAbove(format, node)!));
+}

@@ -4,6 +4,7 @@ import { startJoints } from './physics/joint-session';
 import { startedPhysics, startPhysics } from './physics/physics-session';
 import type { PlaySetup, Tally } from './protocol';
 import { startScripts } from './python/script-session';
+import { startRobots } from './robots/robot-session';
 import type { Session, SessionFactory } from './session';
 import { startSounds } from './sound/sound-session';
 import { Stage, type PlayServices } from './stage';
@@ -12,6 +13,7 @@ import { reportUnsimulated } from './unsimulated';
 const SESSIONS: readonly SessionFactory[] = [
   reportUnsimulated,
   startPhysics,
+  startRobots,
   // Sessions that make bodies go above this line, and those that read joints below.
   startJoints,
   startPhysicsHandles,

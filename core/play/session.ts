@@ -8,6 +8,8 @@ export type Requests = Record<string, (...args: never[]) => unknown>;
 export interface Session {
   /** For its Python handles, if it comes before the scripts. */
   requests?: Requests;
+  /** Before scripts run, with all their source and the files that they name, for what a call could not wait for. */
+  prepare?(sources: readonly string[], files: ReadonlyMap<string, Uint8Array>): Promise<void>;
   /** Once every session exists. */
   start?(): void;
   /** Before each fixed step. */

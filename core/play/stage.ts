@@ -38,6 +38,8 @@ export interface Actor {
   /** Set once a script has changed them, and for what a script made. */
   name?: string;
   userData?: JsonObject;
+  /** Its Python class, where that is not its object's. */
+  kind?: string;
   /** Its matrix waits for `update_matrix`. */
   isFrozen?: boolean;
   /** Counts its moves. */

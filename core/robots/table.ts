@@ -136,3 +136,13 @@ export function collidersOf(format: Format, node: Node): Node[] {
     .childrenOf(node)
     .flatMap((child) => (isCollider(format, child) ? [child] : isRobot(format, child) ? [] : collidersOf(format, child)));
 }
+
+export function isLink(format: Format, node: Node): boolean {
+  const root = robotAbove(format, node);
+  return Boolean(root) && asList(tableOf(root!)?.links).includes(format.idOf(node));
+}
+
+/** The node itself if it is a robot's link, or else the nearest one above it. */
+export function linkAbove(format: Format, node: Node | undefined): Node | undefined {
+  return !node || isLink(format, node) ? node : linkAbove(format, format.parentOf(node));
+}

@@ -58,6 +58,11 @@ from ._meshes import Points as Points
 from ._meshes import Sprite as Sprite
 from ._nodes import Group as Group
 from ._nodes import Object3D as Object3D
+from ._robots import JointInfo as JointInfo
+from ._robots import JointRange as JointRange
+from ._robots import JointType as JointType
+from ._robots import Robot as Robot
+from ._robots import URDFLoader as URDFLoader
 from ._scene import Background as Background
 from ._scene import Scene as Scene
 from ._textures import ColorSpace as ColorSpace

@@ -2,6 +2,7 @@
 
 # pyright: reportPrivateUsage=false
 from . import _world
+from ._articulations import ArticulationLink
 from ._bodies import RigidBody
 from ._bridge import Link
 from ._constraints import Constraint, JointParams
@@ -11,7 +12,7 @@ from ._rotations import Quaternion
 from ._things import ask
 from ._vector import Vector3
 
-type Side = Object3D | RigidBody | None
+type Side = Object3D | RigidBody | ArticulationLink | None
 
 
 class Joint(Constraint):
@@ -94,4 +95,4 @@ def create_joint(
 def _node_of(side: Side | _world.RigidBody) -> Object3D | None:
     if isinstance(side, _world.RigidBody):
         raise RuntimeError("create_joint() takes the mesh of a body from world().add(), and not the body")
-    return side.object if isinstance(side, RigidBody) else side
+    return side.object if isinstance(side, RigidBody | ArticulationLink) else side

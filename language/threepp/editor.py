@@ -1,6 +1,9 @@
 """The running session: its scene, clocks, keys, bodies, coroutines and debug lines."""
 
 from ._animation import mixer_from_object as mixer_from_object
+from ._articulations import Articulation as Articulation
+from ._articulations import ArticulationLink as ArticulationLink
+from ._articulations import articulation_from_object as articulation_from_object
 from ._authoring import add as add
 from ._bodies import RigidBody as RigidBody
 from ._bodies import rigid_body_from_object as rigid_body_from_object

@@ -12,6 +12,7 @@ const SCENES: { name: string; upTo?: string; without?: RegExp }[] = [
   { name: 'script-errors' },
   { name: 'script-order' },
   { name: 'script-scene-api' },
+  { name: 'robot', upTo: 'encoders' },
 ];
 
 function checksIn(text) {

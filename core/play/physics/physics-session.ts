@@ -38,6 +38,8 @@ export class PhysicsSession implements Session {
   readonly touches: Touches;
   /** Called in each step, after scripts have had their turn and just before PhysX has its own. */
   readonly beforeSimulate: (() => void)[] = [];
+  /** Called in each step, for a session that moves nodes of its own before anything is told of the step. */
+  readonly afterMoving: (() => void)[] = [];
   /** Called in each step, once nodes have moved and touches have been delivered. `clock.steps` has yet to count it. */
   readonly afterSimulate: (() => void)[] = [];
   private readonly byActor = new Map<Actor, Body>();
@@ -122,6 +124,7 @@ export class PhysicsSession implements Session {
     engine.scene.simulate(FIXED_STEP);
     engine.scene.fetchResults(true);
     this.moveNodes();
+    for (const hook of this.afterMoving) hook();
     this.touches.deliver();
     // Only now, because this step reported their lost touches, and a new actor could have had the same address.
     for (const body of this.leaving.splice(0)) body.rigid.release();

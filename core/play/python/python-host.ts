@@ -202,6 +202,7 @@ export class PythonHost {
     const texts = [...sources.map(({ text }) => text), ...modules];
     if (this.role === 'script' && (wheels.length || texts.some((text) => NEEDS_PHYSICS.test(text))))
       await physicsOf(stage);
+    for (const session of this.sessions) await session.prepare?.(texts, files);
     if (isCutShort)
       stage.warn(
         'The scripts have so many files beside them that some cannot be opened. Give scripts a folder of their own.',

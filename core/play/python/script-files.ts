@@ -7,7 +7,7 @@ import { decodeFile } from '../../document/encoding';
 const MOST_FILES = 1000;
 const MOST_BYTES = 256e6;
 const DEEPEST = 8;
-const DATA_FILE = /\.(py|json|txt|csv|tsv|toml|ya?ml|ini|cfg|xml|np[yz]|dat)$/i;
+const DATA_FILE = /\.(py|json|txt|csv|tsv|toml|ya?ml|ini|cfg|xml|urdf|xacro|np[yz]|dat)$/i;
 const NEVER_ENTERED = /^(\.|__pycache__$|node_modules$)/;
 const IMPORT = /^[ \t]*(?:from[ \t]+\.*(\w+)|import[ \t]+([\w., \t]+))/gm;
 const SHORT_TEXT = /"([^"\n]{1,200})"|'([^'\n]{1,200})'/g;

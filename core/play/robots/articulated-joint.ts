@@ -42,8 +42,8 @@ export class ArticulatedJoint {
     const joint = (this.joint = link.getInboundJoint());
     const axis = (this.axis = isHinge ? axes.eTWIST : axes.eX);
     [this.name, this.unit] = [rule.name, isHinge ? 1 : scale];
-    // Unwrapped, so that a wheel's angle goes on counting.
-    joint.setJointType(isHinge ? types.eREVOLUTE_UNWRAPPED : types.ePRISMATIC);
+    // The binding does not name eREVOLUTE_UNWRAPPED, with which a wheel's angle goes on counting.
+    joint.setJointType(isHinge ? types.eREVOLUTE + 1 : types.ePRISMATIC);
     joint.setMotion(axis, rule.limit ? motions.eLIMITED : motions.eFREE);
     if (rule.limit) {
       const [low, high] = rule.limit.map((bound) => within(bound * this.unit, -FARTHEST, FARTHEST)) as [number, number];

@@ -1,5 +1,5 @@
 // A description is read without waiting, because a script's `URDFLoader.load` cannot wait. So its files are on a shelf.
-import { normalPath } from '../../assets';
+import { folderOf, normalPath } from '../../assets';
 import { messageOf, UserError } from '../../errors';
 import { textOf } from '../../import/text';
 import { whyNotFound, type RobotFiles } from './robot-files';
@@ -27,7 +27,7 @@ export class Shelf<T> {
 
   /** @throws NotShelved */
   take(name: string, owner: string): T {
-    const key = JSON.stringify([name, normalPath(owner)]);
+    const key = JSON.stringify([name, normalPath(folderOf(owner))]);
     const item = this.items.get(key);
     if (item instanceof UserError) throw item;
     if (item !== undefined) return item;
