@@ -81,7 +81,7 @@ class Reimport {
     const oldEnd = tableOf(root)?.endEffector;
     if (this.fresh.links.some(({ name }) => name === oldEnd)) table.endEffector = oldEnd;
     if (!tableOf(root)) draft.set(root, ['threeppRobot'], table, [OBJECT_KEYS]);
-    for (const key of ['endEffector', 'links', 'joints', 'inertials', 'arguments', 'shapes']) {
+    for (const key of ['endEffector', 'links', 'joints', 'inertials', 'arguments', 'parts']) {
       if (table[key] === undefined) draft.remove(root, ['threeppRobot', key]);
       else if (!isNearly(tableOf(root)![key], table[key])) draft.set(root, ['threeppRobot', key], table[key]);
     }
@@ -109,7 +109,7 @@ class Reimport {
   /** threepp does not list them. There they are a link's colliders, and its parts that have no name or one of ours. */
   private oldShapes({ links }: Robot<Node>): Node[] {
     const { format, root } = this;
-    const listed = tableOf(root)?.shapes;
+    const listed = tableOf(root)?.parts;
     if (Array.isArray(listed)) return nodesUnder(format, root).filter((node) => listed.includes(format.idOf(node)));
     const ours = new Set(this.fresh.links.flatMap(({ node }) => childrenIn(node).map(({ name }) => name)));
     const isShape = (node: Node): boolean => /^(mesh|group)$/.test(format.typeOf(node).role);
@@ -149,7 +149,7 @@ class Reimport {
   private reshape(node: Node, given: JsonObject): void {
     const { draft } = this.work;
     const isChosen = typeof node.value.material === 'string' && !FROM_CONTENT.test(node.value.material);
-    for (const key of isChosen && tableOf(this.root)?.shapes ? ['geometry'] : ['geometry', 'material']) {
+    for (const key of isChosen && tableOf(this.root)?.parts ? ['geometry'] : ['geometry', 'material']) {
       if (given[key] === undefined) continue;
       this.replaced.push(node.value[key] ?? null);
       draft.set(node, [key], given[key], [OBJECT_KEYS]);

@@ -46,7 +46,7 @@ export class RobotContent {
       joint: (joint) => this.uuidOf(`joint ${joint}`),
     });
     const root = this.node('robot', name, matrix, { userData: { jointValues: valuesText(this.values) } });
-    const object = { ...root, threeppRobot: { ...table, shapes: this.shapes }, children };
+    const object = { ...root, threeppRobot: { ...table, parts: this.shapes }, children };
     return { ...Object.fromEntries([...this.tables].map(([key, entries]) => [key, [...entries.values()]])), object };
   }
 

@@ -90,7 +90,8 @@ class Robot(Object3D):
 
     def set_joint_values(self, values: Iterable[float], deg: bool = False) -> None:
         """One for each joint that moves. Clamps to the limits."""
-        ask("refresh_nodes", ask("pose_robot", self._id, self._stored(values, deg)))
+        ask("pose_robot", self._id, self._stored(values, deg))
+        ask("refresh_nodes")
 
     def get_joint_ranges(self, deg: bool = False) -> list[JointRange]:
         ranges = [joint.range or JointRange(-math.inf, math.inf) for joint in self.get_articulated_joint_info()]

@@ -27,6 +27,8 @@ export async function bundle(options) {
     logLevel: 'warning',
     // jsonc-parser's `main` loads its parts in a way that no bundler can follow.
     mainFields: ['module', 'main'],
+    // Its build for Node is CommonJS, whose `require` an ES module does not have.
+    alias: { yaml: './node_modules/yaml/browser/index.js' },
     plugins: [physxGlue, rapierGlue],
     ...options,
     metafile: true,

@@ -4,7 +4,7 @@ import { modelToDocument } from '../../core/import/import-model';
 import { applyIntents } from '../../core/intents';
 import { sample } from '../support/places';
 import { ARM, ARM_PARTS, CORNER_STL, GRIPPER, joint, link, urdf, xacro } from '../support/robots';
-import { box, group, scene } from '../support/scenes';
+import { group, scene } from '../support/scenes';
 import { assetsOf, change, named, open, savedValue, transform } from '../unit/documents';
 import { assertNear, play, scripted } from './playing';
 import { assertExit, folderWith } from './shell';
@@ -45,7 +45,7 @@ suite('robots from the command line', () => {
       ),
       '.elsewhere/src/kit/package.xml': '<package><name>kit</name></package>',
       '.elsewhere/src/kit/a.stl': CORNER_STL,
-      'scenes/cell.json': scene([box('Table')]),
+      'scenes/cell.json': scene([group('Table')]),
     });
     const importing = (...flags) => folder.run('import', 'my robots/arm.urdf.xacro', '-o', 'scenes/cell.json', ...flags);
     const refused = await importing();
@@ -143,7 +143,7 @@ suite('robots from the command line', () => {
         shoulder = arm.get_object_by_name("shoulder")
         arm.set_joint_value(0, 90, deg=True)
         arm.set_joint_value(1, 5)
-        place = lambda matrix: V().set_from_matrix_position(matrix)
+        place = lambda matrix: matrix.elements()[12:15]
         report("posed", arm.joint_values(deg=True), shoulder.rotation.z, arm.get_object_by_name("tool").get_world_position(), place(arm.get_end_effector_transform()))
         report("reach", place(arm.compute_end_effector_transform([0, 1])), place(arm.compute_end_effector_transform([0, 1], enforce_limits=False)), arm.get_joint_range(0).max)
         info = arm.get_articulated_joint_info()[1]

@@ -151,7 +151,7 @@ suite('robots', () => {
     assert.deepEqual(others, []);
     await reimport(file, text, { 'meshes/base.stl': CORNER_STL });
     assert.deepEqual(await messagesOf(file), []);
-    assert.deepEqual(savedValue(file).geometries.map(({ type }) => type), ['BufferGeometry']);
+    assert.deepEqual(savedValue(file).geometries.map(({ type }) => type), [...scene([]).geometries.map(({ type }) => type), 'BufferGeometry']);
   });
 
   suite('re-import', () => {

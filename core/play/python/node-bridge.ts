@@ -51,9 +51,7 @@ export class NodeBridge {
   readonly requests = {
     kind: (index: number): string => this.at(index).kind ?? (index ? kindOf(this.at(index).object) : 'Scene'),
     /** For nodes that a session has moved in the middle of a script's call. */
-    refresh_nodes: (indexes: number[]): void => {
-      for (const index of indexes) if (this.held.has(index)) this.send(this.at(index));
-    },
+    refresh_nodes: (): void => this.poses.sendMoved(),
     hold_node: (index: number, address: number): void => {
       const actor = this.at(index);
       this.poses.hold(actor, address);

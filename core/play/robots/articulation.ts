@@ -81,7 +81,7 @@ export class Articulation {
     for (const piece of this.pieces) {
       const mimic = piece.joint?.rule.mimic;
       const leader = mimic && this.pieces.find((other) => other !== piece && other.joint?.name === mimic.joint);
-      if (leader) tie(whole, piece, leader);
+      if (leader) physics.beforeSimulate.push(tie(whole, piece, leader));
     }
     engine.scene.addArticulation(whole);
     this.rootWorld = worldOf(root);

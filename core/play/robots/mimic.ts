@@ -3,6 +3,8 @@ import type PhysX from 'physx-js-webidl';
 import type { ArticulatedJoint } from './articulated-joint';
 
 const [STIFFNESS, DAMPING] = [1e6, 1e3];
+/** The solver leaves a tendon some give. Each step takes up this share of it, and forgets a little so as not to wind up. */
+const [TAKE_UP, KEPT] = [0.25, 0.995];
 
 /** A body of an articulation. Its base has no joint. */
 export interface Limb {
@@ -13,8 +15,8 @@ export interface Limb {
 
 const chainTo = (limb: Limb): Limb[] => (limb.parent ? [...chainTo(limb.parent), limb] : [limb]);
 
-/** Holds `follower` at `multiplier` times `leader` plus `offset`. */
-export function tie(articulation: PhysX.PxArticulationReducedCoordinate, follower: Limb, leader: Limb): void {
+/** Holds `follower` at `multiplier` times `leader` plus `offset`. @returns What to call before each step. */
+export function tie(articulation: PhysX.PxArticulationReducedCoordinate, follower: Limb, leader: Limb): () => void {
   const { multiplier, offset } = follower.joint!.rule.mimic!;
   const tendon = articulation.createFixedTendon();
   tendon.setStiffness(STIFFNESS);
@@ -34,4 +36,9 @@ export function tie(articulation: PhysX.PxArticulationReducedCoordinate, followe
     if (!knots.has(limb))
       knots.set(limb, tendon.createTendonJoint(knots.get(limb.parent!)!, limb.joint!.axis, weight, weight, limb.link));
   }
+  let slack = 0;
+  return () => {
+    slack = KEPT * slack + TAKE_UP * (follower.joint!.position() - multiplier * leader.joint!.position() - offset);
+    tendon.setOffset(slack);
+  };
 }

@@ -29,19 +29,16 @@ export class PlayedRobot {
     return this.joints.map(({ value }) => value);
   }
 
-  /** Within the limits, and with mimic joints following. @returns The nodes that moved. */
-  pose(wanted: readonly number[]): Actor[] {
-    return settledValues(this.joints, wanted).flatMap((value, i) => {
-      const joint = this.joints[i]!;
-      return value !== joint.value && this.show(joint, value) ? [joint.node!] : [];
-    });
+  /** Within the limits, and with mimic joints following. */
+  pose(wanted: readonly number[]): void {
+    for (const [i, value] of settledValues(this.joints, wanted).entries())
+      if (value !== this.joints[i]!.value) this.show(this.joints[i]!, value);
   }
 
   /** @param isStep The view then blends from the last value. */
-  show(joint: RobotJoint<Actor>, value: number, isStep = false): boolean {
+  show(joint: RobotJoint<Actor>, value: number, isStep = false): void {
     joint.value = value;
     if (joint.node) placeActor(this.stage, joint.node, posedMatrix(joint, value), isStep);
-    return Boolean(joint.node);
   }
 
   /** Where the end effector would be in the world. */

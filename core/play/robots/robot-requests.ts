@@ -24,7 +24,7 @@ export function robotRequests(session: RobotSession, stage: Stage): Requests {
     robot_joints: (index: number) =>
       robotAt(index).joints.map(({ name, type, axis, parent, child, limit }) => [name, type, axis, parent, child, limit]),
     robot_values: (index: number) => robotAt(index).values(),
-    pose_robot: (index: number, values: number[]) => robotAt(index).pose(values).map((actor) => actor.index),
+    pose_robot: (index: number, values: number[]) => robotAt(index).pose(values),
     end_effector(index: number, values: number[] | null, isLimited: boolean) {
       const robot = robotAt(index);
       return robot.endEffectorAt(values ? settledValues(robot.joints, values, isLimited) : robot.values(), new Matrix4()).elements;

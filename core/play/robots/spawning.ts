@@ -15,7 +15,7 @@ let lastId = -1e9;
 const childrenIn = (node: JsonObject): JsonObject[] => asList(node.children).filter(isObject);
 
 function geometriesIn(content: JsonObject): Record<string, BufferGeometry> {
-  return new ObjectLoader().parseGeometries(content.geometries);
+  return new ObjectLoader().parseGeometries(content.geometries, {});
 }
 
 /** @param host The robot's root, if the document has that. */
