@@ -38,7 +38,9 @@ ${ROBOT_USAGE}`,
     const robot = robotOptionsOf(values, output);
     const { replace } = values;
     if (replace !== undefined && (!replace || values.upright || !/json$/i.test(output)))
-      throw new UsageError('--replace takes the name of a robot in OUT.json. It keeps its place, so --upright cannot go with it.');
+      throw new UsageError(
+        '--replace takes the name of a robot in OUT.json. It keeps its place, so --upright cannot go with it.',
+      );
 
     if (/\.glb$/i.test(output)) {
       await requireGlbOrNothing(model, output);

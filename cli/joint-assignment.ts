@@ -10,13 +10,23 @@ import { RobotFiles } from '../core/robots/urdf/robot-files';
 import { UsageError } from './command';
 
 /** `joints.NAME=VALUE` of `scenewright set`, in degrees or metres. */
-export async function poseIntent(format: Format, root: Node, name: string, typed: string, assets: AssetSource): Promise<RobotIntent> {
+export async function poseIntent(
+  format: Format,
+  root: Node,
+  name: string,
+  typed: string,
+  assets: AssetSource,
+): Promise<RobotIntent> {
   if (!isRobot(format, root)) throw new UserError(`"${labelOf(format, root)}" is not a robot, so it has no joints.`);
   const { descriptionOf } = await import('../core/robots/read-description');
-  const table = tableOf(root) ?? tableByNames(format, root, await descriptionOf(entriesOf(format, root), new RobotFiles(assets)));
+  const table =
+    tableOf(root) ?? tableByNames(format, root, await descriptionOf(entriesOf(format, root), new RobotFiles(assets)));
   const joints = movingJoints(robotOf(format, root, table)!);
   const joint = joints.find((each) => each.name === name);
-  if (!joint) throw new UsageError(`There is no joint "${name}" that moves. There are: ${joints.map((each) => each.name).join(', ')}.`);
+  if (!joint)
+    throw new UsageError(
+      `There is no joint "${name}" that moves. There are: ${joints.map((each) => each.name).join(', ')}.`,
+    );
   if (joint.mimic) throw new UsageError(`"${name}" follows "${joint.mimic.joint}". Set that joint.`);
   const [factor, unit] = joint.type === 'revolute' ? [180 / Math.PI, 'degrees'] : [1, 'metres'];
   const [min = -1e9, max = 1e9] = joint.limit?.map((bound) => Number((bound * factor).toFixed(3))) ?? [];

@@ -31,21 +31,23 @@ import { chosenNodes, isStructural, restructure, type StructureIntent, type Work
  */
 export type Intent = NodeIntent | StructureIntent | PropertyIntent | EntityIntent | LandscapeIntent;
 
-export type NodeIntent = RobotIntent | ({ node: Handle } & (
-  | { kind: 'rename'; name: string }
-  | { kind: 'flag'; flag: string; value: boolean }
-  | { kind: 'transform'; change: TransformChange }
-  | { kind: 'override'; part: Part; change: PartChange }
-  | { kind: 'entry'; key: string; value: Json | undefined }
-  | { kind: 'addComponent'; component: string; file?: string }
-  | { kind: 'removeComponent'; component: string }
-  | { kind: 'field'; component: string; field: string; value: FieldValue }
-  | { kind: 'source'; key: SourceKey; source: string }
-  | { kind: 'scriptToFile'; file: string }
-  | { kind: 'scriptToInline'; source: string }
-  /** The node is the scene's root. */
-  | { kind: 'render'; setting: string; value: FieldValue }
-));
+export type NodeIntent =
+  | RobotIntent
+  | ({ node: Handle } & (
+      | { kind: 'rename'; name: string }
+      | { kind: 'flag'; flag: string; value: boolean }
+      | { kind: 'transform'; change: TransformChange }
+      | { kind: 'override'; part: Part; change: PartChange }
+      | { kind: 'entry'; key: string; value: Json | undefined }
+      | { kind: 'addComponent'; component: string; file?: string }
+      | { kind: 'removeComponent'; component: string }
+      | { kind: 'field'; component: string; field: string; value: FieldValue }
+      | { kind: 'source'; key: SourceKey; source: string }
+      | { kind: 'scriptToFile'; file: string }
+      | { kind: 'scriptToInline'; source: string }
+      /** The node is the scene's root. */
+      | { kind: 'render'; setting: string; value: FieldValue }
+    ));
 
 export interface Outcome {
   /** Has no changes if the document was already as asked. */

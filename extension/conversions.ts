@@ -14,7 +14,10 @@ import { folderOf, nameOf, sameUri, writeFile } from './workspace-files';
 export type Surroundings = Pick<ConvertOptions, 'assets' | 'dist'>;
 
 /** @returns Nothing, if the user cancels. */
-export async function withProgress<T>(title: string, work: (options: Omit<ConvertOptions, keyof Surroundings>) => Promise<T>) {
+export async function withProgress<T>(
+  title: string,
+  work: (options: Omit<ConvertOptions, keyof Surroundings>) => Promise<T>,
+) {
   const options = { title: plain(title), location: vscode.ProgressLocation.Notification, cancellable: true };
   return vscode.window.withProgress(options, async (progress, token) => {
     const cancelling = new AbortController();

@@ -28,7 +28,12 @@ export async function importedRobot(view: SceneView, link: string): Promise<Json
 }
 
 /** @param changed Arguments to use in place of the stored ones. */
-export async function reimportRobot(view: SceneView, handle: Handle, changed: Arguments, asksForFile: boolean): Promise<void> {
+export async function reimportRobot(
+  view: SceneView,
+  handle: Handle,
+  changed: Arguments,
+  asksForFile: boolean,
+): Promise<void> {
   const { link, given } = sourceOf(view, handle);
   const isThere = link && !asksForFile && (await view.surroundings.assets.exists(link));
   const file = isThere ? link : await pickFile(view.document.uri, 'Re-import Robot', 'Robots', ['urdf', 'xacro']);
@@ -60,7 +65,11 @@ function sourceOf({ document }: SceneView, handle: Handle): { link: string; give
 }
 
 async function packageRoots(document: vscode.Uri): Promise<string[]> {
-  const manifests = await vscode.workspace.findFiles('**/package.xml', '**/{node_modules,build,.git}/**', MOST_PACKAGES);
+  const manifests = await vscode.workspace.findFiles(
+    '**/package.xml',
+    '**/{node_modules,build,.git}/**',
+    MOST_PACKAGES,
+  );
   const folders = manifests.map((uri) => linkTo(vscode.Uri.joinPath(uri, '..'), document) || '.');
   // A package's source comes before the copy that a build has installed.
   const rank = (folder: string): number => Number(/(^|\/)(install|devel)\//.test(folder));
@@ -81,6 +90,8 @@ async function readRobot(view: SceneView, link: string, options: RobotOptions): 
     if (name === undefined) throw error;
     const prompt = plain(`${fileNameOf(link)} has no default for the argument "${name}".`);
     const value = await vscode.window.showInputBox({ title: 'Xacro Argument', prompt, ignoreFocusOut: true });
-    return value === undefined ? undefined : readRobot(view, link, { ...options, arguments: { ...options.arguments, [name]: value } });
+    return value === undefined
+      ? undefined
+      : readRobot(view, link, { ...options, arguments: { ...options.arguments, [name]: value } });
   }
 }

@@ -5,7 +5,7 @@ import { bodyKindOf, physics } from './physics';
 import { articulation } from './robot';
 
 /** Their own Play sessions make the bodies of the node and of all below it, so Physics there is passed over. */
-const BODY_MAKERS: readonly Component[] = [articulation, ];
+const BODY_MAKERS: readonly Component[] = [articulation];
 
 export const makesBodies = (entries: Entries): boolean => BODY_MAKERS.some((component) => component.isOn(entries));
 

@@ -23,7 +23,8 @@ const IMPORTED = {
 };
 
 const fileOf = (entries: Entries): string | undefined => asString(entries('urdf')) || undefined;
-const hasEntries = (entries: Entries): boolean => Boolean(fileOf(entries)) || typeof entries('jointValues') === 'string';
+const hasEntries = (entries: Entries): boolean =>
+  Boolean(fileOf(entries)) || typeof entries('jointValues') === 'string';
 
 function robotFindings({ format, node, entries }: Carrier): string[] {
   if (!isRobot(format, node)) return [];
@@ -31,9 +32,14 @@ function robotFindings({ format, node, entries }: Carrier): string[] {
     return [`The links of ${fileOf(entries)} are not in the scene. Re-import the robot to see and edit them.`];
   const lost = robotOf(format, node)?.joints.filter((joint) => !joint.node) ?? [];
   if (!lost.length) return [];
-  const names = lost.slice(0, 3).map(({ name }) => `"${name}"`).join(', ');
+  const names = lost
+    .slice(0, 3)
+    .map(({ name }) => `"${name}"`)
+    .join(', ');
   const others = lost.length > 3 ? ` and ${lost.length - 3} more` : '';
-  return [`It has lost the node of the joint ${names}${others}, so nothing moves there. Re-import the robot to restore that.`];
+  return [
+    `It has lost the node of the joint ${names}${others}, so nothing moves there. Re-import the robot to restore that.`,
+  ];
 }
 
 export const robot: Component = {
@@ -72,9 +78,15 @@ export const articulation = defineComponent({
   // The Robot section has a tick for it.
   suits: () => false,
   findings: ({ format, node }) =>
-    isRobot(format, node) ? [] : ['Only a robot can be an articulation. Import a .urdf or .xacro file, and simulate that.'],
+    isRobot(format, node)
+      ? []
+      : ['Only a robot can be an articulation. Import a .urdf or .xacro file, and simulate that.'],
   fields: {
-    fixedbase: toggle({ label: 'Fixed base', default: true, hint: 'Bolts the base to the world. Off for a robot that travels' }),
+    fixedbase: toggle({
+      label: 'Fixed base',
+      default: true,
+      hint: 'Bolts the base to the world. Off for a robot that travels',
+    }),
     stiffness: number({
       label: 'Stiffness',
       default: 500,
@@ -89,10 +101,23 @@ export const articulation = defineComponent({
       step: 1,
       hint: 'How hard each joint resists speed, in N·m·s/rad or N·s/m',
     }),
-    maxforce: number({ label: 'Max force', default: 1e6, min: 0, step: 10, hint: 'The most that a joint exerts, in N·m or N' }),
+    maxforce: number({
+      label: 'Max force',
+      default: 1e6,
+      min: 0,
+      step: 10,
+      hint: 'The most that a joint exerts, in N·m or N',
+    }),
     selfcollision: toggle({ label: 'Self-collision', default: false, hint: 'Links that no joint connects collide' }),
     iterations: integer({ label: 'Iterations', default: 12, min: 1, max: 255, hint: 'More is stiffer and slower' }),
-    density: number({ label: 'Density', default: 1000, min: 0.001, step: 10, unit: 'kg/m³', hint: 'For links that have no mass' }),
+    density: number({
+      label: 'Density',
+      default: 1000,
+      min: 0.001,
+      step: 10,
+      unit: 'kg/m³',
+      hint: 'For links that have no mass',
+    }),
   },
 });
 

@@ -28,7 +28,11 @@ const READERS: Record<Exclude<(typeof MODEL_EXTENSIONS)[number], 'urdf' | 'xacro
 const IDENTITY = new Matrix4().toArray();
 
 /** One model file as a three.js Object document that needs no other file. The same bytes give the same document. */
-export async function modelToDocument(path: string, services: ConvertServices, robot: RobotOptions = {}): Promise<JsonObject> {
+export async function modelToDocument(
+  path: string,
+  services: ConvertServices,
+  robot: RobotOptions = {},
+): Promise<JsonObject> {
   const name = fileNameOf(path);
   services.progress(`Reading ${name}`);
   const bytes = portableBytes(await services.assets.read(path));

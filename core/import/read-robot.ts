@@ -40,7 +40,10 @@ export async function readRobot(
 
   const sources = { mesh: (name: string) => meshes.get(name)!, texture: (name: string) => textures.get(name) };
   const name = description.name || file.stem.replace(/\.urdf$/i, '');
-  const json = new RobotContent(description, sources).write(name, new Matrix4().makeRotationX(isUpright ? -Math.PI / 2 : 0));
+  const json = new RobotContent(description, sources).write(
+    name,
+    new Matrix4().makeRotationX(isUpright ? -Math.PI / 2 : 0),
+  );
   const root = asObject(json.object);
   root.userData = { ...asObject(root.userData), urdf: path, ...withArguments(() => undefined, given) };
   // The images have been found already, and their links start at the document.

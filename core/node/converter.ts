@@ -34,7 +34,10 @@ export interface Exported {
 
 export type Converted = Imported | Exported | RobotDescription;
 
-export type Job = { kind: 'import'; path: string; robot?: RobotOptions } | { kind: 'describe'; path: string; robot?: RobotOptions } | { kind: 'export'; source: ExportSource };
+export type Job =
+  | { kind: 'import'; path: string; robot?: RobotOptions }
+  | { kind: 'describe'; path: string; robot?: RobotOptions }
+  | { kind: 'export'; source: ExportSource };
 
 export type WorkerMessage =
   | { kind: 'asset'; request: AssetRequest }

@@ -44,8 +44,10 @@ export function restUnder(joint: JointRule, matrix: readonly number[], value: nu
   const { position, quaternion } = decompose(matrix);
   const placed = matrixOfPose([...position, ...quaternion]);
   const offset = decompose(matrixOfPose(joint.rest).invert().multiply(placed).elements);
-  const [free, held] = joint.type === 'revolute' ? [offset.quaternion, offset.position] : [offset.position, offset.quaternion];
-  const strays = new Vector3(...free.slice(0, 3)).cross(new Vector3(...joint.axis)).length() + Math.hypot(...held.slice(0, 3));
+  const [free, held] =
+    joint.type === 'revolute' ? [offset.quaternion, offset.position] : [offset.position, offset.quaternion];
+  const strays =
+    new Vector3(...free.slice(0, 3)).cross(new Vector3(...joint.axis)).length() + Math.hypot(...held.slice(0, 3));
   if (strays < SLACK) return joint.rest;
   const rest = decompose(placed.multiply(motionOf(joint, -value)).elements);
   return [...rest.position, ...rest.quaternion].map(withoutNoise);

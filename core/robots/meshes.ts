@@ -45,6 +45,8 @@ export function meshLoader(files: RobotFiles, convert: (path: string) => Promise
 /** Without the lights and cameras that modelling programs leave in their exports. */
 function partsOf(node: JsonObject, above: Matrix4): MeshFile['parts'] {
   const matrix = new Matrix4().fromArray(readMatrix(node)).premultiply(above);
-  const below = asList(node.children).filter(isObject).flatMap((child) => partsOf(child, matrix));
+  const below = asList(node.children)
+    .filter(isObject)
+    .flatMap((child) => partsOf(child, matrix));
   return asString(node.type).endsWith('Mesh') ? [{ node, matrix }, ...below] : below;
 }

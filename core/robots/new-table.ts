@@ -39,7 +39,7 @@ export function newTable(description: RobotDescription, uuids: Uuids, stored: re
 }
 
 function deepestLeaf(joints: readonly JointRule[], base: string): string {
-  for (let level = [base]; ; ) {
+  for (let level = [base]; ;) {
     const below = joints.filter(({ parent }) => level.includes(parent)).map(({ child }) => child);
     if (!below.length) return level[0]!;
     level = below;

@@ -11,15 +11,21 @@ import { Vector3 } from 'three/src/math/Vector3.js';
 import { posedMatrix, restUnder, settledValues, valuesText } from './kinematics';
 import { collidersOf, isRobot, movingJoints, robotOf, tableOf } from './table';
 
-export type RobotIntent = { node: Handle } & (
+export type RobotIntent = { node: Handle } &
   /** `values` are by joint name, in radians or metres. `table` is for a robot that has none yet. */
-  | { kind: 'pose'; values: Record<string, number> | 'home'; table?: JsonObject }
-  | { kind: 'showColliders'; isShown: boolean }
-  /** `content` is what importing the robot's file gives now. */
-  | { kind: 'reimport'; content: JsonObject }
-);
+  (
+    | { kind: 'pose'; values: Record<string, number> | 'home'; table?: JsonObject }
+    | { kind: 'showColliders'; isShown: boolean }
+    /** `content` is what importing the robot's file gives now. */
+    | { kind: 'reimport'; content: JsonObject }
+  );
 
-export function pose({ format, draft }: Work, root: Node, wanted: Record<string, number> | 'home', table?: JsonObject): void {
+export function pose(
+  { format, draft }: Work,
+  root: Node,
+  wanted: Record<string, number> | 'home',
+  table?: JsonObject,
+): void {
   if (table && !tableOf(root)) draft.set(root, ['threeppRobot'], table, [OBJECT_KEYS]);
   const robot = robotOf(format, root);
   if (!robot) throw new UserError(`"${labelOf(format, root)}" has no joint table. Re-import it.`);
@@ -28,7 +34,10 @@ export function pose({ format, draft }: Work, root: Node, wanted: Record<string,
   const unknown = [...asked.keys()].find((name) => !joints.some((joint) => joint.name === name));
   if (unknown !== undefined) throw new UserError(`"${labelOf(format, root)}" has no joint "${unknown}" that moves.`);
 
-  const values = settledValues(joints, joints.map(({ name, value }) => asked.get(name) ?? value)).map(withoutNoise);
+  const values = settledValues(
+    joints,
+    joints.map(({ name, value }) => asked.get(name) ?? value),
+  ).map(withoutNoise);
   joints.forEach((joint, i) => {
     const [value, index] = [values[i]!, robot.joints.indexOf(joint)];
     const shown = asNumber(asObject(asList(tableOf(root)!.joints)[index]).value, 0);

@@ -14,7 +14,11 @@ export async function readDescription(path: string, given: Arguments, files: Rob
 }
 
 /** As `readDescription`, with errors that name the file. */
-export async function readLinkedDescription(link: string, given: Arguments, files: RobotFiles): Promise<RobotDescription> {
+export async function readLinkedDescription(
+  link: string,
+  given: Arguments,
+  files: RobotFiles,
+): Promise<RobotDescription> {
   if (!(await files.assets.exists(link))) throw new UserError(`${link} was not found.`);
   return readDescription(link, given, files).catch((error: unknown) => {
     throw new UserError(`${link} could not be read. ${messageOf(error)}`);

@@ -44,10 +44,14 @@ class Reimport {
     private readonly object: JsonObject,
   ) {
     const parents = new Map<JsonObject, JsonObject>();
-    const gather = (node: JsonObject): void => childrenIn(node).forEach((child) => (parents.set(child, node), gather(child)));
+    const gather = (node: JsonObject): void =>
+      childrenIn(node).forEach((child) => (parents.set(child, node), gather(child)));
     gather(object);
     const byUuid = new Map([...parents.keys()].map((node) => [node.uuid, node]));
-    const tree = { nameOf: ({ name }: JsonObject) => asString(name), parentOf: (node: JsonObject) => parents.get(node) };
+    const tree = {
+      nameOf: ({ name }: JsonObject) => asString(name),
+      parentOf: (node: JsonObject) => parents.get(node),
+    };
     this.fresh = resolved(object, asObject(object.threeppRobot), (uuid) => byUuid.get(uuid), tree);
 
     const before = robotOf(format, root) ?? this.byNames();
@@ -67,7 +71,10 @@ class Reimport {
         if (!present.has(entry.uuid)) draft.append(format.holder, [table], entry, [FILE_KEYS]);
     }
     const moving = movingJoints(this.fresh);
-    const values = settledValues(moving, moving.map(({ name }) => this.oldValues.get(name) ?? 0));
+    const values = settledValues(
+      moving,
+      moving.map(({ name }) => this.oldValues.get(name) ?? 0),
+    );
     const entries = asList(asObject(object.threeppRobot).joints).map(asObject);
     moving.forEach((joint, i) => {
       joint.node!.matrix = posedMatrix(joint, values[i]!).elements;
@@ -77,7 +84,10 @@ class Reimport {
     this.prune(root);
     releaseEntries(draft, format.holder, [...this.replaced, ...LEAVES_FIRST.map((table) => uuidsIn(content[table]))]);
 
-    const table = JSON.parse(JSON.stringify(object.threeppRobot), (_, value: Json) => this.uuids.get(value) ?? value) as JsonObject;
+    const table = JSON.parse(
+      JSON.stringify(object.threeppRobot),
+      (_, value: Json) => this.uuids.get(value) ?? value,
+    ) as JsonObject;
     const oldEnd = tableOf(root)?.endEffector;
     if (this.fresh.links.some(({ name }) => name === oldEnd)) table.endEffector = oldEnd;
     if (!tableOf(root)) draft.set(root, ['threeppRobot'], table, [OBJECT_KEYS]);
@@ -96,9 +106,16 @@ class Reimport {
   private byNames(): Robot<Node> {
     const { format, root, fresh } = this;
     // A joint may have the name of its link, and comes before it.
-    const named = (name: string): Node[] => nodesUnder(format, root).slice(1).filter((node) => format.nameOf(node) === name);
+    const named = (name: string): Node[] =>
+      nodesUnder(format, root)
+        .slice(1)
+        .filter((node) => format.nameOf(node) === name);
     const [moving, stored] = [movingJoints(fresh), storedValues(format, root)];
-    const joints = fresh.joints.map((joint) => ({ ...joint, node: named(joint.name)[0], value: stored[moving.indexOf(joint)] ?? 0 }));
+    const joints = fresh.joints.map((joint) => ({
+      ...joint,
+      node: named(joint.name)[0],
+      value: stored[moving.indexOf(joint)] ?? 0,
+    }));
     const links = fresh.links.flatMap(({ name }) => {
       const node = named(name).find((each) => !joints.some((joint) => joint.node === each));
       return node ? [{ name, node }] : [];
@@ -113,7 +130,8 @@ class Reimport {
     if (Array.isArray(listed)) return nodesUnder(format, root).filter((node) => listed.includes(format.idOf(node)));
     const ours = new Set(this.fresh.links.flatMap(({ node }) => childrenIn(node).map(({ name }) => name)));
     const isShape = (node: Node): boolean => /^(mesh|group)$/.test(format.typeOf(node).role);
-    const isImported = (node: Node): boolean => isCollider(format, node) || !format.nameOf(node) || ours.has(node.value.name);
+    const isImported = (node: Node): boolean =>
+      isCollider(format, node) || !format.nameOf(node) || ours.has(node.value.name);
     return links
       .flatMap(({ node }) => format.childrenOf(node))
       .filter((node) => !this.stale.has(node.handle) && isImported(node))
@@ -166,7 +184,9 @@ class Reimport {
     const children = format.childrenOf(node);
     if (!hasEntries && !children.length) return format.delete(work.draft, [node]);
     if (hasEntries || children.some(({ handle }) => !this.stale.has(handle)))
-      work.note(`The robot's file no longer has "${labelOf(format, node)}". It stays as an empty node, with what you put on it.`);
+      work.note(
+        `The robot's file no longer has "${labelOf(format, node)}". It stays as an empty node, with what you put on it.`,
+      );
     this.replaced.push(node.value.geometry ?? null, node.value.material ?? null);
     for (const key of ['geometry', 'material']) work.draft.remove(node, [key]);
     for (const key of IMPORTED_ENTRIES) format.setEntry(work.draft, node, key, undefined);

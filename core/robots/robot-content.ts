@@ -55,7 +55,14 @@ export class RobotContent {
   }
 
   private node(key: string, name: string, matrix: Matrix4, own: JsonObject = {}): JsonObject {
-    return { uuid: this.uuidOf(key), type: 'Object3D', name, ...own, layers: 1, matrix: matrix.elements.map(withoutNoise) };
+    return {
+      uuid: this.uuidOf(key),
+      type: 'Object3D',
+      name,
+      ...own,
+      layers: 1,
+      matrix: matrix.elements.map(withoutNoise),
+    };
   }
 
   private link(name: string): JsonObject {
@@ -85,14 +92,16 @@ export class RobotContent {
     };
     const { matrix, parts, fault } = this.partsOf(link, shape, role);
     // One Problem for a file that is both the visual and the collision.
-    const isTold = role === 'collision' && link.visuals.some(({ geometry }) => filenameOf(geometry) === filenameOf(shape.geometry));
+    const isTold =
+      role === 'collision' && link.visuals.some(({ geometry }) => filenameOf(geometry) === filenameOf(shape.geometry));
     const mesh = (part: Part, i: number, label: string, placed: Matrix4): JsonObject => {
       const shadows = role === 'visual' && { castShadow: true, receiveShadow: true };
       const own = { type: 'Mesh', ...shadows, ...(fault && !isTold && { userData: { missingMesh: fault } }) };
       return { ...made(`part ${i}`, label, placed, own), geometry: part.geometry, material: part.material };
     };
     const [only] = parts;
-    const isAlone = role === 'visual' && parts.length === 1 && (shape.geometry.type !== 'mesh' || only!.matrix.equals(new Matrix4()));
+    const isAlone =
+      role === 'visual' && parts.length === 1 && (shape.geometry.type !== 'mesh' || only!.matrix.equals(new Matrix4()));
     if (isAlone) return mesh(only!, 0, name, matrix.multiply(only!.matrix));
     const own = role === 'visual' ? {} : { visible: false, userData: { collider: true } };
     const group = made('group', name, matrix, { type: 'Group', ...own });
@@ -168,7 +177,8 @@ export const filenameOf = (geometry: Geometry): string | undefined =>
   geometry.type === 'mesh' ? geometry.filename : undefined;
 
 function primitiveOf(form: Primitive): JsonObject {
-  if (form.type === 'sphere') return { type: 'SphereGeometry', radius: form.radius, widthSegments: 32, heightSegments: 16 };
+  if (form.type === 'sphere')
+    return { type: 'SphereGeometry', radius: form.radius, widthSegments: 32, heightSegments: 16 };
   if (form.type === 'box') {
     const [width, height, depth] = form.size;
     return { type: 'BoxGeometry', width, height, depth };

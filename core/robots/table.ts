@@ -69,7 +69,12 @@ export function storedValues(format: Format, root: Node): number[] {
 
 export function robotOf(format: Format, root: Node, table = tableOf(root)): Robot<Node> | undefined {
   if (!table) return undefined;
-  const nodes = new Map(nodesUnder(format, root).slice(1).reverse().map((node) => [format.idOf(node), node]));
+  const nodes = new Map(
+    nodesUnder(format, root)
+      .slice(1)
+      .reverse()
+      .map((node) => [format.idOf(node), node]),
+  );
   const robot = resolved(root, table, (uuid) => nodes.get(uuid), format);
   // threepp poses a robot by `jointValues`, so those win where a hand has made the two differ.
   const stored = storedValues(format, root);
@@ -113,7 +118,9 @@ function jointOf<N>(entry: JsonObject, find: (uuid: string) => N | undefined): R
     child: asString(entry.child),
     limit: lower! <= upper! ? [lower!, upper!] : undefined,
     rest: asNumbers(entry.rest, 7) ?? [0, 0, 0, 0, 0, 0, 1],
-    mimic: joint ? { joint: asString(joint), multiplier: asNumber(multiplier, 1), offset: asNumber(offset, 0) } : undefined,
+    mimic: joint
+      ? { joint: asString(joint), multiplier: asNumber(multiplier, 1), offset: asNumber(offset, 0) }
+      : undefined,
     value: asNumber(entry.value, 0),
   };
 }
@@ -134,7 +141,9 @@ export const isCollider = (format: Format, node: Node): boolean => format.entryO
 export function collidersOf(format: Format, node: Node): Node[] {
   return format
     .childrenOf(node)
-    .flatMap((child) => (isCollider(format, child) ? [child] : isRobot(format, child) ? [] : collidersOf(format, child)));
+    .flatMap((child) =>
+      isCollider(format, child) ? [child] : isRobot(format, child) ? [] : collidersOf(format, child),
+    );
 }
 
 export function isLink(format: Format, node: Node): boolean {

@@ -18,7 +18,10 @@ def robot(name):
     return editor.articulation_from_object(find(name))
 `;
 const probe = (body) =>
-  scripted('Probe', `${STEPS}\nclass Probe:\n    def start(self, obj):\n        editor.start_coroutine(self.run())\n\n    def run(self):${body}`);
+  scripted(
+    'Probe',
+    `${STEPS}\nclass Probe:\n    def start(self, obj):\n        editor.start_coroutine(self.run())\n\n    def run(self):${body}`,
+  );
 
 async function addRobot(file, name, text, position, articulation) {
   const services = { assets: assetsOf({ 'arm.urdf': text }), warn() {}, progress() {} };
@@ -47,21 +50,37 @@ suite('robots from the command line', () => {
       '.elsewhere/src/kit/a.stl': CORNER_STL,
       'scenes/cell.json': scene([group('Table')]),
     });
-    const importing = (...flags) => folder.run('import', 'my robots/arm.urdf.xacro', '-o', 'scenes/cell.json', ...flags);
+    const importing = (...flags) =>
+      folder.run('import', 'my robots/arm.urdf.xacro', '-o', 'scenes/cell.json', ...flags);
     const refused = await importing();
     assertExit(refused, 1);
     assert.match(refused.stderr, /arm.urdf.xacro was not imported. Line 11: It needs a value for the argument "size"/);
     assertExit(await importing('--arg', 'size'), 2);
 
     assert.match((await importing('--upright', '--arg', 'size:=2')).stderr, /a.stl was not found. Looked for/);
-    assertExit(await folder.run('set', 'scenes/cell.json', 'Arm', 'joints.shoulder=90', 'articulation.fixedbase=false'), 0);
+    assertExit(
+      await folder.run('set', 'scenes/cell.json', 'Arm', 'joints.shoulder=90', 'articulation.fixedbase=false'),
+      0,
+    );
     const beyond = await folder.run('set', 'scenes/cell.json', 'Arm', 'joints.reach=1');
     assert.match(beyond.stderr, /joints.reach takes metres from 0 to 0.3/);
-    assert.deepEqual(await importing('--replace=Arm', '--package-path=.elsewhere'), { code: 0, stdout: '', stderr: '' });
+    assert.deepEqual(await importing('--replace=Arm', '--package-path=.elsewhere'), {
+      code: 0,
+      stdout: '',
+      stderr: '',
+    });
     const file = open(folder.bytes('scenes/cell.json'));
     const { articulation, ...entries } = named(file, 'Arm').value.userData;
-    assert.equal(articulation, 'fixedbase=0;stiffness=500;damping=50;maxforce=1000000;selfcollision=0;iterations=12;density=1000');
-    assert.deepEqual(entries, { jointValues: '1.570796,0', urdf: '../my robots/arm.urdf.xacro', 'xacroArg:size': '2', xacroArgs: 'size' });
+    assert.equal(
+      articulation,
+      'fixedbase=0;stiffness=500;damping=50;maxforce=1000000;selfcollision=0;iterations=12;density=1000',
+    );
+    assert.deepEqual(entries, {
+      jointValues: '1.570796,0',
+      urdf: '../my robots/arm.urdf.xacro',
+      'xacroArg:size': '2',
+      xacroArgs: 'size',
+    });
     assert.deepEqual(named(file, 'camera visual').value.userData, undefined);
     assertNear(file.format.transformOf(named(file, 'Arm')).rotation, [-Math.PI / 2, 0, 0]);
   });
@@ -107,7 +126,9 @@ suite('robots from the command line', () => {
     await addRobot(file, 'Crane', ARM.replaceAll('tool', 'hook'), [0, 2, 12], 'stiffness=5000;damping=500');
     addBox(file, 'Prop', { userData: { physics: 'mass=1' }, position: [1.5, 1.7, 12], scale: [0.1, 0.1, 0.1] });
     const weld = group('Weld', [], { userData: { joint: 'type=fixed', jointBody: 'hook' } });
-    applyIntents(file, [{ kind: 'insert', content: scene([weld]), parent: named(file, 'Prop').handle, at: [1.5, 1.7, 12] }]);
+    applyIntents(file, [
+      { kind: 'insert', content: scene([weld]), parent: named(file, 'Prop').handle, at: [1.5, 1.7, 12] },
+    ]);
     await addRobot(file, 'Squashed', ARM, [0, 2, 14], 'fixedbase=1');
     transform(file, 'Squashed', { scale: [1, 2, 1] });
 
@@ -132,7 +153,8 @@ suite('robots from the command line', () => {
   });
 
   test('scripts pose robots and load more, and a bare reference is enough to play', async () => {
-    const bare = (name, link) => group(name, [], { userData: { urdf: link, jointValues: '0.5,0.1', articulation: 'stiffness=1000000' } });
+    const bare = (name, link) =>
+      group(name, [], { userData: { urdf: link, jointValues: '0.5,0.1', articulation: 'stiffness=1000000' } });
     const inline = urdf(link('a', { shape: '<mesh filename="corner.stl"/>', at: '0 0 0' }));
     const file = open(
       scene([
@@ -213,9 +235,19 @@ suite('robots from the command line', () => {
       const result = await folder.run('import', sample(this, `packs/assets/${path}`), '--upright', '-o', 'scene.json');
       assertExit(result, 0);
       assert.equal(/stands in/.test(result.stderr), name === 'T12');
-      applyIntents(file, [{ kind: 'insert', content: JSON.parse(fs.readFileSync(folder.at('scene.json'), 'utf8')), at: [20 * i, name === 'T12' ? 1 : 0.5, 0] }]);
+      applyIntents(file, [
+        {
+          kind: 'insert',
+          content: JSON.parse(fs.readFileSync(folder.at('scene.json'), 'utf8')),
+          at: [20 * i, name === 'T12' ? 1 : 0.5, 0],
+        },
+      ]);
       change(file, name, { kind: 'pose', values: { [moved]: 0.25 } });
-      change(file, name, { kind: 'entry', key: 'articulation', value: `fixedbase=0;stiffness=${name === 'T12' ? 1e6 : 500}` });
+      change(file, name, {
+        kind: 'entry',
+        key: 'articulation',
+        value: `fixedbase=0;stiffness=${name === 'T12' ? 1e6 : 500}`,
+      });
       change(file, name, { kind: 'rename', name: `Robot ${i}` });
     }
     const result = await play(savedValue(file), ['--frames=182']);

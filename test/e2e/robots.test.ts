@@ -72,7 +72,10 @@ suite('Robots', () => {
     await press('Enter');
     await tab.field('Simulate').click();
     await tab.shows('Stiffness', '500');
-    await becomes(() => tab.frame.getByRole('group', { name: 'Xacro arguments' }).getByLabel('reach').inputValue(), '0.25');
+    await becomes(
+      () => tab.frame.getByRole('group', { name: 'Xacro arguments' }).getByLabel('reach').inputValue(),
+      '0.25',
+    );
     await workbench.screenshot('robot');
     await tab.button('Add Script…').click();
     await workbench.answerFileDialog(workbench.latest('waver.py'));

@@ -30,7 +30,9 @@ const namesIn = ({ format }) => nodesUnder(format).map((node) => format.nameOf(n
 const messagesOf = async (file) => (await check(file, assetsOf({ 'arm.urdf': ARM }))).map(({ message }) => message);
 
 async function reimport(file, text, files = {}) {
-  return applyIntents(file, [{ kind: 'reimport', node: named(file, 'Arm').handle, content: await contentOf(text, {}, files) }]);
+  return applyIntents(file, [
+    { kind: 'reimport', node: named(file, 'Arm').handle, content: await contentOf(text, {}, files) },
+  ]);
 }
 
 /** As an older threepp saved it: the posed nodes and the reference, with shapes that have no names. */
@@ -51,7 +53,14 @@ suite('robots', () => {
     assert.deepEqual(threeppRobot.links, ['base', 'upper', 'fore', 'tool'].map(idOf));
     assert.equal(threeppRobot.endEffector, 'tool');
     assert.deepEqual(threeppRobot.joints[0], {
-      ...{ node: idOf('shoulder'), name: 'shoulder', type: 'revolute', axis: [0, 0, 1], parent: 'base', child: 'upper' },
+      ...{
+        node: idOf('shoulder'),
+        name: 'shoulder',
+        type: 'revolute',
+        axis: [0, 0, 1],
+        parent: 'base',
+        child: 'upper',
+      },
       ...{ limit: [-2, 2], rest: [0.5, 0, 0, 0, 0, 0, 1], value: 0 },
     });
     assert.equal('value' in threeppRobot.joints[2], false);
@@ -117,7 +126,8 @@ suite('robots', () => {
   });
 
   test('meshes of each format arrive scaled, and with the axes that their files have', async () => {
-    const mesh = (name) => link(name, { shape: `<mesh filename="package://kit/meshes/${name}" scale="2 2 2"/>`, at: '0 0 0' });
+    const mesh = (name) =>
+      link(name, { shape: `<mesh filename="package://kit/meshes/${name}" scale="2 2 2"/>`, at: '0 0 0' });
     const names = ['a.STL', 'b.obj', 'y.dae', 'z.dae'];
     const painted = (text) => text.replaceAll('</visual>', '<material name="red"/></visual>');
     const upAxis = (axis) => COLLADA.replace(/<up_axis>\w+/, `<up_axis>${axis}`);
@@ -147,11 +157,17 @@ suite('robots', () => {
     const text = urdf(link('base', { shape: '<mesh filename="package://kit/meshes/base.stl"/>' }));
     const file = await sceneWith(text);
     const [message, ...others] = await messagesOf(file);
-    assert.match(message, /^"base visual": package:\/\/kit\/meshes\/base.stl was not found. Looked for: a package "kit".*; meshes\/base.stl; /);
+    assert.match(
+      message,
+      /^"base visual": package:\/\/kit\/meshes\/base.stl was not found. Looked for: a package "kit".*; meshes\/base.stl; /,
+    );
     assert.deepEqual(others, []);
     await reimport(file, text, { 'meshes/base.stl': CORNER_STL });
     assert.deepEqual(await messagesOf(file), []);
-    assert.deepEqual(savedValue(file).geometries.map(({ type }) => type), [...scene([]).geometries.map(({ type }) => type), 'BufferGeometry']);
+    assert.deepEqual(
+      savedValue(file).geometries.map(({ type }) => type),
+      [...scene([]).geometries.map(({ type }) => type), 'BufferGeometry'],
+    );
   });
 
   suite('re-import', () => {
@@ -191,8 +207,13 @@ suite('robots', () => {
       assertNear(placeOf(file, 'Forearm'), [0.5 + 1.1 * Math.cos(1), 0, -1.1 * Math.sin(1)]);
       assert.equal(named(file, 'Forearm').value.uuid, uuid);
       assert.equal(file.format.parentOf(named(file, 'Box')), named(file, 'Forearm'));
-      assert.deepEqual(['upper', 'tool'].map((name) => named(file, name).value.userData.note), ['upper', 'tool']);
-      assert.deepEqual(notes, [`The robot's file no longer has "tool". It stays as an empty node, with what you put on it.`]);
+      assert.deepEqual(
+        ['upper', 'tool'].map((name) => named(file, name).value.userData.note),
+        ['upper', 'tool'],
+      );
+      assert.deepEqual(notes, [
+        `The robot's file no longer has "tool". It stays as an empty node, with what you put on it.`,
+      ]);
       assert.ok(!savedValue(file).geometries.some(({ type }) => type === 'CylinderGeometry'));
       assert.deepEqual(await messagesOf(file), []);
       const turn = pose(file, { twist: 1 });

@@ -132,10 +132,16 @@ suite('expanding xacro', () => {
         `<xacro:chain n="2"><origin xyz="9 0 0"/><any>${limit(-1, 1)}</any></xacro:chain>`,
       ),
     );
-    assert.deepEqual(links.map(({ name }) => name), ['p2', 'p1', 'p0']);
+    assert.deepEqual(
+      links.map(({ name }) => name),
+      ['p2', 'p1', 'p0'],
+    );
     assert.deepEqual(
       joints.map(({ rest, axis, limit }) => [rest[0], axis[1], limit]),
-      [[9, 1, [-1, 1]], [2, 1, undefined]],
+      [
+        [9, 1, [-1, 1]],
+        [2, 1, undefined],
+      ],
     );
   });
 
@@ -165,7 +171,9 @@ suite('expanding xacro', () => {
     assert.deepEqual(robot.arguments, { side: 'left', size: '', ROBOT: 'one' });
     assert.match(robot.warnings.join(), /no argument "typo"/);
     await assertFault(files, /^Line 6: It needs a value for the argument "size"\.$/);
-    await assertFault(files, /^vendor\/deep\/renamed\/macros.xacro, line 7: .*tiny.yaml was not found/, { size: 'tiny' });
+    await assertFault(files, /^vendor\/deep\/renamed\/macros.xacro, line 7: .*tiny.yaml was not found/, {
+      size: 'tiny',
+    });
   });
 
   test('a mistake names its line, and a file that never ends is refused', async () => {

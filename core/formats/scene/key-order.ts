@@ -14,5 +14,16 @@ export const FILE_KEYS = [
 
 export const OBJECT_KEYS = [
   ...['uuid', 'type', 'name', 'castShadow', 'receiveShadow', 'visible', 'frustumCulled', 'renderOrder', 'userData'],
-  ...['layers', 'matrix', 'position', 'rotation', 'quaternion', 'scale', 'geometry', 'material', 'threeppRobot', 'children'],
+  ...[
+    'layers',
+    'matrix',
+    'position',
+    'rotation',
+    'quaternion',
+    'scale',
+    'geometry',
+    'material',
+    'threeppRobot',
+    'children',
+  ],
 ];

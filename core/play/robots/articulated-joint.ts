@@ -47,9 +47,13 @@ export class ArticulatedJoint {
     joint.setMotion(axis, rule.limit ? motions.eLIMITED : motions.eFREE);
     if (rule.limit) {
       const [low, high] = rule.limit.map((bound) => within(bound * this.unit, -FARTHEST, FARTHEST)) as [number, number];
-      engine.lend(new px.PxArticulationLimit(low, Math.max(high, low + SLIVER)), (limit) => joint.setLimitParams(axis, limit));
+      engine.lend(new px.PxArticulationLimit(low, Math.max(high, low + SLIVER)), (limit) =>
+        joint.setLimitParams(axis, limit),
+      );
     }
-    const [stiffness, damping, most] = [settings.stiffness, settings.damping, settings.maxforce].map((each) => within(each, 0, STRONGEST));
+    const [stiffness, damping, most] = [settings.stiffness, settings.damping, settings.maxforce].map((each) =>
+      within(each, 0, STRONGEST),
+    );
     const drive = new px.PxArticulationDrive(stiffness!, damping!, most!, px.PxArticulationDriveTypeEnum.eFORCE);
     engine.lend(drive, () => joint.setDriveParams(axis, drive));
     joint.setJointPosition(axis, rule.value * this.unit);

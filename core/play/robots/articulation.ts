@@ -110,7 +110,8 @@ export class Articulation {
   setVelocity(joint: ArticulatedJoint, velocity: number, depth = 0): void {
     joint.setVelocity(velocity);
     for (const other of depth < this.joints.length ? this.joints : [])
-      if (other.rule.mimic?.joint === joint.name) this.setVelocity(other, velocity * other.rule.mimic.multiplier, depth + 1);
+      if (other.rule.mimic?.joint === joint.name)
+        this.setVelocity(other, velocity * other.rule.mimic.multiplier, depth + 1);
   }
 
   private addBelow(actor: Actor, piece: Piece): void {
@@ -167,7 +168,8 @@ export class Articulation {
     const lumps = colliders.map((collider) => lumpOfCollider(engine, collider)).filter(({ mass }) => mass > 0);
     const volume = lumps.reduce((sum, { mass }) => sum + mass, 0);
     const density = inertial ? inertial.mass / volume : Math.max(this.settings.density, 0);
-    if (inertial && (!volume || shapes.some(({ isStandIn }) => isStandIn))) piece.lumps.push(lumpOfInertial(inertial, inBody));
+    if (inertial && (!volume || shapes.some(({ isStandIn }) => isStandIn)))
+      piece.lumps.push(lumpOfInertial(inertial, inBody));
     else piece.lumps.push(...lumps.map((lump) => ({ ...lump, mass: lump.mass * density })));
 
     const surface = [node, this.robot.model.root].find(({ entries }) => physicsComponent.isOn(entries)) ?? node;

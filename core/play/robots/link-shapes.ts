@@ -26,10 +26,13 @@ export function shapesInScene(stage: Stage, { links, joints }: Robot<Actor>, tak
     ...stage
       .childrenOf(actor)
       .filter((child) => !ends.has(child) && !articulation.isOn(child.entries))
-      .flatMap((child) => gather(child, matrix.clone().multiply(child.object.matrix), isTaken || isColliderActor(child))),
+      .flatMap((child) =>
+        gather(child, matrix.clone().multiply(child.object.matrix), isTaken || isColliderActor(child)),
+      ),
   ];
   const hasStandIn = (actor: Actor): boolean =>
-    Boolean(entryOf(actor, 'missingMesh')) || stage.childrenOf(actor).some((child) => !ends.has(child) && hasStandIn(child));
+    Boolean(entryOf(actor, 'missingMesh')) ||
+    stage.childrenOf(actor).some((child) => !ends.has(child) && hasStandIn(child));
   return new Map(
     links.map(({ node }) => {
       const isStandIn = hasStandIn(node);

@@ -27,8 +27,14 @@ function placed({ mass, centre, tensor }: Lump, matrix: Matrix4): Lump {
 export function lumpOfCollider({ px }: Engine, { geometry, position, quaternion }: Collider): Lump {
   const properties = new px.PxMassProperties(geometry);
   const { mass, inertiaTensor } = properties;
-  const columns = (['column0', 'column1', 'column2'] as const).flatMap((key) => new Vector3().copy(inertiaTensor[key]).toArray());
-  const lump = { mass, centre: new Vector3().copy(properties.centerOfMass), tensor: new Matrix3().fromArray(columns).multiplyScalar(1 / mass) };
+  const columns = (['column0', 'column1', 'column2'] as const).flatMap((key) =>
+    new Vector3().copy(inertiaTensor[key]).toArray(),
+  );
+  const lump = {
+    mass,
+    centre: new Vector3().copy(properties.centerOfMass),
+    tensor: new Matrix3().fromArray(columns).multiplyScalar(1 / mass),
+  };
   px.destroy(properties);
   return placed(lump, new Matrix4().compose(position ?? new Vector3(), quaternion ?? new Quaternion(), ONE));
 }
@@ -41,7 +47,10 @@ export function lumpOfInertial({ mass, origin, moments }: Inertial, matrix: Matr
 }
 
 export function setMass(engine: Engine, body: PhysX.PxRigidBody, lumps: readonly Lump[]): void {
-  const mass = Math.max(lumps.reduce((sum, lump) => sum + lump.mass, 0), LEAST_MASS);
+  const mass = Math.max(
+    lumps.reduce((sum, lump) => sum + lump.mass, 0),
+    LEAST_MASS,
+  );
   const centre = lumps.reduce((sum, lump) => sum.addScaledVector(lump.centre, lump.mass / mass), new Vector3());
   const total = new Array<number>(9).fill(0);
   for (const lump of lumps) {

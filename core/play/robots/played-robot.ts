@@ -48,7 +48,9 @@ export class PlayedRobot {
     let actor: Actor | undefined = (links.find(({ name }) => name === endEffector) ?? links.at(-1))?.node ?? root;
     for (; actor && actor !== root; actor = this.stage.parentOf(actor)) {
       const i = this.joints.findIndex(({ node }) => node === actor);
-      target.premultiply(i < 0 ? actor.object.matrix : posedMatrix(this.joints[i]!, values[i]!).scale(actor.object.scale));
+      target.premultiply(
+        i < 0 ? actor.object.matrix : posedMatrix(this.joints[i]!, values[i]!).scale(actor.object.scale),
+      );
     }
     return target.premultiply(worldMatrixOf(root.object, target.clone()));
   }

@@ -55,7 +55,9 @@ export class RobotLibrary {
    * with each dictionary that the script spells out.
    */
   async foresee(sources: readonly string[], named: ReadonlyMap<string, Uint8Array>): Promise<void> {
-    const dictionaries = sources.filter((text) => text.includes('set_args')).flatMap((text) => text.match(DICTIONARY) ?? []);
+    const dictionaries = sources
+      .filter((text) => text.includes('set_args'))
+      .flatMap((text) => text.match(DICTIONARY) ?? []);
     const argumentsIn = (text: string): Arguments =>
       Object.fromEntries([...text.matchAll(PAIR)].map(([, name, quoted, bare]) => [name!, quoted ?? bare!]));
     for (const [path, bytes] of [...named].filter(([link]) => isRobotFile(link))) {
@@ -68,7 +70,8 @@ export class RobotLibrary {
     }
     if (!sources.some((text) => text.includes('<mesh'))) return;
     const loose = [...named.keys()].filter((link) => assetKindOf(link) === 'model' && !isRobotFile(link));
-    for (const link of loose.slice(0, MOST_LOOSE_MESHES)) this.meshes.set(normalPath(link), await this.loadMesh(link, ''));
+    for (const link of loose.slice(0, MOST_LOOSE_MESHES))
+      this.meshes.set(normalPath(link), await this.loadMesh(link, ''));
   }
 
   /** Without waiting, so from what was foreseen. */
@@ -83,7 +86,8 @@ export class RobotLibrary {
   private async fetchMeshes({ links }: RobotDescription, path: string): Promise<void> {
     for (const { geometry } of links.flatMap(({ visuals, collisions }) => [...visuals, ...collisions])) {
       const name = filenameOf(geometry);
-      if (name && !this.meshes.has(keyOf(name, path))) this.meshes.set(keyOf(name, path), await this.loadMesh(name, path));
+      if (name && !this.meshes.has(keyOf(name, path)))
+        this.meshes.set(keyOf(name, path), await this.loadMesh(name, path));
     }
   }
 

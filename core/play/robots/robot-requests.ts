@@ -22,16 +22,27 @@ export function robotRequests(session: RobotSession, stage: Stage): Requests {
 
   return {
     robot_joints: (index: number) =>
-      robotAt(index).joints.map(({ name, type, axis, parent, child, limit }) => [name, type, axis, parent, child, limit]),
+      robotAt(index).joints.map(({ name, type, axis, parent, child, limit }) => [
+        name,
+        type,
+        axis,
+        parent,
+        child,
+        limit,
+      ]),
     robot_values: (index: number) => robotAt(index).values(),
     pose_robot: (index: number, values: number[]) => robotAt(index).pose(values),
     end_effector(index: number, values: number[] | null, isLimited: boolean) {
       const robot = robotAt(index);
-      return robot.endEffectorAt(values ? settledValues(robot.joints, values, isLimited) : robot.values(), new Matrix4()).elements;
+      return robot.endEffectorAt(
+        values ? settledValues(robot.joints, values, isLimited) : robot.values(),
+        new Matrix4(),
+      ).elements;
     },
     show_colliders: (index: number, isShown: boolean) => showColliders(stage.at(index)!, isShown),
     load_robot(path: string, text: string, given: Arguments) {
-      if (!session.reading) throw new UserError('URDFLoader has to be named in the script, or in a module that it imports.');
+      if (!session.reading)
+        throw new UserError('URDFLoader has to be named in the script, or in a module that it imports.');
       const { content, warnings } = session.reading.library.read({ path, text }, given);
       return [session.adopt(session.reading.spawnRobot(stage, content)).model.root.index, warnings];
     },
@@ -56,7 +67,11 @@ export function robotRequests(session: RobotSession, stage: Stage): Requests {
       const body = simulatedAt(index).bodyOf(stage.at(index))!;
       const { p, q } = body.getGlobalPose();
       const pose = [new Vector3().copy(p).toArray(), new Quaternion().copy(q).toArray()];
-      return [...pose, new Vector3().copy(body.getLinearVelocity()).toArray(), new Vector3().copy(body.getAngularVelocity()).toArray()];
+      return [
+        ...pose,
+        new Vector3().copy(body.getLinearVelocity()).toArray(),
+        new Vector3().copy(body.getAngularVelocity()).toArray(),
+      ];
     },
   };
 }

@@ -75,14 +75,17 @@ export class RobotSession implements Session {
     // Only our own table has the masses.
     let description: RobotDescription | undefined;
     try {
-      if (!table || (isSimulated && !table.inertials)) description = await (await this.read()).library.describe(root.entries);
+      if (!table || (isSimulated && !table.inertials))
+        description = await (await this.read()).library.describe(root.entries);
     } catch (error) {
       if (!table) return warn(`${messageOf(error)} Its joints cannot move until it is re-imported.`);
       warn(`${messageOf(error)} So its masses follow from its density.`);
     }
     table ??= tableByNames(format, root.node, description!);
     const robot = this.adopt(
-      asList(table.links).length || !description ? this.fromDocument(root, table, description) : await this.fromFile(root, description, warn),
+      asList(table.links).length || !description
+        ? this.fromDocument(root, table, description)
+        : await this.fromFile(root, description, warn),
     );
     if (!isSimulated) return;
     const refusal = await this.simulate(robot, description, warn);
@@ -98,7 +101,8 @@ export class RobotSession implements Session {
     const { stage } = this;
     const { links, joints, endEffector } = robotOf(stage.graph.format, root.node, table)!;
     const actorOf = (node: Node): Actor => stage.actorOf(stage.graph.objectOf(node.handle)!)!;
-    const described = <T extends { name: string }>(list: T[] = [], name: string) => list.find((each) => each.name === name);
+    const described = <T extends { name: string }>(list: T[] = [], name: string) =>
+      list.find((each) => each.name === name);
     const model: Robot<Actor> = {
       root,
       endEffector,
@@ -114,11 +118,19 @@ export class RobotSession implements Session {
       })),
     };
     const shown = asList(table.joints).filter((_, i) => joints[i]!.type !== 'fixed');
-    return new PlayedRobot(stage, model, shown.map((joint) => asNumber(asObject(joint).value, 0)));
+    return new PlayedRobot(
+      stage,
+      model,
+      shown.map((joint) => asNumber(asObject(joint).value, 0)),
+    );
   }
 
   /** The document has the reference, and none of the links. */
-  private async fromFile(root: NodeActor, description: RobotDescription, warn: (text: string) => void): Promise<PlayedRobot> {
+  private async fromFile(
+    root: NodeActor,
+    description: RobotDescription,
+    warn: (text: string) => void,
+  ): Promise<PlayedRobot> {
     const { library, spawnRobot } = await this.read();
     const { content, warnings } = await library.contentFor(root.entries, description);
     warnings.forEach(warn);
@@ -130,12 +142,15 @@ export class RobotSession implements Session {
     const { stage } = this;
     const { root, links, joints } = robot.model;
     const isBelowJoint = (actor: Actor | undefined): boolean =>
-      Boolean(actor) && actor !== root && (joints.some(({ node }) => node === actor) || isBelowJoint(stage.parentOf(actor!)));
+      Boolean(actor) &&
+      actor !== root &&
+      (joints.some(({ node }) => node === actor) || isBelowJoint(stage.parentOf(actor!)));
     const baseLink = links.find(({ node }) => !isBelowJoint(node));
     if (!baseLink) return 'It has lost its base link. Re-import it.';
     const frames = [root, ...links.map(({ node }) => node), ...robot.joints.flatMap(({ node }) => node ?? [])];
     const worlds = frames.map(({ object }) => worldMatrixOf(object, new Matrix4()));
-    if (!worlds.every(isEvenlyScaled)) return 'Its scale is uneven, mirrored or zero. Give X, Y and Z one positive scale.';
+    if (!worlds.every(isEvenlyScaled))
+      return 'Its scale is uneven, mirrored or zero. Give X, Y and Z one positive scale.';
     if (!worlds.every((world) => isWithinReach([], world))) return 'It is too large or too far away.';
 
     const shapes = await this.shapesOf(robot, description, warn);
@@ -147,7 +162,11 @@ export class RobotSession implements Session {
   }
 
   /** The document's collision shapes, or else the URDF's, or else the visual meshes. */
-  private async shapesOf({ model }: PlayedRobot, description: RobotDescription | undefined, warn: (text: string) => void): Promise<LinkShapes> {
+  private async shapesOf(
+    { model }: PlayedRobot,
+    description: RobotDescription | undefined,
+    warn: (text: string) => void,
+  ): Promise<LinkShapes> {
     const own = shapesInScene(this.stage, model, false);
     if (hasShapes(own)) return own;
     if (!description?.links.some(({ collisions }) => collisions.length)) return shapesInScene(this.stage, model, true);

@@ -22,11 +22,14 @@ function geometriesIn(content: JsonObject): Record<string, BufferGeometry> {
 export function spawnRobot(stage: Stage, content: JsonObject, host?: Actor, values?: readonly number[]): PlayedRobot {
   const geometries = geometriesIn(content);
   const [things, actors] = [new Map<string, Value>(), new Map<string, Actor>()];
-  const shared = (uuid: string, make: () => ThingId): Value => things.get(uuid) ?? things.set(uuid, { thing: make() }).get(uuid)!;
+  const shared = (uuid: string, make: () => ThingId): Value =>
+    things.get(uuid) ?? things.set(uuid, { thing: make() }).get(uuid)!;
 
   function spawn(node: JsonObject, parent?: Actor): Actor {
     const material = asString([node.material].flat()[0]);
-    const entry = asList(content.materials).map(asObject).find(({ uuid }) => uuid === material);
+    const entry = asList(content.materials)
+      .map(asObject)
+      .find(({ uuid }) => uuid === material);
     const parts = entry
       ? [
           shared(asString(node.geometry), () => makeGeometry(stage, geometries[asString(node.geometry)]!)),

@@ -67,7 +67,8 @@ export function describeRobot(file: TextFile, given: Record<string, string>, she
     if (!xacro.declared.has(name)) warn(`It has no argument "${name}", so that value is not used.`);
 
   const [linkTags, jointTags] = [byName(robot, 'link'), byName(robot, 'joint')];
-  if (!linkTags.size) throw new UserError('It has no <link>. If it only defines macros, import the file that uses them.');
+  if (!linkTags.size)
+    throw new UserError('It has no <link>. If it only defines macros, import the file that uses them.');
   const paints = paintsOf(robot);
   const links = [...linkTags].map(([name, tag]) => ({
     name,
@@ -149,7 +150,10 @@ function shapeOf(tag: Tag, paints: Map<string, Paint>, warn: (message: string) =
   const [form] = child(tag, 'geometry').children;
   const geometry = form && geometryOf(form);
   if (!geometry) {
-    warn(faultAt(form ?? tag, `This <${tag.name}> has no box, sphere, cylinder, capsule or mesh, so it is left out.`).message);
+    warn(
+      faultAt(form ?? tag, `This <${tag.name}> has no box, sphere, cylinder, capsule or mesh, so it is left out.`)
+        .message,
+    );
     return [];
   }
   const [own] = childrenNamed(tag, 'material').map(paintOf);
@@ -190,7 +194,8 @@ function jointOf(tag: Tag, links: Map<string, Tag>, warn: (message: string) => v
   if (type === 'fixed' && word !== type) warn(`The ${word} joint "${name}" is imported as a fixed one.`);
   const [parent, childLink] = ['parent', 'child'].map((side) => {
     const link = attribute(child(tag, side), 'link');
-    if (!links.has(link)) throw faultAt(child(tag, side), `The joint "${name}" names a link "${link}", which is not defined.`);
+    if (!links.has(link))
+      throw faultAt(child(tag, side), `The joint "${name}" names a link "${link}", which is not defined.`);
     return link;
   }) as [string, string];
   const { position, quaternion } = originOf(tag);
@@ -220,7 +225,10 @@ function checkMimics(joints: JointRule[], tags: Map<string, Tag>, warn: (message
     const tag = child(tags.get(joint.name)!, 'mimic');
     let leader = moving.get(joint.mimic.joint);
     if (!leader) {
-      warn(faultAt(tag, `"${joint.mimic.joint}" is not a joint that moves, so "${joint.name}" does not follow it.`).message);
+      warn(
+        faultAt(tag, `"${joint.mimic.joint}" is not a joint that moves, so "${joint.name}" does not follow it.`)
+          .message,
+      );
       delete joint.mimic;
     }
     for (let steps = 0; leader?.mimic && steps < joints.length; steps++, leader = moving.get(leader.mimic.joint))
@@ -233,7 +241,8 @@ function baseOf(joints: JointRule[], links: Map<string, Tag>, tags: Map<string, 
   for (const joint of joints) {
     const tag = tags.get(joint.name)!;
     const first = above.get(joint.child);
-    if (first) throw faultAt(tag, `The link "${joint.child}" is the child of "${first.name}" already. A URDF is a tree.`);
+    if (first)
+      throw faultAt(tag, `The link "${joint.child}" is the child of "${first.name}" already. A URDF is a tree.`);
     for (let link: string | undefined = joint.parent; link; link = above.get(link)?.parent)
       if (link === joint.child) throw faultAt(tag, `The joint "${joint.name}" closes a loop. A URDF is a tree.`);
     above.set(joint.child, joint);

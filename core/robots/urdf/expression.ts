@@ -65,7 +65,7 @@ class Parser {
   }
 
   private chain(operators: string[], operand: () => Term): Term {
-    for (let term = operand(); ; ) {
+    for (let term = operand(); ;) {
       const [left, operator] = [term, this.take(...operators)];
       if (!operator) return term;
       const right = operand();
@@ -123,7 +123,11 @@ class Parser {
     if (/^(['"].|\.?\d)/s.test(token)) {
       this.tokens.shift();
       const isText = /^['"]/.test(token);
-      const value = isText ? token.slice(1, -1).replace(/\\(['"\\])/g, '$1') : /\D/.test(token) ? Number(token) : BigInt(token);
+      const value = isText
+        ? token.slice(1, -1).replace(/\\(['"\\])/g, '$1')
+        : /\D/.test(token)
+          ? Number(token)
+          : BigInt(token);
       return () => value;
     }
     const bracket = this.take('(', '[');
@@ -150,7 +154,11 @@ class Parser {
     const test = this.take('if') ? this.logical('or') : () => true;
     return (names) =>
       itemsOf(source(names))
-        .map((value): Names => (name) => (name === variable ? value : names(name)))
+        .map(
+          (value): Names =>
+            (name) =>
+              name === variable ? value : names(name),
+        )
         .filter((inner) => isTrue(test(inner)))
         .map(item);
   }

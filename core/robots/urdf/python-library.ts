@@ -15,7 +15,8 @@ const whole =
   ([value = null]) =>
     BigInt(work(numberOf(literalOf(value))));
 const sorted = (args: Value[]): Value[] => (args.length === 1 ? itemsOf(args[0]) : args).toSorted(orderOf);
-const roundToEven = (value: number): number => (Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value));
+const roundToEven = (value: number): number =>
+  Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
 
 // prettier-ignore
 const AS_IN_JAVASCRIPT = [
@@ -96,7 +97,12 @@ function methodsOf(owner: Value): Record<string, Value> {
       return [...owner].slice([...owner].findIndex(isKept), [...owner].findLastIndex(isKept) + 1).join('');
     },
     split: ([at = null]) => (at === null ? owner.split(/\s+/).filter(Boolean) : owner.split(textOf(at))),
-    join: ([items]) => bounded(itemsOf(items).map((item) => textOf(item)).join(owner)),
+    join: ([items]) =>
+      bounded(
+        itemsOf(items)
+          .map((item) => textOf(item))
+          .join(owner),
+      ),
     replace: ([old = '', fresh = '']) => bounded(owner.split(textOf(old)).join(textOf(fresh))),
     startswith: ([start = '']) => owner.startsWith(textOf(start)),
     endswith: ([end = '']) => owner.endsWith(textOf(end)),

@@ -11,7 +11,8 @@ export function textOf(value: Value, isNested = false): string {
   if (typeof value === 'number') return Number.isInteger(value) ? value.toFixed(1) : String(value);
   if (typeof value === 'boolean') return value ? 'True' : 'False';
   if (Array.isArray(value)) return `[${value.map((item) => textOf(item, true)).join(', ')}]`;
-  if (value instanceof Map) return `{${[...value].map((pair) => pair.map((v) => textOf(v, true)).join(': ')).join(', ')}}`;
+  if (value instanceof Map)
+    return `{${[...value].map((pair) => pair.map((v) => textOf(v, true)).join(': ')).join(', ')}}`;
   return value === null ? 'None' : typeof value === 'function' ? 'a function' : String(value);
 }
 

@@ -36,12 +36,19 @@ export class RobotFiles {
       ? [joinPath(folder, inside)]
       : packageName
         ? // The package may have been renamed, or its files copied out of it.
-          [...foldersAbove(owner).slice(0, 3).map((above) => joinPath(above, inside))]
+          [
+            ...foldersAbove(owner)
+              .slice(0, 3)
+              .map((above) => joinPath(above, inside)),
+          ]
         : link.startsWith(FROM_DOCUMENT)
           ? [link.slice(FROM_DOCUMENT.length)]
           : isRemotePath(link)
             ? []
-            : [joinPath(folderOf(owner), link), ...(isAbsolutePath(link) ? [] : [joinPath(`${folderOf(owner)}..`, link)])];
+            : [
+                joinPath(folderOf(owner), link),
+                ...(isAbsolutePath(link) ? [] : [joinPath(`${folderOf(owner)}..`, link)]),
+              ];
     const paths = [...new Set(places.map(normalPath))];
     for (const path of paths.flatMap((each) => [each, unescaped(each)]))
       if (await this.assets.exists(path)) return { path, lookedIn: [] };
@@ -93,7 +100,10 @@ export class RobotFiles {
   private packageNameOf(folder: string): Promise<string | undefined> {
     if (!this.packageNames.has(folder)) {
       const nameIn = (bytes: Uint8Array) => /<name>\s*([^<\s]+)/.exec(fromUtf8(bytes).replaceAll('\0', ''))?.[1];
-      this.packageNames.set(folder, this.assets.read(joinPath(folder, 'package.xml')).then(nameIn, () => undefined));
+      this.packageNames.set(
+        folder,
+        this.assets.read(joinPath(folder, 'package.xml')).then(nameIn, () => undefined),
+      );
     }
     return this.packageNames.get(folder)!;
   }

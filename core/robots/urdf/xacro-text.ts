@@ -33,7 +33,10 @@ export class Substitutions {
       abs_filename: ([name = '']) => (/^\w+:|^\//.test(textOf(name)) ? name : `${this.folder()}/${textOf(name)}`),
       dotify: ([value = null]) => value,
       arg: ([name = '']) => this.argument(textOf(name)),
-      tokenize: ([text = '']) => textOf(text).split(/[,; ]+/).filter(Boolean),
+      tokenize: ([text = '']) =>
+        textOf(text)
+          .split(/[,; ]+/)
+          .filter(Boolean),
       message: () => '',
       print_location: () => '',
       warning: report,

@@ -38,9 +38,13 @@ export function JointSlider(props: Props) {
   const setting = jointSetting(props);
   const { field } = setting;
   const [gesture, live] = useGesture({ editor, setting });
-  const { input, handle } = useNumber({ editor, setting: { ...setting, value: live ? Number(live) : setting.value } }, useId());
+  const { input, handle } = useNumber(
+    { editor, setting: { ...setting, value: live ? Number(live) : setting.value } },
+    useId(),
+  );
   const unit = field.unit === '°' ? '°' : ' m';
-  if (joint.mimic) return <ReadingRow label={joint.name} text={`${setting.value}${unit}, follows ${joint.mimic.joint}`} />;
+  if (joint.mimic)
+    return <ReadingRow label={joint.name} text={`${setting.value}${unit}, follows ${joint.mimic.joint}`} />;
 
   const value = Number(live ?? setting.value);
   const reach = Math.max(joint.type === 'revolute' ? 180 : 1, Math.abs(Number(setting.value)));

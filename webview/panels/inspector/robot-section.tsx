@@ -26,9 +26,13 @@ export function RobotSection({ inspected }: { inspected: Inspected }) {
   const root = nodes.length === 1 ? robotAbove(format, node) : undefined;
   const found = useFoundTable(format, root);
   if (!root) return null;
-  const joints = movingJoints(robotOf(format, root, tableOf(root) ?? found.table) ?? { joints: [] }).filter((joint) => joint.node);
+  const joints = movingJoints(robotOf(format, root, tableOf(root) ?? found.table) ?? { joints: [] }).filter(
+    (joint) => joint.node,
+  );
   const sliders = (shown: typeof joints) =>
-    shown.map((joint) => <JointSlider key={joint.name} editor={editor} root={root} joint={joint} table={found.table} />);
+    shown.map((joint) => (
+      <JointSlider key={joint.name} editor={editor} root={root} joint={joint} table={found.table} />
+    ));
 
   if (node !== root) {
     const above = joints.filter((joint) => isInside(format, node, joint.node!));
@@ -50,11 +54,15 @@ export function RobotSection({ inspected }: { inspected: Inspected }) {
   const missing = nodesUnder(format, root).filter((each) => missingMesh.isOn(entriesOf(format, each))).length;
   const faults = [
     found.fault && `${found.fault} Its joints cannot move until it is re-imported.`,
-    missing > 0 && `${missing === 1 ? 'A mesh is' : `${missing} meshes are`} missing. Problems lists where each was looked for.`,
+    missing > 0 &&
+      `${missing === 1 ? 'A mesh is' : `${missing} meshes are`} missing. Problems lists where each was looked for.`,
     ...warningsOf(robotEntries, carrierOf(format, root)).map((warning) => warning.text),
   ];
   const tick = (label: string, hint: string, isOn: boolean, command: ViewCommand) => (
-    <FieldRow editor={editor} setting={looseSetting(toggle({ label, hint, default: false }), isOn, () => runCommand(editor, command))} />
+    <FieldRow
+      editor={editor}
+      setting={looseSetting(toggle({ label, hint, default: false }), isOn, () => runCommand(editor, command))}
+    />
   );
   const values = Object.entries({ ...asObject(tableOf(root)?.arguments), ...argumentsOf(entries) });
 
@@ -78,18 +86,28 @@ export function RobotSection({ inspected }: { inspected: Inspected }) {
             Home
           </CommandButton>
         )}
-        <CommandButton editor={editor} command="reimportRobot" title="Read the file again. The pose and what you added to links are kept">
+        <CommandButton
+          editor={editor}
+          command="reimportRobot"
+          title="Read the file again. The pose and what you added to links are kept"
+        >
           Re-import
         </CommandButton>
       </div>
-      {tick('Simulate', 'In Play, the joints are driven and the links collide', articulation.isOn(entries), 'toggleRobotSimulation')}
+      {tick(
+        'Simulate',
+        'In Play, the joints are driven and the links collide',
+        articulation.isOn(entries),
+        'toggleRobotSimulation',
+      )}
       {collidersOf(format, root).length > 0 &&
         tick('Show Colliders', 'Draws the collision shapes', entries('showColliders') === true, 'toggleRobotColliders')}
       {values.length > 0 && (
         <Group title="Xacro arguments" badge={String(values.length)}>
           {values.map(([name, value]) => {
             const field = text({ label: name, default: '', hint: 'Changing it re-imports the robot' });
-            const keep = (typed: unknown): void => void call('reimportRobot', root.handle, { [name]: String(typed) }, false);
+            const keep = (typed: unknown): void =>
+              void call('reimportRobot', root.handle, { [name]: String(typed) }, false);
             return <FieldRow key={name} editor={editor} setting={looseSetting(field, asString(value), keep)} />;
           })}
         </Group>
