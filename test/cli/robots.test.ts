@@ -179,6 +179,7 @@ suite('robots from the command line', () => {
         editor.scene().add(made)
         made.set_joint_values([math.pi / 2])
         report("made", threepp.Box3().set_from_object(made.get_object_by_name("b visual")).max(), loader.diagnostics)
+        loader.set_args({})
         parsed = loader.parse("kit", '''${inline}''')
         report("parsed", threepp.Box3().set_from_object(parsed).max(), loader.diagnostics)
         report("failed", raised(lambda: loader.parse(".", "<robot>\\n<link></robot>")), loader.last_error[:6], raised(lambda: loader.load("nope.urdf")))
