@@ -60,7 +60,7 @@ export async function intentFor(
   };
 }
 
-function valueFor(field: Field, typed: string): FieldValue {
+export function valueFor(field: Field, typed: string): FieldValue {
   try {
     return parseTyped(field, typed);
   } catch (error) {

@@ -1,8 +1,10 @@
 // What `import` and `export` share.
 import fs from 'node:fs/promises';
+import path from 'node:path';
 import { fromUtf8 } from '../core/document/bytes';
 import { UserError } from '../core/errors';
 import type { Format, Node } from '../core/formats/format';
+import { isRelativePath, withLinks } from '../core/links';
 import { writeAtomically } from '../core/node/atomic-write';
 import { exportGlb, type ConvertOptions } from '../core/node/converter';
 import { assetsBeside } from '../core/node/disk-assets';
@@ -38,9 +40,30 @@ export async function requireGlbOrNothing(input: string, output: string): Promis
 }
 
 /** @param input The file that the document came from. */
-export async function writeGlb({ tree }: Format, input: string, output: string, nodes?: Node[]): Promise<void> {
-  const source = { file: tree.root.value, handles: tree.handles(), nodes: nodes?.map(({ handle }) => handle) };
+export async function writeGlb(format: Format, input: string, output: string, nodes?: Node[]): Promise<void> {
+  await writeAtomically(output, await exported(format, input, nodes));
+}
+
+export async function writeScene(format: Format, input: string, output: string, nodes?: Node[]): Promise<void> {
+  const existing = await existingOutput(input, output);
+  if (existing && !/"exportedFrom": /.test(fromUtf8(existing.subarray(0, 256)))) {
+    throw new UserError(
+      `${output}: This file is not an earlier export, so it was not replaced. Remove it, or choose another name.`,
+    );
+  }
+  // Only the links to scripts are left, and they start at the file that holds them.
+  const moved = (link: string): string =>
+    path.relative(path.dirname(output), path.join(path.dirname(input), link)).replaceAll('\\', '/');
+  const bytes = await exported(format, input, nodes, true);
+  await writeAtomically(
+    output,
+    withLinks(bytes, (link) => (isRelativePath(link) ? moved(link) : link)),
+  );
+}
+
+async function exported({ tree }: Format, input: string, nodes?: Node[], asScene?: boolean): Promise<Uint8Array> {
+  const source = { file: tree.root.value, handles: tree.handles(), nodes: nodes?.map(({ handle }) => handle), asScene };
   const { bytes, warnings } = await about(input, () => exportGlb(source, optionsFor(input)));
   printWarnings(input, warnings);
-  await writeAtomically(output, bytes);
+  return bytes;
 }

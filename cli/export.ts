@@ -1,16 +1,18 @@
-import { openFile } from '../core/formats/open';
+import { openFile, SCENE_NAME } from '../core/formats/open';
 import { about, parseArguments, readBytes, UsageError, type Command } from './command';
-import { requireGlbOrNothing, writeGlb } from './converting';
+import { requireGlbOrNothing, writeGlb, writeScene } from './converting';
 import { findNode } from './find-node';
 
 export const exportCommand: Command = {
-  usage: `Usage: scenewright export FILE -o OUT.glb [--node NAME]...
+  usage: `Usage: scenewright export FILE -o OUT [--node NAME]...
 
 Writes a scene, world or prefab as one GLB file, and warns of what glTF cannot hold.
 
-  -o, --output OUT.glb   The file to write. Only a GLB is replaced
-  --node NAME            Only this node and what is below it, where it stands in the world.
-                         NAME is a name or an id. Repeat the flag for several`,
+  -o, --output OUT.glb          The file to write. Only a GLB is replaced
+  -o, --output OUT.scene.json   A world or prefab as a three.js scene, with its sky and fog.
+                                Only an earlier export is replaced
+  --node NAME                   Only this node and what is below it, where it stands in the world.
+                                NAME is a name or an id. Repeat the flag for several`,
 
   async run(args) {
     const { values, positionals } = parseArguments(args, {
@@ -20,12 +22,18 @@ Writes a scene, world or prefab as one GLB file, and warns of what glTF cannot h
     const [file] = positionals;
     const { output = '', node: wanted } = values;
     if (!file || positionals.length > 1) throw new UsageError('Name one file to export.');
-    if (!/\.glb$/i.test(output)) throw new UsageError('-o takes a file name that ends in .glb.');
+    const asScene = SCENE_NAME.test(output);
+    if (!asScene && !/\.glb$/i.test(output))
+      throw new UsageError('-o takes a file name that ends in .glb or .scene.json.');
     if (wanted?.includes('')) throw new UsageError('--node takes the name or id of a node.');
     const { format, nodes } = await about(file, async () => {
       const { format } = openFile(await readBytes(file));
       return { format, nodes: wanted?.map((name) => findNode(format, name)) };
     });
+    if (asScene) {
+      await writeScene(format, file, output, nodes);
+      return 0;
+    }
     await requireGlbOrNothing(file, output);
     await writeGlb(format, file, output, nodes);
     return 0;

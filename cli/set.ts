@@ -1,10 +1,13 @@
 import { openFile } from '../core/formats/open';
+import { entitiesToMeasure } from '../core/formats/world/entity-edits';
+import { Library } from '../core/formats/world/library';
 import { applyIntents } from '../core/intents';
 import { writeAtomically } from '../core/node/atomic-write';
 import { assetsBeside } from '../core/node/disk-assets';
 import { intentFor } from './assignments';
 import { about, parseArguments, readBytes, UsageError, type Command } from './command';
 import { findNode } from './find-node';
+import { worldIntentsFor } from './world-assignments';
 
 export const set: Command = {
   usage: `Usage: scenewright set FILE NODE KEY=VALUE... [-o OUT]
@@ -18,6 +21,11 @@ Either every assignment is made or none is.
   physics.mass=4         script.speed=1.5
   joints.elbow=30        A robot's joint, in degrees or metres        showColliders=true
 
+In a world or a prefab, also:
+  id=gate                modelRef=assets/models/oak.glb      prefabRef=fence
+  tags=prop,solid        tint=1,0.5,0.5,1 or tint=#ff8080    An empty value clears either
+  metadata.NAME=VALUE    bounds.min=-50,-10,-50              On the world itself
+
   -o, --output OUT       Write to OUT, and leave FILE as it is`,
 
   async run(args) {
@@ -29,12 +37,16 @@ Either every assignment is made or none is.
     if (values.output === '') throw new UsageError('-o takes the name of a file.');
     await about(file, async () => {
       const opened = openFile(await readBytes(file));
-      const node = findNode(opened.format, wanted);
+      const [{ format }, assets] = [opened, assetsBeside(file)];
+      const [node, library] = [findNode(format, wanted), new Library(assets)];
       let changes = 0;
       // One at a time, because an assignment may depend on the one before. Nothing is written unless all succeed.
       for (const assignment of assignments) {
-        changes += applyIntents(opened, [await intentFor(assignment, opened.format, node, assetsBeside(file))]).edit
-          .changes.length;
+        const intents = worldIntentsFor(assignment, format, node) ?? [
+          await intentFor(assignment, format, node, assets),
+        ];
+        if (format.kind === 'prefab') await library.read(entitiesToMeasure(format, intents));
+        changes += applyIntents(opened, intents, library).edit.changes.length;
       }
       if (changes || values.output) await writeAtomically(values.output ?? file, opened.document.bytes());
     });

@@ -26,6 +26,7 @@ export const VIEW_COMMANDS = [
   'insertPointBefore', 'insertPointAfter', 'reseedTree', 'chooseSound', 'auditionSound',
   'previewClip', 'endClipPreview',
   'homeRobot', 'toggleRobotColliders', 'toggleRobotSimulation', 'reimportRobot', 'reimportRobotFrom',
+  'makePrefab', 'newPrefab', 'openPrefab', 'unpackPrefab', 'placeModel', 'upgradeWorld', 'repairWorld', 'playInGame',
   'editScript', 'moveScriptToFile', 'moveScriptInline',
   'regenerate', 'bakeGenerator', 'clearGenerator',
 ] as const;
@@ -137,6 +138,15 @@ export interface HostCalls {
   allowGenerator(isUnasked: boolean): { wheelFolder?: string } | undefined;
   /** All those of the last Play, and of each generator's last run. */
   showScriptFailures(failures: ScriptFailure[]): void;
+  /** For intents that depend on the project's other files, which the host reads first. */
+  editInProject(intents: Intent[]): Handle[];
+  editJsonEntry(node: Handle, key: string): void;
+  modelRefOf(link: string): string;
+  makePrefab(nodes: Handle[]): Handle[];
+  newPrefab(): void;
+  upgradeWorld(): void;
+  repairWorld(): void;
+  playInGame(): void;
 }
 export type HostCall = { [M in keyof HostCalls]: { method: M; args: Parameters<HostCalls[M]> } }[keyof HostCalls];
 

@@ -18,6 +18,9 @@ import type { SceneView } from './scene-view';
 import { wheelFolderFor } from './settings';
 import { EDITOR, EDITOR_ON_REQUEST, OWN_NAME } from './untitled';
 import { linkTo, nameOf, resolveLink } from './workspace-files';
+import { repairWorld, upgradeWorld } from './worlds/mending';
+import { playInGame } from './worlds/play-in-game';
+import { makePrefab, modelRefOf, newPrefab } from './worlds/project-actions';
 
 export type Answers = {
   [M in keyof HostCalls]: (
@@ -41,7 +44,8 @@ export function answersFor(view: SceneView): Answers {
       linkTo(resolveLink(link, uri)!, resolveLink(joinPath(folder, document.name), uri) ?? uri),
     copy: (nodes) => copyNodes(document, nodes),
     copyText: (text) => vscode.env.clipboard.writeText(text),
-    paste: async (text) => view.apply([{ kind: 'insert', verb: 'Paste', content: await copiedNodes(uri, text) }]),
+    paste: async (text) =>
+      view.applyPrepared([{ kind: 'insert', verb: 'Paste', content: await copiedNodes(uri, text) }]),
     listAssets: () => listAssets(uri),
     linksTo: (addresses) => linksTo(addresses, uri),
     keepDropped: (files) => view.dropped.keep(files),
@@ -64,6 +68,14 @@ export function answersFor(view: SceneView): Answers {
       return undefined;
     },
     showScriptFailures: (failures) => python.showFailures(document, failures),
+    editInProject: (intents) => view.applyPrepared(intents),
+    editJsonEntry: async (node, key) => void (await python.tabs.open(document, node, `json:${key}`)),
+    modelRefOf: (link) => modelRefOf(view, link),
+    makePrefab: (nodes) => makePrefab(view, nodes),
+    newPrefab: () => newPrefab(view),
+    upgradeWorld: () => upgradeWorld(view),
+    repairWorld: () => repairWorld(view),
+    playInGame: () => playInGame(document),
   };
 }
 

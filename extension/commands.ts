@@ -7,6 +7,7 @@ import type { SceneView } from './scene-view';
 import { openAsText } from './text-view';
 import { openExample, openUntitled } from './untitled';
 import type { Views } from './views';
+import { WorldSwitcher } from './worlds/switcher';
 
 const PLAY_COMMANDS: readonly ViewCommand[] = ['pause', 'step', 'stop'];
 
@@ -16,9 +17,15 @@ export function registerCommands(views: Views): vscode.Disposable {
     else
       void vscode.window.showInformationMessage('Open a scene or a world first, or run "Scenewright: Open Example".');
   };
+  const switcher = new WorldSwitcher(views);
   const commands: Record<string, (...args: never[]) => unknown> = {
     newScene: () => openUntitled('Untitled', 'scene'),
-    newWorld: () => openUntitled('Untitled', 'world'),
+    newWorld: () => switcher.newWorld(),
+    switchWorld: () => switcher.switchWorld().catch((error: unknown) => showFailure('Switch World', error)),
+    openProject: (file?: unknown) =>
+      switcher
+        .openProject(file instanceof vscode.Uri ? file : undefined)
+        .catch((error: unknown) => showFailure('Open Project', error)),
     openExample,
     play: () => inView(views.player, (view) => view.play()),
     setUpPylance: () =>
@@ -38,6 +45,7 @@ export function registerCommands(views: Views): vscode.Disposable {
       );
   }
   return vscode.Disposable.from(
+    switcher,
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`scenewright.${name}`, run)),
   );
 }

@@ -5,11 +5,13 @@ import { isAbsolutePath } from '../core/assets';
 import { asObject, type JsonObject } from '../core/document/json';
 import type { Handle } from '../core/document/record-tree';
 import { UserError } from '../core/errors';
+import { SCENE_NAME } from '../core/formats/open';
+import { withLinks } from '../core/links';
 import { exportGlb, importModel, type ConvertOptions } from '../core/node/converter';
 import { DROPPED_FOLDER } from '../core/protocol';
 import { plain, showNotes } from './messages';
 import type { SceneDocument } from './scene-document';
-import { folderOf, nameOf, sameUri, writeFile } from './workspace-files';
+import { folderOf, linkAfterSaveAs, nameOf, sameUri, writeFile } from './workspace-files';
 
 export type Surroundings = Pick<ConvertOptions, 'assets' | 'dist'>;
 
@@ -44,28 +46,38 @@ export async function importedContent(link: string, surroundings: Surroundings):
 }
 
 export async function exportModel(document: SceneDocument, nodes: Handle[] | undefined, surroundings: Surroundings) {
-  const target = await chooseTarget(document, 'glTF binary', 'glb');
+  const isWorld = document.file?.format.kind !== 'scene';
+  const target = await chooseTarget(document, {
+    'glTF binary': 'glb',
+    ...(isWorld && { 'three.js scene': 'scene.json' }),
+  });
   const tree = document.file?.format.tree;
   if (!target || !tree) return;
-  const source = { file: tree.root.value, handles: tree.handles(), nodes };
+  const source = { file: tree.root.value, handles: tree.handles(), nodes, asScene: SCENE_NAME.test(target.path) };
   const title = `Exporting ${nameOf(target)}`;
   const exported = await withProgress(title, (options) => exportGlb(source, { ...surroundings, ...options }));
   if (!exported) return;
-  await writeExport(target, exported.bytes);
+  const linkFor = (link: string): string => linkAfterSaveAs(link, document.uri, target);
+  await writeExport(target, source.asScene ? withLinks(exported.bytes, linkFor) : exported.bytes);
   showNotes(exported.warnings);
 }
 
 export async function exportPicture(document: SceneDocument, png: Uint8Array): Promise<void> {
-  const target = await chooseTarget(document, 'PNG image', 'png');
+  const target = await chooseTarget(document, { 'PNG image': 'png' });
   if (target) await writeExport(target, png);
 }
 
-async function chooseTarget({ uri, name }: SceneDocument, kind: string, extension: string) {
+/** @param kinds From each label to the ending of its files. The first is proposed. */
+async function chooseTarget({ uri, name }: SceneDocument, kinds: Record<string, string>) {
   const [folder, stem] = [folderOf(uri), name.replace(/(\.(scene|world|prefab))?\.json$/i, '')];
-  const defaultUri = folder && vscode.Uri.joinPath(folder, `${stem}.${extension}`);
-  const target = await vscode.window.showSaveDialog({ title: 'Export', defaultUri, filters: { [kind]: [extension] } });
-  if (target && (sameUri(target, uri) || !target.path.toLowerCase().endsWith(`.${extension}`)))
-    throw new UserError(`${nameOf(target)} was not written. Choose a name that ends in .${extension}.`);
+  const endings = Object.values(kinds).map((ending) => `.${ending}`);
+  const defaultUri = folder && vscode.Uri.joinPath(folder, stem + endings[0]);
+  const filters = Object.fromEntries(
+    Object.entries(kinds).map(([kind, ending]) => [kind, ending.split('.').slice(-1)]),
+  );
+  const target = await vscode.window.showSaveDialog({ title: 'Export', defaultUri, filters });
+  if (target && (sameUri(target, uri) || !endings.some((ending) => target.path.toLowerCase().endsWith(ending))))
+    throw new UserError(`${nameOf(target)} was not written. Choose a name that ends in ${endings.join(' or ')}.`);
   return target;
 }
 

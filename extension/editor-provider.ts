@@ -76,7 +76,11 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
     panel.onDidChangeViewState(() => panel.active && disk.lookSoon());
   }
 
-  async saveCustomDocument({ disk, history }: OpenDocument): Promise<void> {
+  async saveCustomDocument({ content, disk, history }: OpenDocument): Promise<void> {
+    if (content.skipsNextSave) {
+      content.skipsNextSave = false;
+      return history.skippedSave();
+    }
     await disk.save();
     history.saved();
   }

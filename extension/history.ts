@@ -28,6 +28,12 @@ export class History {
     this.savedDepth = this.depth;
   }
 
+  /** VS Code is about to call the document saved, and it is not. */
+  skippedSave(): void {
+    this.saved();
+    void vscode.commands.executeCommand('noop').then(() => this.report());
+  }
+
   reverted(): void {
     this.depth = this.savedDepth = Number.isFinite(this.savedDepth) ? this.savedDepth : 0;
   }

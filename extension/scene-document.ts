@@ -29,6 +29,8 @@ export class SceneDocument {
   readonly name: string;
   readonly isReadOnly: boolean;
   readonly library: Library;
+  /** The next save is not the user's, and must leave the file alone. */
+  skipsNextSave = false;
   /** Counts changes. */
   revision = 0;
   private current!: OpenFile | { fault: UnreadableError; bytes: Uint8Array };
@@ -49,6 +51,7 @@ export class SceneDocument {
     this.isReadOnly = isReadOnly(uri);
     this.library = new Library(assetsOf(uri));
     this.load({ bytes });
+    this.linksChanged.event(() => void this.prepare());
   }
 
   get file(): OpenFile | undefined {
@@ -91,6 +94,7 @@ export class SceneDocument {
     this.firstFreeHandle = this.file?.format.tree.firstFreeHandle ?? this.firstFreeHandle;
     this.load(snapshot);
     this.replacedAt = this.revision + 1;
+    void this.prepare();
     this.announce('replaced');
   }
 

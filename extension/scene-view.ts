@@ -129,6 +129,13 @@ export class SceneView {
     return added;
   }
 
+  /** As `apply`, for intents that may bring in a model or a prefab. */
+  async applyPrepared(intents: Intent[]): Promise<Handle[]> {
+    const { revision } = this.document;
+    await this.document.prepare(intents);
+    return this.apply(intents, revision);
+  }
+
   private async answer(id: number, { method, args }: HostCall): Promise<void> {
     let result: unknown;
     try {

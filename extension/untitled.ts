@@ -26,12 +26,15 @@ export async function openExample(label?: unknown): Promise<void> {
   if (example) await openUntitled(example.label, kindByName(example.file));
 }
 
-export async function openUntitled(stem: string, kind: FormatKind): Promise<void> {
+export async function openUntitled(
+  stem: string,
+  kind: FormatKind,
+  folder = vscode.workspace.workspaceFolders?.[0]?.uri,
+): Promise<void> {
   const taken = new Set(allTabs().map(({ input }) => input instanceof vscode.TabInputCustom && nameOf(input.uri)));
   let n = 1;
   while (taken.has(`${stem}-${n}.${kind}.json`)) n++;
   // The Save dialog starts at this path.
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
   const start = folder?.scheme === 'file' && !folder.authority ? folder.path.replace(/\/?$/, '/') : '';
   await vscode.commands.executeCommand(
     'vscode.openWith',

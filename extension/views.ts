@@ -10,6 +10,9 @@ export class Views {
   /** The most recently active first. */
   private views: SceneView[] = [];
   private readonly context = new Map<string, unknown>();
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** `current` may be another. */
+  readonly onDidChange = this.changed.event;
 
   constructor(
     readonly extension: vscode.ExtensionContext,
@@ -44,6 +47,8 @@ export class Views {
 
   open(document: SceneDocument, panel: vscode.WebviewPanel): void {
     const view = new SceneView(document, panel, this.extension, this.python, () => this.publish());
+    document.library.unsaved = () =>
+      this.views.flatMap(({ document: { file } }) => (file?.format.kind === 'prefab' ? [file.format.root.value] : []));
     const others = (): SceneView[] => this.views.filter((other) => other !== view);
     const arrange = (views: SceneView[]): void => {
       this.views = views;
@@ -59,6 +64,7 @@ export class Views {
     const isFocusFree = Boolean(current?.panel.active && current.isFocusFree);
     const values = {
       hasEditor: Boolean(current),
+      fileKind: current?.document.file?.format.kind,
       hasPlayer: Boolean(player),
       playState: player?.playState ?? 'stopped',
       isFocusFree,
@@ -69,5 +75,6 @@ export class Views {
         void vscode.commands.executeCommand('setContext', `scenewright.${key}`, value);
       this.context.set(key, value);
     }
+    this.changed.fire();
   }
 }

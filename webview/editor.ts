@@ -20,11 +20,13 @@ import { Flight } from './tools/flight';
 import { Follower } from './tools/follower';
 import { Gizmo } from './tools/gizmo';
 import { placeCameraOnOpen } from './tools/opening-view';
+import { Placement } from './tools/placement';
 import { Ruler } from './tools/ruler';
 import { Selector } from './tools/selector';
 import { Toolbox } from './tools/toolbox';
 import { decodeImage } from './view/images';
 import { Viewport } from './view/viewport';
+import { Catalog } from './worlds/catalog';
 
 export type Editor = ReturnType<typeof createEditor>;
 
@@ -78,5 +80,6 @@ export function createEditor() {
   /** The row of the hierarchy whose name is being typed. */
   const renaming = signal<Handle | undefined>(undefined);
   const extras = { notice: new Notice(), audition, clipPreview, links: new LinkedFiles(parts) };
-  return { ...parts, ...extras, services, generators, selector, toolbox, canEdit, movable, renaming };
+  const placing = { placement: new Placement(viewport, services), catalog: new Catalog(mirror, extras.links, services) };
+  return { ...parts, ...extras, ...placing, services, generators, selector, toolbox, canEdit, movable, renaming };
 }

@@ -17,6 +17,7 @@ import './styles/landscape.css';
 import './styles/layout.css';
 import './styles/panels.css';
 import './styles/stage.css';
+import './styles/worlds.css';
 
 const editor = createEditor();
 addViewportTools(editor);

@@ -93,7 +93,9 @@ export class SceneGraph {
     const outdated = this.builder.outdatedBy(effect);
     this.rebuild(outdated);
     if (outdated.length || effect.added.length || effect.removed.length) this.builder.relink?.();
-    if (format.isNode(effect.target) && !effect.added.length && !effect.removed.length) this.resetPose(effect.target);
+    // The root of a world has no pose, and resetting it would touch every object.
+    const hasPose = format.isNode(effect.target) && (format.kind === 'scene' || effect.target !== format.root);
+    if (hasPose && !effect.added.length && !effect.removed.length) this.resetPose(effect.target);
     this.look = this.builder.dress(this.scene);
   }
 

@@ -22,8 +22,10 @@ export function picksIn(format: Format): Pick[] {
   const names = new NodeNames(format);
   const declared = COMPONENTS.flatMap((component) => nodeFieldsOf(component).map((field) => ({ component, field })));
   const picks: Pick[] = [];
-  for (const node of declared.length ? nodesUnder(format) : []) {
-    if (!node.value.userData) continue;
+  for (const node of pickersIn(
+    format,
+    declared.map(({ field }) => field.pick.entry),
+  )) {
     for (const { component, field } of declared) {
       const target = names.picked(node, field);
       if (target && component.isOn(entriesOf(format, node)))
@@ -31,6 +33,26 @@ export function picksIn(format: Format): Pick[] {
     }
   }
   return picks;
+}
+
+const knownPickers = new WeakMap<Format, Set<Node>>();
+
+/** The nodes that have one of these entries. They are followed, so that no edit has to look at every node. */
+function pickersIn(format: Format, entries: readonly string[]): Set<Node> {
+  const known = knownPickers.get(format);
+  if (known) return known;
+  const pickers = new Set<Node>();
+  const review = (node: Node): void => {
+    const picks = format.isNode(node) && entries.some((entry) => format.entryOf(node, entry) !== undefined);
+    pickers[picks ? 'add' : 'delete'](node);
+  };
+  nodesUnder(format).forEach(review);
+  format.tree.observe(({ target, added, removed }) => {
+    for (const node of removed) pickers.delete(node);
+    for (const node of [target, ...added]) review(node);
+  });
+  knownPickers.set(format, pickers);
+  return pickers;
 }
 
 /** The picks that copies should have: a copy names the copy of its target, if that was copied with it. */

@@ -122,7 +122,9 @@ export class RecordTree {
     const { parent, key, value } = record;
     const holder = memberOf(parent?.value, key);
     if (!Array.isArray(holder)) return [key];
-    const index = indexNear(holder, value, this.lastIndex.get(record) ?? 0);
+    // In a flat list, handles were given out one after another.
+    const guess = this.lastIndex.get(record) ?? record.handle - (this.byValue.get(holder[0])?.handle ?? 0);
+    const index = indexNear(holder, value, Math.max(0, guess));
     this.lastIndex.set(record, index);
     return [key, index];
   }

@@ -7,7 +7,7 @@ import { portableBytes } from '../document/bytes';
 import { asList, asObject, asString, type JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
-import { labelOf, nodesUnder, type Format } from '../formats/format';
+import { labelOf, nodesUnder, type Format, type Node } from '../formats/format';
 import { presentFile } from '../formats/open';
 import { modernClip } from '../formats/scene/legacy/entries';
 import { SceneFormat } from '../formats/scene/scene-format';
@@ -30,13 +30,12 @@ export interface ExportSource {
   handles: Handle[];
   /** Only these nodes and what is below them, where they stand in the world. */
   nodes?: Handle[];
+  /** A three.js scene in place of a GLB. Only a world or a prefab becomes one. */
+  asScene?: boolean;
 }
 
-/** What the editor draws for a document, as one GLB file. */
-export async function documentToGlb(
-  { file, handles, nodes }: ExportSource,
-  services: ConvertServices,
-): Promise<Uint8Array> {
+/** Builds what the editor draws, with names and userData, and warns of each file that is missing. */
+export async function loadForExport({ file, handles, nodes }: ExportSource, services: ConvertServices) {
   const { assets, warn, progress } = services;
   const format = presentFile(file, handles);
   const chosen = nodes ? chosenNodes(format, nodes) : [format.root];
@@ -66,11 +65,16 @@ export async function documentToGlb(
     if (isDrawn && !(await locateUrl(assets, path, isRemotePath(path) ? '' : folder)))
       warn(`${whyMissing(path)}, so the export lacks it.`);
   }
+  return { format, graph, chosen, exported, output, clips: describeObjects(format, graph, output) };
+}
 
+/** What the editor draws for a document, as one GLB file. */
+export async function documentToGlb(source: ExportSource, services: ConvertServices): Promise<Uint8Array> {
+  const { warn, progress } = services;
+  const { format, graph, chosen, exported, output, clips } = await loadForExport(source, services);
   progress('Converting to glTF');
   const objectOf = (handle: Handle): Object3D => graph.objectOf(handle)!;
   const root = objectOf(format.root.handle);
-  const clips = describeObjects(format, graph, output);
   const poseChannels = clips
     .flatMap(({ channels }) => channels)
     .filter(({ property }) => property !== 'morphTargetInfluences');
@@ -96,6 +100,13 @@ export async function documentToGlb(
   return new WebIO().registerExtensions(ALL_EXTENSIONS).setVertexLayout(VertexLayout.SEPARATE).writeBinary(output.gltf);
 }
 
+/** A game finds a world's entities by their ids and tags, which three.js has no other place for. */
+function userDataOf(format: Format, { kind, value }: Node): JsonObject {
+  if (format.kind === 'scene') return asObject(value.userData);
+  if (kind === 'file') return asObject(value.metadata);
+  return { bloom: { id: value.id ?? kind, tags: asList(value.tags) }, ...asObject(value.userData) };
+}
+
 /** Gives the objects their names, userData and order, which a picture does without. @returns The clips that play on them. */
 function describeObjects(format: Format, graph: SceneGraph, output: Output): BoundClip[] {
   const entries = format instanceof SceneFormat ? format.entries('animations').map(({ value }) => value) : [];
@@ -110,7 +121,7 @@ function describeObjects(format: Format, graph: SceneGraph, output: Output): Bou
   };
   for (const node of nodesUnder(format)) {
     const object = graph.objectOf(node.handle)!;
-    Object.assign(object, { name: format.nameOf(node), userData: asObject(node.value.userData) });
+    Object.assign(object, { name: format.nameOf(node), userData: userDataOf(format, node) });
     // An object that waited for an image has moved to the end, and the order of a file must not depend on timing.
     const children = format.childrenOf(node).map(({ handle }) => graph.objectOf(handle)!);
     object.children = [...object.children.filter((part) => graph.nodeOf(part) === node), ...children];

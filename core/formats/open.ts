@@ -32,6 +32,8 @@ export function presentFile(value: Json, handles?: Handles): Format {
   return new WorldFormat(kind, new RecordTree(value, kind === 'world' ? WORLD_OUTLINE : PREFAB_OUTLINE, handles));
 }
 
+export const SCENE_NAME = /(^|[./\\])scene\.json$/i;
+
 /** The kind that a file's name promises, for a file that has no content yet. */
 export function kindByName(name: string): FormatKind {
   return /\.world\.json$/i.test(name) ? 'world' : /\.prefab\.json$/i.test(name) ? 'prefab' : 'scene';

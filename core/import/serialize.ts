@@ -80,7 +80,8 @@ export function serialize(root: Object3D, file: ModelFile, uuidOf: (index: numbe
       );
     }
   }
-  for (const clip of root.animations) tables.animations![clip.uuid] = clipEntry(clip);
+  for (const clip of new Set(objects.flatMap(({ animations }) => animations)))
+    tables.animations![clip.uuid] = clipEntry(clip);
   const object = root.toJSON(tables as unknown as JSONMeta).object as unknown as JsonObject;
 
   for (const material of materials) trimMaterial(tables.materials![material.uuid]!, material);

@@ -41,6 +41,10 @@ async function run(job: Job): Promise<Converted> {
     const { modelToDocument } = await import('../import/import-model');
     return { content: await modelToDocument(job.path, services, job.robot), warnings: warnings.list() };
   }
+  if (job.source.asScene) {
+    const { worldToScene } = await import('../export/export-scene');
+    return { bytes: await worldToScene(job.source, services), warnings: warnings.list() };
+  }
   const { documentToGlb } = await import('../export/export-glb');
   return { bytes: await documentToGlb(job.source, services), warnings: warnings.list() };
 }

@@ -2,8 +2,9 @@ import * as vscode from 'vscode';
 import { asString } from '../../core/document/json';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
-import { labelOf, nodeFor, type Node } from '../../core/formats/format';
+import { labelOf, nodeFor, type Format, type Node } from '../../core/formats/format';
 import { openFile } from '../../core/formats/open';
+import { jsonEntryIntent, jsonEntryText } from '../../core/json-entries';
 import { NodeAddresses } from '../../core/python/node-address';
 import { committedSource, type SourceKey } from '../../core/python/sources';
 import { showNotes } from '../messages';
@@ -11,7 +12,7 @@ import type { SceneDocument } from '../scene-document';
 import { hasTextTab } from '../text-view';
 import { isReadOnly, nameOf, readIfPresent } from '../workspace-files';
 import { showBeside, type OpenScenes } from './open-scenes';
-import { placeIn, scriptUri, type SourcePlace } from './script-uri';
+import { isSourceKey, jsonEntryOf, placeIn, scriptUri, type SourcePlace, type TabKey } from './script-uri';
 
 const STATE_KEY = 'scriptTabs';
 const KEEP_TEXT = 'Your text is still in this tab, and Save As can keep it in a file.';
@@ -35,7 +36,7 @@ export interface SavedSource {
   source: string;
 }
 
-/** Ties each Python tab to the userData entry that it edits. */
+/** Ties each Python or JSON tab to the userData entry that it edits. */
 export class ScriptTabs {
   private readonly bindings = new Map<string, Binding>();
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
@@ -57,14 +58,14 @@ export class ScriptTabs {
   }
 
   /** Shows a node's source beside its viewport. `line` counts from 1. */
-  async open(document: SceneDocument, node: Handle, key: SourceKey, line?: number): Promise<vscode.TextEditor> {
+  async open(document: SceneDocument, node: Handle, key: TabKey, line?: number): Promise<vscode.TextEditor> {
     const editor = await showBeside(document, this.uriOf(document, node, key), line);
     this.remember();
     return editor;
   }
 
   /** That of its tab if it has one, which keeps its name when the node is renamed. */
-  uriOf(document: SceneDocument, handle: Handle, key: SourceKey): vscode.Uri {
+  uriOf(document: SceneDocument, handle: Handle, key: TabKey): vscode.Uri {
     const format = document.file?.format;
     if (!format) throw new UserError('The file cannot be read just now.');
     for (const [uri, { live, kept }] of this.bindings) {
@@ -101,6 +102,11 @@ export class ScriptTabs {
       throw new UserError(`Its node is no longer in ${document.name}. Undo there may bring it back. ${KEEP_TEXT}`);
     if (![expected, committedSource(text)].includes(binding.kept.text))
       throw new UserError(`${document.name} was closed, and now holds another version. Save again to replace that.`);
+    if (!isSourceKey(key))
+      return void document.edit(
+        [jsonEntryIntent(document.file.format, node, jsonEntryOf(key), text)],
+        document.revision,
+      );
     showNotes(document.edit([{ kind: 'source', node: node.handle, key, source: text }], document.revision).notes);
     this.saved.fire({ document, node: node.handle, key, source: binding.kept.text });
   }
@@ -134,7 +140,7 @@ export class ScriptTabs {
     const node = format && new NodeAddresses(format).find(place.address);
     if (!node) throw vscode.FileSystemError.FileNotFound(uri);
     const binding = this.bindings.get(uri.toString()) ?? {
-      kept: { ...place, text: asString(format.entryOf(node, place.key)), modified: Date.now() },
+      kept: { ...place, text: textOf(format, node, place.key), modified: Date.now() },
       live: document && { document, node: node.handle },
     };
     this.bindings.set(uri.toString(), binding);
@@ -154,7 +160,7 @@ export class ScriptTabs {
       const node = nodeOf(binding) ?? (isNew || !live ? addresses.find(kept.address) : undefined);
       if (!node) continue;
       binding.live = { document, node: node.handle };
-      const [address, text] = [addresses.of(node), asString(document.file!.format.entryOf(node, kept.key))];
+      const [address, text] = [addresses.of(node), textOf(document.file!.format, node, kept.key)];
       if (text === kept.text && JSON.stringify(address) === JSON.stringify(kept.address)) continue;
       // VS Code ignores a change that does not raise the time.
       const modified = text === kept.text ? kept.modified : Math.max(Date.now(), kept.modified + 1);
@@ -171,6 +177,10 @@ export class ScriptTabs {
       open.map(([uri, { kept }]) => [uri, kept]),
     );
   }
+}
+
+function textOf(format: Format, node: Node, key: TabKey): string {
+  return isSourceKey(key) ? asString(format.entryOf(node, key)) : jsonEntryText(format, node, jsonEntryOf(key));
 }
 
 function nodeOf({ live }: Binding): Node | undefined {

@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
 import { placeholderRgb } from '../../core/formats/world/placeholders';
 import { applyIntents } from '../../core/intents';
+import { holdsJson, jsonEntryIntent, jsonEntryText } from '../../core/json-entries';
+import { Scatter } from '../../core/scatter';
+import { rowsOf } from '../../webview/panels/hierarchy/rows';
 import { entity, pretty, world } from '../support/scenes';
 import { add, assertRefused, named, open, remove, restructure, savedText, savedValue, undo } from './documents';
 
@@ -62,6 +65,56 @@ suite('editing entities', () => {
     );
     restructure(file, 'duplicate', ['Box']);
     assert.deepEqual(savedValue(file).entities[1].userData, userData);
+  });
+
+  test('shows JSON in a string spread out, and stores it as it was laid out, with its numbers as spelled', () => {
+    const userData = { tight: '[{"n":1.0,"s":"a, b: c"}]', loose: '{"n": [1, 2]}', tall: '[\n\t1\n]' };
+    const file = open(world([entity('Crate', [0, 0, 0], { userData })], { metadata: { plan: '[1]' } }));
+    const retype = (name, key, edit) => {
+      const at = [file.format, named(file, name), key];
+      return applyIntents(file, [jsonEntryIntent(...at, edit(jsonEntryText(...at)))]).edit;
+    };
+    assert.equal(jsonEntryText(file.format, file.format.root, 'plan'), '[\n  1\n]\n');
+    for (const key of Object.keys(userData)) {
+      assert.deepEqual(retype('Crate', key, String).changes, []);
+      retype('Crate', key, (text) => text.replace('1', '7'));
+      assert.equal(savedValue(file).entities[0].userData[key], userData[key].replace('1', '7'));
+    }
+    retype('Yard', 'plan', (text) => text.replace('1', '1, 2'));
+    assert.deepEqual(savedValue(file).metadata, { plan: '[1,2]' });
+    assertRefused(file, () => retype('Yard', 'plan', () => '[\n1,\n}'), /Line [23] is not valid JSON/);
+    assert.deepEqual(['{}', '7', '[1,', 'door.lua'].map(holdsJson), [true, false, false, false]);
+  });
+
+  test('are filtered by name, tag and kind', () => {
+    const { format } = open(
+      world([
+        entity('Door'),
+        entity('Gate', [0, 0, 0], { tags: ['Door'] }),
+        entity('Hatch', [0, 0, 0], { userData: { kind: 'trapdoor' }, modelRef: null, prefabRef: 'hatch' }),
+      ]),
+    );
+    const found = (filter) =>
+      rowsOf(format, new Set(), filter)
+        .slice(1)
+        .map(({ node }) => format.nameOf(node))
+        .join();
+    assert.deepEqual(['door', 'tag:door', 'Kind: door', 'kind:prefab', 'tag'].map(found), [
+      'Door,Gate,Hatch',
+      'Gate',
+      'Hatch',
+      'Hatch',
+      '',
+    ]);
+  });
+
+  test('are scattered inside the brush, apart from each other and from what was there', () => {
+    let seed = 1;
+    const spots = [[0, 0]];
+    const scatter = new Scatter(2, spots, () => (seed = (seed * 16807) % 2147483647) / 2147483647);
+    for (let pass = 0; pass < 3; pass++) scatter.sow([0, 0], 10, (spot) => spot[0] < 5 && spots.push(spot) > 0);
+    assert.ok(spots.length > 25 && spots.every(([x, z]) => x < 5 && Math.hypot(x, z) <= 10));
+    for (const a of spots) for (const b of spots) assert.ok(a === b || Math.hypot(a[0] - b[0], a[1] - b[1]) >= 2);
   });
 
   test("colours placeholders by Bloom's whole table", () => {

@@ -3,7 +3,18 @@ import fc from 'fast-check';
 import { faultsIn } from '../../core/formats/world/repair';
 import { applyIntents } from '../../core/intents';
 import { entity, pretty, world } from '../support/scenes';
-import { assertRefused, assetsOf, check, open, prefab, prefabChild, savedText, savedValue, undo } from './documents';
+import {
+  assertRefused,
+  assetsOf,
+  change,
+  check,
+  open,
+  prefab,
+  prefabChild,
+  savedText,
+  savedValue,
+  undo,
+} from './documents';
 import { build } from './pictures';
 import { gestureRuns, ODD_FILES, perform } from './random-edits';
 
@@ -113,6 +124,7 @@ suite("Bloom's rules", () => {
     const lamp = entity('Lamp', [0, 0, 0], { modelRef: null, userData: { kind: 'point_light' } });
     const file = open(world([lamp], { schemaVersion: 1, lights: undefined }));
     assert.deepEqual([await check(file), faultsIn(file.format)], [[], []]);
+    assertRefused(file, () => change(file, 'Lamp', { kind: 'entry', key: 'kind', value: 'door' }), /would refuse/);
   });
 
   test('what is pasted is completed, or refused if Bloom would refuse it', () => {

@@ -15,6 +15,7 @@ import type { Editor } from '../editor';
 import { assets, call, pickFile } from '../host';
 import { assignEnvironment, assignTexture } from '../panels/inspector/assign';
 import { NotNow } from '../state/notice';
+import { itemOfFile, placeAt } from '../worlds/commands';
 import { editable, handlesOf, selected, type Command } from './guards';
 import { present, rounded } from './placing';
 
@@ -31,6 +32,10 @@ export async function useFile(editor: Editor, link: string, spot?: Spot): Promis
   const [kind, name] = [assetKindOf(link), fileNameOf(link)];
   const targets = (): readonly Node[] => (spot?.node ? [spot.node] : selected(editor));
   if (extensionOf(link) === 'json' && !isDropped(link)) return call('openScene', link);
+  if (kind === 'model' && editable(editor).kind !== 'scene') {
+    const item = await itemOfFile(editor, link);
+    return item && placeAt(editor, item, spot?.point);
+  }
   // The importer knows what to say about an archive of threepp's.
   if (kind === 'model' || /^(json|tpz)$/.test(extensionOf(link))) return importModel(editor, link, spot);
   if (kind === 'image') return assignTexture(editor, targets(), link);
@@ -55,7 +60,7 @@ async function addSound(editor: Editor, file: string, { point, node }: Spot): Pr
 function requireScene(editor: Editor): void {
   const { kind } = editable(editor);
   if (kind !== 'scene')
-    throw new UserError(`A ${kind} holds no models of its own. Name the file in an entity's modelRef.`);
+    throw new UserError(`A ${kind} holds no files of its own. Place a model from the Assets panel.`);
 }
 
 async function importModel(editor: Editor, link: string, spot?: Spot): Promise<void> {

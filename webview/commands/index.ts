@@ -4,6 +4,7 @@ import type { Editor } from '../editor';
 import { call, choose } from '../host';
 import { LANDSCAPE_COMMANDS } from '../landscape/commands';
 import { NotNow } from '../state/notice';
+import { WORLD_COMMANDS } from '../worlds/commands';
 import { ARRANGE_COMMANDS } from './arrange';
 import { CONTENT_COMMANDS } from './content';
 import { FILE_COMMANDS } from './files';
@@ -24,6 +25,7 @@ const COMMANDS: Record<ViewCommand, Command> = {
   ...FILE_COMMANDS,
   ...LANDSCAPE_COMMANDS,
   ...ROBOT_COMMANDS,
+  ...WORLD_COMMANDS,
   ...SCRIPT_COMMANDS,
   ...PHYSICS_COMMANDS,
   ...GENERATOR_COMMANDS,

@@ -5,6 +5,7 @@ import type { Vec3 } from '../../core/formats/transform';
 import type { Editor } from '../editor';
 import { call, choose } from '../host';
 import { NotNow } from '../state/notice';
+import { WORLD_COMMANDS } from '../worlds/commands';
 import { FILE_COMMANDS } from './files';
 import { editable, handlesOf, selected, unlocked, type Command } from './guards';
 import { middleOfView, present, rounded } from './placing';
@@ -13,6 +14,8 @@ const FROM_FILES = [
   { id: 'importModel', label: 'Import Model…', description: 'Its data goes into the scene', section: 'From a file' },
   { id: 'linkModel', label: 'Link Model…', description: 'It follows its file', section: 'From a file' },
 ];
+
+const FROM_PROJECT = [{ id: 'placeModel', label: 'Model or Prefab…', section: 'From the project' }];
 
 const onSelection =
   (kind: 'duplicate' | 'group' | 'ungroup' | 'delete'): Command =>
@@ -28,9 +31,10 @@ const onSelection =
 /** Where the user is looking, or at the parent. */
 async function add(editor: Editor, id: unknown, parent?: Node): Promise<void> {
   const { addables, kind } = editable(editor);
-  const choices = [...addables, ...(kind === 'scene' && !parent ? FROM_FILES : [])];
+  const choices = [...addables, ...(kind !== 'scene' ? FROM_PROJECT : parent ? [] : FROM_FILES)];
   const addable = typeof id === 'string' ? id : (await choose('Choose what to add', choices))?.id;
   if (addable === 'importModel' || addable === 'linkModel') return FILE_COMMANDS[addable](editor) as Promise<void>;
+  if (addable === 'placeModel') return WORLD_COMMANDS.placeModel(editor);
   if (!addable) return;
   if (addables.some((each) => each.id === addable && each.attaches)) parent ??= editor.selection.node.peek();
   const pose = parent && editor.viewport.view.poseOf(parent.handle);

@@ -18,6 +18,7 @@ export function Toolbar({ editor }: { editor: Editor }) {
   const run = (command: ViewCommand) => () => runCommand(editor, command);
   const [isLocal, state] = [preferences.usesLocalAxes.value, playback.state.value];
   const [isLocked, isStopped] = [!canEdit.value, state === 'stopped'];
+  const hasGame = mirror.format.value?.kind === 'world' && Boolean(editor.catalog.project.value?.settings.playCommand);
   const held = toolbox.active.value;
   const snap = SNAPS.find(({ id }) => id === preferences.snap.value)!;
   const pivot = PIVOTS.find(({ id }) => id === preferences.pivot.value)!;
@@ -112,6 +113,7 @@ export function Toolbar({ editor }: { editor: Editor }) {
         />
         <IconButton icon="debug-step-over" label="Step" disabled={isStopped} onClick={run('step')} />
         <IconButton icon="debug-stop" label="Stop" disabled={isStopped} onClick={run('stop')} />
+        {hasGame && <IconButton icon="game" label="Play in Game" onClick={run('playInGame')} />}
       </div>
       <div class="tools">
         <IconButton icon="screen-full" label="Frame Selection" shortcut="F" onClick={run('frameSelection')} />

@@ -26,10 +26,13 @@ export class MemberIndex {
   unusedName(wanted: string): string {
     if (!this.counts.has(`=${wanted}`)) return wanted;
     const [stem, number] = splitNumber(wanted);
-    const known = this.firstFree.get(stem) ?? 2;
-    let n = Math.max(known, number + 1);
-    while (this.counts.has(`=${stem} ${n}`)) n++;
-    if (number < known) this.firstFree.set(stem, n);
+    const freeFrom = (start: number): number => {
+      while (this.counts.has(`=${stem} ${start}`)) start++;
+      return start;
+    };
+    const lowest = freeFrom(this.firstFree.get(stem) ?? 2);
+    this.firstFree.set(stem, lowest);
+    const n = freeFrom(Math.max(lowest, number + 1));
     return `${stem} ${n}`;
   }
 

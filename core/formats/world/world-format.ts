@@ -8,7 +8,8 @@ import { changeBetween, withoutDrift, type Transform, type TransformChange, type
 import { copyNodes, insertNodes } from './copying';
 import { BOX_REF, ENTITY_KEYS, kindOf, tagsOf } from './entities';
 import { MemberIndex } from './member-index';
-import { isOldLight, whyTooNew } from './versions';
+import { faultsOf } from './validation';
+import { isOldLight, isOldWorld, whyTooNew } from './versions';
 import { worldFindings, worldLinks } from './world-findings';
 import { matrixOfTransform, readTransform, WORLD_EULER_ORDER, writeTransform } from './world-transform';
 
@@ -113,8 +114,13 @@ export class WorldFormat implements Format {
   }
 
   setEntry(draft: Draft, node: Node, key: string, value: Json | undefined): void {
-    if (value === undefined) return draft.remove(node, ['userData', key]);
-    draft.set(node, ['userData', key], typeof value === 'string' ? value : JSON.stringify(value), [ENTITY_KEYS]);
+    // In version 1 the kind decides whether Bloom holds an entity to the rules for lights.
+    const faults = (): number => (key === 'kind' && isOldWorld(this) ? faultsOf('world', this.root.value).length : 0);
+    const before = faults();
+    if (value === undefined) draft.remove(node, ['userData', key]);
+    else draft.set(node, ['userData', key], typeof value === 'string' ? value : JSON.stringify(value), [ENTITY_KEYS]);
+    if (faults() > before)
+      throw new UserError(`With that kind, Bloom would refuse "${this.nameOf(node)}" for its id, model or transform.`);
   }
 
   setMatrix(draft: Draft, node: Node, matrix: readonly number[]): void {

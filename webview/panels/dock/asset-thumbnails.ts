@@ -1,4 +1,5 @@
 import { Box3, NeutralToneMapping, PerspectiveCamera, Scene, Sphere, Vector3, WebGLRenderer } from 'three';
+import type { Object3D } from 'three';
 import { assetKindOf, type AssetKind } from '../../../core/asset-kinds';
 import type { BuildServices } from '../../../core/build/builder';
 import { disposeModel, loadModel } from '../../../core/build/models/load-model';
@@ -30,7 +31,11 @@ export function thumbnailOf({ link, size, modified }: AssetFile, services: Build
       made.set(key, await make(link, services).catch((error: unknown) => ({ fault: messageOf(error) })));
     return made.get(key)!;
   };
-  if (made.has(key)) return work();
+  return made.has(key) ? work() : inTurn(work);
+}
+
+/** `work` must not reject. */
+export function inTurn(work: () => Promise<SmallPicture>): Promise<SmallPicture> {
   const picture = queue.then(work);
   queue = picture;
   return picture;
@@ -42,6 +47,14 @@ function blank(): { canvas: HTMLCanvasElement; pen: CanvasRenderingContext2D } {
 }
 
 async function ofModel(link: string, services: BuildServices): Promise<SmallPicture> {
+  const model = await loadModel(link, { ...services, warn() {} });
+  const picture = portrait(model);
+  disposeModel(model);
+  return picture;
+}
+
+/** A picture of any object, with its size. */
+export function portrait(model: Object3D): SmallPicture {
   try {
     renderer ??= Object.assign(new WebGLRenderer({ antialias: true, alpha: true }), {
       toneMapping: NeutralToneMapping,
@@ -50,8 +63,8 @@ async function ofModel(link: string, services: BuildServices): Promise<SmallPict
     // Without WebGL the tile keeps its icon.
     return {};
   }
-  const model = await loadModel(link, { ...services, warn() {} });
   const bounds = new Box3().setFromObject(model, true);
+  if (bounds.isEmpty()) return {};
   const { center, radius } = bounds.getBoundingSphere(new Sphere());
   const camera = new PerspectiveCamera(30, 1, radius, 8 * radius);
   camera.position
@@ -63,7 +76,6 @@ async function ofModel(link: string, services: BuildServices): Promise<SmallPict
   renderer.render(new Scene().add(model, workLight()), camera);
   const { canvas, pen } = blank();
   pen.drawImage(renderer.domElement, 0, 0);
-  disposeModel(model);
   const sides = bounds.getSize(new Vector3()).toArray();
   return { canvas, size: `${sides.map((side) => Number(side.toPrecision(3))).join(' × ')} m` };
 }

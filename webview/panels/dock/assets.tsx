@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import { assetKindOf, fileNameOf, type AssetKind } from '../../../core/asset-kinds';
 import { MOST_ASSETS, type AssetFile } from '../../../core/protocol';
 import { runCommand } from '../../commands';
@@ -8,6 +8,7 @@ import { call } from '../../host';
 import { searchable } from '../hierarchy/rows';
 import { IconButton } from '../icon';
 import { AssetTile } from './asset-tile';
+import { TileGrid, type TileFocus } from './tile';
 
 const GROUPS: Record<string, readonly AssetKind[]> = {
   All: ['model', 'image', 'panorama', 'sound', 'script'],
@@ -19,7 +20,7 @@ const GROUPS: Record<string, readonly AssetKind[]> = {
 
 /** Nothing until the first search has ended. */
 const files = signal<readonly AssetFile[] | undefined>(undefined);
-const filter = signal('');
+export const assetFilter = signal('');
 const group = signal('All');
 
 async function refresh(): Promise<void> {
@@ -29,19 +30,25 @@ async function refresh(): Promise<void> {
   files.value = found.sort((a, b) => rank(a) - rank(b) || byName.compare(fileNameOf(a.path), fileNameOf(b.path)));
 }
 
+export function AssetFilter() {
+  return (
+    <input
+      type="text"
+      aria-label="Filter assets"
+      placeholder="Filter"
+      spellcheck={false}
+      value={assetFilter.value}
+      onInput={({ currentTarget }) => (assetFilter.value = currentTarget.value)}
+      onKeyDown={(event) => /^[zy]$/i.test(event.key) && event.stopPropagation()}
+    />
+  );
+}
+
 export function AssetActions({ editor }: { editor: Editor }) {
-  const canImport = editor.canEdit.value && editor.mirror.format.value?.kind === 'scene';
+  const canImport = editor.canEdit.value;
   return (
     <>
-      <input
-        type="text"
-        aria-label="Filter assets"
-        placeholder="Filter"
-        spellcheck={false}
-        value={filter.value}
-        onInput={({ currentTarget }) => (filter.value = currentTarget.value)}
-        onKeyDown={(event) => /^[zy]$/i.test(event.key) && event.stopPropagation()}
-      />
+      <AssetFilter />
       <select
         aria-label="Kind of asset"
         value={group.value}
@@ -69,7 +76,6 @@ export function AssetActions({ editor }: { editor: Editor }) {
 }
 
 export function AssetGrid({ editor }: { editor: Editor }) {
-  const [current, setCurrent] = useState<string>();
   useEffect(() => {
     const load = (): void => void refresh();
     load();
@@ -79,35 +85,15 @@ export function AssetGrid({ editor }: { editor: Editor }) {
 
   if (!files.value) return <p class="hint">Looking for files…</p>;
   if (!files.value.length) return <p class="hint">The workspace's models, images, sounds and scripts appear here.</p>;
-  const wanted = searchable(filter.value.trim());
+  const wanted = searchable(assetFilter.value.trim());
   const shown = files.value.filter(
     ({ path }) => GROUPS[group.value]!.includes(assetKindOf(path)!) && searchable(path).includes(wanted),
   );
   if (!shown.length) return <p class="hint">No file matches.</p>;
-  const focused = shown.find(({ link }) => link === current) ?? shown[0];
+  const tile = (i: number, focus: TileFocus) => <AssetTile editor={editor} file={shown[i]!} {...focus} />;
   return (
-    <div class="assets" role="listbox" aria-label="Assets" onKeyDown={moveFocus}>
-      {shown.map((file) => (
-        <AssetTile
-          key={file.link}
-          editor={editor}
-          file={file}
-          isCurrent={file === focused}
-          onFocus={() => setCurrent(file.link)}
-        />
-      ))}
+    <TileGrid keys={shown.map(({ link }) => link)} tile={tile}>
       {files.value.length >= MOST_ASSETS && <p class="hint">Only {MOST_ASSETS} files are listed.</p>}
-    </div>
+    </TileGrid>
   );
-}
-
-function moveFocus(event: KeyboardEvent): void {
-  const tiles = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>('[role=option]')];
-  const across = tiles.filter(({ offsetTop }) => offsetTop === tiles[0]!.offsetTop).length;
-  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across }[event.key];
-  // Delete here must not be taken for the scene's selection.
-  if (event.key === 'Delete') event.stopPropagation();
-  if (!step) return;
-  event.preventDefault();
-  tiles[tiles.indexOf(event.target as HTMLElement) + step]?.focus();
 }

@@ -1,5 +1,6 @@
 import type { Editor } from '../../editor';
 import type { Dock as Tab } from '../../state/preferences';
+import { CatalogActions, CatalogGrid } from '../../worlds/catalog-panel';
 import { IconButton } from '../icon';
 import { AssetActions, AssetGrid } from './assets';
 import { Console } from './console';
@@ -10,6 +11,8 @@ const TABS: Record<Tab, string> = { console: 'Console', assets: 'Assets' };
 export function Dock({ editor }: { editor: Editor }) {
   const { preferences, log } = editor;
   const open = preferences.dock.value;
+  const isScene = editor.mirror.format.value?.kind === 'scene';
+  const [Actions, Grid] = isScene ? [AssetActions, AssetGrid] : [CatalogActions, CatalogGrid];
   return (
     <>
       <div class="dock-header">
@@ -21,7 +24,7 @@ export function Dock({ editor }: { editor: Editor }) {
           ))}
         </div>
         {open === 'assets' ? (
-          <AssetActions editor={editor} />
+          <Actions editor={editor} />
         ) : (
           <IconButton
             icon="clear-all"
@@ -31,7 +34,7 @@ export function Dock({ editor }: { editor: Editor }) {
           />
         )}
       </div>
-      {open === 'assets' ? <AssetGrid editor={editor} /> : <Console editor={editor} />}
+      {open === 'assets' ? <Grid editor={editor} /> : <Console editor={editor} />}
     </>
   );
 }

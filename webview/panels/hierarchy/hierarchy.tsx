@@ -22,7 +22,7 @@ export function Hierarchy({ editor, format }: { editor: Editor; format: Format }
   const [expanded, active, handles] = [selection.expanded.value, selection.node.value, selection.handles.value];
   const rows = useMemo(
     () => rowsOf(format, expanded, filter),
-    [format, expanded, filter, mirror.outlineRevision.value],
+    [format, expanded, filter, mirror.outlineRevision.value, filter && format.termsOf && mirror.revision.value],
   );
   const index = useMemo(() => rows.findIndex(({ node }) => node === active), [rows, active]);
 
@@ -80,7 +80,7 @@ export function Hierarchy({ editor, format }: { editor: Editor; format: Format }
         <input
           type="text"
           aria-label="Filter nodes"
-          placeholder="Filter"
+          placeholder={format.termsOf ? 'Name, tag: or kind:' : 'Filter'}
           spellcheck={false}
           value={filter}
           onInput={({ currentTarget }) => setFilter(currentTarget.value)}
@@ -91,7 +91,7 @@ export function Hierarchy({ editor, format }: { editor: Editor; format: Format }
           }}
         />
       </div>
-      {!rows.length && <p class="hint">No node has that in its name.</p>}
+      {!rows.length && <p class="hint">No node has that in its name{format.termsOf && ', its tags or its kind'}.</p>}
       <div
         ref={list}
         class="tree"

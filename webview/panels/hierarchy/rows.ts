@@ -23,11 +23,21 @@ export function rowsOf(format: Format, expanded: ReadonlySet<Handle>, filter: st
     const count = rows.push({ node, depth, isExpanded, place, siblings });
     if (isExpanded) children.forEach((child, i) => visit(child, depth + 1, i + 1, children.length));
     if (!wanted || rows.length > count) return;
-    if (searchable(labelOf(format, node)).includes(wanted)) rows[count - 1]!.isExpanded = undefined;
+    if (matches(format, node, wanted)) rows[count - 1]!.isExpanded = undefined;
     else rows.pop();
   };
   visit(format.root, 0, 1, 1);
   return rows;
+}
+
+/** A term such as `tag:prop` matches by its value, and with its prefix only among its own sort. */
+function matches(format: Format, node: Node, wanted: string): boolean {
+  const [, sort = '', rest = wanted] = /^(tag:|kind:)\s*(.*)$/s.exec(wanted) ?? [];
+  const terms = (format.termsOf?.(node) ?? []).filter((term) => term.startsWith(sort));
+  return (
+    searchable(labelOf(format, node)).includes(wanted) ||
+    terms.some((term) => searchable(term.slice(term.indexOf(':') + 1)).includes(rest))
+  );
 }
 
 export const ROW_HEIGHT = 22;

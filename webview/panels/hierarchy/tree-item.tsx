@@ -37,7 +37,12 @@ export function TreeItem({ editor, format, row, isSelected, drop, onPress, onCho
     ...components.map((component) => component.label),
     ...(isInvisible ? ['not visible'] : []),
   ];
-  const menu = { webviewSection: 'node', isScene: format.kind === 'scene', preventDefaultContextMenuItems: true };
+  const menu = {
+    webviewSection: 'node',
+    isScene: format.kind === 'scene',
+    role: type.role,
+    preventDefaultContextMenuItems: true,
+  };
 
   const mark = (marks: Signal<ReadonlySet<Handle>>, icons: [off: string, on: string], titles: [string, string]) => {
     const state = marks.value.has(node.handle) ? 1 : 0;

@@ -1,12 +1,14 @@
 import { toggle } from '../../../core/components/fields';
 import { labelOf } from '../../../core/formats/format';
+import { EntityRows } from '../../worlds/sections';
 import { Icon, ROLE_ICONS } from '../icon';
 import { DraftInput } from './draft-input';
 import { FieldRow, ReadingRow } from './field-row';
 import { settingOf, type Inspected } from './setting';
 
 /** What is selected, and its flags. */
-export function Identity({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
+export function Identity({ inspected }: { inspected: Inspected }) {
+  const { editor, format, nodes } = inspected;
   const node = nodes.at(-1)!;
   const types = new Set(nodes.map((each) => format.typeOf(each).label));
   const flagged = nodes.map((each) => ({ node: each.handle, flags: format.flagsOf(each) }));
@@ -32,6 +34,7 @@ export function Identity({ inspected: { editor, format, nodes } }: { inspected: 
         )}
       </div>
       <ReadingRow label="Type" text={[...types].join(', ')} />
+      {format.kind !== 'scene' && nodes.length === 1 && <EntityRows inspected={inspected} names={['id']} />}
       {common.map(({ key, label }) => (
         <FieldRow
           key={key}

@@ -12,6 +12,7 @@ import { runCommand } from '../../commands';
 import type { Editor } from '../../editor';
 import { pickFile } from '../../host';
 import { LandscapeSections } from '../../landscape/sections';
+import { WorldSections } from '../../worlds/sections';
 import { AnimationSection, hasClips } from './animation-section';
 import { ComponentSection } from './component-section';
 import { ContentTools } from './content-tools';
@@ -65,6 +66,7 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
           <GeneratedNote inspected={inspected} />
           <TransformSection inspected={inspected} />
           <PointSection inspected={inspected} />
+          <WorldSections inspected={inspected} />
           <LandscapeSections inspected={inspected} />
           <LinkSection inspected={inspected} />
           {isAnimated && <AnimationSection inspected={inspected} />}

@@ -5,12 +5,12 @@ import { entryTypesOf, rawKeys, typeOfEntries } from '../../../core/components/u
 import type { Json } from '../../../core/document/json';
 import type { Node } from '../../../core/formats/format';
 import type { Intent } from '../../../core/intents';
+import { holdsJson } from '../../../core/json-entries';
+import { call } from '../../host';
 import { IconButton } from '../icon';
 import { FieldRow } from './field-row';
 import { Section, setOpen } from './section';
 import { settingOf, type Inspected } from './setting';
-
-const TITLE = 'User data';
 
 /** These are the user's own numbers, so every digit counts unless it is the noise of a 32-bit float. */
 const exactly = (value: FieldValue): string =>
@@ -19,44 +19,80 @@ const exactly = (value: FieldValue): string =>
 const entryIntents = (nodes: readonly Node[], key: string, value: Json | undefined): Intent[] =>
   nodes.map(({ handle }) => ({ kind: 'entry', node: handle, key, value }));
 
+/** A map whose keys the user chooses. */
+interface Entries {
+  title: string;
+  /** Starts the name of each field. */
+  prefix: string;
+  keys: string[];
+  valueOf: (node: Node, key: string) => Json | undefined;
+  intents: typeof entryIntents;
+}
+
+interface Props {
+  inspected: Inspected;
+  entries: Entries;
+}
+
 export function UserDataSection({ inspected }: { inspected: Inspected }) {
-  const { editor, format, nodes } = inspected;
+  const { format, nodes } = inspected;
+  const valueOf: Entries['valueOf'] = (node, key) => format.entryOf(node, key);
+  const entries = {
+    title: 'User data',
+    prefix: 'userData',
+    keys: rawKeys(format, nodes),
+    valueOf,
+    intents: entryIntents,
+  };
+  return <EntriesSection inspected={inspected} entries={entries} />;
+}
+
+export function EntriesSection({ inspected, entries }: Props) {
+  const { editor, nodes } = inspected;
+  const { title, prefix, keys, intents } = entries;
   const [isAdding, setAdding] = useState(false);
   const disabled = !editor.canEdit.value;
-  const keys = rawKeys(format, nodes);
 
   function startAdding(): void {
-    setOpen(TITLE, true);
+    setOpen(title, true);
     setAdding(true);
   }
 
   return (
     <Section
-      title={TITLE}
+      title={title}
       action={<IconButton icon="add" label="Add Entry" disabled={disabled} onClick={startAdding} />}
     >
       {keys.map((key) => {
-        const valueOf = (node: Node): Json => format.entryOf(node, key)!;
-        const type = typeOfEntries(nodes.map(valueOf));
-        const remove = (): void => void editor.mirror.editAll(entryIntents(nodes, key, undefined));
+        const valueOf = (node: Node): Json => entries.valueOf(node, key)!;
+        const [type, name] = [typeOfEntries(nodes.map(valueOf)), `${prefix}.${key}`];
+        const remove = (): void => void editor.mirror.editAll(intents(nodes, key, undefined));
+        const openTab = (): void => void call('editJsonEntry', nodes[0]!.handle, key);
         return (
           <FieldRow
             key={key}
             editor={editor}
-            name={`userData.${key}`}
+            name={name}
             setting={settingOf(
               type.field(key),
               nodes,
               (node) => type.toField(valueOf(node)),
-              (alike, value) => entryIntents(alike, key, type.fromField(value)),
+              (alike, value) => intents(alike, key, type.fromField(value)),
               exactly,
             )}
-            action={<IconButton icon="close" label={`Remove userData.${key}`} disabled={disabled} onClick={remove} />}
+            action={
+              <span class="actions">
+                {nodes.length === 1 && holdsJson(valueOf(nodes[0]!)) && (
+                  <IconButton icon="json" label={`Edit ${name} as JSON`} onClick={openTab} />
+                )}
+                <IconButton icon="close" label={`Remove ${name}`} disabled={disabled} onClick={remove} />
+              </span>
+            }
           />
         );
       })}
       {isAdding && !disabled ? (
-        <NewEntry inspected={inspected} onDone={() => setAdding(false)} />
+        <NewEntry inspected={inspected} entries={entries} onDone={() => setAdding(false)} />
       ) : (
         !keys.length && <p class="summary">Values for your own code go here.</p>
       )}
@@ -64,7 +100,7 @@ export function UserDataSection({ inspected }: { inspected: Inspected }) {
   );
 }
 
-function NewEntry({ inspected: { editor, format, nodes }, onDone }: { inspected: Inspected; onDone: () => void }) {
+function NewEntry({ inspected: { editor, format, nodes }, entries, onDone }: Props & { onDone: () => void }) {
   const types = entryTypesOf(format);
   const [name, type] = [useRef<HTMLInputElement>(null), useRef<HTMLSelectElement>(null)];
   const [fault, setFault] = useState<string>();
@@ -72,10 +108,10 @@ function NewEntry({ inspected: { editor, format, nodes }, onDone }: { inspected:
 
   function add(): void {
     const key = name.current!.value.trim();
-    const lacking = nodes.filter((node) => format.entryOf(node, key) === undefined);
+    const lacking = nodes.filter((node) => entries.valueOf(node, key) === undefined);
     if (!key) return setFault('Give the entry a name.');
     if (!lacking.length) return setFault(`There is an entry called "${key}" already. Choose another name.`);
-    void editor.mirror.editAll(entryIntents(lacking, key, types[type.current!.selectedIndex]!.initial));
+    void editor.mirror.editAll(entries.intents(lacking, key, types[type.current!.selectedIndex]!.initial));
     onDone();
   }
 

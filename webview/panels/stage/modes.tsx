@@ -2,6 +2,7 @@ import { labelOf } from '../../../core/formats/format';
 import type { ViewCommand } from '../../../core/protocol';
 import { runCommand } from '../../commands';
 import type { Editor } from '../../editor';
+import { WorldStatus } from '../../worlds/world-status';
 import { Icon, IconButton } from '../icon';
 import { PlayControls } from './play-controls';
 import { ToolCard } from './tool-card';
@@ -23,6 +24,7 @@ export function Modes({ editor }: { editor: Editor }) {
   return (
     <div class="modes">
       <Progress editor={editor} />
+      {mirror.format.value && <WorldStatus editor={editor} format={mirror.format.value} />}
       {follower.isOn.value && mode('target', `Following ${subject}`, 'Stop Following', 'toggleFollow')}
       {flight.isOn.value && mode('rocket', flying, 'Stop Flying', 'toggleFlight')}
       {isolated + hidden > 0 && mode('eye-closed', isolated ? 'Isolated' : `${hidden} hidden`, 'Show All', 'showAll')}

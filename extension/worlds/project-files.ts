@@ -1,0 +1,35 @@
+import * as vscode from 'vscode';
+import { UserError } from '../../core/errors';
+import { findProject, linkOf, PROJECT_FILE, type Project } from '../../core/formats/world/project';
+import { assetsOf, nameOf, resolveLink, writeFile } from '../workspace-files';
+
+const MOST_PROJECTS = 20;
+
+/** A project, and a file inside it that its paths start from. */
+export interface FoundProject extends Project {
+  anchor: vscode.Uri;
+}
+
+export async function projectAround(anchor: vscode.Uri): Promise<FoundProject> {
+  return { ...(await findProject(assetsOf(anchor))), anchor };
+}
+
+export async function workspaceProjects(): Promise<FoundProject[]> {
+  const files = await vscode.workspace.findFiles(`**/${PROJECT_FILE}`, '**/node_modules/**', MOST_PROJECTS);
+  return Promise.all(files.sort((a, b) => a.path.localeCompare(b.path)).map(projectAround));
+}
+
+/** @param ref From the root of the project. */
+export function uriIn(project: FoundProject, ref: string): vscode.Uri {
+  const uri = resolveLink(linkOf(project, ref.replaceAll('\\', '/')), project.anchor);
+  if (!uri) throw new UserError(`Save ${nameOf(project.anchor)} first, so that it has a project folder.`);
+  return uri;
+}
+
+export const exists = (uri: vscode.Uri): Thenable<boolean> => vscode.workspace.fs.stat(uri).then(Boolean, () => false);
+
+/** A project may not have all its folders yet. */
+export async function writeWithFolder(uri: vscode.Uri, bytes: Uint8Array): Promise<void> {
+  await vscode.workspace.fs.createDirectory(vscode.Uri.joinPath(uri, '..'));
+  await writeFile(uri, bytes);
+}

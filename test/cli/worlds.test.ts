@@ -1,0 +1,111 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { AnimationMixer, Box3 } from 'three';
+import { assetsBeside } from '../../core/node/disk-assets';
+import { sample } from '../support/places';
+import { entity, mesh, pretty, scene, world } from '../support/scenes';
+import { loadGlb, loadObject, validator } from '../unit/converting';
+import { assertNear, instanceOf, prefab, prefabChild } from '../unit/documents';
+import { flag, glbOf } from '../unit/model-files';
+import { build } from '../unit/pictures';
+import { ODD_FILES } from '../unit/random-edits';
+import { MEADOW } from '../unit/samples';
+import { assertExit, folderWith } from './shell';
+
+const LEVEL = 'assets/worlds/level.world.json';
+const PEN = 'assets/prefabs/pen.prefab.json';
+
+async function project(level) {
+  const posts = [
+    prefabChild('flag', [2, 0, 0], { modelRef: 'assets/models/flag.glb' }),
+    prefabChild('post', [0, 0, 3]),
+  ];
+  return folderWith({
+    'editor.project.json': {},
+    [LEVEL]: level,
+    [PEN]: prefab('pen', posts),
+    'assets/prefabs/farm.prefab.json': prefab('farm', [prefabChild('pen', [0, 0, 0], instanceOf('pen'))]),
+    'assets/models/flag.glb': await glbOf(flag().gltf),
+  });
+}
+
+function boundsOf(object) {
+  object.updateWorldMatrix(true, false);
+  object.updateMatrixWorld(true);
+  const { min, max } = new Box3().setFromObject(object, true);
+  return [...min, ...max];
+}
+
+/** Stock three.js puts each node of both exports where the editor draws it. */
+async function assertExportsAlike(folder, file) {
+  const exports = await Promise.all(
+    ['out.scene.json', 'out.glb'].map((name) => folder.run('export', file, '-o', name)),
+  );
+  for (const result of exports) assertExit(result, 0);
+  assert.equal((await validator.validateBytes(folder.bytes('out.glb'))).issues.numErrors, 0);
+  const { format, graph } = await build(fs.readFileSync(file), { assets: assetsBeside(file), draws: false });
+  const stock = loadObject(folder.json('out.scene.json'));
+  for (const root of [stock, await loadGlb(folder.bytes('out.glb'))]) {
+    const byId = new Map();
+    root.traverse((object) => byId.set(object.userData.bloom?.id, object));
+    for (const node of format.childrenOf(format.root).filter(({ kind }) => kind !== 'light'))
+      assertNear(boundsOf(byId.get(node.value.id ?? 'terrain')), boundsOf(graph.objectOf(node.handle)), 2e-3);
+  }
+  return stock;
+}
+
+suite('worlds on the command line', () => {
+  test('export gives a three.js game the world, with its terrain, prefabs, lights and sky', async () => {
+    const transform = { position: [5, 1, 0], rotation: [0.3, 0.5, 0.7], scale: [2, 2, 2] };
+    const farm = { ...instanceOf('farm'), transform, tags: ['home'], userData: { kind: 'base', script: 'farm.py' } };
+    const entities = [entity('Old Farm', [], farm), entity('Pen', [0, 0, 0], instanceOf('pen'))];
+    const folder = await project({ ...ODD_FILES.world, entities });
+    const stock = await assertExportsAlike(folder, folder.at(LEVEL));
+    const home = stock.getObjectByName('Old Farm');
+    const userData = { bloom: { id: 'id-Old Farm', tags: ['home'] }, kind: 'base', script: 'assets/worlds/farm.py' };
+    assert.deepEqual([home.userData, home.position.toArray()], [userData, [5, 1, 0]]);
+    const [sun, lamp] = ['DirectionalLight', 'PointLight'].map((type) => stock.getObjectByProperty('type', type));
+    assert.deepEqual([stock.isScene, stock.fog.far, lamp.distance, sun.shadow.mapSize.x], [true, 120, 9, 2048]);
+    assert.match(stock.background.getHexString(), /^(7f|80)b[23]e[56]$/);
+    let model;
+    home.traverse((object) => (model ??= object.animations.length ? object : undefined));
+    const still = boundsOf(home);
+    new AnimationMixer(model).clipAction(model.animations[0]).play().getMixer().update(0.5);
+    assert.notDeepEqual(boundsOf(home), still);
+
+    const first = folder.text('out.scene.json');
+    fs.writeFileSync(folder.at('scene.json'), pretty(scene([mesh('Mine')])));
+    const [again, refused] = await Promise.all(
+      ['out.scene.json', 'scene.json'].map((name) => folder.run('export', LEVEL, '-o', name)),
+    );
+    assert.deepEqual([again.code, refused.code], [0, 1]);
+    assert.equal(folder.text('out.scene.json'), first);
+    assert.match(refused.stderr, /not an earlier export/);
+    assertExit(await folder.run('check', 'out.scene.json'), 0);
+  });
+
+  test('export gives it the sample meadow too', async function () {
+    await assertExportsAlike(folderWith(), sample(this, MEADOW));
+  });
+
+  test("set takes a world's own keys, keeps a prefab's bounds, and refuses a cycle", async () => {
+    const folder = await project(world([entity('Crate', [0, 0, 0], { tags: ['a', 'b'] })]));
+    const set = (...args) => folder.run('set', ...args);
+    assertExit(await set(LEVEL, 'Crate', 'id=pen_1', 'prefabRef=pen', 'tags=b, c', 'tint=1.12,0,0'), 0);
+    assertExit(await set(LEVEL, 'yard', 'metadata.music=calm', 'bounds.max=1,2,3'), 0);
+    const crate = entity('Crate', [0, 0, 0], {
+      id: 'pen_1',
+      ...instanceOf('pen'),
+      tint: [1.12, 0, 0, 1],
+      tags: ['b', 'c'],
+    });
+    const rest = { bounds: { min: [-10, -5, -10], max: [1, 2, 3] }, metadata: { music: 'calm' } };
+    assert.equal(folder.text(LEVEL), pretty(world([crate], rest)));
+
+    assertExit(await set(PEN, 'post', 'position=0,0,30'), 0);
+    assert.equal(folder.json(PEN).bounds.max[2], 30.5);
+    const cycle = await set(PEN, 'post', 'prefabRef=farm');
+    assertExit(cycle, 1);
+    assert.match(cycle.stderr, /pen → farm → pen/);
+  });
+});

@@ -1,0 +1,95 @@
+import { number, toggle } from '../../core/components/fields';
+import type { Format } from '../../core/formats/format';
+import type { Pose } from '../../core/formats/transform';
+import { present } from '../commands/placing';
+import type { Editor } from '../editor';
+import { groundAt, rayAt } from '../landscape/ground';
+import { poseAt, randomYaw } from './placement';
+import { ToolOptions } from './tool-options';
+import type { ViewportTool } from './toolbox';
+
+export const ALIGN = toggle({ label: 'Follow slope', default: false });
+
+/** The part of a tool that asks for something to place, and cleans up after it. */
+export function placing(editor: Editor) {
+  const { placement, preferences } = editor;
+  return {
+    isOffered: ({ kind }: Format): boolean => kind !== 'scene',
+    begin(): void {
+      const chosen = placement.chosen.peek();
+      if (chosen) placement.ghost.show(chosen.content, []);
+      else [preferences.showsConsole.value, preferences.dock.value] = [true, 'assets'];
+    },
+    end: (): void => placement.ghost.clear(),
+  };
+}
+
+export function hintFor({ placement }: Editor, hint: (name: string) => string): string {
+  const name = placement.chosen.value?.name;
+  return name === undefined ? 'Click a model or a prefab in Assets.' : hint(name);
+}
+
+export function placeTool(editor: Editor): ViewportTool {
+  const { placement, viewport, gizmo } = editor;
+  const options = new ToolOptions('placeTool', {
+    isRandom: toggle({ label: 'Random yaw', default: false }),
+    yaw: number({ label: 'Yaw', default: 0, unit: '°', step: 15, shown: ({ isRandom }) => !isRandom }),
+    scale: number({ label: 'Scale', default: 1, min: 0.001, step: 0.05 }),
+    aligns: ALIGN,
+  });
+  // Drawn beforehand, so that the ghost shows what the click will give.
+  let drawnYaw = randomYaw();
+  let last: PointerEvent | undefined;
+
+  function poseFor(event: PointerEvent): Pose | undefined {
+    const { isRandom, yaw, scale, aligns } = options.values;
+    const [point, up] = [
+      groundAt(editor, event),
+      aligns ? viewport.view.cast(rayAt(editor, event))?.normal : undefined,
+    ];
+    return point && poseAt(point, isRandom ? drawnYaw : yaw, scale, up);
+  }
+
+  function hover(event?: PointerEvent): void {
+    const chosen = placement.chosen.peek();
+    const pose = (last = event) && chosen && poseFor(event);
+    if (pose) placement.ghost.show(chosen.content, [pose]);
+    else placement.ghost.hide();
+  }
+
+  return {
+    ...placing(editor),
+    id: 'place',
+    label: 'Place Tool',
+    icon: 'location',
+    shortcut: 'P',
+    options,
+    get hint() {
+      return hintFor(editor, (name) => `Click to place ${name}. [ and ] turn it.`);
+    },
+    hover,
+    press: () => ({
+      move: hover,
+      finish(event) {
+        const pose = poseFor(event);
+        if (pose)
+          void placement.chosen
+            .peek()
+            ?.place([pose])
+            .then((added) => present(editor, added));
+        drawnYaw = randomYaw();
+        placement.ghost.hide();
+      },
+    }),
+    key({ key, ctrlKey, metaKey, altKey }) {
+      // Many keyboards type a bracket with AltGr, which counts as both Control and Alt.
+      const direction = metaKey || (ctrlKey && !altKey) ? undefined : { '[': 1, ']': -1 }[key];
+      if (!direction) return false;
+      const step = direction * gizmo.steps.peek().rotate;
+      if (options.values.isRandom) drawnYaw += step;
+      else options.set('yaw', (options.values.yaw + step) % 360);
+      hover(last);
+      return true;
+    },
+  };
+}

@@ -1,0 +1,110 @@
+import { signal } from '@preact/signals';
+import { MathUtils, Ray, Vector3 } from 'three';
+import { number, toggle } from '../../core/components/fields';
+import type { Node } from '../../core/formats/format';
+import type { Pose } from '../../core/formats/transform';
+import { Scatter, type Spot } from '../../core/scatter';
+import { present } from '../commands/placing';
+import type { Editor } from '../editor';
+import { levelAt, rayAt } from '../landscape/ground';
+import { Trace } from '../landscape/trace';
+import { ALIGN, hintFor, placing } from './place-tool';
+import { poseAt, randomYaw, UP } from './placement';
+import { ToolOptions } from './tool-options';
+import type { Stroke, ViewportTool } from './toolbox';
+
+const MOST_PER_STROKE = 2000;
+const RING_POINTS = 32;
+const DOWN = UP.clone().negate();
+
+/** A stroke keeps to the surface that it starts on, or else to the plane of the grid. */
+export function scatterTool(editor: Editor): ViewportTool {
+  const { placement, viewport, notice } = editor;
+  const options = new ToolOptions('scatterTool', {
+    radius: number({ label: 'Radius', default: 4, min: 0.1, max: 100, unit: 'm', step: 0.5 }),
+    spacing: number({ label: 'Spacing', default: 2, min: 0.05, unit: 'm', hint: 'The least distance between two' }),
+    isRandom: toggle({ label: 'Random yaw', default: true }),
+    smallest: number({ label: 'Smallest scale', default: 0.8, min: 0.001, step: 0.05 }),
+    largest: number({ label: 'Largest scale', default: 1.2, min: 0.001, step: 0.05 }),
+    aligns: ALIGN,
+  });
+  const ring = signal<Vector3[]>([]);
+
+  const surfaceAt = (event: PointerEvent): Node | undefined => viewport.view.cast(rayAt(editor, event))?.node;
+  const dropAt = ([x, z]: Spot, centre: Vector3): Ray =>
+    new Ray(new Vector3(x, centre.y + 2 * options.values.radius, z), DOWN);
+
+  /** Moves the ring to the pointer. @returns Its centre. */
+  function aim(event: PointerEvent, ground: Node | undefined): Vector3 | undefined {
+    const onGround = (ray: Ray) => ground && viewport.view.cast(ray, (node) => node !== ground)?.point;
+    const centre = ground ? onGround(rayAt(editor, event)) : levelAt(editor, event, 0);
+    const rim = (from: Vector3, i: number): Vector3 => {
+      const point = new Vector3()
+        .setFromCylindricalCoords(options.values.radius, (2 * Math.PI * i) / RING_POINTS, 0)
+        .add(from);
+      return onGround(dropAt([point.x, point.z], from)) ?? point;
+    };
+    ring.value = centre ? Array.from({ length: RING_POINTS }, (_, i) => rim(centre, i)) : [];
+    return centre;
+  }
+
+  function press(start: PointerEvent): Stroke | undefined {
+    const [chosen, ground] = [placement.chosen.peek(), surfaceAt(start)];
+    if (!chosen) return undefined;
+    const { radius, spacing, isRandom, smallest, largest, aligns } = options.values;
+    const scatter = new Scatter(
+      spacing,
+      chosen.positions().map(([x, , z]): Spot => [x, z]),
+    );
+    const poses: Pose[] = [];
+    let last: Vector3 | undefined;
+
+    const sow = (centre: Vector3): void =>
+      scatter.sow([centre.x, centre.z], radius, (spot) => {
+        // Where water or a rock covers the ground, nothing grows.
+        const hit = poses.length < MOST_PER_STROKE ? viewport.view.cast(dropAt(spot, centre)) : undefined;
+        if (poses.length >= MOST_PER_STROKE || hit?.node !== ground) return false;
+        const scale = Number(MathUtils.randFloat(smallest, largest).toPrecision(3));
+        const point = hit?.point ?? new Vector3(spot[0], 0, spot[1]);
+        poses.push(poseAt(point, isRandom ? randomYaw() : 0, scale, aligns ? hit?.normal : UP));
+        return true;
+      });
+    // By distance, so that a quick hand or a slow frame leaves no gaps.
+    const move = (event: PointerEvent): void => {
+      const centre = aim(event, ground);
+      if (centre && !last) sow((last = centre));
+      const steps = centre && last ? Math.min(Math.floor(last.distanceTo(centre) / radius), 50) : 0;
+      const from = last?.clone();
+      for (let step = 1; step <= steps; step++) sow((last = from!.clone().lerp(centre!, step / steps)));
+      placement.ghost.show(chosen.content, poses);
+    };
+    move(start);
+    return {
+      move,
+      cancel: () => placement.ghost.hide(),
+      finish() {
+        if (!poses.length) return notice.show('There is no room here. Try a smaller spacing.');
+        if (poses.length >= MOST_PER_STROKE) notice.show(`One stroke places at most ${MOST_PER_STROKE}.`);
+        void chosen.place(poses).then((added) => {
+          placement.ghost.hide();
+          present(editor, added);
+        });
+      },
+    };
+  }
+
+  return {
+    ...placing(editor),
+    id: 'scatter',
+    label: 'Scatter Brush',
+    icon: 'sparkle',
+    shortcut: 'Shift+P',
+    options,
+    get hint() {
+      return hintFor(editor, (name) => `Drag to scatter ${name}.`);
+    },
+    hover: (event) => (event ? aim(event, surfaceAt(event)) : (ring.value = [])),
+    press,
+    overlay: () => ring.value.length > 0 && <Trace viewport={viewport} label="Brush" loops={[ring.value]} />,
+  };
+}

@@ -1,0 +1,23 @@
+import { Group } from 'three';
+import type { BuildServices } from '../../core/build/builder';
+import { SceneGraph } from '../../core/build/scene-graph';
+import type { JsonObject } from '../../core/document/json';
+import { presentFile } from '../../core/formats/open';
+
+/** Something that is not in the document yet, for a thumbnail or a ghost. */
+export interface Specimen {
+  object: Group;
+  dispose(): void;
+}
+
+/** @param content A small file of any format, such as an `insert` intent takes. */
+export async function loadSpecimen(content: JsonObject, services: BuildServices): Promise<Specimen> {
+  const format = presentFile(structuredClone(content));
+  const graph = new SceneGraph(format, { ...services, warn() {} });
+  await graph.settled();
+  const tops = format.typeOf(format.root).role === 'root' ? format.childrenOf(format.root) : [format.root];
+  const object = new Group();
+  for (const { handle } of tops) object.add(graph.objectOf(handle)!);
+  object.updateMatrixWorld(true);
+  return { object, dispose: () => graph.dispose() };
+}

@@ -1,0 +1,114 @@
+import { signal } from '@preact/signals';
+import { fileNameOf } from '../../core/asset-kinds';
+import { PREFAB_CATEGORY, refOf, type CatalogItem } from '../../core/formats/world/catalog';
+import { PROJECT_FILE, projectValue } from '../../core/formats/world/project';
+import { attempt, runCommand } from '../commands';
+import type { Editor } from '../editor';
+import { call } from '../host';
+import { AssetFilter, AssetGrid, assetFilter } from '../panels/dock/assets';
+import { Tile, TileGrid, type TileFocus } from '../panels/dock/tile';
+import { searchable } from '../panels/hierarchy/rows';
+import { IconButton } from '../panels/icon';
+import { spotAt } from '../tools/file-drop';
+import { poseAt, type Placeable } from '../tools/placement';
+import { placeableOf, placeAt, takeUp } from './commands';
+
+const [ALL, MODELS, FILES] = ['All', 'Models', 'Workspace files'];
+
+const group = signal(ALL);
+
+const isPrefab = ({ source }: CatalogItem): boolean => 'prefabRef' in source;
+
+/** A category that has left the project must not go on hiding everything. */
+function groupsOf({ catalog }: Editor): { groups: string[]; open: string } {
+  const categories = (catalog.items.value ?? []).filter((item) => !isPrefab(item)).map(({ category }) => category);
+  const groups = [...new Set([ALL, PREFAB_CATEGORY, MODELS, ...categories.sort(), FILES])];
+  return { groups, open: groups.includes(group.value) ? group.value : ALL };
+}
+
+export function CatalogActions({ editor }: { editor: Editor }) {
+  const { groups, open } = groupsOf(editor);
+  return (
+    <>
+      <AssetFilter />
+      <select aria-label="Category" value={open} onChange={({ currentTarget }) => (group.value = currentTarget.value)}>
+        {groups.map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+      <IconButton
+        icon="package"
+        label="New Prefab…"
+        disabled={!editor.canEdit.value}
+        onClick={() => runCommand(editor, 'newPrefab')}
+      />
+      <IconButton icon="refresh" label="Refresh Assets" onClick={() => void editor.catalog.refresh()} />
+    </>
+  );
+}
+
+export function CatalogGrid({ editor }: { editor: Editor }) {
+  const [{ open }, items, project] = [groupsOf(editor), editor.catalog.items.value, editor.catalog.project.value];
+  if (open === FILES) return <AssetGrid editor={editor} />;
+  if (!items || !project) return <p class="hint">Looking for the project…</p>;
+  const wanted = searchable(assetFilter.value.trim());
+  const shown = items.filter(
+    (item) =>
+      (open === ALL || open === item.category || (open === MODELS && !isPrefab(item))) &&
+      [item.name, fileNameOf(refOf(item))].some((text) => searchable(text).includes(wanted)),
+  );
+  if (!shown.length)
+    return (
+      <p class="hint">
+        {open === PREFAB_CATEGORY && !wanted
+          ? 'Select some entities, and make a prefab of them in the inspector.'
+          : 'Nothing matches.'}
+      </p>
+    );
+  const where = project.hasFile ? projectValue(project, 'modelsDir') : `this folder, or in that of an ${PROJECT_FILE},`;
+  return (
+    <TileGrid
+      keys={shown.map(({ source }) => JSON.stringify(source))}
+      tile={(i, focus) => <CatalogTile editor={editor} item={shown[i]!} {...focus} />}
+    >
+      {items.length === 1 && <p class="hint">The .glb and .gltf models in {where} appear here.</p>}
+    </TileGrid>
+  );
+}
+
+function CatalogTile({ editor, item, ...focus }: { editor: Editor; item: CatalogItem } & TileFocus) {
+  const { catalog, placement, canEdit } = editor;
+  const advice = `Click to place it, or drag it into the viewport${isPrefab(item) ? '. Double-click to edit it' : ''}`;
+  let carried: Placeable | undefined;
+
+  function carry(event?: PointerEvent): void {
+    const spot = event && canEdit.peek() ? spotAt(editor, event) : undefined;
+    if (spot) placement.ghost.show((carried ??= placeableOf(editor, item)).content, [poseAt(spot.point)]);
+    else placement.ghost.hide();
+  }
+
+  function edit(): void {
+    editor.toolbox.putDown();
+    void call('openScene', item.link!);
+  }
+
+  return (
+    <Tile
+      {...focus}
+      editor={editor}
+      name={item.name}
+      path={item.link ? refOf(item) : 'A placeholder, for what only the game draws'}
+      advice={advice}
+      icon={isPrefab(item) ? 'package' : 'symbol-method'}
+      badge={isPrefab(item) ? 'package' : undefined}
+      version={catalog.changes.value}
+      draw={(isWanted) => catalog.thumbnailOf(item, isWanted)}
+      onChoose={() => attempt(editor, () => takeUp(editor, item))}
+      onUse={(event) =>
+        event.type === 'keydown' ? attempt(editor, () => placeAt(editor, item)) : isPrefab(item) && edit()
+      }
+      onCarry={carry}
+      onDrop={({ point }) => placeAt(editor, item, point)}
+    />
+  );
+}
