@@ -17,7 +17,7 @@ export const VIEW_COMMANDS = [
   'moveUp', 'moveDown', 'reparent', 'dropToFloor', 'align', 'distribute',
   'selectTool', 'moveTool', 'rotateTool', 'scaleTool', 'rulerTool', 'toggleSpace', 'chooseSnap', 'choosePivot',
   'useTool', 'removeTerrain', 'addTerrainLayer', 'importHeightmap', 'exportHeightmap', 'carveRiverbed',
-  'toggleCoverage', 'toggleWaves',
+  'toggleCoverage', 'toggleWaves', 'toggleWatching',
   'deselect', 'selectAll', 'toggleHidden', 'toggleLock', 'toggleIsolation', 'showAll',
   'frameSelection', 'toggleFollow', 'toggleFlight', 'toggleProjection', 'storeView',
   'viewTop', 'viewBottom', 'viewFront', 'viewBack', 'viewRight', 'viewLeft',

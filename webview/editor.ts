@@ -7,6 +7,7 @@ import { assets } from './host';
 import { Generators } from './play/generators';
 import { Playback } from './play/playback';
 import { Speakers } from './play/speakers';
+import { Visitor } from './play/visitor';
 import { Audition } from './state/audition';
 import { ClipPreview } from './state/clip-preview';
 import { LinkedFiles } from './state/linked-files';
@@ -41,7 +42,7 @@ export function createEditor() {
   const viewport = new Viewport(mirror, { ...services, showsCoverage }, preferences.showsHelpers);
   const selection = new Selection(mirror);
   const visibility = new Visibility(mirror);
-  const playback = new Playback(mirror, viewport.view, log);
+  const playback = new Playback(mirror, viewport.view, log, new Visitor(viewport));
   const generators = new Generators(mirror, playback, log, selection);
   const canEdit = computed(() => !mirror.isReadOnly.value && playback.state.value === 'stopped');
   const roots = computed(() => (mirror.format.value ? outermost(mirror.format.value, selection.nodes.value) : []));
@@ -56,12 +57,13 @@ export function createEditor() {
   new Speakers(playback, viewport, log);
 
   const flight = new Flight(viewport);
+  viewport.isImmersed.subscribe((isImmersed) => isImmersed && (flight.isOn.value = false));
   const canUseTools = computed(() => canEdit.value && !flight.isOn.value && !clipPreview.node.value);
   const toolbox = new Toolbox(viewport.canvas, mirror, canUseTools);
   const grabbable = computed(() => (canUseTools.value && !toolbox.active.value ? movable.value : []));
   const gizmo = new Gizmo(viewport, mirror, grabbable, preferences);
   // Following what is being dragged would pull it from under the pointer.
-  const subject = computed(() => (gizmo.isDragging ? undefined : selection.node.value));
+  const subject = computed(() => (gizmo.isDragging || viewport.isImmersed.value ? undefined : selection.node.value));
   const follower = new Follower(viewport, subject);
   const isMeasuring = computed(() => preferences.tool.value === 'ruler' && !toolbox.active.value);
   const ruler = new Ruler(viewport, isMeasuring);

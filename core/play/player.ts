@@ -27,10 +27,11 @@ export function createPlayer(
 
   function tick(
     running: Runtime,
-    { dt, frames, keys, wantsChanges, showsPhysics = false }: Tick,
+    { dt, frames, keys, wantsChanges, showsPhysics = false, gaze }: Tick,
   ): FrameChanges | undefined {
     running.stage.keys = new Set(keys);
     running.stage.showsPhysics = showsPhysics;
+    if (gaze) running.stage.gaze = gaze;
     for (let i = 0, lastPulse = performance.now(); i < frames; i++) {
       running.frame(dt);
       if (!wantsChanges) running.stage.dropOperations();

@@ -6,6 +6,7 @@ import type { Operation } from './changes/operations';
 import type { Job } from './physics/jobs';
 import type { KnownPieces } from './physics/pieces';
 import type { SoundCue } from './sound/sound-session';
+import type { Gaze, Start, Visit } from './walk/visit';
 
 /** The files of `dist/runtime` that a player may ask for. */
 export const RUNTIME_FILES = [
@@ -33,6 +34,8 @@ export interface PlaySetup {
   linesKept?: number;
   /** The meshes that earlier players have split. */
   pieces?: KnownPieces;
+  /** For the walker, where the file names no place. */
+  start?: Start;
 }
 
 export interface GeneratorSetup extends PlaySetup {
@@ -51,6 +54,7 @@ export interface Tick {
   wantsChanges: boolean;
   /** Asks for `physicsLines`. */
   showsPhysics?: boolean;
+  gaze?: Gaze;
 }
 
 /** What has changed since the last tick. */
@@ -68,6 +72,8 @@ export interface FrameChanges {
   physicsLines: Float32Array;
   /** Whether scripts have taken over the plain keys. */
   readsKeys: boolean;
+  /** Absent without a walker. */
+  visit?: Visit;
 }
 
 export interface Tally {

@@ -9,11 +9,13 @@ import type { Session, SessionFactory } from './session';
 import { startSounds } from './sound/sound-session';
 import { Stage, type PlayServices } from './stage';
 import { reportUnsimulated } from './unsimulated';
+import { startWorld } from './walk/world-session';
 
 const SESSIONS: readonly SessionFactory[] = [
   reportUnsimulated,
   startPhysics,
   startRobots,
+  startWorld,
   // Sessions that make bodies go above this line, and those that read joints below.
   startJoints,
   startPhysicsHandles,

@@ -14,6 +14,7 @@ import { Clock } from './clock';
 import type { Output } from './output';
 import type { FrameChanges, FromPlayer, PlaySetup, RuntimeFile } from './protocol';
 import type { SoundCue } from './sound/sound-session';
+import type { Gaze, Visit } from './walk/visit';
 
 /** What a front end's player lends to Play. */
 export interface PlayServices {
@@ -73,6 +74,9 @@ export class Stage {
   /** Whether a script has asked about a key. */
   readsKeys = false;
   keys: ReadonlySet<string> = new Set();
+  /** Where the user has the walker look, and where its eyes are. */
+  gaze: Gaze = { turn: 0, pitch: 0 };
+  visit: Visit | undefined;
   private readonly byObject = new Map<Object3D | null, Actor>();
   private readonly spawned = new Map<number, Actor>();
   private readonly freeIndexes: number[] = [];
@@ -221,6 +225,7 @@ export class Stage {
       lines,
       physicsLines,
       readsKeys,
+      visit: this.visit,
     };
   }
 }

@@ -102,6 +102,10 @@ export const LANDSCAPE_COMMANDS = {
     terrainNode(editor);
     editor.preferences.showsCoverage.value = !editor.preferences.showsCoverage.peek();
   },
+  toggleWatching({ playback: { visitor } }) {
+    if (!visitor.gait.peek()) throw new NotNow('Play a world first.');
+    visitor.isWatching.value = !visitor.isWatching.peek();
+  },
   toggleWaves({ preferences: { animatesWater }, notice }) {
     animatesWater.value = !animatesWater.peek();
     notice.show(animatesWater.peek() ? 'Water moves.' : 'Water stands still.');

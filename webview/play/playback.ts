@@ -8,6 +8,7 @@ import { MOST_LINES, type Log } from '../state/log';
 import type { Mirror } from '../state/mirror';
 import type { View } from '../view/view';
 import { Standby } from './standby';
+import type { Visitor } from './visitor';
 
 /** A longer wait for the page to draw means that its tab was hidden, which counts as a pause. */
 const HIDDEN_MILLISECONDS = 1000;
@@ -46,6 +47,7 @@ export class Playback {
     private readonly mirror: Mirror,
     private readonly view: View,
     private readonly log: Log,
+    readonly visitor: Visitor,
   ) {
     this.showsPhysics.subscribe(() => this.shown && this.showChanges({ ...this.shown, operations: [], moved: [] }));
   }
@@ -92,6 +94,7 @@ export class Playback {
     run.wake?.();
     this.shown = undefined;
     this.view.restore();
+    this.visitor.show(undefined);
     this.tally.value = undefined;
     this.hasKeys.value = false;
     this.state.value = 'stopped';
@@ -105,11 +108,12 @@ export class Playback {
   }
 
   private async perform(run: Run, settings: Pick<PlaySetup, 'scriptTimeout' | 'wheelFolder'>): Promise<void> {
-    const { tree } = this.mirror.format.peek()!;
+    const { tree, kind } = this.mirror.format.peek()!;
+    const start = kind === 'world' ? this.visitor.start : undefined;
     const player = (run.player = await this.standby.take());
     if (this.run !== run) return player.end('Play was stopped.');
     player.onProgress = (text) => (this.progress.value = text);
-    await player.start({ file: tree.root.value, handles: tree.handles(), linesKept: MOST_LINES, ...settings });
+    await player.start({ file: tree.root.value, handles: tree.handles(), linesKept: MOST_LINES, start, ...settings });
     // An object is built again when its image arrives, which would lose what a script had done to it.
     await this.view.settled();
     run.hasStarted = true;
@@ -131,9 +135,9 @@ export class Playback {
       this.keys.tapped.clear();
       // Fast motion is several ordinary frames, because one frame takes at most four steps.
       const [speed, showsPhysics] = [isPaused ? 1 : this.speed.peek(), this.showsPhysics.peek()];
-      const frames = Math.ceil(speed);
+      const [frames, gaze] = [Math.ceil(speed), this.visitor.gazeAfter(dt, keys)];
       // The worker computes this frame while the page draws the one before.
-      const ticked = player.tick({ dt: (dt * speed) / frames, frames, keys, wantsChanges: true, showsPhysics });
+      const ticked = player.tick({ dt: (dt * speed) / frames, frames, keys, wantsChanges: true, showsPhysics, gaze });
       const computed = ticked.then(() => performance.now());
       const [{ tally, changes }, computedAt] = await Promise.all([ticked, computed, this.nextFrame(run)]);
       if (performance.now() - computedAt > HIDDEN_MILLISECONDS) last = undefined;
@@ -161,6 +165,7 @@ export class Playback {
     const isFirst = !this.shown;
     this.showChanges(changes);
     this.onSounds?.(changes.sounds);
+    this.visitor.show(changes.visit);
     if (changes.readsKeys && (isFirst || !this.hasKeys.peek()))
       this.log.add({
         level: 'info',

@@ -1,8 +1,10 @@
 import { effect } from '@preact/signals';
+import { Vector3 } from 'three';
 import { projectViewpoint } from '../../core/build/scene/project';
 import { asString } from '../../core/document/json';
 import { nodesUnder, type Format } from '../../core/formats/format';
 import { parseViewpoint, type Viewpoint } from '../../core/formats/viewpoint';
+import { terrainNodeOf } from '../../core/landscape/terrain';
 import { recall, remember } from '../host';
 import type { Log } from '../state/log';
 import type { Mirror } from '../state/mirror';
@@ -41,7 +43,11 @@ export function placeCameraOnOpen({ mirror, viewport, selection, follower, log }
     effect(() => {
       if (isDone) return;
       isDone = viewport.size.value.x > 0 && !viewport.isLoading.value;
-      orbit.frame(view.boundsOf([format.root]), false);
+      const terrain = terrainNodeOf(format);
+      const bounds = view.boundsOf([terrain ?? format.root]);
+      // A sea or a sky dome may reach far beyond a terrain, whose corners matter little too.
+      if (terrain) bounds.expandByVector(bounds.getSize(new Vector3()).multiplyScalar(-0.2));
+      orbit.frame(bounds, false);
     });
   }
 

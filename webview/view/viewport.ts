@@ -40,6 +40,8 @@ export class Viewport {
   readonly loads: ReadonlySignal<number>;
   /** Hides the marks that are only for editing. */
   readonly isPlaying = signal(false);
+  /** The camera is a walker's eyes, so there is no grid either. */
+  readonly isImmersed = signal(false);
   private readonly picture: Picture;
   private readonly painter: Painter | undefined;
   private isFrameRequested = false;
@@ -156,7 +158,7 @@ export class Viewport {
   private paint(overrides: Partial<Frame> = {}): void {
     if (!this.painter || !this.size.peek().x || this.failure.peek() === CONTEXT_LOST) return;
     const { picture, orbit, tools, inset, shadowsChanged } = this;
-    const [showsGrid, showsSelection] = [this.showsHelpers.peek(), !this.isPlaying.peek()];
+    const [showsGrid, showsSelection] = [this.showsHelpers.peek() && !this.isImmersed.peek(), !this.isPlaying.peek()];
     const marks = { showsGrid, showsSelection, showsMarkers: showsGrid && showsSelection, lendsLight: showsGrid };
     this.shadowsChanged = false;
     try {

@@ -95,8 +95,6 @@ export class WorldFormat implements Format {
   }
 
   entryOf(node: Node, key: string): Json | undefined {
-    // Terrain has nowhere to store a body, and nobody expects to fall through it.
-    if (node.kind === 'terrain' && key === 'physics') return 'body=static;shape=trimesh';
     return memberOf(node.value.userData, key);
   }
 

@@ -62,7 +62,8 @@ export class WalkSession implements Session {
   private advance(): void {
     const { walker, isFlying } = this;
     const { turn, pitch } = this.stage.gaze;
-    const axis = (more: string[], less: string[]): number => Number(this.isDown(...more)) - Number(this.isDown(...less));
+    const axis = (more: string[], less: string[]): number =>
+      Number(this.isDown(...more)) - Number(this.isDown(...less));
     const velocity = new Vector3(axis(['KeyD'], ['KeyA']), 0, axis(['KeyS'], ['KeyW']));
     velocity.applyEuler(new Euler(isFlying ? pitch : 0, this.origin.heading + turn, 0, 'YXZ'));
     if (isFlying) velocity.y += axis(['KeyE', 'Space'], ['KeyQ']);

@@ -76,7 +76,12 @@ export class Walker {
     this.climb = Math.max(this.climb - GRAVITY * FIXED_STEP, -FASTEST_FALL);
     // On the way down a hill it keeps its feet on the ground.
     const cling = this.isStanding && !jumps ? velocity.length() * Math.tan(STEEPEST_SLOPE) : 0;
-    const { below, above } = this.move(velocity.clone().setY(this.climb - cling).multiplyScalar(FIXED_STEP));
+    const { below, above } = this.move(
+      velocity
+        .clone()
+        .setY(this.climb - cling)
+        .multiplyScalar(FIXED_STEP),
+    );
     this.isStanding = below && this.climb < 0;
     if (above) this.climb = Math.min(this.climb, 0);
     this.push(velocity);

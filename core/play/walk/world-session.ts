@@ -16,7 +16,7 @@ export const startWorld: SessionFactory = async (stage) => {
   const { format } = stage.graph;
   if (format.kind !== 'world') return undefined;
   const session = await physicsOf(stage);
-  new WorldSolids(stage, session).add();
+  new WorldSolids(stage, session).addAll();
   const spawn = stage.actors.find(({ node }) => node.kind === 'entity' && kindOf(node.value) === SPAWN_KIND);
   const facing = spawn?.object.matrix.elements;
   const start = facing

@@ -12,7 +12,6 @@ import { collidersFor, type Collider } from '../physics/colliders';
 import { Kitchen } from '../physics/cooking';
 import { isWithinReach, partsOf } from '../physics/parts';
 import type { PhysicsSession } from '../physics/physics-session';
-import type { Session } from '../session';
 import { worldMatrixOf, type Actor, type Stage } from '../stage';
 import { heightfieldOf } from './heightfield';
 
@@ -29,7 +28,7 @@ interface Fixture {
 }
 
 /** Makes a world's terrain solid, and each entity that has no Physics of its own. */
-export class WorldSolids implements Session {
+export class WorldSolids {
   private readonly fixtures: Fixture[] = [];
   private readonly kitchen: Kitchen;
 
@@ -38,8 +37,11 @@ export class WorldSolids implements Session {
     private readonly physics: PhysicsSession,
   ) {
     this.kitchen = new Kitchen(physics.engine);
-    for (const actor of stage.actors) if (isSolid(actor)) this.add(actor);
-    physics.beforeSimulate.push(() => this.followScripts());
+  }
+
+  addAll(): void {
+    for (const actor of this.stage.actors) if (isSolid(actor)) this.add(actor);
+    this.physics.beforeSimulate.push(() => this.followScripts());
   }
 
   private add(actor: Actor & { node: Node }): void {
@@ -47,7 +49,8 @@ export class WorldSolids implements Session {
     const world = worldMatrixOf(actor.object, new Matrix4());
     const parts = partsOf(stage.graph, actor.object, world);
     if (!parts.length) return;
-    if (!isWithinReach(parts, world)) return stage.warn(`"${actor.label}" is too large or too far away to be solid.`, actor);
+    if (!isWithinReach(parts, world))
+      return stage.warn(`"${actor.label}" is too large or too far away to be solid.`, actor);
     // What its own script moves pushes and carries whatever it meets.
     const body = new Body(physics.engine, stage, actor, script.isOn(actor.entries) ? 'kinematic' : 'static');
     const material = physics.solids.material(SETTINGS.friction, SETTINGS.restitution);

@@ -6,6 +6,7 @@ import { WorldStatus } from '../../worlds/world-status';
 import { Icon, IconButton } from '../icon';
 import { PlayControls } from './play-controls';
 import { ToolCard } from './tool-card';
+import { VisitStatus } from './visit-status';
 
 /** Says which modes are on, each with its way out. */
 export function Modes({ editor }: { editor: Editor }) {
@@ -25,6 +26,7 @@ export function Modes({ editor }: { editor: Editor }) {
     <div class="modes">
       <Progress editor={editor} />
       {mirror.format.value && <WorldStatus editor={editor} format={mirror.format.value} />}
+      <VisitStatus editor={editor} />
       {follower.isOn.value && mode('target', `Following ${subject}`, 'Stop Following', 'toggleFollow')}
       {flight.isOn.value && mode('rocket', flying, 'Stop Flying', 'toggleFlight')}
       {isolated + hidden > 0 && mode('eye-closed', isolated ? 'Isolated' : `${hidden} hidden`, 'Show All', 'showAll')}

@@ -8,7 +8,7 @@ import { ToolOverlay } from './tool-card';
 
 /** The viewport's canvas, and all that lies over it. */
 export function Stage({ editor }: { editor: Editor }) {
-  const { canvas, failure, isLoading } = editor.viewport;
+  const { canvas, failure, isLoading, isImmersed } = editor.viewport;
   const holder = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     Object.assign(canvas, { tabIndex: 0, role: 'application', ariaLabel: 'Viewport' });
@@ -27,7 +27,7 @@ export function Stage({ editor }: { editor: Editor }) {
       <RulerLine editor={editor} />
       <SelectionBox editor={editor} />
       <InsetFrame editor={editor} />
-      {editor.preferences.showsHelpers.value && !failure.value && <AxisButtons editor={editor} />}
+      {editor.preferences.showsHelpers.value && !failure.value && !isImmersed.value && <AxisButtons editor={editor} />}
       <Modes editor={editor} />
       <p class="notice" aria-live="polite">
         {editor.notice.text}

@@ -21,7 +21,9 @@ export function VisitStatus({ editor }: { editor: Editor }) {
     <div class="status visit">
       <Icon name={isWatching ? 'eye' : 'person'} />
       <span class="status-text">{isWatching ? 'Watching from outside' : HINTS[gait]}</span>
-      {!isWatching && <IconButton icon="rocket" label="Fly" shortcut="G" pressed={gait === 'flying'} onClick={toggleFlight} />}
+      {!isWatching && (
+        <IconButton icon="rocket" label="Fly" shortcut="G" pressed={gait === 'flying'} onClick={toggleFlight} />
+      )}
       <IconButton
         icon={isWatching ? 'person' : 'eye'}
         label={isWatching ? 'Step Back In' : 'Watch from Outside'}
