@@ -26,7 +26,7 @@ export function registerCommands(views: Views): vscode.Disposable {
       switcher
         .openProject(file instanceof vscode.Uri ? file : undefined)
         .catch((error: unknown) => showFailure('Open Project', error)),
-    openExample,
+    openExample: (label?: unknown) => openExample(views.extension, label),
     play: () => inView(views.player, (view) => view.play()),
     setUpPylance: () =>
       setUpPylance(views.extension, views.current?.document.uri).catch((error: unknown) =>

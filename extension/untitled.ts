@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { FormatKind } from '../core/formats/format';
 import { kindByName } from '../core/formats/open';
 import { starterFile } from '../core/formats/starters';
-import { chooseExample, exampleNamed } from './examples';
+import { chooseExample, copyOfProject, exampleNamed } from './examples';
 import { allTabs } from './text-view';
 import { nameOf } from './workspace-files';
 
@@ -21,9 +21,12 @@ export async function untitledContent(uri: vscode.Uri, extensionUri: vscode.Uri)
   return vscode.workspace.fs.readFile(vscode.Uri.joinPath(extensionUri, 'media', 'examples', example.file));
 }
 
-export async function openExample(label?: unknown): Promise<void> {
+export async function openExample(context: vscode.ExtensionContext, label?: unknown): Promise<void> {
   const example = await chooseExample(label);
-  if (example) await openUntitled(example.label, kindByName(example.file));
+  if (!example) return;
+  if (!example.project) return openUntitled(example.label, kindByName(example.file));
+  const file = vscode.Uri.joinPath(await copyOfProject(example.project, context), example.file);
+  await vscode.commands.executeCommand('vscode.openWith', file, EDITOR);
 }
 
 export async function openUntitled(
