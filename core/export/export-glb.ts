@@ -22,6 +22,7 @@ import { Hierarchy } from './hierarchy';
 import { Materials } from './materials';
 import { Meshes } from './meshes';
 import { Output } from './output';
+import { bakeTerrain } from './terrain-texture';
 import { Textures } from './textures';
 
 export interface ExportSource {
@@ -58,6 +59,7 @@ export async function loadForExport({ file, handles, nodes }: ExportSource, serv
   });
   await graph.settled();
   graph.scene.updateMatrixWorld(true);
+  for (const node of exported) if (node.kind === 'terrain') await bakeTerrain(graph, node, services);
   // The build says nothing about a missing file, because the editor lists those in Problems.
   const folder = format.kind === 'scene' ? '' : (await findProject(assets)).root;
   for (const { file: path, record } of format.links()) {
