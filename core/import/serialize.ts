@@ -106,19 +106,28 @@ function settle(root: Object3D, uuidOf: (index: number) => string): Object3D[] {
     root.add(bone);
     bone.traverse((object) => objects.push(object));
   }
-  const renamed = new Map(objects.map(({ uuid }, index) => [uuid, uuidOf(index)]));
+  const uuids = new Map(objects.map((object, index) => [object, uuidOf(index)]));
+  for (const owner of objects) owner.animations = owner.animations.map((clip) => retargeted(clip, owner, uuids));
   for (const object of objects) {
-    Object.assign(object, { uuid: renamed.get(object.uuid) });
+    Object.assign(object, { uuid: uuids.get(object) });
     object.scale.fromArray(object.scale.toArray().map((factor) => factor || NEARLY_ZERO));
     if (object.matrixAutoUpdate) object.updateMatrix();
     if ('isMesh' in object) object.castShadow = object.receiveShadow = true;
     if ('morphTargetDictionary' in object) delete object.userData.targetNames;
     for (const key of ['name', 'originalName']) if (object.userData[key] === object.name) delete object.userData[key];
   }
-  for (const track of root.animations.flatMap(({ tracks }) => tracks)) {
-    track.name = track.name.replace(/^[^.]+/, (target) => renamed.get(target) ?? target);
-  }
   return objects;
+}
+
+/** Copies of one model share their clips and the uuids of their parts, so each looks within itself. */
+function retargeted(clip: AnimationClip, owner: Object3D, uuids: ReadonlyMap<Object3D, string>): AnimationClip {
+  const renamed = new Map<string, string | undefined>();
+  owner.traverse((part) => renamed.set(part.uuid, uuids.get(part)));
+  const names = clip.tracks.map(({ name }) => name.replace(/^[^.]+/, (target) => renamed.get(target) ?? target));
+  if (names.every((name, i) => name === clip.tracks[i]!.name)) return clip;
+  const copy = clip.clone();
+  copy.tracks.forEach((track, i) => (track.name = names[i]!));
+  return copy;
 }
 
 function texturesOf(material: Material): Texture<Picture | null>[] {

@@ -185,6 +185,6 @@ suite('play: a world', () => {
     const result = await play(world(entities, { terrain }), ['--seconds=3'], { 'surveyor.py': withHelpers(SURVEYOR) });
     assertExit(result, 0);
     assertNear([result.reports['On shelf'][0], result.reports['On terrain'][0]], [4, 5.75, 0, -4, 2, 0], 0.02);
-    assert.match(result.lines.at(-1), /1 script\(s\), 0 error\(s\), 4 bodies/);
+    assert.match(result.lines.at(-1), /1 script\(s\), 0 error\(s\), 3 bodies/);
   });
 });
