@@ -52,7 +52,11 @@ async function mocha(folder, seconds) {
 /** @type {Record<string, () => Counts | Promise<Counts>>} */
 const STAGES = {
   lint: () =>
-    checks(['node_modules/eslint/bin/eslint.js', '.'], ['node_modules/prettier/bin/prettier.cjs', '--check', '.']),
+    checks(
+      ['node_modules/eslint/bin/eslint.js', '.'],
+      ['node_modules/prettier/bin/prettier.cjs', '--check', '.'],
+      ['scripts/make-references.mjs', '--check'],
+    ),
   types: () => checks(['node_modules/typescript/bin/tsc'], ['node_modules/pyright/index.js']),
   unit: () => mocha('unit', 60),
   cli: () => mocha('cli', 120),
