@@ -24,9 +24,12 @@ const TARGETS = [
   { ...FOR_BROWSER, entryPoints: { 'play-worker': 'webview/play/worker.ts' }, external: ['node:*', 'ws', 'module'] },
 ];
 
+/** @type {import('esbuild').BuildOptions} */
+const FINISH = process.argv.includes('--debug') ? { sourcemap: 'inline' } : { minify: true };
+
 const dist = fromRoot('dist');
 fs.rmSync(dist, { recursive: true, force: true });
-const inputs = await Promise.all(TARGETS.map((target) => bundle({ ...target, outdir: dist, minify: true })));
+const inputs = await Promise.all(TARGETS.map((target) => bundle({ ...target, ...FINISH, outdir: dist })));
 inputs.push(await buildConverter(dist), buildLanguageServer(fromRoot('dist/python')));
 // The font's outlines are in the source, and its licence must go with them.
 inputs.push(['node_modules/@fontsource/arimo/LICENSE']);

@@ -1,7 +1,7 @@
 import { fromRoot, giveUp, run, say, VSIX } from './project.mjs';
 
 const vsce = fromRoot('node_modules/@vscode/vsce/vsce');
-const flags = ['--no-dependencies', '--allow-missing-repository', '--skip-license', '--no-rewrite-relative-links'];
+const flags = ['--no-dependencies', '--allow-missing-repository', '--no-rewrite-relative-links'];
 if (
   !run(process.execPath, [vsce, 'package', ...flags, ...process.argv.slice(2), '--out', VSIX], {
     stdio: ['ignore', 'ignore', 2],
