@@ -10,6 +10,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['generate', async () => (await import('./generate')).generateCommand],
   ['import', async () => (await import('./import')).importCommand],
   ['export', async () => (await import('./export')).exportCommand],
+  ['screenshot', async () => (await import('./screenshot')).screenshot],
   ['diff', async () => (await import('./diff')).diffCommand],
   ['merge', async () => (await import('./merge')).mergeCommand],
   ['git-setup', async () => (await import('./git-setup')).gitSetup],
@@ -23,6 +24,7 @@ const OVERVIEW = `Usage: scenewright COMMAND ...
   generate FILE                Run a scene's generators
   import MODEL -o OUT          Add a model to a scene, or convert it to GLB
   export FILE -o OUT.glb       Write a scene or world as GLB
+  screenshot FILE -o OUT.png   Draw a scene or world, or time its frames
   diff OLD NEW                 List what has changed, by node
   merge BASE OURS THEIRS       Merge two edited versions of a file
   git-setup [FOLDER]           Have git diff and merge scenes this way

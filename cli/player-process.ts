@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { codeOf } from '../core/node/atomic-write';
 import { createPlayer } from '../core/play/player';
 import type { FromPlayer, ToPlayer } from '../core/play/protocol';
+import { toWire } from '../core/wire';
 
 const REPLY_PIPE = 3;
 const runtime = new URL('./runtime/', import.meta.url);
@@ -15,7 +16,7 @@ Object.assign(process, { binding: () => ({ fs: constants }) });
 
 /** Blocks until it is written: a message has to leave even if a script then never returns. */
 function post(message: FromPlayer): void {
-  const line = Buffer.from(`${JSON.stringify(message)}\n`);
+  const line = Buffer.from(`${toWire(message)}\n`);
   for (let written = 0; written < line.length;) {
     try {
       written += writeSync(REPLY_PIPE, line, written);

@@ -1,11 +1,16 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
+import path from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import type { AssetSource } from '../core/assets';
-import type { FromPlayer, LogEntry } from '../core/play/protocol';
+import type { JsonObject } from '../core/document/json';
+import { withModelConverter } from '../core/node/converting-assets';
+import { assetsBeside } from '../core/node/disk-assets';
+import type { FromPlayer, LogEntry, PlaySetup } from '../core/play/protocol';
 import { Supervisor } from '../core/play/supervisor';
+import { fromWire } from '../core/wire';
 import { DIST } from './command';
 
 const STDERR_KEPT = 500;
@@ -41,7 +46,7 @@ export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void)
   child.stderr!.on('data', (chunk: Buffer) => (complaints = (complaints + chunk.toString()).slice(-STDERR_KEPT)));
   createInterface({ input: child.stdio[3] as Readable }).on('line', (line) => {
     try {
-      supervisor.receive(JSON.parse(line) as FromPlayer);
+      supervisor.receive(fromWire<FromPlayer>(line));
     } catch {
       supervisor.end('The player sent a message that could not be read.');
     }
@@ -52,4 +57,17 @@ export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void)
     supervisor.end(`The player ended unexpectedly (${signal ?? `exit code ${code}`}). ${complaints}`.trim());
   });
   return supervisor;
+}
+
+export function spawnPlayerFor(file: string, log: (entry: LogEntry) => void): Supervisor {
+  return spawnPlayer(withModelConverter(assetsBeside(file), DIST), log);
+}
+
+export function setupFor(
+  document: JsonObject,
+  { seed, scriptTimeout, wheels }: { seed?: number; scriptTimeout: number; wheels?: string },
+  episode: number,
+): PlaySetup {
+  const wheelFolder = wheels && path.resolve(wheels);
+  return { file: document, handles: [], scriptTimeout, wheelFolder, seed: seed === undefined ? 0 : seed + episode };
 }

@@ -1,6 +1,9 @@
 export const FIXED_STEP = 1 / 60;
 const MOST_STEPS_PER_FRAME = 4;
 
+/** At least one. */
+export const framesIn = (seconds: number, dt: number): number => Math.max(1, Math.ceil(seconds / dt - 1e-6));
+
 /** Frame time and simulated time. A long frame drops simulated time, so that the two drift apart and never spiral. */
 export class Clock {
   frames = 0;

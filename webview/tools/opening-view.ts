@@ -17,24 +17,28 @@ interface Parts {
   viewport: Viewport;
   selection: Selection;
   follower: Follower;
-  log: Log;
+  log: Pick<Log, 'warnOnce'>;
+}
+
+/** Where the file asks the camera to be. It also starts the chase that the file asks for. */
+export function ownViewpoint(
+  format: Format,
+  { selection, follower, log }: Omit<Parts, 'mirror' | 'viewport'>,
+): Viewpoint | undefined {
+  const [spec, name] = ['editorView', 'editorFollow'].map((key) => asString(format.entryOf(format.root, key)));
+  const subject = name ? nodesUnder(format).find((node) => format.nameOf(node) === name) : undefined;
+  if (name && !subject) log.warnOnce(`editorFollow names "${name}", which is not in the scene.`);
+  if (subject) selection.select(subject.handle);
+  follower.isOn.value = subject !== undefined;
+  const viewpoint = parseViewpoint(spec!);
+  if (spec && !viewpoint) log.warnOnce(`editorView is "${spec}" and not x,y,z@x,y,z, so it is ignored.`);
+  return viewpoint ?? projectViewpoint(format);
 }
 
 /** Places the camera once, when the document first arrives: where this tab last had it, or where the file asks. */
 export function placeCameraOnOpen({ mirror, viewport, selection, follower, log }: Parts): void {
   const { orbit, view } = viewport;
   let isOpen = false;
-
-  function ownViewpoint(format: Format): Viewpoint | undefined {
-    const [spec, name] = ['editorView', 'editorFollow'].map((key) => asString(format.entryOf(format.root, key)));
-    const subject = name ? nodesUnder(format).find((node) => format.nameOf(node) === name) : undefined;
-    if (name && !subject) log.warnOnce(`editorFollow names "${name}", which is not in the scene.`);
-    if (subject) selection.select(subject.handle);
-    follower.isOn.value = subject !== undefined;
-    const viewpoint = parseViewpoint(spec!);
-    if (spec && !viewpoint) log.warnOnce(`editorView is "${spec}" and not x,y,z@x,y,z, so it is ignored.`);
-    return viewpoint ?? projectViewpoint(format);
-  }
 
   /** Until all has loaded, or the user has moved the camera. */
   function keepEverythingInView(format: Format): void {
@@ -56,7 +60,7 @@ export function placeCameraOnOpen({ mirror, viewport, selection, follower, log }
       if (isOpen || !format) return;
       isOpen = true;
       const { eye, target } = recall<Viewpoint>('viewpoint');
-      const viewpoint = eye && target ? { eye, target } : ownViewpoint(format);
+      const viewpoint = eye && target ? { eye, target } : ownViewpoint(format, { selection, follower, log });
       if (viewpoint) orbit.viewpoint = viewpoint;
       else keepEverythingInView(format);
       orbit.controls.addEventListener('sleep', () => remember('viewpoint', orbit.viewpoint));

@@ -15,6 +15,15 @@ const LONGEST_FRAME_SECONDS = 0.25;
 const INSET_MARGIN = 8;
 const CONTEXT_LOST = 'The graphics driver was reset. The picture comes back by itself, and your edits are safe.';
 
+/** Leaves all of the editor's own marks out of a frame. */
+export const SCENE_ALONE: Partial<Frame> = {
+  showsGrid: false,
+  showsMarkers: false,
+  showsSelection: false,
+  tools: undefined,
+  inset: undefined,
+};
+
 /** Moves the camera before a frame. @returns Whether it wants another frame. */
 export type Pilot = (seconds: number) => boolean;
 
@@ -46,7 +55,7 @@ export class Viewport {
   private readonly painter: Painter | undefined;
   private isFrameRequested = false;
   private lastFrame: number | undefined;
-  private shadowsChanged = true;
+  protected shadowsChanged = true;
 
   constructor(
     mirror: Mirror,
@@ -131,7 +140,7 @@ export class Viewport {
   /** The scene alone, as a PNG of the viewport's size. */
   async photograph(): Promise<Uint8Array> {
     if (this.failure.peek()) throw new UserError('The viewport is not being drawn, so there is no picture to save.');
-    this.paint({ showsGrid: false, showsMarkers: false, showsSelection: false, tools: undefined, inset: undefined });
+    this.paint(SCENE_ALONE);
     const taken = new Promise<Blob | null>((resolve) => this.canvas.toBlob(resolve, 'image/png'));
     this.paint();
     return new Uint8Array(await (await taken)!.arrayBuffer());
@@ -144,8 +153,7 @@ export class Viewport {
     if (drawing === this.picture.drawing) this.isLoading.value = false;
   }
 
-  private resize(): void {
-    const { clientWidth, clientHeight } = this.canvas;
+  protected resize(clientWidth = this.canvas.clientWidth, clientHeight = this.canvas.clientHeight): void {
     if (!clientWidth || !clientHeight) return;
     this.orbit.aspect = clientWidth / clientHeight;
     this.size.value = new Vector2(clientWidth, clientHeight);
@@ -155,7 +163,7 @@ export class Viewport {
     this.paint();
   }
 
-  private paint(overrides: Partial<Frame> = {}): void {
+  protected paint(overrides: Partial<Frame> = {}): void {
     if (!this.painter || !this.size.peek().x || this.failure.peek() === CONTEXT_LOST) return;
     const { picture, orbit, tools, inset, shadowsChanged } = this;
     const [showsGrid, showsSelection] = [this.showsHelpers.peek() && !this.isImmersed.peek(), !this.isPlaying.peek()];

@@ -1,0 +1,148 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { fromUtf8 } from '../core/document/bytes';
+import { parseFile } from '../core/document/parse';
+import { UserError } from '../core/errors';
+import type { Format } from '../core/formats/format';
+import { presentFile } from '../core/formats/open';
+import { writeAtomically } from '../core/node/atomic-write';
+import { assetsBeside } from '../core/node/disk-assets';
+import { Studio } from '../core/node/studio/studio';
+import { FIXED_STEP, framesIn } from '../core/play/clock';
+import type { PlayedFrame } from '../core/studio-protocol';
+import { about, DIST, readBytes, type Command } from './command';
+import { existingOutput, printWarnings } from './converting';
+import { EpisodeLog } from './episode-log';
+import { describeTimes, timesOf, type Times } from './frame-times';
+import {
+  readScreenshotOptions,
+  SCREENSHOT_USAGE,
+  SETTLING_SECONDS,
+  type ScreenshotOptions,
+} from './screenshot-options';
+import { setupFor, spawnPlayerFor } from './spawn-player';
+
+const FRAMES_AT_ONCE = 30;
+
+interface Bench {
+  frames: number;
+  device: string;
+  draw: Times;
+  play?: Times;
+}
+
+export const screenshot: Command = {
+  usage: SCREENSHOT_USAGE,
+
+  async run(args) {
+    const options = readScreenshotOptions(args);
+    const { file, shots, size } = options;
+    const format = await about(file, async () => presentFile(parseFile(await readBytes(file)).value));
+    for (const { output } of shots) await requireRoomForPng(file, output);
+    const studio = await Studio.open(DIST, options.browser);
+    const run = options.seconds === undefined ? undefined : new Run(options);
+    try {
+      printWarnings(file, await about(file, () => studio.load(format, assetsBeside(file), size)));
+      await about(file, () => run?.warmUp(format, studio));
+      for (const { output, viewpoint } of shots) {
+        if (viewpoint) await studio.call('aim', viewpoint);
+        await writeAtomically(output, await about(file, () => studio.call('photograph')));
+        console.log(output);
+      }
+      const bench = await about(file, () => timeFrames(studio, run, options));
+      const errors = await about(file, () => run?.stop());
+      if (bench) {
+        console.log(`${bench.frames} frames of ${size.width}x${size.height} on ${bench.device}`);
+        console.log(`draw: ${describeTimes(bench.draw)}`);
+        if (bench.play) console.log(`play: ${describeTimes(bench.play)}`);
+      }
+      const files = shots.map(({ output }) => output);
+      if (options.json) console.log(JSON.stringify({ file, ok: !errors, files, ...size, bench }));
+      return errors ? 1 : 0;
+    } finally {
+      run?.abandon();
+      await studio.close();
+    }
+  },
+};
+
+/** The same episode as `scenewright play` gives, a frame at a time. */
+class Run {
+  private readonly log;
+  private readonly player;
+  private keys;
+
+  constructor(private readonly options: ScreenshotOptions) {
+    this.log = new EpisodeLog(options.file);
+    this.log.release();
+    this.player = spawnPlayerFor(options.file, this.log.write);
+    this.keys = options.keys;
+  }
+
+  async warmUp({ tree }: Format, studio: Studio): Promise<void> {
+    const { options } = this;
+    await this.player.start({ ...setupFor(tree.root.value, options, 0), handles: tree.handles() });
+    await this.playFor(options.seconds!, studio);
+    if (this.keys.length && !options.holdsKeys) {
+      this.keys = [];
+      await this.playFor(SETTLING_SECONDS, studio);
+    }
+    this.log.close();
+  }
+
+  async nextFrame(): Promise<PlayedFrame> {
+    const { changes } = await this.player.tick({ dt: FIXED_STEP, frames: 1, keys: this.keys, wantsChanges: true });
+    return { dt: FIXED_STEP, changes: changes! };
+  }
+
+  /** @returns How many scripts failed. */
+  async stop(): Promise<number> {
+    const { tally } = await this.player.stop();
+    this.log.close();
+    return tally.errors;
+  }
+
+  abandon(): void {
+    this.player.end('The pictures could not be taken.');
+  }
+
+  private async playFor(seconds: number, studio: Studio): Promise<void> {
+    const frames: PlayedFrame[] = [];
+    for (let left = framesIn(seconds, FIXED_STEP) - 1; left >= 0; left--) {
+      frames.push(await this.nextFrame());
+      if (left % FRAMES_AT_ONCE === 0) await studio.call('advance', frames.splice(0));
+    }
+  }
+}
+
+async function timeFrames(
+  studio: Studio,
+  run: Run | undefined,
+  options: ScreenshotOptions,
+): Promise<Bench | undefined> {
+  const { benchFrames: frames, benchViewpoint } = options;
+  if (!frames) return undefined;
+  if (benchViewpoint) await studio.call('aim', benchViewpoint);
+  // The first frame compiles the shaders.
+  await studio.call('timeFrame');
+  const [draws, plays]: [number[], number[]] = [[], []];
+  while (draws.length < frames) {
+    const start = performance.now();
+    const frame = await run?.nextFrame();
+    plays.push(performance.now() - start);
+    draws.push(await studio.call('timeFrame', frame));
+  }
+  return { frames, device: await studio.call('device'), draw: timesOf(draws), play: run && timesOf(plays) };
+}
+
+/** So that a wrong name fails before the wait, and costs no one a file. */
+async function requireRoomForPng(input: string, output: string): Promise<void> {
+  const folder = await fs.stat(path.dirname(output)).catch(() => undefined);
+  if (!folder?.isDirectory())
+    throw new UserError(`${output}: Its folder does not exist. Create it, or choose another.`);
+  const existing = await existingOutput(input, output);
+  if (existing && fromUtf8(existing.subarray(1, 4)) !== 'PNG')
+    throw new UserError(
+      `${output}: This file is not a PNG, so it was not replaced. Remove it, or choose another name.`,
+    );
+}

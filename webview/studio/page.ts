@@ -1,0 +1,79 @@
+// The page that `core/node/studio` runs in a browser: the editor's viewport, with no panels and no VS Code.
+import { tell } from './channel';
+import { signal } from '@preact/signals';
+import { modelConverter } from '../../core/build/models/converted';
+import { messageOf } from '../../core/errors';
+import type { PlayedFrame, StudioCall, StudioCalls } from '../../core/studio-protocol';
+import { fromWire } from '../../core/wire';
+import { assets } from '../host';
+import { Mirror } from '../state/mirror';
+import { Selection } from '../state/selection';
+import { Follower } from '../tools/follower';
+import { ownViewpoint } from '../tools/opening-view';
+import { decodeImage } from '../view/images';
+import { StillViewport } from './still-viewport';
+
+const warnings = new Set<string>();
+const warn = (text: string): void => void warnings.add(text);
+const mirror = new Mirror();
+const services = { assets, decodeImage, warn, convertModel: modelConverter(assets) };
+// With its helpers on, the viewport lends a light to a scene that has none. It draws no helper in a photograph.
+const viewport = new StillViewport(mirror, services, signal(true));
+const { orbit, view } = viewport;
+const selection = new Selection(mirror);
+const follower = new Follower(viewport, selection.node);
+const firstViewpoint = orbit.viewpoint;
+
+function show({ dt, changes }: PlayedFrame): void {
+  view.showPlayed(changes);
+  viewport.moveCamera(dt);
+}
+
+const calls: StudioCalls = {
+  async load(utf8, handles, size) {
+    warnings.clear();
+    viewport.setSize(size);
+    mirror.receive({ type: 'document', revision: 0, utf8, handles, readOnly: true });
+    await view.settled();
+    const format = mirror.format.peek()!;
+    const viewpoint = ownViewpoint(format, { selection, follower, log: { warnOnce: warn } });
+    calls.aim(viewpoint ?? firstViewpoint);
+    if (!viewpoint) orbit.frame(view.boundsOf([format.root]), false);
+    viewport.moveCamera(0);
+    return [...warnings];
+  },
+  advance: (frames) => frames.forEach(show),
+  aim(viewpoint) {
+    orbit.viewpoint = viewpoint;
+    orbit.advance(0);
+  },
+  async photograph() {
+    // A script may have asked for an image.
+    await view.settled();
+    return viewport.photograph();
+  },
+  timeFrame(frame) {
+    const start = performance.now();
+    if (frame) show(frame);
+    viewport.drawNow();
+    return performance.now() - start;
+  },
+  device: () => viewport.device(),
+  answerAsset: (reply) => assets.receive(reply),
+};
+
+async function answer({ id, method, args }: StudioCall): Promise<void> {
+  try {
+    tell({ type: 'answer', id, result: await (calls[method] as (...args: unknown[]) => unknown)(...args) });
+  } catch (error) {
+    tell({ type: 'answer', id, error: messageOf(error) });
+  }
+}
+
+const pieces: string[] = [];
+Object.assign(globalThis, {
+  hearStudio(piece: string, isLast: boolean): void {
+    pieces.push(piece);
+    if (isLast) void answer(fromWire(pieces.splice(0).join('')));
+  },
+});
