@@ -36,6 +36,6 @@ export const play: Command = {
   },
 };
 
-function summaryOf({ frames, simTime, scripts, errors, bodies }: Tally): string {
-  return `${frames} frames, ${Number(simTime.toPrecision(6))} s sim, ${scripts} script(s), ${errors} error(s), ${bodies} bodies, 0 sensor(s)`;
+function summaryOf({ frames, simTime, scripts, errors, bodies, conveyors }: Tally): string {
+  return `${frames} frames, ${Number(simTime.toPrecision(6))} s sim, ${scripts} script(s), ${errors} error(s), ${bodies} bodies, 0 sensor(s)${conveyors ? `, ${conveyors} conveyor(s)` : ''}`;
 }

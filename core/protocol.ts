@@ -24,7 +24,7 @@ export const VIEW_COMMANDS = [
   'toggleHelpers', 'toggleHierarchy', 'toggleInspector', 'toggleConsole', 'toggleAssets',
   'importModel', 'linkModel', 'setEnvironment', 'export', 'exportSelection', 'exportImage',
   'insertPointBefore', 'insertPointAfter', 'reseedTree', 'chooseSound', 'auditionSound',
-  'previewClip', 'endClipPreview',
+  'previewClip', 'endClipPreview', 'addConveyorWall',
   'homeRobot', 'toggleRobotColliders', 'toggleRobotSimulation', 'reimportRobot', 'reimportRobotFrom',
   'makePrefab', 'newPrefab', 'openPrefab', 'unpackPrefab', 'placeModel', 'upgradeWorld', 'repairWorld', 'playInGame',
   'editScript', 'moveScriptToFile', 'moveScriptInline',

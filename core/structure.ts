@@ -1,6 +1,7 @@
 // The intents that change which nodes there are, and where in the hierarchy.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
+import { addWall } from './conveyor/add-wall';
 import { insertPoint } from './derive/points';
 import type { Draft } from './document/draft';
 import type { JsonObject } from './document/json';
@@ -32,6 +33,8 @@ export type StructureIntent =
   | { kind: 'bake' | 'clear'; node: Handle }
   /** The node is a point of a path, or the path itself. */
   | { kind: 'insertPoint'; node: Handle; side: 'before' | 'after' }
+  /** The node is a conveyor, or inside one. */
+  | { kind: 'addWall'; node: Handle }
   /** Nodes stay where they are in the world. */
   | { kind: 'move'; nodes: Handle[]; parent: Handle; before?: Handle };
 
@@ -56,6 +59,7 @@ const KINDS: readonly string[] = [
   'bake',
   'clear',
   'insertPoint',
+  'addWall',
 ];
 
 export const isStructural = (intent: { kind: string }): intent is StructureIntent => KINDS.includes(intent.kind);
@@ -84,6 +88,10 @@ export function restructure(work: Work, intent: StructureIntent): { label: strin
   if (intent.kind === 'insertPoint') {
     const made = [insertPoint(format, draft, nodeFor(format, intent.node), intent.side)];
     return labelled('Insert', made, made);
+  }
+  if (intent.kind === 'addWall') {
+    const made = [addWall(format, draft, nodeFor(format, intent.node))];
+    return labelled('Add', made, made);
   }
   if ('node' in intent) {
     const node = nodeFor(format, intent.node);

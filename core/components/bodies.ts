@@ -1,11 +1,12 @@
 // Which nodes are bodies during Play, from the document alone.
 import type { Format, Node } from '../formats/format';
 import { entriesOf, type Component, type Entries } from './component';
+import { conveyorSettings } from './conveyor-plan';
 import { bodyKindOf, physics } from './physics';
 import { articulation } from './robot';
 
 /** Their own Play sessions make the bodies of the node and of all below it, so Physics there is passed over. */
-const BODY_MAKERS: readonly Component[] = [articulation];
+const BODY_MAKERS: readonly Component[] = [articulation, conveyorSettings];
 
 export const makesBodies = (entries: Entries): boolean => BODY_MAKERS.some((component) => component.isOn(entries));
 
@@ -26,5 +27,6 @@ export function bodyNodeOf(format: Format, node: Node): Node | undefined {
 /** @param body From `bodyNodeOf`. */
 export function canMove(format: Format, body: Node): boolean {
   const entries = entriesOf(format, body);
+  if (conveyorSettings.isOn(entries)) return false;
   return makesBodies(entries) || bodyKindOf(physics.read(entries)) !== 'static';
 }

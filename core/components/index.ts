@@ -1,5 +1,6 @@
 import { animation } from './animation';
 import type { Component } from './component';
+import { conveyor, conveyorWall, conveyorWaypoint } from './conveyor';
 import { generator } from './generator';
 import { joint } from './joint';
 import { lettering } from './lettering';
@@ -13,6 +14,9 @@ import { tree } from './tree';
 /** In the order that the inspector shows them. */
 export const COMPONENTS: readonly Component[] = [
   spline,
+  conveyor,
+  conveyorWaypoint,
+  conveyorWall,
   tree,
   lettering,
   robot,

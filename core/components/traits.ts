@@ -55,5 +55,7 @@ export interface Traits {
   describe?(carrier: Carrier): string;
   /** Whether the inspector offers it for a node. Absent if it suits every node. */
   suits?: (format: Format, node: Node) => boolean;
+  /** Whether a node has its fields, at their defaults, without an entry. It is then neither added nor removed. */
+  isImplied?: (format: Format, node: Node) => boolean;
   switches?: readonly Switch[];
 }

@@ -1,6 +1,7 @@
 // The Add menu's nodes that a component makes what they are. Their meshes are derived as they are added.
 import { stemOf } from '../asset-kinds';
 import type { Component } from '../components/component';
+import { conveyor } from '../components/conveyor';
 import { lettering } from '../components/lettering';
 import { sound } from '../components/sound';
 import { spline } from '../components/spline';
@@ -28,6 +29,17 @@ export const CONTENT_ADDABLES: readonly SceneAddable[] = [
     content(at) {
       const children = ARC.map((position, i) => node('Object3D', i ? `Point ${i + 1}` : 'Point', position));
       return { object: { ...node('Group', 'Spline', at, defaultsOf(spline)), children } };
+    },
+  },
+  {
+    id: 'conveyor',
+    label: 'Conveyor',
+    section: SECTION,
+    content(at) {
+      const children = [-1.5, 0, 1.5].map((x, i) =>
+        node('Object3D', i ? `Waypoint ${i + 1}` : 'Waypoint', [x, 0.75, 0]),
+      );
+      return { object: { ...node('Group', 'Conveyor', at, defaultsOf(conveyor)), children } };
     },
   },
   {

@@ -32,6 +32,7 @@ export interface Part {
   name: string;
   /** The value of the tag. Parts of one role take over its nodes in order. Without it, any tagged node will do. */
   role?: string;
+  /** Parts that have the very same one share a geometry. */
   surface?: Surface;
   /** Where it is absent, the node stays where the user has put it. */
   matrix?: readonly number[];

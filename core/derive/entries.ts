@@ -22,6 +22,8 @@ export class DerivedEntries {
   /** What meshes have stopped using. */
   private readonly dropped: Json[] = [];
   private readonly newMaterials = new Map<string, string>();
+  /** Parts that have the very same surface share a geometry. */
+  private readonly geometries = new Map<Surface, string>();
 
   constructor(
     private readonly format: SceneFormat,
@@ -30,7 +32,11 @@ export class DerivedEntries {
 
   /** @returns Its uuid. */
   newGeometry(owner: string, surface: Surface): string {
-    return this.add('geometries', `${owner}/geometry`, { type: 'BufferGeometry', data: dataOf(surface) });
+    const uuid =
+      this.geometries.get(surface) ??
+      this.add('geometries', `${owner}/geometry`, { type: 'BufferGeometry', data: dataOf(surface) });
+    this.geometries.set(surface, uuid);
+    return uuid;
   }
 
   /** @returns Its uuid. */
@@ -45,12 +51,10 @@ export class DerivedEntries {
   }
 
   setSurface(mesh: Node, surface: Surface): void {
-    const entry = this.find('geometries', mesh.value.geometry);
-    const data = dataOf(surface);
-    if (entry && sameAsFloats(entry.value.data, data)) return;
-    if (entry?.value.type === 'BufferGeometry' && this.usersOf('geometry', entry).length === 1)
-      return this.draft.set(entry, ['data'], data);
-    this.relink(mesh, 'geometry', this.newGeometry(this.format.idOf(mesh), surface));
+    const entry = this.geometries.has(surface) ? undefined : this.find('geometries', mesh.value.geometry);
+    if (entry && this.refill(entry, dataOf(surface))) this.geometries.set(surface, asString(entry.value.uuid));
+    const uuid = this.newGeometry(this.format.idOf(mesh), surface);
+    if (uuid !== mesh.value.geometry) this.relink(mesh, 'geometry', uuid);
   }
 
   /** @param meshes Those that have one material and want the same maps. */
@@ -78,6 +82,14 @@ export class DerivedEntries {
   /** Removes the entries that are no longer used. */
   tidy(): void {
     if (this.dropped.length) releaseEntries(this.draft, this.format.holder, this.dropped.splice(0));
+  }
+
+  /** @returns Whether the geometry now has that data. */
+  private refill(entry: JsonRecord, data: JsonObject): boolean {
+    if (sameAsFloats(entry.value.data, data)) return true;
+    if (entry.value.type !== 'BufferGeometry' || this.usersOf('geometry', entry).length > 1) return false;
+    this.draft.set(entry, ['data'], data);
+    return true;
   }
 
   private textureFor(map: DrawnMap): string {

@@ -33,7 +33,7 @@ export function pointNode(name: string, position: Vec3): JsonObject {
 /** @param node A point, or the path's own node, which stands for its first or last point. */
 export function insertPoint(format: Format, draft: Draft, node: Node, side: 'before' | 'after'): Node {
   const path = pathOf(format, node) ?? pathThrough(format, node);
-  if (!path) throw new UserError(`"${labelOf(format, node)}" is not a spline or one of its points.`);
+  if (!path) throw new UserError(`"${labelOf(format, node)}" is not a spline, a conveyor or one of their points.`);
   const { owner, points, declared } = path;
   const step = side === 'after' ? 1 : -1;
   const index = node !== owner ? points.indexOf(node) : step > 0 ? points.length - 1 : 0;

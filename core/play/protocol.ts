@@ -82,6 +82,8 @@ export interface Tally {
   scripts: number;
   errors: number;
   bodies: number;
+  /** Absent in a scene that has none. */
+  conveyors?: number;
 }
 
 export interface LogEntry {

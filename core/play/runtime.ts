@@ -1,4 +1,5 @@
 import { startAnimations } from './animation/animation-session';
+import { startConveyors } from './conveyors/conveyor-session';
 import { startPhysicsHandles } from './physics/handles';
 import { startJoints } from './physics/joint-session';
 import { startedPhysics, startPhysics } from './physics/physics-session';
@@ -14,6 +15,7 @@ import { startWorld } from './walk/world-session';
 const SESSIONS: readonly SessionFactory[] = [
   reportUnsimulated,
   startPhysics,
+  startConveyors,
   startRobots,
   startWorld,
   // Sessions that make bodies go above this line, and those that read joints below.

@@ -7,6 +7,8 @@ from ._articulations import articulation_from_object as articulation_from_object
 from ._authoring import add as add
 from ._bodies import RigidBody as RigidBody
 from ._bodies import rigid_body_from_object as rigid_body_from_object
+from ._conveyors import Conveyor as Conveyor
+from ._conveyors import conveyor_from_object as conveyor_from_object
 from ._drawing import draw_axes as draw_axes
 from ._drawing import draw_box as draw_box
 from ._drawing import draw_line as draw_line

@@ -9,6 +9,7 @@ const SCENES: { name: string; upTo?: string; without?: RegExp }[] = [
   { name: 'bodies' },
   { name: 'triggers' },
   { name: 'joints', without: /, editor\.(encoder|force_torque)_from_object\S*?\.latest\(\)\.\w+/g },
+  { name: 'conveyors' },
   { name: 'script-errors' },
   { name: 'script-order' },
   { name: 'script-scene-api' },

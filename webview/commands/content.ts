@@ -1,9 +1,10 @@
-// Commands for splines, trees, sounds and clips.
+// Commands for splines, conveyors, trees, sounds and clips.
 import { clipsOf } from '../../core/animation/clips';
 import { ASSET_EXTENSIONS } from '../../core/asset-kinds';
 import { entriesOf } from '../../core/components/component';
 import { sound } from '../../core/components/sound';
 import { randomSeed, tree } from '../../core/components/tree';
+import { conveyorAround } from '../../core/conveyor/add-wall';
 import { pathOf, pathThrough } from '../../core/derive/points';
 import type { Node } from '../../core/formats/format';
 import type { Editor } from '../editor';
@@ -16,7 +17,8 @@ const insertPoint =
   (side: 'before' | 'after'): Command =>
   async (editor) => {
     const [format, node] = [editable(editor), selected(editor).at(-1)!];
-    if (!pathOf(format, node) && !pathThrough(format, node)) throw new NotNow('Select a spline or one of its points.');
+    if (!pathOf(format, node) && !pathThrough(format, node))
+      throw new NotNow('Select a spline, a conveyor or one of their points.');
     present(editor, await editor.mirror.edit({ kind: 'insertPoint', node: node.handle, side }));
   };
 
@@ -29,6 +31,11 @@ function whileStopped(editor: Editor): Node {
 export const CONTENT_COMMANDS = {
   insertPointBefore: insertPoint('before'),
   insertPointAfter: insertPoint('after'),
+  async addConveyorWall(editor) {
+    const [format, node] = [editable(editor), selected(editor).at(-1)!];
+    if (!conveyorAround(format, node)) throw new NotNow('Select a conveyor.');
+    present(editor, await editor.mirror.edit({ kind: 'addWall', node: node.handle }));
+  },
   reseedTree(editor) {
     const format = editable(editor);
     const trees = selected(editor).filter((node) => tree.isOn(entriesOf(format, node)));

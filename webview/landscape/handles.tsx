@@ -1,4 +1,4 @@
-// Grips on the selected river or water. The inspector has a field or a button for all that they do.
+// Grips on the selected river, water or conveyor corner. The inspector has a field or a button for all that they do.
 import { Plane, Vector3 } from 'three';
 import type { Node } from '../../core/formats/format';
 import type { Intent } from '../../core/intents';
@@ -6,11 +6,12 @@ import { RIVER_WIDTH } from '../../core/landscape/fields';
 import { readRiver, riverSamples, STEPS_PER_SPAN } from '../../core/landscape/river';
 import { toMillimetre } from '../../core/landscape/terrain';
 import type { Editor } from '../editor';
+import { cornerGrips } from '../tools/corner-grip';
 import { trackDrag } from '../tools/pointer';
 import { levelAt, rayAt, storable } from './ground';
 import { SHORTEST_SHORE } from './water-tool';
 
-interface Grip {
+export interface Grip {
   kind: 'point' | 'edge' | 'insert';
   label: string;
   hint: string;
@@ -28,9 +29,10 @@ export function Handles({ editor }: { editor: Editor }) {
   const [node, other] = movable.value;
   const isIdle = canEdit.value && !toolbox.active.value && !gizmo.isDragging && !flight.isOn.value;
   if (!node || other || !isIdle || preferences.tool.value === 'ruler') return null;
-  if (node.kind !== 'river' && node.kind !== 'water') return null;
   void viewport.frames.value;
-  const grips = node.kind === 'river' ? riverGrips(node) : waterGrips(editor, node);
+  const grips =
+    node.kind === 'river' ? riverGrips(node) : (node.kind === 'water' ? waterGrips : cornerGrips)(editor, node);
+  if (!grips.length) return null;
   return (
     <div class="handles">
       {grips.map((grip) => (

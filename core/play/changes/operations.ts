@@ -24,6 +24,8 @@ export type Operation =
   | { op: 'instances'; id: ThingId; key: 'instanceMatrix' | 'instanceColor'; numbers: Float32Array }
   /** What a clip does to an object, or to the part of it that `path` leads to through its children. */
   | { op: 'animate'; id: ThingId; path: number[]; key: string; members: Record<string, number | boolean | number[]> }
+  /** Slides the textures of one mesh along V, to this distance from where they began. */
+  | { op: 'scroll'; id: ThingId; distance: number }
   /** Nothing refers to it any more. */
   | { op: 'release'; id: ThingId };
 

@@ -9,12 +9,14 @@ import {
   type DirectionalLight,
   type InstancedMesh,
   type Line,
+  type Mesh,
   type PerspectiveCamera,
 } from 'three';
 import { holderOf } from '../../animation/channels';
 import type { SceneGraph } from '../../build/scene-graph';
 import { make } from './makers';
 import type { Operation, ThingId, Value } from './operations';
+import { ScrollingMaterial } from './scrolling';
 
 type Members = Record<string, unknown>;
 type Op<Name> = Extract<Operation, { op: Name }>;
@@ -42,6 +44,7 @@ export class SceneChanger {
   private readonly firstValues = new Map<Members, Map<string, unknown>>();
   private readonly firstParents = new Map<Object3D, Object3D>();
   private readonly firstShapes = new Map<BufferGeometry, BufferGeometry>();
+  private readonly scrolled = new Map<Mesh, ScrollingMaterial>();
   private readonly touched = new Set<object>();
 
   constructor(
@@ -84,6 +87,8 @@ export class SceneChanger {
         return this.setInstances(thing as InstancedMesh, operation);
       case 'animate':
         return this.animate(thing as Object3D, operation);
+      case 'scroll':
+        return this.scroll(thing as Mesh, operation);
       case 'release':
         this.things.delete(id);
         return this.release(thing);
@@ -96,6 +101,7 @@ export class SceneChanger {
     for (const object of this.firstParents.keys()) object.removeFromParent();
     for (const [object, parent] of this.firstParents) parent.add(object);
     for (const thing of this.made) this.release(thing);
+    for (const scrolling of this.scrolled.values()) scrolling.dispose();
     for (const [owner, values] of this.firstValues) Object.assign(owner, Object.fromEntries(values));
     for (const [geometry, first] of this.firstShapes) {
       geometry.dispose();
@@ -189,6 +195,15 @@ export class SceneChanger {
     for (const [name, value] of Object.entries(members)) this.assign(part, holder, name, value);
     if (!key) (part as Partial<PerspectiveCamera>).updateProjectionMatrix?.();
     if (!key || key === 'matrix') this.observer.altered?.(part);
+  }
+
+  private scroll(mesh: Mesh, { distance }: Op<'scroll'>): void {
+    if (!this.scrolled.has(mesh) && mesh.material instanceof Material) {
+      this.scrolled.set(mesh, new ScrollingMaterial(mesh.material));
+      this.assign(mesh, mesh as unknown as Members, 'material', this.scrolled.get(mesh)!.material);
+      this.observer.altered?.(mesh);
+    }
+    this.scrolled.get(mesh)?.scrollTo(distance);
   }
 
   private call(thing: object, { id, method, with: args }: Op<'call'>): void {

@@ -1,15 +1,24 @@
 import type PhysX from 'physx-js-webidl';
+import type { Vector3 } from 'three';
 import type { Actor, Stage } from '../stage';
 import type { Collider } from './colliders';
 import { addressOf, type Engine } from './engine';
 
 const MOST_FRICTION = 1e6;
 
+/** In the world's axes, at the actor's origin. */
+export interface SurfaceMotion {
+  readonly linear: Vector3;
+  readonly angular: Vector3;
+}
+
 /** A PhysX actor, the node that it is the body of, and the node that scripts know it as. */
 export interface Solid {
   readonly rigid: PhysX.PxRigidActor;
   readonly actor: Actor;
   readonly owner: Actor;
+  /** Of a belt or a roller, whose actor is in the same place after every step: how its surface is moving now. */
+  surface?: SurfaceMotion;
 }
 
 /** Every PhysX actor that a script, a joint or a sensor can meet, whichever session made it. */

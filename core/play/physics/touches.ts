@@ -71,6 +71,7 @@ export class Touches {
   private readonly triggers = new Channel();
   private readonly pairFlags = new Map<number, number>();
   private readonly breakListeners = new Map<number, () => void>();
+  private readonly hidden = new Set<number>();
   private readonly broken: number[] = [];
   private readonly points: PhysX.PxArray_PxContactPairPoint;
 
@@ -109,6 +110,11 @@ export class Touches {
   /** For a trigger volume, and for a body that may enter one. */
   onTrigger(rigid: PhysX.PxRigidActor, listener: TouchListener): void {
     this.triggers.listen(rigid, listener);
+  }
+
+  /** For machinery that is kinematic, and yet part of the scenery. */
+  hideFromTriggers(rigid: PhysX.PxRigidActor): void {
+    this.hidden.add(addressOf(rigid));
   }
 
   /** Without a listener, it forgets the joint. */
@@ -150,6 +156,7 @@ export class Touches {
     const { engine, triggers } = this;
     for (let i = 0; i < count && triggers.listeners.size; i++) {
       const { triggerActor, otherActor, status } = engine.arrays.getTriggerPairAt(pairs, i);
+      if (this.hidden.has(addressOf(otherActor))) continue;
       const report = triggers.reportOf(addressOf(triggerActor), addressOf(otherActor));
       report.change += status === engine.px.PxPairFlagEnum.eNOTIFY_TOUCH_FOUND ? 1 : -1;
     }

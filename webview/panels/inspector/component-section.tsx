@@ -69,7 +69,11 @@ export function ComponentSection({ inspected, component, children }: Props) {
   return (
     <Section
       title={label}
-      action={<IconButton icon="trash" label={`Remove ${label}`} disabled={!editor.canEdit.value} onClick={remove} />}
+      action={
+        !component.isImplied?.(format, nodes[0]!) && (
+          <IconButton icon="trash" label={`Remove ${label}`} disabled={!editor.canEdit.value} onClick={remove} />
+        )
+      }
     >
       {summary && <p class="summary">{summary}</p>}
       {faults.map((fault) => fault && <p class="summary warning">{fault}</p>)}

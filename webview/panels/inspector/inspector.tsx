@@ -39,7 +39,8 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
   const hasOwnSection = (component: Component): boolean =>
     component === robot || (component === animation && isAnimated);
   const possible = hasUserData ? COMPONENTS.filter((component) => !hasOwnSection(component)) : [];
-  const carries = (node: Node, component: Component): boolean => component.isOn(entriesOf(format, node));
+  const carries = (node: Node, component: Component): boolean =>
+    component.isOn(entriesOf(format, node)) || Boolean(component.isImplied?.(format, node));
   const carried = possible.filter((component) => nodes.every((node) => carries(node, component)));
   const addable = possible.filter(
     (component) => !carried.includes(component) && nodes.every((node) => component.suits?.(format, node) ?? true),

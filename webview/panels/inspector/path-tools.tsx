@@ -1,3 +1,4 @@
+import type { ComponentChildren } from 'preact';
 import { pathOf, pathThrough } from '../../../core/derive/points';
 import { labelOf } from '../../../core/formats/format';
 import { CommandButton } from './command-button';
@@ -5,7 +6,8 @@ import { Section } from './section';
 import type { Inspected } from './setting';
 
 /** The head of the section of a component whose node has points. */
-export function PathTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
+export function PathTools({ inspected, children }: { inspected: Inspected; children?: ComponentChildren }) {
+  const { editor, format, nodes } = inspected;
   const path = nodes.length === 1 && pathOf(format, nodes[0]);
   if (!path) return null;
   return (
@@ -13,6 +15,7 @@ export function PathTools({ inspected: { editor, format, nodes } }: { inspected:
       <CommandButton editor={editor} command="insertPointAfter" title="Continue the path past its last point">
         Add {path.declared.name}
       </CommandButton>
+      {children}
     </div>
   );
 }
