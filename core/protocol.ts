@@ -1,5 +1,6 @@
 // Every message between the extension host and an editor's page.
 import type { AssetReply, AssetRequest } from './assets';
+import type { Mark } from './compare/marks';
 import type { Patch } from './document/edit';
 import type { JsonObject } from './document/json';
 import type { Position, UnreadableKind } from './document/parse';
@@ -104,6 +105,8 @@ export interface FoundTable {
 export interface HostCalls {
   play(): void;
   openAsText(): void;
+  reviewChanges(): void;
+  resolveConflicts(): void;
   fillEmptyFile(): void;
   /** For the tabs that open later. */
   keepLayout(layout: Layout): void;
@@ -165,6 +168,8 @@ export type ToView =
   | { type: 'play'; scriptTimeout: number; wheelFolder?: string }
   | { type: 'generatorSaved'; node: Handle }
   | { type: 'snapSteps'; steps: SnapSteps }
+  /** How the document stands in its repository. */
+  | { type: 'standing'; marks: [Handle, Mark][]; isUnmerged: boolean; isOldVersion: boolean }
   | { type: 'linksChanged'; links: string[] }
   | { type: 'answer'; id: number; result: unknown }
   | { type: 'asset'; reply: AssetReply };

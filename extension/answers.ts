@@ -34,6 +34,8 @@ export function answersFor(view: SceneView): Answers {
   return {
     play: () => view.play(),
     openAsText: () => view.openAsText(),
+    reviewChanges: () => vscode.commands.executeCommand('scenewright.reviewChanges', uri),
+    resolveConflicts: () => vscode.commands.executeCommand('scenewright.resolveConflicts', uri),
     fillEmptyFile: () => view.fillEmptyFile(),
     showFailure: (message) => showFailure(document.name, message),
     keepLayout: (layout) => view.context.globalState.update('layout', layout),

@@ -3,6 +3,7 @@ import { registerCommands } from './commands';
 import { EditorProvider } from './editor-provider';
 import { Problems } from './problems';
 import { Python } from './python/python';
+import { registerSourceControl } from './source-control/source-control';
 import { EDITOR, EDITOR_ON_REQUEST } from './untitled';
 import { Views } from './views';
 
@@ -22,5 +23,5 @@ export function activate(context: vscode.ExtensionContext): void {
       ),
     );
   }
-  subscriptions.push(problems, registerCommands(views));
+  subscriptions.push(problems, registerCommands(views), registerSourceControl(views));
 }

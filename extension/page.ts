@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Layout } from '../core/protocol';
 
 /** No text from a document goes in here. The page gets that by message. */
-export function pageHtml(webview: vscode.Webview, dist: vscode.Uri, layout: Partial<Layout> = {}): string {
+export function pageHtml(webview: vscode.Webview, dist: vscode.Uri, layout: Partial<Layout> = {}, page = 'webview'): string {
   const nonce = randomBytes(16).toString('base64');
   const source = webview.cspSource;
   const url = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
@@ -22,11 +22,11 @@ export function pageHtml(webview: vscode.Webview, dist: vscode.Uri, layout: Part
     <meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
     <title>Scenewright</title>
-    <link rel="stylesheet" href="${url('webview.css')}">
+    <link rel="stylesheet" href="${url(`${page}.css`)}">
   </head>
   <body data-dist="${url('')}" data-layout="${encodeURIComponent(JSON.stringify(layout))}">
     <div id="app"></div>
-    <script type="module" nonce="${nonce}" src="${url('webview.js')}"></script>
+    <script type="module" nonce="${nonce}" src="${url(`${page}.js`)}"></script>
   </body>
 </html>`;
 }

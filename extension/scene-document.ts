@@ -82,11 +82,15 @@ export class SceneDocument {
     if (!this.file || seenRevision < this.replacedAt)
       throw new UserError('The file was reloaded just now, so that change was not made. Try it again.');
     const outcome = applyIntents(this.file, intents, this.library);
-    const { edit } = outcome;
-    if (!edit.changes.length) return outcome;
+    this.record(outcome.edit);
+    return outcome;
+  }
+
+  /** Tells the views and the undo stack of an edit that has just been applied to `file`. */
+  record(edit: Edit): void {
+    if (!edit.changes.length) return;
     this.announce(patchesOf(edit));
     this.stepped.fire({ label: edit.label, undo: () => this.replay(invert(edit)), redo: () => this.replay(edit) });
-    return outcome;
   }
 
   /** Swaps the whole content, outside the history. */

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Python } from './python/python';
 import type { SceneDocument } from './scene-document';
 import { SceneView } from './scene-view';
+import { sameUri } from './workspace-files';
 
 const NOTE_MILLISECONDS = 8000;
 
@@ -13,6 +14,8 @@ export class Views {
   private readonly changed = new vscode.EventEmitter<void>();
   /** `current` may be another. */
   readonly onDidChange = this.changed.event;
+  private readonly opened = new vscode.EventEmitter<SceneView>();
+  readonly onDidOpen = this.opened.event;
 
   constructor(
     readonly extension: vscode.ExtensionContext,
@@ -45,6 +48,10 @@ export class Views {
     return own.find(({ playState }) => playState !== 'stopped') ?? otherwise ?? own[0];
   }
 
+  showing(uri: vscode.Uri): SceneView | undefined {
+    return this.views.find(({ document }) => sameUri(document.uri, uri));
+  }
+
   open(document: SceneDocument, panel: vscode.WebviewPanel): void {
     const view = new SceneView(document, panel, this.extension, this.python, () => this.publish());
     document.library.unsaved = () =>
@@ -57,6 +64,7 @@ export class Views {
     panel.onDidChangeViewState(() => arrange(panel.active ? [view, ...others()] : this.views));
     panel.onDidDispose(() => arrange(others()));
     arrange([view, ...this.views]);
+    this.opened.fire(view);
   }
 
   private publish(): void {

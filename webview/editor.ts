@@ -16,6 +16,7 @@ import { Mirror } from './state/mirror';
 import { Notice } from './state/notice';
 import { loadPreferences } from './state/preferences';
 import { Selection } from './state/selection';
+import { Standing } from './state/standing';
 import { Visibility } from './state/visibility';
 import { Flight } from './tools/flight';
 import { Follower } from './tools/follower';
@@ -81,7 +82,7 @@ export function createEditor() {
 
   /** The row of the hierarchy whose name is being typed. */
   const renaming = signal<Handle | undefined>(undefined);
-  const extras = { notice: new Notice(), audition, clipPreview, links: new LinkedFiles(parts) };
+  const extras = { notice: new Notice(), standing: new Standing(), audition, clipPreview, links: new LinkedFiles(parts) };
   const placing = { placement: new Placement(viewport, services), catalog: new Catalog(mirror, extras.links, services) };
   return { ...parts, ...extras, ...placing, services, generators, selector, toolbox, canEdit, movable, renaming };
 }

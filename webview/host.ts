@@ -1,9 +1,10 @@
 import { RemoteAssets } from '../core/assets';
 import type { Choice, FromView, HostCall, HostCalls } from '../core/protocol';
+import type { FromReview } from '../core/review-protocol';
 
 const api = acquireVsCodeApi<Record<string, unknown>>();
 
-export function post(message: FromView): void {
+export function post(message: FromView | FromReview): void {
   api.postMessage(message);
 }
 

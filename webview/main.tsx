@@ -17,6 +17,7 @@ import './styles/landscape.css';
 import './styles/layout.css';
 import './styles/panels.css';
 import './styles/stage.css';
+import './styles/standing.css';
 import './styles/worlds.css';
 
 const editor = createEditor();
@@ -35,6 +36,8 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => 
       return editor.playback.play(message.scriptTimeout, message.wheelFolder);
     case 'generatorSaved':
       return void editor.generators.run(message.node, true);
+    case 'standing':
+      return editor.standing.receive(message);
     case 'linksChanged':
       return editor.links.reload(message.links);
     case 'answer':

@@ -200,7 +200,7 @@ class Differ {
       const whole = { ...strays, before: memberOf(old.value, key), after: memberOf(record.value, key) };
       this.report(old, record, valueChange(key, strays.before, strays.after), [whole]);
     }
-    const [olds, news] = [before.tree.recordsAt(old, key), after.tree.recordsAt(record, key)];
+    const [olds, news] = [this.matching.oldChildren(old, key), this.matching.newChildren(record, key)];
     // The order of a table means nothing.
     if (!news[0] || isEntry(news[0])) return;
     const stayers = news.filter((child) => oldOf(child)?.parent === old);

@@ -3,7 +3,7 @@ import { asString, isObject, memberOf } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
 import { UserError } from '../errors';
 import type { Format } from '../formats/format';
-import { addTo, entriesIn, familyOf, holderKeys, idKeyOf, isEntry, isSingle, UUID } from './records';
+import { addTo, entriesIn, familyOf, holderKeys, idKeyOf, isEntry, isSingle, listChildren, UUID, type ChildrenOf } from './records';
 import { sameMembers, sameValue, type SameText, type Value } from './same';
 
 type KeyOf = (record: JsonRecord, format: Format) => string | undefined;
@@ -14,8 +14,10 @@ type KeyOf = (record: JsonRecord, format: Format) => string | undefined;
  */
 export class Matching {
   /** Both in document order. */
-  readonly oldRecords: JsonRecord[];
-  readonly newRecords: JsonRecord[];
+  readonly oldRecords: readonly JsonRecord[];
+  readonly newRecords: readonly JsonRecord[];
+  readonly oldChildren: ChildrenOf;
+  readonly newChildren: ChildrenOf;
   /** From an old id to the new one, where they differ. */
   readonly ids = new Map<string, string>();
   /** Whether some program has given every node a new id. */
@@ -33,8 +35,10 @@ export class Matching {
   ) {
     requireComparable(before, after);
     this.idKey = idKeyOf(before);
-    this.oldRecords = before.tree.subtree(before.tree.root);
-    this.newRecords = after.tree.subtree(after.tree.root);
+    this.oldRecords = before.tree.records();
+    this.newRecords = after.tree.records();
+    this.oldChildren = listChildren(before);
+    this.newChildren = listChildren(after);
     this.newOnes = new Array<undefined>(before.tree.firstFreeHandle);
     this.oldOnes = new Array<undefined>(after.tree.firstFreeHandle);
     this.pair(before.tree.root, after.tree.root);
@@ -62,7 +66,7 @@ export class Matching {
     if (!UUID.test(old) || !UUID.test(text)) return false;
     if (key === 'uuid') return this.isRenewed;
     // three.js writes the uuid of a light's target even when the target is not in the file.
-    const names = (records: JsonRecord[], id: string): boolean => records.some(({ value }) => value.uuid === id);
+    const names = (records: readonly JsonRecord[], id: string): boolean => records.some(({ value }) => value.uuid === id);
     return key === 'target' && !names(this.oldRecords, old) && !names(this.newRecords, text);
   };
 
@@ -80,7 +84,7 @@ export class Matching {
 
     for (const key in this.before.tree.holdersOf(old)) {
       if (!old.value[key] || !record.value[key]) continue;
-      const [olds, news] = [this.before.tree.recordsAt(old, key), this.after.tree.recordsAt(record, key)];
+      const [olds, news] = [this.oldChildren(old, key), this.newChildren(record, key)];
       if (olds[0] && news[0] && isSingle(olds[0]) && isSingle(news[0])) this.pair(olds[0], news[0]);
       else this.pairLists(olds, news);
     }
@@ -102,8 +106,8 @@ export class Matching {
   }
 
   /** Pairs the free records that have equal keys. Among several with one key, equal content goes first, then order. */
-  private pairBy(olds: JsonRecord[], news: JsonRecord[], keyOf: KeyOf, mustBeUnique = false): void {
-    const grouped = (records: JsonRecord[], format: Format, partnerOf: Matching['newOf']) => {
+  private pairBy(olds: readonly JsonRecord[], news: readonly JsonRecord[], keyOf: KeyOf, mustBeUnique = false): void {
+    const grouped = (records: readonly JsonRecord[], format: Format, partnerOf: Matching['newOf']) => {
       const groups = new Map<string, JsonRecord[]>();
       for (const record of records) {
         const key = partnerOf(record) ? undefined : keyOf(record, format);
@@ -152,8 +156,8 @@ export class Matching {
       for (const parent of this.newRecords) {
         const old = this.oldOf(parent);
         for (const key of old ? holderKeys(this.after, parent) : []) {
-          const children = this.after.tree.recordsAt(parent, key).filter(isFree);
-          if (children.length) this.pairBy(this.before.tree.recordsAt(old!, key), children, keyOf, mustBeUnique);
+          const children = this.newChildren(parent, key).filter(isFree);
+          if (children.length) this.pairBy(this.oldChildren(old!, key), children, keyOf, mustBeUnique);
         }
       }
     };

@@ -88,7 +88,7 @@ const INSTANCES: Splitter = {
     const numbers = value as number[];
     return new Map(Array.from({ length: numbers.length / 16 }, (_, i) => [i, numbers.slice(16 * i, 16 * i + 16)]));
   },
-  join: (parts) => itemsOf(parts).flat() as Json[],
+  join: (parts) => (itemsOf(parts) as number[][]).flat(),
 };
 
 /** Terrain layers, the parts of a linked model, a robot's joints. */

@@ -51,7 +51,7 @@ export function usersOf(format: Format, ids: ReadonlySet<string>): Map<string, J
   const note = (text: string): void => {
     if (ids.has(text) && users.get(text)?.at(-1) !== user) addTo(users, text, user);
   };
-  if (ids.size) for (user of tree.subtree(tree.root)) eachReference(user.value, note, tree.holdersOf(user));
+  if (ids.size) for (user of tree.records()) eachReference(user.value, note, tree.holdersOf(user));
   return users;
 }
 
@@ -60,6 +60,16 @@ export function entriesIn(format: Format): JsonRecord[] {
   const holder = root.parent;
   if (!holder) return [];
   return holderKeys(format, holder).flatMap((key) => tree.recordsAt(holder, key).filter(isEntry));
+}
+
+export type ChildrenOf = (record: JsonRecord, key: string) => JsonRecord[];
+
+/** As `recordsAt`, for a pass over a whole tree that does not change: it looks no record up by its value. */
+export function listChildren({ tree }: Format): ChildrenOf {
+  const lists = new Array<Map<string, JsonRecord[]> | undefined>(tree.firstFreeHandle);
+  for (const record of tree.records())
+    if (record.parent) addTo((lists[record.parent.handle] ??= new Map<string, JsonRecord[]>()), record.key, record);
+  return (record, key) => lists[record.handle]?.get(key) ?? [];
 }
 
 export function addTo<K, V>(lists: Map<K, V[]>, key: K, item: V): void {

@@ -52,6 +52,7 @@ export class RecordTree {
   private readonly lastIndex = new WeakMap<JsonRecord, number>();
   private readonly observers: ((effect: Effect) => void)[] = [];
   private nextHandle: Handle;
+  private allInOrder: JsonRecord[] | undefined;
 
   /** @param handles Those of an equal tree, in document order, or the first one to give out. */
   constructor(
@@ -69,6 +70,7 @@ export class RecordTree {
       0,
     );
     this.root = records[0]!;
+    this.allInOrder = records;
   }
 
   /** No handle from here on has been given out. */
@@ -113,8 +115,13 @@ export class RecordTree {
     return into;
   }
 
+  /** In document order. */
+  records(): readonly JsonRecord[] {
+    return (this.allInOrder ??= this.subtree(this.root));
+  }
+
   handles(): Handle[] {
-    return this.subtree(this.root).map((record) => record.handle);
+    return this.records().map((record) => record.handle);
   }
 
   /** From the record's parent to the record. */
@@ -190,6 +197,7 @@ export class RecordTree {
       this.adopt(item, { kind: this.outline[target.kind]![key]!, parent: target, key }, slot?.handles ?? [], added, 0);
     }
     if (added[0] && typeof step === 'number') this.lastIndex.set(added[0], step);
+    if (added.length || removed.length) this.allInOrder = undefined;
     const effect = { target, path, removed, added };
     for (const observer of this.observers) observer(effect);
     return effect;

@@ -47,6 +47,8 @@ export class Repository {
     readonly root: string,
     /** `.git`, which all of a repository's work trees share. */
     readonly gitFolder: string,
+    /** Holds this work tree's own HEAD and index. */
+    readonly stateFolder: string,
     private readonly git: string,
   ) {}
 
@@ -56,13 +58,13 @@ export class Repository {
     if (!exists && path.dirname(folder) !== folder) return Repository.around(path.dirname(folder), git);
     // The way up, and not the top itself, so that a path through a symbolic link keeps its spelling.
     const answer = await orNothing(
-      runGit(git, folder, ['rev-parse', '--is-inside-work-tree', '--show-cdup', '--git-common-dir', '--show-toplevel']),
+      runGit(git, folder, ['rev-parse', '--is-inside-work-tree', '--show-cdup', '--git-common-dir', '--show-toplevel', '--absolute-git-dir']),
     );
-    const [isInside, up = '', gitFolder = '', top = ''] = answer?.toString().split(/\r?\n/) ?? [];
+    const [isInside, up = '', gitFolder = '', top = '', stateFolder = ''] = answer?.toString().split(/\r?\n/) ?? [];
     if (isInside !== 'true') return undefined;
     const spelled = path.resolve(folder, up);
     const root = (await fs.realpath(spelled)) === (await fs.realpath(top)) ? spelled : top;
-    return new Repository(root, path.resolve(await fs.realpath(folder), gitFolder), git);
+    return new Repository(root, path.resolve(await fs.realpath(folder), gitFolder), path.resolve(stateFolder), git);
   }
 
   /** Git's name for a file. */
@@ -94,23 +96,19 @@ export class Repository {
     return blob ? this.readBlob(blob) : undefined;
   }
 
-  /** What a file was called in `old`, if it has been renamed since. Without `version`, that is up to the working tree. */
-  async formerName(name: string, old: string, version?: string): Promise<string | undefined> {
-    const span = version === undefined ? [old] : version === INDEX ? ['--cached', old] : [old, version];
-    const renames = await this.ask(
-      'diff',
-      '--name-status',
-      '--no-ext-diff',
-      '--no-relative',
-      '-M',
-      '-z',
-      '--diff-filter=R',
-      ...span.filter(Boolean),
-      '--',
-    );
-    const words = renames?.split('\0') ?? [];
-    const at = words.findIndex((word, i) => i % 3 === 2 && word === name);
-    return at < 0 ? undefined : words[at - 1];
+  /** The files that `old` has and `version` has not, each with its new name where git sees one. */
+  async goneSince(old: string, version: string | undefined): Promise<{ name: string; newName?: string }[]> {
+    // Without a version, git compares with the working tree.
+    const span = (version === INDEX ? ['--cached', old] : [old, version ?? '']).filter(Boolean);
+    const flags = ['--name-status', '--no-ext-diff', '--no-relative', '-M', '-z', '--diff-filter=RD'];
+    const listing = (await this.ask('diff', ...flags, ...span, '--')) ?? '';
+    return [...listing.matchAll(/R\d*\0([^\0]*)\0([^\0]*)\0|D\0([^\0]*)\0/g)].map(([, name, newName, deleted]) => ({ name: (name ?? deleted)!, newName }));
+  }
+
+  /** Those that differ from HEAD or are new. */
+  async changedNames(): Promise<string[]> {
+    const listing = await this.text('status', '--porcelain', '--no-renames', '--untracked-files=all', '-z');
+    return listing.split('\0').filter(Boolean).map((entry) => entry.slice(3));
   }
 
   /** Those that changed a file, newest first, each with the name that the file had then. */
@@ -137,8 +135,8 @@ export class Repository {
     return this.ask('rev-parse', '--verify', '--quiet', '--end-of-options', `${version}^{commit}`);
   }
 
-  async unmergedNames(): Promise<string[]> {
-    const entries = (await this.text('ls-files', '--unmerged', '-z')).split('\0').filter(Boolean);
+  async unmergedNames(...among: string[]): Promise<string[]> {
+    const entries = (await this.text('ls-files', '--unmerged', '-z', '--', ...among)).split('\0').filter(Boolean);
     return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
   }
 

@@ -37,9 +37,9 @@ export class Workbench {
     }));
     page.setDefaultTimeout(PATIENCE);
     page.on('dialog', (dialog) => dialog.accept());
-    page.on('pageerror', (error) => /webview\.js/.test(error.stack) && workbench.pageErrors.push(error.stack));
+    page.on('pageerror', (error) => /webview(\.review)?\.js/.test(error.stack) && workbench.pageErrors.push(error.stack));
     page.on('console', (message) => {
-      if (message.type() === 'error' && /webview\.js/.test(message.location().url))
+      if (message.type() === 'error' && /webview(\.review)?\.js/.test(message.location().url))
         workbench.pageErrors.push(message.text());
     });
     await page.goto(workbench.server.url());

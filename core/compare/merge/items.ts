@@ -44,7 +44,7 @@ export class Items {
         this.add({ base: record, ours: toOurs!.newOf(record), theirs: toTheirs!.newOf(record) });
     }
     const [mine, others] = [ours, theirs].map(({ tree }) =>
-      tree.subtree(tree.root).filter((record) => !this.of(record)),
+      tree.records().filter((record) => !this.of(record)),
     );
     for (const record of mine!) this.add({ ours: record });
     const across = mine!.length && others!.length ? new Matching(ours, theirs) : undefined;

@@ -45,13 +45,11 @@ export function layOut(plan: Plan): Layout {
     return [...new Set([...order, ...wanted])];
   };
   const emptyOf = (item: Item, key: string): Value => {
-    const formIn = (version: Version): Value | 'full' => {
-      const held = memberOf(item[version]?.value, key);
-      return !item[version] || items.childrenIn(item, version, key).length ? 'full' : held;
-    };
+    const formIn = (version: Version): Value[] =>
+      !item[version] || items.childrenIn(item, version, key).length ? [] : [memberOf(item[version].value, key)];
     const [was, mine, other] = [formIn('base'), formIn('ours'), formIn('theirs')];
-    const form = (sameJson(was, mine) ? [other, mine] : [mine, other]).findIndex((one) => one !== 'full');
-    if (form >= 0) return (sameJson(was, mine) ? [other, mine] : [mine, other])[form];
+    const forms = was.length && sameJson(was[0], mine[0]) ? [...other, ...mine] : [...mine, ...other];
+    if (forms.length) return forms[0];
     const [child] = SIDES.flatMap((side) => items.childrenIn(item, side, key));
     return items.formats.ours.kind === 'scene' ? undefined : isSingle(recordOf(child!)) ? null : [];
   };

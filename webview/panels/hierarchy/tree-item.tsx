@@ -37,6 +37,7 @@ export function TreeItem({ editor, format, row, isSelected, drop, onPress, onCho
     ...components.map((component) => component.label),
     ...(isInvisible ? ['not visible'] : []),
   ];
+  const change = editor.standing.marks.value.get(node.handle);
   const menu = {
     webviewSection: 'node',
     isScene: format.kind === 'scene',
@@ -75,6 +76,8 @@ export function TreeItem({ editor, format, row, isSelected, drop, onPress, onCho
       aria-selected={isSelected}
       title={`${label} (${details.join(', ')})`}
       data-drop={drop}
+      data-change={change?.kind}
+      aria-description={change?.text}
       data-vscode-context={JSON.stringify(menu)}
       onPointerDown={onPress}
       onClick={onChoose}
@@ -101,6 +104,7 @@ export function TreeItem({ editor, format, row, isSelected, drop, onPress, onCho
           </span>
           {node !== format.root && mark(visibility.locked, ['unlock', 'lock'], ['Lock (L)', 'Unlock (L)'])}
           {node !== format.root && mark(visibility.hidden, ['eye', 'eye-closed'], ['Hide here (H)', 'Show (H)'])}
+          {change && <span class="change-mark" title={change.text} aria-hidden="true" />}
         </>
       )}
     </div>

@@ -5,6 +5,7 @@ import { AxisButtons } from './axis-buttons';
 import { Modes } from './modes';
 import { InsetFrame, RulerLine, SelectionBox } from './overlays';
 import { ToolOverlay } from './tool-card';
+import { StandingBanner } from './standing-banner';
 
 /** The viewport's canvas, and all that lies over it. */
 export function Stage({ editor }: { editor: Editor }) {
@@ -29,6 +30,7 @@ export function Stage({ editor }: { editor: Editor }) {
       <InsetFrame editor={editor} />
       {editor.preferences.showsHelpers.value && !failure.value && !isImmersed.value && <AxisButtons editor={editor} />}
       <Modes editor={editor} />
+      <StandingBanner standing={editor.standing} />
       <p class="notice" aria-live="polite">
         {editor.notice.text}
       </p>

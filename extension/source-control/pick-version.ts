@@ -1,0 +1,48 @@
+import * as vscode from 'vscode';
+import { UserError } from '../../core/errors';
+import { INDEX, type Repository } from '../../core/node/git';
+import { nameOf } from '../workspace-files';
+import { fileIn, repositoryOf } from './repositories';
+import type { Version } from './versions';
+
+type Row = vscode.QuickPickItem & { pick?: () => Version | Promise<Version | undefined> };
+
+/** A Quick Pick turns `$(name)` into an icon. */
+const asText = (text: string): string => text.replaceAll('$(', '\\$(');
+
+export async function pickVersion(file: vscode.Uri, placeHolder: string): Promise<Version | undefined> {
+  const repository = await repositoryOf(file);
+  const rows: Row[] = [
+    { label: '$(edit) Working Tree', description: 'With unsaved edits', pick: () => ({ file }) },
+    { label: '$(file) Another File...', pick: () => pickFile(file) },
+  ];
+  if (repository) {
+    const commits = await repository.history(repository.nameOf(file.fsPath));
+    rows.unshift(
+      { label: '$(git-commit) HEAD', description: 'The last commit', pick: () => ({ file, ref: 'HEAD' }) },
+      { label: '$(check) Index', description: 'What is staged', pick: () => ({ file, ref: INDEX }) },
+    );
+    rows.push(
+      { label: '$(git-branch) Branch, Tag or Commit...', pick: () => askForRef(repository, file) },
+      { label: `Commits that changed ${nameOf(file)}`, kind: vscode.QuickPickItemKind.Separator },
+      ...commits.map(({ hash, short, subject, author, age, name }) => ({
+        label: asText(subject),
+        description: asText(`${short} · ${author} · ${age}`),
+        pick: () => ({ file: fileIn(repository, name), ref: hash }),
+      })),
+    );
+  }
+  return (await vscode.window.showQuickPick(rows, { placeHolder, matchOnDescription: true }))?.pick?.();
+}
+
+async function pickFile(beside: vscode.Uri): Promise<Version | undefined> {
+  const options = { title: 'Compare With', defaultUri: vscode.Uri.joinPath(beside, '..'), filters: { 'Scenes and worlds': ['json'] } };
+  const [file] = (await vscode.window.showOpenDialog(options)) ?? [];
+  return file && { file };
+}
+
+async function askForRef(repository: Repository, file: vscode.Uri): Promise<Version | undefined> {
+  const ref = (await vscode.window.showInputBox({ prompt: 'A branch, tag or commit', placeHolder: 'main, v1.2 or HEAD~3' }))?.trim();
+  if (ref && !(await repository.commitOf(ref))) throw new UserError(`This repository has no branch, tag or commit called "${ref}".`);
+  return ref ? { file, ref } : undefined;
+}

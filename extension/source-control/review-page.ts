@@ -1,0 +1,112 @@
+import * as vscode from 'vscode';
+import { answerAssetRequest } from '../../core/assets';
+import { messageOf, UserError } from '../../core/errors';
+import { withModelConverter } from '../../core/node/converting-assets';
+import type { FromReview, PaneName, ReviewAction, ToReview } from '../../core/review-protocol';
+import { showFailure } from '../messages';
+import { pageHtml } from '../page';
+import { EDITOR, EDITOR_ON_REQUEST, OWN_NAME } from '../untitled';
+import type { Views } from '../views';
+import { whenQuiet } from '../when-quiet';
+import { assetsOf, nameOf } from '../workspace-files';
+import { repositoryOf } from './repositories';
+import type { TextDiffs } from './text-diffs';
+
+export interface Services {
+  views: Views;
+  texts: TextDiffs;
+}
+
+/** The host's side of a tab that reviews changes or resolves conflicts. It does one thing at a time. */
+export abstract class ReviewPage {
+  protected isDisposed = false;
+  private queue: Promise<unknown> = Promise.resolve();
+  private isReady = false;
+  private watching: vscode.Disposable | undefined;
+  private readonly later = whenQuiet(() => this.refresh(), () => {}, () => {});
+
+  constructor(
+    readonly panel: vscode.WebviewPanel,
+    protected readonly services: Services,
+  ) {
+    const dist = vscode.Uri.joinPath(services.views.extension.extensionUri, 'dist');
+    panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
+    panel.webview.html = pageHtml(panel.webview, dist, {}, 'webview.review');
+    panel.webview.onDidReceiveMessage((message: FromReview) => {
+      if (message.type === 'paneAsset') {
+        const assets = withModelConverter(assetsOf(this.fileIn(message.pane)), dist.fsPath);
+        void answerAssetRequest(assets, message.request).then((reply) => this.post({ type: 'paneAsset', pane: message.pane, reply }));
+      } else if (message.type === 'ready') {
+        this.isReady = true;
+        this.restart();
+      } else this.inTurn(() => this.act(message)).catch((error: unknown) => showFailure(nameOf(this.file), error));
+    });
+    panel.onDidChangeViewState(this.refreshSoon);
+    panel.onDidDispose(() => {
+      this.isDisposed = true;
+      this.later.dispose();
+      this.watching?.dispose();
+    });
+  }
+
+  /** The file in the working tree. */
+  abstract get file(): vscode.Uri;
+  /** Where a pane's links start. */
+  protected abstract fileIn(pane: PaneName): vscode.Uri;
+  /** Posts what has changed since it last did. */
+  protected abstract show(): Promise<void>;
+  /** So that the next `show` posts everything. */
+  protected abstract forget(): void;
+  protected abstract act(action: ReviewAction): Promise<unknown>;
+  protected abstract watch(): Promise<vscode.Disposable[]>;
+
+  protected post(message: ToReview): void {
+    if (!this.isDisposed) void this.panel.webview.postMessage(message);
+  }
+
+  protected refreshSoon = (): void => {
+    if (!this.isDisposed && this.panel.visible) this.later.soon();
+  };
+
+  /** For a page that has just loaded, or is to show other versions. */
+  protected restart(): void {
+    void this.inTurn(async () => {
+      this.forget();
+      this.watching?.dispose();
+      this.watching = vscode.Disposable.from(...(await this.watch().catch(() => [])));
+      if (this.isDisposed) this.watching.dispose();
+    });
+    void this.refresh();
+  }
+
+  protected async openEditor(): Promise<void> {
+    const view = this.services.views.showing(this.file);
+    if (view) return view.panel.reveal();
+    const editor = OWN_NAME.test(nameOf(this.file)) ? EDITOR : EDITOR_ON_REQUEST;
+    await vscode.commands.executeCommand('vscode.openWith', this.file, editor, { viewColumn: this.panel.viewColumn, preview: false });
+  }
+
+  private refresh(): Promise<void> {
+    return this.inTurn(async () => {
+      if (!this.isReady || this.isDisposed) return;
+      try {
+        await this.show();
+      } catch (error) {
+        this.forget();
+        const message = error instanceof UserError ? error.message : `It could not be compared. ${messageOf(error)}`;
+        this.post({ type: 'fault', title: nameOf(this.file), message, canResolve: await this.offersResolving().catch(() => false) });
+      }
+    });
+  }
+
+  protected async offersResolving(): Promise<boolean> {
+    const repository = await repositoryOf(this.file);
+    return Boolean((await repository?.unmergedNames(repository.nameOf(this.file.fsPath)))?.length);
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+}

@@ -1,0 +1,204 @@
+import * as vscode from 'vscode';
+import { lineOf, titleOf, type Change } from '../../core/compare/change';
+import { diff, type Comparison } from '../../core/compare/diff';
+import { requireComparable } from '../../core/compare/match';
+import { revert } from '../../core/compare/revert';
+import { sameBytes } from '../../core/document/bytes';
+import { decodeFile } from '../../core/document/encoding';
+import { UserError } from '../../core/errors';
+import type { OpenFile } from '../../core/formats/open';
+import type { ChangeAddress, PaneName, ReviewAction, ShownVersions } from '../../core/review-protocol';
+import type { SceneView } from '../scene-view';
+import { editorTabsOf } from '../text-view';
+import { isReadOnly, nameOf, sameUri } from '../workspace-files';
+import { pickVersion } from './pick-version';
+import { repositoryOf, watchFolder, watchRepository } from './repositories';
+import { ReviewPage, type Services } from './review-page';
+import { bytesOf, followingRenames, labelOf, opened, shown, type Version } from './versions';
+
+export const REVIEW = 'scenewright.review';
+const SIDES = ['left', 'right'] as const;
+
+export type Versions = Record<(typeof SIDES)[number], Version>;
+export type StoredVersions = Record<keyof Versions, { file: string; ref?: string }>;
+
+const OUTDATED = 'It has changed since this list was made, so nothing was done. Try again.';
+
+/** One visual diff. It writes nothing: a revert is an edit in the file's own editor. */
+export class Review extends ReviewPage {
+  private loaded: Partial<Record<keyof Versions, { label: string; bytes?: Uint8Array; file?: OpenFile }>> = {};
+  /** Reverts that are still the newest edits, as of that revision. */
+  private undoable = { count: 0, revision: -1 };
+
+  constructor(
+    panel: vscode.WebviewPanel,
+    services: Services,
+    private versions: Versions,
+  ) {
+    super(panel, services);
+    this.retitle();
+  }
+
+  get file(): vscode.Uri {
+    return this.versions.right.file;
+  }
+
+  compare(versions: Versions): void {
+    this.versions = versions;
+    this.retitle();
+    this.restart();
+  }
+
+  protected fileIn = (pane: PaneName): vscode.Uri => (pane === 'left' ? this.versions.left.file : this.file);
+
+  protected forget(): void {
+    this.loaded = {};
+    const stored = ({ file, ref }: Version) => ({ file: file.toString(), ref });
+    const address: StoredVersions = { left: stored(this.versions.left), right: stored(this.versions.right) };
+    this.post({ type: 'address', address });
+  }
+
+  protected async watch(): Promise<vscode.Disposable[]> {
+    const { views } = this.services;
+    const files = SIDES.map((side) => this.versions[side].file);
+    const edits: vscode.Disposable[] = [];
+    const follow = (view: SceneView | undefined): void => {
+      if (view && files.some((file) => sameUri(file, view.document.uri))) edits.push(view.document.onDidChange(this.refreshSoon));
+    };
+    for (const file of files) follow(views.showing(file));
+    const repository = await repositoryOf(this.file);
+    return [
+      views.onDidOpen(follow),
+      new vscode.Disposable(() => vscode.Disposable.from(...edits).dispose() as void),
+      vscode.window.tabGroups.onDidChangeTabs(this.refreshSoon),
+      ...files.map((file) => watchFolder(vscode.Uri.joinPath(file, '..'), (changed) => sameUri(changed, file) && this.refreshSoon())),
+      ...(repository ? [watchRepository(repository, this.refreshSoon)] : []),
+    ];
+  }
+
+  protected async show(): Promise<void> {
+    const versions: ShownVersions = {};
+    for (const [side, { label, bytes }] of await this.read()) {
+      const known = this.loaded[side];
+      if (known?.label === label && (bytes && known.bytes ? sameBytes(bytes, known.bytes) : bytes === known.bytes)) continue;
+      const file = bytes && opened(bytes, label);
+      this.loaded[side] = { label, bytes, file };
+      versions[side] = shown(label, file);
+    }
+    const [before, after] = SIDES.map((side) => this.loaded[side]!.file?.format);
+    if (!before && !after) throw new UserError('Neither version has this file.');
+    if (before && after) requireComparable(before, after);
+    const isCurrent = this.versions.right.ref === undefined;
+    this.post({
+      type: 'review',
+      versions,
+      canRevert: Boolean(before && after) && isCurrent && !isReadOnly(this.file),
+      isUnsaved: isCurrent && editorTabsOf(this.file).some(({ isDirty }) => isDirty),
+      canUndo: this.canUndo,
+    });
+  }
+
+  protected async act(action: ReviewAction): Promise<unknown> {
+    switch (action.type) {
+      case 'openText':
+        return this.showText();
+      case 'openFile':
+        return this.openEditor();
+      case 'resolve':
+        return vscode.commands.executeCommand('scenewright.resolveConflicts', this.file);
+      case 'save':
+        return vscode.workspace.save(this.file);
+      case 'undo':
+        return this.undo();
+      case 'revert':
+        return this.revert(action.change);
+      case 'openScript':
+        return this.showScript(action.change);
+      case 'pickVersion': {
+        const version = await pickVersion(this.file, `Choose the ${action.pane === 'left' ? 'old' : 'new'} version`);
+        return version && this.compare({ ...this.versions, [action.pane]: version });
+      }
+      case 'choose':
+        return undefined;
+    }
+  }
+
+  private get canUndo(): boolean {
+    return this.undoable.count > 0 && this.undoable.revision === this.services.views.showing(this.file)?.document.revision;
+  }
+
+  private retitle(): void {
+    this.panel.title = `Review ${nameOf(this.file)}`;
+  }
+
+  private async read() {
+    const { views } = this.services;
+    const { right } = this.versions;
+    const left = await followingRenames(this.versions.left, right, views);
+    return new Map([
+      ['left', { label: labelOf(left, right), bytes: await bytesOf(left, views) }],
+      ['right', { label: labelOf(right, left), bytes: await bytesOf(right, views) }],
+    ] as const);
+  }
+
+  private changeAt({ changes }: Comparison, { index, line }: ChangeAddress): Change {
+    const change = changes[index];
+    if (!change || lineOf(change) !== line) throw new UserError(OUTDATED);
+    return change;
+  }
+
+  private async revert(address: ChangeAddress): Promise<void> {
+    const { views } = this.services;
+    const { left, right } = this.loaded;
+    if (!left?.file || !right?.bytes || this.versions.right.ref !== undefined) return;
+    if (!views.showing(this.file)) {
+      await this.openEditor();
+      this.panel.reveal();
+    }
+    const document = views.showing(this.file)?.document;
+    if (!document?.file || document.isReadOnly || !sameBytes(document.bytes(), right.bytes)) throw new UserError(OUTDATED);
+    const comparison = diff(left.file.format, document.file.format);
+    const change = this.changeAt(comparison, address);
+    const count = this.canUndo ? this.undoable.count : 0;
+    const edit = document.file.document.edit(`Revert ${titleOf(change)}`, (draft) => revert(draft, comparison.matching, change));
+    document.record(edit);
+    if (edit.changes.length) this.undoable = { count: count + 1, revision: document.revision };
+    await this.show();
+  }
+
+  /** There is one history, and VS Code steps through it only in the file's own tab. */
+  private async undo(): Promise<void> {
+    const view = this.services.views.showing(this.file);
+    if (!view || !this.canUndo) return;
+    await new Promise<void>((resolve) => {
+      const listening = view.panel.onDidChangeViewState(() => view.panel.active && done());
+      const timer = setTimeout(() => done(), 10_000);
+      const done = (): void => (listening.dispose(), clearTimeout(timer), resolve());
+      view.panel.reveal();
+    });
+    if (!view.panel.active) return;
+    await vscode.commands.executeCommand('undo');
+    this.undoable = { count: this.undoable.count - 1, revision: view.document.revision };
+    this.panel.reveal();
+    await this.show();
+  }
+
+  private async showScript(address: ChangeAddress): Promise<void> {
+    const { texts } = this.services;
+    const { left, right } = this.loaded;
+    const change = this.changeAt(diff(left?.file?.format, right?.file?.format), address);
+    const name = change.fields.some(({ path }) => String(path.at(-1)).endsWith('Source')) ? 'script.py' : 'text.txt';
+    const [old, current] = [change.lines?.before, change.lines?.after].map((text = '') => texts.uriFor(name, text));
+    const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+    await texts.show(old!, current!, `${titleOf(change)} (${left?.label} ↔ ${right?.label})`, beside);
+  }
+
+  private async showText(): Promise<void> {
+    const { texts, views } = this.services;
+    const [left, right] = [...(await this.read()).values()];
+    // Under this name it opens as JSON, and not in our editor.
+    const copyOf = (bytes: Uint8Array | undefined) => texts.uriFor('version.json', bytes ? decodeFile(bytes).text : '');
+    const isOnDisk = this.versions.right.ref === undefined && right!.bytes && !(views.showing(this.file) && editorTabsOf(this.file).some(({ isDirty }) => isDirty));
+    await texts.show(copyOf(left!.bytes), isOnDisk ? this.file : copyOf(right!.bytes), `${nameOf(this.file)} (${left!.label} ↔ ${right!.label})`);
+  }
+}

@@ -1,0 +1,73 @@
+// Tells an editor which of its nodes differ from HEAD, and whether its file is waiting to be merged.
+import * as vscode from 'vscode';
+import { diff } from '../../core/compare/diff';
+import { marksOf } from '../../core/compare/marks';
+import { readVersion } from '../../core/compare/versions';
+import { UserError } from '../../core/errors';
+import type { Format } from '../../core/formats/format';
+import type { Repository } from '../../core/node/git';
+import type { SceneView } from '../scene-view';
+import type { Views } from '../views';
+import { whenQuiet } from '../when-quiet';
+import { repositoryOf, watchRepository } from './repositories';
+import { followingRenames } from './versions';
+
+export async function followStanding(view: SceneView, views: Views): Promise<Repository | undefined> {
+  const { document, panel } = view;
+  const { uri } = document;
+  if (uri.scheme === 'git') view.post({ type: 'standing', marks: [], isUnmerged: false, isOldVersion: true });
+  let isDisposed = false;
+  panel.onDidDispose(() => (isDisposed = true));
+  const repository = await repositoryOf(uri);
+  if (!repository || isDisposed) return undefined;
+
+  let head: { blob?: string; format?: Format } = {};
+  const askGit = async (): Promise<{ before?: Format; isUnmerged: boolean }> => {
+    const isUnmerged = (await repository.unmergedNames(repository.nameOf(uri.fsPath))).length > 0;
+    if (!vscode.workspace.getConfiguration('scenewright', uri).get('hierarchy.markChanges')) return { isUnmerged };
+    const { file } = await followingRenames({ file: uri, ref: 'HEAD' }, { file: uri }, views);
+    const blob = await repository.blobOf('HEAD', repository.nameOf(file.fsPath));
+    if (blob !== head.blob) {
+      const bytes = blob ? await repository.readBlob(blob) : undefined;
+      head = { blob, format: bytes && unlessRefused(() => readVersion(bytes)) };
+    }
+    return { before: head.format, isUnmerged };
+  };
+  /** An edit leaves git's answers as they were. */
+  let answers: ReturnType<typeof askGit> | undefined;
+  const update = whenQuiet(
+    () => (answers ??= askGit()),
+    ({ before, isUnmerged }) => {
+      const after = document.file?.format;
+      const marks = before && after && unlessRefused(() => marksOf(diff(before, after)));
+      view.post({ type: 'standing', marks: [...(marks ?? [])], isUnmerged, isOldVersion: false });
+    },
+    // The next change asks again. Review Changes says what is wrong.
+    () => (answers = undefined),
+  );
+  const askAgain = (): void => {
+    answers = undefined;
+    update.soon();
+  };
+  const parts = vscode.Disposable.from(
+    update,
+    document.onDidChange((change) => (change === 'replaced' ? askAgain() : update.soon())),
+    watchRepository(repository, askAgain),
+    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('scenewright.hierarchy') && askAgain()),
+    // A page that moves to another window loads again.
+    panel.webview.onDidReceiveMessage(({ type }: { type: string }) => type === 'ready' && update.soon()),
+  );
+  panel.onDidDispose(() => void parts.dispose());
+  update.soon();
+  return repository;
+}
+
+/** A version that cannot be read or compared gives no marks. */
+function unlessRefused<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,30 @@
+import * as vscode from 'vscode';
+
+const SCHEME = 'scenewright-version';
+
+/** Read-only texts, for VS Code's own diff editor. */
+export class TextDiffs {
+  private readonly texts = new Map<string, string>();
+  private count = 0;
+  private readonly parts = vscode.Disposable.from(
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      provideTextDocumentContent: ({ query }) => this.texts.get(query) ?? 'This text is gone. Open it again from the review.',
+    }),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && this.texts.delete(uri.query)),
+  );
+
+  /** @param name Picks the language. */
+  uriFor(name: string, text: string): vscode.Uri {
+    const query = `${Date.now()}-${this.count++}`;
+    this.texts.set(query, text);
+    return vscode.Uri.from({ scheme: SCHEME, path: `/${name}`, query });
+  }
+
+  async show(old: vscode.Uri, current: vscode.Uri, title: string, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
+    await vscode.commands.executeCommand('vscode.diff', old, current, title, { preview: true, ...options });
+  }
+
+  dispose(): void {
+    this.parts.dispose();
+  }
+}

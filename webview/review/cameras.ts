@@ -1,0 +1,40 @@
+import { Box3, Vector3 } from 'three';
+import type { Pane } from './pane';
+
+/** How much of its surroundings is shown with what is framed, as a share of its size. */
+const MARGIN = 0.2;
+const SMALLEST_VIEW = 0.5;
+
+/** Gives all the panes one camera. The pane that was last touched leads. */
+export class LinkedCameras {
+  /** Until then, the camera follows what loads. */
+  hasBeenMoved = false;
+  private leader: Pane | undefined;
+
+  constructor(private readonly panes: readonly Pane[]) {
+    for (const pane of panes) {
+      const { canvas, orbit } = pane.viewport;
+      const lead = (): void => void ([this.leader, this.hasBeenMoved] = [pane, true]);
+      for (const type of ['pointerdown', 'wheel']) canvas.addEventListener(type, lead, { capture: true, passive: true });
+      canvas.addEventListener('keydown', (event) => {
+        if (event.ctrlKey || event.metaKey || event.altKey || !orbit.steer(event)) return;
+        lead();
+        event.preventDefault();
+      });
+      orbit.controls.addEventListener('update', () => pane === this.leader && this.follow(pane));
+    }
+  }
+
+  /** @param pane One that is in sight, whose shape the view has to fit. */
+  frame(pane: Pane, bounds: Box3, isAnimated: boolean): void {
+    if (bounds.isEmpty()) return;
+    this.leader = pane;
+    const size = bounds.getSize(new Vector3()).length();
+    pane.viewport.orbit.frame(bounds.clone().expandByScalar(size ? (MARGIN * size) / 2 : 4 * SMALLEST_VIEW), isAnimated);
+  }
+
+  private follow({ viewport: { orbit } }: Pane): void {
+    const [eye, target] = [orbit.controls.getPosition(new Vector3(), false), orbit.controls.getTarget(new Vector3(), false)];
+    for (const { viewport } of this.panes) if (viewport.orbit !== orbit) viewport.orbit.viewpoint = { eye: eye.toArray(), target: target.toArray() };
+  }
+}

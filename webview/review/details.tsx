@@ -1,0 +1,105 @@
+// What the chosen change or conflict is, under the panes.
+import { lineDiff } from '../../core/compare/lines';
+import type { Choices } from '../../core/compare/merge/conflict';
+import type { Conflict } from '../../core/compare/merge/explain';
+import { SIDES, type Side } from '../../core/compare/merge/items';
+import { post } from '../host';
+import { Icon } from '../panels/icon';
+import type { Review } from './review';
+import type { Row } from './rows';
+
+const MOST_LINES = 300;
+const LINE_CLASSES = { '+': 'added', '-': 'removed', '@': 'place', ' ': '' };
+
+function Heading({ row }: { row: Row }) {
+  return (
+    <h2>
+      {row.subject}
+      {row.section && <span class="part"> › {row.section}</span>}
+      <span class="what">{row.text}</span>
+    </h2>
+  );
+}
+
+function Value({ label, text }: { label: string; text: string }) {
+  return (
+    <div class="value">
+      <dt>{label}</dt>
+      <dd>
+        {/^#[\da-f]{6}$/.test(text) && <span class="chip" style={{ background: text }} />}
+        {text}
+      </dd>
+    </div>
+  );
+}
+
+export function ChangeDetails({ review, row, canRevert }: { review: Review; row: Row; canRevert: boolean }) {
+  const { from, to, lines } = row.change!;
+  return (
+    <>
+      <header>
+        <Heading row={row} />
+        {lines && (
+          <button class="button secondary" onClick={() => review.ask('openScript', row)}>
+            Open Script Diff
+          </button>
+        )}
+        {canRevert && (
+          <button class="button secondary" onClick={() => review.ask('revert', row)}>
+            Revert Change
+          </button>
+        )}
+      </header>
+      {from !== undefined && to !== undefined && (
+        <dl class="values">
+          <Value label="Before" text={from} />
+          <Icon name="arrow-right" />
+          <Value label="After" text={to} />
+        </dl>
+      )}
+      {lines && (
+        <pre class="code" tabIndex={0}>
+          {lineDiff(lines.before, lines.after)
+            .slice(0, MOST_LINES)
+            .map(({ sign, text }, i) => (
+              <div key={i} class={LINE_CLASSES[sign]}>
+                {sign === '@' ? text : `${sign} ${text}`}
+              </div>
+            ))}
+        </pre>
+      )}
+    </>
+  );
+}
+
+export function ConflictDetails({ review, row, choices }: { review: Review; row: Row; choices: Choices }) {
+  const conflict: Conflict = row.conflict!;
+  const take = (side: Side): void => {
+    post({ type: 'choose', choices: { [conflict.key]: side } });
+    // Changing one's mind stays on the conflict.
+    const next = review.rows.value.find(({ key }) => key !== conflict.key && !choices[key]);
+    if (next && !choices[conflict.key]) review.choose(next);
+  };
+  return (
+    <>
+      <header>
+        <Heading row={row} />
+      </header>
+      <div class="sides">
+        {SIDES.map((side) => {
+          const isTaken = choices[conflict.key] === side;
+          const { text, code } = conflict[side];
+          return (
+            <div key={side} class={isTaken ? 'side is-taken' : 'side'}>
+              {code ? <pre class="code">{code}</pre> : <p>{text}</p>}
+              <button class={choices[conflict.key] && !isTaken ? 'button secondary' : 'button'} aria-pressed={isTaken} onClick={() => take(side)}>
+                {isTaken && <Icon name="check" />}
+                {side === 'ours' ? 'Take Ours' : 'Take Theirs'}
+              </button>
+            </div>
+          );
+        })}
+      </div>
+    </>
+  );
+}

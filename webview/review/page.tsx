@@ -1,0 +1,147 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Side } from '../../core/compare/merge/items';
+import { summaryOf } from '../../core/compare/report';
+import { counted } from '../../core/compare/words';
+import type { ToReview } from '../../core/review-protocol';
+import { post, remember } from '../host';
+import { Icon, IconButton } from '../panels/icon';
+import { Sash } from '../panels/sash';
+import { ChangeDetails, ConflictDetails } from './details';
+import type { Pane } from './pane';
+import type { Review } from './review';
+import { RowList } from './row-list';
+
+type State<T> = Extract<ToReview, { type: T }>;
+
+export function Page({ review }: { review: Review }) {
+  const state = review.state.value;
+  if (!state) return <p class="hint">Loading…</p>;
+  if (state.type === 'fault') return <Fault state={state} />;
+  const { listWidth } = review;
+  const [rows, chosen, comparison] = [review.rows.value, review.chosen.value, review.comparison.value];
+  const isMerge = state.type === 'conflicts';
+  const open = isMerge ? rows.filter(({ key }) => !state.choices[key]).length : 0;
+  const progress = rows.length ? `${rows.length - open} of ${counted(rows.length, 'conflict')} resolved` : 'No conflicts';
+  const notes = isMerge ? state.notes : (comparison?.notes ?? []);
+  const idle = isMerge
+    ? rows.length ? 'Choose a conflict.' : 'The two sides changed different things, so all of it merges. Save and Stage finishes the file.'
+    : rows.length ? 'Choose a change, in the list or in the view, to see it before and after.' : 'These two versions are the same, apart from any formatting.';
+  return (
+    <div class="review" style={{ '--list-width': `${listWidth.value}px` }} data-vscode-context='{"preventDefaultContextMenuItems":true}'>
+      <Toolbar review={review} state={state} open={open} />
+      <section class="panel changes" aria-label={isMerge ? 'Conflicts' : 'Changes'}>
+        <p class="summary" role="status">
+          {isMerge ? progress : summaryOf(comparison?.changes ?? [])}
+        </p>
+        <RowList review={review} label={isMerge ? 'Conflicts' : 'Changes'} />
+        {notes.map((note) => (
+          <p key={note} class="hint">
+            {note}
+          </p>
+        ))}
+        <Sash label="List width" edge="right" size={listWidth} least={160} onResized={() => remember('list', { width: listWidth.value })} />
+      </section>
+      <main class="panes" aria-busy={review.isLoading.value}>
+        {review.inSight.value.map((pane) => (
+          <PaneView key={pane.name} pane={pane} isOverlay={!isMerge && review.layout.value === 'together'} />
+        ))}
+      </main>
+      <section class="panel details" aria-label="Details">
+        {!chosen ? <p class="hint">{idle}</p> : isMerge ? <ConflictDetails review={review} row={chosen} choices={state.choices} /> : <ChangeDetails review={review} row={chosen} canRevert={state.canRevert} />}
+      </section>
+    </div>
+  );
+}
+
+function Toolbar({ review, state, open }: { review: Review; state: State<'review' | 'conflicts'>; open: number }) {
+  const { left, right } = review.panes;
+  const isMerge = state.type === 'conflicts';
+  const layout = review.layout.value;
+  const takeAll = (side: Side) => () => post({ type: 'choose', choices: Object.fromEntries(review.rows.value.map(({ key }) => [key, side])) });
+  const version = ({ name, label }: Pane, which: string) => (
+    <button class="icon-button version" title={`Choose the ${which} version`} aria-label={`${which} version: ${label.value}`} onClick={() => post({ type: 'pickVersion', pane: name })}>
+      <span>{label.value}</span>
+      <Icon name="chevron-down" />
+    </button>
+  );
+  return (
+    <div class="toolbar" role="toolbar" aria-label="Review">
+      {isMerge ? (
+        <div class="tools">
+          <IconButton icon="arrow-left" label="Take All Ours" text="All Ours" disabled={!state.conflicts.length} onClick={takeAll('ours')} />
+          <IconButton icon="arrow-right" label="Take All Theirs" text="All Theirs" disabled={!state.conflicts.length} onClick={takeAll('theirs')} />
+        </div>
+      ) : (
+        <div class="tools">
+          {version(left, 'old')}
+          <Icon name="arrow-right" />
+          {version(right, 'new')}
+        </div>
+      )}
+      <div class="tools">
+        <IconButton icon={isMerge ? 'git-merge' : 'layers'} label={isMerge ? 'Result' : 'Overlay'} text={isMerge ? 'Result' : 'Overlay'} pressed={layout === 'together'} onClick={() => review.setLayout('together')} />
+        <IconButton icon="split-horizontal" label="Side by Side" text="Side by Side" pressed={layout === 'apart'} onClick={() => review.setLayout('apart')} />
+        <span class="divider" />
+        {!isMerge && <IconButton icon="screen-full" label="Show All Changes" onClick={() => review.choose(undefined)} />}
+        <IconButton icon="diff" label="Open Text Diff" text="Text Diff" onClick={() => post({ type: 'openText' })} />
+        <IconButton icon="go-to-file" label="Open in Editor" disabled={!right.format} onClick={() => post({ type: 'openFile' })} />
+        {!isMerge && state.canUndo && <IconButton icon="discard" label="Undo Revert" text="Undo Revert" onClick={() => post({ type: 'undo' })} />}
+        {(isMerge || state.isUnsaved) && (
+          <button class="button" disabled={open > 0} title={open ? `${counted(open, 'conflict')} left to resolve` : undefined} onClick={() => post({ type: 'save' })}>
+            {isMerge ? 'Save and Stage' : 'Save'}
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function PaneView({ pane, isOverlay }: { pane: Pane; isOverlay: boolean }) {
+  const { canvas, failure } = pane.viewport;
+  const holder = useRef<HTMLDivElement>(null);
+  const label = pane.label.value;
+  useLayoutEffect(() => holder.current!.append(canvas), [canvas]);
+  useLayoutEffect(() => void Object.assign(canvas, { tabIndex: 0, role: 'application', ariaLabel: label }), [label]);
+  return (
+    <div class="pane">
+      <div ref={holder} class="canvas-holder" />
+      <p class="status">
+        {isOverlay
+          ? ['Added', 'Removed', 'Changed'].map((word) => (
+              <span key={word} class="key" data-tone={word.toLowerCase()}>
+                {word}
+              </span>
+            ))
+          : `${label}${pane.format ? '' : ': no such file'}`}
+      </p>
+      {failure.value && (
+        <p class="stage-failure" role="alert">
+          {failure.value}
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Fault({ state: { title, message, canResolve } }: { state: State<'fault'> }) {
+  return (
+    <div class="unreadable" role="alert">
+      <Icon name="info" />
+      <div>
+        <h1>{title}</h1>
+        <p>{message}</p>
+        <p class="hint">Nothing has been changed.</p>
+      </div>
+      <div class="actions">
+        {canResolve && (
+          <button class="button" onClick={() => post({ type: 'resolve' })}>
+            Resolve Conflicts
+          </button>
+        )}
+        <button class="button secondary" onClick={() => post({ type: 'openText' })}>
+          Open Text Diff
+        </button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import { signal } from '@preact/signals';
+import { Vector3, type Object3D } from 'three';
+import { RemoteAssets } from '../../core/assets';
+import { modelConverter } from '../../core/build/models/converted';
+import { asList, asNumber } from '../../core/document/json';
+import type { Format, Node } from '../../core/formats/format';
+import { worldMatrixOf } from '../../core/formats/placement';
+import type { PaneName, ShownVersion } from '../../core/review-protocol';
+import { post } from '../host';
+import { Mirror } from '../state/mirror';
+import { decodeImage } from '../view/images';
+import { Viewport } from '../view/viewport';
+import { Highlights, type Highlight } from './highlights';
+
+/** One version in 3D. Nothing here can edit it or run its code. */
+export class Pane {
+  readonly label = signal('');
+  readonly assets: RemoteAssets;
+  readonly viewport: Viewport;
+  private readonly mirror = new Mirror();
+  private readonly highlights = new Highlights();
+
+  constructor(readonly name: PaneName) {
+    const assets = (this.assets = new RemoteAssets((request) => post({ type: 'paneAsset', pane: name, request })));
+    // What cannot be drawn stands as a box, and the editor says why.
+    const services = { assets, decodeImage, convertModel: modelConverter(assets), warn: () => {} };
+    this.viewport = new Viewport(this.mirror, services, signal(true));
+    this.viewport.tools.add(this.highlights);
+  }
+
+  /** Absent where that version has no such file. */
+  get format(): Format | undefined {
+    return this.mirror.format.value;
+  }
+
+  show({ label, content }: ShownVersion): void {
+    this.label.value = label;
+    const absent = { name: label, kind: 'empty', message: '' } as const;
+    this.mirror.receive(content ? { type: 'document', revision: 0, readOnly: true, ...content } : { type: 'unreadable', readOnly: true, fault: absent });
+  }
+
+  paint(highlights: readonly Highlight[], veil: string | undefined): void {
+    this.highlights.show(highlights, veil);
+    this.viewport.requestFrame();
+  }
+
+  /** The node's own objects, without those of its children. */
+  partsOf(node: Node): Object3D[] {
+    const { graph } = this.viewport;
+    const object = graph?.objectOf(node.handle);
+    return object ? graph!.partsOf(object) : [];
+  }
+
+  placeOf(node: Node): Vector3 {
+    return new Vector3().setFromMatrixPosition(worldMatrixOf(this.format!, node));
+  }
+
+  /** Where these vertices of a terrain are. */
+  pointsOf(terrain: Node, cells: readonly number[]): Vector3[] {
+    const { width, cellSize, heights } = terrain.value;
+    const [across, step, origin] = [asNumber(width, 1), asNumber(cellSize, 1), this.placeOf(terrain)];
+    return cells.map((cell) => new Vector3((cell % across) * step, asNumber(asList(heights)[cell], 0), Math.floor(cell / across) * step).add(origin));
+  }
+}
