@@ -15,7 +15,7 @@ export function foldConsequences(matching: Matching, changes: Change[]): Change[
     const [first] = causes;
     if (!first) return;
     first.folded = [...first.folded, ...consequences];
-    first.isSoleCause = causes.length === 1 && matching.after.kind === 'scene';
+    first.isSoleCause = causes.length === 1 && matching.after.kind !== 'world';
     for (const change of consequences) folded.add(change);
   };
   if (matching.after.kind === 'scene') {
@@ -25,7 +25,8 @@ export function foldConsequences(matching: Matching, changes: Change[]): Change[
       changes.filter((change) => !folded.has(change)),
       fold,
     );
-  } else foldCounters(changes, fold);
+  } else if (matching.after.kind === 'prefab') foldBounds(changes, fold);
+  else foldCounters(changes, fold);
   return changes.filter((change) => !folded.has(change));
 }
 
@@ -96,4 +97,11 @@ function foldCounters(changes: Change[], fold: Fold): void {
       changes.filter(({ kind, after }) => kind === 'added' && counterOf(after!) === key),
     );
   }
+}
+
+/** A prefab's bounds are measured from its children. */
+function foldBounds(changes: Change[], fold: Fold): void {
+  const isOfChild = ({ before, after, kind, fields }: Change): boolean =>
+    Boolean((after ?? before)?.parent) && kind !== 'reordered' && !/^(tags|tint|id)$/.test(String(fields[0]?.path[0]));
+  fold(changes.filter(({ after, fields }) => !after?.parent && fields[0]?.path[0] === 'bounds'), changes.filter(isOfChild));
 }

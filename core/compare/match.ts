@@ -52,6 +52,8 @@ export class Matching {
     this.pairsByName = hasNewRoot || !this.sharedNodeIds;
     this.pairNameless();
     this.isRenewed = !this.sharedNodeIds && (hasNewRoot || this.ids.size > 1);
+    // A world's ids are the user's to edit.
+    if (before.kind !== 'scene') this.pairBy(this.oldRecords, this.newRecords, (record) => this.tagged(record, JSON.stringify({ ...record.value, id: 0 })), true);
     this.pairEntries();
   }
 

@@ -14,9 +14,9 @@ const LONGEST_MARKDOWN = 60_000;
 
 export const oneLine = (text: string): string => text.replace(/[\r\n]+/g, ' ');
 
-/** What folds under a change, in a few words. Nothing for a counter, which is only bookkeeping. */
+/** What folds under a change, in a few words. Nothing for the file's own bookkeeping, such as a counter. */
 export function foldedText({ folded }: Change): string {
-  const names = new Set(folded.flatMap(({ nodes, fields }) => (fields[0]?.path[0] === 'metadata' ? [] : nodes)));
+  const names = new Set(folded.flatMap(({ nodes }) => nodes.filter(({ parent }) => parent)));
   return names.size ? `rebuilds ${counted(names.size, 'node')}` : '';
 }
 

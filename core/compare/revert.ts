@@ -17,8 +17,6 @@ import { eachReference, entriesIn, holderKeys, idOf, isEntry, isSingle, ownValue
 import { sameValue, type Value } from './same';
 import { writeOwnValue } from './write-value';
 
-export const canRevert = ({ before, after }: Change): boolean => Boolean(before ?? after);
-
 /** @param draft Of the new version. */
 export function revert(draft: Draft, matching: Matching, change: Change): void {
   const { after: format } = matching;

@@ -72,6 +72,10 @@ export function fieldChange(field: Field, before: FieldValue, after: FieldValue)
   return fromTo(lowered(field.label), spell(before), spell(after), field.unit);
 }
 
+/** None for equal values. */
+export const changeOf = (field: Field, before: FieldValue, after: FieldValue): Wording[] =>
+  before === after ? [] : [fieldChange(field, before, after)];
+
 /** One change that shows in several fields. */
 export function together(wordings: Wording[]): Wording | undefined {
   return wordings.length > 1 ? { text: wordings.map(({ text }) => text).join(', ') } : wordings[0];

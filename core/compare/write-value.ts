@@ -1,7 +1,10 @@
 import type { Draft, KeyOrder } from '../document/draft';
-import { isObject, memberOf, sameJson, valueAt, type JsonObject, type Path } from '../document/json';
+import { asNumbers, isObject, memberOf, sameJson, valueAt, type JsonObject, type Path } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
 import type { Value } from './same';
+
+/** Longer than a matrix, so that a change for each item would be slow. */
+const isGrid = (value: Value): value is number[] => asNumbers(value, 17) !== undefined;
 
 /** Makes a record's own value `wanted`, and keeps the text of all that is so already. */
 export function writeOwnValue(draft: Draft, record: JsonRecord, wanted: JsonObject): void {
@@ -23,6 +26,8 @@ export function writeOwnValue(draft: Draft, record: JsonRecord, wanted: JsonObje
       value.forEach((item, i) =>
         i < current.length ? write([...path, i], item, [...orders, []]) : draft.append(record, path, item),
       );
+    } else if (isGrid(current) && isGrid(value) && current.length === value.length) {
+      draft.setItems(record, path, [...value.keys()], value);
     } else draft.set(record, path, value, orders);
   };
   write([], wanted, []);

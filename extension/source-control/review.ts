@@ -7,6 +7,7 @@ import { sameBytes } from '../../core/document/bytes';
 import { decodeFile } from '../../core/document/encoding';
 import { UserError } from '../../core/errors';
 import type { OpenFile } from '../../core/formats/open';
+import { whyTooNew } from '../../core/formats/world/versions';
 import type { ChangeAddress, PaneName, ReviewAction, ShownVersions } from '../../core/review-protocol';
 import type { SceneView } from '../scene-view';
 import { editorTabsOf } from '../text-view';
@@ -92,7 +93,7 @@ export class Review extends ReviewPage {
     this.post({
       type: 'review',
       versions,
-      canRevert: Boolean(before && after) && isCurrent && !isReadOnly(this.file),
+      canRevert: Boolean(before && after) && isCurrent && !isReadOnly(this.file) && !whyTooNew(after!),
       isUnsaved: isCurrent && editorTabsOf(this.file).some(({ isDirty }) => isDirty),
       canUndo: this.canUndo,
     });

@@ -207,6 +207,23 @@ suite('A diff', () => {
     ]);
   });
 
+  test('names a world’s settings as the inspector does, and follows an entity whose id was edited', () => {
+    const lines = afterRewriting((value) => {
+      value.environment.fogEnd = 80;
+      value.terrain.layers[1].tileScale = 2;
+      Object.assign(value.rivers[0], { widths: [1, 3, 1], depth: 2 });
+      value.entities[0].id = 'barn';
+    }, FIELD);
+    assert.deepEqual(lines, [
+      'Yard › Environment: fog end 120 → 80 m',
+      'Terrain › Layer rock: tile scale 1 → 2',
+      'Barn: id ent_0004 → barn',
+      'river_1 › Point 2: width 1 → 3 m',
+      'river_1: depth 1 → 2 m',
+    ]);
+    assert.deepEqual(afterRewriting((value) => (value.entities[0].tint = [1, 0, 0, 1]), FIELD), ['Barn: tint #ffffff → #ff0000']);
+  });
+
   test('lists the nodes of a file that was added or deleted, and refuses two kinds of file', () => {
     assert.deepEqual(textReport(compared(undefined, FIELD)), [
       'File: added',

@@ -13,7 +13,7 @@ import {
   resolved,
 } from './comparing';
 import { rewritten, setField, SPIN, withRenewedUuids, withTube, YARD } from './comparing';
-import { add, change, check, remove, restructure, transform } from './documents';
+import { add, change, check, prefab, prefabChild, remove, restructure, transform } from './documents';
 
 const bothEdited = (mine, others, base = YARD) => [base, edited(base, mine), edited(base, others)];
 const bothRewritten = (mine, others, base = YARD) => [base, rewritten(base, mine), rewritten(base, others)];
@@ -275,6 +275,13 @@ suite('A merge', () => {
       'Chest: reparented from Scene to Shelf',
       'Chest: renamed from "Crate"',
     ]);
+  });
+
+  test('gives a prefab bounds that hold what both sides added', () => {
+    const pen = (max, ...children) => ({ ...prefab('pen', children.map((id) => prefabChild(id))), bounds: { min: [0, 0, 0], max } });
+    const { value, bytes } = mergedCleanly(pen([1, 1, 1], 'a'), pen([5, 1, 1], 'a', 'b'), pen([1, 1, 7], 'a', 'c'));
+    assert.deepEqual(value.bounds.max, [5, 1, 7]);
+    assert.deepEqual(linesBetween(pen([1, 1, 1], 'a'), bytes), ['b: added', 'c: added']);
   });
 
   test('joins two files that have no base', () => {

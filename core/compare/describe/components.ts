@@ -8,7 +8,7 @@ import type { Format, Node } from '../../formats/format';
 import type { Wording } from '../change';
 import { isFlat, withFieldOf, type Difference } from '../parts';
 import type { Value } from '../same';
-import { fieldChange, fromTo, lowered, together, UNSET, valueChange } from '../words';
+import { changeOf, fieldChange, fromTo, lowered, together, UNSET, valueChange } from '../words';
 import type { Describer, Pair } from './pair';
 
 /** The userData keys that a component keeps its settings in. */
@@ -29,7 +29,7 @@ export function ownerOf({ matching, old, record }: Pair, [holder, key]: Path): C
 function fieldsChanged(fields: Fields, before: Values, after: Values): Wording[] {
   return Object.entries(fields).flatMap(([name, field]) => {
     const [from = field.default, to = field.default] = [before[name], after[name]];
-    return from === to ? [] : [fieldChange(field, from, to)];
+    return changeOf(field, from, to);
   });
 }
 

@@ -10,7 +10,7 @@ import type { Subject } from '../../properties/property';
 import { textureIn } from '../../properties/texture';
 import { withFieldOf } from '../parts';
 import type { Value } from '../same';
-import { fieldChange, together } from '../words';
+import { changeOf, together } from '../words';
 import type { Describer, Pair } from './pair';
 
 const NOUNS: Record<string, string> = {
@@ -59,8 +59,7 @@ export const describeProperty: Describer = (pair, { path }) => {
     const wording = together(
       Object.values(subject.properties).flatMap((property) => {
         if (!property.keys.includes(String(path[0])) || property.image) return [];
-        const [from, to] = [property.read(otherwise), property.read(subject)];
-        return from === to ? [] : [fieldChange(property, from, to)];
+        return changeOf(property, property.read(otherwise), property.read(subject));
       }),
     );
     if (wording) return { section, ...wording };

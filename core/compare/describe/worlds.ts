@@ -1,9 +1,13 @@
 // What only a Bloom world or prefab has: terrain, tags and rivers.
-import { asNumbers, type Path } from '../../document/json';
+import { asList, asNumbers, asObject, type Path } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
+import { ENTITY_FIELDS } from '../../formats/world/entity-fields';
+import { FIELD_TABLES, hasTable, type FieldTable } from '../../landscape/fields';
+import type { Wording } from '../change';
+import { withFieldOf } from '../parts';
 import { sameNumber, type Value } from '../same';
-import { counted, listed, rounded, spelled } from '../words';
-import type { Describer } from './pair';
+import { changeOf, counted, listed, rounded, spelled, together } from '../words';
+import type { Describer, Pair } from './pair';
 import { movement } from './poses';
 
 export const isCellList = (record: JsonRecord, path: Path): boolean =>
@@ -19,7 +23,8 @@ export function changedCells(before: Value, after: Value): number[] | undefined 
 export const isTags = (value: Value): value is string[] =>
   Array.isArray(value) && value.every((tag) => typeof tag === 'string') && new Set(value).size === value.length;
 
-export const describeWorldField: Describer = ({ matching, record }, { path, before, after }) => {
+export const describeWorldField: Describer = (pair, { path, before, after }) => {
+  const { matching, record } = pair;
   if (matching.after.kind === 'scene') return undefined;
   const [key, item] = path;
   const cells = isCellList(record, path) ? changedCells(before, after) : undefined;
@@ -45,5 +50,24 @@ export const describeWorldField: Describer = ({ matching, record }, { path, befo
   const [from, to] = [asNumbers(before, 3), asNumbers(after, 3)];
   const moved = from?.length === 3 && to?.length === 3 ? movement(from, to) : undefined;
   if (moved && key === 'controlPoints') return { ...moved, text: `point ${Number(item) + 1} ${moved.text}` };
-  return key === 'center' ? moved : undefined;
+  return (key === 'center' ? moved : undefined) ?? describeSetting(pair, path);
 };
+
+/** In the inspector's words: the fields that would read differently if only this one thing were as it was. */
+function describeSetting({ matching: { after: format }, old, record }: Pair, path: Path): Wording | undefined {
+  const otherwise = { ...record, value: asObject(withFieldOf(record.value, old.value, path)) };
+  const [key, item] = path;
+  const index = typeof item === 'number' ? item : asList(record.value.layers).findIndex((layer) => asObject(layer).id === item);
+  for (const table of Object.values<FieldTable>(FIELD_TABLES)) {
+    const isListed = table.list === (key === 'widths' ? 'controlPoints' : key) && path.length > 1 && index >= 0;
+    if (!hasTable(format.kind, record, table) || (table.list && !isListed)) continue;
+    const changed = Object.values(table.fields).flatMap((field) => changeOf(field, field.read(otherwise.value, index), field.read(record.value, index)));
+    const section = table.list ? `${table.label} ${key === 'layers' ? item : index + 1}` : table.kind === 'file' ? table.label : undefined;
+    if (changed.length) return { section, ...together(changed)! };
+  }
+  const changed = Object.values(ENTITY_FIELDS).flatMap((field) =>
+    field.isOn(format, record) || field.isOn(format, otherwise) ? changeOf(field, field.read(otherwise), field.read(record)) : [],
+  );
+  // A tint's channels only say again what its color does.
+  return key === 'tint' ? (changed.find(({ to }) => to?.startsWith('#')) ?? together(changed)) : together(changed);
+}

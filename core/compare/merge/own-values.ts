@@ -1,6 +1,6 @@
 // Merges the values of one item, with what its kind of record needs: keys that go together, counters, defaults.
 import { entriesOf } from '../../components/component';
-import { asList, asObject, type JsonObject, type Path } from '../../document/json';
+import { asList, asNumbers, asObject, type JsonObject, type Path } from '../../document/json';
 import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
 import { componentsOn, keysOwnedBy } from '../describe/components';
 import { differences, withFieldOf } from '../parts';
@@ -85,11 +85,19 @@ export function mergeOwnValues(
       const place = path.length < 3 ? path.join('.') : '';
       if (isTerrain && place === 'heights') return mergeHeights(rules, values);
       if (isTerrain && place === 'layers') return mergeLayers(rules, values);
+      if (items.formats.ours.kind === 'prefab' && /^bounds\.m(in|ax)$/.test(place)) return cornerAroundBoth(place, values);
       if (!COUNTER.test(place) || sameValue(values[0], values[1])) return undefined;
       return { value: Number(values[2]) > (Number(values[1]) || 0) ? values[2] : values[1] };
     },
   };
   return asObject(mergeValues(rules, [], [base, ours, theirs]));
+}
+
+/** Measuring a prefab takes its models, which a merge does not have. Its next edit makes the box tight again. */
+function cornerAroundBoth(place: string, [base, ...sides]: Three): { value: Value } | undefined {
+  const [ours, theirs] = sides.map((corner) => asNumbers(corner, 3));
+  if (!ours || !theirs || sameValue(base, ours)) return undefined;
+  return { value: ours.map((value, axis) => Math[place.endsWith('min') ? 'min' : 'max'](value, theirs[axis] ?? value)) };
 }
 
 /** Both sides may write out a component's defaults round the one setting that each has changed. */
