@@ -75,7 +75,7 @@ suite('Source control', () => {
     await workbench.screenshot('review marks');
     await workbench.reset();
 
-    await workbench.command('View: Show Source Control');
+    await workbench.page.getByRole('tab', { name: /^Source Control/ }).click();
     await workbench.page.locator('.scm-view .resource').filter({ hasText: NAME }).last().click();
     const tab = await reviewTab();
     await becomes(() => workbench.page.locator('.tabs-container .tab').allInnerTexts(), [`Review ${NAME}`]);
@@ -144,5 +144,28 @@ suite('Source control', () => {
     await workbench.notification('is merged and staged').waitFor();
     assert.equal(git('status', '--porcelain'), `M  ${NAME}\n`);
     assert.deepEqual(jsonOf(file), yard({ crate: [0, 0.5, 2], speed: 2, extras: ['Barrel', 'Ball', 'Step'] }));
+  });
+
+  test('a version that cannot be read is named, and a renamed file is compared with its old self', async () => {
+    await workbench.open(file);
+    await workbench.command('Scenewright: Review Changes');
+    const tab = await reviewTab();
+    await tab.frame.getByText('These two versions are the same').waitFor();
+    const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'0'.repeat(64)}\nsize 9\n`;
+    git.commit({ [NAME]: pointer }, 'Point');
+    git.write({ [NAME]: yard() });
+    await tab.frame.getByRole('alert').getByText(/^HEAD.*Git LFS pointer/).waitFor();
+    await workbench.screenshot('review pointer');
+    assert.deepEqual(jsonOf(file), yard());
+    await workbench.reset();
+
+    git.commit({}, 'Restore');
+    const renamed = path.join(path.dirname(file), 'court.scene.json');
+    fs.rmSync(file);
+    git.write({ 'court.scene.json': yard({ mass: 2 }) });
+    await workbench.open(renamed);
+    await workbench.page.getByRole('button', { name: 'Review Changes' }).click();
+    assert.deepEqual(await rowsOf(await reviewTab()), ['Door › Physics: mass 1 → 2 kg']);
+    await workbench.screenshot('review renamed');
   });
 });
