@@ -37,4 +37,5 @@ export type ReviewAction =
   | { type: 'revert' | 'openScript'; change: ChangeAddress }
   | { type: 'choose'; choices: Choices };
 
-export type FromReview = ReviewAction | { type: 'ready' } | { type: 'paneAsset'; pane: PaneName; request: AssetRequest };
+export type FromReview =
+  ReviewAction | { type: 'ready' } | { type: 'paneAsset'; pane: PaneName; request: AssetRequest };

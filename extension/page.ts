@@ -3,7 +3,12 @@ import * as vscode from 'vscode';
 import type { Layout } from '../core/protocol';
 
 /** No text from a document goes in here. The page gets that by message. */
-export function pageHtml(webview: vscode.Webview, dist: vscode.Uri, layout: Partial<Layout> = {}, page = 'webview'): string {
+export function pageHtml(
+  webview: vscode.Webview,
+  dist: vscode.Uri,
+  layout: Partial<Layout> = {},
+  page = 'webview',
+): string {
   const nonce = randomBytes(16).toString('base64');
   const source = webview.cspSource;
   const url = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();

@@ -20,7 +20,12 @@ const TARGETS = [
   { ...FOR_NODE, entryPoints: { cli: 'cli/main.ts' }, splitting: true, chunkNames: 'cli-[name]-[hash]' },
   { ...FOR_NODE, entryPoints: { 'player-process': 'cli/player-process.ts' } },
   { ...FOR_NODE, entryPoints: { 'git-driver': 'cli/git-driver.ts' } },
-  { ...FOR_BROWSER, entryPoints: { webview: 'webview/main.tsx', 'webview.review': 'webview/review/main.tsx' }, loader: { '.ttf': 'file' }, assetNames: '[name]' },
+  {
+    ...FOR_BROWSER,
+    entryPoints: { webview: 'webview/main.tsx', 'webview.review': 'webview/review/main.tsx' },
+    loader: { '.ttf': 'file' },
+    assetNames: '[name]',
+  },
   { ...FOR_BROWSER, entryPoints: { studio: 'webview/studio/page.ts' }, format: 'iife', loader: { '.css': 'empty' } },
   { ...FOR_BROWSER, entryPoints: { 'play-worker': 'webview/play/worker.ts' }, external: ['node:*', 'ws', 'module'] },
 ];

@@ -82,7 +82,13 @@ export function createEditor() {
 
   /** The row of the hierarchy whose name is being typed. */
   const renaming = signal<Handle | undefined>(undefined);
-  const extras = { notice: new Notice(), standing: new Standing(), audition, clipPreview, links: new LinkedFiles(parts) };
+  const extras = {
+    notice: new Notice(),
+    standing: new Standing(),
+    audition,
+    clipPreview,
+    links: new LinkedFiles(parts),
+  };
   const placing = { placement: new Placement(viewport, services), catalog: new Catalog(mirror, extras.links, services) };
   return { ...parts, ...extras, ...placing, services, generators, selector, toolbox, canEdit, movable, renaming };
 }

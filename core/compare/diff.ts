@@ -4,7 +4,7 @@ import type { JsonRecord } from '../document/record-tree';
 import { labelOf, type Format } from '../formats/format';
 import { presentFile } from '../formats/open';
 import type { Change, Diff, Wording } from './change';
-import { componentsOn, describePresence, ownerOf } from './describe/components';
+import { componentsOn, describePresence, describePreset, ownerOf } from './describe/components';
 import { describe, describeLines } from './describe/describe';
 import type { Pair } from './describe/pair';
 import { describePose, posePartAt } from './describe/poses';
@@ -182,7 +182,18 @@ class Differ {
 
   private reportFields(pair: Pair, fields: Difference[]): void {
     const owners = fields.map(({ path }) => ownerOf(pair, path));
+    const presets = [...new Set(owners)].map(
+      (owner) =>
+        owner &&
+        describePreset(
+          pair,
+          owner,
+          fields.filter((_, i) => owners[i] === owner),
+        ),
+    );
     fields.forEach((field, i) => {
+      const preset = presets.find((one) => one?.[1].includes(field));
+      if (preset) return preset[1][0] === field ? this.report(pair.old, pair.record, ...preset) : undefined;
       const owner = owners[i];
       const presence = owner && describePresence(pair, owner);
       if (!presence) return this.report(pair.old, pair.record, describe(pair, field), [field]);

@@ -103,5 +103,8 @@ function foldCounters(changes: Change[], fold: Fold): void {
 function foldBounds(changes: Change[], fold: Fold): void {
   const isOfChild = ({ before, after, kind, fields }: Change): boolean =>
     Boolean((after ?? before)?.parent) && kind !== 'reordered' && !/^(tags|tint|id)$/.test(String(fields[0]?.path[0]));
-  fold(changes.filter(({ after, fields }) => !after?.parent && fields[0]?.path[0] === 'bounds'), changes.filter(isOfChild));
+  fold(
+    changes.filter(({ after, fields }) => !after?.parent && fields[0]?.path[0] === 'bounds'),
+    changes.filter(isOfChild),
+  );
 }

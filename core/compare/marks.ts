@@ -22,13 +22,16 @@ export function marksOf({ changes, matching }: Comparison): Map<Handle, Mark> {
   };
   const markAbove = (node: Node | undefined): void => {
     if (!node || marks.has(node.handle)) return;
-    for (const { handle } of ancestry(format, node)) if (!marks.has(handle)) marks.set(handle, { kind: 'inside', text: 'Has changes inside' });
+    for (const { handle } of ancestry(format, node))
+      if (!marks.has(handle)) marks.set(handle, { kind: 'inside', text: 'Has changes inside' });
   };
   for (const { kind, section, text, before, after, nodes } of changes) {
     if (!after) markAbove(before && format.isNode(before) ? matching.newOf(before.parent) : undefined);
     for (const node of after ? nodes : []) {
       if (kind !== 'added' || node !== after) mark(node, 'changed', section ? `${section}: ${text}` : text);
-      else for (const inner of nodesUnder(format, node)) if (!matching.oldOf(inner)) mark(inner, 'added', 'Added since the last commit');
+      else
+        for (const inner of nodesUnder(format, node))
+          if (!matching.oldOf(inner)) mark(inner, 'added', 'Added since the last commit');
       markAbove(format.parentOf(node));
     }
   }

@@ -1,9 +1,21 @@
 // Which record of one version is which record of another.
+import { isDrawnTexture } from '../derive/entries';
 import { asString, isObject, memberOf } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
 import { UserError } from '../errors';
 import type { Format } from '../formats/format';
-import { addTo, entriesIn, familyOf, holderKeys, idKeyOf, isEntry, isSingle, listChildren, UUID, type ChildrenOf } from './records';
+import {
+  addTo,
+  entriesIn,
+  familyOf,
+  holderKeys,
+  idKeyOf,
+  isEntry,
+  isSingle,
+  listChildren,
+  UUID,
+  type ChildrenOf,
+} from './records';
 import { sameMembers, sameValue, type SameText, type Value } from './same';
 
 type KeyOf = (record: JsonRecord, format: Format) => string | undefined;
@@ -53,7 +65,13 @@ export class Matching {
     this.pairNameless();
     this.isRenewed = !this.sharedNodeIds && (hasNewRoot || this.ids.size > 1);
     // A world's ids are the user's to edit.
-    if (before.kind !== 'scene') this.pairBy(this.oldRecords, this.newRecords, (record) => this.tagged(record, JSON.stringify({ ...record.value, id: 0 })), true);
+    if (before.kind !== 'scene')
+      this.pairBy(
+        this.oldRecords,
+        this.newRecords,
+        (record) => this.tagged(record, JSON.stringify({ ...record.value, id: 0 })),
+        true,
+      );
     this.pairEntries();
   }
 
@@ -68,7 +86,8 @@ export class Matching {
     if (!UUID.test(old) || !UUID.test(text)) return false;
     if (key === 'uuid') return this.isRenewed;
     // three.js writes the uuid of a light's target even when the target is not in the file.
-    const names = (records: readonly JsonRecord[], id: string): boolean => records.some(({ value }) => value.uuid === id);
+    const names = (records: readonly JsonRecord[], id: string): boolean =>
+      records.some(({ value }) => value.uuid === id);
     return key === 'target' && !names(this.oldRecords, old) && !names(this.newRecords, text);
   };
 
@@ -184,6 +203,8 @@ export class Matching {
       key === 'uuid' || (oldById!.has(old) && newById!.has(text)) || this.sameText(old, text, key);
     const tryPair = (old: JsonRecord | undefined, entry: JsonRecord | undefined, needsContent: boolean): void => {
       if (!old || !entry || old.key !== entry.key || this.newOf(old) || this.oldOf(entry)) return;
+      // A drawn texture's uuid stands for its picture.
+      if (!this.isRenewed && isDrawnTexture(old.value)) return;
       if (needsContent && !sameMembers(old.value, entry.value, undefined, bothFree)) return;
       this.pair(old, entry);
       follow(old.value, entry.value);

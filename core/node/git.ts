@@ -58,7 +58,14 @@ export class Repository {
     if (!exists && path.dirname(folder) !== folder) return Repository.around(path.dirname(folder), git);
     // The way up, and not the top itself, so that a path through a symbolic link keeps its spelling.
     const answer = await orNothing(
-      runGit(git, folder, ['rev-parse', '--is-inside-work-tree', '--show-cdup', '--git-common-dir', '--show-toplevel', '--absolute-git-dir']),
+      runGit(git, folder, [
+        'rev-parse',
+        '--is-inside-work-tree',
+        '--show-cdup',
+        '--git-common-dir',
+        '--show-toplevel',
+        '--absolute-git-dir',
+      ]),
     );
     const [isInside, up = '', gitFolder = '', top = '', stateFolder = ''] = answer?.toString().split(/\r?\n/) ?? [];
     if (isInside !== 'true') return undefined;
@@ -102,13 +109,19 @@ export class Repository {
     const span = (version === INDEX ? ['--cached', old] : [old, version ?? '']).filter(Boolean);
     const flags = ['--name-status', '--no-ext-diff', '--no-relative', '-M', '-z', '--diff-filter=RD'];
     const listing = (await this.ask('diff', ...flags, ...span, '--')) ?? '';
-    return [...listing.matchAll(/R\d*\0([^\0]*)\0([^\0]*)\0|D\0([^\0]*)\0/g)].map(([, name, newName, deleted]) => ({ name: (name ?? deleted)!, newName }));
+    return [...listing.matchAll(/R\d*\0([^\0]*)\0([^\0]*)\0|D\0([^\0]*)\0/g)].map(([, name, newName, deleted]) => ({
+      name: (name ?? deleted)!,
+      newName,
+    }));
   }
 
   /** Those that differ from HEAD or are new. */
   async changedNames(): Promise<string[]> {
     const listing = await this.text('status', '--porcelain', '--no-renames', '--untracked-files=all', '-z');
-    return listing.split('\0').filter(Boolean).map((entry) => entry.slice(3));
+    return listing
+      .split('\0')
+      .filter(Boolean)
+      .map((entry) => entry.slice(3));
   }
 
   /** Those that changed a file, newest first, each with the name that the file had then. */

@@ -62,7 +62,10 @@ export class Conflicts extends ReviewPage {
     if (this.stages && blobs.join() === this.state.blobs) return;
     if (blobs.join() !== this.state.blobs) this.state = { file: this.state.file, blobs: blobs.join() };
     const names = await repository.sideNames();
-    const labels = ['Base', ...[`Ours (${names.ours})`, `Theirs (${names.theirs})`].map((label) => label.replace(' ()', ''))];
+    const labels = [
+      'Base',
+      ...[`Ours (${names.ours})`, `Theirs (${names.theirs})`].map((label) => label.replace(' ()', '')),
+    ];
     const [base, ours, theirs] = await Promise.all(
       blobs.map(async (blob, i) => {
         const bytes = blob ? await repository.readBlob(blob) : undefined;
@@ -89,7 +92,9 @@ export class Conflicts extends ReviewPage {
     if (!blobs.some(Boolean)) throw new UserError('It has no conflicts to resolve.');
     if (!blobs[1] || !blobs[2]) {
       const deleter = blobs[1] ? 'Their' : 'Our';
-      throw new UserError(`${deleter} side has deleted or renamed the whole file. In Source Control, stage it to keep it, or delete it.`);
+      throw new UserError(
+        `${deleter} side has deleted or renamed the whole file. In Source Control, stage it to keep it, or delete it.`,
+      );
     }
     return { repository, name, blobs };
   }
@@ -104,12 +109,22 @@ export class Conflicts extends ReviewPage {
     const { choices = {} } = this.state;
     const { file, conflicts, notes } = this.merged(choices);
     this.post({ type: 'address', address: this.state });
-    this.post({ type: 'conflicts', versions: { ...versions, result: shown('Result', file) }, conflicts, choices, notes });
+    this.post({
+      type: 'conflicts',
+      versions: { ...versions, result: shown('Result', file) },
+      conflicts,
+      choices,
+      notes,
+    });
   }
 
   private async showText(): Promise<void> {
     const { texts, views } = this.services;
-    const copyOf = async (ref: string) => texts.uriFor('version.json', decodeFile((await bytesOf({ file: this.file, ref }, views)) ?? new Uint8Array()).text);
+    const copyOf = async (ref: string) =>
+      texts.uriFor(
+        'version.json',
+        decodeFile((await bytesOf({ file: this.file, ref }, views)) ?? new Uint8Array()).text,
+      );
     await texts.show(await copyOf(OURS), await copyOf(THEIRS), `${nameOf(this.file)} (Ours ↔ Theirs)`);
   }
 
@@ -137,26 +152,37 @@ export class Conflicts extends ReviewPage {
   /** Nothing if the user backs out. Whatever has been done to the file since git stopped is lost only with consent. */
   private async withLaterEdits(chosen: OpenFile, current: Uint8Array | undefined): Promise<Uint8Array | undefined> {
     const name = nameOf(this.file);
-    const ask = (message: string, detail: string, ...answers: string[]) => vscode.window.showWarningMessage(message, { modal: true, detail }, ...answers);
+    const ask = (message: string, detail: string, ...answers: string[]) =>
+      vscode.window.showWarningMessage(message, { modal: true, detail }, ...answers);
     if (!current) return chosen.document.bytes();
     let file: OpenFile;
     try {
       file = openFile(current);
     } catch (error) {
       const detail = `${messageOf(error).split('. ')[0]!.replace(/\.$/, '')}. Anything that you have changed in its text since the merge will be lost.`;
-      return (await ask(`Replace ${name} with the merged file?`, detail, 'Replace')) ? chosen.document.bytes() : undefined;
+      return (await ask(`Replace ${name} with the merged file?`, detail, 'Replace'))
+        ? chosen.document.bytes()
+        : undefined;
     }
     const { ours, theirs } = this.stages!;
     const driven = this.merged({}).file;
     const untouched = [driven, ours, theirs].find(({ format }) => !diff(format, file.format).changes.length);
     if (!untouched) {
       const detail = 'Your choices can be applied round those edits, or replace them.';
-      const answer = await ask(`${name} has been edited since the merge.`, detail, 'Keep the Edits', 'Discard the Edits');
+      const answer = await ask(
+        `${name} has been edited since the merge.`,
+        detail,
+        'Keep the Edits',
+        'Discard the Edits',
+      );
       if (answer !== 'Keep the Edits') return answer ? chosen.document.bytes() : undefined;
     }
     // Into the working file's own text, whose line ends git may have changed.
     const { conflicts } = merge((untouched ?? driven).format, file, chosen.format);
-    if (conflicts.length) void vscode.window.showWarningMessage(plain(`In ${name}, your later edits were kept in place of ${counted(conflicts.length, 'choice')}.`));
+    if (conflicts.length)
+      void vscode.window.showWarningMessage(
+        plain(`In ${name}, your later edits were kept in place of ${counted(conflicts.length, 'choice')}.`),
+      );
     return file.document.bytes();
   }
 

@@ -5,14 +5,20 @@ import type { SceneView } from '../scene-view';
 import type { Views } from '../views';
 
 /** @param review Opens the review that takes that tab's place. */
-export function replacePairedEditors(views: Views, review: (old: vscode.Uri, current: vscode.Uri, column: vscode.ViewColumn) => void): vscode.Disposable {
+export function replacePairedEditors(
+  views: Views,
+  review: (old: vscode.Uri, current: vscode.Uri, column: vscode.ViewColumn) => void,
+): vscode.Disposable {
   /** In the order of their opening, which puts the old side last. */
   let recent: SceneView[] = [];
   const look = (): void => {
     const [first, second] = recent;
     const column = first?.panel.viewColumn;
     if (!column || !second || second.panel.viewColumn !== column || !recent.every(({ panel }) => panel.visible)) return;
-    const pairedTab = () => vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn === column)?.tabs.find((tab) => tab.input === undefined && tab.label === label);
+    const pairedTab = () =>
+      vscode.window.tabGroups.all
+        .find(({ viewColumn }) => viewColumn === column)
+        ?.tabs.find((tab) => tab.input === undefined && tab.label === label);
     const active = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn === column)?.activeTab;
     if (!active || active.input !== undefined) return;
     const { label } = active;

@@ -36,13 +36,20 @@ export async function pickVersion(file: vscode.Uri, placeHolder: string): Promis
 }
 
 async function pickFile(beside: vscode.Uri): Promise<Version | undefined> {
-  const options = { title: 'Compare With', defaultUri: vscode.Uri.joinPath(beside, '..'), filters: { 'Scenes and worlds': ['json'] } };
+  const options = {
+    title: 'Compare With',
+    defaultUri: vscode.Uri.joinPath(beside, '..'),
+    filters: { 'Scenes and worlds': ['json'] },
+  };
   const [file] = (await vscode.window.showOpenDialog(options)) ?? [];
   return file && { file };
 }
 
 async function askForRef(repository: Repository, file: vscode.Uri): Promise<Version | undefined> {
-  const ref = (await vscode.window.showInputBox({ prompt: 'A branch, tag or commit', placeHolder: 'main, v1.2 or HEAD~3' }))?.trim();
-  if (ref && !(await repository.commitOf(ref))) throw new UserError(`This repository has no branch, tag or commit called "${ref}".`);
+  const ref = (
+    await vscode.window.showInputBox({ prompt: 'A branch, tag or commit', placeHolder: 'main, v1.2 or HEAD~3' })
+  )?.trim();
+  if (ref && !(await repository.commitOf(ref)))
+    throw new UserError(`This repository has no branch, tag or commit called "${ref}".`);
   return ref ? { file, ref } : undefined;
 }

@@ -23,17 +23,21 @@ export async function repositoryAt(folder: vscode.Uri): Promise<Repository | und
   return Repository.around(folder.fsPath, await gitProgram());
 }
 
-export const repositoryOf = (file: vscode.Uri): Promise<Repository | undefined> => repositoryAt(vscode.Uri.joinPath(file, '..'));
+export const repositoryOf = (file: vscode.Uri): Promise<Repository | undefined> =>
+  repositoryAt(vscode.Uri.joinPath(file, '..'));
 
 export function requireTrust(): void {
-  if (!vscode.workspace.isTrusted) throw new UserError('Git is used only in a trusted workspace. Run "Workspaces: Manage Workspace Trust".');
+  if (!vscode.workspace.isTrusted)
+    throw new UserError('Git is used only in a trusted workspace. Run "Workspaces: Manage Workspace Trust".');
 }
 
 export async function requireRepository(file: vscode.Uri): Promise<Repository> {
   requireTrust();
   const repository = await repositoryOf(file);
   if (repository) return repository;
-  throw new UserError(`${nameOf(file)} is not in a git repository. "Scenewright: Review Changes Against..." compares it with another file.`);
+  throw new UserError(
+    `${nameOf(file)} is not in a git repository. "Scenewright: Review Changes Against..." compares it with another file.`,
+  );
 }
 
 /** Those of the workspace's folders. */

@@ -23,7 +23,11 @@ export abstract class ReviewPage {
   private queue: Promise<unknown> = Promise.resolve();
   private isReady = false;
   private watching: vscode.Disposable | undefined;
-  private readonly later = whenQuiet(() => this.refresh(), () => {}, () => {});
+  private readonly later = whenQuiet(
+    () => this.refresh(),
+    () => {},
+    () => {},
+  );
 
   constructor(
     readonly panel: vscode.WebviewPanel,
@@ -35,7 +39,9 @@ export abstract class ReviewPage {
     panel.webview.onDidReceiveMessage((message: FromReview) => {
       if (message.type === 'paneAsset') {
         const assets = withModelConverter(assetsOf(this.fileIn(message.pane)), dist.fsPath);
-        void answerAssetRequest(assets, message.request).then((reply) => this.post({ type: 'paneAsset', pane: message.pane, reply }));
+        void answerAssetRequest(assets, message.request).then((reply) =>
+          this.post({ type: 'paneAsset', pane: message.pane, reply }),
+        );
       } else if (message.type === 'ready') {
         this.isReady = true;
         this.restart();
@@ -83,7 +89,10 @@ export abstract class ReviewPage {
     const view = this.services.views.showing(this.file);
     if (view) return view.panel.reveal();
     const editor = OWN_NAME.test(nameOf(this.file)) ? EDITOR : EDITOR_ON_REQUEST;
-    await vscode.commands.executeCommand('vscode.openWith', this.file, editor, { viewColumn: this.panel.viewColumn, preview: false });
+    await vscode.commands.executeCommand('vscode.openWith', this.file, editor, {
+      viewColumn: this.panel.viewColumn,
+      preview: false,
+    });
   }
 
   private refresh(): Promise<void> {
@@ -94,7 +103,12 @@ export abstract class ReviewPage {
       } catch (error) {
         this.forget();
         const message = error instanceof UserError ? error.message : `It could not be compared. ${messageOf(error)}`;
-        this.post({ type: 'fault', title: nameOf(this.file), message, canResolve: await this.offersResolving().catch(() => false) });
+        this.post({
+          type: 'fault',
+          title: nameOf(this.file),
+          message,
+          canResolve: await this.offersResolving().catch(() => false),
+        });
       }
     });
   }

@@ -64,7 +64,8 @@ export class Review extends ReviewPage {
     const files = SIDES.map((side) => this.versions[side].file);
     const edits: vscode.Disposable[] = [];
     const follow = (view: SceneView | undefined): void => {
-      if (view && files.some((file) => sameUri(file, view.document.uri))) edits.push(view.document.onDidChange(this.refreshSoon));
+      if (view && files.some((file) => sameUri(file, view.document.uri)))
+        edits.push(view.document.onDidChange(this.refreshSoon));
     };
     for (const file of files) follow(views.showing(file));
     const repository = await repositoryOf(this.file);
@@ -72,7 +73,9 @@ export class Review extends ReviewPage {
       views.onDidOpen(follow),
       new vscode.Disposable(() => vscode.Disposable.from(...edits).dispose() as void),
       vscode.window.tabGroups.onDidChangeTabs(this.refreshSoon),
-      ...files.map((file) => watchFolder(vscode.Uri.joinPath(file, '..'), (changed) => sameUri(changed, file) && this.refreshSoon())),
+      ...files.map((file) =>
+        watchFolder(vscode.Uri.joinPath(file, '..'), (changed) => sameUri(changed, file) && this.refreshSoon()),
+      ),
       ...(repository ? [watchRepository(repository, this.refreshSoon)] : []),
     ];
   }
@@ -81,7 +84,8 @@ export class Review extends ReviewPage {
     const versions: ShownVersions = {};
     for (const [side, { label, bytes }] of await this.read()) {
       const known = this.loaded[side];
-      if (known?.label === label && (bytes && known.bytes ? sameBytes(bytes, known.bytes) : bytes === known.bytes)) continue;
+      if (known?.label === label && (bytes && known.bytes ? sameBytes(bytes, known.bytes) : bytes === known.bytes))
+        continue;
       const file = bytes && opened(bytes, label);
       this.loaded[side] = { label, bytes, file };
       versions[side] = shown(label, file);
@@ -125,7 +129,9 @@ export class Review extends ReviewPage {
   }
 
   private get canUndo(): boolean {
-    return this.undoable.count > 0 && this.undoable.revision === this.services.views.showing(this.file)?.document.revision;
+    return (
+      this.undoable.count > 0 && this.undoable.revision === this.services.views.showing(this.file)?.document.revision
+    );
   }
 
   private retitle(): void {
@@ -157,11 +163,14 @@ export class Review extends ReviewPage {
       this.panel.reveal();
     }
     const document = views.showing(this.file)?.document;
-    if (!document?.file || document.isReadOnly || !sameBytes(document.bytes(), right.bytes)) throw new UserError(OUTDATED);
+    if (!document?.file || document.isReadOnly || !sameBytes(document.bytes(), right.bytes))
+      throw new UserError(OUTDATED);
     const comparison = diff(left.file.format, document.file.format);
     const change = this.changeAt(comparison, address);
     const count = this.canUndo ? this.undoable.count : 0;
-    const edit = document.file.document.edit(`Revert ${titleOf(change)}`, (draft) => revert(draft, comparison.matching, change));
+    const edit = document.file.document.edit(`Revert ${titleOf(change)}`, (draft) =>
+      revert(draft, comparison.matching, change),
+    );
     document.record(edit);
     if (edit.changes.length) this.undoable = { count: count + 1, revision: document.revision };
     await this.show();
@@ -199,7 +208,14 @@ export class Review extends ReviewPage {
     const [left, right] = [...(await this.read()).values()];
     // Under this name it opens as JSON, and not in our editor.
     const copyOf = (bytes: Uint8Array | undefined) => texts.uriFor('version.json', bytes ? decodeFile(bytes).text : '');
-    const isOnDisk = this.versions.right.ref === undefined && right!.bytes && !(views.showing(this.file) && editorTabsOf(this.file).some(({ isDirty }) => isDirty));
-    await texts.show(copyOf(left!.bytes), isOnDisk ? this.file : copyOf(right!.bytes), `${nameOf(this.file)} (${left!.label} ↔ ${right!.label})`);
+    const isOnDisk =
+      this.versions.right.ref === undefined &&
+      right!.bytes &&
+      !(views.showing(this.file) && editorTabsOf(this.file).some(({ isDirty }) => isDirty));
+    await texts.show(
+      copyOf(left!.bytes),
+      isOnDisk ? this.file : copyOf(right!.bytes),
+      `${nameOf(this.file)} (${left!.label} ↔ ${right!.label})`,
+    );
   }
 }

@@ -10,9 +10,17 @@ export async function setUpGit(dist: string, file: vscode.Uri | undefined): Prom
   const repository = (file && (await repositoryOf(file))) ?? (await chooseRepository());
   if (!repository) return;
   const steps = await setupSteps(repository, dist);
-  if (!steps.length) return void vscode.window.showInformationMessage('Git is set up for scenes in this repository already.');
+  if (!steps.length)
+    return void vscode.window.showInformationMessage('Git is set up for scenes in this repository already.');
   const detail = `In ${repository.root}, this will write:\n\n${describeSteps(steps)}`;
-  if (!(await vscode.window.showInformationMessage('Have git diff and merge scenes by node?', { modal: true, detail }, 'Set Up'))) return;
+  if (
+    !(await vscode.window.showInformationMessage(
+      'Have git diff and merge scenes by node?',
+      { modal: true, detail },
+      'Set Up',
+    ))
+  )
+    return;
   for (const step of steps) await step.write();
   void vscode.window.showInformationMessage('Git is set up. Commit .gitattributes. Each clone needs this set-up once.');
 }

@@ -35,7 +35,8 @@ export function registerSourceControl(views: Views): vscode.Disposable {
     pages.add(page);
     page.panel.onDidDispose(() => pages.delete(page));
   };
-  const newPanel = (type: string, column = vscode.ViewColumn.Active) => vscode.window.createWebviewPanel(type, '', column, { retainContextWhenHidden: true });
+  const newPanel = (type: string, column = vscode.ViewColumn.Active) =>
+    vscode.window.createWebviewPanel(type, '', column, { retainContextWhenHidden: true });
   const pageFor = (file: vscode.Uri) => [...pages].filter((page) => sameUri(page.file, file));
 
   function review(versions: Versions, column?: vscode.ViewColumn): void {
@@ -60,9 +61,12 @@ export function registerSourceControl(views: Views): vscode.Disposable {
 
   const commands: Record<string, (target: Target, selected?: unknown) => Promise<void>> = {
     async reviewChanges(target, selected) {
-      const [first, second, ...more] = Array.isArray(selected) ? selected.filter((one) => one instanceof vscode.Uri) : [];
+      const [first, second, ...more] = Array.isArray(selected)
+        ? selected.filter((one) => one instanceof vscode.Uri)
+        : [];
       if (first && second && !more.length) return review({ left: versionAt(first), right: versionAt(second) });
-      const uri = uriOf(target) ?? inSight() ?? (await chooseFile('has changed', (repository) => repository.changedNames()));
+      const uri =
+        uriOf(target) ?? inSight() ?? (await chooseFile('has changed', (repository) => repository.changedNames()));
       if (uri) review(await versionsFor(uri, target instanceof vscode.Uri ? undefined : target));
     },
     async reviewAgainst(target) {
@@ -95,20 +99,28 @@ export function registerSourceControl(views: Views): vscode.Disposable {
 
   const restoring = <T>(type: string, restore: (panel: vscode.WebviewPanel, address: T) => ReviewPage) =>
     vscode.window.registerWebviewPanelSerializer(type, {
-      deserializeWebviewPanel: (panel, state?: { address?: T }) => Promise.resolve(state?.address ? keep(restore(panel, state.address)) : void panel.dispose()),
+      deserializeWebviewPanel: (panel, state?: { address?: T }) =>
+        Promise.resolve(state?.address ? keep(restore(panel, state.address)) : void panel.dispose()),
     });
   const parsed = ({ file, ref }: StoredVersions['left']): Version => ({ file: vscode.Uri.parse(file), ref });
   return vscode.Disposable.from(
     services.texts,
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`scenewright.${name}`, (target: Target, selected?: unknown) =>
-        run(uriOf(target) && target, selected).catch((error: unknown) => void vscode.window.showWarningMessage(plain(messageOf(error)))),
+        run(uriOf(target) && target, selected).catch(
+          (error: unknown) => void vscode.window.showWarningMessage(plain(messageOf(error))),
+        ),
       ),
     ),
-    restoring<StoredVersions>(REVIEW, (panel, { left, right }) => new Review(panel, services, { left: parsed(left), right: parsed(right) })),
+    restoring<StoredVersions>(
+      REVIEW,
+      (panel, { left, right }) => new Review(panel, services, { left: parsed(left), right: parsed(right) }),
+    ),
     restoring<StoredConflicts>(CONFLICTS, (panel, state) => new Conflicts(panel, services, state)),
     views.onDidOpen((view) => quietly(followStanding(view, views).then(refresh))),
-    replacePairedEditors(views, (old, current, column) => review({ left: versionAt(old), right: versionAt(current) }, column)),
+    replacePairedEditors(views, (old, current, column) =>
+      review({ left: versionAt(old), right: versionAt(current) }, column),
+    ),
   );
 }
 
@@ -121,18 +133,27 @@ async function versionsFor(uri: vscode.Uri, row: ChangeRow | undefined): Promise
   if (version.ref !== undefined) return { left: version, right: { file } };
   const head = { file, ref: 'HEAD' };
   if (row?.resourceGroupType === STAGED_GROUP) return { left: head, right: { file, ref: INDEX } };
-  const [committed, staged] = await Promise.all(['HEAD', INDEX].map((ref) => repository.blobOf(ref, repository.nameOf(file.fsPath))));
+  const [committed, staged] = await Promise.all(
+    ['HEAD', INDEX].map((ref) => repository.blobOf(ref, repository.nameOf(file.fsPath))),
+  );
   return { left: row && staged && staged !== committed ? { file, ref: INDEX } : head, right: { file } };
 }
 
 /** @param state Ends the sentence "No scene…". */
-async function chooseFile(state: string, namesIn: (repository: Repository) => Promise<string[]>, only?: Repository): Promise<vscode.Uri | undefined> {
+async function chooseFile(
+  state: string,
+  namesIn: (repository: Repository) => Promise<string[]>,
+  only?: Repository,
+): Promise<vscode.Uri | undefined> {
   requireTrust();
   const rows: { label: string; file: vscode.Uri }[] = [];
   for (const repository of only ? [only] : await workspaceRepositories()) {
-    const files = (await namesIn(repository)).map((name) => fileIn(repository, name)).filter((file) => OWN_NAME.test(nameOf(file)));
+    const files = (await namesIn(repository))
+      .map((name) => fileIn(repository, name))
+      .filter((file) => OWN_NAME.test(nameOf(file)));
     rows.push(...files.map((file) => ({ label: vscode.workspace.asRelativePath(file), file })));
   }
   if (!rows.length) throw new UserError(`No scene, world or prefab in this workspace ${state}.`);
-  return (rows.length === 1 ? rows[0] : await vscode.window.showQuickPick(rows, { placeHolder: 'Choose a file' }))?.file;
+  return (rows.length === 1 ? rows[0] : await vscode.window.showQuickPick(rows, { placeHolder: 'Choose a file' }))
+    ?.file;
 }

@@ -53,7 +53,9 @@ export async function followStanding(view: SceneView, views: Views): Promise<Rep
     update,
     document.onDidChange((change) => (change === 'replaced' ? askAgain() : update.soon())),
     watchRepository(repository, askAgain),
-    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('scenewright.hierarchy') && askAgain()),
+    vscode.workspace.onDidChangeConfiguration(
+      (event) => event.affectsConfiguration('scenewright.hierarchy') && askAgain(),
+    ),
     // A page that moves to another window loads again.
     panel.webview.onDidReceiveMessage(({ type }: { type: string }) => type === 'ready' && update.soon()),
   );

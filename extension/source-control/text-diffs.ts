@@ -8,7 +8,8 @@ export class TextDiffs {
   private count = 0;
   private readonly parts = vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-      provideTextDocumentContent: ({ query }) => this.texts.get(query) ?? 'This text is gone. Open it again from the review.',
+      provideTextDocumentContent: ({ query }) =>
+        this.texts.get(query) ?? 'This text is gone. Open it again from the review.',
     }),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && this.texts.delete(uri.query)),
   );
@@ -20,7 +21,12 @@ export class TextDiffs {
     return vscode.Uri.from({ scheme: SCHEME, path: `/${name}`, query });
   }
 
-  async show(old: vscode.Uri, current: vscode.Uri, title: string, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
+  async show(
+    old: vscode.Uri,
+    current: vscode.Uri,
+    title: string,
+    options: vscode.TextDocumentShowOptions = {},
+  ): Promise<void> {
     await vscode.commands.executeCommand('vscode.diff', old, current, title, { preview: true, ...options });
   }
 

@@ -27,7 +27,8 @@ export function versionAt(uri: vscode.Uri): Version {
 }
 
 export function labelOf({ file, ref }: Version, other: Version): string {
-  const when = ref === undefined ? 'Working Tree' : ref === INDEX ? 'Index' : ref.replace(/^([\da-f]{7})[\da-f]{33,}/, '$1');
+  const when =
+    ref === undefined ? 'Working Tree' : ref === INDEX ? 'Index' : ref.replace(/^([\da-f]{7})[\da-f]{33,}/, '$1');
   if (sameUri(file, other.file)) return when;
   const name = nameOf(file) === nameOf(other.file) ? vscode.workspace.asRelativePath(file) : nameOf(file);
   return ref === undefined ? name : `${name} (${when})`;
@@ -69,7 +70,9 @@ export async function followingRenames(old: Version, version: Version, views: Vi
   // Git sees no rename until both names are staged, but the root keeps its id.
   const id = rootIdOf(await bytesOf(version, views));
   const deleted = gone.filter((one) => id && !one.newName && one.name.endsWith('.json')).slice(0, MOST_CANDIDATES);
-  for (const one of deleted) if (rootIdOf(await repository.read(old.ref, one.name)) === id) return { ...old, file: fileIn(repository, one.name) };
+  for (const one of deleted)
+    if (rootIdOf(await repository.read(old.ref, one.name)) === id)
+      return { ...old, file: fileIn(repository, one.name) };
   return old;
 }
 

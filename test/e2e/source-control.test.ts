@@ -17,14 +17,24 @@ const swing = (speed) => python`
 `;
 
 function yard({ crate = [0, 0.5, 0], mass = 1, speed = 1.5, extras = ['Barrel'] } = {}) {
-  const door = { matrix: matrix([-2, 1, -2], [0, 0, 0], [1.2, 2, 0.2]), userData: { physics: `mass=${mass}`, scriptSource: swing(speed) } };
+  const door = {
+    matrix: matrix([-2, 1, -2], [0, 0, 0], [1.2, 2, 0.2]),
+    userData: { physics: `mass=${mass}`, scriptSource: swing(speed) },
+  };
   const EXTRAS = {
     Barrel: mesh('Barrel', [-2, 0.75, 2], { geometry: 'pill' }),
     Ball: mesh('Ball', [2, 0.4, 2.5], { geometry: 'ball' }),
     Step: mesh('Step', [3, 0.5, -3]),
   };
   const ambient = { uuid: 'id-sky', type: 'AmbientLight', name: 'Sky', color: 0xffffff, intensity: 0.8 };
-  return scene([floor(), sun(), ambient, mesh('Crate', crate), mesh('Door', [0, 0, 0], door), ...extras.map((name) => EXTRAS[name])]);
+  return scene([
+    floor(),
+    sun(),
+    ambient,
+    mesh('Crate', crate),
+    mesh('Door', [0, 0, 0], door),
+    ...extras.map((name) => EXTRAS[name]),
+  ]);
 }
 
 const nodeIn = (file, name) => jsonOf(file).object.children.find((node) => node.name === name);
@@ -71,7 +81,10 @@ suite('Source control', () => {
     git.write({ [NAME]: yard({ crate: [2, 0.5, 0], mass: 12.5, speed: 3, extras: ['Ball'] }) });
     const editor = await workbench.open(file);
     const markOf = (name) => editor.row(name).getAttribute('aria-description');
-    await becomes(() => Promise.all(['Crate', 'Ball', 'Floor'].map(markOf)), ['moved 2 m along X', 'Added since the last commit', null]);
+    await becomes(
+      () => Promise.all(['Crate', 'Ball', 'Floor'].map(markOf)),
+      ['moved 2 m along X', 'Added since the last commit', null],
+    );
     await workbench.screenshot('review marks');
     await workbench.reset();
 
@@ -80,7 +93,13 @@ suite('Source control', () => {
     const tab = await reviewTab();
     await becomes(() => workbench.page.locator('.tabs-container .tab').allInnerTexts(), [`Review ${NAME}`]);
     await workbench.command('View: Toggle Primary Side Bar Visibility');
-    const lines = ['Crate: moved 2 m along X', 'Door › Physics: mass 1 → 12.5 kg', 'Door › Script: 1 line changed', 'Ball: added', 'Barrel: removed'];
+    const lines = [
+      'Crate: moved 2 m along X',
+      'Door › Physics: mass 1 → 12.5 kg',
+      'Door › Script: 1 line changed',
+      'Ball: added',
+      'Barrel: removed',
+    ];
     assert.deepEqual(await rowsOf(tab), lines);
     await becomes(() => tonesIn(tab), ['green', 'red', 'amber']);
     await inBothThemes('review overlay', tab);
@@ -90,7 +109,10 @@ suite('Source control', () => {
     await tab.frames(10);
     await workbench.screenshot('review move');
     await tab.button('Side by Side').click();
-    await becomes(() => tab.frame.getByRole('application').evaluateAll((all) => all.map((one) => one.ariaLabel)), ['HEAD', 'Working Tree']);
+    await becomes(
+      () => tab.frame.getByRole('application').evaluateAll((all) => all.map((one) => one.ariaLabel)),
+      ['HEAD', 'Working Tree'],
+    );
     await tab.frames(10);
     await inBothThemes('review side by side', tab);
 
@@ -106,7 +128,10 @@ suite('Source control', () => {
     assert.match(textOf(file), /mass=12\.5/);
 
     await rowOf(tab, 'Door › Script').click();
-    await workbench.page.locator('.monaco-diff-editor .view-line').filter({ hasText: /speed.=.3/ }).waitFor();
+    await workbench.page
+      .locator('.monaco-diff-editor .view-line')
+      .filter({ hasText: /speed.=.3/ })
+      .waitFor();
     await workbench.screenshot('review script');
     await tab.button('Open Text Diff').click();
     await workbench.page.locator('.monaco-diff-editor .view-line').filter({ hasText: '"uuid"' }).first().waitFor();
@@ -124,7 +149,11 @@ suite('Source control', () => {
 
     git.commit({}, 'Set up');
     const ours = yard({ crate: [2, 0.5, 0], speed: 2, extras: ['Barrel', 'Ball'] });
-    git.diverge('props', { [NAME]: ours }, { [NAME]: yard({ crate: [0, 0.5, 2], speed: 4, extras: ['Barrel', 'Step'] }) });
+    git.diverge(
+      'props',
+      { [NAME]: ours },
+      { [NAME]: yard({ crate: [0, 0.5, 2], speed: 4, extras: ['Barrel', 'Step'] }) },
+    );
     assert.throws(() => git('merge', 'props'));
     await (await workbench.open(file)).button('Resolve Conflicts').click();
     const tab = await reviewTab();
@@ -154,7 +183,10 @@ suite('Source control', () => {
     const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'0'.repeat(64)}\nsize 9\n`;
     git.commit({ [NAME]: pointer }, 'Point');
     git.write({ [NAME]: yard() });
-    await tab.frame.getByRole('alert').getByText(/^HEAD.*Git LFS pointer/).waitFor();
+    await tab.frame
+      .getByRole('alert')
+      .getByText(/^HEAD.*Git LFS pointer/)
+      .waitFor();
     await workbench.screenshot('review pointer');
     assert.deepEqual(jsonOf(file), yard());
     await workbench.reset();

@@ -37,7 +37,10 @@ export class Workbench {
     }));
     page.setDefaultTimeout(PATIENCE);
     page.on('dialog', (dialog) => dialog.accept());
-    page.on('pageerror', (error) => /webview(\.review)?\.js/.test(error.stack) && workbench.pageErrors.push(error.stack));
+    page.on(
+      'pageerror',
+      (error) => /webview(\.review)?\.js/.test(error.stack) && workbench.pageErrors.push(error.stack),
+    );
     page.on('console', (message) => {
       if (message.type() === 'error' && /webview(\.review)?\.js/.test(message.location().url))
         workbench.pageErrors.push(message.text());

@@ -221,7 +221,10 @@ suite('A diff', () => {
       'river_1 › Point 2: width 1 → 3 m',
       'river_1: depth 1 → 2 m',
     ]);
-    assert.deepEqual(afterRewriting((value) => (value.entities[0].tint = [1, 0, 0, 1]), FIELD), ['Barn: tint #ffffff → #ff0000']);
+    assert.deepEqual(
+      afterRewriting((value) => (value.entities[0].tint = [1, 0, 0, 1]), FIELD),
+      ['Barn: tint #ffffff → #ff0000'],
+    );
   });
 
   test('lists the nodes of a file that was added or deleted, and refuses two kinds of file', () => {

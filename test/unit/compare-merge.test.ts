@@ -278,7 +278,13 @@ suite('A merge', () => {
   });
 
   test('gives a prefab bounds that hold what both sides added', () => {
-    const pen = (max, ...children) => ({ ...prefab('pen', children.map((id) => prefabChild(id))), bounds: { min: [0, 0, 0], max } });
+    const pen = (max, ...children) => ({
+      ...prefab(
+        'pen',
+        children.map((id) => prefabChild(id)),
+      ),
+      bounds: { min: [0, 0, 0], max },
+    });
     const { value, bytes } = mergedCleanly(pen([1, 1, 1], 'a'), pen([5, 1, 1], 'a', 'b'), pen([1, 1, 7], 'a', 'c'));
     assert.deepEqual(value.bounds.max, [5, 1, 7]);
     assert.deepEqual(linesBetween(pen([1, 1, 1], 'a'), bytes), ['b: added', 'c: added']);

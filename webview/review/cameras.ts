@@ -15,7 +15,8 @@ export class LinkedCameras {
     for (const pane of panes) {
       const { canvas, orbit } = pane.viewport;
       const lead = (): void => void ([this.leader, this.hasBeenMoved] = [pane, true]);
-      for (const type of ['pointerdown', 'wheel']) canvas.addEventListener(type, lead, { capture: true, passive: true });
+      for (const type of ['pointerdown', 'wheel'])
+        canvas.addEventListener(type, lead, { capture: true, passive: true });
       canvas.addEventListener('keydown', (event) => {
         if (event.ctrlKey || event.metaKey || event.altKey || !orbit.steer(event)) return;
         lead();
@@ -30,11 +31,18 @@ export class LinkedCameras {
     if (bounds.isEmpty()) return;
     this.leader = pane;
     const size = bounds.getSize(new Vector3()).length();
-    pane.viewport.orbit.frame(bounds.clone().expandByScalar(size ? (MARGIN * size) / 2 : 4 * SMALLEST_VIEW), isAnimated);
+    pane.viewport.orbit.frame(
+      bounds.clone().expandByScalar(size ? (MARGIN * size) / 2 : 4 * SMALLEST_VIEW),
+      isAnimated,
+    );
   }
 
   private follow({ viewport: { orbit } }: Pane): void {
-    const [eye, target] = [orbit.controls.getPosition(new Vector3(), false), orbit.controls.getTarget(new Vector3(), false)];
-    for (const { viewport } of this.panes) if (viewport.orbit !== orbit) viewport.orbit.viewpoint = { eye: eye.toArray(), target: target.toArray() };
+    const [eye, target] = [
+      orbit.controls.getPosition(new Vector3(), false),
+      orbit.controls.getTarget(new Vector3(), false),
+    ];
+    for (const { viewport } of this.panes)
+      if (viewport.orbit !== orbit) viewport.orbit.viewpoint = { eye: eye.toArray(), target: target.toArray() };
   }
 }

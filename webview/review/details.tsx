@@ -92,7 +92,11 @@ export function ConflictDetails({ review, row, choices }: { review: Review; row:
           return (
             <div key={side} class={isTaken ? 'side is-taken' : 'side'}>
               {code ? <pre class="code">{code}</pre> : <p>{text}</p>}
-              <button class={choices[conflict.key] && !isTaken ? 'button secondary' : 'button'} aria-pressed={isTaken} onClick={() => take(side)}>
+              <button
+                class={choices[conflict.key] && !isTaken ? 'button secondary' : 'button'}
+                aria-pressed={isTaken}
+                onClick={() => take(side)}
+              >
                 {isTaken && <Icon name="check" />}
                 {side === 'ours' ? 'Take Ours' : 'Take Theirs'}
               </button>

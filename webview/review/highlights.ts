@@ -9,7 +9,11 @@ const COLORS: Record<Tone, number> = { added: 0x3fc45a, removed: 0xf2504b, chang
 
 /** `solid` covers the mesh, `ghost` stands for one that is not there, and `edge` leaves its own colours to be seen. */
 export type Finish = 'solid' | 'ghost' | 'edge';
-const OPACITY: Record<Finish, [middle: number, rim: number]> = { solid: [0.86, 0.95], ghost: [0.22, 0.6], edge: [0, 0.75] };
+const OPACITY: Record<Finish, [middle: number, rim: number]> = {
+  solid: [0.86, 0.95],
+  ghost: [0.22, 0.6],
+  edge: [0, 0.75],
+};
 
 export interface Style {
   tone: Tone;
@@ -85,7 +89,8 @@ export class Highlights extends THREE.Group {
     let edged = 0;
     for (const highlight of highlights) {
       if ('points' in highlight) for (const point of highlight.points) addTo(dots, this.dot(highlight, false), point);
-      else if ('trail' in highlight) for (const [geometry, matrix] of arrow(...highlight.trail)) instance(this.flat(highlight), geometry, matrix);
+      else if ('trail' in highlight)
+        for (const [geometry, matrix] of arrow(...highlight.trail)) instance(this.flat(highlight), geometry, matrix);
       else {
         const meshes = highlight.parts.filter((part): part is THREE.Mesh => 'isMesh' in part && isDrawn(part));
         if (!meshes.length && highlight.parts[0]) addTo(dots, this.dot(highlight, true), placeOf(highlight.parts[0]));
@@ -117,13 +122,22 @@ export class Highlights extends THREE.Group {
     if (!edgesOf.has(geometry)) edgesOf.set(geometry, new THREE.EdgesGeometry(geometry, CREASE_DEGREES));
     // What is in sight, and more faintly what is behind something.
     for (const depthTest of [true, false]) {
-      const material = this.material(`edge ${depthTest}`, style, (color, strength) => new THREE.LineBasicMaterial({ ...OVER_ALL, color, depthTest, opacity: strength * (depthTest ? 1 : 0.3) }));
+      const material = this.material(
+        `edge ${depthTest}`,
+        style,
+        (color, strength) =>
+          new THREE.LineBasicMaterial({ ...OVER_ALL, color, depthTest, opacity: strength * (depthTest ? 1 : 0.3) }),
+      );
       const edges = new THREE.LineSegments(edgesOf.get(geometry), material);
       this.add(Object.assign(edges, { matrix, matrixAutoUpdate: false, matrixWorldNeedsUpdate: true, renderOrder: 1 }));
     }
   }
 
-  private material(kind: string, { tone, isFaint }: Style, make: (color: number, strength: number) => THREE.Material): THREE.Material {
+  private material(
+    kind: string,
+    { tone, isFaint }: Style,
+    make: (color: number, strength: number) => THREE.Material,
+  ): THREE.Material {
     const key = [kind, tone, isFaint].join();
     if (!this.materials.has(key)) this.materials.set(key, make(COLORS[tone], isFaint ? FAINT : 1));
     return this.materials.get(key)!;
@@ -132,15 +146,29 @@ export class Highlights extends THREE.Group {
   private shell(style: Style, finish: Finish): THREE.Material {
     return this.material(finish, style, (color, strength) => {
       const opacity = new THREE.Vector2(...OPACITY[finish]).multiplyScalar(strength);
-      const uniforms = { color: { value: new THREE.Color().setHex(color, THREE.LinearSRGBColorSpace) }, opacity: { value: opacity } };
+      const uniforms = {
+        color: { value: new THREE.Color().setHex(color, THREE.LinearSRGBColorSpace) },
+        opacity: { value: opacity },
+      };
       const inFront = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -4, depthTest: true };
       const sides = { side: THREE.DoubleSide, forceSinglePass: true };
-      return new THREE.ShaderMaterial({ vertexShader: SHELL_VERTEX, fragmentShader: SHELL_FRAGMENT, uniforms, ...OVER_ALL, ...inFront, ...sides });
+      return new THREE.ShaderMaterial({
+        vertexShader: SHELL_VERTEX,
+        fragmentShader: SHELL_FRAGMENT,
+        uniforms,
+        ...OVER_ALL,
+        ...inFront,
+        ...sides,
+      });
     });
   }
 
   private flat(style: Style): THREE.Material {
-    return this.material('flat', style, (color, opacity) => new THREE.MeshBasicMaterial({ ...OVER_ALL, color, opacity }));
+    return this.material(
+      'flat',
+      style,
+      (color, opacity) => new THREE.MeshBasicMaterial({ ...OVER_ALL, color, opacity }),
+    );
   }
 
   /** A ring goes round the badge of a node that has no mesh. */
@@ -161,7 +189,8 @@ function arrow(from: THREE.Vector3, to: THREE.Vector3): [THREE.BufferGeometry, T
   const length = from.distanceTo(to);
   const turn = new THREE.Quaternion().setFromUnitVectors(UP, to.clone().sub(from).normalize());
   const girth = 0.012 * Math.min(length, Math.sqrt(3 * length));
-  const piece = (at: THREE.Vector3, radius: number, height: number) => new THREE.Matrix4().compose(at, turn, new THREE.Vector3(radius, height, radius));
+  const piece = (at: THREE.Vector3, radius: number, height: number) =>
+    new THREE.Matrix4().compose(at, turn, new THREE.Vector3(radius, height, radius));
   return [
     [SHAFT, piece(from, girth, length - 10 * girth)],
     [HEAD, piece(to, 3.5 * girth, 10 * girth)],

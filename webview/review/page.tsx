@@ -21,13 +21,23 @@ export function Page({ review }: { review: Review }) {
   const [rows, chosen, comparison] = [review.rows.value, review.chosen.value, review.comparison.value];
   const isMerge = state.type === 'conflicts';
   const open = isMerge ? rows.filter(({ key }) => !state.choices[key]).length : 0;
-  const progress = rows.length ? `${rows.length - open} of ${counted(rows.length, 'conflict')} resolved` : 'No conflicts';
+  const progress = rows.length
+    ? `${rows.length - open} of ${counted(rows.length, 'conflict')} resolved`
+    : 'No conflicts';
   const notes = isMerge ? state.notes : (comparison?.notes ?? []);
   const idle = isMerge
-    ? rows.length ? 'Choose a conflict.' : 'The two sides changed different things, so all of it merges. Save and Stage finishes the file.'
-    : rows.length ? 'Choose a change, in the list or in the view, to see it before and after.' : 'These two versions are the same, apart from any formatting.';
+    ? rows.length
+      ? 'Choose a conflict.'
+      : 'The two sides changed different things, so all of it merges. Save and Stage finishes the file.'
+    : rows.length
+      ? 'Choose a change, in the list or in the view, to see it before and after.'
+      : 'These two versions are the same, apart from any formatting.';
   return (
-    <div class="review" style={{ '--list-width': `${listWidth.value}px` }} data-vscode-context='{"preventDefaultContextMenuItems":true}'>
+    <div
+      class="review"
+      style={{ '--list-width': `${listWidth.value}px` }}
+      data-vscode-context='{"preventDefaultContextMenuItems":true}'
+    >
       <Toolbar review={review} state={state} open={open} />
       <section class="panel changes" aria-label={isMerge ? 'Conflicts' : 'Changes'}>
         <p class="summary" role="status">
@@ -39,7 +49,13 @@ export function Page({ review }: { review: Review }) {
             {note}
           </p>
         ))}
-        <Sash label="List width" edge="right" size={listWidth} least={160} onResized={() => remember('list', { width: listWidth.value })} />
+        <Sash
+          label="List width"
+          edge="right"
+          size={listWidth}
+          least={160}
+          onResized={() => remember('list', { width: listWidth.value })}
+        />
       </section>
       <main class="panes" aria-busy={review.isLoading.value}>
         {review.inSight.value.map((pane) => (
@@ -47,7 +63,13 @@ export function Page({ review }: { review: Review }) {
         ))}
       </main>
       <section class="panel details" aria-label="Details">
-        {!chosen ? <p class="hint">{idle}</p> : isMerge ? <ConflictDetails review={review} row={chosen} choices={state.choices} /> : <ChangeDetails review={review} row={chosen} canRevert={state.canRevert} />}
+        {!chosen ? (
+          <p class="hint">{idle}</p>
+        ) : isMerge ? (
+          <ConflictDetails review={review} row={chosen} choices={state.choices} />
+        ) : (
+          <ChangeDetails review={review} row={chosen} canRevert={state.canRevert} />
+        )}
       </section>
     </div>
   );
@@ -57,9 +79,15 @@ function Toolbar({ review, state, open }: { review: Review; state: State<'review
   const { left, right } = review.panes;
   const isMerge = state.type === 'conflicts';
   const layout = review.layout.value;
-  const takeAll = (side: Side) => () => post({ type: 'choose', choices: Object.fromEntries(review.rows.value.map(({ key }) => [key, side])) });
+  const takeAll = (side: Side) => () =>
+    post({ type: 'choose', choices: Object.fromEntries(review.rows.value.map(({ key }) => [key, side])) });
   const version = ({ name, label }: Pane, which: string) => (
-    <button class="icon-button version" title={`Choose the ${which} version`} aria-label={`${which} version: ${label.value}`} onClick={() => post({ type: 'pickVersion', pane: name })}>
+    <button
+      class="icon-button version"
+      title={`Choose the ${which} version`}
+      aria-label={`${which} version: ${label.value}`}
+      onClick={() => post({ type: 'pickVersion', pane: name })}
+    >
       <span>{label.value}</span>
       <Icon name="chevron-down" />
     </button>
@@ -68,8 +96,20 @@ function Toolbar({ review, state, open }: { review: Review; state: State<'review
     <div class="toolbar" role="toolbar" aria-label="Review">
       {isMerge ? (
         <div class="tools">
-          <IconButton icon="arrow-left" label="Take All Ours" text="All Ours" disabled={!state.conflicts.length} onClick={takeAll('ours')} />
-          <IconButton icon="arrow-right" label="Take All Theirs" text="All Theirs" disabled={!state.conflicts.length} onClick={takeAll('theirs')} />
+          <IconButton
+            icon="arrow-left"
+            label="Take All Ours"
+            text="All Ours"
+            disabled={!state.conflicts.length}
+            onClick={takeAll('ours')}
+          />
+          <IconButton
+            icon="arrow-right"
+            label="Take All Theirs"
+            text="All Theirs"
+            disabled={!state.conflicts.length}
+            onClick={takeAll('theirs')}
+          />
         </div>
       ) : (
         <div class="tools">
@@ -79,15 +119,41 @@ function Toolbar({ review, state, open }: { review: Review; state: State<'review
         </div>
       )}
       <div class="tools">
-        <IconButton icon={isMerge ? 'git-merge' : 'layers'} label={isMerge ? 'Result' : 'Overlay'} text={isMerge ? 'Result' : 'Overlay'} pressed={layout === 'together'} onClick={() => review.setLayout('together')} />
-        <IconButton icon="split-horizontal" label="Side by Side" text="Side by Side" pressed={layout === 'apart'} onClick={() => review.setLayout('apart')} />
+        <IconButton
+          icon={isMerge ? 'git-merge' : 'layers'}
+          label={isMerge ? 'Result' : 'Overlay'}
+          text={isMerge ? 'Result' : 'Overlay'}
+          pressed={layout === 'together'}
+          onClick={() => review.setLayout('together')}
+        />
+        <IconButton
+          icon="split-horizontal"
+          label="Side by Side"
+          text="Side by Side"
+          pressed={layout === 'apart'}
+          onClick={() => review.setLayout('apart')}
+        />
         <span class="divider" />
-        {!isMerge && <IconButton icon="screen-full" label="Show All Changes" onClick={() => review.choose(undefined)} />}
+        {!isMerge && (
+          <IconButton icon="screen-full" label="Show All Changes" onClick={() => review.choose(undefined)} />
+        )}
         <IconButton icon="diff" label="Open Text Diff" text="Text Diff" onClick={() => post({ type: 'openText' })} />
-        <IconButton icon="go-to-file" label="Open in Editor" disabled={!right.format} onClick={() => post({ type: 'openFile' })} />
-        {!isMerge && state.canUndo && <IconButton icon="discard" label="Undo Revert" text="Undo Revert" onClick={() => post({ type: 'undo' })} />}
+        <IconButton
+          icon="go-to-file"
+          label="Open in Editor"
+          disabled={!right.format}
+          onClick={() => post({ type: 'openFile' })}
+        />
+        {!isMerge && state.canUndo && (
+          <IconButton icon="discard" label="Undo Revert" text="Undo Revert" onClick={() => post({ type: 'undo' })} />
+        )}
         {(isMerge || state.isUnsaved) && (
-          <button class="button" disabled={open > 0} title={open ? `${counted(open, 'conflict')} left to resolve` : undefined} onClick={() => post({ type: 'save' })}>
+          <button
+            class="button"
+            disabled={open > 0}
+            title={open ? `${counted(open, 'conflict')} left to resolve` : undefined}
+            onClick={() => post({ type: 'save' })}
+          >
             {isMerge ? 'Save and Stage' : 'Save'}
           </button>
         )}

@@ -8,19 +8,30 @@ import type { Row } from './rows';
 const SHORTEST_TRAIL = 1e-3;
 
 /** Each node once, as the first row that names it has it. The chosen row goes first. */
-function eachRow(rows: readonly Row[], chosen: Row | undefined, paint: (row: Row, style: Style, shells: Shells) => Highlight[]): Highlight[] {
+function eachRow(
+  rows: readonly Row[],
+  chosen: Row | undefined,
+  paint: (row: Row, style: Style, shells: Shells) => Highlight[],
+): Highlight[] {
   const painted = new Set<Node>();
   const shells: Shells = (pane, nodes, style, finish) =>
     nodes.flatMap((node, i) => {
       const parts = painted.has(node) ? [] : pane.partsOf(node);
       painted.add(node);
       // An empty node inside a group needs no ring of its own.
-      const isPlain = !parts.some((part) => 'isMesh' in part) && (pane.format!.childrenOf(node).length > 0 || (i > 0 && nodes.includes(node.parent!)));
+      const isPlain =
+        !parts.some((part) => 'isMesh' in part) &&
+        (pane.format!.childrenOf(node).length > 0 || (i > 0 && nodes.includes(node.parent!)));
       return parts.length && !isPlain ? [{ ...style, parts, finish }] : [];
     });
   // What is new or gone matters more than its material.
-  const ranked = rows.toSorted((a, b) => Number(b === chosen) - Number(a === chosen) || Number(a.tone === 'changed') - Number(b.tone === 'changed'));
-  return ranked.flatMap((row) => paint(row, { tone: row.tone, isFaint: chosen !== undefined && row !== chosen }, shells));
+  const ranked = rows.toSorted(
+    (a, b) =>
+      Number(b === chosen) - Number(a === chosen) || Number(a.tone === 'changed') - Number(b.tone === 'changed'),
+  );
+  return ranked.flatMap((row) =>
+    paint(row, { tone: row.tone, isFaint: chosen !== undefined && row !== chosen }, shells),
+  );
 }
 
 type Shells = (pane: Pane, nodes: readonly Node[], style: Style, finish: Finish) => Highlight[];
@@ -35,15 +46,23 @@ export function overlay(left: Pane, right: Pane, rows: readonly Row[], chosen: R
     const ghosts = tone === 'removed' || hasGhost ? shells(left, nodes.left, style, 'ghost') : [];
     const [old, node] = [nodes.left[0], nodes.right[0]];
     const [from, to] = hasMoved && old && node ? [left.placeOf(old), right.placeOf(node)] : [];
-    const trails: Highlight[] = from && to && from.distanceTo(to) > SHORTEST_TRAIL ? [{ ...style, trail: [from, to] }] : [];
+    const trails: Highlight[] =
+      from && to && from.distanceTo(to) > SHORTEST_TRAIL ? [{ ...style, trail: [from, to] }] : [];
     return [...shells(right, nodes.right, style, 'solid'), ...ghosts, ...trails];
   });
 }
 
 /** One version as it looks, with only the edges of what has changed. */
-export function alone(pane: Pane, rows: readonly Row[], chosen: Row | undefined, nodesOf: (row: Row) => Node[]): Highlight[] {
+export function alone(
+  pane: Pane,
+  rows: readonly Row[],
+  chosen: Row | undefined,
+  nodesOf: (row: Row) => Node[],
+): Highlight[] {
   return eachRow(rows, chosen, (row, style, shells) =>
-    row.cells ? pointsIn(pane, nodesOf(row), row.cells, style) : shells(pane, nodesOf(row), style, row.tone === 'changed' ? 'edge' : 'ghost'),
+    row.cells
+      ? pointsIn(pane, nodesOf(row), row.cells, style)
+      : shells(pane, nodesOf(row), style, row.tone === 'changed' ? 'edge' : 'ghost'),
   );
 }
 
@@ -59,6 +78,7 @@ export function boundsOf(panes: Record<'left' | 'right', Pane>, rows: readonly R
     }
   }
   if (!bounds.isEmpty()) return bounds;
-  for (const { format, viewport } of [panes.left, panes.right]) if (format) bounds.union(viewport.view.boundsOf([format.root]));
+  for (const { format, viewport } of [panes.left, panes.right])
+    if (format) bounds.union(viewport.view.boundsOf([format.root]));
   return bounds;
 }

@@ -36,7 +36,11 @@ export class Pane {
   show({ label, content }: ShownVersion): void {
     this.label.value = label;
     const absent = { name: label, kind: 'empty', message: '' } as const;
-    this.mirror.receive(content ? { type: 'document', revision: 0, readOnly: true, ...content } : { type: 'unreadable', readOnly: true, fault: absent });
+    this.mirror.receive(
+      content
+        ? { type: 'document', revision: 0, readOnly: true, ...content }
+        : { type: 'unreadable', readOnly: true, fault: absent },
+    );
   }
 
   paint(highlights: readonly Highlight[], veil: string | undefined): void {
@@ -59,6 +63,10 @@ export class Pane {
   pointsOf(terrain: Node, cells: readonly number[]): Vector3[] {
     const { width, cellSize, heights } = terrain.value;
     const [across, step, origin] = [asNumber(width, 1), asNumber(cellSize, 1), this.placeOf(terrain)];
-    return cells.map((cell) => new Vector3((cell % across) * step, asNumber(asList(heights)[cell], 0), Math.floor(cell / across) * step).add(origin));
+    return cells.map((cell) =>
+      new Vector3((cell % across) * step, asNumber(asList(heights)[cell], 0), Math.floor(cell / across) * step).add(
+        origin,
+      ),
+    );
   }
 }

@@ -15,7 +15,11 @@ export type Layout = 'together' | 'apart';
 type State = Extract<ToReview, { type: 'fault' | 'review' | 'conflicts' }>;
 
 export class Review {
-  readonly panes: Record<PaneName, Pane> = { left: new Pane('left'), right: new Pane('right'), result: new Pane('result') };
+  readonly panes: Record<PaneName, Pane> = {
+    left: new Pane('left'),
+    right: new Pane('right'),
+    result: new Pane('result'),
+  };
   readonly state = signal<State | undefined>(undefined);
   readonly listWidth = signal(recall<{ width: number }>('list').width ?? 300);
   private readonly wantedLayout = signal(recall<{ layout: Layout }>('view').layout);
@@ -23,7 +27,9 @@ export class Review {
   private readonly theme = signal(0);
   private readonly cameras = new LinkedCameras(Object.values(this.panes));
   private readonly isMerge = computed(() => this.state.value?.type === 'conflicts');
-  private readonly conflicts = computed(() => (this.state.value?.type === 'conflicts' ? this.state.value.conflicts : []));
+  private readonly conflicts = computed(() =>
+    this.state.value?.type === 'conflicts' ? this.state.value.conflicts : [],
+  );
 
   readonly comparison = computed(() => {
     const { left, right } = this.panes;
@@ -31,7 +37,9 @@ export class Review {
   });
   readonly rows = computed((): Row[] => {
     const comparison = this.comparison.value;
-    return comparison ? changeRows(comparison) : conflictRows(this.conflicts.value, this.panes.left.format, this.panes.right.format);
+    return comparison
+      ? changeRows(comparison)
+      : conflictRows(this.conflicts.value, this.panes.left.format, this.panes.right.format);
   });
   readonly chosen = computed(() => this.rows.value.find(({ key }) => key === this.chosenKey.value));
   readonly layout = computed(() => this.wantedLayout.value ?? (this.isMerge.value ? 'apart' : 'together'));
@@ -39,7 +47,9 @@ export class Review {
     const { left, right, result } = this.panes;
     return this.layout.value === 'apart' ? [left, right] : [this.isMerge.value ? result : right];
   });
-  readonly isLoading = computed(() => Object.values(this.panes).some(({ format, viewport }) => format && viewport.isLoading.value));
+  readonly isLoading = computed(() =>
+    Object.values(this.panes).some(({ format, viewport }) => format && viewport.isLoading.value),
+  );
 
   constructor() {
     new MutationObserver(() => this.theme.value++).observe(document.documentElement, { attributeFilter: ['style'] });
@@ -65,7 +75,8 @@ export class Review {
     });
     const rows = this.rows.peek();
     // After a revert, the next change takes its place.
-    if (!this.chosen.peek() && (index >= 0 || message.type === 'conflicts')) this.choose(rows[Math.min(Math.max(index, 0), rows.length - 1)]);
+    if (!this.chosen.peek() && (index >= 0 || message.type === 'conflicts'))
+      this.choose(rows[Math.min(Math.max(index, 0), rows.length - 1)]);
   }
 
   setLayout(layout: Layout): void {
@@ -104,8 +115,13 @@ export class Review {
       return right.paint(overlay(left, right, rows, chosen), rows.length ? veilColor() : undefined);
     }
     for (const pane of this.inSight.value) {
-      pane.paint(alone(pane, rows, chosen, (row) => this.nodesIn(pane, row)), undefined);
-      pane.viewport.view.highlight(chosen && chosen.tone === 'changed' && !chosen.cells ? this.nodesIn(pane, chosen) : []);
+      pane.paint(
+        alone(pane, rows, chosen, (row) => this.nodesIn(pane, row)),
+        undefined,
+      );
+      pane.viewport.view.highlight(
+        chosen && chosen.tone === 'changed' && !chosen.cells ? this.nodesIn(pane, chosen) : [],
+      );
     }
   }
 
@@ -124,4 +140,5 @@ export class Review {
   }
 }
 
-const veilColor = (): string => getComputedStyle(document.body).backgroundColor.replace(/^rgba(\(.*),[^,]*\)$/, 'rgb$1)');
+const veilColor = (): string =>
+  getComputedStyle(document.body).backgroundColor.replace(/^rgba(\(.*),[^,]*\)$/, 'rgb$1)');

@@ -15,13 +15,17 @@ export function RowList({ review, label }: { review: Review; label: string }) {
   const [scrollTop, setScrollTop] = useState(0);
   const list = useRef<HTMLDivElement>(null);
   const [all, chosen, state] = [review.rows.value, review.chosen.value, review.state.value];
-  const rows = useMemo(() => (filter.trim() ? all.filter(({ line }) => searchable(line).includes(searchable(filter.trim()))) : all), [all, filter]);
+  const rows = useMemo(
+    () => (filter.trim() ? all.filter(({ line }) => searchable(line).includes(searchable(filter.trim()))) : all),
+    [all, filter],
+  );
   const index = chosen ? rows.indexOf(chosen) : -1;
   const canRevert = (row: Row): boolean => state?.type === 'review' && state.canRevert && Boolean(row.change);
 
   useLayoutEffect(() => {
     const [element, top] = [list.current!, index * ROW_HEIGHT];
-    if (index >= 0) element.scrollTop = Math.min(top, Math.max(element.scrollTop, top + ROW_HEIGHT - element.clientHeight));
+    if (index >= 0)
+      element.scrollTop = Math.min(top, Math.max(element.scrollTop, top + ROW_HEIGHT - element.clientHeight));
   }, [index]);
 
   function open(row: Row): void {

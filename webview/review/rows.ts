@@ -46,7 +46,9 @@ function withInsides(format: Format | undefined, nodes: readonly Node[], takesCh
   if (!format) return [];
   const own = nodes.filter((node) => node !== format.root || format.typeOf(node).role !== 'root');
   // A node with nothing to draw is seen by what is in it.
-  return own.flatMap((node) => (takesChildren || format.typeOf(node).role === 'group' ? nodesUnder(format, node) : [node]));
+  return own.flatMap((node) =>
+    takesChildren || format.typeOf(node).role === 'group' ? nodesUnder(format, node) : [node],
+  );
 }
 
 export function changeRows({ changes, matching }: Comparison): Row[] {
@@ -57,7 +59,9 @@ export function changeRows({ changes, matching }: Comparison): Row[] {
     const isPose = kind === 'moved' || kind === 'rotated' || kind === 'scaled';
     const comesOrGoes = (kind === 'added' || kind === 'removed') && change.nodes[0] === (change.after ?? change.before);
     const nodesIn = (format: Format, isThere: (one: Change) => boolean, partnerOf: typeof oldOf): Node[] => {
-      const named = [change, ...change.folded].flatMap((one) => (isThere(one) ? one.nodes : one.nodes.flatMap((node) => partnerOf(node) ?? [])));
+      const named = [change, ...change.folded].flatMap((one) =>
+        isThere(one) ? one.nodes : one.nodes.flatMap((node) => partnerOf(node) ?? []),
+      );
       return [...new Set(withInsides(format, named, isPose || comesOrGoes))];
     };
     const left = nodesIn(before, (one) => !one.after, oldOf).filter((node) => !comesOrGoes || !newOf(node));
@@ -82,13 +86,34 @@ export function changeRows({ changes, matching }: Comparison): Row[] {
   });
 }
 
-export function conflictRows(conflicts: readonly Conflict[], ours: Format | undefined, theirs: Format | undefined): Row[] {
+export function conflictRows(
+  conflicts: readonly Conflict[],
+  ours: Format | undefined,
+  theirs: Format | undefined,
+): Row[] {
   const nodesIn = (format: Format | undefined, handles: number[]): Node[] =>
-    withInsides(format, handles.flatMap((handle) => format?.tree.find(handle) ?? []), true);
+    withInsides(
+      format,
+      handles.flatMap((handle) => format?.tree.find(handle) ?? []),
+      true,
+    );
   return conflicts.map((conflict) => {
     const { key, subject, section, text, cells } = conflict;
     const nodes = { left: nodesIn(ours, conflict.ours.nodes), right: nodesIn(theirs, conflict.theirs.nodes) };
     const line = `${titleOf(conflict)}: ${text}`;
-    return { key, subject, section: section === subject ? undefined : section, text, line, icon: 'warning', tone: 'changed', nodes, cells, hasMoved: false, hasGhost: false, conflict };
+    return {
+      key,
+      subject,
+      section: section === subject ? undefined : section,
+      text,
+      line,
+      icon: 'warning',
+      tone: 'changed',
+      nodes,
+      cells,
+      hasMoved: false,
+      hasGhost: false,
+      conflict,
+    };
   });
 }

@@ -4,10 +4,11 @@ import { entriesOf, type Component, type Entries } from '../../components/compon
 import type { Fields, Values } from '../../components/fields';
 import { renderValues, RENDER_FIELDS } from '../../components/render';
 import { asString, formatPath, type Path } from '../../document/json';
+import { UserError } from '../../errors';
 import type { Format, Node } from '../../formats/format';
 import type { Wording } from '../change';
-import { isFlat, withFieldOf, type Difference } from '../parts';
-import type { Value } from '../same';
+import { differences, isFlat, withFieldOf, type Difference } from '../parts';
+import { sameValue, type Value } from '../same';
 import { changeOf, fieldChange, fromTo, lowered, together, UNSET, valueChange } from '../words';
 import type { Describer, Pair } from './pair';
 
@@ -52,6 +53,35 @@ export function describePresence({ matching, old, record }: Pair, component: Com
   };
 }
 
+/** A choice that is not stored, but sets many stored fields, as a tree's species does. With the fields that it accounts for. */
+export function describePreset(
+  { matching, old, record }: Pair,
+  component: Component,
+  own: Difference[],
+): [Wording, Difference[]] | undefined {
+  const [was, is] = [entriesOf(matching.before, old), entriesOf(matching.after, record)];
+  if (own.length < 2 || !component.isOn(was) || !component.isOn(is)) return undefined;
+  const fields = component.fieldsOf(is);
+  const [before, after] = [component.valuesOf(was, fields), component.valuesOf(is, fields)];
+  for (const [name, field] of Object.entries(fields)) {
+    const [from = field.default, to = field.default] = [before[name], after[name]];
+    if (field.type !== 'choice' || from === to || own.some(({ path }) => path.at(-1) === name)) continue;
+    try {
+      const written = Object.entries(component.setField(was, name, to)).flatMap(([key, value]) =>
+        differences(was(key), value, undefined, ['userData', key]),
+      );
+      const set = own.filter((one) =>
+        written.some(({ path, after }) => sameValue([...path], [...one.path]) && sameValue(after, one.after)),
+      );
+      if (set.length > 1) return [{ section: component.label, ...fieldChange(field, from, to) }, set];
+    } catch (error) {
+      // Custom cannot be chosen.
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
+  return undefined;
+}
+
 /** A piece of a flat string is text, whatever it means. */
 function asStored(pair: Pair, { path, before, after }: Difference, label: string): Wording {
   const isPiece = path.length === 3 && isFlat(pair.matching.after.entryOf(pair.record, String(path[1])));
@@ -78,9 +108,11 @@ export const describeEntry: Describer = (pair, difference) => {
   const entries = entriesOf(matching.after, record);
   const reverted = withFieldOf(entries(key), matching.before.entryOf(old, key), path, 2);
   const otherwise: Entries = (name) => (name === key ? reverted : entries(name));
-  const fields = component.fieldsOf(entries);
+  const all = component.fieldsOf(entries);
+  // A stored field speaks for itself, though a preset changes with it.
+  const fields = piece && Object.hasOwn(all, piece) ? { [piece]: all[piece]! } : all;
   const changed = component.isOn(otherwise)
-    ? fieldsChanged(fields, component.valuesOf(otherwise, fields), component.valuesOf(entries, fields))
+    ? fieldsChanged(fields, component.valuesOf(otherwise, all), component.valuesOf(entries, all))
     : [];
   const label = piece && Object.hasOwn(fields, piece) ? lowered(fields[piece]!.label) : (piece ?? key);
   return { section: component.label, ...(together(changed) ?? asStored(pair, difference, label)) };

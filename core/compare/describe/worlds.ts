@@ -57,16 +57,25 @@ export const describeWorldField: Describer = (pair, { path, before, after }) => 
 function describeSetting({ matching: { after: format }, old, record }: Pair, path: Path): Wording | undefined {
   const otherwise = { ...record, value: asObject(withFieldOf(record.value, old.value, path)) };
   const [key, item] = path;
-  const index = typeof item === 'number' ? item : asList(record.value.layers).findIndex((layer) => asObject(layer).id === item);
+  const index =
+    typeof item === 'number' ? item : asList(record.value.layers).findIndex((layer) => asObject(layer).id === item);
   for (const table of Object.values<FieldTable>(FIELD_TABLES)) {
     const isListed = table.list === (key === 'widths' ? 'controlPoints' : key) && path.length > 1 && index >= 0;
     if (!hasTable(format.kind, record, table) || (table.list && !isListed)) continue;
-    const changed = Object.values(table.fields).flatMap((field) => changeOf(field, field.read(otherwise.value, index), field.read(record.value, index)));
-    const section = table.list ? `${table.label} ${key === 'layers' ? item : index + 1}` : table.kind === 'file' ? table.label : undefined;
+    const changed = Object.values(table.fields).flatMap((field) =>
+      changeOf(field, field.read(otherwise.value, index), field.read(record.value, index)),
+    );
+    const section = table.list
+      ? `${table.label} ${key === 'layers' ? item : index + 1}`
+      : table.kind === 'file'
+        ? table.label
+        : undefined;
     if (changed.length) return { section, ...together(changed)! };
   }
   const changed = Object.values(ENTITY_FIELDS).flatMap((field) =>
-    field.isOn(format, record) || field.isOn(format, otherwise) ? changeOf(field, field.read(otherwise), field.read(record)) : [],
+    field.isOn(format, record) || field.isOn(format, otherwise)
+      ? changeOf(field, field.read(otherwise), field.read(record))
+      : [],
   );
   // A tint's channels only say again what its color does.
   return key === 'tint' ? (changed.find(({ to }) => to?.startsWith('#')) ?? together(changed)) : together(changed);

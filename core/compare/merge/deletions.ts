@@ -1,5 +1,6 @@
 // What one side has deleted goes, unless the other has changed it or begun to use it.
 import { entriesOf } from '../../components/component';
+import { isDrawnTexture } from '../../derive/entries';
 import { asString, type JsonObject } from '../../document/json';
 import { componentsOn, keysOwnedBy } from '../describe/components';
 import { addTo, eachReference, isEntry } from '../records';
@@ -104,7 +105,10 @@ class Deletions {
     const { plan, deleter, keeper, deleted } = this;
     const { items } = plan;
     const format = items.formats[keeper];
-    const byId = new Map([...deleted].filter(({ id }) => id).map((item) => [item.id, item]));
+    // Nobody chooses a drawn texture. It stays for as long as anything needs it.
+    const byId = new Map(
+      [...deleted].filter(({ id, base }) => id && !isDrawnTexture(base!.value)).map((item) => [item.id, item]),
+    );
     // A component names a node, as a joint names its other body.
     const byName = new Map(
       [...deleted].filter(({ base }) => !isEntry(base!)).map((item) => [asString(item[keeper]!.value.name), item]),

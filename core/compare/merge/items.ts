@@ -43,9 +43,7 @@ export class Items {
       for (const record of toOurs!.oldRecords)
         this.add({ base: record, ours: toOurs!.newOf(record), theirs: toTheirs!.newOf(record) });
     }
-    const [mine, others] = [ours, theirs].map(({ tree }) =>
-      tree.records().filter((record) => !this.of(record)),
-    );
+    const [mine, others] = [ours, theirs].map(({ tree }) => tree.records().filter((record) => !this.of(record)));
     for (const record of mine!) this.add({ ours: record });
     const across = mine!.length && others!.length ? new Matching(ours, theirs) : undefined;
     for (const record of others!) {

@@ -6,9 +6,9 @@ import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
 import { outputOf } from '../../components/generator';
 import { causesOf, Derived } from '../made';
 import { differences } from '../parts';
-import { addTo, isEntry } from '../records';
+import { addTo, eachReference, isEntry } from '../records';
 import { sameValue } from '../same';
-import { SIDES, type Item, type Side, type Version } from './items';
+import { otherSide, recordOf, SIDES, type Item, type Side, type Version } from './items';
 import type { Plan } from './plan';
 
 const VERSIONS = ['base', ...SIDES] as const;
@@ -48,6 +48,8 @@ export function planOutputs(plan: Plan): void {
 export interface Derivations {
   /** The causes of the content that each node is given. Where the merged ones are others, it is derived again. */
   causes: Map<Item, Json>;
+  /** Nodes whose content may hold something of the other side's, and is derived again whatever their causes. */
+  mixed: Item[];
   derived: Record<Side, Derived>;
 }
 
@@ -56,6 +58,7 @@ export function planDerived(plan: Plan): Derivations {
   const { base, ours, theirs } = items.formats;
   const derived = { base: base && new Derived(base), ours: new Derived(ours), theirs: new Derived(theirs) };
   const causes = new Map<Item, Json>();
+  const mixed: Item[] = [];
   const owners = sharedNodes(plan).filter((item) =>
     SIDES.some((side) => derivingOn(items.formats[side], item[side]!).length),
   );
@@ -71,7 +74,10 @@ export function planDerived(plan: Plan): Derivations {
     // With equal causes, any change to the content was made by hand.
     if (!side) continue;
     causes.set(owner, causesIn(side));
-    for (const item of content.get(owner) ?? []) {
+    const made = content.get(owner) ?? [];
+    if (made.some((item) => recordOf(item).key === 'textures' && items.isTouched(item, otherSide(side))))
+      mixed.push(owner);
+    for (const item of made) {
       plan.made.add(item);
       if (isEntry((item.base ?? item.ours ?? item.theirs)!)) plan.whole.set(item, side);
       else {
@@ -84,7 +90,27 @@ export function planDerived(plan: Plan): Derivations {
       }
     }
   }
-  return { causes, derived };
+  if (causes.size) mixed.push(...SIDES.flatMap((side) => copiesOfRebuilt(plan, side)));
+  return { causes, mixed, derived };
+}
+
+/** A duplicate shares its original's entries. The other side knew of no duplicate, and rebuilt them in place. */
+function copiesOfRebuilt({ items, made }: Plan, side: Side): Item[] {
+  const [format, other] = [items.formats[side], otherSide(side)];
+  const changed = items.all.filter((item) => item.base && isEntry(item.base) && items.isTouched(item, other));
+  const rebuilt = new Set(changed.filter((item) => made.has(item)).map(({ id }) => id));
+  const namesRebuilt = (item: Item, version: Version): boolean => {
+    let isNamed = false;
+    eachReference(items.ownValue(item, version), (id) => (isNamed ||= rebuilt.has(id)));
+    return isNamed;
+  };
+  // A material is given new drawn textures in place too.
+  for (const item of changed) if (namesRebuilt(item, 'base')) rebuilt.add(item.id);
+  return items.all.filter((item) => {
+    const node = item[other] ? undefined : item[side];
+    if (node?.kind !== 'node' || !derivingOn(format, node).length) return false;
+    return nodesUnder(format, node).some((part) => namesRebuilt(items.of(part)!, side));
+  });
 }
 
 function movesIn({ items }: Plan, item: Item, side: Side): boolean {

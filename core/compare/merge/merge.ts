@@ -50,7 +50,7 @@ export function merge(base: Format | undefined, ours: OpenFile, theirs: Format, 
     const node = find(item);
     return node && !sameValue(causes, causesOf(format, node)) ? [node] : [];
   });
-  deriveAgain(ours, outdated);
+  deriveAgain(ours, [...new Set([...outdated, ...derivations.mixed.flatMap((item) => find(item) ?? [])])]);
   return { conflicts, notes: plan.notes };
 }
 

@@ -85,7 +85,8 @@ export function mergeOwnValues(
       const place = path.length < 3 ? path.join('.') : '';
       if (isTerrain && place === 'heights') return mergeHeights(rules, values);
       if (isTerrain && place === 'layers') return mergeLayers(rules, values);
-      if (items.formats.ours.kind === 'prefab' && /^bounds\.m(in|ax)$/.test(place)) return cornerAroundBoth(place, values);
+      if (items.formats.ours.kind === 'prefab' && /^bounds\.m(in|ax)$/.test(place))
+        return cornerAroundBoth(place, values);
       if (!COUNTER.test(place) || sameValue(values[0], values[1])) return undefined;
       return { value: Number(values[2]) > (Number(values[1]) || 0) ? values[2] : values[1] };
     },
@@ -97,7 +98,9 @@ export function mergeOwnValues(
 function cornerAroundBoth(place: string, [base, ...sides]: Three): { value: Value } | undefined {
   const [ours, theirs] = sides.map((corner) => asNumbers(corner, 3));
   if (!ours || !theirs || sameValue(base, ours)) return undefined;
-  return { value: ours.map((value, axis) => Math[place.endsWith('min') ? 'min' : 'max'](value, theirs[axis] ?? value)) };
+  return {
+    value: ours.map((value, axis) => Math[place.endsWith('min') ? 'min' : 'max'](value, theirs[axis] ?? value)),
+  };
 }
 
 /** Both sides may write out a component's defaults round the one setting that each has changed. */
