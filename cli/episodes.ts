@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { JsonObject } from '../core/document/json';
 import { withModelConverter } from '../core/node/converting-assets';
 import { assetsBeside } from '../core/node/disk-assets';
+import { writeRows } from '../core/node/recording';
 import type { Tally } from '../core/play/protocol';
 import type { Supervisor } from '../core/play/supervisor';
 import { DIST } from './command';
@@ -35,17 +36,24 @@ export async function* playEpisodes(document: JsonObject, options: PlayOptions):
   }
 }
 
+function recordingFolderOf(episode: number, { record, episodes }: PlayOptions): string | undefined {
+  return record && episodes > 1 ? path.join(record, `episode_${String(episode).padStart(3, '0')}`) : record;
+}
+
 function startJob(document: JsonObject, episode: number, options: PlayOptions): Job {
   const { file, frames, dt, keys, seed, scriptTimeout, wheels } = options;
   const wheelFolder = wheels && path.resolve(wheels);
   const log = new EpisodeLog(file);
   const player = spawnPlayer(withModelConverter(assetsBeside(file), DIST), log.write);
+  const folder = recordingFolderOf(episode, options);
+  if (folder) player.onRows = (rows) => writeRows(folder, rows);
   const result = (async () => {
     await player.start({
       file: document,
       handles: [],
       scriptTimeout,
       wheelFolder,
+      records: folder !== undefined,
       seed: seed === undefined ? 0 : seed + episode,
     });
     await player.tick({ dt, frames, keys, wantsChanges: false });

@@ -15,12 +15,13 @@ Exits with 0 if every episode was clean, 1 if one failed or a script raised, and
   --shard I/N               Play only the episodes whose number leaves I when divided by N
   --dt S                    Seconds in a frame (default 1/60). Physics keeps its own step
   --keys W,A                Hold these keys down
-  --seed N                  Seed Python's random with N plus the episode's number
+  --record DIR              Write the sensors' CSV files there, or to DIR/episode_000 and so on for several episodes
+  --seed N                  Add N plus the episode's number to each sensor's seed, and seed Python's random with it
   --script-timeout S        Stop a script call that takes longer (default ${DEFAULT_SCRIPT_TIMEOUT})
   --wheels DIR              Let scripts import the .whl files in this folder
   --json                    Print a summary as JSON on the last line
 
-threepp_player's --headless, --size, --vulkan and --record are accepted. No window is opened and nothing is recorded.`;
+threepp_player's --headless, --size and --vulkan are accepted. No window is opened.`;
 
 export interface PlayOptions {
   file: string;
@@ -35,7 +36,8 @@ export interface PlayOptions {
   /** From the current folder. */
   wheels?: string;
   json: boolean;
-  wantsRecording: boolean;
+  /** The folder for the sensors' files. */
+  record?: string;
 }
 
 export function readPlayOptions(args: string[]): PlayOptions {
@@ -62,6 +64,7 @@ export function readPlayOptions(args: string[]): PlayOptions {
   });
   const [file, ...extra] = positionals;
   if (!file || extra.length) throw new UsageError('Name exactly one file.');
+  if (values.record === '') throw new UsageError('--record takes a folder.');
 
   const read = (name: keyof typeof numbers, expected: string, fits: (value: number) => boolean): number | undefined => {
     const typed = values[name];
@@ -89,7 +92,7 @@ export function readPlayOptions(args: string[]): PlayOptions {
     scriptTimeout: duration('script-timeout') ?? DEFAULT_SCRIPT_TIMEOUT,
     wheels: values.wheels,
     json: values.json ?? false,
-    wantsRecording: values.record !== undefined,
+    record: values.record,
   };
 }
 

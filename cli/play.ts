@@ -1,6 +1,7 @@
 import { parseFile } from '../core/document/parse';
 import { UserError } from '../core/errors';
 import { presentFile } from '../core/formats/open';
+import { prepareRecording } from '../core/node/recording';
 import type { Tally } from '../core/play/protocol';
 import { about, readBytes, type Command } from './command';
 import { playEpisodes, type Episode } from './episodes';
@@ -19,12 +20,14 @@ export const play: Command = {
       return ok ? 0 : 1;
     };
 
-    if (options.wantsRecording) console.error('Play does not simulate sensors, so --record writes nothing.');
     try {
       await about(file, async () => {
         const { tree } = presentFile(parseFile(await readBytes(file)).value);
+        if (options.record) prepareRecording(options.record);
         for await (const episode of playEpisodes(tree.root.value, options)) {
           console.log(`episode ${episode.episode}: ${summaryOf(episode)}`);
+          if (options.record && !episode.sensors && !episodes.length)
+            console.error(`${file}: warning: It has no sensors, so --record has nothing to write.`);
           episodes.push(episode);
         }
       });
@@ -36,6 +39,8 @@ export const play: Command = {
   },
 };
 
-function summaryOf({ frames, simTime, scripts, errors, bodies, conveyors }: Tally): string {
-  return `${frames} frames, ${Number(simTime.toPrecision(6))} s sim, ${scripts} script(s), ${errors} error(s), ${bodies} bodies, 0 sensor(s)${conveyors ? `, ${conveyors} conveyor(s)` : ''}`;
+function summaryOf({ frames, simTime, scripts, errors, bodies, sensors = 0, conveyors, rows }: Tally): string {
+  const belts = conveyors ? `, ${conveyors} conveyor(s)` : '';
+  const recorded = rows === undefined ? '' : `, ${rows} row(s) recorded`;
+  return `${frames} frames, ${Number(simTime.toPrecision(6))} s sim, ${scripts} script(s), ${errors} error(s), ${bodies} bodies, ${sensors} sensor(s)${belts}${recorded}`;
 }

@@ -7,6 +7,7 @@ import { lettering } from './lettering';
 import { physics } from './physics';
 import { articulation, missingMesh, robot } from './robot';
 import { script } from './script';
+import { sensor } from './sensor';
 import { sound } from './sound';
 import { spline } from './spline';
 import { tree } from './tree';
@@ -24,6 +25,7 @@ export const COMPONENTS: readonly Component[] = [
   articulation,
   physics,
   joint,
+  sensor,
   animation,
   sound,
   script,

@@ -4,7 +4,7 @@ import type { SceneGraph } from '../build/scene-graph';
 import type { Format, Node } from '../formats/format';
 import type { Pen } from '../overlay/pen';
 import type { Entries } from './component';
-import type { Values } from './fields';
+import type { Field, Values } from './fields';
 import type { NodeNames } from './node-names';
 
 /** One node of a document. */
@@ -53,6 +53,8 @@ export interface Traits {
   links?: (entries: Entries) => { entry: string; file: string; meanwhile: string }[];
   /** The line that heads its section of the inspector. */
   describe?(carrier: Carrier): string;
+  /** What the inspector changes in a field for this node, such as its options. Nothing hides the field. */
+  fieldFor?(name: string, carrier: Carrier): Partial<Field> | undefined;
   /** Whether the inspector offers it for a node. Absent if it suits every node. */
   suits?: (format: Format, node: Node) => boolean;
   /** Whether a node has its fields, at their defaults, without an entry. It is then neither added nor removed. */

@@ -27,11 +27,12 @@ export function createPlayer(
 
   function tick(
     running: Runtime,
-    { dt, frames, keys, wantsChanges, showsPhysics = false, gaze }: Tick,
+    { dt, frames, keys, wantsChanges, showsPhysics = false, gaze, records }: Tick,
   ): FrameChanges | undefined {
     running.stage.keys = new Set(keys);
     running.stage.showsPhysics = showsPhysics;
     if (gaze) running.stage.gaze = gaze;
+    if (records !== undefined) running.stage.records = records;
     for (let i = 0, lastPulse = performance.now(); i < frames; i++) {
       running.frame(dt);
       if (!wantsChanges) running.stage.dropOperations();

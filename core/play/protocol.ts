@@ -2,9 +2,11 @@
 import type { AssetReply, AssetRequest } from '../assets';
 import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
+import type { Rows } from '../sensors/csv';
 import type { Operation } from './changes/operations';
 import type { Job } from './physics/jobs';
 import type { KnownPieces } from './physics/pieces';
+import type { SensorFeed } from './sensors/live-sensor';
 import type { SoundCue } from './sound/sound-session';
 import type { Gaze, Start, Visit } from './walk/visit';
 
@@ -24,7 +26,7 @@ export interface PlaySetup {
   /** A copy of the document. */
   file: JsonObject;
   handles: Handle[];
-  /** For Python's `random`. Absent for different numbers on each run. */
+  /** Added to each sensor's seed, and given to Python's `random`, which without it differs on each run. */
   seed?: number;
   /** Seconds that one call into a script may take. */
   scriptTimeout: number;
@@ -34,6 +36,8 @@ export interface PlaySetup {
   linesKept?: number;
   /** The meshes that earlier players have split. */
   pieces?: KnownPieces;
+  /** Asks for the sensors' CSV files, which arrive at `Supervisor.onRows`. */
+  records?: boolean;
   /** For the walker, where the file names no place. */
   start?: Start;
 }
@@ -54,6 +58,8 @@ export interface Tick {
   wantsChanges: boolean;
   /** Asks for `physicsLines`. */
   showsPhysics?: boolean;
+  /** Starts or ends a recording. */
+  records?: boolean;
   gaze?: Gaze;
 }
 
@@ -72,6 +78,8 @@ export interface FrameChanges {
   physicsLines: Float32Array;
   /** Whether scripts have taken over the plain keys. */
   readsKeys: boolean;
+  /** Absent in a scene that has none. */
+  sensors?: SensorFeed[];
   /** Absent without a walker. */
   visit?: Visit;
 }
@@ -84,6 +92,9 @@ export interface Tally {
   bodies: number;
   /** Absent in a scene that has none. */
   conveyors?: number;
+  sensors?: number;
+  /** The samples that have been recorded. */
+  rows?: number;
 }
 
 export interface LogEntry {
@@ -113,6 +124,7 @@ export type FromPlayer =
   | { type: 'worked'; numbers: number[] }
   | { type: 'failed'; message: string }
   | { type: 'log'; entry: LogEntry }
+  | { type: 'rows'; rows: Rows }
   | { type: 'alive' }
   /** What a slow start is busy with. */
   | { type: 'progress'; text: string }

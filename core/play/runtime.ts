@@ -6,6 +6,7 @@ import { startedPhysics, startPhysics } from './physics/physics-session';
 import type { PlaySetup, Tally } from './protocol';
 import { startScripts } from './python/script-session';
 import { startRobots } from './robots/robot-session';
+import { startSensors } from './sensors/sensor-session';
 import type { Session, SessionFactory } from './session';
 import { startSounds } from './sound/sound-session';
 import { Stage, type PlayServices } from './stage';
@@ -23,6 +24,7 @@ const SESSIONS: readonly SessionFactory[] = [
   startPhysicsHandles,
   startAnimations,
   startSounds,
+  startSensors,
   startScripts,
 ];
 

@@ -73,6 +73,9 @@ export class Stage {
   readonly sounds: SoundCue[] = [];
   /** Whether a script has asked about a key. */
   readsKeys = false;
+  /** Whether the sensors' samples go to files. */
+  records: boolean;
+  takeSensorFeeds: (() => FrameChanges['sensors']) | undefined;
   keys: ReadonlySet<string> = new Set();
   /** Where the user has the walker look, and where its eyes are. */
   gaze: Gaze = { turn: 0, pitch: 0 };
@@ -89,6 +92,7 @@ export class Stage {
     readonly services: PlayServices,
   ) {
     const { format } = graph;
+    this.records = setup.records ?? false;
     this.actors = nodesUnder(format).map((node, index) => {
       const object = graph.objectOf(node.handle)!;
       const { position, rotation, scale } = format.transformOf(node);
@@ -225,6 +229,7 @@ export class Stage {
       lines,
       physicsLines,
       readsKeys,
+      sensors: this.takeSensorFeeds?.(),
       visit: this.visit,
     };
   }

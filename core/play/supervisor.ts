@@ -1,7 +1,8 @@
 import { answerAssetRequest, type AssetSource } from '../assets';
 import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
-import { UserError } from '../errors';
+import { messageOf, UserError } from '../errors';
+import type { Rows } from '../sensors/csv';
 import type { Job } from './physics/jobs';
 import { keepPieces, keptPieces } from './physics/piece-cache';
 import type { FrameChanges, FromPlayer, GeneratorSetup, LogEntry, PlaySetup, Tally, Tick, ToPlayer } from './protocol';
@@ -36,6 +37,8 @@ export class PlayError extends UserError {
 /** Drives a player, one request at a time, and ends it if it stops answering. */
 export class Supervisor {
   onProgress: ((text: string) => void) | undefined;
+  /** Takes the lines of a recording. If it throws, the run ends with that message. */
+  onRows: ((rows: Rows) => void) | undefined;
   private request: { resolve(answer: Answer): void; reject(error: PlayError): void } | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private suspect: { node?: Handle; name?: string } | undefined;
@@ -87,6 +90,12 @@ export class Supervisor {
         return void answerAssetRequest(this.assets, message.request).then((reply) => {
           if (!this.failure) this.channel.send({ type: 'asset', reply });
         });
+      case 'rows':
+        try {
+          return this.onRows?.(message.rows);
+        } catch (error) {
+          return this.end(messageOf(error));
+        }
       case 'alive':
         return this.waitAgain();
       case 'progress':

@@ -8,12 +8,13 @@ import { assertExit, folderWith } from './shell';
 const SCENES: { name: string; upTo?: string; without?: RegExp }[] = [
   { name: 'bodies' },
   { name: 'triggers' },
-  { name: 'joints', without: /, editor\.(encoder|force_torque)_from_object\S*?\.latest\(\)\.\w+/g },
+  { name: 'joints' },
+  { name: 'sensors' },
   { name: 'conveyors' },
   { name: 'script-errors' },
   { name: 'script-order' },
   { name: 'script-scene-api' },
-  { name: 'robot', upTo: 'encoders' },
+  { name: 'robot' },
 ];
 
 function checksIn(text) {

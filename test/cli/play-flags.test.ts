@@ -40,12 +40,6 @@ suite('play: flags', () => {
     });
   }
 
-  test('--record is accepted, and says that it writes nothing', async () => {
-    const result = await play(STILL, ['--record=runs', '--frames=1']);
-    assertExit(result, 0);
-    assert.match(result.stderr, /--record writes nothing/);
-  });
-
   test('episodes start from the saved state, and without --seed they are identical', async () => {
     const { lines } = await play([scripted('Dice', DICE)], ['--episodes=2', '--frames=1']);
     assert.match(lines.join('\n'), /^(\d+) 0\.0\nepisode 0: (.*)\n\1 0\.0\nepisode 1: \2$/);

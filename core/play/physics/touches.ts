@@ -15,12 +15,14 @@ export interface Touch {
   normal: Vector3;
   /** On the listener's body, in N·s. */
   impulse: Vector3;
+  /** How many points they touched at. */
+  points: number;
 }
 
 export type TouchListener = (touch: Touch) => void;
 
 /** As the first actor of the pair feels it. */
-interface Report extends Pick<Touch, 'point' | 'normal' | 'impulse'> {
+interface Report extends Pick<Touch, 'point' | 'normal' | 'impulse' | 'points'> {
   pair: [number, number];
   /** Pairs of shapes that began to touch, less those that ceased. */
   change: number;
@@ -43,12 +45,12 @@ class Channel {
     let report = this.reports.get(key);
     if (report) return report;
     const [point, normal, impulse] = [new Vector3(), new Vector3(), new Vector3()];
-    this.reports.set(key, (report = { pair: [a, b], change: 0, hardest: -1, point, normal, impulse }));
+    this.reports.set(key, (report = { pair: [a, b], change: 0, hardest: -1, points: 0, point, normal, impulse }));
     return report;
   }
 
   deliver(): void {
-    for (const [key, { pair, change, point, normal, impulse }] of this.reports) {
+    for (const [key, { pair, change, point, points, normal, impulse }] of this.reports) {
       const before = this.touching.get(key) ?? 0;
       const after = Math.max(before + change, 0);
       if (after) this.touching.set(key, after);
@@ -58,7 +60,7 @@ class Channel {
       pair.forEach((address, side) => {
         const felt = (vector: Vector3): Vector3 => (side ? new Vector3().sub(vector) : vector);
         for (const listener of this.listeners.get(address) ?? [])
-          listener({ phase, other: pair[1 - side]!, point, normal: felt(normal), impulse: felt(impulse) });
+          listener({ phase, other: pair[1 - side]!, point, points, normal: felt(normal), impulse: felt(impulse) });
       });
     }
     this.reports.clear();
@@ -143,6 +145,7 @@ export class Touches {
       for (let k = 0, found = pair.extractContacts(points.begin(), MOST_POINTS); k < found; k++) {
         const { position, normal, impulse } = points.get(k);
         const strength = impulse.magnitude();
+        report.points++;
         report.impulse.addScaledVector(impulse, sign);
         if (strength <= report.hardest) continue;
         report.hardest = strength;

@@ -57,8 +57,10 @@ export function ComponentSection({ inspected, component, children }: Props) {
     void editor.mirror.editAll(carriers.map(({ node }) => ({ kind: 'removeComponent', node, component: key })));
 
   const rowsUnder = (group: string | undefined) =>
-    Object.entries(fields).flatMap(([name, field]) => {
-      if (field.group !== group) return [];
+    Object.entries(fields).flatMap(([name, declared]) => {
+      const own = only && component.fieldFor ? component.fieldFor(name, only) : {};
+      const field = { ...declared, ...own };
+      if (!own || field.group !== group) return [];
       const rows = switches.filter(({ seeds }) => Object.keys(seeds)[0] === name).map(switchRow);
       if (!isShown(field)) return rows;
       const setting = settingAsShown(field, name, carriers, (alike, value) => setField(alike, name, value));

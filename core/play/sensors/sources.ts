@@ -1,0 +1,47 @@
+// Joins each authored sensor to what it measures.
+import { joint } from '../../components/joint';
+import { ALL_JOINTS, unknownJoint, type SensorSettings } from '../../components/sensor';
+import { Noise } from '../../sensors/noise';
+import { depthPattern, lidarPattern } from '../../sensors/patterns';
+import { Scanner } from '../../sensors/scanner';
+import { startedPhysics } from '../physics/physics-session';
+import { articulationOf } from '../robots/robot-session';
+import type { Actor, Stage } from '../stage';
+import { contactProbe, encoderProbe, imuProbe, loadProbe } from './body-probes';
+import type { Source } from './live-sensor';
+
+export function sourcesOf(stage: Stage, actor: Actor, settings: SensorSettings): Source[] {
+  const { type, fov, width, height, beams, facesize } = settings;
+  const seed = BigInt(settings.seed) + BigInt(stage.setup.seed ?? 0);
+  if (type === 'encoder' || type === 'forcetorque') return jointSources(stage, actor, settings);
+  if (type === 'depth' || type === 'lidar') {
+    const pattern = type === 'depth' ? depthPattern(fov, width, height) : lidarPattern(beams, facesize);
+    return [{ scanner: new Scanner(pattern, settings, new Noise(seed, 'range')) }];
+  }
+  const physics = startedPhysics(stage);
+  const rigid = physics?.solids.governing(actor)?.rigid;
+  if (!physics || !rigid) return [{ note: 'Its body is not being simulated.' }];
+  return [
+    { probe: type === 'imu' ? imuProbe(physics, rigid, actor.object, settings, seed) : contactProbe(physics, rigid) },
+  ];
+}
+
+function jointSources(stage: Stage, actor: Actor, settings: SensorSettings): Source[] {
+  const probeOf = (measured: Parameters<typeof loadProbe>[0], position: () => number | undefined) =>
+    settings.type === 'encoder' ? encoderProbe(position, settings.encoderres) : loadProbe(measured);
+  if (joint.isOn(actor.entries)) {
+    const own = startedPhysics(stage)?.jointOf(actor);
+    if (!own) return [{ note: 'Its joint is not being simulated.' }];
+    return [{ probe: probeOf(own, () => (own.isReleased ? undefined : own.position())) }];
+  }
+  const joints = articulationOf(stage, actor)?.joints;
+  if (!joints) return [{ note: 'Its robot is not being simulated.' }];
+  const note = unknownJoint(
+    settings,
+    joints.map(({ name }) => name),
+  );
+  if (note) return [{ note }];
+  return joints
+    .filter(({ name }) => settings.joint === ALL_JOINTS || name === settings.joint)
+    .map((each) => ({ joint: each.name, probe: probeOf(each, () => each.position()) }));
+}
