@@ -14,6 +14,7 @@ import type { SourceKey } from './python/sources';
 export const VIEW_COMMANDS = [
   'pause', 'step', 'stop',
   'choosePlaySpeed', 'togglePhysicsDebug', 'keepPoses', 'settle',
+  'guessWheels', 'swapAxles',
   'add', 'addChild', 'delete', 'duplicate', 'group', 'ungroup', 'copy', 'cut', 'paste', 'copyName', 'rename',
   'moveUp', 'moveDown', 'reparent', 'dropToFloor', 'align', 'distribute',
   'selectTool', 'moveTool', 'rotateTool', 'scaleTool', 'rulerTool', 'toggleSpace', 'chooseSnap', 'choosePivot',

@@ -4,9 +4,10 @@ import { entriesOf, type Component, type Entries } from './component';
 import { conveyorSettings } from './conveyor-plan';
 import { bodyKindOf, physics } from './physics';
 import { articulation } from './robot';
+import { vehicle } from './vehicle';
 
 /** Their own Play sessions make the bodies of the node and of all below it, so Physics there is passed over. */
-const BODY_MAKERS: readonly Component[] = [articulation, conveyorSettings];
+const BODY_MAKERS: readonly Component[] = [articulation, conveyorSettings, vehicle];
 
 export const makesBodies = (entries: Entries): boolean => BODY_MAKERS.some((component) => component.isOn(entries));
 

@@ -11,6 +11,7 @@ import { sensor } from './sensor';
 import { sound } from './sound';
 import { spline } from './spline';
 import { tree } from './tree';
+import { vehicle } from './vehicle';
 
 /** In the order that the inspector shows them. */
 export const COMPONENTS: readonly Component[] = [
@@ -24,6 +25,7 @@ export const COMPONENTS: readonly Component[] = [
   missingMesh,
   articulation,
   physics,
+  vehicle,
   joint,
   sensor,
   animation,

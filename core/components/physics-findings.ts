@@ -1,9 +1,10 @@
 // What is wrong with a body. Problems and the console of Play say it in the same words.
 import type { Matrix4 } from 'three';
-import { asList, asObject, asString, type Json, type JsonObject } from '../document/json';
+import { asString } from '../document/json';
 import { worldMatrixOf } from '../formats/placement';
 import { isFlat } from './flatness';
 import type { PhysicsSettings } from './physics';
+import { geometryTest, pointsIn } from './stored-geometry';
 import type { Carrier } from './traits';
 
 export const FLAT_HULL = 'Its mesh is flat, so it has no hull and collides as a thin box. Choose the Box shape.';
@@ -34,23 +35,7 @@ export function physicsFindings(carrier: Carrier, settings: PhysicsSettings): st
   return isHull && hasFlatMesh(carrier) ? [...faults, FLAT_HULL] : faults;
 }
 
-/** A carrier's `names` last for one pass over one state of the document, and so does this. */
-const passes = new WeakMap<object, { entries: Map<Json | undefined, JsonObject>; flat: Map<JsonObject, boolean> }>();
-
-function hasFlatMesh({ format, node, names }: Carrier): boolean {
-  if (!node.value.geometry) return false;
-  if (!passes.has(names)) {
-    const geometries = asList(format.root.parent?.value.geometries).map(asObject);
-    passes.set(names, { entries: new Map(geometries.map((entry) => [entry.uuid, entry])), flat: new Map() });
-  }
-  const { entries, flat } = passes.get(names)!;
-  const entry = entries.get(node.value.geometry) ?? {};
-  if (!flat.has(entry)) flat.set(entry, isFlatEntry(entry));
-  return flat.get(entry)!;
-}
-
-function isFlatEntry(entry: JsonObject): boolean {
-  if (/^(Plane|Circle|Ring|Shape)(Buffer)?Geometry$/.test(asString(entry.type))) return true;
-  const { array, itemSize } = asObject(asObject(asObject(entry.data).attributes).position);
-  return itemSize === 3 && Array.isArray(array) && array.length > 0 && isFlat(array as number[]);
-}
+const hasFlatMesh = geometryTest((entry) => {
+  const points = pointsIn(entry);
+  return points ? isFlat(points) : /^(Plane|Circle|Ring|Shape)(Buffer)?Geometry$/.test(asString(entry.type));
+});

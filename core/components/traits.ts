@@ -4,7 +4,7 @@ import type { SceneGraph } from '../build/scene-graph';
 import type { Format, Node } from '../formats/format';
 import type { Pen } from '../overlay/pen';
 import type { Entries } from './component';
-import type { Field, Values } from './fields';
+import type { Field, FieldValue, Values } from './fields';
 import type { NodeNames } from './node-names';
 
 /** One node of a document. */
@@ -59,5 +59,7 @@ export interface Traits {
   suits?: (format: Format, node: Node) => boolean;
   /** Whether a node has its fields, at their defaults, without an entry. It is then neither added nor removed. */
   isImplied?: (format: Format, node: Node) => boolean;
+  /** Other fields that the inspector sets in the same edit as this one, from the node as it is drawn. */
+  seedsFor?(carrier: Carrier, graph: SceneGraph, name: string, value: FieldValue): Values;
   switches?: readonly Switch[];
 }

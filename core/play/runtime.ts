@@ -11,6 +11,7 @@ import type { Session, SessionFactory } from './session';
 import { startSounds } from './sound/sound-session';
 import { Stage, type PlayServices } from './stage';
 import { reportUnsimulated } from './unsimulated';
+import { startVehicles } from './vehicles/vehicle-session';
 import { startWorld } from './walk/world-session';
 
 const SESSIONS: readonly SessionFactory[] = [
@@ -18,6 +19,7 @@ const SESSIONS: readonly SessionFactory[] = [
   startPhysics,
   startConveyors,
   startRobots,
+  startVehicles,
   startWorld,
   // Sessions that make bodies go above this line, and those that read joints below.
   startJoints,

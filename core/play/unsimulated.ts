@@ -2,7 +2,7 @@ import { asString } from '../document/json';
 import type { SessionFactory } from './session';
 
 /** userData entries that threepp plays and this player does not. */
-const UNSIMULATED = ['vehicle', 'character', 'particles', 'flock', 'granular'];
+const UNSIMULATED = ['character', 'particles', 'flock', 'granular'];
 
 /** Says what is left out, so that a scene never plays wrongly without a word. */
 export const reportUnsimulated: SessionFactory = (stage) => {

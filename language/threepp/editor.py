@@ -52,4 +52,6 @@ from ._tasks import Task as Task
 from ._tasks import until as until
 from ._tasks import wait as wait
 from ._touches import Collision as Collision
+from ._vehicles import Vehicle as Vehicle
+from ._vehicles import vehicle_from_object as vehicle_from_object
 from ._world import world as world

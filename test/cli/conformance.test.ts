@@ -11,6 +11,7 @@ const SCENES: { name: string; upTo?: string; without?: RegExp }[] = [
   { name: 'joints' },
   { name: 'sensors' },
   { name: 'conveyors' },
+  { name: 'vehicles' },
   { name: 'script-errors' },
   { name: 'script-order' },
   { name: 'script-scene-api' },

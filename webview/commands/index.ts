@@ -15,6 +15,7 @@ import { PHYSICS_COMMANDS } from './physics';
 import { ROBOT_COMMANDS } from './robots';
 import { SCRIPT_COMMANDS } from './scripts';
 import { STRUCTURE_COMMANDS } from './structure';
+import { VEHICLE_COMMANDS } from './vehicles';
 import { VIEW_COMMANDS } from './view';
 
 const COMMANDS: Record<ViewCommand, Command> = {
@@ -28,6 +29,7 @@ const COMMANDS: Record<ViewCommand, Command> = {
   ...WORLD_COMMANDS,
   ...SCRIPT_COMMANDS,
   ...PHYSICS_COMMANDS,
+  ...VEHICLE_COMMANDS,
   ...GENERATOR_COMMANDS,
   pause: ({ playback }) => playback.togglePause(),
   step: ({ playback }) => playback.step(),

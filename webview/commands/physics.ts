@@ -2,7 +2,8 @@
 import { Matrix4 } from 'three';
 import { entriesOf } from '../../core/components/component';
 import { physics } from '../../core/components/physics';
-import { nodeFor, nodesUnder } from '../../core/formats/format';
+import { vehicle } from '../../core/components/vehicle';
+import { nodeFor, nodesUnder, type Node } from '../../core/formats/format';
 import { intentsForPoses } from '../../core/formats/kept-poses';
 import { DEFAULT_SCRIPT_TIMEOUT } from '../../core/play/protocol';
 import { chooseOne } from '../host';
@@ -35,8 +36,9 @@ export const PHYSICS_COMMANDS = {
     if (playback.state.peek() === 'stopped') throw new NotNow('Play first, and keep poses while it runs or is paused.');
     if (mirror.isReadOnly.peek()) throw new NotNow('This version of the file is read-only.');
     const format = mirror.format.peek()!;
+    const isBody = (node: Node): boolean => [physics, vehicle].some((kind) => kind.isOn(entriesOf(format, node)));
     const nodes = selected(editor)
-      .flatMap((top) => nodesUnder(format, top).filter((node) => node === top || physics.isOn(entriesOf(format, node))))
+      .flatMap((top) => nodesUnder(format, top).filter((node) => node === top || isBody(node)))
       .filter((node) => !visibility.isLocked(node));
     const worlds = nodes.flatMap((node) => {
       const pose = viewport.view.poseOf(node.handle);

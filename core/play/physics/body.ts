@@ -35,17 +35,23 @@ export class Body {
   private hasTarget = false;
   private hasStrayed = false;
 
+  /** @param made One that exists already, and may be anywhere relative to the node. */
   constructor(
     private readonly engine: Engine,
     private readonly stage: Stage,
     readonly actor: Actor,
     public kind: BodyKind,
+    private readonly made?: PhysX.PxRigidDynamic,
   ) {
     const { physics } = engine;
     const { object } = actor;
     const pose = this.poseOf(worldMatrixOf(object, this.agreed));
+    if (made) {
+      position.fromArray(engine.poseOf(made), 4);
+      quaternion.fromArray(engine.poseOf(made));
+    }
     this.ownMatrix = new Matrix4().compose(position, quaternion, ONE).invert().multiply(this.agreed);
-    this.dynamic = kind === 'static' ? undefined : physics.createRigidDynamic(pose);
+    this.dynamic = kind === 'static' ? undefined : (made ?? physics.createRigidDynamic(pose));
     this.rigid = this.dynamic ?? physics.createRigidStatic(pose);
     this.address = addressOf(this.rigid);
     if (kind === 'kinematic') this.setKinematic(true);
@@ -150,7 +156,7 @@ export class Body {
     previous.quaternion.copy(object.quaternion);
     object.quaternion.fromArray(lastPose);
     object.position.fromArray(lastPose, 4);
-    if (hasPlainParent) object.matrix.compose(object.position, object.quaternion, object.scale);
+    if (hasPlainParent && !this.made) object.matrix.compose(object.position, object.quaternion, object.scale);
     else {
       object.matrix.compose(object.position, object.quaternion, ONE).multiply(this.ownMatrix);
       const local = decompose(object.matrix.premultiply(worldMatrixOf(object.parent!, matrix).invert()).elements);

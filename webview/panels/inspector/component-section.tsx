@@ -7,6 +7,7 @@ import type { Switch } from '../../../core/components/traits';
 import type { Intent } from '../../../core/intents';
 import { decodeFile } from '../../../core/document/encoding';
 import { messageOf } from '../../../core/errors';
+import { nodeFor } from '../../../core/formats/format';
 import { assets, call } from '../../host';
 import type { LinkedFiles } from '../../state/linked-files';
 import { FieldRow } from './field-row';
@@ -43,7 +44,12 @@ export function ComponentSection({ inspected, component, children }: Props) {
     : `The selected nodes differ in their ${label.toLowerCase()}.`;
   const faults = [areAlike && linked.fault, ...(only ? warningsOf(component, only) : []).map(({ text }) => text)];
   const setField = (alike: typeof carriers, field: string, value: FieldValue): Intent[] =>
-    alike.map(({ node }) => ({ kind: 'field', node, component: key, field, value }));
+    alike.flatMap(({ node }) => {
+      const { graph } = editor.viewport;
+      const seeds = graph && component.seedsFor?.(carrierOf(format, nodeFor(format, node)), graph, field, value);
+      const changes = Object.entries({ ...seeds, [field]: value });
+      return changes.map(([name, to]): Intent => ({ kind: 'field', node, component: key, field: name, value: to }));
+    });
   const switchRow = ({ label, seeds }: Switch) => {
     const setting = settingOf(
       toggle({ label, default: false }),

@@ -5,6 +5,7 @@ import { generator } from '../../../core/components/generator';
 import { physics } from '../../../core/components/physics';
 import { robot } from '../../../core/components/robot';
 import { script } from '../../../core/components/script';
+import { vehicle } from '../../../core/components/vehicle';
 import type { Format, Node } from '../../../core/formats/format';
 import { SceneFormat } from '../../../core/formats/scene/scene-format';
 import { SHEETS } from '../../../core/properties';
@@ -28,6 +29,7 @@ import { setOpen } from './section';
 import { SheetSection } from './sheet-section';
 import { TransformSection } from './transform-section';
 import { UserDataSection } from './user-data-section';
+import { VehicleTools } from './vehicle-tools';
 
 export function Inspector({ editor, format }: { editor: Editor; format: Format }) {
   const { mirror, selection, canEdit } = editor;
@@ -76,6 +78,7 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
             <ComponentSection key={component.key} inspected={inspected} component={component}>
               <ContentTools inspected={inspected} component={component} />
               {component === physics && <PhysicsTools inspected={inspected} />}
+              {component === vehicle && <VehicleTools inspected={inspected} />}
               {component === script && <ScriptTools inspected={inspected} />}
               {component === generator && <GeneratorTools inspected={inspected} />}
             </ComponentSection>

@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict';
+import { body, wideFloor } from '../support/bodies';
+import { garage, HUBS, shell, tire } from '../support/cars';
+import { group, sun } from '../support/scenes';
+import { becomes, eventually } from '../support/until';
+import { jsonOf, opened, workbench } from './shared';
+
+const passes = (tab, label, test) => eventually(async () => assert.ok(test(await tab.number(label)), label));
+
+suite('vehicles and soft bodies', () => {
+  test('a car is authored with guessed and picked wheels, and driven with the keys', async () => {
+    const wheels = Object.values(HUBS).map((at, i) => tire('Wheel', at, { uuid: `wheel-${i}` }));
+    const ground = { ...wideFloor(), material: 'slate' };
+    const { tab, file } = await opened({ 'scene.json': garage([sun(), ground, group('Car', [shell('Body'), ...wheels])]) });
+    await tab.select('Car');
+    await tab.button('Add Vehicle').click();
+    await tab.frame.getByText('It has no wheels yet.').first().waitFor();
+    await tab.button('Front left').click();
+    await workbench.choose('Wheel#2');
+    await tab.button('Select Wheel#2').waitFor();
+    await workbench.screenshot('vehicle-one-wheel');
+    await tab.button('Guess Wheels').click();
+    await tab.frame.getByText(/wheelbase 2\.8\sm, track 1\.6\sm/).waitFor();
+    await workbench.screenshot('vehicle');
+    await tab.button('Swap Front and Rear').click();
+    await becomes(() => tab.button('Front right').innerText(), 'Wheel#4');
+    await tab.field('Auto geometry').click();
+    await tab.shows('Chassis length', '4.2');
+    await workbench.save();
+    const { userData } = jsonOf(file).object.children[2];
+    assert.match(userData.vehicle, /^drive=direct;driven=awd;auto=0;chassiswidth=1.9;chassisheight=1.25;/);
+    assert.equal(userData.vehicleWheelRL, 'Wheel');
+
+    await tab.button('Play').click();
+    await tab.log.getByText('Play reads the keyboard').waitFor();
+    await tab.withKey('w', () => passes(tab, 'Position Z', (z) => z < -1));
+    await tab.withKey('w', () => tab.withKey('a', () => passes(tab, 'Position X', (x) => x < -0.3)));
+    await workbench.screenshot('vehicle-driven');
+    await tab.button('Stop').click();
+    await tab.shows('Position Z', '0');
+    assert.equal(await workbench.isDirty(), false);
+  });
+});
