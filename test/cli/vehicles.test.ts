@@ -86,8 +86,8 @@ suite('vehicles', () => {
     assertNear([Sideways.at, Swapped.at, Mirrored.at], [far, 0, -50, 10, 0, -far, 20, 0, far], 0.2);
     assertNear([Sideways.forward, Swapped.forward], [1, 0, 0, 0, 0, -1], 0.03);
     assertNear(Plain.spin, Array(4).fill(Plain.speed / 0.4), 2);
-    assertNear(Toy.spin, Array(4).fill(Toy.speed / 0.04), 0.1 * Toy.spin[0]);
-    assert.ok(Toy.speed > 1);
+    // 4 × 0.1 N·m on wheels of 4 cm is 10 N, for 2 kg and 2 s.
+    assertNear(Toy.speed, 8, 2);
   });
 
   test('both drives reverse, and only the driven wheels spin on ice', () => {

@@ -39,7 +39,9 @@ export class KeyDriver {
     this.hasPedals = direction !== 0 || isHandbrakeOn;
     if (!this.hasPedals && !hadPedals) return;
     const { controls, speed } = this.car;
-    const isBraking = direction * speed < -STANDSTILL;
+    // An idling engine would drag the locked rear wheels along.
+    const isParked = isHandbrakeOn && !direction && Math.abs(speed) < 2 * STANDSTILL;
+    const isBraking = isParked || direction * speed < -STANDSTILL;
     const isDriving = direction !== 0 && !isBraking;
     Object.assign(controls, { throttle: Number(isDriving), brake: Number(isBraking), handbrake: Number(isHandbrakeOn) });
     if (isDriving) controls.reverse = Number(direction < 0);

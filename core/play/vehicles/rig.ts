@@ -16,6 +16,8 @@ const TORQUE_CURVE = [[0, 0.72], [0.33, 1], [0.66, 0.96], [1, 0.74]] as const;
 export const [REVERSE_GEAR, FIRST_GEAR] = [0, 2];
 /** In kg. A lighter vehicle has wheels and tires in proportion, or they would throw it about. */
 const FULL_SIZE = 500;
+/** In metres. A smaller wheel spins faster, so its bearing drags less. */
+const SMALL_WHEEL = 0.2;
 
 /** The typings show arrays where the binding has a getter and a setter that take an index. */
 type Accessors = Record<string, (index: number, value?: unknown) => unknown>;
@@ -114,7 +116,7 @@ function describeWheels(engine: Engine, base: PhysX.BaseVehicleParams, settings:
   const tables = engine.staticsOf(engine.px.PxVehicleTireForceParamsExt);
   for (const [i, { rest }] of measured.wheels.entries()) {
     const mass = 25 * share;
-    const spin = { moi: (mass * radius ** 2) / 2, dampingRate: (hasEngine ? 0.25 : 2) * share };
+    const spin = { moi: (mass * radius ** 2) / 2, dampingRate: (hasEngine ? 0.25 : 2) * share * Math.min((radius / SMALL_WHEEL) ** 2, 1) };
     Object.assign(itemOf(base, 'wheelParams', i), { radius, halfWidth: wheelwidth / 2, mass, ...spin });
 
     const suspension = itemOf(base, 'suspensionParams', i);
