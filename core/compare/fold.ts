@@ -7,6 +7,7 @@ import type { Change } from './change';
 import { ancestry, causesOf, Derived, isOutput } from './made';
 import type { Matching } from './match';
 import { addTo, counterOf } from './records';
+import { isJointValue, jointAt } from './robot-joints';
 import { sameValue } from './same';
 
 export function foldConsequences(matching: Matching, changes: Change[]): Change[] {
@@ -20,6 +21,11 @@ export function foldConsequences(matching: Matching, changes: Change[]): Change[
   };
   if (matching.after.kind === 'scene') {
     foldGenerated(matching, changes, fold);
+    foldJoints(
+      matching,
+      changes.filter((change) => !folded.has(change)),
+      fold,
+    );
     foldDerived(
       matching,
       changes.filter((change) => !folded.has(change)),
@@ -52,6 +58,22 @@ function foldGenerated(matching: Matching, changes: Change[], fold: Fold): void 
     if (owner) addTo(outputs, owner, change);
   }
   for (const [owner, output] of outputs) fold(output, causes.get(owner)!);
+}
+
+function foldJoints({ before, after }: Matching, changes: Change[], fold: Fold): void {
+  const causes = changes.filter(({ fields }) => isJointValue(fields[0]?.path));
+  if (!causes.length) return;
+  const joints = changes.map(({ before: old, after: record, kind, fields }) => {
+    const path = fields.length === 1 && kind !== 'reparented' ? fields[0]!.path : undefined;
+    return jointAt(before, old, path) && jointAt(after, record, path);
+  });
+  for (const cause of causes) {
+    const index = cause.fields[0]!.path[2];
+    const copies = changes.filter(
+      (change, i) => change !== cause && joints[i]?.root === cause.after && joints[i]?.index === index,
+    );
+    fold(copies, [cause]);
+  }
 }
 
 function foldDerived(matching: Matching, changes: Change[], fold: Fold): void {

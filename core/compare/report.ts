@@ -5,6 +5,7 @@ import { titleOf, type Change } from './change';
 import type { Comparison } from './diff';
 import { lineDiff } from './lines';
 import { idOf, isEntry } from './records';
+import { isJointValue } from './robot-joints';
 import { counted } from './words';
 
 /** A longer value, such as a terrain's heights, is left out of the JSON. */
@@ -15,7 +16,8 @@ const LONGEST_MARKDOWN = 60_000;
 export const oneLine = (text: string): string => text.replace(/[\r\n]+/g, ' ');
 
 /** What folds under a change, in a few words. Nothing for the file's own bookkeeping, such as a counter. */
-export function foldedText({ folded }: Change): string {
+export function foldedText({ folded, fields }: Change): string {
+  if (isJointValue(fields[0]?.path)) return '';
   const names = new Set(folded.flatMap(({ nodes }) => nodes.filter(({ parent }) => parent)));
   return names.size ? `rebuilds ${counted(names.size, 'node')}` : '';
 }

@@ -3,20 +3,25 @@ import { diff } from '../../core/compare/diff';
 import { textReport } from '../../core/compare/report';
 import { deriveAgain } from '../../core/derive/derive';
 import { nodesUnder } from '../../core/formats/format';
+import { modelToDocument } from '../../core/import/import-model';
+import { applyIntents } from '../../core/intents';
+import { ARM } from '../support/robots';
 import { mesh, scene } from '../support/scenes';
 import { assertSame, edited, linesBetween, merged, mergedCleanly, resolved, reverted, setField } from './comparing';
-import { add, open, remove, restructure, transform } from './documents';
+import { add, assetsOf, change, open, remove, restructure, transform } from './documents';
 
 const set = (name, field, value) => (file) => setField(file, name, name.toLowerCase(), field, value);
 const moved = (name, position) => (file) => transform(file, name, { position });
 const duplicated = (name) => (file) => restructure(file, 'duplicate', [name]);
 
+const SAPLING = { attractorCount: 20, seed: 1 };
 const bases = new Map();
 function sceneWith(name) {
   const start = (file) => {
     add(file, name.toLowerCase());
     if (name === 'Spline') set(name, 'mesh', 'tube')(file);
-    if (name === 'Tree') set(name, 'species', 'pine')(file);
+    // A small one, since each test grows it several times.
+    if (name === 'Tree') for (const [field, value] of Object.entries(SAPLING)) set(name, field, value)(file);
   };
   if (!bases.has(name)) bases.set(name, edited(scene([mesh('Crate')]), start));
   return bases.get(name);
@@ -34,8 +39,8 @@ suite('Derived content in a diff', () => {
   for (const [name, edit, line] of [
     ['Spline', (file) => remove(file, 'Point 2'), 'Point 2: removed from Spline (rebuilds 1 node)'],
     ['Text', set('Text', 'text', 'Exit'), 'Text: text "Text" → "Exit" (rebuilds 1 node)'],
-    ['Tree', set('Tree', 'trunkHeight', 2), 'Tree: trunk height 1.6 → 2 m (rebuilds 2 nodes)'],
-    ['Tree', set('Tree', 'species', 'birch'), 'Tree: species Pine → Birch (rebuilds 2 nodes)'],
+    ['Tree', set('Tree', 'trunkHeight', 2), 'Tree: trunk height 3.5 → 2 m (rebuilds 2 nodes)'],
+    ['Tree', set('Tree', 'species', 'pine'), 'Tree: species Custom → Pine (rebuilds 2 nodes)'],
   ]) {
     test(`folds under "${line}", and is reverted with it`, () => {
       const [before, after] = [sceneWith(name), edited(sceneWith(name), edit)];
@@ -86,7 +91,7 @@ suite('Derived content in a merge', () => {
   });
 
   test('keeps the drawn textures of a new tree, though the other side deleted the last one that had them', () => {
-    const base = edited(scene([mesh('Crate')]), (file) => add(file, 'tree'));
+    const base = sceneWith('Tree');
     const [felled, planted] = [
       edited(base, (file) => remove(file, 'Tree')),
       edited(base, (file) => add(file, 'tree', [4, 0, 0])),
@@ -95,5 +100,39 @@ suite('Derived content in a merge', () => {
       edited(planted, (file) => remove(file, 'Tree')),
       mergedCleanly(base, felled, planted).bytes,
     );
+  });
+});
+
+suite('A robot’s joint, in a diff and a merge', () => {
+  let base;
+  const posed = (values, content = base) => edited(content, (file) => change(file, 'Arm', { kind: 'pose', values }));
+
+  suiteSetup(async () => {
+    const content = await modelToDocument(
+      'arm.urdf',
+      { assets: assetsOf({ 'arm.urdf': ARM }), warn() {}, progress() {} },
+      {},
+    );
+    base = edited(scene([]), (file) => applyIntents(file, [{ kind: 'insert', content }]));
+  });
+
+  test('is one change, which is reverted whole', () => {
+    const after = posed({ shoulder: Math.PI / 2, reach: 0.2 });
+    assert.deepEqual(linesBetween(base, after), ['Arm › Robot: shoulder 0° → 90°', 'Arm › Robot: reach 0 → 0.2 m']);
+    assertSame(posed({ reach: 0.2 }), reverted(base, after, ([first]) => first).bytes);
+  });
+
+  test('does not hide a joint’s node that was then moved by hand', () => {
+    const after = edited(posed({ reach: 0.2 }), moved('reach', [null, 1, null]));
+    assert.match(linesBetween(base, after).join('\n'), /^reach: moved/m);
+  });
+
+  test('merges with another joint, and is one conflict with itself', () => {
+    const ours = posed({ shoulder: 1 });
+    assertSame(posed({ reach: 0.2 }, ours), mergedCleanly(base, ours, posed({ reach: 0.2 })).bytes);
+    const sides = [base, ours, posed({ shoulder: -1 })];
+    assert.deepEqual(merged(...sides).lines, ['Arm › Robot: shoulder changed two ways']);
+    assertSame(ours, merged(...sides).bytes);
+    assertSame(sides[2], resolved(...sides, 'theirs').bytes);
   });
 });

@@ -7,6 +7,7 @@ import type { Wording } from '../change';
 import { lineDiff } from '../lines';
 import { differences, isSource, type Difference } from '../parts';
 import { isEntry } from '../records';
+import { describeJointValue } from '../robot-joints';
 import { counted, fromTo, listed, lowered, spelled, valueChange } from '../words';
 import { describeEntry, ownerOf } from './components';
 import type { Describer, Pair } from './pair';
@@ -84,6 +85,7 @@ const DESCRIBERS = [
   describePose,
   describeFlag,
   describeLines,
+  describeJointValue,
   describeEntry,
   describeReference,
   describeProperty,

@@ -5,6 +5,7 @@ import { labelOf } from '../../formats/format';
 import { lineOf, titleOf, type Change } from '../change';
 import { diff } from '../diff';
 import { addTo, isEntry } from '../records';
+import { isJointValue, jointAt } from '../robot-joints';
 import { Usage } from '../usage';
 import { counted, listed, lowered, spelled } from '../words';
 import { entryName, nounOf } from '../describe/sheets';
@@ -69,7 +70,8 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
             fields.some(({ path }) => paths.some((one) => overlap(one, path))),
           );
         const section = SIDES.flatMap(about)[0]?.section;
-        const last = paths[0]!.at(-1);
+        const joint = isJointValue(paths[0]) ? jointAt(formats.ours, item.ours, paths[0])?.joint : undefined;
+        const last = joint?.name ?? paths[0]!.at(-1);
         const what =
           paths.length > 1
             ? listed(paths.map(formatPath))

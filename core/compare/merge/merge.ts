@@ -3,11 +3,13 @@ import { deriveAgain } from '../../derive/derive';
 import { asObject, type JsonObject } from '../../document/json';
 import { labelOf, type Format } from '../../formats/format';
 import type { OpenFile } from '../../formats/open';
+import { storedValues } from '../../robots/table';
 import { causesOf } from '../made';
 import { requireComparable } from '../match';
 import { counterOf, idKeyOf, idOf, isEntry } from '../records';
+import { jointAt } from '../robot-joints';
 import { sameValue } from '../same';
-import { Referee, type Choices } from './conflict';
+import { Referee, type Choices, type Dispute } from './conflict';
 import { planDeletions } from './deletions';
 import { planEntries } from './entries';
 import { explain, type Conflict } from './explain';
@@ -72,11 +74,24 @@ function valueOf(plan: Plan, item: Item, { causes, derived }: Derivations): Json
         const origin = derived[side].originOf(item[side], { path: path!, value: dispute.values[side] });
         return origin && causes.has(items.of(origin.cause)!);
       });
-    return isDerived ? 'ours' : referee.decide({ kind: 'field', item, ...dispute });
+    return isDerived
+      ? 'ours'
+      : referee.decide(jointDispute(items, item, dispute) ?? { kind: 'field', item, ...dispute });
   };
   const value = only ? items.ownValue(item, only)! : mergeOwnValues(items, item, plan.taken.get(item), decide);
   plan.values.set(item, withKeysOf(value, {}, plan.dropped.get(item) ?? []));
   return plan.values.get(item);
+}
+
+/** Each copy of a joint's value goes the way that `jointValues` does. */
+function jointDispute(items: Items, item: Item, { paths }: FieldDispute): Dispute | undefined {
+  const place = paths.length === 1 ? jointAt(items.formats.ours, item.ours, paths[0]) : undefined;
+  const robot = place && items.of(place.root);
+  if (!robot?.base || !robot.theirs) return undefined;
+  const lists = (['base', ...SIDES] as const).map((version) => storedValues(items.formats[version]!, robot[version]!));
+  const [base, ours, theirs] = lists.map((list) => (list.length === lists[0]!.length ? list[place!.index] : undefined));
+  if (new Set([undefined, base, ours, theirs]).size < 4) return undefined;
+  return { kind: 'field', item: robot, paths: [['userData', 'jointValues', place!.index]], values: { ours, theirs } };
 }
 
 function countPastNewIds(plan: Plan): void {
