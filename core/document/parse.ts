@@ -12,6 +12,8 @@ export interface Position {
 
 export type UnreadableKind = 'broken' | 'empty' | 'foreign';
 
+export const LFS_POINTER = 'This is a Git LFS pointer. Run "git lfs pull" to get the real file.';
+
 /** Why a file cannot be a document. The message does not name the file; the front end does. */
 export class UnreadableError extends UserError {
   constructor(
@@ -90,7 +92,7 @@ function explainZip(bytes: Uint8Array): string {
 function explain(text: string, engineMessage: string): UnreadableError {
   if (!text.trim()) return new UnreadableError('empty', 'The file is empty.');
   if (text.startsWith('version https://git-lfs')) {
-    return new UnreadableError('broken', 'This is a Git LFS pointer. Run "git lfs pull" to get the real file.');
+    return new UnreadableError('broken', LFS_POINTER);
   }
   const marker = text.search(/^<{7}( |\r?$)/m);
   if (marker >= 0) return errorAt(text, marker, 'The file holds merge conflict markers. Resolve the conflict first.');

@@ -69,7 +69,7 @@ export class Conflicts extends ReviewPage {
     const [base, ours, theirs] = await Promise.all(
       blobs.map(async (blob, i) => {
         const bytes = blob ? await repository.readBlob(blob) : undefined;
-        return bytes && (i || bytes.length) ? opened(bytes, labels[i]!) : undefined;
+        return bytes && (i || bytes.length) ? opened(bytes, labels[i]!, true) : undefined;
       }),
     );
     this.stages = { base, ours: ours!, theirs: theirs! };

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { readVersion } from '../../core/compare/versions';
 import { portableBytes } from '../../core/document/bytes';
-import { UnreadableError } from '../../core/document/parse';
+import { LFS_POINTER, UnreadableError } from '../../core/document/parse';
 import { UserError } from '../../core/errors';
 import { openFile, type OpenFile } from '../../core/formats/open';
 import { INDEX } from '../../core/node/git';
@@ -18,6 +18,8 @@ export interface Version {
 }
 
 const MOST_CANDIDATES = 20;
+const STORED_POINTER =
+  'Git holds only a Git LFS pointer for this version. Save a copy of the real file, and compare with that.';
 
 /** VS Code's source control has addresses of its own for old versions. */
 export function versionAt(uri: vscode.Uri): Version {
@@ -41,12 +43,16 @@ export async function bytesOf({ file, ref }: Version, views: Views): Promise<Uin
   return repository.read(ref, repository.nameOf(file.fsPath));
 }
 
-/** @param label Names the version in a complaint. */
-export function opened(bytes: Uint8Array, label: string): OpenFile {
+/**
+ * @param label Names the version in a complaint.
+ * @param isStored Whether it comes from git, and not from the disk.
+ */
+export function opened(bytes: Uint8Array, label: string, isStored: boolean): OpenFile {
   try {
     return openFile(bytes);
   } catch (error) {
     if (!(error instanceof UnreadableError)) throw error;
+    if (isStored && error.message === LFS_POINTER) throw new UserError(`${label}: ${STORED_POINTER}`);
     const place = error.position ? `, line ${error.position.line}` : '';
     throw new UserError(`${label}${place}: ${error.message}`);
   }

@@ -88,7 +88,7 @@ suite('Source control', () => {
     await workbench.screenshot('review marks');
     await workbench.reset();
 
-    await workbench.page.getByRole('tab', { name: /^Source Control/ }).click();
+    await workbench.page.keyboard.press('Control+Shift+G');
     await workbench.page.locator('.scm-view .resource').filter({ hasText: NAME }).last().click();
     const tab = await reviewTab();
     await becomes(() => workbench.page.locator('.tabs-container .tab').allInnerTexts(), [`Review ${NAME}`]);

@@ -3,6 +3,7 @@ import { diff } from '../../core/compare/diff';
 import { jsonReport, markdownReport, textReport } from '../../core/compare/report';
 import { COMPONENTS } from '../../core/components';
 import { entriesOf } from '../../core/components/component';
+import { robot } from '../../core/components/robot';
 import { UserError } from '../../core/errors';
 import { entity, group, matrix, mesh, scene } from '../support/scenes';
 import {
@@ -62,7 +63,8 @@ suite('A diff', () => {
   }
 
   test('names each field of each component as its declaration does', () => {
-    for (const component of COMPONENTS.filter(({ fileExtensions }) => !fileExtensions)) {
+    // A robot's come only with an import.
+    for (const component of COMPONENTS.filter(({ fileExtensions, add }) => !fileExtensions && add !== robot.add)) {
       const file = open(scene([mesh('Crate'), group('Rig')]));
       const name = component.suits?.(file.format, named(file, 'Crate')) === false ? 'Rig' : 'Crate';
       change(file, name, { kind: 'addComponent', component: component.key });
