@@ -1,0 +1,37 @@
+"""A trigger volume round the saw, which counts logs and times them."""
+
+from threepp import Object3D, editor
+
+
+class Bay:
+    ignore = "Offcut"
+    flash = 0.25
+
+    def start(self, obj: Object3D) -> None:
+        self.centre, self.size = obj.get_world_position(), obj.get_world_scale()
+        self.inside: set[str] = set()
+        self.arrivals: dict[str, float] = {}
+        self.flash_left = 0.0
+
+    def on_trigger_enter(self, other: Object3D) -> None:
+        # A log is two bodies, and may cross the edge twice. So only one half counts, and only once.
+        if not other.name.startswith("Log") or other.name.endswith(self.ignore):
+            return
+        self.inside.add(other.name)
+        if other.name not in self.arrivals:
+            self.arrivals[other.name] = editor.time.sim_time
+            self.flash_left = self.flash
+            print(f"{other.name} arrived at {editor.time.sim_time:.1f} s.")
+
+    def on_trigger_exit(self, other: Object3D) -> None:
+        self.inside.discard(other.name)
+
+    def update(self, dt: float) -> None:
+        if self.flash_left > 0:
+            self.flash_left -= dt
+            editor.draw_box(self.centre, self.size, 0xFFD400)  # A drawing lasts for one frame.
+
+    def throughput(self) -> float:
+        """Logs a second, on the simulation's clock."""
+        times = list(self.arrivals.values())
+        return (len(times) - 1) / (times[-1] - times[0]) if len(set(times)) > 1 else 0.0
