@@ -16,6 +16,11 @@ const FIRST: Example = {
 export const EXAMPLES: readonly Example[] = [
   FIRST,
   {
+    label: 'Timber Yard',
+    file: 'timber-yard.scene.json',
+    detail: 'A sawmill that runs itself: a conveyor, driven and breakable joints, sensors and coroutines.',
+  },
+  {
     label: 'Lantern Isle',
     file: 'assets/worlds/lantern_isle.world.json',
     project: 'lantern-isle',

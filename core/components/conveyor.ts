@@ -85,7 +85,7 @@ export const conveyorWaypoint: Component = {
     const [corner, { radius }] = [cornerAt(format, node), waypointSettings.usable(entries)];
     if (!corner) return 'The path has no corner to round here.';
     const turn = `A turn of ${Math.round(Math.abs((corner.turn * 180) / Math.PI))}°`;
-    return `${turn}, ${radius > corner.radius ? 'held to' : 'with room for'} a radius of ${corner.mostRadius.toFixed(2)} m`;
+    return `${turn}, ${radius > corner.radius ? 'held to' : 'with room for'} a radius of ${Math.floor(100 * corner.mostRadius + 1e-6) / 100} m`;
   },
 };
 

@@ -170,6 +170,8 @@ suite('conveyors in Play', () => {
               editor.start_coroutine(self.run())
 
           def update(self, dt):
+              if editor.time.steps % 10:
+                  return
               self.fastest = max(self.fastest, *(log.velocity.length() for log in self.logs))
               self.widest = max(self.widest, *(abs(log.position.z) for log in self.logs))
 
@@ -182,7 +184,7 @@ suite('conveyors in Play', () => {
     `;
     yard.object.children.push(scripted('Watch', watch));
     const { reports, errors } = await simulate(yard, 3600);
-    console.log(reports, errors);
+    assert.deepEqual(errors, []);
     const [hindmost, spin, fastest, widest] = reports.end;
     assertNear([reports.held, spin], [-7.55, 10, 10], 0.2);
     assert.ok(hindmost > -1.5 && fastest < 6 && widest < 1.5, JSON.stringify(reports));

@@ -62,4 +62,15 @@ suite('conveyors', () => {
     await tab.shows('Position X', '-2.5');
     await becomes(() => workbench.isDirty(), false);
   });
+
+  test('Timber Yard opens as an example, and saws a log', async () => {
+    await workbench.command('Scenewright: Open Example');
+    await workbench.choose('Timber Yard');
+    const tab = await workbench.activeTab();
+    await tab.row('Conveyor').waitFor();
+    await tab.button('Play').click();
+    await tab.log.getByText('"Log 1 Cut" broke').waitFor();
+    await workbench.screenshot('timber-yard');
+    await tab.button('Stop').click();
+  });
 });

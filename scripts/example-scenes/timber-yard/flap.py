@@ -4,7 +4,7 @@ from threepp import Color, Object3D, Vector3, editor
 
 
 class Flap:
-    limit = 500.0  # The hinge's break force, in newtons.
+    limit = 300.0  # The hinge's break force, in newtons.
 
     def start(self, obj: Object3D) -> None:
         cell = editor.force_torque_from_object(obj)

@@ -8,7 +8,7 @@ export const LOGS = 8;
 const [DECK, BELT_START, BELT_END, SAW, FLAP] = [1, -4.6, 3.4, -0.6, 2.2];
 /** The slot is narrower than the blade, which wedges the halves apart. */
 const [HALF_LOG, SLOT, BLADE] = [0.8, 0.004, 0.08];
-const [RACK_SLOPE, RAMP_SLOPE] = [6, 9];
+const [RACK_SLOPE, RAMP_SLOPE] = [9, 9];
 /** They turn a joint's X, which is its axis. */
 const AXIS: Record<'up' | 'down' | 'across', Vec3> = { up: [0, 0, 90], down: [0, 0, -90], across: [0, -90, 0] };
 
@@ -53,7 +53,7 @@ function rack(kit: Kit): JsonObject {
 
 /** Each is two halves on a joint that the saw breaks. */
 function logs({ author, log }: Kit): JsonObject {
-  const components = moving(12, 0.3, 'capsule');
+  const components = moving(12, 0.1, 'capsule');
   const middle = (HALF_LOG + SLOT) / 2;
   const halves = times(LOGS, (i) => {
     const [name, back] = [`Log ${i + 1}`, 0.45 + (2 * LOG_RADIUS + 0.002) * i];
@@ -104,7 +104,7 @@ function belt({ author }: Kit): JsonObject {
     }),
   );
   const waypoints = [point('Waypoint', [BELT_START, DECK, 0], { conveyorWp: { seg: 'cleats' } }), point('Waypoint 2', [BELT_END, DECK, 0])];
-  const conveyor = { width: 2, speed: 1, cleatHeight: 0.14, cleatSpacing: 1 };
+  const conveyor = { width: 2, speed: 1.25, cleatHeight: 0.14, cleatSpacing: 1 };
   return author.group('Conveyor', [...waypoints, ...kerbs], { components: { conveyor } });
 }
 
@@ -136,7 +136,7 @@ function saw(kit: Kit): JsonObject {
 
 function flap(kit: Kit): JsonObject {
   const { author } = kit;
-  const joint = { type: 'revolute', body: 'Flap Beam', limited: true, lower: -1.5, upper: 1.5, stiffness: 25, damping: 12, breakforce: 500 };
+  const joint = { type: 'revolute', body: 'Flap Beam', limited: true, lower: -1.5, upper: 1.5, stiffness: 90, damping: 45, breakforce: 300 };
   const components = { joint, sensor: { type: 'forcetorque', rate: 60 } };
   const hinge = author.node('Object3D', 'Flap Hinge', { at: [0, 0.4, 0], turn: AXIS.across, components, script: 'flap.py' });
   return author.group('Flap Frame', [

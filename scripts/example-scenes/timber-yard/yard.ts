@@ -36,7 +36,7 @@ function sign(kit: Kit): JsonObject {
   const words = (name: string, text: string, size: number, y: number): JsonObject =>
     author.mesh(name, undefined, kit.white, {
       at: [0, y, 0.045],
-      components: { textParams: { text, size, depth: 0, curveSegments: 2 } },
+      components: { text: { text, size, depth: 0, curveSegments: 2 } },
       keys: { castShadow: false },
     });
   const bulb = author.geometry('sphere', { radius: 0.08, widthSegments: 12, heightSegments: 8 });
