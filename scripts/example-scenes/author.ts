@@ -101,7 +101,8 @@ export class Author {
     for (const [key, values] of Object.entries(components)) {
       const component = findComponent(key)!;
       Object.assign(entries, component.add(read));
-      for (const [field, value] of Object.entries(values)) Object.assign(entries, component.setField(read, field, value));
+      for (const [field, value] of Object.entries(values))
+        Object.assign(entries, component.setField(read, field, value));
     }
     return Object.keys(entries).length ? entries : undefined;
   }

@@ -38,10 +38,13 @@ async function playYard(seconds, keys = [], edit = (_file) => {}) {
   await player.start(setupOf(content));
   /** The numbers of debug lines that frames have shown. */
   const drawn = new Set();
-    for (let i = 0; i < 20 * seconds; i++)
-      drawn.add((await player.tick({ dt: 1 / 60, frames: 3, keys, wantsChanges: true })).changes.lines.length / 12);
+  for (let i = 0; i < 20 * seconds; i++)
+    drawn.add((await player.tick({ dt: 1 / 60, frames: 3, keys, wantsChanges: true })).changes.lines.length / 12);
   await player.stop();
-  assert.deepEqual(log.filter(({ level }) => level === 'error' || level === 'warning'), []);
+  assert.deepEqual(
+    log.filter(({ level }) => level === 'error' || level === 'warning'),
+    [],
+  );
   const lines = log.flatMap(({ level, text }) => (level === 'stdout' ? text.trim().split('\n') : []));
   return { drawn, seen: JSON.parse(lines.pop()), printed: lines.join('\n') };
 }
@@ -57,14 +60,17 @@ suite('the Timber Yard example', () => {
     const { printed, seen, drawn } = await playYard(41);
     assert.match(printed, /Done: 8 logs sawn and 8 counted/);
     const times = [...printed.matchAll(/arrived at ([\d.]+)/g)].map(([, time]) => Number(time));
-    assert.ok(times.slice(1).every((time, i) => time - times[i] > 2), printed);
+    assert.ok(
+      times.slice(1).every((time, i) => time - times[i] > 2),
+      printed,
+    );
     assert.deepEqual([seen.stacked, seen.lit], [16, 8]);
     assert.ok(seen.widest < 0.7 && seen.slowest < 0.8 * seen.spin && seen.spin > 13, JSON.stringify(seen));
     assert.ok(drawn.has(0) && drawn.has(1) && drawn.has(12), "The flap's line and the bay's box come and go");
   });
 
   test('SPACE pours the whole rack out', async () => {
-    const { printed, seen } = await playYard(9, ["Space"]);
+    const { printed, seen } = await playYard(9, ['Space']);
     assert.equal(printed.match(/arrived/g).length, 8);
     assert.ok(seen.widest < 0.8);
   });

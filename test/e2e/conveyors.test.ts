@@ -66,7 +66,7 @@ suite('conveyors', () => {
   test('Timber Yard opens as an example, and saws a log', async () => {
     await workbench.command('Scenewright: Open Example');
     await workbench.choose('Timber Yard');
-    const tab = await workbench.activeTab();
+    const tab = await workbench.editor();
     await tab.row('Conveyor').waitFor();
     await tab.button('Play').click();
     await tab.log.getByText('"Log 1 Cut" broke').waitFor();

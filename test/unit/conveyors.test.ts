@@ -26,8 +26,7 @@ const layoutOf = (file, name = 'Conveyor') => new Layout(planOf(file.format, nam
 const partNames = (file) => file.format.childrenOf(named(file, 'Conveyor Parts')).map(file.format.nameOf);
 const countOf = (file, name) => partNames(file).filter((each) => each.startsWith(name)).length;
 const addWall = (file) => perform(file, { kind: 'addWall', node: named(file, 'Conveyor').handle });
-const problemsOf = async (...nodes) =>
-  (await check(open(scene(nodes)))).map(({ message }) => message).join('\n');
+const problemsOf = async (...nodes) => (await check(open(scene(nodes)))).map(({ message }) => message).join('\n');
 
 /** Three metres along X, and then a quarter turn to the right. */
 function bent() {

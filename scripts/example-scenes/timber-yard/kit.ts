@@ -26,7 +26,8 @@ export function kitOf(author: Author) {
 
 export type Kit = ReturnType<typeof kitOf>;
 
-export const times = <T>(count: number, make: (i: number) => T): T[] => Array.from({ length: count }, (_, i) => make(i));
+export const times = <T>(count: number, make: (i: number) => T): T[] =>
+  Array.from({ length: count }, (_, i) => make(i));
 
 /** For the far side of the belt and the near side, with the sign of Z. */
 export const bothSides = <T>(make: (side: string, sign: number) => T): T[] => [make('Far', -1), make('Near', 1)];

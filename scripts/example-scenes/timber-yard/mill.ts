@@ -13,15 +13,19 @@ const [RACK_SLOPE, RAMP_SLOPE] = [9, 9];
 const AXIS: Record<'up' | 'down' | 'across', Vec3> = { up: [0, 0, 90], down: [0, 0, -90], across: [0, -90, 0] };
 
 const fixed = (friction = 0.5) => ({ physics: { body: 'static', shape: 'box', friction, restitution: 0 } });
-const moving = (mass: number, friction: number, shape = 'box') => ({ physics: { mass, friction, shape, restitution: 0 } });
+const moving = (mass: number, friction: number, shape = 'box') => ({
+  physics: { mass, friction, shape, restitution: 0 },
+});
 
 /** A point that is `along` a downhill slope from `origin`, and `above` it. */
 function onSlope([x, y]: Vec3, degrees: number, along: number, above: number, z = 0): Vec3 {
   const [sin, cos] = [Math.sin((degrees * Math.PI) / 180), Math.cos((degrees * Math.PI) / 180)];
   return [x + along * cos + above * sin, y - along * sin + above * cos, z];
 }
-const onRack = (back: number, above: number, z = 0): Vec3 => onSlope([BELT_START + 0.1, DECK + 0.04, 0], RACK_SLOPE, -back, above, z);
-const onRamp = (along: number, above: number, z = 0): Vec3 => onSlope([BELT_END + 0.05, DECK - 0.15, 0], RAMP_SLOPE, along, above, z);
+const onRack = (back: number, above: number, z = 0): Vec3 =>
+  onSlope([BELT_START + 0.1, DECK + 0.04, 0], RACK_SLOPE, -back, above, z);
+const onRamp = (along: number, above: number, z = 0): Vec3 =>
+  onSlope([BELT_END + 0.05, DECK - 0.15, 0], RAMP_SLOPE, along, above, z);
 
 export function mill(kit: Kit): JsonObject[] {
   return [rack(kit), logs(kit), gate(kit), clamp(kit), belt(kit), saw(kit), flap(kit), ramp(kit)];
@@ -45,9 +49,17 @@ function rack(kit: Kit): JsonObject {
   return author.group('Rack', [
     author.box('Rack Deck', [4.2, 0.12, 2.1], timber, { at: onRack(2.1, -0.06), turn, components: fixed(0.6) }),
     ...bothSides((side, sign) =>
-      author.box(`Rack Kerb ${side}`, [4.2, 0.1, 0.1], timber, { at: onRack(2.1, 0.05, sign), turn, components: fixed(0.05) }),
+      author.box(`Rack Kerb ${side}`, [4.2, 0.1, 0.1], timber, {
+        at: onRack(2.1, 0.05, sign),
+        turn,
+        components: fixed(0.05),
+      }),
     ),
-    ...times(3, (i) => bothSides((side, sign) => post(kit, `Rack Leg ${side} ${i + 1}`, onRack(0.7 + 1.65 * i, -0.1, 0.9 * sign), timber))).flat(),
+    ...times(3, (i) =>
+      bothSides((side, sign) =>
+        post(kit, `Rack Leg ${side} ${i + 1}`, onRack(0.7 + 1.65 * i, -0.1, 0.9 * sign), timber),
+      ),
+    ).flat(),
   ]);
 }
 
@@ -79,7 +91,11 @@ function gate(kit: Kit): JsonObject {
   );
   return author.group('Gate Frame', [
     ...gantry(kit, 'Gate', x, y + 0.95),
-    author.box('Gate', [0.08, 0.5, 1.84], kit.yellow, { at: [x, y, 0], components: moving(12, 0.02), children: [slide, ...rods] }),
+    author.box('Gate', [0.08, 0.5, 1.84], kit.yellow, {
+      at: [x, y, 0],
+      components: moving(12, 0.02),
+      children: [slide, ...rods],
+    }),
   ]);
 }
 
@@ -87,11 +103,27 @@ function gate(kit: Kit): JsonObject {
 function clamp(kit: Kit): JsonObject {
   const { author } = kit;
   const [x, y] = onRack(0.85, 2 * LOG_RADIUS + 0.2);
-  const joint = { type: 'prismatic', body: 'Clamp Beam', limited: true, lower: 0, upper: 0.3, stiffness: 4000, damping: 400 };
+  const joint = {
+    type: 'prismatic',
+    body: 'Clamp Beam',
+    limited: true,
+    lower: 0,
+    upper: 0.3,
+    stiffness: 4000,
+    damping: 400,
+  };
   const slide = author.node('Object3D', 'Clamp Slide', { turn: AXIS.up, components: { joint } });
   const rod = author.mesh('Clamp Rod', kit.cylinder(0.04, 0.9), kit.steel, { at: [0, 0.45, 0] });
-  const pad = { at: [x, y, 0] as Vec3, turn: [0, 0, -RACK_SLOPE] as Vec3, components: moving(6, 2), children: [slide, rod] };
-  return author.group('Clamp Frame', [...gantry(kit, 'Clamp', x + 0.05, y + 0.55), author.box('Clamp', [0.26, 0.08, 1.3], kit.red, pad)]);
+  const pad = {
+    at: [x, y, 0] as Vec3,
+    turn: [0, 0, -RACK_SLOPE] as Vec3,
+    components: moving(6, 2),
+    children: [slide, rod],
+  };
+  return author.group('Clamp Frame', [
+    ...gantry(kit, 'Clamp', x + 0.05, y + 0.55),
+    author.box('Clamp', [0.26, 0.08, 1.3], kit.red, pad),
+  ]);
 }
 
 /** Logs would roll on a flat belt, so cleats push them. */
@@ -103,7 +135,10 @@ function belt({ author }: Kit): JsonObject {
       components: { conveyorWall: { height: 0.16 } },
     }),
   );
-  const waypoints = [point('Waypoint', [BELT_START, DECK, 0], { conveyorWp: { seg: 'cleats' } }), point('Waypoint 2', [BELT_END, DECK, 0])];
+  const waypoints = [
+    point('Waypoint', [BELT_START, DECK, 0], { conveyorWp: { seg: 'cleats' } }),
+    point('Waypoint 2', [BELT_END, DECK, 0]),
+  ];
   const conveyor = { width: 2, speed: 1.25, cleatHeight: 0.14, cleatSpacing: 1 };
   return author.group('Conveyor', [...waypoints, ...kerbs], { components: { conveyor } });
 }
@@ -118,7 +153,10 @@ function saw(kit: Kit): JsonObject {
     const at: Vec3 = [(radius - 0.04) * Math.cos(angle), 0, -(radius - 0.04) * Math.sin(angle)];
     return author.box(`Tooth ${i + 1}`, [0.14, 0.03, 0.14], steel, { at, turn: [0, 20 * i + 30, 0] });
   });
-  const marks = [author.mesh('Hub', cylinder(0.13, 0.14), dark), author.box('Stripe', [0.9, BLADE + 0.006, 0.07], kit.red)];
+  const marks = [
+    author.mesh('Hub', cylinder(0.13, 0.14), dark),
+    author.box('Stripe', [0.9, BLADE + 0.006, 0.07], kit.red),
+  ];
   const bay = { physics: { body: 'static', shape: 'box', trigger: true } };
   return author.group('Saw', [
     ...gantry(kit, 'Saw', SAW, axle + 0.9),
@@ -129,19 +167,43 @@ function saw(kit: Kit): JsonObject {
       children: [spindle, ...marks, author.group('Teeth', teeth)],
     }),
     author.mesh('Bay', author.geometry('box'), kit.yellow, {
-      ...{ at: [SAW, DECK + 0.35, 0], scale: [1.2, 0.7, 2], components: bay, script: 'bay.py', keys: { visible: false } },
+      ...{
+        at: [SAW, DECK + 0.35, 0],
+        scale: [1.2, 0.7, 2],
+        components: bay,
+        script: 'bay.py',
+        keys: { visible: false },
+      },
     }),
   ]);
 }
 
 function flap(kit: Kit): JsonObject {
   const { author } = kit;
-  const joint = { type: 'revolute', body: 'Flap Beam', limited: true, lower: -1.5, upper: 1.5, stiffness: 90, damping: 45, breakforce: 300 };
+  const joint = {
+    type: 'revolute',
+    body: 'Flap Beam',
+    limited: true,
+    lower: -1.5,
+    upper: 1.5,
+    stiffness: 90,
+    damping: 45,
+    breakforce: 300,
+  };
   const components = { joint, sensor: { type: 'forcetorque', rate: 60 } };
-  const hinge = author.node('Object3D', 'Flap Hinge', { at: [0, 0.4, 0], turn: AXIS.across, components, script: 'flap.py' });
+  const hinge = author.node('Object3D', 'Flap Hinge', {
+    at: [0, 0.4, 0],
+    turn: AXIS.across,
+    components,
+    script: 'flap.py',
+  });
   return author.group('Flap Frame', [
     ...gantry(kit, 'Flap', FLAP, DECK + 1.08),
-    author.box('Flap', [0.04, 0.8, 1.8], kit.yellow, { at: [FLAP, DECK + 0.58, 0], components: moving(3, 0.1), children: [hinge] }),
+    author.box('Flap', [0.04, 0.8, 1.8], kit.yellow, {
+      at: [FLAP, DECK + 0.58, 0],
+      components: moving(3, 0.1),
+      children: [hinge],
+    }),
   ]);
 }
 
@@ -152,8 +214,14 @@ function ramp(kit: Kit): JsonObject {
     author.box('Stack Deck', [3.9, 0.12, 2.3], timber, { at: onRamp(1.95, -0.06), turn, components: fixed(0.6) }),
     author.box('Stack Stop', [0.16, 0.7, 2.3], kit.green, { at: onRamp(3.9, 0.23), turn, components: fixed() }),
     ...bothSides((side, sign) =>
-      author.box(`Stack Kerb ${side}`, [3.9, 0.22, 0.1], timber, { at: onRamp(1.95, 0.11, 1.1 * sign), turn, components: fixed(0.05) }),
+      author.box(`Stack Kerb ${side}`, [3.9, 0.22, 0.1], timber, {
+        at: onRamp(1.95, 0.11, 1.1 * sign),
+        turn,
+        components: fixed(0.05),
+      }),
     ),
-    ...times(3, (i) => bothSides((side, sign) => post(kit, `Stack Leg ${side} ${i + 1}`, onRamp(0.3 + 1.7 * i, -0.1, sign), timber))).flat(),
+    ...times(3, (i) =>
+      bothSides((side, sign) => post(kit, `Stack Leg ${side} ${i + 1}`, onRamp(0.3 + 1.7 * i, -0.1, sign), timber)),
+    ).flat(),
   ]);
 }
