@@ -45,7 +45,9 @@ export class Review {
   readonly layout = computed(() => this.wantedLayout.value ?? (this.isMerge.value ? 'apart' : 'together'));
   readonly inSight = computed((): Pane[] => {
     const { left, right, result } = this.panes;
-    return this.layout.value === 'apart' ? [left, right] : [this.isMerge.value ? result : right];
+    if (this.layout.value === 'apart') return [left, right];
+    // A deleted file has only its old version to draw the ghosts over.
+    return [this.isMerge.value ? result : right.format ? right : left];
   });
   readonly isLoading = computed(() =>
     Object.values(this.panes).some(({ format, viewport }) => format && viewport.isLoading.value),
@@ -111,8 +113,9 @@ export class Review {
     const [rows, chosen] = [this.rows.value, this.chosen.value];
     void [this.theme.value, ...Object.values(this.panes).map(({ viewport }) => viewport.loads.value)];
     if (this.layout.value === 'together' && !this.isMerge.value) {
-      right.viewport.view.highlight([]);
-      return right.paint(overlay(left, right, rows, chosen), rows.length ? veilColor() : undefined);
+      const pane = this.inSight.value[0]!;
+      pane.viewport.view.highlight([]);
+      return pane.paint(overlay(left, right, rows, chosen), rows.length ? veilColor() : undefined);
     }
     for (const pane of this.inSight.value) {
       pane.paint(
