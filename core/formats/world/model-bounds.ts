@@ -13,7 +13,7 @@ const FULL_SCALE: Record<number, number> = { 5120: 127, 5121: 255, 5122: 32767, 
 
 /** Empty for a model without meshes. It throws for a file that is not glTF. */
 export function boundsOfModel(bytes: Uint8Array): Box3 {
-  const gltf = asObject(parseFile(jsonOf(bytes)).value);
+  const gltf = gltfJsonOf(bytes);
   const entry = (table: string, index: Json | undefined): JsonObject =>
     asObject(asList(gltf[table])[asNumber(index, -1)]);
   const [bounds, seen] = [new Box3(), new Set<Json>()];
@@ -38,6 +38,8 @@ export function boundsOfModel(bytes: Uint8Array): Box3 {
   for (const top of asList(entry('scenes', gltf.scene ?? 0).nodes)) visit(top, new Matrix4());
   return bounds;
 }
+
+export const gltfJsonOf = (bytes: Uint8Array): JsonObject => asObject(parseFile(jsonOf(bytes)).value);
 
 function jsonOf(bytes: Uint8Array): Uint8Array {
   if (fromUtf8(bytes.subarray(0, 4)) !== 'glTF') return bytes;
