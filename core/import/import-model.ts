@@ -68,6 +68,8 @@ function extensionOf(name: string, bytes: Uint8Array): (typeof MODEL_EXTENSIONS)
         : 'It is a zip archive. Unpack it, and import the model inside.',
     );
   }
+  // A .vrm is a GLB too.
+  if (start.startsWith('glTF')) return 'glb';
   const extension = MODEL_EXTENSIONS.find((each) => name.toLowerCase().endsWith(`.${each}`));
   if (!extension) throw new UserError(`Only these kinds of file can be: .${MODEL_EXTENSIONS.join(', .')}.`);
   return extension;

@@ -1,6 +1,7 @@
 // Unpacks a pack's zip in memory, and refuses it whole if anything in it is wrong.
 import { unzipSync, type UnzipFileInfo } from 'fflate';
-import { normalPath } from '../assets';
+import { fileNameOf } from '../asset-kinds';
+import { folderOf, guardedAssets, normalPath, type AssetSource } from '../assets';
 import { UserError } from '../errors';
 import { MANIFEST } from './lists';
 import { leavesFolder } from './paths';
@@ -79,4 +80,13 @@ function crcOf(bytes: Uint8Array): number {
   let crc = -1;
   for (let i = 0; i < bytes.length; i++) crc = CRC_TABLE[(crc ^ bytes[i]!) & 255]! ^ (crc >>> 8);
   return ~crc >>> 0;
+}
+
+/** The unpacked files, for whatever reads a folder. */
+export function assetsIn(files: ReadonlyMap<string, Uint8Array>): AssetSource {
+  return guardedAssets({
+    isFile: (path) => Promise.resolve(files.has(normalPath(path))),
+    read: (path) => Promise.resolve(files.get(normalPath(path))!),
+    list: (path) => Promise.resolve([...files.keys()].filter((each) => normalPath(folderOf(each)) === normalPath(`${path}/`)).map(fileNameOf)),
+  });
 }

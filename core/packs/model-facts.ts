@@ -1,4 +1,5 @@
 // What a glTF model's JSON says of it. Nothing is decoded.
+import { fromUtf8 } from '../document/bytes';
 import { asList, asNumber, asObject, asString, type Json } from '../document/json';
 import { boundsOfModel, gltfJsonOf } from '../formats/world/model-bounds';
 import { readBehavior, type Behavior } from './behavior';
@@ -15,7 +16,22 @@ export interface ModelFacts {
   behavior?: Behavior;
 }
 
-export const isGltfPath = (path: string): boolean => /\.(glb|gltf|vrm)([?#].*)?$/i.test(path);
+export const isGlb = (bytes: Uint8Array): boolean => fromUtf8(bytes.subarray(0, 4)) === 'glTF';
+
+/** Whether a GLB has all the bytes that its header promises. */
+export const isUncut = (glb: Uint8Array): boolean =>
+  glb.length >= 20 && new DataView(glb.buffer, glb.byteOffset).getUint32(8, true) <= glb.length;
+
+/** Whether it is a readable GLB that needs no other file. */
+export function isWholeGlb(bytes: Uint8Array): boolean {
+  if (!isGlb(bytes) || !isUncut(bytes)) return false;
+  try {
+    const { buffers, images } = gltfJsonOf(bytes);
+    return [...asList(buffers), ...asList(images)].every((each) => /^(data:|$)/.test(asString(asObject(each).uri)));
+  } catch {
+    return false;
+  }
+}
 
 /** It throws for a file that is not glTF. */
 export function factsOf(bytes: Uint8Array): ModelFacts {

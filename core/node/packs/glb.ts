@@ -1,0 +1,9 @@
+import type { JsonObject } from '../../document/json';
+import { presentFile } from '../../formats/open';
+import { exportGlb, type ConvertOptions } from '../converter';
+
+/** @param content As the importer gives it. */
+export async function contentToGlb(content: JsonObject, options: ConvertOptions): Promise<Uint8Array> {
+  const { tree } = presentFile(content);
+  return (await exportGlb({ file: tree.root.value, handles: tree.handles() }, options)).bytes;
+}
