@@ -1,17 +1,26 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { checkFile } from '../core/check/check';
 import { problemOf, type Problem } from '../core/check/problem';
 import type { Schemas } from '../core/check/schema-faults';
-import { UnreadableError } from '../core/document/parse';
-import { openFile } from '../core/formats/open';
+import { parseFile, UnreadableError } from '../core/document/parse';
+import { UserError } from '../core/errors';
+import { openFile, type OpenFile } from '../core/formats/open';
 import { assetsBeside } from '../core/node/disk-assets';
 import { readSchemas } from '../core/node/schemas';
+import { assetsIn, unpack } from '../core/packs/archive';
+import { checkPack } from '../core/packs/check-pack';
+import { INDEX, ITEM_LIST, listKindOf, MANIFEST } from '../core/packs/lists';
 import { parseArguments, printable, readBytes, UsageError, type Command } from './command';
+
+export const ownSchemas = (): Promise<Schemas> => readSchemas(fileURLToPath(new URL('../schemas', import.meta.url)));
 
 export const check: Command = {
   usage: `Usage: scenewright check FILE... [--json]
 
-Validates scenes, worlds and prefabs, and runs none of their code.
+Validates scenes, worlds, prefabs and packs, and runs none of their code. A pack is a .zip, a folder
+with a manifest.json, or an index, item list or manifest.
 Exits with 0 for at most warnings, 1 for errors and 2 for a wrong command line.
 
   --json   Print the problems as JSON`,
@@ -19,9 +28,10 @@ Exits with 0 for at most warnings, 1 for errors and 2 for a wrong command line.
   async run(args) {
     const { values, positionals: files } = parseArguments(args, { json: { type: 'boolean' } });
     if (!files.length) throw new UsageError('Name at least one file.');
-    const schemas = await readSchemas(fileURLToPath(new URL('../schemas', import.meta.url)));
+    const schemas = await ownSchemas();
     const problems = [];
-    for (const file of files) {
+    for (const given of files) {
+      const file = await listIn(given);
       for (const { severity, message, node, range } of await problemsIn(file, schemas)) {
         problems.push({ file, ...range.start, severity, node, message });
       }
@@ -41,9 +51,35 @@ Exits with 0 for at most warnings, 1 for errors and 2 for a wrong command line.
 
 async function problemsIn(file: string, schemas: Schemas): Promise<Problem[]> {
   try {
-    return await checkFile(openFile(await readBytes(file)), schemas, assetsBeside(file));
+    const bytes = await readBytes(file);
+    if (/\.zip$/i.test(file)) return await problemsInZip(bytes, schemas);
+    let opened: OpenFile;
+    try {
+      opened = openFile(bytes);
+    } catch (error) {
+      if (!(error instanceof UnreadableError) || error.kind !== 'foreign') throw error;
+      const parsed = parseFile(bytes);
+      const kind = listKindOf(parsed.value);
+      if (!kind) throw error;
+      return await checkPack(kind, parsed, schemas, assetsBeside(file));
+    }
+    return await checkFile(opened, schemas, assetsBeside(file));
   } catch (error) {
     if (error instanceof UnreadableError) return [problemOf(error)];
+    if (error instanceof UserError) return [problemOf(new UnreadableError('broken', error.message))];
     throw error;
   }
+}
+
+/** Lines are those of its manifest. */
+function problemsInZip(zip: Uint8Array, schemas: Schemas): Promise<Problem[]> {
+  const files = unpack(zip);
+  return checkPack('manifest', parseFile(files.get(MANIFEST)!), schemas, assetsIn(files));
+}
+
+/** A pack's folder stands for its list. */
+async function listIn(given: string): Promise<string> {
+  for (const file of [MANIFEST, INDEX, ITEM_LIST].map((name) => path.join(given, name)))
+    if (await fs.stat(file).then(Boolean, () => false)) return file;
+  return given;
 }

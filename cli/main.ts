@@ -11,6 +11,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['import', async () => (await import('./import')).importCommand],
   ['export', async () => (await import('./export')).exportCommand],
   ['screenshot', async () => (await import('./screenshot')).screenshot],
+  ['pack', async () => (await import('./pack')).pack],
   ['diff', async () => (await import('./diff')).diffCommand],
   ['merge', async () => (await import('./merge')).mergeCommand],
   ['git-setup', async () => (await import('./git-setup')).gitSetup],
@@ -19,12 +20,13 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
 const OVERVIEW = `Usage: scenewright COMMAND ...
 
   play FILE                    Play a scene or world with no window
-  check FILE...                Validate scenes, worlds and prefabs
+  check FILE...                Validate scenes, worlds, prefabs and packs
   set FILE NODE KEY=VALUE...   Change one node, and nothing else in the file
   generate FILE                Run a scene's generators
   import MODEL -o OUT          Add a model to a scene, or convert it to GLB
   export FILE -o OUT.glb       Write a scene or world as GLB
   screenshot FILE -o OUT.png   Draw a scene or world, or time its frames
+  pack build DIR -o OUT.zip    Make an object pack of a folder of models
   diff OLD NEW                 List what has changed, by node
   merge BASE OURS THEIRS       Merge two edited versions of a file
   git-setup [FOLDER]           Have git diff and merge scenes this way

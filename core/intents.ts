@@ -18,6 +18,7 @@ import { changeEntities, isAboutEntities, type EntityIntent } from './formats/wo
 import type { Library } from './formats/world/library';
 import { watchPrefab } from './formats/world/prefab-edits';
 import { changeLandscape, isAboutLandscape, type LandscapeIntent } from './landscape/intents';
+import { wearMaterial, type MaterialIntent } from './packs/material';
 import { changeProperties, isAboutProperties, type PropertyIntent } from './properties/edits';
 import { Preview } from './properties/preview';
 import { SOURCE_LABELS, withScriptInFile, withScriptInline, withSource, type SourceKey } from './python/sources';
@@ -29,7 +30,7 @@ import { chosenNodes, isStructural, restructure, type StructureIntent, type Work
  * What a user asked for. An intent names only what it changes and is worked out against the document as it is
  * on arrival, so one from a view that is a few edits behind overwrites nothing else.
  */
-export type Intent = NodeIntent | StructureIntent | PropertyIntent | EntityIntent | LandscapeIntent;
+export type Intent = NodeIntent | StructureIntent | PropertyIntent | MaterialIntent | EntityIntent | LandscapeIntent;
 
 export type NodeIntent =
   | RobotIntent
@@ -120,8 +121,9 @@ function perform(work: Work, intent: Intent): Step {
   if (isAboutEntities(intent)) return changeEntities(work, intent);
   if (isAboutLandscape(intent)) return changeLandscape(work, intent);
   const { format } = work;
-  const handles = isAboutProperties(intent) ? intent.nodes : [intent.node];
+  const handles = 'nodes' in intent ? intent.nodes : [intent.node];
   const nodes = handles.map((handle) => labelOf(format, nodeFor(format, handle)));
+  if (intent.kind === 'wear') return { nodes, label: wearMaterial(work, intent) };
   if (isAboutProperties(intent)) return { nodes, label: changeProperties(work, intent) };
   return { nodes, label: applyToNode(work, nodeFor(format, intent.node), intent) };
 }

@@ -7,6 +7,7 @@ import type { Position, UnreadableKind } from './document/parse';
 import type { Handle } from './document/record-tree';
 import type { Vec3 } from './formats/transform';
 import type { Intent } from './intents';
+import type { PackCalls } from './packs/calls';
 import type { SourceKey } from './python/sources';
 
 /** Commands that act on one view. Each is `scenewright.<name>` in package.json. */
@@ -30,6 +31,7 @@ export const VIEW_COMMANDS = [
   'homeRobot', 'toggleRobotColliders', 'toggleRobotSimulation', 'reimportRobot', 'reimportRobotFrom',
   'makePrefab', 'newPrefab', 'openPrefab', 'unpackPrefab', 'placeModel', 'upgradeWorld', 'repairWorld', 'playInGame',
   'editScript', 'moveScriptToFile', 'moveScriptInline',
+  'togglePacks', 'importPack', 'addPackSource', 'placeFromPack', 'writeCredits',
   'regenerate', 'bakeGenerator', 'clearGenerator',
 ] as const;
 export type ViewCommand = (typeof VIEW_COMMANDS)[number];
@@ -103,7 +105,7 @@ export interface FoundTable {
 }
 
 /** What a page may ask of the host. A link is a path by which the document refers to a file. */
-export interface HostCalls {
+export interface HostCalls extends PackCalls {
   play(): void;
   openAsText(): void;
   reviewChanges(): void;

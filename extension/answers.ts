@@ -12,6 +12,7 @@ import { exportModel, exportPicture, importedContent } from './conversions';
 import { choose, pickFile } from './dialogs';
 import { linksTo } from './dropped-files';
 import { askForTrust, showFailure } from './messages';
+import { packAnswers } from './packs/answers';
 import { editSource, moveInline, moveToFile } from './python/script-actions';
 import { findJointTable, importedRobot, reimportRobot } from './robots';
 import type { SceneView } from './scene-view';
@@ -32,6 +33,7 @@ export function answersFor(view: SceneView): Answers {
   const { document, python } = view;
   const { uri } = document;
   return {
+    ...packAnswers(view),
     play: () => view.play(),
     openAsText: () => view.openAsText(),
     reviewChanges: () => vscode.commands.executeCommand('scenewright.reviewChanges', uri),

@@ -5,7 +5,7 @@ import { folderOf, linkTo } from './workspace-files';
 
 const anyCase = (word: string): string => word.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 const WANTED = `**/*.{${Object.values(ASSET_EXTENSIONS).flat().map(anyCase).join()}}`;
-const UNWANTED = '**/{node_modules,.git,.venv,venv,site-packages}/**';
+export const UNWANTED = '**/{node_modules,.git,.venv,venv,site-packages}/**';
 
 /** Those of the workspace, or of the document's own folder if it lies outside. */
 export async function listAssets(document: vscode.Uri): Promise<AssetFile[]> {

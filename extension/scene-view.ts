@@ -12,6 +12,7 @@ import type { Surroundings } from './conversions';
 import { DroppedFiles } from './dropped-files';
 import { LinkWatcher } from './link-watcher';
 import { askForTrust, plain, showFailure, showNotes } from './messages';
+import { packLibraryOf } from './packs/library';
 import { pageHtml } from './page';
 import type { Python } from './python/python';
 import type { SceneDocument } from './scene-document';
@@ -68,7 +69,7 @@ export class SceneView {
   /** What reading the document's links takes. */
   get surroundings(): Surroundings {
     const dist = this.dist.fsPath;
-    return { dist, assets: withModelConverter(this.dropped.over(assetsOf(this.document.uri)), dist) };
+    return { dist, assets: withModelConverter(packLibraryOf(this.context).over(this.dropped.over(assetsOf(this.document.uri))), dist) };
   }
 
   post(message: ToView): void {

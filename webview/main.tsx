@@ -15,6 +15,7 @@ import './styles/dock.css';
 import './styles/inspector.css';
 import './styles/landscape.css';
 import './styles/layout.css';
+import './styles/packs.css';
 import './styles/panels.css';
 import './styles/stage.css';
 import './styles/standing.css';

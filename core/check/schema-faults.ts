@@ -1,8 +1,10 @@
 import { Ajv, type ErrorObject } from 'ajv';
 import { memberOf, type Json, type Step } from '../document/json';
-import type { FormatKind } from '../formats/format';
 
-export type Schemas = Readonly<Record<FormatKind, object>>;
+export const SCHEMA_NAMES = ['scene', 'world', 'prefab', 'pack-index', 'pack-items', 'pack-manifest'] as const;
+type SchemaName = (typeof SCHEMA_NAMES)[number];
+
+export type Schemas = Readonly<Record<SchemaName, object>>;
 
 export interface SchemaFault {
   /** From the root of the file. */
@@ -22,12 +24,12 @@ const TYPE_NAMES: Record<string, string> = {
 
 const validators = new WeakMap<Schemas, Ajv>();
 
-export function schemaFaults(schemas: Schemas, kind: FormatKind, value: Json): SchemaFault[] {
+export function schemaFaults(schemas: Schemas, kind: SchemaName, value: Json): SchemaFault[] {
   let ajv = validators.get(schemas);
   if (!ajv) {
     validators.set(
       schemas,
-      (ajv = new Ajv({ allErrors: true, strict: false, strictNumbers: true, validateSchema: false })),
+      (ajv = new Ajv({ allErrors: true, verbose: true, strict: false, strictNumbers: true, validateSchema: false })),
     );
     for (const [name, schema] of Object.entries(schemas)) ajv.addSchema(schema, `${name}.schema.json`);
   }
@@ -36,7 +38,10 @@ export function schemaFaults(schemas: Schemas, kind: FormatKind, value: Json): S
   if (validate(value)) return [];
   return (validate.errors ?? [])
     .filter(({ keyword }) => keyword !== 'if')
-    .map((error) => ({ path: pathOf(error.instancePath, value), complaint: complaintOf(error) }));
+    .map((error) => {
+ const { additionalProperty: stray } = error.params as { additionalProperty?: string };
+ return { path: [...pathOf(error.instancePath, value), ...(stray === undefined ? [] : [stray])], complaint: complaintOf(error) };
+});
 }
 
 function pathOf(pointer: string, root: Json): Step[] {
@@ -51,7 +56,7 @@ function pathOf(pointer: string, root: Json): Step[] {
     });
 }
 
-function complaintOf({ keyword, params, message }: ErrorObject): string {
+function complaintOf({ keyword, params, message, parentSchema }: ErrorObject): string {
   const { type, limit, missingProperty, allowedValues } = params as {
     type: string | string[];
     limit: number;
@@ -78,6 +83,12 @@ function complaintOf({ keyword, params, message }: ErrorObject): string {
       return `must be at most ${limit}`;
     case 'minLength':
       return 'must not be empty';
+    case 'additionalProperties':
+      return 'is not a known key';
+    case 'pattern': {
+      const { patternErrorMessage: advice } = parentSchema as { patternErrorMessage?: string };
+      return advice ? `is not valid. ${advice.slice(0, -1)}` : (message ?? 'is not valid');
+    }
     case 'enum':
       return `must be ${allowedValues.map((value) => JSON.stringify(value)).join(' or ')}`;
     default:

@@ -8,6 +8,7 @@ import type { Credit, ItemKind, Pack, PackItem } from './pack';
 import { isWebAddress, leavesFolder, within } from './paths';
 
 export const MANIFEST = 'manifest.json';
+export const INDEX = 'index.json';
 export const ITEM_LIST = 'default.json';
 
 const NO_CREDIT: Credit = { license: '', author: '', source: '' };
@@ -27,11 +28,12 @@ const packIdOf = (name: string): string => name.replace(/[*\\/]/g, ' ').trim();
 
 /** By shape, since many other programs also have a manifest.json or an index.json. */
 export function listKindOf(value: Json): ListKind | undefined {
-  const some = (rows: Json | undefined, ...keys: string[]): boolean =>
-    asList(rows).some((row) => isObject(row) && keys.some((key) => key in row));
-  if (isObject(value)) return some(value.items, 'file') ? 'manifest' : undefined;
-  if (some(value, 'variants')) return 'items';
-  return some(value, 'attribution', 'zip', 'repo') || (some(value, 'name') && some(value, 'value')) ? 'index' : undefined;
+  const rows = asList(isObject(value) ? value.items : value).filter(isObject);
+  if (isObject(value)) return rows.some(({ file, kind }) => itemKindOf(asString(file), kind)) ? 'manifest' : undefined;
+  if (rows.some(({ name, variants }) => name && isObject(variants))) return 'items';
+  const namesPack = ({ name, value: list, zip, attribution, id, repo }: JsonObject) =>
+    (id && repo) ?? (name && (attribution ?? /\.(json|zip)$/i.test(asString(list ?? zip))));
+  return rows.some(namesPack) ? 'index' : undefined;
 }
 
 /** @param address Where a fetched index came from. */

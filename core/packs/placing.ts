@@ -13,11 +13,11 @@ import { packRefOf } from './provenance';
 /** Their uuids come from their content, so one that the scene has is this model's, however it has been respelled. */
 const BULKY_TABLES = ['geometries', 'images', 'animations'] as const;
 
-/** The row's behaviour wins over the model's own. */
-export function userDataOf(pack: Pack, item: PackItem, facts?: ModelFacts): JsonObject {
+/** The row's behaviour wins over the model's own. @param model As the importer gives it, if it has been imported. */
+export function userDataOf(pack: Pack, item: PackItem, facts?: ModelFacts, model?: JsonObject): JsonObject {
   const behavior = item.behavior ?? facts?.behavior;
   const lod = lodGroupOf(pack.id, item.lods);
-  const hasClips = facts ? facts.clips.length > 0 : item.isAnimated;
+  const hasClips = (facts?.clips ?? asList(model?.animations)).length > 0;
   return {
     // Left to itself, a node with clips plays its first in a loop.
     ...(hasClips && animation.setField(() => undefined, 'autoplay', false)),

@@ -1,3 +1,4 @@
+import type { JsonObject } from '../document/json';
 import { UserError } from '../errors';
 
 /** An image, as a texture takes it. */
@@ -5,6 +6,8 @@ export interface ImageFile {
   name: string;
   /** A data URI, or the path of a file that stays outside the scene. */
   url: string;
+  /** For the new texture, such as where the image came from. */
+  userData?: JsonObject;
 }
 
 export const IMAGE_EXTENSIONS = ['png', 'jpg', 'jpeg', 'webp', 'gif', 'bmp'];

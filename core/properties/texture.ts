@@ -73,7 +73,7 @@ export class TextureMaker {
 
   /** The new texture is tiled like the one that it replaces. @returns Its uuid. */
   textureFor(subject: Subject, slot: Property, wantedFlip?: boolean): string {
-    const { name, url } = this.file;
+    const { name, url, userData } = this.file;
     const [isHdr, isPanorama] = [isHdrPath(url), slot.image === 'panorama'];
     if (isHdr && !isPanorama)
       throw new UserError(`${name} can only be a panorama. Use a PNG or JPEG as the ${slot.label.toLowerCase()}.`);
@@ -99,6 +99,7 @@ export class TextureMaker {
         : { mapping: FLAT, channel, repeat, offset, center, rotation, wrap }),
       encoding: isSrgb ? THREEPP_SRGB : THREEPP_LINEAR,
       colorSpace: isSrgb ? 'srgb' : isHdr ? 'srgb-linear' : '',
+      userData,
     };
     this.draft.append(this.format.holder, ['textures'], { ...(isSame ? old.value : fresh), uuid, flipY, image }, [
       FILE_KEYS,

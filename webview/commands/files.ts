@@ -13,6 +13,7 @@ import type { Intent } from '../../core/intents';
 import { DROPPED_FOLDER } from '../../core/protocol';
 import type { Editor } from '../editor';
 import { assets, call, pickFile } from '../host';
+import { importPack } from '../packs/commands';
 import { assignEnvironment, assignTexture } from '../panels/inspector/assign';
 import { NotNow } from '../state/notice';
 import { itemOfFile, placeAt } from '../worlds/commands';
@@ -32,6 +33,7 @@ export async function useFile(editor: Editor, link: string, spot?: Spot): Promis
   const [kind, name] = [assetKindOf(link), fileNameOf(link)];
   const targets = (): readonly Node[] => (spot?.node ? [spot.node] : selected(editor));
   if (extensionOf(link) === 'json' && !isDropped(link)) return call('openScene', link);
+  if (extensionOf(link) === 'zip') return importPack(editor, link);
   if (kind === 'model' && editable(editor).kind !== 'scene') {
     const item = await itemOfFile(editor, link);
     return item && placeAt(editor, item, spot?.point);
@@ -48,7 +50,7 @@ export async function useFile(editor: Editor, link: string, spot?: Spot): Promis
 }
 
 /** A world has no empty nodes, so there it goes on the entity that it was dropped on. */
-async function addSound(editor: Editor, file: string, { point, node }: Spot): Promise<void> {
+export async function addSound(editor: Editor, file: string, { point, node }: Spot): Promise<void> {
   const content = soundAt(rounded(point), file);
   const intent: Intent =
     editable(editor).kind === 'scene'

@@ -3,6 +3,7 @@ import type { ViewCommand } from '../../core/protocol';
 import type { Editor } from '../editor';
 import { call, choose } from '../host';
 import { LANDSCAPE_COMMANDS } from '../landscape/commands';
+import { PACK_COMMANDS } from '../packs/commands';
 import { NotNow } from '../state/notice';
 import { WORLD_COMMANDS } from '../worlds/commands';
 import { ARRANGE_COMMANDS } from './arrange';
@@ -27,6 +28,7 @@ const COMMANDS: Record<ViewCommand, Command> = {
   ...LANDSCAPE_COMMANDS,
   ...ROBOT_COMMANDS,
   ...WORLD_COMMANDS,
+  ...PACK_COMMANDS,
   ...SCRIPT_COMMANDS,
   ...PHYSICS_COMMANDS,
   ...VEHICLE_COMMANDS,

@@ -6,7 +6,7 @@ export type Tool = 'select' | 'move' | 'rotate' | 'scale' | 'ruler';
 export type Snap = 'off' | 'grid' | 'surface' | 'vertex';
 export type Pivot = 'centre' | 'active' | 'each';
 /** The tabs under the viewport. */
-export type Dock = 'console' | 'assets';
+export type Dock = 'console' | 'assets' | 'packs';
 
 const DEFAULTS = {
   tool: 'move' as Tool,

@@ -14,7 +14,7 @@ export const ALIGN = toggle({ label: 'Follow slope', default: false });
 export function placing(editor: Editor) {
   const { placement, preferences } = editor;
   return {
-    isOffered: ({ kind }: Format): boolean => kind !== 'scene',
+    isOffered: ({ kind }: Format): boolean => kind !== 'scene' || placement.chosen.value !== undefined,
     begin(): void {
       const chosen = placement.chosen.peek();
       if (chosen) placement.ghost.show(chosen.content, []);

@@ -46,7 +46,7 @@ function blank(): { canvas: HTMLCanvasElement; pen: CanvasRenderingContext2D } {
   return { canvas, pen: canvas.getContext('2d')! };
 }
 
-async function ofModel(link: string, services: BuildServices): Promise<SmallPicture> {
+export async function ofModel(link: string, services: BuildServices): Promise<SmallPicture> {
   const model = await loadModel(link, { ...services, warn() {} });
   const picture = portrait(model);
   disposeModel(model);
@@ -80,7 +80,7 @@ export function portrait(model: Object3D): SmallPicture {
   return { canvas, size: `${sides.map((side) => Number(side.toPrecision(3))).join(' × ')} m` };
 }
 
-async function ofSound(link: string): Promise<SmallPicture> {
+export async function ofSound(link: string): Promise<SmallPicture> {
   const sound = await decodeSound(link);
   const samples = sound.getChannelData(0);
   const { canvas, pen } = blank();

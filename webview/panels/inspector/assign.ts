@@ -58,7 +58,7 @@ export async function readImage(link: string): Promise<ImageFile> {
   return file;
 }
 
-function editableScene({ mirror, canEdit }: Editor): SceneFormat {
+export function editableScene({ mirror, canEdit }: Editor): SceneFormat {
   const format = mirror.format.peek();
   if (!(format instanceof SceneFormat))
     throw new UserError('Only a three.js scene holds images. In a world, put the image in the model that uses it.');

@@ -1,0 +1,292 @@
+// Every pack that a user has, from whatever source. Nothing is fetched without a `Transfer`.
+import path from 'node:path';
+import { stemOf } from '../../asset-kinds';
+import { folderOf, joinPath, normalPath, type AssetSource } from '../../assets';
+import { toUtf8 } from '../../document/bytes';
+import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
+import { messageOf, UserError } from '../../errors';
+import { unpack } from '../../packs/archive';
+import { creditOf, listKindOf, MANIFEST, ownFolderOf, packOfList, readIndex, readItems } from '../../packs/lists';
+import type { ListedPack, Pack, PackItem, PackListing } from '../../packs/pack';
+import { isWebAddress, leavesFolder, PACKS_FOLDER } from '../../packs/paths';
+import { assetsBeside } from '../disk-assets';
+import { Downloads, type Network, type Transfer } from './downloads';
+import { Imports } from './imports';
+import { parseList, Shelf } from './shelf';
+
+/** A manifest.json, index.json or default.json, which need not be a pack's. */
+export interface WorkspaceList {
+  /** As the user knows it, with its folder. */
+  path: string;
+  folderName: string;
+  /** Its paths start at that folder. */
+  assets: AssetSource;
+}
+
+export interface LibraryHome extends Network {
+  /** A folder for imports and downloads. */
+  storage: string;
+  starterFolder: string;
+  workspaceLists(): Promise<WorkspaceList[]>;
+  isWorkspaceTrusted(): boolean;
+  /** The addresses of remote indexes. */
+  sources(): string[];
+}
+
+/** A zip lacks files that its manifest lists. The rest of it could be imported. */
+export class MissingFilesError extends UserError {}
+
+interface Held {
+  pack: Pack;
+  shelf: Shelf;
+  /** Its list, once that has been parsed, and the items in it. */
+  list?: Json;
+  items?: Map<string, PackItem>;
+}
+
+interface Stock {
+  packs: Map<string, Held>;
+  faults: string[];
+}
+
+const inPack = ({ pack }: Held, file: string): string => (isWebAddress(file) ? file : joinPath(pack.folder, file));
+
+export class PackLibrary {
+  private readonly downloads: Downloads;
+  private readonly imports: Imports;
+  private stock: Promise<Stock> | undefined;
+
+  constructor(private readonly home: LibraryHome) {
+    this.downloads = new Downloads(path.join(home.storage, 'downloads'), home);
+    this.imports = new Imports(path.join(home.storage, 'imported'));
+  }
+
+  /** Looks at every source afresh. */
+  async list(): Promise<PackListing> {
+    const { packs, faults } = await (this.stock = this.scan());
+    const listed = [...packs.values()].map(async ({ pack, shelf }): Promise<ListedPack> => {
+      const isAtHand = pack.list !== undefined && (await shelf.has(pack.list));
+      return { ...pack, origin: shelf.origin, home: shelf.home, isAtHand };
+    });
+    const sources = this.sources().map(async (url) => ({ url, isFetched: (await this.downloads.timeOf(url)) > 0 }));
+    return { packs: await Promise.all(listed), sources: await Promise.all(sources), faults };
+  }
+
+  async items(id: string, transfer?: Transfer): Promise<PackItem[]> {
+    return [...(await this.itemsOf(await this.held(id), transfer)).values()];
+  }
+
+  /** With what its item.json says. With a transfer, its file and its levels are then on this machine. */
+  async item(packId: string, itemId: string, transfer?: Transfer): Promise<{ pack: Pack; item: PackItem }> {
+    const held = await this.held(packId);
+    const { pack, shelf } = held;
+    const item = (await this.itemsOf(held)).get(itemId);
+    if (!item) throw new UserError(`The pack "${pack.title}" no longer has "${itemId}". Refresh Packs.`);
+    if (transfer) {
+      await shelf.read(inPack(held, item.file), transfer);
+      for (const { file } of item.lods) await this.optional(held, inPack(held, file), transfer);
+    }
+    const folder = ownFolderOf(item.file);
+    const own = folder && (await this.optional(held, inPack(held, `${folder}item.json`), transfer));
+    return { pack, item: own ? { ...item, ...creditOf(asObject(parseList(own, `${folder}item.json`)), item) } : item };
+  }
+
+  /** An item's thumbnail, or else the pack's cover. */
+  async picture(packId: string, itemId: string | undefined, transfer?: Transfer): Promise<Uint8Array | undefined> {
+    const held = await this.held(packId);
+    const item = itemId === undefined ? undefined : (await this.itemsOf(held)).get(itemId);
+    const paths = itemId === undefined ? held.pack.covers : (item?.thumbnails ?? []).map((file) => inPack(held, file));
+    // What is here comes first, or a missing first choice would be asked for every time.
+    for (const file of paths) if (await held.shelf.has(file)) return this.optional(held, file, transfer);
+    for (const file of transfer ? paths : []) {
+      const bytes = await this.optional(held, file, transfer);
+      if (bytes) return bytes;
+    }
+    return undefined;
+  }
+
+  async attribution(id: string, transfer?: Transfer): Promise<Uint8Array | undefined> {
+    const held = await this.held(id);
+    return held.pack.attribution ? this.optional(held, held.pack.attribution, transfer) : undefined;
+  }
+
+  /** Fetches an index with its covers, and again those of its lists that are here. */
+  async fetchIndex(url: string, transfer: Transfer): Promise<void> {
+    if (!isWebAddress(url)) throw new UserError(`"${url}" is not an http or https address.`);
+    const bytes = await this.downloads.fetch(url, transfer);
+    const shelf = new Shelf('remote', url, this.downloads);
+    const packs = packsIn(parseList(bytes, url), shelf, url, folderNameIn(url));
+    if (!packs.length) throw new UserError(`${url} lists no packs. Check that it is the address of an index.json.`);
+    await this.downloads.keep(url, bytes);
+    this.stock = undefined;
+    for (const held of packs) {
+      const { title, covers, list } = held.pack;
+      transfer.onProgress?.(title);
+      const quiet = { signal: transfer.signal };
+      for (const cover of covers) if (await this.optional(held, cover, quiet)) break;
+      if (list && (await shelf.has(list))) await this.itemsOf(held, quiet);
+    }
+  }
+
+  /** Brings a pack to hand: it fetches the list, or installs the zip. */
+  async fetchPack(id: string, transfer: Transfer, skipsMissing = false): Promise<void> {
+    const held = await this.held(id);
+    const { zip } = held.pack;
+    if (zip) await this.importZip(await held.shelf.readOnce(zip, transfer), zip, { id, skipsMissing });
+    else await this.itemsOf(held, transfer);
+    if (!zip) await this.attribution(id, transfer);
+  }
+
+  /** Replaces an imported pack of the same id. @returns The id. */
+  async importZip(zip: Uint8Array, name: string, options: { id?: string; skipsMissing?: boolean } = {}): Promise<string> {
+    try {
+      const files = unpack(zip);
+      const manifest = parseList(files.get(MANIFEST)!, MANIFEST);
+      const pack = packOfList(manifest, MANIFEST, stemOf(name));
+      const items = isObject(manifest) ? readItems(manifest, pack) : [];
+      const missing = items.filter(({ file }) => !isWebAddress(file) && !files.has(file));
+      if (!items.length) throw new UserError(`Its ${MANIFEST} lists no model, image, material or sound.`);
+      if (missing.length) {
+        const more = missing.length > 1 ? `, and ${missing.length - 1} more` : '';
+        const message = `Its ${MANIFEST} lists ${missing[0]!.file}${more}, which it does not hold.`;
+        if (missing.length === items.length) throw new UserError(message);
+        if (!options.skipsMissing) throw new MissingFilesError(message);
+        files.set(MANIFEST, withoutFiles(asObject(manifest), missing));
+      }
+      await this.imports.add(options.id ?? pack.id, files);
+      this.stock = undefined;
+      return options.id ?? pack.id;
+    } catch (error) {
+      if (error instanceof UserError) error.message = `${name} was not imported. ${error.message}`;
+      throw error;
+    }
+  }
+
+  async remove(id: string): Promise<void> {
+    await this.imports.remove(id);
+    this.stock = undefined;
+  }
+
+  async forgetDownloads(): Promise<void> {
+    await this.downloads.forgetAll();
+    this.stock = undefined;
+  }
+
+  /** Adds the links that start with `PACKS_FOLDER`. */
+  over(assets: AssetSource, transfer?: Transfer): AssetSource {
+    const read = async (link: string): Promise<Uint8Array> => {
+      const { shelf, file } = await this.locate(link.slice(PACKS_FOLDER.length));
+      return shelf.read(file, transfer);
+    };
+    const exists = async (link: string): Promise<boolean> => {
+      const { shelf, file } = await this.locate(link.slice(PACKS_FOLDER.length));
+      return (await shelf.has(file)) || (transfer !== undefined && Boolean(await read(link)));
+    };
+    const isOurs = (link: string): boolean => link.startsWith(PACKS_FOLDER);
+    return {
+      ...assets,
+      read: (link) => (isOurs(link) ? read(link) : assets.read(link)),
+      exists: (link) => (isOurs(link) ? exists(link).catch(() => false) : assets.exists(link)),
+      list: async (link) => (isOurs(link) ? [] : assets.list(link)),
+    };
+  }
+
+  private async locate(ref: string): Promise<{ shelf: Shelf; file: string }> {
+    // Joining paths may have taken the second slash.
+    const url = ref.replace(/^(https?:)\/+/i, '$1//');
+    if (isWebAddress(url)) return { shelf: new Shelf('remote', url, this.downloads), file: url };
+    const [id = '', ...steps] = normalPath(ref).split('/');
+    if (leavesFolder(steps.join('/'))) throw new UserError(`${ref} leaves its pack's folder.`);
+    const held = await this.held(id);
+    return { shelf: held.shelf, file: inPack(held, steps.join('/')) };
+  }
+
+  private optional({ shelf }: Held, file: string, transfer?: Transfer): Promise<Uint8Array | undefined> {
+    return shelf.read(file, transfer).catch(() => void transfer?.signal?.throwIfAborted());
+  }
+
+  private async held(id: string): Promise<Held> {
+    const held = (await (this.stock ??= this.scan())).packs.get(id.normalize('NFC'));
+    if (!held) throw new UserError(`The pack "${id}" is not on this machine.`);
+    return held;
+  }
+
+  private async itemsOf(held: Held, transfer?: Transfer): Promise<Map<string, PackItem>> {
+    const { pack, shelf } = held;
+    if (held.items && !transfer) return held.items;
+    if (!pack.list) throw new UserError(`Install the pack "${pack.title}" first.`);
+    const name = shelf.urlOf(pack.list) ?? pack.list;
+    const parse = (bytes: Uint8Array): Json => {
+      const list = parseList(bytes, name);
+      if (!readItems(list, pack).length) throw new UserError(`${name} lists nothing that can be used.`);
+      return list;
+    };
+    held.list ??= parseList(await shelf.read(pack.list, transfer, parse), name);
+    return (held.items ??= new Map(readItems(held.list, pack).map((item) => [item.id, item])));
+  }
+
+  private sources(): string[] {
+    return [...new Set(this.home.sources().filter(isWebAddress))];
+  }
+
+  private async scan(): Promise<Stock> {
+    const { home, downloads } = this;
+    const faults = home.sources().flatMap((url) => (isWebAddress(url) ? [] : `The source "${url}" is not an http or https address.`));
+    const orFault = (reading: Promise<Held[]>): Promise<Held[]> => reading.catch((error: unknown) => (faults.push(messageOf(error)), []));
+    const ofFolder = async (origin: 'starter' | 'imported', folder: string, id: string): Promise<Held[]> => {
+      const shelf = new Shelf(origin, '', downloads, assetsBeside(path.join(folder, MANIFEST)));
+      const list = parseList(await shelf.read(MANIFEST), `${MANIFEST} of "${id}"`);
+      return [{ pack: { ...packOfList(list, MANIFEST, id), id }, shelf, list }];
+    };
+    const ofWorkspace = async ({ path: shown, folderName, assets }: WorkspaceList): Promise<Held[]> => {
+      const shelf = new Shelf('workspace', shown, downloads, assets);
+      if (!home.isWorkspaceTrusted()) shelf.refusal = 'The workspace that names it is not trusted.';
+      const [name, bytes] = [path.posix.basename(shown), await assets.read(path.posix.basename(shown))];
+      // A broken file is only our business if it looks like ours.
+      const looksOurs = /"(glTF-Binary|attribution)"|"items"[^]*"file"/.test(Buffer.from(bytes).toString('latin1').replaceAll('\0', ''));
+      try {
+        return packsIn(parseList(bytes, shown), shelf, name, folderName);
+      } catch (error) {
+        if (looksOurs) throw error;
+        return [];
+      }
+    };
+    const ofSource = async (url: string): Promise<Held[]> => {
+      const bytes = await downloads.kept(url);
+      const name = folderNameIn(url);
+      return bytes ? packsIn(parseList(bytes, url), new Shelf('remote', url, downloads), url, name) : [];
+    };
+    const [imported, lists] = await Promise.all([this.imports.list(), home.workspaceLists()]);
+    // An index knows more of a pack than its list does, and lies nearer the root.
+    lists.sort((a, b) => a.path.split('/').length - b.path.split('/').length || a.path.localeCompare(b.path));
+    const all = await Promise.all(
+      [
+        ofFolder('starter', home.starterFolder, 'starter'),
+        ...lists.map(ofWorkspace),
+        ...imported.map(({ folder, id }) => ofFolder('imported', folder, id)),
+        ...this.sources().map(ofSource),
+      ].map(orFault),
+    );
+    const packs = new Map<string, Held>();
+    for (const held of all.flat()) {
+      const id = held.pack.id.normalize('NFC');
+      if (!packs.has(id) || held.shelf.origin === 'imported') packs.set(id, held);
+    }
+    return { packs, faults };
+  }
+}
+
+const folderNameIn = (url: string): string => path.posix.basename(folderOf(new URL(url).pathname));
+
+/** An index has many, and a manifest or an item list is one. */
+function packsIn(list: Json, shelf: Shelf, file: string, folderName: string): Held[] {
+  const kind = listKindOf(list);
+  if (kind === 'index') return readIndex(list, shelf.home).map((pack) => ({ pack, shelf }));
+  return kind ? [{ pack: packOfList(list, file, folderName), shelf, list }] : [];
+}
+
+function withoutFiles(manifest: JsonObject, missing: readonly PackItem[]): Uint8Array {
+  const gone = new Set(missing.map(({ file }) => file));
+  const items = asList(manifest.items).filter((row) => !gone.has(normalPath(asString(asObject(row).file))));
+  return toUtf8(JSON.stringify({ ...manifest, items }));
+}
