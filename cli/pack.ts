@@ -35,16 +35,23 @@ level files, thumbnails and credits. DIR/manifest.json may give names, tags, lic
 
   async run(args) {
     const text = { type: 'string' } as const;
-    const { values, positionals } = parseArguments(args, { output: { ...text, short: 'o' }, 'thumb-size': text, browser: text });
+    const { values, positionals } = parseArguments(args, {
+      output: { ...text, short: 'o' },
+      'thumb-size': text,
+      browser: text,
+    });
     const [[verb, folder, ...extra], { output = '' }] = [positionals, values];
     const size = Number(values['thumb-size'] ?? DEFAULT_THUMB_SIZE);
     if (verb !== 'build' || !folder || extra.length) throw new UsageError('Give "build" and one folder.');
     if (!/\.zip$/i.test(output)) throw new UsageError('-o takes a file name that ends in .zip.');
-    if (!Number.isInteger(size) || (size && size < 16) || size > 2048) throw new UsageError('--thumb-size takes 0, or a whole number from 16 to 2048.');
+    if (!Number.isInteger(size) || (size && size < 16) || size > 2048)
+      throw new UsageError('--thumb-size takes 0, or a whole number from 16 to 2048.');
     await requirePackOrNothing(folder, output);
 
     const camera = new Camera(size, values.browser);
-    const files = await about(folder, async () => buildPack(await workshopFor(folder, camera))).finally(() => camera.close());
+    const files = await about(folder, async () => buildPack(await workshopFor(folder, camera))).finally(() =>
+      camera.close(),
+    );
     const manifest = parseFile(files.get(MANIFEST)!);
     const problems = await checkPack('manifest', manifest, await ownSchemas(), assetsIn(files));
     for (const { severity, message } of problems) console.error(printable(`${folder}: ${severity}: ${message}`));
@@ -64,7 +71,9 @@ async function requirePackOrNothing(folder: string, output: string): Promise<voi
   try {
     if (existing) unpack(existing);
   } catch {
-    throw new UserError(`${output}: This file is not a pack, so it was not replaced. Remove it, or choose another name.`);
+    throw new UserError(
+      `${output}: This file is not a pack, so it was not replaced. Remove it, or choose another name.`,
+    );
   }
 }
 
@@ -92,7 +101,9 @@ async function workshopFor(folder: string, camera: Camera): Promise<Workshop> {
 async function filesUnder(root: string, folder: string): Promise<string[]> {
   const entries = await fs.readdir(path.join(root, folder), { withFileTypes: true });
   const wanted = entries.filter(({ name }) => !/^(\.|node_modules$|__MACOSX$)/.test(name));
-  const found = wanted.map(async (entry) => (entry.isDirectory() ? filesUnder(root, `${folder}${entry.name}/`) : [folder + entry.name]));
+  const found = wanted.map(async (entry) =>
+    entry.isDirectory() ? filesUnder(root, `${folder}${entry.name}/`) : [folder + entry.name],
+  );
   return (await Promise.all(found)).flat();
 }
 
@@ -109,7 +120,10 @@ class Camera {
     const studio = this.size ? await (this.studio ??= this.open()) : undefined;
     if (!studio) return undefined;
     const against = async (background: number): Promise<Uint8Array> => {
-      await studio.load(presentFile(portraitScene(content, background)), assetsIn(new Map()), { width: this.size, height: this.size });
+      await studio.load(presentFile(portraitScene(content, background)), assetsIn(new Map()), {
+        width: this.size,
+        height: this.size,
+      });
       await studio.call('aim', portraitViewpoint(box));
       return studio.call('photograph');
     };

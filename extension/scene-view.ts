@@ -69,7 +69,13 @@ export class SceneView {
   /** What reading the document's links takes. */
   get surroundings(): Surroundings {
     const dist = this.dist.fsPath;
-    return { dist, assets: withModelConverter(packLibraryOf(this.context).over(this.dropped.over(assetsOf(this.document.uri))), dist) };
+    return {
+      dist,
+      assets: withModelConverter(
+        packLibraryOf(this.context).over(this.dropped.over(assetsOf(this.document.uri))),
+        dist,
+      ),
+    };
   }
 
   post(message: ToView): void {

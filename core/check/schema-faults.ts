@@ -39,9 +39,12 @@ export function schemaFaults(schemas: Schemas, kind: SchemaName, value: Json): S
   return (validate.errors ?? [])
     .filter(({ keyword }) => keyword !== 'if')
     .map((error) => {
- const { additionalProperty: stray } = error.params as { additionalProperty?: string };
- return { path: [...pathOf(error.instancePath, value), ...(stray === undefined ? [] : [stray])], complaint: complaintOf(error) };
-});
+      const { additionalProperty: stray } = error.params as { additionalProperty?: string };
+      return {
+        path: [...pathOf(error.instancePath, value), ...(stray === undefined ? [] : [stray])],
+        complaint: complaintOf(error),
+      };
+    });
 }
 
 function pathOf(pointer: string, root: Json): Step[] {

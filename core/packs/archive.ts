@@ -24,22 +24,30 @@ const CRC_TABLE = Uint32Array.from({ length: 256 }, (_, byte) => {
 export function unpack(zip: Uint8Array): Map<string, Uint8Array> {
   const entries = listEntries(zip);
   const stray = entries.find(({ name }) => leavesFolder(name));
-  if (stray) throw new UserError(`Its entry "${stray.name}" leaves the pack's folder. Zip the pack's own folder alone.`);
+  if (stray)
+    throw new UserError(`Its entry "${stray.name}" leaves the pack's folder. Zip the pack's own folder alone.`);
   const megabytes = entries.reduce((sum, { size, originalSize }) => sum + Math.max(size, originalSize), 0) / 1e6;
   if (megabytes > MOST_MEGABYTES)
-    throw new UserError(`It unpacks to ${Math.ceil(megabytes)} MB, and the limit is ${MOST_MEGABYTES} MB. Split it into smaller packs.`);
+    throw new UserError(
+      `It unpacks to ${Math.ceil(megabytes)} MB, and the limit is ${MOST_MEGABYTES} MB. Split it into smaller packs.`,
+    );
 
   const checksums = statedChecksums(zip, entries.length);
   const files = new Map<string, Uint8Array>();
   for (const [name, bytes] of Object.entries(orDamaged(() => unzipSync(zip)))) {
     if (/[\\/]$/.test(name) || LITTER.test(normalPath(name))) continue;
-    if (!checksums.has(crcOf(bytes))) throw new UserError(`Its entry "${name}" is damaged, or has a password. Get another copy.`);
+    if (!checksums.has(crcOf(bytes)))
+      throw new UserError(`Its entry "${name}" is damaged, or has a password. Get another copy.`);
     files.set(normalPath(name), bytes);
   }
   const top = files.has(MANIFEST) ? '' : soleFolderOf([...files.keys()]);
   if (!files.has(top + MANIFEST))
-    throw new UserError(`It has no ${MANIFEST} at its root or in a single top folder. Make one with "scenewright pack build".`);
-  return new Map([...files].flatMap(([path, bytes]) => (path.startsWith(top) ? [[path.slice(top.length), bytes]] : [])));
+    throw new UserError(
+      `It has no ${MANIFEST} at its root or in a single top folder. Make one with "scenewright pack build".`,
+    );
+  return new Map(
+    [...files].flatMap(([path, bytes]) => (path.startsWith(top) ? [[path.slice(top.length), bytes]] : [])),
+  );
 }
 
 function soleFolderOf(paths: readonly string[]): string {
@@ -87,6 +95,9 @@ export function assetsIn(files: ReadonlyMap<string, Uint8Array>): AssetSource {
   return guardedAssets({
     isFile: (path) => Promise.resolve(files.has(normalPath(path))),
     read: (path) => Promise.resolve(files.get(normalPath(path))!),
-    list: (path) => Promise.resolve([...files.keys()].filter((each) => normalPath(folderOf(each)) === normalPath(`${path}/`)).map(fileNameOf)),
+    list: (path) =>
+      Promise.resolve(
+        [...files.keys()].filter((each) => normalPath(folderOf(each)) === normalPath(`${path}/`)).map(fileNameOf),
+      ),
   });
 }

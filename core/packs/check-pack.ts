@@ -2,7 +2,16 @@
 import { folderOf, joinPath, type AssetSource } from '../assets';
 import type { Problem } from '../check/problem';
 import { schemaFaults, type Schemas } from '../check/schema-faults';
-import { asList, asNumber, asObject, asString, formatPath, type Json, type JsonObject, type Path } from '../document/json';
+import {
+  asList,
+  asNumber,
+  asObject,
+  asString,
+  formatPath,
+  type Json,
+  type JsonObject,
+  type Path,
+} from '../document/json';
 import { locatePaths } from '../document/locate';
 import type { ParsedFile } from '../document/parse';
 import { readBehavior } from './behavior';
@@ -15,9 +24,15 @@ const SCHEMA_OF = { index: 'pack-index', items: 'pack-items', manifest: 'pack-ma
 const MOST_LISTED_BYTES = 5 * 2 ** 20;
 
 /** @param assets Its paths start at the list's folder. Nothing is fetched, so a URL is taken on trust. */
-export async function checkPack(kind: ListKind, { value, utf8 }: ParsedFile, schemas: Schemas, assets: AssetSource): Promise<Problem[]> {
+export async function checkPack(
+  kind: ListKind,
+  { value, utf8 }: ParsedFile,
+  schemas: Schemas,
+  assets: AssetSource,
+): Promise<Problem[]> {
   const checker = new PackChecker(assets, value);
-  for (const { path, complaint } of schemaFaults(schemas, SCHEMA_OF[kind], value)) checker.fault(path, `${complaint}. Correct it in the text.`);
+  for (const { path, complaint } of schemaFaults(schemas, SCHEMA_OF[kind], value))
+    checker.fault(path, `${complaint}. Correct it in the text.`);
   const rows = asList(kind === 'manifest' ? asObject(value).items : value).map(asObject);
   const idKey = kind === 'manifest' || rows.some(({ repo }) => repo) ? 'id' : 'name';
   const seen = new Set<string>();
@@ -30,7 +45,10 @@ export async function checkPack(kind: ListKind, { value, utf8 }: ParsedFile, sch
     seen.add(id);
     await checker[({ index: 'indexRow', items: 'listRow', manifest: 'manifestRow' } as const)[kind]](row, at);
   }
-  const ranges = locatePaths(utf8, checker.found.map(({ path }) => path));
+  const ranges = locatePaths(
+    utf8,
+    checker.found.map(({ path }) => path),
+  );
   return checker.found
     .map(({ severity, message, node }, i) => ({ severity, message, node, range: ranges[i]! }))
     .sort((a, b) => a.range.start.line - b.range.start.line || a.range.start.column - b.range.start.column);
@@ -46,7 +64,9 @@ class PackChecker {
 
   fault(path: Path, complaint: string, severity: Problem['severity'] = 'error'): void {
     const depth = Array.isArray(this.list) ? 1 : 2;
-    const row = asObject(asList(Array.isArray(this.list) ? this.list : asObject(this.list).items)[Number(path[depth - 1])]);
+    const row = asObject(
+      asList(Array.isArray(this.list) ? this.list : asObject(this.list).items)[Number(path[depth - 1])],
+    );
     const node = asString(row.name) || asString(row.id) || asString(row.file) || undefined;
     const subject = node ? [formatPath(path.slice(depth)), `"${node}"`].filter(Boolean).join(' of ') : formatPath(path);
     this.found.push({ path, severity, node, message: `${subject || 'The file'} ${complaint}` });
@@ -55,12 +75,17 @@ class PackChecker {
   async manifest({ cover, license }: JsonObject, rows: readonly JsonObject[]): Promise<void> {
     await this.requireFile(['cover'], '', cover);
     if (!license && rows.some((row) => !row.license))
-      this.fault([], 'states no licence, so no one knows how its items may be used. Add "license", with an SPDX id.', 'warning');
+      this.fault(
+        [],
+        'states no licence, so no one knows how its items may be used. Add "license", with an SPDX id.',
+        'warning',
+      );
   }
 
   async indexRow(row: JsonObject, at: Path): Promise<void> {
     if (row.repo) return;
-    if ((row.value === undefined) === (row.zip === undefined)) this.fault(at, 'needs exactly one of "value" and "zip".');
+    if ((row.value === undefined) === (row.zip === undefined))
+      this.fault(at, 'needs exactly one of "value" and "zip".');
     for (const key of ['value', 'zip', 'attribution', 'cover'])
       await this.requireFile([...at, key], '', asString(row[key]).replace(/^\/(?!\/)/, ''));
   }
@@ -78,22 +103,31 @@ class PackChecker {
   async manifestRow(row: JsonObject, at: Path): Promise<void> {
     const [given, place] = [asString(row.file), [...at, 'file']];
     const kind = itemKindOf(given, row.kind);
-    if (given && !kind) this.fault(place, 'is no model, image, material or sound, so the item is left out. Convert it, or remove it.');
-    else if (kind && row.kind !== undefined && row.kind !== kind) this.fault([...at, 'kind'], `must be "${kind}" for that file.`);
+    if (given && !kind)
+      this.fault(place, 'is no model, image, material or sound, so the item is left out. Convert it, or remove it.');
+    else if (kind && row.kind !== undefined && row.kind !== kind)
+      this.fault([...at, 'kind'], `must be "${kind}" for that file.`);
     await this.requireFile([...at, 'thumb'], '', row.thumb);
     const file = await this.requireFile(place, '', given);
     if (kind === 'object') await this.model(row, at, place, file, isWebAddress(given) ? undefined : folderOf(given));
   }
 
   /** @param folder Where its levels are, unless that is on the network. @returns Its size in bytes, if it is here. */
-  private async model(row: JsonObject, at: Path, place: Path, file: string | undefined, folder: string | undefined): Promise<number> {
+  private async model(
+    row: JsonObject,
+    at: Path,
+    place: Path,
+    file: string | undefined,
+    folder: string | undefined,
+  ): Promise<number> {
     const { bytes, facts } = await this.measure(place, file);
     if (facts && row.tris !== undefined && row.tris !== facts.triangles)
       this.fault([...at, 'tris'], `is out of date. The model has ${facts.triangles} triangles.`, 'warning');
     let above = 1;
     for (const [i, level] of asList(row.lods).map(asObject).entries()) {
       const ratio = asNumber(level.ratio, above);
-      if (ratio > above && ratio <= 1) this.fault([...at, 'lods', i, 'ratio'], 'is above that of the level before. List the finest first.');
+      if (ratio > above && ratio <= 1)
+        this.fault([...at, 'lods', i, 'ratio'], 'is above that of the level before. List the finest first.');
       above = ratio;
       const levelPlace = [...at, 'lods', i, 'file'];
       if (folder !== undefined) await this.measure(levelPlace, await this.requireFile(levelPlace, folder, level.file));
@@ -107,11 +141,14 @@ class PackChecker {
     if (!behavior) return;
     if (given.closeClip !== undefined && !behavior.closeClip)
       this.fault([...at, 'closeClip'], 'is only for a door or a toggle, and must differ from "clip". Remove it.');
-    if (given.autoplay === true && !behavior.autoplay) this.fault([...at, 'autoplay'], 'is only for a loop. Remove it.');
+    if (given.autoplay === true && !behavior.autoplay)
+      this.fault([...at, 'autoplay'], 'is only for a loop. Remove it.');
     for (const key of ['clip', 'closeClip'] as const) {
       const name = behavior[key];
       if (!facts || !name || facts.clips.includes(name)) continue;
-      const remedy = facts.clips.length ? `Choose one of ${facts.clips.map((clip) => `"${clip}"`).join(', ')}` : 'Export the model with its clips';
+      const remedy = facts.clips.length
+        ? `Choose one of ${facts.clips.map((clip) => `"${clip}"`).join(', ')}`
+        : 'Export the model with its clips';
       this.fault([...at, key], `names the clip "${name}", which the model lacks. ${remedy}.`);
     }
   }
@@ -120,7 +157,8 @@ class PackChecker {
     if (!file || !/\.(glb|gltf|vrm)$/i.test(file)) return { bytes: 0 };
     try {
       const bytes = await this.assets.read(file);
-      if (/\.gltf$/i.test(file) || (isGlb(bytes) && isUncut(bytes))) return { bytes: bytes.length, facts: factsOf(bytes) };
+      if (/\.gltf$/i.test(file) || (isGlb(bytes) && isUncut(bytes)))
+        return { bytes: bytes.length, facts: factsOf(bytes) };
     } catch {
       // It is reported below, with those that are cut off.
     }

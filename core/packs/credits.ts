@@ -43,13 +43,23 @@ const escaped = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\
 /** One table for each pack. */
 export function creditTables(items: readonly Provenance[], heading = '##'): string {
   const byTitle = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
-  const sorted = items.toSorted((a, b) => byTitle(a.packTitle, b.packTitle) || byTitle(a.pack, b.pack) || byTitle(a.title, b.title));
+  const sorted = items.toSorted(
+    (a, b) => byTitle(a.packTitle, b.packTitle) || byTitle(a.pack, b.pack) || byTitle(a.title, b.title),
+  );
   const lines = sorted.flatMap(({ pack, packTitle, title, author, license, source }, i) => {
     const link = isWebAddress(source) ? `<${new URL(source).href.replaceAll('|', '%7C')}>` : '';
-    const terms = licenseLabel(license) === license || !license ? licenseLabel(license) : `${licenseLabel(license)}, ${license}`;
+    const terms =
+      licenseLabel(license) === license || !license ? licenseLabel(license) : `${licenseLabel(license)}, ${license}`;
     const row = `| ${[title, author, terms].map(escaped).join(' | ')} | ${link} |`;
     if (pack === sorted[i - 1]?.pack) return row;
-    return ['', `${heading} ${escaped(packTitle)}`, '', '| Item | Author | Licence | Source |', '|---|---|---|---|', row];
+    return [
+      '',
+      `${heading} ${escaped(packTitle)}`,
+      '',
+      '| Item | Author | Licence | Source |',
+      '|---|---|---|---|',
+      row,
+    ];
   });
   return `${lines.join('\n')}\n`;
 }

@@ -1,7 +1,16 @@
 // Reads indexes, item lists and manifests leniently: a row that cannot be used is left out, and the rest are kept.
 import { assetKindOf, extensionOf, fileNameOf, stemOf } from '../asset-kinds';
 import { folderOf, joinPath } from '../assets';
-import { asList, asNumber, asNumbers, asObject, asString, isObject, type Json, type JsonObject } from '../document/json';
+import {
+  asList,
+  asNumber,
+  asNumbers,
+  asObject,
+  asString,
+  isObject,
+  type Json,
+  type JsonObject,
+} from '../document/json';
 import { readBehavior } from './behavior';
 import { readLevelFiles } from './lod';
 import type { Credit, ItemKind, Pack, PackItem } from './pack';
@@ -38,7 +47,11 @@ export function listKindOf(value: Json): ListKind | undefined {
 
 /** @param address Where a fetched index came from. */
 export function readIndex(value: Json, address = ''): Pack[] {
-  const packs = present(asList(value).filter(isObject).map((row) => (row.repo ? repositoryRow(row, address) : indexRow(row))));
+  const packs = present(
+    asList(value)
+      .filter(isObject)
+      .map((row) => (row.repo ? repositoryRow(row, address) : indexRow(row))),
+  );
   return packs.filter((pack, i) => packs.findIndex(({ id }) => id === pack.id) === i);
 }
 
@@ -110,7 +123,11 @@ export function readItems(value: Json, pack: Credit): PackItem[] {
   const inherited = isObject(value) ? creditOf({ ...value, source: value.homepage }, pack) : pack;
   const [rows, read] = isObject(value) ? [value.items, manifestItem] : [value, listItem];
   const taken = new Set<string>();
-  return present(asList(rows).filter(isObject).map((row) => read(row, inherited))).map((item) => {
+  return present(
+    asList(rows)
+      .filter(isObject)
+      .map((row) => read(row, inherited)),
+  ).map((item) => {
     let { id } = item;
     for (let n = 2; taken.has(id); n++) id = `${item.id}-${n}`;
     taken.add(id);
@@ -131,7 +148,8 @@ export function creditOf(row: JsonObject, inherited: Credit): Credit {
 /** The extension decides, apart from JSON, which may be anything. */
 export function itemKindOf(file: string, stated?: Json): ItemKind | undefined {
   if (extensionOf(file) === 'vrm') return 'object';
-  if (extensionOf(file) === 'json') return stated === 'material' || /[./]material\.json$/i.test(`/${file}`) ? 'material' : undefined;
+  if (extensionOf(file) === 'json')
+    return stated === 'material' || /[./]material\.json$/i.test(`/${file}`) ? 'material' : undefined;
   const kinds: Record<string, ItemKind> = { model: 'object', image: 'texture', sound: 'audio' };
   return kinds[assetKindOf(file) ?? ''];
 }

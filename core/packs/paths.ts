@@ -23,5 +23,9 @@ export const linkOfRef = (ref: string): string => PACKS_FOLDER + ref;
 /** Fit for a file name, and for an id under the strict rules. */
 export function slugOf(name: string): string {
   const plain = name.normalize('NFKD').replace(/\p{M}/gu, '');
-  return plain.replace(/[^a-z\d]+/gi, '-').replace(/^-|-$/g, '').toLowerCase().slice(0, 60);
+  return plain
+    .replace(/[^a-z\d]+/gi, '-')
+    .replace(/^-|-$/g, '')
+    .toLowerCase()
+    .slice(0, 60);
 }

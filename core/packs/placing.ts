@@ -47,7 +47,13 @@ export function sceneCopies(
   return poses.map((pose, i) => {
     const position = pose.position.map((value) => Number(value.toFixed(3)) + 0) as Pose['position'];
     const matrix = compose({ ...pose, position }).map(withoutNoise);
-    const object = { ...root, name: isShared ? `${name} 1` : name, userData: { ...own, ...userData }, matrix, children };
+    const object = {
+      ...root,
+      name: isShared ? `${name} 1` : name,
+      userData: { ...own, ...userData },
+      matrix,
+      children,
+    };
     return { ...model, ...Object.fromEntries(lacking.map(([table, entries]) => [table, i ? [] : entries])), object };
   });
 }

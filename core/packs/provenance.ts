@@ -18,7 +18,16 @@ export interface Provenance extends Credit {
 }
 
 export function packRefOf(pack: Pack, { id, file, name, license, author, source }: PackItem): JsonObject {
-  const all = { pack: pack.id, item: id, path: refOf(pack.id, file), packTitle: pack.title, title: name, license, author, source };
+  const all = {
+    pack: pack.id,
+    item: id,
+    path: refOf(pack.id, file),
+    packTitle: pack.title,
+    title: name,
+    license,
+    author,
+    source,
+  };
   return Object.fromEntries(Object.entries(all).filter(([, text]) => text));
 }
 

@@ -24,7 +24,8 @@ export function packAnswers(view: SceneView): Pick<Answers, keyof PackCalls> {
       return { items: items.slice(0, most ?? undefined), total: items.length };
     },
     packItem: (pack, id) => library.item(pack, id).then(({ item }) => item, nothing),
-    packPicture: (pack, item, mayDownload) => library.picture(pack, item ?? undefined, mayDownload ? {} : undefined).then(portable, nothing),
+    packPicture: (pack, item, mayDownload) =>
+      library.picture(pack, item ?? undefined, mayDownload ? {} : undefined).then(portable, nothing),
     packAttribution: (pack) => library.attribution(pack).then(portable, nothing),
     async fetchPack(pack) {
       const fetch = (skipsMissing: boolean) =>
@@ -32,7 +33,9 @@ export function packAnswers(view: SceneView): Pick<Answers, keyof PackCalls> {
       return (await offeringTheRest(fetch)) ?? false;
     },
     async fetchPackSource(url) {
-      const isFetched = await transferring(`Fetching ${url}`, (transfer) => library.fetchIndex(url, transfer).then(() => true));
+      const isFetched = await transferring(`Fetching ${url}`, (transfer) =>
+        library.fetchIndex(url, transfer).then(() => true),
+      );
       if (isFetched) await setSource(url, true);
       return isFetched ?? false;
     },
@@ -44,7 +47,9 @@ export function packAnswers(view: SceneView): Pick<Answers, keyof PackCalls> {
     async importPack(link) {
       const [name, zip] = [fileNameOf(link), await view.surroundings.assets.read(link)];
       const progress = { title: plain(`Importing ${name}`), location: vscode.ProgressLocation.Window };
-      return offeringTheRest(async (skipsMissing) => vscode.window.withProgress(progress, () => library.importZip(zip, name, { skipsMissing })));
+      return offeringTheRest(async (skipsMissing) =>
+        vscode.window.withProgress(progress, () => library.importZip(zip, name, { skipsMissing })),
+      );
     },
     async removePack(pack) {
       if (await confirm(`Remove the pack "${pack}" from this machine?`)) await library.remove(pack);

@@ -16,7 +16,10 @@ export async function writeCredits(view: SceneView): Promise<void> {
   const home = await homeOf(view);
   const [target, items] = [uriIn(home, CREDITS_FILE), await itemsUsedBy(file.format, assetsOf(uri))];
   if (!(await exists(target))) {
-    if (!items.length) return void vscode.window.showInformationMessage(plain(`${name} uses nothing from a pack, so there is no one to credit.`));
+    if (!items.length)
+      return void vscode.window.showInformationMessage(
+        plain(`${name} uses nothing from a pack, so there is no one to credit.`),
+      );
     await writeWithFolder(target, new Uint8Array());
   }
   const credits = await vscode.workspace.openTextDocument(target);
@@ -26,6 +29,7 @@ export async function writeCredits(view: SceneView): Promise<void> {
   if (after === before) return;
   const edit = new vscode.WorkspaceEdit();
   edit.replace(target, new vscode.Range(credits.positionAt(0), credits.positionAt(before.length)), after);
-  if (!(await vscode.workspace.applyEdit(edit))) throw new UserError(`${CREDITS_FILE} could not be changed. Make it writable.`);
+  if (!(await vscode.workspace.applyEdit(edit)))
+    throw new UserError(`${CREDITS_FILE} could not be changed. Make it writable.`);
   if (!wasDirty) await credits.save();
 }

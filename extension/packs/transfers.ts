@@ -9,7 +9,10 @@ const QUIET_MILLISECONDS = 600;
 export async function transferring<T>(title: string, work: (transfer: Transfer) => Promise<T>): Promise<T | undefined> {
   const cancelling = new AbortController();
   let shown: vscode.Progress<{ message: string }> | undefined;
-  const working = work({ signal: cancelling.signal, onProgress: (message) => shown?.report({ message: plain(message) }) });
+  const working = work({
+    signal: cancelling.signal,
+    onProgress: (message) => shown?.report({ message: plain(message) }),
+  });
   const timer = setTimeout(() => {
     const options = { title: plain(title), location: vscode.ProgressLocation.Notification, cancellable: true };
     void vscode.window.withProgress(options, async (progress, token) => {

@@ -73,7 +73,12 @@ export async function placeItem(view: SceneView, packId: string, itemId: string,
   const format = view.document.file?.format;
   if (!fetched || !format) return [];
   const { pack, item, bytes, content } = fetched;
-  const userData = userDataOf(pack, item, isGlb(bytes) || extensionOf(item.file) === 'gltf' ? factsOf(bytes) : undefined, content);
+  const userData = userDataOf(
+    pack,
+    item,
+    isGlb(bytes) || extensionOf(item.file) === 'gltf' ? factsOf(bytes) : undefined,
+    content,
+  );
   if (format instanceof SceneFormat) {
     const copies = sceneCopies(format, content!, item.name, userData, poses);
     return view.apply(copies.map((copy) => ({ kind: 'insert', verb: 'Place', content: copy })));
@@ -88,7 +93,10 @@ export async function placeItem(view: SceneView, packId: string, itemId: string,
 export async function materialOf(view: SceneView, packId: string, itemId: string): Promise<JsonObject | undefined> {
   const { pack, item, content } = (await fetchItem(view, packId, itemId)) ?? {};
   if (!pack || !item || !content) return undefined;
-  const credited = (entry: JsonObject): JsonObject => ({ ...entry, userData: { ...asObject(entry.userData), packRef: packRefOf(pack, item) } });
+  const credited = (entry: JsonObject): JsonObject => ({
+    ...entry,
+    userData: { ...asObject(entry.userData), packRef: packRefOf(pack, item) },
+  });
   return { ...content, materials: asList(content.materials).map(asObject).map(credited) };
 }
 
@@ -102,12 +110,23 @@ export async function copySound(view: SceneView, packId: string, itemId: string)
 
 /** The root of a world's project, or a scene's own folder. */
 export async function homeOf({ document: { file, uri } }: SceneView): Promise<FoundProject> {
-  return file?.format.kind === 'scene' ? { root: '', settings: {}, hasFile: false, faults: [], anchor: uri } : projectAround(uri);
+  return file?.format.kind === 'scene'
+    ? { root: '', settings: {}, hasFile: false, faults: [], anchor: uri }
+    : projectAround(uri);
 }
 
 /** It replaces no file. The pack's name comes first, which makes it a category of the catalog. */
-async function copyInto(project: FoundProject, folder: string, { pack, item }: Fetched, extension: string, bytes: Uint8Array) {
-  const prefix = folder.replaceAll('\\', '/').replace(/\/*$/, '/').replace(/^\.\/$/, '');
+async function copyInto(
+  project: FoundProject,
+  folder: string,
+  { pack, item }: Fetched,
+  extension: string,
+  bytes: Uint8Array,
+) {
+  const prefix = folder
+    .replaceAll('\\', '/')
+    .replace(/\/*$/, '/')
+    .replace(/^\.\/$/, '');
   const stem = `${prefix}${slugOf(pack.id) || 'pack'}_${slugOf(item.id) || 'item'}`;
   for (let n = 1; ; n++) {
     const ref = `${stem}${n > 1 ? `-${n}` : ''}.${extension}`;

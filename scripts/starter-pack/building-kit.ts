@@ -16,7 +16,12 @@ function masonry(model: Model, opening?: Opening): Part {
   for (const course of count(7)) {
     const y = COURSE * (course + 0.5);
     const isCut = opening && course >= opening.from && course < opening.to;
-    const spans = isCut ? [[-1, -opening.halfWidth], [opening.halfWidth, 1]] : [[-1, 1]];
+    const spans = isCut
+      ? [
+          [-1, -opening.halfWidth],
+          [opening.halfWidth, 1],
+        ]
+      : [[-1, 1]];
     for (const [left, right] of spans as [number, number][]) {
       const joints = (course % 2 ? [-0.68, 0, 0.68] : [-0.34, 0.34]).map((x) => x + 0.07 * model.chance());
       const edges = [left, ...joints.filter((x) => x > left + 0.15 && x < right - 0.15), right];
@@ -27,7 +32,8 @@ function masonry(model: Model, opening?: Opening): Part {
       });
     }
   }
-  for (const side of BOTH_SIDES) wall.box([1, 0.2, DEPTH + 0.08], [side / 2, HEIGHT - 0.1, 0], paleStone, undefined, 0.02);
+  for (const side of BOTH_SIDES)
+    wall.box([1, 0.2, DEPTH + 0.08], [side / 2, HEIGHT - 0.1, 0], paleStone, undefined, 0.02);
   return wall;
 }
 
@@ -61,7 +67,11 @@ export const BUILDING_KIT: Design[] = [
         const side = course % 2 ? 0.46 : 0.5;
         pillar.box([side, 0.43, side], [0, 0.47 + 0.44 * course, 0], stone, undefined, 0.028);
       }
-      for (const [y, height, side] of [[0.13, 0.26, 0.62], [2.95, 0.14, 0.56], [3.08, 0.14, 0.66]] as const)
+      for (const [y, height, side] of [
+        [0.13, 0.26, 0.62],
+        [2.95, 0.14, 0.56],
+        [3.08, 0.14, 0.66],
+      ] as const)
         pillar.box([side, height, side], [0, y, 0], paleStone, undefined, 0.03);
     },
   },
@@ -71,10 +81,22 @@ export const BUILDING_KIT: Design[] = [
     levels: 1,
     build(model) {
       const floor = model.part('Flagstones').box([2, 0.04, 2], [0, 0.02, 0], mortar, undefined, 0);
-      const rows = [[0.8, 0.5, 0.7], [0.5, 0.9, 0.6], [0.7, 0.6, 0.7], [0.4, 0.7, 0.9]];
+      const rows = [
+        [0.8, 0.5, 0.7],
+        [0.5, 0.9, 0.6],
+        [0.7, 0.6, 0.7],
+        [0.4, 0.7, 0.9],
+      ];
       rows.forEach((lengths, row) => {
         let x = -1;
-        for (const length of lengths) floor.box([length - 0.02, 0.05, 0.48], [(x += length) - length / 2, 0.035, row / 2 - 0.75], slate, undefined, 0.016);
+        for (const length of lengths)
+          floor.box(
+            [length - 0.02, 0.05, 0.48],
+            [(x += length) - length / 2, 0.035, row / 2 - 0.75],
+            slate,
+            undefined,
+            0.016,
+          );
       });
     },
   },
@@ -87,7 +109,13 @@ export const BUILDING_KIT: Design[] = [
       for (const row of count(8)) {
         const joint = [-0.45, 0.5, -0.05][row % 3]!;
         for (const side of BOTH_SIDES)
-          floor.box([Math.abs(side - joint) - 0.008, 0.04, 0.24], [(side + joint) / 2, 0.04, row / 4 - 0.875], oak, undefined, 0.008);
+          floor.box(
+            [Math.abs(side - joint) - 0.008, 0.04, 0.24],
+            [(side + joint) / 2, 0.04, row / 4 - 0.875],
+            oak,
+            undefined,
+            0.008,
+          );
       }
     },
   },
@@ -101,7 +129,13 @@ export const BUILDING_KIT: Design[] = [
         steps.box([1.94, 0.15, depth - 0.05], [0, y + 0.075, depth / 2 - 1.025], stone, undefined, 0.02);
         const joint = step % 2 ? 0.3 : -0.3;
         for (const side of BOTH_SIDES)
-          steps.box([Math.abs(side - joint) - 0.01, 0.06, depth], [(side + joint) / 2, y + 0.17, depth / 2 - 1], paleStone, undefined, 0.018);
+          steps.box(
+            [Math.abs(side - joint) - 0.01, 0.06, depth],
+            [(side + joint) / 2, y + 0.17, depth / 2 - 1],
+            paleStone,
+            undefined,
+            0.018,
+          );
       }
     },
   },
@@ -113,7 +147,9 @@ export const BUILDING_KIT: Design[] = [
       for (const y of [0.3, 0.75]) fence.box([2, 0.09, 0.05], [0, y, -0.04], walnut);
       for (const picket of count(8)) {
         const [x, height] = [picket / 4 - 0.875, 0.92 + 0.12 * Math.sin((Math.PI * (picket + 0.5)) / 8)];
-        fence.box([0.15, height, 0.03], [x, height / 2, 0], oak).box([0.11, 0.11, 0.028], [x, height - 0.008, 0], oak, [0, 0, 45]);
+        fence
+          .box([0.15, height, 0.03], [x, height / 2, 0], oak)
+          .box([0.11, 0.11, 0.028], [x, height - 0.008, 0], oak, [0, 0, 45]);
         for (const y of [0.3, 0.75]) fence.rod(0.012, 0.01, [x, y, 0.018], iron, [90, 0, 0], 6);
       }
     },

@@ -21,11 +21,27 @@ function add({ name, tags }: { name: string; tags: string[] }, ending: string, c
 fs.mkdirSync(folder, { recursive: true });
 for (const design of [...BUILDING_KIT, ...WORKING_PARTS, ...PROPS]) {
   add(design, '.glb', await new Model(design, 0).toGlb());
-  for (const i of count(design.levels ?? 0)) write(`${slugOf(design.name)}.lod${i + 1}.glb`, await new Model(design, i + 1).toGlb());
+  for (const i of count(design.levels ?? 0))
+    write(`${slugOf(design.name)}.lod${i + 1}.glb`, await new Model(design, i + 1).toGlb());
 }
 for (const texture of TEXTURES) add(texture, '.png', texture.png());
 for (const { tags, ...material } of MATERIALS)
-  add({ ...material, tags }, '.material.json', `${JSON.stringify({ type: 'MeshStandardMaterial', ...material }, null, 2)}\n`);
+  add(
+    { ...material, tags },
+    '.material.json',
+    `${JSON.stringify({ type: 'MeshStandardMaterial', ...material }, null, 2)}\n`,
+  );
 for (const sound of SOUNDS) add(sound, '.wav', wavOf(sound.wave, sound.seconds));
 const description = 'Walls and floors on a 2 m grid, furniture, working doors and switches, surfaces and sounds.';
-write('manifest.json', JSON.stringify({ id: 'starter', name: 'Starter', version: '1.0.0', description, author: 'Scenewright', license: 'CC0-1.0', items }));
+write(
+  'manifest.json',
+  JSON.stringify({
+    id: 'starter',
+    name: 'Starter',
+    version: '1.0.0',
+    description,
+    author: 'Scenewright',
+    license: 'MIT',
+    items,
+  }),
+);

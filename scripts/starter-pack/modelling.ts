@@ -1,6 +1,16 @@
 // A small kit for modelling in code: bevelled boxes and turned shapes, coloured by vertex, written as GLB.
 import { Document, WebIO, type Material, type Node } from '@gltf-transform/core';
-import { BoxGeometry, Color, Euler, LatheGeometry, Matrix4, Quaternion, Vector2, Vector3, type BufferGeometry } from 'three';
+import {
+  BoxGeometry,
+  Color,
+  Euler,
+  LatheGeometry,
+  Matrix4,
+  Quaternion,
+  Vector2,
+  Vector3,
+  type BufferGeometry,
+} from 'three';
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js';
 import { toCreasedNormals } from 'three/addons/utils/BufferGeometryUtils.js';
 import type { JsonObject } from '../../core/document/json';
@@ -27,11 +37,17 @@ export interface Design {
 
 const CREASE = toRadians(40);
 const STRIDE = 11;
-const LAYOUT = [['POSITION', 'VEC3', 0, 3], ['NORMAL', 'VEC3', 3, 3], ['COLOR_0', 'VEC3', 6, 3], ['TEXCOORD_0', 'VEC2', 9, 2]] as const;
+const LAYOUT = [
+  ['POSITION', 'VEC3', 0, 3],
+  ['NORMAL', 'VEC3', 3, 3],
+  ['COLOR_0', 'VEC3', 6, 3],
+  ['TEXCOORD_0', 'VEC2', 9, 2],
+] as const;
 // Only partly metal, because a bare scene has nothing to reflect.
 const FINISHES = { matte: [0.88, 0], metal: [0.42, 0.45], glaze: [0.25, 0], glow: [0.6, 0] } as const;
 
-const turnOf = (degrees: Vec3): Quaternion => new Quaternion().setFromEuler(new Euler(...(degrees.map(toRadians) as Vec3), 'YXZ'));
+const turnOf = (degrees: Vec3): Quaternion =>
+  new Quaternion().setFromEuler(new Euler(...(degrees.map(toRadians) as Vec3), 'YXZ'));
 
 /** The same numbers on every run, from -1 to 1. */
 export function noise(seed: number): () => number {
@@ -53,7 +69,9 @@ export class Part {
     if (this.model.level || !bevel) return this.add(new BoxGeometry(...size), at, paint, turn, 0);
     const cut = Math.min(bevel, Math.min(...size) / 3);
     const points = Array.from({ length: 24 }, (_, i) =>
-      new Vector3().fromArray(size.map((side, axis) => ((i >> axis) & 1 ? 1 : -1) * (side / 2 - (axis === i >> 3 ? 0 : cut)))),
+      new Vector3().fromArray(
+        size.map((side, axis) => ((i >> axis) & 1 ? 1 : -1) * (side / 2 - (axis === i >> 3 ? 0 : cut))),
+      ),
     );
     return this.add(new ConvexGeometry(points), at, paint, turn, 0);
   }
@@ -67,18 +85,41 @@ export class Part {
   /** A slice of a turned shape, in degrees. */
   sector(profile: [number, number][], from: number, width: number, paint: Paint): this {
     const points = profile.map((point) => new Vector2(...point));
-    return this.add(new LatheGeometry(points, this.model.level ? 1 : 2, toRadians(from), toRadians(width)), [0, 0, 0], paint);
+    return this.add(
+      new LatheGeometry(points, this.model.level ? 1 : 2, toRadians(from), toRadians(width)),
+      [0, 0, 0],
+      paint,
+    );
   }
 
   rod(radius: number, length: number, at: Vec3, paint: Paint, turn?: Vec3, sides = 12): this {
     const half = length / 2;
-    return this.turned([[0, -half], [radius, -half], [radius, half], [0, half]], at, paint, turn, sides);
+    return this.turned(
+      [
+        [0, -half],
+        [radius, -half],
+        [radius, half],
+        [0, half],
+      ],
+      at,
+      paint,
+      turn,
+      sides,
+    );
   }
 
-  add(shape: BufferGeometry, at: Vec3, { color, finish, varies = 0 }: Paint, turn: Vec3 = [0, 0, 0], crease = CREASE): this {
+  add(
+    shape: BufferGeometry,
+    at: Vec3,
+    { color, finish, varies = 0 }: Paint,
+    turn: Vec3 = [0, 0, 0],
+    crease = CREASE,
+  ): this {
     const place = new Vector3(...at).sub(new Vector3(...this.pivot));
     // toCreasedNormals takes points within a centimetre for one.
-    const placed = shape.applyMatrix4(new Matrix4().compose(place, turnOf(turn), new Vector3(1, 1, 1))).scale(100, 100, 100);
+    const placed = shape
+      .applyMatrix4(new Matrix4().compose(place, turnOf(turn), new Vector3(1, 1, 1)))
+      .scale(100, 100, 100);
     const { position, normal } = toCreasedNormals(placed, crease).attributes;
     const shade = new Color(color).multiplyScalar(1 + varies * this.model.chance()).toArray();
     const corners = this.corners.get(finish ?? 'matte') ?? [];
@@ -90,7 +131,12 @@ export class Part {
       const [x, y, z] = facing.toArray().map(Math.abs) as Vec3;
       points.forEach((point, k) => {
         const uv = y > x && y > z ? [point.x, point.z] : [x > z ? point.z : point.x, -point.y];
-        const values = [...point, ...new Vector3().fromBufferAttribute(normal!, i + k), ...shade.map((each) => Math.min(1, each)), ...uv];
+        const values = [
+          ...point,
+          ...new Vector3().fromBufferAttribute(normal!, i + k),
+          ...shade.map((each) => Math.min(1, each)),
+          ...uv,
+        ];
         corners.push(values.map((value) => Number(value.toFixed(3)) + 0));
       });
     }
@@ -122,8 +168,10 @@ export class Model {
   toGlb(): Promise<Uint8Array> {
     const gltf = new Document();
     const [scene, buffer] = [gltf.createScene(), gltf.createBuffer()];
-    const accessor = (type: 'SCALAR' | 'VEC2' | 'VEC3' | 'VEC4', array: Float32Array<ArrayBuffer> | Uint16Array<ArrayBuffer>) =>
-      gltf.createAccessor('', buffer).setType(type).setArray(array);
+    const accessor = (
+      type: 'SCALAR' | 'VEC2' | 'VEC3' | 'VEC4',
+      array: Float32Array<ArrayBuffer> | Uint16Array<ArrayBuffer>,
+    ) => gltf.createAccessor('', buffer).setType(type).setArray(array);
     if (this.design.behavior) scene.setExtras({ behavior: this.design.behavior });
     const [nodes, materials] = [new Map<Part, Node>(), new Map<string, Material>()];
     for (const part of this.parts) {
@@ -131,9 +179,18 @@ export class Model {
       for (const [finish, corners] of part.corners) {
         if (!materials.has(finish)) materials.set(finish, this.materialOf(gltf, finish));
         const { vertices, indices } = welded(corners);
-        const primitive = gltf.createPrimitive().setIndices(accessor('SCALAR', indices)).setMaterial(materials.get(finish)!);
+        const primitive = gltf
+          .createPrimitive()
+          .setIndices(accessor('SCALAR', indices))
+          .setMaterial(materials.get(finish)!);
         for (const [semantic, type, start, size] of LAYOUT)
-          primitive.setAttribute(semantic, accessor(type, vertices.filter((_, i) => i % STRIDE >= start && i % STRIDE < start + size)));
+          primitive.setAttribute(
+            semantic,
+            accessor(
+              type,
+              vertices.filter((_, i) => i % STRIDE >= start && i % STRIDE < start + size),
+            ),
+          );
         mesh.addPrimitive(primitive);
       }
       nodes.set(part, gltf.createNode(part.name).setMesh(mesh).setTranslation(part.pivot));
@@ -143,12 +200,18 @@ export class Model {
       const clip = gltf.createAnimation(name);
       for (const [part, property, keys] of tracks) {
         const isTurn = property === 'rotation';
-        const values = keys.flatMap(([, value]) => (isTurn ? turnOf(value).toArray() : value.map((shift, i) => shift + part.pivot[i]!)));
+        const values = keys.flatMap(([, value]) =>
+          isTurn ? turnOf(value).toArray() : value.map((shift, i) => shift + part.pivot[i]!),
+        );
         const sampler = gltf
           .createAnimationSampler()
           .setInput(accessor('SCALAR', new Float32Array(keys.map(([time]) => time))))
           .setOutput(accessor(isTurn ? 'VEC4' : 'VEC3', new Float32Array(values)));
-        clip.addSampler(sampler).addChannel(gltf.createAnimationChannel().setSampler(sampler).setTargetNode(nodes.get(part)!).setTargetPath(property));
+        clip
+          .addSampler(sampler)
+          .addChannel(
+            gltf.createAnimationChannel().setSampler(sampler).setTargetNode(nodes.get(part)!).setTargetPath(property),
+          );
       }
     }
     return new WebIO().writeBinary(gltf);
@@ -157,7 +220,10 @@ export class Model {
   /** Named after the model, or a scene would share one material among the whole pack. */
   private materialOf(gltf: Document, finish: keyof typeof FINISHES): Material {
     const [roughness, metalness] = FINISHES[finish];
-    const material = gltf.createMaterial(`${this.design.name} ${finish}`).setRoughnessFactor(roughness).setMetallicFactor(metalness);
+    const material = gltf
+      .createMaterial(`${this.design.name} ${finish}`)
+      .setRoughnessFactor(roughness)
+      .setMetallicFactor(metalness);
     return finish === 'glow' ? material.setEmissiveFactor([1, 0.6, 0.18]) : material;
   }
 }

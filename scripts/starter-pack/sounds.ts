@@ -6,10 +6,17 @@ const TAU = 2 * Math.PI;
 
 type Wave = (time: number) => number;
 
-const struck = (start: number, pitch: number, fade: number): Wave => (time) =>
-  time < start ? 0 : Math.min(1, (time - start) * 400) * Math.exp(-(time - start) * fade) * Math.sin(TAU * pitch * (time - start));
+const struck =
+  (start: number, pitch: number, fade: number): Wave =>
+  (time) =>
+    time < start
+      ? 0
+      : Math.min(1, (time - start) * 400) * Math.exp(-(time - start) * fade) * Math.sin(TAU * pitch * (time - start));
 
-const mixed = (...waves: Wave[]): Wave => (time) => waves.reduce((sum, wave) => sum + wave(time), 0);
+const mixed =
+  (...waves: Wave[]): Wave =>
+  (time) =>
+    waves.reduce((sum, wave) => sum + wave(time), 0);
 
 /** Wood that sticks and slips: a train of small knocks, faster and faster. */
 function creak(start: number, seconds: number, pitch: number): Wave {
@@ -29,16 +36,38 @@ function wind(seconds: number): Wave {
 
 /** Four broken chords. Each note also sounds a loop earlier, so that the end runs into the start. */
 function musicBox(seconds: number): Wave {
-  const chords = [[0, 7, 12, 16], [-3, 4, 9, 12], [-7, 0, 5, 9], [-5, 2, 7, 11]];
+  const chords = [
+    [0, 7, 12, 16],
+    [-3, 4, 9, 12],
+    [-7, 0, 5, 9],
+    [-5, 2, 7, 11],
+  ];
   const notes = chords.flatMap((chord) => [0, 1, 2, 3, 2, 1].map((step) => 392 * 2 ** (chord[step]! / 12)));
   const starts = (i: number): number[] => [0, -seconds].map((shift) => (seconds * i) / notes.length + shift);
-  return mixed(...notes.flatMap((pitch, i) => starts(i).flatMap((at) => [struck(at, pitch, 2.2), struck(at, 3 * pitch, 14)])));
+  return mixed(
+    ...notes.flatMap((pitch, i) => starts(i).flatMap((at) => [struck(at, pitch, 2.2), struck(at, 3 * pitch, 14)])),
+  );
 }
 
 export const SOUNDS: { name: string; tags: string[]; seconds: number; wave: Wave }[] = [
-  { name: 'Creak', tags: ['effect', 'door'], seconds: 0.9, wave: mixed(struck(0, 900, 70), struck(0.04, 240, 40), creak(0.08, 0.75, 420)) },
-  { name: 'Clunk', tags: ['effect', 'switch'], seconds: 0.5, wave: mixed(...[0, 0.06, 0.12].map((at) => struck(at, 1500, 150)), struck(0.2, 130, 22), struck(0.2, 610, 45)) },
-  { name: 'Chime', tags: ['effect', 'bell'], seconds: 2, wave: mixed(...[1, 2, 2.4, 3, 4.07].map((partial) => struck(0, 440 * partial, 2.6 * partial))) },
+  {
+    name: 'Creak',
+    tags: ['effect', 'door'],
+    seconds: 0.9,
+    wave: mixed(struck(0, 900, 70), struck(0.04, 240, 40), creak(0.08, 0.75, 420)),
+  },
+  {
+    name: 'Clunk',
+    tags: ['effect', 'switch'],
+    seconds: 0.5,
+    wave: mixed(...[0, 0.06, 0.12].map((at) => struck(at, 1500, 150)), struck(0.2, 130, 22), struck(0.2, 610, 45)),
+  },
+  {
+    name: 'Chime',
+    tags: ['effect', 'bell'],
+    seconds: 2,
+    wave: mixed(...[1, 2, 2.4, 3, 4.07].map((partial) => struck(0, 440 * partial, 2.6 * partial))),
+  },
   { name: 'Wind', tags: ['ambience', 'loop'], seconds: 4, wave: wind(4) },
   { name: 'Music Box', tags: ['music', 'loop'], seconds: 7.2, wave: musicBox(7.2) },
 ];
@@ -48,7 +77,15 @@ export function wavOf(wave: Wave, seconds: number): Uint8Array {
   const peak = samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
   const file = Buffer.alloc(44 + 2 * samples.length);
   file.write('RIFF....WAVEfmt ....................data', 'latin1');
-  const words = [[4, file.length - 8], [16, 16], [20, 0x10001], [24, RATE], [28, 2 * RATE], [32, 0x100002], [40, 2 * samples.length]] as const;
+  const words = [
+    [4, file.length - 8],
+    [16, 16],
+    [20, 0x10001],
+    [24, RATE],
+    [28, 2 * RATE],
+    [32, 0x100002],
+    [40, 2 * samples.length],
+  ] as const;
   for (const [at, value] of words) file.writeUInt32LE(value, at);
   samples.forEach((sample, i) => file.writeInt16LE(Math.round((24_000 * sample) / peak), 44 + 2 * i));
   return file;

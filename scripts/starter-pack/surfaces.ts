@@ -27,7 +27,10 @@ function courses(across: number, down: number, stagger: number, colors: number[]
     const inset = Math.min(x % width, width - 1 - (x % width), y % height, height - 1 - (y % height));
     const shade = inset < 2 ? 1 : shades[row * across + column]! * (inset < 4 ? 0.85 : 1);
     const color = new Color(inset < 2 ? joint : colors[(row + column) % colors.length]).convertLinearToSRGB();
-    data.set(color.toArray().map((channel) => Math.min(255, 255 * channel * shade)), 3 * i);
+    data.set(
+      color.toArray().map((channel) => Math.min(255, 255 * channel * shade)),
+      3 * i,
+    );
   }
   return encode({ width: SIZE, height: SIZE, channels: 3, data });
 }

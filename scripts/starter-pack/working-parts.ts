@@ -21,7 +21,13 @@ export const WORKING_PARTS: Design[] = [
       }
       leaf.rod(0.06, 0.09, [0.4, 1.1, 0], iron, [90, 0, 0]).rod(0.02, 0.14, [0.4, 1.1, 0], brass, [90, 0, 0], 8);
       for (const side of BOTH_SIDES)
-        leaf.add(new TorusGeometry(0.065, 0.012, 6 >> model.level, 16 >> model.level), [0.4, 1.04, 0.06 * side], brass, undefined, Math.PI);
+        leaf.add(
+          new TorusGeometry(0.065, 0.012, 6 >> model.level, 16 >> model.level),
+          [0.4, 1.04, 0.06 * side],
+          brass,
+          undefined,
+          Math.PI,
+        );
       model.clip('open', [leaf, 'rotation', keysOver(0.9, 9, (share) => [0, 100 * eased(share), 0])]);
       model.clip('close', [leaf, 'rotation', keysOver(0.9, 9, (share) => [0, 100 * (1 - eased(share)), 0])]);
     },
@@ -38,7 +44,8 @@ export const WORKING_PARTS: Design[] = [
         for (const y of [0.08, 0.215, 0.35])
           body.box([0.9, 0.132, 0.04], [0, y, 0.26 * side], oak).box([0.04, 0.132, 0.5], [0.43 * side, y, 0], oak);
         for (const z of [-0.255, 0.255]) body.box([0.08, 0.42, 0.08], [0.425 * side, 0.21, z], iron);
-        for (const step of count(3)) lid.box([0.03, 0.09, [0.52, 0.46, 0.3][step]!], [0.425 * side, 0.462 + 0.08 * step, 0], walnut);
+        for (const step of count(3))
+          lid.box([0.03, 0.09, [0.52, 0.46, 0.3][step]!], [0.425 * side, 0.462 + 0.08 * step, 0], walnut);
       }
       for (const stave of count(7)) {
         const angle = (180 * (stave - 3)) / 7;
@@ -53,7 +60,14 @@ export const WORKING_PARTS: Design[] = [
       lid.box([0.07, 0.13, 0.025], [0, 0.42, 0.3], brass);
       body.box([0.15, 0.14, 0.02], [0, 0.32, 0.285], brass);
       for (const coin of count(18))
-        body.rod(0.04, 0.01, [0.34 * model.chance(), 0.335 + 0.002 * coin, 0.17 * model.chance()], brass, [20 * model.chance(), 0, 20 * model.chance()], 8);
+        body.rod(
+          0.04,
+          0.01,
+          [0.34 * model.chance(), 0.335 + 0.002 * coin, 0.17 * model.chance()],
+          brass,
+          [20 * model.chance(), 0, 20 * model.chance()],
+          8,
+        );
       model.clip('open', [lid, 'rotation', keysOver(0.7, 7, (share) => [-105 * eased(share), 0, 0])]);
     },
   },
@@ -62,7 +76,10 @@ export const WORKING_PARTS: Design[] = [
     tags: ['switch', 'metal'],
     behavior: { type: 'toggle', clip: 'pull', trigger: 'click', sound: 'lever' },
     build(model) {
-      const base = model.part('Base').box([0.6, 0.14, 0.42], [0, 0.07, 0], paleStone, undefined, 0.03).box([0.46, 0.04, 0.28], [0, 0.155, 0], iron);
+      const base = model
+        .part('Base')
+        .box([0.6, 0.14, 0.42], [0, 0.07, 0], paleStone, undefined, 0.03)
+        .box([0.46, 0.04, 0.28], [0, 0.155, 0], iron);
       for (const side of BOTH_SIDES) {
         base.rod(0.15, 0.035, [0, 0.2, 0.07 * side], iron, [90, 0, 0], 20);
         for (const x of [-0.19, 0.19]) base.rod(0.018, 0.03, [x, 0.18, 0.1 * side], brass, undefined, 6);
@@ -81,13 +98,35 @@ export const WORKING_PARTS: Design[] = [
     levels: 1,
     build(model) {
       const [hub, rounds] = [1.1, 32 >> model.level];
-      const stand = model.part('Stand').turned([[0, 0], [0.23, 0], [0.23, 0.03], [0.16, 0.06], [0.05, 0.1], [0.035, 0.5], [0, 0.5]], [0, 0, -0.08], teal, undefined, 24);
-      stand.rod(0.018, 0.6, [0, 0.78, -0.08], brass).add(new SphereGeometry(0.1, rounds / 2, rounds / 4).scale(1, 1, 1.4), [0, hub, -0.08], teal);
-      for (const [radius, z, thickness] of [[0.36, 0.09, 0.012], [0.27, 0.17, 0.005], [0.27, 0.01, 0.005]] as const)
+      const stand = model.part('Stand').turned(
+        [
+          [0, 0],
+          [0.23, 0],
+          [0.23, 0.03],
+          [0.16, 0.06],
+          [0.05, 0.1],
+          [0.035, 0.5],
+          [0, 0.5],
+        ],
+        [0, 0, -0.08],
+        teal,
+        undefined,
+        24,
+      );
+      stand
+        .rod(0.018, 0.6, [0, 0.78, -0.08], brass)
+        .add(new SphereGeometry(0.1, rounds / 2, rounds / 4).scale(1, 1, 1.4), [0, hub, -0.08], teal);
+      for (const [radius, z, thickness] of [
+        [0.36, 0.09, 0.012],
+        [0.27, 0.17, 0.005],
+        [0.27, 0.01, 0.005],
+      ] as const)
         stand.add(new TorusGeometry(radius, thickness, 4, rounds), [0, hub, z], iron, undefined, Math.PI);
       for (const turn of [30, 90, 150])
         for (const z of BOTH_SIDES) {
-          const wire = new TorusGeometry(0.36, 0.005, 3, rounds / 2, Math.PI).scale(1, 0.33, 1).rotateX((z * Math.PI) / 2);
+          const wire = new TorusGeometry(0.36, 0.005, 3, rounds / 2, Math.PI)
+            .scale(1, 0.33, 1)
+            .rotateX((z * Math.PI) / 2);
           stand.add(wire, [0, hub, 0.09], iron, [0, 0, turn], Math.PI);
         }
       const rotor = model.part('Rotor', [0, hub, 0.09]).rod(0.05, 0.1, [0, hub, 0.09], brass, [90, 0, 0]);
@@ -105,13 +144,30 @@ export const WORKING_PARTS: Design[] = [
     build(model) {
       const frame = model.part('Frame').box([1.1, 0.12, 0.14], [0, 1.5, 0], walnut);
       for (const side of BOTH_SIDES) {
-        frame.box([0.11, 1.46, 0.11], [0.42 * side, 0.73, 0], oak).box([0.15, 0.1, 0.7], [0.42 * side, 0.05, 0], walnut);
+        frame
+          .box([0.11, 1.46, 0.11], [0.42 * side, 0.73, 0], oak)
+          .box([0.15, 0.1, 0.7], [0.42 * side, 0.05, 0], walnut);
         for (const z of BOTH_SIDES) frame.box([0.07, 0.42, 0.06], [0.42 * side, 0.24, 0.15 * z], oak, [-38 * z, 0, 0]);
       }
-      const outline: [number, number][] = [[0, 0.3], [0.2, 0], [0.25, 0], [0.245, 0.035], [0.19, 0.1], [0.155, 0.2], [0.14, 0.31], [0.11, 0.38], [0.05, 0.41], [0, 0.415]];
+      const outline: [number, number][] = [
+        [0, 0.3],
+        [0.2, 0],
+        [0.25, 0],
+        [0.245, 0.035],
+        [0.19, 0.1],
+        [0.155, 0.2],
+        [0.14, 0.31],
+        [0.11, 0.38],
+        [0.05, 0.41],
+        [0, 0.415],
+      ];
       const bell = model.part('Swing', [0, 1.44, 0]).turned(outline, [0, 0.94, 0], brass, undefined, 24);
       bell.rod(0.025, 0.12, [0, 1.39, 0], iron).add(new SphereGeometry(0.045, 10, 6), [0, 0.93, 0], iron);
-      model.clip('swing', [bell, 'rotation', keysOver(2, 32, (share) => [35 * (1 - share) ** 2 * Math.sin(6 * Math.PI * share), 0, 0])]);
+      model.clip('swing', [
+        bell,
+        'rotation',
+        keysOver(2, 32, (share) => [35 * (1 - share) ** 2 * Math.sin(6 * Math.PI * share), 0, 0]),
+      ]);
     },
   },
   {
@@ -120,9 +176,12 @@ export const WORKING_PARTS: Design[] = [
     behavior: { type: 'toggle', clip: 'press', trigger: 'proximity', sound: 'click' },
     build(model) {
       const rim = model.part('Rim');
-      for (const side of BOTH_SIDES) rim.box([1, 0.06, 0.12], [0, 0.03, 0.44 * side], slate).box([0.12, 0.06, 0.76], [0.44 * side, 0.03, 0], slate);
+      for (const side of BOTH_SIDES)
+        rim.box([1, 0.06, 0.12], [0, 0.03, 0.44 * side], slate).box([0.12, 0.06, 0.76], [0.44 * side, 0.03, 0], slate);
       const plate = model.part('Plate').box([0.73, 0.1, 0.73], [0, 0.05, 0], paleStone, undefined, 0.02);
-      plate.add(new TorusGeometry(0.24, 0.015, 4, 24), [0, 0.1, 0], brass, [90, 0, 0]).box([0.2, 0.02, 0.2], [0, 0.102, 0], brass, [0, 45, 0]);
+      plate
+        .add(new TorusGeometry(0.24, 0.015, 4, 24), [0, 0.1, 0], brass, [90, 0, 0])
+        .box([0.2, 0.02, 0.2], [0, 0.102, 0], brass, [0, 45, 0]);
       model.clip('press', [plate, 'translation', keysOver(0.25, 2, (share) => [0, -0.045 * share, 0])]);
     },
   },

@@ -129,4 +129,5 @@ export const VIEW_COMMANDS = {
   toggleInspector: ({ preferences }) => toggle(preferences.showsInspector),
   toggleConsole: toggleDock('console'),
   toggleAssets: toggleDock('assets'),
+  togglePacks: toggleDock('packs'),
 } satisfies Record<string, Command>;

@@ -22,12 +22,13 @@ class PackBrowser {
   readonly current = signal('');
   /** Counts the changes that may have outdated a picture. */
   readonly version = signal(0);
-  /** Whether the user has opened the pack, which allows its thumbnails to be downloaded. */
   private readonly openId = signal<string | undefined>(undefined);
   private readonly loaded = signal<ReadonlyMap<string, readonly PackItem[]>>(new Map());
   private readonly loading = new Set<string>();
 
-  readonly pack = computed(() => this.listing.value?.packs.find(({ id, isAtHand }) => isAtHand && id === this.openId.value));
+  readonly pack = computed(() =>
+    this.listing.value?.packs.find(({ id, isAtHand }) => isAtHand && id === this.openId.value),
+  );
 
   /** The open pack's items that match, or else those of every pack at hand. Absent while none has arrived. */
   readonly entries = computed((): Entry[] | undefined => {
@@ -35,9 +36,12 @@ class PackBrowser {
     if (!packs.some(({ id }) => this.loaded.value.has(id))) return undefined;
     const all = packs.flatMap((pack) => (this.loaded.value.get(pack.id) ?? []).map((item) => ({ pack, item })));
     const words = searchable(this.query.value).split(/\s+/).filter(Boolean);
-    const textOf = ({ name, tags, isAnimated }: PackItem) => searchable([name, ...tags, isAnimated ? 'animated' : ''].join(' '));
+    const textOf = ({ name, tags, isAnimated }: PackItem) =>
+      searchable([name, ...tags, isAnimated ? 'animated' : ''].join(' '));
     return words.length ? all.filter(({ item }) => words.every((word) => textOf(item).includes(word))) : all;
   });
+
+  readonly keys = computed(() => (this.entries.value ?? []).map(keyOf));
 
   /** @param isChanged Packs have been added or replaced. */
   async refresh(isChanged = false): Promise<void> {
@@ -74,7 +78,9 @@ class PackBrowser {
   async everything(): Promise<Entry[]> {
     await this.refresh();
     const packs = this.listing.peek()!.packs.filter(({ isAtHand }) => isAtHand);
-    const lists = packs.map(async (pack) => ((await call('packItems', pack.id, null))?.items ?? []).map((item) => ({ pack, item })));
+    const lists = packs.map(async (pack) =>
+      ((await call('packItems', pack.id, null))?.items ?? []).map((item) => ({ pack, item })),
+    );
     return (await Promise.all(lists)).flat();
   }
 
@@ -87,7 +93,8 @@ class PackBrowser {
   private async load(id: string): Promise<void> {
     if (this.loading.has(id)) return;
     this.loading.add(id);
-    const show = (items: readonly PackItem[] = []): void => void (this.loaded.value = new Map(this.loaded.peek()).set(id, items));
+    const show = (items: readonly PackItem[] = []): void =>
+      void (this.loaded.value = new Map(this.loaded.peek()).set(id, items));
     const first = await call('packItems', id, this.loaded.peek().has(id) ? null : FIRST_ITEMS);
     show(first?.items);
     if (!first || first.total === first.items.length) return;

@@ -24,17 +24,12 @@ export async function fetchSource(editor: Editor, url: string): Promise<void> {
 }
 
 export const PACK_COMMANDS = {
-  togglePacks(editor) {
-    const { showsConsole, dock } = editor.preferences;
-    if (showsConsole.peek() && dock.peek() === 'packs') showsConsole.value = false;
-    else showPacks(editor);
-  },
   async importPack(editor, given) {
     const link = typeof given === 'string' ? given : await pickFile('Import Pack', 'Packs', ['zip']);
     if (link) await importPack(editor, link);
   },
   async addPackSource(editor) {
-    const url = (await call('askText', "The address of a pack index, which ends in index.json", ''))?.trim();
+    const url = (await call('askText', 'The address of a pack index, which ends in index.json', ''))?.trim();
     if (url) await fetchSource(editor, url);
   },
   async placeFromPack(editor) {

@@ -12,7 +12,12 @@ import { keyOf, packBrowser, type Entry } from './browser';
 import { fetchSource } from './commands';
 import { listen, useAsMusic, useItem } from './using';
 
-const ORIGINS = { starter: 'Comes with Scenewright', workspace: 'In the workspace', imported: 'Imported', remote: 'Remote' };
+const ORIGINS = {
+  starter: 'Comes with Scenewright',
+  workspace: 'In the workspace',
+  imported: 'Imported',
+  remote: 'Remote',
+};
 const LONGEST_ATTRIBUTION = 20_000;
 
 export function measuresOf({ box, triangles, bytes, lods }: PackItem): string[] {
@@ -33,7 +38,10 @@ function textOfHtml(bytes: Uint8Array): string {
     if (!link.textContent.includes(link.getAttribute('href')!)) link.append(` (${link.getAttribute('href')})`);
   for (const cell of body.querySelectorAll('td, th')) cell.after(' ');
   for (const block of body.querySelectorAll('p, div, li, tr, br, h1, h2, h3, h4, dt, dd')) block.after('\n');
-  return body.textContent.replace(/\s*\n\s*/g, '\n').trim().slice(0, LONGEST_ATTRIBUTION);
+  return body.textContent
+    .replace(/\s*\n\s*/g, '\n')
+    .trim()
+    .slice(0, LONGEST_ATTRIBUTION);
 }
 
 /** What `ask` answers, and nothing while the answer for this key is still due. */
@@ -41,13 +49,26 @@ function useAnswer<T>(key: string, ask: () => Promise<T | undefined>): T | undef
   const [answer, setAnswer] = useState<{ key: string; value?: T }>();
   useEffect(() => {
     let isWanted = true;
-    void ask().then((value) => isWanted && setAnswer({ key, value }), () => {});
+    void ask().then(
+      (value) => isWanted && setAnswer({ key, value }),
+      () => {},
+    );
     return () => void (isWanted = false);
   }, [key]);
   return answer?.key === key ? answer.value : undefined;
 }
 
-function Details({ title, actions, credit, children }: { title: string; actions: [string, () => unknown][]; credit: Credit; children: ComponentChildren }) {
+function Details({
+  title,
+  actions,
+  credit,
+  children,
+}: {
+  title: string;
+  actions: [string, () => unknown][];
+  credit: Credit;
+  children: ComponentChildren;
+}) {
   const { license, author, source } = credit;
   return (
     <section class="pack-details" aria-label={`About ${title}`}>
@@ -75,16 +96,25 @@ function Details({ title, actions, credit, children }: { title: string; actions:
 export function ItemDetails({ editor, entry }: { editor: Editor; entry: Entry }) {
   const item = useAnswer(keyOf(entry), () => call('packItem', entry.pack.id, entry.item.id)) ?? entry.item;
   const doing = (work: (editor: Editor, entry: Entry) => unknown) => () => attempt(editor, () => work(editor, entry));
-  const actions: [string, () => unknown][] = [[item.kind === 'object' ? 'Place' : 'Apply to Selection', doing(useItem)]];
+  const actions: [string, () => unknown][] = [
+    [item.kind === 'object' ? 'Place' : 'Apply to Selection', doing(useItem)],
+  ];
   if (item.kind === 'audio') actions.push(['Use as Music', doing(useAsMusic)], ['Listen', doing(listen)]);
-  const facts = [['symbol-ruler', measuresOf(item).join(' · ')], ['play-circle', item.isAnimated && explainBehavior(item.behavior)], ['tag', item.tags.join(', ')]] as const;
+  const facts = [
+    ['symbol-ruler', measuresOf(item).join(' · ')],
+    ['play-circle', item.isAnimated && explainBehavior(item.behavior)],
+    ['tag', item.tags.join(', ')],
+  ] as const;
   return (
     <Details title={item.name} actions={actions} credit={item}>
-      {facts.map(([icon, text]) => text && (
-        <p key={icon}>
-          <Icon name={icon} /> <span>{text}</span>
-        </p>
-      ))}
+      {facts.map(
+        ([icon, text]) =>
+          text && (
+            <p key={icon}>
+              <Icon name={icon} /> <span>{text}</span>
+            </p>
+          ),
+      )}
       <Attribution pack={entry.pack} />
     </Details>
   );
@@ -92,15 +122,21 @@ export function ItemDetails({ editor, entry }: { editor: Editor; entry: Entry })
 
 export function PackDetails({ editor, pack }: { editor: Editor; pack: ListedPack }) {
   const { id, origin, home, zip, itemCount } = pack;
-  const changing = (change: () => Promise<unknown>) => () => attempt(editor, () => change().then(() => packBrowser.refresh(true)));
+  const changing = (change: () => Promise<unknown>) => () =>
+    attempt(editor, () => change().then(() => packBrowser.refresh(true)));
   const actions: [string, () => unknown][] = [];
   if (packBrowser.pack.value?.id !== id) actions.push([zip ? 'Install' : 'Open', () => packBrowser.open(id)]);
   if (origin === 'imported') actions.push(['Remove', changing(() => call('removePack', id))]);
-  if (origin === 'remote') actions.push(['Update', () => fetchSource(editor, home)], ['Remove Source', changing(() => call('removePackSource', home))]);
+  if (origin === 'remote')
+    actions.push(
+      ['Update', () => fetchSource(editor, home)],
+      ['Remove Source', changing(() => call('removePackSource', home))],
+    );
   return (
     <Details title={pack.title} actions={actions} credit={pack}>
       <p>
-        <Icon name={origin === 'remote' ? 'cloud' : 'package'} /> <span>{[ORIGINS[origin], itemCount && `${itemCount} items`, home].filter(Boolean).join(' · ')}</span>
+        <Icon name={origin === 'remote' ? 'cloud' : 'package'} />{' '}
+        <span>{[ORIGINS[origin], itemCount && `${itemCount} items`, home].filter(Boolean).join(' · ')}</span>
       </p>
       {pack.description && <p>{pack.description}</p>}
       <Attribution pack={pack} />
@@ -109,7 +145,9 @@ export function PackDetails({ editor, pack }: { editor: Editor; pack: ListedPack
 }
 
 function Attribution({ pack: { id, isAtHand } }: { pack: ListedPack }) {
-  const text = useAnswer(`${packBrowser.version.value} ${isAtHand} ${id}`, () => call('packAttribution', id).then((html) => html && textOfHtml(html)));
+  const text = useAnswer(`${packBrowser.version.value} ${isAtHand} ${id}`, () =>
+    call('packAttribution', id).then((html) => html && textOfHtml(html)),
+  );
   return text ? (
     <details>
       <summary>Attribution</summary>

@@ -30,7 +30,9 @@ export function PackActions({ editor }: { editor: Editor }) {
   const pack = packBrowser.pack.value;
   return (
     <>
-      {pack && <IconButton icon="arrow-left" label="All Packs" text="All Packs" onClick={() => void packBrowser.open()} />}
+      {pack && (
+        <IconButton icon="arrow-left" label="All Packs" text="All Packs" onClick={() => void packBrowser.open()} />
+      )}
       <input
         type="text"
         aria-label="Search packs"
@@ -56,17 +58,26 @@ export function Packs({ editor }: { editor: Editor }) {
   const listing = packBrowser.listing.value;
   if (!listing) return <p class="hint">Looking for packs…</p>;
   const showsItems = packBrowser.pack.value ?? packBrowser.query.value.trim();
-  return <div class="packs">{showsItems ? <Items editor={editor} /> : <Covers editor={editor} listing={listing} />}</div>;
+  return (
+    <div class="packs">{showsItems ? <Items editor={editor} /> : <Covers editor={editor} listing={listing} />}</div>
+  );
 }
 
-const gridState = () => ({ current: packBrowser.current.value, onCurrent: (key: string) => (packBrowser.current.value = key) });
+const gridState = () => ({
+  current: packBrowser.current.value,
+  onCurrent: (key: string) => (packBrowser.current.value = key),
+});
 
 function Covers({ editor, listing: { packs, sources, faults } }: { editor: Editor; listing: PackListing }) {
   const unfetched = sources.flatMap(({ url, isFetched }) => (isFetched ? [] : url));
   const offers = sources.some(({ url }) => url === PUBLIC_INDEX) ? unfetched : [...unfetched, PUBLIC_INDEX];
   const current = packs.find(({ id }) => id === packBrowser.current.value);
   const tile = (i: number, focus: TileFocus) =>
-    packs[i] ? <CoverTile editor={editor} pack={packs[i]} {...focus} /> : <SourceTile editor={editor} url={offers[i - packs.length]!} {...focus} />;
+    packs[i] ? (
+      <CoverTile editor={editor} pack={packs[i]} {...focus} />
+    ) : (
+      <SourceTile editor={editor} url={offers[i - packs.length]!} {...focus} />
+    );
   return (
     <>
       <VirtualGrid label="Packs" keys={[...packs.map(({ id }) => id), ...offers]} tile={tile} {...gridState()} />
@@ -94,7 +105,9 @@ function CoverTile({ editor, pack, ...focus }: { editor: Editor; pack: ListedPac
       editor={editor}
       name={pack.title}
       path={`${pack.title}\n${licenseLabel(pack.license)}`}
-      advice={pack.zip ? 'Double-click to install it' : pack.isAtHand ? 'Click to open it' : 'Click to download its list'}
+      advice={
+        pack.zip ? 'Double-click to install it' : pack.isAtHand ? 'Click to open it' : 'Click to download its list'
+      }
       icon={pack.isAtHand ? 'package' : 'cloud-download'}
       badge={pack.isAtHand ? undefined : 'cloud-download'}
       version={packBrowser.version.value}
@@ -131,9 +144,21 @@ function Items({ editor }: { editor: Editor }) {
   return (
     <>
       {entries?.length ? (
-        <VirtualGrid key={`${pack?.id} ${packBrowser.query.value}`} label="Pack items" keys={keys} tile={tile} {...gridState()} />
+        <VirtualGrid
+          key={`${pack?.id} ${packBrowser.query.value}`}
+          label="Pack items"
+          keys={keys}
+          tile={tile}
+          {...gridState()}
+        />
       ) : (
-        <p class="hint">{!entries ? 'Reading the list…' : packBrowser.query.value ? 'No name or tag matches.' : 'This pack lists nothing that can be used.'}</p>
+        <p class="hint">
+          {!entries
+            ? 'Reading the list…'
+            : packBrowser.query.value
+              ? 'No name or tag matches.'
+              : 'This pack lists nothing that can be used.'}
+        </p>
       )}
       {current ? <ItemDetails editor={editor} entry={current} /> : pack && <PackDetails editor={editor} pack={pack} />}
     </>
@@ -152,7 +177,8 @@ function ItemTile({ editor, entry, ...focus }: { editor: Editor; entry: Entry } 
 
   function carry(event?: PointerEvent): void {
     const spot = event && canEdit.peek() ? spotAt(editor, event) : undefined;
-    if (spot) placement.ghost.show((carried.current ??= placeableOf(editor, entry, onFetched)).content, [poseAt(spot.point)]);
+    if (spot)
+      placement.ghost.show((carried.current ??= placeableOf(editor, entry, onFetched)).content, [poseAt(spot.point)]);
     else placement.ghost.hide();
     if (!event) carried.current = undefined;
   }
@@ -162,7 +188,9 @@ function ItemTile({ editor, entry, ...focus }: { editor: Editor; entry: Entry } 
       {...focus}
       editor={editor}
       name={item.name}
-      path={[item.name, measuresOf(item).join(' · '), item.isAnimated && explainBehavior(item.behavior)].filter(Boolean).join('\n')}
+      path={[item.name, measuresOf(item).join(' · '), item.isAnimated && explainBehavior(item.behavior)]
+        .filter(Boolean)
+        .join('\n')}
       advice={KINDS[item.kind].advice}
       icon={isHeard ? 'debug-stop' : KINDS[item.kind].icon}
       hidesPicture={isHeard}

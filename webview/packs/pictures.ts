@@ -59,7 +59,9 @@ export function pictureOf(entry: Entry, services: BuildServices, isWanted: () =>
     return { canvas };
   };
   return remembering(keyOf(entry), async () => {
-    const own = item.thumbnails.length ? await shipped(pack.id, item.id, packBrowser.pack.peek()?.id === pack.id) : undefined;
+    const own = item.thumbnails.length
+      ? await shipped(pack.id, item.id, packBrowser.pack.peek()?.id === pack.id)
+      : undefined;
     return own ?? inTurn(() => drawn().catch((error: unknown) => ({ fault: messageOf(error) })));
   });
 }

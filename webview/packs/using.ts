@@ -37,7 +37,11 @@ function boxContent(box: readonly number[] = [0, 0, 0, 0, 0, 0]): JsonObject {
 }
 
 /** Starts to fetch the model. @param onFetched Told whether that worked. */
-export function placeableOf({ mirror }: Editor, { pack, item }: Entry, onFetched?: (isFetched: boolean) => void): Placeable {
+export function placeableOf(
+  { mirror }: Editor,
+  { pack, item }: Entry,
+  onFetched?: (isFetched: boolean) => void,
+): Placeable {
   const placeable: Placeable = {
     name: item.name,
     content: boxContent(item.box),
@@ -48,11 +52,18 @@ export function placeableOf({ mirror }: Editor, { pack, item }: Entry, onFetched
         const packRef = nestedEntryOf(format, node, 'packRef');
         return packRef?.pack === pack.id && packRef.item === item.id;
       };
-      return nodesUnder(format).filter(isCopy).map((node) => new Vector3().setFromMatrixPosition(worldMatrixOf(format, node)).toArray());
+      return nodesUnder(format)
+        .filter(isCopy)
+        .map((node) => new Vector3().setFromMatrixPosition(worldMatrixOf(format, node)).toArray());
     },
   };
   void call('fetchPackItem', pack.id, item.id).then((fetched) => {
-    const object = { uuid: 'model', type: 'Group', matrix: placement([0, 0, 0]), threeppAsset: { path: fetched?.link, nodes: [] } };
+    const object = {
+      uuid: 'model',
+      type: 'Group',
+      matrix: placement([0, 0, 0]),
+      threeppAsset: { path: fetched?.link, nodes: [] },
+    };
     if (fetched) placeable.content = { metadata: { version: 4.5, type: 'Object' }, object };
     onFetched?.(fetched !== undefined);
   });
@@ -61,7 +72,11 @@ export function placeableOf({ mirror }: Editor, { pack, item }: Entry, onFetched
 
 /** Gives a model to the Scatter brush if that is in hand, and otherwise to the Place tool. */
 export function takeUp(editor: Editor, entry: Entry, onFetched: () => void): void {
-  const { placement: { chosen, ghost }, toolbox, flight } = editor;
+  const {
+    placement: { chosen, ghost },
+    toolbox,
+    flight,
+  } = editor;
   editable(editor);
   const placeable = placeableOf(editor, entry, (isFetched) => {
     onFetched();
@@ -79,7 +94,10 @@ export async function useItem(editor: Editor, entry: Entry, spot?: Spot): Promis
   const { pack, item } = entry;
   editable(editor);
   if (item.kind === 'object')
-    return present(editor, await call('placePackItem', pack.id, item.id, [poseAt(spot?.point ?? middleOfView(editor))]));
+    return present(
+      editor,
+      await call('placePackItem', pack.id, item.id, [poseAt(spot?.point ?? middleOfView(editor))]),
+    );
   if (item.kind === 'audio') return useSound(editor, entry, spot);
   const meshes = meshesIn(editor, spot ? (spot.node ? [spot.node] : []) : editor.selection.nodes.peek());
   return item.kind === 'texture' ? useTexture(editor, entry, meshes) : useMaterial(editor, entry, meshes);
@@ -88,7 +106,9 @@ export async function useItem(editor: Editor, entry: Entry, spot?: Spot): Promis
 /** A placed model is a group, so its meshes are meant. */
 function meshesIn(editor: Editor, nodes: readonly Node[]): Node[] {
   const format = editableScene(editor);
-  const meshes = [...new Set(nodes.flatMap((node) => nodesUnder(format, node)))].filter(({ value }) => /Mesh$/.test(String(value.type as string)) && value.material);
+  const meshes = [...new Set(nodes.flatMap((node) => nodesUnder(format, node)))].filter(
+    ({ value }) => /Mesh$/.test(String(value.type as string)) && value.material,
+  );
   if (!meshes.length) throw new NotNow('Select a mesh first, or drop it on one.');
   return meshes;
 }
@@ -116,7 +136,8 @@ async function useSound(editor: Editor, { pack, item }: Entry, spot?: Spot): Pro
   const nodes = spot && (spot.node || editable(editor).kind === 'scene') ? [] : handlesOf(selected(editor));
   const file = await call('copyPackSound', pack.id, item.id);
   if (file && spot) await addSound(editor, file, spot);
-  else if (file) await editor.mirror.editAll(nodes.map((node) => ({ kind: 'addComponent', node, component: 'sound', file })));
+  else if (file)
+    await editor.mirror.editAll(nodes.map((node) => ({ kind: 'addComponent', node, component: 'sound', file })));
 }
 
 /** A looping sound that is as loud everywhere. A world has no empty nodes, so there the selected entity carries it. */
@@ -128,14 +149,24 @@ export async function useAsMusic(editor: Editor, { pack, item }: Entry): Promise
   if (!file) return;
   if (carrier) {
     const on = { node: carrier.handle, component: 'sound' };
-    const intents: Intent[] = [{ ...on, kind: 'addComponent', file }, { ...on, kind: 'field', field: 'positional', value: false }];
+    const intents: Intent[] = [
+      { ...on, kind: 'addComponent', file },
+      { ...on, kind: 'field', field: 'positional', value: false },
+    ];
     await editor.mirror.editAll(intents);
     return present(editor, [carrier.handle]);
   }
   const object = asObject(soundAt([0, 0, 0], file).object);
   const own = asObject(object.userData);
   const userData = { ...own, ...sound.setField((key) => own[key], 'positional', false) };
-  present(editor, await editor.mirror.edit({ kind: 'insert', verb: 'Add', content: { object: { ...object, name: MUSIC, userData } } }));
+  present(
+    editor,
+    await editor.mirror.edit({
+      kind: 'insert',
+      verb: 'Add',
+      content: { object: { ...object, name: MUSIC, userData } },
+    }),
+  );
 }
 
 export async function listen({ audition }: Editor, { pack, item }: Entry): Promise<void> {

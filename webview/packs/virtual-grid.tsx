@@ -24,8 +24,13 @@ export function VirtualGrid({ label, keys, current, onCurrent, tile }: Props) {
   function measure(): void {
     const { clientWidth, clientHeight, scrollTop } = box.current!;
     const across = Math.max(1, Math.floor((clientWidth - SIDE_PADDING) / LEAST_WIDTH));
-    const [first, rows] = [Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - 1), Math.ceil(clientHeight / ROW_HEIGHT) + 3];
-    setSight((old) => (old.across === across && old.first === first && old.rows === rows ? old : { across, first, rows }));
+    const [first, rows] = [
+      Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - 1),
+      Math.ceil(clientHeight / ROW_HEIGHT) + 3,
+    ];
+    setSight((old) =>
+      old.across === across && old.first === first && old.rows === rows ? old : { across, first, rows },
+    );
   }
 
   useLayoutEffect(() => {
@@ -36,7 +41,8 @@ export function VirtualGrid({ label, keys, current, onCurrent, tile }: Props) {
   }, []);
 
   useLayoutEffect(() => {
-    const chosen = wantsFocus.current && box.current!.querySelector<HTMLElement>(`[data-index="${keys.indexOf(current)}"] > *`);
+    const chosen =
+      wantsFocus.current && box.current!.querySelector<HTMLElement>(`[data-index="${keys.indexOf(current)}"] > *`);
     if (!chosen) return;
     wantsFocus.current = false;
     chosen.focus();
@@ -46,13 +52,22 @@ export function VirtualGrid({ label, keys, current, onCurrent, tile }: Props) {
   const allRows = Math.ceil(keys.length / across);
   const top = Math.max(0, Math.min(first, allRows - 1));
   const shown = keys.slice(top * across, (top + rows) * across);
-  const stop = shown.includes(current) ? current : shown[top ? across : 0] ?? shown[0];
+  const stop = shown.includes(current) ? current : (shown[top ? across : 0] ?? shown[0]);
 
   function onKeyDown(event: KeyboardEvent): void {
     // Delete here must not be taken for the scene's selection.
     if (event.key === 'Delete') event.stopPropagation();
     const page = across * Math.max(1, rows - 4);
-    const steps: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across, PageUp: -page, PageDown: page, Home: -Infinity, End: Infinity };
+    const steps: Record<string, number> = {
+      ArrowLeft: -1,
+      ArrowRight: 1,
+      ArrowUp: -across,
+      ArrowDown: across,
+      PageUp: -page,
+      PageDown: page,
+      Home: -Infinity,
+      End: Infinity,
+    };
     if (!Object.hasOwn(steps, event.key)) return;
     event.preventDefault();
     event.stopPropagation();
@@ -68,7 +83,11 @@ export function VirtualGrid({ label, keys, current, onCurrent, tile }: Props) {
     <div ref={box} class="pack-grid" role="listbox" aria-label={label} onScroll={measure} onKeyDown={onKeyDown}>
       <div
         role="presentation"
-        style={{ height: `${allRows * ROW_HEIGHT}px`, paddingTop: `${top * ROW_HEIGHT}px`, gridTemplateColumns: `repeat(${across}, minmax(0, 1fr))` }}
+        style={{
+          height: `${allRows * ROW_HEIGHT}px`,
+          paddingTop: `${top * ROW_HEIGHT}px`,
+          gridTemplateColumns: `repeat(${across}, minmax(0, 1fr))`,
+        }}
       >
         {shown.map((key, i) => (
           <div key={key} role="presentation" data-index={top * across + i}>

@@ -30,6 +30,11 @@ export class Ghost {
     this.arrange();
   }
 
+  /** Shows something else where it stands now. */
+  replace(content: JsonObject): void {
+    this.show(content, this.poses);
+  }
+
   hide(): void {
     if (!this.poses.length) return;
     this.poses = [];

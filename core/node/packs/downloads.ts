@@ -27,7 +27,8 @@ const REASONS: Record<string, string> = {
   EAI_AGAIN: 'Its server was not found. Check the address and your connection.',
 };
 
-export const hashOf = (text: string | Uint8Array): string => createHash('sha256').update(text).digest('hex').slice(0, 32);
+export const hashOf = (text: string | Uint8Array): string =>
+  createHash('sha256').update(text).digest('hex').slice(0, 32);
 
 const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
 
@@ -65,7 +66,10 @@ export class Downloads {
     try {
       transfer.signal?.throwIfAborted();
       const response = await this.network.fetch(url, { signal: stopping.signal });
-      if (!response.ok) throw new UserError(`The server answered ${response.status}${response.status === 404 ? ', not found' : ''}. Check the address, or try again later.`);
+      if (!response.ok)
+        throw new UserError(
+          `The server answered ${response.status}${response.status === 404 ? ', not found' : ''}. Check the address, or try again later.`,
+        );
       const bytes = await readBody(response, (done, total) => {
         timer.refresh();
         transfer.onProgress?.(`${megabytes(done)}${total >= done ? ` of ${megabytes(total)}` : ''} MB`);
@@ -96,8 +100,9 @@ export class Downloads {
 async function readBody(response: Response, onPiece: (done: number, total: number) => void): Promise<Uint8Array> {
   const [total, pieces] = [Number(response.headers.get('content-length')), [] as Uint8Array[]];
   const reader = response.body?.getReader();
-  for (let done = 0; reader; ) {
-    if (Math.max(done, total) > MOST_MEGABYTES * 1e6) throw new UserError(`It is over the limit of ${MOST_MEGABYTES} MB.`);
+  for (let done = 0; reader;) {
+    if (Math.max(done, total) > MOST_MEGABYTES * 1e6)
+      throw new UserError(`It is over the limit of ${MOST_MEGABYTES} MB.`);
     const { value } = await reader.read().catch(() => Promise.reject(new UserError(CUT_OFF)));
     if (!value) break;
     pieces.push(value);
@@ -111,8 +116,14 @@ function requireExpected(url: string, bytes: Uint8Array): void {
   const { pathname } = new URL(url);
   const start = fromUtf8(bytes.subarray(0, 512));
   if (!bytes.length) throw new UserError('The server sent an empty file. Try again later.');
-  if (!/\.html?$/i.test(pathname) && /^\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body|h1|title)\b/is.test(start))
-    throw new UserError('The server sent a web page in its place. Check the address, and whether your network wants a login.');
+  if (
+    !/\.html?$/i.test(pathname) &&
+    /^\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body|h1|title)\b/is.test(start)
+  )
+    throw new UserError(
+      'The server sent a web page in its place. Check the address, and whether your network wants a login.',
+    );
   if (isGlb(bytes) && !isUncut(bytes)) throw new UserError(CUT_OFF);
-  if (!isGlb(bytes) && /\.(glb|vrm)$/i.test(pathname)) throw new UserError('The server sent something that is not a GLB model.');
+  if (!isGlb(bytes) && /\.(glb|vrm)$/i.test(pathname))
+    throw new UserError('The server sent something that is not a GLB model.');
 }

@@ -28,11 +28,15 @@ export class Imports {
     const [fresh, old, target] = [path.join(work, 'fresh'), path.join(work, 'old'), path.join(this.folder, hashOf(id))];
     try {
       const entries = [...files].map(([name, bytes]) => [path.join(fresh, FILES, name), bytes] as const);
-      for (const folder of new Set(entries.map(([file]) => path.dirname(file)))) await fs.mkdir(folder, { recursive: true });
+      for (const folder of new Set(entries.map(([file]) => path.dirname(file))))
+        await fs.mkdir(folder, { recursive: true });
       for (let at = 0; at < entries.length; at += AT_ONCE)
         await Promise.all(entries.slice(at, at + AT_ONCE).map(([file, bytes]) => fs.writeFile(file, bytes)));
       await fs.writeFile(path.join(fresh, ID_FILE), id);
-      const wasThere = await fs.rename(target, old).then(() => true, () => false);
+      const wasThere = await fs.rename(target, old).then(
+        () => true,
+        () => false,
+      );
       await fs.rename(fresh, target).catch(async (error: unknown) => {
         if (wasThere) await fs.rename(old, target);
         throw error;

@@ -138,7 +138,11 @@ export class PackLibrary {
   }
 
   /** Replaces an imported pack of the same id. @returns The id. */
-  async importZip(zip: Uint8Array, name: string, options: { id?: string; skipsMissing?: boolean } = {}): Promise<string> {
+  async importZip(
+    zip: Uint8Array,
+    name: string,
+    options: { id?: string; skipsMissing?: boolean } = {},
+  ): Promise<string> {
     try {
       const files = unpack(zip);
       const manifest = parseList(files.get(MANIFEST)!, MANIFEST);
@@ -231,8 +235,11 @@ export class PackLibrary {
 
   private async scan(): Promise<Stock> {
     const { home, downloads } = this;
-    const faults = home.sources().flatMap((url) => (isWebAddress(url) ? [] : `The source "${url}" is not an http or https address.`));
-    const orFault = (reading: Promise<Held[]>): Promise<Held[]> => reading.catch((error: unknown) => (faults.push(messageOf(error)), []));
+    const faults = home
+      .sources()
+      .flatMap((url) => (isWebAddress(url) ? [] : `The source "${url}" is not an http or https address.`));
+    const orFault = (reading: Promise<Held[]>): Promise<Held[]> =>
+      reading.catch((error: unknown) => (faults.push(messageOf(error)), []));
     const ofFolder = async (origin: 'starter' | 'imported', folder: string, id: string): Promise<Held[]> => {
       const shelf = new Shelf(origin, '', downloads, assetsBeside(path.join(folder, MANIFEST)));
       const list = parseList(await shelf.read(MANIFEST), `${MANIFEST} of "${id}"`);
@@ -243,7 +250,9 @@ export class PackLibrary {
       if (!home.isWorkspaceTrusted()) shelf.refusal = 'The workspace that names it is not trusted.';
       const [name, bytes] = [path.posix.basename(shown), await assets.read(path.posix.basename(shown))];
       // A broken file is only our business if it looks like ours.
-      const looksOurs = /"(glTF-Binary|attribution)"|"items"[^]*"file"/.test(Buffer.from(bytes).toString('latin1').replaceAll('\0', ''));
+      const looksOurs = /"(glTF-Binary|attribution)"|"items"[^]*"file"/.test(
+        Buffer.from(bytes).toString('latin1').replaceAll('\0', ''),
+      );
       try {
         return packsIn(parseList(bytes, shown), shelf, name, folderName);
       } catch (error) {

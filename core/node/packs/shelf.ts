@@ -37,7 +37,8 @@ export class Shelf {
     const url = this.urlOf(path);
     if (!url) return this.assets!.read(path);
     const kept = await this.downloads.kept(url);
-    const isFresh = async (): Promise<boolean> => (await this.downloads.timeOf(url)) >= (await this.downloads.timeOf(this.home));
+    const isFresh = async (): Promise<boolean> =>
+      (await this.downloads.timeOf(url)) >= (await this.downloads.timeOf(this.home));
     if (kept && (!transfer || (await isFresh()))) return kept;
     if (!transfer) throw new UserError(`${url} has not been downloaded.`);
     try {

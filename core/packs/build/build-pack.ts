@@ -72,8 +72,9 @@ class PackBuilder {
       const isPartOfModel = isImage(source) && !source.row.file && this.used.dependsOn(source.path);
       if (!isPartOfModel) rows.set(source, await this.addItem(source));
     }
-    const items = sources.flatMap((source) => rows.get(source) ?? []);
-    if (!items.length) throw new UserError('It holds no model, image, material or sound. Put some in it, or name another folder.');
+    const items = sources.filter((source) => rows.has(source)).map((source) => rows.get(source)!);
+    if (!items.length)
+      throw new UserError('It holds no model, image, material or sound. Put some in it, or name another folder.');
 
     const cover = await this.copyFirst([asString(given.cover), 'cover.webp', 'cover.png'], 'cover');
     if (!cover && this.portraits.length) files.set('cover.png', coverOf(this.portraits));
@@ -101,15 +102,21 @@ class PackBuilder {
     for (const key of new Set([...rows.keys(), ...found.sort()])) {
       const [path, kind] = [present.get(key), itemKindOf(key, rows.get(key)?.kind)];
       if (rows.has(key) && !(path && kind))
-        throw new UserError(`${MANIFEST} lists "${key}", which is ${path ? 'no model, image, material or sound' : 'not in the folder'}. Correct or remove that item.`);
-      if (path && kind) sources.push({ path, kind, row: { ...(await this.readJson(`${folderOf(path)}item.json`)), ...rows.get(key) } });
+        throw new UserError(
+          `${MANIFEST} lists "${key}", which is ${path ? 'no model, image, material or sound' : 'not in the folder'}. Correct or remove that item.`,
+        );
+      if (path && kind)
+        sources.push({ path, kind, row: { ...(await this.readJson(`${folderOf(path)}item.json`)), ...rows.get(key) } });
     }
     return sources;
   }
 
   private async addItem({ path, kind, row }: Source): Promise<JsonObject> {
     const stem = fileNameOf(path).replace(/(\.material)?\.[^.]*$/i, '');
-    const title = /^(model|scene|material|texture|sound)$/i.test(stem) && folderOf(path) ? fileNameOf(folderOf(path).slice(0, -1)) : stem;
+    const title =
+      /^(model|scene|material|texture|sound)$/i.test(stem) && folderOf(path)
+        ? fileNameOf(folderOf(path).slice(0, -1))
+        : stem;
     const id = this.unusedId(slugOf(asString(row.id) || title) || kind);
     const folder = `assets/${id}/`;
     const words = title.replace(/[_-]+/g, ' ').trim();
@@ -117,7 +124,10 @@ class PackBuilder {
     const file = `${folder}${id}.${made.ending}`;
     this.files.set(file, made.bytes);
 
-    const ownPictures = ['webp', 'png'].flatMap((ending) => [`${folderOf(path)}${stem}.thumb.${ending}`, ...(title === stem ? [] : [`${folderOf(path)}thumb.${ending}`])]);
+    const ownPictures = ['webp', 'png'].flatMap((ending) => [
+      `${folderOf(path)}${stem}.thumb.${ending}`,
+      ...(title === stem ? [] : [`${folderOf(path)}thumb.${ending}`]),
+    ]);
     let thumb = await this.copyFirst([asString(row.thumb), ...ownPictures], `${folder}thumb`);
     const portrait = !thumb && made.subject && made.box && (await this.workshop.photograph(made.subject, made.box));
     if (portrait) {
@@ -126,8 +136,19 @@ class PackBuilder {
     }
     const credit = Object.entries(creditOf(row, { license: '', author: '', source: '' })).filter(([, text]) => text);
     const name = asString(row.name) || words.charAt(0).toUpperCase() + words.slice(1) || id;
-    const tags = row.tags ?? (title === stem && !path.startsWith('assets/') ? folderOf(path).split('/').filter(Boolean) : []);
-    return { id, kind, file, thumb, name, size: made.bytes.length, ...made.row, ...Object.fromEntries(credit), tags: asList(tags).length ? tags : undefined };
+    const tags =
+      row.tags ?? (title === stem && !path.startsWith('assets/') ? folderOf(path).split('/').filter(Boolean) : []);
+    return {
+      id,
+      kind,
+      file,
+      thumb,
+      name,
+      size: made.bytes.length,
+      ...made.row,
+      ...Object.fromEntries(credit),
+      tags: asList(tags).length ? tags : undefined,
+    };
   }
 
   private async other(path: string, kind: ItemKind): Promise<Made> {
@@ -146,7 +167,10 @@ class PackBuilder {
     const facts = factsOf(bytes);
     if (row.behavior !== undefined && !readBehavior(row.behavior))
       throw new UserError(`The behavior of ${path} needs a "clip", and a "type" of door, toggle, oneshot or loop.`);
-    const behavior = readBehavior(row.behavior) ?? facts.behavior ?? readBehavior(asObject(asObject(subject.object).userData).behavior);
+    const behavior =
+      readBehavior(row.behavior) ??
+      facts.behavior ??
+      readBehavior(asObject(asObject(subject.object).userData).behavior);
     const levels = await this.levelsOf(path, bytes, facts, subject);
     const lods = levels.map(({ glb, ratio }, i) => {
       const file = `${id}.lod${i + 1}.glb`;
@@ -166,16 +190,24 @@ class PackBuilder {
   /** The author's own `NAME.lod1.glb` files, or else simplified copies of a heavy model. */
   private async levelsOf(path: string, glb: Uint8Array, { triangles }: ModelFacts, subject: JsonObject) {
     const { workshop } = this;
-    const own = workshop.paths.filter((each) => LEVEL_FILE.test(each) && each.replace(LEVEL_FILE, '') === path.replace(/\.[^.]*$/, ''));
+    const own = workshop.paths.filter(
+      (each) => LEVEL_FILE.test(each) && each.replace(LEVEL_FILE, '') === path.replace(/\.[^.]*$/, ''),
+    );
     const candidates = await Promise.all(own.map((each) => workshop.assets.read(each)));
     const broken = own.find((_, i) => !isWholeGlb(candidates[i]!));
     if (broken) throw new UserError(`${broken} is not a whole GLB file. Export it again, or remove it.`);
     for (const ratio of !own.length && triangles >= LEVELS_FROM_TRIANGLES ? LEVEL_RATIOS : [])
       candidates.push(await simplified(glb, ratio).catch(async () => simplified(await workshop.toGlb(subject), ratio)));
-    const measured = candidates.map((level) => ({ glb: level, ratio: Math.max(0.01, Number((factsOf(level).triangles / (triangles || 1)).toFixed(2))) }));
+    const measured = candidates.map((level) => ({
+      glb: level,
+      ratio: Math.max(0.01, Number((factsOf(level).triangles / (triangles || 1)).toFixed(2))),
+    }));
     let above = 1;
-    const useful = measured.sort((a, b) => b.ratio - a.ratio).filter(({ ratio }) => ratio <= LEAST_GAIN * above && (above = ratio));
-    if (useful.length < own.length) workshop.warn(path, 'A level file that is hardly lighter than the one before was left out.');
+    const useful = measured
+      .sort((a, b) => b.ratio - a.ratio)
+      .filter(({ ratio }) => ratio <= LEAST_GAIN * above && (above = ratio));
+    if (useful.length < own.length)
+      workshop.warn(path, 'A level file that is hardly lighter than the one before was left out.');
     return useful;
   }
 

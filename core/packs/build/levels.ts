@@ -7,7 +7,11 @@ export const LEVEL_RATIOS = [0.5, 0.2];
 
 /** As a share of the model's size. */
 const MOST_ERROR = 0.05;
-const KEPT_ATTRIBUTES = [['NORMAL', 0.5], ['COLOR_0', 1], ['TEXCOORD_0', 1]] as const;
+const KEPT_ATTRIBUTES = [
+  ['NORMAL', 0.5],
+  ['COLOR_0', 1],
+  ['TEXCOORD_0', 1],
+] as const;
 const UNUSED = 0xffffffff;
 
 /** It throws for a model that requires an extension. */
@@ -19,7 +23,8 @@ export async function simplified(glb: Uint8Array, ratio: number): Promise<Uint8A
   for (const mesh of root.listMeshes()) {
     if (skinned.has(mesh)) continue;
     for (const primitive of mesh.listPrimitives())
-      if (primitive.getMode() === Primitive.Mode.TRIANGLES && primitive.getAttribute('POSITION')) simplify(gltf, primitive, ratio);
+      if (primitive.getMode() === Primitive.Mode.TRIANGLES && primitive.getAttribute('POSITION'))
+        simplify(gltf, primitive, ratio);
   }
   for (const texture of root.listTextures()) texture.dispose();
   for (const accessor of root.listAccessors()) if (accessor.listParents().length === 1) accessor.dispose();
@@ -28,7 +33,8 @@ export async function simplified(glb: Uint8Array, ratio: number): Promise<Uint8A
 
 function floatsOf(accessors: readonly Accessor[], count: number): Float32Array {
   const floats: number[] = [];
-  for (let i = 0; i < count; i++) for (const accessor of accessors) floats.push(...accessor.getElement(i, [] as number[]));
+  for (let i = 0; i < count; i++)
+    for (const accessor of accessors) floats.push(...accessor.getElement(i, [] as number[]));
   return new Float32Array(floats);
 }
 
@@ -40,11 +46,28 @@ function simplify(gltf: Document, primitive: Primitive, ratio: number): void {
     return accessor ? [{ accessor, weights: Array<number>(accessor.getElementSize()).fill(weight) }] : [];
   });
   const weights = kept.flatMap((each) => each.weights);
-  const [positions, attributes] = [floatsOf([position], count), floatsOf(kept.map(({ accessor }) => accessor), count)];
+  const [positions, attributes] = [
+    floatsOf([position], count),
+    floatsOf(
+      kept.map(({ accessor }) => accessor),
+      count,
+    ),
+  ];
   const all = Uint32Array.from(primitive.getIndices()?.getArray() ?? Array(count).keys());
   const target = 3 * Math.max(1, Math.floor((ratio * all.length) / 3));
   if (target >= all.length) return;
-  const [indices] = MeshoptSimplifier.simplifyWithAttributes(all, positions, 3, attributes, weights.length, weights, null, target, MOST_ERROR, ['Permissive']);
+  const [indices] = MeshoptSimplifier.simplifyWithAttributes(
+    all,
+    positions,
+    3,
+    attributes,
+    weights.length,
+    weights,
+    null,
+    target,
+    MOST_ERROR,
+    ['Permissive'],
+  );
   if (!indices.length) return;
 
   const [remap, used] = MeshoptSimplifier.compactMesh(indices);

@@ -12,14 +12,23 @@ const MARGIN = 1.04;
 
 /** @param content A scene file, whose object is the subject. */
 export function portraitScene(content: JsonObject, background: number): JsonObject {
-  const light = (uuid: string, type: string, intensity: number, at: Vec3): JsonObject => ({ uuid, type, color: 0xffffff, intensity, matrix: placement(at) });
+  const light = (uuid: string, type: string, intensity: number, at: Vec3): JsonObject => ({
+    uuid,
+    type,
+    color: 0xffffff,
+    intensity,
+    matrix: placement(at),
+  });
   const children = [
     content.object!,
     { ...light('sky', 'HemisphereLight', 1.5, [0, 1, 0]), groundColor: 0x66605a },
     light('key', 'DirectionalLight', 2.1, [-2, 5, 4]),
     light('rim', 'DirectionalLight', 0.6, [5, 2, -1]),
   ];
-  return { ...content, object: { uuid: 'portrait', type: 'Scene', background, matrix: placement([0, 0, 0]), children } };
+  return {
+    ...content,
+    object: { uuid: 'portrait', type: 'Scene', background, matrix: placement([0, 0, 0]), children },
+  };
 }
 
 /** As near as shows every corner of the box. */
@@ -31,8 +40,14 @@ export function portraitViewpoint(box: readonly number[]): Viewpoint {
   let distance = 1e-3;
   for (let corner = 0; corner < 8; corner++) {
     const along = (direction: readonly number[]): number =>
-      target.reduce((sum, middle, axis) => sum + direction[axis]! * (box[axis + 3 * ((corner >> axis) & 1)]! - middle), 0);
-    distance = Math.max(distance, along(SIDE) + (MARGIN * Math.max(Math.abs(along(right)), Math.abs(along(up)))) / Math.tan(HALF_FIELD));
+      target.reduce(
+        (sum, middle, axis) => sum + direction[axis]! * (box[axis + 3 * ((corner >> axis) & 1)]! - middle),
+        0,
+      );
+    distance = Math.max(
+      distance,
+      along(SIDE) + (MARGIN * Math.max(Math.abs(along(right)), Math.abs(along(up)))) / Math.tan(HALF_FIELD),
+    );
   }
   return { target, eye: target.map((middle, axis) => middle + distance * SIDE[axis]!) as Vec3 };
 }
@@ -60,7 +75,8 @@ export function coverOf(thumbnails: readonly Uint8Array[]): Uint8Array {
     for (let i = 0; i < half * half; i++) {
       const [x, y] = [i % half, Math.floor(i / half)];
       const four = [0, 1, width, width + 1].map((step) => 4 * (2 * y * width + 2 * x + step));
-      const sum = (of: (at: number) => number): number => four.reduce((total, at) => total + of(at) * pixels[at + 3]!, 0);
+      const sum = (of: (at: number) => number): number =>
+        four.reduce((total, at) => total + of(at) * pixels[at + 3]!, 0);
       const alpha = sum(() => 1);
       const color = [0, 1, 2].map((c) => (alpha ? sum((at) => pixels[at + c]!) / alpha : 0));
       data.set([...color, alpha / 4], 4 * ((y + half * (quarter >> 1)) * 2 * half + x + half * (quarter & 1)));

@@ -1,11 +1,12 @@
 import type { Editor } from '../../editor';
+import { PackActions, Packs } from '../../packs/packs-panel';
 import type { Dock as Tab } from '../../state/preferences';
 import { CatalogActions, CatalogGrid } from '../../worlds/catalog-panel';
 import { IconButton } from '../icon';
 import { AssetActions, AssetGrid } from './assets';
 import { Console } from './console';
 
-const TABS: Record<Tab, string> = { console: 'Console', assets: 'Assets' };
+const TABS: Record<Tab, string> = { console: 'Console', assets: 'Assets', packs: 'Packs' };
 
 /** The panel under the viewport. */
 export function Dock({ editor }: { editor: Editor }) {
@@ -25,6 +26,8 @@ export function Dock({ editor }: { editor: Editor }) {
         </div>
         {open === 'assets' ? (
           <Actions editor={editor} />
+        ) : open === 'packs' ? (
+          <PackActions editor={editor} />
         ) : (
           <IconButton
             icon="clear-all"
@@ -34,7 +37,13 @@ export function Dock({ editor }: { editor: Editor }) {
           />
         )}
       </div>
-      {open === 'assets' ? <Grid editor={editor} /> : <Console editor={editor} />}
+      {open === 'assets' ? (
+        <Grid editor={editor} />
+      ) : open === 'packs' ? (
+        <Packs editor={editor} />
+      ) : (
+        <Console editor={editor} />
+      )}
     </>
   );
 }

@@ -24,6 +24,8 @@ interface Props extends TileFocus {
   icon: string;
   hidesPicture?: boolean;
   badge?: string;
+  /** On the picture's corner, with a tooltip of its own. */
+  mark?: { icon: string; label: string };
   /** The picture is drawn when the tile comes into sight, and again when this changes. */
   version: number;
   draw: (isWanted: () => boolean) => Promise<SmallPicture>;
@@ -33,11 +35,11 @@ interface Props extends TileFocus {
   onUse: (event: MouseEvent | KeyboardEvent) => void;
   /** Follows a drag. Without an event, it has ended. */
   onCarry?: (event?: PointerEvent) => void;
-  onDrop: (spot: Spot) => unknown;
+  onDrop?: (spot: Spot) => unknown;
 }
 
 export function Tile(props: Props) {
-  const { editor, name, path, advice, icon, badge, isCurrent, onChoose, onUse, onCarry } = props;
+  const { editor, name, path, advice, icon, badge, mark, isCurrent, onChoose, onUse, onCarry } = props;
   const tile = useRef<HTMLDivElement>(null);
   const [picture, setPicture] = useState<SmallPicture>({});
   const [held, setHeld] = useState<{ left: string; top: string }>();
@@ -57,7 +59,8 @@ export function Tile(props: Props) {
   }, [props.version]);
 
   function drag(press: PointerEvent): void {
-    if (press.button !== 0) return;
+    const { onDrop } = props;
+    if (press.button !== 0 || !onDrop) return;
     trackDrag(press, {
       move(event) {
         setHeld({ left: `${event.clientX}px`, top: `${event.clientY}px` });
@@ -67,7 +70,7 @@ export function Tile(props: Props) {
         setHeld(undefined);
         onCarry?.();
         const spot = event && spotAt(editor, event);
-        if (spot) attempt(editor, () => props.onDrop(spot));
+        if (spot) attempt(editor, () => onDrop(spot));
       },
     });
   }
@@ -97,6 +100,11 @@ export function Tile(props: Props) {
     >
       <span class="asset-picture">{showsIcon ? <Icon name={icon} /> : <Thumbnail picture={picture} />}</span>
       {badge && !showsIcon && <Icon name={badge} />}
+      {mark && (
+        <span class="asset-mark" role="img" aria-label={mark.label} title={mark.label}>
+          <Icon name={mark.icon} />
+        </span>
+      )}
       <span class="asset-name">{name}</span>
       {held && (
         <span class="held" style={held}>
