@@ -32,6 +32,7 @@ for (const { tags, ...material } of MATERIALS)
     `${JSON.stringify({ type: 'MeshStandardMaterial', ...material }, null, 2)}\n`,
   );
 for (const sound of SOUNDS) add(sound, '.wav', wavOf(sound.wave, sound.seconds));
+write('LICENSE', fs.readFileSync('LICENSE'));
 const description = 'Walls and floors on a 2 m grid, furniture, working doors and switches, surfaces and sounds.';
 write(
   'manifest.json',

@@ -120,7 +120,7 @@ export class Part {
     const placed = shape
       .applyMatrix4(new Matrix4().compose(place, turnOf(turn), new Vector3(1, 1, 1)))
       .scale(100, 100, 100);
-    const { position, normal } = toCreasedNormals(placed, crease).attributes;
+    const { position, normal } = toCreasedNormals(placed, Math.max(crease, toRadians(1))).attributes;
     const shade = new Color(color).multiplyScalar(1 + varies * this.model.chance()).toArray();
     const corners = this.corners.get(finish ?? 'matte') ?? [];
     this.corners.set(finish ?? 'matte', corners);
