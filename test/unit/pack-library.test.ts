@@ -66,7 +66,7 @@ suite('Packs: the library', () => {
     huge.writeUInt32LE(6e8, good.indexOf('PK\x01\x02', 0, 'latin1') + 24);
     const many = zipOf(Object.fromEntries(Array.from({ length: 20_001 }, (_, i) => [`f${i}`, ''])), { level: 0 });
     const cases = [
-      ...['../x', 'a/../../x', '/x', 'C:\\x', '..\\x'].map((name) => [zipOf({ ...small, [name]: 'x' }), /^kit.zip was not imported. Its entry .* leaves the pack's folder/]),
+      ...['../x', 'a/../../x', '/x', 'C:\\x', './/x', '..\\x'].map((name) => [zipOf({ ...small, [name]: 'x' }), /^kit.zip was not imported. Its entry .* leaves the pack's folder/]),
       [good.subarray(0, good.length - 30), /damaged or cut off/],
       [Buffer.from('<html>'), /not a zip archive/],
       [flipped, /"a.wav" is damaged/],
