@@ -32,7 +32,8 @@ export function strayValue({ value }: JsonRecord, key: string): Value {
 
 /** Calls `visit` with each string that may name another record. */
 export function eachReference(value: Value, visit: (text: string) => void, skipped?: object): void {
-  if (typeof value === 'string') visit(value);
+  // An empty string would name every record that has no id.
+  if (typeof value === 'string' && value) visit(value);
   else if (Array.isArray(value)) {
     for (const item of value) if (typeof item !== 'number') eachReference(item, visit);
   } else if (isObject(value)) {

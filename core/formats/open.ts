@@ -40,7 +40,7 @@ export function kindByName(name: string): FormatKind {
 }
 
 /** Goes by content alone. The schemas make similar tests, to keep the text view quiet about foreign files. */
-function kindOf(file: JsonObject): FormatKind | undefined {
+export function kindOf(file: JsonObject): FormatKind | undefined {
   if (isScene(file) || isEditorProject(file)) return 'scene';
   const { entities, children } = file;
   const versioned = typeof file.schemaVersion === 'number';

@@ -290,6 +290,15 @@ suite('A merge', () => {
     assert.deepEqual(linesBetween(pen([1, 1, 1], 'a'), bytes), ['b: added', 'c: added']);
   });
 
+  test('keeps an entry that has no id, and one that names only itself', () => {
+    const animations = [
+      { name: 'Slide', fps: 30, tracks: [], note: '' },
+      { uuid: 'own', userData: { copyOf: 'own' } },
+    ];
+    const base = scene([mesh('Crate')], { animations });
+    assert.deepEqual(mergedCleanly(base, base, edited(base, add)).value.animations, animations);
+  });
+
   test('joins two files that have no base', () => {
     const [ours, theirs] = [scene([mesh('A'), mesh('B')]), scene([mesh('A', [1, 0, 0]), mesh('C')])];
     const { lines, bytes } = merged(undefined, ours, theirs);

@@ -54,7 +54,7 @@ export function formatted(value, how) {
   const string = (text) => spell(...STRING_SPELLINGS)(JSON.stringify(text));
 
   function number(n) {
-    const padded = Number.isInteger(n) ? `${n}.0` : /e/.test(n) ? String(n) : `${n}00`;
+    const padded = /e/.test(n) ? String(n) : Number.isInteger(n) ? `${n}.0` : `${n}00`;
     return spell(String(n), padded, n.toExponential().replace('+', ''), n.toExponential().toUpperCase());
   }
 

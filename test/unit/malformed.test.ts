@@ -1,12 +1,15 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { UnreadableError } from '../../core/document/parse';
+import { UserError } from '../../core/errors';
 import { nodesUnder } from '../../core/formats/format';
+import { changesBetween, merged } from './comparing';
 import { check, open, savedText, savedValue, undo } from './documents';
 import { OTHER_WRITERS } from './other-writers';
 import { build } from './pictures';
 import { gestureRuns, ODD_FILES, perform, SEED } from './random-edits';
 
+const RUNS = Number(process.env.SCENEWRIGHT_RUNS ?? 25);
 const WRONG_VALUES = [undefined, null, 'text', '', -1, true, [], [null], [[{}]], {}, { toString: 1 }];
 const mistakes = fc.array(fc.tuple(fc.nat(), fc.constantFrom(...WRONG_VALUES)), { minLength: 1, maxLength: 8 });
 
@@ -27,14 +30,16 @@ function spoiled(original, picks) {
   return JSON.stringify(value, null, 1);
 }
 
-function openIfOurs(text) {
+function unless(Refusal, act) {
   try {
-    return open(text);
+    return act();
   } catch (error) {
-    if (error instanceof UnreadableError) return undefined;
+    if (error instanceof Refusal) return undefined;
     throw error;
   }
 }
+
+const openIfOurs = (text) => unless(UnreadableError, () => open(text));
 
 suite(`a file with values of the wrong kind (seed ${SEED})`, () => {
   for (const [kind, value] of Object.entries({ ...ODD_FILES, ...OTHER_WRITERS })) {
@@ -55,6 +60,19 @@ suite(`a file with values of the wrong kind (seed ${SEED})`, () => {
         assert.equal(savedText(file), text);
       });
       await fc.assert(property, { seed: SEED, numRuns: 100 });
+    });
+
+    test(`is still compared, and merged or refused in words, as a ${kind}`, () => {
+      const property = fc.property(fc.tuple(mistakes, mistakes, mistakes), ([shared, ...own]) => {
+        const base = spoiled(value, shared.slice(0, 2));
+        const [ours, theirs] = own.map((picks) => spoiled(JSON.parse(base), picks));
+        fc.pre([base, ours, theirs].every((text) => openIfOurs(text)?.format.kind === open(value).format.kind));
+        assert.deepEqual(changesBetween(ours, ours), []);
+        assert.equal(unless(UserError, () => merged(base, ours, base).bytes.toString()) ?? ours, ours);
+        const outcome = unless(UserError, () => merged(base, ours, theirs));
+        if (outcome) assert.deepEqual(openIfOurs(outcome.bytes)?.format.tree.root.value, outcome.value);
+      });
+      fc.assert(property, { seed: SEED, numRuns: RUNS });
     });
   }
 });

@@ -15,10 +15,19 @@ export function planEntries(plan: Plan, valueOf: (item: Item) => Value): void {
   const ids = new Set(entries.flatMap(idsOf));
   const users = { ours: usersOf(items.formats.ours, ids), theirs: usersOf(items.formats.theirs, ids) };
   const isUsedIn = (item: Item, side: Side): boolean => idsOf(item).some((id) => users[side].has(id));
+  /** By a node, or through other entries. Naming itself does not count. */
+  const isNeededIn = (item: Item, side: Side): boolean => {
+    const reached = new Set(idsOf(item).flatMap((id) => users[side].get(id) ?? []));
+    for (const user of reached) {
+      if (!isEntry(user)) return true;
+      users[side].get(idOf(items.formats[side], user))?.forEach((next) => reached.add(next));
+    }
+    return false;
+  };
 
   // Entries that were unused already are not ours to tidy.
   const isSpare = (item: Item): boolean =>
-    SIDES.some((side) => item[side] && !isUsedIn(item, side)) && !plan.made.has(item);
+    SIDES.some((side) => item[side] && !isNeededIn(item, side)) && !plan.made.has(item);
   const kept = new Set([
     items.all[0]!,
     ...[...parents.keys()].filter(

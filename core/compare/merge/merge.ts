@@ -1,8 +1,9 @@
 // The three-way merge. It derives meshes again, but runs no script and no generator.
 import { deriveAgain } from '../../derive/derive';
 import { asObject, type JsonObject } from '../../document/json';
+import { UserError } from '../../errors';
 import { labelOf, type Format } from '../../formats/format';
-import type { OpenFile } from '../../formats/open';
+import { kindOf, type OpenFile } from '../../formats/open';
 import { storedValues } from '../../robots/table';
 import { causesOf } from '../made';
 import { requireComparable } from '../match';
@@ -48,6 +49,8 @@ export function merge(base: Format | undefined, ours: OpenFile, theirs: Format, 
   const { document, format } = ours;
   let find!: ReturnType<typeof writePlan>;
   document.edit('Merge', (draft) => (find = writePlan(draft, plan, layout)));
+  if (kindOf(format.tree.root.value) !== format.kind)
+    throw new UserError(`Together, the two sides remove what makes this file a ${format.kind}. Merge them as text.`);
   const outdated = [...derivations.causes].flatMap(([item, causes]) => {
     const node = find(item);
     return node && !sameValue(causes, causesOf(format, node)) ? [node] : [];

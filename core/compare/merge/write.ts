@@ -1,7 +1,8 @@
 // Carries a plan out on our side's text, so that all which stays keeps its bytes.
 import type { Draft } from '../../document/draft';
-import { asList, memberOf, sameJson, type JsonObject } from '../../document/json';
+import { asList, isObject, memberOf, sameJson, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
+import { UserError } from '../../errors';
 import { FILE_KEYS, OBJECT_KEYS } from '../../formats/scene/key-order';
 import { mergeOrder, ranksOf, unmoved } from '../order';
 import { addTo, holderKeys, isEntry, isSingle } from '../records';
@@ -59,12 +60,19 @@ export function layOut(plan: Plan): Layout {
       SIDES.some((side) => item[side] && key in item[side].value),
     );
     const holdings = keys.map((key) => {
+      requireOneForm(item, key);
       const children = ordered(item, key);
       return { key, children, empty: children.length ? [] : emptyOf(item, key) };
     });
     if (holdings.length) layout.set(item, holdings);
   }
   return layout;
+}
+
+function requireOneForm(item: Item, key: string): void {
+  const held = SIDES.map((side) => memberOf(item[side]?.value, key));
+  if (held.some(Array.isArray) && held.some(isObject))
+    throw new UserError(`"${key}" is a list on one side and an object on the other. Merge the file as text.`);
 }
 
 /** @returns How to find an item in the result. */

@@ -140,9 +140,11 @@ function normalsOf(corners: Corner[], normals: Json | undefined, positions: numb
   });
 }
 
+const isFloat32 = (value: Json): boolean => typeof value === 'number' && Number.isFinite(Math.fround(value));
+
 function itemAt(list: Json | undefined, index: number, size: number, what: string): number[] {
   const item = index < 0 ? [] : asList(list).slice(index * size, (index + 1) * size);
-  if (item.length === size && item.every(Number.isFinite)) return item as number[];
+  if (item.length === size && item.every(isFloat32)) return item as number[];
   throw new UserError(`It uses ${what} ${index}, which is missing or is not made of numbers.`);
 }
 
