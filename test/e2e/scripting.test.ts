@@ -44,6 +44,12 @@ const DIRECTOR = python`
           yield editor.until(lambda: editor.is_key_down("E"))
           self.ball.material.color.set_hex(0x00ffff)
           find("Sun").color = "lime"
+          editor.scene().background = "red"
+          posts = threepp.InstancedMesh(threepp.BoxGeometry(), flat("white"), 2)
+          for i, color in enumerate(("blue", "fuchsia")):
+              posts.set_matrix_at(i, threepp.Matrix4().make_translation(2 * i, 0.5, 0))
+              posts.set_color_at(i, color)
+          editor.scene().add(posts)
 `;
 
 /** Which of red, green and blue are bright. */
@@ -67,6 +73,7 @@ suite('Scripts in the viewport', () => {
       spawned: [-2.2, 2.7, 0.2],
       drawn: [3.5, 2, 0],
       floor: [3.3, 0, 3.3],
+      sky: [0, 5, 0],
     };
     async function hues() {
       const [{ x, y }, { data, width }] = [await tab.canvas.boundingBox(), await tab.picture()];
@@ -80,7 +87,7 @@ suite('Scripts in the viewport', () => {
     }
     const [GREY, CLAY] = ['rgb', 'rg'];
     const unplayed = { painted: CLAY, hidden: CLAY, left: CLAY, removed: CLAY };
-    const before = { ...unplayed, arrived: GREY, spawned: GREY, drawn: GREY, floor: GREY };
+    const before = { ...unplayed, arrived: GREY, spawned: GREY, drawn: GREY, floor: GREY, sky: GREY };
     const played = { ...before, painted: 'r', hidden: GREY, left: GREY, removed: GREY };
     Object.assign(played, { arrived: CLAY, spawned: 'b', drawn: 'rb' });
     await becomes(hues, before);
@@ -91,10 +98,8 @@ suite('Scripts in the viewport', () => {
     await workbench.screenshot('script-changes');
     await tab.canvas.focus();
     await press('e');
-    await becomes(async () => {
-      const { spawned, floor } = await hues();
-      return [spawned, floor];
-    }, ['gb', 'g']);
+    const dusk = { spawned: 'gb', floor: 'g', removed: 'g', arrived: 'g', sky: 'r', hidden: 'b', left: 'rb' };
+    await becomes(hues, { ...played, ...dusk });
     assert.equal(await tab.button('Rotate').getAttribute('aria-pressed'), 'false');
     await workbench.screenshot('script-changes-light');
     await tab.button('Stop').click();
@@ -127,6 +132,7 @@ suite('Scripts in the viewport', () => {
       ...Object.entries(FAULTS).map(([name, [source]]) => inline(name, source)),
       group('Lost', [], { userData: { script: 'gone.py' } }),
       inline('Geared', GEARED),
+      group('Maker', [], { userData: { generatorSource: 'import gearbox\nprint("made", gearbox.ratio())\n' } }),
     ];
     for (const folder of ['.vscode', 'my wheels']) fs.mkdirSync(inWorkspace(folder), { recursive: true });
     fs.writeFileSync(inWorkspace(`my wheels/${WHEEL_NAME}`), wheel());
@@ -136,6 +142,7 @@ suite('Scripts in the viewport', () => {
     await eventually(async () => {
       if (await tab.button('Stop').isEnabled()) await tab.button('Stop').click();
       await tab.button('Play').click();
+      await tab.status('Playing').waitFor();
       await tab.log.getByText('RecursionError').waitFor();
       assert.equal(await tab.log.getByText('ratio 3').count(), 1);
     });
@@ -148,5 +155,8 @@ suite('Scripts in the viewport', () => {
     await tab.status('Playing').waitFor();
     await tab.button('Stop').click();
     await tab.useTool('W', 'Move');
+    await tab.select('Maker');
+    await tab.button('Regenerate').click();
+    await tab.log.getByText('made 3').waitFor();
   });
 });
