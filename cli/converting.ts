@@ -8,10 +8,11 @@ import { isRelativePath, withLinks } from '../core/links';
 import { writeAtomically } from '../core/node/atomic-write';
 import { exportGlb, type ConvertOptions } from '../core/node/converter';
 import { assetsBeside } from '../core/node/disk-assets';
+import type { Fence } from '../core/node/fence';
 import { about, DIST, printable, readBytes } from './command';
 
-export function optionsFor(file: string): ConvertOptions {
-  return { assets: assetsBeside(file), dist: DIST };
+export function optionsFor(file: string, fence?: Fence): ConvertOptions {
+  return { assets: assetsBeside(file, fence), dist: DIST };
 }
 
 export function printWarnings(file: string, warnings: readonly string[]): void {
@@ -39,12 +40,17 @@ export async function requireGlbOrNothing(input: string, output: string): Promis
   }
 }
 
-/** @param input The file that the document came from. */
-export async function writeGlb(format: Format, input: string, output: string, nodes?: Node[]): Promise<void> {
-  await writeAtomically(output, await exported(format, input, nodes));
+export interface Exporting {
+  nodes?: Node[];
+  fence?: Fence;
 }
 
-export async function writeScene(format: Format, input: string, output: string, nodes?: Node[]): Promise<void> {
+/** @param input The file that the document came from. */
+export async function writeGlb(format: Format, input: string, output: string, what: Exporting = {}): Promise<void> {
+  await writeAtomically(output, await exported(format, input, what));
+}
+
+export async function writeScene(format: Format, input: string, output: string, what: Exporting): Promise<void> {
   const existing = await existingOutput(input, output);
   if (existing && !/"exportedFrom": /.test(fromUtf8(existing.subarray(0, 256)))) {
     throw new UserError(
@@ -54,16 +60,24 @@ export async function writeScene(format: Format, input: string, output: string, 
   // Only the links to scripts are left, and they start at the file that holds them.
   const moved = (link: string): string =>
     path.relative(path.dirname(output), path.join(path.dirname(input), link)).replaceAll('\\', '/');
-  const bytes = await exported(format, input, nodes, true);
+  const bytes = await exported(format, input, what, true);
   await writeAtomically(
     output,
     withLinks(bytes, (link) => (isRelativePath(link) ? moved(link) : link)),
   );
 }
 
-async function exported({ tree }: Format, input: string, nodes?: Node[], asScene?: boolean): Promise<Uint8Array> {
+async function exported(
+  { tree }: Format,
+  input: string,
+  { nodes, fence }: Exporting,
+  asScene?: boolean,
+): Promise<Uint8Array> {
   const source = { file: tree.root.value, handles: tree.handles(), nodes: nodes?.map(({ handle }) => handle), asScene };
-  const { bytes, warnings } = await about(input, () => exportGlb(source, optionsFor(input)));
+  const work = exportGlb(source, optionsFor(input, fence));
+  const explain = (refused: string): string =>
+    `It links to ${refused}, which is outside its project and the current folder. Nothing was written. To embed that file, add --allow "${path.dirname(refused)}".`;
+  const { bytes, warnings } = await about(input, () => fence?.around(work, explain) ?? work);
   printWarnings(input, warnings);
   return bytes;
 }

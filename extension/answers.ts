@@ -56,12 +56,12 @@ export function answersFor(view: SceneView): Answers {
     watch: (links) => view.linkWatcher.watch(links),
     openScene: (link) => openScene(resolveLink(link, uri)!),
     async importModel(link, at) {
-      const content = await (isRobotFile(link) ? importedRobot(view, link) : importedContent(link, view.surroundings));
+      const content = await (isRobotFile(link) ? importedRobot(view, link) : importedContent(view, link));
       return content ? view.apply([{ kind: 'insert', verb: 'Import', content, at }]) : [];
     },
     reimportRobot: (...args) => reimportRobot(view, ...args),
     findJointTable: (node) => findJointTable(view, node),
-    exportModel: (nodes) => exportModel(document, nodes ?? undefined, view.surroundings),
+    exportModel: (nodes) => exportModel(view, nodes ?? undefined),
     exportPicture: (png) => exportPicture(document, png),
     editSource: (target) => editSource(python.tabs, document, target),
     moveScriptToFile: (node, link) => moveToFile(python.tabs, document, node, link),

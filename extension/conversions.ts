@@ -11,6 +11,7 @@ import { exportGlb, importModel, type ConvertOptions } from '../core/node/conver
 import { DROPPED_FOLDER } from '../core/protocol';
 import { plain, showNotes } from './messages';
 import type { SceneDocument } from './scene-document';
+import type { SceneView } from './scene-view';
 import { folderOf, linkAfterSaveAs, nameOf, sameUri, writeFile } from './workspace-files';
 
 export type Surroundings = Pick<ConvertOptions, 'assets' | 'dist'>;
@@ -33,9 +34,12 @@ export async function withProgress<T>(
 }
 
 /** What to insert for a model. */
-export async function importedContent(link: string, surroundings: Surroundings): Promise<JsonObject | undefined> {
+export async function importedContent(view: SceneView, link: string): Promise<JsonObject | undefined> {
   const title = `Importing ${fileNameOf(link)}`;
-  const imported = await withProgress(title, (options) => importModel(link, { ...surroundings, ...options }));
+  const imported = await view.embedding(
+    (around) => withProgress(title, (options) => importModel(link, { ...around, ...options })),
+    link,
+  );
   if (!imported) return undefined;
   showNotes(imported.warnings);
   const object = asObject(imported.content.object);
@@ -45,7 +49,8 @@ export async function importedContent(link: string, surroundings: Surroundings):
   return imported.content;
 }
 
-export async function exportModel(document: SceneDocument, nodes: Handle[] | undefined, surroundings: Surroundings) {
+export async function exportModel(view: SceneView, nodes: Handle[] | undefined) {
+  const { document } = view;
   const isWorld = document.file?.format.kind !== 'scene';
   const target = await chooseTarget(document, {
     'glTF binary': 'glb',
@@ -55,7 +60,9 @@ export async function exportModel(document: SceneDocument, nodes: Handle[] | und
   if (!target || !tree) return;
   const source = { file: tree.root.value, handles: tree.handles(), nodes, asScene: SCENE_NAME.test(target.path) };
   const title = `Exporting ${nameOf(target)}`;
-  const exported = await withProgress(title, (options) => exportGlb(source, { ...surroundings, ...options }));
+  const exported = await view.embedding((around) =>
+    withProgress(title, (options) => exportGlb(source, { ...around, ...options })),
+  );
   if (!exported) return;
   const linkFor = (link: string): string => linkAfterSaveAs(link, document.uri, target);
   await writeExport(target, source.asScene ? withLinks(exported.bytes, linkFor) : exported.bytes);

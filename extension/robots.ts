@@ -24,7 +24,7 @@ export async function importedRobot(view: SceneView, link: string): Promise<Json
     { label: 'Z is up', description: 'As in ROS. The robot is turned to stand upright' },
     { label: 'Y is up', description: 'As in this scene. The robot keeps its axes' },
   ]);
-  return choice === undefined ? undefined : readRobot(view, link, { isUpright: choice === 0 });
+  return choice === undefined ? undefined : readRobot(view, link, { isUpright: choice === 0 }, link);
 }
 
 /** @param changed Arguments to use in place of the stored ones. */
@@ -37,7 +37,7 @@ export async function reimportRobot(
   const { link, given } = sourceOf(view, handle);
   const isThere = link && !asksForFile && (await view.surroundings.assets.exists(link));
   const file = isThere ? link : await pickFile(view.document.uri, 'Re-import Robot', 'Robots', ['urdf', 'xacro']);
-  const content = file && (await readRobot(view, file, { arguments: { ...given, ...changed } }));
+  const content = file && (await readRobot(view, file, { arguments: { ...given, ...changed } }, isThere ? '' : file));
   if (!content) return;
   const { revision } = view.document;
   view.apply([{ kind: 'reimport', node: handle, content }]);
@@ -76,11 +76,20 @@ async function packageRoots(document: vscode.Uri): Promise<string[]> {
   return [...folders.sort().sort((a, b) => rank(a) - rank(b)), '.'];
 }
 
-async function readRobot(view: SceneView, link: string, options: RobotOptions): Promise<JsonObject | undefined> {
+/** @param chosen The link again, if the user and not the scene named it. */
+async function readRobot(
+  view: SceneView,
+  link: string,
+  options: RobotOptions,
+  chosen: string,
+): Promise<JsonObject | undefined> {
   const robot = { ...options, packageRoots: await packageRoots(view.document.uri) };
   try {
     const title = `Importing ${fileNameOf(link)}`;
-    const imported = await withProgress(title, (more) => importModel(link, { ...view.surroundings, ...more, robot }));
+    const imported = await view.embedding(
+      (around) => withProgress(title, (more) => importModel(link, { ...around, ...more, robot })),
+      chosen,
+    );
     if (!imported) return undefined;
     showNotes(imported.warnings);
     if (link.startsWith(DROPPED_FOLDER)) delete asObject(asObject(imported.content.object).userData).urdf;
@@ -92,6 +101,6 @@ async function readRobot(view: SceneView, link: string, options: RobotOptions): 
     const value = await vscode.window.showInputBox({ title: 'Xacro Argument', prompt, ignoreFocusOut: true });
     return value === undefined
       ? undefined
-      : readRobot(view, link, { ...options, arguments: { ...options.arguments, [name]: value } });
+      : readRobot(view, link, { ...options, arguments: { ...options.arguments, [name]: value } }, chosen);
   }
 }

@@ -6,10 +6,12 @@ import type { Intent } from '../core/intents';
 import { kindByName } from '../core/formats/open';
 import { starterFile } from '../core/formats/starters';
 import { withModelConverter } from '../core/node/converting-assets';
+import type { Fence } from '../core/node/fence';
 import type { FromView, HostCall, PlayState, ToView } from '../core/protocol';
 import { answersFor, type Answers } from './answers';
 import type { Surroundings } from './conversions';
 import { DroppedFiles } from './dropped-files';
+import { embedding } from './embedding';
 import { LinkWatcher } from './link-watcher';
 import { askForTrust, plain, showFailure, showNotes } from './messages';
 import { packLibraryOf } from './packs/library';
@@ -68,14 +70,18 @@ export class SceneView {
 
   /** What reading the document's links takes. */
   get surroundings(): Surroundings {
+    return this.surroundingsWithin(undefined);
+  }
+
+  /** As `surroundings`, for work that copies the files which it reads. */
+  embedding<T>(work: (surroundings: Surroundings) => Promise<T>, chosen?: string): Promise<T> {
+    return embedding(this.document, (fence) => work(this.surroundingsWithin(fence)), chosen);
+  }
+
+  private surroundingsWithin(fence: Fence | undefined): Surroundings {
     const dist = this.dist.fsPath;
-    return {
-      dist,
-      assets: withModelConverter(
-        packLibraryOf(this.context).over(this.dropped.over(assetsOf(this.document.uri))),
-        dist,
-      ),
-    };
+    const files = this.dropped.over(assetsOf(this.document.uri, fence));
+    return { dist, assets: withModelConverter(packLibraryOf(this.context).over(files), dist) };
   }
 
   post(message: ToView): void {

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { guardedAssets, isAbsolutePath, isRemotePath, type AssetSource } from '../core/assets';
 import { isRelativePath } from '../core/links';
 import { writeAtomically } from '../core/node/atomic-write';
+import type { Fence } from '../core/node/fence';
 
 const { fs } = vscode.workspace;
 
@@ -41,7 +42,7 @@ export function resolveLink(link: string, document: vscode.Uri): vscode.Uri | un
   return folder && vscode.Uri.joinPath(folder, link);
 }
 
-export function assetsOf(uri: vscode.Uri): AssetSource {
+export function assetsOf(uri: vscode.Uri, fence?: Fence): AssetSource {
   const resolve = (link: string): vscode.Uri => {
     const file = resolveLink(link, uri);
     if (!file) throw vscode.FileSystemError.FileNotFound(link);
@@ -49,7 +50,11 @@ export function assetsOf(uri: vscode.Uri): AssetSource {
   };
   return guardedAssets({
     isFile: async (link) => Boolean((await fs.stat(resolve(link))).type & vscode.FileType.File),
-    read: async (link) => fs.readFile(resolve(link)),
+    async read(link) {
+      const file = resolve(link);
+      if (file.scheme === 'file') await fence?.admit(file.fsPath);
+      return fs.readFile(file);
+    },
     list: async (link) => (await fs.readDirectory(resolve(link))).map(([name]) => name),
   });
 }

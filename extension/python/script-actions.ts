@@ -10,6 +10,7 @@ import { UserError } from '../../core/errors';
 import { labelOf, nodeFor, requireAbility } from '../../core/formats/format';
 import type { SourceTarget } from '../../core/protocol';
 import { scriptTemplate, withScriptInFile } from '../../core/python/sources';
+import { embedding } from '../embedding';
 import type { SceneDocument } from '../scene-document';
 import { allTabs } from '../text-view';
 import { assetsOf, folderOf, linkTo, readIfPresent, resolveLink, sameUri, writeFile } from '../workspace-files';
@@ -70,7 +71,8 @@ export async function moveInline(tabs: ScriptTabs, document: SceneDocument, node
   const link = script.linkedFile(inspect(document, node).entries);
   if (!link) throw new UserError('This node has no script file.');
   const file = await locateLink(link, document.uri);
-  const source = (file && openTextOf(file)?.getText()) ?? decodeFile(await assetsOf(document.uri).read(link)).text;
+  const saved = () => embedding(document, (fence) => assetsOf(document.uri, fence).read(link));
+  const source = (file && openTextOf(file)?.getText()) ?? decodeFile(await saved()).text;
   requireSameClass(source, link);
   document.edit([{ kind: 'scriptToInline', node, source }], document.revision);
   await tabs.open(document, node, 'scriptSource');

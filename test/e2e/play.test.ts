@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { floor, mesh, python, scene, sun } from '../support/scenes';
+import { group, floor, mesh, python, scene, sun } from '../support/scenes';
 import { eventually, until } from '../support/until';
 import { opened, press, workbench } from './shared';
 import { Workbench } from './workbench';
@@ -83,10 +83,11 @@ suite('Play', () => {
     await tab.row('Lamp').waitFor();
   });
 
-  test('without Workspace Trust a scene can be edited and saved, but not played', async () => {
+  test('without Workspace Trust a scene can be edited and saved, but runs nothing', async () => {
+    const maker = group('Maker', [], { userData: { generatorSource: 'print("ran")' } });
     const restricted = await Workbench.start({ asksForTrust: true });
     try {
-      const file = restricted.write({ 'scene.json': scene([scripted('Crate', 'print("ran")')]) });
+      const file = restricted.write({ 'scene.json': scene([scripted('Crate', 'print("ran")'), maker]) });
       const tab = await restricted.open(file);
       await tab.select('Crate');
       await tab.type('Name', 'Box');
@@ -95,6 +96,10 @@ suite('Play', () => {
       await restricted.command('Scenewright: Play');
       await restricted.notification('needs a trusted workspace').waitFor();
       assert.equal(await tab.button('Stop').isEnabled(), false);
+      await tab.select('Maker');
+      await tab.button('Regenerate').click();
+      await restricted.notification("Regenerate runs the scene's Python").waitFor();
+      assert.equal(await tab.frame.getByText('ran', { exact: true }).count(), 0);
     } finally {
       await restricted.stop();
     }

@@ -1,0 +1,44 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { UserError } from '../errors';
+
+const realPathOf = (file: string): Promise<string> => fs.realpath(file).catch(() => path.resolve(file));
+
+function isBelow(folder: string, file: string): boolean {
+  const steps = path.relative(folder, file);
+  return steps.split(path.sep)[0] !== '..' && !path.isAbsolute(steps);
+}
+
+/** Stops a document from putting a stranger's choice of private file into something that will be shared. */
+export class Fence {
+  /** Each question waits for the last, whose answer may settle it. */
+  private folders: Promise<string[]>;
+  private refused: string | undefined;
+
+  /** @param mayEmbed A yes also covers the rest of that file's folder. */
+  constructor(
+    folders: readonly string[],
+    private readonly mayEmbed: (file: string) => Promise<boolean> | boolean,
+  ) {
+    this.folders = Promise.all(folders.map(realPathOf));
+  }
+
+  /** To be awaited before each read. It follows symbolic links. */
+  async admit(file: string): Promise<void> {
+    const real = await realPathOf(file);
+    await (this.folders = this.folders.then(async (folders) => {
+      if (this.refused || folders.some((folder) => isBelow(folder, real))) return folders;
+      if (await this.mayEmbed(real)) return [...folders, path.dirname(real)];
+      this.refused = real;
+      return folders;
+    }));
+    if (this.refused) throw new UserError(`${this.refused} was not read.`);
+  }
+
+  /** Fails after a refusal, though `work` may have gone on as if the file were missing. */
+  async around<T>(work: Promise<T>, explain: (refused: string) => string): Promise<T> {
+    await work.catch(() => {});
+    if (this.refused) throw new UserError(explain(this.refused));
+    return work;
+  }
+}

@@ -1,0 +1,32 @@
+// Work that copies linked files into the document or into an export.
+import * as vscode from 'vscode';
+import { folderOf as folderOfLink } from '../core/assets';
+import { Fence } from '../core/node/fence';
+import type { SceneDocument } from './scene-document';
+import { resolveLink } from './workspace-files';
+import { projectAround } from './worlds/project-files';
+
+async function askToEmbed(file: string): Promise<boolean> {
+  const detail = `${file}\n\nIts content would be copied, and so would other files from that folder that are needed.`;
+  const question = 'Embed a file from outside the workspace?';
+  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Embed')) !== undefined;
+}
+
+/**
+ * Asks before `work` reads from beyond the workspace, the document's folder and its project.
+ * @param chosen The link of a file that the user has just named. Its folder needs no question.
+ */
+export async function embedding<T>(
+  { uri, file }: SceneDocument,
+  work: (fence: Fence) => Promise<T>,
+  chosen = '',
+): Promise<T> {
+  const project = file?.format.kind === 'scene' ? '' : (await projectAround(uri)).root;
+  const near = ['', project, folderOfLink(chosen)].flatMap((link) => resolveLink(link || '.', uri) ?? []);
+  const folders = [...near, ...(vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri)];
+  const fence = new Fence(
+    folders.map(({ fsPath }) => fsPath),
+    askToEmbed,
+  );
+  return fence.around(work(fence), (refused) => `${refused} is outside the workspace, so nothing was changed.`);
+}
