@@ -1,12 +1,15 @@
 import { UserError } from '../core/errors';
-import { nodesUnder, type Format, type Node } from '../core/formats/format';
+import { labelOf, nodesUnder, type Format, type Node } from '../core/formats/format';
 
 /** The one node that has this id or, failing that, this name. */
 export function findNode(format: Format, wanted: string): Node {
   const nodes = nodesUnder(format);
   const same = (text: string): boolean => text.normalize() === wanted.normalize();
   const byId = nodes.filter((node) => same(format.idOf(node)));
-  const matches = byId.length ? byId : nodes.filter((node) => same(format.nameOf(node)));
+  const byName = nodes.filter((node) => same(format.nameOf(node)));
+  // A terrain has neither.
+  const byLabel = nodes.filter((node) => node.kind === 'terrain' && same(labelOf(format, node)));
+  const matches = [byId, byName].find(({ length }) => length) ?? byLabel;
   if (matches.length === 1) return matches[0]!;
   if (matches.length) {
     const choices = matches.map((node) => (byId.length ? format.nameOf(node) : format.idOf(node)));

@@ -25,6 +25,9 @@ In a world or a prefab, also:
   id=gate                modelRef=assets/models/oak.glb      prefabRef=fence
   tags=prop,solid        tint=1,0.5,0.5,1 or tint=#ff8080    An empty value clears either
   metadata.NAME=VALUE    bounds.min=-50,-10,-50              On the world itself
+  environment.fogEnd=80  environment.skyColor=#88ccff        On the world itself
+  light.range=8          water.opacity=0.5                   river.flowSpeed=2
+  point.2.width=4        layer.1.tileScale=2                 A river's point, a terrain's layer
 
   -o, --output OUT       Write to OUT, and leave FILE as it is`,
 

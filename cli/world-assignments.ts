@@ -5,6 +5,7 @@ import { ENTITY_FIELDS } from '../core/formats/world/entity-fields';
 import type { Intent } from '../core/intents';
 import { valueFor } from './assignments';
 import { UsageError } from './command';
+import { landscapeIntentsFor } from './landscape-assignments';
 
 /** Reads a `KEY=VALUE` that only worlds and prefabs have. Nothing for any other. */
 export function worldIntentsFor(assignment: string, format: Format, node: Node): Intent[] | undefined {
@@ -44,7 +45,7 @@ export function worldIntentsFor(assignment: string, format: Format, node: Node):
       3,
       '-50,-10,-50',
     );
-  if (!/^metadata\../s.test(key)) return undefined;
+  if (!/^metadata\../s.test(key)) return landscapeIntentsFor(key, typed, format, node);
   if (node !== format.root)
     throw new UsageError(`Only the world itself has metadata. Name "${format.idOf(format.root)}" as the node.`);
   return [{ kind: 'metadata', key: key.slice('metadata.'.length), value: typed || undefined }];

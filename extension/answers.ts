@@ -43,7 +43,8 @@ export function answersFor(view: SceneView): Answers {
     keepLayout: (layout) => view.context.globalState.update('layout', layout),
     pickFile: (...args) => pickFile(uri, ...args),
     choose,
-    askText: (prompt, value) => vscode.window.showInputBox({ prompt, value }),
+    // After a Quick Pick the page takes the focus back, which would close this.
+    askText: (prompt, value) => vscode.window.showInputBox({ prompt, value, ignoreFocusOut: true }),
     linkFrom: (folder, link) =>
       linkTo(resolveLink(link, uri)!, resolveLink(joinPath(folder, document.name), uri) ?? uri),
     copy: (nodes) => copyNodes(document, nodes),

@@ -88,6 +88,30 @@ suite('worlds on the command line', () => {
     await assertExportsAlike(folderWith(), sample(this, MEADOW));
   });
 
+  test('set takes the environment, lights, rivers and layers, and names the fields that there are', async () => {
+    const lamp = entity('Lamp', [0, 3, 0], { userData: { kind: 'point_light' } });
+    const layers = [{ id: 'moss', textureRef: 'moss.png', weights: [0, 0, 0, 1], tileScale: 1 }];
+    const level = { ...ODD_FILES.world, terrain: { ...ODD_FILES.world.terrain, layers } };
+    const folder = folderWith({ [LEVEL]: level, 'old.world.json': world([lamp], { schemaVersion: 1 }) });
+    const set = (...args) => folder.run('set', LEVEL, ...args);
+    assertExit(await set('yard', 'environment.sunDirection=1,2,3', 'environment.skyColor=#ff0000'), 0);
+    assertExit(await set('Brook', 'point.2.width=4', 'point.3.position=7,8,9', 'river.depth=0.5'), 0);
+    assertExit(await set('Terrain', 'layer.1.tileScale=2'), 0);
+    const { environment, rivers, terrain } = folder.json(LEVEL);
+    assert.deepEqual([environment.sunDirection, environment.skyColor].flat(), [1, 2, 3, 1, 0, 0]);
+    assert.deepEqual([rivers[0].widths, rivers[0].controlPoints[2], rivers[0].depth].flat(), [1, 4, 1, 7, 8, 9, 0.5]);
+    assert.equal(terrain.layers[0].tileScale, 2);
+
+    const [old, unknown, beyond] = await Promise.all([
+      folder.run('set', 'old.world.json', 'Lamp', 'light.range=8'),
+      set('Lamp', 'light.reach=8'),
+      set('Brook', 'point.4.width=1'),
+    ]);
+    assert.deepEqual([old.code, unknown.code, beyond.code], [0, 2, 1]);
+    assert.equal(folder.json('old.world.json').entities[0].userData.range, '8');
+    assert.match(unknown.stderr + beyond.stderr, /It has color, intensity, range\.[^]*"Brook" has no point 4/);
+  });
+
   test("set takes a world's own keys, keeps a prefab's bounds, and refuses a cycle", async () => {
     const folder = await project(world([entity('Crate', [0, 0, 0], { tags: ['a', 'b'] })]));
     const set = (...args) => folder.run('set', ...args);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { Box3, Raycaster, SRGBColorSpace, Vector3 } from 'three';
+import { Box3, PointLight, Raycaster, SRGBColorSpace, Vector3 } from 'three';
+import { lightsBeyondBudget, MOST_LIGHTS } from '../../core/build/world/light-budget';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { sample } from '../support/places';
 import { entity, matrix, world } from '../support/scenes';
@@ -125,6 +126,13 @@ suite('the landscape of a world', () => {
     const picture = await build({ ...ODD_FILES.world, rivers });
     assertNear(boundsOf(picture.object('Pond')), [3, -1.5, 3, 5, 0.5, 5]);
     assertNear(boundsOf(picture.object('Brook')), [1, 2, -1, 5, 2, 1]);
+  });
+
+  test('is lit by the lights that reach nearest to the view, if it has too many', () => {
+    const lights = Array.from({ length: MOST_LIGHTS + 2 }, (_, i) => new PointLight(0, 1, i ? 1 : 500).translateX(i));
+    for (const light of lights) light.updateMatrixWorld();
+    const unlit = (some) => lightsBeyondBudget(some, lights.at(-1).position).map(({ position }) => position.x);
+    assert.deepEqual([unlit(lights), unlit(lights.slice(2))], [[2, 1], []]);
   });
 
   test('is lit from above, whichever way the sun direction points', async () => {

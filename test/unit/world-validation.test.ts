@@ -150,6 +150,15 @@ suite("Bloom's rules", () => {
     await fc.assert(staysValid, { seed: SEED, numRuns: 100 });
   });
 
+  test("a layer's missing texture is a warning at its line", async () => {
+    const file = open(withValue(VALID.world, 'terrain.layers.0.textureRef', 'art/moss.png'));
+    const [{ severity, message, range }] = (await check(file)).filter((problem) => problem.node === 'Terrain');
+    assert.match(`${severity} ${message}`, /^warning "Terrain" uses art\/moss\.png, which was not found/);
+    assert.match(savedText(file).split('\n')[range.start.line - 1], /textureRef/);
+    const found = await check(file, assetsOf({ '../editor.project.json': {}, '../art/moss.png': '' }));
+    assert.ok(found.every(({ node }) => node !== 'Terrain'));
+  });
+
   test('a bad value in the project file is reported, and the rest of it holds', async () => {
     const messages = async (project) =>
       (await check(open(world([])), assetsOf({ 'editor.project.json': project }))).map(({ message }) => message);

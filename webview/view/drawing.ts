@@ -1,4 +1,4 @@
-import type { Object3D } from 'three';
+import { PointLight, type Object3D } from 'three';
 import { RectAreaLightUniformsLib } from 'three/addons/lights/RectAreaLightUniformsLib.js';
 import type { BuildServices } from '../../core/build/builder';
 import { SceneGraph } from '../../core/build/scene-graph';
@@ -21,6 +21,7 @@ export class Drawing {
   readonly graph: SceneGraph;
   /** Each node's object and the parts inside it. */
   readonly parts = new Set<Object3D>();
+  readonly pointLights = new Set<PointLight>();
   lights = 0;
   private isConcealed: NodeTest | undefined;
 
@@ -62,12 +63,14 @@ export class Drawing {
     if (!this.parts.has(part)) setConcealed(part, false);
     this.instancer.add(part);
     if ('isLight' in part) this.lights++;
+    if (part instanceof PointLight) this.pointLights.add(part);
     if (part.type === 'RectAreaLight') prepareAreaLights();
   }
 
   removePart(part: Object3D): void {
     this.instancer.remove(part);
     if ('isLight' in part) this.lights--;
+    if (part instanceof PointLight) this.pointLights.delete(part);
     release(part);
   }
 

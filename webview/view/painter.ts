@@ -1,4 +1,5 @@
 import * as THREE from 'three';
+import { lightsBeyondBudget } from '../../core/build/world/light-budget';
 import { readRender } from '../../core/components/render';
 import type { HullOutlines } from '../play/hull-outlines';
 import { ColliderOutlines } from './collider-outlines';
@@ -7,6 +8,7 @@ import type { Drawing } from './drawing';
 import { Effects, needsEffects } from './effects/effects';
 import { Grid } from './grid';
 import { Guides, type Lens } from './guides';
+import { isShown } from './objects';
 import type { Orbit } from './orbit';
 import { Outline } from './outline';
 import type { Picture } from './picture';
@@ -106,7 +108,8 @@ export class Painter {
     this.workLight.removeFromParent();
   }
 
-  private paintScene({ graph, instancer }: Drawing, { camera, controls }: Orbit, shadowsChanged: boolean): void {
+  private paintScene(drawing: Drawing, { camera, controls, target }: Orbit, shadowsChanged: boolean): void {
+    const { graph, instancer, pointLights } = drawing;
     const { renderer } = this;
     const { scene, look } = graph;
     const settings = readRender(graph.format);
@@ -123,11 +126,14 @@ export class Painter {
     const { fog } = scene;
     if ('isOrthographicCamera' in camera) scene.fog = null;
     else if (graph.format.kind === 'world') scene.fog = fogFromAfar(fog, controls.distance);
+    const unlit = graph.format.kind === 'scene' ? [] : lightsBeyondBudget([...pointLights].filter(isShown), target);
+    for (const light of unlit) light.visible = false;
     try {
       if (needsEffects(settings)) (this.effects ??= new Effects()).draw(renderer, scene, camera, settings);
       else renderer.render(scene, camera);
     } finally {
       scene.fog = fog;
+      for (const light of unlit) light.visible = true;
     }
     // A scene without a casting light leaves the request open, and the outline's pass must not answer it.
     renderer.shadowMap.needsUpdate = false;

@@ -29,9 +29,9 @@ export class Landscape {
         const tiling = { wrapS: RepeatWrapping, wrapT: RepeatWrapping, anisotropy: 4 };
         return Object.assign(texture, { ...tiling, colorSpace: SRGBColorSpace, needsUpdate: true });
       },
-      arrived(nodes, { value, error }, replaced, ref) {
+      arrived(nodes, { error }, _replaced, ref) {
         if (error) context.warn(`${ref} could not be loaded, so its layer has a plain color. ${messageOf(error)}`);
-        return value || replaced ? nodes : [];
+        return nodes;
       },
       release: (texture) => texture.dispose(),
     });
@@ -45,8 +45,11 @@ export class Landscape {
     this.hasBeenWhole = !terrainFault(terrain);
     // A player draws nothing, and an export blends the textures into one.
     const isTextured = this.context.decodeImage?.standIn && !this.context.showsCoverage?.();
-    const splats = (isTextured ? terrain.layers : []).flatMap(({ textureRef, tileScale }, layer): Splat[] => {
-      const texture = textureRef && this.textures.get(textureRef, node)?.value;
+    const layers = isTextured ? terrain.layers : [];
+    const outcomes = layers.map(({ textureRef }) => (textureRef ? this.textures.get(textureRef, node) : {}));
+    // Each count of textures is a shader of its own, which is slow to compile, so they appear together.
+    const splats = (outcomes.includes(undefined) ? [] : layers).flatMap(({ tileScale }, layer): Splat[] => {
+      const texture = outcomes[layer]?.value;
       return texture ? [{ layer, texture, tileScale }] : [];
     });
     if (splats.length > MOST_SPLATS)

@@ -69,7 +69,9 @@ export function riverMesh(value: JsonObject): Mesh {
     .setAttribute('uv', new Float32BufferAttribute(uvs, 2))
     .setIndex(indices);
   const material = waterMaterial(value, RIVER_COLOR, RIVER_AMPLITUDE, asNumber(value.flowSpeed, 0), course);
-  return new Mesh(geometry, Object.assign(material, { side: DoubleSide, forceSinglePass: true }));
+  // In a tight bend the ribbon lies on itself, where depth would flicker. Without depth it must follow still water.
+  Object.assign(material, { side: DoubleSide, forceSinglePass: true, depthWrite: false });
+  return Object.assign(new Mesh(geometry, material), { renderOrder: 1 });
 }
 
 /** @param course A river's length and width. Its ripples drift along it. */

@@ -30,10 +30,18 @@ export function worldFindings(format: Format): Finding[] {
 
 export function worldLinks(format: Format): FileLink[] {
   return format.childrenOf(format.root).flatMap((record) => {
+    if (record.kind === 'terrain') return textureLinks(record);
     const file = asString(record.value.modelRef);
     return file && !file.endsWith(BOX_MODEL) && !isOldLight(format, record)
       ? [{ record, path: ['modelRef'], file, meanwhile: 'It is shown as a box' }]
       : [];
+  });
+}
+
+function textureLinks(record: JsonRecord): FileLink[] {
+  return asList(record.value.layers).flatMap((layer, i) => {
+    const file = asString(asObject(layer).textureRef);
+    return file ? [{ record, path: ['layers', i, 'textureRef'], file, meanwhile: 'Its layer has a plain color' }] : [];
   });
 }
 
