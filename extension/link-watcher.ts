@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { isRemotePath } from '../core/assets';
+import { FileRounds } from './file-rounds';
 import { nameOf, resolveLink } from './workspace-files';
 
 /** Lets an exporter that writes in several steps finish first. */
@@ -12,12 +13,17 @@ export class LinkWatcher {
   private readonly watchers = new Map<string, vscode.Disposable>();
   private readonly links = new Map<string, Set<string>>();
   private readonly changed = new Set<string>();
+  private readonly rounds: FileRounds | undefined;
   private timer: NodeJS.Timeout | undefined;
 
+  /** @param isInSight While it holds, the files are also looked at now and then. */
   constructor(
     private readonly document: vscode.Uri,
     private readonly onChange: (links: string[]) => void,
-  ) {}
+    isInSight?: () => boolean,
+  ) {
+    this.rounds = isInSight && new FileRounds(isInSight, (file) => this.note(file));
+  }
 
   /** A link that ends in a slash is a folder, and changes with any file in it. */
   watch(links: readonly string[]): void {
@@ -25,6 +31,7 @@ export class LinkWatcher {
       const uri = isRemotePath(link) ? undefined : resolveLink(link.replaceAll('\\', '/'), this.document);
       if (!uri) continue;
       this.links.set(keyOf(uri), (this.links.get(keyOf(uri)) ?? new Set<string>()).add(link));
+      this.rounds?.add(uri);
       const folder = link.endsWith('/') ? uri : vscode.Uri.joinPath(uri, '..');
       if (this.watchers.has(keyOf(folder))) continue;
       const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, '*'));
@@ -35,6 +42,7 @@ export class LinkWatcher {
 
   dispose(): void {
     clearTimeout(this.timer);
+    this.rounds?.dispose();
     for (const watcher of this.watchers.values()) watcher.dispose();
   }
 
@@ -42,6 +50,7 @@ export class LinkWatcher {
     const inFolders = [...(this.links.get(keyOf(vscode.Uri.joinPath(file, '..'))) ?? [])];
     const links = [...(this.links.get(keyOf(file)) ?? []), ...inFolders.map((folder) => folder + nameOf(file))];
     if (!links.length) return;
+    this.rounds?.accept(file);
     for (const link of links) this.changed.add(link);
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {

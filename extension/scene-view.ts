@@ -45,10 +45,14 @@ export class SceneView {
   ) {
     const dist = (this.dist = vscode.Uri.joinPath(context.extensionUri, 'dist'));
     this.answers = answersFor(this);
-    this.linkWatcher = new LinkWatcher(document.uri, (links) => {
-      this.post({ type: 'linksChanged', links });
-      document.linksChanged.fire();
-    });
+    this.linkWatcher = new LinkWatcher(
+      document.uri,
+      (links) => {
+        this.post({ type: 'linksChanged', links });
+        document.linksChanged.fire();
+      },
+      () => panel.visible,
+    );
     const following = document.onDidChange((change) => {
       if (!this.isReady) return;
       if (change === 'replaced') this.sendDocument();

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { AnimationMixer, Box3 } from 'three';
 import { assetsBeside } from '../../core/node/disk-assets';
-import { sample } from '../support/places';
+import { fromRoot, sample } from '../support/places';
 import { entity, mesh, pretty, scene, world } from '../support/scenes';
 import { loadGlb, loadObject, validator } from '../unit/converting';
 import { assertNear, instanceOf, prefab, prefabChild } from '../unit/documents';
@@ -82,6 +82,25 @@ suite('worlds on the command line', () => {
     assert.equal(folder.text('out.scene.json'), first);
     assert.match(refused.stderr, /not an earlier export/);
     assertExit(await folder.run('check', 'out.scene.json'), 0);
+  });
+
+  test('the example world has no problems, plays, and exports with a textured terrain', async () => {
+    const [folder, isle] = [
+      folderWith(),
+      fromRoot('media/examples/lantern-isle/assets/worlds/lantern_isle.world.json'),
+    ];
+    const [checked, played] = await Promise.all([
+      folder.run('check', isle),
+      folder.run('play', isle, '--frames=5'),
+      folder.run('export', isle, '-o', 'out.scene.json'),
+    ]);
+    assert.match(checked.stdout + checked.stderr, /0 error\(s\), 0 warning\(s\)/);
+    assert.match(played.stdout, /2 script\(s\), 0 error\(s\), 4 bodies/);
+    let ground;
+    loadObject(folder.json('out.scene.json')).traverse(
+      (part) => part.userData.bloom?.id === 'terrain' && (ground = part),
+    );
+    assert.match(ground.material.map.image, /^data:image\/png/);
   });
 
   test('export gives it the sample meadow too', async function () {

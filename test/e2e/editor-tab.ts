@@ -97,6 +97,15 @@ export class EditorTab {
     });
   }
 
+  /** VS Code drops an Undo that comes while the last one is still on its way. */
+  async undo() {
+    await this.frame.evaluate(() => {
+      window.patched = new Promise((resolve) => addEventListener('message', ({ data }) => data.patches && resolve()));
+    });
+    await this.page.keyboard.press('Control+Z');
+    await this.frame.evaluate(() => window.patched);
+  }
+
   useTool(key, name) {
     return this.pressUntil(
       key.toLowerCase(),

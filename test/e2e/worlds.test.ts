@@ -40,15 +40,6 @@ function thumbnailIs(tab, name, channel) {
   return becomes(async () => channelOf(await tile(tab, name).locator('canvas').evaluate(meanOf)), channel);
 }
 
-/** VS Code drops an Undo that comes while the last one is still on its way. */
-async function undo({ frame }) {
-  await frame.evaluate(() => {
-    window.patched = new Promise((resolve) => addEventListener('message', ({ data }) => data.patches && resolve()));
-  });
-  await press('Control+Z');
-  await frame.evaluate(() => window.patched);
-}
-
 suite('Worlds and their projects', () => {
   test('models are placed, scattered, edited and made into a prefab, and Undo gives the first bytes back', async () => {
     const spawner = entity('Spawner', [-7, 0.5, 7], { userData: { kind: 'enemy_spawner', waves: '[{"n":1.0}]' } });
@@ -151,7 +142,7 @@ suite('Worlds and their projects', () => {
 
     // Two clicks, one stroke, two tag edits, two tint edits, the JSON, the prefab, its unpacking and the bounds.
     await tab.canvas.focus();
-    for (let step = 0; step < 11; step++) await undo(tab);
+    for (let step = 0; step < 11; step++) await tab.undo();
     await becomes(() => tab.outline(), ['Floor', 'Spawner']);
     await workbench.save();
     assert.equal(textOf(file), String(original));

@@ -4,6 +4,7 @@ import { writeViewpoint } from '../../core/formats/viewpoint';
 import { chooseOne } from '../host';
 import { NotNow } from '../state/notice';
 import type { Dock, Pivot, Snap, Tool } from '../state/preferences';
+import { overviewOf } from '../tools/opening-view';
 import type { Side } from '../view/orbit';
 import { editable, handlesOf, selected, type Command } from './guards';
 
@@ -91,7 +92,7 @@ export const VIEW_COMMANDS = {
 
   frameSelection({ viewport: { orbit, view }, selection, mirror }) {
     const nodes = selection.nodes.peek();
-    orbit.frame(view.boundsOf(nodes.length ? nodes : [mirror.format.peek()!.root]), true);
+    orbit.frame(nodes.length ? view.boundsOf(nodes) : overviewOf(mirror.format.peek()!, view), true);
   },
   toggleFollow({ follower, flight }) {
     flight.isOn.value = false;

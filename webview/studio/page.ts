@@ -9,7 +9,7 @@ import { assets } from '../host';
 import { Mirror } from '../state/mirror';
 import { Selection } from '../state/selection';
 import { Follower } from '../tools/follower';
-import { ownViewpoint } from '../tools/opening-view';
+import { overviewOf, ownViewpoint } from '../tools/opening-view';
 import { decodeImage } from '../view/images';
 import { StillViewport } from './still-viewport';
 
@@ -38,7 +38,7 @@ const calls: StudioCalls = {
     const format = mirror.format.peek()!;
     const viewpoint = ownViewpoint(format, { selection, follower, log: { warnOnce: warn } });
     calls.aim(viewpoint ?? firstViewpoint);
-    if (!viewpoint) orbit.frame(view.boundsOf([format.root]), false);
+    if (!viewpoint) orbit.frame(overviewOf(format, view), false);
     viewport.moveCamera(0);
     return [...warnings];
   },

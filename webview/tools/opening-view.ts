@@ -1,5 +1,5 @@
 import { effect } from '@preact/signals';
-import { Vector3 } from 'three';
+import { Vector3, type Box3 } from 'three';
 import { projectViewpoint } from '../../core/build/scene/project';
 import { asString } from '../../core/document/json';
 import { nodesUnder, type Format } from '../../core/formats/format';
@@ -35,6 +35,13 @@ export function ownViewpoint(
   return viewpoint ?? projectViewpoint(format);
 }
 
+/** A sea or a sky dome may reach far beyond a terrain, whose corners matter little too. */
+export function overviewOf(format: Format, view: Viewport['view']): Box3 {
+  const terrain = terrainNodeOf(format);
+  const bounds = view.boundsOf([terrain ?? format.root]);
+  return terrain ? bounds.expandByVector(bounds.getSize(new Vector3()).multiplyScalar(-0.2)) : bounds;
+}
+
 /** Places the camera once, when the document first arrives: where this tab last had it, or where the file asks. */
 export function placeCameraOnOpen({ mirror, viewport, selection, follower, log }: Parts): void {
   const { orbit, view } = viewport;
@@ -47,11 +54,7 @@ export function placeCameraOnOpen({ mirror, viewport, selection, follower, log }
     effect(() => {
       if (isDone) return;
       isDone = viewport.size.value.x > 0 && !viewport.isLoading.value;
-      const terrain = terrainNodeOf(format);
-      const bounds = view.boundsOf([terrain ?? format.root]);
-      // A sea or a sky dome may reach far beyond a terrain, whose corners matter little too.
-      if (terrain) bounds.expandByVector(bounds.getSize(new Vector3()).multiplyScalar(-0.2));
-      orbit.frame(bounds, false);
+      orbit.frame(overviewOf(format, view), false);
     });
   }
 

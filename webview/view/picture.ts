@@ -24,6 +24,7 @@ import { firstHit, instanceMatrix, isDrawn, nodesInArea, rayOf } from './picking
 import { ScriptChanges } from './script-changes';
 import type { Aim, Hit, NodeTest, View } from './view';
 
+const GATHERING_MILLISECONDS = 500;
 const MOST_VERTICES = 8000;
 
 /** The document as three.js objects, kept in step with it. */
@@ -35,6 +36,7 @@ export class Picture implements View, MirrorObserver {
   private highlighted: { nodes: readonly Node[]; instance?: number } = { nodes: [] };
   private readonly posed = new Set<Handle>();
   private isDeriveQueued = false;
+  private isGathering = false;
   private showsClip = false;
   private played: ScriptChanges | undefined;
 
@@ -70,8 +72,18 @@ export class Picture implements View, MirrorObserver {
       format &&
       new Drawing(format, this.services, () => {
         this.loads.value++;
-        this.onChange(true);
+        void this.showArrivals();
       });
+    this.onChange(true);
+  }
+
+  /** A frame for each file would hold up the files behind it, for long where frames are slow. */
+  private async showArrivals(): Promise<void> {
+    if (this.isGathering) return;
+    this.isGathering = true;
+    const pause = new Promise((resolve) => setTimeout(resolve, GATHERING_MILLISECONDS));
+    await Promise.race([this.drawing?.graph.settled(), pause]);
+    this.isGathering = false;
     this.onChange(true);
   }
 

@@ -25,9 +25,11 @@ export function splatMaterial(splats: readonly Splat[]): MeshStandardMaterial {
   const varyings = `varying vec2 tilePlace;\n${lines(names, (name) => `varying vec4 ${name}Weights;`)}\n`;
   const blend = `
     vec4 splatted = vec4(0.0);
+    vec2 tileDx = dFdx(tilePlace), tileDy = dFdy(tilePlace);
     ${lines(splats, (_, slot) => {
-      const color = `texture2D(splatMaps[${slot}], tilePlace * tileScales[${slot}]).rgb`;
-      return `splatted += max(${splatAttribute(slot)}Weights[${slot % 4}], 0.0) * vec4(${color}, 1.0);`;
+      const [weight, scale] = [`${splatAttribute(slot)}Weights[${slot % 4}]`, `tileScales[${slot}]`];
+      const color = `textureGrad(splatMaps[${slot}], tilePlace * ${scale}, tileDx * ${scale}, tileDy * ${scale}).rgb`;
+      return `if (${weight} > 0.0) splatted += ${weight} * vec4(${color}, 1.0);`;
     })}
     splatted /= max(splatted.a, 1.0);
     diffuseColor.rgb *= splatted.rgb + (1.0 - splatted.a) * vColor.rgb;`;
