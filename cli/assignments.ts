@@ -100,7 +100,7 @@ function entryValue(format: Format, node: Node, key: string, typed: string): Jso
   return value;
 }
 
-function requireStorable(value: Json | undefined, key: string): void {
+export function requireStorable(value: Json | undefined, key: string): void {
   if (value === null) throw new UsageError(`userData.${key} cannot hold null, because threepp would refuse the file.`);
   if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
     throw new UsageError(`userData.${key} has a number too large to keep all its digits. Put it in double quotes.`);

@@ -18,6 +18,7 @@ const TARGETS = [
     external: ['vscode'],
   },
   { ...FOR_NODE, entryPoints: { cli: 'cli/main.ts' }, splitting: true, chunkNames: 'cli-[name]-[hash]' },
+  { ...FOR_NODE, entryPoints: { api: 'cli/api/index.ts' }, splitting: true, chunkNames: 'api-[name]-[hash]' },
   { ...FOR_NODE, entryPoints: { 'player-process': 'cli/player-process.ts' } },
   { ...FOR_NODE, entryPoints: { 'git-driver': 'cli/git-driver.ts' } },
   {
@@ -39,6 +40,7 @@ const inputs = await Promise.all(TARGETS.map((target) => bundle({ ...target, ...
 inputs.push(await buildConverter(dist), buildLanguageServer(fromRoot('dist/python')));
 // The font's outlines are in the source, and its licence must go with them.
 inputs.push(['node_modules/@fontsource/arimo/LICENSE']);
+fs.copyFileSync(fromRoot('cli/api/types.d.ts'), fromRoot('dist/api.d.ts'));
 await buildRuntime(fromRoot('dist/runtime'));
 const runtimeFiles = fs.readdirSync(fromRoot('dist/runtime')).map((name) => fromRoot('dist/runtime', name));
 await pack([fromRoot('dist/play-worker.js'), ...runtimeFiles], fromRoot('dist/packed'));

@@ -136,3 +136,5 @@ export type FromPlayer =
   | { type: 'asset'; request: AssetRequest };
 
 export const DEFAULT_SCRIPT_TIMEOUT = 5;
+/** Of a run with no window. */
+export const DEFAULT_SECONDS = 10;

@@ -37,10 +37,11 @@ export class Runtime {
     private readonly sessions: readonly Session[],
   ) {}
 
-  static async start(setup: PlaySetup, services: PlayServices): Promise<Runtime> {
+  /** @param extra Sessions that come after all of our own. */
+  static async start(setup: PlaySetup, services: PlayServices, extra: readonly SessionFactory[] = []): Promise<Runtime> {
     const stage = await Stage.build(setup, services);
     const sessions: Session[] = [];
-    for (const makeSession of SESSIONS) {
+    for (const makeSession of [...SESSIONS, ...extra]) {
       const session = await makeSession(stage, sessions);
       if (session) sessions.push(session);
     }

@@ -1,0 +1,127 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { sameBytes } from '../../core/document/bytes';
+import { invert, type Edit } from '../../core/document/edit';
+import type { Handle } from '../../core/document/record-tree';
+import { UserError } from '../../core/errors';
+import { nodesUnder } from '../../core/formats/format';
+import type { OpenFile } from '../../core/formats/open';
+import { entitiesToMeasure } from '../../core/formats/world/entity-edits';
+import { Library } from '../../core/formats/world/library';
+import { applyIntents, type Intent } from '../../core/intents';
+import { writeAtomically } from '../../core/node/atomic-write';
+import { assetsBeside } from '../../core/node/disk-assets';
+import { findNode } from '../find-node';
+import { DocumentNode } from './node';
+import type * as Api from './types';
+import { requireNumbers } from './values';
+
+export class OpenDocument implements Api.SceneDocument {
+  readonly assets;
+  private readonly library;
+  private readonly history: Edit[] = [];
+  private readonly known = new Map<Handle, DocumentNode>();
+  private lastTurn: Promise<unknown> = Promise.resolve();
+
+  /** @param onDisk What the file held when it was last read or saved. */
+  constructor(
+    readonly file: string,
+    readonly opened: OpenFile,
+    private onDisk: Uint8Array,
+  ) {
+    this.assets = assetsBeside(file);
+    this.library = new Library(this.assets);
+  }
+
+  get kind() {
+    return this.opened.format.kind;
+  }
+
+  get root(): DocumentNode {
+    return this.nodeFor(this.opened.format.root.handle);
+  }
+
+  get addable(): string[] {
+    return this.opened.format.addables.map(({ id }) => id);
+  }
+
+  nodes(): DocumentNode[] {
+    return nodesUnder(this.opened.format).map(({ handle }) => this.nodeFor(handle));
+  }
+
+  find(nameOrId: string): DocumentNode {
+    return this.nodeFor(findNode(this.opened.format, nameOrId).handle);
+  }
+
+  async add(addable: string, { at = [0, 0, 0], parent }: { at?: Api.Vec3; parent?: Api.SceneNode } = {}) {
+    if (!this.addable.includes(addable))
+      throw new UserError(`"${addable}" cannot be added to a ${this.kind}. Use one of ${this.addable.join(', ')}.`);
+    if (parent && !(parent instanceof DocumentNode && this.known.get(parent.handle) === parent))
+      throw new UserError('The parent must be a node of this document.');
+    requireNumbers('at', at, 3);
+    const [added] = await this.edit(() => ({ kind: 'add', addable, at, parent: parent?.handle }));
+    return added!;
+  }
+
+  undo(): boolean {
+    const edit = this.history.pop();
+    if (edit) this.opened.document.apply(invert(edit));
+    return edit !== undefined;
+  }
+
+  bytes(): Uint8Array {
+    return new Uint8Array(this.opened.document.bytes());
+  }
+
+  save(file = this.file): Promise<void> {
+    return this.inTurn(async () => {
+      const realPathOf = (each: string): Promise<string> => fs.realpath(each).catch(() => path.resolve(each));
+      const isOwn = (await realPathOf(file)) === (await realPathOf(this.file));
+      const found = isOwn ? await fs.readFile(file).catch(() => undefined) : undefined;
+      if (found && !sameBytes(found, this.onDisk))
+        throw new UserError(`${file} has changed since it was read, so it was not saved. Open it again, or save elsewhere.`);
+      const bytes = this.bytes();
+      if (!found || !sameBytes(found, bytes)) await writeAtomically(file, bytes);
+      if (isOwn) this.onDisk = bytes;
+    });
+  }
+
+  async play(options: Api.PlayOptions = {}): Promise<Api.PlayResult> {
+    const copy = await this.inTurn(() => structuredClone(this.opened.format.tree.root.value));
+    return (await import('./play')).play(copy, this.file, options);
+  }
+
+  nodeFor(handle: Handle): DocumentNode {
+    if (!this.known.has(handle)) this.known.set(handle, new DocumentNode(this, handle));
+    return this.known.get(handle)!;
+  }
+
+  /** Makes one undo step. Each intent is worked out after the one before has been applied. @returns What was added. */
+  edit(...steps: (() => Intent | Promise<Intent>)[]): Promise<DocumentNode[]> {
+    return this.inTurn(async () => {
+      const { document, format } = this.opened;
+      const edit: Edit = { label: '', changes: [] };
+      let added: Handle[] = [];
+      try {
+        for (const step of steps) {
+          const intents = [await step()];
+          if (format.kind === 'prefab') await this.library.read(entitiesToMeasure(format, intents));
+          const outcome = applyIntents(this.opened, intents, this.library);
+          [edit.changes, added] = [edit.changes.concat(outcome.edit.changes), outcome.added];
+        }
+      } catch (error) {
+        document.apply(invert(edit));
+        throw error;
+      }
+      if (edit.changes.length) this.history.push(edit);
+      return added.map((handle) => this.nodeFor(handle));
+    });
+  }
+
+  /** Calls that were not awaited one by one still happen in the order that they were made. */
+  private inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+    const turn = this.lastTurn.then(work);
+    this.lastTurn = turn.catch(() => {});
+    return turn;
+  }
+}

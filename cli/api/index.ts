@@ -1,0 +1,14 @@
+// The entry of the npm package. `types.d.ts` is what users are promised, and the code here is checked against it.
+import path from 'node:path';
+import { openFile } from '../../core/formats/open';
+import { about, readBytes } from '../command';
+import { OpenDocument } from './document';
+import type * as Api from './types';
+
+export { UserError as ScenewrightError } from '../../core/errors';
+
+export const open: typeof Api.open = (file) =>
+  about(file, async () => {
+    const bytes = await readBytes(file);
+    return new OpenDocument(path.resolve(file), openFile(bytes), bytes);
+  });

@@ -1,0 +1,106 @@
+import { findComponent } from '../../core/components';
+import { entriesOf } from '../../core/components/component';
+import { decodeFile } from '../../core/document/encoding';
+import type { Handle } from '../../core/document/record-tree';
+import { UserError } from '../../core/errors';
+import { nodeFor, type Format, type Node } from '../../core/formats/format';
+import { toDegrees, withoutNoise } from '../../core/formats/transform';
+import type { Intent } from '../../core/intents';
+import { intentFor, requireStorable } from '../assignments';
+import type { OpenDocument } from './document';
+import type * as Api from './types';
+
+/** It looks its node up afresh each time, so it outlasts edits, and a removal that is undone. */
+export class DocumentNode implements Api.SceneNode {
+  readonly #document: OpenDocument;
+
+  constructor(
+    document: OpenDocument,
+    readonly handle: Handle,
+  ) {
+    this.#document = document;
+  }
+
+  get id(): string {
+    return this.format.idOf(this.node);
+  }
+
+  get name(): string {
+    return this.format.nameOf(this.node);
+  }
+
+  get type(): string {
+    return this.format.typeOf(this.node).label;
+  }
+
+  get parent(): DocumentNode | undefined {
+    const parent = this.format.parentOf(this.node);
+    return parent && this.#document.nodeFor(parent.handle);
+  }
+
+  get children(): DocumentNode[] {
+    return this.format.childrenOf(this.node).map(({ handle }) => this.#document.nodeFor(handle));
+  }
+
+  get position(): Api.Vec3 {
+    return [...this.format.transformOf(this.node).position];
+  }
+
+  get rotation(): Api.Vec3 {
+    return this.format.transformOf(this.node).rotation.map((angle) => withoutNoise(toDegrees(angle))) as Api.Vec3;
+  }
+
+  get scale(): Api.Vec3 {
+    return this.format.transformOf(this.node).scale.map(withoutNoise) as Api.Vec3;
+  }
+
+  userData(key: string): Api.Json | undefined {
+    return structuredClone(this.format.entryOf(this.node, key)) as Api.Json | undefined;
+  }
+
+  async component(key: string): Promise<Record<string, unknown> | undefined> {
+    const [component, entries] = [findComponent(key), entriesOf(this.format, this.node)];
+    if (!component) throw new UserError(`There is no component called "${key}".`);
+    if (!component.isOn(entries)) return undefined;
+    const linked = component.linkedFile?.(entries);
+    const text = linked && decodeFile(await this.#document.assets.read(linked)).text;
+    return structuredClone(component.valuesOf(entries, component.fieldsOf(entries, text)));
+  }
+
+  async set(changes: Api.NodeChanges): Promise<void> {
+    const given = Object.entries(structuredClone(changes)) as [string, Api.Json | undefined][];
+    const wanted = given.filter(([key, value]) => value !== undefined || key.startsWith('userData.'));
+    await this.#document.edit(...wanted.map((change) => () => this.intentFor(...change)));
+  }
+
+  async duplicate(): Promise<DocumentNode> {
+    const [copy] = await this.#document.edit(() => ({ kind: 'duplicate', nodes: [this.node.handle] }));
+    if (!copy) throw new UserError(`"${this.name}" cannot be duplicated.`);
+    return copy;
+  }
+
+  async remove(): Promise<void> {
+    await this.#document.edit(() => ({ kind: 'delete', nodes: [this.node.handle] }));
+  }
+
+  private get format(): Format {
+    return this.#document.opened.format;
+  }
+
+  private get node(): Node {
+    return nodeFor(this.format, this.handle);
+  }
+
+  private intentFor(key: string, value: Api.Json | undefined): Intent | Promise<Intent> {
+    // A shell has only text, and `set` guesses what that means. Here a value keeps its type.
+    const entry = /^userData\.(.+)/s.exec(key)?.[1];
+    if (entry) {
+      requireStorable(value, entry);
+      return { kind: 'entry', node: this.handle, key: entry, value };
+    }
+    const typed = Array.isArray(value) ? value.map(textOf).join() : textOf(value);
+    return intentFor(`${key}=${typed}`, this.format, this.node, this.#document.assets);
+  }
+}
+
+const textOf = (value: Api.Json | undefined): string => (typeof value === 'object' ? JSON.stringify(value) : String(value));

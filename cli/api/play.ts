@@ -1,0 +1,89 @@
+// Plays in the caller's own thread, which a session written in JavaScript needs.
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { JsonObject } from '../../core/document/json';
+import { UserError } from '../../core/errors';
+import { withModelConverter } from '../../core/node/converting-assets';
+import { assetsBeside } from '../../core/node/disk-assets';
+import { FIXED_STEP, framesIn } from '../../core/play/clock';
+import { Output } from '../../core/play/output';
+import { DEFAULT_SCRIPT_TIMEOUT, DEFAULT_SECONDS, type LogEntry } from '../../core/play/protocol';
+import { startPython } from '../../core/play/python/interpreter';
+import { Runtime } from '../../core/play/runtime';
+import type { SessionFactory } from '../../core/play/session';
+import type { PlayServices } from '../../core/play/stage';
+import { DIST } from '../command';
+import { EpisodeLog } from '../episode-log';
+import { StageRun } from './run';
+import type * as Api from './types';
+import { keyCodesOf } from './values';
+
+/** How long the caller's timers and sockets may have to wait. */
+const TURN_MILLISECONDS = 20;
+
+export async function play(document: JsonObject, file: string, options: Api.PlayOptions): Promise<Api.PlayResult> {
+  const { sessions = [], seed = 0, dt = FIXED_STEP, scriptTimeout = DEFAULT_SCRIPT_TIMEOUT, wheels } = options;
+  const { frames = Infinity, seconds = frames === Infinity ? DEFAULT_SECONDS : Infinity } = options;
+  for (const [name, value] of Object.entries({ dt, seconds, frames, scriptTimeout })) {
+    if (!(value > 0) || (name === 'dt' && value > 1e6)) throw new UserError(`${name} takes a number above 0, not ${value}.`);
+  }
+  if (!Number.isSafeInteger(seed)) throw new UserError(`seed takes a whole number, not ${seed}.`);
+  const keys = keyCodesOf(options.keys ?? []);
+  const log = new EpisodeLog(file);
+  log.release();
+  const services = servicesFor(file, options.onLog ? ({ level, text }) => options.onLog!({ level, text }) : log.write);
+
+  let run!: StageRun;
+  const startOwn: SessionFactory = (stage) => {
+    run = new StageRun(stage);
+    stage.keys = keys;
+    return Promise.resolve({
+      beforeStep: () => sessions.forEach((session) => session.beforeStep?.(run)),
+      afterStep: () => sessions.forEach((session) => session.afterStep?.(run)),
+    });
+  };
+  const setup = { file: document, handles: [], seed, scriptTimeout, wheelFolder: wheels && path.resolve(wheels) };
+  const runtime = await Runtime.start(setup, services, [startOwn]);
+  const started: Api.PlaySession[] = [];
+  try {
+    for (const session of sessions) {
+      session.start?.(run);
+      started.unshift(session);
+    }
+    const length = Math.min(frames, framesIn(seconds, dt));
+    for (let turnStart = performance.now(); run.frames < length && !run.hasEnded;) {
+      runtime.frame(dt);
+      runtime.stage.dropOperations();
+      for (const session of sessions) await session.update?.(run, dt);
+      if (performance.now() - turnStart > TURN_MILLISECONDS) turnStart = await setImmediate().then(() => performance.now());
+    }
+  } finally {
+    stopAll([...started.map((session) => () => session.stop?.(run)), () => runtime.stop(), () => log.close()]);
+  }
+  return runtime.tally();
+}
+
+/** Each has its turn, even if one before it throws. */
+function stopAll([first, ...rest]: (() => void)[]): void {
+  try {
+    first?.();
+  } finally {
+    if (rest.length) stopAll(rest);
+  }
+}
+
+function servicesFor(file: string, log: (entry: LogEntry) => void): PlayServices {
+  const runtime = path.join(DIST, 'runtime');
+  let python: ReturnType<typeof startPython> | undefined;
+  const services: PlayServices = {
+    assets: withModelConverter(assetsBeside(file), DIST),
+    output: new Output(log),
+    // No supervisor waits for signs of life.
+    post() {},
+    python: () => (python ??= startPython(services)),
+    runtimeFile: (name) => fs.readFile(path.join(runtime, name)),
+    runtimeLocation: runtime + path.sep,
+  };
+  return services;
+}

@@ -1,0 +1,131 @@
+// What a user's session sees of a run.
+import { Matrix4, Quaternion, Vector3, type Vector3Like } from 'three';
+import { UserError } from '../../core/errors';
+import type { Body } from '../../core/play/physics/body';
+import { startedPhysics } from '../../core/play/physics/physics-session';
+import type { Articulation } from '../../core/play/robots/articulation';
+import { articulationOf } from '../../core/play/robots/robot-session';
+import { worldMatrixOf, type Actor, type Stage } from '../../core/play/stage';
+import { findNode } from '../find-node';
+import type * as Api from './types';
+import { keyCodesOf, requireNumbers } from './values';
+
+const listOf = ({ x, y, z }: Vector3Like): Api.Vec3 => [x, y, z];
+const vectorOf = (name: string, list: Api.Vec3): Vector3 => new Vector3(...requireNumbers(name, list, 3));
+
+export class StageRun implements Api.Run {
+  hasEnded = false;
+  readonly #stage: Stage;
+  readonly #found = new Map<string, Api.PlayedNode>();
+
+  constructor(stage: Stage) {
+    this.#stage = stage;
+  }
+
+  get time(): number {
+    return this.#stage.clock.simTime;
+  }
+
+  get frames(): number {
+    return this.#stage.clock.frames;
+  }
+
+  find(nameOrId: string): Api.PlayedNode {
+    const stage = this.#stage;
+    if (!this.#found.has(nameOrId)) {
+      const { handle } = findNode(stage.graph.format, nameOrId);
+      this.#found.set(nameOrId, playedNode(stage, stage.actors.find(({ node }) => node.handle === handle)!));
+    }
+    return this.#found.get(nameOrId)!;
+  }
+
+  holdKeys(...names: string[]): void {
+    this.#stage.keys = keyCodesOf(names);
+  }
+
+  end(): void {
+    this.hasEnded = true;
+  }
+}
+
+function playedNode(stage: Stage, actor: Actor): Api.PlayedNode {
+  const { object } = actor;
+  const [body, articulation] = [startedPhysics(stage)?.bodyOf(actor), articulationOf(stage, actor)];
+  const world = (): Matrix4 => worldMatrixOf(object, new Matrix4());
+  function place(): void {
+    object.updateMatrix();
+    stage.markMoved(actor);
+    if (body?.actor !== actor || body.kind !== 'dynamic') return;
+    const [position, quaternion] = [new Vector3(), new Quaternion()];
+    world().decompose(position, quaternion, new Vector3());
+    body.teleport(position, quaternion);
+  }
+  return {
+    get name() {
+      return stage.nameOf(actor);
+    },
+    get position() {
+      return listOf(object.position);
+    },
+    set position(list) {
+      object.position.copy(vectorOf('position', list));
+      place();
+    },
+    get quaternion() {
+      return object.quaternion.toArray();
+    },
+    set quaternion(list) {
+      object.quaternion.fromArray(requireNumbers('quaternion', list, 4)).normalize();
+      place();
+    },
+    get worldPosition() {
+      return listOf(new Vector3().setFromMatrixPosition(world()));
+    },
+    body: body?.kind === 'dynamic' ? playedBody(body) : undefined,
+    robot: articulation && playedRobot(articulation),
+  };
+}
+
+function playedBody(body: Body): Api.PlayedBody {
+  const rigid = body.dynamic!;
+  return {
+    get mass() {
+      return rigid.getMass();
+    },
+    get velocity() {
+      return listOf(rigid.getLinearVelocity());
+    },
+    set velocity(list) {
+      body.drive('velocity', vectorOf('velocity', list));
+    },
+    get angularVelocity() {
+      return listOf(rigid.getAngularVelocity());
+    },
+    set angularVelocity(list) {
+      body.drive('angular_velocity', vectorOf('angularVelocity', list));
+    },
+    applyForce: (list) => body.drive('force', vectorOf('applyForce', list)),
+    applyImpulse: (list) => body.drive('impulse', vectorOf('applyImpulse', list)),
+  };
+}
+
+function playedRobot(articulation: Articulation): Api.PlayedRobot {
+  const { joints } = articulation;
+  const names = joints.map(({ name }) => name);
+  const read = (reading: 'position' | 'velocity') =>
+    Object.fromEntries(joints.map((joint) => [joint.name, joint[reading]()]));
+  return {
+    get positions() {
+      return read('position');
+    },
+    get velocities() {
+      return read('velocity');
+    },
+    setTargets(targets) {
+      const unknown = Object.keys(targets).find((name) => !names.includes(name));
+      if (unknown !== undefined) throw new UserError(`There is no joint "${unknown}". There are: ${names.join(', ')}.`);
+      const all = joints.map(({ name, target }) => (Object.hasOwn(targets, name) ? targets[name]! : target));
+      articulation.setTargets(requireNumbers('setTargets', all, all.length));
+    },
+  };
+}
