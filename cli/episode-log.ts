@@ -1,22 +1,25 @@
 import type { LogEntry } from '../core/play/protocol';
 import { printable } from './command';
+import type { Progress } from './progress';
 
 /** What one episode prints. It is held back until its turn, so that episodes played at once do not interleave. */
 export class EpisodeLog {
   private held: LogEntry[] | undefined = [];
   private readonly isMidLine = { stdout: false, stderr: false };
 
-  constructor(private readonly file: string) {}
+  constructor(
+    private readonly file: string,
+    private readonly progress?: Progress,
+  ) {}
 
   write = (entry: LogEntry): void => {
     if (this.held) return void this.held.push(entry);
     const { level, text } = entry;
     if (level === 'stdout' || level === 'stderr') {
-      this.isMidLine[level] = !text.endsWith('\n');
-      process[level].write(text);
+      this.print(level, text);
     } else {
       this.endLine('stderr');
-      console.error(printable(`${this.file}: ${level}: ${text}`));
+      this.print('stderr', printable(`${this.file}: ${level}: ${text}\n`));
     }
   };
 
@@ -34,7 +37,14 @@ export class EpisodeLog {
   }
 
   private endLine(stream: 'stdout' | 'stderr'): void {
-    if (this.isMidLine[stream]) process[stream].write('\n');
-    this.isMidLine[stream] = false;
+    if (this.isMidLine[stream]) this.print(stream, '\n');
+  }
+
+  private print(stream: 'stdout' | 'stderr', text: string): void {
+    const { progress, isMidLine } = this;
+    progress?.erase();
+    process[stream].write(text);
+    isMidLine[stream] = !text.endsWith('\n');
+    if (progress) progress.isPaused = isMidLine.stdout || isMidLine.stderr;
   }
 }

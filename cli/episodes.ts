@@ -1,65 +1,95 @@
 import path from 'node:path';
 import type { JsonObject } from '../core/document/json';
-import { withModelConverter } from '../core/node/converting-assets';
-import { assetsBeside } from '../core/node/disk-assets';
+import { UserError } from '../core/errors';
 import { writeRows } from '../core/node/recording';
 import type { Tally } from '../core/play/protocol';
 import type { Supervisor } from '../core/play/supervisor';
-import { DIST } from './command';
 import { EpisodeLog } from './episode-log';
 import type { PlayOptions } from './play-options';
-import { spawnPlayer } from './spawn-player';
+import { Progress } from './progress';
+import { setupFor, spawnPlayerFor } from './spawn-player';
 
 export type Episode = Tally & { episode: number };
 
 interface Job {
+  episode: number;
   player: Supervisor;
   log: EpisodeLog;
   result: Promise<Episode>;
 }
 
-/** Gives results and prints output in the order of the episodes, however many play at once. */
-export async function* playEpisodes(document: JsonObject, options: PlayOptions): AsyncGenerator<Episode> {
-  const { episodes, jobs, shard } = options;
-  const running: Job[] = [];
-  try {
-    for (let next = shard.index; next < episodes || running.length;) {
-      for (; next < episodes && running.length < jobs; next += shard.count) {
-        running.push(startJob(document, next, options));
-      }
-      const { log, result } = running.shift()!;
-      log.release();
-      yield await result.finally(() => log.close());
-    }
-  } finally {
-    for (const { player } of running) player.end('An earlier episode could not be played.');
+/** This shard's episodes, each in a new process, so that none depends on what was played before or beside it. */
+export class Episodes {
+  readonly count: number;
+  private readonly progress: Progress;
+  private readonly running: Job[] = [];
+  /** The episodes that have begun their files, and have yet to finish them. */
+  private readonly recording = new Set<number>();
+
+  constructor(private readonly options: PlayOptions) {
+    const { episodes, shard, frames } = options;
+    this.count = Math.max(0, Math.ceil((episodes - shard.index) / shard.count));
+    this.progress = new Progress(this.count, frames);
   }
-}
 
-function recordingFolderOf(episode: number, { record, episodes }: PlayOptions): string | undefined {
-  return record && episodes > 1 ? path.join(record, `episode_${String(episode).padStart(3, '0')}`) : record;
-}
+  /** Gives results and prints output in the order of the episodes, however many play at once. */
+  async *play(document: JsonObject): AsyncGenerator<Episode> {
+    const { episodes, jobs, shard } = this.options;
+    const { running, progress } = this;
+    for (let next = shard.index; next < episodes || running.length;) {
+      for (; next < episodes && running.length < jobs; next += shard.count) running.push(this.start(document, next));
+      const { episode, log, result } = running[0]!;
+      log.release();
+      const played = await result.catch((error: unknown) => {
+        throw error instanceof UserError && episodes > 1
+          ? new UserError(`Episode ${episode}: ${error.message}`)
+          : error;
+      });
+      running.shift();
+      log.close();
+      progress.finish(episode, !played.errors);
+      progress.erase();
+      yield played;
+    }
+  }
 
-function startJob(document: JsonObject, episode: number, options: PlayOptions): Job {
-  const { file, frames, dt, keys, seed, scriptTimeout, wheels } = options;
-  const wheelFolder = wheels && path.resolve(wheels);
-  const log = new EpisodeLog(file);
-  const player = spawnPlayer(withModelConverter(assetsBeside(file), DIST), log.write);
-  const folder = recordingFolderOf(episode, options);
-  if (folder) player.onRows = (rows) => writeRows(folder, rows);
-  const result = (async () => {
-    await player.start({
-      file: document,
-      handles: [],
-      scriptTimeout,
-      wheelFolder,
-      records: folder !== undefined,
-      seed: seed === undefined ? 0 : seed + episode,
+  /** Ends whatever is still playing. @returns The folders whose recordings are cut short by that. */
+  close(): string[] {
+    this.progress.close();
+    this.running[0]?.log.close();
+    return this.running.splice(0).flatMap(({ episode, player }) => {
+      player.end('The run has ended.');
+      return this.recording.has(episode) ? [this.folderOf(episode)!] : [];
     });
-    await player.tick({ dt, frames, keys, wantsChanges: false });
-    return { episode, ...(await player.stop()).tally };
-  })();
-  // A failure is dealt with in its turn. Until then Node must not take it for an unhandled one.
-  result.catch(() => {});
-  return { player, log, result };
+  }
+
+  private folderOf(episode: number): string | undefined {
+    const { record, episodes } = this.options;
+    return record && episodes > 1 ? path.join(record, `episode_${String(episode).padStart(3, '0')}`) : record;
+  }
+
+  private start(document: JsonObject, episode: number): Job {
+    const { options, progress } = this;
+    const { file, frames, dt, keys } = options;
+    const log = new EpisodeLog(file, progress);
+    const player = spawnPlayerFor(file, log.write);
+    const folder = this.folderOf(episode);
+    player.onFrame = (frame) => progress.reach(episode, frame);
+    player.onRows = (rows) => {
+      if (!folder) return;
+      this.recording.add(episode);
+      writeRows(folder, rows);
+    };
+    const result = (async () => {
+      await player.start({ ...setupFor(document, options, episode), records: folder !== undefined });
+      await player.tick({ dt, frames, keys, wantsChanges: false });
+      const { tally } = await player.stop();
+      this.recording.delete(episode);
+      progress.reach(episode, frames);
+      return { episode, ...tally };
+    })();
+    // A failure is dealt with in its turn. Until then Node must not take it for an unhandled one.
+    result.catch(() => {});
+    return { episode, player, log, result };
+  }
 }

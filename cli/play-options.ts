@@ -1,8 +1,11 @@
-import { keyCodeOf } from '../core/play/keys';
-import { DEFAULT_SCRIPT_TIMEOUT } from '../core/play/protocol';
+import { availableParallelism } from 'node:os';
+import { FIXED_STEP, framesIn } from '../core/play/clock';
+import { DEFAULT_SCRIPT_TIMEOUT, DEFAULT_SECONDS } from '../core/play/protocol';
 import { parseArguments, UsageError } from './command';
+import { keyCodesOf, numbersIn, sizeOf } from './flag-values';
 
-const DEFAULT_SECONDS = 10;
+/** More players would finish no sooner, and each takes its own memory. */
+const JOBS_PER_CORE = 4;
 
 export const PLAY_USAGE = `Usage: scenewright play FILE [OPTION]...
 
@@ -42,7 +45,7 @@ export interface PlayOptions {
 
 export function readPlayOptions(args: string[]): PlayOptions {
   const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
-  const numbers = {
+  const { values, positionals } = parseArguments(args, {
     seconds: text,
     frames: text,
     episodes: text,
@@ -50,9 +53,6 @@ export function readPlayOptions(args: string[]): PlayOptions {
     dt: text,
     seed: text,
     'script-timeout': text,
-  };
-  const { values, positionals } = parseArguments(args, {
-    ...numbers,
     keys: text,
     shard: text,
     record: text,
@@ -66,29 +66,20 @@ export function readPlayOptions(args: string[]): PlayOptions {
   if (!file || extra.length) throw new UsageError('Name exactly one file.');
   if (values.record === '') throw new UsageError('--record takes a folder.');
 
-  const read = (name: keyof typeof numbers, expected: string, fits: (value: number) => boolean): number | undefined => {
-    const typed = values[name];
-    if (typed === undefined) return undefined;
-    if (!typed.trim() || !fits(Number(typed))) throw new UsageError(`--${name} takes ${expected}, not "${typed}".`);
-    return Number(typed);
-  };
-  const duration = (name: keyof typeof numbers) =>
-    read(name, 'a number of seconds above 0', (value) => value > 0 && value <= 1e6);
-  const count = (name: keyof typeof numbers) =>
-    read(name, 'a whole number above 0', (value) => value > 0 && Number.isSafeInteger(value));
-
-  const dt = duration('dt') ?? 1 / 60;
+  if (values.size !== undefined) sizeOf(values.size);
+  const { duration, count, whole } = numbersIn(values);
+  const dt = duration('dt') ?? FIXED_STEP;
   const frames = count('frames');
   const seconds = duration('seconds') ?? (frames ? Infinity : DEFAULT_SECONDS);
   return {
     file,
     dt,
-    frames: Math.min(frames ?? Infinity, Math.max(1, Math.ceil(seconds / dt - 1e-6))),
+    frames: Math.min(frames ?? Infinity, framesIn(seconds, dt)),
     episodes: count('episodes') ?? 1,
-    jobs: count('jobs') ?? 1,
+    jobs: Math.min(count('jobs') ?? 1, JOBS_PER_CORE * availableParallelism()),
     shard: shardOf(values.shard ?? '0/1'),
-    keys: (values.keys?.split(',') ?? []).map(keyCode),
-    seed: read('seed', 'a whole number', Number.isSafeInteger),
+    keys: keyCodesOf(values.keys),
+    seed: whole('seed'),
     scriptTimeout: duration('script-timeout') ?? DEFAULT_SCRIPT_TIMEOUT,
     wheels: values.wheels,
     json: values.json ?? false,
@@ -100,10 +91,4 @@ function shardOf(typed: string): PlayOptions['shard'] {
   const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(typed)?.slice(1).map(Number) ?? [];
   if (index >= count) throw new UsageError(`--shard takes I/N with I from 0 to N - 1, such as 0/4, not "${typed}".`);
   return { index, count };
-}
-
-function keyCode(name: string): string {
-  const code = keyCodeOf(name.trim());
-  if (!code) throw new UsageError(`--keys takes names such as W, 1, SPACE or LEFT, not "${name}".`);
-  return code;
 }

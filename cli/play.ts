@@ -1,39 +1,58 @@
 import { parseFile } from '../core/document/parse';
-import { UserError } from '../core/errors';
+import { messageOf } from '../core/errors';
 import { presentFile } from '../core/formats/open';
 import { prepareRecording } from '../core/node/recording';
 import type { Tally } from '../core/play/protocol';
-import { about, readBytes, type Command } from './command';
-import { playEpisodes, type Episode } from './episodes';
+import { about, printable, readBytes, type Command } from './command';
+import { printWarnings } from './converting';
+import { Episodes, type Episode } from './episodes';
 import { PLAY_USAGE, readPlayOptions } from './play-options';
+import { ENDING_SIGNALS } from './spawn-player';
+
+const FAILURES_NAMED = 20;
 
 export const play: Command = {
   usage: PLAY_USAGE,
 
   async run(args) {
     const options = readPlayOptions(args);
-    const { file } = options;
+    const { file, record, shard } = options;
+    const run = new Episodes(options);
     const episodes: Episode[] = [];
     const conclude = (error?: string): number => {
+      const incomplete = run.close();
+      for (const folder of incomplete)
+        console.error(printable(`The recording in ${folder} stops before its episode's end.`));
       const ok = !error && episodes.every(({ errors }) => errors === 0);
-      if (options.json) console.log(JSON.stringify({ file, ok, episodes, error }));
+      if (options.json)
+        console.log(JSON.stringify({ file, ok, episodes, error, ...(incomplete.length && { incomplete }) }));
       return ok ? 0 : 1;
     };
+    // Ahead of the listener that exits.
+    for (const signal of ENDING_SIGNALS)
+      process.prependOnceListener(signal, () => conclude(`It was ended by ${signal}.`));
 
     try {
       await about(file, async () => {
         const { tree } = presentFile(parseFile(await readBytes(file)).value);
-        if (options.record) prepareRecording(options.record);
-        for await (const episode of playEpisodes(tree.root.value, options)) {
+        if (record) prepareRecording(record);
+        if (!run.count)
+          printWarnings(file, [`Shard ${shard.index}/${shard.count} has none of the ${options.episodes} episode(s).`]);
+        for await (const episode of run.play(tree.root.value)) {
           console.log(`episode ${episode.episode}: ${summaryOf(episode)}`);
-          if (options.record && !episode.sensors && !episodes.length)
-            console.error(`${file}: warning: It has no sensors, so --record has nothing to write.`);
+          if (record && !episode.sensors && !episodes.length)
+            printWarnings(file, ['It has no sensors, so --record has nothing to write.']);
           episodes.push(episode);
         }
       });
     } catch (error) {
-      if (error instanceof UserError) conclude(error.message);
+      conclude(messageOf(error));
       throw error;
+    }
+    const failed = episodes.filter(({ errors }) => errors).map(({ episode }) => episode);
+    if (failed.length && episodes.length > 1) {
+      const named = `${failed.slice(0, FAILURES_NAMED).join(', ')}${failed.length > FAILURES_NAMED ? ' and more' : ''}`;
+      console.error(`${failed.length} of ${episodes.length} episodes had errors: ${named}.`);
     }
     return conclude();
   },

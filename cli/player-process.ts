@@ -32,4 +32,6 @@ const receive = createPlayer({
   runtimeLocation: fileURLToPath(runtime),
   runtimeFile: (name) => fs.readFile(new URL(name, runtime)),
 });
+// A terminal sends Ctrl+C to us too. The command ends us, once it has stopped listening.
+process.on('SIGINT', () => {});
 process.on('message', (message) => void receive(message as ToPlayer));

@@ -14,6 +14,7 @@ import { fromWire } from '../core/wire';
 import { DIST } from './command';
 
 const STDERR_KEPT = 500;
+export const ENDING_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGTERM'] as const;
 
 /** This limits accidents and is no sandbox: Node 20's permissions leave the network open. */
 const CONFINEMENT = [
@@ -26,7 +27,7 @@ const CONFINEMENT = [
 // A player in an endless loop would not notice that we have gone.
 const players = new Set<ChildProcess>();
 process.once('exit', () => players.forEach((player) => player.kill('SIGKILL')));
-for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM'] as const) {
+for (const signal of ENDING_SIGNALS) {
   process.once(signal, () => process.exit(128 + constants.signals[signal]));
 }
 

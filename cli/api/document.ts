@@ -79,7 +79,9 @@ export class OpenDocument implements Api.SceneDocument {
       const isOwn = (await realPathOf(file)) === (await realPathOf(this.file));
       const found = isOwn ? await fs.readFile(file).catch(() => undefined) : undefined;
       if (found && !sameBytes(found, this.onDisk))
-        throw new UserError(`${file} has changed since it was read, so it was not saved. Open it again, or save elsewhere.`);
+        throw new UserError(
+          `${file} has changed since it was read, so it was not saved. Open it again, or save elsewhere.`,
+        );
       const bytes = this.bytes();
       if (!found || !sameBytes(found, bytes)) await writeAtomically(file, bytes);
       if (isOwn) this.onDisk = bytes;

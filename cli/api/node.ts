@@ -103,4 +103,5 @@ export class DocumentNode implements Api.SceneNode {
   }
 }
 
-const textOf = (value: Api.Json | undefined): string => (typeof value === 'object' ? JSON.stringify(value) : String(value));
+const textOf = (value: Api.Json | undefined): string =>
+  typeof value === 'object' ? JSON.stringify(value) : String(value);

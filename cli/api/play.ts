@@ -6,6 +6,7 @@ import type { JsonObject } from '../../core/document/json';
 import { UserError } from '../../core/errors';
 import { withModelConverter } from '../../core/node/converting-assets';
 import { assetsBeside } from '../../core/node/disk-assets';
+import { prepareRecording, writeRows } from '../../core/node/recording';
 import { FIXED_STEP, framesIn } from '../../core/play/clock';
 import { Output } from '../../core/play/output';
 import { DEFAULT_SCRIPT_TIMEOUT, DEFAULT_SECONDS, type LogEntry } from '../../core/play/protocol';
@@ -23,16 +24,22 @@ import { keyCodesOf } from './values';
 const TURN_MILLISECONDS = 20;
 
 export async function play(document: JsonObject, file: string, options: Api.PlayOptions): Promise<Api.PlayResult> {
-  const { sessions = [], seed = 0, dt = FIXED_STEP, scriptTimeout = DEFAULT_SCRIPT_TIMEOUT, wheels } = options;
+  const { sessions = [], seed = 0, dt = FIXED_STEP, scriptTimeout = DEFAULT_SCRIPT_TIMEOUT, wheels, record } = options;
   const { frames = Infinity, seconds = frames === Infinity ? DEFAULT_SECONDS : Infinity } = options;
   for (const [name, value] of Object.entries({ dt, seconds, frames, scriptTimeout })) {
-    if (!(value > 0) || (name === 'dt' && value > 1e6)) throw new UserError(`${name} takes a number above 0, not ${value}.`);
+    if (!(value > 0) || (name === 'dt' && value > 1e6))
+      throw new UserError(`${name} takes a number above 0, not ${value}.`);
   }
   if (!Number.isSafeInteger(seed)) throw new UserError(`seed takes a whole number, not ${seed}.`);
   const keys = keyCodesOf(options.keys ?? []);
+  if (record) prepareRecording(record);
   const log = new EpisodeLog(file);
   log.release();
-  const services = servicesFor(file, options.onLog ? ({ level, text }) => options.onLog!({ level, text }) : log.write);
+  const services = servicesFor(
+    file,
+    record,
+    options.onLog ? ({ level, text }) => options.onLog!({ level, text }) : log.write,
+  );
 
   let run!: StageRun;
   const startOwn: SessionFactory = (stage) => {
@@ -43,7 +50,14 @@ export async function play(document: JsonObject, file: string, options: Api.Play
       afterStep: () => sessions.forEach((session) => session.afterStep?.(run)),
     });
   };
-  const setup = { file: document, handles: [], seed, scriptTimeout, wheelFolder: wheels && path.resolve(wheels) };
+  const setup = {
+    file: document,
+    handles: [],
+    records: Boolean(record),
+    seed,
+    scriptTimeout,
+    wheelFolder: wheels && path.resolve(wheels),
+  };
   const runtime = await Runtime.start(setup, services, [startOwn]);
   const started: Api.PlaySession[] = [];
   try {
@@ -56,7 +70,8 @@ export async function play(document: JsonObject, file: string, options: Api.Play
       runtime.frame(dt);
       runtime.stage.dropOperations();
       for (const session of sessions) await session.update?.(run, dt);
-      if (performance.now() - turnStart > TURN_MILLISECONDS) turnStart = await setImmediate().then(() => performance.now());
+      if (performance.now() - turnStart > TURN_MILLISECONDS)
+        turnStart = await setImmediate().then(() => performance.now());
     }
   } finally {
     stopAll([...started.map((session) => () => session.stop?.(run)), () => runtime.stop(), () => log.close()]);
@@ -73,14 +88,15 @@ function stopAll([first, ...rest]: (() => void)[]): void {
   }
 }
 
-function servicesFor(file: string, log: (entry: LogEntry) => void): PlayServices {
+function servicesFor(file: string, record: string | undefined, log: (entry: LogEntry) => void): PlayServices {
   const runtime = path.join(DIST, 'runtime');
   let python: ReturnType<typeof startPython> | undefined;
   const services: PlayServices = {
     assets: withModelConverter(assetsBeside(file), DIST),
     output: new Output(log),
-    // No supervisor waits for signs of life.
-    post() {},
+    post(message) {
+      if (record && message.type === 'rows') writeRows(record, message.rows);
+    },
     python: () => (python ??= startPython(services)),
     runtimeFile: (name) => fs.readFile(path.join(runtime, name)),
     runtimeLocation: runtime + path.sep,

@@ -5,7 +5,10 @@ import type { Body } from '../../core/play/physics/body';
 import { startedPhysics } from '../../core/play/physics/physics-session';
 import type { Articulation } from '../../core/play/robots/articulation';
 import { articulationOf } from '../../core/play/robots/robot-session';
+import type { LiveSensor } from '../../core/play/sensors/live-sensor';
+import { sensorsOf } from '../../core/play/sensors/sensor-session';
 import { worldMatrixOf, type Actor, type Stage } from '../../core/play/stage';
+import { COLUMNS } from '../../core/sensors/csv';
 import { findNode } from '../find-node';
 import type * as Api from './types';
 import { keyCodesOf, requireNumbers } from './values';
@@ -34,7 +37,13 @@ export class StageRun implements Api.Run {
     const stage = this.#stage;
     if (!this.#found.has(nameOrId)) {
       const { handle } = findNode(stage.graph.format, nameOrId);
-      this.#found.set(nameOrId, playedNode(stage, stage.actors.find(({ node }) => node.handle === handle)!));
+      this.#found.set(
+        nameOrId,
+        playedNode(
+          stage,
+          stage.actors.find(({ node }) => node.handle === handle)!,
+        ),
+      );
     }
     return this.#found.get(nameOrId)!;
   }
@@ -83,7 +92,14 @@ function playedNode(stage: Stage, actor: Actor): Api.PlayedNode {
     },
     body: body?.kind === 'dynamic' ? playedBody(body) : undefined,
     robot: articulation && playedRobot(articulation),
+    readings: () => sensorsOf(stage).flatMap((sensor) => (sensor.actor === actor ? readingOf(sensor) : [])),
   };
+}
+
+function readingOf({ latest, type, source, scan }: LiveSensor): Api.Reading[] {
+  if (!latest) return [];
+  const values = Object.fromEntries(COLUMNS[type].map((column, i) => [column, latest[i]!]));
+  return [{ joint: source.joint, values, ranges: scan?.ranges.slice() }];
 }
 
 function playedBody(body: Body): Api.PlayedBody {

@@ -84,6 +84,8 @@ export interface PlayOptions {
   scriptTimeout?: number;
   /** A folder whose wheels scripts can import. */
   wheels?: string;
+  /** A folder for the sensors' CSV files. */
+  record?: string;
   /** Called in this order, after the document's scripts, and stopped in reverse. */
   sessions?: PlaySession[];
   /** Takes what scripts print and what Play reports, in place of stdout and stderr. */
@@ -97,6 +99,10 @@ export interface PlayResult {
   /** How many scripts raised. */
   errors: number;
   bodies: number;
+  sensors?: number;
+  conveyors?: number;
+  /** The samples that were recorded. */
+  rows?: number;
 }
 
 /** Your part in a run. If a method throws, the sessions that have started are stopped and `play` rejects. */
@@ -132,6 +138,17 @@ export interface PlayedNode {
   readonly body: PlayedBody | undefined;
   /** The simulated robot that the node is, or is a part of. */
   readonly robot: PlayedRobot | undefined;
+  /** The latest sample of the node's own sensor, or one for each joint of an encoder for all. Empty before the first. */
+  readings(): Reading[];
+}
+
+export interface Reading {
+  /** The robot's joint that it is of. */
+  joint?: string;
+  /** By the columns of its CSV file, such as `t` and `accel_y`. */
+  values: Record<string, number>;
+  /** Of a lidar or depth sensor: metres for each ray, and Infinity where it met nothing. */
+  ranges?: Float32Array;
 }
 
 /** In SI units and world axes. */

@@ -37,7 +37,7 @@ export function createPlayer(
       running.frame(dt);
       if (!wantsChanges) running.stage.dropOperations();
       if (performance.now() - lastPulse < PULSE_MILLISECONDS) continue;
-      host.post({ type: 'alive' });
+      host.post({ type: 'alive', frame: running.stage.clock.frames });
       lastPulse = performance.now();
     }
     return wantsChanges ? running.stage.takeChanges() : undefined;

@@ -125,7 +125,7 @@ export type FromPlayer =
   | { type: 'failed'; message: string }
   | { type: 'log'; entry: LogEntry }
   | { type: 'rows'; rows: Rows }
-  | { type: 'alive' }
+  | { type: 'alive'; frame: number }
   /** What a slow start is busy with. */
   | { type: 'progress'; text: string }
   | { type: 'split'; key: string; pieces: number[][] }

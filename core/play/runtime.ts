@@ -38,7 +38,11 @@ export class Runtime {
   ) {}
 
   /** @param extra Sessions that come after all of our own. */
-  static async start(setup: PlaySetup, services: PlayServices, extra: readonly SessionFactory[] = []): Promise<Runtime> {
+  static async start(
+    setup: PlaySetup,
+    services: PlayServices,
+    extra: readonly SessionFactory[] = [],
+  ): Promise<Runtime> {
     const stage = await Stage.build(setup, services);
     const sessions: Session[] = [];
     for (const makeSession of [...SESSIONS, ...extra]) {

@@ -4,6 +4,7 @@ import type { AssetSource } from '../assets';
 import { modelConverter } from '../build/models/converted';
 import { SceneGraph } from '../build/scene-graph';
 import { entriesOf, type Entries } from '../components/component';
+import { stableUuid } from '../derive/stable-uuid';
 import type { JsonObject } from '../document/json';
 import { labelOf, nodesUnder, type Node } from '../formats/format';
 import { presentFile } from '../formats/open';
@@ -83,6 +84,7 @@ export class Stage {
   private readonly byObject = new Map<Object3D | null, Actor>();
   private readonly spawned = new Map<number, Actor>();
   private readonly freeIndexes: number[] = [];
+  private spawnCount = 0;
   private operations: Operation[] = [];
   private readonly moved = new Set<Actor>();
 
@@ -163,6 +165,8 @@ export class Stage {
     this.perform(operationFor(index));
     this.freeIndexes.pop();
     const object = this.changer.thing(index) as Object3D;
+    // Scripts can read it, and a run must repeat.
+    Object.assign(object, { uuid: stableUuid(`spawned ${this.spawnCount++}`) });
     const actor: Actor = {
       index,
       object,

@@ -38,6 +38,8 @@ export class PlayError extends UserError {
 export class Supervisor {
   onProgress: ((text: string) => void) | undefined;
   /** Takes the lines of a recording. If it throws, the run ends with that message. */
+  /** Now and then, during a long tick. */
+  onFrame: ((frame: number) => void) | undefined;
   onRows: ((rows: Rows) => void) | undefined;
   private request: { resolve(answer: Answer): void; reject(error: PlayError): void } | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -97,6 +99,7 @@ export class Supervisor {
           return this.end(messageOf(error));
         }
       case 'alive':
+        this.onFrame?.(message.frame);
         return this.waitAgain();
       case 'progress':
         this.onProgress?.(message.text);

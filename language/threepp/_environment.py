@@ -52,6 +52,20 @@ def _no_shell(*_arguments: object) -> NoReturn:
     raise OSError("scripts cannot start programs")
 
 
+def _replace_entropy(seed: int) -> None:
+    """Makes all that would ask the system for random bytes repeat: `Random()`, `uuid4`, numpy and our own stream."""
+    entropy = random.Random(f"entropy {seed}")
+    plain_seed = random.Random.seed
+
+    def seed_repeatably(self: random.Random, a: int | float | str | bytes | None = None, version: int = 2) -> None:
+        plain_seed(self, entropy.getrandbits(128) if a is None else a, version)
+
+    setattr(random.Random, "seed", seed_repeatably)
+    setattr(random, "seed", getattr(random, "_inst").seed)
+    for module, name in ((os, "urandom"), (sys.modules["posix"], "urandom"), (random, "_urandom")):
+        setattr(module, name, entropy.randbytes)
+
+
 def prepare(seed: int | None) -> None:
     for name, stream in (("stdout", _stream("stdout")), ("stderr", _stream("stderr")), ("stdin", io.StringIO())):
         setattr(sys, name, stream)
@@ -66,3 +80,5 @@ def prepare(seed: int | None) -> None:
     sys.dont_write_bytecode = True
     # Every start from the snapshot would otherwise draw the same numbers.
     random.seed(seed)
+    if seed is not None:
+        _replace_entropy(seed)

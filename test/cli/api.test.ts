@@ -7,7 +7,8 @@ import { entity, floor, group, mesh, pretty, python, scene, world } from '../sup
 import { assertNear, scripted } from './playing';
 import { assertExit, ENCODINGS, folderWith } from './shell';
 
-const crate = (userData = {}) => mesh('Crate', [0, 2, 0], { userData: { physics: 'body=dynamic;mass=2', ...userData } });
+const crate = (userData = {}) =>
+  mesh('Crate', [0, 2, 0], { userData: { physics: 'body=dynamic;mass=2', ...userData } });
 
 suite('the JavaScript API', () => {
   let api;

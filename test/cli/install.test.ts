@@ -79,9 +79,19 @@ suite('installing', function () {
     const { root, at, text } = folderWith({ 'example.mjs': example, 'tumble.scene.json': tumble });
     fs.mkdirSync(at('node_modules'));
     fs.symlinkSync(packed.folder, at('node_modules/scenewright'), 'junction');
-    fs.writeFileSync(at('process.d.ts'), 'declare const process: { exitCode: number }, console: { log(text: string): void };');
+    fs.writeFileSync(
+      at('process.d.ts'),
+      'declare const process: { exitCode: number }, console: { log(text: string): void };',
+    );
     const strictly = ['--strict', '--checkJs', '--noEmit', '--module', 'nodenext', '--lib', 'es2022'];
-    await succeed(root, process.execPath, fromRoot('node_modules/typescript/bin/tsc'), ...strictly, 'example.mjs', 'process.d.ts');
+    await succeed(
+      root,
+      process.execPath,
+      fromRoot('node_modules/typescript/bin/tsc'),
+      ...strictly,
+      'example.mjs',
+      'process.d.ts',
+    );
     assert.equal(await succeed(root, process.execPath, 'example.mjs'), printed);
     assert.match(text('hover.scene.json'), /mass=4\b/);
   });

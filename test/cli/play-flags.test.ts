@@ -77,7 +77,16 @@ suite('play: flags', () => {
   });
 
   const MISTAKES = ['--seconds=0', '--seconds -1', '--seconds=', '--seconds', '--frames=1.5', '--episodes=0', '--dt=x']
-    .concat(['--jobs=0', '--shard=2/2', '--shard=1', '--seed=0.5', '--keys=W,F13', '--script-timeout=0', '--fast'])
+    .concat([
+      '--jobs=0',
+      '--size=big',
+      '--shard=2/2',
+      '--shard=1',
+      '--seed=0.5',
+      '--keys=W,F13',
+      '--script-timeout=0',
+      '--fast',
+    ])
     .map((line) => line.split(' '));
   test('a wrong flag is named, and exits with 2 before anything plays', async () => {
     for (const flags of MISTAKES) {

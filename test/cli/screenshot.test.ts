@@ -58,7 +58,11 @@ suite('screenshot', () => {
     const folder = cubes();
     const result = await shoot(folder, '-o', 'out.png', '--shot=0,0,5@0,0,0', '--shot', '-50,0,5@-50,0,0:side');
     assert.deepEqual(result, { code: 0, stdout: 'out_1.png\nout_side.png\n', stderr: '' });
-    const colours = [colourOf(folder, 'out_1.png'), colourOf(folder, 'out_1.png', 0.1), colourOf(folder, 'out_side.png')];
+    const colours = [
+      colourOf(folder, 'out_1.png'),
+      colourOf(folder, 'out_1.png', 0.1),
+      colourOf(folder, 'out_side.png'),
+    ];
     assert.deepEqual(colours, [RED, CLEAR, GREEN]);
   });
 
@@ -74,7 +78,10 @@ suite('screenshot', () => {
     const result = await shoot(folder, '-o', 'out.png', '--keys=D', '--hold-keys', '--bench=6', '--json');
     assertExit(result, 0);
     assert.equal(colourOf(folder, 'out.png'), RED);
-    assert.match(result.stdout, /^3\.10 after 3\.10 s\n6 frames of 96x64 on .+\ndraw: median [\d.]+ ms, p95 .*\nplay: /m);
+    assert.match(
+      result.stdout,
+      /^3\.10 after 3\.10 s\n6 frames of 96x64 on .+\ndraw: median [\d.]+ ms, p95 .*\nplay: /m,
+    );
     const { ok, files, bench } = JSON.parse(linesOf(result.stdout).at(-1));
     assert.deepEqual([ok, files, bench.frames], [true, ['out.png'], 6]);
     assert.ok(bench.draw.median > 0 && bench.draw.median <= bench.draw.p95 && bench.draw.p95 <= bench.draw.max);
@@ -99,7 +106,14 @@ suite('screenshot', () => {
 
   test('a wrong flag exits with 2, and a file that is no PNG is not replaced', async () => {
     const folder = folderWith({ 'scene.json': scene([]), 'notes.png': 'my notes' });
-    const wrong = ['--size=0x5', '--shot=1,2,3', '--shot=1,2,3@0,0,0:../up', '--hold-keys', '--bench=0', '--output=a.jpg'];
+    const wrong = [
+      '--size=0x5',
+      '--shot=1,2,3',
+      '--shot=1,2,3@0,0,0:../up',
+      '--hold-keys',
+      '--bench=0',
+      '--output=a.jpg',
+    ];
     const run = (...flags) => folder.run('screenshot', 'scene.json', '-o', 'notes.png', ...flags);
     for (const result of await Promise.all(wrong.map((flag) => run(flag)))) {
       assertExit(result, 2);

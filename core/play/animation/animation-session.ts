@@ -7,6 +7,7 @@ import {
   type AnimationClipJSON,
 } from 'three';
 import type { Animator } from '../../animation/animator';
+import { stableUuid } from '../../derive/stable-uuid';
 import type { Requests, SessionFactory } from '../session';
 import type { Stage } from '../stage';
 import { animationsOf } from './animations';
@@ -49,7 +50,8 @@ function animationRequests(stage: Stage): Requests {
 
   return {
     clips_of: (index: number) => animations.clipsOf(stage.at(index)!).map((clip) => clips.numberOf(clip)),
-    make_clip: (json: AnimationClipJSON) => clips.numberOf(AnimationClip.parse({ ...json, uuid: crypto.randomUUID() })),
+    make_clip: (json: AnimationClipJSON) =>
+      clips.numberOf(AnimationClip.parse({ ...json, uuid: stableUuid(`clip ${clips.things.length}`) })),
     clip_tracks: (id: number) =>
       clips.things[id]!.tracks.map((track) => [
         track.ValueTypeName,

@@ -26,7 +26,8 @@ export async function coldStart(
   sources: Record<string, string>,
   options: Options = {},
 ): Promise<PyodideAPI> {
-  const python = await load(location, options);
+  // Or the order of a set of strings would differ from one build, and so one machine, to the next.
+  const python = await load(location, { env: { PYTHONHASHSEED: '0' }, ...options });
   const files = filesOf(python);
   files.mkdirTree(PACKAGE_FOLDER);
   for (const [name, source] of Object.entries(sources)) files.writeFile(`${PACKAGE_FOLDER}/${name}`, source);

@@ -15,9 +15,14 @@ import { Recorder } from './recorder';
 import { sensorRequests } from './sensor-requests';
 import { sourcesOf } from './sources';
 
+const started = new WeakMap<Stage, readonly LiveSensor[]>();
+
+export const sensorsOf = (stage: Stage): readonly LiveSensor[] => started.get(stage) ?? [];
+
 /** It comes after the bodies and joints and before the scripts, which then read each step's samples at once. */
 export const startSensors: SessionFactory = (stage) => {
   const sensors = stage.actors.filter(({ entries }) => sensor.isOn(entries)).flatMap((actor) => liven(stage, actor));
+  started.set(stage, sensors);
   return Promise.resolve(sensors.length ? new SensorSession(stage, sensors) : undefined);
 };
 
