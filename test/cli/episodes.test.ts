@@ -14,7 +14,7 @@ const GAMBLER = python`
   class Gambler:
       def start(self, obj):
           random_bytes = [os.urandom(1)[0] / 255, uuid.uuid4().int % 100 / 100]
-          chances = [random.random(), random.Random().random(), threepp.math.rand_float(), *random_bytes]
+          chances = [random.random(), random.Random().random(), threepp.rand_float(), *random_bytes]
           body_of("Crate").apply_impulse(V(sum(chances), 0, 0))
           print(chances, threepp.Group().uuid, hash("text"))
 `;
