@@ -28,7 +28,10 @@ function filesIn(folder) {
   return Object.fromEntries(names.sort().map((name) => [name, fs.readFileSync(path.join(folder, name), 'utf8')]));
 }
 
-suite('play: episodes', () => {
+suite('play: episodes', function () {
+  // One test starts Python eleven times.
+  this.timeout(480_000);
+
   test("an episode's files and output are the same in sequence, under --jobs, in shards, alone and through the API", async () => {
     const { run, at } = folderWith({ 'scene.json': scene([floor(), crate(), eye(), scripted('Gambler', GAMBLER)]) });
     const play = async (...flags) => {
