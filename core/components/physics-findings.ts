@@ -2,6 +2,7 @@
 import type { Matrix4 } from 'three';
 import { asString } from '../document/json';
 import { worldMatrixOf } from '../formats/placement';
+import { softFindings } from '../soft/findings';
 import { isFlat } from './flatness';
 import type { PhysicsSettings } from './physics';
 import { geometryTest, pointsIn } from './stored-geometry';
@@ -29,7 +30,7 @@ export function bodyFaults({ body, shape, trigger }: PhysicsSettings, world: Mat
 
 export function physicsFindings(carrier: Carrier, settings: PhysicsSettings): string[] {
   const { body, shape, trigger } = settings;
-  if (body === 'soft') return [];
+  if (body === 'soft') return softFindings(carrier);
   const faults = bodyFaults(settings, worldMatrixOf(carrier.format, carrier.node));
   const isHull = ['auto', 'convex', 'pieces'].includes(shape) && (trigger || body !== 'static');
   return isHull && hasFlatMesh(carrier) ? [...faults, FLAT_HULL] : faults;

@@ -2,6 +2,9 @@ import { defineComponent } from './component';
 import { choice, integer, number, toggle, type Values, type ValuesOf } from './fields';
 import { physicsFindings } from './physics-findings';
 
+/** Along the longest side of a soft body. The cost of a step grows with its cube. */
+export const MOST_SOFT_CELLS = 6;
+
 const isSoft = ({ body }: Values): boolean => body === 'soft';
 const isRigid = (values: Values): boolean => !isSoft(values);
 const isInPieces = (values: Values): boolean =>
@@ -12,8 +15,7 @@ const FIELDS = {
     label: 'Body',
     default: 'dynamic',
     options: { static: 'Static', dynamic: 'Dynamic', kinematic: 'Kinematic', soft: 'Soft' },
-    keptOptions: ['soft'],
-    hint: 'Static never moves, dynamic is moved by forces, and kinematic is moved by a script',
+    hint: 'Static never moves, dynamic is moved by forces, kinematic is moved by a script, and soft bends',
   }),
   shape: choice({
     label: 'Shape',
@@ -52,10 +54,10 @@ const FIELDS = {
     hint: '0 does not bounce, 1 loses no speed',
     shown: isRigid,
   }),
-  young: number({ label: 'Stiffness', default: 1e6, min: 1e3, unit: 'Pa', shown: isSoft }),
-  poisson: number({ label: 'Poisson ratio', default: 0.45, min: 0, max: 0.49, shown: isSoft }),
-  voxel: integer({ label: 'Resolution', default: 10, min: 2, max: 64, shown: isSoft }),
-  iterations: integer({ label: 'Iterations', default: 20, min: 1, shown: isSoft }),
+  young: number({ label: 'Stiffness', default: 1e6, min: 1e3, step: 1e4, unit: 'Pa', hint: '10,000 is jelly, and 1,000,000 is rubber', shown: isSoft }),
+  poisson: number({ label: 'Poisson ratio', default: 0.45, min: 0, max: 0.49, hint: '0 squashes freely, and 0.49 keeps its volume', shown: isSoft }),
+  voxel: integer({ label: 'Resolution', default: 10, min: 2, max: 64, hint: `Cells along its longest side. Play uses at most ${MOST_SOFT_CELLS}`, shown: isSoft }),
+  iterations: integer({ label: 'Iterations', default: 20, min: 1, hint: 'More hold a stiff body better, and cost more', shown: isSoft }),
   selfcollision: toggle({ label: 'Self-collision', default: false, shown: isSoft }),
   hulls: integer({
     label: 'Most hulls',

@@ -8,6 +8,7 @@ import { startScripts } from './python/script-session';
 import { startRobots } from './robots/robot-session';
 import { startSensors } from './sensors/sensor-session';
 import type { Session, SessionFactory } from './session';
+import { startSoftBodies } from './soft/soft-session';
 import { startSounds } from './sound/sound-session';
 import { Stage, type PlayServices } from './stage';
 import { reportUnsimulated } from './unsimulated';
@@ -23,6 +24,7 @@ const SESSIONS: readonly SessionFactory[] = [
   startWorld,
   // Sessions that make bodies go above this line, and those that read joints below.
   startJoints,
+  startSoftBodies,
   startPhysicsHandles,
   startAnimations,
   startSounds,

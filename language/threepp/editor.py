@@ -44,6 +44,8 @@ from ._session import scene as scene
 from ._session import script_from_object as script_from_object
 from ._session import start_coroutine as start_coroutine
 from ._session import time as time
+from ._soft_bodies import SoftBody as SoftBody
+from ._soft_bodies import soft_body_from_object as soft_body_from_object
 from ._sounds import Sound as Sound
 from ._sounds import sound_from_object as sound_from_object
 from ._splines import SplinePath as SplinePath

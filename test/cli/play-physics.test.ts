@@ -137,7 +137,7 @@ suite('play: meshes and odd bodies', () => {
       body('Heavy', 'cube', `${DYNAMIC};mass=1e40`, [0, 1, 0]),
       body('Nonsense', 'cube', 'mass=-1;friction=-2;shape=blob', [0, 1, 0]),
       body('Vast', 'vast', DYNAMIC, [0, 9, 0]),
-      body('Jelly', 'cube', 'body=soft', [0, 9, 0]),
+      body('Jelly', 'card', 'body=soft', [0, 9, 0]),
       body('Loose mesh', 'drum', `${DYNAMIC};shape=trimesh`, [0, 9, 0]),
     ];
     run = await survey(spread(nodes), geometries);

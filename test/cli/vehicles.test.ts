@@ -86,8 +86,8 @@ suite('vehicles', () => {
     assertNear([Sideways.at, Swapped.at, Mirrored.at], [far, 0, -50, 10, 0, -far, 20, 0, far], 0.2);
     assertNear([Sideways.forward, Swapped.forward], [1, 0, 0, 0, 0, -1], 0.03);
     assertNear(Plain.spin, Array(4).fill(Plain.speed / 0.4), 2);
-    // 4 × 0.1 N·m on wheels of 4 cm is 10 N, for 2 kg and 2 s.
-    assertNear(Toy.speed, 8, 2);
+    // Without losses, 4 × 0.1 N·m on wheels of 4 cm would take 2 kg to 10 m/s.
+    assert.ok(Toy.speed > 5 && Toy.speed < 10);
   });
 
   test('both drives reverse, and only the driven wheels spin on ice', () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { body, wideFloor } from '../support/bodies';
+import { wideFloor } from '../support/bodies';
 import { garage, HUBS, shell, tire } from '../support/cars';
-import { group, sun } from '../support/scenes';
+import { floor, group, mesh, scene, sun } from '../support/scenes';
 import { becomes, eventually } from '../support/until';
 import { jsonOf, opened, workbench } from './shared';
 
@@ -39,5 +39,30 @@ suite('vehicles and soft bodies', () => {
     await tab.button('Stop').click();
     await tab.shows('Position Z', '0');
     assert.equal(await workbench.isDirty(), false);
+  });
+
+  test('a soft body is drawn squashed while its twin is not, and Stop restores it', async () => {
+    const { tab } = await opened({ 'scene.json': scene([sun(), floor(), mesh('Jelly', [0, 0.51, 0]), mesh('Twin', [2, 0.5, 0])]) });
+    const [top, twinTop] = [0, 2].map((x) => [x - 0.4, 1, -0.4]);
+    const isClay = async (point) => {
+      const [red, , blue] = await tab.colorAt(point);
+      return red > blue + 40;
+    };
+    await tab.select('Jelly');
+    await tab.button('Add Physics').click();
+    await tab.field('Body').selectOption('Soft');
+    await tab.type('Stiffness', '2000');
+    await tab.type('Mass', '150');
+    await tab.type('Resolution', '4');
+    await tab.shows('Resolution', '4');
+    await workbench.screenshot('soft-body');
+    await tab.button('Play').click();
+    await passes(tab, 'Position Y', (y) => y < 0.42);
+    await becomes(() => isClay(top), false);
+    assert.ok(await isClay(twinTop));
+    await workbench.screenshot('soft-body-played');
+    await tab.button('Stop').click();
+    await tab.shows('Position Y', '0.51');
+    await becomes(() => isClay(top), true);
   });
 });

@@ -71,7 +71,8 @@ function shapesOf(graph: SceneGraph, node: Node): { planned: Planned; pose: Matr
   const [entries, object] = [entriesOf(format, node), graph.objectOf(node.handle)];
   if (!object || !physics.isOn(entries) || !format.can(node, 'components') || bodyMakerOf(format, node)) return [];
   const settings = physics.read(entries);
-  if (settings.body === 'soft') return [];
+  // A soft body collides as its surface.
+  if (settings.body === 'soft') Object.assign(settings, { shape: 'trimesh', trigger: false });
   const { position, quaternion } = decompose(object.matrixWorld.elements);
   const pose = new Matrix4().compose(new Vector3(...position), new Quaternion(...quaternion), ONE);
   const ownMatrix = pose.clone().invert().multiply(object.matrixWorld);

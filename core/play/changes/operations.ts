@@ -1,11 +1,17 @@
 // What a script does to the scene, as values. The player applies each to its own objects, and the view to its own.
-import type { Object3D } from 'three';
+import type { GeometryGroup, Object3D } from 'three';
 import type { Handle } from '../../document/record-tree';
 
 /** An object by its actor's index, or a geometry, material or texture by a number below zero. */
 export type ThingId = number;
 
 export type Value = null | boolean | number | string | { thing: ThingId } | { make: string; with: Value[] };
+
+export interface Numbers {
+  name: string;
+  itemSize: number;
+  numbers: Float32Array;
+}
 
 export type Operation =
   /** Gives an id to the object of a node of the document. */
@@ -19,13 +25,21 @@ export type Operation =
   | { op: 'set'; id: ThingId; key: string; value: Value }
   | { op: 'call'; id: ThingId; method: string; with: Value[] }
   | { op: 'attach'; id: ThingId; parent: ThingId | null }
-  | { op: 'attribute'; id: ThingId; name: string; itemSize: number; numbers: Float32Array }
+  | ({ op: 'attribute'; id: ThingId } & Numbers)
   | { op: 'index'; id: ThingId; corners: number[] }
   | { op: 'instances'; id: ThingId; key: 'instanceMatrix' | 'instanceColor'; numbers: Float32Array }
   /** What a clip does to an object, or to the part of it that `path` leads to through its children. */
   | { op: 'animate'; id: ThingId; path: number[]; key: string; members: Record<string, number | boolean | number[]> }
   /** Slides the textures of one mesh along V, to this distance from where they began. */
   | { op: 'scroll'; id: ThingId; distance: number }
+  /** Bends the mesh that `path` leads to. The first for a mesh has `triangles`, and gives it a geometry of its own. */
+  | {
+      op: 'deform';
+      id: ThingId;
+      path: number[];
+      attributes: Numbers[];
+      triangles?: { corners: number[]; groups: GeometryGroup[] };
+    }
   /** Nothing refers to it any more. */
   | { op: 'release'; id: ThingId };
 
@@ -37,7 +51,11 @@ export function animationOf(
   key: string,
   members: Extract<Operation, { op: 'animate' }>['members'],
 ): Operation {
+  return { op: 'animate', id, path: pathTo(part, owner), key, members };
+}
+
+export function pathTo(part: Object3D, owner: Object3D): number[] {
   const path: number[] = [];
   for (let at = part; at !== owner; at = at.parent!) path.unshift(at.parent!.children.indexOf(at));
-  return { op: 'animate', id, path, key, members };
+  return path;
 }

@@ -15,7 +15,7 @@ import {
 import { holderOf } from '../../animation/channels';
 import type { SceneGraph } from '../../build/scene-graph';
 import { make } from './makers';
-import type { Operation, ThingId, Value } from './operations';
+import type { Numbers, Operation, ThingId, Value } from './operations';
 import { ScrollingMaterial } from './scrolling';
 
 type Members = Record<string, unknown>;
@@ -45,6 +45,7 @@ export class SceneChanger {
   private readonly firstParents = new Map<Object3D, Object3D>();
   private readonly firstShapes = new Map<BufferGeometry, BufferGeometry>();
   private readonly scrolled = new Map<Mesh, ScrollingMaterial>();
+  private readonly deformed = new Map<Object3D, BufferGeometry>();
   private readonly touched = new Set<object>();
 
   constructor(
@@ -89,6 +90,8 @@ export class SceneChanger {
         return this.animate(thing as Object3D, operation);
       case 'scroll':
         return this.scroll(thing as Mesh, operation);
+      case 'deform':
+        return this.deform(thing as Object3D, operation);
       case 'release':
         this.things.delete(id);
         return this.release(thing);
@@ -188,7 +191,7 @@ export class SceneChanger {
   }
 
   private animate(owner: Object3D, { path, key, members }: Op<'animate'>): void {
-    const part = path.reduce<Object3D | undefined>((parent, index) => parent?.children[index], owner);
+    const part = partAt(owner, path);
     const holder = part && holderOf(part, key);
     if (!holder) return;
     if (key === 'matrix') this.assign(part, part as unknown as Members, 'matrixAutoUpdate', false);
@@ -204,6 +207,20 @@ export class SceneChanger {
       this.observer.altered?.(mesh);
     }
     this.scrolled.get(mesh)?.scrollTo(distance);
+  }
+
+  private deform(owner: Object3D, { path, attributes, triangles }: Op<'deform'>): void {
+    const mesh = partAt(owner, path);
+    if (!mesh) return;
+    if (triangles) {
+      const own = Object.assign(new BufferGeometry().setIndex(triangles.corners), { groups: triangles.groups });
+      this.made.add(own);
+      this.deformed.set(mesh, own);
+      this.assign(mesh, mesh as unknown as Members, 'geometry', own);
+    }
+    const geometry = this.reshaping(this.deformed.get(mesh)!);
+    for (const attribute of attributes) setAttribute(geometry, attribute);
+    if (triangles) this.observer.altered?.(mesh);
   }
 
   private call(thing: object, { id, method, with: args }: Op<'call'>): void {
@@ -238,11 +255,15 @@ export class SceneChanger {
   }
 }
 
+function partAt(owner: Object3D, path: number[]): Object3D | undefined {
+  return path.reduce<Object3D | undefined>((parent, index) => parent?.children[index], owner);
+}
+
 function forgetBounds(thing: object): void {
   Object.assign(thing, { boundingBox: null, boundingSphere: null });
 }
 
-function setAttribute(geometry: BufferGeometry, { name, itemSize, numbers }: Op<'attribute'>): void {
+function setAttribute(geometry: BufferGeometry, { name, itemSize, numbers }: Numbers): void {
   const old = geometry.getAttribute(name) as unknown;
   const fits = old instanceof BufferAttribute && old.itemSize === itemSize && old.array.length === numbers.length;
   if (fits && old.array instanceof Float32Array) return void (old.set(numbers).needsUpdate = true);

@@ -44,7 +44,7 @@ class BodyMaker {
   async add(actor: Actor, settings: PhysicsSettings): Promise<void> {
     const { session, stage } = this;
     const warn = (text: string): void => stage.warn(`"${actor.label}": ${text}`, actor);
-    if (settings.body === 'soft') return warn('It is a soft body, which Play does not simulate. It stays where it is.');
+    if (settings.body === 'soft') return;
     const world = worldMatrixOf(actor.object, new Matrix4());
     if (!isWithinReach(partsOf(stage.graph, actor.object, world), world))
       return warn('It is too large or too far away to simulate.');

@@ -185,6 +185,19 @@ export class Engine {
     return faces;
   }
 
+  /** As x, y and z. The binding cannot read a `PxMeshScale`, whose first field is its three factors. */
+  verticesOf(mesh: PhysX.PxConvexMesh | PhysX.PxTriangleMesh, scale: PhysX.PxMeshScale): Float32Array {
+    const factors = [...this.floatsAt(scale, 3)];
+    return this.floatsAt(mesh.getVertices(), 3 * mesh.getNbVertices()).map((part, i) => part * factors[i % 3]!);
+  }
+
+  /** Three vertex numbers for each triangle. */
+  cornersOf(mesh: PhysX.PxTriangleMesh): Uint32Array {
+    const isShort = mesh.getTriangleMeshFlags().isSet(this.px.PxTriangleMeshFlagEnum.e16_BIT_INDICES);
+    const [address, count] = [addressOf(mesh.getTriangles() as object), 3 * mesh.getNbTriangles()];
+    return Uint32Array.from(new (isShort ? Uint16Array : Uint32Array)(this.raw.memory.buffer, address, count));
+  }
+
   /** Two views of the last step's lines. Each end has x, y and z, and then an ARGB colour. */
   debugLines(): { positions: Float32Array; colors: Uint32Array } {
     const drawn = this.scene.getRenderBuffer();

@@ -1,3 +1,4 @@
+import type PhysX from 'physx-js-webidl';
 import type { Object3D } from 'three';
 import { physics } from '../../components/physics';
 import { FIXED_STEP } from '../clock';
@@ -74,6 +75,11 @@ export class PhysicsSession implements Session {
   /** The joint that the document has on this very node. */
   jointOf(actor: Actor): Joint | undefined {
     return this.joints.get(actor);
+  }
+
+  isJointed(rigid: PhysX.PxRigidActor): boolean {
+    for (const joint of this.joints.values()) if (!joint.isReleased && !joint.breakLoad && joint.joins(rigid)) return true;
+    return false;
   }
 
   /** Puts a body with its shapes into the world. From then on it moves its node. */

@@ -61,6 +61,10 @@ export class Solids {
     if (!this.byOwner.get(owner)?.size) this.byOwner.delete(owner);
   }
 
+  all(): Iterable<Solid> {
+    return this.byAddress.values();
+  }
+
   at(address: number): Solid | undefined {
     return this.byAddress.get(address);
   }

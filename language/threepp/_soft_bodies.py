@@ -1,0 +1,49 @@
+"""`editor.SoftBody`."""
+
+from ._handles import Handle, find
+from ._nodes import Object3D, index_of
+from ._things import ask
+from ._vector import Vector3
+
+
+class SoftBody(Handle):
+    """Says where a soft body is. Vectors are in world space, and are copies."""
+
+    __slots__ = ()
+
+    @property
+    def center(self) -> Vector3:
+        """The centre of its mass."""
+        return _vector(ask("soft_body_centre", self._node))
+
+    @property
+    def bounds_min(self) -> Vector3:
+        """The lowest corner of the box round its mesh."""
+        return _vector(ask("soft_body_corner", self._node, "min"))
+
+    @property
+    def bounds_max(self) -> Vector3:
+        return _vector(ask("soft_body_corner", self._node, "max"))
+
+    @property
+    def vertex_count(self) -> int:
+        """Of the mesh as it is drawn, with its long edges split."""
+        return ask("read_soft_body", self._node, "vertexCount")
+
+    @property
+    def recompute_normals(self) -> bool:
+        """Whether its shading follows its shape. Off saves time for a dense mesh."""
+        return ask("read_soft_body", self._node, "recomputesNormals")
+
+    @recompute_normals.setter
+    def recompute_normals(self, value: bool) -> None:
+        ask("set_soft_normals", self._node, bool(value))
+
+
+def _vector(parts: list[float]) -> Vector3:
+    return Vector3(*map(float, parts))
+
+
+def soft_body_from_object(object: Object3D | None) -> SoftBody | None:
+    """The soft body on this very object."""
+    return SoftBody(index_of(object)) if object is not None and find("is_soft_body", object) else None
