@@ -19,7 +19,7 @@ export class Lattice {
   readonly tetrahedra: number[] = [];
   /** Each particle's share of the mass. */
   readonly shares: number[] = [];
-  private readonly cell: Vector3;
+  readonly cell: Vector3;
   private readonly counts: Vector3;
   private readonly boxes = new Map<string, { place: Vector3; particles: number[] }>();
 
@@ -44,6 +44,10 @@ export class Lattice {
     }
     for (const { particles: corners } of this.boxes.values())
       for (const corner of corners) this.shares[corner] = (this.shares[corner] ?? 0) + 1 / 8 / this.boxes.size;
+  }
+
+  get volume(): number {
+    return this.boxes.size * this.cell.x * this.cell.y * this.cell.z;
   }
 
   bind(points: ArrayLike<number>): Binding {

@@ -22,6 +22,8 @@ export interface Mould {
   lattice: Lattice;
   /** What collides. */
   skin: Surface;
+  /** The longest of its sides. */
+  side: number;
   longestEdge: number;
   /** Each with its vertices in the frame. */
   meshes: { mesh: Mesh; points: number[]; indices: Uint32Array }[];
@@ -61,7 +63,7 @@ export async function mouldOf(stage: Stage, actor: Actor, resolution: number): P
   const longestEdge = (LONGEST_EDGE * side) / cells;
   const { points, indices } = await simplified(surface);
   const lattice = new Lattice({ points, indices }, bounds, cells);
-  return { frame, lattice, longestEdge, meshes, skin: { points, indices: refined(points, indices, longestEdge).indices } };
+  return { frame, lattice, side, longestEdge, meshes, skin: { points, indices: refined(points, indices, longestEdge).indices } };
 }
 
 export function transformed(points: ArrayLike<number>, matrix: Matrix4): number[] {

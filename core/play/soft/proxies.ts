@@ -7,18 +7,20 @@ import { FIXED_STEP } from '../clock';
 import { addressOf } from '../physics/engine';
 import type { PhysicsSession } from '../physics/physics-session';
 import type { Rapier } from '../physics/rapier';
-import type { Solid } from '../physics/solids';
+import type { Solid, SurfaceMotion } from '../physics/solids';
 import { collidersLike } from './proxy-shapes';
 import type { SoftBody } from './soft-body';
 
 /** In metres. A rigid body at 30 m/s has its stand-in a step before it arrives. */
 const MARGIN = 0.5;
-/** In m/s and rad/s. Anything slower leaves a sleeping soft body asleep. */
-const STIR = 0.02;
-const STILL = { linear: new Vector3(), angular: new Vector3() };
+/** How far a body and its stand-in may differ: in m/s and rad/s, and in metres and radians. */
+const [STIR, SLACK] = [0.02, 0.003];
+const STILL: SurfaceMotion = { linear: new Vector3(), angular: new Vector3() };
 
 export class Proxies {
   private readonly proxies = new Map<Solid, R.RigidBody>();
+  /** What each body was told to do in the last step. */
+  private readonly handed = new Map<Solid, SurfaceMotion>();
   private active = new Set<Solid>();
 
   constructor(
@@ -38,8 +40,9 @@ export class Proxies {
       this.proxies.delete(solid);
     }
     for (const solid of (this.active = near)) {
+      const isNew = !this.proxies.has(solid);
       const proxy = this.proxies.get(solid) ?? this.add(solid);
-      if (!this.place(solid, proxy) || proxy.isDynamic()) continue;
+      if (!this.place(solid, proxy, isNew) || proxy.isDynamic()) continue;
       const bounds = this.boundsOf(solid);
       for (const { reach, simulated } of softBodies) if (bounds.intersectsBox(reach)) simulated.wakeUp();
     }
@@ -49,6 +52,7 @@ export class Proxies {
   pushBack(softBodies: readonly SoftBody[]): void {
     const { world } = this;
     const { engine } = this.physics;
+    this.handed.clear();
     const touched = new Set<R.RigidBody | null>();
     for (const { simulated } of softBodies) {
       const skin = simulated.meshCollider(0);
@@ -59,13 +63,28 @@ export class Proxies {
       const proxy = this.proxies.get(solid)!;
       if (!proxy.isDynamic() || !touched.has(proxy)) continue;
       const body = this.movable(solid)!;
+      const motion = this.motionTo(proxy, body);
+      if (!Number.isFinite(motion.linear.length() + motion.angular.length())) continue;
+      this.handed.set(solid, motion);
       // PhysX will add gravity itself.
-      const linear = new Vector3().copy(proxy.linvel()).addScaledVector(world.gravity, -FIXED_STEP);
-      const angular = new Vector3().copy(proxy.angvel());
-      if (!Number.isFinite(linear.length() + angular.length())) continue;
+      const linear = motion.linear.clone().addScaledVector(world.gravity, -FIXED_STEP);
       body.addForce(engine.vector(linear.sub(body.getLinearVelocity())), eVELOCITY_CHANGE);
-      body.addTorque(engine.vector(angular.sub(body.getAngularVelocity())), eVELOCITY_CHANGE);
+      body.addTorque(engine.vector(motion.angular.clone().sub(body.getAngularVelocity())), eVELOCITY_CHANGE);
     }
+  }
+
+  /** What takes the body to its stand-in in one step. The stand-in's own velocity would let a resting body creep. */
+  private motionTo(proxy: R.RigidBody, body: PhysX.PxRigidBody): SurfaceMotion {
+    const { engine } = this.physics;
+    const local = new Vector3().copy(body.getCMassLocalPose().p);
+    const pose = engine.poseOf(body);
+    const [from, to] = [new Quaternion().fromArray(pose), turnOf(proxy)];
+    const start = local.clone().applyQuaternion(from).add(new Vector3().fromArray(pose, 4));
+    const linear = local.applyQuaternion(to).add(proxy.translation()).sub(start);
+    const { x, y, z, w } = to.multiply(from.invert());
+    const axis = new Vector3(x, y, z);
+    const angular = axis.setLength(2 * Math.atan(axis.length() / w));
+    return { linear: linear.divideScalar(FIXED_STEP), angular: angular.divideScalar(FIXED_STEP) };
   }
 
   /** With what the free ones among them rest on. */
@@ -106,7 +125,7 @@ export class Proxies {
   }
 
   /** @returns Whether it is moving. */
-  private place(solid: Solid, proxy: R.RigidBody): boolean {
+  private place(solid: Solid, proxy: R.RigidBody, isNew: boolean): boolean {
     const { engine } = this.physics;
     const { Dynamic, Fixed, KinematicVelocityBased } = this.rapier.RigidBodyType;
     const body = this.movable(solid);
@@ -116,19 +135,20 @@ export class Proxies {
     if (body && type === Dynamic && proxy.userData !== body.getMass()) this.weigh(proxy, body);
 
     const pose = engine.poseOf(solid.rigid);
-    const [position, turn] = [new Vector3().fromArray(pose, 4), new Quaternion().fromArray(pose)];
+    const [position, turn] = [new Vector3().fromArray(pose, 4), new Quaternion().fromArray(pose).normalize()];
     const { linear, angular } = solid.surface ?? (body ? velocitiesOf(body) : STILL);
-    const isMoving = linear.length() + angular.length() > STIR || position.distanceTo(proxy.translation()) > 0.01;
-    const { x, y, z, w } = proxy.rotation();
-    const isTurned = turn.angleTo(new Quaternion(x, y, z, w)) > 0.01;
-    if (!isMoving && !isTurned && proxy.userData !== undefined && (!body || proxy.isSleeping())) return false;
-    proxy.userData ??= 0;
+    const hasStrayed = isNew || position.distanceTo(proxy.translation()) + turn.angleTo(turnOf(proxy)) > SLACK;
+    // While PhysX has nothing to add, the stand-in is left alone, and can fall asleep with what it rests on.
+    const expected = this.handed.get(solid) ?? (type === Dynamic && !proxy.isSleeping() ? undefined : velocitiesIn(proxy));
+    const isAsExpected = expected && linear.distanceTo(expected.linear) + angular.distanceTo(expected.angular) < STIR;
+    if (isAsExpected && !hasStrayed && !solid.surface) return type !== Dynamic && linear.length() + angular.length() > 0;
+    const isMoving = hasStrayed || linear.length() + angular.length() > 0;
     proxy.setTranslation(position, false);
     proxy.setRotation(turn, false);
     // A belt's motion is given at its origin, and Rapier's at its centre of mass, which is there while it has no mass.
     proxy.setLinvel(linear, isMoving);
     proxy.setAngvel(angular, isMoving);
-    return isMoving || isTurned;
+    return isMoving;
   }
 
   private weigh(proxy: R.RigidBody, body: PhysX.PxRigidBody): void {
@@ -139,7 +159,16 @@ export class Proxies {
   }
 }
 
-function velocitiesOf(body: PhysX.PxRigidBody): typeof STILL {
+function turnOf(proxy: R.RigidBody): Quaternion {
+  const { x, y, z, w } = proxy.rotation();
+  return new Quaternion(x, y, z, w).normalize();
+}
+
+function velocitiesIn(proxy: R.RigidBody): SurfaceMotion {
+  return { linear: new Vector3().copy(proxy.linvel()), angular: new Vector3().copy(proxy.angvel()) };
+}
+
+function velocitiesOf(body: PhysX.PxRigidBody): SurfaceMotion {
   const linear = new Vector3().copy(body.getLinearVelocity());
   return { linear, angular: new Vector3().copy(body.getAngularVelocity()) };
 }

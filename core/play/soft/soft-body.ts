@@ -1,6 +1,8 @@
 import type * as R from '@dimforge/rapier3d-simd-compat';
 import { Box3, MathUtils, Matrix4, Vector3 } from 'three';
 import type { PhysicsSettings } from '../../components/physics';
+import { GRAVITY } from '../../vehicles/wheels';
+import { FIXED_STEP } from '../clock';
 import { isInReach } from '../physics/body';
 import type { Rapier } from '../physics/rapier';
 import { worldMatrixOf, type Actor, type Stage } from '../stage';
@@ -9,6 +11,18 @@ import { transformed, type Mould } from './mould';
 
 /** threepp's 20 iterations are Rapier's own 3 passes. */
 const [PASSES_PER_ITERATION, MOST_PASSES] = [3 / 20, 15];
+
+/** The cells that sound may cross in a step. A stiffer body looks no different, and jumps about from rounding. */
+const FASTEST_SOUND = 200;
+
+const massOf = ({ mass }: PhysicsSettings): number => MathUtils.clamp(mass, 0.001, 1e9);
+
+/** Within what can be stepped. It is at least enough for the body to bear its own weight. */
+export function stiffnessOf(settings: PhysicsSettings, { lattice, side }: Mould): number {
+  const density = massOf(settings) / lattice.volume;
+  const most = density * ((FASTEST_SOUND * Math.max(...lattice.cell)) / FIXED_STEP) ** 2;
+  return MathUtils.clamp(Math.max(settings.young, 1e3), density * GRAVITY * side, most);
+}
 
 /** A lattice in Rapier, and the meshes that follow it. Its node moves with its centre, and does not turn. */
 export class SoftBody {
@@ -36,7 +50,7 @@ export class SoftBody {
     const { clamp } = MathUtils;
     const { frame, lattice, skin } = mould;
     const material = Object.assign(new rapier.SoftBodyMaterial(), {
-      youngModulus: clamp(settings.young, 1e3, 1e10),
+      youngModulus: stiffnessOf(settings, mould),
       poissonRatio: clamp(settings.poisson, 0, 0.49),
     });
     this.shares = lattice.shares;
@@ -45,7 +59,7 @@ export class SoftBody {
       .setCells(lattice.tetrahedra)
       .setCellModel(rapier.SoftBodyCellModel.Corotational)
       .setMaterial(material)
-      .setMasses(this.shares.map((share) => share * clamp(settings.mass, 0.001, 1e9)))
+      .setMasses(this.shares.map((share) => share * massOf(settings)))
       .setAdditionalPgsIterations(clamp(Math.round(settings.iterations * PASSES_PER_ITERATION), 1, MOST_PASSES))
       .setSelfContacts(settings.selfcollision)
       .setParticleRadius(Math.min(0.005, mould.longestEdge / 20))

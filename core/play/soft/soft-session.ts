@@ -9,7 +9,7 @@ import type { SessionFactory } from '../session';
 import type { Actor } from '../stage';
 import { mouldOf, type Mould } from './mould';
 import { Proxies } from './proxies';
-import { SoftBody } from './soft-body';
+import { SoftBody, stiffnessOf } from './soft-body';
 
 export const startSoftBodies: SessionFactory = async (stage) => {
   const moulds = new Map<Actor, Mould>();
@@ -18,8 +18,14 @@ export const startSoftBodies: SessionFactory = async (stage) => {
     if (!settings || settings.body !== 'soft' || bodyMakerOf(stage.graph.format, actor.node)) continue;
     stage.services.post({ type: 'progress', text: `Filling the soft body ${actor.label}` });
     const mould = await mouldOf(stage, actor, settings.voxel);
-    if (typeof mould === 'string') stage.warn(`"${actor.label}" stays where it is. ${mould}`, actor);
-    else moulds.set(actor, mould);
+    if (typeof mould === 'string') {
+      stage.warn(`"${actor.label}" stays where it is. ${mould}`, actor);
+      continue;
+    }
+    moulds.set(actor, mould);
+    const stiffness = Math.ceil(stiffnessOf(settings, mould));
+    if (stiffness > Math.ceil(settings.young))
+      stage.warn(`"${actor.label}" is too soft to bear its own weight, so it plays with ${stiffness} Pa. Raise its stiffness.`, actor);
   }
   if (!moulds.size) return undefined;
 
