@@ -84,7 +84,8 @@ export const vehicle = defineComponent({
     path: 'M7 15H5v-3l2-.8L9 8h5l2.4 3.2L19 12v3h-2M10.5 15h3M7 15.2a1.7 1.7 0 1 0 3.4 0a1.7 1.7 0 1 0-3.4 0M13.6 15.2a1.7 1.7 0 1 0 3.4 0a1.7 1.7 0 1 0-3.4 0',
   },
   suits: couldBeVehicle,
-  findings: (carrier): string[] => [refusalOf(carrier), springFault(usableSettings(carrier))].filter((text) => text !== undefined),
+  findings: (carrier): string[] =>
+    [refusalOf(carrier), springFault(usableSettings(carrier))].filter((text) => text !== undefined),
   overlaysFromBelow: true,
   overlay(carrier, pen): void {
     drawVehicle(pen, carrier, wheelsOf(carrier), measured(carrier, carrier.graph));

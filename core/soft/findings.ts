@@ -30,7 +30,8 @@ const isOpen = geometryTest((entry) => {
 
 function isOpenPrimitive(entry: JsonObject): boolean {
   const type = asString(entry.type).replace(/(Buffer)?Geometry$/, '');
-  const isShortOf = (key: string, halfTurns: number): boolean => asNumber(entry[key], Infinity) < halfTurns * Math.PI - 1e-3;
+  const isShortOf = (key: string, halfTurns: number): boolean =>
+    asNumber(entry[key], Infinity) < halfTurns * Math.PI - 1e-3;
   if (type === 'Sphere') return isShortOf('phiLength', 2) || isShortOf('thetaLength', 1);
   if (type === 'Cylinder' || type === 'Cone') return entry.openEnded === true || isShortOf('thetaLength', 2);
   if (type === 'Torus') return isShortOf('arc', 2);

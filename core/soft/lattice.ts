@@ -30,7 +30,11 @@ export class Lattice {
     resolution: number,
   ) {
     const size = bounds.getSize(new Vector3());
-    this.counts = size.clone().multiplyScalar(resolution / Math.max(...size)).round().clampScalar(1, resolution);
+    this.counts = size
+      .clone()
+      .multiplyScalar(resolution / Math.max(...size))
+      .round()
+      .clampScalar(1, resolution);
     this.cell = size.divide(this.counts);
     const triangles = Array.from({ length: surface.indices.length / 3 }, (_, i) => {
       const corner = (k: number) => new Vector3().fromArray(surface.points, 3 * surface.indices[3 * i + k]!);
@@ -55,7 +59,10 @@ export class Lattice {
     const binding = { particles: new Uint16Array(8 * count), weights: new Float32Array(8 * count) };
     const [point, last] = [new Vector3(), this.counts.clone().subScalar(1)];
     for (let vertex = 0; vertex < count; vertex++) {
-      point.fromArray(points, 3 * vertex).sub(this.bounds.min).divide(this.cell);
+      point
+        .fromArray(points, 3 * vertex)
+        .sub(this.bounds.min)
+        .divide(this.cell);
       const own = this.boxes.get(point.clone().floor().min(last).toArray().join());
       const { place, particles } = own ?? this.nearestBox(point);
       const { x, y, z } = point.sub(place);

@@ -4,7 +4,8 @@ export interface Surface {
   indices: ArrayLike<number>;
 }
 
-export const OPEN_SURFACE = 'A soft body needs a closed surface, and its mesh has an opening. Close it, or make it rigid.';
+export const OPEN_SURFACE =
+  'A soft body needs a closed surface, and its mesh has an opening. Close it, or make it rigid.';
 /** Vertices count as one within this share of the mesh's size. */
 const WELD_GAP = 1.37e-5;
 
@@ -60,7 +61,8 @@ export function refined(
   others: { itemSize: number; numbers: number[] }[] = [],
 ): { indices: number[]; starts: number[] } {
   const [corners, starts, middles] = [[] as number[], [0], new Map<string, number>()];
-  const gap = (a: number, b: number): number => Math.hypot(...[0, 1, 2].map((i) => points[3 * a + i]! - points[3 * b + i]!));
+  const gap = (a: number, b: number): number =>
+    Math.hypot(...[0, 1, 2].map((i) => points[3 * a + i]! - points[3 * b + i]!));
   function middleOf(a: number, b: number): number {
     const key = `${Math.min(a, b)}/${Math.max(a, b)}`;
     if (middles.has(key)) return middles.get(key)!;

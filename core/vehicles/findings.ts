@@ -46,7 +46,8 @@ function storedHub({ format, names }: Carrier, wheel: Node, frame: Matrix4): Vec
     const points = CENTRED.test(asString(entry.type)) ? [0, 0, 0] : pointsIn(entry);
     if (!points) return undefined;
     const matrix = frame.clone().invert().multiply(worldMatrixOf(format, node));
-    for (let at = 0; at < points.length; at += 3) bounds.expandByPoint(point.fromArray(points, at).applyMatrix4(matrix));
+    for (let at = 0; at < points.length; at += 3)
+      bounds.expandByPoint(point.fromArray(points, at).applyMatrix4(matrix));
   }
   return bounds.getCenter(point);
 }

@@ -39,7 +39,8 @@ async function bareScene(places) {
     return rigid;
   };
   add(physics.createRigidStatic(engine.pose({ x: 0, y: -0.5, z: 0 })), 200, 0.5, 200);
-  for (const [x, y, z] of places) engine.setMass(add(physics.createRigidDynamic(engine.pose({ x, y, z })), 0.5, 0.5, 0.5), 1);
+  for (const [x, y, z] of places)
+    engine.setMass(add(physics.createRigidDynamic(engine.pose({ x, y, z })), 0.5, 0.5, 0.5), 1);
   return engine.scene;
 }
 
@@ -70,6 +71,31 @@ for (const count of [1000, 5000]) {
   const [own, base] = await timeFalling(count);
   const times = `${own.toFixed(1)} ms, ${base.toFixed(1)} ms`;
   console.log(`Play a frame of ${count} falling boxes: ${(own / base).toFixed(2)} × a bare PhysX step (${times})`);
+}
+
+/** While it falls and lands, so that it is awake. */
+async function timeSoftBody(resolution) {
+  const [bare, { player }] = [await bareScene(placesOf(1000)), localPlayer()];
+  const file = sceneOf([]);
+  file.object.children.push(body('Jelly', [0, 1, 0], `body=soft;young=1e4;voxel=${resolution}`));
+  await player.start(setupOf(file));
+  for (let step = 0; step < 60; step++) void (bare.simulate(1 / 60), bare.fetchResults(true));
+  let [own, base] = [0, 0];
+  for (let step = 0; step < 50; step++) {
+    own += await cpuTimeOf(async () => structuredClone(await player.tick(TICK)));
+    base += await cpuTimeOf(() => (bare.simulate(1 / 60), bare.fetchResults(true)));
+  }
+  await player.stop();
+  return [own / 50, base / 50];
+}
+
+await timeSoftBody(6);
+for (const resolution of [3, 4, 6]) {
+  const [own, base] = await timeSoftBody(resolution);
+  const times = `${own.toFixed(1)} ms, ${base.toFixed(1)} ms`;
+  console.log(
+    `Play a soft cube of resolution ${resolution}: ${(own / base).toFixed(2)} × a bare step of 1000 boxes (${times})`,
+  );
 }
 
 v8.setFlagsFromString('--expose-gc');

@@ -22,12 +22,21 @@ const GEOMETRIES = [
 const soft = (name, at, settings = '', rest = {}) => body(name, at, `body=soft;voxel=3;${settings}`, rest);
 const sized = (at, scale, degrees = [0, 0, 0]) => ({ matrix: matrix(at, degrees, scale) });
 const belt = (name, settings, points) =>
-  group(name, points.map((at, i) => group(`${name} ${i}`, [], { type: 'Object3D', matrix: matrix(at) })), { userData: { conveyor: settings } });
+  group(
+    name,
+    points.map((at, i) => group(`${name} ${i}`, [], { type: 'Object3D', matrix: matrix(at) })),
+    { userData: { conveyor: settings } },
+  );
 
 suite('soft bodies', () => {
   let run, seen;
   suiteSetup(async () => {
-    const slide = joint('Slide', 'type=prismatic;damping=1e5;velocity=0.5;limited=1;lower=-0.4;upper=0.4', '', matrix([0, 0, 0], [0, 0, 90]));
+    const slide = joint(
+      'Slide',
+      'type=prismatic;damping=1e5;velocity=0.5;limited=1;lower=-0.4;upper=0.4',
+      '',
+      matrix([0, 0, 0], [0, 0, 90]),
+    );
     const nodes = [
       wideFloor(),
       soft('Rubber', [0, 1.5, 0]),
@@ -42,9 +51,17 @@ suite('soft bodies', () => {
       group('Shelf', [soft('Cone', [0, 1, 0], '', { geometry: 'cone' })], sized([24, 0, 0], [-1, 2, 1])),
       soft('Pressed', [28, 0.51, 0], 'young=1e4'),
       body('Press', undefined, DYNAMIC, { ...sized([28, 1.3, 0], [2, 0.2, 2]), children: [slide] }),
-      group('Pair', [mesh('Left', [-0.5, 0, 0]), mesh('Right', [0.5, 0, 0])], { matrix: matrix([34, 1, 0]), userData: { physics: 'body=soft;voxel=4' } }),
-      belt('Belt', 'width=1;speed=0.6', [[0, 1, 10], [9, 1, 10]]),
+      group('Pair', [mesh('Left', [-0.5, 0, 0]), mesh('Right', [0.5, 0, 0])], {
+        matrix: matrix([34, 1, 0]),
+        userData: { physics: 'body=soft;voxel=4' },
+      }),
+      belt('Belt', 'width=1;speed=0.6', [
+        [0, 1, 10],
+        [9, 1, 10],
+      ]),
       soft('Parcel', undefined, '', sized([1, 1.21, 10], [0.4, 0.4, 0.4])),
+      soft('Steel', [56, 1, 0], 'young=1e30;mass=0.001'),
+      soft('Mud', [60, 0.51, 0], 'young=1e3;mass=2000'),
       soft('Pipe', [40, 2, 0], '', { geometry: 'pipe' }),
       soft('Flat', undefined, '', sized([44, 2, 0], [1, 0, 1])),
       soft('Mote', undefined, '', sized([48, 2, 0], [0.001, 0.001, 0.001])),
@@ -68,12 +85,16 @@ suite('soft bodies', () => {
   });
 
   test('it carries a rigid body and is dented by it, and shoves another', () => {
-    assertNear(seen.Load.at, [8, 1.22, 0], 0.07);
+    assertNear(seen.Load.at, [8, 1.25, 0], 0.03);
     assert.ok(seen.Nail.at[0] < 11.7 && seen.Hammer.center[0] > 12.3);
   });
 
   test('it rests on triangles, falls through a trigger, and may be mirrored or made of several meshes', () => {
-    assertNear([seen.Ring.min[1], seen.Cone.min[1], seen.Cone.max[1], seen.Pair.min, seen.Pair.max], [1, 0, 2, 33, 0, -0.5, 35, 1, 0.5], 0.04);
+    assertNear(
+      [seen.Ring.min[1], seen.Cone.min[1], seen.Cone.max[1], seen.Pair.min, seen.Pair.max],
+      [1, 0, 2, 33, 0, -0.5, 35, 1, 0.5],
+      0.04,
+    );
   });
 
   test('a driven joint squeezes it', () => {
@@ -82,8 +103,18 @@ suite('soft bodies', () => {
 
   test('it rides a belt at its speed', () => assertNear(seen.Parcel.center, [1 + 0.6 * 2.5, 1.2, 10], 0.06));
 
+  test('a stiffness that could not be stepped is brought within reach', () => {
+    assertNear([seen.Steel.center, seen.Mud.min[1]], [56, 0.5, 0, 0], 0.05);
+    assert.match(run.about('Mud').join(), /too soft to bear its own weight, so it plays with 1962\d Pa/);
+  });
+
   test('one that cannot be filled stays where it is, with one line that says why', () => {
-    for (const [name, reason] of Object.entries({ Pipe: /an opening/, Flat: /is flat/, Mote: /1 cm/, Empty: /needs a mesh/ })) {
+    for (const [name, reason] of Object.entries({
+      Pipe: /an opening/,
+      Flat: /is flat/,
+      Mote: /1 cm/,
+      Empty: /needs a mesh/,
+    })) {
       assert.equal(seen[name].at[1], 2);
       assert.equal(run.about(name).length, 1);
       assert.match(run.about(name)[0], reason);

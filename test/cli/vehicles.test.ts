@@ -91,7 +91,8 @@ suite('vehicles', () => {
   });
 
   test('both drives reverse, and only the driven wheels spin on ice', () => {
-    for (const name of ['Backing', 'Backing engine']) assert.ok(run.reports[name].speed < -2 && run.reports[name].reverse);
+    for (const name of ['Backing', 'Backing engine'])
+      assert.ok(run.reports[name].speed < -2 && run.reports[name].reverse);
     const [front, , rear] = run.reports.Ice.spin;
     assert.ok(rear > 10 * front && front > 0);
   });

@@ -11,7 +11,9 @@ suite('vehicles and soft bodies', () => {
   test('a car is authored with guessed and picked wheels, and driven with the keys', async () => {
     const wheels = Object.values(HUBS).map((at, i) => tire('Wheel', at, { uuid: `wheel-${i}` }));
     const ground = { ...wideFloor(), material: 'slate' };
-    const { tab, file } = await opened({ 'scene.json': garage([sun(), ground, group('Car', [shell('Body'), ...wheels])]) });
+    const { tab, file } = await opened({
+      'scene.json': garage([sun(), ground, group('Car', [shell('Body'), ...wheels])]),
+    });
     await tab.select('Car');
     await tab.button('Add Vehicle').click();
     await tab.frame.getByText('It has no wheels yet.').first().waitFor();
@@ -42,7 +44,9 @@ suite('vehicles and soft bodies', () => {
   });
 
   test('a soft body is drawn squashed while its twin is not, and Stop restores it', async () => {
-    const { tab } = await opened({ 'scene.json': scene([sun(), floor(), mesh('Jelly', [0, 0.51, 0]), mesh('Twin', [2, 0.5, 0])]) });
+    const { tab } = await opened({
+      'scene.json': scene([sun(), floor(), mesh('Jelly', [0, 0.51, 0]), mesh('Twin', [2, 0.5, 0])]),
+    });
     const [top, twinTop] = [0, 2].map((x) => [x - 0.4, 1, -0.4]);
     const isClay = async (point) => {
       const [red, , blue] = await tab.colorAt(point);

@@ -11,7 +11,8 @@ import { assertNear, assetsOf, change, check, named, open, restructure, savedTex
 
 const graphOf = ({ format }) => new SceneGraph(format, { assets: assetsOf(), warn: assert.fail });
 const carrierIn = (file, name = 'Car') => carrierOf(file.format, named(file, name));
-const picks = (file, name = 'Car') => Object.keys(HUBS).map((corner) => carrierIn(file, name).entries(`vehicleWheel${corner}`));
+const picks = (file, name = 'Car') =>
+  Object.keys(HUBS).map((corner) => carrierIn(file, name).entries(`vehicleWheel${corner}`));
 
 suite('a vehicle', () => {
   test("is added with threepp's keys and defaults", () => {
@@ -19,7 +20,10 @@ suite('a vehicle', () => {
     assert.ok(vehicle.suits(file.format, named(file, 'Car')) && !vehicle.suits(file.format, named(file, 'Car FR')));
     change(file, 'Car', { kind: 'addComponent', component: 'vehicle' });
     const stored = carrierIn(file).entries('vehicle');
-    assert.match(stored, /^drive=direct;driven=awd;auto=1;chassiswidth=1.8;.*;suspensiony=-0.4;mass=1500;.*;steer=0.6;throttle=1500$/);
+    assert.match(
+      stored,
+      /^drive=direct;driven=awd;auto=1;chassiswidth=1.8;.*;suspensiony=-0.4;mass=1500;.*;steer=0.6;throttle=1500$/,
+    );
   });
 
   test('is measured in its own frame, with a wheel turned on its axle, and Auto off starts from those numbers', () => {
@@ -75,18 +79,34 @@ suite('guessing wheels', () => {
 
   test('takes whole assemblies of one name, and passes over a spare, a steering wheel and a middle axle', () => {
     const assembly = (at, i) =>
-      group('Wheel', [tire(`Tire ${i}`), mesh(`Cap ${i}`, undefined, { matrix: matrix([0, 0, 0], [0, 0, 0], [0.3, 0.2, 0.2]) })], { uuid: `wheel-${i}`, matrix: matrix(at) });
+      group(
+        'Wheel',
+        [tire(`Tire ${i}`), mesh(`Cap ${i}`, undefined, { matrix: matrix([0, 0, 0], [0, 0, 0], [0.3, 0.2, 0.2]) })],
+        { uuid: `wheel-${i}`, matrix: matrix(at) },
+      );
     const others = [shell('Body'), tire('Spare', [0.5, 1.2, -2]), tire('Steering', [0.4, 1.3, 2])];
-    const { file, top, wheels } = guessed([...others, ...[[0.8, 0.4, -0.5], [-0.8, 0.4, -0.5], ...corners].map(assembly)]);
+    const { file, top, wheels } = guessed([
+      ...others,
+      ...[[0.8, 0.4, -0.5], [-0.8, 0.4, -0.5], ...corners].map(assembly),
+    ]);
     applyIntents(file, intentsForWheels(file.format, top, wheels));
     assert.deepEqual(picks(file), ['Wheel#3', 'Wheel#4', 'Wheel#5', 'Wheel#6']);
   });
 
   test('finds a model that lies along X, and believes names about its front', () => {
-    const turned = (names) => [group('Model', corners.map((at, i) => tire(names[i], at)), { matrix: matrix([0, 0, 0], [0, 90, 0]) })];
+    const turned = (names) => [
+      group(
+        'Model',
+        corners.map((at, i) => tire(names[i], at)),
+        { matrix: matrix([0, 0, 0], [0, 90, 0]) },
+      ),
+    ];
     const alongX = corners.map(([x, y, z]) => [z, y, -x]);
     assertNear(guessed(turned(['one', 'two', 'three', 'four'])).places, alongX.flat());
-    for (const names of [['wheelRL', 'wheelRR', 'wheelFL', 'wheelFR'], ['Tyre_back.001', 'Tyre_back.002', 'x', 'y']])
+    for (const names of [
+      ['wheelRL', 'wheelRR', 'wheelFL', 'wheelFR'],
+      ['Tyre_back.001', 'Tyre_back.002', 'x', 'y'],
+    ])
       assertNear(guessed(turned(names)).places, alongX.toReversed().flat());
   });
 

@@ -78,7 +78,8 @@ export class PhysicsSession implements Session {
   }
 
   isJointed(rigid: PhysX.PxRigidActor): boolean {
-    for (const joint of this.joints.values()) if (!joint.isReleased && !joint.breakLoad && joint.joins(rigid)) return true;
+    for (const joint of this.joints.values())
+      if (!joint.isReleased && !joint.breakLoad && joint.joins(rigid)) return true;
     return false;
   }
 

@@ -73,7 +73,8 @@ const ownerOf = (stage: Stage, object: Object3D): Actor => stage.actorOf(object)
 function twinsOf(points: number[], normals: number[] | undefined, size: number): number[] {
   const firsts = new Map<string, number>();
   return Array.from({ length: points.length / 3 }, (_, vertex) => {
-    const rounded = (numbers: number[], by: number) => numbers.slice(3 * vertex, 3 * vertex + 3).map((n) => Math.round(n * by));
+    const rounded = (numbers: number[], by: number) =>
+      numbers.slice(3 * vertex, 3 * vertex + 3).map((n) => Math.round(n * by));
     const key = [rounded(points, 1e4 / size), normals ? rounded(normals, 37) : vertex].join();
     if (!firsts.has(key)) firsts.set(key, vertex);
     return firsts.get(key)!;

@@ -63,7 +63,14 @@ export async function mouldOf(stage: Stage, actor: Actor, resolution: number): P
   const longestEdge = (LONGEST_EDGE * side) / cells;
   const { points, indices } = await simplified(surface);
   const lattice = new Lattice({ points, indices }, bounds, cells);
-  return { frame, lattice, side, longestEdge, meshes, skin: { points, indices: refined(points, indices, longestEdge).indices } };
+  return {
+    frame,
+    lattice,
+    side,
+    longestEdge,
+    meshes,
+    skin: { points, indices: refined(points, indices, longestEdge).indices },
+  };
 }
 
 export function transformed(points: ArrayLike<number>, matrix: Matrix4): number[] {
@@ -89,5 +96,8 @@ async function simplified(surface: ReturnType<typeof welded>): Promise<ReturnTyp
   const [points, indices] = [Float32Array.from(surface.points), Uint32Array.from(surface.indices)];
   const [kept] = MeshoptSimplifier.simplify(indices, points, 3, 3 * MOST_SKIN_TRIANGLES, 0.05);
   // Welding again drops the vertices that nothing uses now.
-  return welded({ points: [...kept].flatMap((i) => surface.points.slice(3 * i, 3 * i + 3)), indices: kept.map((_, i) => i) });
+  return welded({
+    points: [...kept].flatMap((i) => surface.points.slice(3 * i, 3 * i + 3)),
+    indices: kept.map((_, i) => i),
+  });
 }

@@ -119,7 +119,8 @@ export class Proxies {
   private add(solid: Solid): R.RigidBody {
     const { rapier, world } = this;
     const proxy = world.createRigidBody(rapier.RigidBodyDesc.fixed());
-    for (const collider of collidersLike(rapier, this.physics.engine, solid.rigid)) world.createCollider(collider, proxy);
+    for (const collider of collidersLike(rapier, this.physics.engine, solid.rigid))
+      world.createCollider(collider, proxy);
     this.proxies.set(solid, proxy);
     return proxy;
   }
@@ -139,9 +140,11 @@ export class Proxies {
     const { linear, angular } = solid.surface ?? (body ? velocitiesOf(body) : STILL);
     const hasStrayed = isNew || position.distanceTo(proxy.translation()) + turn.angleTo(turnOf(proxy)) > SLACK;
     // While PhysX has nothing to add, the stand-in is left alone, and can fall asleep with what it rests on.
-    const expected = this.handed.get(solid) ?? (type === Dynamic && !proxy.isSleeping() ? undefined : velocitiesIn(proxy));
+    const expected =
+      this.handed.get(solid) ?? (type === Dynamic && !proxy.isSleeping() ? undefined : velocitiesIn(proxy));
     const isAsExpected = expected && linear.distanceTo(expected.linear) + angular.distanceTo(expected.angular) < STIR;
-    if (isAsExpected && !hasStrayed && !solid.surface) return type !== Dynamic && linear.length() + angular.length() > 0;
+    if (isAsExpected && !hasStrayed && !solid.surface)
+      return type !== Dynamic && linear.length() + angular.length() > 0;
     const isMoving = hasStrayed || linear.length() + angular.length() > 0;
     proxy.setTranslation(position, false);
     proxy.setRotation(turn, false);

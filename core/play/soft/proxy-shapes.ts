@@ -25,7 +25,11 @@ export function collidersLike(rapier: Rapier, engine: Engine, rigid: PhysX.PxRig
   });
 }
 
-function shapeLike({ ColliderDesc, TriMeshFlags }: Rapier, engine: Engine, shape: PhysX.PxShape): R.ColliderDesc | null {
+function shapeLike(
+  { ColliderDesc, TriMeshFlags }: Rapier,
+  engine: Engine,
+  shape: PhysX.PxShape,
+): R.ColliderDesc | null {
   const { px } = engine;
   const [type, address] = [shape.getGeometry().getType(), addressOf(shape.getGeometry())];
   const types = px.PxGeometryTypeEnum;
@@ -45,5 +49,9 @@ function shapeLike({ ColliderDesc, TriMeshFlags }: Rapier, engine: Engine, shape
   if (type !== types.eTRIANGLEMESH) return null;
   const { triangleMesh, scale } = engine.wrap(address, px.PxTriangleMeshGeometry);
   const corners = engine.cornersOf(triangleMesh);
-  return ColliderDesc.trimesh(engine.verticesOf(triangleMesh, scale), corners, TriMeshFlags.DELETE_DEGENERATE_TRIANGLES);
+  return ColliderDesc.trimesh(
+    engine.verticesOf(triangleMesh, scale),
+    corners,
+    TriMeshFlags.DELETE_DEGENERATE_TRIANGLES,
+  );
 }

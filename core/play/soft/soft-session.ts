@@ -25,7 +25,10 @@ export const startSoftBodies: SessionFactory = async (stage) => {
     moulds.set(actor, mould);
     const stiffness = Math.ceil(stiffnessOf(settings, mould));
     if (stiffness > Math.ceil(settings.young))
-      stage.warn(`"${actor.label}" is too soft to bear its own weight, so it plays with ${stiffness} Pa. Raise its stiffness.`, actor);
+      stage.warn(
+        `"${actor.label}" is too soft to bear its own weight, so it plays with ${stiffness} Pa. Raise its stiffness.`,
+        actor,
+      );
   }
   if (!moulds.size) return undefined;
 
@@ -64,8 +67,7 @@ export const startSoftBodies: SessionFactory = async (stage) => {
     update: () => bodies.forEach((body) => body.show()),
     requests: {
       is_soft_body: (node: number) => Boolean(bodyAt(node)),
-      read_soft_body: (node: number, reading: 'vertexCount' | 'recomputesNormals') =>
-        bodyAt(node)![reading],
+      read_soft_body: (node: number, reading: 'vertexCount' | 'recomputesNormals') => bodyAt(node)![reading],
       soft_body_centre: (node: number) => bodyAt(node)!.centre.toArray(),
       soft_body_corner: (node: number, corner: 'min' | 'max') => bodyAt(node)!.bounds[corner].toArray(),
       set_soft_normals: (node: number, isOn: boolean) => void (bodyAt(node)!.recomputesNormals = isOn),

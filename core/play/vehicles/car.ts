@@ -81,8 +81,16 @@ export class Car {
     for (const [i, { actor, fromHub, offset }] of this.wheels.entries()) {
       const { object } = actor;
       const pose = this.engine.floatsAt(itemOf(this.rig.baseState, 'wheelLocalPoses', i).localPose, 7);
-      const hub = new Matrix4().compose(new Vector3().fromArray(pose, 4).add(offset), new Quaternion().fromArray(pose), ONE);
-      const local = worldMatrixOf(object.parent!, new Matrix4()).invert().multiply(chassis).multiply(hub).multiply(fromHub);
+      const hub = new Matrix4().compose(
+        new Vector3().fromArray(pose, 4).add(offset),
+        new Quaternion().fromArray(pose),
+        ONE,
+      );
+      const local = worldMatrixOf(object.parent!, new Matrix4())
+        .invert()
+        .multiply(chassis)
+        .multiply(hub)
+        .multiply(fromHub);
       if (!Number.isFinite(1 / local.determinant())) continue;
       object.matrix.copy(local).decompose(object.position, object.quaternion, object.scale);
       this.stage.markMoved(actor);

@@ -43,7 +43,11 @@ export class KeyDriver {
     const isParked = isHandbrakeOn && !direction && Math.abs(speed) < 2 * STANDSTILL;
     const isBraking = isParked || direction * speed < -STANDSTILL;
     const isDriving = direction !== 0 && !isBraking;
-    Object.assign(controls, { throttle: Number(isDriving), brake: Number(isBraking), handbrake: Number(isHandbrakeOn) });
+    Object.assign(controls, {
+      throttle: Number(isDriving),
+      brake: Number(isBraking),
+      handbrake: Number(isHandbrakeOn),
+    });
     if (isDriving) controls.reverse = Number(direction < 0);
   }
 

@@ -80,7 +80,12 @@ function orient({ px }: Engine, { frame, scale }: Pick<PhysX.BaseVehicleParams, 
   scale.scale = 1;
 }
 
-function describeChassis(engine: Engine, base: PhysX.BaseVehicleParams, settings: VehicleSettings, { sizes }: Measured) {
+function describeChassis(
+  engine: Engine,
+  base: PhysX.BaseVehicleParams,
+  settings: VehicleSettings,
+  { sizes }: Measured,
+) {
   orient(engine, base);
   const axles = Object.assign(base.axleDescription, { nbAxles: 2, nbWheels: 4 });
   setItems(axles, 'nbWheelsPerAxle', [2, 2]);
@@ -112,11 +117,18 @@ function describeChassis(engine: Engine, base: PhysX.BaseVehicleParams, settings
 function describeWheels(engine: Engine, base: PhysX.BaseVehicleParams, settings: VehicleSettings, measured: Measured) {
   const { wheelradius: radius, wheelwidth, suspensiony } = measured.sizes;
   const { stiffness, damping } = springsOf(settings);
-  const [hasEngine, share, load] = [settings.drive === 'engine', Math.min(settings.mass / FULL_SIZE, 1), settings.mass / 4];
+  const [hasEngine, share, load] = [
+    settings.drive === 'engine',
+    Math.min(settings.mass / FULL_SIZE, 1),
+    settings.mass / 4,
+  ];
   const tables = engine.staticsOf(engine.px.PxVehicleTireForceParamsExt);
   for (const [i, { rest }] of measured.wheels.entries()) {
     const mass = 25 * share;
-    const spin = { moi: (mass * radius ** 2) / 2, dampingRate: (hasEngine ? 0.25 : 2) * share * Math.min((radius / SMALL_WHEEL) ** 2, 1) };
+    const spin = {
+      moi: (mass * radius ** 2) / 2,
+      dampingRate: (hasEngine ? 0.25 : 2) * share * Math.min((radius / SMALL_WHEEL) ** 2, 1),
+    };
     Object.assign(itemOf(base, 'wheelParams', i), { radius, halfWidth: wheelwidth / 2, mass, ...spin });
 
     const suspension = itemOf(base, 'suspensionParams', i);
@@ -156,11 +168,16 @@ function describeShapes(engine: Engine, rig: Rig, { friction }: VehicleSettings,
 
   const { physXParams: params } = rig;
   const half = collider.getSize(new Vector3()).divideScalar(2);
-  const [box, centre] = [new px.PxBoxGeometry(half.x, half.y, half.z), new px.PxTransform(px.PxIDENTITYEnum.PxIdentity)];
+  const [box, centre] = [
+    new px.PxBoxGeometry(half.x, half.y, half.z),
+    new px.PxTransform(px.PxIDENTITYEnum.PxIdentity),
+  ];
   const noMaterials = null as unknown as PhysX.PxVehiclePhysXMaterialFriction;
   const [boxPose, byRay] = [engine.pose(collider.getCenter(half)), px.PxVehiclePhysXRoadGeometryQueryTypeEnum.eRAYCAST];
   params.create(rig.baseParams.axleDescription, query, filter, noMaterials, 0, friction, centre, box, boxPose, byRay);
-  params.physxActorShapeFlags = new px.PxShapeFlags(flag.eSIMULATION_SHAPE | flag.eSCENE_QUERY_SHAPE | flag.eVISUALIZATION);
+  params.physxActorShapeFlags = new px.PxShapeFlags(
+    flag.eSIMULATION_SHAPE | flag.eSCENE_QUERY_SHAPE | flag.eVISUALIZATION,
+  );
   params.physxActorSimulationFilterData = engine.filter();
   params.physxActorWheelShapeFlags = new px.PxShapeFlags(flag.eVISUALIZATION);
 }
@@ -184,7 +201,10 @@ function describeEngine({ px }: Engine, train: PhysX.EngineDrivetrainParams, { d
   setItems(shifter, 'downRatios', downs);
   shifter.latency = 0.4;
   train.clutchCommandResponseParams.maxResponse = 10;
-  Object.assign(train.clutchParams, { accuracyMode: px.PxVehicleClutchAccuracyModeEnum.eESTIMATE, estimateIterations: 5 });
+  Object.assign(train.clutchParams, {
+    accuracyMode: px.PxVehicleClutchAccuracyModeEnum.eESTIMATE,
+    estimateIterations: 5,
+  });
   // PhysX checks all three, though it uses one.
   const { multiWheelDifferentialParams, fourWheelDifferentialParams, tankDifferentialParams } = train;
   for (const differential of [multiWheelDifferentialParams, fourWheelDifferentialParams, tankDifferentialParams]) {
