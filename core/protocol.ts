@@ -9,6 +9,7 @@ import type { Vec3 } from './formats/transform';
 import type { Intent } from './intents';
 import type { PackCalls } from './packs/calls';
 import type { SourceKey } from './python/sources';
+import type { Rows } from './sensors/csv';
 
 /** Commands that act on one view. Each is `scenewright.<name>` in package.json. */
 // prettier-ignore
@@ -16,6 +17,7 @@ export const VIEW_COMMANDS = [
   'pause', 'step', 'stop',
   'choosePlaySpeed', 'togglePhysicsDebug', 'keepPoses', 'settle',
   'guessWheels', 'swapAxles',
+  'toggleSensors', 'togglePointClouds', 'toggleRecording',
   'add', 'addChild', 'delete', 'duplicate', 'group', 'ungroup', 'copy', 'cut', 'paste', 'copyName', 'rename',
   'moveUp', 'moveDown', 'reparent', 'dropToFloor', 'align', 'distribute',
   'selectTool', 'moveTool', 'rotateTool', 'scaleTool', 'rulerTool', 'toggleSpace', 'chooseSnap', 'choosePivot',
@@ -136,6 +138,8 @@ export interface HostCalls extends PackCalls {
   /** With null, the whole document. */
   exportModel(nodes: Handle[] | null): void;
   exportPicture(png: Uint8Array): void;
+  /** @returns The recording's folder, or nothing once it has failed. */
+  record(recording: string, rows: Rows): string | undefined;
   editSource(target: SourceTarget): void;
   /** Given no link, it asks for one. */
   moveScriptToFile(node: Handle, link: string): void;

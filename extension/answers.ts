@@ -14,6 +14,7 @@ import { linksTo } from './dropped-files';
 import { askForTrust, showFailure } from './messages';
 import { packAnswers } from './packs/answers';
 import { editSource, moveInline, moveToFile } from './python/script-actions';
+import { Recordings } from './recordings';
 import { findJointTable, importedRobot, reimportRobot } from './robots';
 import type { SceneView } from './scene-view';
 import { wheelFolderFor } from './settings';
@@ -32,6 +33,7 @@ export type Answers = {
 export function answersFor(view: SceneView): Answers {
   const { document, python } = view;
   const { uri } = document;
+  const recordings = new Recordings(uri);
   return {
     ...packAnswers(view),
     play: () => view.play(),
@@ -64,6 +66,7 @@ export function answersFor(view: SceneView): Answers {
     findJointTable: (node) => findJointTable(view, node),
     exportModel: (nodes) => exportModel(view, nodes ?? undefined),
     exportPicture: (png) => exportPicture(document, png),
+    record: (...args) => recordings.write(...args),
     editSource: (target) => editSource(python.tabs, document, target),
     moveScriptToFile: (node, link) => moveToFile(python.tabs, document, node, link),
     moveScriptInline: (node) => moveInline(python.tabs, document, node),

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { DEFAULT_SCRIPT_TIMEOUT } from '../core/play/protocol';
 import type { SnapSteps } from '../core/protocol';
-import { movedLink } from './workspace-files';
+import { movedLink, resolveLink } from './workspace-files';
 
 /** VS Code hands over whatever the user has typed, valid or not. */
 function positive(document: vscode.Uri, key: string, fallback: number): number {
@@ -19,6 +19,12 @@ export function wheelFolderFor(document: vscode.Uri): string | undefined {
   if (!folder) return undefined;
   const root = vscode.workspace.getWorkspaceFolder(document) ?? vscode.workspace.workspaceFolders?.[0];
   return root ? movedLink(folder, root.uri, document) || '.' : folder;
+}
+
+/** Nothing, for a document that is nowhere yet. */
+export function recordFolderFor(document: vscode.Uri): vscode.Uri | undefined {
+  const value = vscode.workspace.getConfiguration('scenewright', document).get('play.recordFolder');
+  return resolveLink((typeof value === 'string' && value.trim().replaceAll('\\', '/')) || 'recordings', document);
 }
 
 export const snapStepsFor = (document: vscode.Uri): SnapSteps => ({

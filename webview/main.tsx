@@ -8,6 +8,7 @@ import { routeKeys } from './keyboard';
 import { keepLandscapeLive } from './landscape/live-picture';
 import { App } from './panels/app';
 import { followScriptErrors } from './panels/inspector/script-errors';
+import { showPointClouds } from './sensors/point-clouds';
 import { acceptDrops } from './tools/file-drop';
 import { addViewportTools } from './tools/viewport-tools';
 import './styles/controls.css';
@@ -24,6 +25,7 @@ import './styles/worlds.css';
 const editor = createEditor();
 addViewportTools(editor);
 keepLandscapeLive(editor);
+showPointClouds(editor);
 
 window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => {
   switch (message.type) {

@@ -22,6 +22,8 @@ export interface Rows {
   text: string;
   /** They start with the header, and replace any file of that name. */
   isFirst: boolean;
+  /** Counts a run's recordings from 0, where it is switched off and on again. */
+  take: number;
 }
 
 export const lineOf = (numbers: readonly number[]): string =>

@@ -4,6 +4,7 @@ import type { Editor } from '../editor';
 import { call, choose } from '../host';
 import { LANDSCAPE_COMMANDS } from '../landscape/commands';
 import { PACK_COMMANDS } from '../packs/commands';
+import { SENSOR_COMMANDS } from '../sensors/commands';
 import { NotNow } from '../state/notice';
 import { WORLD_COMMANDS } from '../worlds/commands';
 import { ARRANGE_COMMANDS } from './arrange';
@@ -32,6 +33,7 @@ const COMMANDS: Record<ViewCommand, Command> = {
   ...SCRIPT_COMMANDS,
   ...PHYSICS_COMMANDS,
   ...VEHICLE_COMMANDS,
+  ...SENSOR_COMMANDS,
   ...GENERATOR_COMMANDS,
   pause: ({ playback }) => playback.togglePause(),
   step: ({ playback }) => playback.step(),

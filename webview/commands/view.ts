@@ -131,4 +131,5 @@ export const VIEW_COMMANDS = {
   toggleConsole: toggleDock('console'),
   toggleAssets: toggleDock('assets'),
   togglePacks: toggleDock('packs'),
+  toggleSensors: toggleDock('sensors'),
 } satisfies Record<string, Command>;

@@ -4,6 +4,8 @@ import { FIXED_STEP } from '../../core/play/clock';
 import type { FrameChanges, PlaySetup, Tally } from '../../core/play/protocol';
 import { PlayError, type Supervisor } from '../../core/play/supervisor';
 import type { PlayState } from '../../core/protocol';
+import { Readings } from '../sensors/readings';
+import { Recording } from '../sensors/recording';
 import { MOST_LINES, type Log } from '../state/log';
 import type { Mirror } from '../state/mirror';
 import type { View } from '../view/view';
@@ -35,6 +37,8 @@ export class Playback {
   readonly showsPhysics = signal(false);
   /** What a slow start is busy with. */
   readonly progress = signal('');
+  readonly readings = new Readings();
+  readonly recording: Recording;
   private shown: FrameChanges | undefined;
   /** Whether the plain keys are Play's and not shortcuts: until the first frame, and once something has read a key. */
   readonly hasKeys = signal(false);
@@ -49,6 +53,7 @@ export class Playback {
     private readonly log: Log,
     readonly visitor: Visitor,
   ) {
+    this.recording = new Recording(log);
     this.showsPhysics.subscribe(() => this.shown && this.showChanges({ ...this.shown, operations: [], moved: [] }));
   }
 
@@ -58,6 +63,7 @@ export class Playback {
     const run = (this.run = { hasStarted: false, steps: 0 });
     this.mirror.hold();
     this.log.clear();
+    this.readings.clear();
     this.hasKeys.value = true;
     this.progress.value = '';
     this.state.value = 'starting';
@@ -113,6 +119,7 @@ export class Playback {
     const player = (run.player = await this.standby.take());
     if (this.run !== run) return player.end('Play was stopped.');
     player.onProgress = (text) => (this.progress.value = text);
+    player.onRows = this.recording.receiver();
     await player.start({ file: tree.root.value, handles: tree.handles(), linesKept: MOST_LINES, start, ...settings });
     // An object is built again when its image arrives, which would lose what a script had done to it.
     await this.view.settled();
@@ -136,8 +143,9 @@ export class Playback {
       // Fast motion is several ordinary frames, because one frame takes at most four steps.
       const [speed, showsPhysics] = [isPaused ? 1 : this.speed.peek(), this.showsPhysics.peek()];
       const [frames, gaze] = [Math.ceil(speed), this.visitor.gazeAfter(dt, keys)];
+      const wishes = { wantsChanges: true, showsPhysics, records: this.recording.isOn.peek() };
       // The worker computes this frame while the page draws the one before.
-      const ticked = player.tick({ dt: (dt * speed) / frames, frames, keys, wantsChanges: true, showsPhysics, gaze });
+      const ticked = player.tick({ dt: (dt * speed) / frames, frames, keys, gaze, ...wishes });
       const computed = ticked.then(() => performance.now());
       const [{ tally, changes }, computedAt] = await Promise.all([ticked, computed, this.nextFrame(run)]);
       if (performance.now() - computedAt > HIDDEN_MILLISECONDS) last = undefined;
@@ -165,6 +173,7 @@ export class Playback {
     const isFirst = !this.shown;
     this.showChanges(changes);
     this.onSounds?.(changes.sounds);
+    this.readings.receive(changes.sensors ?? []);
     this.visitor.show(changes.visit);
     if (changes.readsKeys && (isFirst || !this.hasKeys.peek()))
       this.log.add({

@@ -6,7 +6,7 @@ export type Tool = 'select' | 'move' | 'rotate' | 'scale' | 'ruler';
 export type Snap = 'off' | 'grid' | 'surface' | 'vertex';
 export type Pivot = 'centre' | 'active' | 'each';
 /** The tabs under the viewport. */
-export type Dock = 'console' | 'assets' | 'packs';
+export type Dock = 'console' | 'assets' | 'packs' | 'sensors';
 
 const DEFAULTS = {
   tool: 'move' as Tool,
@@ -16,6 +16,7 @@ const DEFAULTS = {
   usesLocalAxes: false,
   showsHelpers: true,
   showsCoverage: false,
+  showsPointClouds: true,
   animatesWater: !matchMedia('(prefers-reduced-motion: reduce)').matches,
   showsHierarchy: true,
   showsInspector: true,

@@ -13,6 +13,7 @@ export interface SensorFeed {
   type: SensorType;
   /** Why it measures nothing. */
   note?: string;
+  unit?: Source['unit'];
   /** Those since the last frame, each with the numbers of `COLUMNS`. */
   samples: number[][];
   /** If there is a new one. */
@@ -23,6 +24,8 @@ export interface SensorFeed {
 export interface Source {
   /** The robot's joint that it reads. */
   joint?: string;
+  /** Of that joint's position. */
+  unit?: 'rad' | 'm';
   probe?: Probe;
   scanner?: Scanner;
   note?: string;

@@ -17,6 +17,7 @@ export class Recorder {
   constructor(
     sensors: readonly LiveSensor[],
     uuidOf: (sensor: LiveSensor) => string,
+    private readonly take: number,
     private readonly send: (rows: Rows) => void,
   ) {
     const taken = new Set<string>();
@@ -57,7 +58,7 @@ export class Recorder {
     if (!this.pending.has(file)) {
       const isFirst = !this.begun.has(file);
       this.begun.add(file);
-      this.pending.set(file, { file, isFirst, text: isFirst ? `${columns.join()}\n` : '' });
+      this.pending.set(file, { file, isFirst, take: this.take, text: isFirst ? `${columns.join()}\n` : '' });
     }
     return this.pending.get(file)!;
   }

@@ -43,6 +43,7 @@ class SensorSession implements Session {
   readonly requests: Requests;
   private python: PyodideAPI | undefined;
   private recorder: Recorder | undefined;
+  private takes = 0;
   /** Each sensor's count when the view last heard of it. */
   private readonly shown: number[];
 
@@ -97,6 +98,7 @@ class SensorSession implements Session {
     this.recorder ??= new Recorder(
       this.sensors,
       ({ actor }) => graph.format.idOf(actor.node!),
+      this.takes++,
       (rows) => services.post({ type: 'rows', rows }),
     );
     this.recorder.add(each, sample);
@@ -106,7 +108,7 @@ class SensorSession implements Session {
     const { actor, label, type, source, scan } = each;
     const samples = each.since(this.shown[i]!);
     this.shown[i] = each.count;
-    const feed = { node: actor.node!.handle, label, type, note: source.note, samples };
+    const feed = { node: actor.node!.handle, label, type, note: source.note, unit: source.unit, samples };
     if (!scan || !samples.length) return feed;
     const { width, height, fans } = source.scanner!.pattern;
     return { ...feed, scan: { ...scan, width, height, isImage: fans[0]!.isImage } };

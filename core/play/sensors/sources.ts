@@ -26,13 +26,15 @@ export function sourcesOf(stage: Stage, actor: Actor, settings: SensorSettings):
   ];
 }
 
+const unitOf = (jointType: string) => (['revolute', 'spherical'].includes(jointType) ? 'rad' : 'm');
+
 function jointSources(stage: Stage, actor: Actor, settings: SensorSettings): Source[] {
   const probeOf = (measured: Parameters<typeof loadProbe>[0], position: () => number | undefined) =>
     settings.type === 'encoder' ? encoderProbe(position, settings.encoderres) : loadProbe(measured);
   if (joint.isOn(actor.entries)) {
     const own = startedPhysics(stage)?.jointOf(actor);
     if (!own) return [{ note: 'Its joint is not being simulated.' }];
-    return [{ probe: probeOf(own, () => (own.isReleased ? undefined : own.position())) }];
+    return [{ unit: unitOf(own.type), probe: probeOf(own, () => (own.isReleased ? undefined : own.position())) }];
   }
   const joints = articulationOf(stage, actor)?.joints;
   if (!joints) return [{ note: 'Its robot is not being simulated.' }];
@@ -43,5 +45,5 @@ function jointSources(stage: Stage, actor: Actor, settings: SensorSettings): Sou
   if (note) return [{ note }];
   return joints
     .filter(({ name }) => settings.joint === ALL_JOINTS || name === settings.joint)
-    .map((each) => ({ joint: each.name, probe: probeOf(each, () => each.position()) }));
+    .map((each) => ({ joint: each.name, unit: unitOf(each.rule.type), probe: probeOf(each, () => each.position()) }));
 }

@@ -1,12 +1,13 @@
 import type { Editor } from '../../editor';
 import { PackActions, Packs } from '../../packs/packs-panel';
+import { SensorActions, SensorList } from '../../sensors/sensors-panel';
 import type { Dock as Tab } from '../../state/preferences';
 import { CatalogActions, CatalogGrid } from '../../worlds/catalog-panel';
 import { IconButton } from '../icon';
 import { AssetActions, AssetGrid } from './assets';
 import { Console } from './console';
 
-const TABS: Record<Tab, string> = { console: 'Console', assets: 'Assets', packs: 'Packs' };
+const TABS: Record<Tab, string> = { console: 'Console', assets: 'Assets', packs: 'Packs', sensors: 'Sensors' };
 
 /** The panel under the viewport. */
 export function Dock({ editor }: { editor: Editor }) {
@@ -24,11 +25,10 @@ export function Dock({ editor }: { editor: Editor }) {
             </button>
           ))}
         </div>
-        {open === 'assets' ? (
-          <Actions editor={editor} />
-        ) : open === 'packs' ? (
-          <PackActions editor={editor} />
-        ) : (
+        {open === 'assets' && <Actions editor={editor} />}
+        {open === 'packs' && <PackActions editor={editor} />}
+        {open === 'sensors' && <SensorActions editor={editor} />}
+        {open === 'console' && (
           <IconButton
             icon="clear-all"
             label="Clear Console"
@@ -37,13 +37,10 @@ export function Dock({ editor }: { editor: Editor }) {
           />
         )}
       </div>
-      {open === 'assets' ? (
-        <Grid editor={editor} />
-      ) : open === 'packs' ? (
-        <Packs editor={editor} />
-      ) : (
-        <Console editor={editor} />
-      )}
+      {open === 'assets' && <Grid editor={editor} />}
+      {open === 'packs' && <Packs editor={editor} />}
+      {open === 'sensors' && <SensorList editor={editor} />}
+      {open === 'console' && <Console editor={editor} />}
     </>
   );
 }

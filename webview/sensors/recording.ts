@@ -1,0 +1,26 @@
+import { signal } from '@preact/signals';
+import type { Rows } from '../../core/sensors/csv';
+import { call } from '../host';
+import type { Log } from '../state/log';
+
+/** Sends the sensors' rows to the host, which gives each recording a folder of its own. */
+export class Recording {
+  /** It stays on from one Play to the next. */
+  readonly isOn = signal(false);
+  /** The latest recording's, as the user would name it. */
+  readonly folder = signal<string | undefined>(undefined);
+
+  constructor(private readonly log: Log) {}
+
+  /** For one run. */
+  receiver(): (rows: Rows) => void {
+    const [run, told] = [crypto.randomUUID(), new Set<string>()];
+    return (rows) =>
+      void call('record', `${run}/${rows.take}`, rows).then((folder) => {
+        this.folder.value = folder;
+        if (!folder) return void (this.isOn.value = false);
+        if (!told.has(folder)) this.log.add({ level: 'info', text: `Recording the sensors to ${folder}.` });
+        told.add(folder);
+      });
+  }
+}
