@@ -21,6 +21,12 @@ export const EXAMPLES: readonly Example[] = [
     detail: 'A sawmill that runs itself: a conveyor, driven and breakable joints, sensors and coroutines.',
   },
   {
+    label: 'Pick and Place',
+    file: 'pick-and-place.scene.json',
+    project: 'pick-and-place',
+    detail: 'A robot arm that finds a box with a depth sensor, grips it by feel, weighs it and sets it down.',
+  },
+  {
     label: 'Lantern Isle',
     file: 'assets/worlds/lantern_isle.world.json',
     project: 'lantern-isle',
