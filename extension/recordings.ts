@@ -29,7 +29,8 @@ export class Recordings {
 
   private newFolder(): string {
     const parent = recordFolderFor(this.document);
-    if (parent?.scheme !== 'file') throw new UserError('Recording needs a folder on disk. Save the scene in one first.');
+    if (parent?.scheme !== 'file')
+      throw new UserError('Recording needs a folder on disk. Save the scene in one first.');
     prepareRecording(parent.fsPath);
     const now = new Date();
     const local = new Date(now.getTime() - 60_000 * now.getTimezoneOffset()).toISOString().slice(0, 19);

@@ -33,7 +33,9 @@ export const lineOf = (numbers: readonly number[]): string =>
 export const isRecordingName = (file: string): boolean => /^[\w.-]+\.csv$/.test(file);
 
 const plain = (text: string): string =>
-  Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte).replace(/[^A-Za-z\d.-]/, '_')).join('');
+  Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte).replace(/[^A-Za-z\d.-]/, '_')).join(
+    '',
+  );
 
 /** @param taken Gains the result. Real files repeat their uuids, and many disks ignore case. */
 export function stemOf(label: string, uuid: string, taken: Set<string>): string {

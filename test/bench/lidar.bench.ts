@@ -45,7 +45,9 @@ async function measure() {
   };
 
   const [trees, ray, { xs, ys, zs }] = [treesOf(surfacesOf(scene)), new Ray(origin), pattern.fans[0]];
-  const directions = [...xs].flatMap((x, i) => [...ys].map((y) => new Vector3(x, y, zs[i]).normalize().applyQuaternion(turn)));
+  const directions = [...xs].flatMap((x, i) =>
+    [...ys].map((y) => new Vector3(x, y, zs[i]).normalize().applyQuaternion(turn)),
+  );
   const baseline = () =>
     directions.map((direction) => {
       ray.direction.copy(direction);

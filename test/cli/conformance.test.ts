@@ -4,7 +4,18 @@ import fs from 'node:fs';
 import { sample } from '../support/places';
 import { assertExit, folderWith } from './shell';
 
-const SCENES = ['bodies', 'triggers', 'joints', 'sensors', 'conveyors', 'vehicles', 'script-errors', 'script-order', 'script-scene-api', 'robot'];
+const SCENES = [
+  'bodies',
+  'triggers',
+  'joints',
+  'sensors',
+  'conveyors',
+  'vehicles',
+  'script-errors',
+  'script-order',
+  'script-scene-api',
+  'robot',
+];
 
 function checksIn(text) {
   return [...text.matchAll(/^CHECK (\S+) ~(\S+) ?(.*)$/gm)].map(([, name, tolerance, values]) => ({

@@ -15,7 +15,10 @@ const mount = (name, sensor, pose = matrix(), children = []) =>
 /** Its inside is 8 × 3 × 6 m, round the point (0, 100, 0). */
 const ROOM = [0, 1, 2].flatMap((axis) =>
   [-1, 1].map((side) => {
-    const [place, size] = [[0, 100, 0], [10, 10, 10]];
+    const [place, size] = [
+      [0, 100, 0],
+      [10, 10, 10],
+    ];
     place[axis] += side * ([4, 1.5, 3][axis] + 0.5);
     return mesh(`Wall ${axis} ${side}`, undefined, { matrix: matrix(place, [0, 0, 0], size.with(axis, 1)) });
   }),
@@ -85,13 +88,25 @@ suite('sensors in Play', () => {
   });
 
   test('a lookup climbs to the nearest sensor of its kind, and one with nothing to measure says why', () => {
-    assert.deepEqual([reports.none, reports.fresh], [[null, null, []], [0, 'Tip']]);
+    assert.deepEqual(
+      [reports.none, reports.fresh],
+      [
+        [null, null, []],
+        [0, 'Tip'],
+      ],
+    );
     assert.equal(reports['unknown joint'], 'RuntimeError');
     assert.match(about('Stray').join(), /is left out\. It has no rigid body/);
   });
 
   test('each handle has its own cursor, and keeps the newest 256 samples', () => {
-    assert.deepEqual([reports.cursors, reports.behind], [[1, 55, 0, true], [256, 0]]);
+    assert.deepEqual(
+      [reports.cursors, reports.behind],
+      [
+        [1, 55, 0, true],
+        [256, 0],
+      ],
+    );
   });
 
   test('an IMU on a turntable feels the pull to the centre, in its own frame', () => {
@@ -155,7 +170,8 @@ suite('--record', () => {
     // Over the longer files of an earlier run.
     fs.appendFileSync(folder.at(`a/b/episode_000/${IMU}`), 'stale\n');
     assertExit(await folder.run('play', 'scene.json', '--frames=12', '--seed=5', '--record=a/b/episode_000'), 0);
-    for (const name of names) assert.equal(folder.text(`a/b/episode_000/${name}`), folder.text(`a/b/episode_001/${name}`));
+    for (const name of names)
+      assert.equal(folder.text(`a/b/episode_000/${name}`), folder.text(`a/b/episode_001/${name}`));
   });
 
   test('a folder that cannot be written fails before the first episode', async () => {
@@ -174,7 +190,9 @@ suite('--record', () => {
   test('Ctrl+C leaves whole lines', async () => {
     const folder = folderWith(files);
     const { child, ended } = folder.start(['play', 'scene.json', '--seconds=1000000', '--record=runs']);
-    await until('some rows', () => fs.existsSync(folder.at('runs/Foot_id-Foot.csv'))).finally(() => child.kill('SIGINT'));
+    await until('some rows', () => fs.existsSync(folder.at('runs/Foot_id-Foot.csv'))).finally(() =>
+      child.kill('SIGINT'),
+    );
     await ended;
     for (const name of fs.readdirSync(folder.at('runs'))) {
       const text = folder.text(`runs/${name}`);

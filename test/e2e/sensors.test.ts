@@ -42,9 +42,14 @@ suite('Sensors', () => {
 
     await tab.button('Record').click();
     await workbench.command('Scenewright: Play');
-    await row('Crate').getByRole('figure', { name: 'Accel.' }).getByText(/^y (9|10)\.\d/).waitFor();
+    await row('Crate')
+      .getByRole('figure', { name: 'Accel.' })
+      .getByText(/^y (9|10)\.\d/)
+      .waitFor();
     await row('Eye').getByRole('img', { name: 'Depth image' }).waitFor();
-    await row('Mast').getByText(/^\d,\d+ points/).waitFor();
+    await row('Mast')
+      .getByText(/^\d,\d+ points/)
+      .waitFor();
     await row('Stray').getByText('It has no rigid body to measure').waitFor();
     await eventually(async () => assert.ok((await cloudPixels(tab)) > 200));
     await workbench.screenshot('sensors playing');

@@ -101,17 +101,22 @@ suite('a scan', () => {
     const triple = (most) => fc.tuple(within(most), within(most), within(most));
     const shapes = [new THREE.BoxGeometry(), new THREE.TorusGeometry(1, 0.3, 4, 6), new THREE.PlaneGeometry(5, 5)];
     const things = fc.array(
-      fc.tuple(fc.constantFrom(...shapes), fc.nat(2), triple(3), triple(180), triple(3)).map(([shape, side, ...pose]) => {
-        const mesh = Object.assign(meshOf(shape, side), { matrixAutoUpdate: false });
-        mesh.matrix.fromArray(matrix(...pose));
-        return mesh;
-      }),
+      fc
+        .tuple(fc.constantFrom(...shapes), fc.nat(2), triple(3), triple(180), triple(3))
+        .map(([shape, side, ...pose]) => {
+          const mesh = Object.assign(meshOf(shape, side), { matrixAutoUpdate: false });
+          mesh.matrix.fromArray(matrix(...pose));
+          return mesh;
+        }),
       { minLength: 2, maxLength: 5 },
     );
     const patterns = fc.constantFrom(lidarPattern('os0_128', 0), lidarPattern('dense', 16), depthPattern(120, 24, 16));
     let hits = 0;
     const agrees = (pattern, meshes, at, angles) => {
-      const [origin, turn] = [new THREE.Vector3(...at), new THREE.Quaternion().setFromEuler(new THREE.Euler(...angles))];
+      const [origin, turn] = [
+        new THREE.Vector3(...at),
+        new THREE.Quaternion().setFromEuler(new THREE.Euler(...angles)),
+      ];
       const { ranges } = scan(pattern, meshes, { near: 0.5, far: 5 }, origin, turn);
       const perFan = ranges.length / pattern.fans.length;
       for (let ray = 0; ray < ranges.length; ray += Math.ceil(ranges.length / 250)) {

@@ -27,7 +27,12 @@ export const MENUS = {
       ['Left', 'viewLeft', 'Shift+3'],
       ['Bottom', 'viewBottom', 'Shift+7'],
     ),
-    ...section('During Play', ['Physics Debug', 'togglePhysicsDebug'], ['Point Clouds', 'togglePointClouds'], ['Play Speed…', 'choosePlaySpeed']),
+    ...section(
+      'During Play',
+      ['Physics Debug', 'togglePhysicsDebug'],
+      ['Point Clouds', 'togglePointClouds'],
+      ['Play Speed…', 'choosePlaySpeed'],
+    ),
     ...section(
       'Export',
       ['Scene as GLB…', 'export'],

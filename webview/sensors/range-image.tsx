@@ -28,5 +28,13 @@ export function RangeImage({ trace }: { trace: Trace }) {
   }, [trace.scan]);
   const name = trace.type === 'depth' ? 'Depth image' : 'Range image';
   const scale = `Yellow is ${shortNumber(trace.nearest)} m away and violet ${shortNumber(trace.farthest)} m. Black is no return.`;
-  return <canvas ref={canvas} class={`sensor-image ${trace.type}`} role="img" aria-label={name} title={trace.farthest ? scale : name} />;
+  return (
+    <canvas
+      ref={canvas}
+      class={`sensor-image ${trace.type}`}
+      role="img"
+      aria-label={name}
+      title={trace.farthest ? scale : name}
+    />
+  );
 }

@@ -7,7 +7,11 @@ import { RangeImage } from './range-image';
 import type { Trace } from './readings';
 import './sensors.css';
 
-const vector = (title: string, unit: string, at: number): Chart => ({ title, unit, lines: { x: at, y: at + 1, z: at + 2 } });
+const vector = (title: string, unit: string, at: number): Chart => ({
+  title,
+  unit,
+  lines: { x: at, y: at + 1, z: at + 2 },
+});
 const RANGE: Chart = { title: 'Range', unit: 'm', lines: { min: 5, max: 6 } };
 
 const CHARTS: Record<SensorType, (trace: Trace) => Chart[]> = {
