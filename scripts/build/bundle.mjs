@@ -2,6 +2,7 @@ import * as esbuild from 'esbuild';
 import { ROOT } from '../project.mjs';
 import { physxGlue } from './physx-glue.mjs';
 import { rapierGlue } from './rapier-glue.mjs';
+import { uplotGlue } from './uplot-glue.mjs';
 
 /** @type {esbuild.BuildOptions} */
 export const FOR_NODE = {
@@ -29,7 +30,7 @@ export async function bundle(options) {
     mainFields: ['module', 'main'],
     // Its build for Node is CommonJS, whose `require` an ES module does not have.
     alias: { yaml: './node_modules/yaml/browser/index.js' },
-    plugins: [physxGlue, rapierGlue],
+    plugins: [physxGlue, rapierGlue, uplotGlue],
     ...options,
     metafile: true,
   });
