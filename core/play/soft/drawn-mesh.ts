@@ -22,7 +22,7 @@ export class DrawnMesh {
   ) {
     const attributes: Record<string, { itemSize: number; numbers: number[] }> = {};
     for (const [name, attribute] of Object.entries(mesh.geometry.attributes))
-      attributes[name] = { itemSize: attribute.itemSize, numbers: [...floatsOf(attribute as BufferAttribute)] };
+      attributes[name] = { itemSize: attribute.itemSize, numbers: [...floatsOf(attribute)] };
     const { indices: corners, starts } = refined(points, indices, longestEdge, Object.values(attributes));
     const movedStart = (corner: number): number => starts[Math.floor(corner / 3)] ?? corners.length;
     const groups = mesh.geometry.groups.map(({ start, count, materialIndex }) => {
