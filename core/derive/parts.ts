@@ -37,7 +37,8 @@ export function writeDerived(
   const entries = new DerivedEntries(format, draft);
   let uuids: Set<string> | undefined;
 
-  function newNode(parent: string, tag: string, part: Part): JsonObject {
+  /** @param alike A node of the same role, whose material it shares. */
+  function newNode(parent: string, tag: string, part: Part, alike?: Node): JsonObject {
     const { name, role = '1', surface, matrix = placement([0, 0, 0]) } = part;
     uuids ??= new Set(nodesUnder(format).map((node) => format.idOf(node)));
     const uuid = freeUuid(`${parent}/${tag}/${role}/${name}`, uuids);
@@ -46,7 +47,10 @@ export function writeDerived(
       ...{ uuid, type: surface ? 'Mesh' : 'Group', name },
       ...(surface && { castShadow: true, receiveShadow: true }),
       ...{ userData: { [tag]: role }, layers: 1, matrix: matrix.map(withoutNoise) },
-      ...(surface && { geometry: entries.newGeometry(uuid, surface), material: entries.newMaterial(parent, part) }),
+      ...(surface && {
+        geometry: entries.newGeometry(uuid, surface),
+        material: alike?.value.material ?? entries.newMaterial(parent, part),
+      }),
     };
   }
 
@@ -56,9 +60,12 @@ export function writeDerived(
     parts.forEach((part, i) => {
       const { surface, matrix, maps, children, role } = part;
       const kept = nodes[i];
+      const first = role === undefined ? undefined : nodes[parts.findIndex((other) => other.role === role)];
       const node =
         kept ??
-        draft.insertRecord(parent, 'children', undefined, newNode(format.idOf(parent), tag, part), [OBJECT_KEYS]);
+        draft.insertRecord(parent, 'children', undefined, newNode(format.idOf(parent), tag, part, first), [
+          OBJECT_KEYS,
+        ]);
       if (kept && surface) entries.setSurface(kept, surface);
       if (kept && matrix && !sameAsFloats([...format.matrixOf(kept)], matrix.map(withoutNoise)))
         format.setMatrix(draft, kept, matrix.map(withoutNoise));

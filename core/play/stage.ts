@@ -72,6 +72,8 @@ export class Stage {
   physicsLines: Float32Array = new Float32Array();
   /** For the page to play, with the next frame. */
   readonly sounds: SoundCue[] = [];
+  /** Whether callbacks are queued. Asking for them in every frame would cost as much as a small scene's step. */
+  hasEvents = false;
   /** Whether a script has asked about a key. */
   readsKeys = false;
   /** Whether the sensors' samples go to files. */

@@ -11,6 +11,8 @@ _kinds: dict[str, type[Thing]] = {}
 _living = WeakValueDictionary[int, "Thing"]()
 _of_the_document: list[Thing] = []
 _unreachable: list[int] = []
+# `json.dumps` would make an encoder for each call, and scripts ask in every frame.
+_encode, _decode = json.JSONEncoder(allow_nan=False).encode, json.JSONDecoder().raw_decode
 
 
 def ask(request: str, *arguments: object) -> Any:
@@ -18,10 +20,10 @@ def ask(request: str, *arguments: object) -> Any:
     if not Link.has_scene:
         raise RuntimeError("the scene and its objects exist only during Play, or while a generator runs")
     try:
-        text = json.dumps(arguments, allow_nan=False)
+        text = _encode(arguments)
     except ValueError:
         raise ValueError("expected finite numbers") from None
-    reply = json.loads(Link.host.ask(request, text))
+    reply = _decode(Link.host.ask(request, text))[0]
     if "error" in reply:
         raise RuntimeError(reply["error"])
     return reply.get("result")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from ._bridge import Link
+from ._bridge import HAS_EVENTS, Link, control
 from ._handles import node_or_none
 from ._nodes import Object3D
 from ._session import Script, scripts
@@ -16,8 +16,6 @@ CALLBACKS = {
     "trigger": ("on_trigger_enter", "on_trigger_exit"),
     "break": ("on_break",),
 }
-
-_listeners: set[int] = set()
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,9 +37,7 @@ def listen(script: Script, label: str) -> None:
     deaf: list[str] = []
     for kind, names in CALLBACKS.items():
         defined = [name for name in names if callable(getattr(script.instance, name, None))]
-        if defined and ask("listen", script.node, kind):
-            _listeners.add(script.node)
-        else:
+        if defined and not ask("listen", script.node, kind):
             deaf += defined
     if deaf:
         needs = "a joint on this very object" if deaf == ["on_break"] else "Physics on the object or on one above it"
@@ -50,7 +46,7 @@ def listen(script: Script, label: str) -> None:
 
 def due_callbacks() -> Iterator[tuple[Script, Callable[[], object]]]:
     """Those of this frame's steps: collisions, then triggers, then breaks."""
-    events: list[tuple[int, str, int | None, list[float]]] = ask("take_events") if _listeners else []
+    events: list[tuple[int, str, int | None, list[float]]] = ask("take_events") if control[HAS_EVENTS] else []
     # Every object is fetched first, because a callback may drop the last reference to one.
     others = [node_or_none(other) for _, _, other, _ in events]
     for (node, name, _, numbers), other in zip(events, others, strict=True):

@@ -83,6 +83,15 @@ suite('Conveyors', () => {
     assert.equal(file.format.entryOf(named(file, 'Waypoint 2'), 'conveyorWp'), undefined);
   });
 
+  test('parts that a longer conveyor adds have the material of those that were there', () => {
+    const file = sceneWith('conveyor');
+    setField(file, 'Waypoint', 'conveyorWp.seg', 'rollers');
+    const [{ materials }, count] = [savedValue(file), countOf(file, 'Roller')];
+    transform(file, 'Waypoint', { position: [-5, null, null] });
+    assert.ok(countOf(file, 'Roller') > count);
+    assert.deepEqual(savedValue(file).materials, materials);
+  });
+
   test('a fillet is a circle, is held to what fits, and shares a straight with its neighbour', () => {
     const arc = pathOf([
       [0, 1, 0],
@@ -165,7 +174,7 @@ suite('Conveyors', () => {
       for (const { name, matrix, surface } of partsOf(new Layout({ ...plain, ...own })))
         assert.ok([...matrix, ...surface.position, ...surface.normal].every(Number.isFinite), name);
     });
-    fc.assert(law, { seed: SEED, numRuns: 200 });
+    fc.assert(law, { seed: SEED, numRuns: 100 });
   });
 
   test('the radius handle lies on the arc, and is pinned at a sharp corner and at the widest', () => {

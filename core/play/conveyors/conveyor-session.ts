@@ -1,6 +1,7 @@
 import { Matrix4, Vector3 } from 'three';
 import { carrierOf, warningsOf } from '../../components/carriers';
-import { conveyor, conveyorWall } from '../../components/conveyor';
+import type { Component } from '../../components/component';
+import { conveyor, conveyorWall, conveyorWaypoint } from '../../components/conveyor';
 import { planOf } from '../../components/conveyor-plan';
 import { Layout } from '../../conveyor/layout';
 import type { Node } from '../../formats/format';
@@ -16,8 +17,8 @@ import { moversOf } from './moving-parts';
 
 export const startConveyors: SessionFactory = async (stage) => {
   const actors = stage.actors.filter(({ entries }) => conveyor.isOn(entries));
-  for (const wall of stage.actors.filter(({ entries }) => conveyorWall.isOn(entries)))
-    warnOf(stage, wall, conveyorWall);
+  for (const component of [conveyorWall, conveyorWaypoint])
+    for (const actor of stage.actors) if (component.isOn(actor.entries)) warnOf(stage, actor, component);
   if (!actors.length) return undefined;
   const physics = await physicsOf(stage);
   const [session, kitchen] = [new ConveyorSession(stage), new Kitchen(physics.engine)];
@@ -37,12 +38,7 @@ export const startConveyors: SessionFactory = async (stage) => {
 };
 
 /** In one line of the console, and in the words of Problems. */
-function warnOf(
-  stage: Stage,
-  actor: Actor & { node: Node },
-  component: typeof conveyorWall,
-  more: string[] = [],
-): void {
+function warnOf(stage: Stage, actor: Actor & { node: Node }, component: Component, more: string[] = []): void {
   const faults = [...warningsOf(component, carrierOf(stage.graph.format, actor.node)).map(({ text }) => text), ...more];
   if (faults.length) stage.warn(`"${actor.label}": ${faults.join(' ')}`, actor);
 }

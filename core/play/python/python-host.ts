@@ -94,7 +94,10 @@ export class PythonHost {
   /** One crossing for each phase. The loop over scripts is in Python. */
   call<T>(phase: () => T): T {
     const { frameDt, wallTime, steps } = this.stage.clock;
-    this.memory.views.control.set([frameDt, wallTime, steps, FIXED_STEP], CONTROL.frameDt);
+    this.memory.views.control.set(
+      [frameDt, wallTime, steps, FIXED_STEP, Number(this.stage.hasEvents)],
+      CONTROL.frameDt,
+    );
     this.nodes.sendMoved();
     this.bodies.sendStates();
     const callsBefore = this.memory.views.control[CONTROL.calls];

@@ -14,7 +14,16 @@ export const BODY = {
   torque: 19,
   size: 22,
 } as const;
-export const CONTROL = { script: 0, calls: 1, frameDt: 2, wallTime: 3, steps: 4, simDt: 5, scratch: 6 } as const;
+export const CONTROL = {
+  script: 0,
+  calls: 1,
+  frameDt: 2,
+  wallTime: 3,
+  steps: 4,
+  simDt: 5,
+  hasEvents: 6,
+  scratch: 7,
+} as const;
 
 export const EULER_ORDERS = ['XYZ', 'YZX', 'ZXY', 'XZY', 'YXZ', 'ZYX'] as const;
 

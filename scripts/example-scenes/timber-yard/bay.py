@@ -1,5 +1,7 @@
 """A trigger volume round the saw, which counts logs and times them."""
 
+from collections.abc import Generator
+
 from threepp import Object3D, editor
 
 
@@ -11,7 +13,6 @@ class Bay:
         self.centre, self.size = obj.get_world_position(), obj.get_world_scale()
         self.inside: set[str] = set()
         self.arrivals: dict[str, float] = {}
-        self.flash_left = 0.0
 
     def on_trigger_enter(self, other: Object3D) -> None:
         # A log is two bodies, and may cross the edge twice. So only one half counts, and only once.
@@ -20,16 +21,17 @@ class Bay:
         self.inside.add(other.name)
         if other.name not in self.arrivals:
             self.arrivals[other.name] = editor.time.sim_time
-            self.flash_left = self.flash
+            editor.start_coroutine(self.show())
             print(f"{other.name} arrived at {editor.time.sim_time:.1f} s.")
 
     def on_trigger_exit(self, other: Object3D) -> None:
         self.inside.discard(other.name)
 
-    def update(self, dt: float) -> None:
-        if self.flash_left > 0:
-            self.flash_left -= dt
+    def show(self) -> Generator[None]:
+        end = editor.time.sim_time + self.flash
+        while editor.time.sim_time < end:
             editor.draw_box(self.centre, self.size, 0xFFD400)  # A drawing lasts for one frame.
+            yield
 
     def throughput(self) -> float:
         """Logs a second, on the simulation's clock."""

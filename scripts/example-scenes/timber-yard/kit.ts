@@ -17,7 +17,7 @@ export function kitOf(author: Author) {
     red: author.material('Barn Red', 0xa8392b),
     white: author.material('White Paint', 0xf3ead8),
     dark: author.material('Iron', 0x2c3136, { roughness: 0.6 }),
-    steel: author.material('Steel', 0xd5dade, { roughness: 0.35, metalness: 0.3 }),
+    steel: author.material('Steel', 0xeef2f5, { roughness: 0.35, metalness: 0.1 }),
     /** It lies along Z. */
     log: (name: string, length: number, spec: NodeSpec): JsonObject =>
       author.mesh(name, cylinder(LOG_RADIUS, length), [bark, wood, wood], { ...spec, turn: [90, 0, 0] }),

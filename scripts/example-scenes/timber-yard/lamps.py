@@ -1,17 +1,16 @@
-"""Lights one lamp on the sign for each log that has been sawn."""
+"""The saw calls this to light one lamp on the sign for each log."""
 
-from threepp import Mesh, MeshBasicMaterial, Object3D, editor
+from threepp import Mesh, MeshBasicMaterial, Object3D
 
 
 class Lamps:
     def start(self, obj: Object3D) -> None:
-        self.saw = editor.script_from_object(editor.scene().get_object_by_name("Saw Blade"))
         self.lamps = [child for child in obj.children if isinstance(child, Mesh)]
         self.glow = MeshBasicMaterial()
         self.glow.color = 0xFFD75E
         self.lit = 0
 
-    def update(self, dt: float) -> None:
-        if self.lit < min(self.saw.cuts, len(self.lamps)):
+    def light_next(self) -> None:
+        if self.lit < len(self.lamps):
             self.lamps[self.lit].set_material(self.glow)
             self.lit += 1

@@ -159,7 +159,9 @@ function saw(kit: Kit): JsonObject {
   ];
   const bay = { physics: { body: 'static', shape: 'box', trigger: true } };
   return author.group('Saw', [
-    ...gantry(kit, 'Saw', SAW, axle + 0.9),
+    // It stands on the far side alone, so that nothing hides the blade.
+    author.box('Saw Column', [0.36, axle + 1, 0.36], kit.green, { at: [SAW, (axle + 1) / 2, -1.4] }),
+    author.box('Saw Arm', [0.26, 0.22, 1.1], kit.green, { at: [SAW, axle + 0.85, -0.8] }),
     author.box('Saw Hanger', [0.16, 0.7, 0.3], kit.green, { at: [SAW, axle + 0.5, -0.45] }),
     author.box('Saw Motor', [0.42, 0.42, 0.7], dark, { at: [SAW, axle, -0.45], components: fixed() }),
     author.mesh('Saw Blade', cylinder(radius, BLADE, 30), steel, {

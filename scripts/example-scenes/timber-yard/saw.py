@@ -12,6 +12,8 @@ class Saw:
 
     def watch(self) -> Generator[object]:
         """Logs come in the order of their numbers, so only the next needs watching."""
-        while joint := editor.joint_from_object(editor.scene().get_object_by_name(f"Log {self.cuts + 1} Cut")):
+        find = editor.scene().get_object_by_name
+        while joint := editor.joint_from_object(find(f"Log {self.cuts + 1} Cut")):
             yield editor.until(lambda cut=joint: cut.broken)
             self.cuts += 1
+            editor.script_from_object(find("Lamps")).light_next()

@@ -18,7 +18,7 @@ export function timberYard(author: Author): JsonObject {
   };
   const clearing = { at: [-0.6, -0.04, -1.2] as Vec3, scale: [1, 1, 0.62] as Vec3, keys: { castShadow: false } };
   return author.node('Scene', 'Timber Yard', {
-    userData: { editorView: '1.2,6.4,15.5@-0.6,1,0', render: 'tonemap=neutral' },
+    userData: { editorView: '3.4,5,12.6@-0.2,1.1,0', render: 'tonemap=neutral' },
     keys: { background: SKY, fog: { type: 'Fog', color: SKY, near: 28, far: 85 } },
     children: [
       author.sun([10, 18, 14], 0xfff0d8, 2.6, 20),
@@ -32,7 +32,7 @@ export function timberYard(author: Author): JsonObject {
           'Sawdust',
           author.geometry('cone', { radius: 0.9, height: 0.5, radialSegments: 9 }),
           kit.faceted('Sawdust', 0xe2c188),
-          { at: [-0.5, 0.25, 1.1] },
+          { at: [-0.5, 0.25, 0.7] },
         ),
         ...[office(kit), logPile(kit), boards(kit), forest(kit)],
       ]),
@@ -63,7 +63,7 @@ function sign(kit: Kit): JsonObject {
         author.box(`Sign Post ${i + 1}`, [0.12, 1.6, 0.12], kit.timber, { at: [1.2 * x, 0.8, -0.1] }),
       ),
     ],
-    { at: [-4.6, 0, 4.6], turn: [0, 14, 0], script: 'foreman.py' },
+    { at: [-3.8, 0, 4.4], turn: [0, 24, 0], script: 'foreman.py' },
   );
 }
 
@@ -110,7 +110,7 @@ function logPile({ author, log }: Kit): JsonObject {
       return log(`Waiting Log ${row + 1}.${i + 1}`, 2.6, { at });
     }),
   );
-  return author.group('Log Pile', rows.flat(), { at: [-6.4, 0, -5], turn: [0, 20, 0] });
+  return author.group('Log Pile', rows.flat(), { at: [-3.6, 0, -6.2], turn: [0, 20, 0] });
 }
 
 /** Layers that cross, as boards are stacked to dry. */
@@ -123,7 +123,7 @@ function boards({ author, wood }: Kit): JsonObject {
         : author.box(name, [2.4, 0.09, 0.24], wood, { at: [0.12 * chance(i, layer), y, 0.3 * i - 0.45] });
     }),
   );
-  return author.group('Boards', layers.flat(), { at: [4.4, 0, 4], turn: [0, -20, 0] });
+  return author.group('Boards', layers.flat(), { at: [5.2, 0, 4], turn: [0, -20, 0] });
 }
 
 /** Cones cost the file a few numbers each, where a grown tree costs it a megabyte. */

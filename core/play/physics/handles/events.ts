@@ -15,6 +15,10 @@ export function eventRequests(stage: Stage): Requests {
     trigger: [],
     break: [],
   };
+  const queue = (kind: keyof typeof queues, event: Event<Solid | undefined>): void => {
+    queues[kind].push(event);
+    stage.hasEvents = true;
+  };
   return {
     /** @returns Whether there is anything to listen to. */
     listen(node: number, kind: keyof typeof queues): boolean {
@@ -22,14 +26,14 @@ export function eventRequests(stage: Stage): Requests {
       if (!physics) return false;
       if (kind === 'break')
         return Boolean(
-          physics.jointOf(actor)?.breakListeners.push(() => queues.break.push([node, 'on_break', undefined, []])),
+          physics.jointOf(actor)?.breakListeners.push(() => queue('break', [node, 'on_break', undefined, []])),
         );
       const solid = physics.solids.governing(actor);
       if (!solid) return false;
       const hear = ({ phase, other, point, normal, impulse }: Touch): void => {
         if (phase === 'stay') return;
         const numbers = phase === 'enter' ? [...point, ...normal, ...impulse] : Array<number>(9).fill(0);
-        queues[kind].push([node, `on_${kind}_${phase}`, physics.solids.at(other), numbers]);
+        queue(kind, [node, `on_${kind}_${phase}`, physics.solids.at(other), numbers]);
       };
       physics.touches[kind === 'collision' ? 'onContact' : 'onTrigger'](solid.rigid, hear);
       return true;
@@ -39,7 +43,8 @@ export function eventRequests(stage: Stage): Requests {
       // A script may have removed the other body since.
       const ownerOf = (other?: Solid) =>
         other && solids?.at(addressOf(other.rigid)) === other ? other.owner.index : null;
-      const events = Object.values(queues).flatMap((queue) => queue.splice(0));
+      const events = Object.values(queues).flatMap((queued) => queued.splice(0));
+      stage.hasEvents = false;
       return events.map(([node, method, other, numbers]) => [node, method, ownerOf(other), numbers]);
     },
   };
