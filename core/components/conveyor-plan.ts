@@ -110,7 +110,9 @@ export function conveyorAbove(format: Format, node: Node): Node | undefined {
 }
 
 export function planOf(format: Format, conveyor: Node, matrixOf: MatrixOf = (node) => format.matrixOf(node)): Plan {
-  const { speed: _speed, reverse: _reverse, ...shape } = conveyorSettings.usable(entriesOf(format, conveyor));
+  const { width, smooth, samples, separator, wallHeight, rollerRadius, cleatHeight, cleatSpacing, frame } =
+    conveyorSettings.usable(entriesOf(format, conveyor));
+  const shape = { width, smooth, samples, separator, wallHeight, rollerRadius, cleatHeight, cleatSpacing, frame };
   const waypoints = waypointsOf(format, conveyor).map((node) => {
     const { radius, seg } = waypointSettings.usable(entriesOf(format, node));
     return { at: matrixOf(node).slice(12, 15) as Vec3, radius, deck: seg };

@@ -29,9 +29,9 @@ const WATCH = python`
           print(json.dumps(dict(widest=self.widest, slowest=min(self.spins), spin=self.spins[-1], stacked=stacked, lit=lit)))
 `;
 
-async function playYard(seconds, keys = [], edit = (_file) => {}) {
+async function playYard(seconds, keys = [], edit = undefined) {
   const file = open(shipped());
-  edit(file);
+  edit?.(file);
   const content = savedValue(file);
   content.object.children.push(scripted('Watch', WATCH));
   const { player, log } = localPlayer();
