@@ -8,6 +8,7 @@ export const [MOST_ROLLERS, MOST_CLEATS] = [1000, 500];
 export const [CLEAT_THICKNESS, WALL_THICKNESS] = [0.04, 0.04];
 /** In radii. */
 const ROLLER_PITCH = 2.15;
+const onDeck = new Matrix4();
 
 /** Spans that follow on from each other. */
 export interface Run {
@@ -77,9 +78,9 @@ export class Layout {
     const toEnd = Math.min(distance - start, start + length - distance);
     const fold = Math.max(0, 1 - toEnd / Math.min(2 * cleatHeight, length / 2));
     const lean = ((distance - start < length / 2 ? -fold : fold) * Math.PI) / 2;
-    return poseOf(sunk(this.path.placeAt(distance), 0.6 * CLEAT_THICKNESS * fold))
-      .multiply(new Matrix4().makeRotationZ(lean))
-      .multiply(new Matrix4().makeTranslation(0, cleatHeight / 2, 0));
+    const [half, depth] = [cleatHeight / 2, 0.6 * CLEAT_THICKNESS * fold];
+    onDeck.makeRotationZ(lean).setPosition(-half * Math.sin(lean), half * Math.cos(lean) - depth, 0);
+    return poseOf(this.path.placeAt(distance)).multiply(onDeck);
   }
 
   /** Each point is a distance along the path and an offset from it, and between points both are blended. */

@@ -20,7 +20,8 @@ def ask(request: str, *arguments: object) -> Any:
     if not Link.has_scene:
         raise RuntimeError("the scene and its objects exist only during Play, or while a generator runs")
     try:
-        text = _encode(arguments)
+        # Most that are asked in every frame take just an id.
+        text = f"[{arguments[0]}]" if len(arguments) == 1 and type(arguments[0]) is int else _encode(arguments)
     except ValueError:
         raise ValueError("expected finite numbers") from None
     reply = _decode(Link.host.ask(request, text))[0]

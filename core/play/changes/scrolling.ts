@@ -4,16 +4,21 @@ import { Texture, type Material } from 'three';
 export class ScrollingMaterial {
   readonly material: Material;
   private readonly starts = new Map<Texture, number>();
+  private readonly slots: string[];
 
   constructor(original: Material) {
     this.material = original.clone();
+    this.slots = Object.keys(original).filter(
+      (key) => /map$/i.test(key) && key !== 'envMap' && Reflect.get(original, key),
+    );
   }
 
   /** @param distance Along V, in the units of the mesh's own texture coordinates. */
   scrollTo(distance: number): void {
-    for (const [slot, value] of Object.entries(this.material)) {
+    for (const slot of this.slots) {
+      const value: unknown = Reflect.get(this.material, slot);
       // An image may still be on its way, and a copy made before then would not hear of it.
-      if (!(value instanceof Texture) || !value.image || slot === 'envMap') continue;
+      if (!(value instanceof Texture) || !value.image) continue;
       const texture = this.starts.has(value as Texture) ? (value as Texture) : (value as Texture).clone();
       if (texture !== value) this.starts.set(texture, texture.offset.y);
       // The pattern of a mirrored texture takes two tiles to repeat.

@@ -4,7 +4,6 @@ import type PhysX from 'physx-js-webidl';
 import { Matrix4, Quaternion, Vector3, type QuaternionLike } from 'three';
 import { FASTEST_SPIN } from '../../components/conveyor';
 import { CLEAT_THICKNESS, type Cleat, type Layout } from '../../conveyor/layout';
-import { decompose } from '../../formats/transform';
 import { FIXED_STEP } from '../clock';
 import type { Collider } from '../physics/colliders';
 import type { Kitchen } from '../physics/cooking';
@@ -15,6 +14,7 @@ import { ConveyorColliders, type Piece } from './colliders';
 
 const BELT = [1, 0.1] as const;
 const WALL = [0.08, 0.08, 0] as const;
+const [position, quaternion, scale] = [new Vector3(), new Quaternion(), new Vector3()];
 
 interface Drive {
   rigid: PhysX.PxRigidDynamic;
@@ -54,10 +54,8 @@ export class Machine {
     });
     const size = new Vector3(CLEAT_THICKNESS, plan.cleatHeight, plan.width);
     this.bars = layout.cleats.map((cleat) => {
-      const { geometry, position, quaternion } = shapes.box(
-        this.poseOf(cleat, layout.distanceOf(cleat, 0)).scale(size),
-      );
-      return { cleat, rigid: this.addKinematic([{ geometry }], position, quaternion) };
+      const bar = shapes.box(this.poseOf(cleat, layout.distanceOf(cleat, 0)).scale(size));
+      return { cleat, rigid: this.addKinematic([{ geometry: bar.geometry }], bar.position, bar.quaternion) };
     });
   }
 
@@ -87,8 +85,8 @@ export class Machine {
     for (const { rigid, cleat } of this.bars) {
       const distance = layout.distanceOf(cleat, this.travel / stretch);
       const hasWrapped = Math.abs(distance - layout.distanceOf(cleat, before) - this.lastTravel / stretch) > 1e-6;
-      const { position, quaternion } = decompose(this.poseOf(cleat, distance).elements);
-      const pose = engine.pose(new Vector3(...position), new Quaternion(...quaternion).normalize());
+      this.poseOf(cleat, distance).decompose(position, quaternion, scale);
+      const pose = engine.pose(position, quaternion.normalize());
       if (hasWrapped) rigid.setGlobalPose(pose);
       else rigid.setKinematicTarget(pose);
     }

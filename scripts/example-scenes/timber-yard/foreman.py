@@ -21,9 +21,10 @@ class Foreman:
         yield editor.wait(0.5)
         for number in range(self.logs):
             yield self.release_one(number)  # A nested generator costs no frame of its own.
-        yield editor.until(lambda: self.saw.cuts >= self.logs and len(self.bay.arrivals) >= self.logs)
+        yield editor.until(lambda: len(self.saw.sawn) >= self.logs and len(self.bay.arrivals) >= self.logs)
         time = editor.time
-        print(f"Done: {self.saw.cuts} logs sawn and {len(self.bay.arrivals)} counted, {self.bay.throughput():.2f} a second.")
+        sawn, counted = len(self.saw.sawn), len(self.bay.arrivals)
+        print(f"Done: {sawn} logs sawn and {counted} counted, {self.bay.throughput():.2f} a second.")
         print(f"That took {time.sim_time:.1f} s of simulation, and {time.wall_time:.1f} s of frames.")
 
     def release_one(self, number: int) -> Generator[object]:
