@@ -1,8 +1,14 @@
 import assert from 'node:assert/strict';
+import { Box3, Vector3 } from 'three';
+import { SceneGraph } from '../../core/build/scene-graph';
+import { nodesUnder } from '../../core/formats/format';
+import { presentFile } from '../../core/formats/open';
+import { SceneChanger } from '../../core/play/changes/scene-changer';
 import { body, DYNAMIC, joint, sceneWith, wideFloor } from '../support/bodies';
 import { entity, group, matrix, mesh, python, world } from '../support/scenes';
+import { localPlayer } from './play-in-process';
 import { assertNear, scripted, withHelpers } from './playing';
-import { simulate } from './simulating';
+import { setupOf, simulate } from './simulating';
 
 const SURVEYOR = python`
   class Surveyor:
@@ -119,6 +125,25 @@ suite('soft bodies', () => {
       assert.equal(run.about(name).length, 1);
       assert.match(run.about(name)[0], reason);
     }
+  });
+
+  test("a view's copy of its mesh is squashed, one that shares the geometry is not, and Stop gives it back", async () => {
+    const file = sceneWith([wideFloor(), soft('Jelly', [0, 0.51, 0], 'young=1e4;mass=400'), mesh('Twin', [3, 0, 0])]);
+    const [setup, { player }] = [setupOf(file), localPlayer()];
+    const graph = new SceneGraph(presentFile(structuredClone(file), setup.handles), { warn: assert.fail });
+    const [, , jelly, twin] = nodesUnder(graph.format).map(({ handle }) => graph.objectOf(handle));
+    const heightOf = (object) => new Box3().setFromObject(object).getSize(new Vector3()).y;
+    const view = new SceneChanger(graph);
+    await player.start(setup);
+    const { changes } = await player.tick({ dt: 1 / 60, frames: 45, keys: [], wantsChanges: true });
+    await player.stop();
+    for (const operation of structuredClone(changes.operations)) view.apply(operation);
+    assertNear([heightOf(jelly), heightOf(twin)], [0.83, 1], 0.08);
+    const { position, normal, uv } = jelly.geometry.attributes;
+    assert.deepEqual([normal.count, uv.count], [position.count, position.count]);
+    view.undo();
+    assert.equal(jelly.geometry, twin.geometry);
+    assert.equal(heightOf(jelly), 1);
   });
 
   test("a world's entity can be soft", async () => {
