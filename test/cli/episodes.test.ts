@@ -10,13 +10,13 @@ import { assertExit, CLI, folderWith, launch, linesOf } from './shell';
 
 /** Draws on every source of chance that a script has, and lets them all move a body. */
 const GAMBLER = python`
-  import os, random, uuid
+  import os, random, sys, uuid
   class Gambler:
       def start(self, obj):
           random_bytes = [os.urandom(1)[0] / 255, uuid.uuid4().int % 100 / 100]
           chances = [random.random(), random.Random().random(), threepp.rand_float(), *random_bytes]
           body_of("Crate").apply_impulse(V(sum(chances), 0, 0))
-          print(chances, threepp.Group().uuid, hash("text"))
+          print(chances, threepp.Group().uuid, sys.flags.hash_randomization)
 `;
 const crate = () => mesh('Crate', [0, 0.6, 0], { userData: { physics: 'body=dynamic', sensor: 'type=imu;rate=60' } });
 const eye = () =>
@@ -52,8 +52,8 @@ suite('play: episodes', function () {
     assert.deepEqual([...even.slice(0, 2), ...odd, ...even.slice(2)], inSequence);
     assert.equal(alone[0], inSequence[4]);
     assert.match(inSequence[5], /^episode 2: 60 frames, .* 2 sensor\(s\), 70 row\(s\) recorded$/);
-    // The value for PYTHONHASHSEED=0, so that a set's order is the same in every build.
-    assert.match(alone[0], / 1678471526$/);
+    // Hashes are not salted, so a set's order is the same in every build.
+    assert.match(alone[0], / 0$/);
 
     const files = filesIn(at('sequence'));
     assert.equal(new Set(Object.values(files)).size, 9);
