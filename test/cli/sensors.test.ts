@@ -211,11 +211,11 @@ suite('the Pick and Place example', () => {
     assert.equal(result.stderr, '');
   });
 
-  test('fails as a gate when the fingers do not grip', async () => {
+  test('fails as a gate when the box is not on the pad in time', async () => {
     const folder = folderWith();
     fs.cpSync(project, folder.root, { recursive: true });
-    fs.writeFileSync(folder.at('picker.py'), folder.text('picker.py').replace('grip_force = 12.0', 'grip_force = 0.0'));
-    const result = await folder.run('play', file);
+    fs.writeFileSync(folder.at('trial.py'), folder.text('trial.py').replace('deadline = 9.5', 'deadline = 0.4'));
+    const result = await folder.run('play', file, '--seconds=0.5');
     assertExit(result, 1);
     assert.match(result.stderr, /the box is not on the pad/);
   });

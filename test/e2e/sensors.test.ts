@@ -52,6 +52,7 @@ suite('Sensors', () => {
       .waitFor();
     await row('Stray').getByText('It has no rigid body to measure').waitFor();
     await eventually(async () => assert.ok((await cloudPixels(tab)) > 200));
+    await row('Mast').getByRole('img', { name: 'Range image' }).scrollIntoViewIfNeeded();
     await workbench.screenshot('sensors playing');
     await tab.button('Point Clouds').click();
     await eventually(async () => assert.equal(await cloudPixels(tab), 0));

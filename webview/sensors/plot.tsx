@@ -45,7 +45,7 @@ export function Plot({ chart: { title, unit, lines }, samples }: { chart: Chart;
       axes: [
         { show: false },
         {
-          ...{ size: 40, gap: 4, space: 18, font: `10px ${getComputedStyle(element).fontFamily}` },
+          ...{ size: 40, gap: 4, space: 13, font: `10px ${getComputedStyle(element).fontFamily}` },
           stroke: themed('--vscode-descriptionForeground'),
           grid: { stroke: '#8883', width: 1 },
           ticks: { show: false },

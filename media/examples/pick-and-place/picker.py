@@ -59,19 +59,27 @@ class Picker:
             for name in ("left_finger", "right_finger")
         ]
         self.pad = needed(find("Pad"), "a Pad").get_world_position()
-        self.goal: list[float] = []
+        self.path: tuple[list[float], list[float]] | None = None
+        self.along, self.pace = 0.0, 0.0
         self.trim = [0.0] * 5
-        self.is_moving = False
-        self.grip = 0.0
+        self.grip, self.is_closing = 0.0, False
         editor.start_coroutine(self.work())
 
     def fixed_update(self, dt: float):
-        """Gravity makes the drives sag, so the encoders trim each target until the joint is where it should be."""
-        if not self.goal:
+        """The loops close here, on the physics clock, so that the frame rate makes no difference."""
+        if self.path is None:
             return
-        if not self.is_moving:
-            self.trim = [trim + 4 * error * dt for trim, error in zip(self.trim, self.errors())]
-        self.arm.set_drive_targets([goal + trim for goal, trim in zip(self.goal, self.trim)] + [self.grip] * 2)
+        self.along = min(self.along + self.pace * dt, 1)
+        if self.along == 1:
+            # Gravity makes the drives sag, so the encoders trim each target until the joint is where it should be.
+            self.trim = [trim + 4 * error * dt for trim, error in zip(self.trim, self.errors(self.path[1]))]
+        if self.is_closing:
+            felt = min(needed(finger.latest(), "a touch").force.length() for finger in self.fingers)
+            self.is_closing = felt < self.grip_force and self.grip < SHUT
+            self.grip += 0.08 * dt
+        eased = (1 - math.cos(math.pi * self.along)) / 2
+        angles = [a + (b - a) * eased + trim for a, b, trim in zip(*self.path, self.trim)]
+        self.arm.set_drive_targets([*angles, self.grip, self.grip])
 
     def work(self):
         yield editor.wait(0.8)
@@ -81,11 +89,10 @@ class Picker:
         empty = yield from self.weigh()
         yield from self.move(box, heading, 0.6)
 
-        while min(needed(finger.latest(), "a touch").force.length() for finger in self.fingers) < self.grip_force:
-            if self.grip >= SHUT:
-                raise RuntimeError("the fingers closed on nothing")
-            self.grip += 0.08 * editor.time.frame_dt
-            yield
+        self.is_closing = True
+        yield editor.until(lambda: not self.is_closing)
+        if self.grip >= SHUT:
+            raise RuntimeError("the fingers closed on nothing")
         yield from self.move(Vector3(box.x, HOVER, box.z), heading, 0.6)
         full = yield from self.weigh()
         print(f"It weighs {(full - empty) / 9.81:.2f} kg.")
@@ -99,19 +106,14 @@ class Picker:
     def measured(self) -> list[float]:
         return [needed(encoder.latest(), "an encoder's reading").position for encoder in self.encoders]
 
-    def errors(self) -> list[float]:
-        return [goal - angle for goal, angle in zip(self.goal, self.measured())]
+    def errors(self, goals: list[float]) -> list[float]:
+        return [goal - angle for goal, angle in zip(goals, self.measured())]
 
     def move(self, place: Vector3, heading: float, seconds: float):
-        first, last, began = self.goal or self.measured(), angles_for(place, heading), editor.time.sim_time
-        self.is_moving = True
-        while self.is_moving:
-            along = min((editor.time.sim_time - began) / seconds, 1)
-            eased = (1 - math.cos(math.pi * along)) / 2
-            self.goal = [a + (b - a) * eased for a, b in zip(first, last)]
-            self.is_moving = along < 1
-            yield
-        yield editor.until(lambda: max(map(abs, self.errors())) < 0.005)
+        goals = angles_for(place, heading)
+        self.path = self.path[1] if self.path else self.measured(), goals
+        self.along, self.pace = 0, 1 / seconds
+        yield editor.until(lambda: self.along == 1 and max(map(abs, self.errors(goals))) < 0.005)
 
     def weigh(self):
         """The mean pull along the hand, in newtons, once it has come to rest."""

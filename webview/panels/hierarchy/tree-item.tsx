@@ -98,8 +98,8 @@ export function TreeItem({ editor, format, row, isSelected, drop, onPress, onCho
         <>
           <span class="row-label">{label}</span>
           <span class="badges">
-            {components.map(({ key, icon }) => (
-              <Icon key={key} name={icon} />
+            {[...new Set(components.map(({ icon }) => icon))].map((icon) => (
+              <Icon key={icon} name={icon} />
             ))}
           </span>
           {node !== format.root && mark(visibility.locked, ['unlock', 'lock'], ['Lock (L)', 'Unlock (L)'])}
