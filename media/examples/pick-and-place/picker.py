@@ -1,6 +1,8 @@
 """Finds a box with the depth sensor, grips it by feel, weighs it and sets it on the pad. It never asks where the box is."""
 
 import math
+from collections.abc import Generator
+from typing import Any
 
 import threepp
 from threepp import Vector3, editor
@@ -81,7 +83,7 @@ class Picker:
         angles = [a + (b - a) * eased + trim for a, b, trim in zip(*self.path, self.trim)]
         self.arm.set_drive_targets([*angles, self.grip, self.grip])
 
-    def work(self):
+    def work(self) -> Generator[Any]:
         yield editor.wait(0.8)
         box, heading = box_in(needed(self.eye.latest(), "a scan"))
         print(f"The box is at x = {box.x:.3f}, z = {box.z:.3f}, turned by {math.degrees(heading):.0f}°.")
