@@ -89,6 +89,9 @@ export function createEditor() {
     clipPreview,
     links: new LinkedFiles(parts),
   };
-  const placing = { placement: new Placement(viewport, services), catalog: new Catalog(mirror, extras.links, services) };
+  const placing = {
+    placement: new Placement(viewport, services),
+    catalog: new Catalog(mirror, extras.links, services),
+  };
   return { ...parts, ...extras, ...placing, services, generators, selector, toolbox, canEdit, movable, renaming };
 }

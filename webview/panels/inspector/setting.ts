@@ -22,7 +22,7 @@ export interface Setting {
   /** @param next Is given each value as it was when the setting was made. */
   intents(next: (current: FieldValue) => FieldValue): Intent[];
   /** Takes the place of an edit, for a value that is not in the document. */
-  keep?(value: FieldValue): void;
+  keep?(value: FieldValue): void | Promise<unknown>;
 }
 
 /** What every control takes. */
