@@ -7,7 +7,7 @@ import type { Measured } from '../vehicles/measure';
 import { uprightFrame } from '../vehicles/wheels';
 import type { Pen } from './pen';
 
-const COLORS = { front: 0x4fd6ff, rear: 0xffffff, collider: 0x3fe07a };
+const COLORS = { front: 0x4fd6ff, rear: 0xff6fb5, collider: 0x3fe07a };
 
 /** A ring on each wheel, the chassis's collider, and chevrons that point forward. */
 export function drawVehicle(

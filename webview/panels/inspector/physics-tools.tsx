@@ -1,12 +1,15 @@
+import { entriesOf } from '../../../core/components/component';
+import { physics } from '../../../core/components/physics';
 import { runCommand } from '../../commands';
 import type { Inspected } from './setting';
 
 /** The head of the Physics section. */
 export function PhysicsTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
   const disabled = !editor.canEdit.value;
+  const isSoft = physics.read(entriesOf(format, nodes[0]!)).body === 'soft';
   return (
     <div class="script-tools">
-      {nodes.length === 1 && format.can(nodes[0]!, 'children') && (
+      {nodes.length === 1 && format.can(nodes[0]!, 'children') && !isSoft && (
         <button
           class="button secondary"
           title="Add a hinge, slider, ball, weld or tether inside this body"
