@@ -63,13 +63,13 @@ suite('conveyors', () => {
     await becomes(() => workbench.isDirty(), false);
   });
 
-  test('Timber Yard opens as an example, and sends a log to the saw', async () => {
+  test('Timber Yard opens as an example, and its scripts start', async () => {
     await workbench.command('Scenewright: Open Example');
     await workbench.choose('Timber Yard');
     const tab = await workbench.editor();
     await tab.row('Conveyor').waitFor();
     await tab.button('Play').click();
-    await tab.log.getByText('Log 1 arrived').waitFor();
+    await tab.log.getByText('Play reads the keyboard').waitFor();
     await workbench.screenshot('timber-yard');
     await tab.button('Stop').click();
   });

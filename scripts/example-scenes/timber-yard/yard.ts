@@ -110,7 +110,7 @@ function logPile({ author, log }: Kit): JsonObject {
       return log(`Waiting Log ${row + 1}.${i + 1}`, 2.6, { at });
     }),
   );
-  return author.group('Log Pile', rows.flat(), { at: [-3.6, 0, -6.2], turn: [0, 20, 0] });
+  return author.group('Log Pile', rows.flat(), { at: [-1.5, 0, -6.4], turn: [0, 20, 0] });
 }
 
 /** Layers that cross, as boards are stacked to dry. */
