@@ -170,7 +170,8 @@ export class Draft {
 
   private replace(record: JsonRecord, path: Path, value: Json): void {
     const before = this.slotAt(record, path);
-    let text = writeValue(value, this.style, this.text.indentAt(this.fromRoot(record, path)), path);
+    const indent = typeof value === 'object' ? this.text.indentAt(this.fromRoot(record, path)) : undefined;
+    let text = writeValue(value, this.style, indent, path);
     if (typeof value === 'number') {
       const old = fromUtf8(before.text);
       if (Number(old) === Number(text)) return;

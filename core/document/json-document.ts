@@ -35,6 +35,11 @@ export class JsonDocument {
     return (this.joined ??= this.text.bytes());
   }
 
+  /** Makes the one pass over the text that the first edit would otherwise wait for. */
+  scan(): void {
+    this.text.containerAt([]);
+  }
+
   /** What a save writes. */
   bytes(): Uint8Array {
     return encodeFile(this.utf8(), this.encoding);

@@ -1,6 +1,6 @@
 import type { Path } from './json';
 import type { Position } from './parse';
-import { skipSpace } from './scan';
+import { skipSpace, type Lengths } from './scan';
 import { indexOfStep, splitContainer, type TextContainer } from './source-text';
 
 export interface TextRange {
@@ -15,11 +15,12 @@ const LONGEST_MARK = 120;
 /** Where each path's value starts in valid JSON text. A path that leads nowhere gives its nearest ancestor. */
 export function locatePaths(utf8: Uint8Array, paths: readonly Path[]): TextRange[] {
   const split = new Map<Uint8Array, TextContainer | undefined>();
+  const lengths: Lengths = new Map();
   const root = utf8.subarray(skipSpace(utf8, 0));
   const spans = paths.map((path) => {
     let value: Uint8Array = root;
     for (const step of path) {
-      if (!split.has(value)) split.set(value, splitContainer(value));
+      if (!split.has(value)) split.set(value, splitContainer(value, lengths));
       const container = split.get(value);
       const next = container?.members[indexOfStep(container, step)]?.value;
       if (!(next instanceof Uint8Array)) break;

@@ -78,6 +78,11 @@ export class RecordTree {
     return this.nextHandle;
   }
 
+  /** The number of records. */
+  get size(): number {
+    return this.byHandle.size;
+  }
+
   /** Keeps new records clear of handles that old edits may still name. */
   reserveHandlesBelow(handle: Handle): void {
     this.nextHandle = Math.max(this.nextHandle, handle);
@@ -152,7 +157,10 @@ export class RecordTree {
 
   /** From the root of the file to the record. */
   pathOf(record: JsonRecord): Step[] {
-    return record.parent ? [...this.pathOf(record.parent), ...this.placeOf(record)] : [];
+    if (!record.parent) return [];
+    const path = this.pathOf(record.parent);
+    path.push(...this.placeOf(record));
+    return path;
   }
 
   /** The records inside the value at `path`, in document order. */

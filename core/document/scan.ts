@@ -42,24 +42,33 @@ export function skipString(bytes: Uint8Array, at: number): number {
   }
 }
 
-export function skipValue(bytes: Uint8Array, at: number): number {
+/** The lengths of one text's long lists and objects, by where they start in its buffer. With it, no byte is scanned twice. */
+export type Lengths = Map<number, number>;
+
+const SHORTEST_REMEMBERED = 2048;
+
+export function skipValue(bytes: Uint8Array, at: number, lengths?: Lengths): number {
   const first = bytes[at];
   if (first === QUOTE) return skipString(bytes, at);
-  if (first === OPEN_OBJECT || first === OPEN_LIST) return skipContainer(bytes, at);
+  if (first === OPEN_OBJECT || first === OPEN_LIST) return skipContainer(bytes, at, lengths);
   while (at < bytes.length && bytes[at] !== COMMA && !isCloser(bytes[at]) && !isSpace(bytes[at])) at++;
   return at;
 }
 
-function skipContainer(bytes: Uint8Array, at: number): number {
-  for (let depth = 0; at < bytes.length;) {
-    const byte = bytes[at];
-    if (byte === QUOTE) {
-      at = skipString(bytes, at);
-      continue;
+function skipContainer(bytes: Uint8Array, at: number, lengths: Lengths | undefined): number {
+  const known = lengths?.get(bytes.byteOffset + at);
+  if (known) return at + known;
+  const starts: number[] = [];
+  for (const { length } = bytes; at < length;) {
+    const byte = bytes[at]!;
+    if (byte === QUOTE) at = skipString(bytes, at);
+    else if (byte < OPEN_LIST) at++;
+    else if (byte === OPEN_OBJECT || byte === OPEN_LIST) starts.push(at++);
+    else if (isCloser(bytes[at++])) {
+      const start = starts.pop()!;
+      if (at - start >= SHORTEST_REMEMBERED) lengths?.set(bytes.byteOffset + start, at - start);
+      if (!starts.length) break;
     }
-    at++;
-    if (byte === OPEN_OBJECT || byte === OPEN_LIST) depth++;
-    else if ((byte === CLOSE_OBJECT || byte === CLOSE_LIST) && --depth === 0) break;
   }
   return at;
 }

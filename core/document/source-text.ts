@@ -9,6 +9,7 @@ import {
   skipSpaceBackwards,
   skipString,
   skipValue,
+  type Lengths,
 } from './scan';
 
 /** A value's text: the file's own bytes, until an edit needs to get inside it. */
@@ -33,8 +34,9 @@ export interface TextContainer {
 export class SourceText {
   private readonly root: TextMember;
   private readonly margins: [Uint8Array, Uint8Array];
+  private readonly lengths: Lengths = new Map();
 
-  constructor(utf8: Uint8Array) {
+  constructor(private readonly utf8: Uint8Array) {
     const start = skipSpace(utf8, 0);
     const end = skipSpaceBackwards(utf8, utf8.length);
     this.root = { head: '', value: utf8.subarray(start, end) };
@@ -44,7 +46,7 @@ export class SourceText {
   memberAt(path: Path): TextMember | undefined {
     let member: TextMember | undefined = this.root;
     for (const step of path) {
-      const container: TextContainer | undefined = member && open(member);
+      const container: TextContainer | undefined = member && this.open(member);
       member = container?.members[indexOfStep(container, step)];
     }
     return member;
@@ -52,7 +54,7 @@ export class SourceText {
 
   containerAt(path: Path): TextContainer | undefined {
     const member = this.memberAt(path);
-    return member && open(member);
+    return member && this.open(member);
   }
 
   /** The indentation of the line on which the value at `path` starts. */
@@ -71,6 +73,14 @@ export class SourceText {
   bytes(): Uint8Array {
     return joinBytes([this.margins[0], ...piecesOf(this.root.value), this.margins[1]]);
   }
+
+  private open(member: TextMember): TextContainer | undefined {
+    const { value } = member;
+    if (!(value instanceof Uint8Array)) return value;
+    const container = splitContainer(value, value.buffer === this.utf8.buffer ? this.lengths : undefined);
+    if (container) member.value = container;
+    return container;
+  }
 }
 
 export function bytesOf(value: TextValue): Uint8Array {
@@ -85,36 +95,38 @@ export function indexOfStep(container: TextContainer, step: Step): number {
 
 /** The indentation of the line that a gap starts, or nothing if it starts none. */
 export function indentAfter(gap: string): string | undefined {
+  if (gap === ',') return undefined;
   return /[\r\n]([ \t]*)[^\r\n]*$/.exec(gap)?.[1];
 }
 
-function open(member: TextMember): TextContainer | undefined {
-  if (!(member.value instanceof Uint8Array)) return member.value;
-  const container = splitContainer(member.value);
-  if (container) member.value = container;
-  return container;
-}
-
 /** Splits one level. The members' values are views of `bytes`. */
-export function splitContainer(bytes: Uint8Array): TextContainer | undefined {
+export function splitContainer(bytes: Uint8Array, lengths?: Lengths): TextContainer | undefined {
   if (bytes[0] !== OPEN_LIST && bytes[0] !== OPEN_OBJECT) return undefined;
   const container: TextContainer = { isList: bytes[0] === OPEN_LIST, members: [], gaps: [] };
   const text = (from: number, to: number): string => fromUtf8(bytes.subarray(from, to));
   for (let end = 1; ;) {
     const start = skipGap(bytes, end);
-    container.gaps.push(text(end, start));
+    const previous = container.gaps.at(-1) ?? '';
+    container.gaps.push(spells(bytes, end, start, previous) ? previous : text(end, start));
     if (isCloser(bytes[start])) return container;
     if (container.isList) {
-      end = skipValue(bytes, start);
+      end = skipValue(bytes, start, lengths);
       container.members.push({ head: '', value: bytes.subarray(start, end) });
     } else {
       const keyEnd = skipString(bytes, start);
       const valueStart = skipSpace(bytes, skipSpace(bytes, keyEnd) + 1);
-      end = skipValue(bytes, valueStart);
+      end = skipValue(bytes, valueStart, lengths);
       const key = JSON.parse(text(start, keyEnd)) as string;
       container.members.push({ key, head: text(start, valueStart), value: bytes.subarray(valueStart, end) });
     }
   }
+}
+
+/** Nearly every gap is the same as the one before it, and decoding each would take longer than the scan. */
+function spells(bytes: Uint8Array, from: number, to: number, ascii: string): boolean {
+  if (to - from !== ascii.length) return false;
+  for (let i = from; i < to; i++) if (bytes[i] !== ascii.charCodeAt(i - from)) return false;
+  return true;
 }
 
 function piecesOf(root: TextValue): Uint8Array[] {
