@@ -9,6 +9,11 @@ import { SceneBuilder } from './scene/scene-builder';
 import { forgetBounds, remeasureAfterMove } from './scene/skins';
 import { WorldBuilder } from './world/world-builder';
 
+/** On the object itself: a WeakMap of 100,000 keys slows every garbage collection. */
+const NODE = Symbol('node');
+type Owned = Object3D & { [NODE]?: Node };
+const ownerOf = (object: Owned): Node | undefined => object[NODE];
+
 /** Hears of each change to the objects. All are optional, because a player needs none. */
 export interface GraphObserver {
   /** The node's own object. Its child nodes are announced separately. */
@@ -28,12 +33,16 @@ export class SceneGraph {
   readonly scene = new Scene();
   look: Look;
   private readonly objects = new Map<Handle, Object3D>();
-  private readonly nodes = new WeakMap<Object3D, Node>();
   private readonly loading = new Set<Promise<unknown>>();
   private readonly skins = new Set<SkinnedMesh>();
   private readonly assets: RecordingAssets;
   private readonly builder: Builder;
   private isDisposed = false;
+  private readonly noteSkin = (part: Object3D): void => {
+    if (!(part instanceof SkinnedMesh)) return;
+    forgetBounds(part as SkinnedMesh);
+    this.skins.add(part as SkinnedMesh);
+  };
 
   constructor(
     readonly format: Format,
@@ -60,13 +69,13 @@ export class SceneGraph {
 
   /** The node that an object, or a part of one, belongs to. */
   nodeOf(object: Object3D | null): Node | undefined {
-    return object ? (this.nodes.get(object) ?? this.nodeOf(object.parent)) : undefined;
+    return object ? (ownerOf(object) ?? this.nodeOf(object.parent)) : undefined;
   }
 
   /** A node's object and its parts, such as the meshes of a model, without its child nodes. */
   partsOf(object: Object3D, into: Object3D[] = []): Object3D[] {
     into.push(object);
-    for (const child of object.children) if (!this.nodes.has(child)) this.partsOf(child, into);
+    for (const child of object.children) if (!ownerOf(child)) this.partsOf(child, into);
     return into;
   }
 
@@ -96,7 +105,7 @@ export class SceneGraph {
     // The root of a world has no pose, and resetting it would touch every object.
     const hasPose = format.isNode(effect.target) && (format.kind === 'scene' || effect.target !== format.root);
     if (hasPose && !effect.added.length && !effect.removed.length) this.resetPose(effect.target);
-    this.look = this.builder.dress(this.scene);
+    if (!hasPose || effect.target === format.root || outdated.length) this.look = this.builder.dress(this.scene);
   }
 
   /** Shows a node somewhere else, without touching the document. */
@@ -116,17 +125,17 @@ export class SceneGraph {
 
   dispose(): void {
     this.isDisposed = true;
-    for (const object of this.objects.values()) this.release(this.nodes.get(object)!, object);
+    for (const object of this.objects.values()) this.release(ownerOf(object)!, object);
     this.builder.dispose();
   }
 
   private addSubtree(top: Node): void {
-    const made: [Node, Object3D][] = [];
+    const made: Object3D[] = [];
     const add = (node: Node, parent: Object3D): void => {
       const object = this.create(node);
       object.matrix.fromArray(this.format.matrixOf(node));
       parent.add(object);
-      made.push([node, object]);
+      made.push(object);
       for (const child of this.format.childrenOf(node)) add(child, object);
     };
     const parent = this.format.parentOf(top);
@@ -137,14 +146,14 @@ export class SceneGraph {
   private rebuild(nodes: readonly Node[]): void {
     for (const node of new Set(nodes)) {
       const old = this.objects.get(node.handle);
-      if (!old || this.nodes.get(old) !== node) continue;
+      if (!old || ownerOf(old) !== node) continue;
       this.observer.removed?.(node, old);
       this.release(node, old);
       const object = this.create(node);
       object.matrix.copy(old.matrix);
       old.parent!.add(object).remove(old);
-      for (const child of old.children.filter((part) => this.nodes.has(part))) object.add(child);
-      this.finish([[node, object]]);
+      for (const child of old.children.filter((part) => ownerOf(part))) object.add(child);
+      this.finish([object]);
       this.observer.moved?.(object);
     }
   }
@@ -179,19 +188,15 @@ export class SceneGraph {
     }
     object.matrixAutoUpdate = false;
     this.objects.set(node.handle, object);
-    this.nodes.set(object, node);
-    object.traverse((part) => {
-      if (!(part instanceof SkinnedMesh)) return;
-      forgetBounds(part as SkinnedMesh);
-      this.skins.add(part as SkinnedMesh);
-    });
+    (object as Owned)[NODE] = node;
+    object.traverse(this.noteSkin);
     return object;
   }
 
-  private finish(made: [Node, Object3D][]): void {
-    for (const [node, object] of made) this.builder.link?.(node, object);
-    made[0]![1].updateMatrixWorld(true);
-    for (const [node, object] of made) this.observer.added?.(node, object);
+  private finish(made: Object3D[]): void {
+    for (const object of made) this.builder.link?.(ownerOf(object)!, object);
+    made[0]!.updateMatrixWorld(true);
+    for (const object of made) this.observer.added?.(ownerOf(object)!, object);
   }
 
   private track(work: Promise<readonly Node[] | void>): void {

@@ -14,7 +14,7 @@ import type { Node } from '../../formats/format';
 import { materialsWithin, modernTexture, texturesOnSecondUvs } from '../../formats/scene/legacy/entries';
 import { linkedAttributes } from '../../formats/scene/scene-findings';
 import type { SceneFormat } from '../../formats/scene/scene-format';
-import type { Table } from '../../formats/scene/shared-tables';
+import { TABLES, type Table } from '../../formats/scene/shared-tables';
 import type { BuildContext } from '../builder';
 import { COLOR_SLOTS } from '../checker';
 import { readUrl } from '../linked-data';
@@ -39,7 +39,7 @@ interface Resource {
 /** Makes geometries, materials and textures on first use, each from its entry alone. */
 export class Resources {
   private readonly loader = new ObjectLoader();
-  private readonly made = new Map<string, Resource>();
+  private readonly made = new Map(TABLES.map((table) => [table as string, new Map<string, Resource>()]));
   private readonly indexes = new Map<string, Map<string, JsonObject>>();
   private readonly pictures: Loads<Picture, Resource>;
   private readonly buffers: Loads<Uint8Array, Resource>;
@@ -116,7 +116,7 @@ export class Resources {
     this.indexes.delete(key);
     this.onSecondUvs = undefined;
     if (key === 'images') this.pictures.keepOnly(new Set(this.format.entries(key).flatMap((image) => image.value.url)));
-    return this.drop(this.made.get(`${key}/${asString(value.uuid)}`));
+    return this.drop(this.made.get(key)?.get(asString(value.uuid)));
   }
 
   reload(path: string): void {
@@ -125,7 +125,7 @@ export class Resources {
   }
 
   dispose(): void {
-    for (const resource of this.made.values()) this.drop(resource);
+    for (const table of this.made.values()) for (const resource of table.values()) this.drop(resource);
     this.pictures.dispose();
     this.buffers.dispose();
   }
@@ -140,9 +140,9 @@ export class Resources {
   }
 
   private resource(table: Table, uuid: string): Resource {
-    const key = `${table}/${uuid}`;
-    let resource = this.made.get(key);
-    if (!resource) this.made.set(key, (resource = { users: new Set() }));
+    const made = this.made.get(table)!;
+    let resource = made.get(uuid);
+    if (!resource) made.set(uuid, (resource = { users: new Set() }));
     return resource;
   }
 
@@ -154,6 +154,7 @@ export class Resources {
   ): T | undefined {
     const resource = this.resource(table, uuid);
     resource.users.add(user);
+    if (resource.value) return resource.value as T;
     const entry = this.entry(table, uuid);
     return (resource.value ??= entry && make(entry, resource)) as T | undefined;
   }

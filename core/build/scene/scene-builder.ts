@@ -13,12 +13,13 @@ import {
 import { readRender } from '../../components/render';
 import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
-import { labelOf, nodesUnder, type Node } from '../../formats/format';
+import { labelOf, type Node } from '../../formats/format';
 import { isLegacyFile, modernNode, modernType } from '../../formats/scene/legacy/entries';
 import { isArchivedPath, isPackStub } from '../../formats/scene/scene-findings';
 import type { SceneFormat } from '../../formats/scene/scene-format';
 import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
 import { placeholderBox, type BuildContext, type Builder, type Look } from '../builder';
+import { LeanGroup, LeanMesh } from '../lean-objects';
 import { ModelLibrary } from '../models/model-library';
 import { applyOverrides } from '../models/overrides';
 import { currentObject } from './dialects';
@@ -37,6 +38,15 @@ const NOT_PARSED = new Set([
   'static',
   '__proto__',
 ]);
+
+/** A mesh or a group with no other keys needs none of the loader's work. */
+const PLAIN_KEYS = new Set([
+  ...NOT_PARSED,
+  ...['uuid', 'type', 'layers', 'up', 'matrixAutoUpdate', 'geometry', 'material'],
+  ...['castShadow', 'receiveShadow', 'visible', 'frustumCulled', 'renderOrder'],
+]);
+
+const FEWEST_INDEXED = 8;
 
 const TEXTURE_SLOTS = ['background', 'environment', 'map'];
 
@@ -60,7 +70,10 @@ export class SceneBuilder implements Builder {
   /** Nodes whose objects point at other nodes' objects. */
   private readonly linked = new Set<Node>();
   private readonly packStubs = new WeakSet<Node>();
+  private readonly origins = new WeakMap<Object3D, Object3D>();
   private byUuid: Map<string, Node> | undefined;
+  /** The uuids that have been looked up. These answers outlast `byUuid`, which takes a walk of every node. */
+  private readonly named = new Map<string, Node | undefined>();
 
   constructor(
     private readonly format: SceneFormat,
@@ -72,6 +85,11 @@ export class SceneBuilder implements Builder {
 
   build(node: Node): Object3D {
     const { value } = node;
+    const plain = this.plainObject(node);
+    if (plain) {
+      this.packStubs.delete(node);
+      return plain;
+    }
     const { label, role } = this.format.typeOf(node);
     const isUnknown = role === 'unknown' && modernType(label) === label;
     if (isUnknown) {
@@ -95,7 +113,7 @@ export class SceneBuilder implements Builder {
   link(node: Node, object: Object3D): void {
     const { value } = node;
     if ('target' in object)
-      (object as DirectionalLight).target = this.objectFor(asString(value.target)) ?? new Object3D();
+      (object as DirectionalLight).target = this.objectFor(asString(value.target)) ?? this.originFor(object);
     else if (object instanceof SkinnedMesh)
       bindSkeleton(object as SkinnedMesh, this.resources.use('skeletons', asString(value.skeleton), node), (uuid) =>
         this.objectFor(uuid),
@@ -123,7 +141,9 @@ export class SceneBuilder implements Builder {
     const changesTarget = this.format.isNode(target) && !NOT_DRAWN.has(String(path[0]));
     if (changesTarget || this.packStubs.has(target) !== isPackStub(target.value)) outdated.push(target);
     for (const node of removed) this.linked.delete(node);
-    if (changesTarget || changed.some(this.format.isNode)) this.byUuid = undefined;
+    if (path[0] === 'uuid') this.named.clear();
+    if (path[0] === 'uuid' || changed.length) this.byUuid = undefined;
+    for (const node of changed) this.named.delete(this.format.idOf(node));
     return [...new Set(outdated)];
   }
 
@@ -161,6 +181,31 @@ export class SceneBuilder implements Builder {
     return model;
   }
 
+  /** What `parse` gives for nearly every node of a large scene, at a fraction of the cost. */
+  private plainObject(node: Node): Object3D | undefined {
+    const { value } = node;
+    const { type, geometry, material, up } = value;
+    const isMesh = type === 'Mesh' && typeof geometry === 'string' && typeof material === 'string';
+    if (!(isMesh || (type === 'Group' && geometry === undefined)) || (value.userData && isPackStub(value)))
+      return undefined;
+    for (const key in value) if (!PLAIN_KEYS.has(key)) return undefined;
+    if (up !== undefined && !(Array.isArray(up) && up[0] === 0 && up[1] === 1 && up[2] === 0)) return undefined;
+    let object: Object3D;
+    if (isMesh) {
+      const [shape, surface] = [this.resources.geometry(geometry, node), this.resources.material(material, node)];
+      if (!surface || Array.isArray(surface) || Object.keys(shape.morphAttributes).length) return undefined;
+      object = new LeanMesh(asString(value.uuid), shape, surface);
+    } else object = new LeanGroup(asString(value.uuid));
+    const { castShadow = false, receiveShadow = false, visible = true, frustumCulled = true } = value;
+    object.layers.mask = asNumber(value.layers, 1);
+    object.renderOrder = asNumber(value.renderOrder, 0);
+    object.castShadow = castShadow as boolean;
+    object.receiveShadow = receiveShadow as boolean;
+    object.visible = visible as boolean;
+    object.frustumCulled = frustumCulled as boolean;
+    return object;
+  }
+
   private parse(node: Node, value: JsonObject): Object3D {
     const json: JsonObject = { levels: [] };
     for (const key in value) if (!NOT_PARSED.has(key)) json[key] = value[key];
@@ -179,15 +224,32 @@ export class SceneBuilder implements Builder {
     return object;
   }
 
+  /** What a light aims at when its target is not in the scene. */
+  private originFor(light: Object3D): Object3D {
+    if (!this.origins.has(light)) this.origins.set(light, new Object3D());
+    return this.origins.get(light)!;
+  }
+
   private objectFor(uuid: string): Object3D | undefined {
     if (!uuid) return undefined;
-    this.byUuid ??= new Map(
-      nodesUnder(this.format)
-        .reverse()
-        .map((node) => [this.format.idOf(node), node]),
-    );
-    const node = this.byUuid.get(uuid);
+    if (!this.named.has(uuid)) this.named.set(uuid, this.search(uuid));
+    const node = this.named.get(uuid);
     return node && this.context.objectOf(node);
+  }
+
+  /** An index repays its making only for many, such as the bones of a skeleton. */
+  private search(uuid: string): Node | undefined {
+    const { tree, isNode, idOf } = this.format;
+    if (this.named.size < FEWEST_INDEXED)
+      return tree.records().find((node) => node.value.uuid === uuid && isNode(node));
+    this.byUuid ??= new Map(
+      tree
+        .records()
+        .filter(isNode)
+        .reverse()
+        .map((node) => [idOf(node), node]),
+    );
+    return this.byUuid.get(uuid);
   }
 }
 

@@ -1,0 +1,68 @@
+// A new Object3D makes a dozen vectors, matrices and closures, which a node that is placed by its matrix never reads.
+// For a large scene that is most of the time and the memory. These objects make them on first use.
+import { Group, Layers, Matrix4, Mesh, Object3D, type BufferGeometry, type Material } from 'three';
+
+/** Far above the ids that three.js gives out, and small enough to stay an integer to the engine. */
+let nextId = 2 ** 29;
+
+function initialise(object: Object3D, uuid: string): void {
+  const own = object as { id: number; uuid: string };
+  own.id = nextId++;
+  own.uuid = uuid;
+  object.parent = null;
+  object.children = [];
+  object.matrix = new Matrix4();
+  object.matrixWorld = new Matrix4();
+  object.layers = new Layers();
+  object.matrixAutoUpdate = object.matrixWorldNeedsUpdate = false;
+}
+
+/** Takes its members from a real object, so that it follows three.js from version to version. */
+function prototypeLike(real: Object3D): object {
+  const prototype = Object.create(Object.getPrototypeOf(real) as object) as object;
+  const eager = new Set(['children', 'matrix', 'matrixWorld', 'layers', 'geometry', 'material']);
+  const keys = Object.getOwnPropertyNames(real).filter((key) => !eager.has(key)) as (keyof Object3D)[];
+  const late = keys.filter((key) => typeof real[key] === 'object' && real[key] !== null);
+  const put = (object: object, key: string, value: unknown): object =>
+    Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
+  // All from one donor, because its rotation and its quaternion follow each other.
+  const complete = (object: Object3D): Object3D => {
+    const donor = new Object3D();
+    for (const key of late) put(object, key, donor[key]);
+    return object;
+  };
+  for (const key of keys) {
+    if (!late.includes(key)) put(prototype, key, real[key]);
+    else
+      Object.defineProperty(prototype, key, {
+        get(this: Object3D) {
+          return complete(this)[key];
+        },
+        set(this: Object3D, value: unknown) {
+          put(complete(this), key, value);
+        },
+      });
+  }
+  return prototype;
+}
+
+// Functions, because a class must call the constructor that it extends.
+function MeshMaker(this: Mesh, uuid: string, geometry: BufferGeometry, material: Material): void {
+  initialise(this, uuid);
+  this.geometry = geometry;
+  this.material = material;
+}
+MeshMaker.prototype = prototypeLike(new Mesh());
+
+function GroupMaker(this: Group, uuid: string): void {
+  initialise(this, uuid);
+}
+GroupMaker.prototype = prototypeLike(new Group());
+
+/** For a geometry that has no morph targets. */
+export const LeanMesh = MeshMaker as unknown as new (
+  uuid: string,
+  geometry: BufferGeometry,
+  material: Material,
+) => Mesh;
+export const LeanGroup = GroupMaker as unknown as new (uuid: string) => Group;
