@@ -1,15 +1,16 @@
 // The other files that a document names.
 import { isAbsolutePath, isRemotePath } from './assets';
 import { COMPONENTS } from './components';
+import { carriersIn } from './components/carriers';
 import { entriesOf } from './components/component';
 import { putMember, valueAt, type JsonObject, type Path } from './document/json';
-import { nodesUnder, type FileLink, type Format } from './formats/format';
+import { type FileLink, type Format } from './formats/format';
 import { openFile, presentFile } from './formats/open';
 
 type Relinker = (old: string) => string;
 
 export function componentLinks(format: Format): FileLink[] {
-  return nodesUnder(format).flatMap((record) =>
+  return carriersIn(format).flatMap((record) =>
     COMPONENTS.flatMap(({ key, linkedFile, links, withoutFile = 'Play cannot run it' }) => {
       const entries = entriesOf(format, record);
       const file = linkedFile?.(entries);

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { checkFile } from '../core/check/check';
 import { problemOf, type Problem } from '../core/check/problem';
 import type { Schemas } from '../core/check/schema-faults';
+import { checkOnThread, isLarge } from '../core/node/converter';
 import { readSchemas } from '../core/node/schemas';
 import { showFailure } from './messages';
 import type { SceneDocument } from './scene-document';
@@ -30,7 +31,7 @@ export class Problems {
       );
     };
     const check = whenQuiet(
-      () => this.problemsOf(document),
+      (outdated) => this.problemsOf(document, outdated),
       (found) => {
         problems = found;
         show();
@@ -52,10 +53,15 @@ export class Problems {
     this.collection.dispose();
   }
 
-  private async problemsOf({ file, fault, uri, isReadOnly }: SceneDocument): Promise<Problem[]> {
+  private async problemsOf({ file, fault, uri, isReadOnly }: SceneDocument, signal: AbortSignal): Promise<Problem[]> {
     if (isReadOnly || !file) return fault?.kind === 'broken' && !isReadOnly ? [problemOf(fault)] : [];
     this.schemas ??= readSchemas(vscode.Uri.joinPath(this.extensionUri, 'schemas').fsPath);
-    return checkFile(file, await this.schemas, assetsOf(uri));
+    const [schemas, assets, dist] = [
+      await this.schemas,
+      assetsOf(uri),
+      vscode.Uri.joinPath(this.extensionUri, 'dist').fsPath,
+    ];
+    return isLarge(file) ? checkOnThread(file, schemas, { assets, dist, signal }) : checkFile(file, schemas, assets);
   }
 }
 

@@ -176,6 +176,8 @@ export class SceneView {
         utf8: portableBytes(file.document.utf8()),
         handles: file.format.tree.handles(),
       });
+      // While the page is busy with what it was sent.
+      setTimeout(() => file.document.scan());
     } else if (fault) {
       const { kind, message, position, excerpt } = fault;
       this.post({ type: 'unreadable', readOnly, fault: { name, kind, message, position, excerpt } });

@@ -1,21 +1,27 @@
 const QUIET_MILLISECONDS = 300;
 
-/** Works a result out once changes have paused, and uses it unless they have gone on since. */
-export function whenQuiet<T>(work: () => Promise<T>, use: (result: T) => void, fail: (error: unknown) => void) {
+/** Works a result out once changes have paused, and uses it unless they have gone on since. `work` is told when they do. */
+export function whenQuiet<T>(
+  work: (outdated: AbortSignal) => Promise<T>,
+  use: (result: T) => void,
+  fail: (error: unknown) => void,
+) {
   let timer: NodeJS.Timeout | undefined;
+  let latest: AbortController | undefined;
   const dispose = (): void => {
     clearTimeout(timer);
-    timer = undefined;
+    latest?.abort();
   };
   const soon = (): void => {
     dispose();
-    const own = (timer = setTimeout(
+    const { signal } = (latest = new AbortController());
+    timer = setTimeout(
       () =>
-        void work()
-          .then((result) => timer === own && use(result))
-          .catch(fail),
+        void work(signal)
+          .then((result) => signal.aborted || use(result))
+          .catch((error: unknown) => (signal.aborted && error === signal.reason) || fail(error)),
       QUIET_MILLISECONDS,
-    ));
+    );
   };
   return { soon, dispose };
 }

@@ -1,10 +1,10 @@
 import { isRemotePath, joinPath, locateUrl, type AssetSource } from '../assets';
 import { COMPONENTS } from '../components';
-import { carrierOf, warningsOf } from '../components/carriers';
+import { carrierOf, carriersIn, warningsOf } from '../components/carriers';
 import { NodeNames } from '../components/node-names';
 import { formatPath } from '../document/json';
 import { locatePaths } from '../document/locate';
-import { innermostNode, labelOf, nodesUnder, type Finding, type Format } from '../formats/format';
+import { innermostNode, labelOf, type Finding, type Format } from '../formats/format';
 import type { OpenFile } from '../formats/open';
 import { findProject } from '../formats/world/project';
 import { componentLinks } from '../links';
@@ -57,7 +57,7 @@ function schemaFindings(format: Format, schemas: Schemas): Finding[] {
 
 function componentFindings(format: Format): Finding[] {
   const names = new NodeNames(format);
-  return nodesUnder(format).flatMap((record) =>
+  return carriersIn(format).flatMap((record) =>
     COMPONENTS.flatMap((component) =>
       warningsOf(component, carrierOf(format, record, names)).map(({ entry, text }) => ({
         record,

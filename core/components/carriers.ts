@@ -1,6 +1,6 @@
 // What components say of a node in its document.
 import { asString } from '../document/json';
-import type { Format, Node } from '../formats/format';
+import { nodesUnder, type Format, type Node } from '../formats/format';
 import { entriesOf, type Component } from './component';
 import { isNodeField, type NodeField } from './fields';
 import { NodeNames } from './node-names';
@@ -9,6 +9,10 @@ import type { Carrier } from './traits';
 export function carrierOf(format: Format, node: Node, names = new NodeNames(format)): Carrier {
   return { format, node, names, entries: entriesOf(format, node) };
 }
+
+/** The nodes that may have a component. */
+export const carriersIn = (format: Format): Node[] =>
+  nodesUnder(format).filter(({ value }) => value.userData !== undefined);
 
 export function nodeFieldsOf({ fields = {} }: Component): NodeField[] {
   return Object.values(fields).filter(isNodeField);

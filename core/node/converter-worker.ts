@@ -1,4 +1,4 @@
-// The thread that runs one import or export.
+// The thread that runs one import, export, check or comparison.
 import { parentPort, workerData } from 'node:worker_threads';
 import { RemoteAssets, type AssetReply } from '../assets';
 import { UserError } from '../errors';
@@ -32,6 +32,13 @@ const services: ConvertServices = {
 };
 
 async function run(job: Job): Promise<Converted> {
+  if (job.kind === 'check' || job.kind === 'mark') {
+    const { openFile } = await import('../formats/open');
+    if (job.kind === 'check')
+      return (await import('../check/check')).checkFile(openFile(job.utf8), job.schemas, assets);
+    const [{ diff }, { marksOf }] = await Promise.all([import('../compare/diff'), import('../compare/marks')]);
+    return marksOf(diff(openFile(job.before).format, openFile(job.after, job.handles).format));
+  }
   standInForBrowser(services.warn);
   if (job.kind === 'describe') {
     const { readLinkedDescription } = await import('../robots/read-description');

@@ -1,10 +1,16 @@
-// The caller's side of import and export. It is bundled into the extension host, so it loads no converter itself.
+// The caller's side of import, export and other long work. It is bundled into the extension host, so it loads no converter itself.
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { answerAssetRequest, type AssetRequest, type AssetSource } from '../assets';
+import type { Problem } from '../check/problem';
+import type { Schemas } from '../check/schema-faults';
+import type { Mark } from '../compare/marks';
+import { portableBytes } from '../document/bytes';
 import type { JsonObject } from '../document/json';
+import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
 import type { ExportSource } from '../export/export-glb';
+import type { OpenFile } from '../formats/open';
 import type { RobotOptions } from '../robots/arguments';
 import type { RobotDescription } from '../robots/urdf/description';
 import { codeOf } from './atomic-write';
@@ -32,12 +38,14 @@ export interface Exported {
   warnings: string[];
 }
 
-export type Converted = Imported | Exported | RobotDescription;
+export type Converted = Imported | Exported | RobotDescription | Problem[] | Map<Handle, Mark>;
 
 export type Job =
   | { kind: 'import'; path: string; robot?: RobotOptions }
   | { kind: 'describe'; path: string; robot?: RobotOptions }
-  | { kind: 'export'; source: ExportSource };
+  | { kind: 'export'; source: ExportSource }
+  | { kind: 'check'; utf8: Uint8Array; schemas: Schemas }
+  | { kind: 'mark'; before: Uint8Array; after: Uint8Array; handles: Handle[] };
 
 export type WorkerMessage =
   | { kind: 'asset'; request: AssetRequest }
@@ -46,6 +54,8 @@ export type WorkerMessage =
   | { kind: 'refused'; message: string };
 
 const HEAP_MEGABYTES = 4096;
+/** Up to here, checking or comparing a file takes less time than starting a thread. */
+const [MOST_RECORDS, MOST_BYTES] = [2000, 4e6];
 
 /** @throws UserError that names the file, if it is not a model that can be read. */
 export function importModel(path: string, options: ConvertOptions): Promise<Imported> {
@@ -59,6 +69,22 @@ export function describeRobotFile(path: string, options: ConvertOptions): Promis
 
 export function exportGlb(source: ExportSource, options: ConvertOptions): Promise<Exported> {
   return convert({ kind: 'export', source }, 'The scene', options);
+}
+
+/** Whether work on the whole of a file belongs on a thread, where it stalls nothing. */
+export function isLarge({ format, document }: OpenFile): boolean {
+  return format.tree.size > MOST_RECORDS || document.utf8().length > MOST_BYTES;
+}
+
+/** As `checkFile`. */
+export function checkOnThread({ document }: OpenFile, schemas: Schemas, options: ConvertOptions): Promise<Problem[]> {
+  return convert({ kind: 'check', utf8: portableBytes(document.utf8()), schemas }, 'The scene', options);
+}
+
+/** As `marksOf`, for the changes since the bytes of another version. */
+export function markOnThread(before: Uint8Array, file: OpenFile, options: ConvertOptions): Promise<Map<Handle, Mark>> {
+  const [after, handles] = [portableBytes(file.document.utf8()), file.format.tree.handles()];
+  return convert({ kind: 'mark', before: portableBytes(before), after, handles }, 'The scene', options);
 }
 
 /** Each job has a thread of its own, so ending the thread cancels it and frees all that it held. */

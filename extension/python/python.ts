@@ -75,7 +75,12 @@ export class Python {
     const files: LinkWatcher = new LinkWatcher(document.uri, survey.soon);
     this.surveys.set(document, survey.soon);
     survey.soon();
-    return vscode.Disposable.from(listed, files, survey, document.onDidChange(survey.soon), {
+    const following = document.onDidChange((change) => {
+      // The survey walks every node, and a move changes nothing that it finds.
+      if (change === 'replaced' || change.some(({ path }) => path[0] !== 'matrix' && path[0] !== 'transform'))
+        survey.soon();
+    });
+    return vscode.Disposable.from(listed, files, survey, following, {
       dispose: () => {
         this.surveys.delete(document);
         this.analysis.setScene(document, undefined);

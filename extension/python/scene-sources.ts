@@ -1,6 +1,7 @@
 // Finds all the Python that a scene uses.
 import * as vscode from 'vscode';
 import { folderOf, isRemotePath } from '../../core/assets';
+import { carriersIn } from '../../core/components/carriers';
 import { entriesOf } from '../../core/components/component';
 import { script } from '../../core/components/script';
 import { decodeFile } from '../../core/document/encoding';
@@ -60,9 +61,8 @@ export async function sourcesOf(document: SceneDocument, tabs: ScriptTabs, stora
   const sources: Source[] = [];
   const names = new Set<string>();
   const roles = new Map<string, SourceRole>();
-  for (const node of format ? nodesUnder(format) : []) {
+  for (const node of format ? carriersIn(format) : []) {
     const entries = entriesOf(format!, node);
-    names.add(format!.nameOf(node));
     const link = script.linkedFile(entries);
     if (link) roles.set(link, 'script');
     for (const key of SOURCE_KEYS) {
@@ -84,6 +84,7 @@ export async function sourcesOf(document: SceneDocument, tabs: ScriptTabs, stora
   }
   for (const text of new Set(sources.map((source) => source.text)))
     for (const name of namesGivenIn(text)) names.add(name);
+  for (const node of format && sources.length ? nodesUnder(format) : []) names.add(format!.nameOf(node));
   names.delete('');
   const folder = sources.length ? wheelFolderFor(document.uri) : undefined;
   const wheels = folder ? await copyWheels(folder, document.uri, storage) : [];

@@ -5,12 +5,19 @@ import { marksOf } from '../../core/compare/marks';
 import { readVersion } from '../../core/compare/versions';
 import { UserError } from '../../core/errors';
 import type { Format } from '../../core/formats/format';
+import { isLarge, markOnThread } from '../../core/node/converter';
 import type { Repository } from '../../core/node/git';
 import type { SceneView } from '../scene-view';
 import type { Views } from '../views';
 import { whenQuiet } from '../when-quiet';
 import { repositoryOf, watchRepository } from './repositories';
 import { followingRenames } from './versions';
+
+interface Committed {
+  blob?: string;
+  bytes?: Uint8Array;
+  format?: Format;
+}
 
 export async function followStanding(view: SceneView, views: Views): Promise<Repository | undefined> {
   const { document, panel } = view;
@@ -21,27 +28,25 @@ export async function followStanding(view: SceneView, views: Views): Promise<Rep
   const repository = await repositoryOf(uri);
   if (!repository || isDisposed) return undefined;
 
-  let head: { blob?: string; format?: Format } = {};
-  const askGit = async (): Promise<{ before?: Format; isUnmerged: boolean }> => {
+  let head: Committed = {};
+  const askGit = async (): Promise<{ before?: Committed; isUnmerged: boolean }> => {
     const isUnmerged = (await repository.unmergedNames(repository.nameOf(uri.fsPath))).length > 0;
     if (!vscode.workspace.getConfiguration('scenewright', uri).get('hierarchy.markChanges')) return { isUnmerged };
     const { file } = await followingRenames({ file: uri, ref: 'HEAD' }, { file: uri }, views);
     const blob = await repository.blobOf('HEAD', repository.nameOf(file.fsPath));
     if (blob !== head.blob) {
-      const bytes = blob ? await repository.readBlob(blob) : undefined;
-      head = { blob, format: bytes && unlessRefused(() => readVersion(bytes)) };
+      head = { blob, bytes: blob ? await repository.readBlob(blob) : undefined };
     }
-    return { before: head.format, isUnmerged };
+    return { before: head, isUnmerged };
   };
   /** An edit leaves git's answers as they were. */
   let answers: ReturnType<typeof askGit> | undefined;
   const update = whenQuiet(
-    () => (answers ??= askGit()),
-    ({ before, isUnmerged }) => {
-      const after = document.file?.format;
-      const marks = before && after && unlessRefused(() => marksOf(diff(before, after)));
-      view.post({ type: 'standing', marks: [...(marks ?? [])], isUnmerged, isOldVersion: false });
+    async (outdated) => {
+      const { before, isUnmerged } = await (answers ??= askGit());
+      return { isUnmerged, marks: before && (await marksSince(before, view, outdated)) };
     },
+    ({ marks = [], isUnmerged }) => view.post({ type: 'standing', marks: [...marks], isUnmerged, isOldVersion: false }),
     // The next change asks again. Review Changes says what is wrong.
     () => (answers = undefined),
   );
@@ -65,9 +70,12 @@ export async function followStanding(view: SceneView, views: Views): Promise<Rep
 }
 
 /** A version that cannot be read or compared gives no marks. */
-function unlessRefused<T>(work: () => T): T | undefined {
+async function marksSince(before: Committed, view: SceneView, signal: AbortSignal) {
+  const [{ file }, { bytes }] = [view.document, before];
+  if (!file || !bytes) return undefined;
   try {
-    return work();
+    if (isLarge(file)) return await markOnThread(bytes, file, { ...view.surroundings, signal });
+    return marksOf(diff((before.format ??= readVersion(bytes)), file.format));
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;

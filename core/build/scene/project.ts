@@ -1,5 +1,6 @@
 // What a project of the three.js editor says beside its scene: the editor's camera, and the renderer's settings.
-import { Matrix4, Vector3 } from 'three';
+import { Matrix4 } from 'three/src/math/Matrix4.js';
+import { Vector3 } from 'three/src/math/Vector3.js';
 import { asNumber, asObject, isObject, type JsonObject } from '../../document/json';
 import type { Format } from '../../formats/format';
 import { SceneFormat } from '../../formats/scene/scene-format';

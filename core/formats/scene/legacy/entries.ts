@@ -1,5 +1,5 @@
 // Each function gives what today's ObjectLoader reads, and leaves its argument alone. What is not legacy stays equal.
-import { RGBAFormat, RGBFormat, SRGBColorSpace } from 'three';
+import { RGBAFormat, RGBFormat, SRGBColorSpace } from 'three/src/constants.js';
 import { asList, asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../../../document/json';
 import { withConstants } from './constants';
 import { unpackFaces, uvLayersOf } from './packed-faces';

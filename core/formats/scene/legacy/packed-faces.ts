@@ -1,5 +1,7 @@
 // The `Geometry` of old three.js: shared lists of values, and one run of numbers that says which each face uses.
-import { Color, Triangle, Vector3 } from 'three';
+import { Color } from 'three/src/math/Color.js';
+import { Triangle } from 'three/src/math/Triangle.js';
+import { Vector3 } from 'three/src/math/Vector3.js';
 import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '../../../document/json';
 import { messageOf, UserError } from '../../../errors';
 
