@@ -1,6 +1,6 @@
 import { asList, asString, isObject, type Json } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
-import { nodesUnder, type Node } from '../formats/format';
+import type { Node } from '../formats/format';
 import type { SceneFormat } from '../formats/scene/scene-format';
 import type { Table } from '../formats/scene/shared-tables';
 
@@ -20,14 +20,31 @@ export function entryFor(format: SceneFormat, table: Table, uuid: Json | undefin
   return format.tree.recordOf(remembered());
 }
 
-/** How many nodes name each uuid under `key`. */
-export function countUsers(format: SceneFormat, key: string): Map<Json | undefined, number> {
-  const counts = new Map<Json | undefined, number>();
-  for (const { value } of nodesUnder(format)) {
-    const named = value[key];
-    for (const uuid of Array.isArray(named) ? new Set(named) : [named]) counts.set(uuid, (counts.get(uuid) ?? 0) + 1);
+type Counts = Map<Json | undefined, number>;
+
+const knownCounts = new WeakMap<SceneFormat, Map<string, Counts>>();
+
+/** How many nodes name each uuid under `key`. The counts follow edits, so that a selection need not walk every node. */
+export function countUsers(format: SceneFormat, key: string): ReadonlyMap<Json | undefined, number> {
+  const count = (counts: Counts, under: string, records: readonly JsonRecord[], step: number): Counts => {
+    for (const record of records) {
+      const named = format.isNode(record) ? record.value[under] : undefined;
+      if (Array.isArray(named)) for (const uuid of new Set(named)) counts.set(uuid, (counts.get(uuid) ?? 0) + step);
+      else if (named !== undefined) counts.set(named, (counts.get(named) ?? 0) + step);
+    }
+    return counts;
+  };
+  if (!knownCounts.has(format)) {
+    const byKey = new Map<string, Counts>();
+    knownCounts.set(format, byKey);
+    format.tree.observe(({ target, path, added, removed }) => {
+      if (format.isNode(target)) byKey.delete(String(path[0]));
+      for (const [under, counts] of byKey) count(count(counts, under, removed, -1), under, added, 1);
+    });
   }
-  return counts;
+  const byKey = knownCounts.get(format)!;
+  if (!byKey.has(key)) byKey.set(key, count(new Map(), key, format.tree.records(), 1));
+  return byKey.get(key)!;
 }
 
 /** The uuid that a node has under `key`, where it may have a list of them. */

@@ -10,7 +10,7 @@ import type { Sheet } from './property';
 /** Gives each node an entry that no other node uses. The last user keeps the original. */
 export function makeUnique(format: SceneFormat, draft: Draft, nodes: Node[], sheet: Sheet, slot: number): void {
   const { key, table } = sheet;
-  const users = countUsers(format, key);
+  const users = new Map(countUsers(format, key));
   for (const node of nodes) {
     const named = node.value[key];
     const uuid = uuidAt(node, key, slot);

@@ -3,7 +3,7 @@ import { placeholderRgb } from '../../core/formats/world/placeholders';
 import { applyIntents } from '../../core/intents';
 import { holdsJson, jsonEntryIntent, jsonEntryText } from '../../core/json-entries';
 import { Scatter } from '../../core/scatter';
-import { rowsOf } from '../../webview/panels/hierarchy/rows';
+import { matchingRows } from '../../webview/panels/hierarchy/rows';
 import { entity, pretty, world } from '../support/scenes';
 import { add, assertRefused, named, open, remove, restructure, savedText, savedValue, undo } from './documents';
 
@@ -95,8 +95,8 @@ suite('editing entities', () => {
       ]),
     );
     const found = (filter) =>
-      rowsOf(format, new Set(), filter)
-        .slice(1)
+      matchingRows(format, filter)
+        .slice(1, Infinity)
         .map(({ node }) => format.nameOf(node))
         .join();
     assert.deepEqual(['door', 'tag:door', 'Kind: door', 'kind:prefab', 'tag'].map(found), [

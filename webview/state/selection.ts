@@ -39,8 +39,8 @@ export class Selection implements MirrorObserver {
   }
 
   setExpanded(handle: Handle, isExpanded: boolean): void {
+    if (this.expanded.peek().has(handle) === isExpanded) return;
     const handles = new Set(this.expanded.peek());
-    if (handles.has(handle) === isExpanded) return;
     if (isExpanded) handles.add(handle);
     else handles.delete(handle);
     this.expanded.value = handles;

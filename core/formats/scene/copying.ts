@@ -2,7 +2,8 @@
 import type { Draft } from '../../document/draft';
 import { asList, asObject, asString, isObject, sameJson, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
-import { namer, type Destination, type Node } from '../format';
+import type { Destination, Node } from '../format';
+import type { MemberIndex } from '../member-index';
 import { sameInBothDialects } from './common-dialect';
 import { FILE_KEYS, OBJECT_KEYS } from './key-order';
 import { isLegacyFile } from './legacy/entries';
@@ -46,6 +47,7 @@ export function copyNodes(
 /** Nodes get new uuids. An entry that the scene has already is shared. */
 export function insertNodes(
   format: SceneFormat,
+  index: MemberIndex,
   draft: Draft,
   given: JsonObject,
   destinationOf: (index: number) => Destination,
@@ -71,10 +73,9 @@ export function insertNodes(
       draft.append(format.holder, [table], entry, [FILE_KEYS]);
     }
   }
-  const unusedName = namer(format);
   return objects.map((object, i) => {
     const value = uuids.relinked(object) as JsonObject;
-    if (asString(value.name)) value.name = unusedName(asString(value.name));
+    if (asString(value.name)) value.name = index.unusedName(asString(value.name));
     const { parent, before } = destinationOf(i);
     return draft.insertRecord(parent, 'children', before, value, [OBJECT_KEYS]);
   });

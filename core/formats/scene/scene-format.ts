@@ -4,6 +4,7 @@ import type { JsonRecord, Outline, RecordTree } from '../../document/record-tree
 import type { NumberSpelling } from '../../document/text-style';
 import { UserError } from '../../errors';
 import { labelOf, type Ability, type Destination, type Flag, type Format, type Node, type NodeRole } from '../format';
+import { MemberIndex } from '../member-index';
 import type { Transform, TransformChange, Vec3 } from '../transform';
 import { SCENE_ADDABLES, type SceneAddable } from './addables';
 import { copyNodes, insertNodes } from './copying';
@@ -47,6 +48,8 @@ export class SceneFormat implements Format {
   readonly root: Node;
   readonly isFromThreepp: boolean;
   readonly spellNumber: NumberSpelling;
+  private index: MemberIndex | undefined;
+  private readonly roles = new Map<string, NodeRole>();
 
   constructor(readonly tree: RecordTree) {
     this.holder = tree.recordsAt(tree.root, 'scene')[0] ?? tree.root;
@@ -70,7 +73,9 @@ export class SceneFormat implements Format {
 
   typeOf(node: Node): { label: string; role: NodeRole } {
     const label = asString(node.value.type) || 'Object3D';
-    return { label, role: ROLES.find(([types]) => types.test(modernType(label)))?.[1] ?? 'unknown' };
+    let role = this.roles.get(label);
+    if (!role) this.roles.set(label, (role = ROLES.find(([types]) => types.test(modernType(label)))?.[1] ?? 'unknown'));
+    return { label, role };
   }
 
   can(node: Node, ability: Ability): boolean {
@@ -128,7 +133,7 @@ export class SceneFormat implements Format {
   }
 
   insert(draft: Draft, content: JsonObject, destinationOf: (index: number) => Destination): Node[] {
-    return insertNodes(this, draft, content, destinationOf);
+    return insertNodes(this, (this.index ??= new MemberIndex(this)), draft, content, destinationOf);
   }
 
   move(draft: Draft, node: Node, { parent, before }: Destination): Node {

@@ -17,12 +17,9 @@ export function releaseEntries(draft: Draft, holder: JsonRecord, removed: Json):
     const entries = TABLES.flatMap((table) => tree.recordsAt(holder, table));
     const candidates = entries.filter(({ value }) => released.has(asString(value.uuid)));
     if (!candidates.length) return;
-    const mentions = stringsIn(tree.root.value, new Set(candidates.map(({ value }) => value)));
-    const longer = [...mentions].filter((text) => !text.startsWith('data:') && /[\s=;,"]/.test(text));
-    const unused = candidates.filter(({ value }) => {
-      const uuid = asString(value.uuid);
-      return !mentions.has(uuid) && !longer.some((text) => text.includes(uuid));
-    });
+    const missing = new Set(candidates.map(({ value }) => asString(value.uuid)));
+    strikeMentioned(missing, tree.root.value, new Set(candidates.map(({ value }) => value)));
+    const unused = candidates.filter(({ value }) => missing.has(asString(value.uuid)));
     for (const entry of unused) {
       const isLast = asList(holder.value[entry.key]).length === 1;
       if (isLast) draft.remove(holder, [entry.key]);
@@ -46,15 +43,23 @@ export function referencesIn(value: Json | undefined, found = new Set<string>())
   return found;
 }
 
-/** Every key and string in `value`, apart from the own uuids of `owners`. */
-function stringsIn(value: Json | undefined, owners: ReadonlySet<Json>, found = new Set<string>()): Set<string> {
-  if (typeof value === 'string') found.add(value);
-  else if (Array.isArray(value)) {
-    for (const item of value) if (typeof item !== 'number') stringsIn(item, owners, found);
+/**
+ * Takes out of `uuids` each one that a key or a string in `value` mentions, apart from the own uuids of `owners`.
+ * It stops when none is left, which for a shared entry is long before the end of the file.
+ */
+function strikeMentioned(uuids: Set<string>, value: Json | undefined, owners: ReadonlySet<Json>): void {
+  if (typeof value === 'string') {
+    uuids.delete(value);
+    if (value.startsWith('data:') || !/[\s=;,"]/.test(value)) return;
+    for (const uuid of uuids) if (value.includes(uuid)) uuids.delete(uuid);
+  } else if (Array.isArray(value)) {
+    for (let i = 0; i < value.length && uuids.size; i++)
+      if (typeof value[i] !== 'number') strikeMentioned(uuids, value[i], owners);
   } else if (isObject(value)) {
     for (const key in value) {
-      if (key !== 'uuid' || !owners.has(value)) stringsIn(value[key], owners, found.add(key));
+      if (key === 'uuid' && owners.has(value)) continue;
+      strikeMentioned(uuids, key, owners);
+      strikeMentioned(uuids, value[key], owners);
     }
   }
-  return found;
 }

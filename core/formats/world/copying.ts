@@ -4,7 +4,7 @@ import { asList, asNumber, asObject, asString, formatPath, isObject, type JsonOb
 import { UserError } from '../../errors';
 import type { Destination, Format, Node } from '../format';
 import { completeEntity } from './entities';
-import type { MemberIndex } from './member-index';
+import type { MemberIndex } from '../member-index';
 import { faultsOfMember } from './validation';
 import { entityFrom, isLightEntity, isOldWorld, LATEST_VERSION, lightFrom, WORLD_KEYS } from './versions';
 

@@ -7,7 +7,7 @@ import type { Ability, Addable, Destination, Flag, Format, Node, NodeRole } from
 import { changeBetween, withoutDrift, type Transform, type TransformChange, type Vec3 } from '../transform';
 import { copyNodes, insertNodes } from './copying';
 import { BOX_REF, ENTITY_KEYS, kindOf, tagsOf } from './entities';
-import { MemberIndex } from './member-index';
+import { MemberIndex } from '../member-index';
 import { faultsOf } from './validation';
 import { isOldLight, isOldWorld, whyTooNew } from './versions';
 import { worldFindings, worldLinks } from './world-findings';

@@ -3,7 +3,7 @@ import { insideAny } from '../../../core/formats/placement';
 import { present } from '../../commands/placing';
 import type { Editor } from '../../editor';
 import { trackDrag } from '../../tools/pointer';
-import { ROW_HEIGHT, type Row } from './rows';
+import { ROW_HEIGHT, rowAt, type Row, type Rows } from './rows';
 
 /** Pixels per frame, while the pointer is at the top or the bottom of the list. */
 const SCROLL_SPEED = 8;
@@ -16,7 +16,7 @@ export interface Drop extends Destination {
 interface Tree {
   editor: Editor;
   format: Format;
-  rows: readonly Row[];
+  rows: Rows;
   list: HTMLElement;
   show: (drop: Drop | undefined) => void;
 }
@@ -62,8 +62,8 @@ function dropUnder({ format, rows, list }: Tree, { clientX, clientY }: PointerEv
   const { left, right, top } = list.getBoundingClientRect();
   if (clientX < left || clientX > right) return undefined;
   const depth = Math.max(0, clientY - top + list.scrollTop) / ROW_HEIGHT;
-  const row = rows[Math.floor(depth)];
-  if (!row) return { row: rows.at(-1)!, place: 'after', parent: format.root };
+  const row = rowAt(rows, Math.floor(depth));
+  if (!row) return { row: rowAt(rows, rows.length - 1)!, place: 'after', parent: format.root };
 
   const { node, isExpanded } = row;
   const [parent, canHold] = [format.parentOf(node), format.can(node, 'children')];
@@ -72,6 +72,11 @@ function dropUnder({ format, rows, list }: Tree, { clientX, clientY }: PointerEv
   if (within <= edge) return { row, place: 'before', parent, before: node };
   // Under an open branch, the line lies above its first child.
   if (isExpanded)
-    return { row: rows[Math.floor(depth) + 1]!, place: 'before', parent: node, before: format.childrenOf(node)[0] };
+    return {
+      row: rowAt(rows, Math.floor(depth) + 1)!,
+      place: 'before',
+      parent: node,
+      before: format.childrenOf(node)[0],
+    };
   return { row, place: 'after', parent, before: format.childrenOf(parent)[row.place] };
 }

@@ -3,7 +3,8 @@ import type { Format } from '../../../core/formats/format';
 import { runCommand } from '../../commands';
 import type { Editor } from '../../editor';
 import { dragRows, type Drop } from './dragging';
-import { ROW_HEIGHT, rowsOf } from './rows';
+import { openRows } from './open-rows';
+import { matchingRows, ROW_HEIGHT, rowAt } from './rows';
 import { TreeItem } from './tree-item';
 
 const SPARE_ROWS = 10;
@@ -20,11 +21,12 @@ export function Hierarchy({ editor, format }: { editor: Editor; format: Format }
   /** Where a range starts. */
   const anchor = useRef<number | undefined>(undefined);
   const [expanded, active, handles] = [selection.expanded.value, selection.node.value, selection.handles.value];
-  const rows = useMemo(
-    () => rowsOf(format, expanded, filter),
-    [format, expanded, filter, mirror.outlineRevision.value, filter && format.termsOf && mirror.revision.value],
+  const matches = useMemo(
+    () => (filter.trim() ? matchingRows(format, filter) : undefined),
+    [format, filter, mirror.outlineRevision.value, filter && format.termsOf && mirror.revision.value],
   );
-  const index = useMemo(() => rows.findIndex(({ node }) => node === active), [rows, active]);
+  const rows = matches ?? openRows(format, expanded);
+  const index = rows.indexOf(active);
 
   useLayoutEffect(() => {
     const element = list.current!;
@@ -38,11 +40,11 @@ export function Hierarchy({ editor, format }: { editor: Editor; format: Format }
   }, [active, renaming.value, index < 0]);
 
   function choose(to: number, isRange: boolean): void {
-    const row = rows[Math.max(0, Math.min(to, rows.length - 1))];
+    const row = rowAt(rows, Math.max(0, Math.min(to, rows.length - 1)));
     if (!row) return;
     const isAnchored = anchor.current !== undefined && handles.has(anchor.current);
     if (!isRange || !isAnchored) anchor.current = ((isRange && active) || row.node).handle;
-    const [end, start] = [rows.indexOf(row), rows.findIndex(({ node }) => node.handle === anchor.current)];
+    const [end, start] = [rows.indexOf(row.node), rows.indexOf(format.tree.find(anchor.current!))];
     const range = start < 0 ? [row] : rows.slice(Math.min(start, end), Math.max(start, end) + 1);
     selection.selectAll((end < start ? range.reverse() : range).map(({ node }) => node.handle));
   }
@@ -50,7 +52,7 @@ export function Hierarchy({ editor, format }: { editor: Editor; format: Format }
   function onKeyDown(event: KeyboardEvent): void {
     const { key, ctrlKey, metaKey, altKey, shiftKey, target } = event;
     if (ctrlKey || metaKey || altKey || target !== list.current) return;
-    const row = rows[index];
+    const row = rowAt(rows, index);
     const page = Math.floor(list.current!.clientHeight / ROW_HEIGHT);
     const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity }[key];
     if (step) choose(index + step, shiftKey);

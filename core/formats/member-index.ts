@@ -1,7 +1,7 @@
-import type { JsonRecord } from '../../document/record-tree';
-import { splitNumber, type Format } from '../format';
+import type { JsonRecord } from '../document/record-tree';
+import { splitNumber, type Format } from './format';
 
-/** The ids and names in use, kept up to date so that adding a node costs the same in a world of any size. */
+/** The ids and names in use, kept up to date so that adding a node costs the same in a file of any size. */
 export class MemberIndex {
   private readonly counts = new Map<string, number>();
   private readonly keys = new Map<JsonRecord, [id: string, name: string]>();
@@ -9,7 +9,7 @@ export class MemberIndex {
   private readonly firstFree = new Map<string, number>();
 
   constructor(private readonly format: Format) {
-    for (const record of format.tree.subtree(format.root)) this.add(record);
+    for (const record of format.tree.records()) this.add(record);
     format.tree.observe(({ target, path, added, removed }) => {
       const renamed = path[0] === 'id' || path[0] === 'name' ? [target] : [];
       for (const record of [...removed, ...renamed]) this.remove(record);
@@ -37,16 +37,20 @@ export class MemberIndex {
   }
 
   private add(record: JsonRecord): void {
+    const { format } = this;
+    // A scene's uuids are drawn by lot, and its materials may have any name.
+    if (format.kind === 'scene' && !format.isNode(record)) return;
     const keys: [string, string] = [
-      record.parent ? `#${this.format.idOf(record)}` : '',
-      `=${this.format.nameOf(record)}`,
+      record.parent && format.kind !== 'scene' ? `#${format.idOf(record)}` : '',
+      `=${format.nameOf(record)}`,
     ];
     this.keys.set(record, keys);
     for (const key of keys) this.counts.set(key, (this.counts.get(key) ?? 0) + 1);
   }
 
   private remove(record: JsonRecord): void {
-    const keys = this.keys.get(record)!;
+    const keys = this.keys.get(record);
+    if (!keys) return;
     this.keys.delete(record);
     for (const key of keys) {
       if (this.counts.get(key) === 1) this.counts.delete(key);
