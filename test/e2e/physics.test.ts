@@ -78,6 +78,18 @@ suite('physics', () => {
     await workbench.screenshot('convex-pieces');
 
     await tab.select('Ball');
+    // In the page, because a small pile settles before a real click could land.
+    await tab.frame.evaluate(() =>
+      new MutationObserver((_, observer) => {
+        const cancel = document.querySelector('.status [aria-label=Cancel]');
+        cancel?.click();
+        if (cancel) observer.disconnect();
+      }).observe(document.body, { childList: true, subtree: true }),
+    );
+    await workbench.command('Scenewright: Settle');
+    await tab.frame.getByText('Settle was cancelled, so nothing was moved.').waitFor();
+    await tab.status('Settling').waitFor({ state: 'detached' });
+    await tab.shows('Position Y', '4');
     await workbench.command('Scenewright: Settle');
     await near(tab, 'Position Y', 0.6, 0.02);
     await tab.row('Ball').click();

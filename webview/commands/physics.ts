@@ -60,10 +60,12 @@ export const PHYSICS_COMMANDS = {
       handles: format.tree.handles(),
       scriptTimeout: DEFAULT_SCRIPT_TIMEOUT,
     };
-    const numbers = await editor.viewport.whileBusy('Settling…', async () => {
-      const player = await spawnWorker(() => {});
-      return player.work({ kind: 'settle', setup, nodes }).finally(() => player.end('It has settled.'));
-    });
+    const spawning = spawnWorker(() => {});
+    const numbers = await new Promise<ArrayLike<number>>((resolve, reject) => {
+      const settle = async () => (await spawning).work({ kind: 'settle', setup, nodes }).then(resolve);
+      const cancel = (): void => reject(new NotNow('Settle was cancelled, so nothing was moved.'));
+      editor.viewport.whileBusy('Settling…', settle, cancel).catch(reject);
+    }).finally(() => void spawning.then((player) => player.end('It has settled.')).catch(() => {}));
     if (editable(editor) !== format || mirror.revision.peek() !== revision)
       throw new NotNow('The scene changed meanwhile, so nothing was moved. Settle again.');
     if (!numbers.length) throw new NotNow('Select props that have a mesh.');

@@ -44,7 +44,7 @@ export class Viewport {
   /** While images and models are on their way. */
   readonly isLoading = signal(true);
   /** What the page is waiting for, other than files. */
-  readonly chores = signal<readonly { text: string }[]>([]);
+  readonly chores = signal<readonly { text: string; cancel?: () => void }[]>([]);
   /** Counts the images and models that have arrived. */
   readonly loads: ReadonlySignal<number>;
   /** Hides the marks that are only for editing. */
@@ -125,9 +125,9 @@ export class Viewport {
     });
   }
 
-  /** Shows `text` over the viewport until the work is done. */
-  async whileBusy<T>(text: string, work: () => Promise<T>): Promise<T> {
-    const chore = { text };
+  /** Shows `text` over the viewport until the work is done. With `cancel`, it has a button that calls it. */
+  async whileBusy<T>(text: string, work: () => Promise<T>, cancel?: () => void): Promise<T> {
+    const chore = { text, cancel };
     this.chores.value = [...this.chores.peek(), chore];
     try {
       return await work();

@@ -38,7 +38,8 @@ export function Modes({ editor }: { editor: Editor }) {
 
 function Progress({ editor }: { editor: Editor }) {
   const { playback, viewport } = editor;
-  const waiting = viewport.isLoading.value ? 'Loading…' : viewport.chores.value.at(-1)?.text;
+  const chore = viewport.isLoading.value ? undefined : viewport.chores.value.at(-1);
+  const waiting = viewport.isLoading.value ? 'Loading…' : chore?.text;
   const state = playback.state.value;
   if (state === 'stopped' && !waiting) return null;
   const isBusy = state === 'stopped' || state === 'starting';
@@ -52,6 +53,7 @@ function Progress({ editor }: { editor: Editor }) {
     <div class="status">
       <Icon name={isBusy ? 'loading codicon-modifier-spin' : state === 'paused' ? 'debug-pause' : 'play'} />
       <span role="status">{words}</span>
+      {state === 'stopped' && chore?.cancel && <IconButton icon="close" label="Cancel" onClick={chore.cancel} />}
       {!isBusy && (
         <span role="timer">{(playback.tally.value?.simTime ?? 0).toFixed(state === 'paused' ? 2 : 1)} s</span>
       )}
