@@ -28,6 +28,17 @@ function writtenByThree() {
   put(new THREE.Mesh(new THREE.PlaneGeometry(14, 14), new THREE.MeshLambertMaterial()), 0, 0, 0).rotateX(-Math.PI / 2);
   put(new THREE.Mesh(cube, new THREE.MeshStandardMaterial({ map })), 2, 0.75, 2).scale.setScalar(1.5);
   for (const x of [-3, -1.5, 0]) put(new THREE.Mesh(cube, clay), x, 0.5, -2).rotateY(x);
+  // These share the draw call of the three above.
+  for (const [z, finish] of [
+    [-0.5, { color: 0x2266dd, metalness: 0.7 }],
+    [1, { emissive: 0x662200, roughness: 0.15 }],
+  ])
+    put(new THREE.Mesh(cube, new THREE.MeshStandardMaterial(finish)), -4, 0.5, z);
+  for (const [z, color] of [
+    [3.5, 0xdd4488],
+    [4.5, 0x44dd88],
+  ])
+    put(new THREE.Mesh(cube, new THREE.MeshPhongMaterial({ color, map })), -1, 0.3, z).scale.setScalar(0.6);
   put(new THREE.Mesh(cube, clay), 2, 0.5, -2).scale.set(-1, 1, 1);
   put(new THREE.Mesh(new THREE.CapsuleGeometry(0.4, 1.6), new THREE.MeshPhongMaterial({ color: 0x3399cc })), 0, 1.2, 0);
   const tinted = new THREE.MeshPhysicalMaterial({ color: 0x88ff88, clearcoat: 1, transparent: true, opacity: 0.6 });

@@ -62,9 +62,9 @@ export class DerivedPreview {
   private copyOf(alike: Object3D | undefined): Object3D | undefined {
     if (!alike) return undefined;
     const copy = alike.clone(false);
-    copy.layers.set(0);
     alike.parent!.add(copy);
-    this.reversals.push(() => copy.removeFromParent());
+    this.drawing.addPart(copy);
+    this.reversals.push(() => this.drawing.removePart(copy.removeFromParent()));
     return copy;
   }
 
@@ -75,7 +75,7 @@ export class DerivedPreview {
     const oldGeometry = (object as Mesh).geometry;
     const refresh = (): void => {
       object.updateMatrixWorld(true);
-      if (drawing.parts.has(object)) drawing.instancer.regroup(object);
+      drawing.instancer.regroup(object);
       drawing.update(object);
     };
     if (geometry) object.geometry = geometry;

@@ -9,6 +9,7 @@ import { DerivedPreview } from './derived-preview';
 import { Instancer } from './instancer';
 import { Markers } from './markers';
 import { isConcealed, setConcealed } from './objects';
+import { Pruning } from './pruning';
 import type { NodeTest } from './view';
 
 /** Everything that is made from one state of the document, and thrown away with it. */
@@ -23,12 +24,13 @@ export class Drawing {
   readonly parts = new Set<Object3D>();
   readonly pointLights = new Set<PointLight>();
   lights = 0;
+  private readonly pruning = new Pruning(this.instancer);
   private isConcealed: NodeTest | undefined;
 
   constructor(format: Format, services: BuildServices, onChange: () => void) {
-    const built: [Node, Object3D][] = [];
+    const built: Object3D[] = [];
     // The graph announces its first objects before its constructor returns.
-    let added = (node: Node, object: Object3D): void => void built.push([node, object]);
+    let added = (_: Node, object: Object3D): void => void built.push(object);
     this.graph = new SceneGraph(format, services, {
       added: (node, object) => added(node, object),
       removed: (node, object) => this.forget(node, object),
@@ -36,7 +38,7 @@ export class Drawing {
       loaded: onChange,
     });
     added = (node, object) => this.adopt(node, object);
-    for (const [node, object] of built) added(node, object);
+    for (const object of built) added(this.graph.nodeOf(object)!, object);
     this.graph.scene.add(this.instancer.group);
     this.graph.scene.matrixWorldAutoUpdate = false;
   }
@@ -50,6 +52,12 @@ export class Drawing {
     for (const node of [effect.target, ...format.childrenOf(effect.target)]) this.mark(node);
   }
 
+  /** Readies the scene for `render`, which must not change it or look into its objects. */
+  whileRendering(render: () => void): void {
+    this.instancer.flush();
+    this.pruning.during(this.graph.objectOf(this.graph.format.root.handle)!, render);
+  }
+
   update(object: Object3D): void {
     object.traverse((part) => {
       this.instancer.update(part);
@@ -57,7 +65,7 @@ export class Drawing {
     });
   }
 
-  /** Readies one object for drawing. */
+  /** Readies one object for drawing. Whatever is put inside a node's object needs it, or may not be drawn. */
   addPart(part: Object3D): void {
     // A clone has the layer of its original, which a batch may be drawing.
     if (!this.parts.has(part)) setConcealed(part, false);
@@ -95,14 +103,14 @@ export class Drawing {
   }
 
   private shouldConceal(part: Object3D): boolean {
-    const node = this.graph.nodeOf(part);
-    return Boolean(node && this.isConcealed?.(node));
+    const node = this.isConcealed && this.graph.nodeOf(part);
+    return Boolean(node && this.isConcealed!(node));
   }
 
   private mark(node: Node, object = this.graph.objectOf(node.handle)): void {
     if (object) this.markers.add(object, this.graph.format, node);
     if (hasLastingOverlay(this.graph.format, node)) this.overlaid.add(node);
-    else this.overlaid.delete(node);
+    else if (this.overlaid.size) this.overlaid.delete(node);
   }
 
   private adopt(node: Node, object: Object3D): void {

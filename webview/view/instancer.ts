@@ -1,98 +1,148 @@
-import { DynamicDrawUsage, Group, InstancedMesh, type Material, type Matrix4, type Mesh, type Object3D } from 'three';
+import { Group, type Material, type Matrix4, type Mesh, type Object3D, type Ray } from 'three';
+import { Batch, type Seat } from './batch';
 import { BATCHED_LAYER, isConcealed, isShown } from './objects';
+import { blueOf, Palette, type Entry, type Family } from './palette';
 
-const FEWEST_INSTANCES = 2;
 /** Instance matrices are 32-bit, and begin to jitter beyond this many metres. */
 const FARTHEST = 1e4;
 
-interface Batch {
-  key: string;
-  members: Set<Mesh>;
-  /** Of the members that the batch is drawing now. */
-  slots: Map<Mesh, number>;
-  drawn?: InstancedMesh;
+interface Member extends Seat {
+  entry: Entry;
+  batch: KeyedBatch;
 }
 
-/** Draws the meshes that share a geometry and a material in one call. */
+type KeyedBatch = Batch<Member> & { family: Family; key: number | string; members: number };
+
+/** Draws the meshes that share a geometry, and a family of materials, in one call. */
 export class Instancer {
   readonly group = new Group();
-  private readonly batches = new Map<string, Batch>();
-  private readonly batchOf = new Map<Object3D, Batch>();
-  private readonly stale = new Set<Batch>();
+  /** What the renderer has to meet one by one: lights, lines, and the meshes that no batch draws. */
+  readonly loose = new Set<Object3D>();
+  /** Counts the changes to `loose`, and the moves of what is in it. */
+  looseRevision = 0;
+  private readonly palette = new Palette();
+  private readonly batches = new Map<Family, Map<KeyedBatch['key'], KeyedBatch>>();
+  private readonly members = new Map<Object3D, Member>();
+  private readonly stale = new Set<KeyedBatch>();
+
+  get size(): number {
+    return this.members.size + this.loose.size;
+  }
 
   add(part: Object3D): void {
-    const key = keyOf(part);
-    if (!key) return;
-    let batch = this.batches.get(key);
-    if (!batch) this.batches.set(key, (batch = { key, members: new Set(), slots: new Map() }));
-    batch.members.add(part as Mesh);
-    this.batchOf.set(part, batch);
-    this.stale.add(batch);
+    if (!isPlainMesh(part)) return this.setLoose(part, 'material' in part || 'isLight' in part || 'isLOD' in part);
+    const entry = this.palette.use(part.material);
+    const member = { mesh: part, blue: blueOf(entry), slot: -1, entry, batch: this.batchFor(part, entry.family) };
+    member.batch.members++;
+    this.members.set(part, member);
+    this.place(member);
   }
 
   remove(part: Object3D): void {
-    const batch = this.batchOf.get(part);
-    if (!batch) return;
-    batch.members.delete(part as Mesh);
-    this.batchOf.delete(part);
-    this.stale.add(batch);
+    const member = this.members.get(part);
+    if (member) {
+      this.unseat(member);
+      this.members.delete(part);
+      this.palette.release(member.entry);
+      member.batch.members--;
+      this.stale.add(member.batch);
+    }
+    this.setLoose(part, false);
   }
 
   /** Call it when the part's geometry, material or settings have changed. */
   regroup(part: Object3D): void {
-    if (this.batchOf.get(part)?.key === keyOf(part)) return;
     this.remove(part);
-    if (!isConcealed(part)) part.layers.set(0);
     this.add(part);
+  }
+
+  /** Call it when materials may have been changed in place. */
+  restyle(): void {
+    const left = this.palette.review();
+    if (!left.size) return;
+    for (const { mesh } of [...this.members.values()].filter(({ entry }) => left.has(entry))) this.regroup(mesh);
   }
 
   /** Call it when the part has moved, appeared or been hidden. */
   update(part: Object3D): void {
-    const batch = this.batchOf.get(part);
-    if (!batch || batch.members.size < FEWEST_INSTANCES || this.stale.has(batch)) return;
-    const slot = batch.slots.get(part as Mesh);
-    if (canBeInstance(part) !== (slot !== undefined)) this.stale.add(batch);
-    else if (slot !== undefined) {
-      batch.drawn!.setMatrixAt(slot, part.matrixWorld);
-      batch.drawn!.instanceMatrix.needsUpdate = true;
-    }
+    const member = this.members.get(part);
+    if (member) this.place(member);
+    else if (this.loose.has(part)) this.looseRevision++;
   }
 
   /** Call it before drawing. */
   flush(): void {
-    for (const batch of this.stale) this.refill(batch);
+    for (const batch of this.stale) {
+      const { seats, family } = batch;
+      if (seats.length > 1)
+        batch.flush(this.group, this.palette.materialOf(seats[0]!.entry), family.look !== undefined);
+      else batch.dispose();
+      if (batch.members) continue;
+      const siblings = this.batches.get(family)!;
+      siblings.delete(batch.key);
+      if (!siblings.size) this.batches.delete(family);
+    }
     this.stale.clear();
+    this.palette.sweep();
+  }
+
+  /** All that a ray may meet. */
+  partsNear(ray: Ray): Object3D[] {
+    this.flush();
+    const parts = [...this.loose];
+    for (const siblings of this.batches.values()) for (const batch of siblings.values()) batch.near(ray, parts);
+    return parts;
   }
 
   dispose(): void {
-    for (const { drawn } of this.batches.values()) drawn?.dispose();
+    for (const siblings of this.batches.values()) for (const batch of siblings.values()) batch.dispose();
+    this.palette.dispose();
   }
 
-  private refill(batch: Batch): void {
-    batch.drawn?.removeFromParent().dispose();
-    batch.drawn = undefined;
-    batch.slots.clear();
-    if (!batch.members.size) this.batches.delete(batch.key);
-    for (const mesh of batch.members) if (!isConcealed(mesh)) mesh.layers.set(0);
-    const meshes = [...batch.members].filter(canBeInstance);
-    if (meshes.length < FEWEST_INSTANCES) return;
-
-    const { geometry, material, castShadow, receiveShadow, renderOrder } = meshes[0]!;
-    const drawn = new InstancedMesh(geometry, material, meshes.length);
-    Object.assign(drawn, { castShadow, receiveShadow, renderOrder, frustumCulled: false });
-    drawn.instanceMatrix.setUsage(DynamicDrawUsage);
-    meshes.forEach((mesh, slot) => {
-      drawn.setMatrixAt(slot, mesh.matrixWorld);
-      batch.slots.set(mesh, slot);
-      mesh.layers.set(BATCHED_LAYER);
-    });
-    this.group.add((batch.drawn = drawn));
+  private batchFor({ geometry, castShadow, receiveShadow, renderOrder }: Mesh, family: Family): KeyedBatch {
+    const flags = 4 * geometry.id + (castShadow ? 2 : 0) + (receiveShadow ? 1 : 0);
+    const key = renderOrder ? `${flags} ${renderOrder}` : flags;
+    let siblings = this.batches.get(family);
+    if (!siblings) this.batches.set(family, (siblings = new Map<KeyedBatch['key'], KeyedBatch>()));
+    let batch = siblings.get(key);
+    if (!batch) siblings.set(key, (batch = Object.assign(new Batch<Member>(geometry), { family, key, members: 0 })));
+    return batch;
   }
-}
 
-function keyOf(part: Object3D): string | undefined {
-  if (!isPlainMesh(part)) return undefined;
-  return [part.geometry.id, part.material.uuid, part.castShadow, part.receiveShadow, part.renderOrder].join();
+  private place(member: Member): void {
+    const { mesh, batch } = member;
+    if (!canBeInstance(mesh)) {
+      this.unseat(member);
+      return this.setLoose(mesh, isShown(mesh));
+    }
+    this.stale.add(batch);
+    if (member.slot >= 0) batch.write(member);
+    else {
+      batch.add(member);
+      if (batch.seats.length === 2) this.setBatched(batch.seats[0]!.mesh, true);
+      if (batch.seats.length > 1) this.setBatched(mesh, true);
+    }
+    // A batch of one would only lose its frustum culling.
+    if (batch.seats.length === 1) this.setBatched(mesh, false);
+  }
+
+  private unseat(member: Member): void {
+    const { mesh, batch } = member;
+    if (member.slot < 0) return;
+    batch.remove(member);
+    this.stale.add(batch);
+    if (!isConcealed(mesh)) mesh.layers.set(0);
+    if (batch.seats.length === 1) this.setBatched(batch.seats[0]!.mesh, false);
+  }
+
+  private setBatched(mesh: Mesh, isBatched: boolean): void {
+    if (!isConcealed(mesh)) mesh.layers.set(isBatched ? BATCHED_LAYER : 0);
+    this.setLoose(mesh, !isBatched);
+  }
+
+  private setLoose(part: Object3D, isLoose: boolean): void {
+    if (isLoose ? this.loose.add(part) : this.loose.delete(part)) this.looseRevision++;
+  }
 }
 
 /** Anything else is sorted by depth, deformed, or drawn by a shader that knows nothing of instances. */
@@ -105,14 +155,18 @@ function isPlainMesh(part: Object3D): part is Mesh & { material: Material } {
 }
 
 function canBeInstance(part: Object3D): boolean {
-  for (let above = part.parent; above; above = above.parent) if (above.type === 'LOD') return false;
-  return isShown(part) && isInstanceMatrix(part.matrixWorld);
+  for (let above = part.parent; above; above = above.parent) if (!above.visible || above.type === 'LOD') return false;
+  return part.visible && !isConcealed(part) && isInstanceMatrix(part.matrixWorld);
 }
+
+const dot = (e: readonly number[], a: number, b: number): number =>
+  e[a]! * e[b]! + e[a + 1]! * e[b + 1]! + e[a + 2]! * e[b + 2]!;
+const isSquare = (e: readonly number[], a: number, b: number): boolean =>
+  dot(e, a, b) ** 2 < 1e-6 * dot(e, a, a) * dot(e, b, b);
 
 /** three.js lights an instance wrongly if its matrix mirrors or shears. */
 function isInstanceMatrix(matrix: Matrix4): boolean {
   const e = matrix.elements;
-  const dot = (a: number, b: number): number => e[a]! * e[b]! + e[a + 1]! * e[b + 1]! + e[a + 2]! * e[b + 2]!;
-  const isSquare = (a: number, b: number): boolean => dot(a, b) ** 2 < 1e-6 * dot(a, a) * dot(b, b);
-  return dot(12, 12) < FARTHEST ** 2 && isSquare(0, 4) && isSquare(0, 8) && isSquare(4, 8) && matrix.determinant() > 0;
+  const isUpright = isSquare(e, 0, 4) && isSquare(e, 0, 8) && isSquare(e, 4, 8) && matrix.determinantAffine() > 0;
+  return isUpright && dot(e, 12, 12) < FARTHEST ** 2;
 }

@@ -24,8 +24,9 @@ const UNKNOWN = { color: 0xf0a0ff, path: 'M9.3 9.7a2.7 2.7 0 1 1 4 2.4c-.9.5-1.3
 
 /** Nothing, for a node that draws something of its own and has no component with a marker. */
 export function glyphFor(object: Object3D, format: Format, node: Node): Glyph | undefined {
-  const [entries, { role }] = [entriesOf(format, node), format.typeOf(node)];
-  const marked = node.value.userData && COMPONENTS.find((component) => component.marker && component.isOn(entries));
+  const { role } = format.typeOf(node);
+  const marked =
+    node.value.userData && COMPONENTS.find((component) => component.marker && component.isOn(entriesOf(format, node)));
   if (marked) return marked.marker;
   if (role === 'light') return LIGHTS.get(object.type) ?? BULB;
   if (role === 'group' && pathThrough(format, node)) return POINT;

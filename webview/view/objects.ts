@@ -1,6 +1,6 @@
 import { Vector3, type Object3D } from 'three';
 
-/** Where a mesh waits while a batch draws it. The viewport's camera skips this layer, and the outline's does not. */
+/** Where a mesh waits while a batch draws it. The viewport's camera skips this layer. */
 export const BATCHED_LAYER = 31;
 /** No camera looks at this one. */
 const CONCEALED_LAYER = 30;

@@ -1,16 +1,21 @@
 import {
   Color,
   DoubleSide,
+  Group,
   MeshBasicMaterial,
   Scene,
   ShaderMaterial,
   Vector2,
   WebGLRenderTarget,
+  type BufferGeometry,
   type Camera,
+  type Material,
+  type Mesh,
   type Object3D,
   type WebGLRenderer,
 } from 'three';
 import { FullScreenQuad } from 'three/addons/postprocessing/Pass.js';
+import { Batch } from './batch';
 import { SCREEN_VERTEX } from './effects/depth-shaders';
 import { BATCHED_LAYER } from './objects';
 
@@ -36,6 +41,11 @@ export class Outline {
   private readonly mask = new WebGLRenderTarget(1, 1, { depthBuffer: false, samples: 4 });
   private readonly reach = new Vector2();
   private readonly scene = new Scene();
+  private readonly silhouettes = new Group();
+  private readonly batches = new Map<BufferGeometry, Batch>();
+  private objects: readonly Object3D[] = [];
+  /** Those of `objects` that hold something which draws itself. */
+  private loose: Object3D[] = [];
   private readonly quad = new FullScreenQuad(
     new ShaderMaterial({
       uniforms: { mask: { value: this.mask.texture }, reach: { value: this.reach } },
@@ -51,22 +61,54 @@ export class Outline {
     this.scene.matrixWorldAutoUpdate = false;
   }
 
-  draw(renderer: WebGLRenderer, camera: Camera, objects: Object3D[]): void {
+  /** @param objects The same list for as long as none of them has changed. */
+  draw(renderer: WebGLRenderer, camera: Camera, objects: readonly Object3D[]): void {
+    if (objects !== this.objects) this.gather(objects);
     if (!objects.length) return;
     const { x: width, y: height } = renderer.getDrawingBufferSize(this.reach);
     this.mask.setSize(width, height);
     this.reach.set(1 / width, 1 / height).multiplyScalar(WIDTH * renderer.getPixelRatio());
 
     // Not `add`, which would take the objects from their parents.
-    this.scene.children = objects;
-    camera.layers.enable(BATCHED_LAYER);
+    this.scene.children = [this.silhouettes, ...this.loose];
     renderer.setRenderTarget(this.mask);
     renderer.setClearColor(0, 0);
     renderer.clear();
     renderer.render(this.scene, camera);
     renderer.setRenderTarget(null);
-    camera.layers.disable(BATCHED_LAYER);
     this.scene.children = [];
     this.quad.render(renderer);
+  }
+
+  /** What the scene's batches draw is drawn in batches here too. */
+  private gather(objects: readonly Object3D[]): void {
+    const { batches } = this;
+    const seen = new Set<Object3D>();
+    for (const { seats } of batches.values()) seats.length = 0;
+    let isLoose = false;
+    const visit = (part: Object3D): void => {
+      if (!part.visible || seen.has(part)) return;
+      if (part.children.length) seen.add(part);
+      if (part.layers.isEnabled(BATCHED_LAYER)) {
+        const { geometry } = part as Mesh;
+        if (!batches.has(geometry)) batches.set(geometry, new Batch(geometry));
+        if (((part as Mesh).material as Material).visible)
+          batches.get(geometry)!.add({ mesh: part as Mesh, blue: 1, slot: -1 });
+      } else isLoose ||= 'material' in part;
+      for (const child of part.children) visit(child);
+    };
+    this.objects = objects;
+    this.loose = objects.filter((object) => {
+      isLoose = false;
+      visit(object);
+      return isLoose;
+    });
+    for (const [geometry, batch] of batches) {
+      if (batch.seats.length) batch.flush(this.silhouettes, this.scene.overrideMaterial!, false);
+      else {
+        batch.dispose();
+        batches.delete(geometry);
+      }
+    }
   }
 }

@@ -101,15 +101,15 @@ export class Painter {
     this.grid.follow(camera, orbit.target, orbit.controls.distance);
     renderer.render(this.helpers.add(markers.group, picture.debugLines), camera);
     markers.group.removeFromParent();
-    if (selected.length) this.outline.draw(renderer, camera, picture.outlinedObjects);
+    this.outline.draw(renderer, camera, frame.showsSelection ? picture.outlinedObjects : []);
     if (tools) renderer.render(tools, camera);
     renderer.toneMapping = toneMapping;
-    if (inset) this.paintInset(graph.scene, inset);
+    if (inset) picture.drawing.whileRendering(() => this.paintInset(graph.scene, inset));
     this.workLight.removeFromParent();
   }
 
   private paintScene(drawing: Drawing, { camera, controls, target }: Orbit, shadowsChanged: boolean): void {
-    const { graph, instancer, pointLights } = drawing;
+    const { graph, pointLights } = drawing;
     const { renderer } = this;
     const { scene, look } = graph;
     const settings = readRender(graph.format);
@@ -120,7 +120,6 @@ export class Painter {
     renderer.shadowMap.enabled = look.shadows;
     renderer.shadowMap.type = SHADOW_TYPES.get(settings.shadowtype) ?? THREE.PCFShadowMap;
     renderer.shadowMap.needsUpdate ||= shadowsChanged;
-    instancer.flush();
 
     // An orthographic camera stands so far back that fog would hide everything.
     const { fog } = scene;
@@ -129,8 +128,10 @@ export class Painter {
     const unlit = graph.format.kind === 'scene' ? [] : lightsBeyondBudget([...pointLights].filter(isShown), target);
     for (const light of unlit) light.visible = false;
     try {
-      if (needsEffects(settings)) (this.effects ??= new Effects()).draw(renderer, scene, camera, settings);
-      else renderer.render(scene, camera);
+      drawing.whileRendering(() => {
+        if (needsEffects(settings)) (this.effects ??= new Effects()).draw(renderer, scene, camera, settings);
+        else renderer.render(scene, camera);
+      });
     } finally {
       scene.fog = fog;
       for (const light of unlit) light.visible = true;

@@ -4,6 +4,7 @@ import type { Camera, InstancedMesh, Intersection, Mesh, Object3D, Ray } from 't
 import type { Node } from '../../core/formats/format';
 import type { Drawing } from './drawing';
 import { isShown, placeOf } from './objects';
+import { castAtMesh } from './triangle-runs';
 import type { Aim, Hit, NodeTest } from './view';
 
 /** How near a click has to come to a line or a point, in CSS pixels. */
@@ -16,18 +17,18 @@ export function rayOf({ camera, pointer }: Aim): Ray {
 }
 
 /** Without an aim, only surfaces count. */
-export function firstHit({ graph, parts }: Drawing, ray: Ray, skips?: NodeTest, aim?: Aim): Hit | undefined {
+export function firstHit({ graph, parts, instancer }: Drawing, ray: Ray, skips?: NodeTest, aim?: Aim): Hit | undefined {
   const caster = new Raycaster(ray.origin, ray.direction);
   if (aim) caster.camera = aim.camera;
   const hits: Intersection[] = [];
-  for (const part of parts) {
-    if (!isDrawn(part) || skips?.(graph.nodeOf(part)!)) continue;
-    if (!('isMesh' in part)) {
-      if (!aim) continue;
+  for (const part of instancer.partsNear(ray)) {
+    if (!parts.has(part) || !isDrawn(part) || skips?.(graph.nodeOf(part)!)) continue;
+    if ('isMesh' in part) castAtMesh(part as Mesh, caster, hits);
+    else if (aim) {
       const centre = new Box3().setFromObject(part).getCenter(new Vector3());
       caster.params.Line.threshold = caster.params.Points.threshold = PICK_RADIUS * metresPerPixel(aim, centre);
+      part.raycast(caster, hits);
     }
-    part.raycast(caster, hits);
   }
   const [nearest] = hits.sort((a, b) => a.distance - b.distance);
   return nearest && { node: graph.nodeOf(nearest.object)!, ...detailsOf(nearest, ray) };
@@ -60,7 +61,10 @@ export function nodesInArea(drawing: Drawing, camera: Camera, area: Box2, skips?
     const object = graph.objectOf(node.handle)!;
     if (skips?.(node)) return false;
     const start = found.length;
-    const boxes = graph.partsOf(object).filter(isDrawn).map(boxOf);
+    const boxes = graph
+      .partsOf(object)
+      .filter(isDrawn)
+      .map((part) => boxOf(part));
     if (markers.shows(object)) boxes.push(new Box3().expandByPoint(placeOf(object)));
     const verdicts = [...boxes.map((box) => liesIn(area, box, camera)), ...format.childrenOf(node).map(visit)];
     if (verdicts.includes(false)) return false;
@@ -89,10 +93,10 @@ function liesIn(area: Box2, { min, max }: Box3, camera: Camera): boolean {
 }
 
 /** Of the part alone, without its children. */
-function boxOf(part: Object3D): Box3 {
+export function boxOf(part: Object3D, into = new Box3()): Box3 {
   const shape = 'boundingBox' in part ? (part as InstancedMesh) : (part as Mesh).geometry;
   if (!shape.boundingBox) shape.computeBoundingBox();
-  return shape.boundingBox!.clone().applyMatrix4(part.matrixWorld);
+  return into.copy(shape.boundingBox!).applyMatrix4(part.matrixWorld);
 }
 
 export function isDrawn(part: Object3D): boolean {

@@ -20,7 +20,7 @@ import type { MirrorObserver } from '../state/mirror';
 import { DebugLines } from './debug-lines';
 import { Drawing } from './drawing';
 import { isShown, placeOf } from './objects';
-import { firstHit, instanceMatrix, isDrawn, nodesInArea, rayOf } from './picking';
+import { boxOf, firstHit, instanceMatrix, isDrawn, nodesInArea, rayOf } from './picking';
 import { ScriptChanges } from './script-changes';
 import type { Aim, Hit, NodeTest, View } from './view';
 
@@ -39,11 +39,13 @@ export class Picture implements View, MirrorObserver {
   private isGathering = false;
   private showsClip = false;
   private played: ScriptChanges | undefined;
+  /** Worked out once for all the frames between two changes. */
+  private chosen: { selected?: Object3D[]; outlined?: Object3D[] } = {};
 
-  /** @param onChange With whether anything that casts a shadow may have changed. */
+  /** @param notify With whether anything that casts a shadow may have changed. */
   constructor(
     private readonly services: BuildServices,
-    private readonly onChange: (affectsShadows: boolean) => void,
+    private readonly notify: (affectsShadows: boolean) => void,
   ) {}
 
   get selectedNodes(): readonly Node[] {
@@ -51,17 +53,12 @@ export class Picture implements View, MirrorObserver {
   }
 
   get selectedObjects(): Object3D[] {
-    return this.objectsOf(this.highlighted.nodes);
+    return (this.chosen.selected ??= this.objectsOf(this.highlighted.nodes));
   }
 
   /** What the outline goes round. */
   get outlinedObjects(): Object3D[] {
-    const objects = this.selectedObjects.filter((object) => object.type !== 'Scene' && isShown(object));
-    const { instance } = this.highlighted;
-    const mesh = objects[0] as InstancedMesh | undefined;
-    if (instance === undefined || !mesh?.isInstancedMesh || instance >= mesh.count) return objects;
-    const alone = new Mesh(mesh.geometry, mesh.material);
-    return [Object.assign(alone, { matrixWorld: instanceMatrix(mesh, instance) })];
+    return (this.chosen.outlined ??= this.findOutlined());
   }
 
   replaced(format: Format | undefined): void {
@@ -71,6 +68,7 @@ export class Picture implements View, MirrorObserver {
     this.drawing =
       format &&
       new Drawing(format, this.services, () => {
+        this.chosen = {};
         this.loads.value++;
         void this.showArrivals();
       });
@@ -96,6 +94,7 @@ export class Picture implements View, MirrorObserver {
 
   previewed(outdated: readonly Node[]): void {
     this.drawing?.derived.show(outdated);
+    this.onChange(true);
   }
 
   pick(aim: Aim, skips?: NodeTest): Hit | undefined {
@@ -112,9 +111,13 @@ export class Picture implements View, MirrorObserver {
   }
 
   boundsOf(nodes: readonly Node[], isTight = false): Box3 {
-    const bounds = new Box3();
+    const [bounds, own, box] = [new Box3(), new Box3(), new Box3()];
+    // `setFromObject` would work out every world matrix again.
+    const expand = (part: Object3D): unknown => 'geometry' in part && own.union(boxOf(part, box));
     for (const object of this.objectsOf(nodes)) {
-      const own = new Box3().setFromObject(object, isTight);
+      own.makeEmpty();
+      if (isTight) own.setFromObject(object, true);
+      else object.traverse(expand);
       bounds.union(own.isEmpty() ? own.expandByPoint(placeOf(object)) : own);
     }
     return bounds;
@@ -202,6 +205,20 @@ export class Picture implements View, MirrorObserver {
       this.posed.delete(handle);
     }
     this.onChange(true);
+  }
+
+  private onChange(affectsShadows: boolean): void {
+    this.chosen = {};
+    this.notify(affectsShadows);
+  }
+
+  private findOutlined(): Object3D[] {
+    const objects = this.selectedObjects.filter((object) => object.type !== 'Scene' && isShown(object));
+    const { instance } = this.highlighted;
+    const mesh = objects[0] as InstancedMesh | undefined;
+    if (instance === undefined || !mesh?.isInstancedMesh || instance >= mesh.count) return objects;
+    const alone = new Mesh(mesh.geometry, mesh.material);
+    return [Object.assign(alone, { matrixWorld: instanceMatrix(mesh, instance) })];
   }
 
   private undoPlayed(): void {

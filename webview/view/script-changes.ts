@@ -1,4 +1,4 @@
-import { Material, type Mesh, type Object3D } from 'three';
+import { Material, Object3D, type Mesh } from 'three';
 import type { Operation } from '../../core/play/changes/operations';
 import { SceneChanger } from '../../core/play/changes/scene-changer';
 import type { Drawing } from './drawing';
@@ -27,6 +27,7 @@ export class ScriptChanges {
 
   apply(operations: readonly Operation[]): void {
     for (const operation of operations) this.changer.apply(operation);
+    if (operations.some((operation) => this.mayRestyle(operation))) this.drawing.instancer.restyle();
     this.redraw();
   }
 
@@ -39,7 +40,15 @@ export class ScriptChanges {
 
   undo(): void {
     this.changer.undo();
+    this.drawing.instancer.restyle();
     this.redraw();
+  }
+
+  private mayRestyle(operation: Operation): boolean {
+    if (operation.op === 'animate') return operation.key !== '' && operation.key !== 'matrix';
+    if (operation.op !== 'set' && operation.op !== 'call') return false;
+    const member = operation.op === 'set' ? operation.key : operation.method;
+    return member.startsWith('material') || !(this.changer.thing(operation.id) instanceof Object3D);
   }
 
   private place(object: Object3D): void {

@@ -1,0 +1,97 @@
+import { DynamicDrawUsage, InstancedBufferAttribute, InstancedMesh } from 'three';
+import type { BufferGeometry, Material, Mesh, Object3D, Ray } from 'three';
+
+/** A mesh, and its place in the batch that can draw it. */
+export interface Seat {
+  mesh: Mesh;
+  /** Of the instance's colour. */
+  blue: number;
+  /** Negative while the batch is not drawing it. */
+  slot: number;
+}
+
+const GROWTH = 1.5;
+/** Covers the rounding of 32-bit matrices, in metres. */
+const SLACK = 0.01;
+
+/** One draw call. Adding, moving or removing a mesh rewrites one slot. */
+export class Batch<S extends Seat = Seat> {
+  readonly seats: S[] = [];
+  private drawn: InstancedMesh | undefined;
+
+  constructor(readonly geometry: BufferGeometry) {}
+
+  add(seat: S): void {
+    seat.slot = this.seats.push(seat) - 1;
+    this.write(seat);
+  }
+
+  /** The last one takes its place. */
+  remove(seat: S): void {
+    const last = this.seats.pop()!;
+    if (last !== seat) {
+      this.seats[(last.slot = seat.slot)] = last;
+      this.write(last);
+    }
+    seat.slot = -1;
+  }
+
+  write({ mesh, blue, slot }: S): void {
+    const { drawn } = this;
+    if (!drawn || slot >= drawn.instanceMatrix.count) return;
+    drawn.setMatrixAt(slot, mesh.matrixWorld);
+    drawn.instanceColor?.setZ(slot, blue);
+  }
+
+  /** Brings what is drawn up to date. @param isTinted Whether the material reads the instances' colours. */
+  flush(parent: Object3D, material: Material, isTinted: boolean): void {
+    const { length } = this.seats;
+    if (!this.drawn || length > this.drawn.instanceMatrix.count) {
+      const room = Math.ceil(GROWTH * length);
+      this.dispose();
+      const { castShadow, receiveShadow, renderOrder } = this.seats[0]!.mesh;
+      const instanceColor = isTinted ? attributeOf(new Float32Array(3 * room).fill(1), 3) : null;
+      const arrays = { instanceMatrix: attributeOf(new Float32Array(16 * room), 16), instanceColor };
+      const settings = { castShadow, receiveShadow, renderOrder, frustumCulled: false, matrixAutoUpdate: false };
+      parent.add((this.drawn = Object.assign(new InstancedMesh(this.geometry, material, 0), arrays, settings)));
+      // three.js sorts by this sphere, and would otherwise measure every instance.
+      if (!this.geometry.boundingSphere) this.geometry.computeBoundingSphere();
+      this.drawn.boundingSphere = this.geometry.boundingSphere!.clone();
+      for (const seat of this.seats) this.write(seat);
+    }
+    this.drawn.count = length;
+    this.drawn.instanceMatrix.needsUpdate = true;
+    if (this.drawn.instanceColor) this.drawn.instanceColor.needsUpdate = true;
+  }
+
+  /** The meshes whose bounding spheres a ray meets. It reads the flat matrices, and so touches few objects. */
+  near({ origin, direction }: Ray, into: Object3D[]): void {
+    if (!this.drawn) return;
+    if (!this.geometry.boundingSphere) this.geometry.computeBoundingSphere();
+    const { center, radius } = this.geometry.boundingSphere!;
+    const [m, { x, y, z }] = [this.drawn.instanceMatrix.array, center];
+    const [{ x: ox, y: oy, z: oz }, { x: dx, y: dy, z: dz }] = [origin, direction];
+    for (let slot = 0, i = 0; slot < this.seats.length; slot++, i += 16) {
+      const toX = m[i]! * x + m[i + 4]! * y + m[i + 8]! * z + m[i + 12]! - ox;
+      const toY = m[i + 1]! * x + m[i + 5]! * y + m[i + 9]! * z + m[i + 13]! - oy;
+      const toZ = m[i + 2]! * x + m[i + 6]! * y + m[i + 10]! * z + m[i + 14]! - oz;
+      const along = Math.max(0, toX * dx + toY * dy + toZ * dz);
+      const scale = Math.sqrt(Math.max(lengthSq(m, i), lengthSq(m, i + 4), lengthSq(m, i + 8)));
+      const reach = 1.01 * radius * scale + SLACK;
+      if (toX * toX + toY * toY + toZ * toZ - along * along <= reach * reach) into.push(this.seats[slot]!.mesh);
+    }
+  }
+
+  /** It draws nothing until the next `flush`. */
+  dispose(): void {
+    this.drawn?.removeFromParent().dispose();
+    this.drawn = undefined;
+  }
+}
+
+const lengthSq = (m: ArrayLike<number>, i: number): number =>
+  m[i]! * m[i]! + m[i + 1]! * m[i + 1]! + m[i + 2]! * m[i + 2]!;
+
+function attributeOf(array: Float32Array, itemSize: number): InstancedBufferAttribute {
+  return new InstancedBufferAttribute(array, itemSize).setUsage(DynamicDrawUsage);
+}
