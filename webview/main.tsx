@@ -22,7 +22,7 @@ import './styles/stage.css';
 import './styles/standing.css';
 import './styles/worlds.css';
 
-const editor = createEditor();
+export const editor = createEditor();
 addViewportTools(editor);
 keepLandscapeLive(editor);
 showPointClouds(editor);

@@ -37,4 +37,6 @@ export function findChromium() {
   return installed() ?? giveUp('The tests need Chromium. Install it, or set CHROMIUM to the path of its program.');
 }
 
-export const launchChromium = () => chromium.launch({ executablePath: findChromium(), args: FLAGS });
+/** @param {string[]} flags */
+export const launchChromium = (flags = []) =>
+  chromium.launch({ executablePath: findChromium(), args: [...FLAGS, ...flags] });

@@ -1,6 +1,6 @@
 const ROUNDS = 7;
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 const timing = (work) => (round) => {
   const start = performance.now();
@@ -18,5 +18,10 @@ export function compareTimes(name, ours, baselineName, baseline) {
   const times = [[], []];
   for (let round = 0; round < ROUNDS; round++) [ours, baseline].forEach((work, i) => times[i].push(work(round)));
   const [own, base] = times.map(median);
-  console.log(`${name}: ${(own / base).toFixed(2)} × ${baselineName} (${own.toFixed(1)} ms, ${base.toFixed(1)} ms)`);
+  printRatio(name, own, baselineName, base);
+}
+
+export function printRatio(name, own, baselineName, base, unit = 'ms') {
+  const figures = [own, base].map((figure) => `${figure.toFixed(1)} ${unit}`).join(', ');
+  console.log(`${name}: ${(own / base).toFixed(2)} × ${baselineName} (${figures})`);
 }

@@ -10,7 +10,7 @@ import { pretty } from '../support/scenes';
 import { eventually, PATIENCE, until } from '../support/until';
 import { EditorTab } from './editor-tab';
 
-const SETTINGS = {
+export const SETTINGS = {
   'workbench.colorTheme': 'Dark Modern',
   'workbench.reduceMotion': 'on',
   'workbench.editor.enablePreview': false,
@@ -26,10 +26,10 @@ export class Workbench {
   page;
   private folders = 0;
 
-  static async start(options = {}) {
+  static async start({ browserFlags = [], ...options } = {}) {
     const workbench = new Workbench();
     const starting = startCodeServer(findCodeServer(), { vsix: VSIX, profile: makeProfile(SETTINGS), ...options });
-    [workbench.server, workbench.browser] = await Promise.all([starting, launchChromium()]);
+    [workbench.server, workbench.browser] = await Promise.all([starting, launchChromium(browserFlags)]);
     const page = (workbench.page = await workbench.browser.newPage({
       viewport: { width: 1360, height: 800 },
       reducedMotion: 'reduce',

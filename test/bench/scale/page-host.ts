@@ -1,0 +1,34 @@
+// The host's work for one document, done on the page's own thread so that one clock counts both sides.
+import { invert, patchesOf } from '../../../core/document/edit';
+import { openFile } from '../../../core/formats/open';
+import { applyIntents } from '../../../core/intents';
+
+const send = (data) => window.dispatchEvent(new MessageEvent('message', { data }));
+const edits = [];
+let revision = 0;
+
+export const host = {
+  file: undefined,
+  open(bytes) {
+    const { document, format } = (host.file = openFile(bytes));
+    send({ type: 'document', revision, readOnly: false, utf8: document.utf8(), handles: format.tree.handles() });
+  },
+  undo() {
+    const edit = invert(edits.pop());
+    host.file.document.apply(edit);
+    send({ type: 'patches', revision: ++revision, patches: patchesOf(edit) });
+  },
+};
+
+async function receive(message) {
+  await undefined;
+  if (message.type === 'call') send({ type: 'answer', id: message.id });
+  if (message.type !== 'edit') return;
+  const { edit, added } = applyIntents(host.file, message.intents);
+  if (!edit.changes.length) throw new Error('An edit changed nothing.');
+  edits.push(edit);
+  send({ type: 'patches', revision: ++revision, patches: patchesOf(edit) });
+  send({ type: 'outcome', added });
+}
+
+globalThis.acquireVsCodeApi = () => ({ postMessage: (message) => void receive(message), getState() {}, setState() {} });
