@@ -1,5 +1,6 @@
 // Finds what a track changes. The objects of a scene graph have no names, so three.js cannot do that itself.
 import { PropertyBinding, type KeyframeTrack, type Mesh, type Object3D, type SkinnedMesh } from 'three';
+import { hasMember } from '../build/lean-objects';
 
 export type Scalar = number | boolean;
 type Members = Record<string, unknown>;
@@ -24,7 +25,7 @@ export const isPose = ({ key }: Channel): boolean => POSE.test(key);
 
 export function holderOf(object: object, key: string): Members | undefined {
   const step = (holder: unknown, name: string): unknown =>
-    typeof holder === 'object' && holder && Object.hasOwn(holder, name) ? (holder as Members)[name] : undefined;
+    typeof holder === 'object' && holder && hasMember(holder, name) ? (holder as Members)[name] : undefined;
   const holder = key ? key.split('.').reduce(step, object) : object;
   return typeof holder === 'object' && holder ? (holder as Members) : undefined;
 }
