@@ -2,6 +2,9 @@
 // For a large scene that is most of the time and the memory. These objects make them on first use.
 import { Group, Layers, Matrix4, Mesh, Object3D, type BufferGeometry, type Material } from 'three';
 
+type Members = Record<string, unknown>;
+const membersOf = (object: object): Members => object as Members;
+
 /** Far above the ids that three.js gives out, and small enough to stay an integer to the engine. */
 let nextId = 2 ** 29;
 
@@ -18,16 +21,17 @@ function initialise(object: Object3D, uuid: string): void {
 }
 
 /** Takes its members from a real object, so that it follows three.js from version to version. */
-function prototypeLike(real: Object3D): object {
+function prototypeLike(model: Object3D): object {
+  const real = membersOf(model);
   const prototype = Object.create(Object.getPrototypeOf(real) as object) as object;
   const eager = new Set(['children', 'matrix', 'matrixWorld', 'layers', 'geometry', 'material']);
-  const keys = Object.getOwnPropertyNames(real).filter((key) => !eager.has(key)) as (keyof Object3D)[];
+  const keys = Object.getOwnPropertyNames(real).filter((key) => !eager.has(key));
   const late = keys.filter((key) => typeof real[key] === 'object' && real[key] !== null);
   const put = (object: object, key: string, value: unknown): object =>
     Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
   // All from one donor, because its rotation and its quaternion follow each other.
-  const complete = (object: Object3D): Object3D => {
-    const donor = new Object3D();
+  const complete = (object: Members): Members => {
+    const donor = membersOf(new Object3D());
     for (const key of late) put(object, key, donor[key]);
     return object;
   };
@@ -35,10 +39,10 @@ function prototypeLike(real: Object3D): object {
     if (!late.includes(key)) put(prototype, key, real[key]);
     else
       Object.defineProperty(prototype, key, {
-        get(this: Object3D) {
+        get(this: Members) {
           return complete(this)[key];
         },
-        set(this: Object3D, value: unknown) {
+        set(this: Members, value: unknown) {
           put(complete(this), key, value);
         },
       });

@@ -65,4 +65,19 @@ for (const size of SIZES) {
   printRatio('Memory', await megabytesOf('editor', text), 'plain three.js', await megabytesOf('plain', text), 'MB');
   console.log('An idle editor: no frame in 60');
 }
+
+// Materials with textures of their own cannot share a draw call.
+const textured = largeScene(SIZES.at(-1));
+const pixel = { type: 'Uint8Array', width: 1, height: 1, data: [255, 255, 255, 255] };
+textured.images = [{ uuid: 'white', url: pixel }];
+textured.textures = textured.materials.map((material, i) => ({ uuid: (material.map = `${i}`), image: 'white' }));
+const frames = [];
+for (const name of ['editor', 'plain']) {
+  const page = await pages.load(name, JSON.stringify(textured));
+  await page.run('open');
+  await page.run('orbit', 3);
+  frames.push(await page.time('orbit', 5));
+  await page.close();
+}
+printRatio('A frame while orbiting, with a texture for each material', frames[0], 'plain three.js', frames[1]);
 await pages.stop();

@@ -137,8 +137,7 @@ function textureOf(floats: Float32Array): DataTexture {
 function lookOf(material: Material): string | undefined {
   if (!BUILT_IN.test(material.type)) return undefined;
   const values: unknown[] = [];
-  for (const key of Object.keys(material)) {
-    const value: unknown = material[key as keyof Material];
+  for (const [key, value] of Object.entries(material) as [string, unknown][]) {
     if (typeof value === 'function') return undefined;
     if (NOT_COMPARED.has(key)) continue;
     if (typeof value !== 'object' || !value) values.push(value);
