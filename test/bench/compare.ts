@@ -1,4 +1,4 @@
-const ROUNDS = 7;
+export const ROUNDS = 7;
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
