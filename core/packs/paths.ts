@@ -7,7 +7,8 @@ export const isWebAddress = (path: string): boolean => /^https?:\/\/[^\s/]/i.tes
 
 /** Whether a path could reach outside the folder that it starts in, on any system. */
 export const leavesFolder = (path: string): boolean =>
-  [path, normalPath(path)].some((spelling) => /^([\\/]|[a-z][a-z\d+.-]*:)|\0/i.test(spelling)) || path.split(/[\\/]/).some((step) => /^\.\.[. ]*$/.test(step));
+  [path, normalPath(path)].some((spelling) => /^([\\/]|[a-z][a-z\d+.-]*:)|\0/i.test(spelling)) ||
+  path.split(/[\\/]/).some((step) => /^\.\.[. ]*$/.test(step));
 
 /** A URL as it is, and a path from `folder`. Nothing for a path that is empty or leaves that folder. */
 export function within(folder: string, path: string): string | undefined {

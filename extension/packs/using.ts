@@ -1,5 +1,6 @@
 // Brings a pack's items into a document, so that it needs the pack no more.
 import { extensionOf } from '../../core/asset-kinds';
+import { folderOf } from '../../core/assets';
 import { sameBytes } from '../../core/document/bytes';
 import { asList, asObject, type JsonObject } from '../../core/document/json';
 import type { Handle } from '../../core/document/record-tree';
@@ -13,7 +14,7 @@ import { contentToGlb } from '../../core/node/packs/glb';
 import { withMaterialAsModel } from '../../core/packs/material';
 import { factsOf, isGlb, isWholeGlb } from '../../core/packs/model-facts';
 import type { Pack, PackItem } from '../../core/packs/pack';
-import { linkOfRef, refOf, slugOf } from '../../core/packs/paths';
+import { isWebAddress, linkOfRef, refOf, slugOf } from '../../core/packs/paths';
 import { sceneCopies, userDataOf, worldCopies } from '../../core/packs/placing';
 import { CREDIT_SUFFIX, packRefOf } from '../../core/packs/provenance';
 import { showNotes } from '../messages';
@@ -50,7 +51,8 @@ export function fetchItem(view: SceneView, packId: string, itemId: string): Prom
   const fetching = transferring(`Getting ${itemId}`, async (transfer): Promise<Fetched> => {
     const { pack, item } = await library.item(packId, itemId, transfer);
     const [link, { dist, assets: own }] = [linkOfRef(refOf(pack.id, item.file)), view.surroundings];
-    const assets = library.over(own, transfer);
+    const under = linkOfRef(isWebAddress(item.file) ? folderOf(item.file) : pack.id);
+    const assets = library.over(own, { under, transfer });
     const bytes = await assets.read(link);
     const needsContent = item.kind === 'material' || (item.kind === 'object' && (isScene || !isWholeGlb(bytes)));
     if (!needsContent) return { pack, item, link, bytes };

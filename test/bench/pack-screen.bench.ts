@@ -18,7 +18,18 @@ function files() {
       const { name: label, thumb, box, tris, size: bytes, lods, behavior, tags } = models[i % models.length];
       all[`${name}/item${i}/thumb.png`] = starterFile(thumb);
       const variants = { 'glTF-Binary': 'model.glb' };
-      return { name: `item${i}`, label: `${label} ${i}`, screenshot: 'thumb.png', variants, tags, box, tris, bytes, lods, behavior };
+      return {
+        name: `item${i}`,
+        label: `${label} ${i}`,
+        screenshot: 'thumb.png',
+        variants,
+        tags,
+        box,
+        tris,
+        bytes,
+        lods,
+        behavior,
+      };
     });
   }
   return all;
@@ -49,7 +60,10 @@ try {
       times[i].push(await cover.evaluate(timeFirstScreen));
       await tab.button('All Packs').click();
       // Refresh drops the lists and the pictures, so every round starts cold.
-      const [answers, before] = [() => tab.frame.evaluate(() => window.listings ?? 0), await tab.frame.evaluate(countListings)];
+      const [answers, before] = [
+        () => tab.frame.evaluate(() => window.listings ?? 0),
+        await tab.frame.evaluate(countListings),
+      ];
       await tab.button('Refresh Packs').click();
       while ((await answers()) === before) await tab.frames();
       await tab.frames(10);

@@ -30,7 +30,10 @@ suite('scenewright pack', () => {
     const [gate, converted, vase, red, ...others] = items;
     assert.deepEqual([id, red.kind, others], ['my-kit-e', 'texture', []]);
     assert.deepEqual(Buffer.from(files[gate.file]), starterFile('assets/door/door.glb'));
-    assert.deepEqual([gate.tris, gate.box.slice(0, 2), gate.behavior.closeClip, gate.lods], [1260, [-0.76, 0], 'close', [{ file: 'door.lod1.glb', ratio: 0.33 }]]);
+    assert.deepEqual(
+      [gate.tris, gate.box.slice(0, 2), gate.behavior.closeClip, gate.lods],
+      [1260, [-0.76, 0], 'close', [{ file: 'door.lod1.glb', ratio: 0.33 }]],
+    );
     assert.ok(isWholeGlb(files[converted.file]) && gltfJsonOf(files[converted.file]).images.length);
     assert.deepEqual([vase.name, vase.tags, vase.lods.map(({ ratio }) => ratio)], ['Tall vase', ['pots'], [0.5, 0.2]]);
     const level = files['assets/tall-vase/tall-vase.lod2.glb'];
@@ -64,7 +67,9 @@ suite('scenewright pack', () => {
     const result = await build(folder, '--thumb-size', '32');
     assertExit(result, 0);
     const files = unzipSync(folder.bytes('kit.zip'));
-    const { data, width } = PNG.sync.read(Buffer.from(files[manifestIn(files).items[0].thumb] ?? assert.fail(result.stderr)));
+    const { data, width } = PNG.sync.read(
+      Buffer.from(files[manifestIn(files).items[0].thumb] ?? assert.fail(result.stderr)),
+    );
     const [red, , blue, alpha] = data.subarray(4 * (32 * 16 + 16));
     assert.deepEqual([width, data[3], alpha, red > blue + 20], [32, 0, 255, true]);
   });
@@ -75,8 +80,15 @@ suite('scenewright pack', () => {
     const folder = folderWith({ ...inKit(files), 'cut.zip': zipOf(files).subarray(0, 99) });
     const result = await folder.run('check', 'My Kit é', 'cut.zip');
     assertExit(result, 1);
-    const line = folder.text('My Kit é/manifest.json').split('\n').findIndex((text) => text.includes('door.lod1.glb')) + 1;
-    assert.match(result.stdout, new RegExp(`manifest.json:${line}:\\d+: error: lods\\[0\\].file of "Door" names .* not found`));
+    const line =
+      folder
+        .text('My Kit é/manifest.json')
+        .split('\n')
+        .findIndex((text) => text.includes('door.lod1.glb')) + 1;
+    assert.match(
+      result.stdout,
+      new RegExp(`manifest.json:${line}:\\d+: error: lods\\[0\\].file of "Door" names .* not found`),
+    );
     assert.match(result.stdout, /cut.zip:1:1: error: It is not a zip archive/);
   });
 });

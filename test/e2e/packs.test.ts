@@ -7,16 +7,28 @@ import { assertNear } from '../unit/documents';
 import { jsonOf, opened, press, textOf, workbench } from './shared';
 import { differingShare, stockPicture } from './stock-loader';
 
-const [WALL_AT, DOOR_AT] = [[-2, 0, 0], [2, 0, 0]];
-const sky = { uuid: 'id-sky', type: 'HemisphereLight', name: 'Sky', color: 0xffffff, groundColor: 0x888888, intensity: 1.5 };
+const [WALL_AT, DOOR_AT] = [
+  [-2, 0, 0],
+  [2, 0, 0],
+];
+const ON_THE_DOOR = [1.78, 1.4, 0.04];
+const sky = {
+  uuid: 'id-sky',
+  type: 'HemisphereLight',
+  name: 'Sky',
+  color: 0xffffff,
+  groundColor: 0x888888,
+  intensity: 1.5,
+};
 
 const tile = (tab, name) => tab.frame.getByRole('option', { name, exact: true }).and(tab.frame.locator('.asset'));
 const details = (tab, name) => tab.frame.getByRole('region', { name: `About ${name}` });
-const isTeal = ([red, green, blue]) => green > red + 15 && blue > red + 15;
-const showsDoor = (tab) => until('the door', async () => isTeal(await tab.colorAt([2, 1.3, 0.04])));
+const isTeal = ([red, green, blue]) => green > red + 25 && Math.abs(green - blue) < 20;
+const showsDoor = (tab) => until('the door', async () => isTeal(await tab.colorAt(ON_THE_DOOR)));
 
 function hasPicture(tab, name) {
-  const isDrawn = (canvas) => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
+  const isDrawn = (canvas) =>
+    canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
   return until(`the picture of ${name}`, () => tile(tab, name).locator('canvas').evaluate(isDrawn));
 }
 
@@ -26,15 +38,20 @@ async function step(tab, keys, outline) {
   await becomes(async () => (await tab.outline()).filter((name) => /^(Wall|Door)$/.test(name)), outline);
 }
 
+/** The starter pack opens by itself while it is the only one. */
 async function showPacks(tab) {
   await tab.frame.getByRole('tab', { name: 'Packs' }).click();
   await tab.frame.locator('.pack-grid').waitFor();
+  if (await tab.button('All Packs').isVisible()) await tab.button('All Packs').click();
 }
 
 /** The wall by a click and the door by a drag. Undo takes both away, and Redo brings them back. */
 async function furnish(tab) {
+  await tile(tab, 'Door').click();
+  await tab.page.mouse.move(...(await tab.pixelOf(DOOR_AT)), { steps: 2 });
+  await showsDoor(tab);
+  assert.equal(await workbench.isDirty(), false);
   await tile(tab, 'Wall').click();
-  await tab.page.mouse.move(...(await tab.pixelOf(WALL_AT)), { steps: 2 });
   await tab.withKey('Shift', () => tab.clickAt(WALL_AT));
   await tab.hasSelected('Wall');
   await tab.button('Put Tool Down').click();
@@ -73,14 +90,19 @@ suite('Object packs', () => {
     await workbench.answerFileDialog(workbench.latest('kit.zip'));
     await details(tab, 'Cottage Kit').waitFor();
     for (const name of ['Wall', 'Door']) await hasPicture(tab, name);
-    await tile(tab, 'Door').getByRole('img', { name: 'Animated. Opens and closes in Play, when you click it.' }).waitFor();
+    await tile(tab, 'Door')
+      .getByRole('img', { name: 'Animated. Opens and closes in Play, when you click it.' })
+      .waitFor();
     await furnish(tab);
     await details(tab, 'Door').getByText('Creative Commons Attribution 4.0 · The Joinery').waitFor();
     await workbench.screenshot('packs scene');
     const [wall, door] = jsonOf(file).object.children.slice(-2);
     assert.deepEqual(wall.matrix.slice(12, 15), WALL_AT);
     assertNear(door.matrix.slice(12, 15), DOOR_AT, 0.05);
-    assert.deepEqual([wall.userData.lod.levels[1].ref, door.userData.behavior.clip], ['kit/assets/wall/wall.lod1.glb', 'open']);
+    assert.deepEqual(
+      [wall.userData.lod.levels[1].ref, door.userData.behavior.clip],
+      ['kit/assets/wall/wall.lod1.glb', 'open'],
+    );
 
     const level = await workbench.open(workbench.latest('maps/room.world.json'));
     await showPacks(level);
@@ -88,7 +110,10 @@ suite('Object packs', () => {
     await tile(level, 'Cottage Kit').click();
     await furnish(level);
     const placed = jsonOf(workbench.latest('maps/room.world.json')).entities.slice(1);
-    assert.deepEqual(placed.map(({ modelRef }) => modelRef), ['art/kit_wall.glb', 'art/kit_door.glb']);
+    assert.deepEqual(
+      placed.map(({ modelRef }) => modelRef),
+      ['art/kit_wall.glb', 'art/kit_door.glb'],
+    );
     assert.equal(JSON.parse(placed[1].userData.behavior).type, 'door');
     assert.deepEqual(fs.readFileSync(workbench.latest('art/kit_door.glb')), starterFile('assets/door/door.glb'));
 
@@ -96,7 +121,9 @@ suite('Object packs', () => {
     await tile(level, 'Cottage Kit').click();
     await remove(level, 'Cottage Kit', 'Remove');
     await workbench.command('Scenewright: Write Credits');
-    await until('the credits', () => /Door \| The Joinery \| .*CC-BY-4.0[^]*Wall \| .*CC0-1.0/.test(textOf(workbench.latest('CREDITS.md'))));
+    await until('the credits', () =>
+      /Door \| The Joinery \| .*CC-BY-4.0[^]*Wall \| .*CC0-1.0/.test(textOf(workbench.latest('CREDITS.md'))),
+    );
     await showsDoor(level);
 
     const size = { width: 160, height: 120 };
@@ -110,6 +137,7 @@ suite('Object packs', () => {
     try {
       const { file, tab } = await opened({ 'yard.scene.json': scene([floor(), sun(), sky]) });
       await showPacks(tab);
+      await tile(tab, 'Starter').click();
       await hasPicture(tab, 'Wall');
       await workbench.screenshot('packs starter');
       await tab.button('Add Pack Source…').click();
@@ -121,7 +149,10 @@ suite('Object packs', () => {
       await tile(tab, 'Yard Props').click();
       await hasPicture(tab, 'Oak cask');
       await details(tab, 'Yard Props').getByText('Attribution', { exact: true }).click();
-      assert.equal(await tab.frame.locator('.attribution').evaluate(({ innerHTML }) => innerHTML), 'Yard\nBy the coopers (https://example.com/coopers)');
+      assert.equal(
+        await tab.frame.locator('.attribution').evaluate(({ innerHTML }) => innerHTML),
+        'Yard\nBy the coopers (https://example.com/coopers)',
+      );
       await tile(tab, 'Oak cask').press('Enter');
       await tab.hasSelected('Oak cask');
 
@@ -138,7 +169,9 @@ suite('Object packs', () => {
       await until('all three', async () => {
         if (await workbench.isDirty()) await workbench.save();
         const { materials, textures = [] } = jsonOf(file);
-        return [...materials, ...textures].flatMap(({ userData }) => userData?.packRef?.title ?? []).join() === 'Brass,Tiles';
+        return (
+          [...materials, ...textures].flatMap(({ userData }) => userData?.packRef?.title ?? []).join() === 'Brass,Tiles'
+        );
       });
       const { sound, soundFile } = jsonOf(file).object.children.at(-1).userData;
       assert.match(sound, /positional=(false|0)/);

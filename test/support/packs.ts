@@ -28,16 +28,28 @@ export function kitFiles() {
 
 /** An index of a pack in the item list's layout, and of the kit as a zip. */
 export function repositoryFiles() {
-  const row = { copyright: '(c) The Coopers', license: 'CC-BY-4.0', source: 'https://example.com/yard', attribution: 'yard/about.html' };
+  const row = {
+    copyright: '(c) The Coopers',
+    license: 'CC-BY-4.0',
+    source: 'https://example.com/yard',
+    attribution: 'yard/about.html',
+  };
   return {
     'index.json': [
       { name: 'yard', title: 'Yard Props', value: 'lists/yard.json', cover: 'yard/cover.png', ...row },
       { name: 'zipped', title: 'Zipped Kit', zip: '/zips/kit.zip', ...row },
     ],
     'lists/yard.json': [
-      { name: 'Cask', label: 'Oak cask', screenshot: 'shot.png', variants: { 'glTF-Binary': 'cask.glb' }, lods: [{ file: 'cask.lod1.glb', ratio: 0.48 }] },
+      {
+        name: 'Cask',
+        label: 'Oak cask',
+        screenshot: 'shot.png',
+        variants: { 'glTF-Binary': 'cask.glb' },
+        lods: [{ file: 'cask.lod1.glb', ratio: 0.48 }],
+      },
     ],
-    'yard/about.html': '<h1>Yard</h1><p>By <a href="https://example.com/coopers">the coopers</a></p><img src=x onerror="document.title=1"><script>document.title=1</script>',
+    'yard/about.html':
+      '<h1>Yard</h1><p>By <a href="https://example.com/coopers">the coopers</a></p><img src=x onerror="document.title=1"><script>document.title=1</script>',
     'yard/cover.png': starterFile('cover.png'),
     'yard/Cask/thumb.png': starterFile('assets/barrel/thumb.png'),
     'yard/Cask/glTF-Binary/cask.glb': starterFile('assets/barrel/barrel.glb'),

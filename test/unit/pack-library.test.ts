@@ -30,25 +30,39 @@ function libraryWith(more = {}) {
     library,
     home,
     read: async (ref) => Buffer.from(await library.over(assetsOf()).read(`(packs)/${ref}`)),
-    summary: async () => (await library.list()).packs.map(({ id, origin, isAtHand }) => `${id} ${origin} ${isAtHand}`).slice(1),
+    summary: async () =>
+      (await library.list()).packs.map(({ id, origin, isAtHand }) => `${id} ${origin} ${isAtHand}`).slice(1),
     /** The user gets a message, and the library stays as it was. */
     async refuses(act, message) {
       const before = stored();
-      await assert.rejects(act, (error) => (assert.ok(error instanceof UserError, error.stack), assert.match(error.message, message), true));
+      await assert.rejects(
+        act,
+        (error) => (assert.ok(error instanceof UserError, error.stack), assert.match(error.message, message), true),
+      );
       assert.deepEqual(stored(), before);
     },
   };
 }
 
-const inFolder = (folder, files) => Object.fromEntries(Object.entries(files).map(([name, content]) => [folder + name, content]));
+const inFolder = (folder, files) =>
+  Object.fromEntries(Object.entries(files).map(([name, content]) => [folder + name, content]));
 
 suite('Packs: the library', () => {
   test('a zip is imported from its root or its one folder, replaced by its id, and removed', async () => {
     const { library, summary, read } = libraryWith();
-    await library.importZip(zipOf({ ...inFolder('Kit é/', kitFiles()), '__MACOSX/Kit é/._manifest.json': 'x' }), 'a.zip');
+    await library.importZip(
+      zipOf({ ...inFolder('Kit é/', kitFiles()), '__MACOSX/Kit é/._manifest.json': 'x' }),
+      'a.zip',
+    );
     assert.deepEqual(await read('kit/assets/wall/wall.lod1.glb'), starterFile('assets/wall/wall.lod1.glb'));
-    const manifest = Buffer.from(`\ufeff${JSON.stringify({ id: 'kit', items: [{ file: 'assets/é/a.wav' }] })}`, 'utf16le');
-    await library.importZip(zipOf({ 'manifest.json': manifest, 'assets\\e\u0301\\a.wav': 'RIFF', 'assets/é/item.json': { author: 'Me' } }), 'b.zip');
+    const manifest = Buffer.from(
+      `\ufeff${JSON.stringify({ id: 'kit', items: [{ file: 'assets/é/a.wav' }] })}`,
+      'utf16le',
+    );
+    await library.importZip(
+      zipOf({ 'manifest.json': manifest, 'assets\\e\u0301\\a.wav': 'RIFF', 'assets/é/item.json': { author: 'Me' } }),
+      'b.zip',
+    );
     assert.deepEqual([await summary(), (await library.item('kit', 'é')).item.author], [['kit imported true'], 'Me']);
     await assert.rejects(read('kit/assets/wall/wall.glb'), /was not found/);
     await assert.rejects(read('kit/../../x'), UserError);
@@ -66,7 +80,10 @@ suite('Packs: the library', () => {
     huge.writeUInt32LE(6e8, good.indexOf('PK\x01\x02', 0, 'latin1') + 24);
     const many = zipOf(Object.fromEntries(Array.from({ length: 20_001 }, (_, i) => [`f${i}`, ''])), { level: 0 });
     const cases = [
-      ...['../x', 'a/../../x', '/x', 'C:\\x', './/x', '..\\x'].map((name) => [zipOf({ ...small, [name]: 'x' }), /^kit.zip was not imported. Its entry .* leaves the pack's folder/]),
+      ...['../x', 'a/../../x', '/x', 'C:\\x', './/x', '..\\x'].map((name) => [
+        zipOf({ ...small, [name]: 'x' }),
+        /^kit.zip was not imported. Its entry .* leaves the pack's folder/,
+      ]),
       [good.subarray(0, good.length - 30), /damaged or cut off/],
       [Buffer.from('<html>'), /not a zip archive/],
       [flipped, /"a.wav" is damaged/],
@@ -86,11 +103,18 @@ suite('Packs: the library', () => {
     await refuses(library.importZip(zip, 'my sounds.zip'), /lists B.wav, which it does not hold/);
     await assert.rejects(library.importZip(zip, 'my sounds.zip'), MissingFilesError);
     await library.importZip(zip, 'my sounds.zip', { skipsMissing: true });
-    assert.deepEqual((await library.items('my sounds')).map(({ id }) => id), ['a']);
+    assert.deepEqual(
+      (await library.items('my sounds')).map(({ id }) => id),
+      ['a'],
+    );
   });
 
   test("the workspace's packs are found by their shape, and only a broken pack is a fault", async () => {
-    const list = (name, files) => ({ path: name, folderName: path.basename(path.dirname(name)), assets: assetsOf(files) });
+    const list = (name, files) => ({
+      path: name,
+      folderName: path.basename(path.dirname(name)),
+      assets: assetsOf(files),
+    });
     const { library, summary, read } = libraryWith({
       workspaceLists: async () => [
         list('repo/index.json', repositoryFiles()),
@@ -128,13 +152,22 @@ suite('Packs: remote indexes', () => {
     const news = () => server.asked.splice(0);
     assert.deepEqual([(await library.list()).sources, news()], [[{ url, isFetched: false }], []]);
     await library.fetchIndex(url, ASKED);
-    assert.deepEqual([await summary(), news()], [['yard remote false', 'zipped remote false'], ['index.json', 'yard/cover.png']]);
+    assert.deepEqual(
+      [await summary(), news()],
+      [
+        ['yard remote false', 'zipped remote false'],
+        ['index.json', 'yard/cover.png'],
+      ],
+    );
     await library.fetchPack('yard', ASKED);
     assert.deepEqual(news(), ['lists/yard.json', 'yard/about.html']);
     await assert.rejects(read(MODEL), /has not been downloaded/);
     assert.deepEqual([await library.picture('yard', 'Cask'), news()], [undefined, []]);
     await library.picture('yard', 'Cask', ASKED);
-    assert.deepEqual(news(), ['shot.png', 'thumb.webp', 'thumb.png'].map((name) => `yard/Cask/${name}`));
+    assert.deepEqual(
+      news(),
+      ['shot.png', 'thumb.webp', 'thumb.png'].map((name) => `yard/Cask/${name}`),
+    );
     await library.item('yard', 'Cask', ASKED);
     await library.fetchPack('zipped', ASKED);
     assert.deepEqual(news(), [MODEL, 'yard/Cask/glTF-Binary/cask.lod1.glb', 'zips/kit.zip']);
@@ -142,7 +175,10 @@ suite('Packs: remote indexes', () => {
     const later = libraryWith(home);
     assert.deepEqual(await later.summary(), ['zipped imported true', 'yard remote true']);
     assert.equal((await later.library.item('yard', 'Cask', ASKED)).item.license, 'CC-BY-4.0');
-    assert.deepEqual(Buffer.from(await later.library.picture('yard', 'Cask', ASKED)), starterFile('assets/barrel/thumb.png'));
+    assert.deepEqual(
+      Buffer.from(await later.library.picture('yard', 'Cask', ASKED)),
+      starterFile('assets/barrel/thumb.png'),
+    );
     assert.deepEqual([await later.read(server.base + MODEL), news()], [starterFile('assets/barrel/barrel.glb'), []]);
   });
 
@@ -152,7 +188,10 @@ suite('Packs: remote indexes', () => {
     const folder = path.join(home.storage, 'downloads');
     for (const name of fs.readdirSync(folder)) fs.utimesSync(path.join(folder, name), 1, 1);
     await library.fetchIndex(url, ASKED);
-    for (const [served, expected] of [['<html>', 'barrel/barrel'], [starterFile('assets/crate/crate.glb'), 'crate/crate']]) {
+    for (const [served, expected] of [
+      ['<html>', 'barrel/barrel'],
+      [starterFile('assets/crate/crate.glb'), 'crate/crate'],
+    ]) {
       server.files[MODEL] = served;
       await library.item('yard', 'Cask', ASKED);
       assert.deepEqual(await read(MODEL), starterFile(`assets/${expected}.glb`));
@@ -165,14 +204,21 @@ suite('Packs: remote indexes', () => {
     const cases = [
       [(response) => response.writeHead(404).end(), /cask.glb was not fetched. The server answered 404/],
       ['\n<!DOCTYPE html><title>Log in</title>', /sent a web page/],
-      [(response) => response.writeHead(200, { 'content-length': 9e4 }).write(half, () => response.destroy()), /was cut off/],
+      [
+        (response) => response.writeHead(200, { 'content-length': 9e4 }).write(half, () => response.destroy()),
+        /was cut off/,
+      ],
       [half, /was cut off/],
     ];
     for (const [served, message] of cases) {
       server.files[MODEL] = served;
       await refuses(library.item('yard', 'Cask', ASKED), message);
     }
-    for (const [served, message] of [['<html>', /sent a web page/], ['[{"name": "ya', /index.json, line 1/], [[], /lists no packs/]]) {
+    for (const [served, message] of [
+      ['<html>', /sent a web page/],
+      ['[{"name": "ya', /index.json, line 1/],
+      [[], /lists no packs/],
+    ]) {
       server.files['index.json'] = served;
       await refuses(library.fetchIndex(url, ASKED), message);
     }
@@ -188,6 +234,15 @@ suite('Packs: remote indexes', () => {
     await refuses(library.item('yard', 'Cask', transfer), /^0.0 of 2.0 MB$/);
     home.timeoutSeconds = () => 0.05;
     await refuses(library.item('yard', 'Cask', ASKED), /sent nothing for 0.05 s/);
+  });
+
+  test("a model's other files are fetched from its own pack, and from nowhere else", async () => {
+    const { library } = await withYard();
+    const assets = library.over(assetsOf(), { under: '(packs)/yard', transfer: ASKED });
+    server.asked.length = 0;
+    const links = ['yard/Cask/thumb.png', 'yard/../zipped/a.bin', `${server.base}lists/other.json`];
+    assert.deepEqual(await Promise.all(links.map((ref) => assets.exists(`(packs)/${ref}`))), [true, false, false]);
+    assert.deepEqual(server.asked, ['yard/Cask/thumb.png']);
   });
 
   test("an untrusted workspace's list fetches nothing", async () => {

@@ -13,6 +13,10 @@ import { keyOf, packBrowser, type Entry } from './browser';
 const LONGEST_SIDE = 136;
 const MOST_KEPT = 600;
 
+const MOST_AT_ONCE = 32;
+
+let busy = 0;
+const waiting: (() => void)[] = [];
 const kept = new Map<string, SmallPicture>();
 
 export const linkOfEntry = ({ pack, item }: Entry): string => linkOfRef(refOf(pack.id, item.file));
@@ -24,6 +28,16 @@ async function remembering(name: string, make: () => Promise<SmallPicture>): Pro
   if (picture.canvas) kept.set(key, picture);
   if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value!);
   return picture;
+}
+
+/** A fast scroll passes hundreds of tiles, and those that have gone by their turn need no download. */
+async function fewAtOnce(work: () => Promise<SmallPicture | undefined>): Promise<SmallPicture | undefined> {
+  while (busy >= MOST_AT_ONCE) await new Promise<void>((resolve) => waiting.push(resolve));
+  busy++;
+  return work().finally(() => {
+    busy--;
+    waiting.pop()?.();
+  });
 }
 
 async function shipped(pack: string, item: string | null, mayDownload: boolean): Promise<SmallPicture | undefined> {
@@ -59,9 +73,9 @@ export function pictureOf(entry: Entry, services: BuildServices, isWanted: () =>
     return { canvas };
   };
   return remembering(keyOf(entry), async () => {
-    const own = item.thumbnails.length
-      ? await shipped(pack.id, item.id, packBrowser.pack.peek()?.id === pack.id)
-      : undefined;
+    const mayDownload = packBrowser.pack.peek()?.id === pack.id;
+    const ask = async () => (isWanted() ? shipped(pack.id, item.id, mayDownload) : {});
+    const own = item.thumbnails.length ? await fewAtOnce(ask) : undefined;
     return own ?? inTurn(() => drawn().catch((error: unknown) => ({ fault: messageOf(error) })));
   });
 }

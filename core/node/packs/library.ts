@@ -51,6 +51,12 @@ interface Stock {
 
 const inPack = ({ pack }: Held, file: string): string => (isWebAddress(file) ? file : joinPath(pack.folder, file));
 
+/** Only of a list that has been read anyway. */
+function firstItemOf({ list, pack }: Held): PackItem | undefined {
+  const rows = asList(isObject(list) ? list.items : list).slice(0, 1);
+  return readItems(isObject(list) ? { items: rows } : rows, pack)[0];
+}
+
 export class PackLibrary {
   private readonly downloads: Downloads;
   private readonly imports: Imports;
@@ -91,11 +97,12 @@ export class PackLibrary {
     return { pack, item: own ? { ...item, ...creditOf(asObject(parseList(own, `${folder}item.json`)), item) } : item };
   }
 
-  /** An item's thumbnail, or else the pack's cover. */
+  /** An item's thumbnail, or else the pack's cover. A pack without one shows its first item. */
   async picture(packId: string, itemId: string | undefined, transfer?: Transfer): Promise<Uint8Array | undefined> {
     const held = await this.held(packId);
-    const item = itemId === undefined ? undefined : (await this.itemsOf(held)).get(itemId);
-    const paths = itemId === undefined ? held.pack.covers : (item?.thumbnails ?? []).map((file) => inPack(held, file));
+    const item = itemId === undefined ? firstItemOf(held) : (await this.itemsOf(held)).get(itemId);
+    const thumbnails = (item?.thumbnails ?? []).map((file) => inPack(held, file));
+    const paths = itemId === undefined ? [...held.pack.covers, ...thumbnails] : thumbnails;
     // What is here comes first, or a missing first choice would be asked for every time.
     for (const file of paths) if (await held.shelf.has(file)) return this.optional(held, file, transfer);
     for (const file of transfer ? paths : []) {
@@ -176,15 +183,20 @@ export class PackLibrary {
     this.stock = undefined;
   }
 
-  /** Adds the links that start with `PACKS_FOLDER`. */
-  over(assets: AssetSource, transfer?: Transfer): AssetSource {
+  /**
+   * Adds the links that start with `PACKS_FOLDER`.
+   * @param fetching Allows downloads under one link alone, so that a model cannot name files elsewhere and have them fetched.
+   */
+  over(assets: AssetSource, fetching?: { under: string; transfer: Transfer }): AssetSource {
+    const transferFor = (link: string): Transfer | undefined =>
+      fetching && normalPath(link).startsWith(`${normalPath(fetching.under)}/`) ? fetching.transfer : undefined;
     const read = async (link: string): Promise<Uint8Array> => {
       const { shelf, file } = await this.locate(link.slice(PACKS_FOLDER.length));
-      return shelf.read(file, transfer);
+      return shelf.read(file, transferFor(link));
     };
     const exists = async (link: string): Promise<boolean> => {
       const { shelf, file } = await this.locate(link.slice(PACKS_FOLDER.length));
-      return (await shelf.has(file)) || (transfer !== undefined && Boolean(await read(link)));
+      return (await shelf.has(file)) || (transferFor(link) !== undefined && Boolean(await read(link)));
     };
     const isOurs = (link: string): boolean => link.startsWith(PACKS_FOLDER);
     return {

@@ -13,6 +13,7 @@ import { runCommand } from '../../commands';
 import type { Editor } from '../../editor';
 import { pickFile } from '../../host';
 import { LandscapeSections } from '../../landscape/sections';
+import { ProvenanceSection } from '../../packs/provenance-section';
 import { WorldSections } from '../../worlds/sections';
 import { AnimationSection, hasClips } from './animation-section';
 import { ComponentSection } from './component-section';
@@ -88,6 +89,7 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
           {format.kind === 'scene' && nodes.length === 1 && nodes[0] === format.root && (
             <RenderSection inspected={inspected} />
           )}
+          <ProvenanceSection inspected={inspected} />
           {hasUserData && <UserDataSection inspected={inspected} />}
         </div>
       </div>

@@ -1,0 +1,23 @@
+import { licenseLabel } from '../../core/packs/pack';
+import { nestedEntryOf, readProvenance } from '../../core/packs/provenance';
+import { ReadingRow } from '../panels/inspector/field-row';
+import { Section } from '../panels/inspector/section';
+import type { Inspected } from '../panels/inspector/setting';
+
+/** Where a placed model came from, as the document itself says it. */
+export function ProvenanceSection({ inspected: { format, nodes } }: { inspected: Inspected }) {
+  const from = nodes.length === 1 ? readProvenance(nestedEntryOf(format, nodes[0]!, 'packRef')) : undefined;
+  if (!from) return null;
+  const rows = {
+    Pack: from.packTitle,
+    Item: from.title,
+    Licence: licenseLabel(from.license),
+    Author: from.author,
+    Source: from.source,
+  };
+  return (
+    <Section title="From a Pack" badge={from.license} startsFolded>
+      {Object.entries(rows).map(([label, text]) => text && <ReadingRow key={label} label={label} text={text} />)}
+    </Section>
+  );
+}
