@@ -7,7 +7,7 @@ import { Tile, type TileFocus } from '../panels/dock/tile';
 import { IconButton } from '../panels/icon';
 import { spotAt } from '../tools/file-drop';
 import { poseAt, type Placeable } from '../tools/placement';
-import { keyOf, packBrowser, type Entry } from './browser';
+import { packBrowser, type Entry } from './browser';
 import { fetchSource } from './commands';
 import { ItemDetails, measuresOf, PackDetails } from './details';
 import { coverOf, linkOfEntry, pictureOf } from './pictures';

@@ -3,7 +3,7 @@ import { Vector3 } from 'three';
 import { entriesOf } from '../../core/components/component';
 import { sound } from '../../core/components/sound';
 import { soundAt } from '../../core/content/addables';
-import { asObject, type JsonObject } from '../../core/document/json';
+import { asObject, asString, type JsonObject } from '../../core/document/json';
 import { UserError } from '../../core/errors';
 import { nodesUnder, type Node } from '../../core/formats/format';
 import { worldMatrixOf } from '../../core/formats/placement';
@@ -107,7 +107,7 @@ export async function useItem(editor: Editor, entry: Entry, spot?: Spot): Promis
 function meshesIn(editor: Editor, nodes: readonly Node[]): Node[] {
   const format = editableScene(editor);
   const meshes = [...new Set(nodes.flatMap((node) => nodesUnder(format, node)))].filter(
-    ({ value }) => /Mesh$/.test(String(value.type as string)) && value.material,
+    ({ value }) => /Mesh$/.test(asString(value.type)) && value.material,
   );
   if (!meshes.length) throw new NotNow('Select a mesh first, or drop it on one.');
   return meshes;

@@ -31,6 +31,9 @@ export async function simplified(glb: Uint8Array, ratio: number): Promise<Uint8A
   return io.writeBinary(gltf);
 }
 
+/** Any kind of typed array serves here. The library's own type names one that our target lacks. */
+const arrayOf = (accessor: Accessor) => accessor.getArray() as Float32Array<ArrayBuffer>;
+
 function floatsOf(accessors: readonly Accessor[], count: number): Float32Array {
   const floats: number[] = [];
   for (let i = 0; i < count; i++)
@@ -40,7 +43,7 @@ function floatsOf(accessors: readonly Accessor[], count: number): Float32Array {
 
 function simplify(gltf: Document, primitive: Primitive, ratio: number): void {
   const position = primitive.getAttribute('POSITION')!;
-  const count = position.getCount();
+  const [count, corners] = [position.getCount(), primitive.getIndices()];
   const kept = KEPT_ATTRIBUTES.flatMap(([name, weight]) => {
     const accessor = primitive.getAttribute(name);
     return accessor ? [{ accessor, weights: Array<number>(accessor.getElementSize()).fill(weight) }] : [];
@@ -53,7 +56,7 @@ function simplify(gltf: Document, primitive: Primitive, ratio: number): void {
       count,
     ),
   ];
-  const all = Uint32Array.from(primitive.getIndices()?.getArray() ?? Array(count).keys());
+  const all = Uint32Array.from(corners ? arrayOf(corners) : Array(count).keys());
   const target = 3 * Math.max(1, Math.floor((ratio * all.length) / 3));
   if (target >= all.length) return;
   const [indices] = MeshoptSimplifier.simplifyWithAttributes(
@@ -74,7 +77,7 @@ function simplify(gltf: Document, primitive: Primitive, ratio: number): void {
   for (const holder of [primitive, ...primitive.listTargets()]) {
     for (const name of holder.listSemantics()) {
       const [old, size] = [holder.getAttribute(name)!, holder.getAttribute(name)!.getElementSize()];
-      const [from, to] = [old.getArray()!, old.getArray()!.slice(0, used * size)];
+      const [from, to] = [arrayOf(old), arrayOf(old).slice(0, used * size)];
       remap.forEach((next, i) => next !== UNUSED && to.set(from.subarray(i * size, (i + 1) * size), next * size));
       holder.setAttribute(name, old.clone().setArray(to));
     }
