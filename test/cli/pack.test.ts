@@ -13,7 +13,7 @@ const manifestIn = (files) => JSON.parse(Buffer.from(files['manifest.json']).toS
 
 suite('scenewright pack', () => {
   test('build measures, converts, simplifies and credits what a folder holds, and check accepts the result', async () => {
-    const flagFiles = Object.entries(await gltfFilesOf(flag())).map(([name, each]) => [`flags/${name}`, each]);
+    const flagFiles = Object.entries(await gltfFilesOf(flag().gltf)).map(([name, each]) => [`flags/${name}`, each]);
     const folder = folderWith(
       inKit({
         'manifest.json': { license: 'MIT', items: [{ file: 'door.glb', name: 'Gate', license: 'CC0-1.0' }] },

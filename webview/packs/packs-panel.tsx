@@ -53,7 +53,11 @@ export function Packs({ editor }: { editor: Editor }) {
   useEffect(() => {
     const { consoleHeight } = editor.preferences;
     consoleHeight.value = Math.max(consoleHeight.peek(), LEAST_HEIGHT);
-    void packBrowser.refresh();
+    const refresh = (): void => void packBrowser.refresh();
+    refresh();
+    // Another tab may have imported a pack, or a list may have been edited.
+    window.addEventListener('focus', refresh);
+    return () => window.removeEventListener('focus', refresh);
   }, []);
   const listing = packBrowser.listing.value;
   if (!listing) return <p class="hint">Looking for packs…</p>;
