@@ -32,7 +32,7 @@ export const VIEW_COMMANDS = [
   'previewClip', 'endClipPreview', 'addConveyorWall',
   'homeRobot', 'toggleRobotColliders', 'toggleRobotSimulation', 'reimportRobot', 'reimportRobotFrom',
   'makePrefab', 'newPrefab', 'openPrefab', 'unpackPrefab', 'placeModel', 'upgradeWorld', 'repairWorld', 'playInGame',
-  'editScript', 'moveScriptToFile', 'moveScriptInline',
+  'addComponent', 'editScript', 'moveScriptToFile', 'moveScriptInline',
   'togglePacks', 'importPack', 'addPackSource', 'placeFromPack', 'writeCredits',
   'regenerate', 'bakeGenerator', 'clearGenerator',
 ] as const;

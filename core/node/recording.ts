@@ -25,10 +25,13 @@ function recordingTo(place: string, work: () => void): void {
   }
 }
 
+// Given a relative path, Node loops for ever once the current folder has been deleted.
+const makeFolder = (folder: string): void => void fs.mkdirSync(path.resolve(folder), { recursive: true });
+
 /** Makes the folder, and proves that it takes files. */
 export function prepareRecording(folder: string): void {
   recordingTo(folder, () => {
-    fs.mkdirSync(folder, { recursive: true });
+    makeFolder(folder);
     // Root could write there all the same.
     if (!(fs.statSync(folder).mode & 0o222)) throw Object.assign(new Error(), { code: 'EACCES' });
     fs.rmdirSync(fs.mkdtempSync(path.join(folder, '.scenewright-')));
@@ -40,7 +43,7 @@ export function writeRows(folder: string, { file, text, isFirst }: Rows): void {
   if (!isRecordingName(file)) throw new UserError('A recording was asked for under a name that is not a sensor’s.');
   const target = path.join(folder, file);
   recordingTo(target, () => {
-    if (isFirst) fs.mkdirSync(folder, { recursive: true });
+    if (isFirst) makeFolder(folder);
     const size = isFirst ? 0 : fs.statSync(target).size;
     const descriptor = fs.openSync(target, isFirst ? 'w' : 'a');
     try {

@@ -42,6 +42,14 @@ export class EditorTab {
     await this.shows('Name', name);
   }
 
+  /** Selects a node whose row may be folded away. */
+  async find(name) {
+    const filter = this.frame.getByPlaceholder('Filter').first();
+    await filter.fill(name);
+    await this.select(name);
+    await filter.fill('');
+  }
+
   selectedNames() {
     return this.frame.getByRole('treeitem', { selected: true }).evaluateAll((rows) => rows.map((row) => row.ariaLabel));
   }
@@ -70,6 +78,11 @@ export class EditorTab {
   /** Opens one of the toolbar's menus. */
   async menu(button, label) {
     await this.frame.getByRole('toolbar').getByRole('button', { name: button }).click();
+    await this.workbench.choose(label);
+  }
+
+  async addComponent(label) {
+    await this.button('More…').click();
     await this.workbench.choose(label);
   }
 

@@ -11,9 +11,9 @@ suite('Generators', () => {
     const stored = () => jsonOf(file).object.children[2];
     const posts = async () => (await tab.outline()).filter((row) => /Post/.test(row)).length;
     await tab.select('Floor');
-    assert.equal(await tab.button('Add Generator').count(), 0);
+    assert.doesNotMatch(await tab.button('More…').getAttribute('title'), /Generator/);
     await tab.select('Fence');
-    await tab.button('Add Generator').click();
+    await tab.addComponent('Generator');
     await tab.row('Fence').and(tab.frame.locator('[aria-expanded]')).click();
     await press('ArrowRight');
     await tab.row('Generated').click();

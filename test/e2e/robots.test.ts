@@ -77,7 +77,7 @@ suite('Robots', () => {
       '0.25',
     );
     await workbench.screenshot('robot');
-    await tab.button('Add Script…').click();
+    await tab.addComponent('Script…');
     await workbench.answerFileDialog(workbench.latest('waver.py'));
     await tab.frame.getByText('waver.py').waitFor();
     await eventually(async () => {

@@ -30,7 +30,7 @@ suite('Sensors', () => {
     });
     const row = (name) => tab.frame.getByRole('group', { name: 'Sensor readings' }).getByRole('group', { name });
     await tab.select('Mast');
-    await tab.button('Add Sensor').click();
+    await tab.addComponent('Sensor');
     await tab.frame.getByText('It has no rigid body to measure').waitFor();
     await tab.field('Type').selectOption('Lidar');
     await tab.frame.getByText('Sweeps round its Y axis').waitFor();

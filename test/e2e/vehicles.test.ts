@@ -15,7 +15,7 @@ suite('vehicles and soft bodies', () => {
       'scene.json': garage([sun(), ground, group('Car', [shell('Body'), ...wheels])]),
     });
     await tab.select('Car');
-    await tab.button('Add Vehicle').click();
+    await tab.addComponent('Vehicle');
     await tab.frame.getByText('It has no wheels yet.').first().waitFor();
     await tab.button('Front left').click();
     await workbench.choose('Wheel#2');

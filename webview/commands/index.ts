@@ -8,6 +8,7 @@ import { SENSOR_COMMANDS } from '../sensors/commands';
 import { NotNow } from '../state/notice';
 import { WORLD_COMMANDS } from '../worlds/commands';
 import { ARRANGE_COMMANDS } from './arrange';
+import { COMPONENT_COMMANDS } from './components';
 import { CONTENT_COMMANDS } from './content';
 import { FILE_COMMANDS } from './files';
 import { GENERATOR_COMMANDS } from './generators';
@@ -24,6 +25,7 @@ const COMMANDS: Record<ViewCommand, Command> = {
   ...STRUCTURE_COMMANDS,
   ...ARRANGE_COMMANDS,
   ...VIEW_COMMANDS,
+  ...COMPONENT_COMMANDS,
   ...CONTENT_COMMANDS,
   ...FILE_COMMANDS,
   ...LANDSCAPE_COMMANDS,

@@ -1,0 +1,43 @@
+import type { FunctionComponent } from 'preact';
+import type { Component } from '../../../core/components/component';
+import { CommandButton } from './command-button';
+import { GeneratorTools } from './generator-tools';
+import { PathTools } from './path-tools';
+import { PhysicsTools } from './physics-tools';
+import { ScriptTools } from './script-tools';
+import type { Inspected } from './setting';
+import { SoundTools } from './sound-tools';
+import { VehicleTools } from './vehicle-tools';
+
+/** By a component's key. Only one that has buttons of its own needs a row. */
+const TOOLS: Record<string, FunctionComponent<{ inspected: Inspected }>> = {
+  conveyor: ({ inspected }) => (
+    <PathTools inspected={inspected}>
+      <CommandButton
+        editor={inspected.editor}
+        command="addConveyorWall"
+        title="Put a guide on the edge. Drag a point inwards for a diverter"
+      >
+        Add Wall
+      </CommandButton>
+    </PathTools>
+  ),
+  generator: GeneratorTools,
+  physics: PhysicsTools,
+  script: ScriptTools,
+  sound: SoundTools,
+  tree: ({ inspected }) => (
+    <div class="script-tools">
+      <CommandButton editor={inspected.editor} command="reseedTree" title="Grow another tree of the same kind">
+        Randomize
+      </CommandButton>
+    </div>
+  ),
+  vehicle: VehicleTools,
+};
+
+/** The buttons at the head of a component's section. */
+export function ComponentTools({ inspected, component }: { inspected: Inspected; component: Component }) {
+  const Tools = TOOLS[component.key] ?? (component.derive?.points && PathTools);
+  return Tools ? <Tools inspected={inspected} /> : null;
+}
