@@ -16,6 +16,11 @@ const FIRST: Example = {
 export const EXAMPLES: readonly Example[] = [
   FIRST,
   {
+    label: 'Hover Arena',
+    file: 'hover-arena.scene.json',
+    detail: 'A drone to fly through five rings: forces, an IMU, a lidar, triggers and a generated arena.',
+  },
+  {
     label: 'Timber Yard',
     file: 'timber-yard.scene.json',
     detail: 'A sawmill that runs itself: a conveyor, driven and breakable joints, sensors and coroutines.',

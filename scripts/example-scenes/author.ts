@@ -46,6 +46,11 @@ export class Author {
     return this.enter(this.materials, { ...plain, ...settings });
   }
 
+  /** @returns The uuid of a material that needs no light. */
+  glow(name: string, emissive: number, emissiveIntensity: number): string {
+    return this.material(name, 0x101018, { emissive, emissiveIntensity });
+  }
+
   node(type: string, name: string, spec: NodeSpec = {}): JsonObject {
     const { at = [0, 0, 0], turn = [0, 0, 0], scale = [1, 1, 1], keys, children } = spec;
     const quaternion = quaternionOf(turn.map((degrees) => (degrees * Math.PI) / 180) as Vec3, 'XYZ');

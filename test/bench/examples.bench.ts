@@ -4,8 +4,11 @@ import { localPlayer } from '../cli/play-in-process';
 import { setupOf } from '../cli/simulating';
 import { fromRoot } from '../support/places';
 
-const EXAMPLES = [{ name: 'Timber Yard', file: 'timber-yard.scene.json', frames: 2400 }];
+const EXAMPLES = [{ name: 'Hover Arena, lidar off', file: 'hover-arena.scene.json', frames: 2400 }, { name: 'Timber Yard', file: 'timber-yard.scene.json', frames: 2400 }];
 const ROUNDS = 5;
+
+/** Scans have a bench of their own. */
+const withoutLidar = (key, value) => (key === 'sensor' && value.includes('type=lidar') ? undefined : value);
 
 /** The baseline is the time that the same run spends inside PhysX's own step, so it has just the same bodies and contacts. */
 async function timeFrames(file, frames) {
@@ -24,7 +27,7 @@ async function timeFrames(file, frames) {
     return engine;
   };
   const { player } = localPlayer();
-  await player.start(setupOf(JSON.parse(fs.readFileSync(fromRoot('media/examples', file), 'utf8'))));
+  await player.start(setupOf(JSON.parse(fs.readFileSync(fromRoot('media/examples', file), 'utf8'), withoutLidar)));
   Engine.load = load;
   const start = performance.now();
   await player.tick({ dt: 1 / 60, frames, keys: [], wantsChanges: false });
