@@ -4,7 +4,10 @@ import { localPlayer } from '../cli/play-in-process';
 import { setupOf } from '../cli/simulating';
 import { fromRoot } from '../support/places';
 
-const EXAMPLES = [{ name: 'Hover Arena, lidar off', file: 'hover-arena.scene.json', frames: 2400 }, { name: 'Timber Yard', file: 'timber-yard.scene.json', frames: 2400 }];
+const EXAMPLES = [
+  { name: 'Hover Arena, lidar off', file: 'hover-arena.scene.json', frames: 2400 },
+  { name: 'Timber Yard', file: 'timber-yard.scene.json', frames: 2400 },
+];
 const ROUNDS = 5;
 
 /** Scans have a bench of their own. */

@@ -80,13 +80,23 @@ suite('the Hover Arena example', () => {
     assert.ok(Math.hypot(last.x, last.z - 22) < 0.7 && Math.abs(last.heading) < 0.02, JSON.stringify(last));
     const wobble = spread(seen.map(({ pitch }) => pitch));
     assert.ok(wobble > 0.02 && wobble < 0.12, String(wobble));
-    const exact = await fly(3, () => [], (file) => setField(file, 'Drone', 'sensor.gyrodensity', 0));
+    const exact = await fly(
+      3,
+      () => [],
+      (file) => setField(file, 'Drone', 'sensor.gyrodensity', 0),
+    );
     assert.ok(spread(exact.seen.map(({ pitch }) => pitch)) < wobble / 10);
   });
 
   test('--keys W scores the first ring, with the lidar scanning', async () => {
     const { run, text } = folderWith({ 'arena.scene.json': shipped() });
-    const { code, stdout, stderr } = await run('play', 'arena.scene.json', '--seconds=3.5', '--keys=W', '--record=runs');
+    const { code, stdout, stderr } = await run(
+      'play',
+      'arena.scene.json',
+      '--seconds=3.5',
+      '--keys=W',
+      '--record=runs',
+    );
     assert.deepEqual([code, stderr], [0, '']);
     assert.match(stdout, /Ring 1: 1 of 5/);
     assert.match(stdout, /0 error\(s\), \d+ bodies, 2 sensor/);

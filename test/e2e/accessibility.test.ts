@@ -62,7 +62,10 @@ suite('Accessibility', () => {
       const tabTo = (what, selector) =>
         until(what, async () => {
           await press('Tab');
-          return tab.frame.evaluate((wanted) => document.hasFocus() && document.activeElement.matches(wanted), selector);
+          return tab.frame.evaluate(
+            (wanted) => document.hasFocus() && document.activeElement.matches(wanted),
+            selector,
+          );
         });
       await tabTo('the hierarchy', '[role=tree], [role=treeitem]');
       await tab.pressUntil('ArrowDown', async () => (await tab.selectedNames()).includes('Crate'));

@@ -37,7 +37,9 @@ export const COMPONENT_COMMANDS = {
     if (fileExtensions && !file) return;
     const lacking = nodes.filter((node) => !carries(format, node, component));
     setOpen(label, true);
-    await editor.mirror.editAll(lacking.map(({ handle }) => ({ kind: 'addComponent', node: handle, component: key, file })));
+    await editor.mirror.editAll(
+      lacking.map(({ handle }) => ({ kind: 'addComponent', node: handle, component: key, file })),
+    );
     requestAnimationFrame(() =>
       document.querySelector(`.section[aria-label="${label}"]`)?.scrollIntoView({ block: 'nearest' }),
     );

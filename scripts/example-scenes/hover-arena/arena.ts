@@ -64,7 +64,9 @@ function launchPad(author: Author): JsonObject {
   return author.mesh('Launch Pad', author.geometry('circle', { radius: 1.8 }), author.material('Pad', 0x3b4675), {
     ...flat,
     at: [0, 0.02, 22],
-    children: [author.mesh('Pad Rim', rim, author.glow('Pad Rim', 0xffb52e, 0.8), { at: [0, 0, 0.01], keys: flat.keys })],
+    children: [
+      author.mesh('Pad Rim', rim, author.glow('Pad Rim', 0xffb52e, 0.8), { at: [0, 0, 0.01], keys: flat.keys }),
+    ],
   });
 }
 
@@ -95,7 +97,12 @@ function mountains(author: Author): JsonObject {
   const peaks = Array.from({ length: 26 }, (_, i) => {
     const [angle, far, height] = [(2 * Math.PI * i) / 26, 80 + 25 * chance(i, 1), 12 + 14 * chance(i, 2)];
     const at: Vec3 = [far * Math.sin(angle), height / 2 - 1, far * Math.cos(angle)];
-    return author.mesh(`Peak ${i + 1}`, cone, rock, { at, turn: [0, 72 * chance(i, 3), 0], scale: [22, height, 22], keys });
+    return author.mesh(`Peak ${i + 1}`, cone, rock, {
+      at,
+      turn: [0, 72 * chance(i, 3), 0],
+      scale: [22, height, 22],
+      keys,
+    });
   });
   const plain = author.box('Plain', [400, 1, 400], rock, { at: [0, -0.6, 0], components: STATIC, keys });
   return author.group('Mountains', [plain, ...peaks]);

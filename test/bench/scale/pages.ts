@@ -18,7 +18,10 @@ export async function startPages() {
   const files = new Map(fs.readdirSync(outdir).map((name) => [`/${name}`, fs.readFileSync(`${outdir}/${name}`)]));
   for (const name of PAGES) {
     const head = `<!DOCTYPE html><link rel="stylesheet" href="${name}.css">`;
-    files.set(`/${name}.html`, `${head}<body data-layout="{}"><div id="app"></div><script type="module" src="${name}.js"></script>`);
+    files.set(
+      `/${name}.html`,
+      `${head}<body data-layout="{}"><div id="app"></div><script type="module" src="${name}.js"></script>`,
+    );
   }
   const server = http.createServer(({ url }, response) => {
     response.writeHead(files.has(url) ? 200 : 404, { 'content-type': TYPES[url.split('.').at(-1)] ?? 'text/plain' });

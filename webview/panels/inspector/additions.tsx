@@ -11,16 +11,30 @@ export function Additions({ inspected: { editor, format, nodes } }: { inspected:
   return (
     <div class="additions">
       {addable.includes(physics) && (
-        <CommandButton editor={editor} command="addComponent" argument={physics.key} title="Make it a body that falls and collides in Play">
+        <CommandButton
+          editor={editor}
+          command="addComponent"
+          argument={physics.key}
+          title="Make it a body that falls and collides in Play"
+        >
           Add Physics
         </CommandButton>
       )}
       {nodes.length === 1 && addable.includes(script) && (
-        <CommandButton editor={editor} command="editScript" argument="script" title="Write a Python script that is stored in the scene">
+        <CommandButton
+          editor={editor}
+          command="editScript"
+          argument="script"
+          title="Write a Python script that is stored in the scene"
+        >
           New Script
         </CommandButton>
       )}
-      <CommandButton editor={editor} command="addComponent" title={`Add ${addable.map(({ label }) => label).join(', ')}`}>
+      <CommandButton
+        editor={editor}
+        command="addComponent"
+        title={`Add ${addable.map(({ label }) => label).join(', ')}`}
+      >
         More…
       </CommandButton>
     </div>
