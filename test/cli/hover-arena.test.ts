@@ -61,7 +61,7 @@ const keysOf = (letters) => [...letters].map((letter) => `Key${letter}`);
 suite('the Hover Arena example', () => {
   test('it is what its authoring program writes, and has no Problems', async () => {
     const isSame = shipped().equals(await authorExample('hover-arena', fromRoot('.')));
-    assert.ok(isSame, 'Run node scripts/make-example-scenes.mjs');
+    assert.ok(isSame, 'Run node scripts/make-examples.mjs');
     assert.deepEqual(await check(open(shipped())), []);
   });
 

@@ -52,7 +52,7 @@ async function playYard(seconds, keys = [], edit = undefined) {
 suite('the Timber Yard example', () => {
   test('it is what its authoring program writes, and has no Problems', async () => {
     const isSame = shipped().equals(await authorExample('timber-yard', fromRoot('.')));
-    assert.ok(isSame, 'Run node scripts/make-example-scenes.mjs');
+    assert.ok(isSame, 'Run node scripts/make-examples.mjs');
     assert.deepEqual(await check(open(shipped())), []);
   });
 
