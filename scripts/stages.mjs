@@ -37,7 +37,7 @@ async function mocha(folder, seconds) {
   const suite = new Mocha({
     ui: 'tdd',
     timeout: seconds * 1000,
-    slow: seconds * 200,
+    slow: seconds * 20,
     grep: values.grep,
     forbidOnly: true,
   });

@@ -1,6 +1,6 @@
 // A robot stores each joint's value three times: in `jointValues`, in its table, and in the pose of the joint's node.
 // To the user that is one change, and one conflict.
-import type { Path } from '../document/json';
+import { numberIn, type Path } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
 import type { Format, Node } from '../formats/format';
 import { posedMatrix } from '../robots/kinematics';
@@ -48,7 +48,7 @@ export function jointAt(format: Format, record: JsonRecord | undefined, path: Pa
 
 export const describeJointValue: Describer = ({ matching, record }, { path, before, after }) => {
   const joint = isJointValue(path) ? jointAt(matching.after, record, path)?.joint : undefined;
-  const values = [before, after].map(Number);
+  const values = [before, after].map(numberIn);
   if (!joint || !values.every(Number.isFinite)) return undefined;
   const isAngle = joint.type === 'revolute';
   const [from, to] = values.map((value) => (isAngle ? `${rounded((value * 180) / Math.PI)}°` : rounded(value)));

@@ -12,7 +12,7 @@ export function defineContent<F extends Fields>(spec: Parameters<typeof defineCo
   const isOn = (entries: Entries): boolean => entries(key) === '' || component.isOn(entries);
 
   function usable(entries: Entries): ValuesOf<F> {
-    const values = Object.entries(component.read(entries)).map(([name, value]): [string, FieldValue] => [
+    const values = Object.entries<FieldValue>(component.read(entries)).map(([name, value]): [string, FieldValue] => [
       name,
       typeof value === 'number' ? clamped(fields[name]!, value) : value,
     ]);

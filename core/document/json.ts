@@ -32,6 +32,11 @@ export const asNumber = (value: Json | undefined, fallback: number): number =>
   typeof value === 'number' && Number.isFinite(value) ? value : fallback;
 
 /** The value if it is a list of finite numbers, at least `length` long. */
+/** A number, or the one that a string spells. `Number` itself throws on an object with a `toString` key. */
+export function numberIn(value: Json | undefined): number {
+  return typeof value === 'number' || typeof value === 'string' ? Number(value) : NaN;
+}
+
 export function asNumbers(value: Json | undefined, length: number): number[] | undefined {
   const fits = Array.isArray(value) && value.length >= length && value.every((item) => Number.isFinite(item));
   return fits ? (value as number[]) : undefined;

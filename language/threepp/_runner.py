@@ -8,13 +8,14 @@ from functools import partial
 from itertools import chain
 from typing import NotRequired, TypedDict
 
-from . import _bridge, _environment, _failures, _files, _loader, _touches, _world
+from . import _bridge, _environment, _failures, _files, _loader, _touches
 from ._authoring import Output
 from ._bridge import CALLS, FRAME_DT, SCRIPT, SIM_DT, Host, Link, control
 from ._drawing import send_lines
 from ._nodes import Group, node_at, send_unsent
 from ._session import Script, scripts, with_routines
 from ._things import release_unreachable
+from ._world import after_substep, before_substep, forget_instance_matrices
 
 type Call = tuple[Script, Callable[..., object]]
 
@@ -76,15 +77,15 @@ def start() -> None:
 
 def fixed_update() -> None:
     _sweep("fixed_update", control[SIM_DT])
-    _run(list(_world.before_substep.values()), control[SIM_DT])
+    _run(list(before_substep.values()), control[SIM_DT])
 
 
 def after_step() -> None:
-    _run(list(_world.after_substep.values()), control[SIM_DT])
+    _run(list(after_substep.values()), control[SIM_DT])
 
 
 def update() -> None:
-    _world.forget_instance_matrices()
+    forget_instance_matrices()
     _run(_touches.due_callbacks())
     _sweep("update", control[FRAME_DT])
     _run([(scripts[node], partial(_pump, scripts[node])) for node in sorted(with_routines)])

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import ClassVar
 
 from ._checks import expect
-from ._rotations import Quaternion, parts_of
+from ._rotations import Quaternion, parts_of, product
 
 
 class Interpolation(Enum):
@@ -106,4 +106,4 @@ class QuaternionKeyframeTrack(KeyframeTrack):
         """Makes each key the turn from the first."""
         keys = [Quaternion(*self._values[at : at + 4]) for at in range(0, len(self._values), 4)]
         back = Quaternion(*self._values[:4]).normalize().invert()
-        self._values = [part for key in keys for part in parts_of(Quaternion(*parts_of(back)).multiply(key))]
+        self._values = [part for key in keys for part in product(parts_of(back), parts_of(key))]

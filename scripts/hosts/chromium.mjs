@@ -4,9 +4,13 @@ import { findOnPath, fromRoot, giveUp, run, say } from '../project.mjs';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
 
-/** Software WebGL, so that pictures are the same with or without a GPU, and no host but loopback. */
+/** Software WebGL, so that pictures are the same with or without a GPU. Mesa's is faster than the browser's own. */
+const MESA = { flags: ['--use-angle=gl-egl', '--ignore-gpu-blocklist', '--enable-gpu'], env: { EGL_PLATFORM: 'surfaceless', LIBGL_ALWAYS_SOFTWARE: '1' } };
+const SWIFTSHADER = { flags: ['--use-angle=swiftshader'], env: {} };
+const hasMesa = () => !process.env.NO_MESA && fs.existsSync('/usr/share/glvnd/egl_vendor.d/50_mesa.json');
+
+/** It reaches no host but loopback. */
 const FLAGS = [
-  '--use-angle=swiftshader',
   '--enable-unsafe-swiftshader',
   '--disable-gpu-compositing',
   '--no-proxy-server',
@@ -26,7 +30,7 @@ export function findChromium() {
   if (!installed() && apt && process.getuid?.() === 0) {
     say("Installing Debian's chromium package.");
     const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
-    const packages = ['chromium', 'fonts-liberation'];
+    const packages = ['chromium', 'fonts-liberation', 'libegl1', 'libegl-mesa0', 'libgl1-mesa-dri'];
     if (run(apt, ['update', '-qq'], options))
       run(apt, ['install', '-qq', '--yes', '--no-install-recommends', ...packages], options);
   }
@@ -38,5 +42,9 @@ export function findChromium() {
 }
 
 /** @param {string[]} flags */
-export const launchChromium = (flags = []) =>
-  chromium.launch({ executablePath: findChromium(), args: [...FLAGS, ...flags] });
+export function launchChromium(flags = []) {
+  const executablePath = findChromium();
+  const drawing = hasMesa() ? MESA : SWIFTSHADER;
+  const env = { ...process.env, ...drawing.env };
+  return chromium.launch({ executablePath, args: [...drawing.flags, ...FLAGS, ...flags], env });
+}

@@ -89,7 +89,7 @@ suite('the Hover Arena example', () => {
   });
 
   test('--keys W scores the first ring, with the lidar scanning', async () => {
-    const { run, text } = folderWith({ 'arena.scene.json': shipped() });
+    const { run } = folderWith({ 'arena.scene.json': shipped() });
     const { code, stdout, stderr } = await run(
       'play',
       'arena.scene.json',
@@ -122,7 +122,7 @@ suite('the Hover Arena example', () => {
   });
 
   test('it turns left with A, and the hull flashes at a crash and recovers', async () => {
-    const { seen, last } = await fly(14, ({ heading }, time) => keysOf(time > 8 ? '' : time < 1.2 ? 'A' : 'W'));
+    const { seen, last } = await fly(14, (_, time) => keysOf(time > 8 ? '' : time < 1.2 ? 'A' : 'W'));
     assert.ok(Math.abs(seen[16].heading - 1.54) < 0.15, String(seen[16].heading));
     assert.ok(seen[0].flash === 0 && seen.some(({ flash }) => flash > 2));
     assert.ok(last.x < -3 && Math.abs(last.y - 2.2) < 0.05 && last.flash === 0, JSON.stringify(last));

@@ -62,6 +62,10 @@ const PROBE = python`
           own.clip_action(nudge).play()
           own.update(0.5)
           report("additive", ball.position)
+          half = math.sqrt(0.5)
+          twist = T.QuaternionKeyframeTrack(".quaternion", [0, 1], [0, half, 0, half, 0, 1, 0, 0])
+          twist.make_additive()
+          report("twist", twist.values)
           report("refused", raised(lambda: T.ColorKeyframeTrack(".color", [0, 1], [1, 2])), raised(lambda: own.update(math.nan)))
 
           editor.mixer_from_object(find("Idle")).clip_action(out).play()
@@ -119,6 +123,7 @@ suite('splines, clips and sounds in Play', () => {
     assertNear([mixer, faded, stopped], [0, 1, 0, 0.5, 1, 0.5, 0.75, 0, 0, 0, 9]);
     assertNear(own, [0.75, 0, Math.sin(Math.PI / 8), 0, Math.cos(Math.PI / 8), 7, 0, 0]);
     assertNear([additive, Idle], [7, 1, 0, 1, 0, 0]);
+    assertNear(result.reports.twist, [0, 0, 0, 1, 0, Math.SQRT1_2, 0, Math.SQRT1_2]);
     assert.deepEqual(
       [names, refused],
       [

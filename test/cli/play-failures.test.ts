@@ -138,7 +138,7 @@ suite('play: a script that fails', () => {
   test('a script that ends Python itself is named, and no later episode is played', async () => {
     const result = await play([inline('Quitter', doing('os._exit(0)'))], ['--episodes=3', '--jobs=2']);
     assertExit(result, 1);
-    assert.match(result.stderr, /^scene\.json: Python itself ended in the script on "Quitter".*\n$/);
+    assert.match(result.stderr, /^scene\.json: Episode 0: Python itself ended in the script on "Quitter".*\n$/);
     assert.equal(result.stdout, '');
   });
 });

@@ -32,7 +32,6 @@ suite('Accessibility', () => {
     });
     await tab.select('Crate');
     await tab.type('Position Y', '2');
-    await workbench.command('Scenewright: Toggle Console');
     const found = [];
     for (const [theme, mark] of Object.entries(THEMES)) {
       await workbench.command('Preferences: Color Theme');
@@ -45,8 +44,6 @@ suite('Accessibility', () => {
       await page.click();
       found.push(...(await violationsIn(tab, await page.innerText())));
     }
-    await tab.frame.getByRole('tab', { name: 'Console' }).click();
-    await workbench.command('Scenewright: Toggle Console');
     const level = await workbench.open(workbench.latest('yard.world.json'));
     await level.select('Crate');
     found.push(...(await violationsIn(level, 'A world')));

@@ -116,7 +116,9 @@ suite('checking a file', () => {
       const file = open(starterFile(kind, `My Étude.${kind}.json`));
       for (const { id } of file.format.addables) add(file, id);
       assert.equal(file.format.kind, kind);
-      assert.deepEqual(await check(file), []);
+      // These two ask for their next step: a file to play, and a body to hold.
+      const unfinished = kind === 'scene' ? ['Sound', 'Joint'] : [];
+      assert.deepEqual((await check(file)).map(({ node }) => node), unfinished);
     });
   }
 });

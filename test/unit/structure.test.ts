@@ -203,9 +203,12 @@ suite('pasting', () => {
 suite('adding', () => {
   test('gives stock three.js every shape, light and camera, and threepp only those that it keeps', () => {
     const file = open(scene([]));
-    for (const { id } of file.format.addables) add(file, id);
+    // Content and joints are made of these, and have tests of their own.
+    const plain = file.format.addables.filter(({ section }) => /Shape|Light|Camera/i.test(section));
+    for (const { id } of plain) add(file, id);
     const types = loaded(file).children.map(({ type, geometry }) => (type === 'Mesh' ? geometry.type : type));
-    assert.equal(new Set(types).size, file.format.addables.length);
+    assert.ok(plain.length > 20);
+    assert.equal(new Set(types).size, plain.length);
     const threepp = open(scene([], THREEPP));
     assertRefused(threepp, () => add(threepp, 'dodecahedron'), /cannot hold a dodecahedron/);
   });

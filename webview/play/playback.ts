@@ -122,7 +122,7 @@ export class Playback {
     player.onRows = this.recording.receiver();
     await player.start({ file: tree.root.value, handles: tree.handles(), linesKept: MOST_LINES, start, ...settings });
     // An object is built again when its image arrives, which would lose what a script had done to it.
-    await this.view.settled();
+    await this.view.loaded();
     run.hasStarted = true;
     if (this.state.peek() === 'starting') this.state.value = 'playing';
     this.keys.tapped.clear();

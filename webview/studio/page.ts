@@ -32,9 +32,9 @@ function show({ dt, changes }: PlayedFrame): void {
 const calls: StudioCalls = {
   async load(utf8, handles, size) {
     warnings.clear();
-    viewport.setSize(size);
+    await viewport.setSize(size);
     mirror.receive({ type: 'document', revision: 0, utf8, handles, readOnly: true });
-    await view.settled();
+    await view.loaded();
     const format = mirror.format.peek()!;
     const viewpoint = ownViewpoint(format, { selection, follower, log: { warnOnce: warn } });
     calls.aim(viewpoint ?? firstViewpoint);
@@ -49,7 +49,7 @@ const calls: StudioCalls = {
   },
   async photograph() {
     // A script may have asked for an image.
-    await view.settled();
+    await view.loaded();
     return viewport.photograph();
   },
   timeFrame(frame) {

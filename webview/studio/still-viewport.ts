@@ -2,16 +2,20 @@ import { UserError } from '../../core/errors';
 import type { Size } from '../../core/studio-protocol';
 import { SCENE_ALONE, Viewport } from '../view/viewport';
 
+const DEVICE_LOST = 'The browser lost its graphics device. Try a smaller size.';
+const RESTORE_MILLISECONDS = 20_000;
+
 /** The editor's viewport on a clock of the caller's: it moves and draws only when it is told to. */
 export class StillViewport extends Viewport {
   override requestFrame(shadowsChanged = false): void {
     this.shadowsChanged ||= shadowsChanged;
   }
 
-  setSize({ width, height }: Size): void {
+  async setSize({ width, height }: Size): Promise<void> {
     if (!this.canvas.getContext('webgl2'))
       throw new UserError('This browser has no WebGL 2. Name another with --browser.');
     if (!this.size.peek().equals({ x: width, y: height })) this.resize(width, height);
+    await this.deviceReady();
     const { drawingBufferWidth, drawingBufferHeight } = this.gl;
     if (drawingBufferWidth < width || drawingBufferHeight < height)
       throw new UserError(
@@ -47,10 +51,20 @@ export class StillViewport extends Viewport {
     return this.canvas.getContext('webgl2')!;
   }
 
+  /** A browser that finds no GPU starts its graphics again in software, which takes the context away for a moment. */
+  private async deviceReady(): Promise<void> {
+    if (!this.gl.isContextLost()) return;
+    await new Promise((resolve) => {
+      this.canvas.addEventListener('webglcontextrestored', resolve, { once: true });
+      setTimeout(resolve, RESTORE_MILLISECONDS);
+    });
+    if (this.gl.isContextLost()) throw new UserError(DEVICE_LOST);
+  }
+
   private requireDrawing(): void {
     const failure = this.failure.peek();
     if (!failure) return;
-    if (this.gl.isContextLost()) throw new UserError('The browser lost its graphics device. Try a smaller size.');
+    if (this.gl.isContextLost()) throw new UserError(DEVICE_LOST);
     throw new UserError(failure.replace(' You can still edit it in the panels.', ''));
   }
 }

@@ -191,7 +191,7 @@ export class Picture implements View, MirrorObserver {
     this.onChange(operations.length + moved.length > 0);
   }
 
-  async settled(): Promise<void> {
+  async loaded(): Promise<void> {
     await this.drawing?.graph.settled();
   }
 

@@ -55,7 +55,7 @@ export interface View {
   /** Changes objects as Play would, until `restore`. */
   showOperations(operations: FrameChanges['operations']): void;
   /** Resolves once every image and model has arrived. */
-  settled(): Promise<void>;
+  loaded(): Promise<void>;
   /** Shows a node as the document has it again. Without a handle, every node, and all that Play changed. */
   restore(handle?: Handle): void;
 }

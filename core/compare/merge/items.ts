@@ -1,5 +1,5 @@
 // One thing in up to three versions.
-import { asObject, type JsonObject } from '../../document/json';
+import { asObject, numberIn, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { Format } from '../../formats/format';
 import { ancestry, isOutput } from '../made';
@@ -150,7 +150,7 @@ export class Items {
       this.ids.add(
         (item.id = this.idAfter(
           item.id,
-          counters.map((counter) => Number(counter) || 0),
+          counters.map((counter) => numberIn(counter) || 0),
         )),
       );
     }

@@ -1,6 +1,6 @@
 // The three-way merge. It derives meshes again, but runs no script and no generator.
 import { deriveAgain } from '../../derive/derive';
-import { asObject, type JsonObject } from '../../document/json';
+import { asObject, numberIn, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
 import { labelOf, type Format } from '../../formats/format';
 import { kindOf, type OpenFile } from '../../formats/open';
@@ -111,7 +111,7 @@ function countPastNewIds(plan: Plan): void {
     const next = Number(/_(\d+)$/.exec(item.id)?.[1]) + 1;
     const value = values.get(file) ?? items.ownValue(file, 'ours')!;
     const metadata = asObject(value.metadata);
-    if (ours.kind === 'world' && Number(metadata[counterOf(record)]) < next)
+    if (ours.kind === 'world' && numberIn(metadata[counterOf(record)]) < next)
       values.set(file, { ...value, metadata: { ...metadata, [counterOf(record)]: String(next) } });
   }
 }

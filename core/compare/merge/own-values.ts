@@ -1,6 +1,6 @@
 // Merges the values of one item, with what its kind of record needs: keys that go together, counters, defaults.
 import { entriesOf } from '../../components/component';
-import { asList, asNumbers, asObject, type JsonObject, type Path } from '../../document/json';
+import { asList, asNumbers, asObject, numberIn, type JsonObject, type Path } from '../../document/json';
 import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
 import { componentsOn, keysOwnedBy } from '../describe/components';
 import { differences, withFieldOf } from '../parts';
@@ -88,7 +88,7 @@ export function mergeOwnValues(
       if (items.formats.ours.kind === 'prefab' && /^bounds\.m(in|ax)$/.test(place))
         return cornerAroundBoth(place, values);
       if (!COUNTER.test(place) || sameValue(values[0], values[1])) return undefined;
-      return { value: Number(values[2]) > (Number(values[1]) || 0) ? values[2] : values[1] };
+      return { value: numberIn(values[2]) > (numberIn(values[1]) || 0) ? values[2] : values[1] };
     },
   };
   return asObject(mergeValues(rules, [], [base, ours, theirs]));

@@ -78,7 +78,7 @@ export class Substitutions {
   }
 
   private command(source: string, scope: Scope): Value {
-    const [command, name = '', ...rest] = source.trim().split(/\s+/);
+    const [command = '', name = '', ...rest] = source.trim().split(/\s+/);
     switch (command) {
       case 'arg':
       case 'var':

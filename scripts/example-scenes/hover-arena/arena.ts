@@ -38,15 +38,14 @@ function ring(author: Author, at: Vec3, number: number): JsonObject {
   const glow = author.glow('Ring', 0x22d8ff, 1.8);
   const torus = author.geometry('torus', { radius: RING_RADIUS, tube: 0.1, radialSegments: 8 });
   // Well inside the torus, so that brushing past the outside scores nothing.
-  const hole = author.geometry('cylinder', { radiusTop: 1.4, radiusBottom: 1.4, height: 0.2, radialSegments: 12 });
+  const hole = author.geometry('box', { width: 2.3, height: 2.3, depth: 0.2 });
   return author.mesh(`Ring ${number}`, torus, glow, {
     at,
     components: STATIC,
     children: [
       author.mesh(`Ring ${number} Hole`, hole, glow, {
-        turn: [90, 0, 0],
         keys: { visible: false },
-        components: { physics: { body: 'static', shape: 'convex', trigger: true } },
+        components: { physics: { body: 'static', trigger: true } },
         script: 'ring.py',
       }),
       author.mesh(`Ring ${number} Label`, undefined, author.glow('Label', 0xffffff, 0.6), {
