@@ -13,6 +13,7 @@ import { ItemDetails, measuresOf, PackDetails } from './details';
 import { coverOf, linkOfEntry, pictureOf } from './pictures';
 import { placeableOf, takeUp, useItem } from './using';
 import { VirtualGrid } from './virtual-grid';
+import { FilterInput } from '../panels/filter-input';
 
 /** Two rows of tiles under the tabs. */
 const LEAST_HEIGHT = 192;
@@ -33,14 +34,11 @@ export function PackActions({ editor }: { editor: Editor }) {
       {pack && (
         <IconButton icon="arrow-left" label="All Packs" text="All Packs" onClick={() => void packBrowser.open()} />
       )}
-      <input
-        type="text"
-        aria-label="Search packs"
+      <FilterInput
+        label="Search packs"
         placeholder={pack ? `Search ${pack.title}` : 'Search all packs'}
-        spellcheck={false}
         value={packBrowser.query.value}
-        onInput={({ currentTarget }) => void packBrowser.search(currentTarget.value)}
-        onKeyDown={(event) => /^[zy]$/i.test(event.key) && event.stopPropagation()}
+        onChange={(text) => void packBrowser.search(text)}
       />
       <IconButton icon="file-zip" label="Import Pack…" onClick={() => runCommand(editor, 'importPack')} />
       <IconButton icon="cloud-download" label="Add Pack Source…" onClick={() => runCommand(editor, 'addPackSource')} />

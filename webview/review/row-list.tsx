@@ -3,6 +3,7 @@ import { searchable } from '../panels/hierarchy/rows';
 import { Icon } from '../panels/icon';
 import type { Review } from './review';
 import type { Row } from './rows';
+import { FilterInput } from '../panels/filter-input';
 
 const ROW_HEIGHT = 42;
 const SPARE_ROWS = 5;
@@ -51,19 +52,7 @@ export function RowList({ review, label }: { review: Review; label: string }) {
     <>
       {(all.length >= FEWEST_TO_FILTER || filter) && (
         <div class="filter">
-          <input
-            type="text"
-            aria-label="Filter"
-            placeholder="Filter"
-            spellcheck={false}
-            value={filter}
-            onInput={({ currentTarget }) => setFilter(currentTarget.value)}
-            onKeyDown={(event) => {
-              if (/^[zy]$/i.test(event.key)) event.stopPropagation();
-              if (event.key === 'Escape') setFilter('');
-              if (event.key === 'ArrowDown') list.current!.focus();
-            }}
-          />
+          <FilterInput label="Filter" value={filter} onChange={setFilter} onLeave={() => list.current!.focus()} />
         </div>
       )}
       {!rows.length && all.length > 0 && <p class="hint">Nothing in the list has those words.</p>}

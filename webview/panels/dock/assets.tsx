@@ -9,6 +9,7 @@ import { searchable } from '../hierarchy/rows';
 import { IconButton } from '../icon';
 import { AssetTile } from './asset-tile';
 import { TileGrid, type TileFocus } from './tile';
+import { FilterInput } from '../filter-input';
 
 const GROUPS: Record<string, readonly AssetKind[]> = {
   All: ['model', 'image', 'panorama', 'sound', 'script'],
@@ -32,15 +33,7 @@ async function refresh(): Promise<void> {
 
 export function AssetFilter() {
   return (
-    <input
-      type="text"
-      aria-label="Filter assets"
-      placeholder="Filter"
-      spellcheck={false}
-      value={assetFilter.value}
-      onInput={({ currentTarget }) => (assetFilter.value = currentTarget.value)}
-      onKeyDown={(event) => /^[zy]$/i.test(event.key) && event.stopPropagation()}
-    />
+    <FilterInput label="Filter assets" value={assetFilter.value} onChange={(text) => (assetFilter.value = text)} />
   );
 }
 

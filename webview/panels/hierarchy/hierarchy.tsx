@@ -6,6 +6,7 @@ import { dragRows, type Drop } from './dragging';
 import { openRows } from './open-rows';
 import { matchingRows, ROW_HEIGHT, rowAt } from './rows';
 import { TreeItem } from './tree-item';
+import { FilterInput } from '../filter-input';
 
 const SPARE_ROWS = 10;
 /** In pixels. A deeper row makes the list scroll sideways. */
@@ -79,18 +80,12 @@ export function Hierarchy({ editor, format }: { editor: Editor; format: Format }
   return (
     <>
       <div class="filter">
-        <input
-          type="text"
-          aria-label="Filter nodes"
+        <FilterInput
+          label="Filter nodes"
           placeholder={format.termsOf ? 'Name, tag: or kind:' : 'Filter'}
-          spellcheck={false}
           value={filter}
-          onInput={({ currentTarget }) => setFilter(currentTarget.value)}
-          onKeyDown={(event) => {
-            if (/^[zy]$/i.test(event.key)) event.stopPropagation();
-            if (event.key === 'Escape') setFilter('');
-            if (event.key === 'ArrowDown') list.current!.focus();
-          }}
+          onChange={setFilter}
+          onLeave={() => list.current!.focus()}
         />
       </div>
       {!rows.length && <p class="hint">No node has that in its name{format.termsOf && ', its tags or its kind'}.</p>}
