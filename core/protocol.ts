@@ -175,6 +175,7 @@ export type ToView =
   | { type: 'play'; scriptTimeout: number; wheelFolder?: string }
   | { type: 'generatorSaved'; node: Handle }
   | { type: 'snapSteps'; steps: SnapSteps }
+  | { type: 'automaticLevels'; isOn: boolean }
   /** How the document stands in its repository. */
   | { type: 'standing'; marks: [Handle, Mark][]; isUnmerged: boolean; isOldVersion: boolean }
   | { type: 'linksChanged'; links: string[] }

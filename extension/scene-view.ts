@@ -18,7 +18,7 @@ import { packLibraryOf } from './packs/library';
 import { pageHtml } from './page';
 import type { Python } from './python/python';
 import type { SceneDocument } from './scene-document';
-import { scriptTimeoutFor, snapStepsFor, wheelFolderFor } from './settings';
+import { hasAutomaticLevels, scriptTimeoutFor, snapStepsFor, wheelFolderFor } from './settings';
 import { editorTabsOf, openAsText } from './text-view';
 import { assetsOf } from './workspace-files';
 
@@ -164,6 +164,7 @@ export class SceneView {
 
   private sendSettings(): void {
     this.post({ type: 'snapSteps', steps: snapStepsFor(this.document.uri) });
+    this.post({ type: 'automaticLevels', isOn: hasAutomaticLevels(this.document.uri) });
   }
 
   private sendDocument(): void {

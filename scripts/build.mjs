@@ -29,6 +29,7 @@ const TARGETS = [
   },
   { ...FOR_BROWSER, entryPoints: { studio: 'webview/studio/page.ts' }, format: 'iife', loader: { '.css': 'empty' } },
   { ...FOR_BROWSER, entryPoints: { 'play-worker': 'webview/play/worker.ts' }, external: ['node:*', 'ws', 'module'] },
+  { ...FOR_BROWSER, entryPoints: { 'levels-worker': 'webview/levels/worker.ts' } },
 ];
 
 /** @type {import('esbuild').BuildOptions} */
@@ -43,6 +44,7 @@ inputs.push(['node_modules/@fontsource/arimo/LICENSE']);
 fs.copyFileSync(fromRoot('cli/api/types.d.ts'), fromRoot('dist/api.d.ts'));
 await buildRuntime(fromRoot('dist/runtime'));
 const runtimeFiles = fs.readdirSync(fromRoot('dist/runtime')).map((name) => fromRoot('dist/runtime', name));
-await pack([fromRoot('dist/play-worker.js'), ...runtimeFiles], fromRoot('dist/packed'));
+const workers = ['play-worker.js', 'levels-worker.js'].map((name) => fromRoot('dist', name));
+await pack([...workers, ...runtimeFiles], fromRoot('dist/packed'));
 fs.writeFileSync(fromRoot('dist/THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(inputs.flat()));
 say('Built dist/.');

@@ -4,6 +4,8 @@ import type { Handle } from '../core/document/record-tree';
 import type { Node } from '../core/formats/format';
 import { outermost } from '../core/formats/placement';
 import { assets } from './host';
+import { editorLevelServices } from './levels/services';
+import { packBrowser } from './packs/browser';
 import { Generators } from './play/generators';
 import { Playback } from './play/playback';
 import { Speakers } from './play/speakers';
@@ -40,7 +42,12 @@ export function createEditor() {
   const warn = (text: string, node?: Node): void => log.warnOnce(text, node?.handle);
   const services = { assets, decodeImage, warn, convertModel: modelConverter(assets) };
   const showsCoverage = (): boolean => preferences.showsCoverage.peek();
-  const viewport = new Viewport(mirror, { ...services, showsCoverage }, preferences.showsHelpers);
+  /** Off until the host has sent the setting, so that nothing is simplified against it. */
+  const hasAutomaticLevels = signal(false);
+  const levels = editorLevelServices(hasAutomaticLevels);
+  const viewport = new Viewport(mirror, { ...services, showsCoverage, levels }, preferences.showsHelpers);
+  hasAutomaticLevels.subscribe(() => viewport.levels?.reconsider());
+  packBrowser.version.subscribe(() => viewport.levels?.forgetPacks());
   const selection = new Selection(mirror);
   const visibility = new Visibility(mirror);
   const playback = new Playback(mirror, viewport.view, log, new Visitor(viewport));
@@ -86,6 +93,7 @@ export function createEditor() {
     notice: new Notice(),
     standing: new Standing(),
     audition,
+    hasAutomaticLevels,
     clipPreview,
     links: new LinkedFiles(parts),
   };

@@ -33,6 +33,8 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => 
       return runCommand(editor, message.command, message.argument);
     case 'snapSteps':
       return void (editor.gizmo.steps.value = message.steps);
+    case 'automaticLevels':
+      return void (editor.hasAutomaticLevels.value = message.isOn);
     case 'play':
       // Scripts read the keys of the viewport.
       editor.viewport.canvas.focus();

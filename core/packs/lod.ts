@@ -1,12 +1,10 @@
 // The level files that a pack lists, and the group that a placed item carries in `userData.lod`.
 import { folderOf } from '../assets';
 import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '../document/json';
+import { fallingSizes } from '../levels/group';
 import { leavesFolder, refOf } from './paths';
 
 const MOST_LEVEL_FILES = 5;
-const FIRST_SCREEN_SIZE = 0.25;
-const SCREEN_SIZE_STEP = 0.4;
-const LEAST_FALL = 0.005;
 
 export interface LevelFile {
   /** From the pack's folder, or a URL. */
@@ -33,12 +31,6 @@ export function lodGroupOf(packId: string, lods: readonly LevelFile[]): JsonObje
     { source: 'self' },
     ...lods.map(({ file, ratio }) => ({ source: 'pack', ref: refOf(packId, file), ...(ratio > 0 && { ratio }) })),
   ];
-  let above = Infinity;
-  return {
-    mode: 'auto',
-    levels: levels.map(({ source, ...rest }, i) => {
-      above = Number(Math.max(0, Math.min(FIRST_SCREEN_SIZE * SCREEN_SIZE_STEP ** i, above - LEAST_FALL)).toFixed(4));
-      return { source, screenSize: above, ...rest };
-    }),
-  };
+  const sizes = fallingSizes(levels.map(() => undefined));
+  return { mode: 'auto', levels: levels.map(({ source, ...rest }, i) => ({ source, screenSize: sizes[i], ...rest })) };
 }

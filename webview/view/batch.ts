@@ -1,5 +1,5 @@
-import { DynamicDrawUsage, InstancedBufferAttribute, InstancedMesh } from 'three';
-import type { BufferGeometry, Material, Mesh, Object3D, Ray } from 'three';
+import { BufferGeometry, DynamicDrawUsage, InstancedBufferAttribute, InstancedMesh } from 'three';
+import type { Material, Mesh, Object3D, Ray } from 'three';
 
 /** A mesh, and its place in the batch that can draw it. */
 export interface Seat {
@@ -10,6 +10,9 @@ export interface Seat {
   slot: number;
 }
 
+/** The stand-in of a mesh that is culled. */
+export const NOTHING = new BufferGeometry();
+
 const GROWTH = 1.5;
 /** Covers the rounding of 32-bit matrices, in metres. */
 const SLACK = 0.01;
@@ -19,7 +22,11 @@ export class Batch<S extends Seat = Seat> {
   readonly seats: S[] = [];
   private drawn: InstancedMesh | undefined;
 
-  constructor(readonly geometry: BufferGeometry) {}
+  /** @param standIn What is drawn. Rays go by `geometry`. */
+  constructor(
+    readonly geometry: BufferGeometry,
+    private readonly standIn = geometry,
+  ) {}
 
   add(seat: S): void {
     seat.slot = this.seats.push(seat) - 1;
@@ -53,7 +60,8 @@ export class Batch<S extends Seat = Seat> {
       const instanceColor = isTinted ? attributeOf(new Float32Array(3 * room).fill(1), 3) : null;
       const arrays = { instanceMatrix: attributeOf(new Float32Array(16 * room), 16), instanceColor };
       const settings = { castShadow, receiveShadow, renderOrder, frustumCulled: false, matrixAutoUpdate: false };
-      parent.add((this.drawn = Object.assign(new InstancedMesh(this.geometry, material, 0), arrays, settings)));
+      parent.add((this.drawn = Object.assign(new InstancedMesh(this.standIn, material, 0), arrays, settings)));
+      this.drawn.visible = this.standIn !== NOTHING;
       // three.js sorts by this sphere, and would otherwise measure every instance.
       if (!this.geometry.boundingSphere) this.geometry.computeBoundingSphere();
       this.drawn.boundingSphere = this.geometry.boundingSphere!.clone();

@@ -4,6 +4,8 @@ import type { BuildServices } from '../../core/build/builder';
 import { SceneGraph } from '../../core/build/scene-graph';
 import type { Effect } from '../../core/document/record-tree';
 import type { Format, Node } from '../../core/formats/format';
+import { Levels } from '../levels/levels';
+import type { LevelServices } from '../levels/stock';
 import { hasLastingOverlay } from './component-overlays';
 import { DerivedPreview } from './derived-preview';
 import { Instancer } from './instancer';
@@ -11,6 +13,11 @@ import { Markers } from './markers';
 import { isConcealed, setConcealed } from './objects';
 import { Pruning } from './pruning';
 import type { NodeTest } from './view';
+
+export interface DrawingServices extends BuildServices {
+  /** Without them, everything is drawn in full detail. */
+  levels?: LevelServices;
+}
 
 /** Everything that is made from one state of the document, and thrown away with it. */
 export class Drawing {
@@ -20,6 +27,7 @@ export class Drawing {
   /** The nodes whose overlay shows whatever is selected. */
   readonly overlaid = new Set<Node>();
   readonly graph: SceneGraph;
+  readonly levels: Levels | undefined;
   /** Each node's object and the parts inside it. */
   readonly parts = new Set<Object3D>();
   readonly pointLights = new Set<PointLight>();
@@ -27,7 +35,7 @@ export class Drawing {
   private readonly pruning = new Pruning(this.instancer);
   private isConcealed: NodeTest | undefined;
 
-  constructor(format: Format, services: BuildServices, onChange: () => void) {
+  constructor(format: Format, services: DrawingServices, onChange: () => void, onLevel = onChange) {
     const built: Object3D[] = [];
     // The graph announces its first objects before its constructor returns.
     let added = (_: Node, object: Object3D): void => void built.push(object);
@@ -37,6 +45,7 @@ export class Drawing {
       moved: (object) => this.update(object),
       loaded: onChange,
     });
+    this.levels = services.levels && new Levels(this.graph, this.instancer, services, services.levels, onLevel);
     added = (node, object) => this.adopt(node, object);
     for (const object of built) added(this.graph.nodeOf(object)!, object);
     this.graph.scene.add(this.instancer.group);
@@ -48,6 +57,7 @@ export class Drawing {
     this.graph.apply(effect);
     const { format } = this.graph;
     if (effect.path[0] !== 'userData' || !format.isNode(effect.target)) return;
+    this.levels?.read(effect.target);
     // Its children may have become the points of a path, or ceased to be.
     for (const node of [effect.target, ...format.childrenOf(effect.target)]) this.mark(node);
   }
@@ -55,12 +65,14 @@ export class Drawing {
   /** Readies the scene for `render`, which must not change it or look into its objects. */
   whileRendering(render: () => void): void {
     this.instancer.flush();
-    this.pruning.during(this.graph.objectOf(this.graph.format.root.handle)!, render);
+    const root = this.graph.objectOf(this.graph.format.root.handle)!;
+    this.instancer.withStandIns(() => this.pruning.during(root, render));
   }
 
   update(object: Object3D): void {
     object.traverse((part) => {
       this.instancer.update(part);
+      this.levels?.update(part);
       this.markers.update(part);
     });
   }
@@ -70,6 +82,7 @@ export class Drawing {
     // A clone has the layer of its original, which a batch may be drawing.
     if (!this.parts.has(part)) setConcealed(part, false);
     this.instancer.add(part);
+    this.levels?.update(part);
     if ('isLight' in part) this.lights++;
     if (part instanceof PointLight) this.pointLights.add(part);
     if (part.type === 'RectAreaLight') prepareAreaLights();
@@ -77,6 +90,7 @@ export class Drawing {
 
   removePart(part: Object3D): void {
     this.instancer.remove(part);
+    this.levels?.remove(part);
     if ('isLight' in part) this.lights--;
     if (part instanceof PointLight) this.pointLights.delete(part);
     release(part);
@@ -98,6 +112,7 @@ export class Drawing {
     this.derived.clear();
     for (const part of this.parts) release(part);
     this.instancer.dispose();
+    this.levels?.dispose();
     this.markers.dispose();
     this.graph.dispose();
   }
@@ -115,6 +130,7 @@ export class Drawing {
 
   private adopt(node: Node, object: Object3D): void {
     this.mark(node, object);
+    this.levels?.read(node);
     for (const part of this.graph.partsOf(object)) {
       setConcealed(part, this.shouldConceal(part));
       this.parts.add(part);
@@ -125,6 +141,7 @@ export class Drawing {
   private forget(node: Node, object: Object3D): void {
     this.overlaid.delete(node);
     this.markers.remove(object);
+    this.levels?.forget(node, object);
     for (const part of this.graph.partsOf(object)) {
       this.parts.delete(part);
       this.removePart(part);

@@ -1,5 +1,5 @@
-import { Group, type Material, type Matrix4, type Mesh, type Object3D, type Ray } from 'three';
-import { Batch, type Seat } from './batch';
+import { Group, type BufferGeometry, type Material, type Matrix4, type Mesh, type Object3D, type Ray } from 'three';
+import { Batch, NOTHING, type Seat } from './batch';
 import { BATCHED_LAYER, isConcealed, isShown } from './objects';
 import { blueOf, Palette, type Entry, type Family } from './palette';
 
@@ -23,6 +23,7 @@ export class Instancer {
   private readonly palette = new Palette();
   private readonly batches = new Map<Family, Map<KeyedBatch['key'], KeyedBatch>>();
   private readonly members = new Map<Object3D, Member>();
+  private readonly standIns = new Map<Object3D, BufferGeometry>();
   private readonly stale = new Set<KeyedBatch>();
 
   get size(): number {
@@ -54,6 +55,33 @@ export class Instancer {
   regroup(part: Object3D): void {
     this.remove(part);
     this.add(part);
+  }
+
+  /** Has another geometry drawn for the part, which keeps its own for all else. @returns Whether that is a change. */
+  substitute(part: Object3D, standIn: BufferGeometry | undefined): boolean {
+    if (this.standIns.get(part) === standIn) return false;
+    if (standIn) this.standIns.set(part, standIn);
+    else this.standIns.delete(part);
+    if (this.members.has(part)) this.regroup(part);
+    return true;
+  }
+
+  /** The loose parts hold their stand-ins for as long as `render` runs. */
+  withStandIns(render: () => void): void {
+    if (!this.standIns.size) return render();
+    const swapped: [Mesh, BufferGeometry, number][] = [];
+    for (const part of this.loose as Set<Mesh>) {
+      const standIn = this.standIns.get(part);
+      if (!standIn) continue;
+      swapped.push([part, part.geometry, part.layers.mask]);
+      if (standIn === NOTHING) part.layers.disableAll();
+      else part.geometry = standIn;
+    }
+    try {
+      render();
+    } finally {
+      for (const [part, geometry, mask] of swapped) [part.geometry, part.layers.mask] = [geometry, mask];
+    }
   }
 
   /** Call it when materials may have been changed in place. */
@@ -99,13 +127,16 @@ export class Instancer {
     this.palette.dispose();
   }
 
-  private batchFor({ geometry, castShadow, receiveShadow, renderOrder }: Mesh, family: Family): KeyedBatch {
+  private batchFor(mesh: Mesh, family: Family): KeyedBatch {
+    const { geometry, castShadow, receiveShadow, renderOrder } = mesh;
+    const standIn = this.standIns.get(mesh);
     const flags = 4 * geometry.id + (castShadow ? 2 : 0) + (receiveShadow ? 1 : 0);
-    const key = renderOrder ? `${flags} ${renderOrder}` : flags;
+    const key = renderOrder || standIn ? `${flags} ${renderOrder} ${standIn?.id}` : flags;
     let siblings = this.batches.get(family);
     if (!siblings) this.batches.set(family, (siblings = new Map<KeyedBatch['key'], KeyedBatch>()));
     let batch = siblings.get(key);
-    if (!batch) siblings.set(key, (batch = Object.assign(new Batch<Member>(geometry), { family, key, members: 0 })));
+    if (!batch)
+      siblings.set(key, (batch = Object.assign(new Batch<Member>(geometry, standIn), { family, key, members: 0 })));
     return batch;
   }
 

@@ -10,15 +10,15 @@ import {
   type Object3D,
   type Ray,
 } from 'three';
-import type { BuildServices } from '../../core/build/builder';
 import { linkedParts } from '../../core/build/models/overrides';
 import type { Effect, Handle } from '../../core/document/record-tree';
 import type { Format, Node } from '../../core/formats/format';
 import type { Part } from '../../core/formats/scene/overrides';
 import type { FrameChanges } from '../../core/play/protocol';
+import { reportOn, type LevelReport } from '../levels/report';
 import type { MirrorObserver } from '../state/mirror';
 import { DebugLines } from './debug-lines';
-import { Drawing } from './drawing';
+import { Drawing, type DrawingServices } from './drawing';
 import { isShown, placeOf } from './objects';
 import { boxOf, firstHit, instanceMatrix, isDrawn, nodesInArea, rayOf } from './picking';
 import { ScriptChanges } from './script-changes';
@@ -44,7 +44,7 @@ export class Picture implements View, MirrorObserver {
 
   /** @param notify With whether anything that casts a shadow may have changed. */
   constructor(
-    private readonly services: BuildServices,
+    private readonly services: DrawingServices,
     private readonly notify: (affectsShadows: boolean) => void,
   ) {}
 
@@ -65,13 +65,12 @@ export class Picture implements View, MirrorObserver {
     this.undoPlayed();
     this.drawing?.dispose();
     this.posed.clear();
-    this.drawing =
-      format &&
-      new Drawing(format, this.services, () => {
-        this.chosen = {};
-        this.loads.value++;
-        void this.showArrivals();
-      });
+    const onLoad = (): void => {
+      this.chosen = {};
+      this.loads.value++;
+      void this.showArrivals();
+    };
+    this.drawing = format && new Drawing(format, this.services, onLoad, () => this.notify(false));
     this.onChange(true);
   }
 
@@ -140,6 +139,10 @@ export class Picture implements View, MirrorObserver {
 
   linkedPartsOf(node: Node): Part[] {
     return this.objectsOf([node]).flatMap(linkedParts);
+  }
+
+  levelsOf(node: Node): LevelReport | undefined {
+    return this.drawing?.levels && reportOn(this.drawing.levels, node);
   }
 
   highlight(nodes: readonly Node[], instance?: number): void {

@@ -22,6 +22,7 @@ export class ScriptChanges {
         this.altered.delete(object);
       },
       altered: (thing) => this.altered.add(thing),
+      reshaping: (geometry) => drawing.levels?.reshape(geometry),
     });
   }
 
@@ -40,6 +41,7 @@ export class ScriptChanges {
 
   undo(): void {
     this.changer.undo();
+    this.drawing.levels?.endReshaping();
     this.drawing.instancer.restyle();
     this.redraw();
   }

@@ -3,6 +3,7 @@ import type { Handle } from '../../core/document/record-tree';
 import type { Node } from '../../core/formats/format';
 import type { Part } from '../../core/formats/scene/overrides';
 import type { FrameChanges } from '../../core/play/protocol';
+import type { LevelReport } from '../levels/report';
 
 /** A point of the viewport, and how it is being looked through. */
 export interface Aim {
@@ -42,6 +43,8 @@ export interface View {
   verticesOf(nodes: readonly Node[]): Vector3[];
   /** Of a linked model, once it has loaded. */
   linkedPartsOf(node: Node): Part[];
+  /** Its levels of detail, as the last frame drew them. */
+  levelsOf(node: Node): LevelReport | undefined;
   highlight(nodes: readonly Node[], instance?: number): void;
   /** Leaves nodes out of the picture, whatever the document says. */
   conceal(isConcealed: NodeTest | undefined): void;

@@ -1,10 +1,11 @@
 import { effect, signal, type ReadonlySignal } from '@preact/signals';
 import { Scene, Vector2, Vector4, type Vector3 } from 'three';
-import type { BuildServices } from '../../core/build/builder';
 import type { SceneGraph } from '../../core/build/scene-graph';
 import { messageOf, UserError } from '../../core/errors';
+import type { Levels } from '../levels/levels';
 import { HullOutlines } from '../play/hull-outlines';
 import type { Mirror } from '../state/mirror';
+import type { DrawingServices } from './drawing';
 import { isLens } from './guides';
 import { Orbit } from './orbit';
 import { Painter, type Frame, type Inset } from './painter';
@@ -47,6 +48,8 @@ export class Viewport {
   readonly chores = signal<readonly { text: string; cancel?: () => void }[]>([]);
   /** Counts the images and models that have arrived. */
   readonly loads: ReadonlySignal<number>;
+  /** Changes when any node's levels of detail do. */
+  readonly levelChanges = signal<symbol | undefined>(undefined);
   /** Hides the marks that are only for editing. */
   readonly isPlaying = signal(false);
   /** The camera is a walker's eyes, so there is no grid either. */
@@ -59,7 +62,7 @@ export class Viewport {
 
   constructor(
     mirror: Mirror,
-    services: BuildServices,
+    services: DrawingServices,
     private readonly showsHelpers: ReadonlySignal<boolean>,
   ) {
     this.view = this.picture = new Picture(services, (affectsShadows) => this.requestFrame(affectsShadows));
@@ -86,6 +89,10 @@ export class Viewport {
   /** For its loading and its linked files. A tool uses `view`. */
   get graph(): SceneGraph | undefined {
     return this.picture.drawing?.graph;
+  }
+
+  get levels(): Levels | undefined {
+    return this.picture.drawing?.levels;
   }
 
   /** The selected camera's own picture, if a camera is selected. */
@@ -165,16 +172,19 @@ export class Viewport {
 
   protected paint(overrides: Partial<Frame> = {}): void {
     if (!this.painter || !this.size.peek().x || this.failure.peek() === CONTEXT_LOST) return;
-    const { picture, orbit, tools, inset, shadowsChanged } = this;
+    const { picture, orbit, tools, inset, levels } = this;
     const [showsGrid, showsSelection] = [this.showsHelpers.peek() && !this.isImmersed.peek(), !this.isPlaying.peek()];
     const marks = { showsGrid, showsSelection, showsMarkers: showsGrid && showsSelection, lendsLight: showsGrid };
+    let { shadowsChanged } = this;
     this.shadowsChanged = false;
     try {
+      if (levels?.follow(orbit.camera)) shadowsChanged = true;
       this.painter.paint({ picture, orbit, tools, inset, shadowsChanged, ...marks, ...overrides });
       this.failure.value = undefined;
     } catch (error) {
       this.failure.value = `three.js could not draw this scene. You can still edit it in the panels. ${messageOf(error)}`;
     }
+    this.levelChanges.value = levels?.revision;
     this.frames.value++;
   }
 }

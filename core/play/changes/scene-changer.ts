@@ -32,6 +32,8 @@ export interface ChangeObserver {
   released?(object: Object3D): void;
   /** Something other than a transform has changed, which may alter how it is drawn. */
   altered?(thing: Object3D | Material): void;
+  /** Its vertices or faces are about to change in place. */
+  reshaping?(geometry: BufferGeometry): void;
 }
 
 /** Applies what scripts do to a scene graph, and can take all of it back. */
@@ -241,6 +243,7 @@ export class SceneChanger {
   private reshaping(geometry: BufferGeometry): BufferGeometry {
     if (!this.made.has(geometry) && !this.firstShapes.has(geometry))
       this.firstShapes.set(geometry, new BufferGeometry().copy(geometry));
+    this.observer.reshaping?.(geometry);
     forgetBounds(geometry);
     return geometry;
   }

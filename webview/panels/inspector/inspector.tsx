@@ -8,6 +8,7 @@ import { SHEETS } from '../../../core/properties';
 import { carries } from '../../commands/components';
 import type { Editor } from '../../editor';
 import { LandscapeSections } from '../../landscape/sections';
+import { LevelSection } from '../../levels/level-section';
 import { ProvenanceSection } from '../../packs/provenance-section';
 import { WorldSections } from '../../worlds/sections';
 import { Additions } from './additions';
@@ -60,6 +61,7 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
           {format.kind === 'scene' && nodes.length === 1 && nodes[0] === format.root && (
             <RenderSection inspected={inspected} />
           )}
+          <LevelSection inspected={inspected} />
           <ProvenanceSection inspected={inspected} />
           {hasUserData && <UserDataSection inspected={inspected} />}
         </div>

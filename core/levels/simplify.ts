@@ -1,0 +1,88 @@
+// Thins out a geometry's triangles and keeps its vertices, so that a level needs only an index of its own.
+import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+import type { TypedArray } from 'three';
+import { denormalize } from 'three/src/math/MathUtils.js';
+
+/** As a share of the mesh's size. */
+const MOST_ERROR = 0.05;
+
+/** An attribute as it lies in memory, so that sending it to a worker is one copy. */
+export interface Channel {
+  array: TypedArray;
+  stride: number;
+  offset: number;
+  size: number;
+  normalized: boolean;
+  /** How much it matters that it keeps its values. */
+  weight: number;
+}
+
+export interface SimplifyJob {
+  vertices: number;
+  position: Channel;
+  others: Channel[];
+  corners: TypedArray | undefined;
+  /** Rising places in the corners, from 0 to their count. No triangle crosses one, so materials keep their faces. */
+  cuts: number[];
+  ratio: number;
+}
+
+export interface Simplified {
+  corners: Uint32Array<ArrayBuffer>;
+  /** Where the job's cuts are now. */
+  cuts: number[];
+}
+
+export async function simplify({ vertices, position, others, corners, cuts, ratio }: SimplifyJob): Promise<Simplified> {
+  await MeshoptSimplifier.ready;
+  const [positions, values] = [sideBySide([position], vertices), sideBySide(others, vertices)];
+  const weights = others.flatMap(({ size, weight }) => Array<number>(size).fill(weight));
+  const all = corners ? Uint32Array.from(corners) : welded(positions, values, weights.length);
+  if (all.some((corner) => corner >= vertices)) throw new Error('It has faces that use vertices which are not there.');
+  const [kept, keptCuts] = [new Uint32Array(all.length), [0]];
+  for (let i = 1; i < cuts.length; i++) {
+    const run = all.subarray(cuts[i - 1], cuts[i]);
+    const [fewer] = MeshoptSimplifier.simplifyWithAttributes(
+      run,
+      positions,
+      3,
+      values,
+      weights.length,
+      weights,
+      null,
+      Math.min(run.length, 3 * Math.ceil((ratio * run.length) / 3)),
+      MOST_ERROR,
+      cuts.length > 2 ? ['Permissive', 'LockBorder'] : ['Permissive'],
+    );
+    kept.set(fewer, keptCuts[i - 1]);
+    keptCuts.push(keptCuts[i - 1]! + fewer.length);
+  }
+  return { corners: kept.slice(0, keptCuts.at(-1)), cuts: keptCuts };
+}
+
+function sideBySide(channels: readonly Channel[], vertices: number): Float32Array {
+  const floats = new Float32Array(vertices * channels.reduce((sum, { size }) => sum + size, 0));
+  for (let vertex = 0, at = 0; vertex < vertices; vertex++) {
+    for (const { array, stride, offset, size, normalized } of channels) {
+      for (let i = vertex * stride + offset, end = i + size; i < end; i++)
+        floats[at++] = normalized ? denormalize(array[i]!, array as Uint8Array) : array[i]!;
+    }
+  }
+  return floats;
+}
+
+/** Corners for a geometry without any. Equal vertices become one, or every edge would be a seam. */
+function welded(positions: Float32Array, values: Float32Array, size: number): Uint32Array {
+  const corners = MeshoptSimplifier.generatePositionRemap(positions, 3);
+  // Links the distinct vertices at one place. No link leads to 0, which comes first wherever it is.
+  const next = new Uint32Array(corners.length);
+  const areEqual = (a: number, b: number): boolean => {
+    for (let i = 0; i < size; i++) if (!Object.is(values[a * size + i], values[b * size + i])) return false;
+    return true;
+  };
+  return corners.map((first, vertex) => {
+    let twin = first;
+    while (!areEqual(twin, vertex)) twin = next[twin] ||= vertex;
+    return twin;
+  });
+}

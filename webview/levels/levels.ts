@@ -1,0 +1,279 @@
+import { Vector3, type BufferGeometry, type Camera, type Material, type Mesh, type Object3D } from 'three';
+import { folderOf } from '../../core/assets';
+import type { BuildServices } from '../../core/build/builder';
+import type { SceneGraph } from '../../core/build/scene-graph';
+import type { JsonObject } from '../../core/document/json';
+import { nodesUnder, type Node } from '../../core/formats/format';
+import { trianglesOf } from '../../core/levels/generated';
+import { AUTOMATIC, AUTOMATIC_FROM_TRIANGLES, readGroup } from '../../core/levels/group';
+import { nestedEntryOf, readProvenance } from '../../core/packs/provenance';
+import { NOTHING } from '../view/batch';
+import type { Instancer } from '../view/instancer';
+import { Stock, type LevelServices } from './stock';
+import { Subject, type Surroundings } from './subject';
+
+/** A brush changes these in place, and a walker is always near some part of them. */
+const LANDSCAPE = new Set(['terrain', 'water', 'river']);
+
+/**
+ * Chooses the level of detail of each subject, and tells the instancer what to draw in place of its meshes.
+ * Changes are noted as they come and worked out before a frame. A small mesh outside any group is never noted.
+ */
+export class Levels implements Surroundings {
+  readonly stock: Stock;
+  /** Is another whenever `reportOn` may have something new to say. */
+  revision = Symbol();
+  private readonly subjects = new Set<Subject>();
+  /** By the object of the node that has the group, with the group as JSON. */
+  private readonly groups = new Map<Object3D, { subject: Subject; stored: JsonObject }>();
+  private readonly subjectOfPart = new Map<Object3D, Subject>();
+  /** Pieces from a pack that have no group of their own. */
+  private readonly pieces = new Set<Node>();
+  private readonly unread = new Set<Node>();
+  private readonly unsorted = new Set<Object3D>();
+  private readonly moved = new Set<Subject>();
+  private readonly outdated = new Set<Subject>();
+  private readonly waiting = { pieces: new Set<Node>(), subjects: new Set<Subject>() };
+  /** What Play bends or rewrites. */
+  private readonly reshaped = new Set<BufferGeometry>();
+  private readonly seen = { from: new Vector3(NaN), zoom: NaN };
+  private hasStockChanged = false;
+
+  /** @param onChange Asks for a frame. */
+  constructor(
+    private readonly graph: SceneGraph,
+    private readonly instancer: Instancer,
+    build: BuildServices,
+    private readonly services: LevelServices,
+    private readonly onChange: () => void,
+  ) {
+    this.stock = new Stock(graph, build, services, () => {
+      this.hasStockChanged = true;
+      onChange();
+    });
+  }
+
+  /** Call it for a node that is new, or whose userData has changed. */
+  read(node: Node): void {
+    const { graph, groups } = this;
+    const has = (key: string): boolean => graph.format.entryOf(node, key) !== undefined;
+    if (has('lod') || has('packRef') || (groups.size && groups.has(graph.objectOf(node.handle)!)))
+      this.unread.add(node);
+  }
+
+  forget(node: Node, object: Object3D): void {
+    this.unread.delete(node);
+    this.pieces.delete(node);
+    this.waiting.pieces.delete(node);
+    this.ungroup(object);
+  }
+
+  /** Call it for a part that is new, has moved, or has another geometry or parent. */
+  update(part: Object3D): void {
+    if (!('geometry' in part)) return;
+    if (this.subjectOfPart.has(part) || isLarge(part as Mesh) || this.groupAbove(part)) this.unsorted.add(part);
+  }
+
+  remove(part: Object3D): void {
+    this.unsorted.delete(part);
+    this.leave(part);
+  }
+
+  /** Its meshes keep their detail until `endReshaping`. */
+  reshape(geometry: BufferGeometry): void {
+    if (this.reshaped.has(geometry)) return;
+    this.reshaped.add(geometry);
+    this.outdateUsersOf(new Set([geometry]));
+  }
+
+  endReshaping(): void {
+    const geometries = new Set(this.reshaped);
+    this.reshaped.clear();
+    if (geometries.size) this.outdateUsersOf(geometries);
+  }
+
+  /** Call it when packs have come, gone or changed. */
+  forgetPacks(): void {
+    this.stock.forgetPacks();
+    for (const node of this.pieces) this.unread.add(node);
+    this.reconsider();
+  }
+
+  /** Call it when `isAutomatic` has changed. */
+  reconsider(): void {
+    for (const subject of this.subjects) this.outdated.add(subject);
+    this.onChange();
+  }
+
+  /** Call it before drawing. @returns Whether any subject is now drawn in another way. */
+  follow(camera: Camera): boolean {
+    const { seen, moved, outdated, waiting } = this;
+    if (this.hasStockChanged) {
+      for (const node of drain(waiting.pieces)) this.unread.add(node);
+      for (const subject of drain(waiting.subjects)) outdated.add(subject);
+      this.hasStockChanged = false;
+    }
+    for (const node of drain(this.unread)) this.regroup(node);
+    for (const part of drain(this.unsorted)) this.sort(part as Mesh);
+    for (const subject of moved) subject.measure();
+
+    const zoom = camera.projectionMatrix.elements[5];
+    const hasViewChanged = zoom !== seen.zoom || !seen.from.equals(camera.position);
+    seen.from.copy(camera.position);
+    seen.zoom = zoom;
+    for (const subject of hasViewChanged ? this.subjects : moved) if (subject.choose(camera)) outdated.add(subject);
+    moved.clear();
+
+    if (outdated.size) this.revision = Symbol();
+    return drain(outdated).filter((subject) => this.show(subject)).length > 0;
+  }
+
+  /** Those that a node has for itself, with its group as JSON unless its levels are automatic. */
+  subjectsOf(node: Node): { subjects: Subject[]; stored?: JsonObject } {
+    const object = this.subjects.size ? this.graph.objectOf(node.handle) : undefined;
+    const group = object && this.groups.get(object);
+    if (group) return { subjects: [group.subject], stored: group.stored };
+    const all = object ? this.graph.partsOf(object).flatMap((part) => this.subjectOfPart.get(part) ?? []) : [];
+    return { subjects: all.filter((subject) => subject.group === AUTOMATIC && this.isActive(subject)) };
+  }
+
+  canSwap(part: Mesh): boolean {
+    return isRigid(part) && !this.reshaped.has(part.geometry) && part.geometry.attributes.position?.itemSize === 3;
+  }
+
+  namedMeshesOf({ root, parts }: Subject): { name: string; mesh: Mesh }[] {
+    const { graph } = this;
+    // An object that is built again goes to the end of its parent's children, and a node's object has no name.
+    return nodesUnder(graph.format, graph.nodeOf(root)).flatMap((node) => {
+      const object = graph.objectOf(node.handle)!;
+      const meshes = (graph.partsOf(object) as Mesh[]).filter((part) => part.isMesh && parts.has(part));
+      return meshes.map((mesh) => ({ mesh, name: mesh === object ? graph.format.nameOf(node) : mesh.name }));
+    });
+  }
+
+  dispose(): void {
+    this.stock.dispose();
+  }
+
+  private isActive({ group }: Subject): boolean {
+    return group !== AUTOMATIC || this.services.isAutomatic();
+  }
+
+  private regroup(node: Node): void {
+    const { format } = this.graph;
+    const object = this.graph.objectOf(node.handle)!;
+    const from = readProvenance(nestedEntryOf(format, node, 'packRef'));
+    let stored = nestedEntryOf(format, node, 'lod');
+    this.pieces.delete(node);
+    if (from && format.entryOf(node, 'lod') === undefined) {
+      const row = this.stock.groupOfItem(from.pack, from.item);
+      this.pieces.add(node);
+      if (!row.isDone) this.waiting.pieces.add(node);
+      stored = row.value;
+    }
+    const [group, before] = [readGroup(stored), this.groups.get(object)?.subject];
+    this.ungroup(object);
+    if (!stored || !group) return;
+    const subject = new Subject(object, group, folderOf(from?.path ?? ''));
+    subject.wanted = before && before.group.forced === undefined ? before.wanted : 0;
+    this.groups.set(object, { subject, stored });
+    for (const subjects of [this.subjects, this.moved, this.outdated]) subjects.add(subject);
+    object.traverse((part) => this.update(part));
+  }
+
+  private ungroup(object: Object3D): void {
+    const subject = this.groups.get(object)?.subject;
+    if (!subject) return;
+    for (const part of [...subject.parts.keys()]) {
+      this.leave(part);
+      this.unsorted.add(part);
+    }
+    this.groups.delete(object);
+    this.drop(subject);
+  }
+
+  private groupAbove(part: Object3D): Subject | undefined {
+    for (let above: Object3D | null = part; above && this.groups.size; above = above.parent) {
+      const group = this.groups.get(above);
+      if (group) return group.subject;
+    }
+    return undefined;
+  }
+
+  private sort(part: Mesh): void {
+    const before = this.subjectOfPart.get(part);
+    let subject = this.groupAbove(part);
+    if (!subject && this.suitsAutomatic(part))
+      subject = before?.group === AUTOMATIC ? before : new Subject(part, AUTOMATIC);
+    if (subject !== before) this.leave(part);
+    if (!subject) return;
+    this.moved.add(subject);
+    if (subject === before && subject.parts.get(part)!.geometry === part.geometry) return;
+    subject.add(part);
+    this.subjectOfPart.set(part, subject);
+    this.subjects.add(subject);
+    this.outdated.add(subject);
+  }
+
+  private suitsAutomatic(part: Mesh): boolean {
+    if (!isLarge(part) || !isRigid(part) || LANDSCAPE.has(this.graph.nodeOf(part)?.kind ?? '')) return false;
+    for (let above = part.parent; above; above = above.parent) if (above.type === 'LOD') return false;
+    return ![part.material].flat().some(showsItsVertices);
+  }
+
+  private outdateUsersOf(geometries: ReadonlySet<BufferGeometry>): void {
+    for (const [part, subject] of this.subjectOfPart) {
+      if (!geometries.has((part as Mesh).geometry)) continue;
+      this.moved.add(subject);
+      this.outdated.add(subject);
+    }
+  }
+
+  private leave(part: Object3D): void {
+    const subject = this.subjectOfPart.get(part);
+    if (!subject) return;
+    this.subjectOfPart.delete(part);
+    subject.parts.delete(part as Mesh);
+    this.instancer.substitute(part, undefined);
+    if (subject.group === AUTOMATIC) return this.drop(subject);
+    this.moved.add(subject);
+    this.outdated.add(subject);
+  }
+
+  private drop(subject: Subject): void {
+    for (const subjects of [this.subjects, this.moved, this.outdated, this.waiting.subjects]) subjects.delete(subject);
+    this.revision = Symbol();
+  }
+
+  /** @returns Whether that has changed the picture. */
+  private show(subject: Subject): boolean {
+    const { isCulled } = subject;
+    const wanted = this.isActive(subject) ? subject.wanted : 0;
+    let level = wanted;
+    let standIns = isCulled ? undefined : subject.standInsAt(level, this, true);
+    while (!standIns && !isCulled) standIns = subject.standInsAt(--level, this, false);
+    subject.drawn = level;
+    if (level !== wanted) this.waiting.subjects.add(subject);
+    let hasChanged = false;
+    for (const part of subject.parts.keys())
+      hasChanged = this.instancer.substitute(part, isCulled ? NOTHING : standIns!.geometries.get(part)) || hasChanged;
+    return hasChanged;
+  }
+}
+
+const isLarge = ({ geometry }: Mesh): boolean => trianglesOf(geometry) >= AUTOMATIC_FROM_TRIANGLES;
+
+const isRigid = (part: Mesh): boolean =>
+  part.type === 'Mesh' && !('isInstancedMesh' in part || 'isBatchedMesh' in part);
+
+/** With fewer vertices it would look different from any distance. */
+function showsItsVertices(material: Material): boolean {
+  const { wireframe, displacementMap, isShaderMaterial } = material as unknown as Record<string, unknown>;
+  return Boolean(wireframe || displacementMap || isShaderMaterial);
+}
+
+function drain<T>(set: Set<T>): T[] {
+  const all = [...set];
+  set.clear();
+  return all;
+}
