@@ -278,17 +278,17 @@ suite('Levels of detail: automatic', () => {
 
 suite('Levels of detail: packs', () => {
   const [door, vase] = [itemCalled('door'), itemCalled('vase')];
-  const vases = (userData, count = 1) => {
+  const worldOf = (userData, count = 1) => {
     const file = open(world([]));
     const poses = Array.from({ length: count }, (_, i) => at(i / 100));
-    applyIntents(file, [{ kind: 'insert', content: worldCopies('vase.glb', 'Vase', userData, poses) }]);
+    applyIntents(file, [{ kind: 'insert', content: worldCopies('piece.glb', 'Vase', userData, poses) }]);
     return file;
   };
-  const worldFiles = { ...PACK_FILES, 'vase.glb': starterFile(vase.file) };
+  const worldFiles = { ...PACK_FILES, 'piece.glb': starterFile(vase.file) };
   const levelReads = ({ reads }) => reads.filter((path) => path.startsWith('(packs)'));
 
   test("a world's copies read a level file once, when they need it, and still share their draw calls", async () => {
-    const view = viewOf(vases(userDataOf(pack, vase), 5), worldFiles);
+    const view = viewOf(worldOf(userDataOf(pack, vase), 5), worldFiles);
     assert.deepEqual([await view.drawnFrom(2), levelReads(view)], [5 * vase.triangles, []]);
     const materials = view.frame(2).map(({ material }) => material);
     assertShare(await view.drawnFrom(50), 5 * vase.triangles, 0.2);
@@ -299,8 +299,16 @@ suite('Levels of detail: packs', () => {
     );
   });
 
+  test('every level file of the starter pack fits its model', async () => {
+    for (const item of items.filter(({ lods }) => lods.length)) {
+      const view = viewOf(worldOf(userDataOf(pack, item)), { ...PACK_FILES, 'piece.glb': starterFile(item.file) });
+      assertShare(await view.drawnFrom(500), item.triangles, item.lods.at(-1).ratio);
+      assert.deepEqual(view.jobs, []);
+    }
+  });
+
   test('a forced level is stored as text in a world, and drawn from near by', async () => {
-    const view = viewOf(vases(userDataOf(pack, vase)), worldFiles);
+    const view = viewOf(worldOf(userDataOf(pack, vase)), worldFiles);
     await view.drawnFrom(2);
     view.set('Vase', { forced: 1 });
     assertShare(await view.drawnFrom(2), vase.triangles, 0.5);
@@ -309,14 +317,14 @@ suite('Levels of detail: packs', () => {
   });
 
   test("a piece that was placed without levels picks up its pack's", async () => {
-    const view = viewOf(vases(userDataOf(pack, { ...vase, lods: [] })), worldFiles);
+    const view = viewOf(worldOf(userDataOf(pack, { ...vase, lods: [] })), worldFiles);
     assertShare(await view.drawnFrom(50), vase.triangles, 0.2);
     assert.deepEqual(levelReads(view), [linkOf(vase.lods[1].file)]);
   });
 
   test('a generated level stands in for a file that is missing or damaged, until the pack is there', async () => {
-    const files = { 'vase.glb': starterFile(vase.file), [linkOf(vase.lods[0].file)]: 'not a model' };
-    const view = viewOf(vases(userDataOf(pack, vase)), files);
+    const files = { 'piece.glb': starterFile(vase.file), [linkOf(vase.lods[0].file)]: 'not a model' };
+    const view = viewOf(worldOf(userDataOf(pack, vase)), files);
     assertShare(await view.drawnFrom(50), vase.triangles, 0.2);
     assert.deepEqual([view.report('Vase').levels[2].isGenerated, view.warnings], [true, []]);
     assertShare(await view.drawnFrom(6), vase.triangles, 0.5);
