@@ -5,9 +5,12 @@ import { findOnPath, fromRoot, giveUp, run, say } from '../project.mjs';
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
 
 /** Software WebGL, so that pictures are the same with or without a GPU. Mesa's is faster than the browser's own. */
-const MESA = { flags: ['--use-angle=gl-egl', '--ignore-gpu-blocklist', '--enable-gpu'], env: { EGL_PLATFORM: 'surfaceless', LIBGL_ALWAYS_SOFTWARE: '1' } };
+const MESA = {
+  flags: ['--use-angle=gl-egl', '--ignore-gpu-blocklist', '--enable-gpu'],
+  env: { EGL_PLATFORM: 'surfaceless', LIBGL_ALWAYS_SOFTWARE: '1' },
+};
 const SWIFTSHADER = { flags: ['--use-angle=swiftshader'], env: {} };
-const hasMesa = () => !process.env.NO_MESA && fs.existsSync('/usr/share/glvnd/egl_vendor.d/50_mesa.json');
+const hasMesa = () => fs.existsSync('/usr/share/glvnd/egl_vendor.d/50_mesa.json');
 
 /** It reaches no host but loopback. */
 const FLAGS = [

@@ -35,7 +35,7 @@ suite('Faults in the workbench', () => {
     await tab.log.getByText(HTML).waitFor();
     assert.equal(await tab.frame.locator('b, img[onerror]').count(), 0);
 
-    const seconds = async () => parseFloat(/[\d.]+/.exec(await tab.status('Playing').innerText())[0]);
+    const seconds = async () => parseFloat(await tab.frame.getByRole('timer').innerText());
     await workbench.openFile(workbench.latest('notes.txt'));
     await workbench.openFile(file);
     const onReturn = await seconds();

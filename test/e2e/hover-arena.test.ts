@@ -3,6 +3,14 @@ import { eventually } from '../support/until';
 import { workbench } from './shared';
 
 suite('the Hover Arena example', () => {
+  // Its bloom and shadows are slow in software, and a frame of Play takes at most four steps.
+  let size;
+  setup(() => {
+    size = workbench.page.viewportSize();
+    return workbench.page.setViewportSize({ width: 960, height: 480 });
+  });
+  teardown(() => workbench.page.setViewportSize(size));
+
   test('it opens from the list, and the camera chases the drone through a ring and round a turn', async () => {
     await workbench.command('Scenewright: Open Example');
     await workbench.choose('Hover Arena');
@@ -11,6 +19,8 @@ suite('the Hover Arena example', () => {
     await tab.hasSelected('Drone');
     await workbench.screenshot('hover-arena');
 
+    await tab.menu('View', 'Play Speed…');
+    await workbench.choose('2×');
     await tab.button('Play').click();
     await tab.log.getByText('Fly through every ring').waitFor();
     await tab.withKey('w', () => tab.log.getByText('Ring 1: 1 of 5').waitFor());

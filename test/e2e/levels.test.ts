@@ -116,7 +116,7 @@ suite('Levels of detail', () => {
     await becomes(async () => (await drawnRow(tab))[0], '2');
     await section(tab).scrollIntoViewIfNeeded();
     await workbench.screenshot('levels');
-    if (!process.env.SCENEWRIGHT_BOTH_THEMES) return;
+    if (!process.env.SCENEWRIGHT_SCREENSHOTS) return;
     await useTheme(tab, 'Light Modern', 'vscode-light');
     await workbench.screenshot('levels light');
     await useTheme(tab, 'Dark Modern', 'vscode-dark');

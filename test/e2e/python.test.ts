@@ -32,7 +32,11 @@ suite('Writing Python', () => {
     await workbench.page.locator('.suggest-widget .monaco-list-row.focused', { hasText: 'scene' }).waitFor();
     await workbench.screenshot('script-completion');
     await press('Tab');
-    await type('().get_object_by_name("Fl');
+    await type('().get_object_by_name(');
+    await workbench.page.locator('.parameter-hints-widget').waitFor();
+    await type('"');
+    await workbench.page.locator('.suggest-widget .monaco-list-row', { hasText: 'Floor' }).waitFor();
+    await type('Fl');
     await workbench.page.locator('.suggest-widget .monaco-list-row.focused', { hasText: 'Floor' }).waitFor();
     await press('Tab');
     await press('End');

@@ -10,9 +10,15 @@ suiteSetup(async () => {
 });
 
 teardown(async function () {
-  if (this.currentTest.isFailed()) await workbench.screenshot(`failed ${this.currentTest.title.replace(/\W+/g, ' ')}`);
+  if (this.currentTest.isFailed())
+    await workbench.screenshot(`failed ${this.currentTest.title.replace(/\W+/g, ' ')}`, true);
   await workbench.page.mouse.up();
-  await workbench.reset();
+  await workbench.reset().catch(async (error) => {
+    // Mocha runs nothing more after a hook has failed, which would hide the other tests' results.
+    if (!this.currentTest.isFailed()) throw error;
+    await workbench.stop();
+    workbench = await Workbench.start();
+  });
   assert.deepEqual(workbench.pageErrors.splice(0), []);
 });
 

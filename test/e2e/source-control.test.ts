@@ -57,7 +57,7 @@ async function tonesIn(tab) {
 
 async function inBothThemes(name, tab) {
   await workbench.screenshot(`${name} dark`);
-  if (!process.env.SCENEWRIGHT_BOTH_THEMES) return;
+  if (!process.env.SCENEWRIGHT_SCREENSHOTS) return;
   for (const theme of ['Light Modern', 'Dark Modern']) {
     await workbench.command('Preferences: Color Theme');
     await workbench.choose(theme);

@@ -197,11 +197,12 @@ export class Workbench {
     return this.page.locator('.monaco-dialog-box');
   }
 
-  async screenshot(name) {
-    await this.page.screenshot({ path: fromRoot('out/screenshots', `${name}.png`) });
+  /** They are for looking at, and take a tenth of the suite's time, so only a failure always gets one. */
+  async screenshot(name, isWanted = Boolean(process.env.SCENEWRIGHT_SCREENSHOTS)) {
+    if (isWanted) await this.page.screenshot({ path: fromRoot('out/screenshots', `${name}.png`) });
   }
 
-  /** Drops every edit and closes every tab. */
+  /** Drops every edit, and closes every tab and panel. */
   async reset() {
     const tabs = this.page.locator('.tabs-container .tab');
     if (await this.dialog.isVisible()) await this.page.keyboard.press('Escape');
@@ -209,6 +210,9 @@ export class Workbench {
       await this.command('View: Revert and Close Editor');
       await until('the tab to close', async () => (await tabs.count()) < count);
     }
+    if (await this.page.locator('.part.panel').isVisible()) await this.command('View: Toggle Panel Visibility');
+    if (await this.page.locator('.part.sidebar').isVisible())
+      await this.command('View: Toggle Primary Side Bar Visibility');
     if (await this.page.locator('.notification-toast').count())
       await this.command('Notifications: Clear All Notifications');
   }

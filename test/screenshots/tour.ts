@@ -32,7 +32,7 @@ try {
 
   await yard.button('Play').click();
   await yard.status('Playing').waitFor();
-  await until('the first logs', async () => /\b(9|[1-9]\d)\.\d s/.test(await yard.status('Playing').innerText()));
+  await until('the first logs', async () => parseFloat(await yard.frame.getByRole('timer').innerText()) > 9);
   await shoot('playing', yard);
   await yard.button('Stop').click();
 
@@ -67,6 +67,6 @@ try {
   await workbench.command('Scenewright: Review Changes');
   await shoot('review', await workbench.editor(undefined, '.panes[aria-busy=false]'));
 } finally {
-  await workbench.screenshot('tour');
+  await workbench.screenshot('tour', true);
   await workbench.stop();
 }
