@@ -84,7 +84,7 @@ export async function sourcesOf(document: SceneDocument, tabs: ScriptTabs, stora
   }
   for (const text of new Set(sources.map((source) => source.text)))
     for (const name of namesGivenIn(text)) names.add(name);
-  for (const node of format && sources.length ? nodesUnder(format) : []) names.add(format!.nameOf(node));
+  for (const node of format ? nodesUnder(format) : []) names.add(format!.nameOf(node));
   names.delete('');
   const folder = sources.length ? wheelFolderFor(document.uri) : undefined;
   const wheels = folder ? await copyWheels(folder, document.uri, storage) : [];

@@ -1,9 +1,10 @@
 """Flies as a real quadcopter does: the rotors only push up, so it leans to go anywhere."""
 
-from threepp import Object3D, Vector3, editor
+from threepp import Object3D, Quaternion, Vector3, editor
 
-DOWN = Vector3(0, -1, 0)
+UP, DOWN, FORWARD = Vector3(0, 1, 0), Vector3(0, -1, 0), Vector3(0, 0, -1)
 GRAVITY = 9.81
+DAMPING = 2.6
 
 
 def stick(more: str, less: str) -> int:
@@ -19,28 +20,32 @@ class Pilot:
     def start(self, obj: Object3D) -> None:
         body, imu = editor.rigid_body_from_object(obj), editor.imu_from_object(obj)
         assert body and imu
-        self.obj, self.body, self.imu, self.ground = obj, body, imu, 0.0
+        self.obj, self.body, self.imu = obj, body, imu
+        self.ground, self.heading = 0.0, 0.0
         print("W/S forward and back, A/D turn, Q/E sideways, R/F up and down. Fly through every ring.")
 
     def fixed_update(self, dt: float) -> None:
         """On the physics clock, so the gains mean the same on any machine."""
-        body = self.body
-        rotation = body.rotation
+        body, turn = self.body, stick("A", "D") * self.turn_rate
+        self.heading += turn * dt
         self.height = min(max(self.height + stick("R", "F") * self.climb_rate * dt, 0.5), 8)
-        wanted = Vector3(stick("E", "Q") * self.speed, 0, stick("S", "W") * self.speed).apply_quaternion(rotation)
+        facing = Quaternion().set_from_axis_angle(UP, self.heading)
+        wanted = Vector3(stick("E", "Q") * self.speed, 0, stick("S", "W") * self.speed).apply_quaternion(facing)
         wanted.y = min(max(2 * (self.height - self.measure_height()), -3), 3)
 
-        # The acceleration that would reach that velocity, as the drone sees it.
-        error = wanted.sub(body.velocity)
-        push = Vector3(error.x, GRAVITY + 3 * error.y, error.z).apply_quaternion(body.rotation.invert())
-        body.apply_force(Vector3(0, body.mass * max(push.y, 0), 0).apply_quaternion(rotation))
+        # The acceleration that would reach that velocity. The rotors give the part of it along their axis.
+        error, rotation = wanted.sub(body.velocity), body.rotation
+        push = Vector3(error.x, max(GRAVITY + 3 * error.y, 3), error.z)
+        axis = UP.clone().apply_quaternion(rotation)
+        body.apply_force(axis.clone().multiply_scalar(body.mass * max(push.dot(axis), 0)))
 
-        # A spring leans it that way. The damper reads the gyro, whose noise is the wobble.
-        sample = self.imu.latest()
-        gyro = sample.angular_velocity if sample else Vector3()
-        yaw = stick("A", "D") * self.turn_rate - body.angular_velocity.y
-        torque = Vector3(0.6 * push.z - 1.1 * gyro.x, 1.5 * yaw, -0.6 * push.x - 1.1 * gyro.z)
-        body.apply_torque(torque.apply_quaternion(rotation))
+        # Springs lean it that way and hold its heading. The damper reads the gyro, whose noise is the wobble.
+        nose = FORWARD.clone().apply_quaternion(rotation)
+        torque = axis.cross(push.normalize()).multiply_scalar(16)
+        torque.y += 8 * nose.cross(FORWARD.clone().apply_quaternion(facing)).y + DAMPING * turn
+        if sample := self.imu.latest():
+            torque.sub(sample.angular_velocity.clone().apply_quaternion(rotation).multiply_scalar(DAMPING))
+        body.apply_torque(torque)
 
     def measure_height(self) -> float:
         position = self.body.position
