@@ -29,7 +29,7 @@ export const VIEW_COMMANDS = [
   'toggleHelpers', 'toggleHierarchy', 'toggleInspector', 'toggleConsole', 'toggleAssets',
   'importModel', 'linkModel', 'setEnvironment', 'export', 'exportSelection', 'exportImage',
   'insertPointBefore', 'insertPointAfter', 'reseedTree', 'chooseSound', 'auditionSound',
-  'previewClip', 'endClipPreview', 'addConveyorWall',
+  'previewClip', 'previewBehavior', 'endClipPreview', 'addConveyorWall',
   'homeRobot', 'toggleRobotColliders', 'toggleRobotSimulation', 'reimportRobot', 'reimportRobotFrom',
   'makePrefab', 'newPrefab', 'openPrefab', 'unpackPrefab', 'placeModel', 'upgradeWorld', 'repairWorld', 'playInGame',
   'addComponent', 'editScript', 'moveScriptToFile', 'moveScriptInline',

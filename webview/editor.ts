@@ -6,6 +6,7 @@ import { outermost } from '../core/formats/placement';
 import { assets } from './host';
 import { editorLevelServices } from './levels/services';
 import { packBrowser } from './packs/browser';
+import { sendClicksToPlay } from './play/clicks';
 import { Generators } from './play/generators';
 import { Playback } from './play/playback';
 import { Speakers } from './play/speakers';
@@ -51,6 +52,7 @@ export function createEditor() {
   const selection = new Selection(mirror);
   const visibility = new Visibility(mirror);
   const playback = new Playback(mirror, viewport.view, log, new Visitor(viewport));
+  sendClicksToPlay(viewport, playback);
   const generators = new Generators(mirror, playback, log, selection);
   const canEdit = computed(() => !mirror.isReadOnly.value && playback.state.value === 'stopped');
   const roots = computed(() => (mirror.format.value ? outermost(mirror.format.value, selection.nodes.value) : []));

@@ -20,6 +20,16 @@ export interface Puppet {
   assign(object: Object3D, key: string, members: Record<string, Scalar>): void;
 }
 
+/** What a track means by each name. */
+export function objectsByName(root: Object3D, namesOf: Puppet['namesOf']): Map<string, Object3D> {
+  const objects = new Map([['', root]]);
+  root.traverse((object) => {
+    const names = namesOf(object).flatMap((name) => [name, PropertyBinding.sanitizeNodeName(name)]);
+    for (const name of names) if (!objects.has(name)) objects.set(name, object);
+  });
+  return objects;
+}
+
 /** A three.js mixer that plays on a stand-in, each of whose properties leads to one channel of the real objects. */
 export class Animator {
   private readonly standIn = new Object3D();
@@ -60,10 +70,8 @@ export class Animator {
   }
 
   private bind(clip: AnimationClip): AnimationClip {
-    const objects = new Map([['', this.root]]);
+    const objects = objectsByName(this.root, (object) => this.puppet.namesOf(object));
     this.root.traverse((object) => {
-      const names = this.puppet.namesOf(object).flatMap((name) => [name, PropertyBinding.sanitizeNodeName(name)]);
-      for (const name of names) if (!objects.has(name)) objects.set(name, object);
       // Its bounds would be measured again on every frame, vertex by vertex.
       if ('isSkinnedMesh' in object) this.puppet.assign(object, '', { frustumCulled: false, isAnimated: true });
     });

@@ -1,5 +1,7 @@
 // Which nodes are bodies during Play, from the document alone.
 import type { Format, Node } from '../formats/format';
+import { readBehavior } from '../packs/behavior';
+import { nestedValueOf } from '../packs/provenance';
 import { entriesOf, type Component, type Entries } from './component';
 import { conveyorSettings } from './conveyor-plan';
 import { bodyKindOf, physics } from './physics';
@@ -9,7 +11,14 @@ import { vehicle } from './vehicle';
 /** Their own Play sessions make the bodies of the node and of all below it, so Physics there is passed over. */
 const BODY_MAKERS: readonly Component[] = [articulation, conveyorSettings, vehicle];
 
-export const makesBodies = (entries: Entries): boolean => BODY_MAKERS.some((component) => component.isOn(entries));
+/** A door's follow colliders take the place of a static body, which would never open. */
+function isFixedDoor(entries: Entries): boolean {
+  if (!readBehavior(nestedValueOf(entries('behavior')))?.follows) return false;
+  return !physics.isOn(entries) || physics.read(entries).body === 'static';
+}
+
+export const makesBodies = (entries: Entries): boolean =>
+  BODY_MAKERS.some((component) => component.isOn(entries)) || isFixedDoor(entries);
 
 /** The nearest node, from this one upwards, that passes a test. */
 function nearest(format: Format, node: Node | undefined, test: (entries: Entries) => boolean): Node | undefined {
@@ -28,6 +37,6 @@ export function bodyNodeOf(format: Format, node: Node): Node | undefined {
 /** @param body From `bodyNodeOf`. */
 export function canMove(format: Format, body: Node): boolean {
   const entries = entriesOf(format, body);
-  if (conveyorSettings.isOn(entries)) return false;
+  if (conveyorSettings.isOn(entries) || isFixedDoor(entries)) return false;
   return makesBodies(entries) || bodyKindOf(physics.read(entries)) !== 'static';
 }

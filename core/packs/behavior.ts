@@ -18,6 +18,8 @@ export interface Behavior {
   follows: boolean;
 }
 
+export const defaultSoundOf = (type: Behavior['type']): string | undefined => DEFAULT_SOUNDS[type];
+
 /** From a pack's row, a model's extras or userData. Nothing if it has no known type or no clip. */
 export function readBehavior(value: Json | undefined): Behavior | undefined {
   const given = asObject(value);

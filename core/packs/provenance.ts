@@ -49,7 +49,10 @@ export function readProvenance(packRef: Json | undefined): Provenance | undefine
 
 /** `packRef`, `lod` or `behavior`: an object in a scene, and JSON text in a world. */
 export function nestedEntryOf(format: Format, node: Node, key: string): JsonObject | undefined {
-  const stored = format.entryOf(node, key);
+  return nestedValueOf(format.entryOf(node, key));
+}
+
+export function nestedValueOf(stored: Json | undefined): JsonObject | undefined {
   const value = holdsJson(stored) ? (JSON.parse(asString(stored)) as Json) : stored;
   return isObject(value) ? value : undefined;
 }

@@ -27,10 +27,11 @@ export function createPlayer(
 
   function tick(
     running: Runtime,
-    { dt, frames, keys, wantsChanges, showsPhysics = false, gaze, records }: Tick,
+    { dt, frames, keys, wantsChanges, showsPhysics = false, gaze, records, clicks = [] }: Tick,
   ): FrameChanges | undefined {
     running.stage.keys = new Set(keys);
     running.stage.showsPhysics = showsPhysics;
+    running.stage.clicks.push(...clicks);
     if (gaze) running.stage.gaze = gaze;
     if (records !== undefined) running.stage.records = records;
     for (let i = 0, lastPulse = performance.now(); i < frames; i++) {

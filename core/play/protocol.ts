@@ -2,6 +2,7 @@
 import type { AssetReply, AssetRequest } from '../assets';
 import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
+import type { Vec3 } from '../formats/transform';
 import type { Rows } from '../sensors/csv';
 import type { Operation } from './changes/operations';
 import type { Job } from './physics/jobs';
@@ -48,6 +49,13 @@ export interface GeneratorSetup extends PlaySetup {
   source: string;
 }
 
+/** The user's, on a surface in the viewport. */
+export interface Click {
+  node: Handle;
+  /** In world space. */
+  point: Vec3;
+}
+
 export interface Tick {
   /** Seconds in each frame. */
   dt: number;
@@ -61,6 +69,7 @@ export interface Tick {
   /** Starts or ends a recording. */
   records?: boolean;
   gaze?: Gaze;
+  clicks?: Click[];
 }
 
 /** What has changed since the last tick. */

@@ -1,4 +1,5 @@
 import { startAnimations } from './animation/animation-session';
+import { startBehaviors } from './behaviors/behavior-session';
 import { startConveyors } from './conveyors/conveyor-session';
 import { startPhysicsHandles } from './physics/handles';
 import { startJoints } from './physics/joint-session';
@@ -13,6 +14,7 @@ import { startSounds } from './sound/sound-session';
 import { Stage, type PlayServices } from './stage';
 import { reportUnsimulated } from './unsimulated';
 import { startVehicles } from './vehicles/vehicle-session';
+import { startSceneWalk } from './walk/scene-session';
 import { startWorld } from './walk/world-session';
 
 const SESSIONS: readonly SessionFactory[] = [
@@ -22,6 +24,8 @@ const SESSIONS: readonly SessionFactory[] = [
   startRobots,
   startVehicles,
   startWorld,
+  startSceneWalk,
+  startBehaviors,
   // Sessions that make bodies go above this line, and those that read joints below.
   startJoints,
   startSoftBodies,

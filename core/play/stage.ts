@@ -13,7 +13,7 @@ import type { Operation } from './changes/operations';
 import { SceneChanger } from './changes/scene-changer';
 import { Clock } from './clock';
 import type { Output } from './output';
-import type { FrameChanges, FromPlayer, PlaySetup, RuntimeFile } from './protocol';
+import type { Click, FrameChanges, FromPlayer, PlaySetup, RuntimeFile } from './protocol';
 import type { SoundCue } from './sound/sound-session';
 import type { Gaze, Visit } from './walk/visit';
 
@@ -83,6 +83,8 @@ export class Stage {
   /** Where the user has the walker look, and where its eyes are. */
   gaze: Gaze = { turn: 0, pitch: 0 };
   visit: Visit | undefined;
+  /** Those that no step has answered yet. */
+  clicks: Click[] = [];
   private readonly byObject = new Map<Object3D | null, Actor>();
   private readonly spawned = new Map<number, Actor>();
   private readonly freeIndexes: number[] = [];
@@ -143,6 +145,11 @@ export class Stage {
 
   parentOf(actor: Actor): Actor | undefined {
     return this.actorOf(actor.object.parent);
+  }
+
+  /** Whether no script has taken it, or a node above it, out of the scene. */
+  isInScene(actor: Actor | undefined): boolean {
+    return actor !== undefined && (actor.index === 0 || this.isInScene(this.parentOf(actor)));
   }
 
   childrenOf(actor: Actor): Actor[] {

@@ -1,29 +1,9 @@
 // Sounds made of sines and noise, as 16-bit mono WAV.
+import { EFFECTS, mixed, struck, type Wave } from '../../core/behaviors/sounds';
 import { count, noise } from './modelling';
 
 const RATE = 16_000;
 const TAU = 2 * Math.PI;
-
-type Wave = (time: number) => number;
-
-const struck =
-  (start: number, pitch: number, fade: number): Wave =>
-  (time) =>
-    time < start
-      ? 0
-      : Math.min(1, (time - start) * 400) * Math.exp(-(time - start) * fade) * Math.sin(TAU * pitch * (time - start));
-
-const mixed =
-  (...waves: Wave[]): Wave =>
-  (time) =>
-    waves.reduce((sum, wave) => sum + wave(time), 0);
-
-/** Wood that sticks and slips: a train of small knocks, faster and faster. */
-function creak(start: number, seconds: number, pitch: number): Wave {
-  const knocks = count(40).map((i) => start + seconds * (i / 40) ** 0.7);
-  const wave = mixed(...knocks.flatMap((at) => [struck(at, pitch * (1 + at / 3), 110), struck(at, pitch * 2.3, 200)]));
-  return (time) => 0.35 * wave(time) * Math.max(0, Math.sin((Math.PI * (time - start)) / seconds));
-}
 
 function wind(seconds: number): Wave {
   const chance = noise(3);
@@ -53,20 +33,17 @@ export const SOUNDS: { name: string; tags: string[]; seconds: number; wave: Wave
   {
     name: 'Creak',
     tags: ['effect', 'door'],
-    seconds: 0.9,
-    wave: mixed(struck(0, 900, 70), struck(0.04, 240, 40), creak(0.08, 0.75, 420)),
+    ...EFFECTS.door,
   },
   {
     name: 'Clunk',
     tags: ['effect', 'switch'],
-    seconds: 0.5,
-    wave: mixed(...[0, 0.06, 0.12].map((at) => struck(at, 1500, 150)), struck(0.2, 130, 22), struck(0.2, 610, 45)),
+    ...EFFECTS.lever,
   },
   {
     name: 'Chime',
     tags: ['effect', 'bell'],
-    seconds: 2,
-    wave: mixed(...[1, 2, 2.4, 3, 4.07].map((partial) => struck(0, 440 * partial, 2.6 * partial))),
+    ...EFFECTS.bell,
   },
   { name: 'Wind', tags: ['ambience', 'loop'], seconds: 4, wave: wind(4) },
   { name: 'Music Box', tags: ['music', 'loop'], seconds: 7.2, wave: musicBox(7.2) },

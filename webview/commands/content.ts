@@ -1,6 +1,7 @@
 // Commands for splines, conveyors, trees, sounds and clips.
 import { clipsOf } from '../../core/animation/clips';
 import { ASSET_EXTENSIONS } from '../../core/asset-kinds';
+import { devicesOf } from '../../core/behaviors/devices';
 import { entriesOf } from '../../core/components/component';
 import { sound } from '../../core/components/sound';
 import { randomSeed, tree } from '../../core/components/tree';
@@ -67,6 +68,13 @@ export const CONTENT_COMMANDS = {
     if (!clipsOf(editor.viewport.graph!, node).length)
       throw new NotNow("Select a node with clips, such as a model's top node.");
     editor.clipPreview.toggle(node);
+  },
+  previewBehavior(editor) {
+    const { clipPreview, viewport } = editor;
+    const node = whileStopped(editor);
+    if (!devicesOf(viewport.graph!, node)[0]?.clip) throw new NotNow('Select something with a behaviour, such as a door.');
+    if (clipPreview.isRehearsing.peek()) clipPreview.stop();
+    else clipPreview.rehearse(node);
   },
   endClipPreview: ({ clipPreview }) => clipPreview.stop(),
 } satisfies Record<string, Command>;

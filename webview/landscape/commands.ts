@@ -103,7 +103,7 @@ export const LANDSCAPE_COMMANDS = {
     editor.preferences.showsCoverage.value = !editor.preferences.showsCoverage.peek();
   },
   toggleWatching({ playback: { visitor } }) {
-    if (!visitor.gait.peek()) throw new NotNow('Play a world first.');
+    if (!visitor.gait.peek()) throw new NotNow('Play a world, or a scene with a Player Start, first.');
     visitor.isWatching.value = !visitor.isWatching.peek();
   },
   toggleWaves({ preferences: { animatesWater }, notice }) {

@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { messageOf } from '../../core/errors';
 import { FIXED_STEP } from '../../core/play/clock';
-import type { FrameChanges, PlaySetup, Tally } from '../../core/play/protocol';
+import type { Click, FrameChanges, PlaySetup, Tally } from '../../core/play/protocol';
 import { PlayError, type Supervisor } from '../../core/play/supervisor';
 import type { PlayState } from '../../core/protocol';
 import { Readings } from '../sensors/readings';
@@ -32,6 +32,8 @@ export class Playback {
   readonly tally = signal<Tally | undefined>(undefined);
   /** `KeyboardEvent.code` values. A tap shorter than a frame is in `tapped` until one frame has seen it. */
   readonly keys = { held: new Set<string>(), tapped: new Set<string>() };
+  /** For the next frame. */
+  readonly clicks: Click[] = [];
   /** Simulated seconds in a real one. */
   readonly speed = signal(1);
   readonly showsPhysics = signal(false);
@@ -114,8 +116,8 @@ export class Playback {
   }
 
   private async perform(run: Run, settings: Pick<PlaySetup, 'scriptTimeout' | 'wheelFolder'>): Promise<void> {
-    const { tree, kind } = this.mirror.format.peek()!;
-    const start = kind === 'world' ? this.visitor.start : undefined;
+    const { tree } = this.mirror.format.peek()!;
+    const { start } = this.visitor;
     const player = (run.player = await this.standby.take());
     if (this.run !== run) return player.end('Play was stopped.');
     player.onProgress = (text) => (this.progress.value = text);
@@ -126,6 +128,7 @@ export class Playback {
     run.hasStarted = true;
     if (this.state.peek() === 'starting') this.state.value = 'playing';
     this.keys.tapped.clear();
+    this.clicks.length = 0;
 
     for (let last: number | undefined; this.run === run;) {
       const isPaused = this.state.peek() === 'paused';
@@ -145,7 +148,7 @@ export class Playback {
       const [frames, gaze] = [Math.ceil(speed), this.visitor.gazeAfter(dt, keys)];
       const wishes = { wantsChanges: true, showsPhysics, records: this.recording.isOn.peek() };
       // The worker computes this frame while the page draws the one before.
-      const ticked = player.tick({ dt: (dt * speed) / frames, frames, keys, gaze, ...wishes });
+      const ticked = player.tick({ dt: (dt * speed) / frames, frames, keys, gaze, clicks: this.clicks.splice(0), ...wishes });
       const computed = ticked.then(() => performance.now());
       const [{ tally, changes }, computedAt] = await Promise.all([ticked, computed, this.nextFrame(run)]);
       if (performance.now() - computedAt > HIDDEN_MILLISECONDS) last = undefined;

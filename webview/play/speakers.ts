@@ -1,5 +1,6 @@
 import { Matrix4, Vector3 } from 'three';
-import type { SoundSettings } from '../../core/components/sound';
+import { samplesOf, type Effect } from '../../core/behaviors/sounds';
+import { sound, type SoundSettings } from '../../core/components/sound';
 import { gainAt } from '../../core/content/falloff';
 import type { Handle } from '../../core/document/record-tree';
 import { messageOf } from '../../core/errors';
@@ -12,6 +13,20 @@ import type { Playback } from './playback';
 /** Seconds in which a level follows its target, so that it does not click. */
 const EASING = 0.02;
 const START_MILLISECONDS = 3000;
+const EFFECT_RATE = 16_000;
+const EFFECT_SETTINGS = { ...sound.usable(() => undefined), loop: false, minDistance: 3 };
+
+const effects = new Map<Effect, AudioBuffer>();
+
+function effectBuffer(effect: Effect): AudioBuffer {
+  if (!effects.has(effect)) {
+    const samples = samplesOf(effect, EFFECT_RATE);
+    const buffer = new AudioBuffer({ length: samples.length, sampleRate: EFFECT_RATE });
+    buffer.copyToChannel(samples, 0);
+    effects.set(effect, buffer);
+  }
+  return effects.get(effect)!;
+}
 
 interface Voice {
   settings: SoundSettings;
@@ -24,6 +39,7 @@ export class Speakers {
   /** One for each run. `null` where there can be none. */
   private context: AudioContext | null | undefined;
   private readonly buffers = new Map<string, Promise<AudioBuffer | undefined>>();
+  /** A behaviour's effect is under `~handle`. */
   private readonly voices = new Map<Handle, Voice>();
 
   constructor(
@@ -39,17 +55,23 @@ export class Speakers {
   }
 
   private obey(cue: SoundCue): void {
+    if (cue.kind === 'effect') return this.playEffect(cue.node, cue.effect);
     const voice = this.voices.get(cue.node);
     if (cue.kind === 'load') return void this.bufferOf(cue.file, cue.node);
     if (cue.kind === 'adjust') return voice && this.place(cue.node, Object.assign(voice, { settings: cue.settings }));
     voice?.nodes?.source.stop();
     this.voices.delete(cue.node);
-    if (cue.kind === 'play') void this.play(cue.node, cue.file, { settings: cue.settings });
+    if (cue.kind === 'play') void this.play(cue.node, this.bufferOf(cue.file, cue.node), { settings: cue.settings });
   }
 
-  private async play(node: Handle, file: string, voice: Voice): Promise<void> {
+  private playEffect(node: Handle, effect: Effect): void {
+    this.voices.get(~node)?.nodes?.source.stop();
+    void this.play(~node, Promise.resolve(effectBuffer(effect)), { settings: EFFECT_SETTINGS });
+  }
+
+  private async play(node: Handle, loading: Promise<AudioBuffer | undefined>, voice: Voice): Promise<void> {
     this.voices.set(node, voice);
-    const buffer = await this.bufferOf(file, node);
+    const buffer = await loading;
     const context = buffer && this.voices.get(node) === voice && this.open();
     if (!context) return;
     const [source, level] = [new AudioBufferSourceNode(context, { buffer }), new GainNode(context)];
@@ -66,7 +88,7 @@ export class Speakers {
   }
 
   private place(node: Handle, { nodes, settings }: Voice, isAtOnce = false): void {
-    const pose = nodes && this.viewport.view.poseOf(node);
+    const pose = nodes && this.viewport.view.poseOf(node < 0 ? ~node : node);
     if (!pose) return;
     const { source, level, panner } = nodes;
     const steer = (parameter: AudioParam, value: number): void =>

@@ -1,6 +1,9 @@
 import { signal } from '@preact/signals';
+import type { AnimationClip } from 'three';
 import { clipNamed, clipsOf } from '../../core/animation/clips';
 import { ClipPoser } from '../../core/animation/preview';
+import { devicesOf, timingOf } from '../../core/behaviors/devices';
+import { rehearsedPose } from '../../core/behaviors/state';
 import { animation } from '../../core/components/animation';
 import { entriesOf } from '../../core/components/component';
 import type { Node } from '../../core/formats/format';
@@ -24,6 +27,9 @@ export class ClipPreview {
   /** In seconds of the clip. */
   readonly time = signal(0);
   readonly isRunning = signal(false);
+  /** Whether it is going through the node's behaviour, and not one clip. */
+  readonly isRehearsing = signal(false);
+  private rehearsed = 0;
   private poser: ClipPoser | undefined;
 
   constructor(private readonly parts: Parts) {
@@ -48,8 +54,16 @@ export class ClipPreview {
     this.parts.viewport.requestFrame();
   }
 
+  /** Shows the node's behaviour once, and puts it back at rest. */
+  rehearse(node: Node): void {
+    this.stop();
+    [this.node.value, this.isRehearsing.value, this.rehearsed] = [node, true, 0];
+    this.parts.viewport.requestFrame();
+  }
+
   /** Holds the pose at a time. */
   seek(node: Node, seconds: number): void {
+    this.isRehearsing.value = false;
     this.isRunning.value = false;
     this.show(node, seconds);
   }
@@ -57,7 +71,7 @@ export class ClipPreview {
   stop(): void {
     this.release();
     this.node.value = undefined;
-    this.isRunning.value = false;
+    this.isRunning.value = this.isRehearsing.value = false;
     this.time.value = 0;
   }
 
@@ -74,6 +88,7 @@ export class ClipPreview {
 
   private advance(seconds: number): boolean {
     const node = this.node.peek();
+    if (node && this.isRehearsing.peek()) return this.advanceRehearsal(node, seconds);
     if (!node || !this.poser || !this.isRunning.peek()) return false;
     const [{ loop, speed }, { duration }] = [this.settingsOf(node), this.poser.clip];
     const time = this.time.peek() + seconds * speed;
@@ -82,11 +97,20 @@ export class ClipPreview {
     return (this.isRunning.value = wraps || this.time.peek() === time);
   }
 
-  private show(node: Node, seconds: number): void {
+  private advanceRehearsal(node: Node, seconds: number): boolean {
+    const [device] = devicesOf(this.parts.viewport.graph!, node);
+    const pose = device?.clip && rehearsedPose(timingOf(device), (this.rehearsed += seconds));
+    if (pose) this.show(node, pose.time, pose.isClosing ? device.closeClip : device.clip);
+    else this.stop();
+    return pose !== undefined;
+  }
+
+  private show(node: Node, seconds: number, chosen?: AnimationClip): void {
     const { viewport, log } = this.parts;
     const clips = viewport.graph?.format.tree.find(node.handle) === node ? clipsOf(viewport.graph, node) : [];
     if (!clips.length) return this.stop();
-    const clip = clipNamed(clips, this.settingsOf(node).clip) ?? clips[0]!;
+    const clip = chosen ?? clipNamed(clips, this.settingsOf(node).clip) ?? clips[0]!;
+    if (this.poser?.clip !== clip) this.release();
     this.poser ??= new ClipPoser(viewport.graph!, node, clip, (message) => log.warnOnce(message, node.handle));
     this.node.value = node;
     this.time.value = Math.min(Math.max(seconds, 0), clip.duration);

@@ -6,10 +6,13 @@ type Point = Pick<MouseEvent, 'clientX' | 'clientY'>;
 export const isDrag = (from: Point, to: Point): boolean =>
   Math.hypot(to.clientX - from.clientX, to.clientY - from.clientY) > CLICK_SLOP;
 
-/** Unlike the `click` event, not at the end of a drag. */
-export function onClick(element: HTMLElement, listener: (event: PointerEvent) => void): void {
+/** Unlike the `click` event, not at the end of a drag. @param hears An ancestor, to hear a press that another listener stops. */
+export function onClick(element: HTMLElement, listener: (event: PointerEvent) => void, hears: EventTarget = element): void {
   let press: PointerEvent | undefined;
-  element.addEventListener('pointerdown', (event) => (press = event.button === 0 ? event : undefined));
+  const start = (event: PointerEvent): void => {
+    press = event.button === 0 && element.contains(event.target as Element) ? event : undefined;
+  };
+  hears.addEventListener('pointerdown', start as EventListener, { capture: hears !== element });
   element.addEventListener('pointermove', (event) => press && isDrag(press, event) && (press = undefined));
   element.addEventListener('pointerup', (event) => {
     if (press) listener(event);

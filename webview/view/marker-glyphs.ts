@@ -4,6 +4,7 @@ import { entriesOf } from '../../core/components/component';
 import type { Glyph } from '../../core/components/traits';
 import { pathThrough } from '../../core/derive/points';
 import type { Format, Node } from '../../core/formats/format';
+import { SPAWN_KIND } from '../../core/play/walk/visit';
 
 const light = (path: string): Glyph => ({ color: 0xffe9a8, path });
 const ring = (radius: number, y = 12): string =>
@@ -20,6 +21,7 @@ const LIGHTS = new Map<string, Glyph>([
 ]);
 const CAMERA = { color: 0x9cdcfe, path: 'M5.5 8.5h9v7h-9zM14.5 11l4-2v6l-4-2' };
 const POINT = { color: 0x7fe0c3, path: 'M12 8l4 4-4 4-4-4z' };
+const PLAYER = { color: 0x5adc78, path: `${ring(1.7, 7.2)}M8.5 11.5h7M12 9.5v4.5l-2.5 4M12 14l2.5 4` };
 const UNKNOWN = { color: 0xf0a0ff, path: 'M9.3 9.7a2.7 2.7 0 1 1 4 2.4c-.9.5-1.3 1-1.3 1.9M12 16.8v.2' };
 
 /** Nothing, for a node that draws something of its own and has no component with a marker. */
@@ -28,6 +30,7 @@ export function glyphFor(object: Object3D, format: Format, node: Node): Glyph | 
   const marked =
     node.value.userData && COMPONENTS.find((component) => component.marker && component.isOn(entriesOf(format, node)));
   if (marked) return marked.marker;
+  if (format.kind === 'scene' && entries('kind') === SPAWN_KIND) return PLAYER;
   if (role === 'light') return LIGHTS.get(object.type) ?? BULB;
   if (role === 'group' && pathThrough(format, node)) return POINT;
   return role === 'camera' ? CAMERA : role === 'unknown' ? UNKNOWN : undefined;

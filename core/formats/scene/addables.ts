@@ -2,6 +2,7 @@
 import { CONTENT_ADDABLES } from '../../content/addables';
 import { joint } from '../../components/joint';
 import type { JsonObject } from '../../document/json';
+import { SPAWN_KIND } from '../../play/walk/visit';
 import type { Addable } from '../format';
 import type { Vec3 } from '../transform';
 import { newMesh, placement, PRIMITIVES } from './primitives';
@@ -139,5 +140,6 @@ export const SCENE_ADDABLES: readonly SceneAddable[] = [
     }),
     attaches: true,
   },
+  plain('Physics', 'Player Start', { type: 'Object3D', offset: [0, 0, 0], keys: () => ({ userData: { kind: SPAWN_KIND } }) }),
   plain('Others', 'Group', { type: 'Group', offset: [0, 0, 0] }),
 ];

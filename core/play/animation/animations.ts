@@ -1,6 +1,7 @@
 import type { AnimationClip, Object3D } from 'three';
 import { Animator, type Puppet } from '../../animation/animator';
 import { clipNamed, clipsOf } from '../../animation/clips';
+import { devicesOf } from '../../behaviors/devices';
 import { animation } from '../../components/animation';
 import { animationOf, type Operation } from '../changes/operations';
 import { startedPhysics } from '../physics/physics-session';
@@ -27,8 +28,8 @@ export class Animations implements Puppet {
   }
 
   /** One that its maker advances. */
-  newAnimator(actor: Actor): Animator {
-    return new Animator(actor.object, this, (message) => this.stage.warn(`"${actor.label}": ${message}`, actor));
+  newAnimator(actor: Actor, root = actor.object): Animator {
+    return new Animator(root, this, (message) => this.stage.warn(`"${actor.label}": ${message}`, actor));
   }
 
   animatorOf(actor: Actor): Animator {
@@ -42,7 +43,7 @@ export class Animations implements Puppet {
     // A pack's behavior plays its clips when it is set off.
     if (!settings.autoplay || (entries('behavior') !== undefined && !animation.isOn(entries))) return;
     const clips = this.clipsOf(actor);
-    if (!clips.length) return;
+    if (!clips.length || (actor.node && devicesOf(this.stage.graph, actor.node).length)) return;
     const chosen = settings.clip ? clipNamed(clips, settings.clip) : clips[0];
     if (!chosen) this.stage.warn(`"${label}" has no clip "${settings.clip}", so it plays its first.`, actor);
     this.animatorOf(actor).play(chosen ?? clips[0]!, settings);

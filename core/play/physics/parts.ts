@@ -17,12 +17,14 @@ export interface Part {
 /**
  * A mesh collides as itself. Any other node collides as the meshes below it that have no body of their own.
  * @param matrix Where the node is to be.
+ * @param skips Leaves out an object with all that is below it.
  */
-export function partsOf(graph: SceneGraph, object: Object3D, matrix: Matrix4): Part[] {
+export function partsOf(graph: SceneGraph, object: Object3D, matrix: Matrix4, skips?: (below: Object3D) => boolean): Part[] {
   const parts: Part[] = [];
   const gather = (each: Object3D, placed: Matrix4): void => {
     for (const part of instancesOf(each, placed)) parts.push(part);
     for (const child of each.children) {
+      if (skips?.(child)) continue;
       const node = graph.nodeOf(child)!;
       if (node !== graph.nodeOf(each)) {
         const entries = entriesOf(graph.format, node);

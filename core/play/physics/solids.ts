@@ -94,6 +94,15 @@ export class Solids {
     return shape;
   }
 
+  /** Takes an actor's shapes out of the world, or puts them back. Without `collides`, only rays and the walker meet them. */
+  setPresent(rigid: PhysX.PxRigidActor, isPresent: boolean, collides = isPresent): void {
+    const flag = this.engine.px.PxShapeFlagEnum;
+    for (const shape of this.engine.shapesOf(rigid)) {
+      shape.setFlag(flag.eSIMULATION_SHAPE, collides);
+      shape.setFlag(flag.eSCENE_QUERY_SHAPE, isPresent);
+    }
+  }
+
   /** Shared, so do not change it. */
   material(friction: number, restitution: number): PhysX.PxMaterial {
     const key = `${friction}/${restitution}`;

@@ -1,4 +1,5 @@
 // Says which sounds play. The page makes them, so under the command line all of this is silent.
+import type { Effect } from '../../behaviors/sounds';
 import { sound, type SoundSettings } from '../../components/sound';
 import type { Handle } from '../../document/record-tree';
 import type { SessionFactory } from '../session';
@@ -11,6 +12,8 @@ export type SoundCue = { node: Handle } & (
   | { kind: 'play'; file: string; settings: SoundSettings }
   | { kind: 'adjust'; settings: SoundSettings }
   | { kind: 'stop' }
+  /** A behaviour's, which is heard beside that voice. */
+  | { kind: 'effect'; effect: Effect }
 );
 
 interface Source {

@@ -21,4 +21,7 @@ export interface Visit {
   isFlying: boolean;
 }
 
+/** The `userData.kind` of the node where the walker starts. */
+export const SPAWN_KIND = 'player_spawn';
+
 export const FLIGHT_KEY = 'KeyG';

@@ -1,7 +1,7 @@
-import { Euler, Vector3 } from 'three';
+import { Euler, Matrix4, Vector3 } from 'three';
 import type { PhysicsSession } from '../physics/physics-session';
 import type { Session } from '../session';
-import type { Actor, Stage } from '../stage';
+import { worldMatrixOf, type Actor, type Stage } from '../stage';
 import { FLIGHT_KEY, type Start } from './visit';
 import { Walker } from './walker';
 
@@ -13,7 +13,7 @@ const LONGEST_FALL = 100;
 
 /** A first-person visitor whom the keys steer. It knows nothing of the file's format. */
 export class WalkSession implements Session {
-  private readonly walker: Walker;
+  readonly walker: Walker;
   private readonly lastFeet = new Vector3();
   private isFlying = false;
   private wasFlightKeyDown = false;
@@ -21,7 +21,7 @@ export class WalkSession implements Session {
   /** The height at which it last stood or flew. */
   private fallStart = 0;
 
-  /** @param standIn A child of the root. It is hidden and goes with the walker, and scripts know the walker as that node. */
+  /** @param standIn It is hidden and goes with the walker, and scripts know the walker as that node. */
   constructor(
     private readonly stage: Stage,
     physics: PhysicsSession,
@@ -79,7 +79,8 @@ export class WalkSession implements Session {
 
   private moveStandIn(): void {
     if (!this.standIn) return;
-    this.standIn.object.position.copy(this.walker.feet);
+    const toParent = worldMatrixOf(this.standIn.object.parent!, new Matrix4()).invert();
+    this.standIn.object.position.copy(this.walker.feet).applyMatrix4(toParent);
     this.standIn.object.updateMatrix();
     this.stage.markMoved(this.standIn);
   }

@@ -24,7 +24,7 @@ export class Walker {
   private readonly controller: PhysX.PxController;
   private readonly filters: PhysX.PxControllerFilters;
   /** The addresses of the actors that the last move ran into. */
-  private readonly bumped = new Set<number>();
+  readonly bumped = new Set<number>();
 
   constructor(private readonly physics: PhysicsSession) {
     const { engine, solids } = physics;
@@ -58,6 +58,11 @@ export class Walker {
     this.filters = new px.PxControllerFilters();
     this.rigid = this.controller.getActor();
     for (const shape of engine.shapesOf(this.rigid)) shape.setSimulationFilterData(engine.filter());
+  }
+
+  /** The point of its upright axis that is nearest to a height. */
+  pointAt(height: number): Vector3 {
+    return this.feet.clone().setY(MathUtils.clamp(height, this.feet.y, this.feet.y + HEIGHT));
   }
 
   /** Puts it on the ground under a point. @returns False if there is none, and it is left at the point. */

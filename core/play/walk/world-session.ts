@@ -1,22 +1,26 @@
 import { physics } from '../../components/physics';
-import type { Format } from '../../formats/format';
+import type { Format, Node } from '../../formats/format';
 import type { Vec3 } from '../../formats/transform';
 import { kindOf } from '../../formats/world/entities';
 import { cellOf, heightAt, looseTerrain, terrainFault, terrainNodeOf } from '../../landscape/terrain';
 import { physicsOf } from '../physics/physics-session';
 import type { SessionFactory } from '../session';
+import type { Actor } from '../stage';
 import { WalkSession } from './walk-session';
-import { SPAWN_KIND, WorldSolids } from './world-solids';
+import { isExcused, Scenery } from './scenery';
+import { SPAWN_KIND } from './visit';
 
 /** The capsule starts this many metres up, clear of a slope, and settles from there. */
 const CLEARANCE = 0.5;
+/** Bloom's kinds that mark a place, and are not things. */
+const MARKERS = new Set([SPAWN_KIND, 'enemy_spawner', 'weapon_pickup', 'wave_config', 'point_light']);
 
 /** Makes a world solid, and puts a walker at its first spawn point, or else where the front end suggests. */
 export const startWorld: SessionFactory = async (stage) => {
   const { format } = stage.graph;
   if (format.kind !== 'world') return undefined;
   const session = await physicsOf(stage);
-  new WorldSolids(stage, session).addAll();
+  new Scenery(stage, session).addAll(stage.actors.filter(isSolid));
   const spawn = stage.actors.find(({ node }) => node.kind === 'entity' && kindOf(node.value) === SPAWN_KIND);
   const facing = spawn?.object.matrix.elements;
   const start = facing
@@ -26,6 +30,11 @@ export const startWorld: SessionFactory = async (stage) => {
   const standIn = spawn && !physics.isOn(spawn.entries) ? spawn : undefined;
   return new WalkSession(stage, session, { ...start, feet: aboveGround(format, start.feet) }, standIn);
 };
+
+function isSolid({ node, entries }: Actor & { node: Node }): boolean {
+  if (node.kind !== 'entity') return node.kind === 'terrain';
+  return !MARKERS.has(kindOf(node.value)) && !isExcused(entries) && !physics.isOn(entries);
+}
 
 /** Sculpting may have buried a spawn point. */
 function aboveGround(format: Format, [x, y, z]: Vec3): Vec3 {

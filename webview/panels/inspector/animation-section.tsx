@@ -1,6 +1,7 @@
 import { useId } from 'preact/hooks';
 import { storedClipName } from '../../../core/animation/clip-entries';
 import { clipNamed, clipsOf } from '../../../core/animation/clips';
+import { devicesOf } from '../../../core/behaviors/devices';
 import { animation, unknownClip } from '../../../core/components/animation';
 import { entriesOf } from '../../../core/components/component';
 import { choice, type Field } from '../../../core/components/fields';
@@ -31,7 +32,8 @@ export function AnimationSection({ inspected: { editor, format, nodes } }: { ins
   const { autoplay, loop, speed } = animation.fields;
   const fields: Record<string, Field> = {
     clip: choice({ label: 'Clip', default: '', options }),
-    autoplay,
+    // A behaviour says when its clips play.
+    ...(!nodes.some((node) => devicesOf(graph, node).length) && { autoplay }),
     loop,
     speed,
   };

@@ -13,6 +13,7 @@ import { ProvenanceSection } from '../../packs/provenance-section';
 import { WorldSections } from '../../worlds/sections';
 import { Additions } from './additions';
 import { AnimationSection, hasClips } from './animation-section';
+import { BehaviorSection } from './behavior-section';
 import { ComponentSection } from './component-section';
 import { ComponentTools } from './component-tools';
 import { GeneratedNote } from './generator-tools';
@@ -49,6 +50,7 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
           <WorldSections inspected={inspected} />
           <LandscapeSections inspected={inspected} />
           <LinkSection inspected={inspected} />
+          {isAnimated && <BehaviorSection inspected={inspected} />}
           {isAnimated && <AnimationSection inspected={inspected} />}
           <RobotSection inspected={inspected} />
           {carried.map((component) => (

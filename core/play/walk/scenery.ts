@@ -1,23 +1,20 @@
-import { Matrix4, Quaternion, Vector3 } from 'three';
+import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
+import type { Entries } from '../../components/component';
 import { physics as physicsComponent } from '../../components/physics';
 import { script } from '../../components/script';
-import { asString } from '../../document/json';
 import type { Node } from '../../formats/format';
 import { decompose } from '../../formats/transform';
-import { kindOf } from '../../formats/world/entities';
 import { isGridSize, looseTerrain, terrainFault } from '../../landscape/terrain';
+import { workingPartsOf } from '../behaviors/fittings';
 import { Body } from '../physics/body';
 import { planColliders } from '../physics/collider-plan';
 import { collidersFor, type Collider } from '../physics/colliders';
 import { Kitchen } from '../physics/cooking';
-import { isWithinReach, partsOf } from '../physics/parts';
+import { isWithinReach, partsOf, type Part } from '../physics/parts';
 import type { PhysicsSession } from '../physics/physics-session';
 import { worldMatrixOf, type Actor, type Stage } from '../stage';
 import { heightfieldOf } from './heightfield';
 
-export const SPAWN_KIND = 'player_spawn';
-/** Bloom's kinds that mark a place, and are not things. */
-const MARKERS = new Set([SPAWN_KIND, 'enemy_spawner', 'weapon_pickup', 'wave_config', 'point_light']);
 const NO_COLLIDER = /^(none|false|0)$/i;
 const SETTINGS = { ...physicsComponent.read(() => undefined), body: 'static' as const };
 
@@ -27,27 +24,37 @@ interface Fixture {
   isPresent: boolean;
 }
 
-/** Makes a world's terrain solid, and each entity that has no Physics of its own. */
-export class WorldSolids {
+export function isExcused(entries: Entries): boolean {
+  const collider = entries('collider');
+  return typeof collider !== 'object' && NO_COLLIDER.test(String(collider));
+}
+
+/** Makes solid what has no Physics of its own. */
+export class Scenery {
   private readonly fixtures: Fixture[] = [];
   private readonly kitchen: Kitchen;
+  private readonly workingParts: ReadonlySet<Object3D>;
+  /** In a scene only Physics stops a body, with or without a walker. */
+  private readonly stopsBodies: boolean;
 
   constructor(
     private readonly stage: Stage,
     private readonly physics: PhysicsSession,
   ) {
     this.kitchen = new Kitchen(physics.engine);
+    this.workingParts = workingPartsOf(stage);
+    this.stopsBodies = stage.graph.format.kind !== 'scene';
   }
 
-  addAll(): void {
-    for (const actor of this.stage.actors) if (isSolid(actor)) this.add(actor);
+  addAll(actors: readonly (Actor & { node: Node })[]): void {
+    for (const actor of actors) this.add(actor);
     this.physics.beforeSimulate.push(() => this.followScripts());
   }
 
   private add(actor: Actor & { node: Node }): void {
     const { stage, physics } = this;
     const world = worldMatrixOf(actor.object, new Matrix4());
-    const parts = partsOf(stage.graph, actor.object, world);
+    const parts = this.partsOf(actor, world);
     if (!parts.length) return;
     if (!isWithinReach(parts, world))
       return stage.warn(`"${actor.label}" is too large or too far away to be solid.`, actor);
@@ -55,43 +62,45 @@ export class WorldSolids {
     const body = new Body(physics.engine, stage, actor, script.isOn(actor.entries) ? 'kinematic' : 'static');
     const material = physics.solids.material(SETTINGS.friction, SETTINGS.restitution);
     for (const collider of this.collidersOf(actor.node, body)) physics.solids.attach(body.rigid, collider, material);
+    if (!this.stopsBodies) physics.solids.setPresent(body.rigid, true, false);
     physics.addBody(body);
-    this.fixtures.push({ body, revision: actor.revision, isPresent: true });
+    this.fixtures.push({ body, revision: this.revisionOf(actor), isPresent: true });
   }
 
   private collidersOf(node: Node, { actor, ownMatrix }: Body): Collider[] {
     if (node.kind !== 'terrain') {
-      const plan = planColliders(SETTINGS, partsOf(this.stage.graph, actor.object, ownMatrix), ownMatrix);
+      const plan = planColliders(SETTINGS, this.partsOf(actor, ownMatrix), ownMatrix);
       return collidersFor(this.kitchen, plan, () => {});
     }
     const terrain = looseTerrain(node.value);
     return isGridSize(terrain, 2) && !terrainFault(terrain) ? [heightfieldOf(this.physics.engine, terrain)] : [];
   }
 
-  /** A script may move any entity, or take it out of the world. */
+  /** A script may move any node, or take it out of the world. */
   private followScripts(): void {
-    const { engine } = this.physics;
+    const { engine, solids } = this.physics;
     for (const fixture of this.fixtures) {
       const { actor, rigid, kind } = fixture.body;
-      const isPresent = this.stage.parentOf(actor) !== undefined;
-      if (isPresent !== fixture.isPresent) for (const shape of engine.shapesOf(rigid)) setSolid(shape, isPresent);
-      if (kind === 'static' && actor.revision !== fixture.revision) {
+      const [isPresent, revision] = [this.stage.isInScene(actor), this.revisionOf(actor)];
+      if (isPresent !== fixture.isPresent) solids.setPresent(rigid, isPresent, isPresent && this.stopsBodies);
+      if (kind === 'static' && revision !== fixture.revision) {
         const { position, quaternion } = decompose(worldMatrixOf(actor.object, new Matrix4()).elements);
         if (position.every(Number.isFinite))
           rigid.setGlobalPose(engine.pose(new Vector3(...position), new Quaternion(...quaternion)));
       }
-      [fixture.revision, fixture.isPresent] = [actor.revision, isPresent];
-    }
-
-    function setSolid(shape: ReturnType<typeof engine.shapesOf>[number], isOn: boolean): void {
-      const flag = engine.px.PxShapeFlagEnum;
-      for (const each of [flag.eSIMULATION_SHAPE, flag.eSCENE_QUERY_SHAPE]) shape.setFlag(each, isOn);
+      [fixture.revision, fixture.isPresent] = [revision, isPresent];
     }
   }
-}
 
-function isSolid({ node, entries }: Actor & { node: Node }): boolean {
-  if (node.kind !== 'entity') return node.kind === 'terrain';
-  const isExcused = MARKERS.has(kindOf(node.value)) || NO_COLLIDER.test(asString(entries('collider')));
-  return !isExcused && !physicsComponent.isOn(entries);
+  /** Counts its moves, and those of all above it. */
+  private revisionOf(actor: Actor | undefined): number {
+    return actor ? actor.revision + this.revisionOf(this.stage.parentOf(actor)) : 0;
+  }
+
+  /** Without its child nodes, which have their own turn. */
+  private partsOf({ object }: Actor, matrix: Matrix4): Part[] {
+    const { stage, workingParts } = this;
+    for (let above: Object3D | null = object; above; above = above.parent) if (workingParts.has(above)) return [];
+    return partsOf(stage.graph, object, matrix, (below) => workingParts.has(below) || stage.actorOf(below) !== undefined);
+  }
 }

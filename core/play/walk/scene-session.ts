@@ -1,0 +1,44 @@
+import { Matrix4 } from 'three';
+import { devicesOf } from '../../behaviors/devices';
+import { makesBodies } from '../../components/bodies';
+import { physics } from '../../components/physics';
+import { vehicle } from '../../components/vehicle';
+import { physicsOf } from '../physics/physics-session';
+import type { SessionFactory } from '../session';
+import { worldMatrixOf, type Actor, type Stage } from '../stage';
+import { isExcused, Scenery } from './scenery';
+import { SPAWN_KIND, type Start } from './visit';
+import { WalkSession } from './walk-session';
+
+/** The capsule starts this many metres up, in case a Player Start is sunk in the floor. */
+const CLEARANCE = 0.3;
+
+/** Puts a walker in a scene that has a Player Start, or something that is made to be walked up to. */
+export const startSceneWalk: SessionFactory = async (stage) => {
+  if (stage.graph.format.kind !== 'scene') return undefined;
+  const spawn = stage.actors.find(({ entries, index }) => index > 0 && entries('kind') === SPAWN_KIND);
+  const start = spawn ? startAt(spawn) : invitesWalker(stage) && stage.setup.start;
+  if (!start) return undefined;
+  const session = await physicsOf(stage);
+  const passable = new Set<Actor | undefined>();
+  for (const actor of stage.actors) {
+    const { object, entries } = actor;
+    const hasBody = physics.isOn(entries) || makesBodies(entries);
+    const isUnsolid = actor === spawn || !object.visible || 'isSkinnedMesh' in object || isExcused(entries);
+    if (hasBody || isUnsolid || passable.has(stage.parentOf(actor))) passable.add(actor);
+  }
+  new Scenery(stage, session).addAll(stage.actors.filter((actor) => !passable.has(actor)));
+  return new WalkSession(stage, session, start, spawn && !physics.isOn(spawn.entries) ? spawn : undefined);
+};
+
+function startAt({ object }: Actor): Start {
+  const at = worldMatrixOf(object, new Matrix4()).elements;
+  return { feet: [at[12], at[13] + CLEARANCE, at[14]], heading: Math.atan2(at[8], at[10]) };
+}
+
+/** A vehicle has the same keys. */
+function invitesWalker({ actors, graph }: Stage): boolean {
+  const devices = actors.flatMap(({ node }) => devicesOf(graph, node));
+  const invites = devices.some(({ behavior }) => behavior.follows || behavior.trigger === 'proximity');
+  return invites && !actors.some(({ entries }) => vehicle.isOn(entries));
+}

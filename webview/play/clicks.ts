@@ -1,0 +1,14 @@
+import { onClick } from '../tools/pointer';
+import { rayOf } from '../view/picking';
+import type { Viewport } from '../view/viewport';
+import type { Playback } from './playback';
+
+/** Tells Play what the user clicks on, for the behaviours. */
+export function sendClicksToPlay(viewport: Viewport, playback: Playback): void {
+  const send = (event: PointerEvent): void => {
+    const hit = playback.state.peek() === 'playing' && viewport.view.cast(rayOf(viewport.aimOf(event)));
+    if (hit) playback.clicks.push({ node: hit.node.handle, point: hit.point.toArray() });
+  };
+  // The walker keeps its presses from the canvas's other listeners.
+  onClick(viewport.canvas, send, window);
+}
