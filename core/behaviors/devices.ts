@@ -1,4 +1,4 @@
-// Finds what has a behaviour in a picture of the document, and which of its parts move.
+// Finds what has a behavior in a picture of the document, and which of its parts move.
 import type { AnimationClip, Object3D } from 'three';
 import { objectsByName } from '../animation/animator';
 import { channelOf, isPose } from '../animation/channels';
@@ -13,7 +13,7 @@ import type { Timing } from './state';
 /** One thing that works. A prefab may hold several. */
 export interface Device {
   behavior: Behavior;
-  /** The node's object, or the model in it whose extras gave the behaviour. */
+  /** The node's object, or the model in it whose extras gave the behavior. */
   root: Object3D;
   /** Absent where the model has no clip of that name. */
   clip?: AnimationClip;
@@ -28,7 +28,7 @@ export function devicesInModels(graph: SceneGraph, node: Node): Device[] {
   );
 }
 
-/** The node's own entry wins over its model's extras, even one that is no behaviour. */
+/** The node's own entry wins over its model's extras, even one that is no behavior. */
 export function devicesOf(graph: SceneGraph, node: Node): Device[] {
   const [own, object] = [nestedEntryOf(graph.format, node, 'behavior'), graph.objectOf(node.handle)];
   return own && object ? deviceOf(own, object, clipsOf(graph, node)) : devicesInModels(graph, node);

@@ -1,4 +1,4 @@
-// The boxes that a door's frame collides as. All lengths are in metres.
+// The boxes that a door's frame collides as. All lengths are in meters.
 import { Box3, Vector3 } from 'three';
 
 const DEEPEST_FRAME = 0.6;

@@ -1,4 +1,4 @@
-// The sounds that a behaviour may name. They are made of sines, so that a document needs no file for them.
+// The sounds that a behavior may name. They are made of sines, so that a document needs no file for them.
 import { defaultSoundOf, type Behavior } from '../packs/behavior';
 
 const TAU = 2 * Math.PI;

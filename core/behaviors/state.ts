@@ -1,4 +1,4 @@
-// A behaviour's pose follows from its last trigger and the clock, so no frame rate can change it. Times are in seconds.
+// A behavior's pose follows from its last trigger and the clock, so no frame rate can change it. Times are in seconds.
 import type { Behavior } from '../packs/behavior';
 
 export interface State {

@@ -140,7 +140,7 @@ export const WORKING_PARTS: Design[] = [
   {
     name: 'Bell',
     tags: ['prop', 'metal'],
-    behavior: { type: 'oneshot', clip: 'swing', trigger: 'knock', sound: 'click' },
+    behavior: { type: 'oneshot', clip: 'swing', trigger: 'knock', sound: 'bell' },
     build(model) {
       const frame = model.part('Frame').box([1.1, 0.12, 0.14], [0, 1.5, 0], walnut);
       for (const side of BOTH_SIDES) {

@@ -70,6 +70,26 @@ async function furnish(tab) {
   await workbench.save();
 }
 
+/** From the start, which faces the door: the shut door stops the walker, and a click lets it through. */
+async function walkThrough(tab, start, kind) {
+  const depth = () => tab.number('Position Z');
+  await tab.select(start);
+  await tab.button('Play').click();
+  await tab.frame.getByText(/^Walking/).waitFor();
+  await workbench.screenshot(`packs door shut in a ${kind}`);
+  await tab.withKey('w', async () => {
+    await until('the door', async () => (await depth()) < 0.6);
+    await tab.frames(20);
+    assertNear([await depth()], [0.44], 0.08);
+    await tab.canvas.click();
+    await until('the far side', async () => (await depth()) < -1);
+  });
+  await tab.button('Stop').click();
+  await tab.shows('Position Z', '3');
+  await showsDoor(tab);
+  assert.equal(await workbench.isDirty(), false);
+}
+
 async function remove(tab, name, button) {
   await details(tab, name).getByRole('button', { name: button, exact: true }).click();
   await workbench.dialog.getByRole('button', { name: 'Remove' }).click();
@@ -77,11 +97,12 @@ async function remove(tab, name, button) {
 }
 
 suite('Object packs', () => {
-  test('a zip is imported, its wall and door furnish a scene and a world, and neither needs the pack', async () => {
+  test('a zip is imported, its wall and door furnish a scene and a world, the door works, and neither needs the pack', async () => {
     const ground = entity('Floor', [0, -0.5, 0], { userData: { kind: 'collider_box', halfExtents: '10, 0.5, 10' } });
+    const start = entity('Start', [2, 0, 3], { userData: { kind: 'player_spawn' } });
     const { file, tab } = await opened({
       'room.scene.json': scene([floor(), sun(), sky]),
-      'maps/room.world.json': world([ground]),
+      'maps/room.world.json': world([ground, start]),
       'editor.project.json': { modelsDir: 'art', worldsDir: 'maps' },
       'kit.zip': zipOf(kitFiles()),
     });
@@ -104,12 +125,23 @@ suite('Object packs', () => {
       ['kit/assets/wall/wall.lod1.glb', 'open'],
     );
 
+    await tab.button('Preview Behavior').click();
+    await until('the preview', async () => !isTeal(await tab.colorAt(ON_THE_DOOR)));
+    await tab.button('Preview Behavior').waitFor();
+    await showsDoor(tab);
+    assert.equal(await workbench.isDirty(), false);
+    await tab.menu('Add', 'Player Start');
+    await tab.hasSelected('Player Start');
+    for (const [axis, value] of Object.entries({ X: '2', Y: '0', Z: '3' })) await tab.type(`Position ${axis}`, value);
+    await workbench.save();
+    await walkThrough(tab, 'Player Start', 'scene');
+
     const level = await workbench.open(workbench.latest('maps/room.world.json'));
     await showPacks(level);
     await level.frameOn('Floor', [0, -0.5, 0], Math.hypot(10, 0.5, 10));
     await tile(level, 'Cottage Kit').click();
     await furnish(level);
-    const placed = jsonOf(workbench.latest('maps/room.world.json')).entities.slice(1);
+    const placed = jsonOf(workbench.latest('maps/room.world.json')).entities.slice(2);
     assert.deepEqual(
       placed.map(({ modelRef }) => modelRef),
       ['art/kit_wall.glb', 'art/kit_door.glb'],
@@ -120,11 +152,11 @@ suite('Object packs', () => {
     await level.button('All Packs').click();
     await tile(level, 'Cottage Kit').click();
     await remove(level, 'Cottage Kit', 'Remove');
+    await walkThrough(level, 'Start', 'world');
     await workbench.command('Scenewright: Write Credits');
     await until('the credits', () =>
       /Door \| The Joinery \| .*CC-BY-4.0[^]*Wall \| .*CC0-1.0/.test(textOf(workbench.latest('CREDITS.md'))),
     );
-    await showsDoor(level);
 
     const size = { width: 160, height: 120 };
     const stock = (json) => stockPicture(workbench.browser, json, VIEWPOINT, size);

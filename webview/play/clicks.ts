@@ -3,7 +3,7 @@ import { rayOf } from '../view/picking';
 import type { Viewport } from '../view/viewport';
 import type { Playback } from './playback';
 
-/** Tells Play what the user clicks on, for the behaviours. */
+/** Tells Play what the user clicks on, for the behaviors. */
 export function sendClicksToPlay(viewport: Viewport, playback: Playback): void {
   const send = (event: PointerEvent): void => {
     const hit = playback.state.peek() === 'playing' && viewport.view.cast(rayOf(viewport.aimOf(event)));

@@ -39,7 +39,7 @@ export class Speakers {
   /** One for each run. `null` where there can be none. */
   private context: AudioContext | null | undefined;
   private readonly buffers = new Map<string, Promise<AudioBuffer | undefined>>();
-  /** A behaviour's effect is under `~handle`. */
+  /** A behavior's effect is under `~handle`. */
   private readonly voices = new Map<Handle, Voice>();
 
   constructor(

@@ -27,7 +27,7 @@ export class ClipPreview {
   /** In seconds of the clip. */
   readonly time = signal(0);
   readonly isRunning = signal(false);
-  /** Whether it is going through the node's behaviour, and not one clip. */
+  /** Whether it is going through the node's behavior, and not one clip. */
   readonly isRehearsing = signal(false);
   private rehearsed = 0;
   private poser: ClipPoser | undefined;
@@ -54,7 +54,7 @@ export class ClipPreview {
     this.parts.viewport.requestFrame();
   }
 
-  /** Shows the node's behaviour once, and puts it back at rest. */
+  /** Shows the node's behavior once, and puts it back at rest. */
   rehearse(node: Node): void {
     this.stop();
     [this.node.value, this.isRehearsing.value, this.rehearsed] = [node, true, 0];

@@ -30,7 +30,7 @@ export function glyphFor(object: Object3D, format: Format, node: Node): Glyph | 
   const marked =
     node.value.userData && COMPONENTS.find((component) => component.marker && component.isOn(entriesOf(format, node)));
   if (marked) return marked.marker;
-  if (format.kind === 'scene' && entries('kind') === SPAWN_KIND) return PLAYER;
+  if (format.kind === 'scene' && format.entryOf(node, 'kind') === SPAWN_KIND) return PLAYER;
   if (role === 'light') return LIGHTS.get(object.type) ?? BULB;
   if (role === 'group' && pathThrough(format, node)) return POINT;
   return role === 'camera' ? CAMERA : role === 'unknown' ? UNKNOWN : undefined;

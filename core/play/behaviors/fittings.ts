@@ -1,4 +1,4 @@
-// Which of a device's parts get colliders from its behaviour.
+// Which of a device's parts get colliders from its behavior.
 import type { Object3D } from 'three';
 import { devicesOf, movingPartsOf, type Device } from '../../behaviors/devices';
 import { makesBodies } from '../../components/bodies';
@@ -30,7 +30,7 @@ function collidersOf({ entries }: Actor, { behavior }: Device): Fitting['collide
   return behavior.type === 'door' ? 'none' : behavior.trigger === 'knock' ? 'parts' : 'usual';
 }
 
-/** What scenery leaves to the behaviours. */
+/** What scenery leaves to the behaviors. */
 export function workingPartsOf(stage: Stage): Set<Object3D> {
   const partsOf = ({ device, movingParts, colliders }: Fitting): Object3D[] =>
     colliders === 'usual' ? [] : colliders === 'parts' ? movingParts : [device.root];

@@ -52,9 +52,9 @@ export class FollowingBoxes {
     if (!this.scale || this.scale.distanceTo(new Vector3(...scale)) > 1e-4 * this.scale.length()) {
       this.scale = new Vector3(...scale);
       this.boxes.forEach((box, i) => {
-        const { half, position: centre } = fitted('box', box, new Matrix4().makeScale(...scale));
+        const { half, position: center } = fitted('box', box, new Matrix4().makeScale(...scale));
         engine.lend(new engine.px.PxBoxGeometry(half.x, half.y, half.z), (sized) => this.shapes[i]!.setGeometry(sized));
-        this.shapes[i]!.setLocalPose(engine.pose(centre));
+        this.shapes[i]!.setLocalPose(engine.pose(center));
       });
     }
     return engine.pose(new Vector3(...position), new Quaternion(...quaternion));

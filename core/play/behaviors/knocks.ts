@@ -5,7 +5,7 @@ import type { PhysicsSession } from '../physics/physics-session';
 import type { Touch } from '../physics/touches';
 import type { Walker } from '../walk/walker';
 
-/** In metres a second. */
+/** In meters a second. */
 const SLOWEST_KNOCK = 0.6;
 
 /** Calls back when a body hits the part, or the walker walks into it. */

@@ -13,7 +13,7 @@ import type { Walker } from '../walk/walker';
 import type { Fitting } from './fittings';
 import { FollowingBoxes } from './following-boxes';
 
-/** In metres. */
+/** In meters. */
 const [NEAR, CLICK_SLACK] = [1.5, 0.1];
 /** In seconds. */
 const KNOCK_PAUSE = 0.8;
@@ -54,7 +54,7 @@ export class Mechanism {
     const boxOf = (part: Object3D, matrix: Matrix4): Box3[] =>
       [unionOf(meshBoxes(part, matrix, movingParts))].filter((box) => !box.isEmpty());
     if (colliders === 'follow') {
-      // The rules are in metres, whatever the model is scaled by.
+      // The rules are in meters, whatever the model is scaled by.
       const world = worldMatrixOf(device.root, new Matrix4());
       const scale = new Matrix4().makeScale(...decompose(world.elements).scale);
       const fromWorld = scale.clone().multiply(world.invert());

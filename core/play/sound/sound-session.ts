@@ -12,7 +12,7 @@ export type SoundCue = { node: Handle } & (
   | { kind: 'play'; file: string; settings: SoundSettings }
   | { kind: 'adjust'; settings: SoundSettings }
   | { kind: 'stop' }
-  /** A behaviour's, which is heard beside that voice. */
+  /** A behavior's, which is heard beside that voice. */
   | { kind: 'effect'; effect: Effect }
 );
 

@@ -32,7 +32,7 @@ export function AnimationSection({ inspected: { editor, format, nodes } }: { ins
   const { autoplay, loop, speed } = animation.fields;
   const fields: Record<string, Field> = {
     clip: choice({ label: 'Clip', default: '', options }),
-    // A behaviour says when its clips play.
+    // A behavior says when its clips play.
     ...(!nodes.some((node) => devicesOf(graph, node).length) && { autoplay }),
     loop,
     speed,

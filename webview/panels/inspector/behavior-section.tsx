@@ -22,7 +22,7 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
   const [node, graph] = [nodes[0]!, editor.viewport.graph!];
   const own = nestedEntryOf(format, node, 'behavior');
   const [device] = devicesOf(graph, node);
-  // A prefab's parts keep their models' behaviours, and another program may have the key for something else.
+  // A prefab's parts keep their models' behaviors, and another program may have the key for something else.
   const isForeign = !device && format.entryOf(node, 'behavior') !== undefined && own?.type !== 'none';
   if (nodes.length > 1 || node.value.prefabRef || isForeign) return null;
   const behavior = device?.behavior;
@@ -47,7 +47,7 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
   const fault = device && faultOf(device);
 
   return (
-    <Section title="Behaviour" badge={behavior && TYPES[behavior.type]} startsFolded={!behavior}>
+    <Section title="Behavior" badge={behavior && TYPES[behavior.type]} startsFolded={!behavior}>
       <p class="summary">{behavior ? explainBehavior(behavior) : 'Make it a door, a lever or a fan that works in Play.'}</p>
       {fault && <p class="summary warning">{fault}</p>}
       {row(choice({ label: 'Acts as', default: 'none', options: TYPES }), behavior?.type ?? 'none', setType)}
@@ -69,7 +69,7 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
               disabled={!device.clip || editor.playback.state.value !== 'stopped'}
               onClick={() => runCommand(editor, 'previewBehavior')}
             >
-              {editor.clipPreview.isRehearsing.value ? 'Put Back at Rest' : 'Preview Behaviour'}
+              {editor.clipPreview.isRehearsing.value ? 'Put Back at Rest' : 'Preview Behavior'}
             </button>
           </div>
         </>
