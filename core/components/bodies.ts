@@ -11,10 +11,16 @@ import { vehicle } from './vehicle';
 /** Their own Play sessions make the bodies of the node and of all below it, so Physics there is passed over. */
 const BODY_MAKERS: readonly Component[] = [articulation, conveyorSettings, vehicle];
 
+/** Whether it has no Physics, or a static body that is solid. */
+export function standsFirm(entries: Entries): boolean {
+  if (!physics.isOn(entries)) return true;
+  const { body, trigger } = physics.read(entries);
+  return body === 'static' && !trigger;
+}
+
 /** A door's follow colliders take the place of a static body, which would never open. */
 function isFixedDoor(entries: Entries): boolean {
-  if (!readBehavior(nestedValueOf(entries('behavior')))?.follows) return false;
-  return !physics.isOn(entries) || physics.read(entries).body === 'static';
+  return readBehavior(nestedValueOf(entries('behavior')))?.follows === true && standsFirm(entries);
 }
 
 export const makesBodies = (entries: Entries): boolean =>

@@ -72,7 +72,8 @@ export const CONTENT_COMMANDS = {
   previewBehavior(editor) {
     const { clipPreview, viewport } = editor;
     const node = whileStopped(editor);
-    if (!devicesOf(viewport.graph!, node)[0]?.clip) throw new NotNow('Select something with a behavior, such as a door.');
+    if (!devicesOf(viewport.graph!, node)[0]?.clip)
+      throw new NotNow('Select something with a behavior, such as a door.');
     if (clipPreview.isRehearsing.peek()) clipPreview.stop();
     else clipPreview.rehearse(node);
   },

@@ -148,7 +148,14 @@ export class Playback {
       const [frames, gaze] = [Math.ceil(speed), this.visitor.gazeAfter(dt, keys)];
       const wishes = { wantsChanges: true, showsPhysics, records: this.recording.isOn.peek() };
       // The worker computes this frame while the page draws the one before.
-      const ticked = player.tick({ dt: (dt * speed) / frames, frames, keys, gaze, clicks: this.clicks.splice(0), ...wishes });
+      const ticked = player.tick({
+        dt: (dt * speed) / frames,
+        frames,
+        keys,
+        gaze,
+        clicks: this.clicks.splice(0),
+        ...wishes,
+      });
       const computed = ticked.then(() => performance.now());
       const [{ tally, changes }, computedAt] = await Promise.all([ticked, computed, this.nextFrame(run)]);
       if (performance.now() - computedAt > HIDDEN_MILLISECONDS) last = undefined;

@@ -7,7 +7,11 @@ export const isDrag = (from: Point, to: Point): boolean =>
   Math.hypot(to.clientX - from.clientX, to.clientY - from.clientY) > CLICK_SLOP;
 
 /** Unlike the `click` event, not at the end of a drag. @param hears An ancestor, to hear a press that another listener stops. */
-export function onClick(element: HTMLElement, listener: (event: PointerEvent) => void, hears: EventTarget = element): void {
+export function onClick(
+  element: HTMLElement,
+  listener: (event: PointerEvent) => void,
+  hears: EventTarget = element,
+): void {
   let press: PointerEvent | undefined;
   const start = (event: PointerEvent): void => {
     press = event.button === 0 && element.contains(event.target as Element) ? event : undefined;

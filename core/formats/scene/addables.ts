@@ -140,6 +140,10 @@ export const SCENE_ADDABLES: readonly SceneAddable[] = [
     }),
     attaches: true,
   },
-  plain('Physics', 'Player Start', { type: 'Object3D', offset: [0, 0, 0], keys: () => ({ userData: { kind: SPAWN_KIND } }) }),
+  plain('Physics', 'Player Start', {
+    type: 'Object3D',
+    offset: [0, 0, 0],
+    keys: () => ({ userData: { kind: SPAWN_KIND } }),
+  }),
   plain('Others', 'Group', { type: 'Group', offset: [0, 0, 0] }),
 ];

@@ -11,6 +11,9 @@ import { fittingsOf } from './fittings';
 import { onKnock } from './knocks';
 import { Mechanism } from './mechanism';
 
+const RIGID =
+  'Its Physics body keeps one shape, so no collider follows its moving parts. Make it static and not a trigger, or remove Physics.';
+
 export const startBehaviors: SessionFactory = async (stage, earlier) => {
   const mechanisms = fittingsOf(stage).map((fitting) => new Mechanism(stage, fitting));
   if (!mechanisms.length) return undefined;
@@ -19,6 +22,7 @@ export const startBehaviors: SessionFactory = async (stage, earlier) => {
     const { actor, device, colliders } = mechanism.fitting;
     const [fault, isSolid] = [faultOf(device), colliders === 'follow' || colliders === 'parts'];
     if (fault) stage.warn(`"${actor.label}": ${fault}`, actor);
+    if (device.behavior.follows && colliders !== 'follow') stage.warn(`"${actor.label}": ${RIGID}`, actor);
     const physics = isSolid ? await physicsOf(stage) : startedPhysics(stage);
     if (!physics) continue;
     const own = physics.bodyOf(actor);

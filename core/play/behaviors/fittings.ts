@@ -1,7 +1,7 @@
 // Which of a device's parts get colliders from its behavior.
 import type { Object3D } from 'three';
 import { devicesOf, movingPartsOf, type Device } from '../../behaviors/devices';
-import { makesBodies } from '../../components/bodies';
+import { standsFirm } from '../../components/bodies';
 import { physics } from '../../components/physics';
 import { animationsOf } from '../animation/animations';
 import type { Actor, Stage } from '../stage';
@@ -14,23 +14,29 @@ export interface Fitting {
   colliders: 'follow' | 'parts' | 'none' | 'usual';
 }
 
+const ofStages = new WeakMap<Stage, Fitting[]>();
+
 export function fittingsOf(stage: Stage): Fitting[] {
   const animations = animationsOf(stage);
-  return stage.actors.flatMap((actor) =>
-    devicesOf(stage.graph, actor.node).map((device) => {
-      const movingParts = movingPartsOf(device, (object) => animations.namesOf(object));
-      return { actor, device, movingParts, colliders: collidersOf(actor, device) };
-    }),
-  );
+  const fit = (actor: Actor, device: Device): Fitting => {
+    const movingParts = movingPartsOf(device, (object) => animations.namesOf(object));
+    return { actor, device, movingParts, colliders: collidersOf(actor, device) };
+  };
+  if (!ofStages.has(stage))
+    ofStages.set(
+      stage,
+      stage.actors.flatMap((actor) => devicesOf(stage.graph, actor.node).map((device) => fit(actor, device))),
+    );
+  return ofStages.get(stage)!;
 }
 
 function collidersOf({ entries }: Actor, { behavior }: Device): Fitting['colliders'] {
-  if (physics.isOn(entries) && !makesBodies(entries)) return 'usual';
-  if (behavior.follows) return 'follow';
+  if (behavior.follows && standsFirm(entries)) return 'follow';
+  if (physics.isOn(entries)) return 'usual';
   return behavior.type === 'door' ? 'none' : behavior.trigger === 'knock' ? 'parts' : 'usual';
 }
 
-/** What scenery leaves to the behaviors. */
+/** What scenery and static bodies leave to the behaviors. */
 export function workingPartsOf(stage: Stage): Set<Object3D> {
   const partsOf = ({ device, movingParts, colliders }: Fitting): Object3D[] =>
     colliders === 'usual' ? [] : colliders === 'parts' ? movingParts : [device.root];

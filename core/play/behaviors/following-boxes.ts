@@ -22,12 +22,16 @@ export class FollowingBoxes {
     private readonly physics: PhysicsSession,
     private readonly object: Object3D,
     private readonly boxes: readonly Box3[],
+    private readonly stopsBodies: boolean,
   ) {
     const { engine, solids } = physics;
     this.rigid = engine.physics.createRigidDynamic(engine.pose());
     this.rigid.setRigidBodyFlag(engine.px.PxRigidBodyFlagEnum.eKINEMATIC, true);
     const material = solids.material(friction, restitution);
-    this.shapes = boxes.map(() => solids.attach(this.rigid, { geometry: new engine.px.PxBoxGeometry(1, 1, 1) }, material));
+    this.shapes = boxes.map(() =>
+      solids.attach(this.rigid, { geometry: new engine.px.PxBoxGeometry(1, 1, 1) }, material),
+    );
+    solids.setPresent(this.rigid, true, stopsBodies);
     const pose = this.fit();
     if (!pose) return;
     this.rigid.setGlobalPose(pose);
@@ -37,7 +41,9 @@ export class FollowingBoxes {
 
   /** Call it before each step. */
   follow(isPresent: boolean): void {
-    if (isPresent !== this.isPresent) this.physics.solids.setPresent(this.rigid, (this.isPresent = isPresent));
+    if (isPresent !== this.isPresent)
+      this.physics.solids.setPresent(this.rigid, isPresent, isPresent && this.stopsBodies);
+    this.isPresent = isPresent;
     if (!isPresent || !this.scale || worldMatrixOf(this.object, world).equals(this.followed)) return;
     const pose = this.fit();
     if (pose) this.rigid.setKinematicTarget(pose);

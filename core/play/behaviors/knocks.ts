@@ -9,7 +9,12 @@ import type { Walker } from '../walk/walker';
 const SLOWEST_KNOCK = 0.6;
 
 /** Calls back when a body hits the part, or the walker walks into it. */
-export function onKnock(physics: PhysicsSession, part: PhysX.PxRigidActor, walker: Walker | undefined, knock: () => void): void {
+export function onKnock(
+  physics: PhysicsSession,
+  part: PhysX.PxRigidActor,
+  walker: Walker | undefined,
+  knock: () => void,
+): void {
   const { engine, touches } = physics;
   touches.onContact(part, (touch) => speedOf(engine, part, touch) >= SLOWEST_KNOCK && knock(), true);
   if (!walker) return;

@@ -4,6 +4,7 @@ import { timingOf } from '../../behaviors/devices';
 import { frameSlabs } from '../../behaviors/frame';
 import { effectOf } from '../../behaviors/sounds';
 import { approached, AT_REST, poseAt, triggered, type State, type Timing } from '../../behaviors/state';
+import { bodyNodeOf, canMove } from '../../components/bodies';
 import { decompose } from '../../formats/transform';
 import { animationsOf } from '../animation/animations';
 import { boundsOf, instancesOf } from '../physics/parts';
@@ -44,9 +45,14 @@ export class Mechanism {
   /** @returns The bodies of the moving parts. */
   addColliders(physics: PhysicsSession): FollowingBoxes[] {
     const { actor, device, movingParts, colliders } = this.fitting;
+    const { format } = this.stage.graph;
+    const above = this.stage.parentOf(actor)?.node;
+    const carrier = above && bodyNodeOf(format, above);
+    // They would push the body that carries them, for ever.
+    const stopsBodies = !carrier || !canMove(format, carrier);
     const add = (object: Object3D, boxes: Box3[]): FollowingBoxes[] => {
       if (!boxes.length) return [];
-      const body = new FollowingBoxes(physics, object, boxes);
+      const body = new FollowingBoxes(physics, object, boxes, stopsBodies);
       physics.solids.add(body.rigid, actor);
       this.bodies.push(body);
       return [body];
@@ -58,10 +64,15 @@ export class Mechanism {
       const world = worldMatrixOf(device.root, new Matrix4());
       const scale = new Matrix4().makeScale(...decompose(world.elements).scale);
       const fromWorld = scale.clone().multiply(world.invert());
-      const holes = movingParts.flatMap((part) => boxOf(part, worldMatrixOf(part, new Matrix4()).premultiply(fromWorld)));
+      const holes = movingParts.flatMap((part) =>
+        boxOf(part, worldMatrixOf(part, new Matrix4()).premultiply(fromWorld)),
+      );
       const slabs = frameSlabs(meshBoxes(device.root, scale, movingParts), holes);
       const unscale = scale.clone().invert();
-      add(device.root, slabs.map((slab) => slab.applyMatrix4(unscale)));
+      add(
+        device.root,
+        slabs.map((slab) => slab.applyMatrix4(unscale)),
+      );
     }
     return movingParts.flatMap((part) => add(part, boxOf(part, new Matrix4())));
   }
@@ -69,7 +80,9 @@ export class Mechanism {
   /** Whether a point of the world is on one of its meshes' boxes, as they stand now. */
   holds(point: Vector3): boolean {
     const { root } = this.fitting.device;
-    return meshBoxes(root, worldMatrixOf(root, new Matrix4()), []).some((box) => box.distanceToPoint(point) < CLICK_SLACK);
+    return meshBoxes(root, worldMatrixOf(root, new Matrix4()), []).some(
+      (box) => box.distanceToPoint(point) < CLICK_SLACK,
+    );
   }
 
   trigger(): void {

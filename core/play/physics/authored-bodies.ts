@@ -1,8 +1,9 @@
 // Makes a body for each node that has the Physics component.
-import { Matrix4 } from 'three';
-import { bodyMakerOf } from '../../components/bodies';
+import { Matrix4, type Object3D } from 'three';
+import { bodyMakerOf, standsFirm } from '../../components/bodies';
 import { bodyKindOf, physics, type PhysicsSettings } from '../../components/physics';
 import { bodyFaults, FLAT_HULL, TRIGGER_HULL } from '../../components/physics-findings';
+import { workingPartsOf } from '../behaviors/fittings';
 import { worldMatrixOf, type Actor, type Stage } from '../stage';
 import { Body } from './body';
 import { hullsEach, planColliders, type Planned } from './collider-plan';
@@ -31,6 +32,7 @@ export async function addAuthoredBodies(session: PhysicsSession, stage: Stage): 
 class BodyMaker {
   private readonly splitter: Splitter;
   private readonly kitchen: Kitchen;
+  private readonly workingParts: ReadonlySet<Object3D>;
 
   constructor(
     private readonly session: PhysicsSession,
@@ -38,6 +40,7 @@ class BodyMaker {
   ) {
     this.splitter = new Splitter(stage.services, stage.setup.pieces);
     this.kitchen = new Kitchen(session.engine);
+    this.workingParts = workingPartsOf(stage);
   }
 
   /** All that is amiss with the node goes in one line of the console. */
@@ -46,11 +49,15 @@ class BodyMaker {
     const warn = (text: string): void => stage.warn(`"${actor.label}": ${text}`, actor);
     if (settings.body === 'soft') return;
     const world = worldMatrixOf(actor.object, new Matrix4());
-    if (!isWithinReach(partsOf(stage.graph, actor.object, world), world))
-      return warn('It is too large or too far away to simulate.');
+    const whole = partsOf(stage.graph, actor.object, world);
+    if (!isWithinReach(whole, world)) return warn('It is too large or too far away to simulate.');
+    // A door in a static body has colliders of its own, or it would never open.
+    const hasDoors = this.workingParts.size > 0 && standsFirm(actor.entries);
+    const skips = hasDoors ? (below: Object3D) => this.workingParts.has(below) : undefined;
+    if (skips && whole.length && !partsOf(stage.graph, actor.object, world, skips).length) return;
 
     const body = new Body(session.engine, stage, actor, bodyKindOf(settings));
-    const parts = partsOf(stage.graph, actor.object, body.ownMatrix);
+    const parts = partsOf(stage.graph, actor.object, body.ownMatrix, skips);
     const plan = planColliders(settings, parts, body.ownMatrix);
     const faults = new Set(bodyFaults(settings, world));
     const wasExact = settings.trigger && settings.body === 'static' && /^(auto|convex)$/.test(settings.shape);

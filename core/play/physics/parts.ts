@@ -19,7 +19,12 @@ export interface Part {
  * @param matrix Where the node is to be.
  * @param skips Leaves out an object with all that is below it.
  */
-export function partsOf(graph: SceneGraph, object: Object3D, matrix: Matrix4, skips?: (below: Object3D) => boolean): Part[] {
+export function partsOf(
+  graph: SceneGraph,
+  object: Object3D,
+  matrix: Matrix4,
+  skips?: (below: Object3D) => boolean,
+): Part[] {
   const parts: Part[] = [];
   const gather = (each: Object3D, placed: Matrix4): void => {
     for (const part of instancesOf(each, placed)) parts.push(part);

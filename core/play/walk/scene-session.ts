@@ -1,8 +1,8 @@
 import { Matrix4 } from 'three';
-import { devicesOf } from '../../behaviors/devices';
 import { makesBodies } from '../../components/bodies';
 import { physics } from '../../components/physics';
 import { vehicle } from '../../components/vehicle';
+import { fittingsOf } from '../behaviors/fittings';
 import { physicsOf } from '../physics/physics-session';
 import type { SessionFactory } from '../session';
 import { worldMatrixOf, type Actor, type Stage } from '../stage';
@@ -37,8 +37,9 @@ function startAt({ object }: Actor): Start {
 }
 
 /** A vehicle has the same keys. */
-function invitesWalker({ actors, graph }: Stage): boolean {
-  const devices = actors.flatMap(({ node }) => devicesOf(graph, node));
-  const invites = devices.some(({ behavior }) => behavior.follows || behavior.trigger === 'proximity');
-  return invites && !actors.some(({ entries }) => vehicle.isOn(entries));
+function invitesWalker(stage: Stage): boolean {
+  const invites = fittingsOf(stage).some(
+    ({ device: { behavior } }) => behavior.follows || behavior.trigger === 'proximity',
+  );
+  return invites && !stage.actors.some(({ entries }) => vehicle.isOn(entries));
 }

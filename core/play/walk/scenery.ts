@@ -101,6 +101,11 @@ export class Scenery {
   private partsOf({ object }: Actor, matrix: Matrix4): Part[] {
     const { stage, workingParts } = this;
     for (let above: Object3D | null = object; above; above = above.parent) if (workingParts.has(above)) return [];
-    return partsOf(stage.graph, object, matrix, (below) => workingParts.has(below) || stage.actorOf(below) !== undefined);
+    return partsOf(
+      stage.graph,
+      object,
+      matrix,
+      (below) => workingParts.has(below) || stage.actorOf(below) !== undefined,
+    );
   }
 }

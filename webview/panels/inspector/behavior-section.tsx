@@ -14,7 +14,9 @@ import { settingOf, type Inspected } from './setting';
 
 const TYPES = { none: 'Nothing', door: 'Door', toggle: 'Toggle', oneshot: 'One shot', loop: 'Loop' };
 const TRIGGERS = { click: 'Click', proximity: 'Proximity', knock: 'Knock' };
-const SOUNDS = Object.fromEntries([SILENT, ...Object.keys(EFFECTS)].map((name) => [name, name[0]!.toUpperCase() + name.slice(1)]));
+const SOUNDS = Object.fromEntries(
+  [SILENT, ...Object.keys(EFFECTS)].map((name) => [name, name[0]!.toUpperCase() + name.slice(1)]),
+);
 const FOLLOW_HINT = 'The frame is solid round the opening, and a box goes with each moving part';
 
 /** For one node that has clips. An edit keeps the keys that it does not know. */
@@ -30,7 +32,9 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
   const clips = Object.fromEntries(names.map((name) => [name, name]));
   if (!behavior && !names.length) return null;
 
-  const store = (value: JsonObject | undefined): Intent[] => [{ kind: 'entry', node: node.handle, key: 'behavior', value }];
+  const store = (value: JsonObject | undefined): Intent[] => [
+    { kind: 'entry', node: node.handle, key: 'behavior', value },
+  ];
   const change = (changes: JsonObject): Intent[] => {
     const all = { ...(behavior && (own ?? storedBehavior(behavior))), ...changes };
     return store(Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined)));
@@ -40,7 +44,15 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
     return store(devicesInModels(graph, node).length ? { type } : undefined);
   };
   const row = (field: Field, value: FieldValue, write: (next: FieldValue) => Intent[]) => (
-    <FieldRow editor={editor} setting={settingOf(field, [node], () => value, (_, next) => write(next))} />
+    <FieldRow
+      editor={editor}
+      setting={settingOf(
+        field,
+        [node],
+        () => value,
+        (_, next) => write(next),
+      )}
+    />
   );
   const select = (label: string, options: Record<string, string>, value: string, key: string) =>
     row(choice({ label, default: '', options }), value, (next) => change({ [key]: next || undefined }));
@@ -48,15 +60,20 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
 
   return (
     <Section title="Behavior" badge={behavior && TYPES[behavior.type]} startsFolded={!behavior}>
-      <p class="summary">{behavior ? explainBehavior(behavior) : 'Make it a door, a lever or a fan that works in Play.'}</p>
+      <p class="summary">
+        {behavior ? explainBehavior(behavior) : 'Make it a door, a lever or a fan that works in Play.'}
+      </p>
       {fault && <p class="summary warning">{fault}</p>}
       {row(choice({ label: 'Acts as', default: 'none', options: TYPES }), behavior?.type ?? 'none', setType)}
       {behavior && (
         <>
           {select('Plays', clips, behavior.clip, 'clip')}
-          {goesBothWays(behavior) && select('Closes with', { '': 'The same, backwards', ...clips }, behavior.closeClip ?? '', 'closeClip')}
+          {goesBothWays(behavior) &&
+            select('Closes with', { '': 'The same, backwards', ...clips }, behavior.closeClip ?? '', 'closeClip')}
           {behavior.type === 'loop' &&
-            row(toggle({ label: 'Always runs', default: false }), behavior.autoplay, (autoplay) => change({ autoplay }))}
+            row(toggle({ label: 'Always runs', default: false }), behavior.autoplay, (autoplay) =>
+              change({ autoplay }),
+            )}
           {!behavior.autoplay && select('Set off by', TRIGGERS, behavior.trigger, 'trigger')}
           {!behavior.autoplay && select('Sound effect', SOUNDS, behavior.sound ?? SILENT, 'sound')}
           {row(toggle({ label: 'Follow colliders', default: false, hint: FOLLOW_HINT }), behavior.follows, (follows) =>
