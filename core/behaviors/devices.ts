@@ -44,7 +44,7 @@ function deviceOf(stored: Json, root: Object3D, clips: readonly AnimationClip[])
 export function faultOf({ behavior, clip, closeClip }: Device): string | undefined {
   if (!clip) return `It has no clip "${behavior.clip}", so it does not move. Choose another, or restore its model.`;
   if (!behavior.closeClip || closeClip) return undefined;
-  return `It has no clip "${behavior.closeClip}", so it closes by playing "${behavior.clip}" backwards.`;
+  return `It has no clip "${behavior.closeClip}", so it closes by playing "${behavior.clip}" backward.`;
 }
 
 export function timingOf({ behavior: { type, autoplay }, clip, closeClip }: Device): Timing {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { EFFECTS } from '../../core/behaviors/sounds';
 import { kitFiles, repositoryFiles, serve, starterFile, zipOf } from '../support/packs';
 import { entity, floor, scene, sun, VIEWPOINT, world } from '../support/scenes';
 import { becomes, until } from '../support/until';
@@ -73,6 +74,14 @@ async function furnish(tab) {
 /** From the start, which faces the door: the shut door stops the walker, and a click lets it through. */
 async function walkThrough(tab, start, kind) {
   const depth = () => tab.number('Position Z');
+  await tab.frame.evaluate(() => {
+    const { start: sound } = AudioBufferSourceNode.prototype;
+    window.heard = [];
+    AudioBufferSourceNode.prototype.start = function (...args) {
+      window.heard.push(this.buffer.duration);
+      sound.apply(this, args);
+    };
+  });
   await tab.select(start);
   await tab.button('Play').click();
   await tab.frame.getByText(/^Walking/).waitFor();
@@ -84,6 +93,7 @@ async function walkThrough(tab, start, kind) {
     await tab.canvas.click();
     await until('the far side', async () => (await depth()) < -1);
   });
+  assertNear(await tab.frame.evaluate(() => window.heard), [EFFECTS.door.seconds], 0.01);
   await tab.button('Stop').click();
   await tab.shows('Position Z', '3');
   await showsDoor(tab);
@@ -130,10 +140,13 @@ suite('Object packs', () => {
     await tab.button('Preview Behavior').waitFor();
     await showsDoor(tab);
     assert.equal(await workbench.isDirty(), false);
+    await tab.field('Closes with').selectOption({ label: 'The same, backward' });
     await tab.menu('Add', 'Player Start');
     await tab.hasSelected('Player Start');
     for (const [axis, value] of Object.entries({ X: '2', Y: '0', Z: '3' })) await tab.type(`Position ${axis}`, value);
     await workbench.save();
+    const { closeClip, ...unchanged } = door.userData.behavior;
+    assert.deepEqual([closeClip, jsonOf(file).object.children.at(-2).userData.behavior], ['close', unchanged]);
     await walkThrough(tab, 'Player Start', 'scene');
 
     const level = await workbench.open(workbench.latest('maps/room.world.json'));

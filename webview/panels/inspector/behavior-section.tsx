@@ -17,7 +17,7 @@ const TRIGGERS = { click: 'Click', proximity: 'Proximity', knock: 'Knock' };
 const SOUNDS = Object.fromEntries(
   [SILENT, ...Object.keys(EFFECTS)].map((name) => [name, name[0]!.toUpperCase() + name.slice(1)]),
 );
-const FOLLOW_HINT = 'The frame is solid round the opening, and a box goes with each moving part';
+const FOLLOW_HINT = 'The frame is solid around the opening, and a box goes with each moving part';
 
 /** For one node that has clips. An edit keeps the keys that it does not know. */
 export function BehaviorSection({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
@@ -69,7 +69,7 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
         <>
           {select('Plays', clips, behavior.clip, 'clip')}
           {goesBothWays(behavior) &&
-            select('Closes with', { '': 'The same, backwards', ...clips }, behavior.closeClip ?? '', 'closeClip')}
+            select('Closes with', { '': 'The same, backward', ...clips }, behavior.closeClip ?? '', 'closeClip')}
           {behavior.type === 'loop' &&
             row(toggle({ label: 'Always runs', default: false }), behavior.autoplay, (autoplay) =>
               change({ autoplay }),
