@@ -12,7 +12,7 @@ const [WALL_AT, DOOR_AT] = [
   [-2, 0, 0],
   [2, 0, 0],
 ];
-const ON_THE_DOOR = [1.78, 1.4, 0.04];
+const ON_THE_DOOR = [2.22, 1.55, 0.04];
 const sky = {
   uuid: 'id-sky',
   type: 'HemisphereLight',
@@ -135,8 +135,10 @@ suite('Object packs', () => {
       ['kit/assets/wall/wall.lod1.glb', 'open'],
     );
 
-    await tab.button('Preview Behavior').click();
-    await until('the preview', async () => !isTeal(await tab.colorAt(ON_THE_DOOR)));
+    await until('the preview', async () => {
+      if (await tab.button('Preview Behavior').isVisible()) await tab.button('Preview Behavior').click();
+      return !isTeal(await tab.colorAt(ON_THE_DOOR));
+    });
     await tab.button('Preview Behavior').waitFor();
     await showsDoor(tab);
     assert.equal(await workbench.isDirty(), false);

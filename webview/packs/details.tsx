@@ -32,7 +32,10 @@ export function measuresOf({ box, triangles, bytes, lods }: PackItem): string[] 
 
 /** Only its words, and the addresses of its links. A parsed document runs nothing and loads nothing. */
 function textOfHtml(bytes: Uint8Array): string {
-  const { body } = new DOMParser().parseFromString(decodeFile(bytes).text.replace(/\s+/g, ' '), 'text/html');
+  const html = decodeFile(bytes).text.replace(/\s+/g, ' ');
+  // The page's policy would log an error for each event handler, though none could run.
+  const quiet = html.replace(/<[^<>]*>/g, (tag) => tag.replace(/ on(?=\w+ ?=)/gi, ' data-on'));
+  const { body } = new DOMParser().parseFromString(quiet, 'text/html');
   for (const hidden of body.querySelectorAll('script, style, template, noscript, iframe')) hidden.remove();
   for (const link of body.querySelectorAll('a[href^="http" i]'))
     if (!link.textContent.includes(link.getAttribute('href')!)) link.append(` (${link.getAttribute('href')})`);

@@ -49,7 +49,7 @@ function clicked(stage: Stage, mechanisms: readonly Mechanism[], click: Click): 
   const point = new Vector3(...click.point);
   for (let object = stage.graph.objectOf(click.node) ?? null; object; object = object.parent) {
     const own = mechanisms.filter(({ fitting }) => fitting.actor.object === object);
-    if (own.length) return own.find((each) => each.fitting.device.root === object || each.holds(point));
+    if (own.length) return own[0]!.fitting.actor.node?.value.prefabRef ? own.find((each) => each.holds(point)) : own[0];
   }
   return undefined;
 }

@@ -60,9 +60,10 @@ export class Mechanism {
     const boxOf = (part: Object3D, matrix: Matrix4): Box3[] =>
       [unionOf(meshBoxes(part, matrix, movingParts))].filter((box) => !box.isEmpty());
     if (colliders === 'follow') {
-      // The rules are in meters, whatever the model is scaled by.
+      // The rules are in meters, but a door that was enlarged keeps its opening, however deep its frame has become.
       const world = worldMatrixOf(device.root, new Matrix4());
-      const scale = new Matrix4().makeScale(...decompose(world.elements).scale);
+      const shrunk = new Vector3(...decompose(world.elements).scale).clampScalar(-1, 1);
+      const scale = new Matrix4().makeScale(...shrunk.toArray());
       const fromWorld = scale.clone().multiply(world.invert());
       const holes = movingParts.flatMap((part) =>
         boxOf(part, worldMatrixOf(part, new Matrix4()).premultiply(fromWorld)),

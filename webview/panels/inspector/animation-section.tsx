@@ -32,10 +32,8 @@ export function AnimationSection({ inspected: { editor, format, nodes } }: { ins
   const { autoplay, loop, speed } = animation.fields;
   const fields: Record<string, Field> = {
     clip: choice({ label: 'Clip', default: '', options }),
-    // A behavior says when its clips play.
-    ...(!nodes.some((node) => devicesOf(graph, node).length) && { autoplay }),
-    loop,
-    speed,
+    // A behavior says when and how its clips play.
+    ...(!nodes.some((node) => devicesOf(graph, node).length) && { autoplay, loop, speed }),
   };
   const valuesOf = (node: Node) => {
     const values = animation.read(entriesOf(format, node));

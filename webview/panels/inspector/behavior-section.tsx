@@ -9,9 +9,10 @@ import { explainBehavior, storedBehavior } from '../../../core/packs/behavior';
 import { nestedEntryOf } from '../../../core/packs/provenance';
 import { runCommand } from '../../commands';
 import { FieldRow } from './field-row';
-import { Section } from './section';
+import { Section, setOpen } from './section';
 import { settingOf, type Inspected } from './setting';
 
+const TITLE = 'Behavior';
 const TYPES = { none: 'Nothing', door: 'Door', toggle: 'Toggle', oneshot: 'One shot', loop: 'Loop' };
 const TRIGGERS = { click: 'Click', proximity: 'Proximity', knock: 'Knock' };
 const SOUNDS = Object.fromEntries(
@@ -41,7 +42,10 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
   };
   const setType = (type: FieldValue): Intent[] => {
     if (type !== 'none') return change({ type, clip: behavior?.clip ?? names[0] });
-    return store(devicesInModels(graph, node).length ? { type } : undefined);
+    setOpen(TITLE, true);
+    // Left to itself, a node with clips plays its first in a loop.
+    const still: Intent = { kind: 'field', node: node.handle, component: 'animation', field: 'autoplay', value: false };
+    return [...store(devicesInModels(graph, node).length ? { type } : undefined), still];
   };
   const row = (field: Field, value: FieldValue, write: (next: FieldValue) => Intent[]) => (
     <FieldRow
@@ -59,7 +63,7 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
   const fault = device && faultOf(device);
 
   return (
-    <Section title="Behavior" badge={behavior && TYPES[behavior.type]} startsFolded={!behavior}>
+    <Section title={TITLE} badge={behavior && TYPES[behavior.type]} startsFolded={!behavior}>
       <p class="summary">
         {behavior ? explainBehavior(behavior) : 'Make it a door, a lever or a fan that works in Play.'}
       </p>

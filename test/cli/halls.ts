@@ -1,0 +1,104 @@
+// Many of the starter pack's models in one run, each in a lane of its own, because starting PhysX is slow.
+import { Matrix4, Quaternion, Vector3 } from 'three';
+import { applyIntents } from '../../core/intents';
+import { importModel } from '../../core/node/converter';
+import { assetsBeside } from '../../core/node/disk-assets';
+import { sceneCopies } from '../../core/packs/placing';
+import { Output } from '../../core/play/output';
+import { Runtime } from '../../core/play/runtime';
+import { worldMatrixOf } from '../../core/play/stage';
+import { WalkSession } from '../../core/play/walk/walk-session';
+import { body, wideFloor } from '../support/bodies';
+import { STARTER, starterFile } from '../support/packs';
+import { fromRoot } from '../support/places';
+import { entity, scene, world } from '../support/scenes';
+import { assetsOf, instanceOf, open, prefab, prefabChild, savedValue } from '../unit/documents';
+import { RUNTIME } from './play-in-process';
+import { setupOf } from './simulating';
+
+const MODELS = ['door', 'lever', 'fan', 'bell', 'pressure-plate'];
+const LANE_WIDTH = 8;
+const imported = {};
+
+const glbOf = (model) => `assets/${model}/${model}.glb`;
+const assets = assetsOf({
+  ...Object.fromEntries(MODELS.map((model) => [glbOf(model), starterFile(glbOf(model))])),
+  'assets/prefabs/porch.prefab.json': prefab('porch', [
+    prefabChild('left', [-3, 0, 0], { modelRef: glbOf('door') }),
+    prefabChild('right', [0, 0, 0], { modelRef: glbOf('door') }),
+  ]),
+});
+
+async function contentOf(model) {
+  const options = { assets: assetsBeside(`${STARTER}/manifest.json`), dist: fromRoot('dist') };
+  return (await (imported[model] ??= importModel(glbOf(model), options))).content;
+}
+
+/** A lane has a `model`, and may have a `scale`, a `crate` at some height, and userData. Without a `behavior` the extras count. */
+export const HALLS = {
+  async scene(lanes) {
+    const [file, crates] = [open(scene([wideFloor()])), []];
+    for (const [i, [name, { model, crate, scale = 1, ...userData }]] of Object.entries(lanes).entries()) {
+      const pose = { position: [LANE_WIDTH * i, 0, 0], quaternion: [0, 0, 0, 1], scale: [scale, scale, scale] };
+      const source = await contentOf(model);
+      const [content] = sceneCopies(file.format, source, name, { ...source.object.userData, ...userData }, [pose]);
+      applyIntents(file, [{ kind: 'insert', content }]);
+      if (crate) crates.push(body(`${name} crate`, [LANE_WIDTH * i, crate, 0]));
+    }
+    const hall = savedValue(file);
+    hall.object.children.push(...crates);
+    return hall;
+  },
+  async world(lanes) {
+    const entities = Object.entries(lanes).flatMap(([name, { model, crate, scale = 1, behavior, ...userData }], i) => {
+      const transform = { position: [LANE_WIDTH * i, 0, 0], rotation: [0, 0, 0], scale: [scale, scale, scale] };
+      if (behavior) userData.behavior = JSON.stringify(behavior);
+      const source = model === 'porch' ? instanceOf(model) : { modelRef: glbOf(model) };
+      const falling = entity(`${name} crate`, [LANE_WIDTH * i, crate, 0], { userData: { physics: 'body=dynamic' } });
+      return [entity(name, undefined, { ...source, transform, userData }), ...(crate ? [falling] : [])];
+    });
+    const userData = { kind: 'collider_box', halfExtents: '200, 0.5, 200' };
+    return world([entity('Floor', [0, -0.5, 0], { userData }), ...entities]);
+  },
+};
+
+/** @returns A function that goes to a node, and works with places that are relative to it. */
+export async function played(file, start = undefined) {
+  const log = [];
+  const services = { ...RUNTIME, assets, output: new Output(({ text }) => log.push(text)), post() {} };
+  let walker;
+  const findWalker = async (_, earlier) => void (walker = earlier.find((each) => each instanceof WalkSession)?.walker);
+  const runtime = await Runtime.start({ ...setupOf(file), start }, services, [findWalker]);
+  const { stage } = runtime;
+
+  function objectsCalled(name, root) {
+    const found = [];
+    root.traverse((object) => (stage.actorOf(object)?.label ?? object.name) === name && found.push(object));
+    return found;
+  }
+
+  return function visit(name, feet = undefined) {
+    const { node, object } = stage.actors.find(({ label }) => label === name);
+    const origin = new Vector3(...stage.graph.format.transformOf(node).position);
+    const partCalled = (part, nth = 0) => objectsCalled(part, object)[nth] ?? objectsCalled(part, object.parent)[nth];
+    const isOwn = (cue) => cue.node === node.handle;
+    if (feet) walker.land(new Vector3(...feet).add(origin));
+    return {
+      said: log.filter((text) => text.includes(`"${name}"`)).join('\n'),
+      clock: stage.clock,
+      /** @returns Where the walker's feet then are. */
+      hold(key, seconds, rate = 60) {
+        stage.keys = new Set(key ? [`Key${key}`] : []);
+        for (let frame = 0; frame < Math.round(rate * seconds); frame++) runtime.frame(1 / rate);
+        return walker?.feet.clone().sub(origin).toArray();
+      },
+      click(part = name) {
+        const point = new Vector3(0, 1, 0).add(origin).toArray();
+        stage.clicks.push({ node: stage.graph.nodeOf(partCalled(part)).handle, point });
+      },
+      degreesOf: (part, nth) => (partCalled(part, nth).quaternion.angleTo(new Quaternion()) * 180) / Math.PI,
+      placeOf: (part) => new Vector3().setFromMatrixPosition(worldMatrixOf(partCalled(part), new Matrix4())).sub(origin),
+      heard: () => stage.sounds.filter(isOwn).map(({ effect }) => effect),
+    };
+  };
+}
