@@ -97,7 +97,8 @@ export async function played(file, start = undefined) {
         stage.clicks.push({ node: stage.graph.nodeOf(partCalled(part)).handle, point });
       },
       degreesOf: (part, nth) => (partCalled(part, nth).quaternion.angleTo(new Quaternion()) * 180) / Math.PI,
-      placeOf: (part) => new Vector3().setFromMatrixPosition(worldMatrixOf(partCalled(part), new Matrix4())).sub(origin),
+      placeOf: (part) =>
+        new Vector3().setFromMatrixPosition(worldMatrixOf(partCalled(part), new Matrix4())).sub(origin),
       heard: () => stage.sounds.filter(isOwn).map(({ effect }) => effect),
     };
   };

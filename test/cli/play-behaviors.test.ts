@@ -125,7 +125,13 @@ for (const kind of ['scene', 'world'])
     test('a body knocks once if it hits hard enough', () => {
       visit('Hit').hold('', 2);
       const outcomeOf = ({ heard, placeOf }) => [heard().length, placeOf('Plate').y];
-      assertNear([outcomeOf(visit('Touched')), outcomeOf(visit('Hit'))], [[0, 0], [1, -0.045]]);
+      assertNear(
+        [outcomeOf(visit('Touched')), outcomeOf(visit('Hit'))],
+        [
+          [0, 0],
+          [1, -0.045],
+        ],
+      );
     });
 
     test('the walker knocks too, and so does a click', () => {
@@ -164,13 +170,26 @@ for (const kind of ['scene', 'world'])
 
 suite('Behaviors and the walker in other scenes', () => {
   test('closeClip is shown while closing, over the time that opening takes', async () => {
-    const file = await HALLS.scene({ Gate: { model: 'door', behavior: { type: 'toggle', clip: 'open', closeClip: 'close' } } });
+    const file = await HALLS.scene({
+      Gate: { model: 'door', behavior: { type: 'toggle', clip: 'open', closeClip: 'close' } },
+    });
     const track = { name: 'Leaf.position', type: 'vector', times: [0, 3], values: [-0.55, 1, 0, -0.55, 0, 0] };
-    Object.assign(file.animations.find(({ name }) => name === 'close'), { duration: 3, tracks: [track] });
+    Object.assign(
+      file.animations.find(({ name }) => name === 'close'),
+      { duration: 3, tracks: [track] },
+    );
     file.object.children.shift();
     const { hold, click, placeOf, degreesOf } = (await played(file, START))('Gate');
     const after = (seconds) => (hold('', seconds), [placeOf('Leaf').y, degreesOf('Leaf')]);
-    assertNear([(click(), after(1)), (click(), after(0.45)), after(0.5)], [[0, 100], [0.5, 0], [0, 0]], 0.02);
+    assertNear(
+      [(click(), after(1)), (click(), after(0.45)), after(0.5)],
+      [
+        [0, 100],
+        [0.5, 0],
+        [0, 0],
+      ],
+      0.02,
+    );
     assert.equal(hold('W', 0.1), undefined, 'Nothing here calls for a walker.');
   });
 
