@@ -114,7 +114,8 @@ suite('splines, clips and sounds in Play', () => {
       [reports['at start'], reports.Plain, reports.Once, reports.Backwards],
       [0, 0, 0, 0, 0.5, 0, 4, 0, 0, 0, 0.75, 0],
     );
-    assertNear([reports.Still, reports.Door, reports.Unknown], [0, 0, 9, 0, 0, 9, 0, 0.5, 0]);
+    // A door waits at its clip's time 0.
+    assertNear([reports.Still, reports.Door, reports.Unknown], [0, 0, 9, 0, 0, 0, 0, 0.5, 0]);
     assert.match(result.about('Unknown').join(), /has no clip "Sideways", so it plays its first/);
   });
 
