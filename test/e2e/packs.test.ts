@@ -142,7 +142,7 @@ suite('Object packs', () => {
     await tab.button('Preview Behavior').waitFor();
     await showsDoor(tab);
     assert.equal(await workbench.isDirty(), false);
-    await tab.field('Closes with').selectOption({ label: 'The same, backward' });
+    await tab.field('Closes with').selectOption({ label: 'Its reverse' });
     await tab.menu('Add', 'Player Start');
     await tab.hasSelected('Player Start');
     for (const [axis, value] of Object.entries({ X: '2', Y: '0', Z: '3' })) await tab.type(`Position ${axis}`, value);

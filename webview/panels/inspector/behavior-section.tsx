@@ -73,7 +73,7 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
         <>
           {select('Plays', clips, behavior.clip, 'clip')}
           {goesBothWays(behavior) &&
-            select('Closes with', { '': 'The same, backward', ...clips }, behavior.closeClip ?? '', 'closeClip')}
+            select('Closes with', { '': 'Its reverse', ...clips }, behavior.closeClip ?? '', 'closeClip')}
           {behavior.type === 'loop' &&
             row(toggle({ label: 'Always runs', default: false }), behavior.autoplay, (autoplay) =>
               change({ autoplay }),
