@@ -9,7 +9,7 @@ import { isRobot, movingJoints, robotOf, tableOf } from '../core/robots/table';
 import { RobotFiles } from '../core/robots/urdf/robot-files';
 import { UsageError } from './command';
 
-/** `joints.NAME=VALUE` of `scenewright set`, in degrees or metres. */
+/** `joints.NAME=VALUE` of `scenewright set`, in degrees or meters. */
 export async function poseIntent(
   format: Format,
   root: Node,
@@ -28,7 +28,7 @@ export async function poseIntent(
       `There is no joint "${name}" that moves. There are: ${joints.map((each) => each.name).join(', ')}.`,
     );
   if (joint.mimic) throw new UsageError(`"${name}" follows "${joint.mimic.joint}". Set that joint.`);
-  const [factor, unit] = joint.type === 'revolute' ? [180 / Math.PI, 'degrees'] : [1, 'metres'];
+  const [factor, unit] = joint.type === 'revolute' ? [180 / Math.PI, 'degrees'] : [1, 'meters'];
   const [min = -1e9, max = 1e9] = joint.limit?.map((bound) => Number((bound * factor).toFixed(3))) ?? [];
   const value = parseTypedNumber(typed);
   if (value === undefined || value < min || value > max)

@@ -27,7 +27,7 @@ export const pack: Command = {
   usage: `Usage: scenewright pack build DIR -o OUT.zip [OPTION]...
 
 Makes a pack of the models, images, materials and sounds under DIR: a manifest with measurements,
-level files, thumbnails and credits. DIR/manifest.json may give names, tags, licences and behaviors.
+level files, thumbnails and credits. DIR/manifest.json may give names, tags, licenses and behaviors.
 
   -o, --output OUT.zip   The file to write. Only a pack is replaced
   --thumb-size N         In pixels (default ${DEFAULT_THUMB_SIZE}), or 0 to draw no thumbnails

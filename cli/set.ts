@@ -19,7 +19,7 @@ Either every assignment is made or none is.
   position=1,0.5,-2      rotation=0,90,0 (degrees)      scale=2 or scale=1,2,1
   userData.NAME=VALUE    An empty value removes the entry
   physics.mass=4         script.speed=1.5
-  joints.elbow=30        A robot's joint, in degrees or metres        showColliders=true
+  joints.elbow=30        A robot's joint, in degrees or meters        showColliders=true
 
 In a world or a prefab, also:
   id=gate                modelRef=assets/models/oak.glb      prefabRef=fence

@@ -48,7 +48,7 @@ export interface Unreadable {
   excerpt?: [before: string, after: string];
 }
 
-/** In metres, degrees and as a factor. */
+/** In meters, degrees and as a factor. */
 export interface SnapSteps {
   move: number;
   rotate: number;

@@ -39,7 +39,7 @@ const dist = fromRoot('dist');
 fs.rmSync(dist, { recursive: true, force: true });
 const inputs = await Promise.all(TARGETS.map((target) => bundle({ ...target, ...FINISH, outdir: dist })));
 inputs.push(await buildConverter(dist), buildLanguageServer(fromRoot('dist/python')));
-// The font's outlines are in the source, and its licence must go with them.
+// The font's outlines are in the source, and its license must go with them.
 inputs.push(['node_modules/@fontsource/arimo/LICENSE']);
 fs.copyFileSync(fromRoot('cli/api/types.d.ts'), fromRoot('dist/api.d.ts'));
 await buildRuntime(fromRoot('dist/runtime'));

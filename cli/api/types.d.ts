@@ -147,7 +147,7 @@ export interface Reading {
   joint?: string;
   /** By the columns of its CSV file, such as `t` and `accel_y`. */
   values: Record<string, number>;
-  /** Of a lidar or depth sensor: metres for each ray, and Infinity where it met nothing. */
+  /** Of a lidar or depth sensor: meters for each ray, and Infinity where it met nothing. */
   ranges?: Float32Array;
 }
 
@@ -161,7 +161,7 @@ export interface PlayedBody {
   applyImpulse(impulse: Vec3): void;
 }
 
-/** By the names of the joints, in radians and metres. */
+/** By the names of the joints, in radians and meters. */
 export interface PlayedRobot {
   readonly positions: Record<string, number>;
   readonly velocities: Record<string, number>;

@@ -6,7 +6,7 @@ import type { Node } from '../formats/format';
 
 export interface ImageDecoder {
   (bytes: Uint8Array, type: string): Promise<TexImageSource>;
-  /** Takes the colour slots of an image that is missing or damaged. Without it they stay empty, as an export needs. */
+  /** Takes the color slots of an image that is missing or damaged. Without it they stay empty, as an export needs. */
   standIn?: Texture;
 }
 
@@ -17,7 +17,7 @@ export interface BuildServices {
   decodeImage?: ImageDecoder;
   /** Makes textures without reading their pictures, for a player whose scripts only set them. */
   hasBlankImages?: boolean;
-  /** Whether a terrain shows where its layers lie, in plain colours, and not their textures. */
+  /** Whether a terrain shows where its layers lie, in plain colors, and not their textures. */
   showsCoverage?: () => boolean;
   /** Gives self-contained three.js Object JSON for a model that is not plain glTF. Without it such a model is a box. */
   convertModel?: (path: string) => Promise<JsonObject>;
@@ -60,7 +60,7 @@ export interface Builder {
 const UNIT_BOX = new BoxGeometry();
 const boxMaterials = new Map<string, MeshStandardMaterial>();
 
-/** Stands in for what cannot be drawn. Boxes of one colour share a material, so that they are instanced. */
+/** Stands in for what cannot be drawn. Boxes of one color share a material, so that they are instanced. */
 export function placeholderBox(color = new Color(1, 0, 1), opacity = 1): Mesh {
   const key = `${color.toArray().join()},${opacity}`;
   let material = boxMaterials.get(key);

@@ -41,7 +41,7 @@ function findings({ format, node, entries }: Carrier): string[] {
     usable.length < plan.waypoints.length &&
       `A waypoint is more than ${FARTHEST_POINT / 1000} km away, and is passed over. Move or delete it.`,
     distinctWaypoints(usable).length < usable.length &&
-      'Two neighbouring waypoints are in the same place, and count as one. Move or delete one of them.',
+      'Two neighboring waypoints are in the same place, and count as one. Move or delete one of them.',
     rollerRadius > plan.rollerRadius &&
       `It is held to ${MOST_ROLLERS} rollers, so their radius is ${rollerRadius.toFixed(3)} m. Raise the radius, or split the conveyor.`,
     cleatSpacing > plan.cleatSpacing &&

@@ -53,7 +53,7 @@ const FIELDS = {
   near: number({ label: 'Near', default: 0.1, min: 0, unit: 'm', hint: 'It sees through all that is closer', shown: isScanner }),
   far: number({ label: 'Far', default: 30, min: 0, step: 1, unit: 'm', shown: isScanner }),
   rangestddev: { ...noise('Noise', 0.02, 0.005, 'The standard deviation of a range', isScanner), unit: 'm' },
-  rangepermetre: noise('Noise per m', 0, 0.001, 'More noise for each metre of range', isScanner),
+  rangepermeter: noise('Noise per m', 0, 0.001, 'More noise for each meter of range', isScanner),
   rangebias: number({ label: 'Bias', default: 0, step: 0.01, unit: 'm', hint: 'Positive reads long', shown: isScanner }),
   fov: number({ label: 'Field of view', default: 60, min: 1, max: 179, step: 1, unit: '°', hint: 'Vertical', shown: hasImage }),
   width: pixels('Width', 160),
@@ -69,7 +69,7 @@ const FIELDS = {
   joint: text({ label: 'Joint', default: '', hint: 'Which of the robot\'s joints it reads', shown: readsJoint }),
   encoderres: number({
     label: 'Resolution', default: 0, min: 0, step: 0.001, shown: is('encoder'),
-    hint: 'Radians or metres in a tick. 0 is exact',
+    hint: 'Radians or meters in a tick. 0 is exact',
   }),
   // threepp stores it, and no reading depends on it.
   contactthreshold: number({ label: 'Threshold', default: 0, min: 0, unit: 'N', shown: () => false }),

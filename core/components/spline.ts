@@ -76,7 +76,7 @@ function findings({ format, node, entries }: Carrier): string[] {
   if (!curve) return ['A spline needs two points in different places, so this one has no curve. Add or move a point.'];
   return [
     curve.points.length < shape.points.length &&
-      'Two neighbouring points are in the same place, and count as one. Move or delete one of them.',
+      'Two neighboring points are in the same place, and count as one. Move or delete one of them.',
     mesh === 'tube' &&
       divisions > mostRings(radialSegments) &&
       `The tube is held to ${mostRings(radialSegments)} steps. Use fewer samples or sides, or split the spline.`,

@@ -20,7 +20,7 @@ export interface Carrier {
 export interface DrawnCarrier extends Carrier {
   graph: SceneGraph;
   object: Object3D;
-  /** The metres that one pixel covers at the node, for marks of a constant size. */
+  /** The meters that one pixel covers at the node, for marks of a constant size. */
   pixel: number;
 }
 
@@ -45,7 +45,7 @@ export interface Traits {
   overlay?(carrier: DrawnCarrier, pen: Pen): void;
   /** The overlay is for a selected node. This shows it while a node below is selected, too. */
   overlaysFromBelow?: boolean;
-  /** Shows it whatever is selected, in this colour while it is not. */
+  /** Shows it whatever is selected, in this color while it is not. */
   lastingOverlay?: number;
   /** Warnings for Problems, `check` and the inspector. Each is a whole sentence or two, without the node's name. */
   findings?(carrier: Carrier): string[];

@@ -19,8 +19,8 @@ const wheel = (label: string, corner: string) =>
     offers: (format, candidate) => countMeshes(format, candidate, 1) > 0,
   });
 const isTyped = ({ auto }: Values): boolean => !auto;
-const length = (label: string, metres: number, min: number) =>
-  number({ label, default: metres, min, max: 1000, step: 0.05, unit: 'm', shown: isTyped });
+const length = (label: string, meters: number, min: number) =>
+  number({ label, default: meters, min, max: 1000, step: 0.05, unit: 'm', shown: isTyped });
 
 const FIELDS = {
   wheelfr: wheel('Front right', 'FR'),
@@ -44,7 +44,7 @@ const FIELDS = {
   wheelbase: length('Wheelbase', 2.8, 0.05),
   suspensiony: {
     ...length('Suspension Y', -0.4, -1000),
-    hint: "The highest that a hub can go, from the chassis's centre",
+    hint: "The highest that a hub can go, from the chassis's center",
   },
   mass: number({ label: 'Mass', default: 1500, min: 0.1, max: 1e7, step: 10, unit: 'kg' }),
   travel: number({ label: 'Travel', default: 0.3, min: 0.001, max: 100, step: 0.01, unit: 'm', hint: 'Of a spring' }),
@@ -93,7 +93,7 @@ export const vehicle = defineComponent({
   seedsFor(carrier, graph, name, value): Values {
     const found = name === 'auto' && !value ? measured(carrier, graph) : undefined;
     const sizes = Object.entries(typeof found === 'object' ? found.sizes : {});
-    return Object.fromEntries(sizes.map(([size, metres]) => [size, Number(metres.toFixed(4))]));
+    return Object.fromEntries(sizes.map(([size, meters]) => [size, Number(meters.toFixed(4))]));
   },
 });
 

@@ -9,7 +9,7 @@ import type { Vec3 } from '../formats/transform';
 import { Layout } from './layout';
 import { isUsable } from './path';
 
-/** In metres. */
+/** In meters. */
 const [LONGEST_PIECE, GAP] = [1, 0.3];
 
 /** The conveyor that a node is, or is inside. */

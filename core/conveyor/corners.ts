@@ -61,7 +61,7 @@ export function pointOnArc({ centre, start, end, turn }: Corner, share: number):
   return spoke.add(centre).setY(start.y + (end.y - start.y) * share);
 }
 
-/** How far the middle of the arc is from the waypoint, for each metre of radius. */
+/** How far the middle of the arc is from the waypoint, for each meter of radius. */
 const bulgeOf = ({ turn }: Corner): number => 1 / Math.cos(turn / 2) - 1;
 
 /** The middle of the arc, but at least `clearance` from the waypoint. */
@@ -69,7 +69,7 @@ export function gripOf(corner: Corner, clearance: number): Vector3 {
   return corner.waypoint.clone().addScaledVector(corner.bisector, Math.max(corner.radius * bulgeOf(corner), clearance));
 }
 
-/** The radius that brings the middle of the arc nearest to a point, to a centimetre. */
+/** The radius that brings the middle of the arc nearest to a point, to a centimeter. */
 export function radiusThrough(corner: Corner, point: Vector3): number {
   const radius = point.clone().sub(corner.waypoint).dot(corner.bisector) / bulgeOf(corner);
   return Math.max(0, Math.min(Math.round(100 * radius), Math.floor(100 * corner.mostRadius))) / 100;

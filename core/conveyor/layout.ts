@@ -67,7 +67,7 @@ export class Layout {
     return (this.plan.width + WALL_THICKNESS) / 2;
   }
 
-  /** How far along the path a cleat is, once the belt has gone `travel` metres. */
+  /** How far along the path a cleat is, once the belt has gone `travel` meters. */
   distanceOf({ run, offset }: Cleat, travel: number): number {
     return run.start + ((((offset + travel) % run.length) + run.length) % run.length);
   }

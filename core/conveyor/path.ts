@@ -5,9 +5,9 @@ import { Vector3 } from 'three/src/math/Vector3.js';
 import { cornersOf, level, pointOnArc, turnBetween, UP, type Corner } from './corners';
 import type { Deck, Plan, Waypoint } from './plan';
 
-/** In metres. Nearer points count as one. */
+/** In meters. Nearer points count as one. */
 const SHORTEST_SPAN = 1e-3;
-/** In metres from the conveyor's origin. */
+/** In meters from the conveyor's origin. */
 export const FARTHEST_POINT = 1e5;
 const MOST_STEPS = 2000;
 const LONGEST_MITRE = 2;
@@ -49,7 +49,7 @@ interface Knot {
 
 export const isUsable = (point: readonly number[]): boolean => point.every((part) => Math.abs(part) < FARTHEST_POINT);
 
-/** Of neighbours in one place, the last stands for all. */
+/** Of neighbors in one place, the last stands for all. */
 export function distinctWaypoints(waypoints: readonly Waypoint[]): Waypoint[] {
   return distinct(
     waypoints.filter(({ at }) => isUsable(at)),

@@ -7,7 +7,7 @@ import { surfaceOf, welded } from '../derive/surface';
 import { UP } from './corners';
 import type { Station } from './path';
 
-/** In metres. */
+/** In meters. */
 const TILE = 0.25;
 const PIXELS = 64;
 const SIDES = 16;
@@ -21,7 +21,7 @@ export const UNIT_ROLLER = ((): Surface => {
   return { ...surface, color, uv: undefined };
 })();
 
-/** Ribs across dark rubber. Belts have their texture coordinates in metres. */
+/** Ribs across dark rubber. Belts have their texture coordinates in meters. */
 export const BELT_MAP: DrawnMap = {
   name: 'Belt',
   key: 'ribs',

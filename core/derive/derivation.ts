@@ -9,7 +9,7 @@ export interface Surface {
   uv?: ArrayLike<number>;
   color?: ArrayLike<number>;
   index?: ArrayLike<number>;
-  /** A millimetre is fine enough, which makes the file much smaller. */
+  /** A millimeter is fine enough, which makes the file much smaller. */
   isRough?: boolean;
 }
 

@@ -117,8 +117,8 @@ export class JsonDocument {
     const { members, gaps } = container;
     if (change.kind === 'insert') {
       // Equal gaps are not enough: the first and the last one hold no comma.
-      const neighbours = [index > 0, index < members.length];
-      if (gaps[index] !== spacing.without || spacing.around.some((gap, i) => gap.includes(',') !== neighbours[i]))
+      const neighbors = [index > 0, index < members.length];
+      if (gaps[index] !== spacing.without || spacing.around.some((gap, i) => gap.includes(',') !== neighbors[i]))
         return false;
       if (key !== undefined && indexOfStep(container, key) >= 0 !== (change.shadowed ?? false)) return false;
       members.splice(index, 0, { key, head, value: slot.text });

@@ -3,7 +3,7 @@ import type { TextContainer } from './source-text';
 import type { TextStyle } from './text-style';
 
 /**
- * The gaps for a new member at `index`, copied from its neighbours.
+ * The gaps for a new member at `index`, copied from its neighbors.
  * @param emptyIndent For a container with no members: the indentation of its line, or `undefined` to stay on that line.
  */
 export function spacingForInsert(

@@ -83,7 +83,7 @@ export function attachCamera(output: Output, node: Node, source: PerspectiveCame
       ? !source.filmOffset
       : !(source.left + source.right) && !(source.top + source.bottom);
   if (!isCentred || source.view?.enabled)
-    output.lose("glTF's cameras always look along their centre line", labelOf(source));
+    output.lose("glTF's cameras always look along their center line", labelOf(source));
   node.setCamera(camera);
 }
 

@@ -147,7 +147,7 @@ export class Meshes {
   private addMorphs(primitive: Primitive, geometry: BufferGeometry, hasNormals: boolean, label: string): void {
     const { position = [], normal = [], color = [] } = geometry.morphAttributes;
     const count = Math.floor(geometry.attributes.position!.count);
-    if (color.length) this.output.lose('Morphs of vertex colours are left out', label);
+    if (color.length) this.output.lose('Morphs of vertex colors are left out', label);
     for (let i = 0; i < Math.max(position.length, normal.length); i++) {
       const target = this.output.gltf.createPrimitiveTarget();
       for (const name of hasNormals && normal.length ? (['position', 'normal'] as const) : (['position'] as const)) {

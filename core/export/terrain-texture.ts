@@ -1,7 +1,7 @@
 // No stock material blends a terrain's layers, so an export gets them as one image.
 import { Color, SRGBColorSpace, Texture, type Mesh, type MeshStandardMaterial } from 'three';
 import type { SceneGraph } from '../build/scene-graph';
-import { plainColorAt, TILE_METRES } from '../build/world/terrain-colors';
+import { plainColorAt, TILE_METERS } from '../build/world/terrain-colors';
 import { portableBytes } from '../document/bytes';
 import { messageOf } from '../errors';
 import type { Node } from '../formats/format';
@@ -11,25 +11,25 @@ import type { ConvertServices } from '../import/services';
 import { looseTerrain, sampleGrid, terrainFault, type Terrain } from '../landscape/terrain';
 import { decodePixels } from './pixels';
 
-const PIXELS_PER_METRE = 16;
+const PIXELS_PER_METER = 16;
 const [SHORTEST_SIDE, LONGEST_SIDE] = [16, 1024];
 const LINEAR = Array.from({ length: 256 }, (_, byte) => new Color(byte * 0x010101).r);
 
 /** One repeat of a layer's texture, in linear RGB, and about as fine as it will be shown. */
 interface Tile {
   layer: number;
-  metres: number;
+  meters: number;
   side: number;
   colors: Float32Array;
 }
 
-/** A terrain with no texture keeps its vertex colours. */
+/** A terrain with no texture keeps its vertex colors. */
 export async function bakeTerrain(graph: SceneGraph, node: Node, services: ConvertServices): Promise<void> {
   const { assets, codecs, warn } = services;
   const terrain = looseTerrain(node.value);
   if (terrainFault(terrain)) return;
   const extent = terrain.cellSize * (Math.max(terrain.width, terrain.depth) - 1);
-  const side = Math.min(Math.max(2 ** Math.ceil(Math.log2(PIXELS_PER_METRE * extent)), SHORTEST_SIDE), LONGEST_SIDE);
+  const side = Math.min(Math.max(2 ** Math.ceil(Math.log2(PIXELS_PER_METER * extent)), SHORTEST_SIDE), LONGEST_SIDE);
   const project = await findProject(assets);
   const tiles: Tile[] = [];
   for (const [layer, { textureRef, tileScale }] of terrain.layers.entries()) {
@@ -38,8 +38,8 @@ export async function bakeTerrain(graph: SceneGraph, node: Node, services: Conve
     if (!textureRef || !(await assets.exists(link))) continue;
     try {
       const pixels = decodePixels(await showableImage(await assets.read(link), link, codecs));
-      const metres = TILE_METRES / (Math.abs(tileScale) || 1);
-      tiles.push({ layer, metres, ...shrunk(pixels, (side * metres) / extent) });
+      const meters = TILE_METERS / (Math.abs(tileScale) || 1);
+      tiles.push({ layer, meters, ...shrunk(pixels, (side * meters) / extent) });
     } catch (error) {
       warn(`${textureRef} could not be read, so its layer has a plain color. ${messageOf(error)}`);
     }
@@ -78,7 +78,7 @@ function blended(terrain: Terrain, tiles: readonly Tile[], side: number): Pixels
     for (const tile of tiles) {
       const weight = sampleGrid(terrain, layers[tile.layer]!.weights, x, z);
       if (weight <= 0) continue;
-      const texel = (cells: number): number => Math.floor((((cells * cellSize) / tile.metres) % 1) * tile.side);
+      const texel = (cells: number): number => Math.floor((((cells * cellSize) / tile.meters) % 1) * tile.side);
       color.add(plain.fromArray(tile.colors, 3 * (texel(z) * tile.side + texel(x))).multiplyScalar(weight));
       covered += weight;
     }

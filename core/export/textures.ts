@@ -93,7 +93,7 @@ export class Textures {
       : link?.startsWith('data:') && readDataUri(link);
     if (file) return showableImage(file.bytes, file.type, this.codecs);
     if (data?.BYTES_PER_ELEMENT === 1 && data.length === width * height * 4) return encodePng({ width, height, data });
-    throw new UserError('glTF holds only flat images of 8-bit colours.');
+    throw new UserError('glTF holds only flat images of 8-bit colors.');
   }
 
   private place(info: TextureInfo, texture: Texture, flipsUv: boolean, owner: string): void {

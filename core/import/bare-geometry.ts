@@ -8,7 +8,7 @@ import {
   type BufferGeometry,
 } from 'three';
 
-/** For formats that have no materials: the grey of a mesh from the Add menu, unless the vertices have colours. */
+/** For formats that have no materials: the grey of a mesh from the Add menu, unless the vertices have colors. */
 export function plainMesh(geometry: BufferGeometry, name: string, picture?: string): Mesh {
   const vertexColors = geometry.hasAttribute('color');
   const material = new MeshStandardMaterial({

@@ -28,7 +28,7 @@ const SPECULAR_GLOSSINESS = 'KHR_materials_pbrSpecularGlossiness';
 
 const LEFT_OUT: Record<string, string> = {
   [SPECULAR_GLOSSINESS]:
-    'Its specular-glossiness materials keep their diffuse colours and textures, but no specular ones.',
+    'Its specular-glossiness materials keep their diffuse colors and textures, but no specular ones.',
   KHR_materials_variants: 'Only the default of its material variants is imported.',
   KHR_animation_pointer: 'Its animations of materials, lights and cameras are left out.',
 };

@@ -25,7 +25,7 @@ export function encodeHeightmap(terrain: Terrain): Uint8Array {
   return encode({ width: terrain.width, height: terrain.depth, data, depth: 16, channels: 1, text });
 }
 
-/** Takes 8 bits and colours too. Of colours it reads the red. */
+/** Takes 8 bits and colors too. Of colors it reads the red. */
 export function decodeHeightmap(bytes: Uint8Array, name: string): Heightmap {
   const refusal = (fault: string) => new UserError(`${name} ${fault} Save it as a 16-bit greyscale PNG.`);
   let png: ReturnType<typeof decode>;

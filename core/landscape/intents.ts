@@ -8,7 +8,7 @@ import { labelOf, nodeFor, type Node } from '../formats/format';
 import type { Work } from '../structure';
 import { FIELD_TABLES, hasTable, type FieldTable, type TableKey } from './fields';
 import { catmullRom, readRiver } from './river';
-import { toMillimetre, type GridSize } from './terrain';
+import { toMillimeter, type GridSize } from './terrain';
 import { addTerrain, changeTerrain } from './terrain-edits';
 
 /** New values for some heights, or for some weights of a layer. */
@@ -109,12 +109,12 @@ function insertPoint(draft: Draft, node: Node, after: number): string {
   const beyond = point.map((value, axis) => (before ? 2 * value - before[axis]! : value + (axis ? 0 : 5)));
   const place = after < points.length - 1 ? catmullRom(points, after, 0.5).toArray() : beyond;
   setOrExtend(draft, node, ['widths'], widths);
-  draft.insertItem(node, ['controlPoints'], after + 1, place.map(toMillimetre));
+  draft.insertItem(node, ['controlPoints'], after + 1, place.map(toMillimeter));
   draft.insertItem(
     node,
     ['widths'],
     after + 1,
-    toMillimetre((widths[after]! + (widths[after + 1] ?? widths[after]!)) / 2),
+    toMillimeter((widths[after]! + (widths[after + 1] ?? widths[after]!)) / 2),
   );
   return 'Add a Point to';
 }

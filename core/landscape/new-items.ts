@@ -6,7 +6,7 @@ import type { Vec3 } from '../formats/transform';
 import { LIGHT_COLOR, LIGHT_FIELDS, RIVER_COLOR, RIVER_FIELDS, WATER_COLOR, WATER_FIELDS, withHex } from './fields';
 import { tidyHeight, type GridSize } from './terrain';
 
-/** In metres above the ground that was clicked. */
+/** In meters above the ground that was clicked. */
 export const LIGHT_HEIGHT = 3;
 export const WATER_LEVEL = 0.5;
 export const RIVER_CLEARANCE = 0.1;

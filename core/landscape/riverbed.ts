@@ -5,7 +5,7 @@ import { cellOf, tidyHeight, type Terrain } from './terrain';
 
 /** Of the water's half width: how deep the bed is in the middle. */
 const BED_DEPTH = 0.5;
-/** Metres that a bank rises in a metre. */
+/** Meters that a bank rises in a meter. */
 const BANK_SLOPE = 0.6;
 /** In cells. A bank that would reach farther ends in a cliff. */
 const LONGEST_BANK = 40;

@@ -120,11 +120,11 @@ export function heightRange({ heights }: Terrain): [lowest: number, highest: num
   return [lowest, highest];
 }
 
-/** To a micrometre, which only drops the noise of binary fractions. */
+/** To a micrometer, which only drops the noise of binary fractions. */
 export const tidyHeight = (height: number): number => Math.round(height * 1e6) / 1e6 + 0;
 
 /** No more digits than a hand can mean. */
-export const toMillimetre = (metres: number): number => Number(metres.toFixed(3)) + 0;
+export const toMillimeter = (meters: number): number => Number(meters.toFixed(3)) + 0;
 
 /** Bloom keeps three decimals. */
 export const tidyWeight = (weight: number): number => Math.round(weight * 1000) / 1000 + 0;

@@ -77,7 +77,7 @@ class PackChecker {
     if (!license && rows.some((row) => !row.license))
       this.fault(
         [],
-        'states no licence, so no one knows how its items may be used. Add "license", with an SPDX id.',
+        'states no license, so no one knows how its items may be used. Add "license", with an SPDX id.',
         'warning',
       );
   }

@@ -56,7 +56,7 @@ export function creditTables(items: readonly Provenance[], heading = '##'): stri
       '',
       `${heading} ${escaped(packTitle)}`,
       '',
-      '| Item | Author | Licence | Source |',
+      '| Item | Author | License | Source |',
       '|---|---|---|---|',
       row,
     ];

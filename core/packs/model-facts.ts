@@ -7,7 +7,7 @@ import { readBehavior, type Behavior } from './behavior';
 const [TRIANGLES, STRIP, FAN] = [4, 5, 6];
 
 export interface ModelFacts {
-  /** To the millimetre. Absent for a model without meshes. */
+  /** To the millimeter. Absent for a model without meshes. */
   box?: number[];
   triangles: number;
   clips: string[];

@@ -26,7 +26,7 @@ export interface PackItem extends Credit {
   lods: LevelFile[];
   behavior?: Behavior;
   isAnimated: boolean;
-  /** The lowest corner and then the highest, in metres. */
+  /** The lowest corner and then the highest, in meters. */
   box?: number[];
   triangles?: number;
   bytes?: number;
@@ -76,4 +76,4 @@ const LICENSES = new Map([
   ['Apache-2.0', 'Apache License 2.0'],
 ]);
 
-export const licenseLabel = (id: string): string => LICENSES.get(id) ?? (id || 'No licence stated');
+export const licenseLabel = (id: string): string => LICENSES.get(id) ?? (id || 'No license stated');

@@ -13,7 +13,7 @@ import { packRefOf } from './provenance';
 /** Their uuids come from their content, so one that the scene has is this model's, however it has been respelled. */
 const BULKY_TABLES = ['geometries', 'images', 'animations'] as const;
 
-/** The row's behaviour wins over the model's own. @param model As the importer gives it, if it has been imported. */
+/** The row's behavior wins over the model's own. @param model As the importer gives it, if it has been imported. */
 export function userDataOf(pack: Pack, item: PackItem, facts?: ModelFacts, model?: JsonObject): JsonObject {
   const behavior = item.behavior ?? facts?.behavior;
   const lod = lodGroupOf(pack.id, item.lods);

@@ -81,7 +81,7 @@ export interface FrameChanges {
   /** Sixteen numbers for each of `moved`. */
   matrices: Float64Array;
   sounds: SoundCue[];
-  /** All the debug lines to show: a position and a linear colour for each end. */
+  /** All the debug lines to show: a position and a linear color for each end. */
   lines: Float32Array;
   /** The colliders and joints that PhysX has, in the same form. */
   physicsLines: Float32Array;

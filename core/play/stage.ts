@@ -65,7 +65,7 @@ export class Stage {
   readonly actors: (Actor & { node: Node })[];
   readonly changer: SceneChanger;
   poseSource: PoseSource | undefined;
-  /** Debug lines: a position and a colour for each end. */
+  /** Debug lines: a position and a color for each end. */
   lines: Float32Array = new Float32Array();
   /** Whether the physics debug overlay is on, and its lines. */
   showsPhysics = false;

@@ -78,7 +78,7 @@ export class TextureMaker {
     if (isHdr && !isPanorama)
       throw new UserError(`${name} can only be a panorama. Use a PNG or JPEG as the ${slot.label.toLowerCase()}.`);
     const old = textureIn(subject, slot);
-    const flipY = wantedFlip ?? (isPanorama || flipLikeNeighbours(subject, slot));
+    const flipY = wantedFlip ?? (isPanorama || flipLikeNeighbors(subject, slot));
     const isSame = old && imageOf(old)?.url === url;
     if (isSame && isFlipped(old) === flipY) return asString(old.value.uuid);
 
@@ -135,10 +135,10 @@ export class TextureMaker {
 }
 
 /** A model from glTF has its UVs the other way up, which shows in the textures that it came with. */
-function flipLikeNeighbours(subject: Subject, slot: Property): boolean {
+function flipLikeNeighbors(subject: Subject, slot: Property): boolean {
   const slots = [slot, ...Object.values(subject.properties)].filter(({ image }) => image && image !== 'panorama');
-  const neighbour = slots.map((other) => textureIn(subject, other)).find(Boolean);
+  const neighbor = slots.map((other) => textureIn(subject, other)).find(Boolean);
   // threepp turns the rows of what it embeds, so such an image says nothing about the UVs.
-  if (!neighbour || (subject.format.isFromThreepp && imageOf(neighbour)?.flipY === undefined)) return true;
-  return isFlipped(neighbour);
+  if (!neighbor || (subject.format.isFromThreepp && imageOf(neighbor)?.flipY === undefined)) return true;
+  return isFlipped(neighbor);
 }

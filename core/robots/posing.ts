@@ -12,7 +12,7 @@ import { posedMatrix, restUnder, settledValues, valuesText } from './kinematics'
 import { collidersOf, isRobot, movingJoints, robotOf, tableOf } from './table';
 
 export type RobotIntent = { node: Handle } &
-  /** `values` are by joint name, in radians or metres. `table` is for a robot that has none yet. */
+  /** `values` are by joint name, in radians or meters. `table` is for a robot that has none yet. */
   (
     | { kind: 'pose'; values: Record<string, number> | 'home'; table?: JsonObject }
     | { kind: 'showColliders'; isShown: boolean }

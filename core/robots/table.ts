@@ -27,7 +27,7 @@ export type Inertial = {
 export interface RobotJoint<N> extends JointRule {
   /** Absent once it has been deleted, or taken out of the robot. */
   node?: N;
-  /** In radians or metres. */
+  /** In radians or meters. */
   value: number;
 }
 

@@ -98,7 +98,7 @@ export class Lattice {
       return known.get(key)!;
     });
     this.boxes.set(place.toArray().join(), { place, particles });
-    // Every other box is mirrored, so that neighbours cut their shared face along the same diagonal.
+    // Every other box is mirrored, so that neighbors cut their shared face along the same diagonal.
     const mirror = (place.x + place.y + place.z) % 2;
     for (const corners of TETRAHEDRA) {
       const [a, b, c, d] = corners.map((corner) => corner ^ mirror) as [number, number, number, number];

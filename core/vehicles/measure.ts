@@ -54,13 +54,13 @@ export function measureVehicle(
   const frame = upright.multiply(stance.frame);
   const whole = boundsIn(frame, objectOf(node));
   const size = whole.getSize(new Vector3()).max(new Vector3().setScalar(SMALLEST_SIDE));
-  if (!(Math.max(...size) <= LARGEST_SIDE)) return 'It is over 1 km across. Scale it to its size in metres.';
+  if (!(Math.max(...size) <= LARGEST_SIDE)) return 'It is over 1 km across. Scale it to its size in meters.';
   frame.multiply(new Matrix4().makeTranslation(0, whole.getCenter(new Vector3()).y, 0));
 
   const placed = wheels.map((wheel) => boundsIn(frame, objectOf(wheel)));
   const [hubs, extents] = [placed.map((box) => box.getCenter(new Vector3())), placed.map(sizeOf)];
   const radius = mean(extents.map(({ y }) => y / 2));
-  if (radius <= SMALLEST_RADIUS) return 'Its wheels are no more than 1 cm tall. Scale it to its size in metres.';
+  if (radius <= SMALLEST_RADIUS) return 'Its wheels are no more than 1 cm tall. Scale it to its size in meters.';
   const { droop } = springsOf(settings);
   const own: Sizes = {
     chassiswidth: size.x,

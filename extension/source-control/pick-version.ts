@@ -14,7 +14,7 @@ export async function pickVersion(file: vscode.Uri, placeHolder: string): Promis
   const repository = await repositoryOf(file);
   const rows: Row[] = [
     { label: '$(edit) Working Tree', description: 'With unsaved edits', pick: () => ({ file }) },
-    { label: '$(file) Another File...', pick: () => pickFile(file) },
+    { label: '$(file) Another File…', pick: () => pickFile(file) },
   ];
   if (repository) {
     const commits = await repository.history(repository.nameOf(file.fsPath));
@@ -23,7 +23,7 @@ export async function pickVersion(file: vscode.Uri, placeHolder: string): Promis
       { label: '$(check) Index', description: 'What is staged', pick: () => ({ file, ref: INDEX }) },
     );
     rows.push(
-      { label: '$(git-branch) Branch, Tag or Commit...', pick: () => askForRef(repository, file) },
+      { label: '$(git-branch) Branch, Tag or Commit…', pick: () => askForRef(repository, file) },
       { label: `Commits that changed ${nameOf(file)}`, kind: vscode.QuickPickItemKind.Separator },
       ...commits.map(({ hash, short, subject, author, age, name }) => ({
         label: asText(subject),

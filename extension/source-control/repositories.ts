@@ -36,7 +36,7 @@ export async function requireRepository(file: vscode.Uri): Promise<Repository> {
   const repository = await repositoryOf(file);
   if (repository) return repository;
   throw new UserError(
-    `${nameOf(file)} is not in a git repository. "Scenewright: Review Changes Against..." compares it with another file.`,
+    `${nameOf(file)} is not in a git repository. "Scenewright: Review Changes Against…" compares it with another file.`,
   );
 }
 

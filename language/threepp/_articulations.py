@@ -26,7 +26,7 @@ class ArticulationLink(Handle):
 
     @property
     def velocity(self) -> Vector3:
-        """Of the body's centre of mass."""
+        """Of the body's center of mass."""
         return Vector3(*ask("link_state", self._node)[2])
 
     @property
@@ -35,7 +35,7 @@ class ArticulationLink(Handle):
 
 
 class Articulation(Handle):
-    """A simulated robot. Its lists have one item for each joint that moves, in radians or metres."""
+    """A simulated robot. Its lists have one item for each joint that moves, in radians or meters."""
 
     __slots__ = ("_names",)
 

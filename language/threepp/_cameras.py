@@ -55,19 +55,19 @@ class PerspectiveCamera(Camera):
     """Width over height."""
     focus = Number()
     film_gauge = Number()
-    """The longer side of the film, in millimetres."""
+    """The longer side of the film, in millimeters."""
     film_offset = Number()
 
     def __init__(self, fov: float = 60, aspect: float = 1, near: float = 0.1, far: float = 2000) -> None:
         self._make("PerspectiveCamera", *floats(fov, aspect, near, far))
 
     def set_focal_length(self, focal_length: float) -> None:
-        """In millimetres. It sets `fov` and updates the projection."""
+        """In millimeters. It sets `fov` and updates the projection."""
         self.fov = math.degrees(2 * math.atan2(self._half_film_height(), focal_length))
         self.update_projection_matrix()
 
     def get_focal_length(self) -> float:
-        """In millimetres."""
+        """In millimeters."""
         return self._half_film_height() / math.tan(math.radians(self.fov) / 2)
 
     def _half_film_height(self) -> float:

@@ -17,7 +17,7 @@ def _to_byte(linear: float) -> int:
 
 
 class Color:
-    """A colour, white at first. `r`, `g` and `b` are linear; hex numbers and CSS text are sRGB."""
+    """A color, white at first. `r`, `g` and `b` are linear; hex numbers and CSS text are sRGB."""
 
     # A subclass may replace these with properties. Every method that writes them does so through `set_rgb`.
     __slots__ = ("b", "g", "r")
@@ -60,7 +60,7 @@ class Color:
         return self.set_rgb(*map(_to_linear, channels_of_style(style)))
 
     def copy(self, color: ColorLike) -> Self:
-        """Takes the value of `color`. For a new colour, use `clone`."""
+        """Takes the value of `color`. For a new color, use `clone`."""
         color = as_color(color)
         return self.set_rgb(color.r, color.g, color.b)
 
@@ -71,7 +71,7 @@ class Color:
         return self.set_rgb(r + (color.r - r) * alpha, g + (color.g - g) * alpha, b + (color.b - b) * alpha)
 
     def clone(self) -> Color:
-        """An equal colour that belongs to no material or light."""
+        """An equal color that belongs to no material or light."""
         return Color(self.r, self.g, self.b)
 
     def get_hex(self) -> int:
@@ -97,7 +97,7 @@ class Color:
 
 
 def as_color(value: Any) -> Color:
-    """What a script passed as a colour. A `Color` is returned itself, not copied."""
+    """What a script passed as a color. A `Color` is returned itself, not copied."""
     if isinstance(value, Color):
         return value
     if isinstance(value, str) or hasattr(value, "__index__"):

@@ -24,7 +24,7 @@ class JointType(Enum):
 
 @dataclass(slots=True)
 class JointParams:
-    """The fields of the Joint component, in radians and metres. A break limit of 0 never breaks."""
+    """The fields of the Joint component, in radians and meters. A break limit of 0 never breaks."""
 
     type: JointType = JointType.FIXED
     limited: bool = False
@@ -67,7 +67,7 @@ class Constraint:
 
     @property
     def position(self) -> float:
-        """Of side B as side A sees it: radians about X, or metres for a prismatic or a distance joint."""
+        """Of side B as side A sees it: radians about X, or meters for a prismatic or a distance joint."""
         return ask("joint_position", self._id)
 
     @property

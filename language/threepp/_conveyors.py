@@ -9,7 +9,7 @@ _FASTEST = 100
 
 
 class Conveyor(Handle):
-    """A running conveyor. Distances are in metres from where cargo starts, which with Reverse is the last waypoint."""
+    """A running conveyor. Distances are in meters from where cargo starts, which with Reverse is the last waypoint."""
 
     __slots__ = ()
 

@@ -1,4 +1,4 @@
-"""Colours as people write them, read into sRGB channels from 0 to 1."""
+"""Colors as people write them, read into sRGB channels from 0 to 1."""
 
 import colorsys
 import math
@@ -56,7 +56,7 @@ def channels_of_style(style: str) -> Channels:
             return _channels_of_call(found[1], re.split(r"\s*[,/]\s*|\s+", found[2].strip()))
     except ValueError:
         pass
-    raise ValueError(f'{style!r} is not a colour; write one like "orange", "#ff8800" or "rgb(255, 136, 0)"')
+    raise ValueError(f'{style!r} is not a color; write one like "orange", "#ff8800" or "rgb(255, 136, 0)"')
 
 
 def _channels_of_call(function: str, arguments: list[str]) -> Channels:

@@ -163,12 +163,12 @@ class CatmullRomCurve3:
         return tuple([a + s * (b + s * (c + s * d)) for a, b, c, d in self._spans[index]])
 
     def _control(self, index: int) -> Point:
-        """An open curve has one more point past each end: its neighbour, mirrored."""
+        """An open curve has one more point past each end: its neighbor, mirrored."""
         points = self._points
         if self._closed or 0 <= index < len(points):
             return points[index % len(points)]
-        end, neighbour = points[:2] if index < 0 else (points[-1], points[-2])
-        return tuple(2 * a - b for a, b in zip(end, neighbour))
+        end, neighbor = points[:2] if index < 0 else (points[-1], points[-2])
+        return tuple(2 * a - b for a, b in zip(end, neighbor))
 
     def _fit(self, index: int) -> Span:
         """The Hermite cubic from point `index` to the next."""

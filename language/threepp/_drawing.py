@@ -77,7 +77,7 @@ def _tint(color: ColorLike | None) -> Color:
     try:
         return _WHITE if color is None else as_color(color)
     except (TypeError, ValueError) as error:
-        raise RuntimeError(f"that is not a colour: {error}") from None
+        raise RuntimeError(f"that is not a color: {error}") from None
 
 
 def send_lines() -> None:

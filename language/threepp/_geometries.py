@@ -37,7 +37,7 @@ class _Parametric(BufferGeometry):
 
 
 class BoxGeometry(_Parametric):
-    """A box centred on the origin."""
+    """A box centered on the origin."""
 
     __slots__ = ()
 

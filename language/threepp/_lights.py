@@ -113,7 +113,7 @@ class SpotLight(_Aimed, _Fading):
 
 
 class HemisphereLight(Light):
-    """One colour from above and another from below."""
+    """One color from above and another from below."""
 
     __slots__ = ()
     ground_color = Tint()

@@ -19,7 +19,7 @@ _ORDER = 3
 _NODES_PER_PAGE = 256
 
 _pages: dict[int, tuple[Cells, int]] = {}
-"""Neighbours lie side by side, which the player reads faster. A page never moves and is never freed."""
+"""Neighbors lie side by side, which the player reads faster. A page never moves and is never freed."""
 
 
 def cells_of(node: int) -> tuple[Cells, int]:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from types import ModuleType
 
-from ._neighbours import neighbours_importable
+from ._neighbors import neighbors_importable
 
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _INTEGER = re.compile(r"\s*[-+]?\d+")
@@ -41,7 +41,7 @@ def run_module(name: str, file_name: str, is_file: bool, source: str) -> ModuleT
         module.__file__ = file_name
     source = source.removeprefix("\ufeff")
     linecache.cache[file_name] = (len(source), None, [f"{line}\n" for line in re.split(r"\r\n?|\n", source)], file_name)
-    with neighbours_importable(os.path.dirname(file_name)) if is_file else nullcontext():
+    with neighbors_importable(os.path.dirname(file_name)) if is_file else nullcontext():
         exec(compile(source, file_name, "exec", dont_inherit=True), module.__dict__)
     return module
 

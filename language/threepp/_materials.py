@@ -26,7 +26,7 @@ class Blending(Enum):
 
 
 class CombineOperation(Enum):
-    """How `env_map` mixes with the surface's colour."""
+    """How `env_map` mixes with the surface's color."""
 
     Multiply = 0
     Mix = 1
@@ -34,7 +34,7 @@ class CombineOperation(Enum):
 
 
 class DepthPacking(Enum):
-    """How a `MeshDepthMaterial` writes depth as colour."""
+    """How a `MeshDepthMaterial` writes depth as color."""
 
     Basic = 3200
     RGBA = 3201
@@ -112,7 +112,7 @@ class _Surface(_Colored, _Mapped, _Wired):
 class _Glowing(_Surface):
     __slots__ = ()
     emissive = Tint()
-    """The colour that it has without any light."""
+    """The color that it has without any light."""
     emissive_intensity = Number()
     emissive_map = Slot(Texture)
 
@@ -163,7 +163,7 @@ class MeshPhysicalMaterial(MeshStandardMaterial):
 
 
 class MeshBasicMaterial(_Reflecting):
-    """A flat colour that no light affects."""
+    """A flat color that no light affects."""
 
     __slots__ = ()
 
@@ -183,7 +183,7 @@ class MeshPhongMaterial(_Glowing, _Reflecting, _Bumpy):
 
 
 class MeshNormalMaterial(_Wired, _Bumpy):
-    """Shows the direction of the surface as a colour."""
+    """Shows the direction of the surface as a color."""
 
     __slots__ = ()
     fog = Undrawn(flag, False)

@@ -95,7 +95,7 @@ class InstancedMesh(Mesh):
         return matrix_from(self._numbers("instanceMatrix")[self._span(index, 16)])
 
     def set_color_at(self, index: int, color: ColorLike) -> None:
-        """Tints one instance. After the first call, those that have no colour are black."""
+        """Tints one instance. After the first call, those that have no color are black."""
         color, span, colors = as_color(color), self._span(index, 3), self._numbers("instanceColor")
         if not colors:
             colors.frombytes(bytes(12 * self._capacity()))

@@ -21,7 +21,7 @@ class RaycastHit:
     normal: Vector3
     """Of length 1, and pointing out of the surface."""
     distance: float
-    """In metres from the origin of the ray."""
+    """In meters from the origin of the ray."""
 
 
 def raycast(

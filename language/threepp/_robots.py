@@ -52,7 +52,7 @@ class JointInfo:
 
 
 class Robot(Object3D):
-    """The root of an imported or loaded robot. Values are in radians and metres, or with `deg` in degrees and metres.
+    """The root of an imported or loaded robot. Values are in radians and meters, or with `deg` in degrees and meters.
 
     While it is simulated, each step overwrites its pose. Drive it through `editor.articulation_from_object` then.
     """

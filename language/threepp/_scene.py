@@ -8,7 +8,7 @@ from ._things import ask
 
 
 class Background:
-    """What is behind everything: a colour or a texture."""
+    """What is behind everything: a color or a texture."""
 
     __slots__ = ("_value",)
 
@@ -45,7 +45,7 @@ class Scene(Object3D):
 
     @property
     def background(self) -> Background | None:
-        """Assign a colour, a `Texture` or a `Background`."""
+        """Assign a color, a `Texture` or a `Background`."""
         found = ask("member", self._id, "background")
         return found and Background(Color(*found["color"]) if "color" in found else self._member("background"))
 

@@ -23,7 +23,7 @@ class ImuSample:
 
 @dataclass(frozen=True, slots=True)
 class EncoderSample:
-    """In radians or metres."""
+    """In radians or meters."""
 
     time: float
     position: float

@@ -13,7 +13,7 @@ class SoftBody(Handle):
 
     @property
     def center(self) -> Vector3:
-        """The centre of its mass."""
+        """The center of its mass."""
         return _vector(ask("soft_body_centre", self._node))
 
     @property

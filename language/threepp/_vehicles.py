@@ -49,7 +49,7 @@ class Vehicle(Handle):
 
     @property
     def position(self) -> Vector3:
-        """The centre of the chassis, in world space."""
+        """The center of the chassis, in world space."""
         return Vector3(*map(float, ask("vehicle_pose", self._node)[4:]))
 
     @property

@@ -2,12 +2,12 @@ import fs from 'node:fs';
 import { fromRoot, readJson } from '../project.mjs';
 
 /**
- * What a package's WASM or addons hold, beyond what its own licence field says.
+ * What a package's WASM or addons hold, beyond what its own license field says.
  * @type {Record<string, string>}
  */
 const INCLUDED = {
   pyodide:
-    'Source: https://github.com/pyodide/pyodide. Licence: https://www.mozilla.org/MPL/2.0/.\n' +
+    'Source: https://github.com/pyodide/pyodide. License: https://www.mozilla.org/MPL/2.0/.\n' +
     'Includes CPython, under the Python Software Foundation License: https://docs.python.org/3/license.html.',
   'physx-js-webidl':
     'Source: https://github.com/fabmax/physx-js-webidl. Its JavaScript glue is changed to load under Node.\n' +
@@ -18,7 +18,7 @@ const INCLUDED = {
     '2.0 and the MIT License: see python/pyright/dist/typeshed-fallback/LICENSE.',
   draco3dgltf:
     'Copyright The Draco Authors. Source: https://github.com/google/draco.\n' +
-    'Licence: https://www.apache.org/licenses/LICENSE-2.0.',
+    'License: https://www.apache.org/licenses/LICENSE-2.0.',
   three:
     'Includes the meshoptimizer decoder, by Arseny Kapoulkine, and fflate, by Arjun Barrett, under the MIT License.\n' +
     'Includes the Basis Universal transcoder, by Binomial LLC (https://github.com/BinomialLLC/basis_universal), under ' +

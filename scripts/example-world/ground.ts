@@ -12,7 +12,7 @@ const TEXTURE_SIDE = 128;
 export const SEABED = -4;
 const VILLAGE_HEIGHT = 2.2;
 
-/** Each has a dark and a light colour. */
+/** Each has a dark and a light color. */
 export const LAYERS = {
   grass: [
     [84, 132, 52],

@@ -1,4 +1,4 @@
-// Low-poly models, each one mesh with vertex colours that stands on y = 0.
+// Low-poly models, each one mesh with vertex colors that stands on y = 0.
 import { Document, NodeIO } from '@gltf-transform/core';
 import { BoxGeometry, Color, CylinderGeometry, IcosahedronGeometry, SphereGeometry, type BufferGeometry } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';

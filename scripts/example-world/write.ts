@@ -6,7 +6,7 @@ import type { JsonObject } from '../../core/document/json';
 import { detectStyle, writeValue } from '../../core/document/text-style';
 import type { Vec3 } from '../../core/formats/transform';
 import { BOX_REF, newEntity } from '../../core/formats/world/entities';
-import { cellOf, heightAt, sampleGrid, toMillimetre } from '../../core/landscape/terrain';
+import { cellOf, heightAt, sampleGrid, toMillimeter } from '../../core/landscape/terrain';
 import { fromPath, island, LAYERS, RIVER, SEABED, textureOf } from './ground';
 import { glbOf, MODELS } from './models';
 import { chance, noise } from './noise';
@@ -35,12 +35,12 @@ class Boat:
 
 const terrain = island();
 const entities: JsonObject[] = [];
-const on = (x: number, z: number, lift = 0): Vec3 => [x, heightAt(terrain, x, z) + lift, z].map(toMillimetre) as Vec3;
+const on = (x: number, z: number, lift = 0): Vec3 => [x, heightAt(terrain, x, z) + lift, z].map(toMillimeter) as Vec3;
 
 function thing(model: string, position: Vec3, yaw = 0, size = 1): JsonObject {
   const source = model in MODELS ? { modelRef: `assets/models/${model}.glb` } : { prefabRef: model };
-  const scale = [size, size, size].map(toMillimetre) as Vec3;
-  return newEntity(source, { position, rotation: [0, toMillimetre(yaw), 0], scale });
+  const scale = [size, size, size].map(toMillimeter) as Vec3;
+  return newEntity(source, { position, rotation: [0, toMillimeter(yaw), 0], scale });
 }
 
 function place(name: string, entity: JsonObject, rest: JsonObject = {}): void {
@@ -51,7 +51,7 @@ function place(name: string, entity: JsonObject, rest: JsonObject = {}): void {
 
 const marker = (position: Vec3, yaw = 0) => newEntity({ modelRef: BOX_REF }, { position, rotation: [0, yaw, 0] });
 place('Start', marker(on(21, 16, 0.2), 1.1), { userData: { kind: 'player_spawn', halfExtents: '0.2, 0.2, 0.2' } });
-const silt = [...LAYERS.silt[0].map((channel) => toMillimetre(channel / 255)), 1];
+const silt = [...LAYERS.silt[0].map((channel) => toMillimeter(channel / 255)), 1];
 place('Seabed', marker([0, SEABED - 0.6, 0]), {
   tint: silt,
   userData: { kind: 'collider_box', halfExtents: '900, 0.5, 900' },
@@ -102,7 +102,7 @@ const world: JsonObject = {
   terrain: terrain as unknown as JsonObject,
   entities,
   lights: lamps.map(([x, y, z], i) => ({
-    ...{ id: `light_${i + 1}`, name: `Lamplight ${i + 1}`, kind: 'point', position: [x, toMillimetre(y + 2.5), z] },
+    ...{ id: `light_${i + 1}`, name: `Lamplight ${i + 1}`, kind: 'point', position: [x, toMillimeter(y + 2.5), z] },
     ...{ color: [1, 0.72, 0.38], intensity: 1, range: 9 },
   })),
   water: [

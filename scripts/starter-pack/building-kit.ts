@@ -1,4 +1,4 @@
-// Walls and floors on a grid of two metres.
+// Walls and floors on a grid of two meters.
 import { BOTH_SIDES, count, PAINTS, type Design, type Model, type Part } from './modelling';
 
 const { stone, paleStone, slate, mortar, oak, walnut, iron } = PAINTS;

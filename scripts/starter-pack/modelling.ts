@@ -1,4 +1,4 @@
-// A small kit for modelling in code: bevelled boxes and turned shapes, coloured by vertex, written as GLB.
+// A small kit for modelling in code: bevelled boxes and turned shapes, colored by vertex, written as GLB.
 import { Document, WebIO, type Material, type Node } from '@gltf-transform/core';
 import {
   BoxGeometry,
@@ -116,7 +116,7 @@ export class Part {
     crease = CREASE,
   ): this {
     const place = new Vector3(...at).sub(new Vector3(...this.pivot));
-    // toCreasedNormals takes points within a centimetre for one.
+    // toCreasedNormals takes points within a centimeter for one.
     const placed = shape
       .applyMatrix4(new Matrix4().compose(place, turnOf(turn), new Vector3(1, 1, 1)))
       .scale(100, 100, 100);

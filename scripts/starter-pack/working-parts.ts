@@ -1,4 +1,4 @@
-// The models that have a behaviour.
+// The models that have a behavior.
 import { SphereGeometry, TorusGeometry } from 'three';
 import { BOTH_SIDES, count, eased, keysOver, PAINTS, type Design } from './modelling';
 

@@ -56,7 +56,7 @@ suite('the JavaScript API', () => {
   test('a bad argument changes nothing, and a file that another program wrote is not replaced', async () => {
     const { document, at, text } = await opened(scene([crate()]));
     const node = document.find('Crate');
-    for (const wrong of [{ 'physics.mass': 'heavy' }, { position: [NaN, 0, 0] }, { colour: 1 }, { 'userData.a': null }])
+    for (const wrong of [{ 'physics.mass': 'heavy' }, { position: [NaN, 0, 0] }, { color: 1 }, { 'userData.a': null }])
       await assert.rejects(node.set({ name: 'Box', ...wrong }), refusal(/./));
     await assert.rejects(document.add('teapot'), refusal(/Use one of/));
     await assert.rejects(document.play({ seconds: -1 }), refusal(/seconds takes/));

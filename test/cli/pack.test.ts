@@ -62,7 +62,7 @@ suite('scenewright pack', () => {
     }
   });
 
-  test('a thumbnail shows the model in its colours, on a clear background', async () => {
+  test('a thumbnail shows the model in its colors, on a clear background', async () => {
     const folder = folderWith(inKit({ 'crate.glb': starterFile('assets/crate/crate.glb') }));
     const result = await build(folder, '--thumb-size', '32');
     assertExit(result, 0);

@@ -5,7 +5,7 @@ import { play, scripted, withHelpers } from './playing';
 import { assertExit, ENCODINGS, folderWith } from './shell';
 
 suite('play: files and wheels', () => {
-  const NEIGHBOURLY = python`
+  const NEIGHBORLY = python`
     import helpers
     class A:
         def start(self, obj):
@@ -42,10 +42,10 @@ suite('play: files and wheels', () => {
       scripted('Geared', GEARED),
     ];
     run = await play(nodes, ['--frames=1', '--wheels', 'my wheels'], {
-      'north/a.py': withHelpers(NEIGHBOURLY),
-      'north/b.py': withHelpers(NEIGHBOURLY),
+      'north/a.py': withHelpers(NEIGHBORLY),
+      'north/b.py': withHelpers(NEIGHBORLY),
       'north/helpers.py': 'WORD, uses = "north", 0\n',
-      'süd side/a.py': withHelpers(NEIGHBOURLY),
+      'süd side/a.py': withHelpers(NEIGHBORLY),
       'süd side/helpers.py': ENCODINGS['UTF-16 LE']('WORD, uses = "süd", 0\n'),
       'north/reader.py': withHelpers(READER),
       'north/parts/wheels.py': 'COUNT = 4\n',
@@ -59,7 +59,7 @@ suite('play: files and wheels', () => {
     assertExit(run, 0);
   });
 
-  test('a script imports the modules of its own folder, and shares them with its neighbours', () => {
+  test('a script imports the modules of its own folder, and shares them with its neighbors', () => {
     const { reports } = run;
     assert.deepEqual([reports.North, reports.South, reports['North again']].flat(), ['north', 1, 'süd', 1, 'north', 2]);
   });

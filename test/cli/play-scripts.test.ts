@@ -69,7 +69,7 @@ suite('play: what a script is given', () => {
             t = editor.time
             report("time", t.frame_dt, t.sim_dt, t.playing, t.fixed_clock)
             report("keys", [key for key in "W w A SPACE left 1 KP1 ESC SHIFT nonsense".split() if editor.is_key_down(key)])
-            report("neighbour", editor.script_from_object(find("Stored")).count, editor.script_from_object(editor.scene()))
+            report("neighbor", editor.script_from_object(find("Stored")).count, editor.script_from_object(editor.scene()))
   `;
   const WAITER = python`
     class Waiter:
@@ -150,7 +150,7 @@ suite('play: what a script is given', () => {
     assert.deepEqual(seen.keys, ['W', 'w', 'SPACE', 'left', 'KP1']);
   });
 
-  test("script_from_object gives another object's live instance", () => assert.deepEqual(seen.neighbour, [7, null]));
+  test("script_from_object gives another object's live instance", () => assert.deepEqual(seen.neighbor, [7, null]));
 
   test('a coroutine can catch what a generator that it yielded raises', () => {
     assert.deepEqual(seen.caught, ['KeyError', 'TypeError']);

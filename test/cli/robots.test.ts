@@ -63,7 +63,7 @@ suite('robots from the command line', () => {
       0,
     );
     const beyond = await folder.run('set', 'scenes/cell.json', 'Arm', 'joints.reach=1');
-    assert.match(beyond.stderr, /joints.reach takes metres from 0 to 0.3/);
+    assert.match(beyond.stderr, /joints.reach takes meters from 0 to 0.3/);
     assert.deepEqual(await importing('--replace=Arm', '--package-path=.elsewhere'), {
       code: 0,
       stdout: '',

@@ -47,7 +47,7 @@ suite('screenshot', () => {
     folder.run('screenshot', 'scene.json', '--size=96x64', `--browser=${findChromium()}`, ...flags);
 
   /** @param across From 0 at the left to 1 at the right, halfway down. */
-  function colourOf(folder, name, across = 0.5) {
+  function colorOf(folder, name, across = 0.5) {
     const { width, height, data } = PNG.sync.read(folder.bytes(name));
     assert.deepEqual([width, height], [96, 64]);
     const at = 4 * (width * (height >> 1) + Math.floor(across * width));
@@ -58,26 +58,26 @@ suite('screenshot', () => {
     const folder = cubes();
     const result = await shoot(folder, '-o', 'out.png', '--shot=0,0,5@0,0,0', '--shot', '-50,0,5@-50,0,0:side');
     assert.deepEqual(result, { code: 0, stdout: 'out_1.png\nout_side.png\n', stderr: '' });
-    const colours = [
-      colourOf(folder, 'out_1.png'),
-      colourOf(folder, 'out_1.png', 0.1),
-      colourOf(folder, 'out_side.png'),
+    const colors = [
+      colorOf(folder, 'out_1.png'),
+      colorOf(folder, 'out_1.png', 0.1),
+      colorOf(folder, 'out_side.png'),
     ];
-    assert.deepEqual(colours, [RED, CLEAR, GREEN]);
+    assert.deepEqual(colors, [RED, CLEAR, GREEN]);
   });
 
   test("--keys lets go before the shot, which is from the file's own view", async () => {
     const folder = cubes();
     const result = await shoot(folder, '-o', 'out.png', '--seconds=2', '--keys=D');
     assert.deepEqual(result, { code: 0, stdout: 'out.png\n2.00 after 4.00 s\n', stderr: '' });
-    assert.deepEqual([colourOf(folder, 'out.png'), colourOf(folder, 'out.png', 0.8)], [BLUE, RED]);
+    assert.deepEqual([colorOf(folder, 'out.png'), colorOf(folder, 'out.png', 0.8)], [BLUE, RED]);
   });
 
   test('with --hold-keys the camera follows a moving subject, and --bench times the frames after that', async () => {
     const folder = cubes({ editorFollow: 'Red' });
     const result = await shoot(folder, '-o', 'out.png', '--keys=D', '--hold-keys', '--bench=6', '--json');
     assertExit(result, 0);
-    assert.equal(colourOf(folder, 'out.png'), RED);
+    assert.equal(colorOf(folder, 'out.png'), RED);
     assert.match(
       result.stdout,
       /^3\.10 after 3\.10 s\n6 frames of 96x64 on .+\ndraw: median [\d.]+ ms, p95 .*\nplay: /m,

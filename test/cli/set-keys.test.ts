@@ -93,7 +93,7 @@ suite('set: keys', () => {
   });
 
   const REFUSALS = [
-    ['Crate', 'colour=red', 2, /"colour" cannot be set\. Use one of name, visible, position/],
+    ['Crate', 'color=red', 2, /"color" cannot be set\. Use one of name, visible, position/],
     ['Crate', 'position', 2, /not of the form KEY=VALUE/],
     ['Crate', 'position=1,2', 2, /three numbers/],
     ['Crate', 'position=1,,2', 2, /three numbers/],

@@ -84,7 +84,7 @@ suite('The hierarchy', () => {
     await becomes(() => tab.page.evaluate(() => navigator.clipboard.readText()), 'Räume $(x)');
     await tab.row('Räume $(x)').click();
     await press('Shift+F10');
-    await workbench.menuItem('Add Child...');
+    await workbench.menuItem('Add Child…');
     await workbench.choose('Point Light');
     await becomes(() => tab.outline(), ['Sun', 'Räume $(x)', ' Point Light']);
     await tab.shows('Position X', '0');

@@ -28,7 +28,7 @@ async function dragBy(tab, locator, right, down = 0) {
 }
 
 suite('The inspector', () => {
-  test('a number scrubs, steps and calculates, and a drag of a number or a colour is one undo step', async () => {
+  test('a number scrubs, steps and calculates, and a drag of a number or a color is one undo step', async () => {
     const { tab } = await opened({ 'scene.json': crates() });
     await tab.select('Crate');
     await tab.button('Make Unique Material').click();
@@ -56,7 +56,7 @@ suite('The inspector', () => {
     await dragBy(tab, tab.frame.getByTitle('Hue', { exact: true }), 0, -17);
     await looks(tab, LID, 'G');
     await tab.page.mouse.up();
-    await workbench.screenshot('inspector colour');
+    await workbench.screenshot('inspector color');
     await press('Control+Z');
     await tab.shows('Color', '#d08b52');
     await tab.shows('Roughness', '0.95');

@@ -204,6 +204,9 @@ suite('Object packs', () => {
       await tab.hasSelected('Oak cask');
 
       await tab.button('All Packs').click();
+      await tab.field('Search packs').fill('door');
+      await tile(tab, 'Door').last().click();
+      await tab.button('Put Tool Down').click();
       await tab.field('Search packs').fill('metal bra');
       await tile(tab, 'Brass').dblclick();
       await tab.select('Floor');

@@ -4,7 +4,7 @@ import { floor, matrix, mesh, scene, sun } from '../support/scenes';
 import { becomes, eventually } from '../support/until';
 import { jsonOf, opened, press, workbench } from './shared';
 
-/** The pixels of the viewport that are close to a colour. */
+/** The pixels of the viewport that are close to a color. */
 async function countOf(tab, color) {
   const { data } = await tab.picture();
   let count = 0;

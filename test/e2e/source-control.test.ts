@@ -42,7 +42,7 @@ const reviewTab = (group = undefined) => workbench.editor(group, '.panes[aria-bu
 const rowsOf = (tab) => tab.frame.getByRole('option').evaluateAll((rows) => rows.map((row) => row.ariaLabel));
 const rowOf = (tab, start) => tab.frame.getByRole('option', { name: start });
 
-/** Whether the view holds a good patch of each of the review's three colours. */
+/** Whether the view holds a good patch of each of the review's three colors. */
 async function tonesIn(tab) {
   const { data } = PNG.sync.read(await tab.frame.getByRole('application').screenshot());
   const counts = { green: 0, red: 0, amber: 0 };

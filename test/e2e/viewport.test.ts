@@ -164,9 +164,9 @@ suite('Placing', () => {
     const { file, tab } = await opened({ 'scene.json': scene([floor(), mesh('Table', [4.8, 0.5, -1]), ...boxes]) });
     await tab.selectSeveral('A', 'B', 'C');
     await tab.menu('Arrange', 'Drop to Floor');
-    await workbench.command('Scenewright: Align...');
+    await workbench.command('Scenewright: Align…');
     await workbench.choose('Z: lowest');
-    await workbench.command('Scenewright: Distribute...');
+    await workbench.command('Scenewright: Distribute…');
     await workbench.choose('Along X');
     await tab.select('B');
     await tab.shows('Position X', '0');

@@ -14,7 +14,7 @@ const floor = () => entity('Floor', [0, -0.5, 0], { userData: { kind: 'collider_
 const tile = (tab, name) => tab.frame.getByRole('option', { name, exact: true }).and(tab.frame.locator('.asset'));
 const answer = (name) => workbench.dialog.getByRole('button', { name }).click();
 
-/** Three metres tall, and standing on its origin. */
+/** Three meters tall, and standing on its origin. */
 function cone(rgb) {
   const [gltf, { attributes }] = [new Document(), new ConeGeometry(1, 3, 12).translate(0, 1.5, 0).toNonIndexed()];
   const positions = gltf.createAccessor('', gltf.createBuffer()).setType('VEC3').setArray(attributes.position.array);

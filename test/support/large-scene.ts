@@ -28,7 +28,7 @@ function levelSizes(count) {
 
 /**
  * Groups seven deep, and meshes under the last. Each mesh draws its geometry and its material by lot, so nearly all
- * 10,000 pairs occur. The materials differ in colour, roughness and metalness, and everything casts a shadow.
+ * 10,000 pairs occur. The materials differ in color, roughness and metalness, and everything casts a shadow.
  * @param sizes The number of nodes at each depth, where another tree is wanted.
  */
 export function largeScene(count, sizes = levelSizes(count)) {

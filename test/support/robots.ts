@@ -16,7 +16,7 @@ export function joint(name, type, parent, child, { at = '0.5 0 0', rpy = '0 0 0'
 
 export const limit = (lower, upper) => `<limit lower="${lower}" upper="${upper}" effort="1" velocity="1"/>`;
 
-/** Along X, half a metre to a link. */
+/** Along X, half a meter to a link. */
 export const ARM_PARTS = [
   link('base', { mass: 5 }),
   link('upper', { mass: 2 }),
@@ -39,7 +39,7 @@ export const GRIPPER = urdf(
   }),
 );
 
-/** A tetrahedron of one metre. */
+/** A tetrahedron of one meter. */
 export const CORNER_STL = `solid corner\n${[
   ['0 0 0', '0 1 0', '1 0 0'],
   ['0 0 0', '1 0 0', '0 0 1'],

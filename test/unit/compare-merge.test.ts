@@ -107,7 +107,7 @@ suite('A merge', () => {
       ]);
   });
 
-  test('goes by line in a script, even by neighbouring lines', () => {
+  test('goes by line in a script, even by neighboring lines', () => {
     const { value } = mergedCleanly(
       ...bothRewritten(withScript('update(self, dt)', 'update(self, t)'), withScript('+= dt', '-= 1')),
     );

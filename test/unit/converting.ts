@@ -125,7 +125,7 @@ export function assertNear(actual, expected, tolerance = 1e-5) {
   assert.equal(at, -1, `Number ${at} is ${actual[at]}, not ${expected[at]}.`);
 }
 
-/** The two stand alike, move alike in every clip, and have the same colours and maps. */
+/** The two stand alike, move alike in every clip, and have the same colors and maps. */
 export function assertSameModel(actual, expected, tolerance) {
   assertNear(cornersOf(actual), cornersOf(expected), tolerance);
   assert.deepEqual(

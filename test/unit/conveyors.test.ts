@@ -28,7 +28,7 @@ const countOf = (file, name) => partNames(file).filter((each) => each.startsWith
 const addWall = (file) => perform(file, { kind: 'addWall', node: named(file, 'Conveyor').handle });
 const problemsOf = async (...nodes) => (await check(open(scene(nodes)))).map(({ message }) => message).join('\n');
 
-/** Three metres along X, and then a quarter turn to the right. */
+/** Three meters along X, and then a quarter turn to the right. */
 function bent() {
   const file = sceneWith('conveyor');
   transform(file, 'Waypoint 2', { position: [1.5, null, null] });
@@ -92,7 +92,7 @@ suite('Conveyors', () => {
     assert.deepEqual(savedValue(file).materials, materials);
   });
 
-  test('a fillet is a circle, is held to what fits, and shares a straight with its neighbour', () => {
+  test('a fillet is a circle, is held to what fits, and shares a straight with its neighbor', () => {
     const arc = pathOf([
       [0, 1, 0],
       [3, 1, 0, 1.5],

@@ -117,7 +117,7 @@ suite('editing entities', () => {
     for (const a of spots) for (const b of spots) assert.ok(a === b || Math.hypot(a[0] - b[0], a[1] - b[1]) >= 2);
   });
 
-  test("colours placeholders by Bloom's whole table", () => {
+  test("colors placeholders by Bloom's whole table", () => {
     const table = {
       'static_mesh building': '208,178,140',
       'static_mesh terrain': '110,162,92',

@@ -107,7 +107,7 @@ suite('importing other formats', () => {
     }
   });
 
-  test('a PLY keeps its colours and its polygons, and without faces it is points', async () => {
+  test('a PLY keeps its colors and its polygons, and without faces it is points', async () => {
     for (const [corners, triangles] of [
       [3, 1],
       [5, 3],
@@ -128,7 +128,7 @@ suite('importing other formats', () => {
     assert.deepEqual([cloud.type, cloud.geometry.attributes.position.count], ['Points', 4]);
   });
 
-  test('a Collada model is turned Y-up and into metres inside its group, with its clip and its TGA as PNG', async () => {
+  test('a Collada model is turned Y-up and into meters inside its group, with its clip and its TGA as PNG', async () => {
     const { content, warnings } = await imported({ 'boat.dae': COLLADA, 'paint.tga': TGA });
     const model = loadObject(content);
     assert.deepEqual([content.object.matrix, warnings], [matrix(), []]);
@@ -138,7 +138,7 @@ suite('importing other formats', () => {
     assert.deepEqual(pixelsOf(bytesOfUri(content.images[0].url)), [255, 0, 0, 255, 0, 0, 255, 255]);
   });
 
-  test('a real Collada mesh keeps its colour map and warns of the normal map that it lacks', async function () {
+  test('a real Collada mesh keeps its color map and warns of the normal map that it lacks', async function () {
     const file = sample(this, 'packs/assets/urdf_tutorial/meshes/l_finger.dae');
     const { content, warnings } = await imported(file);
     assert.equal(
@@ -148,7 +148,7 @@ suite('importing other formats', () => {
     assert.deepEqual(warnings, ['l_finger_normals.png was not found, so that texture is left out.']);
   });
 
-  test('an FBX keeps its poses, colours, camera and embedded texture', async () => {
+  test('an FBX keeps its poses, colors, camera and embedded texture', async () => {
     const model = loadObject((await imported({ 'fish.fbx': FBX })).content);
     assertNear(cornersOf(model), [1, 2, 3, 1 + 0.75 * Math.sqrt(3), 2, 2.25, 1, 4, 3]);
     const { color, map } = model.getObjectByName('Fin').material;

@@ -161,7 +161,7 @@ suite('importing glTF', () => {
     assertNear([model.getObjectByName('Row').material.ior], [2.42]);
   });
 
-  test('a specular-glossiness material keeps its diffuse colour, and other scenes are left out with a warning', async () => {
+  test('a specular-glossiness material keeps its diffuse color, and other scenes are left out with a warning', async () => {
     const { gltf, primitive } = flag();
     const glossy = gltf
       .createExtension(KHRMaterialsPBRSpecularGlossiness)

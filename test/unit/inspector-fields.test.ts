@@ -41,7 +41,7 @@ suite('typed values', () => {
       assert.equal(calculate(typed), undefined, typed);
   });
 
-  test("a field takes its own unit and a colour's short forms, and says what it needs", () => {
+  test("a field takes its own unit and a color's short forms, and says what it needs", () => {
     assert.equal(parseCalculated(number({ label: 'Mass', default: 1, unit: 'kg' }), '3/2 kg'), 1.5);
     assert.throws(
       () => parseCalculated(integer({ label: 'Sides', default: 3 }), '7/2'),

@@ -58,8 +58,8 @@ function holdsThroughEdits(prepare, check) {
 
 const drawingOf = (format) => new Drawing(format, { assets: assetsOf(), warn() {} }, () => {});
 
-const describe = (geometry, { elements }, colour, roughness) =>
-  `${geometry.id} ${Float32Array.from(elements.slice(12, 15))} ${Float32Array.of(...colour, roughness)}`;
+const describe = (geometry, { elements }, color, roughness) =>
+  `${geometry.id} ${Float32Array.from(elements.slice(12, 15))} ${Float32Array.of(...color, roughness)}`;
 const describeMesh = ({ geometry, matrixWorld, material }) =>
   describe(geometry, matrixWorld, material.color, material.roughness);
 
@@ -88,11 +88,11 @@ const assertDrawsAll = (drawing) =>
   assert.deepEqual(drawn(drawing).meshes, shownMeshes(drawing).map(describeMesh).sort());
 
 suite('large scenes', () => {
-  test('200 materials that differ in colour and finish take one draw call for each geometry', () => {
+  test('200 materials that differ in color and finish take one draw call for each geometry', () => {
     assert.equal(drawn(drawingOf(open(text).format)).calls, 50);
   });
 
-  test(`every shown mesh is drawn once, in its place and its colour, through edits (seed ${SEED})`, () => {
+  test(`every shown mesh is drawn once, in its place and its color, through edits (seed ${SEED})`, () => {
     holdsThroughEdits(drawingOf, assertDrawsAll);
   });
 

@@ -18,7 +18,7 @@ const sailOf = async (...parts) => (await build(withGeometry(...parts))).object(
 const TRIANGLE = { vertices: [0, 0, 0, 1, 0, 0, 0, 1, 0], faces: [0, 0, 1, 2] };
 
 suite('a legacy scene', () => {
-  test('has quads, normals, uvs, colours and materials where its packed faces say', async () => {
+  test('has quads, normals, uvs, colors and materials where its packed faces say', async () => {
     const { geometry, material } = (await build(legacyScene())).object('Sail');
     const { position, normal, uv, color } = geometry.attributes;
     const [red, green, blue] = [
@@ -86,7 +86,7 @@ suite('a legacy scene', () => {
     assertNear(geometry.attributes.uv1.array, [0.5, 1, 0.5, 1, 0.5, 1]);
   });
 
-  test('has the shading, vertex colours, sides and lights that it had, with nothing to report', async () => {
+  test('has the shading, vertex colors, sides and lights that it had, with nothing to report', async () => {
     const { object, warnings, logged } = await build(legacyScene());
     const [clay, painted] = [object('Crate').material, object('Sail').material[1]];
     assert.deepEqual([clay.flatShading, clay.vertexColors, clay.blending], [true, false, THREE.NormalBlending]);

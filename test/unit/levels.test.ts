@@ -29,7 +29,7 @@ const PACK_FILES = Object.fromEntries(
   items.flatMap(({ lods }) => lods.map(({ file }) => [linkOf(file), fs.readFileSync(`${STARTER}/${file}`)])),
 );
 
-/** Of 3,968 triangles, and a metre in radius. */
+/** Of 3,968 triangles, and a meter in radius. */
 const GLOBE = { uuid: 'globe', type: 'SphereGeometry', radius: 1, widthSegments: 64, heightSegments: 32 };
 const globe = (name, position = [0, 0, 0], rest = {}) => mesh(name, position, { geometry: 'globe', ...rest });
 const withGlobes = (children) => scene(children, { geometries: [...scene([]).geometries, GLOBE] });

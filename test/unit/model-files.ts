@@ -108,7 +108,7 @@ end_header
   return Buffer.concat([Buffer.from(header), ...vertices, Buffer.from(faces.flat())]);
 }
 
-/** Z-up and in centimetres, with a texture and a node that slides. */
+/** Z-up and in centimeters, with a texture and a node that slides. */
 export const COLLADA = `<?xml version="1.0" encoding="utf-8"?>
 <COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
 <asset><unit meter="0.01"/><up_axis>Z_UP</up_axis></asset>

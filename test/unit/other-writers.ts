@@ -13,7 +13,7 @@ export function project(content, rest = {}) {
   };
 }
 
-/** A square with everything on each corner and the second material, then a bare triangle with a colour. */
+/** A square with everything on each corner and the second material, then a bare triangle with a color. */
 export const PACKED = {
   vertices: [0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0, 0, 0, 1],
   normals: [0, 0, 1, 0, 0.6, 0.8],

@@ -117,7 +117,7 @@ suite('Packs: reading lists', () => {
     );
   });
 
-  test("a manifest's items take their kind from the extension, and inherit the licence", () => {
+  test("a manifest's items take their kind from the extension, and inherit the license", () => {
     const files = [
       'assets/duck/model.glb',
       'assets/goose/model.glb',
@@ -214,7 +214,7 @@ suite('Packs: reading lists', () => {
     assert.deepEqual(sizes, [0.25, 0.1, 0.04, 0.016, 0.0064, 0.0014]);
   });
 
-  test('a behaviour gets its defaults, and is stored without a null', () => {
+  test('a behavior gets its defaults, and is stored without a null', () => {
     assert.deepEqual(
       storedBehavior(
         readBehavior({ type: 'door', clip: ' open ', closeClip: 'open', trigger: 'shout', autoplay: true }),
@@ -268,7 +268,7 @@ suite('Packs: the strict check', () => {
   test('it names each fault of a row', async () => {
     const row = {
       name: 'Door',
-      colour: 'red',
+      color: 'red',
       variants: { 'glTF-Binary': 'd.glb' },
       screenshot: '../s.png',
       lods: [
@@ -280,7 +280,7 @@ suite('Packs: the strict check', () => {
     const glb = starterFile('assets/door/door.glb');
     const assets = assetsOf({ 'Door/glTF-Binary/d.glb': glb, 'Door/glTF-Binary/cut.glb': glb.subarray(0, 9000) });
     const expected = [
-      /^colour of "Door" is not a known key/,
+      /^color of "Door" is not a known key/,
       /^screenshot of "Door" leaves the pack's folder/,
       /^lods\[1\].file of "Door" names .*cut.glb, which is damaged/,
       /^lods\[1\].ratio of "Door" is above/,
@@ -340,7 +340,7 @@ suite('Packs: placing', () => {
     assert.deepEqual(saved(file), before);
   });
 
-  test('a scene and a world carry the same levels, behaviour and provenance, and nothing plays by itself', () => {
+  test('a scene and a world carry the same levels, behavior and provenance, and nothing plays by itself', () => {
     const [inScene, inWorld] = [open(scene([])), open(world([]))];
     place(inScene, [at(0)]);
     applyIntents(inWorld, [
@@ -356,7 +356,7 @@ suite('Packs: placing', () => {
     assert.ok(Object.values(savedValue(inWorld).entities[0].userData).every((value) => typeof value === 'string'));
   });
 
-  test("the model's own behaviour serves where the row has none", () => {
+  test("the model's own behavior serves where the row has none", () => {
     const facts = factsOf(starterFile(door.file));
     assert.equal(userDataOf(pack, { ...door, behavior: undefined }, facts).behavior.closeClip, 'close');
     assert.equal(

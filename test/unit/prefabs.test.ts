@@ -38,7 +38,7 @@ async function prepared(file, library, ...intents) {
   return () => applyIntents(file, intents, library);
 }
 
-/** The place and colour of every mesh. */
+/** The place and color of every mesh. */
 async function looksOf(value, assets) {
   const looks = [];
   (await build(value, { assets })).graph.scene.traverse(

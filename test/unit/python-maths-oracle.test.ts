@@ -136,7 +136,7 @@ def camera(view):
     );
   });
 
-  test('colours, from numbers and from CSS text', async () => {
+  test('colors, from numbers and from CSS text', async () => {
     const upTo = (max) => fc.noBias(fc.nat(max));
     const digits = (count) => upTo(16 ** count - 1).map((n) => `#${n.toString(16).padStart(count, '0')}`);
     const style = fc.oneof(

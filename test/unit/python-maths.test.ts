@@ -37,7 +37,7 @@ suite('Python maths', () => {
       '(c := Color()).copy(0).lerp("white", 0.25) is c, c': '(True, Color(0.25, 0.25, 0.25))',
     }));
 
-  test('vectors and colours compare by value and have no hash; the rest compare by identity', async () => {
+  test('vectors and colors compare by value and have no hash; the rest compare by identity', async () => {
     await assertGives({
       'V(1) == V(1), Vector2(1) == Vector2(1), Color(255) == Color("blue") == 255': '(True, True, True)',
       'V(1) == V(1 + 1e-9), V() == (0, 0, 0), V() == Vector2(), Color() == "?"': '(False, False, False, False)',
@@ -116,12 +116,12 @@ turn.order = RotationOrder.ZYX`;
     ]);
   });
 
-  test('colours are read as CSS allows them to be written, and other text is refused', async () => {
+  test('colors are read as CSS allows them to be written, and other text is refused', async () => {
     const styles = ['#F80', ' #ff8800\n', '#f808', '#ff880080', 'RGB(255 136 0 / 50%)', 'hsla(-328deg, 100%, 50%, .5)'];
     assert.deepEqual(await evaluate('[*{Color(style).get_hex_string() for style in given}]', styles), ['ff8800']);
     await assertGives({
       'Color(2, -1, 0.5).get_hex_string(), Color(math.nan, math.inf, 0).get_hex_string()': "('ff00bc', '00ff00')",
-      'Color("ornage")': `ValueError: 'ornage' is not a colour; write one like "orange", "#ff8800" or "rgb(255, 136, 0)"`,
+      'Color("ornage")': `ValueError: 'ornage' is not a color; write one like "orange", "#ff8800" or "rgb(255, 136, 0)"`,
     });
     const wrong = ['', '#12345', '#ggg', 'rgb(1, 2)', 'rgb(1,,2,3)', 'rgb(a, b, c)', 'hsl(nan, 1%, 1%)'];
     await assertAllRaise(
@@ -196,14 +196,14 @@ del sys.modules["numpy"]`;
     await assertAllRaise('ModuleNotFoundError', ['Matrix3().to_numpy()']);
   });
 
-  test('colours, vectors and the curve give what the script-scene-api conformance scene expects', async function () {
+  test('colors, vectors and the curve give what the script-scene-api conformance scene expects', async function () {
     const lines = fs.readFileSync(sample(this, 'conformance/script-scene-api.expected'), 'utf8').split(/\r?\n/);
     const setup = `
 track = Curve([V(-3, 0, 1.5), V(-1, 1, -1), V(1, 0, -1), V(3, 0, 1.5)])
 turn = Q().set_from_axis_angle(V(0, 1, 0), 0.3)
 place = track.get_point_at(0.3).apply_quaternion(turn) + V(0, 1, 0)`;
     const checks = {
-      'linear-colour': 'Color(0x3366cc)',
+      'linear-color': 'Color(0x3366cc)',
       'euler-to-quaternion': 'Q().set_from_euler(Euler(0.3, 0.5, 0.7))',
       vector: 'V(1, 2, 3).cross(V(0, 1, 0)).normalize(), (V(1, 2, 3) * 2 - V(1, 1, 1)).length()',
       spline: 'track.get_length(), place, track.get_tangent_at(0.3).apply_quaternion(turn)',

@@ -32,7 +32,7 @@ async function start() {
   return python;
 }
 
-/** Runs `setup`, then gives the value of `expression`, with vectors, colours and matrices as lists. */
+/** Runs `setup`, then gives the value of `expression`, with vectors, colors and matrices as lists. */
 export async function evaluate(expression, input: unknown = null, setup = '') {
   const python = await (started ??= start());
   python.globals.set('input_text', JSON.stringify(input));

@@ -83,7 +83,7 @@ suite('a scene written by three.js', () => {
     assert.deepEqual([graph.look.toneMapping, warnings], ['none', []]);
   });
 
-  test('keeps the flip and the colour space of its textures', async () => {
+  test('keeps the flip and the color space of its textures', async () => {
     const map = await mapOf(textured({ flipY: true, colorSpace: 'srgb' }, {}));
     assert.deepEqual([map.image, map.flipY, map.colorSpace], [{ content: 'wood' }, true, 'srgb']);
   });
@@ -120,7 +120,7 @@ suite('a scene written by threepp', () => {
     assert.deepEqual([geometry.parameters.height, geometry.parameters.radialSegments], [3, 16]);
   });
 
-  test('takes the colour space from threeppColorSpace, then encoding, then colorSpace', async () => {
+  test('takes the color space from threeppColorSpace, then encoding, then colorSpace', async () => {
     const cases = [
       [{ threeppColorSpace: -1, encoding: 3001 }, ''],
       [{ encoding: 3001, colorSpace: '' }, 'srgb'],
@@ -211,7 +211,7 @@ suite('what a scene cannot draw', () => {
       assert.equal(await mapOf(value), null);
   });
 
-  test('a missing or damaged picture is a checker on colour slots, and nothing on the others', async () => {
+  test('a missing or damaged picture is a checker on color slots, and nothing on the others', async () => {
     const materials = [{ uuid: 'clay', type: 'MeshStandardMaterial', map: 'grain', normalMap: 'grain' }];
     for (const url of ['gone.png', embeddedImage('damaged')]) {
       const { map, normalMap } = (await build(textured({}, { url }, { materials }))).object('Crate').material;

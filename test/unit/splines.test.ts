@@ -84,7 +84,7 @@ suite('Splines', () => {
     assert.equal(named(file, 'Tube').value.userData, undefined);
   });
 
-  test('a new point goes midway to its neighbour, or continues an open end', () => {
+  test('a new point goes midway to its neighbor, or continues an open end', () => {
     const file = tubed();
     insert(file, 'Point 2', 'after');
     insert(file, 'Point', 'before');

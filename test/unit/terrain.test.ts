@@ -39,7 +39,7 @@ suite('a terrain', () => {
     assertNear([heightAt(ground, 11, 21), heightAt(ground, 99, 21), heightAt(ground, -99, 99)], [2, 3, 1]);
   });
 
-  test("has Bloom's triangles, normals, UVs and coverage colours", async () => {
+  test("has Bloom's triangles, normals, UVs and coverage colors", async () => {
     const ground = {
       ...terrain(
         3,
@@ -295,7 +295,7 @@ suite('a heightmap', () => {
     assertNear(heightsOf(map, map.range, map), ground.heights, 1e-4);
   });
 
-  test('may be an 8-bit colour image of another size', () => {
+  test('may be an 8-bit color image of another size', () => {
     const data = Buffer.from([0, 255, 0, 255].flatMap((shade) => [shade, shade, shade, 255]));
     const map = decodeHeightmap(PNG.sync.write({ width: 2, height: 2, data }), 'a.png');
     assert.deepEqual(heightsOf(map, parseHeightRange('-2 to 6'), { width: 3, depth: 2 }), [-2, 2, 6, -2, 2, 6]);

@@ -33,7 +33,7 @@ suite('textures', () => {
     ['three.js', {}],
     ['threepp', THREEPP],
   ]) {
-    test(`in a ${dialect} file, equal images are shared, only colour is sRGB, and both programs see one row order`, async () => {
+    test(`in a ${dialect} file, equal images are shared, only color is sRGB, and both programs see one row order`, async () => {
       const file = yard(rest);
       const before = savedText(file);
       put(file, ['Crate', 'Twin', 'Slab'], 'map', WOOD);

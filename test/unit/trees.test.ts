@@ -82,7 +82,7 @@ suite('Trees', () => {
     }
   });
 
-  test('like trees share their textures, and a recoloured one gets its own', () => {
+  test('like trees share their textures, and a recolored one gets its own', () => {
     const file = smallTree();
     restructure(file, 'duplicate', ['Tree']);
     const { textures, materials } = savedValue(file);

@@ -63,7 +63,7 @@ suite('entities of a world', () => {
     assertNear(boundsOf(picture.object('It')), [-2, -2, -3, 2, 2, 3]);
   });
 
-  test("have their box coloured as Bloom's editor does", async () => {
+  test("have their box colored as Bloom's editor does", async () => {
     const kind = (name, rest) => ({ userData: { kind: name }, ...rest });
     const cases = [
       [kind('door', { tint: [0, 1, 0, 1] }), [0, 255, 0]],

@@ -11,7 +11,7 @@ import { editable, unlocked, type Command } from './guards';
 
 const AXES = ['X', 'Y', 'Z'];
 const EDGES = { min: 'lowest', centre: 'middle', max: 'highest' };
-/** Across the underside, from -1 to 1. Just inside its edges, so that a neighbour is not taken for a floor. */
+/** Across the underside, from -1 to 1. Just inside its edges, so that a neighbor is not taken for a floor. */
 const FOOTPRINT = [-0.98, 0, 0.98].flatMap((x) => [-0.98, 0, 0.98].map((z) => new Vector3(x, 0, z)));
 
 interface Piece {

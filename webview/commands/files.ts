@@ -86,7 +86,7 @@ async function linkModel(editor: Editor, link: string): Promise<void> {
   await showModel(editor, await editor.mirror.edit({ kind: 'insert', verb: 'Link', content: { object }, at }));
 }
 
-/** A model in millimetres would be a speck, and one in centimetres would swallow the camera. */
+/** A model in millimeters would be a speck, and one in centimeters would swallow the camera. */
 async function showModel(editor: Editor, handles: Handle[] | undefined): Promise<void> {
   const { viewport, selection, playback } = editor;
   present(editor, handles);

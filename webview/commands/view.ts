@@ -15,7 +15,7 @@ export const SNAPS: readonly { id: Snap; label: string; description: string }[] 
   { id: 'vertex', label: 'Vertex', description: 'Its nearest corner meets the one under the pointer' },
 ];
 export const PIVOTS: readonly { id: Pivot; label: string; description: string }[] = [
-  { id: 'centre', label: 'Centre', description: 'The middle of the selection' },
+  { id: 'centre', label: 'Center', description: 'The middle of the selection' },
   { id: 'active', label: 'Active', description: 'The node that was selected last' },
   { id: 'each', label: 'Each', description: 'Every node stays where it is' },
 ];

@@ -14,7 +14,7 @@ import type { Editor } from '../editor';
 import { assets, call, choose, pickFile } from '../host';
 import { NotNow } from '../state/notice';
 
-/** In metres, for a heightmap that does not say and a terrain that is still flat. */
+/** In meters, for a heightmap that does not say and a terrain that is still flat. */
 const USUAL_RELIEF = 20;
 
 export function insertNew(editor: Editor, content: JsonObject): void {
@@ -69,7 +69,7 @@ async function chooseGrid(terrain: Terrain, map: Heightmap): Promise<GridSize | 
 async function askRange(terrain: Terrain, { range }: Heightmap): Promise<HeightRange | undefined> {
   const [lowest, highest] = heightRange(terrain);
   const offered = range ?? [lowest, highest > lowest ? highest : lowest + USUAL_RELIEF];
-  const typed = await call('askText', 'The heights of black and of white, in metres', offered.join(' to '));
+  const typed = await call('askText', 'The heights of black and of white, in meters', offered.join(' to '));
   const chosen = typed === undefined ? undefined : parseHeightRange(typed);
   if (typed === undefined || chosen) return chosen;
   throw new UserError(`The heightmap was not imported. Type two heights such as 0 to 20, and not "${typed}".`);

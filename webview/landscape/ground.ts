@@ -2,7 +2,7 @@
 import { Plane, Vector3, type Ray } from 'three';
 import type { Format } from '../../core/formats/format';
 import type { Vec3 } from '../../core/formats/transform';
-import { toMillimetre } from '../../core/landscape/terrain';
+import { toMillimeter } from '../../core/landscape/terrain';
 import type { Editor } from '../editor';
 import { rayOf } from '../view/picking';
 
@@ -30,4 +30,4 @@ function snapped({ preferences, gizmo }: Editor, point: Vector3, { shiftKey }: M
 }
 
 export const storable = (point: Vector3, lift = 0): Vec3 =>
-  [point.x, point.y + lift, point.z].map(toMillimetre) as Vec3;
+  [point.x, point.y + lift, point.z].map(toMillimeter) as Vec3;

@@ -4,7 +4,7 @@ import type { Node } from '../../core/formats/format';
 import type { Intent } from '../../core/intents';
 import { RIVER_WIDTH } from '../../core/landscape/fields';
 import { readRiver, riverSamples, STEPS_PER_SPAN } from '../../core/landscape/river';
-import { toMillimetre } from '../../core/landscape/terrain';
+import { toMillimeter } from '../../core/landscape/terrain';
 import type { Editor } from '../editor';
 import { cornerGrips } from '../tools/corner-grip';
 import { trackDrag } from '../tools/pointer';
@@ -106,7 +106,7 @@ function riverGrips({ value, handle: node }: Node): Grip[] {
       label: `${name} bank at point ${item + 1}`,
       hint: 'Drag to change the width here',
       at: centre.clone().addScaledVector(side, sign),
-      drag: (to) => [set('width', Math.max(RIVER_WIDTH.min!, toMillimetre(2 * to.distanceTo(centre))))],
+      drag: (to) => [set('width', Math.max(RIVER_WIDTH.min!, toMillimeter(2 * to.distanceTo(centre))))],
     });
     const own: Grip = {
       kind: 'point',
@@ -116,7 +116,7 @@ function riverGrips({ value, handle: node }: Node): Grip[] {
       lifts: true,
       drag: (to) =>
         storable(to, river.depth).flatMap((value, axis) =>
-          value === toMillimetre(point[axis]!) ? [] : set(`position${'XYZ'[axis]}`, value),
+          value === toMillimeter(point[axis]!) ? [] : set(`position${'XYZ'[axis]}`, value),
         ),
       remove: { kind: 'removeRiverPoint', node, point: item },
     };

@@ -100,7 +100,7 @@ function LayerTools({ editor, node, onAdded }: Props & { onAdded?: () => void })
   );
 }
 
-/** The layer's texture, and its colour in the coverage view. */
+/** The layer's texture, and its color in the coverage view. */
 function Swatches({ layer, textureRef }: { layer: number; textureRef: string }) {
   const [picture, setPicture] = useState<SmallPicture>({});
   useEffect(() => {

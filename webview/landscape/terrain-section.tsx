@@ -28,7 +28,7 @@ export function TerrainSections({ editor, node }: Props) {
   void editor.mirror.revision.value;
   const terrain = looseTerrain(node.value);
   const { width, depth, cellSize } = terrain;
-  const metres = (vertices: number): number => Number(((vertices - 1) * cellSize).toFixed(2));
+  const meters = (vertices: number): number => Number(((vertices - 1) * cellSize).toFixed(2));
   const repair = (): void => void editor.mirror.edit({ kind: 'repair' });
   return (
     <>
@@ -44,7 +44,7 @@ export function TerrainSections({ editor, node }: Props) {
           </>
         )}
         <ReadingRow label="Vertices" text={`${width} × ${depth}`} />
-        <ReadingRow label="Extent" text={`${metres(width)} × ${metres(depth)} m`} />
+        <ReadingRow label="Extent" text={`${meters(width)} × ${meters(depth)} m`} />
         <FieldRows editor={editor} nodes={[node]} table="terrain" />
         <div class="button-row">
           <CommandButton editor={editor} command="useTool" argument="terrain" label="Sculpt and Paint" />

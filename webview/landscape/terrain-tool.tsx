@@ -6,7 +6,7 @@ import { BRUSH_MODES, isPainting, type Brush, type BrushMode, type Place } from 
 import { CELL_SIZE } from '../../core/landscape/fields';
 import { TERRAIN_SIDE } from '../../core/landscape/new-items';
 import { cellOf, heightAt, looseTerrain, sampleGrid, terrainFault, terrainNodeOf } from '../../core/landscape/terrain';
-import { toMillimetre, type Terrain } from '../../core/landscape/terrain';
+import { toMillimeter, type Terrain } from '../../core/landscape/terrain';
 import { castOnTerrain } from '../../core/landscape/terrain-ray';
 import { attempt } from '../commands';
 import type { Editor } from '../editor';
@@ -148,7 +148,7 @@ export class TerrainTool implements ViewportTool {
     if (isPainting(brush.mode) && !terrain.layers.length) return refuse('Add a layer to paint with.');
     if (brush.mode === 'flatten' && (event.ctrlKey || event.metaKey)) {
       const place = this.placeOf(event);
-      if (place) this.brushOptions.set('target', toMillimetre(sampleGrid(terrain, terrain.heights, ...place)));
+      if (place) this.brushOptions.set('target', toMillimeter(sampleGrid(terrain, terrain.heights, ...place)));
       return undefined;
     }
     if (event.shiftKey) brush.mode = MODES[brush.mode].withShift;

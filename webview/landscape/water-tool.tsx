@@ -10,7 +10,7 @@ import type { ViewportTool } from '../tools/toolbox';
 import { groundAt, isWorld, levelAt, storable } from './ground';
 import { Trace } from './trace';
 
-/** In metres. Bloom's editor makes nothing smaller. */
+/** In meters. Bloom's editor makes nothing smaller. */
 export const SHORTEST_SHORE = 0.5;
 
 export function waterTool(editor: Editor): ViewportTool {

@@ -162,7 +162,16 @@ function Items({ editor }: { editor: Editor }) {
               : 'This pack lists nothing that can be used.'}
         </p>
       )}
-      {current ? <ItemDetails editor={editor} entry={current} /> : pack && <PackDetails editor={editor} pack={pack} />}
+      {current ? (
+        <ItemDetails editor={editor} entry={current} />
+      ) : pack ? (
+        <PackDetails editor={editor} pack={pack} />
+      ) : (
+        // Without it, the tiles would move from under a click as the details appear.
+        <section class="pack-details">
+          <p>Click an item to see its size and license.</p>
+        </section>
+      )}
     </>
   );
 }

@@ -11,7 +11,7 @@ export function ProvenanceSection({ inspected: { format, nodes } }: { inspected:
   const rows = {
     Pack: from.packTitle,
     Item: from.title,
-    Licence: licenseLabel(from.license),
+    License: licenseLabel(from.license),
     Author: from.author,
     Source: from.source,
   };

@@ -7,7 +7,7 @@ import type { Viewport } from '../view/viewport';
 const RADIANS_PER_PIXEL = 0.004;
 const RADIANS_PER_SECOND = 2;
 const STEEPEST_PITCH = Math.PI / 2 - 0.01;
-/** In metres. The camera's near plane follows from it. */
+/** In meters. The camera's near plane follows from it. */
 const SIGHT = 10;
 const STANDOFF = 2;
 /** The most that the normal of a wall points up. */

@@ -1,4 +1,4 @@
-// The colours that a review lays over a scene: shells on meshes, ghosts, rings, trails and terrain points.
+// The colors that a review lays over a scene: shells on meshes, ghosts, rings, trails and terrain points.
 import * as THREE from 'three';
 import { addTo } from '../../core/compare/records';
 import { instanceMatrix, isDrawn } from '../view/picking';
@@ -7,7 +7,7 @@ import { placeOf } from '../view/objects';
 export type Tone = 'added' | 'removed' | 'changed';
 const COLORS: Record<Tone, number> = { added: 0x3fc45a, removed: 0xf2504b, changed: 0xf5a81c };
 
-/** `solid` covers the mesh, `ghost` stands for one that is not there, and `edge` leaves its own colours to be seen. */
+/** `solid` covers the mesh, `ghost` stands for one that is not there, and `edge` leaves its own colors to be seen. */
 export type Finish = 'solid' | 'ghost' | 'edge';
 const OPACITY: Record<Finish, [middle: number, rim: number]> = {
   solid: [0.86, 0.95],
@@ -58,7 +58,7 @@ const HEAD = new THREE.ConeGeometry(1, 1, 16).translate(0, -0.5, 0);
 const edgesOf = new WeakMap<THREE.BufferGeometry, THREE.EdgesGeometry>();
 
 export class Highlights extends THREE.Group {
-  /** Mutes the scene, so that the colours stand out from any of its own. */
+  /** Mutes the scene, so that the colors stand out from any of its own. */
   private readonly veil = new THREE.Mesh(
     new THREE.PlaneGeometry(2, 2),
     new THREE.ShaderMaterial({
@@ -72,7 +72,7 @@ export class Highlights extends THREE.Group {
   private readonly materials = new Map<string, THREE.Material>();
   private owned: { dispose(): void }[] = [];
 
-  /** @param veil A CSS colour. */
+  /** @param veil A CSS color. */
   show(highlights: readonly Highlight[], veil: string | undefined): void {
     for (const one of this.owned.splice(0)) one.dispose();
     this.clear();

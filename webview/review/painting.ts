@@ -39,7 +39,7 @@ type Shells = (pane: Pane, nodes: readonly Node[], style: Style, finish: Finish)
 const pointsIn = (pane: Pane, [terrain]: readonly Node[], cells: number[], style: Style): Highlight[] =>
   terrain ? [{ ...style, points: pane.pointsOf(terrain, cells) }] : [];
 
-/** The new version in its colours, with ghosts of the old one and a trail from each old place. */
+/** The new version in its colors, with ghosts of the old one and a trail from each old place. */
 export function overlay(left: Pane, right: Pane, rows: readonly Row[], chosen: Row | undefined): Highlight[] {
   return eachRow(rows, chosen, ({ nodes, cells, tone, hasGhost, hasMoved }, style, shells) => {
     if (cells) return pointsIn(right, nodes.right, cells, style);

@@ -1,6 +1,6 @@
 import type { Trace } from './readings';
 
-/** From near to far, in sRGB. It gets darker all the way, so it reads without colour vision too. */
+/** From near to far, in sRGB. It gets darker all the way, so it reads without color vision too. */
 // prettier-ignore
 const STOPS = [[255, 236, 90], [110, 214, 100], [32, 168, 168], [56, 104, 200], [104, 48, 160]];
 const STEPS = 256;

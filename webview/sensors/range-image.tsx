@@ -18,7 +18,7 @@ function imageOf(trace: Trace): ImageData {
   return image;
 }
 
-/** The newest scan, in the colours of its point cloud. */
+/** The newest scan, in the colors of its point cloud. */
 export function RangeImage({ trace }: { trace: Trace }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {

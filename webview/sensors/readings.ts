@@ -8,7 +8,7 @@ const REFRESH_MILLISECONDS = 100;
 
 /** One sensor's last seconds, and its newest scan. */
 export interface Trace extends SensorFeed {
-  /** The shortest and the longest range so far, which are the ends of the scale of colours. */
+  /** The shortest and the longest range so far, which are the ends of the scale of colors. */
   nearest: number;
   farthest: number;
 }

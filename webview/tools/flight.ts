@@ -23,7 +23,7 @@ const TURNS = new Map<string, [right: number, down: number]>([
 /** A first-person camera. It carries the orbit's centre along in front of it, so orbiting goes on from where it lands. */
 export class Flight {
   readonly isOn = signal(false);
-  /** Metres per second. */
+  /** Meters per second. */
   readonly speed = signal(1);
   private readonly held = new Set<string>();
   private isHurrying = false;

@@ -4,7 +4,7 @@ import type { Material, Mesh, Object3D, Ray } from 'three';
 /** A mesh, and its place in the batch that can draw it. */
 export interface Seat {
   mesh: Mesh;
-  /** Of the instance's colour. */
+  /** Of the instance's color. */
   blue: number;
   /** Negative while the batch is not drawing it. */
   slot: number;
@@ -14,7 +14,7 @@ export interface Seat {
 export const NOTHING = new BufferGeometry();
 
 const GROWTH = 1.5;
-/** Covers the rounding of 32-bit matrices, in metres. */
+/** Covers the rounding of 32-bit matrices, in meters. */
 const SLACK = 0.01;
 
 /** One draw call. Adding, moving or removing a mesh rewrites one slot. */
@@ -50,7 +50,7 @@ export class Batch<S extends Seat = Seat> {
     drawn.instanceColor?.setZ(slot, blue);
   }
 
-  /** Brings what is drawn up to date. @param isTinted Whether the material reads the instances' colours. */
+  /** Brings what is drawn up to date. @param isTinted Whether the material reads the instances' colors. */
   flush(parent: Object3D, material: Material, isTinted: boolean): void {
     const { length } = this.seats;
     if (!this.drawn || length > this.drawn.instanceMatrix.count) {

@@ -11,7 +11,7 @@ export class DebugLines extends LineSegments<BufferGeometry, LineBasicMaterial> 
     Object.assign(this, { frustumCulled: false, visible: false, renderOrder: 1000 });
   }
 
-  /** @param numbers A position and a colour for each end. */
+  /** @param numbers A position and a color for each end. */
   show(numbers: Float32Array): void {
     if (numbers.length > this.buffer.array.length) {
       this.geometry.dispose();

@@ -3,7 +3,7 @@ import { Batch, NOTHING, type Seat } from './batch';
 import { BATCHED_LAYER, isConcealed, isShown } from './objects';
 import { blueOf, Palette, type Entry, type Family } from './palette';
 
-/** Instance matrices are 32-bit, and begin to jitter beyond this many metres. */
+/** Instance matrices are 32-bit, and begin to jitter beyond this many meters. */
 const FARTHEST = 1e4;
 
 interface Member extends Seat {

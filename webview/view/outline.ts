@@ -35,7 +35,7 @@ const FRAGMENT = `
 
 /**
  * Draws a line round the silhouette of some objects, through whatever is in front.
- * three.js's OutlinePass needs the whole picture to go through a composer, which would change its colours.
+ * three.js's OutlinePass needs the whole picture to go through a composer, which would change its colors.
  */
 export class Outline {
   private readonly mask = new WebGLRenderTarget(1, 1, { depthBuffer: false, samples: 4 });

@@ -28,7 +28,7 @@ const SHADOW_TYPES = new Map<string, THREE.ShadowMapType>([
 ]);
 
 /** Up to this distance from what the camera looks at, a world's fog is as the file has it. */
-const TRUE_FOG_METRES = 40;
+const TRUE_FOG_METERS = 40;
 const distantFog = new THREE.Fog(0);
 
 /** The corner of the viewport that shows what a camera sees. In CSS pixels, from the bottom left. */
@@ -156,7 +156,7 @@ export class Painter {
 
 /** A world's fog is made for a player on the ground. It draws back with the camera, or an overview would be blank. */
 function fogFromAfar(fog: THREE.Scene['fog'], distance: number): THREE.Scene['fog'] {
-  const factor = distance / TRUE_FOG_METRES;
+  const factor = distance / TRUE_FOG_METERS;
   if (!(fog instanceof THREE.Fog) || factor <= 1) return fog;
   return Object.assign(distantFog, { color: fog.color, near: factor * fog.near, far: factor * fog.far });
 }

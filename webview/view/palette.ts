@@ -1,13 +1,13 @@
-// Lets one draw call serve materials that differ only in colour, glow, roughness and metalness.
+// Lets one draw call serve materials that differ only in color, glow, roughness and metalness.
 import { Color, DataTexture, FloatType, RGBAFormat, Uniform } from 'three';
 import type { Material, MeshStandardMaterial, WebGLProgramParametersWithUniforms } from 'three';
 
 const BUILT_IN = /^Mesh(Standard|Physical|Lambert|Phong|Toon|Basic)Material$/;
 const IN_PALETTE = ['color', 'emissive', 'emissiveIntensity', 'roughness', 'metalness'];
 const NOT_COMPARED = new Set([...IN_PALETTE, 'uuid', 'name', 'userData', 'version', '_listeners']);
-/** Each entry is two texels: colour with roughness, and glow with metalness. */
+/** Each entry is two texels: color with roughness, and glow with metalness. */
 const [WIDTH, FLOATS_PER_ENTRY] = [256, 8];
-/** An instance's colour names its entry in the last bits of blue. To any other shader it is white. */
+/** An instance's color names its entry in the last bits of blue. To any other shader it is white. */
 const STEPS = 2 ** 23;
 const BLACK = new Color(0);
 

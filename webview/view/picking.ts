@@ -26,7 +26,7 @@ export function firstHit({ graph, parts, instancer }: Drawing, ray: Ray, skips?:
     if ('isMesh' in part) castAtMesh(part as Mesh, caster, hits);
     else if (aim) {
       const centre = new Box3().setFromObject(part).getCenter(new Vector3());
-      caster.params.Line.threshold = caster.params.Points.threshold = PICK_RADIUS * metresPerPixel(aim, centre);
+      caster.params.Line.threshold = caster.params.Points.threshold = PICK_RADIUS * metersPerPixel(aim, centre);
       part.raycast(caster, hits);
     }
   }
@@ -104,7 +104,7 @@ export function isDrawn(part: Object3D): boolean {
   return material !== undefined && (Array.isArray(material) || material.visible) && isShown(part);
 }
 
-function metresPerPixel({ camera, size }: Aim, at: Vector3): number {
+function metersPerPixel({ camera, size }: Aim, at: Vector3): number {
   const depth = 'isOrthographicCamera' in camera ? 1 : at.distanceTo(camera.position);
   return (2 * depth) / camera.projectionMatrix.elements[5] / size.y;
 }

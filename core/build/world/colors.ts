@@ -3,7 +3,7 @@ import { asNumbers, type Json } from '../../document/json';
 
 type Rgb = readonly number[];
 
-/** Bloom's colours are sRGB, from 0 to 1. A tint may exceed 1. */
+/** Bloom's colors are sRGB, from 0 to 1. A tint may exceed 1. */
 export function colorOf(value: Json | undefined, fallback: Rgb = [1, 1, 1]): Color {
   const [r = 1, g = 1, b = 1] = asNumbers(value, 3) ?? fallback;
   return new Color().setRGB(r, g, b, SRGBColorSpace);

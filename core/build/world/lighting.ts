@@ -5,7 +5,7 @@ import { asVec3 } from '../../formats/transform';
 import { looseTerrain } from '../../landscape/terrain';
 import { colorOf } from './colors';
 
-/** In Bloom a light of intensity 1 shows a surface in its full colour. In three.js that takes π. */
+/** In Bloom a light of intensity 1 shows a surface in its full color. In three.js that takes π. */
 const INTENSITY_SCALE = Math.PI;
 const SHADOW_MAP_SIZE = 2048;
 

@@ -1,5 +1,5 @@
 import { BackSide, DoubleSide, MeshStandardMaterial, type Texture } from 'three';
-import { TILE_METRES } from './terrain-colors';
+import { TILE_METERS } from './terrain-colors';
 
 /** WebGL 2 promises 16 samplers, and shadows and three.js's own tables need some. */
 export const MOST_SPLATS = 12;
@@ -14,7 +14,7 @@ export interface Splat {
 /** Each attribute holds the weights of four splats. */
 export const splatAttribute = (slot: number): string => `splat${slot >> 2}`;
 
-/** Blends the textures by weight, over the vertex colours. Without splats it is a stock material. */
+/** Blends the textures by weight, over the vertex colors. Without splats it is a stock material. */
 export function splatMaterial(splats: readonly Splat[]): MeshStandardMaterial {
   // A camera that a brush has buried still sees the ground.
   const sides = { side: DoubleSide, shadowSide: BackSide };
@@ -37,7 +37,7 @@ export function splatMaterial(splats: readonly Splat[]): MeshStandardMaterial {
   material.customProgramCacheKey = () => `${splats.length} splats`;
   material.onBeforeCompile = (shader) => {
     shader.uniforms.splatMaps = { value: splats.map(({ texture }) => texture) };
-    shader.uniforms.tileScales = { value: splats.map(({ tileScale }) => tileScale / TILE_METRES) };
+    shader.uniforms.tileScales = { value: splats.map(({ tileScale }) => tileScale / TILE_METERS) };
     const copies = `tilePlace = vec2(position.x, -position.z);\n${lines(names, (name) => `${name}Weights = ${name};`)}`;
     shader.vertexShader =
       varyings +

@@ -16,13 +16,13 @@ const COVERAGE_COLORS: Rgb[] = [
   [0.62, 0.3, 0.28],
 ];
 
-/** A texture with a tile scale of 1 repeats after this many metres. Bloom leaves that to each game. */
-export const TILE_METRES = 8;
+/** A texture with a tile scale of 1 repeats after this many meters. Bloom leaves that to each game. */
+export const TILE_METERS = 8;
 
 export const coverageColor = (layer: number): Rgb => COVERAGE_COLORS[layer % COVERAGE_COLORS.length]!;
 
 /**
- * The colour of what textures leave uncovered at a vertex: bare ground, and the layers that have no texture.
+ * The color of what textures leave uncovered at a vertex: bare ground, and the layers that have no texture.
  * @param textured The indexes of the layers that have one.
  */
 export function plainColorAt(layers: readonly Layer[], textured: readonly number[], vertex: number): Rgb {

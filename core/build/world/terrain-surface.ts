@@ -50,7 +50,7 @@ export class TerrainSurface {
   refresh(list: 'heights' | 'weights', vertices: readonly number[]): void {
     const terrain = this.current();
     if (!terrain) return;
-    // A normal depends on the neighbours' heights.
+    // A normal depends on the neighbors' heights.
     if (list === 'heights') this.shape(terrain, runsOver(terrain, vertices, 1));
     else this.paint(terrain, runsOver(terrain, vertices, 0));
   }

@@ -72,7 +72,7 @@ function mergeLines(rules: Rules, path: Path, texts: Three<string>): string {
   const lines = diff3Merge(ours!, base!, theirs!).flatMap(({ ok, conflict }) => {
     if (ok) return ok;
     const { a, o, b, aIndex } = conflict;
-    // Neighbouring lines, each changed by one side.
+    // Neighboring lines, each changed by one side.
     const isApart =
       a.length === o.length &&
       b.length === o.length &&

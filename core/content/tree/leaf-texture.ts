@@ -32,7 +32,7 @@ class Sheet {
   /** The cell that is being drawn, in pixels. */
   cell = { left: 0, bottom: 0, size: TEXTURE_SIZE };
 
-  /** Clear pixels have the leaves' colour too, or mipmaps would give every leaf a dark rim. */
+  /** Clear pixels have the leaves' color too, or mipmaps would give every leaf a dark rim. */
   constructor(color: readonly number[], alpha: number) {
     for (let at = 0; at < this.pixels.length; at += 4) this.pixels.set([...color, alpha], at);
   }

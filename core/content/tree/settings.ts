@@ -13,7 +13,7 @@ function under(group: string, shown?: Field['shown']) {
     (make: typeof number, unit?: string) =>
     (label: string, value: number, min: number, max: number, extras: Extras = {}) =>
       make({ label, default: value, min, max, unit, group, shown, ...extras });
-  return { real: ranged(number), metres: ranged(number, 'm'), count: ranged(integer) };
+  return { real: ranged(number), meters: ranged(number, 'm'), count: ranged(integer) };
 }
 
 /** Stored as three sRGB numbers from 0 to 1. */
@@ -37,37 +37,37 @@ const [branches, colonise, whorl] = [under('Branches'), under('Branches', coloni
 // prettier-ignore
 export const TREE_FIELDS = {
   seed: integer({ label: 'Seed', default: 1337, min: -(2 ** 31), max: 2 ** 32 - 1, hint: 'Picks one tree of the kind' }),
-  trunkHeight: trunk.metres('Trunk height', 4, 0, 50, { hint: 'Up to the crown' }),
-  trunkRadius: trunk.metres('Trunk radius', 0.12, 0.005, 5, { step: 0.01 }),
+  trunkHeight: trunk.meters('Trunk height', 4, 0, 50, { hint: 'Up to the crown' }),
+  trunkRadius: trunk.meters('Trunk radius', 0.12, 0.005, 5, { step: 0.01 }),
   crownShape: choice({
     label: 'Crown shape', group: 'Crown', default: 'ellipsoid',
     options: { sphere: 'Sphere', ellipsoid: 'Ellipsoid', cone: 'Cone', hemisphere: 'Dome', cylinder: 'Cylinder' },
   }),
-  crownRadiusX: crown.metres('Radius X', 3, 0.1, 30),
-  crownRadiusZ: crown.metres('Radius Z', 3, 0.1, 30),
-  crownHeight: crown.metres('Crown height', 5, 0.1, 60),
+  crownRadiusX: crown.meters('Radius X', 3, 0.1, 30),
+  crownRadiusZ: crown.meters('Radius Z', 3, 0.1, 30),
+  crownHeight: crown.meters('Crown height', 5, 0.1, 60),
   attractorCount: colonise.count('Targets', 800, 0, 8000, { hint: 'Points in the crown that branches grow to', step: 50 }),
-  influenceDistance: colonise.metres('Reach', 4, 0.05, 50, { hint: 'How far a target draws branches' }),
-  killDistance: colonise.metres('Twig spacing', 0.8, 0.02, 10, { hint: 'A target this near is used up', step: 0.02 }),
-  segmentLength: branches.metres('Growth step', 0.4, 0.05, 3, { step: 0.02 }),
+  influenceDistance: colonise.meters('Reach', 4, 0.05, 50, { hint: 'How far a target draws branches' }),
+  killDistance: colonise.meters('Twig spacing', 0.8, 0.02, 10, { hint: 'A target this near is used up', step: 0.02 }),
+  segmentLength: branches.meters('Growth step', 0.4, 0.05, 3, { step: 0.02 }),
   maxIterations: colonise.count('Most steps', 200, 0, 1000),
   randomness: branches.real('Crookedness', 0.08, 0, 1, { step: 0.01 }),
   tropism: branches.real('Lift', -0.02, -1, 1, { hint: 'Negative droops, and below -0.04 the tree weeps', step: 0.01 }),
   radiusExponent: branches.real('Taper', 2.2, 1, 4, { hint: 'Higher keeps branches thick for longer' }),
-  minBranchRadius: branches.metres('Twig radius', 0.006, 0.001, 0.5, { step: 0.001 }),
+  minBranchRadius: branches.meters('Twig radius', 0.006, 0.001, 0.5, { step: 0.001 }),
   radialSegments: branches.count('Sides', 6, 3, 24, { hint: 'Of a limb. The trunk has more, and twigs have fewer' }),
   branchingMode: choice({
     label: 'Branching', default: 'colonise', options: { colonise: 'Broadleaf', whorl: 'Conifer' },
     hint: 'A broadleaf fills its crown by space colonisation. A conifer has whorls of branches round one stem',
   }),
-  whorlSpacing: whorl.metres('Whorl spacing', 0.65, 0.1, 10, { step: 0.05 }),
+  whorlSpacing: whorl.meters('Whorl spacing', 0.65, 0.1, 10, { step: 0.05 }),
   branchesPerWhorl: whorl.count('Per whorl', 5, 1, 16),
   whorlJitter: whorl.real('Unevenness', 0.35, 0, 1),
   branchDroop: whorl.real('Sag', 0.38, -1, 2, { step: 0.05 }),
   branchTipUpturn: whorl.real('Tip upturn', 0.35, -1, 2, { step: 0.05 }),
   crownProfileExponent: whorl.real('Slimness', 1.3, 0.2, 5),
   sideTwigDensity: whorl.real('Side twigs', 0.6, 0, 1),
-  branchLength: whorl.metres('Branch length', 0, 0, 30, { hint: "0 follows the crown's radius" }),
+  branchLength: whorl.meters('Branch length', 0, 0, 30, { hint: "0 follows the crown's radius" }),
   trunkLean: trunk.real('Lean', 0.05, 0, 0.8, { unit: 'rad', step: 0.01, hint: 'At most. The seed picks how much' }),
   trunkBend: trunk.real('Bend', 1, 0, 5),
   trunkTwist: trunk.real('Twist', 0.5, -5, 5, { unit: 'rad/m' }),
@@ -88,14 +88,14 @@ export const TREE_FIELDS = {
     label: 'Leaf shape', group: 'Leaves', default: 'ovate', shown: ({ leafStyle }) => leafStyle !== 'frond',
     options: { ovate: 'Oval', lobed: 'Lobed', serrate: 'Toothed', lanceolate: 'Narrow' },
   }),
-  leafSize: leaves.metres('Sprig size', 0.7, 0.02, 5, { step: 0.02, hint: 'Half a card, or the radius of a blob' }),
+  leafSize: leaves.meters('Sprig size', 0.7, 0.02, 5, { step: 0.02, hint: 'Half a card, or the radius of a blob' }),
   leafDensity: leaves.real('Density', 0.9, 0, 1),
   leavesPerCluster: leaves.count('Per twig', 5, 1, 16),
-  leafSpread: leaves.metres('Spread', 0.5, 0, 5, { step: 0.02 }),
+  leafSpread: leaves.meters('Spread', 0.5, 0, 5, { step: 0.02 }),
   leafClumping: leaves.real('Clumping', 0.5, 0, 1, { hint: '0 is even, 1 is patchy' }),
   leafAtlasCells: leaves.count('Atlas side', 2, 1, 4, { hint: '2 draws 2 × 2 different sprigs', shown: hasCards }),
   leafDroop: leaves.real('Droop', 0, 0, 1, { hint: '0 stands upright, 1 lies along the shoot', shown: hasCards }),
-  pendantLength: colonise.metres('Hanging shoots', 0, 0, 15),
+  pendantLength: colonise.meters('Hanging shoots', 0, 0, 15),
   pendantDensity: colonise.real('Hanging share', 0.7, 0, 1, { hint: 'The share of tips with a hanging shoot' }),
   twigShade: bark.real('Twig shade', 1, 0, 1, { hint: 'The brightness of the thinnest twigs' }),
   foliageOcclusion: leaves.real('Inner shade', 1, 0, 1),

@@ -12,7 +12,7 @@ export interface Joint {
   heading: Vector3;
   parent?: Joint;
   children: Joint[];
-  /** Metres of wood from the trunk, and 0 on it. */
+  /** Meters of wood from the trunk, and 0 on it. */
   reach: number;
   radius: number;
   /** Part of a shoot that hangs from a tip. */

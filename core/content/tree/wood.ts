@@ -8,8 +8,8 @@ import { SurfaceBuilder } from './surface-builder';
 
 /** Of the trunk's radius. Thinner wood gets fewer rings and sides. */
 const [LIMB, TWIG] = [0.3, 0.12];
-/** With the material's repeat, a tile of bark is a metre tall. */
-const V_PER_METRE = 2;
+/** With the material's repeat, a tile of bark is a meter tall. */
+const V_PER_METER = 2;
 
 /** A coarse one has no twigs. */
 export function woodOf(skeleton: Skeleton, settings: TreeSettings, isCoarse: boolean): Surface {
@@ -69,7 +69,7 @@ function sweep(builder: SurfaceBuilder, branch: readonly Joint[], start: Joint, 
       const bulge = share > LIMB ? ridgeAt(angle, settings) * (isTrunk ? flareAt(angle, length, settings) : 1) : 1;
       normal.copy(across).multiplyScalar(Math.cos(turned)).addScaledVector(third, Math.sin(turned));
       point.copy(position).addScaledVector(normal, radius * bulge);
-      builder.vertex(point, normal, side / sides, length * V_PER_METRE, shade);
+      builder.vertex(point, normal, side / sides, length * V_PER_METER, shade);
       const last = builder.count - 1;
       if (i && side) builder.quad(last - sides - 2, last - sides - 1, last, last - 1);
     }

@@ -54,7 +54,7 @@ export function sceneLinks(format: SceneFormat): FileLink[] {
   const images = format.entries('images').flatMap((record) =>
     listed(record.value.url)
       .filter((url) => !url.startsWith('data:'))
-      .map((file) => ({ record, path: ['url'], file, meanwhile: 'Colour slots show a checker instead' })),
+      .map((file) => ({ record, path: ['url'], file, meanwhile: 'Color slots show a checker instead' })),
   );
   const buffers = format.entries('geometries').flatMap((record) => {
     const places = new Map(

@@ -4,7 +4,7 @@ import type { NumberSpelling } from '../../document/text-style';
 export const isThreeppFile = (file: JsonObject): boolean =>
   asString(asObject(file.metadata).generator).startsWith('threepp');
 
-/** Counts, enums, colours and indices. */
+/** Counts, enums, colors and indices. */
 const WHOLE_NUMBER_KEY = new RegExp(
   '^(layers|renderOrder|background|count|start|materialIndex|itemSize|usage|array|detail|p|q|' +
     'mapping|wrap|format|type|encoding|anisotropy|unpackAlignment|combine|depthFunc|depthPacking|interpolation|' +

@@ -33,7 +33,7 @@ export class Library {
     return (this.project = project);
   }
 
-  /** Rounded outwards to millimetres, and all zero for an empty prefab. */
+  /** Rounded outwards to millimeters, and all zero for an empty prefab. */
   boundsOf(prefab: JsonObject): { min: number[]; max: number[] } {
     const bounds = new Box3();
     for (const { entity, matrix } of leavesOf(prefab, this.prefabs))

@@ -17,7 +17,7 @@ const STATIC_MESH_COLORS = new Map<string, Rgb>([
   ['prop', [165, 122, 82]],
 ]);
 
-/** From 0 to 255: the colour that Bloom's editor gives an untinted entity without a model. */
+/** From 0 to 255: the color that Bloom's editor gives an untinted entity without a model. */
 export function placeholderRgb(entity: JsonObject, projectColors: Json | undefined): Rgb {
   const kind = kindOf(entity);
   if (!kind) return [255, 0, 255];

@@ -49,7 +49,7 @@ export function prefabFrom(format: Format, nodes: readonly Node[], name: string,
   return { prefab: { ...prefab, bounds: library.boundsOf(prefab) }, origin, losses };
 }
 
-/** A box owes its size and colour to userData, so they go into its scale and tint. */
+/** A box owes its size and color to userData, so they go into its scale and tint. */
 function childFrom(entity: JsonObject, index: number, origin: Vec3, library: Library): JsonObject {
   const { position, scale } = entityTransform(entity);
   const { kind, halfExtents } = asObject(isBox(entity) ? entity.userData : null);

@@ -23,7 +23,7 @@ type Op<Name> = Extract<Operation, { op: Name }>;
 
 /** The root node only describes these. The graph's own scene is what draws them. */
 const OF_THE_WHOLE_SCENE = /^(background|environment|fog|overrideMaterial)\b/;
-/** A material's other numbers and its colours change without a new shader. */
+/** A material's other numbers and its colors change without a new shader. */
 const IN_THE_SHADER = new Set(['side', 'blending', 'combine', 'depthPacking', 'transmission']);
 
 /** For whoever draws the objects. */

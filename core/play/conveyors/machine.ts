@@ -24,11 +24,11 @@ interface Drive {
 }
 
 export class Machine {
-  /** In metres of the world, towards the last waypoint. */
+  /** In meters of the world, towards the last waypoint. */
   travel = 0;
   /** What the last step added to it. */
   lastTravel = 0;
-  /** Metres of the world for each of the conveyor's own, along its path. */
+  /** Meters of the world for each of the conveyor's own, along its path. */
   readonly stretch: number;
   private velocity = 0;
   private readonly drives: Drive[];

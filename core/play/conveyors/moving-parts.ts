@@ -6,7 +6,7 @@ import { ROLE_TAG, type Role } from '../../conveyor/parts';
 import { boundsOf } from '../physics/parts';
 import type { Actor, Stage } from '../stage';
 
-/** Given the metres travelled, in the conveyor's own space. */
+/** Given the meters travelled, in the conveyor's own space. */
 type Mover = (travel: number) => void;
 
 export function moversOf(stage: Stage, conveyor: Actor, layout: Layout): Mover[] {

@@ -24,7 +24,7 @@ export class DebugPicture {
     scene.setVisualizationParameter(drawn.eJOINT_LIMITS, JOINT_SIZE);
   }
 
-  /** A position and a linear colour for each end. */
+  /** A position and a linear color for each end. */
   lines(): Float32Array {
     if (!this.isOn) return NO_LINES;
     const { positions, colors } = this.engine.debugLines();

@@ -198,7 +198,7 @@ export class Engine {
     return Uint32Array.from(new (isShort ? Uint16Array : Uint32Array)(this.raw.memory.buffer, address, count));
   }
 
-  /** Two views of the last step's lines. Each end has x, y and z, and then an ARGB colour. */
+  /** Two views of the last step's lines. Each end has x, y and z, and then an ARGB color. */
   debugLines(): { positions: Float32Array; colors: Uint32Array } {
     const drawn = this.scene.getRenderBuffer();
     const positions = this.floatsAt(drawn.getLines(), 8 * drawn.getNbLines());

@@ -68,7 +68,7 @@ export class Joint {
     this.wake();
   }
 
-  /** Radians of twist, or metres for a slider and a tether. */
+  /** Radians of twist, or meters for a slider and a tether. */
   position(): number {
     if (this.type === 'fixed') return 0;
     if (this.type === 'distance') return this.joint.getRelativeTransform().p.magnitude();

@@ -5,7 +5,7 @@ import { makesBodies } from '../../components/bodies';
 import { entriesOf } from '../../components/component';
 import { physics } from '../../components/physics';
 
-/** In metres from the origin. Much beyond it, a body's inertia overflows a 32-bit float and its pose turns to NaN. */
+/** In meters from the origin. Much beyond it, a body's inertia overflows a 32-bit float and its pose turns to NaN. */
 export const REACH = 1e7;
 
 /** A mesh, placed relative to its body. */

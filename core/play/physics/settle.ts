@@ -16,7 +16,7 @@ const STEP = 1 / 120;
 const MOST_STEPS = 20 / STEP;
 /** In m/s. Slow enough not to pass through a floor of bare triangles, or to scatter on landing. */
 const [FASTEST_FALL, FASTEST_PARTING] = [5, 1];
-/** In metres round the props. What is farther off is not cooked. */
+/** In meters round the props. What is farther off is not cooked. */
 const SURROUNDINGS = 20;
 const DEFAULTS = physics.read(() => undefined);
 const ONE = new Vector3(1, 1, 1);

@@ -38,7 +38,7 @@ export class ThingBridge {
       if (!/^(dispose|computeBounding)/.test(method)) this.reshaped.add(this.stage.changer.thing(id)!);
       this.stage.perform({ op: 'call', id, method, with: args });
     },
-    /** What a thing holds under a key: a colour's parts, or the id and kind of another thing. */
+    /** What a thing holds under a key: a color's parts, or the id and kind of another thing. */
     member: (owner: ThingId, key: string): unknown => {
       const value = this.stage.changer.read(owner, key) as Resource | Color | Object3D | null | undefined;
       if (!value) return null;

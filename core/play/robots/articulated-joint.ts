@@ -14,7 +14,7 @@ const SLIVER = 1e-5;
 
 const within = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 
-/** One degree of freedom of a simulated robot, in radians or the robot's own metres. */
+/** One degree of freedom of a simulated robot, in radians or the robot's own meters. */
 export class ArticulatedJoint {
   readonly name: string;
   readonly axis: PhysX.PxArticulationAxisEnum;

@@ -1,4 +1,4 @@
-// Builds a robot that is not in the document, as a script would build it. It gets colours, but no textures.
+// Builds a robot that is not in the document, as a script would build it. It gets colors, but no textures.
 import { Color, Matrix4, ObjectLoader, type BufferAttribute, type BufferGeometry } from 'three';
 import { asList, asNumber, asObject, asString, isObject, type JsonObject } from '../../document/json';
 import { readMatrix } from '../../formats/scene/scene-transform';

@@ -14,7 +14,7 @@ import { worldMatrixOf, type Actor, type Stage } from '../stage';
 const MOST_SKIN_TRIANGLES = 600;
 /** In cells. Longer edges are split, or a plain box could bend only at its corners. */
 const LONGEST_EDGE = 1.6;
-/** In metres. */
+/** In meters. */
 const [SMALLEST, LARGEST] = [0.01, 1000];
 
 export interface Mould {

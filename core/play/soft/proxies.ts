@@ -11,9 +11,9 @@ import type { Solid, SurfaceMotion } from '../physics/solids';
 import { collidersLike } from './proxy-shapes';
 import type { SoftBody } from './soft-body';
 
-/** In metres. A rigid body at 30 m/s has its stand-in a step before it arrives. */
+/** In meters. A rigid body at 30 m/s has its stand-in a step before it arrives. */
 const MARGIN = 0.5;
-/** How far a body and its stand-in may differ: in m/s and rad/s, and in metres and radians. */
+/** How far a body and its stand-in may differ: in m/s and rad/s, and in meters and radians. */
 const [STIR, SLACK] = [0.02, 0.003];
 const STILL: SurfaceMotion = { linear: new Vector3(), angular: new Vector3() };
 

@@ -16,7 +16,7 @@ const TORQUE_CURVE = [[0, 0.72], [0.33, 1], [0.66, 0.96], [1, 0.74]] as const;
 export const [REVERSE_GEAR, FIRST_GEAR] = [0, 2];
 /** In kg. A lighter vehicle has wheels and tires in proportion, or they would throw it about. */
 const FULL_SIZE = 500;
-/** In metres. A smaller wheel spins faster, so its bearing drags less. */
+/** In meters. A smaller wheel spins faster, so its bearing drags less. */
 const SMALL_WHEEL = 0.2;
 
 /** The typings show arrays where the binding has a getter and a setter that take an index. */

@@ -10,7 +10,7 @@ import { isExcused, Scenery } from './scenery';
 import { SPAWN_KIND, type Start } from './visit';
 import { WalkSession } from './walk-session';
 
-/** The capsule starts this many metres up, in case a Player Start is sunk in the floor. */
+/** The capsule starts this many meters up, in case a Player Start is sunk in the floor. */
 const CLEARANCE = 0.3;
 
 /** Puts a walker in a scene that has a Player Start, or something that is made to be walked up to. */

@@ -6,9 +6,9 @@ import { FLIGHT_KEY, type Start } from './visit';
 import { Walker } from './walker';
 
 const EYE_HEIGHT = 1.65;
-/** In metres a second. Shift doubles them. */
+/** In meters a second. Shift doubles them. */
 const [WALKING_SPEED, FLYING_SPEED] = [4, 10];
-/** Falling this many metres below both the start and the last ground leads back to the start. */
+/** Falling this many meters below both the start and the last ground leads back to the start. */
 const LONGEST_FALL = 100;
 
 /** A first-person visitor whom the keys steer. It knows nothing of the file's format. */

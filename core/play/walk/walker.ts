@@ -4,10 +4,10 @@ import { FIXED_STEP } from '../clock';
 import { addressOf } from '../physics/engine';
 import type { PhysicsSession } from '../physics/physics-session';
 
-/** In metres. */
+/** In meters. */
 const [HEIGHT, RADIUS, SKIN, HIGHEST_STEP] = [1.8, 0.35, 0.02, 0.4];
 const STEEPEST_SLOPE = MathUtils.degToRad(50);
-/** In metres a second. */
+/** In meters a second. */
 const [JUMP_SPEED, FASTEST_FALL] = [5, 55];
 const GRAVITY = 9.81;
 /** In newtons. */

@@ -10,7 +10,7 @@ import { WalkSession } from './walk-session';
 import { isExcused, Scenery } from './scenery';
 import { SPAWN_KIND } from './visit';
 
-/** The capsule starts this many metres up, clear of a slope, and settles from there. */
+/** The capsule starts this many meters up, clear of a slope, and settles from there. */
 const CLEARANCE = 0.5;
 /** Bloom's kinds that mark a place, and are not things. */
 const MARKERS = new Set([SPAWN_KIND, 'enemy_spawner', 'weapon_pickup', 'wave_config', 'point_light']);

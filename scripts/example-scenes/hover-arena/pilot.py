@@ -12,7 +12,7 @@ def stick(more: str, less: str) -> int:
 
 
 class Pilot:
-    height = 2.2  # Metres above whatever is below.
+    height = 2.2  # Meters above whatever is below.
     speed = 5.0
     climb_rate = 2.0
     turn_rate = 1.4

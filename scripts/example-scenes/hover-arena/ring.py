@@ -10,7 +10,7 @@ class Ring:
     def start(self, obj: Object3D) -> None:
         assert isinstance(obj.parent, Mesh)
         self.torus, self.taken = obj.parent, False
-        # The rings share one material, so each needs its own to change colour.
+        # The rings share one material, so each needs its own to change color.
         self.amber = MeshStandardMaterial()
         self.amber.color, self.amber.emissive = 0x402000, 0xFF8A14
         self.scoreboard = editor.script_from_object(editor.scene().get_object_by_name("Beacon"))

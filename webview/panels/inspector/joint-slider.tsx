@@ -17,10 +17,10 @@ interface Props {
   table?: JsonObject;
 }
 
-const IN_METRES = { unit: 'm', factor: 1, step: 0.005 };
+const IN_METERS = { unit: 'm', factor: 1, step: 0.005 };
 
 function jointSetting({ root, joint, table }: Props): Setting {
-  const { unit, factor, step } = joint.type === 'revolute' ? IN_DEGREES : IN_METRES;
+  const { unit, factor, step } = joint.type === 'revolute' ? IN_DEGREES : IN_METERS;
   const shown = (stored: number): number => Number((stored * factor).toFixed(factor === 1 ? 4 : 2)) + 0;
   const [min, max] = joint.limit?.map(shown) ?? [];
   const hint = joint.limit ? `From ${min} to ${max} ${unit}` : 'No limits';
@@ -32,7 +32,7 @@ function jointSetting({ root, joint, table }: Props): Setting {
   );
 }
 
-/** One degree of freedom, in degrees or metres. */
+/** One degree of freedom, in degrees or meters. */
 export function JointSlider(props: Props) {
   const { editor, joint } = props;
   const setting = jointSetting(props);

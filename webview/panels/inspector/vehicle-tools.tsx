@@ -32,8 +32,8 @@ export function VehicleTools({ inspected: { editor, format, nodes } }: { inspect
 }
 
 function describe({ sizes }: Measured): string {
-  const metres = (...lengths: number[]): string =>
+  const meters = (...lengths: number[]): string =>
     `${lengths.map((length) => Number(length.toPrecision(3))).join(' × ')} m`.replaceAll(' ', '\u00a0');
-  const chassis = metres(sizes.chassiswidth, sizes.chassisheight, sizes.chassislength);
-  return `Chassis ${chassis}, wheelbase ${metres(sizes.wheelbase)}, track ${metres(sizes.track)}, wheel radius ${metres(sizes.wheelradius)}.`;
+  const chassis = meters(sizes.chassiswidth, sizes.chassisheight, sizes.chassislength);
+  return `Chassis ${chassis}, wheelbase ${meters(sizes.wheelbase)}, track ${meters(sizes.track)}, wheel radius ${meters(sizes.wheelradius)}.`;
 }

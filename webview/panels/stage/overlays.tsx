@@ -1,8 +1,8 @@
-// Marks that the page draws over the canvas, where they stay sharp and take the theme's colours.
+// Marks that the page draws over the canvas, where they stay sharp and take the theme's colors.
 import { labelOf } from '../../../core/formats/format';
 import type { Editor } from '../../editor';
 
-const metres = (length: number): string => String(Number(length.toFixed(3)));
+const meters = (length: number): string => String(Number(length.toFixed(3)));
 
 export function SelectionBox({ editor }: { editor: Editor }) {
   const box = editor.selector.box.value;
@@ -29,10 +29,10 @@ export function RulerLine({ editor: { ruler, viewport } }: { editor: Editor }) {
         </svg>
       )}
       <output class="measure" aria-label="Distance" style={{ left: `${middle.x}px`, top: `${middle.y}px` }}>
-        <b>{metres(start.distanceTo(end))} m</b>
+        <b>{meters(start.distanceTo(end))} m</b>
         {spans.map((span, axis) => (
           <span key={axis} data-axis={'XYZ'[axis]}>
-            {metres(span)}
+            {meters(span)}
           </span>
         ))}
       </output>

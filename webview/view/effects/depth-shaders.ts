@@ -41,7 +41,7 @@ export const OCCLUSION = `${COMMON}
     if (isSky(at)) return;
     vec3 here = seenAt(at);
     vec3 normal = normalize(cross(slope(here, vec2(pixel.x, 0.0)), slope(here, vec2(0.0, pixel.y))));
-    float metres = 2.0 * REACH * (toScreen * vec4(here, 1.0)).w / toScreen[1][1];
+    float meters = 2.0 * REACH * (toScreen * vec4(here, 1.0)).w / toScreen[1][1];
     vec2 cell = mod(floor(gl_FragCoord.xy), 4.0);
     float turn = (cell.x + 4.0 * cell.y) * 2.7489;
     float covered = 0.0;
@@ -49,7 +49,7 @@ export const OCCLUSION = `${COMMON}
       vec2 uv = at + floor(spiral(i, TAPS, turn) * REACH / pixel.y + 0.5) * pixel;
       vec3 toward = seenAt(clamp(uv, pixel * 0.5, 1.0 - pixel * 0.5)) - here;
       float span = max(length(toward), 1e-6);
-      covered += max(dot(normal, toward) / span - 0.1, 0.0) * (1.0 - smoothstep(metres, 2.0 * metres, span));
+      covered += max(dot(normal, toward) / span - 0.1, 0.0) * (1.0 - smoothstep(meters, 2.0 * meters, span));
     }
     gl_FragColor = vec4(vec3(max(1.0 - 2.6 * covered / TAPS, 0.2)), 1.0);
   }`;

@@ -57,7 +57,7 @@ export function unpackFaces(data: JsonObject): JsonObject {
   });
   if (asList(data.colors).length) {
     const colorOf = ({ color }: Corner): number =>
-      color === undefined ? WHITE : itemAt(data.colors, color, 1, 'colour')[0]!;
+      color === undefined ? WHITE : itemAt(data.colors, color, 1, 'color')[0]!;
     attributes.color = attribute(
       corners.flatMap((corner) => new Color(colorOf(corner)).toArray()),
       3,

@@ -10,7 +10,7 @@ _by_folder: dict[str, dict[str, ModuleType]] = {}
 
 
 @contextmanager
-def neighbours_importable(folder: str) -> Generator[None]:
+def neighbors_importable(folder: str) -> Generator[None]:
     """For as long as the body of a script in that folder runs."""
     for name in [name for modules in _by_folder.values() for name in modules if _has_module(folder, name)]:
         sys.modules.pop(name, None)
