@@ -17,7 +17,7 @@ export default defineConfig(
   {
     files: ['{core,extension,webview,cli,scripts}/**'],
     extends: [typescript.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
+    languageOptions: { parserOptions: { project: './tsconfig.json' } },
     rules: { '@typescript-eslint/switch-exhaustiveness-check': 'error' },
   },
   forbid(['core/**'], ...FRONT_ENDS, VSCODE, NODE),

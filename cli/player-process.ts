@@ -2,6 +2,7 @@
 import { constants, writeSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { codeOf } from '../core/node/atomic-write';
 import { createPlayer } from '../core/play/player';
 import type { FromPlayer, ToPlayer } from '../core/play/protocol';
@@ -10,6 +11,9 @@ import { toWire } from '../core/wire';
 const REPLY_PIPE = 3;
 const runtime = new URL('./runtime/', import.meta.url);
 const neverNotified = new Int32Array(new SharedArrayBuffer(4));
+
+// V8 would spend a second of another core on optimizing code that a short episode hardly runs.
+setFlagsFromString('--wasm-tiering-budget=200000000');
 
 // Pyodide asks for these by a way that Node's permissions forbid.
 Object.assign(process, { binding: () => ({ fs: constants }) });

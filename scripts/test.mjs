@@ -1,4 +1,4 @@
-// Usage: npm test [-- STAGE... [--grep TEXT]]
+// Usage: npm test [-- STAGE... [--long] [--grep TEXT]]
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import os from 'node:os';
@@ -14,9 +14,10 @@ const ALL = [...WITHOUT_BROWSER, ...WITH_BROWSER];
 const UNSCANNED = ['--allow-package-all-secrets', '--allow-package-env-file'];
 
 const { values, positionals } = parseArgs({
-  options: { grep: { type: 'string', default: '' } },
+  options: { grep: { type: 'string', default: '' }, long: { type: 'boolean' } },
   allowPositionals: true,
 });
+if (values.long || values.grep) process.env.SCENEWRIGHT_LONG = '1';
 const chosen = positionals.length ? positionals : ALL;
 for (const name of chosen)
   if (!ALL.includes(name)) giveUp(`There is no stage "${name}". Choose from ${ALL.join(', ')}.`);
@@ -68,6 +69,8 @@ const all = chosen.map((name) => results.get(name) ?? { name, passed: 0, failed:
 /** @param {'passed' | 'failed' | 'skipped'} key */
 const total = (key) => all.reduce((sum, result) => sum + result[key], 0);
 say(`\n${all.map(({ name, seconds }) => `${name} ${Math.round(seconds)} s`).join(', ')}`);
+if (!process.env.SCENEWRIGHT_LONG && wanted(['cli', 'e2e']).length)
+  say('The long tests were skipped. --long runs them too.');
 if (total('failed')) say(`Failed in: ${all.flatMap(({ name, failed }) => (failed ? [name] : [])).join(', ')}.`);
 console.log(
   `${total('passed')} passed, ${total('failed')} failed${total('skipped') ? `, ${total('skipped')} skipped` : ''}`,

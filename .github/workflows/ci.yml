@@ -11,7 +11,7 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -19,7 +19,7 @@ jobs:
       # The tests use it to install code-server.
       - uses: mamba-org/setup-micromamba@v2
         with: { micromamba-binary-path: /home/runner/.local/bin/micromamba, init-shell: none }
-      - run: .ci/run
+      - run: npm test -- --long
       - uses: actions/upload-artifact@v4
         if: failure()
         with: { name: screenshots, path: out/screenshots }

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { longTest } from '../support/long';
 import { fromRoot, scratchFolder } from '../support/places';
 import { floor, mesh, python, scene } from '../support/scenes';
 import { assertExit, folderWith, launch } from './shell';
@@ -113,7 +114,7 @@ suite('installing', function () {
     assert.deepEqual(filesNaming(fromRoot('dist'), BUILD_PLACES), []);
   });
 
-  test('from a git URL, the command is built and works the same', async () => {
+  longTest('from a git URL, the command is built and works the same', async () => {
     const repository = scratchFolder();
     const git = (...args) => succeed(repository, 'git', `--work-tree=${fromRoot()}`, ...args);
     await succeed(repository, 'git', 'init');
@@ -125,7 +126,7 @@ suite('installing', function () {
     assert.deepEqual(filesNaming(installed.folder, BUILD_PLACES), []);
   });
 
-  test('with a damaged snapshot, Python starts the slow way and says so', async () => {
+  longTest('with a damaged snapshot, Python starts the slow way and says so', async () => {
     const { root, at } = folderWith({
       'scene.json': scene([mesh('Crate', [0, 2, 0], { userData: { scriptSource: LANDER } })]),
     });

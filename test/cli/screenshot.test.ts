@@ -58,11 +58,7 @@ suite('screenshot', () => {
     const folder = cubes();
     const result = await shoot(folder, '-o', 'out.png', '--shot=0,0,5@0,0,0', '--shot', '-50,0,5@-50,0,0:side');
     assert.deepEqual(result, { code: 0, stdout: 'out_1.png\nout_side.png\n', stderr: '' });
-    const colors = [
-      colorOf(folder, 'out_1.png'),
-      colorOf(folder, 'out_1.png', 0.1),
-      colorOf(folder, 'out_side.png'),
-    ];
+    const colors = [colorOf(folder, 'out_1.png'), colorOf(folder, 'out_1.png', 0.1), colorOf(folder, 'out_side.png')];
     assert.deepEqual(colors, [RED, CLEAR, GREEN]);
   });
 

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { AnimationMixer, Box3 } from 'three';
 import { assetsBeside } from '../../core/node/disk-assets';
+import { longTest } from '../support/long';
 import { fromRoot, sample } from '../support/places';
 import { entity, mesh, pretty, scene, world } from '../support/scenes';
 import { loadGlb, loadObject, validator } from '../unit/converting';
@@ -103,7 +104,7 @@ suite('worlds on the command line', () => {
     assert.match(ground.material.map.image, /^data:image\/png/);
   });
 
-  test('export gives it the sample meadow too', async function () {
+  longTest('export gives it the sample meadow too', async function () {
     await assertExportsAlike(folderWith(), sample(this, MEADOW));
   });
 

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { longTest } from '../support/long';
 import { clip, tone } from '../support/media';
 import { floor, group, mesh, python, scene, sun } from '../support/scenes';
 import { becomes, eventually, until } from '../support/until';
@@ -43,7 +44,7 @@ async function listen(tab) {
 }
 
 suite('Content', () => {
-  test('a spline, a text and a tree follow a drag live, and undo gives the first bytes', async () => {
+  longTest('a spline, a text and a tree follow a drag live, and undo gives the first bytes', async () => {
     const { file, tab, original } = await opened({ 'scene.json': scene([sun(), sky, floor()]) });
     const stored = (name) => jsonOf(file).object.children.find((child) => child.name === name);
     await tab.menu('Add', 'Spline');
@@ -102,7 +103,7 @@ suite('Content', () => {
     assert.equal(textOf(file), original.toString());
   });
 
-  test('a clip is scrubbed without an edit, and in Play it carries a sound from one ear to the other', async () => {
+  longTest('a clip is scrubbed without an edit, and in Play it carries a sound from one ear to the other', async () => {
     const hush = python`
       from threepp import editor
 

@@ -111,11 +111,16 @@ export class EditorTab {
   }
 
   /** VS Code drops an Undo that comes while the last one is still on its way. */
-  async undo() {
+  undo() {
+    return this.edited(() => this.page.keyboard.press('Control+Z'));
+  }
+
+  /** Returns once the edit that `act` makes has come back from the host. */
+  async edited(act) {
     await this.frame.evaluate(() => {
       window.patched = new Promise((resolve) => addEventListener('message', ({ data }) => data.patches && resolve()));
     });
-    await this.page.keyboard.press('Control+Z');
+    await act();
     await this.frame.evaluate(() => window.patched);
   }
 

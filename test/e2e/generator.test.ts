@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { longTest } from '../support/long';
 import { floor, group, scene, sun } from '../support/scenes';
 import { becomes } from '../support/until';
 import { jsonOf, opened, press, workbench } from './shared';
@@ -6,7 +7,7 @@ import { jsonOf, opened, press, workbench } from './shared';
 const code = () => workbench.page.locator('.editor-group-container .monaco-editor').first();
 
 suite('Generators', () => {
-  test('one is added, tuned, edited, broken, undone and baked', async () => {
+  longTest('one is added, tuned, edited, broken, undone and baked', async () => {
     const { file, tab } = await opened({ 'scene.json': scene([sun(), floor(), group('Fence', [])]) });
     const stored = () => jsonOf(file).object.children[2];
     const posts = async () => (await tab.outline()).filter((row) => /Post/.test(row)).length;

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { longTest } from '../support/long';
 import { eventually } from '../support/until';
 import { workbench } from './shared';
 
@@ -11,7 +12,7 @@ suite('the Hover Arena example', () => {
   });
   teardown(() => workbench.page.setViewportSize(size));
 
-  test('it opens from the list, and the camera chases the drone through a ring and round a turn', async () => {
+  longTest('it opens from the list, and the camera chases the drone through a ring and round a turn', async () => {
     await workbench.command('Scenewright: Open Example');
     await workbench.choose('Hover Arena');
     const tab = await workbench.editor();

@@ -55,9 +55,9 @@ suite('The inspector', () => {
     await tab.button('Pick Color').click();
     await dragBy(tab, tab.frame.getByTitle('Hue', { exact: true }), 0, -17);
     await looks(tab, LID, 'G');
-    await tab.page.mouse.up();
+    await tab.edited(() => tab.page.mouse.up());
     await workbench.screenshot('inspector color');
-    await press('Control+Z');
+    await tab.undo();
     await tab.shows('Color', '#d08b52');
     await tab.shows('Roughness', '0.95');
     await press('Control+Z');

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { packOfList, readItems } from '../../core/packs/lists';
 import { userDataOf } from '../../core/packs/placing';
+import { longTest } from '../support/long';
 import { starterFile, starterManifest } from '../support/packs';
 import { entity, mesh, python, scene, sun, world } from '../support/scenes';
 import { becomes, eventually } from '../support/until';
@@ -46,37 +47,40 @@ async function useTheme(tab, theme, mark) {
 suite('Levels of detail', () => {
   teardown(() => fs.rmSync(settingsFile(), { force: true }));
 
-  test('a large mesh is simplified when it is forced or far, in Edit and in Play, unless the setting is off', async () => {
-    const scriptSource = python`
+  longTest(
+    'a large mesh is simplified when it is forced or far, in Edit and in Play, unless the setting is off',
+    async () => {
+      const scriptSource = python`
       class Leaver:
           def start(self, obj):
               obj.position.set(-90, -60, -120)
     `;
-    const knot = mesh('Knot', [0, 1, 0], { geometry: 'knot', userData: { scriptSource } });
-    const { file, tab, original } = await opened({ 'knot.scene.json': scene([sun(), knot], { geometries: [KNOT] }) });
-    await watchTriangles(tab);
-    await tab.select('Knot');
-    await becomes(() => drawnRow(tab), ['0', 'Original', '27%', '10,000']);
-    await tab.field('Draw').selectOption('Always level 2');
-    await becomes(() => drawnRow(tab), ['2', 'Generated', '4.3%', '2,500']);
-    await workbench.save();
-    assert.deepEqual([jsonOf(file).geometries, jsonOf(file).object.children[1].userData.lod.forced], [[KNOT], 2]);
-    await tab.select('Sun');
-    await draws(tab, KNOT_TRIANGLES / 4);
-    await tab.select('Knot');
-    await tab.field('Draw').selectOption('By size on screen');
-    await becomes(async () => (await drawnRow(tab))[0], '0');
-    await workbench.save();
-    assert.deepEqual(fs.readFileSync(file), original);
+      const knot = mesh('Knot', [0, 1, 0], { geometry: 'knot', userData: { scriptSource } });
+      const { file, tab, original } = await opened({ 'knot.scene.json': scene([sun(), knot], { geometries: [KNOT] }) });
+      await watchTriangles(tab);
+      await tab.select('Knot');
+      await becomes(() => drawnRow(tab), ['0', 'Original', '27%', '10,000']);
+      await tab.field('Draw').selectOption('Always level 2');
+      await becomes(() => drawnRow(tab), ['2', 'Generated', '4.3%', '2,500']);
+      await workbench.save();
+      assert.deepEqual([jsonOf(file).geometries, jsonOf(file).object.children[1].userData.lod.forced], [[KNOT], 2]);
+      await tab.select('Sun');
+      await draws(tab, KNOT_TRIANGLES / 4);
+      await tab.select('Knot');
+      await tab.field('Draw').selectOption('By size on screen');
+      await becomes(async () => (await drawnRow(tab))[0], '0');
+      await workbench.save();
+      assert.deepEqual(fs.readFileSync(file), original);
 
-    await tab.button('Play').click();
-    await draws(tab, KNOT_TRIANGLES / 10);
-    fs.mkdirSync(path.dirname(settingsFile()), { recursive: true });
-    fs.writeFileSync(settingsFile(), '{ "scenewright.levelsOfDetail.automatic": false }');
-    await draws(tab, KNOT_TRIANGLES);
-    await section(tab).waitFor({ state: 'detached' });
-    await tab.button('Stop').click();
-  });
+      await tab.button('Play').click();
+      await draws(tab, KNOT_TRIANGLES / 10);
+      fs.mkdirSync(path.dirname(settingsFile()), { recursive: true });
+      fs.writeFileSync(settingsFile(), '{ "scenewright.levelsOfDetail.automatic": false }');
+      await draws(tab, KNOT_TRIANGLES);
+      await section(tab).waitFor({ state: 'detached' });
+      await tab.button('Stop').click();
+    },
+  );
 
   test("a world's pieces take their levels from the pack, or generated ones without it, and the view goes idle", async () => {
     const pack = packOfList(starterManifest(), 'manifest.json', '');

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { PNG } from 'pngjs';
 import { Vector3 } from 'three';
+import { longTest } from '../support/long';
 import { mesh, scene, sun } from '../support/scenes';
 import { becomes, eventually, until } from '../support/until';
 import { assertNear, cornersOf, loadGlb, loadObject, validator } from '../unit/converting';
@@ -34,54 +35,57 @@ function wav() {
 }
 
 suite('Models and other files', () => {
-  test('a lit, textured scene with a rigged model is built from New Scene, and stock three.js loads it alike', async () => {
-    const glb = await glbOf(flag().gltf);
-    const model = workbench.write({ 'banner.glb': glb, 'turf.png': GREEN_PNG });
-    const file = path.join(path.dirname(model), 'built.scene.json');
-    await workbench.command('Scenewright: New Scene');
-    let tab = await workbench.editor();
-    tab.viewpoint = { eye: [6, 5, 8], target: [0, 0.5, 0] };
+  longTest(
+    'a lit, textured scene with a rigged model is built from New Scene, and stock three.js loads it alike',
+    async () => {
+      const glb = await glbOf(flag().gltf);
+      const model = workbench.write({ 'banner.glb': glb, 'turf.png': GREEN_PNG });
+      const file = path.join(path.dirname(model), 'built.scene.json');
+      await workbench.command('Scenewright: New Scene');
+      let tab = await workbench.editor();
+      tab.viewpoint = { eye: [6, 5, 8], target: [0, 0.5, 0] };
 
-    await tab.menu('Add', 'Point Light');
-    await tab.shows('Name', 'Point Light');
-    await tab.type('Position X', '2*(1+0,5)');
-    await tab.select('Box');
-    await tab.type('Color', '#3366cc');
-    await showAssets(tab, 'turf');
-    await tile(tab, 'turf.png').hover();
-    await tab.page.mouse.down();
-    await tab.page.mouse.move(...(await tab.pixelOf([3, 0, 3])), { steps: 4 });
-    await tab.page.mouse.up();
-    await looks(tab, [3.5, 0, 2.5], 'G');
+      await tab.menu('Add', 'Point Light');
+      await tab.shows('Name', 'Point Light');
+      await tab.type('Position X', '2*(1+0,5)');
+      await tab.select('Box');
+      await tab.type('Color', '#3366cc');
+      await showAssets(tab, 'turf');
+      await tile(tab, 'turf.png').hover();
+      await tab.page.mouse.down();
+      await tab.page.mouse.move(...(await tab.pixelOf([3, 0, 3])), { steps: 4 });
+      await tab.page.mouse.up();
+      await looks(tab, [3.5, 0, 2.5], 'G');
 
-    await workbench.command('Scenewright: Import Model');
-    await workbench.answerFileDialog(model);
-    await tab.shows('Name', 'banner');
-    for (const [label, text] of Object.entries({ 'Position X': '-2', 'Position Z': '1', 'Rotation Y': '90' }))
-      await tab.type(label, text);
-    await tab.shows('Rotation Y', '90');
-    await workbench.screenshot('built');
-    await press('Control+S');
-    await workbench.answerFileDialog(file);
-    await workbench.activeTab.getByText('built.scene.json').waitFor();
+      await workbench.command('Scenewright: Import Model');
+      await workbench.answerFileDialog(model);
+      await tab.shows('Name', 'banner');
+      for (const [label, text] of Object.entries({ 'Position X': '-2', 'Position Z': '1', 'Rotation Y': '90' }))
+        await tab.type(label, text);
+      await tab.shows('Rotation Y', '90');
+      await workbench.screenshot('built');
+      await press('Control+S');
+      await workbench.answerFileDialog(file);
+      await workbench.activeTab.getByText('built.scene.json').waitFor();
 
-    const stock = loadObject(jsonOf(file));
-    stock.updateMatrixWorld(true);
-    assert.equal(stock.getObjectByName('Point Light').getWorldPosition(new Vector3()).x, 3);
-    assert.equal(stock.getObjectByName('Box').material.color.getHex(), 0x3366cc);
-    const { map } = stock.getObjectByName('Ground').material;
-    assert.deepEqual([map.image.split(',')[1], map.colorSpace], [GREEN_PNG.toString('base64'), 'srgb']);
-    const original = await loadGlb(glb);
-    original.position.set(-2, 0, 1);
-    original.rotation.y = Math.PI / 2;
-    assertNear(cornersOf(stock.getObjectByName('banner'), 'Wave', 0.5), cornersOf(original, 'Wave', 0.5), 1e-3);
+      const stock = loadObject(jsonOf(file));
+      stock.updateMatrixWorld(true);
+      assert.equal(stock.getObjectByName('Point Light').getWorldPosition(new Vector3()).x, 3);
+      assert.equal(stock.getObjectByName('Box').material.color.getHex(), 0x3366cc);
+      const { map } = stock.getObjectByName('Ground').material;
+      assert.deepEqual([map.image.split(',')[1], map.colorSpace], [GREEN_PNG.toString('base64'), 'srgb']);
+      const original = await loadGlb(glb);
+      original.position.set(-2, 0, 1);
+      original.rotation.y = Math.PI / 2;
+      assertNear(cornersOf(stock.getObjectByName('banner'), 'Wave', 0.5), cornersOf(original, 'Wave', 0.5), 1e-3);
 
-    const { viewpoint } = tab;
-    tab = await workbench.editor();
-    await tab.button('Grid and Helpers').click();
-    const picture = await stockPicture(workbench.browser, jsonOf(file), viewpoint, await tab.picture());
-    await eventually(async () => assert.ok(differingShare(await tab.picture(), picture, 3) < 0.001));
-  });
+      const { viewpoint } = tab;
+      tab = await workbench.editor();
+      await tab.button('Grid and Helpers').click();
+      const picture = await stockPicture(workbench.browser, jsonOf(file), viewpoint, await tab.picture());
+      await eventually(async () => assert.ok(differingShare(await tab.picture(), picture, 3) < 0.001));
+    },
+  );
 
   test('a corrupt model changes nothing and says why, and an import can be cancelled', async () => {
     const glb = await glbOf(flag().gltf);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { EFFECTS } from '../../core/behaviors/sounds';
+import { longTest } from '../support/long';
 import { kitFiles, repositoryFiles, serve, starterFile, zipOf } from '../support/packs';
 import { entity, floor, scene, sun, VIEWPOINT, world } from '../support/scenes';
 import { becomes, until } from '../support/until';
@@ -107,77 +108,80 @@ async function remove(tab, name, button) {
 }
 
 suite('Object packs', () => {
-  test('a zip is imported, its wall and door furnish a scene and a world, the door works, and neither needs the pack', async () => {
-    const ground = entity('Floor', [0, -0.5, 0], { userData: { kind: 'collider_box', halfExtents: '10, 0.5, 10' } });
-    const start = entity('Start', [2, 0, 3], { userData: { kind: 'player_spawn' } });
-    const { file, tab } = await opened({
-      'room.scene.json': scene([floor(), sun(), sky]),
-      'maps/room.world.json': world([ground, start]),
-      'editor.project.json': { modelsDir: 'art', worldsDir: 'maps' },
-      'kit.zip': zipOf(kitFiles()),
-    });
-    await showPacks(tab);
-    await tab.button('Import Pack…').click();
-    await workbench.answerFileDialog(workbench.latest('kit.zip'));
-    await details(tab, 'Cottage Kit').waitFor();
-    for (const name of ['Wall', 'Door']) await hasPicture(tab, name);
-    await tile(tab, 'Door')
-      .getByRole('img', { name: 'Animated. Opens and closes in Play, when you click it.' })
-      .waitFor();
-    await furnish(tab);
-    await details(tab, 'Door').getByText('Creative Commons Attribution 4.0 · The Joinery').waitFor();
-    await workbench.screenshot('packs scene');
-    const [wall, door] = jsonOf(file).object.children.slice(-2);
-    assert.deepEqual(wall.matrix.slice(12, 15), WALL_AT);
-    assertNear(door.matrix.slice(12, 15), DOOR_AT, 0.05);
-    assert.deepEqual(
-      [wall.userData.lod.levels[1].ref, door.userData.behavior.clip],
-      ['kit/assets/wall/wall.lod1.glb', 'open'],
-    );
+  longTest(
+    'a zip is imported, its wall and door furnish a scene and a world, the door works, and neither needs the pack',
+    async () => {
+      const ground = entity('Floor', [0, -0.5, 0], { userData: { kind: 'collider_box', halfExtents: '10, 0.5, 10' } });
+      const start = entity('Start', [2, 0, 3], { userData: { kind: 'player_spawn' } });
+      const { file, tab } = await opened({
+        'room.scene.json': scene([floor(), sun(), sky]),
+        'maps/room.world.json': world([ground, start]),
+        'editor.project.json': { modelsDir: 'art', worldsDir: 'maps' },
+        'kit.zip': zipOf(kitFiles()),
+      });
+      await showPacks(tab);
+      await tab.button('Import Pack…').click();
+      await workbench.answerFileDialog(workbench.latest('kit.zip'));
+      await details(tab, 'Cottage Kit').waitFor();
+      for (const name of ['Wall', 'Door']) await hasPicture(tab, name);
+      await tile(tab, 'Door')
+        .getByRole('img', { name: 'Animated. Opens and closes in Play, when you click it.' })
+        .waitFor();
+      await furnish(tab);
+      await details(tab, 'Door').getByText('Creative Commons Attribution 4.0 · The Joinery').waitFor();
+      await workbench.screenshot('packs scene');
+      const [wall, door] = jsonOf(file).object.children.slice(-2);
+      assert.deepEqual(wall.matrix.slice(12, 15), WALL_AT);
+      assertNear(door.matrix.slice(12, 15), DOOR_AT, 0.05);
+      assert.deepEqual(
+        [wall.userData.lod.levels[1].ref, door.userData.behavior.clip],
+        ['kit/assets/wall/wall.lod1.glb', 'open'],
+      );
 
-    await until('the preview', async () => {
-      if (await tab.button('Preview Behavior').isVisible()) await tab.button('Preview Behavior').click();
-      return !isTeal(await tab.colorAt(ON_THE_DOOR));
-    });
-    await tab.button('Preview Behavior').waitFor();
-    await showsDoor(tab);
-    assert.equal(await workbench.isDirty(), false);
-    await tab.field('Closes with').selectOption({ label: 'Its reverse' });
-    await tab.menu('Add', 'Player Start');
-    await tab.hasSelected('Player Start');
-    for (const [axis, value] of Object.entries({ X: '2', Y: '0', Z: '3' })) await tab.type(`Position ${axis}`, value);
-    await workbench.save();
-    const { closeClip, ...unchanged } = door.userData.behavior;
-    assert.deepEqual([closeClip, jsonOf(file).object.children.at(-2).userData.behavior], ['close', unchanged]);
-    await walkThrough(tab, 'Player Start', 'scene');
+      await until('the preview', async () => {
+        if (await tab.button('Preview Behavior').isVisible()) await tab.button('Preview Behavior').click();
+        return !isTeal(await tab.colorAt(ON_THE_DOOR));
+      });
+      await tab.button('Preview Behavior').waitFor();
+      await showsDoor(tab);
+      assert.equal(await workbench.isDirty(), false);
+      await tab.field('Closes with').selectOption({ label: 'Its reverse' });
+      await tab.menu('Add', 'Player Start');
+      await tab.hasSelected('Player Start');
+      for (const [axis, value] of Object.entries({ X: '2', Y: '0', Z: '3' })) await tab.type(`Position ${axis}`, value);
+      await workbench.save();
+      const { closeClip, ...unchanged } = door.userData.behavior;
+      assert.deepEqual([closeClip, jsonOf(file).object.children.at(-2).userData.behavior], ['close', unchanged]);
+      await walkThrough(tab, 'Player Start', 'scene');
 
-    const level = await workbench.open(workbench.latest('maps/room.world.json'));
-    await showPacks(level);
-    await level.frameOn('Floor', [0, -0.5, 0], Math.hypot(10, 0.5, 10));
-    await tile(level, 'Cottage Kit').click();
-    await furnish(level);
-    const placed = jsonOf(workbench.latest('maps/room.world.json')).entities.slice(2);
-    assert.deepEqual(
-      placed.map(({ modelRef }) => modelRef),
-      ['art/kit_wall.glb', 'art/kit_door.glb'],
-    );
-    assert.equal(JSON.parse(placed[1].userData.behavior).type, 'door');
-    assert.deepEqual(fs.readFileSync(workbench.latest('art/kit_door.glb')), starterFile('assets/door/door.glb'));
+      const level = await workbench.open(workbench.latest('maps/room.world.json'));
+      await showPacks(level);
+      await level.frameOn('Floor', [0, -0.5, 0], Math.hypot(10, 0.5, 10));
+      await tile(level, 'Cottage Kit').click();
+      await furnish(level);
+      const placed = jsonOf(workbench.latest('maps/room.world.json')).entities.slice(2);
+      assert.deepEqual(
+        placed.map(({ modelRef }) => modelRef),
+        ['art/kit_wall.glb', 'art/kit_door.glb'],
+      );
+      assert.equal(JSON.parse(placed[1].userData.behavior).type, 'door');
+      assert.deepEqual(fs.readFileSync(workbench.latest('art/kit_door.glb')), starterFile('assets/door/door.glb'));
 
-    await level.button('All Packs').click();
-    await tile(level, 'Cottage Kit').click();
-    await remove(level, 'Cottage Kit', 'Remove');
-    await walkThrough(level, 'Start', 'world');
-    await workbench.command('Scenewright: Write Credits');
-    await until('the credits', () =>
-      /Door \| The Joinery \| .*CC-BY-4.0[^]*Wall \| .*CC0-1.0/.test(textOf(workbench.latest('CREDITS.md'))),
-    );
+      await level.button('All Packs').click();
+      await tile(level, 'Cottage Kit').click();
+      await remove(level, 'Cottage Kit', 'Remove');
+      await walkThrough(level, 'Start', 'world');
+      await workbench.command('Scenewright: Write Credits');
+      await until('the credits', () =>
+        /Door \| The Joinery \| .*CC-BY-4.0[^]*Wall \| .*CC0-1.0/.test(textOf(workbench.latest('CREDITS.md'))),
+      );
 
-    const size = { width: 160, height: 120 };
-    const stock = (json) => stockPicture(workbench.browser, json, VIEWPOINT, size);
-    assert.doesNotMatch(textOf(file), /\(packs\)/);
-    assert.ok(differingShare(await stock(jsonOf(file)), await stock(scene([floor(), sun(), sky])), 12) > 0.05);
-  });
+      const size = { width: 160, height: 120 };
+      const stock = (json) => stockPicture(workbench.browser, json, VIEWPOINT, size);
+      assert.doesNotMatch(textOf(file), /\(packs\)/);
+      assert.ok(differingShare(await stock(jsonOf(file)), await stock(scene([floor(), sun(), sky])), 12) > 0.05);
+    },
+  );
 
   test('a remote index is fetched on request, and a material, a texture and music go into the scene', async () => {
     const server = await serve(repositoryFiles());

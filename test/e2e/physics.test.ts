@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { DYNAMIC, MUG } from '../support/bodies';
+import { longTest } from '../support/long';
 import { floor, matrix, mesh, scene, sun } from '../support/scenes';
 import { becomes, eventually } from '../support/until';
 import { jsonOf, opened, press, workbench } from './shared';
@@ -64,7 +65,7 @@ suite('physics', () => {
     await becomes(() => workbench.isDirty(), false);
   });
 
-  test('a selected body shows the pieces that it collides as, and Settle drops a prop into it', async () => {
+  longTest('a selected body shows the pieces that it collides as, and Settle drops a prop into it', async () => {
     const mug = mesh('Mug', undefined, { geometry: 'mug', matrix: matrix([0, 0, 0], [0, 0, 0], [2, 2, 2]) });
     const content = scene([sun(), floor(), mug, mesh('Ball', [0, 4, 0], { geometry: 'ball' })]);
     content.geometries.push(MUG);

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { longTest } from '../support/long';
 import { group, floor, mesh, python, scene, sun } from '../support/scenes';
 import { eventually, until } from '../support/until';
 import { opened, press, workbench } from './shared';
@@ -83,7 +84,7 @@ suite('Play', () => {
     await tab.row('Lamp').waitFor();
   });
 
-  test('without Workspace Trust a scene can be edited and saved, but runs nothing', async () => {
+  longTest('without Workspace Trust a scene can be edited and saved, but runs nothing', async () => {
     const maker = group('Maker', [], { userData: { generatorSource: 'print("ran")' } });
     const restricted = await Workbench.start({ asksForTrust: true });
     try {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { longTest } from '../support/long';
 import { entity, floor, mesh, python, scene, sun, world } from '../support/scenes';
 import { until } from '../support/until';
 import { jsonOf, opened, press, workbench } from './shared';
@@ -74,7 +75,7 @@ suite('Writing Python', () => {
     );
   });
 
-  test("an entity's script file shows its fields as it is saved, and its error leads to the file", async () => {
+  longTest("an entity's script file shows its fields as it is saved, and its error leads to the file", async () => {
     const source = python`
       class Door:
           label = "front"
@@ -119,7 +120,7 @@ suite('Writing Python', () => {
     await workbench.screenshot('script-file');
   });
 
-  test('a tab survives a rename and a reload of the window with its unsaved text', async () => {
+  longTest('a tab survives a rename and a reload of the window with its unsaved text', async () => {
     const scriptSource = python`
       class Spin:
           speed = 2

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { longTest } from '../support/long';
 import { floor, mesh, pretty, scene, sun } from '../support/scenes';
 import { eventually } from '../support/until';
 import { jsonOf, opened, workbench } from './shared';
@@ -24,7 +25,7 @@ function lit(render) {
 const brightness = (color) => color.reduce((sum, channel) => sum + channel);
 
 suite('Render settings', () => {
-  test('each one is drawn, where it should be', async () => {
+  longTest('each one is drawn, where it should be', async () => {
     const { file, tab } = await opened({ 'scene.json': lit('') });
     await tab.button('Grid and Helpers').click();
     const [corner, open, besideLamp, far] = [

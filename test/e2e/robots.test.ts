@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { longTest } from '../support/long';
 import { ARM_PARTS, joint, link, xacro } from '../support/robots';
 import { floor, scene, sun } from '../support/scenes';
 import { becomes, eventually } from '../support/until';
@@ -26,7 +27,7 @@ const ROBOT = xacro(
 );
 
 suite('Robots', () => {
-  test('a xacro is imported, posed, re-imported, saved, reopened and simulated', async () => {
+  longTest('a xacro is imported, posed, re-imported, saved, reopened and simulated', async () => {
     const { file, ...first } = await opened({
       'scene.json': scene([sun(), floor()]),
       'robots/ARM.XACRO': ROBOT,

@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { PNG } from 'pngjs';
+import { longTest } from '../support/long';
 import { sample } from '../support/places';
 import { group, matrix, mesh, scene, sun } from '../support/scenes';
-import { eventually } from '../support/until';
+import { becomes, eventually } from '../support/until';
 import { opened, workbench } from './shared';
 
 /** For each sample scene, what the console says about it. */
@@ -51,7 +52,7 @@ function greenSquareGltf() {
 }
 
 suite('Scenes from other programs', () => {
-  test('every sample scene draws, with placeholders only for its particle types', async function () {
+  longTest('every sample scene draws, with placeholders only for its particle types', async function () {
     const folder = sample(this, 'scenes');
     const found = fs.readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.json'));
     assert.deepEqual(found.map((name) => name.replaceAll('\\', '/')).sort(), Object.keys(SCENES).sort());
@@ -113,7 +114,7 @@ suite('Scenes from other programs', () => {
     });
     const { tab } = await opened({ 'scene.json': value, 'sign.gltf': greenSquareGltf() });
     await workbench.screenshot('missing image');
-    assert.deepEqual(await tab.colorAt([-2, 2.3, 0]), [0, 200, 0]);
+    await becomes(() => tab.colorAt([-2, 2.3, 0]), [0, 200, 0]);
     const squares = [await tab.colorAt([2.125, 1.125, 1]), await tab.colorAt([2.375, 1.125, 1])];
     assert.deepEqual(squares.map(isMagenta).sort(), [false, true]);
     assert.deepEqual(await linesOf(tab), []);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { longTest } from '../support/long';
 import { floor, group, mesh, python, scene, sun } from '../support/scenes';
 import { becomes, eventually } from '../support/until';
 import { wheel, WHEEL_NAME } from '../support/wheel';
@@ -58,7 +59,7 @@ const hueOf = (color) => [...'rgb'].filter((_, i) => color[i] > 0.55 * Math.max(
 suite('Scripts in the viewport', () => {
   suiteTeardown(() => fs.rmSync(inWorkspace('.vscode/settings.json'), { force: true }));
 
-  test('what a script changes shows, Stop takes it all back, and the next Play starts afresh', async () => {
+  longTest('what a script changes shows, Stop takes it all back, and the next Play starts afresh', async () => {
     const crate = (name, x, z = 0) => mesh(name, [x, 0.5, z]);
     const crates = [crate('Painted', -2), crate('Hidden', 0), crate('Lifted', 2), crate('Removed', 0, 3)];
     const crane = mesh('Crane', [-2, 2.5, 0], { type: 'Group', geometry: undefined, material: undefined });
@@ -112,7 +113,7 @@ suite('Scripts in the viewport', () => {
     assert.equal(await workbench.isDirty(), false);
   });
 
-  test('each kind of bad script gives one message, while wheels load and shortcuts work', async () => {
+  longTest('each kind of bad script gives one message, while wheels load and shortcuts work', async () => {
     const doing = (statement) => `import sys\nclass A:\n    def update(self, dt):\n        ${statement}\n`;
     const FAULTS = {
       Quitter: [doing('sys.exit()'), 'ends only this script'],

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { body } from '../support/bodies';
+import { longTest } from '../support/long';
 import { floor, group, matrix, scene, sun } from '../support/scenes';
 import { eventually } from '../support/until';
 import { opened, textOf, workbench } from './shared';
@@ -17,7 +18,7 @@ async function cloudPixels(tab) {
 }
 
 suite('Sensors', () => {
-  test('a sensor is added, says what it lacks, and is plotted, drawn and recorded during Play', async () => {
+  longTest('a sensor is added, says what it lacks, and is plotted, drawn and recorded during Play', async () => {
     const { tab, file, original } = await opened({
       'scene.json': scene([
         sun(),

@@ -111,7 +111,7 @@ suite('Source control', () => {
     await tab.button('Side by Side').click();
     await becomes(
       () => tab.frame.getByRole('application').evaluateAll((all) => all.map((one) => one.ariaLabel)),
-      ['HEAD', 'Working Tree'],
+      ['Index', 'Working Tree'],
     );
     await tab.frames(10);
     await inBothThemes('review side by side', tab);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { Document } from '@gltf-transform/core';
 import { ConeGeometry } from 'three';
+import { longTest } from '../support/long';
 import { entity, pretty, world } from '../support/scenes';
 import { becomes, until } from '../support/until';
 import { assertNear } from '../unit/documents';
@@ -41,112 +42,117 @@ function thumbnailIs(tab, name, channel) {
 }
 
 suite('Worlds and their projects', () => {
-  test('models are placed, scattered, edited and made into a prefab, and Undo gives the first bytes back', async () => {
-    const spawner = entity('Spawner', [-7, 0.5, 7], { userData: { kind: 'enemy_spawner', waves: '[{"n":1.0}]' } });
-    const { file, tab, original } = await opened({
-      [LEVEL]: pretty(world([floor(), spawner])).replaceAll('\n', '\r\n'),
-      'editor.project.json': PROJECT,
-      'art/tree_fir.glb': await cone([0, 0.5, 0]),
-    });
-    await tab.frameOn('Floor', [0, -0.5, 0], Math.hypot(10, 0.5, 10));
-    await tab.frame.getByRole('tab', { name: 'Assets' }).click();
-    await thumbnailIs(tab, 'tree_fir', 'G');
-    fs.writeFileSync(workbench.latest('art/rock_spire.glb'), await cone([0, 0, 0.8]));
-    await thumbnailIs(tab, 'rock_spire', 'B');
-    await tab.field('Category').selectOption('tree');
-    await tile(tab, 'rock_spire').waitFor({ state: 'detached' });
-    await tab.field('Category').selectOption('All');
+  longTest(
+    'models are placed, scattered, edited and made into a prefab, and Undo gives the first bytes back',
+    async () => {
+      const spawner = entity('Spawner', [-7, 0.5, 7], { userData: { kind: 'enemy_spawner', waves: '[{"n":1.0}]' } });
+      const { file, tab, original } = await opened({
+        [LEVEL]: pretty(world([floor(), spawner])).replaceAll('\n', '\r\n'),
+        'editor.project.json': PROJECT,
+        'art/tree_fir.glb': await cone([0, 0.5, 0]),
+      });
+      await tab.frameOn('Floor', [0, -0.5, 0], Math.hypot(10, 0.5, 10));
+      await tab.frame.getByRole('tab', { name: 'Assets' }).click();
+      await thumbnailIs(tab, 'tree_fir', 'G');
+      fs.writeFileSync(workbench.latest('art/rock_spire.glb'), await cone([0, 0, 0.8]));
+      await thumbnailIs(tab, 'rock_spire', 'B');
+      await tab.field('Category').selectOption('tree');
+      await tile(tab, 'rock_spire').waitFor({ state: 'detached' });
+      await tab.field('Category').selectOption('All');
 
-    await tile(tab, 'rock_spire').click();
-    await tab.page.mouse.move(...(await tab.pixelOf([7, 0, 0])), { steps: 2 });
-    await looks(tab, [7, 1, 0], 'B');
-    assert.equal(await workbench.isDirty(), false);
-    await press(']');
-    await tab.clickAt([7, 0, 0]);
-    await tab.shows('Rotation Y', '-15');
-    await tab.clickAt([7, 0, 4]);
-    await tab.shows('Name', 'rock_spire 2');
+      await tile(tab, 'rock_spire').click();
+      await tab.page.mouse.move(...(await tab.pixelOf([7, 0, 0])), { steps: 2 });
+      await looks(tab, [7, 1, 0], 'B');
+      assert.equal(await workbench.isDirty(), false);
+      await press(']');
+      await tab.clickAt([7, 0, 0]);
+      await tab.shows('Rotation Y', '-15');
+      await tab.clickAt([7, 0, 4]);
+      await tab.shows('Name', 'rock_spire 2');
 
-    await tab.button('Scatter Brush').click();
-    await tile(tab, 'tree_fir').click();
-    await tab.type('Radius', '3');
-    await tab.dragFrom([0, 0, 5], [1, 0, -5]);
-    await workbench.screenshot('scatter');
-    await tab.page.mouse.up();
-    await until('the trees', async () => (await tab.selectedNames()).length > 4);
-    await tab.type('Add tag', 'wood, tall');
-    await tab.button('Remove tag tall').click();
-    await tab.button('Put Tool Down').click();
-    await tab.field('Filter nodes').fill('kind:enemy');
-    await becomes(() => tab.outline(), ['Spawner']);
+      await tab.button('Scatter Brush').click();
+      await tile(tab, 'tree_fir').click();
+      await tab.type('Radius', '3');
+      await tab.dragFrom([0, 0, 5], [1, 0, -5]);
+      await workbench.screenshot('scatter');
+      await tab.page.mouse.up();
+      await until('the trees', async () => (await tab.selectedNames()).length > 4);
+      await tab.type('Add tag', 'wood, tall');
+      await tab.button('Remove tag tall').click();
+      await tab.button('Put Tool Down').click();
+      await tab.field('Filter nodes').fill('kind:enemy');
+      await becomes(() => tab.outline(), ['Spawner']);
 
-    await tab.select('Spawner');
-    await tab.field('Filter nodes').fill('');
-    await tab.field('Tinted').click();
-    await tab.type('Tint', '#00ff00');
-    await tab.shows('Tint red', '0');
-    await tab.button('Edit userData.waves as JSON').click();
-    await workbench.page.locator('.view-line').filter({ hasText: '"n": 1.0' }).click();
-    await workbench.page.locator('.statusbar-item').getByText('JSON', { exact: true }).waitFor();
-    await press('End');
-    await workbench.page.keyboard.type('5');
-    await workbench.save();
-    await tab.shows('userData.waves', '[{"n":1.05}]');
-    await workbench.screenshot('json tab');
-    await workbench.command('View: Close Editor');
+      await tab.select('Spawner');
+      await tab.field('Filter nodes').fill('');
+      await tab.field('Tinted').click();
+      await tab.type('Tint', '#00ff00');
+      await tab.shows('Tint red', '0');
+      await tab.button('Edit userData.waves as JSON').click();
+      await workbench.page.locator('.view-line').filter({ hasText: '"n": 1.0' }).click();
+      await workbench.page.locator('.statusbar-item').getByText('JSON', { exact: true }).waitFor();
+      await press('End');
+      await workbench.page.keyboard.type('5');
+      await workbench.save();
+      await tab.shows('userData.waves', '[{"n":1.05}]');
+      await workbench.screenshot('json tab');
+      await workbench.command('View: Close Editor');
 
-    await tab.selectSeveral('rock_spire', 'rock_spire 2');
-    await tab.button('Make Prefab…').click();
-    await workbench.quickInput.fill('Twin Spires');
-    await press('Enter');
-    await tab.shows('Prefab', 'twin_spires');
-    await thumbnailIs(tab, 'Twin Spires', 'B');
-    await tab.button('Open Prefab').click();
-    await workbench.activeTab.getByText('twin_spires.prefab.json').waitFor();
-    const inner = await workbench.editor();
-    await inner.frame.getByRole('tab', { name: 'Assets' }).click();
-    await tile(inner, 'Twin Spires').press('Enter');
-    await workbench.notification('cannot contain itself, so nothing was changed: twin_spires → twin_spires').waitFor();
-    await workbench.command('Notifications: Clear All Notifications');
-    await inner.selectSeveral('ent_0001', 'ent_0002');
-    await inner.button('Choose Model or Prefab').click();
-    await workbench.choose('tree_fir');
-    await inner.shows('Model', 'art/tree_fir.glb');
-    await inner.type('Scale Y', '2');
-    await workbench.save();
-    const prefabFile = workbench.latest('kits/twin_spires.prefab.json');
-    await becomes(() => jsonOf(prefabFile).bounds.max[1], 6);
-    await workbench.command('View: Close Editor');
+      await tab.selectSeveral('rock_spire', 'rock_spire 2');
+      await tab.button('Make Prefab…').click();
+      await workbench.quickInput.fill('Twin Spires');
+      await press('Enter');
+      await tab.shows('Prefab', 'twin_spires');
+      await thumbnailIs(tab, 'Twin Spires', 'B');
+      await tab.button('Open Prefab').click();
+      await workbench.activeTab.getByText('twin_spires.prefab.json').waitFor();
+      const inner = await workbench.editor();
+      await inner.frame.getByRole('tab', { name: 'Assets' }).click();
+      await tile(inner, 'Twin Spires').press('Enter');
+      await workbench
+        .notification('cannot contain itself, so nothing was changed: twin_spires → twin_spires')
+        .waitFor();
+      await workbench.command('Notifications: Clear All Notifications');
+      await inner.selectSeveral('ent_0001', 'ent_0002');
+      await inner.button('Choose Model or Prefab').click();
+      await workbench.choose('tree_fir');
+      await inner.shows('Model', 'art/tree_fir.glb');
+      await inner.type('Scale Y', '2');
+      await workbench.save();
+      const prefabFile = workbench.latest('kits/twin_spires.prefab.json');
+      await becomes(() => jsonOf(prefabFile).bounds.max[1], 6);
+      await workbench.command('View: Close Editor');
 
-    await looks(tab, [7, 4, 0], 'G');
-    await thumbnailIs(tab, 'Twin Spires', 'G');
-    await workbench.screenshot('world');
-    await tab.button('Unpack').click();
-    await becomes(async () => (await tab.selectedNames()).length, 2);
-    await tab.select('Yard');
-    await tab.type('Bounds max Y', '25');
-    await tab.shows('Bounds max Y', '25');
-    await workbench.save();
+      await looks(tab, [7, 4, 0], 'G');
+      await thumbnailIs(tab, 'Twin Spires', 'G');
+      await workbench.screenshot('world');
+      await tab.button('Unpack').click();
+      await becomes(async () => (await tab.selectedNames()).length, 2);
+      await tab.select('Yard');
+      await tab.type('Bounds max Y', '25');
+      await tab.shows('Bounds max Y', '25');
+      await workbench.save();
 
-    const { entities, bounds } = jsonOf(file);
-    const trees = entities.filter(({ tags }) => tags.join() === 'wood').map(({ transform }) => transform);
-    assert.equal(entities.length, trees.length + 4);
-    assert.equal(new Set(entities.map(({ id }) => id)).size, entities.length);
-    assert.ok(trees.every(({ position, scale }) => position[1] === 0 && scale[0] >= 0.8 && scale[0] <= 1.2));
-    assert.ok(new Set(trees.map(({ rotation }) => rotation[1])).size > 2);
-    assertNear(
-      [...entities[2].transform.position, entities[2].transform.scale[1], bounds.max[1]],
-      [7, 0, 0, 2, 25],
-      0.2,
-    );
+      const { entities, bounds } = jsonOf(file);
+      const trees = entities.filter(({ tags }) => tags.join() === 'wood').map(({ transform }) => transform);
+      assert.equal(entities.length, trees.length + 4);
+      assert.equal(new Set(entities.map(({ id }) => id)).size, entities.length);
+      assert.ok(trees.every(({ position, scale }) => position[1] === 0 && scale[0] >= 0.8 && scale[0] <= 1.2));
+      assert.ok(new Set(trees.map(({ rotation }) => rotation[1])).size > 2);
+      assertNear(
+        [...entities[2].transform.position, entities[2].transform.scale[1], bounds.max[1]],
+        [7, 0, 0, 2, 25],
+        0.2,
+      );
 
-    // Two clicks, one stroke, two tag edits, two tint edits, the JSON, the prefab, its unpacking and the bounds.
-    await tab.canvas.focus();
-    for (let step = 0; step < 11; step++) await tab.undo();
-    await becomes(() => tab.outline(), ['Floor', 'Spawner']);
-    await workbench.save();
-    assert.equal(textOf(file), String(original));
-  });
+      // Two clicks, one stroke, two tag edits, two tint edits, the JSON, the prefab, its unpacking and the bounds.
+      await tab.canvas.focus();
+      for (let step = 0; step < 11; step++) await tab.undo();
+      await becomes(() => tab.outline(), ['Floor', 'Spawner']);
+      await workbench.save();
+      assert.equal(textOf(file), String(original));
+    },
+  );
 
   test('an old world is upgraded, a broken one repaired, a newer one left alone, and the game gets unsaved work', async () => {
     const lamp = entity('Lamp', [0, 3, 0], { tags: ['porch'], userData: { kind: 'point_light', range: '8' } });

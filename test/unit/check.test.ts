@@ -118,7 +118,10 @@ suite('checking a file', () => {
       assert.equal(file.format.kind, kind);
       // These two ask for their next step: a file to play, and a body to hold.
       const unfinished = kind === 'scene' ? ['Sound', 'Joint'] : [];
-      assert.deepEqual((await check(file)).map(({ node }) => node), unfinished);
+      assert.deepEqual(
+        (await check(file)).map(({ node }) => node),
+        unfinished,
+      );
     });
   }
 });
