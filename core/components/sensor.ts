@@ -53,7 +53,7 @@ const FIELDS = {
   near: number({ label: 'Near', default: 0.1, min: 0, unit: 'm', hint: 'It sees through all that is closer', shown: isScanner }),
   far: number({ label: 'Far', default: 30, min: 0, step: 1, unit: 'm', shown: isScanner }),
   rangestddev: { ...noise('Noise', 0.02, 0.005, 'The standard deviation of a range', isScanner), unit: 'm' },
-  rangepermeter: noise('Noise per m', 0, 0.001, 'More noise for each meter of range', isScanner),
+  rangepermetre: noise('Noise per m', 0, 0.001, 'More noise for each meter of range', isScanner),
   rangebias: number({ label: 'Bias', default: 0, step: 0.01, unit: 'm', hint: 'Positive reads long', shown: isScanner }),
   fov: number({ label: 'Field of view', default: 60, min: 1, max: 179, step: 1, unit: '°', hint: 'Vertical', shown: hasImage }),
   width: pixels('Width', 160),

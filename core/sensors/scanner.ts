@@ -10,7 +10,7 @@ export interface Ranging {
   near: number;
   far: number;
   rangestddev: number;
-  rangepermeter: number;
+  rangepermetre: number;
   rangebias: number;
 }
 
@@ -67,7 +67,7 @@ export class Scanner {
 
   /** Adds the noise, and places the returns. @returns How many numbers of `points` it has filled. */
   private measure(caster: FanCaster, m: number[], ranges: Float32Array, points: Float32Array): number {
-    const { near, far, rangestddev, rangepermeter, rangebias } = this.ranging;
+    const { near, far, rangestddev, rangepermetre, rangebias } = this.ranging;
     const { xs, ys, zs, isImage } = caster.fan;
     const run = isImage ? xs.length : ys.length;
     let filled = 0;
@@ -75,7 +75,7 @@ export class Scanner {
       let range = caster.ranges[ray]!;
       ranges[ray] = Infinity;
       if (range > far) continue;
-      const spread = Math.sqrt(rangestddev * rangestddev + range * range * rangepermeter * rangepermeter);
+      const spread = Math.sqrt(rangestddev * rangestddev + range * range * rangepermetre * rangepermetre);
       range += rangebias + (spread && spread * this.noise.normal());
       if (range < near || range > far) continue;
       ranges[ray] = range;

@@ -28,6 +28,8 @@ async function useTheme(theme) {
 try {
   const yard = await workbench.open(copyOfExample('timber-yard.scene.json'));
   await yard.find('Saw Blade');
+  await yard.frames(30);
+  await yard.status('Cooking').waitFor({ state: 'detached' });
   await shoot('editing', yard);
 
   await yard.button('Play').click();
@@ -47,7 +49,8 @@ try {
 
   const isle = await workbench.open(path.join(copyOfExample('lantern-isle'), 'assets/worlds/lantern_isle.world.json'));
   await workbench.command('Scenewright: Toggle Assets');
-  await until('the thumbnails', async () => (await isle.frame.locator('.dock :is(img, canvas)').count()) > 5);
+  await until('the thumbnails', async () => (await isle.frame.locator('.asset canvas').count()) > 5);
+  await isle.select('Lighthouse');
   await shoot('worlds', isle);
   await workbench.reset();
 

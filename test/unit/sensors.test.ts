@@ -16,7 +16,7 @@ import { ARM } from '../support/robots';
 import { group, matrix, scene } from '../support/scenes';
 import { assertNear, assetsOf, change, named, open } from './documents';
 
-const EXACT = { near: 0.1, far: 30, rangestddev: 0, rangepermeter: 0, rangebias: 0 };
+const EXACT = { near: 0.1, far: 30, rangestddev: 0, rangepermetre: 0, rangebias: 0 };
 const RADIANS = Math.PI / 180;
 
 function scan(pattern, objects, ranging = {}, position = new THREE.Vector3(), turn = new THREE.Quaternion()) {
@@ -142,7 +142,7 @@ suite('a scan', () => {
   });
 
   test('has the noise that was asked for', () => {
-    const { ranges } = scan(depthPattern(1, 100, 100), [wallAt(-4)], { rangestddev: 0.03, rangepermeter: 0.01 });
+    const { ranges } = scan(depthPattern(1, 100, 100), [wallAt(-4)], { rangestddev: 0.03, rangepermetre: 0.01 });
     assertNear([ranges[0]], [4 - 1.301871 * 0.05], 1e-3);
     assertNear([Math.sqrt(ranges.reduce((sum, range) => sum + (range - 4) ** 2, 0) / 1e4)], [0.05], 2e-3);
   });
@@ -178,7 +178,7 @@ suite('the Sensor component', () => {
   test("starts with threepp's own entry", () => {
     assert.equal(
       sensor.add(() => undefined).sensor,
-      'type=imu;rate=50;seed=1;gyrodensity=0.005;gyrowalk=0.00004;acceldensity=0.06;accelwalk=0.004;near=0.1;far=30;rangestddev=0.02;rangepermeter=0;rangebias=0;fov=60;width=160;height=120;beams=vlp16;facesize=128;joint=;encoderres=0;contactthreshold=0',
+      'type=imu;rate=50;seed=1;gyrodensity=0.005;gyrowalk=0.00004;acceldensity=0.06;accelwalk=0.004;near=0.1;far=30;rangestddev=0.02;rangepermetre=0;rangebias=0;fov=60;width=160;height=120;beams=vlp16;facesize=128;joint=;encoderres=0;contactthreshold=0',
     );
   });
 
