@@ -5,8 +5,8 @@ import { splitNumber, type Format } from './format';
 export class MemberIndex {
   private readonly counts = new Map<string, number>();
   private readonly keys = new Map<JsonRecord, [id: string, name: string]>();
-  /** For each stem, a number below which every name is taken, from 2 on. */
-  private readonly firstFree = new Map<string, number>();
+  /** For each stem, the longest run of numbers that a search has found taken. `to` is not part of it. */
+  private readonly takenRuns = new Map<string, { from: number; to: number }>();
 
   constructor(private readonly format: Format) {
     for (const record of format.tree.records()) this.add(record);
@@ -26,13 +26,11 @@ export class MemberIndex {
   unusedName(wanted: string): string {
     if (!this.counts.has(`=${wanted}`)) return wanted;
     const [stem, number] = splitNumber(wanted);
-    const freeFrom = (start: number): number => {
-      while (this.counts.has(`=${stem} ${start}`)) start++;
-      return start;
-    };
-    const lowest = freeFrom(this.firstFree.get(stem) ?? 2);
-    this.firstFree.set(stem, lowest);
-    const n = freeFrom(Math.max(lowest, number + 1));
+    const [from, known] = [Math.max(2, number + 1), this.takenRuns.get(stem) ?? { from: 0, to: 0 }];
+    let n = from;
+    while (this.counts.has(`=${stem} ${n}`)) n = n >= known.from && n < known.to ? known.to : n + 1;
+    if (from >= known.from && from <= known.to) known.to = n;
+    else if (n - from > known.to - known.from) this.takenRuns.set(stem, { from, to: n });
     return `${stem} ${n}`;
   }
 
@@ -57,6 +55,7 @@ export class MemberIndex {
       else this.counts.set(key, this.counts.get(key)! - 1);
     }
     const [stem, number] = splitNumber(keys[1].slice(1));
-    if (number > 1 && number < (this.firstFree.get(stem) ?? 0)) this.firstFree.set(stem, number);
+    const run = this.takenRuns.get(stem);
+    if (run && number >= run.from && number < run.to) run.to = number;
   }
 }

@@ -44,10 +44,9 @@ export function findChromium() {
   return installed() ?? giveUp('The tests need Chromium. Install it, or set CHROMIUM to the path of its program.');
 }
 
-/** @param {string[]} flags */
-export function launchChromium(flags = []) {
+export function launchChromium() {
   const executablePath = findChromium();
   const drawing = hasMesa() ? MESA : SWIFTSHADER;
   const env = { ...process.env, ...drawing.env };
-  return chromium.launch({ executablePath, args: [...drawing.flags, ...FLAGS, ...flags], env });
+  return chromium.launch({ executablePath, args: [...drawing.flags, ...FLAGS], env });
 }

@@ -46,7 +46,7 @@ export function findCodeServer() {
 
 /**
  * @param {Launcher} launcher
- * @param {{ profile?: ReturnType<typeof makeProfile>, vsix?: string, asksForTrust?: boolean, env?: Record<string, string> }} options
+ * @param {{ profile?: ReturnType<typeof makeProfile>, vsix?: string | string[], asksForTrust?: boolean, env?: Record<string, string> }} options
  */
 export async function startCodeServer([program, ...leading], options) {
   const { profile = makeProfile(), vsix, asksForTrust, env: extra } = options;
@@ -58,8 +58,10 @@ export async function startCodeServer([program, ...leading], options) {
   const homes = { XDG_DATA_HOME: profile.folder, XDG_CONFIG_HOME: profile.folder };
   const env = { ...process.env, ...cleared, ...homes, EXTENSIONS_GALLERY: '{}', ...extra };
 
-  const installed = vsix && spawnSync(program, [...common, '--install-extension', vsix], { env, encoding: 'utf8' });
-  if (installed && installed.status !== 0) throw new Error(`code-server did not install ${vsix}:\n${installed.stderr}`);
+  for (const file of [vsix ?? []].flat()) {
+    const { status, stderr } = spawnSync(program, [...common, '--install-extension', file], { env, encoding: 'utf8' });
+    if (status !== 0) throw new Error(`code-server did not install ${file}:\n${stderr}`);
+  }
 
   const flags = [
     '--bind-addr',

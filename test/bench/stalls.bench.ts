@@ -56,6 +56,8 @@ function longestStall() {
 }
 
 const { workbench, reportOnHost } = await startProbed(SETTINGS);
+// VS Code's own extensions may keep threads.
+const { threads } = await reportOnHost();
 for (const [title, make, name] of SCENES) {
   const value = make();
   const start = performance.now();
@@ -69,7 +71,7 @@ for (const [title, make, name] of SCENES) {
 
   const tab = await workbench.open(file);
   await tab.select(name);
-  await until('the opening checks', async () => !(await reportOnHost()).threads);
+  await until('the opening checks', async () => (await reportOnHost()).threads <= threads);
   await reportOnHost();
   await tab.field('Position Y').click();
   await tab.frame.evaluate(longestStall);

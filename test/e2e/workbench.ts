@@ -26,10 +26,10 @@ export class Workbench {
   page;
   private folders = 0;
 
-  static async start({ browserFlags = [], ...options } = {}) {
+  static async start(options = {}) {
     const workbench = new Workbench();
     const starting = startCodeServer(findCodeServer(), { vsix: VSIX, profile: makeProfile(SETTINGS), ...options });
-    [workbench.server, workbench.browser] = await Promise.all([starting, launchChromium(browserFlags)]);
+    [workbench.server, workbench.browser] = await Promise.all([starting, launchChromium()]);
     const page = (workbench.page = await workbench.browser.newPage({
       viewport: { width: 1360, height: 800 },
       reducedMotion: 'reduce',

@@ -239,3 +239,25 @@ suite('a drag of several nodes', () => {
     assertNear([...position, ...scale], [6, 0, 0, 1, 1, 3]);
   });
 });
+
+suite('the name of a duplicate', () => {
+  test(`is the next free one after its original's, whatever came and went before (seed ${SEED})`, () => {
+    const steps = fc.array(fc.tuple(fc.constantFrom('duplicate', 'duplicate', 'delete'), fc.nat()), { maxLength: 12 });
+    const law = fc.property(steps, (edits) => {
+      const numbers = new Set([2, 3, 4, 5, 6, 9, 10, 11, 12, 13, 14, 15, 16]);
+      const file = open(scene([...numbers].map((number) => group(`Box ${number}`))));
+      for (const [kind, lot] of edits) {
+        let number = [...numbers][lot % numbers.size];
+        applyIntents(file, [{ kind, nodes: [handleOf(file, `Box ${number}`)] }]);
+        if (kind === 'delete') numbers.delete(number);
+        else {
+          while (numbers.has(number)) number++;
+          numbers.add(number);
+        }
+      }
+      const names = savedValue(file).object.children.map(({ name }) => name);
+      assert.deepEqual(names.sort(), [...numbers].map((number) => `Box ${number}`).sort());
+    });
+    fc.assert(law, { seed: SEED, numRuns: 60 });
+  });
+});

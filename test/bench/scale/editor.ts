@@ -26,7 +26,7 @@ globalThis.bench = {
   },
   async open() {
     host.open(held.bytes);
-    await viewport.view.settled();
+    await viewport.view.loaded();
     while (!viewport.frames.peek()) await frame();
     if (viewport.failure.peek()) throw new Error(viewport.failure.peek());
   },

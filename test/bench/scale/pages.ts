@@ -5,9 +5,6 @@ import { bundle, FOR_BROWSER } from '../../../scripts/build/bundle.mjs';
 import { launchChromium } from '../../../scripts/hosts/chromium.mjs';
 import { fromRoot } from '../../../scripts/project.mjs';
 
-/** The page's thread issues every command as ever, and the GPU's process skips the drawing itself. */
-export const NO_RASTERISING = '--disable-gl-drawing-for-tests';
-
 const PAGES = ['editor', 'plain'];
 const TYPES = { js: 'text/javascript', css: 'text/css', html: 'text/html' };
 
@@ -28,7 +25,7 @@ export async function startPages() {
     response.end(files.get(url));
   });
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
-  const browser = await launchChromium([NO_RASTERISING]);
+  const browser = await launchChromium();
 
   /** A new page that holds the scene's bytes, and has not read them. */
   async function load(name, text) {

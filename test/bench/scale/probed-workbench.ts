@@ -1,17 +1,17 @@
 // A workbench with a second, tiny extension, which reports on the host that it shares with ours.
 import fs from 'node:fs';
 import path from 'node:path';
+import { strToU8, zipSync } from 'fflate';
 import { makeProfile } from '../../../scripts/hosts/profile.mjs';
-import { fromRoot, giveUp, run } from '../../../scripts/project.mjs';
+import { fromRoot, giveUp, run, VSIX } from '../../../scripts/project.mjs';
 import { SETTINGS, Workbench } from '../../e2e/workbench';
 import { until } from '../../support/until';
-import { NO_RASTERISING } from './pages';
 
 const MANIFEST = {
   name: 'probe',
   publisher: 'bench',
   version: '1.0.0',
-  engines: { vscode: '*' },
+  engines: { vscode: '^1.90.0' },
   main: 'probe.js',
   activationEvents: ['onStartupFinished'],
   contributes: { commands: [{ command: 'probe.report', title: 'Report on the Host' }] },
@@ -30,21 +30,19 @@ const SOURCE = `
     await new Promise((done) => setTimeout(done, 50));
     delays.reset();
     const report = { longestStall, threads, megabytes: (heapUsed + arrayBuffers) / 1e6 };
-    require('fs').writeFileSync(__dirname + '/report.json', JSON.stringify(report));
+    require('fs').writeFileSync(process.env.PROBE_REPORT, JSON.stringify(report));
   });`;
 
 export async function startProbed(settings = {}) {
   if (!run(process.execPath, [fromRoot('scripts/package.mjs')])) giveUp('This bench needs the packaged extension.');
   const profile = makeProfile({ ...SETTINGS, ...settings });
-  const folder = path.join(profile.extensions, 'bench.probe-1.0.0');
-  fs.mkdirSync(folder, { recursive: true });
-  fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify(MANIFEST));
-  fs.writeFileSync(path.join(folder, 'probe.js'), SOURCE);
-  const workbench = await Workbench.start({ profile, browserFlags: [NO_RASTERISING] });
+  const [probe, file] = ['probe.vsix', 'report.json'].map((name) => path.join(profile.folder, name));
+  const parts = { 'extension/package.json': strToU8(JSON.stringify(MANIFEST)), 'extension/probe.js': strToU8(SOURCE) };
+  fs.writeFileSync(probe, zipSync(parts));
+  const workbench = await Workbench.start({ profile, vsix: [VSIX, probe], env: { PROBE_REPORT: file } });
 
   /** The host's memory and threads now, and its longest stall since the last report, in milliseconds. */
   async function reportOnHost() {
-    const file = path.join(folder, 'report.json');
     fs.rmSync(file, { force: true });
     await workbench.command(MANIFEST.contributes.commands[0].title);
     return until('the report', () => fs.existsSync(file) && JSON.parse(fs.readFileSync(file, 'utf8') || 'null'));
