@@ -55,7 +55,7 @@ const PROBES = {
     m.map.wrap_s = T.TextureWrapping.Repeat
     report("material", first, m.color.get_hex(), m.map.repeat, m.map.wrap_s.name)
     report("mistakes", [raised(action) for action in (
-        lambda: setattr(m, "color", 1), lambda: setattr(m, "opacity", "1"), lambda: setattr(m, "side", 2),
+        lambda: setattr(m, "colour", 1), lambda: setattr(m, "opacity", "1"), lambda: setattr(m, "side", 2),
         lambda: setattr(find("Crate"), "material", m), lambda: T.MeshBasicMaterial(color=1), lambda: T.BoxGeometry(1, 1, 1, 2.0),
         lambda: T.SphereGeometry(1, 9999, 9999), lambda: T.BoxGeometry(math.nan), lambda: obj.add(None), lambda: editor.add(T.Group()),
         lambda: T.ConvexGeometry([]), lambda: editor.draw_axes(None), lambda: editor.draw_point(V(), 1, []),

@@ -56,6 +56,7 @@ suite('From open to save', () => {
     const { file, tab } = await opened({ 'yard.world.json': worldWith([0, 1, 0]) });
     await tab.frameOn('Crate', [0, 1, 0], Math.sqrt(0.75));
     await workbench.command('Scenewright: Deselect');
+    await tab.hasSelected();
 
     await tab.clickAt([0, 1, 0]);
     await tab.shows('Name', 'Crate');

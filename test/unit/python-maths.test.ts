@@ -203,7 +203,7 @@ track = Curve([V(-3, 0, 1.5), V(-1, 1, -1), V(1, 0, -1), V(3, 0, 1.5)])
 turn = Q().set_from_axis_angle(V(0, 1, 0), 0.3)
 place = track.get_point_at(0.3).apply_quaternion(turn) + V(0, 1, 0)`;
     const checks = {
-      'linear-color': 'Color(0x3366cc)',
+      'linear-colour': 'Color(0x3366cc)',
       'euler-to-quaternion': 'Q().set_from_euler(Euler(0.3, 0.5, 0.7))',
       vector: 'V(1, 2, 3).cross(V(0, 1, 0)).normalize(), (V(1, 2, 3) * 2 - V(1, 1, 1)).length()',
       spline: 'track.get_length(), place, track.get_tangent_at(0.3).apply_quaternion(turn)',
