@@ -1,5 +1,15 @@
 // `userData.lod`: the levels of detail of a node and of all below it, and the rule that chooses among them.
-import { asList, asNumber, asObject, asString, sameJson, type Json, type JsonObject } from '../document/json';
+import {
+  asList,
+  asNumber,
+  asNumbers,
+  asObject,
+  asString,
+  sameJson,
+  type Json,
+  type JsonObject,
+} from '../document/json';
+import type { Vec3 } from '../formats/transform';
 
 export const BIAS = { min: 0.1, max: 10 };
 
@@ -11,6 +21,13 @@ const LONGEST_REF = 512;
 const LONGEST_NAME = 120;
 const REFERRING_SOURCES = ['pack', 'explorer', 'object'];
 
+/** Overrides these values of the materials. */
+export interface Finish {
+  color?: string;
+  roughness?: number;
+  metalness?: number;
+}
+
 export interface Level {
   source: 'self' | 'pack' | 'generated' | 'explorer' | 'object';
   /** It is drawn while the object is at least this large on screen. */
@@ -19,6 +36,9 @@ export interface Level {
   name: string;
   /** The share of triangles to keep, if it is generated or a generated one stands in for it. */
   ratio: number;
+  /** In the node's own frame. The rotation is in radians, about X, Y and Z. */
+  offset?: { position: Vec3; rotation: Vec3; scale: Vec3 };
+  finish?: Finish;
 }
 
 export interface LevelGroup {
@@ -47,6 +67,23 @@ function isCoarserLevel({ source, ref, ratio }: JsonObject): boolean {
   return REFERRING_SOURCES.includes(asString(source)) && asString(ref) !== '' && asString(ref).length <= LONGEST_REF;
 }
 
+function readOffset({ pos, rot, scale }: JsonObject): Level['offset'] {
+  const given = [pos, rot, typeof scale === 'number' ? [scale, scale, scale] : scale];
+  const [position, rotation, factors] = given.map((each) => asNumbers(each, 3)?.slice(0, 3) as Vec3 | undefined);
+  if (!position && !rotation && !factors) return undefined;
+  return { position: position ?? [0, 0, 0], rotation: rotation ?? [0, 0, 0], scale: factors ?? [1, 1, 1] };
+}
+
+function readFinish({ color, roughness, metalness }: JsonObject): Finish | undefined {
+  const share = (value: Json | undefined) => (typeof value === 'number' ? Math.min(Math.max(value, 0), 1) : undefined);
+  const finish = {
+    color: /^#[\da-f]{6}$/i.exec(asString(color))?.[0],
+    roughness: share(roughness),
+    metalness: share(metalness),
+  };
+  return Object.values(finish).some((value) => value !== undefined) ? finish : undefined;
+}
+
 /** It leaves out the levels that it cannot use. Nothing, if that is all of them. */
 export function readGroup(stored: JsonObject | undefined): LevelGroup | undefined {
   if (!stored) return undefined;
@@ -57,12 +94,14 @@ export function readGroup(stored: JsonObject | undefined): LevelGroup | undefine
   const sizes = fallingSizes(kept.map(({ screenSize }) => screenSize));
   const forced = stored.mode === 'forced' ? asNumber(stored.forced, -1) : -1;
   return {
-    levels: kept.map(({ source, ref, name, ratio }, i) => ({
+    levels: kept.map(({ source, ref, name, ratio, offset, material }, i) => ({
       source: source as Level['source'],
       screenSize: sizes[i]!,
       ref: asString(ref),
       name: asString(name).slice(0, LONGEST_NAME),
       ratio: i && isRatio(ratio) ? ratio : 0.5 ** i,
+      offset: readOffset(asObject(offset)),
+      finish: readFinish(asObject(material)),
     })),
     forced: forced in kept ? forced : undefined,
     bias: Math.min(Math.max(asNumber(stored.bias, 1), BIAS.min), BIAS.max),

@@ -15,6 +15,9 @@ export function meshesOf(model: Object3D): Mesh[] {
   return meshes;
 }
 
+export const isRigid = (part: Mesh): boolean =>
+  part.type === 'Mesh' && !('isInstancedMesh' in part || 'isBatchedMesh' in part);
+
 /** For each of `own`, its partner by name, or else by order if the counts agree. */
 export function matchMeshes<T extends Named>(own: readonly Named[], level: readonly T[]): (T | undefined)[] {
   const keyOf = ({ name }: Named): string => name.replace(/\s+/g, '_');

@@ -54,8 +54,8 @@ function viewOf(file, files = PACK_FILES) {
     lens.position.set(0, 0, distance);
     drawing.levels.follow(lens);
     const calls = [];
-    const visit = ({ isMesh, layers, geometry, material, count }) =>
-      isMesh && layers.isEnabled(0) && calls.push({ triangles: count * trianglesOf(geometry), material });
+    const visit = ({ isMesh, layers, geometry, material, count, matrixWorld }) =>
+      isMesh && layers.isEnabled(0) && calls.push({ triangles: count * trianglesOf(geometry), material, matrixWorld });
     drawing.whileRendering(() => drawing.graph.scene.traverseVisible(visit));
     return calls;
   }
@@ -273,6 +273,47 @@ suite('Levels of detail: automatic', () => {
     const view = viewOf(open(scene([globe('Globe')], { geometries: [{ ...broken.toJSON(), uuid: 'globe' }] })));
     assert.equal(await view.drawnFrom(60), 3968);
     assert.match(view.warnings.join(), /^"Globe" could not be simplified.*vertices which are not there/);
+  });
+});
+
+suite('Levels of detail: offsets, materials and other objects', () => {
+  const withLevel = (level) => ({ userData: { lod: { levels: [level] } } });
+  const placeOf = ({ matrixWorld }) => new THREE.Vector3().setFromMatrixPosition(matrixWorld).toArray();
+  const move = (view, name, x) =>
+    view.edit(name, (node) => ({ kind: 'transform', node, change: { position: [x, undefined, undefined] } }));
+
+  test("a level's offset and material are drawn, and the original keeps its own", async () => {
+    const offset = { pos: [0, 2, 0], rot: [0, Math.PI / 2, 0], scale: 3 };
+    const level = { ...generated(0.5), offset, material: { color: '#ff0000', roughness: 0.25 } };
+    const view = viewOf(open(withGlobes([group('Pair', [globe('Globe', [1, 0, 0])], withLevel(level))])));
+    assertShare(await view.drawnFrom(50), 3968, 0.5);
+    const [far] = view.frame(50);
+    assertNear(placeOf(far), [0, 2, -3]);
+    assert.deepEqual([far.material.color.getHexString(), far.material.roughness], ['ff0000', 0.25]);
+    move(view, 'Pair', 4);
+    assertNear(placeOf(view.frame(50)[0]), [4, 2, -3]);
+    const near = view.frame(2);
+    assert.deepEqual([near.length, near[0].triangles, placeOf(near[0])], [1, 3968, [5, 0, 0]]);
+    assert.notEqual(near[0].material.color.getHexString(), 'ff0000');
+  });
+
+  test('another object replaces the whole model, and a generated level does while it is gone', async () => {
+    const proxy = group('Proxy', [mesh('Block', [0, 1, 0])], { uuid: 'proxy', visible: false });
+    const view = viewOf(
+      open(withGlobes([globe('Globe', [2, 0, 0], withLevel({ source: 'object', ref: 'proxy' })), proxy])),
+    );
+    assert.equal(await view.drawnFrom(50), 12);
+    assert.deepEqual(view.report('Globe').levels[1], { triangles: 12, isGenerated: false });
+    move(view, 'Proxy', 9);
+    move(view, 'Block', 1);
+    assertNear(placeOf(view.frame(50)[0]), [3, 1, 0]);
+    const ray = new THREE.Ray(new THREE.Vector3(2, 0, 9), new THREE.Vector3(0, 0, -1));
+    assert.equal(firstHit(view.drawing, ray).node, view.node('Globe'));
+    view.edit('Block', (node) => ({ kind: 'delete', nodes: [node] }));
+    assertShare(await view.drawnFrom(50), 3968, 0.5);
+    assert.equal(view.report('Globe').levels[1].isGenerated, true);
+    view.edit('Globe', (node) => ({ kind: 'delete', nodes: [node] }));
+    assert.deepEqual(view.frame(50), []);
   });
 });
 

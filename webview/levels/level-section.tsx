@@ -16,7 +16,8 @@ const percent = (share: number): string => `${Number((100 * share).toPrecision(2
 function sourceOf({ source, name, ref }: Level, isGenerated: boolean): string {
   if (source === 'self') return name || 'Original';
   if (source === 'generated') return name || 'Generated';
-  return source === 'pack' && !isGenerated ? name || fileNameOf(ref) : 'Stand-in';
+  if (isGenerated || source === 'explorer') return 'Stand-in';
+  return name || (source === 'pack' ? fileNameOf(ref) : 'Another object');
 }
 
 function LevelTable({ report: { group, levels, drawn } }: { report: LevelReport }) {

@@ -6,9 +6,12 @@ import type { JsonObject } from '../../core/document/json';
 import { nodesUnder, type Node } from '../../core/formats/format';
 import { trianglesOf } from '../../core/levels/generated';
 import { AUTOMATIC, AUTOMATIC_FROM_TRIANGLES, readGroup } from '../../core/levels/group';
+import { isRigid } from '../../core/levels/matching';
 import { nestedEntryOf, readProvenance } from '../../core/packs/provenance';
 import { NOTHING } from '../view/batch';
 import type { Instancer } from '../view/instancer';
+import { Doubles } from './doubles';
+import { Lenders } from './lenders';
 import { Stock, type LevelServices } from './stock';
 import { Subject, type Surroundings } from './subject';
 
@@ -37,6 +40,8 @@ export class Levels implements Surroundings {
   /** What Play bends or rewrites. */
   private readonly reshaped = new Set<BufferGeometry>();
   private readonly seen = { from: new Vector3(NaN), zoom: NaN };
+  private readonly doubles = new Doubles();
+  private readonly lenders: Lenders;
   private hasStockChanged = false;
 
   /** @param onChange Asks for a frame. */
@@ -51,17 +56,21 @@ export class Levels implements Surroundings {
       this.hasStockChanged = true;
       onChange();
     });
+    this.lenders = new Lenders(graph);
+    graph.scene.add(this.doubles.group);
   }
 
   /** Call it for a node that is new, or whose userData has changed. */
   read(node: Node): void {
     const { graph, groups } = this;
+    this.lenders.add(node);
     const has = (key: string): boolean => graph.format.entryOf(node, key) !== undefined;
     if (has('lod') || has('packRef') || (groups.size && groups.has(graph.objectOf(node.handle)!)))
       this.unread.add(node);
   }
 
   forget(node: Node, object: Object3D): void {
+    this.lenders.remove(node);
     this.unread.delete(node);
     this.pieces.delete(node);
     this.waiting.pieces.delete(node);
@@ -71,10 +80,12 @@ export class Levels implements Surroundings {
   /** Call it for a part that is new, has moved, or has another geometry or parent. */
   update(part: Object3D): void {
     if (!('geometry' in part)) return;
+    this.lenders.notice(part);
     if (this.subjectOfPart.has(part) || isLarge(part as Mesh) || this.groupAbove(part)) this.unsorted.add(part);
   }
 
   remove(part: Object3D): void {
+    this.lenders.notice(part);
     this.unsorted.delete(part);
     this.leave(part);
   }
@@ -113,6 +124,9 @@ export class Levels implements Surroundings {
       for (const subject of drain(waiting.subjects)) outdated.add(subject);
       this.hasStockChanged = false;
     }
+    if (this.lenders.haveChanged())
+      for (const { subject } of this.groups.values())
+        if (subject.group.levels[subject.drawn]?.source === 'object') outdated.add(subject);
     for (const node of drain(this.unread)) this.regroup(node);
     for (const part of drain(this.unsorted)) this.sort(part as Mesh);
     for (const subject of moved) subject.measure();
@@ -125,7 +139,9 @@ export class Levels implements Surroundings {
     moved.clear();
 
     if (outdated.size) this.revision = Symbol();
-    return drain(outdated).filter((subject) => this.show(subject)).length > 0;
+    const hasChanged = drain(outdated).filter((subject) => this.show(subject)).length > 0;
+    this.doubles.follow();
+    return hasChanged;
   }
 
   /** Those that a node has for itself, with its group as JSON unless its levels are automatic. */
@@ -151,7 +167,12 @@ export class Levels implements Surroundings {
     });
   }
 
+  objectWithId(id: string): Object3D | undefined {
+    return this.lenders.find(id);
+  }
+
   dispose(): void {
+    this.doubles.dispose();
     this.stock.dispose();
   }
 
@@ -189,6 +210,7 @@ export class Levels implements Surroundings {
       this.unsorted.add(part);
     }
     this.groups.delete(object);
+    this.doubles.set(object, undefined);
     this.drop(subject);
   }
 
@@ -254,17 +276,17 @@ export class Levels implements Surroundings {
     while (!standIns && !isCulled) standIns = subject.standInsAt(--level, this, false);
     subject.drawn = level;
     if (level !== wanted) this.waiting.subjects.add(subject);
-    let hasChanged = false;
-    for (const part of subject.parts.keys())
-      hasChanged = this.instancer.substitute(part, isCulled ? NOTHING : standIns!.geometries.get(part)) || hasChanged;
+    const cast = standIns && subject.castOf(level, standIns, this);
+    let hasChanged = subject.group !== AUTOMATIC && this.doubles.set(subject.root, cast);
+    for (const part of subject.parts.keys()) {
+      const isReplaced = !standIns || standIns.other !== undefined || cast?.meshes.has(part);
+      hasChanged = this.instancer.substitute(part, isReplaced ? NOTHING : standIns!.geometries.get(part)) || hasChanged;
+    }
     return hasChanged;
   }
 }
 
 const isLarge = ({ geometry }: Mesh): boolean => trianglesOf(geometry) >= AUTOMATIC_FROM_TRIANGLES;
-
-const isRigid = (part: Mesh): boolean =>
-  part.type === 'Mesh' && !('isInstancedMesh' in part || 'isBatchedMesh' in part);
 
 /** With fewer vertices it would look different from any distance. */
 function showsItsVertices(material: Material): boolean {

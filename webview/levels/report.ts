@@ -26,7 +26,7 @@ export function reportOn(levels: Levels, node: Node): LevelReport | undefined {
       const standIns = subject.standInsAt(index, levels, false);
       if (!standIns) return undefined;
       sum.isGenerated = standIns.isGenerated;
-      for (const part of subject.parts.keys())
+      for (const part of (standIns.other ? standIns.geometries : subject.parts).keys())
         if (part.isMesh) sum.triangles += trianglesOf(standIns.geometries.get(part) ?? part.geometry);
     }
     return sum;

@@ -2,7 +2,8 @@ import { Sphere, type BufferGeometry, type Camera, type InstancedMesh, type Matr
 import type { Mesh, Object3D } from 'three';
 import { FEWEST_TRIANGLES, trianglesOf } from '../../core/levels/generated';
 import { chooseLevel, type Level, type LevelGroup } from '../../core/levels/group';
-import { canWear, matchMeshes } from '../../core/levels/matching';
+import { canWear, isRigid, matchMeshes, meshesOf } from '../../core/levels/matching';
+import type { Cast } from './doubles';
 import type { Order, Stock } from './stock';
 
 /** From inside its sphere an object has this size. */
@@ -15,12 +16,16 @@ export interface Surroundings {
   canSwap(part: Mesh): boolean;
   /** The meshes of a subject, as its document orders and names them. */
   namedMeshesOf(subject: Subject): { name: string; mesh: Mesh }[];
+  /** The object of the node with this id. */
+  objectWithId(id: string): Object3D | undefined;
 }
 
 /** What one level draws in place of each mesh. A mesh that it leaves out keeps its detail. */
 export interface StandIns {
   geometries: Map<Mesh, BufferGeometry>;
   isGenerated: boolean;
+  /** Another object, which is drawn in place of them all. `geometries` are then of its meshes. */
+  other?: Object3D;
 }
 
 /** What changes its level as one: the parts under a node with a group, or a large mesh by itself. */
@@ -73,10 +78,28 @@ export class Subject {
   standInsAt(index: number, surroundings: Surroundings, starts: boolean): StandIns | undefined {
     const level = this.group.levels[index]!;
     if (!index) return { geometries: new Map(), isGenerated: false };
+    const other = level.source === 'object' ? surroundings.objectWithId(level.ref) : undefined;
+    const theirs = other ? meshesOf(other).filter(isRigid) : [];
+    if (theirs.length)
+      return { geometries: new Map(theirs.map((mesh) => [mesh, mesh.geometry])), isGenerated: false, other };
     const ref = level.source === 'pack' ? this.refOf(level) : undefined;
     const file: Order<Mesh[]> | undefined = ref ? surroundings.stock.file(ref, starts) : { isDone: true };
     if (!file?.isDone) return undefined;
     return file.value ? this.matched(file.value, surroundings) : this.generated(level, surroundings, starts);
+  }
+
+  /** Nothing, if the stand-ins are all that the level needs. */
+  castOf(index: number, { geometries, other }: StandIns, surroundings: Surroundings): Cast | undefined {
+    const [{ root }, level] = [this, this.group.levels[index]!];
+    if (other) return { level, root, frame: other, meshes: geometries };
+    if (!level.offset && !level.finish) return undefined;
+    const own = [...this.parts.keys()].filter((part) => surroundings.canSwap(part));
+    return {
+      level,
+      root,
+      frame: root,
+      meshes: new Map(own.map((part) => [part, geometries.get(part) ?? part.geometry])),
+    };
   }
 
   private refOf({ ref }: Level): string | undefined {
