@@ -1,4 +1,6 @@
 import path from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import type { JsonObject } from '../core/document/json';
 import { UserError } from '../core/errors';
 import { writeRows } from '../core/node/recording';
@@ -10,6 +12,16 @@ import { Progress } from './progress';
 import { setupFor, spawnPlayerFor } from './spawn-player';
 
 export type Episode = Tally & { episode: number };
+
+const EPISODES_PER_COLLECTION = 25;
+
+let collect: (() => void) | undefined;
+
+/** What is left of an ended process is old by then, and V8 would let a thousand episodes' worth pile up. */
+function collectGarbage(): void {
+  setFlagsFromString('--expose-gc');
+  (collect ??= runInNewContext('gc') as () => void)();
+}
 
 interface Job {
   episode: number;
@@ -36,7 +48,7 @@ export class Episodes {
   async *play(document: JsonObject): AsyncGenerator<Episode> {
     const { episodes, jobs, shard } = this.options;
     const { running, progress } = this;
-    for (let next = shard.index; next < episodes || running.length;) {
+    for (let next = shard.index, ended = 0; next < episodes || running.length;) {
       for (; next < episodes && running.length < jobs; next += shard.count) running.push(this.start(document, next));
       const { episode, log, result } = running[0]!;
       log.release();
@@ -49,6 +61,7 @@ export class Episodes {
       log.close();
       progress.finish(episode, !played.errors);
       progress.erase();
+      if (++ended % EPISODES_PER_COLLECTION === 0) collectGarbage();
       yield played;
     }
   }

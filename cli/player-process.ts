@@ -7,8 +7,10 @@ import { codeOf } from '../core/node/atomic-write';
 import { createPlayer } from '../core/play/player';
 import type { FromPlayer, ToPlayer } from '../core/play/protocol';
 import { toWire } from '../core/wire';
+import { pinNotice } from './notice-board';
 
-const REPLY_PIPE = 3;
+const [REPLY_PIPE, BOARD] = [3, 5];
+const hasBoard = process.argv.includes('--board');
 const runtime = new URL('./runtime/', import.meta.url);
 const neverNotified = new Int32Array(new SharedArrayBuffer(4));
 
@@ -20,6 +22,7 @@ Object.assign(process, { binding: () => ({ fs: constants }) });
 
 /** Blocks until it is written: a message has to leave even if a script then never returns. */
 function post(message: FromPlayer): void {
+  if (hasBoard && (message.type === 'running' || message.type === 'working')) return pinNotice(BOARD, toWire(message));
   const line = Buffer.from(`${toWire(message)}\n`);
   for (let written = 0; written < line.length;) {
     try {

@@ -12,6 +12,7 @@ import type { FromPlayer, LogEntry, PlaySetup } from '../core/play/protocol';
 import { Supervisor } from '../core/play/supervisor';
 import { fromWire } from '../core/wire';
 import { DIST } from './command';
+import { openBoard } from './notice-board';
 
 const STDERR_KEPT = 500;
 export const ENDING_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGTERM'] as const;
@@ -33,11 +34,19 @@ for (const signal of ENDING_SIGNALS) {
 
 /** A player in a process of its own, which gets no environment, reads only our own files, and can be killed. */
 export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void): Supervisor {
-  const child = fork(fileURLToPath(new URL('./player-process.mjs', import.meta.url)), {
+  const board = openBoard((line) => {
+    try {
+      supervisor.receive(fromWire<FromPlayer>(line));
+    } catch {
+      // It was read while the next was being written.
+    }
+  });
+  const child = fork(fileURLToPath(new URL('./player-process.mjs', import.meta.url)), board ? ['--board'] : [], {
     env: {},
-    execArgv: CONFINEMENT,
+    // Collecting garbage in parallel saves an episode no time, and takes the core of the one beside it.
+    execArgv: [...CONFINEMENT, '--single-threaded-gc'],
     serialization: 'advanced',
-    stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'ipc'],
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'ipc', board?.descriptor ?? 'ignore'],
   });
   players.add(child);
   const kill = (): void => void child.kill('SIGKILL');
@@ -55,6 +64,7 @@ export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void)
   child.on('error', (error) => supervisor.end(`The player could not run. ${error.message}`));
   child.on('close', (code, signal) => {
     players.delete(child);
+    board?.close();
     supervisor.end(`The player ended unexpectedly (${signal ?? `exit code ${code}`}). ${complaints}`.trim());
   });
   return supervisor;

@@ -37,9 +37,9 @@ export class PlayError extends UserError {
 /** Drives a player, one request at a time, and ends it if it stops answering. */
 export class Supervisor {
   onProgress: ((text: string) => void) | undefined;
-  /** Takes the lines of a recording. If it throws, the run ends with that message. */
   /** Now and then, during a long tick. */
   onFrame: ((frame: number) => void) | undefined;
+  /** Takes the lines of a recording. If it throws, the run ends with that message. */
   onRows: ((rows: Rows) => void) | undefined;
   private request: { resolve(answer: Answer): void; reject(error: PlayError): void } | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;

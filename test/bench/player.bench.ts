@@ -29,7 +29,7 @@ function compareJobs(seconds, episodes) {
   console.log(`Episodes of ${seconds} s with --jobs=2: ${(two / one).toFixed(2)} × --jobs=1 (${figures})`);
 }
 
-/** Each episode's player is a new process, so only the command's own can grow. No garbage is collected for this. */
+/** Each episode's player is a new process, so only the command's own can grow. */
 function compareMemory() {
   const eye = group('Eye', [], { matrix: matrix([0, 1, 4]), userData: { sensor: 'type=depth;width=8;height=8' } });
   fs.writeFileSync(path.join(folder, 'scene.json'), pretty(scene([{ ...floor(), userData: {} }, eye])));

@@ -1,0 +1,44 @@
+// A player says which script it is in several times a frame, in case that one never returns. Through the pipe, reading that
+// would take a fifth of a core. So each notice overwrites the last in a nameless file, which the command looks at now and then.
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+
+const LOOK_MILLISECONDS = 200;
+
+let pinned = 0;
+
+/** The count tells a notice that is repeated from one that stays. */
+export function pinNotice(board: number, line: string): void {
+  fs.writeSync(board, `${++pinned} ${line}\n`, 0);
+}
+
+/** Nothing, where there is no folder for temporary files. */
+export function openBoard(onNotice: (line: string) => void): { descriptor: number; close(): void } | undefined {
+  const file = path.join(os.tmpdir(), `scenewright-${randomUUID()}`);
+  let descriptor: number;
+  try {
+    descriptor = fs.openSync(file, 'wx+', 0o600);
+    fs.unlinkSync(file);
+  } catch {
+    return undefined;
+  }
+  const read = (): string => {
+    const bytes = Buffer.alloc(fs.fstatSync(descriptor).size);
+    return bytes.toString('utf8', 0, fs.readSync(descriptor, bytes, 0, bytes.length, 0)).split('\n', 1)[0]!;
+  };
+  let last = '';
+  const timer = setInterval(() => {
+    const notice = read();
+    if (notice !== last) onNotice(notice.slice(notice.indexOf(' ') + 1));
+    last = notice;
+  }, LOOK_MILLISECONDS).unref();
+  return {
+    descriptor,
+    close() {
+      clearInterval(timer);
+      fs.closeSync(descriptor);
+    },
+  };
+}
