@@ -6,11 +6,7 @@ import { until } from '../support/until';
 import { jsonOf, opened, press, workbench } from './shared';
 
 const AXE = fs.readFileSync(fromRoot('node_modules/axe-core/axe.min.js'), 'utf8');
-const THEMES = {
-  'Light Modern': 'vscode-light',
-  'Dark High Contrast': 'vscode-high-contrast',
-  'Dark Modern': 'vscode-dark',
-};
+const THEMES = ['Light Modern', 'Dark High Contrast', 'Dark Modern'];
 
 /** What breaks WCAG 2.1 A or AA in our page. VS Code owns the frame's `html` element. */
 async function violationsIn({ frame }, where) {
@@ -33,10 +29,8 @@ suite('Accessibility', () => {
     await tab.select('Crate');
     await tab.type('Position Y', '2');
     const found = [];
-    for (const [theme, mark] of Object.entries(THEMES)) {
-      await workbench.command('Preferences: Color Theme');
-      await workbench.choose(theme);
-      await tab.frame.locator(`body.${mark}`).waitFor();
+    for (const theme of THEMES) {
+      await workbench.useTheme(theme, tab);
       found.push(...(await violationsIn(tab, theme)));
       await workbench.screenshot(`theme ${theme}`);
     }

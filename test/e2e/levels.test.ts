@@ -38,12 +38,6 @@ function draws(tab, triangles) {
   });
 }
 
-async function useTheme(tab, theme, mark) {
-  await workbench.command('Preferences: Color Theme');
-  await workbench.choose(theme);
-  await tab.frame.locator(`body.${mark}`).waitFor();
-}
-
 suite('Levels of detail', () => {
   teardown(() => fs.rmSync(settingsFile(), { force: true }));
 
@@ -121,8 +115,8 @@ suite('Levels of detail', () => {
     await section(tab).scrollIntoViewIfNeeded();
     await workbench.screenshot('levels');
     if (!process.env.SCENEWRIGHT_SCREENSHOTS) return;
-    await useTheme(tab, 'Light Modern', 'vscode-light');
+    await workbench.useTheme('Light Modern', tab);
     await workbench.screenshot('levels light');
-    await useTheme(tab, 'Dark Modern', 'vscode-dark');
+    await workbench.useTheme('Dark Modern', tab);
   });
 });

@@ -10,12 +10,13 @@ suiteSetup(async () => {
 });
 
 teardown(async function () {
-  if (this.currentTest.isFailed())
-    await workbench.screenshot(`failed ${this.currentTest.title.replace(/\W+/g, ' ')}`, true);
+  // A first try that will get a second is not marked as failed.
+  const hasFailed = !this.currentTest.isPassed() && !this.currentTest.isPending();
+  if (hasFailed) await workbench.screenshot(`failed ${this.currentTest.title.replace(/\W+/g, ' ')}`, true);
   await workbench.page.mouse.up();
   await workbench.reset().catch(async (error) => {
     // Mocha runs nothing more after a hook has failed, which would hide the other tests' results.
-    if (!this.currentTest.isFailed()) throw error;
+    if (!hasFailed) throw error;
     await workbench.stop();
     workbench = await Workbench.start();
   });

@@ -59,9 +59,7 @@ async function inBothThemes(name, tab) {
   await workbench.screenshot(`${name} dark`);
   if (!process.env.SCENEWRIGHT_SCREENSHOTS) return;
   for (const theme of ['Light Modern', 'Dark Modern']) {
-    await workbench.command('Preferences: Color Theme');
-    await workbench.choose(theme);
-    await tab.frame.locator(theme.startsWith('Light') ? 'body.vscode-light' : 'body.vscode-dark').waitFor();
+    await workbench.useTheme(theme, tab);
     await tab.frames(20);
     if (theme.startsWith('Light')) await workbench.screenshot(`${name} light`);
   }

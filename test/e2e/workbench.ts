@@ -150,6 +150,13 @@ export class Workbench {
     return this.pick(`>${title}`, title);
   }
 
+  /** Returns once the tab's page has it. */
+  async useTheme(theme, tab) {
+    await this.command('Preferences: Color Theme');
+    await this.choose(theme);
+    await tab?.frame.locator(`body[data-vscode-theme-name="${theme}"]`).waitFor();
+  }
+
   async openFile(file) {
     await this.pick(file, path.basename(file));
     await this.activeTab.getByText(path.basename(file), { exact: true }).waitFor();

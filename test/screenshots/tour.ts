@@ -20,11 +20,6 @@ function copyOfExample(name) {
   return inWorkspace(name);
 }
 
-async function useTheme(theme) {
-  await workbench.command('Preferences: Color Theme');
-  await workbench.choose(theme);
-}
-
 try {
   const yard = await workbench.open(copyOfExample('timber-yard.scene.json'));
   await yard.find('Saw Blade');
@@ -54,7 +49,7 @@ try {
   await shoot('worlds', isle);
   await workbench.reset();
 
-  await useTheme('Light Modern');
+  await workbench.useTheme('Light Modern');
   const file = copyOfExample('tumble.scene.json');
   gitIn(workbench.server.workspace).start({});
   const tumble = await workbench.open(file);

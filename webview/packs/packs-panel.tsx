@@ -4,6 +4,7 @@ import { licenseLabel, PUBLIC_INDEX, type ItemKind, type ListedPack, type PackLi
 import { attempt, runCommand } from '../commands';
 import type { Editor } from '../editor';
 import { Tile, type TileFocus } from '../panels/dock/tile';
+import { FilterInput } from '../panels/filter-input';
 import { IconButton } from '../panels/icon';
 import { spotAt } from '../tools/file-drop';
 import { poseAt, type Placeable } from '../tools/placement';
@@ -13,7 +14,6 @@ import { ItemDetails, measuresOf, PackDetails } from './details';
 import { coverOf, linkOfEntry, pictureOf } from './pictures';
 import { placeableOf, takeUp, useItem } from './using';
 import { VirtualGrid } from './virtual-grid';
-import { FilterInput } from '../panels/filter-input';
 
 /** Two rows of tiles under the tabs. */
 const LEAST_HEIGHT = 192;

@@ -1,9 +1,9 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { FilterInput } from '../panels/filter-input';
 import { searchable } from '../panels/hierarchy/rows';
 import { Icon } from '../panels/icon';
 import type { Review } from './review';
 import type { Row } from './rows';
-import { FilterInput } from '../panels/filter-input';
 
 const ROW_HEIGHT = 42;
 const SPARE_ROWS = 5;

@@ -5,11 +5,11 @@ import { MOST_ASSETS, type AssetFile } from '../../../core/protocol';
 import { runCommand } from '../../commands';
 import type { Editor } from '../../editor';
 import { call } from '../../host';
+import { FilterInput } from '../filter-input';
 import { searchable } from '../hierarchy/rows';
 import { IconButton } from '../icon';
 import { AssetTile } from './asset-tile';
 import { TileGrid, type TileFocus } from './tile';
-import { FilterInput } from '../filter-input';
 
 const GROUPS: Record<string, readonly AssetKind[]> = {
   All: ['model', 'image', 'panorama', 'sound', 'script'],

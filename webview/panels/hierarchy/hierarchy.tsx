@@ -2,11 +2,11 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Format } from '../../../core/formats/format';
 import { runCommand } from '../../commands';
 import type { Editor } from '../../editor';
+import { FilterInput } from '../filter-input';
 import { dragRows, type Drop } from './dragging';
 import { openRows } from './open-rows';
 import { matchingRows, ROW_HEIGHT, rowAt } from './rows';
 import { TreeItem } from './tree-item';
-import { FilterInput } from '../filter-input';
 
 const SPARE_ROWS = 10;
 /** In pixels. A deeper row makes the list scroll sideways. */
