@@ -7,7 +7,7 @@ import type { PackItem, PackListing } from './pack';
 export interface PackCalls {
   listPacks(): PackListing;
   /** The items of a pack that is at hand, or its first `most`. */
-  packItems(pack: string, most: number | null): { items: PackItem[]; total: number };
+  packItems(pack: string, most: number | null): PackItem[];
   /** With what its item.json says. Nothing, and no message, if it is not at hand. */
   packItem(pack: string, item: string): PackItem | undefined;
   /** An item's thumbnail, or with null the cover. */

@@ -118,22 +118,41 @@ export function packOfList(value: Json, list: string, name: string): Pack {
   };
 }
 
-/** The items of a manifest or of an item list, each with an id of its own. */
-export function readItems(value: Json, pack: Credit): PackItem[] {
-  const inherited = isObject(value) ? creditOf({ ...value, source: value.homepage }, pack) : pack;
-  const [rows, read] = isObject(value) ? [value.items, manifestItem] : [value, listItem];
-  const taken = new Set<string>();
-  return present(
-    asList(rows)
-      .filter(isObject)
-      .map((row) => read(row, inherited)),
-  ).map((item) => {
-    let { id } = item;
-    for (let n = 2; taken.has(id); n++) id = `${item.id}-${n}`;
-    taken.add(id);
-    return { ...item, id };
-  });
+/** The items of a manifest or of an item list, each with an id of its own. It reads no more rows than it is asked for. */
+export class ItemList {
+  private readonly byId = new Map<string, PackItem>();
+  private readonly rows: Iterator<JsonObject, undefined>;
+  private readonly read: (row: JsonObject) => PackItem | undefined;
+
+  constructor(value: Json, pack: Credit) {
+    const inherited = isObject(value) ? creditOf({ ...value, source: value.homepage }, pack) : pack;
+    const [rows, read] = isObject(value) ? [value.items, manifestItem] : [value, listItem];
+    this.rows = asList(rows).filter(isObject).values();
+    this.read = (row) => read(row, inherited);
+  }
+
+  first(most: number): PackItem[] {
+    this.readUntil(() => this.byId.size >= most);
+    return [...this.byId.values()].slice(0, most);
+  }
+
+  get(id: string): PackItem | undefined {
+    this.readUntil(() => this.byId.has(id));
+    return this.byId.get(id);
+  }
+
+  private readUntil(isEnough: () => boolean): void {
+    for (let row; !isEnough() && (row = this.rows.next().value);) {
+      const item = this.read(row);
+      if (!item) continue;
+      let { id } = item;
+      for (let n = 2; this.byId.has(id); n++) id = `${item.id}-${n}`;
+      this.byId.set(id, { ...item, id });
+    }
+  }
 }
+
+export const readItems = (value: Json, pack: Credit): PackItem[] => new ItemList(value, pack).first(Infinity);
 
 /** What `row` leaves unsaid comes from `inherited`. */
 export function creditOf(row: JsonObject, inherited: Credit): Credit {

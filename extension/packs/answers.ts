@@ -19,10 +19,7 @@ export function packAnswers(view: SceneView): Pick<Answers, keyof PackCalls> {
   const nothing = (): undefined => undefined;
   return {
     listPacks: () => library.list(),
-    async packItems(pack, most) {
-      const items = await library.items(pack);
-      return { items: items.slice(0, most ?? undefined), total: items.length };
-    },
+    packItems: (pack, most) => library.items(pack, most ?? undefined),
     packItem: (pack, id) => library.item(pack, id).then(({ item }) => item, nothing),
     packPicture: (pack, item, mayDownload) =>
       library.picture(pack, item ?? undefined, mayDownload ? {} : undefined).then(portable, nothing),

@@ -2,9 +2,12 @@ import { batch, computed, signal } from '@preact/signals';
 import type { ListedPack, PackItem, PackListing } from '../../core/packs/pack';
 import { call } from '../host';
 import { searchable } from '../panels/hierarchy/rows';
+import { pictureRequests } from './picture-requests';
 
 /** More than any first screen holds. The rest of a long list follows. */
 const FIRST_ITEMS = 120;
+/** Pictures from a slow server must not hold it up. */
+const LONGEST_WAIT_MILLISECONDS = 1000;
 
 export interface Entry {
   pack: ListedPack;
@@ -79,7 +82,7 @@ class PackBrowser {
     await this.refresh();
     const packs = this.listing.peek()!.packs.filter(({ isAtHand }) => isAtHand);
     const lists = packs.map(async (pack) =>
-      ((await call('packItems', pack.id, null))?.items ?? []).map((item) => ({ pack, item })),
+      ((await call('packItems', pack.id, null)) ?? []).map((item) => ({ pack, item })),
     );
     return (await Promise.all(lists)).flat();
   }
@@ -95,12 +98,17 @@ class PackBrowser {
     this.loading.add(id);
     const show = (items: readonly PackItem[] = []): void =>
       void (this.loaded.value = new Map(this.loaded.peek()).set(id, items));
-    const first = await call('packItems', id, this.loaded.peek().has(id) ? null : FIRST_ITEMS);
-    show(first?.items);
-    if (!first || first.total === first.items.length) return;
+    const most = this.loaded.peek().has(id) ? null : FIRST_ITEMS;
+    const first = await call('packItems', id, most);
+    show(first);
+    if (first?.length !== most) return;
     // The pictures of the first screen are asked for within two frames, and should not wait behind the long list.
     for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
-    show((await call('packItems', id, null))?.items ?? first.items);
+    await Promise.race([
+      pictureRequests.onIdle(),
+      new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MILLISECONDS)),
+    ]);
+    show((await call('packItems', id, null)) ?? first);
   }
 }
 

@@ -9,14 +9,11 @@ import { inTurn, ofModel, ofSound, portrait } from '../panels/dock/asset-thumbna
 import { shrink, type SmallPicture } from '../panels/inspector/thumbnail';
 import { loadSpecimen } from '../view/specimen';
 import { keyOf, packBrowser, type Entry } from './browser';
+import { pictureRequests } from './picture-requests';
 
 const LONGEST_SIDE = 136;
 const MOST_KEPT = 600;
 
-const MOST_AT_ONCE = 32;
-
-let busy = 0;
-const waiting: (() => void)[] = [];
 const kept = new Map<string, SmallPicture>();
 
 export const linkOfEntry = ({ pack, item }: Entry): string => linkOfRef(refOf(pack.id, item.file));
@@ -28,16 +25,6 @@ async function remembering(name: string, make: () => Promise<SmallPicture>): Pro
   if (picture.canvas) kept.set(key, picture);
   if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value!);
   return picture;
-}
-
-/** A fast scroll passes hundreds of tiles, and those that have gone by their turn need no download. */
-async function fewAtOnce(work: () => Promise<SmallPicture | undefined>): Promise<SmallPicture | undefined> {
-  while (busy >= MOST_AT_ONCE) await new Promise<void>((resolve) => waiting.push(resolve));
-  busy++;
-  return work().finally(() => {
-    busy--;
-    waiting.pop()?.();
-  });
 }
 
 async function shipped(pack: string, item: string | null, mayDownload: boolean): Promise<SmallPicture | undefined> {
@@ -75,7 +62,7 @@ export function pictureOf(entry: Entry, services: BuildServices, isWanted: () =>
   return remembering(keyOf(entry), async () => {
     const mayDownload = packBrowser.pack.peek()?.id === pack.id;
     const ask = async () => (isWanted() ? shipped(pack.id, item.id, mayDownload) : {});
-    const own = item.thumbnails.length ? await fewAtOnce(ask) : undefined;
+    const own = item.thumbnails.length ? await pictureRequests.add(ask) : undefined;
     return own ?? inTurn(() => drawn().catch((error: unknown) => ({ fault: messageOf(error) })));
   });
 }

@@ -6,7 +6,16 @@ import { toUtf8 } from '../../document/bytes';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
 import { unpack } from '../../packs/archive';
-import { creditOf, listKindOf, MANIFEST, ownFolderOf, packOfList, readIndex, readItems } from '../../packs/lists';
+import {
+  creditOf,
+  ItemList,
+  listKindOf,
+  MANIFEST,
+  ownFolderOf,
+  packOfList,
+  readIndex,
+  readItems,
+} from '../../packs/lists';
 import type { ListedPack, Pack, PackItem, PackListing } from '../../packs/pack';
 import { isWebAddress, leavesFolder, PACKS_FOLDER } from '../../packs/paths';
 import { assetsBeside } from '../disk-assets';
@@ -41,7 +50,7 @@ interface Held {
   shelf: Shelf;
   /** Its list, once that has been parsed, and the items in it. */
   list?: Json;
-  items?: Map<string, PackItem>;
+  items?: ItemList;
 }
 
 interface Stock {
@@ -52,10 +61,7 @@ interface Stock {
 const inPack = ({ pack }: Held, file: string): string => (isWebAddress(file) ? file : joinPath(pack.folder, file));
 
 /** Only of a list that has been read anyway. */
-function firstItemOf({ list, pack }: Held): PackItem | undefined {
-  const rows = asList(isObject(list) ? list.items : list).slice(0, 1);
-  return readItems(isObject(list) ? { items: rows } : rows, pack)[0];
-}
+const firstItemOf = ({ list = [], pack }: Held): PackItem | undefined => new ItemList(list, pack).first(1)[0];
 
 export class PackLibrary {
   private readonly downloads: Downloads;
@@ -78,8 +84,8 @@ export class PackLibrary {
     return { packs: await Promise.all(listed), sources: await Promise.all(sources), faults };
   }
 
-  async items(id: string, transfer?: Transfer): Promise<PackItem[]> {
-    return [...(await this.itemsOf(await this.held(id), transfer)).values()];
+  async items(id: string, most = Infinity): Promise<PackItem[]> {
+    return (await this.itemsOf(await this.held(id))).first(most);
   }
 
   /** With what its item.json says. With a transfer, its file and its levels are then on this machine. */
@@ -227,7 +233,7 @@ export class PackLibrary {
     return held;
   }
 
-  private async itemsOf(held: Held, transfer?: Transfer): Promise<Map<string, PackItem>> {
+  private async itemsOf(held: Held, transfer?: Transfer): Promise<ItemList> {
     const { pack, shelf } = held;
     if (held.items && !transfer) return held.items;
     if (!pack.list) throw new UserError(`Install the pack "${pack.title}" first.`);
@@ -238,7 +244,7 @@ export class PackLibrary {
       return list;
     };
     held.list ??= parseList(await shelf.read(pack.list, transfer, parse), name);
-    return (held.items ??= new Map(readItems(held.list, pack).map((item) => [item.id, item])));
+    return (held.items ??= new ItemList(held.list, pack));
   }
 
   private sources(): string[] {
