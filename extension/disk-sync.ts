@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { sameBytes } from '../core/document/bytes';
 import { UserError } from '../core/errors';
-import { fingerprint } from './backup';
+import { fingerprint, fingerprintInSteps } from './backup';
 import { plain, showFailure } from './messages';
 import type { SceneDocument, Snapshot } from './scene-document';
 import { hasTextTab } from './text-view';
@@ -40,8 +40,8 @@ export class DiskSync {
   }
 
   /** Names the version of the file that the edits were made on. */
-  get base(): string {
-    return typeof this.known === 'string' ? this.known : fingerprint(this.known.bytes);
+  async base(): Promise<string> {
+    return typeof this.known === 'string' ? this.known : fingerprintInSteps(this.known.bytes);
   }
 
   get isSaved(): boolean {
@@ -66,6 +66,7 @@ export class DiskSync {
       }
       // VS Code counts an edit made during a save as saved, so it has to be.
       for (let revision = -1; revision !== document.revision;) {
+        await document.prepareBytes();
         revision = document.revision;
         const snapshot = document.snapshot();
         if (document.fault && this.isKnown(snapshot.bytes)) return;

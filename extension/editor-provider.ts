@@ -98,10 +98,11 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
     await disk.revert();
   }
 
-  backupCustomDocument(
+  async backupCustomDocument(
     { uri, content, disk }: OpenDocument,
     { destination }: vscode.CustomDocumentBackupContext,
   ): Promise<vscode.CustomDocumentBackup> {
-    return writeBackup(uri, destination, content.bytes(), disk.base);
+    await content.prepareBytes();
+    return writeBackup(uri, destination, content.bytes(), disk.base());
   }
 }

@@ -66,6 +66,11 @@ export class SceneDocument {
     return 'fault' in this.current ? this.current.bytes : this.current.document.bytes();
   }
 
+  /** Lets the next `bytes` or `snapshot` of a large file return at once. */
+  async prepareBytes(): Promise<void> {
+    await this.file?.document.prepareBytes();
+  }
+
   snapshot(): Snapshot {
     return { bytes: this.bytes(), handles: this.file?.format.tree.handles() };
   }

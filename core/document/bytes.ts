@@ -15,13 +15,49 @@ export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
   return true;
 }
 
+export const lengthOf = (pieces: readonly Uint8Array[]): number => pieces.reduce((sum, { length }) => sum + length, 0);
+
 export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
-  const joined = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
+  const joined = new Uint8Array(lengthOf(pieces));
   let at = 0;
   for (const piece of pieces) {
     joined.set(piece, at);
     at += piece.length;
   }
+  return joined;
+}
+
+const STEP_BYTES = 2 ** 21;
+
+/** Hands the pieces over a few megabytes at a time, and lets the thread do other work in between. */
+export async function inSteps(
+  pieces: readonly Uint8Array[],
+  use: (bytes: Uint8Array) => void,
+  signal?: AbortSignal,
+): Promise<void> {
+  let sincePause = 0;
+  for (const piece of pieces) {
+    for (let at = 0; at < piece.length; at += STEP_BYTES) {
+      if (sincePause >= STEP_BYTES) {
+        await new Promise((resolve) => setTimeout(resolve));
+        signal?.throwIfAborted();
+        sincePause = 0;
+      }
+      const step = piece.subarray(at, at + STEP_BYTES);
+      use(step);
+      sincePause += step.length;
+    }
+  }
+}
+
+/** As `joinBytes`, which takes most of a second for a hundred megabytes. */
+export async function joinInSteps(
+  pieces: readonly Uint8Array[],
+  signal?: AbortSignal,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const joined = new Uint8Array(lengthOf(pieces));
+  let at = 0;
+  await inSteps(pieces, (step) => (joined.set(step, at), (at += step.length)), signal);
   return joined;
 }
 

@@ -1,5 +1,5 @@
 import { UserError } from '../errors';
-import { sameBytes } from './bytes';
+import { joinBytes, joinInSteps, sameBytes } from './bytes';
 import { Draft } from './draft';
 import { invertChange, patchOf, type Change, type Edit, type MemberChange, type SetChange } from './edit';
 import { encodeFile, type Encoding } from './encoding';
@@ -18,7 +18,8 @@ export class JsonDocument {
   private readonly text: SourceText;
   private readonly style: TextStyle;
   private readonly encoding: Encoding;
-  private joined: Uint8Array | undefined;
+  /** The text as it is now, in the forms that have been asked for. */
+  private known: { utf8?: Uint8Array; encoded?: Uint8Array };
 
   constructor(
     file: ParsedFile,
@@ -28,11 +29,16 @@ export class JsonDocument {
     this.text = new SourceText(file.utf8);
     this.style = detectStyle(file.utf8, spellNumber);
     this.encoding = file.encoding;
-    this.joined = file.utf8;
+    this.known = { utf8: file.utf8 };
   }
 
   utf8(): Uint8Array {
-    return (this.joined ??= this.text.bytes());
+    return (this.known.utf8 ??= joinBytes(this.text.pieces()));
+  }
+
+  /** `utf8`, without the copy that joining takes. */
+  utf8Pieces(): Uint8Array[] {
+    return this.known.utf8 ? [this.known.utf8] : this.text.pieces();
   }
 
   /** Makes the one pass over the text that the first edit would otherwise wait for. */
@@ -42,7 +48,16 @@ export class JsonDocument {
 
   /** What a save writes. */
   bytes(): Uint8Array {
-    return encodeFile(this.utf8(), this.encoding);
+    return (this.known.encoded ??= encodeFile(this.utf8(), this.encoding));
+  }
+
+  /** Works out `bytes` without stalling the thread. An edit in the meantime makes that useless, and no more. */
+  async prepareBytes(): Promise<void> {
+    const { known, encoding } = this;
+    if (known.encoded || encoding.charset !== 'utf-8' || (known.utf8 && !encoding.mark.length)) return;
+    const encoded = await joinInSteps([Uint8Array.from(encoding.mark), ...this.utf8Pieces()]);
+    known.encoded ??= encoded;
+    known.utf8 ??= encoded.subarray(encoding.mark.length);
   }
 
   /** Applies what `write` does as one edit. If it throws, nothing has changed. */
@@ -82,7 +97,7 @@ export class JsonDocument {
     const path = target && this.hasRecordsFor(change, target) && [...this.tree.pathOf(target), ...change.path];
     const applied = path && (change.kind === 'set' ? this.replace(path, change) : this.splice(path, change));
     if (!applied) throw new StaleEditError('The file has changed since this edit was made.');
-    this.joined = undefined;
+    this.known = {};
 
     const patch = patchOf(change);
     if (!patch) return;

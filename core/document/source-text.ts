@@ -70,8 +70,9 @@ export class SourceText {
     return indentAfter(`\n${fromUtf8(this.margins[0])}`) ?? '';
   }
 
-  bytes(): Uint8Array {
-    return joinBytes([this.margins[0], ...piecesOf(this.root.value), this.margins[1]]);
+  /** Later edits leave them as they are. */
+  pieces(): Uint8Array[] {
+    return [this.margins[0], ...piecesOf(this.root.value), this.margins[1]];
   }
 
   private open(member: TextMember): TextContainer | undefined {

@@ -5,7 +5,7 @@ import { answerAssetRequest, type AssetRequest, type AssetSource } from '../asse
 import type { Problem } from '../check/problem';
 import type { Schemas } from '../check/schema-faults';
 import type { Mark } from '../compare/marks';
-import { portableBytes } from '../document/bytes';
+import { joinInSteps, lengthOf } from '../document/bytes';
 import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
@@ -73,26 +73,41 @@ export function exportGlb(source: ExportSource, options: ConvertOptions): Promis
 
 /** Whether work on the whole of a file belongs on a thread, where it stalls nothing. */
 export function isLarge({ format, document }: OpenFile): boolean {
-  return format.tree.size > MOST_RECORDS || document.utf8().length > MOST_BYTES;
+  return format.tree.size > MOST_RECORDS || lengthOf(document.utf8Pieces()) > MOST_BYTES;
 }
 
 /** As `checkFile`. */
-export function checkOnThread({ document }: OpenFile, schemas: Schemas, options: ConvertOptions): Promise<Problem[]> {
-  return convert({ kind: 'check', utf8: portableBytes(document.utf8()), schemas }, 'The scene', options);
+export async function checkOnThread(file: OpenFile, schemas: Schemas, options: ConvertOptions): Promise<Problem[]> {
+  const utf8 = await joinInSteps(file.document.utf8Pieces(), options.signal);
+  return convert({ kind: 'check', utf8, schemas }, 'The scene', options, [utf8.buffer]);
 }
 
 /** As `marksOf`, for the changes since the bytes of another version. */
-export function markOnThread(before: Uint8Array, file: OpenFile, options: ConvertOptions): Promise<Map<Handle, Mark>> {
-  const [after, handles] = [portableBytes(file.document.utf8()), file.format.tree.handles()];
-  return convert({ kind: 'mark', before: portableBytes(before), after, handles }, 'The scene', options);
+export async function markOnThread(
+  old: Uint8Array,
+  file: OpenFile,
+  options: ConvertOptions,
+): Promise<Map<Handle, Mark>> {
+  const [pieces, handles] = [file.document.utf8Pieces(), file.format.tree.handles()];
+  const [before, after] = [await joinInSteps([old], options.signal), await joinInSteps(pieces, options.signal)];
+  return convert({ kind: 'mark', before, after, handles }, 'The scene', options, [before.buffer, after.buffer]);
 }
 
-/** Each job has a thread of its own, so ending the thread cancels it and frees all that it held. */
-async function convert<T extends Converted>(job: Job, subject: string, options: ConvertOptions): Promise<T> {
+/**
+ * Each job has a thread of its own, so ending the thread cancels it and frees all that it held.
+ * @param transferList The buffers in the job that the thread may take, and need not copy.
+ */
+async function convert<T extends Converted>(
+  job: Job,
+  subject: string,
+  options: ConvertOptions,
+  transferList: ArrayBuffer[] = [],
+): Promise<T> {
   const { assets, dist, signal } = options;
   signal?.throwIfAborted();
   const worker = new Worker(path.resolve(dist, 'converter/worker.mjs'), {
     workerData: job,
+    transferList,
     // The host's own flags, such as a debugger's port, are not for this thread.
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES },

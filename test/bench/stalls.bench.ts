@@ -7,10 +7,11 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { PNG } from 'pngjs';
 import { BufferGeometry, SphereGeometry } from 'three';
 import { largeScene } from '../support/large-scene';
+import { fromRoot } from '../support/places';
 import { mesh, scene, sun } from '../support/scenes';
 import { until } from '../support/until';
 import { printRatio } from './compare';
-import { startProbed } from './scale/probed-workbench';
+import { HOST_PROFILE, startProbed } from './scale/probed-workbench';
 
 const NUDGES = 4;
 /** Hot exit writes its backup after a second, and VS Code makes none if Auto Save comes sooner than that. */
@@ -58,6 +59,11 @@ function longestStall() {
 const { workbench, reportOnHost } = await startProbed(SETTINGS);
 // VS Code's own extensions may keep threads.
 const { threads } = await reportOnHost();
+const session = await workbench.page.context().newCDPSession(workbench.page);
+const profiler = process.env.SCENEWRIGHT_PROFILE && session;
+await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+const threadTime = async () =>
+  1000 * (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value;
 for (const [title, make, name] of SCENES) {
   const value = make();
   const start = performance.now();
@@ -73,8 +79,16 @@ for (const [title, make, name] of SCENES) {
   await tab.select(name);
   await until('the opening checks', async () => (await reportOnHost()).threads <= threads);
   await reportOnHost();
-  await tab.field('Position Y').click();
+  // Without a GPU, the page waits for each frame to be drawn, edit or no edit.
   await tab.frame.evaluate(longestStall);
+  await tab.canvas.hover();
+  await workbench.page.mouse.wheel(0, 20);
+  await tab.frames(10);
+  const redraw = ['a frame with no edit', await tab.frame.evaluate(longestStall)];
+  await tab.field('Position Y').click();
+  if (profiler) await profiler.send('Profiler.enable').then(() => profiler.send('Profiler.start'));
+  await tab.frame.evaluate(longestStall);
+  const timeBefore = await threadTime();
   for (let nudge = 0; nudge < NUDGES; nudge++) {
     const before = fs.statSync(file).mtimeMs;
     await workbench.page.keyboard.press('ArrowUp');
@@ -83,8 +97,18 @@ for (const [title, make, name] of SCENES) {
     await pause(1500);
   }
   await tab.frame.locator('[role=treeitem][data-change=changed]').first().waitFor();
-  printRatio('Longest stall of the page', await tab.frame.evaluate(longestStall), ...baseline);
+  printRatio('Longest stall of the page', await tab.frame.evaluate(longestStall), ...redraw);
+  printRatio(
+    "The page's processor time for a nudge and its save",
+    ((await threadTime()) - timeBefore) / NUDGES,
+    ...baseline,
+  );
   printRatio('Longest stall of the extension host', (await reportOnHost()).longestStall, ...baseline);
+  if (profiler) {
+    const stem = fromRoot('out/bench', `stalls ${title}`);
+    fs.writeFileSync(`${stem} page.cpuprofile`, JSON.stringify((await profiler.send('Profiler.stop')).profile));
+    fs.copyFileSync(HOST_PROFILE, `${stem} host.cpuprofile`);
+  }
   await workbench.reset();
 }
 await workbench.stop();

@@ -206,3 +206,21 @@ suite('large scenes', () => {
     );
   });
 });
+
+suite('Large scenes: bytes that are joined in steps', () => {
+  const heavy = `\uFEFF${JSON.stringify(scene([mesh('Crate', [0, 0, 0], { userData: { pad: 'é'.repeat(3e6) } })]))}`;
+  const rename = (file, from, name) => applyIntents(file, [{ kind: 'rename', node: named(file, from).handle, name }]);
+
+  test('the thread does other work meanwhile, and an edit made then is not lost', async () => {
+    const file = open(heavy);
+    rename(file, 'Crate', 'Box');
+    await file.document.prepareBytes();
+    assert.ok(Buffer.from(heavy.replace('"name":"Crate"', '"name":"Box"')).equals(file.document.bytes()));
+    assert.deepEqual(file.document.utf8(), file.document.bytes().subarray(3));
+
+    rename(file, 'Box', 'Chest');
+    setTimeout(() => rename(file, 'Chest', 'Barrel'));
+    await file.document.prepareBytes();
+    assert.ok(Buffer.from(heavy.replace('"name":"Crate"', '"name":"Barrel"')).equals(file.document.bytes()));
+  });
+});

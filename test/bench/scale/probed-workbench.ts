@@ -7,6 +7,9 @@ import { fromRoot, giveUp, run, VSIX } from '../../../scripts/project.mjs';
 import { SETTINGS, Workbench } from '../../e2e/workbench';
 import { until } from '../../support/until';
 
+/** With SCENEWRIGHT_PROFILE, it covers the time between the last two reports. */
+export const HOST_PROFILE = fromRoot('out/bench/host.cpuprofile');
+
 const MANIFEST = {
   name: 'probe',
   publisher: 'bench',
@@ -22,11 +25,16 @@ const SOURCE = `
   const collect = require('vm').runInNewContext('gc');
   const delays = require('perf_hooks').monitorEventLoopDelay({ resolution: 5 });
   delays.enable();
+  const profiler = process.env.PROBE_PROFILE && new (require('inspector').Session)();
+  if (profiler) profiler.connect(), profiler.post('Profiler.enable'), profiler.post('Profiler.start');
   require('vscode').commands.registerCommand('probe.report', async () => {
     const longestStall = delays.max / 1e6;
+    const keep = (_, { profile }) => require('fs').writeFileSync(process.env.PROBE_PROFILE, JSON.stringify(profile));
+    if (profiler) profiler.post('Profiler.stop', keep);
     for (let i = 0; i < 3; i++) await new Promise((done) => setTimeout(done, 50)).then(() => collect());
     const { heapUsed, arrayBuffers } = process.memoryUsage();
     const threads = process.report.getReport().workers.length;
+    if (profiler) profiler.post('Profiler.start');
     await new Promise((done) => setTimeout(done, 50));
     delays.reset();
     const report = { longestStall, threads, megabytes: (heapUsed + arrayBuffers) / 1e6 };
@@ -39,7 +47,8 @@ export async function startProbed(settings = {}) {
   const [probe, file] = ['probe.vsix', 'report.json'].map((name) => path.join(profile.folder, name));
   const parts = { 'extension/package.json': strToU8(JSON.stringify(MANIFEST)), 'extension/probe.js': strToU8(SOURCE) };
   fs.writeFileSync(probe, zipSync(parts));
-  const workbench = await Workbench.start({ profile, vsix: [VSIX, probe], env: { PROBE_REPORT: file } });
+  const env = { PROBE_REPORT: file, PROBE_PROFILE: process.env.SCENEWRIGHT_PROFILE && HOST_PROFILE };
+  const workbench = await Workbench.start({ profile, vsix: [VSIX, probe], env });
 
   /** The host's memory and threads now, and its longest stall since the last report, in milliseconds. */
   async function reportOnHost() {
