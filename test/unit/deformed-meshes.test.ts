@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import * as THREE from 'three';
+import { Highlights } from '../../webview/review/highlights';
 import { sample } from '../support/places';
 import { group, matrix, mesh, scene } from '../support/scenes';
 import { add, assertNear, assetsOf, open, transform } from './documents';
@@ -30,10 +31,19 @@ function assertCornerAt(object, [x, y]) {
   assert.equal(ray.intersectObject(object, false).length, 1);
 }
 
+/** What a review lays over a mesh: its shell and its edges. */
+function assertHighlightedAt(object, [x, y]) {
+  const highlights = new Highlights();
+  highlights.show([{ tone: 'added', isFaint: false, finish: 'solid', parts: [object] }], undefined);
+  assertNear(new THREE.Box3().setFromObject(highlights).min.toArray(), [x, y, 0]);
+  for (const { geometry } of highlights.children) assert.deepEqual(geometry.morphAttributes, {});
+}
+
 suite('a deformed mesh', () => {
   test('is measured and picked where its bones put it, through every edit', async () => {
     const [file, picture] = [open(rigged()), await build(rigged())];
     assertCornerAt(picture.object('Skin'), [5, 2]);
+    assertHighlightedAt(picture.object('Skin'), [5, 2]);
     picture.follow(add(file).edit);
     assertCornerAt(picture.object('Skin'), [5, 2]);
     for (const [name, place, corner] of [
@@ -64,6 +74,7 @@ suite('a deformed mesh', () => {
       await build(scene([mesh('Face', [0, 0, 0], { morphTargetInfluences: [0.5] })], { geometries }))
     ).object('Face');
     assert.deepEqual(face.morphTargetInfluences, [0.5, 0]);
+    assertHighlightedAt(face, [2, 0]);
     const ray = new THREE.Raycaster(new THREE.Vector3(2.2, 0.2, 9), new THREE.Vector3(0, 0, -1));
     assert.equal(ray.intersectObject(face).length, 1);
   });

@@ -3,6 +3,7 @@ import * as THREE from 'three';
 import { addTo } from '../../core/compare/records';
 import { instanceMatrix, isDrawn } from '../view/picking';
 import { placeOf } from '../view/objects';
+import { posedGeometry } from './posed-geometry';
 
 export type Tone = 'added' | 'removed' | 'changed';
 const COLORS: Record<Tone, number> = { added: 0x3fc45a, removed: 0xf2504b, changed: 0xf5a81c };
@@ -95,9 +96,11 @@ export class Highlights extends THREE.Group {
         const meshes = highlight.parts.filter((part): part is THREE.Mesh => 'isMesh' in part && isDrawn(part));
         if (!meshes.length && highlight.parts[0]) addTo(dots, this.dot(highlight, true), placeOf(highlight.parts[0]));
         for (const mesh of meshes) {
+          const geometry = posedGeometry(mesh);
+          if (geometry !== mesh.geometry) this.owned.push(geometry);
           for (const matrix of matricesOf(mesh)) {
-            instance(this.shell(highlight, highlight.finish), mesh.geometry, matrix);
-            if (edged++ < MOST_EDGED) this.addEdges(highlight, mesh.geometry, matrix);
+            instance(this.shell(highlight, highlight.finish), geometry, matrix);
+            if (edged++ < MOST_EDGED) this.addEdges(highlight, geometry, matrix);
           }
         }
       }
