@@ -2,7 +2,7 @@
 
 from array import array
 from math import isfinite
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ._bridge import Link
 from ._buffer_geometry import BufferGeometry
@@ -15,6 +15,9 @@ from ._nodes import Object3D, unsent
 from ._other_vectors import Vector2
 from ._scalars import whole
 from ._things import ask, reference
+
+if TYPE_CHECKING:
+    from ._any_material import AnyMaterial
 
 _MOST_INSTANCES = 2_000_000
 
@@ -33,8 +36,8 @@ class _Shaped(Object3D):
         return self._member("geometry")
 
     @property
-    def material(self) -> Material | Any:
-        """Possibly shared with other objects. Of several, the first."""
+    def material(self) -> "AnyMaterial":
+        """A `Material` of whichever kind it has. Possibly shared with other objects. Of several, the first."""
         return self._member("material")
 
 

@@ -146,7 +146,7 @@ class Package:
             return row([f"{name}: {kind}" if kind else name], doc)
         if "property" in marks(first.node) and first.node.returns:
             note = "" if len(declarations) > 1 else "Read-only."
-            return row([f"{name}: {ast.unparse(first.node.returns)}"], f"{doc} {note}")
+            return row([f"{name}: {ast.unparse(first.node.returns).strip("'")}"], f"{doc} {note}")
         return row(self.signatures(name, declarations), doc)
 
     def members(self, module: str, node: ast.ClassDef, public: set[str]) -> tuple[Scope, list[str]]:

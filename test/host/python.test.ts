@@ -148,6 +148,9 @@ suite('Python language', () => {
           def fixedUpdate(self, dt):
               threepp.editor.scene().get_object_by_name("Flor")
               threepp.Vector3("one")
+              threepp.Mesh().material.color.set_hex(0xff0000)
+              threepp.Mesh().material.shininess = threepp.Mesh().material.roughness
+              threepp.Mesh().material.colour
     `;
     const generator = mesh('Rule', [0, 0, 0], {
       userData: { generatorSource: 'import math\nprint(math.tau, missing)\n' },
@@ -156,7 +159,7 @@ suite('Python language', () => {
       write('scene.json', scene([scripted('A', faulty), scripted('B', faulty), scripted('Fine', SPIN), generator])),
     );
     const ofFaulty = (name) =>
-      ['2 Pyright', '5 Scenewright', '6 Scenewright', '7 Pyright'].map((rest) => `${name}.py:${rest}`);
+      ['10 Pyright', '2 Pyright', '5 Scenewright', '6 Scenewright', '7 Pyright'].map((rest) => `${name}.py:${rest}`);
     await becomes(inlineProblems, [...ofFaulty('A'), ...ofFaulty('B'), 'Rule.generator.py:2 Pyright']);
     await vscode.window.tabGroups.close(sceneTab());
     await becomes(inlineProblems, []);
