@@ -62,6 +62,10 @@ suite('The hierarchy', () => {
     await tab.hasSelected('Group 2');
     await press('Control+Shift+G');
     await becomes(() => tab.outline(), ['B', 'Group', 'while', 'C']);
+    await tab.select('while');
+    await tab.pressUntil('Delete', async () => !(await tab.row('while').count()));
+    await press('ArrowDown');
+    await tab.hasSelected('C');
 
     // Letters typed in the palette, or with Ctrl held, are no shortcuts.
     await press('F1');

@@ -28,6 +28,10 @@ export function Hierarchy({ editor, format }: { editor: Editor; format: Format }
   );
   const rows = matches ?? openRows(format, expanded);
   const index = rows.indexOf(active);
+  /** Where the selection last was, so that after Delete or Escape the arrows go on from there. */
+  const lastIndex = useRef(0);
+  if (index >= 0) lastIndex.current = index;
+  else if (filter) lastIndex.current = 0;
 
   useLayoutEffect(() => {
     const element = list.current!;
@@ -56,7 +60,7 @@ export function Hierarchy({ editor, format }: { editor: Editor; format: Format }
     const row = rowAt(rows, index);
     const page = Math.floor(list.current!.clientHeight / ROW_HEIGHT);
     const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity }[key];
-    if (step) choose(index + step, shiftKey);
+    if (step) choose((row ? index : lastIndex.current - Number(step > 0)) + step, shiftKey);
     else if (!row) return;
     else if (key === 'ArrowRight' && row.isExpanded) choose(index + 1, false);
     else if (key === 'ArrowRight') selection.setExpanded(row.node.handle, true);
