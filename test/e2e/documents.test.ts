@@ -100,7 +100,10 @@ suite('Documents', () => {
     const file = path.join(path.dirname(workbench.write({ 'notes.txt': '' })), 'new.scene.json');
     await workbench.command('Scenewright: New Scene');
     const tab = await workbench.editor();
-    await tab.select('Box');
+    await tab.menu('Add', 'Sphere');
+    await tab.shows('Name', 'Sphere');
+    // Beside the box, which would hide it in the middle of the view.
+    await tab.shows('Position X', '0.5');
     await tab.type('Name', 'First');
     await tab.row('First').waitFor();
     await press('Control+S');

@@ -8,7 +8,7 @@ import { NotNow } from '../state/notice';
 import { WORLD_COMMANDS } from '../worlds/commands';
 import { FILE_COMMANDS } from './files';
 import { editable, handlesOf, selected, unlocked, type Command } from './guards';
-import { middleOfView, present, rounded } from './placing';
+import { middleOfView, placeInSight, present, rounded } from './placing';
 
 const FROM_FILES = [
   { id: 'importModel', label: 'Import Model…', description: 'Its data goes into the scene', section: 'From a file' },
@@ -38,7 +38,9 @@ async function add(editor: Editor, id: unknown, parent?: Node): Promise<void> {
   if (!addable) return;
   if (addables.some((each) => each.id === addable && each.attaches)) parent ??= editor.selection.node.peek();
   const pose = parent && editor.viewport.view.poseOf(parent.handle);
-  const at = pose ? pose.parentWorld.multiply(pose.local).elements.slice(12, 15) : rounded(middleOfView(editor));
+  const isShape = kind === 'scene' && addables.some((each) => each.id === addable && each.section === 'Shapes');
+  const place = isShape ? placeInSight : middleOfView;
+  const at = pose ? pose.parentWorld.multiply(pose.local).elements.slice(12, 15) : rounded(place(editor));
   present(editor, await editor.mirror.edit({ kind: 'add', addable, at: at as Vec3, parent: parent?.handle }));
 }
 
