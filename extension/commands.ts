@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Position } from '../core/document/parse';
 import { VIEW_COMMANDS, type ViewCommand } from '../core/protocol';
 import { showFailure } from './messages';
+import { offerOpenIn3D, openIn3D } from './open-in-3d';
 import { setUpPylance } from './python/other-servers';
 import type { SceneView } from './scene-view';
 import { openAsText } from './text-view';
@@ -32,6 +33,7 @@ export function registerCommands(views: Views): vscode.Disposable {
       setUpPylance(views.extension, views.current?.document.uri).catch((error: unknown) =>
         showFailure('Pylance was not set up', error),
       ),
+    openIn3D,
     openAsText: (file?: unknown, position?: Position) =>
       typeof file === 'string'
         ? openAsText(vscode.Uri.parse(file), undefined, position)
@@ -46,6 +48,7 @@ export function registerCommands(views: Views): vscode.Disposable {
   }
   return vscode.Disposable.from(
     switcher,
+    offerOpenIn3D(views),
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`scenewright.${name}`, run)),
   );
 }

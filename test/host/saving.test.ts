@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import * as vscode from 'vscode';
 import { entity, mesh, pretty, scene, world } from '../support/scenes';
-import { eventually } from '../support/until';
+import { eventually, until } from '../support/until';
 import { activeTab, addToClean, command, namesIn, open, save, textOf, untilDirty, write } from './editors';
 
 const CRATE = scene([mesh('Crate')]);
@@ -78,7 +79,11 @@ suite('Saving', () => {
       await save();
       assert.equal(JSON.parse(textOf(file))[list].length, content[list].length + 1);
     }
-    await open(write('level.json', CRATE), 'scenewright.editor.anyJson');
+    await command('vscode.open', vscode.Uri.file(write('level.json', CRATE)));
+    await until('the text', () => vscode.window.activeTextEditor);
+    await command('scenewright.openIn3D');
+    await until('the editor', () => activeTab().input.viewType === 'scenewright.editor.anyJson');
+    assert.equal(activeTab().group.tabs.filter(({ label }) => label === 'level.json').length, 1);
     await addToClean('box');
     assert.equal(activeTab().label, 'level.json');
   });

@@ -1,0 +1,45 @@
+// The way from a text tab into the editor. VS Code chooses an editor by the name alone, so a scene that was exported or
+// saved as `level.json` opens as text.
+import * as vscode from 'vscode';
+import { plain } from './messages';
+import { EDITOR, EDITOR_ON_REQUEST, OWN_NAME } from './untitled';
+import type { Views } from './views';
+import { nameOf, sameUri } from './workspace-files';
+
+const HEAD_LENGTH = 4096;
+/** How a three.js scene, a project of its editor and a world begin. */
+const SIGNS = /"metadata"\s*:\s*\{[^}]*"type"\s*:\s*"(Object|App)"|^\s*\{\s*"schemaVersion"[^]*"bounds"/;
+
+const activeTab = (): vscode.Tab | undefined => vscode.window.tabGroups.activeTabGroup.activeTab;
+
+export async function openIn3D(file?: unknown): Promise<void> {
+  const uri = file instanceof vscode.Uri ? file : vscode.window.activeTextEditor?.document.uri;
+  if (!uri) return void vscode.window.showInformationMessage('Open a JSON file first.');
+  await vscode.commands.executeCommand('vscode.openWith', uri, OWN_NAME.test(nameOf(uri)) ? EDITOR : EDITOR_ON_REQUEST);
+  // Two tabs of one name look alike. The text stays if it has unsaved edits, or may be no scene.
+  const text = vscode.workspace.textDocuments.find((each) => sameUri(each.uri, uri));
+  if (!text || text.isDirty || !holdsScene(text)) return;
+  const { tabs } = vscode.window.tabGroups.activeTabGroup;
+  const twin = tabs.find(({ input }) => input instanceof vscode.TabInputText && sameUri(input.uri, uri));
+  if (twin) await vscode.window.tabGroups.close(twin);
+}
+
+/** Gives a scene's text tab a button, and says once why a scene has opened as text. */
+export function offerOpenIn3D(views: Views): vscode.Disposable {
+  let hasExplained = false;
+  const look = async (editor: vscode.TextEditor | undefined): Promise<void> => {
+    const uri = editor && holdsScene(editor.document) ? editor.document.uri : undefined;
+    void vscode.commands.executeCommand('setContext', 'scenewright.isSceneText', Boolean(uri));
+    if (!uri || hasExplained || OWN_NAME.test(nameOf(uri)) || views.showing(uri)) return;
+    if (activeTab()?.input instanceof vscode.TabInputTextDiff) return;
+    hasExplained = true;
+    const message = `${nameOf(uri)} opened as text. A name that ends in .scene.json or .world.json opens in 3D by itself.`;
+    if (await vscode.window.showInformationMessage(plain(message), 'Open in 3D')) await openIn3D(uri);
+  };
+  return vscode.window.onDidChangeActiveTextEditor(look);
+}
+
+function holdsScene(document: vscode.TextDocument): boolean {
+  if (document.isUntitled || !/\.json$/i.test(document.uri.path)) return false;
+  return SIGNS.test(document.getText(new vscode.Range(new vscode.Position(0, 0), document.positionAt(HEAD_LENGTH))));
+}
