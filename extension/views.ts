@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Python } from './python/python';
+import { SCRIPT_SCHEME } from './python/script-uri';
 import type { SceneDocument } from './scene-document';
 import { SceneView } from './scene-view';
 import { sameUri } from './workspace-files';
@@ -75,6 +76,8 @@ export class Views {
       fileKind: current?.document.file?.format.kind,
       hasPlayer: Boolean(player),
       playState: player?.playState ?? 'stopped',
+      // For the walkthrough, which does not hear of `resourceScheme`.
+      isInScriptTab: vscode.window.activeTextEditor?.document.uri.scheme === SCRIPT_SCHEME,
       isFocusFree,
       takesShortcuts: isFocusFree && !current?.playHasKeys,
     };
