@@ -58,6 +58,13 @@ suite('Accessibility', () => {
             selector,
           );
         });
+      const focused = () => tab.frame.evaluate(() => document.activeElement.ariaLabel);
+      await tabTo('the toolbar', '[role=toolbar] button');
+      await press('ArrowRight');
+      assert.equal(await focused(), 'Move');
+      await press('End');
+      assert.equal(await focused(), 'Hide Inspector');
+      assert.equal(await tab.frame.locator('[role=toolbar] button:enabled[tabindex="0"]').count(), 1);
       await tabTo('the hierarchy', '[role=tree], [role=treeitem]');
       await tab.pressUntil('ArrowDown', async () => (await tab.selectedNames()).includes('Crate'));
       await tabTo('the position', '[aria-label="Position Y"]');

@@ -4,6 +4,7 @@ import { PIVOTS, SNAPS } from '../commands/view';
 import type { Editor } from '../editor';
 import { call } from '../host';
 import { Icon, IconButton } from './icon';
+import { ToolbarRow } from './toolbar-row';
 
 const TOOLS = [
   { tool: 'select', icon: 'inspect', label: 'Select', shortcut: 'B' },
@@ -34,7 +35,7 @@ export function Toolbar({ editor }: { editor: Editor }) {
   };
 
   return (
-    <div class="toolbar" role="toolbar" aria-label="Scene tools">
+    <ToolbarRow label="Scene tools">
       <div class="tools">
         {TOOLS.map(({ tool, ...look }) => (
           <IconButton
@@ -128,6 +129,6 @@ export function Toolbar({ editor }: { editor: Editor }) {
         {panelToggle('layout-panel', 'Console')}
         {panelToggle('layout-sidebar-right', 'Inspector')}
       </div>
-    </div>
+    </ToolbarRow>
   );
 }

@@ -5,6 +5,7 @@ import { counted } from '../../core/compare/words';
 import type { ToReview } from '../../core/review-protocol';
 import { post, remember } from '../host';
 import { Icon, IconButton } from '../panels/icon';
+import { ToolbarRow } from '../panels/toolbar-row';
 import { Sash } from '../panels/sash';
 import { ChangeDetails, ConflictDetails } from './details';
 import type { Pane } from './pane';
@@ -93,7 +94,7 @@ function Toolbar({ review, state, open }: { review: Review; state: State<'review
     </button>
   );
   return (
-    <div class="toolbar" role="toolbar" aria-label="Review">
+    <ToolbarRow label="Review">
       {isMerge ? (
         <div class="tools">
           <IconButton
@@ -158,7 +159,7 @@ function Toolbar({ review, state, open }: { review: Review; state: State<'review
           </button>
         )}
       </div>
-    </div>
+    </ToolbarRow>
   );
 }
 
