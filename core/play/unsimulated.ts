@@ -1,4 +1,4 @@
-import { asString } from '../document/json';
+import { asList, asObject, asString } from '../document/json';
 import type { SessionFactory } from './session';
 
 /** userData entries that threepp plays and this player does not. */
@@ -11,5 +11,7 @@ export const reportUnsimulated: SessionFactory = (stage) => {
     return count ? [`${key} (${count})`] : [];
   });
   if (counts.length) stage.warn(`Play does not simulate these, and leaves them out: ${counts.join(', ')}.`);
+  const scripts = Object.values(asObject(stage.setup.file.scripts)).flatMap((each) => asList(each)).length;
+  if (scripts) stage.warn(`Play runs Python, and leaves out the three.js editor's ${scripts} JavaScript script(s).`);
   return Promise.resolve(undefined);
 };

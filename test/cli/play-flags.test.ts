@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { mesh, pretty, python, scene } from '../support/scenes';
+import { project } from '../unit/other-writers';
 import { until } from '../support/until';
 import { play, scripted } from './playing';
 import { assertExit, ENCODINGS, folderWith } from './shell';
@@ -126,12 +127,12 @@ suite('play: files and pipes', () => {
 
   test('what Play does not simulate is named once', async () => {
     const piles = ['A', 'B'].map((name) => mesh(name, [0, 0, 0], { userData: { granular: 'radius=0.1' } }));
-    const result = await play(piles, ['--frames=2']);
+    const result = await play(project(scene(piles)), ['--frames=2']);
     assertExit(result, 0);
-    assert.equal(
-      result.stderr,
-      'scene.json: warning: Play does not simulate these, and leaves them out: granular (2).\n',
-    );
+    assert.deepEqual(result.stderr.trimEnd().split('\n'), [
+      'scene.json: warning: Play does not simulate these, and leaves them out: granular (2).',
+      "scene.json: warning: Play runs Python, and leaves out the three.js editor's 1 JavaScript script(s).",
+    ]);
   });
 
   async function endlessRun() {
