@@ -24,9 +24,6 @@ function sameBasis(a: readonly number[], b: readonly number[]): boolean {
   );
 }
 
-export const sameMatrix = (a: readonly number[], b: readonly number[]): boolean =>
-  sameBasis(a, b) && samePosition(a.slice(12, 15), b.slice(12, 15));
-
 const SAME: Record<string, (a: readonly number[], b: readonly number[]) => boolean> = {
   position: samePosition,
   basis: sameBasis,

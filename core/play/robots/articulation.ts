@@ -92,10 +92,6 @@ export class Articulation {
     physics.afterMoving.push(() => this.moveNodes());
   }
 
-  jointNamed(name: string): ArticulatedJoint | undefined {
-    return this.joints.find((joint) => joint.name === name);
-  }
-
   /** The body that carries a link, or any other node of the robot. */
   bodyOf(actor: Actor | undefined): PhysX.PxArticulationLink | undefined {
     return actor && (this.bodies.get(actor) ?? this.bodyOf(this.stage.parentOf(actor)));
