@@ -13,7 +13,7 @@ const FIRST: Example = {
   detail: 'A ball, a stack of crates and two short Python scripts.',
 };
 
-export const EXAMPLES: readonly Example[] = [
+const EXAMPLES: readonly Example[] = [
   FIRST,
   {
     label: 'Hover Arena',

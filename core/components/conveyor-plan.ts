@@ -95,7 +95,7 @@ export type MatrixOf = (node: Node) => readonly number[];
 
 const isWall = (format: Format, node: Node): boolean => wallSettings.isOn(entriesOf(format, node));
 
-export const wallsOf = (format: Format, conveyor: Node): Node[] =>
+const wallsOf = (format: Format, conveyor: Node): Node[] =>
   format.childrenOf(conveyor).filter((child) => isWall(format, child));
 
 export const waypointsOf = (format: Format, conveyor: Node): Node[] =>

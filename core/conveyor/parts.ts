@@ -55,7 +55,7 @@ export function partsOf(layout: Layout): Part[] {
   ];
 }
 
-export const drumRadiusFor = (width: number): number => clamp(0.13 * width, 0.05, 0.2);
+const drumRadiusFor = (width: number): number => clamp(0.13 * width, 0.05, 0.2);
 
 function frameOf({ path, plan: { width } }: Layout): Part[] {
   const [height, thickness] = [clamp(0.18 * width, 0.06, 0.25), clamp(0.08 * width, 0.03, 0.12)];

@@ -76,7 +76,7 @@ export function readTerrain(value: JsonObject): Terrain {
 const within = (value: number, most: number): number => Math.max(0, Math.min(value, most));
 
 /** An edge vertex stands in for those beyond it. */
-export function valueAtVertex({ width, depth }: GridSize, grid: ArrayLike<Json>, x: number, z: number): number {
+function valueAtVertex({ width, depth }: GridSize, grid: ArrayLike<Json>, x: number, z: number): number {
   return asNumber(grid[within(z, depth - 1) * width + within(x, width - 1)], 0);
 }
 

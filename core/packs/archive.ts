@@ -6,7 +6,7 @@ import { UserError } from '../errors';
 import { MANIFEST } from './lists';
 import { leavesFolder } from './paths';
 
-export const MOST_ENTRIES = 20_000;
+const MOST_ENTRIES = 20_000;
 export const MOST_MEGABYTES = 500;
 
 const DAMAGED = 'It is not a zip archive, or it is damaged or cut off. Get a whole copy.';

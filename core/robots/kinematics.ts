@@ -6,7 +6,7 @@ import type { JointRule } from './table';
 /** Far more than a 32-bit float loses, and less than anyone moves a node by. */
 const SLACK = 1e-4;
 
-export const withinLimits = ({ limit }: JointRule, value: number): number =>
+const withinLimits = ({ limit }: JointRule, value: number): number =>
   limit ? Math.min(Math.max(value, limit[0]), limit[1]) : value;
 
 /** `wanted`, with each joint that mimics another following it, and all within their limits. */

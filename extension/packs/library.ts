@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { PackLibrary, type WorkspaceList } from '../../core/node/packs/library';
+import type { WorkspaceList } from '../../core/node/packs/find-packs';
+import { PackLibrary } from '../../core/node/packs/library';
 import { INDEX, ITEM_LIST, MANIFEST } from '../../core/packs/lists';
 import { UNWANTED } from '../asset-list';
 import { assetsOf } from '../workspace-files';

@@ -18,7 +18,7 @@ async function gitProgram(): Promise<string> {
 }
 
 /** Nothing without trust, because a repository's settings can make git run programs. */
-export async function repositoryAt(folder: vscode.Uri): Promise<Repository | undefined> {
+async function repositoryAt(folder: vscode.Uri): Promise<Repository | undefined> {
   if (folder.scheme !== 'file' || !vscode.workspace.isTrusted) return undefined;
   return Repository.around(folder.fsPath, await gitProgram());
 }

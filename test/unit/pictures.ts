@@ -85,7 +85,7 @@ export function describeGraph({ format, graph }) {
 
 const TRIANGLE = Buffer.from(new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]).buffer);
 
-export function gltf(buffer) {
+function gltf(buffer) {
   return {
     asset: { version: '2.0' },
     scenes: [{ nodes: [0] }],

@@ -1,22 +1,19 @@
-import { Vector3, type BufferGeometry, type Camera, type Material, type Mesh, type Object3D } from 'three';
+import { Vector3, type BufferGeometry, type Camera, type Mesh, type Object3D } from 'three';
 import { folderOf } from '../../core/assets';
 import type { BuildServices } from '../../core/build/builder';
 import type { SceneGraph } from '../../core/build/scene-graph';
 import type { JsonObject } from '../../core/document/json';
 import { nodesUnder, type Node } from '../../core/formats/format';
-import { trianglesOf } from '../../core/levels/generated';
-import { AUTOMATIC, AUTOMATIC_FROM_TRIANGLES, readGroup } from '../../core/levels/group';
+import { AUTOMATIC, readGroup } from '../../core/levels/group';
 import { isRigid } from '../../core/levels/matching';
 import { nestedEntryOf, readProvenance } from '../../core/packs/provenance';
 import { NOTHING } from '../view/batch';
 import type { Instancer } from '../view/instancer';
+import { isLarge, suitsAutomatic } from './automatic';
 import { Doubles } from './doubles';
 import { Lenders } from './lenders';
 import { Stock, type LevelServices } from './stock';
 import { Subject, type Surroundings } from './subject';
-
-/** A brush changes these in place, and a walker is always near some part of them. */
-const LANDSCAPE = new Set(['terrain', 'water', 'river']);
 
 /**
  * Chooses the level of detail of each subject, and tells the instancer what to draw in place of its meshes.
@@ -225,7 +222,7 @@ export class Levels implements Surroundings {
   private sort(part: Mesh): void {
     const before = this.subjectOfPart.get(part);
     let subject = this.groupAbove(part);
-    if (!subject && this.suitsAutomatic(part))
+    if (!subject && suitsAutomatic(part, this.graph))
       subject = before?.group === AUTOMATIC ? before : new Subject(part, AUTOMATIC);
     if (subject !== before) this.leave(part);
     if (!subject) return;
@@ -235,12 +232,6 @@ export class Levels implements Surroundings {
     this.subjectOfPart.set(part, subject);
     this.subjects.add(subject);
     this.outdated.add(subject);
-  }
-
-  private suitsAutomatic(part: Mesh): boolean {
-    if (!isLarge(part) || !isRigid(part) || LANDSCAPE.has(this.graph.nodeOf(part)?.kind ?? '')) return false;
-    for (let above = part.parent; above; above = above.parent) if (above.type === 'LOD') return false;
-    return ![part.material].flat().some(showsItsVertices);
   }
 
   private outdateUsersOf(geometries: ReadonlySet<BufferGeometry>): void {
@@ -284,14 +275,6 @@ export class Levels implements Surroundings {
     }
     return hasChanged;
   }
-}
-
-const isLarge = ({ geometry }: Mesh): boolean => trianglesOf(geometry) >= AUTOMATIC_FROM_TRIANGLES;
-
-/** With fewer vertices it would look different from any distance. */
-function showsItsVertices(material: Material): boolean {
-  const { wireframe, displacementMap, isShaderMaterial } = material as unknown as Record<string, unknown>;
-  return Boolean(wireframe || displacementMap || isShaderMaterial);
 }
 
 function drain<T>(set: Set<T>): T[] {

@@ -10,7 +10,7 @@ import { UP, type Sprout } from './skeleton';
 import { SurfaceBuilder } from './surface-builder';
 
 /** Beyond this the foliage is thinned evenly. */
-export const MOST_LEAF_VERTICES = 60_000;
+const MOST_LEAF_VERTICES = 60_000;
 
 /** One piece of foliage. Its stalk is at `base`, and it points along `axis`. */
 interface Sprig {

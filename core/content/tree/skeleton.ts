@@ -4,7 +4,7 @@ import { Chance } from './chance';
 import type { TreeSettings } from './settings';
 
 /** Growth stops here, so that no parameters can fill the memory or the file. */
-export const MOST_JOINTS = 12_000;
+const MOST_JOINTS = 12_000;
 
 export interface Joint {
   position: Vector3;

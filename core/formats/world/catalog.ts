@@ -17,7 +17,7 @@ export interface CatalogItem {
   link?: string;
 }
 
-export const BOX_ITEM: CatalogItem = { name: 'Box', category: 'other', source: { modelRef: BOX_REF } };
+const BOX_ITEM: CatalogItem = { name: 'Box', category: 'other', source: { modelRef: BOX_REF } };
 
 export const refOf = ({ source }: CatalogItem): string => ('modelRef' in source ? source.modelRef : source.prefabRef);
 

@@ -1,62 +1,21 @@
 // Every pack that a user has, from whatever source. Nothing is fetched without a `Transfer`.
 import path from 'node:path';
 import { stemOf } from '../../asset-kinds';
-import { folderOf, joinPath, normalPath, type AssetSource } from '../../assets';
+import { joinPath, normalPath, type AssetSource } from '../../assets';
 import { toUtf8 } from '../../document/bytes';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
-import { messageOf, UserError } from '../../errors';
+import { UserError } from '../../errors';
 import { unpack } from '../../packs/archive';
-import {
-  creditOf,
-  ItemList,
-  listKindOf,
-  MANIFEST,
-  ownFolderOf,
-  packOfList,
-  readIndex,
-  readItems,
-} from '../../packs/lists';
+import { creditOf, ItemList, MANIFEST, ownFolderOf, packOfList, readItems } from '../../packs/lists';
 import type { ListedPack, Pack, PackItem, PackListing } from '../../packs/pack';
 import { isWebAddress, leavesFolder, PACKS_FOLDER } from '../../packs/paths';
-import { assetsBeside } from '../disk-assets';
-import { Downloads, type Network, type Transfer } from './downloads';
+import { Downloads, type Transfer } from './downloads';
+import { findPacks, folderNameIn, packsIn, sourcesOf, type Held, type LibraryHome, type Stock } from './find-packs';
 import { Imports } from './imports';
 import { parseList, Shelf } from './shelf';
 
-/** A manifest.json, index.json or default.json, which need not be a pack's. */
-export interface WorkspaceList {
-  /** As the user knows it, with its folder. */
-  path: string;
-  folderName: string;
-  /** Its paths start at that folder. */
-  assets: AssetSource;
-}
-
-export interface LibraryHome extends Network {
-  /** A folder for imports and downloads. */
-  storage: string;
-  starterFolder: string;
-  workspaceLists(): Promise<WorkspaceList[]>;
-  isWorkspaceTrusted(): boolean;
-  /** The addresses of remote indexes. */
-  sources(): string[];
-}
-
 /** A zip lacks files that its manifest lists. The rest of it could be imported. */
 export class MissingFilesError extends UserError {}
-
-interface Held {
-  pack: Pack;
-  shelf: Shelf;
-  /** Its list, once that has been parsed, and the items in it. */
-  list?: Json;
-  items?: ItemList;
-}
-
-interface Stock {
-  packs: Map<string, Held>;
-  faults: string[];
-}
 
 const inPack = ({ pack }: Held, file: string): string => (isWebAddress(file) ? file : joinPath(pack.folder, file));
 
@@ -80,7 +39,10 @@ export class PackLibrary {
       const isAtHand = pack.list !== undefined && (await shelf.has(pack.list));
       return { ...pack, origin: shelf.origin, home: shelf.home, isAtHand };
     });
-    const sources = this.sources().map(async (url) => ({ url, isFetched: (await this.downloads.timeOf(url)) > 0 }));
+    const sources = sourcesOf(this.home).map(async (url) => ({
+      url,
+      isFetched: (await this.downloads.timeOf(url)) > 0,
+    }));
     return { packs: await Promise.all(listed), sources: await Promise.all(sources), faults };
   }
 
@@ -247,69 +209,9 @@ export class PackLibrary {
     return (held.items ??= new ItemList(held.list, pack));
   }
 
-  private sources(): string[] {
-    return [...new Set(this.home.sources().filter(isWebAddress))];
+  private scan(): Promise<Stock> {
+    return findPacks(this.home, this.downloads, this.imports);
   }
-
-  private async scan(): Promise<Stock> {
-    const { home, downloads } = this;
-    const faults = home
-      .sources()
-      .flatMap((url) => (isWebAddress(url) ? [] : `The source "${url}" is not an http or https address.`));
-    const orFault = (reading: Promise<Held[]>): Promise<Held[]> =>
-      reading.catch((error: unknown) => (faults.push(messageOf(error)), []));
-    const ofFolder = async (origin: 'starter' | 'imported', folder: string, id: string): Promise<Held[]> => {
-      const shelf = new Shelf(origin, '', downloads, assetsBeside(path.join(folder, MANIFEST)));
-      const list = parseList(await shelf.read(MANIFEST), `${MANIFEST} of "${id}"`);
-      return [{ pack: { ...packOfList(list, MANIFEST, id), id }, shelf, list }];
-    };
-    const ofWorkspace = async ({ path: shown, folderName, assets }: WorkspaceList): Promise<Held[]> => {
-      const shelf = new Shelf('workspace', shown, downloads, assets);
-      if (!home.isWorkspaceTrusted()) shelf.refusal = 'The workspace that names it is not trusted.';
-      const [name, bytes] = [path.posix.basename(shown), await assets.read(path.posix.basename(shown))];
-      // A broken file is only our business if it looks like ours.
-      const looksOurs = /"(glTF-Binary|attribution)"|"items"[^]*"file"/.test(
-        Buffer.from(bytes).toString('latin1').replaceAll('\0', ''),
-      );
-      try {
-        return packsIn(parseList(bytes, shown), shelf, name, folderName);
-      } catch (error) {
-        if (looksOurs) throw error;
-        return [];
-      }
-    };
-    const ofSource = async (url: string): Promise<Held[]> => {
-      const bytes = await downloads.kept(url);
-      const name = folderNameIn(url);
-      return bytes ? packsIn(parseList(bytes, url), new Shelf('remote', url, downloads), url, name) : [];
-    };
-    const [imported, lists] = await Promise.all([this.imports.list(), home.workspaceLists()]);
-    // An index knows more of a pack than its list does, and lies nearer the root.
-    lists.sort((a, b) => a.path.split('/').length - b.path.split('/').length || a.path.localeCompare(b.path));
-    const all = await Promise.all(
-      [
-        ofFolder('starter', home.starterFolder, 'starter'),
-        ...lists.map(ofWorkspace),
-        ...imported.map(({ folder, id }) => ofFolder('imported', folder, id)),
-        ...this.sources().map(ofSource),
-      ].map(orFault),
-    );
-    const packs = new Map<string, Held>();
-    for (const held of all.flat()) {
-      const id = held.pack.id.normalize('NFC');
-      if (!packs.has(id) || held.shelf.origin === 'imported') packs.set(id, held);
-    }
-    return { packs, faults };
-  }
-}
-
-const folderNameIn = (url: string): string => path.posix.basename(folderOf(new URL(url).pathname));
-
-/** An index has many, and a manifest or an item list is one. */
-function packsIn(list: Json, shelf: Shelf, file: string, folderName: string): Held[] {
-  const kind = listKindOf(list);
-  if (kind === 'index') return readIndex(list, shelf.home).map((pack) => ({ pack, shelf }));
-  return kind ? [{ pack: packOfList(list, file, folderName), shelf, list }] : [];
 }
 
 function withoutFiles(manifest: JsonObject, missing: readonly PackItem[]): Uint8Array {

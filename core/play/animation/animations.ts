@@ -15,7 +15,7 @@ export function animationsOf(stage: Stage): Animations {
   return ofStages.get(stage)!;
 }
 
-export class Animations implements Puppet {
+class Animations implements Puppet {
   /** Those that Play advances, once a frame and before the scripts. */
   readonly running = new Map<Actor, Animator>();
   private readonly named = new WeakSet<Actor>();

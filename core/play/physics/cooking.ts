@@ -8,7 +8,7 @@ import type { Collider } from './colliders';
 import { addressOf, type Engine } from './engine';
 import { isSound, soupOf, type Soup } from './parts';
 
-export const HULL_VERTICES = 64;
+const HULL_VERTICES = 64;
 /** What PhysX's cooking takes. */
 const [FEWEST_VERTICES, MOST_VERTICES] = [8, 255];
 /** What a `PxMeshScale` takes, with room to spare. */

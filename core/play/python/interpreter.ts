@@ -3,7 +3,7 @@ import createPyodideModule from 'pyodide/pyodide.asm.mjs';
 import { fromUtf8 } from '../../document/bytes';
 import type { PlayServices } from '../stage';
 
-export const PACKAGE_FOLDER = '/home/pyodide/threepp';
+const PACKAGE_FOLDER = '/home/pyodide/threepp';
 
 type Options = Parameters<typeof loadPyodide>[0];
 

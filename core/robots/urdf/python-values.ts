@@ -21,7 +21,7 @@ export function bounded<T extends string | Value[]>(value: T): T {
   return value;
 }
 
-export const isNumeric = (value: Value | undefined): boolean => /^(number|bigint|boolean)$/.test(typeof value);
+const isNumeric = (value: Value | undefined): boolean => /^(number|bigint|boolean)$/.test(typeof value);
 
 export function numberOf(value: Value | undefined): number {
   if (!isNumeric(value)) throw new UserError(`${textOf(value ?? null, true)} is not a number.`);

@@ -6,7 +6,7 @@ import { commit, type ControlProps, type Setting } from './setting';
 
 type Change = (start: FieldValue) => FieldValue;
 
-export class Gesture {
+class Gesture {
   /** How far a number has been taken from where it started. */
   offset = 0;
   /** It outlasts the edit until the host answers, so that a quick second key press adds to the first. */

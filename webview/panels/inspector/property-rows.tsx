@@ -34,7 +34,7 @@ export function commonProperties({ targets }: Scope): Named[] {
   });
 }
 
-export function controlFor({ editor, address, targets, owner }: Scope, [name, property]: Named): ControlProps {
+function controlFor({ editor, address, targets, owner }: Scope, [name, property]: Named): ControlProps {
   const setting = settingOf(
     property,
     targets,
