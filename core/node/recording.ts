@@ -13,6 +13,7 @@ const REASONS: Record<string, string> = {
   EROFS: 'The disk is read-only.',
   EEXIST: 'It is a file.',
   ENOTDIR: 'A part of that path is a file.',
+  ENOENT: 'No folder can be made there.',
   EISDIR: 'It is a folder.',
 };
 
@@ -25,8 +26,17 @@ function recordingTo(place: string, work: () => void): void {
   }
 }
 
-// Given a relative path, Node loops for ever once the current folder has been deleted.
-const makeFolder = (folder: string): void => void fs.mkdirSync(path.resolve(folder), { recursive: true });
+// Node's recursive mkdir loops for ever where a folder exists and yet answers ENOENT, as /proc or a deleted one does.
+function makeFolder(folder: string): void {
+  const parent = path.dirname(folder);
+  if (parent !== folder && !fs.existsSync(parent)) makeFolder(parent);
+  try {
+    fs.mkdirSync(folder);
+  } catch (error) {
+    // Another shard may just have made it.
+    if (!fs.existsSync(folder) || !fs.statSync(folder).isDirectory()) throw error;
+  }
+}
 
 /** Makes the folder, and proves that it takes files. */
 export function prepareRecording(folder: string): void {

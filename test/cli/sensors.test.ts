@@ -179,6 +179,7 @@ suite('--record', () => {
     fs.mkdirSync(folder.at('locked'), { mode: 0o555 });
     const faults = { taken: /It is a file/, 'taken/runs': /is a file/ };
     if (process.platform !== 'win32') faults.locked = /read-only/;
+    if (process.platform === 'linux') faults['/proc/runs'] = /Cannot record to/;
     for (const [place, reason] of Object.entries(faults)) {
       const result = await folder.run('play', 'scene.json', `--record=${place}`);
       assertExit(result, 1);
