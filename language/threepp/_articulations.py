@@ -95,8 +95,15 @@ class Articulation(Handle):
         ask("drive_target", self._node, self._index_of(joint), finite(float(value)))
 
     def set_drive_velocity(self, joint: str | int, value: float) -> None:
-        """The damping pulls the joint to this speed. For a wheel, make the robot's stiffness 0."""
+        """The damping pulls the joint to this speed. For a wheel, first make its stiffness 0 with `set_drive_gains`."""
         ask("drive_velocity", self._node, self._index_of(joint), finite(float(value)))
+
+    def set_drive_gains(self, joint: str | int, stiffness: float | None = None, damping: float | None = None) -> None:
+        """Gives one joint, and those that mimic it, gains of their own. One that is left out is the robot's."""
+        gains = [None if gain is None else finite(float(gain)) for gain in (stiffness, damping)]
+        if any(gain is not None and gain < 0 for gain in gains):
+            raise ValueError("set_drive_gains() takes no negative gain")
+        ask("drive_gains", self._node, self._index_of(joint), *gains)
 
     def link(self, name: str) -> ArticulationLink:
         """By its name in the URDF. It can be a side of `create_joint`."""

@@ -92,7 +92,9 @@ suite('robots from the command line', () => {
         arm, hand, wheel = robot("Arm"), robot("Hand"), robot("Wheel")
         report("handles", arm.joint_names, robot("tool").object.name, robot("Still") is None, raised(lambda: arm.set_drive_targets([1])), raised(lambda: arm.set_drive_target("flange", 1)), raised(lambda: arm.set_drive_target(0, math.nan)))
         hand.set_drive_target("grip", -0.2)
+        wheel.set_drive_gains("axle", stiffness=0)
         wheel.set_drive_velocity(0, 5)
+        robot("Braked").set_drive_velocity(0, 5)
         robot("Big").set_drive_target("reach", 0.2)
         yield at(120)
         report("sag", arm.joint_positions[0], arm.joint_efforts[0])
@@ -119,7 +121,8 @@ suite('robots from the command line', () => {
     await addRobot(file, 'Hand', GRIPPER, [0, 2, 6], 'stiffness=500');
     addBox(file, 'Stop', { userData: { physics: 'body=static' }, position: [0.25, 2, 5.88], scale: [0.1, 0.1, 0.04] });
     const spindle = urdf(link('a'), link('b', { at: '0 0 0' }), joint('axle', 'continuous', 'a', 'b'));
-    await addRobot(file, 'Wheel', spindle, [0, 2, 8], 'stiffness=0');
+    await addRobot(file, 'Wheel', spindle, [0, 2, 8], 'stiffness=500');
+    await addRobot(file, 'Braked', spindle, [0, 2, -2], 'stiffness=500');
     await addRobot(file, 'Big', ARM, [0, 2, 10], 'stiffness=1000000;damping=10000');
     transform(file, 'Big', { scale: [2, 2, 2] });
     addBox(file, 'Cargo', { userData: { physics: 'mass=0.1' }, position: [3.4, 0.5, 10] });
@@ -149,7 +152,7 @@ suite('robots from the command line', () => {
     assert.equal(carried[0], true);
     assertNear(carried[1], 0.3, 0.01);
     assert.deepEqual(moved, [3, true]);
-    assert.match(result.stderr, /^[^\n]*"Squashed": Its scale is uneven[^\n]*\n$/);
+    assert.match(result.stderr, /^[^\n]*"Squashed": Its scale is uneven.*\n.*"Braked": "axle" was given a speed.*\n$/);
   });
 
   test('scripts pose robots and load more, and a bare reference is enough to play', async () => {

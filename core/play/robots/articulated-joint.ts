@@ -21,6 +21,8 @@ export class ArticulatedJoint {
   /** PhysX's units in one of ours. */
   readonly unit: number;
   target = 0;
+  private readonly drive = { stiffness: 0, damping: 0, velocity: 0 };
+  private readonly start: number;
   private readonly joint: PhysX.PxArticulationJointReducedCoordinate;
 
   /**
@@ -29,10 +31,10 @@ export class ArticulatedJoint {
    * @param wrenchOf What a link's joint carried: the force at 0, and the torque at 4.
    */
   constructor(
-    engine: Engine,
+    private readonly engine: Engine,
     readonly rule: RobotJoint<Actor>,
     readonly link: PhysX.PxArticulationLink,
-    settings: ArticulationSettings,
+    private readonly settings: ArticulationSettings,
     scale: number,
     private readonly wrenchOf: (link: PhysX.PxArticulationLink) => Float32Array,
   ) {
@@ -51,11 +53,8 @@ export class ArticulatedJoint {
         joint.setLimitParams(axis, limit),
       );
     }
-    const [stiffness, damping, most] = [settings.stiffness, settings.damping, settings.maxforce].map((each) =>
-      within(each, 0, STRONGEST),
-    );
-    const drive = new px.PxArticulationDrive(stiffness!, damping!, most!, px.PxArticulationDriveTypeEnum.eFORCE);
-    engine.lend(drive, () => joint.setDriveParams(axis, drive));
+    this.setGains(settings.stiffness, settings.damping);
+    this.start = rule.value;
     joint.setJointPosition(axis, rule.value * this.unit);
     this.setTarget(rule.value);
   }
@@ -79,6 +78,23 @@ export class ArticulatedJoint {
     return this.wrenchOf(this.link)[this.rule.type === 'revolute' ? 4 : 0]!;
   }
 
+  setGains(stiffness: number, damping: number): void {
+    const { px } = this.engine;
+    const [spring, damper, most] = [stiffness, damping, this.settings.maxforce].map((each) =>
+      within(each, 0, STRONGEST),
+    );
+    const drive = new px.PxArticulationDrive(spring!, damper!, most!, px.PxArticulationDriveTypeEnum.eFORCE);
+    this.engine.lend(drive, () => this.joint.setDriveParams(this.axis, drive));
+    Object.assign(this.drive, { stiffness, damping });
+  }
+
+  /** Whether it is a wheel that was given only a speed, and its stiffness has taken half of that away. */
+  isHeldBack(): boolean {
+    const { stiffness, damping, velocity } = this.drive;
+    if (!velocity || this.rule.limit || this.target !== this.start) return false;
+    return stiffness * Math.abs(this.position() - this.target) > (damping * Math.abs(velocity)) / 2;
+  }
+
   /** It acts through the stiffness. */
   setTarget(target: number): void {
     this.target = target;
@@ -87,6 +103,7 @@ export class ArticulatedJoint {
 
   /** It acts through the damping. */
   setVelocity(velocity: number): void {
+    this.drive.velocity = velocity;
     this.joint.setDriveVelocity(this.axis, within(velocity * this.unit, -FARTHEST, FARTHEST));
   }
 }

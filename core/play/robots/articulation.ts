@@ -51,13 +51,14 @@ export class Articulation {
   private readonly cache: PhysX.PxArticulationCache;
   private readonly loadsFlag: PhysX.PxArticulationCacheFlags;
   private hasLoads = false;
+  private hasWarnedOfWheel = false;
 
   /** @param baseLink The link that no joint is above. */
   constructor(
     private readonly physics: PhysicsSession,
     private readonly stage: Stage,
     readonly robot: PlayedRobot,
-    private readonly settings: ArticulationSettings,
+    readonly settings: ArticulationSettings,
     private readonly parts: { baseLink: RobotLink<Actor>; shapes: LinkShapes; kitchen: Kitchen },
   ) {
     const { engine } = physics;
@@ -89,7 +90,10 @@ export class Articulation {
     this.cache = whole.createCache();
     this.loadsFlag = new px.PxArticulationCacheFlags(px.PxArticulationCacheFlagEnum.eLINK_INCOMING_JOINT_FORCE);
     physics.beforeSimulate.push(() => this.followRoot());
-    physics.afterMoving.push(() => this.moveNodes());
+    physics.afterMoving.push(
+      () => this.moveNodes(),
+      () => this.warnOfHeldWheel(),
+    );
   }
 
   jointNamed(name: string): ArticulatedJoint | undefined {
@@ -109,9 +113,31 @@ export class Articulation {
 
   setVelocity(joint: ArticulatedJoint, velocity: number, depth = 0): void {
     joint.setVelocity(velocity);
-    for (const other of depth < this.joints.length ? this.joints : [])
-      if (other.rule.mimic?.joint === joint.name)
-        this.setVelocity(other, velocity * other.rule.mimic.multiplier, depth + 1);
+    for (const other of this.followersOf(joint, depth))
+      this.setVelocity(other, velocity * other.rule.mimic!.multiplier, depth + 1);
+  }
+
+  /** Mimic joints take them too, or theirs would hold the leader back. */
+  setGains(joint: ArticulatedJoint, stiffness: number, damping: number, depth = 0): void {
+    joint.setGains(stiffness, damping);
+    for (const other of this.followersOf(joint, depth)) this.setGains(other, stiffness, damping, depth + 1);
+  }
+
+  /** @param depth Ends a ring of mimics. */
+  private followersOf({ name }: ArticulatedJoint, depth: number): ArticulatedJoint[] {
+    return depth < this.joints.length ? this.joints.filter(({ rule }) => rule.mimic?.joint === name) : [];
+  }
+
+  private warnOfHeldWheel(): void {
+    const name = this.hasWarnedOfWheel ? undefined : this.joints.find((joint) => joint.isHeldBack())?.name;
+    if (name === undefined) return;
+    this.hasWarnedOfWheel = true;
+    const { root } = this.robot.model;
+    const advice = `To let it run, call set_drive_gains("${name}", stiffness=0).`;
+    this.stage.warn(
+      `"${root.label}": "${name}" was given a speed, but its stiffness holds it in place. ${advice}`,
+      root,
+    );
   }
 
   private addBelow(actor: Actor, piece: Piece): void {

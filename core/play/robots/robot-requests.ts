@@ -60,6 +60,11 @@ export function robotRequests(session: RobotSession, stage: Stage): Requests {
     },
     drive_velocity: (index: number, joint: number, value: number) =>
       simulatedAt(index).setVelocity(simulatedAt(index).joints[joint]!, value),
+    drive_gains(index: number, joint: number, stiffness: number | null, damping: number | null) {
+      const simulated = simulatedAt(index);
+      const { settings, joints } = simulated;
+      simulated.setGains(joints[joint]!, stiffness ?? settings.stiffness, damping ?? settings.damping);
+    },
     link_named: (index: number, name: string) =>
       simulatedAt(index).robot.model.links.find((link) => link.name === name)?.node.index,
     /** Of the body that carries the node: its position, its rotation and its two velocities. */
