@@ -36,6 +36,16 @@ function motionOf({ type, axis }: JointRule, value: number): Matrix4 {
 export const posedMatrix = (joint: JointRule, value: number): Matrix4 =>
   matrixOfPose(joint.rest).multiply(motionOf(joint, value));
 
+/** The inverse of `posedMatrix`. A matrix does not count turns, so an angle is the one nearest the middle of the limits. */
+export function valueUnder(joint: JointRule, matrix: Matrix4): number {
+  const { position, quaternion } = decompose(matrixOfPose(joint.rest).invert().multiply(matrix).elements);
+  const along = (vector: readonly number[]): number => new Vector3(...joint.axis).dot(new Vector3().fromArray(vector));
+  if (joint.type !== 'revolute') return along(position);
+  const angle = 2 * Math.atan2(along(quaternion), quaternion[3]);
+  const middle = joint.limit ? (joint.limit[0] + joint.limit[1]) / 2 : 0;
+  return angle - 2 * Math.PI * Math.round((angle - middle) / (2 * Math.PI));
+}
+
 /**
  * The joint's `rest`, unless its node has been put where no value would take it. Then the joint has been moved.
  * @param value The one that `matrix` was posed at.

@@ -103,6 +103,7 @@ suite('Robots', () => {
     await tab.frame.getByText('10°, follows shoulder').waitFor();
     await workbench.command('Scenewright: Play');
     await tab.log.getByText('arrived shoulder reach pan').waitFor();
+    await eventually(async () => assert.ok((await tab.number('shoulder')) < -50));
     await workbench.screenshot('robot playing');
     await workbench.command('Scenewright: Stop');
     await tab.shows('shoulder', '10');

@@ -5,6 +5,7 @@ import { worldMatrixOf } from '../../core/formats/placement';
 import { modelToDocument } from '../../core/import/import-model';
 import { applyIntents } from '../../core/intents';
 import { withLinks } from '../../core/links';
+import { posedMatrix, valueUnder } from '../../core/robots/kinematics';
 import { tableByNames } from '../../core/robots/new-table';
 import { readDescription } from '../../core/robots/read-description';
 import { RobotFiles } from '../../core/robots/urdf/robot-files';
@@ -87,6 +88,16 @@ suite('robots', () => {
     assert.equal(pose(file, 'home').label, 'Home Arm');
     assert.equal(savedText(file), before);
     assertRefused(file, () => pose(file, { flange: 1 }), /no joint "flange" that moves/);
+  });
+
+  test("a joint's value is read back from its node, within its limits", () => {
+    const rule = { type: 'revolute', axis: [0, 0.6, -0.8], rest: [1, 2, 3, 0.5, 0.5, -0.5, 0.5] };
+    const cases = [
+      [rule, -3],
+      [{ ...rule, limit: [0, 6] }, 5],
+      [{ ...rule, type: 'prismatic' }, -7],
+    ];
+    for (const [each, value] of cases) assertNear([valueUnder(each, posedMatrix(each, value))], [value]);
   });
 
   test('a mimic joint follows its leader', async () => {

@@ -2,6 +2,7 @@ import { useId } from 'preact/hooks';
 import { clamped, IN_DEGREES, number } from '../../../core/components/fields';
 import type { JsonObject } from '../../../core/document/json';
 import type { Node } from '../../../core/formats/format';
+import { valueUnder } from '../../../core/robots/kinematics';
 import type { RobotJoint } from '../../../core/robots/table';
 import type { Editor } from '../../editor';
 import { ReadingRow } from './field-row';
@@ -19,7 +20,13 @@ interface Props {
 
 const IN_METERS = { unit: 'm', factor: 1, step: 0.005 };
 
-function jointSetting({ root, joint, table }: Props): Setting {
+/** During Play, where the joint is now. */
+function shownValue({ playback, viewport }: Editor, joint: RobotJoint<Node>): number {
+  const pose = playback.tally.value && joint.node && viewport.view.poseOf(joint.node.handle);
+  return pose ? valueUnder(joint, pose.local) : joint.value;
+}
+
+function jointSetting({ editor, root, joint, table }: Props): Setting {
   const { unit, factor, step } = joint.type === 'revolute' ? IN_DEGREES : IN_METERS;
   const shown = (stored: number): number => Number((stored * factor).toFixed(factor === 1 ? 4 : 2)) + 0;
   const [min, max] = joint.limit?.map(shown) ?? [];
@@ -27,7 +34,7 @@ function jointSetting({ root, joint, table }: Props): Setting {
   return settingOf(
     number({ label: joint.name, default: 0, unit, step, min, max, hint }),
     [joint],
-    ({ value }) => shown(value),
+    () => shown(shownValue(editor, joint)),
     (_, value) => [{ kind: 'pose', node: root.handle, values: { [joint.name]: Number(value) / factor }, table }],
   );
 }
