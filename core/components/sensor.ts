@@ -1,7 +1,8 @@
 import { asNumber } from '../document/json';
 import { labelOf, type Format, type Node } from '../formats/format';
+import { worldMatrixOf } from '../formats/placement';
 import { drawSensor } from '../overlay/sensor-overlay';
-import { movingJoints, robotAbove, robotOf } from '../robots/table';
+import { isLink, isRobot, movingJoints, robotAbove, robotOf } from '../robots/table';
 import { bodyNodeOf } from './bodies';
 import { defineComponent, entriesOf } from './component';
 import { choice, clamped, integer, number, text, type Field, type Values, type ValuesOf } from './fields';
@@ -122,12 +123,25 @@ function fieldFor(name: string, carrier: Carrier): Partial<Field> | undefined {
   return names ? { type: 'choice', options, keptOptions: [''] } : {};
 }
 
+/** As in ROS, whereas a scanner has three.js's axes. */
+function isZUpLink({ format, node }: Carrier): boolean {
+  if (!isLink(format, node) && !isRobot(format, node)) return false;
+  const [x, y, z] = worldMatrixOf(format, node).elements.slice(8, 11) as [number, number, number];
+  return y > 10 * Math.hypot(x, z);
+}
+
 function describe(carrier: Carrier): string {
   const { format, node, entries } = carrier;
   const settings = sensor.read(entries);
   if (nothingToMeasure(carrier)) return '';
-  if (settings.type === 'lidar') return 'Sweeps round its Y axis.';
-  if (settings.type === 'depth') return `Looks along -Z${hasOwnLens(carrier) ? ", with the camera's lens" : ''}.`;
+  if (settings.type === 'lidar')
+    return isZUpLink(carrier)
+      ? 'Sweeps round its Y axis, which on this link lies flat. For a level sweep, put it on an empty child with Rotation 90, 0, 0.'
+      : 'Sweeps round its Y axis.';
+  if (settings.type === 'depth')
+    return isZUpLink(carrier)
+      ? "Looks along -Z, which on this link is down. To look along the link's X, put it on an empty child with Rotation 90, -90, 0."
+      : `Looks along -Z${hasOwnLens(carrier) ? ", with the camera's lens" : ''}.`;
   if (!readsJoint(settings)) return `Rides on ${labelOf(format, bodyNodeOf(format, node)!)}.`;
   return joint.isOn(entries) ? 'Reads the joint on this node.' : '';
 }
@@ -167,7 +181,7 @@ function noJoint({ format, node, entries }: Carrier, settings: SensorSettings): 
 /** @param names Of the robot's moving joints. */
 export function unknownJoint({ type, joint: name }: SensorSettings, names?: readonly string[]): string | undefined {
   if (names?.length === 0) return 'Its robot has no joint that moves. Put it on another robot.';
-  if (!name) return 'It has no joint to measure. Pick one.';
+  if (!name) return 'It has no joint to measure. In its Joint field, pick one.';
   if (name === ALL_JOINTS) return type === 'encoder' ? undefined : 'Force/Torque measures a single joint. Pick one.';
   if (!names || names.includes(name)) return undefined;
   return `Its robot has no moving joint named "${name}". Pick one of ${names.join(', ')}.`;

@@ -14,7 +14,7 @@ import { surfacesOf } from '../../core/sensors/surfaces';
 import { body, joint } from '../support/bodies';
 import { ARM } from '../support/robots';
 import { group, matrix, scene } from '../support/scenes';
-import { assertNear, assetsOf, change, named, open } from './documents';
+import { assertNear, assetsOf, change, named, open, transform } from './documents';
 
 const EXACT = { near: 0.1, far: 30, rangestddev: 0, rangepermetre: 0, rangebias: 0 };
 const RADIANS = Math.PI / 180;
@@ -206,12 +206,18 @@ suite('the Sensor component', () => {
     assert.match(noteWith('type=imu'), /"Arm" is not simulated/);
     change(file, 'Arm', { kind: 'entry', key: 'articulation', value: 'fixedbase=1' });
     assert.equal(noteWith('type=imu'), '');
-    assert.match(noteWith('type=encoder'), /Pick one\.$/);
+    assert.match(noteWith('type=encoder'), /Joint field, pick one\.$/);
     assert.match(noteWith('type=encoder;joint=flange'), /"flange"\. Pick one of shoulder, reach/);
     assert.equal(noteWith('type=encoder;joint=*'), '');
     assert.deepEqual(offered(), ['', '*', 'shoulder', 'reach']);
     assert.match(noteWith('type=forcetorque;joint=*'), /single joint/);
     assert.deepEqual(offered(), ['', 'shoulder', 'reach']);
+
+    const summaryWith = (value) => (noteWith(value), sensor.describe(carrier(file, 'tool')));
+    assert.equal(summaryWith('type=lidar'), 'Sweeps round its Y axis.');
+    transform(file, 'Arm', { rotation: [-Math.PI / 2, 0, 0] });
+    assert.match(summaryWith('type=lidar'), /lies flat.*Rotation 90, 0, 0/);
+    assert.match(summaryWith('type=depth'), /is down.*Rotation 90, -90, 0/);
   });
 
   test("takes a camera's lens, holds numbers to their ranges, and outlines what it sees", () => {

@@ -40,7 +40,7 @@ export function SensorActions({ editor }: { editor: Editor }) {
     <>
       {folder.value && (
         <span class="sensor-folder" title={folder.value}>
-          {folder.value}
+          <bdi>{folder.value}</bdi>
         </span>
       )}
       <IconButton
@@ -63,7 +63,11 @@ export function SensorActions({ editor }: { editor: Editor }) {
 export function SensorList({ editor }: { editor: Editor }) {
   const traces = editor.playback.readings.shown.value;
   if (!traces.length)
-    return <p class="hint">Select a node and choose Add Sensor. Its readings appear here during Play.</p>;
+    return (
+      <p class="hint">
+        Readings appear here during Play. To add a sensor, select a node and choose More… in the inspector.
+      </p>
+    );
   return (
     <div class="sensors" tabIndex={0} role="group" aria-label="Sensor readings">
       {traces.map((trace, i) => (
@@ -80,7 +84,7 @@ function SensorRow({ editor: { selection, mirror }, trace }: { editor: Editor; t
     <div class="sensor" role="group" aria-label={label}>
       <div class="sensor-name">
         <button class="link" title={`Select ${label}`} disabled={!exists} onClick={() => selection.select(node)}>
-          {label}
+          {label.split(/(?<=_)/).flatMap((part) => [part, <wbr />])}
         </button>
         <span>{SENSOR_LABELS[type]}</span>
         <span>{stateOf(trace)}</span>
