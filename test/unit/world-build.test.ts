@@ -2,10 +2,11 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { Box3, PointLight, Raycaster, SRGBColorSpace, Vector3 } from 'three';
 import { lightsBeyondBudget, MOST_LIGHTS } from '../../core/build/world/light-budget';
+import { applyIntents } from '../../core/intents';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { sample } from '../support/places';
 import { entity, matrix, world } from '../support/scenes';
-import { assertNear, assetsOf, instanceOf, prefab, prefabChild } from './documents';
+import { assertNear, assetsOf, instanceOf, open, prefab, prefabChild } from './documents';
 import { build, triangleGlb, triangleGltf } from './pictures';
 import { ODD_FILES } from './random-edits';
 import { MEADOW } from './samples';
@@ -54,7 +55,18 @@ suite('entities of a world', () => {
       const picture = await inProject(only({ modelRef: 'a.glb' }, [1, 2, 3]), files);
       assertNear(boundsOf(picture.object('It')), [0.5, 1.5, 2.5, 1.5, 2.5, 3.5]);
       assert.equal(picture.warnings.length, Object.keys(files).length);
+      assert.deepEqual(rgbOf(picture.meshes('It')[0]), [255, 0, 255]);
     }
+  });
+
+  test('are not magenta while their model is on its way', async () => {
+    const picture = await inProject(only({}), { 'a.glb': triangleGlb() });
+    const file = open(only({}));
+    const content = world([entity('New', [0, 0, 0], { modelRef: 'a.glb' })]);
+    picture.follow(applyIntents(file, [{ kind: 'insert', verb: 'Place', content }]).edit);
+    assert.deepEqual(rgbOf(picture.meshes('New')[0]), [204, 204, 204]);
+    await picture.graph.settled();
+    assertNear(boundsOf(picture.object('New')), [0, 2, 0, 1, 3, 0]);
   });
 
   test('have their box sized by halfExtents on top of the scale', async () => {
@@ -114,6 +126,18 @@ suite('the landscape of a world', () => {
     const ground = (await build(world([], { terrain }))).object('');
     assertNear(boundsOf(ground), [10, 1, 20, 14, 5, 22]);
     assertNear([heightAt(ground, 11, 21)], [3]);
+  });
+
+  test('has terrain that gives way to a floor at its own height, for the eye and for a ray', async () => {
+    const terrain = { width: 2, depth: 2, cellSize: 20, origin: [-10, 0, -10], heights: [0, 0, 0, 0] };
+    const floor = entity('Floor', [0, -0.5, 0], { userData: { halfExtents: '10, 0.5, 10' } });
+    const picture = await build(world([floor], { terrain }));
+    const [[ground], [slab]] = [picture.meshes(''), picture.meshes('Floor')];
+    assert.ok(ground.material.polygonOffset && ground.material.polygonOffsetFactor > 0);
+    for (let x = -9; x < 9; x += 0.7) {
+      const caster = new Raycaster(new Vector3(x, 7, 8), new Vector3(0, -1, -1).normalize());
+      assert.ok(caster.intersectObjects([ground, slab])[0].object === slab);
+    }
   });
 
   test('has a box for terrain whose heights do not fill it', async () => {

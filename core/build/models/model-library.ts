@@ -8,15 +8,25 @@ import { disposeModel, loadModel } from './load-model';
 
 /** Loads each model once. Copies share its geometry and materials. */
 export class ModelLibrary extends Loads<Object3D, Node> {
+  /** Paths whose users must be built again even if no model arrives. */
+  private readonly awaited = new Set<string>();
+
   constructor(context: BuildContext) {
     super(context, {
       load: async (path, assets) => ((await assets.exists(path)) ? loadModel(path, { ...context, assets }) : undefined),
-      arrived(nodes, { value, error }, replaced, path) {
+      arrived: (nodes, { value, error }, replaced, path) => {
         if (error) context.warn(`${path} could not be loaded, so it is shown as a box. ${messageOf(error)}`);
-        return value || replaced ? nodes : [];
+        return this.awaited.delete(path) || value || replaced ? nodes : [];
       },
       release: disposeModel,
     });
+  }
+
+  /** If it is, `node` is built again however the load ends. */
+  isOnItsWay(path: string, node: Node): boolean {
+    if (this.get(path, node)) return false;
+    this.awaited.add(path);
+    return true;
   }
 
   /** Nothing while the model is loading or missing. `node` is built again when it arrives or changes. */

@@ -18,7 +18,9 @@ export const splatAttribute = (slot: number): string => `splat${slot >> 2}`;
 export function splatMaterial(splats: readonly Splat[]): MeshStandardMaterial {
   // A camera that a brush has buried still sees the ground.
   const sides = { side: DoubleSide, shadowSide: BackSide };
-  const material = new MeshStandardMaterial({ name: 'Terrain', vertexColors: true, roughness: 1, ...sides });
+  // A floor that lies level with the ground covers it, where the two would flicker.
+  const behind = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1 };
+  const material = new MeshStandardMaterial({ name: 'Terrain', vertexColors: true, roughness: 1, ...sides, ...behind });
   if (!splats.length) return material;
   const names = [...new Set(splats.map((_, slot) => splatAttribute(slot)))];
   const lines = <T>(items: readonly T[], line: (item: T, i: number) => string): string => items.map(line).join('\n');

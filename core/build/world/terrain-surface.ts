@@ -6,6 +6,9 @@ import { castOnTerrain } from '../../landscape/terrain-ray';
 import { splatAttribute, splatMaterial, type Splat } from './splat-material';
 import { plainColorAt } from './terrain-colors';
 
+/** In meters. A ray meets a floor that lies level with the ground first, as the eye does. */
+const GIVES_WAY = 1e-4;
+
 /** A terrain as one stock mesh, relative to its origin. A change costs as much as the vertices that it touches. */
 export class TerrainSurface {
   readonly mesh: Mesh;
@@ -105,7 +108,7 @@ export class TerrainSurface {
     const hit = terrain && castOnTerrain(terrain, ray.clone().applyMatrix4(mesh.matrixWorld.clone().invert()));
     if (!hit) return;
     const point = hit.point.applyMatrix4(mesh.matrixWorld);
-    const distance = point.distanceTo(ray.origin);
+    const distance = point.distanceTo(ray.origin) + GIVES_WAY;
     const [a, b, c] = hit.corners;
     const triangle = new Triangle().setFromAttributeAndIndices(this.geometry.attributes.position!, a, b, c);
     const face = { a, b, c, normal: triangle.getNormal(new Vector3()), materialIndex: 0 };

@@ -1,9 +1,9 @@
-import { Group, type Material, type Mesh, type MeshStandardMaterial, type Object3D, type Scene } from 'three';
+import { Color, Group, type Material, type Mesh, type MeshStandardMaterial, type Object3D, type Scene } from 'three';
 import { RecordingAssets } from '../../assets';
 import { asNumbers, asObject, asString, sameJson, type JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
 import { labelOf, type Format, type Node } from '../../formats/format';
-import { threeNumbers } from '../../formats/world/entities';
+import { isBox, threeNumbers } from '../../formats/world/entities';
 import { placeholderRgb } from '../../formats/world/placeholders';
 import { childrenOf, describeChain, MOST_PREFAB_PARTS } from '../../formats/world/prefabs';
 import { findProject, linkOf, readPrefabs, type Project } from '../../formats/world/project';
@@ -23,6 +23,9 @@ const SHAPES: Record<string, (value: JsonObject) => Object3D> = {
   river: riverMesh,
 };
 const NOT_DRAWN = new Set(['name', 'transform', 'position', 'origin', 'center', 'size', 'surfaceHeight']);
+
+/** Of the box for a model that is on its way. Magenta would say that it is missing. */
+const [LOADING_COLOR, LOADING_OPACITY] = [new Color(0xcccccc), 0.4];
 
 /** One entity being drawn, with the prefabs that it is inside. */
 interface Expansion {
@@ -105,6 +108,13 @@ export class WorldBuilder implements Builder {
   private content(entity: JsonObject, inheritedTint: number[] | undefined, expansion: Expansion): Object3D {
     const tint = asNumbers(entity.tint, 3) ?? inheritedTint;
     const [prefabId, modelRef] = [asString(entity.prefabRef), asString(entity.modelRef)];
+    if (
+      !prefabId &&
+      modelRef &&
+      !isBox(entity) &&
+      this.models.isOnItsWay(linkOf(this.project!, modelRef), expansion.node)
+    )
+      return new Group().add(placeholderBox(LOADING_COLOR, LOADING_OPACITY));
     const shown = prefabId
       ? this.prefab(prefabId, tint, expansion)
       : modelRef
