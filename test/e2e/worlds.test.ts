@@ -67,8 +67,10 @@ suite('Worlds and their projects', () => {
       await press(']');
       await tab.clickAt([7, 0, 0]);
       await tab.shows('Rotation Y', '-15');
+      await press('Shift+BracketLeft');
       await tab.clickAt([7, 0, 4]);
       await tab.shows('Name', 'rock_spire 2');
+      await tab.shows('Rotation Y', '75');
 
       await tab.button('Scatter Brush').click();
       await tile(tab, 'tree_fir').click();

@@ -5,6 +5,7 @@ import type { Vec3 } from '../../core/formats/transform';
 import { toMillimeter } from '../../core/landscape/terrain';
 import type { Editor } from '../editor';
 import { rayOf } from '../view/picking';
+import { footingAt } from './footing';
 
 export const isWorld = ({ kind }: Format): boolean => kind === 'world';
 
@@ -13,21 +14,25 @@ export const rayAt = ({ viewport }: Editor, event: MouseEvent): Ray => rayOf(vie
 /** Nothing where the pointer is beyond the horizon. */
 export function levelAt(editor: Editor, event: MouseEvent, height: number): Vector3 | undefined {
   const point = rayAt(editor, event).intersectPlane(new Plane(new Vector3(0, -1, 0), height), new Vector3());
-  return point ? snapped(editor, point, event) : undefined;
+  return point ? snapped(point, stepFor(editor, event)) : undefined;
 }
 
 /** The first surface, or else the plane of the grid. */
 export function groundAt(editor: Editor, event: MouseEvent): Vector3 | undefined {
-  const hit = editor.viewport.view.cast(rayAt(editor, event));
-  return hit ? snapped(editor, hit.point, event) : levelAt(editor, event, 0);
+  const { view } = editor.viewport;
+  const [hit, step] = [view.cast(rayAt(editor, event)), stepFor(editor, event)];
+  if (!hit) return levelAt(editor, event, 0);
+  const point = snapped(hit.point, step);
+  return step > 0 ? point.setY(footingAt(view, hit, point, step)) : point;
 }
 
-/** As with the gizmo, Shift turns snapping on, or off if it is on already. */
-function snapped({ preferences, gizmo }: Editor, point: Vector3, { shiftKey }: MouseEvent): Vector3 {
-  const step = gizmo.steps.peek().move;
-  if ((preferences.snap.peek() === 'grid') === shiftKey || !(step > 0)) return point;
-  return point.set(step * Math.round(point.x / step), point.y, step * Math.round(point.z / step));
+/** 0 for no snapping. As with the gizmo, Shift turns it on, or off if it is on already. */
+function stepFor({ preferences, gizmo }: Editor, { shiftKey }: MouseEvent): number {
+  return (preferences.snap.peek() === 'grid') === shiftKey ? 0 : gizmo.steps.peek().move;
 }
+
+const snapped = (point: Vector3, step: number): Vector3 =>
+  step > 0 ? point.set(step * Math.round(point.x / step), point.y, step * Math.round(point.z / step)) : point;
 
 export const storable = (point: Vector3, lift = 0): Vec3 =>
   [point.x, point.y + lift, point.z].map(toMillimeter) as Vec3;

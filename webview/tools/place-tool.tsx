@@ -26,7 +26,7 @@ export function placing(editor: Editor) {
 
 export function hintFor({ placement }: Editor, hint: (name: string) => string): string {
   const name = placement.chosen.value?.name;
-  return name === undefined ? 'Click a model or a prefab in Assets.' : hint(name);
+  return name === undefined ? 'Click a model or a prefab in Assets or Packs.' : hint(name);
 }
 
 export function placeTool(editor: Editor): ViewportTool {
@@ -65,7 +65,8 @@ export function placeTool(editor: Editor): ViewportTool {
     shortcut: 'P',
     options,
     get hint() {
-      return hintFor(editor, (name) => `Click to place ${name}. [ and ] turn it.`);
+      const shift = editor.preferences.snap.value === 'grid' ? 'frees it' : 'snaps it';
+      return hintFor(editor, (name) => `Click to place ${name}. Shift ${shift}. [ and ] turn it, { and } by 90°.`);
     },
     hover,
     press: () => ({
@@ -82,10 +83,12 @@ export function placeTool(editor: Editor): ViewportTool {
       },
     }),
     key({ key, ctrlKey, metaKey, altKey }) {
+      const { rotate } = gizmo.steps.peek();
+      // With Shift held for snapping, the same keys give braces.
+      const steps = { '[': rotate, ']': -rotate, '{': 90, '}': -90 };
       // Many keyboards type a bracket with AltGr, which counts as both Control and Alt.
-      const direction = metaKey || (ctrlKey && !altKey) ? undefined : { '[': 1, ']': -1 }[key];
-      if (!direction) return false;
-      const step = direction * gizmo.steps.peek().rotate;
+      const step = metaKey || (ctrlKey && !altKey) ? undefined : steps[key as keyof typeof steps];
+      if (step === undefined) return false;
       if (options.values.isRandom) drawnYaw += step;
       else options.set('yaw', (options.values.yaw + step) % 360);
       hover(last);
