@@ -1,6 +1,7 @@
 import { batch, computed, signal } from '@preact/signals';
 import { Euler, Ray, Vector3 } from 'three';
 import type { Viewpoint } from '../../core/formats/viewpoint';
+import { startAt } from '../../core/play/walk/start';
 import type { Gaze, Start, Visit } from '../../core/play/walk/visit';
 import type { Viewport } from '../view/viewport';
 
@@ -9,9 +10,6 @@ const RADIANS_PER_SECOND = 2;
 const STEEPEST_PITCH = Math.PI / 2 - 0.01;
 /** In meters. The camera's near plane follows from it. */
 const SIGHT = 10;
-const STANDOFF = 2;
-/** The most that the normal of a wall points up. */
-const UPRIGHT = 0.2;
 
 /** The page's side of the walker: the camera is its eyes, and a drag or the arrows turn its head. */
 export class Visitor {
@@ -46,10 +44,7 @@ export class Visitor {
     const { orbit, view } = this.viewport;
     const sight = new Ray(orbit.camera.position, orbit.camera.getWorldDirection(new Vector3()));
     const hit = view.cast(sight, ({ kind }) => kind === 'water' || kind === 'river');
-    const ground = (hit?.point ?? orbit.target).clone();
-    // A wall or a door is something to stand in front of.
-    if (hit?.normal && Math.abs(hit.normal.y) < UPRIGHT) ground.addScaledVector(hit.normal, STANDOFF);
-    return { feet: [ground.x, ground.y + 0.5, ground.z], heading: orbit.controls.azimuthAngle };
+    return startAt(hit?.point ?? orbit.target, hit?.normal, orbit.controls.azimuthAngle);
   }
 
   /** For a frame of that many seconds, with those keys down. */
