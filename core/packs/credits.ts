@@ -48,8 +48,8 @@ export function creditTables(items: readonly Provenance[], heading = '##'): stri
   );
   const lines = sorted.flatMap(({ pack, packTitle, title, author, license, source }, i) => {
     const link = isWebAddress(source) ? `<${new URL(source).href.replaceAll('|', '%7C')}>` : '';
-    const terms =
-      licenseLabel(license) === license || !license ? licenseLabel(license) : `${licenseLabel(license)}, ${license}`;
+    const label = licenseLabel(license);
+    const terms = label.includes(license) ? label : `${label}, ${license}`;
     const row = `| ${[title, author, terms].map(escaped).join(' | ')} | ${link} |`;
     if (pack === sorted[i - 1]?.pack) return row;
     return [

@@ -9,13 +9,19 @@ import type { SceneView } from '../scene-view';
 const MOST_LINES = 15;
 
 /** @returns Whether the user agreed. It throws if the document has changed meanwhile, since the list may then be wrong. */
-export async function confirm({ document }: SceneView, question: string, lines: string[], action: string) {
+export async function confirm(
+  { document }: SceneView,
+  question: string,
+  lines: string[],
+  action: string,
+  note?: string,
+) {
   const { revision } = document;
   const shown =
     lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), `…and ${lines.length - MOST_LINES} more`] : lines;
   const answer = await vscode.window.showWarningMessage(
     plain(question),
-    { modal: true, detail: plain(shown.join('\n')) },
+    { modal: true, detail: plain((note ? [...shown, '', note] : shown).join('\n')) },
     action,
   );
   if (answer && revision !== document.revision) throw new UserError('The file changed meanwhile. Try it again.');

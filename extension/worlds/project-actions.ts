@@ -3,6 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { extensionOf, fileNameOf } from '../../core/asset-kinds';
 import { sameBytes } from '../../core/document/bytes';
+import { asObject } from '../../core/document/json';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
 import { labelOf } from '../../core/formats/format';
@@ -19,6 +20,8 @@ import { EDITOR } from '../untitled';
 import { assetsOf, readIfPresent, resolveLink } from '../workspace-files';
 import { confirm } from './mending';
 import { exists, projectAround, uriIn, writeWithFolder, type FoundProject } from './project-files';
+
+const KEPT_FROM_PACKS = "A pack's models keep their credits, and any behavior that is in their own files.";
 
 const prefabRefOf = (project: FoundProject, name: string): string =>
   `${projectValue(project, 'prefabsDir')}/${prefabIdFor(name)}.prefab.json`;
@@ -73,7 +76,8 @@ export async function makePrefab(view: SceneView, handles: Handle[]): Promise<Ha
   await library.read(nodes.map(({ value }) => value));
   const { prefab, origin, losses } = draft(name);
   const question = 'Make the prefab? Its parts have no userData, so the following would be dropped.';
-  if (losses.length && !(await confirm(view, question, losses, 'Make Prefab'))) return [];
+  const kept = nodes.some(({ value }) => asObject(value.userData).packRef) ? KEPT_FROM_PACKS : undefined;
+  if (losses.length && !(await confirm(view, question, losses, 'Make Prefab', kept))) return [];
   await addFile(view, project, prefabRefOf(project, name), newFile(prefab));
   const instance = { ...newEntity({ prefabRef: prefabIdFor(name) }, { position: origin }), name };
   return view.applyPrepared([{ kind: 'pack', nodes: nodes.map(({ handle }) => handle), instance }]);

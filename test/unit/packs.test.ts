@@ -418,6 +418,7 @@ suite('Packs: credits', () => {
       ),
     );
     assert.doesNotMatch(again, /Door|[^\r]\n/);
+    assert.match(withCredits('', 'a.json', [{ ...used[0], license: 'MIT' }]), /\| MIT License \|/);
     assert.equal(withCredits(again, 'a.json', used), again);
   });
 });

@@ -21,6 +21,7 @@ import { Trace } from './trace';
 
 const RING_POINTS = 64;
 const RESIZING_KEYS: Record<string, number> = { BracketLeft: 1 / 1.25, BracketRight: 1.25 };
+const NO_LAYER = 'Add a layer to paint with.';
 const never = (): boolean => false;
 
 const MODES: Record<BrushMode, { icon: string; withShift: BrushMode; hint: string }> = {
@@ -60,7 +61,12 @@ export class TerrainTool implements ViewportTool {
   constructor(private readonly editor: Editor) {}
 
   get hint(): string {
-    return this.node ? `${MODES[this.brush.mode].hint} Alt orbits.` : 'This world has no terrain yet.';
+    if (!this.node) return 'This world has no terrain yet.';
+    return this.lacksLayer ? NO_LAYER : `${MODES[this.brush.mode].hint} Alt orbits.`;
+  }
+
+  private get lacksLayer(): boolean {
+    return isPainting(this.brush.mode) && this.terrain?.layers.length === 0;
   }
 
   get options(): ToolOptions {
@@ -145,7 +151,7 @@ export class TerrainTool implements ViewportTool {
     if (!node) return refuse('Choose Create Terrain first.');
     if (editor.visibility.isLocked(node)) return refuse('The terrain is locked. Unlock it first.');
     if (!terrain) return refuse('The terrain is damaged. Select it, and choose Repair.');
-    if (isPainting(brush.mode) && !terrain.layers.length) return refuse('Add a layer to paint with.');
+    if (this.lacksLayer) return refuse(NO_LAYER);
     if (brush.mode === 'flatten' && (event.ctrlKey || event.metaKey)) {
       const place = this.placeOf(event);
       if (place) this.brushOptions.set('target', toMillimeter(sampleGrid(terrain, terrain.heights, ...place)));

@@ -10,7 +10,7 @@ import { call } from '../host';
 import { Icon } from '../panels/icon';
 import { keyOf, packBrowser, type Entry } from './browser';
 import { fetchSource } from './commands';
-import { listen, useAsMusic, useItem } from './using';
+import { listen, misfitOf, useAsMusic, useItem } from './using';
 
 const ORIGINS = {
   starter: 'Comes with Scenewright',
@@ -99,11 +99,12 @@ function Details({
 export function ItemDetails({ editor, entry }: { editor: Editor; entry: Entry }) {
   const item = useAnswer(keyOf(entry), () => call('packItem', entry.pack.id, entry.item.id)) ?? entry.item;
   const doing = (work: (editor: Editor, entry: Entry) => unknown) => () => attempt(editor, () => work(editor, entry));
-  const actions: [string, () => unknown][] = [
-    [item.kind === 'object' ? 'Place' : 'Apply to Selection', doing(useItem)],
-  ];
+  const misfit = misfitOf(editor, item);
+  const actions: [string, () => unknown][] = [];
+  if (!misfit) actions.push([item.kind === 'object' ? 'Place' : 'Apply to Selection', doing(useItem)]);
   if (item.kind === 'audio') actions.push(['Use as Music', doing(useAsMusic)], ['Listen', doing(listen)]);
   const facts = [
+    ['info', misfit],
     ['symbol-ruler', measuresOf(item).join(' · ')],
     ['play-circle', item.isAnimated && explainBehavior(item.behavior)],
     ['tag', item.tags.join(', ')],

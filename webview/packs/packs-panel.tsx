@@ -12,7 +12,7 @@ import { packBrowser, type Entry } from './browser';
 import { fetchSource } from './commands';
 import { ItemDetails, measuresOf, PackDetails } from './details';
 import { coverOf, linkOfEntry, pictureOf } from './pictures';
-import { placeableOf, takeUp, useItem } from './using';
+import { misfitOf, placeableOf, takeUp, useItem } from './using';
 import { VirtualGrid } from './virtual-grid';
 
 /** Two rows of tiles under the tabs. */
@@ -202,7 +202,7 @@ function ItemTile({ editor, entry, ...focus }: { editor: Editor; entry: Entry } 
       path={[item.name, measuresOf(item).join(' · '), item.isAnimated && explainBehavior(item.behavior)]
         .filter(Boolean)
         .join('\n')}
-      advice={KINDS[item.kind].advice}
+      advice={misfitOf(editor, item) ?? KINDS[item.kind].advice}
       icon={isHeard ? 'debug-stop' : KINDS[item.kind].icon}
       hidesPicture={isHeard}
       mark={item.isAnimated ? { icon: 'play', label: `Animated. ${explainBehavior(item.behavior)}` } : undefined}

@@ -10,6 +10,7 @@ import { worldMatrixOf } from '../../core/formats/placement';
 import { placement } from '../../core/formats/scene/primitives';
 import type { Vec3 } from '../../core/formats/transform';
 import type { Intent } from '../../core/intents';
+import type { PackItem } from '../../core/packs/pack';
 import { nestedEntryOf } from '../../core/packs/provenance';
 import { material } from '../../core/properties/material';
 import { addSound, type Spot } from '../commands/files';
@@ -23,6 +24,14 @@ import { poseAt, type Placeable } from '../tools/placement';
 import type { Entry } from './browser';
 
 const MUSIC = 'Music';
+
+/** Why this document cannot take the item, if it cannot. */
+export function misfitOf({ mirror }: Editor, { kind }: PackItem): string | undefined {
+  const isSurface = kind === 'texture' || kind === 'material';
+  return isSurface && mirror.format.value?.kind !== 'scene'
+    ? `A pack's ${kind}s are for three.js scenes only.`
+    : undefined;
+}
 
 /** The model's bounds, which stand in while it is on its way. */
 function boxContent(box: readonly number[] = [0, 0, 0, 0, 0, 0]): JsonObject {
@@ -93,6 +102,8 @@ export function takeUp(editor: Editor, entry: Entry, onFetched: () => void): voi
 export async function useItem(editor: Editor, entry: Entry, spot?: Spot): Promise<void> {
   const { pack, item } = entry;
   editable(editor);
+  const misfit = misfitOf(editor, item);
+  if (misfit) throw new NotNow(misfit);
   if (item.kind === 'object')
     return present(
       editor,

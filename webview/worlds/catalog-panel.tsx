@@ -71,7 +71,9 @@ export function CatalogGrid({ editor }: { editor: Editor }) {
       keys={shown.map(({ source }) => JSON.stringify(source))}
       tile={(i, focus) => <CatalogTile editor={editor} item={shown[i]!} {...focus} />}
     >
-      {items.length === 1 && <p class="hint">The .glb and .gltf models in {where} appear here.</p>}
+      {items.length === 1 && (
+        <p class="hint">The .glb and .gltf models in {where} appear here. Packs has some to start with.</p>
+      )}
     </TileGrid>
   );
 }
