@@ -59,9 +59,12 @@ async function furnish(tab) {
   await tab.button('Put Tool Down').click();
   await tile(tab, 'Door').hover();
   await tab.page.mouse.down();
-  await tab.page.mouse.move(...(await tab.pixelOf(DOOR_AT)), { steps: 4 });
-  await tab.page.mouse.up();
+  await tab.withKey('Shift', async () => {
+    await tab.page.mouse.move(...(await tab.pixelOf(DOOR_AT.with(0, DOOR_AT[0] + 0.1))), { steps: 4 });
+    await tab.page.mouse.up();
+  });
   await tab.hasSelected('Door');
+  await tab.shows('Position X', `${DOOR_AT[0]}`);
   await tab.canvas.focus();
   await step(tab, 'Control+Z', ['Wall']);
   await step(tab, 'Control+Z', []);

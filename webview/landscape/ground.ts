@@ -3,7 +3,9 @@ import { Plane, Vector3, type Ray } from 'three';
 import type { Format } from '../../core/formats/format';
 import type { Vec3 } from '../../core/formats/transform';
 import { toMillimeter } from '../../core/landscape/terrain';
+import type { Spot } from '../commands/files';
 import type { Editor } from '../editor';
+import { spotAt } from '../tools/file-drop';
 import { rayOf } from '../view/picking';
 import { footingAt } from './footing';
 
@@ -24,6 +26,12 @@ export function groundAt(editor: Editor, event: MouseEvent): Vector3 | undefined
   if (!hit) return levelAt(editor, event, 0);
   const point = snapped(hit.point, step);
   return step > 0 ? point.setY(footingAt(view, hit, point, step)) : point;
+}
+
+/** As `spotAt`, for a drag inside the page, where Shift is free to mean snapping. */
+export function snappedSpotAt(editor: Editor, event: MouseEvent): Spot | undefined {
+  const spot = spotAt(editor, event);
+  return spot && stepFor(editor, event) > 0 ? { ...spot, point: groundAt(editor, event) ?? spot.point } : spot;
 }
 
 /** 0 for no snapping. As with the gizmo, Shift turns it on, or off if it is on already. */

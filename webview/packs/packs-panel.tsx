@@ -3,10 +3,10 @@ import { explainBehavior } from '../../core/packs/behavior';
 import { licenseLabel, PUBLIC_INDEX, type ItemKind, type ListedPack, type PackListing } from '../../core/packs/pack';
 import { attempt, runCommand } from '../commands';
 import type { Editor } from '../editor';
+import { snappedSpotAt } from '../landscape/ground';
 import { Tile, type TileFocus } from '../panels/dock/tile';
 import { FilterInput } from '../panels/filter-input';
 import { IconButton } from '../panels/icon';
-import { spotAt } from '../tools/file-drop';
 import { poseAt, type Placeable } from '../tools/placement';
 import { packBrowser, type Entry } from './browser';
 import { fetchSource } from './commands';
@@ -187,7 +187,7 @@ function ItemTile({ editor, entry, ...focus }: { editor: Editor; entry: Entry } 
   const isHeard = audition.link.value === linkOfEntry(entry);
 
   function carry(event?: PointerEvent): void {
-    const spot = event && canEdit.peek() ? spotAt(editor, event) : undefined;
+    const spot = event && canEdit.peek() ? snappedSpotAt(editor, event) : undefined;
     if (spot)
       placement.ghost.show((carried.current ??= placeableOf(editor, entry, onFetched)).content, [poseAt(spot.point)]);
     else placement.ghost.hide();

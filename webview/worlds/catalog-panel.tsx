@@ -4,12 +4,12 @@ import { PREFAB_CATEGORY, refOf, type CatalogItem } from '../../core/formats/wor
 import { PROJECT_FILE, projectValue } from '../../core/formats/world/project';
 import { attempt, runCommand } from '../commands';
 import type { Editor } from '../editor';
+import { snappedSpotAt } from '../landscape/ground';
 import { call } from '../host';
 import { AssetFilter, AssetGrid, assetFilter } from '../panels/dock/assets';
 import { Tile, TileGrid, type TileFocus } from '../panels/dock/tile';
 import { searchable } from '../panels/hierarchy/rows';
 import { IconButton } from '../panels/icon';
-import { spotAt } from '../tools/file-drop';
 import { poseAt, type Placeable } from '../tools/placement';
 import { placeableOf, placeAt, takeUp } from './commands';
 
@@ -84,7 +84,7 @@ function CatalogTile({ editor, item, ...focus }: { editor: Editor; item: Catalog
   let carried: Placeable | undefined;
 
   function carry(event?: PointerEvent): void {
-    const spot = event && canEdit.peek() ? spotAt(editor, event) : undefined;
+    const spot = event && canEdit.peek() ? snappedSpotAt(editor, event) : undefined;
     if (spot) placement.ghost.show((carried ??= placeableOf(editor, item)).content, [poseAt(spot.point)]);
     else placement.ghost.hide();
   }

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { attempt } from '../../commands';
 import type { Spot } from '../../commands/files';
 import type { Editor } from '../../editor';
-import { spotAt } from '../../tools/file-drop';
+import { snappedSpotAt } from '../../landscape/ground';
 import { trackDrag } from '../../tools/pointer';
 import { Icon } from '../icon';
 import { Thumbnail, type SmallPicture } from '../inspector/thumbnail';
@@ -69,7 +69,7 @@ export function Tile(props: Props) {
       end(event) {
         setHeld(undefined);
         onCarry?.();
-        const spot = event && spotAt(editor, event);
+        const spot = event && snappedSpotAt(editor, event);
         if (spot) attempt(editor, () => onDrop(spot));
       },
     });

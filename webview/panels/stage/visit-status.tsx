@@ -4,7 +4,7 @@ import type { Editor } from '../../editor';
 import { Icon, IconButton } from '../icon';
 
 const HINTS = {
-  walking: 'Walking: W A S D, Space jumps, drag to look',
+  walking: 'Walking: W A S D, Space jumps, drag to look, click to use',
   flying: 'Flying: W A S D, Q E, drag to look',
 };
 
