@@ -189,4 +189,6 @@ export type FromView =
   | { type: 'call'; id: number; call: HostCall }
   /** The focus is free while it is in the page and not in a field. */
   | { type: 'state'; play: PlayState; isFocusFree: boolean; playHasKeys: boolean }
+  /** The camera and the panels, for the tab that takes this one's place after Save As. */
+  | { type: 'memory'; memory: object }
   | { type: 'asset'; request: AssetRequest };

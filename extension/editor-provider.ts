@@ -91,6 +91,7 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
       writeFile(destination, content.file ? withLinks(content.bytes(), linkFor) : content.bytes()),
     );
     this.python.tabs.sceneMoved(content.uri, destination);
+    this.views.sceneMoved(content.uri, destination);
   }
 
   async revertCustomDocument({ disk, history }: OpenDocument): Promise<void> {

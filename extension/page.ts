@@ -6,12 +6,12 @@ import type { Layout } from '../core/protocol';
 export function pageHtml(
   webview: vscode.Webview,
   dist: vscode.Uri,
-  layout: Partial<Layout> = {},
-  page = 'webview',
+  { page = 'webview', layout = {}, memory = {} }: { page?: string; layout?: Partial<Layout>; memory?: object },
 ): string {
   const nonce = randomBytes(16).toString('base64');
   const source = webview.cspSource;
   const url = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
+  const data = (value: object): string => encodeURIComponent(JSON.stringify(value));
   const policy = [
     "default-src 'none'",
     `script-src 'nonce-${nonce}' 'wasm-unsafe-eval'`,
@@ -29,7 +29,7 @@ export function pageHtml(
     <title>Scenewright</title>
     <link rel="stylesheet" href="${url(`${page}.css`)}">
   </head>
-  <body data-dist="${url('')}" data-layout="${encodeURIComponent(JSON.stringify(layout))}">
+  <body data-dist="${url('')}" data-layout="${data(layout)}" data-memory="${data(memory)}">
     <div id="app"></div>
     <script type="module" nonce="${nonce}" src="${url(`${page}.js`)}"></script>
   </body>

@@ -42,6 +42,8 @@ export class SceneView {
     readonly context: vscode.ExtensionContext,
     readonly python: Python,
     private readonly onStateChange: () => void,
+    /** What the page remembers of its camera and panels. */
+    public memory?: object,
   ) {
     const dist = (this.dist = vscode.Uri.joinPath(context.extensionUri, 'dist'));
     this.answers = answersFor(this);
@@ -69,7 +71,7 @@ export class SceneView {
       this.receive(message).catch((error: unknown) => showFailure(document.name, error));
     });
     panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
-    panel.webview.html = pageHtml(panel.webview, dist, context.globalState.get('layout'));
+    panel.webview.html = pageHtml(panel.webview, dist, { layout: context.globalState.get('layout'), memory });
   }
 
   /** What reading the document's links takes. */
@@ -123,6 +125,8 @@ export class SceneView {
         this.isFocusFree = message.isFocusFree;
         this.playHasKeys = message.playHasKeys;
         return this.onStateChange();
+      case 'memory':
+        return void (this.memory = message.memory);
       case 'asset':
         return this.post({
           type: 'asset',

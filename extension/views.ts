@@ -12,6 +12,7 @@ export class Views {
   /** The most recently active first. */
   private views: SceneView[] = [];
   private readonly context = new Map<string, unknown>();
+  private savedAs: { uri: vscode.Uri; memory?: object } | undefined;
   private readonly changed = new vscode.EventEmitter<void>();
   /** `current` may be another. */
   readonly onDidChange = this.changed.event;
@@ -53,8 +54,15 @@ export class Views {
     return this.views.find(({ document }) => sameUri(document.uri, uri));
   }
 
+  /** After Save As, VS Code replaces the tab. The new one starts with the same camera and panels. */
+  sceneMoved(from: vscode.Uri, to: vscode.Uri): void {
+    this.savedAs = { uri: to, memory: this.showing(from)?.memory };
+  }
+
   open(document: SceneDocument, panel: vscode.WebviewPanel): void {
-    const view = new SceneView(document, panel, this.extension, this.python, () => this.publish());
+    const memory = this.savedAs && sameUri(this.savedAs.uri, document.uri) ? this.savedAs.memory : undefined;
+    this.savedAs = undefined;
+    const view = new SceneView(document, panel, this.extension, this.python, () => this.publish(), memory);
     document.library.unsaved = () =>
       this.views.flatMap(({ document: { file } }) => (file?.format.kind === 'prefab' ? [file.format.root.value] : []));
     const others = (): SceneView[] => this.views.filter((other) => other !== view);

@@ -1,8 +1,11 @@
+import { signal } from '@preact/signals';
 import { RemoteAssets } from '../core/assets';
 import type { Choice, FromView, HostCall, HostCalls } from '../core/protocol';
 import type { FromReview } from '../core/review-protocol';
 
-const api = acquireVsCodeApi<Record<string, unknown>>();
+type Memory = Record<string, object | undefined>;
+
+const api = acquireVsCodeApi<Memory>();
 
 export function post(message: FromView | FromReview): void {
   api.postMessage(message);
@@ -49,13 +52,17 @@ export async function chooseOne<T extends Choice & { id: string }>(
   return choices.find((choice) => choice.id === id) ?? choose(question, choices);
 }
 
-/** What this tab stored before the window was last reloaded. */
+/** It outlasts a reload of the window, and the host hands it on to the tab that Save As opens. */
+export const memory = signal(
+  api.getState() ?? (JSON.parse(decodeURIComponent(document.body.dataset.memory ?? '{}')) as Memory),
+);
+
 export function recall<T extends object>(key: string): Partial<T> {
-  return api.getState()?.[key] ?? {};
+  return memory.peek()[key] ?? {};
 }
 
 export function remember(key: string, value: object): void {
-  api.setState({ ...api.getState(), [key]: value });
+  api.setState((memory.value = { ...memory.peek(), [key]: value }));
 }
 
 /** One of the extension's large files, which the build compresses. */

@@ -35,7 +35,7 @@ export abstract class ReviewPage {
   ) {
     const dist = vscode.Uri.joinPath(services.views.extension.extensionUri, 'dist');
     panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
-    panel.webview.html = pageHtml(panel.webview, dist, {}, 'webview.review');
+    panel.webview.html = pageHtml(panel.webview, dist, { page: 'webview.review' });
     panel.webview.onDidReceiveMessage((message: FromReview) => {
       if (message.type === 'paneAsset') {
         const assets = withModelConverter(assetsOf(this.fileIn(message.pane)), dist.fsPath);

@@ -106,10 +106,12 @@ suite('Documents', () => {
     await tab.shows('Position X', '0.5');
     await tab.type('Name', 'First');
     await tab.row('First').waitFor();
+    await tab.frame.getByRole('tab', { name: 'Sensors' }).click();
     await press('Control+S');
     await workbench.answerFileDialog(file);
     await workbench.activeTab.getByText('new.scene.json').waitFor();
     assert.equal(jsonOf(file).object.children.at(-1).name, 'First');
+    await (await workbench.editor()).frame.getByRole('tab', { name: 'Sensors', selected: true }).waitFor();
   });
 
   test('unsaved edits outlast a reload of the window', async () => {

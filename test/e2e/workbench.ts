@@ -135,7 +135,9 @@ export class Workbench {
       await this.page.locator('.quick-input-widget .monaco-progress-container.active').waitFor({ state: 'detached' });
       assert.equal(await this.quickInput.inputValue(), file);
       await this.page.keyboard.press('Enter');
-      await this.quickInput.waitFor({ state: 'hidden', timeout: 4000 });
+      // Another Quick Pick may follow at once.
+      const isAnswered = (input) => !input.checkVisibility() || !input.value.startsWith('/');
+      await this.page.waitForFunction(isAnswered, await this.quickInput.elementHandle(), { timeout: 4000 });
     });
   }
 
