@@ -10,6 +10,7 @@ import { exportGlb, type ConvertOptions } from '../core/node/converter';
 import { assetsBeside } from '../core/node/disk-assets';
 import type { Fence } from '../core/node/fence';
 import { about, DIST, printable, readBytes } from './command';
+import { explainRefusal } from './fences';
 
 export function optionsFor(file: string, fence?: Fence): ConvertOptions {
   return { assets: assetsBeside(file, fence), dist: DIST };
@@ -75,9 +76,7 @@ async function exported(
 ): Promise<Uint8Array> {
   const source = { file: tree.root.value, handles: tree.handles(), nodes: nodes?.map(({ handle }) => handle), asScene };
   const work = exportGlb(source, optionsFor(input, fence));
-  const explain = (refused: string): string =>
-    `It links to ${refused}, which is outside its project and the current folder. Nothing was written. To embed that file, add --allow "${path.dirname(refused)}".`;
-  const { bytes, warnings } = await about(input, () => fence?.around(work, explain) ?? work);
+  const { bytes, warnings } = await about(input, () => fence?.around(work, explainRefusal) ?? work);
   printWarnings(input, warnings);
   return bytes;
 }

@@ -1,11 +1,7 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { openFile, SCENE_NAME } from '../core/formats/open';
-import { findProject } from '../core/formats/world/project';
-import { assetsBeside } from '../core/node/disk-assets';
-import { Fence } from '../core/node/fence';
 import { about, parseArguments, readBytes, UsageError, type Command } from './command';
 import { requireGlbOrNothing, writeGlb, writeScene } from './converting';
+import { fenceAround } from './fences';
 import { findNode } from './find-node';
 
 export const exportCommand: Command = {
@@ -38,7 +34,7 @@ Writes a scene, world or prefab as one GLB file, and warns of what glTF cannot h
       const { format } = openFile(await readBytes(file));
       return { format, nodes: wanted?.map((name) => findNode(format, name)) };
     });
-    const fence = new Fence([...allow, ...(await foldersAround(file))], () => false);
+    const fence = await fenceAround(file, allow);
     if (asScene) {
       await writeScene(format, file, output, { nodes, fence });
       return 0;
@@ -48,12 +44,3 @@ Writes a scene, world or prefab as one GLB file, and warns of what glTF cannot h
     return 0;
   },
 };
-
-/** What stands for the editor's workspace. */
-async function foldersAround(file: string): Promise<string[]> {
-  const own = path.resolve(file, '..');
-  const folders = ['.', own, path.resolve(own, (await findProject(assetsBeside(file))).root)];
-  for (let folder = own; folder !== path.dirname(folder); folder = path.dirname(folder))
-    if (fs.existsSync(path.join(folder, '.git'))) return [...folders, folder];
-  return folders;
-}

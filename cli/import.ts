@@ -10,10 +10,12 @@ import { MODEL_EXTENSIONS } from '../core/import/extensions';
 import { applyIntents, type Intent } from '../core/intents';
 import { writeAtomically } from '../core/node/atomic-write';
 import { importModel } from '../core/node/converter';
+import type { Fence } from '../core/node/fence';
 import { argumentsOf, isRobotFile, type RobotOptions } from '../core/robots/arguments';
 import { isRobot } from '../core/robots/table';
 import { about, parseArguments, UsageError, type Command } from './command';
 import { existingOutput, optionsFor, printWarnings, requireGlbOrNothing, writeGlb } from './converting';
+import { explainRefusal, fenceAround } from './fences';
 import { findNode } from './find-node';
 import { linkFrom, ROBOT_FLAGS, ROBOT_USAGE, robotOptionsOf } from './robot-options';
 
@@ -24,17 +26,25 @@ Reads a model with its materials, textures, skins and clips: .${MODEL_EXTENSIONS
 
   -o, --output OUT.json   Add it to this scene and change nothing else, or make a new scene
   -o, --output OUT.glb    Convert it to GLB. Only a GLB is replaced
+  --allow DIR             When MODEL is a .json scene, embed its linked files from DIR too
 
 ${ROBOT_USAGE}`,
 
   async run(args) {
-    const { values, positionals } = parseArguments(args, { output: { type: 'string', short: 'o' }, ...ROBOT_FLAGS });
+    const { values, positionals } = parseArguments(args, {
+      output: { type: 'string', short: 'o' },
+      allow: { type: 'string', multiple: true },
+      ...ROBOT_FLAGS,
+    });
     const [model] = positionals;
     const { output = '' } = values;
     if (!model || positionals.length > 1) throw new UsageError('Name one model to import.');
     if (!/\.(json|glb)$/i.test(output)) throw new UsageError('-o takes a file name that ends in .json or .glb.');
     const misplaced = !isRobotFile(model) && Object.keys(ROBOT_FLAGS).find((flag) => flag in values);
     if (misplaced) throw new UsageError(`--${misplaced} is for a .urdf or .xacro file.`);
+    const isScene = /\.json$/i.test(model);
+    if (values.allow && !isScene) throw new UsageError('--allow is for a .json scene.');
+    const fence = isScene ? await fenceAround(model, values.allow ?? []) : undefined;
     const robot = robotOptionsOf(values, output);
     const { replace } = values;
     if (replace !== undefined && (!replace || values.upright || !/json$/i.test(output)))
@@ -44,7 +54,7 @@ ${ROBOT_USAGE}`,
 
     if (/\.glb$/i.test(output)) {
       await requireGlbOrNothing(model, output);
-      await writeGlb(presentFile(sceneAround(await read(model, output, robot))), model, output);
+      await writeGlb(presentFile(sceneAround(await read(model, output, robot, fence))), model, output);
       return 0;
     }
     // Before the import to fail early, and after it so that a save made meanwhile is not lost.
@@ -53,7 +63,7 @@ ${ROBOT_USAGE}`,
       const root = await about(output, () => robotIn(before, replace));
       robot.arguments = { ...argumentsOf(entriesOf(before!.format, root)), ...robot.arguments };
     }
-    const content = await read(model, output, robot);
+    const content = await read(model, output, robot, fence);
     const target = await openTarget(model, output);
     const intent = (): Intent =>
       replace ? { kind: 'reimport', node: robotIn(target, replace).handle, content } : { kind: 'insert', content };
@@ -70,11 +80,13 @@ function robotIn(target: OpenFile | undefined, wanted: string): Node {
   return node;
 }
 
-async function read(model: string, output: string, robot: RobotOptions): Promise<JsonObject> {
+async function read(model: string, output: string, robot: RobotOptions, fence?: Fence): Promise<JsonObject> {
   // A robot links to its file, so its paths start where the scene is.
-  const { content, warnings } = await (isRobotFile(model)
+  const work = isRobotFile(model)
     ? importModel(linkFrom(output, model), { ...optionsFor(output), robot })
-    : importModel(path.basename(model), optionsFor(model)));
+    : importModel(path.basename(model), optionsFor(model, fence));
+  const { content, warnings } = await (fence?.around(work, (refused) => `${model}: ${explainRefusal(refused)}`) ??
+    work);
   printWarnings(model, warnings);
   return content;
 }

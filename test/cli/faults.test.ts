@@ -48,10 +48,13 @@ suite('faults', () => {
     }
   });
 
-  test('export embeds a file from outside the project only with --allow, however the scene links to it', async () => {
+  test('export and import embed a file from outside the project only with --allow, however the scene links to it', async () => {
+    const data = { attributes: { position: { type: 'Float32Array', itemSize: 3, url: '../private/points.bin' } } };
     const linking = (link) => scene([group('Part', [], { threeppAsset: { path: link } })]);
     const { at, start } = folderWith({
       'private/part.stl': STL,
+      'private/points.bin': Buffer.from(new Float32Array(9).fill(7).buffer),
+      'game/data.json': scene([mesh('Part')], { geometries: [{ uuid: 'cube', type: 'BufferGeometry', data }] }),
       'game/.git/HEAD': '',
       'game/models/part.stl': STL,
       'game/levels/near.json': linking('../models/part.stl'),
@@ -67,5 +70,12 @@ suite('faults', () => {
     assert.equal(fs.existsSync(at('game/levels/out.glb')), false);
     for (const args of [['near.json'], ['far.json', '--allow', at('private')]])
       assert.deepEqual(await exported(...args), { code: 0, stdout: '', stderr: '' });
+
+    const imported = (...args) => start(['import', 'data.json', '-o', 'out.json', ...args], { cwd: at('game') }).ended;
+    const refusal = await imported();
+    assert.ok(refusal.stderr.includes(`--allow "${at('private')}"`), refusal.stderr);
+    assert.deepEqual([refusal.code, fs.existsSync(at('game/out.json'))], [1, false]);
+    assert.equal((await imported('--allow', at('private'))).code, 0);
+    assert.match(fs.readFileSync(at('game/out.json'), 'utf8'), /"array": ?\[7, ?7/);
   });
 });
