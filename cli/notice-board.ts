@@ -14,13 +14,15 @@ export function pinNotice(board: number, line: string): void {
   fs.writeSync(board, `${++pinned} ${line}\n`, 0);
 }
 
-/** Nothing, where there is no folder for temporary files. */
+/** Nothing, where no temporary file can be written. */
 export function openBoard(onNotice: (line: string) => void): { descriptor: number; close(): void } | undefined {
   const file = path.join(os.tmpdir(), `scenewright-${randomUUID()}`);
   let descriptor: number;
   try {
     descriptor = fs.openSync(file, 'wx+', 0o600);
     fs.unlinkSync(file);
+    // Takes its block now, so that a full disk cannot fail the player later.
+    fs.writeSync(descriptor, '\n', 0);
   } catch {
     return undefined;
   }

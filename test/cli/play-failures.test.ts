@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { floor, group, mesh, python } from '../support/scenes';
+import { floor, group, mesh, python, scene } from '../support/scenes';
 import { assertNear, play, scripted } from './playing';
-import { assertExit } from './shell';
+import { assertExit, folderWith } from './shell';
 
 const WITNESS = python`
   class Witness:
@@ -177,6 +177,14 @@ suite('play: an endless loop', () => {
     assertExit(result, 1);
     assert.match(result.stderr, /The script on "Stuck" ran for more than 1 s and could not be interrupted/);
     assert.deepEqual(result.lines, ['last words']);
+  });
+
+  test('it is named too where no temporary file can be written', async () => {
+    const { at, start } = folderWith({ 'scene.json': scene([inline('Stuck', IN_C)]) });
+    const env = { ...process.env, TMPDIR: at('absent'), TEMP: at('absent') };
+    const result = await start(['play', 'scene.json', TIMEOUT], { env }).ended;
+    assertExit(result, 1);
+    assert.match(result.stderr, /The script on "Stuck" ran for more than 1 s/);
   });
 
   test('a loop that swallows the interruption is named all the same', async () => {
