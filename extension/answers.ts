@@ -18,7 +18,7 @@ import { Recordings } from './recordings';
 import { findJointTable, importedRobot, reimportRobot } from './robots';
 import type { SceneView } from './scene-view';
 import { wheelFolderFor } from './settings';
-import { EDITOR, EDITOR_ON_REQUEST, OWN_NAME } from './untitled';
+import { editorFor } from './untitled';
 import { linkTo, nameOf, resolveLink } from './workspace-files';
 import { repairWorld, upgradeWorld } from './worlds/mending';
 import { playInGame } from './worlds/play-in-game';
@@ -94,5 +94,5 @@ async function openScene(uri: vscode.Uri): Promise<void> {
     if (error instanceof UnreadableError) throw new UserError(`${nameOf(uri)} was not opened. ${error.message}`);
     throw error;
   }
-  await vscode.commands.executeCommand('vscode.openWith', uri, OWN_NAME.test(nameOf(uri)) ? EDITOR : EDITOR_ON_REQUEST);
+  await vscode.commands.executeCommand('vscode.openWith', uri, editorFor(uri));
 }

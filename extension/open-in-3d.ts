@@ -2,7 +2,7 @@
 // saved as `level.json` opens as text.
 import * as vscode from 'vscode';
 import { plain } from './messages';
-import { EDITOR, EDITOR_ON_REQUEST, OWN_NAME } from './untitled';
+import { editorFor, OWN_NAME } from './untitled';
 import type { Views } from './views';
 import { nameOf, sameUri } from './workspace-files';
 
@@ -15,7 +15,7 @@ const activeTab = (): vscode.Tab | undefined => vscode.window.tabGroups.activeTa
 export async function openIn3D(file?: unknown): Promise<void> {
   const uri = file instanceof vscode.Uri ? file : vscode.window.activeTextEditor?.document.uri;
   if (!uri) return void vscode.window.showInformationMessage('Open a JSON file first.');
-  await vscode.commands.executeCommand('vscode.openWith', uri, OWN_NAME.test(nameOf(uri)) ? EDITOR : EDITOR_ON_REQUEST);
+  await vscode.commands.executeCommand('vscode.openWith', uri, editorFor(uri));
   // Two tabs of one name look alike. The text stays if it has unsaved edits, or may be no scene.
   const text = vscode.workspace.textDocuments.find((each) => sameUri(each.uri, uri));
   if (!text || text.isDirty || !holdsScene(text)) return;

@@ -13,6 +13,8 @@ export const EDITOR_ON_REQUEST = 'scenewright.editor.anyJson';
 /** The names that package.json opens in 3D, and gives a schema in the text editor. */
 export const OWN_NAME = /(^|\.)scene\.json$|\.(world|prefab)\.json$/i;
 
+export const editorFor = (uri: vscode.Uri): string => (OWN_NAME.test(nameOf(uri)) ? EDITOR : EDITOR_ON_REQUEST);
+
 /** Goes by the name alone, so that a tab that was never edited comes back the same after a restart. */
 export async function untitledContent(uri: vscode.Uri, extensionUri: vscode.Uri): Promise<Uint8Array> {
   const name = nameOf(uri);

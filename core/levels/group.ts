@@ -9,7 +9,7 @@ import {
   type Json,
   type JsonObject,
 } from '../document/json';
-import type { Vec3 } from '../formats/transform';
+import type { Transform, Vec3 } from '../formats/transform';
 
 export const BIAS = { min: 0.1, max: 10 };
 
@@ -36,8 +36,8 @@ export interface Level {
   name: string;
   /** The share of triangles to keep, if it is generated or a generated one stands in for it. */
   ratio: number;
-  /** In the node's own frame. The rotation is in radians, about X, Y and Z. */
-  offset?: { position: Vec3; rotation: Vec3; scale: Vec3 };
+  /** In the node's own frame. */
+  offset?: Transform;
   finish?: Finish;
 }
 

@@ -1,6 +1,7 @@
 // What a scan can meet: the triangles that the viewport draws.
 import { BackSide, DoubleSide, Matrix4, Sphere, Vector3 } from 'three';
 import type { BufferAttribute, BufferGeometry, InstancedMesh, LOD, Material, Mesh, Object3D } from 'three';
+import { posedPoints } from '../build/scene/skins';
 import { soupOf, type Soup } from '../play/physics/parts';
 
 export interface Surface extends Soup {
@@ -67,10 +68,8 @@ function shapeOf(geometry: BufferGeometry): Shape {
 }
 
 function bentShapeOf(mesh: Mesh): Shape {
-  const rest = shapeOf(mesh.geometry);
-  const [points, point] = [new Float32Array(rest.points.length), new Vector3()];
-  for (let i = 0; 3 * i < points.length; i++) mesh.getVertexPosition(i, point).toArray(points, 3 * i);
-  return { points, indices: rest.indices, bounds: boundsOf(points) };
+  const points = posedPoints(mesh);
+  return { points, indices: shapeOf(mesh.geometry).indices, bounds: boundsOf(points) };
 }
 
 function boundsOf(points: Float32Array): Sphere {

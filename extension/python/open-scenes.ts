@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import { NodeAddresses } from '../../core/python/node-address';
 import type { SceneDocument } from '../scene-document';
 import { allTabs, editorTabsOf } from '../text-view';
-import { EDITOR, EDITOR_ON_REQUEST, OWN_NAME } from '../untitled';
-import { nameOf, readIfPresent, sameUri } from '../workspace-files';
+import { editorFor } from '../untitled';
+import { readIfPresent, sameUri } from '../workspace-files';
 
 /** The documents that are open in the 3D editor. */
 export class OpenScenes {
@@ -44,8 +44,7 @@ export class OpenScenes {
     const [tab] = editorTabsOf(uri);
     if (this.find(uri)) return this.find(uri);
     if (!tab && (uri.scheme === 'untitled' || !(await readIfPresent(uri)))) return undefined;
-    const byName = OWN_NAME.test(nameOf(uri)) ? EDITOR : EDITOR_ON_REQUEST;
-    const viewType = tab?.input instanceof vscode.TabInputCustom ? tab.input.viewType : byName;
+    const viewType = tab?.input instanceof vscode.TabInputCustom ? tab.input.viewType : editorFor(uri);
     const viewColumn = tab?.group.viewColumn ?? vscode.ViewColumn.Beside;
     await vscode.commands.executeCommand('vscode.openWith', uri, viewType, {
       viewColumn,

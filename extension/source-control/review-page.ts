@@ -5,7 +5,7 @@ import { withModelConverter } from '../../core/node/converting-assets';
 import type { FromReview, PaneName, ReviewAction, ToReview } from '../../core/review-protocol';
 import { showFailure } from '../messages';
 import { pageHtml } from '../page';
-import { EDITOR, EDITOR_ON_REQUEST, OWN_NAME } from '../untitled';
+import { editorFor } from '../untitled';
 import type { Views } from '../views';
 import { whenQuiet } from '../when-quiet';
 import { assetsOf, nameOf } from '../workspace-files';
@@ -88,8 +88,7 @@ export abstract class ReviewPage {
   protected async openEditor(): Promise<void> {
     const view = this.services.views.showing(this.file);
     if (view) return view.panel.reveal();
-    const editor = OWN_NAME.test(nameOf(this.file)) ? EDITOR : EDITOR_ON_REQUEST;
-    await vscode.commands.executeCommand('vscode.openWith', this.file, editor, {
+    await vscode.commands.executeCommand('vscode.openWith', this.file, editorFor(this.file), {
       viewColumn: this.panel.viewColumn,
       preview: false,
     });

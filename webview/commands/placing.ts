@@ -1,7 +1,8 @@
-import { Ray, Raycaster, Vector2, Vector3 } from 'three';
+import { Ray, Vector2, Vector3 } from 'three';
 import type { Handle } from '../../core/document/record-tree';
 import type { Vec3 } from '../../core/formats/transform';
 import type { Editor } from '../editor';
+import { rayOf } from '../view/picking';
 
 export const rounded = (point: Vector3): Vec3 =>
   point.toArray().map((value) => Math.round((value || 0) * 10) / 10 + 0) as Vec3;
@@ -20,13 +21,12 @@ export function placeInSight(editor: Editor): Vector3 {
   const { orbit, view } = editor.viewport;
   const { camera } = orbit;
   const [middle, right] = [middleOfView(editor), new Vector3().setFromMatrixColumn(camera.matrixWorld, 0)];
-  const caster = new Raycaster();
   const isInSight = (place: Vector3): boolean => {
     const center = place.clone().setY(place.y + 0.5);
     const { x, y } = center.clone().project(camera);
-    caster.setFromCamera(new Vector2(x, y), camera);
-    const hit = view.cast(caster.ray);
-    return Math.abs(x) < 0.9 && !(hit?.normal && hit.point.clone().sub(center).dot(caster.ray.direction) < 0);
+    const sight = rayOf({ camera, pointer: new Vector2(x, y) });
+    const hit = view.cast(sight);
+    return Math.abs(x) < 0.9 && !(hit?.normal && hit.point.clone().sub(center).dot(sight.direction) < 0);
   };
   return SIDESTEPS.map((step) => middle.clone().addScaledVector(right, step)).find(isInSight) ?? middle;
 }

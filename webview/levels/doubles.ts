@@ -1,5 +1,6 @@
-import { Euler, Group, Matrix4, Mesh, Quaternion, Vector3 } from 'three';
+import { Group, Matrix4, Mesh } from 'three';
 import type { BufferGeometry, Material, MeshStandardMaterial, Object3D } from 'three';
+import { compose, quaternionOf } from '../../core/formats/transform';
 import type { Finish, Level } from '../../core/levels/group';
 import { isShown } from '../view/objects';
 
@@ -77,8 +78,7 @@ export class Doubles {
 
 function offsetOf({ offset }: Level): Matrix4 {
   if (!offset) return new Matrix4();
-  const turn = new Quaternion().setFromEuler(new Euler(...offset.rotation));
-  return new Matrix4().compose(new Vector3(...offset.position), turn, new Vector3(...offset.scale));
+  return new Matrix4().fromArray(compose({ ...offset, quaternion: quaternionOf(offset.rotation, 'XYZ') }));
 }
 
 /** An object that serves only as a level is usually hidden itself. */

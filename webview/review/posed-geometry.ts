@@ -1,4 +1,5 @@
-import { BufferAttribute, BufferGeometry, Vector3, type Mesh, type SkinnedMesh } from 'three';
+import { BufferAttribute, BufferGeometry, type Mesh, type SkinnedMesh } from 'three';
+import { posedPoints } from '../../core/build/scene/skins';
 
 /** A version under review never moves. */
 const known = new WeakMap<Mesh, BufferGeometry>();
@@ -8,13 +9,11 @@ const known = new WeakMap<Mesh, BufferGeometry>();
  * stand in the rest pose, and three.js throws on one that has morph targets.
  */
 export function posedGeometry(mesh: Mesh): BufferGeometry {
-  const { attributes, morphAttributes, index, drawRange } = mesh.geometry;
+  const { morphAttributes, index, drawRange } = mesh.geometry;
   const isDeformed = (mesh as SkinnedMesh).isSkinnedMesh || Object.keys(morphAttributes).length > 0;
   if (!isDeformed) return mesh.geometry;
   if (!known.has(mesh)) {
-    const [points, point] = [new Float32Array(3 * (attributes.position?.count ?? 0)), new Vector3()];
-    for (let i = 0; 3 * i < points.length; i++) mesh.getVertexPosition(i, point).toArray(points, 3 * i);
-    const posed = new BufferGeometry().setAttribute('position', new BufferAttribute(points, 3));
+    const posed = new BufferGeometry().setAttribute('position', new BufferAttribute(posedPoints(mesh), 3));
     known.set(mesh, Object.assign(posed, { index: index?.clone() ?? null, drawRange }));
   }
   return known.get(mesh)!;

@@ -10,7 +10,7 @@ import type { Aim, Hit, NodeTest } from './view';
 /** How near a click has to come to a line or a point, in CSS pixels. */
 const PICK_RADIUS = 5;
 
-export function rayOf({ camera, pointer }: Aim): Ray {
+export function rayOf({ camera, pointer }: Pick<Aim, 'camera' | 'pointer'>): Ray {
   const caster = new Raycaster();
   caster.setFromCamera(pointer, camera);
   return caster.ray;

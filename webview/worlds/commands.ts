@@ -54,7 +54,7 @@ export function takeUp(editor: Editor, item: CatalogItem): void {
 export async function placeAt(editor: Editor, item: CatalogItem, point?: Vector3): Promise<void> {
   const { view, orbit } = editor.viewport;
   editableWorld(editor);
-  const middle = rayOf({ camera: orbit.camera, pointer: new Vector2(), size: editor.viewport.size.peek() });
+  const middle = rayOf({ camera: orbit.camera, pointer: new Vector2() });
   const at = point ?? view.cast(middle)?.point ?? orbit.groundAlong();
   present(editor, await placeableOf(editor, item).place([poseAt(at)]));
 }

@@ -1,4 +1,13 @@
-import { Bone, DetachedBindMode, Skeleton, type Object3D, type SkinnedMesh, type SkeletonJSON } from 'three';
+import {
+  Bone,
+  DetachedBindMode,
+  Skeleton,
+  Vector3,
+  type Mesh,
+  type Object3D,
+  type SkinnedMesh,
+  type SkeletonJSON,
+} from 'three';
 import { asList, asString, type JsonObject } from '../../document/json';
 
 export function bindSkeleton(
@@ -46,4 +55,11 @@ function hasWeightsFor({ geometry }: SkinnedMesh, boneCount: number): boolean {
       if (skinWeight.getComponent(i, n) && !(skinIndex.getComponent(i, n) < boneCount)) return false;
   }
   return true;
+}
+
+/** Three numbers for each vertex, with the mesh's bones and morph targets applied. */
+export function posedPoints(mesh: Mesh): Float32Array {
+  const [points, point] = [new Float32Array(3 * (mesh.geometry.attributes.position?.count ?? 0)), new Vector3()];
+  for (let i = 0; 3 * i < points.length; i++) mesh.getVertexPosition(i, point).toArray(points, 3 * i);
+  return points;
 }

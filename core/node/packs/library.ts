@@ -202,7 +202,7 @@ export class PackLibrary {
     const name = shelf.urlOf(pack.list) ?? pack.list;
     const parse = (bytes: Uint8Array): Json => {
       const list = parseList(bytes, name);
-      if (!readItems(list, pack).length) throw new UserError(`${name} lists nothing that can be used.`);
+      if (!new ItemList(list, pack).first(1).length) throw new UserError(`${name} lists nothing that can be used.`);
       return list;
     };
     held.list ??= parseList(await shelf.read(pack.list, transfer, parse), name);
