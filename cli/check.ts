@@ -72,8 +72,8 @@ async function problemsIn(file: string, schemas: Schemas): Promise<Problem[]> {
 }
 
 /** Lines are those of its manifest. */
-function problemsInZip(zip: Uint8Array, schemas: Schemas): Promise<Problem[]> {
-  const files = unpack(zip);
+async function problemsInZip(zip: Uint8Array, schemas: Schemas): Promise<Problem[]> {
+  const files = await unpack(zip);
   return checkPack('manifest', parseFile(files.get(MANIFEST)!), schemas, assetsIn(files));
 }
 

@@ -69,7 +69,7 @@ level files, thumbnails and credits. DIR/manifest.json may give names, tags, lic
 async function requirePackOrNothing(folder: string, output: string): Promise<void> {
   const existing = await existingOutput(folder, output);
   try {
-    if (existing) unpack(existing);
+    if (existing) await unpack(existing);
   } catch {
     throw new UserError(
       `${output}: This file is not a pack, so it was not replaced. Remove it, or choose another name.`,

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { fileNameOf } from '../../core/asset-kinds';
 import { portableBytes } from '../../core/document/bytes';
-import { MissingFilesError } from '../../core/node/packs/library';
 import type { PackCalls } from '../../core/packs/calls';
 import { isWebAddress } from '../../core/packs/paths';
 import { packRefOf } from '../../core/packs/provenance';
@@ -9,6 +8,7 @@ import type { Answers } from '../answers';
 import { plain } from '../messages';
 import type { SceneView } from '../scene-view';
 import { writeCredits } from './credits';
+import { askingWhenNeeded } from './import-questions';
 import { packLibraryOf, setSource } from './library';
 import { transferring } from './transfers';
 import { copySound, fetchItem, materialOf, placeItem } from './using';
@@ -25,9 +25,10 @@ export function packAnswers(view: SceneView): Pick<Answers, keyof PackCalls> {
       library.picture(pack, item ?? undefined, mayDownload ? {} : undefined).then(portable, nothing),
     packAttribution: (pack) => library.attribution(pack).then(portable, nothing),
     async fetchPack(pack) {
-      const fetch = (skipsMissing: boolean) =>
-        transferring(`Getting ${pack}`, (transfer) => library.fetchPack(pack, transfer, skipsMissing).then(() => true));
-      return (await offeringTheRest(fetch)) ?? false;
+      const isFetched = await askingWhenNeeded((choices) =>
+        transferring(`Getting ${pack}`, (transfer) => library.fetchPack(pack, transfer, choices).then(() => true)),
+      );
+      return isFetched ?? false;
     },
     async fetchPackSource(url) {
       const isFetched = await transferring(`Fetching ${url}`, (transfer) =>
@@ -37,15 +38,17 @@ export function packAnswers(view: SceneView): Pick<Answers, keyof PackCalls> {
       return isFetched ?? false;
     },
     async removePackSource(url) {
-      if (!(await confirm(`Remove the source ${url}?`))) return;
+      const isLast = (await library.list()).sources.every((source) => source.url === url);
+      const loss = isLast ? 'It is the last source here, so all downloads are deleted, in every workspace. ' : '';
+      if (!(await confirm(`Remove the source ${url}?`, loss))) return;
       await setSource(url, false);
-      if (!(await library.list()).sources.length) await library.forgetDownloads();
+      if (isLast) await library.forgetDownloads();
     },
     async importPack(link) {
       const [name, zip] = [fileNameOf(link), await view.surroundings.assets.read(link)];
       const progress = { title: plain(`Importing ${name}`), location: vscode.ProgressLocation.Window };
-      return offeringTheRest(async (skipsMissing) =>
-        vscode.window.withProgress(progress, () => library.importZip(zip, name, { skipsMissing })),
+      return askingWhenNeeded(async (choices) =>
+        vscode.window.withProgress(progress, () => library.importZip(zip, name, choices)),
       );
     },
     async removePack(pack) {
@@ -63,16 +66,7 @@ export function packAnswers(view: SceneView): Pick<Answers, keyof PackCalls> {
   };
 }
 
-async function confirm(question: string): Promise<boolean> {
-  const options = { modal: true, detail: 'What you have placed stays in your documents.' };
+async function confirm(question: string, loss = ''): Promise<boolean> {
+  const options = { modal: true, detail: `${loss}What you have placed stays in your documents.` };
   return (await vscode.window.showWarningMessage(question, options, 'Remove')) !== undefined;
-}
-
-async function offeringTheRest<T>(add: (skipsMissing: boolean) => Promise<T>): Promise<T | undefined> {
-  try {
-    return await add(false);
-  } catch (error) {
-    if (!(error instanceof MissingFilesError)) throw error;
-    return (await vscode.window.showErrorMessage(plain(error.message), 'Import the Rest')) ? add(true) : undefined;
-  }
 }

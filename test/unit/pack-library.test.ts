@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../core/errors';
-import { MissingFilesError, PackLibrary } from '../../core/node/packs/library';
+import { IdTakenError, MissingFilesError, PackLibrary } from '../../core/node/packs/library';
 import { kitFiles, repositoryFiles, serve, STARTER, starterFile, zipOf } from '../support/packs';
 import { scratchFolder } from '../support/places';
 import { assetsOf } from './documents';
@@ -62,6 +62,7 @@ suite('Packs: the library', () => {
     await library.importZip(
       zipOf({ 'manifest.json': manifest, 'assets\\e\u0301\\a.wav': 'RIFF', 'assets/é/item.json': { author: 'Me' } }),
       'b.zip',
+      { ifTaken: 'replace' },
     );
     assert.deepEqual([await summary(), (await library.item('kit', 'é')).item.author], [['kit imported true'], 'Me']);
     await assert.rejects(read('kit/assets/wall/wall.glb'), /was not found/);
@@ -78,6 +79,17 @@ suite('Packs: the library', () => {
     const [flipped, huge] = [Buffer.from(good), Buffer.from(good)];
     flipped[good.indexOf('RIFF sound')] ^= 1;
     huge.writeUInt32LE(6e8, good.indexOf('PK\x01\x02', 0, 'latin1') + 24);
+    // Each entry has the other's checksum, in its header and in the directory.
+    const traded = Buffer.from(good);
+    const checksumsAt = (signature, offset) =>
+      [good.indexOf(signature), good.lastIndexOf(signature)].map((at) => at + offset);
+    for (const [a, b] of [checksumsAt('PK\x03\x04', 14), checksumsAt('PK\x01\x02', 16)]) {
+      good.copy(traded, a, b, b + 4);
+      good.copy(traded, b, a, a + 4);
+    }
+    const understated = zipOf({ ...small, 'a.wav': new Uint8Array(2e7) });
+    understated.writeUInt32LE(10, understated.lastIndexOf('PK\x03\x04') + 22);
+    understated.writeUInt32LE(10, understated.lastIndexOf('PK\x01\x02') + 24);
     const many = zipOf(Object.fromEntries(Array.from({ length: 20_001 }, (_, i) => [`f${i}`, ''])), { level: 0 });
     const cases = [
       ...['../x', 'a/../../x', '/x', 'C:\\x', './/x', '..\\x'].map((name) => [
@@ -87,6 +99,9 @@ suite('Packs: the library', () => {
       [good.subarray(0, good.length - 30), /damaged or cut off/],
       [Buffer.from('<html>'), /not a zip archive/],
       [flipped, /"a.wav" is damaged/],
+      [traded, /"manifest.json" is damaged/],
+      [understated, /"a.wav" is damaged/],
+      [zipOf({ ...small, './a.wav': 'other' }), /two different entries/],
       [huge, /unpacks to 601 MB, and the limit is 500 MB/],
       [many, /more than 20000 entries/],
       [zipOf({ 'a/manifest.json': {}, 'b/c.wav': '' }), /has no manifest.json at its root/],
@@ -94,7 +109,23 @@ suite('Packs: the library', () => {
       [zipOf({ ...small, 'manifest.json': { id: 'kit' } }), /lists no model/],
       [zipOf({ ...small, 'a.wav/b': 'x' }), /could not be written/],
     ];
-    for (const [zip, message] of cases) await refuses(library.importZip(zip, 'kit.zip'), message);
+    for (const [zip, message] of cases)
+      await refuses(library.importZip(zip, 'kit.zip', { ifTaken: 'replace' }), message);
+  });
+
+  test('a zip with the id of another pack neither replaces nor hides it unasked, and both can be kept', async () => {
+    const { library, home, refuses, read } = libraryWith();
+    const sounds = (id, sound) =>
+      zipOf({ 'manifest.json': { id, name: 'Models', items: [{ file: 'a.wav' }] }, 'a.wav': sound });
+    await library.list();
+    // By another window, after this one has made its list.
+    await new PackLibrary(home).importZip(sounds('models', 'first'), 'a.zip');
+    await refuses(library.importZip(sounds('models', 'second'), 'b.zip'), /"Models" has the id "models" already/);
+    await assert.rejects(library.importZip(sounds('starter', 'x'), 'c.zip'), IdTakenError);
+    assert.equal(await library.importZip(sounds('models', 'second'), 'b.zip', { ifTaken: 'keepBoth' }), 'models-2');
+    assert.deepEqual([await read('models/a.wav'), await read('models-2/a.wav')].map(String), ['first', 'second']);
+    const titles = (await library.list()).packs.slice(1).map(({ title }) => title);
+    assert.deepEqual(titles.sort(), ['Models (models)', 'Models (models-2)']);
   });
 
   test('a zip that lacks a listed file is imported only if the user then asks for the rest', async () => {

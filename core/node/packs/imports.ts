@@ -21,8 +21,8 @@ export class Imports {
     return (await Promise.all(found)).flat();
   }
 
-  /** Replaces the pack of that id, but only once every file is written. */
-  async add(id: string, files: ReadonlyMap<string, Uint8Array>): Promise<void> {
+  /** @param replaces A pack of that id gives way, once every file is written. Otherwise it makes this fail. */
+  async add(id: string, files: ReadonlyMap<string, Uint8Array>, replaces: boolean): Promise<void> {
     await fs.mkdir(this.folder, { recursive: true });
     const work = await fs.mkdtemp(path.join(this.folder, '.new-'));
     const [fresh, old, target] = [path.join(work, 'fresh'), path.join(work, 'old'), path.join(this.folder, hashOf(id))];
@@ -30,13 +30,18 @@ export class Imports {
       const entries = [...files].map(([name, bytes]) => [path.join(fresh, FILES, name), bytes] as const);
       for (const folder of new Set(entries.map(([file]) => path.dirname(file))))
         await fs.mkdir(folder, { recursive: true });
+      // Where names ignore case, one entry must not overwrite another.
       for (let at = 0; at < entries.length; at += AT_ONCE)
-        await Promise.all(entries.slice(at, at + AT_ONCE).map(([file, bytes]) => fs.writeFile(file, bytes)));
+        await Promise.all(
+          entries.slice(at, at + AT_ONCE).map(([file, bytes]) => fs.writeFile(file, bytes, { flag: 'wx' })),
+        );
       await fs.writeFile(path.join(fresh, ID_FILE), id);
-      const wasThere = await fs.rename(target, old).then(
-        () => true,
-        () => false,
-      );
+      const wasThere =
+        replaces &&
+        (await fs.rename(target, old).then(
+          () => true,
+          () => false,
+        ));
       await fs.rename(fresh, target).catch(async (error: unknown) => {
         if (wasThere) await fs.rename(old, target);
         throw error;

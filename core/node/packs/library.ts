@@ -7,7 +7,7 @@ import { asList, asObject, asString, isObject, type Json, type JsonObject } from
 import { UserError } from '../../errors';
 import { unpack } from '../../packs/archive';
 import { creditOf, ItemList, MANIFEST, ownFolderOf, packOfList, readItems } from '../../packs/lists';
-import type { ListedPack, Pack, PackItem, PackListing } from '../../packs/pack';
+import type { ListedPack, Origin, Pack, PackItem, PackListing } from '../../packs/pack';
 import { isWebAddress, leavesFolder, PACKS_FOLDER } from '../../packs/paths';
 import { Downloads, type Transfer } from './downloads';
 import { findPacks, folderNameIn, packsIn, sourcesOf, type Held, type LibraryHome, type Stock } from './find-packs';
@@ -16,6 +16,22 @@ import { parseList, Shelf } from './shelf';
 
 /** A zip lacks files that its manifest lists. The rest of it could be imported. */
 export class MissingFilesError extends UserError {}
+
+/** A zip has the id of a pack that the user has. */
+export class IdTakenError extends UserError {
+  constructor(
+    readonly id: string,
+    readonly holder: { title: string; origin: Origin },
+  ) {
+    super(`The pack "${holder.title}" has the id "${id}" already.`);
+  }
+}
+
+/** The user's answers to a `MissingFilesError` and an `IdTakenError`. */
+export interface ImportChoices {
+  skipsMissing?: boolean;
+  ifTaken?: 'replace' | 'keepBoth';
+}
 
 const inPack = ({ pack }: Held, file: string): string => (isWebAddress(file) ? file : joinPath(pack.folder, file));
 
@@ -35,9 +51,17 @@ export class PackLibrary {
   /** Looks at every source afresh. */
   async list(): Promise<PackListing> {
     const { packs, faults } = await (this.stock = this.scan());
+    const titles = [...packs.values()].map(({ pack }) => pack.title);
     const listed = [...packs.values()].map(async ({ pack, shelf }): Promise<ListedPack> => {
       const isAtHand = pack.list !== undefined && (await shelf.has(pack.list));
-      return { ...pack, origin: shelf.origin, home: shelf.home, isAtHand };
+      const isNamesake = titles.indexOf(pack.title) !== titles.lastIndexOf(pack.title);
+      return {
+        ...pack,
+        title: isNamesake ? `${pack.title} (${pack.id})` : pack.title,
+        origin: shelf.origin,
+        home: shelf.home,
+        isAtHand,
+      };
     });
     const sources = sourcesOf(this.home).map(async (url) => ({
       url,
@@ -104,22 +128,18 @@ export class PackLibrary {
   }
 
   /** Brings a pack to hand: it fetches the list, or installs the zip. */
-  async fetchPack(id: string, transfer: Transfer, skipsMissing = false): Promise<void> {
+  async fetchPack(id: string, transfer: Transfer, choices: ImportChoices = {}): Promise<void> {
     const held = await this.held(id);
     const { zip } = held.pack;
-    if (zip) await this.importZip(await held.shelf.readOnce(zip, transfer), zip, { id, skipsMissing });
+    if (zip) await this.importZip(await held.shelf.readOnce(zip, transfer), zip, { ...choices, id });
     else await this.itemsOf(held, transfer);
     if (!zip) await this.attribution(id, transfer);
   }
 
-  /** Replaces an imported pack of the same id. @returns The id. */
-  async importZip(
-    zip: Uint8Array,
-    name: string,
-    options: { id?: string; skipsMissing?: boolean } = {},
-  ): Promise<string> {
+  /** @param options `id` is that of the index row which the zip belongs to. @returns The pack's id. */
+  async importZip(zip: Uint8Array, name: string, options: ImportChoices & { id?: string } = {}): Promise<string> {
     try {
-      const files = unpack(zip);
+      const files = await unpack(zip);
       const manifest = parseList(files.get(MANIFEST)!, MANIFEST);
       const pack = packOfList(manifest, MANIFEST, stemOf(name));
       const items = isObject(manifest) ? readItems(manifest, pack) : [];
@@ -132,9 +152,10 @@ export class PackLibrary {
         if (!options.skipsMissing) throw new MissingFilesError(message);
         files.set(MANIFEST, withoutFiles(asObject(manifest), missing));
       }
-      await this.imports.add(options.id ?? pack.id, files);
+      const id = await this.idFor(options.id ?? pack.id, options.id !== undefined, options.ifTaken);
+      await this.imports.add(id, files, options.ifTaken === 'replace');
       this.stock = undefined;
-      return options.id ?? pack.id;
+      return id;
     } catch (error) {
       if (error instanceof UserError) error.message = `${name} was not imported. ${error.message}`;
       throw error;
@@ -173,6 +194,21 @@ export class PackLibrary {
       exists: (link) => (isOurs(link) ? exists(link).catch(() => false) : assets.exists(link)),
       list: async (link) => (isOurs(link) ? [] : assets.list(link)),
     };
+  }
+
+  /** The id to import under. It looks afresh, since another window may have imported a pack. */
+  private async idFor(wanted: string, isOfRow: boolean, ifTaken: ImportChoices['ifTaken']): Promise<string> {
+    const [{ packs }, imported] = await Promise.all([this.scan(), this.imports.list()]);
+    // An import whose manifest cannot be read is in no listing.
+    const holderOf = (id: string): Held | { id: string } | undefined =>
+      packs.get(id.normalize('NFC')) ?? imported.find((each) => each.id === id);
+    const holder = holderOf(wanted);
+    const held = holder && 'pack' in holder ? holder : undefined;
+    if (!holder || (isOfRow && held?.pack.zip)) return wanted;
+    if (ifTaken === 'replace') return held?.pack.id ?? wanted;
+    if (!ifTaken)
+      throw new IdTakenError(wanted, { title: held?.pack.title ?? wanted, origin: held?.shelf.origin ?? 'imported' });
+    for (let n = 2; ; n++) if (!holderOf(`${wanted}-${n}`)) return `${wanted}-${n}`;
   }
 
   private async locate(ref: string): Promise<{ shelf: Shelf; file: string }> {
