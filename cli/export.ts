@@ -1,8 +1,11 @@
 import { openFile, SCENE_NAME } from '../core/formats/open';
+import { Inputs } from '../core/node/inputs';
+import { EXPORTED_SCENE, GLB } from '../core/output-kinds';
 import { about, parseArguments, readBytes, UsageError, type Command } from './command';
-import { requireGlbOrNothing, writeGlb, writeScene } from './converting';
+import { writeGlb, writeScene } from './converting';
 import { fenceAround } from './fences';
 import { findNode } from './find-node';
+import { checkOutput } from './outputs';
 
 export const exportCommand: Command = {
   usage: `Usage: scenewright export FILE -o OUT [--node NAME]... [--allow DIR]...
@@ -35,12 +38,10 @@ Writes a scene, world or prefab as one GLB file, and warns of what glTF cannot h
       return { format, nodes: wanted?.map((name) => findNode(format, name)) };
     });
     const fence = await fenceAround(file, allow);
-    if (asScene) {
-      await writeScene(format, file, output, { nodes, fence });
-      return 0;
-    }
-    await requireGlbOrNothing(file, output);
-    await writeGlb(format, file, output, { nodes, fence });
+    const inputs = new Inputs([file]);
+    await inputs.addUsedBy(format, file);
+    await checkOutput(output, asScene ? EXPORTED_SCENE : GLB, inputs);
+    await (asScene ? writeScene : writeGlb)(format, file, output, { inputs, nodes, fence });
     return 0;
   },
 };

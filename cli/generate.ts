@@ -8,13 +8,12 @@ import { openFile } from '../core/formats/open';
 import { generatorsIn } from '../core/generate/output';
 import { generate, type Settings } from '../core/generate/run';
 import { applyIntents, type Intent } from '../core/intents';
-import { writeAtomically } from '../core/node/atomic-write';
 import { withModelConverter } from '../core/node/converting-assets';
 import { assetsBeside } from '../core/node/disk-assets';
 import { DEFAULT_GENERATOR_TIMEOUT } from '../core/generate/limits';
-import { sameBytes } from '../core/document/bytes';
 import { about, DIST, parseArguments, readBytes, UsageError, type Command } from './command';
 import { EpisodeLog } from './episode-log';
+import { writeDocument } from './outputs';
 import { spawnPlayer } from './spawn-player';
 
 export const generateCommand: Command = {
@@ -23,7 +22,7 @@ export const generateCommand: Command = {
 Runs the scene's generators, and stores what they make. If one fails, nothing is written.
 
   --set NAME=VALUE       Store a parameter in each generator that has it, first
-  -o, --output OUT       Write to OUT, and leave FILE as it is
+  -o, --output OUT       Write to OUT, and leave FILE as it is. Only a scene is replaced
   --script-timeout S     Stop a generator that takes longer (default ${DEFAULT_GENERATOR_TIMEOUT})
   --wheels DIR           Let generators import the .whl files in this folder`,
 
@@ -42,9 +41,8 @@ Runs the scene's generators, and stores what they make. If one fails, nothing is
 
     const settings = { scriptTimeout, wheelFolder: values.wheels && path.resolve(values.wheels) };
 
-    await about(file, async () => {
-      const original = await readBytes(file);
-      const opened = openFile(original);
+    const generated = async (current?: Uint8Array): Promise<Uint8Array> => {
+      const opened = openFile(current ?? (await readBytes(file)));
       const nodes = generatorsIn(opened.format);
       if (!nodes.length) throw new UserError('It has no generator. Add one to the scene or a group in the editor.');
       applyIntents(
@@ -52,13 +50,9 @@ Runs the scene's generators, and stores what they make. If one fails, nothing is
         values.set.flatMap((assignment) => intentsFor(assignment, opened.format, nodes)),
       );
       for (const node of nodes) applyIntents(opened, [await runOne(file, opened.format, node, settings)]);
-
-      const bytes = opened.document.bytes();
-      if (!values.output && sameBytes(bytes, original)) return;
-      if (!values.output && !sameBytes(await readBytes(file), original))
-        throw new UserError('It was changed while the generators ran, so nothing was written. Run this again.');
-      await writeAtomically(values.output ?? file, bytes);
-    });
+      return opened.document.bytes();
+    };
+    await writeDocument({ from: file, to: values.output }, (current) => about(file, () => generated(current)));
     return 0;
   },
 };

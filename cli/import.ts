@@ -8,15 +8,17 @@ import { placement } from '../core/formats/scene/primitives';
 import { newFile } from '../core/formats/starters';
 import { MODEL_EXTENSIONS } from '../core/import/extensions';
 import { applyIntents, type Intent } from '../core/intents';
-import { writeAtomically } from '../core/node/atomic-write';
 import { importModel } from '../core/node/converter';
 import type { Fence } from '../core/node/fence';
+import { Inputs } from '../core/node/inputs';
+import { GLB } from '../core/output-kinds';
 import { argumentsOf, isRobotFile, type RobotOptions } from '../core/robots/arguments';
 import { isRobot } from '../core/robots/table';
-import { about, parseArguments, UsageError, type Command } from './command';
-import { existingOutput, optionsFor, printWarnings, requireGlbOrNothing, writeGlb } from './converting';
+import { about, DIST, parseArguments, UsageError, type Command } from './command';
+import { printWarnings, writeGlb } from './converting';
 import { explainRefusal, fenceAround } from './fences';
 import { findNode } from './find-node';
+import { checkOutput, existingOutput, writeDocument } from './outputs';
 import { linkFrom, ROBOT_FLAGS, ROBOT_USAGE, robotOptionsOf } from './robot-options';
 
 export const importCommand: Command = {
@@ -52,23 +54,31 @@ ${ROBOT_USAGE}`,
         '--replace takes the name of a robot in OUT.json. It keeps its place, so --upright cannot go with it.',
       );
 
+    const inputs = new Inputs([model]);
     if (/\.glb$/i.test(output)) {
-      await requireGlbOrNothing(model, output);
-      await writeGlb(presentFile(sceneAround(await read(model, output, robot, fence))), model, output);
+      await checkOutput(output, GLB, inputs);
+      const scene = presentFile(sceneAround(await read(model, output, robot, inputs, fence)));
+      await writeGlb(scene, model, output, { inputs });
       return 0;
     }
     // Before the import to fail early, and after it so that a save made meanwhile is not lost.
-    const before = await openTarget(model, output);
+    const before = await openTarget(output, await existingOutput(inputs, output));
     if (replace) {
       const root = await about(output, () => robotIn(before, replace));
       robot.arguments = { ...argumentsOf(entriesOf(before!.format, root)), ...robot.arguments };
     }
-    const content = await read(model, output, robot, fence);
-    const target = await openTarget(model, output);
-    const intent = (): Intent =>
-      replace ? { kind: 'reimport', node: robotIn(target, replace).handle, content } : { kind: 'insert', content };
-    if (target) printWarnings(output, (await about(output, () => applyIntents(target, [intent()]))).notes);
-    await writeAtomically(output, target ? target.document.bytes() : newFile(sceneAround(content)));
+    const content = await read(model, output, robot, inputs, fence);
+    let notes: string[] = [];
+    // The links of what was read already start at OUT.
+    await writeDocument({ from: output, inputs }, async (current) => {
+      const target = await openTarget(output, current);
+      const intent = (): Intent =>
+        replace ? { kind: 'reimport', node: robotIn(target, replace).handle, content } : { kind: 'insert', content };
+      if (!target && !replace) return newFile(sceneAround(content));
+      ({ notes } = await about(output, () => applyIntents(target!, [intent()])));
+      return target!.document.bytes();
+    });
+    printWarnings(output, notes);
     return 0;
   },
 };
@@ -80,11 +90,17 @@ function robotIn(target: OpenFile | undefined, wanted: string): Node {
   return node;
 }
 
-async function read(model: string, output: string, robot: RobotOptions, fence?: Fence): Promise<JsonObject> {
+async function read(
+  model: string,
+  output: string,
+  robot: RobotOptions,
+  inputs: Inputs,
+  fence?: Fence,
+): Promise<JsonObject> {
   // A robot links to its file, so its paths start where the scene is.
   const work = isRobotFile(model)
-    ? importModel(linkFrom(output, model), { ...optionsFor(output), robot })
-    : importModel(path.basename(model), optionsFor(model, fence));
+    ? importModel(linkFrom(output, model), { assets: inputs.assetsBeside(output), dist: DIST, robot })
+    : importModel(path.basename(model), { assets: inputs.assetsBeside(model, fence), dist: DIST });
   const { content, warnings } = await (fence?.around(work, (refused) => `${model}: ${explainRefusal(refused)}`) ??
     work);
   printWarnings(model, warnings);
@@ -92,10 +108,9 @@ async function read(model: string, output: string, robot: RobotOptions, fence?: 
 }
 
 /** The scene to add to, if there is one. */
-async function openTarget(model: string, output: string): Promise<OpenFile | undefined> {
-  const existing = await existingOutput(model, output);
+function openTarget(output: string, existing: Uint8Array | undefined): Promise<OpenFile | undefined> {
   return about(output, () => {
-    const opened = existing && openFile(existing);
+    const opened = existing?.length ? openFile(existing) : undefined;
     const kind = opened?.format.kind ?? kindByName(output);
     if (kind !== 'scene') {
       throw new UserError(

@@ -3,31 +3,39 @@ import { merge } from '../core/compare/merge/merge';
 import { oneLine } from '../core/compare/report';
 import { readVersion } from '../core/compare/versions';
 import { counted } from '../core/compare/words';
-import { sameBytes } from '../core/document/bytes';
+import { fromUtf8, toUtf8 } from '../core/document/bytes';
 import { messageOf, UserError } from '../core/errors';
-import { openFile } from '../core/formats/open';
-import { writeAtomically } from '../core/node/atomic-write';
+import type { FormatKind } from '../core/formats/format';
+import { kindByName, openFile, SCENE_NAME } from '../core/formats/open';
+import { Inputs } from '../core/node/inputs';
+import { documentKindOf, documentsOf, type OutputKind } from '../core/output-kinds';
 import { about, parseArguments, printable, readBytes, UsageError, type Command } from './command';
 import { isNoFile } from './diff';
+import { isSameName, writeDocument } from './outputs';
 
 export type Sides = [base: string, ours: string, theirs: string];
 
 /** @param names What to call each file in a message. @returns The number of conflicts. */
 export async function mergeFiles(files: Sides, names: Sides, output: string, shownName: string): Promise<number> {
-  const read = <T>(i: number, present: (bytes: Uint8Array) => T): Promise<T> =>
-    about(names[i]!, async () => present(isNoFile(files[i]!) ? new Uint8Array() : await readBytes(files[i]!)));
-  const { ours, original, conflicts, notes } = await (async () => {
+  const read = <T>(i: number, present: (bytes: Uint8Array) => T, current?: Uint8Array): Promise<T> =>
+    about(names[i]!, async () =>
+      present(current ?? (isNoFile(files[i]!) ? new Uint8Array() : await readBytes(files[i]!))),
+    );
+  let { conflicts, notes }: ReturnType<typeof merge> = { conflicts: [], notes: [] };
+  const merged = async (current?: Uint8Array): Promise<Uint8Array> => {
     // Git gives an empty base where both sides have added the file.
     const base = await read(0, (bytes) => (bytes.length ? readVersion(bytes) : undefined));
-    const [ours, original] = await read(1, (bytes) => [openFile(bytes), bytes] as const);
-    const theirs = await read(2, readVersion);
-    return { ours, original, ...(await about(shownName, () => merge(base, ours, theirs))) };
-  })().catch((error: unknown) => {
-    throw new UserError(`${messageOf(error)}\nNothing was merged, and no file was changed.`);
-  });
+    const [ours, theirs] = [await read(1, openFile, current), await read(2, readVersion)];
+    ({ conflicts, notes } = await about(shownName, () => merge(base, ours, theirs)));
+    return ours.document.bytes();
+  };
+  const inputs = new Inputs((await isSameName(files[1], output)) ? [] : files.filter((file) => !isNoFile(file)));
+  await writeDocument({ from: files[1], to: output, inputs, replaces: (kind) => mergesOf(kind, output) }, (current) =>
+    merged(current).catch((error: unknown) => {
+      throw new UserError(`${messageOf(error)}\nNothing was merged, and no file was changed.`);
+    }),
+  );
 
-  const bytes = ours.document.bytes();
-  if (output !== files[1] || !sameBytes(bytes, original)) await writeAtomically(output, bytes);
   const lines = conflicts.flatMap((conflict) => [
     `Conflict in ${titleOf(conflict)}: ${conflict.text}`,
     `    ours:   ${conflict.ours.text}`,
@@ -40,6 +48,17 @@ export async function mergeFiles(files: Sides, names: Sides, output: string, sho
   return conflicts.length;
 }
 
+/** A merge tool's output is the file in which git has left its markers. */
+function mergesOf(kind: FormatKind, output: string): OutputKind {
+  const whole = documentsOf(kind);
+  const isNamedSo = kindByName(output) === kind && (kind !== 'scene' || SCENE_NAME.test(output));
+  const isConflicted = (text: string): boolean => {
+    const ours = text.replace(/^<{7}.*\r?\n([^]*?)^[|=]{7}[^]*?^>{7}.*\r?\n?/gm, '$1');
+    return ours !== text && (isNamedSo || documentKindOf(toUtf8(ours)) === kind);
+  };
+  return { ...whole, matches: (bytes) => whole.matches(bytes) || isConflicted(fromUtf8(bytes)) };
+}
+
 export const mergeCommand: Command = {
   usage: `Usage: scenewright merge BASE OURS THEIRS [-o OUT]
 
@@ -47,7 +66,7 @@ Merges what OURS and THEIRS have each changed since BASE, by node and by field, 
 At a conflict ours is kept, so the result is always a whole file with no markers.
 Exits with 0 if it is clean, 1 if there are conflicts, and 2 on trouble.
 
-  -o, --output OUT       Write to OUT, and leave OURS as it is`,
+  -o, --output OUT       Write to OUT, and leave OURS as it is. Only a file of their kind is replaced`,
   failureCode: 2,
 
   async run(args) {

@@ -8,6 +8,7 @@ import { presentFile } from '../core/formats/open';
 import { writeAtomically } from '../core/node/atomic-write';
 import { importModel } from '../core/node/converter';
 import { assetsBeside } from '../core/node/disk-assets';
+import { Inputs } from '../core/node/inputs';
 import { contentToGlb } from '../core/node/packs/glb';
 import { Studio } from '../core/node/studio/studio';
 import { assetsIn, unpack } from '../core/packs/archive';
@@ -17,7 +18,8 @@ import { checkPack } from '../core/packs/check-pack';
 import { MANIFEST, packOfList, readItems } from '../core/packs/lists';
 import { ownSchemas } from './check';
 import { about, DIST, parseArguments, printable, UsageError, type Command } from './command';
-import { existingOutput, printWarnings } from './converting';
+import { printWarnings } from './converting';
+import { existingOutput } from './outputs';
 
 const DEFAULT_THUMB_SIZE = 512;
 /** A zip keeps local time, so this gives the same bytes in every zone. */
@@ -67,7 +69,7 @@ level files, thumbnails and credits. DIR/manifest.json may give names, tags, lic
 };
 
 async function requirePackOrNothing(folder: string, output: string): Promise<void> {
-  const existing = await existingOutput(folder, output);
+  const existing = await existingOutput(new Inputs([folder]), output);
   try {
     if (existing) await unpack(existing);
   } catch {

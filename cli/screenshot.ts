@@ -1,19 +1,19 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { fromUtf8 } from '../core/document/bytes';
 import { parseFile } from '../core/document/parse';
 import { UserError } from '../core/errors';
 import type { Format } from '../core/formats/format';
 import { presentFile } from '../core/formats/open';
-import { writeAtomically } from '../core/node/atomic-write';
-import { assetsBeside } from '../core/node/disk-assets';
+import { Inputs } from '../core/node/inputs';
 import { Studio } from '../core/node/studio/studio';
+import { PNG } from '../core/output-kinds';
 import { FIXED_STEP, framesIn } from '../core/play/clock';
 import type { PlayedFrame } from '../core/studio-protocol';
 import { about, DIST, readBytes, type Command } from './command';
-import { existingOutput, printWarnings } from './converting';
+import { printWarnings } from './converting';
 import { EpisodeLog } from './episode-log';
 import { describeTimes, timesOf, type Times } from './frame-times';
+import { checkOutput, writeOutput } from './outputs';
 import {
   readScreenshotOptions,
   SCREENSHOT_USAGE,
@@ -38,15 +38,19 @@ export const screenshot: Command = {
     const options = readScreenshotOptions(args);
     const { file, shots, size } = options;
     const format = await about(file, async () => presentFile(parseFile(await readBytes(file)).value));
-    for (const { output } of shots) await requireRoomForPng(file, output);
+    const inputs = new Inputs([file]);
+    await inputs.addUsedBy(format, file);
+    await requireRoomForPngs(shots, inputs);
     const studio = await Studio.open(DIST, options.browser);
     const run = options.seconds === undefined ? undefined : new Run(options);
     try {
-      printWarnings(file, await about(file, () => studio.load(format, assetsBeside(file), size)));
+      printWarnings(file, await about(file, () => studio.load(format, inputs.assetsBeside(file), size)));
+      // Only now are the images of its models known.
+      await requireRoomForPngs(shots, inputs);
       await about(file, () => run?.warmUp(format, studio));
       for (const { output, viewpoint } of shots) {
         if (viewpoint) await studio.call('aim', viewpoint);
-        await writeAtomically(output, await about(file, () => studio.call('photograph')));
+        await writeOutput(output, await about(file, () => studio.call('photograph')), PNG, inputs);
         console.log(output);
       }
       const bench = await about(file, () => timeFrames(studio, run, options));
@@ -136,13 +140,11 @@ async function timeFrames(
 }
 
 /** So that a wrong name fails before the wait, and costs no one a file. */
-async function requireRoomForPng(input: string, output: string): Promise<void> {
-  const folder = await fs.stat(path.dirname(output)).catch(() => undefined);
-  if (!folder?.isDirectory())
-    throw new UserError(`${output}: Its folder does not exist. Create it, or choose another.`);
-  const existing = await existingOutput(input, output);
-  if (existing && fromUtf8(existing.subarray(1, 4)) !== 'PNG')
-    throw new UserError(
-      `${output}: This file is not a PNG, so it was not replaced. Remove it, or choose another name.`,
-    );
+async function requireRoomForPngs(shots: ScreenshotOptions['shots'], inputs: Inputs): Promise<void> {
+  for (const { output } of shots) {
+    const folder = await fs.stat(path.dirname(output)).catch(() => undefined);
+    if (!folder?.isDirectory())
+      throw new UserError(`${output}: Its folder does not exist. Create it, or choose another.`);
+    await checkOutput(output, PNG, inputs);
+  }
 }

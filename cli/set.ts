@@ -2,11 +2,11 @@ import { openFile } from '../core/formats/open';
 import { entitiesToMeasure } from '../core/formats/world/entity-edits';
 import { Library } from '../core/formats/world/library';
 import { applyIntents } from '../core/intents';
-import { writeAtomically } from '../core/node/atomic-write';
 import { assetsBeside } from '../core/node/disk-assets';
 import { intentFor } from './assignments';
 import { about, parseArguments, readBytes, UsageError, type Command } from './command';
 import { findNode } from './find-node';
+import { writeDocument } from './outputs';
 import { worldIntentsFor } from './world-assignments';
 
 export const set: Command = {
@@ -29,7 +29,7 @@ In a world or a prefab, also:
   light.range=8          water.opacity=0.5                   river.flowSpeed=2
   point.2.width=4        layer.1.tileScale=2                 A river's point, a terrain's layer
 
-  -o, --output OUT       Write to OUT, and leave FILE as it is`,
+  -o, --output OUT       Write to OUT, and leave FILE as it is. Only a file of FILE's kind is replaced`,
 
   async run(args) {
     const { values, positionals } = parseArguments(args, { output: { type: 'string', short: 'o' } });
@@ -38,21 +38,22 @@ In a world or a prefab, also:
     if (!file || !wanted || !assignments.length)
       throw new UsageError('Name a file, a node and at least one KEY=VALUE.');
     if (values.output === '') throw new UsageError('-o takes the name of a file.');
-    await about(file, async () => {
-      const opened = openFile(await readBytes(file));
-      const [{ format }, assets] = [opened, assetsBeside(file)];
-      const [node, library] = [findNode(format, wanted), new Library(assets)];
-      let changes = 0;
-      // One at a time, because an assignment may depend on the one before. Nothing is written unless all succeed.
-      for (const assignment of assignments) {
-        const intents = worldIntentsFor(assignment, format, node) ?? [
-          await intentFor(assignment, format, node, assets),
-        ];
-        if (format.kind === 'prefab') await library.read(entitiesToMeasure(format, intents));
-        changes += applyIntents(opened, intents, library).edit.changes.length;
-      }
-      if (changes || values.output) await writeAtomically(values.output ?? file, opened.document.bytes());
-    });
+    await writeDocument({ from: file, to: values.output }, (current) =>
+      about(file, async () => assigned(current ?? (await readBytes(file)), file, wanted, assignments)),
+    );
     return 0;
   },
 };
+
+async function assigned(bytes: Uint8Array, file: string, wanted: string, assignments: string[]): Promise<Uint8Array> {
+  const opened = openFile(bytes);
+  const [{ format }, assets] = [opened, assetsBeside(file)];
+  const [node, library] = [findNode(format, wanted), new Library(assets)];
+  // One at a time, because an assignment may depend on the one before.
+  for (const assignment of assignments) {
+    const intents = worldIntentsFor(assignment, format, node) ?? [await intentFor(assignment, format, node, assets)];
+    if (format.kind === 'prefab') await library.read(entitiesToMeasure(format, intents));
+    applyIntents(opened, intents, library);
+  }
+  return opened.document.bytes();
+}

@@ -65,7 +65,7 @@ export function answersFor(view: SceneView): Answers {
     reimportRobot: (...args) => reimportRobot(view, ...args),
     findJointTable: (node) => findJointTable(view, node),
     exportModel: (nodes) => exportModel(view, nodes ?? undefined),
-    exportPicture: (png) => exportPicture(document, png),
+    exportPicture: (png) => exportPicture(view, png),
     record: (...args) => recordings.write(...args),
     editSource: (target) => editSource(python.tabs, document, target),
     moveScriptToFile: (node, link) => moveToFile(python.tabs, document, node, link),

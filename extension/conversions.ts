@@ -8,11 +8,13 @@ import { UserError } from '../core/errors';
 import { SCENE_NAME } from '../core/formats/open';
 import { withLinks } from '../core/links';
 import { exportGlb, importModel, type ConvertOptions } from '../core/node/converter';
+import { EXPORTED_SCENE, GLB, PNG, requireKind, type OutputKind } from '../core/output-kinds';
 import { DROPPED_FOLDER } from '../core/protocol';
 import { plain, showNotes } from './messages';
+import { requireApart } from './outputs';
 import type { SceneDocument } from './scene-document';
 import type { SceneView } from './scene-view';
-import { folderOf, linkAfterSaveAs, nameOf, sameUri, writeFile } from './workspace-files';
+import { folderOf, linkAfterSaveAs, nameOf, readIfPresent, sameUri, writeFile } from './workspace-files';
 
 export type Surroundings = Pick<ConvertOptions, 'assets' | 'dist'>;
 
@@ -65,13 +67,14 @@ export async function exportModel(view: SceneView, nodes: Handle[] | undefined) 
   );
   if (!exported) return;
   const linkFor = (link: string): string => linkAfterSaveAs(link, document.uri, target);
-  await writeExport(target, source.asScene ? withLinks(exported.bytes, linkFor) : exported.bytes);
+  if (source.asScene) await writeExport(view, target, withLinks(exported.bytes, linkFor), EXPORTED_SCENE);
+  else await writeExport(view, target, exported.bytes, GLB);
   showNotes(exported.warnings);
 }
 
-export async function exportPicture(document: SceneDocument, png: Uint8Array): Promise<void> {
-  const target = await chooseTarget(document, { 'PNG image': 'png' });
-  if (target) await writeExport(target, png);
+export async function exportPicture(view: SceneView, png: Uint8Array): Promise<void> {
+  const target = await chooseTarget(view.document, { 'PNG image': 'png' });
+  if (target) await writeExport(view, target, png, PNG);
 }
 
 /** @param kinds From each label to the ending of its files. The first is proposed. */
@@ -88,7 +91,9 @@ async function chooseTarget({ uri, name }: SceneDocument, kinds: Record<string, 
   return target;
 }
 
-async function writeExport(target: vscode.Uri, bytes: Uint8Array): Promise<void> {
+async function writeExport(view: SceneView, target: vscode.Uri, bytes: Uint8Array, kind: OutputKind): Promise<void> {
+  await requireApart(view.document, target, view.linkWatcher.watched);
+  requireKind(nameOf(target), await readIfPresent(target), kind);
   await writeFile(target, bytes);
   void vscode.window.showInformationMessage(plain(`Exported ${nameOf(target)}.`));
 }

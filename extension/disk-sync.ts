@@ -5,7 +5,7 @@ import { fingerprint, fingerprintInSteps } from './backup';
 import { plain, showFailure } from './messages';
 import type { SceneDocument, Snapshot } from './scene-document';
 import { hasTextTab } from './text-view';
-import { readIfPresent, sameUri, writeFile } from './workspace-files';
+import { readIfPresent, replaceFile, sameUri } from './workspace-files';
 
 /** Lets a program that writes in several steps finish first. */
 const SETTLE_MILLISECONDS = 100;
@@ -58,23 +58,30 @@ export class DiskSync {
 
   save(): Promise<void> {
     return this.inTurn(async () => {
-      const { document } = this;
-      let onDisk = await readIfPresent(document.uri);
-      if (onDisk && !this.isKnown(onDisk) && !sameBytes(onDisk, document.bytes())) {
-        if (this.isSaved) return this.lookSoon();
-        await this.confirmOverwrite();
-      }
-      // VS Code counts an edit made during a save as saved, so it has to be.
-      for (let revision = -1; revision !== document.revision;) {
-        await document.prepareBytes();
-        revision = document.revision;
-        const snapshot = document.snapshot();
-        if (document.fault && this.isKnown(snapshot.bytes)) return;
-        if (!onDisk || !sameBytes(onDisk, snapshot.bytes)) await writeFile(document.uri, snapshot.bytes);
-        this.known = snapshot;
-        onDisk = snapshot.bytes;
-      }
+      while (!(await this.trySaving()));
     });
+  }
+
+  /** @returns False if another program wrote the file just before we could. */
+  private async trySaving(): Promise<boolean> {
+    const { document } = this;
+    let onDisk = await readIfPresent(document.uri);
+    if (onDisk && !this.isKnown(onDisk) && !sameBytes(onDisk, document.bytes())) {
+      if (this.isSaved) return (this.lookSoon(), true);
+      await this.confirmOverwrite();
+    }
+    // VS Code counts an edit made during a save as saved, so it has to be.
+    for (let revision = -1; revision !== document.revision;) {
+      await document.prepareBytes();
+      revision = document.revision;
+      const snapshot = document.snapshot();
+      if (document.fault && this.isKnown(snapshot.bytes)) return true;
+      const isThere = onDisk && sameBytes(onDisk, snapshot.bytes);
+      if (!isThere && !(await replaceFile(document.uri, onDisk, snapshot.bytes))) return false;
+      this.known = snapshot;
+      onDisk = snapshot.bytes;
+    }
+    return true;
   }
 
   revert(): Promise<void> {

@@ -40,6 +40,11 @@ export class LinkWatcher {
     }
   }
 
+  /** Every link that has been asked for. */
+  get watched(): string[] {
+    return [...this.links.values()].flatMap((spellings) => [...spellings]);
+  }
+
   dispose(): void {
     clearTimeout(this.timer);
     this.rounds?.dispose();

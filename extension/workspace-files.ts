@@ -2,8 +2,9 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { guardedAssets, isAbsolutePath, isRemotePath, type AssetSource } from '../core/assets';
 import { isRelativePath } from '../core/links';
-import { writeAtomically } from '../core/node/atomic-write';
+import { isAsExpected, writeAtomically } from '../core/node/atomic-write';
 import type { Fence } from '../core/node/fence';
+import { withLock, writeIfUnchanged } from '../core/node/locked-write';
 
 const { fs } = vscode.workspace;
 
@@ -25,7 +26,23 @@ export async function readIfPresent(uri: vscode.Uri): Promise<Uint8Array | undef
 
 /** The extension runs beside the files, so `file:` is this machine's disk even in a remote workspace. */
 export async function writeFile(uri: vscode.Uri, bytes: Uint8Array): Promise<void> {
-  await (uri.scheme === 'file' ? writeAtomically(uri.fsPath, bytes) : fs.writeFile(uri, bytes));
+  if (uri.scheme === 'file') await withLock(uri.fsPath, () => writeAtomically(uri.fsPath, bytes));
+  else await fs.writeFile(uri, bytes);
+}
+
+/**
+ * For a write that depends on what was read.
+ * @returns False if the file no longer holds `before`, and so was left alone.
+ */
+export async function replaceFile(
+  uri: vscode.Uri,
+  before: Uint8Array | undefined,
+  bytes: Uint8Array,
+): Promise<boolean> {
+  if (uri.scheme === 'file') return writeIfUnchanged(uri.fsPath, before, bytes);
+  if (!isAsExpected(await readIfPresent(uri), { bytes: before })) return false;
+  await fs.writeFile(uri, bytes);
+  return true;
 }
 
 /** Where a document's links start. An old revision from git uses the files of the working tree. */

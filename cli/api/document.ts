@@ -1,5 +1,3 @@
-import fs from 'node:fs/promises';
-import path from 'node:path';
 import { sameBytes } from '../../core/document/bytes';
 import { invert, type Edit } from '../../core/document/edit';
 import type { Handle } from '../../core/document/record-tree';
@@ -9,9 +7,10 @@ import type { OpenFile } from '../../core/formats/open';
 import { entitiesToMeasure } from '../../core/formats/world/entity-edits';
 import { Library } from '../../core/formats/world/library';
 import { applyIntents, type Intent } from '../../core/intents';
-import { writeAtomically } from '../../core/node/atomic-write';
 import { assetsBeside } from '../../core/node/disk-assets';
+import { isSameFile } from '../../core/node/real-path';
 import { findNode } from '../find-node';
+import { isSameName, writeDocument } from '../outputs';
 import { DocumentNode } from './node';
 import type * as Api from './types';
 import { requireNumbers } from './values';
@@ -75,15 +74,14 @@ export class OpenDocument implements Api.SceneDocument {
 
   save(file = this.file): Promise<void> {
     return this.inTurn(async () => {
-      const realPathOf = (each: string): Promise<string> => fs.realpath(each).catch(() => path.resolve(each));
-      const isOwn = (await realPathOf(file)) === (await realPathOf(this.file));
-      const found = isOwn ? await fs.readFile(file).catch(() => undefined) : undefined;
-      if (found && !sameBytes(found, this.onDisk))
+      const isOwn = (await isSameFile(file, this.file)) || (await isSameName(file, this.file));
+      const bytes = this.bytes();
+      await writeDocument({ from: this.file, to: isOwn ? this.file : file }, (current) => {
+        if (!current || sameBytes(current, this.onDisk)) return bytes;
         throw new UserError(
           `${file} has changed since it was read, so it was not saved. Open it again, or save elsewhere.`,
         );
-      const bytes = this.bytes();
-      if (!found || !sameBytes(found, bytes)) await writeAtomically(file, bytes);
+      });
       if (isOwn) this.onDisk = bytes;
     });
   }

@@ -1,16 +1,19 @@
-import { randomBytes } from 'node:crypto';
-import { constants, type Stats } from 'node:fs';
+import { createHash, randomBytes } from 'node:crypto';
+import { constants, rmSync, type Stats } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { sameBytes } from '../document/bytes';
 import { messageOf, UserError } from '../errors';
+import { realPathOf } from './real-path';
+import { writeInPlace } from './write-in-place';
 
-const MOST_LINKS = 40;
 /** The folder takes no new files, the file is a mount point or another program holds it, or it is not ours to own. */
-const CANNOT_REPLACE = new Set(['EACCES', 'EPERM', 'EBUSY', 'EXDEV']);
+const CANNOT_REPLACE = new Set(['EACCES', 'EPERM', 'EROFS', 'EBUSY', 'EXDEV']);
 
 const REASONS: Record<string, string> = {
   ENOSPC: 'The disk is full. Free some space, or save elsewhere.',
   EDQUOT: 'The disk quota is used up. Free some space, or save elsewhere.',
+  EFBIG: 'It is larger than a file may be there. Save elsewhere.',
   EACCES: 'It is read-only. Make it writable, or save elsewhere.',
   EPERM: 'It is read-only. Make it writable, or save elsewhere.',
   EROFS: 'The disk is read-only. Save elsewhere.',
@@ -19,20 +22,39 @@ const REASONS: Record<string, string> = {
   EISDIR: 'It is a folder.',
 };
 
+/** For a process that exits in the middle of a write, as `generate` does on Ctrl+C. */
+const temporaries = new Set<string>();
+process.on('exit', () => temporaries.forEach((file) => rmSync(file, { force: true })));
+
+/** What a file must still hold for a write to go ahead. `bytes` is absent if there must be no such file. */
+export interface Expected {
+  bytes: Uint8Array | undefined;
+}
+
 /**
  * Replaces a file's content so that a crash leaves the old bytes or the new, never a mixture.
  * Links, owner and permissions stay. Where a rename would lose one of them, the file is written in place.
+ * @returns False if the file was not as expected, and so was left alone.
  */
-export async function writeAtomically(file: string, bytes: Uint8Array): Promise<void> {
-  try {
-    const target = await followLinks(file);
-    const existing = await fs.stat(target).catch(() => undefined);
-    if (existing) await requireWritable(target, existing);
-    if (existing && (existing.nlink > 1 || !existing.isFile())) return await writeInPlace(target, bytes, existing);
-    await replace(target, bytes, existing).catch((error: unknown) => {
+export function writeAtomically(file: string, bytes: Uint8Array, expected?: Expected): Promise<boolean> {
+  return saving(file, async () => {
+    const existing = await fs.stat(file).catch(() => undefined);
+    if (existing) await requireWritable(file, existing);
+    // A device or a pipe, such as /dev/stdout.
+    if (existing && !existing.isFile()) return fs.writeFile(file, bytes).then(() => true);
+    const target = await realPathOf(file);
+    if (existing && existing.nlink > 1) return writeInPlace(target, bytes, expected);
+    return replace(target, bytes, existing, expected).catch((error: unknown) => {
       if (!existing || !CANNOT_REPLACE.has(codeOf(error))) throw error;
-      return writeInPlace(target, bytes, existing);
+      return writeInPlace(target, bytes, expected);
     });
+  });
+}
+
+/** Runs a step of a save, and explains its failure. */
+export async function saving<T>(file: string, step: () => Promise<T>): Promise<T> {
+  try {
+    return await step();
   } catch (error) {
     throw new UserError(`${path.basename(file)} was not saved. ${REASONS[codeOf(error)] ?? messageOf(error)}`);
   }
@@ -42,16 +64,19 @@ export function codeOf(error: unknown): string {
   return (error as NodeJS.ErrnoException).code ?? '';
 }
 
-/** Unlike `realpath`, it also follows a link whose target does not exist yet. */
-async function followLinks(file: string): Promise<string> {
-  for (let hops = 0; hops < MOST_LINKS; hops++) {
-    const folder = await fs.realpath(path.dirname(file));
-    const link = await fs.readlink(file).catch(() => undefined);
-    if (link === undefined) return path.join(folder, path.basename(file));
-    // Not `path.resolve`, which would cancel `..` against a folder that may itself be a link.
-    file = path.isAbsolute(link) ? link : folder + path.sep + link;
-  }
-  throw new Error('Its symbolic links form a loop.');
+/** Nothing where there is no file, or only a device or a pipe, whose reading might never end. */
+export async function contentOf(file: string): Promise<Uint8Array | undefined> {
+  const stats = await fs.stat(file).catch(() => undefined);
+  if (!stats?.isFile()) return undefined;
+  return fs.readFile(file).catch((error: unknown) => {
+    throw codeOf(error) === 'EACCES' ? new Error('You have no permission to read it.') : error;
+  });
+}
+
+/** How the names of a file's lock and temporary files begin. It ignores case and accents' form, as many disks do. */
+export function scratchPrefixOf(target: string): string {
+  const name = path.basename(target).normalize('NFC').toLowerCase();
+  return `.scenewright-${createHash('sha256').update(name).digest('hex').slice(0, 12)}`;
 }
 
 /** A rename would succeed over a read-only file, and so would root. */
@@ -60,9 +85,10 @@ async function requireWritable(file: string, { mode }: Stats): Promise<void> {
   await fs.access(file, constants.W_OK);
 }
 
-async function replace(target: string, bytes: Uint8Array, existing: Stats | undefined): Promise<void> {
-  const temporary = path.join(path.dirname(target), `.scenewright-${randomBytes(6).toString('hex')}.tmp`);
+async function replace(target: string, bytes: Uint8Array, existing?: Stats, expected?: Expected): Promise<boolean> {
+  const temporary = path.join(path.dirname(target), `${scratchPrefixOf(target)}-${randomBytes(6).toString('hex')}.tmp`);
   const handle = await fs.open(temporary, 'wx', existing ? 0o600 : 0o666);
+  temporaries.add(temporary);
   try {
     try {
       await handle.writeFile(bytes);
@@ -75,29 +101,34 @@ async function replace(target: string, bytes: Uint8Array, existing: Stats | unde
     } finally {
       await handle.close();
     }
+    if (expected) {
+      await removeRivalsOf(temporary, target);
+      if (!isAsExpected(await contentOf(target), expected)) return false;
+    }
     await fs.rename(temporary, target);
+    return true;
   } catch (error) {
-    await fs.rm(temporary, { force: true });
+    if (expected && codeOf(error) === 'ENOENT') return false;
     throw error;
+  } finally {
+    await fs.rm(temporary, { force: true });
+    temporaries.delete(temporary);
   }
 }
 
-/** Grows the file first, so that a full disk fails before any old byte is overwritten. */
-async function writeInPlace(target: string, bytes: Uint8Array, existing: Stats): Promise<void> {
-  if (!existing.isFile()) return fs.writeFile(target, bytes);
-  const handle = await fs.open(target, 'r+');
-  const writeRange = async (from: number, to: number): Promise<void> => {
-    while (from < to) from += (await handle.write(bytes, from, to - from, from)).bytesWritten;
-  };
-  try {
-    await writeRange(existing.size, bytes.length).catch(async (error: unknown) => {
-      await handle.truncate(existing.size);
-      throw error;
-    });
-    await writeRange(0, Math.min(existing.size, bytes.length));
-    await handle.truncate(bytes.length);
-    await handle.sync();
-  } finally {
-    await handle.close();
-  }
+export function isAsExpected(found: Uint8Array | undefined, { bytes }: Expected): boolean {
+  return found && bytes ? sameBytes(found, bytes) : found === bytes;
+}
+
+/**
+ * Removes the other temporary files for this target. Their writers were killed, or stalled until they lost the lock.
+ * A stalled one has then either renamed already, which the comparison after this sees, or has nothing left to rename.
+ */
+async function removeRivalsOf(temporary: string, target: string): Promise<void> {
+  const [folder, prefix] = [path.dirname(target), `${scratchPrefixOf(target)}-`];
+  const rivals = (await fs.readdir(folder)).filter(
+    (name) => name.startsWith(prefix) && name !== path.basename(temporary),
+  );
+  // In a shared folder, another user's cannot be removed.
+  await Promise.allSettled(rivals.map((name) => fs.unlink(path.join(folder, name))));
 }

@@ -1,8 +1,6 @@
-import fs from 'node:fs/promises';
 import path from 'node:path';
 import { UserError } from '../errors';
-
-const realPathOf = (file: string): Promise<string> => fs.realpath(file).catch(() => path.resolve(file));
+import { realPathOf } from './real-path';
 
 function isBelow(folder: string, file: string): boolean {
   const steps = path.relative(folder, file);

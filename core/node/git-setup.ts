@@ -5,6 +5,7 @@ import path from 'node:path';
 import { joinBytes, sameBytes, toUtf8 } from '../document/bytes';
 import { writeAtomically } from './atomic-write';
 import type { Repository } from './git';
+import { realPathOf } from './real-path';
 
 const PATTERNS = ['scene.json', '*.scene.json', '*.world.json', '*.prefab.json'];
 const ATTRIBUTES = 'merge=scenewright diff=scenewright';
@@ -75,7 +76,7 @@ async function driverSteps(repository: Repository, dist: string): Promise<SetupS
 
 async function shownName({ root }: Repository, file: string): Promise<string> {
   return path
-    .relative(await fs.realpath(root), file)
+    .relative(await realPathOf(root), file)
     .split(path.sep)
     .join('/');
 }
@@ -101,7 +102,7 @@ async function attributeSteps({ root }: Repository): Promise<SetupStep[]> {
   const lines = PATTERNS.filter((pattern) => !isThere(pattern)).map((pattern) => `${pattern} ${ATTRIBUTES}`);
   const end = text.includes('\r\n') ? '\r\n' : '\n';
   const addition = (text && !text.endsWith('\n') ? end : '') + lines.join(end) + end;
-  const write = () => writeAtomically(file, joinBytes([bytes, toUtf8(addition)]));
+  const write = async () => void (await writeAtomically(file, joinBytes([bytes, toUtf8(addition)])));
   return lines.length ? [{ file: '.gitattributes', lines, write }] : [];
 }
 

@@ -4,6 +4,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { UserError } from '../errors';
 import { codeOf } from './atomic-write';
+import { isSameFile, realPathOf } from './real-path';
 
 export interface Commit {
   hash: string;
@@ -70,8 +71,8 @@ export class Repository {
     const [isInside, up = '', gitFolder = '', top = '', stateFolder = ''] = answer?.toString().split(/\r?\n/) ?? [];
     if (isInside !== 'true') return undefined;
     const spelled = path.resolve(folder, up);
-    const root = (await fs.realpath(spelled)) === (await fs.realpath(top)) ? spelled : top;
-    return new Repository(root, path.resolve(await fs.realpath(folder), gitFolder), path.resolve(stateFolder), git);
+    const root = (await isSameFile(spelled, top)) ? spelled : top;
+    return new Repository(root, path.resolve(await realPathOf(folder), gitFolder), path.resolve(stateFolder), git);
   }
 
   /** Git's name for a file. */

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import { EXTRA_PATHS, withExtraPath } from '../../core/python/extra-paths';
-import { folderOf, readIfPresent, writeFile } from '../workspace-files';
+import { folderOf, readIfPresent, replaceFile } from '../workspace-files';
 import { openTextOf } from './scene-sources';
 
 const { workspace, extensions, Uri } = vscode;
@@ -50,14 +50,14 @@ export async function setUpPylance(context: vscode.ExtensionContext, scene: vsco
   if (!folder) throw new UserError('Open a folder first. The path goes into its settings.');
   const file = Uri.joinPath(folder.uri, '.vscode', 'settings.json');
   if (openTextOf(file)?.isDirty) throw new UserError('.vscode/settings.json has unsaved edits. Save it and try again.');
-  const [, mark = '', before = ''] = /^(\ufeff?)([^]*)/.exec(
-    Buffer.from((await readIfPresent(file)) ?? []).toString(),
-  )!;
+  const onDisk = await readIfPresent(file);
+  const [, mark = '', before = ''] = /^(\ufeff?)([^]*)/.exec(Buffer.from(onDisk ?? []).toString())!;
   const inherited = workspace.getConfiguration(undefined, folder).get(EXTRA_PATHS);
   const after = withExtraPath(before, copyOf(context).fsPath, Array.isArray(inherited) ? inherited : []);
   await copyLibrary(context);
   await workspace.fs.createDirectory(Uri.joinPath(file, '..'));
-  if (after !== before) await writeFile(file, Buffer.from(mark + after));
+  if (after !== before && !(await replaceFile(file, onDisk, Buffer.from(mark + after))))
+    throw new UserError('.vscode/settings.json changed just now, and was left alone. Try again.');
   void vscode.window.showInformationMessage(
     `The threepp package is listed under ${EXTRA_PATHS} in .vscode/settings.json.`,
   );

@@ -11,6 +11,7 @@ import { labelOf, nodeFor, requireAbility } from '../../core/formats/format';
 import type { SourceTarget } from '../../core/protocol';
 import { scriptTemplate, withScriptInFile } from '../../core/python/sources';
 import { embedding } from '../embedding';
+import { requireApart } from '../outputs';
 import type { SceneDocument } from '../scene-document';
 import { allTabs } from '../text-view';
 import { assetsOf, folderOf, linkTo, readIfPresent, resolveLink, sameUri, writeFile } from '../workspace-files';
@@ -54,6 +55,7 @@ export async function moveToFile(
   const className = scriptClassName(script.inlineSource(entries));
   const file = link ? await freeFile(link, document) : await askForFile(className ?? label, document);
   if (!file) return;
+  await requireApart(document, file);
   const stored = linkTo(file, document.uri);
   // The scene may have changed behind the dialog, and a refusal must come before the file is written.
   const now = inspect(document, node).entries;

@@ -10,12 +10,13 @@ import { openFile, type OpenFile } from '../../core/formats/open';
 import { BASE, OURS, THEIRS } from '../../core/node/git';
 import type { ReviewAction } from '../../core/review-protocol';
 import { plain } from '../messages';
-import { nameOf, readIfPresent, writeFile } from '../workspace-files';
+import { nameOf, readIfPresent, replaceFile } from '../workspace-files';
 import { requireRepository, watchRepository } from './repositories';
 import { ReviewPage, type Services } from './review-page';
 import { bytesOf, opened, shown } from './versions';
 
 export const CONFLICTS = 'scenewright.conflicts';
+const CHANGED_JUST_NOW = 'It changed just now, so nothing was saved. Look it over, and save again.';
 
 /** Choices hold only for the three blobs that they were made on. */
 export interface StoredConflicts {
@@ -142,8 +143,8 @@ export class Conflicts extends ReviewPage {
     const { repository, name, blobs } = await this.inIndex();
     const now = await bytesOf({ file: this.file }, views);
     if (blobs.join() !== this.state.blobs || (now && !(current && sameBytes(now, current))))
-      throw new UserError('It changed just now, so nothing was saved. Look it over, and save again.');
-    await this.write(bytes);
+      throw new UserError(CHANGED_JUST_NOW);
+    await this.write(bytes, now);
     await repository.text('add', '--', name);
     this.panel.dispose();
     void vscode.window.showInformationMessage(plain(`${nameOf(this.file)} is merged and staged.`));
@@ -186,9 +187,12 @@ export class Conflicts extends ReviewPage {
     return file.document.bytes();
   }
 
-  private async write(bytes: Uint8Array): Promise<void> {
+  private async write(bytes: Uint8Array, current: Uint8Array | undefined): Promise<void> {
     const document = this.services.views.showing(this.file)?.document;
-    if (!document?.file) return writeFile(this.file, bytes);
+    if (!document?.file) {
+      if (await replaceFile(this.file, current, bytes)) return;
+      throw new UserError(CHANGED_JUST_NOW);
+    }
     const before = document.snapshot();
     document.replace({ bytes });
     document.recordReplacement('Resolve Conflicts', before);

@@ -1,5 +1,6 @@
 import * as esbuild from 'esbuild';
 import { ROOT } from '../project.mjs';
+import { lockfileGlue } from './lockfile-glue.mjs';
 import { physxGlue } from './physx-glue.mjs';
 import { rapierGlue } from './rapier-glue.mjs';
 import { uplotGlue } from './uplot-glue.mjs';
@@ -30,7 +31,7 @@ export async function bundle(options) {
     mainFields: ['module', 'main'],
     // Its build for Node is CommonJS, whose `require` an ES module does not have.
     alias: { yaml: './node_modules/yaml/browser/index.js' },
-    plugins: [physxGlue, rapierGlue, uplotGlue],
+    plugins: [lockfileGlue, physxGlue, rapierGlue, uplotGlue],
     ...options,
     metafile: true,
   });

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { fromRoot } from '../project.mjs';
 import { bundle, FOR_NODE } from './bundle.mjs';
+import { lockfileGlue } from './lockfile-glue.mjs';
 import { physxGlue } from './physx-glue.mjs';
 import { rapierGlue } from './rapier-glue.mjs';
 
@@ -32,7 +33,7 @@ export async function bundleTests(folder, names = /\.test\.ts$/) {
   const shared = {
     ...FOR_NODE,
     sourcemap: /** @type {const} */ ('inline'),
-    plugins: [scriptsInPlace, physxGlue, rapierGlue],
+    plugins: [scriptsInPlace, lockfileGlue, physxGlue, rapierGlue],
   };
   const external = ['vscode', 'mocha', 'playwright-core', 'pngjs', 'esbuild', 'vscode-languageserver-protocol'];
   if (folder === 'host') {

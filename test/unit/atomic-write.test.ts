@@ -1,9 +1,14 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import path from 'node:path';
 import { mock } from 'node:test';
 import { UserError } from '../../core/errors';
 import { writeAtomically } from '../../core/node/atomic-write';
+import { Fence } from '../../core/node/fence';
+import { updateFile } from '../../core/node/locked-write';
+import { Repository } from '../../core/node/git';
+import { gitIn } from '../support/git';
 import { scratchFolder } from '../support/places';
 
 suite('writing a file', () => {
@@ -18,7 +23,7 @@ suite('writing a file', () => {
     folder = scratchFolder();
     fs.writeFileSync((file = at('scene.json')), 'the old content');
   });
-  teardown(() => mock.restoreAll());
+  teardown(() => (mock.restoreAll(), syncBuiltinESMExports()));
 
   test('replaces the content, or makes the file, and leaves no temporary file', async () => {
     await write(file);
@@ -91,6 +96,59 @@ suite('writing a file', () => {
     );
     await assert.rejects(write(file), isRefusal(/^scene\.json was not saved\. The disk is full/));
     assert.deepEqual([read(file), fs.readdirSync(folder)], ['the old content', ['scene.json']]);
+  });
+
+  /** The disk takes half of each of these writes to the scene, counted from 1, and then fails. */
+  function failWrites(...turns) {
+    const [{ writeSync }, { ino }] = [fs, fs.statSync(file)];
+    let turn = 0;
+    mock.method(fs, 'writeSync', (descriptor, bytes, offset, length, position) => {
+      const fails = fs.fstatSync(descriptor).ino === ino && turns.includes(++turn);
+      const written = writeSync(descriptor, bytes, offset, fails ? length >> 1 : length, position);
+      if (fails) throw Object.assign(new Error('EIO'), { code: 'EIO' });
+      return written;
+    });
+  }
+
+  test('a write in place that fails half way puts the old content back', async () => {
+    fs.linkSync(file, at('twin.json'));
+    failWrites(1);
+    await assert.rejects(write(file, 'NEW CONTENT THAT IS LONGER THAN TWICE THE OLD'), isRefusal(/was not saved/));
+    assert.deepEqual([read(file), fs.readdirSync(folder)], ['the old content', ['scene.json', 'twin.json']]);
+  });
+
+  test('if even that fails, it names a whole copy of the old content', async () => {
+    fs.linkSync(file, at('twin.json'));
+    failWrites(1, 2);
+    const { message } = await write(file, 'NEW CONTENT THAT IS LONGER').catch((error) => error);
+    assert.equal(read(/may be damaged.* is in (.*\.bak)\./.exec(message)[1]), 'the old content');
+  });
+
+  test('edits of a file in a folder that takes no new files all land', async () => {
+    // Root may write anywhere, so the folder's refusals are staged.
+    const denial = Object.assign(new Error('EACCES'), { code: 'EACCES' });
+    const isNew = (name) => path.dirname(name) === folder && name !== file;
+    const [{ mkdir, openSync }, { open }] = [fs, fs.promises];
+    mock.method(fs, 'mkdir', (name, done) => (isNew(name) ? done(denial) : mkdir(name, done)));
+    mock.method(fs.promises, 'open', (name, ...rest) => (isNew(name) ? Promise.reject(denial) : open(name, ...rest)));
+    mock.method(fs, 'openSync', (name, ...rest) => {
+      if (isNew(name)) throw denial;
+      return openSync(name, ...rest);
+    });
+    syncBuiltinESMExports();
+    const { ino } = fs.statSync(file);
+    await Promise.all([...'!!!'].map((mark) => updateFile(file, (current) => Buffer.from(current + mark))));
+    assert.deepEqual([read(file), fs.statSync(file).ino], ['the old content!!!', ino]);
+  });
+
+  test("works on a volume where the native realpath fails, as on Windows' virtual ones", async () => {
+    mock.method(fs.promises, 'realpath', failure('EISDIR'));
+    gitIn(folder).start({});
+    await updateFile(file, () => Buffer.from('new'));
+    assert.deepEqual([read(file), (await Repository.around(folder)).root], ['new', folder]);
+    fs.mkdirSync(at('inside'));
+    fs.symlinkSync(file, at('inside', 'link.json'));
+    await assert.rejects(new Fence([at('inside')], () => false).admit(at('inside', 'link.json')), /was not read/);
   });
 
   test('refuses a read-only file', async () => {
