@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import type { JsonObject } from '../core/document/json';
 import { UserError } from '../core/errors';
-import { writeRows } from '../core/node/recording';
+import { episodeFolderName, type RecordFolder } from '../core/node/record-folder';
 import type { Tally } from '../core/play/protocol';
 import type { Supervisor } from '../core/play/supervisor';
 import { EpisodeLog } from './episode-log';
@@ -45,11 +45,12 @@ export class Episodes {
   }
 
   /** Gives results and prints output in the order of the episodes, however many play at once. */
-  async *play(document: JsonObject): AsyncGenerator<Episode> {
+  async *play(document: JsonObject, folder: RecordFolder | undefined): AsyncGenerator<Episode> {
     const { episodes, jobs, shard } = this.options;
     const { running, progress } = this;
     for (let next = shard.index, ended = 0; next < episodes || running.length;) {
-      for (; next < episodes && running.length < jobs; next += shard.count) running.push(this.start(document, next));
+      for (; next < episodes && running.length < jobs; next += shard.count)
+        running.push(this.start(document, next, folder));
       const { episode, log, result } = running[0]!;
       log.release();
       const played = await result.catch((error: unknown) => {
@@ -72,26 +73,25 @@ export class Episodes {
     this.running[0]?.log.close();
     return this.running.splice(0).flatMap(({ episode, player }) => {
       player.end('The run has ended.');
-      return this.recording.has(episode) ? [this.folderOf(episode)!] : [];
+      return this.recording.has(episode) ? [path.join(this.options.record!, this.subfolderOf(episode))] : [];
     });
   }
 
-  private folderOf(episode: number): string | undefined {
-    const { record, episodes } = this.options;
-    return record && episodes > 1 ? path.join(record, `episode_${String(episode).padStart(3, '0')}`) : record;
+  private subfolderOf(episode: number): string {
+    return this.options.episodes > 1 ? episodeFolderName(episode) : '';
   }
 
-  private start(document: JsonObject, episode: number): Job {
+  private start(document: JsonObject, episode: number, folder: RecordFolder | undefined): Job {
     const { options, progress } = this;
     const { file, frames, dt, keys } = options;
     const log = new EpisodeLog(file, progress);
     const player = spawnPlayerFor(file, log.write);
-    const folder = this.folderOf(episode);
+    const writeRows = folder?.writerFor(this.subfolderOf(episode));
     player.onFrame = (frame) => progress.reach(episode, frame);
     player.onRows = (rows) => {
-      if (!folder) return;
+      if (!writeRows) return;
+      writeRows(rows);
       this.recording.add(episode);
-      writeRows(folder, rows);
     };
     const result = (async () => {
       await player.start({ ...setupFor(document, options, episode), records: folder !== undefined });

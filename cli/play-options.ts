@@ -18,7 +18,8 @@ Exits with 0 if every episode was clean, 1 if one failed or a script raised, and
   --shard I/N               Play only the episodes whose number leaves I when divided by N
   --dt S                    Seconds in a frame (default 1/60). Physics keeps its own step
   --keys W,A                Hold these keys down
-  --record DIR              Write the sensors' CSV files there, or to DIR/episode_000 and so on for several episodes
+  --record DIR              Write the sensors' CSV files there, or to DIR/episode_000 and so on for several episodes.
+                            A folder that holds another run is refused
   --seed N                  Add N plus the episode's number to each sensor's seed, and seed Python's random with it
   --script-timeout S        Stop a script call that takes longer (default ${DEFAULT_SCRIPT_TIMEOUT})
   --wheels DIR              Let scripts import the .whl files in this folder

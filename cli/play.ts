@@ -1,12 +1,13 @@
 import { parseFile } from '../core/document/parse';
 import { messageOf } from '../core/errors';
 import { presentFile } from '../core/formats/open';
-import { prepareRecording } from '../core/node/recording';
+import { RecordFolder } from '../core/node/record-folder';
 import type { Tally } from '../core/play/protocol';
 import { about, printable, readBytes, type Command } from './command';
 import { printWarnings } from './converting';
 import { Episodes, type Episode } from './episodes';
 import { PLAY_USAGE, readPlayOptions } from './play-options';
+import { runIdOf } from './run-id';
 import { ENDING_SIGNALS } from './spawn-player';
 
 const FAILURES_NAMED = 20;
@@ -34,11 +35,12 @@ export const play: Command = {
 
     try {
       await about(file, async () => {
-        const { tree } = presentFile(parseFile(await readBytes(file)).value);
-        if (record) prepareRecording(record);
+        const bytes = await readBytes(file);
+        const format = presentFile(parseFile(bytes).value);
+        const folder = record ? new RecordFolder(record, await runIdOf(bytes, format, options)) : undefined;
         if (!run.count)
           printWarnings(file, [`Shard ${shard.index}/${shard.count} has none of the ${options.episodes} episode(s).`]);
-        for await (const episode of run.play(tree.root.value)) {
+        for await (const episode of run.play(format.tree.root.value, folder)) {
           console.log(`episode ${episode.episode}: ${summaryOf(episode)}`);
           if (record && !episode.sensors && !episodes.length)
             printWarnings(file, ['It has no sensors, so --record has nothing to write.']);

@@ -1,4 +1,5 @@
 // Plays in the caller's own thread, which a session written in JavaScript needs.
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -6,7 +7,7 @@ import type { JsonObject } from '../../core/document/json';
 import { UserError } from '../../core/errors';
 import { withModelConverter } from '../../core/node/converting-assets';
 import { assetsBeside } from '../../core/node/disk-assets';
-import { prepareRecording, writeRows } from '../../core/node/recording';
+import { RecordFolder } from '../../core/node/record-folder';
 import { FIXED_STEP, framesIn } from '../../core/play/clock';
 import { Output } from '../../core/play/output';
 import { DEFAULT_SCRIPT_TIMEOUT, DEFAULT_SECONDS, type LogEntry } from '../../core/play/protocol';
@@ -14,6 +15,7 @@ import { startPython } from '../../core/play/python/interpreter';
 import { Runtime } from '../../core/play/runtime';
 import type { SessionFactory } from '../../core/play/session';
 import type { PlayServices } from '../../core/play/stage';
+import type { Rows } from '../../core/sensors/csv';
 import { DIST } from '../command';
 import { EpisodeLog } from '../episode-log';
 import { StageRun } from './run';
@@ -32,12 +34,13 @@ export async function play(document: JsonObject, file: string, options: Api.Play
   }
   if (!Number.isSafeInteger(seed)) throw new UserError(`seed takes a whole number, not ${seed}.`);
   const keys = keyCodesOf(options.keys ?? []);
-  if (record) prepareRecording(record);
+  // Nothing tells what the caller's sessions will do, so no two runs count as the same.
+  const writeRows = record ? new RecordFolder(record, randomUUID()).writerFor() : undefined;
   const log = new EpisodeLog(file);
   log.release();
   const services = servicesFor(
     file,
-    record,
+    writeRows,
     options.onLog ? ({ level, text }) => options.onLog!({ level, text }) : log.write,
   );
 
@@ -88,14 +91,18 @@ function stopAll([first, ...rest]: (() => void)[]): void {
   }
 }
 
-function servicesFor(file: string, record: string | undefined, log: (entry: LogEntry) => void): PlayServices {
+function servicesFor(
+  file: string,
+  writeRows: ((rows: Rows) => void) | undefined,
+  log: (entry: LogEntry) => void,
+): PlayServices {
   const runtime = path.join(DIST, 'runtime');
   let python: ReturnType<typeof startPython> | undefined;
   const services: PlayServices = {
     assets: withModelConverter(assetsBeside(file), DIST),
     output: new Output(log),
     post(message) {
-      if (record && message.type === 'rows') writeRows(record, message.rows);
+      if (message.type === 'rows') writeRows?.(message.rows);
     },
     python: () => (python ??= startPython(services)),
     runtimeFile: (name) => fs.readFile(path.join(runtime, name)),

@@ -84,7 +84,7 @@ export interface PlayOptions {
   scriptTimeout?: number;
   /** A folder whose wheels scripts can import. */
   wheels?: string;
-  /** A folder for the sensors' CSV files. */
+  /** A folder for the sensors' CSV files. One that holds a recording is refused. */
   record?: string;
   /** Called in this order, after the document's scripts, and stopped in reverse. */
   sessions?: PlaySession[];

@@ -17,10 +17,11 @@ const REASONS: Record<string, string> = {
   EISDIR: 'It is a folder.',
 };
 
-function recordingTo(place: string, work: () => void): void {
+export function recordingTo<T>(place: string, work: () => T): T {
   try {
-    work();
+    return work();
   } catch (error) {
+    if (error instanceof UserError) throw error;
     const reason = REASONS[codeOf(error)] ?? messageOf(error);
     throw new UserError(`Cannot record to ${place}. ${reason} Choose another folder.`);
   }
@@ -48,21 +49,64 @@ export function prepareRecording(folder: string): void {
   });
 }
 
-/** Writes all of the rows or none. */
-export function writeRows(folder: string, { file, text, isFirst }: Rows): void {
-  if (!isRecordingName(file)) throw new UserError('A recording was asked for under a name that is not a sensor’s.');
-  const target = path.join(folder, file);
-  recordingTo(target, () => {
-    if (isFirst) makeFolder(folder);
-    const size = isFirst ? 0 : fs.statSync(target).size;
-    const descriptor = fs.openSync(target, isFirst ? 'w' : 'a');
-    try {
-      fs.writeFileSync(descriptor, text);
-    } catch (error) {
-      if (fs.fstatSync(descriptor).size > size) fs.truncateSync(target, size);
-      throw error;
-    } finally {
-      fs.closeSync(descriptor);
+/** Makes a folder that did not exist, as `name` or else as `name_2` and so on. */
+export function makeNewFolder(parent: string, name: string): string {
+  prepareRecording(parent);
+  return recordingTo(parent, () => {
+    for (let n = 1; ; n++) {
+      const folder = path.join(parent, n > 1 ? `${name}_${n}` : name);
+      try {
+        fs.mkdirSync(folder);
+        return folder;
+      } catch (error) {
+        if (codeOf(error) !== 'EEXIST') throw error;
+      }
     }
   });
+}
+
+/**
+ * Writes the files of one episode, and never changes a byte that is there. An episode that is played again gives the
+ * same rows, so it checks those that it finds, and completes a file that was cut short.
+ */
+export class RowWriter {
+  private readonly lengths = new Map<string, number>();
+
+  constructor(readonly folder: string) {}
+
+  /** Writes all of the rows or none. */
+  write({ file, text, isFirst }: Rows): void {
+    if (!isRecordingName(file)) throw new UserError('A recording was asked for under a name that is not a sensor’s.');
+    const [target, bytes, start] = [path.join(this.folder, file), Buffer.from(text), this.lengths.get(file) ?? 0];
+    recordingTo(target, () => {
+      if (isFirst) makeFolder(this.folder);
+      const descriptor = fs.openSync(target, fs.constants.O_RDWR | (isFirst ? fs.constants.O_CREAT : 0));
+      try {
+        if (!extend(descriptor, start, bytes))
+          throw new UserError(
+            `${target} holds other rows than this run gives, and was left as it is. Choose another folder, or remove that episode's files.`,
+          );
+      } finally {
+        fs.closeSync(descriptor);
+      }
+    });
+    this.lengths.set(file, start + bytes.length);
+  }
+}
+
+/** @returns False if the file has other bytes from `start` on, or ends before it. */
+function extend(descriptor: number, start: number, bytes: Buffer): boolean {
+  const { size } = fs.fstatSync(descriptor);
+  if (size < start) return false;
+  const found = Buffer.alloc(Math.min(size - start, bytes.length));
+  fs.readSync(descriptor, found, 0, found.length, start);
+  if (!found.equals(bytes.subarray(0, found.length))) return false;
+  try {
+    for (let at = found.length; at < bytes.length;)
+      at += fs.writeSync(descriptor, bytes, at, bytes.length - at, start + at);
+  } catch (error) {
+    fs.ftruncateSync(descriptor, size);
+    throw error;
+  }
+  return true;
 }

@@ -20,7 +20,7 @@ export const CLOUD_COLUMNS = ['t', 'x', 'y', 'z', 'range'];
 export interface Rows {
   file: string;
   text: string;
-  /** They start with the header, and replace any file of that name. */
+  /** They start the file, with its header. */
   isFirst: boolean;
   /** Counts a run's recordings from 0, where it is switched off and on again. */
   take: number;
@@ -31,6 +31,9 @@ export const lineOf = (numbers: readonly number[]): string =>
 
 /** It names a file in the recording's folder, and can lead nowhere else. */
 export const isRecordingName = (file: string): boolean => /^[\w.-]+\.csv$/.test(file);
+
+export const isRecordingHeader = (line: string): boolean =>
+  line !== '' && [...Object.values(COLUMNS), CLOUD_COLUMNS].some((columns) => columns.join() === line);
 
 const plain = (text: string): string =>
   Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte).replace(/[^A-Za-z\d.-]/, '_')).join(

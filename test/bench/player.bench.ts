@@ -35,7 +35,7 @@ function compareMemory() {
   fs.writeFileSync(path.join(folder, 'scene.json'), pretty(scene([{ ...floor(), userData: {} }, eye])));
   fs.writeFileSync(path.join(folder, 'probe.cjs'), `process.on('exit', () => console.log(process.memoryUsage().rss));`);
   const [few, many] = [10, 1000].map((episodes) => {
-    const flags = [`--episodes=${episodes}`, '--frames=6', '--jobs=2', '--record=runs'];
+    const flags = [`--episodes=${episodes}`, '--frames=6', '--jobs=2', `--record=runs-${episodes}`];
     return (
       play(['--require=./probe.cjs'], 'scene.json', ...flags)
         .trim()

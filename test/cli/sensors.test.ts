@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { body, joint, wideFloor } from '../support/bodies';
+import { isRecordingName } from '../../core/sensors/csv';
 import { fromRoot } from '../support/places';
 import { group, matrix, mesh, python, scene } from '../support/scenes';
 import { until } from '../support/until';
@@ -151,7 +152,10 @@ suite('--record', () => {
     assertExit(result, 0);
     assert.match(result.stdout, /^episode 1: .* 3 sensor\(s\), 20 row\(s\) recorded$/m);
     const names = [IMU, 'Eye_id-Eye.csv', 'Eye_id-Eye_cloud.csv', 'Foot_id-Foot.csv'];
-    assert.deepEqual(fs.readdirSync(folder.at('a/b')), ['episode_000', 'episode_001']);
+    assert.deepEqual(
+      fs.readdirSync(folder.at('a/b')).filter((name) => name[0] !== '.'),
+      ['episode_000', 'episode_001'],
+    );
     assert.deepEqual(fs.readdirSync(folder.at('a/b/episode_001')), names);
     const [imu, eye, cloud, foot] = names.map((name) => rowsOf(folder.text(`a/b/episode_001/${name}`)));
     assert.deepEqual(
@@ -167,11 +171,8 @@ suite('--record', () => {
     assertNear(eye.at(-1).slice(0, 5).map(Number), [7 / 60, 64, 9, 0, 0], 0.02);
     assert.notEqual(folder.text(`a/b/episode_000/${IMU}`), folder.text(`a/b/episode_001/${IMU}`));
 
-    // Over the longer files of an earlier run.
-    fs.appendFileSync(folder.at(`a/b/episode_000/${IMU}`), 'stale\n');
-    assertExit(await folder.run('play', 'scene.json', '--frames=12', '--seed=5', '--record=a/b/episode_000'), 0);
-    for (const name of names)
-      assert.equal(folder.text(`a/b/episode_000/${name}`), folder.text(`a/b/episode_001/${name}`));
+    assertExit(await folder.run('play', 'scene.json', '--frames=12', '--seed=5', '--record=alone'), 0);
+    for (const name of names) assert.equal(folder.text(`alone/${name}`), folder.text(`a/b/episode_001/${name}`));
   });
 
   test('a folder that cannot be written fails before the first episode', async () => {
@@ -195,7 +196,7 @@ suite('--record', () => {
       child.kill('SIGINT'),
     );
     await ended;
-    for (const name of fs.readdirSync(folder.at('runs'))) {
+    for (const name of fs.readdirSync(folder.at('runs')).filter(isRecordingName)) {
       const text = folder.text(`runs/${name}`);
       assert.ok(text.endsWith('\n') && new Set(rowsOf(text).map((row) => row.length)).size === 1, name);
     }
