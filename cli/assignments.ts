@@ -3,6 +3,7 @@ import { COMPONENTS, findComponent } from '../core/components';
 import { entriesOf } from '../core/components/component';
 import { parseTyped, parseTypedNumber, toggle, type Field, type FieldValue } from '../core/components/fields';
 import { decodeFile } from '../core/document/encoding';
+import { exactText, parseExact } from '../core/document/exact-numbers';
 import type { Json } from '../core/document/json';
 import { messageOf, UserError } from '../core/errors';
 import { labelOf, type Format, type Node } from '../core/formats/format';
@@ -90,20 +91,25 @@ function entryValue(format: Format, node: Node, key: string, typed: string): Jso
   if (format.kind !== 'scene' || typeof current === 'string') return typed;
   let value: Json;
   try {
-    value = JSON.parse(typed) as Json;
+    value = parseExact(typed);
   } catch {
     return typed;
   }
-  const isRespelled = typeof value === 'number' && typeof current !== 'number' && String(value) !== typed;
+  const isRespelled =
+    typeof current !== 'number' &&
+    (exactText(value) !== undefined || (typeof value === 'number' && String(value) !== typed));
   if (value === null || isRespelled) return typed;
-  requireStorable(value, key);
+  requireStorable(value, key, true);
   return value;
 }
 
-export function requireStorable(value: Json | undefined, key: string): void {
+/** @param isFromText Whether it was parsed here, and so has every digit that the user gave. */
+export function requireStorable(value: Json | undefined, key: string, isFromText = false): void {
   if (value === null) throw new UsageError(`userData.${key} cannot hold null, because threepp would refuse the file.`);
-  if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+  if (Math.abs(Number(exactText(value))) === Infinity)
+    throw new UsageError(`userData.${key} has a number too large for any engine to read. Put it in double quotes.`);
+  if (!isFromText && typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
     throw new UsageError(`userData.${key} has a number too large to keep all its digits. Put it in double quotes.`);
   }
-  if (typeof value === 'object') for (const member of Object.values(value)) requireStorable(member, key);
+  if (typeof value === 'object') for (const member of Object.values(value)) requireStorable(member, key, isFromText);
 }

@@ -1,5 +1,6 @@
 // Copied nodes are plain JSON on the system's clipboard, so they also cross between windows.
 import * as vscode from 'vscode';
+import { parseJson, stringifyExact, withExactNumbers } from '../core/document/exact-numbers';
 import { asString, isObject, type Json, type JsonObject } from '../core/document/json';
 import type { Handle } from '../core/document/record-tree';
 import { UserError } from '../core/errors';
@@ -11,7 +12,7 @@ import { folderOf, movedLink } from './workspace-files';
 export async function copyNodes({ file, uri }: SceneDocument, nodes: Handle[]): Promise<boolean> {
   if (!file) return false;
   const content = { ...copyOf(file.format, nodes), copiedFrom: folderOf(uri)?.toString() };
-  await vscode.env.clipboard.writeText(JSON.stringify(content));
+  await vscode.env.clipboard.writeText(stringifyExact(content));
   return true;
 }
 
@@ -19,7 +20,7 @@ export async function copyNodes({ file, uri }: SceneDocument, nodes: Handle[]): 
 export async function copiedNodes(document: vscode.Uri, text: string): Promise<JsonObject> {
   let content: Json = null;
   try {
-    content = JSON.parse(text || (await vscode.env.clipboard.readText())) as Json;
+    content = withExactNumbers(parseJson(text || (await vscode.env.clipboard.readText())));
   } catch {
     // Reported below, like any other text.
   }

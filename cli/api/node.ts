@@ -1,6 +1,7 @@
 import { findComponent } from '../../core/components';
 import { entriesOf } from '../../core/components/component';
 import { decodeFile } from '../../core/document/encoding';
+import { exactValueAt, keepingDigits } from '../../core/document/exact-numbers';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
 import { nodeFor, type Format, type Node } from '../../core/formats/format';
@@ -95,8 +96,9 @@ export class DocumentNode implements Api.SceneNode {
     // A shell has only text, and `set` guesses what that means. Here a value keeps its type.
     const entry = /^userData\.(.+)/s.exec(key)?.[1];
     if (entry) {
-      requireStorable(value, entry);
-      return { kind: 'entry', node: this.handle, key: entry, value };
+      const exact = keepingDigits(value, exactValueAt(this.node.value, ['userData', entry]));
+      requireStorable(exact, entry);
+      return { kind: 'entry', node: this.handle, key: entry, value: exact };
     }
     const typed = Array.isArray(value) ? value.map(textOf).join() : textOf(value);
     return intentFor(`${key}=${typed}`, this.format, this.node, this.#document.assets);

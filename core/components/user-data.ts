@@ -1,4 +1,5 @@
 // The userData entries that no component shows, each as a field of the type that it has.
+import { exactText, parseExact, stringifyExact } from '../document/exact-numbers';
 import { asObject, requireFinite, type Json } from '../document/json';
 import { UserError } from '../errors';
 import type { Format, Node } from '../formats/format';
@@ -22,7 +23,7 @@ const TEXT: EntryType = {
   label: 'Text',
   initial: '',
   // A text field would drop line breaks, so those are shown escaped, as JSON.
-  holds: (value) => typeof value === 'string' && !/[\r\n]/.test(value),
+  holds: (value) => typeof value === 'string' && !/[\r\n]/.test(value) && !exactText(value),
   field: (label) => text({ label, default: '', hint: 'Text' }),
   ...SCALAR,
 };
@@ -32,8 +33,8 @@ const JSON_TYPE: EntryType = {
   initial: {},
   holds: () => true,
   field: (label) => text({ label, default: '', hint: 'JSON' }),
-  toField: (value) => JSON.stringify(value),
-  fromField: (typed) => parseJson(String(typed)),
+  toField: stringifyExact,
+  fromField: (typed) => typedJson(String(typed)),
 };
 
 const ENTRY_TYPES: readonly EntryType[] = [
@@ -44,6 +45,10 @@ const ENTRY_TYPES: readonly EntryType[] = [
     holds: (value) => typeof value === 'number',
     field: (label) => number({ label, default: 0, hint: 'A number' }),
     ...SCALAR,
+    fromField(value) {
+      if (!Number.isInteger(value) || Number.isSafeInteger(value)) return value;
+      throw new UserError('A Number entry cannot keep that many digits. Add an entry of the type JSON for it.');
+    },
   },
   {
     label: 'Boolean',
@@ -71,11 +76,10 @@ export function rawKeys(format: Format, nodes: readonly Node[]): string[] {
   );
 }
 
-function parseJson(typed: string): Json {
+function typedJson(typed: string): Json {
   try {
-    const value = JSON.parse(typed) as Json;
-    requireFinite(value);
-    return value;
+    requireFinite(JSON.parse(typed));
+    return parseExact(typed);
   } catch {
     throw new UserError('This must be JSON, such as {"speed": 2}, [1, 2] or "text" in quotes.');
   }

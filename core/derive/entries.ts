@@ -2,6 +2,7 @@
 import { encode as encodePng } from 'fast-png';
 import { dataUriOf } from '../build/data-uri';
 import type { Draft } from '../document/draft';
+import { withExactNumbers } from '../document/exact-numbers';
 import { asObject, asString, isObject, type Json, type JsonObject } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
 import { nodesUnder, type Node } from '../formats/format';
@@ -75,7 +76,10 @@ export class DerivedEntries {
       for (const [slot, uuid] of Object.entries(changed)) this.draft.set(entry, [slot], uuid!);
       return;
     }
-    const uuid = this.add('materials', `${this.format.idOf(meshes[0]!)}/material`, { ...entry.value, ...changed });
+    const uuid = this.add('materials', `${this.format.idOf(meshes[0]!)}/material`, {
+      ...withExactNumbers(entry.value),
+      ...changed,
+    });
     for (const mesh of meshes) this.relink(mesh, 'material', uuid);
   }
 

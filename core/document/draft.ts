@@ -1,6 +1,7 @@
 import { UserError } from '../errors';
 import { fromUtf8, toUtf8 } from './bytes';
 import type { Change, Slot } from './edit';
+import { exactText, exactValueAt, withExactNumbers } from './exact-numbers';
 import {
   asList,
   asNumbers,
@@ -39,8 +40,8 @@ export class Draft {
    * Writes only what differs: a list of the same length keeps the text of its equal items.
    * Missing objects on the way are made; `orders[i]` places a new key at step i of the path.
    */
-  set(record: JsonRecord, path: Path, value: Json, orders: readonly KeyOrder[] = []): void {
-    const current = valueAt(record.value, path);
+  set(record: JsonRecord, path: Path, given: Json, orders: readonly KeyOrder[] = []): void {
+    const [current, value] = [exactValueAt(record.value, path), withExactNumbers(given, path)];
     if (sameJson(current, value)) return;
     if (current === undefined) this.addKey(record, path, value, orders);
     else if (Array.isArray(current) && Array.isArray(value) && current.length === value.length) {
@@ -174,7 +175,7 @@ export class Draft {
     let text = writeValue(value, this.style, indent, path);
     if (typeof value === 'number') {
       const old = fromUtf8(before.text);
-      if (Number(old) === Number(text)) return;
+      if (Number(old) === Number(text) && !exactText(exactValueAt(record.value, path))) return;
       if (/^-?\d+\.0$/.test(old) && /^-?\d+$/.test(text)) text += '.0';
     }
     this.commit({ kind: 'set', target: record.handle, path, before, after: { text: toUtf8(text) } });
@@ -196,7 +197,10 @@ export class Draft {
     const inline = container.isList && staysInline([value], this.style);
     const lineIndent = this.text.indentAt(this.fromRoot(record, path));
     const spacing = spacingForInsert(container, index, this.style, inline ? undefined : lineIndent);
-    const text = writeValue(value, this.style, indentAfter(spacing.around[0]), [...path, key ?? index]);
+    const text = writeValue(withExactNumbers(value, path), this.style, indentAfter(spacing.around[0]), [
+      ...path,
+      key ?? index,
+    ]);
     const head = key === undefined ? '' : writeHead(key, this.style);
     this.commit({
       kind: 'insert',

@@ -2,6 +2,7 @@ import { unzipSync } from 'fflate';
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { messageOf, UserError } from '../errors';
 import { decodeFile, type Decoded, type Encoding } from './encoding';
+import { parseJson } from './exact-numbers';
 import type { Json } from './json';
 
 /** Both count from 1. */
@@ -71,7 +72,7 @@ export function parseFile(bytes: Uint8Array): ParsedFile {
     throw new UnreadableError('broken', messageOf(error));
   }
   try {
-    return { value: JSON.parse(decoded.text) as Json, utf8: decoded.utf8, encoding: decoded.encoding };
+    return { value: parseJson(decoded.text), utf8: decoded.utf8, encoding: decoded.encoding };
   } catch (error) {
     throw explain(decoded.text, messageOf(error));
   }

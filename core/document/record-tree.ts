@@ -1,5 +1,6 @@
 import { fromUtf8 } from './bytes';
 import type { Patch } from './edit';
+import { exactMember, exactText, noteChange, parseJson } from './exact-numbers';
 import {
   asList,
   isObject,
@@ -181,10 +182,14 @@ export class RecordTree {
     if (!target || step === undefined || typeof container !== 'object' || !container) {
       throw new Error(`No place for a change at ${handle}/${path.join('/')}`);
     }
-    const value = slot && (JSON.parse(fromUtf8(slot.text)) as Json);
+    const text = slot && fromUtf8(slot.text);
+    const value = text === undefined ? undefined : parseJson(text, path.includes('userData'));
     if (items) {
       const list = asList(memberOf(container, step));
-      asList(value).forEach((item, i) => (list[items[i]!] = item));
+      asList(value).forEach((item, i) => {
+        list[items[i]!] = item;
+        noteChange(list, items[i]!, exactText(exactMember(value, i)));
+      });
       return { target, path, removed: [], added: [], items };
     }
     const shifts = Array.isArray(container) && inserts;
@@ -198,6 +203,7 @@ export class RecordTree {
       container.splice(Number(step), shifts ? 0 : 1, ...(value === undefined ? [] : [value]));
     else if (value === undefined) Reflect.deleteProperty(container, step);
     else putMember(container, step, value);
+    noteChange(container, step, text, shifts ? 1 : Array.isArray(container) && !slot ? -1 : 0);
 
     const added: JsonRecord[] = [];
     const key = String(path[0]);

@@ -1,5 +1,6 @@
 import { fromUtf8 } from './bytes';
 import { escapeJsonUnit } from './encoding';
+import { exactText } from './exact-numbers';
 import { isObject, requireFinite, type Json, type Path } from './json';
 
 /** Spells a number. The path leads to it, or to its list, from the record that is being changed. */
@@ -43,7 +44,7 @@ export function detectStyle(utf8: Uint8Array, spellNumber: NumberSpelling = Stri
  * @param indent That of the line the value starts on, or `undefined` to keep the whole value on that line.
  */
 export function writeValue(value: Json, style: TextStyle, indent: string | undefined, path: Path = []): string {
-  if (typeof value === 'string') return writeString(value, style);
+  if (typeof value === 'string') return exactText(value) ?? writeString(value, style);
   if (typeof value === 'number') {
     requireFinite(value);
     return style.spellNumber(value, path);

@@ -1,6 +1,7 @@
 import { Matrix4 } from 'three';
 import { withArrays } from '../build/scene/buffers';
 import { currentGeometry, currentMaterial, currentTexture } from '../build/scene/dialects';
+import { withExactNumbers } from '../document/exact-numbers';
 import { asList, asObject, asString, isObject, type JsonObject } from '../document/json';
 import { parseFile } from '../document/parse';
 import { UserError } from '../errors';
@@ -21,7 +22,7 @@ const SCENE_ENTRIES = ['editorView', 'editorFollow', 'render'];
 /** Works on the JSON itself, so that types and keys which three.js does not know come along. */
 export async function readObjectJson(model: ModelFile): Promise<RawDocument> {
   const { bytes, warn } = model;
-  const file = objectDocumentOf(asObject(parseFile(bytes).value));
+  const file = objectDocumentOf(asObject(withExactNumbers(parseFile(bytes).value)));
   const isFromThreepp = isThreeppFile(file);
   const json = sameInBothDialects(modernised(file));
   const entries = (table: string): JsonObject[] => asList(json[table]).filter(isObject);

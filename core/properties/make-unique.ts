@@ -1,4 +1,5 @@
 import type { Draft } from '../document/draft';
+import { withExactNumbers } from '../document/exact-numbers';
 import { asList, isObject, type Json, type JsonObject } from '../document/json';
 import type { Node } from '../formats/format';
 import { FILE_KEYS } from '../formats/scene/key-order';
@@ -37,7 +38,8 @@ class Copier {
     if (!entry) return uuid;
     if (!this.copies.has(entry)) {
       this.copies.set(entry, crypto.randomUUID());
-      const copy = { ...(table === 'materials' ? this.withOwnParts(entry) : entry), uuid: this.copies.get(entry) };
+      const exact = withExactNumbers(entry);
+      const copy = { ...(table === 'materials' ? this.withOwnParts(exact) : exact), uuid: this.copies.get(entry) };
       this.draft.append(this.format.holder, [table], copy, [FILE_KEYS]);
     }
     return this.copies.get(entry)!;

@@ -1,4 +1,5 @@
 import type { Draft } from '../document/draft';
+import { withExactNumbers } from '../document/exact-numbers';
 import { asList, asString, type JsonObject } from '../document/json';
 import { UserError } from '../errors';
 import { FILE_KEYS } from '../formats/scene/key-order';
@@ -101,9 +102,12 @@ export class TextureMaker {
       colorSpace: isSrgb ? 'srgb' : isHdr ? 'srgb-linear' : '',
       userData,
     };
-    this.draft.append(this.format.holder, ['textures'], { ...(isSame ? old.value : fresh), uuid, flipY, image }, [
-      FILE_KEYS,
-    ]);
+    this.draft.append(
+      this.format.holder,
+      ['textures'],
+      { ...(isSame ? withExactNumbers(old.value) : fresh), uuid, flipY, image },
+      [FILE_KEYS],
+    );
     return uuid;
   }
 

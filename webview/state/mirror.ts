@@ -1,6 +1,6 @@
 import { batch, signal } from '@preact/signals';
 import { fromUtf8 } from '../../core/document/bytes';
-import type { Json } from '../../core/document/json';
+import { parseJson } from '../../core/document/exact-numbers';
 import type { Effect, Handle } from '../../core/document/record-tree';
 import type { Format, Node } from '../../core/formats/format';
 import { presentFile } from '../../core/formats/open';
@@ -108,7 +108,7 @@ export class Mirror {
     }
     const previous = this.format.peek();
     const isReadable = message.type === 'document';
-    const format = isReadable ? presentFile(JSON.parse(fromUtf8(message.utf8)) as Json, message.handles) : undefined;
+    const format = isReadable ? presentFile(parseJson(fromUtf8(message.utf8)), message.handles) : undefined;
     this.format.value = format;
     this.fault.value = isReadable ? undefined : message.fault;
     this.isReadOnly.value = message.readOnly;

@@ -1,6 +1,8 @@
 // The inspector's part for a world's entities, and for the world or prefab itself.
+import { exactValueAt } from '../../core/document/exact-numbers';
 import { asObject, asString, valueAt } from '../../core/document/json';
 import { asVec3 } from '../../core/formats/transform';
+import { entryText } from '../../core/formats/world/entities';
 import { ENTITY_FIELDS } from '../../core/formats/world/entity-fields';
 import { PROJECT_FILE, projectValue } from '../../core/formats/world/project';
 import { versionOf } from '../../core/formats/world/versions';
@@ -175,9 +177,9 @@ function FileSection({ inspected }: Props) {
             title: 'Metadata',
             prefix: 'metadata',
             keys: Object.keys(asObject(root.value.metadata)),
-            valueOf: ({ value }, key) => valueAt(value, ['metadata', key]),
+            valueOf: ({ value }, key) => exactValueAt(value, ['metadata', key]),
             intents: (_, key, value) => [
-              { kind: 'metadata', key, value: typeof value === 'string' ? value : JSON.stringify(value) },
+              { kind: 'metadata', key, value: value === undefined ? value : entryText(value) },
             ],
           }}
         />

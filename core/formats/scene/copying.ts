@@ -1,5 +1,6 @@
 // Nodes travel as a small scene file of their own: between documents, to their duplicates, and from an import.
 import type { Draft } from '../../document/draft';
+import { withExactNumbers } from '../../document/exact-numbers';
 import { asList, asObject, asString, isObject, sameJson, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
 import type { Destination, Node } from '../format';
@@ -21,8 +22,9 @@ export function copyNodes(
 ): JsonObject {
   const children = nodes.map((node) => {
     const matrix = [...matrixOf(node)];
-    if (sameJson(matrix, [...format.matrixOf(node)])) return node.value;
-    const kept = Object.entries(node.value).filter(([key]) => key === 'matrix' || !TRANSFORM_KEYS.includes(key));
+    const value = withExactNumbers(node.value);
+    if (sameJson(matrix, [...format.matrixOf(node)])) return value;
+    const kept = Object.entries(value).filter(([key]) => key === 'matrix' || !TRANSFORM_KEYS.includes(key));
     return { ...Object.fromEntries(kept), matrix };
   });
   const needed = referencesIn(children);
@@ -32,7 +34,7 @@ export function copyNodes(
     const entries = format.entries(table).filter(({ value }) => needed.has(asString(value.uuid)));
     used.set(
       table,
-      entries.map(({ value }) => value),
+      entries.map(({ value }) => withExactNumbers(value)),
     );
     referencesIn(used.get(table), needed);
   }
@@ -53,7 +55,7 @@ export function insertNodes(
   destinationOf: (index: number) => Destination,
 ): Node[] {
   if (!isObject(given.object)) throw new UserError("A scene can take only a scene's nodes, and these are not.");
-  const content = inDialectOf(format, given);
+  const content = inDialectOf(format, withExactNumbers(given));
   const root = structuredClone(asObject(content.object));
   const objects = root.type === 'Scene' ? asList(root.children).filter(isObject) : [root];
   const uuids = new NewUuids();
@@ -68,7 +70,7 @@ export function insertNodes(
     for (const original of asList(content[table]).filter(isObject)) {
       const entry = uuids.relinked(original) as JsonObject;
       const namesake = present.get(entry.uuid);
-      if (sameJson(namesake, entry)) continue;
+      if (sameJson(withExactNumbers(namesake), entry)) continue;
       if (namesake || !sameJson(original, entry)) uuids.renameEntry(table, entry, crypto.randomUUID());
       draft.append(format.holder, [table], entry, [FILE_KEYS]);
     }
@@ -85,7 +87,8 @@ function inDialectOf(format: SceneFormat, given: JsonObject): JsonObject {
   const present = new Map(format.entries('geometries').map(({ value }) => [value.uuid, value]));
   const geometries = asList(given.geometries).map(asObject);
   // A duplicate shares what it has, in whatever form that is.
-  const isAtHome = geometries.length > 0 && geometries.every((entry) => sameJson(entry, present.get(entry.uuid)));
+  const isAtHome =
+    geometries.length > 0 && geometries.every((entry) => sameJson(entry, withExactNumbers(present.get(entry.uuid))));
   const content = isAtHome || isLegacyFile(format.holder.value) ? given : modernised(given);
   return isThreeppFile(content) === format.isFromThreepp ? content : sameInBothDialects(content);
 }

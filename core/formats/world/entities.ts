@@ -1,5 +1,6 @@
 // What an entity holds, in a world or as the child of a prefab.
 import { stemOf } from '../../asset-kinds';
+import { exactText, stringifyExact, withExactNumbers } from '../../document/exact-numbers';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import type { Transform } from '../transform';
 
@@ -31,11 +32,24 @@ export function newEntity(source: Source, transform: Partial<Transform> = {}): J
   return completeEntity({ id: '', ...source, transform: { position, rotation, scale } });
 }
 
+/** A value as Bloom keeps it in `userData`. */
+export const entryText = (value: Json): string =>
+  typeof value === 'string' ? (exactText(value) ?? value) : stringifyExact(value);
+
 /** With every key, in Bloom's order, and only text in its userData. Bloom's saver counts on both. */
 export function completeEntity(entity: JsonObject): JsonObject {
-  const { id = '', name, modelRef = null, prefabRef = null, transform, tint = null, tags, userData, ...rest } = entity;
-  const asText = (value: Json | undefined): string => (typeof value === 'string' ? value : JSON.stringify(value));
-  const entries = Object.entries(isObject(userData) ? userData : {}).map(([key, value]) => [key, asText(value)]);
+  const {
+    id = '',
+    name,
+    modelRef = null,
+    prefabRef = null,
+    transform,
+    tint = null,
+    tags,
+    userData,
+    ...rest
+  } = withExactNumbers(entity);
+  const entries = Object.entries(isObject(userData) ? userData : {}).map(([key, value]) => [key, entryText(value!)]);
   return {
     ...{ id, name: name ?? defaultName(entity), modelRef, prefabRef, transform, tint, tags: tags ?? [] },
     userData: Object.fromEntries(entries) as JsonObject,

@@ -6,7 +6,7 @@ import { LANDSCAPE_ADDABLES, landscapeContent } from '../../landscape/new-items'
 import type { Ability, Addable, Destination, Flag, Format, Node, NodeRole } from '../format';
 import { changeBetween, withoutDrift, type Transform, type TransformChange, type Vec3 } from '../transform';
 import { copyNodes, insertNodes } from './copying';
-import { BOX_REF, ENTITY_KEYS, kindOf, tagsOf } from './entities';
+import { BOX_REF, ENTITY_KEYS, entryText, kindOf, tagsOf } from './entities';
 import { MemberIndex } from '../member-index';
 import { faultsOf } from './validation';
 import { isOldLight, isOldWorld, whyTooNew } from './versions';
@@ -116,7 +116,7 @@ export class WorldFormat implements Format {
     const faults = (): number => (key === 'kind' && isOldWorld(this) ? faultsOf('world', this.root.value).length : 0);
     const before = faults();
     if (value === undefined) draft.remove(node, ['userData', key]);
-    else draft.set(node, ['userData', key], typeof value === 'string' ? value : JSON.stringify(value), [ENTITY_KEYS]);
+    else draft.set(node, ['userData', key], entryText(value), [ENTITY_KEYS]);
     if (faults() > before)
       throw new UserError(`With that kind, Bloom would refuse "${this.nameOf(node)}" for its id, model or transform.`);
   }

@@ -1,9 +1,10 @@
+import { withDoubles } from '../../document/exact-numbers';
 import type { JsonObject } from '../../document/json';
 import { presentFile } from '../../formats/open';
 import { exportGlb, type ConvertOptions } from '../converter';
 
 /** @param content As the importer gives it. */
 export async function contentToGlb(content: JsonObject, options: ConvertOptions): Promise<Uint8Array> {
-  const { tree } = presentFile(content);
+  const { tree } = presentFile(withDoubles(content));
   return (await exportGlb({ file: tree.root.value, handles: tree.handles() }, options)).bytes;
 }

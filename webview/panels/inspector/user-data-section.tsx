@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { FieldValue } from '../../../core/components/fields';
 import { shortestText } from '../../../core/components/number-text';
 import { entryTypesOf, rawKeys, typeOfEntries } from '../../../core/components/user-data';
+import { exactValueAt } from '../../../core/document/exact-numbers';
 import type { Json } from '../../../core/document/json';
 import type { Node } from '../../../core/formats/format';
 import type { Intent } from '../../../core/intents';
@@ -36,7 +37,7 @@ interface Props {
 
 export function UserDataSection({ inspected }: { inspected: Inspected }) {
   const { format, nodes } = inspected;
-  const valueOf: Entries['valueOf'] = (node, key) => format.entryOf(node, key);
+  const valueOf: Entries['valueOf'] = (node, key) => exactValueAt(node.value, ['userData', key]);
   const entries = {
     title: 'User data',
     prefix: 'userData',
