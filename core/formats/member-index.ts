@@ -1,10 +1,10 @@
 import type { JsonRecord } from '../document/record-tree';
 import { splitNumber, type Format } from './format';
 
-/** The ids and names in use, kept up to date so that adding a node costs the same in a file of any size. */
+/** The names in use, kept up to date so that adding a node costs the same in a file of any size. */
 export class MemberIndex {
   private readonly counts = new Map<string, number>();
-  private readonly keys = new Map<JsonRecord, [id: string, name: string]>();
+  private readonly names = new Map<JsonRecord, string>();
   /** For each stem, the longest run of numbers that a search has found taken. `to` is not part of it. */
   private readonly takenRuns = new Map<string, { from: number; to: number }>();
 
@@ -17,18 +17,13 @@ export class MemberIndex {
     });
   }
 
-  /** In any list, since an upgrade moves lights from one to another. */
-  hasId(id: string): boolean {
-    return this.counts.has(`#${id}`);
-  }
-
   /** `Box`, then `Box 2`, `Box 3`. */
   unusedName(wanted: string): string {
-    if (!this.counts.has(`=${wanted}`)) return wanted;
+    if (!this.counts.has(wanted)) return wanted;
     const [stem, number] = splitNumber(wanted);
     const [from, known] = [Math.max(2, number + 1), this.takenRuns.get(stem) ?? { from: 0, to: 0 }];
     let n = from;
-    while (this.counts.has(`=${stem} ${n}`)) n = n >= known.from && n < known.to ? known.to : n + 1;
+    while (this.counts.has(`${stem} ${n}`)) n = n >= known.from && n < known.to ? known.to : n + 1;
     if (from >= known.from && from <= known.to) known.to = n;
     else if (n - from > known.to - known.from) this.takenRuns.set(stem, { from, to: n });
     return `${stem} ${n}`;
@@ -36,25 +31,20 @@ export class MemberIndex {
 
   private add(record: JsonRecord): void {
     const { format } = this;
-    // A scene's uuids are drawn by lot, and its materials may have any name.
+    // A scene's materials may have any name.
     if (format.kind === 'scene' && !format.isNode(record)) return;
-    const keys: [string, string] = [
-      record.parent && format.kind !== 'scene' ? `#${format.idOf(record)}` : '',
-      `=${format.nameOf(record)}`,
-    ];
-    this.keys.set(record, keys);
-    for (const key of keys) this.counts.set(key, (this.counts.get(key) ?? 0) + 1);
+    const name = format.nameOf(record);
+    this.names.set(record, name);
+    this.counts.set(name, (this.counts.get(name) ?? 0) + 1);
   }
 
   private remove(record: JsonRecord): void {
-    const keys = this.keys.get(record);
-    if (!keys) return;
-    this.keys.delete(record);
-    for (const key of keys) {
-      if (this.counts.get(key) === 1) this.counts.delete(key);
-      else this.counts.set(key, this.counts.get(key)! - 1);
-    }
-    const [stem, number] = splitNumber(keys[1].slice(1));
+    const name = this.names.get(record);
+    if (name === undefined) return;
+    this.names.delete(record);
+    if (this.counts.get(name) === 1) this.counts.delete(name);
+    else this.counts.set(name, this.counts.get(name)! - 1);
+    const [stem, number] = splitNumber(name);
     const run = this.takenRuns.get(stem);
     if (run && number >= run.from && number < run.to) run.to = number;
   }

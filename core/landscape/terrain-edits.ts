@@ -1,6 +1,6 @@
 import { requireAccepted } from '../components/fields';
 import type { Draft } from '../document/draft';
-import { asList, valueAt, type Path } from '../document/json';
+import { asList, asObject, valueAt, type Path } from '../document/json';
 import { UserError } from '../errors';
 import { nodeFor, type Node } from '../formats/format';
 import { WORLD_KEYS } from '../formats/world/versions';
@@ -51,7 +51,12 @@ export function changeTerrain({ format, draft }: Work, node: Node, intent: Terra
     case 'addLayer': {
       const { textureRef } = intent;
       const weights = terrain.heights.map(() => 0);
-      draft.append(node, ['layers'], { id: layerIdOf(textureRef), textureRef, weights, tileScale: 1 });
+      draft.append(node, ['layers'], {
+        id: unusedLayerId(node, layerIdOf(textureRef)),
+        textureRef,
+        weights,
+        tileScale: 1,
+      });
       return 'Add Terrain Layer';
     }
   }
@@ -83,4 +88,12 @@ function setGrid(draft: Draft, node: Node, path: Path, values: number[]): void {
   if (asList(valueAt(node.value, path)).length === values.length)
     draft.setItems(node, path, [...values.keys()], values);
   else draft.set(node, path, values);
+}
+
+/** A merge tells layers apart by their ids. */
+function unusedLayerId({ value }: Node, wanted: string): string {
+  const taken = new Set(asList(value.layers).map((layer) => asObject(layer).id));
+  let id = wanted;
+  for (let n = 2; taken.has(id); n++) id = `${wanted}_${n}`;
+  return id;
 }

@@ -58,6 +58,11 @@ export class EditorTab {
     return becomes(() => this.selectedNames(), names);
   }
 
+  /** For a node that is shown by its id, which is random. */
+  hasSelectedLike(pattern) {
+    return becomes(async () => pattern.test((await this.selectedNames()).join()), true);
+  }
+
   /** The hierarchy as it is shown, with a space for each level. */
   outline() {
     const rows = this.frame.getByRole('treeitem');

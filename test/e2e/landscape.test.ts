@@ -104,7 +104,7 @@ suite('a world', () => {
       await tab.useTool('U', 'Water Tool');
       await tab.type('Opacity', '0.75');
       await hand.drag([0.62, 0.55], [0.62, 0.7]);
-      await tab.hasSelected('water_1');
+      await tab.hasSelectedLike(/^water_\w+$/);
       await press('Escape');
       const width = await tab.number('Size X');
       await hand.dragHandle('Water corner 2', 40, 20);
@@ -120,7 +120,7 @@ suite('a world', () => {
         await hand.click(at);
       await press('Backspace');
       await press('Enter');
-      await tab.hasSelected('river_1');
+      await tab.hasSelectedLike(/^river_\w+$/);
       await press('Escape');
       await tab.button('Add a point between 2 and 3').click();
       await tab.button('River point 4').waitFor();
@@ -138,7 +138,7 @@ suite('a world', () => {
       await tab.useTool('O', 'Light Tool');
       await tab.type('Range', '7');
       await hand.click([0.6, 0.5]);
-      await tab.hasSelected('light_1');
+      await tab.hasSelected('Light');
       await press('Escape');
 
       await tab.frame.getByRole('tab', { name: 'Assets' }).click();

@@ -115,7 +115,7 @@ suite('Worlds and their projects', () => {
         .notification('cannot contain itself, so nothing was changed: twin_spires → twin_spires')
         .waitFor();
       await workbench.command('Notifications: Clear All Notifications');
-      await inner.selectSeveral('ent_0001', 'ent_0002');
+      await inner.selectSeveral(...(await inner.outline()));
       await inner.button('Choose Model or Prefab').click();
       await workbench.choose('tree_fir');
       await inner.shows('Model', 'art/tree_fir.glb');

@@ -60,9 +60,10 @@ suite('editing entities', () => {
     add(file);
     const { entities } = savedValue(file);
     assert.deepEqual(
-      entities.map(({ id, name }) => `${id} ${name}`),
-      ['id-Box Box', 'ent_0003 Rock', 'ent_0002 Box 3', 'ent_0004 Box 2', 'ent_0005 Box 4'],
+      entities.map(({ name }) => name),
+      ['Box', 'Rock', 'Box 3', 'Box 2', 'Box 4'],
     );
+    assert.equal(new Set(entities.map(({ id }) => id)).size, 5);
     restructure(file, 'duplicate', ['Box']);
     assert.deepEqual(savedValue(file).entities[1].userData, userData);
   });

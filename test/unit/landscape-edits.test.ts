@@ -170,8 +170,8 @@ suite('new terrain, lights, water and rivers', () => {
     const expected = [
       { ...terrain(128, 128), origin: [-64, 0, -64] },
       {
-        id: 'light_1',
-        name: 'light_1',
+        id: lights[0].id,
+        name: 'Light',
         kind: 'point',
         position: [0, 3, 0],
         color: [1, 0.9, 0.75],
@@ -179,7 +179,7 @@ suite('new terrain, lights, water and rivers', () => {
         range: 12,
       },
       {
-        id: 'water_1',
+        id: water[0].id,
         kind: 'box',
         center: [0, -0.5, 0],
         size: [10, 2, 10],
@@ -189,7 +189,7 @@ suite('new terrain, lights, water and rivers', () => {
         waveSpeed: 1,
       },
       {
-        id: 'river_1',
+        id: rivers[0].id,
         controlPoints: [
           [-6, 1.1, 0],
           [0, 1.1, 2],
@@ -202,7 +202,8 @@ suite('new terrain, lights, water and rivers', () => {
       },
     ];
     assert.equal(JSON.stringify([ground, ...lights, ...water, ...rivers]), JSON.stringify(expected));
-    assert.deepEqual(metadata, { nextEntityId: '2', nextLightId: '2', nextWaterId: '2', nextRiverId: '2' });
+    assert.match([lights, water, rivers].map(([{ id }]) => id).join(), /^light_\w{8},water_\w{8},river_\w{8}$/);
+    assert.deepEqual(metadata, { nextEntityId: '2' });
     assertRefused(file, () => add(file, 'terrain'), /has a terrain already/);
   });
 
@@ -284,6 +285,6 @@ suite('a river', () => {
 test('water is resized by its scale, under a surface that stays', async () => {
   const file = open(furnished());
   applyIntents(file, [{ kind: 'transform', node: first(file, 'water').handle, change: { scale: [-4, 6, null] } }]);
-  const { min, max } = new Box3().setFromObject((await build(saved(file))).object('water_1'));
+  const { min, max } = new Box3().setFromObject((await build(saved(file))).object(first(file, 'water').value.id));
   assertNear([...min, ...max], [2, -5.5, -2, 6, 0.5, 8]);
 });

@@ -140,7 +140,7 @@ suite('duplicating', () => {
     );
   });
 
-  test("gives a world's entities and lights the ids that Bloom would", () => {
+  test("gives a world's entities and lights ids of their own, and leaves Bloom's counters alone", () => {
     const lights = [
       { id: 'light_1', name: 'Lamp', kind: 'point', position: [0, 3, 0], color: [1, 1, 1], intensity: 1, range: 5 },
     ];
@@ -148,8 +148,8 @@ suite('duplicating', () => {
     restructure(file, 'duplicate', ['Lamp', 'Rock']);
     const saved = savedValue(file);
     const ids = [...saved.entities, ...saved.lights].map(({ id, name }) => `${id} ${name}`);
-    assert.deepEqual(ids, ['id-Rock Rock', 'ent_0007 Rock 2', 'id-Tree Tree', 'light_1 Lamp', 'light_2 Lamp 2']);
-    assert.deepEqual(saved.metadata, { nextEntityId: '8', nextLightId: '3' });
+    assert.match(ids.join(), /^id-Rock Rock,ent_\w{8} Rock 2,id-Tree Tree,light_1 Lamp,light_\w{8} Lamp 2$/);
+    assert.deepEqual(saved.metadata, { nextEntityId: '7' });
   });
 });
 

@@ -12,6 +12,7 @@ import {
   open,
   prefab,
   prefabChild,
+  restructure,
   savedValue,
   transform,
   remove,
@@ -89,18 +90,28 @@ suite('a world', () => {
     assert.deepEqual([entities[0].userData, terrain, lights], [{}, null, []]);
   });
 
-  test('gives a new entity every key and a free id, and never winds the counter back', () => {
+  test('gives a new entity every key, and an id that no branch and no counter gives again', () => {
+    const base = world([entity('Crate', [0, 0, 0], { id: 'ent_0007' })], { metadata: { nextEntityId: '8' } });
+    const branches = Array.from({ length: 50 }, () => open(base)).map((file) => (add(file), savedValue(file)));
+    for (const { entities, metadata } of branches) {
+      assert.deepEqual(Object.keys(entities[1]), Object.keys(entities[0]));
+      assert.match(entities[1].id, /^ent_[a-z][a-z\d]{7}$/);
+      assert.deepEqual(metadata, base.metadata);
+    }
+    assert.equal(new Set(branches.map(({ entities }) => entities[1].id)).size, branches.length);
+  });
+
+  test('keeps Bloom’s counter past an id that is typed in, and never winds it back', () => {
     const cases = [
       [{}, 'ent_0001', '2'],
-      [{ nextEntityId: '7' }, 'ent_0008', '9'],
-      [{ nextEntityId: 40 }, 'ent_0040', '41'],
+      [{ nextEntityId: '7' }, 'ent_0009', '10'],
+      [{ nextEntityId: 40 }, 'ent_0003', 40],
+      [{}, 'door', undefined],
     ];
-    for (const [metadata, id, next] of cases) {
-      const file = open(world([entity('Crate', [0, 0, 0], { id: 'ent_0007' })], { metadata }));
-      add(file);
-      const after = savedValue(file);
-      assert.deepEqual(Object.keys(after.entities[1]), Object.keys(after.entities[0]));
-      assert.deepEqual([after.entities[1].id, after.metadata.nextEntityId], [id, next]);
+    for (const [metadata, value, next] of cases) {
+      const file = open(world([entity('Crate')], { metadata }));
+      restructure(file, 'entityField', ['Crate'], { field: 'id', value });
+      assert.equal(savedValue(file).metadata.nextEntityId, next);
     }
   });
 

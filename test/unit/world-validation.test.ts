@@ -135,7 +135,8 @@ suite("Bloom's rules", () => {
     assertRefused(file, () => paste({ lights: [{ ...lights[0], kind: 'spot' }] }), /is not "point"/);
     const { transform } = entity('');
     paste({ entities: [{ transform, modelRef: 'm/oak.glb', userData: { age: 3 } }] });
-    const expected = entity('oak', [0, 0, 0], { id: 'ent_0001', modelRef: 'm/oak.glb', userData: { age: '3' } });
+    const { id } = savedValue(file).entities[2];
+    const expected = entity('oak', [0, 0, 0], { id, modelRef: 'm/oak.glb', userData: { age: '3' } });
     assert.equal(JSON.stringify(savedValue(file).entities[2]), JSON.stringify(expected));
   });
 

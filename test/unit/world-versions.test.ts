@@ -51,7 +51,7 @@ suite('a world of version 1', () => {
     assert.deepEqual(entities[1].userData, { kind: 'point_light', note: 'porch', color: '1, 0, 0', range: '4.5' });
     const latest = open(world([]));
     paste(file, 'Torch', latest);
-    assert.deepEqual(savedValue(latest).lights, [{ ...torch, id: 'light_1' }]);
+    assert.deepEqual(savedValue(latest).lights, [{ ...torch, id: savedValue(latest).lights[0].id }]);
   });
 
   test('is upgraded as Bloom migrates it, in one edit that undoes to the same bytes and picture', async () => {

@@ -1,20 +1,17 @@
 // A world's nodes travel as a small world file of their own.
 import type { Draft } from '../../document/draft';
-import { asList, asNumber, asObject, asString, formatPath, isObject, type JsonObject } from '../../document/json';
+import { withDoubles, withExactNumbers } from '../../document/exact-numbers';
+import { asList, asString, formatPath, isObject, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
 import type { Destination, Format, Node } from '../format';
 import { completeEntity } from './entities';
 import type { MemberIndex } from '../member-index';
+import { newId } from './member-ids';
 import { faultsOfMember } from './validation';
 import { entityFrom, isLightEntity, isOldWorld, LATEST_VERSION, lightFrom, WORLD_KEYS } from './versions';
 
-/** The id of a new member of each list starts with this, and Bloom counts on from this key of `metadata`. */
-const LISTS = {
-  entities: { prefix: 'ent', counter: 'nextEntityId' },
-  lights: { prefix: 'light', counter: 'nextLightId' },
-  water: { prefix: 'water', counter: 'nextWaterId' },
-  rivers: { prefix: 'river', counter: 'nextRiverId' },
-};
+/** The kind of member that each list holds. */
+const LISTS = { entities: 'entity', lights: 'light', water: 'water', rivers: 'river' };
 type List = keyof typeof LISTS;
 
 export function copyNodes(format: Format, nodes: readonly Node[]): JsonObject {
@@ -23,7 +20,7 @@ export function copyNodes(format: Format, nodes: readonly Node[]): JsonObject {
   const listOf = ({ key }: Node): string => (key === 'children' ? 'entities' : key);
   const lists = Object.keys(LISTS).map((list) => [
     list,
-    nodes.filter((node) => listOf(node) === list).map(({ value }) => value),
+    nodes.filter((node) => listOf(node) === list).map(({ value }) => withExactNumbers(value)),
   ]);
   const schemaVersion = isOldWorld(format) ? 1 : LATEST_VERSION;
   return structuredClone({ schemaVersion, environment: {}, ...Object.fromEntries(lists) } as JsonObject);
@@ -39,22 +36,25 @@ export function insertNodes(
   if (!Array.isArray(content.entities))
     throw new UserError(`A ${format.kind} can take only the nodes of a world or a prefab, and these are not.`);
   const inserted: Node[] = [];
-  for (const [list, values] of Object.entries(listsFor(format, content)) as [List, JsonObject[]][]) {
+  for (const [list, values] of Object.entries(listsFor(format, withExactNumbers(content))) as [List, JsonObject[]][]) {
     if (format.kind === 'prefab' && list !== 'entities' && values.length)
       throw new UserError('A prefab holds only entities. Leave out the lights, water and rivers.');
     const key = format.kind === 'prefab' ? 'children' : list;
-    const ids = takeIds(format, index, draft, list, values.length);
-    values.forEach((original, i) => {
-      const value: JsonObject = { ...(list === 'entities' ? completeEntity(original) : original), id: ids[i] };
-      if (list === 'lights') value.name ??= ids[i];
-      if (list === 'entities' || list === 'lights') requireValid(format, list === 'lights' ? 'light' : 'entity', value);
+    for (const original of values) {
+      const value: JsonObject = {
+        ...(list === 'entities' ? completeEntity(original) : original),
+        id: newId(LISTS[list]),
+      };
+      if (list === 'lights') value.name ??= 'Light';
+      if (list === 'entities' || list === 'lights')
+        requireValid(format, list === 'lights' ? 'light' : 'entity', withDoubles(value));
       if (format.kind === 'prefab') value.name = value.userData = undefined;
       if (asString(value.name)) value.name = index.unusedName(asString(value.name));
       const { before } = destinationOf(inserted.length);
       inserted.push(
         draft.insertRecord(format.root, key, before?.key === key ? before : undefined, value, [WORLD_KEYS]),
       );
-    });
+    }
   }
   return inserted;
 }
@@ -78,19 +78,4 @@ function requireValid(format: Format, kind: 'entity' | 'light', value: JsonObjec
   throw new UserError(
     `"${asString(value.name) || kind}" was not added, because Bloom would then refuse the ${format.kind}: its ${formatPath(fault.path)} ${fault.complaint}. Repair the original first.`,
   );
-}
-
-function takeIds(format: Format, index: MemberIndex, draft: Draft, list: List, count: number): string[] {
-  const { prefix, counter } = LISTS[list];
-  const written = asObject(format.root.value.metadata)[counter];
-  const stored = asNumber(written, Number.parseInt(asString(written), 10));
-  const ids: string[] = [];
-  let next = Number.isSafeInteger(stored) && stored > 0 && stored < 1e15 ? stored : 1;
-  for (; ids.length < count; next++) {
-    const id = `${prefix}_${String(next).padStart(list === 'entities' ? 4 : 1, '0')}`;
-    if (!index.hasId(id)) ids.push(id);
-  }
-  // Bloom trusts this counter without checking, so a stale one would make it repeat our id.
-  if (count && format.kind === 'world') draft.set(format.root, ['metadata', counter], String(next));
-  return ids;
 }

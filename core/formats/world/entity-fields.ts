@@ -6,6 +6,7 @@ import type { Work } from '../../structure';
 import { labelOf, type Format, type Node } from '../format';
 import { asVec3 } from '../transform';
 import { ENTITY_KEYS } from './entities';
+import { countPast } from './member-ids';
 import { NEW_BOUNDS } from './validation';
 import { isOldLight, lightFrom, WORLD_KEYS } from './versions';
 
@@ -89,6 +90,7 @@ const id: EntityField = {
     if (!node.parent && format.kind === 'prefab' && library?.prefabs.has(old))
       note(`Instances that name the prefab "${old}" will not find it once this is saved. Undo keeps them.`);
     draft.set(node, ['id'], wanted, [node.parent ? ENTITY_KEYS : WORLD_KEYS]);
+    if (node.kind === 'entity') countPast(format, draft, wanted);
   },
 };
 

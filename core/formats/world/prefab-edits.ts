@@ -1,4 +1,5 @@
 // Making a prefab from entities, unpacking an instance, and what follows from any edit to a prefab.
+import { withExactNumbers } from '../../document/exact-numbers';
 import { asObject, asString, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
 import type { Work } from '../../structure';
@@ -7,6 +8,7 @@ import { isSkewed } from '../placement';
 import { anglesOf, decompose, withoutNoise, type Transform, type Vec3 } from '../transform';
 import { completeEntity, idFrom, isBox, threeNumbers } from './entities';
 import type { Library } from './library';
+import { newId } from './member-ids';
 import { placeholderRgb } from './placeholders';
 import { childrenOf, cycleThrough, describeChain, partOf, usedBy, type Part } from './prefabs';
 import { faultsOfMember } from './validation';
@@ -37,7 +39,7 @@ export function prefabFrom(format: Format, nodes: readonly Node[], name: string,
     const along = positions.map((position) => position[axis]!).sort((a, b) => a - b);
     return axis === 1 ? along[0]! : Math.round(500 * (along[0]! + along.at(-1)!)) / 1000 + 0;
   }) as Vec3;
-  const children = nodes.map(({ value }, i) => childFrom(value, i, origin, library));
+  const children = nodes.map(({ value }) => childFrom(value, origin, library));
   const prefab: JsonObject = { schemaVersion: LATEST_VERSION, id: prefabIdFor(name), name, children };
   for (const used of usedBy(prefab)) refuseCycle(prefabIdFor(name), used, library);
   const losses = nodes.flatMap((node) => {
@@ -50,7 +52,7 @@ export function prefabFrom(format: Format, nodes: readonly Node[], name: string,
 }
 
 /** A box owes its size and color to userData, so they go into its scale and tint. */
-function childFrom(entity: JsonObject, index: number, origin: Vec3, library: Library): JsonObject {
+function childFrom(entity: JsonObject, origin: Vec3, library: Library): JsonObject {
   const { position, scale } = entityTransform(entity);
   const { kind, halfExtents } = asObject(isBox(entity) ? entity.userData : null);
   const [sides, colors] = [threeNumbers(halfExtents), library.project?.settings.kindColors];
@@ -60,8 +62,8 @@ function childFrom(entity: JsonObject, index: number, origin: Vec3, library: Lib
     position: position.map((value, axis) => withoutNoise(Number((value - origin[axis]!).toFixed(10)))),
     scale: scale.map((factor, axis) => (sides ? withoutNoise(2 * factor * sides[axis]!) : factor)),
   };
-  const [id, tint] = [`ent_${String(index + 1).padStart(4, '0')}`, entity.tint ?? (color ? [...color, 1] : null)];
-  return { ...completeEntity(entity), id, transform, tint, name: undefined, userData: undefined };
+  const tint = entity.tint ?? (color ? [...color, 1] : null);
+  return { ...completeEntity(entity), id: newId('entity'), transform, tint, name: undefined, userData: undefined };
 }
 
 /** Puts an instance's children in its place. Those that are instances themselves stay so. */
@@ -80,7 +82,7 @@ export function unpack({ format, draft, note, library }: Work, node: Node): Node
     note(`The userData of "${label}" went with the instance. Undo brings it back.`);
   const entities = parts.map((part) => {
     const { entity, tint = null, tags } = part;
-    return { ...entity, transform: transformOf(part), tint, tags };
+    return { ...withExactNumbers(entity), transform: transformOf(part), tint, tags };
   });
   const made = format.insert(draft, { entities }, () => ({ parent: format.root, before: node }));
   format.delete(draft, [node]);
