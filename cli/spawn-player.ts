@@ -1,4 +1,4 @@
-import { fork, type ChildProcess } from 'node:child_process';
+import { fork } from 'node:child_process';
 import { constants } from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
@@ -8,6 +8,7 @@ import type { AssetSource } from '../core/assets';
 import type { JsonObject } from '../core/document/json';
 import { withModelConverter } from '../core/node/converting-assets';
 import { assetsBeside } from '../core/node/disk-assets';
+import { endWithParent } from '../core/node/reaper';
 import type { FromPlayer, LogEntry, PlaySetup } from '../core/play/protocol';
 import { Supervisor } from '../core/play/supervisor';
 import { fromWire } from '../core/wire';
@@ -25,9 +26,7 @@ const CONFINEMENT = [
   '--no-warnings',
 ];
 
-// A player in an endless loop would not notice that we have gone.
-const players = new Set<ChildProcess>();
-process.once('exit', () => players.forEach((player) => player.kill('SIGKILL')));
+// Through `exit`, so that its handlers run.
 for (const signal of ENDING_SIGNALS) {
   process.once(signal, () => process.exit(128 + constants.signals[signal]));
 }
@@ -48,7 +47,7 @@ export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void)
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'ipc', board?.descriptor ?? 'ignore'],
   });
-  players.add(child);
+  endWithParent(child, DIST);
   const kill = (): void => void child.kill('SIGKILL');
   const supervisor = new Supervisor({ send: (message) => child.send(message), kill }, assets, log);
 
@@ -63,7 +62,6 @@ export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void)
   });
   child.on('error', (error) => supervisor.end(`The player could not run. ${error.message}`));
   child.on('close', (code, signal) => {
-    players.delete(child);
     board?.close();
     supervisor.end(`The player ended unexpectedly (${signal ?? `exit code ${code}`}). ${complaints}`.trim());
   });

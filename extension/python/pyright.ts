@@ -2,6 +2,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import path from 'node:path';
 import * as lsp from 'vscode-languageserver-protocol/node';
+import { endWithParent } from '../../core/node/reaper';
 
 const IDLE_MILLISECONDS = 60_000;
 const MOST_CRASHES = 3;
@@ -53,7 +54,7 @@ export class Pyright {
   private crashes = 0;
   private idleTimer: NodeJS.Timeout | undefined;
 
-  /** @param folder Holds `pyright` and `library/threepp`. */
+  /** @param folder In the folder of the built files. Holds `pyright` and `library/threepp`. */
   constructor(
     private readonly folder: string,
     private readonly listener: PyrightListener,
@@ -113,6 +114,7 @@ export class Pyright {
       stdio: ['pipe', 'pipe', 'ignore'],
       windowsHide: true,
     });
+    endWithParent(child, path.dirname(this.folder));
     const connection = lsp.createProtocolConnection(child.stdout, child.stdin);
     connection.onRequest(lsp.ConfigurationRequest.type, ({ items }) =>
       items.map(({ section }) => this.settings(section)),

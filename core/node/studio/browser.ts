@@ -5,6 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { UserError } from '../../errors';
+import { endWithParent } from '../reaper';
 
 const START_SECONDS = 120;
 const STDERR_KEPT = 600;
@@ -55,6 +56,7 @@ export class Browser {
   /** @param onTold Hears what the page passes to its binding. */
   constructor(
     program: string,
+    dist: string,
     private readonly onTold: (text: string) => void,
   ) {
     this.lost = new Promise((_, reject) => (this.lose = (reason) => reject(new UserError(reason))));
@@ -65,6 +67,7 @@ export class Browser {
       detached: process.platform !== 'win32',
     });
     process.once('exit', this.abandon);
+    endWithParent(this.child, dist, { pid: this.processes(), folder: this.profile });
 
     let complaints = '';
     this.child.stderr!.on(
@@ -117,10 +120,16 @@ export class Browser {
     this.removeProfile();
   };
 
-  private kill(): void {
+  /** The browser and its helpers, as `process.kill` names them. */
+  private processes(): number | undefined {
     const { pid } = this.child;
+    return pid && (process.platform === 'win32' ? pid : -pid);
+  }
+
+  private kill(): void {
+    const pid = this.processes();
     try {
-      if (pid) process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
+      if (pid) process.kill(pid, 'SIGKILL');
     } catch {
       // It has ended already.
     }

@@ -33,7 +33,7 @@ export class Studio {
     private readonly dist: string,
     program: string,
   ) {
-    this.browser = new Browser(program, (text) => this.receive(fromWire(text)));
+    this.browser = new Browser(program, dist, (text) => this.receive(fromWire(text)));
   }
 
   /** @throws UserError where there is no browser. */
