@@ -13,6 +13,7 @@ import {
   type JsonObject,
   type Path,
 } from './json';
+import { requireFileSize } from './limits';
 import { pickItems } from './list-items';
 import type { JsonRecord, RecordTree } from './record-tree';
 import { bytesOf, indentAfter, indexOfStep, type SourceText, type TextContainer } from './source-text';
@@ -123,7 +124,11 @@ export class Draft {
     const spacing = spacingForInsert(this.containerAt(parent, [key]), index, this.style, lineIndent);
     const indent = indentAfter(spacing.around[0]) ?? lineIndent;
     // A JSON string holds no line break, so each of these is layout.
-    const moved = fromUtf8(text).replace(new RegExp(`(\\r\\n|\\r|\\n)${oldIndent}`, 'g'), `$1${indent}`);
+    let size = text.length;
+    const moved = fromUtf8(text).replace(new RegExp(`(\\r\\n|\\r|\\n)${oldIndent}`, 'g'), (_, lineEnd: string) => {
+      requireFileSize((size += indent.length - oldIndent.length));
+      return lineEnd + indent;
+    });
     const slot = { text: toUtf8(moved), handles };
     this.commit({ kind: 'insert', target: parent.handle, path: [key], index, head: '', slot, spacing });
     return this.tree.find(record.handle)!;

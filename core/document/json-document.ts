@@ -1,9 +1,10 @@
 import { UserError } from '../errors';
-import { joinBytes, joinInSteps, sameBytes } from './bytes';
+import { joinBytes, joinInSteps, sameBytes, toUtf8 } from './bytes';
 import { Draft } from './draft';
 import { invertChange, patchOf, type Change, type Edit, type MemberChange, type SetChange } from './edit';
 import { encodeFile, type Encoding } from './encoding';
 import type { Path } from './json';
+import { requireFileSize, tooDeep } from './limits';
 import { pickItems, withItems } from './list-items';
 import type { ParsedFile } from './parse';
 import type { JsonRecord, RecordTree } from './record-tree';
@@ -13,22 +14,30 @@ import { detectStyle, type NumberSpelling, type TextStyle } from './text-style';
 /** The document is no longer in the state that an edit was made for. */
 export class StaleEditError extends UserError {}
 
-/** A file's values and its text, changed together. `JSON.parse` of the text always equals the values. */
+/**
+ * A file's values and its text, changed together. `JSON.parse` of the text always equals the values, and no edit leaves a
+ * text that could not be opened again.
+ */
 export class JsonDocument {
   private readonly text: SourceText;
   private readonly style: TextStyle;
   private readonly encoding: Encoding;
+  /** The length of `bytes`. */
+  private size: number;
   /** The text as it is now, in the forms that have been asked for. */
   private known: { utf8?: Uint8Array; encoded?: Uint8Array };
 
+  /** @param requireKnownFormat Throws if an edit has left values that would be taken for another kind of file. */
   constructor(
     file: ParsedFile,
     readonly tree: RecordTree,
     spellNumber?: NumberSpelling,
+    private readonly requireKnownFormat?: () => void,
   ) {
     this.text = new SourceText(file.utf8);
     this.style = detectStyle(file.utf8, spellNumber);
     this.encoding = file.encoding;
+    this.size = file.size;
     this.known = { utf8: file.utf8 };
   }
 
@@ -84,7 +93,10 @@ export class JsonDocument {
       work((change) => {
         this.applyChange(change);
         changes.push(change);
+        requireFileSize(this.size);
       });
+      if (this.tree.isTooDeep) throw tooDeep();
+      this.requireKnownFormat?.();
     } catch (error) {
       for (const change of changes.reverse()) this.applyChange(invertChange(change));
       throw error;
@@ -98,11 +110,20 @@ export class JsonDocument {
     const applied = path && (change.kind === 'set' ? this.replace(path, change) : this.splice(path, change));
     if (!applied) throw new StaleEditError('The file has changed since this edit was made.');
     this.known = {};
+    this.size += this.growthBy(change);
 
     const patch = patchOf(change);
     if (!patch) return;
     const { added } = this.tree.apply(patch);
     if (patch.slot) patch.slot.handles ??= added.map((record) => record.handle);
+  }
+
+  private growthBy(change: Change): number {
+    const sizeOf = (utf8: Uint8Array): number => encodeFile(utf8, { ...this.encoding, mark: [] }).length;
+    if (change.kind === 'set') return sizeOf(change.after.text) - sizeOf(change.before.text);
+    const { head, slot, spacing } = change;
+    const member = sizeOf(toUtf8(head + spacing.around.join(''))) + sizeOf(slot.text) - sizeOf(toUtf8(spacing.without));
+    return change.kind === 'insert' ? member : -member;
   }
 
   /** Equal text is not enough: it may be a twin's, or that of a record which is back already. */

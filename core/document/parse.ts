@@ -4,6 +4,7 @@ import { messageOf, UserError } from '../errors';
 import { decodeFile, type Decoded, type Encoding } from './encoding';
 import { parseJson } from './exact-numbers';
 import type { Json } from './json';
+import { MAX_FILE_BYTES, MAX_FILE_MEGABYTES } from './limits';
 
 /** Both count from 1. */
 export interface Position {
@@ -32,10 +33,10 @@ export interface ParsedFile {
   value: Json;
   utf8: Uint8Array;
   encoding: Encoding;
+  /** In bytes, as the file is encoded. */
+  size: number;
 }
 
-/** JavaScript strings end at 537 million units. */
-const MAX_FILE_MEGABYTES = 500;
 const EXCERPT_REACH = 48;
 const ZIP_SIGNATURE = [0x50, 0x4b, 3, 4];
 
@@ -59,7 +60,7 @@ const REMEDIES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> 
 
 export function parseFile(bytes: Uint8Array): ParsedFile {
   if (ZIP_SIGNATURE.every((byte, i) => bytes[i] === byte)) throw new UnreadableError('broken', explainZip(bytes));
-  if (bytes.length > MAX_FILE_MEGABYTES * 1e6) {
+  if (bytes.length > MAX_FILE_BYTES) {
     throw new UnreadableError(
       'broken',
       `The file is over ${MAX_FILE_MEGABYTES} MB. Split the scene into smaller ones.`,
@@ -72,7 +73,8 @@ export function parseFile(bytes: Uint8Array): ParsedFile {
     throw new UnreadableError('broken', messageOf(error));
   }
   try {
-    return { value: parseJson(decoded.text), utf8: decoded.utf8, encoding: decoded.encoding };
+    const { text, utf8, encoding } = decoded;
+    return { value: parseJson(text), utf8, encoding, size: bytes.length };
   } catch (error) {
     throw explain(decoded.text, messageOf(error));
   }

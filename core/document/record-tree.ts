@@ -12,6 +12,7 @@ import {
   type Path,
   type Step,
 } from './json';
+import { MAX_NODE_DEPTH } from './limits';
 import { UnreadableError } from './parse';
 
 /** Names a record while its document is open. Never saved: real files repeat or omit their own ids. */
@@ -28,6 +29,8 @@ export interface JsonRecord {
   readonly parent: JsonRecord | undefined;
   /** The parent's key that holds this record or its list. */
   readonly key: string;
+  /** Counts the records of its kind that it lies in, and itself. */
+  readonly depth: number;
 }
 
 /** What one patch did, for whoever keeps a picture of the tree. */
@@ -41,7 +44,6 @@ export interface Effect {
   items?: readonly number[];
 }
 
-const MAX_DEPTH = 400;
 const NEAR = 16;
 
 /** A document's values, with a handle on each record. */
@@ -52,6 +54,7 @@ export class RecordTree {
   /** Where each record was last seen in its list. It is seldom far from there. */
   private readonly lastIndex = new WeakMap<JsonRecord, number>();
   private readonly observers: ((effect: Effect) => void)[] = [];
+  private readonly pastMaxDepth = new Set<JsonRecord>();
   private nextHandle: Handle;
   private allInOrder: JsonRecord[] | undefined;
 
@@ -68,7 +71,6 @@ export class RecordTree {
       { kind: 'file', parent: undefined, key: '' },
       typeof handles === 'number' ? [] : handles,
       records,
-      0,
     );
     this.root = records[0]!;
     this.allInOrder = records;
@@ -82,6 +84,11 @@ export class RecordTree {
   /** The number of records. */
   get size(): number {
     return this.byHandle.size;
+  }
+
+  /** Whether patches have nested nodes deeper than a file that is opened may. */
+  get isTooDeep(): boolean {
+    return this.pastMaxDepth.size > 0;
   }
 
   /** Keeps new records clear of handles that old edits may still name. */
@@ -197,6 +204,7 @@ export class RecordTree {
     for (const record of removed) {
       this.byHandle.delete(record.handle);
       this.byValue.delete(record.value);
+      this.pastMaxDepth.delete(record);
     }
 
     if (Array.isArray(container))
@@ -208,7 +216,7 @@ export class RecordTree {
     const added: JsonRecord[] = [];
     const key = String(path[0]);
     for (const item of slot ? this.recordValuesAt(target, path) : []) {
-      this.adopt(item, { kind: this.outline[target.kind]![key]!, parent: target, key }, slot?.handles ?? [], added, 0);
+      this.adopt(item, { kind: this.outline[target.kind]![key]!, parent: target, key }, slot?.handles ?? [], added);
     }
     if (added[0] && typeof step === 'number') this.lastIndex.set(added[0], step);
     if (added.length || removed.length) this.allInOrder = undefined;
@@ -230,21 +238,23 @@ export class RecordTree {
     place: Pick<JsonRecord, 'kind' | 'parent' | 'key'>,
     handles: readonly Handle[],
     adopted: JsonRecord[],
-    depth: number,
   ): void {
-    if (depth > MAX_DEPTH) {
-      throw new UnreadableError('broken', `Nodes are nested more than ${MAX_DEPTH} deep. Flatten the hierarchy.`);
+    const depth = place.parent?.kind === place.kind ? place.parent.depth + 1 : 1;
+    // A patch must not stop halfway, and an edit may pass through a deeper state, so only opening refuses here.
+    if (depth > MAX_NODE_DEPTH && !this.root) {
+      throw new UnreadableError('broken', `Nodes are nested more than ${MAX_NODE_DEPTH} deep. Flatten the hierarchy.`);
     }
     const handle = handles[adopted.length] ?? this.nextHandle;
     this.reserveHandlesBelow(handle + 1);
-    const record: JsonRecord = { handle, value, kind: place.kind, parent: place.parent, key: place.key };
+    const record: JsonRecord = { handle, value, kind: place.kind, parent: place.parent, key: place.key, depth };
+    if (depth > MAX_NODE_DEPTH) this.pastMaxDepth.add(record);
     adopted.push(record);
     this.byHandle.set(handle, record);
     this.byValue.set(value, record);
     const kinds = this.outline[place.kind];
     for (const key in kinds) {
       for (const item of itemsOf(memberOf(value, key))) {
-        if (isObject(item)) this.adopt(item, { kind: kinds[key]!, parent: record, key }, handles, adopted, depth + 1);
+        if (isObject(item)) this.adopt(item, { kind: kinds[key]!, parent: record, key }, handles, adopted);
       }
     }
   }

@@ -1,7 +1,8 @@
 import { fromUtf8 } from './bytes';
 import { escapeJsonUnit } from './encoding';
 import { exactText } from './exact-numbers';
-import { isObject, requireFinite, type Json, type Path } from './json';
+import { isObject, requireFinite, type Json, type Path, type Step } from './json';
+import { MAX_JSON_DEPTH, requireFileSize, tooDeep } from './limits';
 
 /** Spells a number. The path leads to it, or to its list, from the record that is being changed. */
 export type NumberSpelling = (value: number, path: Path) => string;
@@ -21,6 +22,11 @@ export interface TextStyle {
 }
 
 const SAMPLE_BYTES = 65_536;
+/** A list of more numbers than a matrix has is data, such as vertices, and takes one line in any file. */
+const MAX_LAID_OUT_NUMBERS = 16;
+/** A longer list ignores the file's spelling of numbers, which in a threepp file doubles its size. */
+const MAX_RESPELLED_NUMBERS = 1_000_000;
+const NUMBERS_PER_PIECE = 65_536;
 
 export function detectStyle(utf8: Uint8Array, spellNumber: NumberSpelling = String): TextStyle {
   const sample = fromUtf8(utf8.subarray(0, SAMPLE_BYTES));
@@ -42,25 +48,12 @@ export function detectStyle(utf8: Uint8Array, spellNumber: NumberSpelling = Stri
 /**
  * The one writer of new text.
  * @param indent That of the line the value starts on, or `undefined` to keep the whole value on that line.
+ * @throws UserError as soon as the text is too long or too deep for a file.
  */
 export function writeValue(value: Json, style: TextStyle, indent: string | undefined, path: Path = []): string {
-  if (typeof value === 'string') return exactText(value) ?? writeString(value, style);
-  if (typeof value === 'number') {
-    requireFinite(value);
-    return style.spellNumber(value, path);
-  }
-  if (Array.isArray(value)) {
-    const outer = staysInline(value, style) ? undefined : indent;
-    const items = value.map((item) => writeValue(item, style, deeper(outer, style), path));
-    return `[${layOut(items, style, outer)}]`;
-  }
-  if (!isObject(value)) return String(value);
-  const members = Object.entries(value).flatMap(([name, member]) =>
-    member === undefined
-      ? []
-      : [writeHead(name, style) + writeValue(member, style, deeper(indent, style), [...path, name])],
-  );
-  return `{${layOut(members, style, indent)}}`;
+  const writer = new Writer(style, [...path]);
+  writer.value(value, indent, 0);
+  return writer.pieces.join('');
 }
 
 export function writeHead(key: string, style: TextStyle): string {
@@ -76,12 +69,60 @@ function writeString(text: string, style: TextStyle): string {
   return style.escapesNonAscii ? quoted.replace(/[\u0080-\uffff]/g, escapeJsonUnit) : quoted;
 }
 
-function deeper(indent: string | undefined, style: TextStyle): string | undefined {
-  return indent === undefined ? undefined : indent + style.indent;
-}
+const isNumberData = (list: readonly Json[]): list is number[] =>
+  list.length > MAX_LAID_OUT_NUMBERS && list.every(Number.isFinite);
 
-function layOut(items: string[], style: TextStyle, indent: string | undefined): string {
-  if (indent === undefined || !style.lineEnd || !items.length) return items.join(style.comma);
-  const newLine = style.lineEnd + indent + style.indent;
-  return newLine + items.join(`,${newLine}`) + style.lineEnd + indent;
+class Writer {
+  readonly pieces: string[] = [];
+  private length = 0;
+
+  /** @param path Follows the value that is being written. */
+  constructor(
+    private readonly style: TextStyle,
+    private readonly path: Step[],
+  ) {}
+
+  value(value: Json, indent: string | undefined, depth: number): void {
+    const { style, path } = this;
+    if (typeof value === 'string') return this.add(exactText(value) ?? writeString(value, style));
+    if (typeof value === 'number') {
+      requireFinite(value);
+      return this.add(style.spellNumber(value, path));
+    }
+    if (typeof value !== 'object' || !value) return this.add(String(value));
+    if (depth > MAX_JSON_DEPTH) throw tooDeep();
+    const isList = Array.isArray(value);
+    if (isList && isNumberData(value)) return this.numbers(value);
+
+    const staysOnLine = indent === undefined || !style.lineEnd || (isList && staysInline(value, style));
+    const inner = staysOnLine ? undefined : indent + style.indent;
+    const opening = staysOnLine ? '' : style.lineEnd + inner;
+    const separator = staysOnLine ? style.comma : `,${opening}`;
+    let count = 0;
+    this.add(isList ? '[' : '{');
+    for (const [key, member] of isList ? value.entries() : Object.entries(value)) {
+      if (member === undefined && !isList) continue;
+      this.add((count++ ? separator : opening) + (typeof key === 'string' ? writeHead(key, style) : ''));
+      if (!isList) path.push(key);
+      this.value(member ?? null, inner, depth + 1);
+      if (!isList) path.pop();
+    }
+    this.add((count && !staysOnLine ? style.lineEnd + indent : '') + (isList ? ']' : '}'));
+  }
+
+  private numbers(list: readonly number[]): void {
+    const { style, path } = this;
+    const comma = style.inlineLists ? style.comma : ',';
+    const spell: NumberSpelling = list.length > MAX_RESPELLED_NUMBERS ? String : style.spellNumber;
+    for (let at = 0; at < list.length; at += NUMBERS_PER_PIECE) {
+      const spelled = list.slice(at, at + NUMBERS_PER_PIECE).map((number) => spell(number, path));
+      this.add((at ? comma : '[') + spelled.join(comma));
+    }
+    this.add(']');
+  }
+
+  private add(text: string): void {
+    requireFileSize((this.length += text.length));
+    this.pieces.push(text);
+  }
 }

@@ -2,6 +2,7 @@ import { asList, asString, isObject, type Json, type JsonObject } from '../docum
 import { JsonDocument } from '../document/json-document';
 import { parseFile, UnreadableError } from '../document/parse';
 import { RecordTree, type Handle } from '../document/record-tree';
+import { UserError } from '../errors';
 import type { Format, FormatKind } from './format';
 import { PROJECT_OUTLINE, SCENE_OUTLINE, SceneFormat } from './scene/scene-format';
 import { PREFAB_OUTLINE, WORLD_OUTLINE, WorldFormat } from './world/world-format';
@@ -18,7 +19,13 @@ type Handles = readonly Handle[] | Handle;
 export function openFile(bytes: Uint8Array, handles?: Handles): OpenFile {
   const parsed = parseFile(bytes);
   const format = presentFile(parsed.value, handles);
-  return { format, document: new JsonDocument(parsed, format.tree, format.spellNumber) };
+  const requireKnownFormat = (): void => {
+    if (kindOf(format.tree.root.value) === format.kind) return;
+    throw new UserError(
+      `The file would no longer be recognized as a ${format.kind}, so it was left as it is. Add the keys that its Problems name first.`,
+    );
+  };
+  return { format, document: new JsonDocument(parsed, format.tree, format.spellNumber, requireKnownFormat) };
 }
 
 /** The nodes alone, for a view or a player. */

@@ -1,5 +1,6 @@
 import { toUtf8 } from '../document/bytes';
-import type { JsonObject } from '../document/json';
+import { asObject, type JsonObject } from '../document/json';
+import { childNodesOf, requireFileSize, requireNodeDepth } from '../document/limits';
 import { detectStyle, writeValue } from '../document/text-style';
 import type { FormatKind } from './format';
 import { shadowOf, SUN_LENS } from './scene/addables';
@@ -26,9 +27,12 @@ export function starterFile(kind: FormatKind, fileName: string): Uint8Array {
   return newFile(STARTERS[kind](name));
 }
 
-/** Laid out as Bloom's saver does it: two spaces, and each vector on one line. */
+/** Laid out as Bloom's saver does it: two spaces, and each vector on one line. Refuses what could not be opened. */
 export function newFile(content: JsonObject): Uint8Array {
-  return toUtf8(`${writeValue(content, detectStyle(toUtf8('{\n  "example": [0, 0]\n}')), '')}\n`);
+  requireNodeDepth([asObject(content.object)], childNodesOf);
+  const bytes = toUtf8(`${writeValue(content, detectStyle(toUtf8('{\n  "example": [0, 0]\n}')), '')}\n`);
+  requireFileSize(bytes.length);
+  return bytes;
 }
 
 function starterScene(): JsonObject {

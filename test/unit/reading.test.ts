@@ -69,7 +69,7 @@ suite('a file that cannot be read', () => {
 
   test('says so when its nodes are nested too deep to edit', () => {
     let node = mesh('Core');
-    for (let i = 0; i < 500; i++) node = { type: 'Group', children: [node] };
+    for (let i = 0; i < 600; i++) node = { type: 'Group', children: [node] };
     assert.match(faultOf(JSON.stringify(scene([node]))).message, /nested more than/);
   });
 });

@@ -1,0 +1,33 @@
+// What a file must stay within to open. Opening and every write go by the same numbers.
+import { UserError } from '../errors';
+import { asList, isObject, type JsonObject } from './json';
+
+/** JavaScript strings end at 537 million units. */
+export const MAX_FILE_MEGABYTES = 500;
+export const MAX_FILE_BYTES = MAX_FILE_MEGABYTES * 1e6;
+
+/** Nodes inside nodes, the root included. three.js and structured cloning recurse, and would run out of stack. */
+export const MAX_NODE_DEPTH = 600;
+
+/** Lists and objects inside each other. A node takes two levels, and the deepest needs room for its own values. */
+export const MAX_JSON_DEPTH = 2 * MAX_NODE_DEPTH + 100;
+
+export const tooDeep = (): UserError =>
+  new UserError(
+    `Nodes would be nested more than ${MAX_NODE_DEPTH} deep, and such a file cannot be opened. Flatten the hierarchy.`,
+  );
+
+export const childNodesOf = (node: JsonObject): JsonObject[] => asList(node.children).filter(isObject);
+
+/** Goes level by level, so it is safe ahead of code that recurses. */
+export function requireNodeDepth<T>(roots: readonly T[], childrenOf: (node: T) => readonly T[]): void {
+  for (let level = roots, depth = 1; level.length; level = [...new Set(level.flatMap((node) => childrenOf(node)))])
+    if (depth++ > MAX_NODE_DEPTH) throw tooDeep();
+}
+
+export function requireFileSize(bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  throw new UserError(
+    `The file would be over ${MAX_FILE_MEGABYTES} MB, and such a file cannot be opened. Split the scene into smaller ones.`,
+  );
+}
