@@ -21,8 +21,11 @@ export interface BuildServices {
   showsCoverage?: () => boolean;
   /** Gives self-contained three.js Object JSON for a model that is not plain glTF. Without it such a model is a box. */
   convertModel?: (path: string) => Promise<JsonObject>;
-  /** Something could not be drawn as the file describes it. */
-  warn(message: string, node?: Node): void;
+  /**
+   * Something could not be drawn as the file describes it.
+   * @param isBox A box stands in for a shape that is damaged or too large, which changes more than the picture.
+   */
+  warn(message: string, node?: Node, isBox?: boolean): void;
 }
 
 export interface BuildContext extends BuildServices {

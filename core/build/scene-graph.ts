@@ -183,6 +183,7 @@ export class SceneGraph {
       this.services.warn(
         `"${labelOf(this.format, node)}" is shown as a box, and kept as it is in the file. ${messageOf(error)}`,
         node,
+        true,
       );
       object = new Group().add(placeholderBox());
     }

@@ -2,10 +2,12 @@ import { convertIndexedToRgb, decode as decodePng } from 'fast-png';
 import { decode as decodeJpeg } from 'jpeg-js';
 import { UserError } from '../errors';
 import type { ImageFile, Pixels } from '../import/images';
+import { requirePngSize } from '../import/limits';
 
 export function decodePixels({ bytes, type }: ImageFile): Pixels {
   if (type === 'image/jpeg') return decodeJpeg(bytes, { useTArray: true, maxMemoryUsageInMB: 2048 });
   if (type !== 'image/png') throw new UserError('Only PNG and JPEG images can be changed.');
+  requirePngSize(bytes);
   const png = decodePng(bytes);
   const { width, height, palette } = png;
   const values = palette && png.channels === 1 ? convertIndexedToRgb(png) : png.data;

@@ -2,6 +2,7 @@ import type { DecoderModule } from 'draco3dgltf';
 import { BufferAttribute, BufferGeometry } from 'three';
 import type { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
 import { UserError } from '../errors';
+import { requireNumberCount } from './limits';
 import type { Codecs } from './services';
 
 const ARRAYS = {
@@ -18,6 +19,9 @@ type AttributeTypes = Record<string, keyof typeof ARRAYS | undefined>;
 
 /** What GLTFLoader asks of a DRACOLoader, on this thread. three.js's own needs web workers and fetches its decoder. */
 export function dracoLoader(codecs: Codecs): DRACOLoader {
+  // The accessors' counts were checked, but it is Draco's own that say what a mesh unpacks to.
+  let numbers = 0;
+  const count = (more: number): void => requireNumberCount((numbers += more));
   const loader = {
     preload() {},
     decodeDracoFile(
@@ -30,14 +34,20 @@ export function dracoLoader(codecs: Codecs): DRACOLoader {
     ) {
       codecs
         .draco()
-        .then((draco) => onLoad(decodeMesh(draco, new Int8Array(data), ids, types)))
+        .then((draco) => onLoad(decodeMesh(draco, new Int8Array(data), ids, types, count)))
         .catch(onError);
     },
   };
   return loader as unknown as DRACOLoader;
 }
 
-function decodeMesh(draco: DecoderModule, data: Int8Array, ids: AttributeIds, types: AttributeTypes): BufferGeometry {
+function decodeMesh(
+  draco: DecoderModule,
+  data: Int8Array,
+  ids: AttributeIds,
+  types: AttributeTypes,
+  count: (numbers: number) => void,
+): BufferGeometry {
   const [decoder, source, mesh] = [new draco.Decoder(), new draco.DecoderBuffer(), new draco.Mesh()];
   const copyOut = (size: number, fill: (address: number) => void): ArrayBuffer => {
     const address = draco._malloc(size);
@@ -53,12 +63,14 @@ function decodeMesh(draco: DecoderModule, data: Int8Array, ids: AttributeIds, ty
     for (const [name, id] of Object.entries(ids)) {
       const [Values, dataType] = ARRAYS[types[name] ?? 'Float32Array'];
       const attribute = decoder.GetAttributeByUniqueId(mesh, id);
+      count(mesh.num_points() * attribute.num_components());
       const size = mesh.num_points() * attribute.num_components() * Values.BYTES_PER_ELEMENT;
       const values = copyOut(size, (address) =>
         decoder.GetAttributeDataArrayForAllPoints(mesh, attribute, draco[dataType], size, address),
       );
       geometry.setAttribute(name, new BufferAttribute(new Values(values), attribute.num_components()));
     }
+    count(mesh.num_faces() * 3);
     const size = mesh.num_faces() * 3 * Uint32Array.BYTES_PER_ELEMENT;
     const corners = copyOut(size, (address) => decoder.GetTrianglesUInt32Array(mesh, size, address));
     return geometry.setIndex(new BufferAttribute(new Uint32Array(corners), 1));

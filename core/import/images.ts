@@ -2,6 +2,7 @@ import { encode as encodePngData } from 'fast-png';
 import { TGALoader } from 'three/addons/loaders/TGALoader.js';
 import { portableBytes } from '../document/bytes';
 import { UserError } from '../errors';
+import { requireImageSize } from './limits';
 import type { Codecs } from './services';
 
 /** What a texture holds in place of a decoded image: the image file, or its path or data URI. */
@@ -33,6 +34,7 @@ const SIGNATURES: readonly [string, RegExp][] = [
 ];
 
 const BASIS_RGBA32 = 13;
+const TGA_HEADER_BYTES = 18;
 
 /**
  * The file itself if a browser can show it, and otherwise a PNG of it. Names and declared types are often wrong, so they
@@ -52,6 +54,9 @@ export function encodePng({ width, height, data }: Pixels): ImageFile {
 }
 
 function decodeTga(bytes: Uint8Array): Pixels {
+  const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (bytes.length >= TGA_HEADER_BYTES)
+    requireImageSize(header.getUint16(12, true), header.getUint16(14, true), bytes.length);
   return new TGALoader().parse(portableBytes(bytes).buffer) as unknown as Pixels;
 }
 
@@ -62,6 +67,7 @@ async function decodeKtx2(bytes: Uint8Array, codecs: Codecs): Promise<Pixels> {
   try {
     if (file.isValid() && file.startTranscoding()) {
       const [width, height] = [file.getWidth(), file.getHeight()];
+      requireImageSize(width, height);
       const data = new Uint8Array(width * height * 4);
       if (file.transcodeImage(data, 0, 0, 0, BASIS_RGBA32, 0, -1, -1)) return { width, height, data };
     }

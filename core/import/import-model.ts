@@ -1,16 +1,18 @@
 import { Matrix4, type Object3D } from 'three';
 import { fromUtf8, portableBytes } from '../document/bytes';
 import { asList, asObject, asString, sameJson, type JsonObject } from '../document/json';
+import { childNodesOf, requireNodeDepth, tooDeep } from '../document/limits';
 import { UnreadableError } from '../document/parse';
 import { messageOf, UserError } from '../errors';
 import type { RobotOptions } from '../robots/arguments';
 import { gatherClips } from './clips';
 import { MODEL_EXTENSIONS } from './extensions';
+import { TOO_LARGE } from './limits';
 import { fileNameOf } from './linked-files';
 import { serialize } from './serialize';
 import { plainMessage, type ConvertServices, type ModelFile } from './services';
 import { uuidFrom } from '../formats/scene/uuid-from';
-import { nodesIn, Tables, TOO_LARGE, withoutNulls, type RawDocument } from './tables';
+import { nodesIn, Tables, withoutNulls, type RawDocument } from './tables';
 
 type Reader = (file: ModelFile) => Object3D | RawDocument | Promise<Object3D | RawDocument>;
 
@@ -80,6 +82,8 @@ function reasonFor(error: unknown): string {
   const message = plainMessage(messageOf(error));
   if (error instanceof UserError) return place ? `Line ${place.line}, column ${place.column}: ${message}` : message;
   if (/Invalid string length/.test(message)) return TOO_LARGE;
+  // three.js's loaders recurse before we can count.
+  if (/Maximum call stack/.test(message)) return tooDeep().message;
   return `It is damaged, or uses something that cannot be read (${message.replace(/\.$/, '')}). Export it again.`;
 }
 
@@ -92,6 +96,7 @@ async function finish(raw: RawDocument, file: ModelFile, uuidOf: (index: number)
     ? { uuid: top.uuid, type: 'Group', name: '', ...top }
     : { uuid: uuidOf(0), type: 'Group', name: '', layers: 1, matrix: IDENTITY, children: [top] };
   group.name = file.stem;
+  requireNodeDepth([group], childNodesOf);
 
   const tables = new Tables(raw, file);
   const nodes = nodesIn(group);

@@ -1,7 +1,8 @@
-import { DOMParser, type Document } from '@xmldom/xmldom';
+import { DOMParser, type Document, type Element } from '@xmldom/xmldom';
 import type { Object3D } from 'three';
 import { ColladaLoader } from 'three/addons/loaders/ColladaLoader.js';
 import { messageOf, UserError } from '../errors';
+import { requireNodeCount } from './limits';
 import type { ModelFile } from './services';
 import { isNotFinite, requireNumbers, numericTextOf } from './text';
 
@@ -11,6 +12,7 @@ export function readCollada({ bytes, warn }: ModelFile): Object3D {
   const xml = parseXml(numericTextOf(bytes));
   if (xml.documentElement?.nodeName !== 'COLLADA') throw new UserError('It is not a Collada file.');
   checkNumbers(xml);
+  checkNodeCount(xml);
   for (const joints of xml.getElementsByTagName('library_kinematics_scenes')) {
     warn('Its kinematics are left out. The parts keep their poses.');
     joints.parentNode?.removeChild(joints);
@@ -46,6 +48,26 @@ function checkNumbers(xml: Document): void {
       throw new UserError(`Line ${list.lineNumber}: ${messageOf(error)}`);
     }
   }
+}
+
+/** The loader copies a node for each `instance_node`, so a few that instance each other twice make millions. */
+function checkNodeCount(xml: Document): void {
+  const byUrl = new Map([...xml.getElementsByTagName('node')].map((node) => [`#${node.getAttribute('id')}`, node]));
+  const counts = new Map<Element, number>();
+  const countIn = (element: Element): number => {
+    if (counts.get(element) === 0) throw new UserError(`Line ${element.lineNumber}: This node is inside itself.`);
+    if (counts.has(element)) return counts.get(element)!;
+    counts.set(element, 0);
+    let count = 1;
+    for (const child of element.children) {
+      const node = child.nodeName === 'instance_node' ? byUrl.get(child.getAttribute('url') ?? '') : child;
+      if (node?.nodeName === 'node') count += countIn(node);
+    }
+    requireNodeCount(count);
+    counts.set(element, count);
+    return count;
+  };
+  for (const element of [...byUrl.values(), ...xml.getElementsByTagName('visual_scene')]) countIn(element);
 }
 
 /** Inside `extra`, a program may give any element its own meaning. */

@@ -2,6 +2,7 @@ import type { Object3D } from 'three';
 import { FBXLoader } from 'three/addons/loaders/FBXLoader.js';
 import { fromUtf8, toUtf8 } from '../document/bytes';
 import { UserError } from '../errors';
+import { requireArraysWithinLimits } from './fbx-arrays';
 import type { ModelFile } from './services';
 import { cutOff, textOf } from './text';
 
@@ -31,6 +32,7 @@ function checkedBinary(bytes: Uint8Array<ArrayBuffer>): ArrayBuffer {
     if (next && next <= at) throw new UserError('Its records are damaged. Export it again.');
     at = next;
   }
+  requireArraysWithinLimits(bytes, version);
   return bytes.buffer;
 }
 

@@ -8,6 +8,7 @@ import { asNumber, asObject, asString, isObject, type JsonObject } from '../docu
 import { parseFile } from '../document/parse';
 import { UserError } from '../errors';
 import { dracoLoader } from './draco';
+import { requireGltfWithinLimits } from './gltf-limits';
 import { findLinked, whyMissing } from './linked-files';
 import type { ModelFile } from './services';
 import { cutOff } from './text';
@@ -89,8 +90,8 @@ function adjustments(gltf: Gltf, { warn }: ModelFile): GLTFLoaderPlugin {
   const { nodes = [], scenes = [] } = gltf;
   const children = new Set(nodes.flatMap((node) => node.children ?? []));
   const shown = scenes[gltf.scene ?? 0] ?? { nodes: [...nodes.keys()].filter((index) => !children.has(index)) };
-  requireNoLoop(nodes);
   gltf.accessors?.forEach(requireAccessor);
+  requireGltfWithinLimits(gltf as JsonObject);
   if (scenes.length > 1) warn(`It has ${scenes.length} scenes, and only the default one is imported.`);
   for (const name of gltf.extensionsUsed ?? []) if (Object.hasOwn(LEFT_OUT, name)) warn(LEFT_OUT[name]!);
   Object.assign(gltf, { scene: 0, scenes: [shown] });
@@ -106,15 +107,6 @@ function adjustments(gltf: Gltf, { warn }: ModelFile): GLTFLoaderPlugin {
   }
   // Under this name the loader takes the extension as handled.
   return { name: SPECULAR_GLOSSINESS };
-}
-
-function requireNoLoop(nodes: NonNullable<Gltf['nodes']>): void {
-  const parents = new Map(nodes.flatMap(({ children = [] }, parent) => children.map((child) => [child, parent])));
-  for (const start of parents.keys()) {
-    for (let node = parents.get(start), steps = 0; node !== undefined; node = parents.get(node)) {
-      if (++steps > nodes.length) throw new UserError(`Node ${node} is inside itself. The file is damaged.`);
-    }
-  }
 }
 
 /** GLTFLoader reads an accessor that it does not understand as an empty one. */

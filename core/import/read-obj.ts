@@ -1,6 +1,7 @@
 import type { Object3D } from 'three';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { UserError } from '../errors';
+import { requireNumberCount } from './limits';
 import { readMaterials } from './read-mtl';
 import type { ModelFile } from './services';
 import { eachLine, isNotFinite, requireNumbers, numericTextOf } from './text';
@@ -22,6 +23,7 @@ export async function readObj(file: ModelFile): Promise<Object3D> {
     return parts.join(' ') + '\n'.repeat(parts.length - 1);
   });
   eachLine(text, (words, line) => statements.add(words, line));
+  requireNumberCount(statements.numbers);
   const loader = new OBJLoader();
   const materials = await readMaterials(file, statements.libraries, statements.materials);
   return loader.setMaterials(materials).parse(statements.lines.join('\n'));
@@ -33,6 +35,8 @@ class Statements {
   readonly libraries = new Set<string>();
   readonly materials = new Set<string>();
   private readonly counts: Record<string, number> = { v: 0, vt: 0, vn: 0 };
+  /** How many OBJLoader will make. It stores a position and a normal at each corner of each triangle. */
+  numbers = 0;
   private objectName = '';
   private elementKind = '';
 
@@ -73,6 +77,7 @@ class Statements {
       throw new UserError(`It needs ${LEAST_CORNERS[keyword]} vertices here. The file may have been cut off.`);
     }
     for (const corner of corners) this.requireCorner(corner);
+    this.numbers += keyword === 'f' ? 18 * (corners.length - 2) : 3 * corners.length;
     // One loose edge among an object's faces would make OBJLoader draw them all as lines.
     if (this.elementKind && this.elementKind !== keyword) this.lines.push(`o ${this.objectName}`);
     this.elementKind = keyword;

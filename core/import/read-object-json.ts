@@ -3,12 +3,14 @@ import { withArrays } from '../build/scene/buffers';
 import { currentGeometry, currentMaterial, currentTexture } from '../build/scene/dialects';
 import { withExactNumbers } from '../document/exact-numbers';
 import { asList, asObject, asString, isObject, type JsonObject } from '../document/json';
+import { childNodesOf, requireNodeDepth } from '../document/limits';
 import { parseFile } from '../document/parse';
 import { UserError } from '../errors';
 import { sameInBothDialects } from '../formats/scene/common-dialect';
 import { modernised } from '../formats/scene/legacy/modernised';
 import { linkedAttributes } from '../formats/scene/scene-findings';
 import { isThreeppFile } from '../formats/scene/threepp-numbers';
+import { instanceFault, oversizedGeometries } from '../properties/geometry-limits';
 import { findLinked, whyMissing } from './linked-files';
 import { shortFloats } from './numbers';
 import type { ModelFile } from './services';
@@ -23,6 +25,9 @@ const SCENE_ENTRIES = ['editorView', 'editorFollow', 'render'];
 export async function readObjectJson(model: ModelFile): Promise<RawDocument> {
   const { bytes, warn } = model;
   const file = objectDocumentOf(asObject(withExactNumbers(parseFile(bytes).value)));
+  requireNodeDepth([asObject(file.object)], childNodesOf);
+  for (const [{ name, uuid }, fault] of oversizedGeometries(file))
+    throw new UserError(`The geometry "${asString(name) || asString(uuid)}" ${fault}`);
   const isFromThreepp = isThreeppFile(file);
   const json = sameInBothDialects(modernised(file));
   const entries = (table: string): JsonObject[] => asList(json[table]).filter(isObject);
@@ -34,6 +39,8 @@ export async function readObjectJson(model: ModelFile): Promise<RawDocument> {
   );
 
   for (const node of nodesIn(asObject(json.object))) {
+    const fault = instanceFault(node);
+    if (fault) throw new UserError(`"${asString(node.name ?? node.type)}" ${fault}`);
     const model = asString(asObject(node.threeppAsset).path);
     if (model)
       warn(`It links to ${model}. The link is kept as written, and starts at the folder of the scene that it joins.`);

@@ -3,6 +3,7 @@ import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
 import { joinBytes, toUtf8 } from '../document/bytes';
 import { UserError } from '../errors';
 import { plainMesh, plainPoints } from './bare-geometry';
+import { requireNumberCount } from './limits';
 import type { ModelFile } from './services';
 import { cutOff, eachLine, isNotFinite, requireNumbers, numericTextOf } from './text';
 
@@ -48,6 +49,9 @@ export function readPly({ bytes, stem, warn }: ModelFile): Object3D {
     }
     if (count && /^(edge|tristrips)$/.test(name)) warn(`Its "${name}" elements are left out.`);
   }
+  // A count that the file is too short for is reported later, as a file that was cut off.
+  const rows = elements.filter(({ name, count }) => /^(vertex|face)$/.test(name) && count <= bytes.length);
+  requireNumberCount(rows.reduce((numbers, { count }) => numbers + 3 * count, 0));
   const picture = /^comment\s+TextureFile\s+(.*\S)/m.exec(header)?.[1];
 
   let content: ArrayBuffer | string;

@@ -3,11 +3,14 @@ import { STLLoader } from 'three/addons/loaders/STLLoader.js';
 import { toUtf8 } from '../document/bytes';
 import { UserError } from '../errors';
 import { plainMesh } from './bare-geometry';
+import { requireNumberCount } from './limits';
 import type { ModelFile } from './services';
 import { cutOff, eachLine, isNotFinite, requireNumbers, numericTextOf } from './text';
 
 const HEADER_BYTES = 84;
 const TRIANGLE_BYTES = 50;
+/** A position and a normal at each corner. */
+const TRIANGLE_NUMBERS = 18;
 /** A keyword and its values. Some writers put several on one line. */
 const STATEMENT = /\b(normal|vertex|endfacet|endsolid)\b(.*?)(?=\b(?:outer|vertex|end|facet)|#|$)/gi;
 
@@ -31,8 +34,12 @@ function isText(bytes: Uint8Array): boolean {
 
 function wholeTriangles(bytes: Uint8Array<ArrayBuffer>): ArrayBuffer {
   const length = promisedLength(bytes);
-  if (length <= bytes.length) return bytes.buffer.slice(0, length);
-  throw new UserError('It is not an STL file, or has been cut off before its last triangle. Copy or export it again.');
+  if (length > bytes.length)
+    throw new UserError(
+      'It is not an STL file, or has been cut off before its last triangle. Copy or export it again.',
+    );
+  requireNumberCount(((length - HEADER_BYTES) / TRIANGLE_BYTES) * TRIANGLE_NUMBERS);
+  return bytes.buffer.slice(0, length);
 }
 
 /** STLLoader skips what it does not understand, such as capitals or a facet that is cut short. */

@@ -1,13 +1,24 @@
-import type { Interpolant, KeyframeTrack } from 'three';
+import { InterpolateDiscrete, InterpolateLinear, type Interpolant, type KeyframeTrack } from 'three';
 
 const SAMPLES_PER_SECOND = 30;
 const MOST_SAMPLES_PER_SPAN = 120;
+
+const stepsIn = (span: number): number =>
+  Math.min(Math.max(1, Math.round(span * SAMPLES_PER_SECOND)), MOST_SAMPLES_PER_SPAN);
+
+/** Whether Object JSON can hold the track's own keys. */
+export const isPlainTrack = (track: KeyframeTrack): boolean =>
+  [InterpolateLinear, InterpolateDiscrete].some((plain) => plain === track.getInterpolation());
+
+/** The length of `denseTimes`. */
+export const denseCount = (times: Float32Array): number =>
+  times.reduce((count, time, i) => count + (stepsIn((times[i + 1] ?? time) - time) || 0), 0);
 
 /** `times`, and enough between them for straight lines to follow a curve. */
 export function denseTimes(times: readonly number[]): number[] {
   return times.flatMap((time, i) => {
     const span = (times[i + 1] ?? time) - time;
-    const steps = Math.min(Math.max(1, Math.round(span * SAMPLES_PER_SECOND)), MOST_SAMPLES_PER_SPAN);
+    const steps = stepsIn(span);
     return Array.from({ length: steps }, (_, step) => time + (span * step) / steps);
   });
 }

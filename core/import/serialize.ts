@@ -1,6 +1,5 @@
 // Writes what a loader made as Object JSON. The uuids of its table entries are still random.
 import {
-  InterpolateDiscrete,
   InterpolateLinear,
   Texture,
   type JSONMeta,
@@ -15,8 +14,9 @@ import {
 import { asList, asObject, asString, sameJson, type JsonObject } from '../document/json';
 import { geometryEntry } from './geometry-entry';
 import type { Picture } from './images';
+import { requireEmbeddable } from './model-size';
 import { shortFloats, tidyDouble } from './numbers';
-import { denseTimes, sampleTrack } from './sampling';
+import { denseTimes, isPlainTrack, sampleTrack } from './sampling';
 import type { ModelFile } from './services';
 import { nodesIn, type RawDocument } from './tables';
 
@@ -50,6 +50,7 @@ const ALWAYS_WRITTEN = [
 
 /** @param uuidOf Gives the nth node a uuid that is the same on every import. */
 export function serialize(root: Object3D, file: ModelFile, uuidOf: (index: number) => string): RawDocument {
+  requireEmbeddable(root);
   const objects = settle(root, uuidOf);
   const tables = {
     geometries: {},
@@ -168,12 +169,11 @@ function clipEntry({ uuid, name, duration, blendMode, tracks }: AnimationClip): 
 }
 
 function trackEntry(track: KeyframeTrack): JsonObject {
-  const known = track.getInterpolation() as number | undefined;
-  const isPlain = known === InterpolateLinear || known === InterpolateDiscrete;
+  const isPlain = isPlainTrack(track);
   // Object JSON has no form for glTF's cubic splines, so they become many straight steps.
   const times = isPlain ? [...track.times] : denseTimes([...track.times]);
   const values = isPlain ? track.values : sampleTrack(track, times).flat();
-  const interpolation = isPlain ? known : InterpolateLinear;
+  const interpolation = isPlain ? track.getInterpolation() : InterpolateLinear;
   return {
     name: track.name,
     times: shortFloats(times),

@@ -5,6 +5,7 @@ import { asList, asObject, asString, isObject, putMember, type Json, type JsonOb
 import { messageOf, UserError } from '../errors';
 import { TABLES, type Table } from '../formats/scene/shared-tables';
 import { showableImage } from './images';
+import { MAX_MODEL_CHARACTERS, TOO_LARGE } from './limits';
 import { findLinked, whyMissing } from './linked-files';
 import { plainMessage, type ModelFile } from './services';
 import { uuidFrom } from '../formats/scene/uuid-from';
@@ -16,9 +17,7 @@ export interface RawDocument {
   blobs?: Map<string, Blob>;
 }
 
-export const TOO_LARGE = 'It is too large to embed in a scene. Simplify it, or split it.';
-/** Written with spaces, more would make a scene that cannot be opened. */
-const MOST_CHARACTERS = 350e6;
+const MAX_COPIED_NUMBERS = 1000;
 const TEXTURE_SLOT = /(map|^matcap)$/i;
 const THREEPP_ENCODINGS = { srgb: 3001, linear: 3000 };
 
@@ -33,6 +32,9 @@ export function nodesIn(node: JsonObject, into: JsonObject[] = []): JsonObject[]
 export function withoutNulls(value: Json | undefined): Json | undefined {
   if (typeof value === 'number') return Number.isFinite(value) ? value + 0 : undefined;
   if (Array.isArray(value)) {
+    // Vertices are not copied, which would take several times their memory.
+    if (value.length > MAX_COPIED_NUMBERS && value.every((item) => Number.isFinite(item) && !Object.is(item, -0)))
+      return value;
     const filler = value.some((item) => typeof item === 'number') ? 0 : undefined;
     return value.map((item) => withoutNulls(item) ?? filler).filter((item) => item !== undefined);
   }
@@ -81,13 +83,14 @@ export class Tables {
       node[key] = Array.isArray(node[key]) ? uuids : uuids[0];
     }
     await this.adoptTextures(node);
+    this.count(JSON.stringify({ ...node, children: undefined }));
   }
 
   /** @returns The entry's uuid. */
   async add(table: Table, entry: JsonObject): Promise<string> {
     const content = asObject(withoutNulls({ ...entry, uuid: undefined }));
     const text = JSON.stringify(content);
-    if ((this.length += text.length) > MOST_CHARACTERS) throw new UserError(TOO_LARGE);
+    this.count(text);
     const uuid = await uuidFrom(toUtf8(table + text));
     this.finished.get(table)!.set(uuid, { uuid, ...content });
     return uuid;
@@ -96,6 +99,10 @@ export class Tables {
   toJson(): JsonObject {
     const used = [...this.finished].filter(([, entries]) => entries.size);
     return Object.fromEntries(used.map(([table, entries]) => [table, [...entries.values()]]));
+  }
+
+  private count(text: string): void {
+    if ((this.length += text.length) > MAX_MODEL_CHARACTERS) throw new UserError(TOO_LARGE);
   }
 
   private async use(table: Table, id: string, flipY?: boolean): Promise<string | undefined> {

@@ -1,5 +1,7 @@
 import { decodeFile } from '../document/encoding';
+import { MAX_FILE_BYTES } from '../document/limits';
 import { UserError } from '../errors';
+import { TOO_LARGE } from './limits';
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 /** How C libraries print the result of dividing by zero. */
@@ -11,6 +13,7 @@ const COMMA_IN_NUMBER = /(?<=[\s>][+-]?\d+),(?=\d+(e[+-]?\d+)?(?![^\s<]))/gi;
 
 /** The text of a file in any encoding, with LF line ends. */
 export function textOf(bytes: Uint8Array): string {
+  if (bytes.length > MAX_FILE_BYTES) throw new UserError(TOO_LARGE);
   const text = decodeFile(bytes).text.replace(/\r\n?/g, '\n');
   if (/^<{7}( |$)/m.test(text)) throw new UserError('It holds merge conflict markers. Resolve the conflict first.');
   // Some writers end a file with a NUL or with Ctrl+Z.

@@ -2,6 +2,7 @@
 import { convertIndexedToRgb, decode, encode } from 'fast-png';
 import { asNumber } from '../document/json';
 import { UserError } from '../errors';
+import { requirePngSize } from '../import/limits';
 import { heightRange, resampled, tidyHeight, type GridSize, type Terrain } from './terrain';
 
 /** A text chunk with the heights of black and white, so that an exported file comes back at its own scale. */
@@ -30,8 +31,10 @@ export function decodeHeightmap(bytes: Uint8Array, name: string): Heightmap {
   const refusal = (fault: string) => new UserError(`${name} ${fault} Save it as a 16-bit greyscale PNG.`);
   let png: ReturnType<typeof decode>;
   try {
+    requirePngSize(bytes);
     png = decode(bytes);
-  } catch {
+  } catch (error) {
+    if (error instanceof UserError) throw new UserError(`${name} was not read. ${error.message}`);
     throw refusal('is damaged, or is not a PNG.');
   }
   const { width, height: depth } = png;

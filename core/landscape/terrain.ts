@@ -54,8 +54,15 @@ export function looseTerrain(value: JsonObject): Terrain {
 export const isGridSize = ({ width, depth }: GridSize, fewest = 1): boolean =>
   [width, depth].every((side) => Number.isInteger(side) && side >= fewest);
 
+export function terrainSizeFault({ width, depth }: GridSize): string | undefined {
+  if (Math.max(width, depth) <= LONGEST_SIDE) return undefined;
+  return `It has ${width} × ${depth} vertices, and the limit is ${LONGEST_SIDE} a side. Resample it to fewer.`;
+}
+
 /** Why it has no surface, if it has none. */
-export function terrainFault(terrain: Terrain): string | undefined {
+export const terrainFault = (terrain: Terrain): string | undefined => gridFault(terrain) ?? terrainSizeFault(terrain);
+
+function gridFault(terrain: Terrain): string | undefined {
   if (!(terrain.cellSize > 0)) return 'Its cell size is not above zero.';
   const isFilled = isGridSize(terrain) && terrain.heights.length === terrain.width * terrain.depth;
   return isFilled ? undefined : 'Its heights do not fill width × depth.';
@@ -63,7 +70,7 @@ export function terrainFault(terrain: Terrain): string | undefined {
 
 /** Whether the weights of every layer that has any fill the grid too. */
 export const isWhole = (terrain: Terrain): boolean =>
-  !terrainFault(terrain) &&
+  !gridFault(terrain) &&
   terrain.layers.every(({ weights }) => !weights.length || weights.length === terrain.heights.length);
 
 export function readTerrain(value: JsonObject): Terrain {

@@ -1,6 +1,7 @@
 import type { PyodideAPI } from 'pyodide';
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
 import type { AssetSource } from '../assets';
+import type { BuildServices } from '../build/builder';
 import { modelConverter } from '../build/models/converted';
 import { SceneGraph } from '../build/scene-graph';
 import { entriesOf, type Entries } from '../components/component';
@@ -123,9 +124,12 @@ export class Stage {
   }
 
   static async build(setup: PlaySetup, services: PlayServices): Promise<Stage> {
-    // What cannot be drawn has been reported by the view already, and matters to no one else.
-    const { assets } = services;
-    const building = { assets, convertModel: modelConverter(assets), hasBlankImages: true, warn: () => {} };
+    const { assets, output } = services;
+    // Bodies and sensors meet a box in place of the shape. The rest of what cannot be drawn matters only to a view.
+    const warn: BuildServices['warn'] = (text, node, isBox) => {
+      if (isBox) output.log({ level: 'warning', text, node: node?.handle });
+    };
+    const building = { assets, convertModel: modelConverter(assets), hasBlankImages: true, warn };
     const graph = new SceneGraph(presentFile(setup.file, setup.handles), building);
     await graph.settled();
     return new Stage(graph, setup, services);

@@ -1,7 +1,7 @@
 """Geometries made from a few numbers. The defaults are threepp's, which are not those of three.js."""
 
 from collections.abc import Iterable
-from itertools import batched
+from itertools import batched, combinations
 from math import pi, prod, tau
 
 from ._bridge import Link
@@ -13,13 +13,14 @@ from ._things import ask
 from ._vector import Vector3
 
 _MOST_CELLS = 2_000_000
+_MAX_SEGMENTS = 100_000
 
 
 def _segments(*counts: int) -> list[int]:
     """A slip here would exhaust the memory of the viewport."""
     checked = [whole(count) for count in counts]
-    if min(checked) < 1 or prod(sorted(checked)[-2:]) > _MOST_CELLS:
-        raise ValueError(f"segment counts must be at least 1 and make at most {_MOST_CELLS:,} cells, not {counts}")
+    if min(checked) < 1 or max(checked) > _MAX_SEGMENTS or sum(map(prod, combinations(checked, 2))) > _MOST_CELLS:
+        raise ValueError(f"segment counts must be from 1 to {_MAX_SEGMENTS:,} and make at most {_MOST_CELLS:,} cells, not {counts}")
     return checked
 
 

@@ -114,7 +114,8 @@ class Object3D(Placed):
             clone._link("target", self._links["target"])
         clone._take_pose(self)
         if recursive:
-            clone.add(*(child.clone() for child in self.children))
+            # A generator would recurse through C, whose stack a long chain of links exhausts.
+            clone.add(*[child.clone() for child in self.children])
         return clone
 
     def copy(self, source: Object3D, recursive: bool = True) -> None:

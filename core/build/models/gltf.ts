@@ -3,7 +3,10 @@ import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader, type GLTFLoaderPlugin, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import { folderOf, isRemotePath, joinPath, locateUrl } from '../../assets';
 import { portableBytes } from '../../document/bytes';
+import type { JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
+import { requireGltfWithinLimits } from '../../import/gltf-limits';
+import { MAX_LINKED_NUMBERS } from '../../import/limits';
 import type { BuildServices } from '../builder';
 import { COLOR_SLOTS } from '../checker';
 import { readDataUri } from '../data-uri';
@@ -42,6 +45,7 @@ export async function readGltf(path: string, services: BuildServices): Promise<O
 function localFiles(parser: GLTFParser, path: string, services: BuildServices): GLTFLoaderPlugin {
   const json = parser.json as GltfLinks;
   const { assets, decodeImage } = services;
+  requireGltfWithinLimits(json as JsonObject, MAX_LINKED_NUMBERS);
   if (json.extensionsUsed?.includes('KHR_draco_mesh_compression'))
     throw new CompressedError('It is compressed with Draco.');
   if (decodeImage && json.extensionsRequired?.includes('KHR_texture_basisu'))

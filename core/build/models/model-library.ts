@@ -15,7 +15,8 @@ export class ModelLibrary extends Loads<Object3D, Node> {
     super(context, {
       load: async (path, assets) => ((await assets.exists(path)) ? loadModel(path, { ...context, assets }) : undefined),
       arrived: (nodes, { value, error }, replaced, path) => {
-        if (error) context.warn(`${path} could not be loaded, so it is shown as a box. ${messageOf(error)}`);
+        if (error)
+          context.warn(`${path} could not be loaded, so it is shown as a box. ${messageOf(error)}`, undefined, true);
         return this.awaited.delete(path) || value || replaced ? nodes : [];
       },
       release: disposeModel,

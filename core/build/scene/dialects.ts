@@ -1,6 +1,6 @@
 // Rewrites entries from threepp and from older three.js into what today's ObjectLoader reads. Only copies change.
 import { LinearSRGBColorSpace, NoColorSpace, SRGBColorSpace } from 'three';
-import { asNumber, asString, type JsonObject } from '../../document/json';
+import { asNumber, asString, isObject, type JsonObject } from '../../document/json';
 import { ASSUMED_SEGMENTS } from '../../formats/scene/common-dialect';
 import { modernGeometry, modernMaterial } from '../../formats/scene/legacy/entries';
 
@@ -12,6 +12,8 @@ export function currentGeometry(entry: JsonObject, isFromThreepp: boolean): Json
   if (isFromThreepp && Object.hasOwn(ASSUMED_SEGMENTS, type))
     for (const [key, [, count]] of Object.entries(ASSUMED_SEGMENTS[type]!)) geometry[key] ??= count;
   if (type === 'CapsuleGeometry') geometry.height ??= entry.length;
+  // ObjectLoader replaces `extrudePath` with a curve, in the object that it is given.
+  if (type === 'ExtrudeGeometry' && isObject(entry.options)) geometry.options = { ...entry.options };
   return geometry;
 }
 

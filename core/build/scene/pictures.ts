@@ -5,6 +5,7 @@ import type { AssetSource } from '../../assets';
 import { portableBytes } from '../../document/bytes';
 import { asList, asObject, asString, type Json, type JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
+import { requireImageSize } from '../../import/limits';
 import type { ImageDecoder } from '../builder';
 import { readUrl } from '../linked-data';
 import { arrayTypeOf } from './buffers';
@@ -17,9 +18,26 @@ export interface Picture {
 
 /** Each goes by how its files begin. */
 const HIGH_RANGE_FORMATS = [
-  { name: 'Radiance HDR', signature: [0x23, 0x3f], Loader: HDRLoader },
-  { name: 'OpenEXR', signature: [0x76, 0x2f, 0x31, 0x01], Loader: EXRLoader },
+  { name: 'Radiance HDR', signature: [0x23, 0x3f], Loader: HDRLoader, checkSize: checkHdrSize },
+  { name: 'OpenEXR', signature: [0x76, 0x2f, 0x31, 0x01], Loader: EXRLoader, checkSize: checkExrSize },
 ];
+
+const HEADER_BYTES = 16_384;
+const EXR_WINDOW = 'dataWindow\0box2i\0\x10\0\0\0';
+
+const headerOf = (bytes: Uint8Array): string => String.fromCharCode(...bytes.subarray(0, HEADER_BYTES));
+
+function checkHdrSize(bytes: Uint8Array): void {
+  const [, height = 0, width = 0] = /^\s*-Y\s+(\d+)\s+\+X\s+(\d+)/m.exec(headerOf(bytes)) ?? [];
+  requireImageSize(Number(width), Number(height), bytes.length);
+}
+
+function checkExrSize(bytes: Uint8Array): void {
+  const at = headerOf(bytes).indexOf(EXR_WINDOW) + EXR_WINDOW.length;
+  if (at < EXR_WINDOW.length || at + 16 > bytes.length) return;
+  const [left = 0, top = 0, right = 0, bottom = 0] = new Int32Array(new Uint8Array(bytes.subarray(at, at + 16)).buffer);
+  requireImageSize(right - left + 1, bottom - top + 1);
+}
 
 /** Nothing for a file that is missing. */
 export async function loadPicture(
@@ -35,6 +53,7 @@ export async function loadPicture(
 function highRangePicture(bytes: Uint8Array): Picture | undefined {
   const found = HIGH_RANGE_FORMATS.find(({ signature }) => signature.every((byte, i) => bytes[i] === byte));
   if (!found) return undefined;
+  found.checkSize(bytes);
   try {
     const texture = new found.Loader().createDataTexture(portableBytes(bytes).buffer);
     const { image, type, colorSpace, flipY, minFilter, magFilter, generateMipmaps } = texture;

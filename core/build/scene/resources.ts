@@ -15,6 +15,7 @@ import { materialsWithin, modernTexture, texturesOnSecondUvs } from '../../forma
 import { linkedAttributes } from '../../formats/scene/scene-findings';
 import type { SceneFormat } from '../../formats/scene/scene-format';
 import { TABLES, type Table } from '../../formats/scene/shared-tables';
+import { oversizedGeometries } from '../../properties/geometry-limits';
 import type { BuildContext } from '../builder';
 import { COLOR_SLOTS } from '../checker';
 import { readUrl } from '../linked-data';
@@ -44,6 +45,7 @@ export class Resources {
   private readonly pictures: Loads<Picture, Resource>;
   private readonly buffers: Loads<Uint8Array, Resource>;
   private onSecondUvs: Set<unknown> | undefined;
+  private oversized: Map<JsonObject, string> | undefined;
 
   constructor(
     private readonly format: SceneFormat,
@@ -116,7 +118,12 @@ export class Resources {
     this.indexes.delete(key);
     this.onSecondUvs = undefined;
     if (key === 'images') this.pictures.keepOnly(new Set(this.format.entries(key).flatMap((image) => image.value.url)));
-    return this.drop(this.made.get(key)?.get(asString(value.uuid)));
+    const users = this.drop(this.made.get(key)?.get(asString(value.uuid)));
+    if (key !== 'geometries' && key !== 'shapes') return users;
+    // What was too large beside this entry may fit now.
+    const refused = [...(this.oversized?.keys() ?? [])];
+    this.oversized = undefined;
+    return [...users, ...refused.flatMap(({ uuid }) => this.drop(this.resource('geometries', asString(uuid))))];
   }
 
   reload(path: string): void {
@@ -160,6 +167,8 @@ export class Resources {
   }
 
   private makeGeometry(entry: JsonObject, self: Resource): BufferGeometry {
+    const excess = (this.oversized ??= oversizedGeometries(this.format.holder.value)).get(entry);
+    if (excess) throw new UserError(`Its geometry, a "${asString(entry.type)}", ${excess}`);
     const urls = linkedAttributes(entry).map(({ attribute }) => asString(attribute.url));
     const files = new Map(urls.map((url) => [url, this.buffers.get(url, self)]));
     if ([...files.values()].includes(undefined))

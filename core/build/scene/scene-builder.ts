@@ -13,11 +13,13 @@ import {
 import { readRender } from '../../components/render';
 import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
+import { UserError } from '../../errors';
 import { labelOf, type Node } from '../../formats/format';
 import { isLegacyFile, modernNode, modernType } from '../../formats/scene/legacy/entries';
 import { isArchivedPath, isPackStub } from '../../formats/scene/scene-findings';
 import type { SceneFormat } from '../../formats/scene/scene-format';
 import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
+import { instanceFault } from '../../properties/geometry-limits';
 import { placeholderBox, type BuildContext, type Builder, type Look } from '../builder';
 import { LeanGroup, LeanMesh } from '../lean-objects';
 import { ModelLibrary } from '../models/model-library';
@@ -207,6 +209,8 @@ export class SceneBuilder implements Builder {
   }
 
   private parse(node: Node, value: JsonObject): Object3D {
+    const fault = instanceFault(value);
+    if (fault) throw new UserError(`It ${fault}`);
     const json: JsonObject = { levels: [] };
     for (const key in value) if (!NOT_PARSED.has(key)) json[key] = value[key];
     const geometries =

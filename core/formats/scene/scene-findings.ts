@@ -1,5 +1,6 @@
 import { asList, asObject, asString, isObject, type Json, type JsonObject, type Path } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
+import { instanceFault, oversizedGeometries } from '../../properties/geometry-limits';
 import { labelOf, nodesUnder, type FileLink, type Finding } from '../format';
 import { idFindings } from '../ids';
 import { hasKeyedTracks, isLegacyFile } from './legacy/entries';
@@ -31,8 +32,19 @@ export function sceneFindings(format: SceneFormat): Finding[] {
     ),
     ...nodes.flatMap((node) => contentElsewhere(node, quoted)),
   ];
+  for (const record of nodes) {
+    const fault = instanceFault(record.value);
+    if (!fault) continue;
+    const message = `${quoted(record)} is shown as a box. It ${fault}`;
+    findings.push({ record, path: ['count'], severity: 'error', message });
+  }
+  const oversized = oversizedGeometries(format.holder.value);
   for (const record of format.entries('geometries')) {
     const { type, data, name, uuid } = record.value;
+    if (oversized.has(record.value)) {
+      const message = `The geometry "${asString(name) || asString(uuid)}" is too large, so its meshes are shown as boxes. It ${oversized.get(record.value)}`;
+      findings.push({ record, path: ['type'], severity: 'error', message });
+    }
     const fault = type === 'Geometry' && faultInFaces(asObject(data ?? record.value));
     if (!fault) continue;
     const message = `The geometry "${asString(name) || asString(uuid)}" is damaged, so its meshes are shown as boxes. ${fault} Correct it in the text, or export it again.`;

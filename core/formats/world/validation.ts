@@ -1,6 +1,7 @@
 // The rules by which Bloom refuses a file, each with its repair. The schemas state the same for the text editor.
 import { asList, asNumber, asString, isObject, memberOf, valueAt } from '../../document/json';
 import type { Json, JsonObject, Path } from '../../document/json';
+import { LONGEST_SIDE } from '../../landscape/terrain';
 import { BOX_REF, idFrom } from './entities';
 import { isLightEntity, LATEST_VERSION, lightFrom, versionOf } from './versions';
 
@@ -27,7 +28,7 @@ export const NEW_ENVIRONMENT = {
 };
 
 /** A grid that claims more vertices than this more likely has a wrong size than too few heights. */
-const MOST_FILLED = 2049 ** 2;
+const MOST_FILLED = LONGEST_SIDE ** 2;
 
 const isNumber = (value: Json | undefined): value is number => Number.isFinite(value);
 const isVector = (value: Json | undefined): boolean => asList(value).length === 3 && asList(value).every(isNumber);

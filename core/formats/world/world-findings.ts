@@ -1,5 +1,6 @@
 import { asList, asNumber, asObject, asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
+import { looseTerrain, terrainSizeFault } from '../../landscape/terrain';
 import { labelOf, type FileLink, type Finding, type Format } from '../format';
 import { idFindings } from '../ids';
 import { BOX_MODEL } from './entities';
@@ -61,9 +62,13 @@ function terrainFindings(record: JsonRecord): Finding[] {
     { path: ['heights'], list: heights },
     ...asList(layers).map((layer, i) => ({ path: ['layers', i, 'weights'], list: asObject(layer).weights })),
   ];
-  return grids.flatMap(({ path, list }) => {
+  const findings = grids.flatMap(({ path, list }): Finding[] => {
     if (!Array.isArray(list) || list.length === needed) return [];
     const message = `The terrain has ${list.length} ${path.at(-1)} where width × depth needs ${needed}. Correct one of them.`;
-    return [{ record, path, severity: 'error' as const, message }];
+    return [{ record, path, severity: 'error', message }];
   });
+  const excess = terrainSizeFault(looseTerrain(record.value));
+  if (!excess || findings.length) return findings;
+  const message = `The terrain is too large, so it is shown as a box. ${excess}`;
+  return [{ record, path: ['width'], severity: 'error', message }];
 }

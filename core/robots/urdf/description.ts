@@ -1,4 +1,5 @@
 // What a URDF says, checked, as plain data.
+import { MAX_NODE_DEPTH } from '../../document/limits';
 import { UserError } from '../../errors';
 import { quaternionOf, type Quat, type Vec3 } from '../../formats/transform';
 import { isNumber } from '../../import/text';
@@ -236,16 +237,30 @@ function checkMimics(joints: JointRule[], tags: Map<string, Tag>, warn: (message
   }
 }
 
+/** A link and its joint are a node each. The scene, the robot's root and a link's shapes take the rest. */
+const MAX_CHAIN_LINKS = MAX_NODE_DEPTH / 2 - 2;
+
 function baseOf(joints: JointRule[], links: Map<string, Tag>, tags: Map<string, Tag>): string {
   const above = new Map<string, JointRule>();
+  const linksUpFrom = (start: string): string[] => {
+    const chain = [];
+    for (let link: string | undefined = start; link && chain.length <= MAX_CHAIN_LINKS; link = above.get(link)?.parent)
+      chain.push(link);
+    return chain;
+  };
   for (const joint of joints) {
     const tag = tags.get(joint.name)!;
     const first = above.get(joint.child);
     if (first)
       throw faultAt(tag, `The link "${joint.child}" is the child of "${first.name}" already. A URDF is a tree.`);
-    for (let link: string | undefined = joint.parent; link; link = above.get(link)?.parent)
-      if (link === joint.child) throw faultAt(tag, `The joint "${joint.name}" closes a loop. A URDF is a tree.`);
+    if (linksUpFrom(joint.parent).includes(joint.child))
+      throw faultAt(tag, `The joint "${joint.name}" closes a loop. A URDF is a tree.`);
     above.set(joint.child, joint);
+  }
+  for (const { child: link, name } of joints) {
+    if (linksUpFrom(link).length <= MAX_CHAIN_LINKS) continue;
+    const message = `The joint "${name}" makes a chain of more than ${MAX_CHAIN_LINKS} links, which a scene cannot hold. Shorten it.`;
+    throw faultAt(tags.get(name)!, message);
   }
   const [base, second] = [...links.keys()].filter((name) => !above.has(name));
   if (second) throw faultAt(links.get(second)!, `No joint connects the link "${second}" to "${base}". Add one.`);
