@@ -43,15 +43,15 @@ suite('nothing that we write fails to open', () => {
   test('a document knows the size of its file after any edit and undo, in every encoding', () => {
     for (const [name, { encode }] of Object.entries(ENCODINGS)) {
       const file = open(encode(pretty(scene([mesh('Crate'), group('Kiste ä', [mesh('Lid')])]))));
-      const assertSize = () => assert.equal(file.document.size, saved(file).length, name);
+      const checked = (result) => (assert.equal(file.document.size, saved(file).length, name), result);
       const steps = [
         () => change(file, 'Crate', { kind: 'entry', key: 'заметка', value: { text: '€ 😀', list: [1, 2] } }),
         () => restructure(file, 'move', ['Crate'], { parent: named(file, 'Lid').handle }).edit,
         () => change(file, 'Lid', { kind: 'rename', name: 'Крышка' }),
         () => remove(file, 'Kiste ä'),
       ];
-      const edits = steps.map((step) => [step(), assertSize()][0]);
-      for (const edit of edits.reverse()) [undo(file, edit), assertSize()];
+      const edits = steps.map((step) => checked(step()));
+      for (const edit of edits.reverse()) checked(undo(file, edit));
     }
   });
 
