@@ -18,6 +18,7 @@ import { changeEntities, isAboutEntities, type EntityIntent } from './formats/wo
 import type { Library } from './formats/world/library';
 import { watchPrefab } from './formats/world/prefab-edits';
 import { changeLandscape, isAboutLandscape, type LandscapeIntent } from './landscape/intents';
+import { correctCredits, type CreditIntent } from './packs/correct-credits';
 import { wearMaterial, type MaterialIntent } from './packs/material';
 import { changeProperties, isAboutProperties, type PropertyIntent } from './properties/edits';
 import { Preview } from './properties/preview';
@@ -30,7 +31,8 @@ import { chosenNodes, isStructural, restructure, type StructureIntent, type Work
  * What a user asked for. An intent names only what it changes and is worked out against the document as it is
  * on arrival, so one from a view that is a few edits behind overwrites nothing else.
  */
-export type Intent = NodeIntent | StructureIntent | PropertyIntent | MaterialIntent | EntityIntent | LandscapeIntent;
+export type Intent =
+  NodeIntent | StructureIntent | PropertyIntent | MaterialIntent | CreditIntent | EntityIntent | LandscapeIntent;
 
 export type NodeIntent =
   | RobotIntent
@@ -80,7 +82,7 @@ export function applyIntents({ document, format }: OpenFile, intents: readonly I
     added = added.filter((handle) => format.tree.find(handle));
   };
   const { changes } = document.edit('', write, causes.willChange);
-  return { edit: { label: labelFor(steps), changes }, added, notes };
+  return { edit: { label: labelFor(steps.filter(({ label }) => label)), changes }, added, notes };
 }
 
 /** Shows in a view's own values what the intents would do. Those that the host would refuse show nothing. */
@@ -97,7 +99,7 @@ export function previewIntents(format: Format, intents: readonly Intent[]): Prev
   return draft;
 }
 
-/** What one intent did. With `nodes`, the label is a verb that their names complete. */
+/** What one intent did. With `nodes`, the label is a verb that their names complete. A side effect has no label. */
 interface Step {
   label: string;
   nodes?: string[];
@@ -117,6 +119,7 @@ function performKeepingPicks(work: Work, intent: Intent): Step {
 }
 
 function perform(work: Work, intent: Intent): Step {
+  if (intent.kind === 'correctCredits') return (correctCredits(work, intent), { label: '' });
   if (isStructural(intent)) return restructure(work, intent);
   if (isAboutEntities(intent)) return changeEntities(work, intent);
   if (isAboutLandscape(intent)) return changeLandscape(work, intent);

@@ -16,8 +16,10 @@ import type { Picture } from '../import/images';
 import { modelToDocument } from '../import/import-model';
 import { whyMissing } from '../import/linked-files';
 import type { ConvertServices } from '../import/services';
+import { assetFor, gltfCreditsIn } from '../packs/gltf-credits';
 import { chosenNodes } from '../structure';
 import { bindClip, writeClip, type BoundClip } from './animations';
+import { attachCredits } from './credits';
 import { Hierarchy } from './hierarchy';
 import { Materials } from './materials';
 import { Meshes } from './meshes';
@@ -67,7 +69,9 @@ export async function loadForExport({ file, handles, nodes }: ExportSource, serv
     if (isDrawn && !(await locateUrl(assets, path, isRemotePath(path) ? '' : folder)))
       warn(`${whyMissing(path)}, so the export lacks it.`);
   }
-  return { format, graph, chosen, exported, output, clips: describeObjects(format, graph, output) };
+  const clips = describeObjects(format, graph, output);
+  await attachCredits(graph, chosen, exported, assets);
+  return { format, graph, chosen, exported, output, clips };
 }
 
 /** What the editor draws for a document, as one GLB file. */
@@ -98,7 +102,9 @@ export async function documentToGlb(source: ExportSource, services: ConvertServi
   output.warnings().forEach(warn);
 
   progress('Writing the GLB');
-  output.gltf.getRoot().setDefaultScene(scene).getAsset().generator = 'Scenewright';
+  const written = output.gltf.getRoot().setDefaultScene(scene);
+  const credits = [scene, ...written.listNodes()].flatMap((holder) => gltfCreditsIn(holder.getExtras() as JsonObject));
+  Object.assign(written.getAsset(), { generator: 'Scenewright' }, assetFor(credits));
   return new WebIO().registerExtensions(ALL_EXTENSIONS).setVertexLayout(VertexLayout.SEPARATE).writeBinary(output.gltf);
 }
 

@@ -7,6 +7,7 @@ import { fromUtf8, portableBytes } from '../document/bytes';
 import { asNumber, asObject, asString, isObject, type JsonObject } from '../document/json';
 import { parseFile } from '../document/parse';
 import { UserError } from '../errors';
+import { assetCreditsOf, withGltfCredits } from '../packs/gltf-credits';
 import { dracoLoader } from './draco';
 import { requireGltfWithinLimits } from './gltf-limits';
 import { findLinked, whyMissing } from './linked-files';
@@ -42,8 +43,9 @@ export async function readGltf(file: ModelFile): Promise<Object3D> {
     .setKTX2Loader(new TextureLoader() as unknown as KTX2Loader)
     .register((parser) => localBuffers(parser, file))
     .register((parser) => adjustments(parser.json as Gltf, file));
-  const { scene, animations } = await loader.parseAsync(contentOf(file.bytes), '');
+  const { scene, animations, parser } = await loader.parseAsync(contentOf(file.bytes), '');
   scene.animations = animations;
+  scene.userData = withGltfCredits(scene.userData, assetCreditsOf(parser.json as JsonObject, file.stem));
   return scene;
 }
 

@@ -1,5 +1,6 @@
 import { Matrix4 } from 'three';
 import { asObject, type JsonObject } from '../document/json';
+import { gltfCreditsIn, withGltfCredits } from '../packs/gltf-credits';
 import { withArguments, type RobotOptions } from '../robots/arguments';
 import { meshLoader, type MeshResult } from '../robots/meshes';
 import { readDescription } from '../robots/read-description';
@@ -22,7 +23,12 @@ export async function readRobot(
   const description = await readDescription(path, given, files);
   description.warnings.forEach(warn);
 
-  const load = meshLoader(files, convert);
+  const credits: JsonObject[] = [];
+  const load = meshLoader(files, async (mesh) => {
+    const model = await convert(mesh);
+    credits.push(...nodesIn(asObject(model.object)).flatMap(({ userData }) => gltfCreditsIn(userData)));
+    return model;
+  });
   const [meshes, textures] = [new Map<string, MeshResult>(), new Map<string, string | undefined>()];
   for (const { geometry, paint } of description.links.flatMap((link) => [...link.visuals, ...link.collisions])) {
     const filename = filenameOf(geometry);
@@ -45,7 +51,7 @@ export async function readRobot(
     new Matrix4().makeRotationX(isUpright ? -Math.PI / 2 : 0),
   );
   const root = asObject(json.object);
-  root.userData = { ...asObject(root.userData), urdf: path, ...withArguments(() => undefined, given) };
+  root.userData = { ...withGltfCredits(root.userData, credits), urdf: path, ...withArguments(() => undefined, given) };
   // The images have been found already, and their links start at the document.
   const tables = new Tables({ json }, { ...file, path: '' });
   for (const node of nodesIn(root)) await tables.adopt(node);

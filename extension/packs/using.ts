@@ -11,6 +11,7 @@ import { linkOf, projectValue } from '../../core/formats/world/project';
 import { importModel } from '../../core/node/converter';
 import { hashOf } from '../../core/node/packs/downloads';
 import { contentToGlb } from '../../core/node/packs/glb';
+import { correctedCreditFile, newCreditFile, readCreditFile } from '../../core/packs/credit-file';
 import { withMaterialAsModel } from '../../core/packs/material';
 import { factsOf, isGlb, isWholeGlb } from '../../core/packs/model-facts';
 import type { Pack, PackItem } from '../../core/packs/pack';
@@ -20,7 +21,7 @@ import { CREDIT_SUFFIX, packRefOf } from '../../core/packs/provenance';
 import { showNotes } from '../messages';
 import type { SceneView } from '../scene-view';
 import { linkTo, readIfPresent } from '../workspace-files';
-import { exists, projectAround, uriIn, writeWithFolder, type FoundProject } from '../worlds/project-files';
+import { projectAround, uriIn, writeWithFolder, type FoundProject } from '../worlds/project-files';
 import { packLibraryOf } from './library';
 import { transferring } from './transfers';
 
@@ -81,15 +82,22 @@ export async function placeItem(view: SceneView, packId: string, itemId: string,
     isGlb(bytes) || extensionOf(item.file) === 'gltf' ? factsOf(bytes) : undefined,
     content,
   );
+  const correction = { kind: 'correctCredits', packRef: packRefOf(pack, item) } as const;
   if (format instanceof SceneFormat) {
     const copies = sceneCopies(format, content!, item.name, userData, poses);
-    return view.apply(copies.map((copy) => ({ kind: 'insert', verb: 'Place', content: copy })));
+    return view.apply([
+      ...copies.map((copy) => ({ kind: 'insert', verb: 'Place', content: copy }) as const),
+      correction,
+    ]);
   }
   const project = await projectAround(view.document.uri);
   const glb = content ? await contentToGlb(content, view.surroundings) : bytes;
   const { ref, isNew } = await copyInto(project, projectValue(project, 'modelsDir'), fetched, 'glb', glb);
   if (isNew) view.post({ type: 'linksChanged', links: [linkOf(project, ref)] });
-  return view.applyPrepared([{ kind: 'insert', verb: 'Place', content: worldCopies(ref, item.name, userData, poses) }]);
+  return view.applyPrepared([
+    { kind: 'insert', verb: 'Place', content: worldCopies(ref, item.name, userData, poses) },
+    correction,
+  ]);
 }
 
 export async function materialOf(view: SceneView, packId: string, itemId: string): Promise<JsonObject | undefined> {
@@ -117,7 +125,7 @@ export async function homeOf({ document: { file, uri } }: SceneView): Promise<Fo
     : projectAround(uri);
 }
 
-/** It replaces no file. The pack's name comes first, which makes it a category of the catalog. */
+/** It replaces no file, but corrects a copy's credit. The pack's name comes first, which makes it a category of the catalog. */
 async function copyInto(
   project: FoundProject,
   folder: string,
@@ -130,13 +138,18 @@ async function copyInto(
     .replace(/\/*$/, '/')
     .replace(/^\.\/$/, '');
   const stem = `${prefix}${slugOf(pack.id) || 'pack'}_${slugOf(item.id) || 'item'}`;
+  const packRef = packRefOf(pack, item);
   for (let n = 1; ; n++) {
     const ref = `${stem}${n > 1 ? `-${n}` : ''}.${extension}`;
     const [uri, credit] = [uriIn(project, ref), uriIn(project, ref + CREDIT_SUFFIX)];
     const present = await readIfPresent(uri);
     if (present && !sameBytes(present, bytes)) continue;
+    const stored = await readIfPresent(credit);
+    const earlier = stored && readCreditFile(stored, ref + CREDIT_SUFFIX);
+    if (earlier && (earlier.pack !== pack.id || earlier.item !== item.id)) continue;
+    const credited = earlier ? correctedCreditFile(earlier, packRef) : newCreditFile(packRef);
     if (!present) await writeWithFolder(uri, bytes);
-    if (!(await exists(credit))) await writeWithFolder(credit, newFile(packRefOf(pack, item)));
+    if (credited) await writeWithFolder(credit, newFile(credited));
     return { ref, isNew: !present };
   }
 }

@@ -9,28 +9,24 @@ import { readSchemas } from '../../core/node/schemas';
 import { parseFile } from '../../core/document/parse';
 import { readBehavior, storedBehavior } from '../../core/packs/behavior';
 import { checkPack } from '../../core/packs/check-pack';
-import { itemsUsedBy, withCredits } from '../../core/packs/credits';
 import { listKindOf, packOfList, readIndex, readItems } from '../../core/packs/lists';
 import { lodGroupOf, readLevelFiles } from '../../core/packs/lod';
 import { ballWearing } from '../../core/packs/material';
 import { factsOf } from '../../core/packs/model-facts';
 import { leavesFolder } from '../../core/packs/paths';
 import { sceneCopies, userDataOf, worldCopies } from '../../core/packs/placing';
-import { nestedEntryOf, packRefOf } from '../../core/packs/provenance';
+import { nestedEntryOf } from '../../core/packs/provenance';
 import { STARTER, starterFile, starterManifest } from '../support/packs';
 import { fromRoot, sample } from '../support/places';
-import { entity, mesh, scene, world } from '../support/scenes';
+import { mesh, scene, world } from '../support/scenes';
 import { imported, loadObject, validator } from './converting';
 import {
   assertNear,
   assetsOf,
   bytesFrom,
   check,
-  instanceOf,
   named,
   open,
-  prefab,
-  prefabChild,
   saved,
   savedValue,
   undo,
@@ -386,39 +382,5 @@ suite('Packs: placing', () => {
     );
     undo(file, edit);
     assert.deepEqual(saved(file), before);
-  });
-});
-
-suite('Packs: credits', () => {
-  const refTo = (id, more = {}) => packRefOf(pack, { ...itemCalled(id), ...more });
-
-  test('they come from placed models, materials, copied sounds and the models inside prefabs', async () => {
-    const titlesIn = async (content, files) =>
-      (await itemsUsedBy(open(content).format, assetsOf(files))).map(({ title }) => title).sort();
-    const placed = (name) => mesh(name, [0, 0, 0], { userData: { packRef: refTo('wall'), soundFile: 'wind.wav' } });
-    const content = scene([placed('A'), placed('B')]);
-    content.materials[0].userData = { packRef: refTo('brass') };
-    assert.deepEqual(await titlesIn(content, { 'wind.wav.credit.json': refTo('wind') }), ['Brass', 'Wall', 'Wind']);
-    const files = {
-      'assets/prefabs/hut.prefab.json': prefab('hut', [prefabChild('a', [0, 0, 0], { modelRef: 'art/d.glb' })]),
-      'art/d.glb.credit.json': refTo('door'),
-    };
-    assert.deepEqual(await titlesIn(world([entity('Hut', [0, 0, 0], instanceOf('hut'))]), files), ['Door']);
-  });
-
-  test("writing them again changes only that document's section, and a pack's text stays text", () => {
-    const used = [refTo('wall', { name: '![x](y) | <b>', license: 'CC-BY-4.0', source: 'https://example.com/a b|c' })];
-    const own = '# Thanks\r\n\r\nTo my cat.';
-    const both = `${withCredits(withCredits(own, 'a.json', [{ ...NO_CREDIT, ...refTo('door') }]), 'b.json', [{ ...NO_CREDIT, ...refTo('fan') }])}The end.\r\n`;
-    const again = withCredits(both, 'a.json', used);
-    assert.ok(again.startsWith(own) && again.endsWith(both.slice(both.indexOf('<!-- scenewright credits for b.json'))));
-    assert.ok(
-      again.includes(
-        '| !\\[x\\](y) \\| \\<b\\> | Scenewright | Creative Commons Attribution 4.0, CC-BY-4.0 | <https://example.com/a%20b%7Cc> |',
-      ),
-    );
-    assert.doesNotMatch(again, /Door|[^\r]\n/);
-    assert.match(withCredits('', 'a.json', [{ ...used[0], license: 'MIT' }]), /\| MIT License \|/);
-    assert.equal(withCredits(again, 'a.json', used), again);
   });
 });

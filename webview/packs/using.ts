@@ -3,7 +3,7 @@ import { Vector3 } from 'three';
 import { entriesOf } from '../../core/components/component';
 import { sound } from '../../core/components/sound';
 import { soundAt } from '../../core/content/addables';
-import { asObject, asString, type JsonObject } from '../../core/document/json';
+import { asList, asObject, asString, type JsonObject } from '../../core/document/json';
 import { UserError } from '../../core/errors';
 import { nodesUnder, type Node } from '../../core/formats/format';
 import { worldMatrixOf } from '../../core/formats/placement';
@@ -135,12 +135,15 @@ async function useTexture(editor: Editor, { pack, item }: Entry, meshes: readonl
   await editor.mirror.editAll([
     { kind: 'makeUnique', nodes, sheet: 'material' },
     { kind: 'image', nodes, sheet: 'material', property: 'map', file },
+    { kind: 'correctCredits', packRef: fetched.packRef },
   ]);
 }
 
 async function useMaterial(editor: Editor, { pack, item }: Entry, meshes: readonly Node[]): Promise<void> {
   const content = await call('packMaterial', pack.id, item.id);
-  if (content) await editor.mirror.edit({ kind: 'wear', nodes: handlesOf(meshes), content });
+  if (!content) return;
+  const packRef = asObject(asObject(asObject(asList(content.materials)[0]).userData).packRef);
+  await editor.mirror.edit({ kind: 'wear', nodes: handlesOf(meshes), content }, { kind: 'correctCredits', packRef });
 }
 
 async function useSound(editor: Editor, { pack, item }: Entry, spot?: Spot): Promise<void> {

@@ -2,18 +2,22 @@
 import { extensionOf, fileNameOf } from '../../asset-kinds';
 import { folderOf, normalPath, RecordingAssets, type AssetSource } from '../../assets';
 import { toUtf8 } from '../../document/bytes';
+import { decodeFile } from '../../document/encoding';
 import { asList, asObject, asString, isObject, type JsonObject } from '../../document/json';
 import { parseFile, UnreadableError } from '../../document/parse';
 import { messageOf, UserError } from '../../errors';
 import { newFile } from '../../formats/starters';
 import { readBehavior, storedBehavior } from '../behavior';
-import { creditTables, CREDITS_FILE } from '../credits';
+import { nodesIn } from '../../import/tables';
+import { CREDITS_FILE, packCredits } from '../credits';
+import { distinct, gltfCreditsIn } from '../gltf-credits';
 import { creditOf, itemKindOf, MANIFEST, packOfList, readItems } from '../lists';
 import { withMaterialAsModel } from '../material';
 import { factsOf, isWholeGlb, type ModelFacts } from '../model-facts';
 import type { ItemKind } from '../pack';
 import { slugOf } from '../paths';
 import { packRefOf, readProvenance } from '../provenance';
+import { provenanceOfModel } from '../used-credits';
 import { LEVEL_RATIOS, LEVELS_FROM_TRIANGLES, simplified } from './levels';
 import { coverOf } from './portraits';
 
@@ -57,6 +61,8 @@ class PackBuilder {
   private readonly ids = new Set<string>();
   /** Notes the images that models use, which are no items themselves. */
   private readonly used: RecordingAssets;
+  /** The credits in the models' own files. */
+  private readonly stated: JsonObject[] = [];
 
   constructor(private readonly workshop: Workshop) {
     this.used = new RecordingAssets(workshop.assets);
@@ -89,7 +95,8 @@ class PackBuilder {
     for (const path of workshop.paths) if (KEPT_AT_ROOT.test(path)) files.set(path, await workshop.assets.read(path));
     const pack = packOfList(manifest, MANIFEST, '');
     const credited = readItems(manifest, pack).map((item) => readProvenance(packRefOf(pack, item))!);
-    files.set(CREDITS_FILE, toUtf8(`# Credits\n${creditTables(credited)}`));
+    const own = workshop.paths.includes(CREDITS_FILE) ? decodeFile(await workshop.assets.read(CREDITS_FILE)).text : '';
+    files.set(CREDITS_FILE, toUtf8(packCredits(own, [...credited, ...distinct(this.stated).map(provenanceOfModel)])));
     files.set(MANIFEST, newFile(JSON.parse(JSON.stringify(manifest)) as JsonObject));
   }
 
@@ -165,6 +172,7 @@ class PackBuilder {
     const [original, subject] = [await workshop.assets.read(path), await workshop.importModel(path, this.used)];
     const bytes = isWholeGlb(original) ? original : await workshop.toGlb(subject);
     const facts = factsOf(bytes);
+    this.stated.push(...nodesIn(asObject(subject.object)).flatMap(({ userData }) => gltfCreditsIn(userData)));
     if (row.behavior !== undefined && !readBehavior(row.behavior))
       throw new UserError(`The behavior of ${path} needs a "clip", and a "type" of door, toggle, oneshot or loop.`);
     const behavior =
