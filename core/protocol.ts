@@ -188,7 +188,7 @@ export type FromView =
   | { type: 'edit'; revision: number; intents: Intent[] }
   | { type: 'call'; id: number; call: HostCall }
   /** The focus is free while it is in the page and not in a field. */
-  | { type: 'state'; play: PlayState; isFocusFree: boolean; playHasKeys: boolean }
+  | { type: 'state'; play: PlayState; isFocusFree: boolean; isInDock: boolean; playHasKeys: boolean }
   /** The camera and the panels, for the tab that takes this one's place after Save As. */
   | { type: 'memory'; memory: object }
   | { type: 'asset'; request: AssetRequest };

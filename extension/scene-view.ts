@@ -27,6 +27,8 @@ export class SceneView {
   playState: PlayState = 'stopped';
   /** In the page and not in a field, so that shortcuts may fire. */
   isFocusFree = false;
+  /** The dock has items of its own, so keys there are not meant for the scene's selection. */
+  isInDock = false;
   playHasKeys = false;
   private isReady = false;
   /** Commands given while the page was still loading. */
@@ -123,6 +125,7 @@ export class SceneView {
       case 'state':
         this.playState = message.play;
         this.isFocusFree = message.isFocusFree;
+        this.isInDock = message.isInDock;
         this.playHasKeys = message.playHasKeys;
         return this.onStateChange();
       case 'memory':

@@ -87,6 +87,7 @@ export class Views {
       // For the walkthrough, which does not hear of `resourceScheme`.
       isInScriptTab: vscode.window.activeTextEditor?.document.uri.scheme === SCRIPT_SCHEME,
       isFocusFree,
+      isInDock: Boolean(current?.isInDock),
       takesShortcuts: isFocusFree && !current?.playHasKeys,
     };
     for (const [key, value] of Object.entries(values)) {

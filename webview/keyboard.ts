@@ -1,5 +1,5 @@
 // VS Code hears every key that bubbles up to the window, and runs what is bound to it. This decides which keys may.
-import { effect, signal } from '@preact/signals';
+import { computed, effect, signal } from '@preact/signals';
 import { runCommand } from './commands';
 import type { Editor } from './editor';
 import { post } from './host';
@@ -8,6 +8,7 @@ const matches = (target: unknown, selector: string): target is HTMLElement =>
   target instanceof HTMLElement && target.matches(selector);
 const TEXT_FIELD = 'input[type=text], textarea';
 const FIELD = `${TEXT_FIELD}, select`;
+const DOCK = '.panel.console';
 
 /** Not a chord or a function key, which stay VS Code's. */
 const isPlain = ({ ctrlKey, metaKey, altKey, key }: KeyboardEvent): boolean =>
@@ -15,16 +16,31 @@ const isPlain = ({ ctrlKey, metaKey, altKey, key }: KeyboardEvent): boolean =>
 const isChord = ({ ctrlKey, metaKey, altKey, key }: KeyboardEvent, letters: string): boolean =>
   (ctrlKey || metaKey) && !altKey && letters.includes(key.toLowerCase());
 
+/** The default keys of the commands that are bound with `!scenewright.isInDock`, apart from the clipboard's. */
+function isForSelection(event: KeyboardEvent): boolean {
+  const { key, altKey, shiftKey } = event;
+  if (/^(Delete|Backspace|Escape|F2)$/.test(key) || (altKey && /^Arrow(Up|Down)$/.test(key))) return true;
+  return isPlain(event) ? (shiftKey ? /^d$/i : /^[hil]$/i).test(key) : isChord(event, shiftKey ? 'g' : 'adg');
+}
+
 export function routeKeys(editor: Editor): void {
   const { playback, gizmo, viewport, flight, toolbox } = editor;
   const isFocusFree = signal(false);
-  // In the console, Copy and Select All are for its text.
-  const noteFocus = (): void =>
-    void (isFocusFree.value = document.hasFocus() && !matches(document.activeElement, `${FIELD}, [role=log]`));
+  const wasInDock = signal(false);
+  const isInDock = computed(() => wasInDock.value && editor.preferences.showsConsole.value);
+  const noteFocus = (event?: Event): void => {
+    const { activeElement, body } = document;
+    // In the console, Copy and Select All are for its text.
+    isFocusFree.value = document.hasFocus() && !matches(activeElement, `${FIELD}, [role=log]`);
+    // The body has the focus after a click on plain text, and when a focused tile goes. The user is still there.
+    const place = event?.type === 'pointerdown' ? event.target : activeElement;
+    if (place instanceof Element && place !== body) wasInDock.value = place.closest(DOCK) !== null;
+  };
 
   document.addEventListener('keydown', (event) => {
     const { target, key } = event;
     const isOnCanvas = target === viewport.canvas;
+    noteFocus();
     const isForPlay = playback.state.peek() !== 'stopped' && (isOnCanvas || target === document.body);
     // A script may first ask about a key that is down already.
     if (isForPlay && !playback.hasKeys.peek() && !event.metaKey) playback.keys.held.add(event.code);
@@ -39,6 +55,8 @@ export function routeKeys(editor: Editor): void {
       flight.isOn.value = false;
       keep(event);
     } else if (isForPlay && playback.hasKeys.peek()) giveToScripts(editor, event);
+    // The host learns of the focus a moment later.
+    else if (isInDock.peek() && isFocusFree.peek() && isForSelection(event)) keep(event);
     else if (isOnCanvas && isPlain(event) && viewport.orbit.steer(event)) event.preventDefault();
     // A browser would select the page's text, add a bookmark or search.
     else if (isFocusFree.peek() && isChord(event, 'adg')) event.preventDefault();
@@ -46,14 +64,14 @@ export function routeKeys(editor: Editor): void {
   // In a browser, VS Code leaves these three keys to the page. On the desktop it runs their bindings, and no event comes.
   for (const type of ['copy', 'cut', 'paste'] as const) {
     document.addEventListener(type, (event) => {
-      if (!isFocusFree.peek() || playback.state.peek() !== 'stopped') return;
+      if (!isFocusFree.peek() || isInDock.peek() || playback.state.peek() !== 'stopped') return;
       event.preventDefault();
       runCommand(editor, type, event.clipboardData?.getData('text/plain'));
     });
   }
   document.addEventListener('keyup', ({ code }) => playback.keys.held.delete(code));
   window.addEventListener('blur', () => playback.keys.held.clear());
-  for (const type of ['focus', 'blur']) window.addEventListener(type, noteFocus, { capture: true });
+  for (const type of ['focus', 'blur', 'pointerdown']) window.addEventListener(type, noteFocus, { capture: true });
   noteFocus();
 
   effect(() =>
@@ -61,6 +79,7 @@ export function routeKeys(editor: Editor): void {
       type: 'state',
       play: playback.state.value,
       isFocusFree: isFocusFree.value,
+      isInDock: isInDock.value,
       playHasKeys: playback.hasKeys.value,
     }),
   );

@@ -55,8 +55,6 @@ export function VirtualGrid({ label, keys, current, onCurrent, tile }: Props) {
   const stop = shown.includes(current) ? current : (shown[top ? across : 0] ?? shown[0]);
 
   function onKeyDown(event: KeyboardEvent): void {
-    // Delete here must not be taken for the scene's selection.
-    if (event.key === 'Delete') event.stopPropagation();
     const page = across * Math.max(1, rows - 4);
     const steps: Record<string, number> = {
       ArrowLeft: -1,

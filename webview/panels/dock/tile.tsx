@@ -70,7 +70,10 @@ export function Tile(props: Props) {
         setHeld(undefined);
         onCarry?.();
         const spot = event && snappedSpotAt(editor, event);
-        if (spot) attempt(editor, () => onDrop(spot));
+        if (!spot) return;
+        // The next keys are for what was dropped.
+        editor.viewport.canvas.focus();
+        attempt(editor, () => onDrop(spot));
       },
     });
   }
@@ -139,8 +142,6 @@ function moveFocus(event: KeyboardEvent): void {
   const tiles = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>('[role=option]')];
   const across = tiles.filter(({ offsetTop }) => offsetTop === tiles[0]!.offsetTop).length;
   const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across }[event.key];
-  // Delete here must not be taken for the scene's selection.
-  if (event.key === 'Delete') event.stopPropagation();
   if (!step) return;
   event.preventDefault();
   tiles[tiles.indexOf(event.target as HTMLElement) + step]?.focus();
