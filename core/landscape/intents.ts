@@ -21,7 +21,10 @@ export interface GridChange {
 
 export type TerrainIntent = { node: Handle } & (
   | { kind: 'stroke'; verb: string; size: GridSize; grids: GridChange[] }
-  /** With `heights`, those take the place of the resampled ones. */
+  /**
+   * To keep the extent, a side that does not fit the other follows it. With `heights`, those take the place of the
+   * resampled ones, and `size` holds even if only the width in meters can then stay.
+   */
   | { kind: 'resizeTerrain'; size: GridSize; keepsExtent: boolean; heights?: number[] }
   | { kind: 'carveRiverbed'; river: Handle }
   | { kind: 'addLayer'; textureRef: string }

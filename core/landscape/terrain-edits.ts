@@ -1,6 +1,6 @@
 import { requireAccepted } from '../components/fields';
 import type { Draft } from '../document/draft';
-import { asList, asObject, valueAt, type Path } from '../document/json';
+import { asList, asObject, valueAt, type Json, type Path } from '../document/json';
 import { UserError } from '../errors';
 import { nodeFor, type Node } from '../formats/format';
 import { WORLD_KEYS } from '../formats/world/versions';
@@ -11,7 +11,7 @@ import { newTerrain, TERRAIN_SIDE } from './new-items';
 import { readRiver } from './river';
 import { carvedBed } from './riverbed';
 import { gridPath, isGridSize, isWhole, LONGEST_SIDE, looseTerrain, resampled, terrainNodeOf } from './terrain';
-import { tidyHeight, tidyWeight, type GridSize, type Terrain } from './terrain';
+import { coversSameGround, gridOver, stretchOf, tidyHeight, tidyWeight, type GridSize, type Terrain } from './terrain';
 
 export function addTerrain(
   { format, draft }: Work,
@@ -68,18 +68,26 @@ function requireSize(size: GridSize): void {
 }
 
 function resize(draft: Draft, node: Node, terrain: Terrain, intent: TerrainIntent & { kind: 'resizeTerrain' }): void {
-  const { size, keepsExtent, heights } = intent;
+  const { keepsExtent, heights } = intent;
+  const side = intent.size.width === terrain.width ? 'depth' : 'width';
+  const isAsAsked = !keepsExtent || heights || coversSameGround(terrain, intent.size);
+  requireSize(intent.size);
+  const size = isAsAsked ? intent.size : gridOver(terrain, side, intent.size[side]);
   requireSize(size);
   if (heights && heights.length !== size.width * size.depth) throw new UserError('The heights do not fill the grid.');
   if (size.width === terrain.width && size.depth === terrain.depth)
     return heights && setGrid(draft, node, gridPath(), heights);
   draft.set(node, ['width'], size.width);
   draft.set(node, ['depth'], size.depth);
-  if (keepsExtent && terrain.width > 1 && size.width !== terrain.width)
-    draft.set(node, ['cellSize'], (terrain.cellSize * (terrain.width - 1)) / (size.width - 1));
-  setGrid(draft, node, gridPath(), heights ?? resampled(terrain, terrain.heights, size).map(tidyHeight));
+  const stretch = stretchOf(terrain, size);
+  const keepsGround = keepsExtent && coversSameGround(terrain, size);
+  // The side that was rounded up reaches a little past the old edge, so that each height stays where it was.
+  const step = keepsGround ? Math.max(...stretch) : stretch[0];
+  if (keepsExtent && step && step !== 1) draft.set(node, ['cellSize'], terrain.cellSize * step);
+  const onNewGrid = (grid: Json[]): number[] => resampled(terrain, grid, size, keepsGround ? [step, step] : stretch);
+  setGrid(draft, node, gridPath(), heights ?? onNewGrid(terrain.heights).map(tidyHeight));
   terrain.layers.forEach(({ weights }, layer) =>
-    setGrid(draft, node, gridPath(layer), resampled(terrain, weights, size).map(tidyWeight)),
+    setGrid(draft, node, gridPath(layer), onNewGrid(weights).map(tidyWeight)),
   );
 }
 

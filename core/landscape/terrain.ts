@@ -136,9 +136,30 @@ export const toMillimeter = (meters: number): number => Number(meters.toFixed(3)
 /** Bloom keeps three decimals. */
 export const tidyWeight = (weight: number): number => Math.round(weight * 1000) / 1000 + 0;
 
-/** The same shape on another grid. Corners stay corners. */
-export function resampled(from: GridSize, grid: ArrayLike<Json>, to: GridSize): number[] {
-  const [stepX, stepZ] = [(from.width - 1) / (to.width - 1), (from.depth - 1) / (to.depth - 1)];
+/** The cells of `from` that one of `to` spans, along x and z, if corners stay corners. */
+export const stretchOf = (from: GridSize, to: GridSize): [x: number, z: number] => [
+  (from.width - 1) / (to.width - 1),
+  (from.depth - 1) / (to.depth - 1),
+];
+
+/** Cells are square, so over the same ground one side decides the other. That is rounded up, to lose no ground. */
+export function gridOver(from: GridSize, side: keyof GridSize, vertices: number): GridSize {
+  const other = side === 'width' ? 'depth' : 'width';
+  const cells = Math.ceil(((from[other] - 1) * (vertices - 1)) / Math.max(1, from[side] - 1));
+  return { width: vertices, depth: vertices, [other]: Math.max(1, cells) + 1 };
+}
+
+/** Whether `to` lies over the same ground as `from`, to within one of its cells. */
+export const coversSameGround = (from: GridSize, to: GridSize): boolean =>
+  gridOver(from, 'width', to.width).depth === to.depth || gridOver(from, 'depth', to.depth).width === to.width;
+
+/** The same shape on another grid. */
+export function resampled(
+  from: GridSize,
+  grid: ArrayLike<Json>,
+  to: GridSize,
+  [stepX, stepZ] = stretchOf(from, to),
+): number[] {
   return Array.from({ length: to.width * to.depth }, (_, i) =>
     sampleGrid(from, grid, (i % to.width) * stepX, Math.floor(i / to.width) * stepZ),
   );

@@ -162,7 +162,7 @@ suite('a world', () => {
       const { heights } = (await saved()).terrain;
       await tab.button('Resize').click();
       await tab.type('New width', '17');
-      await tab.type('New depth', '17');
+      await tab.shows('New depth', '17');
       await tab.button('Resample').click();
       await tab.shows('Cell size', '2');
       await workbench.screenshot('terrain-inspector');

@@ -256,6 +256,63 @@ suite('resizing a terrain', () => {
     }
   });
 
+  test('with Keep extent, every height and weight stays where it was, whichever side is changed', () => {
+    // Planes, which bilinear sampling reproduces exactly.
+    const [slope, fade] = [(x, z) => x / 4 - z / 2, (x, z) => (x + z) / 256];
+    for (const [from, asked, expected] of [
+      [
+        [128, 128],
+        [256, 128],
+        [256, 256],
+      ],
+      [
+        [128, 128],
+        [128, 64],
+        [64, 64],
+      ],
+      [
+        [9, 5],
+        [17, 5],
+        [17, 9],
+      ],
+      [
+        [10, 4],
+        [15, 4],
+        [15, 6],
+      ],
+      [
+        [10, 4],
+        [10, 3],
+        [7, 3],
+      ],
+      [
+        [4, 10],
+        [4, 5],
+        [3, 5],
+      ],
+    ]) {
+      const file = open(landscape({ ...terrain(...from, slope, fade), cellSize: 2, origin: [-7, 1, 3] }));
+      resize(file, ...asked);
+      const { width, depth, cellSize, origin, heights, layers } = savedValue(file).terrain;
+      assert.deepEqual([[width, depth], origin], [expected, [-7, 1, 3]]);
+      const growths = [width, depth].map((side, i) => (side - 1) * cellSize - 2 * (from[i] - 1));
+      assert.ok(Math.abs(Math.min(...growths)) < 1e-9 && Math.max(...growths) < cellSize, String(growths));
+      const oldPlaces = heights.map((_, i) =>
+        [i % width, Math.floor(i / width)].map((cells, axis) => Math.min((cells * cellSize) / 2, from[axis] - 1)),
+      );
+      assertNear(
+        heights,
+        oldPlaces.map((place) => slope(...place)),
+        1e-5,
+      );
+      assertNear(
+        layers[0].weights,
+        oldPlaces.map((place) => fade(...place)),
+        2e-3,
+      );
+    }
+  });
+
   test('is followed by the picture without a warning', async () => {
     const value = landscape(terrain(3, 2, hills, () => 1));
     for (const size of [

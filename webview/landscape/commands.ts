@@ -5,7 +5,14 @@ import type { Node } from '../../core/formats/format';
 import { findProject, projectValue, refsIn } from '../../core/formats/world/project';
 import { decodeHeightmap, encodeHeightmap, heightsOf, parseHeightRange } from '../../core/landscape/heightmap';
 import type { Heightmap, HeightRange } from '../../core/landscape/heightmap';
-import { heightRange, LONGEST_SIDE, readTerrain, terrainNodeOf } from '../../core/landscape/terrain';
+import {
+  coversSameGround,
+  gridOver,
+  heightRange,
+  LONGEST_SIDE,
+  readTerrain,
+  terrainNodeOf,
+} from '../../core/landscape/terrain';
 import type { GridSize, Terrain } from '../../core/landscape/terrain';
 import { portableBytes } from '../../core/document/bytes';
 import { editable, type Command } from '../commands/guards';
@@ -59,9 +66,22 @@ export async function addLayer(editor: Editor): Promise<boolean> {
 async function chooseGrid(terrain: Terrain, map: Heightmap): Promise<GridSize | undefined> {
   const [own, its] = [terrain, map].map(({ width, depth }) => ({ width, depth })) as [GridSize, GridSize];
   if ((own.width === its.width && own.depth === its.depth) || Math.max(its.width, its.depth) > LONGEST_SIDE) return own;
+  const meters = (vertices: number): number =>
+    Number((((vertices - 1) / (its.width - 1)) * (own.width - 1) * terrain.cellSize).toFixed(2));
+  const fitting = coversSameGround(own, its) ? its : gridOver(own, 'width', its.width);
+  const reshaping = {
+    label: 'Reshape the Terrain',
+    description: `to ${its.width} × ${its.depth} vertices, which makes it ${meters(its.width)} × ${meters(its.depth)} m`,
+    size: its,
+  };
   const choice = await choose('The image and the terrain differ in size', [
     { label: 'Resample the Image', description: `to ${own.width} × ${own.depth}`, size: own },
-    { label: 'Resize the Terrain', description: `to ${its.width} × ${its.depth} vertices`, size: its },
+    {
+      label: 'Resize the Terrain',
+      description: `to ${fitting.width} × ${fitting.depth} vertices, over the same ground`,
+      size: fitting,
+    },
+    ...(fitting === its ? [] : [reshaping]),
   ]);
   return choice?.size;
 }

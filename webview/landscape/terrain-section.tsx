@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
-import { integer, toggle, type Field } from '../../core/components/fields';
+import { integer, toggle, type Field, type FieldValue } from '../../core/components/fields';
 import type { Node } from '../../core/formats/format';
-import { isWhole, LONGEST_SIDE, looseTerrain, type GridSize } from '../../core/landscape/terrain';
+import { gridOver, isWhole, LONGEST_SIDE, looseTerrain, type GridSize } from '../../core/landscape/terrain';
 import type { Editor } from '../editor';
 import { FieldRow, ReadingRow } from '../panels/inspector/field-row';
 import { Group, Section } from '../panels/inspector/section';
@@ -16,7 +16,11 @@ export const gridSide = (label: string, fallback = 2): Field<number> =>
 const RESIZE_FIELDS = {
   width: gridSide('New width'),
   depth: gridSide('New depth'),
-  keepsExtent: toggle({ label: 'Keep extent', default: true, hint: 'Changes the cell size, to stay as wide as it is' }),
+  keepsExtent: toggle({
+    label: 'Keep extent',
+    default: true,
+    hint: 'Changes the cell size, to cover the same ground. Each side then follows the other',
+  }),
 };
 
 interface Props {
@@ -70,6 +74,12 @@ function Resize({ editor, node, size }: Props & { size: GridSize }) {
   const { keepsExtent, ...newSize } = wanted;
   const resize = (): void =>
     void editor.mirror.edit({ kind: 'resizeTerrain', node: node.handle, size: newSize, keepsExtent });
+  const change = (name: string, value: FieldValue): void =>
+    setWanted((old) => {
+      const next = { ...old, [name]: value };
+      const side = name === 'depth' || (name !== 'width' && next.width === size.width) ? 'depth' : 'width';
+      return next.keepsExtent ? { ...next, ...gridOver(size, side, next[side]) } : next;
+    });
   const isSame = newSize.width === size.width && newSize.depth === size.depth;
   return (
     <>
@@ -77,9 +87,7 @@ function Resize({ editor, node, size }: Props & { size: GridSize }) {
         <FieldRow
           key={name}
           editor={editor}
-          setting={looseSetting(field, wanted[name as keyof typeof wanted], (value) =>
-            setWanted((old) => ({ ...old, [name]: value })),
-          )}
+          setting={looseSetting(field, wanted[name as keyof typeof wanted], (value) => change(name, value))}
         />
       ))}
       <button class="button secondary" disabled={!editor.canEdit.value || isSame} onClick={resize}>
