@@ -2,8 +2,9 @@ import { labelOf } from '../formats/format';
 import { drawJoint } from '../overlay/joint-overlay';
 import { linkAbove } from '../robots/table';
 import { bodyMakerOf, bodyNodeOf, canMove } from './bodies';
-import { defineComponent, type Entries } from './component';
+import { defineComponent, type Entries, type EntryChanges } from './component';
 import { choice, IN_DEGREES, nodePick, number, toggle, type Values, type ValuesOf } from './fields';
+import { JOINT_START, readStart } from './joint-start';
 import { isSimulatedLink } from './robot';
 import type { Carrier } from './traits';
 
@@ -87,10 +88,9 @@ const FIELDS = {
 
 export type JointSettings = ValuesOf<typeof FIELDS>;
 
-const settingsOf = (entries: Entries): JointSettings => joint.read(entries);
+const settingsOf = (entries: Entries): JointSettings => declared.read(entries);
 
-/** The node's own pose is the joint's frame. */
-export const joint = defineComponent({
+const declared = defineComponent({
   key: 'joint',
   label: 'Joint',
   icon: 'link',
@@ -110,9 +110,19 @@ export const joint = defineComponent({
   findings,
   overlay(carrier, pen): void {
     const [settings, { a, b }] = [settingsOf(carrier.entries), sidesOf(carrier)];
-    drawJoint(pen, carrier, { ...settings, limits: limitsOf(settings), isDriven: isDriven(settings), a, b });
+    const start = readStart(carrier.entries, settings.type);
+    drawJoint(pen, carrier, { ...settings, limits: limitsOf(settings), isDriven: isDriven(settings), start, a, b });
   },
 });
+
+/** The node's own pose is the joint's frame. */
+export const joint = {
+  ...declared,
+  remove: (entries: Entries): EntryChanges => ({
+    ...declared.remove(entries),
+    ...(declared.isOn(entries) && typeof entries(JOINT_START) === 'string' && { [JOINT_START]: undefined }),
+  }),
+};
 
 /** What is enforced: the least and the most of the coordinate, or the two half-angles of a cone. */
 export function limitsOf(settings: Omit<JointSettings, 'body'>): [number, number] {
@@ -125,7 +135,7 @@ export function limitsOf(settings: Omit<JointSettings, 'body'>): [number, number
   return [least, Math.max(most, least + SLIVER)];
 }
 
-function sidesOf({ format, node, names }: Carrier) {
+export function sidesOf({ format, node, names }: Carrier) {
   const picked = names.picked(node, FIELDS.body);
   return { a: bodyNodeOf(format, node), b: picked && bodyNodeOf(format, picked), picked };
 }
@@ -134,7 +144,15 @@ function describe(carrier: Carrier): string {
   const [{ a, b, picked }, { format, entries }] = [sidesOf(carrier), carrier];
   if (!a || (settingsOf(entries).body && !b)) return '';
   const [own, other] = [linkAbove(format, carrier.node) ?? a, linkAbove(format, picked) ?? b];
-  return `Connects ${labelOf(format, own)} to ${other ? labelOf(format, other) : 'the world'}.`;
+  return `Connects ${labelOf(format, own)} to ${other ? labelOf(format, other) : 'the world'}.${describeStart(entries)}`;
+}
+
+function describeStart(entries: Entries): string {
+  const { type } = settingsOf(entries);
+  const { offset, turn } = readStart(entries, type);
+  const angle = Number((IN_DEGREES.factor * (type === 'revolute' ? turn.x : turn.length())).toFixed(1));
+  const length = Number((type === 'prismatic' ? offset.x : offset.length()).toFixed(3));
+  return angle || length ? ` It starts at ${angle ? `${angle}°` : `${length} m`}.` : '';
 }
 
 function findings(carrier: Carrier): string[] {

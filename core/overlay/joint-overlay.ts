@@ -1,9 +1,8 @@
 // A joint's coordinate is that of side B as side A sees it, so side A, whose travel is drawn, moves by its negative.
-import { Quaternion } from 'three/src/math/Quaternion.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
+import { framesOf, type JointStart } from '../components/joint-start';
 import type { DrawnCarrier } from '../components/traits';
 import type { Node } from '../formats/format';
-import { decompose } from '../formats/transform';
 import type { Pen } from './pen';
 
 const [AXIS, LIMIT, TARGET, LINK] = [0xffb454, 0x4fd6ff, 0x7ee787, 0xb9c0c9];
@@ -16,6 +15,7 @@ export interface JointPicture {
   isDriven: boolean;
   stiffness: number;
   target: number;
+  start: JointStart;
   a?: Node;
   b?: Node;
 }
@@ -29,8 +29,8 @@ interface Frame {
 }
 
 export function drawJoint(pen: Pen, { graph, object, pixel }: DrawnCarrier, joint: JointPicture): void {
-  const pose = decompose(object.matrixWorld.elements);
-  const [origin, turn] = [new Vector3(...pose.position), new Quaternion(...pose.quaternion)];
+  // Limits and targets stand still on side B.
+  const [own, { position: origin, quaternion: turn }] = framesOf(object.matrixWorld.elements, joint.start);
   const axes = [0, 1, 2].map((axis) => new Vector3().setComponent(axis, 1).applyQuaternion(turn)) as Frame['axes'];
   const at = (x: number, y = 0, z = 0): Vector3 => new Vector3(x, y, z).applyQuaternion(turn).add(origin);
   const frame = { origin, axes, at, size: SIZE_IN_PIXELS * pixel };
@@ -40,7 +40,9 @@ export function drawJoint(pen: Pen, { graph, object, pixel }: DrawnCarrier, join
   });
 
   pen.color = LINK;
-  for (const side of [a, b]) if (side) pen.line(origin, side);
+  if (a) pen.line(own.position, a);
+  if (b) pen.line(origin, b);
+  if (!own.position.equals(origin)) pen.line(own.position, origin);
   pen.color = AXIS;
   const arm = frame.size / 3;
   for (const axis of axes)
@@ -53,11 +55,11 @@ export function drawJoint(pen: Pen, { graph, object, pixel }: DrawnCarrier, join
   for (const radius of joint.limits) for (const axis of radius ? axes : []) pen.circle(origin, axis, radius);
 }
 
-/** The sector starts from where body A is, so it shows where that body can swing. */
+/** The sector starts from where body A is at zero, so it shows where that body can swing. */
 function drawHinge(pen: Pen, { origin, axes, at, size }: Frame, joint: JointPicture, body = origin): void {
   pen.arrow(at(-size), at(1.6 * size), size / 4);
   pen.circle(origin, axes[0], 0.6 * size);
-  const spoke = body.clone().sub(origin).projectOnPlane(axes[0]);
+  const spoke = body.clone().sub(origin).projectOnPlane(axes[0]).applyAxisAngle(axes[0], joint.start.turn.x);
   const reach = Math.max(spoke.length(), 1.4 * size);
   (spoke.length() > 1e-4 ? spoke : spoke.copy(axes[1])).setLength(reach);
   const ray = (angle: number): void => pen.line(origin, spoke.clone().applyAxisAngle(axes[0], -angle).add(origin));

@@ -60,6 +60,12 @@ suite('physics', () => {
     await near(tab, 'Rotation X', 30, 1.5);
     assert.equal(await tab.button('Stop').isEnabled(), false);
     await tab.row('Flap').click();
+    await press('ArrowRight');
+    await tab.row('Joint').click();
+    await tab.frame.getByText(/It starts at -(30|29\.\d)°/).waitFor();
+    await tab.button('Set Zero Here').waitFor();
+    await workbench.screenshot('physics-kept');
+    await tab.row('Flap').click();
     await press('Control+Z');
     await tab.shows('Position Y', '2.5');
     await becomes(() => workbench.isDirty(), false);

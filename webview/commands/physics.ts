@@ -1,10 +1,7 @@
 // Commands that watch a simulation, or bring its result into the document.
 import { Matrix4 } from 'three';
-import { entriesOf } from '../../core/components/component';
-import { physics } from '../../core/components/physics';
-import { vehicle } from '../../core/components/vehicle';
-import { nodeFor, nodesUnder, type Node } from '../../core/formats/format';
-import { intentsForPoses } from '../../core/formats/kept-poses';
+import { labelOf, nodeFor } from '../../core/formats/format';
+import { intentsForPoses, keptPoses } from '../../core/formats/kept-poses';
 import { DEFAULT_SCRIPT_TIMEOUT } from '../../core/play/protocol';
 import { chooseOne } from '../host';
 import { spawnWorker } from '../play/spawn-worker';
@@ -36,19 +33,16 @@ export const PHYSICS_COMMANDS = {
     if (playback.state.peek() === 'stopped') throw new NotNow('Play first, and keep poses while it runs or is paused.');
     if (mirror.isReadOnly.peek()) throw new NotNow('This version of the file is read-only.');
     const format = mirror.format.peek()!;
-    const isBody = (node: Node): boolean => [physics, vehicle].some((kind) => kind.isOn(entriesOf(format, node)));
-    const nodes = selected(editor)
-      .flatMap((top) => nodesUnder(format, top).filter((node) => node === top || isBody(node)))
-      .filter((node) => !visibility.isLocked(node));
-    const worlds = nodes.flatMap((node) => {
-      const pose = viewport.view.poseOf(node.handle);
-      return pose ? [[node, pose.parentWorld.multiply(pose.local)] as const] : [];
+    const { intents, count, parted } = keptPoses(format, selected(editor), (node) => {
+      const pose = visibility.isLocked(node) ? undefined : viewport.view.poseOf(node.handle);
+      return pose?.parentWorld.multiply(pose.local);
     });
-    const intents = intentsForPoses(format, new Map(worlds));
     if (!intents.length) throw new NotNow('Nothing that is selected and unlocked has moved.');
     playback.stop();
     await mirror.editAll(intents);
-    notice.show(`Kept the poses of ${counted(intents.length)}.`);
+    const names = parted.map((node) => `"${labelOf(format, node)}"`).join(', ');
+    const rejoined = names && ` The bodies of ${names} have parted, and will be joined as they now stand.`;
+    notice.show(`Kept the poses of ${counted(count)}.${rejoined}`);
   },
 
   async settle(editor) {

@@ -1,9 +1,9 @@
-import { Matrix4, Quaternion, Vector3 } from 'three';
+import { Matrix4 } from 'three';
 import { carrierOf, warningsOf } from '../../components/carriers';
 import { joint } from '../../components/joint';
+import { framesOf, readStart } from '../../components/joint-start';
 import { NodeNames } from '../../components/node-names';
 import type { Node } from '../../formats/format';
-import { decompose } from '../../formats/transform';
 import type { SessionFactory } from '../session';
 import { worldMatrixOf, type Actor, type Stage } from '../stage';
 import { isWithinReach } from './parts';
@@ -37,8 +37,11 @@ function addJoint(stage: Stage, physics: PhysicsSession, names: NodeNames, actor
   const world = worldMatrixOf(actor.object, new Matrix4());
   if (!isWithinReach([], world)) return 'It is too far away to simulate.';
 
-  const { position, quaternion } = decompose(world.elements);
-  const frame = { position: new Vector3(...position), quaternion: new Quaternion(...quaternion).normalize() };
-  physics.addJoint([a.rigid, b?.rigid], frame, settings, actor);
+  physics.addJoint(
+    [a.rigid, b?.rigid],
+    framesOf(world.elements, readStart(actor.entries, settings.type)),
+    settings,
+    actor,
+  );
   return undefined;
 }

@@ -1,6 +1,7 @@
 import type PhysX from 'physx-js-webidl';
 import { Quaternion, Vector3 } from 'three';
 import { limitsOf, type JointSettings } from '../../components/joint';
+import type { Frame } from '../../components/joint-start';
 import { addressOf, type Engine } from './engine';
 import type { Touches } from './touches';
 
@@ -9,11 +10,6 @@ const UNLIMITED = 3e38;
 /** A stiffer drive overflows the solver's floats. */
 const STRONGEST = 1e15;
 const X = new Vector3(1, 0, 0);
-
-export interface Frame {
-  position: Vector3;
-  quaternion: Quaternion;
-}
 
 /** In world axes. */
 export interface Load {
@@ -39,12 +35,12 @@ export class Joint {
   private readonly joint: PhysX.PxJoint;
   private readonly d6: PhysX.PxD6Joint | undefined;
 
-  /** @param frame In the world. */
+  /** @param frames Of each side, in the world. */
   constructor(
     private readonly engine: Engine,
     private readonly touches: Touches,
     readonly sides: readonly [Side, Side],
-    frame: Frame,
+    frames: readonly [Frame, Frame],
     options: JointOptions,
   ) {
     const { px, physics } = engine;
@@ -53,7 +49,7 @@ export class Joint {
     const create = this.type === 'distance' ? 'DistanceJointCreate' : 'D6JointCreate';
     this.joint = px[create](physics, a, engine.pose(), b, engine.pose());
     const ends = [px.PxJointActorIndexEnum.eACTOR0, px.PxJointActorIndexEnum.eACTOR1];
-    sides.forEach((side, i) => this.joint.setLocalPose(ends[i]!, this.frameIn(side, frame)));
+    sides.forEach((side, i) => this.joint.setLocalPose(ends[i]!, this.frameIn(side, frames[i]!)));
     if (this.type === 'distance') this.tether(this.joint as PhysX.PxDistanceJoint, options);
     else this.shape((this.d6 = this.joint as PhysX.PxD6Joint), options);
 

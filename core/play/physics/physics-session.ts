@@ -1,3 +1,4 @@
+import type { Frame } from '../../components/joint-start';
 import type PhysX from 'physx-js-webidl';
 import type { Object3D } from 'three';
 import { physics } from '../../components/physics';
@@ -9,7 +10,7 @@ import { addAuthoredBodies } from './authored-bodies';
 import { isPlainParent, type Body } from './body';
 import { DebugPicture } from './debug-picture';
 import { addressOf, Engine } from './engine';
-import { Joint, type Frame, type JointOptions } from './joint';
+import { Joint, type JointOptions } from './joint';
 import { Solids } from './solids';
 import { Touches } from './touches';
 import { UnwatchedBodies } from './unwatched-bodies';
@@ -107,8 +108,8 @@ export class PhysicsSession implements Session {
     this.leaving.push(body);
   }
 
-  addJoint(sides: Joint['sides'], frame: Frame, options: JointOptions, actor?: Actor): Joint {
-    const joint = new Joint(this.engine, this.touches, sides, frame, options);
+  addJoint(sides: Joint['sides'], frames: readonly [Frame, Frame], options: JointOptions, actor?: Actor): Joint {
+    const joint = new Joint(this.engine, this.touches, sides, frames, options);
     this.joints.set(actor ?? joint, joint);
     joint.breakListeners.push(() => {
       const [force, torque] = [joint.breakLoad!.force, joint.breakLoad!.torque].map((load) => load.length().toFixed(1));

@@ -2,6 +2,7 @@ import type { FunctionComponent } from 'preact';
 import type { Component } from '../../../core/components/component';
 import { CommandButton } from './command-button';
 import { GeneratorTools } from './generator-tools';
+import { JointTools } from './joint-tools';
 import { PathTools } from './path-tools';
 import { PhysicsTools } from './physics-tools';
 import { ScriptTools } from './script-tools';
@@ -23,6 +24,7 @@ const TOOLS: Record<string, FunctionComponent<{ inspected: Inspected }>> = {
     </PathTools>
   ),
   generator: GeneratorTools,
+  joint: JointTools,
   physics: PhysicsTools,
   script: ScriptTools,
   sound: SoundTools,

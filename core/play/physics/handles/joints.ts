@@ -40,7 +40,7 @@ export function jointRequests(stage: Stage): Requests {
         throw new UserError('a joint needs a side that can move, and these are both static');
       const frame = { position: new Vector3().fromArray(pose), quaternion: new Quaternion().fromArray(pose, 3) };
       if (frame.position.length() > REACH) throw new UserError('that position is too far away to simulate');
-      return hold(physics.addJoint([a, b], frame, options));
+      return hold(physics.addJoint([a, b], [frame, frame], options));
     },
     joint_is_live: isLive,
     joint_position: (id: number) => live(id).position(),
