@@ -17,6 +17,7 @@ import { TRANSFORM_PARTS, type TransformChange } from './formats/transform';
 import { changeEntities, isAboutEntities, type EntityIntent } from './formats/world/entity-edits';
 import type { Library } from './formats/world/library';
 import { watchPrefab } from './formats/world/prefab-edits';
+import { watchProgram } from './generate/output';
 import { changeLandscape, isAboutLandscape, type LandscapeIntent } from './landscape/intents';
 import { correctCredits, type CreditIntent } from './packs/correct-credits';
 import { wearMaterial, type MaterialIntent } from './packs/material';
@@ -147,7 +148,9 @@ function applyToNode(work: Work, node: Node, intent: NodeIntent): string {
   const store = (changes: EntryChanges): void => {
     needs('components');
     const makers = COMPONENTS.filter((component) => component.madeBy && component.isOn(entries));
+    const markStaleOutput = watchProgram(format, draft, node);
     for (const [key, value] of Object.entries(changes)) format.setEntry(draft, node, key, value);
+    markStaleOutput();
     const orphans = makers.flatMap((component) => (component.isOn(entries) ? [] : component.madeBy!(format, node)));
     if (orphans.length) format.delete(draft, orphans);
   };

@@ -146,6 +146,10 @@ export interface HostCalls extends PackCalls {
   moveScriptInline(node: Handle): void;
   /** @returns Nothing in an untrusted workspace. */
   allowGenerator(isUnasked: boolean): { wheelFolder?: string } | undefined;
+  /** Stores what the generator's Python tab has not saved. @returns False, if that failed. */
+  saveGeneratorTab(node: Handle): boolean;
+  /** No output will follow the last change to this generator. */
+  abandonGenerator(node: Handle): void;
   /** All those of the last Play, and of each generator's last run. */
   showScriptFailures(failures: ScriptFailure[]): void;
   /** For intents that depend on the project's other files, which the host reads first. */
@@ -174,6 +178,8 @@ export type ToView =
   /** Sent only in a trusted workspace. */
   | { type: 'play'; scriptTimeout: number; wheelFolder?: string }
   | { type: 'generatorSaved'; node: Handle }
+  /** Those whose Python tabs have unsaved changes. */
+  | { type: 'unsavedGenerators'; nodes: Handle[] }
   | { type: 'snapSteps'; steps: SnapSteps }
   | { type: 'automaticLevels'; isOn: boolean }
   /** How the document stands in its repository. */

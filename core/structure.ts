@@ -30,7 +30,9 @@ export type StructureIntent =
   | { kind: 'duplicate' | 'group' | 'ungroup' | 'delete'; nodes: Handle[] }
   /** `program` is what the node's generator ran to make `content`. */
   | { kind: 'generated'; node: Handle; program: string; content: JsonObject }
-  | { kind: 'bake' | 'clear'; node: Handle }
+  /** With `output`, that is stored first. */
+  | { kind: 'bake'; node: Handle; output?: { program: string; content: JsonObject } }
+  | { kind: 'clear'; node: Handle }
   /** The node is a point of a path, or the path itself. */
   | { kind: 'insertPoint'; node: Handle; side: 'before' | 'after' }
   /** The node is a conveyor, or inside one. */
@@ -95,8 +97,9 @@ export function restructure(work: Work, intent: StructureIntent): { label: strin
   }
   if ('node' in intent) {
     const node = nodeFor(format, intent.node);
-    if (intent.kind === 'generated') replaceOutput(format, draft, node, intent.program, intent.content);
-    else endGenerator(format, draft, node, intent.kind === 'bake');
+    const output = intent.kind === 'generated' ? intent : intent.kind === 'bake' && intent.output;
+    if (output) replaceOutput(format, draft, node, output.program, output.content);
+    if (intent.kind !== 'generated') endGenerator(format, draft, node, intent.kind === 'bake');
     return labelled(
       { generated: 'Regenerate', bake: 'Bake', clear: 'Clear the Generator of' }[intent.kind],
       [node],

@@ -75,6 +75,11 @@ export function answersFor(view: SceneView): Answers {
       if (!isUnasked) void askForTrust("Regenerate runs the scene's Python");
       return undefined;
     },
+    async saveGeneratorTab(node) {
+      const tab = python.tabs.unsavedGenerators(document).get(node);
+      return !tab || Boolean(await vscode.workspace.save(tab));
+    },
+    abandonGenerator: (node) => document.steps.stopWaiting(node),
     showScriptFailures: (failures) => python.showFailures(document, failures),
     editInProject: (intents) => view.applyPrepared(intents),
     editJsonEntry: async (node, key) => void (await python.tabs.open(document, node, `json:${key}`)),

@@ -22,6 +22,7 @@ export class History {
   ) {
     this.savedDepth = isFromBackup ? Infinity : 0;
     document.onDidStep((step) => this.push(step));
+    document.joinedStep.event(() => void this.checkDirtyDot());
   }
 
   saved(): void {

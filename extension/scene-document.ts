@@ -8,6 +8,7 @@ import { UserError } from '../core/errors';
 import { openFile, type OpenFile } from '../core/formats/open';
 import { entitiesToMeasure } from '../core/formats/world/entity-edits';
 import { Library } from '../core/formats/world/library';
+import { UndoSteps } from '../core/generate/undo-steps';
 import { applyIntents, type Intent, type Outcome } from '../core/intents';
 import { assetsOf, isReadOnly, nameOf } from './workspace-files';
 
@@ -29,6 +30,7 @@ export class SceneDocument {
   readonly name: string;
   readonly isReadOnly: boolean;
   readonly library: Library;
+  readonly steps = new UndoSteps();
   /** The next save is not the user's, and must leave the file alone. */
   skipsNextSave = false;
   /** Counts changes. */
@@ -40,6 +42,8 @@ export class SceneDocument {
   private readonly stepped = new vscode.EventEmitter<Step>();
   readonly onDidChange = this.changed.event;
   readonly onDidStep = this.stepped.event;
+  /** An edit has joined a step that is on the undo stack already, so VS Code has not heard of it. */
+  readonly joinedStep = new vscode.EventEmitter<void>();
   /** A file that it links to has changed, come or gone. */
   readonly linksChanged = new vscode.EventEmitter<void>();
 
@@ -87,21 +91,28 @@ export class SceneDocument {
     if (!this.file || seenRevision < this.replacedAt)
       throw new UserError('The file was reloaded just now, so that change was not made. Try it again.');
     const outcome = applyIntents(this.file, intents, this.library);
-    this.record(outcome.edit);
+    this.record(outcome.edit, intents);
     return outcome;
   }
 
   /** Tells the views and the undo stack of an edit that has just been applied to `file`. */
-  record(edit: Edit): void {
+  record(edit: Edit, intents: readonly Intent[] = []): void {
+    const entry = this.steps.add(edit, intents);
     if (!edit.changes.length) return;
     this.announce(patchesOf(edit));
-    this.stepped.fire({ label: edit.label, undo: () => this.replay(invert(edit)), redo: () => this.replay(edit) });
+    if (!entry) return this.joinedStep.fire();
+    this.stepped.fire({
+      label: edit.label,
+      undo: () => this.replay(invert(entry.edit)),
+      redo: () => this.replay(entry.edit),
+    });
   }
 
   /** Swaps the whole content, outside the history. */
   replace(snapshot: Snapshot): void {
     this.firstFreeHandle = this.file?.format.tree.firstFreeHandle ?? this.firstFreeHandle;
     this.load(snapshot);
+    this.steps.stopWaiting();
     this.replacedAt = this.revision + 1;
     void this.prepare();
     this.announce('replaced');
@@ -134,6 +145,7 @@ export class SceneDocument {
   }
 
   private replay(edit: Edit): void {
+    this.steps.stopWaiting();
     if (!this.file) throw new StaleEditError();
     this.file.document.apply(edit);
     this.announce(patchesOf(edit));

@@ -63,10 +63,12 @@ export class SceneView {
       else this.post({ type: 'patches', revision: document.revision, patches: change });
     });
     const configuring = vscode.workspace.onDidChangeConfiguration(() => this.sendSettings());
+    const watchingTabs = vscode.window.tabGroups.onDidChangeTabs(() => this.sendUnsavedGenerators());
     panel.onDidDispose(() => {
       this.isReady = false;
       following.dispose();
       configuring.dispose();
+      watchingTabs.dispose();
       this.linkWatcher.dispose();
     });
     panel.webview.onDidReceiveMessage((message: FromView) => {
@@ -116,6 +118,7 @@ export class SceneView {
         this.isReady = true;
         this.sendSettings();
         this.sendDocument();
+        this.sendUnsavedGenerators();
         for (const waiting of this.early.splice(0)) this.post(waiting);
         return this.handOverForeignFile();
       case 'edit':
@@ -172,6 +175,11 @@ export class SceneView {
   private sendSettings(): void {
     this.post({ type: 'snapSteps', steps: snapStepsFor(this.document.uri) });
     this.post({ type: 'automaticLevels', isOn: hasAutomaticLevels(this.document.uri) });
+  }
+
+  private sendUnsavedGenerators(): void {
+    const nodes = [...this.python.tabs.unsavedGenerators(this.document).keys()];
+    if (this.isReady) this.post({ type: 'unsavedGenerators', nodes });
   }
 
   private sendDocument(): void {

@@ -40,7 +40,9 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => 
       editor.viewport.canvas.focus();
       return editor.playback.play(message.scriptTimeout, message.wheelFolder);
     case 'generatorSaved':
-      return void editor.generators.run(message.node, true);
+      return void editor.generators.run(message.node, { isUnasked: true });
+    case 'unsavedGenerators':
+      return editor.generators.noteUnsaved(message.nodes);
     case 'standing':
       return editor.standing.receive(message);
     case 'linksChanged':

@@ -1,9 +1,11 @@
 import { asString } from '../document/json';
 import { UserError } from '../errors';
 import type { Format, Node } from '../formats/format';
+import { GENERATED_FROM, inputsOf, readsScene } from '../generate/inputs';
 import { parametersOf, withParameters } from '../generate/parameters';
-import { claimEntry, type Component, type Entries } from './component';
+import { claimEntry, entriesOf, type Component, type Entries } from './component';
 import { pythonFields } from './python-fields';
+import type { Carrier } from './traits';
 
 const TEMPLATE = `import math
 import random
@@ -42,6 +44,27 @@ export function outputOf(format: Format, node: Node): Node | undefined {
   return format.childrenOf(node).find((child) => format.entryOf(child, 'generated') !== undefined);
 }
 
+/** `unrecorded` output does not say what made it, as that of threepp or of version 0.1.0. */
+export type OutputState = 'current' | 'missing' | 'stale' | 'unrecorded';
+
+export function outputStateOf(format: Format, node: Node): OutputState {
+  const output = outputOf(format, node);
+  if (!output) return 'missing';
+  const recorded = format.entryOf(output, GENERATED_FROM);
+  if (recorded === undefined) return 'unrecorded';
+  return recorded === inputsOf(format, programOf(entriesOf(format, node))) ? 'current' : 'stale';
+}
+
+/** A generator inside another's output is never run. */
+const isGenerated = (format: Format, node: Node | undefined): boolean =>
+  node !== undefined && (format.entryOf(node, 'generated') !== undefined || isGenerated(format, format.parentOf(node)));
+
+function findings({ format, node, entries }: Carrier): string[] {
+  if (format.kind !== 'scene' || isGenerated(format, node) || outputStateOf(format, node) !== 'stale') return [];
+  const causes = readsScene(sourceOf(entries)) ? 'source, its parameters or the scene' : 'source or its parameters';
+  return [`Its output is stale: the generator's ${causes} have changed since it ran. Regenerate it.`];
+}
+
 const component: Component = {
   key: 'generator',
   label: 'Generator',
@@ -51,6 +74,7 @@ const component: Component = {
   isOn,
   variant: sourceOf,
   faults: () => [],
+  findings,
   fieldsOf: (entries) => parametersOf(sourceOf(entries)),
   valuesOf: stored.valuesOf,
 

@@ -11,6 +11,7 @@ import { FILE_KEYS, OBJECT_KEYS } from '../formats/scene/key-order';
 import { LEAVES_FIRST } from '../formats/scene/new-uuids';
 import { SceneFormat } from '../formats/scene/scene-format';
 import { releaseEntries } from '../formats/scene/shared-tables';
+import { GENERATED_FROM, OTHER_INPUTS } from './inputs';
 
 /** The node whose generator made this one. */
 export function makerOf(format: Format, node: Node): Node | undefined {
@@ -60,12 +61,24 @@ export function replaceOutput(format: Format, draft: Draft, node: Node, program:
   }
 }
 
+/** Call it before a node's entries change, and its result after. Output that records nothing is then known to be stale. */
+export function watchProgram(format: Format, draft: Draft, node: Node): () => void {
+  const entries = entriesOf(format, node);
+  const output = generator.isOn(entries) && outputOf(format, node);
+  if (!output || format.entryOf(output, GENERATED_FROM) !== undefined) return () => {};
+  const program = generator.programOf(entries);
+  return () => {
+    if (generator.isOn(entries) && generator.programOf(entries) !== program)
+      format.setEntry(draft, output, GENERATED_FROM, OTHER_INPUTS);
+  };
+}
+
 /** Drops the rule. Baking keeps its output as ordinary nodes, and clearing drops that too. */
 export function endGenerator(format: Format, draft: Draft, node: Node, keepsOutput: boolean): void {
   const entries = entriesOf(format, node);
   if (!generator.isOn(entries)) throw new UserError(`"${labelOf(format, node)}" has no generator.`);
   const output = outputOf(format, node);
   for (const key of Object.keys(generator.remove(entries))) format.setEntry(draft, node, key, undefined);
-  if (output && keepsOutput) format.setEntry(draft, output, 'generated', undefined);
-  else if (output) format.delete(draft, [output]);
+  if (output && !keepsOutput) format.delete(draft, [output]);
+  else if (output) for (const key of [GENERATED_FROM, 'generated']) format.setEntry(draft, output, key, undefined);
 }

@@ -8,6 +8,7 @@ import type { PlaySetup } from '../play/protocol';
 import type { Supervisor } from '../play/supervisor';
 import type { StructureIntent } from '../structure';
 import { withDerivedIds } from './derived-ids';
+import { GENERATED_FROM, inputsOf } from './inputs';
 
 export type Settings = Omit<PlaySetup, 'file' | 'handles'>;
 
@@ -17,8 +18,9 @@ export async function generate(
   node: Node,
   player: Supervisor,
   settings: Settings,
-): Promise<StructureIntent> {
+): Promise<StructureIntent & { kind: 'generated' }> {
   const program = generator.programOf(entriesOf(format, node));
+  const userData = { generated: '1', [GENERATED_FROM]: inputsOf(format, program) };
   const owner = format.idOf(node) || format.tree.pathOf(node).join();
   // Without the last output, so that a rule which reads the scene gives the same each time.
   const { tree } = presentFile(structuredClone(format.tree.root.value), format.tree.handles());
@@ -28,7 +30,6 @@ export async function generate(
   const setup = { ...settings, file: tree.root.value, handles: tree.handles(), node: node.handle, source: program };
   const made = await player.generate(setup);
   const { uuid, children } = asObject(made.object);
-  const userData = { generated: '1' };
   const object: JsonObject = { uuid, type: 'Group', name: 'Generated', userData, layers: 1, matrix: [...IDENTITY] };
   if (Array.isArray(children) && children.length) object.children = children;
   return { kind: 'generated', node: node.handle, program, content: await withDerivedIds({ ...made, object }, owner) };

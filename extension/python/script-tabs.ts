@@ -9,7 +9,7 @@ import { NodeAddresses } from '../../core/python/node-address';
 import { committedSource, type SourceKey } from '../../core/python/sources';
 import { showNotes } from '../messages';
 import type { SceneDocument } from '../scene-document';
-import { hasTextTab } from '../text-view';
+import { allTabs, hasTextTab } from '../text-view';
 import { isReadOnly, nameOf, readIfPresent } from '../workspace-files';
 import { showBeside, type OpenScenes } from './open-scenes';
 import { isSourceKey, jsonEntryOf, placeIn, scriptUri, type SourcePlace, type TabKey } from './script-uri';
@@ -84,6 +84,16 @@ export class ScriptTabs {
   /** The scene of a tab, if both are open. */
   sceneOf(uri: vscode.Uri): SceneDocument | undefined {
     return this.bindings.get(uri.toString())?.live?.document;
+  }
+
+  /** The tabs of a scene's generators that have unsaved changes, by node. */
+  unsavedGenerators(document: SceneDocument): Map<Handle, vscode.Uri> {
+    const tabs = allTabs().flatMap(({ input, isDirty }) => {
+      if (!isDirty || !(input instanceof vscode.TabInputText)) return [];
+      const { live, kept } = this.bindings.get(input.uri.toString()) ?? {};
+      return live?.document === document && kept?.key === 'generatorSource' ? [[live.node, input.uri] as const] : [];
+    });
+    return new Map(tabs);
   }
 
   async read(uri: vscode.Uri): Promise<{ text: string; modified: number; isReadOnly: boolean }> {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { longTest } from '../support/long';
-import { floor, group, scene, sun } from '../support/scenes';
+import { floor, group, mesh, scene, sun } from '../support/scenes';
 import { becomes } from '../support/until';
 import { jsonOf, opened, press, workbench } from './shared';
 
@@ -56,5 +56,59 @@ suite('Generators', () => {
     await tab.button('Regenerate').waitFor({ state: 'detached' });
     await workbench.save();
     assert.deepEqual([stored().userData, stored().children[0].children.length], [undefined, 5]);
+  });
+
+  test('a parameter and its output are one undo step, and Bake never keeps stale output', async () => {
+    const source = 'import threepp\ncount = 20\nfor i in range(count):\n    threepp.editor.add(threepp.Group())\n';
+    // As version 0.1.0 left it: the output is of another count, and does not say so.
+    const output = group('Generated', [mesh('Old')], { userData: { generated: '1' } });
+    const { file, tab } = await opened({
+      'scene.json': scene([group('Fence', [output], { userData: { generatorSource: source } })]),
+    });
+    const warning = (text) => tab.frame.locator('.summary.warning', { hasText: text });
+    const savedFence = async () => (await workbench.save(), jsonOf(file).object.children[0]);
+    const savedCount = async () => (await savedFence()).children[0].children.length;
+    const generates = async (count) => {
+      await tab.type('count', count);
+      await tab.button('Cancel').waitFor();
+    };
+    await tab.select('Fence');
+    await warning('may be stale').waitFor();
+    await workbench.screenshot('generator-unrecorded');
+    await tab.button('Bake').click();
+    await tab.button('Regenerate').waitFor({ state: 'detached' });
+    await tab.button('Edit Source').waitFor({ state: 'detached' });
+    assert.equal(await savedCount(), 20);
+    await tab.row('Fence').click();
+    await press('Control+Z');
+
+    await generates('5');
+    await tab.button('Regenerate').waitFor();
+    assert.equal(await savedCount(), 5);
+    await generates('7');
+    // A save before the output comes must not leave the tab looking clean.
+    await press('Control+S');
+    await tab.button('Regenerate').waitFor();
+    await becomes(
+      async () => (await workbench.isDirty()) || jsonOf(file).object.children[0].children[0].children.length === 7,
+      true,
+    );
+    if (await workbench.isDirty()) assert.equal(await savedCount(), 7);
+    await tab.row('Fence').click();
+    await press('Control+Z');
+    await tab.shows('count', '5');
+    assert.equal(await savedCount(), 5);
+    assert.equal(await warning('stale').count(), 0);
+
+    await tab.button('Edit Source').click();
+    await code().getByText('range').first().click();
+    await press('Control+End');
+    await workbench.page.keyboard.insertText('threepp.editor.add(threepp.Group())\n');
+    await warning('unsaved changes').waitFor();
+    await workbench.screenshot('generator-unsaved');
+    await tab.button('Bake').click();
+    await tab.button('Edit Source').waitFor({ state: 'detached' });
+    const { userData, children } = await savedFence();
+    assert.deepEqual([userData, children[0].children.length], [undefined, 6]);
   });
 });

@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
 import { entriesOf } from '../../core/components/component';
-import { generator } from '../../core/components/generator';
+import { generator, outputStateOf } from '../../core/components/generator';
 import { withDerivedIds } from '../../core/generate/derived-ids';
+import { inputsOf } from '../../core/generate/inputs';
 import { generatorsIn } from '../../core/generate/output';
 import { parametersOf, withParameters } from '../../core/generate/parameters';
+import { UndoSteps } from '../../core/generate/undo-steps';
 import { applyIntents } from '../../core/intents';
 import { group, mesh, python, scene } from '../support/scenes';
-import { add, assertRefused, change, named, open, savedText, savedValue, undo } from './documents';
+import { add, assertRefused, change, check, named, open, savedText, savedValue, transform, undo } from './documents';
 
 const SOURCE = 'count = 2\n';
 const THREEPP = { metadata: { version: 4.5, type: 'Object', generator: 'threepp.ObjectExporter' } };
@@ -143,5 +145,113 @@ suite("a generator's output", () => {
     await regenerate(file, content);
     assert.ok(generator.isOn(entriesOf(file.format, named(file, 'Post 0'))));
     assert.deepEqual(generatorsIn(file.format).map(file.format.nameOf), ['Yard']);
+  });
+});
+
+/** What a run of the Yard's generator would send now. */
+function outputFor(file, count) {
+  const [content, program] = [made(count), generator.programOf(entriesOf(file.format, named(file, 'Yard')))];
+  content.object.userData.generatedFrom = inputsOf(file.format, program);
+  return store(file, content, program);
+}
+const counting = (file, value) => ({
+  kind: 'field',
+  node: named(file, 'Yard').handle,
+  component: 'generator',
+  field: 'count',
+  value,
+});
+
+suite("a generator's stale output", () => {
+  const stateOf = (file) => outputStateOf(file.format, named(file, 'Yard'));
+  const warningsIn = async (file) => (await check(file)).map(({ message }) => message).join();
+
+  test('is known after a change of parameter or source, in a reopened file and one edited as text', async () => {
+    const file = yard();
+    assert.equal(stateOf(file), 'missing');
+    applyIntents(file, [await outputFor(file, 2)]);
+    transform(file, 'Post 0', { position: [5, 0, 0] });
+    transform(file, 'Own', { position: [5, 0, 0] });
+    assert.deepEqual([stateOf(file), await warningsIn(file)], ['current', '']);
+    const { edit } = applyIntents(file, [counting(file, 5)]);
+    assert.match(await warningsIn(open(savedValue(file))), /output is stale/);
+    undo(file, edit);
+    assert.equal(stateOf(file), 'current');
+    assert.equal(stateOf(open(JSON.parse(savedText(file).replace('count = 2', 'count = 3')))), 'stale');
+  });
+
+  test('follows the scene only for source that reads it', async () => {
+    const file = yard();
+    change(file, 'Yard', { kind: 'source', key: 'generatorSource', source: 'nodes = editor.scene().children\n' });
+    change(file, 'Own', { kind: 'flag', flag: 'castShadow', value: true });
+    applyIntents(file, [await outputFor(file, 2)]);
+    assert.deepEqual([stateOf(file), stateOf(open(savedValue(file)))], ['current', 'current']);
+    transform(file, 'Own', { position: [5, 0, 0] });
+    assert.match(await warningsIn(file), /parameters or the scene have changed/);
+  });
+
+  test('that records nothing is never taken as current, and is stale from the first change on', async () => {
+    const file = yard();
+    await regenerate(file, made(2));
+    assert.equal(stateOf(file), 'unrecorded');
+    applyIntents(file, [counting(file, 5)]);
+    assert.equal(stateOf(file), 'stale');
+  });
+
+  test('is replaced by Bake in the same edit, which leaves no mark', async () => {
+    const file = yard();
+    applyIntents(file, [await outputFor(file, 2), counting(file, 1)]);
+    change(file, 'Yard', { kind: 'bake', output: await outputFor(file, 1) });
+    assert.equal(named(file, 'Generated').value.children.length, 1);
+    assert.doesNotMatch(savedText(file), /"generat(ed|or[SF])/);
+  });
+});
+
+suite("a generator's change and its output", () => {
+  async function editing() {
+    const [file, steps, stack] = [yard(), new UndoSteps(), []];
+    applyIntents(file, [await outputFor(file, 2)]);
+    const edit = (intent) => stack.push(...[steps.add(applyIntents(file, [intent]).edit, [intent]) ?? []].flat());
+    return { file, steps, stack, edit, original: savedText(file), undoOne: () => undo(file, stack.pop().edit) };
+  }
+
+  test('are one undo step, also when the value is changed again before the output comes', async () => {
+    const { file, stack, edit, original, undoOne } = await editing();
+    for (const count of [5, 7]) edit(counting(file, count));
+    edit(await outputFor(file, 7));
+    const afterFirst = savedText(file);
+    edit(counting(file, 3));
+    edit(await outputFor(file, 3));
+    undoOne();
+    assert.equal(savedText(file), afterFirst);
+    undoOne();
+    assert.deepEqual([savedText(file), stack], [original, []]);
+  });
+
+  test('stay together when other edits come between them', async () => {
+    const { file, edit, original, undoOne } = await editing();
+    edit(counting(file, 5));
+    edit({ kind: 'rename', node: named(file, 'Own').handle, name: 'Mine' });
+    edit({ kind: 'add', addable: 'box', at: [0, 0, 0] });
+    edit(await outputFor(file, 5));
+    undoOne();
+    assert.equal(outputStateOf(file.format, named(file, 'Yard')), 'current');
+    assert.deepEqual([named(file, 'Generated').value.children.length, Boolean(named(file, 'Box'))], [2, true]);
+    undoOne();
+    undoOne();
+    assert.equal(savedText(file), original);
+  });
+
+  test('are two steps where an edit builds on the change, or the run was given up, and undo still restores every byte', async () => {
+    for (const meanwhile of ['group', 'abandon']) {
+      const { file, steps, stack, edit, original, undoOne } = await editing();
+      edit(counting(file, 5));
+      if (meanwhile === 'group') edit({ kind: 'group', nodes: [named(file, 'Yard').handle] });
+      else steps.stopWaiting(named(file, 'Yard').handle);
+      edit(await outputFor(file, 5));
+      assert.equal(stack.at(-1).edit.label, 'Regenerate Yard');
+      while (stack.length) undoOne();
+      assert.equal(savedText(file), original);
+    }
   });
 });

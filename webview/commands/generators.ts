@@ -1,7 +1,9 @@
+import { entriesOf } from '../../core/components/component';
+import { generator, outputStateOf } from '../../core/components/generator';
 import { labelOf, type Format, type Node } from '../../core/formats/format';
 import { generatorAbove, generatorsIn } from '../../core/generate/output';
 import type { Editor } from '../editor';
-import { choose } from '../host';
+import { call, choose } from '../host';
 import { NotNow } from '../state/notice';
 import { editable, type Command } from './guards';
 
@@ -17,20 +19,42 @@ async function subjectOf(editor: Editor, format: Format): Promise<Node | undefin
   return (await choose('Which generator?', choices))?.node;
 }
 
-const ending =
-  (kind: 'bake' | 'clear'): Command =>
-  async (editor) => {
-    const node = await subjectOf(editor, editable(editor));
-    if (!node) return;
-    editor.generators.cancel(node.handle);
-    await editor.mirror.edit({ kind, node: node.handle });
-  };
+/** The generator that a command means, with what its Python tab shows stored in it. */
+async function savedSubjectOf(editor: Editor): Promise<Node | undefined> {
+  const node = await subjectOf(editor, editable(editor));
+  return node && (await call('saveGeneratorTab', node.handle)) ? node : undefined;
+}
+
+async function bake(editor: Editor, format: Format, record: Node): Promise<void> {
+  const { generators, mirror, notice } = editor;
+  const [node, label] = [record.handle, labelOf(format, record)];
+  // The output of a change belongs to that change's undo step.
+  const earlier = await generators.endingOf(node);
+  if (earlier === 'dropped' || !generator.isOn(entriesOf(format, record))) return;
+  if (outputStateOf(format, record) === 'current') return void (await mirror.edit({ kind: 'bake', node }));
+  const ending = await generators.run(node, { intentFor: (output) => ({ kind: 'bake', node, output }) });
+  if (ending === 'stored') notice.show(`"${label}" was regenerated, and then baked. Undo takes back both.`);
+  if (ending !== 'failed') return;
+  const choice = await choose(`"${label}" could not be regenerated, so its output may not match its source`, [
+    { label: 'Keep the Generator', bakes: false },
+    { label: 'Bake the Output as It Is', description: 'The source is dropped', bakes: true },
+  ]);
+  if (choice?.bakes) await mirror.edit({ kind: 'bake', node });
+}
 
 export const GENERATOR_COMMANDS = {
   async regenerate(editor) {
-    const node = await subjectOf(editor, editable(editor));
+    const node = await savedSubjectOf(editor);
     if (node) await editor.generators.run(node.handle);
   },
-  bakeGenerator: ending('bake'),
-  clearGenerator: ending('clear'),
+  async bakeGenerator(editor) {
+    const node = await savedSubjectOf(editor);
+    if (node) await bake(editor, editable(editor), node);
+  },
+  async clearGenerator(editor) {
+    const node = await subjectOf(editor, editable(editor));
+    if (!node) return;
+    editor.generators.cancel(node.handle);
+    await editor.mirror.edit({ kind: 'clear', node: node.handle });
+  },
 } satisfies Record<string, Command>;
