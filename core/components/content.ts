@@ -20,10 +20,12 @@ export function defineContent<F extends Fields>(spec: Parameters<typeof defineCo
   }
 
   function faults(entries: Entries): string[] {
+    const found = component.faults(entries);
+    if (!found.length) return found;
     const [stored, used] = [component.read(entries), usable(entries)];
     const entry = entries(key);
     const names = splitFlat(typeof entry === 'string' ? entry : '').map(([name]) => name);
-    return component.faults(entries).map((fault) => {
+    return found.map((fault) => {
       const name = names.find((each) => fault.startsWith(`${key}.${each} `))!;
       return accepts(fields[name]!, stored[name]!) ? fault : `${fault} Until then it counts as ${String(used[name])}.`;
     });

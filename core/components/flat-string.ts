@@ -1,6 +1,8 @@
 // `key=value;key=value`, the form in which threepp keeps settings in userData. It has no trimming and no escapes.
 import type { Field, FieldValue } from './fields';
 
+const PLAIN_DIGITS = new Intl.NumberFormat('en-US', { useGrouping: false, maximumFractionDigits: 20 });
+
 export function splitFlat(flat: string): [key: string, text: string][] {
   return flat.split(';').flatMap((piece) => {
     const at = piece.indexOf('=');
@@ -31,5 +33,5 @@ export function encodeFlatValue(value: FieldValue, field?: Field): string {
   if (typeof value === 'boolean') return value ? '1' : '0';
   if (typeof value === 'string') return value;
   // The digits as typed, never an exponent. threepp reads any length, though it writes six decimals.
-  return value.toLocaleString('en-US', { useGrouping: false, maximumFractionDigits: 20 });
+  return PLAIN_DIGITS.format(value);
 }

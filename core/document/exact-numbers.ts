@@ -11,8 +11,8 @@ type Container = Json[] | JsonObject;
 const TAG = '\ufdd0exact-7c1e94b2:';
 const TAGGED = new RegExp(`"${TAG}([-+.\\de]+)"`, 'gi');
 const NUMBER = /^-?(\d+)(?:\.(\d+))?(?:e([-+]?\d+))?$/i;
-/** A double holds any 15 digits within its range. */
-const SUSPECT = /[\d.]{16}|\de[-+]?\d{3,}(?![\w-])/gi;
+/** A double holds any 15 digits within its range. V8 skips ahead only for a pattern that is spelled out. */
+const SUSPECT = new RegExp(`${'[\\d.]'.repeat(16)}|\\d[eE][-+\\d]\\d\\d+(?![\\w-])`, 'g');
 /** Engines read these as floats, so outside `userData` their further digits mean nothing. */
 const COORDINATE_KEYS = new Set([
   ...['matrix', 'position', 'rotation', 'quaternion', 'scale', 'array', 'times', 'values'],
