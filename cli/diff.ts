@@ -1,6 +1,7 @@
 import { diff, type Comparison } from '../core/compare/diff';
 import { jsonReport, markdownReport, textReport } from '../core/compare/report';
 import { readVersion } from '../core/compare/versions';
+import { stringifyExact } from '../core/document/exact-numbers';
 import type { Format } from '../core/formats/format';
 import { about, parseArguments, printable, readBytes, UsageError, type Command } from './command';
 
@@ -34,7 +35,7 @@ Either may be /dev/null. Exits with 0 if they are the same, 1 if they differ, an
     if (values.json && values.markdown) throw new UsageError('Choose --json or --markdown, and not both.');
     const [before, after] = [await versionAt(old), await versionAt(file)];
     const comparison: Comparison = await about(`${old} and ${file}`, () => diff(before, after));
-    if (values.json) console.log(JSON.stringify(jsonReport(comparison)));
+    if (values.json) console.log(stringifyExact(jsonReport(comparison)));
     else if (values.markdown) printLines(markdownReport(comparison, after ? file : old));
     else {
       printLines(textReport(comparison));

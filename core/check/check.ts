@@ -1,13 +1,11 @@
 import { isRemotePath, joinPath, locateUrl, type AssetSource } from '../assets';
-import { COMPONENTS } from '../components';
-import { carrierOf, carriersIn, warningsOf } from '../components/carriers';
-import { NodeNames } from '../components/node-names';
 import { formatPath } from '../document/json';
 import { locatePaths } from '../document/locate';
 import { innermostNode, labelOf, type Finding, type Format } from '../formats/format';
 import type { OpenFile } from '../formats/open';
 import { findProject } from '../formats/world/project';
 import { componentLinks } from '../links';
+import { contentFindings } from './content-findings';
 import type { Problem } from './problem';
 import { projectFindings } from './project-findings';
 import { schemaFaults, type Schemas } from './schema-faults';
@@ -25,7 +23,7 @@ export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetS
   const missing = [...(await missingFiles(format, assets)), ...(await projectFindings(format, assets))];
   // Nothing waits from here on, so the positions belong to one state of the document.
   const fromSchema = new Set(schemaFindings(format, schemas));
-  const findings = [...fromSchema, ...format.findings(), ...componentFindings(format), ...missing]
+  const findings = [...fromSchema, ...contentFindings(format), ...missing]
     .filter(({ record }) => format.tree.find(record.handle) === record)
     .sort((a, b) => a.severity.localeCompare(b.severity))
     .slice(0, MOST_PROBLEMS);
@@ -53,20 +51,6 @@ function schemaFindings(format: Format, schemas: Schemas): Finding[] {
       const subject = [formatPath(place.path), owner].filter(Boolean).join(' of ') || 'The file';
       return { ...place, severity: 'error', message: `${subject} ${complaint}. Correct it in the text.` };
     });
-}
-
-function componentFindings(format: Format): Finding[] {
-  const names = new NodeNames(format);
-  return carriersIn(format).flatMap((record) =>
-    COMPONENTS.flatMap((component) =>
-      warningsOf(component, carrierOf(format, record, names)).map(({ entry, text }) => ({
-        record,
-        path: ['userData', entry],
-        severity: 'warning' as const,
-        message: `"${labelOf(format, record)}": ${text}`,
-      })),
-    ),
-  );
 }
 
 async function missingFiles(format: Format, assets: AssetSource): Promise<Finding[]> {

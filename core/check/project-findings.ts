@@ -1,7 +1,7 @@
 // What is wrong between a world or prefab and the project around it.
 import type { AssetSource } from '../assets';
 import { asString } from '../document/json';
-import { labelOf, type Finding, type Format } from '../formats/format';
+import { labelOf, type Finding, type Format, type Node } from '../formats/format';
 import { isBox } from '../formats/world/entities';
 import { childrenOf, cycleUnder, describeChain, reachedFrom } from '../formats/world/prefabs';
 import { findProject, linkOf, readPrefabs, type Prefabs, type Project } from '../formats/world/project';
@@ -23,11 +23,24 @@ export async function projectFindings(format: Format, assets: AssetSource): Prom
   for (const record of instances) {
     const id = asString(record.value.prefabRef);
     if (!verdicts.has(id)) verdicts.set(id, faultOf(id, ownId, prefabs) ?? (await lack(id, prefabs, project, assets)));
-    const { severity, message } = verdicts.get(id) ?? {};
-    const subject = `"${labelOf(format, record)}" uses the prefab "${id}"`;
-    if (severity) findings.push({ record, path: ['prefabRef'], severity, message: `${subject}, ${message}` });
+    const verdict = verdicts.get(id);
+    if (verdict) findings.push(findingAt(format, record, verdict));
   }
   return findings;
+}
+
+/** The instances in a prefab of that prefab itself, which no other file is needed to see. */
+export function selfInstances(format: Format): Finding[] {
+  const id = format.kind === 'prefab' && format.idOf(format.root);
+  if (!id) return [];
+  const prefabs = new Map([[id, format.root.value]]);
+  const instances = format.childrenOf(format.root).filter(({ value }) => value.prefabRef === id);
+  return instances.map((record) => findingAt(format, record, faultOf(id, id, prefabs)!));
+}
+
+function findingAt(format: Format, record: Node, { severity, message }: NonNullable<Verdict>): Finding {
+  const subject = `"${labelOf(format, record)}" uses the prefab "${asString(record.value.prefabRef)}"`;
+  return { record, path: ['prefabRef'], severity, message: `${subject}, ${message}` };
 }
 
 function faultOf(id: string, ownId: string | undefined, prefabs: Prefabs): Verdict {

@@ -22,8 +22,11 @@ export interface Comparison extends Diff {
 }
 
 /** A version is absent where the file has been added or deleted. */
-export function diff(before: Format | undefined, after: Format | undefined): Comparison {
-  const matching = new Matching(before ?? emptied(after!), after ?? emptied(before!));
+export function diff(
+  before: Format | undefined,
+  after: Format | undefined,
+  matching = new Matching(before ?? emptied(after!), after ?? emptied(before!)),
+): Comparison {
   const changes = foldConsequences(matching, new Differ(matching).changes());
   if (!before || !after) {
     const kind = before ? 'removed' : 'added';

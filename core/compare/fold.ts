@@ -1,12 +1,15 @@
 // Puts what follows from a change under that change. Where no cause has changed, nothing is folded away.
 import { generator } from '../components/generator';
 import { derivingOn } from '../derive/derive';
+import { asString } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
 import type { Format, Node } from '../formats/format';
+import { counterOf } from '../formats/world/member-ids';
 import type { Change } from './change';
 import { ancestry, causesOf, Derived, isOutput } from './made';
 import type { Matching } from './match';
-import { addTo, counterOf } from './records';
+import { addTo } from './records';
+import { RENUMBERED } from './renumbering';
 import { isJointValue, jointAt } from './robot-joints';
 import { sameValue } from './same';
 
@@ -116,7 +119,11 @@ function foldCounters(changes: Change[], fold: Fold): void {
     if (holder !== 'metadata' || change.after?.parent) continue;
     fold(
       [change],
-      changes.filter(({ kind, after }) => kind === 'added' && counterOf(after!) === key),
+      changes.filter(
+        ({ kind, after }) =>
+          after &&
+          ((kind === 'added' && counterOf(after.kind) === key) || RENUMBERED + asString(after.value.id) === key),
+      ),
     );
   }
 }

@@ -16,7 +16,10 @@ import {
   UUID,
   type ChildrenOf,
 } from './records';
-import { sameMembers, sameValue, type SameText, type Value } from './same';
+import { Renumbering, type Doubt, type Pairings } from './renumbering';
+import { isUserData, sameMembers, sameValue, type SameText, type Value } from './same';
+
+const isUuidKey = (place: string): boolean => /(^|\.)uuid$/.test(place) && !isUserData(place);
 
 type KeyOf = (record: JsonRecord, format: Format) => string | undefined;
 
@@ -34,16 +37,21 @@ export class Matching {
   readonly ids = new Map<string, string>();
   /** Whether some program has given every node a new id. */
   readonly isRenewed: boolean = false;
+  /** Pairs that are only the likelier of two. */
+  readonly doubts: readonly Doubt[];
   /** By handle, which is faster than a Map. */
   private readonly newOnes: (JsonRecord | undefined)[];
   private readonly oldOnes: (JsonRecord | undefined)[];
   private readonly idKey: string;
   private sharedNodeIds = 0;
   private pairsByName = false;
+  private readonly settled: Pairings;
 
+  /** @param answers To some of the doubts. */
   constructor(
     readonly before: Format,
     readonly after: Format,
+    answers: Pairings = new Map(),
   ) {
     requireComparable(before, after);
     this.idKey = idKeyOf(before);
@@ -53,6 +61,9 @@ export class Matching {
     this.newChildren = listChildren(after);
     this.newOnes = new Array<undefined>(before.tree.firstFreeHandle);
     this.oldOnes = new Array<undefined>(after.tree.firstFreeHandle);
+    const { pairings, doubts } = new Renumbering(before, after);
+    [this.settled, this.doubts] = [new Map([...pairings, ...answers]), [...doubts.values()]];
+    for (const [old, record] of [...answers, ...pairings]) if (record) this.pair(old, record);
     this.pair(before.tree.root, after.tree.root);
     this.pairBy(
       this.oldRecords,
@@ -61,9 +72,12 @@ export class Matching {
     );
 
     const hasNewRoot = before.kind === 'scene' && this.idIn(before.root) !== this.idIn(after.root);
-    this.pairsByName = hasNewRoot || !this.sharedNodeIds;
+    // A world whose few members were replaced shares no id either.
+    const mayBeRenewed =
+      before.kind === 'scene' || (this.oldRecords.length > 3 && this.oldRecords.length === this.newRecords.length);
+    this.pairsByName = hasNewRoot || (!this.sharedNodeIds && mayBeRenewed);
     this.pairNameless();
-    this.isRenewed = !this.sharedNodeIds && (hasNewRoot || this.ids.size > 1);
+    this.isRenewed = mayBeRenewed && !this.sharedNodeIds && (hasNewRoot || this.ids.size > 1);
     // A world's ids are the user's to edit.
     if (before.kind !== 'scene')
       this.pairBy(
@@ -79,16 +93,20 @@ export class Matching {
   oldOf = (record: JsonRecord | undefined): JsonRecord | undefined => record && this.oldOnes[record.handle];
 
   /** An old string and a new one are the same if they name the same record, or are made up on each export. */
-  sameText: SameText = (old, text, key) => {
-    if (this.ids.get(old) === text) return true;
+  sameText: SameText = (old, text, place) => {
+    const isRenamed = this.ids.get(old) === text;
+    if (this.before.kind !== 'scene') return isRenamed && place === 'id';
+    if (isUserData(place)) return isRenamed && UUID.test(text);
     // A track is called "node.property".
-    if (key === 'name') return old.replace(/^[^.]+(?=\.)/, (node) => this.ids.get(node) ?? node) === text;
+    if (/^tracks\.(.*\.)?name$/.test(place))
+      return old.replace(/^[^.]+(?=\.)/, (node) => this.ids.get(node) ?? node) === text;
+    if (isRenamed) return place !== 'name';
     if (!UUID.test(old) || !UUID.test(text)) return false;
-    if (key === 'uuid') return this.isRenewed;
+    if (isUuidKey(place)) return this.isRenewed;
     // three.js writes the uuid of a light's target even when the target is not in the file.
     const names = (records: readonly JsonRecord[], id: string): boolean =>
       records.some(({ value }) => value.uuid === id);
-    return key === 'target' && !names(this.oldRecords, old) && !names(this.newRecords, text);
+    return place === 'target' && !names(this.oldRecords, old) && !names(this.newRecords, text);
   };
 
   private idIn = (record: JsonRecord): string => asString(record.value[this.idKey]);
@@ -97,6 +115,7 @@ export class Matching {
   /** Pairs two records, and below them those that have kept their id and their parent. */
   private pair(old: JsonRecord, record: JsonRecord): void {
     if (this.newOf(old) || this.oldOf(record)) return;
+    if (this.settled.size && this.settled.has(old) && this.settled.get(old) !== record) return;
     this.newOnes[old.handle] = record;
     this.oldOnes[record.handle] = old;
     const [oldId, id] = [this.idIn(old), this.idIn(record)];
@@ -199,8 +218,8 @@ export class Matching {
     const news = entriesIn(this.after).filter((entry) => !this.oldOf(entry));
     if (!olds.length || !news.length) return;
     const [oldById, newById] = [olds, news].map((list) => new Map(list.map((entry) => [this.idIn(entry), entry])));
-    const bothFree: SameText = (old, text, key) =>
-      key === 'uuid' || (oldById!.has(old) && newById!.has(text)) || this.sameText(old, text, key);
+    const bothFree: SameText = (old, text, place) =>
+      isUuidKey(place) || (oldById!.has(old) && newById!.has(text)) || this.sameText(old, text, place);
     const tryPair = (old: JsonRecord | undefined, entry: JsonRecord | undefined, needsContent: boolean): void => {
       if (!old || !entry || old.key !== entry.key || this.newOf(old) || this.oldOf(entry)) return;
       // A drawn texture's uuid stands for its picture.

@@ -1,6 +1,18 @@
 // How a value falls into fields that change apart from each other. Diff, revert and merge all go by this.
+import { COMPONENTS } from '../components';
 import { splitFlat } from '../components/flat-string';
-import { isObject, type Json, type JsonObject, type Path, type Step } from '../document/json';
+import { exactNumber, stringifyExact } from '../document/exact-numbers';
+import {
+  asString,
+  isObject,
+  memberOf,
+  sameJson,
+  type Json,
+  type JsonObject,
+  type Path,
+  type Step,
+} from '../document/json';
+import { holdsJson } from '../json-entries';
 import { SOURCE_KEYS } from '../python/sources';
 import { matrixSplitter } from './matrix-parts';
 import { sameNumber, sameValue, type SameText, type Value } from './same';
@@ -48,6 +60,18 @@ const FLAT: Splitter = {
 /** It holds only what differs from a baseline, and is absent where nothing does. */
 const RENDER: Splitter = { ...FLAT, join: (parts, versions) => FLAT.join(parts, versions) || undefined };
 
+/** The entries whose flat strings are settings, in which the order of keys and the spelling of numbers mean nothing. */
+const SETTINGS_KEYS = new Set([
+  ...COMPONENTS.flatMap(({ key, fields }) => (fields && key !== 'text' ? [key] : [])),
+  ...['render', 'textParams', 'scriptFields', 'generatorFields'],
+]);
+
+/** A string of the user's that only looks like one, as Base64 can. It falls apart only if all but its values stay. */
+const OWN_FLAT: Splitter = {
+  split: (value) => FLAT.split(value),
+  join: (parts, versions) => asString(FLAT.join(parts, versions)) + (asString(versions[0]).endsWith(';') ? ';' : ''),
+};
+
 export function isFlat(value: Value): boolean {
   if (typeof value !== 'string' || !/^([\p{L}\d_.:-]+=[^;\r\n]*(;|$))*$/u.test(value)) return false;
   const pieces = splitFlat(value);
@@ -67,17 +91,18 @@ const COMMA_LIST: Splitter = {
 /** A world keeps nested values as JSON inside a string. */
 const JSON_TEXT: Splitter = {
   split: (value) => OBJECT.split(parsedObject(value)),
-  join: (parts) => JSON.stringify(Object.fromEntries(present(parts))),
+  join(parts, versions) {
+    const value = Object.fromEntries(present(parts));
+    return versions.find((text) => sameJson(parsedObject(text), value)) ?? stringifyExact(value);
+  },
 };
 
+/** Each number keeps its spelling, since the text is written again. */
 function parsedObject(value: Value): JsonObject | undefined {
-  // A longer number would lose digits on its way back to text.
-  if (typeof value !== 'string' || !value.startsWith('{') || /(?<![\d.])\d{16}/.test(value)) return undefined;
-  try {
-    return JSON.parse(value) as JsonObject;
-  } catch {
-    return undefined;
-  }
+  if (typeof value !== 'string' || !value.startsWith('{') || !holdsJson(value)) return undefined;
+  const spelled = (token: string): string =>
+    token.startsWith('"') || String(Number(token)) === token ? token : `"${exactNumber(token)}"`;
+  return JSON.parse(value.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[-+.\de]*/gi, spelled)) as JsonObject;
 }
 
 const itemsOf = (parts: Parts): Json[] => present(parts).map(([, item]) => item);
@@ -129,15 +154,20 @@ export const isSource = (path: Path): boolean => SOURCE_KEYS.some((key) => key =
  */
 export function splitterFor(path: Path, values: readonly Value[], hasBase = false): Splitter | undefined {
   const place = path.length < 3 ? path.join('.') : '';
-  if (place === 'matrix' || (path[0] === 'threeppAsset' && path.at(-1) === 'matrix')) return matrixSplitter(values);
+  const isUserData = path.includes('userData');
+  if (place === 'matrix' || (path[0] === 'threeppAsset' && path.at(-1) === 'matrix' && !isUserData))
+    return matrixSplitter(values);
   if (hasBase && place === 'userData.render' && values.every((value) => isFlat(value ?? ''))) return RENDER;
   const given = values.filter((value, i) => value !== undefined || !(place === 'userData' || (hasBase && !i)));
   if (given.every(isObject)) return OBJECT;
   const isWhole = given.length === values.length;
 
   if (given.every((value) => typeof value === 'string')) {
-    if (!path.includes('userData') || isSource(path) || place === 'userData.text') return undefined;
-    if (given.every(isFlat)) return FLAT;
+    if (!isUserData || isSource(path) || place === 'userData.text') return undefined;
+    if (given.every(isFlat)) {
+      if (path.indexOf('userData') === path.length - 2 && SETTINGS_KEYS.has(String(path.at(-1)))) return FLAT;
+      return isWhole && new Set(given.map((text) => text.replace(/=[^;]*/g, ''))).size === 1 ? OWN_FLAT : undefined;
+    }
     if (given.every(parsedObject)) return JSON_TEXT;
     const isJoints = isWhole && place === 'userData.jointValues';
     return isJoints && new Set(given.map((text) => text.split(',').length)).size === 1 ? COMMA_LIST : undefined;
@@ -148,6 +178,10 @@ export function splitterFor(path: Path, values: readonly Value[], hasBase = fals
   const hasOnly = (test: (item: Json) => boolean): boolean => given.every((list) => list.every(test));
   // A track's name holds a uuid, which may have been renewed.
   const keyed = hasOnly(isObject) && !(isEven && place === 'tracks') ? byItemKey(given) : undefined;
+  // An index need not mean the same item on both sides, where items can come and go.
+  const keepsLayers = (): boolean =>
+    new Set(given.map((list) => list.map((item) => asString(memberOf(item, 'id'))).join())).size === 1;
+  if (hasBase && (isUserData || (place === 'layers' && !keepsLayers()))) return keyed;
   const isListOfFields = place === 'widths' || place === 'material' || hasOnly((item) => typeof item === 'object');
   return keyed ?? (isEven && isListOfFields ? BY_INDEX : undefined);
 }
@@ -160,7 +194,7 @@ export interface Difference {
 }
 
 export function differences(before: Value, after: Value, sameText?: SameText, path: Path = []): Difference[] {
-  if (sameValue(before, after, sameText, String(path.at(-1)))) return [];
+  if (sameValue(before, after, sameText, path.filter((step) => typeof step === 'string').join('.'))) return [];
   const splitter = splitterFor(path, [before, after]);
   if (!splitter) return [{ path, before, after }];
   const [olds, news] = [splitter.split(before), splitter.split(after)];

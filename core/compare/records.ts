@@ -1,4 +1,5 @@
 // Records as a comparison sees them: an id, a value of their own, and the ids that this value names.
+import { withExactNumbers } from '../document/exact-numbers';
 import { asString, isObject, memberOf, type JsonObject } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
 import type { Format } from '../formats/format';
@@ -17,10 +18,12 @@ export const familyOf = (record: JsonRecord): string => (isEntry(record) ? recor
 /** The only record under its key, such as the root node or a terrain. */
 export const isSingle = ({ parent, key, value }: JsonRecord): boolean => !parent || parent.value[key] === value;
 
-/** A record's value without the records below it. */
+/** A record's value without the records below it, and with exact numbers. */
 export function ownValue(format: Format, record: JsonRecord): JsonObject {
   const holders = format.tree.holdersOf(record) ?? {};
-  return Object.fromEntries(Object.entries(record.value).filter(([key]) => !Object.hasOwn(holders, key)));
+  return Object.fromEntries(
+    Object.entries(withExactNumbers(record.value, [], holders)).filter(([key]) => !Object.hasOwn(holders, key)),
+  );
 }
 
 /** What stands where only records belong. */
@@ -31,15 +34,16 @@ export function strayValue({ value }: JsonRecord, key: string): Value {
 }
 
 /** Calls `visit` with each string that may name another record. */
-export function eachReference(value: Value, visit: (text: string) => void, skipped?: object): void {
+export function eachReference(value: Value, visit: (text: string) => void, skipped?: object, isUserData = false): void {
   // An empty string would name every record that has no id.
   if (typeof value === 'string' && value) visit(value);
   else if (Array.isArray(value)) {
-    for (const item of value) if (typeof item !== 'number') eachReference(item, visit);
+    for (const item of value) if (typeof item !== 'number') eachReference(item, visit, undefined, isUserData);
   } else if (isObject(value)) {
     for (const key in value) {
-      if (key === 'uuid' || key === 'id' || key === 'name' || key === 'type') continue;
-      if (!skipped || !Object.hasOwn(skipped, key)) eachReference(value[key], visit);
+      if (key === 'name' || key === 'type' || (!isUserData && (key === 'uuid' || key === 'id'))) continue;
+      if (!skipped || !Object.hasOwn(skipped, key))
+        eachReference(value[key], visit, undefined, isUserData || key === 'userData');
     }
   }
 }
@@ -78,6 +82,3 @@ export function addTo<K, V>(lists: Map<K, V[]>, key: K, item: V): void {
   if (list) list.push(item);
   else lists.set(key, [item]);
 }
-
-/** The key of a world's `metadata` that numbers records of this kind. */
-export const counterOf = ({ kind }: JsonRecord): string => `next${kind.charAt(0).toUpperCase()}${kind.slice(1)}Id`;

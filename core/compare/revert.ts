@@ -1,4 +1,4 @@
-// Takes one change back, as an ordinary edit of the new version.
+// Takes changes back, as an ordinary edit of the new version.
 import { derive, derivingOn } from '../derive/derive';
 import type { Draft } from '../document/draft';
 import { asList, asObject, isObject, type JsonObject } from '../document/json';
@@ -18,18 +18,22 @@ import { sameValue, type Value } from './same';
 import { writeOwnValue } from './write-value';
 
 /** @param draft Of the new version. */
-export function revert(draft: Draft, matching: Matching, change: Change): void {
+export function revert(draft: Draft, matching: Matching, ...changes: Change[]): void {
   const { after: format } = matching;
   const reverter = new Reverter(draft, matching);
-  const around = [change.after, matching.newOf(change.before?.parent)].flatMap((record) =>
-    record && format.isNode(record) ? ancestry(format, record) : [],
-  );
+  // A sole cause brings its old derived content back with it.
+  const around = changes
+    .flatMap(({ after, before, isSoleCause }) => (isSoleCause ? [] : [after, matching.newOf(before?.parent)]))
+    .flatMap((record) => (record && format.isNode(record) ? ancestry(format, record) : []));
   const causes = new Map(
     around.filter((node) => derivingOn(format, node).length).map((node) => [node.handle, causesOf(format, node)]),
   );
-  for (const one of change.isSoleCause ? [change, ...change.folded] : [change]) reverter.takeBack(one);
+  // What comes back may be the parent of what moves back, and what goes may still hold that.
+  const turnOf = ({ before, after }: Change): number => Number(Boolean(after)) - Number(Boolean(before));
+  for (const change of changes.toSorted((a, b) => turnOf(a) - turnOf(b)))
+    for (const one of change.isSoleCause ? [change, ...change.folded] : [change]) reverter.takeBack(one);
   reverter.tidy();
-  for (const [handle, was] of change.isSoleCause ? [] : causes) {
+  for (const [handle, was] of causes) {
     const node = format.tree.find(handle);
     if (node && !sameValue(was, causesOf(format, node))) derive(format, draft, node);
   }

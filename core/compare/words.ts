@@ -1,6 +1,7 @@
 // Values and counts as a change list spells them.
 import { shortestText } from '../components/number-text';
 import type { Field, FieldValue } from '../components/fields';
+import { exactText } from '../document/exact-numbers';
 import { isObject } from '../document/json';
 import type { Wording } from './change';
 import type { Value } from './same';
@@ -30,6 +31,7 @@ export function spelled(value: Value, spellNumber: (number: number) => string = 
   if (value === undefined) return UNSET;
   if (typeof value === 'number') return spellNumber(value);
   if (typeof value === 'string') {
+    if (exactText(value)) return clipped(exactText(value)!);
     if (value.startsWith('data:')) return `embedded data (${Math.ceil((0.75 * value.length) / 1000)} kB)`;
     return JSON.stringify(clipped(value));
   }

@@ -1,4 +1,5 @@
 import type { Draft, KeyOrder } from '../document/draft';
+import { exactValueAt, hasOnlyDoubles } from '../document/exact-numbers';
 import { asNumbers, isObject, memberOf, sameJson, valueAt, type JsonObject, type Path } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
 import type { Value } from './same';
@@ -20,13 +21,17 @@ export function writeOwnValue(draft: Draft, record: JsonRecord, wanted: JsonObje
     } else if (Array.isArray(current) && Array.isArray(value) && current.some(isObject)) {
       // Items that are the same at the end stay where they are.
       let [end, wantedEnd] = [current.length, value.length];
-      while (end > wantedEnd && wantedEnd && sameJson(current[end - 1], value[wantedEnd - 1]))
+      while (
+        end > wantedEnd &&
+        wantedEnd &&
+        sameJson(exactValueAt(record.value, [...path, end - 1]), value[wantedEnd - 1])
+      )
         [end, wantedEnd] = [end - 1, wantedEnd - 1];
       for (let i = end - 1; i >= wantedEnd; i--) draft.remove(record, [...path, i]);
       value.forEach((item, i) =>
         i < current.length ? write([...path, i], item, [...orders, []]) : draft.append(record, path, item),
       );
-    } else if (isGrid(current) && isGrid(value) && current.length === value.length) {
+    } else if (isGrid(current) && isGrid(value) && current.length === value.length && hasOnlyDoubles(current, value)) {
       draft.setItems(record, path, [...value.keys()], value);
     } else draft.set(record, path, value, orders);
   };

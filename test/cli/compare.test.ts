@@ -133,7 +133,8 @@ suite('git, once it is set up', () => {
       0,
     );
     assert.equal(folder.text(FILES.scene), pretty(yard(2, 'A', 'B')));
-    assert.equal(folder.text(FILES.world), pretty(farm('Barn', 'Silo', 'Well')));
+    const members = JSON.parse(folder.text(FILES.world)).entities.map(({ name, id }) => `${name} ${id}`);
+    assert.match(members.join(), /^Barn ent_0001,Silo ent_0002,Well ent_0002_m\w{8}$/);
     assert.deepEqual(folder.json(FILES.foreign), foreign(1, 1));
   });
 

@@ -15,6 +15,7 @@ import {
   mergedCleanly,
   resolved,
   reverted,
+  RUNS,
   withRenewedUuids,
 } from './comparing';
 import { open, saved, savedValue, undo } from './documents';
@@ -23,7 +24,6 @@ import { coordinates, gestureRuns, ODD_FILES, perform, SEED } from './random-edi
 import { SAMPLES } from './samples';
 import { sample } from '../support/places';
 
-const RUNS = Number(process.env.SCENEWRIGHT_RUNS ?? 8);
 const holds = (...args) => fc.assert(fc.property(...args), { seed: SEED, numRuns: RUNS });
 const after = (content, gestures) => edited(content, (file) => gestures.forEach((gesture) => perform(file, gesture)));
 

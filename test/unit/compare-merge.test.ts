@@ -57,7 +57,7 @@ suite('A merge', () => {
     assert.equal(bytes.toString('utf16le'), asOurs(theirs).toString('utf16le'));
   });
 
-  test('renumbers an id that both sides gave out, with what names it, and counts on past both', () => {
+  test('renumbers an id that both sides gave out, with what names it, and keeps the higher counter', () => {
     const adding =
       (...names) =>
       (value) => {
@@ -67,16 +67,18 @@ suite('A merge', () => {
         value.metadata.nextEntityId = String(5 + names.length);
       };
     const { value, notes } = mergedCleanly(...bothRewritten(adding('Silo'), adding('Well', 'Pail'), FIELD));
+    const well = value.entities[2].id;
+    assert.match(well, /^ent_0005_m[\da-f]{8}$/);
     assert.deepEqual(
       value.entities.slice(1).map(({ name, id, userData }) => [name, id, userData.home]),
       [
         ['Silo', 'ent_0005', 'ent_0005'],
-        ['Well', 'ent_0007', 'ent_0007'],
-        ['Pail', 'ent_0006', 'ent_0007'],
+        ['Well', well, well],
+        ['Pail', 'ent_0006', well],
       ],
     );
-    assert.equal(value.metadata.nextEntityId, '8');
-    assert.match(notes.join(), /ent_0005, so their "Well" is now ent_0007/);
+    assert.equal(value.metadata.nextEntityId, '7');
+    assert.match(notes.join(), /ent_0005, so their "Well" is now ent_0005_m/);
     assert.equal(mergedCleanly(...bothRewritten(adding('Silo'), adding('Silo'), FIELD)).value.entities.length, 2);
   });
 

@@ -7,6 +7,9 @@ import { revert } from '../../core/compare/revert';
 import { entity, floor, group, matrix, mesh, python, scene, sun, world } from '../support/scenes';
 import { add, change, named, open, restructure, saved, savedValue } from './documents';
 
+/** How many random cases each law is tried on. */
+export const RUNS = Number(process.env.SCENEWRIGHT_RUNS ?? 200);
+
 /** The bytes of `content` after the editor has done `work` to it. */
 export function edited(content, work) {
   const file = open(content);

@@ -1,4 +1,5 @@
 import type { Path } from '../../document/json';
+import type { Doubt } from '../renumbering';
 import type { Value } from '../same';
 import type { Item, Side } from './items';
 
@@ -23,9 +24,22 @@ export type Dispute = { item: Item } & (
   | { kind: 'deletion'; deleter: Side; changed: Item[]; users: Item[] }
   /** The item has begun to use entries that `deleter` has deleted. */
   | { kind: 'use'; deleter: Side; used: Item[] }
+  /** Their item and our `rival` have been given one id. */
+  | { kind: 'id'; rival: Item; id: string }
+  /** One of two records of `side` is the item, to which the other side has done something. */
+  | { kind: 'identity'; side: Side; doubt: Doubt }
+  /** `side` has given the item an entry that holds the id which `target` has lost. */
+  | { kind: 'mention'; side: Side; path: Path; target: Item }
   /** The item is a generator's node. */
   | { kind: 'output' }
 );
+
+/** What tells apart one item's disputes of a kind. */
+function placeOf(dispute: Dispute): unknown {
+  if (dispute.kind === 'field') return [dispute.paths, dispute.line];
+  if (dispute.kind === 'mention') return [dispute.side, dispute.path];
+  return dispute.kind === 'order' ? dispute.key : dispute.kind === 'identity' ? dispute.side : '';
+}
 
 /** Notes each dispute, and answers it with the user's choice. */
 export class Referee {
@@ -35,9 +49,7 @@ export class Referee {
 
   /** Nothing while the user has not chosen. */
   choice(dispute: Dispute): Side | undefined {
-    const place =
-      dispute.kind === 'field' ? [dispute.paths, dispute.line] : dispute.kind === 'order' ? dispute.key : '';
-    const key = JSON.stringify([dispute.item.index, dispute.kind, place]);
+    const key = JSON.stringify([dispute.item.index, dispute.kind, placeOf(dispute)]);
     this.disputes.set(key, dispute);
     return this.choices[key];
   }

@@ -1,8 +1,6 @@
 // What one side has deleted goes, unless the other has changed it or begun to use it.
-import { entriesOf } from '../../components/component';
 import { isDrawnTexture } from '../../derive/entries';
-import { asString, type JsonObject } from '../../document/json';
-import { componentsOn, keysOwnedBy } from '../describe/components';
+import type { JsonObject } from '../../document/json';
 import { addTo, eachReference, isEntry } from '../records';
 import { otherSide, SIDES, type Item, type Side } from './items';
 import type { Plan } from './plan';
@@ -104,42 +102,32 @@ class Deletions {
   private newUses(): Use[] {
     const { plan, deleter, keeper, deleted } = this;
     const { items } = plan;
-    const format = items.formats[keeper];
     // Nobody chooses a drawn texture. It stays for as long as anything needs it.
     const byId = new Map(
       [...deleted].filter(({ id, base }) => id && !isDrawnTexture(base!.value)).map((item) => [item.id, item]),
     );
-    // A component names a node, as a joint names its other body.
-    const byName = new Map(
-      [...deleted].filter(({ base }) => !isEntry(base!)).map((item) => [asString(item[keeper]!.value.name), item]),
-    );
-    byName.delete('');
-    for (const item of items.all)
-      if (plan.isWanted(item)) for (const side of SIDES) byName.delete(asString(item[side]?.value.name));
-
-    const mentions = (value: JsonObject | undefined, namingKeys: string[]): Map<Item, string> => {
+    const mentions = (value: JsonObject | undefined): Map<Item, string> => {
       const found = new Map<Item, string>();
       for (const key in value)
         eachReference({ [key]: value[key] }, (id) => byId.has(id) && found.set(byId.get(id)!, key));
-      for (const key of namingKeys) {
-        const named = byName.get(asString((value?.userData as JsonObject | undefined)?.[key]));
-        if (named) found.set(named, 'userData');
-      }
       return found;
     };
     const isDoomed = (item: Item | undefined): boolean =>
       Boolean(item && (deleted.has(item) || (!item[deleter] && isDoomed(items.parentIn(item, keeper)))));
-    return items.all.flatMap((user) => {
-      const record = user[keeper];
-      if (!record || plan.made.has(user) || (user.base && !items.isEdited(user, keeper)) || isDoomed(user)) return [];
-      const components = format.isNode(record) ? componentsOn(format, record) : [];
-      const namingKeys = components.flatMap((component) => keysOwnedBy(component, entriesOf(format, record)));
-      const [before, beside] = (['base', deleter] as const).map((version) =>
-        mentions(items.ownValue(user, version), namingKeys),
-      );
-      return [...mentions(items.ownValue(user, keeper), namingKeys)].flatMap(([used, key]) =>
+    const canUse = (user: Item): boolean => Boolean(user[keeper]) && !plan.made.has(user) && !isDoomed(user);
+    const byName = plan.references.all.flatMap(({ user, targets }) => {
+      const used = targets[keeper];
+      return used && deleted.has(used) && used !== targets.base && canUse(user)
+        ? [{ user, used, key: 'userData' }]
+        : [];
+    });
+    const byMention = items.all.flatMap((user) => {
+      if (!user[keeper] || (user.base && !items.isEdited(user, keeper)) || !canUse(user)) return [];
+      const [before, beside] = (['base', deleter] as const).map((version) => mentions(items.ownValue(user, version)));
+      return [...mentions(items.ownValue(user, keeper))].flatMap(([used, key]) =>
         before!.has(used) || beside!.has(used) ? [] : [{ user, used, key }],
       );
     });
+    return [...byMention, ...byName];
   }
 }

@@ -4,13 +4,13 @@ import type { Handle, JsonRecord } from '../../document/record-tree';
 import { labelOf } from '../../formats/format';
 import { lineOf, titleOf, type Change } from '../change';
 import { diff } from '../diff';
-import { addTo, isEntry } from '../records';
+import { addTo, idOf, isEntry } from '../records';
 import { isJointValue, jointAt } from '../robot-joints';
 import { Usage } from '../usage';
 import { counted, listed, lowered, spelled } from '../words';
 import { entryName, nounOf } from '../describe/sheets';
 import type { Dispute } from './conflict';
-import { SIDES, type Item, type Items, type Side, type Version } from './items';
+import { otherSide, SIDES, type Item, type Items, type Side, type Version } from './items';
 
 export interface ConflictSide {
   /** What this side did. */
@@ -49,7 +49,7 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
     theirs: new Map<JsonRecord | undefined, Change[]>(),
   };
   for (const side of formats.base ? SIDES : [])
-    for (const change of diff(formats.base, formats[side]).changes)
+    for (const change of diff(formats.base, formats[side], items.matchings[side]).changes)
       for (const one of [change, ...change.folded]) if (one.after) addTo(changes[side], one.after, one);
 
   const changesTo = (item: Item, side: Side): Change[] => changes[side].get(item[side]) ?? [];
@@ -109,6 +109,34 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
           text: 'children reordered two ways',
           tell: (side) => listed(items.childrenIn(item, side, dispute.key).map(nameOf)),
         };
+      case 'id': {
+        const holders = { ours: dispute.rival, theirs: item };
+        const called = (side: Side): string => labelOf(formats[side], holders[side][side]!);
+        return {
+          text: `the id ${dispute.id} was given to two things`,
+          tell: (side) => `${called(side)} keeps it, and ${called(otherSide(side))} does not`,
+        };
+      }
+      case 'identity': {
+        const { old, stayed, moved } = dispute.doubt;
+        const format = formats[dispute.side];
+        const tell = (side: Side): string => {
+          const record = side === dispute.side ? stayed : moved;
+          return record ? `it is now ${labelOf(format, record)} (${idOf(format, record)})` : 'it has been deleted';
+        };
+        return {
+          text: `the id ${idOf(format, old)} may have passed to something else, so a change could go to the wrong one`,
+          tell,
+        };
+      }
+      case 'mention': {
+        const { side: author, path, target } = dispute;
+        const old = idOf(formats[author], target[author]!);
+        return {
+          text: `${formatPath(path)} is "${old}", an id that ${nameOf(target)} no longer has`,
+          tell: (side) => (side === author ? `leaves it as "${old}"` : `makes it "${target.id}"`),
+        };
+      }
       case 'output':
         return {
           section: 'Generator',
@@ -157,12 +185,19 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
     .map(([key, dispute]) => {
       const { item } = dispute;
       const { tell, text, section } = wordsFor(dispute);
-      const title = titleFor(item);
+      const title = dispute.kind === 'identity' ? usages.base!.titleOf(item.base!) : titleFor(item);
+      const shownIn = (side: Side): JsonRecord[] => {
+        if (dispute.kind === 'id' && side === 'ours') return [dispute.rival.ours!];
+        const isInDoubt = dispute.kind === 'identity' && dispute.side === side;
+        return (isInDoubt ? [dispute.doubt.stayed, dispute.doubt.moved] : [item[side]]).filter(
+          (one) => one !== undefined,
+        );
+      };
       const field = dispute.kind === 'field' ? dispute : undefined;
       const sideOf = (side: Side): ConflictSide => ({
         text: tell(side),
         code: field?.line ? asString(field.values[side]) : undefined,
-        nodes: item[side] ? usages[side].nodesOf(item[side]).map(({ handle }) => handle) : [],
+        nodes: shownIn(side).flatMap((record) => usages[side].nodesOf(record).map(({ handle }) => handle)),
       });
       return {
         key,

@@ -1,12 +1,15 @@
 // One thing in up to three versions.
-import { asObject, numberIn, type JsonObject } from '../../document/json';
+import type { JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { Format } from '../../formats/format';
 import { ancestry, isOutput } from '../made';
 import { Matching } from '../match';
 import { differences } from '../parts';
-import { counterOf, familyOf, holderKeys, idKeyOf, idOf, isEntry, isSingle, ownValue, UUID } from '../records';
-import { sameMembers, sameValue, type SameText } from '../same';
+import { holderKeys, idKeyOf, idOf, isEntry, isSingle, ownValue, UUID } from '../records';
+import { formerId, successorId, type Pairings } from '../renumbering';
+import { isUserData, sameMembers, sameValue, type SameText } from '../same';
+import type { Referee } from './conflict';
+import { settleIds } from './ids';
 import { Renames } from './renames';
 
 export const SIDES = ['ours', 'theirs'] as const;
@@ -20,39 +23,55 @@ export type Item = Partial<Record<Version, JsonRecord>> & {
   id: string;
 };
 
+/** Without a base, both sides have added the file. */
+export type Versions = Record<Side, Format> & { base: Format | undefined };
+
+/** three.js makes these up anew with each export, unless they name something in the file. */
+const MADE_UP_ON_EXPORT = /^(target|(shadow\.camera|materials|data\.interleavedBuffers)\.(.*\.)?uuid)$/;
+
 export const recordOf = (item: Item): JsonRecord => (item.ours ?? item.theirs ?? item.base)!;
 
 export class Items {
   /** The file itself is the first. */
   readonly all: Item[] = [];
-  /** Theirs that had to take another id, with the one that they had. */
-  readonly renumbered = new Map<Item, string>();
+  /** Those that had to give up an id, with the side that had given it to them. */
+  readonly renumbered: ReadonlyMap<Item, Side>;
   /** From the base to each side. */
   readonly matchings: Partial<Record<Side, Matching>> = {};
   private readonly byRecord = new Map<JsonRecord | undefined, Item>();
   private readonly renames: Record<Version, Renames>;
   private readonly changes = { ours: new Map<Item, boolean>(), theirs: new Map<Item, boolean>() };
 
-  /** Without a base, both sides have added the file. */
-  constructor(readonly formats: Record<Side, Format> & { base: Format | undefined }) {
+  /** @param answers To the doubts of each side's matching. */
+  constructor(
+    readonly formats: Versions,
+    referee: Referee,
+    answers?: Record<Side, Pairings>,
+  ) {
     const { base, ours, theirs } = formats;
     const { kind } = ours;
     this.renames = { base: new Renames(kind), ours: new Renames(kind), theirs: new Renames(kind) };
     if (base) {
-      const [toOurs, toTheirs] = SIDES.map((side) => (this.matchings[side] = new Matching(base, formats[side])));
+      const [toOurs, toTheirs] = SIDES.map(
+        (side) => (this.matchings[side] = new Matching(base, formats[side], answers?.[side])),
+      );
       for (const record of toOurs!.oldRecords)
         this.add({ base: record, ours: toOurs!.newOf(record), theirs: toTheirs!.newOf(record) });
     }
     const [mine, others] = [ours, theirs].map(({ tree }) => tree.records().filter((record) => !this.of(record)));
     for (const record of mine!) this.add({ ours: record });
     const across = mine!.length && others!.length ? new Matching(ours, theirs) : undefined;
+    // We may have it from an earlier merge that left no common commit, as a squash does.
+    const successors = new Map(mine!.filter((one) => formerId(idOf(ours, one))).map((one) => [idOf(ours, one), one]));
     for (const record of others!) {
-      const twin = this.of(across?.oldOf(record));
-      if (twin && !twin.base && this.isAddedTwice(twin.ours!, record, across!.sameText))
+      const successor = successors.size ? successors.get(successorId(theirs, record)) : undefined;
+      const twin = this.of(successor ?? across?.oldOf(record));
+      if (twin && !twin.base && !twin.theirs && (successor ?? this.isAddedTwice(twin.ours!, record, across!.sameText)))
         this.byRecord.set((twin.theirs = record), twin);
       else this.add({ theirs: record });
     }
-    this.settleIds();
+    this.renumbered = settleIds(this, referee);
+    this.noteIds();
   }
 
   of = (record: JsonRecord | undefined): Item | undefined => this.byRecord.get(record);
@@ -74,9 +93,11 @@ export class Items {
     return item.id && idOf(format, record) && record.parent ? { ...value, [idKeyOf(format)]: item.id } : value;
   }
 
-  /** An id that names nothing, such as a shadow camera's, is made up anew by each export. */
-  sameText: SameText = (a, b, key) =>
-    (key === 'uuid' || key === 'target') && [a, b].every((text) => UUID.test(text) && !this.ids.has(text));
+  sameText: SameText = (a, b, place) =>
+    this.formats.ours.kind === 'scene' &&
+    MADE_UP_ON_EXPORT.test(place) &&
+    !isUserData(place) &&
+    [a, b].every((text) => UUID.test(text) && !this.ids.has(text));
 
   private readonly ids = new Set<string>();
 
@@ -131,55 +152,14 @@ export class Items {
     );
   }
 
-  private settleIds(): void {
-    const { ours, theirs } = this.formats;
-    const idIn = (item: Item, version: Version): string | undefined => item[version] && idOf(ours, item[version]);
-    const tagged = (item: Item, id = item.id): string => `${familyOf(recordOf(item))} ${id}`;
+  /** Makes each version's references follow the ids of the result. */
+  private noteIds(): void {
     for (const item of this.all) {
-      const [was, mine, other] = [idIn(item, 'base'), idIn(item, 'ours'), idIn(item, 'theirs')];
-      item.id = (mine === was || mine === undefined ? (other ?? was) : mine)!;
-      for (const id of [was, mine, other]) if (id) this.ids.add(id);
-    }
-    const oursNew = new Set(
-      this.all.filter((item) => item.ours && item.id && item.id !== idIn(item, 'base')).map((item) => tagged(item)),
-    );
-    for (const item of this.all) {
-      if (item.base || item.ours || !oursNew.has(tagged(item))) continue;
-      const counters = [ours, theirs].map(({ root }) => asObject(root.value.metadata)[counterOf(item.theirs!)]);
-      this.renumbered.set(item, item.id);
-      this.ids.add(
-        (item.id = this.idAfter(
-          item.id,
-          counters.map((counter) => numberIn(counter) || 0),
-        )),
-      );
-    }
-    for (const item of this.all.slice(1)) {
       for (const version of ['base', ...SIDES] as const) {
-        const id = idIn(item, version);
-        if (id && item.id && id !== item.id) this.renames[version].add(item[version]!, id, item.id);
+        const id = item[version] && idOf(this.formats.ours, item[version]);
+        if (id) this.ids.add(id);
+        if (id && item.id && id !== item.id && item.index) this.renames[version].add(item[version]!, id, item.id);
       }
     }
-  }
-
-  private readonly highest = new Map<string, number>();
-
-  /** The same on every run, so that resolving a conflict later finds what the merge wrote. */
-  private idAfter(id: string, counters: number[]): string {
-    const isUuid = UUID.test(id);
-    const [, stem = `${id}_`, digits = '1'] = (isUuid ? /^(.*)(.{12})$/ : /^(.*?)(\d{1,12})$/s).exec(id) ?? [];
-    const radix = isUuid ? 16 : 10;
-    const numberOf = (other: string): number =>
-      (other.startsWith(stem) && Number.parseInt(other.slice(stem.length), radix)) || 0;
-    const highest = this.highest.get(stem) ?? [...this.ids].reduce((most, other) => Math.max(most, numberOf(other)), 1);
-    const number = Math.max(highest + 1, ...counters);
-    this.highest.set(stem, number);
-    return (
-      stem +
-      number
-        .toString(radix)
-        .padStart(digits.length, '0')
-        .slice(isUuid ? -12 : 0)
-    );
   }
 }

@@ -75,7 +75,8 @@ export function planDerived(plan: Plan): Derivations {
     if (!side) continue;
     causes.set(owner, causesIn(side));
     const made = content.get(owner) ?? [];
-    if (made.some((item) => recordOf(item).key === 'textures' && items.isTouched(item, otherSide(side))))
+    const isAgreed = sameValue(causesIn('ours'), causesIn('theirs'));
+    if (!isAgreed && made.some((item) => recordOf(item).key === 'textures' && items.isTouched(item, otherSide(side))))
       mixed.push(owner);
     for (const item of made) {
       plan.made.add(item);

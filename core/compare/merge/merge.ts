@@ -1,24 +1,30 @@
 // The three-way merge. It derives meshes again, but runs no script and no generator.
 import { deriveAgain } from '../../derive/derive';
-import { asObject, numberIn, type JsonObject } from '../../document/json';
+import type { JsonObject } from '../../document/json';
+import { parseFile } from '../../document/parse';
 import { UserError } from '../../errors';
-import { labelOf, type Format } from '../../formats/format';
-import { kindOf, type OpenFile } from '../../formats/open';
+import type { Format } from '../../formats/format';
+import { kindOf, presentFile, type OpenFile } from '../../formats/open';
 import { storedValues } from '../../robots/table';
 import { causesOf } from '../made';
 import { requireComparable } from '../match';
-import { counterOf, idKeyOf, idOf, isEntry } from '../records';
+import { idOf } from '../records';
 import { jointAt } from '../robot-joints';
 import { sameValue } from '../same';
-import { Referee, type Choices, type Dispute } from './conflict';
+import type { Choices, Dispute } from './conflict';
 import { planDeletions } from './deletions';
+import { settleDiagnostics, type SideVersion } from './diagnostics';
 import { planEntries } from './entries';
 import { explain, type Conflict } from './explain';
-import { Items, SIDES, type Item } from './items';
+import { matchVersions } from './identities';
+import { noteNewIds } from './ids';
+import { SIDES, type Item, type Items, type Side } from './items';
 import { planDerived, planOutputs, type Derivations } from './made-content';
+import { oldLightsAdded, upgradeNewLights } from './old-lights';
 import { mergeOwnValues, withKeysOf } from './own-values';
 import { planParents } from './parents';
 import { Plan } from './plan';
+import { planMentions } from './references';
 import type { FieldDispute } from './values';
 import { layOut, writePlan } from './write';
 
@@ -35,20 +41,32 @@ export interface MergeOutcome {
  */
 export function merge(base: Format | undefined, ours: OpenFile, theirs: Format, choices: Choices = {}): MergeOutcome {
   requireComparable(ours.format, theirs);
-  const items = new Items({ base, ours: ours.format, theirs });
-  const plan = new Plan(items, new Referee(choices));
+  const { items, referee } = matchVersions({ base, ours: ours.format, theirs }, choices);
+  const plan = new Plan(items, referee);
   planOutputs(plan);
   const derivations = planDerived(plan);
   planDeletions(plan);
   planParents(plan);
   planEntries(plan, (item) => valueOf(plan, item, derivations) ?? items.ownValue(item, 'ours'));
-  countPastNewIds(plan);
+  noteNewIds(plan);
+  const writeMentions = planMentions(plan);
   const layout = layOut(plan);
-  const conflicts = explain(items, plan.referee.disputes);
+  const conflicts = explain(items, referee.disputes);
 
   const { document, format } = ours;
+  const lights = oldLightsAdded(plan);
+  const readSides = sidesOf(items, ours);
   let find!: ReturnType<typeof writePlan>;
-  document.edit('Merge', (draft) => (find = writePlan(draft, plan, layout)));
+  document.edit('Merge', (draft) => {
+    find = writePlan(draft, plan, layout);
+    writeMentions(draft, find);
+    plan.references.follow(draft, find);
+    upgradeNewLights(
+      draft,
+      plan,
+      lights.flatMap((item) => find(item) ?? []),
+    );
+  });
   if (kindOf(format.tree.root.value) !== format.kind)
     throw new UserError(`Together, the two sides remove what makes this file a ${format.kind}. Merge them as text.`);
   const outdated = [...derivations.causes].flatMap(([item, causes]) => {
@@ -56,7 +74,21 @@ export function merge(base: Format | undefined, ours: OpenFile, theirs: Format, 
     return node && !sameValue(causes, causesOf(format, node)) ? [node] : [];
   });
   deriveAgain(ours, [...new Set([...outdated, ...derivations.mixed.flatMap((item) => find(item) ?? [])])]);
+  // An open conflict may be the very cause of a diagnostic.
+  if (conflicts.every(({ key }) => choices[key])) conflicts.push(...settleDiagnostics(ours, readSides, choices));
   return { conflicts, notes: plan.notes };
+}
+
+/** @returns What reads the two sides as they are now, once ours has become the result. */
+function sidesOf(items: Items, { document, format }: OpenFile): () => Record<Side, SideVersion> {
+  const [text, records, { theirs }] = [document.utf8(), format.tree.records(), items.formats];
+  return () => {
+    const ids = new Map(records.map((record) => [record.handle, items.of(record)!.id]));
+    return {
+      ours: { format: presentFile(parseFile(text).value, [...ids.keys()]), idOf: ({ handle }) => ids.get(handle)! },
+      theirs: { format: theirs, idOf: (record) => items.of(record)!.id },
+    };
+  };
 }
 
 /** Works out an item's own value, and notes it in the plan. Nothing if it stays as ours has it. */
@@ -77,9 +109,11 @@ function valueOf(plan: Plan, item: Item, { causes, derived }: Derivations): Json
         const origin = derived[side].originOf(item[side], { path: path!, value: dispute.values[side] });
         return origin && causes.has(items.of(origin.cause)!);
       });
-    return isDerived
-      ? 'ours'
-      : referee.decide(jointDispute(items, item, dispute) ?? { kind: 'field', item, ...dispute });
+    if (isDerived) return 'ours';
+    return (
+      plan.references.sideFor(item, path!) ??
+      referee.decide(jointDispute(items, item, dispute) ?? { kind: 'field', item, ...dispute })
+    );
   };
   const value = only ? items.ownValue(item, only)! : mergeOwnValues(items, item, plan.taken.get(item), decide);
   plan.values.set(item, withKeysOf(value, {}, plan.dropped.get(item) ?? []));
@@ -95,23 +129,4 @@ function jointDispute(items: Items, item: Item, { paths }: FieldDispute): Disput
   const [base, ours, theirs] = lists.map((list) => (list.length === lists[0]!.length ? list[place!.index] : undefined));
   if (new Set([undefined, base, ours, theirs]).size < 4) return undefined;
   return { kind: 'field', item: robot, paths: [['userData', 'jointValues', place!.index]], values: { ours, theirs } };
-}
-
-function countPastNewIds(plan: Plan): void {
-  const { items, values, notes } = plan;
-  const { ours, theirs } = items.formats;
-  const file = items.all[0]!;
-  for (const [item, old] of items.renumbered) {
-    if (!plan.parents.has(item)) continue;
-    const record = item.theirs!;
-    if (!isEntry(record))
-      notes.push(
-        `Both sides used the ${idKeyOf(ours)} ${old}, so their "${labelOf(theirs, record)}" is now ${item.id}.`,
-      );
-    const next = Number(/_(\d+)$/.exec(item.id)?.[1]) + 1;
-    const value = values.get(file) ?? items.ownValue(file, 'ours')!;
-    const metadata = asObject(value.metadata);
-    if (ours.kind === 'world' && numberIn(metadata[counterOf(record)]) < next)
-      values.set(file, { ...value, metadata: { ...metadata, [counterOf(record)]: String(next) } });
-  }
 }

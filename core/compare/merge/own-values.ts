@@ -2,6 +2,7 @@
 import { entriesOf } from '../../components/component';
 import { asList, asNumbers, asObject, numberIn, type JsonObject, type Path } from '../../document/json';
 import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
+import { COUNTER_KEYS } from '../../formats/world/member-ids';
 import { componentsOn, keysOwnedBy } from '../describe/components';
 import { differences, withFieldOf } from '../parts';
 import { sameValue, type Value } from '../same';
@@ -9,9 +10,12 @@ import { recordOf, type Item, type Items, type Side } from './items';
 import { mergeHeights, mergeLayers } from './terrain';
 import { mergeValues, type FieldDispute, type Rules, type Three } from './values';
 
-/** Who wrote the file, and where its camera stood, are no one's work. */
-const BOOKKEEPING = /^(metadata\.(generator|version)|userData\.editorView)$/;
-const COUNTER = /^metadata\.next[A-Z]\w*Id$/;
+/** Who wrote a scene, and where its camera stood, are no one's work. */
+function isBookkeeping({ formats: { ours } }: Items, item: Item, path: Path): boolean {
+  if (ours.kind !== 'scene' || path.length !== 2) return false;
+  if (item.ours === ours.root) return path.join('.') === 'userData.editorView';
+  return item.ours === ours.root.parent && /^metadata\.(generator|version)$/.test(path.join('.'));
+}
 
 const differ = (values: Three<JsonObject>, read: (value: JsonObject) => Value): boolean =>
   values.some((value) => !sameValue(read(value), read(values[0])));
@@ -78,7 +82,7 @@ export function mergeOwnValues(
 
   const isTerrain = recordOf(item).kind === 'terrain';
   const rules: Rules = {
-    decide: (dispute) => (BOOKKEEPING.test(dispute.paths[0]!.join('.')) ? 'ours' : decide(dispute)),
+    decide: (dispute) => (isBookkeeping(items, item, dispute.paths[0]!) ? 'ours' : decide(dispute)),
     sameText: items.sameText,
     isDefault: (path, side) => isDefault(items, item, path, side),
     special(path, values) {
@@ -87,7 +91,9 @@ export function mergeOwnValues(
       if (isTerrain && place === 'layers') return mergeLayers(rules, values);
       if (items.formats.ours.kind === 'prefab' && /^bounds\.m(in|ax)$/.test(place))
         return cornerAroundBoth(place, values);
-      if (!COUNTER.test(place) || sameValue(values[0], values[1])) return undefined;
+      const isCounter =
+        items.formats.ours.kind === 'world' && !item.index && COUNTER_KEYS.some((key) => place === `metadata.${key}`);
+      if (!isCounter || sameValue(values[0], values[1])) return undefined;
       return { value: numberIn(values[2]) > (numberIn(values[1]) || 0) ? values[2] : values[1] };
     },
   };

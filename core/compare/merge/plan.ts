@@ -2,6 +2,7 @@ import type { JsonObject } from '../../document/json';
 import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
 import type { Referee } from './conflict';
 import type { Item, Items, Side } from './items';
+import { NodeReferences } from './references';
 
 /** What the steps of a merge have decided so far. */
 export class Plan {
@@ -22,11 +23,14 @@ export class Plan {
   /** Only those that are not as ours has them. */
   readonly values = new Map<Item, JsonObject>();
   readonly notes: string[] = [];
+  readonly references: NodeReferences;
 
   constructor(
     readonly items: Items,
     readonly referee: Referee,
-  ) {}
+  ) {
+    this.references = new NodeReferences(items);
+  }
 
   /** Leaving aside whether its parent is. */
   isWanted(item: Item): boolean {

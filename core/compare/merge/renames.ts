@@ -3,10 +3,15 @@ import type { JsonRecord } from '../../document/record-tree';
 import type { FormatKind } from '../../formats/format';
 import { NewUuids } from '../../formats/scene/new-uuids';
 import type { Table } from '../../formats/scene/shared-tables';
+import { isGeneratedId } from '../../formats/world/member-ids';
 import { isEntry, UUID } from '../records';
+import { formerId } from '../renumbering';
 
 /** No word that a person would write by chance. */
-const isMadeUp = (id: string): boolean => UUID.test(id) || /^[a-z]+_\d+$/i.test(id);
+export const isMadeUp = (id: string): boolean => UUID.test(id) || isGeneratedId(id) || formerId(id) !== undefined;
+
+/** A word that is no part of a file's path. */
+const WORD = /(?<![\w/\\-])[\w-]+(?![\w/-]|\.(?:glb|gltf|png|jpe?g|wav|mp3|ogg|py|json)\b)/g;
 
 /** The ids that one version has to give up, and the references that follow them. */
 export class Renames {
@@ -29,15 +34,16 @@ export class Renames {
     if (this.isEmpty) return value;
     const isScene = this.kind === 'scene';
     const result = isScene ? asObject(this.uuids.relinked(value)) : { ...value };
-    // A game's own data may name an entity, and a new light is named after its id.
-    for (const key of isScene ? ['userData'] : ['userData', 'metadata', 'name'])
+    // Bloom names a new light after its id.
+    if (!isScene && value.name && value.name === value.id) result.name = this.inText(value.name);
+    // A game's own data may name an entity.
+    for (const key of isScene ? ['userData'] : ['userData', 'metadata', 'tags'])
       if (value[key] !== undefined) result[key] = this.inText(value[key]);
     return result;
   }
 
   private inText(value: Json): Json {
-    if (typeof value === 'string')
-      return value.replace(/[\w-]+/g, (word) => (isMadeUp(word) && this.ids.get(word)) || word);
+    if (typeof value === 'string') return value.replace(WORD, (word) => (isMadeUp(word) && this.ids.get(word)) || word);
     if (Array.isArray(value)) return value.map((item) => this.inText(item));
     if (!isObject(value)) return value;
     return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, this.inText(member!)]));

@@ -26,7 +26,9 @@ export function mergeLayers(rules: Rules, values: Three): { value: Value } {
   /** Each merged layer's weights, with those of the two sides. */
   const sources = new Map<Value, Three<number[]>>();
   const special: Rules['special'] = (path, weights) => {
-    const grids = path[2] === 'weights' ? asGrids(weights) : undefined;
+    const [base, ours, theirs] = weights;
+    // A layer that both sides have added was bare before.
+    const grids = path[2] === 'weights' ? asGrids([base ?? asList(ours).map(() => 0), ours, theirs]) : undefined;
     if (!grids) return undefined;
     const { numbers, disputed: cells } = mergeCells(grids);
     for (const cell of cells) disputed.add(cell);

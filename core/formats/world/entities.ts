@@ -22,7 +22,7 @@ export const tagsOf = (entity: JsonObject): string[] => asList(entity.tags).filt
 export const kindOf = (entity: JsonObject): string => asString(asObject(entity.userData).kind);
 
 /** As Bloom names a new entity. */
-function defaultName(entity: JsonObject): string {
+export function defaultName(entity: JsonObject): string {
   return asString(entity.prefabRef) || (isBox(entity) ? 'Box' : stemOf(asString(entity.modelRef)));
 }
 

@@ -68,7 +68,7 @@ export function upgradeLosses(format: Format): string[] {
   });
 }
 
-function lossesOf(entity: JsonObject): string[] {
+export function lossesOf(entity: JsonObject): string[] {
   const { rotation, scale } = entityTransform(entity);
   const [entries, tags] = [asObject(entity.userData), tagsOf(entity)];
   const isKept = (key: string): boolean =>

@@ -1,0 +1,147 @@
+// Two sound changes can be wrong together. Each diagnostic of the result that neither side had is a conflict, and
+// taking a side reverts those changes of the other that it needs to. No kind of diagnostic is known here.
+import { contentFindings } from '../../check/content-findings';
+import { selfInstances } from '../../check/project-findings';
+import { picksIn, restorePicks } from '../../components/following-picks';
+import type { Draft } from '../../document/draft';
+import { invert } from '../../document/edit';
+import type { JsonRecord } from '../../document/record-tree';
+import { UserError } from '../../errors';
+import type { Finding, Format } from '../../formats/format';
+import type { OpenFile } from '../../formats/open';
+import { lineOf, type Change } from '../change';
+import { diff } from '../diff';
+import type { Matching } from '../match';
+import { familyOf, idOf } from '../records';
+import { revert } from '../revert';
+import { Usage } from '../usage';
+import { listed } from '../words';
+import type { Choices } from './conflict';
+import type { Conflict, ConflictSide } from './explain';
+import { SIDES, type Side } from './items';
+
+export interface SideVersion {
+  format: Format;
+  /** The id that a record has in the result. */
+  idOf: (record: JsonRecord) => string;
+}
+
+const findingsOf = (format: Format): Finding[] => [...contentFindings(format), ...selfInstances(format)];
+
+/** The same for one fault in every version, though the names and numbers in its message differ. */
+function keyOf({ record, path, message }: Finding, id: string): string {
+  const wording = message.replace(/"[^]*"|[\d.,]*\d/g, '');
+  return JSON.stringify([
+    familyOf(record),
+    record.parent ? id : '',
+    path.filter((step) => typeof step === 'string'),
+    wording,
+  ]);
+}
+
+/**
+ * @param file The result, which this edits.
+ * @param readSides Is called only if the result has a diagnostic.
+ */
+export function settleDiagnostics(
+  file: OpenFile,
+  readSides: () => Record<Side, SideVersion>,
+  choices: Choices,
+): Conflict[] {
+  const { document, format } = file;
+  const findings = findingsOf(format);
+  if (!findings.length) return [];
+  const sides = readSides();
+  const known = new Set(
+    Object.values(sides).flatMap((side) =>
+      findingsOf(side.format).flatMap((finding) =>
+        [side.idOf(finding.record), idOf(format, finding.record)].map((id) => keyOf(finding, id)),
+      ),
+    ),
+  );
+  const newOnes = (all = findingsOf(format)): Map<string, Finding> => {
+    const keyed = all.map((finding) => [keyOf(finding, idOf(format, finding.record)), finding] as const);
+    return new Map(keyed.filter(([key]) => !known.has(key)));
+  };
+
+  const conflicts: Conflict[] = [];
+  for (let found = newOnes(findings); found.size; found = newOnes()) {
+    const [key, { record, message }] = [...found][0]!;
+    const title = new Usage(format).titleOf(record);
+    const [ours, theirs] = SIDES.map((side) => {
+      const { changes, matching } = diff(sides[side].format, format);
+      const mends = (some: Change[]): boolean =>
+        tryOut(file, matching, some, () => [...newOnes().keys()].every((one) => one !== key && found.has(one)));
+      const isOwn = ({ after }: Change): number => Number(after?.handle === record.handle);
+      const culprits = fewestThat(
+        mends,
+        changes.sort((a, b) => isOwn(b) - isOwn(a)),
+      );
+      return { matching, culprits, told: tell(matching, record, culprits) };
+    });
+    const text = `the two sides’ changes are wrong together. ${message.replace(`"${title.subject}": `, '')}`;
+    conflicts.push({ key, ...title, text, ours: ours!.told, theirs: theirs!.told });
+    const { matching, culprits } = choices[key] === 'theirs' ? theirs! : ours!;
+    if (culprits.length) document.edit('Merge', (draft) => takeBack(draft, matching, culprits));
+    else known.add(key);
+  }
+  return conflicts;
+}
+
+function tell(matching: Matching, record: JsonRecord, culprits: Change[]): ConflictSide {
+  const usage = new Usage(matching.before);
+  const shown = [matching.oldOf(record), ...culprits.map(({ before }) => before)];
+  return {
+    text: culprits.length ? `leaves out ${listed(culprits.map(lineOf))}` : 'keeps the problem, to be corrected by hand',
+    nodes: [...new Set(shown.flatMap((one) => (one ? usage.nodesOf(one) : [])))].map(({ handle }) => handle),
+  };
+}
+
+/** What `test` says while the changes are reverted. */
+function tryOut({ document }: OpenFile, matching: Matching, changes: Change[], test: () => boolean): boolean {
+  try {
+    const edit = document.edit('', (draft) => takeBack(draft, matching, changes));
+    const passes = test();
+    document.apply(invert(edit));
+    return passes;
+  } catch (error) {
+    // A change may need another to be reverted with it.
+    if (error instanceof UserError) return false;
+    throw error;
+  }
+}
+
+/** Node fields follow a name that goes back, unless they are reverted themselves. */
+function takeBack(draft: Draft, matching: Matching, changes: Change[]): void {
+  const format = matching.after;
+  const picks = picksIn(format).filter(
+    ({ node, field }) =>
+      !changes.some(
+        ({ after, fields }) => after?.handle === node && fields.some(({ path }) => path[1] === field.pick.entry),
+      ),
+  );
+  revert(draft, matching, ...changes);
+  restorePicks({ format, draft, note: () => {} }, picks);
+}
+
+/** Candidates that pass the test together, each found by bisection. It favors early ones. None if even all do not pass. */
+function fewestThat<T>(passes: (some: T[]) => boolean, candidates: T[]): T[] {
+  const needed: T[] = [];
+  let rest = candidates;
+  do {
+    const passesWith = (count: number): boolean => passes([...needed, ...rest.slice(0, count)]);
+    let [low, high] = [0, 1];
+    while (!passesWith(high)) {
+      if (high >= rest.length) return [];
+      [low, high] = [high, Math.min(2 * high, rest.length)];
+    }
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if (passesWith(middle)) high = middle;
+      else low = middle;
+    }
+    needed.push(rest[high - 1]!);
+    rest = rest.slice(0, high - 1);
+  } while (rest.length && !passes(needed));
+  return needed;
+}

@@ -1,0 +1,97 @@
+// References by name, and by an id that a person chose, go on meaning the node that their side meant.
+import { picksIn, restorePicks, type Pick } from '../../components/following-picks';
+import type { NodeField } from '../../components/fields';
+import type { Draft } from '../../document/draft';
+import { asObject, valueAt, type Path } from '../../document/json';
+import type { JsonRecord } from '../../document/record-tree';
+import { idOf } from '../records';
+import { otherSide, SIDES, type Item, type Items, type Side, type Version } from './items';
+import type { Plan } from './plan';
+import { isMadeUp } from './renames';
+
+type Find = (item: Item) => JsonRecord | undefined;
+
+/** One node field, such as a joint's other body, with what it holds and what that names in each version. */
+interface Reference {
+  user: Item;
+  field: NodeField;
+  texts: Record<Side, unknown>;
+  targets: Partial<Record<Version, Item>>;
+}
+
+/** The node fields of the three versions. Read them before our version is written to. */
+export class NodeReferences {
+  readonly all: Reference[] = [];
+  private readonly byPlace = new Map<string, Reference>();
+
+  constructor(private readonly items: Items) {
+    for (const version of ['base', ...SIDES] as const) {
+      const format = items.formats[version];
+      for (const { node, field, target } of format ? picksIn(format) : []) {
+        const [user, named] = [node, target].map((handle) => items.of(format!.tree.find(handle))!);
+        this.referenceOf(user!, field).targets[version] = named;
+      }
+    }
+  }
+
+  /** Where both sides have changed a field's text, and at most one has changed what it names: the side to take. */
+  sideFor(user: Item, [holder, entry]: Path): Side | undefined {
+    const { base, ours, theirs } = (holder === 'userData' && this.byPlace.get(`${user.index} ${entry}`)?.targets) || {};
+    if (ours && (ours === theirs || (theirs && theirs === base))) return 'ours';
+    return base && ours === base ? 'theirs' : theirs && theirs === base ? 'ours' : undefined;
+  }
+
+  /** Rewrites each field of the result that no longer names what its side meant. */
+  follow(draft: Draft, find: Find): void {
+    const format = this.items.formats.ours;
+    const picks = this.all.flatMap(({ user, field, texts, targets }): Pick[] => {
+      const node = find(user);
+      const authors = SIDES.filter(
+        (side) => node && user[side] && texts[side] === format.entryOf(node, field.pick.entry),
+      );
+      const side = authors.find((one) => targets[one] !== targets.base) ?? authors[0];
+      const target = side && targets[side] && find(targets[side]);
+      return target ? [{ node: node!.handle, field, target: target.handle }] : [];
+    });
+    // A field that can no longer name its node is a new diagnostic, and so a conflict.
+    restorePicks({ format, draft, note: () => {} }, picks);
+  }
+
+  private referenceOf(user: Item, field: NodeField): Reference {
+    const place = `${user.index} ${field.pick.entry}`;
+    if (!this.byPlace.has(place)) {
+      const [ours, theirs] = SIDES.map((side) => valueAt(user[side]?.value, ['userData', field.pick.entry]));
+      const reference = { user, field, texts: { ours, theirs }, targets: {} };
+      this.byPlace.set(place, reference);
+      this.all.push(reference);
+    }
+    return this.byPlace.get(place)!;
+  }
+}
+
+/**
+ * A side's new entry `opens: door` may name the entity that has lost the id `door`, or be just a word. So it is asked.
+ * @returns What writes the answers.
+ */
+export function planMentions({ items, referee, parents }: Plan): (draft: Draft, find: Find) => void {
+  const rewrites: { user: Item; path: Path; old: string; id: string }[] = [];
+  for (const side of items.formats.ours.kind === 'world' ? SIDES : []) {
+    const format = items.formats[side];
+    const changed = [...parents.keys()].filter((item) => item[side] && idOf(format, item[side]) !== item.id);
+    const targets = new Map(changed.map((item) => [idOf(format, item[side]!), item]));
+    for (const user of targets.size ? [items.all[0]!, ...parents.keys()] : []) {
+      const holder = user.index ? 'userData' : 'metadata';
+      for (const [key, old] of Object.entries(asObject(user[side]?.value[holder]))) {
+        const [path, target] = [[holder, key], typeof old === 'string' && old && !isMadeUp(old) && targets.get(old)];
+        const others = [user.base, user[otherSide(side)]];
+        if (!target || others.some((record) => valueAt(record?.value, path) === old)) continue;
+        if (referee.decide({ kind: 'mention', item: user, side, path, target }) !== side)
+          rewrites.push({ user, path, old: old as string, id: target.id });
+      }
+    }
+  }
+  return (draft, find) => {
+    for (const { user, path, old, id } of rewrites)
+      if (valueAt(find(user)?.value, path) === old) draft.set(find(user)!, path, id);
+  };
+}
