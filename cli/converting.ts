@@ -1,7 +1,5 @@
 // What `import` and `export` share.
-import path from 'node:path';
 import type { Format, Node } from '../core/formats/format';
-import { isRelativePath, withLinks } from '../core/links';
 import { exportGlb } from '../core/node/converter';
 import type { Fence } from '../core/node/fence';
 import type { Inputs } from '../core/node/inputs';
@@ -26,11 +24,8 @@ export async function writeGlb(format: Format, input: string, output: string, wh
 }
 
 export async function writeScene(format: Format, input: string, output: string, what: Exporting): Promise<void> {
-  // Only the links to scripts are left, and they start at the file that holds them.
-  const moved = (link: string): string =>
-    path.relative(path.dirname(output), path.join(path.dirname(input), link)).replaceAll('\\', '/');
-  await writeDocument({ from: input, to: output, inputs: what.inputs, replaces: () => EXPORTED_SCENE }, async () =>
-    withLinks(await exported(format, input, what, true), (link) => (isRelativePath(link) ? moved(link) : link)),
+  await writeDocument({ from: input, to: output, inputs: what.inputs, replaces: () => EXPORTED_SCENE }, () =>
+    exported(format, input, what, true),
   );
 }
 

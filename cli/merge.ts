@@ -30,7 +30,8 @@ export async function mergeFiles(files: Sides, names: Sides, output: string, sho
     return ours.document.bytes();
   };
   const inputs = new Inputs((await isSameName(files[1], output)) ? [] : files.filter((file) => !isNoFile(file)));
-  await writeDocument({ from: files[1], to: output, inputs, replaces: (kind) => mergesOf(kind, output) }, (current) =>
+  const replaces = (kind: FormatKind): OutputKind => mergesOf(kind, output);
+  await writeDocument({ from: files[1], to: output, inputs, replaces, mayBeExtracted: true }, (current) =>
     merged(current).catch((error: unknown) => {
       throw new UserError(`${messageOf(error)}\nNothing was merged, and no file was changed.`);
     }),

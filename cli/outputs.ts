@@ -5,10 +5,13 @@ import { readVersion } from '../core/compare/versions';
 import { UserError } from '../core/errors';
 import type { FormatKind } from '../core/formats/format';
 import { contentOf, saving } from '../core/node/atomic-write';
+import { assetsBeside, writableAssetsBeside } from '../core/node/disk-assets';
 import { Inputs } from '../core/node/inputs';
 import { updateFile } from '../core/node/locked-write';
 import { realPathOf } from '../core/node/real-path';
+import { relocate } from '../core/node/relocate';
 import { documentsOf, requireKind, type OutputKind } from '../core/output-kinds';
+import { fenceAround } from './fences';
 
 export interface DocumentWrite {
   /** The file that the document came from, where its links start. */
@@ -17,17 +20,19 @@ export interface DocumentWrite {
   to?: string;
   /** What else it is made from. */
   inputs?: Inputs;
+  /** `from` may be a version that a tool has put in a temporary folder, away from its linked files. */
+  mayBeExtracted?: boolean;
   /** What it may replace elsewhere. By default, a document of its own kind. */
   replaces?: (kind: FormatKind) => OutputKind;
 }
 
 /**
- * Writes a scene, a world or a prefab.
+ * Writes a scene, a world or a prefab. Elsewhere, its links are rebased as by Save As.
  * @param make Gives the document's bytes. For an edit in place it is handed what the file holds, if it exists, and runs
  * again if another writer changes that meanwhile.
  */
 export async function writeDocument(
-  { from, to = from, inputs = new Inputs(), replaces = documentsOf }: DocumentWrite,
+  { from, to = from, inputs = new Inputs(), replaces = documentsOf, mayBeExtracted }: DocumentWrite,
   make: (current?: Uint8Array) => Promise<Uint8Array> | Uint8Array,
 ): Promise<void> {
   if (await isSameName(from, to)) {
@@ -48,7 +53,8 @@ export async function writeDocument(
       await inputs.requireApart(to);
       requireKind(to, existing, replaces(format.kind));
     }
-    return bytes;
+    const own = assetsBeside(from, await fenceAround(from, []));
+    return relocate(bytes, { from: own, to: writableAssetsBeside(to), mayBeExtracted });
   });
 }
 

@@ -8,12 +8,20 @@ export interface AssetSource {
   /** The names in a folder; none if it is missing. */
   list(path: string): Promise<string[]>;
   exists(path: string): Promise<boolean>;
+  /** The absolute path of the document's folder. Empty for a document that is nowhere. */
+  folder(): Promise<string>;
   /** A model as self-contained three.js Object JSON, where there is an importer to make that. */
   readModel?(path: string): Promise<Uint8Array>;
 }
 
-/** What each front end supplies. Both reject for what is not there. */
+export interface WritableAssets extends AssetSource {
+  /** Makes the folders on the way. */
+  write(path: string, bytes: Uint8Array): Promise<void>;
+}
+
+/** What each front end supplies. Each method rejects for what is not there. */
 export interface FileAccess {
+  folder?: string;
   /** Only for a regular file: reading a device or a pipe might never end. */
   isFile(path: string): Promise<boolean>;
   read(path: string): Promise<Uint8Array>;
@@ -48,6 +56,7 @@ export function guardedAssets(access: FileAccess): AssetSource {
     return undefined;
   };
   return {
+    folder: () => Promise.resolve(access.folder ?? ''),
     exists: async (path) => (await locate(path)) !== undefined,
     list: async (path) => (isRemotePath(path) ? [] : access.list(path.replaceAll('\\', '/')).catch(() => [])),
     async read(path) {
@@ -97,6 +106,7 @@ export class RecordingAssets implements AssetSource {
   read = (path: string) => this.source.read(this.note(path));
   exists = (path: string) => this.source.exists(this.note(path));
   list = (path: string) => this.source.list(this.note(path, '/'));
+  folder = () => this.source.folder();
 
   /** Whether a change to that file could change an answer. */
   dependsOn(path: string): boolean {
@@ -117,7 +127,7 @@ export interface AssetRequest {
 
 export interface AssetReply {
   id: number;
-  result?: Uint8Array | string[] | boolean;
+  result?: Uint8Array | string[] | string | boolean;
   error?: string;
 }
 
@@ -129,7 +139,7 @@ export async function answerAssetRequest(assets: AssetSource, { id, method, path
       if (!assets.readModel) throw new UserError('Only plain glTF and GLB models can be read here.');
       return { id, result: portableBytes(await assets.readModel(path)) };
     }
-    return { id, result: await (method === 'list' ? assets.list(path) : assets.exists(path)) };
+    return { id, result: await assets[method](path) };
   } catch (error) {
     return { id, error: messageOf(error) };
   }
@@ -146,6 +156,7 @@ export class RemoteAssets implements AssetSource {
   readModel = (path: string) => this.ask<Uint8Array>('readModel', path);
   list = (path: string) => this.ask<string[]>('list', path);
   exists = (path: string) => this.ask<boolean>('exists', path);
+  folder = () => this.ask<string>('folder', '');
 
   receive(reply: AssetReply): void {
     this.waiting.get(reply.id)?.(reply);

@@ -3,11 +3,24 @@ import { isAbsolutePath, isRemotePath } from './assets';
 import { COMPONENTS } from './components';
 import { carriersIn } from './components/carriers';
 import { entriesOf } from './components/component';
-import { putMember, valueAt, type JsonObject, type Path } from './document/json';
-import { type FileLink, type Format } from './formats/format';
-import { openFile, presentFile } from './formats/open';
+import { asString, valueAt, type Path } from './document/json';
+import type { JsonRecord } from './document/record-tree';
+import { nodesUnder, type FileLink, type Format } from './formats/format';
 
-type Relinker = (old: string) => string;
+/** A string in a document, and where it is. */
+export interface StoredText {
+  record: JsonRecord;
+  path: Path;
+  text: string;
+}
+
+/** Paths that a node may store without loading them: an import's source, an archive, a script behind an inline one. */
+const UNLOADED_PATHS: readonly { path: Path; form: RegExp }[] = [
+  { path: ['userData', 'assetSource'], form: /./ },
+  { path: ['userData', 'splatSource'], form: /./ },
+  { path: ['userData', 'script'], form: /\.py$/i },
+  { path: ['threeppAsset', 'path'], form: /\|/ },
+];
 
 export function componentLinks(format: Format): FileLink[] {
   return carriersIn(format).flatMap((record) =>
@@ -22,28 +35,20 @@ export function componentLinks(format: Format): FileLink[] {
 
 export const isRelativePath = (link: string): boolean => !isAbsolutePath(link) && !isRemotePath(link);
 
-/** Changes the links of a scene that is not open, in place. */
-export function relink(content: JsonObject, linkFor: Relinker): JsonObject {
-  for (const { record, path, file } of sceneLinks(presentFile(content)))
-    putMember(valueAt(record.value, path.slice(0, -1)) as JsonObject, path.at(-1)!, linkFor(file));
-  return content;
-}
-
-/** A scene's bytes with its links changed, and nothing else. */
-export function withLinks(bytes: Uint8Array, linkFor: Relinker): Uint8Array {
-  const { document, format } = openFile(bytes);
-  const links = sceneLinks(format);
-  document.edit('', (draft) => links.forEach(({ record, path, file }) => draft.set(record, path, linkFor(file))));
-  return document.bytes();
-}
-
-/** Each with the path of its own string. A world has none, since its links start at its project. */
-function sceneLinks(format: Format): FileLink[] {
-  if (format.kind !== 'scene') return [];
-  return [...format.links(), ...componentLinks(format)].flatMap((link) => {
-    const stored = valueAt(link.record.value, link.path);
+/** Each path that starts at the document's own folder. A world's models and textures start at its project instead. */
+export function storedPaths(format: Format): StoredText[] {
+  const links = [...(format.kind === 'scene' ? format.links() : []), ...componentLinks(format)];
+  const loaded = links.flatMap(({ record, path, file: text }) => {
+    const stored = valueAt(record.value, path);
     // The six faces of a cube share one list.
-    const paths: Path[] = Array.isArray(stored) ? stored.map((_, i) => [...link.path, i]) : [link.path];
-    return paths.filter((path) => valueAt(link.record.value, path) === link.file).map((path) => ({ ...link, path }));
+    const paths: Path[] = Array.isArray(stored) ? stored.map((_, i) => [...path, i]) : [path];
+    return paths.filter((each) => valueAt(record.value, each) === text).map((each) => ({ record, path: each, text }));
   });
+  const unloaded = nodesUnder(format).flatMap((record) =>
+    UNLOADED_PATHS.flatMap(({ path, form }) => {
+      const text = asString(valueAt(record.value, path));
+      return form.test(text) ? [{ record, path, text }] : [];
+    }),
+  );
+  return [...loaded, ...unloaded];
 }

@@ -109,6 +109,7 @@ export interface FoundTable {
 /** What a page may ask of the host. A link is a path by which the document refers to a file. */
 export interface HostCalls extends PackCalls {
   play(): void;
+  save(): void;
   openAsText(): void;
   reviewChanges(): void;
   resolveConflicts(): void;
@@ -120,8 +121,6 @@ export interface HostCalls extends PackCalls {
   /** @returns The index of the choice. */
   choose(question: string, choices: readonly Choice[]): number | undefined;
   askText(prompt: string, value: string): string | undefined;
-  /** The path from one linked folder to a linked file. */
-  linkFrom(folder: string, link: string): string;
   copy(nodes: Handle[]): boolean;
   copyText(text: string): void;
   /** Given no text, it reads the clipboard. */
@@ -156,6 +155,7 @@ export interface HostCalls extends PackCalls {
   editInProject(intents: Intent[]): Handle[];
   editJsonEntry(node: Handle, key: string): void;
   modelRefOf(link: string): string;
+  textureRefOf(link: string): string;
   makePrefab(nodes: Handle[]): Handle[];
   newPrefab(): void;
   upgradeWorld(): void;
@@ -184,6 +184,8 @@ export type ToView =
   | { type: 'automaticLevels'; isOn: boolean }
   /** How the document stands in its repository. */
   | { type: 'standing'; marks: [Handle, Mark][]; isUnmerged: boolean; isOldVersion: boolean }
+  /** Whether the document's file is gone from the disk. */
+  | { type: 'deleted'; isDeleted: boolean }
   | { type: 'linksChanged'; links: string[] }
   | { type: 'answer'; id: number; result: unknown }
   | { type: 'asset'; reply: AssetReply };

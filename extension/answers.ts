@@ -1,6 +1,5 @@
 // What the host does for a page's calls.
 import * as vscode from 'vscode';
-import { joinPath } from '../core/assets';
 import { UnreadableError } from '../core/document/parse';
 import { UserError } from '../core/errors';
 import { openFile } from '../core/formats/open';
@@ -19,10 +18,10 @@ import { findJointTable, importedRobot, reimportRobot } from './robots';
 import type { SceneView } from './scene-view';
 import { wheelFolderFor } from './settings';
 import { editorFor } from './untitled';
-import { linkTo, nameOf, resolveLink } from './workspace-files';
+import { nameOf, resolveLink } from './workspace-files';
 import { repairWorld, upgradeWorld } from './worlds/mending';
 import { playInGame } from './worlds/play-in-game';
-import { makePrefab, modelRefOf, newPrefab } from './worlds/project-actions';
+import { makePrefab, modelRefOf, newPrefab, textureRefOf } from './worlds/project-actions';
 
 export type Answers = {
   [M in keyof HostCalls]: (
@@ -37,6 +36,7 @@ export function answersFor(view: SceneView): Answers {
   return {
     ...packAnswers(view),
     play: () => view.play(),
+    save: () => vscode.commands.executeCommand('workbench.action.files.save'),
     openAsText: () => view.openAsText(),
     reviewChanges: () => vscode.commands.executeCommand('scenewright.reviewChanges', uri),
     resolveConflicts: () => vscode.commands.executeCommand('scenewright.resolveConflicts', uri),
@@ -47,12 +47,10 @@ export function answersFor(view: SceneView): Answers {
     choose,
     // After a Quick Pick the page takes the focus back, which would close this.
     askText: (prompt, value) => vscode.window.showInputBox({ prompt, value, ignoreFocusOut: true }),
-    linkFrom: (folder, link) =>
-      linkTo(resolveLink(link, uri)!, resolveLink(joinPath(folder, document.name), uri) ?? uri),
     copy: (nodes) => copyNodes(document, nodes),
     copyText: (text) => vscode.env.clipboard.writeText(text),
     paste: async (text) =>
-      view.applyPrepared([{ kind: 'insert', verb: 'Paste', content: await copiedNodes(uri, text) }]),
+      view.applyPrepared([{ kind: 'insert', verb: 'Paste', content: await copiedNodes(document, text) }]),
     listAssets: () => listAssets(uri),
     linksTo: (addresses) => linksTo(addresses, uri),
     keepDropped: (files) => view.dropped.keep(files),
@@ -84,6 +82,7 @@ export function answersFor(view: SceneView): Answers {
     editInProject: (intents) => view.applyPrepared(intents),
     editJsonEntry: async (node, key) => void (await python.tabs.open(document, node, `json:${key}`)),
     modelRefOf: (link) => modelRefOf(view, link),
+    textureRefOf: (link) => textureRefOf(view, link),
     makePrefab: (nodes) => makePrefab(view, nodes),
     newPrefab: () => newPrefab(view),
     upgradeWorld: () => upgradeWorld(view),

@@ -1,15 +1,13 @@
 // Hot exit. A backup is one line that says which version of the file was being edited, then the edited bytes.
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { fromUtf8, inSteps, joinInSteps, toUtf8 } from '../core/document/bytes';
-import { readIfPresent, writeFile } from './workspace-files';
+import { readIfPresent, writeWithFolder } from './workspace-files';
 
 const HEADER = 'scenewright-backup 1 ';
 const LINE_FEED = 0x0a;
 
 const fingerprints = new WeakMap<Uint8Array, string>();
-/** The write of the latest backup at each address. */
-const latest = new Map<string, Promise<void>>();
 
 export function fingerprint(bytes: Uint8Array): string {
   if (!fingerprints.has(bytes)) fingerprints.set(bytes, createHash('sha256').update(bytes).digest('hex'));
@@ -26,40 +24,76 @@ export async function fingerprintInSteps(bytes: Uint8Array): Promise<string> {
   return fingerprints.get(bytes)!;
 }
 
-/**
- * Keeps one file for each document. VS Code proposes a new name each time, but a reload just after an edit
- * can ask for the previous one, which would be gone.
- */
-export async function writeBackup(
-  document: vscode.Uri,
-  proposed: vscode.Uri,
-  bytes: Uint8Array,
-  base: Promise<string>,
-): Promise<vscode.CustomDocumentBackup> {
-  const folder = vscode.Uri.joinPath(proposed, '..');
-  const file = vscode.Uri.joinPath(folder, fingerprint(toUtf8(document.toString())));
-  const id = file.toString();
-  const write = async (): Promise<void> => {
-    await vscode.workspace.fs.createDirectory(folder);
-    await writeFile(file, await joinInSteps([toUtf8(`${HEADER}${await base}\n`), bytes]));
-  };
-  // In turn, or a slow write could replace a later one.
-  const written = latest.get(id)?.then(write, write) ?? write();
-  latest.set(id, written);
-  await written;
-  return {
-    id,
-    delete() {
-      if (latest.get(id) === written) vscode.workspace.fs.delete(file).then(undefined, () => {});
-    },
-  };
+export interface Backup {
+  bytes: Uint8Array;
+  /** The fingerprint of the file that the edits were made on. */
+  base: string;
 }
 
-export async function readBackup(id: string): Promise<{ bytes: Uint8Array; base: string } | undefined> {
-  const stored = await readIfPresent(vscode.Uri.parse(id));
-  const end = stored?.indexOf(LINE_FEED) ?? -1;
-  const header = stored && end > 0 ? fromUtf8(stored.subarray(0, end)) : '';
-  return stored && header.startsWith(HEADER)
-    ? { bytes: stored.subarray(end + 1), base: header.slice(HEADER.length) }
-    : undefined;
+/** An editor's document. */
+interface Owner {
+  uri: vscode.Uri;
+  viewType: string;
+}
+
+/**
+ * Keeps one file for each document with unsaved edits, at an address that follows from the document. VS Code asks for
+ * a backup only through the tab's stored state, which lags by seconds, so each opening looks here for itself.
+ */
+export class Backups {
+  private readonly folder: vscode.Uri;
+  /** The last read, write or deletion at each address. They take turns, or a slow write could outlast a deletion. */
+  private readonly latest = new Map<string, Promise<unknown>>();
+
+  constructor({ storageUri, globalStorageUri, workspaceState }: vscode.ExtensionContext) {
+    // Windows with no folder share one storage, and may each have an Untitled-1.
+    const window = storageUri ? '' : workspaceState.get('window', randomUUID());
+    if (window) void workspaceState.update('window', window);
+    this.folder = vscode.Uri.joinPath(vscode.Uri.file((storageUri ?? globalStorageUri).fsPath), 'backups', window);
+  }
+
+  /** @returns The backup's id. */
+  write(owner: Owner, make: () => Promise<Backup>): Promise<string> {
+    return this.inTurn(owner, async (file) => {
+      const { base, bytes } = await make();
+      await writeWithFolder(file, await joinInSteps([toUtf8(`${HEADER}${base}\n`), bytes]));
+      return file.toString();
+    });
+  }
+
+  /** @param id The one that VS Code remembers, which may be in another folder. */
+  read(owner: Owner, id?: string): Promise<Backup | undefined> {
+    return this.inTurn(owner, async (file) => {
+      const stored = (await readIfPresent(file)) ?? (id ? await readIfPresent(vscode.Uri.parse(id)) : undefined);
+      const end = stored?.indexOf(LINE_FEED) ?? -1;
+      const header = stored && end > 0 ? fromUtf8(stored.subarray(0, end)) : '';
+      return stored && header.startsWith(HEADER)
+        ? { bytes: stored.subarray(end + 1), base: header.slice(HEADER.length) }
+        : undefined;
+    });
+  }
+
+  discard(owner: Owner): void {
+    this.inTurn(owner, async (file) => vscode.workspace.fs.delete(file)).catch(() => {});
+  }
+
+  /** A deletion that the end of the process cut off would bring back edits that the user dropped. */
+  async finish(): Promise<void> {
+    await Promise.all(this.latest.values());
+  }
+
+  private inTurn<T>({ uri, viewType }: Owner, work: (file: vscode.Uri) => Promise<T>): Promise<T> {
+    const name = fingerprint(toUtf8(`${viewType} ${uri.toString()}`));
+    const result = (this.latest.get(name) ?? Promise.resolve()).then(() =>
+      work(vscode.Uri.joinPath(this.folder, name)),
+    );
+    this.latest.set(
+      name,
+      result.then(
+        () => {},
+        () => {},
+      ),
+    );
+    return result;
+  }
 }

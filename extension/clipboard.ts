@@ -4,10 +4,11 @@ import { parseJson, stringifyExact, withExactNumbers } from '../core/document/ex
 import { asString, isObject, type Json, type JsonObject } from '../core/document/json';
 import type { Handle } from '../core/document/record-tree';
 import { UserError } from '../core/errors';
-import { relink } from '../core/links';
+import { relocateContent } from '../core/node/relocate';
 import { copyOf } from '../core/structure';
+import { fenceFor } from './embedding';
 import type { SceneDocument } from './scene-document';
-import { folderOf, movedLink } from './workspace-files';
+import { assetsOf, folderOf, writableAssetsOf } from './workspace-files';
 
 export async function copyNodes({ file, uri }: SceneDocument, nodes: Handle[]): Promise<boolean> {
   if (!file) return false;
@@ -17,7 +18,7 @@ export async function copyNodes({ file, uri }: SceneDocument, nodes: Handle[]): 
 }
 
 /** What the clipboard holds, with its links leading from `document` to the same files. */
-export async function copiedNodes(document: vscode.Uri, text: string): Promise<JsonObject> {
+export async function copiedNodes(document: SceneDocument, text: string): Promise<JsonObject> {
   let content: Json = null;
   try {
     content = withExactNumbers(parseJson(text || (await vscode.env.clipboard.readText())));
@@ -27,6 +28,7 @@ export async function copiedNodes(document: vscode.Uri, text: string): Promise<J
   if (!isObject(content) || !(content.object ?? content.entities))
     throw new UserError('The clipboard holds no nodes. Copy some in a scene or a world first.');
   const origin = asString(content.copiedFrom);
-  if (!origin || origin === folderOf(document)?.toString()) return content;
-  return relink(content, (link) => movedLink(link, vscode.Uri.parse(origin), document));
+  if (!origin) return content;
+  const from = assetsOf(vscode.Uri.joinPath(vscode.Uri.parse(origin), document.name), await fenceFor(document));
+  return relocateContent(content, { from, to: writableAssetsOf(document.uri) });
 }

@@ -5,16 +5,16 @@ import { isAbsolutePath } from '../core/assets';
 import { asObject, type JsonObject } from '../core/document/json';
 import type { Handle } from '../core/document/record-tree';
 import { UserError } from '../core/errors';
-import { SCENE_NAME } from '../core/formats/open';
-import { withLinks } from '../core/links';
+import { SCENE_NAME, stemOfDocument } from '../core/formats/open';
 import { exportGlb, importModel, type ConvertOptions } from '../core/node/converter';
+import { relocate } from '../core/node/relocate';
 import { EXPORTED_SCENE, GLB, PNG, requireKind, type OutputKind } from '../core/output-kinds';
 import { DROPPED_FOLDER } from '../core/protocol';
 import { plain, showNotes } from './messages';
 import { requireApart } from './outputs';
 import type { SceneDocument } from './scene-document';
 import type { SceneView } from './scene-view';
-import { folderOf, linkAfterSaveAs, nameOf, readIfPresent, sameUri, writeFile } from './workspace-files';
+import { assetsOf, folderOf, nameOf, readIfPresent, sameUri, writableAssetsOf, writeFile } from './workspace-files';
 
 export type Surroundings = Pick<ConvertOptions, 'assets' | 'dist'>;
 
@@ -66,8 +66,12 @@ export async function exportModel(view: SceneView, nodes: Handle[] | undefined) 
     withProgress(title, (options) => exportGlb(source, { ...around, ...options })),
   );
   if (!exported) return;
-  const linkFor = (link: string): string => linkAfterSaveAs(link, document.uri, target);
-  if (source.asScene) await writeExport(view, target, withLinks(exported.bytes, linkFor), EXPORTED_SCENE);
+  const move = {
+    from: assetsOf(document.uri),
+    to: writableAssetsOf(target),
+    isFirstSave: document.uri.scheme === 'untitled',
+  };
+  if (source.asScene) await writeExport(view, target, await relocate(exported.bytes, move), EXPORTED_SCENE);
   else await writeExport(view, target, exported.bytes, GLB);
   showNotes(exported.warnings);
 }
@@ -79,7 +83,7 @@ export async function exportPicture(view: SceneView, png: Uint8Array): Promise<v
 
 /** @param kinds From each label to the ending of its files. The first is proposed. */
 async function chooseTarget({ uri, name }: SceneDocument, kinds: Record<string, string>) {
-  const [folder, stem] = [folderOf(uri), name.replace(/(\.(scene|world|prefab))?\.json$/i, '')];
+  const [folder, stem] = [folderOf(uri), stemOfDocument(name)];
   const endings = Object.values(kinds).map((ending) => `.${ending}`);
   const defaultUri = folder && vscode.Uri.joinPath(folder, stem + endings[0]);
   const filters = Object.fromEntries(

@@ -5,7 +5,7 @@ import { fingerprint, fingerprintInSteps } from './backup';
 import { plain, showFailure } from './messages';
 import type { SceneDocument, Snapshot } from './scene-document';
 import { hasTextTab } from './text-view';
-import { readIfPresent, replaceFile, sameUri } from './workspace-files';
+import { isAtOrBelow, readIfPresent, replaceFile, sameUri } from './workspace-files';
 
 /** Lets a program that writes in several steps finish first. */
 const SETTLE_MILLISECONDS = 100;
@@ -13,13 +13,13 @@ const SETTLE_MILLISECONDS = 100;
 /** Keeps a document and its file in step. VS Code does none of this for a custom editor. */
 export class DiskSync {
   /** What we last read or wrote. After hot exit it may be only the fingerprint of a version that is gone. */
-  private known: Snapshot | string;
+  known: Snapshot | string;
   /** The content before the file became unreadable, for the undo step that its repair makes. */
   private lastReadable: Snapshot | undefined;
   private warnedOf = '';
   private queue: Promise<unknown> = Promise.resolve();
   private timer: NodeJS.Timeout | undefined;
-  private readonly watcher: vscode.FileSystemWatcher | undefined;
+  private readonly watchers: vscode.FileSystemWatcher[] = [];
 
   constructor(
     private readonly document: SceneDocument,
@@ -29,14 +29,13 @@ export class DiskSync {
     const { uri } = document;
     if (uri.scheme === 'untitled') return;
     // The whole folder, because a name may hold characters that a glob reads as syntax.
-    this.watcher = vscode.workspace.createFileSystemWatcher(
-      new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*'),
-    );
-    const onEvent = (changed: vscode.Uri): void => {
-      if (sameUri(changed, uri)) this.lookSoon();
-    };
-    this.watcher.onDidChange(onEvent);
-    this.watcher.onDidCreate(onEvent);
+    const folder = new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*');
+    // The workspace's own watcher hears of the folders above, and a file that goes with one gets no event.
+    this.watchers = [folder, '**'].map((pattern) => vscode.workspace.createFileSystemWatcher(pattern));
+    for (const { onDidChange, onDidCreate, onDidDelete } of this.watchers) {
+      onDidChange((changed) => sameUri(changed, uri) && this.lookSoon());
+      for (const on of [onDidCreate, onDidDelete]) on((changed) => isAtOrBelow(uri, changed) && this.lookSoon());
+    }
   }
 
   /** Names the version of the file that the edits were made on. */
@@ -49,7 +48,7 @@ export class DiskSync {
   }
 
   lookSoon(): void {
-    if (!this.watcher) return;
+    if (!this.watchers.length) return;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
       this.inTurn(() => this.follow()).catch((error: unknown) => showFailure(this.document.name, error));
@@ -59,6 +58,7 @@ export class DiskSync {
   save(): Promise<void> {
     return this.inTurn(async () => {
       while (!(await this.trySaving()));
+      this.noteDeleted(false);
     });
   }
 
@@ -70,6 +70,8 @@ export class DiskSync {
       if (this.isSaved) return (this.lookSoon(), true);
       await this.confirmOverwrite();
     }
+    // A deleted file may have gone with its folder.
+    if (!onDisk) await vscode.workspace.fs.createDirectory(vscode.Uri.joinPath(document.uri, '..'));
     // VS Code counts an edit made during a save as saved, so it has to be.
     for (let revision = -1; revision !== document.revision;) {
       await document.prepareBytes();
@@ -105,7 +107,7 @@ export class DiskSync {
 
   dispose(): void {
     clearTimeout(this.timer);
-    this.watcher?.dispose();
+    for (const watcher of this.watchers) watcher.dispose();
   }
 
   private isKnown(bytes: Uint8Array): boolean {
@@ -114,6 +116,7 @@ export class DiskSync {
 
   private async follow(): Promise<void> {
     const onDisk = await readIfPresent(this.document.uri);
+    this.noteDeleted(!onDisk);
     if (!onDisk || this.isKnown(onDisk)) return;
     const current = this.document.bytes();
     if (this.isKnown(current) || sameBytes(current, onDisk)) return this.reload(onDisk);
@@ -124,6 +127,12 @@ export class DiskSync {
       if (choice)
         this.inTurn(async () => this.reload((await readIfPresent(this.document.uri)) ?? onDisk)).catch(() => {});
     });
+  }
+
+  private noteDeleted(isDeleted: boolean): void {
+    if (isDeleted === this.document.isDeleted || this.document.isReadOnly) return;
+    this.document.isDeleted = isDeleted;
+    this.document.deletedChanged.fire();
   }
 
   /** As one step, so that Undo brings back what was here. */

@@ -1,22 +1,24 @@
 import * as vscode from 'vscode';
+import { sameBytes } from '../core/document/bytes';
 import { UserError } from '../core/errors';
-import { withLinks } from '../core/links';
-import { fingerprint, readBackup, writeBackup } from './backup';
-import { DiskSync } from './disk-sync';
-import { History } from './history';
+import { fingerprint, type Backups } from './backup';
 import { plain } from './messages';
+import type { Moves } from './moves';
+import { OpenDocument, type DocumentState } from './open-document';
 import type { Problems } from './problems';
 import type { Python } from './python/python';
-import { SceneDocument } from './scene-document';
+import { saveAs, showSavedAs } from './save-as';
 import { untitledContent } from './untitled';
 import type { Views } from './views';
-import { linkAfterSaveAs, nameOf, readIfPresent, writeFile } from './workspace-files';
+import { nameOf, readIfPresent } from './workspace-files';
 
-/** A document with all that serves it while it is open. */
-interface OpenDocument extends vscode.CustomDocument {
-  content: SceneDocument;
-  disk: DiskSync;
-  history: History;
+export interface EditorServices {
+  extensionUri: vscode.Uri;
+  views: Views;
+  problems: Problems;
+  python: Python;
+  backups: Backups;
+  moves: Moves;
 }
 
 export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument> {
@@ -25,85 +27,72 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
   readonly onDidChangeCustomDocument = this.changed.event;
 
   constructor(
-    private readonly extensionUri: vscode.Uri,
-    private readonly views: Views,
-    private readonly problems: Problems,
-    private readonly python: Python,
+    private readonly viewType: string,
+    private readonly services: EditorServices,
   ) {}
 
-  async openCustomDocument(
+  async openCustomDocument(uri: vscode.Uri, context: vscode.CustomDocumentOpenContext): Promise<OpenDocument> {
+    const { problems, python, backups, moves } = this.services;
+    const state = (await moves.takeUnsaved(uri)) ?? (await this.storedState(uri, context));
+    const document: OpenDocument = new OpenDocument(uri, this.viewType, state, backups, (step) =>
+      this.changed.fire({ document, ...step }),
+    );
+    const { content } = document;
+    await content.prepare();
+    document.subscriptions.unshift(problems.watch(content), python.watch(content), moves.watch(document));
+    return document;
+  }
+
+  resolveCustomEditor(document: OpenDocument, panel: vscode.WebviewPanel): void {
+    this.services.views.open(document.content, panel);
+    panel.onDidChangeViewState(() => panel.active && document.disk.lookSoon());
+    document.didShow();
+  }
+
+  async saveCustomDocument(document: OpenDocument): Promise<void> {
+    if (!(await this.services.moves.saveWhereMoved(document))) await document.save();
+  }
+
+  async saveCustomDocumentAs(document: OpenDocument, chosen: vscode.Uri): Promise<void> {
+    const { python, views } = this.services;
+    const file = await document.disk.inTurn(() => saveAs(document.content, chosen));
+    document.history.saved();
+    python.tabs.sceneMoved(document.uri, file);
+    views.sceneMoved(document.uri, file);
+    showSavedAs(chosen, file);
+  }
+
+  revertCustomDocument(document: OpenDocument): Promise<void> {
+    return document.revert();
+  }
+
+  backupCustomDocument(document: OpenDocument): Promise<vscode.CustomDocumentBackup> {
+    return document.backUp();
+  }
+
+  /** From the backup if there is one, and otherwise from the file. */
+  private async storedState(
     uri: vscode.Uri,
     { backupId, untitledDocumentData }: vscode.CustomDocumentOpenContext,
-  ): Promise<OpenDocument> {
+  ): Promise<DocumentState> {
+    const { backups, extensionUri } = this.services;
+    const owner = { uri, viewType: this.viewType };
     const saved =
       uri.scheme === 'untitled'
-        ? (untitledDocumentData ?? (await untitledContent(uri, this.extensionUri)))
+        ? (untitledDocumentData ?? (await untitledContent(uri, extensionUri)))
         : await readIfPresent(uri);
-    const backup = backupId ? await readBackup(backupId) : undefined;
-    const bytes = backup?.bytes ?? saved;
-    if (!bytes) throw new UserError(`${nameOf(uri)} was not found. It may have been moved or deleted.`);
-    if (backupId && !backup) {
+    const backup = await backups.read(owner, backupId);
+    if (backup && (backupId || !saved || !sameBytes(saved, backup.bytes))) {
+      const base = saved && fingerprint(saved) === backup.base ? { bytes: saved } : backup.base;
+      return { current: { bytes: backup.bytes }, base };
+    }
+    if (backup) backups.discard(owner);
+    if (!saved) throw new UserError(`${nameOf(uri)} was not found. It may have been moved or deleted.`);
+    if (backupId) {
       void vscode.window.showWarningMessage(
         plain(`The unsaved edits to ${nameOf(uri)} could not be restored, so it is shown as last saved.`),
       );
     }
-
-    const content = new SceneDocument(uri, bytes);
-    await content.prepare();
-    const base = !backup
-      ? content.snapshot()
-      : saved && fingerprint(saved) === backup.base
-        ? { bytes: saved }
-        : backup.base;
-    const disk = new DiskSync(content, base);
-    const history = new History(content, disk, Boolean(backup), (step) => this.changed.fire({ document, ...step }));
-    // The watcher can miss a change, as it does through a symbolic link or on a network drive.
-    const onReturn = vscode.window.onDidChangeWindowState(({ focused }) => focused && disk.lookSoon());
-    const parts = vscode.Disposable.from(
-      this.problems.watch(content),
-      this.python.watch(content),
-      onReturn,
-      disk,
-      content,
-    );
-    const document: OpenDocument = { uri, content, disk, history, dispose: () => void parts.dispose() };
-    disk.lookSoon();
-    return document;
-  }
-
-  resolveCustomEditor({ content, disk }: OpenDocument, panel: vscode.WebviewPanel): void {
-    this.views.open(content, panel);
-    panel.onDidChangeViewState(() => panel.active && disk.lookSoon());
-  }
-
-  async saveCustomDocument({ content, disk, history }: OpenDocument): Promise<void> {
-    if (content.skipsNextSave) {
-      content.skipsNextSave = false;
-      return history.skippedSave();
-    }
-    await disk.save();
-    history.saved();
-  }
-
-  async saveCustomDocumentAs({ content, disk }: OpenDocument, destination: vscode.Uri): Promise<void> {
-    const linkFor = (link: string): string => linkAfterSaveAs(link, content.uri, destination);
-    await disk.inTurn(() =>
-      writeFile(destination, content.file ? withLinks(content.bytes(), linkFor) : content.bytes()),
-    );
-    this.python.tabs.sceneMoved(content.uri, destination);
-    this.views.sceneMoved(content.uri, destination);
-  }
-
-  async revertCustomDocument({ disk, history }: OpenDocument): Promise<void> {
-    history.reverted();
-    await disk.revert();
-  }
-
-  async backupCustomDocument(
-    { uri, content, disk }: OpenDocument,
-    { destination }: vscode.CustomDocumentBackupContext,
-  ): Promise<vscode.CustomDocumentBackup> {
-    await content.prepareBytes();
-    return writeBackup(uri, destination, content.bytes(), disk.base());
+    return { current: { bytes: saved } };
   }
 }

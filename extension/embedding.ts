@@ -13,20 +13,25 @@ async function askToEmbed(file: string): Promise<boolean> {
 }
 
 /**
- * Asks before `work` reads from beyond the workspace, the document's folder and its project.
+ * Asks before a read from beyond the workspace, the document's folder and its project.
  * @param chosen The link of a file that the user has just named. Its folder needs no question.
  */
-export async function embedding<T>(
-  { uri, file }: SceneDocument,
-  work: (fence: Fence) => Promise<T>,
-  chosen = '',
-): Promise<T> {
+export async function fenceFor({ uri, file }: SceneDocument, chosen = ''): Promise<Fence> {
   const project = file?.format.kind === 'scene' ? '' : (await projectAround(uri)).root;
   const near = ['', project, folderOfLink(chosen)].flatMap((link) => resolveLink(link || '.', uri) ?? []);
   const folders = [...near, ...(vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri)];
-  const fence = new Fence(
+  return new Fence(
     folders.map(({ fsPath }) => fsPath),
     askToEmbed,
   );
+}
+
+/** Runs `work` inside `fenceFor`, and fails if the user refuses a file. */
+export async function embedding<T>(
+  document: SceneDocument,
+  work: (fence: Fence) => Promise<T>,
+  chosen?: string,
+): Promise<T> {
+  const fence = await fenceFor(document, chosen);
   return fence.around(work(fence), (refused) => `${refused} is outside the workspace, so nothing was changed.`);
 }

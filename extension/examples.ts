@@ -1,4 +1,9 @@
 import * as vscode from 'vscode';
+import { sameBytes } from '../core/document/bytes';
+import { choose } from './dialogs';
+import { exists, readIfPresent } from './workspace-files';
+
+const { fs } = vscode.workspace;
 
 export interface Example extends vscode.QuickPickItem {
   /** In media/examples. */
@@ -49,13 +54,38 @@ export async function chooseExample(label?: unknown): Promise<Example | undefine
   return named ?? vscode.window.showQuickPick(EXAMPLES, { title: 'Open Example', matchOnDetail: true });
 }
 
-/** The extension's own folder is no place for edits, so a project is copied to its storage. An earlier copy is kept. */
-export async function copyOfProject(project: string, context: vscode.ExtensionContext): Promise<vscode.Uri> {
-  const { fs } = vscode.workspace;
+/**
+ * The extension's own folder is no place for edits, so a project is copied to its storage. No copy is ever replaced.
+ * @returns Nothing, if the user cancels.
+ */
+export async function copyOfProject(
+  project: string,
+  context: vscode.ExtensionContext,
+): Promise<vscode.Uri | undefined> {
+  const original = vscode.Uri.joinPath(context.extensionUri, 'media', 'examples', project);
   const examples = vscode.Uri.joinPath(vscode.Uri.file(context.globalStorageUri.fsPath), 'examples');
-  const copy = vscode.Uri.joinPath(examples, project);
-  await fs.createDirectory(examples);
-  if (!(await fs.readDirectory(examples)).some(([name]) => name === project))
-    await fs.copy(vscode.Uri.joinPath(context.extensionUri, 'media', 'examples', project), copy);
+  const edited: vscode.Uri[] = [];
+  let fresh = vscode.Uri.joinPath(examples, project);
+  while ((await exists(fresh)) && !(await holdsAllOf(original, fresh)))
+    fresh = vscode.Uri.joinPath(examples, `${project}-${edited.push(fresh) + 1}`);
+  const choices = [
+    ...edited.map((uri) => ({ uri, label: 'Open My Copy', description: uri.fsPath })).reverse(),
+    { uri: fresh, label: 'Start a Fresh Copy', description: 'Yours stays where it is' },
+  ];
+  const copy = edited.length ? choices[(await choose('You have changed this example', choices)) ?? -1]?.uri : fresh;
+  if (copy && !(await exists(copy))) await fs.copy(original, copy);
   return copy;
+}
+
+/** Whether each file of `original` is in `copy`, unchanged. */
+async function holdsAllOf(original: vscode.Uri, copy: vscode.Uri): Promise<boolean> {
+  for (const [name, type] of await fs.readDirectory(original)) {
+    const [own, theirs] = [vscode.Uri.joinPath(original, name), vscode.Uri.joinPath(copy, name)];
+    const isSame =
+      type === vscode.FileType.Directory
+        ? await holdsAllOf(own, theirs)
+        : sameBytes(await fs.readFile(own), (await readIfPresent(theirs)) ?? new Uint8Array());
+    if (!isSame) return false;
+  }
+  return true;
 }

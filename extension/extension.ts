@@ -1,27 +1,31 @@
 import * as vscode from 'vscode';
+import { Backups } from './backup';
 import { registerCommands } from './commands';
 import { EditorProvider } from './editor-provider';
+import { Moves } from './moves';
 import { Problems } from './problems';
 import { Python } from './python/python';
 import { registerSourceControl } from './source-control/source-control';
 import { EDITOR, EDITOR_ON_REQUEST } from './untitled';
 import { Views } from './views';
 
+let backups: Backups | undefined;
+
 export function activate(context: vscode.ExtensionContext): void {
   const { extensionUri, subscriptions } = context;
   const python = new Python(context);
   const views = new Views(context, python);
   const problems = new Problems(extensionUri);
+  const moves = new Moves(views);
+  const services = { extensionUri, views, problems, python, moves, backups: (backups = new Backups(context)) };
   // A hidden tab keeps its camera and its Play.
   const options = { supportsMultipleEditorsPerDocument: true, webviewOptions: { retainContextWhenHidden: true } };
   for (const viewType of [EDITOR, EDITOR_ON_REQUEST]) {
     subscriptions.push(
-      vscode.window.registerCustomEditorProvider(
-        viewType,
-        new EditorProvider(extensionUri, views, problems, python),
-        options,
-      ),
+      vscode.window.registerCustomEditorProvider(viewType, new EditorProvider(viewType, services), options),
     );
   }
-  subscriptions.push(problems, registerCommands(views), registerSourceControl(views));
+  subscriptions.push(problems, moves, registerCommands(views), registerSourceControl(views));
 }
+
+export const deactivate = (): Promise<void> | undefined => backups?.finish();

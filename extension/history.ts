@@ -3,72 +3,120 @@ import { StaleEditError } from '../core/document/json-document';
 import type { DiskSync } from './disk-sync';
 import { plain } from './messages';
 import type { SceneDocument, Step } from './scene-document';
-import { editorTabsOf } from './text-view';
+
+/** How long a tab may look clean over unsaved edits, as it does while its file is being moved or deleted. */
+const GRACE_MILLISECONDS = 2000;
+
+/** What `History` needs of VS Code. */
+export interface UndoHost {
+  /** Passes a step to VS Code, or with no step marks the document as changed. */
+  report(step?: { label: string; undo(): void; redo(): void }): void;
+  tabs(): vscode.Tab[];
+  /** VS Code has stopped counting the document as unsaved. */
+  becameClean(): void;
+}
 
 /**
  * Hands steps to VS Code's undo stack, and keeps its dirty dot honest. VS Code calls a document clean whenever the
- * stack is as deep as at the last save, which is wrong once that state can no longer be reached.
+ * stack is as deep as at the last save, which is wrong once that state can no longer be reached. It also clears the dot
+ * before it moves or deletes a file, and does not set it again if that fails.
  */
 export class History {
+  private readonly steps: Step[] = [];
   private depth = 0;
-  private savedDepth: number;
+  /** Where VS Code takes the document to be saved. */
+  private savedDepth = 0;
+  /** The steps from here on are not in the file. */
+  private firstUnsaved = 0;
+  private wasDirty = false;
+  private timer: NodeJS.Timeout | undefined;
+  private readonly following: vscode.Disposable;
 
-  /** @param report Passes a step to VS Code, or with no step marks the document as changed. */
   constructor(
     private readonly document: SceneDocument,
     private readonly disk: DiskSync,
-    isFromBackup: boolean,
-    private readonly report: (step?: Step) => void,
+    private readonly host: UndoHost,
   ) {
-    this.savedDepth = isFromBackup ? Infinity : 0;
     document.onDidStep((step) => this.push(step));
     document.joinedStep.event(() => void this.checkDirtyDot());
+    this.following = vscode.window.tabGroups.onDidChangeTabs(() => this.followDirtyDot());
+  }
+
+  get unsavedSteps(): Step[] {
+    return this.steps.slice(this.firstUnsaved, this.depth);
+  }
+
+  /** For a document that opens with unsaved edits. @param steps Those that made them, if they are known. */
+  resume(steps: readonly Step[]): void {
+    for (const step of steps) this.push(step);
+    if (!steps.length) this.host.report();
   }
 
   saved(): void {
-    this.savedDepth = this.depth;
+    this.firstUnsaved = this.savedDepth = this.depth;
+    this.host.becameClean();
   }
 
   /** VS Code is about to call the document saved, and it is not. */
   skippedSave(): void {
-    this.saved();
-    void vscode.commands.executeCommand('noop').then(() => this.report());
+    this.savedDepth = this.depth;
   }
 
   reverted(): void {
-    this.depth = this.savedDepth = Number.isFinite(this.savedDepth) ? this.savedDepth : 0;
+    this.depth = this.savedDepth;
+    this.saved();
+  }
+
+  /** Sets the dot if it is missing over unsaved edits. */
+  async checkDirtyDot(): Promise<void> {
+    const { revision } = this.document;
+    // A round trip, after which the tabs are up to date.
+    await vscode.commands.executeCommand('noop');
+    const looksClean = this.host.tabs().some(({ isDirty }) => !isDirty);
+    if (looksClean && revision === this.document.revision && !this.disk.isSaved) this.host.report();
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.following.dispose();
   }
 
   private push(step: Step): void {
-    const losesSavedState = this.savedDepth > this.depth++;
-    this.report({
+    const losesSavedState = this.savedDepth > this.depth;
+    this.firstUnsaved = Math.min(this.firstUnsaved, this.depth);
+    this.steps.splice(this.depth++, Infinity, step);
+    this.host.report({
       label: step.label,
-      undo: () => this.move(-1, 'undone', step.label, () => step.undo()),
-      redo: () => this.move(1, 'redone', step.label, () => step.redo()),
+      undo: () => this.move(-1, 'undone', step.label, () => step.undo(this.document)),
+      redo: () => this.move(1, 'redone', step.label, () => step.redo(this.document)),
     });
-    if (losesSavedState) this.report();
+    if (losesSavedState) this.host.report();
   }
 
   private move(distance: number, verb: string, label: string, apply: () => void): void {
     this.depth += distance;
     try {
       apply();
+      if (this.depth === this.savedDepth && this.disk.isSaved) this.host.becameClean();
+      // An undo that crosses the end of a save on its way here is taken by VS Code to have been saved.
       void this.checkDirtyDot();
     } catch (error) {
       if (!(error instanceof StaleEditError)) throw error;
-      this.report();
+      this.host.report();
       void vscode.window.showWarningMessage(
         plain(`"${label}" cannot be ${verb}, because ${this.document.name} has been reloaded since.`),
       );
     }
   }
 
-  /** An undo that crosses the end of a save on its way here is taken by VS Code to have been saved. */
-  private async checkDirtyDot(): Promise<void> {
-    const { uri, revision } = this.document;
-    // A round trip, after which the tabs are up to date.
-    await vscode.commands.executeCommand('noop');
-    const looksClean = editorTabsOf(uri).some(({ isDirty }) => !isDirty);
-    if (looksClean && revision === this.document.revision && !this.disk.isSaved) this.report();
+  private followDirtyDot(): void {
+    const tabs = this.host.tabs();
+    const isDirty = tabs.some((tab) => tab.isDirty);
+    if (this.wasDirty && !isDirty && tabs.length) {
+      this.host.becameClean();
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => void this.checkDirtyDot(), GRACE_MILLISECONDS);
+    }
+    this.wasDirty = isDirty;
   }
 }

@@ -2,6 +2,7 @@
 // saved as `level.json` opens as text.
 import * as vscode from 'vscode';
 import { plain } from './messages';
+import { allTabs } from './text-view';
 import { editorFor, OWN_NAME } from './untitled';
 import type { Views } from './views';
 import { nameOf, sameUri } from './workspace-files';
@@ -9,6 +10,9 @@ import { nameOf, sameUri } from './workspace-files';
 const HEAD_LENGTH = 4096;
 /** How a three.js scene, a project of its editor and a world begin. */
 const SIGNS = /"metadata"\s*:\s*\{[^}]*"type"\s*:\s*"(Object|App)"|^\s*\{\s*"schemaVersion"[^]*"bounds"/;
+
+/** Files that VS Code is about to open as text, and whose tab we will replace. */
+const expected = new Set<string>();
 
 const activeTab = (): vscode.Tab | undefined => vscode.window.tabGroups.activeTabGroup.activeTab;
 
@@ -24,6 +28,26 @@ export async function openIn3D(file?: unknown): Promise<void> {
   if (twin) await vscode.window.tabGroups.close(twin);
 }
 
+export const expectIn3D = (uri: vscode.Uri): void => void expected.add(uri.toString());
+
+/** Puts a 3D tab for `file` in the place of the text tab that VS Code has opened for `shown`, if it has. */
+export async function replaceWith3D(shown: vscode.Uri, file: vscode.Uri, viewColumn: vscode.ViewColumn): Promise<void> {
+  const tabsOf = (uri: vscode.Uri, kind: typeof vscode.TabInputText | typeof vscode.TabInputCustom): vscode.Tab[] =>
+    allTabs().filter(
+      ({ group, input }) => group.viewColumn === viewColumn && input instanceof kind && sameUri(input.uri, uri),
+    );
+  const [text] = tabsOf(shown, vscode.TabInputText);
+  if (text && !(sameUri(shown, file) && tabsOf(file, vscode.TabInputCustom).length)) {
+    const options = { viewColumn, preview: false, background: !text.isActive, preserveFocus: !text.group.isActive };
+    await vscode.commands.executeCommand('vscode.openWith', file, editorFor(file), options);
+    await vscode.window.tabGroups.close(
+      tabsOf(shown, vscode.TabInputText).filter(({ isDirty }) => !isDirty),
+      true,
+    );
+  }
+  expected.delete(shown.toString());
+}
+
 /** Gives a scene's text tab a button, and says once why a scene has opened as text. */
 export function offerOpenIn3D(views: Views): vscode.Disposable {
   let hasExplained = false;
@@ -31,7 +55,7 @@ export function offerOpenIn3D(views: Views): vscode.Disposable {
     const uri = editor && holdsScene(editor.document) ? editor.document.uri : undefined;
     void vscode.commands.executeCommand('setContext', 'scenewright.isSceneText', Boolean(uri));
     if (!uri || hasExplained || OWN_NAME.test(nameOf(uri)) || views.showing(uri)) return;
-    if (activeTab()?.input instanceof vscode.TabInputTextDiff) return;
+    if (expected.has(uri.toString()) || activeTab()?.input instanceof vscode.TabInputTextDiff) return;
     hasExplained = true;
     const message = `${nameOf(uri)} opened as text. A name that ends in .scene.json or .world.json opens in 3D by itself.`;
     if (await vscode.window.showInformationMessage(plain(message), 'Open in 3D')) await openIn3D(uri);

@@ -18,11 +18,14 @@ export interface Snapshot {
   handles?: readonly Handle[];
 }
 
-/** One entry of VS Code's undo stack. Either way throws a `StaleEditError` if the document has moved on. */
+/**
+ * One entry of VS Code's undo stack. Either way throws a `StaleEditError` if the document has moved on. It is handed
+ * its document, which is another after a rename.
+ */
 export interface Step {
   label: string;
-  undo(): void;
-  redo(): void;
+  undo(document: SceneDocument): void;
+  redo(document: SceneDocument): void;
 }
 
 /** The one copy of an open file that every view shows. It knows nothing of the disk. */
@@ -33,28 +36,31 @@ export class SceneDocument {
   readonly steps = new UndoSteps();
   /** The next save is not the user's, and must leave the file alone. */
   skipsNextSave = false;
+  /** Its file was there, and is gone. */
+  isDeleted = false;
   /** Counts changes. */
   revision = 0;
   private current!: OpenFile | { fault: UnreadableError; bytes: Uint8Array };
   private replacedAt = 0;
-  private firstFreeHandle = 0;
   private readonly changed = new vscode.EventEmitter<Patch[] | 'replaced'>();
   private readonly stepped = new vscode.EventEmitter<Step>();
   readonly onDidChange = this.changed.event;
   readonly onDidStep = this.stepped.event;
   /** An edit has joined a step that is on the undo stack already, so VS Code has not heard of it. */
   readonly joinedStep = new vscode.EventEmitter<void>();
+  readonly deletedChanged = new vscode.EventEmitter<void>();
   /** A file that it links to has changed, come or gone. */
   readonly linksChanged = new vscode.EventEmitter<void>();
 
   constructor(
     readonly uri: vscode.Uri,
-    bytes: Uint8Array,
+    snapshot: Snapshot,
+    private firstFreeHandle = 0,
   ) {
     this.name = nameOf(uri);
     this.isReadOnly = isReadOnly(uri);
     this.library = new Library(assetsOf(uri));
-    this.load({ bytes });
+    this.load(snapshot);
     this.linksChanged.event(() => void this.prepare());
   }
 
@@ -103,8 +109,8 @@ export class SceneDocument {
     if (!entry) return this.joinedStep.fire();
     this.stepped.fire({
       label: edit.label,
-      undo: () => this.replay(invert(entry.edit)),
-      redo: () => this.replay(entry.edit),
+      undo: (document) => document.replay(invert(entry.edit)),
+      redo: (document) => document.replay(entry.edit),
     });
   }
 
@@ -121,11 +127,11 @@ export class SceneDocument {
   /** Puts a swap that has just happened on the undo stack. */
   recordReplacement(label: string, before: Snapshot): void {
     const after = this.snapshot();
-    const swap = (from: Snapshot, to: Snapshot): void => {
-      if (!sameBytes(this.bytes(), from.bytes)) throw new StaleEditError();
-      this.replace(to);
+    const swap = (from: Snapshot, to: Snapshot) => (document: SceneDocument) => {
+      if (!sameBytes(document.bytes(), from.bytes)) throw new StaleEditError();
+      document.replace(to);
     };
-    this.stepped.fire({ label, undo: () => swap(after, before), redo: () => swap(before, after) });
+    this.stepped.fire({ label, undo: swap(after, before), redo: swap(before, after) });
   }
 
   dispose(): void {

@@ -22,6 +22,8 @@ import { hasAutomaticLevels, scriptTimeoutFor, snapStepsFor, wheelFolderFor } fr
 import { editorTabsOf, openAsText } from './text-view';
 import { assetsOf } from './workspace-files';
 
+const DELETED_MARK = ' (deleted)';
+
 /** The host's side of one editor tab. */
 export class SceneView {
   playState: PlayState = 'stopped';
@@ -64,11 +66,13 @@ export class SceneView {
     });
     const configuring = vscode.workspace.onDidChangeConfiguration(() => this.sendSettings());
     const watchingTabs = vscode.window.tabGroups.onDidChangeTabs(() => this.sendUnsavedGenerators());
+    const deleting = document.deletedChanged.event(() => this.showDeleted());
     panel.onDidDispose(() => {
       this.isReady = false;
       following.dispose();
       configuring.dispose();
       watchingTabs.dispose();
+      deleting.dispose();
       this.linkWatcher.dispose();
     });
     panel.webview.onDidReceiveMessage((message: FromView) => {
@@ -119,6 +123,7 @@ export class SceneView {
         this.sendSettings();
         this.sendDocument();
         this.sendUnsavedGenerators();
+        this.showDeleted();
         for (const waiting of this.early.splice(0)) this.post(waiting);
         return this.handOverForeignFile();
       case 'edit':
@@ -180,6 +185,14 @@ export class SceneView {
   private sendUnsavedGenerators(): void {
     const nodes = [...this.python.tabs.unsavedGenerators(this.document).keys()];
     if (this.isReady) this.post({ type: 'unsavedGenerators', nodes });
+  }
+
+  /** VS Code strikes out the tab of a deleted text file, and does nothing for a custom editor's. */
+  private showDeleted(): void {
+    const { name, isDeleted } = this.document;
+    // An empty title gives the tab back its own.
+    if (isDeleted !== this.panel.title.endsWith(DELETED_MARK)) this.panel.title = isDeleted ? name + DELETED_MARK : '';
+    if (this.isReady) this.post({ type: 'deleted', isDeleted });
   }
 
   private sendDocument(): void {

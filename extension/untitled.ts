@@ -27,8 +27,8 @@ export async function openExample(context: vscode.ExtensionContext, label?: unkn
   const example = await chooseExample(label);
   if (!example) return;
   if (!example.project) return openUntitled(example.label, kindByName(example.file));
-  const file = vscode.Uri.joinPath(await copyOfProject(example.project, context), example.file);
-  await vscode.commands.executeCommand('vscode.openWith', file, EDITOR);
+  const copy = await copyOfProject(example.project, context);
+  if (copy) await vscode.commands.executeCommand('vscode.openWith', vscode.Uri.joinPath(copy, example.file), EDITOR);
 }
 
 export async function openUntitled(

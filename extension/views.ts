@@ -12,7 +12,8 @@ export class Views {
   /** The most recently active first. */
   private views: SceneView[] = [];
   private readonly context = new Map<string, unknown>();
-  private savedAs: { uri: vscode.Uri; memory?: object } | undefined;
+  /** By the file whose tab is about to open. */
+  private readonly memories = new Map<string, object | undefined>();
   private readonly changed = new vscode.EventEmitter<void>();
   /** `current` may be another. */
   readonly onDidChange = this.changed.event;
@@ -54,14 +55,14 @@ export class Views {
     return this.views.find(({ document }) => sameUri(document.uri, uri));
   }
 
-  /** After Save As, VS Code replaces the tab. The new one starts with the same camera and panels. */
+  /** After Save As or a rename, VS Code replaces the tab. The new one starts with the same camera and panels. */
   sceneMoved(from: vscode.Uri, to: vscode.Uri): void {
-    this.savedAs = { uri: to, memory: this.showing(from)?.memory };
+    this.memories.set(to.toString(), this.showing(from)?.memory);
   }
 
   open(document: SceneDocument, panel: vscode.WebviewPanel): void {
-    const memory = this.savedAs && sameUri(this.savedAs.uri, document.uri) ? this.savedAs.memory : undefined;
-    this.savedAs = undefined;
+    const memory = this.memories.get(document.uri.toString());
+    this.memories.delete(document.uri.toString());
     const view = new SceneView(document, panel, this.extension, this.python, () => this.publish(), memory);
     document.library.unsaved = () =>
       this.views.flatMap(({ document: { file } }) => (file?.format.kind === 'prefab' ? [file.format.root.value] : []));

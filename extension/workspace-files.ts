@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { guardedAssets, isAbsolutePath, isRemotePath, type AssetSource } from '../core/assets';
+import { guardedAssets, isAbsolutePath, type AssetSource, type WritableAssets } from '../core/assets';
+import { UserError } from '../core/errors';
 import { isRelativePath } from '../core/links';
 import { isAsExpected, writeAtomically } from '../core/node/atomic-write';
 import type { Fence } from '../core/node/fence';
@@ -10,6 +11,14 @@ const { fs } = vscode.workspace;
 
 export const nameOf = (uri: vscode.Uri): string => path.posix.basename(uri.path);
 export const sameUri = (a: vscode.Uri, b: vscode.Uri): boolean => a.toString() === b.toString();
+
+export const isAtOrBelow = (uri: vscode.Uri, folder: vscode.Uri): boolean =>
+  `${uri.toString()}/`.startsWith(folder.toString().replace(/\/?$/, '/'));
+
+/** Where `uri` is once the file or folder `from` has become `to`. Nothing, if it was not there. */
+export function movedUri(uri: vscode.Uri, from: vscode.Uri, to: vscode.Uri): vscode.Uri | undefined {
+  return isAtOrBelow(uri, from) ? to.with({ path: to.path + uri.path.slice(from.path.length) }) : undefined;
+}
 
 export function isReadOnly(uri: vscode.Uri): boolean {
   return uri.scheme !== 'untitled' && fs.isWritableFileSystem(uri.scheme) === false;
@@ -45,6 +54,14 @@ export async function replaceFile(
   return true;
 }
 
+/** A project may not have all its folders yet, and a deleted file may have lost its own. */
+export async function writeWithFolder(uri: vscode.Uri, bytes: Uint8Array): Promise<void> {
+  await fs.createDirectory(vscode.Uri.joinPath(uri, '..'));
+  await writeFile(uri, bytes);
+}
+
+export const exists = (uri: vscode.Uri): Thenable<boolean> => fs.stat(uri).then(Boolean, () => false);
+
 /** Where a document's links start. An old revision from git uses the files of the working tree. */
 export function folderOf(uri: vscode.Uri): vscode.Uri | undefined {
   if (uri.scheme === 'untitled' && !uri.path.startsWith('/')) return vscode.workspace.workspaceFolders?.[0]?.uri;
@@ -66,6 +83,7 @@ export function assetsOf(uri: vscode.Uri, fence?: Fence): AssetSource {
     return file;
   };
   return guardedAssets({
+    folder: folderOf(uri)?.fsPath,
     isFile: async (link) => Boolean((await fs.stat(resolve(link))).type & vscode.FileType.File),
     async read(link) {
       const file = resolve(link);
@@ -74,6 +92,17 @@ export function assetsOf(uri: vscode.Uri, fence?: Fence): AssetSource {
     },
     list: async (link) => (await fs.readDirectory(resolve(link))).map(([name]) => name),
   });
+}
+
+export function writableAssetsOf(uri: vscode.Uri): WritableAssets {
+  return {
+    ...assetsOf(uri),
+    async write(link, bytes) {
+      const file = resolveLink(link, uri);
+      if (!file) throw new UserError(`Save ${nameOf(uri)} first, so that it has a project folder.`);
+      await writeWithFolder(file, bytes);
+    },
+  };
 }
 
 /** How a document refers to `file`: relatively where it can, so that the two can move together. */
@@ -86,12 +115,4 @@ export function linkTo(file: vscode.Uri, document: vscode.Uri): string {
 /** The link by which `document` reaches what `link` reached from `folder`. */
 export function movedLink(link: string, folder: vscode.Uri, document: vscode.Uri): string {
   return isRelativePath(link) ? linkTo(vscode.Uri.joinPath(folder, link.replaceAll('\\', '/')), document) : link;
-}
-
-/** A new file's links were absolute only because it was nowhere yet. */
-export function linkAfterSaveAs(link: string, from: vscode.Uri, to: vscode.Uri): string {
-  const folder = folderOf(from);
-  if (from.scheme === 'untitled' && isAbsolutePath(link) && !isRemotePath(link))
-    return linkTo(resolveLink(link, from)!, to);
-  return folder && !sameUri(folder, folderOf(to)!) ? movedLink(link, folder, to) : link;
 }

@@ -45,6 +45,8 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => 
       return editor.generators.noteUnsaved(message.nodes);
     case 'standing':
       return editor.standing.receive(message);
+    case 'deleted':
+      return void (editor.standing.isDeleted.value = message.isDeleted);
     case 'linksChanged':
       return editor.links.reload(message.links);
     case 'answer':

@@ -4,7 +4,15 @@ import { asString } from '../document/json';
 import { labelOf, type Finding, type Format, type Node } from '../formats/format';
 import { isBox } from '../formats/world/entities';
 import { childrenOf, cycleUnder, describeChain, reachedFrom } from '../formats/world/prefabs';
-import { findProject, linkOf, readPrefabs, type Prefabs, type Project } from '../formats/world/project';
+import {
+  findProject,
+  folderWith,
+  linkOf,
+  PROJECT_FILE,
+  readPrefabs,
+  type Prefabs,
+  type Project,
+} from '../formats/world/project';
 
 type Verdict = Pick<Finding, 'severity' | 'message'> | undefined;
 
@@ -13,6 +21,7 @@ export async function projectFindings(format: Format, assets: AssetSource): Prom
   const { root } = format;
   const project = await findProject(assets);
   const findings = project.faults.map((message): Finding => ({ record: root, path: [], severity: 'warning', message }));
+  if (!project.hasFile) findings.push(...(await misplacedRoot(format, project, assets)));
   const instances = format.childrenOf(root).filter((node) => format.typeOf(node).role === 'prefab');
   if (!instances.length) return findings;
 
@@ -41,6 +50,16 @@ export function selfInstances(format: Format): Finding[] {
 function findingAt(format: Format, record: Node, { severity, message }: NonNullable<Verdict>): Finding {
   const subject = `"${labelOf(format, record)}" uses the prefab "${asString(record.value.prefabRef)}"`;
   return { record, path: ['prefabRef'], severity, message: `${subject}, ${message}` };
+}
+
+/** A world that has no project file, and was made for a root above its own. Its first link tells. */
+async function misplacedRoot(format: Format, project: Project, assets: AssetSource): Promise<Finding[]> {
+  const [link] = format.links();
+  if (!link || (await assets.exists(linkOf(project, link.file)))) return [];
+  const folder = await folderWith(assets, link.file);
+  if (!folder) return [];
+  const message = `${link.file} is in ${folder}, but this ${format.kind}'s paths do not start there. To make them, put a file ${PROJECT_FILE} there that holds {}.`;
+  return [{ record: link.record, path: link.path, severity: 'warning', message }];
 }
 
 function faultOf(id: string, ownId: string | undefined, prefabs: Prefabs): Verdict {

@@ -41,6 +41,9 @@ export function presentFile(value: Json, handles?: Handles): Format {
 
 export const SCENE_NAME = /(^|[./\\])scene\.json$/i;
 
+/** `yard` for `yard.scene.json`, `yard.json` and `yard.scene`. */
+export const stemOfDocument = (name: string): string => name.replace(/(\.(scene|world|prefab))?(\.json)?$/i, '');
+
 /** The kind that a file's name promises, for a file that has no content yet. */
 export function kindByName(name: string): FormatKind {
   return /\.world\.json$/i.test(name) ? 'world' : /\.prefab\.json$/i.test(name) ? 'prefab' : 'scene';

@@ -3,6 +3,7 @@ import { asObject, type JsonObject } from '../document/json';
 import { childNodesOf, requireFileSize, requireNodeDepth } from '../document/limits';
 import { detectStyle, writeValue } from '../document/text-style';
 import type { FormatKind } from './format';
+import { stemOfDocument } from './open';
 import { shadowOf, SUN_LENS } from './scene/addables';
 import { BOX, newMesh, placement, PLANE } from './scene/primitives';
 import { idFrom } from './world/entities';
@@ -23,7 +24,7 @@ const STARTERS: Record<FormatKind, (name: string) => JsonObject> = {
 
 /** The content of a new file. */
 export function starterFile(kind: FormatKind, fileName: string): Uint8Array {
-  const name = fileName.replace(/(\.(scene|world|prefab))?\.json$/i, '') || 'Untitled';
+  const name = stemOfDocument(fileName) || 'Untitled';
   return newFile(STARTERS[kind](name));
 }
 

@@ -1,11 +1,13 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { guardedAssets, type AssetSource } from '../assets';
+import { guardedAssets, type AssetSource, type WritableAssets } from '../assets';
+import { writeAtomically } from './atomic-write';
 import type { Fence } from './fence';
 
 export function assetsBeside(file: string, fence?: Fence): AssetSource {
   const resolve = (relative: string): string => path.resolve(path.dirname(file), relative);
   return guardedAssets({
+    folder: resolve('.'),
     isFile: async (relative) => (await fs.stat(resolve(relative))).isFile(),
     async read(relative) {
       await fence?.admit(resolve(relative));
@@ -13,4 +15,15 @@ export function assetsBeside(file: string, fence?: Fence): AssetSource {
     },
     list: (relative) => fs.readdir(resolve(relative)),
   });
+}
+
+export function writableAssetsBeside(file: string): WritableAssets {
+  return {
+    ...assetsBeside(file),
+    async write(relative, bytes) {
+      const target = path.resolve(path.dirname(file), relative);
+      await fs.mkdir(path.dirname(target), { recursive: true });
+      await writeAtomically(target, bytes);
+    },
+  };
 }

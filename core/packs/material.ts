@@ -35,6 +35,7 @@ export function withMaterialAsModel(assets: AssetSource, path: string): AssetSou
   return {
     exists: (file) => assets.exists(file),
     list: (folder) => assets.list(folder),
+    folder: () => assets.folder(),
     read: async (file) =>
       file === path ? toUtf8(JSON.stringify(ballWearing(await assets.read(file)))) : assets.read(file),
   };

@@ -9,8 +9,8 @@ import { creditsUsedBy } from '../../core/packs/used-credits';
 import { plain, showNotes } from '../messages';
 import { openTextOf } from '../python/scene-sources';
 import type { SceneView } from '../scene-view';
-import { assetsOf, readIfPresent } from '../workspace-files';
-import { uriIn, writeWithFolder } from '../worlds/project-files';
+import { assetsOf, readIfPresent, writeWithFolder } from '../workspace-files';
+import { uriIn } from '../worlds/project-files';
 import { homeOf } from './using';
 
 const MAX_ROWS_SHOWN = 8;

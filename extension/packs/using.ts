@@ -20,8 +20,8 @@ import { sceneCopies, userDataOf, worldCopies } from '../../core/packs/placing';
 import { CREDIT_SUFFIX, packRefOf } from '../../core/packs/provenance';
 import { showNotes } from '../messages';
 import type { SceneView } from '../scene-view';
-import { linkTo, readIfPresent } from '../workspace-files';
-import { projectAround, uriIn, writeWithFolder, type FoundProject } from '../worlds/project-files';
+import { linkTo, readIfPresent, writeWithFolder } from '../workspace-files';
+import { projectAround, uriIn, type FoundProject } from '../worlds/project-files';
 import { packLibraryOf } from './library';
 import { transferring } from './transfers';
 

@@ -10,7 +10,7 @@ import { committedSource, type SourceKey } from '../../core/python/sources';
 import { showNotes } from '../messages';
 import type { SceneDocument } from '../scene-document';
 import { allTabs, hasTextTab } from '../text-view';
-import { isReadOnly, nameOf, readIfPresent } from '../workspace-files';
+import { isReadOnly, movedUri, nameOf, readIfPresent } from '../workspace-files';
 import { showBeside, type OpenScenes } from './open-scenes';
 import { isSourceKey, jsonEntryOf, placeIn, scriptUri, type SourcePlace, type TabKey } from './script-uri';
 
@@ -123,11 +123,10 @@ export class ScriptTabs {
 
   /** Tabs go with a scene that is saved under a new name or moved, alone or with its folder. */
   sceneMoved(from: vscode.Uri, to: vscode.Uri): void {
-    const old = from.toString();
     for (const binding of this.bindings.values()) {
-      const { scene } = binding.kept;
-      if (scene !== old && !scene.startsWith(`${old}/`)) continue;
-      binding.kept.scene = to.toString() + scene.slice(old.length);
+      const scene = movedUri(vscode.Uri.parse(binding.kept.scene), from, to);
+      if (!scene) continue;
+      binding.kept.scene = scene.toString();
       binding.live = undefined;
     }
     for (const document of this.scenes.all) this.follow(document, false);

@@ -4,8 +4,8 @@ import { playtestOf } from '../../core/formats/world/playtest';
 import { askForTrust } from '../messages';
 import type { SceneDocument } from '../scene-document';
 import { editorTabsOf } from '../text-view';
-import { sameUri } from '../workspace-files';
-import { exists, projectAround, uriIn, writeWithFolder } from './project-files';
+import { exists, sameUri, writeWithFolder } from '../workspace-files';
+import { projectAround, uriIn } from './project-files';
 
 const NAME = 'Play in Game';
 const SOURCE = 'Scenewright';

@@ -1,30 +1,45 @@
 // Actions that add a file to the project. None of them replaces one.
-import path from 'node:path';
 import * as vscode from 'vscode';
 import { extensionOf, fileNameOf } from '../../core/asset-kinds';
-import { sameBytes } from '../../core/document/bytes';
 import { asObject } from '../../core/document/json';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
 import { labelOf } from '../../core/formats/format';
 import { newFile } from '../../core/formats/starters';
+import { isInPlace } from '../../core/formats/world/catalog';
 import { newEntity } from '../../core/formats/world/entities';
 import { prefabFrom, prefabIdFor } from '../../core/formats/world/prefab-edits';
-import { linkOf, projectValue, readPrefabs } from '../../core/formats/world/project';
+import {
+  isListedModel,
+  linkOf,
+  PROJECT_FILE,
+  projectValue,
+  readPrefabs,
+  refIn,
+} from '../../core/formats/world/project';
+import { copyModel, copyTexture } from '../../core/formats/world/project-copies';
 import { LATEST_VERSION } from '../../core/formats/world/versions';
 import { DROPPED_FOLDER } from '../../core/protocol';
 import { chosenNodes } from '../../core/structure';
 import { plain } from '../messages';
 import type { SceneView } from '../scene-view';
 import { EDITOR } from '../untitled';
-import { assetsOf, readIfPresent, resolveLink } from '../workspace-files';
+import {
+  assetsOf,
+  exists,
+  isAtOrBelow,
+  linkTo,
+  resolveLink,
+  writableAssetsOf,
+  writeWithFolder,
+} from '../workspace-files';
 import { confirm } from './mending';
-import { exists, projectAround, uriIn, writeWithFolder, type FoundProject } from './project-files';
+import { projectAround, uriIn, type FoundProject } from './project-files';
 
 const KEPT_FROM_PACKS = "A pack's models keep their credits, and any behavior that is in their own files.";
 
 const prefabRefOf = (project: FoundProject, name: string): string =>
-  `${projectValue(project, 'prefabsDir')}/${prefabIdFor(name)}.prefab.json`;
+  refIn(project, 'prefabsDir', `${prefabIdFor(name)}.prefab.json`);
 
 async function whyTaken(project: FoundProject, name: string): Promise<string | undefined> {
   const isTaken =
@@ -83,20 +98,36 @@ export async function makePrefab(view: SceneView, handles: Handle[]): Promise<Ha
   return view.applyPrepared([{ kind: 'pack', nodes: nodes.map(({ handle }) => handle), instance }]);
 }
 
-/** @returns The modelRef of a file. A GLB from outside the project is first copied among its models. */
+/** @returns The modelRef of a file, which is first copied into `modelsDir` unless Bloom finds it where it is. */
 export async function modelRefOf(view: SceneView, link: string): Promise<string> {
-  const [project, name] = [await projectAround(view.document.uri), fileNameOf(link)];
   if (!/^(glb|gltf)$/.test(extensionOf(link)))
-    throw new UserError(`Bloom loads only .glb and .gltf models. Convert ${name} with "scenewright import".`);
-  const file = link.startsWith(DROPPED_FOLDER) ? undefined : resolveLink(link, view.document.uri);
-  const inside = file && path.posix.relative(uriIn(project, '.').path, file.path);
-  if (inside && !inside.startsWith('../')) return inside;
-  const ref = path.posix.join(projectValue(project, 'modelsDir').replaceAll('\\', '/'), name);
-  if (extensionOf(link) !== 'glb')
-    throw new UserError(`${name} is outside the project. Copy it, with the files that it needs, to ${ref}.`);
-  const [bytes, present] = [await view.surroundings.assets.read(link), await readIfPresent(uriIn(project, ref))];
-  if (present && sameBytes(present, bytes)) return ref;
-  await addFile(view, project, ref, bytes);
-  void vscode.window.showInformationMessage(plain(`Copied ${name} into the project, as ${ref}.`));
+    throw new UserError(
+      `Bloom loads only .glb and .gltf models. Convert ${fileNameOf(link)} with "scenewright import".`,
+    );
+  const project = await projectAround(view.document.uri);
+  const ref = refInside(project, link);
+  return ref && isInPlace(project, ref) ? ref : copyIn(view, project, link, copyModel);
+}
+
+/** @returns The textureRef of a file. One from outside the project is first copied into `texturesDir`. */
+export async function textureRefOf(view: SceneView, link: string): Promise<string> {
+  const project = await projectAround(view.document.uri);
+  return refInside(project, link) ?? copyIn(view, project, link, copyTexture);
+}
+
+function refInside(project: FoundProject, link: string): string | undefined {
+  const [root, file] = [uriIn(project, '.'), resolveLink(link, project.anchor)];
+  if (link.startsWith(DROPPED_FOLDER) || !file) return undefined;
+  const ref = linkTo(file, uriIn(project, PROJECT_FILE));
+  // A project's own folders may lie above it.
+  return isAtOrBelow(file, root) || isListedModel(project, ref) ? ref : undefined;
+}
+
+async function copyIn(view: SceneView, project: FoundProject, link: string, copy: typeof copyModel): Promise<string> {
+  const into = { project, assets: writableAssetsOf(project.anchor) };
+  const { ref, isNew } = await view.embedding(({ assets }) => copy(assets, link, into), link);
+  if (!isNew) return ref;
+  view.post({ type: 'linksChanged', links: [linkOf(project, ref)] });
+  void vscode.window.showInformationMessage(plain(`Copied ${fileNameOf(link)} into the project, as ${ref}.`));
   return ref;
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import { findProject, linkOf, PROJECT_FILE, type Project } from '../../core/formats/world/project';
-import { assetsOf, nameOf, resolveLink, writeFile } from '../workspace-files';
+import { assetsOf, nameOf, resolveLink } from '../workspace-files';
 
 const MOST_PROJECTS = 20;
 
@@ -24,12 +24,4 @@ export function uriIn(project: FoundProject, ref: string): vscode.Uri {
   const uri = resolveLink(linkOf(project, ref.replaceAll('\\', '/')), project.anchor);
   if (!uri) throw new UserError(`Save ${nameOf(project.anchor)} first, so that it has a project folder.`);
   return uri;
-}
-
-export const exists = (uri: vscode.Uri): Thenable<boolean> => vscode.workspace.fs.stat(uri).then(Boolean, () => false);
-
-/** A project may not have all its folders yet. */
-export async function writeWithFolder(uri: vscode.Uri, bytes: Uint8Array): Promise<void> {
-  await vscode.workspace.fs.createDirectory(vscode.Uri.joinPath(uri, '..'));
-  await writeFile(uri, bytes);
 }

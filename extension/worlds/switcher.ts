@@ -6,8 +6,8 @@ import { choose } from '../dialogs';
 import type { SceneDocument } from '../scene-document';
 import { EDITOR, openUntitled } from '../untitled';
 import type { Views } from '../views';
-import { assetsOf, nameOf, sameUri } from '../workspace-files';
-import { exists, projectAround, uriIn, workspaceProjects, type FoundProject } from './project-files';
+import { assetsOf, exists, nameOf, sameUri } from '../workspace-files';
+import { projectAround, uriIn, workspaceProjects, type FoundProject } from './project-files';
 
 const RECENT_KEY = 'recentWorlds';
 const MOST_RECENT = 12;

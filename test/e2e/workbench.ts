@@ -188,6 +188,24 @@ export class Workbench {
     return this.page.locator('.editor-group-container.active .tab.active');
   }
 
+  /** The name of each, with `*` if it is dirty. */
+  tabs() {
+    const namesOf = (tabs) =>
+      tabs.map((tab) => tab.querySelector('.label-name').textContent + (tab.matches('.dirty') ? '*' : ''));
+    return this.page.locator('.tabs-container .tab').evaluateAll(namesOf);
+  }
+
+  /** Of the active file, or of a folder above it. */
+  async renameInExplorer(name, newName) {
+    await this.command('File: Reveal Active File in Explorer View');
+    const explorer = this.page.locator('.explorer-folders-view');
+    await explorer.locator('.monaco-list-row.selected').waitFor();
+    await explorer.getByText(name, { exact: true }).last().click({ button: 'right' });
+    await this.menuItem('Rename...');
+    await explorer.locator('input').fill(newName);
+    await this.page.keyboard.press('Enter');
+  }
+
   async isDirty() {
     return /\bdirty\b/.test(await this.activeTab.getAttribute('class'));
   }
@@ -209,6 +227,16 @@ export class Workbench {
   /** They are for looking at, and take a tenth of the suite's time, so only a failure always gets one. */
   async screenshot(name, isWanted = Boolean(process.env.SCENEWRIGHT_SCREENSHOTS)) {
     if (isWanted) await this.page.screenshot({ path: fromRoot('out/screenshots', `${name}.png`) });
+  }
+
+  async inBothThemes(name, tab) {
+    await this.screenshot(`${name} dark`);
+    if (!process.env.SCENEWRIGHT_SCREENSHOTS) return;
+    for (const theme of ['Light Modern', 'Dark Modern']) {
+      await this.useTheme(theme, tab);
+      await tab.frames(20);
+      if (theme.startsWith('Light')) await this.screenshot(`${name} light`);
+    }
   }
 
   /** Drops every edit, and closes every tab and panel. */

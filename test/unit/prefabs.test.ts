@@ -58,7 +58,13 @@ const PEN = prefab('pen', [
 
 suite('prefabs', () => {
   test('have ids made as Bloom makes them', () => {
-    assert.deepEqual(['Oak Tree #2', 'Café', ''].map(prefabIdFor), ['oak_tree__2', 'caf_', 'prefab']);
+    assert.deepEqual(['Oak Tree #2', 'Cafe\u0301', 'Стена', 'Башня', ''].map(prefabIdFor), [
+      'oak_tree__2',
+      'café',
+      'стена',
+      'башня',
+      'prefab',
+    ]);
   });
 
   test("expand with the nearest tint and the ancestors' tags first, and may use another twice", () => {

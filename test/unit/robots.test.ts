@@ -4,7 +4,6 @@ import { nodesUnder } from '../../core/formats/format';
 import { worldMatrixOf } from '../../core/formats/placement';
 import { modelToDocument } from '../../core/import/import-model';
 import { applyIntents } from '../../core/intents';
-import { withLinks } from '../../core/links';
 import { posedMatrix, valueUnder } from '../../core/robots/kinematics';
 import { tableByNames } from '../../core/robots/new-table';
 import { readDescription } from '../../core/robots/read-description';
@@ -72,8 +71,6 @@ suite('robots', () => {
     const tool = new ObjectLoader().parse(savedValue(file)).getObjectByName('tool visual');
     tool.geometry.scale(1, 3, 1);
     assertNear(new Box3().setFromObject(tool).getSize(new Vector3()).toArray(), [0.1, 0.1, 0.3]);
-    const moved = open(withLinks(file.document.bytes(), (old) => `../${old}`));
-    assert.equal(named(moved, 'Arm').value.userData.urdf, '../arm.urdf');
   });
 
   test('a pose keeps to the limits, and Home and undo restore every byte', async () => {

@@ -4,13 +4,12 @@ import { clipsOf } from '../../core/animation/clips';
 import { ClipPoser } from '../../core/animation/preview';
 import { SceneGraph } from '../../core/build/scene-graph';
 import { gainAt } from '../../core/content/falloff';
-import { withLinks } from '../../core/links';
 import { SceneChanger } from '../../core/play/changes/scene-changer';
 import { clip } from '../support/media';
 import { group, mesh, scene } from '../support/scenes';
 import { sceneWith, setField } from './content';
 import { imported } from './converting';
-import { assertNear, assertRefused, assetsOf, change, check, named, open, saved, savedValue } from './documents';
+import { assertNear, assertRefused, assetsOf, change, check, named, open, savedValue } from './documents';
 import { flag, glbOf } from './model-files';
 
 const problemsOf = async (file, assets = undefined) => (await check(file, assets)).map(({ message }) => message).join();
@@ -38,8 +37,6 @@ suite('Sounds', () => {
     });
     assert.match(await problemsOf(file), /a=b;é.FLAC, which was not found. It is silent/);
     assert.equal(await problemsOf(file, assetsOf({ 'my audio/a=b;é.FLAC': '' })), '');
-    const moved = open(withLinks(saved(file), (link) => `../${link}`));
-    assert.equal(named(moved, 'Sound').value.userData.soundFile, '../my audio/a=b;é.FLAC');
     change(file, 'Sound', { kind: 'removeComponent', component: 'sound' });
     assert.equal(named(file, 'Sound').value.userData, undefined);
   });

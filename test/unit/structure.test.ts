@@ -4,7 +4,6 @@ import * as THREE from 'three';
 import { poseAfter } from '../../core/formats/group-drag';
 import { worldMatrixOf } from '../../core/formats/placement';
 import { applyIntents } from '../../core/intents';
-import { relink } from '../../core/links';
 import { copyOf } from '../../core/structure';
 import { entity, group, matrix, mesh, pretty, scene, world } from '../support/scenes';
 import { add, assertNear, assertRefused, named, open, restructure, savedText, savedValue, undo } from './documents';
@@ -186,17 +185,6 @@ suite('pasting', () => {
     assert.equal(loaded(target).children[0].geometry.attributes.position.count, 3);
     paste(source, copy(source, 'Old'));
     assert.deepEqual(savedValue(source).geometries, legacy.geometries);
-  });
-
-  test('can lead every link somewhere else', () => {
-    const tree = group('Tree', [], { threeppAsset: { path: 'tree.glb' }, userData: { script: 'sway.py' } });
-    const images = [{ uuid: 'sky', url: ['a.png', 'b.png'] }];
-    const moved = relink(scene([tree], { images }), (link) => `../${link}`);
-    const { threeppAsset, userData } = moved.object.children[0];
-    assert.deepEqual(
-      [threeppAsset.path, userData.script, ...images[0].url],
-      ['../tree.glb', '../sway.py', '../a.png', '../b.png'],
-    );
   });
 });
 

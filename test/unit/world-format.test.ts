@@ -136,10 +136,13 @@ suite('a prefab', () => {
 
 suite('the project around a world', () => {
   test('is at the nearest project file, or else where the usual layout puts it', async () => {
-    const rootWith = async (files) => (await findProject(assetsOf(files))).root;
+    const rootWith = async (files, folder = '/game') =>
+      (await findProject({ ...assetsOf(files), folder: async () => folder })).root;
     assert.equal(await rootWith({ '../editor.project.json': {}, '../../editor.project.json': {} }), '../');
     assert.equal(await rootWith({ '../../../editor.project.json': '{ broken' }), '../../../');
-    assert.equal(await rootWith({ '../../assets/worlds/a.world.json': {} }), '../../');
+    assert.equal(await rootWith({}, '/game/assets/worlds'), '../../');
+    assert.equal(await rootWith({}, 'C:\\game\\assets\\prefabs'), '../../');
+    assert.equal(await rootWith({ '../../assets/prefabs/a.prefab.json': {} }, '/game/acts/one'), '');
     assert.equal(await rootWith({}), '');
   });
 

@@ -3,7 +3,7 @@ import { readCatalog, refOf } from '../../core/formats/world/catalog';
 import { playtestOf } from '../../core/formats/world/playtest';
 import { findProject, projectValue } from '../../core/formats/world/project';
 import { entity, world } from '../support/scenes';
-import { assetsOf, open, prefab } from './documents';
+import { assetsOf, check, open, prefab } from './documents';
 
 const listed = async (files, touched = []) =>
   (await readCatalog(assetsOf(files, touched))).items.map((item) => `${item.category}: ${item.name} ${refOf(item)}`);
@@ -41,6 +41,14 @@ suite('a Bloom project', () => {
     ]);
     assert.doesNotMatch(touched.join(), /\.gl/);
     assert.deepEqual(await listed({ './rock.glb': '' }), ['other: rock rock.glb', BOX]);
+  });
+
+  test('is suggested for a world whose models are above it', async () => {
+    const file = open(world([entity('Fir', [0, 0, 0], { modelRef: 'assets/models/fir.glb' })]));
+    const messagesWith = async (files) => (await check(file, assetsOf(files))).map(({ message }) => message).join();
+    const model = { '../../assets/models/fir.glb': '' };
+    assert.match(await messagesWith(model), /is in \.\.\/\.\.\/, but .* put a file editor.project.json there/);
+    assert.equal(await messagesWith({ ...model, '../../editor.project.json': {} }), '');
   });
 
   test('starts its game as one program, with --world and a path from the root', () => {

@@ -53,7 +53,7 @@ export async function chooseTexture(): Promise<string | undefined> {
   ]);
   if (!choice || choice.ref !== undefined) return choice?.ref;
   const link = await pickFile('Choose Texture', 'Images', ['png', 'jpg', 'jpeg']);
-  return link && call('linkFrom', project.root, link);
+  return link && call('textureRefOf', link);
 }
 
 /** @returns Whether the user went through with it. */

@@ -3,12 +3,13 @@ import type { Mark } from '../../core/compare/marks';
 import type { Handle } from '../../core/document/record-tree';
 import type { ToView } from '../../core/protocol';
 
-/** How the document stands in its repository. */
+/** How the document stands on disk and in its repository. */
 export class Standing {
   /** The nodes that differ from the last commit. */
   readonly marks = signal<ReadonlyMap<Handle, Mark>>(new Map());
   readonly isUnmerged = signal(false);
   readonly isOldVersion = signal(false);
+  readonly isDeleted = signal(false);
 
   receive({ marks, isUnmerged, isOldVersion }: Extract<ToView, { type: 'standing' }>): void {
     batch(() => {

@@ -93,6 +93,7 @@ function readingJsonOnce(assets: AssetSource): AssetSource {
   return {
     exists: (path) => assets.exists(path),
     list: (path) => assets.list(path),
+    folder: () => assets.folder(),
     read(path) {
       if (path.endsWith('.json') && !read.has(path)) read.set(path, assets.read(path));
       return read.get(path) ?? assets.read(path);

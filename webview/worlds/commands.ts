@@ -1,7 +1,7 @@
 import { Vector2, type Vector3 } from 'three';
 import { asString } from '../../core/document/json';
 import { labelOf, type Format, type Node } from '../../core/formats/format';
-import { contentFor, modelItem, refOf, type CatalogItem } from '../../core/formats/world/catalog';
+import { contentFor, isInPlace, modelItem, refOf, type CatalogItem } from '../../core/formats/world/catalog';
 import { faultsIn } from '../../core/formats/world/repair';
 import { isOldWorld, LATEST_VERSION } from '../../core/formats/world/versions';
 import { editable, handlesOf, selected, unlocked, type Command } from '../commands/guards';
@@ -41,10 +41,17 @@ export function placeableOf({ mirror }: Editor, item: CatalogItem): Placeable {
   };
 }
 
+/** The catalog also lists `Rock.GLB`, which Bloom does not. */
+function needsCopy({ catalog }: Editor, { source, link }: CatalogItem): boolean {
+  const project = catalog.project.peek();
+  return Boolean(project && link && 'modelRef' in source && !isInPlace(project, source.modelRef));
+}
+
 /** Gives the item to the Scatter brush if that is in hand, and otherwise to the Place tool. */
 export function takeUp(editor: Editor, item: CatalogItem): void {
   const { placement, toolbox, flight } = editor;
   editableWorld(editor);
+  if (needsCopy(editor, item)) return void itemOfFile(editor, item.link!).then((copy) => copy && takeUp(editor, copy));
   placement.chosen.value = placeableOf(editor, item);
   flight.isOn.value = false;
   if (toolbox.active.peek()?.id !== 'scatter') toolbox.takeUp('place');
@@ -56,7 +63,8 @@ export async function placeAt(editor: Editor, item: CatalogItem, point?: Vector3
   editableWorld(editor);
   const middle = rayOf({ camera: orbit.camera, pointer: new Vector2() });
   const at = point ?? view.cast(middle)?.point ?? orbit.groundAlong();
-  present(editor, await placeableOf(editor, item).place([poseAt(at)]));
+  const usable = needsCopy(editor, item) ? await itemOfFile(editor, item.link!) : item;
+  if (usable) present(editor, await placeableOf(editor, usable).place([poseAt(at)]));
 }
 
 /** A model that need not be in the catalog. */
@@ -71,8 +79,8 @@ export async function chooseItem(editor: Editor, question: string): Promise<Cata
     ...items.map((item) => ({ item, label: item.name, description: refOf(item), section: item.category })),
     { label: 'Another Model…', section: '' },
   ]);
-  if (!choice || choice.item) return choice?.item;
-  const link = await pickFile('Choose Model', 'glTF models', ['glb', 'gltf']);
+  if (!choice || (choice.item && !needsCopy(editor, choice.item))) return choice?.item;
+  const link = choice.item?.link ?? (await pickFile('Choose Model', 'glTF models', ['glb', 'gltf']));
   return link ? itemOfFile(editor, link) : undefined;
 }
 

@@ -4,7 +4,7 @@ import type { AssetSource } from '../../assets';
 import { asString, type JsonObject } from '../../document/json';
 import { anglesOf, withoutNoise, type Pose, type Vec3 } from '../transform';
 import { BOX_MODEL, BOX_REF, newEntity, type Source } from './entities';
-import { findProject, linkOf, readPrefabFiles, refsIn, type Project } from './project';
+import { findProject, isListedModel, linkOf, readPrefabFiles, refsIn, type Project } from './project';
 import { WORLD_EULER_ORDER } from './world-transform';
 
 export const PREFAB_CATEGORY = 'Prefabs';
@@ -27,10 +27,16 @@ export function modelItem(project: Project, modelRef: string): CatalogItem {
   return { name, category, source: { modelRef }, link: linkOf(project, modelRef) };
 }
 
+/** A world with neither a project file nor the usual folders most likely has its models beside it. */
+const isBare = ({ hasFile, root }: Project): boolean => !hasFile && !root;
+
+/** Whether a model can be used where it is, and needs no copy in `modelsDir`. */
+export const isInPlace = (project: Project, modelRef: string): boolean =>
+  isListedModel(project, modelRef) || (isBare(project) && /^[^/]*\.(glb|gltf)$/.test(modelRef));
+
 export async function readCatalog(assets: AssetSource): Promise<{ project: Project; items: CatalogItem[] }> {
   const project = await findProject(assets);
-  // A bare world most likely has its models beside it.
-  const layouts = project.hasFile || project.root ? [project] : [project, { ...project, settings: { modelsDir: '.' } }];
+  const layouts = isBare(project) ? [project, { ...project, settings: { modelsDir: '.' } }] : [project];
   const refs = await Promise.all(layouts.map((each) => refsIn(assets, each, 'modelsDir', /\.(glb|gltf)$/i)));
   const models = refs.flat().flatMap((ref) => (ref.endsWith(BOX_MODEL) ? [] : modelItem(project, ref)));
   const prefabs = [...(await readPrefabFiles(assets, project))].map(([prefabRef, { link, value }]) => ({

@@ -65,5 +65,9 @@ export function threeNumbers(value: Json | undefined): number[] | undefined {
   return numbers.length === 3 && numbers.every(Number.isFinite) ? numbers : undefined;
 }
 
-/** The id of a new world or prefab. */
-export const idFrom = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, '_');
+/** The id of a new world or prefab. Bloom's editor keeps only ASCII, which gives most names in other scripts one id. */
+export const idFrom = (name: string): string =>
+  name
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}]/gu, '_');

@@ -8,6 +8,7 @@ import { parseFile } from '../../document/parse';
 import { asVec3, compose, type Quat } from '../transform';
 
 const GLB_JSON_START = 20;
+const CHUNK_HEADER_LENGTH = 8;
 /** By component type: what a normalized integer is divided by. */
 const FULL_SCALE: Record<number, number> = { 5120: 127, 5121: 255, 5122: 32767, 5123: 65535 };
 
@@ -40,6 +41,13 @@ export function boundsOfModel(bytes: Uint8Array): Box3 {
 }
 
 export const gltfJsonOf = (bytes: Uint8Array): JsonObject => asObject(parseFile(jsonOf(bytes)).value);
+
+/** What follows a GLB's JSON, if anything does. */
+export function binaryChunkOf(bytes: Uint8Array): Uint8Array | undefined {
+  const json = jsonOf(bytes);
+  const start = GLB_JSON_START + json.length + CHUNK_HEADER_LENGTH;
+  return json === bytes || start > bytes.length ? undefined : bytes.subarray(start);
+}
 
 function jsonOf(bytes: Uint8Array): Uint8Array {
   if (fromUtf8(bytes.subarray(0, 4)) !== 'glTF') return bytes;

@@ -6,6 +6,7 @@ import { threeNumbers } from './entities';
 
 export const PROJECT_FILE = 'editor.project.json';
 const LEVELS_SEARCHED = 12;
+const USUAL_FOLDERS = /[\\/]assets[\\/](worlds|prefabs)$/i;
 
 const DEFAULTS = {
   name: 'Untitled Project',
@@ -33,13 +34,18 @@ export interface Project {
 /** Prefabs by the id inside each file. */
 export type Prefabs = ReadonlyMap<string, JsonObject>;
 
+/** The nearest folder, from the document's upward, in which `path` leads to a file. */
+export async function folderWith(assets: AssetSource, path: string): Promise<string | undefined> {
+  for (let level = 0; level <= LEVELS_SEARCHED; level++)
+    if (await assets.exists('../'.repeat(level) + path)) return '../'.repeat(level);
+  return undefined;
+}
+
 export async function findProject(assets: AssetSource): Promise<Project> {
-  for (let level = 0; level <= LEVELS_SEARCHED; level++) {
-    const root = '../'.repeat(level);
-    if (await assets.exists(root + PROJECT_FILE)) return { root, hasFile: true, ...(await readSettings(assets, root)) };
-  }
-  // With no project file, the usual layout still says where the root is.
-  const isInAssets = (await assets.list('../../assets')).some((name) => name === 'worlds' || name === 'prefabs');
+  const root = await folderWith(assets, PROJECT_FILE);
+  if (root !== undefined) return { root, hasFile: true, ...(await readSettings(assets, root)) };
+  // By the document's own path alone, so that no file or folder made elsewhere can move its root.
+  const isInAssets = USUAL_FOLDERS.test(await assets.folder());
   return { root: isInAssets ? '../../' : '', settings: {}, hasFile: false, faults: [] };
 }
 
@@ -50,12 +56,22 @@ export const projectValue = ({ settings }: Project, key: ProjectKey): string =>
 /** A modelRef, a textureRef or one of the project's folders, as a path from the document's folder. */
 export const linkOf = ({ root }: Project, ref: string): string => (isRemotePath(ref) ? ref : joinPath(root, ref));
 
+/** The ref of a file that lies directly in one of the project's folders. */
+export function refIn(project: Project, key: ProjectKey, name: string): string {
+  const folder = projectValue(project, key).replaceAll('\\', '/').replace(/\/+$/, '');
+  return folder === '.' ? name : joinPath(folder, name);
+}
+
 /** The files directly in one of the project's folders, as refs from its root. */
 export async function refsIn(assets: AssetSource, project: Project, key: ProjectKey, name: RegExp): Promise<string[]> {
-  const folder = projectValue(project, key).replaceAll('\\', '/').replace(/\/+$/, '');
-  const names = (await assets.list(linkOf(project, folder))).filter((each) => name.test(each) && each[0] !== '.');
-  return names.sort().map((each) => (folder === '.' ? each : joinPath(folder, each)));
+  const names = await assets.list(linkOf(project, refIn(project, key, '').replace(/\/$/, '') || '.'));
+  const listed = names.filter((each) => name.test(each) && each[0] !== '.');
+  return listed.sort().map((each) => refIn(project, key, each));
 }
+
+/** Bloom's editor looks a modelRef up in its listing of `modelsDir`, which has no subfolders and minds the case. */
+export const isListedModel = (project: Project, ref: string): boolean =>
+  /\.(glb|gltf)$/.test(ref) && ref === refIn(project, 'modelsDir', ref.replace(/^.*\//s, ''));
 
 /** Each with its path from the document's folder. Of two with one id the later counts, and a broken one is left out. */
 export async function readPrefabFiles(assets: AssetSource, project: Project) {

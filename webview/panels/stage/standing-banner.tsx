@@ -2,15 +2,40 @@ import { call } from '../../host';
 import type { Standing } from '../../state/standing';
 import { Icon } from '../icon';
 
-/** A merged scene has no markers, so nothing else would show that it is not finished. */
-export function StandingBanner({ standing: { isUnmerged, isOldVersion } }: { standing: Standing }) {
-  if (!isUnmerged.value && !isOldVersion.value) return null;
+/** The first that holds is shown. A merged scene has no markers, so nothing else would say that it is not finished. */
+const BANNERS = [
+  {
+    when: 'isDeleted',
+    icon: 'warning',
+    text: 'This file was deleted from disk.',
+    button: 'Save It Back',
+    action: 'save',
+  },
+  {
+    when: 'isUnmerged',
+    icon: 'warning',
+    text: 'This file has merge conflicts.',
+    button: 'Resolve Conflicts',
+    action: 'resolveConflicts',
+  },
+  {
+    when: 'isOldVersion',
+    icon: 'history',
+    text: 'This is a version from git.',
+    button: 'Review Changes',
+    action: 'reviewChanges',
+  },
+] as const;
+
+export function StandingBanner({ standing }: { standing: Standing }) {
+  const banner = BANNERS.find(({ when }) => standing[when].value);
+  if (!banner) return null;
   return (
     <div class="standing" role="status">
-      <Icon name={isUnmerged.value ? 'warning' : 'history'} />
-      <span>{isUnmerged.value ? 'This file has merge conflicts.' : 'This is a version from git.'}</span>
-      <button class="button" onClick={() => void call(isUnmerged.value ? 'resolveConflicts' : 'reviewChanges')}>
-        {isUnmerged.value ? 'Resolve Conflicts' : 'Review Changes'}
+      <Icon name={banner.icon} />
+      <span>{banner.text}</span>
+      <button class="button" onClick={() => void call(banner.action)}>
+        {banner.button}
       </button>
     </div>
   );

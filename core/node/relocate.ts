@@ -1,0 +1,161 @@
+// Keeps a document's links leading to the same files when it is written, or its nodes are pasted, somewhere else.
+import path from 'node:path';
+import { isRemotePath, type AssetSource, type WritableAssets } from '../assets';
+import { sameBytes } from '../document/bytes';
+import { asString, putMember, sameJson, valueAt, type JsonObject } from '../document/json';
+import { UserError } from '../errors';
+import type { Format } from '../formats/format';
+import { openFile, presentFile, type OpenFile } from '../formats/open';
+import { idFrom } from '../formats/world/entities';
+import { findProject, linkOf, readPrefabFiles, refIn, type Project } from '../formats/world/project';
+import { addFile, copyModel, copyTexture, type ProjectFiles } from '../formats/world/project-copies';
+import { isRelativePath, storedPaths, type StoredText } from '../links';
+
+export interface Move {
+  from: AssetSource;
+  to: WritableAssets;
+  /** A new document's links are absolute only because it was nowhere yet, so they become relative. */
+  isFirstSave?: boolean;
+  /** The document may have been taken out of its folder, so a link that leads nowhere from there is left alone. */
+  mayBeExtracted?: boolean;
+}
+
+/** A document's bytes with its links changed, and nothing else. A world's prefabs may be copied for it. */
+export async function relocate(bytes: Uint8Array, move: Move): Promise<Uint8Array> {
+  if (await staysInPlace(move)) return bytes;
+  const file = openFile(bytes);
+  return withTexts(file, await changesFor(file.format, move)).document.bytes();
+}
+
+/** As `relocate`, in place, for content that is not a file. */
+export async function relocateContent(content: JsonObject, move: Move): Promise<JsonObject> {
+  if (await staysInPlace(move)) return content;
+  for (const { record, path, text } of await changesFor(presentFile(content), move))
+    putMember(valueAt(record.value, path.slice(0, -1)) as JsonObject, path.at(-1)!, text);
+  return content;
+}
+
+/** The link that leads from `folder` to `file`. On another Windows drive it is absolute. */
+export const linkBetween = (folder: string, file: string): string =>
+  path.relative(folder, file).split(path.sep).join('/');
+
+const resolve = (folder: string, link: string): string => path.resolve(folder, link.replaceAll('\\', '/'));
+
+async function staysInPlace({ from, to, isFirstSave }: Move): Promise<boolean> {
+  return !isFirstSave && !path.relative(await from.folder(), await to.folder());
+}
+
+function withTexts(file: OpenFile, changes: readonly StoredText[]): OpenFile {
+  file.document.edit('', (draft) => changes.forEach(({ record, path, text }) => draft.set(record, path, text)));
+  return file;
+}
+
+/** Works out each different text once, one after another, since one may copy a file that the next must see. */
+async function mapTexts(stored: readonly StoredText[], map: (text: string) => Promise<string>): Promise<StoredText[]> {
+  const mapped = new Map<string, string>();
+  for (const { text } of stored) if (!mapped.has(text)) mapped.set(text, await map(text));
+  return stored.map((each) => ({ ...each, text: mapped.get(each.text)! }));
+}
+
+/** For a link that is broken at the source, as those of a version are that was taken out of its folder and is put back. */
+async function isLeftAlone({ from, to, mayBeExtracted }: Move, own: string, theirs = own): Promise<boolean> {
+  return !(await from.exists(own)) && (mayBeExtracted || to.exists(theirs));
+}
+
+async function changesFor(format: Format, move: Move): Promise<StoredText[]> {
+  const { from, to, isFirstSave } = move;
+  const [source, target] = [await from.folder(), await to.folder()];
+  const paths = await mapTexts(storedPaths(format), async (link) => {
+    if (!target || isRemotePath(link)) return link;
+    if (!isRelativePath(link)) return isFirstSave ? linkBetween(target, link) : link;
+    if (!source || !path.relative(source, target) || (await isLeftAlone(move, link))) return link;
+    return linkBetween(target, resolve(source, link));
+  });
+  if (format.kind === 'scene' || !source || !target) return paths;
+  const [old, next] = [await rootOf(from), await rootOf(to)];
+  if (!path.relative(old.folder, next.folder)) return paths;
+  return [...paths, ...(await new ProjectMove(move, old, next).changesFor(format))];
+}
+
+interface Root {
+  project: Project;
+  /** Absolute. */
+  folder: string;
+}
+
+async function rootOf(assets: AssetSource): Promise<Root> {
+  const project = await findProject(assets);
+  return { project, folder: resolve(await assets.folder(), project.root) };
+}
+
+/** Takes a world or prefab from one project's root to another's. */
+class ProjectMove {
+  private readonly prefabIds = new Map<string, string>();
+  private readonly ownPrefabs;
+  private readonly theirPrefabs;
+  private readonly into: ProjectFiles;
+
+  constructor(
+    private readonly move: Move,
+    private readonly old: Root,
+    private readonly next: Root,
+  ) {
+    this.ownPrefabs = readPrefabFiles(move.from, old.project);
+    this.theirPrefabs = readPrefabFiles(move.to, next.project);
+    this.into = { project: next.project, assets: move.to };
+  }
+
+  async changesFor(format: Format): Promise<StoredText[]> {
+    const refs = format.links().map(({ record, path, file }) => ({ record, path, text: file }));
+    const under = (key: string): StoredText[] => refs.filter(({ path }) => path.at(-1) === key);
+    const instances = format
+      .childrenOf(format.root)
+      .map((record) => ({ record, path: ['prefabRef'], text: asString(record.value.prefabRef) }))
+      .filter(({ text }) => text);
+    return [
+      ...(await mapTexts(under('modelRef'), (ref) => this.refFor(ref, copyModel))),
+      ...(await mapTexts(under('textureRef'), (ref) => this.refFor(ref, copyTexture))),
+      ...(await mapTexts(instances, (id) => this.prefabIdFor(id))),
+    ];
+  }
+
+  /** Bloom's editor shows only what is inside a project, so a real one gets copies. Elsewhere a ref leads back. */
+  private async refFor(ref: string, copy: typeof copyModel): Promise<string> {
+    const { move, old, next } = this;
+    const [own, theirs] = [linkOf(old.project, ref), linkOf(next.project, ref)];
+    if (!isRelativePath(ref) || (await isLeftAlone(move, own, theirs))) return ref;
+    const rebased = linkBetween(next.folder, resolve(old.folder, ref));
+    const isOutside = rebased.startsWith('../') || !isRelativePath(rebased);
+    try {
+      if ((await move.to.exists(theirs)) && sameBytes(await move.from.read(own), await move.to.read(theirs)))
+        return ref;
+      return next.project.hasFile && isOutside ? (await copy(move.from, own, this.into)).ref : rebased;
+    } catch (error) {
+      // Missing, damaged or fenced off.
+      if (error instanceof UserError) return rebased;
+      throw error;
+    }
+  }
+
+  /** A prefab is found by its id in `prefabsDir`, so it is copied there: under a new id, if another has its own. */
+  private async prefabIdFor(id: string): Promise<string> {
+    const [own, theirs] = [await this.ownPrefabs, await this.theirPrefabs];
+    const link = own.get(id)?.link;
+    if (this.prefabIds.has(id) || link === undefined) return this.prefabIds.get(id) ?? id;
+    // Set first, so that a cycle ends.
+    this.prefabIds.set(id, id);
+    const file = openFile(await this.move.from.read(link));
+    const { root } = withTexts(file, await this.changesFor(file.format)).format;
+    for (let n = 1; ; n++) {
+      const candidate = n > 1 ? `${id}_${n}` : id;
+      const present = theirs.get(candidate);
+      if (present ? !sameJson(present.value.children, root.value.children) : n > 1 && own.has(candidate)) continue;
+      if (!present) {
+        const bytes = withTexts(file, [{ record: root, path: ['id'], text: candidate }]).document.bytes();
+        await addFile(this.into, refIn(this.next.project, 'prefabsDir', idFrom(candidate)), '.prefab.json', bytes);
+      }
+      this.prefabIds.set(id, candidate);
+      return candidate;
+    }
+  }
+}

@@ -1,0 +1,136 @@
+// Unsaved edits follow a file through a rename or a move. VS Code only closes its tab and opens another.
+import * as vscode from 'vscode';
+import { showFailure } from './messages';
+import type { DocumentState, OpenDocument } from './open-document';
+import { expectIn3D, replaceWith3D } from './open-in-3d';
+import { allTabs, editorTabsOf, uriOfTab, whenTabs } from './text-view';
+import { EDITOR, editorFor } from './untitled';
+import type { Views } from './views';
+import { exists, movedUri, sameUri } from './workspace-files';
+
+type Renames = vscode.FileRenameEvent['files'];
+
+/** One file with a tab or an open document, from when VS Code announces its move. */
+interface Move {
+  from: vscode.Uri;
+  to: vscode.Uri;
+  /** A tab that has not been shown yet has none. */
+  document: OpenDocument | undefined;
+  /** Where its 3D tabs were. */
+  columns: vscode.ViewColumn[];
+  /** Set once the file is at `to`. It resolves when the tabs are too. */
+  arrival?: Promise<void>;
+  /** The document's, when its edits were handed over. */
+  revision?: number;
+}
+
+function destinationOf(uri: vscode.Uri, renames: Renames): vscode.Uri | undefined {
+  return renames.map(({ oldUri, newUri }) => movedUri(uri, oldUri, newUri)).find(Boolean);
+}
+
+export class Moves {
+  private readonly documents = new Set<OpenDocument>();
+  private readonly moves = new Set<Move>();
+  private readonly listening: vscode.Disposable;
+
+  constructor(private readonly views: Views) {
+    this.listening = vscode.Disposable.from(
+      vscode.workspace.onWillRenameFiles((event) => event.waitUntil(this.prepare(event.files))),
+      vscode.workspace.onDidRenameFiles(({ files }) => this.complete(files)),
+    );
+  }
+
+  /** For as long as the document is open. */
+  watch(document: OpenDocument): vscode.Disposable {
+    this.documents.add(document);
+    return new vscode.Disposable(() => {
+      this.documents.delete(document);
+      for (const move of this.moves) if (move.document === document && document.isSuperseded) this.moves.delete(move);
+    });
+  }
+
+  /** The unsaved edits of a document whose file has just been moved to `uri`. */
+  async takeUnsaved(uri: vscode.Uri): Promise<DocumentState | undefined> {
+    const move = [...this.moves].findLast(({ to, document }) => sameUri(to, uri) && document?.isSuperseded === false);
+    // When several files move, the tab of the first opens before VS Code says that any has.
+    if (!move?.document || (!move.arrival && (await exists(move.from)))) return undefined;
+    move.revision = move.document.content.revision;
+    if (!this.documents.has(move.document)) this.moves.delete(move);
+    return move.document.handOver();
+  }
+
+  /** Answers the Save that VS Code offers as it closes the old tab. @returns False if the file has not moved. */
+  async saveWhereMoved(document: OpenDocument): Promise<boolean> {
+    const move = [...this.moves].find((each) => each.document === document);
+    await move?.arrival;
+    if (!move || move.revision !== document.content.revision) return false;
+    await vscode.commands.executeCommand('vscode.openWith', move.to, editorFor(move.to), move.columns[0]);
+    await vscode.commands.executeCommand('workbench.action.files.save');
+    return true;
+  }
+
+  dispose(): void {
+    this.listening.dispose();
+  }
+
+  private async prepare(renames: Renames): Promise<void> {
+    const tabs = allTabs().filter(
+      ({ input }) => input instanceof vscode.TabInputCustom && input.viewType.startsWith(EDITOR),
+    );
+    const open = [...tabs.map((tab) => uriOfTab(tab)!), ...[...this.documents].map(({ uri }) => uri)];
+    for (const from of new Map(open.map((uri) => [uri.toString(), uri])).values()) {
+      const to = destinationOf(from, renames);
+      if (!to) continue;
+      // An earlier attempt that failed, of which VS Code says nothing.
+      for (const move of this.moves) if (sameUri(move.from, from) && !move.arrival) this.moves.delete(move);
+      const own = [...this.documents].filter(({ uri }) => sameUri(uri, from));
+      const [document = own[0], ...others] = own.filter(({ disk }) => !disk.isSaved);
+      const columns = editorTabsOf(from).map(({ group }) => group.viewColumn);
+      this.moves.add({ from, to, document, columns });
+      this.views.sceneMoved(from, to);
+      expectIn3D(to);
+      // When a folder moves, VS Code would ask whether to save a file that is no longer there.
+      if (!others.length) await document?.passForSaved();
+    }
+  }
+
+  private complete(renames: Renames): void {
+    const arrived = [...this.moves].filter(({ from, arrival }) => !arrival && destinationOf(from, renames));
+    let last = whenTabs(() => arrived.every(({ from }) => !editorTabsOf(from).length));
+    for (const move of arrived) {
+      last = move.arrival = last
+        .then(() => this.reopen(move))
+        .catch((error: unknown) => showFailure(move.to.fsPath, error));
+    }
+  }
+
+  /** Mends what VS Code made of the tabs: it opens by name alone, and leaves a hidden tab without a document. */
+  private async reopen(move: Move): Promise<void> {
+    const { from, to, document, columns } = move;
+    for (const column of columns) await replaceWith3D(to, to, column);
+    const isWaiting = (): boolean => Boolean(document && !document.isSuperseded && !document.disk.isSaved);
+    if (isWaiting()) await showBriefly(to, columns[0]);
+    // The destination had a document already, as a deleted file's tab does.
+    const present = [...this.documents].find((each) => sameUri(each.uri, to) && each !== document);
+    const unsaved = present && isWaiting() && (await this.takeUnsaved(to));
+    if (unsaved) present.adopt(unsaved);
+    if (!document?.isSuperseded || !this.documents.has(document)) this.moves.delete(move);
+    // A group that has the file in a diff keeps its old tabs.
+    if (present)
+      await vscode.window.tabGroups.close(
+        editorTabsOf(from).filter(({ isDirty }) => !isDirty),
+        true,
+      );
+  }
+}
+
+/** Only a tab that has been shown has a document, and so a dirty dot and a backup. */
+async function showBriefly(uri: vscode.Uri, viewColumn: vscode.ViewColumn | undefined): Promise<void> {
+  const front = vscode.window.tabGroups.all.find((group) => group.viewColumn === viewColumn)?.activeTab;
+  const options = { viewColumn, preserveFocus: true };
+  await vscode.commands.executeCommand('vscode.openWith', uri, editorFor(uri), { ...options, preview: false });
+  const shown = front && uriOfTab(front);
+  if (!shown || sameUri(shown, uri)) return;
+  const viewType = front.input instanceof vscode.TabInputCustom ? front.input.viewType : 'default';
+  await vscode.commands.executeCommand('vscode.openWith', shown, viewType, { ...options, preview: front.isPreview });
+}

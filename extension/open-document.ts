@@ -1,0 +1,125 @@
+import * as vscode from 'vscode';
+import type { Handle } from '../core/document/record-tree';
+import type { Backups } from './backup';
+import { DiskSync } from './disk-sync';
+import { History, type UndoHost } from './history';
+import { SceneDocument, type Snapshot, type Step } from './scene-document';
+import { editorTabsOf, hasTextTab } from './text-view';
+
+/** A document's state, from its file, a backup, or the tab that it had before it was moved. */
+export interface DocumentState {
+  current: Snapshot;
+  /** The version on disk that `current` was made from, or its fingerprint. Nothing if they are the same. */
+  base?: Snapshot | string;
+  /** Those that lead from `base` to `current`. */
+  steps?: readonly Step[];
+  firstFreeHandle?: Handle;
+}
+
+/** A document with all that serves it while it is open. */
+export class OpenDocument implements vscode.CustomDocument {
+  readonly content: SceneDocument;
+  readonly disk: DiskSync;
+  readonly history: History;
+  readonly subscriptions: vscode.Disposable[] = [];
+  /** Its file was moved, and another document has taken over its edits. */
+  isSuperseded = false;
+  private isPassingForSaved = false;
+  private resumed: readonly Step[] | undefined;
+
+  constructor(
+    readonly uri: vscode.Uri,
+    readonly viewType: string,
+    { current, base, steps = [], firstFreeHandle }: DocumentState,
+    private readonly backups: Backups,
+    report: UndoHost['report'],
+  ) {
+    const content = (this.content = new SceneDocument(uri, current, firstFreeHandle));
+    const disk = (this.disk = new DiskSync(content, base ?? content.snapshot()));
+    this.history = new History(content, disk, {
+      report: (step) => (step || !this.isSuperseded) && report(step),
+      tabs: () => this.tabs,
+      becameClean: () => backups.discard(this),
+    });
+    this.resumed = base === undefined ? undefined : steps;
+    this.subscriptions.push(
+      // The watcher can miss a change, as it does through a symbolic link or on a network drive.
+      vscode.window.onDidChangeWindowState(({ focused }) => focused && disk.lookSoon()),
+      this.history,
+      disk,
+      content,
+    );
+    disk.lookSoon();
+  }
+
+  get tabs(): vscode.Tab[] {
+    return editorTabsOf(this.uri).filter(({ input }) => (input as vscode.TabInputCustom).viewType === this.viewType);
+  }
+
+  /** Gives its unsaved edits, if it has any, to the document at its file's new place. */
+  handOver(): DocumentState | undefined {
+    const { content, disk, history } = this;
+    this.isSuperseded = true;
+    this.backups.discard(this);
+    if (disk.isSaved) return undefined;
+    const firstFreeHandle = content.file?.format.tree.firstFreeHandle;
+    return { current: content.snapshot(), base: disk.known, steps: history.unsavedSteps, firstFreeHandle };
+  }
+
+  /** VS Code takes no word of a change until the document has an editor. */
+  didShow(): void {
+    if (this.resumed) this.history.resume(this.resumed);
+    this.resumed = undefined;
+  }
+
+  /** Takes the edits of a file that was moved into its place, as one step. */
+  adopt({ current, base }: DocumentState): void {
+    const before = this.content.snapshot();
+    this.content.replace({ bytes: current.bytes });
+    // Without the handles, which are another document's.
+    if (base) this.disk.known = typeof base === 'string' ? base : { bytes: base.bytes };
+    this.content.recordReplacement('Move File Here', before);
+  }
+
+  /** Clears the dirty dot and writes nothing. `History` sets it again, unless the tab closes soon. */
+  async passForSaved(): Promise<void> {
+    // The save would also force a text editor on this file to write what it holds.
+    if (!this.tabs.some(({ isDirty }) => isDirty) || hasTextTab(this.uri)) return;
+    this.isPassingForSaved = true;
+    try {
+      await vscode.workspace.save(this.uri);
+    } finally {
+      this.isPassingForSaved = false;
+    }
+  }
+
+  async save(): Promise<void> {
+    const { content, disk, history } = this;
+    if (this.isPassingForSaved) return history.skippedSave();
+    if (content.skipsNextSave) {
+      content.skipsNextSave = false;
+      history.skippedSave();
+      return void setTimeout(() => void history.checkDirtyDot());
+    }
+    await disk.save();
+    history.saved();
+  }
+
+  async revert(): Promise<void> {
+    this.history.reverted();
+    await this.disk.revert();
+  }
+
+  async backUp(): Promise<vscode.CustomDocumentBackup> {
+    const id = await this.backups.write(this, async () => {
+      await this.content.prepareBytes();
+      return { bytes: this.content.bytes(), base: await this.disk.base() };
+    });
+    // VS Code deletes each backup once it has the next, and ours is the same file.
+    return { id, delete() {} };
+  }
+
+  dispose(): void {
+    for (const part of this.subscriptions.splice(0)) part.dispose();
+  }
+}

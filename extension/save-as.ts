@@ -1,0 +1,58 @@
+// Save As, and the first save of a new document.
+import * as vscode from 'vscode';
+import { UserError } from '../core/errors';
+import { stemOfDocument } from '../core/formats/open';
+import { withFileName } from '../core/formats/world/file-name';
+import { relocate } from '../core/node/relocate';
+import { fenceFor } from './embedding';
+import { plain, showFailure } from './messages';
+import { expectIn3D, replaceWith3D } from './open-in-3d';
+import type { SceneDocument } from './scene-document';
+import { allTabs, uriOfTab, whenTabs } from './text-view';
+import { OWN_NAME } from './untitled';
+import { assetsOf, exists, nameOf, sameUri, writableAssetsOf, writeFile } from './workspace-files';
+import { keepProjectRoot } from './worlds/project-root';
+
+/** @returns The file that was written, whose name may have been completed. */
+export async function saveAs(document: SceneDocument, chosen: vscode.Uri): Promise<vscode.Uri> {
+  const file = await completed(document, chosen);
+  await keepProjectRoot(document, file);
+  // VS Code counts an edit made during a save as saved, so it has to be.
+  for (let revision = -1; revision !== document.revision;) {
+    revision = document.revision;
+    await writeFile(file, await bytesAt(document, file));
+  }
+  return file;
+}
+
+/** VS Code now opens the chosen name, as text unless it is one of ours. */
+export function showSavedAs(chosen: vscode.Uri, file: vscode.Uri): void {
+  if (OWN_NAME.test(nameOf(chosen))) return;
+  expectIn3D(chosen);
+  const tabs = (): vscode.Tab[] => allTabs().filter((tab) => uriOfTab(tab)?.toString() === chosen.toString());
+  whenTabs(() => tabs().length > 0)
+    .then(async () => {
+      for (const { group } of tabs()) await replaceWith3D(chosen, file, group.viewColumn);
+    })
+    .catch((error: unknown) => showFailure(nameOf(file), error));
+}
+
+async function bytesAt(document: SceneDocument, file: vscode.Uri): Promise<Uint8Array> {
+  const { uri, name } = document;
+  if (!document.file) return document.bytes();
+  const [from, to] = [assetsOf(uri, await fenceFor(document)), writableAssetsOf(file)];
+  const bytes = await relocate(document.bytes(), { from, to, isFirstSave: uri.scheme === 'untitled' });
+  return document.file?.format.kind === 'scene' ? bytes : withFileName(bytes, name, nameOf(file), to);
+}
+
+/** A dialog knows of `.json` at most, and VS Code chooses an editor by the whole ending. */
+async function completed({ uri, file }: SceneDocument, chosen: vscode.Uri): Promise<vscode.Uri> {
+  const name = nameOf(chosen);
+  const isDeliberate = uri.scheme !== 'untitled' && /\.json$/i.test(name);
+  if (!file || OWN_NAME.test(name) || isDeliberate || (await exists(chosen))) return chosen;
+  const whole = vscode.Uri.joinPath(chosen, '..', `${stemOfDocument(name)}.${file.format.kind}.json`);
+  if (sameUri(whole, uri) || !(await exists(whole))) return whole;
+  const question = plain(`${nameOf(whole)} already exists. Do you want to replace it?`);
+  if (await vscode.window.showWarningMessage(question, { modal: true }, 'Replace')) return whole;
+  throw new UserError(`${nameOf(whole)} was left as it is. Save again under another name.`);
+}
