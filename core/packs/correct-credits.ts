@@ -5,6 +5,7 @@ import { carriersIn } from '../components/carriers';
 import { nodesUnder, type Format } from '../formats/format';
 import { SceneFormat } from '../formats/scene/scene-format';
 import type { Work } from '../structure';
+import { GLTF_CREDITS, gltfCreditsIn } from './gltf-credits';
 import { nestedValueOf } from './provenance';
 
 /** It follows the intent that brought the item in, with the same `packRef`. */
@@ -16,14 +17,22 @@ export function correctCredits({ format, draft }: Work, { packRef }: CreditInten
   const copies = [...carriersIn(format), ...entries].filter(
     (record) => packRefIn(record).pack === packRef.pack && packRefIn(record).item === packRef.item,
   );
-  const isCurrent = (record: JsonRecord): boolean => sameJson(packRefIn(record), packRef);
-  const outdated = copies.filter((record) => !isCurrent(record));
-  if (!outdated.length) return;
+  const creditsIn = ({ value }: JsonRecord): JsonObject[] => gltfCreditsIn(value.userData);
+  // The newest record has the highest handle.
+  const latest = copies.toSorted((a, b) => b.handle - a.handle).find((record) => sameJson(packRefIn(record), packRef));
+  if (!latest) return;
+  const outdated = copies.filter(
+    (record) => !sameJson(packRefIn(record), packRef) || !sameJson(creditsIn(record), creditsIn(latest)),
+  );
   // Another pack may have had the same ids, and its items keep their own credits.
-  const current = new Set(copies.filter(isCurrent).map((record) => contentOf(format, record)));
-  for (const record of outdated.filter((each) => current.has(contentOf(format, each)))) {
-    if (format.isNode(record)) format.setEntry(draft, record, 'packRef', packRef);
-    else draft.set(record, ['userData', 'packRef'], packRef);
+  for (const record of outdated.filter((each) => contentOf(format, each) === contentOf(format, latest))) {
+    if (!format.isNode(record)) draft.set(record, ['userData', 'packRef'], packRef);
+    else
+      for (const [key, value] of Object.entries({
+        packRef,
+        [GLTF_CREDITS]: asObject(latest.value.userData)[GLTF_CREDITS],
+      }))
+        format.setEntry(draft, record, key, value);
   }
 }
 

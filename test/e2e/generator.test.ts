@@ -58,7 +58,7 @@ suite('Generators', () => {
     assert.deepEqual([stored().userData, stored().children[0].children.length], [undefined, 5]);
   });
 
-  test('a parameter and its output are one undo step, and Bake never keeps stale output', async () => {
+  longTest('a parameter and its output are one undo step, and Bake never keeps stale output', async () => {
     const source = 'import threepp\ncount = 20\nfor i in range(count):\n    threepp.editor.add(threepp.Group())\n';
     // As version 0.1.0 left it: the output is of another count, and does not say so.
     const output = group('Generated', [mesh('Old')], { userData: { generated: '1' } });

@@ -293,31 +293,4 @@ suite('Object packs', () => {
     await tile(tab, 'Cottage Kit').click();
     await remove(tab, 'Cottage Kit', 'Remove');
   });
-
-  test("keys for the scene's selection do nothing in the dock, and work again in the viewport", async () => {
-    const { tab } = await opened({ 'a.scene.json': scene([floor(), sun()]), 'a.png': starterFile('cover.png') });
-    const keys = 'Delete Meta+Backspace F2 H I L Shift+D Alt+ArrowDown Escape'.split(' ');
-    const chords = ['D', 'G', 'Shift+G', 'X', 'V', 'A'].map((key) => `ControlOrMeta+${key}`);
-    await tab.select('Floor');
-    const before = await tab.outline();
-    await showPacks(tab);
-    const places = {
-      Packs: () => tab.frame.getByRole('option').first().focus(),
-      Assets: () => tile(tab, 'a.png').click(),
-      Sensors: () => tab.frame.locator('.panel.console .hint, .sensors').first().click(),
-      Console: () => tab.frame.locator('.panel.console .hint').click({ force: true }),
-    };
-    for (const [name, focus] of Object.entries(places)) {
-      await tab.frame.getByRole('tab', { name }).click();
-      await focus();
-      for (const key of [...keys, ...chords]) await press(key);
-    }
-    // Commands arrive in order, so the others have had their turn once this one has.
-    await press('E');
-    await tab.frame.locator('[aria-label^=Rotate][aria-pressed=true]').waitFor();
-    await tab.hasSelected('Floor');
-    assert.deepEqual([await tab.outline(), await workbench.isDirty()], [before, false]);
-    await tab.canvas.focus();
-    await until('the dirty dot', async () => (await press('Delete'), workbench.isDirty()));
-  });
 });

@@ -33,6 +33,8 @@ export class Workbench {
     const page = (workbench.page = await workbench.browser.newPage({
       viewport: { width: 1360, height: 800 },
       reducedMotion: 'reduce',
+      // VS Code takes its keys from this.
+      userAgent: options.userAgent,
       permissions: ['clipboard-read', 'clipboard-write'],
     }));
     page.setDefaultTimeout(PATIENCE);

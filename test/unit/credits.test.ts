@@ -12,7 +12,7 @@ import { starterFile } from '../support/packs';
 import { entity, group, mesh, scene, world } from '../support/scenes';
 import { exported, imported, optionsBeside, saved } from './converting';
 import { assetsOf, instanceOf, named, open, prefab, prefabChild, savedText, undo } from './documents';
-import { flag, glbOf } from './model-files';
+import { flag, glbOf, RED_PNG, uriOf } from './model-files';
 
 const refTo = (title, more = {}) => ({
   pack: 'kit',
@@ -25,6 +25,12 @@ const refTo = (title, more = {}) => ({
 });
 const CORRECTED = { author: 'Bea', license: 'CC0-1.0' };
 const POSE = { position: [0, 0, 0], quaternion: [0, 0, 0, 1], scale: [1, 1, 1] };
+
+const glbWith = (asset) => {
+  const { gltf } = flag();
+  Object.assign(gltf.getRoot().getAsset(), asset);
+  return glbOf(gltf);
+};
 
 async function rowsOf(format, files = {}) {
   const { items } = await creditsUsedBy(format, assetsOf(files));
@@ -86,6 +92,30 @@ suite('Credits: of packs', () => {
       applyIntents(level, [{ kind: 'insert', content: worldCopies('a.glb', name, { packRef }, [POSE]) }, correction]);
     }
     for (const { format } of [room, level]) assert.deepEqual(await rowsOf(format), ['Brass | Bea | CC0-1.0']);
+  });
+
+  test("so it does for a texture, and for what a model's own file states", async () => {
+    const file = open(scene([mesh('A'), mesh('B')]));
+    for (const [name, more] of [
+      ['A', {}],
+      ['B', CORRECTED],
+    ]) {
+      const [tiles, wall] = [refTo('Tiles', more), refTo('Flag', more)];
+      const on = { nodes: [named(file, name).handle], sheet: 'material' };
+      const image = { url: uriOf(RED_PNG), name: 'Tiles', userData: { packRef: tiles } };
+      applyIntents(file, [
+        { kind: 'makeUnique', ...on },
+        { kind: 'image', ...on, property: 'map', file: image },
+        { kind: 'correctCredits', packRef: tiles },
+      ]);
+      const { content } = await imported({ 'a.glb': await glbWith({ copyright: wall.author }) });
+      const [copy] = sceneCopies(file.format, content, 'Flag', { packRef: wall }, [POSE]);
+      applyIntents(file, [
+        { kind: 'insert', content: copy },
+        { kind: 'correctCredits', packRef: wall },
+      ]);
+    }
+    assert.deepEqual(await rowsOf(file.format), ['Flag | Bea | CC0-1.0', 'Tiles | Bea | CC0-1.0', 'a | Bea | ']);
   });
 
   test("a copied file's credit follows the pack's corrections, and loses nothing that a user wrote in it", async () => {
@@ -178,11 +208,6 @@ suite("Credits: in a glTF's own data", () => {
     extras: { title: 'Banner', author: 'Ann Lee', license: 'CC-BY-4.0', source: 'https://example.com/banner' },
   };
   const ROW = 'Banner | Ann Lee, © 2024 Ann | CC-BY-4.0';
-  const glbWith = (asset) => {
-    const { gltf } = flag();
-    Object.assign(gltf.getRoot().getAsset(), asset);
-    return glbOf(gltf);
-  };
   const linked = (name, path) => group(name, [], { threeppAsset: { path, nodes: [] } });
   const statedIn = ({ json: { asset } }) => ({ copyright: asset.copyright, extras: asset.extras });
 

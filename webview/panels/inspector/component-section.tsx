@@ -42,7 +42,9 @@ export function ComponentSection({ inspected, component, children }: Props) {
   const summary = areAlike
     ? ((only && component.describe?.(only)) ?? component.summary?.(entries))
     : `The selected nodes differ in their ${label.toLowerCase()}.`;
-  const faults = [areAlike && linked.fault, ...(only ? warningsOf(component, only) : []).map(({ text }) => text)];
+  // A generator that runs is about to replace its stale output, and a warning would only shift its fields.
+  const isSettled = only && !(key === 'generator' && editor.generators.running.value.has(only.node.handle));
+  const faults = [areAlike && linked.fault, ...(isSettled ? warningsOf(component, only) : []).map(({ text }) => text)];
   const setField = (alike: typeof carriers, field: string, value: FieldValue): Intent[] =>
     alike.flatMap(({ node }) => {
       const { graph } = editor.viewport;
