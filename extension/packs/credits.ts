@@ -57,8 +57,8 @@ function askAbout(rows: readonly string[]): Thenable<string | undefined> {
   return vscode.window.showWarningMessage(
     `These rows of ${CREDITS_FILE} no longer match the document. Remove them, unless you wrote them yourself.`,
     { modal: true, detail: [...rows.slice(0, MAX_ROWS_SHOWN), ...more].join('\n') },
-    'Remove Them',
     KEEP_ROWS,
+    'Remove Them',
   );
 }
 

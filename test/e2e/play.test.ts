@@ -85,7 +85,8 @@ suite('Play', () => {
   });
 
   longTest('without Workspace Trust a scene can be edited and saved, but runs nothing', async () => {
-    const maker = group('Maker', [], { userData: { generatorSource: 'print("ran")' } });
+    const output = group('Generated', [], { userData: { generated: '1' } });
+    const maker = group('Maker', [output], { userData: { generatorSource: 'count = 1\nprint("ran")' } });
     const restricted = await Workbench.start({ asksForTrust: true });
     try {
       const file = restricted.write({ 'scene.json': scene([scripted('Crate', 'print("ran")'), maker]) });
@@ -100,6 +101,10 @@ suite('Play', () => {
       await tab.select('Maker');
       await tab.button('Regenerate').click();
       await restricted.notification("Regenerate runs the scene's Python").waitFor();
+      await tab.type('count', '2');
+      await tab.frame.getByText('Its output is stale').waitFor();
+      await tab.button('Bake').click();
+      await restricted.choose('Keep the Generator');
       assert.equal(await tab.frame.getByText('ran', { exact: true }).count(), 0);
     } finally {
       await restricted.stop();
