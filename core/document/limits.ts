@@ -17,6 +17,9 @@ export const tooDeep = (): UserError =>
     `Nodes would be nested more than ${MAX_NODE_DEPTH} deep, and such a file cannot be opened. Flatten the hierarchy.`,
   );
 
+/** For the RangeError of a structured clone, where values such as `userData` are nested thousands deep. */
+export const VALUES_TOO_DEEP = 'The file holds values that are nested too deep to be copied. Flatten them in the text.';
+
 export const childNodesOf = (node: JsonObject): JsonObject[] => asList(node.children).filter(isObject);
 
 /** Goes level by level, so it is safe ahead of code that recurses. */

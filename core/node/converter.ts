@@ -7,6 +7,7 @@ import type { Schemas } from '../check/schema-faults';
 import type { Mark } from '../compare/marks';
 import { joinInSteps, lengthOf } from '../document/bytes';
 import type { JsonObject } from '../document/json';
+import { VALUES_TOO_DEEP } from '../document/limits';
 import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
 import type { ExportSource } from '../export/export-glb';
@@ -105,13 +106,7 @@ async function convert<T extends Converted>(
 ): Promise<T> {
   const { assets, dist, signal } = options;
   signal?.throwIfAborted();
-  const worker = new Worker(path.resolve(dist, 'converter/worker.mjs'), {
-    workerData: job,
-    transferList,
-    // The host's own flags, such as a debugger's port, are not for this thread.
-    execArgv: [],
-    resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES },
-  });
+  const worker = startWorker(dist, job, transferList);
   let cancel = (): void => {};
   try {
     return await new Promise<T>((resolve, reject) => {
@@ -136,5 +131,19 @@ async function convert<T extends Converted>(
   } finally {
     signal?.removeEventListener('abort', cancel);
     await worker.terminate();
+  }
+}
+
+function startWorker(dist: string, job: Job, transferList: ArrayBuffer[]): Worker {
+  try {
+    return new Worker(path.resolve(dist, 'converter/worker.mjs'), {
+      workerData: job,
+      transferList,
+      // The host's own flags, such as a debugger's port, are not for this thread.
+      execArgv: [],
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES },
+    });
+  } catch (error) {
+    throw error instanceof RangeError ? new UserError(VALUES_TOO_DEEP) : error;
   }
 }

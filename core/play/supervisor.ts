@@ -1,5 +1,6 @@
 import { answerAssetRequest, type AssetSource } from '../assets';
 import type { JsonObject } from '../document/json';
+import { VALUES_TOO_DEEP } from '../document/limits';
 import type { Handle } from '../document/record-tree';
 import { messageOf, UserError } from '../errors';
 import type { Rows } from '../sensors/csv';
@@ -134,7 +135,12 @@ export class Supervisor {
     if (this.failure) return Promise.reject(this.failure);
     return new Promise((resolve, reject) => {
       this.request = { resolve: (answer) => resolve(answer as T), reject };
-      this.channel.send(message);
+      try {
+        this.channel.send(message);
+      } catch (error) {
+        if (error instanceof RangeError) return this.end(VALUES_TOO_DEEP);
+        throw error;
+      }
       this.waitAgain();
     });
   }

@@ -3,9 +3,10 @@ import { asList, asObject, asString, isObject, memberOf, numberIn } from '../doc
 import type { Json, JsonObject } from '../document/json';
 import { modernType } from '../formats/scene/legacy/entries';
 
-/** While three.js builds a vertex, it takes about 200 bytes. */
-export const MAX_SHAPE_VERTICES = 6_000_000;
-export const MAX_SCENE_SHAPE_VERTICES = 50_000_000;
+/** While three.js builds a shape, a vertex takes about 350 bytes. */
+const MAX_SHAPE_VERTICES = 6_000_000;
+/** Once it is built, about 60. */
+const MAX_SCENE_SHAPE_VERTICES = 25_000_000;
 
 type Estimate = (geometry: JsonObject, shapes: JsonObject[]) => number;
 
@@ -86,6 +87,20 @@ export function shapeVertices(geometry: JsonObject, shapes: ReadonlyMap<Json | u
   return Math.round(ESTIMATES.get(modernType(asString(geometry.type)))?.(geometry, used) ?? 0);
 }
 
+/** three.js takes a number for the length of an array to make, and divides that length by the size of an item. */
+function hasEndlessAttribute({ data }: JsonObject): boolean {
+  const { attributes, morphAttributes, index, interleavedBuffers, arrayBuffers } = asObject(data);
+  const valuesOf = (table: Json | undefined) => Object.values(asObject(table));
+  const stored = [...valuesOf(attributes), ...valuesOf(morphAttributes).flatMap(asList), index].map(asObject);
+  const arrays = [...stored.map(({ array }) => array), ...valuesOf(arrayBuffers)];
+  const sizes = [
+    ...stored.map(({ itemSize }) => itemSize),
+    ...valuesOf(interleavedBuffers).map((buffer) => memberOf(buffer, 'stride')),
+  ];
+  const isLength = (array: Json | undefined): boolean => numberIn(isObject(array) ? array.length : array) > 0;
+  return arrays.some(isLength) || sizes.some((size) => size === null || numberIn(size) < 1);
+}
+
 const spelled = (count: number): string => count.toLocaleString('en-US');
 
 /**
@@ -103,6 +118,8 @@ export function oversizedGeometries(file: JsonObject): Map<JsonObject, string> {
       const fault = `would have ${spelled(vertices)} vertices, and the limit is ${spelled(MAX_SHAPE_VERTICES)}. Give it fewer segments.`;
       faults.set(geometry, fault);
     } else if (vertices) sizes.set(geometry, vertices);
+    else if (hasEndlessAttribute(geometry))
+      faults.set(geometry, 'has an "array" that is not a list, or an item size below 1. Correct it in the text.');
   }
 
   const total = sum([...sizes.values()]);

@@ -76,6 +76,26 @@ suite('limits, under a cap on memory and time', () => {
     await assertSays(run('export', 'scene.json', '-o', 'out.glb'), 0, fault);
   });
 
+  test('faces that ask for the two billionth material are exported without it', async () => {
+    const position = { itemSize: 3, type: 'Float32Array', array: [0, 0, 0, 1, 0, 0, 0, 1, 0] };
+    const data = {
+      attributes: { position },
+      groups: [0, 2e9].map((materialIndex) => ({ start: 0, count: 3, materialIndex })),
+    };
+    const geometries = [{ uuid: 'cube', type: 'BufferGeometry', data }];
+    const { run } = cappedFolder({
+      'scene.json': scene([mesh('Face', [0, 0, 0], { material: ['clay'] })], { geometries }),
+    });
+    assertExit(await run('export', 'scene.json', '-o', 'out.glb'), 0);
+  });
+
+  test('userData that is nested thousands deep is refused by Play and export', async () => {
+    const text = JSON.stringify(scene([mesh('Crate', [0, 0, 0], { userData: { note: 'deep' } })]));
+    const { run } = cappedFolder({ 'scene.json': text.replace('"deep"', '['.repeat(20_000) + ']'.repeat(20_000)) });
+    await assertSays(run('play', 'scene.json'), 1, /nested too deep/);
+    await assertSays(run('export', 'scene.json', '-o', 'out.glb'), 1, /nested too deep/);
+  });
+
   test('a glTF of 90 million vertices is refused', async () => {
     const { run, at } = cappedFolder({ 'a.gltf': hollowGltf(90e6) });
     await assertSays(run('import', 'a.gltf', '-o', 'scene.json'), 1, /a\.gltf was not imported\. It is too large/);

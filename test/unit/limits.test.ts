@@ -155,9 +155,19 @@ suite('a shape that is too large to build', () => {
     content.geometries.push(...globes);
     const errors = await errorsOf(open(content));
     assert.equal(errors.length, 20);
-    assert.match(errors[0], /80,000,\d+ vertices in all, and the limit is 50,000,000/);
+    assert.match(errors[0], /80,000,\d+ vertices in all, and the limit is 25,000,000/);
     const { warnings, object } = await build(content);
     assert.deepEqual([warnings.length, object('Crate').isMesh], [20, true]);
+  });
+
+  test('an attribute that three.js would read without end is a Problem and a box', async () => {
+    for (const damage of [{ itemSize: 0 }, { array: 3e8 }, { array: { length: 3e8 } }]) {
+      const position = { itemSize: 3, type: 'Float32Array', array: [0, 0, 0], ...damage };
+      const geometries = [{ uuid: 'cube', type: 'BufferGeometry', data: { attributes: { position } } }];
+      const content = scene([mesh('Scan')], { geometries });
+      assert.match((await errorsOf(open(content))).join(), /not a list, or an item size below 1/);
+      assert.match((await build(content)).warnings.join(), /"Scan" is shown as a box/);
+    }
   });
 
   test('instances that are counted but not there are a Problem and a box', async () => {

@@ -24,6 +24,9 @@ import { withArrays } from './buffers';
 import { currentGeometry, currentMaterial, currentTexture } from './dialects';
 import { loadPicture, rawPicture, sourceOf, type Picture } from './pictures';
 
+/** A mesh's list of materials is made as long as its faces ask for, and is then walked whole. */
+const MAX_MATERIAL_INDEX = 0xffff;
+
 interface Image {
   source: TextureSource<unknown>;
   settings?: JsonObject;
@@ -183,7 +186,9 @@ export class Resources {
     );
     try {
       const json = currentGeometry(urls.length ? withArrays(entry, bytesOf) : entry, this.format.isFromThreepp);
-      return Object.values(this.loader.parseGeometries([json], shapes))[0]!;
+      const geometry = Object.values(this.loader.parseGeometries([json], shapes))[0]!;
+      for (const group of geometry.groups) group.materialIndex &&= Math.min(group.materialIndex, MAX_MATERIAL_INDEX);
+      return geometry;
     } catch (error) {
       const fault =
         error instanceof UserError

@@ -42,7 +42,7 @@ export function sceneFindings(format: SceneFormat): Finding[] {
   for (const record of format.entries('geometries')) {
     const { type, data, name, uuid } = record.value;
     if (oversized.has(record.value)) {
-      const message = `The geometry "${asString(name) || asString(uuid)}" is too large, so its meshes are shown as boxes. It ${oversized.get(record.value)}`;
+      const message = `The geometry "${asString(name) || asString(uuid)}" cannot be built, so its meshes are shown as boxes. It ${oversized.get(record.value)}`;
       findings.push({ record, path: ['type'], severity: 'error', message });
     }
     const fault = type === 'Geometry' && faultInFaces(asObject(data ?? record.value));
