@@ -3,6 +3,7 @@ import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import { labelOf, nodesUnder, type Format, type Node } from '../formats/format';
 import { presentFile } from '../formats/open';
+import { cloneSharingVertices } from '../formats/scene/shared-tables';
 import type { Work } from '../structure';
 import { COMPONENTS } from '.';
 import { nodeFieldsOf } from './carriers';
@@ -70,7 +71,7 @@ export function picksOfPasted(format: Format, content: JsonObject, pasted: Node[
   const nodes = pasted.flatMap((top) => nodesUnder(format, top));
   const entries = COMPONENTS.flatMap(nodeFieldsOf).map(({ pick }) => pick.entry);
   if (!nodes.some((node) => entries.some((entry) => format.entryOf(node, entry)))) return [];
-  const source = presentFile(structuredClone(content));
+  const source = presentFile(cloneSharingVertices(content));
   const originals = nodesUnder(source).slice(source.typeOf(source.root).role === 'root' ? 1 : 0);
   if (originals.length !== nodes.length) return [];
   const copyOf = new Map(originals.map(({ handle }, i) => [handle, nodes[i]!.handle]));

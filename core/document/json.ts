@@ -44,7 +44,9 @@ export function asNumbers(value: Json | undefined, length: number): number[] | u
 
 /** Refuses NaN and the infinities anywhere in `value`, because JSON has no way to spell them. */
 export function requireFinite(value: unknown): void {
-  if (typeof value === 'object' && value) Object.values(value).forEach(requireFinite);
+  // `Object.values` would box each number of a model's vertices.
+  if (Array.isArray(value)) value.forEach(requireFinite);
+  else if (typeof value === 'object' && value) Object.values(value).forEach(requireFinite);
   else if (typeof value === 'number' && !Number.isFinite(value)) {
     throw new UserError(`${value} cannot be stored. Use a finite number.`);
   }

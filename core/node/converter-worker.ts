@@ -1,6 +1,7 @@
 // The thread that runs one import, export, check or comparison.
 import { parentPort, workerData } from 'node:worker_threads';
 import { RemoteAssets, type AssetReply } from '../assets';
+import { toUtf8 } from '../document/bytes';
 import { UserError } from '../errors';
 import { Warnings, type ConvertServices } from '../import/services';
 import { RobotFiles } from '../robots/urdf/robot-files';
@@ -46,7 +47,8 @@ async function run(job: Job): Promise<Converted> {
   }
   if (job.kind === 'import') {
     const { modelToDocument } = await import('../import/import-model');
-    return { content: await modelToDocument(job.path, services, job.robot), warnings: warnings.list() };
+    const content = await modelToDocument(job.path, services, job.robot);
+    return { bytes: toUtf8(JSON.stringify(content)), warnings: warnings.list() };
   }
   if (job.source.asScene) {
     const { worldToScene } = await import('../export/export-scene');

@@ -5,7 +5,7 @@ import { answerAssetRequest, type AssetRequest, type AssetSource } from '../asse
 import type { Problem } from '../check/problem';
 import type { Schemas } from '../check/schema-faults';
 import type { Mark } from '../compare/marks';
-import { joinInSteps, lengthOf } from '../document/bytes';
+import { fromUtf8, joinInSteps, lengthOf } from '../document/bytes';
 import type { JsonObject } from '../document/json';
 import { VALUES_TOO_DEEP } from '../document/limits';
 import type { Handle } from '../document/record-tree';
@@ -39,7 +39,7 @@ export interface Exported {
   warnings: string[];
 }
 
-export type Converted = Imported | Exported | RobotDescription | Problem[] | Map<Handle, Mark>;
+export type Converted = Exported | RobotDescription | Problem[] | Map<Handle, Mark>;
 
 export type Job =
   | { kind: 'import'; path: string; robot?: RobotOptions }
@@ -59,8 +59,10 @@ const HEAP_MEGABYTES = 4096;
 const [MOST_RECORDS, MOST_BYTES] = [2000, 4e6];
 
 /** @throws UserError that names the file, if it is not a model that can be read. */
-export function importModel(path: string, options: ConvertOptions): Promise<Imported> {
-  return convert({ kind: 'import', path, robot: options.robot }, path, options);
+export async function importModel(path: string, options: ConvertOptions): Promise<Imported> {
+  // As text, because a structured clone boxes each number, which triples the memory of a model.
+  const { bytes, warnings } = await convert<Exported>({ kind: 'import', path, robot: options.robot }, path, options);
+  return { content: JSON.parse(fromUtf8(bytes)) as JsonObject, warnings };
 }
 
 /** A robot's links and joints, without reading its meshes. */

@@ -118,8 +118,10 @@ suite('limits, under a cap on memory and time', () => {
   longTest('an STL of 80 MB imports into a threepp scene with one number a line, which then opens', async function () {
     this.timeout(300_000);
     const metadata = { version: 4.5, type: 'Object', generator: 'threepp.ObjectExporter' };
-    const { run, json } = folderWith({ 'scan.stl': scannedStl(1.6e6), 'scene.json': scene([], { metadata }) });
-    assertExit(await run('import', 'scan.stl', '-o', 'scene.json'), 0);
+    const { run, start, json } = folderWith({ 'scan.stl': scannedStl(1.6e6), 'scene.json': scene([], { metadata }) });
+    // The heap that Node takes on a machine with 8 GB.
+    const env = { ...process.env, NODE_OPTIONS: '--max-old-space-size=2048' };
+    assertExit(await start(['import', 'scan.stl', '-o', 'scene.json'], { env }).ended, 0);
     assertExit(await run('check', 'scene.json'), 0);
     const { array } = json('scene.json').geometries.at(-1).data.attributes.position;
     assert.deepEqual([array.length, Math.fround(array[0])], [14.4e6, Math.fround(50 * Math.sin(3))]);

@@ -44,15 +44,16 @@ suite('Limits', () => {
       });
       const { file, tab } = await opened({ 'scene.json': JSON.stringify(content), 'huge.png': hugePng(20_000) });
 
-      await tab.find('Tip');
+      for (const line of ['512,048,001 vertices', '20000 × 20000 pixels']) await tab.log.getByText(line).waitFor();
+      await tab.clickAt([0, 0, 0]);
+      await tab.shows('Name', 'Tip');
       await tab.type('Position Y', '1.25');
       await eventually(async () => {
         await workbench.save();
         assert.ok(textOf(file).includes('0,1.25,0,1]'));
       });
       await workbench.command('Scenewright: Play');
-      for (const line of ['counted 602', '512,048,001 vertices', '20000 × 20000 pixels'])
-        await tab.log.getByText(line).first().waitFor();
+      await tab.log.getByText('counted 602').waitFor();
       await workbench.command('Scenewright: Stop');
     },
   );

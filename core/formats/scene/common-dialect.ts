@@ -1,5 +1,6 @@
 // three.js and threepp read some keys differently, and assume different values for those that are left out.
 import { asList, asNumber, asObject, asString, isObject, type JsonObject } from '../../document/json';
+import { cloneSharingVertices } from './shared-tables';
 import { isThreeppFile } from './threepp-numbers';
 
 /** What each assumes, where they differ. */
@@ -18,7 +19,7 @@ const THREEPP_LINEAR = 3000;
 
 /** A copy of a scene file that spells out all that the two would read differently. */
 export function sameInBothDialects(file: JsonObject): JsonObject {
-  const copy = structuredClone(file);
+  const copy = cloneSharingVertices(file);
   const isFromThreepp = isThreeppFile(file);
   const entries = (table: string): JsonObject[] => asList(copy[table]).filter(isObject);
 

@@ -1,10 +1,17 @@
 import type { Draft } from '../../document/draft';
-import { asList, asString, isObject, type Json } from '../../document/json';
+import { asList, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 
 /** The lists of entries that nodes and other entries name by uuid. */
 export const TABLES = ['geometries', 'materials', 'textures', 'images', 'shapes', 'skeletons', 'animations'] as const;
 export type Table = (typeof TABLES)[number];
+
+/** A copy of a file that shares what lies inside each geometry's keys. Cloned, vertices take three times their memory. */
+export function cloneSharingVertices(file: JsonObject): JsonObject {
+  if (!Array.isArray(file.geometries)) return structuredClone(file);
+  const geometries = file.geometries.map((entry) => (isObject(entry) ? { ...entry } : entry));
+  return { ...structuredClone({ ...file, geometries: [] }), geometries };
+}
 
 /**
  * Removes the entries that only `removed` was using. Any mention of a uuid counts as a use, because keys

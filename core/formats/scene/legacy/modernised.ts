@@ -1,6 +1,7 @@
 import { asList, asObject, asString, isObject, type JsonObject } from '../../../document/json';
 import { messageOf, UserError } from '../../../errors';
 import { referencesIn } from '../shared-tables';
+import { cloneSharingVertices } from '../shared-tables';
 import { isThreeppFile } from '../threepp-numbers';
 import {
   hasKeyedTracks,
@@ -21,7 +22,7 @@ const GROUPED_PRIMITIVES = /^(Box|Cone|Cylinder|Extrude)Geometry$/;
  * @throws UserError for a geometry that is damaged.
  */
 export function modernised(file: JsonObject): JsonObject {
-  const copy = structuredClone(file);
+  const copy = cloneSharingVertices(file);
   if (isThreeppFile(file)) return copy;
   const entries = (table: string): JsonObject[] => asList(copy[table]).filter(isObject);
   const rewrite = (table: string, change: (entry: JsonObject, index: number) => JsonObject | JsonObject[]): void => {
