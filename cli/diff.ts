@@ -1,16 +1,31 @@
+import path from 'node:path';
 import { diff, type Comparison } from '../core/compare/diff';
 import { jsonReport, markdownReport, textReport } from '../core/compare/report';
 import { readVersion } from '../core/compare/versions';
 import { stringifyExact } from '../core/document/exact-numbers';
+import { isLfsPointer } from '../core/document/parse';
 import type { Format } from '../core/formats/format';
+import { Repository } from '../core/node/git';
 import { about, parseArguments, printable, readBytes, UsageError, type Command } from './command';
 
 /** How git names the side that a new or a deleted file lacks. */
 export const isNoFile = (file: string): boolean => /^(\/dev\/null|nul)$/i.test(file);
 
+/** Where to look a pointer up: in the file's repository or, for a copy outside any, in that of the current folder. */
+export async function repositoryFor(file: string): Promise<Repository | undefined> {
+  return (await Repository.around(path.resolve(file, '..'))) ?? Repository.around(process.cwd());
+}
+
+/** Follows a Git LFS pointer, which is what `git show` gives for a version that is kept there. */
+export async function readContent(file: string, known?: Uint8Array): Promise<Uint8Array> {
+  const bytes = known ?? (await readBytes(file));
+  const repository = isLfsPointer(bytes) && (await repositoryFor(file));
+  return repository ? repository.followPointer(bytes, 'this file') : bytes;
+}
+
 /** @param name What to call the file in a message. */
 export async function versionAt(file: string, name = file): Promise<Format | undefined> {
-  return isNoFile(file) ? undefined : about(name, async () => readVersion(await readBytes(file)));
+  return isNoFile(file) ? undefined : about(name, async () => readVersion(await readContent(file)));
 }
 
 export function printLines(lines: string[]): void {

@@ -1,60 +1,112 @@
 // What git runs for a scene, once a repository is set up. It is one file, so that the repository can keep a copy.
 import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { isatty } from 'node:tty';
 import { diff } from '../core/compare/diff';
 import { textReport } from '../core/compare/report';
 import { readVersion } from '../core/compare/versions';
 import { UnreadableError } from '../core/document/parse';
 import { messageOf } from '../core/errors';
-import { printable, readBytes } from './command';
-import { printLines, versionAt } from './diff';
+import { Repository } from '../core/node/git';
+import { printable } from './command';
+import { printLines, readContent, versionAt } from './diff';
+import { printPatch, type DiffSide } from './git-patch';
 import { mergeFiles, type Sides } from './merge';
 
-const git = (...args: string[]): number => spawnSync('git', ['--no-pager', ...args], { stdio: 'inherit' }).status ?? 2;
+const SIDES: Sides = ['base', 'ours', 'theirs'];
 
 /** Other programs have a `scene.json` too. */
 async function isForeign(file: string): Promise<boolean> {
   try {
-    return !readVersion(await readBytes(file));
+    return !readVersion(await readContent(file));
   } catch (error) {
     return error instanceof UnreadableError && error.kind === 'foreign';
   }
 }
 
-/** Git gives only the name for a file that is being merged, and the new name last for one that was renamed. */
-async function showDiff([name = '', old, , , file, , , newName = name]: string[]): Promise<number> {
-  const title = newName === name ? name : `${name} → ${newName}`;
-  if (!old || !file) return (printLines([`${title} has conflicts.`]), 0);
+/** A shell that was started from the pager inherits git's variable, and may well redirect to a file. */
+const isReadByPerson = (): boolean =>
+  isatty(1) || (process.env.GIT_PAGER_IN_USE === 'true' && !fs.fstatSync(1).isFile());
+
+/** Git gives only the name for a file that is being merged, and the new name last for one that was renamed or copied. */
+async function showDiff([name = '', ...rest]: string[]): Promise<number> {
+  if (!rest.length) return (printLines([isReadByPerson() ? `${name} has conflicts.` : `* Unmerged path ${name}`]), 0);
+  const [newName = name, header = ''] = rest.slice(6);
+  const sideAt = (at: number, name: string): DiffSide => ({
+    name,
+    file: rest[at]!,
+    blob: rest[at + 1]!,
+    mode: rest[at + 2]!,
+  });
+  const [old, current] = [sideAt(0, name), sideAt(3, newName)];
+  if (isReadByPerson() && (await showByNode(old, current))) return 0;
+  // A patch for a copy must not remove the original.
+  printPatch(/^copy from /m.test(header) ? { ...old, blob: '.' } : old, current);
+  // Any other code would stop git before the next file.
+  return 0;
+}
+
+async function showByNode(old: DiffSide, current: DiffSide): Promise<boolean> {
+  const title = current.name === old.name ? old.name : `${old.name} → ${current.name}`;
   try {
-    const comparison = diff(await versionAt(old, `${name} (old)`), await versionAt(file, `${newName} (new)`));
+    const comparison = diff(
+      await versionAt(old.file, `${old.name} (old)`),
+      await versionAt(current.file, `${current.name} (new)`),
+    );
     const lines = [...textReport(comparison), ...comparison.notes];
     printLines([
       title,
       ...(lines.length ? lines : ['Only its formatting, name or mode has changed.']).map((line) => `  ${line}`),
       '',
     ]);
+    return true;
   } catch (error) {
     printLines([`${messageOf(error)} Showing ${title} as text.`]);
-    git('diff', '--no-index', '--no-ext-diff', '--', old, file);
+    return false;
   }
-  // Any other code would stop git before the next file.
-  return 0;
 }
 
+/** Git hands over the versions as it stores them, and stores the result as it finds it in ours. */
 async function mergeForGit([base = '', ours = '', theirs = '', name = '']: string[]): Promise<number> {
+  const repository = await Repository.around(process.cwd());
+  const [filter] = (await repository?.attributesOf([name], 'filter'))?.values() ?? [];
+  if (!repository || !filter) return mergeContents([base, ours, theirs], name);
+  const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'scenewright-'));
   try {
-    const names = ['base', 'ours', 'theirs'].map((side) => `${name} (${side})`) as Sides;
-    if (!(await mergeFiles([base, ours, theirs], names, ours, name))) return 0;
+    const copies = SIDES.map((side) => path.join(scratch, side)) as Sides;
+    for (const [i, file] of [base, ours, theirs].entries()) {
+      const stored = fs.readFileSync(file);
+      // An empty base means that there was no such file.
+      fs.writeFileSync(copies[i]!, stored.length ? await repository.smudge(stored, name) : stored);
+    }
+    const code = await mergeContents(copies, name);
+    if (code < 2) fs.writeFileSync(ours, await repository.clean(fs.readFileSync(copies[1]), name));
+    return code;
+  } finally {
+    fs.rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+async function mergeContents(files: Sides, name: string): Promise<number> {
+  const [base, ours, theirs] = files;
+  try {
+    if (!(await mergeFiles(files, SIDES.map((side) => `${name} (${side})`) as Sides, ours, name))) return 0;
     console.error('Run "Scenewright: Resolve Conflicts" in VS Code to choose.');
     return 1;
   } catch (error) {
-    if ((await isForeign(ours)) && (await isForeign(theirs)))
-      return Math.min(1, git('merge-file', '-L', 'ours', '-L', 'base', '-L', 'theirs', '--', ours, base, theirs));
-    console.error(printable(messageOf(error)));
-    return 2;
+    if (!(await isForeign(ours)) || !(await isForeign(theirs))) throw error;
+    const args = ['merge-file', '-L', 'ours', '-L', 'base', '-L', 'theirs', '--', ours, base, theirs];
+    return Math.min(1, spawnSync('git', args, { stdio: 'inherit' }).status ?? 2);
   }
 }
 
 const [command, ...args] = process.argv.slice(2);
 // A pager may leave early.
 process.stdout.on('error', () => process.exit(command === 'merge' ? 2 : 0));
-process.exitCode = await (command === 'merge' ? mergeForGit(args) : showDiff(args));
+process.exitCode = await (command === 'merge' ? mergeForGit(args) : showDiff(args)).catch((error: unknown) => {
+  if ((error as { signal?: string }).signal === 'SIGPIPE') return 0;
+  console.error(printable(messageOf(error)));
+  return 2;
+});

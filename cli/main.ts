@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 import { messageOf, UserError } from '../core/errors';
+import { Repository } from '../core/node/git';
+import { replaceUnsafeDriver } from '../core/node/git-setup';
 import { version } from '../package.json';
-import { printable, UsageError, type Command } from './command';
+import { DIST, printable, UsageError, type Command } from './command';
 
 const COMMANDS = new Map<string, () => Promise<Command>>([
   ['play', async () => (await import('./play')).play],
@@ -38,6 +40,13 @@ const READER_LEFT = 141;
 
 const isHelp = (word: string): boolean => word === '--help' || word === '-h';
 
+/** The extension does this when it starts, but not everyone has it. A failure is no concern of the command at hand. */
+async function secureRepository(): Promise<void> {
+  await Repository.around(process.cwd())
+    .then((repository) => repository && replaceUnsafeDriver(repository, DIST))
+    .catch(() => {});
+}
+
 async function main([name, ...args]: string[]): Promise<number> {
   let [usage, failureCode] = [OVERVIEW, 1];
   const print = (text: string): number => (console.log(text), 0);
@@ -48,7 +57,9 @@ async function main([name, ...args]: string[]): Promise<number> {
     if (!command) throw new UsageError(name ? `There is no command "${name}".` : 'Name a command.');
     ({ usage, failureCode = 1 } = command);
     const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
-    return flags.some(isHelp) ? print(usage) : await command.run(args);
+    if (flags.some(isHelp)) return print(usage);
+    if (name !== 'git-setup') await secureRepository();
+    return await command.run(args);
   } catch (error) {
     if (!(error instanceof UserError) && failureCode === 1) throw error;
     console.error(printable(error instanceof UsageError ? `${error.message}\n\n${usage}` : messageOf(error)));

@@ -4,13 +4,14 @@ import { oneLine } from '../core/compare/report';
 import { readVersion } from '../core/compare/versions';
 import { counted } from '../core/compare/words';
 import { fromUtf8, toUtf8 } from '../core/document/bytes';
+import { isLfsPointer } from '../core/document/parse';
 import { messageOf, UserError } from '../core/errors';
 import type { FormatKind } from '../core/formats/format';
 import { kindByName, openFile, SCENE_NAME } from '../core/formats/open';
 import { Inputs } from '../core/node/inputs';
 import { documentKindOf, documentsOf, type OutputKind } from '../core/output-kinds';
-import { about, parseArguments, printable, readBytes, UsageError, type Command } from './command';
-import { isNoFile } from './diff';
+import { about, parseArguments, printable, UsageError, type Command } from './command';
+import { isNoFile, readContent, repositoryFor } from './diff';
 import { isSameName, writeDocument } from './outputs';
 
 export type Sides = [base: string, ours: string, theirs: string];
@@ -19,7 +20,7 @@ export type Sides = [base: string, ours: string, theirs: string];
 export async function mergeFiles(files: Sides, names: Sides, output: string, shownName: string): Promise<number> {
   const read = <T>(i: number, present: (bytes: Uint8Array) => T, current?: Uint8Array): Promise<T> =>
     about(names[i]!, async () =>
-      present(current ?? (isNoFile(files[i]!) ? new Uint8Array() : await readBytes(files[i]!))),
+      present(isNoFile(files[i]!) ? new Uint8Array() : await readContent(files[i]!, current)),
     );
   let { conflicts, notes }: ReturnType<typeof merge> = { conflicts: [], notes: [] };
   const merged = async (current?: Uint8Array): Promise<Uint8Array> => {
@@ -27,7 +28,9 @@ export async function mergeFiles(files: Sides, names: Sides, output: string, sho
     const base = await read(0, (bytes) => (bytes.length ? readVersion(bytes) : undefined));
     const [ours, theirs] = [await read(1, openFile, current), await read(2, readVersion)];
     ({ conflicts, notes } = await about(shownName, () => merge(base, ours, theirs)));
-    return ours.document.bytes();
+    // A pointer that is merged in place stays one, as git expects of a merge driver.
+    const repository = current && isLfsPointer(current) && (await repositoryFor(output));
+    return repository ? repository.makePointer(ours.document.bytes()) : ours.document.bytes();
   };
   const inputs = new Inputs((await isSameName(files[1], output)) ? [] : files.filter((file) => !isNoFile(file)));
   const replaces = (kind: FormatKind): OutputKind => mergesOf(kind, output);

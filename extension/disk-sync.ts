@@ -4,6 +4,7 @@ import { UserError } from '../core/errors';
 import { fingerprint, fingerprintInSteps } from './backup';
 import { plain, showFailure } from './messages';
 import type { SceneDocument, Snapshot } from './scene-document';
+import { readDocument } from './source-control/versions';
 import { hasTextTab } from './text-view';
 import { isAtOrBelow, readIfPresent, replaceFile, sameUri } from './workspace-files';
 
@@ -115,7 +116,7 @@ export class DiskSync {
   }
 
   private async follow(): Promise<void> {
-    const onDisk = await readIfPresent(this.document.uri);
+    const onDisk = await readDocument(this.document.uri);
     this.noteDeleted(!onDisk);
     if (!onDisk || this.isKnown(onDisk)) return;
     const current = this.document.bytes();

@@ -8,9 +8,10 @@ import { OpenDocument, type DocumentState } from './open-document';
 import type { Problems } from './problems';
 import type { Python } from './python/python';
 import { saveAs, showSavedAs } from './save-as';
+import { readDocument } from './source-control/versions';
 import { untitledContent } from './untitled';
 import type { Views } from './views';
-import { nameOf, readIfPresent } from './workspace-files';
+import { nameOf } from './workspace-files';
 
 export interface EditorServices {
   extensionUri: vscode.Uri;
@@ -80,7 +81,7 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
     const saved =
       uri.scheme === 'untitled'
         ? (untitledDocumentData ?? (await untitledContent(uri, extensionUri)))
-        : await readIfPresent(uri);
+        : await readDocument(uri);
     const backup = await backups.read(owner, backupId);
     if (backup && (backupId || !saved || !sameBytes(saved, backup.bytes))) {
       const base = saved && fingerprint(saved) === backup.base ? { bytes: saved } : backup.base;

@@ -6,6 +6,7 @@ import { runHostSuite } from './host-suite.mjs';
 import { findChromium } from './hosts/chromium.mjs';
 import { findCodeServer } from './hosts/code-server.mjs';
 import { HOW_TO_GET_A_HOST } from './hosts/desktop.mjs';
+import { requireGitLfs } from './hosts/git-lfs.mjs';
 import { fromRoot, run, say } from './project.mjs';
 
 /** @typedef {import('./host-suite.mjs').Counts} Counts */
@@ -64,13 +65,17 @@ const STAGES = {
     ),
   types: () => checks(['node_modules/typescript/bin/tsc'], ['node_modules/pyright/index.js']),
   unit: () => mocha('unit', 60),
-  cli: () => mocha('cli', 120),
+  cli() {
+    requireGitLfs();
+    return mocha('cli', 120);
+  },
   async host() {
     requireBrowserHost();
     await bundleTests('host');
     return runHostSuite(values.grep);
   },
   e2e() {
+    requireGitLfs();
     if (requireBrowserHost()) return mocha('e2e', 300, 1);
     say(`The end-to-end tests need code-server, so they count as failed. ${HOW_TO_GET_A_HOST}`);
     return { passed: 0, failed: 1, skipped: 0 };

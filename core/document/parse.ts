@@ -1,6 +1,7 @@
 import { unzipSync } from 'fflate';
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { messageOf, UserError } from '../errors';
+import { fromUtf8 } from './bytes';
 import { decodeFile, type Decoded, type Encoding } from './encoding';
 import { parseJson } from './exact-numbers';
 import type { Json } from './json';
@@ -14,7 +15,12 @@ export interface Position {
 
 export type UnreadableKind = 'broken' | 'empty' | 'foreign';
 
-export const LFS_POINTER = 'This is a Git LFS pointer. Run "git lfs pull" to get the real file.';
+const MAX_POINTER_BYTES = 1024;
+
+/** What git stores in place of a file that is in Git LFS. Two of them that git has merged as text are none. */
+export function isLfsPointer(bytes: Uint8Array): boolean {
+  return bytes.length < MAX_POINTER_BYTES && /^version https:\/\/git-lfs(?![^]*\n<{7})/.test(fromUtf8(bytes));
+}
 
 /** Why a file cannot be a document. The message does not name the file; the front end does. */
 export class UnreadableError extends UserError {
@@ -60,6 +66,8 @@ const REMEDIES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> 
 
 export function parseFile(bytes: Uint8Array): ParsedFile {
   if (ZIP_SIGNATURE.every((byte, i) => bytes[i] === byte)) throw new UnreadableError('broken', explainZip(bytes));
+  if (isLfsPointer(bytes))
+    throw new UnreadableError('broken', 'This is a Git LFS pointer. Run "git lfs pull" to get the real file.');
   if (bytes.length > MAX_FILE_BYTES) {
     throw new UnreadableError(
       'broken',
@@ -94,9 +102,6 @@ function explainZip(bytes: Uint8Array): string {
 
 function explain(text: string, engineMessage: string): UnreadableError {
   if (!text.trim()) return new UnreadableError('empty', 'The file is empty.');
-  if (text.startsWith('version https://git-lfs')) {
-    return new UnreadableError('broken', LFS_POINTER);
-  }
   const marker = text.search(/^<{7}( |\r?$)/m);
   if (marker >= 0) return errorAt(text, marker, 'The file holds merge conflict markers. Resolve the conflict first.');
 

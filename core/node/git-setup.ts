@@ -2,13 +2,12 @@
 // an update moves the extension. It is a diff command and no textconv, which VS Code would show in place of the file.
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { joinBytes, sameBytes, toUtf8 } from '../document/bytes';
+import { sameBytes, toUtf8 } from '../document/bytes';
 import { writeAtomically } from './atomic-write';
 import type { Repository } from './git';
+import { attributeSteps } from './git-attributes';
 import { realPathOf } from './real-path';
 
-const PATTERNS = ['scene.json', '*.scene.json', '*.world.json', '*.prefab.json'];
-const ATTRIBUTES = 'merge=scenewright diff=scenewright';
 const DRIVER = 'git-driver.mjs';
 const RUN = 'sh "$(git rev-parse --git-common-dir)/scenewright/run"';
 
@@ -39,9 +38,8 @@ for runtime in ${quoted} node; do
   fi
 done
 echo 'Scenewright could not start, because VS Code has moved. Open a scene of this repository in it, or install Node.js.' >&2
-[ "$1" = diff ] || exit 2
-[ $# -lt 8 ] || git --no-pager diff --no-index --no-ext-diff -- "$3" "$6"
-exit 0
+[ "$1" = merge ] || echo 'Until then, "git diff --no-ext-diff" compares scenes as text.' >&2
+exit 2
 `;
 }
 
@@ -92,20 +90,6 @@ async function settingSteps(repository: Repository): Promise<SetupStep[]> {
   return missing.length ? [{ file, lines: missing.map(([key, value]) => `${key} = ${value}`), write }] : [];
 }
 
-async function attributeSteps({ root }: Repository): Promise<SetupStep[]> {
-  const file = path.join(root, '.gitattributes');
-  const bytes = (await contentOf(file)) ?? Buffer.alloc(0);
-  const text = bytes.toString();
-  const present = text.split(/\r?\n/).map((line) => line.trim().split(/\s+/));
-  const isThere = (pattern: string): boolean =>
-    present.some((words) => words[0] === pattern && ATTRIBUTES.split(' ').every((word) => words.includes(word)));
-  const lines = PATTERNS.filter((pattern) => !isThere(pattern)).map((pattern) => `${pattern} ${ATTRIBUTES}`);
-  const end = text.includes('\r\n') ? '\r\n' : '\n';
-  const addition = (text && !text.endsWith('\n') ? end : '') + lines.join(end) + end;
-  const write = async () => void (await writeAtomically(file, joinBytes([bytes, toUtf8(addition)])));
-  return lines.length ? [{ file: '.gitattributes', lines, write }] : [];
-}
-
 /** None for a repository that is set up. @param dist The folder of the built files. */
 export async function setupSteps(repository: Repository, dist: string): Promise<SetupStep[]> {
   return [
@@ -122,4 +106,11 @@ export const describeSteps = (steps: SetupStep[]): string =>
 export async function refreshDriver(repository: Repository, dist: string): Promise<void> {
   if (!(await contentOf(path.join(repository.gitFolder, 'scenewright', 'run')))) return;
   for (const step of await driverSteps(repository, dist)) await step.write();
+}
+
+/** The first released driver never looked where its output went, and so wrote no patch into a redirected diff. */
+export async function replaceUnsafeDriver(repository: Repository, dist: string): Promise<void> {
+  const driver = await contentOf(path.join(repository.gitFolder, 'scenewright', DRIVER));
+  if (driver?.includes('Resolve Conflicts') && !driver.includes('GIT_PAGER_IN_USE'))
+    await refreshDriver(repository, dist);
 }

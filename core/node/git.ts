@@ -1,8 +1,9 @@
-// Asks git about a repository. No shell is involved, and nothing here reaches the network.
+// Asks git about a repository. No shell is involved. Only a filter, such as Git LFS, may reach the network.
 import { execFile } from 'node:child_process';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { UserError } from '../errors';
+import { isLfsPointer } from '../document/parse';
+import { messageOf, UserError } from '../errors';
 import { codeOf } from './atomic-write';
 import { isSameFile, realPathOf } from './real-path';
 
@@ -22,19 +23,21 @@ const MOST_COMMITS = 200;
 
 class GitRefusal extends UserError {}
 
-function runGit(git: string, folder: string, args: string[]): Promise<Buffer> {
+function runGit(git: string, folder: string, args: string[], input?: Uint8Array): Promise<Buffer> {
   const options = {
     encoding: 'buffer',
     maxBuffer: Infinity,
-    env: { ...process.env, GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1' },
+    env: { ...process.env, GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', GIT_LFS_SKIP_SMUDGE: '0' },
   } as const;
   return new Promise((resolve, reject) => {
-    execFile(git, ['-C', folder, ...args], options, (error, stdout, stderr) => {
+    const child = execFile(git, ['-C', folder, ...args], options, (error, stdout, stderr) => {
       if (!error) resolve(stdout);
       else if (codeOf(error) === 'ENOENT')
         reject(new UserError('Git was not found. Install it, and put it on the PATH.'));
       else reject(new GitRefusal(`git ${args[0]} failed. ${stderr.toString().trim()}`));
     });
+    // Git may fail before it has read everything, which its exit code tells.
+    child.stdin?.on('error', () => {}).end(input);
   });
 }
 
@@ -42,6 +45,21 @@ function runGit(git: string, folder: string, args: string[]): Promise<Buffer> {
 function orNothing<T>(asking: Promise<T>): Promise<T | undefined> {
   return asking.catch((error: unknown) => (error instanceof GitRefusal ? undefined : Promise.reject(error as Error)));
 }
+
+const explainFilter =
+  (name: string) =>
+  (error: unknown): never => {
+    const reason = messageOf(error);
+    if (/'lfs' is not a git command|git-lfs.*not found/.test(reason))
+      throw new UserError(
+        `A version of ${name} is in Git LFS, which is not installed. Install it, and run "git lfs install".`,
+      );
+    if (/\blfs\b/i.test(reason))
+      throw new UserError(
+        `A version of ${name} is in Git LFS, and is neither in this clone nor to be had from its server. Run "git lfs fetch --all" to see why, or to get it.`,
+      );
+    throw new UserError(`Git's filter for ${name} failed. ${reason}`);
+  };
 
 export class Repository {
   private constructor(
@@ -81,7 +99,7 @@ export class Repository {
   }
 
   async text(...args: string[]): Promise<string> {
-    return (await runGit(this.git, this.root, args)).toString();
+    return (await this.run(args)).toString();
   }
 
   /** Nothing where git says no. */
@@ -94,14 +112,53 @@ export class Repository {
     return this.ask('rev-parse', '--verify', '--quiet', '--end-of-options', `${version || ':0'}:${name}`);
   }
 
-  /** As it is stored, since a filter such as Git LFS might download it. */
-  readBlob(blob: string): Promise<Uint8Array> {
-    return runGit(this.git, this.root, ['cat-file', 'blob', blob]);
+  /** As a checkout would write it under that name: through git's filters, such as Git LFS. */
+  async readBlob(blob: string, name: string): Promise<Uint8Array> {
+    const filtered = await this.run(['cat-file', '--filters', `--path=${name}`, blob]).catch(explainFilter(name));
+    // The name may have left Git LFS since, or its filter may be set to skip files.
+    return this.followPointer(filtered, name);
   }
 
   async read(version: string, name: string): Promise<Uint8Array | undefined> {
     const blob = await this.blobOf(version, name);
-    return blob ? this.readBlob(blob) : undefined;
+    return blob ? this.readBlob(blob, name) : undefined;
+  }
+
+  /** From content as git stores it to content as it is checked out. */
+  async smudge(stored: Uint8Array, name: string): Promise<Uint8Array> {
+    return this.readBlob(await this.store(stored, '--no-filters'), name);
+  }
+
+  /** The reverse of `smudge`. Git LFS keeps the content, and gives its pointer. */
+  async clean(content: Uint8Array, name: string): Promise<Uint8Array> {
+    return this.run(['cat-file', 'blob', await this.store(content, `--path=${name}`)]);
+  }
+
+  /** The content that a Git LFS pointer stands for. Any other bytes stay as they are. */
+  async followPointer(bytes: Uint8Array, name: string): Promise<Uint8Array> {
+    return isLfsPointer(bytes) ? this.run(['lfs', 'smudge'], bytes).catch(explainFilter(name)) : bytes;
+  }
+
+  /** Puts content into Git LFS, whatever the attributes say. */
+  makePointer(content: Uint8Array): Promise<Uint8Array> {
+    return this.run(['lfs', 'clean'], content);
+  }
+
+  /** By name, for those files that give the attribute a value. */
+  async attributesOf(names: readonly string[], attribute: string): Promise<Map<string, string>> {
+    const answer = await this.run(['check-attr', '--stdin', '-z', attribute], Buffer.from(names.join('\0') + '\0'));
+    const found = [...answer.toString().matchAll(/([^\0]*)\0[^\0]*\0([^\0]*)\0/g)];
+    return new Map(
+      found.flatMap(([, name, value]) => (/^(unspecified|unset|set)$/.test(value!) ? [] : [[name!, value!]])),
+    );
+  }
+
+  private run(args: string[], input?: Uint8Array): Promise<Buffer> {
+    return runGit(this.git, this.root, args, input);
+  }
+
+  private async store(bytes: Uint8Array, flag: string): Promise<string> {
+    return (await this.run(['hash-object', '-w', '--stdin', flag], bytes)).toString().trim();
   }
 
   /** The files that `old` has and `version` has not, each with its new name where git sees one. */

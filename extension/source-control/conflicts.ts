@@ -59,7 +59,7 @@ export class Conflicts extends ReviewPage {
   }
 
   protected async show(): Promise<void> {
-    const { repository, blobs } = await this.inIndex();
+    const { repository, name, blobs } = await this.inIndex();
     if (this.stages && blobs.join() === this.state.blobs) return;
     if (blobs.join() !== this.state.blobs) this.state = { file: this.state.file, blobs: blobs.join() };
     const names = await repository.sideNames();
@@ -69,8 +69,8 @@ export class Conflicts extends ReviewPage {
     ];
     const [base, ours, theirs] = await Promise.all(
       blobs.map(async (blob, i) => {
-        const bytes = blob ? await repository.readBlob(blob) : undefined;
-        return bytes && (i || bytes.length) ? opened(bytes, labels[i]!, true) : undefined;
+        const bytes = blob ? await repository.readBlob(blob, name) : undefined;
+        return bytes && (i || bytes.length) ? opened(bytes, labels[i]!) : undefined;
       }),
     );
     this.stages = { base, ours: ours!, theirs: theirs! };

@@ -86,7 +86,7 @@ export class Review extends ReviewPage {
       const known = this.loaded[side];
       if (known?.label === label && (bytes && known.bytes ? sameBytes(bytes, known.bytes) : bytes === known.bytes))
         continue;
-      const file = bytes && opened(bytes, label, this.versions[side].ref !== undefined);
+      const file = bytes && opened(bytes, label);
       this.loaded[side] = { label, bytes, file };
       versions[side] = shown(label, file);
     }

@@ -7,6 +7,7 @@ import { plain } from '../messages';
 import { OWN_NAME } from '../untitled';
 import type { Views } from '../views';
 import { nameOf, sameUri } from '../workspace-files';
+import { registerConflictLens } from './conflict-lens';
 import { Conflicts, CONFLICTS, type StoredConflicts } from './conflicts';
 import { replacePairedEditors } from './paired-editors';
 import { pickVersion } from './pick-version';
@@ -105,6 +106,7 @@ export function registerSourceControl(views: Views): vscode.Disposable {
   const parsed = ({ file, ref }: StoredVersions['left']): Version => ({ file: vscode.Uri.parse(file), ref });
   return vscode.Disposable.from(
     services.texts,
+    registerConflictLens(),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`scenewright.${name}`, (target: Target, selected?: unknown) =>
         run(uriOf(target) && target, selected).catch(

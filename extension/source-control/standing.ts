@@ -33,9 +33,11 @@ export async function followStanding(view: SceneView, views: Views): Promise<Rep
     const isUnmerged = (await repository.unmergedNames(repository.nameOf(uri.fsPath))).length > 0;
     if (!vscode.workspace.getConfiguration('scenewright', uri).get('hierarchy.markChanges')) return { isUnmerged };
     const { file } = await followingRenames({ file: uri, ref: 'HEAD' }, { file: uri }, views);
-    const blob = await repository.blobOf('HEAD', repository.nameOf(file.fsPath));
+    const name = repository.nameOf(file.fsPath);
+    const blob = await repository.blobOf('HEAD', name);
     if (blob !== head.blob) {
-      head = { blob, bytes: blob ? await repository.readBlob(blob) : undefined };
+      // A filter that fails leaves no marks, and is not run again at each change.
+      head = { blob, bytes: blob ? await repository.readBlob(blob, name).catch(() => undefined) : undefined };
     }
     return { before: head, isUnmerged };
   };

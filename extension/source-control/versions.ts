@@ -2,14 +2,14 @@
 import * as vscode from 'vscode';
 import { readVersion } from '../../core/compare/versions';
 import { portableBytes } from '../../core/document/bytes';
-import { LFS_POINTER, UnreadableError } from '../../core/document/parse';
+import { UnreadableError } from '../../core/document/parse';
 import { UserError } from '../../core/errors';
 import { openFile, type OpenFile } from '../../core/formats/open';
 import { INDEX } from '../../core/node/git';
 import type { ShownVersion } from '../../core/review-protocol';
 import type { Views } from '../views';
 import { nameOf, readIfPresent, sameUri } from '../workspace-files';
-import { fileIn, requireRepository } from './repositories';
+import { fileIn, repositoryOf, requireRepository } from './repositories';
 
 export interface Version {
   file: vscode.Uri;
@@ -18,14 +18,19 @@ export interface Version {
 }
 
 const MOST_CANDIDATES = 20;
-const STORED_POINTER =
-  'Git holds only a Git LFS pointer for this version. Save a copy of the real file, and compare with that.';
 
 /** VS Code's source control has addresses of its own for old versions. */
 export function versionAt(uri: vscode.Uri): Version {
   if (uri.scheme !== 'git') return { file: uri };
   const { path, ref } = JSON.parse(uri.query) as { path: string; ref: string };
   return { file: vscode.Uri.file(path), ref: ref === '~' ? INDEX : ref.replace(/^~(?=\d$)/, ':') };
+}
+
+/** What an editor opens. VS Code would give an old version as git stores it, which may be a Git LFS pointer. */
+export async function readDocument(uri: vscode.Uri): Promise<Uint8Array | undefined> {
+  const { file, ref } = versionAt(uri);
+  const repository = ref === undefined ? undefined : await repositoryOf(file);
+  return (await repository?.read(ref!, repository.nameOf(file.fsPath))) ?? readIfPresent(uri);
 }
 
 export function labelOf({ file, ref }: Version, other: Version): string {
@@ -43,16 +48,12 @@ export async function bytesOf({ file, ref }: Version, views: Views): Promise<Uin
   return repository.read(ref, repository.nameOf(file.fsPath));
 }
 
-/**
- * @param label Names the version in a complaint.
- * @param isStored Whether it comes from git, and not from the disk.
- */
-export function opened(bytes: Uint8Array, label: string, isStored: boolean): OpenFile {
+/** @param label Names the version in a complaint. */
+export function opened(bytes: Uint8Array, label: string): OpenFile {
   try {
     return openFile(bytes);
   } catch (error) {
     if (!(error instanceof UnreadableError)) throw error;
-    if (isStored && error.message === LFS_POINTER) throw new UserError(`${label}: ${STORED_POINTER}`);
     const place = error.position ? `, line ${error.position.line}` : '';
     throw new UserError(`${label}${place}: ${error.message}`);
   }
@@ -77,7 +78,7 @@ export async function followingRenames(old: Version, version: Version, views: Vi
   const id = rootIdOf(await bytesOf(version, views));
   const deleted = gone.filter((one) => id && !one.newName && one.name.endsWith('.json')).slice(0, MOST_CANDIDATES);
   for (const one of deleted)
-    if (rootIdOf(await repository.read(old.ref, one.name)) === id)
+    if (rootIdOf(await repository.read(old.ref, one.name).catch(() => undefined)) === id)
       return { ...old, file: fileIn(repository, one.name) };
   return old;
 }

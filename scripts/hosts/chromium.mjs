@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { chromium } from 'playwright-core';
 import { findOnPath, fromRoot, giveUp, run, say } from '../project.mjs';
+import { installFromDebian } from './install.mjs';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
 
@@ -29,14 +30,7 @@ function installed() {
 export function findChromium() {
   const { CHROMIUM: chosen } = process.env;
   if (chosen) return fs.existsSync(chosen) ? chosen : giveUp(`CHROMIUM names ${chosen}, which does not exist.`);
-  const apt = findOnPath('apt-get');
-  if (!installed() && apt && process.getuid?.() === 0) {
-    say("Installing Debian's chromium package.");
-    const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
-    const packages = ['chromium', 'fonts-liberation', 'libegl1', 'libegl-mesa0', 'libgl1-mesa-dri'];
-    if (run(apt, ['update', '-qq'], options))
-      run(apt, ['install', '-qq', '--yes', '--no-install-recommends', ...packages], options);
-  }
+  if (!installed()) installFromDebian(['chromium', 'fonts-liberation', 'libegl1', 'libegl-mesa0', 'libgl1-mesa-dri']);
   if (!installed()) {
     say("Downloading Playwright's Chromium.");
     run(process.execPath, [fromRoot('node_modules/playwright-core/cli.js'), 'install', '--no-shell', 'chromium']);

@@ -2,13 +2,12 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
-import { findOnPath, run, say } from '../project.mjs';
+import { findOnPath } from '../project.mjs';
+import { installFromCondaForge } from './install.mjs';
 import { makeProfile } from './profile.mjs';
 
 const VERSION = '4.114';
-const CACHE = path.join(process.env.XDG_CACHE_HOME ?? path.join(os.homedir(), '.cache'), 'scenewright', 'code-server');
 
 /** @typedef {[program: string, ...args: string[]]} Launcher */
 
@@ -26,22 +25,8 @@ function inCondaPrefix(prefix) {
 export function findCodeServer() {
   const onPath = findOnPath('code-server');
   if (onPath) return inCondaPrefix(path.resolve(onPath, '../..')) ?? [onPath];
-  const micromamba = findOnPath('micromamba');
-  if (!inCondaPrefix(CACHE) && micromamba) {
-    say(`Installing code-server ${VERSION} from conda-forge into ${CACHE}.`);
-    const source = ['--override-channels', '--channel', 'conda-forge'];
-    const isInstalled = run(micromamba, [
-      'create',
-      '--yes',
-      '--quiet',
-      '--prefix',
-      CACHE,
-      ...source,
-      `code-server=${VERSION}`,
-    ]);
-    if (!isInstalled) fs.rmSync(CACHE, { recursive: true, force: true });
-  }
-  return inCondaPrefix(CACHE);
+  const prefix = installFromCondaForge('code-server', VERSION);
+  return prefix ? inCondaPrefix(prefix) : undefined;
 }
 
 /**

@@ -138,9 +138,10 @@ suite('git, once it is set up', () => {
     assert.deepEqual(folder.json(FILES.foreign), foreign(1, 1));
   });
 
-  test('git diff lists changes by node, and a blob still reads as the file', () => {
+  test('git diff lists changes by node for its pager, and a blob still reads as the file', async () => {
     git.write({ [FILES.scene]: yard(5, 'A', 'B'), [FILES.foreign]: foreign(7, 1) });
-    const shown = git('diff');
+    const env = { ...git.env, GIT_PAGER_IN_USE: 'true' };
+    const { stdout: shown } = await launch('git', ['-c', 'color.ui=never', 'diff'], { cwd: folder.root, env }).ended;
     assert.match(shown, /^levels\/the café\.scene\.json\n {2}Crate: moved 3 m along X\n/);
     assert.match(shown, /Showing other\/scene\.json as text[^]*\+ {2}"first": 7/);
     assert.equal(git('show', '--textconv', `HEAD:${FILES.scene}`), pretty(yard(2, 'A', 'B')));

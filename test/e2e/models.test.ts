@@ -216,4 +216,17 @@ suite('Models and other files', () => {
     assert.ok(differingShare(image, await stockPicture(workbench.browser, content, tab.viewpoint, image), 3) < 0.001);
     assert.equal(await workbench.isDirty(), false);
   });
+
+  test('an export replaces neither an image that the scene uses nor a file of another kind', async () => {
+    const wood = PNG.sync.write(new PNG({ width: 1, height: 1 }));
+    const content = scene([mesh('Crate')], { images: [{ uuid: 'wood', url: 'wood.png' }] });
+    await opened({ 'scene.json': content, 'wood.png': wood, 'notes.png': 'my notes' });
+    for (const [name, refusal] of Object.entries({ 'wood.png': 'uses it', 'notes.png': 'is not a PNG' })) {
+      const before = workbench.read(workbench.latest(name));
+      await workbench.command('Scenewright: Export View as PNG');
+      await workbench.answerFileDialog(workbench.latest(name));
+      await workbench.notification(refusal).waitFor();
+      assert.deepEqual(workbench.read(workbench.latest(name)), before);
+    }
+  });
 });

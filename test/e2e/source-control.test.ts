@@ -173,6 +173,60 @@ suite('Source control', () => {
     assert.deepEqual(jsonOf(file), yard({ crate: [0, 0.5, 2], speed: 2, extras: ['Barrel', 'Ball', 'Step'] }));
   });
 
+  for (const inLfs of [false, true]) {
+    test(`without the set-up, a conflicted scene's ${inLfs ? 'row leads to Resolve Conflicts, also in Git LFS' : 'tab leads to Resolve Conflicts'}`, async () => {
+      if (inLfs) git.useLfs('*.scene.json');
+      const theirs = yard({ crate: [0, 0.5, 2], extras: ['Barrel', 'Step'] });
+      git.diverge('props', { [NAME]: yard({ crate: [2, 0.5, 0], extras: ['Barrel', 'Ball'] }) }, { [NAME]: theirs });
+      assert.throws(() => git('merge', 'props'));
+      await workbench.page.keyboard.press('Control+Shift+G');
+      const row = workbench.page.locator('.scm-view .resource').filter({ hasText: NAME }).last();
+      await row.click();
+      const link = workbench.page.locator('.codelens-decoration a').filter({ hasText: 'Resolve Conflicts in 3D' });
+      await link.waitFor();
+      await workbench.page.locator('.editor-actions').getByRole('button', { name: 'Resolve Conflicts' }).waitFor();
+      await workbench.screenshot(`conflict text${inLfs ? ' lfs' : ''}`);
+      if (inLfs) {
+        await link.click();
+      } else {
+        await workbench.reset();
+        const page = await workbench.open(file);
+        await page.frame.getByText('merge conflict markers').waitFor();
+        await page.button('Resolve Conflicts').waitFor();
+        await workbench.screenshot('conflict markers');
+        await page.button('Resolve Conflicts').click();
+      }
+      const tab = await reviewTab();
+      assert.deepEqual(await rowsOf(tab), ['Crate: position changed two ways']);
+      await tab.button('Take Theirs').click();
+      await workbench.screenshot(`conflicts without set-up${inLfs ? ' lfs' : ''}`);
+      await tab.button('Save and Stage').click();
+      await workbench.dialog.getByRole('button', { name: 'Replace' }).click();
+      await workbench.notification('is merged and staged').waitFor();
+      assert.deepEqual(jsonOf(file), yard({ crate: [0, 0.5, 2], extras: ['Barrel', 'Ball', 'Step'] }));
+      assert.equal(git('status', '--porcelain'), `M  ${NAME}\n`);
+      assert.equal(git('show', `:${NAME}`).startsWith('version https://git-lfs'), inLfs);
+      if (inLfs) await link.waitFor({ state: 'hidden' });
+      else await (await workbench.editor()).row('Step').waitFor();
+    });
+  }
+
+  test('a scene in Git LFS is marked, reviewed from its row, and opened as it was', async () => {
+    git.useLfs('*.scene.json');
+    git.write({ [NAME]: yard({ crate: [2, 0.5, 0], extras: [] }) });
+    const editor = await workbench.open(file);
+    await becomes(() => editor.row('Crate').getAttribute('aria-description'), 'moved 2 m along X');
+    await workbench.reset();
+    await workbench.page.keyboard.press('Control+Shift+G');
+    const row = workbench.page.locator('.scm-view .resource').filter({ hasText: NAME }).last();
+    await row.click();
+    assert.deepEqual(await rowsOf(await reviewTab()), ['Crate: moved 2 m along X', 'Barrel: removed']);
+    await workbench.screenshot('review lfs');
+    await row.click({ button: 'right' });
+    await workbench.menuItem('Open File \\(HEAD');
+    await (await workbench.editor()).row('Barrel').waitFor();
+  });
+
   test('a version that cannot be read is named, and a renamed file is compared with its old self', async () => {
     await workbench.open(file);
     await workbench.command('Scenewright: Review Changes');
@@ -183,7 +237,7 @@ suite('Source control', () => {
     git.write({ [NAME]: yard() });
     await tab.frame
       .getByRole('alert')
-      .getByText(/^HEAD.*Git LFS pointer/)
+      .getByText(/is in Git LFS, and is neither in this clone/)
       .waitFor();
     await workbench.screenshot('review pointer');
     assert.deepEqual(jsonOf(file), yard());

@@ -35,5 +35,12 @@ export function gitIn(cwd) {
     git('checkout', 'main');
     commit(ours, 'Ours');
   }
-  return Object.assign(git, { env, write, commit, start, diverge });
+  /** Moves the files that match into Git LFS, whose objects stay in this repository. */
+  function useLfs(pattern) {
+    git('lfs', 'install', '--local', '--skip-repo');
+    git('lfs', 'track', pattern);
+    git('add', '--renormalize', '.');
+    commit({}, 'Use LFS');
+  }
+  return Object.assign(git, { env, write, commit, start, diverge, useLfs });
 }

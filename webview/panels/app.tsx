@@ -11,7 +11,14 @@ import { UnreadablePage } from './unreadable-page';
 export function App({ editor }: { editor: Editor }) {
   const { mirror, preferences, playback } = editor;
   const [format, fault] = [mirror.format.value, mirror.fault.value];
-  if (fault) return <UnreadablePage fault={fault} isReadOnly={mirror.isReadOnly.value} />;
+  if (fault)
+    return (
+      <UnreadablePage
+        fault={fault}
+        isReadOnly={mirror.isReadOnly.value}
+        isUnmerged={editor.standing.isUnmerged.value}
+      />
+    );
   if (!format) return <p class="hint">Loading…</p>;
 
   const { hierarchyWidth, inspectorWidth, consoleHeight, showsHierarchy, showsInspector, showsConsole } = preferences;

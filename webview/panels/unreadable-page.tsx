@@ -3,10 +3,17 @@ import type { Unreadable } from '../../core/protocol';
 import { call } from '../host';
 import { Icon } from './icon';
 
-export function UnreadablePage({ fault, isReadOnly }: { fault: Unreadable; isReadOnly: boolean }) {
+interface Props {
+  fault: Unreadable;
+  isReadOnly: boolean;
+  /** Git is waiting for the file to be merged. */
+  isUnmerged: boolean;
+}
+
+export function UnreadablePage({ fault, isReadOnly, isUnmerged }: Props) {
   const { name, kind, message, position, excerpt } = fault;
   const canFill = kind === 'empty' && !isReadOnly;
-  const request = (wanted: 'openAsText' | 'fillEmptyFile') => () => void call(wanted);
+  const request = (wanted: 'openAsText' | 'fillEmptyFile' | 'resolveConflicts') => () => void call(wanted);
   return (
     <main class={`unreadable ${kind}`}>
       <Icon name={kind === 'broken' ? 'error' : 'file'} />
@@ -27,15 +34,24 @@ export function UnreadablePage({ fault, isReadOnly }: { fault: Unreadable; isRea
         </pre>
       )}
       {kind === 'broken' && (
-        <p class="hint">The file has not been changed. It opens here as soon as it is corrected.</p>
+        <p class="hint">
+          {isUnmerged
+            ? 'Git could not merge it as text. Resolve Conflicts merges it by node, and asks only about what both sides changed.'
+            : 'The file has not been changed. It opens here as soon as it is corrected.'}
+        </p>
       )}
       <div class="actions">
+        {isUnmerged && (
+          <button class="button" onClick={request('resolveConflicts')}>
+            Resolve Conflicts
+          </button>
+        )}
         {canFill && (
           <button class="button" onClick={request('fillEmptyFile')}>
             Start a New {{ scene: 'Scene', world: 'World', prefab: 'Prefab' }[kindByName(name)]}
           </button>
         )}
-        <button class={canFill ? 'button secondary' : 'button'} onClick={request('openAsText')}>
+        <button class={canFill || isUnmerged ? 'button secondary' : 'button'} onClick={request('openAsText')}>
           Open as Text
         </button>
       </div>
