@@ -68,6 +68,21 @@ suite('Documents', () => {
     await becomes(() => textOf(file), pretty(crateAt(0, 1, 0)));
   });
 
+  test('a save replaces neither of two edits on disk unasked, though one lands after it has read the file', async () => {
+    const { file, tab } = await withCrateSelected();
+    await tab.type('Position Y', '1');
+    await until('the dirty dot', () => workbench.isDirty());
+    fs.writeFileSync(file, pretty(crateAt(5, 0, 0)));
+    await press('Control+S');
+    const overwrite = await workbench.dialog.getByRole('button', { name: 'Overwrite' }).elementHandle();
+    fs.writeFileSync(file, pretty(crateAt(7, 0, 0)));
+    await overwrite.click();
+    await overwrite.waitForElementState('hidden');
+    await workbench.dialog.getByRole('button', { name: 'Cancel' }).click();
+    await workbench.notification('The file on disk is newer').waitFor();
+    assert.equal(textOf(file), pretty(crateAt(7, 0, 0)));
+  });
+
   test('Save As writes the edits elsewhere, with links that still work, and leaves the first file alone', async () => {
     const linking = (y, script) => scene([mesh('Crate', [0, y, 0], { userData: { script } })]);
     const { file, tab, original } = await withCrateSelected({
