@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import path from 'node:path';
 import { messageOf, UserError } from '../core/errors';
 import { Repository } from '../core/node/git';
 import { replaceUnsafeDriver } from '../core/node/git-setup';
@@ -41,10 +42,12 @@ const READER_LEFT = 141;
 const isHelp = (word: string): boolean => word === '--help' || word === '-h';
 
 /** The extension does this when it starts, but not everyone has it. A failure is no concern of the command at hand. */
-async function secureRepository(): Promise<void> {
-  await Repository.around(process.cwd())
-    .then((repository) => repository && replaceUnsafeDriver(repository, DIST))
-    .catch(() => {});
+async function secureRepositories(args: string[]): Promise<void> {
+  const file = args.find((word) => word.endsWith('.json'));
+  for (const folder of new Set(['.', path.dirname(file ?? '.')])) {
+    const repository = await Repository.around(path.resolve(folder));
+    if (repository) await replaceUnsafeDriver(repository, DIST);
+  }
 }
 
 async function main([name, ...args]: string[]): Promise<number> {
@@ -58,7 +61,7 @@ async function main([name, ...args]: string[]): Promise<number> {
     ({ usage, failureCode = 1 } = command);
     const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
     if (flags.some(isHelp)) return print(usage);
-    if (name !== 'git-setup') await secureRepository();
+    if (name !== 'git-setup') await secureRepositories(args).catch(() => {});
     return await command.run(args);
   } catch (error) {
     if (!(error instanceof UserError) && failureCode === 1) throw error;

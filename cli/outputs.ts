@@ -1,4 +1,4 @@
-// Every file that a command or the API writes goes through here.
+// What a command or the API may replace, and how it writes.
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { readVersion } from '../core/compare/versions';

@@ -14,7 +14,8 @@ async function repository(files = {}) {
   git.start({});
   assertExit(await folder.start(['git-setup', '--yes'], { env: git.env }).ended, 0);
   git.commit({}, 'Set up');
-  const apply = (patch) => execFileSync('git', ['apply'], { cwd: folder.root, env: git.env, input: patch });
+  const apply = (patch) =>
+    execFileSync('git', ['apply', '--whitespace=nowarn'], { cwd: folder.root, env: git.env, input: patch });
   return { ...folder, git, apply };
 }
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { problemOf } from '../../core/check/problem';
-import { UnreadableError } from '../../core/document/parse';
+import { parseFile, UnreadableError } from '../../core/document/parse';
 import { kindByName } from '../../core/formats/open';
 import { entity, group, mesh, pretty, scene, world } from '../support/scenes';
 import { open, prefab, prefabChild } from './documents';
@@ -55,6 +55,11 @@ suite('a file that cannot be read', () => {
 
   test('is called empty when it holds only white space', () => {
     for (const text of ['', ' \r\n', '\ufeff']) assert.equal(faultOf(text).kind, 'empty');
+  });
+
+  test('calls two Git LFS pointers that git has merged as text a conflict, which pulling cannot mend', () => {
+    const text = 'version https://git-lfs.github.com/spec/v1\n<<<<<<< HEAD\nsize 1\n=======\nsize 2\n>>>>>>> other\n';
+    assert.throws(() => parseFile(Buffer.from(text)), /merge conflict markers/);
   });
 
   test('says how to get the real file behind a Git LFS pointer', () => {
