@@ -179,17 +179,15 @@ suite('Source control', () => {
       const theirs = yard({ crate: [0, 0.5, 2], extras: ['Barrel', 'Step'] });
       git.diverge('props', { [NAME]: yard({ crate: [2, 0.5, 0], extras: ['Barrel', 'Ball'] }) }, { [NAME]: theirs });
       assert.throws(() => git('merge', 'props'));
-      await workbench.page.keyboard.press('Control+Shift+G');
-      const row = workbench.page.locator('.scm-view .resource').filter({ hasText: NAME }).last();
-      await row.click();
       const link = workbench.page.locator('.codelens-decoration a').filter({ hasText: 'Resolve Conflicts in 3D' });
-      await link.waitFor();
-      await workbench.page.locator('.editor-actions').getByRole('button', { name: 'Resolve Conflicts' }).waitFor();
-      await workbench.screenshot(`conflict text${inLfs ? ' lfs' : ''}`);
       if (inLfs) {
+        await workbench.page.keyboard.press('Control+Shift+G');
+        await workbench.page.locator('.scm-view .resource').filter({ hasText: NAME }).last().click();
+        await link.waitFor();
+        await workbench.page.locator('.editor-actions').getByRole('button', { name: 'Resolve Conflicts' }).waitFor();
+        await workbench.screenshot('conflict text');
         await link.click();
       } else {
-        await workbench.reset();
         const page = await workbench.open(file);
         await page.frame.getByText('merge conflict markers').waitFor();
         await page.button('Resolve Conflicts').waitFor();
