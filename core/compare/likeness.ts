@@ -1,5 +1,5 @@
 // What a person knows a thing by, where its id cannot be trusted.
-import { asObject, asString, isObject, type Json, type JsonObject } from '../document/json';
+import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
 import { defaultName } from '../formats/world/entities';
 import { addTo } from './records';
@@ -30,6 +30,17 @@ export const likeness = (a: JsonRecord, b: JsonRecord): number => TRAITS.filter(
 export function hasChosenName({ value }: JsonRecord): boolean {
   const stem = NAME(value).replace(/( \d+|_copy)+$/, '');
   return !['', 'Light', defaultName(value), asString(value.type)].includes(stem);
+}
+
+/** What the user has given a record beyond its traits, which a new one would not have: a tag, an entry, a turn or a size. */
+export function marksOf({ value }: JsonRecord): Set<string> {
+  const { rotation, scale } = asObject(value.transform);
+  const pose = [
+    asList(rotation).some((angle) => angle !== 0) && rotation,
+    asList(scale).some((size) => size !== 1) && scale,
+  ];
+  const marks = [...asList(value.tags), ...Object.entries(asObject(value.userData)), ...pose.filter(Boolean)];
+  return new Set(marks.map((mark) => canonical(mark as Json)));
 }
 
 /** Bounds the search where a whole forest has moved. */

@@ -63,7 +63,8 @@ const RENDER: Splitter = { ...FLAT, join: (parts, versions) => FLAT.join(parts, 
 /** The entries whose flat strings are settings, in which the order of keys and the spelling of numbers mean nothing. */
 const SETTINGS_KEYS = new Set([
   ...COMPONENTS.flatMap(({ key, fields }) => (fields && key !== 'text' ? [key] : [])),
-  ...['render', 'textParams', 'scriptFields', 'generatorFields'],
+  'render',
+  'textParams',
 ]);
 
 /** A string of the user's that only looks like one, as Base64 can. It falls apart only if all but its values stay. */
@@ -71,6 +72,10 @@ const OWN_FLAT: Splitter = {
   split: (value) => FLAT.split(value),
   join: (parts, versions) => asString(FLAT.join(parts, versions)) + (asString(versions[0]).endsWith(';') ? ';' : ''),
 };
+
+/** A script's fields may be text, such as the version 1.10. */
+const FIELD_KEYS = ['scriptFields', 'generatorFields'];
+const FIELDS: Splitter = { ...FLAT, same: undefined };
 
 export function isFlat(value: Value): boolean {
   if (typeof value !== 'string' || !/^([\p{L}\d_.:-]+=[^;\r\n]*(;|$))*$/u.test(value)) return false;
@@ -165,7 +170,9 @@ export function splitterFor(path: Path, values: readonly Value[], hasBase = fals
   if (given.every((value) => typeof value === 'string')) {
     if (!isUserData || isSource(path) || place === 'userData.text') return undefined;
     if (given.every(isFlat)) {
-      if (path.indexOf('userData') === path.length - 2 && SETTINGS_KEYS.has(String(path.at(-1)))) return FLAT;
+      const entry = path.indexOf('userData') === path.length - 2 ? String(path.at(-1)) : '';
+      if (SETTINGS_KEYS.has(entry)) return FLAT;
+      if (FIELD_KEYS.includes(entry)) return FIELDS;
       return isWhole && new Set(given.map((text) => text.replace(/=[^;]*/g, ''))).size === 1 ? OWN_FLAT : undefined;
     }
     if (given.every(parsedObject)) return JSON_TEXT;

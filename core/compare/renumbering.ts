@@ -1,7 +1,7 @@
 // When two branches give one id to different things, a merge gives one of them another. That branch's later commits
 // still use the old id, so equal ids do not always mean one record. This finds where each record has gone.
 import { stableUuid } from '../derive/stable-uuid';
-import { asObject, type JsonObject } from '../document/json';
+import { asObject } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
 import type { Format } from '../formats/format';
 import { countIn, isGeneratedId, nextCount } from '../formats/world/member-ids';
@@ -13,6 +13,7 @@ import {
   indexBy,
   likeness,
   looksAlike,
+  marksOf,
   NAME,
   PLACE,
   SOURCE,
@@ -111,12 +112,10 @@ export class Renumbering {
       (record: JsonRecord) => hasChosenName(old) && agree(old, record, NAME),
     ];
     const [winner, tied] = tests.map((test) => candidates.filter(test)).find(({ length }) => length) ?? [];
-    // What the user has given the old record speaks for any candidate that has it too.
-    const speaksFor = (rival: JsonRecord): boolean =>
-      ['tags', 'userData'].some((key) => {
-        const read = (value: JsonObject): string => canonical(value[key]);
-        return Object.keys(old.value[key] ?? {}).length > 0 && agree(old, rival, read) && !agree(old, winner!, read);
-      });
+    const speaksFor = (rival: JsonRecord): boolean => {
+      const [rivals, winners] = [marksOf(rival), marksOf(winner!)];
+      return [...marksOf(old)].some((mark) => rivals.has(mark) && !winners.has(mark));
+    };
     if (!candidates.length || (winner && !tied && !candidates.some(speaksFor))) return this.settle(old, winner);
 
     // Deleted is likelier than changed beyond recognition.
@@ -146,7 +145,7 @@ export class Renumbering {
         followed.add(old);
         const mayHaveStayed = stayed !== undefined && agree(old, stayed, NAME);
         if (!mayHaveStayed) this.settle(old, moved);
-        const isPlain = agree(old, moved, CONTENT) || (looksAlike(old, moved) && hasChosenName(old));
+        const isPlain = agree(old, moved, CONTENT) || (!stayed && looksAlike(old, moved) && hasChosenName(old));
         if (mayHaveStayed || !isPlain) this.doubts.set(old, { old, stayed, moved });
       }
     }

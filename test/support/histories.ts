@@ -5,7 +5,7 @@ import { parseExact } from '../../core/document/exact-numbers';
 import { UserError } from '../../core/errors';
 import { nodesUnder } from '../../core/formats/format';
 import { applyIntents } from '../../core/intents';
-import { merged } from '../unit/comparing';
+import { assertSame, merged, mergedCleanly } from '../unit/comparing';
 import { check, open, prefab, prefabChild, saved } from '../unit/documents';
 import { LONG_NUMBERS, parseRaw, raw, withRawNumbers } from '../unit/raw-numbers';
 import { entity, group, mesh, scene, world } from './scenes';
@@ -183,6 +183,9 @@ function assertThreeWay(versions, path) {
   const [base, ours, theirs, result] = versions;
   const told = () => `${path.join('.')}: ${versions.map((value) => JSON.stringify(value)).join(' | ')}`;
   if (path.at(-1) === 'reference' && [base, ours, theirs].includes(DANGLING)) return;
+  // An id that changes hands changes what a reference leads to, with no edit to it that could conflict.
+  if (path.at(-1) === 'reference' && base && ours !== base && theirs !== base)
+    return assert.ok([ours, theirs].includes(result), told());
   if ([ours, theirs, result].every(isMap) && (isMap(base) || base === undefined)) {
     for (const key of Object.keys({ ...base, ...ours, ...theirs, ...result }))
       assertThreeWay(
@@ -249,11 +252,18 @@ export async function assertCleanMerge(base, ours, theirs, result) {
 /** Answers each conflict as Resolve Conflicts does, including those that earlier answers bring up. */
 export async function resolveAll(base, ours, theirs, answers) {
   const choices = {};
+  let driven;
   for (let turn = 0; turn < 20; turn++) {
     const { conflicts, bytes } = merged(base, ours, theirs, choices);
     assert.doesNotMatch(JSON.stringify(conflicts), /undefined|NaN|exact-|by hand/);
     const unanswered = conflicts.filter(({ key }) => !choices[key]);
-    if (!unanswered.length) return (await assertNoNewProblem(ours, theirs, bytes), bytes);
+    driven ??= bytes;
+    if (!unanswered.length) {
+      await assertNoNewProblem(ours, theirs, bytes);
+      // Save and Stage merges the answers into the file that the driver left.
+      assertSame(bytes, mergedCleanly(driven, driven, bytes).bytes);
+      return bytes;
+    }
     for (const { key } of unanswered) choices[key] = oneOf(answers, Object.keys(choices).length);
   }
   return assert.fail('The conflicts do not end');

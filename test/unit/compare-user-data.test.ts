@@ -55,6 +55,10 @@ suite('The user’s own data, in a diff and a merge,', () => {
         yard,
         run.map((value) => ({ userData: { value } })),
       );
+    assertCounts(
+      yard,
+      ['1.1', '1.10', '1.100'].map((text) => ({ userData: { scriptFields: `version=${text}` } })),
+    );
     const speed = (value) => yard({ userData: { value } });
     assert.deepEqual(linesBetween(speed(0.26), speed(Math.fround(0.26))), []);
   });

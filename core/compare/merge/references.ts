@@ -79,12 +79,14 @@ export function planMentions({ items, referee, parents }: Plan): (draft: Draft, 
     const format = items.formats[side];
     const changed = [...parents.keys()].filter((item) => item[side] && idOf(format, item[side]) !== item.id);
     const targets = new Map(changed.map((item) => [idOf(format, item[side]!), item]));
+    const resultIds = new Set(targets.size ? [...parents.keys()].map(({ id }) => id) : []);
     for (const user of targets.size ? [items.all[0]!, ...parents.keys()] : []) {
       const holder = user.index ? 'userData' : 'metadata';
       for (const [key, old] of Object.entries(asObject(user[side]?.value[holder]))) {
         const [path, target] = [[holder, key], typeof old === 'string' && old && !isMadeUp(old) && targets.get(old)];
-        const others = [user.base, user[otherSide(side)]];
-        if (!target || others.some((record) => valueAt(record?.value, path) === old)) continue;
+        if (!target || valueAt(user.base?.value, path) === old) continue;
+        // Both sides may have written the same word, and then it is no reference, unless each has its own thing of that id.
+        if (valueAt(user[otherSide(side)]?.value, path) === old && !resultIds.has(old as string)) continue;
         if (referee.decide({ kind: 'mention', item: user, side, path, target }) !== side)
           rewrites.push({ user, path, old: old as string, id: target.id });
       }
