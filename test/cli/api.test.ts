@@ -20,6 +20,15 @@ suite('the JavaScript API', () => {
   }
   const refusal = (pattern) => (error) => error instanceof api.ScenewrightError && pattern.test(error.message);
 
+  test('a long number keeps its digits when its entry is read, changed and set again', async () => {
+    const stats = '{"id":76561198000000001,"n":1}';
+    const { document, text } = await opened(JSON.stringify(scene([crate({ stats: '?' })])).replace('"?"', stats));
+    const node = document.find('Crate');
+    await node.set({ 'userData.stats': { ...node.userData('stats'), n: 2 } });
+    await document.save();
+    assert.ok(text('scene.json').includes('{"id":76561198000000001,"n":2}'));
+  });
+
   test('an edit saves the bytes that `set` gives, and undo gives back the first ones', async () => {
     const original = ENCODINGS['UTF-16 LE'](pretty(scene([floor(), crate()])));
     const { document, run, bytes, at } = await opened(original);
