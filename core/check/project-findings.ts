@@ -3,7 +3,14 @@ import type { AssetSource } from '../assets';
 import { asString } from '../document/json';
 import { labelOf, type Finding, type Format, type Node } from '../formats/format';
 import { isBox } from '../formats/world/entities';
-import { childrenOf, cycleUnder, describeChain, reachedFrom } from '../formats/world/prefabs';
+import {
+  childrenOf,
+  cycleUnder,
+  describeChain,
+  MOST_PREFAB_PARTS,
+  reachedFrom,
+  usedBy,
+} from '../formats/world/prefabs';
 import {
   findProject,
   folderWith,
@@ -71,10 +78,21 @@ function faultOf(id: string, ownId: string | undefined, prefabs: Prefabs): Verdi
     return { severity: back ? 'error' : 'warning', message };
   }
   const [missing, chain] = [...chains].find(([reached]) => !prefabs.has(reached)) ?? [];
-  if (!chain) return undefined;
+  if (!chain) {
+    const message = `which makes more than ${MOST_PREFAB_PARTS} parts. What is past that is shown as boxes. Split the prefab.`;
+    return partCount(id, prefabs) > MOST_PREFAB_PARTS ? { severity: 'warning', message } : undefined;
+  }
   const fault = missing === id ? 'which was not found' : `which needs "${missing}", and that was not found`;
   const message = `${fault}. It is shown as a box, and the reference is kept when you save. Restore the prefab or correct the id.`;
   return { severity: 'warning', message };
+}
+
+/** With those of nested prefabs, which must form no cycle. */
+function partCount(id: string, prefabs: Prefabs, known = new Map<string, number>()): number {
+  const prefab = prefabs.get(id);
+  const count = () =>
+    usedBy(prefab).reduce((sum, used) => sum + partCount(used, prefabs, known), childrenOf(prefab).length);
+  return known.get(id) ?? known.set(id, count()).get(id)!;
 }
 
 async function lack(id: string, prefabs: Prefabs, project: Project, assets: AssetSource): Promise<Verdict> {

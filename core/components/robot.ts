@@ -8,6 +8,14 @@ import { defineComponent, entriesOf, type Component, type Entries } from './comp
 import { integer, number, toggle } from './fields';
 import type { Carrier } from './traits';
 
+/** PhysX crashes on an articulation of 297 links, and ran one of 257. */
+const MAX_SIMULATED_LINKS = 255;
+
+export function whyTooManyLinks(count: number): string | undefined {
+  if (count <= MAX_SIMULATED_LINKS) return undefined;
+  return `It has ${count} links, and at most ${MAX_SIMULATED_LINKS} can be simulated. Join some in its URDF.`;
+}
+
 const refuse = (): never => {
   throw new UserError('A robot comes from importing a .urdf or .xacro file.');
 };
@@ -79,7 +87,7 @@ export const articulation = defineComponent({
   suits: () => false,
   findings: ({ format, node }) =>
     isRobot(format, node)
-      ? []
+      ? [whyTooManyLinks(robotOf(format, node)?.links.length ?? 0) ?? []].flat()
       : ['Only a robot can be an articulation. Import a .urdf or .xacro file, and simulate that.'],
   fields: {
     fixedbase: toggle({

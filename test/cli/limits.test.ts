@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { longTest } from '../support/long';
 import { chainUrdf, flatTerrain, hollowGltf, HUGE_SPHERE, nestedScene, scannedStl } from '../support/oversized';
-import { group, mesh, python, scene, world } from '../support/scenes';
+import { entity, group, mesh, python, scene, world } from '../support/scenes';
 import { assertExit, CLI, folderWith, launch } from './shell';
 
 const MAX_MEGABYTES = 600;
@@ -53,6 +53,28 @@ suite('limits, under a cap on memory and time', () => {
     fs.writeFileSync(at('merged.json'), JSON.stringify(merged));
     // 200 links along X, and after the bend 97 along Y.
     await assertSays(run('play', 'merged.json', '--frames', '1'), 0, /(tip 100\.00 48\.50[^]*){2}/);
+  });
+
+  longTest('a robot of 255 links is simulated, and one of more is a prop that check warns of', async () => {
+    const { run } = cappedFolder({ '255.urdf': chainUrdf(255), '256.urdf': chainUrdf(256) });
+    for (const links of [255, 256]) {
+      assertExit(await run('import', `${links}.urdf`, '-o', `${links}.json`), 0);
+      assertExit(await run('set', `${links}.json`, 'Arm', 'articulation.fixedbase=false'), 0);
+    }
+    const { code, stderr } = await run('play', '255.json', '--frames', '3');
+    assert.deepEqual([code, stderr], [0, '']);
+    await assertSays(run('play', '256.json', '--frames', '3'), 0, /256 links, and at most 255/);
+    await assertSays(run('check', '256.json'), 0, /256 links, and at most 255/);
+  });
+
+  test('check warns of a prefab whose nested ones make more than 10,000 parts', async () => {
+    const instance = (name, prefabRef) => entity(name, [0, 0, 0], { modelRef: null, prefabRef });
+    const files = { 'editor.project.json': {}, 'a.world.json': world([instance('Top', 'p0')]) };
+    for (let i = 0; i <= 40; i++) {
+      const children = i < 40 ? ['a', 'b'].map((name) => instance(name, `p${i + 1}`)) : [];
+      files[`assets/prefabs/p${i}.prefab.json`] = { schemaVersion: 2, id: `p${i}`, name: `p${i}`, children };
+    }
+    await assertSays(cappedFolder(files).run('check', 'a.world.json'), 0, /"Top" .* more than 10000 parts/);
   });
 
   test('two branches that each fit, and together are too deep, are not merged', async () => {

@@ -45,8 +45,7 @@ suite('Limits', () => {
       const { file, tab } = await opened({ 'scene.json': JSON.stringify(content), 'huge.png': hugePng(20_000) });
 
       for (const line of ['512,048,001 vertices', '20000 × 20000 pixels']) await tab.log.getByText(line).waitFor();
-      await tab.clickAt([0, 0, 0]);
-      await tab.shows('Name', 'Tip');
+      await tab.select('Level 2');
       await tab.type('Position Y', '1.25');
       await eventually(async () => {
         await workbench.save();

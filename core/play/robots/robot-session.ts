@@ -1,5 +1,5 @@
 import { Matrix4 } from 'three';
-import { articulation } from '../../components/robot';
+import { articulation, whyTooManyLinks } from '../../components/robot';
 import { script } from '../../components/script';
 import { asList, asNumber, asObject, type JsonObject } from '../../document/json';
 import { messageOf } from '../../errors';
@@ -141,6 +141,8 @@ export class RobotSession implements Session {
   private async simulate(robot: PlayedRobot, description: RobotDescription | undefined, warn: (text: string) => void) {
     const { stage } = this;
     const { root, links, joints } = robot.model;
+    const excess = whyTooManyLinks(links.length);
+    if (excess) return excess;
     const isBelowJoint = (actor: Actor | undefined): boolean =>
       Boolean(actor) &&
       actor !== root &&
