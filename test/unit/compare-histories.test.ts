@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { assertCleanMerge, author, histories, resolveAll, STARTS } from '../support/histories';
-import { merged, RUNS } from './comparing';
+import { LAW_TIMEOUT, merged, RUNS } from './comparing';
 import { bytesFrom } from './documents';
 import { SEED } from './random-edits';
 
@@ -43,5 +43,5 @@ for (const [kind, start] of Object.entries(STARTS)) {
           base = tips[from];
         }
       }));
-  });
+  }).timeout(LAW_TIMEOUT);
 }

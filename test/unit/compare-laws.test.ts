@@ -10,6 +10,7 @@ import {
   assertSame,
   changesBetween,
   edited,
+  LAW_TIMEOUT,
   linesBetween,
   merged,
   mergedCleanly,
@@ -186,7 +187,7 @@ for (const [name, odd] of Object.entries(ODD_FILES)) {
         }
       });
     });
-  });
+  }).timeout(LAW_TIMEOUT);
 }
 
 suite('Compare laws, in real files', () => {

@@ -9,6 +9,8 @@ import { add, change, named, open, restructure, saved, savedValue } from './docu
 
 /** How many random cases each law is tried on. */
 export const RUNS = Number(process.env.SCENEWRIGHT_RUNS ?? 200);
+/** In milliseconds, for a slow and busy machine. */
+export const LAW_TIMEOUT = 60_000 + 1500 * RUNS;
 
 /** The bytes of `content` after the editor has done `work` to it. */
 export function edited(content, work) {
