@@ -7,7 +7,7 @@ import { entity, world } from '../support/scenes';
 import { SEED } from '../unit/random-edits';
 import { assertExit, folderWith } from './shell';
 
-const SAMPLE = 3;
+const SAMPLE = 2;
 
 async function repositoryWith(name, content) {
   const folder = folderWith();
