@@ -55,16 +55,6 @@ async function tonesIn(tab) {
   return Object.keys(counts).filter((tone) => counts[tone] > 700);
 }
 
-async function inBothThemes(name, tab) {
-  await workbench.screenshot(`${name} dark`);
-  if (!process.env.SCENEWRIGHT_SCREENSHOTS) return;
-  for (const theme of ['Light Modern', 'Dark Modern']) {
-    await workbench.useTheme(theme, tab);
-    await tab.frames(20);
-    if (theme.startsWith('Light')) await workbench.screenshot(`${name} light`);
-  }
-}
-
 suite('Source control', () => {
   let file, git;
 
@@ -100,7 +90,7 @@ suite('Source control', () => {
     ];
     assert.deepEqual(await rowsOf(tab), lines);
     await becomes(() => tonesIn(tab), ['green', 'red', 'amber']);
-    await inBothThemes('review overlay', tab);
+    await workbench.inBothThemes('review overlay', tab);
 
     await rowOf(tab, 'Crate').click();
     await becomes(() => tab.frame.getByRole('definition').allInnerTexts(), ['0, 0.5, 0 m', '2, 0.5, 0 m']);
@@ -112,7 +102,7 @@ suite('Source control', () => {
       ['Index', 'Working Tree'],
     );
     await tab.frames(10);
-    await inBothThemes('review side by side', tab);
+    await workbench.inBothThemes('review side by side', tab);
 
     await tab.button('Revert Change').click();
     await becomes(() => rowsOf(tab), lines.slice(1));
@@ -159,7 +149,7 @@ suite('Source control', () => {
     assert.ok(await tab.button('Save and Stage').isDisabled());
     await tab.frame.getByRole('application', { name: 'Theirs (props)' }).waitFor();
     await tab.frames(10);
-    await inBothThemes('conflicts', tab);
+    await workbench.inBothThemes('conflicts', tab);
 
     await tab.button('Take Theirs').click();
     await tab.frame.getByText('speed = 4').waitFor();
