@@ -1,10 +1,9 @@
 export const FIXED_STEP = 1 / 60;
-const MOST_STEPS_PER_FRAME = 4;
 
 /** At least one. */
 export const framesIn = (seconds: number, dt: number): number => Math.max(1, Math.ceil(seconds / dt - 1e-6));
 
-/** Frame time and simulated time. A long frame drops simulated time, so that the two drift apart and never spiral. */
+/** Frame time and simulated time. */
 export class Clock {
   frames = 0;
   frameDt = 0;
@@ -21,12 +20,12 @@ export class Clock {
     return Math.max(0, this.unspent / FIXED_STEP);
   }
 
-  /** The number of fixed steps that a frame of `dt` seconds is owed. */
-  stepsFor(dt: number): number {
+  /** The number of fixed steps that a frame of `dt` seconds is owed. Those beyond `maxSteps` are dropped. */
+  stepsFor(dt: number, maxSteps: number): number {
     this.unspent += dt;
     const due = Math.floor(this.unspent / FIXED_STEP + 1e-6);
     this.unspent -= due * FIXED_STEP;
-    return Math.min(due, MOST_STEPS_PER_FRAME);
+    return Math.min(due, maxSteps);
   }
 
   countFrame(dt: number): void {

@@ -27,19 +27,23 @@ export function createPlayer(
 
   function tick(
     running: Runtime,
-    { dt, frames, keys, wantsChanges, showsPhysics = false, gaze, records, clicks = [] }: Tick,
+    { dt, frames, maxSteps, keys, wantsChanges, showsPhysics = false, gaze, records, clicks = [] }: Tick,
   ): FrameChanges | undefined {
     running.stage.keys = new Set(keys);
     running.stage.showsPhysics = showsPhysics;
     running.stage.clicks.push(...clicks);
     if (gaze) running.stage.gaze = gaze;
     if (records !== undefined) running.stage.records = records;
-    for (let i = 0, lastPulse = performance.now(); i < frames; i++) {
-      running.frame(dt);
-      if (!wantsChanges) running.stage.dropOperations();
-      if (performance.now() - lastPulse < PULSE_MILLISECONDS) continue;
+    let lastPulse = performance.now();
+    const pulse = (): void => {
+      if (performance.now() - lastPulse < PULSE_MILLISECONDS) return;
       host.post({ type: 'alive', frame: running.stage.clock.frames });
       lastPulse = performance.now();
+    };
+    for (let i = 0; i < frames; i++) {
+      running.frame(dt, maxSteps, pulse);
+      if (!wantsChanges) running.stage.dropOperations();
+      pulse();
     }
     return wantsChanges ? running.stage.takeChanges() : undefined;
   }

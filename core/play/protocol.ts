@@ -60,6 +60,8 @@ export interface Tick {
   /** Seconds in each frame. */
   dt: number;
   frames: number;
+  /** For a run in real time, which must drop the steps that it cannot keep up with. Without it, none is dropped. */
+  maxSteps?: number;
   /** `KeyboardEvent.code` values. */
   keys: string[];
   /** Whether anyone is watching. */

@@ -63,13 +63,15 @@ export class Runtime {
     return new Runtime(stage, sessions);
   }
 
-  frame(dt: number): void {
+  /** @param onStep Is called after each step, since one frame may hold very many. */
+  frame(dt: number, maxSteps = Infinity, onStep?: () => void): void {
     const { clock, services } = this.stage;
-    for (let steps = clock.stepsFor(dt); steps > 0; steps--) {
+    for (let steps = clock.stepsFor(dt, maxSteps); steps > 0; steps--) {
       for (const session of this.sessions) session.beforeStep?.();
       for (const session of this.sessions) session.step?.();
       clock.steps++;
       for (const session of this.sessions) session.afterStep?.();
+      onStep?.();
     }
     clock.countFrame(dt);
     for (const session of this.sessions) session.update?.();

@@ -114,6 +114,16 @@ suite('the JavaScript API', () => {
     assert.deepEqual(document.bytes(), before);
   });
 
+  test('long frames drop no time, and a body falls as far as with short ones', async () => {
+    const { document } = await opened(scene([crate()]));
+    let height;
+    const stop = (run) => (height = run.find('Crate').position[1]);
+    const { frames, simTime } = await document.play({ seconds: 2, dt: 0.5, sessions: [{ stop }] });
+    assert.deepEqual([frames, simTime], [4, 2]);
+    // Semi-implicit Euler falls g t (t + h) / 2.
+    assertNear(height, 2 - (9.81 * 2 * (2 + 1 / 60)) / 2, 1e-3);
+  });
+
   test('if a session throws as it starts, those before it are stopped', async () => {
     const { document } = await opened(scene([group('Empty')]));
     const stopped = [];

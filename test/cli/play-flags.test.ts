@@ -30,7 +30,8 @@ suite('play: flags', () => {
     [['--frames=300', '--seconds=2'], '120 frames, 2 s'],
     [['--dt=0.005', '--seconds=1'], '200 frames, 1 s'],
     [['--dt', '0.05', '--frames=20'], '20 frames, 1 s'],
-    [['--dt=1', '--frames=15'], '15 frames, 1 s'],
+    [['--dt=1', '--frames=15'], '15 frames, 15 s'],
+    [['--seconds', '10', '--dt', '0.1'], '100 frames, 10 s'],
     [['--headless', '--size=640x480', '--vulkan', '--frames=60'], '60 frames, 1 s'],
   ];
   for (const [flags, length] of LENGTHS) {

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { python, scene } from '../support/scenes';
 import { localPlayer } from './play-in-process';
 import { assertNear, scripted } from './playing';
+import { setupOf } from './simulating';
 
 const BY_FRAME = python`
   class ByFrame:
@@ -55,5 +56,16 @@ suite('play: a frame', () => {
     assert.equal(warnings.length, 2, warnings.join('\n'));
     assert.match(warnings[0], /drew more than 100,000 lines/);
     assert.match(warnings[1], /More than 20 lines were printed at once, the last by the script on "Pen"/);
+  });
+});
+
+suite('play: real time', () => {
+  test('a slow frame takes no more steps than the editor allows, and the rest are not owed later', async () => {
+    const { player } = localPlayer();
+    await player.start(setupOf(scene([])));
+    const tick = { frames: 1, maxSteps: 4, keys: [], wantsChanges: false };
+    await player.tick({ ...tick, dt: 1 });
+    assert.equal((await player.tick({ ...tick, dt: 1 / 60 })).tally.simTime, 5 / 60);
+    await player.stop();
   });
 });

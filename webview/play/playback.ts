@@ -15,6 +15,8 @@ import type { Visitor } from './visitor';
 /** A longer wait for the page to draw means that its tab was hidden, which counts as a pause. */
 const HIDDEN_MILLISECONDS = 1000;
 const READOUT_MILLISECONDS = 100;
+/** Without a limit, a slow frame would owe more steps, which would make the next one slower still. */
+const MAX_STEPS_PER_FRAME = 4;
 
 interface Run {
   player?: Supervisor;
@@ -151,6 +153,7 @@ export class Playback {
       const ticked = player.tick({
         dt: (dt * speed) / frames,
         frames,
+        maxSteps: MAX_STEPS_PER_FRAME,
         keys,
         gaze,
         clicks: this.clicks.splice(0),
