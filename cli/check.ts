@@ -1,5 +1,3 @@
-import fs from 'node:fs/promises';
-import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { checkFile } from '../core/check/check';
 import { problemOf, type Problem } from '../core/check/problem';
@@ -11,41 +9,50 @@ import { assetsBeside } from '../core/node/disk-assets';
 import { readSchemas } from '../core/node/schemas';
 import { assetsIn, unpack } from '../core/packs/archive';
 import { checkPack } from '../core/packs/check-pack';
-import { INDEX, ITEM_LIST, listKindOf, MANIFEST } from '../core/packs/lists';
+import { listKindOf, MANIFEST } from '../core/packs/lists';
+import { filesFor } from './check-inputs';
 import { parseArguments, printable, readBytes, UsageError, type Command } from './command';
 
 export const ownSchemas = (): Promise<Schemas> => readSchemas(fileURLToPath(new URL('../schemas', import.meta.url)));
 
-export const check: Command = {
-  usage: `Usage: scenewright check FILE... [--json]
+const NOTHING_FOUND = 'No scene, world, prefab or pack was found there. Check the path.';
 
-Validates scenes, worlds, prefabs and packs, and runs none of their code. A pack is a .zip, a folder
-with a manifest.json, or an index, item list or manifest.
+export const check: Command = {
+  usage: `Usage: scenewright check PATH... [--strict] [--json]
+
+Validates scenes, worlds, prefabs and packs, and runs none of their code. A PATH is a file, a folder
+to search, or a pattern such as "levels/**/*.json". A pack is a .zip, or an index, item list or manifest.
 Exits with 0 for at most warnings, 1 for errors and 2 for a wrong command line.
 
-  --json   Print the problems as JSON`,
+  --strict   Exit with 1 for warnings too
+  --json     Print the problems as JSON`,
 
   async run(args) {
-    const { values, positionals: files } = parseArguments(args, { json: { type: 'boolean' } });
-    if (!files.length) throw new UsageError('Name at least one file.');
+    const { values, positionals } = parseArguments(args, { json: { type: 'boolean' }, strict: { type: 'boolean' } });
+    if (!positionals.length) throw new UsageError('Name at least one file.');
     const schemas = await ownSchemas();
     const problems = [];
-    for (const given of files) {
-      const file = await listIn(given);
-      for (const { severity, message, node, range } of await problemsIn(file, schemas)) {
-        problems.push({ file, ...range.start, severity, node, message });
+    const files = new Set<string>();
+    for (const given of positionals) {
+      const found = await filesFor(given);
+      // Or a gate with a mistyped pattern would pass for ever.
+      if (!found.length) problems.push({ file: given, line: 1, column: 1, severity: 'error', message: NOTHING_FOUND });
+      for (const file of found.filter((each) => !files.has(each))) {
+        files.add(file);
+        for (const { severity, message, node, range } of await problemsIn(file, schemas))
+          problems.push({ file, ...range.start, severity, node, message });
       }
     }
     const errors = problems.filter(({ severity }) => severity === 'error').length;
     const warnings = problems.length - errors;
-    if (values.json) console.log(JSON.stringify({ files: files.length, errors, warnings, problems }));
+    if (values.json) console.log(JSON.stringify({ files: files.size, errors, warnings, problems }));
     else {
       for (const { file, line, column, severity, message } of problems) {
         console.log(printable(`${file}:${line}:${column}: ${severity}: ${message}`));
       }
-      console.log(`${files.length} file(s) checked: ${errors} error(s), ${warnings} warning(s)`);
+      console.log(`${files.size} file(s) checked: ${errors} error(s), ${warnings} warning(s)`);
     }
-    return errors ? 1 : 0;
+    return errors || (values.strict && warnings) ? 1 : 0;
   },
 };
 
@@ -75,11 +82,4 @@ async function problemsIn(file: string, schemas: Schemas): Promise<Problem[]> {
 async function problemsInZip(zip: Uint8Array, schemas: Schemas): Promise<Problem[]> {
   const files = await unpack(zip);
   return checkPack('manifest', parseFile(files.get(MANIFEST)!), schemas, assetsIn(files));
-}
-
-/** A pack's folder stands for its list. */
-async function listIn(given: string): Promise<string> {
-  for (const file of [MANIFEST, INDEX, ITEM_LIST].map((name) => path.join(given, name)))
-    if (await fs.stat(file).then(Boolean, () => false)) return file;
-  return given;
 }

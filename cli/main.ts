@@ -23,7 +23,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
 const OVERVIEW = `Usage: scenewright COMMAND ...
 
   play FILE                    Play a scene or world with no window
-  check FILE...                Validate scenes, worlds, prefabs and packs
+  check PATH...                Validate scenes, worlds, prefabs and packs
   set FILE NODE KEY=VALUE...   Change one node, and nothing else in the file
   generate FILE                Run a scene's generators
   import MODEL -o OUT          Add a model to a scene, or convert it to GLB

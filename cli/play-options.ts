@@ -10,7 +10,8 @@ const JOBS_PER_CORE = 4;
 export const PLAY_USAGE = `Usage: scenewright play FILE [OPTION]...
 
 Plays a scene or world with no window, and runs its scripts: play only files that you trust.
-Exits with 0 if every episode was clean, 1 if one failed or a script raised, and 2 for a wrong command line.
+Exits with 0 if every episode was clean, 1 if one failed, a script raised or a collider is missing,
+and 2 for a wrong command line.
 
   --seconds N, --frames N   The length of an episode; the shorter counts (default ${DEFAULT_SECONDS} seconds)
   --episodes N              Play N times, each from the saved state (default 1)

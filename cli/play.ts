@@ -1,8 +1,10 @@
+import { schemaFindings } from '../core/check/check';
 import { parseFile } from '../core/document/parse';
 import { messageOf } from '../core/errors';
 import { presentFile } from '../core/formats/open';
 import { RecordFolder } from '../core/node/record-folder';
 import type { Tally } from '../core/play/protocol';
+import { ownSchemas } from './check';
 import { about, printable, readBytes, type Command } from './command';
 import { printWarnings } from './converting';
 import { Episodes, type Episode } from './episodes';
@@ -37,6 +39,11 @@ export const play: Command = {
       await about(file, async () => {
         const bytes = await readBytes(file);
         const format = presentFile(parseFile(bytes).value);
+        const misread = schemaFindings(format, await ownSchemas()).filter(({ record }) => format.isNode(record));
+        printWarnings(
+          file,
+          misread.map(({ message }) => message),
+        );
         const folder = record ? new RecordFolder(record, await runIdOf(bytes, format, options)) : undefined;
         if (!run.count)
           printWarnings(file, [`Shard ${shard.index}/${shard.count} has none of the ${options.episodes} episode(s).`]);

@@ -96,7 +96,7 @@ export interface PlayResult {
   frames: number;
   simTime: number;
   scripts: number;
-  /** How many scripts raised. */
+  /** How many scripts raised, and how many colliders were missing. */
   errors: number;
   bodies: number;
   sensors?: number;

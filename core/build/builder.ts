@@ -21,11 +21,8 @@ export interface BuildServices {
   showsCoverage?: () => boolean;
   /** Gives self-contained three.js Object JSON for a model that is not plain glTF. Without it such a model is a box. */
   convertModel?: (path: string) => Promise<JsonObject>;
-  /**
-   * Something could not be drawn as the file describes it.
-   * @param isBox A box stands in for a shape that is damaged or too large, which changes more than the picture.
-   */
-  warn(message: string, node?: Node, isBox?: boolean): void;
+  /** Something could not be drawn as the file describes it. */
+  warn(message: string, node?: Node): void;
 }
 
 export interface BuildContext extends BuildServices {
@@ -77,3 +74,14 @@ export function placeholderBox(color = new Color(1, 0, 1), opacity = 1): Mesh {
   box.castShadow = box.receiveShadow = true;
   return box;
 }
+
+const missingShapes = new WeakMap<Object3D, string>();
+
+/** Marks a box as standing in for a shape that the document has, and not merely for one that it never had. */
+export function asMissingShape(box: Object3D, reason: string): Object3D {
+  missingShapes.set(box, reason);
+  return box;
+}
+
+/** Why the shape is missing, in whole sentences. */
+export const missingShapeOf = (object: Object3D): string | undefined => missingShapes.get(object);

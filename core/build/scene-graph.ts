@@ -4,7 +4,14 @@ import type { Effect, Handle } from '../document/record-tree';
 import { messageOf } from '../errors';
 import { labelOf, type Format, type Node } from '../formats/format';
 import { SceneFormat } from '../formats/scene/scene-format';
-import { placeholderBox, type BuildContext, type Builder, type BuildServices, type Look } from './builder';
+import {
+  asMissingShape,
+  placeholderBox,
+  type BuildContext,
+  type Builder,
+  type BuildServices,
+  type Look,
+} from './builder';
 import { SceneBuilder } from './scene/scene-builder';
 import { forgetBounds, remeasureAfterMove } from './scene/skins';
 import { WorldBuilder } from './world/world-builder';
@@ -183,9 +190,8 @@ export class SceneGraph {
       this.services.warn(
         `"${labelOf(this.format, node)}" is shown as a box, and kept as it is in the file. ${messageOf(error)}`,
         node,
-        true,
       );
-      object = new Group().add(placeholderBox());
+      object = new Group().add(asMissingShape(placeholderBox(), messageOf(error)));
     }
     object.matrixAutoUpdate = false;
     this.objects.set(node.handle, object);

@@ -1,4 +1,8 @@
 import { isRemotePath, joinPath, locateUrl, type AssetSource } from '../assets';
+import { carriersIn } from '../components/carriers';
+import { entriesOf } from '../components/component';
+import { script } from '../components/script';
+import { decodeFile } from '../document/encoding';
 import { formatPath } from '../document/json';
 import { locatePaths } from '../document/locate';
 import { innermostNode, labelOf, type Finding, type Format } from '../formats/format';
@@ -20,10 +24,14 @@ export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetS
     const [range] = locatePaths(document.utf8(), [['schemaVersion']]);
     return [{ severity: 'error', message: tooNew, range: range! }];
   }
-  const missing = [...(await missingFiles(format, assets)), ...(await projectFindings(format, assets))];
+  const fromOtherFiles = [
+    ...(await missingFiles(format, assets)),
+    ...(await projectFindings(format, assets)),
+    ...(await scriptFileFindings(format, assets)),
+  ];
   // Nothing waits from here on, so the positions belong to one state of the document.
   const fromSchema = new Set(schemaFindings(format, schemas));
-  const findings = [...fromSchema, ...contentFindings(format), ...missing]
+  const findings = [...fromSchema, ...contentFindings(format), ...fromOtherFiles]
     .filter(({ record }) => format.tree.find(record.handle) === record)
     .sort((a, b) => a.severity.localeCompare(b.severity))
     .slice(0, MOST_PROBLEMS);
@@ -42,7 +50,7 @@ export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetS
     .sort((a, b) => a.range.start.line - b.range.start.line || a.range.start.column - b.range.start.column);
 }
 
-function schemaFindings(format: Format, schemas: Schemas): Finding[] {
+export function schemaFindings(format: Format, schemas: Schemas): Finding[] {
   return schemaFaults(schemas, format.kind, format.tree.root.value)
     .slice(0, MOST_PROBLEMS)
     .map(({ path, complaint }) => {
@@ -51,6 +59,31 @@ function schemaFindings(format: Format, schemas: Schemas): Finding[] {
       const subject = [formatPath(place.path), owner].filter(Boolean).join(' of ') || 'The file';
       return { ...place, severity: 'error', message: `${subject} ${complaint}. Correct it in the text.` };
     });
+}
+
+/** Stored values that the fields of a script file cannot take. */
+async function scriptFileFindings(format: Format, assets: AssetSource): Promise<Finding[]> {
+  const texts = new Map<string, string>();
+  const findings: Finding[] = [];
+  for (const record of carriersIn(format)) {
+    const entries = entriesOf(format, record);
+    const file = script.linkedFile(entries);
+    if (!file || !script.storedFields(entries).size) continue;
+    // A file that cannot be read has no fields. One that is missing has a finding of its own.
+    if (!texts.has(file))
+      texts.set(
+        file,
+        await assets
+          .read(file)
+          .then((bytes) => decodeFile(bytes).text)
+          .catch(() => ''),
+      );
+    for (const fault of script.faults(entries, texts.get(file))) {
+      const message = `"${labelOf(format, record)}": ${fault}`;
+      findings.push({ record, path: ['userData', 'scriptFields'], severity: 'warning', message });
+    }
+  }
+  return findings;
 }
 
 async function missingFiles(format: Format, assets: AssetSource): Promise<Finding[]> {

@@ -39,7 +39,7 @@ export interface Component extends Traits {
   fieldsOf(entries: Entries, linkedText?: string): Fields;
   valuesOf(entries: Entries, fields: Fields): Values;
   /** What is stored but will not be used as written. */
-  faults(entries: Entries): string[];
+  faults(entries: Entries, linkedText?: string): string[];
   add(entries: Entries, file?: string): EntryChanges;
   remove(entries: Entries): EntryChanges;
   setField(entries: Entries, name: string, value: FieldValue): EntryChanges;

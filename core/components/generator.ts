@@ -73,7 +73,8 @@ const component: Component = {
   madeBy: (format, node) => [outputOf(format, node) ?? []].flat(),
   isOn,
   variant: sourceOf,
-  faults: () => [],
+  faults: (entries) =>
+    entries('generatorFields') ? stored.faultsOf(entries, component.fieldsOf(entries), 'generator') : [],
   findings,
   fieldsOf: (entries) => parametersOf(sourceOf(entries)),
   valuesOf: stored.valuesOf,

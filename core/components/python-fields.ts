@@ -2,7 +2,7 @@
 import { asString } from '../document/json';
 import { UserError } from '../errors';
 import { claimEntry, type Entries, type EntryChanges } from './component';
-import type { Field, Fields, FieldValue, Values } from './fields';
+import { describeField, type Field, type Fields, type FieldValue, type Values } from './fields';
 import { decodeFlatValue, encodeFlatValue, splitFlat, withFlatValue } from './flat-string';
 
 export function pythonFields(key: string) {
@@ -25,7 +25,17 @@ export function pythonFields(key: string) {
     return { [key]: withFlatValue(asString(flat), name, text) };
   }
 
-  return { stored, valuesOf, withValue };
+  /** A name that `fields` lacks is no fault, since only running the source shows all that it has. */
+  function faultsOf(entries: Entries, fields: Fields, prefix: string): string[] {
+    return [...stored(entries)].reverse().flatMap(([name, text]) => {
+      if (!Object.hasOwn(fields, name)) return [];
+      const value = decode(fields[name]!, text);
+      const isWhole = value !== undefined && (typeof value !== 'number' || value === Number(text));
+      return isWhole ? [] : [`${prefix}.${name} is "${text}". Make it ${describeField(fields[name]!)}.`];
+    });
+  }
+
+  return { stored, valuesOf, withValue, faultsOf };
 }
 
 function decode(field: Field, text: string | undefined): FieldValue | undefined {

@@ -117,6 +117,8 @@ export interface LogEntry {
   source?: { line: number; path?: string };
   /** It comes from the node's generator, and not from Play. */
   isGenerator?: boolean;
+  /** It is about the node's collider, and not its script. */
+  isCollider?: boolean;
 }
 
 export type ToPlayer =

@@ -1,6 +1,7 @@
 import { startAnimations } from './animation/animation-session';
 import { startBehaviors } from './behaviors/behavior-session';
 import { startConveyors } from './conveyors/conveyor-session';
+import { reportBadSettings, reportMissingShapes } from './diagnostics';
 import { startPhysicsHandles } from './physics/handles';
 import { startJoints } from './physics/joint-session';
 import { startedPhysics, startPhysics } from './physics/physics-session';
@@ -19,6 +20,7 @@ import { startWorld } from './walk/world-session';
 
 const SESSIONS: readonly SessionFactory[] = [
   reportUnsimulated,
+  reportBadSettings,
   startPhysics,
   startConveyors,
   startRobots,
@@ -29,6 +31,7 @@ const SESSIONS: readonly SessionFactory[] = [
   // Sessions that make bodies go above this line, and those that read joints below.
   startJoints,
   startSoftBodies,
+  reportMissingShapes,
   startPhysicsHandles,
   startAnimations,
   startSounds,
@@ -85,7 +88,7 @@ export class Runtime {
 
   tally(): Tally {
     const { frames, simTime } = this.stage.clock;
-    const own: Tally = { frames, simTime, scripts: 0, errors: 0, bodies: 0 };
+    const own: Tally = { frames, simTime, scripts: 0, errors: this.stage.errors, bodies: 0 };
     return this.sessions.reduce((tally, session) => ({ ...tally, ...session.tally?.() }), own);
   }
 }

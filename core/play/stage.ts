@@ -1,7 +1,6 @@
 import type { PyodideAPI } from 'pyodide';
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
 import type { AssetSource } from '../assets';
-import type { BuildServices } from '../build/builder';
 import { modelConverter } from '../build/models/converted';
 import { SceneGraph } from '../build/scene-graph';
 import { entriesOf, type Entries } from '../components/component';
@@ -66,6 +65,8 @@ export class Stage {
   readonly actors: (Actor & { node: Node })[];
   readonly changer: SceneChanger;
   poseSource: PoseSource | undefined;
+  /** Scripts that have failed, and colliders that are missing. */
+  errors = 0;
   /** Debug lines: a position and a color for each end. */
   lines: Float32Array = new Float32Array();
   /** Whether the physics debug overlay is on, and its lines. */
@@ -124,11 +125,9 @@ export class Stage {
   }
 
   static async build(setup: PlaySetup, services: PlayServices): Promise<Stage> {
-    const { assets, output } = services;
-    // Bodies and sensors meet a box in place of the shape. The rest of what cannot be drawn matters only to a view.
-    const warn: BuildServices['warn'] = (text, node, isBox) => {
-      if (isBox) output.log({ level: 'warning', text, node: node?.handle });
-    };
+    const { assets } = services;
+    // What cannot be drawn matters only to a view. A run reports the shapes that are missing.
+    const warn = (): void => {};
     const building = { assets, convertModel: modelConverter(assets), hasBlankImages: true, warn };
     const graph = new SceneGraph(presentFile(setup.file, setup.handles), building);
     await graph.settled();
@@ -215,6 +214,12 @@ export class Stage {
 
   warn(text: string, actor?: Actor): void {
     this.services.output.log({ level: 'warning', text, node: actor?.node?.handle });
+  }
+
+  /** The run goes on, and counts as failed. */
+  failCollider(text: string, actor: Actor): void {
+    this.errors++;
+    this.services.output.log({ level: 'error', text, node: actor.node?.handle, isCollider: true });
   }
 
   /** Bodies are shown between their last two steps, so that they move evenly at any frame rate. */

@@ -12,6 +12,7 @@ from ._neighbors import neighbors_importable
 
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _INTEGER = re.compile(r"\s*[-+]?\d+")
+_EXPECTED: dict[type, str] = {bool: "true or false", int: "a whole number", float: "a number"}
 
 _modules: dict[str, ModuleType] = {}
 
@@ -20,19 +21,29 @@ class LoadError(Exception):
     """The source ran, but holds no one class that can be used."""
 
 
-def instantiate(node: int, file_name: str, is_file: bool, source: str, fields: dict[str, str]) -> object:
+def instantiate(node: int, file_name: str, is_file: bool, source: str) -> object:
     # Objects that use one file share its module. Inline source gets a module each.
     key = file_name if is_file else str(node)
     if key not in _modules:
         _modules[key] = run_module(f"scene_script_{node}", file_name, is_file, source)
     stem = re.split(r"[\\/]", file_name)[-1][: -len(".py")] if is_file else None
-    chosen = _choose_class(_modules[key], stem)
-    instance = chosen()
+    return _choose_class(_modules[key], stem)()
+
+
+def set_fields(instance: object, fields: dict[str, str]) -> list[str]:
+    """Gives what is wrong with each stored value that is not used as written."""
+    faults: list[str] = []
     for name, text in fields.items():
-        value = _typed(chosen, name, text)
+        kind = _kind_of(type(instance), name)
+        if kind is None:
+            faults.append(f"script.{name} is not a field of {type(instance).__name__}. Correct or remove it in scriptFields.")
+            continue
+        value, is_whole = _typed(kind, text)
         if value is not None:
             setattr(instance, name, value)
-    return instance
+        if not is_whole:
+            faults.append(f'script.{name} is "{text}". Make it {_EXPECTED[kind]}.')
+    return faults
 
 
 def run_module(name: str, file_name: str, is_file: bool, source: str) -> ModuleType:
@@ -71,17 +82,24 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 
-def _typed(owner: type, name: str, text: str) -> object:
+def _kind_of(owner: type, name: str) -> type | None:
     """Stored values are text, and take the type of the class attribute."""
     default: object = None if name.startswith("_") else getattr(owner, name, None)
-    if isinstance(default, bool):
-        number = _INTEGER.match(text)
-        return int(number[0]) != 0 if number else {"true": True, "false": False}.get(text.lower())
-    if isinstance(default, int | float):
-        is_real = isinstance(default, float) or _is_declared_float(owner, name)
-        number = (_NUMBER if is_real else _INTEGER).match(text)
-        return number and (float if is_real else int)(number[0])
-    return text if isinstance(default, str) else None
+    kind = next((each for each in (bool, int, float, str) if isinstance(default, each)), None)
+    return float if kind is int and _is_declared_float(owner, name) else kind
+
+
+def _typed(kind: type, text: str) -> tuple[object, bool]:
+    """The value, and whether it is all that the text says. As in threepp, a number ends at the first other character."""
+    if kind is str:
+        return text, True
+    number = (_NUMBER if kind is float else _INTEGER).match(text)
+    if kind is bool:
+        value = int(number[0]) != 0 if number else {"true": True, "false": False}.get(text.lower())
+        return value, value is not None
+    if not number:
+        return None, False
+    return kind(number[0]), bool(_NUMBER.fullmatch(text.strip())) and float(text) == float(number[0])
 
 
 def _is_declared_float(owner: type, name: str) -> bool:

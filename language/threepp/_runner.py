@@ -107,7 +107,9 @@ def _inline_name(source: _Source, namesakes: Counter[str]) -> str:
 
 
 def _instantiate(script: Script, source: _Source) -> None:
-    instance = _loader.instantiate(script.node, script.file_name, "path" in source, source["text"], source["fields"])
+    instance = _loader.instantiate(script.node, script.file_name, "path" in source, source["text"])
+    if faults := _loader.set_fields(instance, source["fields"]):
+        Link.host.warn(script.node, f'"{source["label"]}": {" ".join(faults)}')
     script.instance = instance
     for name in chain(_methods, *_touches.CALLBACKS.values()):
         method = getattr(instance, name, None)

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { sample } from '../support/places';
 import { entity, mesh, pretty, scene, world } from '../support/scenes';
 import { assertExit, ENCODINGS, folderWith, linesOf } from './shell';
@@ -40,6 +41,55 @@ suite('check', () => {
     assert.match(result.stdout, /^scene\.json:\d+:\d+: warning: "Crate": physics\.mass is "heavy"/);
   });
 
+  test('--strict fails on a warning, and passes a clean file', async () => {
+    const { run } = folderWith({ 'a.json': WITH_WARNING, 'b.json': GOOD });
+    assertExit(await run('check', '--strict', 'a.json'), 1);
+    assertExit(await run('check', '--strict', 'b.json'), 0);
+  });
+
+  test("folders and patterns find our files by content, once each, and pass over other programs' JSON", async () => {
+    const { run, root } = folderWith({
+      'package.json': { name: 'game' },
+      'manifest.json': { name: 'A web app' },
+      'tsconfig.json': '{ // comment\n}',
+      'levels (old)/a.json': WITH_WARNING,
+      'levels/deep/b.scene.json': BROKEN,
+      'levels/c.world.json': world([]),
+      'merged/e.json': `<<<<<<< HEAD\n${pretty(GOOD)}`,
+      'node_modules/d.scene.json': BROKEN,
+    });
+    const checked = async (...words) => {
+      const { files, problems } = JSON.parse((await run('check', '--json', ...words)).stdout);
+      return [files, ...problems.map(({ file }) => path.basename(file))];
+    };
+    assert.deepEqual(await checked('.'), [4, 'a.json', 'b.scene.json', 'e.json']);
+    assert.deepEqual(await checked('**/*.json', 'levels'), [4, 'a.json', 'b.scene.json', 'e.json']);
+    assert.deepEqual(await checked('levels (old)', 'levels/*.json'), [2, 'a.json']);
+    assert.deepEqual(await checked(path.join(root, 'levels', '*', '*.json')), [1, 'b.scene.json']);
+  });
+
+  test('a folder or a pattern with nothing to check fails', async () => {
+    const { run } = folderWith({ 'notes/a.json': { name: 'game' } });
+    for (const word of ['notes', '*.scene.json']) {
+      const result = await run('check', word);
+      assertExit(result, 1);
+      assert.match(result.stdout, /error: No scene, world, prefab or pack was found/);
+    }
+  });
+
+  test('a stored value that a script field cannot take is a warning, inline or in a file', async () => {
+    const source = 'class Spin:\n    speed = 1.0\n    turns = 2\n';
+    const nodes = [
+      mesh('Inline', [0, 0, 0], { userData: { scriptSource: source, scriptFields: 'speed=fast;turns=3' } }),
+      mesh('Linked', [0, 0, 0], { userData: { script: 'spin.py', scriptFields: 'speed=2;turns=1.5' } }),
+    ];
+    const { stdout } = await folderWith({ 'scene.json': scene(nodes), 'spin.py': source }).run('check', 'scene.json');
+    assert.deepEqual(stdout.match(/(?<=warning: ).*/g), [
+      '"Inline": script.speed is "fast". Make it a number.',
+      '"Linked": script.turns is "1.5". Make it a whole number.',
+    ]);
+  });
+
   test('--json prints one object with the problems of every file, even after an unreadable one', async () => {
     const folder = folderWith({ 'a.json': BROKEN, 'b.json': WITH_ERROR, 'c.json': WITH_WARNING, 'd.json': GOOD });
     const result = await folder.run('check', '--json', 'a.json', 'b.json', 'c.json', 'd.json');
@@ -73,21 +123,19 @@ suite('check', () => {
       'foreign.json': { scenes: ['menu'] },
       'list.json': '[1]',
       'binary.json': Uint8Array.of(0x89, 0x50, 0xff, 0, 1),
-      'folder/scene.json': GOOD,
     });
     const expected = {
       'empty.json': /is empty/,
       'foreign.json': /not a three\.js scene or a Bloom world/,
       'list.json': /not a three\.js scene or a Bloom world/,
       'binary.json': /^binary\.json:1:1: error: /,
-      folder: /is a folder/,
       'absent.json': /no such file/,
     };
     const before = folder.fingerprint();
     const result = await folder.run('check', ...Object.keys(expected));
     assertExit(result, 1);
     const lines = linesOf(result.stdout);
-    assert.equal(lines.pop(), '6 file(s) checked: 6 error(s), 0 warning(s)');
+    assert.equal(lines.pop(), '5 file(s) checked: 5 error(s), 0 warning(s)');
     Object.values(expected).forEach((pattern, i) => assert.match(lines[i], pattern));
     assert.deepEqual(folder.fingerprint(), before);
   });

@@ -89,12 +89,12 @@ suite('limits, under a cap on memory and time', () => {
     assert.ok(text('ours.json') === texts[1]);
   });
 
-  test('a sphere of 32000 × 16000 segments fails check, and is a box in Play and in an export', async () => {
+  test('a sphere of 32000 × 16000 segments fails check and Play, and is a box in an export', async () => {
     const globe = mesh('Globe', [0, 0, 0], { userData: { physics: 'body=static;shape=trimesh' } });
     const { run } = cappedFolder({ 'scene.json': scene([globe], { geometries: [HUGE_SPHERE] }) });
     const fault = /512,048,001 vertices, and the limit is 6,000,000/;
     await assertSays(run('check', 'scene.json'), 1, fault);
-    await assertSays(run('play', 'scene.json', '--frames', '1'), 0, fault);
+    await assertSays(run('play', 'scene.json', '--frames', '1'), 1, fault);
     await assertSays(run('export', 'scene.json', '-o', 'out.glb'), 0, fault);
   });
 

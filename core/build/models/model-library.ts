@@ -15,8 +15,7 @@ export class ModelLibrary extends Loads<Object3D, Node> {
     super(context, {
       load: async (path, assets) => ((await assets.exists(path)) ? loadModel(path, { ...context, assets }) : undefined),
       arrived: (nodes, { value, error }, replaced, path) => {
-        if (error)
-          context.warn(`${path} could not be loaded, so it is shown as a box. ${messageOf(error)}`, undefined, true);
+        if (error) context.warn(`${path} could not be loaded, so it is shown as a box. ${messageOf(error)}`);
         return this.awaited.delete(path) || value || replaced ? nodes : [];
       },
       release: disposeModel,
@@ -28,6 +27,14 @@ export class ModelLibrary extends Loads<Object3D, Node> {
     if (this.get(path, node)) return false;
     this.awaited.add(path);
     return true;
+  }
+
+  /** For a model that `copyOf` has not given. */
+  whyMissing(path: string, node: Node): string {
+    const error = this.get(path, node)?.error;
+    return error
+      ? `${path} could not be loaded. ${messageOf(error)}`
+      : `${path} was not found. Restore the file or correct the path.`;
   }
 
   /** Nothing while the model is loading or missing. `node` is built again when it arrives or changes. */

@@ -20,7 +20,7 @@ import { isArchivedPath, isPackStub } from '../../formats/scene/scene-findings';
 import type { SceneFormat } from '../../formats/scene/scene-format';
 import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
 import { instanceFault } from '../../properties/geometry-limits';
-import { placeholderBox, type BuildContext, type Builder, type Look } from '../builder';
+import { asMissingShape, placeholderBox, type BuildContext, type Builder, type Look } from '../builder';
 import { LeanGroup, LeanMesh } from '../lean-objects';
 import { ModelLibrary } from '../models/model-library';
 import { applyOverrides } from '../models/overrides';
@@ -104,9 +104,9 @@ export class SceneBuilder implements Builder {
     const json = currentObject(modernNode(value, isLegacyFile(holder.value)), isFromThreepp);
     const object = this.parse(node, isUnknown ? { visible: value.visible } : json);
     const { path, nodes } = asObject(value.threeppAsset);
-    if (asString(path)) object.add(new Group().add(this.linkedModel(node, asString(path), nodes) ?? placeholderBox()));
+    if (asString(path)) object.add(new Group().add(this.linkedModel(node, asString(path), nodes)));
     if (isPackStub(value)) {
-      object.add(placeholderBox());
+      object.add(asMissingShape(placeholderBox(), 'It is a pack stub, whose model is not in the file. Import that.'));
       this.packStubs.add(node);
     } else this.packStubs.delete(node);
     return object;
@@ -170,9 +170,15 @@ export class SceneBuilder implements Builder {
     this.models.dispose();
   }
 
-  private linkedModel(node: Node, path: string, overrides: Json | undefined): Object3D | undefined {
-    const model = isArchivedPath(path) ? undefined : this.models.copyOf(path, node);
-    const skipped = model ? applyOverrides(model, overrides) : [];
+  private linkedModel(node: Node, path: string, overrides: Json | undefined): Object3D {
+    if (isArchivedPath(path))
+      return asMissingShape(
+        placeholderBox(),
+        `${path} is inside an archive. Unzip that and link the model's own file.`,
+      );
+    const model = this.models.copyOf(path, node);
+    if (!model) return asMissingShape(placeholderBox(), this.models.whyMissing(path, node));
+    const skipped = applyOverrides(model, overrides);
     if (skipped.length) {
       const others = skipped.length > 1 ? ` and ${skipped.length - 1} more` : '';
       this.context.warn(

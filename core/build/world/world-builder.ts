@@ -9,7 +9,7 @@ import { childrenOf, describeChain, MOST_PREFAB_PARTS } from '../../formats/worl
 import { findProject, linkOf, readPrefabs, type Project } from '../../formats/world/project';
 import { isOldLight, lightFrom } from '../../formats/world/versions';
 import { entityTransform, matrixOfTransform } from '../../formats/world/world-transform';
-import { placeholderBox, type BuildContext, type Builder, type Look } from '../builder';
+import { asMissingShape, placeholderBox, type BuildContext, type Builder, type Look } from '../builder';
 import { ModelLibrary } from '../models/model-library';
 import { colorOf, opacityOf } from './colors';
 import { Landscape } from './landscape';
@@ -120,7 +120,12 @@ export class WorldBuilder implements Builder {
       : modelRef
         ? this.model(modelRef, tint, expansion.node)
         : undefined;
-    return new Group().add(shown ?? this.placeholder(entity, tint));
+    if (shown) return new Group().add(shown);
+    const box = this.placeholder(entity, tint);
+    if (prefabId) asMissingShape(box, `The prefab "${prefabId}" cannot be built. Its Problems say why.`);
+    else if (modelRef && !isBox(entity))
+      asMissingShape(box, this.models.whyMissing(linkOf(this.project!, modelRef), expansion.node));
+    return new Group().add(box);
   }
 
   private prefab(id: string, tint: number[] | undefined, expansion: Expansion): Object3D | undefined {

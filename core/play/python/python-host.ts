@@ -123,6 +123,7 @@ export class PythonHost {
   fail(actor: Actor, ending: string, source?: LogEntry['source']): void {
     const text = `The ${this.role} on "${actor.label}" ${ending}`;
     this.failures.push(text);
+    this.stage.errors++;
     this.stage.services.output.log({ level: 'error', text, node: actor.node?.handle, source });
   }
 

@@ -30,7 +30,7 @@ export const startScripts: SessionFactory = async (stage, earlier) => {
     afterStep: () => host.callsAfterSteps && host.call(runner.after_step),
     update: () => host.call(runner.update),
     stop: () => host.call(runner.stop),
-    tally: () => ({ scripts: actors.length, errors: host.failures.length }),
+    tally: () => ({ scripts: actors.length }),
   };
 };
 

@@ -17,8 +17,8 @@ export function followScriptErrors({ log, mirror }: Editor): void {
   log.lines.subscribe((lines) => {
     const known = new Map(scriptErrors.peek().map((error) => [error.id, error]));
     const format = mirror.format.peek();
-    const errors = lines.flatMap(({ id, level, node, text, source, isGenerator }) => {
-      const record = level === 'error' && node !== undefined && format?.tree.find(node);
+    const errors = lines.flatMap(({ id, level, node, text, source, isGenerator, isCollider }) => {
+      const record = level === 'error' && !isCollider && node !== undefined && format?.tree.find(node);
       if (!record) return [];
       const inline = source?.path ? '' : asString(format!.entryOf(record, sourceKeyOf(isGenerator)));
       const message = text.split('\n', 1)[0]!;
