@@ -43,6 +43,8 @@ export interface Doubt {
   /** What the id means in the new version. */
   stayed: JsonRecord | undefined;
   moved: JsonRecord | undefined;
+  /** There is no doubt if the new version descends from the old. */
+  needsCherryPick?: boolean;
 }
 
 export class Renumbering {
@@ -154,7 +156,7 @@ export class Renumbering {
   /** Version 0.1.0 renumbered to the counter's next number, and left no other trace. Nor does a cherry-pick leave one. */
   private followCounter(olds: JsonRecord[], strangers: JsonRecord[]): void {
     const counted = strangers.filter((record) => this.countOf(record) >= 0);
-    const [alike, sameName, samePlace] = [TRAITS, [NAME], [PLACE]].map((traits) => indexBy(counted, ...traits));
+    const [alike, sameName, samePlace] = [TRAITS, [NAME], [SOURCE, PLACE]].map((traits) => indexBy(counted, ...traits));
     const open = olds.filter((old) => this.countOf(old) >= 0 && !this.pairings.has(old));
     // Renumbering only goes up, and may push several along.
     for (const old of open.sort((a, b) => this.countOf(b) - this.countOf(a))) {
@@ -172,11 +174,15 @@ export class Renumbering {
         const signs = [agree(old, twin, CONTENT), !agree(old, stayed, NAME)];
         if (signs.includes(true)) this.settle(old, twin);
         if (tied ?? signs.includes(false)) this.doubts.set(old, { old, stayed, moved: twin });
-      } else if (!agree(old, stayed, NAME)) {
-        const moved = sameName!(old).find(isFree);
+      } else {
+        const heirBy = (trait: typeof PLACE, find: typeof alike) =>
+          agree(old, stayed, trait) ? undefined : find!(old).find(isFree);
+        const moved = heirBy(NAME, sameName) ?? heirBy(PLACE, samePlace);
+        // One trait changes in any ordinary edit. With two, it is as likely what another branch gave this id to.
+        if (!moved && likeness(old, stayed) >= 2) continue;
         const hasCounted = nextCount(this.after, old.kind) > nextCount(this.before, old.kind);
-        const mayBeAnother = !agree(old, stayed, SOURCE) || (hasCounted && !agree(old, stayed, PLACE));
-        if (moved ?? mayBeAnother) this.doubts.set(old, { old, stayed, moved: moved ?? samePlace!(old).find(isFree) });
+        const needsCherryPick = !moved && !hasCounted && agree(old, stayed, SOURCE);
+        this.doubts.set(old, { old, stayed, moved, needsCherryPick });
       }
     }
   }

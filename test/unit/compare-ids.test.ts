@@ -89,14 +89,43 @@ suite('An id that two branches gave out', () => {
 
     const sides = [chest, rewritten(tower, adding('Chest', 9)), tagged];
     const [{ ours, theirs }] = merged(...sides).conflicts;
-    assert.deepEqual([ours.text, theirs.text], ['it is now Tower (ent_0002)', 'it is now Chest (ent_0003)']);
-    assert.deepEqual(tagsIn(resolved(...sides, 'ours').value), ['Tower loot']);
-    assert.deepEqual(tagsIn(resolved(...sides, 'theirs').value), ['Chest loot']);
+    assert.deepEqual([ours.text, theirs.text], ['it is now Chest (ent_0003)', 'it is now Tower (ent_0002)']);
+    assert.deepEqual(tagsIn(resolved(...sides, 'ours').value), ['Chest loot']);
+    assert.deepEqual(tagsIn(resolved(...sides, 'theirs').value), ['Tower loot']);
   });
 
-  test('is no reason for a conflict where an entity was only renamed and moved', () => {
-    const changed = rewritten(chest, (value) => (value.entities[1] = entity('Coffer', [7, 0, 0], { id: 'ent_0002' })));
-    assert.deepEqual(tagsIn(mergedCleanly(chest, changed, tagged).value), ['Coffer loot']);
+  test('is a conflict when an edit is cherry-picked without the commit that added its entity', () => {
+    const sides = [chest, tower, tagged];
+    const { conflicts, bytes } = merged(...sides);
+    const [{ ours, theirs }] = conflicts;
+    assert.deepEqual(
+      [ours.text, theirs.text],
+      ['it is gone, and Tower is something else', 'it is now Tower (ent_0002)'],
+    );
+    assertSame(tower, bytes);
+    assertSame(tower, resolved(...sides, 'ours').bytes);
+    assert.deepEqual(tagsIn(resolved(...sides, 'theirs').value), ['Tower loot']);
+  });
+
+  test('is a conflict after a merge that gave the next number, though both had one name', () => {
+    const counted = rewritten(rewritten(BASE, adding('Chest', 1)), adding('Coffer', 2));
+    assert.deepEqual(tagsIn(resolved(chest, counted, tagged, 'ours').value), ['Coffer loot']);
+  });
+
+  test('is no reason for a conflict where an entity was renamed or moved, or both by the commit that comes in', () => {
+    const becoming = (name, x) =>
+      rewritten(chest, (value) => (value.entities[1] = entity(name, [x, 0, 0], { id: 'ent_0002' })));
+    assert.deepEqual(tagsIn(mergedCleanly(chest, becoming('Coffer', 2), tagged).value), ['Coffer loot']);
+    assert.deepEqual(tagsIn(mergedCleanly(chest, becoming('Chest', 7), tagged).value), ['Chest loot']);
+    assert.deepEqual(tagsIn(mergedCleanly(chest, tagged, becoming('Coffer', 7)).value), ['Coffer loot']);
+    const elsewhere = rewritten(chest, tagging('Floor', 'wet'));
+    assert.deepEqual(tagsIn(mergedCleanly(chest, becoming('Coffer', 7), elsewhere).value), ['Floor wet']);
+  });
+
+  test('is no reason for a conflict where an entity with a random id was renamed and moved', () => {
+    const holding = (name, x, tags = []) => world([entity(name, [x, 0, 0], { id: 'ent_k3x9a2bq', tags })]);
+    const { value } = mergedCleanly(holding('Chest', 2), holding('Coffer', 7), holding('Chest', 2, ['loot']));
+    assert.deepEqual(tagsIn(value), ['Coffer loot']);
   });
 
   test('is followed in a prefab, and in a scene whose uuids a program counts out', () => {

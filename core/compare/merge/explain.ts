@@ -121,8 +121,9 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
         const { old, stayed, moved } = dispute.doubt;
         const format = formats[dispute.side];
         const tell = (side: Side): string => {
-          const record = side === dispute.side ? stayed : moved;
-          return record ? `it is now ${labelOf(format, record)} (${idOf(format, record)})` : 'it has been deleted';
+          const [record, rival] = side === dispute.side ? [moved, stayed] : [stayed, moved];
+          if (record) return `it is now ${labelOf(format, record)} (${idOf(format, record)})`;
+          return rival ? `it is gone, and ${labelOf(format, rival)} is something else` : 'it is gone';
         };
         return {
           text: `the id ${idOf(format, old)} may have passed to something else, so a change could go to the wrong one`,

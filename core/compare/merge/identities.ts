@@ -15,7 +15,9 @@ export function matchVersions(formats: Versions, choices: Choices): { items: Ite
     const answers: Record<Side, Pairings> = { ours: new Map(), theirs: new Map() };
     for (const { side, doubt } of doubts) {
       const choice = referee.choice({ kind: 'identity', item: items.of(doubt.old)!, side, doubt });
-      if (choice) answers[side].set(doubt.old, choice === side ? doubt.stayed : doubt.moved);
+      // Taking a side spares what has the id there from the other side's change. Ours is spared until the user says.
+      if (choice ?? (side === 'ours' && !doubt.moved))
+        answers[side].set(doubt.old, choice === otherSide(side) ? doubt.stayed : doubt.moved);
     }
     return answers;
   };
@@ -40,7 +42,9 @@ function weightyDoubts(items: Items, side: Side): Doubt[] {
         ]
       : [],
   );
-  return doubts.filter(({ old }) => {
+  return doubts.filter(({ old, needsCherryPick }) => {
+    // The commit that is picked descends from the base. Only ours may not.
+    if (needsCherryPick && side === 'theirs') return false;
     const [item, id] = [items.of(old)!, idOf(base!, old)];
     const isNewlyNamed = changes.some(([was, is]) => is!.split(id).length > was!.split(id).length);
     return !item[other] || items.isEdited(item, other) || isNewlyNamed;
