@@ -1,9 +1,9 @@
-import fs from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { UnreadableError } from '../core/document/parse';
 import { messageOf, UserError } from '../core/errors';
 import { codeOf } from '../core/node/atomic-write';
+import { readWholeFile } from '../core/node/read-file';
 
 /** The folder of the built files. */
 export const DIST = fileURLToPath(new URL('.', import.meta.url));
@@ -41,7 +41,7 @@ const READ_FAULTS: Record<string, string> = {
 };
 
 export async function readBytes(file: string): Promise<Uint8Array> {
-  return fs.readFile(file).catch((error: unknown) => {
+  return readWholeFile(file).catch((error: unknown) => {
     throw new UnreadableError('broken', READ_FAULTS[codeOf(error)] ?? messageOf(error));
   });
 }

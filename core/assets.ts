@@ -1,4 +1,5 @@
 import { portableBytes } from './document/bytes';
+import { TooLargeError } from './document/limits';
 import { messageOf, UserError } from './errors';
 
 /** The files that a document links to. A path starts at the document's folder, unless it is absolute. */
@@ -63,7 +64,9 @@ export function guardedAssets(access: FileAccess): AssetSource {
       if (isRemotePath(path)) throw new UserError(`${path} is on the network, and only local files are read.`);
       const found = await locate(path);
       if (found === undefined) throw new UserError(`${path} was not found.`);
-      return access.read(found).catch(() => Promise.reject(new UserError(`${path} could not be read.`)));
+      return access.read(found).catch((error: unknown) => {
+        throw new UserError(`${path} could not be read.${error instanceof TooLargeError ? ` ${error.message}` : ''}`);
+      });
     },
   };
 }

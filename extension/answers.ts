@@ -1,6 +1,5 @@
 // What the host does for a page's calls.
 import * as vscode from 'vscode';
-import { UnreadableError } from '../core/document/parse';
 import { UserError } from '../core/errors';
 import { openFile } from '../core/formats/open';
 import type { HostCalls } from '../core/protocol';
@@ -18,7 +17,7 @@ import { findJointTable, importedRobot, reimportRobot } from './robots';
 import type { SceneView } from './scene-view';
 import { wheelFolderFor } from './settings';
 import { editorFor } from './untitled';
-import { nameOf, resolveLink } from './workspace-files';
+import { nameOf, readWholeFile, resolveLink } from './workspace-files';
 import { repairWorld, upgradeWorld } from './worlds/mending';
 import { playInGame } from './worlds/play-in-game';
 import { makePrefab, modelRefOf, newPrefab, textureRefOf } from './worlds/project-actions';
@@ -93,9 +92,9 @@ export function answersFor(view: SceneView): Answers {
 
 async function openScene(uri: vscode.Uri): Promise<void> {
   try {
-    openFile(await vscode.workspace.fs.readFile(uri));
+    openFile(await readWholeFile(uri));
   } catch (error) {
-    if (error instanceof UnreadableError) throw new UserError(`${nameOf(uri)} was not opened. ${error.message}`);
+    if (error instanceof UserError) throw new UserError(`${nameOf(uri)} was not opened. ${error.message}`);
     throw error;
   }
   await vscode.commands.executeCommand('vscode.openWith', uri, editorFor(uri));

@@ -4,7 +4,7 @@ import { UserError } from '../core/errors';
 import { isSameFile } from '../core/node/real-path';
 import { filesUsedBy } from '../core/used-files';
 import type { SceneDocument } from './scene-document';
-import { assetsOf, nameOf, readIfPresent, resolveLink, sameUri } from './workspace-files';
+import { assetsOf, exists, nameOf, resolveLink, sameUri } from './workspace-files';
 
 /**
  * Refuses to replace a document, or a file that it uses, with something made from it. The save dialog has asked only
@@ -16,7 +16,7 @@ export async function requireApart(
   target: vscode.Uri,
   alsoRead: readonly string[] = [],
 ): Promise<void> {
-  if (!(await readIfPresent(target))) return;
+  if (!(await exists(target))) return;
   const links = [...alsoRead, ...(file ? await filesUsedBy(file.format, assetsOf(uri)) : [])];
   const linked = links.flatMap((link) => (!isRemotePath(link) && resolveLink(link.replaceAll('\\', '/'), uri)) || []);
   const isTarget = async (input: vscode.Uri): Promise<boolean> =>

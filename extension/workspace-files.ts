@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { guardedAssets, isAbsolutePath, type AssetSource, type WritableAssets } from '../core/assets';
+import { requireReadableSize } from '../core/document/limits';
 import { UserError } from '../core/errors';
 import { isRelativePath } from '../core/links';
 import { isAsExpected, writeAtomically } from '../core/node/atomic-write';
@@ -24,9 +25,14 @@ export function isReadOnly(uri: vscode.Uri): boolean {
   return uri.scheme !== 'untitled' && fs.isWritableFileSystem(uri.scheme) === false;
 }
 
+export async function readWholeFile(uri: vscode.Uri): Promise<Uint8Array> {
+  requireReadableSize((await fs.stat(uri)).size);
+  return fs.readFile(uri);
+}
+
 export async function readIfPresent(uri: vscode.Uri): Promise<Uint8Array | undefined> {
   try {
-    return await fs.readFile(uri);
+    return await readWholeFile(uri);
   } catch (error) {
     if (error instanceof vscode.FileSystemError && error.code === 'FileNotFound') return undefined;
     throw error;
@@ -88,7 +94,7 @@ export function assetsOf(uri: vscode.Uri, fence?: Fence): AssetSource {
     async read(link) {
       const file = resolve(link);
       if (file.scheme === 'file') await fence?.admit(file.fsPath);
-      return fs.readFile(file);
+      return readWholeFile(file);
     },
     list: async (link) => (await fs.readDirectory(resolve(link))).map(([name]) => name),
   });

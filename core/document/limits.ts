@@ -34,3 +34,16 @@ export function requireFileSize(bytes: number): void {
     `The file would be over ${MAX_FILE_MEGABYTES} MB, and such a file cannot be opened. Split the scene into smaller ones.`,
   );
 }
+
+/** Node reads no more into one buffer. */
+const MAX_READ_BYTES = 2 ** 31 - 1;
+
+export class TooLargeError extends UserError {}
+
+/** For any file, by its size on disk. */
+export function requireReadableSize(bytes: number): void {
+  if (bytes <= MAX_READ_BYTES) return;
+  throw new TooLargeError(
+    `The file is ${(bytes / 1e9).toFixed(1)} GB. The limit is 2 GB, and ${MAX_FILE_MEGABYTES} MB for a scene, world, prefab or pack. Split it into smaller ones.`,
+  );
+}

@@ -4,6 +4,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { sameBytes } from '../document/bytes';
 import { messageOf, UserError } from '../errors';
+import { readWholeFile } from './read-file';
 import { realPathOf } from './real-path';
 import { writeInPlace } from './write-in-place';
 
@@ -68,7 +69,7 @@ export function codeOf(error: unknown): string {
 export async function contentOf(file: string): Promise<Uint8Array | undefined> {
   const stats = await fs.stat(file).catch(() => undefined);
   if (!stats?.isFile()) return undefined;
-  return fs.readFile(file).catch((error: unknown) => {
+  return readWholeFile(file).catch((error: unknown) => {
     throw codeOf(error) === 'EACCES' ? new Error('You have no permission to read it.') : error;
   });
 }

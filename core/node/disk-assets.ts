@@ -3,6 +3,7 @@ import path from 'node:path';
 import { guardedAssets, type AssetSource, type WritableAssets } from '../assets';
 import { writeAtomically } from './atomic-write';
 import type { Fence } from './fence';
+import { readWholeFile } from './read-file';
 
 export function assetsBeside(file: string, fence?: Fence): AssetSource {
   const resolve = (relative: string): string => path.resolve(path.dirname(file), relative);
@@ -11,7 +12,7 @@ export function assetsBeside(file: string, fence?: Fence): AssetSource {
     isFile: async (relative) => (await fs.stat(resolve(relative))).isFile(),
     async read(relative) {
       await fence?.admit(resolve(relative));
-      return fs.readFile(resolve(relative));
+      return readWholeFile(resolve(relative));
     },
     list: (relative) => fs.readdir(resolve(relative)),
   });

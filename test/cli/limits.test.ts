@@ -124,6 +124,17 @@ suite('limits, under a cap on memory and time', () => {
     assert.ok(!fs.existsSync(at('scene.json')));
   });
 
+  test('a file of over 2 GB is refused with its size and the limit, as a scene, a model or an output', async () => {
+    const { run, at } = cappedFolder({ 'big.json': '', 'big.stl': '', 'small.json': scene([mesh('Crate')]) });
+    for (const name of ['big.json', 'big.stl']) fs.truncateSync(at(name), 2.5e9);
+    const refusal = /big\.\w+.* The file is 2\.5 GB\. The limit is 2 GB, and 500 MB for a scene/;
+    await assertSays(run('check', 'big.json'), 1, refusal);
+    await assertSays(run('import', 'big.stl', '-o', 'new.json'), 1, refusal);
+    await assertSays(run('set', 'small.json', 'Crate', 'name=Box', '-o', 'big.json'), 1, refusal);
+    assert.equal(fs.statSync(at('big.json')).size, 2.5e9);
+    for (const name of ['big.json', 'big.stl']) fs.rmSync(at(name));
+  });
+
   test('a terrain of 2050 a side fails check', async () => {
     const { run } = cappedFolder({ 'a.world.json': JSON.stringify(world([], { terrain: flatTerrain(2050, 2050) })) });
     await assertSays(run('check', 'a.world.json'), 1, /2050 × 2050 vertices, and the limit is 2049/);
