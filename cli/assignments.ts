@@ -3,14 +3,14 @@ import { COMPONENTS, findComponent } from '../core/components';
 import { entriesOf } from '../core/components/component';
 import { parseTyped, parseTypedNumber, toggle, type Field, type FieldValue } from '../core/components/fields';
 import { decodeFile } from '../core/document/encoding';
-import { exactText, parseExact } from '../core/document/exact-numbers';
-import type { Json } from '../core/document/json';
 import { messageOf, UserError } from '../core/errors';
 import { labelOf, type Format, type Node } from '../core/formats/format';
 import { toRadians, TRANSFORM_PARTS, type TransformPart } from '../core/formats/transform';
 import type { NodeIntent } from '../core/intents';
 import { UsageError } from './command';
+import { itemsOf } from './flag-values';
 import { poseIntent } from './joint-assignment';
+import { typedValue, userDataIntent } from './user-data-assignment';
 
 /** Reads one `KEY=VALUE` of `scenewright set`. */
 export async function intentFor(
@@ -30,7 +30,8 @@ export async function intentFor(
   if (part) return { node, kind: 'transform', change: { [part]: axesOf(part, typed) } };
 
   const [, prefix = '', name = ''] = /^([^.]+)\.(.+)$/.exec(key) ?? [];
-  if (prefix === 'userData') return { node, kind: 'entry', key: name, value: entryValue(format, target, name, typed) };
+  if (prefix === 'userData')
+    return userDataIntent(format, target, name, (...place) => typedValue(name, typed, ...place));
   if (prefix === 'joints') return poseIntent(format, target, name, typed, assets);
   if (key === 'showColliders')
     return { node, kind: 'showColliders', isShown: valueFor(toggle({ label: key, default: false }), typed) === true };
@@ -70,10 +71,7 @@ export function valueFor(field: Field, typed: string): FieldValue {
 }
 
 function axesOf(part: TransformPart, typed: string): number[] {
-  const numbers = typed
-    .replace(/^\[(.*)\]$/, '$1')
-    .split(',')
-    .map(parseTypedNumber);
+  const numbers = itemsOf(typed.replace(/^\[(.*)\]$/, '$1')).map(parseTypedNumber);
   const axes = part === 'scale' && numbers.length === 1 ? [...numbers, ...numbers, ...numbers] : numbers;
   if (axes.length !== 3 || !axes.every((axis) => axis !== undefined)) {
     throw new UsageError(`${part} takes three numbers, such as ${part}=1,0.5,2, not "${typed}".`);
@@ -82,34 +80,4 @@ function axesOf(part: TransformPart, typed: string): number[] {
     throw new UsageError(`${part}=${typed} is too large for the 32-bit numbers that engines use.`);
   }
   return part === 'rotation' ? axes.map(toRadians) : axes;
-}
-
-/** Text stays text. Only in a scene, and only where that loses no digit, does `5`, `true` or `{…}` become JSON. */
-function entryValue(format: Format, node: Node, key: string, typed: string): Json | undefined {
-  if (!typed) return undefined;
-  const current = format.entryOf(node, key);
-  if (format.kind !== 'scene' || typeof current === 'string') return typed;
-  let value: Json;
-  try {
-    value = parseExact(typed);
-  } catch {
-    return typed;
-  }
-  const isRespelled =
-    typeof current !== 'number' &&
-    (exactText(value) !== undefined || (typeof value === 'number' && String(value) !== typed));
-  if (value === null || isRespelled) return typed;
-  requireStorable(value, key, true);
-  return value;
-}
-
-/** @param isFromText Whether it was parsed here, and so has every digit that the user gave. */
-export function requireStorable(value: Json | undefined, key: string, isFromText = false): void {
-  if (value === null) throw new UsageError(`userData.${key} cannot hold null, because threepp would refuse the file.`);
-  if (Math.abs(Number(exactText(value))) === Infinity)
-    throw new UsageError(`userData.${key} has a number too large for any engine to read. Put it in double quotes.`);
-  if (!isFromText && typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
-    throw new UsageError(`userData.${key} has a number too large to keep all its digits. Put it in double quotes.`);
-  }
-  if (typeof value === 'object') for (const member of Object.values(value)) requireStorable(member, key, isFromText);
 }

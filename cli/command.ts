@@ -1,9 +1,11 @@
 import { fileURLToPath } from 'node:url';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
+import { parseTypedNumber } from '../core/components/fields';
 import { UnreadableError } from '../core/document/parse';
 import { messageOf, UserError } from '../core/errors';
 import { codeOf } from '../core/node/atomic-write';
 import { readWholeFile } from '../core/node/read-file';
+import { keyCodeOf } from '../core/play/keys';
 
 /** The folder of the built files. */
 export const DIST = fileURLToPath(new URL('.', import.meta.url));
@@ -20,18 +22,25 @@ export interface Command {
 export class UsageError extends UserError {}
 
 export function parseArguments<T extends NonNullable<ParseArgsConfig['options']>>(args: string[], options: T) {
-  // parseArgs takes the -5 of `--seed -5` for another flag.
   const joined: string[] = [];
   for (const word of args) {
     const name = /^--(.+)/.exec(joined.at(-1) ?? '')?.[1] ?? '';
-    const isValue = /^-[\d.]/.test(word) && options[name]?.type === 'string';
-    joined.push(isValue ? `${joined.pop()}=${word}` : word);
+    // parseArgs takes the -5 of `--seed -5` for another flag.
+    if (/^-[\d.]/.test(word) && options[name]?.type === 'string') joined.push(`${joined.pop()}=${word}`);
+    else joined.push(continuesList(joined, word) ? `${joined.pop()} ${word}` : word);
   }
   try {
     return parseArgs({ args: joined, options, allowPositionals: true });
   } catch (error) {
     throw new UsageError(`${messageOf(error).split(/\.(\s|$)/)[0]}.`);
   }
+}
+
+/** A list that PowerShell has taken for an array may arrive as several words: `position=1 0.5 -2` or `--keys W A`. */
+function continuesList(before: string[], word: string): boolean {
+  const last = before.at(-1) ?? '';
+  if (before.at(-2) === '--keys' || last.startsWith('--keys=')) return keyCodeOf(word) !== undefined;
+  return /^\w[\w.]*=[-+.\d][-+.\de ]*$/i.test(last) && parseTypedNumber(word) !== undefined;
 }
 
 const READ_FAULTS: Record<string, string> = {

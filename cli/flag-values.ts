@@ -19,9 +19,12 @@ export function numbersIn<Name extends string>(values: Partial<Record<Name, unkn
   };
 }
 
+/** Of a list with commas. PowerShell takes `1,2,3` for an array, and passes it on as `1 2 3`. */
+export const itemsOf = (typed: string): string[] => typed.trim().split(typed.includes(',') ? /\s*,\s*/ : /\s+/);
+
 export function keyCodesOf(typed: string | undefined): string[] {
-  return (typed?.split(',') ?? []).map((name) => {
-    const code = keyCodeOf(name.trim());
+  return (typed === undefined ? [] : itemsOf(typed)).map((name) => {
+    const code = keyCodeOf(name);
     if (!code) throw new UsageError(`--keys takes names such as W, 1, SPACE or LEFT, not "${name}".`);
     return code;
   });

@@ -4,6 +4,7 @@ import type { Intent } from '../core/intents';
 import { FIELD_TABLES, type FieldTable, type TableKey } from '../core/landscape/fields';
 import { valueFor } from './assignments';
 import { UsageError } from './command';
+import { itemsOf } from './flag-values';
 
 /** Reads keys such as `light.range`, `point.2.width` and `environment.sunDirection`. Nothing for any other. */
 export function landscapeIntentsFor(key: string, typed: string, format: Format, node: Node): Intent[] | undefined {
@@ -19,7 +20,7 @@ export function landscapeIntentsFor(key: string, typed: string, format: Format, 
     const known = new Set(Object.entries(fields).map(([each, { row }]) => (row ? each.slice(0, -1) : each)));
     throw new UsageError(`${prefix} has no field "${name}". It has ${[...known].join(', ')}.`);
   }
-  const parts = isVector ? typed.split(',') : [typed];
+  const parts = isVector ? itemsOf(typed) : [typed];
   if (isVector && parts.length !== 3)
     throw new UsageError(`${key} takes three numbers, such as ${key}=1,0.5,2, not "${typed}".`);
 

@@ -1,7 +1,7 @@
 import { parseViewpoint, type Viewpoint } from '../core/formats/viewpoint';
 import { DEFAULT_SCRIPT_TIMEOUT } from '../core/play/protocol';
 import { parseArguments, UsageError } from './command';
-import { keyCodesOf, numbersIn, sizeOf } from './flag-values';
+import { itemsOf, keyCodesOf, numbersIn, sizeOf } from './flag-values';
 
 const DEFAULT_SECONDS = 3;
 const DEFAULT_SIZE = '1280x720';
@@ -81,7 +81,12 @@ function shotsOf(specs: string[], output: string): Shot[] {
   const shots = specs.map((spec, i) => {
     const [, numbers = '', tag = specs.length > 1 ? String(i + 1) : ''] =
       /^([-+\d.e,@ ]+)(?::([\p{L}\p{N}_.-]+))?$/iu.exec(spec) ?? [];
-    const viewpoint = parseViewpoint(numbers);
+    const viewpoint = parseViewpoint(
+      numbers
+        .split('@')
+        .map((point) => itemsOf(point).join())
+        .join('@'),
+    );
     if (!viewpoint)
       throw new UsageError(
         `--shot takes two different points and maybe a tag, such as 6,5,8@0,1,0:front, not "${spec}".`,

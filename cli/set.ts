@@ -18,6 +18,7 @@ Either every assignment is made or none is.
   name=Crate             visible=false
   position=1,0.5,-2      rotation=0,90,0 (degrees)      scale=2 or scale=1,2,1
   userData.NAME=VALUE    An empty value removes the entry
+  userData.pickup.value=99       A member of an object or a list that is there
   physics.mass=4         script.speed=1.5
   joints.elbow=30        A robot's joint, in degrees or meters        showColliders=true
 

@@ -5,6 +5,7 @@ import { ENTITY_FIELDS } from '../core/formats/world/entity-fields';
 import type { Intent } from '../core/intents';
 import { valueFor } from './assignments';
 import { UsageError } from './command';
+import { itemsOf } from './flag-values';
 import { landscapeIntentsFor } from './landscape-assignments';
 
 /** Reads a `KEY=VALUE` that only worlds and prefabs have. Nothing for any other. */
@@ -14,7 +15,7 @@ export function worldIntentsFor(assignment: string, format: Format, node: Node):
   const nodes = [node.handle];
   const set = (field: string, value: FieldValue): Intent => ({ kind: 'entityField', nodes, field, value });
   const setEach = (fields: string[], fewest: number, example: string): Intent[] => {
-    const numbers = typed.split(',').map(parseTypedNumber);
+    const numbers = itemsOf(typed).map(parseTypedNumber);
     if (numbers.length < fewest || numbers.length > fields.length || numbers.includes(undefined))
       throw new UsageError(`${key} takes numbers, such as ${key}=${example}, not "${typed}".`);
     return numbers.map((number, i) => set(fields[i]!, number!));
@@ -33,9 +34,10 @@ export function worldIntentsFor(assignment: string, format: Format, node: Node):
   }
   if (key === 'tint') {
     if (!typed) return [set('tinted', false)];
-    const color = typed.includes(',')
-      ? setEach(['red', 'green', 'blue', 'opacity'], 3, '1,0.5,0.5,1')
-      : [set('tint', valueFor(ENTITY_FIELDS.tint!, typed))];
+    const color =
+      itemsOf(typed).length > 1
+        ? setEach(['red', 'green', 'blue', 'opacity'], 3, '1,0.5,0.5,1')
+        : [set('tint', valueFor(ENTITY_FIELDS.tint!, typed))];
     return [set('tinted', true), ...color];
   }
   const [, end] = /^bounds\.(min|max)$/.exec(key) ?? [];

@@ -7,7 +7,7 @@ import { script } from './components/script';
 import { CauseWatch } from './derive/derive';
 import type { Draft } from './document/draft';
 import type { Edit } from './document/edit';
-import { requireFinite, type Json } from './document/json';
+import { requireFinite, type Json, type Path } from './document/json';
 import type { Handle } from './document/record-tree';
 import { UserError } from './errors';
 import { labelOf, nodeFor, requireAbility, type Ability, type Format, type Node } from './formats/format';
@@ -42,7 +42,8 @@ export type NodeIntent =
       | { kind: 'flag'; flag: string; value: boolean }
       | { kind: 'transform'; change: TransformChange }
       | { kind: 'override'; part: Part; change: PartChange }
-      | { kind: 'entry'; key: string; value: Json | undefined }
+      /** `path` leads into an entry that is an object or a list. */
+      | { kind: 'entry'; key: string; path?: Path; value: Json | undefined }
       | { kind: 'addComponent'; component: string; file?: string }
       | { kind: 'removeComponent'; component: string }
       | { kind: 'field'; component: string; field: string; value: FieldValue }
@@ -173,7 +174,13 @@ function applyToNode(work: Work, node: Node, intent: NodeIntent): string {
       overridePart(draft, node, intent.part, intent.change);
       return 'Change a Part of';
     case 'entry':
-      store({ [intent.key]: intent.value });
+      if (!intent.path) store({ [intent.key]: intent.value });
+      else {
+        needs('components');
+        const path = ['userData', intent.key, ...intent.path];
+        if (intent.value === undefined) draft.remove(node, path);
+        else draft.set(node, path, intent.value);
+      }
       return 'Change';
     case 'addComponent':
       store(componentFor(intent).add(entries, intent.file));

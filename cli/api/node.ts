@@ -1,13 +1,14 @@
 import { findComponent } from '../../core/components';
 import { entriesOf } from '../../core/components/component';
 import { decodeFile } from '../../core/document/encoding';
-import { exactValueAt, keepingDigits } from '../../core/document/exact-numbers';
+import { keepingDigits } from '../../core/document/exact-numbers';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
 import { nodeFor, type Format, type Node } from '../../core/formats/format';
 import { toDegrees, withoutNoise } from '../../core/formats/transform';
 import type { Intent } from '../../core/intents';
-import { intentFor, requireStorable } from '../assignments';
+import { intentFor } from '../assignments';
+import { requireStorable, userDataIntent } from '../user-data-assignment';
 import type { OpenDocument } from './document';
 import type * as Api from './types';
 
@@ -96,9 +97,11 @@ export class DocumentNode implements Api.SceneNode {
     // A shell has only text, and `set` guesses what that means. Here a value keeps its type.
     const entry = /^userData\.(.+)/s.exec(key)?.[1];
     if (entry) {
-      const exact = keepingDigits(value, exactValueAt(this.node.value, ['userData', entry]));
-      requireStorable(exact, entry);
-      return { kind: 'entry', node: this.handle, key: entry, value: exact };
+      return userDataIntent(this.format, this.node, entry, (current) => {
+        const exact = keepingDigits(value, current);
+        requireStorable(exact, entry);
+        return exact;
+      });
     }
     const typed = Array.isArray(value) ? value.map(textOf).join() : textOf(value);
     return intentFor(`${key}=${typed}`, this.format, this.node, this.#document.assets);

@@ -3,6 +3,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
+from . import _user_data
 from ._bridge import Link
 from ._checks import expect
 from ._fields import Field, Flag, Whole
@@ -141,13 +142,15 @@ class Object3D(Placed):
         for child in self.children:
             child.traverse(callback)
 
-    def get_user_data(self, key: str) -> str | None:
-        """`None` for an entry that is absent or is not text."""
-        return Link.host.user_data(self._id, expect(key, str))
+    def get_user_data(self, key: str) -> Any:
+        """A copy of the entry: text, a number, a bool, a list or a dict. `None` if it is absent."""
+        return _user_data.decode(Link.host.user_data(self._id, expect(key, str)))
 
-    def set_user_data(self, key: str, value: str) -> None:
-        """Empty text removes the entry. In a generator, this is how an object gets physics or a script."""
-        ask("set_user_data", self._id, expect(key, str), expect(value, str))
+    def set_user_data(self, key: str, value: object) -> None:
+        """`None` or empty text removes the entry. In a generator, this is how an object gets physics or a script."""
+        if value is not None:
+            _user_data.require_storable(value)
+        ask("set_user_data", self._id, expect(key, str), value)
 
     def _take_pose(self, source: Object3D) -> None:
         self.position, self.rotation, self.scale = source.position, source.rotation, source.scale

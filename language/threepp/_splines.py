@@ -69,7 +69,9 @@ def spline_from_object(object: Object3D | None) -> SplinePath | None:
 
 def _curve_of(object: Object3D) -> CatmullRomCurve3 | None:
     entry = object.get_user_data("spline")
-    settings = dict(piece.split("=", 1) for piece in (entry or "").split(";") if "=" in piece)
+    if not isinstance(entry, str):
+        return None
+    settings = dict(piece.split("=", 1) for piece in entry.split(";") if "=" in piece)
     if entry != "" and not settings.keys() & _KEYS:
         return None
     closed = settings.get("closed", "").lower() in ("1", "true")

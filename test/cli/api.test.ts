@@ -114,6 +114,12 @@ suite('the JavaScript API', () => {
     assert.deepEqual(document.bytes(), before);
   });
 
+  test('a userData key with dots changes a member of the object that is there', async () => {
+    const { document } = await opened(scene([crate({ pickup: { kind: 'gem', value: 1 } })]));
+    await document.find('Crate').set({ 'userData.pickup.value': '99', 'userData.pickup.kind': undefined });
+    assert.deepEqual(document.find('Crate').userData('pickup'), { value: '99' });
+  });
+
   test('long frames drop no time, and a body falls as far as with short ones', async () => {
     const { document } = await opened(scene([crate()]));
     let height;

@@ -94,9 +94,9 @@ suite('play: transforms', () => {
     assertNear(seen.walker, [2, 0, 0, 0, Math.PI / 2, 0]);
   });
 
-  test('a node is always the same Python object, with its id and its text entries', () => {
+  test('a node is always the same Python object, with its id and its entries', () => {
     assert.deepEqual(seen.tree, [true, true, null, null, 'id-Hand', false]);
-    assert.deepEqual(seen['user data'], ['é', null, null]);
+    assert.deepEqual(seen['user data'], ['é', 3, null]);
   });
 
   test('a tuple, a word or a misspelt attribute raises', () => {

@@ -1,5 +1,5 @@
 import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
-import { asObject, memberOf, putMember } from '../../document/json';
+import { asObject, memberOf, putMember, type Json } from '../../document/json';
 import { decompose } from '../../formats/transform';
 import { kindOf } from '../changes/makers';
 import type { Value } from '../changes/operations';
@@ -25,10 +25,11 @@ export class NodeBridge {
     name: (index: number): string => this.stage.nameOf(this.at(index)),
     parent: (index: number): number => this.stage.parentOf(this.at(index))?.index ?? -1,
     find: (index: number, name: string): number => this.find(this.at(index), name)?.index ?? -1,
-    user_data: (index: number, key: string): string | undefined => {
+    /** As JSON. */
+    user_data: (index: number, key: string): string => {
       const { userData, entries } = this.at(index);
       const entry = userData ? memberOf(userData, key) : entries(key);
-      return typeof entry === 'string' ? entry : undefined;
+      return JSON.stringify(entry ?? null);
     },
     /** Leaves the position, quaternion and scale in the scratch area. */
     world_pose: (index: number): void => {
@@ -89,10 +90,10 @@ export class NodeBridge {
     rename: (index: number, name: string): void => void (this.at(index).name = name),
     children: (index: number): number[] => this.stage.childrenOf(this.at(index)).map((child) => child.index),
     attach: (id: number, parent: number | null): void => this.stage.perform({ op: 'attach', id, parent }),
-    set_user_data: (index: number, key: string, value: string): void => {
+    set_user_data: (index: number, key: string, value: Json): void => {
       const actor = this.at(index);
       actor.userData ??= { ...asObject(actor.node?.value.userData) };
-      if (value) putMember(actor.userData, key, value);
+      if (value !== null && value !== '') putMember(actor.userData, key, value);
       else delete actor.userData[key];
     },
     has_user_data: (index: number, key: string): boolean => {
