@@ -62,6 +62,13 @@ export async function intentFor(
   };
 }
 
+/** `physics.trigger` changes `physics.body`, so a body that is given with it goes after it. */
+export function inOrderOfEffect<T>(changes: readonly T[], keyOf: (change: T) => string): T[] {
+  const hasTrigger = changes.some((change) => keyOf(change) === 'physics.trigger');
+  const rankOf = (change: T): number => Number(hasTrigger && keyOf(change) === 'physics.body');
+  return changes.toSorted((a, b) => rankOf(a) - rankOf(b));
+}
+
 export function valueFor(field: Field, typed: string): FieldValue {
   try {
     return parseTyped(field, typed);

@@ -3,7 +3,7 @@ import { entitiesToMeasure } from '../core/formats/world/entity-edits';
 import { Library } from '../core/formats/world/library';
 import { applyIntents } from '../core/intents';
 import { assetsBeside } from '../core/node/disk-assets';
-import { intentFor } from './assignments';
+import { inOrderOfEffect, intentFor } from './assignments';
 import { about, parseArguments, readBytes, UsageError, type Command } from './command';
 import { findNode } from './find-node';
 import { writeDocument } from './outputs';
@@ -51,7 +51,7 @@ async function assigned(bytes: Uint8Array, file: string, wanted: string, assignm
   const [{ format }, assets] = [opened, assetsBeside(file)];
   const [node, library] = [findNode(format, wanted), new Library(assets)];
   // One at a time, because an assignment may depend on the one before.
-  for (const assignment of assignments) {
+  for (const assignment of inOrderOfEffect(assignments, (each) => each.split('=')[0]!)) {
     const intents = worldIntentsFor(assignment, format, node) ?? [await intentFor(assignment, format, node, assets)];
     if (format.kind === 'prefab') await library.read(entitiesToMeasure(format, intents));
     applyIntents(opened, intents, library);

@@ -7,7 +7,7 @@ import { UserError } from '../../core/errors';
 import { nodeFor, type Format, type Node } from '../../core/formats/format';
 import { toDegrees, withoutNoise } from '../../core/formats/transform';
 import type { Intent } from '../../core/intents';
-import { intentFor } from '../assignments';
+import { inOrderOfEffect, intentFor } from '../assignments';
 import { requireStorable, userDataIntent } from '../user-data-assignment';
 import type { OpenDocument } from './document';
 import type * as Api from './types';
@@ -72,7 +72,9 @@ export class DocumentNode implements Api.SceneNode {
   async set(changes: Api.NodeChanges): Promise<void> {
     const given = Object.entries(structuredClone(changes)) as [string, Api.Json | undefined][];
     const wanted = given.filter(([key, value]) => value !== undefined || key.startsWith('userData.'));
-    await this.#document.edit(...wanted.map((change) => () => this.intentFor(...change)));
+    await this.#document.edit(
+      ...inOrderOfEffect(wanted, ([key]) => key).map((change) => () => this.intentFor(...change)),
+    );
   }
 
   async duplicate(): Promise<DocumentNode> {

@@ -1,5 +1,5 @@
-import { defineComponent } from './component';
-import { choice, integer, number, toggle, type Values, type ValuesOf } from './fields';
+import { defineComponent, type Entries, type EntryChanges } from './component';
+import { choice, integer, number, toggle, type FieldValue, type Values, type ValuesOf } from './fields';
 import { physicsFindings } from './physics-findings';
 
 /** Along the longest side of a soft body. The cost of a step grows with its cube. */
@@ -108,13 +108,24 @@ const FIELDS = {
 export type PhysicsSettings = ValuesOf<typeof FIELDS>;
 export type BodyKind = 'static' | 'dynamic' | 'kinematic';
 
-export const physics = defineComponent({
+const declared = defineComponent({
   key: 'physics',
   label: 'Physics',
   icon: 'weight',
   fields: FIELDS,
-  findings: (carrier): string[] => physicsFindings(carrier, physics.read(carrier.entries)),
+  findings: (carrier): string[] => physicsFindings(carrier, declared.read(carrier.entries)),
 });
+
+export const physics = {
+  ...declared,
+  /** A dynamic trigger would fall through the floor, so a body that becomes a trigger becomes static. */
+  setField(entries: Entries, name: string, value: FieldValue): EntryChanges {
+    const changes = declared.setField(entries, name, value);
+    const { body, trigger } = declared.read(entries);
+    if (name !== 'trigger' || !value || trigger || body !== 'dynamic') return changes;
+    return declared.setField((key) => changes[key] ?? entries(key), 'body', 'static');
+  },
+};
 
 /** For a body that is not soft. PhysX cannot move a triangle mesh by forces, and a trigger is never one. */
 export function bodyKindOf({ body, shape, trigger }: PhysicsSettings): BodyKind {

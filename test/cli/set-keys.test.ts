@@ -61,7 +61,7 @@ suite('set: keys', () => {
     const { userData } = await crateAfter(['physics.mass=4.5', 'physics.shape=sphere', 'physics.trigger=true'], {
       userData: { physics: 'body=dynamic;mass=1;future=x;friction=0.50' },
     });
-    assert.equal(userData.physics, 'body=dynamic;mass=4.5;future=x;friction=0.50;shape=sphere;trigger=1');
+    assert.equal(userData.physics, 'body=static;mass=4.5;future=x;friction=0.50;shape=sphere;trigger=1');
   });
 
   test('a physics field on a node without physics adds the component with its defaults', async () => {

@@ -39,7 +39,7 @@ suite('physics settings', () => {
   test('are written without an exponent, and switches as 1 or 0', () => {
     assert.equal(after('mass=1', 'friction', 4e-7), 'mass=1;friction=0.0000004');
     assert.equal(after('mass=1', 'young', 1e21), `mass=1;young=1${'0'.repeat(21)}`);
-    assert.equal(after('mass=1', 'trigger', true), 'mass=1;trigger=1');
+    assert.equal(after('mass=1', 'selfcollision', true), 'mass=1;selfcollision=1');
   });
 
   test('are read as threepp reads them', () => {

@@ -1,8 +1,9 @@
 // Makes a body for each node that has the Physics component.
 import { Matrix4, type Object3D } from 'three';
 import { bodyMakerOf, standsFirm } from '../../components/bodies';
+import { carrierOf } from '../../components/carriers';
 import { bodyKindOf, physics, type PhysicsSettings } from '../../components/physics';
-import { bodyFaults, FLAT_HULL, TRIGGER_HULL } from '../../components/physics-findings';
+import { bodyFaults, fallingTriggerFaults, FLAT_HULL, TRIGGER_HULL } from '../../components/physics-findings';
 import { workingPartsOf } from '../behaviors/fittings';
 import { worldMatrixOf, type Actor, type Stage } from '../stage';
 import { Body } from './body';
@@ -59,7 +60,10 @@ class BodyMaker {
     const body = new Body(session.engine, stage, actor, bodyKindOf(settings));
     const parts = partsOf(stage.graph, actor.object, body.ownMatrix, skips);
     const plan = planColliders(settings, parts, body.ownMatrix);
-    const faults = new Set(bodyFaults(settings, world));
+    const faults = new Set([
+      ...bodyFaults(settings, world),
+      ...fallingTriggerFaults(carrierOf(stage.graph.format, actor.node!), settings),
+    ]);
     const wasExact = settings.trigger && settings.body === 'static' && /^(auto|convex)$/.test(settings.shape);
     if (wasExact && plan.some(({ type }) => type === 'hull')) faults.add(TRIGGER_HULL);
     if (settings.shape === 'pieces' && parts.length > 1 && plan[0]!.type !== 'triangles')
