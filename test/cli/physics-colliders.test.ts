@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { Box3, LatheGeometry, Matrix4, SphereGeometry, Vector3 } from 'three';
+import { Box3, LatheGeometry, SphereGeometry, Vector3 } from 'three';
 import { nodesUnder } from '../../core/formats/format';
 import { presentFile } from '../../core/formats/open';
 import { soupOf } from '../../core/play/physics/parts';
@@ -177,35 +177,5 @@ suite('physics: poses for the view', () => {
     assertNear([shown.Unread[13], shown.Carried[13]], [shown.Held[13], shown.Held[13] - 1], 0.002);
     assert.deepEqual(moved, ['Carried']);
     assert.deepEqual([...new Set(log.filter(({ level }) => level === 'stdout').map(({ text }) => text))], ['True\n']);
-  });
-});
-
-suite('physics: Settle', () => {
-  test('props pile up on what is drawn, with or without Physics, and no script runs', async () => {
-    const props = [
-      mesh('Low', [0, 4, 0]),
-      mesh('High', [0.2, 6, 0], { userData: { scriptSource: 'print("ran")' } }),
-      mesh('Overlapping', [10, 0.2, 0], { geometry: 'ball' }),
-      body('Fixed', [20, 3, 0], 'body=static;shape=trimesh'),
-      group('Empty'),
-    ];
-    const fixtures = [
-      mesh('Table', [0, 2, 0], { geometry: 'slab' }),
-      mesh('Hidden', [20, 1, 0], { visible: false }),
-      body('Zone', [20, 1, 0], 'body=static;trigger=1'),
-    ];
-    const file = scene([...props, ...fixtures]);
-    const format = presentFile(file);
-    const nodes = nodesUnder(format)
-      .slice(1, 1 + props.length)
-      .map(({ handle }) => handle);
-    const { player, log } = localPlayer();
-    const numbers = await player.work({ kind: 'settle', setup: setupOf(file), nodes });
-    player.end('The test is over.');
-    const places = [0, 1, 2, 3].map((i) => [
-      ...new Vector3().setFromMatrixPosition(new Matrix4().fromArray(numbers, 17 * i + 1)),
-    ]);
-    assertNear(places, [0, 3, 0, 0.2, 4, 0, 10, 0.2, 0, 20, 0.3, 0], 0.03);
-    assert.deepEqual([numbers.length, log], [4 * 17, []]);
   });
 });

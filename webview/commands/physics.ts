@@ -1,7 +1,7 @@
 // Commands that watch a simulation, or bring its result into the document.
 import { Matrix4 } from 'three';
-import { labelOf, nodeFor } from '../../core/formats/format';
-import { intentsForPoses, keptPoses } from '../../core/formats/kept-poses';
+import { labelOf, nodeFor, type Format, type Node } from '../../core/formats/format';
+import { keptPoses } from '../../core/formats/kept-poses';
 import { DEFAULT_SCRIPT_TIMEOUT } from '../../core/play/protocol';
 import { chooseOne } from '../host';
 import { spawnWorker } from '../play/spawn-worker';
@@ -13,6 +13,11 @@ const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4].map((speed) => ({ id: String(speed), la
 const NUMBERS_PER_PROP = 17;
 
 const counted = (count: number): string => (count === 1 ? '1 node' : `${count} nodes`);
+
+function describeParted(format: Format, joints: readonly Node[]): string {
+  const names = joints.map((node) => `"${labelOf(format, node)}"`).join(', ');
+  return names && ` The bodies of ${names} have parted, and will be joined as they now stand.`;
+}
 
 export const PHYSICS_COMMANDS = {
   async choosePlaySpeed({ playback: { speed } }, id) {
@@ -40,9 +45,7 @@ export const PHYSICS_COMMANDS = {
     if (!intents.length) throw new NotNow('Nothing that is selected and unlocked has moved.');
     playback.stop();
     await mirror.editAll(intents);
-    const names = parted.map((node) => `"${labelOf(format, node)}"`).join(', ');
-    const rejoined = names && ` The bodies of ${names} have parted, and will be joined as they now stand.`;
-    notice.show(`Kept the poses of ${counted(count)}.${rejoined}`);
+    notice.show(`Kept the poses of ${counted(count)}.${describeParted(format, parted)}`);
   },
 
   async settle(editor) {
@@ -62,14 +65,16 @@ export const PHYSICS_COMMANDS = {
     }).finally(() => void spawning.then((player) => player.end('It has settled.')).catch(() => {}));
     if (editable(editor) !== format || mirror.revision.peek() !== revision)
       throw new NotNow('The scene changed meanwhile, so nothing was moved. Settle again.');
-    if (!numbers.length) throw new NotNow('Select props that have a mesh.');
+    if (!numbers.length)
+      throw new NotNow('Select dynamic bodies, or meshes with no Physics. Other bodies stay where they are.');
     const worlds = Array.from({ length: numbers.length / NUMBERS_PER_PROP }, (_, i) => {
       const at = i * NUMBERS_PER_PROP;
       return [nodeFor(format, numbers[at]!), new Matrix4().fromArray(numbers, at + 1)] as const;
     });
-    const intents = intentsForPoses(format, new Map(worlds));
+    const rested = new Map(worlds);
+    const { intents, count, parted } = keptPoses(format, [...rested.keys()], (node) => rested.get(node)?.clone());
     if (!intents.length) throw new NotNow('The selection is at rest already.');
     await mirror.editAll(intents);
-    notice.show(`Settled ${counted(intents.length)}.`);
+    notice.show(`Settled ${counted(count)}.${describeParted(format, parted)}`);
   },
 } satisfies Record<string, Command>;

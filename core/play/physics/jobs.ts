@@ -1,7 +1,7 @@
 // What the editor needs PhysX for outside Play. A job runs none of the document's code.
 import type { Handle } from '../../document/record-tree';
 import type { PlaySetup } from '../protocol';
-import { Stage, type PlayServices } from '../stage';
+import type { PlayServices } from '../stage';
 import type { Splitting } from './collider-plan';
 import { Kitchen } from './cooking';
 import { Engine } from './engine';
@@ -12,17 +12,16 @@ import { settle } from './settle';
 export type Job =
   /** Gives the edges of a mesh's hull or pieces, as two points each. None, if it is flat. */
   | { kind: 'outline'; soup: Soup; splitting?: Splitting }
-  /** Gives, for each prop, its handle and the sixteen numbers of its world matrix at rest. */
+  /** Gives, for each node that can move, its handle and the sixteen numbers of its world matrix at rest. */
   | { kind: 'settle'; setup: PlaySetup; nodes: Handle[] };
 
-/** One player may be given many jobs, which share its PhysX. */
+/** One player may be given many outlines, which share its PhysX. */
 export function jobRunner(services: PlayServices): (job: Job, known: KnownPieces) => Promise<number[]> {
   let loading: Promise<Engine> | undefined;
   return async (job, known) => {
+    if (job.kind === 'settle') return settle({ ...job.setup, pieces: known }, services, job.nodes);
     const engine = await (loading ??= services.runtimeFile('physx-js-webidl.wasm').then((wasm) => Engine.load(wasm)));
     const splitter = new Splitter(services, known);
-    if (job.kind === 'settle') return settle(engine, await Stage.build(job.setup, services), splitter, job.nodes);
-
     const { soup, splitting } = job;
     const pieces = splitting ? (await splitter.split(soup, splitting)).pieces : [];
     const kitchen = new Kitchen(engine);

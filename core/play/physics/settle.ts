@@ -1,116 +1,173 @@
-// Drops props until they rest. All else that is drawn holds still, whether or not it has Physics.
+// Brings a selection to rest in the world that Play would make, with no scripts. All that is not selected holds still.
 import { Box3, Matrix4, Quaternion, Vector3, type Object3D } from 'three';
+import { bodyMakerOf, bodyNodeOf, makesBodies } from '../../components/bodies';
 import { physics, type PhysicsSettings } from '../../components/physics';
 import type { Handle } from '../../document/record-tree';
-import { worldMatrixOf, type Actor, type Stage } from '../stage';
+import { nodesUnder, type Node } from '../../formats/format';
+import { FIXED_STEP } from '../clock';
+import type { PlaySetup } from '../protocol';
+import { Stage, worldMatrixOf, type Actor, type PlayServices } from '../stage';
+import { isSolidInWorld } from '../walk/world-session';
 import { Body } from './body';
 import { planColliders, type Planned } from './collider-plan';
 import { collidersFor } from './colliders';
 import { Kitchen } from './cooking';
-import type { Engine } from './engine';
+import { startJoints } from './joint-session';
 import { boundsOf, instancesOf, isWithinReach, partsOf, type Part } from './parts';
-import type { Splitter } from './pieces';
-import { Solids } from './solids';
+import { physicsOf, type PhysicsSession } from './physics-session';
 
-const STEP = 1 / 120;
-const MOST_STEPS = 20 / STEP;
-/** In m/s. Slow enough not to pass through a floor of bare triangles, or to scatter on landing. */
-const [FASTEST_FALL, FASTEST_PARTING] = [5, 1];
-/** In meters round the props. What is farther off is not cooked. */
+/** Steps as in Play. What still swings or rolls after them is damped, for as many again. */
+const MAX_STEPS = 20 / FIXED_STEP;
+const DAMPING = 2;
+/** Of a prop, in m/s. Slow enough not to pass through a floor of bare triangles, or to scatter on landing. */
+const [MAX_FALL_SPEED, MAX_PARTING_SPEED] = [2.5, 1];
+/** In meters round the selection. Scenery that is farther off is not cooked. */
 const SURROUNDINGS = 20;
+/** Collision groups. Every shape of Play is in the first. */
+const [BODIES, SCENERY] = [1, 2];
 const DEFAULTS = physics.read(() => undefined);
 const ONE = new Vector3(1, 1, 1);
 
-/** @returns For each prop, its handle and the sixteen numbers of its world matrix. */
-export async function settle(engine: Engine, stage: Stage, splitter: Splitter, chosen: Handle[]): Promise<number[]> {
-  const heap = new Heap(engine, stage, splitter);
-  const moving = new Set<Actor | undefined>();
-  for (const actor of stage.actors) {
-    const isCarried = moving.has(stage.parentOf(actor));
-    if (!isCarried && !chosen.includes(actor.node.handle)) continue;
-    moving.add(actor);
-    if (!isCarried || physics.isOn(actor.entries)) await heap.addProp(actor);
-  }
-  for (const actor of stage.actors) if (!moving.has(actor)) heap.addObstacle(actor);
-  heap.addGround();
-  return heap.drop();
+type NodeActor = Actor & { node: Node };
+
+/** @returns For each node that can move, its handle and the sixteen numbers of its world matrix. */
+export async function settle(setup: PlaySetup, services: PlayServices, chosen: Handle[]): Promise<number[]> {
+  const attempt = async (isAllSolid: boolean): Promise<number[] | undefined> => {
+    const stage = await Stage.build(setup, services);
+    return new Heap(stage, await physicsOf(stage), isAllSolid).settle(chosen);
+  };
+  // A body that would fall for ever in Play has no pose there, so it lands on what is drawn.
+  return (await attempt(false)) ?? (await attempt(true))!;
 }
 
+/** A **prop** is a selected node that is no rigid body in Play. **Scenery** is drawn, and stops no body in Play. */
 class Heap {
-  private readonly props: Body[] = [];
+  private readonly falling: Body[] = [];
   private readonly reach = new Box3();
-  private lowest = 0;
-  private readonly solids: Solids;
   private readonly kitchen: Kitchen;
 
+  /** @param isAllSolid Whether scenery and the ground stop bodies, as they do props. */
   constructor(
-    private readonly engine: Engine,
     private readonly stage: Stage,
-    private readonly splitter: Splitter,
+    private readonly physics: PhysicsSession,
+    private readonly isAllSolid: boolean,
   ) {
-    this.solids = new Solids(engine, stage);
-    this.kitchen = new Kitchen(engine);
+    this.kitchen = new Kitchen(physics.engine);
   }
 
-  async addProp(actor: Actor): Promise<void> {
-    const { engine, stage } = this;
+  /** Nothing, if a body has fallen past everything. */
+  async settle(chosen: Handle[]): Promise<number[] | undefined> {
+    const { stage } = this;
+    const [selected, props] = this.selectionOf(chosen);
+    for (const actor of selected) for (const part of this.drawnPartsOf(actor)) this.reach.union(boxOf(part));
+    for (const actor of props) this.addProp(actor);
+    const carried = new Set([...props].flatMap(({ node }) => nodesUnder(stage.graph.format, node)));
+    for (const actor of stage.actors) if (!carried.has(actor.node)) this.addObstacle(actor);
+    await startJoints(stage, []);
+    for (const body of this.physics.bodies.filter(({ kind }) => kind === 'dynamic')) {
+      const isLooseTrigger = physics.read(body.actor.entries).trigger && !this.physics.isJointed(body.rigid);
+      if (selected.has(body.actor) && !isLooseTrigger) this.falling.push(body);
+      else body.drive('kinematic', ONE);
+    }
+    const lowest = stage.actors
+      .flatMap((actor) => this.drawnPartsOf(actor))
+      .reduce((least, part) => Math.min(least, boxOf(part).min.y), 0);
+    this.addGround(lowest);
+    return this.drop(lowest) ? this.poses() : undefined;
+  }
+
+  /** A part of a body stands for all of it, and a group that holds bodies for those. */
+  private selectionOf(chosen: Handle[]): [selected: Set<Actor>, props: Set<NodeActor>] {
+    const { stage } = this;
+    const { format } = stage.graph;
+    const actorOf = (node: Node) => stage.actorOf(stage.graph.objectOf(node.handle)!) as NodeActor;
+    const bodies = new Set(this.physics.bodies.map(({ actor }) => actor));
+    const [selected, props] = [new Set<Actor>(), new Set<NodeActor>()];
+    for (const { node } of stage.actors.filter((actor) => chosen.includes(actor.node.handle))) {
+      const top = actorOf(bodyNodeOf(format, node) ?? node);
+      if (selected.has(top)) continue;
+      const members = nodesUnder(format, top.node).map(actorOf);
+      for (const member of members) selected.add(member);
+      if (!members.some((member) => bodies.has(member))) props.add(top);
+    }
+    return [selected, props];
+  }
+
+  private addProp(actor: Actor): void {
+    const { stage } = this;
+    const { engine } = this.physics;
     const world = worldMatrixOf(actor.object, new Matrix4());
     const placed = partsOf(stage.graph, actor.object, world);
     if (!placed.length || !isWithinReach(placed, world)) return;
-    for (const part of placed) this.reach.union(boxOf(part));
-    this.lowest = Math.min(this.lowest, this.reach.min.y);
 
     const body = new Body(engine, stage, actor, 'dynamic');
     const parts = partsOf(stage.graph, actor.object, body.ownMatrix);
-    const plan = planColliders(propSettings(actor, world), parts, body.ownMatrix);
-    for (const [i, planned] of plan.entries()) plan[i] = (await this.splitter.applyTo(planned)).planned;
-    this.attach(body, plan);
+    const plan = planColliders(propSettings(world), parts, body.ownMatrix);
+    this.attach(body, plan, BODIES, BODIES | SCENERY);
     body.setDensity(1000);
     const rigid = body.dynamic!;
-    rigid.setMaxLinearVelocity(FASTEST_FALL);
-    rigid.setMaxDepenetrationVelocity(FASTEST_PARTING);
-    // Otherwise a ball would roll for ever.
-    rigid.setAngularDamping(2);
+    rigid.setMaxLinearVelocity(MAX_FALL_SPEED);
+    rigid.setMaxDepenetrationVelocity(MAX_PARTING_SPEED);
+    rigid.setAngularDamping(DAMPING);
     rigid.setSolverIterationCounts(12, 2);
-    this.props.push(body);
+    this.falling.push(body);
   }
 
-  addObstacle(actor: Actor): void {
-    const { engine, stage } = this;
-    const { graph } = stage;
-    const isSolid = physics.isOn(actor.entries) ? !physics.read(actor.entries).trigger : isVisible(actor.object);
-    if (!isSolid || graph.format.typeOf(actor.node!).role === 'water') return;
+  /** Robots, vehicles, conveyors and a world's entities stand still, and are solid as they are drawn. */
+  private addObstacle(actor: NodeActor): void {
+    const { engine, solids } = this.physics;
+    const { format } = this.stage.graph;
+    const body = this.physics.bodyOf(actor);
+    const isMade = bodyMakerOf(format, actor.node) !== undefined;
+    if (body && !isMade) {
+      const hasCollider = body.actor === actor || !('isMesh' in body.actor.object);
+      if (hasCollider || physics.read(body.actor.entries).trigger) return;
+    }
+    const isSolid = isMade || (format.kind === 'world' && isSolidInWorld(actor));
     const near = this.reach.clone().expandByScalar(SURROUNDINGS);
     near.min.y = -Infinity;
-    const parts = graph
-      .partsOf(actor.object)
-      .flatMap((mesh) => instancesOf(mesh, worldMatrixOf(mesh, new Matrix4())))
-      .filter((part) => isWithinReach([part], part.matrix) && near.intersectsBox(boxOf(part)));
-    if (!parts.length) return;
-    for (const part of parts) this.lowest = Math.min(this.lowest, boxOf(part).min.y);
+    const isThere = isVisible(actor.object) && format.typeOf(actor.node).role !== 'water';
+    const parts = isThere ? this.drawnPartsOf(actor).filter((part) => near.intersectsBox(boxOf(part))) : [];
+    const isMaker = makesBodies(actor.entries);
+    if (!parts.length && !isMaker) return;
     const plan = parts.flatMap((part) => {
       const shape = part.geometry.type === 'BoxGeometry' ? 'auto' : 'trimesh';
       return planColliders({ ...DEFAULTS, body: 'static', shape }, [part], part.matrix);
     });
-    this.attach({ rigid: engine.physics.createRigidStatic(engine.pose()) }, plan);
+    const rigid = engine.physics.createRigidStatic(engine.pose());
+    this.attach({ rigid }, plan, isSolid || this.isAllSolid ? BODIES : SCENERY, 0);
+    // So that a joint to it holds.
+    if (isMaker) solids.add(rigid, actor);
   }
 
-  /** At zero or under everything, so that nothing falls for ever. */
-  addGround(): void {
-    const { engine, solids } = this;
+  /** So that nothing falls for ever. */
+  private addGround(height: number): void {
+    const { engine, solids } = this.physics;
     const facingUp = new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), Math.PI / 2);
-    const ground = engine.physics.createRigidStatic(engine.pose({ x: 0, y: this.lowest, z: 0 }, facingUp));
-    solids.attach(ground, { geometry: new engine.px.PxPlaneGeometry() }, solids.material(0.8, 0));
+    const ground = engine.physics.createRigidStatic(engine.pose({ x: 0, y: height, z: 0 }, facingUp));
+    const shape = solids.attach(ground, { geometry: new engine.px.PxPlaneGeometry() }, this.material());
+    const words = new engine.px.PxFilterData(this.isAllSolid ? BODIES : SCENERY, 0, 0, 0);
+    engine.lend(words, () => shape.setSimulationFilterData(words));
     engine.scene.addActor(ground);
   }
 
-  drop(): number[] {
-    const { scene } = this.engine;
-    for (let step = 0; step < MOST_STEPS && !this.props.every(({ dynamic }) => dynamic!.isSleeping()); step++) {
-      scene.simulate(STEP);
-      scene.fetchResults(true);
+  /** @returns Whether no body has fallen past everything. One that hangs from a joint may be lower than all else. */
+  private drop(lowest: number): boolean {
+    const { falling, physics } = this;
+    const bottom = lowest - SURROUNDINGS - this.reach.getSize(new Vector3()).length();
+    for (let step = 0; step < 2 * MAX_STEPS && !falling.every(({ dynamic }) => dynamic!.isSleeping()); step++) {
+      for (const { dynamic } of step === MAX_STEPS ? falling : []) {
+        dynamic!.setLinearDamping(DAMPING);
+        dynamic!.setAngularDamping(DAMPING);
+      }
+      physics.step();
+      if (!this.isAllSolid && falling.some((body) => body.pose()[5]! < bottom)) return false;
     }
-    return this.props.flatMap((body) => {
+    return true;
+  }
+
+  private poses(): number[] {
+    return this.falling.flatMap((body) => {
       const pose = body.pose();
       const world = new Matrix4().compose(new Vector3().fromArray(pose, 4), new Quaternion().fromArray(pose), ONE);
       const { elements } = world.multiply(body.ownMatrix);
@@ -118,21 +175,34 @@ class Heap {
     });
   }
 
-  private attach({ rigid }: Pick<Body, 'rigid'>, plan: Planned[]): void {
-    const { solids } = this;
-    for (const collider of collidersFor(this.kitchen, plan, () => {}))
-      solids.attach(rigid, collider, solids.material(0.8, 0));
-    this.engine.scene.addActor(rigid);
+  /** In the world, and without its child nodes. */
+  private drawnPartsOf({ object }: Actor): Part[] {
+    return this.stage.graph
+      .partsOf(object)
+      .flatMap((mesh) => instancesOf(mesh, worldMatrixOf(mesh, new Matrix4())))
+      .filter((part) => isWithinReach([part], part.matrix));
+  }
+
+  private material() {
+    return this.physics.solids.material(DEFAULTS.friction, DEFAULTS.restitution);
+  }
+
+  /** Two shapes collide if either's `mask` has the other's `group`. */
+  private attach({ rigid }: Pick<Body, 'rigid'>, plan: Planned[], group: number, mask: number): void {
+    const { engine, solids } = this.physics;
+    engine.lend(new engine.px.PxFilterData(group, mask, 0, 0), (words) => {
+      for (const collider of collidersFor(this.kitchen, plan, () => {}))
+        solids.attach(rigid, collider, this.material()).setSimulationFilterData(words);
+    });
+    engine.scene.addActor(rigid);
   }
 }
 
-/** A prop keeps the shape that it has in Play, if that can move. */
-function propSettings({ entries }: Actor, world: Matrix4): PhysicsSettings {
-  const settings = physics.read(entries);
+/** A stretched sphere or capsule rests on its hull. */
+function propSettings(world: Matrix4): PhysicsSettings {
   const { x, y, z } = new Vector3().setFromMatrixScale(world);
   const isStretched = Math.abs(x - y) + Math.abs(y - z) > 1e-4;
-  const needsHull = settings.shape === 'trimesh' || (isStretched && !physics.isOn(entries));
-  return { ...settings, body: 'dynamic', trigger: false, shape: needsHull ? 'convex' : settings.shape };
+  return { ...DEFAULTS, shape: isStretched ? 'convex' : 'auto' };
 }
 
 const boxOf = ({ geometry, matrix }: Part): Box3 => boundsOf(geometry).clone().applyMatrix4(matrix);

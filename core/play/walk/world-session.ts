@@ -20,7 +20,7 @@ export const startWorld: SessionFactory = async (stage) => {
   const { format } = stage.graph;
   if (format.kind !== 'world') return undefined;
   const session = await physicsOf(stage);
-  new Scenery(stage, session).addAll(stage.actors.filter(isSolid));
+  new Scenery(stage, session).addAll(stage.actors.filter(isSolidInWorld));
   const spawn = stage.actors.find(({ node }) => node.kind === 'entity' && kindOf(node.value) === SPAWN_KIND);
   const facing = spawn?.object.matrix.elements;
   const start = facing
@@ -31,7 +31,7 @@ export const startWorld: SessionFactory = async (stage) => {
   return new WalkSession(stage, session, { ...start, feet: aboveGround(format, start.feet) }, standIn);
 };
 
-function isSolid({ node, entries }: Actor & { node: Node }): boolean {
+export function isSolidInWorld({ node, entries }: Actor & { node: Node }): boolean {
   if (node.kind !== 'entity') return node.kind === 'terrain';
   return !MARKERS.has(kindOf(node.value)) && !isExcused(entries) && !physics.isOn(entries);
 }
