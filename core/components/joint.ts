@@ -4,14 +4,19 @@ import { linkAbove } from '../robots/table';
 import { bodyMakerOf, bodyNodeOf, canMove } from './bodies';
 import { defineComponent, type Entries, type EntryChanges } from './component';
 import { choice, IN_DEGREES, nodePick, number, toggle, type Values, type ValuesOf } from './fields';
+import { encodeFlatValue } from './flat-string';
 import { JOINT_START, readStart } from './joint-start';
 import { isSimulatedLink } from './robot';
 import type { Carrier } from './traits';
 
 const EIGHTH_TURN = 0.785398;
-/** PhysX needs an angular limit to be open, and short of a full or a half turn. */
+/** PhysX needs an angular limit to be open, and a cone to be short of a half turn. */
 const SLIVER = 1e-4;
 const LONGEST = 1e7;
+/** threepp stores a drive's limit as an impulse over this time. */
+export const IMPULSE_SECONDS = 1 / 60;
+/** The largest 32-bit float, nearly. */
+const MAX_FORCE = 3e38;
 
 const is =
   (...types: string[]) =>
@@ -60,11 +65,17 @@ const FIELDS = {
   damping: number({ label: 'Damping', default: 0, min: 0, step: 1, hint: 'Pulls to the velocity', shown: isDriven }),
   maxforce: number({
     label: 'Most force',
-    default: 1e6,
+    default: 1e6 / IMPULSE_SECONDS,
     min: 0,
     step: 10,
-    hint: 'As in threepp, this caps the impulse of each step, so the force can reach 60 times this',
+    hint: 'The most that the drive exerts, in N or N·m. The file holds a sixtieth of it, as threepp does',
+    decode(text) {
+      const force = Math.min(Number.parseFloat(text) / IMPULSE_SECONDS, MAX_FORCE);
+      return Number.isNaN(force) ? undefined : Number(force.toPrecision(11));
+    },
+    encode: (force) => encodeFlatValue(Number((Number(force) * IMPULSE_SECONDS).toPrecision(13))),
     shown: (values) => isDriven(values) && !isTether(values),
+    shownAs: ({ type }) => ({ unit: type === 'prismatic' ? 'N' : 'N·m' }),
   }),
   target: number({ label: 'Target', default: 0, hint: 'Needs stiffness', shown: hasMotor, shownAs: asCoordinate }),
   velocity: number({
@@ -130,8 +141,12 @@ export function limitsOf(settings: Omit<JointSettings, 'body'>): [number, number
   const within = (least: number, most: number, ...values: number[]) =>
     values.map((value) => Math.min(Math.max(value, least), most)) as [number, number];
   if (type === 'spherical') return within(SLIVER, Math.PI - SLIVER, coney, conez);
-  const reach = type === 'revolute' ? 2 * Math.PI - 2 * SLIVER : LONGEST;
-  const [least, most] = within(type === 'distance' ? 0 : -reach, reach, Math.min(lower, upper), Math.max(lower, upper));
+  const [least, most] = within(
+    type === 'distance' ? 0 : -LONGEST,
+    LONGEST,
+    Math.min(lower, upper),
+    Math.max(lower, upper),
+  );
   return [least, Math.max(most, least + SLIVER)];
 }
 

@@ -44,7 +44,9 @@ export function intentsForJoints(
     if (settings.type === 'revolute' && settings.limited) {
       const [least, most] = limitsOf(settings);
       // Poses do not count turns, and 180° must not become -180°.
-      start.turn.x -= TURN * Math.round((start.turn.x - (least + most) / 2) / TURN);
+      const reach = Math.min(Math.PI, (most - least) / 2);
+      const likely = Math.min(Math.max(before.turn.x, least + reach), most - reach);
+      start.turn.x -= TURN * Math.round((start.turn.x - likely) / TURN);
     }
     const isParted = strayOf(settings, found, start) > MAX_STRAY;
     if (isParted) parted.push(node);

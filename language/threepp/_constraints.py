@@ -35,6 +35,7 @@ class JointParams:
     stiffness: float = 0.0
     damping: float = 0.0
     max_force: float = _UNLIMITED
+    """As in threepp, an impulse for 1/60 s: a sixtieth of the most that the drive exerts."""
     target: float = 0.0
     velocity: float = 0.0
     break_force: float = 0.0

@@ -126,7 +126,7 @@ suite('authoring physics', () => {
       solid('Shard', [], undefined, { geometry: 'shard' }),
       solid('Carpet', [], 'body=static', { geometry: 'card' }),
       solid('Loose', [], 'shape=trimesh'),
-      solid('Zone', [], 'shape=trimesh;trigger=1'),
+      solid('Zone', [], 'body=static;shape=trimesh;trigger=1'),
     ]);
     const position = { itemSize: 3, type: 'Float32Array', array: [0, 0, 0, 1, 1, 0, 0, 1, 1, 1, 2, 1] };
     content.geometries.push(

@@ -1,6 +1,6 @@
 import { Matrix4 } from 'three';
 import { carrierOf, warningsOf } from '../../components/carriers';
-import { joint } from '../../components/joint';
+import { IMPULSE_SECONDS, joint } from '../../components/joint';
 import { framesOf, readStart } from '../../components/joint-start';
 import { NodeNames } from '../../components/node-names';
 import type { Node } from '../../formats/format';
@@ -37,11 +37,8 @@ function addJoint(stage: Stage, physics: PhysicsSession, names: NodeNames, actor
   const world = worldMatrixOf(actor.object, new Matrix4());
   if (!isWithinReach([], world)) return 'It is too far away to simulate.';
 
-  physics.addJoint(
-    [a.rigid, b?.rigid],
-    framesOf(world.elements, readStart(actor.entries, settings.type)),
-    settings,
-    actor,
-  );
+  const start = readStart(actor.entries, settings.type);
+  const options = { ...settings, maxforce: settings.maxforce * IMPULSE_SECONDS, startAngle: start.turn.x };
+  physics.addJoint([a.rigid, b?.rigid], framesOf(world.elements, start), options, actor);
   return undefined;
 }

@@ -9,6 +9,10 @@ import type { Touches } from './touches';
 const UNLIMITED = 3e38;
 /** A stiffer drive overflows the solver's floats. */
 const STRONGEST = 1e15;
+/** In radians. PhysX measures a hinge within a half turn of side A's frame, and a limit near or beyond that never holds. */
+const MAX_TWIST = 3;
+/** How far such a hinge may turn before its frame follows. One step at PhysX's top spin adds 1.7. */
+const MAX_LAG = 0.5;
 const X = new Vector3(1, 0, 0);
 
 /** In world axes. */
@@ -17,7 +21,11 @@ export interface Load {
   torque: Vector3;
 }
 
-export type JointOptions = Omit<JointSettings, 'body'>;
+/** `maxforce` is an impulse here, as in threepp's files and scripts. */
+export type JointOptions = Omit<JointSettings, 'body'> & {
+  /** Of a hinge, with its whole turns, which its frames do not show. */
+  startAngle?: number;
+};
 
 /** Nothing stands for the world. */
 export type Side = PhysX.PxRigidActor | undefined;
@@ -34,6 +42,9 @@ export class Joint {
   readonly type: JointOptions['type'];
   private readonly joint: PhysX.PxJoint;
   private readonly d6: PhysX.PxD6Joint | undefined;
+  /** Of a hinge with limits beyond `MAX_TWIST`, whose frame on side A is turned by `angle` to follow side B. */
+  private readonly winding: { angle: number; limits: [number, number]; frame: Frame } | undefined;
+  private target = 0;
 
   /** @param frames Of each side, in the world. */
   constructor(
@@ -52,6 +63,13 @@ export class Joint {
     sides.forEach((side, i) => this.joint.setLocalPose(ends[i]!, this.frameIn(side, frames[i]!)));
     if (this.type === 'distance') this.tether(this.joint as PhysX.PxDistanceJoint, options);
     else this.shape((this.d6 = this.joint as PhysX.PxD6Joint), options);
+    const limits = limitsOf(options);
+    if (this.type === 'revolute' && options.limited && limits.some((limit) => Math.abs(limit) > MAX_TWIST)) {
+      const pose = engine.floatsAt(this.frameIn(sides[0], frames[0]), 7);
+      const frame = { position: new Vector3().fromArray(pose, 4), quaternion: new Quaternion().fromArray(pose) };
+      this.winding = { angle: 0, limits, frame };
+      this.windTo(options.startAngle ?? 0);
+    }
 
     const threshold = (load: number): number => (load > 0 ? Math.min(load, UNLIMITED) : UNLIMITED);
     this.joint.setBreakForce(threshold(options.breakforce), threshold(options.breaktorque));
@@ -68,7 +86,13 @@ export class Joint {
   position(): number {
     if (this.type === 'fixed') return 0;
     if (this.type === 'distance') return this.joint.getRelativeTransform().p.magnitude();
-    return this.type === 'prismatic' ? this.joint.getRelativeTransform().p.x : this.d6!.getTwistAngle();
+    if (this.type === 'prismatic') return this.joint.getRelativeTransform().p.x;
+    return this.winding ? this.winding.angle + this.twist() : this.d6!.getTwistAngle();
+  }
+
+  /** Call it before each step. */
+  countTurns(): void {
+    if (this.winding && !this.isReleased && Math.abs(this.twist()) > MAX_LAG) this.windTo(this.position());
   }
 
   velocity(): number {
@@ -90,8 +114,10 @@ export class Joint {
 
   /** It acts through the stiffness, and only on a hinge or a slider. */
   setTarget(target: number): void {
-    const { engine, d6, type } = this;
-    if (type === 'revolute') d6!.setDrivePosition(engine.pose(undefined, new Quaternion().setFromAxisAngle(X, target)));
+    const { engine, d6, type, winding } = this;
+    this.target = target;
+    const angle = winding ? within(target - winding.angle, MAX_LAG - MAX_TWIST, MAX_TWIST - MAX_LAG) : target;
+    if (type === 'revolute') d6!.setDrivePosition(engine.pose(undefined, new Quaternion().setFromAxisAngle(X, angle)));
     if (type === 'prismatic') d6!.setDrivePosition(engine.pose(X.clone().multiplyScalar(within(target, -1e7, 1e7))));
   }
 
@@ -114,6 +140,23 @@ export class Joint {
     this.touches.onBreak(this.joint);
     this.joint.release();
     this.wake();
+  }
+
+  /** Within a half turn. */
+  private twist(): number {
+    const angle = this.d6!.getTwistAngle();
+    return angle - 2 * Math.PI * Math.round(angle / (2 * Math.PI));
+  }
+
+  private windTo(angle: number): void {
+    const { engine } = this;
+    const { limits, frame } = Object.assign(this.winding!, { angle });
+    const turned = new Quaternion().setFromAxisAngle(X, angle).premultiply(frame.quaternion);
+    this.joint.setLocalPose(engine.px.PxJointActorIndexEnum.eACTOR0, engine.pose(frame.position, turned));
+    const lower = within(limits[0] - angle, -MAX_TWIST, MAX_TWIST - MAX_LAG);
+    const upper = within(limits[1] - angle, MAX_LAG - MAX_TWIST, MAX_TWIST);
+    engine.lend(new engine.px.PxJointAngularLimitPair(lower, upper), (limit) => this.d6!.setTwistLimit(limit));
+    this.setTarget(this.target);
   }
 
   private wake(): void {

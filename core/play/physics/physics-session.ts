@@ -127,6 +127,7 @@ export class PhysicsSession implements Session {
   step(): void {
     const { engine, stage } = this;
     for (const body of this.watchedBodies()) if (body.kind === 'kinematic') body.followNode();
+    for (const joint of this.joints.values()) joint.countTurns();
     for (const hook of this.beforeSimulate) hook();
     this.debugPicture.setOn(stage.showsPhysics);
     engine.scene.simulate(FIXED_STEP);
