@@ -41,5 +41,6 @@ export function robotOptionsOf(flags: Flags, output: string): RobotOptions {
     isUpright: flags.upright,
     arguments: Object.fromEntries(given),
     packageRoots: roots.map((root) => linkFrom(output, root)),
+    workingFolder: linkFrom(output, '.'),
   };
 }

@@ -14,7 +14,7 @@ import { withProgress } from './conversions';
 import { choose, pickFile } from './dialogs';
 import { plain, showNotes } from './messages';
 import type { SceneView } from './scene-view';
-import { linkTo } from './workspace-files';
+import { folderOf, linkTo } from './workspace-files';
 
 const MOST_PACKAGES = 2000;
 
@@ -49,7 +49,7 @@ export async function reimportRobot(
 export async function findJointTable(view: SceneView, handle: Handle): Promise<FoundTable> {
   const { link, given } = sourceOf(view, handle);
   try {
-    const robot = { arguments: given, packageRoots: await packageRoots(view.document.uri) };
+    const robot = { arguments: given, ...(await foldersAround(view.document.uri)) };
     const description = await describeRobotFile(link, { ...view.surroundings, robot });
     const { format } = view.document.file!;
     return { table: tableByNames(format, nodeFor(format, handle), description) };
@@ -64,7 +64,8 @@ function sourceOf({ document }: SceneView, handle: Handle): { link: string; give
   return { link: asString(entries('urdf')), given: argumentsOf(entries) };
 }
 
-async function packageRoots(document: vscode.Uri): Promise<string[]> {
+/** The workspace's folder stands for the shell's. */
+async function foldersAround(document: vscode.Uri): Promise<RobotOptions> {
   const manifests = await vscode.workspace.findFiles(
     '**/package.xml',
     '**/{node_modules,build,.git}/**',
@@ -73,7 +74,11 @@ async function packageRoots(document: vscode.Uri): Promise<string[]> {
   const folders = manifests.map((uri) => linkTo(vscode.Uri.joinPath(uri, '..'), document) || '.');
   // A package's source comes before the copy that a build has installed.
   const rank = (folder: string): number => Number(/(^|\/)(install|devel)\//.test(folder));
-  return [...folders.sort().sort((a, b) => rank(a) - rank(b)), '.'];
+  const workspace = vscode.workspace.getWorkspaceFolder(folderOf(document) ?? document);
+  return {
+    packageRoots: [...folders.sort().sort((a, b) => rank(a) - rank(b)), '.'],
+    workingFolder: workspace && linkTo(workspace.uri, document),
+  };
 }
 
 /** @param chosen The link again, if the user and not the scene named it. */
@@ -83,7 +88,7 @@ async function readRobot(
   options: RobotOptions,
   chosen: string,
 ): Promise<JsonObject | undefined> {
-  const robot = { ...options, packageRoots: await packageRoots(view.document.uri) };
+  const robot = { ...options, ...(await foldersAround(view.document.uri)) };
   try {
     const title = `Importing ${fileNameOf(link)}`;
     const imported = await view.embedding(

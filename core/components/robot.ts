@@ -83,6 +83,8 @@ export const articulation = defineComponent({
   key: 'articulation',
   label: 'Articulation',
   icon: 'robot',
+  // At one, a light object slips out of a gripper.
+  substeps: 4,
   // The Robot section has a tick for it.
   suits: () => false,
   findings: ({ format, node }) =>

@@ -1,8 +1,9 @@
 import { asNumber } from '../document/json';
 import { labelOf, type Format, type Node } from '../formats/format';
-import { worldMatrixOf } from '../formats/placement';
 import { drawSensor } from '../overlay/sensor-overlay';
+import { FIXED_STEP } from '../play/clock';
 import { isLink, isRobot, movingJoints, robotAbove, robotOf } from '../robots/table';
+import { MOUNTS, OPTICAL_FRAME, type Mount } from '../sensors/mounts';
 import { bodyNodeOf } from './bodies';
 import { defineComponent, entriesOf } from './component';
 import { choice, clamped, integer, number, text, type Field, type Values, type ValuesOf } from './fields';
@@ -86,9 +87,9 @@ export const sensor = defineComponent({
   fields: FIELDS,
   marker: { color: 0x5fd7c0, path: 'M7 16.5h.01M7 12.5a4 4 0 0 1 4 4M7 8a8.5 8.5 0 0 1 8.5 8.5' },
   describe,
-  findings: (carrier) => [nothingToMeasure(carrier) ?? []].flat(),
+  findings: (carrier) => [nothingToMeasure(carrier) ?? unreachableRate(sensorSettingsOf(carrier)) ?? []].flat(),
   fieldFor,
-  overlay: (carrier, pen): void => drawSensor(pen, carrier, sensorSettingsOf(carrier)),
+  overlay: (carrier, pen): void => drawSensor(pen, carrier, sensorSettingsOf(carrier), mountOf(carrier)),
 });
 
 const hasOwnLens = ({ node, entries }: Carrier): boolean =>
@@ -123,27 +124,30 @@ function fieldFor(name: string, carrier: Carrier): Partial<Field> | undefined {
   return names ? { type: 'choice', options, keptOptions: [''] } : {};
 }
 
-/** As in ROS, whereas a scanner has three.js's axes. */
-function isZUpLink({ format, node }: Carrier): boolean {
-  if (!isLink(format, node) && !isRobot(format, node)) return false;
-  const [x, y, z] = worldMatrixOf(format, node).elements.slice(8, 11) as [number, number, number];
-  return y > 10 * Math.hypot(x, z);
+/** Which way a lidar or a depth sensor faces within its node. On a robot's link it follows the frames of ROS. */
+export function mountOf({ format, node, entries }: Carrier): Mount {
+  if (!isScanner(sensor.read(entries)) || !(isLink(format, node) || isRobot(format, node))) return 'three';
+  const link = robotOf(format, robotAbove(format, node)!)?.links.find((each) => each.node === node);
+  return OPTICAL_FRAME.test(link?.name ?? '') ? 'optical' : 'body';
 }
 
 function describe(carrier: Carrier): string {
   const { format, node, entries } = carrier;
   const settings = sensor.read(entries);
   if (nothingToMeasure(carrier)) return '';
-  if (settings.type === 'lidar')
-    return isZUpLink(carrier)
-      ? 'Sweeps round its Y axis, which on this link lies flat. For a level sweep, put it on an empty child with Rotation 90, 0, 0.'
-      : 'Sweeps round its Y axis.';
+  const { forward, up } = MOUNTS[mountOf(carrier)];
+  if (settings.type === 'lidar') return `Sweeps round its ${up.at(-1)} axis.`;
   if (settings.type === 'depth')
-    return isZUpLink(carrier)
-      ? "Looks along -Z, which on this link is down. To look along the link's X, put it on an empty child with Rotation 90, -90, 0."
-      : `Looks along -Z${hasOwnLens(carrier) ? ", with the camera's lens" : ''}.`;
+    return `Looks along ${forward}${hasOwnLens(carrier) ? ", with the camera's lens" : ''}.`;
   if (!readsJoint(settings)) return `Rides on ${labelOf(format, bodyNodeOf(format, node)!)}.`;
   return joint.isOn(entries) ? 'Reads the joint on this node.' : '';
+}
+
+/** A sensor samples at the end of a step, and so never more often than that. */
+export function unreachableRate({ rate }: SensorSettings): string | undefined {
+  const most = Math.round(1 / FIXED_STEP);
+  if (rate <= most) return undefined;
+  return `Its rate is ${rate} Hz, but it samples at ${most} Hz, once in each physics step. Set Rate to ${most} or less.`;
 }
 
 /** Why not, and what to do about it, as far as the document shows. */

@@ -61,5 +61,7 @@ export interface Traits {
   isImplied?: (format: Format, node: Node) => boolean;
   /** Other fields that the inspector sets in the same edit as this one, from the node as it is drawn. */
   seedsFor?(carrier: Carrier, graph: SceneGraph, name: string, value: FieldValue): Values;
+  /** How many parts each physics step is split into, in a scene that has it. */
+  substeps?: number;
   switches?: readonly Switch[];
 }

@@ -1,5 +1,6 @@
-import { Matrix4 } from 'three';
-import { asObject, type JsonObject } from '../document/json';
+import { Matrix4, ObjectLoader, Vector3 } from 'three';
+import { asList, asObject, asString, type JsonObject } from '../document/json';
+import { readMatrix } from '../formats/scene/scene-transform';
 import { gltfCreditsIn, withGltfCredits } from '../packs/gltf-credits';
 import { withArguments, type RobotOptions } from '../robots/arguments';
 import { meshLoader, type MeshResult } from '../robots/meshes';
@@ -15,11 +16,12 @@ import { nodesIn, Tables, withoutNulls } from './tables';
  */
 export async function readRobot(
   file: ModelFile,
-  { arguments: given = {}, isUpright, packageRoots }: RobotOptions,
+  options: RobotOptions,
   convert: (path: string) => Promise<JsonObject>,
 ): Promise<JsonObject> {
   const { path, warn } = file;
-  const files = new RobotFiles(file.assets, packageRoots);
+  const { arguments: given = {}, isUpright } = options;
+  const files = new RobotFiles(file.assets, options);
   const description = await readDescription(path, given, files);
   description.warnings.forEach(warn);
 
@@ -51,10 +53,26 @@ export async function readRobot(
     new Matrix4().makeRotationX(isUpright ? -Math.PI / 2 : 0),
   );
   const root = asObject(json.object);
+  root.matrix = readMatrix(root).with(13, depthBelowGround(json));
   root.userData = { ...withGltfCredits(root.userData, credits), urdf: path, ...withArguments(() => undefined, given) };
   // The images have been found already, and their links start at the document.
   const tables = new Tables({ json }, { ...file, path: '' });
   for (const node of nodesIn(root)) await tables.adopt(node);
   const metadata = { version: 4.5, type: 'Object', generator: 'Scenewright' };
   return { metadata, ...tables.toJson(), object: withoutNulls(root) };
+}
+
+/** How far the lowest vertex, of a wheel or a foot, hangs below the origin. To a micrometer. */
+function depthBelowGround(content: JsonObject): number {
+  const [geometries, point] = [new ObjectLoader().parseGeometries(content.geometries, {}), new Vector3()];
+  let lowest = 0;
+  const visit = (node: JsonObject, above: Matrix4): void => {
+    const world = new Matrix4().fromArray(readMatrix(node)).premultiply(above);
+    const positions = geometries[asString(node.geometry)]?.getAttribute('position');
+    for (let i = 0; i < (positions?.count ?? 0); i++)
+      lowest = Math.min(lowest, point.fromBufferAttribute(positions!, i).applyMatrix4(world).y);
+    for (const child of asList(node.children)) visit(asObject(child), world);
+  };
+  visit(asObject(content.object), new Matrix4());
+  return Number(Math.abs(lowest).toFixed(6));
 }

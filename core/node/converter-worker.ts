@@ -43,7 +43,7 @@ async function run(job: Job): Promise<Converted> {
   standInForBrowser(services.warn);
   if (job.kind === 'describe') {
     const { readLinkedDescription } = await import('../robots/read-description');
-    return readLinkedDescription(job.path, job.robot?.arguments ?? {}, new RobotFiles(assets, job.robot?.packageRoots));
+    return readLinkedDescription(job.path, job.robot?.arguments ?? {}, new RobotFiles(assets, job.robot));
   }
   if (job.kind === 'import') {
     const { modelToDocument } = await import('../import/import-model');

@@ -2,6 +2,7 @@ import { Quaternion } from 'three/src/math/Quaternion.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import type { SensorSettings } from '../components/sensor';
 import type { DrawnCarrier } from '../components/traits';
+import { MOUNTS, type Mount } from '../sensors/mounts';
 import { LIDARS } from '../sensors/patterns';
 import type { Pen } from './pen';
 
@@ -14,9 +15,10 @@ const SPOKES = 8;
 const FARTHEST = 200;
 
 /** The space that a lidar or a depth sensor sees, or the axes that an IMU measures along. */
-export function drawSensor(pen: Pen, { object, pixel }: DrawnCarrier, settings: SensorSettings): void {
+export function drawSensor(pen: Pen, { object, pixel }: DrawnCarrier, settings: SensorSettings, mount: Mount): void {
   const [origin, turn] = [new Vector3(), new Quaternion()];
   object.matrixWorld.decompose(origin, turn, new Vector3());
+  turn.multiply(new Quaternion(...MOUNTS[mount].turn));
   const along = (x: number, y: number, z: number): Vector3 => new Vector3(x, y, z).normalize().applyQuaternion(turn);
   const at = (direction: Vector3, range: number): Vector3 => origin.clone().addScaledVector(direction, range);
   const [near, far] = [settings.near, Math.min(settings.far, FARTHEST)];

@@ -11,6 +11,8 @@ export interface RobotOptions {
   isUpright?: boolean;
   /** Folders that are ROS packages, or have them somewhere below. */
   packageRoots?: string[];
+  /** What `$(cwd)` means. By default, the document's folder. */
+  workingFolder?: string;
 }
 
 export const isRobotFile = (path: string): boolean => /\.(urdf|xacro)$/i.test(path);

@@ -3,7 +3,7 @@ import type { JsonObject } from '../document/json';
 import { nodesUnder, type Format, type Node } from '../formats/format';
 import { withoutNoise } from '../formats/transform';
 import { settledValues } from './kinematics';
-import { movingJoints, storedValues, type JointRule } from './table';
+import { dynamicsOf, movingJoints, storedValues, TABLE_VERSION, type JointRule } from './table';
 import type { RobotDescription } from './urdf/description';
 
 /** The uuid of each, or nothing. */
@@ -17,13 +17,15 @@ export function newTable(description: RobotDescription, uuids: Uuids, stored: re
   const values = moving.map((_, i) => stored[i] ?? 0);
   const settled = stored.length ? values : settledValues(moving, values);
   const joints = description.joints.map((joint): JsonObject => {
-    const { name, type, axis, parent, child, limit, rest, mimic } = joint;
+    const { name, type, axis, parent, child, limit, rest, mimic, freedom } = joint;
     return {
       ...{ node: uuids.joint(name) ?? '', name, type, axis: axis.map(withoutNoise), parent, child },
       ...(limit && { limit }),
       rest: rest.map(withoutNoise),
       ...(type !== 'fixed' && { value: settled[moving.indexOf(joint)]! }),
       ...(mimic && { mimic }),
+      ...(freedom && { freedom }),
+      ...dynamicsOf(joint),
     };
   });
   const inertials = description.links.flatMap(({ name, inertial }) =>
@@ -34,6 +36,7 @@ export function newTable(description: RobotDescription, uuids: Uuids, stored: re
     links: description.links.flatMap(({ name }) => uuids.link(name) ?? []),
     joints,
     inertials: Object.fromEntries(inertials),
+    version: TABLE_VERSION,
     ...(Object.keys(description.arguments).length && { arguments: description.arguments }),
   };
 }

@@ -5,11 +5,11 @@ import { textOf } from '../import/text';
 import { argumentsOf, type Arguments } from './arguments';
 import { describeRobot, type RobotDescription } from './urdf/description';
 import type { RobotFiles } from './urdf/robot-files';
-import { textShelf, withShelved } from './urdf/shelf';
+import { xacroFilesOf, withShelved } from './urdf/shelf';
 
 /** A URDF or xacro file with all that it includes. */
 export async function readDescription(path: string, given: Arguments, files: RobotFiles): Promise<RobotDescription> {
-  const [text, shelf] = [textOf(await files.assets.read(path)), textShelf(files)];
+  const [text, shelf] = [textOf(await files.assets.read(path)), xacroFilesOf(files)];
   return withShelved(() => describeRobot({ path, text }, given, shelf));
 }
 

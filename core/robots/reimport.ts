@@ -91,7 +91,7 @@ class Reimport {
     const oldEnd = tableOf(root)?.endEffector;
     if (this.fresh.links.some(({ name }) => name === oldEnd)) table.endEffector = oldEnd;
     if (!tableOf(root)) draft.set(root, ['threeppRobot'], table, [OBJECT_KEYS]);
-    for (const key of ['endEffector', 'links', 'joints', 'inertials', 'arguments', 'parts']) {
+    for (const key of ['endEffector', 'links', 'joints', 'inertials', 'version', 'arguments', 'parts']) {
       if (table[key] === undefined) draft.remove(root, ['threeppRobot', key]);
       else if (!isNearly(tableOf(root)![key], table[key])) draft.set(root, ['threeppRobot', key], table[key]);
     }

@@ -4,9 +4,18 @@ import type { Json, JsonObject } from '../document/json';
 import { nodesUnder, type Format, type Node } from '../formats/format';
 import type { Vec3 } from '../formats/transform';
 
-export type JointRule = {
+/** In N·m or N, rad/s or m/s, N·m·s/rad or N·s/m, and N·m or N. Each is absent where the URDF gives none, or zero. */
+export const JOINT_DYNAMICS = ['effort', 'velocity', 'damping', 'friction'] as const;
+export type JointDynamics = Partial<Record<(typeof JOINT_DYNAMICS)[number], number>>;
+
+/** A table without this `version` lacks the dynamics, the freedoms and the products of inertia. */
+export const TABLE_VERSION = 2;
+
+export type JointRule = JointDynamics & {
   name: string;
   type: 'revolute' | 'prismatic' | 'fixed';
+  /** threepp knows neither, so such a joint is a fixed one that only a simulation frees. */
+  freedom?: 'planar' | 'floating';
   axis: Vec3;
   /** The names that the URDF gives its links. */
   parent: string;
@@ -22,6 +31,8 @@ export type Inertial = {
   /** The centre of mass and the axes of `moments`: a position and a quaternion. */
   origin: number[];
   moments: Vec3;
+  /** The tensor's xy, xz and yz. */
+  products?: Vec3;
 };
 
 export interface RobotJoint<N> extends JointRule {
@@ -113,6 +124,8 @@ function jointOf<N>(entry: JsonObject, find: (uuid: string) => N | undefined): R
     node: find(asString(entry.node)),
     name: asString(entry.name),
     type: entry.type === 'revolute' || entry.type === 'prismatic' ? entry.type : 'fixed',
+    freedom: entry.freedom === 'planar' || entry.freedom === 'floating' ? entry.freedom : undefined,
+    ...dynamicsOf(entry),
     axis: length ? (axis.map((part) => part / length) as Vec3) : [1, 0, 0],
     parent: asString(entry.parent),
     child: asString(entry.child),
@@ -125,13 +138,20 @@ function jointOf<N>(entry: JsonObject, find: (uuid: string) => N | undefined): R
   };
 }
 
+export function dynamicsOf(joint: JsonObject): JointDynamics {
+  return Object.fromEntries(
+    JOINT_DYNAMICS.flatMap((key) => (asNumber(joint[key], 0) > 0 ? [[key, joint[key] as number]] : [])),
+  );
+}
+
 function inertialOf(entry: Json | undefined): Inertial | undefined {
-  const { mass, origin, moments } = asObject(entry);
+  const { mass, origin, moments, products } = asObject(entry);
   if (!(asNumber(mass, 0) > 0)) return undefined;
   return {
     mass: mass as number,
     origin: asNumbers(origin, 7) ?? [0, 0, 0, 0, 0, 0, 1],
     moments: (asNumbers(moments, 3) ?? [0, 0, 0]) as Vec3,
+    products: asNumbers(products, 3) as Vec3 | undefined,
   };
 }
 

@@ -20,11 +20,12 @@ export function installFromDebian(packages) {
  * Installs a package once, if micromamba is there to do it.
  * @param {string} name
  * @param {string} version
+ * @param {string} program One that it brings.
  * @returns {string | undefined} Its prefix.
  */
-export function installFromCondaForge(name, version) {
+export function installFromCondaForge(name, version, program = name) {
   const [prefix, micromamba] = [path.join(CACHE, name), findOnPath('micromamba')];
-  const isThere = () => fs.existsSync(path.join(prefix, 'bin', name));
+  const isThere = () => fs.existsSync(path.join(prefix, 'bin', program));
   if (!isThere() && micromamba) {
     say(`Installing ${name} ${version} from conda-forge into ${prefix}.`);
     const source = ['--override-channels', '--channel', 'conda-forge'];

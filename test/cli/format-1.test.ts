@@ -93,18 +93,23 @@ suite('files of format 1', () => {
       onLog: ({ text }) => logged.push(text.trim()),
     });
     assert.deepEqual(logged, ['spin 2.5', 'hello from Greeter']);
-    assert.deepEqual(result, { ...result, scripts: 2, errors: 0, bodies: 4, sensors: 1, conveyors: 1 });
+    assert.deepEqual(result, { ...result, scripts: 2, errors: 0, bodies: 7, sensors: 1, conveyors: 1 });
     assertNear(seen.Crate, [0, 0.5, 0], 0.02);
     assertNear(seen.Float, [0, 0.5, 0], 0.02);
     assertNear(seen.turn, [0, Math.sin(2.5 / 2), 0, Math.cos(2.5 / 2)], 0.03);
     assertNear([seen.joints.shoulder, seen.joints.slide], [Math.PI / 6, 0], 0.02);
   });
 
-  test("the robot's table agrees with its URDF, and the generator makes the same posts", async () => {
+  test("Re-import only completes the robot's table, and the generator makes the same posts", async () => {
     const { run, bytes, at } = copied();
-    const original = bytes(SCENE);
+    const original = JSON.parse(bytes(SCENE).toString());
     assertExit(await run('import', 'scene/robot/arm.urdf', '-o', SCENE, '--replace', 'Arm'), 0);
-    assert.ok(original.equals(bytes(SCENE)));
+    const completed = JSON.parse(bytes(SCENE).toString());
+    const table = completed.object.children.find(({ name }) => name === 'Arm').threeppRobot;
+    assert.deepEqual([table.version, table.joints[0].effort, table.joints[0].velocity], [2, 1, 1]);
+    delete table.version;
+    for (const joint of table.joints) for (const key of ['effort', 'velocity']) delete joint[key];
+    assert.deepEqual(completed, original);
 
     const posts = async () =>
       (await api.open(at(SCENE))).find('Generated').children.map(({ id, name, position }) => [id, name, position]);

@@ -26,7 +26,8 @@ const probe = (body) =>
 async function addRobot(file, name, text, position, articulation) {
   const services = { assets: assetsOf({ 'arm.urdf': text }), warn() {}, progress() {} };
   const content = await modelToDocument('arm.urdf', services);
-  applyIntents(file, [{ kind: 'insert', content: { ...content, object: { ...content.object, name } }, at: position }]);
+  applyIntents(file, [{ kind: 'insert', content: { ...content, object: { ...content.object, name } } }]);
+  transform(file, name, { position });
   if (articulation) change(file, name, { kind: 'entry', key: 'articulation', value: articulation });
 }
 
@@ -243,7 +244,7 @@ suite('robots from the command line', () => {
         {
           kind: 'insert',
           content: JSON.parse(fs.readFileSync(folder.at('scene.json'), 'utf8')),
-          at: [20 * i, name === 'T12' ? 1 : 0.5, 0],
+          at: [20 * i, 0, 0],
         },
       ]);
       change(file, name, { kind: 'pose', values: { [moved]: 0.25 } });

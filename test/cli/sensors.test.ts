@@ -2,10 +2,13 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { body, joint, wideFloor } from '../support/bodies';
 import { isRecordingName } from '../../core/sensors/csv';
+import { sensorsOf } from '../../core/play/sensors/sensor-session';
 import { fromRoot } from '../support/places';
+import { brick, joint as urdfJoint, urdf } from '../support/robots';
 import { group, matrix, mesh, python, scene } from '../support/scenes';
 import { until } from '../support/until';
 import { assertNear, scripted } from './playing';
+import { rigOf, sceneWithRobot, slab } from './robot-rig';
 import { assertExit, folderWith, linesOf } from './shell';
 import { simulate } from './simulating';
 
@@ -63,6 +66,60 @@ const PROBE = python`
           report("hidden", eye.latest().ranges[40])
           report("behind", len(first.read_new()), hinge.latest().velocity)
 `;
+
+suite("a scanner on a robot's link", () => {
+  /** The link stands 1 m up, 3 m before a wall along X. An optical frame has the turn that ROS gives it. */
+  async function scanning(name, sensor, rpy = '0 0 0') {
+    const text = urdf(
+      brick('base', 1, [0.1, 0.1, 0.1], '0 0 0.05'),
+      `<link name="${name}"/>`,
+      urdfJoint('mount', 'fixed', 'base', name, { at: '0 0 1', rpy }),
+    );
+    const file = await sceneWithRobot(text, { props: [slab('Wall', [3.5, 1, 0], [1, 4, 40], 'body=static')] });
+    const visit = (node) =>
+      node.name === name ? (node.userData = { sensor: `${sensor};rangestddev=0` }) : node.children?.forEach(visit);
+    visit(file.object);
+    const made = await rigOf(file);
+    return { ...made, sensor: sensorsOf(made.runtime.stage)[0] };
+  }
+  const spanOf = ({ points }, axis) => {
+    const along = points.filter((_, i) => i % 3 === axis).sort();
+    return [along[0], along.at(-1)];
+  };
+
+  test('sweeps level, round the Z of ROS, with X in the middle of its sweep', async () => {
+    const { run, sensor } = await scanning('base_scan', 'type=lidar');
+    run(1 / 60);
+    const { ranges } = sensor.scan;
+    assertNear(ranges[16 * 900 + 8], 3 / Math.cos(Math.PI / 180), 0.001);
+    assertNear(spanOf(sensor.scan, 2), [-20, 20], 0.5);
+  });
+
+  for (const [name, rpy] of [
+    ['camera_link', '0 0 0'],
+    ['camera_optical_frame', '-1.5707963 0 -1.5707963'],
+  ]) {
+    test(`looks ahead and upright from ${name}`, async () => {
+      const { run, sensor } = await scanning(name, 'type=depth;fov=20;width=20;height=10', rpy);
+      run(1 / 60);
+      const half = 0.9 * 3 * Math.tan(Math.PI / 18);
+      assertNear([...spanOf(sensor.scan, 0), ...spanOf(sensor.scan, 1)], [3, 3, 1 - half, 1 + half], 0.001);
+      // An image starts at its bottom left.
+      assertNear([...sensor.scan.points.slice(0, 3)], [3, 1 - half, (-half * 19) / 9], 0.001);
+    });
+  }
+
+  test('scans at its rate whatever the frame rate, and says so if it cannot', async () => {
+    const timesAt = async (dt) => {
+      const { runtime, sensor } = await scanning('eye', 'type=depth;width=8;height=8;rate=50');
+      for (let i = 0; i < Math.round(1 / dt); i++) runtime.frame(dt);
+      return sensor.since(0).map(([time]) => time);
+    };
+    const times = await timesAt(1 / 15);
+    assert.deepEqual([times.length, await timesAt(1 / 120)], [50, times]);
+    assert.match((await scanning('eye', 'type=depth;rate=90')).said.join(), /rate is 90 Hz, but it samples at 60 Hz/);
+  });
+});
 
 suite('sensors in Play', () => {
   let reports, about;

@@ -21,6 +21,7 @@ const contentOf = (text, options = {}, files = {}) =>
 async function sceneWith(text = ARM, options = {}) {
   const file = open(scene([]));
   applyIntents(file, [{ kind: 'insert', content: await contentOf(text, options) }]);
+  transform(file, 'Arm', { position: [0, 0, 0] });
   return file;
 }
 
@@ -61,7 +62,7 @@ suite('robots', () => {
         parent: 'base',
         child: 'upper',
       },
-      ...{ limit: [-2, 2], rest: [0.5, 0, 0, 0, 0, 0, 1], value: 0 },
+      ...{ limit: [-2, 2], rest: [0.5, 0, 0, 0, 0, 0, 1], value: 0, effort: 1000, velocity: 10 },
     });
     assert.equal('value' in threeppRobot.joints[2], false);
     const { visible, userData: tag } = named(file, 'tool collision').value;
@@ -71,6 +72,15 @@ suite('robots', () => {
     const tool = new ObjectLoader().parse(savedValue(file)).getObjectByName('tool visual');
     tool.geometry.scale(1, 3, 1);
     assertNear(new Box3().setFromObject(tool).getSize(new Vector3()).toArray(), [0.1, 0.1, 0.3]);
+  });
+
+  test('an import stands on the ground, whichever way is up, and one that is above it stays there', async () => {
+    const heightOf = async (at, isUpright) =>
+      (await contentOf(urdf(link('wheel', { shape: '<box size="1 0.4 0.2"/>', at })), { isUpright })).object.matrix[13];
+    assert.deepEqual(
+      [await heightOf('0 0 -1', true), await heightOf('0 0 -1', false), await heightOf('0 0 1', true)],
+      [1.1, 0.2, 0],
+    );
   });
 
   test('a pose keeps to the limits, and Home and undo restore every byte', async () => {

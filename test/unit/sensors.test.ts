@@ -14,7 +14,7 @@ import { surfacesOf } from '../../core/sensors/surfaces';
 import { body, joint } from '../support/bodies';
 import { ARM } from '../support/robots';
 import { group, matrix, scene } from '../support/scenes';
-import { assertNear, assetsOf, change, named, open, transform } from './documents';
+import { assertNear, assetsOf, change, named, open } from './documents';
 
 const EXACT = { near: 0.1, far: 30, rangestddev: 0, rangepermetre: 0, rangebias: 0 };
 const RADIANS = Math.PI / 180;
@@ -214,10 +214,8 @@ suite('the Sensor component', () => {
     assert.deepEqual(offered(), ['', 'shoulder', 'reach']);
 
     const summaryWith = (value) => (noteWith(value), sensor.describe(carrier(file, 'tool')));
-    assert.equal(summaryWith('type=lidar'), 'Sweeps round its Y axis.');
-    transform(file, 'Arm', { rotation: [-Math.PI / 2, 0, 0] });
-    assert.match(summaryWith('type=lidar'), /lies flat.*Rotation 90, 0, 0/);
-    assert.match(summaryWith('type=depth'), /is down.*Rotation 90, -90, 0/);
+    assert.deepEqual(['type=lidar', 'type=depth'].map(summaryWith), ['Sweeps round its Z axis.', 'Looks along X.']);
+    assert.match(noteWith('type=lidar;rate=200'), /rate is 200 Hz, but it samples at 60 Hz/);
   });
 
   test("takes a camera's lens, holds numbers to their ranges, and outlines what it sees", () => {

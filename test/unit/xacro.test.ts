@@ -7,7 +7,7 @@ import { ENCODINGS } from '../cli/shell';
 import { ARM, ARM_PARTS, joint, limit, link, urdf, xacro } from '../support/robots';
 import { assertNear, assetsOf } from './documents';
 
-function described(files, given = {}) {
+function described(files, given = {}, options = {}) {
   const all = typeof files === 'string' ? { 'arm.xacro': files } : files;
   const { read, exists } = assetsOf(all);
   const list = async (folder) => {
@@ -16,7 +16,7 @@ function described(files, given = {}) {
     return [...new Set(inside.map((path) => path.slice(start.length).split('/')[0]))];
   };
   const assets = { list, read: (path) => read(normalPath(path)), exists: (path) => exists(normalPath(path)) };
-  return readDescription(Object.keys(all)[0], given, new RobotFiles(assets));
+  return readDescription(Object.keys(all)[0], given, new RobotFiles(assets, options));
 }
 
 /** What an attribute's text becomes, after those lines. */
@@ -35,7 +35,7 @@ suite('reading a URDF', () => {
     const { joints, base, warnings } = await described(
       urdf(
         ...['e', 'a', 'b', 'c', 'd'].map((name) => `<link name="${name}"/>`),
-        joint('wheel', 'continuous', 'a', 'b', { axis: '0 2 0', rpy: '1.5707963 0 1.5707963', more: limit(0, 0) }),
+        joint('wheel', 'continuous', 'a', 'b', { axis: '0 2 0', rpy: '1.5707963 0 1.5707963', more: limit(-1, 1) }),
         joint('slide', 'prismatic', 'b', 'c', { more: '<limit upper="0.5"/>' }),
         joint('free', 'floating', 'c', 'd'),
         '<joint name="bare" type="revolute"><parent link="d"/><child link="e"/></joint>',
@@ -53,7 +53,7 @@ suite('reading a URDF', () => {
       ],
     );
     assertNear(joints[0].rest, [0.5, 0, 0, 0.5, 0.5, 0.5, 0.5]);
-    assert.deepEqual(warnings, ['The floating joint "free" is imported as a fixed one.']);
+    assert.deepEqual([joints[2].freedom, warnings], ['floating', []]);
   });
 
   test('it reads the same however it was saved', async () => {
@@ -121,7 +121,7 @@ suite('expanding xacro', () => {
     const { links, joints } = await described(
       xacro(
         '<xacro:property name="prefix" value="p"/>',
-        `<xacro:macro name="chain" params="n prefix:=^ axis:='0 1 0' kind:=^|continuous *origin **extra">`,
+        `<xacro:macro name="chain" params="n prefix:=^ axis:='0 1 0' kind:=^|revolute *origin **extra">`,
         '<link name="${prefix}${n}"/>',
         '<xacro:if value="${n > 0}">',
         '<joint name="j${n}" type="${kind}"><parent link="${prefix}${n}"/><child link="${prefix}${n - 1}"/>',
@@ -194,5 +194,65 @@ suite('expanding xacro', () => {
     ])
       await assertFault(xacro(line), new RegExp(`^Line 3: .*${message.source}`));
     await assertFault(xacro('<xacro:include filename="arm.xacro"/>'), /never ends/);
+  });
+});
+
+suite("xacro as ROS's own reads it", () => {
+  const linksOf = async (...args) => (await described(...args)).links.map(({ name }) => name);
+
+  test("YAML has PyYAML's booleans, and y and n are not among them", async () => {
+    const files = {
+      'arm.xacro': xacro(
+        `<xacro:property name="c" value="\${xacro.load_yaml('c.yaml')}"/>`,
+        '<link name="${[not c.gripper, c.a, c.b, c.c, c.quoted, c.y, c.word]}"/>',
+      ),
+      'c.yaml': 'gripper: no\na: Yes\nb: OFF\nc: on\nquoted: "no"\ny: n\nword: yes please\n',
+    };
+    assert.deepEqual(await linksOf(files), ["[True, True, False, True, 'no', 'n', 'yes please']"]);
+  });
+
+  test('zip, isinstance and index give what Python gives', async () => {
+    const cases = {
+      '[a * b for a, b in zip([1, 2, 3], [4, 5])]': '[4, 10]',
+      "dict(zip(['a'], [2]))['a']": '2',
+      "[i for (i, name) in enumerate(['a', 'b']) if name == 'b']": '[1]',
+      "[isinstance(1, int), isinstance(1.0, int), isinstance('1', (int, str)), isinstance([], list)]":
+        '[True, False, True, True]',
+      "['a', 'b', 'b'].index('b')": '1',
+    };
+    for (const [source, value] of Object.entries(cases)) assert.equal(await expanded(`\${${source}}`), value, source);
+    await assertFault(xacro('<link name="${[1].index(2)}"/>'), /2 is not in the list/);
+  });
+
+  test('$(cwd) is the working folder, and $(dirname) that of the file', async () => {
+    const files = {
+      'robots/arm.xacro': xacro(
+        ...['cwd', 'dirname'].map((word) => `<xacro:include filename="$(${word})/part.xacro"/>`),
+        joint('j', 'fixed', 'shell', 'own'),
+      ),
+      'robots/part.xacro': xacro(link('own')),
+      'work/part.xacro': xacro(link('shell')),
+    };
+    assert.deepEqual(await linksOf(files, {}, { workingFolder: 'work' }), ['shell', 'own']);
+  });
+
+  test('a glob includes each file that it matches, in order, and says so if there is none', async () => {
+    const part = (name) => xacro(link(name), joint(`to ${name}`, 'fixed', 'base', name));
+    const arm = xacro(
+      link('base'),
+      ...['parts/*/[a-c]?.xacro', 'parts/*.none'].map((glob) => `<xacro:include filename="${glob}"/>`),
+    );
+    const files = {
+      'arm.xacro': arm,
+      'parts/x/b1.xacro': part('b'),
+      'parts/x/a1.xacro': part('a'),
+      'parts/x/d1.xacro': part('d'),
+    };
+    const { links, warnings } = await described(files);
+    assert.deepEqual(
+      links.map(({ name }) => name),
+      ['base', 'a', 'b'],
+    );
+    assert.match(warnings.join(), /Line 5: No file matches parts\/\*.none/);
   });
 });

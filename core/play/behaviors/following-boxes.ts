@@ -46,7 +46,7 @@ export class FollowingBoxes {
     this.isPresent = isPresent;
     if (!isPresent || !this.scale || worldMatrixOf(this.object, world).equals(this.followed)) return;
     const pose = this.fit();
-    if (pose) this.rigid.setKinematicTarget(pose);
+    if (pose) this.physics.engine.substeps.sweep(this.rigid, pose);
   }
 
   /** Gives the shapes the object's scale. @returns Its pose, unless that is too large or too far to simulate. */

@@ -81,14 +81,14 @@ export class Machine {
     const before = this.travel / stretch;
     this.travel += this.lastTravel = this.velocity * FIXED_STEP;
     if (!this.lastTravel) return;
-    for (const { rigid, target } of this.drives) rigid.setKinematicTarget(engine.pose(...target));
+    for (const { rigid, target } of this.drives) engine.substeps.sweep(rigid, engine.pose(...target));
     for (const { rigid, cleat } of this.bars) {
       const distance = layout.distanceOf(cleat, this.travel / stretch);
       const hasWrapped = Math.abs(distance - layout.distanceOf(cleat, before) - this.lastTravel / stretch) > 1e-6;
       this.poseOf(cleat, distance).decompose(position, quaternion, scale);
       const pose = engine.pose(position, quaternion.normalize());
       if (hasWrapped) rigid.setGlobalPose(pose);
-      else rigid.setKinematicTarget(pose);
+      else engine.substeps.sweep(rigid, pose);
     }
   }
 

@@ -86,7 +86,7 @@ export class Body {
     const [rigid, vector, impulse] = [this.dynamic!, engine.vector(value), engine.px.PxForceModeEnum.eIMPULSE];
     if (action === 'velocity') rigid.setLinearVelocity(vector);
     else if (action === 'angular_velocity') rigid.setAngularVelocity(vector);
-    else if (action === 'force') rigid.addForce(vector);
+    else if (action === 'force') engine.substeps.push(rigid, value);
     else if (action === 'impulse') rigid.addForce(vector, impulse);
     else if (action === 'torque_impulse') rigid.addTorque(vector, impulse);
     else if (action === 'linear_damping') rigid.setLinearDamping(value.x);
@@ -106,7 +106,7 @@ export class Body {
   /** During the next step, pushing what is in the way. */
   moveTo(target: Vector3Like, rotation: QuaternionLike): void {
     if (!isInReach(target.x, target.y, target.z)) return this.reportStray();
-    this.dynamic!.setKinematicTarget(this.engine.pose(target, rotation));
+    this.engine.substeps.sweep(this.dynamic!, this.engine.pose(target, rotation));
     this.hasTarget = true;
   }
 
@@ -123,7 +123,7 @@ export class Body {
   followNode(): void {
     if (this.hasTarget || worldMatrixOf(this.actor.object, matrix).equals(this.agreed)) return;
     const pose = this.poseOf(this.agreed.copy(matrix));
-    if (isInReach(position.x, position.y, position.z)) this.dynamic!.setKinematicTarget(pose);
+    if (isInReach(position.x, position.y, position.z)) this.engine.substeps.sweep(this.dynamic!, pose);
     else this.reportStray();
   }
 

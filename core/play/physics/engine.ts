@@ -2,6 +2,7 @@
 import createPhysX from 'physx-js-webidl';
 import type { QuaternionLike, Vector3Like } from 'three';
 import type PhysX from 'physx-js-webidl';
+import { Substeps } from './substeps';
 
 const GRAVITY = { x: 0, y: -9.81, z: 0 };
 const [ORIGIN, UNTURNED] = [
@@ -35,6 +36,7 @@ export class Engine {
   readonly arrays: PhysX.NativeArrayHelpers;
   /** For `scene.raycast`: only its `block` is filled. */
   readonly nearestHit: PhysX.PxRaycastBuffer10;
+  readonly substeps: Substeps;
   private heap = new Float32Array();
   private readonly quietFilter: PhysX.PxFilterData;
   private readonly scratchVector: PhysX.PxVec3;
@@ -43,7 +45,9 @@ export class Engine {
   private constructor(
     readonly px: Module,
     private readonly raw: RawExports,
+    substeps: number,
   ) {
+    this.substeps = new Substeps(this, substeps);
     this.arrays = px.NativeArrayHelpers.prototype;
     this.quietFilter = new px.PxFilterData(1, 1, 0, 0);
     this.nearestHit = new px.PxRaycastBuffer10();
@@ -62,10 +66,13 @@ export class Engine {
     description.gravity = this.vector(GRAVITY);
     description.cpuDispatcher = px.DefaultCpuDispatcherCreate(0);
     description.filterShader = px.DefaultFilterShader();
+    // Without it a gripped object creeps out of the fingers.
+    if (substeps > 1) description.flags.raise(px.PxSceneFlagEnum.eENABLE_FRICTION_EVERY_ITERATION);
     this.scene = this.physics.createScene(description);
   }
 
-  static async load(wasm: Uint8Array): Promise<Engine> {
+  /** @param substeps How many parts each fixed step is taken in. */
+  static async load(wasm: Uint8Array, substeps = 1): Promise<Engine> {
     const compiled = await WebAssembly.compile(wasm as BufferSource);
     let instance: WebAssembly.Instance | undefined;
     const px = await new Promise<Module>((resolve, reject) => {
@@ -75,7 +82,7 @@ export class Engine {
       };
       (createPhysX as unknown as Factory)({ instantiateWasm }).then(resolve, reject);
     });
-    return new Engine(px, instance!.exports as unknown as RawExports);
+    return new Engine(px, instance!.exports as unknown as RawExports, substeps);
   }
 
   /** All of PhysX's memory. Do not keep it: when the heap grows it goes empty. */
@@ -123,6 +130,11 @@ export class Engine {
   /** The numbers of a struct: x, y, z of a vector, or the quaternion and then the position of a transform. */
   floatsAt(struct: object, count: number): Float32Array {
     return new Float32Array(this.raw.memory.buffer, addressOf(struct), count);
+  }
+
+  /** Where in `floats` the numbers of a `PxRealPtr` are. The binding gives the address of the pointer itself. */
+  indexBehind(pointer: PhysX.PxRealPtr): number {
+    return this.bytes.getUint32(addressOf(pointer), true) >>> 2;
   }
 
   /** The quaternion, then the position. Valid until the next call into PhysX. */

@@ -208,7 +208,9 @@ export class Joint {
     const [stiffness, damping] = [within(options.stiffness, 0, STRONGEST), within(options.damping, 0, STRONGEST)];
     if (!stiffness && !damping) return;
     const driven = { revolute: drives.eTWIST, prismatic: drives.eX }[options.type as string] ?? drives.eSLERP;
-    const drive = new px.PxD6JointDrive(stiffness, damping, within(options.maxforce, 0, UNLIMITED), false);
+    // As in threepp, the limit is an impulse for each step. PhysX applies it in each substep.
+    const impulse = within(options.maxforce, 0, UNLIMITED) / engine.substeps.count;
+    const drive = new px.PxD6JointDrive(stiffness, damping, impulse, false);
     engine.lend(drive, () => joint.setDrive(driven, drive));
     this.setTarget(options.target);
     this.setVelocity(options.velocity);

@@ -1,8 +1,8 @@
 import type { Frame } from '../../components/joint-start';
 import type PhysX from 'physx-js-webidl';
 import type { Object3D } from 'three';
+import { COMPONENTS } from '../../components';
 import { physics } from '../../components/physics';
-import { FIXED_STEP } from '../clock';
 import type { Tally } from '../protocol';
 import type { Session, SessionFactory } from '../session';
 import type { Actor, Stage } from '../stage';
@@ -23,11 +23,16 @@ export const startPhysics: SessionFactory = async (stage) =>
 /** The run's one physics world, with the document's bodies in it. The first session to ask loads PhysX. */
 export async function physicsOf(stage: Stage): Promise<PhysicsSession> {
   if (!started.has(stage)) {
-    const engine = await Engine.load(await stage.services.runtimeFile('physx-js-webidl.wasm'));
+    const engine = await Engine.load(await stage.services.runtimeFile('physx-js-webidl.wasm'), substepsFor(stage));
     started.set(stage, new PhysicsSession(engine, stage));
     await started.get(stage)!.addAuthoredBodies();
   }
   return started.get(stage)!;
+}
+
+function substepsFor({ actors }: Stage): number {
+  const finer = COMPONENTS.filter((each) => each.substeps && actors.some(({ entries }) => each.isOn(entries)));
+  return Math.max(1, ...finer.map(({ substeps }) => substeps!));
 }
 
 /** Nothing, if no session has needed it. */
@@ -36,6 +41,8 @@ export const startedPhysics = (stage: Stage): PhysicsSession | undefined => star
 export class PhysicsSession implements Session {
   /** Those of the document. Parents come first, so that a body inside another is placed after it. */
   readonly bodies: Body[] = [];
+  /** How many more of the document's bodies other sessions have made. */
+  otherBodies = 0;
   readonly solids: Solids;
   readonly touches: Touches;
   /** Called in each step, after scripts have had their turn and just before PhysX has its own. */
@@ -130,8 +137,7 @@ export class PhysicsSession implements Session {
     for (const joint of this.joints.values()) joint.countTurns();
     for (const hook of this.beforeSimulate) hook();
     this.debugPicture.setOn(stage.showsPhysics);
-    engine.scene.simulate(FIXED_STEP);
-    engine.scene.fetchResults(true);
+    engine.substeps.step();
     this.moveNodes();
     for (const hook of this.afterMoving) hook();
     this.touches.deliver();
@@ -145,7 +151,7 @@ export class PhysicsSession implements Session {
   }
 
   tally(): Partial<Tally> {
-    return { bodies: this.bodies.length };
+    return { bodies: this.bodies.length + this.otherBodies };
   }
 
   private watchedBodies(): Body[] {

@@ -26,8 +26,14 @@ interface Report extends Pick<Touch, 'point' | 'normal' | 'impulse' | 'points'> 
   pair: [number, number];
   /** Pairs of shapes that began to touch, less those that ceased. */
   change: number;
+  /** Whether any began to, since a touch can come and go within the substeps. */
+  hasBegun: boolean;
   hardest: number;
+  /** The substep that `points` counts. */
+  substep: number;
 }
+
+const zeroVectors = () => ({ point: new Vector3(), normal: new Vector3(), impulse: new Vector3() });
 
 /** Sums one kind of PhysX report for each pair of bodies, and tells listeners once the step is over. */
 class Channel {
@@ -44,26 +50,35 @@ class Channel {
     const key = a < b ? `${a}/${b}` : `${b}/${a}`;
     let report = this.reports.get(key);
     if (report) return report;
-    const [point, normal, impulse] = [new Vector3(), new Vector3(), new Vector3()];
-    this.reports.set(key, (report = { pair: [a, b], change: 0, hardest: -1, points: 0, point, normal, impulse }));
+    this.reports.set(
+      key,
+      (report = { pair: [a, b], change: 0, hasBegun: false, hardest: -1, substep: -1, points: 0, ...zeroVectors() }),
+    );
     return report;
   }
 
   deliver(): void {
-    for (const [key, { pair, change, point, points, normal, impulse }] of this.reports) {
+    for (const [key, report] of this.reports) {
       const before = this.touching.get(key) ?? 0;
-      const after = Math.max(before + change, 0);
+      const after = Math.max(before + report.change, 0);
       if (after) this.touching.set(key, after);
       else this.touching.delete(key);
-      if (!before && !after) continue;
-      const phase = !before ? 'enter' : after ? 'stay' : 'exit';
-      pair.forEach((address, side) => {
-        const felt = (vector: Vector3): Vector3 => (side ? new Vector3().sub(vector) : vector);
-        for (const listener of this.listeners.get(address) ?? [])
-          listener({ phase, other: pair[1 - side]!, point, points, normal: felt(normal), impulse: felt(impulse) });
-      });
+      if (!before && !report.hasBegun) continue;
+      if (!before || after || report.points) this.tell(before ? 'stay' : 'enter', report);
+      if (!after) this.tell('exit', { pair: report.pair, points: 0, ...zeroVectors() });
     }
     this.reports.clear();
+  }
+
+  private tell(
+    phase: Touch['phase'],
+    { pair, point, points, normal, impulse }: Omit<Touch, 'phase' | 'other'> & Pick<Report, 'pair'>,
+  ): void {
+    pair.forEach((address, side) => {
+      const felt = (vector: Vector3): Vector3 => (side ? new Vector3().sub(vector) : vector);
+      for (const listener of this.listeners.get(address) ?? [])
+        listener({ phase, other: pair[1 - side]!, point, points, normal: felt(normal), impulse: felt(impulse) });
+    });
   }
 }
 
@@ -76,6 +91,7 @@ export class Touches {
   private readonly hidden = new Set<number>();
   private readonly broken: number[] = [];
   private readonly points: PhysX.PxArray_PxContactPairPoint;
+  private substep = 0;
 
   constructor(private readonly engine: Engine) {
     const { px } = engine;
@@ -89,6 +105,7 @@ export class Touches {
         this.broken.push(addressOf(engine.wrap(info, px.PxConstraintInfo).constraint)),
     });
     engine.scene.setSimulationEventCallback(callback);
+    engine.substeps.before.push(() => this.substep++);
   }
 
   /**
@@ -140,12 +157,12 @@ export class Touches {
     const sign = report.pair[0] === a ? 1 : -1;
     for (let i = 0; i < count; i++) {
       const pair = engine.arrays.getContactPairAt(pairs, i);
-      if (pair.events.isSet(flag.eNOTIFY_TOUCH_FOUND)) report.change++;
+      if (pair.events.isSet(flag.eNOTIFY_TOUCH_FOUND)) [report.change, report.hasBegun] = [report.change + 1, true];
       if (pair.events.isSet(flag.eNOTIFY_TOUCH_LOST)) report.change--;
       for (let k = 0, found = pair.extractContacts(points.begin(), MOST_POINTS); k < found; k++) {
         const { position, normal, impulse } = points.get(k);
         const strength = impulse.magnitude();
-        report.points++;
+        [report.points, report.substep] = [report.substep === this.substep ? report.points + 1 : 1, this.substep];
         report.impulse.addScaledVector(impulse, sign);
         if (strength <= report.hardest) continue;
         report.hardest = strength;
@@ -161,7 +178,9 @@ export class Touches {
       const { triggerActor, otherActor, status } = engine.arrays.getTriggerPairAt(pairs, i);
       if (this.hidden.has(addressOf(otherActor))) continue;
       const report = triggers.reportOf(addressOf(triggerActor), addressOf(otherActor));
-      report.change += status === engine.px.PxPairFlagEnum.eNOTIFY_TOUCH_FOUND ? 1 : -1;
+      const isFound = status === engine.px.PxPairFlagEnum.eNOTIFY_TOUCH_FOUND;
+      report.change += isFound ? 1 : -1;
+      report.hasBegun ||= isFound;
     }
   }
 }

@@ -4,7 +4,7 @@ import type { PhysicsSession } from '../physics/physics-session';
 import type { Stage } from '../stage';
 import { BODY, type SharedMemory } from './shared-memory';
 
-const vector = new Vector3();
+const [force, torque] = [new Vector3(), new Vector3()];
 
 /** Shows scripts the state of the bodies they hold, and hands their forces to PhysX. */
 export class BodyBridge {
@@ -54,8 +54,8 @@ export class BodyBridge {
     this.held.forEach(({ dynamic }, slot) => {
       const at = slot * BODY.size;
       if (!bodies[at + BODY.pushed]) return;
-      dynamic!.addForce(this.physics!.engine.vector(vector.fromArray(bodies, at + BODY.force)));
-      dynamic!.addTorque(this.physics!.engine.vector(vector.fromArray(bodies, at + BODY.torque)));
+      force.fromArray(bodies, at + BODY.force);
+      this.physics!.engine.substeps.push(dynamic!, force, torque.fromArray(bodies, at + BODY.torque));
       bodies.fill(0, at + BODY.pushed, at + BODY.size);
     });
   }

@@ -1,24 +1,18 @@
 // The binding has none of PhysX's mimic joints. A stiff fixed tendon does the same, and pulls on both joints.
 import type PhysX from 'physx-js-webidl';
-import type { ArticulatedJoint } from './articulated-joint';
+import type { Limb } from './limbs';
 
 const [STIFFNESS, DAMPING] = [1e6, 1e3];
-/** The solver leaves a tendon some give. Each step takes up this share of it, and forgets a little so as not to wind up. */
+/** The solver leaves a tendon some give. Each substep takes up this share of it, and forgets a little so as not to wind up. */
 const [TAKE_UP, KEPT] = [0.25, 0.995];
-
-/** A body of an articulation. Its base has no joint. */
-export interface Limb {
-  link: PhysX.PxArticulationLink;
-  parent?: Limb;
-  joint?: ArticulatedJoint;
-}
 
 const chainTo = (limb: Limb): Limb[] => (limb.parent ? [...chainTo(limb.parent), limb] : [limb]);
 
-/** Holds `follower` at `multiplier` times `leader` plus `offset`. @returns What to call before each step. */
-export function tie(articulation: PhysX.PxArticulationReducedCoordinate, follower: Limb, leader: Limb): () => void {
+/** Holds `follower` at `multiplier` times `leader` plus `offset`. @returns What to call before each substep. */
+export function tie(follower: Limb, leader: Limb): () => void {
   const { multiplier, offset } = follower.joint!.rule.mimic!;
-  const tendon = articulation.createFixedTendon();
+  follower.joint!.isTied = leader.joint!.isTied = true;
+  const tendon = follower.tree.articulation.createFixedTendon();
   tendon.setStiffness(STIFFNESS);
   tendon.setDamping(DAMPING);
   tendon.setRestLength(offset);

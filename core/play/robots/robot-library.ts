@@ -12,7 +12,7 @@ import { descriptionOf } from '../../robots/read-description';
 import { filenameOf, RobotContent } from '../../robots/robot-content';
 import { describeRobot, type RobotDescription } from '../../robots/urdf/description';
 import { RobotFiles } from '../../robots/urdf/robot-files';
-import { NotShelved, textShelf, withShelved, type Shelf, type TextFile } from '../../robots/urdf/shelf';
+import { NotShelved, withShelved, xacroFilesOf, type TextFile, type XacroFiles } from '../../robots/urdf/shelf';
 import type { Stage } from '../stage';
 
 export { collisionShapesIn, spawnRobot } from './spawning';
@@ -24,7 +24,7 @@ const PAIR = /["']([^"']+)["']\s*:\s*(?:["']([^"']*)["']|([\w.+-]+))/g;
 
 export class RobotLibrary {
   private readonly files: RobotFiles;
-  private readonly texts: Shelf<TextFile>;
+  private readonly shelves: XacroFiles;
   private readonly loadMesh: ReturnType<typeof meshLoader>;
   /** By the name that a URDF gives, joined to that URDF's folder. */
   private readonly meshes = new Map<string, MeshResult>();
@@ -32,7 +32,7 @@ export class RobotLibrary {
   constructor(stage: Stage) {
     const { assets } = stage.services;
     this.files = new RobotFiles(assets);
-    this.texts = textShelf(this.files);
+    this.shelves = xacroFilesOf(this.files);
     this.loadMesh = meshLoader(this.files, (path) => {
       stage.services.post({ type: 'progress', text: `Reading ${path}` });
       return modelConverter(assets)?.(path) ?? Promise.reject(new UserError(`${path} cannot be read here.`));
@@ -63,7 +63,7 @@ export class RobotLibrary {
     for (const [path, bytes] of [...named].filter(([link]) => isRobotFile(link))) {
       for (const given of [{}, ...dictionaries.map(argumentsIn)]) {
         // What is wrong with it is reported if the script loads it.
-        const read = () => describeRobot({ path, text: textOf(bytes) }, given, this.texts);
+        const read = () => describeRobot({ path, text: textOf(bytes) }, given, this.shelves);
         const description = await withShelved(read).catch(() => undefined);
         if (description) await this.fetchMeshes(description, path);
       }
@@ -77,7 +77,7 @@ export class RobotLibrary {
   /** Without waiting, so from what was foreseen. */
   read(file: TextFile, given: Arguments): Built {
     try {
-      return this.build(describeRobot(file, given, this.texts), file.path);
+      return this.build(describeRobot(file, given, this.shelves), file.path);
     } catch (error) {
       throw error instanceof NotShelved ? new UserError(`${error.link} ${UNFORESEEN}`) : error;
     }

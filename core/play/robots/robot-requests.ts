@@ -56,7 +56,7 @@ export function robotRequests(session: RobotSession, stage: Stage): Requests {
     drive_targets: (index: number, targets: number[]) => simulatedAt(index).setTargets(targets),
     drive_target(index: number, joint: number, value: number) {
       const simulated = simulatedAt(index);
-      simulated.setTargets(simulated.joints.map(({ target }, i) => (i === joint ? value : target)));
+      simulated.setTargets(simulated.joints.map((_, i) => (i === joint ? value : undefined)));
     },
     drive_velocity: (index: number, joint: number, value: number) =>
       simulatedAt(index).setVelocity(simulatedAt(index).joints[joint]!, value),
@@ -69,7 +69,8 @@ export function robotRequests(session: RobotSession, stage: Stage): Requests {
       simulatedAt(index).robot.model.links.find((link) => link.name === name)?.node.index,
     /** Of the body that carries the node: its position, its rotation and its two velocities. */
     link_state(index: number) {
-      const body = simulatedAt(index).bodyOf(stage.at(index))!;
+      const [simulated, actor] = [simulatedAt(index), stage.at(index)];
+      const body = simulated.bodyOf(actor === simulated.robot.model.root ? simulated.baseNode : actor)!;
       const { p, q } = body.getGlobalPose();
       const pose = [new Vector3().copy(p).toArray(), new Quaternion().copy(q).toArray()];
       return [

@@ -7,7 +7,8 @@ import type { Node } from '../../formats/format';
 import { isSkewed } from '../../formats/placement';
 import { decompose } from '../../formats/transform';
 import { tableByNames } from '../../robots/new-table';
-import { isRobot, robotOf, storedValues, tableOf, type Robot } from '../../robots/table';
+import { completedInertial, completedJoint } from '../../robots/older-tables';
+import { isRobot, robotOf, storedValues, TABLE_VERSION, tableOf, type Robot } from '../../robots/table';
 import type { RobotDescription } from '../../robots/urdf/description';
 import { Kitchen } from '../physics/cooking';
 import { isWithinReach } from '../physics/parts';
@@ -72,14 +73,16 @@ export class RobotSession implements Session {
     if (!isRobot(format, root.node)) return warn('It is not a robot, so it is not simulated as one.');
     const isSimulated = articulation.isOn(root.entries);
     let table = tableOf(root.node);
-    // Only our own table has the masses.
     let description: RobotDescription | undefined;
     try {
-      if (!table || (isSimulated && !table.inertials))
+      if (!table || (isSimulated && asNumber(table.version, 1) < TABLE_VERSION))
         description = await (await this.read()).library.describe(root.entries);
     } catch (error) {
       if (!table) return warn(`${messageOf(error)} Its joints cannot move until it is re-imported.`);
-      warn(`${messageOf(error)} So its masses follow from its density.`);
+      const lacking = table.inertials ? '' : ', and its masses follow from its density';
+      warn(
+        `${messageOf(error)} So its joints have no damping, friction, or effort and speed limits${lacking}. Re-import it to store them.`,
+      );
     }
     table ??= tableByNames(format, root.node, description!);
     const robot = this.adopt(
@@ -109,12 +112,11 @@ export class RobotSession implements Session {
       links: links.map(({ name, node, inertial }) => ({
         name,
         node: actorOf(node),
-        inertial: inertial ?? described(description?.links, name)?.inertial,
+        inertial: completedInertial(inertial, described(description?.links, name)?.inertial),
       })),
       joints: joints.map((joint) => ({
-        ...joint,
+        ...completedJoint(joint, described(description?.joints, joint.name)),
         node: joint.node && actorOf(joint.node),
-        mimic: joint.mimic ?? described(description?.joints, joint.name)?.mimic,
       })),
     };
     const shown = asList(table.joints).filter((_, i) => joints[i]!.type !== 'fixed');

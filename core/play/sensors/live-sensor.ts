@@ -1,8 +1,10 @@
+import { Quaternion, type Vector3 } from 'three';
 import type { SensorType } from '../../components/sensor';
 import type { Handle } from '../../document/record-tree';
+import { MOUNTS, type Mount } from '../../sensors/mounts';
 import type { Scan, Scanner } from '../../sensors/scanner';
 import type { Actor } from '../stage';
-import type { Probe } from './body-probes';
+import { worldPoseOf, type Probe } from './body-probes';
 
 const SAMPLES_KEPT = 256;
 
@@ -47,7 +49,14 @@ export class LiveSensor {
     readonly type: SensorType,
     readonly source: Source,
     private readonly rate: number,
+    private readonly mount: Mount,
   ) {}
+
+  /** Of a scanner's own frame. */
+  worldPose(): [Vector3, Quaternion] {
+    const [position, quaternion] = worldPoseOf(this.actor.object);
+    return [position, quaternion.multiply(new Quaternion(...MOUNTS[this.mount].turn))];
+  }
 
   get latest(): number[] | undefined {
     return this.kept[(this.count - 1) % SAMPLES_KEPT];

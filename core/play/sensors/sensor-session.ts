@@ -1,7 +1,14 @@
 import type { PyodideAPI } from 'pyodide';
 import type { Object3D } from 'three';
 import { carrierOf } from '../../components/carriers';
-import { ALL_JOINTS, nothingToMeasure, sensor, sensorSettingsOf } from '../../components/sensor';
+import {
+  ALL_JOINTS,
+  mountOf,
+  nothingToMeasure,
+  sensor,
+  sensorSettingsOf,
+  unreachableRate,
+} from '../../components/sensor';
 import type { Node } from '../../formats/format';
 import type { Scan } from '../../sensors/scanner';
 import { surfacesOf, type Surface } from '../../sensors/surfaces';
@@ -9,7 +16,7 @@ import type { Tally } from '../protocol';
 import { heapOf } from '../python/interpreter';
 import type { Requests, Session, SessionFactory } from '../session';
 import type { Actor, Stage } from '../stage';
-import { worldPoseOf, type Probe } from './body-probes';
+import type { Probe } from './body-probes';
 import { LiveSensor, type SensorFeed, type Source } from './live-sensor';
 import { Recorder } from './recorder';
 import { sensorRequests } from './sensor-requests';
@@ -32,10 +39,12 @@ function liven(stage: Stage, actor: Actor & { node: Node }): LiveSensor[] {
   const [settings, note] = [sensorSettingsOf(carrier), nothingToMeasure(carrier)];
   const name = stage.nameOf(actor) || `sensor ${format.idOf(actor.node).slice(0, 8)}`;
   const sources: Source[] = note ? [{ note }] : sourcesOf(stage, actor, settings);
+  const tooFast = !note && unreachableRate(settings);
+  if (tooFast) stage.warn(`The sensor on "${actor.label}": ${tooFast}`, actor);
   return sources.map((source) => {
     if (source.note) stage.warn(`The sensor on "${actor.label}" is left out. ${source.note}`, actor);
     const label = source.joint && settings.joint === ALL_JOINTS ? `${name} ${source.joint}` : name;
-    return new LiveSensor(actor, label, settings.type, source, settings.rate);
+    return new LiveSensor(actor, label, settings.type, source, settings.rate, mountOf(carrier));
   });
 }
 
@@ -60,20 +69,21 @@ class SensorSession implements Session {
     this.python = await this.stage.services.python();
   }
 
+  /** All sample by the step, so that no reading depends on the frame rate. */
   afterStep(): void {
-    for (const each of this.sensors) if (each.source.probe) this.sample(each, each.source.probe);
-  }
-
-  update(): void {
     let surfaces: Surface[] | undefined;
     for (const each of this.sensors) {
-      const { scanner } = each.source;
+      const { probe, scanner } = each.source;
+      if (probe) this.sample(each, probe);
       if (!scanner) continue;
       this.sample(each, () => {
         surfaces ??= surfacesOf(this.stage.graph.scene, this.isCollider);
-        return summaryOf((each.scan = scanner.scan(surfaces, ...worldPoseOf(each.actor.object))));
+        return summaryOf((each.scan = scanner.scan(surfaces, ...each.worldPose())));
       });
     }
+  }
+
+  update(): void {
     if (this.stage.records) return this.recorder?.sendIfDue();
     this.recorder?.finish();
     this.recorder = undefined;

@@ -66,9 +66,9 @@ export class Proxies {
       const motion = this.motionTo(proxy, body);
       if (!Number.isFinite(motion.linear.length() + motion.angular.length())) continue;
       this.handed.set(solid, motion);
-      // PhysX will add gravity itself.
-      const linear = motion.linear.clone().addScaledVector(world.gravity, -FIXED_STEP);
-      body.addForce(engine.vector(linear.sub(body.getLinearVelocity())), eVELOCITY_CHANGE);
+      // The motion includes gravity, which PhysX would add again.
+      engine.substeps.push(body, new Vector3().addScaledVector(world.gravity, -body.getMass()));
+      body.addForce(engine.vector(motion.linear.clone().sub(body.getLinearVelocity())), eVELOCITY_CHANGE);
       body.addTorque(engine.vector(motion.angular.clone().sub(body.getAngularVelocity())), eVELOCITY_CHANGE);
     }
   }

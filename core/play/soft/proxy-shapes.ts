@@ -5,7 +5,7 @@ import { Quaternion, Vector3 } from 'three';
 import { addressOf, type Engine } from '../physics/engine';
 import type { Rapier } from '../physics/rapier';
 
-/** Rapier's capsule stands along Y, and PhysX's lies along X. */
+/** Rapier's capsule and cylinder stand along Y, and PhysX's lie along X. */
 const LIE_DOWN = new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), Math.PI / 2);
 
 /** Without triggers. They weigh nothing, because the body is given PhysX's mass. */
@@ -16,7 +16,8 @@ export function collidersLike(rapier: Rapier, engine: Engine, rigid: PhysX.PxRig
     if (!collider) return [];
     const pose = engine.floatsAt(shape.getLocalPose(), 7);
     const turn = new Quaternion().fromArray(pose);
-    if (collider.shape instanceof rapier.Capsule) turn.multiply(LIE_DOWN);
+    if (collider.shape instanceof rapier.Capsule || collider.shape instanceof rapier.RoundCylinder)
+      turn.multiply(LIE_DOWN);
     collider.setTranslation(pose[4]!, pose[5]!, pose[6]!).setRotation(turn).setDensity(0);
     const material = engine.wrap(addressOf(shape.getMaterialFromInternalFaceIndex(0)), px.PxMaterial);
     if (material.getFrictionCombineMode() === px.PxCombineModeEnum.eMIN)
@@ -41,6 +42,11 @@ function shapeLike(
   if (type === types.eCAPSULE) {
     const { halfHeight, radius } = engine.wrap(address, px.PxCapsuleGeometry);
     return ColliderDesc.capsule(halfHeight, radius);
+  }
+  if (type === types.eCONVEXCORE) {
+    const tire = engine.wrap(address, px.PxConvexCoreGeometry);
+    const [height, radius] = engine.floatsAt(tire.getCoreData() as object, 2);
+    return ColliderDesc.roundCylinder(height! / 2, radius!, tire.getMargin());
   }
   if (type === types.eCONVEXMESH) {
     const { convexMesh, scale } = engine.wrap(address, px.PxConvexMeshGeometry);

@@ -1,7 +1,6 @@
 import type PhysX from 'physx-js-webidl';
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { Measured } from '../../vehicles/measure';
-import { FIXED_STEP } from '../clock';
 import type { Body } from '../physics/body';
 import type { Engine } from '../physics/engine';
 import { worldMatrixOf, type Actor, type Stage } from '../stage';
@@ -64,7 +63,7 @@ export class Car {
     return this.wheels.map((_, i) => Boolean(itemOf(baseState, 'roadGeomStates', i).hitState) && touches(i));
   }
 
-  /** Call it just before PhysX takes its step. */
+  /** Call it just before each substep. */
   drive(context: PhysX.PxVehiclePhysXSimulationContext): void {
     const { rig } = this;
     const { throttle, brake, handbrake, steer, reverse } = this.controls;
@@ -72,7 +71,7 @@ export class Car {
     if (this.engaged !== reverse) this.engage(Boolean(reverse));
     this.engaged = reverse;
     rig.componentSequence.setSubsteps(rig.componentSequenceSubstepGroupHandle, Math.abs(this.speed) < CRAWL ? 8 : 2);
-    rig.step(FIXED_STEP, context);
+    rig.step(this.engine.substeps.length, context);
   }
 
   /** The spin and the steering go on top of how the mesh was placed, so no axis is guessed from it. */

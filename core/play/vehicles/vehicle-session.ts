@@ -37,8 +37,8 @@ export const startVehicles: SessionFactory = async (stage) => {
   physics.beforeSimulate.push(() => {
     context.gravity = physics.engine.scene.getGravity();
     for (const driver of drivers) driver.step(stage.keys);
-    for (const car of cars.values()) car.drive(context);
   });
+  physics.engine.substeps.before.push(() => cars.forEach((car) => car.drive(context)));
   physics.afterMoving.push(() => cars.forEach((car) => car.moveWheels()));
 
   const carAbove = (actor?: Actor): Car | undefined => actor && (cars.get(actor) ?? carAbove(stage.parentOf(actor)));

@@ -113,6 +113,7 @@ export class Walker {
     const touched = this.controller.move(engine.vector(shift), 1e-5, FIXED_STEP, this.filters);
     const [below, above] = [touched.isSet(side.eCOLLISION_DOWN), touched.isSet(side.eCOLLISION_UP)];
     this.feet.copy(this.controller.getFootPosition());
+    engine.substeps.sweep(this.controller.getActor());
     return { below, above };
   }
 
@@ -127,7 +128,7 @@ export class Walker {
       if (body.getRigidBodyFlags().isSet(px.PxRigidBodyFlagEnum.eKINEMATIC)) continue;
       const lag = velocity.length() - heading.dot(body.getLinearVelocity());
       const force = Math.min((body.getMass() * lag) / FIXED_STEP, HARDEST_PUSH);
-      if (force > 0) body.addForce(engine.vector(heading.clone().multiplyScalar(force)));
+      if (force > 0) engine.substeps.push(body, heading.clone().multiplyScalar(force));
     }
   }
 }

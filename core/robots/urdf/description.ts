@@ -3,8 +3,8 @@ import { MAX_NODE_DEPTH } from '../../document/limits';
 import { UserError } from '../../errors';
 import { quaternionOf, type Quat, type Vec3 } from '../../formats/transform';
 import { isNumber } from '../../import/text';
-import type { Inertial, JointRule } from '../table';
-import type { Shelf, TextFile } from './shelf';
+import { dynamicsOf, type Inertial, type JointRule } from '../table';
+import type { TextFile, XacroFiles } from './shelf';
 import { Xacro } from './xacro';
 import { childNamed, childrenNamed, faultAt, parseXml, type Tag } from './xml';
 
@@ -57,12 +57,12 @@ const JOINT_TYPES = new Map<string, JointRule['type']>([
 ]);
 
 /** @throws UserError that names the line, or NotShelved. */
-export function describeRobot(file: TextFile, given: Record<string, string>, shelf: Shelf<TextFile>): RobotDescription {
+export function describeRobot(file: TextFile, given: Record<string, string>, files: XacroFiles): RobotDescription {
   const warnings: string[] = [];
   const warn = (message: string): void => void warnings.push(message);
   const written = parseXml(file.text, '');
   if (written.name !== 'robot') throw faultAt(written, `A URDF starts with <robot>, and this has <${written.name}>.`);
-  const xacro = new Xacro(file.path, new Map(Object.entries(given)), shelf, warn);
+  const xacro = new Xacro(file.path, new Map(Object.entries(given)), files, warn);
   const robot = /\.xacro$/i.test(file.path) || file.text.includes('<xacro:') ? xacro.expand(written) : written;
   for (const name of Object.keys(given))
     if (!xacro.declared.has(name)) warn(`It has no argument "${name}", so that value is not used.`);
@@ -77,7 +77,7 @@ export function describeRobot(file: TextFile, given: Record<string, string>, she
     collisions: childrenNamed(tag, 'collision').flatMap((each) => shapeOf(each, paints, warn)),
     inertial: inertialOf(childNamed(tag, 'inertial')),
   }));
-  const joints = [...jointTags.values()].map((tag) => jointOf(tag, linkTags, warn));
+  const joints = [...jointTags.values()].map((tag) => jointOf(tag, linkTags));
   checkMimics(joints, jointTags, warn);
   return {
     name: robot.attributes.get('name') ?? '',
@@ -184,15 +184,15 @@ function inertialOf(tag: Tag | undefined): Inertial | undefined {
   if (mass < 0) throw faultAt(childNamed(tag, 'mass')!, 'A mass cannot be negative.');
   if (!tag || !mass) return undefined;
   const { position, quaternion } = originOf(tag);
-  const moments = ['ixx', 'iyy', 'izz'].map((name) => scalar(childNamed(tag, 'inertia'), name, 0)) as Vec3;
-  return { mass, origin: [...position, ...quaternion], moments };
+  const read = (...names: string[]) => names.map((name) => scalar(childNamed(tag, 'inertia'), name, 0)) as Vec3;
+  const [moments, products] = [read('ixx', 'iyy', 'izz'), read('ixy', 'ixz', 'iyz')];
+  return { mass, origin: [...position, ...quaternion], moments, ...(products.some(Boolean) && { products }) };
 }
 
-function jointOf(tag: Tag, links: Map<string, Tag>, warn: (message: string) => void): JointRule {
+function jointOf(tag: Tag, links: Map<string, Tag>): JointRule {
   const [name, word] = [attribute(tag, 'name'), attribute(tag, 'type')];
   const type = JOINT_TYPES.get(word);
   if (!type) throw faultAt(tag, `"${word}" is not a type of joint. Use ${[...JOINT_TYPES.keys()].join(', ')}.`);
-  if (type === 'fixed' && word !== type) warn(`The ${word} joint "${name}" is imported as a fixed one.`);
   const [parent, childLink] = ['parent', 'child'].map((side) => {
     const link = attribute(child(tag, side), 'link');
     if (!links.has(link))
@@ -201,16 +201,21 @@ function jointOf(tag: Tag, links: Map<string, Tag>, warn: (message: string) => v
   }) as [string, string];
   const { position, quaternion } = originOf(tag);
   const rule: JointRule = { name, type, axis: [1, 0, 0], parent, child: childLink, rest: [...position, ...quaternion] };
-  if (type === 'fixed') return rule;
+  if (word === 'floating' || word === 'planar') rule.freedom = word;
+  if (word === 'floating' || word === 'fixed') return rule;
 
   const axis = numbers(childNamed(tag, 'axis'), 'xyz', 3, rule.axis);
   if (!Math.hypot(...axis)) throw faultAt(child(tag, 'axis'), `The axis of "${name}" has no direction.`);
   rule.axis = axis.map((part) => part / Math.hypot(...axis)) as Vec3;
-  const [limit, mimic] = [childNamed(tag, 'limit'), childNamed(tag, 'mimic')];
-  const bounds = ['lower', 'upper'].filter((bound) => limit?.attributes.has(bound)).length;
+  const [limit, dynamics, mimic] = ['limit', 'dynamics', 'mimic'].map((name) => childNamed(tag, name));
+  // CAD exporters write 0 for an effort or a velocity that nobody filled in.
+  const [effort, velocity] = [scalar(limit, 'effort', 0), scalar(limit, 'velocity', 0)];
+  const [damping, friction] = [scalar(dynamics, 'damping', 0), scalar(dynamics, 'friction', 0)];
+  Object.assign(rule, dynamicsOf({ effort, velocity, damping, friction }));
+  if (word === 'planar') return rule;
   const [lower, upper] = [scalar(limit, 'lower', 0), scalar(limit, 'upper', 0)];
-  // CAD exporters give a continuous joint the limits 0 and 0.
-  if (word === 'continuous' ? bounds === 2 && lower < upper : bounds) rule.limit = [lower, upper];
+  if (word !== 'continuous' && ['lower', 'upper'].some((bound) => limit?.attributes.has(bound)))
+    rule.limit = [lower, upper];
   if (rule.limit && lower > upper) throw faultAt(limit!, `The lower limit of "${name}" is above its upper limit.`);
   if (mimic) {
     const [multiplier, offset] = [scalar(mimic, 'multiplier', 1), scalar(mimic, 'offset', 0)];

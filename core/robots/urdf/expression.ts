@@ -148,17 +148,18 @@ class Parser {
   /** `item` itself, unless `for` follows it. */
   private comprehension(item = this.choice()): Term {
     if (!this.take('for')) return item;
-    const variable = this.word();
-    this.expect('in');
+    const variables = this.take('(') ? this.listed(')', () => this.word()) : this.listed('in', () => this.word());
+    this.take('in');
     const source = this.logical('or');
     const test = this.take('if') ? this.logical('or') : () => true;
     return (names) =>
       itemsOf(source(names))
-        .map(
-          (value): Names =>
-            (name) =>
-              name === variable ? value : names(name),
-        )
+        .map((value): Names => {
+          const values = variables.length === 1 ? [value] : itemsOf(value);
+          if (values.length !== variables.length)
+            throw new UserError(`${values.length} values cannot be unpacked into ${variables.join(', ')}.`);
+          return (name) => (variables.includes(name) ? values[variables.indexOf(name)]! : names(name));
+        })
         .filter((inner) => isTrue(test(inner)))
         .map(item);
   }

@@ -1,6 +1,6 @@
 // The functions and methods that xacro lets an expression call.
 import { UserError } from '../../errors';
-import { bounded, calculate, isTrue, itemsOf, literalOf, numberOf, orderOf, textOf } from './python-values';
+import { areEqual, bounded, calculate, isTrue, itemsOf, literalOf, numberOf, orderOf, textOf } from './python-values';
 import type { Callable, Value } from './python-values';
 
 const real =
@@ -59,6 +59,15 @@ const BUILT_IN: Record<string, Value> = {
   sum: ([values]) => itemsOf(values).reduce((sum, value) => calculate('+', sum, value), 0n),
   any: ([values]) => itemsOf(values).some(isTrue),
   all: ([values]) => itemsOf(values).every(isTrue),
+  zip(args) {
+    const lists = args.map(itemsOf);
+    const length = lists.length ? Math.min(...lists.map((list) => list.length)) : 0;
+    return Array.from({ length }, (_, i) => lists.map((list) => list[i]!));
+  },
+  enumerate: ([values, start = 0n]) => itemsOf(values).map((value, i) => [calculate('+', start, BigInt(i)), value]),
+  reversed: ([values]) => itemsOf(values).toReversed(),
+  isinstance: ([value = null, types = null]) =>
+    (Array.isArray(types) ? types : [types]).some((type) => isInstance(value, type)),
   map: ([work, values]) => itemsOf(values).map((value) => call(work!, [value])),
   round: ([value, digits]) =>
     digits === undefined ? BigInt(roundToEven(numberOf(value))) : Number(numberOf(value).toFixed(numberOf(digits))),
@@ -68,6 +77,23 @@ const BUILT_IN: Record<string, Value> = {
     return Array.from(places, (_, i) => BigInt(from + i * step));
   },
 };
+
+/** A tuple is a list here, and a bool is also an int, as in Python. */
+const IS_OF_TYPE: Record<string, (value: Value) => boolean> = {
+  int: (value) => typeof value === 'bigint' || typeof value === 'boolean',
+  float: (value) => typeof value === 'number',
+  str: (value) => typeof value === 'string',
+  bool: (value) => typeof value === 'boolean',
+  list: Array.isArray,
+  tuple: Array.isArray,
+  dict: (value) => value instanceof Map,
+};
+
+function isInstance(value: Value, type: Value): boolean {
+  const name = Object.keys(IS_OF_TYPE).find((each) => BUILT_IN[each] === type);
+  if (!name) throw new UserError(`${textOf(type, true)} is not a type. Use ${Object.keys(IS_OF_TYPE).join(', ')}.`);
+  return IS_OF_TYPE[name]!(value);
+}
 
 export const moduleOf = (members: Record<string, Value>): Map<Value, Value> => new Map(Object.entries(members));
 
@@ -87,7 +113,17 @@ function methodsOf(owner: Value): Record<string, Value> {
       items: () => [...owner],
     };
   }
-  if (Array.isArray(owner)) return { pop: ([at = -1n]) => owner.splice(numberOf(at), 1)[0] ?? null };
+  if (Array.isArray(owner)) {
+    return {
+      pop: ([at = -1n]) => owner.splice(numberOf(at), 1)[0] ?? null,
+      count: ([value = null]) => BigInt(owner.filter((item) => areEqual(item, value)).length),
+      index([value = null, from = 0n]) {
+        const at = owner.findIndex((item, i) => i >= numberOf(from) && areEqual(item, value));
+        if (at < 0) throw new UserError(`${textOf(value, true)} is not in the list.`);
+        return BigInt(at);
+      },
+    };
+  }
   if (typeof owner !== 'string') return {};
   return {
     lower: () => owner.toLowerCase(),

@@ -48,7 +48,7 @@ export function literalOf(value: Value): Value {
   return /^([Tt]rue|[Ff]alse)$/.test(value) ? /^t/i.test(value) : value;
 }
 
-const areEqual = (a: Value, b: Value): boolean =>
+export const areEqual = (a: Value, b: Value): boolean =>
   isNumeric(a) && isNumeric(b) ? Number(a) === Number(b) : textOf(a, true) === textOf(b, true);
 
 export function orderOf(a: Value, b: Value): number {

@@ -2,9 +2,14 @@
 import { folderOf, isAbsolutePath, isRemotePath, joinPath, normalPath, type AssetSource } from '../../assets';
 import { fromUtf8 } from '../../document/bytes';
 import { fileNameOf, findLinked, unescaped } from '../../import/linked-files';
+import type { RobotOptions } from '../arguments';
 
 /** What `$(dirname)` gives, so that a path which starts at the document is not taken to start at the including file. */
 export const FROM_DOCUMENT = 'document://';
+
+/** What `$(cwd)` gives. */
+export const FROM_WORKING_FOLDER = 'cwd://';
+export const GLOB = /[*?[]/;
 
 const LEVELS_UP = 6;
 const MOST_FOLDERS = 3000;
@@ -21,35 +26,14 @@ export class RobotFiles {
   private readonly nearby = new Map<string, Promise<string | undefined>>();
   private elsewhere: Promise<Map<string, string>> | undefined;
 
-  /** @param roots Folders that are packages, or have packages somewhere below them. */
   constructor(
     readonly assets: AssetSource,
-    private readonly roots: readonly string[] = ['.'],
+    private readonly options: Pick<RobotOptions, 'packageRoots' | 'workingFolder'> = {},
   ) {}
 
   /** @param owner The file that names it. */
   async find(name: string, owner: string): Promise<Search> {
-    const link = name.trim().replace(/^file:\/\/(\/(?=[a-z]:))?/i, '');
-    const [, packageName, inside = ''] = /^(?:package|model):\/\/+([^/]+)\/*(.*)$/is.exec(link) ?? [];
-    const folder = packageName && (await this.packageFolder(packageName, owner));
-    const places = folder
-      ? [joinPath(folder, inside)]
-      : packageName
-        ? // The package may have been renamed, or its files copied out of it.
-          [
-            ...foldersAbove(owner)
-              .slice(0, 3)
-              .map((above) => joinPath(above, inside)),
-          ]
-        : link.startsWith(FROM_DOCUMENT)
-          ? [link.slice(FROM_DOCUMENT.length)]
-          : isRemotePath(link)
-            ? []
-            : [
-                joinPath(folderOf(owner), link),
-                ...(isAbsolutePath(link) ? [] : [joinPath(`${folderOf(owner)}..`, link)]),
-              ];
-    const paths = [...new Set(places.map(normalPath))];
+    const { link, paths, lostPackage } = await this.placesOf(name, owner);
     for (const path of paths.flatMap((each) => [each, unescaped(each)]))
       if (await this.assets.exists(path)) return { path, lookedIn: [] };
     const isMesh = !/\.(xacro|urdf|xml|ya?ml)$/i.test(link);
@@ -61,11 +45,62 @@ export class RobotFiles {
     }
     const beside = isMesh ? await findLinked(this.assets, owner, fileNameOf(link)) : undefined;
     const lookedIn = [
-      ...(packageName && !folder ? [`a package "${packageName}" above the robot's file or in the workspace`] : []),
+      ...(lostPackage ? [`a package "${lostPackage}" above the robot's file or in the workspace`] : []),
       ...paths,
       ...(isMesh ? [normalPath(joinPath(folderOf(owner), fileNameOf(link)))] : []),
     ];
     return { path: beside, lookedIn: [...new Set(lookedIn)] };
+  }
+
+  /** The files that a glob names, in order, from the first place that has any. */
+  async matching(pattern: string, owner: string): Promise<string[]> {
+    for (const place of (await this.placesOf(pattern, owner)).paths) {
+      const found = await this.expandGlob('', place.split(/(?<=\/)/));
+      if (found.length) return found;
+    }
+    return [];
+  }
+
+  /** @param steps Each but the last ends in a slash. */
+  private async expandGlob(start: string, [step, ...rest]: string[]): Promise<string[]> {
+    if (step === undefined) return (await this.assets.exists(start)) ? [start] : [];
+    if (!GLOB.test(step)) return this.expandGlob(start + step, rest);
+    const source = step
+      .replace(/[.+^${}()|]/g, '\\$&')
+      .replaceAll('[!', '[^')
+      .replaceAll('?', '.')
+      .replace(/\*+/g, '.*');
+    const names = (await this.assets.list(start.replace(/(?<=.)\/$/, '') || '.'))
+      .sort()
+      .map((name) => (rest.length ? `${name}/` : name));
+    const matches = names.filter(
+      (name) => (step[0] === '.' || name[0] !== '.') && new RegExp(`^${source}$`, 's').test(name),
+    );
+    return (await Promise.all(matches.map((name) => this.expandGlob(start + name, rest)))).flat();
+  }
+
+  /** Where a name may lead, the likeliest first. */
+  private async placesOf(name: string, owner: string) {
+    const link = name.trim().replace(/^file:\/\/(\/(?=[a-z]:))?/i, '');
+    const [, packageName, inside = ''] = /^(?:package|model):\/\/+([^/]+)\/*(.*)$/is.exec(link) ?? [];
+    const folder = packageName && (await this.packageFolder(packageName, owner));
+    const places = (): string[] => {
+      if (folder) return [joinPath(folder, inside)];
+      // The package may have been renamed, or its files copied out of it.
+      if (packageName)
+        return foldersAbove(owner)
+          .slice(0, 3)
+          .map((above) => joinPath(above, inside));
+      if (link.startsWith(FROM_DOCUMENT)) return [link.slice(FROM_DOCUMENT.length)];
+      if (link.startsWith(FROM_WORKING_FOLDER))
+        return [joinPath(this.options.workingFolder ?? '', link.slice(FROM_WORKING_FOLDER.length))];
+      if (isRemotePath(link)) return [];
+      return [
+        joinPath(folderOf(owner), link),
+        ...(isAbsolutePath(link) ? [] : [joinPath(`${folderOf(owner)}..`, link)]),
+      ];
+    };
+    return { link, paths: [...new Set(places().map(normalPath))], lostPackage: folder ? undefined : packageName };
   }
 
   private async packageFolder(name: string, owner: string): Promise<string | undefined> {
@@ -86,7 +121,7 @@ export class RobotFiles {
   /** Breadth first, so that the nearest of two namesakes wins. */
   private async packagesBelowRoots(): Promise<Map<string, string>> {
     const found = new Map<string, string>();
-    const queue = [...this.roots];
+    const queue = [...(this.options.packageRoots ?? ['.'])];
     for (const folder of queue) {
       const names = await this.assets.list(folder);
       const name = names.includes('package.xml') && (await this.packageNameOf(folder));

@@ -37,12 +37,19 @@ export class Shelf<T> {
   }
 }
 
-export function textShelf(files: RobotFiles): Shelf<TextFile> {
-  return new Shelf(async (name, owner) => {
+/** What a xacro file may ask for: the text of a file, and the paths that a glob matches. */
+export interface XacroFiles {
+  texts: Shelf<TextFile>;
+  globs: Shelf<string[]>;
+}
+
+export function xacroFilesOf(files: RobotFiles): XacroFiles {
+  const texts = new Shelf(async (name, owner) => {
     const search = await files.find(name, owner);
     if (!search.path) throw new UserError(whyNotFound(name, search));
     return { path: search.path, text: textOf(await files.assets.read(search.path)) };
   });
+  return { texts, globs: new Shelf((pattern, owner) => files.matching(pattern, owner)) };
 }
 
 /** Runs `work` again each time that it misses a file, with that file fetched. */

@@ -6,13 +6,21 @@ import { needsArgument } from '../arguments';
 import { evaluate } from './expression';
 import { LIBRARY, moduleOf } from './python-library';
 import { bounded, literalOf, numberOf, textOf, type Value } from './python-values';
-import { FROM_DOCUMENT } from './robot-files';
+import { FROM_DOCUMENT, FROM_WORKING_FOLDER } from './robot-files';
 import { NotShelved, type Shelf, type TextFile } from './shelf';
 import type { Scope } from './xacro-scope';
 
 const PIECE = /\$\$+[{(]|\$\{[^}]*\}|\$\((?:[^()]|\([^()]*\))*\)|\$[{(]/g;
 /** The YAML tags that xacro adds, with what each multiplies by. */
 const UNITS = { radians: 1, degrees: Math.PI / 180, meters: 1, millimeters: 0.001, foot: 0.3048, inches: 0.0254 };
+
+/** PyYAML's other words for true and false. YAML 1.1 also has `y` and `n`, which PyYAML leaves as text, as a key `y` needs. */
+const BOOLEANS = {
+  tag: 'tag:yaml.org,2002:bool',
+  default: true,
+  test: /^(?:yes|Yes|YES|on|On|ON|no|No|NO|off|Off|OFF)$/,
+  resolve: (word: string) => /^(yes|on)$/i.test(word),
+};
 
 export class Substitutions {
   /** Each argument that the files declare or use, with its default. */
@@ -93,12 +101,13 @@ export class Substitutions {
       case 'find-pkg-share':
         return `package://${name}`;
       case 'dirname':
-      case 'cwd':
         return this.folder();
+      case 'cwd':
+        return `${FROM_WORKING_FOLDER}.`;
       case 'eval':
         return this.expression(source.trim().slice(command.length), scope);
       default:
-        throw new UserError(`$(${command}) is not known. Use arg, find, optenv, env, dirname or eval.`);
+        throw new UserError(`$(${command}) is not known. Use arg, find, optenv, env, dirname, cwd or eval.`);
     }
   }
 
@@ -120,7 +129,13 @@ export class Substitutions {
       resolve: (sum: string) => factor * numberOf(literalOf(evaluate(sum, (each) => LIBRARY.get(each) ?? null))),
     }));
     try {
-      const options = { customTags, intAsBigInt: true, mapAsMap: true, merge: true, uniqueKeys: false };
+      const options = {
+        customTags: [...customTags, BOOLEANS],
+        intAsBigInt: true,
+        mapAsMap: true,
+        merge: true,
+        uniqueKeys: false,
+      };
       return parseYaml(text, { ...options, logLevel: 'error' }) as Value;
     } catch (error) {
       throw new UserError(`${path} is not valid YAML. ${messageOf(error).split(':\n')[0]}.`);

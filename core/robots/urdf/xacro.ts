@@ -2,7 +2,8 @@
 // line numbers, and most makers' descriptions need those.
 import { UserError } from '../../errors';
 import { isTrue, literalOf, textOf, type Value } from './python-values';
-import type { Shelf, TextFile } from './shelf';
+import { FROM_DOCUMENT, GLOB } from './robot-files';
+import type { TextFile, XacroFiles } from './shelf';
 import { parametersOf, Scope } from './xacro-scope';
 import { Substitutions } from './xacro-text';
 import { faultAt, parseXml, PlacedError, type Tag } from './xml';
@@ -19,10 +20,10 @@ export class Xacro {
   constructor(
     path: string,
     given: ReadonlyMap<string, string>,
-    private readonly shelf: Shelf<TextFile>,
-    warn: (message: string) => void,
+    private readonly files: XacroFiles,
+    private readonly warn: (message: string) => void,
   ) {
-    this.text = new Substitutions(path, given, shelf, warn);
+    this.text = new Substitutions(path, given, files.texts, warn);
   }
 
   /** Each argument that was met, with its default. */
@@ -84,7 +85,7 @@ export class Xacro {
       case 'unless':
         return this.expandAll(holds(valueOf('value')) === (word === 'if') ? tag.children : [], scope, into);
       case 'include':
-        return this.include(tag, textIn('filename'), scope, into);
+        return this.namesIn(tag, textIn('filename')).forEach((name) => this.include(tag, name, scope, into));
       case 'insert_block': {
         const block = scope.lookUp(({ blocks }) => blocks.get(textIn('name')));
         if (!block) throw new UserError(`There is no block "${textIn('name')}".`);
@@ -111,11 +112,22 @@ export class Xacro {
     owner.properties.set(name, isLazy ? { work } : { value: work() });
   }
 
+  /** Of the files that an include names. */
+  private namesIn(tag: Tag, name: string): string[] {
+    if (!GLOB.test(name)) return [name];
+    const paths = this.files.globs.take(name, this.text.file);
+    if (paths.length) return paths.map((path) => FROM_DOCUMENT + path);
+    // A folder's own name may have brackets.
+    if (!/[*?]/.test(name)) return [name];
+    this.warn(faultAt(tag, `No file matches ${name.replace(/^\w+:\/\//, '')}, so nothing is included.`).message);
+    return [];
+  }
+
   private include(tag: Tag, name: string, scope: Scope, into: Tag): void {
     const outer = this.text.file;
     let file: TextFile;
     try {
-      file = this.shelf.take(name, outer);
+      file = this.files.texts.take(name, outer);
     } catch (error) {
       if (error instanceof UserError && holds(tag.attributes.get('optional') ?? false)) return;
       throw error;
