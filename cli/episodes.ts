@@ -4,6 +4,8 @@ import { runInNewContext } from 'node:vm';
 import type { JsonObject } from '../core/document/json';
 import { UserError } from '../core/errors';
 import { episodeFolderName, type RecordFolder } from '../core/node/record-folder';
+import { prepareRecording } from '../core/node/recording';
+import { keepWrittenFile, requireUnused } from '../core/node/script-output';
 import type { Tally } from '../core/play/protocol';
 import type { Supervisor } from '../core/play/supervisor';
 import { EpisodeLog } from './episode-log';
@@ -46,8 +48,13 @@ export class Episodes {
 
   /** Gives results and prints output in the order of the episodes, however many play at once. */
   async *play(document: JsonObject, folder: RecordFolder | undefined): AsyncGenerator<Episode> {
-    const { episodes, jobs, shard } = this.options;
+    const { episodes, jobs, shard, out } = this.options;
     const { running, progress } = this;
+    if (out) {
+      prepareRecording(out);
+      for (let each = shard.index; each < episodes; each += shard.count)
+        requireUnused(path.join(out, this.subfolderOf(each)));
+    }
     for (let next = shard.index, ended = 0; next < episodes || running.length;) {
       for (; next < episodes && running.length < jobs; next += shard.count)
         running.push(this.start(document, next, folder));
@@ -83,7 +90,7 @@ export class Episodes {
 
   private start(document: JsonObject, episode: number, folder: RecordFolder | undefined): Job {
     const { options, progress } = this;
-    const { file, frames, dt, keys } = options;
+    const { file, frames, dt, keys, out } = options;
     const log = new EpisodeLog(file, progress);
     const player = spawnPlayerFor(file, log.write);
     const writeRows = folder?.writerFor(this.subfolderOf(episode));
@@ -93,8 +100,13 @@ export class Episodes {
       writeRows(rows);
       this.recording.add(episode);
     };
+    if (out) player.onFile = (written) => keepWrittenFile(path.join(out, this.subfolderOf(episode)), written);
     const result = (async () => {
-      await player.start({ ...setupFor(document, options, episode), records: folder !== undefined });
+      await player.start({
+        ...setupFor(document, options, episode),
+        records: folder !== undefined,
+        keepsFiles: Boolean(out),
+      });
       await player.tick({ dt, frames, keys, wantsChanges: false });
       const { tally } = await player.stop();
       this.recording.delete(episode);

@@ -21,6 +21,8 @@ and 2 for a wrong command line.
   --keys W,A                Hold these keys down
   --record DIR              Write the sensors' CSV files there, or to DIR/episode_000 and so on for several episodes.
                             A folder that holds another run is refused
+  --out DIR                 Keep the files that scripts write there, with the same subfolders. It must be empty.
+                            Without it, a write raises
   --seed N                  Add N plus the episode's number to each sensor's seed, and seed Python's random with it
   --script-timeout S        Stop a script call that takes longer (default ${DEFAULT_SCRIPT_TIMEOUT})
   --wheels DIR              Let scripts import the .whl files in this folder
@@ -43,6 +45,8 @@ export interface PlayOptions {
   json: boolean;
   /** The folder for the sensors' files. */
   record?: string;
+  /** The folder for the files that scripts write. */
+  out?: string;
 }
 
 export function readPlayOptions(args: string[]): PlayOptions {
@@ -58,6 +62,7 @@ export function readPlayOptions(args: string[]): PlayOptions {
     keys: text,
     shard: text,
     record: text,
+    out: text,
     wheels: text,
     json: flag,
     size: text,
@@ -66,7 +71,8 @@ export function readPlayOptions(args: string[]): PlayOptions {
   });
   const [file, ...extra] = positionals;
   if (!file || extra.length) throw new UsageError('Name exactly one file.');
-  if (values.record === '') throw new UsageError('--record takes a folder.');
+  for (const name of ['record', 'out'] as const)
+    if (values[name] === '') throw new UsageError(`--${name} takes a folder.`);
 
   if (values.size !== undefined) sizeOf(values.size);
   const { duration, count, whole } = numbersIn(values);
@@ -86,6 +92,7 @@ export function readPlayOptions(args: string[]): PlayOptions {
     wheels: values.wheels,
     json: values.json ?? false,
     record: values.record,
+    out: values.out,
   };
 }
 

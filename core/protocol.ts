@@ -8,6 +8,7 @@ import type { Handle } from './document/record-tree';
 import type { Vec3 } from './formats/transform';
 import type { Intent } from './intents';
 import type { PackCalls } from './packs/calls';
+import type { WrittenFile } from './play/protocol';
 import type { SourceKey } from './python/sources';
 import type { Rows } from './sensors/csv';
 
@@ -139,6 +140,8 @@ export interface HostCalls extends PackCalls {
   exportPicture(png: Uint8Array): void;
   /** @returns The recording's folder, or nothing once it has failed. */
   record(recording: string, rows: Rows): string | undefined;
+  /** @returns The run's folder. */
+  keepWrittenFile(run: string, file: WrittenFile): string;
   editSource(target: SourceTarget): void;
   /** Given no link, it asks for one. */
   moveScriptToFile(node: Handle, link: string): void;

@@ -64,6 +64,7 @@ export function answersFor(view: SceneView): Answers {
     exportModel: (nodes) => exportModel(view, nodes ?? undefined),
     exportPicture: (png) => exportPicture(view, png),
     record: (...args) => recordings.write(...args),
+    keepWrittenFile: (...args) => recordings.keep(...args),
     editSource: (target) => editSource(python.tabs, document, target),
     moveScriptToFile: (node, link) => moveToFile(python.tabs, document, node, link),
     moveScriptInline: (node) => moveInline(python.tabs, document, node),

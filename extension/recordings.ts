@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { UserError } from '../core/errors';
 import { makeNewFolder, RowWriter } from '../core/node/recording';
+import { keepWrittenFile } from '../core/node/script-output';
+import type { WrittenFile } from '../core/play/protocol';
 import type { Rows } from '../core/sensors/csv';
 import { recordFolderFor } from './settings';
 import { nameOf } from './workspace-files';
@@ -9,6 +11,7 @@ import { nameOf } from './workspace-files';
 export class Recordings {
   /** Nothing for one that has failed, and been reported. */
   private readonly writers = new Map<string, RowWriter | undefined>();
+  private readonly outputs = new Map<string, string>();
 
   constructor(private readonly document: vscode.Uri) {}
 
@@ -23,6 +26,13 @@ export class Recordings {
       this.writers.set(recording, undefined);
       throw error;
     }
+  }
+
+  /** Keeps a file that a script has written. @returns The folder, from the workspace's root. */
+  keep(run: string, file: WrittenFile): string {
+    if (!this.outputs.has(run)) this.outputs.set(run, this.newFolder());
+    keepWrittenFile(this.outputs.get(run)!, file);
+    return vscode.workspace.asRelativePath(this.outputs.get(run)!);
   }
 
   private newFolder(): string {

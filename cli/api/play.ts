@@ -8,14 +8,15 @@ import { UserError } from '../../core/errors';
 import { withModelConverter } from '../../core/node/converting-assets';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { RecordFolder } from '../../core/node/record-folder';
+import { prepareRecording } from '../../core/node/recording';
+import { keepWrittenFile, requireUnused } from '../../core/node/script-output';
 import { FIXED_STEP, framesIn } from '../../core/play/clock';
 import { Output } from '../../core/play/output';
-import { DEFAULT_SCRIPT_TIMEOUT, DEFAULT_SECONDS, type LogEntry } from '../../core/play/protocol';
+import { DEFAULT_SCRIPT_TIMEOUT, DEFAULT_SECONDS, type FromPlayer, type LogEntry } from '../../core/play/protocol';
 import { startPython } from '../../core/play/python/interpreter';
 import { Runtime } from '../../core/play/runtime';
 import type { SessionFactory } from '../../core/play/session';
 import type { PlayServices } from '../../core/play/stage';
-import type { Rows } from '../../core/sensors/csv';
 import { DIST } from '../command';
 import { EpisodeLog } from '../episode-log';
 import { StageRun } from './run';
@@ -26,7 +27,15 @@ import { keyCodesOf } from './values';
 const TURN_MILLISECONDS = 20;
 
 export async function play(document: JsonObject, file: string, options: Api.PlayOptions): Promise<Api.PlayResult> {
-  const { sessions = [], seed = 0, dt = FIXED_STEP, scriptTimeout = DEFAULT_SCRIPT_TIMEOUT, wheels, record } = options;
+  const {
+    sessions = [],
+    seed = 0,
+    dt = FIXED_STEP,
+    scriptTimeout = DEFAULT_SCRIPT_TIMEOUT,
+    wheels,
+    record,
+    out,
+  } = options;
   const { frames = Infinity, seconds = frames === Infinity ? DEFAULT_SECONDS : Infinity } = options;
   for (const [name, value] of Object.entries({ dt, seconds, frames, scriptTimeout })) {
     if (!(value > 0) || (name === 'dt' && value > 1e6))
@@ -36,11 +45,19 @@ export async function play(document: JsonObject, file: string, options: Api.Play
   const keys = keyCodesOf(options.keys ?? []);
   // Nothing tells what the caller's sessions will do, so no two runs count as the same.
   const writeRows = record ? new RecordFolder(record, randomUUID()).writerFor() : undefined;
+  if (out) {
+    prepareRecording(out);
+    requireUnused(out);
+  }
+  const post = (message: FromPlayer): void => {
+    if (message.type === 'rows') writeRows?.(message.rows);
+    if (message.type === 'written') keepWrittenFile(out!, message.file);
+  };
   const log = new EpisodeLog(file);
   log.release();
   const services = servicesFor(
     file,
-    writeRows,
+    post,
     options.onLog ? ({ level, text }) => options.onLog!({ level, text }) : log.write,
   );
 
@@ -57,6 +74,7 @@ export async function play(document: JsonObject, file: string, options: Api.Play
     file: document,
     handles: [],
     records: Boolean(record),
+    keepsFiles: Boolean(out),
     seed,
     scriptTimeout,
     wheelFolder: wheels && path.resolve(wheels),
@@ -91,19 +109,13 @@ function stopAll([first, ...rest]: (() => void)[]): void {
   }
 }
 
-function servicesFor(
-  file: string,
-  writeRows: ((rows: Rows) => void) | undefined,
-  log: (entry: LogEntry) => void,
-): PlayServices {
+function servicesFor(file: string, post: PlayServices['post'], log: (entry: LogEntry) => void): PlayServices {
   const runtime = path.join(DIST, 'runtime');
   let python: ReturnType<typeof startPython> | undefined;
   const services: PlayServices = {
     assets: withModelConverter(assetsBeside(file), DIST),
     output: new Output(log),
-    post(message) {
-      if (message.type === 'rows') writeRows?.(message.rows);
-    },
+    post,
     python: () => (python ??= startPython(services)),
     runtimeFile: (name) => fs.readFile(path.join(runtime, name)),
     runtimeLocation: runtime + path.sep,

@@ -86,6 +86,8 @@ export interface PlayOptions {
   wheels?: string;
   /** A folder for the sensors' CSV files. One that holds a recording is refused. */
   record?: string;
+  /** An empty or new folder for the files that scripts write. Without it, a write raises. */
+  out?: string;
   /** Called in this order, after the document's scripts, and stopped in reverse. */
   sessions?: PlaySession[];
   /** Takes what scripts print and what Play reports, in place of stdout and stderr. */

@@ -28,7 +28,7 @@ export function recordingTo<T>(place: string, work: () => T): T {
 }
 
 // Node's recursive mkdir loops for ever where a folder exists and yet answers ENOENT, as /proc or a deleted one does.
-function makeFolder(folder: string): void {
+export function makeFolder(folder: string): void {
   const parent = path.dirname(folder);
   if (parent !== folder && !fs.existsSync(parent)) makeFolder(parent);
   try {

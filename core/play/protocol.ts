@@ -39,8 +39,16 @@ export interface PlaySetup {
   pieces?: KnownPieces;
   /** Asks for the sensors' CSV files, which arrive at `Supervisor.onRows`. */
   records?: boolean;
+  /** Lets scripts write files, which arrive at `Supervisor.onFile` as the run stops. */
+  keepsFiles?: boolean;
   /** For the walker, where the file names no place. */
   start?: Start;
+}
+
+export interface WrittenFile {
+  /** From the document's folder, with forward slashes. */
+  link: string;
+  bytes: Uint8Array;
 }
 
 export interface GeneratorSetup extends PlaySetup {
@@ -138,6 +146,7 @@ export type FromPlayer =
   | { type: 'failed'; message: string }
   | { type: 'log'; entry: LogEntry }
   | { type: 'rows'; rows: Rows }
+  | { type: 'written'; file: WrittenFile }
   | { type: 'alive'; frame: number }
   /** What a slow start is busy with. */
   | { type: 'progress'; text: string }

@@ -6,7 +6,17 @@ import { messageOf, UserError } from '../errors';
 import type { Rows } from '../sensors/csv';
 import type { Job } from './physics/jobs';
 import { keepPieces, keptPieces } from './physics/piece-cache';
-import type { FrameChanges, FromPlayer, GeneratorSetup, LogEntry, PlaySetup, Tally, Tick, ToPlayer } from './protocol';
+import type {
+  FrameChanges,
+  FromPlayer,
+  GeneratorSetup,
+  LogEntry,
+  PlaySetup,
+  Tally,
+  Tick,
+  ToPlayer,
+  WrittenFile,
+} from './protocol';
 
 /** For loading and for physics, which no watchdog covers. */
 const PATIENCE_SECONDS = 120;
@@ -42,6 +52,8 @@ export class Supervisor {
   onFrame: ((frame: number) => void) | undefined;
   /** Takes the lines of a recording. If it throws, the run ends with that message. */
   onRows: ((rows: Rows) => void) | undefined;
+  /** Likewise, for a file that a script has written. */
+  onFile: ((file: WrittenFile) => void) | undefined;
   private request: { resolve(answer: Answer): void; reject(error: PlayError): void } | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private suspect: { node?: Handle; name?: string } | undefined;
@@ -94,8 +106,9 @@ export class Supervisor {
           if (!this.failure) this.channel.send({ type: 'asset', reply });
         });
       case 'rows':
+      case 'written':
         try {
-          return this.onRows?.(message.rows);
+          return message.type === 'rows' ? this.onRows?.(message.rows) : this.onFile?.(message.file);
         } catch (error) {
           return this.end(messageOf(error));
         }

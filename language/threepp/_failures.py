@@ -50,7 +50,7 @@ def _advice(error: BaseException) -> str:
     if isinstance(error, RecursionError):
         return ". Look for a function that calls itself without end."
     if isinstance(error, FileNotFoundError):
-        return ". Scripts see only the files that they name, and data files beside them. Paths start at the scene's folder."
+        return ". Scripts see only the files that they name or list, and data files beside them. Paths start at the scene's folder."
     if not isinstance(error, ModuleNotFoundError) or not error.name or "." in error.name:
         return ""
     folder = "the wheel folder (the setting scenewright.play.wheelFolder, or --wheels)"

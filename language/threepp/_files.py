@@ -3,21 +3,16 @@
 import importlib
 import os
 import site
-import sys
 import zipfile
-from typing import Any
 
-from ._bridge import SCRIPT, Link, control
-
-_DOCUMENT_FOLDER = "/scene"
-_SCRATCH_FOLDERS = ("/dev/", "/tmp/")
+DOCUMENT_FOLDER = "/scene"
 
 links: dict[str, str] = {}
 """How the document would link to each copied file, by its path here."""
 
 
 def path_of(link: str) -> str:
-    return os.path.normpath(os.path.join(_DOCUMENT_FOLDER, link.replace("\\", "/")))
+    return os.path.normpath(os.path.join(DOCUMENT_FOLDER, link.replace("\\", "/")))
 
 
 def place(link: str) -> str:
@@ -29,26 +24,9 @@ def place(link: str) -> str:
 
 
 def enter() -> None:
-    os.makedirs(_DOCUMENT_FOLDER, exist_ok=True)
-    os.chdir(_DOCUMENT_FOLDER)
+    os.makedirs(DOCUMENT_FOLDER, exist_ok=True)
+    os.chdir(DOCUMENT_FOLDER)
     importlib.invalidate_caches()
-    sys.addaudithook(_notice_writing)
-
-
-class _Writing:
-    has_warned = False
-
-
-def _notice_writing(event: str, arguments: tuple[Any, ...]) -> None:
-    """A log that is silently lost would cost its author a whole run."""
-    if event != "open" or _Writing.has_warned or isinstance(arguments[0], int):
-        return
-    path = os.path.abspath(os.fsdecode(arguments[0]))
-    if arguments[2] & (os.O_WRONLY | os.O_RDWR) and not path.startswith(_SCRATCH_FOLDERS):
-        _Writing.has_warned = True
-        name = path.removeprefix(f"{_DOCUMENT_FOLDER}/")
-        text = f"{name} is written in Python's memory only, and is gone when the run ends. Print what you want to keep."
-        Link.host.warn(int(control[SCRIPT]), text)
 
 
 def install(link: str) -> str:

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 from typing import NotRequired, TypedDict
 
-from . import _bridge, _environment, _failures, _files, _loader, _touches
+from . import _bridge, _environment, _failures, _file_guard, _files, _loader, _touches
 from ._authoring import Output
 from ._bridge import CALLS, FRAME_DT, SCRIPT, SIM_DT, Host, Link, control
 from ._drawing import send_lines
@@ -50,6 +50,7 @@ def connect(host: Host, description: str) -> None:
     _Settings.timeout, _Settings.announces = settings["timeout"], settings["announces"]
     _environment.prepare(settings.get("seed"))
     _files.enter()
+    _file_guard.start(settings["wholeFolders"], settings["keepsFiles"])
 
 
 def generate(node: int, label: str, source: str) -> int:
@@ -97,6 +98,10 @@ def stop() -> None:
     _run([(script, routine.close) for script in scripts.values() for routine in script.routines])
     _run(_methods["stop"])
     Link.playing = False
+
+
+def written_files() -> str:
+    return _file_guard.written()
 
 
 def _inline_name(source: _Source, namesakes: Counter[str]) -> str:

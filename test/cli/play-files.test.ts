@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { group, python, scene } from '../support/scenes';
 import { wheel, WHEEL_NAME } from '../support/wheel';
 import { play, scripted, withHelpers } from './playing';
@@ -20,10 +22,6 @@ suite('play: files and wheels', () => {
             here = pathlib.Path(__file__).parent
             gains = json.loads((here / "gains.json").read_text())
             report("data", COUNT, gains, (here / f"levels/{gains['level']}.bin").read_bytes().hex(), open("notes é.txt").read())
-            for _ in range(2):
-                with open(here / "log.csv", "a") as log:
-                    log.write("1,")
-            report("log", (here / "log.csv").read_text())
   `;
   const GEARED = python`
     import gearbox, importlib.metadata
@@ -68,16 +66,76 @@ suite('play: files and wheels', () => {
     assert.deepEqual(run.reports.data, [4, { level: 2 }, '00ff', 'café']);
   });
 
-  test('what a script writes can be read back, and one warning says that it is not kept', () => {
-    assert.equal(run.reports.log, '1,1,');
-    assert.equal(run.stderr.match(/warning: north\/log\.csv is written in Python's memory only/g).length, 1);
-  });
-
   test('a wheel is imported with its data and its version', () => assert.deepEqual(run.reports.wheel, [3, '1.0']));
 
   test('a torn wheel, and one for a desktop, are each named with the reason', () => {
     assert.match(run.stderr, /torn-1\.0.* was not loaded, because it cannot be unpacked/);
     assert.match(run.stderr, /numpy-2\.0.* was not loaded, because it is built for win_amd64/);
+  });
+});
+
+suite('play: listing and writing files', () => {
+  const sceneOf = (source) => ({
+    'scene.json': scene([group('Gate', [], { userData: { script: 'scripts/gate.py' } })]),
+    'scripts/gate.py': withHelpers(source),
+  });
+
+  test('a listing finds the files that are there, or raises', async () => {
+    const lister = python`
+      import glob, os, pathlib
+      class Gate:
+          def start(self, obj):
+              here = pathlib.Path(__file__).parent
+              print(sorted((each.name, each.read_text()) for each in here.glob("*.jsonl")))
+              print(sorted(glob.glob("**/*.jsonl", recursive=True)), glob.glob("absent/*"), os.path.exists("top." + "jsonl"))
+              print(raised(lambda: glob.glob("../*")))
+    `;
+    const data = { 'scripts/a.jsonl': '1', 'scripts/b.jsonl': '2', 'top.jsonl': '', 'x/y/deep.jsonl': '' };
+    const result = await folderWith({ ...sceneOf(lister), ...data }).run('play', 'scene.json', '--frames=1');
+    assertExit(result, 0);
+    assert.deepEqual(result.stdout.split('\n').slice(0, 3), [
+      "[('a.jsonl', '1'), ('b.jsonl', '2')]",
+      "['scripts/a.jsonl', 'scripts/b.jsonl', 'top.jsonl', 'x/y/deep.jsonl'] [] True",
+      'RuntimeError',
+    ]);
+  });
+
+  const WRITER = python`
+    import gzip, os, random, tempfile
+    class Gate:
+        def start(self, obj):
+            with tempfile.TemporaryDirectory() as scratch:
+                open(f"{scratch}/note", "w").close()
+            print([raised(act) for act in (lambda: open("/tmp/log", "w"), lambda: os.remove("old.txt"))])
+            with open("old.txt", "a") as old:
+                old.write(" and new")
+            os.makedirs("logs")
+            self.unclosed, self.packed = open("logs/é.csv", "w"), gzip.open("logs/a.gz", "wt")
+            self.packed.write("packed")
+        def update(self, dt):
+            self.unclosed.write("row,")
+  `;
+
+  test('what a script writes reaches --out, closed or not, and no file of the user changes', async () => {
+    const { run, text, bytes, at } = folderWith({ ...sceneOf(WRITER), 'old.txt': 'old' });
+    const command = ['play', 'scene.json', '--frames=2', '--episodes=2', '--out', 'out'];
+    const result = await run(...command);
+    assertExit(result, 0);
+    assert.match(result.stdout, /^\['PermissionError', 'PermissionError'\]/);
+    assert.deepEqual(fs.readdirSync(at('out/episode_000')), ['logs', 'old.txt']);
+    const kept = ['old.txt', 'out/episode_000/old.txt', 'out/episode_001/logs/é.csv'].map(text);
+    assert.deepEqual(kept, ['old', 'old and new', 'row,row,']);
+    assert.equal(gunzipSync(bytes('out/episode_000/logs/a.gz')).toString(), 'packed');
+
+    const again = await run(...command);
+    assertExit(again, 1);
+    assert.match(again.stderr, /episode_000 is not empty/);
+  });
+
+  test('without --out, a write raises and names the flag', async () => {
+    const result = await folderWith({ ...sceneOf(WRITER), 'old.txt': 'old' }).run('play', 'scene.json', '--frames=1');
+    assertExit(result, 1);
+    assert.match(result.stderr, /PermissionError: old\.txt would not be kept.*--out DIR/);
   });
 });
 

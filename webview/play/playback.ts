@@ -124,7 +124,9 @@ export class Playback {
     if (this.run !== run) return player.end('Play was stopped.');
     player.onProgress = (text) => (this.progress.value = text);
     player.onRows = this.recording.receiver();
-    await player.start({ file: tree.root.value, handles: tree.handles(), linesKept: MOST_LINES, start, ...settings });
+    player.onFile = this.recording.fileReceiver();
+    const document = { file: tree.root.value, handles: tree.handles() };
+    await player.start({ ...document, linesKept: MOST_LINES, keepsFiles: true, start, ...settings });
     // An object is built again when its image arrives, which would lose what a script had done to it.
     await this.view.loaded();
     run.hasStarted = true;

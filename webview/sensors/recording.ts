@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals';
+import type { WrittenFile } from '../../core/play/protocol';
 import type { Rows } from '../../core/sensors/csv';
 import { call } from '../host';
 import type { Log } from '../state/log';
@@ -11,6 +12,19 @@ export class Recording {
   readonly folder = signal<string | undefined>(undefined);
 
   constructor(private readonly log: Log) {}
+
+  /** For the files that the scripts of one run have written. */
+  fileReceiver(): (file: WrittenFile) => void {
+    const run = crypto.randomUUID();
+    return (file) =>
+      void call('keepWrittenFile', run, file).then((folder) =>
+        this.log.add(
+          folder
+            ? { level: 'info', text: `A script's ${file.link} is in ${folder}.` }
+            : { level: 'error', text: `A script's ${file.link} could not be kept.` },
+        ),
+      );
+  }
 
   /** For one run. */
   receiver(): (rows: Rows) => void {

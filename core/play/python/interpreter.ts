@@ -10,6 +10,7 @@ type Options = Parameters<typeof loadPyodide>[0];
 /** Pyodide's typings leave this to a package that it does not install. */
 interface FileSystem {
   mkdirTree(path: string): void;
+  readFile(path: string): Uint8Array;
   writeFile(path: string, content: string | Uint8Array): void;
 }
 

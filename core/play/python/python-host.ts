@@ -34,10 +34,12 @@ interface Runner {
   after_step: () => void;
   update: () => void;
   stop: () => void;
+  written_files: () => string;
 }
 
 /** `language/threepp/_files.py`. */
 interface Files {
+  path_of: (link: string) => string;
   place: (link: string) => string;
   install: (link: string) => string;
 }
@@ -63,10 +65,9 @@ export class PythonHost {
   ) {
     const physics = startedPhysics(stage);
     // Reading an attribute of a Python module makes a new proxy each time.
-    const { allocate, connect, generate, load, start, fixed_update, after_step, update, stop } = python.pyimport(
-      'threepp._runner',
-    ) as Runner;
-    this.runner = { allocate, connect, generate, load, start, fixed_update, after_step, update, stop };
+    const { allocate, connect, generate, load, start, fixed_update, after_step, update, stop, written_files } =
+      python.pyimport('threepp._runner') as Runner;
+    this.runner = { allocate, connect, generate, load, start, fixed_update, after_step, update, stop, written_files };
     this.memory = new SharedMemory(
       () => heapOf(python),
       JSON.parse(allocate(physics?.bodies.length ?? 0)) as Placement,
@@ -79,15 +80,18 @@ export class PythonHost {
   /** Copies in the wheels and the files that these sources need, and starts the watchdog. */
   async connect(sources: readonly Mention[]): Promise<void> {
     const { stage } = this;
-    await Promise.all([this.copyFiles(sources), canDeriveGeometry]);
-    const { seed, scriptTimeout } = stage.setup;
+    const [wholeFolders] = await Promise.all([this.copyFiles(sources), canDeriveGeometry]);
+    const { seed, scriptTimeout, keepsFiles = false } = stage.setup;
     const announces = sources.length <= MOST_SCRIPTS_ANNOUNCED;
     const watchdog = new Watchdog(this.memory, scriptTimeout, {
       pulse: () => this.announce(announces ? this.announced : undefined),
       overdue: (node) => announces || this.announce(stage.actors[node]),
     });
     this.python.setInterruptBuffer(watchdog as unknown as Int32Array);
-    this.runner.connect(this.hostFunctions(), JSON.stringify({ seed, timeout: scriptTimeout, announces }));
+    this.runner.connect(
+      this.hostFunctions(),
+      JSON.stringify({ seed, timeout: scriptTimeout, announces, wholeFolders, keepsFiles }),
+    );
     this.announce(undefined);
   }
 
@@ -118,6 +122,14 @@ export class PythonHost {
     if (this.memory.views.control[CONTROL.calls] !== callsBefore) this.nodes.receiveWritten();
     this.bodies.receiveForces();
     return result;
+  }
+
+  /** Call it last, since it closes the files that scripts have left open. */
+  sendWrittenFiles(): void {
+    const { services } = this.stage;
+    services.post({ type: 'working' });
+    for (const [path, link] of JSON.parse(this.runner.written_files()) as [string, string][])
+      services.post({ type: 'written', file: { link, bytes: filesOf(this.python).readFile(path) } });
   }
 
   fail(actor: Actor, ending: string, source?: LogEntry['source']): void {
@@ -183,10 +195,11 @@ export class PythonHost {
     );
   }
 
-  private async copyFiles(sources: readonly Mention[]): Promise<void> {
+  /** @returns The folders that were copied whole. */
+  private async copyFiles(sources: readonly Mention[]): Promise<string[]> {
     const { stage, python } = this;
     const { assets } = stage.services;
-    const { place, install } = python.pyimport('threepp._files') as Files;
+    const { path_of, place, install } = python.pyimport('threepp._files') as Files;
     const copy = (link: string, bytes: Uint8Array): void => filesOf(python).writeFile(place(link), bytes);
 
     const { wheelFolder } = stage.setup;
@@ -200,7 +213,8 @@ export class PythonHost {
       if (fault) stage.warn(`${link} was not loaded, because ${fault}.`);
     }
 
-    const { files, isCutShort } = await new ScriptFiles(assets).gather(sources);
+    const { files, folders, wholeFolders, isCutShort } = await new ScriptFiles(assets).gather(sources);
+    for (const link of folders) filesOf(python).mkdirTree(path_of(link));
     for (const [link, bytes] of files) copy(link, bytes);
     const modules = [...files].filter(([link]) => link.endsWith('.py')).map(([, bytes]) => fromUtf8(bytes));
     const texts = [...sources.map(({ text }) => text), ...modules];
@@ -211,6 +225,7 @@ export class PythonHost {
       stage.warn(
         'The scripts have so many files beside them that some cannot be opened. Give scripts a folder of their own.',
       );
+    return [...wholeFolders];
   }
 
   private announce(actor: Actor | undefined): void {

@@ -4,11 +4,14 @@ import { folderOf, joinPath, normalPath, type AssetSource } from '../../assets';
 import { toUtf8 } from '../../document/bytes';
 import { decodeFile } from '../../document/encoding';
 
-const MOST_FILES = 1000;
+const MOST_FILES = 10_000;
 const MOST_BYTES = 256e6;
 const DEEPEST = 8;
 const DATA_FILE = /\.(py|json|txt|csv|tsv|toml|ya?ml|ini|cfg|xml|urdf|xacro|np[yz]|dat)$/i;
-const NEVER_ENTERED = /^(\.|__pycache__$|node_modules$)/;
+/** Names that a listing leaves out. */
+const UNLISTED = /^(\.|__pycache__$|node_modules$)/;
+/** Calls whose answer depends on which files there are, and not only on one that a string names. */
+const LOOKS_ROUND = /\b([ir]?glob|listdir|scandir|iterdir|walk|exists|is_?file|is_?dir)\s*\(/;
 const IMPORT = /^[ \t]*(?:from[ \t]+\.*(\w+)|import[ \t]+([\w., \t]+))/gm;
 const SHORT_TEXT = /"([^"\n]{1,200})"|'([^'\n]{1,200})'/g;
 
@@ -22,8 +25,14 @@ export interface Mention {
 export class ScriptFiles {
   /** By link. Python source is in UTF-8. */
   readonly files = new Map<string, Uint8Array>();
+  /** The folders of which all files are here, and each subfolder at least by name. */
+  readonly wholeFolders = new Set<string>();
+  /** Every subfolder that was met, whole or not. */
+  readonly folders = new Set<string>();
   isCutShort = false;
+  private looksRound = false;
   private readonly seen = new Set<string>();
+  private readonly entered = new Set<string>();
   private readonly listings = new Map<string, Promise<string[]>>();
   private bytes = 0;
 
@@ -34,15 +43,18 @@ export class ScriptFiles {
     for (const path of this.files.keys()) this.seen.add(normalPath(path));
     for (const source of new Map(sources.map((each) => [each.path ?? each.text, each])).values())
       await this.follow(source);
-    for (const folder of new Set(sources.flatMap(({ path }) => (path ? [folderOf(path)] : [])))) {
+    const folders = new Set(sources.flatMap(({ path }) => (path ? [folderOf(path)] : [])));
+    for (const folder of folders) {
       for (const name of await this.list(folder))
-        if (DATA_FILE.test(name) && !NEVER_ENTERED.test(name)) await this.take(joinPath(folder, name));
+        if (DATA_FILE.test(name) && !UNLISTED.test(name)) await this.take(joinPath(folder, name));
     }
+    if (this.looksRound) await this.takeTrees([...folders, '']);
     return this;
   }
 
   private async follow({ path, text }: Mention): Promise<void> {
     const folder = folderOf(path ?? '');
+    this.looksRound ||= LOOKS_ROUND.test(text);
     const modules = [...text.matchAll(IMPORT)].flatMap(([, one, list]) => one ?? list!.match(/\w+/g) ?? []);
     for (const name of path ? new Set(modules) : []) {
       await this.takeIfListed(folder, name);
@@ -50,7 +62,7 @@ export class ScriptFiles {
     }
     for (const quoted of new Set([...text.matchAll(SHORT_TEXT)].map(([, double, single]) => double ?? single!))) {
       // Of "levels/{n}.json", only the folder is known.
-      const named = normalPath(quoted.replace(/[^\\/]*[{%*].*/, ''));
+      const named = normalPath(quoted.replace(/[^\\/]*[{%*?[].*/, ''));
       if (!named || /(^|\/)\.\.$/.test(named)) continue;
       for (const start of new Set([folder, ''])) {
         // Without its first slash, because "/data.csv" may be added to a folder's name.
@@ -72,21 +84,45 @@ export class ScriptFiles {
   }
 
   /** A file, or a folder with all that is in it. */
-  private async take(path: string, depth = 0): Promise<void> {
-    const link = normalPath(path);
-    if (this.seen.has(link) || depth > DEEPEST) return;
-    if (this.seen.size > MOST_FILES || this.bytes > MOST_BYTES) return void (this.isCutShort = true);
-    this.seen.add(link);
-    const bytes = await this.assets.read(link).catch(() => undefined);
-    if (!bytes) {
-      for (const name of await this.list(link))
-        if (!NEVER_ENTERED.test(name)) await this.take(joinPath(link, name), depth + 1);
-      return;
+  private async take(path: string): Promise<void> {
+    if ((await this.takeFile(normalPath(path))) === 'folder' && (await this.list(path)).length)
+      await this.takeTrees([path]);
+  }
+
+  /** Breadth first, so that the limits cut off what is farthest away. */
+  private async takeTrees(roots: string[]): Promise<void> {
+    const queue = roots.map((root) => ({ folder: normalPath(root), depth: 0 }));
+    for (const { folder, depth } of queue) {
+      if (this.entered.has(folder) || depth > DEEPEST) continue;
+      this.entered.add(folder);
+      let isWhole = true;
+      for (const name of (await this.list(folder)).toSorted()) {
+        if (UNLISTED.test(name)) continue;
+        const link = normalPath(joinPath(folder, name));
+        const outcome = await this.takeFile(link);
+        isWhole &&= outcome !== 'left out';
+        if (outcome !== 'folder') continue;
+        this.folders.add(link);
+        queue.push({ folder: link, depth: depth + 1 });
+      }
+      if (isWhole) this.wholeFolders.add(folder);
     }
+  }
+
+  private async takeFile(link: string): Promise<'taken' | 'left out' | 'folder'> {
+    if (this.seen.has(link)) return 'taken';
+    if (this.seen.size + this.folders.size > MOST_FILES || this.bytes > MOST_BYTES) {
+      this.isCutShort = true;
+      return 'left out';
+    }
+    const bytes = await this.assets.read(link).catch(() => undefined);
+    if (!bytes) return (await this.assets.exists(link)) ? 'left out' : 'folder';
+    this.seen.add(link);
     this.bytes += bytes.length;
     const text = link.endsWith('.py') ? textOf(bytes) : undefined;
     this.files.set(link, text === undefined ? bytes : toUtf8(text));
     if (text) await this.follow({ path: link, text });
+    return 'taken';
   }
 }
 

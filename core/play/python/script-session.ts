@@ -29,7 +29,10 @@ export const startScripts: SessionFactory = async (stage, earlier) => {
     beforeStep: () => host.call(runner.fixed_update),
     afterStep: () => host.callsAfterSteps && host.call(runner.after_step),
     update: () => host.call(runner.update),
-    stop: () => host.call(runner.stop),
+    stop() {
+      host.call(runner.stop);
+      host.sendWrittenFiles();
+    },
     tally: () => ({ scripts: actors.length }),
   };
 };

@@ -1,0 +1,132 @@
+"""Python's files are copies in memory. Whatever would make that show in a script's result raises, and is not silent."""
+
+import gc
+import io
+import json
+import os
+import sys
+import tempfile
+from typing import Any
+
+from ._files import DOCUMENT_FOLDER, links, path_of
+
+_SCRATCH = "/scratch"
+_OWN_FOLDERS = ("/dev", "/proc", "/lib", "/home/pyodide", _SCRATCH)
+
+
+class _State:
+    keeps_files = False
+    has_written = False
+    is_collecting = False
+    whole_folders: set[str] = set()
+    """Those that hold all that they hold on disk."""
+
+
+def start(whole_folders: list[str], keeps_files: bool) -> None:
+    _State.whole_folders, _State.keeps_files = {path_of(link) for link in whole_folders}, keeps_files
+    for folder in (*sorted(_State.whole_folders), _SCRATCH):
+        os.makedirs(folder, exist_ok=True)
+    tempfile.tempdir = _SCRATCH
+    # So that any write shows.
+    for path in filter(os.path.exists, links):
+        os.utime(path, (0, 0))
+    sys.addaudithook(_audit)
+
+
+def written() -> str:
+    """The path and the link of each file that scripts have made or changed, as JSON."""
+    if not _State.has_written:
+        return "[]"
+    _close_writers()
+    _State.is_collecting = True
+    paths = [os.path.join(folder, name) for folder, _, names in os.walk(DOCUMENT_FOLDER) for name in names]
+    changed = [path for path in sorted(paths) if os.path.isfile(path) and (path not in links or os.path.getmtime(path))]
+    return json.dumps([(path, _shown(path)) for path in changed])
+
+
+def _close_writers() -> None:
+    """From the outside in, since each layer has a buffer of its own."""
+    streams = [each for each in gc.get_objects() if issubclass(type(each), io.IOBase)]
+    for stream in sorted(streams, key=lambda each: (type(each) is not io.TextIOWrapper, type(each).__module__ == "_io")):
+        try:
+            if stream.fileno() > 2 and stream.writable():
+                stream.close()
+        except (OSError, ValueError, AttributeError):
+            # It is closed already, or is no file.
+            pass
+
+
+def _audit(event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "open":
+        if arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            _require_kept(arguments[0])
+    elif event in ("os.listdir", "os.scandir"):
+        _require_whole(arguments[0] or ".")
+    elif event == "os.mkdir":
+        if (path := _users_path(arguments[0])) and not os.path.exists(path):
+            _State.whole_folders.add(path)
+    elif event == "os.remove":
+        _require_own(arguments[0])
+    elif event == "os.rename":
+        _require_own(arguments[0])
+        _require_kept(arguments[1])
+    elif event == "os.truncate":
+        _require_kept(arguments[0])
+    elif event == "sqlite3.connect" and arguments[0] not in (":memory:", ""):
+        # A database that is there may only be read.
+        if _State.keeps_files or _users_path(arguments[0]) not in links:
+            _require_kept(arguments[0])
+
+
+def _users_path(given: Any) -> str | None:
+    """`None` for a descriptor, and for a place that is Python's own."""
+    if isinstance(given, int):
+        return None
+    path = os.path.abspath(os.fsdecode(given))
+    return None if any(_is_within(path, folder) for folder in _OWN_FOLDERS) else path
+
+
+def _is_within(path: str, folder: str) -> bool:
+    return f"{path}/".startswith(f"{folder}/")
+
+
+def _shown(path: str) -> str:
+    return os.path.relpath(path, DOCUMENT_FOLDER) if _is_within(path, DOCUMENT_FOLDER) else path
+
+
+def _require_kept(given: Any) -> None:
+    path = _users_path(given)
+    if path is None:
+        return
+    if not _is_within(path, DOCUMENT_FOLDER):
+        raise PermissionError(f"{path} would not be kept. Write below the scene's folder, or use tempfile")
+    if not _State.keeps_files:
+        advice = "Only Play keeps files: in the editor, or with scenewright play --out DIR"
+        raise PermissionError(f"{_shown(path)} would not be kept, because this run has no output folder. {advice}")
+    _State.has_written = True
+
+
+def _require_own(given: Any) -> None:
+    path = _users_path(given)
+    if path in links:
+        raise PermissionError(f"{links[path]} is on the disk, where scripts cannot move or remove files")
+
+
+def _require_whole(given: Any) -> None:
+    path = _users_path(given)
+    if path is None or path in _State.whole_folders or _State.is_collecting:
+        return
+    # An import looks only for modules, which have been copied.
+    if sys._getframe(2).f_globals.get("__name__", "").startswith(("importlib", "_frozen_importlib")):  # pyright: ignore[reportPrivateUsage]
+        return
+    if not os.path.isdir(path) and _is_known_absent(path):
+        return
+    # `glob` and `os.walk` would swallow an OSError.
+    advice = "Name it in a string of the script, and keep it below 10,000 files and 256 MB"
+    raise RuntimeError(f"the folder {_shown(path)} was not copied whole, so it cannot be listed. {advice}")
+
+
+def _is_known_absent(path: str) -> bool:
+    while not os.path.exists(path):
+        path = os.path.dirname(path)
+    return path in _State.whole_folders or os.path.isfile(path)
