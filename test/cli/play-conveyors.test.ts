@@ -190,3 +190,46 @@ suite('conveyors in Play', () => {
     assert.ok(hindmost > -1.5 && fastest < 6 && widest < 1.5, JSON.stringify(reports));
   });
 });
+
+suite('conveyors that a script moves', () => {
+  const MOVER = python`
+    class Mover:
+        def start(self, obj):
+            find("Turned").position.z, find("Turned").rotation.y = 20, -math.pi / 2
+            find("Gone").remove_from_parent()
+            find("Grown").scale.x = 2
+        def fixed_update(self, dt):
+            find("Lift").position.y += 0.5 * dt
+        def stop(self):
+            for name in ("Turned", "Lift", "Gone"):
+                report(name, body_of(f"On {name}").position, body_of(f"On {name}").velocity)
+            belt = editor.conveyor_from_object(find("Turned"))
+            report("place", belt.point_at(2), belt.direction_at(2), editor.raycast(V(5, 3, 0), V(0, -1, 0)) is None)
+  `;
+  let run;
+  suiteSetup(async () => {
+    const nodes = [
+      ...[conveyor('Turned', 'speed=1', along(0)), crate('On Turned', [0, 1.15, 20.5])],
+      ...[conveyor('Lift', 'speed=1', along(40)), crate('On Lift', [0.5, 1.15, 40])],
+      ...[conveyor('Gone', 'speed=0', along(50)), crate('On Gone', [0.5, 1.15, 50])],
+      conveyor('Grown', 'speed=1', along(60)),
+    ];
+    run = await simulate([...nodes, scripted('Mover', MOVER)], 120);
+    assert.deepEqual(run.errors, []);
+  });
+
+  test('one that is moved and turned carries cargo where it now stands, and not where it stood', () => {
+    assertNear([run.reports.Turned[0][1], run.reports.Turned[1]], [1.15, 0, 0, 1], 0.01);
+    assertNear(run.reports.place.slice(0, 2), [0, 1, 22, 0, 0, 1]);
+    assert.equal(run.reports.place[2], true);
+  });
+
+  test('one that rises lifts its cargo as it carries it', () => {
+    assertNear([run.reports.Lift[0][1], run.reports.Lift[1]], [1.15 + 0.5 * 2, 1, 0.5, 0], 0.02);
+  });
+
+  test('one that is removed drops its cargo, and one that is scaled gives a warning', () => {
+    assert.ok(run.reports.Gone[0][1] < -10);
+    assert.deepEqual(run.about('Grown'), ['The conveyor "Grown" was scaled, and its colliders keep their size.']);
+  });
+});

@@ -29,7 +29,7 @@ export const startConveyors: SessionFactory = async (stage) => {
     const isNear = isWithinReach([], world) && points.every(({ x, y, z }) => isInReach(x, y, z));
     warnOf(stage, actor, conveyor, isNear ? [] : ['It is too large or too far away to simulate.']);
     if (!isNear || !layout.path.spans.length || !world.determinant()) continue;
-    const machine = new Machine(physics, kitchen, actor, layout, world);
+    const machine = new Machine(stage, physics, kitchen, actor, layout, world);
     physics.beforeSimulate.push(() => machine.beforeSimulate());
     physics.afterSimulate.unshift(() => machine.afterSimulate());
     session.add(actor, machine);
@@ -74,7 +74,7 @@ class ConveyorSession implements Session {
     conveyor_distance: (node: number, x: number, y: number, z: number): number => {
       const { machine, direction } = this.running.get(node)!;
       const { path } = machine.layout;
-      const { distance } = path.locate(new Vector3(x, y, z).applyMatrix4(machine.world.clone().invert()));
+      const { distance } = path.locate(new Vector3(x, y, z).applyMatrix4(machine.world.invert()));
       return machine.stretch * (direction > 0 ? distance : path.length - distance);
     },
     /** The point, and then the direction of travel. */
