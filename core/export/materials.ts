@@ -15,7 +15,7 @@ import {
 import { idOf, remembered, within, type Output } from './output';
 import { addPhysicalLayers, rgbOf, type Fill } from './physical-layers';
 import type { Sampler } from './pixels';
-import type { Recipe, Textures } from './textures';
+import { uvLayoutOf, type Recipe, type Textures, type UvLayout } from './textures';
 
 /** Any material, with the settings of whichever type it is. */
 type Source = Material &
@@ -24,8 +24,7 @@ type Source = Material &
 /** A material, and what it asks of the meshes that use it. */
 export interface Surface {
   material: GltfMaterial;
-  /** three.js turns most images over as it uploads them. Turning V over instead lets them keep their bytes. */
-  flipsUv: boolean;
+  layout: UvLayout;
   uvSets: number;
 }
 
@@ -70,10 +69,10 @@ export class Materials {
     const { gltf } = this.output;
     const { map, alphaMap, normalMap, roughnessMap, metalnessMap } = source;
     const maps = Object.entries(source).flatMap(([slot, value]) =>
-      value instanceof Texture && !SLOTS_NOT_IN_GLTF.includes(slot) ? [value] : [],
+      value instanceof Texture && !SLOTS_NOT_IN_GLTF.includes(slot) ? [value as Texture] : [],
     );
-    const flipsUv = (normalMap ?? maps[0])?.flipY ?? false;
-    const fill: Fill = (recipe, assign) => this.textures.fill(recipe, owner, flipsUv, assign);
+    const layout = uvLayoutOf(maps, normalMap ?? maps[0]);
+    const fill: Fill = (recipe, assign) => this.textures.fill(recipe, owner, layout, assign);
     const isUnlit = UNLIT.test(source.type);
     const metalness = within(source.metalness ?? 0);
     this.noteLosses(source, owner);
@@ -136,7 +135,8 @@ export class Materials {
     if (needsTangents && !material.getNormalTexture()) {
       await fill({ layers: [FLAT_NORMALS] }, (texture) => material.setNormalTexture(texture).getNormalTextureInfo());
     }
-    return { material, flipsUv, uvSets: Math.max(Number(needsTangents), ...maps.map(({ channel }) => channel + 1)) };
+    const counts = maps.map((texture) => (layout.channels.get(texture) ?? texture.channel) + 1);
+    return { material, layout, uvSets: Math.max(Number(needsTangents), ...counts) };
   }
 
   private noteLosses(source: Source, owner: string): void {

@@ -1,5 +1,6 @@
 import type { Accessor, GLTF, Mesh as GltfMesh, Primitive } from '@gltf-transform/core';
 import { Line, LineLoop, LineSegments, Points, type BufferGeometry, type Mesh } from 'three';
+import { transformUvs, uvName } from '../import/uv-sets';
 import type { Materials, Surface } from './materials';
 import { idOf, labelOf, remembered, within, type Output } from './output';
 import { finiteValues, skinning, unitVectors } from './vertex-data';
@@ -92,7 +93,7 @@ export class Meshes {
   private addAttributes(
     primitive: Primitive,
     geometry: BufferGeometry,
-    { flipsUv, uvSets }: Surface,
+    { layout: { flipsUv, sets: bakedSets }, uvSets }: Surface,
     {
       hasNormals,
       hasTangents,
@@ -124,7 +125,10 @@ export class Meshes {
     const sets = Math.max(uvSets, ...['uv', 'uv1', 'uv2', 'uv3'].map((name, i) => (attributes[name] ? i + 1 : 0)));
     for (let set = 0; set < sets; set++) {
       const flip = (values: Float32Array<ArrayBuffer>) => values.map((value, i) => (i % 2 ? 1 - value : value));
-      add(`TEXCOORD_${set}`, `uv${set || ''}`, 2, flipsUv ? flip : undefined, String(flipsUv));
+      const baked = bakedSets.get(set);
+      if (baked)
+        add(`TEXCOORD_${set}`, uvName(baked.from), 2, (uvs) => transformUvs(uvs, baked.matrix), JSON.stringify(baked));
+      else add(`TEXCOORD_${set}`, uvName(set), 2, flipsUv ? flip : undefined, String(flipsUv));
     }
     if (bones) {
       let skin: ReturnType<typeof skinning> | undefined;

@@ -6,6 +6,7 @@ import { readDataUri } from '../build/data-uri';
 import { messageOf, UserError } from '../errors';
 import { encodePng, showableImage, type ImageFile, type Picture, type Pixels } from '../import/images';
 import type { Codecs } from '../import/services';
+import { arePerpendicular, planUvSets, type UvPlan } from '../import/uv-sets';
 import { remembered, type Output } from './output';
 import { blend, decodePixels, upsideDown } from './pixels';
 
@@ -13,6 +14,12 @@ import { blend, decodePixels, upsideDown } from './pixels';
 export interface Recipe {
   layers: (Texture | null | undefined)[];
   mix?: Parameters<typeof blend>[1];
+}
+
+/** How the meshes of one material write their texture coordinates. */
+export interface UvLayout extends UvPlan {
+  /** three.js turns most images over as it uploads them. Turning V over instead lets them keep their bytes. */
+  flipsUv: boolean;
 }
 
 const WRAPS: Record<number, GLTF.TextureWrapMode> = {
@@ -31,6 +38,16 @@ const FILTERS: Record<number, GLTF.TextureMinFilter> = {
 const FLIP = new Matrix3(1, 0, 0, 0, -1, 1, 0, 0, 1);
 const TOLERANCE = 1e-6;
 
+/** @param lead The map whose way up the coordinates follow. */
+export function uvLayoutOf(maps: readonly Texture[], lead: Texture | undefined): UvLayout {
+  const plan = planUvSets(maps, (texture) => {
+    const matrix = imageMatrixOf(texture);
+    const [a, b, , c, d] = matrix.elements;
+    return arePerpendicular(a, b, c, d) ? undefined : matrix;
+  });
+  return { ...plan, flipsUv: lead?.flipY ?? false };
+}
+
 export class Textures {
   private readonly written = new Map<string, Promise<GltfTexture>>();
 
@@ -39,14 +56,11 @@ export class Textures {
     private readonly codecs: Codecs,
   ) {}
 
-  /**
-   * @param flipsUv Whether the meshes of this material are written with V turned over.
-   * @param assign Fills the slot, and gives its settings.
-   */
+  /** @param assign Fills the slot, and gives its settings. */
   async fill(
     recipe: Recipe,
     owner: string,
-    flipsUv: boolean,
+    layout: UvLayout,
     assign: (texture: GltfTexture) => TextureInfo | null,
   ): Promise<void> {
     const layers = recipe.layers.filter((layer) => layer instanceof three.Texture);
@@ -62,7 +76,7 @@ export class Textures {
     const key = `${recipe.mix?.name}/${sources.join()}`;
     try {
       const info = assign(await remembered(this.written, key, () => this.write(recipe, lead)))!;
-      this.place(info, lead, flipsUv, owner);
+      this.place(info, lead, layout);
     } catch (error) {
       this.output.lose(`${messageOf(error)} A texture is left out of`, owner);
     }
@@ -96,20 +110,18 @@ export class Textures {
     throw new UserError('glTF holds only flat images of 8-bit colors.');
   }
 
-  private place(info: TextureInfo, texture: Texture, flipsUv: boolean, owner: string): void {
+  private place(info: TextureInfo, texture: Texture, { flipsUv, channels }: UvLayout): void {
     info
-      .setTexCoord(texture.channel)
+      .setTexCoord(channels.get(texture) ?? texture.channel)
       .setWrapS(WRAPS[texture.wrapS] ?? 10497)
       .setWrapT(WRAPS[texture.wrapT] ?? 10497)
       .setMagFilter(texture.magFilter === three.NearestFilter ? 9728 : 9729)
       .setMinFilter(FILTERS[texture.minFilter] ?? null);
-    const matrix = matrixOf(texture);
-    if (texture.flipY) matrix.premultiply(FLIP);
+    if (channels.has(texture)) return;
+    const matrix = imageMatrixOf(texture);
     if (flipsUv) matrix.multiply(FLIP);
     const [a = 1, b = 0, , c = 0, d = 1, , x = 0, y = 0] = matrix.elements;
     if ([a - 1, b, c, d - 1, x, y].every((change) => Math.abs(change) < TOLERANCE)) return;
-    if (Math.abs(a * c + b * d) > TOLERANCE)
-      this.output.lose('A texture is both turned and stretched, which glTF does in the other order', owner);
     const rotation = b ? Math.atan2(-b, a) : 0;
     const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
     const transform = this.output.gltf.createExtension(KHRTextureTransform).createTransform();
@@ -124,6 +136,11 @@ export class Textures {
 function matrixOf(texture: Texture): Matrix3 {
   if (texture.matrixAutoUpdate) texture.updateMatrix();
   return texture.matrix.clone();
+}
+
+/** From a mesh's coordinates to the image's, which glTF counts from the top. */
+function imageMatrixOf(texture: Texture): Matrix3 {
+  return texture.flipY ? matrixOf(texture).premultiply(FLIP) : matrixOf(texture);
 }
 
 function hasSize(texture: GltfTexture): boolean {

@@ -11,6 +11,7 @@ import { TOO_LARGE } from './limits';
 import { fileNameOf } from './linked-files';
 import { serialize } from './serialize';
 import { plainMessage, type ConvertServices, type ModelFile } from './services';
+import { warnOfInvisible } from './surfaces';
 import { uuidFrom } from '../formats/scene/uuid-from';
 import { nodesIn, Tables, withoutNulls, type RawDocument } from './tables';
 
@@ -47,6 +48,7 @@ export async function modelToDocument(
     services.progress(`Converting ${name}`);
     const seed = (await uuidFrom(bytes)).slice(0, -8);
     const uuidOf = (index: number): string => seed + index.toString(16).padStart(8, '0');
+    if (!('json' in model)) warnOfInvisible(model, file.warn);
     const raw = 'json' in model ? model : serialize(model, file, (index) => uuidOf(index + 1));
     return await finish(raw, file, uuidOf);
   } catch (error) {

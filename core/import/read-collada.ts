@@ -2,17 +2,21 @@ import { DOMParser, type Document, type Element } from '@xmldom/xmldom';
 import type { Object3D } from 'three';
 import { ColladaLoader } from 'three/addons/loaders/ColladaLoader.js';
 import { messageOf, UserError } from '../errors';
+import { withCompleteMaterials } from './collada-materials';
+import { simplifyPrimitives } from './collada-primitives';
 import { requireNodeCount } from './limits';
 import type { ModelFile } from './services';
+import { matchVertexColors } from './surfaces';
 import { isNotFinite, requireNumbers, numericTextOf } from './text';
 
-const NUMBER_LISTS = ['float_array', 'matrix', 'translate', 'rotate', 'scale', 'color', 'p', 'vcount', 'v'];
+const NUMBER_LISTS = ['float_array', 'matrix', 'translate', 'rotate', 'scale', 'color', 'p', 'h', 'vcount', 'v'];
 
 export function readCollada({ bytes, warn }: ModelFile): Object3D {
   const xml = parseXml(numericTextOf(bytes));
   if (xml.documentElement?.nodeName !== 'COLLADA') throw new UserError('It is not a Collada file.');
   checkNumbers(xml);
   checkNodeCount(xml);
+  simplifyPrimitives(xml);
   for (const joints of xml.getElementsByTagName('library_kinematics_scenes')) {
     warn('Its kinematics are left out. The parts keep their poses.');
     joints.parentNode?.removeChild(joints);
@@ -23,7 +27,9 @@ export function readCollada({ bytes, warn }: ModelFile): Object3D {
       parseFromString = () => xml;
     },
   });
-  return new ColladaLoader().parse('parsed', '')!.scene;
+  const scene = withCompleteMaterials(xml, () => new ColladaLoader().parse('parsed', '')!.scene, warn);
+  matchVertexColors(scene);
+  return scene;
 }
 
 function parseXml(text: string): Document {

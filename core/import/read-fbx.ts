@@ -4,6 +4,7 @@ import { fromUtf8, toUtf8 } from '../document/bytes';
 import { UserError } from '../errors';
 import { requireArraysWithinLimits } from './fbx-arrays';
 import type { ModelFile } from './services';
+import { matchVertexColors } from './surfaces';
 import { cutOff, textOf } from './text';
 
 const OLDEST_VERSION = 7000;
@@ -15,6 +16,7 @@ export function readFbx({ bytes }: ModelFile): Object3D {
   try {
     const model = new FBXLoader().parse(isBinary ? checkedBinary(bytes) : checkedText(textOf(bytes)), '');
     model.traverse((part) => delete part.userData.transformData);
+    matchVertexColors(model);
     return model;
   } finally {
     Reflect.deleteProperty(globalThis, 'window');

@@ -1,8 +1,10 @@
+import { ClampToEdgeWrapping, RepeatWrapping } from 'three';
 import { MTLLoader } from 'three/addons/loaders/MTLLoader.js';
 import { folderOf, isRemotePath, joinPath } from '../assets';
 import { messageOf } from '../errors';
 import { findLinked, whyMissing } from './linked-files';
 import type { ModelFile } from './services';
+import { shownOpaque } from './surfaces';
 import { eachLine, isNumber, requireNumbers, numericTextOf } from './text';
 
 const COLOR = /^k[dse]$/;
@@ -15,6 +17,7 @@ const MAP_OPTIONS: Record<string, string[]> = {
   '-mm': ['0', '1'],
   '-bm': ['1'],
 };
+const CLAMP = '-clamp on';
 const OTHER_OPTION = /^-(blendu|blendv|boost|cc|clamp|imfchan|texres|type|t|colorspace)$/;
 
 /** The materials of an OBJ file. Whatever is wrong with them is a warning, since the shape can do without. */
@@ -44,11 +47,36 @@ export async function readMaterials(
     }
   }
   const materials = new MTLLoader().parse(lines.join('\n'), '');
+  settleOpacity(materials, used, file.warn);
+  readClamping(materials);
   for (const name of isComplete ? used : []) {
     if (name && !Object.hasOwn(materials.materialsInfo, name))
       file.warn(`The material "${name}" is not defined, so it is plain white.`);
   }
   return materials;
+}
+
+/** `d` is MTL's own key. `Tr` came later, and programs disagree on whether its 1 is clear or opaque. */
+function settleOpacity(
+  { materialsInfo }: MTLLoader.MaterialCreator,
+  used: ReadonlySet<string>,
+  warn: (message: string) => void,
+): void {
+  for (const [name, info] of Object.entries(materialsInfo)) {
+    const isInvisible = info.d === undefined && parseFloat(String(info.tr)) >= 1;
+    if (isInvisible && used.has(name)) warn(shownOpaque(name, '"Tr 1"'));
+    if (isInvisible || info.d !== undefined) delete info.tr;
+  }
+}
+
+/** MTLLoader reads a map's options, and then gives the map whatever `wrap` is. */
+function readClamping(materials: MTLLoader.MaterialCreator): void {
+  const readOptions = materials.getTextureParams.bind(materials);
+  materials.getTextureParams = (statement, settings) => {
+    const others = statement.replace(`${CLAMP} `, '');
+    materials.wrap = others === statement ? RepeatWrapping : ClampToEdgeWrapping;
+    return readOptions(others, settings);
+  };
 }
 
 /** `mtllib` takes several names, and yet a name may hold spaces. A renamed model often has a renamed library. */
@@ -81,6 +109,7 @@ function respellMap(words: string[], folder: string): string {
   while (Object.hasOwn(MAP_OPTIONS, words[0] ?? '') || OTHER_OPTION.test(words[0] ?? '')) {
     const [option = '', ...values] = words.splice(0, 2);
     while (words.length > 1 && isNumber(words[0])) values.push(words.shift()!);
+    if (`${option} ${values[0]}`.toLowerCase() === CLAMP) kept.push(CLAMP);
     const assumed = MAP_OPTIONS[option];
     if (assumed) requireNumbers(values, 1);
     if (assumed) kept.push(option, ...assumed.map((value, i) => values[i] ?? value));

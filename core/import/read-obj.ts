@@ -1,13 +1,17 @@
-import type { Object3D } from 'three';
+import { Color, Float32BufferAttribute, SRGBColorSpace, type Object3D } from 'three';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { UserError } from '../errors';
 import { requireNumberCount } from './limits';
+import { triangulate } from './polygons';
 import { readMaterials } from './read-mtl';
 import type { ModelFile } from './services';
+import { drawnUnder, matchVertexColors } from './surfaces';
 import { eachLine, isNotFinite, requireNumbers, numericTextOf } from './text';
 
 const LEAST_NUMBERS: Record<string, number> = { v: 3, vt: 1, vn: 3 };
 const LEAST_CORNERS: Record<string, number> = { f: 3, l: 2, p: 1 };
+/** How many numbers a vertex with a color has. */
+const COLORED_VERTEX = 6;
 const CORNER = /^[+-]?\d+(\/([+-]?\d+)?){0,2}$/;
 const CORNER_PARTS = [
   ['v', 'vertex'],
@@ -26,7 +30,21 @@ export async function readObj(file: ModelFile): Promise<Object3D> {
   requireNumberCount(statements.numbers);
   const loader = new OBJLoader();
   const materials = await readMaterials(file, statements.libraries, statements.materials);
-  return loader.setMaterials(materials).parse(statements.lines.join('\n'));
+  const model = loader.setMaterials(materials).parse(statements.lines.join('\n'));
+  colorLines(model, statements.lineEnds);
+  matchVertexColors(model);
+  return model;
+}
+
+/** OBJLoader reads the colors of faces and points only. @param ends The numbers of each vertex of each segment. */
+function colorLines(model: Object3D, ends: readonly number[][]): void {
+  let at = 0;
+  for (const { geometry } of drawnUnder(model).filter(({ type }) => type === 'LineSegments')) {
+    const own = ends.slice(at, (at += geometry.attributes.position!.count));
+    if (!own.some(({ length }) => length >= COLORED_VERTEX)) continue;
+    const colors = own.flatMap(([, , , r = 1, g = 1, b = 1]) => new Color().setRGB(r, g, b, SRGBColorSpace).toArray());
+    geometry.setAttribute('color', new Float32BufferAttribute(colors, 3));
+  }
 }
 
 /** Checks each statement, and respells it in the one form that OBJLoader reads rightly. */
@@ -34,6 +52,8 @@ class Statements {
   readonly lines: string[] = [];
   readonly libraries = new Set<string>();
   readonly materials = new Set<string>();
+  readonly lineEnds: number[][] = [];
+  private readonly vertices: number[][] = [];
   private readonly counts: Record<string, number> = { v: 0, vt: 0, vn: 0 };
   /** How many OBJLoader will make. It stores a position and a normal at each corner of each triangle. */
   numbers = 0;
@@ -69,6 +89,8 @@ class Statements {
     const values = keyword === 'v' ? written : written.map((word) => (isNotFinite(word) ? '0' : word));
     requireNumbers(values, LEAST_NUMBERS[keyword]!);
     this.counts[keyword]!++;
+    if (keyword === 'v')
+      this.vertices.push(values.slice(0, values.length < COLORED_VERTEX ? 3 : undefined).map(Number));
     this.lines.push(`${keyword} ${values.join(' ')}${values.length === 1 ? ' 0' : ''}`);
   }
 
@@ -81,11 +103,22 @@ class Statements {
     // One loose edge among an object's faces would make OBJLoader draw them all as lines.
     if (this.elementKind && this.elementKind !== keyword) this.lines.push(`o ${this.objectName}`);
     this.elementKind = keyword;
-    if (keyword !== 'l') this.lines.push(`${keyword} ${corners.join(' ')}`);
-    else
-      for (let i = 1; i < corners.length; i++)
-        this.lines.push(`l ${parseInt(corners[i - 1]!)} ${parseInt(corners[i]!)}`);
+    if (keyword === 'p') this.lines.push(`p ${corners.join(' ')}`);
+    else if (keyword === 'f') {
+      for (const triangle of triangulate(corners, this.vertexOf)) this.lines.push(`f ${triangle.join(' ')}`);
+    } else {
+      for (let i = 1; i < corners.length; i++) {
+        const ends = corners.slice(i - 1, i + 1);
+        this.lines.push(`l ${ends.map((end) => parseInt(end)).join(' ')}`);
+        this.lineEnds.push(...ends.map(this.vertexOf));
+      }
+    }
   }
+
+  private readonly vertexOf = (corner: string): number[] => {
+    const index = parseInt(corner);
+    return this.vertices.at(index > 0 ? index - 1 : index)!;
+  };
 
   private requireCorner(corner: string): void {
     if (!CORNER.test(corner)) throw new UserError(`"${corner.slice(0, 40)}" is not the number of a vertex.`);

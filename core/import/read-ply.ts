@@ -4,6 +4,7 @@ import { joinBytes, toUtf8 } from '../document/bytes';
 import { UserError } from '../errors';
 import { plainMesh, plainPoints } from './bare-geometry';
 import { requireNumberCount } from './limits';
+import { isConvex, stripTriangles, triangulate, type Point } from './polygons';
 import type { ModelFile } from './services';
 import { cutOff, eachLine, isNotFinite, requireNumbers, numericTextOf } from './text';
 
@@ -33,6 +34,7 @@ type NextNumber = (type: NumberType) => number | undefined;
 
 const HEADER = /^[^]*?end_header[ \t]*/;
 const LONGEST_HEADER = 0x10000;
+const FACES = /^(face|tristrips)$/;
 const CORNERS = /^vertex_ind(ices|ex)$/;
 
 export function readPly({ bytes, stem, warn }: ModelFile): Object3D {
@@ -44,10 +46,10 @@ export function readPly({ bytes, stem, warn }: ModelFile): Object3D {
   if (!header) throw cutOff('it has no "end_header"');
   const elements = elementsOf(header.replace(/\r\n?/g, '\n'));
   for (const { name, count, properties } of elements) {
-    if (count && name === 'face' && !properties.some((property) => CORNERS.test(property.name))) {
+    if (count && FACES.test(name) && !properties.some((property) => CORNERS.test(property.name))) {
       throw new UserError('Its faces have no "vertex_indices" property.');
     }
-    if (count && /^(edge|tristrips)$/.test(name)) warn(`Its "${name}" elements are left out.`);
+    if (count && name === 'edge') warn('Its "edge" elements are left out.');
   }
   // A count that the file is too short for is reported later, as a file that was cut off.
   const rows = elements.filter(({ name, count }) => /^(vertex|face)$/.test(name) && count <= bytes.length);
@@ -58,14 +60,15 @@ export function readPly({ bytes, stem, warn }: ModelFile): Object3D {
   if (binary) {
     const body = bytes.subarray(header.length + (/^ply\r\n/.test(text) ? 2 : 1));
     const numbers = (): NextNumber => binaryNumbers(body, binary[2] === 'little');
-    let hasPolygons = false;
-    eachRow(elements, numbers(), (element, row) => void (hasPolygons ||= cornersOf(element, row) > 4));
+    const pointOf = positionsOf(elements, numbers());
+    let needsCutting = false;
+    eachRow(elements, numbers(), (element, row) => void (needsCutting ||= !suitsLoader(element, row, pointOf)));
     const whole = (): ArrayBuffer => joinBytes([toUtf8(headerText(binary[1]!, elements)), body]).buffer as ArrayBuffer;
-    content = hasPolygons ? asText(elements, numbers()) : whole();
+    content = needsCutting ? asText(elements, numbers) : whole();
   } else content = asText(elements, textNumbers(text.slice(header.length), header.split('\n').length));
 
   const geometry = new PLYLoader().parse(content);
-  if (!elements.some(({ name, count }) => name === 'face' && count)) return plainPoints(withoutGaps(geometry), stem);
+  if (!elements.some(({ name, count }) => FACES.test(name) && count)) return plainPoints(withoutGaps(geometry), stem);
   return plainMesh(geometry, stem, picture);
 }
 
@@ -103,7 +106,7 @@ function binaryNumbers(body: Uint8Array, isLittleEndian: boolean): NextNumber {
   return ([, getter, size]) => ((at += size) > body.length ? undefined : view[getter](at - size, isLittleEndian));
 }
 
-function textNumbers(body: string, firstLine: number): NextNumber {
+function textNumbers(body: string, firstLine: number): () => NextNumber {
   const numbers: number[] = [];
   const read = (words: string[]): void => {
     if (/^(#|comment$)/.test(words[0]!)) return;
@@ -114,8 +117,10 @@ function textNumbers(body: string, firstLine: number): NextNumber {
     for (const word of words) numbers.push(Number(word));
   };
   eachLine(body, read, firstLine);
-  let at = 0;
-  return () => numbers[at++];
+  return () => {
+    let at = 0;
+    return () => numbers[at++];
+  };
 }
 
 type Row = (number | number[])[];
@@ -140,28 +145,61 @@ function eachRow(elements: readonly Element[], next: NextNumber, visit: (element
   }
 }
 
-function cornersOf({ name, properties }: Element, row: Row): number {
-  const corners = name === 'face' && row[properties.findIndex((property) => CORNERS.test(property.name))];
-  return Array.isArray(corners) ? corners.length : 0;
+function cornersOf({ name, properties }: Element, row: Row): number[] {
+  const corners = FACES.test(name) && row[properties.findIndex((property) => CORNERS.test(property.name))];
+  return Array.isArray(corners) ? corners : [];
 }
 
-/** The file as text, with each polygon as a fan of triangles, because PLYLoader drops those of more than four sides. */
-function asText(elements: readonly Element[], next: NextNumber): string {
+function positionsOf(elements: readonly Element[], next: NextNumber): (vertex: number) => Point {
+  const vertices = elements.find(({ name }) => name === 'vertex');
+  const columns = [...'xyz'].map((axis) => vertices?.properties.findIndex(({ name }) => name === axis) ?? -1);
+  const numbers: number[] = [];
+  if (elements.some(({ name, count }) => FACES.test(name) && count)) {
+    eachRow(elements.slice(0, elements.indexOf(vertices!) + 1), next, (element, row) => {
+      if (element === vertices) for (const column of columns) numbers.push(Number(row[column]));
+    });
+  }
+  return (vertex) => numbers.slice(3 * vertex, 3 * vertex + 3);
+}
+
+/** PLYLoader drops strips and faces of more than four sides, and takes each quad as convex. */
+function suitsLoader(element: Element, row: Row, pointOf: (vertex: number) => Point): boolean {
+  const corners = cornersOf(element, row);
+  if (element.name === 'tristrips') return false;
+  return corners.length < 4 || (corners.length === 4 && isConvex(corners.map(pointOf)));
+}
+
+/** As places in `corners`. An index of -1 ends a strip, and a repeated one only turns it. */
+function trianglesOfStrips(corners: readonly number[]): number[][] {
+  const strips: number[][] = [[]];
+  corners.forEach((vertex, at) => (vertex < 0 ? strips.push([]) : strips.at(-1)!.push(at)));
+  return strips.flatMap(stripTriangles).filter((triangle) => new Set(triangle.map((at) => corners[at])).size === 3);
+}
+
+/** The file as text, with triangles in place of what the loader would misread. */
+function asText(elements: readonly Element[], numbers: () => NextNumber): string {
+  const pointOf = positionsOf(elements, numbers());
   const lines = new Map(elements.map((element) => [element, [] as string[]]));
-  eachRow(elements, next, (element, row) => {
+  eachRow(elements, numbers(), (element, row) => {
     const write = (values: Row): unknown =>
       lines
         .get(element)!
         .push(values.flatMap((value) => (Array.isArray(value) ? [value.length, ...value] : value)).join(' '));
+    if (suitsLoader(element, row, pointOf)) return void write(row);
     const corners = cornersOf(element, row);
-    if (corners <= 4) return void write(row);
-    for (let i = 2; i < corners; i++) {
-      const ofTriangle = (list: number[], size = list.length / corners): number[] =>
-        [0, i - 1, i].flatMap((corner) => list.slice(corner * size, (corner + 1) * size));
+    const triangles =
+      element.name === 'face'
+        ? triangulate([...corners.keys()], (at) => pointOf(corners[at]!))
+        : trianglesOfStrips(corners);
+    for (const triangle of triangles) {
+      const ofTriangle = (list: number[], size = list.length / corners.length): number[] =>
+        triangle.flatMap((at) => list.slice(at * size, (at + 1) * size));
       write(row.map((value) => (Array.isArray(value) ? ofTriangle(value) : value)));
     }
   });
-  const counted = elements.map((element) => ({ ...element, count: lines.get(element)!.length }));
+  const counted = elements
+    .map((element) => ({ ...element, name: element.name.replace(FACES, 'face'), count: lines.get(element)!.length }))
+    .filter(({ count }) => count);
   return headerText('ascii', counted) + [...lines.values()].flat().join('\n');
 }
 

@@ -19,6 +19,7 @@ import { shortFloats, tidyDouble } from './numbers';
 import { denseTimes, isPlainTrack, sampleTrack } from './sampling';
 import type { ModelFile } from './services';
 import { nodesIn, type RawDocument } from './tables';
+import { settleTextureMatrices } from './uv-sets';
 
 /** ObjectLoader gives a node whose matrix is flat a scale of one. */
 const NEARLY_ZERO = 1e-9;
@@ -50,6 +51,7 @@ const ALWAYS_WRITTEN = [
 
 /** @param uuidOf Gives the nth node a uuid that is the same on every import. */
 export function serialize(root: Object3D, file: ModelFile, uuidOf: (index: number) => string): RawDocument {
+  settleTextureMatrices(root, file.warn);
   requireEmbeddable(root);
   const objects = settle(root, uuidOf);
   const tables = {
@@ -75,11 +77,6 @@ export function serialize(root: Object3D, file: ModelFile, uuidOf: (index: numbe
     tables.images![uuid] = { uuid, url: link, name: texture.name };
     if (blob) blobs.set(uuid, blob);
     delete texture.userData.mimeType;
-    if (texture.rotation && texture.repeat.x !== texture.repeat.y) {
-      file.warn(
-        'A texture is both turned and stretched. A scene applies those in the other order, so it looks skewed.',
-      );
-    }
   }
   for (const clip of new Set(objects.flatMap(({ animations }) => animations)))
     tables.animations![clip.uuid] = clipEntry(clip);
