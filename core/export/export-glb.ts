@@ -50,7 +50,7 @@ export async function loadForExport({ file, handles, nodes }: ExportSource, serv
     assets,
     decodeImage: (bytes, type) =>
       Promise.resolve({ blob: new Blob([portableBytes(bytes)], { type }) } satisfies Picture as never),
-    convertModel: (path) => modelToDocument(path, services),
+    convertModel: (path) => modelToDocument(path, { ...services, purpose: 'link' }),
     warn(message, node) {
       if (node && !exported.has(node)) return;
       const isUnknown = node && format.typeOf(node).role === 'unknown' && !node.value.geometry;

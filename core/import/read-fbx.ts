@@ -1,15 +1,16 @@
-import type { Object3D } from 'three';
+import { Group, PointLight, SpotLight, type Object3D } from 'three';
 import { FBXLoader } from 'three/addons/loaders/FBXLoader.js';
 import { fromUtf8, toUtf8 } from '../document/bytes';
 import { UserError } from '../errors';
 import { requireArraysWithinLimits } from './fbx-arrays';
+import { fbxUnitOf } from './fbx-unit';
 import type { ModelFile } from './services';
 import { matchVertexColors } from './surfaces';
 import { cutOff, textOf } from './text';
 
 const OLDEST_VERSION = 7000;
 
-export function readFbx({ bytes }: ModelFile): Object3D {
+export function readFbx({ bytes, purpose }: ModelFile): Object3D {
   const isBinary = fromUtf8(bytes.subarray(0, 18)) === 'Kaydara FBX Binary';
   // The loader takes the window's shape for a camera that has none of its own.
   Object.assign(globalThis, { window: { innerWidth: 16, innerHeight: 9 } });
@@ -17,10 +18,26 @@ export function readFbx({ bytes }: ModelFile): Object3D {
     const model = new FBXLoader().parse(isBinary ? checkedBinary(bytes) : checkedText(textOf(bytes)), '');
     model.traverse((part) => delete part.userData.transformData);
     matchVertexColors(model);
-    return model;
+    // A link has the unit in its own scale, because its overrides are in the file's numbers.
+    return purpose === 'link' ? model : inMeters(model);
   } finally {
     Reflect.deleteProperty(globalThis, 'window');
   }
+}
+
+/** The loader's root may be a node of the file, whose clips would replace a scale put on it. */
+function inMeters(model: Object3D): Object3D {
+  const meters = fbxUnitOf(model);
+  delete model.userData.unitScaleFactor;
+  if (meters === 1) return model;
+  model.traverse((part) => {
+    // No parent scales a light's range.
+    if (part instanceof PointLight || part instanceof SpotLight) part.distance *= meters;
+  });
+  const scaled = model.name ? new Group().add(model) : model;
+  scaled.scale.multiplyScalar(meters);
+  scaled.position.multiplyScalar(meters);
+  return scaled;
 }
 
 function checkedBinary(bytes: Uint8Array<ArrayBuffer>): ArrayBuffer {

@@ -28,6 +28,8 @@ export interface ConvertServices {
   /** Something is left out or changed, and the work goes on. */
   warn: (message: string) => void;
   progress: (message: string) => void;
+  /** What a model is read for, if not to be embedded by itself. */
+  purpose?: 'link' | 'robot';
 }
 
 /** The model being imported. */

@@ -47,7 +47,7 @@ async function run(job: Job): Promise<Converted> {
   }
   if (job.kind === 'import') {
     const { modelToDocument } = await import('../import/import-model');
-    const content = await modelToDocument(job.path, services, job.robot);
+    const content = await modelToDocument(job.path, { ...services, purpose: job.purpose }, job.robot);
     return { bytes: toUtf8(JSON.stringify(content)), warnings: warnings.list() };
   }
   if (job.source.asScene) {

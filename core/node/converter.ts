@@ -26,6 +26,8 @@ export interface ConvertOptions {
   onProgress?(message: string): void;
   /** For a .urdf or .xacro file. */
   robot?: RobotOptions;
+  /** The model is drawn for a link to it. */
+  purpose?: 'link';
 }
 
 export interface Imported {
@@ -42,7 +44,7 @@ export interface Exported {
 export type Converted = Exported | RobotDescription | Problem[] | Map<Handle, Mark>;
 
 export type Job =
-  | { kind: 'import'; path: string; robot?: RobotOptions }
+  | { kind: 'import'; path: string; robot?: RobotOptions; purpose?: 'link' }
   | { kind: 'describe'; path: string; robot?: RobotOptions }
   | { kind: 'export'; source: ExportSource }
   | { kind: 'check'; utf8: Uint8Array; schemas: Schemas }
@@ -60,8 +62,9 @@ const [MOST_RECORDS, MOST_BYTES] = [2000, 4e6];
 
 /** @throws UserError that names the file, if it is not a model that can be read. */
 export async function importModel(path: string, options: ConvertOptions): Promise<Imported> {
+  const job: Job = { kind: 'import', path, robot: options.robot, purpose: options.purpose };
   // As text, because a structured clone boxes each number, which triples the memory of a model.
-  const { bytes, warnings } = await convert<Exported>({ kind: 'import', path, robot: options.robot }, path, options);
+  const { bytes, warnings } = await convert<Exported>(job, path, options);
   return { content: JSON.parse(fromUtf8(bytes)) as JsonObject, warnings };
 }
 

@@ -7,6 +7,7 @@ import { importModel } from './converter';
 export function withModelConverter(assets: AssetSource, dist: string): AssetSource {
   return {
     ...assets,
-    readModel: async (path) => toUtf8(stringifyExact((await importModel(path, { assets, dist })).content)),
+    readModel: async (path) =>
+      toUtf8(stringifyExact((await importModel(path, { assets, dist, purpose: 'link' })).content)),
   };
 }

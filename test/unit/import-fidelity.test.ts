@@ -1,13 +1,40 @@
 import { KHRTextureTransform } from '@gltf-transform/extensions';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { ClampToEdgeWrapping, MirroredRepeatWrapping, RepeatWrapping, Vector2, Vector3 } from 'three';
+import { Box3, ClampToEdgeWrapping, MirroredRepeatWrapping, RepeatWrapping, Vector2, Vector3 } from 'three';
+import { loadModel } from '../../core/build/models/load-model';
+import { modelConverter } from '../../core/build/models/converted';
+import { fbxUnitOf } from '../../core/import/fbx-unit';
 import { triangulate } from '../../core/import/polygons';
+import { withModelConverter } from '../../core/node/converting-assets';
 import { mesh, scene } from '../support/scenes';
-import { assertNear, cornersOf, drawnIn, exported, imported, loadGlb, loadObject } from './converting';
+import { skinnedSquareFbx } from './binary-fbx';
+import {
+  assertNear,
+  cornersOf,
+  drawnIn,
+  exported,
+  imported,
+  loadGlb,
+  loadObject,
+  optionsBeside,
+  saved,
+} from './converting';
 import { COLLADA, FBX, flag, glbOf, MTL, OBJ, RED_PNG, TGA, uriOf } from './model-files';
 
 const modelOf = async (files) => loadObject((await imported(files)).content);
+
+/** The first file, as a link to it is drawn. */
+async function linkedModelOf(files) {
+  const { assets, dist } = await optionsBeside(saved(files));
+  const convertModel = modelConverter(withModelConverter(assets, dist));
+  return loadModel(Object.keys(files)[0], { assets, convertModel, warn: assert.fail });
+}
+
+function boundsOf(numbers) {
+  const { min, max } = new Box3().setFromArray(numbers);
+  return [...min, ...max];
+}
 
 /** The areas of the triangles that face +Z, and of those that face away. */
 function areasOf(numbers) {
@@ -236,5 +263,26 @@ suite('models arrive as they are', () => {
     for (const slot of ['map', 'emissiveMap'])
       assertNear(imagePoints(model, slot), imagePoints(loadObject(file), slot));
     assert.deepEqual(warnings, []);
+  });
+
+  test('a binary FBX stands and moves in meters, by the unit that it states', async () => {
+    for (const [options, expected] of [
+      [{ centimeters: 1 }, [0, 2.5, 0, 2, 4.5, 0]],
+      [{ centimeters: 1, version: 7500, group: 'Armature' }, [0, 2.5, 0, 2, 4.5, 0]],
+      [{ centimeters: 2.54, upAxis: 2 }, [0, 0, -11.43, 5.08, 0, -6.35]],
+      [{ centimeters: 100 }, [0, 250, 0, 200, 450, 0]],
+      [{}, [0, 250, 0, 200, 450, 0]],
+    ]) {
+      const { content } = await imported({ 'a.fbx': skinnedSquareFbx(options) });
+      for (const model of [loadObject(content), (await exported(content)).model])
+        assertNear(boundsOf(cornersOf(model, 'Rise', 0.5)), expected);
+    }
+  });
+
+  test('a linked FBX keeps its numbers, so that a scene which scales it stays as it is, and tells its unit', async () => {
+    for (const upAxis of [1, 2]) {
+      const model = await linkedModelOf({ 'a.fbx': skinnedSquareFbx({ centimeters: 1, upAxis }) });
+      assertNear([boundsOf(cornersOf(model))[3], fbxUnitOf(model)], [200, 0.01]);
+    }
   });
 });

@@ -1,5 +1,5 @@
 // Commands that bring files into the scene, and write others from it.
-import { Sphere, type Vector3 } from 'three';
+import { Matrix4, Sphere, type Vector3 } from 'three';
 import { ASSET_EXTENSIONS, assetKindOf, extensionOf, fileNameOf, stemOf } from '../../core/asset-kinds';
 import { disposeModel, loadModel } from '../../core/build/models/load-model';
 import { soundAt } from '../../core/content/addables';
@@ -7,8 +7,8 @@ import { decodeFile } from '../../core/document/encoding';
 import type { Handle } from '../../core/document/record-tree';
 import { messageOf, UserError } from '../../core/errors';
 import type { Node } from '../../core/formats/format';
-import { IDENTITY } from '../../core/formats/transform';
 import { MODEL_EXTENSIONS } from '../../core/import/extensions';
+import { fbxUnitOf } from '../../core/import/fbx-unit';
 import type { Intent } from '../../core/intents';
 import { DROPPED_FOLDER } from '../../core/protocol';
 import type { Editor } from '../editor';
@@ -80,8 +80,10 @@ async function linkModel(editor: Editor, link: string): Promise<void> {
     throw new UserError(`${fileNameOf(link)} was not linked. ${messageOf(error)}`);
   });
   disposeModel(model);
+  const meters = extensionOf(link) === 'fbx' ? fbxUnitOf(model) : 1;
+  const matrix = new Matrix4().makeScale(meters, meters, meters).toArray();
   const threeppAsset = { path: link, nodes: [] };
-  const object = { uuid: '', type: 'Group', name: stemOf(link), layers: 1, matrix: [...IDENTITY], threeppAsset };
+  const object = { uuid: '', type: 'Group', name: stemOf(link), layers: 1, matrix, threeppAsset };
   const at = rounded(editor.viewport.orbit.groundAlong());
   await showModel(editor, await editor.mirror.edit({ kind: 'insert', verb: 'Link', content: { object }, at }));
 }
