@@ -9,6 +9,7 @@ import { parseFile } from '../document/parse';
 import { UserError } from '../errors';
 import { assetCreditsOf, withGltfCredits } from '../packs/gltf-credits';
 import { dracoLoader } from './draco';
+import { finishMaterialsOnce } from './gltf-instances';
 import { requireGltfWithinLimits } from './gltf-limits';
 import { findLinked, whyMissing } from './linked-files';
 import type { ModelFile } from './services';
@@ -41,6 +42,7 @@ export async function readGltf(file: ModelFile): Promise<Object3D> {
     .setDRACOLoader(dracoLoader(file.codecs))
     // KTX2 images are decoded later, with all the others.
     .setKTX2Loader(new TextureLoader() as unknown as KTX2Loader)
+    .register(finishMaterialsOnce)
     .register((parser) => localBuffers(parser, file))
     .register((parser) => adjustments(parser.json as Gltf, file));
   const { scene, animations, parser } = await loader.parseAsync(contentOf(file.bytes), '');

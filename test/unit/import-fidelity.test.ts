@@ -1,4 +1,4 @@
-import { KHRTextureTransform } from '@gltf-transform/extensions';
+import { EXTMeshGPUInstancing, KHRMaterialsClearcoat, KHRTextureTransform } from '@gltf-transform/extensions';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { Box3, ClampToEdgeWrapping, MirroredRepeatWrapping, RepeatWrapping, Vector2, Vector3 } from 'three';
@@ -7,7 +7,7 @@ import { modelConverter } from '../../core/build/models/converted';
 import { fbxUnitOf } from '../../core/import/fbx-unit';
 import { triangulate } from '../../core/import/polygons';
 import { withModelConverter } from '../../core/node/converting-assets';
-import { mesh, scene } from '../support/scenes';
+import { group, mesh, scene } from '../support/scenes';
 import { skinnedSquareFbx } from './binary-fbx';
 import {
   assertNear,
@@ -20,7 +20,7 @@ import {
   optionsBeside,
   saved,
 } from './converting';
-import { COLLADA, FBX, flag, glbOf, MTL, OBJ, RED_PNG, TGA, uriOf } from './model-files';
+import { COLLADA, FBX, flag, glbOf, MTL, OBJ, png, RED_PNG, TGA, uriOf } from './model-files';
 
 const modelOf = async (files) => loadObject((await imported(files)).content);
 
@@ -283,6 +283,27 @@ suite('models arrive as they are', () => {
     for (const upAxis of [1, 2]) {
       const model = await linkedModelOf({ 'a.fbx': skinnedSquareFbx({ centimeters: 1, upAxis }) });
       assertNear([boundsOf(cornersOf(model))[3], fbxUnitOf(model)], [200, 0.01]);
+    }
+  });
+
+  test("instances keep their normal maps' green, imported or linked", async () => {
+    const bumps = png([128, 200, 255, 255]);
+    const { gltf, data, node, material } = flag(bumps);
+    const coat = gltf.createExtension(KHRMaterialsClearcoat).createClearcoat().setClearcoatFactor(1);
+    material.setNormalTexture(material.getBaseColorTexture());
+    material.setExtension(coat.extensionName, coat.setClearcoatNormalTexture(material.getNormalTexture()));
+    const instances = gltf.createExtension(EXTMeshGPUInstancing).createInstancedMesh();
+    instances.setAttribute('TRANSLATION', data('VEC3', [0, 0, 0, 5, 0, 0]));
+    node.setSkin(null).setExtension(instances.extensionName, instances);
+    const beside = saved({ 'a.glb': await glbOf(gltf) });
+    const linking = scene([group('Row', [], { threeppAsset: { path: 'a.glb' } })]);
+    for (const file of [(await imported(beside)).content, linking]) {
+      const { json, imageOf } = await exported(file, { beside });
+      const [{ normalTexture, extensions }] = json.materials;
+      assert.deepEqual([normalTexture, extensions[coat.extensionName].clearcoatNormalTexture].map(imageOf), [
+        bumps,
+        bumps,
+      ]);
     }
   });
 });

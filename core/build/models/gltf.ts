@@ -5,6 +5,7 @@ import { folderOf, isRemotePath, joinPath, locateUrl } from '../../assets';
 import { portableBytes } from '../../document/bytes';
 import type { JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
+import { finishMaterialsOnce } from '../../import/gltf-instances';
 import { requireGltfWithinLimits } from '../../import/gltf-limits';
 import { MAX_LINKED_NUMBERS } from '../../import/limits';
 import type { BuildServices } from '../builder';
@@ -31,6 +32,7 @@ export async function readGltf(path: string, services: BuildServices): Promise<O
   const bytes = portableBytes(await services.assets.read(path));
   const loader = new GLTFLoader()
     .setMeshoptDecoder(MeshoptDecoder)
+    .register(finishMaterialsOnce)
     .register((parser) => localFiles(parser, path, services));
   const { scene, animations } = await loader.parseAsync(bytes.buffer, '');
   if (!scene) throw new UserError('It holds no scene.');

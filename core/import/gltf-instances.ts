@@ -1,0 +1,10 @@
+import type { GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
+
+/** GLTFLoader finishes a mesh's material again for its instances, which turns the normal maps' green back over. */
+export function finishMaterialsOnce(parser: GLTFParser): GLTFLoaderPlugin {
+  const finish = parser.assignFinalMaterial.bind(parser);
+  parser.assignFinalMaterial = (mesh) => {
+    if (!('isInstancedMesh' in mesh)) finish(mesh);
+  };
+  return { name: 'finish-materials-once' };
+}
