@@ -4,11 +4,11 @@ import {
   LoopOnce,
   LoopRepeat,
   Object3D,
-  PropertyBinding,
   type AnimationAction,
   type AnimationBlendMode,
 } from 'three';
 import { channelOf, holderOf, isPose, type Channel, type Scalar } from './channels';
+import { loaderName } from './track-names';
 
 /** Where an animator's results go: to the stage during Play, or to the viewport alone in a preview. */
 export interface Puppet {
@@ -24,7 +24,7 @@ export interface Puppet {
 export function objectsByName(root: Object3D, namesOf: Puppet['namesOf']): Map<string, Object3D> {
   const objects = new Map([['', root]]);
   root.traverse((object) => {
-    const names = namesOf(object).flatMap((name) => [name, PropertyBinding.sanitizeNodeName(name)]);
+    const names = namesOf(object).flatMap((name) => [name, loaderName(name)]);
     for (const name of names) if (!objects.has(name)) objects.set(name, object);
   });
   return objects;

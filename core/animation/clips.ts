@@ -1,11 +1,12 @@
 import { AnimationClip, type AnimationClipJSON } from 'three';
 import type { SceneGraph } from '../build/scene-graph';
-import { asString, type JsonObject } from '../document/json';
+import { asList, asObject, asString, type JsonObject } from '../document/json';
 import type { Node } from '../formats/format';
 import { modernClip } from '../formats/scene/legacy/entries';
 import { clipEntriesOf, storedClipName } from './clip-entries';
 
-const parsed = new WeakMap<JsonObject, AnimationClip>();
+/** A rename changes an entry's tracks in place, so their names tell whether its clip still holds. */
+const parsed = new WeakMap<JsonObject, { trackNames: string; clip: AnimationClip }>();
 
 /** A damaged one has no tracks. */
 function clipFrom(entry: JsonObject): AnimationClip {
@@ -20,8 +21,9 @@ function clipFrom(entry: JsonObject): AnimationClip {
 /** A node's own clips, or those of the model that it links to. */
 export function clipsOf(graph: SceneGraph, node: Node): AnimationClip[] {
   const own = clipEntriesOf(graph.format, node).map((entry) => {
-    if (!parsed.has(entry)) parsed.set(entry, clipFrom(entry));
-    return parsed.get(entry)!;
+    const trackNames = JSON.stringify(asList(entry.tracks).map((track) => asObject(track).name));
+    if (parsed.get(entry)?.trackNames !== trackNames) parsed.set(entry, { trackNames, clip: clipFrom(entry) });
+    return parsed.get(entry)!.clip;
   });
   const object = graph.objectOf(node.handle);
   if (own.length || !object) return own;

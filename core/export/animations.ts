@@ -30,6 +30,8 @@ interface Channel {
 
 export interface BoundClip {
   clip: AnimationClip;
+  /** The object that lists it. */
+  owner: Object3D;
   channels: Channel[];
   /** The objects for which it has tracks that glTF cannot hold. */
   unheld: Object3D[];
@@ -65,7 +67,7 @@ export function bindClip(clip: AnimationClip, owner: Object3D): BoundClip {
     const component = propertyIndex === undefined ? undefined : componentOf(object, propertyName, propertyIndex);
     channels.get(key)!.parts.push({ track, component });
   }
-  return { clip, channels: [...channels.values()], unheld };
+  return { clip, owner, channels: [...channels.values()], unheld };
 }
 
 function componentOf(object: Object3D, property: string, index: string): number {
@@ -73,11 +75,12 @@ function componentOf(object: Object3D, property: string, index: string): number 
   return (object as Mesh).morphTargetDictionary?.[index] ?? Number(index);
 }
 
+/** @returns Nothing if it moves none of `nodes`. */
 export function writeClip(
   output: Output,
   { clip, channels, unheld }: BoundClip,
   nodes: ReadonlyMap<Object3D, Node>,
-): void {
+): Animation | undefined {
   const { gltf } = output;
   const label = clip.name || 'Clip';
   const inputs = new Map<string, ReturnType<Output['accessor']>>();
@@ -105,6 +108,7 @@ export function writeClip(
   }
   if (animation && clip.blendMode === AdditiveAnimationBlendMode)
     output.lose('glTF has no additive clips, so these replace the pose', label);
+  return animation;
 }
 
 function restValue({ object, property }: Channel, node: Node): number[] {

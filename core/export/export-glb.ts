@@ -19,6 +19,7 @@ import type { ConvertServices } from '../import/services';
 import { assetFor, gltfCreditsIn } from '../packs/gltf-credits';
 import { chosenNodes } from '../structure';
 import { bindClip, writeClip, type BoundClip } from './animations';
+import { nameClipsApart } from './clip-names';
 import { attachCredits } from './credits';
 import { Hierarchy } from './hierarchy';
 import { Materials } from './materials';
@@ -94,7 +95,15 @@ export async function documentToGlb(source: ExportSource, services: ConvertServi
   const scene = output.gltf.createScene(root.name);
   await hierarchy.write(scene);
   if (!hierarchy.nodes.size) throw new UserError('There is nothing to export: no node is visible.');
-  for (const clip of clips) writeClip(output, clip, hierarchy.nodes);
+  const animations = clips.flatMap((clip) => {
+    const animation = writeClip(output, clip, hierarchy.nodes);
+    return animation ? [[animation, clip.owner] as const] : [];
+  });
+  nameClipsApart(
+    graph,
+    new Map(animations),
+    (object) => hierarchy.nodes.get(object) ?? (object === root ? scene : undefined),
+  );
 
   const { background, environment, fog } = graph.scene;
   if (exported.has(format.root) && (background || environment || fog))

@@ -13,6 +13,7 @@ import {
   type Object3D,
   type SkinnedMesh,
 } from 'three';
+import { withOriginalName } from '../import/original-names';
 import { attachCamera, attachInstances, attachLight, instanceCountOf } from './attachments';
 import type { Drawable, Meshes } from './meshes';
 import { labelOf, remembered, type Output } from './output';
@@ -112,7 +113,9 @@ export class Hierarchy {
         matrix.decompose(poses[0]!.position, poses[0]!.rotation, poses[0]!.scale);
       }
       for (const [i, { position, rotation, scale }] of poses.entries()) {
-        const node = this.output.gltf.createNode(i < poses.length - 1 ? `${labelOf(object)} shear` : object.name);
+        const node = this.output.gltf.createNode(
+          i < poses.length - 1 ? `${labelOf(object)} shear` : withOriginalName(object).name,
+        );
         parent.addChild(
           node.setTranslation(position.toArray()).setRotation(rotation.normalize().toArray()).setScale(scale.toArray()),
         );
@@ -124,7 +127,7 @@ export class Hierarchy {
 
   private async furnish(object: Object3D, node: Node): Promise<void> {
     const { output } = this;
-    node.setExtras(object.userData);
+    node.setExtras(withOriginalName(object).userData);
     if (object instanceof Light) attachLight(output, node, object);
     else if (object instanceof PerspectiveCamera || object instanceof OrthographicCamera)
       attachCamera(output, node, object);

@@ -1,16 +1,17 @@
-import { PropertyBinding } from 'three';
+import { loaderName, splitTrackName, suitsTrack } from '../animation/track-names';
 import { asList, asObject, asString, type JsonObject } from '../document/json';
+import { safeNameOf, withOriginalName } from './original-names';
+import type { ModelFile } from './services';
 import { nodesIn } from './tables';
 
 /**
- * Takes the clips off the nodes that list them, so that a new root called `rootName` can list them all. Each track then
+ * Takes the clips off the nodes that list them, so that a new root that is named after the file can list them all. Each track then
  * names its node by a name that no other node has, because uuids change when a model is added to a scene.
  * @returns The clips, and the nodes that they move.
  */
 export function gatherClips(
   { object, animations }: JsonObject,
-  rootName: string,
-  warn: (message: string) => void,
+  { stem, warn, purpose }: ModelFile,
 ): { clips: JsonObject[]; animated: Set<JsonObject> } {
   const nodes = nodesIn(asObject(object));
   const table = asList(animations).map(asObject);
@@ -40,7 +41,10 @@ export function gatherClips(
   });
 
   const animated = new Set(bound.flatMap(({ tracks }) => tracks.map(({ node }) => node)));
-  nameApart(nodes, animated, rootName);
+  // Scripts and overrides know a linked model's parts by the names that the loader gives.
+  if (!purpose) restoreNames(nodes.filter((node) => !animated.has(node) && node.type !== 'Bone'));
+  nameApart(nodes, animated, stem);
+  if (!purpose) warnOfNewNames(nodes, warn);
   for (const node of nodes) delete node.animations;
   const clips = bound
     .filter(({ tracks }) => tracks.length)
@@ -57,12 +61,15 @@ function targetsUnder(owner: JsonObject): Map<string, JsonObject> {
   return new Map([...keyed.reverse(), ['', owner]]);
 }
 
-function splitTrackName(name: string): [node: string, property: string] {
-  try {
-    const node = (PropertyBinding.parseTrackName(name).nodeName as string | undefined) ?? '';
-    return [node, name.slice(name.indexOf(`${node}.`) + node.length)];
-  } catch {
-    return [name, ''];
+const originalOf = ({ name, type, userData }: JsonObject) =>
+  withOriginalName({ name: asString(name), type: asString(type), userData: asObject(userData) });
+
+/** The loaders make every name safe for tracks, which only bones and moving nodes need. */
+function restoreNames(nodes: readonly JsonObject[]): void {
+  for (const node of nodes) {
+    const { name, userData } = originalOf(node);
+    if (name !== asString(node.name))
+      Object.assign(node, { name, userData: Object.keys(userData).length ? userData : undefined });
   }
 }
 
@@ -71,12 +78,25 @@ function nameApart(nodes: readonly JsonObject[], animated: ReadonlySet<JsonObjec
   const earlier = new Set([rootName]);
   for (const node of nodes) {
     const name = asString(node.name);
-    if (animated.has(node) && (!name || earlier.has(name) || splitTrackName(`${name}.position`)[0] !== name)) {
-      const base = PropertyBinding.sanitizeNodeName(name) || asString(node.type) || 'Node';
+    if (animated.has(node) && (earlier.has(name) || !suitsTrack(name))) {
+      const original = originalOf(node);
+      const base = safeNameOf(name, asString(node.type));
       let fresh = base;
-      for (let n = 1; taken.has(fresh); n++) fresh = `${base}_${n}`;
+      for (let n = 1; taken.has(fresh) || earlier.has(fresh); n++) fresh = `${base}_${n}`;
       taken.add((node.name = fresh));
+      if (name && original.name === name) node.userData = { ...original.userData, originalName: name };
     }
-    earlier.add(asString(node.name));
+    earlier.add(asString(node.name)).add(loaderName(asString(node.name)));
   }
+}
+
+function warnOfNewNames(nodes: readonly JsonObject[], warn: (message: string) => void): void {
+  const [first, ...others] = nodes.filter((node) => originalOf(node).name !== asString(node.name));
+  if (!first) return;
+  const more = others.length
+    ? `, and ${others.length} more ${others.length > 1 ? 'nodes are' : 'node is'} renamed`
+    : '';
+  warn(
+    `"${originalOf(first).name}" is called "${asString(first.name)}" in the scene${more}, so that clips can find each by name. Export gives the original names back.`,
+  );
 }

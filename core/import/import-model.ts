@@ -43,7 +43,9 @@ export async function modelToDocument(
   try {
     const extension = extensionOf(name, bytes);
     if (extension === 'urdf' || extension === 'xacro')
-      return await (await import('./read-robot')).readRobot(file, robot, (mesh) => modelToDocument(mesh, services));
+      return await (
+        await import('./read-robot')
+      ).readRobot(file, robot, (mesh) => modelToDocument(mesh, { ...services, purpose: 'robot' }));
     const model = await (await READERS[extension]())(file);
     services.progress(`Converting ${name}`);
     const seed = (await uuidFrom(bytes)).slice(0, -8);
@@ -90,7 +92,7 @@ function reasonFor(error: unknown): string {
 }
 
 async function finish(raw: RawDocument, file: ModelFile, uuidOf: (index: number) => string): Promise<JsonObject> {
-  const { clips, animated } = gatherClips(raw.json, file.stem, file.warn);
+  const { clips, animated } = gatherClips(raw.json, file);
   const top = asObject(raw.json.object);
   // The group starts with no transform of its own, so a turn to Y-up or a change of unit stays on a node inside it.
   const isBareContainer = top.type === 'Group' && sameJson(top.matrix, IDENTITY) && !animated.has(top);

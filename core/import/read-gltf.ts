@@ -4,7 +4,7 @@ import { GLTFLoader, type GLTFLoaderPlugin, type GLTFParser } from 'three/addons
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 import { readDataUri } from '../build/data-uri';
 import { fromUtf8, portableBytes } from '../document/bytes';
-import { asNumber, asObject, asString, isObject, type JsonObject } from '../document/json';
+import { asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../document/json';
 import { parseFile } from '../document/parse';
 import { UserError } from '../errors';
 import { assetCreditsOf, withGltfCredits } from '../packs/gltf-credits';
@@ -19,7 +19,7 @@ import { cutOff } from './text';
 interface Gltf {
   scene?: number;
   scenes?: { nodes?: number[] }[];
-  nodes?: { children?: number[] }[];
+  nodes?: { name?: string; children?: number[]; extras?: Json }[];
   buffers?: { uri?: string; byteLength: number }[];
   accessors?: JsonObject[];
   materials?: JsonObject[];
@@ -99,6 +99,8 @@ function adjustments(gltf: Gltf, { warn }: ModelFile): GLTFLoaderPlugin {
   if (scenes.length > 1) warn(`It has ${scenes.length} scenes, and only the default one is imported.`);
   for (const name of gltf.extensionsUsed ?? []) if (Object.hasOwn(LEFT_OUT, name)) warn(LEFT_OUT[name]!);
   Object.assign(gltf, { scene: 0, scenes: [shown] });
+  // The loader notes a node's name in userData.name, where such an extra replaces it.
+  for (const { name, extras } of nodes) if (name && isObject(extras) && 'name' in extras) extras.originalName ??= name;
   for (const material of gltf.materials ?? []) {
     const glossy = asObject(material.extensions)[SPECULAR_GLOSSINESS];
     if (!isObject(glossy)) continue;

@@ -10,11 +10,11 @@ import { mesh, scene } from '../support/scenes';
 import { assetsOf, bytesFrom, check, named, open, remove, transform } from '../unit/documents';
 
 suite('The extension host', () => {
-  test('activation loads no physics, Python or pyright, and of three.js only maths and geometry', async () => {
+  test('activation loads no physics, Python or pyright, and of three.js only maths, geometry and track names', async () => {
     const entry = { entryPoints: ['extension/extension.ts'], external: ['vscode'], write: false };
     const inputs = await bundle({ ...FOR_NODE, ...entry });
     const heavy =
-      /node_modules\/(physx|@dimforge|pyodide|pyright|three\/(?!src\/(math|core|extras|geometries|constants|utils)))/;
+      /node_modules\/(physx|@dimforge|pyodide|pyright|three\/(?!src\/(math|core|extras|geometries|constants|utils|animation\/PropertyBinding)))/;
     assert.ok(inputs.includes('core/intents.ts'));
     assert.deepEqual(
       inputs.filter((input) => heavy.test(input)),

@@ -38,11 +38,11 @@ suite('importing glTF', () => {
     const bytes = await glbOf(flag().gltf);
     const { content, warnings } = await imported({ 'Flag.glb': bytes });
     assertSameModel(loadObject(content), await loadGlb(bytes));
-    assert.deepEqual(warnings, []);
+    assert.match(warnings.join(), /^"Flag" is called "Flag_1" in the scene, so that clips[^"]*$/);
     const { metadata, object, animations, textures, images, geometries } = content;
     assert.deepEqual([metadata.version, object.type, object.name], [4.5, 'Group', 'Flag']);
     assert.deepEqual(object.animations, [animations[0].uuid]);
-    assert.deepEqual(object.children[0].userData, { team: 'red' });
+    assert.deepEqual(object.children[0].userData, { team: 'red', originalName: 'Flag' });
     assert.deepEqual([textures[0].encoding, textures[0].colorSpace, textures[0].flipY], [3001, 'srgb', false]);
     assert.deepEqual(images, [{ uuid: textures[0].image, url: uriOf(RED_PNG), flipY: false }]);
     assert.deepEqual(geometries[0].data.attributes.position.array, [0, 0, 0, 1.5, 0, 0, 1.5, 0.1, 0, 0, 0.1, 0]);
@@ -64,7 +64,7 @@ suite('importing glTF', () => {
       const { content, warnings } = await imported(file);
       assertSameModel(loadObject(content), await loadGlb(fs.readFileSync(file)), 1e-4);
       for (const { url } of content.images ?? []) assert.ok(fs.readFileSync(file).includes(bytesOfUri(url)));
-      assert.deepEqual(warnings, []);
+      assert.match(warnings.join(), name === 'Fox' ? /^$/ : /^"Foot\.L" is called "FootL"[^"]*$/);
     });
   }
 

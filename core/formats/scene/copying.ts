@@ -77,9 +77,14 @@ export function insertNodes(
   }
   return objects.map((object, i) => {
     const value = uuids.relinked(object) as JsonObject;
-    if (asString(value.name)) value.name = index.unusedName(asString(value.name));
+    const name = asString(value.name) && index.unusedName(asString(value.name));
+    // A node's own clips may move it by its name, and only a rename takes them along.
+    const hasClips = value.animations !== undefined;
+    if (name && !hasClips) value.name = name;
     const { parent, before } = destinationOf(i);
-    return draft.insertRecord(parent, 'children', before, value, [OBJECT_KEYS]);
+    const node = draft.insertRecord(parent, 'children', before, value, [OBJECT_KEYS]);
+    if (hasClips) format.rename(draft, node, name);
+    return node;
   });
 }
 

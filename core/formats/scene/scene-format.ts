@@ -10,6 +10,7 @@ import { SCENE_ADDABLES, type SceneAddable } from './addables';
 import { copyNodes, insertNodes } from './copying';
 import { OBJECT_KEYS } from './key-order';
 import { modernType } from './legacy/entries';
+import { renameNode } from './renaming';
 import { sceneFindings, sceneLinks } from './scene-findings';
 import { readMatrix, readTransform, writeMatrix, writeTransform } from './scene-transform';
 import { releaseEntries, TABLES, type Table } from './shared-tables';
@@ -94,7 +95,7 @@ export class SceneFormat implements Format {
   }
 
   rename(draft: Draft, node: Node, name: string): void {
-    if (name !== this.nameOf(node)) draft.set(node, ['name'], name, [OBJECT_KEYS]);
+    if (name !== this.nameOf(node)) renameNode(this, draft, node, name);
   }
 
   setFlag(draft: Draft, node: Node, key: string, value: boolean): void {
