@@ -1,6 +1,7 @@
 import type { BufferAttribute, BufferGeometry, InterleavedBufferAttribute } from 'three';
 import type { JsonObject } from '../document/json';
 import { UserError } from '../errors';
+import { SKIN_ATTRIBUTES } from '../formats/scene/common-dialect';
 import { shortFloats } from './numbers';
 
 export type Attribute = BufferAttribute | InterleavedBufferAttribute;
@@ -45,11 +46,16 @@ export function geometryEntry(geometry: BufferGeometry, owner: string, warn: (me
   return { uuid, type: 'BufferGeometry', name: name || undefined, userData, data };
 }
 
-/** Whole numbers stay whole, which is shorter. Positions do not, since physics and picking read their arrays. */
+/** Whole numbers stay whole, which is shorter. Positions and skins do not, since physics, picking and threepp read their arrays. */
 function attributeEntry(attribute: Attribute, key: string): JsonObject {
   const { itemSize, normalized, array } = attribute;
   const name = attribute.name || undefined;
-  if (key === 'position' || array instanceof Float32Array || array instanceof Float64Array) {
+  if (
+    key === 'position' ||
+    SKIN_ATTRIBUTES.includes(key) ||
+    array instanceof Float32Array ||
+    array instanceof Float64Array
+  ) {
     return { itemSize, type: 'Float32Array', array: shortFloats(floatsOf(attribute)), normalized: false, name };
   }
   attribute.normalized = false;

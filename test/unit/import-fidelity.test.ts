@@ -306,4 +306,35 @@ suite('models arrive as they are', () => {
       ]);
     }
   });
+
+  test('skin indices and weights are floats, which is how threepp reads them', async () => {
+    const { gltf, data, primitive } = flag();
+    primitive.setAttribute(
+      'WEIGHTS_0',
+      data('VEC4', Array(4).fill([255, 0, 0, 0]).flat(), Uint8Array).setNormalized(true),
+    );
+    const glb = { 'a.glb': await glbOf(gltf) };
+    const { content } = await imported(glb);
+    const { skinIndex, skinWeight } = content.geometries[0].data.attributes;
+    skinIndex.type = 'Uint16Array';
+    Object.assign(skinWeight, {
+      type: 'Uint8Array',
+      normalized: true,
+      array: skinWeight.array.map((share) => 255 * share),
+    });
+    for (const files of [glb, { 'a.fbx': skinnedSquareFbx({}) }, { 'a.json': JSON.stringify(content) }]) {
+      const { attributes } = (await imported(files)).content.geometries[0].data;
+      assert.deepEqual(
+        [attributes.skinIndex, attributes.skinWeight].map(({ type, normalized, array }) => [
+          type,
+          normalized,
+          array[0],
+        ]),
+        [
+          ['Float32Array', false, 0],
+          ['Float32Array', false, 1],
+        ],
+      );
+    }
+  });
 });

@@ -1,5 +1,6 @@
 // three.js and threepp read some keys differently, and assume different values for those that are left out.
 import { asList, asNumber, asObject, asString, isObject, type JsonObject } from '../../document/json';
+import { shortestFloat32 } from '../../import/numbers';
 import { cloneSharingVertices } from './shared-tables';
 import { isThreeppFile } from './threepp-numbers';
 
@@ -17,6 +18,23 @@ export const ASSUMED_SEGMENTS: Record<string, Record<string, [three: number, thr
 const THREEPP_SRGB = 3001;
 const THREEPP_LINEAR = 3000;
 
+/** threepp reads these attributes as floats, whatever type the file gives them. */
+export const SKIN_ATTRIBUTES = ['skinIndex', 'skinWeight'];
+const NORMALIZED_MAX: Record<string, number> = { Uint8Array: 0xff, Uint16Array: 0xffff };
+
+function withFloatSkin(data: JsonObject): JsonObject {
+  const attributes = { ...asObject(data.attributes) };
+  for (const key of SKIN_ATTRIBUTES) {
+    const attribute = asObject(attributes[key]);
+    const { type, array, normalized } = attribute;
+    if (!Array.isArray(array) || type === 'Float32Array') continue;
+    const max = (normalized === true && NORMALIZED_MAX[asString(type)]) || 1;
+    const floats = array.map((value) => shortestFloat32(asNumber(value, 0) / max));
+    attributes[key] = { ...attribute, type: 'Float32Array', array: floats, normalized: false };
+  }
+  return { ...data, attributes };
+}
+
 /** A copy of a scene file that spells out all that the two would read differently. */
 export function sameInBothDialects(file: JsonObject): JsonObject {
   const copy = cloneSharingVertices(file);
@@ -27,6 +45,7 @@ export function sameInBothDialects(file: JsonObject): JsonObject {
     const type = asString(geometry.type);
     for (const [key, values] of Object.entries(Object.hasOwn(ASSUMED_SEGMENTS, type) ? ASSUMED_SEGMENTS[type]! : {}))
       geometry[key] ??= values[isFromThreepp ? 1 : 0];
+    if (asObject(asObject(geometry.data).attributes).skinIndex) geometry.data = withFloatSkin(asObject(geometry.data));
     if (type === 'CapsuleGeometry') geometry.length = geometry.height ??= geometry.length ?? 1;
   }
   for (const texture of entries('textures')) {
