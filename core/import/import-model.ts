@@ -14,6 +14,7 @@ import { plainMessage, type ConvertServices, type ModelFile } from './services';
 import { warnOfInvisible } from './surfaces';
 import { uuidFrom } from '../formats/scene/uuid-from';
 import { nodesIn, Tables, withoutNulls, type RawDocument } from './tables';
+import { weldVertices } from './weld';
 
 type Reader = (file: ModelFile) => Object3D | RawDocument | Promise<Object3D | RawDocument>;
 
@@ -50,7 +51,11 @@ export async function modelToDocument(
     services.progress(`Converting ${name}`);
     const seed = (await uuidFrom(bytes)).slice(0, -8);
     const uuidOf = (index: number): string => seed + index.toString(16).padStart(8, '0');
-    if (!('json' in model)) warnOfInvisible(model, file.warn);
+    if (!('json' in model)) {
+      // A glTF file has chosen its vertices, and may interleave them.
+      if (!/^gl(b|tf)$/.test(extension)) weldVertices(model);
+      warnOfInvisible(model, file.warn);
+    }
     const raw = 'json' in model ? model : serialize(model, file, (index) => uuidOf(index + 1));
     return await finish(raw, file, uuidOf);
   } catch (error) {

@@ -5,7 +5,7 @@ import { requireNumberCount } from './limits';
 import { triangulate } from './polygons';
 import { readMaterials } from './read-mtl';
 import type { ModelFile } from './services';
-import { drawnUnder, matchVertexColors } from './surfaces';
+import { drawnUnder, matchVertexColors, shadeFlat } from './surfaces';
 import { eachLine, isNotFinite, requireNumbers, numericTextOf } from './text';
 
 const LEAST_NUMBERS: Record<string, number> = { v: 3, vt: 1, vn: 3 };
@@ -33,6 +33,8 @@ export async function readObj(file: ModelFile): Promise<Object3D> {
   const model = loader.setMaterials(materials).parse(statements.lines.join('\n'));
   colorLines(model, statements.lineEnds);
   matchVertexColors(model);
+  // A URDF may replace the materials.
+  if (!statements.counts.vn && file.purpose !== 'robot') shadeFlat(model);
   return model;
 }
 
@@ -54,7 +56,7 @@ class Statements {
   readonly materials = new Set<string>();
   readonly lineEnds: number[][] = [];
   private readonly vertices: number[][] = [];
-  private readonly counts: Record<string, number> = { v: 0, vt: 0, vn: 0 };
+  readonly counts: Record<string, number> = { v: 0, vt: 0, vn: 0 };
   /** How many OBJLoader will make. It stores a position and a normal at each corner of each triangle. */
   numbers = 0;
   private objectName = '';

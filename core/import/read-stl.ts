@@ -5,6 +5,7 @@ import { UserError } from '../errors';
 import { plainMesh } from './bare-geometry';
 import { requireNumberCount } from './limits';
 import type { ModelFile } from './services';
+import { shadeFlat } from './surfaces';
 import { cutOff, eachLine, isNotFinite, requireNumbers, numericTextOf } from './text';
 
 const HEADER_BYTES = 84;
@@ -14,11 +15,14 @@ const TRIANGLE_NUMBERS = 18;
 /** A keyword and its values. Some writers put several on one line. */
 const STATEMENT = /\b(normal|vertex|endfacet|endsolid)\b(.*?)(?=\b(?:outer|vertex|end|facet)|#|$)/gi;
 
-export function readStl({ bytes, stem }: ModelFile): Object3D {
+export function readStl({ bytes, stem, purpose }: ModelFile): Object3D {
   const geometry = new STLLoader().parse(isText(bytes) ? respelled(numericTextOf(bytes)) : wholeTriangles(bytes));
   geometry.clearGroups();
   geometry.userData = {};
-  return plainMesh(geometry, stem);
+  const mesh = plainMesh(geometry, stem);
+  // A URDF replaces the material.
+  if (purpose !== 'robot') shadeFlat(mesh);
+  return mesh;
 }
 
 const promisedLength = (bytes: Uint8Array): number =>

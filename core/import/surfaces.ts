@@ -8,20 +8,36 @@ export function drawnUnder(root: Object3D): Drawn[] {
   return drawn;
 }
 
-/** Shows the colors of the meshes that have them. One that has none would be black, so it gets a material of its own. */
-export function matchVertexColors(root: Object3D): void {
-  const variants = new Map<Material, Map<boolean, Material>>();
-  for (const part of drawnUnder(root)) {
-    const { color, position } = part.geometry.attributes;
-    const vertexColors = Boolean(color && position && color.count >= position.count);
+/** Sets a flag of each part's materials. Where parts that share a material disagree, some get a copy. */
+function setMaterialFlag(parts: readonly Drawn[], key: string, valueOf: (part: Drawn) => boolean): void {
+  const variants = new Map<Material, Map<unknown, Material>>();
+  for (const part of parts) {
+    const value = valueOf(part);
     const variantOf = (material: Material): Material => {
-      const made = variants.get(material) ?? new Map([[material.vertexColors, material]]);
-      if (!made.has(vertexColors)) made.set(vertexColors, Object.assign(material.clone(), { vertexColors }));
+      const made = variants.get(material) ?? new Map<unknown, Material>([[Reflect.get(material, key), material]]);
+      if (!made.has(value)) made.set(value, Object.assign(material.clone(), { [key]: value }));
       variants.set(material, made);
-      return made.get(vertexColors)!;
+      return made.get(value)!;
     };
     part.material = Array.isArray(part.material) ? part.material.map(variantOf) : variantOf(part.material);
   }
+}
+
+/** Shows the colors of the meshes that have them. One that has none would be black with that setting. */
+export function matchVertexColors(root: Object3D): void {
+  setMaterialFlag(drawnUnder(root), 'vertexColors', ({ geometry: { attributes } }) =>
+    Boolean(attributes.color && attributes.color.count >= attributes.position!.count),
+  );
+}
+
+/** For a file with one normal to a face. Flat shading looks the same, and lets faces share their vertices. */
+export function shadeFlat(root: Object3D): void {
+  // A displacement map moves vertices along their normals.
+  const canDoWithout = (material: Material): boolean =>
+    'flatShading' in material && !Reflect.get(material, 'displacementMap');
+  const meshes = drawnUnder(root).filter(({ material }) => [material].flat().every(canDoWithout));
+  for (const { geometry } of meshes) geometry.deleteAttribute('normal');
+  setMaterialFlag(meshes, 'flatShading', () => true);
 }
 
 export function warnOfInvisible(root: Object3D, warn: (message: string) => void): void {

@@ -1,7 +1,19 @@
 import { EXTMeshGPUInstancing, KHRMaterialsClearcoat, KHRTextureTransform } from '@gltf-transform/extensions';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { Box3, ClampToEdgeWrapping, MirroredRepeatWrapping, RepeatWrapping, Vector2, Vector3 } from 'three';
+import {
+  Box3,
+  BoxGeometry,
+  ClampToEdgeWrapping,
+  Mesh,
+  MirroredRepeatWrapping,
+  RepeatWrapping,
+  TorusGeometry,
+  Vector2,
+  Vector3,
+} from 'three';
+import { OBJExporter } from 'three/addons/exporters/OBJExporter.js';
+import { STLExporter } from 'three/addons/exporters/STLExporter.js';
 import { loadModel } from '../../core/build/models/load-model';
 import { modelConverter } from '../../core/build/models/converted';
 import { fbxUnitOf } from '../../core/import/fbx-unit';
@@ -335,6 +347,45 @@ suite('models arrive as they are', () => {
           ['Float32Array', false, 1],
         ],
       );
+    }
+  });
+
+  test('OBJ, STL, FBX and Collada have each vertex once, however small the model, and the same triangles', async () => {
+    const torus = new Mesh(new TorusGeometry(1e-4, 3e-5, 6, 8, 5, 0, 5));
+    const { index, attributes } = torus.geometry;
+    const points = Array.from({ length: attributes.position.count }, (_, i) => [
+      ...attributes.position.array.slice(3 * i, 3 * i + 3),
+    ]);
+    const obj = new OBJExporter().parse(torus);
+    const triangles = `<triangles count="${index.count / 3}">${VERTEX}<p>${index.array.join(' ')}</p></triangles>`;
+    const fbx = FBX.replace('0,0,0,1.5,0,0,0,2,0', points.join())
+      .replace('0,1,-3', [...index.array].map((corner, i) => (i % 3 < 2 ? corner : -1 - corner)).join())
+      .replace(/\t*P: "Lcl.*\n/g, '');
+    for (const [files, isFlat] of [
+      [{ 'a.obj': obj }, false],
+      [{ 'a.obj': obj.replace(/^v[nt] .*|\/\S+/gm, '') }, true],
+      [{ 'a.stl': new STLExporter().parse(torus) }, true],
+      [{ 'a.dae': colladaOf(points, triangles) }, false],
+      [{ 'a.fbx': fbx }, false],
+    ]) {
+      const model = await modelOf(files);
+      const [{ geometry, material }] = drawnIn(model);
+      assert.deepEqual([geometry.attributes.position.count, material.flatShading], [7 * 9, isFlat]);
+      assertNear(cornersOf(model), cornersOf(torus), 1e-10);
+    }
+  });
+
+  test("a hard edge stays hard, and a robot's STL keeps the normals that its URDF's material needs", async () => {
+    const box = new Mesh(new BoxGeometry());
+    const urdf =
+      '<robot name="a"><link name="b"><visual><geometry><mesh filename="a.stl"/></geometry></visual></link></robot>';
+    for (const files of [
+      { 'a.obj': new OBJExporter().parse(box) },
+      { 'a.urdf': urdf, 'a.stl': new STLExporter().parse(box) },
+    ]) {
+      const [{ geometry }] = drawnIn(await modelOf(files));
+      assert.equal(geometry.attributes.normal.count, 24);
+      assertNear(geometry.toNonIndexed().attributes.normal.array, box.geometry.toNonIndexed().attributes.normal.array);
     }
   });
 });

@@ -86,13 +86,13 @@ suite('importing other formats', () => {
         geometry.attributes.position.count,
       ]);
     assert.deepEqual(await drawn(`${OBJ}l 1 2 \\\n 3 # rim\n`), [
-      ['Mesh', 6],
+      ['Mesh', 4],
       ['LineSegments', 4],
     ]);
     assert.deepEqual(await drawn('v 0 0 0\nv 1 1 1\n'), [['Points', 2]]);
   });
 
-  test('text and binary STL give one mesh, with normals even where the file has zeros', async () => {
+  test('text and binary STL give one mesh, whatever the file has for normals', async () => {
     const { geometries } = (await imported({ 'wedge.stl': STL })).content;
     assert.deepEqual(geometries[0].data.attributes.position.array, [0, 0, 0, 1.5, 0, 0, 0, 0.1, 0]);
     const padded = Buffer.concat([binaryStl('solid wedge'), Buffer.alloc(2)]);
