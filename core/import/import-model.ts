@@ -1,4 +1,5 @@
 import { Matrix4, type Object3D } from 'three';
+import { RecordingAssets } from '../assets';
 import { fromUtf8, portableBytes } from '../document/bytes';
 import { asList, asObject, asString, sameJson, type JsonObject } from '../document/json';
 import { childNodesOf, requireNodeDepth, tooDeep } from '../document/limits';
@@ -40,7 +41,8 @@ export async function modelToDocument(
   const name = fileNameOf(path);
   services.progress(`Reading ${name}`);
   const bytes = portableBytes(await services.assets.read(path));
-  const file = { ...services, path, bytes, stem: name.replace(/(?<=.)(\.scene(?=\.json$))?\.[^.]*$/i, '') };
+  const assets = new RecordingAssets(services.assets);
+  const file = { ...services, assets, path, bytes, stem: name.replace(/(?<=.)(\.scene(?=\.json$))?\.[^.]*$/i, '') };
   try {
     const extension = extensionOf(name, bytes);
     if (extension === 'urdf' || extension === 'xacro')
@@ -57,7 +59,9 @@ export async function modelToDocument(
       warnOfInvisible(model, file.warn);
     }
     const raw = 'json' in model ? model : serialize(model, file, (index) => uuidOf(index + 1));
-    return await finish(raw, file, uuidOf);
+    const content = await finish(raw, file, uuidOf);
+    // Whoever draws the link must know which files to watch.
+    return services.purpose === 'link' ? { ...content, filesRead: [...assets.paths] } : content;
   } catch (error) {
     throw new UserError(`${name} was not imported. ${reasonFor(error)}`);
   }

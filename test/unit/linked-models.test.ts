@@ -1,10 +1,15 @@
 import assert from 'node:assert/strict';
 import { Box3 } from 'three';
 import { CHECKER } from '../../core/build/checker';
+import { modelConverter } from '../../core/build/models/converted';
 import { disposeModel, loadModel } from '../../core/build/models/load-model';
+import { linkedParts } from '../../core/build/models/overrides';
 import { UserError } from '../../core/errors';
+import { overridePart } from '../../core/formats/scene/overrides';
 import { modelToDocument } from '../../core/import/import-model';
+import { withModelConverter } from '../../core/node/converting-assets';
 import { entity, group, matrix, mesh, scene, world } from '../support/scenes';
+import { optionsBeside } from './converting';
 import { assertNear, assetsOf, check, instanceOf, open, prefab, prefabChild } from './documents';
 import { build, decodeImage, embeddedImage, triangleGlb, triangleGltf } from './pictures';
 import { ODD_FILES } from './random-edits';
@@ -86,6 +91,69 @@ suite('a linked model', () => {
     delete files['arm.gltf'];
     await reloaded(picture, 'arm.gltf');
     assert.equal(picture.meshes('It')[0].geometry.type, 'BoxGeometry');
+  });
+
+  const house = (...nodes) => arm({ scenes: [{ nodes: [0] }], nodes });
+  const part = (name, ...children) => (children.length ? { name, children } : { name, mesh: 0 });
+  const hiddenIn = (picture) =>
+    linkedParts(picture.object('It')).flatMap(({ i, visible }) => (visible === false ? [i] : []));
+
+  /** @returns A function that changes a part as the inspector does. */
+  function editing(value, picture) {
+    const file = open(value);
+    const [node] = file.format.childrenOf(file.format.root);
+    return async (i, change) => {
+      const chosen = linkedParts(picture.object('It'))[i];
+      picture.follow(file.document.edit('Change', (draft) => overridePart(draft, node, chosen, change)));
+      await picture.graph.settled();
+      return node.value.threeppAsset.nodes;
+    };
+  }
+
+  test('keeps its roof hidden when the house gains a part, and an edit changes that same override', async () => {
+    const files = { 'house.gltf': house(part('House', 1, 2), part('Porch'), part('Roof.001')) };
+    const value = linking('house.gltf', [{ i: 1, name: 'Roof.001', matrix: matrix(), visible: false }]);
+    const picture = await build(value, { assets: assetsOf(files) });
+    assert.deepEqual([hiddenIn(picture), picture.warnings], [[2], []]);
+    const edit = editing(value, picture);
+    assert.deepEqual(await edit(2, { visible: true }), [{ i: 2, name: 'Roof.001', matrix: matrix() }]);
+    assert.deepEqual(await edit(2, 'reset'), []);
+  });
+
+  test('tells parts of one name apart by their parents, and never gives an override to a namesake', async () => {
+    const wings = [part('East', 2), part('Roof'), part('West', 4), part('Roof'), part('Porch')];
+    const files = { 'house.gltf': house(part('House', 1, 3), ...wings) };
+    const value = linking('house.gltf');
+    const picture = await build(value, { assets: assetsOf(files) });
+    await editing(value, picture)(2, { visible: false });
+    for (const [children, hidden] of [
+      [[3, 1], [4]],
+      [[5, 1, 3], [3]],
+      [[3], []],
+    ]) {
+      files['house.gltf'] = house(part('House', ...children), ...wings);
+      await reloaded(picture, 'house.gltf');
+      assert.deepEqual([hiddenIn(picture), picture.warnings.length], [hidden, 1 - hidden.length]);
+    }
+  });
+
+  test("follows an OBJ's library as that comes and changes, and watches its textures", async () => {
+    const files = { 'm/sail.obj': 'mtllib cloth.mtl\nv 0 0 0\nv 2 0 0\nv 0 3 0\nusemtl Cloth\nf 1 2 3\n' };
+    const [assets, { dist }] = [assetsOf(files), await optionsBeside('.')];
+    const convertModel = modelConverter(withModelConverter(assets, dist));
+    const picture = await build(linking('m/sail.obj'), { assets, convertModel });
+    for (const [keys, color] of [
+      ['Kd 1 0 0', 0xff0000],
+      ['Kd 0 0 1\nmap_Kd weave.png', 0x0000ff],
+    ]) {
+      files['m/cloth.mtl'] = `newmtl Cloth\n${keys}\n`;
+      await reloaded(picture, 'm/cloth.mtl');
+      assert.equal(picture.meshes('It')[0].material.color.getHex(), color);
+    }
+    assert.ok(picture.graph.linkedPaths().includes('m/weave.png'));
+    files['m/weave.png'] = 'GIF89a';
+    await reloaded(picture, 'm/weave.png');
+    assert.deepEqual(picture.meshes('It')[0].material.map.image, { content: 'GIF89a' });
   });
 
   test('shows the last state of a file that changes again while it is read', async () => {

@@ -17,6 +17,11 @@ export function modelConverter(assets: AssetSource): BuildServices['convertModel
 export async function readConverted(file: JsonObject, path: string, services: BuildServices): Promise<Object3D> {
   const { assets, decodeImage } = services;
   const isFromThreepp = isThreeppFile(file);
+  // The converter read these on its own. Asking for them here loads the model again when one changes, comes or goes.
+  const paths = asList(file.filesRead).map(asString);
+  await Promise.all(
+    paths.map(async (each) => (each.endsWith('/') ? assets.list(each.slice(0, -1)) : assets.exists(each))),
+  );
   const entries = (table: string): JsonObject[] => asList(file[table]).filter(isObject);
   const pictureOf = async (url: Json | undefined): Promise<Picture | undefined> => {
     try {

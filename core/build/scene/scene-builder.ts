@@ -182,7 +182,7 @@ export class SceneBuilder implements Builder {
     if (skipped.length) {
       const others = skipped.length > 1 ? ` and ${skipped.length - 1} more` : '';
       this.context.warn(
-        `"${labelOf(this.format, node)}" has changes to "${skipped[0]}"${others}, which ${path} no longer has in the same place. They are not applied, and are kept when you save.`,
+        `"${labelOf(this.format, node)}" has changes to "${skipped[0]}"${others}, which ${path} no longer has, or has several of. They are not applied, and are kept when you save.`,
         node,
       );
     }

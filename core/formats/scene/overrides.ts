@@ -1,16 +1,24 @@
 // What a scene changes inside a linked model: `threeppAsset.nodes`, one entry for each changed part.
 import type { Draft } from '../../document/draft';
-import { asList, asNumbers, asObject } from '../../document/json';
+import { asList, asNumbers, asObject, sameJson } from '../../document/json';
 import { UserError } from '../../errors';
 import type { Node } from '../format';
 import type { TransformChange } from '../transform';
 import { changeMatrix } from './scene-transform';
 
-/** A part as the model has it. An override replaces all of this, so a new one starts from it. */
-export type Part = {
-  /** Its place in a depth-first walk under the model's root. */
+/** How an override names its part. */
+export type PartKey = {
+  /** Its place in a depth-first walk under the model's root, which is all that threepp goes by. */
   i: number;
   name: string;
+  /** The way down to it, for a part whose name does not tell it apart. */
+  within?: string[];
+};
+
+/** A part as the model has it. An override replaces all of this, so a new one starts from it. */
+export type Part = PartKey & {
+  /** What its override calls it. The model may have changed since. */
+  storedAs?: PartKey;
   matrix: number[];
   visible?: false;
   castShadow?: true;
@@ -20,23 +28,33 @@ export type Part = {
 export type PartChange = { transform: TransformChange } | { visible: boolean } | 'reset';
 
 const NODES = ['threeppAsset', 'nodes'];
-const KEYS = ['i', 'name', 'matrix', 'visible', 'castShadow', 'receiveShadow'];
+const KEYS = ['i', 'name', 'within', 'matrix', 'visible', 'castShadow', 'receiveShadow'];
 
 const listOf = (node: Node) => asList(asObject(node.value.threeppAsset).nodes).map(asObject);
 
-export const overrideIndex = (node: Node, part: Part): number =>
-  listOf(node).findLastIndex(({ i, name }) => i === part.i && name === part.name);
+export function overrideIndex(node: Node, part: Part): number {
+  const stored = part.storedAs ?? part;
+  return listOf(node).findLastIndex(
+    ({ i, name, within }) =>
+      (i === part.i || i === stored.i) && name === stored.name && sameJson(within, stored.within),
+  );
+}
 
 export function overridePart(draft: Draft, node: Node, part: Part, change: PartChange): void {
   if (node.value.threeppAsset === undefined) throw new UserError('Only a linked model has parts to override.');
-  if (overrideIndex(node, part) < 0) {
+  let index = overrideIndex(node, part);
+  if (index < 0) {
     if (change === 'reset') return;
-    draft.append(node, NODES, part);
+    const fresh = { ...part };
+    delete fresh.storedAs;
+    index = listOf(node).length;
+    draft.append(node, NODES, fresh);
   }
-  const index = overrideIndex(node, part);
   const path = [...NODES, index];
-  if (change === 'reset') draft.remove(node, path);
-  else if ('transform' in change) {
+  if (change === 'reset') return void draft.remove(node, path);
+  // The edit brings the entry up to date for threepp too.
+  if (listOf(node)[index]!.i !== part.i) draft.set(node, [...path, 'i'], part.i);
+  if ('transform' in change) {
     const matrix = changeMatrix(asNumbers(listOf(node)[index]!.matrix, 16) ?? part.matrix, change.transform);
     draft.setNumbers(node, [...path, 'matrix'], matrix, [[], [], [], KEYS]);
   } else if (change.visible) draft.remove(node, [...path, 'visible']);
