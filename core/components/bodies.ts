@@ -18,6 +18,12 @@ export function standsFirm(entries: Entries): boolean {
   return body === 'static' && !trigger;
 }
 
+/** Whether its `collider` entry says that the walker passes through it. */
+export function isExcused(entries: Entries): boolean {
+  const collider = entries('collider');
+  return typeof collider !== 'object' && /^(none|false|0)$/i.test(String(collider));
+}
+
 /** A door's follow colliders take the place of a static body, which would never open. */
 function isFixedDoor(entries: Entries): boolean {
   return readBehavior(nestedValueOf(entries('behavior')))?.follows === true && standsFirm(entries);

@@ -31,6 +31,7 @@ export function attachLight(output: Output, node: Node, source: Light): void {
         ? 'spot'
         : source instanceof PointLight && 'point';
   if (!type) return output.lose(`glTF has no ${source.type}, so it is left out`, label);
+  if (source.castShadow) output.lose('glTF has no shadow settings, so each viewer decides on the shadows of', label);
   const peak = Math.max(1, ...source.color.toArray());
   const light = output.gltf
     .createExtension(KHRLightsPunctual)

@@ -27,6 +27,7 @@ import { Meshes } from './meshes';
 import { Output } from './output';
 import { bakeTerrain } from './terrain-texture';
 import { Textures } from './textures';
+import { isBareMarker } from './world-entities';
 
 export interface ExportSource {
   /** With `handles`, as `presentFile` takes them. */
@@ -62,13 +63,21 @@ export async function loadForExport({ file, handles, nodes }: ExportSource, serv
   });
   await graph.settled();
   graph.scene.updateMatrixWorld(true);
+  for (const node of exported) if (isBareMarker(format, node)) graph.objectOf(node.handle)!.clear();
   for (const node of exported) if (node.kind === 'terrain') await bakeTerrain(graph, node, services);
   // The build says nothing about a missing file, because the editor lists those in Problems.
   const folder = format.kind === 'scene' ? '' : (await findProject(assets)).root;
+  // A hidden node takes all below it out of the picture.
+  const isShown = (node: Node): boolean =>
+    chosen.includes(node) || (node.value.visible !== false && isShown(format.parentOf(node)!));
+  const shown = new Set([...exported].filter(isShown));
+  const geometries = new Set([...shown].map(({ value }) => value.geometry));
   for (const { file: path, record } of format.links()) {
-    const isDrawn = !format.isNode(record) || exported.has(record);
-    if (isDrawn && !(await locateUrl(assets, path, isRemotePath(path) ? '' : folder)))
-      warn(`${whyMissing(path)}, so the export lacks it.`);
+    const isGeometry = record.key === 'geometries';
+    const isDrawn = format.isNode(record) ? shown.has(record) : !isGeometry || geometries.has(record.value.uuid);
+    if (!isDrawn || (await locateUrl(assets, path, isRemotePath(path) ? '' : folder))) continue;
+    const isShape = isGeometry || (format.isNode(record) && record.kind !== 'terrain');
+    warn(`${whyMissing(path)}, so ${isShape ? 'a box stands in for it' : 'the export lacks it'}.`);
   }
   const clips = describeObjects(format, graph, output);
   await attachCredits(graph, chosen, exported, assets);
@@ -108,6 +117,10 @@ export async function documentToGlb(source: ExportSource, services: ConvertServi
   const { background, environment, fog } = graph.scene;
   if (exported.has(format.root) && (background || environment || fog))
     warn('glTF has no background, environment or fog, so they are left out.');
+  for (const node of exported) {
+    if (node.value.threeppRobot && hierarchy.nodes.has(objectOf(node.handle)))
+      output.lose('glTF has no joints, so a robot keeps only its pose', labelOf(format, node));
+  }
   output.warnings().forEach(warn);
 
   progress('Writing the GLB');

@@ -21,6 +21,10 @@ import { posesOf, type Pose } from './poses';
 
 const IDENTITY = new Matrix4();
 
+/** GLTFLoader notes the name of every node in its userData. */
+const carriesData = (object: Object3D): boolean =>
+  Object.entries(withOriginalName(object).userData).some(([key, value]) => key !== 'name' || value !== object.name);
+
 export interface Choice {
   root: Object3D;
   /** The outermost of the objects to export. */
@@ -36,6 +40,8 @@ export class Hierarchy {
   private readonly shown = new Set<Object3D>();
   /** Written for their poses alone: bones that were not chosen, and the parents that bones and clips move within. */
   private readonly frames = new Set<Object3D>();
+  /** Hidden, and written as empty nodes for the sake of their userData. */
+  private readonly emptied = new Set<Object3D>();
   private readonly skins = new Map<string, Skin>();
 
   constructor(
@@ -67,6 +73,7 @@ export class Hierarchy {
       this.frames.delete(root);
     }
     this.addNodes(root, scene);
+    for (const object of this.emptied) this.nodes.get(object)!.setExtras(withOriginalName(object).userData);
     for (const object of this.shown) await this.furnish(object, this.nodes.get(object)!);
   }
 
@@ -76,8 +83,20 @@ export class Hierarchy {
     if (coarser.length) this.output.lose('glTF has no levels of detail, so only the finest is kept', labelOf(object));
     for (const child of object.children.filter((each) => !coarser.includes(each))) {
       if (child.visible) this.show(child);
-      else this.output.lose('Hidden nodes are left out', labelOf(child));
+      else this.hide(child);
     }
+  }
+
+  private hide(top: Object3D): void {
+    const known = this.emptied.size;
+    top.traverse((object) => {
+      if (!carriesData(object)) return;
+      this.emptied.add(object);
+      // The parents of `top` are written already, or lie outside a selection.
+      for (let above = object; above !== top.parent; above = above.parent!) this.frames.add(above);
+    });
+    const fate = this.emptied.size > known ? 'with userData are kept as empty nodes' : 'are left out';
+    this.output.lose(`Hidden nodes ${fate}`, labelOf(top));
   }
 
   private addFrames(object: Object3D): void {
@@ -128,6 +147,8 @@ export class Hierarchy {
   private async furnish(object: Object3D, node: Node): Promise<void> {
     const { output } = this;
     node.setExtras(withOriginalName(object).userData);
+    if (object.layers.mask !== 1) output.lose('glTF has no layers, so every camera sees', labelOf(object));
+    if (object.renderOrder) output.lose('glTF has no render order, so it is left out of', labelOf(object));
     if (object instanceof Light) attachLight(output, node, object);
     else if (object instanceof PerspectiveCamera || object instanceof OrthographicCamera)
       attachCamera(output, node, object);

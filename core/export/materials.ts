@@ -149,6 +149,8 @@ export class Materials {
       lose('glTF has no object-space normal maps, so they are left out');
     if (source.side === BackSide) lose('glTF cannot show only the backs of faces, so both sides show');
     if (source.wireframe) lose('glTF has no wireframes, so faces are solid');
+    if (!source.depthTest || !source.colorWrite || source.polygonOffset)
+      lose('glTF has no depth test, color mask or polygon offset settings');
     if (source.blending !== NormalBlending) lose('glTF has only normal blending');
     if (/^(LineDashed|Points)Material$/.test(source.type)) lose('glTF has no dashes or point sizes');
     if (source.diffuseRoughness || source.retroreflectivity) lose('Diffuse roughness and retroreflection are left out');

@@ -56,6 +56,7 @@ export class Meshes {
       const start = Math.max(group.start, drawRange.start);
       const end = Math.min(group.start + (group.count ?? Infinity), drawRange.start + drawRange.count, total);
       const length = end - start - ((end - start) % step);
+      if (material?.visible === false) this.output.lose('Faces with a hidden material are left out of', label);
       if (!material?.visible || !(length >= least)) continue;
 
       const primitive = this.output.gltf.createPrimitive().setMode(mode);
@@ -69,6 +70,8 @@ export class Meshes {
         hasColors: material.vertexColors,
         bones,
       });
+      for (const [name, { itemSize }] of Object.entries(geometry.attributes))
+        if (itemSize > 4) this.output.lose(`glTF cannot hold the vertex attribute "${name}" of`, label);
       this.addMorphs(primitive, geometry, hasNormals, label);
       if (geometry.index || length < count) {
         const Corners = count > MOST_SHORT_VERTICES ? Uint32Array : Uint16Array;

@@ -1,16 +1,18 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { AnimationMixer, Box3 } from 'three';
+import { isBareMarker } from '../../core/export/world-entities';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { longTest } from '../support/long';
 import { fromRoot, sample } from '../support/places';
-import { entity, mesh, pretty, scene, world } from '../support/scenes';
-import { loadGlb, loadObject, validator } from '../unit/converting';
+import { entity, mesh, pretty, python, scene, world } from '../support/scenes';
+import { drawnIn, loadGlb, loadObject, validator } from '../unit/converting';
 import { assertNear, instanceOf, prefab, prefabChild } from '../unit/documents';
 import { flag, glbOf } from '../unit/model-files';
 import { build } from '../unit/pictures';
 import { ODD_FILES } from '../unit/random-edits';
 import { MEADOW } from '../unit/samples';
+import { play, scripted } from './playing';
 import { assertExit, folderWith } from './shell';
 
 const LEVEL = 'assets/worlds/level.world.json';
@@ -49,7 +51,9 @@ async function assertExportsAlike(folder, file) {
   for (const root of [stock, await loadGlb(folder.bytes('out.glb'))]) {
     const byId = new Map();
     root.traverse((object) => byId.set(object.userData.bloom?.id, object));
-    for (const node of format.childrenOf(format.root).filter(({ kind }) => kind !== 'light'))
+    for (const node of format
+      .childrenOf(format.root)
+      .filter((node) => node.kind !== 'light' && !isBareMarker(format, node)))
       assertNear(boundsOf(byId.get(node.value.id ?? 'terrain')), boundsOf(graph.objectOf(node.handle)), 2e-3);
   }
   return stock;
@@ -83,6 +87,33 @@ suite('worlds on the command line', () => {
     assert.equal(folder.text('out.scene.json'), first);
     assert.match(refused.stderr, /not an earlier export/);
     assertExit(await folder.run('check', 'out.scene.json'), 0);
+  });
+
+  test('an exported world has no cube at its spawn point, and its terrain and boxes hold bodies', async () => {
+    const faller = (name, at) => entity(name, at, { userData: { physics: 'body=dynamic;restitution=0' } });
+    const entities = [
+      entity('Start', [6, 0, 6], { userData: { kind: 'player_spawn' } }),
+      entity('Plinth', [3, 0.5, 0]),
+      faller('Low', [0, 2, 0]),
+      faller('High', [3, 2, 0]),
+    ];
+    const terrain = { width: 3, depth: 3, cellSize: 10, origin: [-10, 0, -10], heights: Array(9).fill(0), layers: [] };
+    const folder = await project(world(entities, { terrain }));
+    const stock = await assertExportsAlike(folder, folder.at(LEVEL));
+    for (const root of [stock, await loadGlb(folder.bytes('out.glb'))]) {
+      const start = root.getObjectByName('Start');
+      assert.deepEqual([start.userData.kind, drawnIn(start)], ['player_spawn', []]);
+    }
+    const level = folder.json('out.scene.json');
+    const watcher = python`
+      class Watcher:
+          def update(self, dt):
+              report("heights", find("Low").position.y, find("High").position.y)
+    `;
+    level.object.children.push(scripted('Watcher', watcher));
+    const { reports, stderr } = await play(level, ['--seconds=2']);
+    assertNear(reports.heights, [0.5, 1.5], 0.01);
+    assert.doesNotMatch(stderr, /warning|error:/);
   });
 
   test('the example world has no problems, plays, and exports with a textured terrain', async () => {

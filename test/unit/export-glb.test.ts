@@ -211,7 +211,7 @@ suite('exporting GLB', () => {
     const { json, imageOf, warnings, model } = await exported(file, { beside });
     assert.deepEqual(imageOf(json.materials[0].pbrMetallicRoughness.baseColorTexture), RED_PNG);
     assert.deepEqual([cornersOf(model).slice(0, 3), model.getObjectByName('Flag').userData.kind], [[1, 2, 0], 'goal']);
-    assert.equal(warnings[0], 'lost.glb was not found, so the export lacks it.');
+    assert.equal(warnings[0], 'lost.glb was not found, so a box stands in for it.');
   });
 
   test('linked models of any format are embedded, with their clips', async () => {
@@ -262,5 +262,35 @@ suite('exporting GLB', () => {
       'glTF has no Sprite, so it is left out: "Label".',
     ]);
     await assert.rejects(exported(scene([])), /There is nothing to export/);
+  });
+
+  test('a hidden node with data stays where it is as an empty node, and a hidden model is not said to be a box', async () => {
+    const userData = { physics: 'body=static;trigger=1' };
+    const zones = group('Zones', [mesh('Goal', [1, 2, 3], { userData }), mesh('Sketch')], { visible: false });
+    const lost = group('Lost', [], { visible: false, threeppAsset: { path: 'lost.glb' } });
+    const { json, warnings } = await exported(scene([zones, lost]));
+    assert.deepEqual(json.nodes, [
+      { name: 'Zones', children: [1] },
+      { name: 'Goal', extras: userData, translation: [1, 2, 3] },
+    ]);
+    assert.deepEqual(warnings, [
+      'Hidden nodes with userData are kept as empty nodes: "Zones".',
+      'Hidden nodes are left out: "Lost".',
+    ]);
+  });
+
+  test('the settings that glTF drops are named with their nodes', async () => {
+    const nodes = [
+      mesh('Map', [0, 0, 0], { layers: 2, renderOrder: 1 }),
+      mesh('Ghost', [0, 0, 0], { material: 'unseen' }),
+      group('Lamp', [], { type: 'PointLight', castShadow: true }),
+      group('Arm', [], { threeppRobot: { links: [], joints: [] } }),
+    ];
+    const file = scene(nodes);
+    file.materials.push({ uuid: 'unseen', type: 'MeshStandardMaterial', visible: false });
+    assert.match(
+      (await exported(file)).warnings.join('\n'),
+      /^.*layers.*"Map"\.\n.*render order.*"Map"\.\n.*hidden material.*"Ghost"\.\n.*shadow.*"Lamp"\.\n.*joints.*"Arm"\.$/,
+    );
   });
 });

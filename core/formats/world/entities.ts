@@ -21,6 +21,11 @@ export const tagsOf = (entity: JsonObject): string[] => asList(entity.tags).filt
 /** What the game takes the entity for. */
 export const kindOf = (entity: JsonObject): string => asString(asObject(entity.userData).kind);
 
+const MARKER_KINDS = new Set(['player_spawn', 'enemy_spawner', 'weapon_pickup', 'wave_config', 'point_light']);
+
+/** Whether it is of one of Bloom's kinds that mark a place, and are not things. */
+export const isMarker = (entity: JsonObject): boolean => MARKER_KINDS.has(kindOf(entity));
+
 /** As Bloom names a new entity. */
 export function defaultName(entity: JsonObject): string {
   return asString(entity.prefabRef) || (isBox(entity) ? 'Box' : stemOf(asString(entity.modelRef)));

@@ -1,12 +1,12 @@
 import { Matrix4 } from 'three';
-import { makesBodies } from '../../components/bodies';
+import { isExcused, makesBodies } from '../../components/bodies';
 import { physics } from '../../components/physics';
 import { vehicle } from '../../components/vehicle';
 import { fittingsOf } from '../behaviors/fittings';
 import { physicsOf } from '../physics/physics-session';
 import type { SessionFactory } from '../session';
 import { worldMatrixOf, type Actor, type Stage } from '../stage';
-import { isExcused, Scenery } from './scenery';
+import { Scenery } from './scenery';
 import { SPAWN_KIND, type Start } from './visit';
 import { WalkSession } from './walk-session';
 

@@ -1,5 +1,4 @@
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
-import type { Entries } from '../../components/component';
 import { physics as physicsComponent } from '../../components/physics';
 import { script } from '../../components/script';
 import type { Node } from '../../formats/format';
@@ -15,18 +14,12 @@ import type { PhysicsSession } from '../physics/physics-session';
 import { worldMatrixOf, type Actor, type Stage } from '../stage';
 import { heightfieldOf } from './heightfield';
 
-const NO_COLLIDER = /^(none|false|0)$/i;
 const SETTINGS = { ...physicsComponent.read(() => undefined), body: 'static' as const };
 
 interface Fixture {
   body: Body;
   revision: number;
   isPresent: boolean;
-}
-
-export function isExcused(entries: Entries): boolean {
-  const collider = entries('collider');
-  return typeof collider !== 'object' && NO_COLLIDER.test(String(collider));
 }
 
 /** Makes solid what has no Physics of its own. */

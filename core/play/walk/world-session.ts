@@ -1,19 +1,18 @@
+import { isExcused } from '../../components/bodies';
 import { physics } from '../../components/physics';
 import type { Format, Node } from '../../formats/format';
 import type { Vec3 } from '../../formats/transform';
-import { kindOf } from '../../formats/world/entities';
+import { isMarker, kindOf } from '../../formats/world/entities';
 import { cellOf, heightAt, looseTerrain, terrainFault, terrainNodeOf } from '../../landscape/terrain';
 import { physicsOf } from '../physics/physics-session';
 import type { SessionFactory } from '../session';
 import type { Actor } from '../stage';
 import { WalkSession } from './walk-session';
-import { isExcused, Scenery } from './scenery';
+import { Scenery } from './scenery';
 import { SPAWN_KIND } from './visit';
 
 /** The capsule starts this many meters up, clear of a slope, and settles from there. */
 const CLEARANCE = 0.5;
-/** Bloom's kinds that mark a place, and are not things. */
-const MARKERS = new Set([SPAWN_KIND, 'enemy_spawner', 'weapon_pickup', 'wave_config', 'point_light']);
 
 /** Makes a world solid, and puts a walker at its first spawn point, or else where the front end suggests. */
 export const startWorld: SessionFactory = async (stage) => {
@@ -33,7 +32,7 @@ export const startWorld: SessionFactory = async (stage) => {
 
 export function isSolidInWorld({ node, entries }: Actor & { node: Node }): boolean {
   if (node.kind !== 'entity') return node.kind === 'terrain';
-  return !MARKERS.has(kindOf(node.value)) && !isExcused(entries) && !physics.isOn(entries);
+  return !isMarker(node.value) && !isExcused(entries) && !physics.isOn(entries);
 }
 
 /** Sculpting may have buried a spawn point. */
