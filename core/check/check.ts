@@ -13,6 +13,7 @@ import { contentFindings } from './content-findings';
 import type { Problem } from './problem';
 import { projectFindings } from './project-findings';
 import { schemaFaults, type Schemas } from './schema-faults';
+import { stockFindings } from './stock-findings';
 
 const MOST_PROBLEMS = 1000;
 
@@ -31,7 +32,7 @@ export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetS
   ];
   // Nothing waits from here on, so the positions belong to one state of the document.
   const fromSchema = new Set(schemaFindings(format, schemas));
-  const findings = [...fromSchema, ...contentFindings(format), ...fromOtherFiles]
+  const findings = [...fromSchema, ...contentFindings(format), ...stockFindings(format), ...fromOtherFiles]
     .filter(({ record }) => format.tree.find(record.handle) === record)
     .sort((a, b) => a.severity.localeCompare(b.severity))
     .slice(0, MOST_PROBLEMS);

@@ -4,6 +4,7 @@ import { parseFile, UnreadableError } from '../document/parse';
 import { RecordTree, type Handle } from '../document/record-tree';
 import { UserError } from '../errors';
 import type { Format, FormatKind } from './format';
+import { whyTooOld } from './scene/legacy/old-formats';
 import { PROJECT_OUTLINE, SCENE_OUTLINE, SceneFormat } from './scene/scene-format';
 import { PREFAB_OUTLINE, WORLD_OUTLINE, WorldFormat } from './world/world-format';
 
@@ -32,7 +33,7 @@ export function openFile(bytes: Uint8Array, handles?: Handles): OpenFile {
 export function presentFile(value: Json, handles?: Handles): Format {
   const kind = isObject(value) ? kindOf(value) : undefined;
   if (!isObject(value) || !kind) {
-    throw new UnreadableError('foreign', 'This file is not a three.js scene or a Bloom world.');
+    throw new UnreadableError('foreign', whyTooOld(value) ?? 'This file is not a three.js scene or a Bloom world.');
   }
   if (kind === 'scene')
     return new SceneFormat(new RecordTree(value, isScene(value) ? SCENE_OUTLINE : PROJECT_OUTLINE, handles));

@@ -8,6 +8,7 @@ import { parseFile } from '../document/parse';
 import { UserError } from '../errors';
 import { sameInBothDialects } from '../formats/scene/common-dialect';
 import { modernised } from '../formats/scene/legacy/modernised';
+import { whyTooOld } from '../formats/scene/legacy/old-formats';
 import { linkedAttributes } from '../formats/scene/scene-findings';
 import { isThreeppFile } from '../formats/scene/threepp-numbers';
 import { instanceFault, oversizedGeometries } from '../properties/geometry-limits';
@@ -87,5 +88,5 @@ function objectDocumentOf(file: JsonObject): JsonObject {
     };
   }
   if (isObject(file.asset)) throw new UserError('It is a glTF file. End its name in .gltf.');
-  throw new UserError('It is not three.js Object JSON: it has no "object".');
+  throw new UserError(whyTooOld(file) ?? 'It is not three.js Object JSON: it has no "object".');
 }

@@ -8,7 +8,7 @@ import { entity, group, mesh, pretty, scene, world } from '../support/scenes';
 import { add, assetsOf, change, check, instanceOf, open, prefab, prefabChild, savedText } from './documents';
 import { ENCODINGS } from './formatting';
 import { ODD_FILES } from './random-edits';
-import { CLEAN_SAMPLES, LIGHTMAP, MEADOW } from './samples';
+import { CLEAN_SAMPLES, LIGHTMAP, MEADOW, OLD_BLENDER_SCENE } from './samples';
 
 const checkOnDisk = (file) => check(open(fs.readFileSync(file)), assetsBeside(file));
 
@@ -138,6 +138,12 @@ suite('checking the samples', () => {
     const names = fs.readdirSync(folder).filter((name) => name.endsWith('.scene.json'));
     assert.ok(names.length);
     for (const name of names) assert.deepEqual(await checkOnDisk(path.join(folder, name)), []);
+  });
+
+  test('says once that three.js no longer loads the geometry of a legacy scene', async function () {
+    const problems = await checkOnDisk(sample(this, OLD_BLENDER_SCENE));
+    assert.equal(problems.length, 1);
+    assert.match(problems[0].message, /ObjectLoader refuses the whole scene\. Import this file/);
   });
 
   test('warns only of the files that the other samples lack', async function () {

@@ -86,13 +86,14 @@ suite('a legacy scene', () => {
     assertNear(geometry.attributes.uv1.array, [0.5, 1, 0.5, 1, 0.5, 1]);
   });
 
-  test('has the shading, vertex colors, sides and lights that it had, with nothing to report', async () => {
+  test('has the shading, vertex colors, sides and lights that it had, and its only problem is with stock three.js', async () => {
     const { object, warnings, logged } = await build(legacyScene());
     const [clay, painted] = [object('Crate').material, object('Sail').material[1]];
     assert.deepEqual([clay.flatShading, clay.vertexColors, clay.blending], [true, false, THREE.NormalBlending]);
     assert.deepEqual([painted.vertexColors, painted.side], [true, THREE.DoubleSide]);
     assert.deepEqual([object('Ball').material.color.getHex(), object('Lamp').decay], [0x0000ff, 0]);
-    assert.deepEqual([warnings, logged, await check(open(legacyScene()))], [[], [], []]);
+    const others = (await check(open(legacyScene()))).filter(({ message }) => !message.includes('ObjectLoader'));
+    assert.deepEqual([warnings, logged, others], [[], [], []]);
     for (const [name, number] of CONSTANTS) assert.equal(number, THREE[name], name);
   });
 
@@ -107,7 +108,7 @@ suite('a legacy scene', () => {
       const picture = await build(value);
       assert.equal(picture.meshes('Sail')[0].geometry.type, 'BoxGeometry');
       assert.match(picture.warnings[0], message);
-      assert.match((await check(open(value)))[0].message, message);
+      assert.match((await check(open(value))).find(({ severity }) => severity === 'error').message, message);
       assert.throws(() => modernised(value), message);
     }
   });

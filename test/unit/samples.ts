@@ -9,7 +9,6 @@ export const CLEAN_SAMPLES = [
   'scenes/threejs/quarks-prefab.json',
   'scenes/threejs-editor/arkanoid.app.json',
   'scenes/threejs-editor/camera.app.json',
-  OLD_BLENDER_SCENE,
   ...['yard_v1', 'yard_v2'].map((name) => inWorlds(`worlds/${name}.world`)),
   ...['fence', 'pen'].map((name) => inWorlds(`prefabs/${name}.prefab`)),
 ];
@@ -19,4 +18,4 @@ export const MEADOW = inWorlds('worlds/meadow.world');
 
 export const EXTENDED_YARD = inWorlds('worlds/yard_extended.world');
 
-export const SAMPLES = [...CLEAN_SAMPLES, LIGHTMAP, MEADOW, EXTENDED_YARD];
+export const SAMPLES = [...CLEAN_SAMPLES, OLD_BLENDER_SCENE, LIGHTMAP, MEADOW, EXTENDED_YARD];

@@ -106,7 +106,8 @@ suite('textures', () => {
       ['skies/dusk.hdr', EquirectangularReflectionMapping],
     );
     assert.deepEqual([environment.colorSpace, environmentIntensity], ['srgb-linear', 2]);
-    assert.deepEqual(await check(file, assetsOf({ 'skies/dusk.hdr': '#?' })), []);
+    const [problem, ...others] = await check(file, assetsOf({ 'skies/dusk.hdr': '#?' }));
+    assert.deepEqual([problem.message.split(',')[0], others], ['skies/dusk.hdr is an HDR image', []]);
 
     surround(file, 'environment', WOOD);
     assert.equal(stock(file, 'Scene').background.image.url, WOOD.url);

@@ -16,12 +16,16 @@ import {
   type Quat,
   type Transform,
   type TransformChange,
+  type Vec3,
 } from '../transform';
 import { OBJECT_KEYS } from './key-order';
 
 // A node stores a `matrix`. Older and hand-written files have `position`, `rotation`, `quaternion` and `scale` instead.
 
 export const TRANSFORM_KEYS: readonly string[] = ['matrix', 'position', 'rotation', 'quaternion', 'scale'];
+
+/** Stands for a scale of 0 in a matrix, which ObjectLoader would read as no scale and no rotation. */
+const FLAT_SCALE = 1e-7;
 
 export function readMatrix(object: JsonObject): number[] {
   return asNumbers(object.matrix, 16) ?? compose(poseFromKeys(object));
@@ -30,7 +34,8 @@ export function readMatrix(object: JsonObject): number[] {
 export function readTransform(object: JsonObject): Transform {
   const matrix = asNumbers(object.matrix, 16);
   const { position, quaternion, scale } = matrix ? decompose(matrix) : poseFromKeys(object);
-  return { position, scale, rotation: anglesOf(quaternion, 'XYZ') };
+  const typed = scale.map((factor) => (Math.abs(Math.abs(factor) / FLAT_SCALE - 1) < 1e-3 ? 0 : factor)) as Vec3;
+  return { position, scale: typed, rotation: anglesOf(quaternion, 'XYZ') };
 }
 
 export function writeTransform(draft: Draft, node: Node, change: TransformChange): void {
@@ -58,7 +63,9 @@ export function changeMatrix(before: readonly number[], change: TransformChange)
   const pose = decompose(before);
   const angles = anglesOf(pose.quaternion, 'XYZ');
   const rotation = changed(angles, change.rotation);
-  const scale = changed(pose.scale, change.scale);
+  const scale = changed(pose.scale, change.scale).map((factor, axis) =>
+    change.scale?.[axis] === 0 ? FLAT_SCALE : factor,
+  ) as Vec3;
   const turns = rotation.some((angle, i) => Math.abs(angle - angles[i]!) > 1e-7);
   const rebuilt = compose({ ...pose, scale, quaternion: turns ? quaternionOf(rotation, 'XYZ') : pose.quaternion });
 
