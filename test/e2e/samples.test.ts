@@ -12,6 +12,7 @@ import { opened, workbench } from './shared';
 const SCENES = {
   'hover-arena.json': [],
   'timber-yard.json': [],
+  'timber-yard-scripted.json': [],
   'threejs-editor/arkanoid.app.json': [],
   'threejs-editor/camera.app.json': [],
   'threejs/blender-scene-animation.json': [],

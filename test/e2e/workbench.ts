@@ -88,10 +88,22 @@ export class Workbench {
     return fs.readFileSync(file);
   }
 
-  hasBackupWith(text) {
+  /** The names of the profile's files that match, and hold this text. */
+  private storedWith(names, text) {
     const data = path.join(this.server.workspace, '../data');
-    const names = fs.readdirSync(data, { recursive: true }).filter((name) => /[\\/][0-9a-f]{64}$/.test(name));
-    return names.some((name) => fs.readFileSync(path.join(data, name)).includes(text));
+    return fs
+      .readdirSync(data, { recursive: true })
+      .filter((name) => names.test(name) && fs.readFileSync(path.join(data, name)).includes(text))
+      .map((name) => path.basename(name));
+  }
+
+  backupsWith(text) {
+    return this.storedWith(/[\\/][0-9a-f]{64}$/, text);
+  }
+
+  /** Until VS Code has noted a backup too, a browser would ask before it reloads. */
+  hasBackupWith(text) {
+    return this.backupsWith(text).some((name) => this.storedWith(/vscode-custom-editor[\\/][^\\/]+$/, name).length);
   }
 
   async reload() {
@@ -197,15 +209,20 @@ export class Workbench {
     return this.page.locator('.tabs-container .tab').evaluateAll(namesOf);
   }
 
-  /** Of the active file, or of a folder above it. */
+  /** Of the active file or its folder, directly in the folder that was written last. */
   async renameInExplorer(name, newName) {
-    await this.command('File: Reveal Active File in Explorer View');
     const explorer = this.page.locator('.explorer-folders-view');
+    const rowOf = (text) => explorer.getByText(text, { exact: true }).last();
+    await this.command('File: Reveal Active File in Explorer View');
     await explorer.locator('.monaco-list-row.selected').waitFor();
-    await explorer.getByText(name, { exact: true }).last().click({ button: 'right' });
-    await this.menuItem('Rename...');
-    await explorer.locator('input').fill(newName);
-    await this.page.keyboard.press('Enter');
+    // The Explorer drops its input when it refreshes, as it does while the reveal is still under way.
+    await eventually(async () => {
+      await rowOf(name).click({ button: 'right', timeout: 5000 });
+      await this.menuItem('Rename...');
+      await explorer.locator('input').fill(newName, { timeout: 5000 });
+      await this.page.keyboard.press('Enter');
+      await until('the new name', () => fs.existsSync(this.latest(newName)), 12_000);
+    });
   }
 
   async isDirty() {

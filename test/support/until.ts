@@ -6,8 +6,8 @@ export const PATIENCE = Number(process.env.SCENEWRIGHT_PATIENCE ?? 45_000);
 const [FIRST_PAUSE, LONGEST_PAUSE] = [25, 200];
 
 /** Runs `check` again and again until it stops throwing, and gives its result. */
-export async function eventually(check) {
-  const deadline = Date.now() + PATIENCE;
+export async function eventually(check, patience = PATIENCE) {
+  const deadline = Date.now() + patience;
   for (let pause = FIRST_PAUSE; ; pause = Math.min(1.3 * pause, LONGEST_PAUSE)) {
     try {
       return await check();
@@ -19,12 +19,12 @@ export async function eventually(check) {
 }
 
 /** Waits for a truthy value. */
-export function until(what, read) {
+export function until(what, read, patience = PATIENCE) {
   return eventually(async () => {
     const value = await read();
     assert.ok(value, `Gave up waiting for ${what}`);
     return value;
-  });
+  }, patience);
 }
 
 export const becomes = (read, expected) => eventually(async () => assert.deepEqual(await read(), expected));
