@@ -227,7 +227,7 @@ suite('A robot among other bodies', () => {
       const text = urdf(
         WORLD,
         brick('hand', 0.5, [0.05, 0.12, 0.02]),
-        joint('lift', 'prismatic', 'world', 'hand', { at: '0 0 0.08', more: limit(0, 1, 1000, 0.2) }),
+        joint('lift', 'prismatic', 'world', 'hand', { at: '0 0 0.08', more: limit(0, 1, 1000, 2) }),
         ...finger('left', 1),
         ...finger('right', -1, '<mimic joint="left"/>'),
       );
@@ -245,8 +245,10 @@ suite('A robot among other bodies', () => {
       robot.setTargets([0, 0.03, 0]);
       run(1);
       assertNear((named('left').effort() + named('right').effort()) / 2, 20, 0.2);
-      robot.setTargets([0.2, 0.03, 0]);
-      const heights = run(11, () => positionOf('Cube').y);
+      const heights = run(11, (time) => {
+        robot.setTargets([Math.min(0.15 * (time - 1), 0.2), 0.03, 0]);
+        return positionOf('Cube').y;
+      });
       assertNear(heights.at(-1), isHeld ? 0.22 : 0.02, 0.005);
       assertNear(heights.at(-1), heights[120], 0.0002);
     });

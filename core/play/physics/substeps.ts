@@ -17,8 +17,8 @@ const poseFrom = (numbers: Float32Array): Pose => ({
 export class Substeps {
   /** In seconds. */
   readonly length: number;
-  /** Called just before each substep. */
-  readonly before: (() => void)[] = [];
+  /** Called just before each substep, with how many are left of the step, that one included. */
+  readonly before: ((left: number) => void)[] = [];
   private readonly pushes: { body: PhysX.PxRigidBody; force: Vector3; torque?: Vector3 }[] = [];
   private readonly swept = new Set<PhysX.PxRigidDynamic>();
 
@@ -52,7 +52,7 @@ export class Substeps {
         const position = from.position.clone().lerp(to.position, i / count);
         body.setKinematicTarget(engine.pose(position, from.quaternion.clone().slerp(to.quaternion, i / count)));
       }
-      for (const hook of this.before) hook();
+      for (const hook of this.before) hook(count - i + 1);
       engine.scene.simulate(this.length);
       engine.scene.fetchResults(true);
     }

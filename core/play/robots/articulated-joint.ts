@@ -36,6 +36,7 @@ export class ArticulatedJoint {
   /** It mimics another joint, or another mimics it. */
   isTied = false;
   private readonly gains = { stiffness: 0, damping: 0 };
+  private setpoint: number;
   private targetVelocity = 0;
   private readonly maxEffort: number;
   private readonly maxSpeed: number;
@@ -85,7 +86,7 @@ export class ArticulatedJoint {
     }
     this.maxEffort = within(Math.min(settings.maxforce, rule.effort ?? Infinity), 0, STRONGEST);
     this.storeGains(settings.stiffness, settings.damping);
-    this.target = this.start = rule.value;
+    this.target = this.setpoint = this.start = rule.value;
     joint.setJointPosition(axis, rule.value * this.unit);
   }
 
@@ -139,12 +140,18 @@ export class ArticulatedJoint {
     return stiffness * Math.abs(this.position() - this.target) > (damping * Math.abs(this.targetVelocity)) / 2;
   }
 
-  /** Sets the armature for a substep of `h` seconds. @returns The force to apply during it. */
-  drive(h: number): number {
+  /**
+   * Sets the armature for a substep of `h` seconds.
+   * @param left The substeps that remain of the step, over which the setpoint glides to the target. In jumps of 1/60 s a
+   * stiff arm would shake its load out of its fingers.
+   * @returns The force to apply.
+   */
+  drive(h: number, left: number): number {
+    this.setpoint += (this.target - this.setpoint) / left;
     const { joint, axis, unit, gains } = this;
     const [q, v, viscosity] = [joint.getJointPosition(axis), joint.getJointVelocity(axis), this.rule.damping ?? 0];
     const wanted =
-      gains.stiffness * (this.target * unit - q - h * v) + gains.damping * (this.targetVelocity * unit - v);
+      gains.stiffness * (this.setpoint * unit - q - h * v) + gains.damping * (this.targetVelocity * unit - v);
     // The armature shrinks with the force, or a light wheel would chatter at its limit.
     const share = this.isPassive || !this.maxEffort ? 0 : Math.min(1, this.maxEffort / Math.abs(wanted));
     const force = share * wanted - viscosity * v;

@@ -9,7 +9,7 @@ const MAX_SPIN = 1e4;
 /** What the tree needs of a joint. */
 interface Driven {
   link: PhysX.PxArticulationLink;
-  drive(h: number): number;
+  drive(h: number, left: number): number;
 }
 
 /** One PhysX articulation: a whole robot, or the part below a floating joint. Each link has one degree of freedom. */
@@ -52,10 +52,10 @@ export class LinkTree {
     const cache = (this.cache = articulation.createCache());
     const forceFlag = new px.PxArticulationCacheFlags(px.PxArticulationCacheFlagEnum.eFORCE);
     const [first, places] = [engine.indexBehind(cache.jointForce), joints.map(({ link }) => link.getLinkIndex() - 1)];
-    substeps.before.push(() => {
+    substeps.before.push((left) => {
       this.hasLoads = false;
       if (!joints.length) return;
-      for (const [i, force] of joints.map((joint) => joint.drive(substeps.length)).entries())
+      for (const [i, force] of joints.map((joint) => joint.drive(substeps.length, left)).entries())
         engine.floats[first + places[i]!] = force;
       articulation.applyCache(cache, forceFlag, true);
     });
