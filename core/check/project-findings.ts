@@ -20,6 +20,7 @@ import {
   type Prefabs,
   type Project,
 } from '../formats/world/project';
+import { isRelativePath } from '../links';
 
 type Verdict = Pick<Finding, 'severity' | 'message'> | undefined;
 
@@ -62,7 +63,7 @@ function findingAt(format: Format, record: Node, { severity, message }: NonNulla
 /** A world that has no project file, and was made for a root above its own. Its first link tells. */
 async function misplacedRoot(format: Format, project: Project, assets: AssetSource): Promise<Finding[]> {
   const [link] = format.links();
-  if (!link || (await assets.exists(linkOf(project, link.file)))) return [];
+  if (!link || !isRelativePath(link.file) || (await assets.exists(linkOf(project, link.file)))) return [];
   const folder = await folderWith(assets, link.file);
   if (!folder) return [];
   const message = `${link.file} is in ${folder}, but this ${format.kind}'s paths do not start there. To make them, put a file ${PROJECT_FILE} there that holds {}.`;

@@ -20,17 +20,7 @@ import { STARTER, starterFile, starterManifest } from '../support/packs';
 import { fromRoot, sample } from '../support/places';
 import { mesh, scene, world } from '../support/scenes';
 import { imported, loadObject, validator } from './converting';
-import {
-  assertNear,
-  assetsOf,
-  bytesFrom,
-  check,
-  named,
-  open,
-  saved,
-  savedValue,
-  undo,
-} from './documents';
+import { assertNear, assetsOf, bytesFrom, check, named, open, saved, savedValue, undo } from './documents';
 
 const NO_CREDIT = { license: '', author: '', source: '' };
 const pack = packOfList(starterManifest(), 'manifest.json', '');
