@@ -63,8 +63,8 @@ suite('A clean merge has no diagnostic that neither side had:', () => {
       lines.join(),
       /^Hinge: the two sides’ changes are wrong together\. Body B, "Post", is not a rigid body/,
     );
-    assert.match(conflicts[0].ours.text, /^leaves out Hinge › Joint: added/);
-    assert.equal(conflicts[0].theirs.text, 'leaves out Post › Physics: removed');
+    assert.match(conflicts[0].ours.text, /^leaves out their change “Hinge › Joint: added/);
+    assert.equal(conflicts[0].theirs.text, 'leaves out our change “Post › Physics: removed”');
     assert.deepEqual(linesBetween(sides[1], bytes), ['Gate: renamed from "Door"']);
     const taken = resolved(...sides, 'theirs');
     assert.deepEqual(linesBetween(sides[2], taken.bytes), ['Fence: renamed from "Wall"']);

@@ -77,7 +77,7 @@ export function settleDiagnostics(
         mends,
         changes.sort((a, b) => isOwn(b) - isOwn(a)),
       );
-      return { matching, culprits, told: tell(matching, record, culprits) };
+      return { matching, culprits, told: tell(side, matching, record, culprits) };
     });
     const text = `the two sides’ changes are wrong together. ${message.replace(`"${title.subject}": `, '')}`;
     conflicts.push({ key, ...title, text, ours: ours!.told, theirs: theirs!.told });
@@ -88,11 +88,14 @@ export function settleDiagnostics(
   return conflicts;
 }
 
-function tell(matching: Matching, record: JsonRecord, culprits: Change[]): ConflictSide {
+function tell(side: Side, matching: Matching, record: JsonRecord, culprits: Change[]): ConflictSide {
   const usage = new Usage(matching.before);
   const shown = [matching.oldOf(record), ...culprits.map(({ before }) => before)];
+  const whose = `${side === 'ours' ? 'their' : 'our'} ${culprits.length > 1 ? 'changes' : 'change'}`;
   return {
-    text: culprits.length ? `leaves out ${listed(culprits.map(lineOf))}` : 'keeps the problem, to be corrected by hand',
+    text: culprits.length
+      ? `leaves out ${whose} ${listed(culprits.map((change) => `“${lineOf(change)}”`))}`
+      : 'keeps the problem, to be corrected by hand',
     nodes: [...new Set(shown.flatMap((one) => (one ? usage.nodesOf(one) : [])))].map(({ handle }) => handle),
   };
 }
