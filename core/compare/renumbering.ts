@@ -178,10 +178,11 @@ export class Renumbering {
         const heirBy = (trait: typeof PLACE, find: typeof alike) =>
           agree(old, stayed, trait) ? undefined : find!(old).find(isFree);
         const moved = heirBy(NAME, sameName) ?? heirBy(PLACE, samePlace);
+        const counts = nextCount(this.after, old.kind) - nextCount(this.before, old.kind);
         // One trait changes in any ordinary edit. With two, it is as likely what another branch gave this id to.
-        if (!moved && likeness(old, stayed) >= 2) continue;
-        const hasCounted = nextCount(this.after, old.kind) > nextCount(this.before, old.kind);
-        const needsCherryPick = !moved && !hasCounted && agree(old, stayed, SOURCE);
+        // So it is with one where the counter is behind, since that version has not seen the other's additions.
+        if (!moved && likeness(old, stayed) >= 2 && counts >= 0) continue;
+        const needsCherryPick = !moved && counts <= 0 && agree(old, stayed, SOURCE);
         this.doubts.set(old, { old, stayed, moved, needsCherryPick });
       }
     }

@@ -107,6 +107,14 @@ suite('An id that two branches gave out', () => {
     assert.deepEqual(tagsIn(resolved(...sides, 'theirs').value), ['Tower loot']);
   });
 
+  test('is a conflict in a cherry-pick though both have one name, where our counter is behind', () => {
+    const base = rewritten(chest, adding('Well', 5));
+    const ours = rewritten(BASE, adding('Chest', 1));
+    const { conflicts, bytes } = merged(base, ours, rewritten(base, tagging('Chest', 'loot')));
+    assert.match(conflicts[0].text, /^the id ent_0002 may have passed/);
+    assertSame(ours, bytes);
+  });
+
   test('is a conflict after a merge that gave the next number, though both had one name', () => {
     const counted = rewritten(rewritten(BASE, adding('Chest', 1)), adding('Coffer', 2));
     assert.deepEqual(tagsIn(resolved(chest, counted, tagged, 'ours').value), ['Coffer loot']);
