@@ -8,7 +8,7 @@ import type { Handle } from './document/record-tree';
 import type { Vec3 } from './formats/transform';
 import type { Intent } from './intents';
 import type { PackCalls } from './packs/calls';
-import type { WrittenFile } from './play/protocol';
+import type { PlaySettings, WrittenFile } from './play/protocol';
 import type { SourceKey } from './python/sources';
 import type { Rows } from './sensors/csv';
 
@@ -179,7 +179,7 @@ export type ToView =
   | DocumentMessage
   | { type: 'command'; command: ViewCommand; argument?: string }
   /** Sent only in a trusted workspace. */
-  | { type: 'play'; scriptTimeout: number; wheelFolder?: string }
+  | { type: 'play'; settings: PlaySettings }
   | { type: 'generatorSaved'; node: Handle }
   /** Those whose Python tabs have unsaved changes. */
   | { type: 'unsavedGenerators'; nodes: Handle[] }

@@ -17,6 +17,7 @@ import { askForTrust, plain, showFailure, showNotes } from './messages';
 import { packLibraryOf } from './packs/library';
 import { pageHtml } from './page';
 import type { Python } from './python/python';
+import { withUnsavedPython } from './python/unsaved';
 import type { SceneDocument } from './scene-document';
 import { hasAutomaticLevels, scriptTimeoutFor, snapStepsFor, wheelFolderFor } from './settings';
 import { editorTabsOf, openAsText } from './text-view';
@@ -107,9 +108,12 @@ export class SceneView {
     if (!vscode.workspace.isTrusted) return askForTrust("Play runs the scene's scripts");
     // Given no column, it would move into the group of the script beside it.
     this.panel.reveal(this.panel.viewColumn);
-    if (this.playState === 'stopped') this.python.noteUnsaved(this.document);
     const { uri } = this.document;
-    this.post({ type: 'play', scriptTimeout: scriptTimeoutFor(uri), wheelFolder: wheelFolderFor(uri) });
+    const drafts = await this.python.tabs.unsavedScripts(this.document);
+    this.post({
+      type: 'play',
+      settings: { scriptTimeout: scriptTimeoutFor(uri), wheelFolder: wheelFolderFor(uri), drafts },
+    });
   }
 
   openAsText(): Promise<void> {
@@ -141,7 +145,10 @@ export class SceneView {
       case 'asset':
         return this.post({
           type: 'asset',
-          reply: await answerAssetRequest(this.surroundings.assets, message.request),
+          reply: await answerAssetRequest(
+            withUnsavedPython(this.surroundings.assets, this.document.uri),
+            message.request,
+          ),
         });
     }
   }

@@ -38,7 +38,7 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => 
     case 'play':
       // Scripts read the keys of the viewport.
       editor.viewport.canvas.focus();
-      return editor.playback.play(message.scriptTimeout, message.wheelFolder);
+      return editor.playback.play(message.settings);
     case 'generatorSaved':
       return void editor.generators.run(message.node, { isUnasked: true });
     case 'unsavedGenerators':

@@ -33,6 +33,8 @@ export interface PlaySetup {
   scriptTimeout: number;
   /** A link to a folder whose wheels scripts can import. */
   wheelFolder?: string;
+  /** Inline source that its tab has not saved, which runs in place of what the node holds. */
+  drafts?: [node: Handle, source: string][];
   /** How many lines the console keeps, if not all. */
   linesKept?: number;
   /** The meshes that earlier players have split. */
@@ -44,6 +46,9 @@ export interface PlaySetup {
   /** For the walker, where the file names no place. */
   start?: Start;
 }
+
+/** What the editor's host adds to a run. */
+export type PlaySettings = Pick<PlaySetup, 'scriptTimeout' | 'wheelFolder' | 'drafts'>;
 
 export interface WrittenFile {
   /** From the document's folder, with forward slashes. */

@@ -101,18 +101,21 @@ export class Stage {
   ) {
     const { format } = graph;
     this.records = setup.records ?? false;
+    const drafts = new Map(setup.drafts);
     this.actors = nodesUnder(format).map((node, index) => {
       const object = graph.objectOf(node.handle)!;
       const { position, rotation, scale } = format.transformOf(node);
       object.position.fromArray(position);
       object.quaternion.fromArray(quaternionOf(rotation, format.eulerOrder));
       object.scale.fromArray(scale);
+      const [stored, draft] = [entriesOf(format, node), drafts.get(node.handle)];
+      const entries: Entries = draft === undefined ? stored : (key) => (key === 'scriptSource' ? draft : stored(key));
       const actor = {
         index,
         node,
         object,
         label: labelOf(format, node),
-        entries: entriesOf(format, node),
+        entries,
         revision: 0,
       };
       this.byObject.set(object, actor);

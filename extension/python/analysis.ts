@@ -4,7 +4,6 @@ import type * as lsp from 'vscode-languageserver-protocol';
 import type { SourceContext } from '../../core/python/advice';
 import type { SceneDocument } from '../scene-document';
 import { hasTextTab } from '../text-view';
-import { nameOf } from '../workspace-files';
 import { diagnosticsOf } from './diagnostics';
 import type { Failures } from './failures';
 import { hasOtherServer } from './other-servers';
@@ -74,14 +73,6 @@ export class Analysis {
     const uri = this.subjectOf(text)?.serverUri;
     const params = { textDocument: { uri }, position: at && { line: at.line, character: at.character }, context };
     return uri ? this.pyright.request<R>(`textDocument/${method}`, params) : undefined;
-  }
-
-  /** The names of the tabs whose edits a scene would play without. */
-  unsavedIn(scene: SceneDocument): string[] {
-    return vscode.workspace.textDocuments.flatMap(({ uri, isDirty }) => {
-      const subject = isDirty ? this.subjects.get(uri.toString()) : undefined;
-      return subject?.scenes.includes(scene) && subject.role !== 'generator' ? [nameOf(uri)] : [];
-    });
   }
 
   textChanged(text: vscode.TextDocument): void {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { ScriptFailure } from '../../core/protocol';
 import { LinkWatcher } from '../link-watcher';
-import { showFailure, showNotes } from '../messages';
+import { showFailure } from '../messages';
 import type { SceneDocument } from '../scene-document';
 import { whenQuiet } from '../when-quiet';
 import { Analysis } from './analysis';
@@ -91,10 +91,6 @@ export class Python {
   /** The open scenes that use a text. */
   scenesOf(text: vscode.TextDocument): SceneDocument[] {
     return this.analysis.subjectOf(text)?.scenes ?? [];
-  }
-
-  noteUnsaved(document: SceneDocument): void {
-    showNotes(this.analysis.unsavedIn(document).map((name) => `${name} has unsaved edits, which Play leaves out.`));
   }
 
   showFailures(document: SceneDocument, failures: ScriptFailure[]): void {

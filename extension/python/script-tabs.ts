@@ -88,12 +88,17 @@ export class ScriptTabs {
 
   /** The tabs of a scene's generators that have unsaved changes, by node. */
   unsavedGenerators(document: SceneDocument): Map<Handle, vscode.Uri> {
-    const tabs = allTabs().flatMap(({ input, isDirty }) => {
-      if (!isDirty || !(input instanceof vscode.TabInputText)) return [];
-      const { live, kept } = this.bindings.get(input.uri.toString()) ?? {};
-      return live?.document === document && kept?.key === 'generatorSource' ? [[live.node, input.uri] as const] : [];
-    });
-    return new Map(tabs);
+    return this.unsavedTabs(document, 'generatorSource');
+  }
+
+  /** The text of each inline script that has unsaved changes, as a save would store it. */
+  async unsavedScripts(document: SceneDocument): Promise<[Handle, string][]> {
+    const drafts: [Handle, string][] = [];
+    for (const [node, uri] of this.unsavedTabs(document, 'scriptSource')) {
+      const text = (await vscode.workspace.openTextDocument(uri)).getText();
+      drafts.push([node, text.trim() ? committedSource(text) : '']);
+    }
+    return drafts;
   }
 
   async read(uri: vscode.Uri): Promise<{ text: string; modified: number; isReadOnly: boolean }> {
@@ -136,6 +141,15 @@ export class ScriptTabs {
   /** Once VS Code has dropped its copy of the text. */
   forget(uri: vscode.Uri): void {
     if (!hasTextTab(uri) && this.bindings.delete(uri.toString())) this.remember();
+  }
+
+  private unsavedTabs(document: SceneDocument, key: SourceKey): Map<Handle, vscode.Uri> {
+    const tabs = allTabs().flatMap(({ input, isDirty }) => {
+      if (!isDirty || !(input instanceof vscode.TabInputText)) return [];
+      const { live, kept } = this.bindings.get(input.uri.toString()) ?? {};
+      return live?.document === document && kept?.key === key ? [[live.node, input.uri] as const] : [];
+    });
+    return new Map(tabs);
   }
 
   private async bindingOf(uri: vscode.Uri): Promise<Binding> {

@@ -75,6 +75,41 @@ suite('Writing Python', () => {
     );
   });
 
+  test('Play runs unsaved text, inline or in a file, saves neither, and starts again during Play', async () => {
+    const mover = 'class Mover:\n    def start(self, obj):\n        obj.position.x = 1';
+    const { file, tab } = await opened({
+      'scene.json': scene([sun(), mesh('Crate'), mesh('Door', [0, 0, 0], { userData: { script: 'mover.py' } })]),
+      'mover.py': mover,
+    });
+    await tab.select('Crate');
+    await tab.button('New Script').click();
+    await code().getByText('CrateScript').click();
+    await press('Control+End');
+    await type('        self.obj.position.x = 3');
+    await tab.button('Play').click();
+    await tab.shows('Position X', '3');
+
+    await code().click();
+    await press('Control+End');
+    await type('4');
+    await tab.button('Play').click();
+    await tab.shows('Position X', '34');
+
+    await tab.select('Door');
+    await tab.shows('Position X', '1');
+    await tab.button('Stop').click();
+    await tab.button('Edit Script').click();
+    await code().getByText('Mover').click();
+    await press('Control+End');
+    await type('2');
+    await tab.button('Play').click();
+    await tab.shows('Position X', '12');
+    await tab.button('Stop').click();
+    await tab.select('Crate');
+    await tab.button('New Script').waitFor();
+    assert.equal(fs.readFileSync(path.join(path.dirname(file), 'mover.py'), 'utf8'), mover);
+  });
+
   longTest("an entity's script file shows its fields as it is saved, and its error leads to the file", async () => {
     const source = python`
       class Door:
@@ -111,10 +146,8 @@ suite('Writing Python', () => {
     // Over the world, which Play must bring back.
     await workbench.command('View: Move Editor into Previous Group');
     await workbench.command('Scenewright: Play');
-    await workbench.notification('door.py has unsaved edits').waitFor();
     await tab.frame.getByRole('alert').filter({ hasText: 'ValueError: back' }).getByRole('button').click();
     await workbench.page.getByText('Ln 5, Col 1', { exact: true }).waitFor();
-    await press('Control+Z');
     await workbench.page.locator('.squiggly-error').waitFor();
     assert.equal(await workbench.page.locator('.editor-group-container').count(), 2);
     await workbench.screenshot('script-file');

@@ -99,12 +99,7 @@ export function Toolbar({ editor }: { editor: Editor }) {
         )}
       </div>
       <div class="tools transport">
-        <IconButton
-          icon="play"
-          label="Play"
-          disabled={!isStopped && state !== 'paused'}
-          onClick={() => void call('play')}
-        />
+        <IconButton icon="play" label="Play" onClick={() => void call('play')} />
         <IconButton
           icon="debug-pause"
           label="Pause"

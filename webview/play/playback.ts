@@ -1,7 +1,8 @@
 import { signal } from '@preact/signals';
+import type { Handle } from '../../core/document/record-tree';
 import { messageOf } from '../../core/errors';
 import { FIXED_STEP } from '../../core/play/clock';
-import type { Click, FrameChanges, PlaySetup, Tally } from '../../core/play/protocol';
+import type { Click, FrameChanges, PlaySettings, Tally } from '../../core/play/protocol';
 import { PlayError, type Supervisor } from '../../core/play/supervisor';
 import type { PlayState } from '../../core/protocol';
 import { Readings } from '../sensors/readings';
@@ -43,6 +44,8 @@ export class Playback {
   readonly progress = signal('');
   readonly readings = new Readings();
   readonly recording: Recording;
+  /** The unsaved inline sources that the last run had, by node. */
+  drafts = new Map<Handle, string>();
   private shown: FrameChanges | undefined;
   /** Whether the plain keys are Play's and not shortcuts: until the first frame, and once something has read a key. */
   readonly hasKeys = signal(false);
@@ -61,8 +64,11 @@ export class Playback {
     this.showsPhysics.subscribe(() => this.shown && this.showChanges({ ...this.shown, operations: [], moved: [] }));
   }
 
-  play(scriptTimeout: number, wheelFolder?: string): void {
-    if (this.run) return this.resume();
+  /** A paused run goes on, and any other starts again. */
+  play(settings: PlaySettings): void {
+    if (this.state.peek() === 'paused') return this.resume();
+    this.stop();
+    this.drafts = new Map(settings.drafts);
     if (!this.mirror.format.peek()) return;
     const run = (this.run = { hasStarted: false, steps: 0 });
     this.mirror.hold();
@@ -71,7 +77,7 @@ export class Playback {
     this.hasKeys.value = true;
     this.progress.value = '';
     this.state.value = 'starting';
-    this.perform(run, { scriptTimeout, wheelFolder }).catch((error: unknown) => {
+    this.perform(run, settings).catch((error: unknown) => {
       if (this.run !== run && !run.hasStarted) return;
       this.log.add({
         level: 'error',
@@ -117,7 +123,7 @@ export class Playback {
     this.run?.wake?.();
   }
 
-  private async perform(run: Run, settings: Pick<PlaySetup, 'scriptTimeout' | 'wheelFolder'>): Promise<void> {
+  private async perform(run: Run, settings: PlaySettings): Promise<void> {
     const { tree } = this.mirror.format.peek()!;
     const { start } = this.visitor;
     const player = (run.player = await this.standby.take());
