@@ -68,6 +68,25 @@ suite('Files that move', () => {
     await becomes(() => moved.map((file) => namesIn(file).at(-1)), ['Box', 'Sphere']);
   });
 
+  test('Auto Save writes them at the new name', async () => {
+    const file = await edited();
+    const renamed = beside(file, 'b.scene.json');
+    const setAutoSave = (mode) => vscode.workspace.getConfiguration('files').update('autoSave', mode, true);
+    await move([file, renamed]);
+    await becomes(tabs, [`${renamed}*`]);
+    await setAutoSave('afterDelay');
+    try {
+      await becomes(() => namesIn(renamed), ['Crate', 'Box']);
+      await command('scenewright.add', 'sphere');
+      await untilDirty();
+      await move([renamed, file]);
+      await becomes(() => namesIn(file), ['Crate', 'Box', 'Sphere']);
+      await becomes(tabs, [file]);
+    } finally {
+      await setAutoSave('off');
+    }
+  });
+
   test('they follow a rename that is taken back', async () => {
     const file = await edited();
     const renamed = beside(file, 'b.scene.json');
