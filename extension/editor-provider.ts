@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import { sameBytes } from '../core/document/bytes';
+import { requireReadableSize } from '../core/document/limits';
 import { UserError } from '../core/errors';
 import { fingerprint, type Backups } from './backup';
-import { plain } from './messages';
+import { plain, showFailure } from './messages';
 import type { Moves } from './moves';
 import { OpenDocument, type DocumentState } from './open-document';
 import type { Problems } from './problems';
@@ -34,7 +35,12 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
 
   async openCustomDocument(uri: vscode.Uri, context: vscode.CustomDocumentOpenContext): Promise<OpenDocument> {
     const { problems, python, backups, moves } = this.services;
-    const state = (await moves.takeUnsaved(uri)) ?? (await this.storedState(uri, context));
+    // VS Code's page for an editor that failed does not say why.
+    const explain = (error: unknown): never => {
+      showFailure(nameOf(uri), error);
+      throw error;
+    };
+    const state = (await moves.takeUnsaved(uri)) ?? (await this.storedState(uri, context).catch(explain));
     const document: OpenDocument = new OpenDocument(uri, this.viewType, state, backups, (step) =>
       this.changed.fire({ document, ...step }),
     );
@@ -78,6 +84,13 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
   ): Promise<DocumentState> {
     const { backups, extensionUri } = this.services;
     const owner = { uri, viewType: this.viewType };
+    if (uri.scheme === 'file')
+      requireReadableSize(
+        await vscode.workspace.fs.stat(uri).then(
+          ({ size }) => size,
+          () => 0,
+        ),
+      );
     const saved =
       uri.scheme === 'untitled'
         ? (untitledDocumentData ?? (await untitledContent(uri, extensionUri)))
@@ -88,7 +101,7 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
       return { current: { bytes: backup.bytes }, base };
     }
     if (backup) backups.discard(owner);
-    if (!saved) throw new UserError(`${nameOf(uri)} was not found. It may have been moved or deleted.`);
+    if (!saved) throw new UserError('It was not found. It may have been moved or deleted.');
     if (backupId) {
       void vscode.window.showWarningMessage(
         plain(`The unsaved edits to ${nameOf(uri)} could not be restored, so it is shown as last saved.`),

@@ -167,6 +167,14 @@ suite('Files that cannot be opened', () => {
     await tab.frame.getByText(/threepp.*archive/).waitFor();
   });
 
+  test('a file of 3 GB is refused with its size and the limit', async () => {
+    const file = workbench.write({ 'scene.json': '' });
+    fs.truncateSync(file, 3e9);
+    await workbench.openFile(file);
+    await workbench.notification('The file is 3.0 GB. The limit is').waitFor();
+    fs.rmSync(file);
+  });
+
   test('an empty file offers to become a scene', async () => {
     const { file, tab } = await opened({ 'scene.json': '' });
     await tab.button('Start a New Scene').click();
