@@ -63,6 +63,17 @@ export class DiskSync {
     });
   }
 
+  /** Writes the document to where its file has been moved. The document that is open there follows. */
+  saveMoved(uri: vscode.Uri): Promise<void> {
+    return this.inTurn(async () => {
+      const [onDisk, snapshot] = [await readIfPresent(uri), this.document.snapshot()];
+      const isOurs = onDisk && (this.isKnown(onDisk) || sameBytes(onDisk, snapshot.bytes));
+      if (!isOurs || !(await replaceFile(uri, onDisk, snapshot.bytes)))
+        throw new UserError(`It has been moved, and has changed since. Save it from its tab at ${uri.fsPath}.`);
+      this.known = snapshot;
+    });
+  }
+
   /** @returns False if another program wrote the file just before we could. */
   private async trySaving(): Promise<boolean> {
     const { document } = this;

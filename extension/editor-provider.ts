@@ -40,10 +40,13 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
       showFailure(nameOf(uri), error);
       throw error;
     };
-    const state = (await moves.takeUnsaved(uri)) ?? (await this.storedState(uri, context).catch(explain));
+    const moved = await moves.takeUnsaved(uri);
+    const state = moved ?? (await this.storedState(uri, context).catch(explain));
     const document: OpenDocument = new OpenDocument(uri, this.viewType, state, backups, (step) =>
       this.changed.fire({ document, ...step }),
     );
+    // VS Code drops a document unseen if another tab comes to the front while it opens.
+    if (moved) document.backUp().catch(() => {});
     const { content } = document;
     await content.prepare();
     document.subscriptions.unshift(problems.watch(content), python.watch(content), moves.watch(document));

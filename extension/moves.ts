@@ -62,10 +62,9 @@ export class Moves {
   /** Answers the Save that VS Code offers as it closes the old tab. @returns False if the file has not moved. */
   async saveWhereMoved(document: OpenDocument): Promise<boolean> {
     const move = [...this.moves].find((each) => each.document === document);
-    await move?.arrival;
-    if (!move || move.revision !== document.content.revision) return false;
-    await vscode.commands.executeCommand('vscode.openWith', move.to, editorFor(move.to), move.columns[0]);
-    await vscode.commands.executeCommand('workbench.action.files.save');
+    // One that was edited after it handed its edits over is a document of its own again.
+    if (!move?.arrival || (document.isSuperseded && move.revision !== document.content.revision)) return false;
+    await document.disk.saveMoved(move.to);
     return true;
   }
 
@@ -114,7 +113,8 @@ export class Moves {
     const present = [...this.documents].find((each) => sameUri(each.uri, to) && each !== document);
     const unsaved = present && isWaiting() && (await this.takeUnsaved(to));
     if (unsaved) present.adopt(unsaved);
-    if (!document?.isSuperseded || !this.documents.has(document)) this.moves.delete(move);
+    // VS Code may not have opened the new tab's document yet, and the old tab may yet ask to be saved.
+    if (!isWaiting() && !(document?.isSuperseded && this.documents.has(document))) this.moves.delete(move);
     // A group that has the file in a diff keeps its old tabs.
     if (present)
       await vscode.window.tabGroups.close(

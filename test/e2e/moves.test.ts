@@ -69,7 +69,6 @@ suite('Unsaved work', () => {
     await workbench.dialog.getByRole('button', { name: 'Save', exact: true }).click();
     await becomes(() => textOf(workbench.latest('maps/yard.scene.json')), pretty(crateAt(41.5)));
     assert.ok(!fs.existsSync(path.dirname(file)));
-    await until('the old backup to go', () => !workbench.backupsWith('41.5').length);
   });
 
   test('outlasts the deletion of its file, which the tab shows until it is saved back', async () => {
