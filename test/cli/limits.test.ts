@@ -7,8 +7,12 @@ import { entity, group, mesh, python, scene, world } from '../support/scenes';
 import { assertExit, CLI, folderWith, launch } from './shell';
 
 const MAX_MEGABYTES = 600;
-/** Notes the most memory that the command held, with its threads. */
-const METER = `process.on('exit', () => require('node:fs').writeFileSync('peak', String(process.resourceUsage().maxRSS / 1024)));`;
+/** Notes the most memory that the command held, with its threads. On Linux `maxRSS` starts at that of the test's process. */
+const METER = `process.on('exit', () => {
+  const fs = require('node:fs');
+  const own = process.platform === 'linux' && /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1];
+  fs.writeFileSync('peak', String((own || process.resourceUsage().maxRSS) / 1024));
+});`;
 
 /** As `folderWith`, but each command must stay within the cap on memory, and is killed after a minute. */
 function cappedFolder(files) {

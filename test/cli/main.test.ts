@@ -16,7 +16,7 @@ suite('scenewright', () => {
     const overview = await folder.run('--help');
     assertExit(overview, 0);
     for (const command of ['play', 'check', 'set']) {
-      assert.match(overview.stdout, new RegExp(`^  ${command} FILE`, 'm'));
+      assert.match(overview.stdout, new RegExp(`^  ${command} (FILE|PATH)`, 'm'));
       const help = await folder.run(command, '-h');
       assertExit(help, 0);
       assert.ok(help.stdout.startsWith(`Usage: scenewright ${command} `));

@@ -127,9 +127,16 @@ suite('checking a file', () => {
 });
 
 suite('checking the samples', () => {
+  /** Sensors that ask for more samples than there are steps. */
+  const TOO_FAST = {
+    'scenes/hover-arena.json': ['"Drone": Its rate is 200 Hz'],
+    'scenes/timber-yard.json': ['"Gate Hinge": Its rate is 120 Hz', '"Stop Bar Mount": Its rate is 120 Hz'],
+  };
+
   for (const name of CLEAN_SAMPLES) {
-    test(`finds nothing wrong with ${name}`, async function () {
-      assert.deepEqual(await checkOnDisk(sample(this, name)), []);
+    test(`finds nothing wrong with ${name} but a sensor's rate`, async function () {
+      const messages = (await checkOnDisk(sample(this, name))).map(({ message }) => message.split(', but')[0]);
+      assert.deepEqual(messages, TOO_FAST[name] ?? []);
     });
   }
 

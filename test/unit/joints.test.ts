@@ -138,6 +138,7 @@ suite('authoring physics', () => {
     const expected = {
       Lost: /Body B is "Nobody", but no node has that name/,
       Adrift: /inside no rigid body/,
+      Flattener: /three\.js/,
       Speck: /scale of 0/,
       Reflection: /mirrored/,
       Card: /flat/,
