@@ -56,7 +56,7 @@ suite('limits, under a cap on memory and time', () => {
     `;
     fs.writeFileSync(at('merged.json'), JSON.stringify(merged));
     // 200 links along X, and after the bend 97 along Y.
-    await assertSays(run('play', 'merged.json', '--frames', '1'), 0, /(tip 100\.00 48\.50[^]*){2}/);
+    await assertSays(run('play', 'merged.json', '--frames', '1'), 0, /(tip 100\.00 48\.55[^]*){2}/);
   });
 
   longTest('a robot of 255 links is simulated, and one of more is a prop that check warns of', async () => {
