@@ -1,5 +1,6 @@
 // The flags of `scenewright import` that are for robots.
 import path from 'node:path';
+import { linkBetween } from '../core/node/link-between';
 import type { RobotOptions } from '../core/robots/arguments';
 import { UsageError } from './command';
 
@@ -25,8 +26,7 @@ interface Flags {
 }
 
 /** How the document `output` links to `file`. */
-export const linkFrom = (output: string, file: string): string =>
-  path.relative(path.dirname(output), file).split(path.sep).join('/') || '.';
+export const linkFrom = (output: string, file: string): string => linkBetween(path.dirname(output), file) || '.';
 
 export function robotOptionsOf(flags: Flags, output: string): RobotOptions {
   const given = (flags.arg ?? []).map((assignment) => {

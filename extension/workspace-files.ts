@@ -6,6 +6,7 @@ import { UserError } from '../core/errors';
 import { isRelativePath } from '../core/links';
 import { isAsExpected, writeAtomically } from '../core/node/atomic-write';
 import type { Fence } from '../core/node/fence';
+import { linkBetween } from '../core/node/link-between';
 import { withLock, writeIfUnchanged } from '../core/node/locked-write';
 
 const { fs } = vscode.workspace;
@@ -115,7 +116,7 @@ export function writableAssetsOf(uri: vscode.Uri): WritableAssets {
 export function linkTo(file: vscode.Uri, document: vscode.Uri): string {
   const folder = document.scheme === 'untitled' ? undefined : folderOf(document);
   if (file.scheme !== 'file') return folder ? path.posix.relative(folder.path, file.path) : file.path;
-  return (folder ? path.relative(folder.fsPath, file.fsPath) : file.fsPath).split(path.sep).join('/');
+  return folder ? linkBetween(folder.fsPath, file.fsPath) : file.fsPath.split(path.sep).join('/');
 }
 
 /** The link by which `document` reaches what `link` reached from `folder`. */

@@ -4,6 +4,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { isLfsPointer } from '../document/parse';
 import { messageOf, UserError } from '../errors';
+import { linkBetween } from './link-between';
 import { codeOf } from './atomic-write';
 import { isSameFile, realPathOf } from './real-path';
 
@@ -95,7 +96,7 @@ export class Repository {
 
   /** Git's name for a file. */
   nameOf(file: string): string {
-    return path.relative(this.root, file).split(path.sep).join('/');
+    return linkBetween(this.root, file);
   }
 
   async text(...args: string[]): Promise<string> {

@@ -10,6 +10,7 @@ import { idFrom } from '../formats/world/entities';
 import { findProject, linkOf, readPrefabFiles, refIn, type Project } from '../formats/world/project';
 import { addFile, copyModel, copyTexture, type ProjectFiles } from '../formats/world/project-copies';
 import { isRelativePath, storedPaths, type StoredText } from '../links';
+import { linkBetween } from './link-between';
 
 export interface Move {
   from: AssetSource;
@@ -34,10 +35,6 @@ export async function relocateContent(content: JsonObject, move: Move): Promise<
     putMember(valueAt(record.value, path.slice(0, -1)) as JsonObject, path.at(-1)!, text);
   return content;
 }
-
-/** The link that leads from `folder` to `file`. On another Windows drive it is absolute. */
-export const linkBetween = (folder: string, file: string): string =>
-  path.relative(folder, file).split(path.sep).join('/');
 
 const resolve = (folder: string, link: string): string => path.resolve(folder, link.replaceAll('\\', '/'));
 
