@@ -53,7 +53,7 @@ export function fetchItem(view: SceneView, packId: string, itemId: string): Prom
     const { pack, item } = await library.item(packId, itemId, transfer);
     const [link, { dist, assets: own }] = [linkOfRef(refOf(pack.id, item.file)), view.surroundings];
     const under = linkOfRef(isWebAddress(item.file) ? folderOf(item.file) : pack.id);
-    const assets = library.over(own, { under, transfer });
+    const assets = library.over(own, { under, transfer, warn: (message) => showNotes([message]) });
     const bytes = await assets.read(link);
     const needsContent = item.kind === 'material' || (item.kind === 'object' && (isScene || !isWholeGlb(bytes)));
     if (!needsContent) return { pack, item, link, bytes };

@@ -257,6 +257,34 @@ suite('Packs: remote indexes', () => {
     await refuses(library.fetchPack('zipped', ASKED), /damaged or cut off/);
   });
 
+  test("a refusal shows the server's reason as one short line, and says to try later only where that can help", async () => {
+    const { library, refuses } = await withYard();
+    const tooLarge = 'File size exceeded the configured limit of 20 MB.';
+    const answer = (status, body) => (response) => response.writeHead(status).end(body);
+    const cases = [
+      [answer(403, `${tooLarge}\n`), /answered 403: "File size exceeded the configured limit of 20 MB\." Ask [^.]*\.$/],
+      [answer(403, 'a\r\n\x1b[2J\u202eb'), /: "a \[2J b" Ask/],
+      [answer(403, '<html><script>alert(1)</script>'), /answered 403\. Ask/],
+      [(response) => response.writeHead(403).write('😀'.repeat(9999)), /: "😀{200}…" Ask/u],
+      [answer(429, 'Slow down'), /answered 429: "Slow down" Try again later\.$/],
+      [answer(503, ''), /answered 503\. Try again later\.$/],
+    ];
+    for (const [served, message] of cases) {
+      server.files[MODEL] = served;
+      await refuses(library.item('yard', 'Cask', ASKED), message);
+    }
+
+    server.files['yard/big.bin'] = answer(403, tooLarge);
+    const warnings = [];
+    const assets = library.over(assetsOf(), {
+      under: '(packs)/yard',
+      transfer: ASKED,
+      warn: (text) => warnings.push(text),
+    });
+    for (const name of ['absent.bin', 'big.bin']) assert.equal(await assets.exists(`(packs)/yard/${name}`), false);
+    assert.match(warnings.join('|'), /^[^|]*big.bin was not fetched[^|]*limit of 20 MB[^|]*$/);
+  });
+
   test('a download reports progress, and ends on Cancel or when the server falls silent', async () => {
     const { library, home, refuses } = await withYard();
     server.files[MODEL] = (response) => response.writeHead(200, { 'content-length': 2e6 }).write('glTF');

@@ -7,6 +7,7 @@ import { messageOf, UserError } from '../../errors';
 import { MOST_MEGABYTES } from '../../packs/archive';
 import { isGlb, isUncut } from '../../packs/model-facts';
 import { codeOf, writeAtomically } from '../atomic-write';
+import { HttpError, httpErrorOf } from './http-error';
 
 /** The user's request for a download. Without one, nothing is fetched. */
 export interface Transfer {
@@ -66,10 +67,7 @@ export class Downloads {
     try {
       transfer.signal?.throwIfAborted();
       const response = await this.network.fetch(url, { signal: stopping.signal });
-      if (!response.ok)
-        throw new UserError(
-          `The server answered ${response.status}${response.status === 404 ? ', not found' : ''}. Check the address, or try again later.`,
-        );
+      if (!response.ok) throw await httpErrorOf(response);
       const bytes = await readBody(response, (done, total) => {
         timer.refresh();
         transfer.onProgress?.(`${megabytes(done)}${total >= done ? ` of ${megabytes(total)}` : ''} MB`);
@@ -79,12 +77,14 @@ export class Downloads {
     } catch (error) {
       transfer.signal?.throwIfAborted();
       const cause = (error as Error).cause ?? error;
-      const reason = stopping.signal.aborted
-        ? `The server sent nothing for ${seconds} s. Try again later.`
-        : error instanceof UserError
-          ? error.message
-          : (REASONS[codeOf(cause)] ?? `The connection failed (${messageOf(cause)}).`);
-      throw new UserError(`${url} was not fetched. ${reason}`);
+      const reason =
+        stopping.signal.aborted && !(error instanceof HttpError)
+          ? `The server sent nothing for ${seconds} s. Try again later.`
+          : error instanceof UserError
+            ? error.message
+            : (REASONS[codeOf(cause)] ?? `The connection failed (${messageOf(cause)}).`);
+      const message = `${url} was not fetched. ${reason}`;
+      throw error instanceof HttpError ? new HttpError(message, error.status) : new UserError(message);
     } finally {
       clearTimeout(timer);
       transfer.signal?.removeEventListener('abort', cancel);

@@ -11,6 +11,7 @@ import type { ListedPack, Origin, Pack, PackItem, PackListing } from '../../pack
 import { isWebAddress, leavesFolder, PACKS_FOLDER } from '../../packs/paths';
 import { Downloads, type Transfer } from './downloads';
 import { findPacks, folderNameIn, packsIn, sourcesOf, type Held, type LibraryHome, type Stock } from './find-packs';
+import { HttpError } from './http-error';
 import { Imports } from './imports';
 import { parseList, Shelf } from './shelf';
 
@@ -175,8 +176,12 @@ export class PackLibrary {
   /**
    * Adds the links that start with `PACKS_FOLDER`.
    * @param fetching Allows downloads under one link alone, so that a model cannot name files elsewhere and have them fetched.
+   * Its `warn` hears why a server refused a file that then seems not to exist.
    */
-  over(assets: AssetSource, fetching?: { under: string; transfer: Transfer }): AssetSource {
+  over(
+    assets: AssetSource,
+    fetching?: { under: string; transfer: Transfer; warn?(message: string): void },
+  ): AssetSource {
     const transferFor = (link: string): Transfer | undefined =>
       fetching && normalPath(link).startsWith(`${normalPath(fetching.under)}/`) ? fetching.transfer : undefined;
     const read = async (link: string): Promise<Uint8Array> => {
@@ -187,11 +192,15 @@ export class PackLibrary {
       const { shelf, file } = await this.locate(link.slice(PACKS_FOLDER.length));
       return (await shelf.has(file)) || (transferFor(link) !== undefined && Boolean(await read(link)));
     };
+    const asAbsent = (error: unknown): false => {
+      if (error instanceof HttpError && error.status !== 404) fetching?.warn?.(error.message);
+      return false;
+    };
     const isOurs = (link: string): boolean => link.startsWith(PACKS_FOLDER);
     return {
       ...assets,
       read: (link) => (isOurs(link) ? read(link) : assets.read(link)),
-      exists: (link) => (isOurs(link) ? exists(link).catch(() => false) : assets.exists(link)),
+      exists: (link) => (isOurs(link) ? exists(link).catch(asAbsent) : assets.exists(link)),
       list: async (link) => (isOurs(link) ? [] : assets.list(link)),
     };
   }
