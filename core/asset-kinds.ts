@@ -16,6 +16,12 @@ export const fileNameOf = (link: string): string => link.replace(/^.*[\\/]/s, ''
 export const stemOf = (link: string): string => fileNameOf(link).replace(/\.[^.]*$/, '');
 export const extensionOf = (link: string): string => /\.([^.\\/]*)$/.exec(link)?.[1]?.toLowerCase() ?? '';
 
+/** The name among `names` that is `wanted` in any case. The exact spelling comes first. */
+export function findName(names: readonly string[], wanted: string): string | undefined {
+  const lower = wanted.toLowerCase();
+  return names.includes(wanted) ? wanted : names.find((name) => name.toLowerCase() === lower);
+}
+
 export function assetKindOf(link: string): AssetKind | undefined {
   const kinds = Object.keys(ASSET_EXTENSIONS) as AssetKind[];
   return kinds.find((kind) => ASSET_EXTENSIONS[kind].some((extension) => extension === extensionOf(link)));

@@ -1,31 +1,29 @@
 // Brings a pack's items into a document, so that it needs the pack no more.
 import { extensionOf } from '../../core/asset-kinds';
 import { folderOf } from '../../core/assets';
-import { sameBytes } from '../../core/document/bytes';
 import { asList, asObject, type JsonObject } from '../../core/document/json';
 import type { Handle } from '../../core/document/record-tree';
 import { SceneFormat } from '../../core/formats/scene/scene-format';
-import { newFile } from '../../core/formats/starters';
 import type { Pose } from '../../core/formats/transform';
-import { linkOf, projectValue } from '../../core/formats/world/project';
+import { linkOf, refIn } from '../../core/formats/world/project';
+import { copyPackFile } from '../../core/formats/world/project-copies';
 import { importModel } from '../../core/node/converter';
 import { hashOf } from '../../core/node/packs/downloads';
 import { contentToGlb } from '../../core/node/packs/glb';
-import { correctedCreditFile, newCreditFile, readCreditFile } from '../../core/packs/credit-file';
 import { withMaterialAsModel } from '../../core/packs/material';
 import { factsOf, isGlb, isWholeGlb } from '../../core/packs/model-facts';
 import type { Pack, PackItem } from '../../core/packs/pack';
-import { isWebAddress, linkOfRef, refOf, slugOf } from '../../core/packs/paths';
+import { isWebAddress, linkOfRef, refOf } from '../../core/packs/paths';
 import { sceneCopies, userDataOf, worldCopies } from '../../core/packs/placing';
-import { CREDIT_SUFFIX, packRefOf } from '../../core/packs/provenance';
+import { packRefOf } from '../../core/packs/provenance';
 import { showNotes } from '../messages';
 import type { SceneView } from '../scene-view';
-import { linkTo, readIfPresent, writeWithFolder } from '../workspace-files';
+import { linkTo, writableAssetsOf } from '../workspace-files';
 import { projectAround, uriIn, type FoundProject } from '../worlds/project-files';
 import { packLibraryOf } from './library';
 import { transferring } from './transfers';
 
-const SOUNDS_FOLDER = 'assets/sounds';
+const SOUNDS_FOLDER = 'assets/sounds/';
 const MOST_CONVERTED = 8;
 
 /** An item whose files are on this machine. */
@@ -92,8 +90,7 @@ export async function placeItem(view: SceneView, packId: string, itemId: string,
   }
   const project = await projectAround(view.document.uri);
   const glb = content ? await contentToGlb(content, view.surroundings) : bytes;
-  const { ref, isNew } = await copyInto(project, projectValue(project, 'modelsDir'), fetched, 'glb', glb);
-  if (isNew) view.post({ type: 'linksChanged', links: [linkOf(project, ref)] });
+  const ref = await copyItem(view, project, refIn(project, 'modelsDir', ''), { ...fetched, bytes: glb }, 'glb');
   return view.applyPrepared([
     { kind: 'insert', verb: 'Place', content: worldCopies(ref, item.name, userData, poses) },
     correction,
@@ -114,7 +111,7 @@ export async function copySound(view: SceneView, packId: string, itemId: string)
   const fetched = await fetchItem(view, packId, itemId);
   if (!fetched) return undefined;
   const project = await homeOf(view);
-  const { ref } = await copyInto(project, SOUNDS_FOLDER, fetched, extensionOf(fetched.item.file), fetched.bytes);
+  const ref = await copyItem(view, project, SOUNDS_FOLDER, fetched);
   return linkTo(uriIn(project, ref), view.document.uri);
 }
 
@@ -125,31 +122,16 @@ export async function homeOf({ document: { file, uri } }: SceneView): Promise<Fo
     : projectAround(uri);
 }
 
-/** It replaces no file, but corrects a copy's credit. The pack's name comes first, which makes it a category of the catalog. */
-async function copyInto(
+/** @param folder From the project's root. It ends in a slash, unless it is the root. */
+async function copyItem(
+  view: SceneView,
   project: FoundProject,
   folder: string,
-  { pack, item }: Fetched,
-  extension: string,
-  bytes: Uint8Array,
-) {
-  const prefix = folder
-    .replaceAll('\\', '/')
-    .replace(/\/*$/, '/')
-    .replace(/^\.\/$/, '');
-  const stem = `${prefix}${slugOf(pack.id) || 'pack'}_${slugOf(item.id) || 'item'}`;
-  const packRef = packRefOf(pack, item);
-  for (let n = 1; ; n++) {
-    const ref = `${stem}${n > 1 ? `-${n}` : ''}.${extension}`;
-    const [uri, credit] = [uriIn(project, ref), uriIn(project, ref + CREDIT_SUFFIX)];
-    const present = await readIfPresent(uri);
-    if (present && !sameBytes(present, bytes)) continue;
-    const stored = await readIfPresent(credit);
-    const earlier = stored && readCreditFile(stored, ref + CREDIT_SUFFIX);
-    if (earlier && (earlier.pack !== pack.id || earlier.item !== item.id)) continue;
-    const credited = earlier ? correctedCreditFile(earlier, packRef) : newCreditFile(packRef);
-    if (!present) await writeWithFolder(uri, bytes);
-    if (credited) await writeWithFolder(credit, newFile(credited));
-    return { ref, isNew: !present };
-  }
+  { pack, item, bytes }: Fetched,
+  extension = extensionOf(item.file),
+): Promise<string> {
+  const into = { project, assets: writableAssetsOf(project.anchor) };
+  const { ref, isNew } = await copyPackFile(into, folder, packRefOf(pack, item), extension, bytes);
+  if (isNew) view.post({ type: 'linksChanged', links: [linkOf(project, ref)] });
+  return ref;
 }

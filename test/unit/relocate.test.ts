@@ -5,7 +5,7 @@ import { NodeIO } from '@gltf-transform/core';
 import { MeshoptDecoder } from 'meshoptimizer';
 import { withFileName } from '../../core/formats/world/file-name';
 import { findProject } from '../../core/formats/world/project';
-import { copyModel, copyTexture } from '../../core/formats/world/project-copies';
+import { copyModel, copyPackFile, copyTexture } from '../../core/formats/world/project-copies';
 import { assetsBeside, writableAssetsBeside } from '../../core/node/disk-assets';
 import { relocate, relocateContent } from '../../core/node/relocate';
 import { folderWith } from '../cli/shell';
@@ -172,6 +172,47 @@ suite('A file that is copied into a project', () => {
       bytes: glb,
     });
     assert.equal((await copied(copyTexture, { 'grass.PNG': RED_PNG }, 'grass.PNG')).ref, 'assets/textures/grass.png');
+  });
+
+  test("takes no name that differs only in case, or that has another file's credit, from a pack or from a folder", async () => {
+    const packRef = { pack: 'kit', item: 'moss', license: 'MIT' };
+    const routes = [
+      (into) => copyPackFile(into, 'assets/textures/', packRef, 'png', RED_PNG),
+      (into) => copyTexture(into.assets, '../downloads/kit_moss.png', into),
+    ];
+    const other = { pack: 'kit', item: 'Moss!', license: 'CC-BY-4.0' };
+    const obstacles = [
+      { 'Kit_Moss.PNG': 'mine' },
+      { 'kit_moss.png': 'mine' },
+      { 'kit_moss.png.credit.json': other },
+      { 'kit_moss.png.Credit.JSON': other },
+      { 'kit_moss.png': RED_PNG, 'kit_moss.png.credit.json': other },
+    ];
+    for (const [route, files] of routes.flatMap((each) => obstacles.map((taken) => [each, taken]))) {
+      const there = Object.entries(files).map(([name, content]) => [`game/assets/textures/${name}`, content]);
+      const folder = folderWith({
+        'downloads/kit_moss.png': RED_PNG,
+        'downloads/kit_moss.png.credit.json': packRef,
+        ...Object.fromEntries(there),
+      });
+      const kept = () => there.map(([name]) => folder.bytes(name));
+      const [before, assets] = [kept(), writableAssetsBeside(folder.at('game/a.world.json'))];
+      const [into, ref] = [{ project: await findProject(assets), assets }, 'assets/textures/kit_moss-2.png'];
+      assert.deepEqual(
+        [await route(into), await route(into)],
+        [
+          { ref, isNew: true },
+          { ref, isNew: false },
+        ],
+      );
+      assert.equal(JSON.parse(folder.bytes(`game/${ref}.credit.json`).toString()).license, 'MIT');
+      assert.deepEqual(kept(), before);
+    }
+  });
+
+  test('does not inherit the credit of a file that was deleted', async () => {
+    const files = { 'grass.png': RED_PNG, '../game/assets/textures/grass.png.credit.json': { pack: 'a', item: 'b' } };
+    assert.equal((await copied(copyTexture, files, 'grass.png')).ref, 'assets/textures/grass-2.png');
   });
 
   test('becomes one valid GLB, if it is a model that needs other files', async () => {
