@@ -43,7 +43,7 @@ const isHelp = (word: string): boolean => word === '--help' || word === '-h';
 
 /** The extension does this when it starts, but not everyone has it. A failure is no concern of the command at hand. */
 async function secureRepositories(args: string[]): Promise<void> {
-  const file = args.find((word) => word.endsWith('.json'));
+  const file = args.find((word) => /\.json$/i.test(word));
   for (const folder of new Set(['.', path.dirname(file ?? '.')])) {
     const repository = await Repository.around(path.resolve(folder));
     if (repository) await replaceUnsafeDriver(repository, DIST);

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
 import { ASSET_EXTENSIONS } from '../core/asset-kinds';
 import { MOST_ASSETS, type AssetFile } from '../core/protocol';
-import { folderOf, linkTo } from './workspace-files';
+import { anyCase, folderOf, linkTo } from './workspace-files';
 
-const anyCase = (word: string): string => word.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 const WANTED = `**/*.{${Object.values(ASSET_EXTENSIONS).flat().map(anyCase).join()}}`;
 export const UNWANTED = '**/{node_modules,.git,.venv,venv,site-packages}/**';
 

@@ -14,6 +14,10 @@ const { fs } = vscode.workspace;
 export const nameOf = (uri: vscode.Uri): string => path.posix.basename(uri.path);
 export const sameUri = (a: vscode.Uri, b: vscode.Uri): boolean => a.toString() === b.toString();
 
+/** A glob that matches its lower-case letters in either case. */
+export const anyCase = (glob: string): string =>
+  glob.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+
 export const isAtOrBelow = (uri: vscode.Uri, folder: vscode.Uri): boolean =>
   `${uri.toString()}/`.startsWith(folder.toString().replace(/\/?$/, '/'));
 

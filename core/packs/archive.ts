@@ -1,6 +1,6 @@
 // Unpacks a pack's zip in memory, and refuses it whole if anything in it is wrong.
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipReader, type Entry } from '@zip.js/zip.js/lib/zip-core-native.js';
-import { fileNameOf } from '../asset-kinds';
+import { fileNameOf, findName } from '../asset-kinds';
 import { folderOf, guardedAssets, normalPath, type AssetSource } from '../assets';
 import { sameBytes } from '../document/bytes';
 import { UserError } from '../errors';
@@ -12,9 +12,9 @@ export const MOST_MEGABYTES = 500;
 
 const DAMAGED = 'It is not a zip archive, or it is damaged or cut off. Get a whole copy.';
 /** What macOS and Windows slip into an archive. */
-const LITTER = /(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$)/;
+const LITTER = /(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$)/i;
 
-/** @returns The files, by their paths from the manifest's folder. */
+/** @returns The files, by their paths from the manifest's folder. The manifest's own name is in lower case. */
 export async function unpack(zip: Uint8Array): Promise<Map<string, Uint8Array>> {
   const entries = await listEntries(zip);
   const stray = entries.find(({ filename }) => leavesFolder(filename));
@@ -38,13 +38,17 @@ export async function unpack(zip: Uint8Array): Promise<Map<string, Uint8Array>> 
       throw new UserError(`It has two different entries called "${name}". Zip the pack's folder again.`);
     files.set(path, bytes);
   }
-  const top = files.has(MANIFEST) ? '' : soleFolderOf([...files.keys()]);
-  if (!files.has(top + MANIFEST))
+  const paths = [...files.keys()];
+  const top = findName(paths, MANIFEST) ? '' : soleFolderOf(paths);
+  const manifest = findName(paths, top + MANIFEST);
+  if (!manifest)
     throw new UserError(
       `It has no ${MANIFEST} at its root or in a single top folder. Make one with "scenewright pack build".`,
     );
   return new Map(
-    [...files].flatMap(([path, bytes]) => (path.startsWith(top) ? [[path.slice(top.length), bytes]] : [])),
+    [...files].flatMap(([path, bytes]) =>
+      path.startsWith(top) ? [[path === manifest ? MANIFEST : path.slice(top.length), bytes]] : [],
+    ),
   );
 }
 

@@ -213,4 +213,4 @@ function manifestItem(row: JsonObject, inherited: Credit): PackItem | undefined 
 
 /** `assets/ID/`, where a pack gives each item a folder, for its thumbnail and its item.json. */
 export const ownFolderOf = (file: string): string | undefined =>
-  /^assets\/[^/]+\/[^/]+$/.test(file) ? folderOf(file) : undefined;
+  /^assets\/[^/]+\/[^/]+$/i.test(file) ? folderOf(file) : undefined;

@@ -4,7 +4,7 @@ import type { WorkspaceList } from '../../core/node/packs/find-packs';
 import { PackLibrary } from '../../core/node/packs/library';
 import { INDEX, ITEM_LIST, MANIFEST } from '../../core/packs/lists';
 import { UNWANTED } from '../asset-list';
-import { assetsOf } from '../workspace-files';
+import { anyCase, assetsOf } from '../workspace-files';
 
 const MOST_LISTS = 500;
 const DEFAULT_TIMEOUT = 30;
@@ -31,7 +31,11 @@ export function packLibraryOf({ globalStorageUri, extensionUri }: vscode.Extensi
 }
 
 async function workspaceLists(): Promise<WorkspaceList[]> {
-  const found = await vscode.workspace.findFiles(`**/{${MANIFEST},${INDEX},${ITEM_LIST}}`, UNWANTED, MOST_LISTS);
+  const found = await vscode.workspace.findFiles(
+    anyCase(`**/{${MANIFEST},${INDEX},${ITEM_LIST}}`),
+    UNWANTED,
+    MOST_LISTS,
+  );
   return found.map((uri) => ({
     path: vscode.workspace.asRelativePath(uri),
     folderName: path.posix.basename(path.posix.dirname(uri.path)),

@@ -76,7 +76,7 @@ export async function followingRenames(old: Version, version: Version, views: Vi
 
   // Git sees no rename until both names are staged, but the root keeps its id.
   const id = rootIdOf(await bytesOf(version, views));
-  const deleted = gone.filter((one) => id && !one.newName && one.name.endsWith('.json')).slice(0, MOST_CANDIDATES);
+  const deleted = gone.filter((one) => id && !one.newName && /\.json$/i.test(one.name)).slice(0, MOST_CANDIDATES);
   for (const one of deleted)
     if (rootIdOf(await repository.read(old.ref, one.name).catch(() => undefined)) === id)
       return { ...old, file: fileIn(repository, one.name) };

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import { findProject, linkOf, PROJECT_FILE, type Project } from '../../core/formats/world/project';
-import { assetsOf, nameOf, resolveLink } from '../workspace-files';
+import { anyCase, assetsOf, nameOf, resolveLink } from '../workspace-files';
 
 const MOST_PROJECTS = 20;
 
@@ -15,8 +15,14 @@ export async function projectAround(anchor: vscode.Uri): Promise<FoundProject> {
 }
 
 export async function workspaceProjects(): Promise<FoundProject[]> {
-  const files = await vscode.workspace.findFiles(`**/${PROJECT_FILE}`, '**/node_modules/**', MOST_PROJECTS);
-  return Promise.all(files.sort((a, b) => a.path.localeCompare(b.path)).map(projectAround));
+  const files = await vscode.workspace.findFiles(anyCase(`**/${PROJECT_FILE}`), '**/node_modules/**', MOST_PROJECTS);
+  const projects = await Promise.all(files.sort((a, b) => a.path.localeCompare(b.path)).map(projectAround));
+  return projects.filter(isAtItsAnchor);
+}
+
+/** Bloom opens the project file by its lower-case name, so another spelling counts only where the disk ignores case. */
+export function isAtItsAnchor({ anchor, hasFile, root }: FoundProject): boolean {
+  return nameOf(anchor).toLowerCase() === PROJECT_FILE && hasFile && !root;
 }
 
 /** @param ref From the root of the project. */

@@ -5,7 +5,7 @@ import { readCatalog } from '../../core/formats/world/catalog';
 import { PROJECT_FILE } from '../../core/formats/world/project';
 import { plain } from '../messages';
 import type { SceneDocument } from '../scene-document';
-import { assetsOf, folderOf, isAtOrBelow, sameUri, writeFile } from '../workspace-files';
+import { anyCase, assetsOf, folderOf, isAtOrBelow, sameUri, writeFile } from '../workspace-files';
 import { projectAround, uriIn } from './project-files';
 
 /**
@@ -22,7 +22,7 @@ export async function keepProjectRoot({ uri, file }: SceneDocument, destination:
   if (!file.format.links().length && !items.some(({ link }) => link)) return;
 
   for (const other of await vscode.workspace.findFiles(
-    new vscode.RelativePattern(root, '**/*.{world,prefab}.json'),
+    new vscode.RelativePattern(root, anyCase('**/*.{world,prefab}.json')),
     null,
   )) {
     const project = await projectAround(other);

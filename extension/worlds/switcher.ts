@@ -7,7 +7,7 @@ import type { SceneDocument } from '../scene-document';
 import { EDITOR, openUntitled } from '../untitled';
 import type { Views } from '../views';
 import { assetsOf, exists, nameOf, sameUri } from '../workspace-files';
-import { projectAround, uriIn, workspaceProjects, type FoundProject } from './project-files';
+import { isAtItsAnchor, projectAround, uriIn, workspaceProjects, type FoundProject } from './project-files';
 
 const RECENT_KEY = 'recentWorlds';
 const MOST_RECENT = 12;
@@ -85,8 +85,8 @@ export class WorldSwitcher {
     const defaultUri = vscode.workspace.workspaceFolders?.[0]?.uri;
     const file = given ?? (await vscode.window.showOpenDialog({ title: 'Open Project', filters, defaultUri }))?.[0];
     if (!file) return;
-    if (nameOf(file) !== PROJECT_FILE) throw new UserError(`A project's file is called ${PROJECT_FILE}. Choose that.`);
     const project = await projectAround(file);
+    if (!isAtItsAnchor(project)) throw new UserError(`A project's file is called ${PROJECT_FILE}. Choose that.`);
     const world = defaultWorldOf(project);
     await (world && (await exists(world)) ? openWorld(world) : this.switchWorld(project));
   }

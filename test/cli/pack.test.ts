@@ -43,6 +43,33 @@ suite('scenewright pack', () => {
     assert.match((await folder.run('check', 'kit.zip')).stdout, /0 error\(s\), 0 warning\(s\)/);
   });
 
+  test('build finds the manifest, credits, pictures and levels whatever the case of their names', async () => {
+    const [cover, thumb] = [starterFile('cover.png'), starterFile('assets/door/thumb.png')];
+    const folder = folderWith(
+      inKit({
+        'manifest.JSON': { id: 'mine', license: 'MIT', items: [{ file: 'door.glb', name: 'Gate' }] },
+        'Item.Json': { author: 'The Joinery' },
+        'Credits.MD': 'Thanks to the mill.\n',
+        'Cover.PNG': cover,
+        'Door.GLB': starterFile('assets/door/door.glb'),
+        'door.LOD1.glb': starterFile('assets/door/door.lod1.glb'),
+        'DOOR.Thumb.PNG': thumb,
+      }),
+    );
+    assertExit(await build(folder, '--thumb-size', '0'), 0);
+    const files = unzipSync(folder.bytes('kit.zip'));
+    const {
+      id,
+      items: [gate, ...others],
+    } = manifestIn(files);
+    assert.deepEqual([id, gate.name, gate.author, gate.lods.length, others], ['mine', 'Gate', 'The Joinery', 1, []]);
+    assert.deepEqual(
+      [files['cover.png'], files[gate.thumb]].map((each) => Buffer.from(each)),
+      [cover, thumb],
+    );
+    assert.match(Buffer.from(files['CREDITS.md']).toString(), /Thanks to the mill/);
+  });
+
   test('build writes nothing for a wrong clip or a damaged model, and replaces only a pack', async () => {
     const door = starterFile('assets/door/door.glb');
     const behaving = { license: 'MIT', items: [{ file: 'a.glb', behavior: { type: 'door', clip: 'swing' } }] };

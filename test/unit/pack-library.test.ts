@@ -71,6 +71,20 @@ suite('Packs: the library', () => {
     assert.deepEqual(await summary(), []);
   });
 
+  test("a zip's manifest, models, pictures and credits are found whatever the case of their names", async () => {
+    const { library, read } = libraryWith();
+    const files = { ...kitFiles(), 'assets/wall/item.json': { author: 'The Masons' }, 'attribution.html': 'Thanks' };
+    const shouted = Object.entries(files).map(([name, each]) => [
+      name.replace(/[^/]*$/, (own) => own.toUpperCase()),
+      each,
+    ]);
+    assert.equal(await library.importZip(zipOf(inFolder('Kit/', Object.fromEntries(shouted))), 'KIT.ZIP'), 'kit');
+    assert.equal((await library.item('kit', 'wall', ASKED)).item.author, 'The Masons');
+    assert.deepEqual(await read('kit/assets/wall/wall.glb'), starterFile('assets/wall/wall.glb'));
+    assert.deepEqual(Buffer.from(await library.picture('kit', 'wall')), starterFile('assets/wall/thumb.png'));
+    assert.equal(Buffer.from(await library.attribution('kit')).toString(), 'Thanks');
+  });
+
   test('a bad zip is refused with its reason, and the pack that it would replace stays', async () => {
     const { library, refuses } = libraryWith();
     const small = { 'manifest.json': { id: 'kit', items: [{ file: 'a.wav' }] }, 'a.wav': 'RIFF sound' };
@@ -130,8 +144,8 @@ suite('Packs: the library', () => {
 
   test('a zip that lacks a listed file is imported only if the user then asks for the rest', async () => {
     const { library, refuses } = libraryWith();
-    const zip = zipOf({ 'manifest.json': { items: [{ file: 'a.wav' }, { file: 'B.wav' }] }, 'a.wav': '', 'b.wav': '' });
-    await refuses(library.importZip(zip, 'my sounds.zip'), /lists B.wav, which it does not hold/);
+    const zip = zipOf({ 'manifest.json': { items: [{ file: 'a.wav' }, { file: 'c.wav' }] }, 'a.wav': '', 'b.wav': '' });
+    await refuses(library.importZip(zip, 'my sounds.zip'), /lists c.wav, which it does not hold/);
     await assert.rejects(library.importZip(zip, 'my sounds.zip'), MissingFilesError);
     await library.importZip(zip, 'my sounds.zip', { skipsMissing: true });
     assert.deepEqual(

@@ -95,7 +95,7 @@ function readingJsonOnce(assets: AssetSource): AssetSource {
     list: (path) => assets.list(path),
     folder: () => assets.folder(),
     read(path) {
-      if (path.endsWith('.json') && !read.has(path)) read.set(path, assets.read(path));
+      if (/\.json$/i.test(path) && !read.has(path)) read.set(path, assets.read(path));
       return read.get(path) ?? assets.read(path);
     },
   };

@@ -11,7 +11,7 @@ import { formerId } from '../renumbering';
 export const isMadeUp = (id: string): boolean => UUID.test(id) || isGeneratedId(id) || formerId(id) !== undefined;
 
 /** A word that is no part of a file's path. */
-const WORD = /(?<![\w/\\-])[\w-]+(?![\w/-]|\.(?:glb|gltf|png|jpe?g|wav|mp3|ogg|py|json)\b)/g;
+const WORD = /(?<![\w/\\-])[\w-]+(?![\w/-]|\.(?:glb|gltf|png|jpe?g|wav|mp3|ogg|py|json)\b)/gi;
 
 /** The ids that one version has to give up, and the references that follow them. */
 export class Renames {

@@ -1,7 +1,7 @@
 // Every pack that a user has, from whatever source. Nothing is fetched without a `Transfer`.
 import path from 'node:path';
-import { stemOf } from '../../asset-kinds';
-import { joinPath, normalPath, type AssetSource } from '../../assets';
+import { findName, stemOf } from '../../asset-kinds';
+import { folderOf, joinPath, normalPath, type AssetSource } from '../../assets';
 import { toUtf8 } from '../../document/bytes';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
@@ -144,7 +144,9 @@ export class PackLibrary {
       const manifest = parseList(files.get(MANIFEST)!, MANIFEST);
       const pack = packOfList(manifest, MANIFEST, stemOf(name));
       const items = isObject(manifest) ? readItems(manifest, pack) : [];
-      const missing = items.filter(({ file }) => !isWebAddress(file) && !files.has(file));
+      const holds = (file: string): boolean =>
+        files.has(file) || Boolean(findName([...files.keys()], file)?.startsWith(folderOf(file)));
+      const missing = items.filter(({ file }) => !isWebAddress(file) && !holds(file));
       if (!items.length) throw new UserError(`Its ${MANIFEST} lists no model, image, material or sound.`);
       if (missing.length) {
         const more = missing.length > 1 ? `, and ${missing.length - 1} more` : '';

@@ -1,4 +1,5 @@
-import type { AssetSource } from '../../assets';
+import { fileNameOf, findName } from '../../asset-kinds';
+import { folderOf, type AssetSource } from '../../assets';
 import type { Json } from '../../document/json';
 import { parseFile, UnreadableError } from '../../document/parse';
 import { messageOf, UserError } from '../../errors';
@@ -26,7 +27,7 @@ export class Shelf {
 
   async has(path: string): Promise<boolean> {
     const url = this.urlOf(path);
-    return url ? (await this.downloads.timeOf(url)) > 0 : this.assets!.exists(path);
+    return url ? (await this.downloads.timeOf(url)) > 0 : this.assets!.exists(await this.spellingOf(path));
   }
 
   /**
@@ -35,7 +36,7 @@ export class Shelf {
    */
   async read(path: string, transfer?: Transfer, accept?: (bytes: Uint8Array) => unknown): Promise<Uint8Array> {
     const url = this.urlOf(path);
-    if (!url) return this.assets!.read(path);
+    if (!url) return this.assets!.read(await this.spellingOf(path));
     const kept = await this.downloads.kept(url);
     const isFresh = async (): Promise<boolean> =>
       (await this.downloads.timeOf(url)) >= (await this.downloads.timeOf(this.home));
@@ -57,7 +58,14 @@ export class Shelf {
   async readOnce(path: string, transfer: Transfer): Promise<Uint8Array> {
     const url = this.urlOf(path);
     if (url && this.refusal) throw new UserError(`${url} was not fetched. ${this.refusal}`);
-    return url ? this.downloads.fetch(url, transfer) : this.assets!.read(path);
+    return url ? this.downloads.fetch(url, transfer) : this.assets!.read(await this.spellingOf(path));
+  }
+
+  /** A pack that was made on Windows or macOS may spell a file's name in another case. */
+  private async spellingOf(path: string): Promise<string> {
+    if (await this.assets!.exists(path)) return path;
+    const [folder, name] = [folderOf(path), fileNameOf(path)];
+    return folder + (findName(await this.assets!.list(folder.slice(0, -1) || '.'), name) ?? name);
   }
 }
 

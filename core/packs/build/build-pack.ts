@@ -1,5 +1,5 @@
 // Makes the files of a pack from a folder of models, images, materials and sounds.
-import { extensionOf, fileNameOf } from '../../asset-kinds';
+import { extensionOf, fileNameOf, findName } from '../../asset-kinds';
 import { folderOf, normalPath, RecordingAssets, type AssetSource } from '../../assets';
 import { toUtf8 } from '../../document/bytes';
 import { decodeFile } from '../../document/encoding';
@@ -95,7 +95,8 @@ class PackBuilder {
     for (const path of workshop.paths) if (KEPT_AT_ROOT.test(path)) files.set(path, await workshop.assets.read(path));
     const pack = packOfList(manifest, MANIFEST, '');
     const credited = readItems(manifest, pack).map((item) => readProvenance(packRefOf(pack, item))!);
-    const own = workshop.paths.includes(CREDITS_FILE) ? decodeFile(await workshop.assets.read(CREDITS_FILE)).text : '';
+    const ownCredits = findName(workshop.paths, CREDITS_FILE);
+    const own = ownCredits ? decodeFile(await workshop.assets.read(ownCredits)).text : '';
     files.set(CREDITS_FILE, toUtf8(packCredits(own, [...credited, ...distinct(this.stated).map(provenanceOfModel)])));
     files.set(MANIFEST, newFile(JSON.parse(JSON.stringify(manifest)) as JsonObject));
   }
@@ -103,8 +104,11 @@ class PackBuilder {
   /** Those that the folder's manifest lists come first, in its order. */
   private async sourcesOf(listed: readonly JsonObject[]): Promise<Source[]> {
     const present = new Map(this.workshop.paths.map((path) => [normalPath(path), path]));
-    const rows = new Map(listed.map((row) => [normalPath(asString(row.file)), row]));
-    const found = [...present.keys()].filter((path) => !LEVEL_FILE.test(path) && !PICTURE_OF_SOMETHING.test(path));
+    const keys = [...present.keys()];
+    const keyOf = ({ file }: JsonObject): string =>
+      findName(keys, normalPath(asString(file))) ?? normalPath(asString(file));
+    const rows = new Map(listed.map((row) => [keyOf(row), row]));
+    const found = keys.filter((path) => !LEVEL_FILE.test(path) && !PICTURE_OF_SOMETHING.test(path));
     const sources: Source[] = [];
     for (const key of new Set([...rows.keys(), ...found.sort()])) {
       const [path, kind] = [present.get(key), itemKindOf(key, rows.get(key)?.kind)];
@@ -144,7 +148,7 @@ class PackBuilder {
     const credit = Object.entries(creditOf(row, { license: '', author: '', source: '' })).filter(([, text]) => text);
     const name = asString(row.name) || words.charAt(0).toUpperCase() + words.slice(1) || id;
     const tags =
-      row.tags ?? (title === stem && !path.startsWith('assets/') ? folderOf(path).split('/').filter(Boolean) : []);
+      row.tags ?? (title === stem && !/^assets\//i.test(path) ? folderOf(path).split('/').filter(Boolean) : []);
     return {
       id,
       kind,
@@ -198,8 +202,10 @@ class PackBuilder {
   /** The author's own `NAME.lod1.glb` files, or else simplified copies of a heavy model. */
   private async levelsOf(path: string, glb: Uint8Array, { triangles }: ModelFacts, subject: JsonObject) {
     const { workshop } = this;
+    const stemOfPath = (file: string): string => file.replace(/\.[^.]*$/, '');
+    const stems = workshop.paths.map(stemOfPath);
     const own = workshop.paths.filter(
-      (each) => LEVEL_FILE.test(each) && each.replace(LEVEL_FILE, '') === path.replace(/\.[^.]*$/, ''),
+      (each) => LEVEL_FILE.test(each) && findName(stems, each.replace(LEVEL_FILE, '')) === stemOfPath(path),
     );
     const candidates = await Promise.all(own.map((each) => workshop.assets.read(each)));
     const broken = own.find((_, i) => !isWholeGlb(candidates[i]!));
@@ -221,7 +227,7 @@ class PackBuilder {
 
   /** @returns The path in the pack of the first of these pictures that is there. */
   private async copyFirst(candidates: readonly string[], stem: string): Promise<string | undefined> {
-    const path = candidates.find((each) => this.workshop.paths.includes(each));
+    const path = candidates.map((each) => findName(this.workshop.paths, each)).find(Boolean);
     if (path) this.files.set(`${stem}.${extensionOf(path)}`, await this.workshop.assets.read(path));
     return path && `${stem}.${extensionOf(path)}`;
   }
@@ -233,8 +239,9 @@ class PackBuilder {
     return id;
   }
 
-  private async readJson(path: string): Promise<JsonObject> {
-    if (!this.workshop.paths.includes(path)) return {};
+  private async readJson(name: string): Promise<JsonObject> {
+    const path = findName(this.workshop.paths, name);
+    if (!path) return {};
     try {
       return asObject(parseFile(await this.workshop.assets.read(path)).value);
     } catch (error) {
