@@ -1,6 +1,7 @@
 import type { Document, Element } from '@xmldom/xmldom';
 import {
   ClampToEdgeWrapping,
+  Matrix3,
   MirroredRepeatWrapping,
   RepeatWrapping,
   Texture,
@@ -9,6 +10,7 @@ import {
 } from 'three';
 import { childrenNamed } from './collada-primitives';
 import { drawnUnder, shownOpaque } from './surfaces';
+import { aboutPivot, setUvMatrix } from './uv-sets';
 
 const SLOTS: Record<string, string> = {
   diffuse: 'map',
@@ -41,7 +43,7 @@ export function withCompleteMaterials(xml: Document, load: () => Object3D, warn:
     const source = sources.get(material.name);
     if (!source) continue;
     material.name = source.name;
-    if (source.effect) applyWraps(source.effect, material);
+    if (source.effect) placeTextures(source.effect, material, warn);
     if (material.opacity > 0) continue;
     Object.assign(material, { opacity: 1, transparent: false });
     warn(shownOpaque(source.name || source.id, 'its <transparency>'));
@@ -49,20 +51,42 @@ export function withCompleteMaterials(xml: Document, load: () => Object3D, warn:
   return model;
 }
 
-function applyWraps(effect: Element, material: Material): void {
+function placeTextures(effect: Element, material: Material, warn: (message: string) => void): void {
   const parameters = [...effect.getElementsByTagName('newparam')];
   for (const use of effect.getElementsByTagName('texture')) {
     const texture: unknown = Reflect.get(material, SLOTS[use.parentNode!.nodeName] ?? '');
     if (!(texture instanceof Texture)) continue;
     const parameter = parameters.find((each) => each.getAttribute('sid') === use.getAttribute('texture'));
     const [sampler] = childrenNamed(parameter, 'sampler2D');
-    for (const [key, standard, maya] of [
-      ['wrapS', 'wrap_s', 'wrapU'],
-      ['wrapT', 'wrap_t', 'wrapV'],
+    const maya = (name: string, usual = 0): number => mayaSetting(use, name) ?? usual;
+    for (const [key, standard, axis] of [
+      ['wrapS', 'wrap_s', 'U'],
+      ['wrapT', 'wrap_t', 'V'],
     ] as const) {
       const stated = WRAPS.get(childrenNamed(sampler, standard)[0]?.textContent?.trim() ?? '');
-      // The loader has read Maya's own setting, if there is one.
-      texture[key] = stated ?? (use.getElementsByTagName(maya).length ? texture[key] : RepeatWrapping);
+      const repeating = maya(`mirror${axis}`) ? MirroredRepeatWrapping : RepeatWrapping;
+      texture[key] = stated ?? (maya(`wrap${axis}`, 1) ? repeating : ClampToEdgeWrapping);
     }
+    setUvMatrix(texture as Texture, mayaMatrix(maya));
+    if (maya('stagger') || maya('noiseU') || maya('noiseV') || maya('coverageU', 1) < 1 || maya('coverageV', 1) < 1)
+      warn(`A texture of "${material.name}" has Maya's stagger, noise or partial coverage. It is tiled plainly.`);
   }
+}
+
+/** A value of the place2dTexture node, which Maya writes inside `texture`. Angles are in radians. */
+function mayaSetting(use: Element, name: string): number | undefined {
+  const text = use.getElementsByTagName(name)[0]?.textContent?.trim() ?? '';
+  const value = parseFloat(text.replace(/^true$/i, '1').replace(/^false$/i, '0'));
+  return Number.isFinite(value) ? value : undefined;
+}
+
+/** Maya places the frame first, and then the image within it. Both turn about the middle. */
+function mayaMatrix(maya: (name: string, usual?: number) => number): Matrix3 {
+  const turn = (name: string): Matrix3 => aboutPivot(new Matrix3().makeRotation(maya(name)), 0.5, 0.5);
+  const tiling = (axis: string): number => (maya(`repeat${axis}`) || 1) / (maya(`coverage${axis}`) || 1);
+  return turn('rotateUV')
+    .multiply(new Matrix3().makeTranslation(maya('offsetU'), maya('offsetV')))
+    .multiply(new Matrix3().makeScale(tiling('U'), tiling('V')))
+    .multiply(new Matrix3().makeTranslation(-maya('translateFrameU'), -maya('translateFrameV')))
+    .multiply(turn('rotateFrame'));
 }

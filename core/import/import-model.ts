@@ -48,7 +48,7 @@ export async function modelToDocument(
     if (extension === 'urdf' || extension === 'xacro')
       return await (
         await import('./read-robot')
-      ).readRobot(file, robot, (mesh) => modelToDocument(mesh, { ...services, purpose: 'robot' }));
+      ).readRobot(file, robot, (mesh) => modelToDocument(mesh, { ...services, purpose: undefined }));
     const model = await (await READERS[extension]())(file);
     services.progress(`Converting ${name}`);
     const seed = (await uuidFrom(bytes)).slice(0, -8);

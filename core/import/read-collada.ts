@@ -8,6 +8,7 @@ import { requireNodeCount } from './limits';
 import type { ModelFile } from './services';
 import { matchVertexColors } from './surfaces';
 import { isNotFinite, requireNumbers, numericTextOf } from './text';
+import { settleTextureMatrices } from './uv-sets';
 
 const NUMBER_LISTS = ['float_array', 'matrix', 'translate', 'rotate', 'scale', 'color', 'p', 'h', 'vcount', 'v'];
 
@@ -28,6 +29,7 @@ export function readCollada({ bytes, warn }: ModelFile): Object3D {
     },
   });
   const scene = withCompleteMaterials(xml, () => new ColladaLoader().parse('parsed', '')!.scene, warn);
+  settleTextureMatrices(scene, warn);
   matchVertexColors(scene);
   return scene;
 }

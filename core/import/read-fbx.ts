@@ -3,19 +3,30 @@ import { FBXLoader } from 'three/addons/loaders/FBXLoader.js';
 import { fromUtf8, toUtf8 } from '../document/bytes';
 import { UserError } from '../errors';
 import { requireArraysWithinLimits } from './fbx-arrays';
+import { binaryRecords, textRecords, type FbxRecord } from './fbx-records';
+import { placeTextures } from './fbx-textures';
 import { fbxUnitOf } from './fbx-unit';
 import type { ModelFile } from './services';
 import { matchVertexColors } from './surfaces';
 import { cutOff, textOf } from './text';
+import { settleTextureMatrices } from './uv-sets';
 
 const OLDEST_VERSION = 7000;
 
-export function readFbx({ bytes, purpose }: ModelFile): Object3D {
+interface CheckedFile {
+  buffer: ArrayBuffer;
+  records: Iterable<FbxRecord>;
+}
+
+export function readFbx({ bytes, purpose, warn }: ModelFile): Object3D {
   const isBinary = fromUtf8(bytes.subarray(0, 18)) === 'Kaydara FBX Binary';
   // The loader takes the window's shape for a camera that has none of its own.
   Object.assign(globalThis, { window: { innerWidth: 16, innerHeight: 9 } });
   try {
-    const model = new FBXLoader().parse(isBinary ? checkedBinary(bytes) : checkedText(textOf(bytes)), '');
+    const { buffer, records } = isBinary ? checkedBinary(bytes) : checkedText(textOf(bytes));
+    const model = new FBXLoader().parse(buffer, '');
+    placeTextures(model, records);
+    settleTextureMatrices(model, warn);
     model.traverse((part) => delete part.userData.transformData);
     matchVertexColors(model);
     // A link has the unit in its own scale, because its overrides are in the file's numbers.
@@ -40,7 +51,7 @@ function inMeters(model: Object3D): Object3D {
   return scaled;
 }
 
-function checkedBinary(bytes: Uint8Array<ArrayBuffer>): ArrayBuffer {
+function checkedBinary(bytes: Uint8Array<ArrayBuffer>): CheckedFile {
   const view = new DataView(bytes.buffer);
   const version = view.getUint32(23, true);
   requireVersion(version);
@@ -51,17 +62,18 @@ function checkedBinary(bytes: Uint8Array<ArrayBuffer>): ArrayBuffer {
     if (next && next <= at) throw new UserError('Its records are damaged. Export it again.');
     at = next;
   }
-  requireArraysWithinLimits(bytes, version);
-  return bytes.buffer;
+  requireArraysWithinLimits(binaryRecords(bytes, version));
+  return { buffer: bytes.buffer, records: binaryRecords(bytes, version) };
 }
 
-function checkedText(text: string): ArrayBuffer {
+function checkedText(text: string): CheckedFile {
   const version = /FBXVersion: (\d+)/.exec(text)?.[1];
   if (!version) throw new UserError('It is not an FBX file.');
   requireVersion(Number(version));
   const bare = text.replace(/"[^"\n]*"|^\s*;.*/gm, '');
   if (bare.split('{').length !== bare.split('}').length) throw cutOff('a brace is never closed');
-  return toUtf8(text).buffer as ArrayBuffer;
+  // The loader refuses a text that has certain letters at certain places among its first 210, so a comment fills those.
+  return { buffer: toUtf8(`${';'.repeat(256)}\n${text}`).buffer as ArrayBuffer, records: textRecords(text) };
 }
 
 function requireVersion(version: number): void {

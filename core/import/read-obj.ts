@@ -33,8 +33,7 @@ export async function readObj(file: ModelFile): Promise<Object3D> {
   const model = loader.setMaterials(materials).parse(statements.lines.join('\n'));
   colorLines(model, statements.lineEnds);
   matchVertexColors(model);
-  // A URDF may replace the materials.
-  if (!statements.counts.vn && file.purpose !== 'robot') shadeFlat(model);
+  if (!statements.counts.vn) shadeFlat(model);
   return model;
 }
 

@@ -15,13 +15,12 @@ const TRIANGLE_NUMBERS = 18;
 /** A keyword and its values. Some writers put several on one line. */
 const STATEMENT = /\b(normal|vertex|endfacet|endsolid)\b(.*?)(?=\b(?:outer|vertex|end|facet)|#|$)/gi;
 
-export function readStl({ bytes, stem, purpose }: ModelFile): Object3D {
+export function readStl({ bytes, stem }: ModelFile): Object3D {
   const geometry = new STLLoader().parse(isText(bytes) ? respelled(numericTextOf(bytes)) : wholeTriangles(bytes));
   geometry.clearGroups();
   geometry.userData = {};
   const mesh = plainMesh(geometry, stem);
-  // A URDF replaces the material.
-  if (purpose !== 'robot') shadeFlat(mesh);
+  shadeFlat(mesh);
   return mesh;
 }
 

@@ -29,7 +29,7 @@ export interface ConvertServices {
   warn: (message: string) => void;
   progress: (message: string) => void;
   /** What a model is read for, if not to be embedded by itself. */
-  purpose?: 'link' | 'robot';
+  purpose?: 'link';
 }
 
 /** The model being imported. */

@@ -1,6 +1,14 @@
-// glTF stretches texture coordinates and then turns them, and three.js turns them first. Where one order cannot say
+// glTF, FBX and Maya stretch texture coordinates and then turn them, and three.js turns them first. Where one order cannot say
 // what the other does, the transform is applied to the coordinates themselves.
-import { BufferAttribute, Texture, type BufferGeometry, type Material, type Matrix3, type Object3D } from 'three';
+import {
+  BufferAttribute,
+  Matrix3,
+  Texture,
+  type BufferGeometry,
+  type GeometryGroup,
+  type Material,
+  type Object3D,
+} from 'three';
 import { floatsOf } from './geometry-entry';
 import { drawnUnder } from './surfaces';
 
@@ -47,20 +55,40 @@ export function transformUvs(uvs: Float32Array<ArrayBuffer>, { elements: m }: Ma
   );
 }
 
-/** Object JSON has no place for the matrix that GLTFLoader gives a turned texture. */
+export const aboutPivot = (matrix: Matrix3, u: number, v: number): Matrix3 =>
+  new Matrix3().makeTranslation(u, v).multiply(matrix).multiply(new Matrix3().makeTranslation(-u, -v));
+
+const fitsTexture = ({ elements: m }: Matrix3): boolean => arePerpendicular(m[0], m[3], m[1], m[4]);
+
+/** As its rotation, repeat and offset where they can say it. Otherwise it is left for `settleTextureMatrices`. */
+export function setUvMatrix(texture: Texture, matrix: Matrix3): void {
+  const [a, b, , c, d, , u, v] = matrix.elements;
+  texture.matrix.copy(matrix);
+  texture.matrixAutoUpdate = fitsTexture(matrix);
+  const rotation = !b && !c ? 0 : a || c ? Math.atan2(c, a) : Math.atan2(-b, d);
+  const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+  texture.rotation = rotation;
+  texture.repeat.set(a * cos + c * sin, d * cos - b * sin);
+  texture.offset.set(u, v);
+}
+
+/** Object JSON has no place for a texture's matrix. A mesh of several materials must not be welded yet. */
 export function settleTextureMatrices(root: Object3D, warn: (message: string) => void): void {
   const plans = new Map<Material, UvPlan>();
   const geometries = new Map<string, BufferGeometry>();
   for (const part of drawnUnder(root)) {
-    const { material, geometry } = part;
-    if (Array.isArray(material)) continue;
-    if (!plans.has(material)) plans.set(material, settleMaterial(material));
-    const { sets } = plans.get(material)!;
-    if (!sets.size) continue;
-    if ([...sets.keys()].some((channel) => channel > MAX_CHANNEL))
-      warn(`The maps of "${material.name || part.name}" are skewed in more than four ways, so some are misplaced.`);
-    const key = geometry.id + JSON.stringify([...sets]);
-    if (!geometries.has(key)) geometries.set(key, withSets(geometry, sets));
+    const { geometry } = part;
+    const setsOfEach = [part.material].flat().map((material) => {
+      if (!plans.has(material)) plans.set(material, settleMaterial(material));
+      const { sets } = plans.get(material)!;
+      if ([...sets.keys()].some((channel) => channel > MAX_CHANNEL))
+        warn(`The maps of "${material.name || part.name}" are skewed in more than four ways, so some are misplaced.`);
+      return [...sets];
+    });
+    if (!setsOfEach.flat().length) continue;
+    const groups = Array.isArray(part.material) ? geometry.groups : [{ start: 0, count: Infinity }];
+    const key = geometry.id + JSON.stringify(setsOfEach);
+    if (!geometries.has(key)) geometries.set(key, withSets(geometry, groups, setsOfEach));
     part.geometry = geometries.get(key)!;
   }
 }
@@ -69,33 +97,38 @@ function settleMaterial(material: Material): UvPlan {
   const slots = Object.entries(material).filter((slot): slot is [string, Texture] => slot[1] instanceof Texture);
   const plan = planUvSets(
     slots.map(([, texture]) => texture),
-    ({ matrix, matrix: { elements: m }, matrixAutoUpdate }) =>
-      matrixAutoUpdate || arePerpendicular(m[0], m[3], m[1], m[4]) ? undefined : matrix,
+    ({ matrix, matrixAutoUpdate }) => (matrixAutoUpdate || fitsTexture(matrix) ? undefined : matrix),
   );
   for (const [slot, texture] of slots) {
-    if (texture.matrixAutoUpdate || texture.repeat.x === texture.repeat.y) continue;
-    // Other materials may share the texture.
-    const settled = Object.assign(texture.clone(), { matrixAutoUpdate: true });
     const channel = plan.channels.get(texture);
-    if (channel === undefined) {
-      const [a, b, , c, d] = texture.matrix.elements;
-      settled.rotation = a || c ? Math.atan2(c, a) : Math.atan2(-b, d);
-      settled.repeat.set(Math.hypot(a, c), d * Math.cos(settled.rotation) - b * Math.sin(settled.rotation));
-    } else {
-      Object.assign(settled, { channel: Math.min(channel, MAX_CHANNEL), rotation: 0 });
-      settled.repeat.set(1, 1);
-      settled.offset.set(0, 0);
-    }
+    if (texture.matrixAutoUpdate || (channel === undefined && texture.repeat.x === texture.repeat.y)) continue;
+    // Other materials may share the texture.
+    const settled = texture.clone();
+    setUvMatrix(settled, channel === undefined ? texture.matrix : new Matrix3());
+    settled.channel = Math.min(channel ?? texture.channel, MAX_CHANNEL);
     Object.assign(material, { [slot]: settled });
   }
   return plan;
 }
 
-function withSets(geometry: BufferGeometry, sets: UvPlan['sets']): BufferGeometry {
+/** @param setsOfEach Those of each material, for the vertices of its groups. */
+function withSets(
+  geometry: BufferGeometry,
+  groups: GeometryGroup[],
+  setsOfEach: [number, BakedSet][][],
+): BufferGeometry {
   const copy = geometry.clone();
-  for (const [channel, { from, matrix }] of sets) {
-    const uvs = geometry.attributes[uvName(from)];
-    if (uvs) copy.setAttribute(uvName(channel), new BufferAttribute(transformUvs(floatsOf(uvs, 2), matrix), 2));
+  const made = new Map<number, Float32Array>();
+  for (const { start, count, materialIndex = 0 } of groups) {
+    for (const [channel, { from, matrix }] of setsOfEach[materialIndex] ?? []) {
+      const source = geometry.attributes[uvName(from)];
+      if (!source) continue;
+      if (!made.has(channel)) made.set(channel, floatsOf(geometry.attributes[uvName(channel)] ?? source, 2).slice());
+      made
+        .get(channel)!
+        .set(transformUvs(floatsOf(source, 2).slice(2 * start, 2 * (start + count)), matrix), 2 * start);
+    }
   }
+  for (const [channel, uvs] of made) copy.setAttribute(uvName(channel), new BufferAttribute(uvs, 2));
   return copy;
 }

@@ -111,8 +111,8 @@ export class RobotContent {
 
   private partsOf(link: LinkDescription, { geometry, paint, position, quaternion }: Shape, role: string) {
     const matrix = matrixOfPose([...position, ...quaternion]);
-    const painted = (used = paint ?? PLAIN): string =>
-      role === 'visual' ? this.material(used) : this.entry('materials', COLLIDER);
+    const painted = (used = paint ?? PLAIN, isFlat = false): string =>
+      role === 'visual' ? this.material(used, isFlat) : this.entry('materials', COLLIDER);
     const plain = (form: Primitive, material: string): Part[] => {
       const turn = form.type === 'cylinder' || form.type === 'capsule' ? ALONG_Z : new Matrix4();
       return [{ geometry: this.entry('geometries', primitiveOf(form)), material, matrix: turn }];
@@ -127,7 +127,7 @@ export class RobotContent {
     this.adopt(file);
     const parts = file.parts.map(({ node, matrix: placed }) => ({
       geometry: node.geometry,
-      material: file.hasMaterials && role === 'visual' ? node.material : painted(),
+      material: file.hasMaterials && role === 'visual' ? node.material : painted(undefined, !this.hasNormals(node)),
       matrix: placed,
     }));
     return { matrix: matrix.scale(new Vector3(...geometry.scale)), parts };
@@ -144,7 +144,13 @@ export class RobotContent {
     return [side(y + z - x), side(x + z - y), side(x + y - z)];
   }
 
-  private material({ name, rgba = [1, 1, 1], texture }: Paint): string {
+  /** An STL, or an OBJ that states no normals, is imported without them so that its faces share vertices. */
+  private hasNormals({ geometry }: JsonObject): boolean {
+    const { data } = asObject(this.tables.get('geometries')!.get(asString(geometry)));
+    return !data || 'normal' in asObject(asObject(data).attributes);
+  }
+
+  private material({ name, rgba = [1, 1, 1], texture }: Paint, isFlat: boolean): string {
     const [red = 0, green = 0, blue = 0, opacity = 1] = rgba.map((part) => Math.min(Math.max(part, 0), 1));
     const url = texture && this.sources.texture(texture);
     return this.entry('materials', {
@@ -153,6 +159,7 @@ export class RobotContent {
       color: [red, green, blue].reduce((hex, part) => hex * 256 + Math.round(part * 255), 0),
       roughness: 0.6,
       metalness: 0,
+      ...(isFlat && { flatShading: true }),
       ...(opacity < 1 && { transparent: true, opacity }),
       ...(url && { map: this.entry('textures', { image: this.entry('images', { url }), colorSpace: 'srgb' }) }),
     });

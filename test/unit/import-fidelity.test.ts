@@ -375,17 +375,33 @@ suite('models arrive as they are', () => {
     }
   });
 
-  test("a hard edge stays hard, and a robot's STL keeps the normals that its URDF's material needs", async () => {
+  test('a hard edge stays hard', async () => {
     const box = new Mesh(new BoxGeometry());
-    const urdf =
-      '<robot name="a"><link name="b"><visual><geometry><mesh filename="a.stl"/></geometry></visual></link></robot>';
-    for (const files of [
-      { 'a.obj': new OBJExporter().parse(box) },
-      { 'a.urdf': urdf, 'a.stl': new STLExporter().parse(box) },
+    const [{ geometry }] = drawnIn(await modelOf({ 'a.obj': new OBJExporter().parse(box) }));
+    assert.equal(geometry.attributes.normal.count, 24);
+    assertNear(geometry.toNonIndexed().attributes.normal.array, box.geometry.toNonIndexed().attributes.normal.array);
+  });
+
+  test("a robot's STL and OBJ have each vertex once, and flat faces in their URDF's color", async () => {
+    const box = new Mesh(new BoxGeometry());
+    const [smooth, stl] = [new OBJExporter().parse(box), new STLExporter().parse(box)];
+    const bare = smooth.replace(/^v[tn] .*\n/gm, '').replace(/\/\d+/g, '');
+    for (const [name, text, vertices, isFlat] of [
+      ['a.stl', stl, 8, true],
+      ['a.obj', bare, 8, true],
+      ['a.obj', smooth, 24, false],
     ]) {
-      const [{ geometry }] = drawnIn(await modelOf(files));
-      assert.equal(geometry.attributes.normal.count, 24);
-      assertNear(geometry.toNonIndexed().attributes.normal.array, box.geometry.toNonIndexed().attributes.normal.array);
+      const urdf = `<robot name="a"><link name="b"><visual><geometry><mesh filename="${name}"/></geometry>
+        <material name="red"><color rgba="1 0 0 1"/></material></visual></link></robot>`;
+      const [{ geometry, material }] = drawnIn(await modelOf({ 'a.urdf': urdf, [name]: text }));
+      assert.deepEqual(
+        [geometry.attributes.position.count, material.flatShading, material.color.getHex()],
+        [vertices, isFlat, 0xff0000],
+      );
+      assertNear(
+        geometry.toNonIndexed().attributes.position.array,
+        box.geometry.toNonIndexed().attributes.position.array,
+      );
     }
   });
 });
