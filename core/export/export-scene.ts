@@ -8,13 +8,16 @@ import { serialize } from '../import/serialize';
 import type { ConvertServices } from '../import/services';
 import { nodesIn, Tables, withoutNulls } from '../import/tables';
 import { loadForExport, type ExportSource } from './export-glb';
-import { spellOutSolidity } from './world-entities';
+import { spellOutClips, spellOutSolidity } from './world-entities';
 
 /** What the editor draws for a world or a prefab, as one scene file for a stock ObjectLoader. */
 export async function worldToScene(source: ExportSource, services: ConvertServices): Promise<Uint8Array> {
   const { format, graph, chosen, exported, output } = await loadForExport(source, services);
   if (format.kind === 'scene') throw new UserError('This is a scene already. Export it as a GLB, or copy the file.');
-  if (format.kind === 'world') for (const node of exported) spellOutSolidity(graph, node);
+  for (const node of exported) {
+    spellOutClips(graph, node);
+    if (format.kind === 'world') spellOutSolidity(graph, node, output);
+  }
   output.warnings().forEach(services.warn);
   const root = graph.objectOf(format.root.handle)!.removeFromParent();
   if (!chosen.includes(format.root)) root.children = chosen.map(({ handle }) => graph.objectOf(handle)!);

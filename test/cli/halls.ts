@@ -1,7 +1,8 @@
 // Many of the starter pack's models in one run, each in a lane of its own, because starting PhysX is slow.
 import { Matrix4, Quaternion, Vector3 } from 'three';
+import { presentFile } from '../../core/formats/open';
 import { applyIntents } from '../../core/intents';
-import { importModel } from '../../core/node/converter';
+import { exportGlb, importModel } from '../../core/node/converter';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { sceneCopies } from '../../core/packs/placing';
 import { Output } from '../../core/play/output';
@@ -60,7 +61,14 @@ export const HALLS = {
     const userData = { kind: 'collider_box', halfExtents: '200, 0.5, 200' };
     return world([entity('Floor', [0, -0.5, 0], { userData }), ...entities]);
   },
+  'world that is exported': async (lanes) => (await exportedAsScene(await HALLS.world(lanes))).file,
 };
+
+export async function exportedAsScene(file) {
+  const source = { file, handles: presentFile(file).tree.handles(), asScene: true };
+  const { bytes, warnings } = await exportGlb(source, { assets, dist: fromRoot('dist') });
+  return { file: JSON.parse(Buffer.from(bytes).toString()), warnings };
+}
 
 /** @returns A function that goes to a node, and works with places that are relative to it. */
 export async function played(file, start = undefined) {

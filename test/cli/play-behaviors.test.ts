@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { body } from '../support/bodies';
 import { floor, group, matrix, mesh, scene } from '../support/scenes';
-import { HALLS, played } from './halls';
+import { exportedAsScene, HALLS, played } from './halls';
 import { assertNear } from './playing';
 
 const DOOR = { type: 'door', clip: 'open' };
@@ -31,7 +31,7 @@ const LANES = {
   Trodden: { model: 'pressure-plate' },
 };
 
-for (const kind of ['scene', 'world'])
+for (const kind of Object.keys(HALLS))
   suite(`Behaviors in a ${kind}`, () => {
     let file, before, visit;
 
@@ -169,6 +169,40 @@ for (const kind of ['scene', 'world'])
   });
 
 suite('Behaviors and the walker in other scenes', () => {
+  test('in an exported world, a door that has the name of its leaf swings only that', async () => {
+    const { file } = await exportedAsScene(await HALLS.world({ Leaf: { model: 'door' } }));
+    const { click, hold, degreesOf } = (await played(file))('Leaf');
+    click();
+    hold('', 1);
+    assertNear([degreesOf('Leaf', 0), degreesOf('Leaf', 1)], [0, 100], 0.1);
+  });
+
+  test('in an exported world, models with clips bear crates as they did, and one that cannot is named', async () => {
+    const scriptSource = 'class Idle:\n    pass\n';
+    const lanes = {
+      Plate: { model: 'pressure-plate', crate: 1 },
+      Knocked: { ...KNOCKED_PLATE, crate: 0.61 },
+      Gate: { model: 'door', crate: 3 },
+      Porch: { model: 'porch', crate: 3 },
+      Paused: { model: 'pressure-plate', behavior: { type: 'none' }, crate: 1 },
+    };
+    const original = await HALLS.world(lanes);
+    const { file, warnings } = await exportedAsScene(original);
+    const heights = [];
+    for (const each of [original, file]) {
+      const visit = await played(each);
+      visit('Plate').hold('', 2);
+      heights.push(Object.keys(lanes).map((name) => visit(name).placeOf(`${name} crate`).y));
+    }
+    assertNear(heights[1], heights[0], 0.005);
+    assert.ok(Math.min(...heights[1]) > 0.55 && !warnings.length);
+    const walk = async (each) => (await played(each, START))('Porch', [0, 0.2, 3]).hold('W', 1.5);
+    assertNear(await walk(file), await walk(original), 0.005);
+
+    const scripted = await HALLS.world({ Lift: { model: 'bell', scriptSource }, Fan: { model: 'fan', scriptSource } });
+    assert.match((await exportedAsScene(scripted)).warnings.join(), /get no Physics: "Lift"\.$/);
+  });
+
   test('closeClip is shown while closing, over the time that opening takes', async () => {
     const file = await HALLS.scene({
       Gate: { model: 'door', behavior: { type: 'toggle', clip: 'open', closeClip: 'close' } },

@@ -68,7 +68,10 @@ suite('worlds on the command line', () => {
     const stock = await assertExportsAlike(folder, folder.at(LEVEL));
     const home = stock.getObjectByName('Old Farm');
     const userData = { bloom: { id: 'id-Old Farm', tags: ['home'] }, kind: 'base', script: 'assets/worlds/farm.py' };
-    assert.deepEqual([home.userData, home.position.toArray()], [userData, [5, 1, 0]]);
+    assert.deepEqual(
+      [home.userData, home.position.toArray()],
+      [{ ...userData, physics: 'body=kinematic;shape=trimesh' }, [5, 1, 0]],
+    );
     const [sun, lamp] = ['DirectionalLight', 'PointLight'].map((type) => stock.getObjectByProperty('type', type));
     assert.deepEqual([stock.isScene, stock.fog.far, lamp.distance, sun.shadow.mapSize.x], [true, 120, 9, 2048]);
     assert.match(stock.background.getHexString(), /^(7f|80)b[23]e[56]$/);

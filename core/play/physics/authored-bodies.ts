@@ -55,7 +55,8 @@ class BodyMaker {
     // A door in a static body has colliders of its own, or it would never open.
     const hasDoors = this.workingParts.size > 0 && standsFirm(actor.entries);
     const skips = hasDoors ? (below: Object3D) => this.workingParts.has(below) : undefined;
-    if (skips && whole.length && !partsOf(stage.graph, actor.object, world, skips).length) return;
+    const holdsDoor = (each: Object3D): boolean => this.workingParts.has(each) || each.children.some(holdsDoor);
+    if (skips && holdsDoor(actor.object) && !partsOf(stage.graph, actor.object, world, skips).length) return;
 
     const body = new Body(session.engine, stage, actor, bodyKindOf(settings));
     const parts = partsOf(stage.graph, actor.object, body.ownMatrix, skips);
