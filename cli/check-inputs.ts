@@ -12,15 +12,21 @@ const OWN_KEYS = ['"uuid"', '"schemaVersion"', '"modelRef"'];
 
 /** Nothing, for a folder or a pattern that has no file of ours. A shell that expands no patterns passes them as they are. */
 export async function filesFor(given: string): Promise<string[]> {
-  const stats = await fs.stat(given).catch(() => undefined);
-  if (stats?.isDirectory()) return ownAmong((await glob('**/*.json', { ...SEARCH, cwd: given })).map(within(given)));
-  const pattern = given.split(path.sep).join('/');
-  if (stats || !isDynamicPattern(pattern)) return [given];
-  const matches = await glob(pattern, { ...SEARCH, absolute: path.isAbsolute(given) });
-  return ownAmong(matches.map((file) => path.normalize(file)));
+  const stats = await statOf(given);
+  if (stats?.isDirectory()) return search(given, '**/*.json');
+  if (stats) return [given];
+  // The folders that exist are no part of the pattern, in which "Copy (2)" would be syntax.
+  let folder = path.dirname(given);
+  while (folder !== path.dirname(folder) && !(await statOf(folder))?.isDirectory()) folder = path.dirname(folder);
+  const pattern = path.relative(folder, given).split(path.sep).join('/');
+  return isDynamicPattern(pattern) ? search(folder, pattern) : [given];
 }
 
-const within = (folder: string) => (file: string) => path.join(folder, file);
+const statOf = (file: string) => fs.stat(file).catch(() => undefined);
+
+async function search(folder: string, pattern: string): Promise<string[]> {
+  return ownAmong((await glob(pattern, { ...SEARCH, cwd: folder })).map((file) => path.join(folder, file)));
+}
 
 async function ownAmong(files: string[]): Promise<string[]> {
   const own = [];

@@ -68,6 +68,15 @@ suite('check', () => {
     assert.deepEqual(await checked(path.join(root, 'levels', '*', '*.json')), [1, 'b.scene.json']);
   });
 
+  test('a pattern may start in a folder whose name has brackets, or above the current one', async () => {
+    const folder = folderWith({ 'Copy (2)/[old]/a.json': scene([]), 'Copy (2)/b.json': scene([]) });
+    const patterns = [folder.at('Copy (2)/[old]/*.json'), '[old]/*.json', '../*/b.json'];
+    for (const pattern of patterns) {
+      const { stdout } = await folder.start(['check', pattern], { cwd: folder.at('Copy (2)') }).ended;
+      assert.match(stdout, /^1 file\(s\) checked: 0 error/m, pattern);
+    }
+  });
+
   test('a folder or a pattern with nothing to check fails', async () => {
     const { run } = folderWith({ 'notes/a.json': { name: 'game' } });
     for (const word of ['notes', '*.scene.json']) {
