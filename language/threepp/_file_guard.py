@@ -8,6 +8,7 @@ import sys
 import tempfile
 from typing import Any
 
+from ._bridge import Link
 from ._files import DOCUMENT_FOLDER, links, path_of
 
 _SCRATCH = "/scratch"
@@ -15,15 +16,14 @@ _OWN_FOLDERS = ("/dev", "/proc", "/lib", "/home/pyodide", _SCRATCH)
 
 
 class _State:
-    keeps_files = False
     has_written = False
     is_collecting = False
     whole_folders: set[str] = set()
     """Those that hold all that they hold on disk."""
 
 
-def start(whole_folders: list[str], keeps_files: bool) -> None:
-    _State.whole_folders, _State.keeps_files = {path_of(link) for link in whole_folders}, keeps_files
+def start(whole_folders: list[str]) -> None:
+    _State.whole_folders = {path_of(link) for link in whole_folders}
     for folder in (*sorted(_State.whole_folders), _SCRATCH):
         os.makedirs(folder, exist_ok=True)
     tempfile.tempdir = _SCRATCH
@@ -74,7 +74,7 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
         _require_kept(arguments[0])
     elif event == "sqlite3.connect" and arguments[0] not in (":memory:", ""):
         # A database that is there may only be read.
-        if _State.keeps_files or _users_path(arguments[0]) not in links:
+        if Link.host.keeps_files() or _users_path(arguments[0]) not in links:
             _require_kept(arguments[0])
 
 
@@ -100,7 +100,7 @@ def _require_kept(given: Any) -> None:
         return
     if not _is_within(path, DOCUMENT_FOLDER):
         raise PermissionError(f"{path} would not be kept. Write below the scene's folder, or use tempfile")
-    if not _State.keeps_files:
+    if not Link.host.keeps_files():
         advice = "Only Play keeps files: in the editor, or with scenewright play --out DIR"
         raise PermissionError(f"{_shown(path)} would not be kept, because this run has no output folder. {advice}")
     _State.has_written = True

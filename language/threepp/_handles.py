@@ -20,6 +20,9 @@ class Handle:
     def __init__(self, _node: int) -> None:
         self._node = _node
 
+    def __hash__(self) -> int:
+        return self._node
+
     @property
     def object(self) -> Object3D:
         """The object that carries the component."""

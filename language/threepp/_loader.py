@@ -15,6 +15,8 @@ _INTEGER = re.compile(r"\s*[-+]?\d+")
 _EXPECTED: dict[type, str] = {bool: "true or false", int: "a whole number", float: "a number"}
 
 _modules: dict[str, ModuleType] = {}
+_serial_numbers: dict[int, tuple[int, object]] = {}
+"""By `id()`. The instance is kept so that no other can take its address."""
 
 
 class LoadError(Exception):
@@ -27,7 +29,15 @@ def instantiate(node: int, file_name: str, is_file: bool, source: str) -> object
     if key not in _modules:
         _modules[key] = run_module(f"scene_script_{node}", file_name, is_file, source)
     stem = re.split(r"[\\/]", file_name)[-1][: -len(".py")] if is_file else None
-    return _choose_class(_modules[key], stem)()
+    script_class = _choose_class(_modules[key], stem)
+    if script_class.__hash__ is object.__hash__:
+        setattr(script_class, "__hash__", _serial_number)
+    return script_class()
+
+
+def _serial_number(instance: object) -> int:
+    """A hash that does not depend on the address, so that a set of scripts has the same order wherever the scene plays."""
+    return _serial_numbers.setdefault(id(instance), (len(_serial_numbers), instance))[0]
 
 
 def set_fields(instance: object, fields: dict[str, str]) -> list[str]:

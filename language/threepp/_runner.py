@@ -29,7 +29,6 @@ class _Source(TypedDict):
 
 
 class _Settings:
-    timeout = 0.0
     announces = False
 
 
@@ -47,10 +46,10 @@ def allocate(bodies: int) -> str:
 def connect(host: Host, description: str) -> None:
     settings = json.loads(description)
     Link.host, Link.has_scene = host, True
-    _Settings.timeout, _Settings.announces = settings["timeout"], settings["announces"]
+    _Settings.announces = settings["announces"]
     _environment.prepare(settings.get("seed"))
     _files.enter()
-    _file_guard.start(settings["wholeFolders"], settings["keepsFiles"])
+    _file_guard.start(settings["wholeFolders"])
 
 
 def generate(node: int, label: str, source: str) -> int:
@@ -180,4 +179,4 @@ def _sweep(name: str, dt: float) -> None:
 def _fail(script: Script, method: object, error: BaseException) -> None:
     script.failed = True
     _sweeps.clear()
-    Link.host.fail(script.node, *_failures.describe(error, method, script.file_name, _Settings.timeout))
+    Link.host.fail(script.node, *_failures.describe(error, method, script.file_name, Link.host.timeout()))

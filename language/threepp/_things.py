@@ -40,6 +40,10 @@ class Thing:
         if cls.__module__.startswith("threepp."):
             _kinds[cls.__name__] = cls
 
+    def __hash__(self) -> int:
+        # The default hash is the address, which would let the order of a set differ between the editor and the command.
+        return self._id
+
     def _bind(self, id: int) -> Self:
         self._id, self._links = id, {}
         _living[id] = self

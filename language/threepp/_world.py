@@ -75,6 +75,9 @@ class RigidBody:
         self._address, self._mesh, self._kind = _address, _mesh, _kind
         _bodies.add(self)
 
+    def __hash__(self) -> int:
+        return hash(self._mesh)
+
     @property
     def is_dynamic(self) -> bool:
         """`False` only for a static body."""

@@ -156,13 +156,19 @@ export class Engine {
     return rigid.getType() === this.px.PxActorTypeEnum.eRIGID_STATIC;
   }
 
+  /** Nothing for a static body or a robot's link. */
+  asDynamic(rigid: PhysX.PxRigidActor): PhysX.PxRigidDynamic | undefined {
+    if (rigid.getType() !== this.px.PxActorTypeEnum.eRIGID_DYNAMIC) return undefined;
+    return this.wrap(addressOf(rigid), this.px.PxRigidDynamic);
+  }
+
   /** Any actor. One that cannot sleep is left alone. */
   wake(rigid: PhysX.PxRigidActor): void {
     const { px } = this;
     if (!addressOf(rigid.getScene()) || this.isStatic(rigid)) return;
     if (rigid.getType() === px.PxActorTypeEnum.eARTICULATION_LINK)
       return this.wrap(addressOf(rigid), px.PxArticulationLink).getArticulation().wakeUp();
-    const body = this.wrap(addressOf(rigid), px.PxRigidDynamic);
+    const body = this.asDynamic(rigid)!;
     if (!body.getRigidBodyFlags().isSet(px.PxRigidBodyFlagEnum.eKINEMATIC)) body.wakeUp();
   }
 

@@ -13,6 +13,13 @@ const STRONGEST = 1e15;
 const MAX_TWIST = 3;
 /** How far such a hinge may turn before its frame follows. One step at PhysX's top spin adds 1.7. */
 const MAX_LAG = 0.5;
+/**
+ * PhysX's default of 4 leaves a drive and the contacts that it presses on unresolved. What is pressed then sinks in and
+ * is twisted, in a direction that depends on the order of its contact points, and may wedge.
+ */
+const DRIVEN_ITERATIONS = 16;
+/** Kinetic energy per kg. At PhysX's default, a drive that moves at under 0.1 m/s falls asleep on its way. */
+const DRIVEN_SLEEP_THRESHOLD = 1e-10;
 const X = new Vector3(1, 0, 0);
 
 /** In world axes. */
@@ -212,6 +219,10 @@ export class Joint {
     const impulse = within(options.maxforce, 0, UNLIMITED) / engine.substeps.count;
     const drive = new px.PxD6JointDrive(stiffness, damping, impulse, false);
     engine.lend(drive, () => joint.setDrive(driven, drive));
+    for (const body of this.sides.flatMap((side) => (side && engine.asDynamic(side)) ?? [])) {
+      body.setSolverIterationCounts(DRIVEN_ITERATIONS, 1);
+      body.setSleepThreshold(DRIVEN_SLEEP_THRESHOLD);
+    }
     this.setTarget(options.target);
     this.setVelocity(options.velocity);
   }

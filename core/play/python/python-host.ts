@@ -81,17 +81,14 @@ export class PythonHost {
   async connect(sources: readonly Mention[]): Promise<void> {
     const { stage } = this;
     const [wholeFolders] = await Promise.all([this.copyFiles(sources), canDeriveGeometry]);
-    const { seed, scriptTimeout, keepsFiles = false } = stage.setup;
+    const { seed, scriptTimeout } = stage.setup;
     const announces = sources.length <= MOST_SCRIPTS_ANNOUNCED;
     const watchdog = new Watchdog(this.memory, scriptTimeout, {
       pulse: () => this.announce(announces ? this.announced : undefined),
       overdue: (node) => announces || this.announce(stage.actors[node]),
     });
     this.python.setInterruptBuffer(watchdog as unknown as Int32Array);
-    this.runner.connect(
-      this.hostFunctions(),
-      JSON.stringify({ seed, timeout: scriptTimeout, announces, wholeFolders, keepsFiles }),
-    );
+    this.runner.connect(this.hostFunctions(), JSON.stringify({ seed, announces, wholeFolders }));
     this.announce(undefined);
   }
 
@@ -170,6 +167,9 @@ export class PythonHost {
       fail: (node: number, text: string, line: number, path: string) =>
         this.fail(stage.actors[node]!, text, line ? { line, ...(path && { path }) } : undefined),
       announce: (node: number) => stage.actors[node] === this.announced || this.announce(stage.actors[node]),
+      // Python asks for these only when it needs them: a value in its heap would shift addresses, and so `id()`.
+      timeout: () => stage.setup.scriptTimeout,
+      keeps_files: () => Boolean(stage.setup.keepsFiles),
       wheel_for: (module: string) => wheelFor(this.python, module),
       draw: (address: number, length: number) => void (stage.lines = memory.floatsAt(address, length)),
       is_key_down(name: string): boolean {

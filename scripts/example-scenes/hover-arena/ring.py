@@ -16,8 +16,8 @@ class Ring:
         self.scoreboard = editor.script_from_object(editor.scene().get_object_by_name("Beacon"))
         self.scoreboard.rings.append(self)
 
-    def on_trigger_enter(self, other: Object3D) -> None:
-        if other.name == "Drone" and not self.taken:
+    def on_trigger_enter(self, other: Object3D | None) -> None:
+        if other is not None and other.name == "Drone" and not self.taken:
             self.taken = True
             self.torus.set_material(self.amber)
             editor.start_coroutine(self.flash())

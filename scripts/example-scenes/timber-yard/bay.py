@@ -14,9 +14,9 @@ class Bay:
         self.inside: set[str] = set()
         self.arrivals: dict[str, float] = {}
 
-    def on_trigger_enter(self, other: Object3D) -> None:
+    def on_trigger_enter(self, other: Object3D | None) -> None:
         # A log is two bodies, and may cross the edge twice. So only one half counts, and only once.
-        if not other.name.startswith("Log") or other.name.endswith(self.ignore):
+        if other is None or not other.name.startswith("Log") or other.name.endswith(self.ignore):
             return
         self.inside.add(other.name)
         if other.name not in self.arrivals:
@@ -24,8 +24,9 @@ class Bay:
             editor.start_coroutine(self.show())
             print(f"{other.name} arrived at {editor.time.sim_time:.1f} s.")
 
-    def on_trigger_exit(self, other: Object3D) -> None:
-        self.inside.discard(other.name)
+    def on_trigger_exit(self, other: Object3D | None) -> None:
+        if other is not None:
+            self.inside.discard(other.name)
 
     def show(self) -> Generator[None]:
         end = editor.time.sim_time + self.flash
