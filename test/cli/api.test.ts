@@ -18,6 +18,21 @@ suite('the JavaScript API', () => {
     const folder = folderWith({ 'scene.json': content, ...otherFiles });
     return { ...folder, document: await api.open(folder.at('scene.json')) };
   }
+
+  test('what a script writes reaches `out`, and raises without it', async () => {
+    const scribe = python`
+      class Scribe:
+          def start(self, obj):
+              open("score.txt", "w").write("7")
+    `;
+    const { document, at, text } = await opened(scene([scripted('Scribe', scribe)]));
+    assert.equal((await document.play({ frames: 1, out: at('kept') })).errors, 0);
+    assert.equal(text('kept/score.txt'), '7');
+    const said = [];
+    assert.equal((await document.play({ frames: 1, onLog: (entry) => said.push(entry.text) })).errors, 1);
+    assert.match(said.join(), /PermissionError: score\.txt would not be kept/);
+    assert.equal(fs.existsSync(at('score.txt')), false);
+  });
   const refusal = (pattern) => (error) => error instanceof api.ScenewrightError && pattern.test(error.message);
 
   test('a long number keeps its digits when its entry is read, changed and set again', async () => {

@@ -58,6 +58,27 @@ suite('Generators', () => {
     assert.deepEqual([stored().userData, stored().children[0].children.length], [undefined, 5]);
   });
 
+  test('Regenerate runs the source that is on screen, saved or not', async () => {
+    const generatorSource = 'import threepp\n';
+    const { file, tab } = await opened({
+      'scene.json': scene([group('Fence', [], { userData: { generatorSource } })]),
+    });
+    await tab.select('Fence');
+    await tab.button('Edit Source').click();
+    await code().getByText('threepp').click();
+    await press('Control+End');
+    await workbench.page.keyboard.insertText('threepp.editor.add(threepp.Group()).name = "Post"');
+    await tab.button('Regenerate').click();
+    await tab.row('Fence').and(tab.frame.locator('[aria-expanded]')).click();
+    await workbench.save();
+    const [fence] = jsonOf(file).object.children;
+    assert.deepEqual(
+      fence.children[0].children.map(({ name }) => name),
+      ['Post'],
+    );
+    assert.match(fence.userData.generatorSource, /"Post"/);
+  });
+
   longTest('a parameter and its output are one undo step, and Bake never keeps stale output', async () => {
     const source = 'import threepp\ncount = 20\nfor i in range(count):\n    threepp.editor.add(threepp.Group())\n';
     // As version 0.1.0 left it: the output is of another count, and does not say so.

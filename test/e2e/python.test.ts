@@ -110,6 +110,22 @@ suite('Writing Python', () => {
     assert.equal(fs.readFileSync(path.join(path.dirname(file), 'mover.py'), 'utf8'), mover);
   });
 
+  test('a file that a script writes is kept in a folder that the console names', async () => {
+    const scriptSource =
+      'class Scribe:\n    def start(self, obj):\n        open("score.txt", "w").write("7")\n        print("written")';
+    const { file, tab } = await opened({
+      'scene.json': scene([mesh('Crate', [0, 0, 0], { userData: { scriptSource } })]),
+      'score.txt': 'mine',
+    });
+    await tab.button('Play').click();
+    await tab.log.getByText('written', { exact: true }).waitFor({ state: 'attached' });
+    await tab.button('Stop').click();
+    await tab.log.getByText(/recordings/).waitFor({ state: 'attached' });
+    const read = (...link) => fs.readFileSync(path.join(path.dirname(file), ...link), 'utf8');
+    const [run] = fs.readdirSync(path.join(path.dirname(file), 'recordings')).filter((name) => !name.startsWith('.'));
+    assert.deepEqual([read('recordings', run, 'score.txt'), read('score.txt')], ['7', 'mine']);
+  });
+
   longTest("an entity's script file shows its fields as it is saved, and its error leads to the file", async () => {
     const source = python`
       class Door:
