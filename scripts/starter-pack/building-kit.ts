@@ -2,7 +2,8 @@
 import { BOTH_SIDES, count, PAINTS, type Design, type Model, type Part } from './modelling';
 
 const { stone, paleStone, slate, mortar, oak, walnut, iron } = PAINTS;
-const [HEIGHT, COURSE, DEPTH, JOINT] = [3, 0.4, 0.3, 0.016];
+const [HEIGHT, COURSE, DEPTH, JOINT, PIER] = [3, 0.4, 0.3, 0.016, 0.38];
+const [PIER_STONE, COPING, POST] = [{ color: 0xc6bba7 }, { color: paleStone.color }, { color: walnut.color }];
 
 /** An opening in the middle of a wall, between two courses. */
 interface Opening {
@@ -11,30 +12,44 @@ interface Opening {
   to: number;
 }
 
+/**
+ * A pier stands on the grid point at each end, where it closes a joint or a corner. It looks the same from every side and
+ * has one shade, so the piers of two walls that meet coincide without flicker.
+ */
+function piers(wall: Part): void {
+  for (const side of BOTH_SIDES) {
+    wall.box([PIER - 0.05, HEIGHT - 0.1, PIER - 0.05], [side, HEIGHT / 2 - 0.05, 0], mortar, undefined, 0);
+    for (const block of count(4))
+      wall.box([PIER, 0.7 - JOINT, PIER], [side, 0.7 * (block + 0.5), 0], PIER_STONE, undefined, 0.02);
+    wall.box([PIER + 0.04, 0.2, PIER + 0.04], [side, HEIGHT - 0.1, 0], COPING, undefined, 0.02);
+  }
+}
+
 function masonry(model: Model, opening?: Opening): Part {
   const wall = model.part('Masonry');
+  // The courses end inside the piers.
+  const end = 1 - PIER / 4;
   for (const course of count(7)) {
     const y = COURSE * (course + 0.5);
     const isCut = opening && course >= opening.from && course < opening.to;
     const spans = isCut
       ? [
-          [-1, -opening.halfWidth],
-          [opening.halfWidth, 1],
+          [-end, -opening.halfWidth],
+          [opening.halfWidth, end],
         ]
-      : [[-1, 1]];
+      : [[-end, end]];
     for (const [left, right] of spans as [number, number][]) {
-      const joints = (course % 2 ? [-0.68, 0, 0.68] : [-0.34, 0.34]).map((x) => x + 0.07 * model.chance());
+      const joints = (course % 2 ? [-0.52, 0, 0.52] : [-0.28, 0.28]).map((x) => x + 0.07 * model.chance());
       const edges = [left, ...joints.filter((x) => x > left + 0.15 && x < right - 0.15), right];
       wall.box([right - left - 0.03, COURSE, DEPTH - 0.07], [(left + right) / 2, y, 0], mortar, undefined, 0);
-      edges.slice(1).forEach((end, i) => {
-        const size = [end - edges[i]! - JOINT, COURSE - JOINT, DEPTH + 0.02 * model.chance()] as const;
-        wall.box([...size], [(end + edges[i]!) / 2, y, 0], stone, undefined, 0.025);
+      edges.slice(1).forEach((edge, i) => {
+        const size = [edge - edges[i]! - JOINT, COURSE - JOINT, DEPTH + 0.02 * model.chance()] as const;
+        wall.box([...size], [(edge + edges[i]!) / 2, y, 0], stone, undefined, 0.025);
       });
     }
   }
-  for (const side of BOTH_SIDES)
-    wall.box([1, 0.2, DEPTH + 0.08], [side / 2, HEIGHT - 0.1, 0], paleStone, undefined, 0.02);
-  return wall;
+  piers(wall);
+  return wall.box([2 * end, 0.2, DEPTH + 0.08], [0, HEIGHT - 0.1, 0], COPING, undefined, 0.02);
 }
 
 export const BUILDING_KIT: Design[] = [
@@ -126,12 +141,15 @@ export const BUILDING_KIT: Design[] = [
       const steps = model.part('Masonry');
       for (const step of count(5)) {
         const [depth, y] = [2 - 0.4 * step, 0.2 * step];
-        steps.box([1.94, 0.15, depth - 0.05], [0, y + 0.075, depth / 2 - 1.025], stone, undefined, 0.02);
+        steps.box([2, 0.15, depth - 0.05], [0, y + 0.075, depth / 2 - 1.025], stone, undefined, 0);
+        // It fills the joints between the slabs, here and beside the next flight.
+        const bed = step < 4 ? 0.05 : 0.03;
+        steps.box([2, bed, depth - 0.05], [0, y + 0.15 + bed / 2, depth / 2 - 1.025], mortar, undefined, 0);
         const joint = step % 2 ? 0.3 : -0.3;
         for (const side of BOTH_SIDES)
           steps.box(
-            [Math.abs(side - joint) - 0.01, 0.06, depth],
-            [(side + joint) / 2, y + 0.17, depth / 2 - 1],
+            [Math.abs(side - joint) - 0.01, 0.06, depth - 0.005],
+            [(side + joint) / 2, y + 0.17, depth / 2 - 0.9975],
             paleStone,
             undefined,
             0.018,
@@ -145,8 +163,10 @@ export const BUILDING_KIT: Design[] = [
     build(model) {
       const fence = model.part('Timber');
       for (const y of [0.3, 0.75]) fence.box([2, 0.09, 0.05], [0, y, -0.04], walnut);
-      for (const picket of count(8)) {
-        const [x, height] = [picket / 4 - 0.875, 0.92 + 0.12 * Math.sin((Math.PI * (picket + 0.5)) / 8)];
+      // As a wall's piers do, the posts of two fences coincide.
+      for (const side of BOTH_SIDES) fence.box([0.16, 1.1, 0.16], [side, 0.55, 0], POST);
+      for (const picket of count(7)) {
+        const [x, height] = [picket / 4 - 0.75, 0.92 + 0.12 * Math.sin((Math.PI * (picket + 0.5)) / 7)];
         fence
           .box([0.15, height, 0.03], [x, height / 2, 0], oak)
           .box([0.11, 0.11, 0.028], [x, height - 0.008, 0], oak, [0, 0, 45]);

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { slugOf } from '../../core/packs/paths';
 import { BUILDING_KIT } from './building-kit';
+import { GROUNDS, jpegOf } from './grounds';
 import { count, Model } from './modelling';
 import { PROPS } from './props';
 import { SOUNDS, wavOf } from './sounds';
@@ -25,6 +26,7 @@ for (const design of [...BUILDING_KIT, ...WORKING_PARTS, ...PROPS]) {
     write(`${slugOf(design.name)}.lod${i + 1}.glb`, await new Model(design, i + 1).toGlb());
 }
 for (const texture of TEXTURES) add(texture, '.png', texture.png());
+for (const ground of GROUNDS) add({ name: ground.name, tags: ['ground'] }, '.jpg', jpegOf(ground));
 for (const { tags, ...material } of MATERIALS)
   add(
     { ...material, tags },
@@ -33,13 +35,14 @@ for (const { tags, ...material } of MATERIALS)
   );
 for (const sound of SOUNDS) add(sound, '.wav', wavOf(sound.wave, sound.seconds));
 write('LICENSE', fs.readFileSync('LICENSE'));
-const description = 'Walls and floors on a 2 m grid, furniture, working doors and switches, surfaces and sounds.';
+const description =
+  'Walls and floors on a 2 m grid, furniture, working doors and switches, grounds, surfaces and sounds.';
 write(
   'manifest.json',
   JSON.stringify({
     id: 'starter',
     name: 'Starter',
-    version: '1.0.0',
+    version: '1.1.0',
     description,
     author: 'Scenewright',
     license: 'MIT',
