@@ -8,7 +8,7 @@ import { shadowOf, SUN_LENS } from './scene/addables';
 import { BOX, newMesh, placement, PLANE } from './scene/primitives';
 import { idFrom } from './world/entities';
 import { NEW_BOUNDS, NEW_ENVIRONMENT } from './world/validation';
-import { newBoxEntity } from './world/world-format';
+import { STARTER_FLOOR } from './world/world-format';
 
 const STARTERS: Record<FormatKind, (name: string) => JsonObject> = {
   scene: starterScene,
@@ -72,7 +72,6 @@ function starterScene(): JsonObject {
 }
 
 function starterWorld(name: string): JsonObject {
-  const floor = newBoxEntity('ent_0001', 'Floor', [0, -0.5, 0], { kind: 'collider_box', halfExtents: '10, 0.5, 10' });
   return {
     schemaVersion: 2,
     name,
@@ -80,7 +79,7 @@ function starterWorld(name: string): JsonObject {
     bounds: NEW_BOUNDS,
     environment: NEW_ENVIRONMENT,
     terrain: null,
-    entities: [{ ...floor, tint: null }],
+    entities: [STARTER_FLOOR],
     lights: [],
     water: [],
     rivers: [],

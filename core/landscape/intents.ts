@@ -1,7 +1,7 @@
 // The intents that change a world's environment, terrain, water, rivers and lights.
 import { fieldIn, requireAccepted, type FieldValue } from '../components/fields';
 import type { Draft } from '../document/draft';
-import { asList, valueAt, type Json, type Path } from '../document/json';
+import { asList, valueAt, type Json, type JsonObject, type Path } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
 import { labelOf, nodeFor, type Node } from '../formats/format';
@@ -9,7 +9,7 @@ import type { Work } from '../structure';
 import { FIELD_TABLES, hasTable, type FieldTable, type TableKey } from './fields';
 import { catmullRom, readRiver } from './river';
 import { toMillimeter, type GridSize } from './terrain';
-import { addTerrain, changeTerrain } from './terrain-edits';
+import { addRiverInBed, addTerrain, changeTerrain } from './terrain-edits';
 
 /** New values for some heights, or for some weights of a layer. */
 export interface GridChange {
@@ -40,12 +40,15 @@ export type LandscapeIntent =
   | FieldIntent
   | TerrainIntent
   | { kind: 'addTerrain'; size: GridSize; cellSize: number }
+  /** `content` is a small world with the river. Its bed is carved in the same edit. */
+  | { kind: 'addRiverInBed'; content: JsonObject }
   /** The new point follows `point`. */
   | { kind: 'insertRiverPoint' | 'removeRiverPoint'; node: Handle; point: number };
 
 const KINDS: Record<LandscapeIntent['kind'], true> = {
   landscapeField: true,
   addTerrain: true,
+  addRiverInBed: true,
   stroke: true,
   resizeTerrain: true,
   carveRiverbed: true,
@@ -67,6 +70,7 @@ export function changeLandscape(
   if (format.kind !== 'world') throw new UserError(`A ${format.kind} has no landscape.`);
   if (intent.kind === 'addTerrain')
     return { label: 'Create Terrain', made: [addTerrain(work, intent.size, intent.cellSize)] };
+  if (intent.kind === 'addRiverInBed') return { label: 'Add River', made: addRiverInBed(work, intent.content) };
   const node = nodeFor(format, intent.node);
   const nodes = [labelOf(format, node)];
   const needs = (table: FieldTable, item = 0): void => {

@@ -4,12 +4,15 @@ import type { JsonObject } from '../document/json';
 import type { Addable } from '../formats/format';
 import type { Vec3 } from '../formats/transform';
 import { LIGHT_COLOR, LIGHT_FIELDS, RIVER_COLOR, RIVER_FIELDS, WATER_COLOR, WATER_FIELDS, withHex } from './fields';
-import { tidyHeight, type GridSize } from './terrain';
+import { pondUnder, type WaterBox } from './pond';
+import { fittedCourse } from './river-course';
+import { tidyHeight, type GridSize, type Terrain } from './terrain';
+import { surfaceHeightAt } from './terrain-ray';
 
 /** In meters above the ground that was clicked. */
 export const LIGHT_HEIGHT = 3;
-export const WATER_LEVEL = 0.5;
-export const RIVER_CLEARANCE = 0.1;
+/** In meters above ground that has no hollow. */
+export const WATER_LEVEL = 0.05;
 export const WATER_DEPTH = 2;
 export const TERRAIN_SIDE = 128;
 
@@ -34,8 +37,10 @@ export function newLight(position: Vec3, { color, intensity, range } = defaultsO
   return { entities: [], lights: [light] };
 }
 
-/** @param surface The middle of its top face. */
-export function newWater([x, surfaceHeight, z]: Vec3, size: Vec3, look = defaultsOf(WATER_FIELDS)): JsonObject {
+export function newWater(
+  { surface: [x, surfaceHeight, z], size }: WaterBox,
+  look = defaultsOf(WATER_FIELDS),
+): JsonObject {
   const { waveAmplitude, waveSpeed } = look;
   const center = [x, tidyHeight(surfaceHeight - size[1] / 2), z];
   const color = withHex(WATER_COLOR, look.color).with(3, look.opacity);
@@ -62,10 +67,14 @@ export const LANDSCAPE_ADDABLES: readonly Addable[] = [
 ];
 
 /** What the Add menu inserts for a light, water or a river. */
-export function landscapeContent(addable: string, [x, y, z]: Vec3): JsonObject | undefined {
+export function landscapeContent(addable: string, [x, y, z]: Vec3, terrain?: Terrain): JsonObject | undefined {
   const near = (...offset: Vec3): Vec3 => [x + offset[0], y + offset[1], z + offset[2]].map(tidyHeight) as Vec3;
   if (addable === 'light') return newLight(near(0, LIGHT_HEIGHT, 0));
-  if (addable === 'water') return newWater(near(0, WATER_LEVEL, 0), [10, WATER_DEPTH, 10]);
+  if (addable === 'water') {
+    const box: WaterBox = { surface: near(0, WATER_LEVEL, 0), size: [10, WATER_DEPTH, 10] };
+    return newWater((terrain && pondUnder(terrain, box)) ?? box);
+  }
   if (addable !== 'river') return undefined;
-  return newRiver([near(-6, RIVER_CLEARANCE, 0), near(0, RIVER_CLEARANCE, 2), near(6, RIVER_CLEARANCE, 0)], 2);
+  const onGround = ([atX, atY, atZ]: Vec3): Vec3 => [atX, (terrain && surfaceHeightAt(terrain, atX, atZ)) ?? atY, atZ];
+  return newRiver(fittedCourse(terrain, [near(-6, 0, 0), near(0, 0, 2), near(6, 0, 0)].map(onGround), 2, false), 2);
 }

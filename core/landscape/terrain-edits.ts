@@ -1,9 +1,10 @@
 import { requireAccepted } from '../components/fields';
 import type { Draft } from '../document/draft';
-import { asList, asObject, valueAt, type Json, type Path } from '../document/json';
+import { asList, asObject, sameJson, valueAt, type Json, type JsonObject, type Path } from '../document/json';
 import { UserError } from '../errors';
 import { nodeFor, type Node } from '../formats/format';
 import { WORLD_KEYS } from '../formats/world/versions';
+import { STARTER_FLOOR } from '../formats/world/world-format';
 import type { Work } from '../structure';
 import { CELL_SIZE, layerIdOf } from './fields';
 import type { TerrainIntent } from './intents';
@@ -11,10 +12,22 @@ import { newTerrain, TERRAIN_SIDE } from './new-items';
 import { readRiver } from './river';
 import { carvedBed } from './riverbed';
 import { gridPath, isGridSize, isWhole, LONGEST_SIDE, looseTerrain, resampled, terrainNodeOf } from './terrain';
-import { coversSameGround, gridOver, stretchOf, tidyHeight, tidyWeight, type GridSize, type Terrain } from './terrain';
+import {
+  coversSameGround,
+  gridOver,
+  stretchOf,
+  tidyHeight,
+  tidyWeight,
+  usableTerrainOf,
+  type GridSize,
+  type Terrain,
+} from './terrain';
+
+/** A bed that comes with its river leaves the hills round it as they are. */
+const BANK_STEEPENING = 0.6;
 
 export function addTerrain(
-  { format, draft }: Work,
+  { format, draft, note }: Work,
   size = { width: TERRAIN_SIDE, depth: TERRAIN_SIDE },
   cellSize = 1,
 ): Node {
@@ -23,7 +36,23 @@ export function addTerrain(
   requireSize(size);
   requireAccepted(CELL_SIZE, cellSize);
   draft.set(format.root, ['terrain'], newTerrain(size, cellSize), [WORLD_KEYS]);
+  const floor = format.childrenOf(format.root).find(({ value }) => sameJson(value, STARTER_FLOOR));
+  if (floor) {
+    format.delete(draft, [floor]);
+    note('The terrain took the place of the Floor, which would have covered it. Undo brings that back.');
+  }
   return terrainNodeOf(format)!;
+}
+
+export function addRiverInBed({ format, draft }: Work, content: JsonObject): Node[] {
+  const terrain = usableTerrainOf(format);
+  if (!terrain) throw new UserError('The terrain has just changed, so the river was not added. Draw it again.');
+  const rivers = format.insert(draft, content, () => ({ parent: format.root }));
+  for (const { value } of rivers) {
+    const { items, values } = carvedBed(terrain, readRiver(value), BANK_STEEPENING);
+    draft.setItems(terrainNodeOf(format)!, gridPath(), items, values);
+  }
+  return rivers;
 }
 
 /** @returns The undo label. */

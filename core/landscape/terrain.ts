@@ -80,6 +80,13 @@ export function readTerrain(value: JsonObject): Terrain {
   return terrain;
 }
 
+/** Nothing, if the world has none or it is damaged. */
+export function usableTerrainOf(format: Format): Terrain | undefined {
+  const node = terrainNodeOf(format);
+  const terrain = node && looseTerrain(node.value);
+  return terrain && !terrainFault(terrain) && isWhole(terrain) ? terrain : undefined;
+}
+
 const within = (value: number, most: number): number => Math.max(0, Math.min(value, most));
 
 /** An edge vertex stands in for those beyond it. */

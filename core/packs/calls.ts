@@ -30,5 +30,7 @@ export interface PackCalls {
   placePackItem(pack: string, item: string, poses: Pose[]): Handle[];
   /** Copies a sound to beside the document. @returns Its link. */
   copyPackSound(pack: string, item: string): string | undefined;
+  /** Copies a texture into the project's `texturesDir`. @returns Its `textureRef`. */
+  copyPackTexture(pack: string, item: string): string | undefined;
   writeCredits(): void;
 }

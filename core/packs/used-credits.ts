@@ -7,6 +7,7 @@ import { SceneFormat } from '../formats/scene/scene-format';
 import { gltfJsonOf } from '../formats/world/model-bounds';
 import { childrenOf, reachedFrom } from '../formats/world/prefabs';
 import { findProject, linkOf, readPrefabs } from '../formats/world/project';
+import { looseTerrain, terrainNodeOf } from '../landscape/terrain';
 import { componentLinks } from '../links';
 import { readCreditFile } from './credit-file';
 import { assetCreditsOf, distinct, extrasIn, gltfCreditsIn, readGltfCredit } from './gltf-credits';
@@ -72,6 +73,15 @@ async function modelFinder(assets: AssetSource): Promise<(node: Node) => string[
   };
 }
 
+async function layerLinksOf(format: Format, assets: AssetSource): Promise<string[]> {
+  const terrain = format.kind === 'world' && terrainNodeOf(format);
+  if (!terrain) return [];
+  const project = await findProject(assets);
+  return looseTerrain(terrain.value).layers.flatMap(({ textureRef }) =>
+    textureRef ? linkOf(project, textureRef) : [],
+  );
+}
+
 /** A row of the credits, among those of no pack. */
 export function provenanceOfModel(credit: JsonObject): Provenance {
   return { ...readGltfCredit(credit), pack: '', item: '', path: '', packTitle: 'Stated in the model files' };
@@ -88,7 +98,7 @@ export async function creditsUsedBy(
   const isScene = format instanceof SceneFormat;
   const otherLinks = [...componentLinks(format), ...(isScene ? format.links() : [])].map(({ file }) => file);
   const copies = new Map<string, JsonObject>();
-  for (const link of new Set([...modelLinks, ...otherLinks])) {
+  for (const link of new Set([...modelLinks, ...otherLinks, ...(await layerLinksOf(format, assets))])) {
     const name = link + CREDIT_SUFFIX;
     if (await assets.exists(name)) copies.set(link, readCreditFile(await assets.read(name), name));
   }

@@ -11,7 +11,7 @@ import { writeCredits } from './credits';
 import { askingWhenNeeded } from './import-questions';
 import { packLibraryOf, setSource } from './library';
 import { transferring } from './transfers';
-import { copySound, fetchItem, materialOf, placeItem } from './using';
+import { copyLayerTexture, copySound, fetchItem, materialOf, placeItem } from './using';
 
 export function packAnswers(view: SceneView): Pick<Answers, keyof PackCalls> {
   const library = packLibraryOf(view.context);
@@ -62,6 +62,7 @@ export function packAnswers(view: SceneView): Pick<Answers, keyof PackCalls> {
     packMaterial: (pack, item) => materialOf(view, pack, item),
     placePackItem: (pack, item, poses) => placeItem(view, pack, item, poses),
     copyPackSound: (pack, item) => copySound(view, pack, item),
+    copyPackTexture: (pack, item) => copyLayerTexture(view, pack, item),
     writeCredits: () => writeCredits(view),
   };
 }

@@ -115,6 +115,11 @@ export async function copySound(view: SceneView, packId: string, itemId: string)
   return linkTo(uriIn(project, ref), view.document.uri);
 }
 
+export async function copyLayerTexture(view: SceneView, packId: string, itemId: string): Promise<string | undefined> {
+  const [fetched, project] = [await fetchItem(view, packId, itemId), await projectAround(view.document.uri)];
+  return fetched && copyItem(view, project, refIn(project, 'texturesDir', ''), fetched);
+}
+
 /** The root of a world's project, or a scene's own folder. */
 export async function homeOf({ document: { file, uri } }: SceneView): Promise<FoundProject> {
   return file?.format.kind === 'scene'

@@ -46,7 +46,7 @@ const river = (rest = {}) => ({
 
 function furnished() {
   const file = open(landscape(terrain(9, 7, hills, () => 0.5)));
-  for (const addable of ['light', 'water', 'river']) add(file, addable, [4, 0, 3]);
+  for (const addable of ['light', 'water', 'river']) add(file, addable, [4, 0.45, 3]);
   return savedValue(file);
 }
 
@@ -181,9 +181,9 @@ suite('new terrain, lights, water and rivers', () => {
       {
         id: water[0].id,
         kind: 'box',
-        center: [0, -0.5, 0],
+        center: [0, -0.95, 0],
         size: [10, 2, 10],
-        surfaceHeight: 0.5,
+        surfaceHeight: 0.05,
         color: [0.2, 0.5, 0.8, 0.6],
         waveAmplitude: 0.1,
         waveSpeed: 1,

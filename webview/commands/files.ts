@@ -7,12 +7,14 @@ import { decodeFile } from '../../core/document/encoding';
 import type { Handle } from '../../core/document/record-tree';
 import { messageOf, UserError } from '../../core/errors';
 import type { Node } from '../../core/formats/format';
+import { LAYER_IMAGE } from '../../core/formats/world/project';
 import { MODEL_EXTENSIONS } from '../../core/import/extensions';
 import { fbxUnitOf } from '../../core/import/fbx-unit';
 import type { Intent } from '../../core/intents';
 import { DROPPED_FOLDER } from '../../core/protocol';
 import type { Editor } from '../editor';
 import { assets, call, pickFile } from '../host';
+import { paintWith } from '../landscape/commands';
 import { importPack } from '../packs/commands';
 import { assignEnvironment, assignTexture } from '../panels/inspector/assign';
 import { NotNow } from '../state/notice';
@@ -40,6 +42,8 @@ export async function useFile(editor: Editor, link: string, spot?: Spot): Promis
   }
   // The importer knows what to say about an archive of threepp's.
   if (kind === 'model' || /^(json|tpz)$/.test(extensionOf(link))) return importModel(editor, link, spot);
+  if (LAYER_IMAGE.test(link) && spot?.node?.kind === 'terrain')
+    return paintWith(editor, () => call('textureRefOf', link));
   if (kind === 'image') return assignTexture(editor, targets(), link);
   if (kind === 'script') return attachScript(editor, targets(), link);
   if (kind === 'sound' && !spot) return editor.audition.toggle(link);

@@ -2,7 +2,7 @@ import { fileNameOf } from '../../core/asset-kinds';
 import type { JsonObject } from '../../core/document/json';
 import { UserError } from '../../core/errors';
 import type { Node } from '../../core/formats/format';
-import { findProject, projectValue, refsIn } from '../../core/formats/world/project';
+import { findProject, LAYER_IMAGE, projectValue, refsIn } from '../../core/formats/world/project';
 import { decodeHeightmap, encodeHeightmap, heightsOf, parseHeightRange } from '../../core/landscape/heightmap';
 import type { Heightmap, HeightRange } from '../../core/landscape/heightmap';
 import {
@@ -10,6 +10,7 @@ import {
   gridOver,
   heightRange,
   LONGEST_SIDE,
+  looseTerrain,
   readTerrain,
   terrainNodeOf,
 } from '../../core/landscape/terrain';
@@ -19,6 +20,7 @@ import { editable, type Command } from '../commands/guards';
 import { present } from '../commands/placing';
 import type { Editor } from '../editor';
 import { assets, call, choose, pickFile } from '../host';
+import { packBrowser, type Entry } from '../packs/browser';
 import { NotNow } from '../state/notice';
 
 /** In meters, for a heightmap that does not say and a terrain that is still flat. */
@@ -42,18 +44,44 @@ function editableTerrain(editor: Editor): Node {
   return node;
 }
 
+/** Those that are tagged as ground come first. */
+async function packTextures(): Promise<Entry[]> {
+  const isGround = ({ item }: Entry): number => Number(item.tags.includes('ground'));
+  const entries = (await packBrowser.everything()).filter(({ item }) => LAYER_IMAGE.test(item.file));
+  return entries.sort((a, b) => isGround(b) - isGround(a));
+}
+
 /** @returns A `textureRef`, which is empty for no texture. Nothing if the user cancels. */
 export async function chooseTexture(): Promise<string | undefined> {
   const project = await findProject(assets);
-  const refs = await refsIn(assets, project, 'texturesDir', /\.(png|jpe?g)$/i);
-  const choice = await choose<{ label: string; section: string; ref?: string }>('Choose the texture of the layer', [
-    ...refs.map((ref) => ({ label: fileNameOf(ref), section: projectValue(project, 'texturesDir'), ref })),
-    { label: 'Another Image…', section: '' },
-    { label: 'No Texture', section: '', ref: '' },
-  ]);
+  const [refs, entries] = await Promise.all([refsIn(assets, project, 'texturesDir', LAYER_IMAGE), packTextures()]);
+  const choice = await choose<{ label: string; section: string; ref?: string; entry?: Entry }>(
+    'Choose the texture of the layer',
+    [
+      ...refs.map((ref) => ({ label: fileNameOf(ref), section: projectValue(project, 'texturesDir'), ref })),
+      ...entries.map((entry) => ({ label: entry.item.name, section: entry.pack.title, entry })),
+      { label: 'Another Image…', section: '' },
+      { label: 'No Texture', section: '', ref: '' },
+    ],
+  );
+  if (choice?.entry) return call('copyPackTexture', choice.entry.pack.id, choice.entry.item.id);
   if (!choice || choice.ref !== undefined) return choice?.ref;
   const link = await pickFile('Choose Texture', 'Images', ['png', 'jpg', 'jpeg']);
   return link && call('textureRefOf', link);
+}
+
+/** Takes up the brush with the layer that has a texture, and adds that layer if there is none. */
+export async function paintWith(editor: Editor, findTexture: () => Promise<string | undefined>): Promise<void> {
+  const { mirror, toolbox } = editor;
+  const [node, textureRef] = [editableTerrain(editor).handle, await findTexture()];
+  if (!textureRef) return;
+  const layer = (): number =>
+    looseTerrain(terrainNode(editor).value).layers.findIndex((each) => each.textureRef === textureRef);
+  if (layer() < 0) await mirror.edit({ kind: 'addLayer', node, textureRef });
+  if (layer() < 0) return;
+  if (toolbox.active.peek()?.id !== 'terrain') toolbox.takeUp('terrain');
+  toolbox.active.peek()?.options?.set('mode', 'paint');
+  toolbox.active.peek()?.options?.set('layer', layer());
 }
 
 /** @returns Whether the user went through with it. */

@@ -28,6 +28,10 @@ export function groundAt(editor: Editor, event: MouseEvent): Vector3 | undefined
   return step > 0 ? point.setY(footingAt(view, hit, point, step)) : point;
 }
 
+/** Whether the pointer is on an entity, such as a floor, and so not on the terrain that may lie under it. */
+export const isOnEntity = (editor: Editor, event: MouseEvent): boolean =>
+  editor.viewport.view.cast(rayAt(editor, event))?.node.kind === 'entity';
+
 /** As `spotAt`, for a drag inside the page, where Shift is free to mean snapping. */
 export function snappedSpotAt(editor: Editor, event: MouseEvent): Spot | undefined {
   const spot = spotAt(editor, event);

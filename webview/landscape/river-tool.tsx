@@ -1,32 +1,50 @@
 import { signal } from '@preact/signals';
 import { Vector3 } from 'three';
+import { toggle } from '../../core/components/fields';
 import type { Vec3 } from '../../core/formats/transform';
 import { RIVER_FIELDS, RIVER_WIDTH } from '../../core/landscape/fields';
-import { newRiver, RIVER_CLEARANCE } from '../../core/landscape/new-items';
+import { newRiver } from '../../core/landscape/new-items';
 import { riverSamples } from '../../core/landscape/river';
+import { fittedCourse } from '../../core/landscape/river-course';
+import { terrainNodeOf, usableTerrainOf } from '../../core/landscape/terrain';
+import { present } from '../commands/placing';
 import type { Editor } from '../editor';
 import { isDrag } from '../tools/pointer';
 import { ToolOptions } from '../tools/tool-options';
 import type { ViewportTool } from '../tools/toolbox';
 import { insertNew } from './commands';
-import { groundAt, isWorld, storable } from './ground';
+import { groundAt, isOnEntity, isWorld, storable } from './ground';
 import { Trace } from './trace';
 
 export function riverTool(editor: Editor): ViewportTool {
-  const options = new ToolOptions('riverTool', { width: RIVER_WIDTH, ...RIVER_FIELDS });
+  const options = new ToolOptions('riverTool', {
+    carves: toggle({ label: 'Carve a bed', default: true, hint: 'Into the terrain, in the same undo step' }),
+    width: RIVER_WIDTH,
+    ...RIVER_FIELDS,
+  });
   const course = signal<readonly Vec3[]>([]);
   const next = signal<Vec3 | undefined>(undefined);
+  /** Points on a floor or a bridge, which would hide a river in a bed. */
+  const onEntities = new WeakSet<Vec3>();
   let lastPress: PointerEvent | undefined;
 
   function pointAt(event?: PointerEvent): Vec3 | undefined {
     const ground = event && groundAt(editor, event);
-    return ground && storable(ground, RIVER_CLEARANCE);
+    const point = ground && storable(ground);
+    if (point && isOnEntity(editor, event)) onEntities.add(point);
+    return point;
   }
 
   function finish(): void {
     if (course.peek().length < 2) return editor.notice.show('A river needs at least two points.');
-    const { width, ...look } = options.values;
-    insertNew(editor, newRiver(course.peek(), width, look));
+    const [{ carves, width, ...look }, { mirror, visibility }] = [options.values, editor];
+    const [format, clicked] = [mirror.format.peek()!, course.peek()];
+    const terrain = usableTerrainOf(format);
+    const canCarve = terrain !== undefined && !visibility.isLocked(terrainNodeOf(format)!);
+    const hasBed = carves && canCarve && !clicked.some((point) => onEntities.has(point));
+    const content = newRiver(fittedCourse(terrain, clicked, width, hasBed), width, look);
+    if (hasBed) void mirror.edit({ kind: 'addRiverInBed', content }).then((added) => present(editor, added));
+    else insertNew(editor, content);
     course.value = [];
   }
 

@@ -10,7 +10,7 @@ import { call } from '../host';
 import { Icon } from '../panels/icon';
 import { keyOf, packBrowser, type Entry } from './browser';
 import { fetchSource } from './commands';
-import { listen, misfitOf, useAsMusic, useItem } from './using';
+import { isLayer, listen, misfitOf, useAsMusic, useItem } from './using';
 
 const ORIGINS = {
   starter: 'Comes with Scenewright',
@@ -101,7 +101,8 @@ export function ItemDetails({ editor, entry }: { editor: Editor; entry: Entry })
   const doing = (work: (editor: Editor, entry: Entry) => unknown) => () => attempt(editor, () => work(editor, entry));
   const misfit = misfitOf(editor, item);
   const actions: [string, () => unknown][] = [];
-  if (!misfit) actions.push([item.kind === 'object' ? 'Place' : 'Apply to Selection', doing(useItem)]);
+  const use = isLayer(editor, item) ? 'Paint the Terrain' : 'Apply to Selection';
+  if (!misfit) actions.push([item.kind === 'object' ? 'Place' : use, doing(useItem)]);
   if (item.kind === 'audio') actions.push(['Use as Music', doing(useAsMusic)], ['Listen', doing(listen)]);
   const facts = [
     ['info', misfit],

@@ -12,7 +12,7 @@ import { packBrowser, type Entry } from './browser';
 import { fetchSource } from './commands';
 import { ItemDetails, measuresOf, PackDetails } from './details';
 import { coverOf, linkOfEntry, pictureOf } from './pictures';
-import { misfitOf, placeableOf, takeUp, useItem } from './using';
+import { isLayer, misfitOf, placeableOf, takeUp, useItem } from './using';
 import { VirtualGrid } from './virtual-grid';
 
 /** Two rows of tiles under the tabs. */
@@ -24,6 +24,7 @@ const KINDS: Record<ItemKind, { icon: string; advice: string }> = {
   material: { icon: 'symbol-color', advice: 'Double-click to put it on the selection, or drag it onto a mesh' },
   audio: { icon: 'unmute', advice: 'Double-click to put it on the selection, or drag it into the viewport' },
 };
+const LAYER_ADVICE = 'Double-click to paint the terrain with it';
 
 const noPicture = () => Promise.resolve({});
 
@@ -202,7 +203,7 @@ function ItemTile({ editor, entry, ...focus }: { editor: Editor; entry: Entry } 
       path={[item.name, measuresOf(item).join(' · '), item.isAnimated && explainBehavior(item.behavior)]
         .filter(Boolean)
         .join('\n')}
-      advice={misfitOf(editor, item) ?? KINDS[item.kind].advice}
+      advice={misfitOf(editor, item) ?? (isLayer(editor, item) ? LAYER_ADVICE : KINDS[item.kind].advice)}
       icon={isHeard ? 'debug-stop' : KINDS[item.kind].icon}
       hidesPicture={isHeard}
       mark={item.isAnimated ? { icon: 'play', label: `Animated. ${explainBehavior(item.behavior)}` } : undefined}

@@ -9,6 +9,7 @@ import { nodesUnder, type Node } from '../../core/formats/format';
 import { worldMatrixOf } from '../../core/formats/placement';
 import { placement } from '../../core/formats/scene/primitives';
 import type { Vec3 } from '../../core/formats/transform';
+import { LAYER_IMAGE } from '../../core/formats/world/project';
 import type { Intent } from '../../core/intents';
 import type { PackItem } from '../../core/packs/pack';
 import { nestedEntryOf } from '../../core/packs/provenance';
@@ -18,6 +19,7 @@ import { editable, handlesOf, selected } from '../commands/guards';
 import { middleOfView, present } from '../commands/placing';
 import type { Editor } from '../editor';
 import { call } from '../host';
+import { paintWith } from '../landscape/commands';
 import { editableScene, readImage } from '../panels/inspector/assign';
 import { NotNow } from '../state/notice';
 import { poseAt, type Placeable } from '../tools/placement';
@@ -26,12 +28,17 @@ import type { Entry } from './browser';
 const MUSIC = 'Music';
 
 /** Why this document cannot take the item, if it cannot. */
-export function misfitOf({ mirror }: Editor, { kind }: PackItem): string | undefined {
-  const isSurface = kind === 'texture' || kind === 'material';
-  return isSurface && mirror.format.value?.kind !== 'scene'
-    ? `A pack's ${kind}s are for three.js scenes only.`
-    : undefined;
+export function misfitOf(editor: Editor, item: PackItem): string | undefined {
+  const kind = editor.mirror.format.value?.kind;
+  if (isLayer(editor, item))
+    return LAYER_IMAGE.test(item.file) ? undefined : 'Bloom takes only a PNG or a JPEG for a terrain layer.';
+  const isSurface = item.kind === 'texture' || item.kind === 'material';
+  return isSurface && kind !== 'scene' ? `A ${kind} cannot take a pack's ${item.kind}s.` : undefined;
 }
+
+/** In a world, a texture becomes a layer of the terrain. */
+export const isLayer = ({ mirror }: Editor, { kind }: PackItem): boolean =>
+  kind === 'texture' && mirror.format.value?.kind === 'world';
 
 /** The model's bounds, which stand in while it is on its way. */
 function boxContent(box: readonly number[] = [0, 0, 0, 0, 0, 0]): JsonObject {
@@ -109,6 +116,7 @@ export async function useItem(editor: Editor, entry: Entry, spot?: Spot): Promis
       editor,
       await call('placePackItem', pack.id, item.id, [poseAt(spot?.point ?? middleOfView(editor))]),
     );
+  if (isLayer(editor, item)) return paintWith(editor, () => call('copyPackTexture', pack.id, item.id));
   if (item.kind === 'audio') return useSound(editor, entry, spot);
   const meshes = meshesIn(editor, spot ? (spot.node ? [spot.node] : []) : editor.selection.nodes.peek());
   return item.kind === 'texture' ? useTexture(editor, entry, meshes) : useMaterial(editor, entry, meshes);

@@ -5,6 +5,8 @@ import { messageOf } from '../../errors';
 import { threeNumbers } from './entities';
 
 export const PROJECT_FILE = 'editor.project.json';
+/** The images that Bloom takes for a terrain layer. */
+export const LAYER_IMAGE = /\.(png|jpe?g)$/i;
 const LEVELS_SEARCHED = 12;
 const USUAL_FOLDERS = /[\\/]assets[\\/](worlds|prefabs)$/i;
 

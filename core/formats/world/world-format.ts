@@ -3,6 +3,7 @@ import { asString, memberOf, type Json, type JsonObject } from '../../document/j
 import type { Outline, RecordTree } from '../../document/record-tree';
 import { UserError } from '../../errors';
 import { LANDSCAPE_ADDABLES, landscapeContent } from '../../landscape/new-items';
+import { usableTerrainOf } from '../../landscape/terrain';
 import type { Ability, Addable, Destination, Flag, Format, Node, NodeRole } from '../format';
 import { changeBetween, withoutDrift, type Transform, type TransformChange, type Vec3 } from '../transform';
 import { copyNodes, insertNodes } from './copying';
@@ -30,6 +31,12 @@ export function newBoxEntity(id: string, name: string | undefined, position: Vec
   const transform = { position, rotation: [0, 0, 0], scale: [1, 1, 1] };
   return { id, name, modelRef: BOX_REF, prefabRef: null, transform, tint: [0.8, 0.8, 0.8, 1], tags: [], userData };
 }
+
+/** What a new world has to stand on. */
+export const STARTER_FLOOR: JsonObject = {
+  ...newBoxEntity('ent_0001', 'Floor', [0, -0.5, 0], { kind: 'collider_box', halfExtents: '10, 0.5, 10' }),
+  tint: null,
+};
 
 /** A Bloom world or prefab: flat lists under the root of the file. */
 export class WorldFormat implements Format {
@@ -128,7 +135,7 @@ export class WorldFormat implements Format {
   }
 
   contentOf(addable: string, [x, y, z]: Vec3): JsonObject {
-    const landscape = landscapeContent(addable, [x, y, z]);
+    const landscape = landscapeContent(addable, [x, y, z], usableTerrainOf(this));
     if (landscape) return landscape;
     if (addable !== 'box') throw new UserError(`A ${this.kind} cannot hold a ${addable}.`);
     return { entities: [newBoxEntity('', 'Box', [x, y + 0.5, z], {})] };
