@@ -132,7 +132,9 @@ export interface HostCalls extends PackCalls {
   /** Changes come back as `linksChanged`. */
   watch(links: string[]): void;
   openScene(link: string): void;
-  importModel(link: string, at: Vec3): Handle[];
+  /** @returns The model without its images and clips, for the page to measure. The host keeps the whole. */
+  startImport(link: string): JsonObject | undefined;
+  finishImport(link: string, at: Vec3): Handle[];
   reimportRobot(node: Handle, changedArguments: Record<string, string>, asksForFile: boolean): void;
   findJointTable(node: Handle): FoundTable;
   /** With null, the whole document. */

@@ -1,5 +1,6 @@
 // What the host does for a page's calls.
 import * as vscode from 'vscode';
+import type { JsonObject } from '../core/document/json';
 import { UserError } from '../core/errors';
 import { openFile } from '../core/formats/open';
 import type { HostCalls } from '../core/protocol';
@@ -32,6 +33,7 @@ export function answersFor(view: SceneView): Answers {
   const { document, python } = view;
   const { uri } = document;
   const recordings = new Recordings(uri);
+  const imports = new Map<string, JsonObject>();
   return {
     ...packAnswers(view),
     play: () => view.play(),
@@ -55,8 +57,14 @@ export function answersFor(view: SceneView): Answers {
     keepDropped: (files) => view.dropped.keep(files),
     watch: (links) => view.linkWatcher.watch(links),
     openScene: (link) => openScene(resolveLink(link, uri)!),
-    async importModel(link, at) {
+    async startImport(link) {
       const content = await (isRobotFile(link) ? importedRobot(view, link) : importedContent(view, link));
+      if (content) imports.set(link, content);
+      return content && { ...content, images: [], textures: [], animations: [] };
+    },
+    finishImport(link, at) {
+      const content = imports.get(link);
+      imports.delete(link);
       return content ? view.apply([{ kind: 'insert', verb: 'Import', content, at }]) : [];
     },
     reimportRobot: (...args) => reimportRobot(view, ...args),

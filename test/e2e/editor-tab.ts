@@ -138,7 +138,8 @@ export class EditorTab {
 
   /** Frames a node whose bounding sphere is known, so that `viewpoint` is known too. */
   async frameOn(name, centre, radius) {
-    await this.select(name);
+    await this.row(name).click();
+    await this.hasSelected(name);
     await this.button('Frame Selection').click();
     const { width, height } = await this.canvas.boundingBox();
     const halfAngle = (25 * Math.PI) / 180;

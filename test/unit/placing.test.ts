@@ -1,17 +1,28 @@
-import { Ray, Vector3 } from 'three';
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { Box3, Matrix4, Quaternion, Ray, Vector3 } from 'three';
+import { OBB } from 'three/addons/math/OBB.js';
 import { footingAt } from '../../webview/landscape/footing';
+import { restingPose, restingPoseOn } from '../../webview/tools/resting';
 import { Drawing } from '../../webview/view/drawing';
-import { firstHit } from '../../webview/view/picking';
+import { firstHit, trianglesIn } from '../../webview/view/picking';
 import { entity, world } from '../support/scenes';
 import { assertNear, assetsOf, open } from './documents';
 
 const slab = (name, position, halfExtents) => entity(name, position, { userData: { halfExtents } });
 
-/** The heights for a pointer above each [x, z], on a grid of 1 m. */
-async function snappedHeights(value, ...places) {
+async function viewOf(value) {
   const drawing = new Drawing(open(value).format, { assets: assetsOf(), warn() {} }, () => {});
   await drawing.graph.settled();
-  const view = { cast: (ray, skips) => firstHit(drawing, ray, skips) };
+  return {
+    cast: (ray, skips) => firstHit(drawing, ray, skips),
+    trianglesIn: (...query) => trianglesIn(drawing, ...query),
+  };
+}
+
+/** The heights for a pointer above each [x, z], on a grid of 1 m. */
+async function snappedHeights(value, ...places) {
+  const view = await viewOf(value);
   return places.map(([x, z]) => {
     const hit = view.cast(new Ray(new Vector3(x, 9, z), new Vector3(0, -1, 0)));
     return footingAt(view, hit, new Vector3(Math.round(x), hit.point.y, Math.round(z)), 1);
@@ -35,5 +46,81 @@ suite('a snapped point', () => {
   test('follows a slope up and down', async () => {
     const terrain = { width: 2, depth: 2, cellSize: 8, origin: [0, 0, 0], heights: [0, 4, 0, 4] };
     assertNear(await snappedHeights(world([], { terrain }), [3.6, 2], [4.4, 2]), [2, 2], 0.02);
+  });
+});
+
+suite('A placed model', () => {
+  const SOLIDS = [
+    ['Ground', [0, -0.5, 0], [9, 0.5, 9]],
+    ['West wall', [-3.1, 1.5, 0], [0.1, 1.5, 3.2]],
+    ['North wall', [0, 1.5, -3.1], [3.2, 1.5, 0.1]],
+    ['Pole', [1, 1.5, -1], [0.02, 1.5, 0.02]],
+  ];
+  const room = world(SOLIDS.map(([name, position, half]) => slab(name, position, half.join(', '))));
+  const boxOf = (min, max) => new Box3(new Vector3(...min), new Vector3(...max));
+  const CRATE = boxOf([-0.5, 0, -0.4], [0.5, 1, 0.4]);
+  const EYE = new Vector3(2.5, 4, 2.5);
+  let view;
+  suiteSetup(async () => (view = await viewOf(room)));
+
+  const poseOf = (position, yaw = 0, scale = 1) => ({
+    position,
+    quaternion: [0, Math.sin(yaw / 2), 0, Math.cos(yaw / 2)],
+    scale: [scale, scale, scale],
+  });
+  function placed(toward, { bounds = CRATE, yaw = 0, scale = 1, step = 0 } = {}) {
+    const hit = view.cast(new Ray(EYE, new Vector3(...toward).sub(EYE).normalize()));
+    return restingPose(view, bounds, poseOf(hit.point.toArray(), yaw, scale), { hit, step });
+  }
+  const endsAt = (toward, options, expected) => assertNear(placed(toward, options).position, expected, 0.003);
+
+  test('stays where it was put in the open, and stands on its underside unless that is only roots', () => {
+    endsAt([-1, 0, 1], {}, [-1, 0, 1]);
+    endsAt([-1, 0, 1], { bounds: boxOf([-1, -1, -1], [1, 1, 1]), scale: 0.5 }, [-1, 0.5, 1]);
+    endsAt([-1, 0, 1], { bounds: boxOf([-1, -0.3, -1], [1, 5, 1]) }, [-1, 0, 1]);
+  });
+
+  test('rests against the wall that was hit, however it is turned, and not in the floor', () => {
+    endsAt([-3, 1, 0], {}, [-2.5, 1, 0]);
+    endsAt([-3, 1, 0], { yaw: Math.PI / 2 }, [-2.6, 1, 0]);
+    endsAt([-3, 0.2, 0], { bounds: boxOf([-0.5, -0.5, -0.5], [0.5, 0.5, 0.5]) }, [-2.5, 0.5, 0]);
+  });
+
+  test('moves out of a wall or a corner that it was put beside, by no more than it must', () => {
+    endsAt([-2.95, 0, 0], {}, [-2.5, 0, 0]);
+    endsAt([-2.9, 0, -2.95], {}, [-2.5, 0, -2.6]);
+  });
+
+  test('keeps its grid point on a floor, and takes the first one before a wall', () => {
+    endsAt([-2.9, 0, 0], { step: 0.1 }, [-2.9, 0, 0]);
+    endsAt([-3, 1, 0.2], { step: 1 }, [-2, 0, 0]);
+  });
+
+  test("is inside nothing and on the pointer's side of each wall, by three.js's own oriented boxes", () => {
+    const within = (min, max) => fc.double({ min, max, noNaN: true });
+    const isClear = (toward, yaw, scale) => {
+      const { position, quaternion } = placed(toward, { yaw, scale });
+      const own = new OBB(
+        new Vector3(0, scale / 2, 0),
+        CRATE.getSize(new Vector3())
+          .multiplyScalar(scale / 2)
+          .subScalar(0.003),
+      );
+      own.center.add(new Vector3(...position));
+      own.rotation.setFromMatrix4(new Matrix4().makeRotationFromQuaternion(new Quaternion(...quaternion)));
+      for (const [name, middle, half] of SOLIDS)
+        assert.ok(!own.intersectsOBB(new OBB(new Vector3(...middle), new Vector3(...half))), name);
+      assert.ok(position[0] > -3 && position[2] > -3);
+    };
+    const toward = fc.oneof(
+      fc.tuple(within(-2.99, 1.5), fc.constant(0), within(-2.99, 0)),
+      fc.tuple(fc.constant(-3), within(0, 2.5), within(-2.99, 2)),
+    );
+    fc.assert(fc.property(toward, within(0, 6.3), within(0.2, 1.8), isClear), { seed: 1, numRuns: 300 });
+  });
+
+  test('is not scattered where it would reach into a wall', () => {
+    const fits = (x) => restingPoseOn(view, CRATE, poseOf([x, 0, 0])) !== undefined;
+    assert.deepEqual([-2.6, -2.4].map(fits), [false, true]);
   });
 });

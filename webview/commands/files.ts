@@ -18,12 +18,14 @@ import { paintWith } from '../landscape/commands';
 import { importPack } from '../packs/commands';
 import { assignEnvironment, assignTexture } from '../panels/inspector/assign';
 import { NotNow } from '../state/notice';
+import type { Target } from '../tools/resting';
+import { measure } from '../view/specimen';
 import { itemOfFile, placeAt } from '../worlds/commands';
 import { editable, handlesOf, selected, type Command } from './guards';
-import { present, rounded } from './placing';
+import { present, restingPlace, rounded, spotInSight } from './placing';
 
 /** Where a file was dropped. */
-export interface Spot {
+export interface Spot extends Target {
   point: Vector3;
   node?: Node;
 }
@@ -38,7 +40,7 @@ export async function useFile(editor: Editor, link: string, spot?: Spot): Promis
   if (extensionOf(link) === 'zip') return importPack(editor, link);
   if (kind === 'model' && editable(editor).kind !== 'scene') {
     const item = await itemOfFile(editor, link);
-    return item && placeAt(editor, item, spot?.point);
+    return item && placeAt(editor, item, spot);
   }
   // The importer knows what to say about an archive of threepp's.
   if (kind === 'model' || /^(json|tpz)$/.test(extensionOf(link))) return importModel(editor, link, spot);
@@ -71,11 +73,11 @@ function requireScene(editor: Editor): void {
 
 async function importModel(editor: Editor, link: string, spot?: Spot): Promise<void> {
   requireScene(editor);
-  const at = spot?.point.toArray() ?? rounded(editor.viewport.orbit.groundAlong());
-  await showModel(
-    editor,
-    await call('importModel', link, at.map((value) => Number(value.toFixed(3)) + 0) as typeof at),
-  );
+  const target = spot ?? spotInSight(editor);
+  const shape = await call('startImport', link);
+  if (!shape) return;
+  const at = restingPlace(editor, await measure(shape, editor.services), target);
+  await showModel(editor, await call('finishImport', link, at));
 }
 
 async function linkModel(editor: Editor, link: string): Promise<void> {
@@ -88,7 +90,7 @@ async function linkModel(editor: Editor, link: string): Promise<void> {
   const matrix = new Matrix4().makeScale(meters, meters, meters).toArray();
   const threeppAsset = { path: link, nodes: [] };
   const object = { uuid: '', type: 'Group', name: stemOf(link), layers: 1, matrix, threeppAsset };
-  const at = rounded(editor.viewport.orbit.groundAlong());
+  const at = restingPlace(editor, await measure({ object }, editor.services), spotInSight(editor));
   await showModel(editor, await editor.mirror.edit({ kind: 'insert', verb: 'Link', content: { object }, at }));
 }
 

@@ -1,14 +1,16 @@
 // Commands that add, remove and rearrange nodes.
+import { Box3, Vector3 } from 'three';
 import { labelOf, nodesUnder, type Format, type Node } from '../../core/formats/format';
 import { insideAny } from '../../core/formats/placement';
 import type { Vec3 } from '../../core/formats/transform';
 import type { Editor } from '../editor';
 import { call, choose } from '../host';
 import { NotNow } from '../state/notice';
+import { measure } from '../view/specimen';
 import { WORLD_COMMANDS } from '../worlds/commands';
 import { FILE_COMMANDS } from './files';
 import { editable, handlesOf, selected, unlocked, type Command } from './guards';
-import { middleOfView, placeInSight, present, rounded } from './placing';
+import { middleOfView, present, restingPlace, rounded, spotInSight } from './placing';
 
 const FROM_FILES = [
   { id: 'importModel', label: 'Import Model…', description: 'Its data goes into the scene', section: 'From a file' },
@@ -28,6 +30,32 @@ const onSelection =
     present(editor, await editor.mirror.edit({ kind, nodes: handlesOf(nodes) }));
   };
 
+/** Width, height and depth in meters, of what has no meshes until it is in the document, or never has any. */
+const USUAL_SIZES: Record<string, Vec3> = {
+  tree: [1, 2, 1],
+  text: [1.2, 0.5, 0.2],
+  conveyor: [3.2, 1, 1],
+  'player-start': [0.6, 1.8, 0.6],
+};
+
+/** What takes up room stands clear of the rest. */
+async function placeFor(editor: Editor, addable: string): Promise<Vec3> {
+  const format = editable(editor);
+  const isShape = format.addables.some(({ id, section }) => id === addable && (id === 'box' || section === 'Shapes'));
+  const size = USUAL_SIZES[addable];
+  if (!isShape && !size) return rounded(middleOfView(editor));
+  const bounds = size
+    ? new Box3().setFromCenterAndSize(new Vector3(0, size[1] / 2, 0), new Vector3(...size))
+    : await measure(
+        {
+          ...(format.kind !== 'scene' && { schemaVersion: 2, environment: {} }),
+          ...format.contentOf(addable, [0, 0, 0]),
+        },
+        editor.services,
+      );
+  return restingPlace(editor, bounds, spotInSight(editor));
+}
+
 /** Where the user is looking, or at the parent. */
 async function add(editor: Editor, id: unknown, parent?: Node): Promise<void> {
   const { addables, kind } = editable(editor);
@@ -38,9 +66,7 @@ async function add(editor: Editor, id: unknown, parent?: Node): Promise<void> {
   if (!addable) return;
   if (addables.some((each) => each.id === addable && each.attaches)) parent ??= editor.selection.node.peek();
   const pose = parent && editor.viewport.view.poseOf(parent.handle);
-  const isShape = kind === 'scene' && addables.some((each) => each.id === addable && each.section === 'Shapes');
-  const place = isShape ? placeInSight : middleOfView;
-  const at = pose ? pose.parentWorld.multiply(pose.local).elements.slice(12, 15) : rounded(place(editor));
+  const at = pose ? pose.parentWorld.multiply(pose.local).elements.slice(12, 15) : await placeFor(editor, addable);
   present(editor, await editor.mirror.edit({ kind: 'add', addable, at: at as Vec3, parent: parent?.handle }));
 }
 

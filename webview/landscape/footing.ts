@@ -1,10 +1,9 @@
 import { Ray, Vector3 } from 'three';
+import { WALKABLE } from '../tools/resting';
 import type { Hit, View } from '../view/view';
 
 /** In meters: more than half the joint between two flagstones, and less than half a fence. */
 const SPREAD = 0.03;
-/** The least that the normal of a floor or a hillside points up. */
-const WALKABLE = 0.5;
 const DOWN = new Vector3(0, -1, 0);
 
 /**

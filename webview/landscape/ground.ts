@@ -6,6 +6,7 @@ import { toMillimeter } from '../../core/landscape/terrain';
 import type { Spot } from '../commands/files';
 import type { Editor } from '../editor';
 import { spotAt } from '../tools/file-drop';
+import type { Target } from '../tools/resting';
 import { rayOf } from '../view/picking';
 import { footingAt } from './footing';
 
@@ -32,10 +33,15 @@ export function groundAt(editor: Editor, event: MouseEvent): Vector3 | undefined
 export const isOnEntity = (editor: Editor, event: MouseEvent): boolean =>
   editor.viewport.view.cast(rayAt(editor, event))?.node.kind === 'entity';
 
+export const targetAt = (editor: Editor, event: MouseEvent): Target => ({
+  hit: editor.viewport.view.cast(rayAt(editor, event)),
+  step: stepFor(editor, event),
+});
+
 /** As `spotAt`, for a drag inside the page, where Shift is free to mean snapping. */
 export function snappedSpotAt(editor: Editor, event: MouseEvent): Spot | undefined {
-  const spot = spotAt(editor, event);
-  return spot && stepFor(editor, event) > 0 ? { ...spot, point: groundAt(editor, event) ?? spot.point } : spot;
+  const [spot, step] = [spotAt(editor, event), stepFor(editor, event)];
+  return spot && step > 0 ? { ...spot, step, point: groundAt(editor, event) ?? spot.point } : spot;
 }
 
 /** 0 for no snapping. As with the gizmo, Shift turns it on, or off if it is on already. */

@@ -189,8 +189,7 @@ function ItemTile({ editor, entry, ...focus }: { editor: Editor; entry: Entry } 
 
   function carry(event?: PointerEvent): void {
     const spot = event && canEdit.peek() ? snappedSpotAt(editor, event) : undefined;
-    if (spot)
-      placement.ghost.show((carried.current ??= placeableOf(editor, entry, onFetched)).content, [poseAt(spot.point)]);
+    if (spot) placement.preview((carried.current ??= placeableOf(editor, entry, onFetched)), poseAt(spot.point), spot);
     else placement.ghost.hide();
     if (!event) carried.current = undefined;
   }

@@ -16,7 +16,7 @@ import { nestedEntryOf } from '../../core/packs/provenance';
 import { material } from '../../core/properties/material';
 import { addSound, type Spot } from '../commands/files';
 import { editable, handlesOf, selected } from '../commands/guards';
-import { middleOfView, present } from '../commands/placing';
+import { present, spotInSight } from '../commands/placing';
 import type { Editor } from '../editor';
 import { call } from '../host';
 import { paintWith } from '../landscape/commands';
@@ -73,7 +73,7 @@ export function placeableOf(
         .map((node) => new Vector3().setFromMatrixPosition(worldMatrixOf(format, node)).toArray());
     },
   };
-  void call('fetchPackItem', pack.id, item.id).then((fetched) => {
+  placeable.isFetched = call('fetchPackItem', pack.id, item.id).then((fetched) => {
     const object = {
       uuid: 'model',
       type: 'Group',
@@ -82,6 +82,7 @@ export function placeableOf(
     };
     if (fetched) placeable.content = { metadata: { version: 4.5, type: 'Object' }, object };
     onFetched?.(fetched !== undefined);
+    return fetched !== undefined;
   });
   return placeable;
 }
@@ -111,11 +112,10 @@ export async function useItem(editor: Editor, entry: Entry, spot?: Spot): Promis
   editable(editor);
   const misfit = misfitOf(editor, item);
   if (misfit) throw new NotNow(misfit);
-  if (item.kind === 'object')
-    return present(
-      editor,
-      await call('placePackItem', pack.id, item.id, [poseAt(spot?.point ?? middleOfView(editor))]),
-    );
+  if (item.kind === 'object') {
+    const target = spot ?? spotInSight(editor);
+    return present(editor, await editor.placement.placeOne(placeableOf(editor, entry), poseAt(target.point), target));
+  }
   if (isLayer(editor, item)) return paintWith(editor, () => call('copyPackTexture', pack.id, item.id));
   if (item.kind === 'audio') return useSound(editor, entry, spot);
   const meshes = meshesIn(editor, spot ? (spot.node ? [spot.node] : []) : editor.selection.nodes.peek());

@@ -11,7 +11,7 @@ export function spotAt({ viewport, visibility }: Editor, event: MouseEvent): Spo
   if (Math.max(Math.abs(aim.pointer.x), Math.abs(aim.pointer.y)) > 1) return undefined;
   const hit = viewport.view.cast(rayOf(aim));
   const node = hit && !visibility.isLocked(hit.node) ? hit.node : undefined;
-  return { node, point: hit?.point ?? viewport.orbit.groundAlong(rayOf(aim)) };
+  return { node, hit, point: hit?.point ?? viewport.orbit.groundAlong(rayOf(aim)) };
 }
 
 /** Files from the Explorer or the desktop. VS Code lets them reach the page only while Shift is held. */

@@ -1,16 +1,19 @@
-import { Group, type Material, type Mesh, type Object3D } from 'three';
+import { Box3, Group, type Material, type Mesh, type Object3D } from 'three';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import type { BuildServices } from '../../core/build/builder';
 import type { JsonObject } from '../../core/document/json';
 import type { Pose } from '../../core/formats/transform';
 import { workLight } from '../view/painter';
-import { loadSpecimen, type Specimen } from '../view/specimen';
+import { boundsOfSpecimen, loadSpecimen, measure, type Specimen } from '../view/specimen';
 import type { Viewport } from '../view/viewport';
 
 const OPACITY = 0.6;
 
 /** Shows, translucently, what is about to be placed. */
 export class Ghost {
+  /** Of what is shown, at the origin. Empty until that has loaded. */
+  bounds = new Box3();
+  private loading = Promise.resolve(this.bounds);
   private readonly copies = new Group();
   private readonly stage = new Group().add(this.copies, workLight());
   private readonly materials = new Map<Material, Material>();
@@ -25,7 +28,7 @@ export class Ghost {
 
   /** @param content As for `loadSpecimen`. It is loaded when it is another than last time. */
   show(content: JsonObject, poses: readonly Pose[]): void {
-    if (content !== this.content) void this.load(content);
+    if (content !== this.content) this.loading = this.load(content);
     this.poses = poses;
     this.arrange();
   }
@@ -33,6 +36,11 @@ export class Ghost {
   /** Shows something else where it stands now. */
   replace(content: JsonObject): void {
     this.show(content, this.poses);
+  }
+
+  /** Its bounds, without loading it again if it is what is shown. */
+  measure(content: JsonObject): Promise<Box3> {
+    return content === this.content ? this.loading : measure(content, this.services);
   }
 
   hide(): void {
@@ -48,16 +56,19 @@ export class Ghost {
     for (const material of this.materials.values()) material.dispose();
     this.materials.clear();
     this.content = this.specimen = undefined;
+    this.bounds = new Box3();
   }
 
-  private async load(content: JsonObject): Promise<void> {
+  private async load(content: JsonObject): Promise<Box3> {
     this.clear();
     this.content = content;
     const specimen = await loadSpecimen(content, this.services);
-    if (content !== this.content || this.specimen) return specimen.dispose();
+    const bounds = boundsOfSpecimen(specimen);
+    if (content !== this.content || this.specimen) return (specimen.dispose(), bounds);
     specimen.object.traverse((part) => this.fade(part));
-    this.specimen = specimen;
+    [this.specimen, this.bounds] = [specimen, bounds];
     this.arrange();
+    return bounds;
   }
 
   private fade(part: Object3D): void {

@@ -1,9 +1,10 @@
 import { number, toggle } from '../../core/components/fields';
 import type { Format } from '../../core/formats/format';
 import type { Pose } from '../../core/formats/transform';
+import { attempt } from '../commands';
 import { present } from '../commands/placing';
 import type { Editor } from '../editor';
-import { groundAt, rayAt } from '../landscape/ground';
+import { groundAt, targetAt } from '../landscape/ground';
 import { poseAt, randomYaw } from './placement';
 import { ToolOptions } from './tool-options';
 import type { ViewportTool } from './toolbox';
@@ -30,7 +31,7 @@ export function hintFor({ placement }: Editor, hint: (name: string) => string): 
 }
 
 export function placeTool(editor: Editor): ViewportTool {
-  const { placement, viewport, gizmo } = editor;
+  const { placement, gizmo } = editor;
   const options = new ToolOptions('placeTool', {
     isRandom: toggle({ label: 'Random yaw', default: false }),
     yaw: number({ label: 'Yaw', default: 0, unit: '°', step: 15, shown: ({ isRandom }) => !isRandom }),
@@ -43,17 +44,14 @@ export function placeTool(editor: Editor): ViewportTool {
 
   function poseFor(event: PointerEvent): Pose | undefined {
     const { isRandom, yaw, scale, aligns } = options.values;
-    const [point, up] = [
-      groundAt(editor, event),
-      aligns ? viewport.view.cast(rayAt(editor, event))?.normal : undefined,
-    ];
+    const [point, up] = [groundAt(editor, event), aligns ? targetAt(editor, event).hit?.normal : undefined];
     return point && poseAt(point, isRandom ? drawnYaw : yaw, scale, up);
   }
 
   function hover(event?: PointerEvent): void {
     const chosen = placement.chosen.peek();
     const pose = (last = event) && chosen && poseFor(event);
-    if (pose) placement.ghost.show(chosen.content, [pose]);
+    if (pose) placement.preview(chosen, pose, targetAt(editor, event));
     else placement.ghost.hide();
   }
 
@@ -72,12 +70,9 @@ export function placeTool(editor: Editor): ViewportTool {
     press: () => ({
       move: hover,
       finish(event) {
-        const pose = poseFor(event);
-        if (pose)
-          void placement.chosen
-            .peek()
-            ?.place([pose])
-            .then((added) => present(editor, added));
+        const [chosen, pose, target] = [placement.chosen.peek(), poseFor(event), targetAt(editor, event)];
+        if (chosen && pose)
+          attempt(editor, async () => present(editor, await placement.placeOne(chosen, pose, target)));
         drawnYaw = randomYaw();
         placement.ghost.hide();
       },

@@ -7,6 +7,7 @@ import type { Handle } from '../../core/document/record-tree';
 import { toRadians, type Pose, type Vec3 } from '../../core/formats/transform';
 import type { Viewport } from '../view/viewport';
 import { Ghost } from './ghost';
+import { restingPose, type Target } from './resting';
 
 export const UP = new Vector3(0, 1, 0);
 
@@ -15,6 +16,8 @@ export interface Placeable {
   name: string;
   /** A small file of the document's format, with the thing standing at the origin. */
   content: JsonObject;
+  /** For a model that has to be fetched: whether that worked. Until then, `content` only stands in. */
+  isFetched?: Promise<boolean>;
   /** One edit, with one copy at each pose. */
   place(poses: readonly Pose[]): Promise<Handle[] | undefined>;
   /** Where copies stand already, for a brush to keep clear of. */
@@ -25,10 +28,25 @@ export class Placement {
   readonly chosen = signal<Placeable | undefined>(undefined);
   readonly ghost: Ghost;
 
-  constructor(viewport: Viewport, services: BuildServices) {
+  constructor(
+    private readonly viewport: Viewport,
+    services: BuildServices,
+  ) {
     this.ghost = new Ghost(viewport, services);
     // It loads while the pointer is on its way to the viewport.
     this.chosen.subscribe((chosen) => chosen && this.ghost.show(chosen.content, []));
+  }
+
+  /** Shows the ghost where `placeOne` would put it. */
+  preview({ content }: Placeable, pose: Pose, target: Target): void {
+    this.ghost.replace(content);
+    this.ghost.show(content, [restingPose(this.viewport.view, this.ghost.bounds, pose, target)]);
+  }
+
+  async placeOne(placeable: Placeable, pose: Pose, target: Target): Promise<Handle[] | undefined> {
+    if ((await placeable.isFetched) === false) return undefined;
+    const bounds = await this.ghost.measure(placeable.content);
+    return placeable.place([restingPose(this.viewport.view, bounds, pose, target)]);
   }
 }
 

@@ -2,6 +2,7 @@ import { signal } from '@preact/signals';
 import { MathUtils, Ray, Vector3 } from 'three';
 import { number, toggle } from '../../core/components/fields';
 import type { Node } from '../../core/formats/format';
+import { worldMatrixOf } from '../../core/formats/placement';
 import type { Pose } from '../../core/formats/transform';
 import { Scatter, type Spot } from '../../core/scatter';
 import { present } from '../commands/placing';
@@ -10,6 +11,7 @@ import { levelAt, rayAt } from '../landscape/ground';
 import { Trace } from '../landscape/trace';
 import { ALIGN, hintFor, placing } from './place-tool';
 import { poseAt, randomYaw, UP } from './placement';
+import { restingPoseOn } from './resting';
 import { ToolOptions } from './tool-options';
 import type { Stroke, ViewportTool } from './toolbox';
 
@@ -52,9 +54,16 @@ export function scatterTool(editor: Editor): ViewportTool {
     const [chosen, ground] = [placement.chosen.peek(), surfaceAt(start)];
     if (!chosen) return undefined;
     const { radius, spacing, isRandom, smallest, largest, aligns } = options.values;
+    const [format, positions] = [editor.mirror.format.peek()!, chosen.positions()];
+    const taken = new Set(positions.map(String));
+    // The spacing alone keeps copies apart, so that the crowns of trees may mingle.
+    const isInCopy = (node?: Node): boolean =>
+      node !== undefined &&
+      node !== format.root &&
+      (taken.has(String(worldMatrixOf(format, node).elements.slice(12, 15))) || isInCopy(format.parentOf(node)));
     const scatter = new Scatter(
       spacing,
-      chosen.positions().map(([x, , z]): Spot => [x, z]),
+      positions.map(([x, , z]): Spot => [x, z]),
     );
     const poses: Pose[] = [];
     let last: Vector3 | undefined;
@@ -66,7 +75,10 @@ export function scatterTool(editor: Editor): ViewportTool {
         if (poses.length >= MOST_PER_STROKE || hit?.node !== ground) return false;
         const scale = Number(MathUtils.randFloat(smallest, largest).toPrecision(3));
         const point = hit?.point ?? new Vector3(spot[0], 0, spot[1]);
-        poses.push(poseAt(point, isRandom ? randomYaw() : 0, scale, aligns ? hit?.normal : UP));
+        const pose = poseAt(point, isRandom ? randomYaw() : 0, scale, aligns ? hit?.normal : UP);
+        const rested = restingPoseOn(viewport.view, placement.ghost.bounds, pose, ground, isInCopy);
+        if (!rested) return false;
+        poses.push(rested);
         return true;
       });
     // By distance, so that a quick hand or a slow frame leaves no gaps.

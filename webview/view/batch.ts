@@ -73,7 +73,7 @@ export class Batch<S extends Seat = Seat> {
   }
 
   /** The meshes whose bounding spheres a ray meets. It reads the flat matrices, and so touches few objects. */
-  near({ origin, direction }: Ray, into: Object3D[]): void {
+  near({ origin, direction }: Ray, into: Object3D[], margin: number): void {
     if (!this.drawn) return;
     if (!this.geometry.boundingSphere) this.geometry.computeBoundingSphere();
     const { center, radius } = this.geometry.boundingSphere!;
@@ -85,7 +85,7 @@ export class Batch<S extends Seat = Seat> {
       const toZ = m[i + 2]! * x + m[i + 6]! * y + m[i + 10]! * z + m[i + 14]! - oz;
       const along = Math.max(0, toX * dx + toY * dy + toZ * dz);
       const scale = Math.sqrt(Math.max(lengthSq(m, i), lengthSq(m, i + 4), lengthSq(m, i + 8)));
-      const reach = 1.01 * radius * scale + SLACK;
+      const reach = 1.01 * radius * scale + SLACK + margin;
       if (toX * toX + toY * toY + toZ * toZ - along * along <= reach * reach) into.push(this.seats[slot]!.mesh);
     }
   }

@@ -115,10 +115,10 @@ export class Instancer {
   }
 
   /** All that a ray may meet. */
-  partsNear(ray: Ray): Object3D[] {
+  partsNear(ray: Ray, margin = 0): Object3D[] {
     this.flush();
     const parts = [...this.loose];
-    for (const siblings of this.batches.values()) for (const batch of siblings.values()) batch.near(ray, parts);
+    for (const siblings of this.batches.values()) for (const batch of siblings.values()) batch.near(ray, parts, margin);
     return parts;
   }
 

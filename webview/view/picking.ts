@@ -1,11 +1,11 @@
 // Finds what is under the pointer, along a ray, or inside a rectangle.
-import { Box2, Box3, Matrix3, Matrix4, Raycaster, Vector2, Vector3 } from 'three';
-import type { Camera, InstancedMesh, Intersection, Mesh, Object3D, Ray } from 'three';
+import { Box2, Box3, Matrix3, Matrix4, Ray, Raycaster, Sphere, Triangle, Vector2, Vector3 } from 'three';
+import type { Camera, InstancedMesh, Intersection, Mesh, Object3D } from 'three';
 import type { Node } from '../../core/formats/format';
 import type { Drawing } from './drawing';
 import { isShown, placeOf } from './objects';
-import { castAtMesh } from './triangle-runs';
-import type { Aim, Hit, NodeTest } from './view';
+import { castAtMesh, cornerRunsIn } from './triangle-runs';
+import type { Aim, Hit, NodeTest, View } from './view';
 
 /** How near a click has to come to a line or a point, in CSS pixels. */
 const PICK_RADIUS = 5;
@@ -32,6 +32,32 @@ export function firstHit({ graph, parts, instancer }: Drawing, ray: Ray, skips?:
   }
   const [nearest] = hits.sort((a, b) => a.distance - b.distance);
   return nearest && { node: graph.nodeOf(nearest.object)!, ...detailsOf(nearest, ray) };
+}
+
+export function trianglesIn(
+  { graph, parts, instancer }: Drawing,
+  ...[box, skips, visit]: Parameters<View['trianglesIn']>
+): void {
+  const [{ center, radius }, triangle] = [box.getBoundingSphere(new Sphere()), new Triangle()];
+  for (const part of instancer.partsNear(new Ray(center, new Vector3(0, 1, 0)), radius)) {
+    if (!parts.has(part) || !('isMesh' in part) || !isDrawn(part) || skips(graph.nodeOf(part)!)) continue;
+    if (!boxOf(part).intersectsBox(box)) continue;
+    const [mesh, node, { index }] = [part as Mesh, graph.nodeOf(part)!, (part as Mesh).geometry];
+    const copies =
+      'isInstancedMesh' in mesh
+        ? Array.from({ length: mesh.count }, (_, i) => instanceMatrix(mesh as InstancedMesh, i))
+        : [mesh.matrixWorld];
+    for (const toWorld of copies) {
+      for (const [from, to] of cornerRunsIn(mesh, box.clone().applyMatrix4(toWorld.clone().invert()))) {
+        for (let corner = from; corner + 2 < to; corner += 3) {
+          [triangle.a, triangle.b, triangle.c].forEach((point, i) =>
+            mesh.getVertexPosition(index ? index.getX(corner + i) : corner + i, point).applyMatrix4(toWorld),
+          );
+          if (box.intersectsTriangle(triangle)) visit(triangle, node);
+        }
+      }
+    }
+  }
 }
 
 function detailsOf({ object, point, face, instanceId }: Intersection, ray: Ray): Omit<Hit, 'node'> {

@@ -20,7 +20,7 @@ import type { MirrorObserver } from '../state/mirror';
 import { DebugLines } from './debug-lines';
 import { Drawing, type DrawingServices } from './drawing';
 import { isShown, placeOf } from './objects';
-import { boxOf, firstHit, instanceMatrix, isDrawn, nodesInArea, rayOf } from './picking';
+import { boxOf, firstHit, instanceMatrix, isDrawn, nodesInArea, rayOf, trianglesIn } from './picking';
 import { ScriptChanges } from './script-changes';
 import type { Aim, Hit, NodeTest, View } from './view';
 
@@ -103,6 +103,10 @@ export class Picture implements View, MirrorObserver {
 
   cast(ray: Ray, skips?: NodeTest): Hit | undefined {
     return this.drawing && firstHit(this.drawing, ray, skips);
+  }
+
+  trianglesIn(...query: Parameters<View['trianglesIn']>): void {
+    if (this.drawing) trianglesIn(this.drawing, ...query);
   }
 
   nodesIn(camera: Camera, area: Box2, skips?: NodeTest): Node[] {

@@ -1,4 +1,4 @@
-import { Group } from 'three';
+import { Box3, Group } from 'three';
 import type { BuildServices } from '../../core/build/builder';
 import { SceneGraph } from '../../core/build/scene-graph';
 import type { JsonObject } from '../../core/document/json';
@@ -8,6 +8,16 @@ import { presentFile } from '../../core/formats/open';
 export interface Specimen {
   object: Group;
   dispose(): void;
+}
+
+export const boundsOfSpecimen = ({ object }: Specimen): Box3 => new Box3().setFromObject(object, true);
+
+/** @param content As for `loadSpecimen`. */
+export async function measure(content: JsonObject, services: BuildServices): Promise<Box3> {
+  const specimen = await loadSpecimen(content, services);
+  const bounds = boundsOfSpecimen(specimen);
+  specimen.dispose();
+  return bounds;
 }
 
 /** @param content A small file of any format, such as an `insert` intent takes. */

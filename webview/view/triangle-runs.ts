@@ -33,6 +33,16 @@ export function castAtMesh(mesh: Mesh, caster: Raycaster, hits: Intersection[]):
   });
 }
 
+/** The ranges of corners whose triangles may reach into a box, which is in the mesh's own space. */
+export function cornerRunsIn(mesh: Mesh, box: Box3): [from: number, to: number][] {
+  const { geometry } = mesh;
+  const corners = (geometry.index ?? geometry.attributes.position)?.count ?? 0;
+  if (!corners || 'isSkinnedMesh' in mesh || mesh.morphTargetInfluences) return [[0, corners]];
+  return boxesOf(geometry, corners).flatMap((own, run): [number, number][] =>
+    own.intersectsBox(box) ? [[run * CORNERS_PER_RUN, Math.min(corners, (run + 1) * CORNERS_PER_RUN)]] : [],
+  );
+}
+
 function boxesOf(geometry: BufferGeometry, corners: number): Box3[] {
   const [{ index }, position] = [geometry, geometry.attributes.position!];
   const source = [index, index?.version, position, ('data' in position ? position.data : position).version];

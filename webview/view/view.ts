@@ -1,4 +1,4 @@
-import type { Box2, Box3, Camera, Matrix4, Ray, Vector2, Vector3 } from 'three';
+import type { Box2, Box3, Camera, Matrix4, Ray, Triangle, Vector2, Vector3 } from 'three';
 import type { Handle } from '../../core/document/record-tree';
 import type { Node } from '../../core/formats/format';
 import type { Part } from '../../core/formats/scene/overrides';
@@ -35,6 +35,8 @@ export interface View {
   pick(aim: Aim, skips?: NodeTest): Hit | undefined;
   /** Meets surfaces only. */
   cast(ray: Ray, skips?: NodeTest): Hit | undefined;
+  /** Visits those that may reach into a box, in world space. The triangle is reused. */
+  trianglesIn(box: Box3, skips: NodeTest, visit: (triangle: Triangle, node: Node) => void): void;
   /** The outermost nodes that lie in an area of the viewport, in the units of `Aim.pointer`. */
   nodesIn(camera: Camera, area: Box2, skips?: NodeTest): Node[];
   /** In world space, with the nodes' children. `isTight` looks at every vertex. */

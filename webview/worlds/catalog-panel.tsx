@@ -85,7 +85,7 @@ function CatalogTile({ editor, item, ...focus }: { editor: Editor; item: Catalog
 
   function carry(event?: PointerEvent): void {
     const spot = event && canEdit.peek() ? snappedSpotAt(editor, event) : undefined;
-    if (spot) placement.ghost.show((carried ??= placeableOf(editor, item)).content, [poseAt(spot.point)]);
+    if (spot) placement.preview((carried ??= placeableOf(editor, item)), poseAt(spot.point), spot);
     else placement.ghost.hide();
   }
 
@@ -110,7 +110,7 @@ function CatalogTile({ editor, item, ...focus }: { editor: Editor; item: Catalog
         event.type === 'keydown' ? attempt(editor, () => placeAt(editor, item)) : isPrefab(item) && edit()
       }
       onCarry={carry}
-      onDrop={({ point }) => placeAt(editor, item, point)}
+      onDrop={(spot) => placeAt(editor, item, spot)}
     />
   );
 }

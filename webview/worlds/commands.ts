@@ -1,16 +1,14 @@
-import { Vector2, type Vector3 } from 'three';
 import { asString } from '../../core/document/json';
 import { labelOf, type Format, type Node } from '../../core/formats/format';
 import { contentFor, isInPlace, modelItem, refOf, type CatalogItem } from '../../core/formats/world/catalog';
 import { faultsIn } from '../../core/formats/world/repair';
 import { isOldWorld, LATEST_VERSION } from '../../core/formats/world/versions';
 import { editable, handlesOf, selected, unlocked, type Command } from '../commands/guards';
-import { present } from '../commands/placing';
+import { present, spotInSight } from '../commands/placing';
 import type { Editor } from '../editor';
 import { call, choose, pickFile } from '../host';
 import { NotNow } from '../state/notice';
 import { AT_ORIGIN, poseAt, type Placeable } from '../tools/placement';
-import { rayOf } from '../view/picking';
 
 const byName = new Intl.Collator(undefined, { numeric: true });
 
@@ -57,14 +55,11 @@ export function takeUp(editor: Editor, item: CatalogItem): void {
   if (toolbox.active.peek()?.id !== 'scatter') toolbox.takeUp('place');
 }
 
-/** Without a point, on what is in the middle of the view. */
-export async function placeAt(editor: Editor, item: CatalogItem, point?: Vector3): Promise<void> {
-  const { view, orbit } = editor.viewport;
+/** Without a spot, in the middle of the view. */
+export async function placeAt(editor: Editor, item: CatalogItem, spot = spotInSight(editor)): Promise<void> {
   editableWorld(editor);
-  const middle = rayOf({ camera: orbit.camera, pointer: new Vector2() });
-  const at = point ?? view.cast(middle)?.point ?? orbit.groundAlong();
   const usable = needsCopy(editor, item) ? await itemOfFile(editor, item.link!) : item;
-  if (usable) present(editor, await placeableOf(editor, usable).place([poseAt(at)]));
+  if (usable) present(editor, await editor.placement.placeOne(placeableOf(editor, usable), poseAt(spot.point), spot));
 }
 
 /** A model that need not be in the catalog. */
