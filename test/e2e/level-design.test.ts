@@ -46,7 +46,7 @@ suite('Designing a level', () => {
       await until('the paint', async () => hasColor(await tab.colorAt(at.with(0, at[0] + 0.7))));
       await workbench.page.mouse.up();
     };
-    await paints([2, 0, 0], ([, green, blue]) => green > 2 * blue);
+    await paints([2.5, 0, 2.5], ([, green, blue]) => green > 2 * blue);
     await (await findInPacks(tab, 'Dirt')).dblclick();
     await tab.button('starter_dirt').and(tab.frame.locator('[aria-pressed=true]')).waitFor();
     await tab.type('Radius', '7');
@@ -119,6 +119,7 @@ suite('Designing a level', () => {
     assertNear([jsonOf(file).water[0].surfaceHeight], [-0.05], 0.02);
     await tab.select('Yard');
     await until('the pond', async () => isBlue(await tab.colorAt([18, 0, 27])));
+    assert.ok(!isBlue(await tab.colorAt([24, 0, 32.2])), "a corner of the water's box");
     await workbench.inBothThemes('pond and river', tab);
   });
 
@@ -160,7 +161,7 @@ suite('Designing a level', () => {
   });
 
   test("the starter pack's walls snap into a corner in a world, and a crate stays out of it", async () => {
-    const ground = entity('Floor', [0, -0.5, 0], { userData: { halfExtents: '4, 0.5, 4' } });
+    const ground = entity('Floor', [0, -0.5, 0], { userData: { kind: 'collider_box', halfExtents: '4, 0.5, 4' } });
     const { tab } = await opened({ 'yard.world.json': world([ground]) });
     const wall = await findInPacks(tab, 'Wall');
     await wall.waitFor();

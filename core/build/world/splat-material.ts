@@ -18,8 +18,9 @@ export const splatAttribute = (slot: number): string => `splat${slot >> 2}`;
 export function splatMaterial(splats: readonly Splat[]): MeshStandardMaterial {
   // A camera that a brush has buried still sees the ground.
   const sides = { side: DoubleSide, shadowSide: BackSide };
-  // A floor that lies level with the ground covers it, where the two would flicker.
-  const behind = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1 };
+  // A floor that lies level with the ground covers it, where the two would flicker. A whole pixel's offset would
+  // let the corners of a pond's box, which lie just under the ground, show through.
+  const behind = { polygonOffset: true, polygonOffsetFactor: 0.125, polygonOffsetUnits: 2 };
   const material = new MeshStandardMaterial({ name: 'Terrain', vertexColors: true, roughness: 1, ...sides, ...behind });
   if (!splats.length) return material;
   const names = [...new Set(splats.map((_, slot) => splatAttribute(slot)))];
