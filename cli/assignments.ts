@@ -30,6 +30,8 @@ export async function intentFor(
   if (part) return { node, kind: 'transform', change: { [part]: axesOf(part, typed) } };
 
   const [, prefix = '', name = ''] = /^([^.]+)\.(.+)$/.exec(key) ?? [];
+  const whole = TRANSFORM_PARTS.find((each) => each === prefix);
+  if (whole) return { node, kind: 'transform', change: { [whole]: oneAxisOf(whole, name, typed) } };
   if (prefix === 'userData')
     return userDataIntent(format, target, name, (...place) => typedValue(name, typed, ...place));
   if (prefix === 'joints') return poseIntent(format, target, name, typed, assets);
@@ -83,8 +85,19 @@ function axesOf(part: TransformPart, typed: string): number[] {
   if (axes.length !== 3 || !axes.every((axis) => axis !== undefined)) {
     throw new UsageError(`${part} takes three numbers, such as ${part}=1,0.5,2, not "${typed}".`);
   }
-  if (!axes.every((axis) => Number.isFinite(Math.fround(axis)))) {
-    throw new UsageError(`${part}=${typed} is too large for the 32-bit numbers that engines use.`);
-  }
-  return part === 'rotation' ? axes.map(toRadians) : axes;
+  return axes.map((axis) => storedAxis(part, axis, `${part}=${typed}`));
+}
+
+function oneAxisOf(part: TransformPart, name: string, typed: string): (number | null)[] {
+  const [names, value] = [['x', 'y', 'z'], parseTypedNumber(typed)];
+  if (!names.includes(name)) throw new UsageError(`${part} has no axis "${name}". It has x, y and z.`);
+  if (value === undefined)
+    throw new UsageError(`${part}.${name} takes one number, such as ${part}.${name}=2, not "${typed}".`);
+  return names.map((each) => (each === name ? storedAxis(part, value, `${part}.${name}=${typed}`) : null));
+}
+
+function storedAxis(part: TransformPart, value: number, assignment: string): number {
+  if (!Number.isFinite(Math.fround(value)))
+    throw new UsageError(`${assignment} is too large for the 32-bit numbers that engines use.`);
+  return part === 'rotation' ? toRadians(value) : value;
 }

@@ -17,6 +17,7 @@ Either every assignment is made or none is.
 
   name=Crate             visible=false
   position=1,0.5,-2      rotation=0,90,0 (degrees)      scale=2 or scale=1,2,1
+  rotation.y=120         scale.x=-2      One axis of the position, rotation or scale
   userData.NAME=VALUE    An empty value removes the entry
   userData.pickup.value=99       A member of an object or a list that is there
   physics.mass=4         script.speed=1.5

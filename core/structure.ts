@@ -17,6 +17,7 @@ import {
   type Node,
 } from './formats/format';
 import { isInside, isSkewed, matrixUnder, outermost, worldMatrixOf } from './formats/placement';
+import { copyTransformHint } from './formats/scene/scene-transform';
 import { withoutNoise, type Vec3 } from './formats/transform';
 import type { Library } from './formats/world/library';
 import { endGenerator, replaceOutput } from './generate/output';
@@ -115,6 +116,11 @@ export function restructure(work: Work, intent: StructureIntent): { label: strin
     case 'duplicate': {
       const content = format.copy(nodes, (node) => format.matrixOf(node));
       const made = format.insert(draft, content, (i) => justAfter(format, nodes[i]!));
+      const copies = made.flatMap((top) => nodesUnder(format, top));
+      if (format.kind === 'scene')
+        nodes
+          .flatMap((top) => nodesUnder(format, top))
+          .forEach((node, i) => copyTransformHint(draft, node, copies[i]!));
       return labelled('Duplicate', nodes, made);
     }
     case 'group':

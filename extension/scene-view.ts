@@ -212,6 +212,8 @@ export class SceneView {
         utf8: portableBytes(file.document.utf8()),
         handles: file.format.tree.handles(),
       });
+      const patches = file.format.tree.hintPatches();
+      if (patches.length) this.post({ type: 'patches', revision, patches });
       // While the page is busy with what it was sent.
       setTimeout(() => file.document.scan());
     } else if (fault) {

@@ -44,7 +44,7 @@ export interface NodeChanges {
   /** In degrees. */
   rotation?: Vec3;
   scale?: Vec3 | number;
-  /** `physics.mass`, `script.speed`, `joints.elbow` or `userData.NAME`, which `undefined` removes. */
+  /** `rotation.y`, `physics.mass`, `script.speed`, `joints.elbow` or `userData.NAME`, which `undefined` removes. */
   [field: `${string}.${string}`]: Json | undefined;
 }
 

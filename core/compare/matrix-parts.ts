@@ -1,6 +1,7 @@
 // A matrix as a position, a rotation and a scale, which change apart from each other.
 import { asNumbers } from '../document/json';
-import { compose, decompose, IDENTITY, withoutNoise, type Quat, type Vec3 } from '../formats/transform';
+import { compose, decompose, IDENTITY, sameRotation, transformFrom } from '../formats/transform';
+import { withoutNoise, type Quat, type Transform, type Vec3 } from '../formats/transform';
 import type { Parts, Splitter } from './parts';
 import { sameNumber, type Value } from './same';
 
@@ -27,8 +28,7 @@ function sameBasis(a: readonly number[], b: readonly number[]): boolean {
 const SAME: Record<string, (a: readonly number[], b: readonly number[]) => boolean> = {
   position: samePosition,
   basis: sameBasis,
-  // A quaternion and its negative are one rotation.
-  rotation: (a, b) => [1, -1].some((sign) => a.every((value, i) => Math.abs(value - sign * b[i]!) <= DRIFT)),
+  rotation: (a, b) => sameRotation(a, b, DRIFT),
   scale: (a, b) => a.every((value, i) => Math.abs(value - b[i]!) <= DRIFT * Math.abs(value)),
 };
 
@@ -56,16 +56,36 @@ function splitter(
   };
 }
 
-const BY_POSE = splitter(
-  (matrix) => {
-    const { quaternion, scale } = decompose(matrix);
-    return { rotation: quaternion, scale };
-  },
-  (parts) =>
-    compose({ position: [0, 0, 0], quaternion: parts.get('rotation') as Quat, scale: parts.get('scale') as Vec3 }).map(
-      withoutNoise,
-    ),
-);
+/**
+ * Chooses the axis of each mirror so that the versions of a matrix differ least: a factor that was made negative is then
+ * a change of that factor, and of no angle. The choice goes by the versions alone, so that diff, revert and merge agree.
+ */
+export function readerOf(versions: readonly (readonly number[])[]): (matrix: readonly number[]) => Transform {
+  const plainest = (matrix: readonly number[]): Transform => transformFrom(matrix, 'XYZ');
+  const isMirrored = ({ scale }: Transform): boolean => scale.some((factor) => factor < 0);
+  const unmirrored = versions.map(plainest).find((one) => !isMirrored(one));
+  const first = transformFrom(versions[0]!, 'XYZ', unmirrored);
+  return (matrix) =>
+    transformFrom(matrix, 'XYZ', isMirrored(plainest(matrix)) ? first : { ...first, scale: [1, 1, 1] });
+}
+
+function byPose(versions: readonly number[][]): Splitter {
+  const read = readerOf(versions);
+  return splitter(
+    (matrix) => {
+      const { scale } = read(matrix);
+      // From the matrix, since Euler angles lose digits near gimbal lock.
+      const unmirrored = matrix.map((value, at) => (scale[at >> 2]! < 0 ? -value : value));
+      return { rotation: decompose(unmirrored).quaternion, scale };
+    },
+    (parts) =>
+      compose({
+        position: [0, 0, 0],
+        quaternion: parts.get('rotation') as Quat,
+        scale: parts.get('scale') as Vec3,
+      }).map(withoutNoise),
+  );
+}
 
 /** For a matrix with a shear, which no rotation and scale can give. */
 const BY_BASIS = splitter(
@@ -77,5 +97,7 @@ export function matrixSplitter(values: readonly Value[]): Splitter | undefined {
   const matrices = values.map(matrixIn);
   if (!matrices.every((matrix) => asNumbers(matrix, 16)?.length === 16)) return undefined;
   const isOnlyMoved = matrices.every((matrix) => sameBasis(matrix, matrices[0]!));
-  return isOnlyMoved || matrices.some((matrix) => !sameBasis(matrix, compose(decompose(matrix)))) ? BY_BASIS : BY_POSE;
+  return isOnlyMoved || matrices.some((matrix) => !sameBasis(matrix, compose(decompose(matrix))))
+    ? BY_BASIS
+    : byPose(matrices);
 }

@@ -15,7 +15,7 @@ import {
 } from './json';
 import { requireFileSize } from './limits';
 import { pickItems } from './list-items';
-import type { JsonRecord, RecordTree } from './record-tree';
+import type { Hint, JsonRecord, RecordTree } from './record-tree';
 import { bytesOf, indentAfter, indexOfStep, type SourceText, type TextContainer } from './source-text';
 import { spacingForInsert, spacingForRemove } from './spacing';
 import { staysInline, writeHead, writeValue, type TextStyle } from './text-style';
@@ -71,6 +71,11 @@ export class Draft {
     const after = toUtf8(`[${differing.map((i) => writeValue(values[i]!, this.style, undefined, path)).join()}]`);
     const slots = { before: { text: before }, after: { text: after } };
     this.commit({ kind: 'set', target: record.handle, path, items: changed, ...slots });
+  }
+
+  setHint(record: JsonRecord, path: Path, hint: Hint): void {
+    const before = this.tree.hintAt(record, path);
+    if (before.join() !== hint.join()) this.apply({ kind: 'hint', target: record.handle, path, before, after: hint });
   }
 
   /** Makes room in a list that is there already. */

@@ -1,6 +1,6 @@
 import { joinBytes } from './bytes';
 import type { Path } from './json';
-import type { Handle } from './record-tree';
+import type { Handle, Hint } from './record-tree';
 
 /** A value, as the text it has in the file, so that undo brings back `1.0` and not `1`. */
 export interface Slot {
@@ -42,7 +42,16 @@ export interface MemberChange {
   shadowed?: boolean;
 }
 
-export type Change = SetChange | MemberChange;
+/** Changes no text. */
+export interface HintChange {
+  kind: 'hint';
+  target: Handle;
+  path: Path;
+  before: Hint;
+  after: Hint;
+}
+
+export type Change = SetChange | MemberChange | HintChange;
 
 /** One user action. Applying an edit and then its inverse leaves every byte and handle as it was. */
 export interface Edit {
@@ -60,10 +69,13 @@ export interface Patch {
   slot?: Slot;
   /** As in a `SetChange`. */
   items?: readonly number[];
+  /** With this, the member stays as it is. */
+  hint?: Hint;
 }
 
 export function invertChange(change: Change): Change {
   if (change.kind === 'set') return { ...change, before: change.after, after: change.before };
+  if (change.kind === 'hint') return { ...change, before: change.after, after: change.before };
   return { ...change, kind: change.kind === 'insert' ? 'remove' : 'insert' };
 }
 
@@ -75,6 +87,7 @@ export function patchOf(change: Change): Patch | undefined {
   const { target } = change;
   if (change.kind === 'set')
     return { target, path: change.path, inserts: false, slot: change.after, items: change.items };
+  if (change.kind === 'hint') return { target, path: change.path, inserts: false, hint: change.after };
   if (change.shadowed) return undefined;
   const path = [...change.path, change.key ?? change.index];
   return change.kind === 'insert'

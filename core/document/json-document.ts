@@ -14,6 +14,8 @@ import { detectStyle, type NumberSpelling, type TextStyle } from './text-style';
 /** The document is no longer in the state that an edit was made for. */
 export class StaleEditError extends UserError {}
 
+const STALE = 'The file has changed since this edit was made.';
+
 /**
  * A file's values and its text, changed together. `JSON.parse` of the text always equals the values, and no edit leaves a
  * text that could not be opened again.
@@ -106,9 +108,11 @@ export class JsonDocument {
 
   private applyChange(change: Change): void {
     const target = this.tree.find(change.target);
-    const path = target && this.hasRecordsFor(change, target) && [...this.tree.pathOf(target), ...change.path];
+    if (!target) throw new StaleEditError(STALE);
+    if (change.kind === 'hint') return void this.tree.apply(patchOf(change)!);
+    const path = this.hasRecordsFor(change, target) && [...this.tree.pathOf(target), ...change.path];
     const applied = path && (change.kind === 'set' ? this.replace(path, change) : this.splice(path, change));
-    if (!applied) throw new StaleEditError('The file has changed since this edit was made.');
+    if (!applied) throw new StaleEditError(STALE);
     this.known = {};
     this.size += this.growthBy(change);
 
@@ -118,7 +122,7 @@ export class JsonDocument {
     if (patch.slot) patch.slot.handles ??= added.map((record) => record.handle);
   }
 
-  private growthBy(change: Change): number {
+  private growthBy(change: SetChange | MemberChange): number {
     const sizeOf = (utf8: Uint8Array): number => encodeFile(utf8, { ...this.encoding, mark: [] }).length;
     if (change.kind === 'set') return sizeOf(change.after.text) - sizeOf(change.before.text);
     const { head, slot, spacing } = change;
@@ -127,7 +131,7 @@ export class JsonDocument {
   }
 
   /** Equal text is not enough: it may be a twin's, or that of a record which is back already. */
-  private hasRecordsFor(change: Change, target: JsonRecord): boolean {
+  private hasRecordsFor(change: SetChange | MemberChange, target: JsonRecord): boolean {
     if (change.kind === 'insert') return !change.slot.handles?.some((handle) => this.tree.find(handle));
     const expected = (change.kind === 'set' ? change.before : change.slot).handles;
     const patch = patchOf(change);

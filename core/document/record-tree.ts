@@ -18,6 +18,12 @@ import { UnreadableError } from './parse';
 /** Names a record while its document is open. Never saved: real files repeat or omit their own ids. */
 export type Handle = number;
 
+/**
+ * Says which of several equal readings of a value the user means, such as the angles that were typed for a matrix. It is
+ * undone with its edit and reaches every view, but is never saved. An empty one says nothing.
+ */
+export type Hint = readonly number[];
+
 /** For each kind of record, the keys that hold further records (one, or a list) and their kind. The root is a `file`. */
 export type Outline = Readonly<Record<string, Readonly<Record<string, string>>>>;
 
@@ -55,6 +61,7 @@ export class RecordTree {
   private readonly lastIndex = new WeakMap<JsonRecord, number>();
   private readonly observers: ((effect: Effect) => void)[] = [];
   private readonly pastMaxDepth = new Set<JsonRecord>();
+  private readonly hints = new Map<string, Patch>();
   private nextHandle: Handle;
   private allInOrder: JsonRecord[] | undefined;
 
@@ -102,6 +109,15 @@ export class RecordTree {
 
   recordOf(value: Json | undefined): JsonRecord | undefined {
     return this.byValue.get(value);
+  }
+
+  hintAt(record: JsonRecord, path: Path): Hint {
+    return (this.hints.size && this.hints.get(placeKey(record.handle, path))?.hint) || [];
+  }
+
+  /** The patches that give an equal tree the hints of this one. */
+  hintPatches(): Patch[] {
+    return [...this.hints.values()].filter(({ target }) => this.byHandle.has(target));
   }
 
   /** The keys of `record` that hold further records, each with their kind. */
@@ -182,8 +198,14 @@ export class RecordTree {
   }
 
   /** The patch's target must be the innermost record on its path. */
-  apply({ target: handle, path, inserts, slot, items }: Patch): Effect {
+  apply(patch: Patch): Effect {
+    const { target: handle, path, inserts, slot, items, hint } = patch;
     const target = this.byHandle.get(handle);
+    if (target && hint) {
+      if (hint.length) this.hints.set(placeKey(handle, path), patch);
+      else this.hints.delete(placeKey(handle, path));
+      return { target, path, removed: [], added: [] };
+    }
     const container = valueAt(target?.value, path.slice(0, -1));
     const step = path.at(-1);
     if (!target || step === undefined || typeof container !== 'object' || !container) {
@@ -259,6 +281,8 @@ export class RecordTree {
     }
   }
 }
+
+const placeKey = (handle: Handle, path: Path): string => [handle, ...path].join('/');
 
 /** Looks on both sides of `guess` before it looks everywhere. */
 function indexNear(list: readonly Json[], item: Json, guess: number): number {

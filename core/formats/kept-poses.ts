@@ -92,17 +92,13 @@ export function intentsForPoses(
     const after = parentWorld.invert().multiply(world).elements;
     const differs = (from: number, to: number): boolean =>
       after.slice(from, to).some((value, i) => Math.abs(value - before[from + i]!) > UNMOVED);
-    const whole = changeBetween(before, after, format.eulerOrder);
+    const whole = changeBetween(before, after, format.eulerOrder, format.transformOf(node));
     const change: TransformChange = {};
     for (const part of ['position', 'rotation'] as const) {
       const hasMoved = part === 'position' ? differs(12, 15) : differs(0, 12);
       if (hasMoved && whole[part] && format.can(node, part))
         change[part] = whole[part].map((value) => (value === null ? null : Number(value.toFixed(DECIMALS)) + 0));
     }
-    // A mirror may have passed from one axis to another.
-    const { scale } = format.transformOf(node);
-    if (change.rotation && whole.scale?.some((factor, axis) => Math.sign(factor!) !== Math.sign(scale[axis]!)))
-      change.scale = scale.map((factor, axis) => Math.abs(factor) * Math.sign(whole.scale![axis]!));
     return Object.keys(change).length ? [{ kind: 'transform', node: node.handle, change }] : [];
   });
 }

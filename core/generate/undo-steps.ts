@@ -56,8 +56,10 @@ export class UndoSteps {
   }
 }
 
-const handlesIn = (change: Change): Handle[] =>
-  (change.kind === 'set' ? [change.before, change.after] : [change.slot]).flatMap(({ handles = [] }) => handles);
+function handlesIn(change: Change): Handle[] {
+  const slots = change.kind === 'hint' ? [] : change.kind === 'set' ? [change.before, change.after] : [change.slot];
+  return slots.flatMap(({ handles = [] }) => handles);
+}
 
 /** Whether `b`, the later one, could depend on `a`. */
 function overlap(a: Change, b: Change): boolean {

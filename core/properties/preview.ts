@@ -42,6 +42,9 @@ export class Preview extends Draft {
     if (valueAt(record.value, path) !== undefined) this.put(record, path, undefined);
   }
 
+  /** A preview is only drawn, and a hint changes no picture. */
+  override setHint(): void {}
+
   takeBack(): void {
     for (const reverse of this.reversals.splice(0).reverse()) reverse();
   }

@@ -19,6 +19,16 @@ async function crateAfter(assignments, crate = {}, otherFiles = {}) {
 }
 
 suite('set: keys', () => {
+  test('one axis is set at a time, and the others stay from one command to the next', async () => {
+    const folder = folderWith({ 'scene.json': scene([mesh('Crate', [1, 2, 3])]) });
+    const set = (...assignments) => folder.run('set', 'scene.json', 'Crate', ...assignments);
+    for (const assignment of ['rotation.y=120', 'scale.x=-2', 'rotation.y=130', 'position.z=7'])
+      assertExit(await set(assignment), 0);
+    assertNear(folder.json('scene.json').object.children[0].matrix, matrix([1, 2, 7], [0, 130, 0], [-2, 1, 1]));
+    assert.match((await set('scale.w=1')).stderr, /scale has no axis "w"/);
+    assert.match((await set('scale.x=1,2')).stderr, /scale\.x takes one number/);
+  });
+
   test('name takes any text', async () => {
     assert.equal((await crateAfter(['name=Caisse "à" = 箱\\'])).name, 'Caisse "à" = 箱\\');
   });

@@ -105,11 +105,11 @@ suite('transforms in a scene', () => {
 
   test('a drag stores only the axes it changed, with few digits', () => {
     const from = { position: [0.123456789, 1, 0], quaternion: [0, 0, 0, 1], scale: [1, 1, 1] };
-    const dragged = (part, to) => draggedChange(part, from, { ...from, ...to }, 'XYZ');
+    const dragged = (part, to) => draggedChange(part, from, { ...from, ...to }, 'XYZ', [0, 0, 0]);
     assert.deepEqual(dragged('position', { position: [0.123456789, 2.34567, 0] }), { position: [null, 2.346, null] });
     assert.deepEqual(dragged('scale', { scale: [1.000123, 1, 1] }), { scale: [1.00012, null, null] });
     const turn = dragged('rotation', { quaternion: quaternionOf([0, toRadians(33.3333), 0], 'XYZ') });
-    assertNear(turn.rotation.map(toDegrees), [0, 33.33, 0]);
+    assert.deepEqual(turn.rotation, [null, toRadians(33.33), null]);
     assert.equal(dragged('position', {}), undefined);
     assert.equal(dragged('position', { position: [NaN, 0, 0] }), undefined);
   });

@@ -19,7 +19,7 @@ export class Carried {
     readonly node: Node,
   ) {
     ({ local: this.local, parentWorld: this.parentWorld } = view.poseOf(node.handle)!);
-    // A matrix does not say which axis is mirrored, and a world's entity does.
+    // A matrix does not say which axis is mirrored, and the format does.
     const [x, y, z] = format.transformOf(node).scale.map((factor) => (factor < 0 ? -1 : 1));
     const pose = decompose(this.local.clone().multiply(new Matrix4().makeScale(x!, y!, z!)).elements);
     this.from = { ...pose, scale: [pose.scale[0] * x!, pose.scale[1] * y!, pose.scale[2] * z!] };
@@ -43,7 +43,9 @@ export class Carried {
     const { from, format, node } = this;
     const to = this.after(motion);
     const change: TransformChange = {};
-    for (const part of TRANSFORM_PARTS) Object.assign(change, draggedChange(part, from, to, format.eulerOrder));
+    const { rotation } = format.transformOf(node);
+    for (const part of TRANSFORM_PARTS)
+      Object.assign(change, draggedChange(part, from, to, format.eulerOrder, rotation));
     if (isExact && change.position) {
       const tidy = (value: number): number => withoutNoise(Number(value.toFixed(6)));
       change.position = change.position.map((value, axis) => (value === null ? null : tidy(to.position[axis]!)));

@@ -3,21 +3,20 @@ import { shortestText } from '../../components/number-text';
 import type { Path } from '../../document/json';
 import type { Format, Node } from '../../formats/format';
 import { worldMatrixOf } from '../../formats/placement';
-import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
+import { hintOf, readMatrixAs, TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
 import {
-  anglesOf,
-  decompose,
   quaternionOf,
   toDegrees,
+  transformFrom,
   type EulerOrder,
   type Transform,
   type TransformPart,
   type Vec3,
 } from '../../formats/transform';
 import type { Wording } from '../change';
-import { samePosition } from '../matrix-parts';
+import { readerOf, samePosition } from '../matrix-parts';
 import { fromTo, rounded } from '../words';
-import type { Describer } from './pair';
+import type { Describer, Pair } from './pair';
 
 const AXES = 'XYZ';
 const SMALLEST_TURN = 1e-6;
@@ -69,19 +68,26 @@ export function posePartAt(format: Format, node: Node, [key, part]: Path): Trans
   return name === 'rotation' || name === 'quaternion' ? 'rotation' : name === 'scale' ? name : undefined;
 }
 
-function worldTransformOf(format: Format, node: Node): Transform {
-  const { position, quaternion, scale } = decompose(worldMatrixOf(format, node).elements);
-  return { position, scale, rotation: anglesOf(quaternion, format.eulerOrder) };
+/** A node's two poses, read so that they differ least. */
+function posesOf({ matching, old, record }: Pair): [Transform, Transform] {
+  const { before, after } = matching;
+  // Under another parent, the node's own numbers say nothing of where it has gone.
+  if (matching.newOf(old.parent) !== record.parent) {
+    const from = transformFrom(worldMatrixOf(before, old).elements, after.eulerOrder);
+    return [from, transformFrom(worldMatrixOf(after, record).elements, after.eulerOrder, from)];
+  }
+  if (after.kind !== 'scene' || !(old.value.matrix ?? record.value.matrix))
+    return [before.transformOf(old), after.transformOf(record)];
+  const matrices = [before.matrixOf(old), after.matrixOf(record)];
+  const read = readerOf(matrices);
+  return matrices.map((matrix) => readMatrixAs(matrix, hintOf(read(matrix)))) as [Transform, Transform];
 }
 
-export const describePose: Describer = ({ matching, old, record }, { path }) => {
-  const { before, after } = matching;
-  const part = posePartAt(after, record, path);
+export const describePose: Describer = (pair, { path }) => {
+  const { after } = pair.matching;
+  const part = posePartAt(after, pair.record, path);
   if (!part) return undefined;
-  // Under another parent, the node's own numbers say nothing of where it has gone.
-  const read = (format: Format, node: Node): Vec3 =>
-    (matching.newOf(old.parent) === record.parent ? format.transformOf(node) : worldTransformOf(format, node))[part];
-  const [from, to] = [read(before, old), read(after, record)];
+  const [from, to] = posesOf(pair).map((pose) => pose[part]) as [Vec3, Vec3];
   return part === 'position'
     ? movement(from, to)
     : part === 'rotation'

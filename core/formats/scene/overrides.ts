@@ -1,10 +1,11 @@
 // What a scene changes inside a linked model: `threeppAsset.nodes`, one entry for each changed part.
 import type { Draft } from '../../document/draft';
 import { asList, asNumbers, asObject, sameJson } from '../../document/json';
+import type { RecordTree } from '../../document/record-tree';
 import { UserError } from '../../errors';
 import type { Node } from '../format';
-import type { TransformChange } from '../transform';
-import { changeMatrix } from './scene-transform';
+import type { Transform, TransformChange } from '../transform';
+import { changeMatrix, hintAfter, readMatrixAs } from './scene-transform';
 
 /** How an override names its part. */
 export type PartKey = {
@@ -40,6 +41,15 @@ export function overrideIndex(node: Node, part: Part): number {
   );
 }
 
+const hintPathOf = ({ i }: Part) => ['threeppAsset', i];
+
+export function partTransform(tree: RecordTree, node: Node, part: Part): Transform {
+  return readMatrixAs(matrixOf(node, part), tree.hintAt(node, hintPathOf(part)));
+}
+
+const matrixOf = (node: Node, part: Part): number[] =>
+  asNumbers(listOf(node)[overrideIndex(node, part)]?.matrix, 16) ?? part.matrix;
+
 export function overridePart(draft: Draft, node: Node, part: Part, change: PartChange): void {
   if (node.value.threeppAsset === undefined) throw new UserError('Only a linked model has parts to override.');
   let index = overrideIndex(node, part);
@@ -51,12 +61,17 @@ export function overridePart(draft: Draft, node: Node, part: Part, change: PartC
     draft.append(node, NODES, fresh);
   }
   const path = [...NODES, index];
-  if (change === 'reset') return void draft.remove(node, path);
+  if (change === 'reset') {
+    draft.remove(node, path);
+    return draft.setHint(node, hintPathOf(part), []);
+  }
   // The edit brings the entry up to date for threepp too.
   if (listOf(node)[index]!.i !== part.i) draft.set(node, [...path, 'i'], part.i);
   if ('transform' in change) {
-    const matrix = changeMatrix(asNumbers(listOf(node)[index]!.matrix, 16) ?? part.matrix, change.transform);
+    const shown = partTransform(draft.tree, node, part);
+    const matrix = changeMatrix(matrixOf(node, part), shown, change.transform);
     draft.setNumbers(node, [...path, 'matrix'], matrix, [[], [], [], KEYS]);
+    draft.setHint(node, hintPathOf(part), hintAfter(readMatrixAs(matrix), shown, change.transform));
   } else if (change.visible) draft.remove(node, [...path, 'visible']);
   else draft.set(node, [...path, 'visible'], false, [[], [], [], KEYS]);
 }

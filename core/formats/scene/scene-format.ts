@@ -65,7 +65,7 @@ export class SceneFormat implements Format {
   childrenOf = (node: Node): Node[] => this.tree.recordsAt(node, 'children');
   idOf = (node: Node): string => asString(node.value.uuid);
   nameOf = (node: Node): string => asString(node.value.name);
-  transformOf = (node: Node): Transform => readTransform(node.value);
+  transformOf = (node: Node): Transform => readTransform(this.tree, node);
   matrixOf = (node: Node): readonly number[] => readMatrix(node.value);
   entryOf = (node: Node, key: string): Json | undefined => memberOf(node.value.userData, key);
   entries = (table: Table): JsonRecord[] => this.tree.recordsAt(this.holder, table);

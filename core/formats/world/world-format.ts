@@ -130,7 +130,7 @@ export class WorldFormat implements Format {
 
   setMatrix(draft: Draft, node: Node, matrix: readonly number[]): void {
     const before = this.matrixOf(node);
-    const change = changeBetween(before, withoutDrift(before, matrix), WORLD_EULER_ORDER);
+    const change = changeBetween(before, withoutDrift(before, matrix), WORLD_EULER_ORDER, readTransform(node));
     if (Object.keys(change).length) writeTransform(draft, node, change);
   }
 

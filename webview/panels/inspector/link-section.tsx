@@ -1,8 +1,7 @@
 import { useId, useState } from 'preact/hooks';
 import { toggle } from '../../../core/components/fields';
 import { asObject, asString } from '../../../core/document/json';
-import { overrideIndex, type PartChange } from '../../../core/formats/scene/overrides';
-import { readTransform } from '../../../core/formats/scene/scene-transform';
+import { overrideIndex, partTransform, type PartChange } from '../../../core/formats/scene/overrides';
 import { TRANSFORM_PARTS } from '../../../core/formats/transform';
 import type { Intent } from '../../../core/intents';
 import { IconButton } from '../icon';
@@ -12,7 +11,7 @@ import { settingOf, type Inspected } from './setting';
 import { TransformRows } from './transform-section';
 
 /** The parts of a linked model, which the scene may move or hide without touching the model's file. */
-export function LinkSection({ inspected: { editor, nodes } }: { inspected: Inspected }) {
+export function LinkSection({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
   const [chosen, setChosen] = useState(0);
   const id = useId();
   const node = nodes[0]!;
@@ -64,7 +63,7 @@ export function LinkSection({ inspected: { editor, nodes } }: { inspected: Inspe
             order="XYZ"
             parts={TRANSFORM_PARTS}
             placed={[
-              { transform: readTransform({ matrix: part.matrix }), intentFor: (transform) => intent({ transform }) },
+              { transform: partTransform(format.tree, node, part), intentFor: (transform) => intent({ transform }) },
             ]}
           />
         </>

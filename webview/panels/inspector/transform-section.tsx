@@ -1,6 +1,6 @@
 import { number } from '../../../core/components/fields';
 import type { Node } from '../../../core/formats/format';
-import { anglesOf, decompose, toDegrees, toRadians, TRANSFORM_PARTS } from '../../../core/formats/transform';
+import { toDegrees, toRadians, transformFrom, TRANSFORM_PARTS } from '../../../core/formats/transform';
 import type { EulerOrder, Transform, TransformChange, TransformPart } from '../../../core/formats/transform';
 import type { Intent } from '../../../core/intents';
 import type { Editor } from '../../editor';
@@ -85,9 +85,8 @@ export function TransformRows({ editor, placed, parts, order, prefix = '', scale
 /** During Play, where the node is now. */
 function shownTransform({ editor: { playback, viewport }, format, nodes }: Inspected, node: Node): Transform {
   const pose = nodes.length <= MOST_LIVE_POSES && playback.tally.value && viewport.view.poseOf(node.handle);
-  if (!pose) return format.transformOf(node);
-  const { position, quaternion, scale } = decompose(pose.local.elements);
-  return { position, scale, rotation: anglesOf(quaternion, format.eulerOrder) };
+  const stored = format.transformOf(node);
+  return pose ? transformFrom(pose.local.elements, format.eulerOrder, stored) : stored;
 }
 
 /** Small values keep three digits, down to where a 32-bit float's rounding noise begins. */
