@@ -67,7 +67,7 @@ export interface Format {
   parentOf(node: Node): Node | undefined;
   childrenOf(node: Node): Node[];
   idOf(node: Node): string;
-  /** As it is stored, so possibly empty. */
+  /** Possibly empty in a scene. What has no name in a world or a prefab is given one. */
   nameOf(node: Node): string;
   typeOf(node: Node): { label: string; role: NodeRole };
   can(node: Node, ability: Ability): boolean;

@@ -31,8 +31,8 @@ export class MemberIndex {
 
   private add(record: JsonRecord): void {
     const { format } = this;
-    // A scene's materials may have any name.
-    if (format.kind === 'scene' && !format.isNode(record)) return;
+    // A scene's materials may have any name, and a prefab's children store none.
+    if (format.kind === 'prefab' || !format.isNode(record)) return;
     const name = format.nameOf(record);
     this.names.set(record, name);
     this.counts.set(name, (this.counts.get(name) ?? 0) + 1);

@@ -4,6 +4,7 @@ import { parseJson } from '../../core/document/exact-numbers';
 import type { Effect, Handle } from '../../core/document/record-tree';
 import type { Format, Node } from '../../core/formats/format';
 import { presentFile } from '../../core/formats/open';
+import { NAMING_KEYS } from '../../core/formats/world/part-names';
 import { previewIntents, type Intent } from '../../core/intents';
 import type { Preview } from '../../core/properties/preview';
 import type { DocumentMessage, Unreadable } from '../../core/protocol';
@@ -100,7 +101,8 @@ export class Mirror {
       const format = this.format.peek()!;
       for (const patch of message.patches) {
         const effect = format.tree.apply(patch);
-        if (effect.added.length || effect.removed.length || effect.path[0] === 'name') this.outlineRevision.value++;
+        if (effect.added.length || effect.removed.length || NAMING_KEYS.includes(effect.path[0]))
+          this.outlineRevision.value++;
         for (const observer of this.observers) observer.changed?.(effect);
       }
       for (const observer of this.observers) observer.settled?.();

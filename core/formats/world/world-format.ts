@@ -9,6 +9,7 @@ import { changeBetween, withoutDrift, type Transform, type TransformChange, type
 import { copyNodes, insertNodes } from './copying';
 import { BOX_REF, ENTITY_KEYS, entryText, kindOf, tagsOf } from './entities';
 import { MemberIndex } from '../member-index';
+import { PartNames } from './part-names';
 import { faultsOf } from './validation';
 import { isOldLight, isOldWorld, whyTooNew } from './versions';
 import { worldFindings, worldLinks } from './world-findings';
@@ -44,12 +45,14 @@ export class WorldFormat implements Format {
   readonly root: Node;
   /** Made when it is first needed, which in a view is never. */
   private index: MemberIndex | undefined;
+  private readonly partNames: PartNames | undefined;
 
   constructor(
     readonly kind: 'world' | 'prefab',
     readonly tree: RecordTree,
   ) {
     this.root = tree.root;
+    if (kind === 'prefab') this.partNames = new PartNames(this);
   }
 
   get addables(): Addable[] {
@@ -80,6 +83,7 @@ export class WorldFormat implements Format {
   }
 
   nameOf(node: Node): string {
+    if (this.partNames && node !== this.root) return this.partNames.of(node);
     return asString(node.value.name) || this.idOf(node);
   }
 
