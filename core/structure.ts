@@ -22,6 +22,7 @@ import { withoutNoise, type Vec3 } from './formats/transform';
 import type { Library } from './formats/world/library';
 import { endGenerator, replaceOutput } from './generate/output';
 import { addTerrain } from './landscape/terrain-edits';
+import { handOverLevel, isLevel } from './levels/references';
 
 /** Without a parent, nodes go under the root. `at` is a point of the world. */
 export type StructureIntent =
@@ -111,6 +112,7 @@ export function restructure(work: Work, intent: StructureIntent): { label: strin
   for (const node of nodes) requireAbility(format, node, intent.kind === 'delete' ? 'delete' : 'rearrange');
   switch (intent.kind) {
     case 'delete':
+      for (const node of nodes) handOverLevel(draft, node);
       format.delete(draft, nodes);
       return labelled('Delete', nodes, []);
     case 'duplicate': {
@@ -182,6 +184,7 @@ function move(work: Work, nodes: readonly Node[], destination: Destination): Nod
   return nodes.map((node) => {
     if (isInside(format, parent, node)) throw new UserError(`"${labelOf(format, node)}" cannot be put inside itself.`);
     const [world, changesParent] = [worldMatrixOf(format, node), format.parentOf(node) !== parent];
+    if (changesParent) handOverLevel(draft, node);
     const moved = format.move(draft, node, destination);
     if (changesParent) putAt(work, moved, world);
     return moved;
@@ -200,6 +203,12 @@ function group(work: Work, nodes: readonly Node[]): Node {
   const at = matrixUnder(format, parent, place).slice(12, 15) as Vec3;
   const rounded = at.map((value) => withoutNoise(Math.round(value * 1000) / 1000)) as Vec3;
   const [made] = format.insert(draft, format.contentOf('group', rounded), () => ({ parent, before: first }));
+  const levels = nodes.filter((node) => isLevel(node) && format.parentOf(node) === parent);
+  if (levels.length > 1)
+    throw new UserError(
+      `"${labelOf(format, parent)}" shows one of these levels at a time, so they cannot be one group.`,
+    );
+  if (levels[0]) handOverLevel(draft, levels[0], made);
   move(work, nodes, { parent: made! });
   return made!;
 }
@@ -209,7 +218,10 @@ function ungroup(work: Work, node: Node): Node[] {
   const name = labelOf(format, node);
   if (!/^(Group|Object3D)$/.test(format.typeOf(node).label) || !format.can(node, 'children'))
     throw new UserError(`"${name}" is not a group. Drag its children out in the hierarchy.`);
+  if (isLevel(node) && format.childrenOf(node).length > 1)
+    throw new UserError(`"${name}" is a level of detail, which must be one node. Drag it out of its LOD first.`);
   const children = move(work, format.childrenOf(node), { parent: format.parentOf(node)!, before: node });
+  handOverLevel(draft, node, children[0]);
   if (node.value.userData ?? node.value.animations)
     work.note(`The settings and clips of "${name}" went with the group. Undo brings them back.`);
   format.delete(draft, [node]);

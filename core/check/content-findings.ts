@@ -3,8 +3,13 @@ import { COMPONENTS } from '../components';
 import { carrierOf, carriersIn, warningsOf } from '../components/carriers';
 import { NodeNames } from '../components/node-names';
 import { labelOf, type Finding, type Format } from '../formats/format';
+import { levelFindings } from '../levels/references';
 
-export const contentFindings = (format: Format): Finding[] => [...format.findings(), ...componentFindings(format)];
+export const contentFindings = (format: Format): Finding[] => [
+  ...format.findings(),
+  ...componentFindings(format),
+  ...levelFindings(format),
+];
 
 function componentFindings(format: Format): Finding[] {
   const names = new NodeNames(format);

@@ -7,6 +7,7 @@ import { newFile } from '../formats/starters';
 import { serialize } from '../import/serialize';
 import type { ConvertServices } from '../import/services';
 import { nodesIn, Tables, withoutNulls } from '../import/tables';
+import { withLevelsRelinked } from '../levels/references';
 import { loadForExport, type ExportSource } from './export-glb';
 import { spellOutClips, spellOutSolidity } from './world-entities';
 
@@ -31,11 +32,13 @@ export async function worldToScene(source: ExportSource, services: ConvertServic
 
   const tables = new Tables(raw, file);
   const shadowsByUuid = new Map([...shadows].map(([{ uuid }, settings]) => [uuid, settings]));
+  const uuids = new Map([...exported].map((node) => [format.idOf(node), graph.objectOf(node.handle)!.uuid]));
   const clips = new Map<unknown, string>();
   for (const clip of asList(raw.json.animations).map(asObject))
     clips.set(clip.uuid, await tables.add('animations', clip));
   for (const node of nodesIn(asObject(raw.json.object))) {
     await tables.adopt(node);
+    node.userData &&= withLevelsRelinked(node.userData, (id) => uuids.get(id));
     node.animations &&= asList(node.animations).map((uuid) => clips.get(uuid)!);
     // The editor moves its objects by their matrices, and a game will want their positions.
     Object.assign(node, { matrixAutoUpdate: undefined }, shadowsByUuid.get(asString(node.uuid)));

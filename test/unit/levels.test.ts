@@ -15,7 +15,7 @@ import { firstHit } from '../../webview/view/picking';
 import { ScriptChanges } from '../../webview/view/script-changes';
 import { largeScene } from '../support/large-scene';
 import { STARTER, starterFile, starterManifest } from '../support/packs';
-import { group, mesh, scene, world } from '../support/scenes';
+import { entity, group, mesh, scene, world } from '../support/scenes';
 import { imported } from './converting';
 import { assertNear, assetsOf, named, open, saved, savedValue } from './documents';
 
@@ -314,6 +314,17 @@ suite('Levels of detail: offsets, materials and other objects', () => {
     assert.equal(view.report('Globe').levels[1].isGenerated, true);
     view.edit('Globe', (node) => ({ kind: 'delete', nodes: [node] }));
     assert.deepEqual(view.frame(50), []);
+  });
+
+  test('an object is found by the id that it has now', async () => {
+    const lod = JSON.stringify({ levels: [{ source: 'object', ref: 'far' }] });
+    const view = viewOf(open(world([entity('Oak', [0, 0, 0], { userData: { lod } }), entity('Stump', [3, 0, 0])])));
+    const isGenerated = async () => (await view.drawnFrom(50), view.report('Oak').levels[1].isGenerated);
+    assert.equal(await isGenerated(), true);
+    for (const value of ['far', 'farther']) {
+      view.edit('Stump', (node) => ({ kind: 'entityField', nodes: [node], field: 'id', value }));
+      assert.equal(await isGenerated(), false);
+    }
   });
 });
 

@@ -29,6 +29,12 @@ export class Lenders {
     this.isChanged ||= this.wanted.has(id);
   }
 
+  /** Call it when a node has been given another id. */
+  reindex(): void {
+    this.byId = undefined;
+    this.isChanged ||= this.wanted.size > 0;
+  }
+
   /** Call it for a part that has come, changed or gone. */
   notice(part: Object3D): void {
     if (!this.byId) return;

@@ -66,6 +66,11 @@ export class Levels implements Surroundings {
       this.unread.add(node);
   }
 
+  /** Call it when a node has been given another id. */
+  reindex(): void {
+    this.lenders.reindex();
+  }
+
   forget(node: Node, object: Object3D): void {
     this.lenders.remove(node);
     this.unread.delete(node);

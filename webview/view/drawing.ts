@@ -56,6 +56,7 @@ export class Drawing {
     this.derived.clear();
     this.graph.apply(effect);
     const { format } = this.graph;
+    if (effect.path[0] === 'id' || effect.path[0] === 'uuid') this.levels?.reindex();
     if (effect.path[0] !== 'userData' || !format.isNode(effect.target)) return;
     this.levels?.read(effect.target);
     // Its children may have become the points of a path, or ceased to be.

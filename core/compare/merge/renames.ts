@@ -4,6 +4,7 @@ import type { FormatKind } from '../../formats/format';
 import { NewUuids } from '../../formats/scene/new-uuids';
 import type { Table } from '../../formats/scene/shared-tables';
 import { isGeneratedId } from '../../formats/world/member-ids';
+import { withLevelsRelinked } from '../../levels/references';
 import { isEntry, UUID } from '../records';
 import { formerId } from '../renumbering';
 
@@ -39,6 +40,9 @@ export class Renames {
     // A game's own data may name an entity.
     for (const key of isScene ? ['userData'] : ['userData', 'metadata', 'tags'])
       if (value[key] !== undefined) result[key] = this.inText(value[key]);
+    // A level's ref is known to be an id, so it follows one that a person chose too.
+    const successorOf = (id: string): string | undefined => (isMadeUp(id) ? undefined : this.ids.get(id));
+    if (result.userData) result.userData = withLevelsRelinked(result.userData, successorOf);
     return result;
   }
 

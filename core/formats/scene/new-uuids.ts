@@ -1,4 +1,5 @@
 import { asString, isObject, type Json, type JsonObject } from '../../document/json';
+import { withLevelsRelinked } from '../../levels/references';
 import { TABLES, type Table } from './shared-tables';
 
 /** Each table comes after those that its entries name. */
@@ -20,7 +21,7 @@ const TABLE_OF_KEY = new Map<string, Table>([
   ['shapes', 'shapes'],
   ['image', 'images'],
 ]);
-const PLAIN_TEXT_KEYS = new Set(['uuid', 'name', 'type', 'userData', 'url', 'path', 'array', 'times', 'values']);
+const PLAIN_TEXT_KEYS = new Set(['uuid', 'name', 'type', 'url', 'path', 'array', 'times', 'values']);
 
 /** Remembers which uuids have changed, and makes references follow. */
 export class NewUuids {
@@ -45,6 +46,7 @@ export class NewUuids {
       // A track is called "node.property", where the node is a name or a uuid.
       if (key === 'tracks' && name === 'name')
         return [name, asString(member).replace(/^[^.]+/, (node) => this.ofNodes.get(node) ?? node)];
+      if (name === 'userData') return [name, withLevelsRelinked(member, (id) => this.ofNodes.get(id))];
       return [name, member === undefined || PLAIN_TEXT_KEYS.has(name) ? member : this.relinked(member, name)];
     });
     return Object.fromEntries(members);

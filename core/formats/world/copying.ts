@@ -3,6 +3,7 @@ import type { Draft } from '../../document/draft';
 import { withDoubles, withExactNumbers } from '../../document/exact-numbers';
 import { asList, asString, formatPath, isObject, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
+import { withLevelsRelinked } from '../../levels/references';
 import type { Destination, Format, Node } from '../format';
 import { completeEntity } from './entities';
 import type { MemberIndex } from '../member-index';
@@ -36,15 +37,19 @@ export function insertNodes(
   if (!Array.isArray(content.entities))
     throw new UserError(`A ${format.kind} can take only the nodes of a world or a prefab, and these are not.`);
   const inserted: Node[] = [];
-  for (const [list, values] of Object.entries(listsFor(format, withExactNumbers(content))) as [List, JsonObject[]][]) {
+  const lists = Object.entries(listsFor(format, withExactNumbers(content))) as [List, JsonObject[]][];
+  const ids = lists.map(([list, values]) => values.map(() => newId(LISTS[list])));
+  const successors = new Map(lists.flatMap(([, values], at) => values.map(({ id }, i) => [id, ids[at]![i]])));
+  for (const [at, [list, values]] of lists.entries()) {
     if (format.kind === 'prefab' && list !== 'entities' && values.length)
       throw new UserError('A prefab holds only entities. Leave out the lights, water and rivers.');
     const key = format.kind === 'prefab' ? 'children' : list;
-    for (const original of values) {
+    for (const [i, original] of values.entries()) {
       const value: JsonObject = {
         ...(list === 'entities' ? completeEntity(original) : original),
-        id: newId(LISTS[list]),
+        id: ids[at]![i],
       };
+      if (value.userData) value.userData = withLevelsRelinked(value.userData, (id) => successors.get(id));
       if (list === 'lights') value.name ??= 'Light';
       if (list === 'entities' || list === 'lights')
         requireValid(format, list === 'lights' ? 'light' : 'entity', withDoubles(value));

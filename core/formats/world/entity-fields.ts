@@ -2,6 +2,7 @@
 import { color, number, text, toggle, type Field, type FieldValue } from '../../components/fields';
 import { asNumbers, asObject, asString, valueAt } from '../../document/json';
 import { UserError } from '../../errors';
+import { followId } from '../../levels/references';
 import type { Work } from '../../structure';
 import { labelOf, type Format, type Node } from '../format';
 import { asVec3 } from '../transform';
@@ -90,6 +91,7 @@ const id: EntityField = {
     if (!node.parent && format.kind === 'prefab' && library?.prefabs.has(old))
       note(`Instances that name the prefab "${old}" will not find it once this is saved. Undo keeps them.`);
     draft.set(node, ['id'], wanted, [node.parent ? ENTITY_KEYS : WORLD_KEYS]);
+    if (node.parent) followId(format, draft, old, wanted);
     if (node.kind === 'entity') countPast(format, draft, wanted);
   },
 };
