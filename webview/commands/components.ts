@@ -40,8 +40,11 @@ export const COMPONENT_COMMANDS = {
     await editor.mirror.editAll(
       lacking.map(({ handle }) => ({ kind: 'addComponent', node: handle, component: key, file })),
     );
-    requestAnimationFrame(() =>
-      document.querySelector(`.section[aria-label="${label}"]`)?.scrollIntoView({ block: 'nearest' }),
-    );
+    requestAnimationFrame(() => {
+      const section = document.querySelector(`.section[aria-label="${label}"]`);
+      section?.scrollIntoView({ block: 'nearest' });
+      // The button that added it may be gone. From its header, Tab leads to its fields.
+      if (document.hasFocus() && document.activeElement === document.body) section?.querySelector('button')?.focus();
+    });
   },
 } satisfies Record<string, Command>;

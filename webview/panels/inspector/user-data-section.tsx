@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { FieldValue } from '../../../core/components/fields';
 import { shortestText } from '../../../core/components/number-text';
 import { entryTypesOf, rawKeys, typeOfEntries } from '../../../core/components/user-data';
@@ -35,6 +35,13 @@ interface Props {
   entries: Entries;
 }
 
+/** The entry that was added last. */
+interface Added {
+  key: string;
+  /** Its value, until the document has it. */
+  initial?: Json;
+}
+
 export function UserDataSection({ inspected }: { inspected: Inspected }) {
   const { format, nodes } = inspected;
   const valueOf: Entries['valueOf'] = (node, key) => exactValueAt(node.value, ['userData', key]);
@@ -50,9 +57,27 @@ export function UserDataSection({ inspected }: { inspected: Inspected }) {
 
 export function EntriesSection({ inspected, entries }: Props) {
   const { editor, nodes } = inspected;
-  const { title, prefix, keys, intents } = entries;
+  const { title, prefix, intents } = entries;
   const [isAdding, setAdding] = useState(false);
+  const [added, setAdded] = useState<Added>();
   const disabled = !editor.canEdit.value;
+  // The new row is there before the host has answered, and stays last, so that no key that is typed for it goes astray.
+  const others = entries.keys.filter((key) => key !== added?.key);
+  const keys =
+    added && (added.initial !== undefined || others.length < entries.keys.length) ? [...others, added.key] : others;
+
+  function add(key: string, initial: Json, lacking: Node[]): void {
+    setAdding(false);
+    setAdded({ key, initial });
+    void editor.mirror
+      .editAll(intents(lacking, key, initial))
+      .then(() => setAdded((latest) => (latest?.key === key ? { key } : latest)));
+  }
+
+  useLayoutEffect(() => {
+    if (added?.initial === undefined) return;
+    document.querySelector<HTMLElement>(`[aria-label="${CSS.escape(`${prefix}.${added.key}`)}"]`)?.focus();
+  }, [added]);
 
   function startAdding(): void {
     setOpen(title, true);
@@ -65,7 +90,7 @@ export function EntriesSection({ inspected, entries }: Props) {
       action={<IconButton icon="add" label="Add Entry" disabled={disabled} onClick={startAdding} />}
     >
       {keys.map((key) => {
-        const valueOf = (node: Node): Json => entries.valueOf(node, key)!;
+        const valueOf = (node: Node): Json => entries.valueOf(node, key) ?? added?.initial ?? null;
         const [type, name] = [typeOfEntries(nodes.map(valueOf)), `${prefix}.${key}`];
         const remove = (): void => void editor.mirror.editAll(intents(nodes, key, undefined));
         const openTab = (): void => void call('editJsonEntry', nodes[0]!.handle, key);
@@ -93,7 +118,7 @@ export function EntriesSection({ inspected, entries }: Props) {
         );
       })}
       {isAdding && !disabled ? (
-        <NewEntry inspected={inspected} entries={entries} onDone={() => setAdding(false)} />
+        <NewEntry inspected={inspected} entries={entries} onAdd={add} onCancel={() => setAdding(false)} />
       ) : (
         !keys.length && <p class="summary">Values for your own code go here.</p>
       )}
@@ -101,24 +126,31 @@ export function EntriesSection({ inspected, entries }: Props) {
   );
 }
 
-function NewEntry({ inspected: { editor, format, nodes }, entries, onDone }: Props & { onDone: () => void }) {
+interface NewEntryProps extends Props {
+  onAdd: (key: string, initial: Json, lacking: Node[]) => void;
+  onCancel: () => void;
+}
+
+function NewEntry({ inspected: { format, nodes }, entries, onAdd, onCancel }: NewEntryProps) {
   const types = entryTypesOf(format);
   const [name, type] = [useRef<HTMLInputElement>(null), useRef<HTMLSelectElement>(null)];
   const [fault, setFault] = useState<string>();
-  useEffect(() => name.current?.focus(), []);
+  useLayoutEffect(() => name.current?.focus(), []);
 
   function add(): void {
     const key = name.current!.value.trim();
     const lacking = nodes.filter((node) => entries.valueOf(node, key) === undefined);
     if (!key) return setFault('Give the entry a name.');
     if (!lacking.length) return setFault(`There is an entry called "${key}" already. Choose another name.`);
-    void editor.mirror.editAll(entries.intents(lacking, key, types[type.current!.selectedIndex]!.initial));
-    onDone();
+    onAdd(key, types[type.current!.selectedIndex]!.initial, lacking);
   }
 
-  function onKeyDown({ key, target, isComposing }: KeyboardEvent): void {
-    if (key === 'Escape') onDone();
-    else if (key === 'Enter' && target === name.current && !isComposing) add();
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Escape') onCancel();
+    if (event.key !== 'Enter' || event.isComposing || event.target instanceof HTMLButtonElement) return;
+    // The key would go on to the new row's field.
+    event.preventDefault();
+    add();
   }
 
   return (
