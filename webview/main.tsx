@@ -9,6 +9,7 @@ import { keepLandscapeLive } from './landscape/live-picture';
 import { App } from './panels/app';
 import { followScriptErrors } from './panels/inspector/script-errors';
 import { showPointClouds } from './sensors/point-clouds';
+import { preventStrayMenus } from './stray-menus';
 import { acceptDrops } from './tools/file-drop';
 import { addViewportTools } from './tools/viewport-tools';
 import './styles/controls.css';
@@ -63,6 +64,7 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => 
 
 render(<App editor={editor} />, document.getElementById('app')!);
 routeKeys(editor);
+preventStrayMenus();
 acceptDrops(editor);
 followScriptErrors(editor);
 post({ type: 'ready' });

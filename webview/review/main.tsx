@@ -2,6 +2,7 @@ import '@vscode/codicons/dist/codicon.css';
 import { render } from 'preact';
 import type { ToReview } from '../../core/review-protocol';
 import { post } from '../host';
+import { preventStrayMenus } from '../stray-menus';
 import { Page } from './page';
 import { Review } from './review';
 import '../styles/controls.css';
@@ -24,5 +25,6 @@ document.addEventListener('keydown', (event) => {
   post({ type });
 });
 
+preventStrayMenus();
 render(<Page review={review} />, document.getElementById('app')!);
 post({ type: 'ready' });
