@@ -6,10 +6,12 @@ import { decodeFile } from '../core/document/encoding';
 import { messageOf, UserError } from '../core/errors';
 import { labelOf, type Format, type Node } from '../core/formats/format';
 import { toRadians, TRANSFORM_PARTS, type TransformPart } from '../core/formats/transform';
-import type { NodeIntent } from '../core/intents';
+import type { Intent } from '../core/intents';
+import { weightField } from '../core/properties/morphs';
 import { UsageError } from './command';
 import { itemsOf } from './flag-values';
 import { poseIntent } from './joint-assignment';
+import { morphIntent } from './morph-assignment';
 import { typedValue, userDataIntent } from './user-data-assignment';
 
 /** Reads one `KEY=VALUE` of `scenewright set`. */
@@ -18,7 +20,7 @@ export async function intentFor(
   format: Format,
   target: Node,
   assets: AssetSource,
-): Promise<NodeIntent> {
+): Promise<Intent> {
   const [, key, typed] = /^([^=]+)=([^]*)$/.exec(assignment) ?? [];
   if (key === undefined || typed === undefined) throw new UsageError(`"${assignment}" is not of the form KEY=VALUE.`);
   const node = target.handle;
@@ -35,6 +37,7 @@ export async function intentFor(
   if (prefix === 'userData')
     return userDataIntent(format, target, name, (...place) => typedValue(name, typed, ...place));
   if (prefix === 'joints') return poseIntent(format, target, name, typed, assets);
+  if (prefix === 'morph') return morphIntent(format, target, name, valueFor(weightField(key), typed));
   if (key === 'showColliders')
     return { node, kind: 'showColliders', isShown: valueFor(toggle({ label: key, default: false }), typed) === true };
   const component = findComponent(prefix);
@@ -45,6 +48,7 @@ export async function intentFor(
       ...TRANSFORM_PARTS,
       'userData.NAME',
       'joints.NAME',
+      'morph.NAME',
       ...COMPONENTS.filter((each) => each.fields ?? each.variant).map((each) => `${each.key}.FIELD`),
     ];
     throw new UsageError(`"${key}" cannot be set. Use one of ${keys.join(', ')}.`);

@@ -20,7 +20,7 @@ Either every assignment is made or none is.
   rotation.y=120         scale.x=-2      One axis of the position, rotation or scale
   userData.NAME=VALUE    An empty value removes the entry
   userData.pickup.value=99       A member of an object or a list that is there
-  physics.mass=4         script.speed=1.5
+  physics.mass=4         script.speed=1.5     morph.Smile=0.8
   joints.elbow=30        A robot's joint, in degrees or meters        showColliders=true
 
 In a world or a prefab, also:

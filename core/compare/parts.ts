@@ -3,6 +3,7 @@ import { COMPONENTS } from '../components';
 import { splitFlat } from '../components/flat-string';
 import { exactNumber, stringifyExact } from '../document/exact-numbers';
 import {
+  asList,
   asString,
   isObject,
   memberOf,
@@ -12,7 +13,9 @@ import {
   type Path,
   type Step,
 } from '../document/json';
+import { PART_WEIGHTS } from '../formats/scene/overrides';
 import { holdsJson } from '../json-entries';
+import { MORPH_WEIGHTS } from '../properties/morphs';
 import { SOURCE_KEYS } from '../python/sources';
 import { matrixSplitter } from './matrix-parts';
 import { sameNumber, sameValue, type SameText, type Value } from './same';
@@ -121,6 +124,16 @@ const INSTANCES: Splitter = {
   join: (parts) => (itemsOf(parts) as number[][]).flat(),
 };
 
+/** Morph weights. One that is not listed is 0, and the list is left out again if it was only made for a weight that is gone. */
+function byWeight(values: readonly Value[]): Splitter {
+  const length = Math.max(...values.map((value) => asList(value).length));
+  return {
+    split: (value) => new Map(Array.from({ length }, (_, i) => [i, asList(value)[i] ?? 0])),
+    join: (parts, versions) =>
+      versions.at(-1) === undefined && itemsOf(parts).every((weight) => weight === 0) ? undefined : itemsOf(parts),
+  };
+}
+
 /** Terrain layers, the parts of a linked model, a robot's joints. */
 const ITEM_KEYS = ['id', 'i', 'name'];
 
@@ -162,6 +175,9 @@ export function splitterFor(path: Path, values: readonly Value[], hasBase = fals
   const isUserData = path.includes('userData');
   if (place === 'matrix' || (path[0] === 'threeppAsset' && path.at(-1) === 'matrix' && !isUserData))
     return matrixSplitter(values);
+  if (place === MORPH_WEIGHTS && values.every((value) => Array.isArray(value ?? []))) return byWeight(values);
+  if (path[0] === 'threeppAsset' && path.at(-1) === PART_WEIGHTS && values.every((value) => isObject(value ?? {})))
+    return OBJECT;
   if (hasBase && place === 'userData.render' && values.every((value) => isFlat(value ?? ''))) return RENDER;
   const given = values.filter((value, i) => value !== undefined || !(place === 'userData' || (hasBase && !i)));
   if (given.every(isObject)) return OBJECT;

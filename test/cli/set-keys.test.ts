@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { entity, group, matrix, mesh, python, scene, world } from '../support/scenes';
+import { entity, group, matrix, mesh, morphing, python, scene, world } from '../support/scenes';
 import { assertNear } from './playing';
 import { assertExit, folderWith } from './shell';
 
@@ -27,6 +27,15 @@ suite('set: keys', () => {
     assertNear(folder.json('scene.json').object.children[0].matrix, matrix([1, 2, 7], [0, 130, 0], [-2, 1, 1]));
     assert.match((await set('scale.w=1')).stderr, /scale has no axis "w"/);
     assert.match((await set('scale.x=1,2')).stderr, /scale\.x takes one number/);
+  });
+
+  test('a morph weight is set on a mesh, or on the meshes in a node', async () => {
+    const folder = folderWith({ 'scene.json': morphing() });
+    assertExit(await folder.run('set', 'scene.json', 'Face', 'morph.Blink=0.5'), 0);
+    assertExit(await folder.run('set', 'scene.json', 'Scene', 'morph.Smile=-1'), 0);
+    assert.deepEqual(folder.json('scene.json').object.children[0].morphTargetInfluences, [-1, 0.5]);
+    const { stderr } = await folder.run('set', 'scene.json', 'Face', 'morph.smile=1');
+    assert.match(stderr, /"Face" has no morph target "smile". It has Smile, Blink\./);
   });
 
   test('name takes any text', async () => {

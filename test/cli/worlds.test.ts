@@ -138,6 +138,17 @@ suite('worlds on the command line', () => {
     assert.match(ground.material.map.image, /^data:image\/png/);
   });
 
+  test('export keeps a level of detail on the entity that it names', async () => {
+    const lod = JSON.stringify({ levels: [{ source: 'object', ref: 'id-Stump' }] });
+    const folder = folderWith({
+      'a.world.json': world([entity('Oak', [0, 0, 0], { userData: { lod } }), entity('Stump')]),
+    });
+    assertExit(await folder.run('export', 'a.world.json', '-o', 'out.scene.json'), 0);
+    const loaded = loadObject(folder.json('out.scene.json'));
+    const [{ ref }] = JSON.parse(loaded.getObjectByName('Oak').userData.lod).levels;
+    assert.equal(ref, loaded.getObjectByName('Stump').uuid);
+  });
+
   longTest('export gives it the sample meadow too', async function () {
     await assertExportsAlike(folderWith(), sample(this, MEADOW));
   });

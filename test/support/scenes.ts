@@ -59,6 +59,19 @@ export function scene(children, rest = {}) {
   };
 }
 
+/** A triangle called Face. Its first morph target moves it 4 m along X, and its second 2 m along Y. */
+export function morphing(keys = {}, names = ['Smile', 'Blink']) {
+  const corners = (array, name = undefined) => ({ itemSize: 3, type: 'Float32Array', array, ...(name && { name }) });
+  const shifts = [
+    [4, 0, 0],
+    [0, 2, 0],
+  ].map((shift, i) => corners([...shift, ...shift, ...shift], names[i]));
+  const attributes = { position: corners([0, 0, 0, 1, 0, 0, 0, 1, 0]), normal: corners([0, 0, 1, 0, 0, 1, 0, 0, 1]) };
+  const data = { attributes, morphAttributes: { position: shifts }, morphTargetsRelative: true };
+  const geometries = [{ uuid: 'face', type: 'BufferGeometry', data }];
+  return scene([mesh('Face', [0, 0, 0], { geometry: 'face', ...keys }), sun()], { geometries });
+}
+
 export function entity(name, position = [0, 0, 0], rest = {}) {
   const transform = { position, rotation: [0, 0, 0], scale: [1, 1, 1] };
   const modelRef = 'assets/models/_gizmo_box.glb';

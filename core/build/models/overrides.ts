@@ -1,13 +1,27 @@
-import type { Object3D } from 'three';
+import type { Mesh, Object3D } from 'three';
 import { asList, asNumber, asNumbers, asObject, asString, sameJson, type Json } from '../../document/json';
-import type { Part, PartKey } from '../../formats/scene/overrides';
+import { PART_WEIGHTS, type Part, type PartKey } from '../../formats/scene/overrides';
 import { withoutNoise } from '../../formats/transform';
+import { targetNames } from '../../properties/morphs';
 
 /** For each part of a copy of a model, the override that was applied to it. */
 const appliedKeys = new WeakMap<Object3D, PartKey>();
 
 /** GLTFLoader makes names unique and takes out their spaces and dots. It keeps the file's own in userData. */
 const nameOf = ({ name, userData }: Object3D): string => (typeof userData.name === 'string' ? userData.name : name);
+
+function targetsOf(part: Object3D): string[] {
+  const { morphTargetInfluences = [], morphTargetDictionary = {} } = part as Mesh;
+  return targetNames(
+    morphTargetInfluences.map(() => ''),
+    morphTargetDictionary,
+  );
+}
+
+function weightsOf(part: Object3D): Part['weights'] {
+  const weights = (part as Mesh).morphTargetInfluences;
+  return weights && targetsOf(part).map((name, i) => [name, weights[i]!]);
+}
 
 /** The parts of a model, depth first, and the ways to find one. */
 class PartIndex {
@@ -73,12 +87,13 @@ export function linkedParts(holder: Object3D): Part[] {
     visible: part.visible ? undefined : false,
     castShadow: part.castShadow || undefined,
     receiveShadow: part.receiveShadow || undefined,
+    weights: weightsOf(part),
   }));
 }
 
 /**
  * Applies the `nodes` of a `threeppAsset` to a copy of its model.
- * @returns The names in those that were skipped, because their part is gone or cannot be told from another.
+ * @returns The names in those that were skipped, because their part or morph target is gone, or cannot be told from another.
  */
 export function applyOverrides(model: Object3D, stored: Json | undefined): string[] {
   const overrides = asList(stored).map(asObject);
@@ -111,6 +126,11 @@ export function applyOverrides(model: Object3D, stored: Json | undefined): strin
     part.renderOrder = asNumber(override.renderOrder, 0);
     part.layers.mask = asNumber(override.layers, 1);
     part.userData = { ...part.userData, ...structuredClone(asObject(override.userData)) };
+    const names = targetsOf(part);
+    for (const [name, weight] of Object.entries(asObject(override[PART_WEIGHTS]))) {
+      if (names.includes(name)) (part as Mesh).morphTargetInfluences![names.indexOf(name)] = asNumber(weight, 0);
+      else skipped.push(name);
+    }
   }
   return skipped;
 }

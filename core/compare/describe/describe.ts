@@ -10,6 +10,7 @@ import { isEntry } from '../records';
 import { describeJointValue } from '../robot-joints';
 import { counted, fromTo, listed, lowered, spelled, valueChange } from '../words';
 import { describeEntry, ownerOf } from './components';
+import { describeMorph } from './morphs';
 import type { Describer, Pair } from './pair';
 import { describePose } from './poses';
 import { describeProperty, entryName, entryNamed, nounOf, subjectsOf } from './sheets';
@@ -84,6 +85,7 @@ const DESCRIBERS = [
   describeName,
   describePose,
   describeFlag,
+  describeMorph,
   describeLines,
   describeJointValue,
   describeEntry,

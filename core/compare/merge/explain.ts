@@ -3,6 +3,7 @@ import { asString, formatPath, type Path } from '../../document/json';
 import type { Handle, JsonRecord } from '../../document/record-tree';
 import { labelOf } from '../../formats/format';
 import { lineOf, titleOf, type Change } from '../change';
+import { morphTargetAt } from '../describe/morphs';
 import { diff } from '../diff';
 import { addTo, idOf, isEntry } from '../records';
 import { isJointValue, jointAt } from '../robot-joints';
@@ -71,7 +72,7 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
           );
         const section = SIDES.flatMap(about)[0]?.section;
         const joint = isJointValue(paths[0]) ? jointAt(formats.ours, item.ours, paths[0])?.joint : undefined;
-        const last = joint?.name ?? paths[0]!.at(-1);
+        const last = joint?.name ?? morphTargetAt(formats.ours, item.ours, paths[0]!) ?? paths[0]!.at(-1);
         const what =
           paths.length > 1
             ? listed(paths.map(formatPath))

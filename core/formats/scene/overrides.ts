@@ -24,12 +24,18 @@ export type Part = PartKey & {
   visible?: false;
   castShadow?: true;
   receiveShadow?: true;
+  /** Of each morph target. An override holds only those that it changes. */
+  weights?: [target: string, weight: number][];
 };
 
-export type PartChange = { transform: TransformChange } | { visible: boolean } | 'reset';
+export type PartChange =
+  { transform: TransformChange } | { visible: boolean } | { morph: string; weight: number } | 'reset';
+
+/** An override's morph weights by the name of the target, so that they outlast a change to the model. threepp has none. */
+export const PART_WEIGHTS = 'morphWeights';
 
 const NODES = ['threeppAsset', 'nodes'];
-const KEYS = ['i', 'name', 'within', 'matrix', 'visible', 'castShadow', 'receiveShadow'];
+const KEYS = ['i', 'name', 'within', 'matrix', 'visible', 'castShadow', 'receiveShadow', PART_WEIGHTS];
 
 const listOf = (node: Node) => asList(asObject(node.value.threeppAsset).nodes).map(asObject);
 
@@ -57,6 +63,7 @@ export function overridePart(draft: Draft, node: Node, part: Part, change: PartC
     if (change === 'reset') return;
     const fresh = { ...part };
     delete fresh.storedAs;
+    delete fresh.weights;
     index = listOf(node).length;
     draft.append(node, NODES, fresh);
   }
@@ -72,6 +79,8 @@ export function overridePart(draft: Draft, node: Node, part: Part, change: PartC
     const matrix = changeMatrix(matrixOf(node, part), shown, change.transform);
     draft.setNumbers(node, [...path, 'matrix'], matrix, [[], [], [], KEYS]);
     draft.setHint(node, hintPathOf(part), hintAfter(readMatrixAs(matrix), shown, change.transform));
-  } else if (change.visible) draft.remove(node, [...path, 'visible']);
+  } else if ('morph' in change)
+    draft.set(node, [...path, PART_WEIGHTS, change.morph], change.weight, [[], [], [], KEYS]);
+  else if (change.visible) draft.remove(node, [...path, 'visible']);
   else draft.set(node, [...path, 'visible'], false, [[], [], [], KEYS]);
 }

@@ -4,13 +4,14 @@ import { asObject, asString } from '../../../core/document/json';
 import { overrideIndex, partTransform, type PartChange } from '../../../core/formats/scene/overrides';
 import { TRANSFORM_PARTS } from '../../../core/formats/transform';
 import type { Intent } from '../../../core/intents';
+import { weightField } from '../../../core/properties/morphs';
 import { IconButton } from '../icon';
 import { FieldRow, ReadingRow } from './field-row';
-import { Section } from './section';
+import { Group, Section } from './section';
 import { settingOf, type Inspected } from './setting';
 import { TransformRows } from './transform-section';
 
-/** The parts of a linked model, which the scene may move or hide without touching the model's file. */
+/** The parts of a linked model, which the scene may move, hide or morph without touching the model's file. */
 export function LinkSection({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
   const [chosen, setChosen] = useState(0);
   const id = useId();
@@ -66,6 +67,22 @@ export function LinkSection({ inspected: { editor, format, nodes } }: { inspecte
               { transform: partTransform(format.tree, node, part), intentFor: (transform) => intent({ transform }) },
             ]}
           />
+          {part.weights && (
+            <Group key={`morphs ${part.i}`} title="Morph targets" startsFolded={false}>
+              {part.weights.map(([morph, current]) => (
+                <FieldRow
+                  key={morph}
+                  editor={editor}
+                  setting={settingOf(
+                    weightField(morph),
+                    [current],
+                    (weight) => weight,
+                    (_, weight) => [intent({ morph, weight: Number(weight) })],
+                  )}
+                />
+              ))}
+            </Group>
+          )}
         </>
       )}
     </Section>

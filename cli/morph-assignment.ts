@@ -1,0 +1,21 @@
+import type { FieldValue } from '../core/components/fields';
+import { UserError } from '../core/errors';
+import { labelOf, nodesUnder, type Format, type Node } from '../core/formats/format';
+import { SceneFormat } from '../core/formats/scene/scene-format';
+import type { Intent } from '../core/intents';
+import { morphs, morphTargetsOf } from '../core/properties/morphs';
+
+/** A node without morph targets stands for the meshes in it, since a model has one mesh for each material. */
+export function morphIntent(format: Format, node: Node, name: string, value: FieldValue): Intent {
+  const targetsOf = (each: Node): string[] => (format instanceof SceneFormat ? morphTargetsOf(format, each) : []);
+  const meshes = targetsOf(node).length ? [node] : nodesUnder(format, node);
+  const nodes = meshes.filter((mesh) => targetsOf(mesh).includes(name)).map(({ handle }) => handle);
+  if (nodes.length) return { kind: 'property', sheet: morphs.key, nodes, property: name, value };
+  const names = [...new Set(meshes.flatMap(targetsOf))];
+  const remedy = names.length
+    ? `It has ${names.join(', ')}.`
+    : node.value.threeppAsset
+      ? "A linked model's weights are set in the inspector."
+      : 'It has none.';
+  throw new UserError(`"${labelOf(format, node)}" has no morph target "${name}". ${remedy}`);
+}
