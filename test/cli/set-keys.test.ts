@@ -26,7 +26,7 @@ suite('set: keys', () => {
       assertExit(await set(assignment), 0);
     assertNear(folder.json('scene.json').object.children[0].matrix, matrix([1, 2, 7], [0, 130, 0], [-2, 1, 1]));
     assert.match((await set('scale.w=1')).stderr, /scale has no axis "w"/);
-    assert.match((await set('scale.x=1,2')).stderr, /scale\.x takes one number/);
+    assert.match((await set('scale.x=1,2,3')).stderr, /scale\.x takes one number/);
   });
 
   test('a morph weight is set on a mesh, or on the meshes in a node', async () => {

@@ -15,7 +15,9 @@ suite('Stray keys and clicks', () => {
     await tab.page.keyboard.type('mood\nwheel rider\n');
     await tab.shows('userData.mood', 'wheel rider');
     await tab.button('Add Entry').click();
-    await tab.page.keyboard.type('lives\tN\n25\n');
+    await tab.page.keyboard.type('lives');
+    await press('Tab');
+    await tab.page.keyboard.type('N\n25\n');
     await tab.shows('userData.lives', '25');
     await workbench.save();
     assert.deepEqual(jsonOf(file).object.children[2].userData, { lives: 25, mood: 'wheel rider' });
@@ -27,8 +29,9 @@ suite('Stray keys and clicks', () => {
     const { tab } = await yard();
     const { page } = workbench;
     const isInMenuBar = () => page.evaluate(() => Boolean(document.activeElement.closest('.menubar')));
-    await workbench.withSettings({ 'window.menuBarVisibility': 'classic' }, async () => {
-      await page.locator('.titlebar .menubar-menu-button').first().waitFor();
+    await workbench.command('View: Toggle Menu Bar');
+    try {
+      await page.locator('.titlebar .menubar-menu-button').first().waitFor({ state: 'attached' });
       const gestures = [() => tab.clickAt([0, 1, 0]), () => tab.drag([3, 0, 3], [4, 0, 2])];
       for (const [i, gesture] of gestures.entries()) {
         await tab.canvas.focus();
@@ -43,7 +46,9 @@ suite('Stray keys and clicks', () => {
       await press('Alt');
       await becomes(isInMenuBar, true);
       await press('Escape');
-    });
+    } finally {
+      await workbench.command('View: Toggle Menu Bar');
+    }
   });
 
   test('a pan that ends over the hierarchy opens no menu there, though Windows asks for one on release', async () => {

@@ -166,14 +166,6 @@ export class Workbench {
     return this.pick(`>${title}`, title);
   }
 
-  /** They take effect a moment later, and last as long as `act` does. */
-  async withSettings(settings, act) {
-    const file = path.join(this.server.workspace, '../data/User/settings.json');
-    const before = fs.readFileSync(file, 'utf8');
-    fs.writeFileSync(file, pretty({ ...JSON.parse(before), ...settings }));
-    await act().finally(() => fs.writeFileSync(file, before));
-  }
-
   /** Returns once the tab's page has it. */
   async useTheme(theme, tab) {
     await this.command('Preferences: Color Theme');
