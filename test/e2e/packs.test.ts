@@ -138,7 +138,7 @@ suite('Object packs', () => {
       assertNear(door.matrix.slice(12, 15), DOOR_AT, 0.05);
       assert.deepEqual(
         [wall.userData.lod.levels[1].ref, door.userData.behavior.clip],
-        ['kit/assets/wall/wall.lod1.glb', 'open'],
+        ['kit/assets/wall/wall-2.lod1.glb', 'open'],
       );
 
       await until('the preview', async () => {

@@ -19,7 +19,7 @@ export const zipOf = (files, options = {}) =>
 export function kitFiles() {
   const [wall, door] = ['wall', 'door'].map((id) => starterManifest().items.find((item) => item.id === id));
   const items = [wall, { ...door, thumb: undefined, license: 'CC-BY-4.0', author: 'The Joinery' }];
-  const names = [wall.file, wall.thumb, door.file, 'assets/wall/wall.lod1.glb', 'assets/door/door.lod1.glb'];
+  const names = [wall.file, wall.thumb, door.file, 'assets/wall/wall-2.lod1.glb', 'assets/door/door.lod1.glb'];
   return {
     'manifest.json': { id: 'kit', name: 'Cottage Kit', license: 'CC0-1.0', homepage: 'https://example.com/kit', items },
     ...Object.fromEntries(names.map((name) => [name, starterFile(name)])),

@@ -54,7 +54,7 @@ suite('Packs: the library', () => {
       zipOf({ ...inFolder('Kit é/', kitFiles()), '__MACOSX/Kit é/._manifest.json': 'x' }),
       'a.zip',
     );
-    assert.deepEqual(await read('kit/assets/wall/wall.lod1.glb'), starterFile('assets/wall/wall.lod1.glb'));
+    assert.deepEqual(await read('kit/assets/wall/wall-2.lod1.glb'), starterFile('assets/wall/wall-2.lod1.glb'));
     const manifest = Buffer.from(
       `\ufeff${JSON.stringify({ id: 'kit', items: [{ file: 'assets/é/a.wav' }] })}`,
       'utf16le',

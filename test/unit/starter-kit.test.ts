@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { decode } from 'jpeg-js';
 import { Box3, Group, Raycaster, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { factsOf } from '../../core/packs/model-facts';
 import { starterFile, starterManifest } from '../support/packs';
 
 /** Each piece is [id, position, yaw in degrees], as stock three.js loads it. Level 0 is the model itself. */
@@ -76,6 +77,10 @@ suite("The starter pack's pieces on their grid", () => {
       assertClosed(door, frame, [0, 0, 1], 0, 'door');
     });
   }
+
+  test('keep the level files that the walls of 0.1.0 refer to, which have no piers', () => {
+    for (const id of WALLS) assert.equal(factsOf(starterFile(`assets/${id}/${id}.lod1.glb`)).box[3], 1);
+  });
 
   test('have their corners covered by the pillar', async () => {
     const [pillar, wall] = [await assembled(0, ['pillar', [1, 0, 0]]), await assembled(0, ['wall', [0, 0, 0]])];
