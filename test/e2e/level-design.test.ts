@@ -74,6 +74,7 @@ suite('Designing a level', () => {
     await tab.select('isle');
     await until('the river', async () => isBlue(await tab.colorAt([1, -0.15, 0])));
     await workbench.inBothThemes('painted ground and river', tab);
+    await workbench.save();
     await tab.canvas.focus();
     await tab.undo();
     await workbench.save();
