@@ -1,12 +1,12 @@
 import path from 'node:path';
-import { diff, type Comparison } from '../core/compare/diff';
-import { jsonReport, markdownReport, textReport } from '../core/compare/report';
-import { readVersion } from '../core/compare/versions';
+import { diff, type Comparison } from '../core/compare/diff/diff';
+import { jsonReport, markdownReport, textReport } from '../core/compare/diff/report';
+import { readVersion } from '../core/compare/records/versions';
 import { stringifyExact } from '../core/document/exact-numbers';
 import { isLfsPointer } from '../core/document/parse';
-import type { Format } from '../core/formats/format';
+import type { Format } from '../core/model/nodes/format';
 import { Repository } from '../core/node/git';
-import { about, parseArguments, printable, readBytes, UsageError, type Command } from './command';
+import { about, parseArguments, printable, readBytes, UsageError, type Command } from '../kit/cli/command';
 
 /** How git names the side that a new or a deleted file lacks. */
 export const isNoFile = (file: string): boolean => /^(\/dev\/null|nul)$/i.test(file);

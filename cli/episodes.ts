@@ -6,12 +6,12 @@ import { UserError } from '../core/errors';
 import { episodeFolderName, type RecordFolder } from '../core/node/record-folder';
 import { prepareRecording } from '../core/node/recording';
 import { keepWrittenFile, requireUnused } from '../core/node/script-output';
-import type { Tally } from '../core/play/protocol';
-import type { Supervisor } from '../core/play/supervisor';
-import { EpisodeLog } from './episode-log';
+import type { Tally } from '../core/runtime/context/protocol';
+import type { Supervisor } from '../core/runtime/supervisor';
+import { EpisodeLog } from '../kit/cli/episode-log';
 import type { PlayOptions } from './play-options';
-import { Progress } from './progress';
-import { setupFor, spawnPlayerFor } from './spawn-player';
+import { Progress } from '../kit/cli/progress';
+import { setupFor, spawnPlayerFor } from '../kit/cli/spawn-player';
 
 export type Episode = Tally & { episode: number };
 

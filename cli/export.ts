@@ -1,11 +1,11 @@
-import { openFile, SCENE_NAME } from '../core/formats/open';
+import { openFile, SCENE_NAME } from '../core/model/formats/open';
 import { Inputs } from '../core/node/inputs';
-import { EXPORTED_SCENE, GLB } from '../core/output-kinds';
-import { about, parseArguments, readBytes, UsageError, type Command } from './command';
-import { writeGlb, writeScene } from './converting';
-import { fenceAround } from './fences';
+import { EXPORTED_SCENE, GLB } from '../core/model/output-kinds';
+import { about, parseArguments, readBytes, UsageError, type Command } from '../kit/cli/command';
+import { writeGlb, writeScene } from '../kit/cli/converting';
+import { fenceAround } from '../kit/cli/fences';
 import { findNode } from './find-node';
-import { checkOutput } from './outputs';
+import { checkOutput } from '../kit/cli/outputs';
 
 export const exportCommand: Command = {
   usage: `Usage: scenewright export FILE -o OUT [--node NAME]... [--allow DIR]...

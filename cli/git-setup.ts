@@ -4,7 +4,7 @@ import readline from 'node:readline/promises';
 import { UserError } from '../core/errors';
 import { Repository } from '../core/node/git';
 import { describeSteps, setupSteps } from '../core/node/git-setup';
-import { DIST, parseArguments, printable, UsageError, type Command } from './command';
+import { DIST, parseArguments, printable, UsageError, type Command } from '../kit/cli/command';
 
 export const gitSetup: Command = {
   usage: `Usage: scenewright git-setup [FOLDER] [--yes]

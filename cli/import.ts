@@ -1,25 +1,25 @@
 import path from 'node:path';
-import { entriesOf } from '../core/components/component';
+import { entriesOf } from '../core/model/components/component';
 import type { JsonObject } from '../core/document/json';
 import { UserError } from '../core/errors';
-import type { Node } from '../core/formats/format';
-import { kindByName, openFile, presentFile, type OpenFile } from '../core/formats/open';
-import { placement } from '../core/formats/scene/primitives';
-import { newFile } from '../core/formats/starters';
-import { MODEL_EXTENSIONS } from '../core/import/extensions';
-import { applyIntents, type Intent } from '../core/intents';
+import type { Node } from '../core/model/nodes/format';
+import { kindByName, openFile, presentFile, type OpenFile } from '../core/model/formats/open';
+import { placement } from '../core/model/scene-format/primitives';
+import { newFile } from '../core/model/formats/starters';
+import { MODEL_EXTENSIONS } from '../core/model/files/extensions';
+import { applyIntents, type Intent } from '../core/model/intents';
 import { importModel } from '../core/node/converter';
-import type { Fence } from '../core/node/fence';
+import type { Fence } from '../core/node/path-allowlist';
 import { Inputs } from '../core/node/inputs';
-import { GLB } from '../core/output-kinds';
-import { argumentsOf, isRobotFile, type RobotOptions } from '../core/robots/arguments';
-import { isRobot } from '../core/robots/table';
-import { about, DIST, parseArguments, UsageError, type Command } from './command';
-import { printWarnings, writeGlb } from './converting';
-import { explainRefusal, fenceAround } from './fences';
+import { GLB } from '../core/model/output-kinds';
+import { argumentsOf, isRobotFile, type RobotOptions } from '../features/robot/model/urdf/arguments';
+import { isRobot } from '../features/robot/model/table';
+import { about, DIST, parseArguments, UsageError, type Command } from '../kit/cli/command';
+import { printWarnings, writeGlb } from '../kit/cli/converting';
+import { explainRefusal, fenceAround } from '../kit/cli/fences';
 import { findNode } from './find-node';
-import { checkOutput, existingOutput, writeDocument } from './outputs';
-import { linkFrom, ROBOT_FLAGS, ROBOT_USAGE, robotOptionsOf } from './robot-options';
+import { checkOutput, existingOutput, writeDocument } from '../kit/cli/outputs';
+import { linkFrom, ROBOT_FLAGS, ROBOT_USAGE, robotOptionsOf } from '../features/robot/cli/robot-options';
 
 export const importCommand: Command = {
   usage: `Usage: scenewright import MODEL -o OUT

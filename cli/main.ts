@@ -4,17 +4,17 @@ import { messageOf, UserError } from '../core/errors';
 import { Repository } from '../core/node/git';
 import { replaceUnsafeDriver } from '../core/node/git-setup';
 import { version } from '../package.json';
-import { DIST, printable, UsageError, type Command } from './command';
+import { DIST, printable, UsageError, type Command } from '../kit/cli/command';
 
 const COMMANDS = new Map<string, () => Promise<Command>>([
   ['play', async () => (await import('./play')).play],
-  ['check', async () => (await import('./check')).check],
+  ['check', async () => (await import('../kit/cli/check')).check],
   ['set', async () => (await import('./set')).set],
-  ['generate', async () => (await import('./generate')).generateCommand],
+  ['generate', async () => (await import('../features/generator/cli/generate')).generateCommand],
   ['import', async () => (await import('./import')).importCommand],
   ['export', async () => (await import('./export')).exportCommand],
   ['screenshot', async () => (await import('./screenshot')).screenshot],
-  ['pack', async () => (await import('./pack')).pack],
+  ['pack', async () => (await import('../features/packs/cli/pack')).pack],
   ['diff', async () => (await import('./diff')).diffCommand],
   ['merge', async () => (await import('./merge')).mergeCommand],
   ['git-setup', async () => (await import('./git-setup')).gitSetup],

@@ -1,18 +1,18 @@
-import { titleOf } from '../core/compare/change';
+import { titleOf } from '../core/compare/records/change';
 import { merge } from '../core/compare/merge/merge';
-import { oneLine } from '../core/compare/report';
-import { readVersion } from '../core/compare/versions';
-import { counted } from '../core/compare/words';
+import { oneLine } from '../core/compare/diff/report';
+import { readVersion } from '../core/compare/records/versions';
+import { counted } from '../core/compare/records/words';
 import { fromUtf8, toUtf8 } from '../core/document/bytes';
 import { isLfsPointer } from '../core/document/parse';
 import { messageOf, UserError } from '../core/errors';
-import type { FormatKind } from '../core/formats/format';
-import { kindByName, openFile, SCENE_NAME } from '../core/formats/open';
+import type { FormatKind } from '../core/model/nodes/format';
+import { kindByName, openFile, SCENE_NAME } from '../core/model/formats/open';
 import { Inputs } from '../core/node/inputs';
-import { documentKindOf, documentsOf, type OutputKind } from '../core/output-kinds';
-import { about, parseArguments, printable, UsageError, type Command } from './command';
+import { documentKindOf, documentsOf, type OutputKind } from '../core/model/output-kinds';
+import { about, parseArguments, printable, UsageError, type Command } from '../kit/cli/command';
 import { isNoFile, readContent, repositoryFor } from './diff';
-import { isSameName, writeDocument } from './outputs';
+import { isSameName, writeDocument } from '../kit/cli/outputs';
 
 export type Sides = [base: string, ours: string, theirs: string];
 

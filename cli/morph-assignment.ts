@@ -1,9 +1,9 @@
-import type { FieldValue } from '../core/components/fields';
+import type { FieldValue } from '../core/model/components/fields';
 import { UserError } from '../core/errors';
-import { labelOf, nodesUnder, type Format, type Node } from '../core/formats/format';
-import { SceneFormat } from '../core/formats/scene/scene-format';
-import type { Intent } from '../core/intents';
-import { morphs, morphTargetsOf } from '../core/properties/morphs';
+import { labelOf, nodesUnder, type Format, type Node } from '../core/model/nodes/format';
+import { SceneFormat } from '../core/model/scene-format/scene-format';
+import type { Intent } from '../core/model/intents';
+import { morphs, morphTargetsOf } from '../core/model/properties/morphs';
 
 /** A node without morph targets stands for the meshes in it, since a model has one mesh for each material. */
 export function morphIntent(format: Format, node: Node, name: string, value: FieldValue): Intent {

@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
-import { FIXED_STEP, framesIn } from '../core/play/clock';
-import { DEFAULT_SCRIPT_TIMEOUT, DEFAULT_SECONDS } from '../core/play/protocol';
-import { parseArguments, UsageError } from './command';
-import { keyCodesOf, numbersIn, sizeOf } from './flag-values';
+import { FIXED_STEP, framesIn } from '../core/runtime/context/clock';
+import { DEFAULT_SCRIPT_TIMEOUT, DEFAULT_SECONDS } from '../core/runtime/context/protocol';
+import { parseArguments, UsageError } from '../kit/cli/command';
+import { keyCodesOf, numbersIn, sizeOf } from '../kit/cli/flag-values';
 
 /** More players would finish no sooner, and each takes its own memory. */
 const JOBS_PER_CORE = 4;

@@ -1,16 +1,16 @@
-import { schemaFindings } from '../core/check/check';
+import { schemaFindings } from '../core/model/check/check';
 import { parseFile } from '../core/document/parse';
 import { messageOf } from '../core/errors';
-import { presentFile } from '../core/formats/open';
+import { presentFile } from '../core/model/formats/open';
 import { RecordFolder } from '../core/node/record-folder';
-import type { Tally } from '../core/play/protocol';
-import { ownSchemas } from './check';
-import { about, printable, readBytes, type Command } from './command';
-import { printWarnings } from './converting';
+import type { Tally } from '../core/runtime/context/protocol';
+import { ownSchemas } from '../kit/cli/check';
+import { about, printable, readBytes, type Command } from '../kit/cli/command';
+import { printWarnings } from '../kit/cli/converting';
 import { Episodes, type Episode } from './episodes';
 import { PLAY_USAGE, readPlayOptions } from './play-options';
 import { runIdOf } from './run-id';
-import { ENDING_SIGNALS } from './spawn-player';
+import { ENDING_SIGNALS } from '../kit/cli/spawn-player';
 
 const FAILURES_NAMED = 20;
 

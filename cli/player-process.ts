@@ -4,10 +4,10 @@ import fs from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { codeOf } from '../core/node/atomic-write';
-import { createPlayer } from '../core/play/player';
-import type { FromPlayer, ToPlayer } from '../core/play/protocol';
-import { toWire } from '../core/wire';
-import { pinNotice } from './notice-board';
+import { createPlayer } from '../core/runtime/player';
+import type { FromPlayer, ToPlayer } from '../core/runtime/context/protocol';
+import { toWire } from '../protocol/wire';
+import { pinNotice } from '../kit/cli/notice-board';
 
 const [REPLY_PIPE, BOARD] = [3, 5];
 const hasBoard = process.argv.includes('--board');

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { joinPath, type AssetSource } from '../core/assets';
-import { carriersIn } from '../core/components/carriers';
-import { entriesOf } from '../core/components/component';
-import { script } from '../core/components/script';
+import { joinPath, type AssetSource } from '../core/model/files/assets';
+import { carriersIn } from '../core/model/components/carriers';
+import { entriesOf } from '../core/model/components/component';
+import { script } from '../core/model/components/script';
 import { fromUtf8 } from '../core/document/bytes';
-import type { Format } from '../core/formats/format';
+import type { Format } from '../core/model/nodes/format';
 import { assetsBeside } from '../core/node/disk-assets';
-import { ScriptFiles } from '../core/play/python/script-files';
-import { filesUsedBy } from '../core/used-files';
+import { ScriptFiles } from '../core/runtime/python/script-files';
+import { filesUsedBy } from '../core/model/used-files';
 import { version } from '../package.json';
 import type { PlayOptions } from './play-options';
 

@@ -1,7 +1,7 @@
-import { parseViewpoint, type Viewpoint } from '../core/formats/viewpoint';
-import { DEFAULT_SCRIPT_TIMEOUT } from '../core/play/protocol';
-import { parseArguments, UsageError } from './command';
-import { itemsOf, keyCodesOf, numbersIn, sizeOf } from './flag-values';
+import { parseViewpoint, type Viewpoint } from '../core/model/nodes/viewpoint';
+import { DEFAULT_SCRIPT_TIMEOUT } from '../core/runtime/context/protocol';
+import { parseArguments, UsageError } from '../kit/cli/command';
+import { itemsOf, keyCodesOf, numbersIn, sizeOf } from '../kit/cli/flag-values';
 
 const DEFAULT_SECONDS = 3;
 const DEFAULT_SIZE = '1280x720';

@@ -2,25 +2,25 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { parseFile } from '../core/document/parse';
 import { UserError } from '../core/errors';
-import type { Format } from '../core/formats/format';
-import { presentFile } from '../core/formats/open';
+import type { Format } from '../core/model/nodes/format';
+import { presentFile } from '../core/model/formats/open';
 import { Inputs } from '../core/node/inputs';
-import { Studio } from '../core/node/studio/studio';
-import { PNG } from '../core/output-kinds';
-import { FIXED_STEP, framesIn } from '../core/play/clock';
-import type { PlayedFrame } from '../core/studio-protocol';
-import { about, DIST, readBytes, type Command } from './command';
-import { printWarnings } from './converting';
-import { EpisodeLog } from './episode-log';
+import { Studio } from '../kit/cli/studio/studio';
+import { PNG } from '../core/model/output-kinds';
+import { FIXED_STEP, framesIn } from '../core/runtime/context/clock';
+import type { PlayedFrame } from '../protocol/studio';
+import { about, DIST, readBytes, type Command } from '../kit/cli/command';
+import { printWarnings } from '../kit/cli/converting';
+import { EpisodeLog } from '../kit/cli/episode-log';
 import { describeTimes, timesOf, type Times } from './frame-times';
-import { checkOutput, writeOutput } from './outputs';
+import { checkOutput, writeOutput } from '../kit/cli/outputs';
 import {
   readScreenshotOptions,
   SCREENSHOT_USAGE,
   SETTLING_SECONDS,
   type ScreenshotOptions,
 } from './screenshot-options';
-import { setupFor, spawnPlayerFor } from './spawn-player';
+import { setupFor, spawnPlayerFor } from '../kit/cli/spawn-player';
 
 const FRAMES_AT_ONCE = 30;
 

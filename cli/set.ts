@@ -1,12 +1,12 @@
-import { openFile } from '../core/formats/open';
-import { entitiesToMeasure } from '../core/formats/world/entity-edits';
-import { Library } from '../core/formats/world/library';
-import { applyIntents } from '../core/intents';
+import { openFile } from '../core/model/formats/open';
+import { entitiesToMeasure } from '../core/model/world-format/entity-edits';
+import { Library } from '../core/model/world-format/library';
+import { applyIntents } from '../core/model/intents';
 import { assetsBeside } from '../core/node/disk-assets';
-import { inOrderOfEffect, intentFor } from './assignments';
-import { about, parseArguments, readBytes, UsageError, type Command } from './command';
+import { inOrderOfEffect, intentFor } from '../kit/cli/assignments';
+import { about, parseArguments, readBytes, UsageError, type Command } from '../kit/cli/command';
 import { findNode } from './find-node';
-import { writeDocument } from './outputs';
+import { writeDocument } from '../kit/cli/outputs';
 import { worldIntentsFor } from './world-assignments';
 
 export const set: Command = {

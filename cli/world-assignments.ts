@@ -1,12 +1,12 @@
-import { parseTypedNumber, type FieldValue } from '../core/components/fields';
-import type { Format, Node } from '../core/formats/format';
-import { tagsOf } from '../core/formats/world/entities';
-import { ENTITY_FIELDS } from '../core/formats/world/entity-fields';
-import type { Intent } from '../core/intents';
-import { valueFor } from './assignments';
-import { UsageError } from './command';
-import { itemsOf } from './flag-values';
-import { landscapeIntentsFor } from './landscape-assignments';
+import { parseTypedNumber, type FieldValue } from '../core/model/components/fields';
+import type { Format, Node } from '../core/model/nodes/format';
+import { tagsOf } from '../core/model/world-format/entities';
+import { ENTITY_FIELDS } from '../core/model/world-format/entity-fields';
+import type { Intent } from '../core/model/intents';
+import { valueFor } from '../kit/cli/assignments';
+import { UsageError } from '../kit/cli/command';
+import { itemsOf } from '../kit/cli/flag-values';
+import { landscapeIntentsFor } from '../features/landscape/cli/landscape-assignments';
 
 /** Reads a `KEY=VALUE` that only worlds and prefabs have. Nothing for any other. */
 export function worldIntentsFor(assignment: string, format: Format, node: Node): Intent[] | undefined {

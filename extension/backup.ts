@@ -2,7 +2,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { fromUtf8, inSteps, joinInSteps, toUtf8 } from '../core/document/bytes';
-import { readIfPresent, writeWithFolder } from './workspace-files';
+import { readIfPresent, writeWithFolder } from '../kit/host/workspace-files';
 
 const HEADER = 'scenewright-backup 1 ';
 const LINE_FEED = 0x0a;

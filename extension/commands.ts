@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
 import type { Position } from '../core/document/parse';
-import { VIEW_COMMANDS, type ViewCommand } from '../core/protocol';
-import { showFailure } from './messages';
+import { VIEW_COMMANDS, type ViewCommand } from '../protocol/editor';
+import { showFailure } from '../kit/host/messages';
 import { offerOpenIn3D, openIn3D } from './open-in-3d';
-import { setUpPylance } from './python/other-servers';
-import type { SceneView } from './scene-view';
-import { openAsText } from './text-view';
-import { openExample, openUntitled } from './untitled';
-import type { Views } from './views';
-import { WorldSwitcher } from './worlds/switcher';
+import { setUpPylance } from '../features/script/host/other-servers';
+import type { SceneView } from '../kit/host/scene-view';
+import { openAsText } from '../kit/host/text-view';
+import { openExample, openUntitled } from '../kit/host/untitled';
+import type { Views } from '../kit/host/views';
+import { WorldSwitcher } from '../features/world/host/switcher';
 
 const PLAY_COMMANDS: readonly ViewCommand[] = ['pause', 'step', 'stop'];
 

@@ -3,16 +3,16 @@ import { sameBytes } from '../core/document/bytes';
 import { requireReadableSize } from '../core/document/limits';
 import { UserError } from '../core/errors';
 import { fingerprint, type Backups } from './backup';
-import { plain, showFailure } from './messages';
+import { plain, showFailure } from '../kit/host/messages';
 import type { Moves } from './moves';
 import { OpenDocument, type DocumentState } from './open-document';
 import type { Problems } from './problems';
-import type { Python } from './python/python';
+import type { Python } from '../features/script/host/python';
 import { saveAs, showSavedAs } from './save-as';
 import { readDocument } from './source-control/versions';
-import { untitledContent } from './untitled';
-import type { Views } from './views';
-import { nameOf } from './workspace-files';
+import { untitledContent } from '../kit/host/untitled';
+import type { Views } from '../kit/host/views';
+import { nameOf } from '../kit/host/workspace-files';
 
 export interface EditorServices {
   extensionUri: vscode.Uri;

@@ -4,10 +4,10 @@ import { registerCommands } from './commands';
 import { EditorProvider } from './editor-provider';
 import { Moves } from './moves';
 import { Problems } from './problems';
-import { Python } from './python/python';
+import { Python } from '../features/script/host/python';
 import { registerSourceControl } from './source-control/source-control';
-import { EDITOR, EDITOR_ON_REQUEST } from './untitled';
-import { Views } from './views';
+import { EDITOR, EDITOR_ON_REQUEST } from '../kit/host/untitled';
+import { Views } from '../kit/host/views';
 
 let backups: Backups | undefined;
 

@@ -3,8 +3,8 @@ import type { Handle } from '../core/document/record-tree';
 import type { Backups } from './backup';
 import { DiskSync } from './disk-sync';
 import { History, type UndoHost } from './history';
-import { SceneDocument, type Snapshot, type Step } from './scene-document';
-import { editorTabsOf, hasTextTab } from './text-view';
+import { SceneDocument, type Snapshot, type Step } from '../kit/host/scene-document';
+import { editorTabsOf, hasTextTab } from '../kit/host/text-view';
 
 /** A document's state, from its file, a backup, or the tab that it had before it was moved. */
 export interface DocumentState {

@@ -1,11 +1,11 @@
 // The way from a text tab into the editor. VS Code chooses an editor by the name alone, so a scene that was exported or
 // saved as `level.json` opens as text.
 import * as vscode from 'vscode';
-import { plain } from './messages';
-import { allTabs } from './text-view';
-import { editorFor, OWN_NAME } from './untitled';
-import type { Views } from './views';
-import { nameOf, sameUri } from './workspace-files';
+import { plain } from '../kit/host/messages';
+import { allTabs } from '../kit/host/text-view';
+import { editorFor, OWN_NAME } from '../kit/host/untitled';
+import type { Views } from '../kit/host/views';
+import { nameOf, sameUri } from '../kit/host/workspace-files';
 
 const HEAD_LENGTH = 4096;
 /** How a three.js scene, a project of its editor and a world begin. */

@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
-import { checkFile } from '../core/check/check';
-import { problemOf, type Problem } from '../core/check/problem';
-import type { Schemas } from '../core/check/schema-faults';
+import { checkFile } from '../core/model/check/check';
+import { problemOf, type Problem } from '../core/model/check/problem';
+import type { Schemas } from '../core/model/check/schema-faults';
 import { checkOnThread, isLarge } from '../core/node/converter';
 import { readSchemas } from '../core/node/schemas';
-import { showFailure } from './messages';
-import type { SceneDocument } from './scene-document';
-import { hasTextTab } from './text-view';
-import { OWN_NAME } from './untitled';
-import { whenQuiet } from './when-quiet';
-import { assetsOf } from './workspace-files';
+import { showFailure } from '../kit/host/messages';
+import type { SceneDocument } from '../kit/host/scene-document';
+import { hasTextTab } from '../kit/host/text-view';
+import { OWN_NAME } from '../kit/host/untitled';
+import { whenQuiet } from '../kit/host/when-quiet';
+import { assetsOf } from '../kit/host/workspace-files';
 
 /** Lists what is wrong with each open document in the Problems panel. */
 export class Problems {

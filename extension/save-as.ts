@@ -1,17 +1,17 @@
 // Save As, and the first save of a new document.
 import * as vscode from 'vscode';
 import { UserError } from '../core/errors';
-import { stemOfDocument } from '../core/formats/open';
-import { withFileName } from '../core/formats/world/file-name';
+import { stemOfDocument } from '../core/model/formats/open';
+import { withFileName } from '../core/model/world-format/file-name';
 import { relocate } from '../core/node/relocate';
-import { fenceFor } from './embedding';
-import { plain, showFailure } from './messages';
+import { fenceFor } from '../kit/host/embedding';
+import { plain, showFailure } from '../kit/host/messages';
 import { expectIn3D, replaceWith3D } from './open-in-3d';
-import type { SceneDocument } from './scene-document';
-import { allTabs, uriOfTab, whenTabs } from './text-view';
-import { OWN_NAME } from './untitled';
-import { assetsOf, exists, nameOf, sameUri, writableAssetsOf, writeFile } from './workspace-files';
-import { keepProjectRoot } from './worlds/project-root';
+import type { SceneDocument } from '../kit/host/scene-document';
+import { allTabs, uriOfTab, whenTabs } from '../kit/host/text-view';
+import { OWN_NAME } from '../kit/host/untitled';
+import { assetsOf, exists, nameOf, sameUri, writableAssetsOf, writeFile } from '../kit/host/workspace-files';
+import { keepProjectRoot } from '../features/world/host/project-root';
 
 /** @returns The file that was written, whose name may have been completed. */
 export async function saveAs(document: SceneDocument, chosen: vscode.Uri): Promise<vscode.Uri> {

@@ -30,7 +30,7 @@ const TARGETS = [
   },
   { ...FOR_BROWSER, entryPoints: { studio: 'webview/studio/page.ts' }, format: 'iife', loader: { '.css': 'empty' } },
   { ...FOR_BROWSER, entryPoints: { 'play-worker': 'webview/play/worker.ts' }, external: ['node:*', 'ws', 'module'] },
-  { ...FOR_BROWSER, entryPoints: { 'levels-worker': 'webview/levels/worker.ts' } },
+  { ...FOR_BROWSER, entryPoints: { 'levels-worker': 'features/lod/view/worker.ts' } },
 ];
 
 /** @type {import('esbuild').BuildOptions} */

@@ -31,4 +31,4 @@ for (const subset of SUBSETS) {
 }
 const notice = 'From Arimo Bold. Copyright 2020 The Arimo Project Authors, under the SIL Open Font License 1.1.';
 const font = { notice, unitsPerEm: UNITS_PER_EM, glyphs };
-fs.writeFileSync(fromRoot('core/content/text/font.json'), `${JSON.stringify(font, null, 2)}\n`);
+fs.writeFileSync(fromRoot('features/text/model/font.json'), `${JSON.stringify(font, null, 2)}\n`);

@@ -1,8 +1,8 @@
 // VS Code hears every key that bubbles up to the window, and runs what is bound to it. This decides which keys may.
 import { computed, effect, signal } from '@preact/signals';
-import { runCommand } from './commands';
-import type { Editor } from './editor';
-import { post } from './host';
+import { runCommand } from '../kit/editor/commands';
+import type { Editor } from '../kit/editor/editor';
+import { post } from '../kit/editor/state/host';
 
 const matches = (target: unknown, selector: string): target is HTMLElement =>
   target instanceof HTMLElement && target.matches(selector);

@@ -1,7 +1,7 @@
 // The entry of the npm package. `types.d.ts` is what users are promised, and the code here is checked against it.
 import path from 'node:path';
-import { openFile } from '../../core/formats/open';
-import { about, readBytes } from '../command';
+import { openFile } from '../../core/model/formats/open';
+import { about, readBytes } from '../../kit/cli/command';
 import { OpenDocument } from './document';
 import type * as Api from './types';
 

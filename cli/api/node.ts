@@ -1,14 +1,14 @@
-import { findComponent } from '../../core/components';
-import { entriesOf } from '../../core/components/component';
+import { findComponent } from '../../core/model/components/registry';
+import { entriesOf } from '../../core/model/components/component';
 import { decodeFile } from '../../core/document/encoding';
 import { keepingDigits } from '../../core/document/exact-numbers';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
-import { nodeFor, type Format, type Node } from '../../core/formats/format';
-import { toDegrees, withoutNoise } from '../../core/formats/transform';
-import type { Intent } from '../../core/intents';
-import { inOrderOfEffect, intentFor } from '../assignments';
-import { requireStorable, userDataIntent } from '../user-data-assignment';
+import { nodeFor, type Format, type Node } from '../../core/model/nodes/format';
+import { toDegrees, withoutNoise } from '../../core/model/nodes/transform';
+import type { Intent } from '../../core/model/intents';
+import { inOrderOfEffect, intentFor } from '../../kit/cli/assignments';
+import { requireStorable, userDataIntent } from '../../kit/cli/user-data-assignment';
 import type { OpenDocument } from './document';
 import type * as Api from './types';
 

@@ -1,14 +1,14 @@
 // What a user's session sees of a run.
 import { Matrix4, Quaternion, Vector3, type Vector3Like } from 'three';
 import { UserError } from '../../core/errors';
-import type { Body } from '../../core/play/physics/body';
-import { startedPhysics } from '../../core/play/physics/physics-session';
-import type { Articulation } from '../../core/play/robots/articulation';
-import { articulationOf } from '../../core/play/robots/robot-session';
-import type { LiveSensor } from '../../core/play/sensors/live-sensor';
-import { sensorsOf } from '../../core/play/sensors/sensor-session';
-import { worldMatrixOf, type Actor, type Stage } from '../../core/play/stage';
-import { COLUMNS } from '../../core/sensors/csv';
+import type { Body } from '../../core/runtime/physics/body';
+import { startedPhysics } from '../../core/runtime/physics/physics-world';
+import type { Articulation } from '../../features/robot/runtime/articulation';
+import { articulationOf } from '../../features/robot/runtime/robot-system';
+import type { LiveSensor } from '../../features/sensor/runtime/live-sensor';
+import { sensorsOf } from '../../features/sensor/runtime/sensor-system';
+import { worldMatrixOf, type Actor, type Stage } from '../../core/runtime/context/play-context';
+import { COLUMNS } from '../../features/sensor/model/csv';
 import { findNode } from '../find-node';
 import type * as Api from './types';
 import { keyCodesOf, requireNumbers } from './values';

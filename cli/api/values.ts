@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors';
-import { keyCodeOf } from '../../core/play/keys';
+import { keyCodeOf } from '../../core/runtime/context/keys';
 
 const LARGEST = 1e15;
 

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import type { Codecs } from '../import/services';
+import type { Codecs } from '../io/import/services';
 
 /** The build puts each decoder beside the converter, where its own glue finds its WASM file. */
 function onDemand<T>(name: string): () => Promise<T> {

@@ -1,10 +1,10 @@
 // The thread that runs one import, export, check or comparison.
 import { parentPort, workerData } from 'node:worker_threads';
-import { RemoteAssets, type AssetReply } from '../assets';
+import { RemoteAssets, type AssetReply } from '../model/files/assets';
 import { toUtf8 } from '../document/bytes';
 import { UserError } from '../errors';
-import { Warnings, type ConvertServices } from '../import/services';
-import { RobotFiles } from '../robots/urdf/robot-files';
+import { Warnings, type ConvertServices } from '../io/import/services';
+import { RobotFiles } from '../../features/robot/model/urdf/robot-files';
 import { codecs } from './codecs';
 import type { Converted, Job, WorkerMessage } from './converter';
 import { standInForBrowser } from './headless';
@@ -34,27 +34,27 @@ const services: ConvertServices = {
 
 async function run(job: Job): Promise<Converted> {
   if (job.kind === 'check' || job.kind === 'mark') {
-    const { openFile } = await import('../formats/open');
+    const { openFile } = await import('../model/formats/open');
     if (job.kind === 'check')
-      return (await import('../check/check')).checkFile(openFile(job.utf8), job.schemas, assets);
-    const [{ diff }, { marksOf }] = await Promise.all([import('../compare/diff'), import('../compare/marks')]);
+      return (await import('../model/check/check')).checkFile(openFile(job.utf8), job.schemas, assets);
+    const [{ diff }, { marksOf }] = await Promise.all([import('../compare/diff/diff'), import('../compare/diff/marks')]);
     return marksOf(diff(openFile(job.before).format, openFile(job.after, job.handles).format));
   }
   standInForBrowser(services.warn);
   if (job.kind === 'describe') {
-    const { readLinkedDescription } = await import('../robots/read-description');
+    const { readLinkedDescription } = await import('../../features/robot/model/read-description');
     return readLinkedDescription(job.path, job.robot?.arguments ?? {}, new RobotFiles(assets, job.robot));
   }
   if (job.kind === 'import') {
-    const { modelToDocument } = await import('../import/import-model');
+    const { modelToDocument } = await import('../io/import/import-model');
     const content = await modelToDocument(job.path, { ...services, purpose: job.purpose }, job.robot);
     return { bytes: toUtf8(JSON.stringify(content)), warnings: warnings.list() };
   }
   if (job.source.asScene) {
-    const { worldToScene } = await import('../export/export-scene');
+    const { worldToScene } = await import('../io/export/export-scene');
     return { bytes: await worldToScene(job.source, services), warnings: warnings.list() };
   }
-  const { documentToGlb } = await import('../export/export-glb');
+  const { documentToGlb } = await import('../io/export/export-glb');
   return { bytes: await documentToGlb(job.source, services), warnings: warnings.list() };
 }
 

@@ -1,19 +1,19 @@
 // The caller's side of import, export and other long work. It is bundled into the extension host, so it loads no converter itself.
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { answerAssetRequest, type AssetRequest, type AssetSource } from '../assets';
-import type { Problem } from '../check/problem';
-import type { Schemas } from '../check/schema-faults';
-import type { Mark } from '../compare/marks';
+import { answerAssetRequest, type AssetRequest, type AssetSource } from '../model/files/assets';
+import type { Problem } from '../model/check/problem';
+import type { Schemas } from '../model/check/schema-faults';
+import type { Mark } from '../compare/diff/marks';
 import { fromUtf8, joinInSteps, lengthOf } from '../document/bytes';
 import type { JsonObject } from '../document/json';
 import { VALUES_TOO_DEEP } from '../document/limits';
 import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
-import type { ExportSource } from '../export/export-glb';
-import type { OpenFile } from '../formats/open';
-import type { RobotOptions } from '../robots/arguments';
-import type { RobotDescription } from '../robots/urdf/description';
+import type { ExportSource } from '../io/export/export-glb';
+import type { OpenFile } from '../model/formats/open';
+import type { RobotOptions } from '../../features/robot/model/urdf/arguments';
+import type { RobotDescription } from '../../features/robot/model/urdf/description';
 import { codeOf } from './atomic-write';
 
 export interface ConvertOptions {

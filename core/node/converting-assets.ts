@@ -1,4 +1,4 @@
-import type { AssetSource } from '../assets';
+import type { AssetSource } from '../model/files/assets';
 import { toUtf8 } from '../document/bytes';
 import { stringifyExact } from '../document/exact-numbers';
 import { importModel } from './converter';

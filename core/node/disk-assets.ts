@@ -1,8 +1,8 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { guardedAssets, type AssetSource, type WritableAssets } from '../assets';
+import { guardedAssets, type AssetSource, type WritableAssets } from '../model/files/assets';
 import { writeAtomically } from './atomic-write';
-import type { Fence } from './fence';
+import type { Fence } from './path-allowlist';
 import { readWholeFile } from './read-file';
 
 export function assetsBeside(file: string, fence?: Fence): AssetSource {

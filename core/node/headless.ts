@@ -2,8 +2,8 @@ import { resolveObjectURL } from 'node:buffer';
 import { format } from 'node:util';
 import { Texture, TextureLoader } from 'three';
 import { TGALoader } from 'three/addons/loaders/TGALoader.js';
-import type { Picture } from '../import/images';
-import { plainMessage } from '../import/services';
+import type { Picture } from '../io/import/images';
+import { plainMessage } from '../io/import/services';
 
 /** What the loaders say that asks nothing of the user. */
 const CHATTER = /Z-UP coordinate system|TGA loader not found|Computed (radius|min\/max)/;

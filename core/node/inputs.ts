@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { isRemotePath, RecordingAssets, type AssetSource } from '../assets';
+import { isRemotePath, RecordingAssets, type AssetSource } from '../model/files/assets';
 import { UserError } from '../errors';
-import type { Format } from '../formats/format';
-import { filesUsedBy } from '../used-files';
+import type { Format } from '../model/nodes/format';
+import { filesUsedBy } from '../model/used-files';
 import { assetsBeside } from './disk-assets';
-import type { Fence } from './fence';
+import type { Fence } from './path-allowlist';
 import { isSameFile } from './real-path';
 
 /** The files that an output is made from, and so must not replace. */

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../errors';
-import { isRecordingHeader, isRecordingName, type Rows } from '../sensors/csv';
+import { isRecordingHeader, isRecordingName, type Rows } from '../../features/sensor/model/csv';
 import { prepareRecording, recordingTo, RowWriter } from './recording';
 
 const MARK = '.scenewright-run-';

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../errors';
-import type { WrittenFile } from '../play/protocol';
+import type { WrittenFile } from '../runtime/context/protocol';
 import { makeFolder, recordingTo } from './recording';
 
 /** Call it before the run, so that no run is lost to a name that is taken. */

@@ -1,7 +1,7 @@
 // A click on a row under Merge Changes always opens the text editor, so the way to Resolve Conflicts must be in the text.
 import * as vscode from 'vscode';
-import { OWN_NAME } from '../untitled';
-import { nameOf } from '../workspace-files';
+import { OWN_NAME } from '../../kit/host/untitled';
+import { nameOf } from '../../kit/host/workspace-files';
 import { repositoryOf, watchRepository } from './repositories';
 
 /** Shows a link above the first line of a scene that git is waiting to have merged. */

@@ -1,8 +1,8 @@
 // Older VS Code opens a diff of two scenes as two whole editors in one tab. Nothing names that tab's two files, so
 // it is known by its signs: two editors in sight in one column, under a tab of no known kind.
 import * as vscode from 'vscode';
-import type { SceneView } from '../scene-view';
-import type { Views } from '../views';
+import type { SceneView } from '../../kit/host/scene-view';
+import type { Views } from '../../kit/host/views';
 
 /** @param review Opens the review that takes that tab's place. */
 export function replacePairedEditors(

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import { INDEX, type Repository } from '../../core/node/git';
-import { nameOf } from '../workspace-files';
+import { nameOf } from '../../kit/host/workspace-files';
 import { fileIn, repositoryOf } from './repositories';
 import type { Version } from './versions';
 

@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import { Repository } from '../../core/node/git';
-import { nameOf } from '../workspace-files';
+import { nameOf } from '../../kit/host/workspace-files';
 
 interface GitExtension {
   getAPI(version: 1): { git: { path: string } };

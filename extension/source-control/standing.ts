@@ -1,15 +1,15 @@
 // Tells an editor which of its nodes differ from HEAD, and whether its file is waiting to be merged.
 import * as vscode from 'vscode';
-import { diff } from '../../core/compare/diff';
-import { marksOf } from '../../core/compare/marks';
-import { readVersion } from '../../core/compare/versions';
+import { diff } from '../../core/compare/diff/diff';
+import { marksOf } from '../../core/compare/diff/marks';
+import { readVersion } from '../../core/compare/records/versions';
 import { UserError } from '../../core/errors';
-import type { Format } from '../../core/formats/format';
+import type { Format } from '../../core/model/nodes/format';
 import { isLarge, markOnThread } from '../../core/node/converter';
 import type { Repository } from '../../core/node/git';
-import type { SceneView } from '../scene-view';
-import type { Views } from '../views';
-import { whenQuiet } from '../when-quiet';
+import type { SceneView } from '../../kit/host/scene-view';
+import type { Views } from '../../kit/host/views';
+import { whenQuiet } from '../../kit/host/when-quiet';
 import { repositoryOf, watchRepository } from './repositories';
 import { followingRenames } from './versions';
 

@@ -1,14 +1,14 @@
 // The versions of a file that can be compared: on disk, in the index, or in any commit.
 import * as vscode from 'vscode';
-import { readVersion } from '../../core/compare/versions';
+import { readVersion } from '../../core/compare/records/versions';
 import { portableBytes } from '../../core/document/bytes';
 import { UnreadableError } from '../../core/document/parse';
 import { UserError } from '../../core/errors';
-import { openFile, type OpenFile } from '../../core/formats/open';
+import { openFile, type OpenFile } from '../../core/model/formats/open';
 import { INDEX } from '../../core/node/git';
-import type { ShownVersion } from '../../core/review-protocol';
-import type { Views } from '../views';
-import { nameOf, readIfPresent, sameUri } from '../workspace-files';
+import type { ShownVersion } from '../../protocol/review';
+import type { Views } from '../../kit/host/views';
+import { nameOf, readIfPresent, sameUri } from '../../kit/host/workspace-files';
 import { fileIn, repositoryOf, requireRepository } from './repositories';
 
 export interface Version {

@@ -1,4 +1,4 @@
-"""The arrays shared with the player, and its functions. `core/play/python/shared-memory.ts` has the same layout."""
+"""The arrays shared with the player, and its functions. `core/runtime/python/shared-memory.ts` has the same layout."""
 
 import json
 from array import array

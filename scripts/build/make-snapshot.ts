@@ -1,7 +1,7 @@
 // Usage: make-snapshot RUNTIME_FOLDER OUT
 import fs from 'node:fs';
 import path from 'node:path';
-import { coldStart } from '../../core/play/python/interpreter';
+import { coldStart } from '../../core/runtime/python/interpreter';
 
 const [folder = '', out = ''] = process.argv.slice(2);
 const sources = JSON.parse(fs.readFileSync(path.join(folder, 'threepp.json'), 'utf8')) as Record<string, string>;

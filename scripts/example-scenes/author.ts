@@ -1,15 +1,15 @@
 // Builds a scene in code. Settings pass through their components, and derived meshes are made as the editor makes them.
-import { findComponent } from '../../core/components';
-import type { Values } from '../../core/components/fields';
-import { deriveAgain } from '../../core/derive/derive';
-import { stableUuid } from '../../core/derive/stable-uuid';
+import { findComponent } from '../../core/model/components/registry';
+import type { Values } from '../../core/model/components/fields';
+import { deriveAgain } from '../../core/model/derive/derive';
+import { stableUuid } from '../../core/model/derive/stable-uuid';
 import type { JsonObject } from '../../core/document/json';
-import { nodesUnder } from '../../core/formats/format';
-import { openFile } from '../../core/formats/open';
-import { shadowOf } from '../../core/formats/scene/addables';
-import { PRIMITIVES } from '../../core/formats/scene/primitives';
-import { newFile } from '../../core/formats/starters';
-import { compose, quaternionOf, type Vec3 } from '../../core/formats/transform';
+import { nodesUnder } from '../../core/model/nodes/format';
+import { openFile } from '../../core/model/formats/open';
+import { shadowOf } from '../../core/model/scene-format/addables';
+import { PRIMITIVES } from '../../core/model/scene-format/primitives';
+import { newFile } from '../../core/model/formats/starters';
+import { compose, quaternionOf, type Vec3 } from '../../core/model/nodes/transform';
 
 export interface NodeSpec {
   at?: Vec3;

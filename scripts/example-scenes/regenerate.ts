@@ -1,12 +1,12 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { openFile } from '../../core/formats/open';
-import { generatorsIn } from '../../core/generate/output';
-import { generate } from '../../core/generate/run';
-import { applyIntents } from '../../core/intents';
+import { openFile } from '../../core/model/formats/open';
+import { generatorsIn } from '../../features/generator/model/output';
+import { generate } from '../../features/generator/model/run';
+import { applyIntents } from '../../core/model/intents';
 import { assetsBeside } from '../../core/node/disk-assets';
-import { createPlayer } from '../../core/play/player';
-import { Supervisor } from '../../core/play/supervisor';
+import { createPlayer } from '../../core/runtime/player';
+import { Supervisor } from '../../core/runtime/supervisor';
 
 /**
  * Runs a scene's generators as Regenerate does.

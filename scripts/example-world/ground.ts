@@ -1,9 +1,9 @@
 // The island's terrain, its river and the textures of its layers.
 import { encode } from 'fast-png';
-import type { Vec3 } from '../../core/formats/transform';
-import { riverSamples, type River } from '../../core/landscape/river';
-import { carvedBed } from '../../core/landscape/riverbed';
-import { normalAt, type Terrain } from '../../core/landscape/terrain';
+import type { Vec3 } from '../../core/model/nodes/transform';
+import { riverSamples, type River } from '../../features/landscape/model/river';
+import { carvedBed } from '../../features/landscape/model/riverbed';
+import { normalAt, type Terrain } from '../../features/landscape/model/terrain';
 import { noise, ramp } from './noise';
 
 const SIDE = 105;

@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { loadPyodide } from 'pyodide';
-import { COMPONENTS } from '../../core/components';
-import { describeField, isNodeField, type Field, type Fields } from '../../core/components/fields';
-import { RENDER_FIELDS } from '../../core/components/render';
+import { COMPONENTS } from '../../core/model/components/registry';
+import { describeField, isNodeField, type Field, type Fields } from '../../core/model/components/fields';
+import { RENDER_FIELDS } from '../../core/model/render';
 
 const ORIGIN = '`npm run references` writes this page from the';
 

@@ -14,7 +14,7 @@ import {
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js';
 import { toCreasedNormals } from 'three/addons/utils/BufferGeometryUtils.js';
 import type { JsonObject } from '../../core/document/json';
-import { toRadians, type Vec3 } from '../../core/formats/transform';
+import { toRadians, type Vec3 } from '../../core/model/nodes/transform';
 
 export interface Paint {
   color: number;

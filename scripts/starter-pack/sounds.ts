@@ -1,5 +1,5 @@
 // Sounds made of sines and noise, as 16-bit mono WAV.
-import { EFFECTS, mixed, struck, type Wave } from '../../core/behaviors/sounds';
+import { EFFECTS, mixed, struck, type Wave } from '../../features/sound/model/effects';
 import { count, noise } from './modelling';
 
 const RATE = 16_000;

@@ -1,10 +1,10 @@
 import { Ray, Vector3 } from 'three';
-import { SceneGraph } from '../../core/build/scene-graph';
-import { openFile } from '../../core/formats/open';
-import { applyIntents } from '../../core/intents';
-import { BrushStroke, TICK_SECONDS } from '../../core/landscape/brush';
-import { looseTerrain, terrainNodeOf } from '../../core/landscape/terrain';
-import { castOnTerrain } from '../../core/landscape/terrain-ray';
+import { SceneGraph } from '../../core/scene/scene-graph';
+import { openFile } from '../../core/model/formats/open';
+import { applyIntents } from '../../core/model/intents';
+import { BrushStroke, TICK_SECONDS } from '../../features/landscape/model/brush';
+import { looseTerrain, terrainNodeOf } from '../../features/landscape/model/terrain';
+import { castOnTerrain } from '../../features/landscape/model/terrain-ray';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { fromRoot } from '../support/places';
 import { brush, hills, landscape, terrain } from '../unit/landscapes';

@@ -1,5 +1,5 @@
-import { diff } from '../../core/compare/diff';
-import { readVersion } from '../../core/compare/versions';
+import { diff } from '../../core/compare/diff/diff';
+import { readVersion } from '../../core/compare/records/versions';
 import { group, mesh, pretty, scene } from '../support/scenes';
 import { compare } from './compare';
 

@@ -1,7 +1,7 @@
 import { ObjectLoader } from 'three';
-import { SceneGraph } from '../../core/build/scene-graph';
-import { openFile } from '../../core/formats/open';
-import { applyIntents } from '../../core/intents';
+import { SceneGraph } from '../../core/scene/scene-graph';
+import { openFile } from '../../core/model/formats/open';
+import { applyIntents } from '../../core/model/intents';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { fromRoot } from '../support/places';
 import { mesh, pretty, scene } from '../support/scenes';

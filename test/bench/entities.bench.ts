@@ -1,8 +1,8 @@
-import { SceneGraph } from '../../core/build/scene-graph';
+import { SceneGraph } from '../../core/scene/scene-graph';
 import { invert, patchesOf } from '../../core/document/edit';
-import { openFile, presentFile } from '../../core/formats/open';
-import { newEntity } from '../../core/formats/world/entities';
-import { applyIntents } from '../../core/intents';
+import { openFile, presentFile } from '../../core/model/formats/open';
+import { newEntity } from '../../core/model/world-format/entities';
+import { applyIntents } from '../../core/model/intents';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { fromRoot } from '../support/places';
 import { entity, pretty, world } from '../support/scenes';

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { Engine } from '../../core/play/physics/engine';
+import { Engine } from '../../core/runtime/physics/engine';
 import { localPlayer } from '../cli/play-in-process';
 import { setupOf } from '../cli/simulating';
 import { fromRoot } from '../support/places';

@@ -1,8 +1,8 @@
 // What levels of detail cost the page's own thread.
 import { PerspectiveCamera, SphereGeometry } from 'three';
-import { jobFor, levelFrom } from '../../core/levels/generated';
-import { simplify } from '../../core/levels/simplify';
-import { Drawing } from '../../webview/view/drawing';
+import { jobFor, levelFrom } from '../../features/lod/model/generated';
+import { simplify } from '../../features/lod/model/simplify';
+import { Drawing } from '../../viewer/render-scene';
 import { largeScene } from '../support/large-scene';
 import { mesh, scene } from '../support/scenes';
 import { assetsOf, open } from '../unit/documents';

@@ -1,9 +1,9 @@
-import { openFile } from '../../core/formats/open';
-import { starterFile as newDocument } from '../../core/formats/starters';
-import { applyIntents } from '../../core/intents';
-import { packOfList, readItems } from '../../core/packs/lists';
-import { factsOf } from '../../core/packs/model-facts';
-import { sceneCopies, userDataOf } from '../../core/packs/placing';
+import { openFile } from '../../core/model/formats/open';
+import { starterFile as newDocument } from '../../core/model/formats/starters';
+import { applyIntents } from '../../core/model/intents';
+import { packOfList, readItems } from '../../features/packs/model/lists';
+import { factsOf } from '../../features/packs/model/model-facts';
+import { sceneCopies, userDataOf } from '../../features/packs/model/placing';
 import { STARTER, starterFile, starterManifest } from '../support/packs';
 import { imported } from '../unit/converting';
 

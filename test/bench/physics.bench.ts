@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import v8 from 'node:v8';
 import vm from 'node:vm';
-import { Engine } from '../../core/play/physics/engine';
+import { Engine } from '../../core/runtime/physics/engine';
 import { localPlayer } from '../cli/play-in-process';
 import { setupOf } from '../cli/simulating';
 import { body } from '../support/bodies';

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { Output } from '../../core/play/output';
-import { startPython } from '../../core/play/python/interpreter';
-import { Runtime } from '../../core/play/runtime';
+import { Output } from '../../core/runtime/context/output';
+import { startPython } from '../../core/runtime/python/interpreter';
+import { Runtime } from '../../core/runtime/runtime';
 import { bundle, FOR_NODE } from '../../scripts/build/bundle.mjs';
 import { RUNTIME } from '../cli/play-in-process';
 import { fromRoot } from '../support/places';

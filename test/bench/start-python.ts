@@ -3,7 +3,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { loadPyodide } from 'pyodide';
 import createPyodideModule from 'pyodide/pyodide.asm.mjs';
-import { startPython } from '../../core/play/python/interpreter';
+import { startPython } from '../../core/runtime/python/interpreter';
 
 const [runtimeLocation, way] = process.argv.slice(2);
 const runtimeFile = (name) => fs.readFile(path.join(runtimeLocation, name));

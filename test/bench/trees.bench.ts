@@ -1,7 +1,7 @@
 import { encode } from 'fast-png';
-import { growTree } from '../../core/content/tree/grow';
-import { settingsOf, SPECIES } from '../../core/content/tree/settings';
-import { geometryOf } from '../../webview/view/derived-preview';
+import { growTree } from '../../features/tree/model/grow';
+import { settingsOf, SPECIES } from '../../features/tree/model/settings';
+import { geometryOf } from '../../viewer/derived-preview';
 import { compare } from './compare';
 
 /** The generator's own work. The edit that ends a drag also writes all this into the file. */

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Pyright } from '../../extension/python/pyright';
+import { Pyright } from '../../features/script/host/pyright';
 import { fromRoot } from '../support/places';
 import { group, mesh, pretty, scene } from '../support/scenes';
 import { until } from '../support/until';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { ObjectLoader } from 'three';
-import { generator } from '../../core/components/generator';
+import { generator } from '../../features/generator/model/component';
 import { group, python, scene } from '../support/scenes';
 import { assertExit, folderWith } from './shell';
 

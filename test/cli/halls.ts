@@ -1,14 +1,14 @@
 // Many of the starter pack's models in one run, each in a lane of its own, because starting PhysX is slow.
 import { Matrix4, Quaternion, Vector3 } from 'three';
-import { presentFile } from '../../core/formats/open';
-import { applyIntents } from '../../core/intents';
+import { presentFile } from '../../core/model/formats/open';
+import { applyIntents } from '../../core/model/intents';
 import { exportGlb, importModel } from '../../core/node/converter';
 import { assetsBeside } from '../../core/node/disk-assets';
-import { sceneCopies } from '../../core/packs/placing';
-import { Output } from '../../core/play/output';
-import { Runtime } from '../../core/play/runtime';
-import { worldMatrixOf } from '../../core/play/stage';
-import { WalkSession } from '../../core/play/walk/walk-session';
+import { sceneCopies } from '../../features/packs/model/placing';
+import { Output } from '../../core/runtime/context/output';
+import { Runtime } from '../../core/runtime/runtime';
+import { worldMatrixOf } from '../../core/runtime/context/play-context';
+import { WalkSession } from '../../features/walker/runtime/walk-system';
 import { body, wideFloor } from '../support/bodies';
 import { STARTER, starterFile } from '../support/packs';
 import { fromRoot } from '../support/places';

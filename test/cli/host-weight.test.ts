@@ -1,8 +1,8 @@
 // What the extension host loads, and the long work that it leaves to a thread.
 import assert from 'node:assert/strict';
 import { bundle, FOR_NODE } from '../../scripts/build/bundle.mjs';
-import { diff } from '../../core/compare/diff';
-import { marksOf } from '../../core/compare/marks';
+import { diff } from '../../core/compare/diff/diff';
+import { marksOf } from '../../core/compare/diff/marks';
 import { checkOnThread, isLarge, markOnThread } from '../../core/node/converter';
 import { readSchemas } from '../../core/node/schemas';
 import { fromRoot } from '../support/places';
@@ -15,7 +15,7 @@ suite('The extension host', () => {
     const inputs = await bundle({ ...FOR_NODE, ...entry });
     const heavy =
       /node_modules\/(physx|@dimforge|pyodide|pyright|three\/(?!src\/(math|core|extras|geometries|constants|utils|animation\/PropertyBinding)))/;
-    assert.ok(inputs.includes('core/intents.ts'));
+    assert.ok(inputs.includes('core/model/intents.ts'));
     assert.deepEqual(
       inputs.filter((input) => heavy.test(input)),
       [],

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { presentFile } from '../../core/formats/open';
+import { presentFile } from '../../core/model/formats/open';
 import { clip, tone } from '../support/media';
 import { group, matrix, mesh, python, scene } from '../support/scenes';
 import { localPlayer } from './play-in-process';

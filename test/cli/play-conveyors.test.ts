@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { Matrix4, Vector3 } from 'three';
-import { deriveAgain } from '../../core/derive/derive';
+import { deriveAgain } from '../../core/model/derive/derive';
 import { body, DYNAMIC, wideFloor } from '../support/bodies';
 import { conveyor, wall } from '../support/conveyors';
 import { sample } from '../support/places';

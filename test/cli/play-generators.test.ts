@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Box3, ObjectLoader } from 'three';
-import { presentFile } from '../../core/formats/open';
+import { presentFile } from '../../core/model/formats/open';
 import { mesh, python, scene } from '../support/scenes';
 import { localPlayer } from './play-in-process';
 import { assertNear } from './playing';

@@ -2,8 +2,8 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { assetsBeside } from '../../core/node/disk-assets';
-import { createPlayer } from '../../core/play/player';
-import { Supervisor } from '../../core/play/supervisor';
+import { createPlayer } from '../../core/runtime/player';
+import { Supervisor } from '../../core/runtime/supervisor';
 import { fromRoot } from '../support/places';
 
 export const RUNTIME = {

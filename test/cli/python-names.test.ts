@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Pyright } from '../../extension/python/pyright';
+import { Pyright } from '../../features/script/host/pyright';
 import { fromRoot, scratchFolder } from '../support/places';
 import { python } from '../support/scenes';
 import { play, scripted } from './playing';

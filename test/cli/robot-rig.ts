@@ -1,11 +1,11 @@
 // Steps one imported robot in this process, with no Python, and hands a test its articulation.
-import { modelToDocument } from '../../core/import/import-model';
-import { applyIntents } from '../../core/intents';
-import { Output } from '../../core/play/output';
-import { startedPhysics } from '../../core/play/physics/physics-session';
-import { articulationOf } from '../../core/play/robots/robot-session';
-import { Runtime } from '../../core/play/runtime';
-import { worldMatrixOf } from '../../core/play/stage';
+import { modelToDocument } from '../../core/io/import/import-model';
+import { applyIntents } from '../../core/model/intents';
+import { Output } from '../../core/runtime/context/output';
+import { startedPhysics } from '../../core/runtime/physics/physics-world';
+import { articulationOf } from '../../features/robot/runtime/robot-system';
+import { Runtime } from '../../core/runtime/runtime';
+import { worldMatrixOf } from '../../core/runtime/context/play-context';
 import { Matrix4, Vector3 } from 'three';
 import { matrix, mesh, scene } from '../support/scenes';
 import { assetsOf, change, open, savedValue, transform } from '../unit/documents';

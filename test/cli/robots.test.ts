@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { modelToDocument } from '../../core/import/import-model';
-import { applyIntents } from '../../core/intents';
+import { modelToDocument } from '../../core/io/import/import-model';
+import { applyIntents } from '../../core/model/intents';
 import { sample } from '../support/places';
 import { ARM, ARM_PARTS, CORNER_STL, GRIPPER, joint, link, urdf, xacro } from '../support/robots';
 import { group, scene } from '../support/scenes';

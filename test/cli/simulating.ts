@@ -1,5 +1,5 @@
 // Plays scenes in this process, which is much quicker than a command for each.
-import { presentFile } from '../../core/formats/open';
+import { presentFile } from '../../core/model/formats/open';
 import { scene } from '../support/scenes';
 import { localPlayer } from './play-in-process';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { packOfList, readItems } from '../../core/packs/lists';
-import { userDataOf } from '../../core/packs/placing';
+import { packOfList, readItems } from '../../features/packs/model/lists';
+import { userDataOf } from '../../features/packs/model/placing';
 import { longTest } from '../support/long';
 import { starterFile, starterManifest } from '../support/packs';
 import { entity, mesh, python, scene, sun, world } from '../support/scenes';

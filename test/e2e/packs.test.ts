@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { EFFECTS } from '../../core/behaviors/sounds';
+import { EFFECTS } from '../../features/sound/model/effects';
 import { longTest } from '../support/long';
 import { kitFiles, repositoryFiles, serve, starterFile, zipOf } from '../support/packs';
 import { entity, floor, scene, sun, VIEWPOINT, world } from '../support/scenes';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { answerAssetRequest, RemoteAssets } from '../../core/assets';
+import { answerAssetRequest, RemoteAssets } from '../../core/model/files/assets';
 import { UserError } from '../../core/errors';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { scratchFolder } from '../support/places';

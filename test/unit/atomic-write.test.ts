@@ -5,7 +5,7 @@ import path from 'node:path';
 import { mock } from 'node:test';
 import { UserError } from '../../core/errors';
 import { writeAtomically } from '../../core/node/atomic-write';
-import { Fence } from '../../core/node/fence';
+import { Fence } from '../../core/node/path-allowlist';
 import { updateFile } from '../../core/node/locked-write';
 import { Repository } from '../../core/node/git';
 import { gitIn } from '../support/git';

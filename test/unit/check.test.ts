@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { starterFile } from '../../core/formats/starters';
+import { starterFile } from '../../core/model/formats/starters';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { sample } from '../support/places';
 import { entity, group, mesh, pretty, scene, world } from '../support/scenes';

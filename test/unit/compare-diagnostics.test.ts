@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { applyIntents } from '../../core/intents';
+import { applyIntents } from '../../core/model/intents';
 import { entity, group, mesh, scene, world } from '../support/scenes';
 import {
   assertSame,

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { diff } from '../../core/compare/diff';
-import { jsonReport, markdownReport, textReport } from '../../core/compare/report';
-import { COMPONENTS } from '../../core/components';
-import { entriesOf } from '../../core/components/component';
-import { robot } from '../../core/components/robot';
+import { diff } from '../../core/compare/diff/diff';
+import { jsonReport, markdownReport, textReport } from '../../core/compare/diff/report';
+import { COMPONENTS } from '../../core/model/components/registry';
+import { entriesOf } from '../../core/model/components/component';
+import { robot } from '../../features/robot/model/components';
 import { UserError } from '../../core/errors';
 import { entity, group, matrix, mesh, scene } from '../support/scenes';
 import {

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import fc from 'fast-check';
-import { lineOf } from '../../core/compare/change';
-import { entriesIn, idOf, usersOf } from '../../core/compare/records';
+import { lineOf } from '../../core/compare/records/change';
+import { entriesIn, idOf, usersOf } from '../../core/compare/records/records';
 import { UserError } from '../../core/errors';
-import { nodesUnder } from '../../core/formats/format';
-import { applyIntents } from '../../core/intents';
+import { nodesUnder } from '../../core/model/nodes/format';
+import { applyIntents } from '../../core/model/intents';
 import {
   assertSame,
   changesBetween,

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { parseTyped } from '../../core/components/fields';
-import { physics } from '../../core/components/physics';
-import { script } from '../../core/components/script';
-import { scriptFields } from '../../core/components/script-fields';
+import { parseTyped } from '../../core/model/components/fields';
+import { physics } from '../../core/model/components/physics';
+import { script } from '../../core/model/components/script';
+import { scriptFields } from '../../core/model/components/script-fields';
 import { mesh, python, scene } from '../support/scenes';
 import { assertRefused, change, open, savedValue } from './documents';
 

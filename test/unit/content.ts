@@ -1,7 +1,7 @@
 // Scenes with derived content, and their meshes as stock three.js reads them.
 import assert from 'node:assert/strict';
 import { Box3, ObjectLoader } from 'three';
-import { applyIntents } from '../../core/intents';
+import { applyIntents } from '../../core/model/intents';
 import { add, change, open, saved, savedValue, undo } from './documents';
 
 export function sceneWith(addable, generator = 'Scenewright') {

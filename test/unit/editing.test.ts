@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { StaleEditError } from '../../core/document/json-document';
-import { nodesUnder } from '../../core/formats/format';
-import { applyIntents } from '../../core/intents';
+import { nodesUnder } from '../../core/model/nodes/format';
+import { applyIntents } from '../../core/model/intents';
 import { entity, group, mesh, scene, world } from '../support/scenes';
 import { add, assertRefused, change, named, open, savedText, savedValue, transform, undo, remove } from './documents';
 

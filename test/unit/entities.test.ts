@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { placeholderRgb } from '../../core/formats/world/placeholders';
-import { applyIntents } from '../../core/intents';
-import { holdsJson, jsonEntryIntent, jsonEntryText } from '../../core/json-entries';
-import { Scatter } from '../../core/scatter';
-import { matchingRows } from '../../webview/panels/hierarchy/rows';
+import { placeholderRgb } from '../../core/model/world-format/placeholders';
+import { applyIntents } from '../../core/model/intents';
+import { holdsJson, jsonEntryIntent, jsonEntryText } from '../../core/model/json-entries';
+import { Scatter } from '../../core/model/scatter';
+import { matchingRows } from '../../kit/editor/controls/rows';
 import { entity, pretty, world } from '../support/scenes';
 import { add, assertRefused, named, open, remove, restructure, savedText, savedValue, undo } from './documents';
 

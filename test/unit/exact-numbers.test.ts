@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { intentFor } from '../../cli/assignments';
-import { typeOfEntries } from '../../core/components/user-data';
+import { intentFor } from '../../kit/cli/assignments';
+import { typeOfEntries } from '../../core/model/components/user-data';
 import { exactValueAt, parseJson, stringifyExact, withExactNumbers } from '../../core/document/exact-numbers';
-import { applyIntents } from '../../core/intents';
-import { copyOf } from '../../core/structure';
+import { applyIntents } from '../../core/model/intents';
+import { copyOf } from '../../core/model/structure';
 import { entity, group, mesh, scene, world } from '../support/scenes';
 import { assetsOf, change, named, open, restructure, savedText, undo } from './documents';
 import { LONG_NUMBERS, raw, withRawNumbers } from './raw-numbers';

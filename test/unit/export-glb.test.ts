@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { Matrix4, Vector3 } from 'three';
-import { posesOf } from '../../core/export/poses';
+import { posesOf } from '../../core/io/export/poses';
 import { sample } from '../support/places';
 import { entity, group, matrix, mesh, scene, sun, world } from '../support/scenes';
 import {

@@ -2,7 +2,7 @@ import { encode as encodePng } from 'fast-png';
 import { encode as encodeJpeg } from 'jpeg-js';
 import assert from 'node:assert/strict';
 import { Vector2 } from 'three';
-import { decodePixels } from '../../core/export/pixels';
+import { decodePixels } from '../../core/io/export/pixels';
 import { mesh, scene } from '../support/scenes';
 import { assertNear, drawnIn, exported, loadObject, pixelsOf } from './converting';
 import { png, RED_PNG, uriOf, WEBP } from './model-files';

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
-import { entriesOf } from '../../core/components/component';
-import { generator, outputStateOf } from '../../core/components/generator';
-import { withDerivedIds } from '../../core/generate/derived-ids';
-import { inputsOf } from '../../core/generate/inputs';
-import { generatorsIn } from '../../core/generate/output';
-import { parametersOf, withParameters } from '../../core/generate/parameters';
-import { UndoSteps } from '../../core/generate/undo-steps';
-import { applyIntents } from '../../core/intents';
+import { entriesOf } from '../../core/model/components/component';
+import { generator, outputStateOf } from '../../features/generator/model/component';
+import { withDerivedIds } from '../../features/generator/model/derived-ids';
+import { inputsOf } from '../../features/generator/model/inputs';
+import { generatorsIn } from '../../features/generator/model/output';
+import { parametersOf, withParameters } from '../../features/generator/model/parameters';
+import { UndoSteps } from '../../features/generator/model/undo-steps';
+import { applyIntents } from '../../core/model/intents';
 import { group, mesh, python, scene } from '../support/scenes';
 import { add, assertRefused, change, check, named, open, savedText, savedValue, transform, undo } from './documents';
 

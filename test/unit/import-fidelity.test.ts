@@ -14,10 +14,10 @@ import {
 } from 'three';
 import { OBJExporter } from 'three/addons/exporters/OBJExporter.js';
 import { STLExporter } from 'three/addons/exporters/STLExporter.js';
-import { loadModel } from '../../core/build/models/load-model';
-import { modelConverter } from '../../core/build/models/converted';
-import { fbxUnitOf } from '../../core/import/fbx-unit';
-import { triangulate } from '../../core/import/polygons';
+import { loadModel } from '../../core/scene/models/load-model';
+import { modelConverter } from '../../core/scene/models/converted';
+import { fbxUnitOf } from '../../core/io/import/fbx-unit';
+import { triangulate } from '../../core/io/import/polygons';
 import { withModelConverter } from '../../core/node/converting-assets';
 import { group, mesh, scene } from '../support/scenes';
 import { skinnedSquareFbx } from './binary-fbx';

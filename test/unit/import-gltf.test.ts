@@ -13,9 +13,9 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { Vector3 } from 'three';
-import { openFile } from '../../core/formats/open';
-import { shortestFloat32 } from '../../core/import/numbers';
-import { applyIntents } from '../../core/intents';
+import { openFile } from '../../core/model/formats/open';
+import { shortestFloat32 } from '../../core/document/numbers';
+import { applyIntents } from '../../core/model/intents';
 import { sample } from '../support/places';
 import { pretty, scene } from '../support/scenes';
 import {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { deflateSync } from 'node:zlib';
-import { decodePixels } from '../../core/export/pixels';
-import { decodeHeightmap } from '../../core/landscape/heightmap';
+import { decodePixels } from '../../core/io/export/pixels';
+import { decodeHeightmap } from '../../features/landscape/model/heightmap';
 import { chainUrdf, hollowGltf, HUGE_SPHERE, nestedScene } from '../support/oversized';
 import { group, mesh, scene } from '../support/scenes';
 import { imported } from './converting';

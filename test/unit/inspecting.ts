@@ -1,7 +1,7 @@
 // Editing properties as the inspector does, and reading the result as a user's page does.
 import { ObjectLoader, TextureSource } from 'three';
-import { applyIntents } from '../../core/intents';
-import { SHEETS } from '../../core/properties';
+import { applyIntents } from '../../core/model/intents';
+import { SHEETS } from '../../core/model/properties';
 import { mesh, scene, sun } from '../support/scenes';
 import { named, open, savedValue } from './documents';
 

@@ -1,15 +1,15 @@
 import assert from 'node:assert/strict';
 import { Matrix4, Vector3 } from 'three';
-import { SceneGraph } from '../../core/build/scene-graph';
-import { carrierOf } from '../../core/components/carriers';
-import { joint } from '../../core/components/joint';
-import { NodeNames } from '../../core/components/node-names';
-import { nodesUnder } from '../../core/formats/format';
-import { intentsForPoses } from '../../core/formats/kept-poses';
-import { worldMatrixOf } from '../../core/formats/placement';
-import { applyIntents } from '../../core/intents';
-import { Pen } from '../../core/overlay/pen';
-import { copyOf } from '../../core/structure';
+import { SceneGraph } from '../../core/scene/scene-graph';
+import { carrierOf } from '../../core/model/components/carriers';
+import { joint } from '../../core/model/components/joint';
+import { NodeNames } from '../../core/model/components/node-names';
+import { nodesUnder } from '../../core/model/nodes/format';
+import { intentsForPoses } from '../../features/physics/model/kept-poses';
+import { worldMatrixOf } from '../../core/model/nodes/placement';
+import { applyIntents } from '../../core/model/intents';
+import { Pen } from '../../core/model/components/pen';
+import { copyOf } from '../../core/model/structure';
 import { entity, group, matrix, mesh, scene, world } from '../support/scenes';
 import { assertNear, change, check, named, open, restructure, savedText, undo } from './documents';
 

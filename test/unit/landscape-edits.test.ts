@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { Box3 } from 'three';
 import { StaleEditError } from '../../core/document/json-document';
-import { starterFile } from '../../core/formats/starters';
-import { applyIntents, previewIntents } from '../../core/intents';
-import { FIELD_TABLES } from '../../core/landscape/fields';
-import { readRiver, riverSamples } from '../../core/landscape/river';
-import { heightAt, readTerrain } from '../../core/landscape/terrain';
+import { starterFile } from '../../core/model/formats/starters';
+import { applyIntents, previewIntents } from '../../core/model/intents';
+import { FIELD_TABLES } from '../../features/landscape/model/fields';
+import { readRiver, riverSamples } from '../../features/landscape/model/river';
+import { heightAt, readTerrain } from '../../features/landscape/model/terrain';
 import { sample } from '../support/places';
 import { pretty, world } from '../support/scenes';
 import {

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { Ray, Vector3 } from 'three';
-import { starterFile } from '../../core/formats/starters';
-import { applyIntents } from '../../core/intents';
-import { newRiver } from '../../core/landscape/new-items';
-import { pondUnder } from '../../core/landscape/pond';
-import { readRiver, riverSamples } from '../../core/landscape/river';
-import { fittedCourse } from '../../core/landscape/river-course';
-import { heightAt, readTerrain } from '../../core/landscape/terrain';
+import { starterFile } from '../../core/model/formats/starters';
+import { applyIntents } from '../../core/model/intents';
+import { newRiver } from '../../features/landscape/model/new-items';
+import { pondUnder } from '../../features/landscape/model/pond';
+import { readRiver, riverSamples } from '../../features/landscape/model/river';
+import { fittedCourse } from '../../features/landscape/model/river-course';
+import { heightAt, readTerrain } from '../../features/landscape/model/terrain';
 import { add, assertNear, named, open, saved, savedValue, undo } from './documents';
 import { landscape, terrain } from './landscapes';
 

@@ -1,4 +1,4 @@
-import { terrainNodeOf } from '../../core/landscape/terrain';
+import { terrainNodeOf } from '../../features/landscape/model/terrain';
 import { world } from '../support/scenes';
 
 export const grid = (width, depth, valueAt) =>

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import * as THREE from 'three';
-import { nodesUnder } from '../../core/formats/format';
-import { CONSTANTS } from '../../core/formats/scene/legacy/constants';
-import { modernised } from '../../core/formats/scene/legacy/modernised';
+import { nodesUnder } from '../../core/model/nodes/format';
+import { CONSTANTS } from '../../core/model/scene-format/constants';
+import { modernised } from '../../core/model/scene-format/modernised';
 import { sample } from '../support/places';
 import { group, mesh, scene } from '../support/scenes';
 import { assertNear, check, open } from './documents';

@@ -1,8 +1,8 @@
 // A level of detail goes on meaning its node, whatever happens to that node's id.
 import assert from 'node:assert/strict';
-import { applyIntents } from '../../core/intents';
-import { nestedEntryOf } from '../../core/packs/provenance';
-import { copyOf } from '../../core/structure';
+import { applyIntents } from '../../core/model/intents';
+import { nestedEntryOf } from '../../features/packs/model/provenance';
+import { copyOf } from '../../core/model/structure';
 import { entity, group, mesh, scene, world } from '../support/scenes';
 import { edited, mergedCleanly, rewritten } from './comparing';
 import { imported } from './converting';

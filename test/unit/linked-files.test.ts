@@ -2,7 +2,7 @@ import { zipSync } from 'fflate';
 import assert from 'node:assert/strict';
 import * as THREE from 'three';
 import { EXRExporter } from 'three/addons/exporters/EXRExporter.js';
-import { CHECKER } from '../../core/build/checker';
+import { CHECKER } from '../../core/scene/objects/checker';
 import { group, mesh, pretty, scene } from '../support/scenes';
 import { assertNear, assetsOf, check, open, savedText } from './documents';
 import { build } from './pictures';

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { Box3 } from 'three';
-import { CHECKER } from '../../core/build/checker';
-import { modelConverter } from '../../core/build/models/converted';
-import { disposeModel, loadModel } from '../../core/build/models/load-model';
-import { linkedParts } from '../../core/build/models/overrides';
+import { CHECKER } from '../../core/scene/objects/checker';
+import { modelConverter } from '../../core/scene/models/converted';
+import { disposeModel, loadModel } from '../../core/scene/models/load-model';
+import { linkedParts } from '../../core/scene/models/overrides';
 import { UserError } from '../../core/errors';
-import { overridePart } from '../../core/formats/scene/overrides';
-import { modelToDocument } from '../../core/import/import-model';
+import { overridePart } from '../../core/model/scene-format/overrides';
+import { modelToDocument } from '../../core/io/import/import-model';
 import { withModelConverter } from '../../core/node/converting-assets';
 import { entity, group, matrix, mesh, scene, world } from '../support/scenes';
 import { optionsBeside } from './converting';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { UnreadableError } from '../../core/document/parse';
 import { UserError } from '../../core/errors';
-import { nodesUnder } from '../../core/formats/format';
+import { nodesUnder } from '../../core/model/nodes/format';
 import { changesBetween, merged } from './comparing';
 import { check, open, savedText, savedValue, undo } from './documents';
 import { OTHER_WRITERS } from './other-writers';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../core/errors';
-import { IdTakenError, MissingFilesError, PackLibrary } from '../../core/node/packs/library';
+import { IdTakenError, MissingFilesError, PackLibrary } from '../../features/packs/node/library';
 import { kitFiles, repositoryFiles, serve, STARTER, starterFile, zipOf } from '../support/packs';
 import { scratchFolder } from '../support/places';
 import { assetsOf } from './documents';

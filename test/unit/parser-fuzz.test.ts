@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { COMPONENTS } from '../../core/components';
-import { accepts } from '../../core/components/fields';
-import { splitFlat, withFlatValue } from '../../core/components/flat-string';
+import { COMPONENTS } from '../../core/model/components/registry';
+import { accepts } from '../../core/model/components/fields';
+import { splitFlat, withFlatValue } from '../../core/model/components/flat-string';
 import { decodeFile } from '../../core/document/encoding';
 import { UnreadableError } from '../../core/document/parse';
 import { skipSpace, skipValue } from '../../core/document/scan';

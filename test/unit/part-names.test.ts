@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { applyIntents } from '../../core/intents';
+import { applyIntents } from '../../core/model/intents';
 import { linesBetween } from './comparing';
 import { instanceOf, named, open, prefab, prefabChild, remove, saved, transform } from './documents';
 

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { Box3, Matrix4, Quaternion, Ray, Vector3 } from 'three';
 import { OBB } from 'three/addons/math/OBB.js';
-import { footingAt } from '../../webview/landscape/footing';
-import { restingPose, restingPoseOn } from '../../webview/tools/resting';
-import { Drawing } from '../../webview/view/drawing';
-import { firstHit, trianglesIn } from '../../webview/view/picking';
+import { footingAt } from '../../features/landscape/editor/footing';
+import { restingPose, restingPoseOn } from '../../kit/editor/tools/resting';
+import { Drawing } from '../../viewer/render-scene';
+import { firstHit, trianglesIn } from '../../viewer/picking';
 import { entity, world } from '../support/scenes';
 import { assertNear, assetsOf, open } from './documents';
 

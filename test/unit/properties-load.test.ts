@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { GEOMETRY_TYPES } from '../../core/properties/geometry';
-import { MATERIAL_TYPES } from '../../core/properties/material-types';
+import { GEOMETRY_TYPES } from '../../core/model/properties/geometry';
+import { MATERIAL_TYPES } from '../../core/model/properties/material-types';
 import { matrix, scene } from '../support/scenes';
 import { open, undo } from './documents';
 import { act, crate, withGeometry, withMaterial, get, set, stock, subjectOf } from './inspecting';

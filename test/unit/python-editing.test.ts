@@ -1,17 +1,17 @@
 import assert from 'node:assert/strict';
 import { parse } from 'jsonc-parser';
-import { scriptFields } from '../../core/components/script-fields';
+import { scriptFields } from '../../core/model/components/script-fields';
 import { invert } from '../../core/document/edit';
-import { nodesUnder } from '../../core/formats/format';
-import { openFile } from '../../core/formats/open';
-import { applyIntents } from '../../core/intents';
-import { keyCodeOf } from '../../core/play/keys';
-import { argumentAt, KEY_NAMES, namesGivenIn, warningsFor } from '../../core/python/advice';
-import { withExtraPath } from '../../core/python/extra-paths';
-import { NodeAddresses } from '../../core/python/node-address';
-import { scriptTemplate } from '../../core/python/sources';
-import { importedModules } from '../../core/python/text';
-import { tracebackParts } from '../../core/python/traceback';
+import { nodesUnder } from '../../core/model/nodes/format';
+import { openFile } from '../../core/model/formats/open';
+import { applyIntents } from '../../core/model/intents';
+import { keyCodeOf } from '../../core/runtime/context/keys';
+import { argumentAt, KEY_NAMES, namesGivenIn, warningsFor } from '../../features/script/model/advice';
+import { withExtraPath } from '../../features/script/model/extra-paths';
+import { NodeAddresses } from '../../features/script/model/node-address';
+import { scriptTemplate } from '../../core/model/components/sources';
+import { importedModules } from '../../core/model/components/python-text';
+import { tracebackParts } from '../../features/script/model/traceback';
 import { group, mesh, pretty, python, scene } from '../support/scenes';
 
 const opened = (nodes) => openFile(Buffer.from(pretty(scene(nodes))));

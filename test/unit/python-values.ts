@@ -1,7 +1,7 @@
 // The `threepp` package in real Pyodide, started once for every test that asks.
 import fs from 'node:fs';
 import path from 'node:path';
-import { coldStart } from '../../core/play/python/interpreter';
+import { coldStart } from '../../core/runtime/python/interpreter';
 import { fromRoot } from '../support/places';
 
 const PRELUDE = `

@@ -1,13 +1,13 @@
 // Random runs of every kind of intent, and files with enough oddities to try them on.
 import fc from 'fast-check';
-import { clamped } from '../../core/components/fields';
-import { RENDER_FIELDS } from '../../core/components/render';
+import { clamped } from '../../core/model/components/fields';
+import { RENDER_FIELDS } from '../../core/model/render';
 import { UserError } from '../../core/errors';
-import { nodesUnder } from '../../core/formats/format';
-import { applyIntents } from '../../core/intents';
-import { SHEETS } from '../../core/properties';
-import { textureIn } from '../../core/properties/texture';
-import { copyOf } from '../../core/structure';
+import { nodesUnder } from '../../core/model/nodes/format';
+import { applyIntents } from '../../core/model/intents';
+import { SHEETS } from '../../core/model/properties';
+import { textureIn } from '../../core/model/properties/texture';
+import { copyOf } from '../../core/model/structure';
 import { entity, floor, group, matrix, mesh, scene, sun, world } from '../support/scenes';
 import { instanceOf, prefab, prefabChild } from './documents';
 

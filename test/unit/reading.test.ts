@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { problemOf } from '../../core/check/problem';
+import { problemOf } from '../../core/model/check/problem';
 import { parseFile, UnreadableError } from '../../core/document/parse';
-import { kindByName } from '../../core/formats/open';
+import { kindByName } from '../../core/model/formats/open';
 import { entity, group, mesh, pretty, scene, world } from '../support/scenes';
 import { open, prefab, prefabChild } from './documents';
 import { ENCODINGS } from './formatting';

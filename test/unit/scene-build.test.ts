@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import * as THREE from 'three';
-import { CHECKER } from '../../core/build/checker';
-import { nodesUnder } from '../../core/formats/format';
+import { CHECKER } from '../../core/scene/objects/checker';
+import { nodesUnder } from '../../core/model/nodes/format';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { sample } from '../support/places';
 import { group, matrix, mesh, scene } from '../support/scenes';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { ObjectLoader } from 'three';
-import { PRIMITIVES } from '../../core/formats/scene/primitives';
-import { draggedChange } from '../../core/formats/dragged-change';
-import { compose, decompose, quaternionOf, toDegrees, toRadians } from '../../core/formats/transform';
+import { PRIMITIVES } from '../../core/model/scene-format/primitives';
+import { draggedChange } from '../../core/model/nodes/dragged-change';
+import { compose, decompose, quaternionOf, toDegrees, toRadians } from '../../core/model/nodes/transform';
 import { group, matrix, mesh, scene } from '../support/scenes';
 import { add, assertNear, assertRefused, change, named, open, savedValue, transform, remove } from './documents';
 import { coordinates, SEED } from './random-edits';

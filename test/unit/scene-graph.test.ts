@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { invert } from '../../core/document/edit';
-import { nodesUnder } from '../../core/formats/format';
+import { nodesUnder } from '../../core/model/nodes/format';
 import { entity, group, matrix, mesh, scene, world } from '../support/scenes';
 import { assetsOf, change, named, open, saved, transform, undo } from './documents';
 import { OTHER_WRITERS } from './other-writers';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { Box3, BoxGeometry, ConeGeometry, SphereGeometry, TorusGeometry, Vector3 } from 'three';
-import { soupOf } from '../../core/play/physics/parts';
-import { follow, Lattice } from '../../core/soft/lattice';
-import { isClosed, refined, volumeOf, welded } from '../../core/soft/surface';
+import { soupOf } from '../../core/runtime/physics/parts';
+import { follow, Lattice } from '../../features/soft-body/model/lattice';
+import { isClosed, refined, volumeOf, welded } from '../../features/soft-body/model/surface';
 import { body, sceneWith } from '../support/bodies';
 import { assertNear, check, open } from './documents';
 

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { Vector3 } from 'three';
-import { clipsOf } from '../../core/animation/clips';
-import { ClipPoser } from '../../core/animation/preview';
-import { SceneGraph } from '../../core/build/scene-graph';
-import { gainAt } from '../../core/content/falloff';
-import { SceneChanger } from '../../core/play/changes/scene-changer';
+import { clipsOf } from '../../core/scene/clips';
+import { ClipPoser } from '../../features/animation/editor/preview';
+import { SceneGraph } from '../../core/scene/scene-graph';
+import { gainAt } from '../../core/model/derive/falloff';
+import { SceneChanger } from '../../core/runtime/changes/scene-changer';
 import { clip } from '../support/media';
 import { group, mesh, scene } from '../support/scenes';
 import { sceneWith, setField } from './content';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { deriveAgain, derivedContent } from '../../core/derive/derive';
+import { deriveAgain, derivedContent } from '../../core/model/derive/derive';
 import { assertOneStep, boundsOf, perform, sceneWith, setEntry, setField, stockObject } from './content';
 import { assertNear, change, named, open, remove, restructure, saved, savedValue, transform } from './documents';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { decode } from 'jpeg-js';
 import { Box3, Group, Raycaster, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { factsOf } from '../../core/packs/model-facts';
+import { factsOf } from '../../features/packs/model/model-facts';
 import { starterFile, starterManifest } from '../support/packs';
 
 /** Each piece is [id, position, yaw in degrees], as stock three.js loads it. Level 0 is the model itself. */

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as three from 'three';
-import { applyIntents } from '../../core/intents';
+import { applyIntents } from '../../core/model/intents';
 import { mesh, scene } from '../support/scenes';
 import { assertNear, imported, loadObject } from './converting';
 import { check, open } from './documents';

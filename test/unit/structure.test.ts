@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import * as THREE from 'three';
-import { poseAfter } from '../../core/formats/group-drag';
-import { worldMatrixOf } from '../../core/formats/placement';
-import { applyIntents } from '../../core/intents';
-import { copyOf } from '../../core/structure';
+import { poseAfter } from '../../core/model/nodes/group-drag';
+import { worldMatrixOf } from '../../core/model/nodes/placement';
+import { applyIntents } from '../../core/model/intents';
+import { copyOf } from '../../core/model/structure';
 import { entity, group, matrix, mesh, pretty, scene, world } from '../support/scenes';
 import { add, assertNear, assertRefused, named, open, restructure, savedText, savedValue, undo } from './documents';
 import { coordinates, SEED } from './random-edits';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { EquirectangularReflectionMapping, MirroredRepeatWrapping, RepeatWrapping } from 'three';
-import { readDataUri } from '../../core/build/data-uri';
-import { imageFile } from '../../core/properties/image-file';
+import { readDataUri } from '../../core/model/files/data-uri';
+import { imageFile } from '../../core/model/files/image-file';
 import { mesh, scene } from '../support/scenes';
 import { assertRefused, assetsOf, check, open, savedText, savedValue } from './documents';
 import { act, get, set, stock, THREEPP } from './inspecting';

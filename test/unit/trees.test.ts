@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { entriesOf } from '../../core/components/component';
-import { tree } from '../../core/components/tree';
-import { growTree } from '../../core/content/tree/grow';
-import { settingsOf, SPECIES, TREE_FIELDS } from '../../core/content/tree/settings';
-import { previewIntents } from '../../core/intents';
+import { entriesOf } from '../../core/model/components/component';
+import { tree } from '../../features/tree/model/component';
+import { growTree } from '../../features/tree/model/grow';
+import { settingsOf, SPECIES, TREE_FIELDS } from '../../features/tree/model/settings';
+import { previewIntents } from '../../core/model/intents';
 import { assertOneStep, boundsOf, sceneWith, setEntry, setField } from './content';
 import { change, check, named, open, restructure, saved, savedValue, transform } from './documents';
 

@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { patchesOf } from '../../core/document/edit';
-import { draggedChange } from '../../core/formats/dragged-change';
-import { presentFile } from '../../core/formats/open';
-import { partTransform } from '../../core/formats/scene/overrides';
-import { quaternionOf, toDegrees, toRadians } from '../../core/formats/transform';
+import { draggedChange } from '../../core/model/nodes/dragged-change';
+import { presentFile } from '../../core/model/formats/open';
+import { partTransform } from '../../core/model/scene-format/overrides';
+import { quaternionOf, toDegrees, toRadians } from '../../core/model/nodes/transform';
 import { entity, group, matrix, mesh, scene, world } from '../support/scenes';
 import { linesBetween, mergedCleanly, reverted } from './comparing';
 import { assertNear, change, named, open, restructure, savedText, savedValue, transform, undo } from './documents';

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { Vector3 } from 'three';
-import { SceneGraph } from '../../core/build/scene-graph';
-import { carrierOf } from '../../core/components/carriers';
-import { measured, vehicle, wheelsOf } from '../../core/components/vehicle';
-import { applyIntents } from '../../core/intents';
-import { guessWheels, intentsForWheels } from '../../core/vehicles/guess';
+import { SceneGraph } from '../../core/scene/scene-graph';
+import { carrierOf } from '../../core/model/components/carriers';
+import { measured, vehicle, wheelsOf } from '../../features/vehicle/model/component';
+import { applyIntents } from '../../core/model/intents';
+import { guessWheels, intentsForWheels } from '../../features/vehicle/model/guess';
 import { car, garage, HUBS, shell, tire } from '../support/cars';
 import { group, matrix, mesh } from '../support/scenes';
 import { assertNear, assetsOf, change, check, named, open, restructure, savedText, undo } from './documents';

@@ -1,5 +1,5 @@
 import { Vector3 } from 'three';
-import { startAt } from '../../core/play/walk/start';
+import { startAt } from '../../features/walker/runtime/start';
 import { assertNear } from './documents';
 
 suite('a walker with no Player Start', () => {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { Box3, PointLight, Raycaster, SRGBColorSpace, Vector3 } from 'three';
-import { lightsBeyondBudget, MOST_LIGHTS } from '../../core/build/world/light-budget';
-import { applyIntents } from '../../core/intents';
+import { lightsBeyondBudget, MOST_LIGHTS } from '../../core/scene/world/light-budget';
+import { applyIntents } from '../../core/model/intents';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { sample } from '../support/places';
 import { entity, matrix, world } from '../support/scenes';

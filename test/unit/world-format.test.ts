@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Matrix4, Vector3 } from 'three';
-import { findProject, readPrefabs } from '../../core/formats/world/project';
+import { findProject, readPrefabs } from '../../core/model/world-format/project';
 import { entity, world } from '../support/scenes';
 import {
   add,

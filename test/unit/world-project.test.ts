@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { readCatalog, refOf } from '../../core/formats/world/catalog';
-import { playtestOf } from '../../core/formats/world/playtest';
-import { findProject, projectValue } from '../../core/formats/world/project';
+import { readCatalog, refOf } from '../../core/model/world-format/catalog';
+import { playtestOf } from '../../core/model/world-format/playtest';
+import { findProject, projectValue } from '../../core/model/world-format/project';
 import { entity, world } from '../support/scenes';
 import { assetsOf, check, open, prefab } from './documents';
 

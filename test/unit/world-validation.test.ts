@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { faultsIn } from '../../core/formats/world/repair';
-import { applyIntents } from '../../core/intents';
+import { faultsIn } from '../../core/model/world-format/repair';
+import { applyIntents } from '../../core/model/intents';
 import { entity, pretty, world } from '../support/scenes';
 import {
   assertRefused,

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { invert } from '../../core/document/edit';
-import { upgradeLosses } from '../../core/formats/world/versions';
-import { applyIntents } from '../../core/intents';
-import { copyOf } from '../../core/structure';
+import { upgradeLosses } from '../../core/model/world-format/versions';
+import { applyIntents } from '../../core/model/intents';
+import { copyOf } from '../../core/model/structure';
 import { sample } from '../support/places';
 import { entity, pretty, world } from '../support/scenes';
 import { add, assertRefused, check, named, open, restructure, savedText, savedValue, undo } from './documents';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { normalPath } from '../../core/assets';
+import { normalPath } from '../../core/model/files/assets';
 import { UserError } from '../../core/errors';
-import { readDescription } from '../../core/robots/read-description';
-import { RobotFiles } from '../../core/robots/urdf/robot-files';
+import { readDescription } from '../../features/robot/model/read-description';
+import { RobotFiles } from '../../features/robot/model/urdf/robot-files';
 import { ENCODINGS } from '../cli/shell';
 import { ARM, ARM_PARTS, joint, limit, link, urdf, xacro } from '../support/robots';
 import { assertNear, assetsOf } from './documents';

@@ -1,5 +1,5 @@
-import type { Editor } from '../editor';
-import { keepLayout } from '../state/preferences';
+import type { Editor } from '../../kit/editor/editor';
+import { keepLayout } from '../../kit/editor/state/preferences';
 import { Dock } from './dock/dock';
 import { Hierarchy } from './hierarchy/hierarchy';
 import { Inspector } from './inspector/inspector';

@@ -1,9 +1,9 @@
-import type { ViewCommand } from '../../core/protocol';
-import { runCommand, showMenu } from '../commands';
-import { PIVOTS, SNAPS } from '../commands/view';
-import type { Editor } from '../editor';
-import { call } from '../host';
-import { Icon, IconButton } from './icon';
+import type { ViewCommand } from '../../protocol/editor';
+import { runCommand, showMenu } from '../../kit/editor/commands';
+import { PIVOTS, SNAPS } from '../../kit/editor/commands/view';
+import type { Editor } from '../../kit/editor/editor';
+import { call } from '../../kit/editor/state/host';
+import { Icon, IconButton } from '../../kit/editor/controls/icon';
 import { ToolbarRow } from './toolbar-row';
 
 const TOOLS = [

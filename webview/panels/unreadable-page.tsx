@@ -1,7 +1,7 @@
-import { kindByName } from '../../core/formats/open';
-import type { Unreadable } from '../../core/protocol';
-import { call } from '../host';
-import { Icon } from './icon';
+import { kindByName } from '../../core/model/formats/open';
+import type { Unreadable } from '../../protocol/editor';
+import { call } from '../../kit/editor/state/host';
+import { Icon } from '../../kit/editor/controls/icon';
 
 interface Props {
   fault: Unreadable;

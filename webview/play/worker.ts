@@ -1,7 +1,7 @@
 // The entry of the worker that `spawn-worker.ts` starts.
-import { createPlayer } from '../../core/play/player';
-import type { RuntimeFile } from '../../core/play/protocol';
-import type { FromWorker, ToWorker } from './worker-messages';
+import { createPlayer } from '../../core/runtime/player';
+import type { RuntimeFile } from '../../core/runtime/context/protocol';
+import type { FromWorker, ToWorker } from '../../kit/editor/state/worker-messages';
 
 /** Never contacted. It only tells Pyodide's requests for its own files from any other. */
 const RUNTIME_LOCATION = 'https://runtime.invalid/';

@@ -1,10 +1,10 @@
 // What the chosen change or conflict is, under the panes.
-import { lineDiff } from '../../core/compare/lines';
+import { lineDiff } from '../../core/compare/records/lines';
 import type { Choices } from '../../core/compare/merge/conflict';
 import type { Conflict } from '../../core/compare/merge/explain';
 import { SIDES, type Side } from '../../core/compare/merge/items';
-import { post } from '../host';
-import { Icon } from '../panels/icon';
+import { post } from '../../kit/editor/state/host';
+import { Icon } from '../../kit/editor/controls/icon';
 import type { Review } from './review';
 import type { Row } from './rows';
 

@@ -1,8 +1,8 @@
 // The colors that a review lays over a scene: shells on meshes, ghosts, rings, trails and terrain points.
 import * as THREE from 'three';
-import { addTo } from '../../core/compare/records';
-import { instanceMatrix, isDrawn } from '../view/picking';
-import { placeOf } from '../view/objects';
+import { addTo } from '../../core/compare/records/records';
+import { instanceMatrix, isDrawn } from '../../viewer/picking';
+import { placeOf } from '../../viewer/objects';
 import { posedGeometry } from './posed-geometry';
 
 export type Tone = 'added' | 'removed' | 'changed';

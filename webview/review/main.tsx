@@ -1,7 +1,7 @@
 import '@vscode/codicons/dist/codicon.css';
 import { render } from 'preact';
-import type { ToReview } from '../../core/review-protocol';
-import { post } from '../host';
+import type { ToReview } from '../../protocol/review';
+import { post } from '../../kit/editor/state/host';
 import { preventStrayMenus } from '../stray-menus';
 import { Page } from './page';
 import { Review } from './review';

@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Side } from '../../core/compare/merge/items';
-import { summaryOf } from '../../core/compare/report';
-import { counted } from '../../core/compare/words';
-import type { ToReview } from '../../core/review-protocol';
-import { post, remember } from '../host';
-import { Icon, IconButton } from '../panels/icon';
+import { summaryOf } from '../../core/compare/diff/report';
+import { counted } from '../../core/compare/records/words';
+import type { ToReview } from '../../protocol/review';
+import { post, remember } from '../../kit/editor/state/host';
+import { Icon, IconButton } from '../../kit/editor/controls/icon';
 import { ToolbarRow } from '../panels/toolbar-row';
 import { Sash } from '../panels/sash';
 import { ChangeDetails, ConflictDetails } from './details';

@@ -1,6 +1,6 @@
 // What each pane highlights, and what the camera frames.
 import { Box3 } from 'three';
-import type { Node } from '../../core/formats/format';
+import type { Node } from '../../core/model/nodes/format';
 import type { Finish, Highlight, Style } from './highlights';
 import type { Pane } from './pane';
 import type { Row } from './rows';

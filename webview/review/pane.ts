@@ -1,15 +1,15 @@
 import { signal } from '@preact/signals';
 import { Vector3, type Object3D } from 'three';
-import { RemoteAssets } from '../../core/assets';
-import { modelConverter } from '../../core/build/models/converted';
+import { RemoteAssets } from '../../core/model/files/assets';
+import { modelConverter } from '../../core/scene/models/converted';
 import { asList, asNumber } from '../../core/document/json';
-import type { Format, Node } from '../../core/formats/format';
-import { worldMatrixOf } from '../../core/formats/placement';
-import type { PaneName, ShownVersion } from '../../core/review-protocol';
-import { post } from '../host';
-import { Mirror } from '../state/mirror';
-import { decodeImage } from '../view/images';
-import { Viewport } from '../view/viewport';
+import type { Format, Node } from '../../core/model/nodes/format';
+import { worldMatrixOf } from '../../core/model/nodes/placement';
+import type { PaneName, ShownVersion } from '../../protocol/review';
+import { post } from '../../kit/editor/state/host';
+import { Mirror } from '../../viewer/mirror';
+import { decodeImage } from '../../viewer/images';
+import { Viewport } from '../../viewer/viewport';
 import { Highlights, type Highlight } from './highlights';
 
 /** One version in 3D. Nothing here can edit it or run its code. */

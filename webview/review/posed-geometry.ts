@@ -1,5 +1,5 @@
 import { BufferAttribute, BufferGeometry, type Mesh, type SkinnedMesh } from 'three';
-import { posedPoints } from '../../core/build/scene/skins';
+import { posedPoints } from '../../core/scene/three/skins';
 
 /** A version under review never moves. */
 const known = new WeakMap<Mesh, BufferGeometry>();

@@ -1,10 +1,10 @@
 // The state of the page: which versions it shows, their changes or conflicts, and the one that is chosen.
 import { batch, computed, effect, signal, untracked } from '@preact/signals';
-import { diff } from '../../core/compare/diff';
-import type { Node } from '../../core/formats/format';
-import type { PaneName, ToReview } from '../../core/review-protocol';
-import { post, recall, remember } from '../host';
-import { onClick } from '../tools/pointer';
+import { diff } from '../../core/compare/diff/diff';
+import type { Node } from '../../core/model/nodes/format';
+import type { PaneName, ToReview } from '../../protocol/review';
+import { post, recall, remember } from '../../kit/editor/state/host';
+import { onClick } from '../../kit/editor/tools/pointer';
 import { LinkedCameras } from './cameras';
 import { alone, boundsOf, overlay } from './painting';
 import { Pane } from './pane';

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { FilterInput } from '../panels/filter-input';
-import { searchable } from '../panels/hierarchy/rows';
-import { Icon } from '../panels/icon';
+import { FilterInput } from '../../kit/editor/controls/filter-input';
+import { searchable } from '../../kit/editor/controls/rows';
+import { Icon } from '../../kit/editor/controls/icon';
 import type { Review } from './review';
 import type { Row } from './rows';
 

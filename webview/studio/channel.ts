@@ -1,6 +1,6 @@
 // Stands where VS Code would, so it has to be imported before any of the editor.
-import type { FromStudio } from '../../core/studio-protocol';
-import { toWire } from '../../core/wire';
+import type { FromStudio } from '../../protocol/studio';
+import { toWire } from '../../protocol/wire';
 
 /** The browser's binding to the process that started it. */
 declare const tellStudio: (text: string) => void;

@@ -1,16 +1,16 @@
 // The page that `core/node/studio` runs in a browser: the editor's viewport, with no panels and no VS Code.
 import { tell } from './channel';
 import { signal } from '@preact/signals';
-import { modelConverter } from '../../core/build/models/converted';
+import { modelConverter } from '../../core/scene/models/converted';
 import { messageOf } from '../../core/errors';
-import type { PlayedFrame, StudioCall, StudioCalls } from '../../core/studio-protocol';
-import { fromWire } from '../../core/wire';
-import { assets } from '../host';
-import { Mirror } from '../state/mirror';
-import { Selection } from '../state/selection';
-import { Follower } from '../tools/follower';
-import { overviewOf, ownViewpoint } from '../tools/opening-view';
-import { decodeImage } from '../view/images';
+import type { PlayedFrame, StudioCall, StudioCalls } from '../../protocol/studio';
+import { fromWire } from '../../protocol/wire';
+import { assets } from '../../kit/editor/state/host';
+import { Mirror } from '../../viewer/mirror';
+import { Selection } from '../../kit/editor/state/selection';
+import { Follower } from '../../kit/editor/tools/follower';
+import { overviewOf, ownViewpoint } from '../../kit/editor/tools/opening-view';
+import { decodeImage } from '../../viewer/images';
 import { StillViewport } from './still-viewport';
 
 const warnings = new Set<string>();

@@ -1,6 +1,6 @@
 import { UserError } from '../../core/errors';
-import type { Size } from '../../core/studio-protocol';
-import { SCENE_ALONE, Viewport } from '../view/viewport';
+import type { Size } from '../../protocol/studio';
+import { SCENE_ALONE, Viewport } from '../../viewer/viewport';
 
 const DEVICE_LOST = 'The browser lost its graphics device. Try a smaller size.';
 const RESTORE_MILLISECONDS = 20_000;

@@ -1,13 +1,13 @@
-import { number, toggle } from '../../core/components/fields';
-import type { Format } from '../../core/formats/format';
-import type { Pose } from '../../core/formats/transform';
-import { attempt } from '../commands';
-import { present } from '../commands/placing';
-import type { Editor } from '../editor';
-import { groundAt, targetAt } from '../landscape/ground';
-import { poseAt, randomYaw } from './placement';
-import { ToolOptions } from './tool-options';
-import type { ViewportTool } from './toolbox';
+import { number, toggle } from '../../core/model/components/fields';
+import type { Format } from '../../core/model/nodes/format';
+import type { Pose } from '../../core/model/nodes/transform';
+import { attempt } from '../../kit/editor/commands';
+import { present } from '../../kit/editor/commands/placing';
+import type { Editor } from '../../kit/editor/editor';
+import { groundAt, targetAt } from '../../features/landscape/editor/ground';
+import { poseAt, randomYaw } from '../../kit/editor/tools/placement';
+import { ToolOptions } from '../../kit/editor/tools/tool-options';
+import type { ViewportTool } from '../../kit/editor/tools/toolbox';
 
 export const ALIGN = toggle({ label: 'Follow slope', default: false });
 

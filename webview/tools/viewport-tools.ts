@@ -1,11 +1,11 @@
-import type { Editor } from '../editor';
-import { lightTool } from '../landscape/light-tool';
-import { riverTool } from '../landscape/river-tool';
-import { TerrainTool } from '../landscape/terrain-tool';
-import { waterTool } from '../landscape/water-tool';
+import type { Editor } from '../../kit/editor/editor';
+import { lightTool } from '../../features/landscape/editor/light-tool';
+import { riverTool } from '../../features/landscape/editor/river-tool';
+import { TerrainTool } from '../../features/landscape/editor/terrain-tool';
+import { waterTool } from '../../features/landscape/editor/water-tool';
 import { placeTool } from './place-tool';
 import { scatterTool } from './scatter-tool';
-import type { ViewportTool } from './toolbox';
+import type { ViewportTool } from '../../kit/editor/tools/toolbox';
 
 /** In the order of the toolbar. */
 const TOOLS: ((editor: Editor) => ViewportTool)[] = [

@@ -1,15 +1,15 @@
 // Changes in userData, in the words of the components' own declarations.
-import { COMPONENTS } from '../../components';
-import { entriesOf, type Component, type Entries } from '../../components/component';
-import type { Fields, Values } from '../../components/fields';
-import { renderValues, RENDER_FIELDS } from '../../components/render';
+import { COMPONENTS } from '../../model/components/registry';
+import { entriesOf, type Component, type Entries } from '../../model/components/component';
+import type { Fields, Values } from '../../model/components/fields';
+import { renderValues, RENDER_FIELDS } from '../../model/render';
 import { asString, formatPath, type Path } from '../../document/json';
 import { UserError } from '../../errors';
-import type { Format, Node } from '../../formats/format';
-import type { Wording } from '../change';
-import { differences, isFlat, withFieldOf, type Difference } from '../parts';
-import { sameValue, type Value } from '../same';
-import { changeOf, fieldChange, fromTo, lowered, together, UNSET, valueChange } from '../words';
+import type { Format, Node } from '../../model/nodes/format';
+import type { Wording } from '../records/change';
+import { differences, isFlat, withFieldOf, type Difference } from '../records/parts';
+import { sameValue, type Value } from '../records/same';
+import { changeOf, fieldChange, fromTo, lowered, together, UNSET, valueChange } from '../records/words';
 import type { Describer, Pair } from './pair';
 
 /** The userData keys that a component keeps its settings in. */

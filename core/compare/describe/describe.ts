@@ -1,14 +1,14 @@
 // Finds the words for one difference. What nothing else can name is given by its path, so that none is hidden.
 import { asString, formatPath } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import type { Format } from '../../formats/format';
-import { countsOf } from '../../properties/geometry-counts';
-import type { Wording } from '../change';
-import { lineDiff } from '../lines';
-import { differences, isSource, type Difference } from '../parts';
-import { isEntry } from '../records';
-import { describeJointValue } from '../robot-joints';
-import { counted, fromTo, listed, lowered, spelled, valueChange } from '../words';
+import type { Format } from '../../model/nodes/format';
+import { countsOf } from '../../model/scene-format/geometry-counts';
+import type { Wording } from '../records/change';
+import { lineDiff } from '../records/lines';
+import { differences, isSource, type Difference } from '../records/parts';
+import { isEntry } from '../records/records';
+import { describeJointValue } from '../../../features/robot/model/joint-diffs';
+import { counted, fromTo, listed, lowered, spelled, valueChange } from '../records/words';
 import { describeEntry, ownerOf } from './components';
 import { describeMorph } from './morphs';
 import type { Describer, Pair } from './pair';

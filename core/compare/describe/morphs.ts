@@ -1,12 +1,12 @@
 // Morph weights, under the names of their targets.
-import { shortestText } from '../../components/number-text';
+import { shortestText } from '../../model/components/number-text';
 import { asList, asNumber, asObject, asString, type Path } from '../../document/json';
-import type { Format, Node } from '../../formats/format';
-import { PART_WEIGHTS } from '../../formats/scene/overrides';
-import { SceneFormat } from '../../formats/scene/scene-format';
-import { MORPH_WEIGHTS, morphs, morphTargetsOf } from '../../properties/morphs';
-import type { Value } from '../same';
-import { fromTo, UNSET } from '../words';
+import type { Format, Node } from '../../model/nodes/format';
+import { PART_WEIGHTS } from '../../model/scene-format/overrides';
+import { SceneFormat } from '../../model/scene-format/scene-format';
+import { MORPH_WEIGHTS, morphs, morphTargetsOf } from '../../model/properties/morphs';
+import type { Value } from '../records/same';
+import { fromTo, UNSET } from '../records/words';
 import type { Describer } from './pair';
 
 /** The name of the target whose weight lies at `path`. */

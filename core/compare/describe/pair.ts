@@ -1,8 +1,8 @@
 import type { JsonRecord } from '../../document/record-tree';
-import type { Node } from '../../formats/format';
-import type { Wording } from '../change';
-import type { Matching } from '../match';
-import type { Difference } from '../parts';
+import type { Node } from '../../model/nodes/format';
+import type { Wording } from '../records/change';
+import type { Matching } from '../records/match';
+import type { Difference } from '../records/parts';
 
 /** One record in two versions. */
 export interface Pair {

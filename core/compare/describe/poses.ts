@@ -1,9 +1,9 @@
 // Moves, turns and scalings.
-import { shortestText } from '../../components/number-text';
+import { shortestText } from '../../model/components/number-text';
 import type { Path } from '../../document/json';
-import type { Format, Node } from '../../formats/format';
-import { worldMatrixOf } from '../../formats/placement';
-import { hintOf, readMatrixAs, TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
+import type { Format, Node } from '../../model/nodes/format';
+import { worldMatrixOf } from '../../model/nodes/placement';
+import { hintOf, readMatrixAs, TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
 import {
   quaternionOf,
   toDegrees,
@@ -12,10 +12,10 @@ import {
   type Transform,
   type TransformPart,
   type Vec3,
-} from '../../formats/transform';
-import type { Wording } from '../change';
-import { readerOf, samePosition } from '../matrix-parts';
-import { fromTo, rounded } from '../words';
+} from '../../model/nodes/transform';
+import type { Wording } from '../records/change';
+import { readerOf, samePosition } from '../records/matrix-parts';
+import { fromTo, rounded } from '../records/words';
 import type { Describer, Pair } from './pair';
 
 const AXES = 'XYZ';

@@ -1,16 +1,16 @@
 // Changes to materials, textures, geometries, lights and cameras, in the inspector's words.
 import { asObject, asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import type { Format } from '../../formats/format';
-import { SceneFormat } from '../../formats/scene/scene-format';
-import { TABLES } from '../../formats/scene/shared-tables';
-import { SHEETS } from '../../properties';
-import { entryFor } from '../../properties/entries';
-import type { Subject } from '../../properties/property';
-import { textureIn } from '../../properties/texture';
-import { withFieldOf } from '../parts';
-import type { Value } from '../same';
-import { changeOf, together } from '../words';
+import type { Format } from '../../model/nodes/format';
+import { SceneFormat } from '../../model/scene-format/scene-format';
+import { TABLES } from '../../model/scene-format/shared-tables';
+import { SHEETS } from '../../model/properties';
+import { entryFor } from '../../model/properties/entries';
+import type { Subject } from '../../model/properties/property';
+import { textureIn } from '../../model/properties/texture';
+import { withFieldOf } from '../records/parts';
+import type { Value } from '../records/same';
+import { changeOf, together } from '../records/words';
 import type { Describer, Pair } from './pair';
 
 const NOUNS: Record<string, string> = {

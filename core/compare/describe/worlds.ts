@@ -1,12 +1,12 @@
 // What only a Bloom world or prefab has: terrain, tags and rivers.
 import { asList, asNumbers, asObject, type Path } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import { ENTITY_FIELDS } from '../../formats/world/entity-fields';
-import { FIELD_TABLES, hasTable, type FieldTable } from '../../landscape/fields';
-import type { Wording } from '../change';
-import { withFieldOf } from '../parts';
-import { sameNumber, type Value } from '../same';
-import { changeOf, counted, listed, rounded, spelled, together } from '../words';
+import { ENTITY_FIELDS } from '../../model/world-format/entity-fields';
+import { FIELD_TABLES, hasTable, type FieldTable } from '../../../features/landscape/model/fields';
+import type { Wording } from '../records/change';
+import { withFieldOf } from '../records/parts';
+import { sameNumber, type Value } from '../records/same';
+import { changeOf, counted, listed, rounded, spelled, together } from '../records/words';
 import type { Describer, Pair } from './pair';
 import { movement } from './poses';
 

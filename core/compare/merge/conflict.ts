@@ -1,6 +1,6 @@
 import type { Path } from '../../document/json';
-import type { Doubt } from '../renumbering';
-import type { Value } from '../same';
+import type { Doubt } from '../records/renumbering';
+import type { Value } from '../records/same';
 import type { Item, Side } from './items';
 
 /** Which side to take, by a conflict's key. Ours stands where there is no entry. */

@@ -1,21 +1,21 @@
 // Two sound changes can be wrong together. Each diagnostic of the result that neither side had is a conflict, and
 // taking a side reverts those changes of the other that it needs to. No kind of diagnostic is known here.
-import { contentFindings } from '../../check/content-findings';
-import { selfInstances } from '../../check/project-findings';
-import { picksIn, restorePicks } from '../../components/following-picks';
+import { contentFindings } from '../../model/check/content-findings';
+import { selfInstances } from '../../model/check/project-findings';
+import { picksIn, restorePicks } from '../../model/following-picks';
 import type { Draft } from '../../document/draft';
 import { invert } from '../../document/edit';
 import type { JsonRecord } from '../../document/record-tree';
 import { UserError } from '../../errors';
-import type { Finding, Format } from '../../formats/format';
-import type { OpenFile } from '../../formats/open';
-import { lineOf, type Change } from '../change';
-import { diff } from '../diff';
-import type { Matching } from '../match';
-import { familyOf, idOf } from '../records';
-import { revert } from '../revert';
-import { Usage } from '../usage';
-import { listed } from '../words';
+import type { Finding, Format } from '../../model/nodes/format';
+import type { OpenFile } from '../../model/formats/open';
+import { lineOf, type Change } from '../records/change';
+import { diff } from '../diff/diff';
+import type { Matching } from '../records/match';
+import { familyOf, idOf } from '../records/records';
+import { revert } from '../diff/revert';
+import { Usage } from '../diff/usage';
+import { listed } from '../records/words';
 import type { Choices } from './conflict';
 import type { Conflict, ConflictSide } from './explain';
 import { SIDES, type Side } from './items';

@@ -1,6 +1,6 @@
 // The result has the materials, geometries and textures that its nodes need, and none that has lost its last user.
-import { addTo, eachReference, idOf, isEntry, usersOf } from '../records';
-import type { Value } from '../same';
+import { addTo, eachReference, idOf, isEntry, usersOf } from '../records/records';
+import type { Value } from '../records/same';
 import { recordOf, SIDES, type Item, type Side } from './items';
 import type { Plan } from './plan';
 

@@ -1,14 +1,14 @@
 // Puts a dispute into words, from what each side's diff against the base says.
 import { asString, formatPath, type Path } from '../../document/json';
 import type { Handle, JsonRecord } from '../../document/record-tree';
-import { labelOf } from '../../formats/format';
-import { lineOf, titleOf, type Change } from '../change';
+import { labelOf } from '../../model/nodes/format';
+import { lineOf, titleOf, type Change } from '../records/change';
 import { morphTargetAt } from '../describe/morphs';
-import { diff } from '../diff';
-import { addTo, idOf, isEntry } from '../records';
-import { isJointValue, jointAt } from '../robot-joints';
-import { Usage } from '../usage';
-import { counted, listed, lowered, spelled } from '../words';
+import { diff } from '../diff/diff';
+import { addTo, idOf, isEntry } from '../records/records';
+import { isJointValue, jointAt } from '../../../features/robot/model/joint-diffs';
+import { Usage } from '../diff/usage';
+import { counted, listed, lowered, spelled } from '../records/words';
 import { entryName, nounOf } from '../describe/sheets';
 import type { Dispute } from './conflict';
 import { otherSide, SIDES, type Item, type Items, type Side, type Version } from './items';

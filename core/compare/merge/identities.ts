@@ -1,6 +1,6 @@
 // Where it is not plain which record of a side is the base's, and the other side has done something to it, the user says.
-import { idOf, ownValue } from '../records';
-import type { Doubt, Pairings } from '../renumbering';
+import { idOf, ownValue } from '../records/records';
+import type { Doubt, Pairings } from '../records/renumbering';
 import { Referee, type Choices } from './conflict';
 import { Items, otherSide, SIDES, type Side, type Versions } from './items';
 

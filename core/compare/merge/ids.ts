@@ -1,9 +1,9 @@
 // The id that each item has in the result. No two get the same, unless one side had that fault already.
 import { asObject } from '../../document/json';
-import { labelOf } from '../../formats/format';
-import { countIn } from '../../formats/world/member-ids';
-import { familyOf, idKeyOf, idOf, isEntry } from '../records';
-import { formerId, RENUMBERED, successorId } from '../renumbering';
+import { labelOf } from '../../model/nodes/format';
+import { countIn } from '../../model/world-format/member-ids';
+import { familyOf, idKeyOf, idOf, isEntry } from '../records/records';
+import { formerId, RENUMBERED, successorId } from '../records/renumbering';
 import type { Referee } from './conflict';
 import { otherSide, recordOf, type Item, type Items, type Side, type Version } from './items';
 import type { Plan } from './plan';

@@ -1,16 +1,16 @@
 // One thing in up to three versions.
 import type { JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import type { Format } from '../../formats/format';
-import { ancestry, isOutput } from '../made';
-import { Matching } from '../match';
-import { differences } from '../parts';
-import { holderKeys, idKeyOf, idOf, isEntry, isSingle, ownValue, UUID } from '../records';
-import { formerId, successorId, type Pairings } from '../renumbering';
-import { isUserData, sameMembers, sameValue, type SameText } from '../same';
+import type { Format } from '../../model/nodes/format';
+import { ancestry, isOutput } from '../diff/made';
+import { Matching } from '../records/match';
+import { differences } from '../records/parts';
+import { holderKeys, idKeyOf, idOf, isEntry, isSingle, ownValue, UUID } from '../records/records';
+import { formerId, successorId, type Pairings } from '../records/renumbering';
+import { isUserData, sameMembers, sameValue, type SameText } from '../records/same';
 import type { Referee } from './conflict';
 import { settleIds } from './ids';
-import { Renames } from './renames';
+import { Renames } from '../diff/renames';
 
 export const SIDES = ['ours', 'theirs'] as const;
 export type Side = (typeof SIDES)[number];

@@ -1,13 +1,13 @@
 // Derived meshes and generator output are never merged. One side's are taken whole.
-import { derivingOn } from '../../derive/derive';
+import { derivingOn } from '../../model/derive/derive';
 import type { Json } from '../../document/json';
-import { labelOf, nodesUnder } from '../../formats/format';
-import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
-import { outputOf } from '../../components/generator';
-import { causesOf, Derived } from '../made';
-import { differences } from '../parts';
-import { addTo, eachReference, isEntry } from '../records';
-import { sameValue } from '../same';
+import { labelOf, nodesUnder } from '../../model/nodes/format';
+import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
+import { outputOf } from '../../../features/generator/model/component';
+import { causesOf, Derived } from '../diff/made';
+import { differences } from '../records/parts';
+import { addTo, eachReference, isEntry } from '../records/records';
+import { sameValue } from '../records/same';
 import { otherSide, recordOf, SIDES, type Item, type Side, type Version } from './items';
 import type { Plan } from './plan';
 

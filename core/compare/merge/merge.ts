@@ -1,16 +1,16 @@
 // The three-way merge. It derives meshes again, but runs no script and no generator.
-import { deriveAgain } from '../../derive/derive';
+import { deriveAgain } from '../../model/derive/derive';
 import type { JsonObject } from '../../document/json';
 import { parseFile } from '../../document/parse';
 import { UserError } from '../../errors';
-import type { Format } from '../../formats/format';
-import { kindOf, presentFile, type OpenFile } from '../../formats/open';
-import { storedValues } from '../../robots/table';
-import { causesOf } from '../made';
-import { requireComparable } from '../match';
-import { idOf } from '../records';
-import { jointAt } from '../robot-joints';
-import { sameValue } from '../same';
+import type { Format } from '../../model/nodes/format';
+import { kindOf, presentFile, type OpenFile } from '../../model/formats/open';
+import { storedValues } from '../../../features/robot/model/table';
+import { causesOf } from '../diff/made';
+import { requireComparable } from '../records/match';
+import { idOf } from '../records/records';
+import { jointAt } from '../../../features/robot/model/joint-diffs';
+import { sameValue } from '../records/same';
 import type { Choices, Dispute } from './conflict';
 import { planDeletions } from './deletions';
 import { settleDiagnostics, type SideVersion } from './diagnostics';

@@ -1,9 +1,9 @@
 // A version 1 light is an entity. If the other side has upgraded the world, it would stay one, and give no light.
 import type { Draft } from '../../document/draft';
 import type { JsonRecord } from '../../document/record-tree';
-import { labelOf } from '../../formats/format';
-import { isOldLight, isOldWorld, lightFrom, lossesOf, WORLD_KEYS } from '../../formats/world/versions';
-import { listed } from '../words';
+import { labelOf } from '../../model/nodes/format';
+import { isOldLight, isOldWorld, lightFrom, lossesOf, WORLD_KEYS } from '../../model/world-format/versions';
+import { listed } from '../records/words';
 import { otherSide, SIDES, type Item } from './items';
 import type { Plan } from './plan';
 

@@ -1,11 +1,11 @@
 // Merges the values of one item, with what its kind of record needs: keys that go together, counters, defaults.
-import { entriesOf } from '../../components/component';
+import { entriesOf } from '../../model/components/component';
 import { asList, asNumbers, asObject, numberIn, type JsonObject, type Path } from '../../document/json';
-import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
-import { COUNTER_KEYS } from '../../formats/world/member-ids';
+import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
+import { COUNTER_KEYS } from '../../model/world-format/member-ids';
 import { componentsOn, keysOwnedBy } from '../describe/components';
-import { differences, withFieldOf } from '../parts';
-import { sameValue, type Value } from '../same';
+import { differences, withFieldOf } from '../records/parts';
+import { sameValue, type Value } from '../records/same';
 import { recordOf, type Item, type Items, type Side } from './items';
 import { mergeHeights, mergeLayers } from './terrain';
 import { mergeValues, type FieldDispute, type Rules, type Three } from './values';

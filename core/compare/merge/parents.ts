@@ -1,6 +1,6 @@
 // Where each item goes, so that the result is a tree.
-import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
-import { differences } from '../parts';
+import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
+import { differences } from '../records/parts';
 import { otherSide, SIDES, type Item, type Side } from './items';
 import { withKeysOf } from './own-values';
 import type { Plan } from './plan';

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../document/json';
-import { TRANSFORM_KEYS } from '../../formats/scene/scene-transform';
+import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
 import type { Referee } from './conflict';
 import type { Item, Items, Side } from './items';
 import { NodeReferences } from './references';

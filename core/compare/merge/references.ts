@@ -1,13 +1,13 @@
 // References by name, and by an id that a person chose, go on meaning the node that their side meant.
-import { picksIn, restorePicks, type Pick } from '../../components/following-picks';
-import type { NodeField } from '../../components/fields';
+import { picksIn, restorePicks, type Pick } from '../../model/following-picks';
+import type { NodeField } from '../../model/components/fields';
 import type { Draft } from '../../document/draft';
 import { asObject, valueAt, type Path } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import { idOf } from '../records';
+import { idOf } from '../records/records';
 import { otherSide, SIDES, type Item, type Items, type Side, type Version } from './items';
 import type { Plan } from './plan';
-import { isMadeUp } from './renames';
+import { isMadeUp } from '../diff/renames';
 
 type Find = (item: Item) => JsonRecord | undefined;
 

@@ -1,6 +1,6 @@
 // A terrain merges cell by cell. All the cells that were sculpted two ways are one conflict, and so are those painted.
 import { asList, asNumbers, asObject, isObject, type JsonObject } from '../../document/json';
-import { sameNumber, type Value } from '../same';
+import { sameNumber, type Value } from '../records/same';
 import { mergeCells, mergeValues, type Rules, type Three } from './values';
 
 /** Weights are rounded, so their sum may pass 1 by a little. */

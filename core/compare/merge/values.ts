@@ -2,10 +2,10 @@
 import { diff3Merge } from 'node-diff3';
 import { asString, formatPath, type Path, type Step } from '../../document/json';
 import { isTags } from '../describe/worlds';
-import { linesOf } from '../lines';
-import { weave } from '../order';
-import { differences, isSource, splitterFor, type Parts } from '../parts';
-import { sameNumber, type SameText, type Value } from '../same';
+import { linesOf } from '../records/lines';
+import { weave } from '../records/order';
+import { differences, isSource, splitterFor, type Parts } from '../records/parts';
+import { sameNumber, type SameText, type Value } from '../records/same';
 import type { Dispute } from './conflict';
 import type { Side } from './items';
 

@@ -1,6 +1,6 @@
 // Hover Arena: the course, which is placed by hand, and the night round it. grounds.py generates the rest.
 import type { JsonObject } from '../../../core/document/json';
-import type { Vec3 } from '../../../core/formats/transform';
+import type { Vec3 } from '../../../core/model/nodes/transform';
 import { chance } from '../../example-world/noise';
 import type { Author } from '../author';
 import { drone } from './drone';

@@ -1,6 +1,6 @@
 // A quadcopter that faces -Z. Its meshes are one compound body.
 import type { JsonObject } from '../../../core/document/json';
-import type { Vec3 } from '../../../core/formats/transform';
+import type { Vec3 } from '../../../core/model/nodes/transform';
 import type { Author } from '../author';
 
 const ARM = 0.46;

@@ -1,6 +1,6 @@
 // Timber Yard: the mill, its sign, and the clearing that they stand in.
 import type { JsonObject } from '../../../core/document/json';
-import type { Vec3 } from '../../../core/formats/transform';
+import type { Vec3 } from '../../../core/model/nodes/transform';
 import { chance } from '../../example-world/noise';
 import type { Author } from '../author';
 import { bothSides, kitOf, LOG_RADIUS, times, type Kit } from './kit';

@@ -1,7 +1,7 @@
 // The host's work for one document, done on the page's own thread so that one clock counts both sides.
 import { invert, patchesOf } from '../../../core/document/edit';
-import { openFile } from '../../../core/formats/open';
-import { applyIntents } from '../../../core/intents';
+import { openFile } from '../../../core/model/formats/open';
+import { applyIntents } from '../../../core/model/intents';
 
 const send = (data) => window.dispatchEvent(new MessageEvent('message', { data }));
 const edits = [];

@@ -1,15 +1,15 @@
 import { signal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
-import { assetKindOf, fileNameOf, type AssetKind } from '../../../core/asset-kinds';
-import { MOST_ASSETS, type AssetFile } from '../../../core/protocol';
-import { runCommand } from '../../commands';
-import type { Editor } from '../../editor';
-import { call } from '../../host';
-import { FilterInput } from '../filter-input';
-import { searchable } from '../hierarchy/rows';
-import { IconButton } from '../icon';
+import { assetKindOf, fileNameOf, type AssetKind } from '../../../core/model/files/asset-kinds';
+import { MOST_ASSETS, type AssetFile } from '../../../protocol/editor';
+import { runCommand } from '../../../kit/editor/commands';
+import type { Editor } from '../../../kit/editor/editor';
+import { call } from '../../../kit/editor/state/host';
+import { FilterInput } from '../../../kit/editor/controls/filter-input';
+import { searchable } from '../../../kit/editor/controls/rows';
+import { IconButton } from '../../../kit/editor/controls/icon';
 import { AssetTile } from './asset-tile';
-import { TileGrid, type TileFocus } from './tile';
+import { TileGrid, type TileFocus } from '../../../kit/editor/controls/tile';
 
 const GROUPS: Record<string, readonly AssetKind[]> = {
   All: ['model', 'image', 'panorama', 'sound', 'script'],

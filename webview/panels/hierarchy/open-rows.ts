@@ -1,6 +1,6 @@
 import type { Handle } from '../../../core/document/record-tree';
-import type { Format, Node } from '../../../core/formats/format';
-import type { Row, Rows } from './rows';
+import type { Format, Node } from '../../../core/model/nodes/format';
+import type { Row, Rows } from '../../../kit/editor/controls/rows';
 
 interface Branch {
   children: Node[];

@@ -1,14 +1,14 @@
 import type { Signal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { COMPONENTS } from '../../../core/components';
-import { entriesOf } from '../../../core/components/component';
+import { COMPONENTS } from '../../../core/model/components/registry';
+import { entriesOf } from '../../../core/model/components/component';
 import type { Handle } from '../../../core/document/record-tree';
-import { labelOf, type Format, type Node } from '../../../core/formats/format';
-import { runCommand } from '../../commands';
-import type { Editor } from '../../editor';
-import { Icon, ROLE_ICONS } from '../icon';
+import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
+import { runCommand } from '../../../kit/editor/commands';
+import type { Editor } from '../../../kit/editor/editor';
+import { Icon, ROLE_ICONS } from '../../../kit/editor/controls/icon';
 import type { Drop } from './dragging';
-import type { Row } from './rows';
+import type { Row } from '../../../kit/editor/controls/rows';
 
 interface Props {
   editor: Editor;

@@ -1,8 +1,8 @@
-import { physics } from '../../../core/components/physics';
-import { script } from '../../../core/components/script';
-import { addableTo } from '../../commands/components';
-import { CommandButton } from './command-button';
-import type { Inspected } from './setting';
+import { physics } from '../../../core/model/components/physics';
+import { script } from '../../../core/model/components/script';
+import { addableTo } from '../../../kit/editor/commands/components';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
+import type { Inspected } from '../../../kit/editor/controls/setting';
 
 /** The foot of the inspector: the two commonest components, and a list of them all. */
 export function Additions({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {

@@ -1,20 +1,20 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { carrierOf, warningsOf } from '../../../core/components/carriers';
-import { entriesOf, type Component } from '../../../core/components/component';
-import { isNodeField, toggle, type FieldValue } from '../../../core/components/fields';
-import type { Switch } from '../../../core/components/traits';
-import type { Intent } from '../../../core/intents';
+import { carrierOf, warningsOf } from '../../../core/model/components/carriers';
+import { entriesOf, type Component } from '../../../core/model/components/component';
+import { isNodeField, toggle, type FieldValue } from '../../../core/model/components/fields';
+import type { Switch } from '../../../core/model/components/traits';
+import type { Intent } from '../../../core/model/intents';
 import { decodeFile } from '../../../core/document/encoding';
 import { messageOf } from '../../../core/errors';
-import { nodeFor } from '../../../core/formats/format';
-import { assets, call } from '../../host';
-import type { LinkedFiles } from '../../state/linked-files';
-import { FieldRow } from './field-row';
-import { IconButton } from '../icon';
+import { nodeFor } from '../../../core/model/nodes/format';
+import { assets, call } from '../../../kit/editor/state/host';
+import type { LinkedFiles } from '../../../kit/editor/state/linked-files';
+import { FieldRow } from '../../../kit/editor/controls/field-row';
+import { IconButton } from '../../../kit/editor/controls/icon';
 import { NodeRow } from './node-row';
-import { Group, Section } from './section';
-import { settingAsShown, settingOf, type Inspected } from './setting';
+import { Group, Section } from '../../../kit/editor/controls/section';
+import { settingAsShown, settingOf, type Inspected } from '../../../kit/editor/controls/setting';
 
 interface Props {
   inspected: Inspected;

@@ -1,10 +1,10 @@
-import { toggle } from '../../../core/components/fields';
-import { labelOf } from '../../../core/formats/format';
-import { EntityRows } from '../../worlds/sections';
-import { Icon, ROLE_ICONS } from '../icon';
-import { DraftInput } from './draft-input';
-import { FieldRow, ReadingRow } from './field-row';
-import { settingOf, type Inspected } from './setting';
+import { toggle } from '../../../core/model/components/fields';
+import { labelOf } from '../../../core/model/nodes/format';
+import { EntityRows } from '../../../features/world/editor/sections';
+import { Icon, ROLE_ICONS } from '../../../kit/editor/controls/icon';
+import { DraftInput } from '../../../kit/editor/controls/draft-input';
+import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
+import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
 
 /** What is selected, and its flags. */
 export function Identity({ inspected }: { inspected: Inspected }) {

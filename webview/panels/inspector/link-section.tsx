@@ -1,14 +1,14 @@
 import { useId, useState } from 'preact/hooks';
-import { toggle } from '../../../core/components/fields';
+import { toggle } from '../../../core/model/components/fields';
 import { asObject, asString } from '../../../core/document/json';
-import { overrideIndex, partTransform, type PartChange } from '../../../core/formats/scene/overrides';
-import { TRANSFORM_PARTS } from '../../../core/formats/transform';
-import type { Intent } from '../../../core/intents';
-import { weightField } from '../../../core/properties/morphs';
-import { IconButton } from '../icon';
-import { FieldRow, ReadingRow } from './field-row';
-import { Group, Section } from './section';
-import { settingOf, type Inspected } from './setting';
+import { overrideIndex, partTransform, type PartChange } from '../../../core/model/scene-format/overrides';
+import { TRANSFORM_PARTS } from '../../../core/model/nodes/transform';
+import type { Intent } from '../../../core/model/intents';
+import { weightField } from '../../../core/model/properties/morphs';
+import { IconButton } from '../../../kit/editor/controls/icon';
+import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
+import { Group, Section } from '../../../kit/editor/controls/section';
+import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
 import { TransformRows } from './transform-section';
 
 /** The parts of a linked model, which the scene may move, hide or morph without touching the model's file. */

@@ -1,10 +1,10 @@
-import type { NodeField } from '../../../core/components/fields';
-import { NodeNames } from '../../../core/components/node-names';
-import { labelOf } from '../../../core/formats/format';
-import { choose } from '../../host';
-import { Icon, IconButton } from '../icon';
-import { tooltipOf } from './field-row';
-import { store, type Inspected, type Setting } from './setting';
+import type { NodeField } from '../../../core/model/components/fields';
+import { NodeNames } from '../../../core/model/components/node-names';
+import { labelOf } from '../../../core/model/nodes/format';
+import { choose } from '../../../kit/editor/state/host';
+import { Icon, IconButton } from '../../../kit/editor/controls/icon';
+import { tooltipOf } from '../../../kit/editor/controls/field-row';
+import { store, type Inspected, type Setting } from '../../../kit/editor/controls/setting';
 
 /** A field that names another node. It opens a Quick Pick, because a model can have hundreds. */
 export function NodeRow({ inspected, setting }: { inspected: Inspected; setting: Setting }) {

@@ -1,13 +1,13 @@
 import { useState } from 'preact/hooks';
 import type { JsonObject } from '../../../core/document/json';
-import type { Node } from '../../../core/formats/format';
-import type { SceneFormat } from '../../../core/formats/scene/scene-format';
-import { countUsers, uuidAt } from '../../../core/properties/entries';
-import type { Sheet } from '../../../core/properties/property';
-import { ReadingRow } from './field-row';
+import type { Node } from '../../../core/model/nodes/format';
+import type { SceneFormat } from '../../../core/model/scene-format/scene-format';
+import { countUsers, uuidAt } from '../../../core/model/properties/entries';
+import type { Sheet } from '../../../core/model/properties/property';
+import { ReadingRow } from '../../../kit/editor/controls/field-row';
 import { commonProperties, PropertyRow, type Named, type Scope } from './property-rows';
-import { Group, Section } from './section';
-import type { Inspected } from './setting';
+import { Group, Section } from '../../../kit/editor/controls/section';
+import type { Inspected } from '../../../kit/editor/controls/setting';
 import { TextureRow } from './texture-row';
 
 interface Props {

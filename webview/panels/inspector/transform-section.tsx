@@ -1,12 +1,12 @@
-import { number } from '../../../core/components/fields';
-import type { Node } from '../../../core/formats/format';
-import { toDegrees, toRadians, transformFrom, TRANSFORM_PARTS } from '../../../core/formats/transform';
-import type { EulerOrder, Transform, TransformChange, TransformPart } from '../../../core/formats/transform';
-import type { Intent } from '../../../core/intents';
-import type { Editor } from '../../editor';
-import { VectorRow } from './field-row';
-import { Section } from './section';
-import { settingOf, type Inspected } from './setting';
+import { number } from '../../../core/model/components/fields';
+import type { Node } from '../../../core/model/nodes/format';
+import { toDegrees, toRadians, transformFrom, TRANSFORM_PARTS } from '../../../core/model/nodes/transform';
+import type { EulerOrder, Transform, TransformChange, TransformPart } from '../../../core/model/nodes/transform';
+import type { Intent } from '../../../core/model/intents';
+import type { Editor } from '../../../kit/editor/editor';
+import { VectorRow } from '../../../kit/editor/controls/field-row';
+import { Section } from '../../../kit/editor/controls/section';
+import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
 
 const asItIs = (value: number): number => value;
 

@@ -1,17 +1,17 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { FieldValue } from '../../../core/components/fields';
-import { shortestText } from '../../../core/components/number-text';
-import { entryTypesOf, rawKeys, typeOfEntries } from '../../../core/components/user-data';
+import type { FieldValue } from '../../../core/model/components/fields';
+import { shortestText } from '../../../core/model/components/number-text';
+import { entryTypesOf, rawKeys, typeOfEntries } from '../../../core/model/components/user-data';
 import { exactValueAt } from '../../../core/document/exact-numbers';
 import type { Json } from '../../../core/document/json';
-import type { Node } from '../../../core/formats/format';
-import type { Intent } from '../../../core/intents';
-import { holdsJson } from '../../../core/json-entries';
-import { call } from '../../host';
-import { IconButton } from '../icon';
-import { FieldRow } from './field-row';
-import { Section, setOpen } from './section';
-import { settingOf, type Inspected } from './setting';
+import type { Node } from '../../../core/model/nodes/format';
+import type { Intent } from '../../../core/model/intents';
+import { holdsJson } from '../../../core/model/json-entries';
+import { call } from '../../../kit/editor/state/host';
+import { IconButton } from '../../../kit/editor/controls/icon';
+import { FieldRow } from '../../../kit/editor/controls/field-row';
+import { Section, setOpen } from '../../../kit/editor/controls/section';
+import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
 
 /** These are the user's own numbers, so every digit counts unless it is the noise of a 32-bit float. */
 const exactly = (value: FieldValue): string =>

@@ -1,7 +1,7 @@
 import { Vector3 } from 'three';
-import { runCommand } from '../../commands';
-import type { Editor } from '../../editor';
-import { SIDES, type Side } from '../../view/orbit';
+import { runCommand } from '../../../kit/editor/commands';
+import type { Editor } from '../../../kit/editor/editor';
+import { SIDES, type Side } from '../../../viewer/orbit';
 
 const REACH = 25;
 const OPPOSITES = { Right: 'Left', Left: 'Right', Top: 'Bottom', Bottom: 'Top', Front: 'Back', Back: 'Front' } as const;

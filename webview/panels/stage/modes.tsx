@@ -1,12 +1,12 @@
-import { labelOf } from '../../../core/formats/format';
-import type { ViewCommand } from '../../../core/protocol';
-import { runCommand } from '../../commands';
-import type { Editor } from '../../editor';
-import { WorldStatus } from '../../worlds/world-status';
-import { Icon, IconButton } from '../icon';
+import { labelOf } from '../../../core/model/nodes/format';
+import type { ViewCommand } from '../../../protocol/editor';
+import { runCommand } from '../../../kit/editor/commands';
+import type { Editor } from '../../../kit/editor/editor';
+import { WorldStatus } from '../../../features/world/editor/world-status';
+import { Icon, IconButton } from '../../../kit/editor/controls/icon';
 import { PlayControls } from './play-controls';
 import { ToolCard } from './tool-card';
-import { VisitStatus } from './visit-status';
+import { VisitStatus } from '../../../features/walker/editor/visit-status';
 
 /** Says which modes are on, each with its way out. */
 export function Modes({ editor }: { editor: Editor }) {

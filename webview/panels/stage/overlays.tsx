@@ -1,6 +1,6 @@
 // Marks that the page draws over the canvas, where they stay sharp and take the theme's colors.
-import { labelOf } from '../../../core/formats/format';
-import type { Editor } from '../../editor';
+import { labelOf } from '../../../core/model/nodes/format';
+import type { Editor } from '../../../kit/editor/editor';
 
 const meters = (length: number): string => String(Number(length.toFixed(3)));
 

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Editor } from '../../editor';
-import { Handles } from '../../landscape/handles';
+import type { Editor } from '../../../kit/editor/editor';
+import { Handles } from '../../../features/landscape/editor/handles';
 import { AxisButtons } from './axis-buttons';
 import { Modes } from './modes';
 import { InsetFrame, RulerLine, SelectionBox } from './overlays';

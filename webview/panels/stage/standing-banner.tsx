@@ -1,6 +1,6 @@
-import { call } from '../../host';
-import type { Standing } from '../../state/standing';
-import { Icon } from '../icon';
+import { call } from '../../../kit/editor/state/host';
+import type { Standing } from '../../../kit/editor/state/standing';
+import { Icon } from '../../../kit/editor/controls/icon';
 
 /** The first that holds is shown. A merged scene has no markers, so nothing else would say that it is not finished. */
 const BANNERS = [

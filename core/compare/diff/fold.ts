@@ -1,0 +1,139 @@
+// Puts what follows from a change under that change. Where no cause has changed, nothing is folded away.
+import { generator } from '../../../features/generator/model/component';
+import { derivingOn } from '../../model/derive/derive';
+import { asString } from '../../document/json';
+import type { JsonRecord } from '../../document/record-tree';
+import type { Format, Node } from '../../model/nodes/format';
+import { counterOf } from '../../model/world-format/member-ids';
+import type { Change } from '../records/change';
+import { ancestry, causesOf, Derived, isOutput } from './made';
+import type { Matching } from '../records/match';
+import { addTo } from '../records/records';
+import { RENUMBERED } from '../records/renumbering';
+import { isJointValue, jointAt } from '../../../features/robot/model/joint-diffs';
+import { sameValue } from '../records/same';
+
+export function foldConsequences(matching: Matching, changes: Change[]): Change[] {
+  const folded = new Set<Change>();
+  const fold = (consequences: Change[], causes: Change[]): void => {
+    const [first] = causes;
+    if (!first) return;
+    first.folded = [...first.folded, ...consequences];
+    first.isSoleCause = causes.length === 1 && matching.after.kind !== 'world';
+    for (const change of consequences) folded.add(change);
+  };
+  if (matching.after.kind === 'scene') {
+    foldGenerated(matching, changes, fold);
+    foldJoints(
+      matching,
+      changes.filter((change) => !folded.has(change)),
+      fold,
+    );
+    foldDerived(
+      matching,
+      changes.filter((change) => !folded.has(change)),
+      fold,
+    );
+  } else if (matching.after.kind === 'prefab') foldBounds(changes, fold);
+  else foldCounters(changes, fold);
+  return changes.filter((change) => !folded.has(change));
+}
+
+type Fold = (consequences: Change[], causes: Change[]) => void;
+
+/** A change's first node and those above it, in the version that has them. */
+function placeOf({ before, after }: Matching, change: Change): [Format, Node[]] {
+  const format = change.after ? after : before;
+  return [format, ancestry(format, change.nodes[0])];
+}
+
+function foldGenerated(matching: Matching, changes: Change[], fold: Fold): void {
+  const causes = new Map<JsonRecord | undefined, Change[]>();
+  for (const change of changes) if (change.section === generator.label) addTo(causes, change.after, change);
+  if (!causes.size) return;
+  const outputs = new Map<JsonRecord | undefined, Change[]>();
+  for (const change of changes) {
+    const [format, above] = placeOf(matching, change);
+    const owners = above
+      .filter((node) => isOutput(format, node))
+      .map(({ parent }) => (change.after ? parent : matching.newOf(parent)));
+    const owner = owners.findLast((node) => causes.has(node));
+    if (owner) addTo(outputs, owner, change);
+  }
+  for (const [owner, output] of outputs) fold(output, causes.get(owner)!);
+}
+
+function foldJoints({ before, after }: Matching, changes: Change[], fold: Fold): void {
+  const causes = changes.filter(({ fields }) => isJointValue(fields[0]?.path));
+  if (!causes.length) return;
+  const joints = changes.map(({ before: old, after: record, kind, fields }) => {
+    const path = fields.length === 1 && kind !== 'reparented' ? fields[0]!.path : undefined;
+    return jointAt(before, old, path) && jointAt(after, record, path);
+  });
+  for (const cause of causes) {
+    const index = cause.fields[0]!.path[2];
+    const copies = changes.filter(
+      (change, i) => change !== cause && joints[i]?.root === cause.after && joints[i]?.index === index,
+    );
+    fold(copies, [cause]);
+  }
+}
+
+function foldDerived(matching: Matching, changes: Change[], fold: Fold): void {
+  const { before, after } = matching;
+  const [was, is] = [new Derived(before), new Derived(after)];
+  const derives = (node: Node | undefined): boolean =>
+    Boolean(
+      node &&
+      (derivingOn(after, node).length || (matching.oldOf(node) && derivingOn(before, matching.oldOf(node)!).length)),
+    );
+  const [consequences, causes] = [new Map<Node, Change[]>(), new Map<Node, Change[]>()];
+  for (const change of changes) {
+    const above = placeOf(matching, change)[1].map((node) => (change.after ? node : matching.newOf(node)));
+    // A point may have left its path.
+    if (change.kind === 'reparented') above.push(matching.newOf(change.before!.parent));
+    const owners = above.filter((node): node is Node => derives(node));
+    if (!owners.length) continue;
+    const [field] = change.kind === 'reparented' ? [] : change.fields;
+    const origin = is.originOf(change.after, field && { ...field, value: field.after });
+    const oldOrigin = was.originOf(change.before, field && { ...field, value: field.before });
+    const cause = origin?.cause ?? matching.newOf(oldOrigin?.cause);
+    if (cause) addTo(consequences, cause, change);
+    else for (const owner of owners) if (mayBeCause(change, owner)) addTo(causes, owner, change);
+  }
+  for (const [owner, list] of consequences) {
+    if (!sameValue(causesOf(before, matching.oldOf(owner)), causesOf(after, owner)))
+      fold(list, causes.get(owner) ?? []);
+  }
+}
+
+/** Content follows from a node's settings and from the points below it, and not from its name or its own pose. */
+function mayBeCause({ kind, after, before, fields }: Change, owner: Node): boolean {
+  if ((after ?? before)!.kind !== 'node') return false;
+  return fields[0]?.path[0] === 'userData' || (after !== owner && kind !== 'changed' && kind !== 'renamed');
+}
+
+function foldCounters(changes: Change[], fold: Fold): void {
+  for (const change of changes) {
+    const [holder, key] = change.fields[0]?.path ?? [];
+    if (holder !== 'metadata' || change.after?.parent) continue;
+    fold(
+      [change],
+      changes.filter(
+        ({ kind, after }) =>
+          after &&
+          ((kind === 'added' && counterOf(after.kind) === key) || RENUMBERED + asString(after.value.id) === key),
+      ),
+    );
+  }
+}
+
+/** A prefab's bounds are measured from its children. */
+function foldBounds(changes: Change[], fold: Fold): void {
+  const isOfChild = ({ before, after, kind, fields }: Change): boolean =>
+    Boolean((after ?? before)?.parent) && kind !== 'reordered' && !/^(tags|tint|id)$/.test(String(fields[0]?.path[0]));
+  fold(
+    changes.filter(({ after, fields }) => !after?.parent && fields[0]?.path[0] === 'bounds'),
+    changes.filter(isOfChild),
+  );
+}

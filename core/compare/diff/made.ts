@@ -1,0 +1,49 @@
+// Content that nobody wrote by hand: what a component derives, and what a generator puts out.
+import { derivedContent, derivingOn, type Origin } from '../../model/derive/derive';
+import type { Json, Path } from '../../document/json';
+import type { JsonRecord } from '../../document/record-tree';
+import type { Format, Node } from '../../model/nodes/format';
+import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
+import { outputOf } from '../../../features/generator/model/component';
+import { entryNamed } from '../describe/sheets';
+import { isEntry } from '../records/records';
+import type { Value } from '../records/same';
+
+/** All that a node's derived content follows from. */
+export function causesOf(format: Format, node: Node | undefined): Json[] {
+  return (node ? derivingOn(format, node) : []).map(({ key, derive }) => [key, derive.causesOf(format, node!)]);
+}
+
+export const isOutput = (format: Format, node: Node): boolean =>
+  format.kind === 'scene' &&
+  format.entryOf(node, 'generated') !== undefined &&
+  node !== format.root &&
+  outputOf(format, node.parent!) === node;
+
+export function ancestry(format: Format, node: Node | undefined): Node[] {
+  const nodes: Node[] = [];
+  for (let one = node; one; one = format.parentOf(one)) nodes.push(one);
+  return nodes;
+}
+
+/** The derived content of one version. It is looked for only when it is asked about. */
+export class Derived {
+  private found: Map<JsonRecord, Origin> | undefined;
+
+  constructor(private readonly format: Format) {}
+
+  get origins(): Map<JsonRecord, Origin> {
+    return (this.found ??= derivedContent(this.format));
+  }
+
+  /** Of a whole record, or of one field. A derived node's name, material and userData are the user's own. */
+  originOf(record: JsonRecord | undefined, field?: { path: Path; value: Value }): Origin | undefined {
+    const origin = record && this.origins.get(record);
+    if (!field) return origin;
+    const [key, entry] = field.path.map(String);
+    const isMade = record && (isEntry(record) || TRANSFORM_KEYS.includes(key!) || key === 'uuid');
+    const isTag = key === 'userData' && entry === origin?.component.derive.tag;
+    const named = entryNamed(this.format, field.value, key);
+    return ((isMade || isTag) && origin) || (named && this.origins.get(named));
+  }
+}

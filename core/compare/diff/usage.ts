@@ -1,0 +1,46 @@
+import { asString } from '../../document/json';
+import type { JsonRecord } from '../../document/record-tree';
+import { labelOf, type Format, type Node } from '../../model/nodes/format';
+import { entryName, nounOf } from '../describe/sheets';
+import { entriesIn, isEntry, usersOf } from '../records/records';
+
+/** Who uses each material, geometry and texture of one version. Nothing is looked up until it is asked for. */
+export class Usage {
+  private users: Map<string, JsonRecord[]> | undefined;
+  private readonly nodes = new Map<JsonRecord, Node[]>();
+
+  /** @param otherIds Those that may be named though this version has no such entry. */
+  constructor(
+    private readonly format: Format,
+    private readonly otherIds: () => string[] = () => [],
+  ) {}
+
+  usersOf({ value }: JsonRecord): JsonRecord[] {
+    const { format } = this;
+    this.users ??= usersOf(format, new Set([...entryIds(format), ...this.otherIds()]));
+    return this.users.get(asString(value.uuid)) ?? [];
+  }
+
+  /** The nodes that show a record. */
+  nodesOf(record: JsonRecord): Node[] {
+    if (!isEntry(record)) return this.format.isNode(record) ? [record] : [];
+    let nodes = this.nodes.get(record);
+    if (!nodes) {
+      const reached = new Set([record]);
+      for (const one of reached) if (isEntry(one)) for (const user of this.usersOf(one)) reached.add(user);
+      this.nodes.set(record, (nodes = [...reached].filter((one) => this.format.isNode(one))));
+    }
+    return nodes;
+  }
+
+  /** An entry that one node uses is a part of that node, to the user. */
+  titleOf(record: JsonRecord): { subject: string; section?: string } {
+    const { format } = this;
+    if (!isEntry(record)) return { subject: format.isNode(record) ? labelOf(format, record) : 'File' };
+    const [nodes, section] = [this.nodesOf(record), nounOf(record)];
+    if (nodes.length === 1) return { subject: labelOf(format, nodes[0]!), section };
+    return { subject: entryName(format, record) || section, section };
+  }
+}
+
+export const entryIds = (format: Format): string[] => entriesIn(format).map(({ value }) => asString(value.uuid));

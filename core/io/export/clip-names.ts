@@ -1,0 +1,67 @@
+// A scene lists clips on their nodes, and glTF has one list, in which a name must tell the copies of a model apart.
+import type { Animation, Property } from '@gltf-transform/core';
+import type { Object3D } from 'three';
+import { storedClipName } from '../../model/scene-format/clip-entries';
+import type { SceneGraph } from '../../scene/scene-graph';
+import { animation as settings } from '../../../features/animation/model/component';
+import { asString, memberOf, type JsonObject } from '../../document/json';
+import { nestedValueOf } from '../../../features/packs/model/provenance';
+import { remembered } from './output';
+
+/** A behavior reads 64 characters of a clip's name, and the number must be among them. */
+const MAX_STEM_LENGTH = 56;
+
+/**
+ * Numbers each clip whose name an earlier one has, and corrects the extras that name it.
+ * @param written Each animation, with the object that lists its clip.
+ * @param holderOf What an object was written as.
+ */
+export function nameClipsApart(
+  graph: SceneGraph,
+  written: ReadonlyMap<Animation, Object3D>,
+  holderOf: (object: Object3D) => Property | undefined,
+): void {
+  const taken = new Set([...written.keys()].map((animation) => storedClipName(animation.getName())));
+  const counts = new Map<string, number>();
+  const namesByOwner = new Map<Object3D, Map<string, string>>();
+  for (const [animation, owner] of written) {
+    const name = storedClipName(animation.getName());
+    let [fresh, count] = [name, counts.get(name) ?? 0];
+    if (count && name) while (taken.has(fresh)) fresh = `${name.slice(0, MAX_STEM_LENGTH)}_${++count}`;
+    if (fresh !== name) animation.setName(fresh);
+    taken.add(fresh);
+    counts.set(name, count || 1);
+    const names = remembered(namesByOwner, owner, () => new Map<string, string>());
+    if (!names.has(name)) names.set(name, fresh);
+  }
+  for (const [owner, names] of namesByOwner) {
+    for (const holder of usersOf(graph, owner).flatMap((user) => holderOf(user) ?? []))
+      holder.setExtras(withClipNames(holder.getExtras() as JsonObject, names));
+  }
+}
+
+/** The objects whose userData may name `owner`'s clips: itself, and the node that links to it. */
+function usersOf(graph: SceneGraph, owner: Object3D): Object3D[] {
+  const node = graph.nodeOf(owner);
+  const linking = node && graph.objectOf(node.handle);
+  if (!linking || linking.animations.length) return [owner];
+  return graph.partsOf(linking).find(({ animations }) => animations.length) === owner ? [owner, linking] : [owner];
+}
+
+function withClipNames(extras: JsonObject, names: ReadonlyMap<string, string>): JsonObject {
+  const renamed = (name: string): string | undefined => {
+    const fresh = names.get(storedClipName(name));
+    return fresh === storedClipName(name) ? undefined : fresh;
+  };
+  const changed = { ...extras };
+  for (const key of ['clip', 'closeClip']) {
+    const behavior = nestedValueOf(changed.behavior);
+    const fresh = renamed(asString(behavior?.[key]).trim());
+    if (!fresh) continue;
+    const value = { ...behavior, [key]: fresh };
+    changed.behavior = typeof extras.behavior === 'string' ? JSON.stringify(value) : value;
+  }
+  const entries = (key: string) => memberOf(extras, key);
+  const chosen = renamed(settings.read(entries).clip);
+  return chosen ? { ...changed, ...settings.setField(entries, 'clip', chosen) } : changed;
+}

@@ -1,0 +1,31 @@
+import type { AssetSource } from '../../model/files/assets';
+import type { SceneGraph } from '../../scene/scene-graph';
+import { ancestry } from '../../compare/diff/made';
+import type { JsonObject } from '../../document/json';
+import type { Node } from '../../model/nodes/format';
+import { gltfCreditsIn, withGltfCredits } from '../../../features/packs/model/gltf-credits';
+import { LinkedModels } from '../../../features/packs/model/used-credits';
+
+/** An export embeds linked models and may take a part out of a model, so their credits go into the objects' userData. */
+export async function attachCredits(
+  graph: SceneGraph,
+  chosen: readonly Node[],
+  exported: ReadonlySet<Node>,
+  assets: AssetSource,
+): Promise<void> {
+  const attach = (node: Node, credits: JsonObject[]): void => {
+    const object = graph.objectOf(node.handle)!;
+    object.userData = withGltfCredits(object.userData, credits);
+  };
+  const models = await LinkedModels.read(graph.format, exported, assets);
+  for (const [node, links] of models.linksOf)
+    attach(
+      node,
+      links.flatMap((link) => models.creditsOf(link)),
+    );
+  for (const top of chosen)
+    attach(
+      top,
+      ancestry(graph.format, top).flatMap(({ value }) => gltfCreditsIn(value.userData)),
+    );
+}

@@ -1,0 +1,152 @@
+import type { GLTF, Texture as GltfTexture, TextureInfo } from '@gltf-transform/core';
+import { EXTTextureAVIF, EXTTextureWebP, KHRTextureTransform } from '@gltf-transform/extensions';
+import * as three from 'three';
+import { Matrix3, type Texture } from 'three';
+import { readDataUri } from '../../model/files/data-uri';
+import { messageOf, UserError } from '../../errors';
+import { encodePng, showableImage, type ImageFile, type Picture, type Pixels } from '../import/images';
+import type { Codecs } from '../import/services';
+import { arePerpendicular, planUvSets, type UvPlan } from '../import/uv-sets';
+import { remembered, type Output } from './output';
+import { blend, decodePixels, upsideDown } from './pixels';
+
+/** Images for a slot: one as it is, or several to be mixed into one. */
+export interface Recipe {
+  layers: (Texture | null | undefined)[];
+  mix?: Parameters<typeof blend>[1];
+}
+
+/** How the meshes of one material write their texture coordinates. */
+export interface UvLayout extends UvPlan {
+  /** three.js turns most images over as it uploads them. Turning V over instead lets them keep their bytes. */
+  flipsUv: boolean;
+}
+
+const WRAPS: Record<number, GLTF.TextureWrapMode> = {
+  [three.RepeatWrapping]: 10497,
+  [three.ClampToEdgeWrapping]: 33071,
+  [three.MirroredRepeatWrapping]: 33648,
+};
+const FILTERS: Record<number, GLTF.TextureMinFilter> = {
+  [three.NearestFilter]: 9728,
+  [three.LinearFilter]: 9729,
+  [three.NearestMipmapNearestFilter]: 9984,
+  [three.LinearMipmapNearestFilter]: 9985,
+  [three.NearestMipmapLinearFilter]: 9986,
+  [three.LinearMipmapLinearFilter]: 9987,
+};
+const FLIP = new Matrix3(1, 0, 0, 0, -1, 1, 0, 0, 1);
+const TOLERANCE = 1e-6;
+
+/** @param lead The map whose way up the coordinates follow. */
+export function uvLayoutOf(maps: readonly Texture[], lead: Texture | undefined): UvLayout {
+  const plan = planUvSets(maps, (texture) => {
+    const matrix = imageMatrixOf(texture);
+    const [a, b, , c, d] = matrix.elements;
+    return arePerpendicular(a, b, c, d) ? undefined : matrix;
+  });
+  return { ...plan, flipsUv: lead?.flipY ?? false };
+}
+
+export class Textures {
+  private readonly written = new Map<string, Promise<GltfTexture>>();
+
+  constructor(
+    private readonly output: Output,
+    private readonly codecs: Codecs,
+  ) {}
+
+  /** @param assign Fills the slot, and gives its settings. */
+  async fill(
+    recipe: Recipe,
+    owner: string,
+    layout: UvLayout,
+    assign: (texture: GltfTexture) => TextureInfo | null,
+  ): Promise<void> {
+    const layers = recipe.layers.filter((layer) => layer instanceof three.Texture);
+    const [lead] = layers;
+    if (!lead) return;
+    if (layers.some((layer) => layer.channel !== lead.channel || !matrixOf(layer).equals(matrixOf(lead)))) {
+      this.output.lose(
+        'Two maps that glTF keeps in one image are placed differently, and now both follow the first',
+        owner,
+      );
+    }
+    const sources = recipe.layers.map((layer) => layer && `${layer.source.uuid}/${layer.flipY === lead.flipY}`);
+    const key = `${recipe.mix?.name}/${sources.join()}`;
+    try {
+      const info = assign(await remembered(this.written, key, () => this.write(recipe, lead)))!;
+      this.place(info, lead, layout);
+    } catch (error) {
+      this.output.lose(`${messageOf(error)} A texture is left out of`, owner);
+    }
+  }
+
+  private async write({ layers, mix }: Recipe, lead: Texture): Promise<GltfTexture> {
+    const pixelsOf = async (layer: Texture | null | undefined): Promise<Pixels | undefined> => {
+      const pixels = layer ? decodePixels(await this.fileOf(layer)) : undefined;
+      return pixels && layer!.flipY !== lead.flipY ? upsideDown(pixels) : pixels;
+    };
+    const { bytes, type } = mix
+      ? encodePng(blend(await Promise.all(layers.map(pixelsOf)), mix))
+      : await this.fileOf(lead);
+    const { gltf } = this.output;
+    if (type === 'image/webp') gltf.createExtension(EXTTextureWebP).setRequired(true);
+    else if (type === 'image/avif') gltf.createExtension(EXTTextureAVIF).setRequired(true);
+    else if (type !== 'image/png' && type !== 'image/jpeg') throw new UserError(`glTF has no ${type} images.`);
+    const texture = gltf.createTexture(lead.name).setImage(bytes).setMimeType(type);
+    if (hasSize(texture)) return texture;
+    texture.dispose();
+    throw new UserError('An image is damaged.');
+  }
+
+  private async fileOf(texture: Texture): Promise<ImageFile> {
+    const { blob, link, data, width = 0, height = 0 } = texture.image as Picture & Partial<Pixels>;
+    const file = blob
+      ? { bytes: new Uint8Array(await blob.arrayBuffer()), type: blob.type }
+      : link?.startsWith('data:') && readDataUri(link);
+    if (file) return showableImage(file.bytes, file.type, this.codecs);
+    if (data?.BYTES_PER_ELEMENT === 1 && data.length === width * height * 4) return encodePng({ width, height, data });
+    throw new UserError('glTF holds only flat images of 8-bit colors.');
+  }
+
+  private place(info: TextureInfo, texture: Texture, { flipsUv, channels }: UvLayout): void {
+    info
+      .setTexCoord(channels.get(texture) ?? texture.channel)
+      .setWrapS(WRAPS[texture.wrapS] ?? 10497)
+      .setWrapT(WRAPS[texture.wrapT] ?? 10497)
+      .setMagFilter(texture.magFilter === three.NearestFilter ? 9728 : 9729)
+      .setMinFilter(FILTERS[texture.minFilter] ?? null);
+    if (channels.has(texture)) return;
+    const matrix = imageMatrixOf(texture);
+    if (flipsUv) matrix.multiply(FLIP);
+    const [a = 1, b = 0, , c = 0, d = 1, , x = 0, y = 0] = matrix.elements;
+    if ([a - 1, b, c, d - 1, x, y].every((change) => Math.abs(change) < TOLERANCE)) return;
+    const rotation = b ? Math.atan2(-b, a) : 0;
+    const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+    const transform = this.output.gltf.createExtension(KHRTextureTransform).createTransform();
+    transform
+      .setOffset([x, y])
+      .setRotation(rotation)
+      .setScale([a * cos - b * sin, c * sin + d * cos]);
+    info.setExtension(KHRTextureTransform.EXTENSION_NAME, transform);
+  }
+}
+
+function matrixOf(texture: Texture): Matrix3 {
+  if (texture.matrixAutoUpdate) texture.updateMatrix();
+  return texture.matrix.clone();
+}
+
+/** From a mesh's coordinates to the image's, which glTF counts from the top. */
+function imageMatrixOf(texture: Texture): Matrix3 {
+  return texture.flipY ? matrixOf(texture).premultiply(FLIP) : matrixOf(texture);
+}
+
+function hasSize(texture: GltfTexture): boolean {
+  try {
+    return !/png|jpeg/.test(texture.getMimeType()) || Boolean(texture.getSize()?.every((side) => side > 0));
+  } catch {
+    return false;
+  }
+}

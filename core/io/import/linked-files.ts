@@ -1,0 +1,38 @@
+import { folderOf, isRemotePath, joinPath, type AssetSource } from '../../model/files/assets';
+
+const TEXTURE_FOLDER = /^(textures?|tex|images?|maps|materials?)$|\.fbm$/i;
+
+export const fileNameOf = (path: string): string => path.slice(folderOf(path).length);
+
+const folded = (name: string): string => name.normalize().toLowerCase();
+
+/**
+ * Where the file that `owner` names is. Models often name a path on their author's disk, so failing that, a file of the
+ * same name in any case will do, in the folder named, beside `owner` or in a texture folder there.
+ */
+export async function findLinked(assets: AssetSource, owner: string, link: string): Promise<string | undefined> {
+  const folder = folderOf(owner);
+  const local = link.replace(/^file:\/\/(\/(?=[a-z]:))?/i, '');
+  const spellings = [...new Set([local, unescaped(local)])];
+  const paths = spellings.filter((path) => !isRemotePath(path)).map((path) => joinPath(folder, path));
+  for (const path of paths) if (await assets.exists(path)) return path;
+
+  const names = spellings.map((path) => folded(fileNameOf(path)));
+  const below = (await assets.list(folder || '.')).filter((name) => TEXTURE_FOLDER.test(name)).sort();
+  for (const place of new Set([...paths.map(folderOf), folder, ...below.map((name) => joinPath(folder, name))])) {
+    const found = (await assets.list(place || '.')).sort().find((name) => names.includes(folded(name)));
+    if (found !== undefined) return joinPath(place, found);
+  }
+  return undefined;
+}
+
+export function unescaped(uri: string): string {
+  try {
+    return decodeURIComponent(uri);
+  } catch {
+    return uri;
+  }
+}
+
+export const whyMissing = (link: string): string =>
+  /^https?:/i.test(link) ? `${link} is on the network, and only local files are read` : `${link} was not found`;

@@ -1,0 +1,63 @@
+import type { DecoderModule } from 'draco3dgltf';
+import type { AssetSource } from '../../model/files/assets';
+
+/** The part of the Basis Universal transcoder that we use. */
+export interface BasisModule {
+  initializeBasis(): void;
+  KTX2File: new (bytes: Uint8Array) => {
+    isValid(): boolean;
+    getWidth(): number;
+    getHeight(): number;
+    startTranscoding(): boolean;
+    transcodeImage(into: Uint8Array, ...levelLayerFaceFormatAndChannels: number[]): boolean;
+    close(): void;
+    delete(): void;
+  };
+}
+
+/** Each starts on first use. */
+export interface Codecs {
+  draco(): Promise<DecoderModule>;
+  basis(): Promise<BasisModule>;
+}
+
+/** What an import or an export is lent. */
+export interface ConvertServices {
+  assets: AssetSource;
+  codecs: Codecs;
+  /** Something is left out or changed, and the work goes on. */
+  warn: (message: string) => void;
+  progress: (message: string) => void;
+  /** What a model is read for, if not to be embedded by itself. */
+  purpose?: 'link';
+}
+
+/** The model being imported. */
+export interface ModelFile extends ConvertServices {
+  path: string;
+  /** The file's name without its folder and extension. */
+  stem: string;
+  bytes: Uint8Array<ArrayBuffer>;
+}
+
+const MOST_WARNINGS = 50;
+const LONGEST_WARNING = 400;
+
+/** Each warning once, and few enough to read. */
+export class Warnings {
+  private readonly messages = new Set<string>();
+
+  add(message: string): void {
+    this.messages.add(message.length > LONGEST_WARNING ? `${message.slice(0, LONGEST_WARNING)}…` : message);
+  }
+
+  list(): string[] {
+    const more = this.messages.size - MOST_WARNINGS;
+    return [...[...this.messages].slice(0, MOST_WARNINGS), ...(more > 0 ? [`There are ${more} more warnings.`] : [])];
+  }
+}
+
+/** One of three.js's messages, without the name of the class that it came from. */
+export function plainMessage(message: string): string {
+  return message.replace(/^((THREE\.)+[\w.()]+|\w+Loader):\s*/, '');
+}

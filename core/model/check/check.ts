@@ -1,0 +1,113 @@
+import { isRemotePath, joinPath, locateUrl, type AssetSource } from '../files/assets';
+import { carriersIn } from '../components/carriers';
+import { entriesOf } from '../components/component';
+import { script } from '../components/script';
+import { decodeFile } from '../../document/encoding';
+import { formatPath } from '../../document/json';
+import { locatePaths } from '../../document/locate';
+import { innermostNode, labelOf, type Finding, type Format } from '../nodes/format';
+import type { OpenFile } from '../formats/open';
+import { findProject } from '../world-format/project';
+import { componentLinks } from '../links';
+import { contentFindings } from './content-findings';
+import type { Problem } from './problem';
+import { projectFindings } from './project-findings';
+import { schemaFaults, type Schemas } from './schema-faults';
+import { stockFindings } from './stock-findings';
+
+const MOST_PROBLEMS = 1000;
+
+/** Everything that is wrong with a readable file. It runs none of the file's code. */
+export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetSource): Promise<Problem[]> {
+  const { format, document } = file;
+  const tooNew = format.whyReadOnly?.();
+  if (tooNew) {
+    const [range] = locatePaths(document.utf8(), [['schemaVersion']]);
+    return [{ severity: 'error', message: tooNew, range: range! }];
+  }
+  const fromOtherFiles = [
+    ...(await missingFiles(format, assets)),
+    ...(await projectFindings(format, assets)),
+    ...(await scriptFileFindings(format, assets)),
+  ];
+  // Nothing waits from here on, so the positions belong to one state of the document.
+  const fromSchema = new Set(schemaFindings(format, schemas));
+  const findings = [...fromSchema, ...contentFindings(format), ...stockFindings(format), ...fromOtherFiles]
+    .filter(({ record }) => format.tree.find(record.handle) === record)
+    .sort((a, b) => a.severity.localeCompare(b.severity))
+    .slice(0, MOST_PROBLEMS);
+  if (!findings.length) return [];
+
+  const paths = findings.map(({ record, path }) => [...format.tree.pathOf(record), ...path]);
+  const ranges = locatePaths(document.utf8(), paths);
+  return findings
+    .map((finding, i) => ({
+      severity: finding.severity,
+      message: finding.message,
+      range: ranges[i]!,
+      node: format.isNode(finding.record) ? labelOf(format, finding.record) : undefined,
+      fromSchema: fromSchema.has(finding),
+    }))
+    .sort((a, b) => a.range.start.line - b.range.start.line || a.range.start.column - b.range.start.column);
+}
+
+export function schemaFindings(format: Format, schemas: Schemas): Finding[] {
+  return schemaFaults(schemas, format.kind, format.tree.root.value)
+    .slice(0, MOST_PROBLEMS)
+    .map(({ path, complaint }) => {
+      const place = innermostNode(format, path);
+      const owner = place.record.parent ? `"${labelOf(format, place.record)}"` : '';
+      const subject = [formatPath(place.path), owner].filter(Boolean).join(' of ') || 'The file';
+      return { ...place, severity: 'error', message: `${subject} ${complaint}. Correct it in the text.` };
+    });
+}
+
+/** Stored values that the fields of a script file cannot take. */
+async function scriptFileFindings(format: Format, assets: AssetSource): Promise<Finding[]> {
+  const texts = new Map<string, string>();
+  const findings: Finding[] = [];
+  for (const record of carriersIn(format)) {
+    const entries = entriesOf(format, record);
+    const file = script.linkedFile(entries);
+    if (!file || !script.storedFields(entries).size) continue;
+    // A file that cannot be read has no fields. One that is missing has a finding of its own.
+    if (!texts.has(file))
+      texts.set(
+        file,
+        await assets
+          .read(file)
+          .then((bytes) => decodeFile(bytes).text)
+          .catch(() => ''),
+      );
+    for (const fault of script.faults(entries, texts.get(file))) {
+      const message = `"${labelOf(format, record)}": ${fault}`;
+      findings.push({ record, path: ['userData', 'scriptFields'], severity: 'warning', message });
+    }
+  }
+  return findings;
+}
+
+async function missingFiles(format: Format, assets: AssetSource): Promise<Finding[]> {
+  const ownLinks = format.links();
+  const root = format.kind === 'scene' || !ownLinks.length ? '' : (await findProject(assets)).root;
+  const links = [
+    ...ownLinks.map((link) => ({ link, path: isRemotePath(link.file) ? link.file : joinPath(root, link.file) })),
+    ...componentLinks(format).map((link) => ({ link, path: link.file })),
+  ];
+  // A table entry links by URL, and a node by path.
+  const urls = new Set(links.filter(({ link }) => link.record.kind === 'entry').map(({ path }) => path));
+  const exists = async (path: string) =>
+    urls.has(path) ? (await locateUrl(assets, path)) !== undefined : assets.exists(path);
+  const paths = [...new Set(links.map(({ path }) => path))];
+  const found = new Map(await Promise.all(paths.map(async (path) => [path, await exists(path)] as const)));
+  return links
+    .filter(({ path }) => !found.get(path))
+    .map(({ link: { record, path, file, meanwhile } }) => {
+      const owner = format.isNode(record) ? `"${labelOf(format, record)}"` : `The ${format.kind}`;
+      const [fault, remedy] = isRemotePath(file)
+        ? ['is on the network', 'Use a local copy']
+        : ['was not found', 'Restore the file or correct the path'];
+      const message = `${owner} uses ${file}, which ${fault}. ${meanwhile}, and the reference is kept when you save. ${remedy}.`;
+      return { record, path, severity: 'warning', message };
+    });
+}

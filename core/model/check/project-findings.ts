@@ -1,0 +1,108 @@
+// What is wrong between a world or prefab and the project around it.
+import type { AssetSource } from '../files/assets';
+import { asString } from '../../document/json';
+import { labelOf, type Finding, type Format, type Node } from '../nodes/format';
+import { isBox } from '../world-format/entities';
+import {
+  childrenOf,
+  cycleUnder,
+  describeChain,
+  MOST_PREFAB_PARTS,
+  reachedFrom,
+  usedBy,
+} from '../world-format/prefabs';
+import {
+  findProject,
+  folderWith,
+  linkOf,
+  PROJECT_FILE,
+  readPrefabs,
+  type Prefabs,
+  type Project,
+} from '../world-format/project';
+import { isRelativePath } from '../links';
+
+type Verdict = Pick<Finding, 'severity' | 'message'> | undefined;
+
+export async function projectFindings(format: Format, assets: AssetSource): Promise<Finding[]> {
+  if (format.kind === 'scene') return [];
+  const { root } = format;
+  const project = await findProject(assets);
+  const findings = project.faults.map((message): Finding => ({ record: root, path: [], severity: 'warning', message }));
+  if (!project.hasFile) findings.push(...(await misplacedRoot(format, project, assets)));
+  const instances = format.childrenOf(root).filter((node) => format.typeOf(node).role === 'prefab');
+  if (!instances.length) return findings;
+
+  const prefabs = await readPrefabs(assets, project);
+  const ownId = format.kind === 'prefab' ? format.idOf(root) : undefined;
+  if (ownId) prefabs.set(ownId, root.value);
+  const verdicts = new Map<string, Verdict>();
+  for (const record of instances) {
+    const id = asString(record.value.prefabRef);
+    if (!verdicts.has(id)) verdicts.set(id, faultOf(id, ownId, prefabs) ?? (await lack(id, prefabs, project, assets)));
+    const verdict = verdicts.get(id);
+    if (verdict) findings.push(findingAt(format, record, verdict));
+  }
+  return findings;
+}
+
+/** The instances in a prefab of that prefab itself, which no other file is needed to see. */
+export function selfInstances(format: Format): Finding[] {
+  const id = format.kind === 'prefab' && format.idOf(format.root);
+  if (!id) return [];
+  const prefabs = new Map([[id, format.root.value]]);
+  const instances = format.childrenOf(format.root).filter(({ value }) => value.prefabRef === id);
+  return instances.map((record) => findingAt(format, record, faultOf(id, id, prefabs)!));
+}
+
+function findingAt(format: Format, record: Node, { severity, message }: NonNullable<Verdict>): Finding {
+  const subject = `"${labelOf(format, record)}" uses the prefab "${asString(record.value.prefabRef)}"`;
+  return { record, path: ['prefabRef'], severity, message: `${subject}, ${message}` };
+}
+
+/** A world that has no project file, and was made for a root above its own. Its first link tells. */
+async function misplacedRoot(format: Format, project: Project, assets: AssetSource): Promise<Finding[]> {
+  const [link] = format.links();
+  if (!link || !isRelativePath(link.file) || (await assets.exists(linkOf(project, link.file)))) return [];
+  const folder = await folderWith(assets, link.file);
+  if (!folder) return [];
+  const message = `${link.file} is in ${folder}, but this ${format.kind}'s paths do not start there. To make them, put a file ${PROJECT_FILE} there that holds {}.`;
+  return [{ record: link.record, path: link.path, severity: 'warning', message }];
+}
+
+function faultOf(id: string, ownId: string | undefined, prefabs: Prefabs): Verdict {
+  const chains = reachedFrom(id, prefabs);
+  const back = ownId === undefined ? undefined : chains.get(ownId);
+  const cycle = back ? [ownId!, ...back] : cycleUnder(id, prefabs);
+  if (cycle) {
+    const message = `which closes a cycle: ${describeChain(cycle)}. Bloom skips that branch. Remove one of those instances.`;
+    return { severity: back ? 'error' : 'warning', message };
+  }
+  const [missing, chain] = [...chains].find(([reached]) => !prefabs.has(reached)) ?? [];
+  if (!chain) {
+    const message = `which makes more than ${MOST_PREFAB_PARTS} parts. What is past that is shown as boxes. Split the prefab.`;
+    return partCount(id, prefabs) > MOST_PREFAB_PARTS ? { severity: 'warning', message } : undefined;
+  }
+  const fault = missing === id ? 'which was not found' : `which needs "${missing}", and that was not found`;
+  const message = `${fault}. It is shown as a box, and the reference is kept when you save. Restore the prefab or correct the id.`;
+  return { severity: 'warning', message };
+}
+
+/** With those of nested prefabs, which must form no cycle. */
+function partCount(id: string, prefabs: Prefabs, known = new Map<string, number>()): number {
+  const prefab = prefabs.get(id);
+  const count = () =>
+    usedBy(prefab).reduce((sum, used) => sum + partCount(used, prefabs, known), childrenOf(prefab).length);
+  return known.get(id) ?? known.set(id, count()).get(id)!;
+}
+
+async function lack(id: string, prefabs: Prefabs, project: Project, assets: AssetSource): Promise<Verdict> {
+  const children = [...reachedFrom(id, prefabs).keys()].flatMap((reached) => childrenOf(prefabs.get(reached)));
+  const refs = children.filter((child) => !isBox(child) && !child.prefabRef).map(({ modelRef }) => asString(modelRef));
+  for (const ref of new Set(refs)) {
+    if (!ref || (await assets.exists(linkOf(project, ref)))) continue;
+    const message = `whose model ${ref} was not found. That part is shown as a box. Restore the file or edit the prefab.`;
+    return { severity: 'warning', message };
+  }
+  return undefined;
+}

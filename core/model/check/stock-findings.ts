@@ -1,0 +1,71 @@
+// What opens here, and stops or misleads three.js's own ObjectLoader.
+import { Matrix4 } from 'three/src/math/Matrix4.js';
+import { extensionOf } from '../files/asset-kinds';
+import { asNumbers, asString } from '../../document/json';
+import type { JsonRecord } from '../../document/record-tree';
+import { HDR_EXTENSIONS } from '../files/image-file';
+import { labelOf, nodesUnder, type Finding, type Format } from '../nodes/format';
+import { isLegacyFile } from '../scene-format/entries';
+import { SceneFormat } from '../scene-format/scene-format';
+
+const STOCK_GEOMETRY =
+  /^(Buffer|InstancedBuffer|Box|Capsule|Circle|Cone|Cylinder|Dodecahedron|Extrude|Icosahedron|Lathe|Octahedron|Plane|Polyhedron|Ring|Shape|Sphere|Tetrahedron|Torus|TorusKnot|Tube)Geometry$/;
+/** The signatures of Radiance HDR and OpenEXR, in base64. */
+const EMBEDDED_HDR = /^data:[^,]*,(Iz9|di8xA)/;
+const REFUSED = "so three.js's ObjectLoader refuses the whole scene";
+
+const isHdr = (url: string): boolean =>
+  url.startsWith('data:') ? EMBEDDED_HDR.test(url) : HDR_EXTENSIONS.includes(extensionOf(url.replace(/[?#].*/s, '')));
+
+export function stockFindings(format: Format): Finding[] {
+  if (!(format instanceof SceneFormat)) return [];
+  const findings: Finding[] = [];
+  const warn = (record: JsonRecord, key: string, message: string): void =>
+    void findings.push({ record, path: [key], severity: 'warning', message });
+  const nameOf = ({ value }: JsonRecord): string => `"${asString(value.name) || asString(value.uuid)}"`;
+
+  // One for each type, since an old file may have thousands of them.
+  const byType = new Map(
+    format
+      .entries('geometries')
+      .toReversed()
+      .map((record) => [asString(record.value.type), record]),
+  );
+  for (const [type, record] of byType) {
+    if (!type || STOCK_GEOMETRY.test(type)) continue;
+    const remedy = isLegacyFile(format.holder.value)
+      ? 'Import this file into a new scene to bring it up to date'
+      : 'Replace it, or have your program read that type';
+    warn(
+      record,
+      'type',
+      `The geometry ${nameOf(record)} is a ${type}, which is not built into three.js, so its ObjectLoader refuses the whole scene. ${remedy}.`,
+    );
+  }
+  for (const record of format.entries('images')) {
+    const url = [record.value.url].flat().map(asString).find(isHdr);
+    if (!url) continue;
+    const image = url.startsWith('data:') ? `The image ${nameOf(record)}` : url;
+    warn(
+      record,
+      'url',
+      `${image} is an HDR image, which browsers cannot decode, ${REFUSED}. Use a PNG or JPEG, or load it in your program.`,
+    );
+  }
+  const images = new Set(format.entries('images').map(({ value }) => value.uuid));
+  for (const record of format.entries('textures')) {
+    if (record.value.image === undefined || !images.has(record.value.image))
+      warn(record, 'uuid', `The texture ${nameOf(record)} has no image, ${REFUSED}. Give it one, or remove it.`);
+  }
+  const matrix = new Matrix4();
+  for (const node of nodesUnder(format)) {
+    const numbers = node.value.matrixAutoUpdate === false ? undefined : asNumbers(node.value.matrix, 16);
+    if (numbers && matrix.fromArray(numbers).determinant() === 0)
+      warn(
+        node,
+        'matrix',
+        `"${labelOf(format, node)}" has a scale of 0, which three.js's ObjectLoader reads as 1. Set the scale to 1 and back to 0, which stores one that it keeps.`,
+      );
+  }
+  return findings;
+}

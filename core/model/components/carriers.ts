@@ -1,0 +1,35 @@
+// What components say of a node in its document.
+import { asString } from '../../document/json';
+import { nodesUnder, type Format, type Node } from '../nodes/format';
+import { entriesOf, type Component } from './component';
+import { isNodeField, type NodeField } from './fields';
+import { NodeNames } from './node-names';
+import type { Carrier } from './traits';
+
+export function carrierOf(format: Format, node: Node, names = new NodeNames(format)): Carrier {
+  return { format, node, names, entries: entriesOf(format, node) };
+}
+
+/** The nodes that may have a component. */
+export const carriersIn = (format: Format): Node[] =>
+  nodesUnder(format).filter(({ value }) => value.userData !== undefined);
+
+export function nodeFieldsOf({ fields = {} }: Component): NodeField[] {
+  return Object.values(fields).filter(isNodeField);
+}
+
+/** All that is wrong with one component of a node, each with the userData entry that it is about. */
+export function warningsOf(component: Component, carrier: Carrier): { entry: string; text: string }[] {
+  const { node, entries, names } = carrier;
+  const about = (text: string) => ({ entry: component.key, text });
+  const faults = component.faults(entries).map(about);
+  if (!component.isOn(entries)) return faults;
+  const unresolved = nodeFieldsOf(component).flatMap((field) => {
+    const { entry, isBelow } = field.pick;
+    const reference = asString(entries(entry));
+    if (!reference || names.picked(node, field)) return [];
+    const text = `${field.label} is "${reference}", but no node ${isBelow ? 'below it ' : ''}has that name. Pick another.`;
+    return [{ entry, text }];
+  });
+  return [...faults, ...unresolved, ...(component.findings?.(carrier) ?? []).map(about)];
+}

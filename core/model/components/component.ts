@@ -1,0 +1,126 @@
+import type { Derivation } from './derivation';
+import { asString, type Json } from '../../document/json';
+import { UserError } from '../../errors';
+import type { Format, Node } from '../nodes/format';
+import { accepts, describeField, fieldIn, isNodeField, requireAccepted } from './fields';
+import type { Fields, FieldValue, Values, ValuesOf } from './fields';
+import { decodeFlatValue, encodeFlatValue, splitFlat, withFlatValue } from './flat-string';
+import type { Traits } from './traits';
+
+/** Reads one node's userData, wherever its format keeps that. */
+export type Entries = (key: string) => Json | undefined;
+/** New values for entries. `undefined` removes one. */
+export type EntryChanges = Record<string, Json | undefined>;
+
+/** A feature that a node can carry. */
+export interface Component extends Traits {
+  /** The userData entry, and the prefix in `scenewright set`. */
+  key: string;
+  label: string;
+  /** A codicon, or an icon that the page draws itself. */
+  icon: string;
+  /** Set where every node has the same. */
+  fields?: Fields;
+  /** Set where adding the component means choosing a file. */
+  fileExtensions?: readonly string[];
+  /** The children that it has made, which go when it goes. */
+  madeBy?: (format: Format, node: Node) => Node[];
+  /** Meshes that follow from its settings. */
+  derive?: Derivation;
+  isOn(entries: Entries): boolean;
+  /** The file whose text `fieldsOf` needs, if there is one. */
+  linkedFile?: (entries: Entries) => string | undefined;
+  /** What the user loses while that file is missing. Absent for code. */
+  withoutFile?: string;
+  /** Equal for nodes that have the same fields. Absent if all do. */
+  variant?: (entries: Entries) => string;
+  /** A line that says what the settings belong to. */
+  summary?(entries: Entries): string;
+  fieldsOf(entries: Entries, linkedText?: string): Fields;
+  valuesOf(entries: Entries, fields: Fields): Values;
+  /** What is stored but will not be used as written. */
+  faults(entries: Entries, linkedText?: string): string[];
+  add(entries: Entries, file?: string): EntryChanges;
+  remove(entries: Entries): EntryChanges;
+  setField(entries: Entries, name: string, value: FieldValue): EntryChanges;
+}
+
+export function entriesOf(format: Format, node: Node): Entries {
+  return (key) => format.entryOf(node, key);
+}
+
+/** Refuses to write over an entry that another program put under one of our names. */
+export function claimEntry(entries: Entries, key: string): void {
+  if (entries(key) === undefined || entries(key) === '') return;
+  throw new UserError(
+    `userData.${key} already holds something else, so it was left as it is. Rename or remove it with Open as Text.`,
+  );
+}
+
+/** Declares a component that is stored as one flat string, and an entry for each node field. */
+export function defineComponent<F extends Fields>(
+  spec: { key: string; label: string; icon: string; fields: F } & Traits,
+) {
+  const { key, label } = spec;
+  const all = Object.entries(spec.fields);
+  const fields = Object.fromEntries(all.filter(([, field]) => !isNodeField(field)));
+  const picks = new Map(all.flatMap(([name, field]) => (isNodeField(field) ? [[name, field.pick.entry]] : [])));
+  const stored = (entries: Entries): string => {
+    const entry = entries(key);
+    return typeof entry === 'string' ? entry : '';
+  };
+  const knownPieces = (entries: Entries) =>
+    splitFlat(stored(entries)).flatMap(([name, text]) =>
+      Object.hasOwn(fields, name)
+        ? [{ name, text, field: fields[name]!, value: decodeFlatValue(fields[name]!, text) }]
+        : [],
+    );
+  const isOn = (entries: Entries): boolean => knownPieces(entries).length > 0;
+
+  function read(entries: Entries): ValuesOf<F> {
+    const values = Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, field.default]));
+    for (const { name, value } of knownPieces(entries)) if (value !== undefined) values[name] = value;
+    for (const [name, entry] of picks) values[name] = asString(entries(entry));
+    return values as ValuesOf<F>;
+  }
+
+  function withDefaults(entries: Entries): string {
+    if (isOn(entries)) return stored(entries);
+    claimEntry(entries, key);
+    return Object.entries(fields).reduce(
+      (flat, [name, field]) => withFlatValue(flat, name, encodeFlatValue(field.default, field)),
+      '',
+    );
+  }
+
+  const component: Component = {
+    ...spec,
+    isOn,
+    fieldsOf: () => spec.fields,
+    valuesOf: read,
+    add: (entries) => ({ [key]: withDefaults(entries) }),
+    remove(entries) {
+      const ours = [key, ...picks.values()].filter((entry) => typeof entries(entry) === 'string');
+      return isOn(entries) ? Object.fromEntries(ours.map((entry) => [entry, undefined])) : {};
+    },
+    faults: (entries) =>
+      knownPieces(entries)
+        .filter(({ field, value }) => value === undefined || !accepts(field, value))
+        .map(
+          ({ name, text, field }) =>
+            `${key}.${name} is "${text}". Make it ${field.type === 'toggle' ? '1 or 0' : describeField(field)}.`,
+        ),
+    setField(entries, name, value) {
+      requireAccepted(fieldIn(spec.fields, name, label), value);
+      const entry = picks.get(name);
+      if (entry) {
+        if (typeof entries(entry) !== 'string') claimEntry(entries, entry);
+        return { [key]: withDefaults(entries), [entry]: value || undefined };
+      }
+      const isGarbled = knownPieces(entries).some((piece) => piece.name === name && piece.value === undefined);
+      if (isOn(entries) && read(entries)[name] === value && !isGarbled) return {};
+      return { [key]: withFlatValue(withDefaults(entries), name, encodeFlatValue(value, fields[name])) };
+    },
+  };
+  return { ...component, read, fields: spec.fields };
+}

@@ -1,0 +1,60 @@
+// What is wrong with a body. Problems and the console of Play say it in the same words.
+import type { Matrix4 } from 'three';
+import { asString } from '../../document/json';
+import { nodesUnder } from '../nodes/format';
+import { worldMatrixOf } from '../nodes/placement';
+import { softFindings } from '../../../features/soft-body/model/findings';
+import { nodePick } from './fields';
+import { isFlat } from './flatness';
+import type { PhysicsSettings } from './physics';
+import { geometryTest, pointsIn } from './stored-geometry';
+import type { Carrier } from './traits';
+
+export const FLAT_HULL = 'Its mesh is flat, so it has no hull and collides as a thin box. Choose the Box shape.';
+export const TRIGGER_HULL =
+  'A trigger needs an inside, so it is a convex hull and not its triangles. Choose Convex pieces to keep a hollow.';
+
+/** Declared again here, because the Joint component imports this one. */
+const JOINT_BODY = nodePick({ label: 'Body B', entry: 'jointBody', none: '' });
+
+/** @param world The node's world matrix. */
+export function bodyFaults({ body, shape, trigger }: PhysicsSettings, world: Matrix4): string[] {
+  const volume = world.determinant();
+  const faults = [
+    volume === 0 && 'It has a scale of 0, so its collider is only 2 mm thick. Give it a size.',
+    volume < 0 &&
+      'It has a mirrored scale. Its collider is mirrored too, but may not be in threepp. Make the scale positive.',
+    shape === 'trimesh' &&
+      (trigger
+        ? TRIGGER_HULL
+        : body === 'dynamic' &&
+          'A triangle mesh cannot be dynamic, so it is static. Choose Convex hull to let it move.'),
+  ];
+  return faults.filter((fault) => fault !== false);
+}
+
+/** One that a joint holds is carried along. */
+export function fallingTriggerFaults({ format, node, names }: Carrier, { body, trigger }: PhysicsSettings): string[] {
+  if (body !== 'dynamic' || !trigger) return [];
+  const own = new Set(nodesUnder(format, node));
+  const isHeld = nodesUnder(format).some(
+    (each) => format.entryOf(each, 'joint') && (own.has(each) || own.has(names.picked(each, JOINT_BODY)!)),
+  );
+  return isHeld ? [] : ['It is a dynamic trigger, so it falls through everything. Make its body static or kinematic.'];
+}
+
+export function physicsFindings(carrier: Carrier, settings: PhysicsSettings): string[] {
+  const { body, shape, trigger } = settings;
+  if (body === 'soft') return softFindings(carrier);
+  const faults = [
+    ...bodyFaults(settings, worldMatrixOf(carrier.format, carrier.node)),
+    ...fallingTriggerFaults(carrier, settings),
+  ];
+  const isHull = ['auto', 'convex', 'pieces'].includes(shape) && (trigger || body !== 'static');
+  return isHull && hasFlatMesh(carrier) ? [...faults, FLAT_HULL] : faults;
+}
+
+const hasFlatMesh = geometryTest((entry) => {
+  const points = pointsIn(entry);
+  return points ? isFlat(points) : /^(Plane|Circle|Ring|Shape)(Buffer)?Geometry$/.test(asString(entry.type));
+});

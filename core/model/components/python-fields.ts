@@ -1,0 +1,44 @@
+// The values that a node gives to the fields of its Python source: one flat string, with no types and no escapes.
+import { asString } from '../../document/json';
+import { UserError } from '../../errors';
+import { claimEntry, type Entries, type EntryChanges } from './component';
+import { describeField, type Field, type Fields, type FieldValue, type Values } from './fields';
+import { decodeFlatValue, encodeFlatValue, splitFlat, withFlatValue } from './flat-string';
+
+export function pythonFields(key: string) {
+  /** The stored text of each field. Of a repeated name the first counts. */
+  const stored = (entries: Entries): Map<string, string> => new Map(splitFlat(asString(entries(key))).reverse());
+
+  function valuesOf(entries: Entries, fields: Fields): Values {
+    const texts = stored(entries);
+    return Object.fromEntries(
+      Object.entries(fields).map(([name, field]) => [name, decode(field, texts.get(name)) ?? field.default]),
+    );
+  }
+
+  function withValue(entries: Entries, name: string, value: FieldValue): EntryChanges {
+    const text = encodeFlatValue(value);
+    if (/[;=]/.test(name + text))
+      throw new UserError(`${name} cannot hold ";" or "=", because those separate a script's stored fields.`);
+    const flat = entries(key);
+    if (typeof flat !== 'string') claimEntry(entries, key);
+    return { [key]: withFlatValue(asString(flat), name, text) };
+  }
+
+  /** A name that `fields` lacks is no fault, since only running the source shows all that it has. */
+  function faultsOf(entries: Entries, fields: Fields, prefix: string): string[] {
+    return [...stored(entries)].reverse().flatMap(([name, text]) => {
+      if (!Object.hasOwn(fields, name)) return [];
+      const value = decode(fields[name]!, text);
+      const isWhole = value !== undefined && (typeof value !== 'number' || value === Number(text));
+      return isWhole ? [] : [`${prefix}.${name} is "${text}". Make it ${describeField(fields[name]!)}.`];
+    });
+  }
+
+  return { stored, valuesOf, withValue, faultsOf };
+}
+
+function decode(field: Field, text: string | undefined): FieldValue | undefined {
+  if (text === undefined) return undefined;
+  return field.type === 'toggle' && /^([Tt]rue|[Ff]alse)$/.test(text) ? /^t/i.test(text) : decodeFlatValue(field, text);
+}

@@ -1,0 +1,36 @@
+// A mesh's geometry as the file has it, for findings, which build nothing.
+import { asList, asObject, type Json, type JsonObject } from '../../document/json';
+import type { NodeNames } from './node-names';
+import type { Carrier } from './traits';
+
+type Mesh = Omit<Carrier, 'entries'>;
+
+/** A carrier's `names` last for one pass over one state of the document, and so does what is kept under them. */
+const tables = new WeakMap<NodeNames, Map<Json | undefined, JsonObject>>();
+
+/** Empty for a node without one. */
+export function geometryEntryOf({ format, node, names }: Mesh): JsonObject {
+  if (!node.value.geometry) return {};
+  if (!tables.has(names)) {
+    const geometries = asList(format.root.parent?.value.geometries).map(asObject);
+    tables.set(names, new Map(geometries.map((entry) => [entry.uuid, entry])));
+  }
+  return tables.get(names)!.get(node.value.geometry) ?? {};
+}
+
+/** Makes a test of a mesh's geometry that looks at each entry once in a pass. */
+export function geometryTest(test: (entry: JsonObject) => boolean): (mesh: Mesh) => boolean {
+  const passes = new WeakMap<NodeNames, Map<JsonObject, boolean>>();
+  return (mesh) => {
+    if (!passes.has(mesh.names)) passes.set(mesh.names, new Map());
+    const [known, entry] = [passes.get(mesh.names)!, geometryEntryOf(mesh)];
+    if (!known.has(entry)) known.set(entry, test(entry));
+    return known.get(entry)!;
+  };
+}
+
+/** x, y and z of each vertex, where the entry lists them. */
+export function pointsIn(entry: JsonObject): number[] | undefined {
+  const { array, itemSize } = asObject(asObject(asObject(entry.data).attributes).position);
+  return itemSize === 3 && Array.isArray(array) && array.length > 0 ? (array as number[]) : undefined;
+}

@@ -1,0 +1,67 @@
+// What a component may declare beyond its fields.
+import type { Object3D } from 'three';
+import type { SceneGraph } from '../../scene/scene-graph';
+import type { Format, Node } from '../nodes/format';
+import type { Pen } from './pen';
+import type { Entries } from './component';
+import type { Field, FieldValue, Values } from './fields';
+import type { NodeNames } from './node-names';
+
+/** One node of a document. */
+export interface Carrier {
+  format: Format;
+  node: Node;
+  entries: Entries;
+  /** Resolves its node fields. */
+  names: NodeNames;
+}
+
+/** A carrier as the viewport has it. World matrices are current, also during a drag. */
+export interface DrawnCarrier extends Carrier {
+  graph: SceneGraph;
+  object: Object3D;
+  /** The meters that one pixel covers at the node, for marks of a constant size. */
+  pixel: number;
+}
+
+export interface Glyph {
+  color: number;
+  /** SVG, stroked in a square of 24. */
+  path: string;
+}
+
+/** A checkbox of the inspector that is not stored. It is on while one of its fields is above zero. */
+export interface Switch {
+  label: string;
+  /** What ticking it sets. Unticking sets zeros. It stands before the first of these fields. */
+  seeds: Readonly<Record<string, number>>;
+  shown?: (values: Values) => boolean;
+}
+
+export interface Traits {
+  /** A badge at the node's origin, which can be clicked. */
+  marker?: Glyph;
+  /** Draws over the scene, in world space, for each frame while editing. */
+  overlay?(carrier: DrawnCarrier, pen: Pen): void;
+  /** The overlay is for a selected node. This shows it while a node below is selected, too. */
+  overlaysFromBelow?: boolean;
+  /** Shows it whatever is selected, in this color while it is not. */
+  lastingOverlay?: number;
+  /** Warnings for Problems, `check` and the inspector. Each is a whole sentence or two, without the node's name. */
+  findings?(carrier: Carrier): string[];
+  /** Files that it names in entries of their own. `meanwhile` says what happens while one is missing. */
+  links?: (entries: Entries) => { entry: string; file: string; meanwhile: string }[];
+  /** The line that heads its section of the inspector. */
+  describe?(carrier: Carrier): string;
+  /** What the inspector changes in a field for this node, such as its options. Nothing hides the field. */
+  fieldFor?(name: string, carrier: Carrier): Partial<Field> | undefined;
+  /** Whether the inspector offers it for a node. Absent if it suits every node. */
+  suits?: (format: Format, node: Node) => boolean;
+  /** Whether a node has its fields, at their defaults, without an entry. It is then neither added nor removed. */
+  isImplied?: (format: Format, node: Node) => boolean;
+  /** Other fields that the inspector sets in the same edit as this one, from the node as it is drawn. */
+  seedsFor?(carrier: Carrier, graph: SceneGraph, name: string, value: FieldValue): Values;
+  /** How many parts each physics step is split into, in a scene that has it. */
+  substeps?: number;
+  switches?: readonly Switch[];
+}

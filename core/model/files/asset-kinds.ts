@@ -1,0 +1,28 @@
+import { MODEL_EXTENSIONS } from './extensions';
+import { HDR_EXTENSIONS, IMAGE_EXTENSIONS } from './image-file';
+
+/** The files that the Assets panel lists, by their extensions. */
+export const ASSET_EXTENSIONS = {
+  // Most JSON files in a workspace are not models.
+  model: MODEL_EXTENSIONS.filter((extension) => extension !== 'json'),
+  image: IMAGE_EXTENSIONS,
+  panorama: HDR_EXTENSIONS,
+  sound: ['wav', 'mp3', 'ogg', 'flac'],
+  script: ['py'],
+};
+export type AssetKind = keyof typeof ASSET_EXTENSIONS;
+
+export const fileNameOf = (link: string): string => link.replace(/^.*[\\/]/s, '');
+export const stemOf = (link: string): string => fileNameOf(link).replace(/\.[^.]*$/, '');
+export const extensionOf = (link: string): string => /\.([^.\\/]*)$/.exec(link)?.[1]?.toLowerCase() ?? '';
+
+/** The name among `names` that is `wanted` in any case. The exact spelling comes first. */
+export function findName(names: readonly string[], wanted: string): string | undefined {
+  const lower = wanted.toLowerCase();
+  return names.includes(wanted) ? wanted : names.find((name) => name.toLowerCase() === lower);
+}
+
+export function assetKindOf(link: string): AssetKind | undefined {
+  const kinds = Object.keys(ASSET_EXTENSIONS) as AssetKind[];
+  return kinds.find((kind) => ASSET_EXTENSIONS[kind].some((extension) => extension === extensionOf(link)));
+}

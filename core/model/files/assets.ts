@@ -1,0 +1,178 @@
+import { portableBytes } from '../../document/bytes';
+import { TooLargeError } from '../../document/limits';
+import { messageOf, UserError } from '../../errors';
+
+/** The files that a document links to. A path starts at the document's folder, unless it is absolute. */
+export interface AssetSource {
+  /** Rejects with a `UserError` that names the path. */
+  read(path: string): Promise<Uint8Array>;
+  /** The names in a folder; none if it is missing. */
+  list(path: string): Promise<string[]>;
+  exists(path: string): Promise<boolean>;
+  /** The absolute path of the document's folder. Empty for a document that is nowhere. */
+  folder(): Promise<string>;
+  /** A model as self-contained three.js Object JSON, where there is an importer to make that. */
+  readModel?(path: string): Promise<Uint8Array>;
+}
+
+export interface WritableAssets extends AssetSource {
+  /** Makes the folders on the way. */
+  write(path: string, bytes: Uint8Array): Promise<void>;
+}
+
+/** What each front end supplies. Each method rejects for what is not there. */
+export interface FileAccess {
+  folder?: string;
+  /** Only for a regular file: reading a device or a pipe might never end. */
+  isFile(path: string): Promise<boolean>;
+  read(path: string): Promise<Uint8Array>;
+  list(path: string): Promise<string[]>;
+}
+
+export const isAbsolutePath = (path: string): boolean => /^([a-z]:)?[\\/]/i.test(path);
+
+export function joinPath(folder: string, path: string): string {
+  return !folder || isAbsolutePath(path) ? path : `${folder.replace(/[\\/]$/, '')}/${path}`;
+}
+
+export function folderOf(path: string): string {
+  return path.replace(/[^\\/]*$/, '');
+}
+
+/** A URL or a network share. Opening a file must not reach either. */
+export function isRemotePath(path: string): boolean {
+  return /^([a-z][a-z\d+.-]+:|[\\/]{2})/i.test(path);
+}
+
+/** Adds the rules that every front end shares: no network, either slash, and either form of an accent. */
+export function guardedAssets(access: FileAccess): AssetSource {
+  const spellings = (path: string): string[] => {
+    const forward = path.replaceAll('\\', '/');
+    return isRemotePath(path) ? [] : [...new Set([forward, forward.normalize('NFC'), forward.normalize('NFD')])];
+  };
+  const locate = async (path: string): Promise<string | undefined> => {
+    for (const spelling of spellings(path)) {
+      if (await access.isFile(spelling).catch(() => false)) return spelling;
+    }
+    return undefined;
+  };
+  return {
+    folder: () => Promise.resolve(access.folder ?? ''),
+    exists: async (path) => (await locate(path)) !== undefined,
+    list: async (path) => (isRemotePath(path) ? [] : access.list(path.replaceAll('\\', '/')).catch(() => [])),
+    async read(path) {
+      if (isRemotePath(path)) throw new UserError(`${path} is on the network, and only local files are read.`);
+      const found = await locate(path);
+      if (found === undefined) throw new UserError(`${path} was not found.`);
+      return access.read(found).catch((error: unknown) => {
+        throw new UserError(`${path} could not be read.${error instanceof TooLargeError ? ` ${error.message}` : ''}`);
+      });
+    },
+  };
+}
+
+/** One spelling for each path, to compare by: forward slashes, composed accents, and no needless `.` or `..`. */
+export function normalPath(path: string): string {
+  const steps: string[] = [];
+  for (const step of path.normalize('NFC').split(/[\\/]/)) {
+    const last = steps.at(-1);
+    if (step === '..' && last && last !== '..') steps.pop();
+    else if (step !== '.' && (step || last === undefined)) steps.push(step);
+  }
+  return steps.join('/');
+}
+
+/** The file that a relative URL means. A browser decodes `%20` and drops `?v=2`, and other programs do neither. */
+export async function locateUrl(assets: AssetSource, url: string, folder = ''): Promise<string | undefined> {
+  const bare = url.replace(/[?#].*/s, '');
+  for (const spelling of new Set([url, percentDecoded(url), percentDecoded(bare)])) {
+    if (await assets.exists(joinPath(folder, spelling))) return joinPath(folder, spelling);
+  }
+  return undefined;
+}
+
+function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** Notes what is asked of another source, whether it is there or not. */
+export class RecordingAssets implements AssetSource {
+  /** As `normalPath` spells them. A folder that was listed ends in a slash. */
+  readonly paths = new Set<string>();
+
+  constructor(private readonly source: AssetSource) {}
+
+  read = (path: string) => this.source.read(this.note(path));
+  exists = (path: string) => this.source.exists(this.note(path));
+  list = (path: string) => this.source.list(this.note(path, '/'));
+  folder = () => this.source.folder();
+
+  /** Whether a change to that file could change an answer. */
+  dependsOn(path: string): boolean {
+    return this.paths.has(normalPath(path)) || this.paths.has(folderOf(normalPath(path)));
+  }
+
+  private note(path: string, ending = ''): string {
+    if (path && !isRemotePath(path)) this.paths.add(normalPath(path) + ending);
+    return path;
+  }
+}
+
+export interface AssetRequest {
+  id: number;
+  method: keyof AssetSource;
+  path: string;
+}
+
+export interface AssetReply {
+  id: number;
+  result?: Uint8Array | string[] | string | boolean;
+  error?: string;
+}
+
+/** Serves one request from a `RemoteAssets`. */
+export async function answerAssetRequest(assets: AssetSource, { id, method, path }: AssetRequest): Promise<AssetReply> {
+  try {
+    if (method === 'read') return { id, result: portableBytes(await assets.read(path)) };
+    if (method === 'readModel') {
+      if (!assets.readModel) throw new UserError('Only plain glTF and GLB models can be read here.');
+      return { id, result: portableBytes(await assets.readModel(path)) };
+    }
+    return { id, result: await assets[method](path) };
+  } catch (error) {
+    return { id, error: messageOf(error) };
+  }
+}
+
+/** An asset source on the far side of a message channel. */
+export class RemoteAssets implements AssetSource {
+  private readonly waiting = new Map<number, (reply: AssetReply) => void>();
+  private nextId = 0;
+
+  constructor(private readonly send: (request: AssetRequest) => void) {}
+
+  read = (path: string) => this.ask<Uint8Array>('read', path);
+  readModel = (path: string) => this.ask<Uint8Array>('readModel', path);
+  list = (path: string) => this.ask<string[]>('list', path);
+  exists = (path: string) => this.ask<boolean>('exists', path);
+  folder = () => this.ask<string>('folder', '');
+
+  receive(reply: AssetReply): void {
+    this.waiting.get(reply.id)?.(reply);
+    this.waiting.delete(reply.id);
+  }
+
+  private ask<T>(method: keyof AssetSource, path: string): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const id = this.nextId++;
+      this.waiting.set(id, ({ result, error }) =>
+        error === undefined ? resolve(result as T) : reject(new UserError(error)),
+      );
+      this.send({ id, method, path });
+    });
+  }
+}

@@ -1,0 +1,24 @@
+import { UserError } from '../../errors';
+
+const BASE64_STRETCH = 3 * 8192;
+
+export function dataUriOf({ bytes, type }: { bytes: Uint8Array; type: string }): string {
+  const pieces = [`data:${type};base64,`];
+  for (let at = 0; at < bytes.length; at += BASE64_STRETCH) {
+    pieces.push(btoa(String.fromCharCode.apply(null, bytes.subarray(at, at + BASE64_STRETCH) as unknown as number[])));
+  }
+  return pieces.join('');
+}
+
+export function readDataUri(uri: string): { bytes: Uint8Array<ArrayBuffer>; type: string } {
+  const comma = uri.indexOf(',');
+  const head = uri.slice('data:'.length, comma);
+  const type = head.split(';')[0]!;
+  if (comma < 0) throw new UserError('An embedded file is damaged.');
+  const body = uri.slice(comma + 1);
+  if (!head.endsWith(';base64')) return { type, bytes: new TextEncoder().encode(decodeURIComponent(body)) };
+  const binary = atob(body);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return { type, bytes };
+}

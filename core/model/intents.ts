@@ -1,0 +1,226 @@
+import { COMPONENTS, findComponent } from './components/registry';
+import { entriesOf, type Component, type EntryChanges } from './components/component';
+import type { FieldValue } from './components/fields';
+import { picksIn, picksOfCopies, picksOfPasted, restorePicks } from './following-picks';
+import { withRenderSetting } from './render';
+import { script } from './components/script';
+import { CauseWatch } from './derive/derive';
+import type { Draft } from '../document/draft';
+import type { Edit } from '../document/edit';
+import { requireFinite, type Json, type Path } from '../document/json';
+import type { Handle } from '../document/record-tree';
+import { UserError } from '../errors';
+import { labelOf, nodeFor, requireAbility, type Ability, type Format, type Node } from './nodes/format';
+import type { OpenFile } from './formats/open';
+import { overridePart, type Part, type PartChange } from './scene-format/overrides';
+import { TRANSFORM_PARTS, type TransformChange } from './nodes/transform';
+import { changeEntities, isAboutEntities, type EntityIntent } from './world-format/entity-edits';
+import type { Library } from './world-format/library';
+import { watchPrefab } from './world-format/prefab-edits';
+import { watchProgram } from '../../features/generator/model/output';
+import { changeLandscape, isAboutLandscape, type LandscapeIntent } from '../../features/landscape/model/intents';
+import { correctCredits, type CreditIntent } from '../../features/packs/model/correct-credits';
+import { wearMaterial, type MaterialIntent } from '../../features/packs/model/material';
+import { changeProperties, isAboutProperties, type PropertyIntent } from './properties/edits';
+import { Preview } from './properties/preview';
+import { SOURCE_LABELS, withScriptInFile, withScriptInline, withSource, type SourceKey } from './components/sources';
+import { pose, showColliders, type RobotIntent } from '../../features/robot/model/posing';
+import { reimport } from '../../features/robot/model/reimport';
+import { chosenNodes, isStructural, restructure, type StructureIntent, type Work } from './structure';
+
+/**
+ * What a user asked for. An intent names only what it changes and is worked out against the document as it is
+ * on arrival, so one from a view that is a few edits behind overwrites nothing else.
+ */
+export type Intent =
+  NodeIntent | StructureIntent | PropertyIntent | MaterialIntent | CreditIntent | EntityIntent | LandscapeIntent;
+
+export type NodeIntent =
+  | RobotIntent
+  | ({ node: Handle } & (
+      | { kind: 'rename'; name: string }
+      | { kind: 'flag'; flag: string; value: boolean }
+      | { kind: 'transform'; change: TransformChange }
+      | { kind: 'override'; part: Part; change: PartChange }
+      /** `path` leads into an entry that is an object or a list. */
+      | { kind: 'entry'; key: string; path?: Path; value: Json | undefined }
+      | { kind: 'addComponent'; component: string; file?: string }
+      | { kind: 'removeComponent'; component: string }
+      | { kind: 'field'; component: string; field: string; value: FieldValue }
+      | { kind: 'source'; key: SourceKey; source: string }
+      | { kind: 'scriptToFile'; file: string }
+      | { kind: 'scriptToInline'; source: string }
+      /** The node is the scene's root. */
+      | { kind: 'render'; setting: string; value: FieldValue }
+    ));
+
+export interface Outcome {
+  /** Has no changes if the document was already as asked. */
+  edit: Edit;
+  /** The nodes that were made or rearranged. */
+  added: Handle[];
+  /** Consequences that the user may not expect. */
+  notes: string[];
+}
+
+const VERBS = { position: 'Move', rotation: 'Rotate', scale: 'Scale' };
+
+/** Applies intents as one edit, or none of them. */
+export function applyIntents({ document, format }: OpenFile, intents: readonly Intent[], library?: Library): Outcome {
+  requireFinite(intents);
+  const refusal = format.whyReadOnly?.();
+  if (refusal) throw new UserError(refusal);
+  const notes: string[] = [];
+  let steps: Step[] = [];
+  let added: Handle[] = [];
+  const causes = new CauseWatch(format);
+  const write = (draft: Draft): void => {
+    const work: Work = { format, draft, note: (text) => notes.push(text), library };
+    const finishPrefab = watchPrefab(work);
+    steps = intents.map((intent) => performKeepingPicks(work, intent));
+    added = steps.flatMap(({ made = [] }) => made.map(({ handle }) => handle));
+    causes.finish(draft, added, work.note);
+    finishPrefab();
+    added = added.filter((handle) => format.tree.find(handle));
+  };
+  const { changes } = document.edit('', write, causes.willChange);
+  return { edit: { label: labelFor(steps.filter(({ label }) => label)), changes }, added, notes };
+}
+
+/** Shows in a view's own values what the intents would do. Those that the host would refuse show nothing. */
+export function previewIntents(format: Format, intents: readonly Intent[]): Preview {
+  const causes = new CauseWatch(format);
+  const draft = new Preview(format.tree, causes.willChange);
+  try {
+    for (const intent of intents) perform({ format, draft, note: () => {} }, intent);
+    draft.outdated = causes.outdated();
+  } catch (error) {
+    draft.takeBack();
+    if (!(error instanceof UserError)) throw error;
+  }
+  return draft;
+}
+
+/** What one intent did. With `nodes`, the label is a verb that their names complete. A side effect has no label. */
+interface Step {
+  label: string;
+  nodes?: string[];
+  made?: Node[];
+}
+
+function performKeepingPicks(work: Work, intent: Intent): Step {
+  const { format } = work;
+  if (!isStructural(intent) && intent.kind !== 'rename' && intent.kind !== 'reimport') return perform(work, intent);
+  const picks = picksIn(format);
+  const step = perform(work, intent);
+  if (intent.kind === 'duplicate' && picks.length)
+    picks.push(...picksOfCopies(format, picks, chosenNodes(format, intent.nodes), step.made!));
+  if (intent.kind === 'insert') picks.push(...picksOfPasted(format, intent.content, step.made!));
+  restorePicks(work, picks);
+  return step;
+}
+
+function perform(work: Work, intent: Intent): Step {
+  if (intent.kind === 'correctCredits') return (correctCredits(work, intent), { label: '' });
+  if (isStructural(intent)) return restructure(work, intent);
+  if (isAboutEntities(intent)) return changeEntities(work, intent);
+  if (isAboutLandscape(intent)) return changeLandscape(work, intent);
+  const { format } = work;
+  const handles = 'nodes' in intent ? intent.nodes : [intent.node];
+  const nodes = handles.map((handle) => labelOf(format, nodeFor(format, handle)));
+  if (intent.kind === 'wear') return { nodes, label: wearMaterial(work, intent) };
+  if (isAboutProperties(intent)) return { nodes, label: changeProperties(work, intent) };
+  return { nodes, label: applyToNode(work, nodeFor(format, intent.node), intent) };
+}
+
+function labelFor(steps: readonly Step[]): string {
+  const [first] = steps;
+  if (steps.length === 1 && !first!.nodes) return first!.label;
+  if (!first || steps.some(({ label, nodes }) => !nodes || label !== first.label)) return `${steps.length} Changes`;
+  const names = steps.flatMap(({ nodes = [] }) => nodes);
+  return `${first.label} ${names.length === 1 ? names[0] : `${names.length} Nodes`}`;
+}
+
+/** @returns The start of the undo label. */
+function applyToNode(work: Work, node: Node, intent: NodeIntent): string {
+  const { format, draft } = work;
+  const needs = (ability: Ability): void => requireAbility(format, node, ability);
+  const entries = entriesOf(format, node);
+  const store = (changes: EntryChanges): void => {
+    needs('components');
+    const makers = COMPONENTS.filter((component) => component.madeBy && component.isOn(entries));
+    const markStaleOutput = watchProgram(format, draft, node);
+    for (const [key, value] of Object.entries(changes)) format.setEntry(draft, node, key, value);
+    markStaleOutput();
+    const orphans = makers.flatMap((component) => (component.isOn(entries) ? [] : component.madeBy!(format, node)));
+    if (orphans.length) format.delete(draft, orphans);
+  };
+
+  switch (intent.kind) {
+    case 'rename':
+      needs('rename');
+      format.rename(draft, node, intent.name);
+      return 'Rename';
+    case 'flag':
+      format.setFlag(draft, node, intent.flag, intent.value);
+      return 'Change';
+    case 'transform': {
+      const parts = TRANSFORM_PARTS.filter((part) => intent.change[part]);
+      parts.forEach(needs);
+      format.setTransform(draft, node, intent.change);
+      return parts.length === 1 ? VERBS[parts[0]!] : 'Transform';
+    }
+    case 'override':
+      overridePart(draft, node, intent.part, intent.change);
+      return 'Change a Part of';
+    case 'entry':
+      if (!intent.path) store({ [intent.key]: intent.value });
+      else {
+        needs('components');
+        const path = ['userData', intent.key, ...intent.path];
+        if (intent.value === undefined) draft.remove(node, path);
+        else draft.set(node, path, intent.value);
+      }
+      return 'Change';
+    case 'addComponent':
+      store(componentFor(intent).add(entries, intent.file));
+      return `Add ${componentFor(intent).label} to`;
+    case 'removeComponent':
+      store(componentFor(intent).remove(entries));
+      return `Remove ${componentFor(intent).label} from`;
+    case 'field':
+      store(componentFor(intent).setField(entries, intent.field, intent.value));
+      return `Change ${componentFor(intent).label} of`;
+    case 'source': {
+      const file = intent.key === 'scriptSource' && intent.source.trim() && script.linkedFile(entries);
+      if (file) work.note(`"${labelOf(format, node)}" now plays its inline script, and no longer ${file}.`);
+      store(withSource(entries, intent.key, intent.source));
+      return `Edit ${SOURCE_LABELS[intent.key]} of`;
+    }
+    case 'scriptToFile':
+      store(withScriptInFile(entries, intent.file));
+      return 'Move to a File the Script of';
+    case 'scriptToInline':
+      store(withScriptInline(entries, intent.source));
+      return 'Move Inline the Script of';
+    case 'pose':
+      pose(work, node, intent.values, intent.table);
+      return intent.values === 'home' ? 'Home' : 'Pose';
+    case 'showColliders':
+      showColliders(work, node, intent.isShown);
+      return `${intent.isShown ? 'Show' : 'Hide'} the Colliders of`;
+    case 'reimport':
+      reimport(work, node, intent.content);
+      return 'Re-import';
+    case 'render':
+      if (node !== format.root) throw new UserError('Only the root of a scene has render settings.');
+      store({ render: withRenderSetting(format, intent.setting, intent.value) });
+      return 'Change Rendering of';
+  }
+}
+
+function componentFor({ component }: { component: string }): Component {
+  const found = findComponent(component);
+  if (!found) throw new UserError(`There is no component called "${component}".`);
+  return found;
+}

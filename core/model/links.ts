@@ -1,0 +1,54 @@
+// The other files that a document names.
+import { isAbsolutePath, isRemotePath } from './files/assets';
+import { COMPONENTS } from './components/registry';
+import { carriersIn } from './components/carriers';
+import { entriesOf } from './components/component';
+import { asString, valueAt, type Path } from '../document/json';
+import type { JsonRecord } from '../document/record-tree';
+import { nodesUnder, type FileLink, type Format } from './nodes/format';
+
+/** A string in a document, and where it is. */
+export interface StoredText {
+  record: JsonRecord;
+  path: Path;
+  text: string;
+}
+
+/** Paths that a node may store without loading them: an import's source, an archive, a script behind an inline one. */
+const UNLOADED_PATHS: readonly { path: Path; form: RegExp }[] = [
+  { path: ['userData', 'assetSource'], form: /./ },
+  { path: ['userData', 'splatSource'], form: /./ },
+  { path: ['userData', 'script'], form: /\.py$/i },
+  { path: ['threeppAsset', 'path'], form: /\|/ },
+];
+
+export function componentLinks(format: Format): FileLink[] {
+  return carriersIn(format).flatMap((record) =>
+    COMPONENTS.flatMap(({ key, linkedFile, links, withoutFile = 'Play cannot run it' }) => {
+      const entries = entriesOf(format, record);
+      const file = linkedFile?.(entries);
+      const named = file ? [{ entry: key, file, meanwhile: withoutFile }] : (links?.(entries) ?? []);
+      return named.map(({ entry, ...link }) => ({ record, path: ['userData', entry], ...link }));
+    }),
+  );
+}
+
+export const isRelativePath = (link: string): boolean => !isAbsolutePath(link) && !isRemotePath(link);
+
+/** Each path that starts at the document's own folder. A world's models and textures start at its project instead. */
+export function storedPaths(format: Format): StoredText[] {
+  const links = [...(format.kind === 'scene' ? format.links() : []), ...componentLinks(format)];
+  const loaded = links.flatMap(({ record, path, file: text }) => {
+    const stored = valueAt(record.value, path);
+    // The six faces of a cube share one list.
+    const paths: Path[] = Array.isArray(stored) ? stored.map((_, i) => [...path, i]) : [path];
+    return paths.filter((each) => valueAt(record.value, each) === text).map((each) => ({ record, path: each, text }));
+  });
+  const unloaded = nodesUnder(format).flatMap((record) =>
+    UNLOADED_PATHS.flatMap(({ path, form }) => {
+      const text = asString(valueAt(record.value, path));
+      return form.test(text) ? [{ record, path, text }] : [];
+    }),
+  );
+  return [...loaded, ...unloaded];
+}

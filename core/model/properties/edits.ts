@@ -1,0 +1,109 @@
+// The intents that change a scene's properties.
+import { fieldIn, requireAccepted, type FieldValue } from '../components/fields';
+import type { Draft } from '../../document/draft';
+import { valueAt, type Json } from '../../document/json';
+import type { Handle } from '../../document/record-tree';
+import { UserError } from '../../errors';
+import { labelOf, nodeFor, type Node } from '../nodes/format';
+import { OBJECT_KEYS } from '../scene-format/key-order';
+import { SceneFormat } from '../scene-format/scene-format';
+import { releaseEntries } from '../scene-format/shared-tables';
+import type { Work } from '../structure';
+import { SHEETS } from '.';
+import type { ImageFile } from '../files/image-file';
+import { makeUnique } from './make-unique';
+import type { Property, Sheet, Subject } from './property';
+import { textureIn, TextureMaker } from './texture';
+
+/** Leads from a node to a subject. */
+export interface Address {
+  sheet: string;
+  /** Which of a list of materials. The first, if absent. */
+  slot?: number;
+  /** Goes on to the texture in this slot. */
+  texture?: string;
+}
+
+export type PropertyIntent = { nodes: Handle[] } & Address &
+  (
+    | { kind: 'property'; property: string; value: FieldValue }
+    /** Fills a texture slot, or without a file empties it. */
+    | { kind: 'image'; property: string; file?: ImageFile; flipY?: boolean }
+    | { kind: 'makeUnique' }
+  );
+
+const KINDS: readonly string[] = ['property', 'image', 'makeUnique'];
+
+export const isAboutProperties = (intent: { kind: string }): intent is PropertyIntent => KINDS.includes(intent.kind);
+
+/** @returns The start of the undo label. */
+export function changeProperties({ format, draft }: Work, intent: PropertyIntent): string {
+  const sheet = SHEETS.find(({ key }) => key === intent.sheet);
+  if (!sheet || !(format instanceof SceneFormat))
+    throw new UserError(`A ${format.kind} has no ${intent.sheet} settings.`);
+  const nodes = intent.nodes.map((handle) => nodeFor(format, handle));
+  const subjects = new Map(
+    nodes.map((node) => requireSubject(format, node, sheet, intent)).map((one) => [one.value, one]),
+  );
+  if (intent.kind === 'makeUnique') {
+    makeUnique(format, draft, nodes, sheet, intent.slot ?? 0);
+    return `Make the ${sheet.label} Unique to`;
+  }
+
+  const maker = intent.kind === 'image' && intent.file && new TextureMaker(format, draft, intent.file);
+  const replaced: Json[] = [];
+  let label = '';
+  for (const subject of subjects.values()) {
+    const property = fieldIn(subject.properties, intent.property, `This ${intent.texture ? 'texture' : sheet.key}`);
+    if (Boolean(property.image) !== (intent.kind === 'image'))
+      throw new UserError(`${property.label} takes ${property.image ? 'an' : 'no'} image.`);
+    if (intent.kind === 'property') requireAccepted(property, intent.value);
+    const value =
+      intent.kind === 'property' ? intent.value : maker ? maker.textureFor(subject, property, intent.flipY) : '';
+    const isAsWanted = property.read(subject) === value;
+    // A view that lags must not make half a fog, or put a color in the place of an image.
+    if (!isAsWanted && !maker && property.when?.(subject) === false)
+      throw new UserError(`${property.label} is not in use, so nothing was changed.`);
+    if (!isAsWanted) replaced.push(...write(draft, subject, property, value));
+    label = property.label;
+  }
+  if (replaced.length) releaseEntries(draft, format.holder, replaced);
+  return `Change ${label} of`;
+}
+
+function requireSubject(format: SceneFormat, node: Node, sheet: Sheet, { slot = 0, texture }: Address): Subject {
+  const owner = sheet.subjectOf(format, node, slot);
+  const subject = owner && texture ? textureIn(owner, fieldIn(owner.properties, texture, sheet.label)) : owner;
+  if (subject) return subject;
+  throw new UserError(
+    `"${labelOf(format, node)}" has no ${owner ? 'such texture' : sheet.key}, so nothing was changed.`,
+  );
+}
+
+/** @returns The uuids that were written over. */
+function write(draft: Draft, subject: Subject, property: Property, value: FieldValue): string[] {
+  const { record, base } = subject;
+  const replaced: string[] = [];
+  for (const [path, json] of property.write(value, subject)) {
+    const old = valueAt(subject.value, path);
+    if (typeof old === 'string' && path.at(-1) !== 'type') replaced.push(old);
+    if (json === undefined) draft.remove(record, [...base, ...path]);
+    else
+      draft.set(
+        record,
+        [...base, ...path],
+        json,
+        old === undefined ? [...base.map(() => []), keyOrderOf(subject)] : [],
+      );
+  }
+  return replaced;
+}
+
+const OWN_KEYS_START = OBJECT_KEYS.indexOf('geometry');
+
+/** A new key goes among those that are declared next to it, and in a node before its children. */
+function keyOrderOf({ format, record, properties }: Subject): string[] {
+  const declared = Object.values(properties).flatMap(({ keys }) => keys);
+  if (!format.isNode(record)) return [...new Set(['uuid', 'type', 'name', ...declared])];
+  return [...new Set(OBJECT_KEYS.toSpliced(OWN_KEYS_START, 0, 'up', ...declared))];
+}

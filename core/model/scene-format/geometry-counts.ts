@@ -1,0 +1,39 @@
+import { asList, asNumber, asObject, asString, memberOf, type JsonObject } from '../../document/json';
+import { UserError } from '../../errors';
+import { modernGeometry } from './entries';
+
+interface Counts {
+  vertices: number;
+  /** The vertices as the faces use them. */
+  corners: number;
+}
+
+/** Stored vertices are never edited, and unpacking a legacy geometry is slow. */
+const known = new WeakMap<JsonObject, Counts>();
+
+/** Zeros for a geometry that stores no vertices of its own, or is damaged. */
+export function countsOf(geometry: JsonObject): Counts {
+  if (!known.has(geometry)) known.set(geometry, count(dataOf(geometry)));
+  return known.get(geometry)!;
+}
+
+function dataOf(geometry: JsonObject): JsonObject {
+  try {
+    return asObject(modernGeometry(geometry).data);
+  } catch (error) {
+    if (error instanceof UserError) return {};
+    throw error;
+  }
+}
+
+function count(data: JsonObject): Counts {
+  const position = asObject(memberOf(data.attributes, 'position'));
+  const buffer = asObject(memberOf(data.interleavedBuffers, asString(position.data)));
+  // An interleaved buffer is stored as 32-bit words.
+  const words = asList(memberOf(data.arrayBuffers, asString(buffer.buffer))).length;
+  const interleaved = (words * 32) / Number(/\d+/.exec(asString(buffer.type))?.[0] ?? 32);
+  const vertices = Math.floor(
+    asList(position.array).length / asNumber(position.itemSize, 3) || interleaved / asNumber(buffer.stride, 3),
+  );
+  return { vertices, corners: data.index ? asList(memberOf(data.index, 'array')).length : vertices };
+}

@@ -1,0 +1,138 @@
+import { asList, asObject, asString, isObject, type Json, type JsonObject, type Path } from '../../document/json';
+import type { JsonRecord } from '../../document/record-tree';
+import { instanceFault, oversizedGeometries } from './geometry-limits';
+import { labelOf, nodesUnder, type FileLink, type Finding } from '../nodes/format';
+import { idFindings } from '../nodes/ids';
+import { hasKeyedTracks, isLegacyFile } from './entries';
+import { faultInFaces } from './packed-faces';
+import type { SceneFormat } from './scene-format';
+import { TABLES } from './shared-tables';
+
+const REFERENCES = [
+  ['geometry', 'geometries'],
+  ['material', 'materials'],
+] as const;
+
+export function sceneFindings(format: SceneFormat): Finding[] {
+  const { tree } = format;
+  const nodes = nodesUnder(format);
+  const quoted = (node: JsonRecord): string => `"${labelOf(format, node)}"`;
+  // Clips had no uuid before version 4.5.
+  const needsUuid = ({ key, value }: JsonRecord): boolean =>
+    key !== 'animations' || value.uuid !== undefined || !(isLegacyFile(format.holder.value) || hasKeyedTracks(value));
+  const findings = [
+    ...idFindings(nodes, 'uuid', 'warning', quoted),
+    ...TABLES.flatMap((table) =>
+      idFindings(
+        format.entries(table).filter(needsUuid),
+        'uuid',
+        'warning',
+        (entry) => `Entry ${tree.placeOf(entry)[1]} of ${table}`,
+      ),
+    ),
+    ...nodes.flatMap((node) => contentElsewhere(node, quoted)),
+  ];
+  for (const record of nodes) {
+    const fault = instanceFault(record.value);
+    if (!fault) continue;
+    const message = `${quoted(record)} is shown as a box. It ${fault}`;
+    findings.push({ record, path: ['count'], severity: 'error', message });
+  }
+  const oversized = oversizedGeometries(format.holder.value);
+  for (const record of format.entries('geometries')) {
+    const { type, data, name, uuid } = record.value;
+    if (oversized.has(record.value)) {
+      const message = `The geometry "${asString(name) || asString(uuid)}" cannot be built, so its meshes are shown as boxes. It ${oversized.get(record.value)}`;
+      findings.push({ record, path: ['type'], severity: 'error', message });
+    }
+    const fault = type === 'Geometry' && faultInFaces(asObject(data ?? record.value));
+    if (!fault) continue;
+    const message = `The geometry "${asString(name) || asString(uuid)}" is damaged, so its meshes are shown as boxes. ${fault} Correct it in the text, or export it again.`;
+    findings.push({ record, path: ['data'], severity: 'error', message });
+  }
+  for (const [key, table] of REFERENCES) {
+    const known = new Set(format.entries(table).map(({ value }) => value.uuid));
+    for (const node of nodes) {
+      const missing = listed(node.value[key]).find((uuid) => !known.has(uuid));
+      if (missing === undefined) continue;
+      const message = `${quoted(node)} uses the ${key} "${missing}", which is not in "${table}". Restore it or name another.`;
+      findings.push({ record: node, path: [key], severity: 'error', message });
+    }
+  }
+  return findings;
+}
+
+export function sceneLinks(format: SceneFormat): FileLink[] {
+  const images = format.entries('images').flatMap((record) =>
+    listed(record.value.url)
+      .filter((url) => !url.startsWith('data:'))
+      .map((file) => ({ record, path: ['url'], file, meanwhile: 'Color slots show a checker instead' })),
+  );
+  const buffers = format.entries('geometries').flatMap((record) => {
+    const places = new Map(
+      linkedAttributes(record.value)
+        .reverse()
+        .map(({ attribute, path }) => [asString(attribute.url), path]),
+    );
+    return [...places]
+      .filter(([file]) => !file.startsWith('data:'))
+      .map(([file, path]) => ({ record, path: [...path, 'url'], file, meanwhile: 'Its meshes are shown as boxes' }));
+  });
+  const models = nodesUnder(format).flatMap((record) => {
+    const file = asString(asObject(record.value.threeppAsset).path);
+    return file && !isArchivedPath(file)
+      ? [{ record, path: ['threeppAsset', 'path'], file, meanwhile: 'It is shown as a box' }]
+      : [];
+  });
+  return [...images, ...buffers, ...models];
+}
+
+/** The attributes of a geometry, and its index, whose numbers are in a file. */
+export function linkedAttributes({ data }: JsonObject): { attribute: JsonObject; path: Path }[] {
+  const { attributes, index, morphAttributes } = asObject(data);
+  const places: [Json | undefined, ...Path][] = [
+    ...Object.entries(asObject(attributes)).map(([name, value]): [Json | undefined, ...Path] => [
+      value,
+      'attributes',
+      name,
+    ]),
+    [index, 'index'],
+    ...Object.entries(asObject(morphAttributes)).flatMap(([name, targets]) =>
+      asList(targets).map((value, i): [Json, ...Path] => [value, 'morphAttributes', name, i]),
+    ),
+  ];
+  return places.flatMap(([attribute, ...path]) =>
+    isObject(attribute) && typeof attribute.url === 'string' && !attribute.array
+      ? [{ attribute, path: ['data', ...path] }]
+      : [],
+  );
+}
+
+/** threepp names a model inside an archive as `archive|entry`. */
+export const isArchivedPath = (path: string): boolean => path.includes('|');
+
+/** An empty group that the program which placed it fills from an asset pack. */
+export const isPackStub = (node: JsonObject): boolean => (asObject(node.userData).packStub ?? node.packStub) === true;
+
+function contentElsewhere(record: JsonRecord, quoted: (node: JsonRecord) => string): Finding[] {
+  const { value } = record;
+  const kept = 'It is shown as a box, and the reference is kept when you save.';
+  const model = asString(asObject(value.threeppAsset).path);
+  if (isArchivedPath(model)) {
+    const [archive, entry] = model.split('|');
+    const message = `${quoted(record)} uses ${entry}, a model inside the threepp archive ${archive}. ${kept} Unzip the archive and link the model's own file.`;
+    return [{ record, path: ['threeppAsset', 'path'], severity: 'warning', message }];
+  }
+  if (!isPackStub(value)) return [];
+  const { pack, item } = asObject(asObject(value.userData).packRef);
+  const source =
+    asString(item) && asString(pack)
+      ? `"${asString(item)}" of the asset pack "${asString(pack)}"`
+      : 'an item of an asset pack';
+  const message = `${quoted(record)} is a pack stub: it stands for ${source}, whose model is not in this file. ${kept} Import the model to see it here.`;
+  return [{ record, path: value.packStub ? ['packStub'] : ['userData', 'packStub'], severity: 'warning', message }];
+}
+
+function listed(value: Json | undefined): string[] {
+  return (Array.isArray(value) ? value : [value]).filter((item) => typeof item === 'string');
+}

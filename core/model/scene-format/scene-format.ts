@@ -1,0 +1,159 @@
+import type { Draft } from '../../document/draft';
+import { asList, asObject, asString, memberOf, type Json, type JsonObject } from '../../document/json';
+import type { JsonRecord, Outline, RecordTree } from '../../document/record-tree';
+import type { NumberSpelling } from '../../document/text-style';
+import { UserError } from '../../errors';
+import { labelOf, type Ability, type Destination, type Flag, type Format, type Node, type NodeRole } from '../nodes/format';
+import { MemberIndex } from '../nodes/member-index';
+import type { Transform, TransformChange, Vec3 } from '../nodes/transform';
+import { SCENE_ADDABLES, type SceneAddable } from './addables';
+import { copyNodes, insertNodes } from './copying';
+import { OBJECT_KEYS } from './key-order';
+import { modernType } from './entries';
+import { renameNode } from './renaming';
+import { sceneFindings, sceneLinks } from './scene-findings';
+import { readMatrix, readTransform, writeMatrix, writeTransform } from './scene-transform';
+import { releaseEntries, TABLES, type Table } from './shared-tables';
+import { isThreeppFile, spellLikeThreepp } from './threepp-numbers';
+
+export const SCENE_OUTLINE: Outline = {
+  file: { object: 'node', ...Object.fromEntries(TABLES.map((table) => [table, 'entry'])) },
+  node: { children: 'node' },
+};
+
+/** A project of the three.js editor holds a whole scene file under `scene`. */
+export const PROJECT_OUTLINE: Outline = { ...SCENE_OUTLINE, file: { scene: 'scene' }, scene: SCENE_OUTLINE.file! };
+
+const ROLES: readonly [RegExp, NodeRole][] = [
+  [/^Scene$/, 'root'],
+  [/^(Group|Object3D|Bone|LOD)$/, 'group'],
+  [/^((Instanced|Skinned|Batched)?Mesh|Sprite)$/, 'mesh'],
+  [/^(Ambient|Directional|Hemisphere|Point|RectArea|Spot)Light$|^LightProbe$/, 'light'],
+  [/^(Perspective|Orthographic)Camera$/, 'camera'],
+  [/^(Line|LineLoop|LineSegments|Points|PointCloud)$/, 'line'],
+];
+
+const FLAGS = [
+  { key: 'visible', label: 'Visible', absent: true, appliesTo: /./ },
+  { key: 'castShadow', label: 'Cast shadow', absent: false, appliesTo: /Mesh$|^(Directional|Point|Spot)Light$/ },
+  { key: 'receiveShadow', label: 'Receive shadow', absent: false, appliesTo: /Mesh$/ },
+];
+
+/** three.js Object JSON, as three.js and threepp write it. */
+export class SceneFormat implements Format {
+  readonly kind = 'scene';
+  readonly eulerOrder = 'XYZ';
+  readonly addables: readonly SceneAddable[];
+  /** The record that holds `object` and the shared tables. */
+  readonly holder: JsonRecord;
+  readonly root: Node;
+  readonly isFromThreepp: boolean;
+  readonly spellNumber: NumberSpelling;
+  private index: MemberIndex | undefined;
+  private readonly roles = new Map<string, NodeRole>();
+
+  constructor(readonly tree: RecordTree) {
+    this.holder = tree.recordsAt(tree.root, 'scene')[0] ?? tree.root;
+    this.root = tree.recordsAt(this.holder, 'object')[0]!;
+    this.isFromThreepp = isThreeppFile(this.holder.value);
+    this.addables = SCENE_ADDABLES.filter(({ isThreeOnly }) => !(isThreeOnly && this.isFromThreepp));
+    this.spellNumber = this.isFromThreepp ? spellLikeThreepp : (value) => String(value);
+  }
+
+  isNode = (record: JsonRecord): boolean => record.kind === 'node';
+  parentOf = (node: Node): Node | undefined => (node === this.root ? undefined : node.parent);
+  childrenOf = (node: Node): Node[] => this.tree.recordsAt(node, 'children');
+  idOf = (node: Node): string => asString(node.value.uuid);
+  nameOf = (node: Node): string => asString(node.value.name);
+  transformOf = (node: Node): Transform => readTransform(this.tree, node);
+  matrixOf = (node: Node): readonly number[] => readMatrix(node.value);
+  entryOf = (node: Node, key: string): Json | undefined => memberOf(node.value.userData, key);
+  entries = (table: Table): JsonRecord[] => this.tree.recordsAt(this.holder, table);
+  findings = () => sceneFindings(this);
+  links = () => sceneLinks(this);
+
+  typeOf(node: Node): { label: string; role: NodeRole } {
+    const label = asString(node.value.type) || 'Object3D';
+    let role = this.roles.get(label);
+    if (!role) this.roles.set(label, (role = ROLES.find(([types]) => types.test(modernType(label)))?.[1] ?? 'unknown'));
+    return { label, role };
+  }
+
+  can(node: Node, ability: Ability): boolean {
+    // threepp replaces a linked model's children with the file's own.
+    if (ability === 'children') return node.value.threeppAsset === undefined;
+    if (node !== this.root || ability === 'rename' || ability === 'components') return true;
+    return ability !== 'delete' && ability !== 'rearrange' && node.value.type !== 'Scene';
+  }
+
+  flagsOf(node: Node): Flag[] {
+    const type = this.typeOf(node).label;
+    return FLAGS.filter(({ appliesTo }) => appliesTo.test(type)).map(({ key, label, absent }) => {
+      const stored = node.value[key];
+      return { key, label, value: typeof stored === 'boolean' ? stored : absent };
+    });
+  }
+
+  rename(draft: Draft, node: Node, name: string): void {
+    if (name !== this.nameOf(node)) renameNode(this, draft, node, name);
+  }
+
+  setFlag(draft: Draft, node: Node, key: string, value: boolean): void {
+    const current = this.flagsOf(node).find((flag) => flag.key === key);
+    if (!current) throw new UserError(`"${labelOf(this, node)}" has no "${key}" setting.`);
+    if (current.value === value) return;
+    // Newer three.js spells out every default; other writers leave them out.
+    const spellsDefaults = node.value.frustumCulled === true;
+    if (value === FLAGS.find((flag) => flag.key === key)?.absent && !spellsDefaults) draft.remove(node, [key]);
+    else draft.set(node, [key], value, [OBJECT_KEYS]);
+  }
+
+  setTransform(draft: Draft, node: Node, change: TransformChange): void {
+    writeTransform(draft, node, change);
+  }
+
+  setEntry(draft: Draft, node: Node, key: string, value: Json | undefined): void {
+    if (value === null) throw new UserError('A scene cannot hold null, because threepp would refuse the file.');
+    if (value !== undefined) return draft.set(node, ['userData', key], value, [OBJECT_KEYS, 'sorted']);
+    if (this.entryOf(node, key) === undefined) return;
+    draft.remove(node, Object.keys(asObject(node.value.userData)).length === 1 ? ['userData'] : ['userData', key]);
+  }
+
+  setMatrix(draft: Draft, node: Node, matrix: readonly number[]): void {
+    writeMatrix(draft, node, matrix);
+  }
+
+  contentOf(addable: string, at: Vec3): JsonObject {
+    const found = this.addables.find(({ id }) => id === addable);
+    if (!found) throw new UserError(`This scene cannot hold a ${addable}.`);
+    return found.content(at);
+  }
+
+  copy(nodes: readonly Node[], matrixOf: (node: Node) => readonly number[]): JsonObject {
+    return copyNodes(this, nodes, matrixOf);
+  }
+
+  insert(draft: Draft, content: JsonObject, destinationOf: (index: number) => Destination): Node[] {
+    return insertNodes(this, (this.index ??= new MemberIndex(this)), draft, content, destinationOf);
+  }
+
+  move(draft: Draft, node: Node, { parent, before }: Destination): Node {
+    const oldParent = this.parentOf(node)!;
+    const moved = draft.moveRecord(node, parent, 'children', before, [OBJECT_KEYS]);
+    if (!asList(oldParent.value.children).length) draft.remove(oldParent, ['children']);
+    return moved;
+  }
+
+  delete(draft: Draft, nodes: readonly Node[]): void {
+    for (const node of nodes) {
+      const parent = this.parentOf(node)!;
+      if (asList(parent.value.children).length === 1) draft.remove(parent, ['children']);
+      else draft.removeRecord(node);
+    }
+    releaseEntries(
+      draft,
+      this.holder,
+      nodes.map(({ value }) => value),
+    );
+  }
+}

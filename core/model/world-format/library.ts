@@ -1,0 +1,45 @@
+import { Box3 } from 'three/src/math/Box3.js';
+import { Vector3 } from 'three/src/math/Vector3.js';
+import type { AssetSource } from '../files/assets';
+import { asString, type JsonObject } from '../../document/json';
+import { boundsOfModel } from './model-bounds';
+import { childrenOf, leavesOf, reachedFrom } from './prefabs';
+import { findProject, linkOf, readPrefabs, type Prefabs, type Project } from './project';
+
+/** What a missing model is drawn as. */
+const UNIT_BOX = new Box3(new Vector3().setScalar(-0.5), new Vector3().setScalar(0.5));
+
+/** What an edit needs to know of the project's other files. It is read beforehand, because an edit cannot wait. */
+export class Library {
+  project: Project | undefined;
+  prefabs: Prefabs = new Map();
+  /** Those that are open with changes. Once saved, they could close a cycle too. */
+  unsaved: () => JsonObject[] = () => [];
+  private readonly boxes = new Map<string, Box3>();
+
+  constructor(private readonly assets: AssetSource) {}
+
+  /** Reads the prefabs afresh, and measures the models that these entities come to. */
+  async read(entities: readonly JsonObject[] = []): Promise<Project> {
+    const project = await findProject(this.assets);
+    const prefabs = await readPrefabs(this.assets, project);
+    const ids = new Set(entities.flatMap(({ prefabRef }) => [...reachedFrom(asString(prefabRef), prefabs).keys()]));
+    const all = [...entities, ...[...ids].flatMap((id) => childrenOf(prefabs.get(id)))];
+    for (const ref of new Set(all.flatMap(({ modelRef }) => asString(modelRef) || []))) {
+      const measuring = this.assets.read(linkOf(project, ref)).then(boundsOfModel);
+      this.boxes.set(ref, await measuring.catch(() => UNIT_BOX));
+    }
+    this.prefabs = prefabs;
+    return (this.project = project);
+  }
+
+  /** Rounded outwards to millimeters, and all zero for an empty prefab. */
+  boundsOf(prefab: JsonObject): { min: number[]; max: number[] } {
+    const bounds = new Box3();
+    for (const { entity, matrix } of leavesOf(prefab, this.prefabs))
+      bounds.union((this.boxes.get(asString(entity.modelRef)) ?? UNIT_BOX).clone().applyMatrix4(matrix));
+    const rounded = (corner: Vector3, round: (value: number) => number): number[] =>
+      corner.toArray().map((value) => (Number.isFinite(value) ? round(Math.round(value * 1e5) / 100) / 1000 + 0 : 0));
+    return { min: rounded(bounds.min, Math.floor), max: rounded(bounds.max, Math.ceil) };
+  }
+}

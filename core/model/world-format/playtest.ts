@@ -1,0 +1,29 @@
+// Bloom's contract with a game: it is started in the project's root, with `--world` and a path from there.
+import { UserError } from '../../errors';
+import type { Format } from '../nodes/format';
+import { PROJECT_FILE, projectValue, type Project } from './project';
+import { describeFault, faultsIn } from './repair';
+
+export const PLAYTEST_FILE = '__playtest.world.json';
+
+export interface Playtest {
+  /** One program. It is not split into arguments. */
+  program: string;
+  args: string[];
+  /** Where the world is to be written first, from the project's root. */
+  ref: string;
+}
+
+export function playtestOf(format: Format, project: Project): Playtest {
+  if (format.kind !== 'world')
+    throw new UserError(`Only a world can be played in a game, and this is a ${format.kind}.`);
+  const program = projectValue(project, 'playCommand');
+  if (!program) throw new UserError(`Play in Game needs the game's program as "playCommand" in ${PROJECT_FILE}.`);
+  const [fault] = format.whyReadOnly?.() ? [] : faultsIn(format);
+  if (fault) {
+    const why = describeFault(format, fault);
+    throw new UserError(`The game would refuse this world: ${why}. Run "Scenewright: Repair World or Prefab" first.`);
+  }
+  const ref = `${projectValue(project, 'worldsDir').replaceAll('\\', '/').replace(/\/+$/, '')}/${PLAYTEST_FILE}`;
+  return { program, args: ['--world', ref], ref };
+}

@@ -1,0 +1,50 @@
+// Keys outside Bloom's format. We keep them, and Bloom's own editor would not.
+import { formatPath, isObject, type Json, type Path } from '../../document/json';
+import { innermostNode, type Finding, type Format } from '../nodes/format';
+import { NEW_ENVIRONMENT } from './validation';
+import { WORLD_KEYS } from './versions';
+
+/** The keys of an object, or of each object in a list. Null is a value that is not looked into. */
+interface Shape {
+  readonly [key: string]: Shape | null;
+}
+
+const shape = (keys: string | readonly string[], nested: Shape = {}): Shape => ({
+  ...Object.fromEntries((typeof keys === 'string' ? keys.split(' ') : keys).map((key) => [key, null])),
+  ...nested,
+});
+
+const bounds = shape('min max');
+const child = shape('id modelRef prefabRef tint tags', { transform: shape('position rotation scale') });
+const SHAPES = {
+  prefab: shape('schemaVersion id name', { bounds, children: child }),
+  world: shape(WORLD_KEYS, {
+    bounds,
+    environment: shape(Object.keys(NEW_ENVIRONMENT)),
+    terrain: shape('width depth cellSize origin heights', { layers: shape('id textureRef weights tileScale') }),
+    entities: shape('name userData', child),
+    lights: shape('id name kind position color intensity range'),
+    water: shape('id kind center size surfaceHeight color waveAmplitude waveSpeed'),
+    rivers: shape('id controlPoints widths depth flowSpeed color'),
+  }),
+};
+
+export function unknownFields(format: Format): Finding[] {
+  const kind = format.kind === 'prefab' ? 'prefab' : 'world';
+  const findings: Finding[] = [];
+  const visit = (value: Json | undefined, known: Shape, path: Path): void => {
+    if (Array.isArray(value)) value.forEach((item, i) => isObject(item) && visit(item, known, [...path, i]));
+    if (!isObject(value)) return;
+    for (const key of Object.keys(value)) {
+      if (Object.hasOwn(known, key)) {
+        if (known[key]) visit(value[key], known[key], [...path, key]);
+        continue;
+      }
+      const home = kind === 'prefab' ? '' : ` It is safe in ${path[0] === 'entities' ? 'userData' : 'metadata'}.`;
+      const message = `${formatPath([kind, ...path, key])} is not part of Bloom's format. It is kept here, but Bloom's own editor would drop it when it saves.${home}`;
+      findings.push({ ...innermostNode(format, [...path, key]), severity: 'warning', message });
+    }
+  };
+  visit(format.root.value, SHAPES[kind], []);
+  return findings;
+}

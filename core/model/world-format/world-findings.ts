@@ -1,0 +1,74 @@
+import { asList, asNumber, asObject, asString } from '../../document/json';
+import type { JsonRecord } from '../../document/record-tree';
+import { looseTerrain, terrainSizeFault } from '../../../features/landscape/model/terrain';
+import { labelOf, type FileLink, type Finding, type Format } from '../nodes/format';
+import { idFindings } from '../nodes/ids';
+import { BOX_MODEL } from './entities';
+import { unknownFields } from './unknown-fields';
+import { isOldLight } from './versions';
+
+export function worldFindings(format: Format): Finding[] {
+  const { tree, root } = format;
+  const quoted = (node: JsonRecord): string => `"${labelOf(format, node)}"`;
+  const members = ['entities', 'children'].flatMap((key) => tree.recordsAt(root, key));
+  const entities = members.filter((node) => !isOldLight(format, node));
+  const lights = [...tree.recordsAt(root, 'lights'), ...members.filter((node) => isOldLight(format, node))];
+  const findings = [
+    ...[entities, lights].flatMap((list) => idFindings(list, 'id', 'error', quoted)),
+    ...tree.recordsAt(root, 'terrain').flatMap(terrainFindings),
+    ...(format.kind === 'world' ? [root, ...members].flatMap((record) => textFindings(record, quoted)) : []),
+    ...unknownFields(format),
+    ...['water', 'rivers'].flatMap((key) => idFindings(tree.recordsAt(root, key), 'id', 'warning', quoted)),
+  ];
+  for (const record of entities) {
+    if (!asString(record.value.modelRef) === !asString(record.value.prefabRef)) {
+      const message = `${quoted(record)} needs exactly one of modelRef and prefabRef. Set one, and the other to null.`;
+      findings.push({ record, path: ['modelRef'], severity: 'error', message });
+    }
+  }
+  return findings;
+}
+
+export function worldLinks(format: Format): FileLink[] {
+  return format.childrenOf(format.root).flatMap((record) => {
+    if (record.kind === 'terrain') return textureLinks(record);
+    const file = asString(record.value.modelRef);
+    return file && !file.endsWith(BOX_MODEL) && !isOldLight(format, record)
+      ? [{ record, path: ['modelRef'], file, meanwhile: 'It is shown as a box' }]
+      : [];
+  });
+}
+
+function textureLinks(record: JsonRecord): FileLink[] {
+  return asList(record.value.layers).flatMap((layer, i) => {
+    const file = asString(asObject(layer).textureRef);
+    return file ? [{ record, path: ['layers', i, 'textureRef'], file, meanwhile: 'Its layer has a plain color' }] : [];
+  });
+}
+
+function textFindings(record: JsonRecord, quoted: (node: JsonRecord) => string): Finding[] {
+  const map = record.parent ? 'userData' : 'metadata';
+  return Object.entries(asObject(record.value[map])).flatMap(([key, value]) => {
+    if (typeof value === 'string') return [];
+    const message = `${map}.${key} of ${quoted(record)} is not text, which is all that Bloom saves there. Put it in quotes.`;
+    return [{ record, path: [map, key], severity: 'warning' as const, message }];
+  });
+}
+
+function terrainFindings(record: JsonRecord): Finding[] {
+  const { width, depth, heights, layers } = record.value;
+  const needed = asNumber(width, 0) * asNumber(depth, 0);
+  const grids = [
+    { path: ['heights'], list: heights },
+    ...asList(layers).map((layer, i) => ({ path: ['layers', i, 'weights'], list: asObject(layer).weights })),
+  ];
+  const findings = grids.flatMap(({ path, list }): Finding[] => {
+    if (!Array.isArray(list) || list.length === needed) return [];
+    const message = `The terrain has ${list.length} ${path.at(-1)} where width × depth needs ${needed}. Correct one of them.`;
+    return [{ record, path, severity: 'error', message }];
+  });
+  const excess = terrainSizeFault(looseTerrain(record.value));
+  if (!excess || findings.length) return findings;
+  const message = `The terrain is too large, so it is shown as a box. ${excess}`;
+  return [{ record, path: ['width'], severity: 'error', message }];
+}

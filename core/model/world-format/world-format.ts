@@ -1,0 +1,167 @@
+import type { Draft } from '../../document/draft';
+import { asString, memberOf, type Json, type JsonObject } from '../../document/json';
+import type { Outline, RecordTree } from '../../document/record-tree';
+import { UserError } from '../../errors';
+import { LANDSCAPE_ADDABLES, landscapeContent } from '../../../features/landscape/model/new-items';
+import { usableTerrainOf } from '../../../features/landscape/model/terrain';
+import type { Ability, Addable, Destination, Flag, Format, Node, NodeRole } from '../nodes/format';
+import { changeBetween, withoutDrift, type Transform, type TransformChange, type Vec3 } from '../nodes/transform';
+import { copyNodes, insertNodes } from './copying';
+import { BOX_REF, ENTITY_KEYS, entryText, kindOf, tagsOf } from './entities';
+import { MemberIndex } from '../nodes/member-index';
+import { PartNames } from './part-names';
+import { faultsOf } from './validation';
+import { isOldLight, isOldWorld, whyTooNew } from './versions';
+import { worldFindings, worldLinks } from './world-findings';
+import { matrixOfTransform, readTransform, WORLD_EULER_ORDER, writeTransform } from './world-transform';
+
+export const WORLD_OUTLINE: Outline = {
+  file: { terrain: 'terrain', entities: 'entity', lights: 'light', water: 'water', rivers: 'river' },
+};
+export const PREFAB_OUTLINE: Outline = { file: { children: 'entity' } };
+
+const TYPES: Record<string, { label: string; role: NodeRole }> = {
+  entity: { label: 'Entity', role: 'mesh' },
+  light: { label: 'Point light', role: 'light' },
+  terrain: { label: 'Terrain', role: 'ground' },
+  water: { label: 'Water', role: 'water' },
+  river: { label: 'River', role: 'water' },
+};
+
+export function newBoxEntity(id: string, name: string | undefined, position: Vec3, userData?: JsonObject): JsonObject {
+  const transform = { position, rotation: [0, 0, 0], scale: [1, 1, 1] };
+  return { id, name, modelRef: BOX_REF, prefabRef: null, transform, tint: [0.8, 0.8, 0.8, 1], tags: [], userData };
+}
+
+/** What a new world has to stand on. */
+export const STARTER_FLOOR: JsonObject = {
+  ...newBoxEntity('ent_0001', 'Floor', [0, -0.5, 0], { kind: 'collider_box', halfExtents: '10, 0.5, 10' }),
+  tint: null,
+};
+
+/** A Bloom world or prefab: flat lists under the root of the file. */
+export class WorldFormat implements Format {
+  readonly eulerOrder = WORLD_EULER_ORDER;
+  readonly root: Node;
+  /** Made when it is first needed, which in a view is never. */
+  private index: MemberIndex | undefined;
+  private readonly partNames: PartNames | undefined;
+
+  constructor(
+    readonly kind: 'world' | 'prefab',
+    readonly tree: RecordTree,
+  ) {
+    this.root = tree.root;
+    if (kind === 'prefab') this.partNames = new PartNames(this);
+  }
+
+  get addables(): Addable[] {
+    const isPossible = ({ id }: Addable): boolean =>
+      this.kind === 'world' && !(id === 'terrain' && this.root.value.terrain);
+    return [{ id: 'box', label: 'Box', section: 'Shapes' }, ...LANDSCAPE_ADDABLES.filter(isPossible)];
+  }
+
+  spellNumber = (value: number): string => String(value);
+  isNode = (): boolean => true;
+  parentOf = (node: Node): Node | undefined => node.parent;
+  idOf = (node: Node): string => asString(node.value.id);
+  flagsOf = (): Flag[] => [];
+  transformOf = (node: Node): Transform => readTransform(node);
+  matrixOf = (node: Node): readonly number[] => matrixOfTransform(readTransform(node));
+  findings = () => worldFindings(this);
+  links = () => worldLinks(this);
+  whyReadOnly = () => whyTooNew(this);
+
+  termsOf(node: Node): string[] {
+    const kinds = [kindOf(node.value), this.typeOf(node).label].filter(Boolean);
+    return [...tagsOf(node.value).map((tag) => `tag:${tag}`), ...kinds.map((kind) => `kind:${kind}`)];
+  }
+
+  childrenOf(node: Node): Node[] {
+    const keys = Object.keys((this.kind === 'world' ? WORLD_OUTLINE : PREFAB_OUTLINE)[node.kind] ?? {});
+    return keys.flatMap((key) => this.tree.recordsAt(node, key));
+  }
+
+  nameOf(node: Node): string {
+    if (this.partNames && node !== this.root) return this.partNames.of(node);
+    return asString(node.value.name) || this.idOf(node);
+  }
+
+  typeOf(node: Node): { label: string; role: NodeRole } {
+    if (node === this.root) return { label: this.kind === 'world' ? 'World' : 'Prefab', role: 'root' };
+    if (isOldLight(this, node)) return TYPES.light!;
+    return asString(node.value.prefabRef) ? { label: 'Prefab instance', role: 'prefab' } : TYPES[node.kind]!;
+  }
+
+  can(node: Node, ability: Ability): boolean {
+    // Bloom drops a name or userData from a prefab's child.
+    const isWorldEntity = node.kind === 'entity' && this.kind === 'world';
+    if (ability === 'components') return isWorldEntity;
+    if (ability === 'rename') return isWorldEntity || node.kind === 'light' || node === this.root;
+    if (ability === 'children') return node === this.root;
+    if (ability === 'rearrange') return node !== this.root && node.kind !== 'terrain';
+    if (ability === 'scale' && node.kind === 'water') return true;
+    if (ability === 'rotation' || ability === 'scale') return node.kind === 'entity' && !isOldLight(this, node);
+    return node !== this.root;
+  }
+
+  entryOf(node: Node, key: string): Json | undefined {
+    return memberOf(node.value.userData, key);
+  }
+
+  rename(draft: Draft, node: Node, name: string): void {
+    if (!name && node === this.root) throw new UserError(`A ${this.kind} needs a name.`);
+    draft.set(node, ['name'], name, [node === this.root ? [] : ENTITY_KEYS]);
+  }
+
+  setFlag(_draft: Draft, _node: Node, key: string): void {
+    throw new UserError(`A Bloom ${this.kind} has no "${key}" setting.`);
+  }
+
+  setTransform(draft: Draft, node: Node, change: TransformChange): void {
+    writeTransform(draft, node, change);
+  }
+
+  setEntry(draft: Draft, node: Node, key: string, value: Json | undefined): void {
+    // In version 1 the kind decides whether Bloom holds an entity to the rules for lights.
+    const faults = (): number => (key === 'kind' && isOldWorld(this) ? faultsOf('world', this.root.value).length : 0);
+    const before = faults();
+    if (value === undefined) draft.remove(node, ['userData', key]);
+    else draft.set(node, ['userData', key], entryText(value), [ENTITY_KEYS]);
+    if (faults() > before)
+      throw new UserError(`With that kind, Bloom would refuse "${this.nameOf(node)}" for its id, model or transform.`);
+  }
+
+  setMatrix(draft: Draft, node: Node, matrix: readonly number[]): void {
+    const before = this.matrixOf(node);
+    const change = changeBetween(before, withoutDrift(before, matrix), WORLD_EULER_ORDER, readTransform(node));
+    if (Object.keys(change).length) writeTransform(draft, node, change);
+  }
+
+  contentOf(addable: string, [x, y, z]: Vec3): JsonObject {
+    const landscape = landscapeContent(addable, [x, y, z], usableTerrainOf(this));
+    if (landscape) return landscape;
+    if (addable !== 'box') throw new UserError(`A ${this.kind} cannot hold a ${addable}.`);
+    return { entities: [newBoxEntity('', 'Box', [x, y + 0.5, z], {})] };
+  }
+
+  copy(nodes: readonly Node[]): JsonObject {
+    return copyNodes(this, nodes);
+  }
+
+  insert(draft: Draft, content: JsonObject, destinationOf: (index: number) => Destination): Node[] {
+    return insertNodes(this, (this.index ??= new MemberIndex(this)), draft, content, destinationOf);
+  }
+
+  /** Each kind of node has a list of its own, and stays in it. */
+  move(draft: Draft, node: Node, { before }: Destination): Node {
+    return draft.moveRecord(node, this.root, node.key, before?.key === node.key ? before : undefined);
+  }
+
+  delete(draft: Draft, nodes: readonly Node[]): void {
+    for (const node of nodes) {
+      if (node.kind === 'terrain') draft.set(this.root, ['terrain'], null);
+      else draft.removeRecord(node);
+    }
+  }
+}

@@ -1,0 +1,268 @@
+import type { PyodideAPI } from 'pyodide';
+import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
+import type { AssetSource } from '../../model/files/assets';
+import { modelConverter } from '../../scene/models/converted';
+import { SceneGraph } from '../../scene/scene-graph';
+import { entriesOf, type Entries } from '../../model/components/component';
+import { stableUuid } from '../../model/derive/stable-uuid';
+import type { JsonObject } from '../../document/json';
+import { labelOf, nodesUnder, type Node } from '../../model/nodes/format';
+import { presentFile } from '../../model/formats/open';
+import { quaternionOf } from '../../model/nodes/transform';
+import type { Operation } from '../changes/operations';
+import { SceneChanger } from '../changes/scene-changer';
+import { Clock } from './clock';
+import type { Output } from './output';
+import type { Click, FrameChanges, FromPlayer, PlaySetup, RuntimeFile } from './protocol';
+import type { SoundCue } from '../../../features/sound/runtime';
+import type { Gaze, Visit } from '../../../features/walker/model/visit';
+
+/** What a front end's player lends to Play. */
+export interface PlayServices {
+  assets: AssetSource;
+  output: Output;
+  post(message: FromPlayer): void;
+  /** The player's one interpreter, started on first need. */
+  python(): Promise<PyodideAPI>;
+  runtimeFile(name: RuntimeFile): Promise<Uint8Array>;
+  /** Where the runtime files are, for a library that insists on reading them itself. */
+  runtimeLocation: string;
+}
+
+/** A node of the copy that is being played, or an object that a script has made. */
+export interface Actor {
+  readonly index: number;
+  /** Absent if a script made it. */
+  readonly node?: Node;
+  readonly object: Object3D;
+  readonly label: string;
+  readonly entries: Entries;
+  /** Set once a script has changed them, and for what a script made. */
+  name?: string;
+  userData?: JsonObject;
+  /** Its Python class, where that is not its object's. */
+  kind?: string;
+  /** Its matrix waits for `update_matrix`. */
+  isFrozen?: boolean;
+  /** Counts its moves. */
+  revision: number;
+  /** Where it was one physics step ago, while physics is moving it. */
+  previous?: { position: Vector3; quaternion: Quaternion };
+}
+
+/** Poses that go to the view without passing through the objects. */
+export interface PoseSource {
+  /** The handles of the nodes that have moved since it was last asked. */
+  takeMoved(): number[];
+  /** Sixteen numbers for each of those. */
+  writeMatrices(matrices: Float64Array, start: number, blend: number): void;
+}
+
+/** The scene that sessions act on, and a record of what they changed. */
+export class Stage {
+  readonly clock = new Clock();
+  /** The document's nodes, parents first. */
+  readonly actors: (Actor & { node: Node })[];
+  readonly changer: SceneChanger;
+  poseSource: PoseSource | undefined;
+  /** Scripts that have failed, and colliders that are missing. */
+  errors = 0;
+  /** Debug lines: a position and a color for each end. */
+  lines: Float32Array = new Float32Array();
+  /** Whether the physics debug overlay is on, and its lines. */
+  showsPhysics = false;
+  physicsLines: Float32Array = new Float32Array();
+  /** For the page to play, with the next frame. */
+  readonly sounds: SoundCue[] = [];
+  /** Whether callbacks are queued. Asking for them in every frame would cost as much as a small scene's step. */
+  hasEvents = false;
+  /** Whether a script has asked about a key. */
+  readsKeys = false;
+  /** Whether the sensors' samples go to files. */
+  records: boolean;
+  takeSensorFeeds: (() => FrameChanges['sensors']) | undefined;
+  keys: ReadonlySet<string> = new Set();
+  /** Where the user has the walker look, and where its eyes are. */
+  gaze: Gaze = { turn: 0, pitch: 0 };
+  visit: Visit | undefined;
+  /** Those that no step has answered yet. */
+  clicks: Click[] = [];
+  private readonly byObject = new Map<Object3D | null, Actor>();
+  private readonly spawned = new Map<number, Actor>();
+  private readonly freeIndexes: number[] = [];
+  private spawnCount = 0;
+  private operations: Operation[] = [];
+  private readonly moved = new Set<Actor>();
+
+  constructor(
+    readonly graph: SceneGraph,
+    readonly setup: PlaySetup,
+    readonly services: PlayServices,
+  ) {
+    const { format } = graph;
+    this.records = setup.records ?? false;
+    const drafts = new Map(setup.drafts);
+    this.actors = nodesUnder(format).map((node, index) => {
+      const object = graph.objectOf(node.handle)!;
+      const { position, rotation, scale } = format.transformOf(node);
+      object.position.fromArray(position);
+      object.quaternion.fromArray(quaternionOf(rotation, format.eulerOrder));
+      object.scale.fromArray(scale);
+      const [stored, draft] = [entriesOf(format, node), drafts.get(node.handle)];
+      const entries: Entries = draft === undefined ? stored : (key) => (key === 'scriptSource' ? draft : stored(key));
+      const actor = {
+        index,
+        node,
+        object,
+        label: labelOf(format, node),
+        entries,
+        revision: 0,
+      };
+      this.byObject.set(object, actor);
+      return actor;
+    });
+    this.changer = new SceneChanger(graph);
+    // A node that was built again when its model arrived has lost its place among its siblings.
+    const orderOf = (object: Object3D): number => this.actorOf(object)?.index ?? -1;
+    for (const { object } of this.actors) object.children.sort((a, b) => orderOf(a) - orderOf(b));
+  }
+
+  static async build(setup: PlaySetup, services: PlayServices): Promise<Stage> {
+    const { assets } = services;
+    // What cannot be drawn matters only to a view. A run reports the shapes that are missing.
+    const warn = (): void => {};
+    const building = { assets, convertModel: modelConverter(assets), hasBlankImages: true, warn };
+    const graph = new SceneGraph(presentFile(setup.file, setup.handles), building);
+    await graph.settled();
+    return new Stage(graph, setup, services);
+  }
+
+  at(index: number): Actor | undefined {
+    return this.actors[index] ?? this.spawned.get(index);
+  }
+
+  actorOf(object: Object3D | null): Actor | undefined {
+    return this.byObject.get(object);
+  }
+
+  nameOf({ name, node }: Actor): string {
+    return name ?? (node ? this.graph.format.nameOf(node) : '');
+  }
+
+  parentOf(actor: Actor): Actor | undefined {
+    return this.actorOf(actor.object.parent);
+  }
+
+  /** Whether no script has taken it, or a node above it, out of the scene. */
+  isInScene(actor: Actor | undefined): boolean {
+    return actor !== undefined && (actor.index === 0 || this.isInScene(this.parentOf(actor)));
+  }
+
+  childrenOf(actor: Actor): Actor[] {
+    return actor.object.children.flatMap((child) => this.actorOf(child) ?? []);
+  }
+
+  /** Call it after changing the object's matrix. */
+  markMoved(actor: Actor): void {
+    actor.revision++;
+    this.moved.add(actor);
+  }
+
+  /** Changes the scene, here and in the view. */
+  perform(operation: Operation): void {
+    this.changer.apply(operation);
+    this.operations.push(operation);
+  }
+
+  /** Makes an object that is not yet in the scene. */
+  spawn(operationFor: (id: number) => Operation): Actor {
+    const index = this.freeIndexes.at(-1) ?? this.actors.length + this.spawned.size;
+    this.perform(operationFor(index));
+    this.freeIndexes.pop();
+    const object = this.changer.thing(index) as Object3D;
+    // Scripts can read it, and a run must repeat.
+    Object.assign(object, { uuid: stableUuid(`spawned ${this.spawnCount++}`) });
+    const actor: Actor = {
+      index,
+      object,
+      get label() {
+        return this.name || object.type;
+      },
+      entries: () => undefined,
+      userData: {},
+      revision: 0,
+    };
+    this.spawned.set(index, actor);
+    this.byObject.set(object, actor);
+    this.markMoved(actor);
+    return actor;
+  }
+
+  /** Frees what a script made and can no longer reach. */
+  release(id: number): void {
+    this.perform({ op: 'release', id });
+    const actor = this.spawned.get(id);
+    if (!actor) return;
+    this.spawned.delete(id);
+    this.byObject.delete(actor.object);
+    this.moved.delete(actor);
+    this.freeIndexes.push(id);
+  }
+
+  /** For a frame that no one is watching. */
+  dropOperations(): void {
+    this.operations.length = 0;
+    this.sounds.length = 0;
+  }
+
+  warn(text: string, actor?: Actor): void {
+    this.services.output.log({ level: 'warning', text, node: actor?.node?.handle });
+  }
+
+  /** The run goes on, and counts as failed. */
+  failCollider(text: string, actor: Actor): void {
+    this.errors++;
+    this.services.output.log({ level: 'error', text, node: actor.node?.handle, isCollider: true });
+  }
+
+  /** Bodies are shown between their last two steps, so that they move evenly at any frame rate. */
+  takeChanges(): FrameChanges {
+    const moved = [...this.moved];
+    this.moved.clear();
+    const others = this.poseSource?.takeMoved() ?? [];
+    const matrices = new Float64Array(16 * (moved.length + others.length));
+    this.poseSource?.writeMatrices(matrices, 16 * moved.length, this.clock.blend);
+    const [position, quaternion, blended] = [new Vector3(), new Quaternion(), new Matrix4()];
+    moved.forEach((actor, i) => {
+      const { object, previous } = actor;
+      if (previous) {
+        position.lerpVectors(previous.position, object.position, this.clock.blend);
+        quaternion.slerpQuaternions(previous.quaternion, object.quaternion, this.clock.blend);
+        blended.compose(position, quaternion, object.scale);
+        this.moved.add(actor);
+      }
+      const { elements } = previous ? blended : object.matrix;
+      for (let cell = 0; cell < 16; cell++) matrices[16 * i + cell] = elements[cell]!;
+    });
+    const { operations, lines, physicsLines, readsKeys } = this;
+    this.operations = [];
+    return {
+      operations,
+      moved: moved.map(({ node, index }) => node?.handle ?? ~index).concat(others),
+      matrices,
+      sounds: this.sounds.splice(0),
+      lines,
+      physicsLines,
+      readsKeys,
+      sensors: this.takeSensorFeeds?.(),
+      visit: this.visit,
+    };
+  }
+}
+
+/** Worked out afresh, because nothing keeps world matrices current during Play. */
+export function worldMatrixOf(object: Object3D, target: Matrix4): Matrix4 {
+  target.copy(object.matrix);
+  for (let above = object.parent; above?.parent; above = above.parent) target.premultiply(above.matrix);
+  return target;
+}

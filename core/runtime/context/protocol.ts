@@ -1,0 +1,167 @@
+// What crosses between a front end and its player, which is a worker in the editor and a process under the CLI.
+import type { AssetReply, AssetRequest } from '../../model/files/assets';
+import type { JsonObject } from '../../document/json';
+import type { Handle } from '../../document/record-tree';
+import type { Vec3 } from '../../model/nodes/transform';
+import type { Rows } from '../../../features/sensor/model/csv';
+import type { Operation } from '../changes/operations';
+import type { Job } from '../physics/jobs';
+import type { KnownPieces } from '../physics/pieces';
+import type { SensorFeed } from '../../../features/sensor/runtime/live-sensor';
+import type { SoundCue } from '../../../features/sound/runtime';
+import type { Gaze, Start, Visit } from '../../../features/walker/model/visit';
+
+/** The files of `dist/runtime` that a player may ask for. */
+export const RUNTIME_FILES = [
+  'physx-js-webidl.wasm',
+  'pyodide.asm.wasm',
+  'pyodide-lock.json',
+  'python_stdlib.zip',
+  'python.snapshot',
+  'rapier_wasm3d_bg.wasm',
+  'threepp.json',
+] as const;
+export type RuntimeFile = (typeof RUNTIME_FILES)[number];
+
+export interface PlaySetup {
+  /** A copy of the document. */
+  file: JsonObject;
+  handles: Handle[];
+  /** Added to each sensor's seed, and given to Python's `random`, which without it differs on each run. */
+  seed?: number;
+  /** Seconds that one call into a script may take. */
+  scriptTimeout: number;
+  /** A link to a folder whose wheels scripts can import. */
+  wheelFolder?: string;
+  /** Inline source that its tab has not saved, which runs in place of what the node holds. */
+  drafts?: [node: Handle, source: string][];
+  /** How many lines the console keeps, if not all. */
+  linesKept?: number;
+  /** The meshes that earlier players have split. */
+  pieces?: KnownPieces;
+  /** Asks for the sensors' CSV files, which arrive at `Supervisor.onRows`. */
+  records?: boolean;
+  /** Lets scripts write files, which arrive at `Supervisor.onFile` as the run stops. */
+  keepsFiles?: boolean;
+  /** For the walker, where the file names no place. */
+  start?: Start;
+}
+
+/** What the editor's host adds to a run. */
+export type PlaySettings = Pick<PlaySetup, 'scriptTimeout' | 'wheelFolder' | 'drafts'>;
+
+export interface WrittenFile {
+  /** From the document's folder, with forward slashes. */
+  link: string;
+  bytes: Uint8Array;
+}
+
+export interface GeneratorSetup extends PlaySetup {
+  /** The node that has the generator. */
+  node: Handle;
+  source: string;
+}
+
+/** The user's, on a surface in the viewport. */
+export interface Click {
+  node: Handle;
+  /** In world space. */
+  point: Vec3;
+}
+
+export interface Tick {
+  /** Seconds in each frame. */
+  dt: number;
+  frames: number;
+  /** For a run in real time, which must drop the steps that it cannot keep up with. Without it, none is dropped. */
+  maxSteps?: number;
+  /** `KeyboardEvent.code` values. */
+  keys: string[];
+  /** Whether anyone is watching. */
+  wantsChanges: boolean;
+  /** Asks for `physicsLines`. */
+  showsPhysics?: boolean;
+  /** Starts or ends a recording. */
+  records?: boolean;
+  gaze?: Gaze;
+  clicks?: Click[];
+}
+
+/** What has changed since the last tick. */
+export interface FrameChanges {
+  /** To be applied first. */
+  operations: Operation[];
+  /** A node's handle, or `~id` for an object that a script made. */
+  moved: number[];
+  /** Sixteen numbers for each of `moved`. */
+  matrices: Float64Array;
+  sounds: SoundCue[];
+  /** All the debug lines to show: a position and a linear color for each end. */
+  lines: Float32Array;
+  /** The colliders and joints that PhysX has, in the same form. */
+  physicsLines: Float32Array;
+  /** Whether scripts have taken over the plain keys. */
+  readsKeys: boolean;
+  /** Absent in a scene that has none. */
+  sensors?: SensorFeed[];
+  /** Absent without a walker. */
+  visit?: Visit;
+}
+
+export interface Tally {
+  frames: number;
+  simTime: number;
+  scripts: number;
+  errors: number;
+  bodies: number;
+  /** Absent in a scene that has none. */
+  conveyors?: number;
+  sensors?: number;
+  /** The samples that have been recorded. */
+  rows?: number;
+}
+
+export interface LogEntry {
+  /** The first two are a script's own text, in whole lines. */
+  level: 'stdout' | 'stderr' | 'info' | 'warning' | 'error';
+  text: string;
+  node?: Handle;
+  /** Where the script on `node` failed, counting lines from 1. `path` is a file's link, and absent for inline source. */
+  source?: { line: number; path?: string };
+  /** It comes from the node's generator, and not from Play. */
+  isGenerator?: boolean;
+  /** It is about the node's collider, and not its script. */
+  isCollider?: boolean;
+}
+
+export type ToPlayer =
+  | { type: 'start'; setup: PlaySetup }
+  | { type: 'generate'; setup: GeneratorSetup }
+  /** Starts Python ahead of a run. It has no answer. */
+  | { type: 'prepare' }
+  | { type: 'job'; job: Job; pieces: KnownPieces }
+  | { type: 'tick'; tick: Tick }
+  | { type: 'stop' }
+  | { type: 'asset'; reply: AssetReply };
+
+export type FromPlayer =
+  | { type: 'done'; tally: Tally; changes?: FrameChanges }
+  | { type: 'generated'; content: JsonObject }
+  | { type: 'worked'; numbers: number[] }
+  | { type: 'failed'; message: string }
+  | { type: 'log'; entry: LogEntry }
+  | { type: 'rows'; rows: Rows }
+  | { type: 'written'; file: WrittenFile }
+  | { type: 'alive'; frame: number }
+  /** What a slow start is busy with. */
+  | { type: 'progress'; text: string }
+  | { type: 'split'; key: string; pieces: number[][] }
+  /** No script is running, and the player may be silent for long. */
+  | { type: 'working' }
+  /** Which script to blame if nothing more is heard. Without a node, it could be any. */
+  | { type: 'running'; node?: Handle; name?: string }
+  | { type: 'asset'; request: AssetRequest };
+
+export const DEFAULT_SCRIPT_TIMEOUT = 5;
+/** Of a run with no window. */
+export const DEFAULT_SECONDS = 10;

@@ -1,0 +1,116 @@
+import type PhysX from 'physx-js-webidl';
+import { Quaternion, Vector3, type BufferGeometry, type Matrix4 } from 'three';
+import { isFlat } from '../../model/components/flatness';
+import { isSkewed } from '../../model/nodes/placement';
+import { decompose } from '../../model/nodes/transform';
+import type { Cooked } from './collider-plan';
+import type { Collider } from './colliders';
+import { addressOf, type Engine } from './engine';
+import { isSound, soupOf, type Soup } from './parts';
+
+const HULL_VERTICES = 64;
+/** What PhysX's cooking takes. */
+const [FEWEST_VERTICES, MOST_VERTICES] = [8, 255];
+/** What a `PxMeshScale` takes, with room to spare. */
+const [LEAST_SCALE, MOST_SCALE] = [1e-4, 1e4];
+
+type Mesh = PhysX.PxConvexMesh | PhysX.PxTriangleMesh;
+
+/** Turns meshes into collision geometry, each once however many bodies use it. */
+export class Kitchen {
+  private readonly cooked = new WeakMap<BufferGeometry, Map<string, Mesh[]>>();
+  /** A script may make and drop geometries for ever. A shape that still uses a mesh keeps it alive. */
+  private readonly dropped = new FinalizationRegistry<Map<string, Mesh[]>>((known) => {
+    for (const mesh of [...known.values()].flat()) mesh.release();
+  });
+
+  constructor(readonly engine: Engine) {}
+
+  /** Nothing for a mesh that is flat or damaged. */
+  cook(planned: Cooked): Collider[] {
+    const { matrix } = planned.part;
+    const pose = decompose(matrix.elements);
+    const isScalable = !isSkewed(matrix.elements) && pose.scale.every((by) => by > LEAST_SCALE && by < MOST_SCALE);
+    const shared = isScalable ? this.meshesOf(planned) : [];
+    // A shear or a mirror is baked into the points. That also rescues a mesh which is too small to cook unscaled.
+    if (!shared.length) return this.meshesOf(planned, matrix).map((mesh) => ({ geometry: this.geometryOf(mesh) }));
+    return shared.map((mesh) => ({
+      geometry: this.geometryOf(mesh, new Vector3(...pose.scale)),
+      position: new Vector3(...pose.position),
+      quaternion: new Quaternion(...pose.quaternion),
+    }));
+  }
+
+  /** Nothing if the points are flat or too few. */
+  hull(points: Float32Array, mostVertices = HULL_VERTICES): PhysX.PxConvexMesh | undefined {
+    if (!points.every(Number.isFinite) || isFlat(points)) return undefined;
+    const { engine } = this;
+    const description = new engine.px.PxConvexMeshDesc();
+    description.flags.raise(engine.px.PxConvexFlagEnum.eCOMPUTE_CONVEX);
+    engine.limitVertices(description, Math.min(Math.max(mostVertices, FEWEST_VERTICES), MOST_VERTICES));
+    const mesh = engine.withCopies([points], ([data]) => {
+      Object.assign(description.points, { count: points.length / 3, stride: 12, data });
+      return engine.px.CreateConvexMesh(engine.cooking, description);
+    });
+    engine.px.destroy(description);
+    return addressOf(mesh) ? mesh : undefined;
+  }
+
+  triangles({ points, indices }: Soup, isMirrored = false): PhysX.PxTriangleMesh | undefined {
+    if (!isSound({ points, indices })) return undefined;
+    const { px, cooking } = this.engine;
+    const description = new px.PxTriangleMeshDesc();
+    if (isMirrored) description.flags.raise(px.PxMeshFlagEnum.eFLIPNORMALS);
+    const mesh = this.engine.withCopies([points, indices], ([pointData, indexData]) => {
+      Object.assign(description.points, { count: points.length / 3, stride: 12, data: pointData });
+      Object.assign(description.triangles, { count: indices.length / 3, stride: 12, data: indexData });
+      return px.CreateTriangleMesh(cooking, description);
+    });
+    px.destroy(description);
+    return addressOf(mesh) ? mesh : undefined;
+  }
+
+  geometryOf(mesh: Mesh, scale = new Vector3(1, 1, 1)): PhysX.PxGeometry {
+    const { engine } = this;
+    const { px } = engine;
+    const scaling = new px.PxMeshScale(engine.vector(scale), engine.pose().q);
+    const geometry =
+      mesh instanceof px.PxConvexMesh
+        ? new px.PxConvexMeshGeometry(mesh, scaling)
+        : new px.PxTriangleMeshGeometry(mesh, scaling);
+    px.destroy(scaling);
+    return geometry;
+  }
+
+  private meshesOf(planned: Cooked, baked?: Matrix4): Mesh[] {
+    const { geometry } = planned.part;
+    // A script may reshape a geometry between one body and the next.
+    const { version, count } = geometry.getAttribute('position') as { version?: number; count: number };
+    const how = [planned.type, 'splitting' in planned && planned.splitting, version, count];
+    const key = JSON.stringify([how, baked?.elements.map((number) => Math.round(number * 1e6))]);
+    if (!this.cooked.has(geometry))
+      this.dropped.register(geometry, this.cooked.set(geometry, new Map()).get(geometry)!);
+    const known = this.cooked.get(geometry)!;
+    if (!known.has(key))
+      known.set(
+        key,
+        this.cookAnew(planned, baked).flatMap((mesh) => mesh ?? []),
+      );
+    return known.get(key)!;
+  }
+
+  private cookAnew(planned: Cooked, baked?: Matrix4): (Mesh | undefined)[] {
+    const placed = (points: Float32Array): Float32Array => (baked ? transformed(points, baked) : points);
+    if (planned.type === 'pieces')
+      return planned.pieces!.map((points) => this.hull(placed(points), planned.splitting.hullverts));
+    const { points, indices } = soupOf(planned.part.geometry);
+    if (planned.type === 'hull') return [this.hull(placed(points))];
+    return [this.triangles({ points: placed(points), indices }, baked && baked.determinant() < 0)];
+  }
+}
+
+function transformed(points: Float32Array, matrix: Matrix4): Float32Array {
+  const [moved, point] = [new Float32Array(points.length), new Vector3()];
+  for (let at = 0; at < points.length; at += 3) point.fromArray(points, at).applyMatrix4(matrix).toArray(moved, at);
+  return moved;
+}

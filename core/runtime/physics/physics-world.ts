@@ -1,0 +1,169 @@
+import type { Frame } from '../../model/components/joint-start';
+import type PhysX from 'physx-js-webidl';
+import type { Object3D } from 'three';
+import { COMPONENTS } from '../../model/components/registry';
+import { physics } from '../../model/components/physics';
+import type { Tally } from '../context/protocol';
+import type { Session, SessionFactory } from '../context/system';
+import type { Actor, Stage } from '../context/play-context';
+import { addAuthoredBodies } from './authored-bodies';
+import { isPlainParent, type Body } from './body';
+import { DebugPicture } from './debug-picture';
+import { addressOf, Engine } from './engine';
+import { Joint, type JointOptions } from './joint';
+import { Solids } from './solids';
+import { Touches } from './touches';
+import { UnwatchedBodies } from './unwatched-bodies';
+
+const started = new WeakMap<Stage, PhysicsSession>();
+
+export const startPhysics: SessionFactory = async (stage) =>
+  stage.actors.some(({ entries }) => physics.isOn(entries)) ? physicsOf(stage) : undefined;
+
+/** The run's one physics world, with the document's bodies in it. The first session to ask loads PhysX. */
+export async function physicsOf(stage: Stage): Promise<PhysicsSession> {
+  if (!started.has(stage)) {
+    const engine = await Engine.load(await stage.services.runtimeFile('physx-js-webidl.wasm'), substepsFor(stage));
+    started.set(stage, new PhysicsSession(engine, stage));
+    await started.get(stage)!.addAuthoredBodies();
+  }
+  return started.get(stage)!;
+}
+
+function substepsFor({ actors }: Stage): number {
+  const finer = COMPONENTS.filter((each) => each.substeps && actors.some(({ entries }) => each.isOn(entries)));
+  return Math.max(1, ...finer.map(({ substeps }) => substeps!));
+}
+
+/** Nothing, if no session has needed it. */
+export const startedPhysics = (stage: Stage): PhysicsSession | undefined => started.get(stage);
+
+export class PhysicsSession implements Session {
+  /** Those of the document. Parents come first, so that a body inside another is placed after it. */
+  readonly bodies: Body[] = [];
+  /** How many more of the document's bodies other sessions have made. */
+  otherBodies = 0;
+  readonly solids: Solids;
+  readonly touches: Touches;
+  /** Called in each step, after scripts have had their turn and just before PhysX has its own. */
+  readonly beforeSimulate: (() => void)[] = [];
+  /** Called in each step, for a session that moves nodes of its own before anything is told of the step. */
+  readonly afterMoving: (() => void)[] = [];
+  /** Called in each step, once nodes have moved and touches have been delivered. `clock.steps` has yet to count it. */
+  readonly afterSimulate: (() => void)[] = [];
+  private readonly byActor = new Map<Actor, Body>();
+  private readonly joints = new Map<Joint | Actor, Joint>();
+  private moving: Body[] = [];
+  private unwatched: UnwatchedBodies | undefined;
+  /** Those of `moving` that move their own nodes. Dropped when that changes. */
+  private watched: Body[] | undefined;
+  private readonly leaving: Body[] = [];
+  private readonly debugPicture: DebugPicture;
+
+  constructor(
+    readonly engine: Engine,
+    private readonly stage: Stage,
+  ) {
+    this.solids = new Solids(engine, stage);
+    this.touches = new Touches(engine);
+    this.debugPicture = new DebugPicture(engine);
+  }
+
+  async addAuthoredBodies(): Promise<void> {
+    await addAuthoredBodies(this, this.stage);
+    this.unwatched = new UnwatchedBodies(this.engine, this.bodies, () => (this.watched = undefined));
+    this.stage.poseSource = this.unwatched;
+  }
+
+  /** The Physics body of this node or of the nearest one above it. */
+  bodyOf(actor: Actor | undefined): Body | undefined {
+    return actor && (this.byActor.get(actor) ?? this.bodyOf(this.stage.parentOf(actor)));
+  }
+
+  /** The joint that the document has on this very node. */
+  jointOf(actor: Actor): Joint | undefined {
+    return this.joints.get(actor);
+  }
+
+  isJointed(rigid: PhysX.PxRigidActor): boolean {
+    for (const joint of this.joints.values())
+      if (!joint.isReleased && !joint.breakLoad && joint.joins(rigid)) return true;
+    return false;
+  }
+
+  /** Puts a body with its shapes into the world. From then on it moves its node. */
+  addBody(body: Body, { isAuthored = false, owner = body.actor } = {}): void {
+    this.engine.scene.addActor(body.rigid);
+    this.solids.add(body.rigid, body.actor, owner);
+    if (body.dynamic) this.moving.push(body);
+    this.watched = undefined;
+    if (!isAuthored) return;
+    this.bodies.push(body);
+    this.byActor.set(body.actor, body);
+  }
+
+  /** For one that a script added. Its joints go with it. */
+  removeBody(body: Body): void {
+    for (const [key, joint] of this.joints) {
+      if (joint.joins(body.rigid)) joint.release();
+      if (joint.isReleased) this.joints.delete(key);
+    }
+    this.engine.scene.removeActor(body.rigid);
+    this.solids.remove(this.solids.at(addressOf(body.rigid))!);
+    this.moving = this.moving.filter((each) => each !== body);
+    this.watched = body.actor.previous = undefined;
+    this.leaving.push(body);
+  }
+
+  addJoint(sides: Joint['sides'], frames: readonly [Frame, Frame], options: JointOptions, actor?: Actor): Joint {
+    const joint = new Joint(this.engine, this.touches, sides, frames, options);
+    this.joints.set(actor ?? joint, joint);
+    joint.breakListeners.push(() => {
+      const [force, torque] = [joint.breakLoad!.force, joint.breakLoad!.torque].map((load) => load.length().toFixed(1));
+      const text = `${actor ? `The joint "${actor.label}"` : "A script's joint"} broke at ${force} N and ${torque} N·m.`;
+      this.stage.services.output.log({ level: 'info', text, node: actor?.node?.handle });
+    });
+    return joint;
+  }
+
+  releaseJoint(joint: Joint): void {
+    joint.release();
+    this.joints.delete(joint);
+  }
+
+  step(): void {
+    const { engine, stage } = this;
+    for (const body of this.watchedBodies()) if (body.kind === 'kinematic') body.followNode();
+    for (const joint of this.joints.values()) joint.countTurns();
+    for (const hook of this.beforeSimulate) hook();
+    this.debugPicture.setOn(stage.showsPhysics);
+    engine.substeps.step();
+    this.moveNodes();
+    for (const hook of this.afterMoving) hook();
+    this.touches.deliver();
+    // Only now, because this step reported their lost touches, and a new actor could have had the same address.
+    for (const body of this.leaving.splice(0)) body.rigid.release();
+    for (const hook of this.afterSimulate) hook();
+  }
+
+  update(): void {
+    this.stage.physicsLines = this.debugPicture.lines();
+  }
+
+  tally(): Partial<Tally> {
+    return { bodies: this.bodies.length + this.otherBodies };
+  }
+
+  private watchedBodies(): Body[] {
+    return (this.watched ??= this.moving.filter((body) => !this.unwatched?.has(body)));
+  }
+
+  private moveNodes(): void {
+    this.unwatched?.readPoses();
+    let [parent, isPlain]: [Object3D | null, boolean] = [null, true];
+    for (const body of this.watchedBodies()) {
+      if (body.actor.object.parent !== parent) isPlain = isPlainParent((parent = body.actor.object.parent));
+      body.moveNode(isPlain);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+import type PhysX from 'physx-js-webidl';
+import type { Vector3 } from 'three';
+import type { Actor, Stage } from '../context/play-context';
+import type { Collider } from './colliders';
+import { addressOf, type Engine } from './engine';
+
+const MOST_FRICTION = 1e6;
+
+/** In the world's axes, at the actor's origin. */
+export interface SurfaceMotion {
+  readonly linear: Vector3;
+  readonly angular: Vector3;
+}
+
+/** A PhysX actor, the node that it is the body of, and the node that scripts know it as. */
+export interface Solid {
+  readonly rigid: PhysX.PxRigidActor;
+  readonly actor: Actor;
+  readonly owner: Actor;
+  /** Of a belt or a roller, whose actor is in the same place after every step: how its surface is moving now. */
+  surface?: SurfaceMotion;
+}
+
+/** Every PhysX actor that a script, a joint or a sensor can meet, whichever session made it. */
+export class Solids {
+  private readonly byAddress = new Map<number, Solid>();
+  private readonly byActor = new Map<Actor, Solid>();
+  private readonly byOwner = new Map<Actor, Set<Solid>>();
+  private readonly materials = new Map<string, PhysX.PxMaterial>();
+  private readonly shapeFlags: Record<'solid' | 'trigger', PhysX.PxShapeFlags>;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly stage: Stage,
+  ) {
+    const { PxShapeFlags, PxShapeFlagEnum: flag } = engine.px;
+    const seen = flag.eSCENE_QUERY_SHAPE | flag.eVISUALIZATION;
+    this.shapeFlags = {
+      solid: new PxShapeFlags(flag.eSIMULATION_SHAPE | seen),
+      trigger: new PxShapeFlags(flag.eTRIGGER_SHAPE | seen),
+    };
+  }
+
+  /**
+   * Makes `rigid` the body of `actor` and of what is below it. Of several, the first stays that.
+   * @param owner What a ray or a touch is told it has met, such as the robot for a link.
+   */
+  add(rigid: PhysX.PxRigidActor, actor: Actor, owner = actor): Solid {
+    const solid = { rigid, actor, owner };
+    this.byAddress.set(addressOf(rigid), solid);
+    if (!this.byActor.has(actor)) this.byActor.set(actor, solid);
+    if (!this.byOwner.get(owner)?.add(solid)) this.byOwner.set(owner, new Set([solid]));
+    return solid;
+  }
+
+  remove(solid: Solid): void {
+    const { rigid, actor, owner } = solid;
+    this.byAddress.delete(addressOf(rigid));
+    if (this.byActor.get(actor) === solid) this.byActor.delete(actor);
+    this.byOwner.get(owner)?.delete(solid);
+    if (!this.byOwner.get(owner)?.size) this.byOwner.delete(owner);
+  }
+
+  all(): Iterable<Solid> {
+    return this.byAddress.values();
+  }
+
+  at(address: number): Solid | undefined {
+    return this.byAddress.get(address);
+  }
+
+  /** The body of this node or of the nearest one above it. */
+  governing(actor: Actor | undefined): Solid | undefined {
+    return actor && (this.byActor.get(actor) ?? this.governing(this.stage.parentOf(actor)));
+  }
+
+  /** That body, and all others with the same owner. */
+  allOf(actor: Actor | undefined): Solid[] {
+    if (!actor) return [];
+    const owned = this.byOwner.get(this.byActor.get(actor)?.owner ?? actor);
+    return owned ? [...owned] : this.allOf(this.stage.parentOf(actor));
+  }
+
+  /** Gives an actor a shape that collides, is found by rays and shows in the debug overlay. */
+  attach(rigid: PhysX.PxRigidActor, collider: Collider, material: PhysX.PxMaterial, isTrigger = false): PhysX.PxShape {
+    const { engine } = this;
+    const flags = this.shapeFlags[isTrigger ? 'trigger' : 'solid'];
+    const shape = engine
+      .staticsOf(engine.px.PxRigidActorExt)
+      .createExclusiveShape(rigid, collider.geometry, material, flags);
+    engine.px.destroy(collider.geometry);
+    shape.setLocalPose(engine.pose(collider.position, collider.quaternion));
+    shape.setSimulationFilterData(engine.filter());
+    return shape;
+  }
+
+  /** Takes an actor's shapes out of the world, or puts them back. Without `collides`, only rays and the walker meet them. */
+  setPresent(rigid: PhysX.PxRigidActor, isPresent: boolean, collides = isPresent): void {
+    const flag = this.engine.px.PxShapeFlagEnum;
+    for (const shape of this.engine.shapesOf(rigid)) {
+      shape.setFlag(flag.eSIMULATION_SHAPE, collides);
+      shape.setFlag(flag.eSCENE_QUERY_SHAPE, isPresent);
+    }
+  }
+
+  /** Shared, so do not change it. */
+  material(friction: number, restitution: number): PhysX.PxMaterial {
+    const key = `${friction}/${restitution}`;
+    if (!this.materials.has(key)) {
+      const grip = Math.min(Math.max(friction, 0), MOST_FRICTION);
+      this.materials.set(key, this.engine.physics.createMaterial(grip, grip, Math.min(Math.max(restitution, 0), 1)));
+    }
+    return this.materials.get(key)!;
+  }
+}

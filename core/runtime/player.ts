@@ -1,0 +1,70 @@
+import { RemoteAssets } from '../model/files/assets';
+import { messageOf } from '../errors';
+import { Output } from './context/output';
+import { jobRunner } from './physics/jobs';
+import type { FrameChanges, Tick, ToPlayer } from './context/protocol';
+import { runGenerator } from '../../features/generator/runtime/generator-host';
+import { startPython } from './python/interpreter';
+import { Runtime } from './runtime';
+import type { PlayServices } from './context/play-context';
+
+const PULSE_MILLISECONDS = 500;
+
+/**
+ * The far end of a `Supervisor`. A player serves one run and is then thrown away whole,
+ * so nothing of a script or of PhysX is left over for the next.
+ * @returns The function that takes its messages.
+ */
+export function createPlayer(
+  host: Omit<PlayServices, 'assets' | 'output' | 'python'>,
+): (message: ToPlayer) => Promise<void> {
+  const assets = new RemoteAssets((request) => host.post({ type: 'asset', request }));
+  const output = new Output((entry) => host.post({ type: 'log', entry }));
+  let python: ReturnType<typeof startPython> | undefined;
+  const services: PlayServices = { ...host, assets, output, python: () => (python ??= startPython(services)) };
+  const work = jobRunner(services);
+  let runtime: Runtime | undefined;
+
+  function tick(
+    running: Runtime,
+    { dt, frames, maxSteps, keys, wantsChanges, showsPhysics = false, gaze, records, clicks = [] }: Tick,
+  ): FrameChanges | undefined {
+    running.stage.keys = new Set(keys);
+    running.stage.showsPhysics = showsPhysics;
+    running.stage.clicks.push(...clicks);
+    if (gaze) running.stage.gaze = gaze;
+    if (records !== undefined) running.stage.records = records;
+    let lastPulse = performance.now();
+    const pulse = (): void => {
+      if (performance.now() - lastPulse < PULSE_MILLISECONDS) return;
+      host.post({ type: 'alive', frame: running.stage.clock.frames });
+      lastPulse = performance.now();
+    };
+    for (let i = 0; i < frames; i++) {
+      running.frame(dt, maxSteps, pulse);
+      if (!wantsChanges) running.stage.dropOperations();
+      pulse();
+    }
+    return wantsChanges ? running.stage.takeChanges() : undefined;
+  }
+
+  return async (message) => {
+    if (message.type === 'asset') return assets.receive(message.reply);
+    // A failure is reported to the run that needs Python.
+    if (message.type === 'prepare') return void services.python().catch(() => {});
+    try {
+      if (message.type === 'generate')
+        return host.post({ type: 'generated', content: await runGenerator(message.setup, services) });
+      if (message.type === 'job')
+        return host.post({ type: 'worked', numbers: await work(message.job, message.pieces) });
+      if (message.type === 'start') runtime = await Runtime.start(message.setup, services);
+      if (!runtime) throw new Error('Play has not started.');
+      if (message.type === 'stop') runtime.stop();
+      const changes = message.type === 'tick' ? tick(runtime, message.tick) : undefined;
+      host.post({ type: 'done', tally: runtime.tally(), changes });
+    } catch (error) {
+      output.flush();
+      host.post({ type: 'failed', message: messageOf(error) });
+    }
+  };
+}

@@ -1,0 +1,74 @@
+import { Vector3 } from 'three';
+import type { Body } from '../physics/body';
+import type { PhysicsSession } from '../physics/physics-world';
+import type { Stage } from '../context/play-context';
+import { BODY, type SharedMemory } from './shared-memory';
+
+const [force, torque] = [new Vector3(), new Vector3()];
+
+/** Shows scripts the state of the bodies they hold, and hands their forces to PhysX. */
+export class BodyBridge {
+  /** A body's place here is its place in shared memory. */
+  private readonly held: Body[] = [];
+  private readonly slots = new Map<Body, number>();
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly physics: PhysicsSession | undefined,
+    private readonly memory: SharedMemory,
+  ) {}
+
+  /** What Python calls. It has checked that the body is of a kind that allows the call. */
+  readonly hostFunctions = {
+    hold_body: (node: number): string => {
+      const body = this.physics?.bodyOf(this.stage.at(node));
+      if (!body) return '';
+      if (!this.slots.has(body)) this.slots.set(body, this.held.push(body) - 1);
+      const slot = this.slots.get(body)!;
+      this.send(body, slot);
+      return JSON.stringify([slot, body.actor.index, body.kind]);
+    },
+    drive_body: (slot: number, action: string, x: number, y: number, z: number): void => {
+      const body = this.held[slot]!;
+      body.drive(action, { x, y, z });
+      this.send(body, slot);
+    },
+    target_body: (
+      slot: number,
+      x: number,
+      y: number,
+      z: number,
+      qx: number,
+      qy: number,
+      qz: number,
+      qw: number,
+    ): void => this.held[slot]!.moveTo({ x, y, z }, { x: qx, y: qy, z: qz, w: qw }),
+  };
+
+  sendStates(): void {
+    this.held.forEach((body, slot) => body.dynamic && this.send(body, slot));
+  }
+
+  receiveForces(): void {
+    const { bodies } = this.memory.views;
+    this.held.forEach(({ dynamic }, slot) => {
+      const at = slot * BODY.size;
+      if (!bodies[at + BODY.pushed]) return;
+      force.fromArray(bodies, at + BODY.force);
+      this.physics!.engine.substeps.push(dynamic!, force, torque.fromArray(bodies, at + BODY.torque));
+      bodies.fill(0, at + BODY.pushed, at + BODY.size);
+    });
+  }
+
+  private send(body: Body, slot: number): void {
+    const { bodies } = this.memory.views;
+    const { engine } = this.physics!;
+    const at = slot * BODY.size;
+    bodies.set(body.pose(), at + BODY.quaternion);
+    if (!body.dynamic) return;
+    bodies.set(engine.floatsAt(body.dynamic.getLinearVelocity(), 3), at + BODY.velocity);
+    bodies.set(engine.floatsAt(body.dynamic.getAngularVelocity(), 3), at + BODY.angularVelocity);
+    bodies[at + BODY.mass] = body.dynamic.getMass();
+    bodies[at + BODY.sleeping] = Number(body.dynamic.isSleeping());
+  }
+}

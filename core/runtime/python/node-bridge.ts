@@ -1,0 +1,150 @@
+import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
+import { asObject, memberOf, putMember, type Json } from '../../document/json';
+import { decompose } from '../../model/nodes/transform';
+import { kindOf } from '../changes/makers';
+import type { Value } from '../changes/operations';
+import { worldMatrixOf, type Actor, type Stage } from '../context/play-context';
+import { HeldPoses } from './held-poses';
+import { CONTROL, type SharedMemory } from './shared-memory';
+
+const matrix = new Matrix4();
+
+/** Lets scripts read and change the tree of objects. */
+export class NodeBridge {
+  readonly poses: HeldPoses;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly memory: SharedMemory,
+  ) {
+    this.poses = new HeldPoses(stage, memory);
+  }
+
+  /** What Python calls often. A node is its actor's index. */
+  readonly hostFunctions = {
+    name: (index: number): string => this.stage.nameOf(this.at(index)),
+    parent: (index: number): number => this.stage.parentOf(this.at(index))?.index ?? -1,
+    find: (index: number, name: string): number => this.find(this.at(index), name)?.index ?? -1,
+    /** As JSON. */
+    user_data: (index: number, key: string): string => {
+      const { userData, entries } = this.at(index);
+      const entry = userData ? memberOf(userData, key) : entries(key);
+      return JSON.stringify(entry ?? null);
+    },
+    /** Leaves the position, quaternion and scale in the scratch area. */
+    world_pose: (index: number): void => {
+      const { position, quaternion, scale } = decompose(this.worldMatrix(index).elements);
+      this.memory.views.control.set([...position, ...quaternion, ...scale], CONTROL.scratch);
+    },
+    /** Leaves the quaternion that would turn it toward a point in the scratch area. */
+    look_at: (index: number, x: number, y: number, z: number): void => {
+      const { object } = this.at(index);
+      const [place, target] = [new Vector3().setFromMatrixPosition(this.worldMatrix(index)), new Vector3(x, y, z)];
+      const [from, to] = 'isCamera' in object || 'isLight' in object ? [place, target] : [target, place];
+      const turn = new Quaternion().setFromRotationMatrix(new Matrix4().lookAt(from, to, object.up));
+      const parent = this.stage.parentOf(this.at(index));
+      if (parent)
+        turn.premultiply(new Quaternion(...decompose(this.worldMatrix(parent.index).elements).quaternion).invert());
+      turn.toArray(this.memory.views.control, CONTROL.scratch);
+    },
+  };
+
+  readonly requests = {
+    kind: (index: number): string => this.at(index).kind ?? (index ? kindOf(this.at(index).object) : 'Scene'),
+    /** For nodes that a session has moved in the middle of a script's call. */
+    refresh_nodes: (): void => this.poses.sendMoved(),
+    hold_node: (index: number, address: number): void => {
+      const actor = this.at(index);
+      this.poses.hold(actor, address);
+      if (actor.node) this.stage.perform({ op: 'node', id: index, handle: actor.node.handle });
+    },
+    spawn: (type: string, args: Value[]): number => {
+      const { index, object } = this.stage.spawn((id) => ({ op: 'make', id, type, with: args }));
+      object.updateMatrix();
+      return index;
+    },
+    clone: (source: number): number => {
+      const original = this.at(source);
+      this.poses.receive(original);
+      const actor = this.stage.spawn((id) => ({ op: 'clone', id, source }));
+      actor.isFrozen = original.isFrozen;
+      this.requests.copy_labels(actor.index, source);
+      return actor.index;
+    },
+    copy_labels: (index: number, source: number): void => {
+      const original = this.at(source);
+      const userData = structuredClone(original.userData ?? asObject(original.node?.value.userData));
+      Object.assign(this.at(index), { name: this.stage.nameOf(original), userData });
+    },
+    release: (ids: number[]): void => {
+      for (const id of ids) {
+        this.poses.release(id);
+        this.stage.release(id);
+      }
+    },
+    uuid: (index: number): string => {
+      const { node, object } = this.at(index);
+      return node ? this.stage.graph.format.idOf(node) : object.uuid;
+    },
+    is_authored: (index: number): boolean => Boolean(this.at(index).node),
+    rename: (index: number, name: string): void => void (this.at(index).name = name),
+    children: (index: number): number[] => this.stage.childrenOf(this.at(index)).map((child) => child.index),
+    attach: (id: number, parent: number | null): void => this.stage.perform({ op: 'attach', id, parent }),
+    set_user_data: (index: number, key: string, value: Json): void => {
+      const actor = this.at(index);
+      actor.userData ??= { ...asObject(actor.node?.value.userData) };
+      if (value !== null && value !== '') putMember(actor.userData, key, value);
+      else delete actor.userData[key];
+    },
+    has_user_data: (index: number, key: string): boolean => {
+      const { userData, entries } = this.at(index);
+      return (userData ? memberOf(userData, key) : entries(key)) !== undefined;
+    },
+    /** These two go round a request that reads or changes poses in the middle of a script. */
+    receive_poses: (): void => this.receiveWritten(),
+    send_poses: (): void => this.sendMoved(),
+    is_frozen: (index: number): boolean => this.at(index).isFrozen ?? false,
+    freeze: (index: number, isFrozen: boolean): void => {
+      this.requests.update_matrix(index);
+      this.at(index).isFrozen = isFrozen;
+    },
+    update_matrix: (index: number): void => this.poses.updateMatrix(this.at(index)),
+    world_matrix: (index: number): number[] => this.worldMatrix(index).elements,
+    /** The lowest corner and then the highest, or nothing. */
+    bounds: (index: number, isPrecise: boolean): number[] => {
+      this.receiveWritten();
+      const { object } = this.at(index);
+      object.updateWorldMatrix(true, false, true);
+      object.updateMatrixWorld(true);
+      const box = new Box3().setFromObject(object, isPrecise);
+      return box.isEmpty() ? [] : [...box.min, ...box.max];
+    },
+  };
+
+  sendMoved(): void {
+    this.poses.sendMoved();
+  }
+
+  receiveWritten(): void {
+    this.poses.receiveWritten();
+  }
+
+  private at(index: number): Actor {
+    return this.stage.at(index)!;
+  }
+
+  private worldMatrix(index: number): Matrix4 {
+    const actor = this.at(index);
+    for (let above: Actor | undefined = actor; above; above = this.stage.parentOf(above)) this.poses.receive(above);
+    return worldMatrixOf(actor.object, matrix);
+  }
+
+  private find(actor: Actor, name: string): Actor | undefined {
+    if (this.stage.nameOf(actor) === name) return actor;
+    for (const child of this.stage.childrenOf(actor)) {
+      const found = this.find(child, name);
+      if (found) return found;
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,235 @@
+import type { PyodideAPI } from 'pyodide';
+import { joinPath } from '../../model/files/assets';
+import { fromUtf8 } from '../../document/bytes';
+import { messageOf, UserError } from '../../errors';
+import { FIXED_STEP } from '../context/clock';
+import { keyCodeOf } from '../context/keys';
+import { physicsOf, startedPhysics } from '../physics/physics-world';
+import type { LogEntry } from '../context/protocol';
+import type { Requests, Session } from '../context/system';
+import type { Actor, Stage } from '../context/play-context';
+import { BodyBridge } from './body-bridge';
+import { canDeriveGeometry } from './derived-geometry';
+import { filesOf, heapOf, wheelFor } from './interpreter';
+import { NodeBridge } from './node-bridge';
+import { ScriptFiles, type Mention } from './script-files';
+import { CONTROL, SharedMemory, type Placement } from './shared-memory';
+import { ThingBridge } from './thing-bridge';
+import { Watchdog } from './watchdog';
+
+/** A loop inside C never reaches the watchdog, so it can be named only in advance. That costs a message for each call. */
+const MOST_SCRIPTS_ANNOUNCED = 100;
+const FLOOD_LINES = 100_000;
+/** PhysX cannot be loaded in the middle of a call, so a scene without bodies gets it if its scripts say one of these. */
+const NEEDS_PHYSICS = /\b(world|raycast|create_joint)\b/;
+
+/** `language/threepp/_runner.py`. */
+interface Runner {
+  allocate: (bodies: number) => string;
+  connect: (host: object, description: string) => void;
+  generate: (node: number, label: string, source: string) => number;
+  load: (description: string) => void;
+  start: () => void;
+  fixed_update: () => void;
+  after_step: () => void;
+  update: () => void;
+  stop: () => void;
+  written_files: () => string;
+}
+
+/** `language/threepp/_files.py`. */
+interface Files {
+  path_of: (link: string) => string;
+  place: (link: string) => string;
+  install: (link: string) => string;
+}
+
+/** Python, joined to a stage. Scripts and generators both run in one. */
+export class PythonHost {
+  readonly runner: Runner;
+  readonly things: ThingBridge;
+  /** The message of each script that has failed. */
+  readonly failures: string[] = [];
+  callsAfterSteps = false;
+  private readonly memory: SharedMemory;
+  private readonly nodes: NodeBridge;
+  private readonly bodies: BodyBridge;
+  private announced: Actor | undefined;
+  private printed = { frame: 0, lines: 0, hasWarned: false };
+
+  constructor(
+    private readonly python: PyodideAPI,
+    private readonly stage: Stage,
+    private readonly role: 'script' | 'generator',
+    private readonly sessions: readonly Session[] = [],
+  ) {
+    const physics = startedPhysics(stage);
+    // Reading an attribute of a Python module makes a new proxy each time.
+    const { allocate, connect, generate, load, start, fixed_update, after_step, update, stop, written_files } =
+      python.pyimport('threepp._runner') as Runner;
+    this.runner = { allocate, connect, generate, load, start, fixed_update, after_step, update, stop, written_files };
+    this.memory = new SharedMemory(
+      () => heapOf(python),
+      JSON.parse(allocate(physics?.bodies.length ?? 0)) as Placement,
+    );
+    this.nodes = new NodeBridge(stage, this.memory);
+    this.things = new ThingBridge(stage, this.memory);
+    this.bodies = new BodyBridge(stage, physics, this.memory);
+  }
+
+  /** Copies in the wheels and the files that these sources need, and starts the watchdog. */
+  async connect(sources: readonly Mention[]): Promise<void> {
+    const { stage } = this;
+    const [wholeFolders] = await Promise.all([this.copyFiles(sources), canDeriveGeometry]);
+    const { seed, scriptTimeout } = stage.setup;
+    const announces = sources.length <= MOST_SCRIPTS_ANNOUNCED;
+    const watchdog = new Watchdog(this.memory, scriptTimeout, {
+      pulse: () => this.announce(announces ? this.announced : undefined),
+      overdue: (node) => announces || this.announce(stage.actors[node]),
+    });
+    this.python.setInterruptBuffer(watchdog as unknown as Int32Array);
+    this.runner.connect(this.hostFunctions(), JSON.stringify({ seed, announces, wholeFolders }));
+    this.announce(undefined);
+  }
+
+  /** One crossing for each phase. The loop over scripts is in Python. */
+  call<T>(phase: () => T): T {
+    const { frameDt, wallTime, steps } = this.stage.clock;
+    this.memory.views.control.set(
+      [frameDt, wallTime, steps, FIXED_STEP, Number(this.stage.hasEvents)],
+      CONTROL.frameDt,
+    );
+    this.nodes.sendMoved();
+    this.bodies.sendStates();
+    const callsBefore = this.memory.views.control[CONTROL.calls];
+    let result: T;
+    try {
+      result = phase();
+    } catch (error) {
+      const culprit = this.running;
+      const reason =
+        error instanceof RangeError
+          ? 'Its stack ran out. Look for a method that calls itself without end.'
+          : messageOf(error).trim().split('\n').at(-1);
+      const outcome = this.role === 'script' ? 'Play cannot go on' : 'nothing was made';
+      throw new UserError(
+        `Python itself ended${culprit ? ` in the ${this.role} on "${culprit.label}"` : ''}, so ${outcome}. ${reason}`,
+      );
+    }
+    if (this.memory.views.control[CONTROL.calls] !== callsBefore) this.nodes.receiveWritten();
+    this.bodies.receiveForces();
+    return result;
+  }
+
+  /** Call it last, since it closes the files that scripts have left open. */
+  sendWrittenFiles(): void {
+    const { services } = this.stage;
+    services.post({ type: 'working' });
+    for (const [path, link] of JSON.parse(this.runner.written_files()) as [string, string][])
+      services.post({ type: 'written', file: { link, bytes: filesOf(this.python).readFile(path) } });
+  }
+
+  fail(actor: Actor, ending: string, source?: LogEntry['source']): void {
+    const text = `The ${this.role} on "${actor.label}" ${ending}`;
+    this.failures.push(text);
+    this.stage.errors++;
+    this.stage.services.output.log({ level: 'error', text, node: actor.node?.handle, source });
+  }
+
+  private get running(): Actor | undefined {
+    return this.stage.actors[this.memory.views.control[CONTROL.script]!];
+  }
+
+  private hostFunctions(): object {
+    const { stage, memory } = this;
+    const requests: Requests = {
+      ...this.nodes.requests,
+      ...this.things.requests,
+      ...Object.fromEntries(this.sessions.flatMap((session) => Object.entries(session.requests ?? {}))),
+      find: (request: string, ...args: never[]) => requests[request]?.(...args),
+      call_after_steps: () => (this.callsAfterSteps = true),
+    };
+    return {
+      ...this.nodes.hostFunctions,
+      ...this.things.hostFunctions,
+      ...this.bodies.hostFunctions,
+      // An error crosses as text, because a script must never hold a JavaScript object.
+      ask(request: string, args: string): string {
+        try {
+          return JSON.stringify({ result: requests[request]!(...(JSON.parse(args) as never[])) });
+        } catch (error) {
+          return JSON.stringify({ error: messageOf(error) });
+        }
+      },
+      relocate: (placement: string) => memory.relocate(JSON.parse(placement) as Placement),
+      write: (stream: 'stdout' | 'stderr', text: string) => this.write(stream, text),
+      warn: (node: number, text: string) => stage.warn(text, stage.actors[node]),
+      fail: (node: number, text: string, line: number, path: string) =>
+        this.fail(stage.actors[node]!, text, line ? { line, ...(path && { path }) } : undefined),
+      announce: (node: number) => stage.actors[node] === this.announced || this.announce(stage.actors[node]),
+      // Python asks for these only when it needs them: a value in its heap would shift addresses, and so `id()`.
+      timeout: () => stage.setup.scriptTimeout,
+      keeps_files: () => Boolean(stage.setup.keepsFiles),
+      wheel_for: (module: string) => wheelFor(this.python, module),
+      draw: (address: number, length: number) => void (stage.lines = memory.floatsAt(address, length)),
+      is_key_down(name: string): boolean {
+        stage.readsKeys = true;
+        return stage.keys.has(keyCodeOf(name) ?? '');
+      },
+    };
+  }
+
+  private write(stream: 'stdout' | 'stderr', text: string): void {
+    const { stage, printed } = this;
+    const { linesKept } = stage.setup;
+    stage.services.output.write(stream, text);
+    if (printed.hasWarned) return;
+    if (printed.frame !== stage.clock.frames) [printed.frame, printed.lines] = [stage.clock.frames, 0];
+    printed.lines += text.split('\n').length - 1;
+    if (printed.lines <= (linesKept ?? FLOOD_LINES)) return;
+    printed.hasWarned = true;
+    const loss = linesKept ? ' The console keeps only that many.' : '';
+    stage.warn(
+      `More than ${linesKept ?? FLOOD_LINES} lines were printed at once, the last by the ${this.role} on "${this.running?.label}".${loss} Look for a print inside a loop.`,
+      this.running,
+    );
+  }
+
+  /** @returns The folders that were copied whole. */
+  private async copyFiles(sources: readonly Mention[]): Promise<string[]> {
+    const { stage, python } = this;
+    const { assets } = stage.services;
+    const { path_of, place, install } = python.pyimport('threepp._files') as Files;
+    const copy = (link: string, bytes: Uint8Array): void => filesOf(python).writeFile(place(link), bytes);
+
+    const { wheelFolder } = stage.setup;
+    const wheels = (wheelFolder ? await assets.list(wheelFolder) : []).filter((name) => name.endsWith('.whl'));
+    if (wheelFolder && !wheels.length) stage.warn(`There are no .whl files in the wheel folder, ${wheelFolder}.`);
+    for (const link of wheels.sort().map((name) => joinPath(wheelFolder!, name))) {
+      const fault = await assets.read(link).then(
+        (bytes) => (copy(link, bytes), install(link)),
+        () => 'it could not be read',
+      );
+      if (fault) stage.warn(`${link} was not loaded, because ${fault}.`);
+    }
+
+    const { files, folders, wholeFolders, isCutShort } = await new ScriptFiles(assets).gather(sources);
+    for (const link of folders) filesOf(python).mkdirTree(path_of(link));
+    for (const [link, bytes] of files) copy(link, bytes);
+    const modules = [...files].filter(([link]) => link.endsWith('.py')).map(([, bytes]) => fromUtf8(bytes));
+    const texts = [...sources.map(({ text }) => text), ...modules];
+    if (this.role === 'script' && (wheels.length || texts.some((text) => NEEDS_PHYSICS.test(text))))
+      await physicsOf(stage);
+    for (const session of this.sessions) await session.prepare?.(texts, files);
+    if (isCutShort)
+      stage.warn(
+        'The scripts have so many files beside them that some cannot be opened. Give scripts a folder of their own.',
+      );
+    return [...wholeFolders];
+  }
+
+  private announce(actor: Actor | undefined): void {
+    this.announced = actor;
+    this.stage.services.post({ type: 'running', node: actor?.node?.handle, name: actor?.label });
+  }
+}

@@ -1,0 +1,178 @@
+import { answerAssetRequest, type AssetSource } from '../model/files/assets';
+import type { JsonObject } from '../document/json';
+import { VALUES_TOO_DEEP } from '../document/limits';
+import type { Handle } from '../document/record-tree';
+import { messageOf, UserError } from '../errors';
+import type { Rows } from '../../features/sensor/model/csv';
+import type { Job } from './physics/jobs';
+import { keepPieces, keptPieces } from './physics/piece-cache';
+import type {
+  FrameChanges,
+  FromPlayer,
+  GeneratorSetup,
+  LogEntry,
+  PlaySetup,
+  Tally,
+  Tick,
+  ToPlayer,
+  WrittenFile,
+} from './context/protocol';
+
+/** For loading and for physics, which no watchdog covers. */
+const PATIENCE_SECONDS = 120;
+/** Time for the player's own watchdog to stop a script first, which keeps the rest of the scene playing. */
+const GRACE_SECONDS = 3;
+
+export interface PlayerChannel {
+  send(message: ToPlayer): void;
+  kill(): void;
+}
+
+export interface Reply {
+  tally: Tally;
+  changes?: FrameChanges;
+}
+
+type Answer = Reply | { content: JsonObject } | { numbers: number[] };
+
+/** The run is over, and not because it was stopped. */
+export class PlayError extends UserError {
+  constructor(
+    message: string,
+    readonly node?: Handle,
+  ) {
+    super(message);
+  }
+}
+
+/** Drives a player, one request at a time, and ends it if it stops answering. */
+export class Supervisor {
+  onProgress: ((text: string) => void) | undefined;
+  /** Now and then, during a long tick. */
+  onFrame: ((frame: number) => void) | undefined;
+  /** Takes the lines of a recording. If it throws, the run ends with that message. */
+  onRows: ((rows: Rows) => void) | undefined;
+  /** Likewise, for a file that a script has written. */
+  onFile: ((file: WrittenFile) => void) | undefined;
+  private request: { resolve(answer: Answer): void; reject(error: PlayError): void } | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private suspect: { node?: Handle; name?: string } | undefined;
+  private scriptTimeout = 0;
+  private isGenerating = false;
+  private failure: PlayError | undefined;
+
+  constructor(
+    private readonly channel: PlayerChannel,
+    private readonly assets: AssetSource,
+    private readonly log: (entry: LogEntry) => void,
+  ) {}
+
+  start(setup: PlaySetup): Promise<Reply> {
+    this.scriptTimeout = setup.scriptTimeout;
+    return this.ask({ type: 'start', setup: { ...setup, pieces: keptPieces() } });
+  }
+
+  /** Runs a generator and then ends the player. @returns What it added, as Object JSON with one Group at the top. */
+  async generate(setup: GeneratorSetup): Promise<JsonObject> {
+    [this.scriptTimeout, this.isGenerating] = [setup.scriptTimeout, true];
+    try {
+      return (await this.ask<{ content: JsonObject }>({ type: 'generate', setup })).content;
+    } finally {
+      this.end('The generator has finished.');
+    }
+  }
+
+  /** Starts Python now, so that a later `start` need not wait for it. */
+  prepare(): void {
+    this.channel.send({ type: 'prepare' });
+  }
+
+  async work(job: Job): Promise<number[]> {
+    return (await this.ask<{ numbers: number[] }>({ type: 'job', job, pieces: keptPieces() })).numbers;
+  }
+
+  tick = (tick: Tick): Promise<Reply> => this.ask({ type: 'tick', tick });
+
+  /** Lets scripts run their `stop`, then ends the player. */
+  stop = (): Promise<Reply> => this.ask({ type: 'stop' }).finally(() => this.end('Play has stopped.'));
+
+  receive(message: FromPlayer): void {
+    if (this.failure) return;
+    switch (message.type) {
+      case 'log':
+        return this.log(message.entry);
+      case 'asset':
+        return void answerAssetRequest(this.assets, message.request).then((reply) => {
+          if (!this.failure) this.channel.send({ type: 'asset', reply });
+        });
+      case 'rows':
+      case 'written':
+        try {
+          return message.type === 'rows' ? this.onRows?.(message.rows) : this.onFile?.(message.file);
+        } catch (error) {
+          return this.end(messageOf(error));
+        }
+      case 'alive':
+        this.onFrame?.(message.frame);
+        return this.waitAgain();
+      case 'progress':
+        this.onProgress?.(message.text);
+        return this.waitAgain();
+      case 'split':
+        return keepPieces(message.key, message.pieces);
+      case 'running':
+      case 'working':
+        this.suspect = message.type === 'running' ? message : undefined;
+        return this.waitAgain();
+      case 'failed':
+        return this.end(message.message);
+      case 'generated':
+      case 'worked':
+      case 'done':
+        clearTimeout(this.timer);
+        this.request?.resolve(message);
+        this.request = undefined;
+    }
+  }
+
+  /** Ends the player at once. The open request and any later one reject with `reason`. */
+  end(reason: string, node?: Handle): void {
+    if (this.failure) return;
+    this.failure = new PlayError(reason, node);
+    clearTimeout(this.timer);
+    this.channel.kill();
+    this.request?.reject(this.failure);
+  }
+
+  private ask<T extends Answer = Reply>(message: ToPlayer): Promise<T> {
+    if (this.failure) return Promise.reject(this.failure);
+    return new Promise((resolve, reject) => {
+      this.request = { resolve: (answer) => resolve(answer as T), reject };
+      try {
+        this.channel.send(message);
+      } catch (error) {
+        if (error instanceof RangeError) return this.end(VALUES_TOO_DEEP);
+        throw error;
+      }
+      this.waitAgain();
+    });
+  }
+
+  private waitAgain(): void {
+    clearTimeout(this.timer);
+    if (!this.request) return;
+    const seconds = this.scriptTimeout + (this.suspect ? GRACE_SECONDS : PATIENCE_SECONDS);
+    this.timer = setTimeout(() => this.giveUp(seconds), seconds * 1000);
+  }
+
+  private giveUp(seconds: number): void {
+    if (!this.suspect) return this.end(`Play gave no sign of life for ${seconds} s, and was ended.`);
+    const { node, name } = this.suspect;
+    const script =
+      node === undefined ? 'One of the scripts' : `The ${this.isGenerating ? 'generator' : 'script'} on "${name}"`;
+    this.end(
+      `${script} ran for more than ${this.scriptTimeout} s and could not be interrupted, so ${this.isGenerating ? 'it' : 'Play'} was ended. Look for an endless loop.`,
+      node,
+    );
+  }
+}

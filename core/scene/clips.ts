@@ -1,0 +1,35 @@
+import { AnimationClip, type AnimationClipJSON } from 'three';
+import type { SceneGraph } from './scene-graph';
+import { asList, asObject, asString, type JsonObject } from '../document/json';
+import type { Node } from '../model/nodes/format';
+import { modernClip } from '../model/scene-format/entries';
+import { clipEntriesOf, storedClipName } from '../model/scene-format/clip-entries';
+
+/** A rename changes an entry's tracks in place, so their names tell whether its clip still holds. */
+const parsed = new WeakMap<JsonObject, { trackNames: string; clip: AnimationClip }>();
+
+/** A damaged one has no tracks. */
+function clipFrom(entry: JsonObject): AnimationClip {
+  try {
+    const clip = AnimationClip.parse(modernClip(entry) as unknown as AnimationClipJSON);
+    return Number.isFinite(clip.duration) ? clip : clip.resetDuration();
+  } catch {
+    return new AnimationClip(asString(entry.name), 0, []);
+  }
+}
+
+/** A node's own clips, or those of the model that it links to. */
+export function clipsOf(graph: SceneGraph, node: Node): AnimationClip[] {
+  const own = clipEntriesOf(graph.format, node).map((entry) => {
+    const trackNames = JSON.stringify(asList(entry.tracks).map((track) => asObject(track).name));
+    if (parsed.get(entry)?.trackNames !== trackNames) parsed.set(entry, { trackNames, clip: clipFrom(entry) });
+    return parsed.get(entry)!.clip;
+  });
+  const object = graph.objectOf(node.handle);
+  if (own.length || !object) return own;
+  return graph.partsOf(object).find(({ animations }) => animations.length)?.animations ?? [];
+}
+
+export function clipNamed(clips: readonly AnimationClip[], name: string): AnimationClip | undefined {
+  return clips.find((clip) => storedClipName(clip.name ?? '') === storedClipName(name));
+}

@@ -1,0 +1,81 @@
+import { DataTexture, EquirectangularReflectionMapping, RGBAFormat, TextureSource } from 'three';
+import { EXRLoader } from 'three/addons/loaders/EXRLoader.js';
+import { HDRLoader } from 'three/addons/loaders/HDRLoader.js';
+import type { AssetSource } from '../../model/files/assets';
+import { portableBytes } from '../../document/bytes';
+import { asList, asObject, asString, type Json, type JsonObject } from '../../document/json';
+import { messageOf, UserError } from '../../errors';
+import { requireImageSize } from './limits';
+import type { ImageDecoder } from './builder';
+import { readUrl } from './linked-data';
+import { arrayTypeOf } from './buffers';
+
+/** An image's pixels, with the keys of a texture that its file decides. */
+export interface Picture {
+  pixels: unknown;
+  settings?: JsonObject;
+}
+
+/** Each goes by how its files begin. */
+const HIGH_RANGE_FORMATS = [
+  { name: 'Radiance HDR', signature: [0x23, 0x3f], Loader: HDRLoader, checkSize: checkHdrSize },
+  { name: 'OpenEXR', signature: [0x76, 0x2f, 0x31, 0x01], Loader: EXRLoader, checkSize: checkExrSize },
+];
+
+const HEADER_BYTES = 16_384;
+const EXR_WINDOW = 'dataWindow\0box2i\0\x10\0\0\0';
+
+const headerOf = (bytes: Uint8Array): string => String.fromCharCode(...bytes.subarray(0, HEADER_BYTES));
+
+function checkHdrSize(bytes: Uint8Array): void {
+  const [, height = 0, width = 0] = /^\s*-Y\s+(\d+)\s+\+X\s+(\d+)/m.exec(headerOf(bytes)) ?? [];
+  requireImageSize(Number(width), Number(height), bytes.length);
+}
+
+function checkExrSize(bytes: Uint8Array): void {
+  const at = headerOf(bytes).indexOf(EXR_WINDOW) + EXR_WINDOW.length;
+  if (at < EXR_WINDOW.length || at + 16 > bytes.length) return;
+  const [left = 0, top = 0, right = 0, bottom = 0] = new Int32Array(new Uint8Array(bytes.subarray(at, at + 16)).buffer);
+  requireImageSize(right - left + 1, bottom - top + 1);
+}
+
+/** Nothing for a file that is missing. */
+export async function loadPicture(
+  url: string,
+  assets: AssetSource,
+  decodeImage: ImageDecoder,
+): Promise<Picture | undefined> {
+  const file = await readUrl(url, assets);
+  return file && (highRangePicture(file.bytes) ?? { pixels: await decodeImage(file.bytes, file.type) });
+}
+
+/** Half-float pixels from an `.hdr` or `.exr` file. Nothing for any other. */
+function highRangePicture(bytes: Uint8Array): Picture | undefined {
+  const found = HIGH_RANGE_FORMATS.find(({ signature }) => signature.every((byte, i) => bytes[i] === byte));
+  if (!found) return undefined;
+  found.checkSize(bytes);
+  try {
+    const texture = new found.Loader().createDataTexture(portableBytes(bytes).buffer);
+    const { image, type, colorSpace, flipY, minFilter, magFilter, generateMipmaps } = texture;
+    const layout = { type, format: RGBAFormat, mapping: EquirectangularReflectionMapping, premultiplyAlpha: false };
+    return { pixels: image, settings: { ...layout, colorSpace, flipY, minFilter, magFilter, generateMipmaps } };
+  } catch (error) {
+    throw new UserError(`It cannot be read as ${found.name}: ${messageOf(error).replace(/^THREE\.\w+: /, '')}`);
+  }
+}
+
+/** The raw pixels that three.js writes for a DataTexture. */
+export function rawPicture(json: Json | undefined): Picture {
+  const { type, data, width, height } = asObject(json);
+  const PixelArray = arrayTypeOf(asString(type)) ?? Uint8Array;
+  return { pixels: { data: new PixelArray(asList(data) as number[]), width: Number(width), height: Number(height) } };
+}
+
+/** As ObjectLoader wants it: one picture, or the faces of a cube. */
+export function sourceOf(pictures: Picture[], isCube: boolean): TextureSource<unknown> {
+  const faceOf = ({ pixels }: Picture): unknown => {
+    const { data, width, height } = pixels as Partial<DataTexture['image']>;
+    return data ? new DataTexture(data, width, height) : pixels;
+  };
+  return new TextureSource(isCube ? pictures.map(faceOf) : pictures[0]!.pixels);
+}

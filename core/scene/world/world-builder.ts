@@ -1,0 +1,194 @@
+import { Color, Group, type Material, type Mesh, type MeshStandardMaterial, type Object3D, type Scene } from 'three';
+import { RecordingAssets } from '../../model/files/assets';
+import { asNumbers, asObject, asString, sameJson, type JsonObject } from '../../document/json';
+import type { Effect } from '../../document/record-tree';
+import { labelOf, type Format, type Node } from '../../model/nodes/format';
+import { isBox, threeNumbers } from '../../model/world-format/entities';
+import { placeholderRgb } from '../../model/world-format/placeholders';
+import { childrenOf, describeChain, MOST_PREFAB_PARTS } from '../../model/world-format/prefabs';
+import { findProject, linkOf, readPrefabs, type Project } from '../../model/world-format/project';
+import { isOldLight, lightFrom } from '../../model/world-format/versions';
+import { entityTransform, matrixOfTransform } from '../../model/world-format/world-transform';
+import { asMissingShape, placeholderBox, type BuildContext, type Builder, type Look } from '../objects/builder';
+import { ModelLibrary } from '../models/model-library';
+import { colorOf, opacityOf } from './colors';
+import { Landscape } from '../../../features/landscape/scene/landscape';
+import { daylight, dressSky, pointLight } from './lighting';
+import { riverMesh, waterMesh } from '../../../features/landscape/scene/water';
+
+const SHAPES: Record<string, (value: JsonObject) => Object3D> = {
+  file: daylight,
+  light: pointLight,
+  water: waterMesh,
+  river: riverMesh,
+};
+const NOT_DRAWN = new Set(['name', 'transform', 'position', 'origin', 'center', 'size', 'surfaceHeight']);
+
+/** Of the box for a model that is on its way. Magenta would say that it is missing. */
+const [LOADING_COLOR, LOADING_OPACITY] = [new Color(0xcccccc), 0.4];
+
+/** One entity being drawn, with the prefabs that it is inside. */
+interface Expansion {
+  node: Node;
+  chain: string[];
+  parts: number;
+  /** Only the first fault is reported, since one prefab may be used thousands of times. */
+  hasWarned?: boolean;
+}
+
+export class WorldBuilder implements Builder {
+  private readonly models: ModelLibrary;
+  private readonly landscape: Landscape;
+  private readonly tinted = new Map<string, Material>();
+  /** Absent until they have been read. */
+  private project: (Project & { prefabs: Map<string, JsonObject> }) | undefined;
+  /** Knows the files that the latest reading of the project has looked for. */
+  private projectFiles: RecordingAssets | undefined;
+  /** A prefab that seems to be missing may then be on its way. */
+  private isReading = false;
+
+  constructor(
+    private readonly format: Format,
+    private readonly context: BuildContext,
+  ) {
+    this.models = new ModelLibrary(context);
+    this.landscape = new Landscape(format, context);
+    context.whenLoaded(this.readProject());
+  }
+
+  build(node: Node): Object3D {
+    if (node.kind === 'terrain') return this.landscape.terrain(node);
+    if (node.kind !== 'entity') return SHAPES[node.kind]!(node.value);
+    if (isOldLight(this.format, node)) return SHAPES.light!(lightFrom(node.value));
+    const chain = this.format.kind === 'prefab' ? [this.format.idOf(this.format.root)] : [];
+    return this.project ? this.content(node.value, undefined, { node, chain, parts: 0 }) : new Group();
+  }
+
+  outdatedBy(effect: Effect): Node[] {
+    const { target, path } = effect;
+    const isShown = this.landscape.follow(effect) || target === this.format.root || NOT_DRAWN.has(String(path[0]));
+    return isShown ? [] : [target];
+  }
+
+  dress(scene: Scene): Look {
+    dressSky(scene, this.format.root.value);
+    return { toneMapping: 'neutral', exposure: 1, shadows: true };
+  }
+
+  /** An entity's meshes share what they are made of. Freeing the water's material would compile its shader anew. */
+  release(node: Node, object: Object3D): void {
+    if (node.kind !== 'entity' && 'isMesh' in object) (object as Mesh).geometry.dispose();
+  }
+
+  reload(path: string): void {
+    this.models.reload(path);
+    this.landscape.reload(path);
+    if (this.projectFiles?.dependsOn(path)) this.context.whenLoaded(this.readProject());
+  }
+
+  dispose(): void {
+    this.models.dispose();
+    this.landscape.dispose();
+  }
+
+  private async readProject(): Promise<Node[]> {
+    const files = (this.projectFiles = new RecordingAssets(this.context.assets));
+    this.isReading = true;
+    const project = await findProject(files);
+    const prefabs = await readPrefabs(files, project);
+    if (files !== this.projectFiles) return [];
+    const isSameProject = this.project?.root === project.root && sameJson(this.project.settings, project.settings);
+    this.project = { ...project, prefabs };
+    this.isReading = false;
+    return this.format
+      .childrenOf(this.format.root)
+      .filter(({ kind, value }) => kind === 'entity' && (value.prefabRef || !isSameProject));
+  }
+
+  private content(entity: JsonObject, inheritedTint: number[] | undefined, expansion: Expansion): Object3D {
+    const tint = asNumbers(entity.tint, 3) ?? inheritedTint;
+    const [prefabId, modelRef] = [asString(entity.prefabRef), asString(entity.modelRef)];
+    if (
+      !prefabId &&
+      modelRef &&
+      !isBox(entity) &&
+      this.models.isOnItsWay(linkOf(this.project!, modelRef), expansion.node)
+    )
+      return new Group().add(placeholderBox(LOADING_COLOR, LOADING_OPACITY));
+    const shown = prefabId
+      ? this.prefab(prefabId, tint, expansion)
+      : modelRef
+        ? this.model(modelRef, tint, expansion.node)
+        : undefined;
+    if (shown) return new Group().add(shown);
+    const box = this.placeholder(entity, tint);
+    if (prefabId) asMissingShape(box, `The prefab "${prefabId}" cannot be built. Its Problems say why.`);
+    else if (modelRef && !isBox(entity))
+      asMissingShape(box, this.models.whyMissing(linkOf(this.project!, modelRef), expansion.node));
+    return new Group().add(box);
+  }
+
+  private prefab(id: string, tint: number[] | undefined, expansion: Expansion): Object3D | undefined {
+    const { node, chain } = expansion;
+    const children = childrenOf(this.project!.prefabs.get(id));
+    const fault = chain.includes(id)
+      ? `contains itself (${describeChain([...chain.slice(chain.indexOf(id)), id])})`
+      : !this.project!.prefabs.has(id)
+        ? 'is not among the prefabs of this project'
+        : (expansion.parts += children.length) > MOST_PREFAB_PARTS && `makes more than ${MOST_PREFAB_PARTS} parts`;
+    if (fault) {
+      if (expansion.hasWarned || this.isReading) return undefined;
+      expansion.hasWarned = true;
+      this.context.warn(
+        `"${labelOf(this.format, node)}" uses the prefab "${id}", which ${fault}. It is shown as a box.`,
+        node,
+      );
+      return undefined;
+    }
+    const group = new Group();
+    chain.push(id);
+    for (const child of children) {
+      const part = this.content(child, tint, expansion);
+      part.matrixAutoUpdate = false;
+      part.matrix.fromArray(matrixOfTransform(entityTransform(child)));
+      group.add(part);
+    }
+    chain.pop();
+    return group;
+  }
+
+  private model(ref: string, tint: number[] | undefined, node: Node): Object3D | undefined {
+    const model = this.models.copyOf(linkOf(this.project!, ref), node);
+    if (!tint) return model;
+    model?.traverse((part) => {
+      const mesh = part as Partial<Mesh>;
+      if (Array.isArray(mesh.material)) mesh.material = mesh.material.map((each) => this.tintedMaterial(each, tint));
+      else if (mesh.material) mesh.material = this.tintedMaterial(mesh.material, tint);
+    });
+    return model;
+  }
+
+  private tintedMaterial(original: Material, tint: number[]): Material {
+    const key = `${original.uuid}/${tint.join()}`;
+    let material = this.tinted.get(key);
+    if (!material) {
+      this.tinted.set(key, (material = original.clone()));
+      (material as Partial<MeshStandardMaterial>).color?.multiply(colorOf(tint));
+      material.opacity *= opacityOf(tint);
+      material.transparent ||= material.opacity < 1;
+      original.addEventListener('dispose', () => {
+        this.tinted.get(key)?.dispose();
+        this.tinted.delete(key);
+      });
+    }
+    return material;
+  }
+
+  private placeholder(entity: JsonObject, tint: number[] | undefined): Object3D {
+    const rgb = tint ?? placeholderRgb(entity, this.project!.settings.kindColors).map((channel) => channel / 255);
+    const box = placeholderBox(colorOf(rgb), opacityOf(tint));
+    const halfExtents = threeNumbers(asObject(entity.userData).halfExtents);
+    if (halfExtents) box.scale.fromArray(halfExtents).multiplyScalar(2);
+    return box;
+  }
+}

@@ -1,0 +1,112 @@
+import {
+  AnimationClip,
+  AnimationMixer,
+  LoopOnce,
+  LoopRepeat,
+  Object3D,
+  type AnimationAction,
+  type AnimationBlendMode,
+} from 'three';
+import { channelOf, holderOf, isPose, type Channel, type Scalar } from './channels';
+import { loaderName } from '../../../core/model/scene-format/track-names';
+
+/** Where an animator's results go: to the stage during Play, or to the viewport alone in a preview. */
+export interface Puppet {
+  /** What a track may call an object. */
+  namesOf(object: Object3D): string[];
+  /** Holds the object's position, rotation and scale, which the animator changes in place. */
+  poseOf(object: Object3D): Object3D | undefined;
+  posed(object: Object3D): void;
+  assign(object: Object3D, key: string, members: Record<string, Scalar>): void;
+}
+
+/** What a track means by each name. */
+export function objectsByName(root: Object3D, namesOf: Puppet['namesOf']): Map<string, Object3D> {
+  const objects = new Map([['', root]]);
+  root.traverse((object) => {
+    const names = namesOf(object).flatMap((name) => [name, loaderName(name)]);
+    for (const name of names) if (!objects.has(name)) objects.set(name, object);
+  });
+  return objects;
+}
+
+/** A three.js mixer that plays on a stand-in, each of whose properties leads to one channel of the real objects. */
+export class Animator {
+  private readonly standIn = new Object3D();
+  readonly mixer = new AnimationMixer(this.standIn);
+  private readonly properties = new Map<string, string>();
+  private readonly bound = new Map<AnimationClip, AnimationClip>();
+  private readonly moved = new Set<Object3D>();
+
+  /** @param onLost Hears of a clip's tracks that are left out. */
+  constructor(
+    private readonly root: Object3D,
+    private readonly puppet: Puppet,
+    private readonly onLost?: (message: string) => void,
+  ) {}
+
+  action(clip: AnimationClip, blendMode?: AnimationBlendMode): AnimationAction {
+    if (!this.bound.has(clip)) this.bound.set(clip, this.bind(clip));
+    return this.mixer.clipAction(this.bound.get(clip)!, undefined, blendMode);
+  }
+
+  /** Starts a clip as a node's Animation settings describe. Without a loop it holds its last frame. */
+  play(clip: AnimationClip, { loop, speed }: { loop: boolean; speed: number }): AnimationAction {
+    const action = this.action(clip).reset();
+    // A loop of no length would divide by zero.
+    action.setLoop(loop && clip.duration > 0 ? LoopRepeat : LoopOnce, Infinity).play();
+    return Object.assign(action, { clampWhenFinished: true, timeScale: speed, time: speed < 0 ? clip.duration : 0 });
+  }
+
+  advance(seconds: number): void {
+    this.mixer.update(seconds);
+    this.flush();
+  }
+
+  /** Call it after stopping an action, which puts back what it had moved. */
+  flush(): void {
+    for (const object of this.moved) this.puppet.posed(object);
+    this.moved.clear();
+  }
+
+  private bind(clip: AnimationClip): AnimationClip {
+    const objects = objectsByName(this.root, (object) => this.puppet.namesOf(object));
+    this.root.traverse((object) => {
+      // Its bounds would be measured again on every frame, vertex by vertex.
+      if ('isSkinnedMesh' in object) this.puppet.assign(object, '', { frustumCulled: false, isAnimated: true });
+    });
+    const lost: string[] = [];
+    const tracks = clip.tracks.flatMap((track) => {
+      const channel = channelOf(track, (name) => objects.get(name));
+      if (!channel) lost.push(track.name);
+      return channel ? [Object.assign(track.clone(), { name: `.${this.propertyFor(channel)}` })] : [];
+    });
+    const others = lost.length > 1 ? ` and ${lost.length - 1} more` : '';
+    if (!clip.tracks.length) this.onLost?.(`The clip "${clip.name}" is empty or damaged, and moves nothing.`);
+    else if (lost.length)
+      this.onLost?.(
+        `The clip "${clip.name}" plays without "${lost[0]}"${others}. Check that its nodes still have their names.`,
+      );
+    return new AnimationClip(clip.name, Math.max(clip.duration, Number.EPSILON), tracks, clip.blendMode);
+  }
+
+  private propertyFor(channel: Channel): string {
+    const { object, key, members } = channel;
+    const identity = [object.id, key, ...members].join();
+    if (this.properties.has(identity)) return this.properties.get(identity)!;
+    const property = `channel${this.properties.size}`;
+    this.properties.set(identity, property);
+    const holder = () => holderOf((isPose(channel) && this.puppet.poseOf(object)) || object, key);
+    const toArray = (values: unknown[], at: number): void =>
+      members.forEach((member, i) => (values[at + i] = holder()?.[member]));
+    const fromArray = (values: Scalar[], at: number): void => {
+      const changes = Object.fromEntries(members.map((member, i) => [member, values[at + i]!]));
+      if (!isPose(channel)) return this.puppet.assign(object, key, changes);
+      if (!this.puppet.poseOf(object)) return;
+      Object.assign(holder()!, changes);
+      this.moved.add(object);
+    };
+    Object.assign(this.standIn, { [property]: { toArray, fromArray } });
+    return property;
+  }
+}

@@ -1,0 +1,83 @@
+import type { AnimationClip, Object3D } from 'three';
+import { Animator, type Puppet } from '../model/animator';
+import { clipNamed, clipsOf } from '../../../core/scene/clips';
+import { devicesOf } from '../../behavior/model/devices';
+import { animation } from '../model/component';
+import { animationOf, type Operation } from '../../../core/runtime/changes/operations';
+import { startedPhysics } from '../../../core/runtime/physics/physics-world';
+import type { Actor, Stage } from '../../../core/runtime/context/play-context';
+
+const ofStages = new WeakMap<Stage, Animations>();
+
+/** The run's clips and animators, for any session. */
+export function animationsOf(stage: Stage): Animations {
+  if (!ofStages.has(stage)) ofStages.set(stage, new Animations(stage));
+  return ofStages.get(stage)!;
+}
+
+class Animations implements Puppet {
+  /** Those that Play advances, once a frame and before the scripts. */
+  readonly running = new Map<Actor, Animator>();
+  private readonly named = new WeakSet<Actor>();
+
+  constructor(private readonly stage: Stage) {}
+
+  clipsOf({ node, object }: Actor): AnimationClip[] {
+    if (node) return clipsOf(this.stage.graph, node);
+    return this.stage.graph.partsOf(object).find(({ animations }) => animations.length)?.animations ?? [];
+  }
+
+  /** One that its maker advances. */
+  newAnimator(actor: Actor, root = actor.object): Animator {
+    return new Animator(root, this, (message) => this.stage.warn(`"${actor.label}": ${message}`, actor));
+  }
+
+  animatorOf(actor: Actor): Animator {
+    if (!this.running.has(actor)) this.running.set(actor, this.newAnimator(actor));
+    return this.running.get(actor)!;
+  }
+
+  autoplay(actor: Actor): void {
+    const { entries, label } = actor;
+    const settings = animation.usable(entries);
+    // A pack's behavior plays its clips when it is set off.
+    if (!settings.autoplay || (entries('behavior') !== undefined && !animation.isOn(entries))) return;
+    const clips = this.clipsOf(actor);
+    if (!clips.length || (actor.node && devicesOf(this.stage.graph, actor.node).length)) return;
+    const chosen = settings.clip ? clipNamed(clips, settings.clip) : clips[0];
+    if (!chosen) this.stage.warn(`"${label}" has no clip "${settings.clip}", so it plays its first.`, actor);
+    this.animatorOf(actor).play(chosen ?? clips[0]!, settings);
+  }
+
+  namesOf(object: Object3D): string[] {
+    const actor = this.stage.actorOf(object);
+    return [
+      actor ? this.stage.nameOf(actor) : object.name,
+      actor?.node ? this.stage.graph.format.idOf(actor.node) : object.uuid,
+    ];
+  }
+
+  /** A dynamic body's pose is for physics to say. */
+  poseOf(object: Object3D): Object3D | undefined {
+    const body = startedPhysics(this.stage)?.bodyOf(this.stage.actorOf(object));
+    return body?.kind === 'dynamic' && body.actor.object === object ? undefined : object;
+  }
+
+  posed(object: Object3D): void {
+    const actor = this.stage.actorOf(object);
+    object.updateMatrix();
+    if (actor) this.stage.markMoved(actor);
+    else this.assign(object, 'matrix', { elements: [...object.matrix.elements] });
+  }
+
+  assign(object: Object3D, key: string, members: Extract<Operation, { op: 'animate' }>['members']): void {
+    const { stage } = this;
+    let owner: Object3D | null = object;
+    while (owner && !stage.actorOf(owner)) owner = owner.parent;
+    const actor = stage.actorOf(owner);
+    if (!actor) return;
+    if (actor.node && !this.named.has(actor)) stage.perform({ op: 'node', id: actor.index, handle: actor.node.handle });
+    this.named.add(actor);
+    stage.perform(animationOf(actor.index, actor.object, object, key, members));
+  }
+}

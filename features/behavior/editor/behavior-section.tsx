@@ -1,0 +1,100 @@
+import { clipsOf } from '../../../core/scene/clips';
+import { devicesInModels, devicesOf, faultOf } from '../model/devices';
+import { EFFECTS, SILENT } from '../../sound/model/effects';
+import { goesBothWays } from '../model/state';
+import { choice, toggle, type Field, type FieldValue } from '../../../core/model/components/fields';
+import type { JsonObject } from '../../../core/document/json';
+import type { Intent } from '../../../core/model/intents';
+import { explainBehavior, storedBehavior } from '../model/behavior';
+import { nestedEntryOf } from '../../packs/model/provenance';
+import { runCommand } from '../../../kit/editor/commands';
+import { FieldRow } from '../../../kit/editor/controls/field-row';
+import { Section, setOpen } from '../../../kit/editor/controls/section';
+import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
+
+const TITLE = 'Behavior';
+const TYPES = { none: 'Nothing', door: 'Door', toggle: 'Toggle', oneshot: 'One shot', loop: 'Loop' };
+const TRIGGERS = { click: 'Click', proximity: 'Proximity', knock: 'Knock' };
+const SOUNDS = Object.fromEntries(
+  [SILENT, ...Object.keys(EFFECTS)].map((name) => [name, name[0]!.toUpperCase() + name.slice(1)]),
+);
+const FOLLOW_HINT = 'The frame is solid around the opening, and a box goes with each moving part';
+
+/** For one node that has clips. An edit keeps the keys that it does not know. */
+export function BehaviorSection({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
+  const [node, graph] = [nodes[0]!, editor.viewport.graph!];
+  const own = nestedEntryOf(format, node, 'behavior');
+  const [device] = devicesOf(graph, node);
+  // A prefab's parts keep their models' behaviors, and another program may have the key for something else.
+  const isForeign = !device && format.entryOf(node, 'behavior') !== undefined && own?.type !== 'none';
+  if (nodes.length > 1 || node.value.prefabRef || isForeign) return null;
+  const behavior = device?.behavior;
+  const names = clipsOf(graph, node).flatMap(({ name }) => name || []);
+  const clips = Object.fromEntries(names.map((name) => [name, name]));
+  if (!behavior && !names.length) return null;
+
+  const store = (value: JsonObject | undefined): Intent[] => [
+    { kind: 'entry', node: node.handle, key: 'behavior', value },
+  ];
+  const change = (changes: JsonObject): Intent[] => {
+    const all = { ...(behavior && (own ?? storedBehavior(behavior))), ...changes };
+    return store(Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined)));
+  };
+  const setType = (type: FieldValue): Intent[] => {
+    if (type !== 'none') return change({ type, clip: behavior?.clip ?? names[0] });
+    setOpen(TITLE, true);
+    // Left to itself, a node with clips plays its first in a loop.
+    const still: Intent = { kind: 'field', node: node.handle, component: 'animation', field: 'autoplay', value: false };
+    return [...store(devicesInModels(graph, node).length ? { type } : undefined), still];
+  };
+  const row = (field: Field, value: FieldValue, write: (next: FieldValue) => Intent[]) => (
+    <FieldRow
+      editor={editor}
+      setting={settingOf(
+        field,
+        [node],
+        () => value,
+        (_, next) => write(next),
+      )}
+    />
+  );
+  const select = (label: string, options: Record<string, string>, value: string, key: string) =>
+    row(choice({ label, default: '', options }), value, (next) => change({ [key]: next || undefined }));
+  const fault = device && faultOf(device);
+
+  return (
+    <Section title={TITLE} badge={behavior && TYPES[behavior.type]} startsFolded={!behavior}>
+      <p class="summary">
+        {behavior ? explainBehavior(behavior) : 'Make it a door, a lever or a fan that works in Play.'}
+      </p>
+      {fault && <p class="summary warning">{fault}</p>}
+      {row(choice({ label: 'Acts as', default: 'none', options: TYPES }), behavior?.type ?? 'none', setType)}
+      {behavior && (
+        <>
+          {select('Plays', clips, behavior.clip, 'clip')}
+          {goesBothWays(behavior) &&
+            select('Closes with', { '': 'Its reverse', ...clips }, behavior.closeClip ?? '', 'closeClip')}
+          {behavior.type === 'loop' &&
+            row(toggle({ label: 'Always runs', default: false }), behavior.autoplay, (autoplay) =>
+              change({ autoplay }),
+            )}
+          {!behavior.autoplay && select('Set off by', TRIGGERS, behavior.trigger, 'trigger')}
+          {!behavior.autoplay && select('Sound effect', SOUNDS, behavior.sound ?? SILENT, 'sound')}
+          {row(toggle({ label: 'Follow colliders', default: false, hint: FOLLOW_HINT }), behavior.follows, (follows) =>
+            change({ collider: follows ? 'follow' : false }),
+          )}
+          <div class="script-tools">
+            <button
+              class="button secondary"
+              title="Show it once in the viewport. The file is not changed"
+              disabled={!device.clip || editor.playback.state.value !== 'stopped'}
+              onClick={() => runCommand(editor, 'previewBehavior')}
+            >
+              {editor.clipPreview.isRehearsing.value ? 'Put Back at Rest' : 'Preview Behavior'}
+            </button>
+          </div>
+        </>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,60 @@
+// Finds what has a behavior in a picture of the document, and which of its parts move.
+import type { AnimationClip, Object3D } from 'three';
+import { objectsByName } from '../../animation/model/animator';
+import { channelOf, isPose } from '../../animation/model/channels';
+import { clipNamed, clipsOf } from '../../../core/scene/clips';
+import type { SceneGraph } from '../../../core/scene/scene-graph';
+import type { Json } from '../../../core/document/json';
+import type { Node } from '../../../core/model/nodes/format';
+import { readBehavior, type Behavior } from './behavior';
+import { nestedEntryOf } from '../../packs/model/provenance';
+import type { Timing } from './state';
+
+/** One thing that works. A prefab may hold several. */
+export interface Device {
+  behavior: Behavior;
+  /** The node's object, or the model in it whose extras gave the behavior. */
+  root: Object3D;
+  /** Absent where the model has no clip of that name. */
+  clip?: AnimationClip;
+  closeClip?: AnimationClip;
+}
+
+/** Those that the files of linked models describe. */
+export function devicesInModels(graph: SceneGraph, node: Node): Device[] {
+  const object = graph.objectOf(node.handle);
+  return (object ? graph.partsOf(object) : []).flatMap((part) =>
+    part.animations.length ? deviceOf(part.userData.behavior as Json, part, part.animations) : [],
+  );
+}
+
+/** The node's own entry wins over its model's extras, even one that is no behavior. */
+export function devicesOf(graph: SceneGraph, node: Node): Device[] {
+  const [own, object] = [nestedEntryOf(graph.format, node, 'behavior'), graph.objectOf(node.handle)];
+  return own && object ? deviceOf(own, object, clipsOf(graph, node)) : devicesInModels(graph, node);
+}
+
+function deviceOf(stored: Json, root: Object3D, clips: readonly AnimationClip[]): Device[] {
+  const behavior = readBehavior(stored);
+  if (!behavior) return [];
+  const closeClip = behavior.closeClip ? clipNamed(clips, behavior.closeClip) : undefined;
+  return [{ behavior, root, clip: clipNamed(clips, behavior.clip), closeClip }];
+}
+
+export function faultOf({ behavior, clip, closeClip }: Device): string | undefined {
+  if (!clip) return `It has no clip "${behavior.clip}", so it does not move. Choose another, or restore its model.`;
+  if (!behavior.closeClip || closeClip) return undefined;
+  return `It has no clip "${behavior.closeClip}", so it closes by playing "${behavior.clip}" backward.`;
+}
+
+export function timingOf({ behavior: { type, autoplay }, clip, closeClip }: Device): Timing {
+  return { type, autoplay, length: clip?.duration ?? 0, closeLength: closeClip?.duration };
+}
+
+/** What either clip moves, apart from the root. */
+export function movingPartsOf({ root, clip, closeClip }: Device, namesOf: (object: Object3D) => string[]): Object3D[] {
+  const objects = objectsByName(root, namesOf);
+  const tracks = [clip, closeClip].flatMap((each) => each?.tracks ?? []);
+  const channels = tracks.flatMap((track) => channelOf(track, (name) => objects.get(name)) ?? []);
+  return [...new Set(channels.filter(isPose).map(({ object }) => object))].filter((object) => object !== root);
+}

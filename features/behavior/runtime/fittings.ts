@@ -1,0 +1,44 @@
+// Which of a device's parts get colliders from its behavior.
+import type { Object3D } from 'three';
+import { devicesOf, movingPartsOf, type Device } from '../model/devices';
+import { standsFirm } from '../../../core/model/components/bodies';
+import { physics } from '../../../core/model/components/physics';
+import { animationsOf } from '../../animation/runtime/animations';
+import type { Actor, Stage } from '../../../core/runtime/context/play-context';
+
+export interface Fitting {
+  actor: Actor;
+  device: Device;
+  movingParts: Object3D[];
+  /** `parts` is for a knock, which needs something to hit. `none` is a door that anything goes through. */
+  colliders: 'follow' | 'parts' | 'none' | 'usual';
+}
+
+const ofStages = new WeakMap<Stage, Fitting[]>();
+
+export function fittingsOf(stage: Stage): Fitting[] {
+  const animations = animationsOf(stage);
+  const fit = (actor: Actor, device: Device): Fitting => {
+    const movingParts = movingPartsOf(device, (object) => animations.namesOf(object));
+    return { actor, device, movingParts, colliders: collidersOf(actor, device) };
+  };
+  if (!ofStages.has(stage))
+    ofStages.set(
+      stage,
+      stage.actors.flatMap((actor) => devicesOf(stage.graph, actor.node).map((device) => fit(actor, device))),
+    );
+  return ofStages.get(stage)!;
+}
+
+function collidersOf({ entries }: Actor, { behavior }: Device): Fitting['colliders'] {
+  if (behavior.follows && standsFirm(entries)) return 'follow';
+  if (physics.isOn(entries)) return 'usual';
+  return behavior.type === 'door' ? 'none' : behavior.trigger === 'knock' ? 'parts' : 'usual';
+}
+
+/** What scenery and static bodies leave to the behaviors. */
+export function workingPartsOf(stage: Stage): Set<Object3D> {
+  const partsOf = ({ device, movingParts, colliders }: Fitting): Object3D[] =>
+    colliders === 'usual' ? [] : colliders === 'parts' ? movingParts : [device.root];
+  return new Set(fittingsOf(stage).flatMap(partsOf));
+}

@@ -1,0 +1,150 @@
+import { Box3, Matrix4, Vector3, type AnimationAction, type AnimationClip, type Object3D } from 'three';
+import type { Animator } from '../../animation/model/animator';
+import { timingOf } from '../model/devices';
+import { frameSlabs } from '../model/frame';
+import { effectOf } from '../../sound/model/effects';
+import { approached, AT_REST, poseAt, triggered, type State, type Timing } from '../model/state';
+import { bodyNodeOf, canMove } from '../../../core/model/components/bodies';
+import { decompose } from '../../../core/model/nodes/transform';
+import { animationsOf } from '../../animation/runtime/animations';
+import { boundsOf, instancesOf } from '../../../core/runtime/physics/parts';
+import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
+import { worldMatrixOf, type Stage } from '../../../core/runtime/context/play-context';
+import type { Walker } from '../../walker/runtime/walker';
+import type { Fitting } from './fittings';
+import { FollowingBoxes } from './following-boxes';
+
+/** In meters. */
+const [NEAR, CLICK_SLACK] = [1.5, 0.1];
+/** In seconds. */
+const KNOCK_PAUSE = 0.8;
+
+/** One device in play. */
+export class Mechanism {
+  private readonly timing: Timing;
+  private readonly animator: Animator;
+  /** At rest, in the root's frame. */
+  private readonly bounds: Box3;
+  private readonly bodies: FollowingBoxes[] = [];
+  private state = AT_REST;
+  private shown: { clip: AnimationClip; action: AnimationAction } | undefined;
+  private isNear = false;
+  private lastKnock = -Infinity;
+
+  constructor(
+    private readonly stage: Stage,
+    readonly fitting: Fitting,
+  ) {
+    const { actor, device } = fitting;
+    this.timing = timingOf(device);
+    this.animator = animationsOf(stage).newAnimator(actor, device.root);
+    this.pose(0);
+    this.bounds = unionOf(meshBoxes(device.root, new Matrix4(), []));
+  }
+
+  /** @returns The bodies of the moving parts. */
+  addColliders(physics: PhysicsSession): FollowingBoxes[] {
+    const { actor, device, movingParts, colliders } = this.fitting;
+    const { format } = this.stage.graph;
+    const above = this.stage.parentOf(actor)?.node;
+    const carrier = above && bodyNodeOf(format, above);
+    // They would push the body that carries them, for ever.
+    const stopsBodies = !carrier || !canMove(format, carrier);
+    const add = (object: Object3D, boxes: Box3[]): FollowingBoxes[] => {
+      if (!boxes.length) return [];
+      const body = new FollowingBoxes(physics, object, boxes, stopsBodies);
+      physics.solids.add(body.rigid, actor);
+      this.bodies.push(body);
+      return [body];
+    };
+    const boxOf = (part: Object3D, matrix: Matrix4): Box3[] =>
+      [unionOf(meshBoxes(part, matrix, movingParts))].filter((box) => !box.isEmpty());
+    if (colliders === 'follow') {
+      // The rules are in meters, but a door that was enlarged keeps its opening, however deep its frame has become.
+      const world = worldMatrixOf(device.root, new Matrix4());
+      const shrunk = new Vector3(...decompose(world.elements).scale).clampScalar(-1, 1);
+      const scale = new Matrix4().makeScale(...shrunk.toArray());
+      const fromWorld = scale.clone().multiply(world.invert());
+      const holes = movingParts.flatMap((part) =>
+        boxOf(part, worldMatrixOf(part, new Matrix4()).premultiply(fromWorld)),
+      );
+      const slabs = frameSlabs(meshBoxes(device.root, scale, movingParts), holes);
+      const unscale = scale.clone().invert();
+      add(
+        device.root,
+        slabs.map((slab) => slab.applyMatrix4(unscale)),
+      );
+    }
+    return movingParts.flatMap((part) => add(part, boxOf(part, new Matrix4())));
+  }
+
+  /** Whether a point of the world is on one of its meshes' boxes, as they stand now. */
+  holds(point: Vector3): boolean {
+    const { root } = this.fitting.device;
+    return meshBoxes(root, worldMatrixOf(root, new Matrix4()), []).some(
+      (box) => box.distanceToPoint(point) < CLICK_SLACK,
+    );
+  }
+
+  trigger(): void {
+    this.become(triggered(this.timing, this.state, this.stage.clock.simTime));
+  }
+
+  knock(): void {
+    const { simTime } = this.stage.clock;
+    if (simTime - this.lastKnock < KNOCK_PAUSE) return;
+    this.lastKnock = simTime;
+    this.trigger();
+  }
+
+  watch(walker: Walker): void {
+    const body = walker.pointAt(this.nearestTo(walker.feet).y);
+    const isNear = this.nearestTo(body).distanceTo(body) <= NEAR;
+    if (isNear !== this.isNear) this.become(approached(this.timing, this.state, this.stage.clock.simTime, isNear));
+    this.isNear = isNear;
+  }
+
+  pose(now: number): void {
+    const { isClosing, time } = poseAt(this.timing, this.state, now);
+    const { clip: opening, closeClip } = this.fitting.device;
+    const clip = isClosing ? closeClip : opening;
+    if (!clip || (clip === this.shown?.clip && time === this.shown.action.time)) return;
+    if (clip !== this.shown?.clip) {
+      this.shown?.action.stop();
+      this.shown = { clip, action: this.animator.play(clip, { loop: false, speed: 0 }) };
+    }
+    this.shown.action.time = time;
+    this.animator.advance(0);
+  }
+
+  moveColliders(): void {
+    for (const body of this.bodies) body.follow(this.stage.isInScene(this.fitting.actor));
+  }
+
+  private nearestTo(point: Vector3): Vector3 {
+    const world = worldMatrixOf(this.fitting.device.root, new Matrix4());
+    const local = point.clone().applyMatrix4(world.clone().invert());
+    return this.bounds.clampPoint(local, new Vector3()).applyMatrix4(world);
+  }
+
+  private become(state: State): void {
+    const { actor, device } = this.fitting;
+    if (state === this.state || !device.clip || !this.stage.isInScene(actor)) return;
+    this.state = state;
+    const effect = effectOf(device.behavior);
+    if (effect) this.stage.sounds.push({ kind: 'effect', node: actor.node!.handle, effect });
+  }
+}
+
+const unionOf = (boxes: Box3[]): Box3 => boxes.reduce((all, box) => all.union(box), new Box3());
+
+/** Of an object that is placed by `matrix`, and of what is below it apart from `others`. */
+function meshBoxes(object: Object3D, matrix: Matrix4, others: readonly Object3D[]): Box3[] {
+  const own = instancesOf(object, matrix).map((part) => boundsOf(part.geometry).clone().applyMatrix4(part.matrix));
+  const below = object.children.filter((child) => child.visible && !others.includes(child));
+  for (const child of below) if (child.matrixAutoUpdate) child.updateMatrix();
+  return [
+    ...own.filter(({ min, max }) => [...min, ...max].every(Number.isFinite)),
+    ...below.flatMap((child) => meshBoxes(child, matrix.clone().multiply(child.matrix), others)),
+  ];
+}

@@ -1,0 +1,33 @@
+import { cornerAt } from '../model/settings';
+import { gripOf, radiusThrough } from '../model/corners';
+import type { Node } from '../../../core/model/nodes/format';
+import { worldMatrixOf } from '../../../core/model/nodes/placement';
+import type { Editor } from '../../../kit/editor/editor';
+import type { Grip } from '../../landscape/editor/handles';
+
+/** In pixels. It keeps the grip of a sharp corner off the middle of the gizmo. */
+const CLEARANCE = 22;
+
+/** The ball that rounds a conveyor's corner, if the node is a waypoint where the path turns. */
+export function cornerGrips({ mirror, viewport }: Editor, node: Node): Grip[] {
+  const format = mirror.format.peek()!;
+  const corner = cornerAt(format, node);
+  if (!corner) return [];
+  const world = worldMatrixOf(format, format.parentOf(node));
+  const [from, to] = [corner.waypoint.clone(), corner.waypoint.clone().addScaledVector(corner.bisector, 0.01)].map(
+    (point) => viewport.pixelOf(point.applyMatrix4(world)),
+  );
+  if (!from || !to || !world.determinant()) return [];
+  const clearance = Math.min((0.01 * CLEARANCE) / from.distanceTo(to), corner.mostRadius);
+  const grip: Grip = {
+    kind: 'point',
+    label: 'Corner radius handle',
+    hint: 'Drag into the corner to round it',
+    at: gripOf(corner, clearance).applyMatrix4(world),
+    drag(point) {
+      const value = radiusThrough(corner, point.applyMatrix4(world.clone().invert()));
+      return [{ kind: 'field', node: node.handle, component: 'conveyorWp', field: 'radius', value }];
+    },
+  };
+  return [grip];
+}

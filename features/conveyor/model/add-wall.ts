@@ -1,0 +1,55 @@
+import { Vector3 } from 'three/src/math/Vector3.js';
+import { entriesOf } from '../../../core/model/components/component';
+import { conveyorSettings, planOf, wallSettings } from './settings';
+import { pointNode } from '../../../core/model/derive/points';
+import type { Draft } from '../../../core/document/draft';
+import { UserError } from '../../../core/errors';
+import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
+import type { Vec3 } from '../../../core/model/nodes/transform';
+import { Layout } from './layout';
+import { isUsable } from './path';
+
+/** In meters. */
+const [LONGEST_PIECE, GAP] = [1, 0.3];
+
+/** The conveyor that a node is, or is inside. */
+export function conveyorAround(format: Format, node: Node | undefined): Node | undefined {
+  return !node || conveyorSettings.isOn(entriesOf(format, node)) ? node : conveyorAround(format, format.parentOf(node));
+}
+
+/** A short piece, after the farthest wall on the outer edge. Once that edge is built out, on the other. */
+export function addWall(format: Format, draft: Draft, node: Node): Node {
+  const conveyor = conveyorAround(format, node);
+  if (!conveyor) throw new UserError(`"${labelOf(format, node)}" is not a conveyor.`);
+  const { path, plan, edge } = new Layout(planOf(format, conveyor));
+  const name = labelOf(format, conveyor);
+  if (!path.spans.length) throw new UserError(`"${name}" has no path for a wall to follow. Give it two waypoints.`);
+
+  const length = Math.min(LONGEST_PIECE, path.length / 3);
+  const walls = plan.walls.map(({ points }) =>
+    points.filter(isUsable).map((point) => path.locate(new Vector3(...point))),
+  );
+  const rightwards = path.spans.reduce((sum, { from, to }) => sum - from.side.clone().cross(to.side).y, 0);
+  const outer = rightwards < -1e-6 ? 1 : -1;
+  for (const sign of [outer, -outer]) {
+    const built = walls.filter((marks) => sign * marks.reduce((sum, { offset }) => sum + offset, 0) > 0).flat();
+    const start = Math.max(0, ...built.map(({ distance }) => distance + Math.min(GAP, length / 2)));
+    if (path.length - start < length / 2) continue;
+    const end = Math.min(start + length, path.length);
+    const [first, middle, last] = [start, (start + end) / 2, end].map((distance) => {
+      const { at, side } = path.placeAt(distance);
+      return at.addScaledVector(side, sign * edge);
+    });
+    const children = [first!, last!].map((point, i) => pointNode(i ? 'Point 2' : 'Point', rounded(point.sub(middle!))));
+    const object = {
+      ...pointNode('Wall', rounded(middle!)),
+      type: 'Group',
+      userData: wallSettings.add(() => undefined),
+      children,
+    };
+    return format.insert(draft, { object }, () => ({ parent: conveyor }))[0]!;
+  }
+  throw new UserError(`Both edges of "${name}" have walls up to its end. Duplicate a wall, and drag it into a gap.`);
+}
+
+const rounded = (point: Vector3): Vec3 => point.toArray().map((value) => Number(value.toFixed(4)) + 0) as Vec3;

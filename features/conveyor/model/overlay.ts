@@ -1,0 +1,67 @@
+import type { Vector3 } from 'three';
+import {
+  conveyorAbove,
+  conveyorSettings,
+  cornerAt,
+  planOf,
+  wallPlanOf,
+  type MatrixOf,
+} from './settings';
+import type { DrawnCarrier } from '../../../core/model/components/traits';
+import { UP } from './corners';
+import { Layout } from './layout';
+import { Path } from './path';
+import { beside } from './surfaces';
+import type { Pen } from '../../../core/model/components/pen';
+
+const MOST_CHEVRONS = 200;
+
+/** The objects, unlike the document, follow a drag. */
+const asShown =
+  ({ graph }: DrawnCarrier): MatrixOf =>
+  ({ handle }) =>
+    graph.objectOf(handle)!.matrix.elements;
+
+/** The path, with chevrons that point the way that cargo goes. */
+export function drawFlow(carrier: DrawnCarrier, pen: Pen): void {
+  const { format, node, entries, object } = carrier;
+  const { speed, reverse, separator, width } = conveyorSettings.usable(entries);
+  const path = new Path(planOf(format, node, asShown(carrier)));
+  const draw = (points: Vector3[]): void =>
+    pen.path(points.map((point) => point.clone().applyMatrix4(object.matrixWorld)));
+  draw(path.stations.map(({ at }) => at));
+  const count = separator ? 0 : Math.min(Math.ceil(path.length / Math.max(width, 0.5)), MOST_CHEVRONS);
+  const back = (reverse !== speed < 0 ? width : -width) / 5;
+  for (let i = 0; i < count; i++) {
+    const { at, forward, side } = path.placeAt(((i + 0.5) * path.length) / count);
+    const barb = (sign: number): Vector3 =>
+      at
+        .clone()
+        .addScaledVector(forward, back)
+        .addScaledVector(side, sign * back);
+    draw([barb(-1), at, barb(1)]);
+  }
+}
+
+/** The centre of a waypoint's arc, its two spokes, and the corner that it cuts. */
+export function drawCorner(carrier: DrawnCarrier, pen: Pen): void {
+  const { format, node, object, pixel } = carrier;
+  const corner = cornerAt(format, node, asShown(carrier));
+  if (!corner?.radius) return;
+  const { centre, start, waypoint, end } = corner;
+  const kite = [centre, start, waypoint, end].map((point) => point.applyMatrix4(object.parent!.matrixWorld));
+  pen.path(kite, true);
+  pen.circle(centre, UP, 4 * pixel);
+}
+
+/** The wall as it is built, which may be away from its points. */
+export function drawWall(carrier: DrawnCarrier, pen: Pen): void {
+  const { format, node, object } = carrier;
+  const owner = conveyorAbove(format, node);
+  const layout = owner && new Layout({ ...planOf(format, owner, asShown(carrier)), walls: [] });
+  if (!layout?.path.spans.length) return;
+  const { stations, height } = layout.wallOf(wallPlanOf(format, node, asShown(carrier)));
+  const edgeAt = (above: number): Vector3[] =>
+    stations.map((station) => beside(station, [0, above]).applyMatrix4(object.parent!.matrixWorld));
+  pen.path([...edgeAt(0), ...edgeAt(height).reverse()], true);
+}

@@ -1,0 +1,95 @@
+import path from 'node:path';
+import { entriesOf } from '../../../core/model/components/component';
+import { parseTyped } from '../../../core/model/components/fields';
+import { generator } from '../model/component';
+import { messageOf, UserError } from '../../../core/errors';
+import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
+import { openFile } from '../../../core/model/formats/open';
+import { generatorsIn } from '../model/output';
+import { generate, type Settings } from '../model/run';
+import { applyIntents, type Intent } from '../../../core/model/intents';
+import { withModelConverter } from '../../../core/node/converting-assets';
+import { assetsBeside } from '../../../core/node/disk-assets';
+import { DEFAULT_GENERATOR_TIMEOUT } from '../model/limits';
+import { about, DIST, parseArguments, readBytes, UsageError, type Command } from '../../../kit/cli/command';
+import { EpisodeLog } from '../../../kit/cli/episode-log';
+import { writeDocument } from '../../../kit/cli/outputs';
+import { spawnPlayer } from '../../../kit/cli/spawn-player';
+
+export const generateCommand: Command = {
+  usage: `Usage: scenewright generate FILE [--set NAME=VALUE]... [-o OUT]
+
+Runs the scene's generators, and stores what they make. If one fails, nothing is written.
+
+  --set NAME=VALUE       Store a parameter in each generator that has it, first
+  -o, --output OUT       Write to OUT, and leave FILE as it is. Only a scene is replaced
+  --script-timeout S     Stop a generator that takes longer (default ${DEFAULT_GENERATOR_TIMEOUT})
+  --wheels DIR           Let generators import the .whl files in this folder`,
+
+  async run(args) {
+    const { values, positionals } = parseArguments(args, {
+      set: { type: 'string', multiple: true, default: [] },
+      output: { type: 'string', short: 'o' },
+      wheels: { type: 'string' },
+      'script-timeout': { type: 'string', default: String(DEFAULT_GENERATOR_TIMEOUT) },
+    });
+    const [file, scriptTimeout] = [positionals[0], Number(values['script-timeout'])];
+    if (!file || positionals.length > 1) throw new UsageError('Name one scene.');
+    if (values.output === '') throw new UsageError('-o takes the name of a file.');
+    if (!(scriptTimeout > 0 && scriptTimeout <= 1e6))
+      throw new UsageError('--script-timeout takes a number of seconds.');
+
+    const settings = { scriptTimeout, wheelFolder: values.wheels && path.resolve(values.wheels) };
+
+    const generated = async (current?: Uint8Array): Promise<Uint8Array> => {
+      const opened = openFile(current ?? (await readBytes(file)));
+      const nodes = generatorsIn(opened.format);
+      if (!nodes.length) throw new UserError('It has no generator. Add one to the scene or a group in the editor.');
+      applyIntents(
+        opened,
+        values.set.flatMap((assignment) => intentsFor(assignment, opened.format, nodes)),
+      );
+      for (const node of nodes) applyIntents(opened, [await runOne(file, opened.format, node, settings)]);
+      return opened.document.bytes();
+    };
+    await writeDocument({ from: file, to: values.output }, (current) => about(file, () => generated(current)));
+    return 0;
+  },
+};
+
+function intentsFor(assignment: string, format: Format, nodes: readonly Node[]): Intent[] {
+  const [, name, typed] = /^([^=]+)=([^]*)$/.exec(assignment) ?? [];
+  if (name === undefined || typed === undefined) throw new UsageError(`"${assignment}" is not of the form NAME=VALUE.`);
+  const owners = nodes.map((node) => ({ node: node.handle, fields: generator.fieldsOf(entriesOf(format, node)) }));
+  const takers = owners.filter(({ fields }) => Object.hasOwn(fields, name));
+  if (!takers.length) {
+    const known = [...new Set(owners.flatMap(({ fields }) => Object.keys(fields)))];
+    throw new UsageError(`No generator has a parameter "${name}". There are: ${known.join(', ') || 'none'}.`);
+  }
+  try {
+    return takers.map(({ node, fields }) => {
+      return { kind: 'field', node, component: generator.key, field: name, value: parseTyped(fields[name]!, typed) };
+    });
+  } catch (error) {
+    throw new UsageError(messageOf(error));
+  }
+}
+
+async function runOne(file: string, format: Format, node: Node, settings: Settings): Promise<Intent> {
+  const log = new EpisodeLog(file);
+  log.release();
+  // The failure itself is reported below, once.
+  const player = spawnPlayer(
+    withModelConverter(assetsBeside(file), DIST),
+    (entry) => entry.level !== 'error' && log.write(entry),
+  );
+  try {
+    return await generate(format, node, player, settings);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    throw new UserError(`"${labelOf(format, node)}" was not generated, so nothing was written. ${error.message}`);
+  } finally {
+    player.end('The generator has finished.');
+    log.close();
+  }
+}

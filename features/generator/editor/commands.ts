@@ -1,0 +1,60 @@
+import { entriesOf } from '../../../core/model/components/component';
+import { generator, outputStateOf } from '../model/component';
+import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
+import { generatorAbove, generatorsIn } from '../model/output';
+import type { Editor } from '../../../kit/editor/editor';
+import { call, choose } from '../../../kit/editor/state/host';
+import { NotNow } from '../../../kit/editor/state/notice';
+import { editable, type Command } from '../../../kit/editor/commands/guards';
+
+/** The selection's generator, or the only one, or the one that the user picks. */
+async function subjectOf(editor: Editor, format: Format): Promise<Node | undefined> {
+  const selected = editor.selection.node.peek();
+  const nearest = selected && generatorAbove(format, selected);
+  const all = nearest ? [nearest] : generatorsIn(format);
+  if (all.length === 1) return all[0];
+  if (format.kind !== 'scene') throw new NotNow('Only a three.js scene has generators.');
+  if (!all.length) throw new NotNow('There is no generator. Select the scene or a group, and click Add Generator.');
+  const choices = all.map((node) => ({ label: labelOf(format, node), node }));
+  return (await choose('Which generator?', choices))?.node;
+}
+
+/** The generator that a command means, with what its Python tab shows stored in it. */
+async function savedSubjectOf(editor: Editor): Promise<Node | undefined> {
+  const node = await subjectOf(editor, editable(editor));
+  return node && (await call('saveGeneratorTab', node.handle)) ? node : undefined;
+}
+
+async function bake(editor: Editor, format: Format, record: Node): Promise<void> {
+  const { generators, mirror, notice } = editor;
+  const [node, label] = [record.handle, labelOf(format, record)];
+  // The output of a change belongs to that change's undo step.
+  const earlier = await generators.endingOf(node);
+  if (earlier === 'dropped' || !generator.isOn(entriesOf(format, record))) return;
+  if (outputStateOf(format, record) === 'current') return void (await mirror.edit({ kind: 'bake', node }));
+  const ending = await generators.run(node, { intentFor: (output) => ({ kind: 'bake', node, output }) });
+  if (ending === 'stored') notice.show(`"${label}" was regenerated, and then baked. Undo takes back both.`);
+  if (ending !== 'failed') return;
+  const choice = await choose(`"${label}" could not be regenerated, so its output may not match its source`, [
+    { label: 'Keep the Generator', bakes: false },
+    { label: 'Bake the Output as It Is', description: 'The source is dropped', bakes: true },
+  ]);
+  if (choice?.bakes) await mirror.edit({ kind: 'bake', node });
+}
+
+export const GENERATOR_COMMANDS = {
+  async regenerate(editor) {
+    const node = await savedSubjectOf(editor);
+    if (node) await editor.generators.run(node.handle);
+  },
+  async bakeGenerator(editor) {
+    const node = await savedSubjectOf(editor);
+    if (node) await bake(editor, editable(editor), node);
+  },
+  async clearGenerator(editor) {
+    const node = await subjectOf(editor, editable(editor));
+    if (!node) return;
+    editor.generators.cancel(node.handle);
+    await editor.mirror.edit({ kind: 'clear', node: node.handle });
+  },
+} satisfies Record<string, Command>;

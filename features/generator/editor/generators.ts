@@ -1,0 +1,137 @@
+import { signal } from '@preact/signals';
+import { entriesOf } from '../../../core/model/components/component';
+import { generator, outputStateOf } from '../model/component';
+import type { Handle } from '../../../core/document/record-tree';
+import { messageOf } from '../../../core/errors';
+import { labelOf, nodeFor } from '../../../core/model/nodes/format';
+import { DEFAULT_GENERATOR_TIMEOUT } from '../model/limits';
+import { generate } from '../model/run';
+import type { Intent } from '../../../core/model/intents';
+import type { Supervisor } from '../../../core/runtime/supervisor';
+import { call } from '../../../kit/editor/state/host';
+import { MOST_LINES, type Log } from '../../../kit/editor/state/log';
+import type { Mirror } from '../../../viewer/mirror';
+import type { Selection } from '../../../kit/editor/state/selection';
+import type { Playback } from '../../../kit/editor/state/playback';
+import { spawnWorker } from '../../../kit/editor/state/spawn-worker';
+
+type Output = Intent & { kind: 'generated' };
+
+/** `dropped` is cancelled, put off or overtaken by another run. `failed` includes a workspace that is not trusted. */
+export type Ending = 'stored' | 'failed' | 'dropped';
+
+interface Run {
+  player?: Supervisor;
+  ending?: Promise<Ending>;
+}
+
+interface Options {
+  /** It follows from another action, so an untrusted workspace is no cause for a message. */
+  isUnasked?: boolean;
+  /** The edit that takes the output. */
+  intentFor?: (output: Output) => Intent;
+}
+
+/** Runs generators, each in a worker like Play's, and sends the host what they make. */
+export class Generators {
+  readonly running = signal<ReadonlyMap<Handle, Run>>(new Map());
+  /** Those whose Python tabs have unsaved changes. */
+  readonly unsaved = signal<readonly Handle[]>([]);
+  private readonly afterPlay = new Set<Handle>();
+
+  constructor(
+    private readonly mirror: Mirror,
+    private readonly playback: Playback,
+    private readonly log: Log,
+    private readonly selection: Selection,
+  ) {
+    mirror.observe({
+      replaced: () => {
+        for (const node of this.running.peek().keys()) this.cancel(node);
+      },
+      edited: (intents) => this.follow(intents),
+    });
+    playback.state.subscribe((state) => {
+      // The mirror catches up just after the state changes.
+      if (state === 'stopped')
+        queueMicrotask(() => this.afterPlay.forEach((node) => void this.run(node, { isUnasked: true })));
+    });
+  }
+
+  noteUnsaved(nodes: readonly Handle[]): void {
+    if (nodes.join() !== this.unsaved.peek().join()) this.unsaved.value = nodes;
+  }
+
+  async run(node: Handle, options: Options = {}): Promise<Ending> {
+    if (this.playback.state.peek() !== 'stopped') return (this.afterPlay.add(node), 'dropped');
+    this.afterPlay.delete(node);
+    this.stop(node);
+    const run: Run = {};
+    this.running.value = new Map(this.running.peek()).set(node, run);
+    return (run.ending = this.attempt(node, run, options));
+  }
+
+  /** How the run that is under way ends, if there is one. */
+  endingOf(node: Handle): Promise<Ending> | undefined {
+    return this.running.peek().get(node)?.ending;
+  }
+
+  cancel(node: Handle): void {
+    this.stop(node);
+    void call('abandonGenerator', node);
+  }
+
+  private stop(node: Handle): void {
+    const running = new Map(this.running.peek());
+    running.get(node)?.player?.end('The generator was cancelled.');
+    if (running.delete(node)) this.running.value = running;
+  }
+
+  private isCurrent(node: Handle, run: Run): boolean {
+    return this.running.peek().get(node) === run;
+  }
+
+  private async attempt(node: Handle, run: Run, options: Options): Promise<Ending> {
+    const ending = await this.perform(node, run, options).catch((error: unknown): Ending => {
+      if (!this.isCurrent(node, run)) return 'dropped';
+      // A failure in Python is in the log already, with its line.
+      const isLogged = this.log.has((line) => line.node === node && line.isGenerator && line.level === 'error');
+      if (!isLogged) this.log.add({ level: 'error', text: messageOf(error), node, isGenerator: true });
+      return 'failed';
+    });
+    if (this.isCurrent(node, run)) this[ending === 'stored' ? 'stop' : 'cancel'](node);
+    return ending;
+  }
+
+  private async perform(node: Handle, run: Run, { isUnasked = false, intentFor }: Options): Promise<Ending> {
+    const allowed = await call('allowGenerator', isUnasked);
+    const format = this.mirror.format.peek();
+    const programNow = (): string | undefined => {
+      const record = this.isCurrent(node, run) ? format?.tree.find(node) : undefined;
+      return record && generator.programOf(entriesOf(format!, record));
+    };
+    if (!format || !programNow()) return 'dropped';
+    if (!allowed) return 'failed';
+    this.log.remove((line) => line.node === node && line.isGenerator);
+    const player = (run.player = await spawnWorker((entry) => this.log.add({ ...entry, node, isGenerator: true })));
+    if (!programNow()) return (player.end('The generator was cancelled.'), 'dropped');
+    const record = nodeFor(format, node);
+    const settings = { ...allowed, scriptTimeout: DEFAULT_GENERATOR_TIMEOUT, linesKept: MOST_LINES };
+    const output = await generate(format, record, player, settings);
+    // The change that started it may have been undone.
+    if (programNow() !== output.program) return 'dropped';
+    const before = this.mirror.revision.peek();
+    await this.selection.keepingOpen(node, () => this.mirror.edit(intentFor?.(output) ?? output));
+    if (this.mirror.revision.peek() === before && !isUnasked && outputStateOf(format, record) === 'current')
+      this.log.add({ level: 'info', text: `"${labelOf(format, record)}" is up to date.`, node, isGenerator: true });
+    return 'stored';
+  }
+
+  private follow(intents: readonly Intent[]): void {
+    for (const intent of intents) {
+      if (!('component' in intent) || intent.component !== generator.key) continue;
+      if (intent.kind === 'removeComponent') this.cancel(intent.node);
+      else void this.run(intent.node, { isUnasked: true });
+    }
+  }
+}

@@ -1,0 +1,104 @@
+import { asString } from '../../../core/document/json';
+import { UserError } from '../../../core/errors';
+import type { Format, Node } from '../../../core/model/nodes/format';
+import { GENERATED_FROM, inputsOf, readsScene } from './inputs';
+import { parametersOf, withParameters } from './parameters';
+import { claimEntry, entriesOf, type Component, type Entries } from '../../../core/model/components/component';
+import { pythonFields } from '../../../core/model/components/python-fields';
+import type { Carrier } from '../../../core/model/components/traits';
+
+const TEMPLATE = `import math
+import random
+
+import threepp
+from threepp import editor
+
+# Each constant has an input in the inspector.
+count = 12
+radius = 4.0
+seed = 1
+
+random.seed(seed)
+geometry = threepp.BoxGeometry(0.5, 1, 0.5)
+material = threepp.MeshStandardMaterial()
+material.color = 0x88AA55
+
+for i in range(count):
+    angle = 2 * math.pi * i / count
+    height = random.uniform(0.5, 2)
+    post = threepp.Mesh(geometry, material)
+    post.name = f"Post {i + 1}"
+    post.cast_shadow = True
+    post.scale.y = height
+    post.position.x = radius * math.cos(angle)
+    post.position.y = height / 2
+    post.position.z = radius * math.sin(angle)
+    editor.add(post)
+`;
+
+const stored = pythonFields('generatorFields');
+const sourceOf = (entries: Entries): string => asString(entries('generatorSource'));
+const isOn = (entries: Entries): boolean => sourceOf(entries) !== '';
+
+export function outputOf(format: Format, node: Node): Node | undefined {
+  return format.childrenOf(node).find((child) => format.entryOf(child, 'generated') !== undefined);
+}
+
+/** `unrecorded` output does not say what made it, as that of threepp or of version 0.1.0. */
+export type OutputState = 'current' | 'missing' | 'stale' | 'unrecorded';
+
+export function outputStateOf(format: Format, node: Node): OutputState {
+  const output = outputOf(format, node);
+  if (!output) return 'missing';
+  const recorded = format.entryOf(output, GENERATED_FROM);
+  if (recorded === undefined) return 'unrecorded';
+  return recorded === inputsOf(format, programOf(entriesOf(format, node))) ? 'current' : 'stale';
+}
+
+/** A generator inside another's output is never run. */
+const isGenerated = (format: Format, node: Node | undefined): boolean =>
+  node !== undefined && (format.entryOf(node, 'generated') !== undefined || isGenerated(format, format.parentOf(node)));
+
+function findings({ format, node, entries }: Carrier): string[] {
+  if (format.kind !== 'scene' || isGenerated(format, node) || outputStateOf(format, node) !== 'stale') return [];
+  const causes = readsScene(sourceOf(entries)) ? 'source, its parameters or the scene' : 'source or its parameters';
+  return [`Its output is stale: the generator's ${causes} have changed since it ran. Regenerate it.`];
+}
+
+const component: Component = {
+  key: 'generator',
+  label: 'Generator',
+  icon: 'wand',
+  suits: (format, node) => format.kind === 'scene' && /^(Scene|Group|Object3D)$/.test(format.typeOf(node).label),
+  madeBy: (format, node) => [outputOf(format, node) ?? []].flat(),
+  isOn,
+  variant: sourceOf,
+  faults: (entries) =>
+    entries('generatorFields') ? stored.faultsOf(entries, component.fieldsOf(entries), 'generator') : [],
+  findings,
+  fieldsOf: (entries) => parametersOf(sourceOf(entries)),
+  valuesOf: stored.valuesOf,
+
+  add(entries) {
+    claimEntry(entries, 'generatorSource');
+    return { generatorSource: TEMPLATE };
+  },
+
+  remove(entries) {
+    const hasFields = typeof entries('generatorFields') === 'string';
+    return isOn(entries) ? { generatorSource: undefined, ...(hasFields && { generatorFields: undefined }) } : {};
+  },
+
+  setField(entries, name, value) {
+    if (!isOn(entries)) throw new UserError('This node has no generator.');
+    return stored.withValue(entries, name, value);
+  },
+};
+
+/** What is run: the source with the node's values for its parameters. */
+function programOf(entries: Entries): string {
+  return withParameters(sourceOf(entries), stored.valuesOf(entries, component.fieldsOf(entries)));
+}
+
+/** Inline Python that builds a part of the scene, when asked to. */
+export const generator = { ...component, sourceOf, programOf };

@@ -1,0 +1,36 @@
+import { entriesOf } from '../../../core/model/components/component';
+import { generator, outputOf } from './component';
+import { asObject, type JsonObject } from '../../../core/document/json';
+import type { Format, Node } from '../../../core/model/nodes/format';
+import { presentFile } from '../../../core/model/formats/open';
+import { IDENTITY } from '../../../core/model/nodes/transform';
+import type { PlaySetup } from '../../../core/runtime/context/protocol';
+import type { Supervisor } from '../../../core/runtime/supervisor';
+import type { StructureIntent } from '../../../core/model/structure';
+import { withDerivedIds } from './derived-ids';
+import { GENERATED_FROM, inputsOf } from './inputs';
+
+export type Settings = Omit<PlaySetup, 'file' | 'handles'>;
+
+/** Runs a node's generator in `player`, and gives the intent that stores what it made. */
+export async function generate(
+  format: Format,
+  node: Node,
+  player: Supervisor,
+  settings: Settings,
+): Promise<StructureIntent & { kind: 'generated' }> {
+  const program = generator.programOf(entriesOf(format, node));
+  const userData = { generated: '1', [GENERATED_FROM]: inputsOf(format, program) };
+  const owner = format.idOf(node) || format.tree.pathOf(node).join();
+  // Without the last output, so that a rule which reads the scene gives the same each time.
+  const { tree } = presentFile(structuredClone(format.tree.root.value), format.tree.handles());
+  const old = outputOf(format, node);
+  if (old) tree.apply({ target: node.handle, path: format.tree.placeOf(old), inserts: false });
+
+  const setup = { ...settings, file: tree.root.value, handles: tree.handles(), node: node.handle, source: program };
+  const made = await player.generate(setup);
+  const { uuid, children } = asObject(made.object);
+  const object: JsonObject = { uuid, type: 'Group', name: 'Generated', userData, layers: 1, matrix: [...IDENTITY] };
+  if (Array.isArray(children) && children.length) object.children = children;
+  return { kind: 'generated', node: node.handle, program, content: await withDerivedIds({ ...made, object }, owner) };
+}

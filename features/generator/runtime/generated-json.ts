@@ -1,0 +1,115 @@
+import {
+  Texture,
+  type BufferGeometry,
+  type DirectionalLight,
+  type InstancedMesh,
+  type JSONMeta,
+  type Material,
+  type Mesh,
+  type Object3D,
+} from 'three';
+import { asList, asObject, asString, type JsonObject } from '../../../core/document/json';
+import { UserError } from '../../../core/errors';
+import { sameInBothDialects } from '../../../core/model/scene-format/common-dialect';
+import { SceneFormat } from '../../../core/model/scene-format/scene-format';
+import { geometryEntry } from '../../../core/scene/objects/geometry-entry';
+import { trimMaterial, trimNode } from '../../../core/io/import/serialize';
+import { withoutNulls } from '../../../core/io/import/tables';
+import type { Actor, Stage } from '../../../core/runtime/context/play-context';
+
+/** The kinds that both three.js and threepp can make from their parameters. */
+const PARAMETRIC =
+  /^(Box|Sphere|Plane|Cylinder|Cone|Circle|Ring|Torus|TorusKnot|Capsule|Icosahedron|Octahedron)Geometry$/;
+/** ObjectLoader gives a node whose matrix is flat a scale of one. */
+const NEARLY_ZERO = 1e-9;
+
+type Table = Record<string, JsonObject>;
+
+/** @param reshaped Geometries that their parameters no longer describe. */
+export function writeGenerated(stage: Stage, top: Actor, reshaped: WeakSet<object>): JsonObject {
+  const objects: Object3D[] = [];
+  top.object.traverse((object) => objects.push(object));
+  for (const object of objects) settle(object, stage);
+  const tables = { geometries: {} as Table, materials: {} as Table, textures: {} as Table, images: {} as Table };
+
+  // toJSON leaves alone the entries that it finds already made.
+  for (const { geometry, name, type } of objects as Partial<Mesh>[]) {
+    if (geometry && type !== 'Sprite')
+      tables.geometries[geometry.uuid] ??= entryOf(geometry, name || type!, reshaped.has(geometry), stage);
+  }
+  const materials = new Set(objects.flatMap((object) => (object as Partial<Mesh>).material ?? []));
+  for (const material of materials) adoptTextures(material, tables, stage);
+  const meta = { ...tables, shapes: {}, skeletons: {}, animations: {}, nodes: {} };
+  const object = top.object.toJSON(meta as unknown as JSONMeta).object as unknown as JsonObject;
+  for (const material of materials) trimMaterial(tables.materials[material.uuid]!, material);
+  trim(object, top.object, new Set(objects.map(({ uuid }) => uuid)));
+
+  const lists = Object.entries(tables).map(([name, table]) => [name, Object.values(table)] as const);
+  const metadata = { version: 4.7, type: 'Object', generator: 'Scenewright' };
+  const used = Object.fromEntries(lists.filter(([, entries]) => entries.length));
+  return sameInBothDialects(asObject(withoutNulls({ metadata, ...used, object })));
+}
+
+function settle(object: Object3D, stage: Stage): void {
+  const actor = stage.actorOf(object);
+  if (actor?.node)
+    throw new UserError(`The generator added "${actor.label}", which is in the scene already. Add its clone().`);
+  if ('isSkinnedMesh' in object) throw new UserError('A generator cannot copy a skinned mesh.');
+  if (actor) Object.assign(object, { name: stage.nameOf(actor), userData: actor.userData });
+  if (!actor?.isFrozen && object.scale.toArray().includes(0)) {
+    object.scale.fromArray(object.scale.toArray().map((factor) => factor || NEARLY_ZERO));
+    object.updateMatrix();
+  }
+  if (object.matrixAutoUpdate) object.updateMatrix();
+  object.matrixAutoUpdate = true;
+}
+
+function entryOf(geometry: BufferGeometry, owner: string, isReshaped: boolean, stage: Stage): JsonObject {
+  const { uuid, type, name, parameters } = geometry as BufferGeometry & { parameters?: JsonObject };
+  if (isReshaped || !PARAMETRIC.test(type)) return geometryEntry(geometry, owner, (text) => stage.warn(text));
+  return { uuid, type, name: name || undefined, ...parameters };
+}
+
+/** A texture's picture can only be one that the document has. A slot with any other is emptied. */
+function adoptTextures(
+  material: Material,
+  tables: { textures: Table; images: Table },
+  { graph: { format } }: Stage,
+): void {
+  const stored = (table: 'textures' | 'images', uuid: string): JsonObject | undefined =>
+    format instanceof SceneFormat ? format.entries(table).find(({ value }) => value.uuid === uuid)?.value : undefined;
+  for (const [slot, texture] of Object.entries(material)) {
+    if (!(texture instanceof Texture)) continue;
+    const entry = stored('textures', texture.uuid);
+    const image = stored('images', asString(entry?.image));
+    if (!entry || !image) {
+      Object.assign(material, { [slot]: null });
+      continue;
+    }
+    const { metadata } = (format as SceneFormat).holder.value;
+    const spelled = sameInBothDialects({ metadata, textures: [entry], images: [image] });
+    const { offset, repeat, center, rotation, wrapS, wrapT, minFilter, magFilter, anisotropy } = texture;
+    const laying = { offset: [...offset], repeat: [...repeat], center: [...center], rotation, wrap: [wrapS, wrapT] };
+    tables.textures[texture.uuid] = {
+      ...asObject(asList(spelled.textures)[0]),
+      ...laying,
+      minFilter,
+      magFilter,
+      anisotropy,
+    };
+    tables.images[asString(image.uuid)] = asObject(asList(spelled.images)[0]);
+  }
+}
+
+function trim(node: JsonObject, object: Object3D, uuids: ReadonlySet<string>): void {
+  const { shadow } = node;
+  if ('isInstancedMesh' in object) {
+    // A file has room for only the instances that it draws.
+    for (const { array, itemSize } of [node.instanceMatrix, node.instanceColor].map(asObject))
+      if (Array.isArray(array)) array.length = (object as InstancedMesh).count * Number(itemSize);
+  }
+  trimNode(node, uuids);
+  if (node.layers === 1) delete node.layers;
+  if (shadow && (object as DirectionalLight).castShadow) node.shadow = shadow;
+  asList(node.children).forEach((child, i) => trim(asObject(child), object.children[i]!, uuids));
+}

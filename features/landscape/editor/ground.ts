@@ -1,0 +1,56 @@
+// Where the pointer meets the world.
+import { Plane, Vector3, type Ray } from 'three';
+import type { Format } from '../../../core/model/nodes/format';
+import type { Vec3 } from '../../../core/model/nodes/transform';
+import { toMillimeter } from '../model/terrain';
+import type { Spot } from '../../../kit/editor/commands/files';
+import type { Editor } from '../../../kit/editor/editor';
+import { spotAt } from '../../../kit/editor/commands/file-drop';
+import type { Target } from '../../../kit/editor/tools/resting';
+import { rayOf } from '../../../viewer/picking';
+import { footingAt } from './footing';
+
+export const isWorld = ({ kind }: Format): boolean => kind === 'world';
+
+export const rayAt = ({ viewport }: Editor, event: MouseEvent): Ray => rayOf(viewport.aimOf(event));
+
+/** Nothing where the pointer is beyond the horizon. */
+export function levelAt(editor: Editor, event: MouseEvent, height: number): Vector3 | undefined {
+  const point = rayAt(editor, event).intersectPlane(new Plane(new Vector3(0, -1, 0), height), new Vector3());
+  return point ? snapped(point, stepFor(editor, event)) : undefined;
+}
+
+/** The first surface, or else the plane of the grid. */
+export function groundAt(editor: Editor, event: MouseEvent): Vector3 | undefined {
+  const { view } = editor.viewport;
+  const [hit, step] = [view.cast(rayAt(editor, event)), stepFor(editor, event)];
+  if (!hit) return levelAt(editor, event, 0);
+  const point = snapped(hit.point, step);
+  return step > 0 ? point.setY(footingAt(view, hit, point, step)) : point;
+}
+
+/** Whether the pointer is on an entity, such as a floor, and so not on the terrain that may lie under it. */
+export const isOnEntity = (editor: Editor, event: MouseEvent): boolean =>
+  editor.viewport.view.cast(rayAt(editor, event))?.node.kind === 'entity';
+
+export const targetAt = (editor: Editor, event: MouseEvent): Target => ({
+  hit: editor.viewport.view.cast(rayAt(editor, event)),
+  step: stepFor(editor, event),
+});
+
+/** As `spotAt`, for a drag inside the page, where Shift is free to mean snapping. */
+export function snappedSpotAt(editor: Editor, event: MouseEvent): Spot | undefined {
+  const [spot, step] = [spotAt(editor, event), stepFor(editor, event)];
+  return spot && step > 0 ? { ...spot, step, point: groundAt(editor, event) ?? spot.point } : spot;
+}
+
+/** 0 for no snapping. As with the gizmo, Shift turns it on, or off if it is on already. */
+function stepFor({ preferences, gizmo }: Editor, { shiftKey }: MouseEvent): number {
+  return (preferences.snap.peek() === 'grid') === shiftKey ? 0 : gizmo.steps.peek().move;
+}
+
+const snapped = (point: Vector3, step: number): Vector3 =>
+  step > 0 ? point.set(step * Math.round(point.x / step), point.y, step * Math.round(point.z / step)) : point;
+
+export const storable = (point: Vector3, lift = 0): Vec3 =>
+  [point.x, point.y + lift, point.z].map(toMillimeter) as Vec3;

@@ -1,0 +1,76 @@
+import { BrushStroke, type Brush, type Place } from '../model/brush';
+import type { Node } from '../../../core/model/nodes/format';
+import { NotNow } from '../../../kit/editor/state/notice';
+import type { Mirror } from '../../../viewer/mirror';
+import type { Stroke } from '../../../kit/editor/tools/toolbox';
+
+/** A longer silence means that the tab was hidden, and is not made up for. */
+const LONGEST_GAP_SECONDS = 2;
+
+interface Parts {
+  mirror: Mirror;
+  node: Node;
+  brush: Brush;
+  placeOf: (event: PointerEvent) => Place | undefined;
+}
+
+/** Feeds a stroke with the pointer's path and the passing time, and stores it when the button comes up. */
+export class HeldBrush implements Stroke {
+  /** Resolves once the host has the stroke, or it has been cancelled. */
+  readonly done: Promise<void>;
+  private readonly path: [place: Place | undefined, seconds: number][] = [];
+  private state: 'held' | 'released' | 'cancelled' = 'held';
+  private place: Place | undefined;
+  private time: number;
+  private seconds = 0;
+
+  /** @param previous The last stroke, whose result this one builds on. */
+  constructor(
+    private readonly parts: Parts,
+    press: PointerEvent,
+    previous: Promise<unknown>,
+  ) {
+    this.time = press.timeStamp;
+    this.move(press);
+    this.done = previous.then(() => this.run());
+  }
+
+  move(event: PointerEvent): void {
+    // A slow page gets one event a frame, and the rest of the path is inside it.
+    const events = event.getCoalescedEvents?.() ?? [];
+    for (const each of events.length ? events : [event]) {
+      this.place = this.parts.placeOf(each);
+      this.note(each.timeStamp);
+    }
+  }
+
+  finish({ timeStamp }: PointerEvent): void {
+    this.note(timeStamp);
+    this.state = 'released';
+  }
+
+  cancel(): void {
+    this.state = 'cancelled';
+  }
+
+  private note(time: number): void {
+    this.seconds += Math.min(Math.max(time - this.time, 0) / 1000, LONGEST_GAP_SECONDS);
+    this.time = Math.max(time, this.time);
+    this.path.push([this.place, this.seconds]);
+  }
+
+  private async run(): Promise<void> {
+    const { mirror, node, brush } = this.parts;
+    mirror.preview();
+    const stroke = new BrushStroke(node, brush);
+    while (this.state !== 'cancelled') {
+      if (stroke.isTakenBack) throw new NotNow('The file changed during that stroke, so it was not made.');
+      const effects = this.path.splice(0).flatMap((sample) => stroke.advance(...sample));
+      mirror.previewStep(stroke, effects);
+      if (this.state === 'released') return void (await mirror.edit(stroke.intent()));
+      await new Promise(requestAnimationFrame);
+      if (this.state === 'held') this.note(performance.now());
+    }
+    mirror.preview();
+  }
+}

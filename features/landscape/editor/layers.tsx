@@ -1,0 +1,119 @@
+// A terrain's layers: their settings in the inspector, and the choice of one on the brush's card.
+import { useEffect, useState } from 'preact/hooks';
+import { coverageColor } from '../scene/terrain-colors';
+import { toggle } from '../../../core/model/components/fields';
+import { messageOf } from '../../../core/errors';
+import type { Node } from '../../../core/model/nodes/format';
+import { findProject, linkOf } from '../../../core/model/world-format/project';
+import { hexOf } from '../model/fields';
+import { looseTerrain } from '../model/terrain';
+import { attempt } from '../../../kit/editor/commands';
+import type { Editor } from '../../../kit/editor/editor';
+import { assets } from '../../../kit/editor/state/host';
+import { IconButton } from '../../../kit/editor/controls/icon';
+import { FieldRow } from '../../../kit/editor/controls/field-row';
+import { Section } from '../../../kit/editor/controls/section';
+import { looseSetting } from '../../../kit/editor/controls/setting';
+import { shrink, Thumbnail, type SmallPicture } from '../../../kit/editor/controls/thumbnail';
+import { addLayer, chooseTexture } from './commands';
+import { FieldRows } from './field-rows';
+
+const COVERAGE = toggle({ label: 'Show coverage', default: false, hint: 'A plain color for each layer' });
+
+interface Props {
+  editor: Editor;
+  node: Node;
+}
+
+export function LayersSection({ editor, node }: Props) {
+  const { mirror, canEdit } = editor;
+  void mirror.revision.value;
+  const { layers } = looseTerrain(node.value);
+  async function retexture(item: number): Promise<void> {
+    const value = await chooseTexture();
+    if (value === undefined) return;
+    await mirror.edit({ kind: 'landscapeField', node: node.handle, table: 'layer', item, field: 'textureRef', value });
+  }
+  return (
+    <Section title="Layers">
+      {layers.map(({ textureRef }, item) => (
+        <div key={item} class="layer-settings">
+          <div class="layer">
+            <Swatches layer={item} textureRef={textureRef} />
+            <b>Layer {item + 1}</b>
+            <IconButton
+              icon="folder-opened"
+              label={`Choose the Texture of Layer ${item + 1}`}
+              disabled={!canEdit.value}
+              onClick={() => attempt(editor, () => retexture(item))}
+            />
+            <IconButton
+              icon="trash"
+              label={`Remove Layer ${item + 1}`}
+              disabled={!canEdit.value}
+              onClick={() => void mirror.edit({ kind: 'removeLayer', node: node.handle, layer: item })}
+            />
+          </div>
+          <FieldRows editor={editor} nodes={[node]} table="layer" item={item} />
+        </div>
+      ))}
+      <LayerTools editor={editor} node={node} />
+    </Section>
+  );
+}
+
+export function LayerChooser({
+  editor,
+  node,
+  chosen,
+  choose,
+}: Props & { chosen: number; choose: (layer: number) => void }) {
+  void editor.mirror.revision.value;
+  const { layers } = looseTerrain(node.value);
+  return (
+    <>
+      <div role="group" aria-label="Layer to paint">
+        {layers.map(({ id, textureRef }, layer) => (
+          <button key={layer} class="icon-button layer" aria-pressed={layer === chosen} onClick={() => choose(layer)}>
+            <Swatches layer={layer} textureRef={textureRef} />
+            <b>{id || `Layer ${layer + 1}`}</b>
+          </button>
+        ))}
+      </div>
+      <LayerTools editor={editor} node={node} onAdded={() => choose(layers.length)} />
+    </>
+  );
+}
+
+function LayerTools({ editor, node, onAdded }: Props & { onAdded?: () => void }) {
+  const { showsCoverage } = editor.preferences;
+  void editor.mirror.revision.value;
+  const setting = looseSetting(COVERAGE, showsCoverage.value, (value) => (showsCoverage.value = value === true));
+  const add = (): void => attempt(editor, async () => (await addLayer(editor)) && onAdded?.());
+  return (
+    <>
+      <button class="button secondary" disabled={!editor.canEdit.value} onClick={add}>
+        Add Layer…
+      </button>
+      {looseTerrain(node.value).layers.length > 0 && <FieldRow editor={editor} setting={setting} />}
+    </>
+  );
+}
+
+/** The layer's texture, and its color in the coverage view. */
+function Swatches({ layer, textureRef }: { layer: number; textureRef: string }) {
+  const [picture, setPicture] = useState<SmallPicture>({});
+  useEffect(() => {
+    let isWanted = true;
+    void findProject(assets)
+      .then((project) => (textureRef ? shrink({ url: linkOf(project, textureRef) }) : {}))
+      .catch((error: unknown) => ({ fault: messageOf(error) }))
+      .then((made) => isWanted && setPicture(made));
+    return () => void (isWanted = false);
+  }, [textureRef]);
+  return (
+    <span class="swatches" title={picture.fault} style={{ '--coverage': hexOf(coverageColor(layer)) }}>
+      <Thumbnail picture={picture} />
+    </span>
+  );
+}

@@ -1,0 +1,51 @@
+// What changes a landscape's picture without changing the document.
+import { computed, effect } from '@preact/signals';
+import { waterClock } from '../scene/water';
+import { asNumber } from '../../../core/document/json';
+import { terrainNodeOf } from '../model/terrain';
+import type { Editor } from '../../../kit/editor/editor';
+
+/** Two frames that take longer than this are a strain. */
+const EASY_MILLISECONDS = 50;
+
+export function keepLandscapeLive(editor: Editor): void {
+  const { mirror, viewport, preferences } = editor;
+  preferences.showsCoverage.subscribe(() => {
+    const format = mirror.format.peek();
+    const terrain = format && terrainNodeOf(format);
+    if (terrain) viewport.view.redraw(terrain);
+  });
+  animateWater(editor);
+}
+
+/** The one thing that asks for frames while nothing else changes. */
+function animateWater({ mirror, viewport, preferences, playback }: Editor): void {
+  const isMoving = computed(() => {
+    const format = mirror.format.value;
+    void mirror.revision.value;
+    if (format?.kind !== 'world' || !preferences.animatesWater.value || playback.state.value === 'paused') return false;
+    const waters = ['water', 'rivers'].flatMap((key) => format.tree.recordsAt(format.root, key));
+    return waters.some(({ value }) =>
+      asNumber(value.flowSpeed, asNumber(value.waveSpeed, 0) * asNumber(value.waveAmplitude, 0)),
+    );
+  });
+  viewport.pilots.push(() => {
+    if (isMoving.peek()) waterClock.value = performance.now() / 1000;
+    return false;
+  });
+  effect(() => {
+    if (!isMoving.value) return;
+    let isOn = true;
+    void (async () => {
+      while (isOn) {
+        const start = performance.now();
+        viewport.requestFrame();
+        // The second comes once the first has been drawn, so a slow machine rests for longer.
+        for (let frames = 2; frames--;) await new Promise(requestAnimationFrame);
+        const lateness = performance.now() - start - EASY_MILLISECONDS;
+        if (lateness > 0) await new Promise((resolve) => setTimeout(resolve, Math.min(2 * lateness, 1000)));
+      }
+    })();
+    return () => (isOn = false);
+  });
+}

@@ -1,0 +1,68 @@
+import type { Node } from '../../../core/model/nodes/format';
+import { FIELD_TABLES, hasTable } from '../model/fields';
+import { readRiver } from '../model/river';
+import { terrainNodeOf } from '../model/terrain';
+import type { Editor } from '../../../kit/editor/editor';
+import { IconButton } from '../../../kit/editor/controls/icon';
+import { Section } from '../../../kit/editor/controls/section';
+import type { Inspected } from '../../../kit/editor/controls/setting';
+import { CommandButton } from './command-button';
+import { FieldRows } from './field-rows';
+import { TerrainSections } from './terrain-section';
+
+const PLAIN_TABLES = ['environment', 'light', 'water', 'river'] as const;
+
+/** The inspector's part for a world's environment, lights, water, rivers and terrain. */
+export function LandscapeSections({ inspected }: { inspected: Inspected }) {
+  const { editor, format, nodes } = inspected;
+  const tables = PLAIN_TABLES.filter((key) => nodes.every((node) => hasTable(format.kind, node, FIELD_TABLES[key])));
+  const only = nodes.length === 1 ? nodes[0] : undefined;
+  return (
+    <>
+      {tables.map((table) => (
+        <Section key={table} title={FIELD_TABLES[table].label}>
+          <FieldRows editor={editor} nodes={nodes} table={table} />
+          {table === 'river' && terrainNodeOf(format) && (
+            <CommandButton editor={editor} command="carveRiverbed" label="Carve Riverbed" />
+          )}
+        </Section>
+      ))}
+      {only?.kind === 'river' && <RiverPoints editor={editor} node={only} />}
+      {only?.kind === 'terrain' && <TerrainSections editor={editor} node={only} />}
+    </>
+  );
+}
+
+function RiverPoints({ editor, node }: { editor: Editor; node: Node }) {
+  void editor.mirror.revision.value;
+  const { points } = readRiver(node.value);
+  const actionsFor = (point: number) => (
+    <>
+      <IconButton
+        icon="add"
+        label={`Insert after Point ${point + 1}`}
+        disabled={!editor.canEdit.value}
+        onClick={() => void editor.mirror.edit({ kind: 'insertRiverPoint', node: node.handle, point })}
+      />
+      <IconButton
+        icon="trash"
+        label={`Remove Point ${point + 1}`}
+        disabled={!editor.canEdit.value || points.length <= 2}
+        onClick={() => void editor.mirror.edit({ kind: 'removeRiverPoint', node: node.handle, point })}
+      />
+    </>
+  );
+  return (
+    <Section title="Points" badge={String(points.length)}>
+      {points.map((_, item) => (
+        <FieldRows
+          key={item}
+          {...{ editor, item }}
+          nodes={[node]}
+          table="point"
+          actions={{ width: actionsFor(item) }}
+        />
+      ))}
+    </Section>
+  );
+}

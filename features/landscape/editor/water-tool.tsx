@@ -1,0 +1,71 @@
+import { signal } from '@preact/signals';
+import { Vector3 } from 'three';
+import { number, toggle } from '../../../core/model/components/fields';
+import { WATER_FIELDS } from '../model/fields';
+import { newWater, WATER_DEPTH, WATER_LEVEL } from '../model/new-items';
+import { pondUnder, type WaterBox } from '../model/pond';
+import { usableTerrainOf } from '../model/terrain';
+import { insertNew } from './commands';
+import type { Editor } from '../../../kit/editor/editor';
+import { ToolOptions } from '../../../kit/editor/tools/tool-options';
+import type { ViewportTool } from '../../../kit/editor/tools/toolbox';
+import { groundAt, isOnEntity, isWorld, levelAt, storable } from './ground';
+import { Trace } from './trace';
+
+/** In meters. Bloom's editor makes nothing smaller. */
+export const SHORTEST_SHORE = 0.5;
+
+export function waterTool(editor: Editor): ViewportTool {
+  const options = new ToolOptions('waterTool', {
+    fills: toggle({ label: 'Fill hollows', default: true, hint: 'Up to the rim, as a pond' }),
+    level: number({
+      label: 'Surface',
+      default: WATER_LEVEL,
+      unit: 'm',
+      hint: 'Above where the drag begins, if it fills no hollow',
+    }),
+    depth: number({ label: 'Depth', default: WATER_DEPTH, min: 0.01, unit: 'm' }),
+    ...WATER_FIELDS,
+  });
+  const corners = signal<[Vector3, Vector3] | undefined>(undefined);
+
+  function create([from, to]: [Vector3, Vector3], isOnTerrain: boolean): void {
+    const { fills, level, depth, ...look } = options.values;
+    const size = storable(new Vector3(Math.abs(to.x - from.x), depth, Math.abs(to.z - from.z)));
+    if (Math.min(size[0], size[2]) <= SHORTEST_SHORE)
+      return editor.notice.show(`Drag a rectangle with both sides over ${SHORTEST_SHORE} m.`);
+    const box: WaterBox = { surface: storable(from.clone().lerp(to, 0.5), level), size };
+    const terrain = fills && isOnTerrain ? usableTerrainOf(editor.mirror.format.peek()!) : undefined;
+    insertNew(editor, newWater((terrain && pondUnder(terrain, box)) ?? box, look));
+  }
+
+  return {
+    id: 'water',
+    label: 'Water Tool',
+    icon: 'water',
+    shortcut: 'U',
+    hint: 'Drag a rectangle over a hollow to fill it, or on any ground.',
+    options,
+    isOffered: isWorld,
+    press(event) {
+      const from = groundAt(editor, event);
+      if (!from) return undefined;
+      const isOnTerrain = !isOnEntity(editor, event);
+      let to = from;
+      return {
+        move: (move) => (corners.value = [from, (to = levelAt(editor, move, from.y) ?? to)]),
+        cancel: () => (corners.value = undefined),
+        finish() {
+          corners.value = undefined;
+          create([from, to], isOnTerrain);
+        },
+      };
+    },
+    overlay() {
+      if (!corners.value) return null;
+      const [from, to] = corners.value;
+      const loop = [from, from.clone().setX(to.x), to, from.clone().setZ(to.z)];
+      return <Trace viewport={editor.viewport} label="New water" loops={[loop]} isFilled />;
+    },
+  };
+}

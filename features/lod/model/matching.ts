@@ -1,0 +1,76 @@
+// Pairs an object's meshes with those of a level file, and fits the level's geometry to them.
+import { Box3, BufferAttribute, Texture, type BufferGeometry, type Matrix4, type Mesh, type Object3D } from 'three';
+import { floatsOf } from '../../../core/scene/objects/geometry-entry';
+
+/** How far a level's box may be from its mesh's, in diagonals. Beyond that it is of another shape. */
+const MOST_MISFIT = 0.5;
+
+export interface Named {
+  name: string;
+}
+
+export function meshesOf(model: Object3D): Mesh[] {
+  const meshes: Mesh[] = [];
+  model.traverse((part) => 'isMesh' in part && meshes.push(part as Mesh));
+  return meshes;
+}
+
+export const isRigid = (part: Mesh): boolean =>
+  part.type === 'Mesh' && !('isInstancedMesh' in part || 'isBatchedMesh' in part);
+
+/** For each of `own`, its partner by name, or else by order if the counts agree. */
+export function matchMeshes<T extends Named>(own: readonly Named[], level: readonly T[]): (T | undefined)[] {
+  const keyOf = ({ name }: Named): string => name.replace(/\s+/g, '_');
+  const byName = new Map<string, T[]>();
+  for (const mesh of level) if (mesh.name && !byName.get(keyOf(mesh))?.push(mesh)) byName.set(keyOf(mesh), [mesh]);
+  const partners = own.map((mesh) => byName.get(keyOf(mesh))?.shift());
+  if (own.length !== level.length) return partners;
+  const taken = new Set(partners);
+  const spare = level.filter((mesh) => !taken.has(mesh));
+  return partners.map((partner) => partner ?? spare.shift());
+}
+
+/** Whether the geometry has all that the mesh's own material and morphs read. */
+export function canWear({ geometry: own, material }: Mesh, level: BufferGeometry): boolean {
+  if (Array.isArray(material)) return false;
+  const maps = Object.values(material).filter((value): value is Texture => value instanceof Texture);
+  const read = ['normal', material.vertexColors && 'color', ...maps.map(({ channel }) => `uv${channel || ''}`)];
+  const morphsOf = ({ morphAttributes }: BufferGeometry): number => Object.values(morphAttributes)[0]?.length ?? 0;
+  const isMissing = (name: string | false): boolean => Boolean(name && own.attributes[name] && !level.attributes[name]);
+  return !read.some(isMissing) && morphsOf(own) === morphsOf(level);
+}
+
+/**
+ * The level's geometry in the mesh's own frame. Nothing, if it is not of the same shape.
+ * Their places differ if the level was exported so, and also if the user has moved the part. The boxes tell which.
+ * @param rest From the mesh to the root of its model.
+ */
+export function fitted(
+  own: BufferGeometry,
+  rest: Matrix4,
+  { geometry, matrixWorld }: Mesh,
+): BufferGeometry | undefined {
+  const [wanted, given] = [boxOf(own), boxOf(geometry)];
+  const misfitOf = ({ min, max }: Box3): number =>
+    (min.distanceTo(wanted.min) + max.distanceTo(wanted.max)) / wanted.min.distanceTo(wanted.max);
+  const change = rest.clone().invert().multiply(matrixWorld);
+  const [asItIs, changed] = [misfitOf(given), misfitOf(new Box3().copy(given).applyMatrix4(change))];
+  const canChange = change.determinant() > 0 && !Object.keys(geometry.morphAttributes).length;
+  if (canChange && changed < Math.min(asItIs - 1e-4, MOST_MISFIT)) return transformed(geometry, change);
+  return asItIs < MOST_MISFIT ? geometry : undefined;
+}
+
+function boxOf(geometry: BufferGeometry): Box3 {
+  if (!geometry.boundingBox) geometry.computeBoundingBox();
+  return geometry.boundingBox!;
+}
+
+function transformed(geometry: BufferGeometry, matrix: Matrix4): BufferGeometry {
+  const copy = geometry.clone();
+  // Quantized values have no room to move.
+  for (const name of ['position', 'normal', 'tangent']) {
+    const attribute = copy.attributes[name];
+    if (attribute) copy.setAttribute(name, new BufferAttribute(floatsOf(attribute), attribute.itemSize));
+  }
+  return copy.applyMatrix4(matrix);
+}

@@ -1,0 +1,23 @@
+// Which meshes get levels without asking for them.
+import type { Material, Mesh } from 'three';
+import type { SceneGraph } from '../../../core/scene/scene-graph';
+import { trianglesOf } from '../model/generated';
+import { AUTOMATIC_FROM_TRIANGLES } from '../model/group';
+import { isRigid } from '../model/matching';
+
+/** A brush changes these in place, and a walker is always near some part of them. */
+const LANDSCAPE = new Set(['terrain', 'water', 'river']);
+
+export const isLarge = ({ geometry }: Mesh): boolean => trianglesOf(geometry) >= AUTOMATIC_FROM_TRIANGLES;
+
+export function suitsAutomatic(part: Mesh, graph: SceneGraph): boolean {
+  if (!isLarge(part) || !isRigid(part) || LANDSCAPE.has(graph.nodeOf(part)?.kind ?? '')) return false;
+  for (let above = part.parent; above; above = above.parent) if (above.type === 'LOD') return false;
+  return ![part.material].flat().some(showsItsVertices);
+}
+
+/** With fewer vertices it would look different from any distance. */
+function showsItsVertices(material: Material): boolean {
+  const { wireframe, displacementMap, isShaderMaterial } = material as unknown as Record<string, unknown>;
+  return Boolean(wireframe || displacementMap || isShaderMaterial);
+}

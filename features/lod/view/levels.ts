@@ -1,0 +1,289 @@
+import { Vector3, type BufferGeometry, type Camera, type Mesh, type Object3D } from 'three';
+import { folderOf } from '../../../core/model/files/assets';
+import type { BuildServices } from '../../../core/scene/objects/builder';
+import type { SceneGraph } from '../../../core/scene/scene-graph';
+import type { JsonObject } from '../../../core/document/json';
+import { nodesUnder, type Node } from '../../../core/model/nodes/format';
+import { AUTOMATIC, readGroup } from '../model/group';
+import { isRigid } from '../model/matching';
+import { nestedEntryOf, readProvenance } from '../../packs/model/provenance';
+import { NOTHING } from '../../../viewer/batch';
+import type { Instancer } from '../../../viewer/instancer';
+import { isLarge, suitsAutomatic } from './automatic';
+import { Doubles } from './lod-proxies';
+import { Lenders } from './lenders';
+import { Stock, type LevelServices } from './lod-cache';
+import { Subject, type Surroundings } from './subject';
+
+/**
+ * Chooses the level of detail of each subject, and tells the instancer what to draw in place of its meshes.
+ * Changes are noted as they come and worked out before a frame. A small mesh outside any group is never noted.
+ */
+export class Levels implements Surroundings {
+  readonly stock: Stock;
+  /** Is another whenever `reportOn` may have something new to say. */
+  revision = Symbol();
+  private readonly subjects = new Set<Subject>();
+  /** By the object of the node that has the group, with the group as JSON. */
+  private readonly groups = new Map<Object3D, { subject: Subject; stored: JsonObject }>();
+  private readonly subjectOfPart = new Map<Object3D, Subject>();
+  /** Pieces from a pack that have no group of their own. */
+  private readonly pieces = new Set<Node>();
+  private readonly unread = new Set<Node>();
+  private readonly unsorted = new Set<Object3D>();
+  private readonly moved = new Set<Subject>();
+  private readonly outdated = new Set<Subject>();
+  private readonly waiting = { pieces: new Set<Node>(), subjects: new Set<Subject>() };
+  /** What Play bends or rewrites. */
+  private readonly reshaped = new Set<BufferGeometry>();
+  private readonly seen = { from: new Vector3(NaN), zoom: NaN };
+  private readonly doubles = new Doubles();
+  private readonly lenders: Lenders;
+  private hasStockChanged = false;
+
+  /** @param onChange Asks for a frame. */
+  constructor(
+    private readonly graph: SceneGraph,
+    private readonly instancer: Instancer,
+    build: BuildServices,
+    private readonly services: LevelServices,
+    private readonly onChange: () => void,
+  ) {
+    this.stock = new Stock(graph, build, services, () => {
+      this.hasStockChanged = true;
+      onChange();
+    });
+    this.lenders = new Lenders(graph);
+    graph.scene.add(this.doubles.group);
+  }
+
+  /** Call it for a node that is new, or whose userData has changed. */
+  read(node: Node): void {
+    const { graph, groups } = this;
+    this.lenders.add(node);
+    const has = (key: string): boolean => graph.format.entryOf(node, key) !== undefined;
+    if (has('lod') || has('packRef') || (groups.size && groups.has(graph.objectOf(node.handle)!)))
+      this.unread.add(node);
+  }
+
+  /** Call it when a node has been given another id. */
+  reindex(): void {
+    this.lenders.reindex();
+  }
+
+  forget(node: Node, object: Object3D): void {
+    this.lenders.remove(node);
+    this.unread.delete(node);
+    this.pieces.delete(node);
+    this.waiting.pieces.delete(node);
+    this.ungroup(object);
+  }
+
+  /** Call it for a part that is new, has moved, or has another geometry or parent. */
+  update(part: Object3D): void {
+    if (!('geometry' in part)) return;
+    this.lenders.notice(part);
+    if (this.subjectOfPart.has(part) || isLarge(part as Mesh) || this.groupAbove(part)) this.unsorted.add(part);
+  }
+
+  remove(part: Object3D): void {
+    this.lenders.notice(part);
+    this.unsorted.delete(part);
+    this.leave(part);
+  }
+
+  /** Its meshes keep their detail until `endReshaping`. */
+  reshape(geometry: BufferGeometry): void {
+    if (this.reshaped.has(geometry)) return;
+    this.reshaped.add(geometry);
+    this.outdateUsersOf(new Set([geometry]));
+  }
+
+  endReshaping(): void {
+    const geometries = new Set(this.reshaped);
+    this.reshaped.clear();
+    if (geometries.size) this.outdateUsersOf(geometries);
+  }
+
+  /** Call it when packs have come, gone or changed. */
+  forgetPacks(): void {
+    this.stock.forgetPacks();
+    for (const node of this.pieces) this.unread.add(node);
+    this.reconsider();
+  }
+
+  /** Call it when `isAutomatic` has changed. */
+  reconsider(): void {
+    for (const subject of this.subjects) this.outdated.add(subject);
+    this.onChange();
+  }
+
+  /** Call it before drawing. @returns Whether any subject is now drawn in another way. */
+  follow(camera: Camera): boolean {
+    const { seen, moved, outdated, waiting } = this;
+    if (this.hasStockChanged) {
+      for (const node of drain(waiting.pieces)) this.unread.add(node);
+      for (const subject of drain(waiting.subjects)) outdated.add(subject);
+      this.hasStockChanged = false;
+    }
+    if (this.lenders.haveChanged())
+      for (const { subject } of this.groups.values())
+        if (subject.group.levels[subject.drawn]?.source === 'object') outdated.add(subject);
+    for (const node of drain(this.unread)) this.regroup(node);
+    for (const part of drain(this.unsorted)) this.sort(part as Mesh);
+    for (const subject of moved) subject.measure();
+
+    const zoom = camera.projectionMatrix.elements[5];
+    const hasViewChanged = zoom !== seen.zoom || !seen.from.equals(camera.position);
+    seen.from.copy(camera.position);
+    seen.zoom = zoom;
+    for (const subject of hasViewChanged ? this.subjects : moved) if (subject.choose(camera)) outdated.add(subject);
+    moved.clear();
+
+    if (outdated.size) this.revision = Symbol();
+    const hasChanged = drain(outdated).filter((subject) => this.show(subject)).length > 0;
+    this.doubles.follow();
+    return hasChanged;
+  }
+
+  /** Those that a node has for itself, with its group as JSON unless its levels are automatic. */
+  subjectsOf(node: Node): { subjects: Subject[]; stored?: JsonObject } {
+    const object = this.subjects.size ? this.graph.objectOf(node.handle) : undefined;
+    const group = object && this.groups.get(object);
+    if (group) return { subjects: [group.subject], stored: group.stored };
+    const all = object ? this.graph.partsOf(object).flatMap((part) => this.subjectOfPart.get(part) ?? []) : [];
+    return { subjects: all.filter((subject) => subject.group === AUTOMATIC && this.isActive(subject)) };
+  }
+
+  canSwap(part: Mesh): boolean {
+    return isRigid(part) && !this.reshaped.has(part.geometry) && part.geometry.attributes.position?.itemSize === 3;
+  }
+
+  namedMeshesOf({ root, parts }: Subject): { name: string; mesh: Mesh }[] {
+    const { graph } = this;
+    // An object that is built again goes to the end of its parent's children, and a node's object has no name.
+    return nodesUnder(graph.format, graph.nodeOf(root)).flatMap((node) => {
+      const object = graph.objectOf(node.handle)!;
+      const meshes = (graph.partsOf(object) as Mesh[]).filter((part) => part.isMesh && parts.has(part));
+      return meshes.map((mesh) => ({ mesh, name: mesh === object ? graph.format.nameOf(node) : mesh.name }));
+    });
+  }
+
+  objectWithId(id: string): Object3D | undefined {
+    return this.lenders.find(id);
+  }
+
+  dispose(): void {
+    this.doubles.dispose();
+    this.stock.dispose();
+  }
+
+  private isActive({ group }: Subject): boolean {
+    return group !== AUTOMATIC || this.services.isAutomatic();
+  }
+
+  private regroup(node: Node): void {
+    const { format } = this.graph;
+    const object = this.graph.objectOf(node.handle)!;
+    const from = readProvenance(nestedEntryOf(format, node, 'packRef'));
+    let stored = nestedEntryOf(format, node, 'lod');
+    this.pieces.delete(node);
+    if (from && format.entryOf(node, 'lod') === undefined) {
+      const row = this.stock.groupOfItem(from.pack, from.item);
+      this.pieces.add(node);
+      if (!row.isDone) this.waiting.pieces.add(node);
+      stored = row.value;
+    }
+    const [group, before] = [readGroup(stored), this.groups.get(object)?.subject];
+    this.ungroup(object);
+    if (!stored || !group) return;
+    const subject = new Subject(object, group, folderOf(from?.path ?? ''));
+    subject.wanted = before && before.group.forced === undefined ? before.wanted : 0;
+    this.groups.set(object, { subject, stored });
+    for (const subjects of [this.subjects, this.moved, this.outdated]) subjects.add(subject);
+    object.traverse((part) => this.update(part));
+  }
+
+  private ungroup(object: Object3D): void {
+    const subject = this.groups.get(object)?.subject;
+    if (!subject) return;
+    for (const part of [...subject.parts.keys()]) {
+      this.leave(part);
+      this.unsorted.add(part);
+    }
+    this.groups.delete(object);
+    this.doubles.set(object, undefined);
+    this.drop(subject);
+  }
+
+  private groupAbove(part: Object3D): Subject | undefined {
+    for (let above: Object3D | null = part; above && this.groups.size; above = above.parent) {
+      const group = this.groups.get(above);
+      if (group) return group.subject;
+    }
+    return undefined;
+  }
+
+  private sort(part: Mesh): void {
+    const before = this.subjectOfPart.get(part);
+    let subject = this.groupAbove(part);
+    if (!subject && suitsAutomatic(part, this.graph))
+      subject = before?.group === AUTOMATIC ? before : new Subject(part, AUTOMATIC);
+    if (subject !== before) this.leave(part);
+    if (!subject) return;
+    this.moved.add(subject);
+    if (subject === before && subject.parts.get(part)!.geometry === part.geometry) return;
+    subject.add(part);
+    this.subjectOfPart.set(part, subject);
+    this.subjects.add(subject);
+    this.outdated.add(subject);
+  }
+
+  private outdateUsersOf(geometries: ReadonlySet<BufferGeometry>): void {
+    for (const [part, subject] of this.subjectOfPart) {
+      if (!geometries.has((part as Mesh).geometry)) continue;
+      this.moved.add(subject);
+      this.outdated.add(subject);
+    }
+  }
+
+  private leave(part: Object3D): void {
+    const subject = this.subjectOfPart.get(part);
+    if (!subject) return;
+    this.subjectOfPart.delete(part);
+    subject.parts.delete(part as Mesh);
+    this.instancer.substitute(part, undefined);
+    if (subject.group === AUTOMATIC) return this.drop(subject);
+    this.moved.add(subject);
+    this.outdated.add(subject);
+  }
+
+  private drop(subject: Subject): void {
+    for (const subjects of [this.subjects, this.moved, this.outdated, this.waiting.subjects]) subjects.delete(subject);
+    this.revision = Symbol();
+  }
+
+  /** @returns Whether that has changed the picture. */
+  private show(subject: Subject): boolean {
+    const { isCulled } = subject;
+    const wanted = this.isActive(subject) ? subject.wanted : 0;
+    let level = wanted;
+    let standIns = isCulled ? undefined : subject.standInsAt(level, this, true);
+    while (!standIns && !isCulled) standIns = subject.standInsAt(--level, this, false);
+    subject.drawn = level;
+    if (level !== wanted) this.waiting.subjects.add(subject);
+    const cast = standIns && subject.castOf(level, standIns, this);
+    let hasChanged = subject.group !== AUTOMATIC && this.doubles.set(subject.root, cast);
+    for (const part of subject.parts.keys()) {
+      const isReplaced = !standIns || standIns.other !== undefined || cast?.meshes.has(part);
+      hasChanged = this.instancer.substitute(part, isReplaced ? NOTHING : standIns!.geometries.get(part)) || hasChanged;
+    }
+    return hasChanged;
+  }
+}
+
+function drain<T>(set: Set<T>): T[] {
+  const all = [...set];
+  set.clear();
+  return all;
+}

@@ -1,0 +1,144 @@
+import type { BufferGeometry, Matrix4, Mesh } from 'three';
+import type { BuildServices } from '../../../core/scene/objects/builder';
+import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
+import type { SceneGraph } from '../../../core/scene/scene-graph';
+import type { JsonObject } from '../../../core/document/json';
+import { messageOf } from '../../../core/errors';
+import { labelOf } from '../../../core/model/nodes/format';
+import { jobFor, levelFrom } from '../model/generated';
+import { fitted, meshesOf } from '../model/matching';
+import type { Simplified, SimplifyJob } from '../model/simplify';
+import { lodGroupOf, type LevelFile } from '../../packs/model/lod';
+import { linkOfRef } from '../../packs/model/paths';
+
+/** What a front end lends for levels of detail. */
+export interface LevelServices {
+  simplify(job: SimplifyJob): Promise<Simplified>;
+  /** None for a pack that is not on this machine. */
+  levelFilesOf(pack: string, item: string): Promise<LevelFile[]>;
+  /** Whether a large mesh that is in no group gets levels. */
+  isAutomatic(): boolean;
+}
+
+/** Something that is made once. When it is done, it has no value if there is none to be had. */
+export interface Order<T> {
+  isDone: boolean;
+  value?: T;
+}
+
+/** Loads each level file once, and generates each level of a geometry once. */
+export class Stock {
+  private readonly files = new Map<string, Order<Mesh[]>>();
+  private readonly rows = new Map<string, Order<JsonObject>>();
+  private readonly generated = new Map<BufferGeometry, Map<number, Order<BufferGeometry>>>();
+  /** By the level's mesh, and then by the geometry that it stands in for. */
+  private readonly fits = new WeakMap<Mesh, WeakMap<BufferGeometry, BufferGeometry>>();
+  private readonly releases: (() => void)[] = [];
+  private readonly working = new Set<Promise<void>>();
+  private lastJob: Promise<BufferGeometry | undefined> = Promise.resolve(undefined);
+
+  /** @param onChange An order is done. */
+  constructor(
+    private readonly graph: SceneGraph,
+    private readonly build: BuildServices,
+    private readonly services: LevelServices,
+    private readonly onChange: () => void,
+  ) {}
+
+  async settled(): Promise<void> {
+    while (this.working.size) await Promise.all(this.working);
+  }
+
+  /** The group that the item would get if it were placed now. */
+  groupOfItem(pack: string, item: string): Order<JsonObject> {
+    const read = async () => lodGroupOf(pack, await this.services.levelFilesOf(pack, item));
+    return this.order(this.rows, JSON.stringify([pack, item]), read);
+  }
+
+  /** The meshes of a level file. Without `starts`, only if it has been asked for before. */
+  file(ref: string, starts: boolean): Order<Mesh[]> | undefined {
+    return starts ? this.order(this.files, ref, () => this.load(ref)) : this.files.get(ref);
+  }
+
+  /** Every placement of a model gets the same geometry, so that they still share a draw call. */
+  fit(own: BufferGeometry, rest: Matrix4, level: Mesh): BufferGeometry | undefined {
+    if (!this.fits.has(level)) this.fits.set(level, new WeakMap());
+    const known = this.fits.get(level)!;
+    if (known.has(own)) return known.get(own);
+    const geometry = fitted(own, rest, level);
+    if (geometry) known.set(own, geometry);
+    if (geometry && geometry !== level.geometry) this.releases.push(() => geometry.dispose());
+    return geometry;
+  }
+
+  simplified(mesh: Mesh, ratio: number, starts: boolean): Order<BufferGeometry> | undefined {
+    const { geometry } = mesh;
+    if (!starts) return this.generated.get(geometry)?.get(ratio);
+    if (!this.generated.has(geometry)) {
+      this.generated.set(geometry, new Map());
+      geometry.addEventListener('dispose', this.dropGenerated);
+    }
+    const orders = this.generated.get(geometry)!;
+    const isWanted = (): boolean => this.generated.get(geometry) === orders;
+    const generate = async (): Promise<BufferGeometry | undefined> => {
+      try {
+        const simplified = isWanted() && (await this.services.simplify(jobFor(geometry, ratio)));
+        return simplified && isWanted() ? levelFrom(geometry, simplified) : undefined;
+      } catch (error) {
+        const node = this.graph.nodeOf(mesh);
+        const name = node ? `"${labelOf(this.graph.format, node)}"` : 'A mesh';
+        this.build.warn(`${name} could not be simplified, so it keeps its detail. ${messageOf(error)}`, node);
+        return undefined;
+      }
+    };
+    // In turn, so that a geometry which has gone by then costs nothing.
+    return this.order(orders, ratio, () => (this.lastJob = this.lastJob.then(generate)));
+  }
+
+  /** Call it when packs have come, gone or changed. */
+  forgetPacks(): void {
+    for (const release of this.releases.splice(0)) release();
+    this.files.clear();
+    this.rows.clear();
+  }
+
+  dispose(): void {
+    this.forgetPacks();
+    for (const target of [...this.generated.keys()]) this.dropGenerated({ target });
+  }
+
+  private readonly dropGenerated = ({ target }: { target: BufferGeometry }): void => {
+    target.removeEventListener('dispose', this.dropGenerated);
+    for (const { value } of this.generated.get(target)!.values()) value?.dispose();
+    this.generated.delete(target);
+  };
+
+  private order<K, T>(orders: Map<K, Order<T>>, key: K, make: () => Promise<T | undefined>): Order<T> {
+    const known = orders.get(key);
+    if (known) return known;
+    const order: Order<T> = { isDone: false };
+    orders.set(key, order);
+    const work = make().then((value) => {
+      Object.assign(order, { isDone: true, value });
+      this.working.delete(work);
+      this.onChange();
+    });
+    this.working.add(work);
+    return order;
+  }
+
+  private async load(ref: string): Promise<Mesh[] | undefined> {
+    const link = linkOfRef(ref);
+    try {
+      if (!(await this.build.assets.exists(link))) return undefined;
+      // A level is drawn with the object's own material, so its images are not read.
+      const model = await loadModel(link, { ...this.build, decodeImage: undefined });
+      this.releases.push(() => disposeModel(model));
+      return meshesOf(model);
+    } catch (error) {
+      const remedy = 'Import or update its pack again.';
+      this.build.warn(`${ref} could not be loaded, so a generated level stands in. ${messageOf(error)} ${remedy}`);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import { editable, type Command } from '../../../kit/editor/commands/guards';
+import type { Editor } from '../../../kit/editor/editor';
+import { call, choose, pickFile } from '../../../kit/editor/state/host';
+import { packBrowser } from './browser';
+import { useItem } from './using';
+
+function showPacks({ preferences }: Editor): void {
+  [preferences.showsConsole.value, preferences.dock.value] = [true, 'packs'];
+}
+
+export async function importPack(editor: Editor, link: string): Promise<void> {
+  const id = await call('importPack', link);
+  if (id === undefined) return;
+  await packBrowser.refresh(true);
+  await packBrowser.open(id);
+  showPacks(editor);
+}
+
+export async function fetchSource(editor: Editor, url: string): Promise<void> {
+  if (!(await call('fetchPackSource', url))) return;
+  await packBrowser.refresh(true);
+  await packBrowser.open();
+  showPacks(editor);
+}
+
+export const PACK_COMMANDS = {
+  async importPack(editor, given) {
+    const link = typeof given === 'string' ? given : await pickFile('Import Pack', 'Packs', ['zip']);
+    if (link) await importPack(editor, link);
+  },
+  async addPackSource(editor) {
+    const url = (await call('askText', 'The address of a pack index, which ends in index.json', ''))?.trim();
+    if (url) await fetchSource(editor, url);
+  },
+  async placeFromPack(editor) {
+    editable(editor);
+    const choices = (await packBrowser.everything()).map((entry) => {
+      const { name, tags } = entry.item;
+      return { entry, label: name, description: tags.join(', '), section: entry.pack.title };
+    });
+    const choice = await choose('Choose what to place, or to put on the selection', choices);
+    if (choice) await useItem(editor, choice.entry);
+  },
+  writeCredits: () => call('writeCredits'),
+} satisfies Record<string, Command>;

@@ -1,0 +1,217 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { explainBehavior } from '../../behavior/model/behavior';
+import { licenseLabel, PUBLIC_INDEX, type ItemKind, type ListedPack, type PackListing } from '../model/pack';
+import { attempt, runCommand } from '../../../kit/editor/commands';
+import type { Editor } from '../../../kit/editor/editor';
+import { snappedSpotAt } from '../../landscape/editor/ground';
+import { Tile, type TileFocus } from '../../../kit/editor/controls/tile';
+import { FilterInput } from '../../../kit/editor/controls/filter-input';
+import { IconButton } from '../../../kit/editor/controls/icon';
+import { poseAt, type Placeable } from '../../../kit/editor/tools/placement';
+import { packBrowser, type Entry } from './browser';
+import { fetchSource } from './commands';
+import { ItemDetails, measuresOf, PackDetails } from './details';
+import { coverOf, linkOfEntry, pictureOf } from './pictures';
+import { isLayer, misfitOf, placeableOf, takeUp, useItem } from './using';
+import { VirtualGrid } from './virtual-grid';
+
+/** Two rows of tiles under the tabs. */
+const LEAST_HEIGHT = 192;
+
+const KINDS: Record<ItemKind, { icon: string; advice: string }> = {
+  object: { icon: 'symbol-method', advice: 'Click to place it, or drag it into the viewport' },
+  texture: { icon: 'file-media', advice: 'Double-click to put it on the selection, or drag it onto a mesh' },
+  material: { icon: 'symbol-color', advice: 'Double-click to put it on the selection, or drag it onto a mesh' },
+  audio: { icon: 'unmute', advice: 'Double-click to put it on the selection, or drag it into the viewport' },
+};
+const LAYER_ADVICE = 'Double-click to paint the terrain with it';
+
+const noPicture = () => Promise.resolve({});
+
+export function PackActions({ editor }: { editor: Editor }) {
+  const pack = packBrowser.pack.value;
+  return (
+    <>
+      {pack && (
+        <IconButton icon="arrow-left" label="All Packs" text="All Packs" onClick={() => void packBrowser.open()} />
+      )}
+      <FilterInput
+        label="Search packs"
+        placeholder={pack ? `Search ${pack.title}` : 'Search all packs'}
+        value={packBrowser.query.value}
+        onChange={(text) => void packBrowser.search(text)}
+      />
+      <IconButton icon="file-zip" label="Import Pack…" onClick={() => runCommand(editor, 'importPack')} />
+      <IconButton icon="cloud-download" label="Add Pack Source…" onClick={() => runCommand(editor, 'addPackSource')} />
+      <IconButton icon="refresh" label="Refresh Packs" onClick={() => void packBrowser.refresh(true)} />
+    </>
+  );
+}
+
+export function Packs({ editor }: { editor: Editor }) {
+  useEffect(() => {
+    const { consoleHeight } = editor.preferences;
+    consoleHeight.value = Math.max(consoleHeight.peek(), LEAST_HEIGHT);
+    const refresh = (): void => void packBrowser.refresh();
+    refresh();
+    // Another tab may have imported a pack, or a list may have been edited.
+    window.addEventListener('focus', refresh);
+    return () => window.removeEventListener('focus', refresh);
+  }, []);
+  const listing = packBrowser.listing.value;
+  if (!listing) return <p class="hint">Looking for packs…</p>;
+  const showsItems = packBrowser.pack.value ?? packBrowser.query.value.trim();
+  return (
+    <div class="packs">{showsItems ? <Items editor={editor} /> : <Covers editor={editor} listing={listing} />}</div>
+  );
+}
+
+const gridState = () => ({
+  current: packBrowser.current.value,
+  onCurrent: (key: string) => (packBrowser.current.value = key),
+});
+
+function Covers({ editor, listing: { packs, sources, faults } }: { editor: Editor; listing: PackListing }) {
+  const unfetched = sources.flatMap(({ url, isFetched }) => (isFetched ? [] : url));
+  const offers = sources.some(({ url }) => url === PUBLIC_INDEX) ? unfetched : [...unfetched, PUBLIC_INDEX];
+  const current = packs.find(({ id }) => id === packBrowser.current.value);
+  const tile = (i: number, focus: TileFocus) =>
+    packs[i] ? (
+      <CoverTile editor={editor} pack={packs[i]} {...focus} />
+    ) : (
+      <SourceTile editor={editor} url={offers[i - packs.length]!} {...focus} />
+    );
+  return (
+    <>
+      <VirtualGrid label="Packs" keys={[...packs.map(({ id }) => id), ...offers]} tile={tile} {...gridState()} />
+      {current ? (
+        <PackDetails editor={editor} pack={current} />
+      ) : (
+        <section class="pack-details">
+          {faults.map((fault) => (
+            <p key={fault} role="alert">
+              {fault}
+            </p>
+          ))}
+          <p>Click a pack to open it. Nothing is downloaded until you click a cloud.</p>
+        </section>
+      )}
+    </>
+  );
+}
+
+function CoverTile({ editor, pack, ...focus }: { editor: Editor; pack: ListedPack } & TileFocus) {
+  const open = (): void => attempt(editor, () => packBrowser.open(pack.id));
+  return (
+    <Tile
+      {...focus}
+      editor={editor}
+      name={pack.title}
+      path={`${pack.title}\n${licenseLabel(pack.license)}`}
+      advice={
+        pack.zip ? 'Double-click to install it' : pack.isAtHand ? 'Click to open it' : 'Click to download its list'
+      }
+      icon={pack.isAtHand ? 'package' : 'cloud-download'}
+      badge={pack.isAtHand ? undefined : 'cloud-download'}
+      version={packBrowser.version.value}
+      draw={() => coverOf(pack)}
+      onChoose={pack.zip ? undefined : open}
+      onUse={open}
+    />
+  );
+}
+
+function SourceTile({ editor, url, ...focus }: { editor: Editor; url: string } & TileFocus) {
+  const fetch = (): void => attempt(editor, () => fetchSource(editor, url));
+  return (
+    <Tile
+      {...focus}
+      editor={editor}
+      name={url === PUBLIC_INDEX ? 'Public Packs' : new URL(url).host}
+      path={url}
+      advice="Click to download this index of packs"
+      icon="cloud"
+      version={0}
+      draw={noPicture}
+      onChoose={fetch}
+      onUse={({ type }) => type === 'keydown' && fetch()}
+    />
+  );
+}
+
+function Items({ editor }: { editor: Editor }) {
+  const [entries, pack] = [packBrowser.entries.value, packBrowser.pack.value];
+  const keys = packBrowser.keys.value;
+  const current = entries?.[keys.indexOf(packBrowser.current.value)];
+  const tile = (i: number, focus: TileFocus) => <ItemTile editor={editor} entry={entries![i]!} {...focus} />;
+  return (
+    <>
+      {entries?.length ? (
+        <VirtualGrid
+          key={`${pack?.id} ${packBrowser.query.value}`}
+          label="Pack items"
+          keys={keys}
+          tile={tile}
+          {...gridState()}
+        />
+      ) : (
+        <p class="hint">
+          {!entries
+            ? 'Reading the list…'
+            : packBrowser.query.value
+              ? 'No name or tag matches.'
+              : 'This pack lists nothing that can be used.'}
+        </p>
+      )}
+      {current ? (
+        <ItemDetails editor={editor} entry={current} />
+      ) : pack ? (
+        <PackDetails editor={editor} pack={pack} />
+      ) : (
+        // Without it, the tiles would move from under a click as the details appear.
+        <section class="pack-details">
+          <p>Click an item to see its size and license.</p>
+        </section>
+      )}
+    </>
+  );
+}
+
+function ItemTile({ editor, entry, ...focus }: { editor: Editor; entry: Entry } & TileFocus) {
+  const { item } = entry;
+  const { placement, canEdit, audition } = editor;
+  const isModel = item.kind === 'object';
+  const carried = useRef<Placeable | undefined>(undefined);
+  // A remote model without a thumbnail gets one once it has arrived.
+  const [arrivals, setArrivals] = useState(0);
+  const onFetched = (): void => setArrivals((count) => count + 1);
+  const isHeard = audition.link.value === linkOfEntry(entry);
+
+  function carry(event?: PointerEvent): void {
+    const spot = event && canEdit.peek() ? snappedSpotAt(editor, event) : undefined;
+    if (spot) placement.preview((carried.current ??= placeableOf(editor, entry, onFetched)), poseAt(spot.point), spot);
+    else placement.ghost.hide();
+    if (!event) carried.current = undefined;
+  }
+
+  return (
+    <Tile
+      {...focus}
+      editor={editor}
+      name={item.name}
+      path={[item.name, measuresOf(item).join(' · '), item.isAnimated && explainBehavior(item.behavior)]
+        .filter(Boolean)
+        .join('\n')}
+      advice={misfitOf(editor, item) ?? (isLayer(editor, item) ? LAYER_ADVICE : KINDS[item.kind].advice)}
+      icon={isHeard ? 'debug-stop' : KINDS[item.kind].icon}
+      hidesPicture={isHeard}
+      mark={item.isAnimated ? { icon: 'play', label: `Animated. ${explainBehavior(item.behavior)}` } : undefined}
+      version={packBrowser.version.value + arrivals}
+      draw={(isWanted) => pictureOf(entry, editor.services, isWanted)}
+      onChoose={isModel ? () => attempt(editor, () => takeUp(editor, entry, onFetched)) : undefined}
+      onUse={({ type }) => (!isModel || type === 'keydown') && attempt(editor, () => useItem(editor, entry))}
+      onCarry={isModel ? carry : undefined}
+      onDrop={(spot) => useItem(editor, entry, spot)}
+    />
+  );
+}

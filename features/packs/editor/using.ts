@@ -1,0 +1,197 @@
+// What a click, a double click or a drop does with each kind of item.
+import { Vector3 } from 'three';
+import { entriesOf } from '../../../core/model/components/component';
+import { sound } from '../../sound/model/component';
+import { soundAt } from '../../../core/model/derive/addables';
+import { asList, asObject, asString, type JsonObject } from '../../../core/document/json';
+import { UserError } from '../../../core/errors';
+import { nodesUnder, type Node } from '../../../core/model/nodes/format';
+import { worldMatrixOf } from '../../../core/model/nodes/placement';
+import { placement } from '../../../core/model/scene-format/primitives';
+import type { Vec3 } from '../../../core/model/nodes/transform';
+import { LAYER_IMAGE } from '../../../core/model/world-format/project';
+import type { Intent } from '../../../core/model/intents';
+import type { PackItem } from '../model/pack';
+import { nestedEntryOf } from '../model/provenance';
+import { material } from '../../../core/model/properties/material';
+import { addSound, type Spot } from '../../../kit/editor/commands/files';
+import { editable, handlesOf, selected } from '../../../kit/editor/commands/guards';
+import { present, spotInSight } from '../../../kit/editor/commands/placing';
+import type { Editor } from '../../../kit/editor/editor';
+import { call } from '../../../kit/editor/state/host';
+import { paintWith } from '../../landscape/editor/commands';
+import { editableScene, readImage } from '../../../kit/editor/controls/assign';
+import { NotNow } from '../../../kit/editor/state/notice';
+import { poseAt, type Placeable } from '../../../kit/editor/tools/placement';
+import type { Entry } from './browser';
+
+const MUSIC = 'Music';
+
+/** Why this document cannot take the item, if it cannot. */
+export function misfitOf(editor: Editor, item: PackItem): string | undefined {
+  const kind = editor.mirror.format.value?.kind;
+  if (isLayer(editor, item))
+    return LAYER_IMAGE.test(item.file) ? undefined : 'Bloom takes only a PNG or a JPEG for a terrain layer.';
+  const isSurface = item.kind === 'texture' || item.kind === 'material';
+  return isSurface && kind !== 'scene' ? `A ${kind} cannot take a pack's ${item.kind}s.` : undefined;
+}
+
+/** In a world, a texture becomes a layer of the terrain. */
+export const isLayer = ({ mirror }: Editor, { kind }: PackItem): boolean =>
+  kind === 'texture' && mirror.format.value?.kind === 'world';
+
+/** The model's bounds, which stand in while it is on its way. */
+function boxContent(box: readonly number[] = [0, 0, 0, 0, 0, 0]): JsonObject {
+  const [width, height, depth] = [0, 1, 2].map((axis) => box[axis + 3]! - box[axis]!);
+  const middle = [0, 1, 2].map((axis) => (box[axis + 3]! + box[axis]!) / 2) as Vec3;
+  return {
+    metadata: { version: 4.5, type: 'Object' },
+    geometries: [{ uuid: 'box', type: 'BoxGeometry', width, height, depth }],
+    materials: [{ uuid: 'blue', type: 'MeshStandardMaterial', color: 0x4a8cf7 }],
+    object: { uuid: 'bounds', type: 'Mesh', matrix: placement(middle), geometry: 'box', material: 'blue' },
+  };
+}
+
+/** Starts to fetch the model. @param onFetched Told whether that worked. */
+export function placeableOf(
+  { mirror }: Editor,
+  { pack, item }: Entry,
+  onFetched?: (isFetched: boolean) => void,
+): Placeable {
+  const placeable: Placeable = {
+    name: item.name,
+    content: boxContent(item.box),
+    place: (poses) => call('placePackItem', pack.id, item.id, [...poses]),
+    positions() {
+      const format = mirror.format.peek()!;
+      const isCopy = (node: Node): boolean => {
+        const packRef = nestedEntryOf(format, node, 'packRef');
+        return packRef?.pack === pack.id && packRef.item === item.id;
+      };
+      return nodesUnder(format)
+        .filter(isCopy)
+        .map((node) => new Vector3().setFromMatrixPosition(worldMatrixOf(format, node)).toArray());
+    },
+  };
+  placeable.isFetched = call('fetchPackItem', pack.id, item.id).then((fetched) => {
+    const object = {
+      uuid: 'model',
+      type: 'Group',
+      matrix: placement([0, 0, 0]),
+      threeppAsset: { path: fetched?.link, nodes: [] },
+    };
+    if (fetched) placeable.content = { metadata: { version: 4.5, type: 'Object' }, object };
+    onFetched?.(fetched !== undefined);
+    return fetched !== undefined;
+  });
+  return placeable;
+}
+
+/** Gives a model to the Scatter brush if that is in hand, and otherwise to the Place tool. */
+export function takeUp(editor: Editor, entry: Entry, onFetched: () => void): void {
+  const {
+    placement: { chosen, ghost },
+    toolbox,
+    flight,
+  } = editor;
+  editable(editor);
+  const placeable = placeableOf(editor, entry, (isFetched) => {
+    onFetched();
+    if (chosen.peek() !== placeable) return;
+    if (isFetched) ghost.replace(placeable.content);
+    else toolbox.putDown();
+  });
+  chosen.value = placeable;
+  flight.isOn.value = false;
+  if (toolbox.active.peek()?.id !== 'scatter') toolbox.takeUp('place');
+}
+
+/** At a spot, or else in the middle of the view or on the selection. */
+export async function useItem(editor: Editor, entry: Entry, spot?: Spot): Promise<void> {
+  const { pack, item } = entry;
+  editable(editor);
+  const misfit = misfitOf(editor, item);
+  if (misfit) throw new NotNow(misfit);
+  if (item.kind === 'object') {
+    const target = spot ?? spotInSight(editor);
+    return present(editor, await editor.placement.placeOne(placeableOf(editor, entry), poseAt(target.point), target));
+  }
+  if (isLayer(editor, item)) return paintWith(editor, () => call('copyPackTexture', pack.id, item.id));
+  if (item.kind === 'audio') return useSound(editor, entry, spot);
+  const meshes = meshesIn(editor, spot ? (spot.node ? [spot.node] : []) : editor.selection.nodes.peek());
+  return item.kind === 'texture' ? useTexture(editor, entry, meshes) : useMaterial(editor, entry, meshes);
+}
+
+/** A placed model is a group, so its meshes are meant. */
+function meshesIn(editor: Editor, nodes: readonly Node[]): Node[] {
+  const format = editableScene(editor);
+  const meshes = [...new Set(nodes.flatMap((node) => nodesUnder(format, node)))].filter(
+    ({ value }) => /Mesh$/.test(asString(value.type)) && value.material,
+  );
+  if (!meshes.length) throw new NotNow('Select a mesh first, or drop it on one.');
+  return meshes;
+}
+
+async function useTexture(editor: Editor, { pack, item }: Entry, meshes: readonly Node[]): Promise<void> {
+  const fetched = await call('fetchPackItem', pack.id, item.id);
+  if (!fetched) return;
+  const file = { ...(await readImage(fetched.link)), name: item.name, userData: { packRef: fetched.packRef } };
+  const format = editableScene(editor);
+  const nodes = handlesOf(meshes.filter((node) => material.subjectOf(format, node, 0)?.properties.map?.image));
+  if (!nodes.length) throw new UserError('That material cannot take a texture. Change its type to Standard first.');
+  // Every copy of a placed model shares its material, and only the selection is meant.
+  await editor.mirror.editAll([
+    { kind: 'makeUnique', nodes, sheet: 'material' },
+    { kind: 'image', nodes, sheet: 'material', property: 'map', file },
+    { kind: 'correctCredits', packRef: fetched.packRef },
+  ]);
+}
+
+async function useMaterial(editor: Editor, { pack, item }: Entry, meshes: readonly Node[]): Promise<void> {
+  const content = await call('packMaterial', pack.id, item.id);
+  if (!content) return;
+  const packRef = asObject(asObject(asObject(asList(content.materials)[0]).userData).packRef);
+  await editor.mirror.edit({ kind: 'wear', nodes: handlesOf(meshes), content }, { kind: 'correctCredits', packRef });
+}
+
+async function useSound(editor: Editor, { pack, item }: Entry, spot?: Spot): Promise<void> {
+  const nodes = spot && (spot.node || editable(editor).kind === 'scene') ? [] : handlesOf(selected(editor));
+  const file = await call('copyPackSound', pack.id, item.id);
+  if (file && spot) await addSound(editor, file, spot);
+  else if (file)
+    await editor.mirror.editAll(nodes.map((node) => ({ kind: 'addComponent', node, component: 'sound', file })));
+}
+
+/** A looping sound that is as loud everywhere. A world has no empty nodes, so there the selected entity carries it. */
+export async function useAsMusic(editor: Editor, { pack, item }: Entry): Promise<void> {
+  const format = editable(editor);
+  const isMusic = (node: Node): boolean => format.nameOf(node) === MUSIC && sound.isOn(entriesOf(format, node));
+  const carrier = nodesUnder(format).find(isMusic) ?? (format.kind === 'scene' ? undefined : selected(editor).at(-1));
+  const file = await call('copyPackSound', pack.id, item.id);
+  if (!file) return;
+  if (carrier) {
+    const on = { node: carrier.handle, component: 'sound' };
+    const intents: Intent[] = [
+      { ...on, kind: 'addComponent', file },
+      { ...on, kind: 'field', field: 'positional', value: false },
+    ];
+    await editor.mirror.editAll(intents);
+    return present(editor, [carrier.handle]);
+  }
+  const object = asObject(soundAt([0, 0, 0], file).object);
+  const own = asObject(object.userData);
+  const userData = { ...own, ...sound.setField((key) => own[key], 'positional', false) };
+  present(
+    editor,
+    await editor.mirror.edit({
+      kind: 'insert',
+      verb: 'Add',
+      content: { object: { ...object, name: MUSIC, userData } },
+    }),
+  );
+}
+
+export async function listen({ audition }: Editor, { pack, item }: Entry): Promise<void> {
+  const fetched = await call('fetchPackItem', pack.id, item.id);
+  if (fetched) await audition.toggle(fetched.link);
+}

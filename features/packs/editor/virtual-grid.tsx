@@ -1,0 +1,98 @@
+import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { TileFocus } from '../../../kit/editor/controls/tile';
+
+/** As in packs.css, with the gap. */
+const [LEAST_WIDTH, ROW_HEIGHT] = [86, 80];
+const SIDE_PADDING = 14;
+
+interface Props {
+  label: string;
+  keys: readonly string[];
+  /** The key of the tile that is in the tab order. */
+  current: string;
+  onCurrent: (key: string) => void;
+  tile: (index: number, focus: TileFocus) => ComponentChildren;
+}
+
+/** Holds only the tiles that are in sight, with a row to spare on each side. */
+export function VirtualGrid({ label, keys, current, onCurrent, tile }: Props) {
+  const box = useRef<HTMLDivElement>(null);
+  const wantsFocus = useRef(false);
+  const [sight, setSight] = useState({ across: 1, first: 0, rows: 0 });
+
+  function measure(): void {
+    const { clientWidth, clientHeight, scrollTop } = box.current!;
+    const across = Math.max(1, Math.floor((clientWidth - SIDE_PADDING) / LEAST_WIDTH));
+    const [first, rows] = [
+      Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - 1),
+      Math.ceil(clientHeight / ROW_HEIGHT) + 3,
+    ];
+    setSight((old) =>
+      old.across === across && old.first === first && old.rows === rows ? old : { across, first, rows },
+    );
+  }
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(measure);
+    observer.observe(box.current!);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+
+  useLayoutEffect(() => {
+    const chosen =
+      wantsFocus.current && box.current!.querySelector<HTMLElement>(`[data-index="${keys.indexOf(current)}"] > *`);
+    if (!chosen) return;
+    wantsFocus.current = false;
+    chosen.focus();
+  });
+
+  const { across, first, rows } = sight;
+  const allRows = Math.ceil(keys.length / across);
+  const top = Math.max(0, Math.min(first, allRows - 1));
+  const shown = keys.slice(top * across, (top + rows) * across);
+  const stop = shown.includes(current) ? current : (shown[top ? across : 0] ?? shown[0]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const page = across * Math.max(1, rows - 4);
+    const steps: Record<string, number> = {
+      ArrowLeft: -1,
+      ArrowRight: 1,
+      ArrowUp: -across,
+      ArrowDown: across,
+      PageUp: -page,
+      PageDown: page,
+      Home: -Infinity,
+      End: Infinity,
+    };
+    if (!Object.hasOwn(steps, event.key)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const index = Math.max(0, Math.min(keys.length - 1, keys.indexOf(current) + steps[event.key]!));
+    const [y, list] = [ROW_HEIGHT * Math.floor(index / across), box.current!];
+    list.scrollTop = Math.max(y + ROW_HEIGHT - list.clientHeight, Math.min(y, list.scrollTop));
+    wantsFocus.current = true;
+    measure();
+    onCurrent(keys[index]!);
+  }
+
+  return (
+    <div ref={box} class="pack-grid" role="listbox" aria-label={label} onScroll={measure} onKeyDown={onKeyDown}>
+      <div
+        role="presentation"
+        style={{
+          height: `${allRows * ROW_HEIGHT}px`,
+          paddingTop: `${top * ROW_HEIGHT}px`,
+          gridTemplateColumns: `repeat(${across}, minmax(0, 1fr))`,
+        }}
+      >
+        {shown.map((key, i) => (
+          <div key={key} role="presentation" data-index={top * across + i}>
+            {tile(top * across + i, { isCurrent: key === stop, onFocus: () => onCurrent(key) })}
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

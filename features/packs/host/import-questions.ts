@@ -1,0 +1,36 @@
+import * as vscode from 'vscode';
+import { IdTakenError, MissingFilesError, type ImportChoices } from '../node/library';
+import { plain } from '../../../kit/host/messages';
+
+const KEEP_BOTH = 'Keep Both';
+
+/** Runs an import again with each answer that it needs. @returns Nothing, if the user declines. */
+export async function askingWhenNeeded<T>(
+  add: (choices: ImportChoices) => Promise<T>,
+  choices: ImportChoices = {},
+): Promise<T | undefined> {
+  try {
+    return await add(choices);
+  } catch (error) {
+    const answer = await ask(error);
+    return answer && askingWhenNeeded(add, { ...choices, ...answer });
+  }
+}
+
+async function ask(error: unknown): Promise<ImportChoices | undefined> {
+  if (error instanceof MissingFilesError)
+    return (await vscode.window.showErrorMessage(plain(error.message), 'Import the Rest')) && { skipsMissing: true };
+  if (!(error instanceof IdTakenError)) throw error;
+  const { id, holder } = error;
+  const fate = holder.origin === 'imported' ? 'deletes the one that you have' : 'hides the one that you have';
+  const answer = await vscode.window.showWarningMessage(
+    plain(`You have a pack with the id "${id}" already: "${holder.title}".`),
+    {
+      modal: true,
+      detail: `${KEEP_BOTH} gives the new pack another id. Replace ${fate}, and suits a new version of it.`,
+    },
+    KEEP_BOTH,
+    'Replace',
+  );
+  return answer && { ifTaken: answer === KEEP_BOTH ? 'keepBoth' : 'replace' };
+}

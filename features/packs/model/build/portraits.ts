@@ -1,0 +1,86 @@
+// What a thumbnail is a photograph of, and how two photographs become one with a clear background.
+import { decode, encode } from 'fast-png';
+import type { JsonObject } from '../../../../core/document/json';
+import { placement } from '../../../../core/model/scene-format/primitives';
+import type { Vec3 } from '../../../../core/model/nodes/transform';
+import type { Viewpoint } from '../../../../core/model/nodes/viewpoint';
+
+const HALF_FIELD = (25 * Math.PI) / 180;
+/** From the model towards the eye. */
+const SIDE: Vec3 = [0.46, 0.4, 0.793];
+const MARGIN = 1.04;
+
+/** @param content A scene file, whose object is the subject. */
+export function portraitScene(content: JsonObject, background: number): JsonObject {
+  const light = (uuid: string, type: string, intensity: number, at: Vec3): JsonObject => ({
+    uuid,
+    type,
+    color: 0xffffff,
+    intensity,
+    matrix: placement(at),
+  });
+  const children = [
+    content.object!,
+    { ...light('sky', 'HemisphereLight', 1.5, [0, 1, 0]), groundColor: 0x66605a },
+    light('key', 'DirectionalLight', 2.1, [-2, 5, 4]),
+    light('rim', 'DirectionalLight', 0.6, [5, 2, -1]),
+  ];
+  return {
+    ...content,
+    object: { uuid: 'portrait', type: 'Scene', background, matrix: placement([0, 0, 0]), children },
+  };
+}
+
+/** As near as shows every corner of the box. */
+export function portraitViewpoint(box: readonly number[]): Viewpoint {
+  const target = [0, 1, 2].map((axis) => (box[axis]! + box[axis + 3]!) / 2) as Vec3;
+  const level = Math.hypot(SIDE[0], SIDE[2]);
+  const right = [SIDE[2] / level, 0, -SIDE[0] / level];
+  const up = [(-SIDE[0] * SIDE[1]) / level, level, (-SIDE[2] * SIDE[1]) / level];
+  let distance = 1e-3;
+  for (let corner = 0; corner < 8; corner++) {
+    const along = (direction: readonly number[]): number =>
+      target.reduce(
+        (sum, middle, axis) => sum + direction[axis]! * (box[axis + 3 * ((corner >> axis) & 1)]! - middle),
+        0,
+      );
+    distance = Math.max(
+      distance,
+      along(SIDE) + (MARGIN * Math.max(Math.abs(along(right)), Math.abs(along(up)))) / Math.tan(HALF_FIELD),
+    );
+  }
+  return { target, eye: target.map((middle, axis) => middle + distance * SIDE[axis]!) as Vec3 };
+}
+
+/** What differs between a PNG on black and one on white is the background showing through. */
+export function cutOut(onBlack: Uint8Array, onWhite: Uint8Array): Uint8Array {
+  const [black, white] = [decode(onBlack), decode(onWhite)];
+  const { width, height, channels } = black;
+  const data = new Uint8Array(4 * width * height);
+  for (let i = 0; i < width * height; i++) {
+    const alpha = Math.min(255, 255 - (white.data[channels * i + 1]! - black.data[channels * i + 1]!));
+    for (let c = 0; c < 3 && alpha; c++) data[4 * i + c] = Math.min(255, (255 * black.data[channels * i + c]!) / alpha);
+    data[4 * i + 3] = alpha;
+  }
+  return encode({ width, height, data });
+}
+
+/** One picture, or four from across the pack in a square of the same size. */
+export function coverOf(thumbnails: readonly Uint8Array[]): Uint8Array {
+  if (thumbnails.length < 4) return thumbnails[0]!;
+  const pictures = [0, 1, 2, 3].map((i) => decode(thumbnails[Math.floor((i * thumbnails.length) / 4)]!));
+  const half = pictures[0]!.width >> 1;
+  const data = new Uint8Array(16 * half * half);
+  pictures.forEach(({ data: pixels, width }, quarter) => {
+    for (let i = 0; i < half * half; i++) {
+      const [x, y] = [i % half, Math.floor(i / half)];
+      const four = [0, 1, width, width + 1].map((step) => 4 * (2 * y * width + 2 * x + step));
+      const sum = (of: (at: number) => number): number =>
+        four.reduce((total, at) => total + of(at) * pixels[at + 3]!, 0);
+      const alpha = sum(() => 1);
+      const color = [0, 1, 2].map((c) => (alpha ? sum((at) => pixels[at + c]!) / alpha : 0));
+      data.set([...color, alpha / 4], 4 * ((y + half * (quarter >> 1)) * 2 * half + x + half * (quarter & 1)));
+    }
+  });
+  return encode({ width: 2 * half, height: 2 * half, data });
+}

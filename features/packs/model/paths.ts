@@ -1,0 +1,32 @@
+import { joinPath, normalPath } from '../../../core/model/files/assets';
+
+/** A link that starts with this goes on with a ref. It reads only what is on this machine already. */
+export const PACKS_FOLDER = '(packs)/';
+
+export const isWebAddress = (path: string): boolean => /^https?:\/\/[^\s/]/i.test(path) && URL.canParse(path);
+
+/** Whether a path could reach outside the folder that it starts in, on any system. */
+export const leavesFolder = (path: string): boolean =>
+  [path, normalPath(path)].some((spelling) => /^([\\/]|[a-z][a-z\d+.-]*:)|\0/i.test(spelling)) ||
+  path.split(/[\\/]/).some((step) => /^\.\.[. ]*$/.test(step));
+
+/** A URL as it is, and a path from `folder`. Nothing for a path that is empty or leaves that folder. */
+export function within(folder: string, path: string): string | undefined {
+  if (isWebAddress(path)) return path;
+  return path && !leavesFolder(path) ? joinPath(folder, normalPath(path)) : undefined;
+}
+
+/** How a document names a pack's file: `PACK/path`, or a URL. */
+export const refOf = (packId: string, path: string): string => (isWebAddress(path) ? path : `${packId}/${path}`);
+
+export const linkOfRef = (ref: string): string => PACKS_FOLDER + ref;
+
+/** Fit for a file name, and for an id under the strict rules. */
+export function slugOf(name: string): string {
+  const plain = name.normalize('NFKD').replace(/\p{M}/gu, '');
+  return plain
+    .replace(/[^a-z\d]+/gi, '-')
+    .replace(/^-|-$/g, '')
+    .toLowerCase()
+    .slice(0, 60);
+}

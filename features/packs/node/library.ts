@@ -1,0 +1,268 @@
+// Every pack that a user has, from whatever source. Nothing is fetched without a `Transfer`.
+import path from 'node:path';
+import { findName, stemOf } from '../../../core/model/files/asset-kinds';
+import { folderOf, joinPath, normalPath, type AssetSource } from '../../../core/model/files/assets';
+import { toUtf8 } from '../../../core/document/bytes';
+import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../../core/document/json';
+import { UserError } from '../../../core/errors';
+import { unpack } from '../model/archive';
+import { creditOf, ItemList, MANIFEST, ownFolderOf, packOfList, readItems } from '../model/lists';
+import type { ListedPack, Origin, Pack, PackItem, PackListing } from '../model/pack';
+import { isWebAddress, leavesFolder, PACKS_FOLDER } from '../model/paths';
+import { Downloads, type Transfer } from './downloads';
+import { findPacks, folderNameIn, packsIn, sourcesOf, type Held, type LibraryHome, type Stock } from './find-packs';
+import { HttpError } from './http-error';
+import { Imports } from './imports';
+import { parseList, Shelf } from './shelf';
+
+/** A zip lacks files that its manifest lists. The rest of it could be imported. */
+export class MissingFilesError extends UserError {}
+
+/** A zip has the id of a pack that the user has. */
+export class IdTakenError extends UserError {
+  constructor(
+    readonly id: string,
+    readonly holder: { title: string; origin: Origin },
+  ) {
+    super(`The pack "${holder.title}" has the id "${id}" already.`);
+  }
+}
+
+/** The user's answers to a `MissingFilesError` and an `IdTakenError`. */
+export interface ImportChoices {
+  skipsMissing?: boolean;
+  ifTaken?: 'replace' | 'keepBoth';
+}
+
+const inPack = ({ pack }: Held, file: string): string => (isWebAddress(file) ? file : joinPath(pack.folder, file));
+
+/** Only of a list that has been read anyway. */
+const firstItemOf = ({ list = [], pack }: Held): PackItem | undefined => new ItemList(list, pack).first(1)[0];
+
+export class PackLibrary {
+  private readonly downloads: Downloads;
+  private readonly imports: Imports;
+  private stock: Promise<Stock> | undefined;
+
+  constructor(private readonly home: LibraryHome) {
+    this.downloads = new Downloads(path.join(home.storage, 'downloads'), home);
+    this.imports = new Imports(path.join(home.storage, 'imported'));
+  }
+
+  /** Looks at every source afresh. */
+  async list(): Promise<PackListing> {
+    const { packs, faults } = await (this.stock = this.scan());
+    const titles = [...packs.values()].map(({ pack }) => pack.title);
+    const listed = [...packs.values()].map(async ({ pack, shelf }): Promise<ListedPack> => {
+      const isAtHand = pack.list !== undefined && (await shelf.has(pack.list));
+      const isNamesake = titles.indexOf(pack.title) !== titles.lastIndexOf(pack.title);
+      return {
+        ...pack,
+        title: isNamesake ? `${pack.title} (${pack.id})` : pack.title,
+        origin: shelf.origin,
+        home: shelf.home,
+        isAtHand,
+      };
+    });
+    const sources = sourcesOf(this.home).map(async (url) => ({
+      url,
+      isFetched: (await this.downloads.timeOf(url)) > 0,
+    }));
+    return { packs: await Promise.all(listed), sources: await Promise.all(sources), faults };
+  }
+
+  async items(id: string, most = Infinity): Promise<PackItem[]> {
+    return (await this.itemsOf(await this.held(id))).first(most);
+  }
+
+  /** With what its item.json says. With a transfer, its file and its levels are then on this machine. */
+  async item(packId: string, itemId: string, transfer?: Transfer): Promise<{ pack: Pack; item: PackItem }> {
+    const held = await this.held(packId);
+    const { pack, shelf } = held;
+    const item = (await this.itemsOf(held)).get(itemId);
+    if (!item) throw new UserError(`The pack "${pack.title}" no longer has "${itemId}". Refresh Packs.`);
+    if (transfer) {
+      await shelf.read(inPack(held, item.file), transfer);
+      for (const { file } of item.lods) await this.optional(held, inPack(held, file), transfer);
+    }
+    const folder = ownFolderOf(item.file);
+    const own = folder && (await this.optional(held, inPack(held, `${folder}item.json`), transfer));
+    return { pack, item: own ? { ...item, ...creditOf(asObject(parseList(own, `${folder}item.json`)), item) } : item };
+  }
+
+  /** An item's thumbnail, or else the pack's cover. A pack without one shows its first item. */
+  async picture(packId: string, itemId: string | undefined, transfer?: Transfer): Promise<Uint8Array | undefined> {
+    const held = await this.held(packId);
+    const item = itemId === undefined ? firstItemOf(held) : (await this.itemsOf(held)).get(itemId);
+    const thumbnails = (item?.thumbnails ?? []).map((file) => inPack(held, file));
+    const paths = itemId === undefined ? [...held.pack.covers, ...thumbnails] : thumbnails;
+    // What is here comes first, or a missing first choice would be asked for every time.
+    for (const file of paths) if (await held.shelf.has(file)) return this.optional(held, file, transfer);
+    for (const file of transfer ? paths : []) {
+      const bytes = await this.optional(held, file, transfer);
+      if (bytes) return bytes;
+    }
+    return undefined;
+  }
+
+  async attribution(id: string, transfer?: Transfer): Promise<Uint8Array | undefined> {
+    const held = await this.held(id);
+    return held.pack.attribution ? this.optional(held, held.pack.attribution, transfer) : undefined;
+  }
+
+  /** Fetches an index with its covers, and again those of its lists that are here. */
+  async fetchIndex(url: string, transfer: Transfer): Promise<void> {
+    if (!isWebAddress(url)) throw new UserError(`"${url}" is not an http or https address.`);
+    const bytes = await this.downloads.fetch(url, transfer);
+    const shelf = new Shelf('remote', url, this.downloads);
+    const packs = packsIn(parseList(bytes, url), shelf, url, folderNameIn(url));
+    if (!packs.length) throw new UserError(`${url} lists no packs. Check that it is the address of an index.json.`);
+    await this.downloads.keep(url, bytes);
+    this.stock = undefined;
+    for (const held of packs) {
+      const { title, covers, list } = held.pack;
+      transfer.onProgress?.(title);
+      const quiet = { signal: transfer.signal };
+      for (const cover of covers) if (await this.optional(held, cover, quiet)) break;
+      if (list && (await shelf.has(list))) await this.itemsOf(held, quiet);
+    }
+  }
+
+  /** Brings a pack to hand: it fetches the list, or installs the zip. */
+  async fetchPack(id: string, transfer: Transfer, choices: ImportChoices = {}): Promise<void> {
+    const held = await this.held(id);
+    const { zip } = held.pack;
+    if (zip) await this.importZip(await held.shelf.readOnce(zip, transfer), zip, { ...choices, id });
+    else await this.itemsOf(held, transfer);
+    if (!zip) await this.attribution(id, transfer);
+  }
+
+  /** @param options `id` is that of the index row which the zip belongs to. @returns The pack's id. */
+  async importZip(zip: Uint8Array, name: string, options: ImportChoices & { id?: string } = {}): Promise<string> {
+    try {
+      const files = await unpack(zip);
+      const manifest = parseList(files.get(MANIFEST)!, MANIFEST);
+      const pack = packOfList(manifest, MANIFEST, stemOf(name));
+      const items = isObject(manifest) ? readItems(manifest, pack) : [];
+      const holds = (file: string): boolean =>
+        files.has(file) || Boolean(findName([...files.keys()], file)?.startsWith(folderOf(file)));
+      const missing = items.filter(({ file }) => !isWebAddress(file) && !holds(file));
+      if (!items.length) throw new UserError(`Its ${MANIFEST} lists no model, image, material or sound.`);
+      if (missing.length) {
+        const more = missing.length > 1 ? `, and ${missing.length - 1} more` : '';
+        const message = `Its ${MANIFEST} lists ${missing[0]!.file}${more}, which it does not hold.`;
+        if (missing.length === items.length) throw new UserError(message);
+        if (!options.skipsMissing) throw new MissingFilesError(message);
+        files.set(MANIFEST, withoutFiles(asObject(manifest), missing));
+      }
+      const id = await this.idFor(options.id ?? pack.id, options.id !== undefined, options.ifTaken);
+      await this.imports.add(id, files, options.ifTaken === 'replace');
+      this.stock = undefined;
+      return id;
+    } catch (error) {
+      if (error instanceof UserError) error.message = `${name} was not imported. ${error.message}`;
+      throw error;
+    }
+  }
+
+  async remove(id: string): Promise<void> {
+    await this.imports.remove(id);
+    this.stock = undefined;
+  }
+
+  async forgetDownloads(): Promise<void> {
+    await this.downloads.forgetAll();
+    this.stock = undefined;
+  }
+
+  /**
+   * Adds the links that start with `PACKS_FOLDER`.
+   * @param fetching Allows downloads under one link alone, so that a model cannot name files elsewhere and have them fetched.
+   * Its `warn` hears why a server refused a file that then seems not to exist.
+   */
+  over(
+    assets: AssetSource,
+    fetching?: { under: string; transfer: Transfer; warn?(message: string): void },
+  ): AssetSource {
+    const transferFor = (link: string): Transfer | undefined =>
+      fetching && normalPath(link).startsWith(`${normalPath(fetching.under)}/`) ? fetching.transfer : undefined;
+    const read = async (link: string): Promise<Uint8Array> => {
+      const { shelf, file } = await this.locate(link.slice(PACKS_FOLDER.length));
+      return shelf.read(file, transferFor(link));
+    };
+    const exists = async (link: string): Promise<boolean> => {
+      const { shelf, file } = await this.locate(link.slice(PACKS_FOLDER.length));
+      return (await shelf.has(file)) || (transferFor(link) !== undefined && Boolean(await read(link)));
+    };
+    const asAbsent = (error: unknown): false => {
+      if (error instanceof HttpError && error.status !== 404) fetching?.warn?.(error.message);
+      return false;
+    };
+    const isOurs = (link: string): boolean => link.startsWith(PACKS_FOLDER);
+    return {
+      ...assets,
+      read: (link) => (isOurs(link) ? read(link) : assets.read(link)),
+      exists: (link) => (isOurs(link) ? exists(link).catch(asAbsent) : assets.exists(link)),
+      list: async (link) => (isOurs(link) ? [] : assets.list(link)),
+    };
+  }
+
+  /** The id to import under. It looks afresh, since another window may have imported a pack. */
+  private async idFor(wanted: string, isOfRow: boolean, ifTaken: ImportChoices['ifTaken']): Promise<string> {
+    const [{ packs }, imported] = await Promise.all([this.scan(), this.imports.list()]);
+    // An import whose manifest cannot be read is in no listing.
+    const holderOf = (id: string): Held | { id: string } | undefined =>
+      packs.get(id.normalize('NFC')) ?? imported.find((each) => each.id === id);
+    const holder = holderOf(wanted);
+    const held = holder && 'pack' in holder ? holder : undefined;
+    if (!holder || (isOfRow && held?.pack.zip)) return wanted;
+    if (ifTaken === 'replace') return held?.pack.id ?? wanted;
+    if (!ifTaken)
+      throw new IdTakenError(wanted, { title: held?.pack.title ?? wanted, origin: held?.shelf.origin ?? 'imported' });
+    for (let n = 2; ; n++) if (!holderOf(`${wanted}-${n}`)) return `${wanted}-${n}`;
+  }
+
+  private async locate(ref: string): Promise<{ shelf: Shelf; file: string }> {
+    // Joining paths may have taken the second slash.
+    const url = ref.replace(/^(https?:)\/+/i, '$1//');
+    if (isWebAddress(url)) return { shelf: new Shelf('remote', url, this.downloads), file: url };
+    const [id = '', ...steps] = normalPath(ref).split('/');
+    if (leavesFolder(steps.join('/'))) throw new UserError(`${ref} leaves its pack's folder.`);
+    const held = await this.held(id);
+    return { shelf: held.shelf, file: inPack(held, steps.join('/')) };
+  }
+
+  private optional({ shelf }: Held, file: string, transfer?: Transfer): Promise<Uint8Array | undefined> {
+    return shelf.read(file, transfer).catch(() => void transfer?.signal?.throwIfAborted());
+  }
+
+  private async held(id: string): Promise<Held> {
+    const held = (await (this.stock ??= this.scan())).packs.get(id.normalize('NFC'));
+    if (!held) throw new UserError(`The pack "${id}" is not on this machine.`);
+    return held;
+  }
+
+  private async itemsOf(held: Held, transfer?: Transfer): Promise<ItemList> {
+    const { pack, shelf } = held;
+    if (held.items && !transfer) return held.items;
+    if (!pack.list) throw new UserError(`Install the pack "${pack.title}" first.`);
+    const name = shelf.urlOf(pack.list) ?? pack.list;
+    const parse = (bytes: Uint8Array): Json => {
+      const list = parseList(bytes, name);
+      if (!new ItemList(list, pack).first(1).length) throw new UserError(`${name} lists nothing that can be used.`);
+      return list;
+    };
+    held.list ??= parseList(await shelf.read(pack.list, transfer, parse), name);
+    return (held.items ??= new ItemList(held.list, pack));
+  }
+
+  private scan(): Promise<Stock> {
+    return findPacks(this.home, this.downloads, this.imports);
+  }
+}
+
+function withoutFiles(manifest: JsonObject, missing: readonly PackItem[]): Uint8Array {
+  const gone = new Set(missing.map(({ file }) => file));
+  const items = asList(manifest.items).filter((row) => !gone.has(normalPath(asString(asObject(row).file))));
+  return toUtf8(JSON.stringify({ ...manifest, items }));
+}

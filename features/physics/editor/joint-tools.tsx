@@ -1,0 +1,29 @@
+import { Vector3 } from 'three';
+import { entriesOf } from '../../../core/model/components/component';
+import { joint } from '../../../core/model/components/joint';
+import { JOINT_START, readStart, startText } from '../../../core/model/components/joint-start';
+import type { Intent } from '../../../core/model/intents';
+import type { Inspected } from '../../../kit/editor/controls/setting';
+
+/** For joints that Keep Poses has left away from their zero. */
+export function JointTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
+  const intents = nodes.flatMap((node): Intent[] => {
+    const entries = entriesOf(format, node);
+    const start = readStart(entries, joint.read(entries).type);
+    const value = startText({ ...start, offset: new Vector3(), turn: new Vector3() });
+    return value === startText(start) ? [] : [{ kind: 'entry', node: node.handle, key: JOINT_START, value }];
+  });
+  if (!intents.length) return null;
+  return (
+    <div class="script-tools">
+      <button
+        class="button secondary"
+        title="Count the limits and the target from where the bodies stand now"
+        disabled={!editor.canEdit.value}
+        onClick={() => void editor.mirror.editAll(intents)}
+      >
+        Set Zero Here
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,151 @@
+import type PhysX from 'physx-js-webidl';
+import { Matrix4, Quaternion, Vector3, type InstancedMesh } from 'three';
+import { physics as component } from '../../../../core/model/components/physics';
+import { FLAT_HULL } from '../../../../core/model/components/physics-findings';
+import { UserError } from '../../../../core/errors';
+import { worldMatrixOf, type Actor, type Stage } from '../../../../core/runtime/context/play-context';
+import { Body } from '../../../../core/runtime/physics/body';
+import { planColliders, primitiveOf } from '../../../../core/runtime/physics/collider-plan';
+import { collidersFor } from '../../../../core/runtime/physics/colliders';
+import { Kitchen } from '../../../../core/runtime/physics/cooking';
+import { addressOf } from '../../../../core/runtime/physics/engine';
+import { instancesOf, isWithinReach, type Part } from '../../../../core/runtime/physics/parts';
+import { startedPhysics, type PhysicsSession } from '../../../../core/runtime/physics/physics-world';
+import { raycast } from '../../../../core/runtime/physics/raycast';
+
+const DEFAULTS = component.read(() => undefined);
+const COMBINE_MODES = { average: 'eAVERAGE', min: 'eMIN', multiply: 'eMULTIPLY', max: 'eMAX' } as const;
+
+interface Recipe {
+  shape: 'auto' | 'convex' | 'trimesh';
+  /** In kg/m³. Null for a static body. */
+  density: number | null;
+  material: number | null;
+}
+
+const vectorOf = (numbers: number[]): Vector3 => new Vector3().fromArray(numbers);
+
+/** `editor.world()` and `editor.raycast`. Python knows a body by its address. */
+export class WorldBridge {
+  private readonly added = new Map<number, Body>();
+  private readonly materials: PhysX.PxMaterial[] = [];
+  /** Each instance has an unseen object of its own, which its body moves. */
+  private readonly instanced = new Map<Actor, Actor[]>();
+  private kitchen: Kitchen | undefined;
+
+  constructor(private readonly stage: Stage) {}
+
+  readonly requests = {
+    has_world: (): boolean => Boolean(startedPhysics(this.stage)),
+    raycast: (origin: number[], direction: number[], distance: number, ignored: number | null) => {
+      const { engine, solids } = this.physics;
+      const skipped = solids.allOf(ignored === null ? undefined : this.stage.at(ignored)).map(({ rigid }) => rigid);
+      const hit = raycast(engine, vectorOf(origin), vectorOf(direction), distance, skipped);
+      return hit && [solids.at(hit.actor)?.owner.index ?? null, ...hit.point, ...hit.normal, hit.distance];
+    },
+    set_gravity: (gravity: number[]): void => {
+      const { engine } = this.physics;
+      engine.scene.setGravity(engine.vector(vectorOf(gravity)));
+      for (const { rigid } of [...this.physics.bodies, ...this.added.values()]) engine.wake(rigid);
+    },
+    create_material: (friction: keyof typeof COMBINE_MODES, restitution: keyof typeof COMBINE_MODES): number => {
+      const { physics, px } = this.physics.engine;
+      const material = physics.createMaterial(0, 0, 0);
+      material.setFrictionCombineMode(px.PxCombineModeEnum[COMBINE_MODES[friction]]);
+      material.setRestitutionCombineMode(px.PxCombineModeEnum[COMBINE_MODES[restitution]]);
+      return this.materials.push(material) - 1;
+    },
+    set_material: (id: number, resting: number, sliding: number, restitution: number): void => {
+      this.materials[id]!.setStaticFriction(resting);
+      this.materials[id]!.setDynamicFriction(sliding);
+      this.materials[id]!.setRestitution(restitution);
+    },
+    add_body: (node: number, recipe: Recipe): number => {
+      const actor = this.bodiless(node);
+      return this.add(actor, actor, (matrix) => instancesOf(actor.object, matrix), recipe);
+    },
+    add_instances: (node: number, recipe: Recipe): number[] => {
+      const owner = this.bodiless(node);
+      const parts = instancesOf(owner.object, worldMatrixOf(owner.object, new Matrix4()));
+      const standIns: Actor[] = [];
+      this.instanced.set(owner, standIns);
+      return parts.map(({ geometry, matrix: world }) => {
+        const standIn = this.stage.spawn((id) => ({ op: 'make', id, type: 'Object3D', with: [] }));
+        standIn.object.matrix
+          .copy(world)
+          .decompose(standIn.object.position, standIn.object.quaternion, standIn.object.scale);
+        standIns.push(Object.assign(standIn, { name: owner.label }));
+        return this.add(standIn, owner, (matrix) => [{ geometry, matrix }], recipe);
+      });
+    },
+    remove_body: (address: number): void => {
+      this.physics.removeBody(this.added.get(address)!);
+      this.added.delete(address);
+    },
+    /** The quaternion and the position. Then, unless it is static, both velocities and the mass. */
+    body_state: (address: number): number[] => {
+      const body = this.added.get(address)!;
+      const [pose, { dynamic }] = [[...body.pose()], body];
+      if (!dynamic) return pose;
+      const linear = new Vector3().copy(dynamic.getLinearVelocity());
+      return [...pose, ...linear, ...new Vector3().copy(dynamic.getAngularVelocity()), dynamic.getMass()];
+    },
+    drive_added: (address: number, action: string, numbers: number[]): void => {
+      const body = this.added.get(address)!;
+      const [position, quaternion] = [vectorOf(numbers), new Quaternion().fromArray(numbers, 3)];
+      if (action === 'pose') body.teleport(position, quaternion);
+      else if (action === 'target') body.moveTo(position, quaternion);
+      else body.drive(action, position);
+    },
+  };
+
+  /** Call it once a frame. */
+  showInstances(): void {
+    for (const [{ index, object }, standIns] of this.instanced) {
+      const toMesh = worldMatrixOf(object, new Matrix4()).invert();
+      const numbers = (object as InstancedMesh).instanceMatrix.array.slice() as Float32Array;
+      const matrix = new Matrix4();
+      standIns.forEach((standIn, i) => matrix.multiplyMatrices(toMesh, standIn.object.matrix).toArray(numbers, 16 * i));
+      this.stage.perform({ op: 'instances', id: index, key: 'instanceMatrix', numbers });
+    }
+  }
+
+  private get physics(): PhysicsSession {
+    const physics = startedPhysics(this.stage);
+    if (!physics) throw new UserError('there is no physics world in this run');
+    return physics;
+  }
+
+  private bodiless(node: number): Actor {
+    const actor = this.stage.at(node)!;
+    if (this.physics.solids.allOf(actor)[0]?.owner === actor)
+      throw new UserError(`"${actor.label}" has a body already`);
+    return actor;
+  }
+
+  private add(actor: Actor, owner: Actor, partsAt: (matrix: Matrix4) => Part[], recipe: Recipe): number {
+    const { physics, stage } = this;
+    const { shape, density } = recipe;
+    const world = worldMatrixOf(actor.object, new Matrix4());
+    const [first] = partsAt(world);
+    if (!first) throw new UserError(`"${owner.label}" has no geometry to collide with`);
+    if (shape === 'auto' && !primitiveOf(first))
+      throw new UserError(
+        `"${owner.label}" is not a box, a sphere or a capsule. Use add_dynamic_convex or add_static_trimesh`,
+      );
+    if (!isWithinReach(partsAt(world), world)) throw new UserError(`"${owner.label}" is too large or too far away`);
+
+    const kind = density === null ? 'static' : 'dynamic';
+    const body = new Body(physics.engine, stage, actor, kind);
+    const plan = planColliders({ ...DEFAULTS, shape, body: kind }, partsAt(body.ownMatrix), body.ownMatrix);
+    const material =
+      this.materials[recipe.material ?? -1] ?? physics.solids.material(DEFAULTS.friction, DEFAULTS.restitution);
+    const onFailure = (): void => stage.warn(`"${owner.label}": ${FLAT_HULL}`, owner);
+    for (const collider of collidersFor((this.kitchen ??= new Kitchen(physics.engine)), plan, onFailure))
+      physics.solids.attach(body.rigid, collider, material);
+    if (density !== null) body.setDensity(density);
+    physics.addBody(body, { owner });
+    this.added.set(addressOf(body.rigid), body);
+    return addressOf(body.rigid);
+  }
+}

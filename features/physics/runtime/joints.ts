@@ -1,0 +1,44 @@
+import { Matrix4 } from 'three';
+import { carrierOf, warningsOf } from '../../../core/model/components/carriers';
+import { IMPULSE_SECONDS, joint } from '../../../core/model/components/joint';
+import { framesOf, readStart } from '../../../core/model/components/joint-start';
+import { NodeNames } from '../../../core/model/components/node-names';
+import type { Node } from '../../../core/model/nodes/format';
+import type { SessionFactory } from '../../../core/runtime/context/system';
+import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
+import { isWithinReach } from '../../../core/runtime/physics/parts';
+import { physicsOf, type PhysicsSession } from '../../../core/runtime/physics/physics-world';
+
+/** Makes the document's joints. It comes after every session that makes bodies. */
+export const startJoints: SessionFactory = async (stage) => {
+  const actors = stage.actors.filter(({ entries }) => joint.isOn(entries));
+  if (!actors.length) return undefined;
+  const [physics, { format }] = [await physicsOf(stage), stage.graph];
+  const names = new NodeNames(format);
+  for (const actor of actors) {
+    const refusal = addJoint(stage, physics, names, actor);
+    // What the document shows to be wrong is the better explanation.
+    const known = warningsOf(joint, carrierOf(format, actor.node, names)).map(({ text }) => text);
+    const reason = known.length ? known.join(' ') : refusal;
+    if (reason) stage.warn(`The joint "${actor.label}"${refusal ? ' is left out.' : ':'} ${reason}`, actor);
+  }
+  return undefined;
+};
+
+/** @returns Why not, if it cannot be made. */
+function addJoint(stage: Stage, physics: PhysicsSession, names: NodeNames, actor: Actor & { node: Node }) {
+  const settings = joint.read(actor.entries);
+  const other = names.picked(actor.node, joint.fields.body);
+  const a = physics.solids.governing(actor);
+  const b = other && physics.solids.governing(stage.actorOf(stage.graph.objectOf(other.handle)!));
+  if (!a || (settings.body && !b)) return 'One of its bodies is not being simulated.';
+  if (a === b) return 'Both of its sides are one body.';
+  if ([a, b].every((side) => !side || physics.engine.isStatic(side.rigid))) return 'Neither of its sides can move.';
+  const world = worldMatrixOf(actor.object, new Matrix4());
+  if (!isWithinReach([], world)) return 'It is too far away to simulate.';
+
+  const start = readStart(actor.entries, settings.type);
+  const options = { ...settings, maxforce: settings.maxforce * IMPULSE_SECONDS, startAngle: start.turn.x };
+  physics.addJoint([a.rigid, b?.rigid], framesOf(world.elements, start), options, actor);
+  return undefined;
+}

@@ -1,0 +1,36 @@
+// Commands for the robot that the selection is, or is a part of.
+import { articulation } from '../model/components';
+import { entriesOf } from '../../../core/model/components/component';
+import { UserError } from '../../../core/errors';
+import type { Format, Node } from '../../../core/model/nodes/format';
+import { robotAbove, tableOf } from '../model/table';
+import type { Editor } from '../../../kit/editor/editor';
+import { call } from '../../../kit/editor/state/host';
+import { NotNow } from '../../../kit/editor/state/notice';
+import { editable, selected, type Command } from '../../../kit/editor/commands/guards';
+
+const withRobot =
+  (work: (editor: Editor, root: Node, format: Format) => unknown): Command =>
+  (editor) => {
+    const format = editable(editor);
+    const root = robotAbove(format, selected(editor).at(-1));
+    if (!root) throw new NotNow('Select a robot or one of its parts.');
+    return work(editor, root, format);
+  };
+
+export const ROBOT_COMMANDS = {
+  homeRobot: withRobot(async ({ mirror }, root) => {
+    const found = tableOf(root) ? undefined : await call('findJointTable', root.handle);
+    if (found?.fault) throw new UserError(found.fault);
+    await mirror.edit({ kind: 'pose', node: root.handle, values: 'home', table: found?.table });
+  }),
+  toggleRobotColliders: withRobot(({ mirror }, root, format) =>
+    mirror.edit({ kind: 'showColliders', node: root.handle, isShown: format.entryOf(root, 'showColliders') !== true }),
+  ),
+  toggleRobotSimulation: withRobot(({ mirror }, root, format) => {
+    const kind = articulation.isOn(entriesOf(format, root)) ? 'removeComponent' : 'addComponent';
+    return mirror.edit({ kind, node: root.handle, component: articulation.key });
+  }),
+  reimportRobot: withRobot((_, root) => call('reimportRobot', root.handle, {}, false)),
+  reimportRobotFrom: withRobot((_, root) => call('reimportRobot', root.handle, {}, true)),
+} satisfies Record<string, Command>;

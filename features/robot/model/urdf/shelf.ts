@@ -1,0 +1,65 @@
+// A description is read without waiting, because a script's `URDFLoader.load` cannot wait. So its files are on a shelf.
+import { folderOf, normalPath } from '../../../../core/model/files/assets';
+import { messageOf, UserError } from '../../../../core/errors';
+import { textOf } from '../../../../core/io/import/text';
+import { whyNotFound, type RobotFiles } from './robot-files';
+
+export interface TextFile {
+  path: string;
+  text: string;
+}
+
+/** A file that has not been fetched yet. */
+export class NotShelved extends Error {
+  constructor(
+    readonly link: string,
+    readonly fetch: () => Promise<void>,
+  ) {
+    super(`${link} has not been read.`);
+  }
+}
+
+/** Remembers what each name led to, or why it led nowhere. */
+export class Shelf<T> {
+  private readonly items = new Map<string, T | UserError>();
+
+  constructor(private readonly load: (name: string, owner: string) => Promise<T>) {}
+
+  /** @throws NotShelved */
+  take(name: string, owner: string): T {
+    const key = JSON.stringify([name, normalPath(folderOf(owner))]);
+    const item = this.items.get(key);
+    if (item instanceof UserError) throw item;
+    if (item !== undefined) return item;
+    throw new NotShelved(name, async () => {
+      this.items.set(key, await this.load(name, owner).catch((error: unknown) => new UserError(messageOf(error))));
+    });
+  }
+}
+
+/** What a xacro file may ask for: the text of a file, and the paths that a glob matches. */
+export interface XacroFiles {
+  texts: Shelf<TextFile>;
+  globs: Shelf<string[]>;
+}
+
+export function xacroFilesOf(files: RobotFiles): XacroFiles {
+  const texts = new Shelf(async (name, owner) => {
+    const search = await files.find(name, owner);
+    if (!search.path) throw new UserError(whyNotFound(name, search));
+    return { path: search.path, text: textOf(await files.assets.read(search.path)) };
+  });
+  return { texts, globs: new Shelf((pattern, owner) => files.matching(pattern, owner)) };
+}
+
+/** Runs `work` again each time that it misses a file, with that file fetched. */
+export async function withShelved<T>(work: () => T): Promise<T> {
+  for (;;) {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof NotShelved)) throw error;
+      await error.fetch();
+    }
+  }
+}

@@ -1,0 +1,164 @@
+// Builds a robot's bodies and joints. Links that fixed joints connect are one body, called a limb.
+import type PhysX from 'physx-js-webidl';
+import { Matrix4, Quaternion, Vector3 } from 'three';
+import { physics as physicsComponent } from '../../../core/model/components/physics';
+import type { ArticulationSettings } from '../model/components';
+import { posedMatrix } from '../model/kinematics';
+import type { RobotJoint, RobotLink } from '../model/table';
+import { fitted, primitiveOf, type Planned } from '../../../core/runtime/physics/collider-plan';
+import { collidersFor } from '../../../core/runtime/physics/colliders';
+import type { Kitchen } from '../../../core/runtime/physics/cooking';
+import { boundsOf } from '../../../core/runtime/physics/parts';
+import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
+import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
+import { ArticulatedJoint } from './articulated-joint';
+import type { LinkShapes } from './link-shapes';
+import { LinkTree } from './link-tree';
+import { lumpsOfLink, setMass, type Lump } from './mass';
+import type { PlayedRobot } from './played-robot';
+import { tireOf } from './tires';
+
+const [X, ONE] = [new Vector3(1, 0, 0), new Vector3(1, 1, 1)];
+
+export interface Limb {
+  tree: LinkTree;
+  link: PhysX.PxArticulationLink;
+  /** The base of a tree has neither. */
+  parent?: Limb;
+  joint?: ArticulatedJoint;
+  /** The node that is its frame. One that only parts two of a planar joint's freedoms has none. */
+  node?: Actor;
+  /** From the world to the body, as it was built. */
+  inverse: Matrix4;
+  lumps: Lump[];
+}
+
+export interface RobotParts {
+  /** The link that no joint is above. */
+  baseLink: RobotLink<Actor>;
+  shapes: LinkShapes;
+  kitchen: Kitchen;
+}
+
+export const worldOf = ({ object }: Actor): Matrix4 => worldMatrixOf(object, new Matrix4());
+
+export function split(matrix: Matrix4): [Vector3, Quaternion] {
+  const [position, quaternion] = [new Vector3(), new Quaternion()];
+  matrix.decompose(position, quaternion, new Vector3());
+  return [position, quaternion.normalize()];
+}
+
+export class LimbBuilder {
+  /** Parents come first. */
+  readonly limbs: Limb[] = [];
+
+  constructor(
+    private readonly physics: PhysicsSession,
+    private readonly stage: Stage,
+    private readonly robot: PlayedRobot,
+    private readonly settings: ArticulationSettings,
+    private readonly parts: RobotParts,
+  ) {
+    const base = this.addLimb(parts.baseLink.node);
+    this.claim(robot.model.root, base);
+    this.addBelow(robot.model.root, base);
+    const parents = new Set(this.limbs.map(({ parent }) => parent));
+    for (const limb of this.limbs)
+      setMass(physics.engine, limb.link, limb.lumps, parents.has(limb) && Boolean(limb.joint));
+  }
+
+  private addBelow(actor: Actor, limb: Limb): void {
+    const { links, joints } = this.robot.model;
+    const link = links.find(({ node }) => node === actor);
+    if (link) this.addLink(link, limb);
+    for (const child of this.stage.childrenOf(actor)) {
+      const rule = joints.find(({ node, type, freedom }) => node === child && (type !== 'fixed' || freedom));
+      this.addBelow(child, rule ? this.claim(child, this.addJoint(rule, limb)) : limb);
+    }
+  }
+
+  private addLimb(frame: Actor, parent?: Limb): Limb {
+    const [position, quaternion] = split(worldOf(frame));
+    const tree = parent?.tree ?? new LinkTree(this.physics.engine, this.settings);
+    const link = tree.addLink(parent?.link, position, quaternion);
+    this.limbs.push({
+      tree,
+      link,
+      parent,
+      inverse: new Matrix4().compose(position, quaternion, ONE).invert(),
+      lumps: [],
+    });
+    return this.limbs.at(-1)!;
+  }
+
+  private addJoint(rule: RobotJoint<Actor>, parent: Limb): Limb {
+    const node = rule.node!;
+    if (rule.freedom === 'floating') return this.addLimb(node);
+    if (rule.freedom === 'planar')
+      return planarFreedoms(rule).reduce(
+        (above, each) => this.addFreedom(each, node, worldOf(node), above, true),
+        parent,
+      );
+    return this.addFreedom(rule, node, worldOf(this.stage.parentOf(node)!).multiply(posedMatrix(rule, 0)), parent);
+  }
+
+  /** @param zero Where the joint's node is in the world while its value is zero. */
+  private addFreedom(rule: RobotJoint<Actor>, node: Actor, zero: Matrix4, parent: Limb, isPassive = false): Limb {
+    const { engine } = this.physics;
+    const limb = this.addLimb(node, parent);
+    // PhysX turns and slides along the X of a joint's frames.
+    const alongAxis = new Quaternion().setFromUnitVectors(X, new Vector3(...rule.axis));
+    const [position, quaternion] = split(parent.inverse.clone().multiply(zero));
+    limb.link.getInboundJoint().setParentPose(engine.pose(position, quaternion.multiply(alongAxis)));
+    limb.link.getInboundJoint().setChildPose(engine.pose(undefined, alongAxis));
+    limb.joint = new ArticulatedJoint(limb.tree, rule, limb.link, this.settings, zero.getMaxScaleOnAxis(), isPassive);
+    return limb;
+  }
+
+  /** Joints, rays, touches and sensors then find the body from the node, and know it as the robot. */
+  private claim(node: Actor, limb: Limb): Limb {
+    this.physics.solids.add(limb.link, node, this.robot.model.root);
+    return Object.assign(limb, { node });
+  }
+
+  private addLink({ node, inertial }: RobotLink<Actor>, limb: Limb): void {
+    const { engine, solids } = this.physics;
+    const inBody = limb.inverse.clone().multiply(worldOf(node));
+    const shapes = this.parts.shapes.get(node) ?? [];
+    const parts = shapes.map(({ geometry, matrix }) => ({ geometry, matrix: inBody.clone().multiply(matrix) }));
+    const colliders = parts.flatMap((part) => {
+      const [primitive, tire] = [primitiveOf(part), limb.joint && tireOf(engine, part, limb.joint.rule)];
+      const plan: Planned = primitive
+        ? fitted(primitive, boundsOf(part.geometry), part.matrix)
+        : { type: 'hull', part };
+      return tire ?? collidersFor(this.parts.kitchen, [plan], () => {});
+    });
+    // The box in place of a missing mesh says nothing of where the mass is.
+    const weighed = inertial && shapes.some(({ isStandIn }) => isStandIn) ? [] : colliders;
+    limb.lumps.push(...lumpsOfLink(engine, weighed, inertial, inBody, this.settings.density));
+
+    const surface = [node, this.robot.model.root].find(({ entries }) => physicsComponent.isOn(entries)) ?? node;
+    const { friction, restitution } = physicsComponent.read(surface.entries);
+    for (const collider of colliders) solids.attach(limb.link, collider, solids.material(friction, restitution));
+  }
+}
+
+/** Two slides across its axis, and a turn about it. About Z, the slides are X and Y. */
+function planarFreedoms({
+  name,
+  axis,
+  parent,
+  child,
+  rest,
+  damping,
+  friction,
+}: RobotJoint<Actor>): RobotJoint<Actor>[] {
+  const turn = new Quaternion().setFromUnitVectors(new Vector3(0, 0, 1), new Vector3(...axis));
+  const across = (x: number, y: number) => new Vector3(x, y, 0).applyQuaternion(turn).toArray();
+  const shared = { parent, child, rest, damping, friction, value: 0 };
+  return [
+    { ...shared, name: `${name}_x`, type: 'prismatic', axis: across(1, 0) },
+    { ...shared, name: `${name}_y`, type: 'prismatic', axis: across(0, 1) },
+    { ...shared, name: `${name}_angle`, type: 'revolute', axis },
+  ];
+}

@@ -1,0 +1,44 @@
+// What each link of a simulated robot collides as.
+import { Matrix4 } from 'three';
+import { articulation } from '../model/components';
+import { memberOf } from '../../../core/document/json';
+import type { Robot } from '../model/table';
+import { instancesOf, type Part } from '../../../core/runtime/physics/parts';
+import type { Actor, Stage } from '../../../core/runtime/context/play-context';
+
+/** In the link's own frame. */
+export interface LinkShape extends Part {
+  /** The box in place of a missing mesh says nothing of where the mass is. */
+  isStandIn?: boolean;
+}
+
+export type LinkShapes = Map<Actor, LinkShape[]>;
+
+const entryOf = ({ userData, entries }: Actor, key: string) => (userData ? memberOf(userData, key) : entries(key));
+
+export const isColliderActor = (actor: Actor): boolean => entryOf(actor, 'collider') === true;
+
+/** Each link's collision shapes, or else all its meshes. */
+export function shapesInScene(stage: Stage, { links, joints }: Robot<Actor>, takesVisuals: boolean): LinkShapes {
+  const ends = new Set([...links, ...joints].map(({ node }) => node));
+  const gather = (actor: Actor, matrix: Matrix4, isTaken: boolean): LinkShape[] => [
+    ...(isTaken ? instancesOf(actor.object, matrix) : []),
+    ...stage
+      .childrenOf(actor)
+      .filter((child) => !ends.has(child) && !articulation.isOn(child.entries))
+      .flatMap((child) =>
+        gather(child, matrix.clone().multiply(child.object.matrix), isTaken || isColliderActor(child)),
+      ),
+  ];
+  const hasStandIn = (actor: Actor): boolean =>
+    Boolean(entryOf(actor, 'missingMesh')) ||
+    stage.childrenOf(actor).some((child) => !ends.has(child) && hasStandIn(child));
+  return new Map(
+    links.map(({ node }) => {
+      const isStandIn = hasStandIn(node);
+      return [node, gather(node, new Matrix4(), takesVisuals).map((part) => ({ ...part, isStandIn }))];
+    }),
+  );
+}
+
+export const hasShapes = (shapes: LinkShapes): boolean => [...shapes.values()].some(({ length }) => length > 0);

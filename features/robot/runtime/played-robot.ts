@@ -1,0 +1,68 @@
+import { Quaternion, Vector3, type Matrix4 } from 'three';
+import { posedMatrix, restUnder, settledValues } from '../model/kinematics';
+import { movingJoints, type Robot, type RobotJoint } from '../model/table';
+import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
+
+const unused = new Vector3();
+
+/** A robot during Play. A script or its articulation sets its joints. */
+export class PlayedRobot {
+  /** Its degrees of freedom, in the order of the inspector. */
+  readonly joints: RobotJoint<Actor>[];
+
+  /** @param shown The values that the joints' nodes are posed at. */
+  constructor(
+    private readonly stage: Stage,
+    readonly model: Robot<Actor>,
+    shown: readonly number[],
+  ) {
+    this.joints = movingJoints(model);
+    const wanted = this.values();
+    this.joints.forEach((joint, i) => {
+      joint.value = shown[i] ?? 0;
+      if (joint.node) joint.rest = restUnder(joint, joint.node.object.matrix.elements, joint.value);
+    });
+    this.pose(wanted);
+  }
+
+  values(): number[] {
+    return this.joints.map(({ value }) => value);
+  }
+
+  /** Within the limits, and with mimic joints following. */
+  pose(wanted: readonly number[]): void {
+    for (const [i, value] of settledValues(this.joints, wanted).entries())
+      if (value !== this.joints[i]!.value) this.show(this.joints[i]!, value);
+  }
+
+  /** @param isStep The view then blends from the last value. */
+  show(joint: RobotJoint<Actor>, value: number, isStep = false): void {
+    joint.value = value;
+    if (joint.node) placeActor(this.stage, joint.node, posedMatrix(joint, value), isStep);
+  }
+
+  /** Where the end effector would be in the world. */
+  endEffectorAt(values: readonly number[], target: Matrix4): Matrix4 {
+    const { links, root, endEffector } = this.model;
+    target.identity();
+    let actor: Actor | undefined = (links.find(({ name }) => name === endEffector) ?? links.at(-1))?.node ?? root;
+    for (; actor && actor !== root; actor = this.stage.parentOf(actor)) {
+      const i = this.joints.findIndex(({ node }) => node === actor);
+      target.premultiply(
+        i < 0 ? actor.object.matrix : posedMatrix(this.joints[i]!, values[i]!).scale(actor.object.scale),
+      );
+    }
+    return target.premultiply(worldMatrixOf(root.object, target.clone()));
+  }
+}
+
+/** It keeps its scale. */
+export function placeActor(stage: Stage, actor: Actor, local: Matrix4, isStep: boolean): void {
+  const { object } = actor;
+  actor.previous = isStep ? (actor.previous ?? { position: new Vector3(), quaternion: new Quaternion() }) : undefined;
+  actor.previous?.position.copy(object.position);
+  actor.previous?.quaternion.copy(object.quaternion);
+  local.decompose(object.position, object.quaternion, unused);
+  object.updateMatrix();
+  stage.markMoved(actor);
+}

@@ -1,0 +1,111 @@
+// Reads URDFs during Play: for a document that does not hold all of its robot, and for scripts' `URDFLoader`.
+import { folderOf, joinPath, normalPath } from '../../../core/model/files/assets';
+import { assetKindOf } from '../../../core/model/files/asset-kinds';
+import { modelConverter } from '../../../core/scene/models/converted';
+import type { Entries } from '../../../core/model/components/component';
+import { asString, type JsonObject } from '../../../core/document/json';
+import { UserError } from '../../../core/errors';
+import { textOf } from '../../../core/io/import/text';
+import { isRobotFile, type Arguments } from '../model/urdf/arguments';
+import { meshLoader, type MeshResult } from '../model/meshes';
+import { descriptionOf } from '../model/read-description';
+import { filenameOf, RobotContent } from '../model/robot-content';
+import { describeRobot, type RobotDescription } from '../model/urdf/description';
+import { RobotFiles } from '../model/urdf/robot-files';
+import { NotShelved, withShelved, xacroFilesOf, type TextFile, type XacroFiles } from '../model/urdf/shelf';
+import type { Stage } from '../../../core/runtime/context/play-context';
+
+export { collisionShapesIn, spawnRobot } from './spawning';
+
+const MOST_LOOSE_MESHES = 200;
+const UNFORESEEN = 'was not read before Play started. Spell out the path and the arguments in the script.';
+const DICTIONARY = /\{\s*["'][^{}]*\}/g;
+const PAIR = /["']([^"']+)["']\s*:\s*(?:["']([^"']*)["']|([\w.+-]+))/g;
+
+export class RobotLibrary {
+  private readonly files: RobotFiles;
+  private readonly shelves: XacroFiles;
+  private readonly loadMesh: ReturnType<typeof meshLoader>;
+  /** By the name that a URDF gives, joined to that URDF's folder. */
+  private readonly meshes = new Map<string, MeshResult>();
+
+  constructor(stage: Stage) {
+    const { assets } = stage.services;
+    this.files = new RobotFiles(assets);
+    this.shelves = xacroFilesOf(this.files);
+    this.loadMesh = meshLoader(this.files, (path) => {
+      stage.services.post({ type: 'progress', text: `Reading ${path}` });
+      return modelConverter(assets)?.(path) ?? Promise.reject(new UserError(`${path} cannot be read here.`));
+    });
+  }
+
+  describe(entries: Entries): Promise<RobotDescription> {
+    return descriptionOf(entries, this.files);
+  }
+
+  /** @returns With it, what is amiss. */
+  async contentFor(entries: Entries, description: RobotDescription): Promise<Built> {
+    const path = asString(entries('urdf'));
+    await this.fetchMeshes(description, path);
+    return this.build(description, path);
+  }
+
+  /**
+   * A script cannot wait for the disk, so each robot file that it names is read first, once with no arguments and once
+   * with each dictionary that the script spells out.
+   */
+  async foresee(sources: readonly string[], named: ReadonlyMap<string, Uint8Array>): Promise<void> {
+    const dictionaries = sources
+      .filter((text) => text.includes('set_args'))
+      .flatMap((text) => text.match(DICTIONARY) ?? []);
+    const argumentsIn = (text: string): Arguments =>
+      Object.fromEntries([...text.matchAll(PAIR)].map(([, name, quoted, bare]) => [name!, quoted ?? bare!]));
+    for (const [path, bytes] of [...named].filter(([link]) => isRobotFile(link))) {
+      for (const given of [{}, ...dictionaries.map(argumentsIn)]) {
+        // What is wrong with it is reported if the script loads it.
+        const read = () => describeRobot({ path, text: textOf(bytes) }, given, this.shelves);
+        const description = await withShelved(read).catch(() => undefined);
+        if (description) await this.fetchMeshes(description, path);
+      }
+    }
+    if (!sources.some((text) => text.includes('<mesh'))) return;
+    const loose = [...named.keys()].filter((link) => assetKindOf(link) === 'model' && !isRobotFile(link));
+    for (const link of loose.slice(0, MOST_LOOSE_MESHES))
+      this.meshes.set(normalPath(link), await this.loadMesh(link, ''));
+  }
+
+  /** Without waiting, so from what was foreseen. */
+  read(file: TextFile, given: Arguments): Built {
+    try {
+      return this.build(describeRobot(file, given, this.shelves), file.path);
+    } catch (error) {
+      throw error instanceof NotShelved ? new UserError(`${error.link} ${UNFORESEEN}`) : error;
+    }
+  }
+
+  private async fetchMeshes({ links }: RobotDescription, path: string): Promise<void> {
+    for (const { geometry } of links.flatMap(({ visuals, collisions }) => [...visuals, ...collisions])) {
+      const name = filenameOf(geometry);
+      if (name && !this.meshes.has(keyOf(name, path)))
+        this.meshes.set(keyOf(name, path), await this.loadMesh(name, path));
+    }
+  }
+
+  private build(description: RobotDescription, path: string): Built {
+    const warnings = new Set(description.warnings);
+    const mesh = (name: string): MeshResult => {
+      const found = this.meshes.get(keyOf(name, path)) ?? { fault: `${name} was not found, or ${UNFORESEEN}` };
+      if ('fault' in found) warnings.add(`${found.fault} A box stands in for it.`);
+      return found;
+    };
+    const content = new RobotContent(description, { mesh, texture: () => undefined }).write(description.name);
+    return { content, warnings: [...warnings] };
+  }
+}
+
+export interface Built {
+  content: JsonObject;
+  warnings: string[];
+}
+
+const keyOf = (name: string, owner: string): string => normalPath(joinPath(folderOf(owner), name));

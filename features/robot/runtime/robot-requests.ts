@@ -1,0 +1,83 @@
+// What `language/threepp/_robots.py` and `_articulations.py` ask. A robot is the index of its root.
+import { Matrix4, Quaternion, Vector3 } from 'three';
+import { UserError } from '../../../core/errors';
+import type { Arguments } from '../model/urdf/arguments';
+import { settledValues } from '../model/kinematics';
+import type { Requests } from '../../../core/runtime/context/system';
+import type { Actor, Stage } from '../../../core/runtime/context/play-context';
+import type { Articulation } from './articulation';
+import { isColliderActor } from './link-shapes';
+import type { PlayedRobot } from './played-robot';
+import type { RobotSession } from './robot-system';
+
+export function robotRequests(session: RobotSession, stage: Stage): Requests {
+  const robotAt = (index: number): PlayedRobot => session.robots.get(stage.at(index)!)!;
+  const simulatedAt = (index: number): Articulation => session.articulationOf(stage.at(index))!;
+
+  function showColliders(actor: Actor, isShown: boolean): void {
+    if (!isColliderActor(actor)) return stage.childrenOf(actor).forEach((child) => showColliders(child, isShown));
+    if (actor.node) stage.perform({ op: 'node', id: actor.index, handle: actor.node.handle });
+    stage.perform({ op: 'set', id: actor.index, key: 'visible', value: isShown });
+  }
+
+  return {
+    robot_joints: (index: number) =>
+      robotAt(index).joints.map(({ name, type, axis, parent, child, limit }) => [
+        name,
+        type,
+        axis,
+        parent,
+        child,
+        limit,
+      ]),
+    robot_values: (index: number) => robotAt(index).values(),
+    pose_robot: (index: number, values: number[]) => robotAt(index).pose(values),
+    end_effector(index: number, values: number[] | null, isLimited: boolean) {
+      const robot = robotAt(index);
+      return robot.endEffectorAt(
+        values ? settledValues(robot.joints, values, isLimited) : robot.values(),
+        new Matrix4(),
+      ).elements;
+    },
+    show_colliders: (index: number, isShown: boolean) => showColliders(stage.at(index)!, isShown),
+    load_robot(path: string, text: string, given: Arguments) {
+      if (!session.reading)
+        throw new UserError('URDFLoader has to be named in the script, or in a module that it imports.');
+      const { content, warnings } = session.reading.library.read({ path, text }, given);
+      return [session.adopt(session.reading.spawnRobot(stage, content)).model.root.index, warnings];
+    },
+
+    articulation_of(index: number) {
+      const found = session.articulationOf(stage.at(index));
+      return found && [found.robot.model.root.index, found.joints.map(({ name }) => name)];
+    },
+    articulation_state: (index: number, reading: 'position' | 'velocity' | 'effort') =>
+      simulatedAt(index).joints.map((joint) => joint[reading]()),
+    drive_targets: (index: number, targets: number[]) => simulatedAt(index).setTargets(targets),
+    drive_target(index: number, joint: number, value: number) {
+      const simulated = simulatedAt(index);
+      simulated.setTargets(simulated.joints.map((_, i) => (i === joint ? value : undefined)));
+    },
+    drive_velocity: (index: number, joint: number, value: number) =>
+      simulatedAt(index).setVelocity(simulatedAt(index).joints[joint]!, value),
+    drive_gains(index: number, joint: number, stiffness: number | null, damping: number | null) {
+      const simulated = simulatedAt(index);
+      const { settings, joints } = simulated;
+      simulated.setGains(joints[joint]!, stiffness ?? settings.stiffness, damping ?? settings.damping);
+    },
+    link_named: (index: number, name: string) =>
+      simulatedAt(index).robot.model.links.find((link) => link.name === name)?.node.index,
+    /** Of the body that carries the node: its position, its rotation and its two velocities. */
+    link_state(index: number) {
+      const [simulated, actor] = [simulatedAt(index), stage.at(index)];
+      const body = simulated.bodyOf(actor === simulated.robot.model.root ? simulated.baseNode : actor)!;
+      const { p, q } = body.getGlobalPose();
+      const pose = [new Vector3().copy(p).toArray(), new Quaternion().copy(q).toArray()];
+      return [
+        ...pose,
+        new Vector3().copy(body.getLinearVelocity()).toArray(),
+        new Vector3().copy(body.getAngularVelocity()).toArray(),
+      ];
+    },
+  };
+}

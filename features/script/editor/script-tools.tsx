@@ -1,0 +1,50 @@
+import { entriesOf } from '../../../core/model/components/component';
+import { script } from '../../../core/model/components/script';
+import type { Handle } from '../../../core/document/record-tree';
+import { runCommand } from '../../../kit/editor/commands';
+import { call } from '../../../kit/editor/state/host';
+import { scriptErrors, targetOf } from './script-errors';
+import type { Inspected } from '../../../kit/editor/controls/setting';
+
+/** The head of the Script section: ways to the source, and how it failed in the last Play. */
+export function ScriptTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
+  if (nodes.length > 1) return null;
+  const node = nodes[0]!;
+  const inline = script.inlineSource(entriesOf(format, node));
+  return (
+    <>
+      <div class="script-tools">
+        <button class="button secondary" onClick={() => runCommand(editor, 'editScript', 'script')}>
+          Edit Script
+        </button>
+        <button
+          class="button secondary"
+          title={inline ? 'Keep the source in a .py file' : "Store a copy of the file's source in the scene"}
+          disabled={!editor.canEdit.value}
+          onClick={() => runCommand(editor, inline ? 'moveScriptToFile' : 'moveScriptInline')}
+        >
+          {inline ? 'Move to File…' : 'Move Inline'}
+        </button>
+      </div>
+      <ScriptError node={node.handle} inline={inline} />
+    </>
+  );
+}
+
+/** How a source failed when it last ran, unless it has changed since. */
+export function ScriptError({ node, inline, isGenerator }: { node: Handle; inline: string; isGenerator?: boolean }) {
+  const error = scriptErrors.value.find(
+    (each) => each.node === node && each.isGenerator === isGenerator && (!each.played || each.played === inline),
+  );
+  if (!error) return null;
+  return (
+    <p class="summary error" role="alert">
+      {error.message}{' '}
+      {error.line > 0 && (
+        <button class="link" onClick={() => void call('editSource', targetOf(error))}>
+          Go to Line {error.line}
+        </button>
+      )}
+    </p>
+  );
+}

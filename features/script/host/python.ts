@@ -1,0 +1,100 @@
+import * as vscode from 'vscode';
+import type { ScriptFailure } from '../../../protocol/editor';
+import { LinkWatcher } from '../../../kit/host/link-watcher';
+import { showFailure } from '../../../kit/host/messages';
+import type { SceneDocument } from '../../../kit/host/scene-document';
+import { whenQuiet } from '../../../kit/host/when-quiet';
+import { Analysis } from './analysis';
+import { Failures } from './failures';
+import { registerNavigation } from './navigation';
+import { OpenScenes } from './open-scenes';
+import { offerPylanceSetUp, refreshLibraryCopy } from './other-servers';
+import { registerProviders } from './providers';
+import { sourcesOf } from './scene-sources';
+import { registerScriptFiles } from './script-files';
+import { ScriptTabs } from './script-tabs';
+import { SCRIPT_SCHEME } from './script-uri';
+
+/** Joins the parts that make a scene's Python editable. None of them runs it. */
+export class Python {
+  readonly tabs: ScriptTabs;
+  private readonly scenes = new OpenScenes();
+  private readonly failures = new Failures();
+  private readonly analysis: Analysis;
+  private readonly surveys = new Map<SceneDocument, () => void>();
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    const tabs = (this.tabs = new ScriptTabs(this.scenes, context.workspaceState));
+    const folder = vscode.Uri.joinPath(context.extensionUri, 'dist', 'python');
+    const analysis = (this.analysis = new Analysis(folder, tabs, this.failures));
+    const { workspace } = vscode;
+    const refreshFor = ({ languageId }: vscode.TextDocument): unknown => languageId === 'python' && analysis.refresh();
+    const surveyAll = (): void => this.surveys.forEach((surveySoon) => surveySoon());
+    context.subscriptions.push(
+      analysis,
+      registerScriptFiles(tabs),
+      registerProviders(analysis),
+      registerNavigation(analysis),
+      workspace.onDidChangeTextDocument(({ document }) => analysis.textChanged(document)),
+      workspace.onDidOpenTextDocument(refreshFor),
+      workspace.onDidCloseTextDocument(refreshFor),
+      vscode.extensions.onDidChange(() => analysis.refresh()),
+      workspace.onDidChangeConfiguration((change) => {
+        if (change.affectsConfiguration('python.languageServer')) analysis.refresh();
+        if (change.affectsConfiguration('scenewright.play.wheelFolder')) surveyAll();
+      }),
+      vscode.window.onDidChangeActiveTextEditor((editor) => {
+        const subject = editor && analysis.subjectOf(editor.document);
+        if (subject && !subject.serverUri) void offerPylanceSetUp(context, subject.uri);
+      }),
+      vscode.window.tabGroups.onDidChangeTabs(({ opened, closed }) => {
+        const texts = [...opened, ...closed].flatMap(({ input }) =>
+          input instanceof vscode.TabInputText ? [input.uri] : [],
+        );
+        if (texts.length) analysis.refresh();
+        // A source is listed under its tab's name for as long as it has a tab.
+        if (texts.some(({ scheme }) => scheme === SCRIPT_SCHEME)) surveyAll();
+      }),
+    );
+    analysis.refresh();
+    refreshLibraryCopy(context).catch((error: unknown) => showFailure("Pylance's copy of threepp", error));
+  }
+
+  /** For as long as the document is open. */
+  watch(document: SceneDocument): vscode.Disposable {
+    const listed = this.scenes.add(document);
+    if (document.isReadOnly) return listed;
+    const survey = whenQuiet(
+      () => sourcesOf(document, this.tabs, this.context.globalStorageUri),
+      (found) => {
+        files.watch(found.links);
+        this.analysis.setScene(document, found);
+      },
+      (error) => showFailure(document.name, error),
+    );
+    const files: LinkWatcher = new LinkWatcher(document.uri, survey.soon);
+    this.surveys.set(document, survey.soon);
+    survey.soon();
+    const following = document.onDidChange((change) => {
+      // The survey walks every node, and a move changes nothing that it finds.
+      if (change === 'replaced' || change.some(({ path }) => path[0] !== 'matrix' && path[0] !== 'transform'))
+        survey.soon();
+    });
+    return vscode.Disposable.from(listed, files, survey, following, {
+      dispose: () => {
+        this.surveys.delete(document);
+        this.analysis.setScene(document, undefined);
+      },
+    });
+  }
+
+  /** The open scenes that use a text. */
+  scenesOf(text: vscode.TextDocument): SceneDocument[] {
+    return this.analysis.subjectOf(text)?.scenes ?? [];
+  }
+
+  showFailures(document: SceneDocument, failures: ScriptFailure[]): void {
+    this.failures.set(document, failures);
+    this.analysis.refresh();
+  }
+}

@@ -1,0 +1,101 @@
+// Finds all the Python that a scene uses.
+import * as vscode from 'vscode';
+import { folderOf, isRemotePath } from '../../../core/model/files/assets';
+import { carriersIn } from '../../../core/model/components/carriers';
+import { entriesOf } from '../../../core/model/components/component';
+import { script } from '../../../core/model/components/script';
+import { decodeFile } from '../../../core/document/encoding';
+import { asString } from '../../../core/document/json';
+import type { Handle } from '../../../core/document/record-tree';
+import { nodesUnder } from '../../../core/model/nodes/format';
+import { namesGivenIn, type SourceRole } from '../model/advice';
+import { SOURCE_KEYS } from '../../../core/model/components/sources';
+import { importedModules } from '../../../core/model/components/python-text';
+import type { SceneDocument } from '../../../kit/host/scene-document';
+import { wheelFolderFor } from '../../../kit/host/settings';
+import { resolveLink, sameUri } from '../../../kit/host/workspace-files';
+import type { ScriptTabs } from './script-tabs';
+import { copyWheels } from './wheels';
+
+export interface Source {
+  uri: vscode.Uri;
+  /** As it is stored. */
+  text: string;
+  role: SourceRole;
+  /** Of an inline source. */
+  node?: Handle;
+  /** Of a file. */
+  link?: string;
+}
+
+export interface SceneSources {
+  sources: Source[];
+  /** Of its nodes, and of those that its scripts make. */
+  names: Set<string>;
+  /** The paths of copies that pyright can read. */
+  wheels: string[];
+  /** The files and folders that were looked for, found or not. */
+  links: string[];
+}
+
+export const stemOf = (link: string): string => link.replace(/^.*[\\/]|\.py$/gi, '');
+
+export const openTextOf = (uri: vscode.Uri): vscode.TextDocument | undefined =>
+  vscode.workspace.textDocuments.find((text) => sameUri(text.uri, uri));
+
+/** The file that Play would read. */
+export async function locateLink(link: string, document: vscode.Uri): Promise<vscode.Uri | undefined> {
+  const forward = link.replaceAll('\\', '/');
+  for (const spelling of isRemotePath(link)
+    ? []
+    : new Set([forward, forward.normalize('NFC'), forward.normalize('NFD')])) {
+    const uri = resolveLink(spelling, document);
+    const stat = uri && (await vscode.workspace.fs.stat(uri).then(undefined, () => undefined));
+    if (stat && stat.type & vscode.FileType.File) return uri;
+  }
+  return undefined;
+}
+
+export async function sourcesOf(document: SceneDocument, tabs: ScriptTabs, storage: vscode.Uri): Promise<SceneSources> {
+  const format = document.file?.format;
+  const sources: Source[] = [];
+  const names = new Set<string>();
+  const roles = new Map<string, SourceRole>();
+  for (const node of format ? carriersIn(format) : []) {
+    const entries = entriesOf(format!, node);
+    const link = script.linkedFile(entries);
+    if (link) roles.set(link, 'script');
+    for (const key of SOURCE_KEYS) {
+      const text = asString(entries(key));
+      const role = key === 'scriptSource' ? 'script' : 'generator';
+      if (text) sources.push({ uri: tabs.uriOf(document, node.handle, key), text, role, node: node.handle });
+    }
+  }
+  // The loop also reaches the siblings that it adds.
+  for (const [link, role] of roles) {
+    const uri = await locateLink(link, document.uri);
+    const text = uri && (await readText(uri));
+    if (!uri || text === undefined) continue;
+    sources.push({ uri, text, role, link });
+    for (const name of importedModules(text)) {
+      const sibling = `${folderOf(link)}${name}.py`;
+      if (!roles.has(sibling)) roles.set(sibling, 'module');
+    }
+  }
+  for (const text of new Set(sources.map((source) => source.text)))
+    for (const name of namesGivenIn(text)) names.add(name);
+  for (const node of format ? nodesUnder(format) : []) names.add(format!.nameOf(node));
+  names.delete('');
+  const folder = sources.length ? wheelFolderFor(document.uri) : undefined;
+  const wheels = folder ? await copyWheels(folder, document.uri, storage) : [];
+  return { sources, names, wheels, links: [...roles.keys(), ...(folder ? [folder.replace(/[\\/]?$/, '/')] : [])] };
+}
+
+/** Play reports a file that cannot be read. */
+async function readText(uri: vscode.Uri): Promise<string | undefined> {
+  try {
+    return decodeFile(await vscode.workspace.fs.readFile(uri)).text;
+  } catch {
+    return undefined;
+  }
+}

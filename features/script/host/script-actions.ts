@@ -1,0 +1,115 @@
+// What the script commands do once the page has named the node.
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { entriesOf } from '../../../core/model/components/component';
+import { script } from '../../../core/model/components/script';
+import { scriptClassName } from '../../../core/model/components/script-fields';
+import { decodeFile } from '../../../core/document/encoding';
+import type { Handle } from '../../../core/document/record-tree';
+import { UserError } from '../../../core/errors';
+import { labelOf, nodeFor, requireAbility } from '../../../core/model/nodes/format';
+import type { SourceTarget } from '../../../protocol/editor';
+import { scriptTemplate, withScriptInFile } from '../../../core/model/components/sources';
+import { embedding } from '../../../kit/host/embedding';
+import { requireApart } from '../../../kit/host/outputs';
+import type { SceneDocument } from '../../../kit/host/scene-document';
+import { allTabs } from '../../../kit/host/text-view';
+import { assetsOf, folderOf, linkTo, readIfPresent, resolveLink, sameUri, writeFile } from '../../../kit/host/workspace-files';
+import { showBeside } from './open-scenes';
+import { locateLink, openTextOf, stemOf } from './scene-sources';
+import type { ScriptTabs } from './script-tabs';
+import { fileNameFor } from './script-uri';
+
+function inspect({ file }: SceneDocument, handle: Handle) {
+  if (!file) throw new UserError('The file cannot be read just now.');
+  const node = nodeFor(file.format, handle);
+  requireAbility(file.format, node, 'components');
+  const type = file.format.kind === 'scene' ? file.format.typeOf(node).label : undefined;
+  return { entries: entriesOf(file.format, node), label: labelOf(file.format, node), type };
+}
+
+export async function editSource(tabs: ScriptTabs, document: SceneDocument, target: SourceTarget): Promise<void> {
+  if ('path' in target) {
+    const file = await locateLink(target.path, document.uri);
+    if (!file) throw new UserError(`${target.path} was not found. Restore it, or remove the script and add another.`);
+    return void (await showBeside(document, file, target.line));
+  }
+  const { label, type } = inspect(document, target.node);
+  const editor = await tabs.open(document, target.node, target.key, target.line);
+  // Typed into the tab and not stored, so that the scene changes only if the user saves it.
+  if (target.key === 'scriptSource' && !editor.document.getText() && !document.isReadOnly)
+    await editor.edit((text) => text.insert(new vscode.Position(0, 0), scriptTemplate(label, type)));
+}
+
+/** @param link Where to, in place of a dialog. */
+export async function moveToFile(
+  tabs: ScriptTabs,
+  document: SceneDocument,
+  node: Handle,
+  link?: string,
+): Promise<void> {
+  const tabUri = tabs.uriOf(document, node, 'scriptSource');
+  const text = openTextOf(tabUri);
+  if (text?.isDirty && !(await text.save())) return;
+  const { entries, label } = inspect(document, node);
+  const className = scriptClassName(script.inlineSource(entries));
+  const file = link ? await freeFile(link, document) : await askForFile(className ?? label, document);
+  if (!file) return;
+  await requireApart(document, file);
+  const stored = linkTo(file, document.uri);
+  // The scene may have changed behind the dialog, and a refusal must come before the file is written.
+  const now = inspect(document, node).entries;
+  withScriptInFile(now, stored);
+  const source = script.inlineSource(now);
+  requireSameClass(source, stored);
+  await writeFile(file, Buffer.from(source));
+  document.edit([{ kind: 'scriptToFile', node, file: stored }], document.revision);
+  await showBeside(document, file);
+  await closeIfClean(tabUri);
+}
+
+/** The file stays, since other nodes and scenes may use it. */
+export async function moveInline(tabs: ScriptTabs, document: SceneDocument, node: Handle): Promise<void> {
+  const link = script.linkedFile(inspect(document, node).entries);
+  if (!link) throw new UserError('This node has no script file.');
+  const file = await locateLink(link, document.uri);
+  const saved = () => embedding(document, (fence) => assetsOf(document.uri, fence).read(link));
+  const source = (file && openTextOf(file)?.getText()) ?? decodeFile(await saved()).text;
+  requireSameClass(source, link);
+  document.edit([{ kind: 'scriptToInline', node, source }], document.revision);
+  await tabs.open(document, node, 'scriptSource');
+}
+
+/** A file's name takes part in the choice of its class. */
+function requireSameClass(source: string, link: string): void {
+  const [inFile, inline] = [scriptClassName(source, stemOf(link)), scriptClassName(source)];
+  if (inFile === inline) return;
+  throw new UserError(
+    `The script was not moved. As ${link} it plays the class ${inFile}, and inline it would not. Let only that class have update().`,
+  );
+}
+
+function askForFile(name: string, { uri }: SceneDocument): Thenable<vscode.Uri | undefined> {
+  const folder = folderOf(uri);
+  const stem = fileNameFor(name)
+    .replace(/(?<=\p{Ll})(?=\p{Lu})|\s+/gu, '_')
+    .toLowerCase();
+  const defaultUri = folder && vscode.Uri.joinPath(folder, `${stem}.py`);
+  return vscode.window.showSaveDialog({ title: 'Move Script to File', defaultUri, filters: { Python: ['py'] } });
+}
+
+async function freeFile(link: string, { uri }: SceneDocument): Promise<vscode.Uri> {
+  const file = resolveLink(link, uri);
+  if (!file) throw new UserError(`Save the scene first, so that ${link} has a folder to start from.`);
+  if (await readIfPresent(file)) throw new UserError(`${link} exists already. Choose another name.`);
+  await vscode.workspace.fs.createDirectory(file.with({ path: path.posix.dirname(file.path) }));
+  return file;
+}
+
+async function closeIfClean(uri: vscode.Uri): Promise<void> {
+  const shown = allTabs().filter(({ input }) => input instanceof vscode.TabInputText && sameUri(input.uri, uri));
+  await vscode.window.tabGroups.close(
+    shown.filter(({ isDirty }) => !isDirty),
+    true,
+  );
+}

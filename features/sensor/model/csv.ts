@@ -1,0 +1,50 @@
+// The files of a recording, with threepp's names and columns.
+import type { SensorType } from './component';
+
+const LONGEST_LABEL = 180;
+const SCAN = ['t', 'points', 'centroid_x', 'centroid_y', 'centroid_z', 'range_min', 'range_max'];
+
+/** What a sample of each type holds. */
+export const COLUMNS: Record<SensorType, readonly string[]> = {
+  imu: ['t', 'gyro_x', 'gyro_y', 'gyro_z', 'accel_x', 'accel_y', 'accel_z'],
+  encoder: ['t', 'position', 'velocity'],
+  forcetorque: ['t', 'fx', 'fy', 'fz', 'tx', 'ty', 'tz'],
+  contact: ['t', 'in_contact', 'force', 'fx', 'fy', 'fz', 'points'],
+  depth: SCAN,
+  lidar: SCAN,
+  camera: [],
+};
+export const CLOUD_COLUMNS = ['t', 'x', 'y', 'z', 'range'];
+
+/** Whole lines for the end of one file. */
+export interface Rows {
+  file: string;
+  text: string;
+  /** They start the file, with its header. */
+  isFirst: boolean;
+  /** Counts a run's recordings from 0, where it is switched off and on again. */
+  take: number;
+}
+
+export const lineOf = (numbers: readonly number[]): string =>
+  `${numbers.map((number) => Number(number.toPrecision(9))).join()}\n`;
+
+/** It names a file in the recording's folder, and can lead nowhere else. */
+export const isRecordingName = (file: string): boolean => /^[\w.-]+\.csv$/.test(file);
+
+export const isRecordingHeader = (line: string): boolean =>
+  line !== '' && [...Object.values(COLUMNS), CLOUD_COLUMNS].some((columns) => columns.join() === line);
+
+const plain = (text: string): string =>
+  Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte).replace(/[^A-Za-z\d.-]/, '_')).join(
+    '',
+  );
+
+/** @param taken Gains the result. Real files repeat their uuids, and many disks ignore case. */
+export function stemOf(label: string, uuid: string, taken: Set<string>): string {
+  const wanted = `${plain(label).slice(0, LONGEST_LABEL)}_${plain(uuid.slice(0, 8))}`;
+  let stem = wanted;
+  for (let n = 2; taken.has(stem.toLowerCase()); n++) stem = `${wanted}_${n}`;
+  taken.add(stem.toLowerCase()).add(`${stem}_cloud`.toLowerCase());
+  return stem;
+}

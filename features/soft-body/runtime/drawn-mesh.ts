@@ -1,0 +1,82 @@
+import { BufferAttribute, BufferGeometry, Matrix4, type Object3D } from 'three';
+import { floatsOf } from '../../../core/scene/objects/geometry-entry';
+import { follow, type Binding } from '../model/lattice';
+import { refined } from '../model/surface';
+import { pathTo, type Numbers } from '../../../core/runtime/changes/operations';
+import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
+import type { Mould } from './soft-body-mesh';
+
+/** One mesh of a soft body. It is given a geometry of its own, since others may share the one that it has. */
+export class DrawnMesh {
+  private readonly object: Object3D;
+  private readonly binding: Binding;
+  private readonly address: { id: number; path: number[] };
+  private readonly scratch = new BufferGeometry();
+  /** For each vertex, the first that has its place and its normal, so that a smooth seam stays smooth. */
+  private readonly twins: number[];
+
+  constructor(
+    private readonly stage: Stage,
+    { mesh, points, indices }: Mould['meshes'][number],
+    { lattice, longestEdge }: Mould,
+  ) {
+    const attributes: Record<string, { itemSize: number; numbers: number[] }> = {};
+    for (const [name, attribute] of Object.entries(mesh.geometry.attributes))
+      attributes[name] = { itemSize: attribute.itemSize, numbers: [...floatsOf(attribute)] };
+    const { indices: corners, starts } = refined(points, indices, longestEdge, Object.values(attributes));
+    const movedStart = (corner: number): number => starts[Math.floor(corner / 3)] ?? corners.length;
+    const groups = mesh.geometry.groups.map(({ start, count, materialIndex }) => {
+      return { start: movedStart(start), count: movedStart(start + count) - movedStart(start), materialIndex };
+    });
+
+    const owner = ownerOf(stage, (this.object = mesh));
+    this.address = { id: owner.index, path: pathTo(mesh, owner.object) };
+    this.binding = lattice.bind(points);
+    this.scratch.setIndex(corners);
+    this.twins = twinsOf(points, attributes.normal?.numbers, longestEdge);
+    const lists = Object.entries(attributes).map(([name, { itemSize, numbers }]) => ({
+      name,
+      itemSize,
+      numbers: Float32Array.from(numbers),
+    }));
+    stage.perform({ op: 'node', id: owner.index, handle: owner.node!.handle });
+    stage.perform({ op: 'deform', ...this.address, attributes: lists, triangles: { corners, groups } });
+  }
+
+  get vertexCount(): number {
+    return this.twins.length;
+  }
+
+  /** In the world. */
+  pointsAt(particles: Float32Array): Float32Array {
+    return follow(this.binding, particles);
+  }
+
+  show(particles: Float32Array, withNormals: boolean): void {
+    const positions = new BufferAttribute(this.pointsAt(particles), 3);
+    positions.applyMatrix4(worldMatrixOf(this.object, new Matrix4()).invert());
+    const attributes: Numbers[] = [{ name: 'position', itemSize: 3, numbers: positions.array as Float32Array }];
+    if (withNormals) attributes.push({ name: 'normal', itemSize: 3, numbers: this.normalsOf(positions) });
+    this.stage.perform({ op: 'deform', ...this.address, attributes });
+  }
+
+  private normalsOf(positions: BufferAttribute): Float32Array {
+    const { scratch, twins } = this;
+    scratch.setAttribute('position', positions).computeVertexNormals();
+    const normals = scratch.getAttribute('normal').array as Float32Array;
+    return normals.map((_, at) => normals[3 * twins[Math.floor(at / 3)]! + (at % 3)]!);
+  }
+}
+
+const ownerOf = (stage: Stage, object: Object3D): Actor => stage.actorOf(object) ?? ownerOf(stage, object.parent!);
+
+function twinsOf(points: number[], normals: number[] | undefined, size: number): number[] {
+  const firsts = new Map<string, number>();
+  return Array.from({ length: points.length / 3 }, (_, vertex) => {
+    const rounded = (numbers: number[], by: number) =>
+      numbers.slice(3 * vertex, 3 * vertex + 3).map((n) => Math.round(n * by));
+    const key = [rounded(points, 1e4 / size), normals ? rounded(normals, 37) : vertex].join();
+    if (!firsts.has(key)) firsts.set(key, vertex);
+    return firsts.get(key)!;
+  });
+}

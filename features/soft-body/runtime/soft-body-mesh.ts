@@ -1,0 +1,103 @@
+// From a node's meshes to what Rapier simulates. All of it is in the node's own frame, with its scale baked in.
+import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+import { Box3, Matrix4, Vector3, type Mesh, type Object3D } from 'three';
+import { makesBodies } from '../../../core/model/components/bodies';
+import { MOST_SOFT_CELLS, physics } from '../../../core/model/components/physics';
+import { NO_MESH, NO_VOLUME } from '../model/findings';
+import { Lattice } from '../model/lattice';
+import { isClosed, OPEN_SURFACE, refined, volumeOf, welded, type Surface } from '../model/surface';
+import { uprightFrame } from '../../vehicle/model/wheels';
+import { isSound, isWithinReach, soupOf } from '../../../core/runtime/physics/parts';
+import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
+
+/** A finer mesh collides as a simplified copy, because each triangle costs time in every step. */
+const MOST_SKIN_TRIANGLES = 600;
+/** In cells. Longer edges are split, or a plain box could bend only at its corners. */
+const LONGEST_EDGE = 1.6;
+/** In meters. */
+const [SMALLEST, LARGEST] = [0.01, 1000];
+
+export interface Mould {
+  frame: Matrix4;
+  lattice: Lattice;
+  /** What collides. */
+  skin: Surface;
+  /** The longest of its sides. */
+  side: number;
+  longestEdge: number;
+  /** Each with its vertices in the frame. */
+  meshes: { mesh: Mesh; points: number[]; indices: Uint32Array }[];
+}
+
+/** @returns Why not, if it cannot be soft. */
+export async function mouldOf(stage: Stage, actor: Actor, resolution: number): Promise<Mould | string> {
+  const frame = uprightFrame(worldMatrixOf(actor.object, new Matrix4()));
+  if (!frame) return NO_VOLUME;
+  if (!isWithinReach([], frame)) return 'It is too far away to simulate.';
+  const found = meshesOf(stage, actor.object).map((mesh) => ({ mesh, soup: soupOf(mesh.geometry) }));
+  if (!found.length) return NO_MESH;
+  if (found.some(({ mesh }) => 'isSkinnedMesh' in mesh || 'isInstancedMesh' in mesh))
+    return 'A skinned or instanced mesh cannot be soft. Make it rigid.';
+  if (!found.every(({ soup }) => isSound(soup))) return 'Its mesh is damaged. Import it again.';
+
+  const all = { points: [] as number[], indices: [] as number[] };
+  const meshes = found.map(({ mesh, soup }) => {
+    const matrix = worldMatrixOf(mesh, new Matrix4()).premultiply(frame.clone().invert());
+    const points = transformed(soup.points, matrix);
+    for (const corner of matrix.determinant() < 0 ? soup.indices.toReversed() : soup.indices)
+      all.indices.push(corner + all.points.length / 3);
+    all.points = all.points.concat(points);
+    return { mesh, points, indices: soup.indices };
+  });
+  const bounds = new Box3().setFromArray(all.points);
+  const size = bounds.getSize(new Vector3());
+  const side = Math.max(...size);
+  if (!(side >= SMALLEST && side <= LARGEST)) return 'A soft body must be from 1 cm to 1 km across. Scale it.';
+  const surface = welded(all);
+  if (!isClosed(surface)) return OPEN_SURFACE;
+  const volume = volumeOf(surface);
+  if (Math.abs(volume) < 1e-6 * side ** 3 || Math.min(...size) < 1e-3 * side) return NO_VOLUME;
+  if (volume < 0) surface.indices.reverse();
+
+  const cells = Math.min(Math.max(resolution, 2), MOST_SOFT_CELLS);
+  const longestEdge = (LONGEST_EDGE * side) / cells;
+  const { points, indices } = await simplified(surface);
+  const lattice = new Lattice({ points, indices }, bounds, cells);
+  return {
+    frame,
+    lattice,
+    side,
+    longestEdge,
+    meshes,
+    skin: { points, indices: refined(points, indices, longestEdge).indices },
+  };
+}
+
+export function transformed(points: ArrayLike<number>, matrix: Matrix4): number[] {
+  const [moved, point] = [[] as number[], new Vector3()];
+  for (let at = 0; at < points.length; at += 3) point.fromArray(points, at).applyMatrix4(matrix).toArray(moved, at);
+  return moved;
+}
+
+/** As for a rigid body: a mesh alone, or else all below the node that have no body of their own. */
+function meshesOf(stage: Stage, object: Object3D): Mesh[] {
+  const hasBody = ({ entries }: Actor): boolean => physics.isOn(entries) || makesBodies(entries);
+  const withAllBelow = (each: Object3D): Object3D[] => {
+    const actor = stage.actorOf(each);
+    return each !== object && actor && hasBody(actor) ? [] : [each, ...each.children.flatMap(withAllBelow)];
+  };
+  const objects = ('isMesh' in object ? [object] : withAllBelow(object)) as Mesh[];
+  return objects.filter(({ isMesh, geometry }) => isMesh && geometry.getAttribute('position')?.count);
+}
+
+async function simplified(surface: ReturnType<typeof welded>): Promise<ReturnType<typeof welded>> {
+  if (surface.indices.length <= 3 * MOST_SKIN_TRIANGLES) return surface;
+  await MeshoptSimplifier.ready;
+  const [points, indices] = [Float32Array.from(surface.points), Uint32Array.from(surface.indices)];
+  const [kept] = MeshoptSimplifier.simplify(indices, points, 3, 3 * MOST_SKIN_TRIANGLES, 0.05);
+  // Welding again drops the vertices that nothing uses now.
+  return welded({
+    points: [...kept].flatMap((i) => surface.points.slice(3 * i, 3 * i + 3)),
+    indices: kept.map((_, i) => i),
+  });
+}

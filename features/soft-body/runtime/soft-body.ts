@@ -1,0 +1,128 @@
+import type * as R from '@dimforge/rapier3d-simd-compat';
+import { Box3, MathUtils, Matrix4, Vector3 } from 'three';
+import type { PhysicsSettings } from '../../../core/model/components/physics';
+import { GRAVITY } from '../../vehicle/model/wheels';
+import { FIXED_STEP } from '../../../core/runtime/context/clock';
+import { isInReach } from '../../../core/runtime/physics/body';
+import type { Rapier } from '../../../core/runtime/physics/rapier';
+import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
+import { DrawnMesh } from './drawn-mesh';
+import { transformed, type Mould } from './soft-body-mesh';
+
+/** threepp's 20 iterations are Rapier's own 3 passes. */
+const [PASSES_PER_ITERATION, MOST_PASSES] = [3 / 20, 15];
+
+/** The cells that sound may cross in a step. A stiffer body looks no different, and jumps about from rounding. */
+const FASTEST_SOUND = 200;
+
+const massOf = ({ mass }: PhysicsSettings): number => MathUtils.clamp(mass, 0.001, 1e9);
+
+/** Within what can be stepped. It is at least enough for the body to bear its own weight. */
+export function stiffnessOf(settings: PhysicsSettings, { lattice, side }: Mould): number {
+  const density = massOf(settings) / lattice.volume;
+  const most = density * ((FASTEST_SOUND * Math.max(...lattice.cell)) / FIXED_STEP) ** 2;
+  return MathUtils.clamp(Math.max(settings.young, 1e3), density * GRAVITY * side, most);
+}
+
+/** A lattice in Rapier, and the meshes that follow it. Its node moves with its centre, and does not turn. */
+export class SoftBody {
+  recomputesNormals = true;
+  readonly simulated: R.SoftBody;
+  /** Round the particles. */
+  readonly reach = new Box3();
+  /** The farthest that a particle went in the last step. */
+  stride = 0;
+  private particles: Float32Array;
+  private readonly shares: number[];
+  private readonly meshes: DrawnMesh[];
+  /** The node's world matrix, from the centre. */
+  private readonly fromCentre: Matrix4;
+  private isShown = true;
+
+  constructor(
+    rapier: Rapier,
+    world: R.World,
+    private readonly stage: Stage,
+    readonly actor: Actor,
+    settings: PhysicsSettings,
+    mould: Mould,
+  ) {
+    const { clamp } = MathUtils;
+    const { frame, lattice, skin } = mould;
+    const material = Object.assign(new rapier.SoftBodyMaterial(), {
+      youngModulus: stiffnessOf(settings, mould),
+      poissonRatio: clamp(settings.poisson, 0, 0.49),
+    });
+    this.shares = lattice.shares;
+    this.particles = Float32Array.from(transformed(lattice.points, frame));
+    const description = new rapier.SoftBodyDesc(this.particles)
+      .setCells(lattice.tetrahedra)
+      .setCellModel(rapier.SoftBodyCellModel.Corotational)
+      .setMaterial(material)
+      .setMasses(this.shares.map((share) => share * massOf(settings)))
+      .setAdditionalPgsIterations(clamp(Math.round(settings.iterations * PASSES_PER_ITERATION), 1, MOST_PASSES))
+      .setSelfContacts(settings.selfcollision)
+      .setParticleRadius(Math.min(0.005, mould.longestEdge / 20))
+      .setSurfaceCollider(rapier.ColliderDesc.ball(1).setFriction(clamp(settings.friction, 0, 100)))
+      .setSkin(transformed(skin.points, frame), Uint32Array.from(skin.indices))
+      .setSkinCollision(true);
+    this.simulated = world.createSoftBody(description);
+    this.meshes = mould.meshes.map((mesh) => new DrawnMesh(stage, mesh, mould));
+    this.reach.setFromArray(this.particles);
+    const toCentre = new Matrix4().makeTranslation(this.centre.negate());
+    this.fromCentre = worldMatrixOf(actor.object, new Matrix4()).premultiply(toCentre);
+  }
+
+  /** Of its mass. */
+  get centre(): Vector3 {
+    const [sum, point] = [new Vector3(), new Vector3()];
+    this.shares.forEach((share, i) => sum.addScaledVector(point.fromArray(this.particles, 3 * i), share));
+    return sum;
+  }
+
+  /** Round what is drawn. */
+  get bounds(): Box3 {
+    const boxes = this.meshes.map((mesh) => new Box3().setFromArray(mesh.pointsAt(this.particles)));
+    return boxes.reduce((all, box) => all.union(box));
+  }
+
+  get vertexCount(): number {
+    return this.meshes.reduce((sum, { vertexCount }) => sum + vertexCount, 0);
+  }
+
+  /** Call it after each step. */
+  follow(): void {
+    this.stride = 0;
+    if (this.simulated.isEnabled() && !this.simulated.isSleeping()) this.readParticles();
+    this.moveNode();
+  }
+
+  show(): void {
+    if (!this.isShown) for (const mesh of this.meshes) mesh.show(this.particles, this.recomputesNormals);
+    this.isShown = true;
+  }
+
+  private readParticles(): void {
+    const { actor, simulated } = this;
+    const particles = simulated.particlePositions();
+    if (!particles.every((part) => isInReach(part, 0, 0))) {
+      simulated.setEnabled(false);
+      const text = `The soft body "${actor.label}" flew apart or too far away, so it stays as it was. Lower its stiffness, or raise its mass.`;
+      return this.stage.warn(text, actor);
+    }
+    particles.forEach((part, i) => (this.stride = Math.max(this.stride, Math.abs(part - this.particles[i]!))));
+    this.reach.setFromArray((this.particles = particles));
+    this.isShown = false;
+  }
+
+  private moveNode(): void {
+    const { actor } = this;
+    const { object } = actor;
+    const local = worldMatrixOf(object.parent!, new Matrix4()).invert();
+    local.multiply(new Matrix4().makeTranslation(this.centre)).multiply(this.fromCentre);
+    actor.previous = undefined;
+    if (local.equals(object.matrix) || !Number.isFinite(1 / local.determinant())) return;
+    object.matrix.copy(local).decompose(object.position, object.quaternion, object.scale);
+    this.stage.markMoved(actor);
+  }
+}

@@ -1,0 +1,43 @@
+import { useEffect, useState } from 'preact/hooks';
+import { fileNameOf } from '../../../core/model/files/asset-kinds';
+import { entriesOf } from '../../../core/model/components/component';
+import { sound } from '../model/component';
+import { runCommand } from '../../../kit/editor/commands';
+import { assets } from '../../../kit/editor/state/host';
+import { IconButton } from '../../../kit/editor/controls/icon';
+import type { Inspected } from '../../../kit/editor/controls/setting';
+
+/** The Sound section's file, with a way to hear it. */
+export function SoundTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
+  const files = new Set(nodes.map((node) => sound.fileOf(entriesOf(format, node))));
+  const [file = ''] = files.size === 1 ? files : [];
+  const [missing, setMissing] = useState<string>();
+  useEffect(() => {
+    const isThere = file ? assets.exists(file).catch(() => false) : Promise.resolve(true);
+    void isThere.then((exists) => setMissing(exists ? undefined : file));
+  }, [file, editor.links.latest.value]);
+  const isHeard = editor.audition.link.value === file;
+  return (
+    <>
+      {file === missing && <p class="summary warning">{file} was not found. Restore the file or choose another.</p>}
+      <div class="field" title={file}>
+        <span class="label">File</span>
+        <span class="with-buttons">
+          <span class="reading">{files.size > 1 ? 'Mixed' : fileNameOf(file) || 'None'}</span>
+          <IconButton
+            icon={isHeard ? 'debug-stop' : 'play'}
+            label={isHeard ? 'Stop Audition' : 'Audition'}
+            disabled={!file || editor.playback.state.value !== 'stopped'}
+            onClick={() => runCommand(editor, 'auditionSound')}
+          />
+          <IconButton
+            icon="folder-opened"
+            label="Choose Sound File…"
+            disabled={!editor.canEdit.value}
+            onClick={() => runCommand(editor, 'chooseSound')}
+          />
+        </span>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,151 @@
+import { Matrix4, Vector3 } from 'three';
+import { samplesOf, type Effect } from '../model/effects';
+import { sound, type SoundSettings } from '../model/component';
+import { gainAt } from '../../../core/model/derive/falloff';
+import type { Handle } from '../../../core/document/record-tree';
+import { messageOf } from '../../../core/errors';
+import type { SoundCue } from '../runtime';
+import { decodeSound } from '../editor/audition';
+import type { Log } from '../../../kit/editor/state/log';
+import type { Viewport } from '../../../viewer/viewport';
+import type { Playback } from '../../../kit/editor/state/playback';
+
+/** Seconds in which a level follows its target, so that it does not click. */
+const EASING = 0.02;
+const START_MILLISECONDS = 3000;
+const EFFECT_RATE = 16_000;
+const EFFECT_SETTINGS = { ...sound.usable(() => undefined), loop: false, minDistance: 3 };
+
+const effects = new Map<Effect, AudioBuffer>();
+
+function effectBuffer(effect: Effect): AudioBuffer {
+  if (!effects.has(effect)) {
+    const samples = samplesOf(effect, EFFECT_RATE);
+    const buffer = new AudioBuffer({ length: samples.length, sampleRate: EFFECT_RATE });
+    buffer.copyToChannel(samples, 0);
+    effects.set(effect, buffer);
+  }
+  return effects.get(effect)!;
+}
+
+interface Voice {
+  settings: SoundSettings;
+  /** Absent while the file is being read. */
+  nodes?: { source: AudioBufferSourceNode; level: GainNode; panner?: PannerNode };
+}
+
+/** Makes the sounds of Play, as the viewport's camera would hear them. */
+export class Speakers {
+  /** One for each run. `null` where there can be none. */
+  private context: AudioContext | null | undefined;
+  private readonly buffers = new Map<string, Promise<AudioBuffer | undefined>>();
+  /** A behavior's effect is under `~handle`. */
+  private readonly voices = new Map<Handle, Voice>();
+
+  constructor(
+    private readonly playback: Playback,
+    private readonly viewport: Viewport,
+    private readonly log: Log,
+  ) {
+    playback.onSounds = (cues) => cues.forEach((cue) => this.obey(cue));
+    playback.state.subscribe(() => this.followState());
+    viewport.frames.subscribe(() => this.voices.forEach((voice, node) => this.place(node, voice)));
+    // A browser may hold sound back until the user has done something in the page.
+    for (const type of ['pointerdown', 'keydown']) window.addEventListener(type, () => this.followState(), true);
+  }
+
+  private obey(cue: SoundCue): void {
+    if (cue.kind === 'effect') return this.playEffect(cue.node, cue.effect);
+    const voice = this.voices.get(cue.node);
+    if (cue.kind === 'load') return void this.bufferOf(cue.file, cue.node);
+    if (cue.kind === 'adjust') return voice && this.place(cue.node, Object.assign(voice, { settings: cue.settings }));
+    voice?.nodes?.source.stop();
+    this.voices.delete(cue.node);
+    if (cue.kind === 'play') void this.play(cue.node, this.bufferOf(cue.file, cue.node), { settings: cue.settings });
+  }
+
+  private playEffect(node: Handle, effect: Effect): void {
+    this.voices.get(~node)?.nodes?.source.stop();
+    void this.play(~node, Promise.resolve(effectBuffer(effect)), { settings: EFFECT_SETTINGS });
+  }
+
+  private async play(node: Handle, loading: Promise<AudioBuffer | undefined>, voice: Voice): Promise<void> {
+    this.voices.set(node, voice);
+    const buffer = await loading;
+    const context = buffer && this.voices.get(node) === voice && this.open();
+    if (!context) return;
+    const [source, level] = [new AudioBufferSourceNode(context, { buffer }), new GainNode(context)];
+    // The panner only gives the direction. Its own falloff has no end.
+    const panner = voice.settings.positional ? new PannerNode(context, { rolloffFactor: 0 }) : undefined;
+    (panner ? source.connect(panner) : source).connect(level).connect(context.destination);
+    voice.nodes = { source, level, panner };
+    this.place(node, voice, true);
+    source.onended = () => {
+      level.disconnect();
+      if (this.voices.get(node) === voice) this.voices.delete(node);
+    };
+    source.start();
+  }
+
+  private place(node: Handle, { nodes, settings }: Voice, isAtOnce = false): void {
+    const pose = nodes && this.viewport.view.poseOf(node < 0 ? ~node : node);
+    if (!pose) return;
+    const { source, level, panner } = nodes;
+    const steer = (parameter: AudioParam, value: number): void =>
+      void (isAtOnce
+        ? (parameter.value = value)
+        : parameter.setTargetAtTime(value, source.context.currentTime, EASING));
+    const { controls, camera } = this.viewport.orbit;
+    // The controls stand where a perspective camera would, and an orthographic one stands very far back.
+    const ears = new Matrix4().compose(
+      controls.getPosition(new Vector3(), false),
+      camera.quaternion,
+      new Vector3(1, 1, 1),
+    );
+    const heard = new Vector3()
+      .setFromMatrixPosition(pose.parentWorld.multiply(pose.local))
+      .applyMatrix4(ears.invert());
+    source.loop = settings.loop;
+    source.playbackRate.value = settings.rate;
+    steer(level.gain, settings.volume * (panner ? gainAt(heard.length(), settings) : 1));
+    if (!panner || !Number.isFinite(Math.fround(heard.length()))) return;
+    [panner.positionX, panner.positionY, panner.positionZ].forEach((axis, i) => steer(axis, heard.getComponent(i)));
+  }
+
+  private bufferOf(file: string, node: Handle): Promise<AudioBuffer | undefined> {
+    const complain = (error: unknown): undefined => void this.warn(`A sound is left out. ${messageOf(error)}`, node);
+    if (!this.buffers.has(file)) this.buffers.set(file, decodeSound(file).catch(complain));
+    return this.buffers.get(file)!;
+  }
+
+  private open(): AudioContext | null {
+    if (this.context !== undefined) return this.context;
+    try {
+      const context = (this.context = new AudioContext());
+      this.followState();
+      setTimeout(() => {
+        if (context.state === 'suspended' && this.playback.state.peek() === 'playing')
+          this.warn('Sound has not started. Click in the viewport, or check that there is an audio device.');
+      }, START_MILLISECONDS);
+    } catch {
+      this.context = null;
+      this.warn('There is no audio device, so Play goes on without sound.');
+    }
+    return this.context;
+  }
+
+  private followState(): void {
+    const { context } = this;
+    const state = this.playback.state.peek();
+    const change = state === 'stopped' ? context?.close() : state === 'paused' ? context?.suspend() : context?.resume();
+    change?.catch(() => {});
+    if (state !== 'stopped') return;
+    this.context = undefined;
+    this.voices.clear();
+    this.buffers.clear();
+  }
+
+  private warn(text: string, node?: Handle): void {
+    this.log.add({ level: 'warning', text, node });
+  }
+}

@@ -1,0 +1,53 @@
+import { CatmullRomCurve3 } from 'three/src/extras/curves/CatmullRomCurve3.js';
+import { TubeGeometry } from 'three/src/geometries/TubeGeometry.js';
+import { Vector3 } from 'three/src/math/Vector3.js';
+import type { Surface } from '../../../core/model/components/derivation';
+import { NO_SURFACE, surfaceOf } from '../../../core/model/derive/surface';
+import type { Vec3 } from '../../../core/model/nodes/transform';
+
+/** Not an interface, which would not count as JSON. */
+export type SplineShape = {
+  type: 'centripetal' | 'chordal' | 'catmullrom';
+  closed: boolean;
+  tension: number;
+  samples: number;
+  points: Vec3[];
+};
+
+/** Points nearer than this are one. */
+const APART = 1e-6;
+const MOST_TUBE_VERTICES = 200_000;
+
+export const mostRings = (sides: number): number => Math.floor(MOST_TUBE_VERTICES / (sides + 1));
+
+/** Without any that is on top of the one before, where a curve would have no direction. */
+function distinctPoints({ points, closed }: SplineShape): Vector3[] {
+  const distinct: Vector3[] = [];
+  for (const point of points.map((each) => new Vector3(...each)))
+    if (!distinct.length || point.distanceTo(distinct.at(-1)!) > APART) distinct.push(point);
+  if (closed && distinct.length > 1 && distinct[0]!.distanceTo(distinct.at(-1)!) <= APART) distinct.pop();
+  return distinct;
+}
+
+/** `undefined` without two distinct points. */
+export function curveOf(shape: SplineShape): { curve: CatmullRomCurve3; divisions: number } | undefined {
+  const { type, closed, tension, samples } = shape;
+  const points = distinctPoints(shape);
+  if (points.length < 2) return undefined;
+  const curve = new CatmullRomCurve3(points, closed, type, tension);
+  curve.arcLengthDivisions = Math.max(curve.arcLengthDivisions, points.length * 20);
+  return { curve, divisions: samples * (closed ? points.length : points.length - 1) };
+}
+
+export function tubeAlong(shape: SplineShape, radius: number, sides: number): Surface {
+  const { curve, divisions = 0 } = curveOf(shape) ?? {};
+  if (!curve) return NO_SURFACE;
+  // Where the curve stops or turns back, three.js finds no tangent, and every ring after that would collapse.
+  const tangentAt = curve.getTangentAt.bind(curve);
+  curve.getTangentAt = (u, target) => {
+    const tangent = tangentAt(u, target);
+    return tangent.lengthSq() > 0.5 ? tangent : tangent.subVectors(curve.points[1]!, curve.points[0]!).normalize();
+  };
+  const rings = Math.min(divisions, mostRings(sides));
+  return surfaceOf(new TubeGeometry(curve, rings, radius, sides, shape.closed));
+}

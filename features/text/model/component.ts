@@ -1,0 +1,81 @@
+import { isTooLong, letter, missingFromFont, MOST_CHARACTERS, type Lettering } from './text-geometry';
+import type { Derivation } from '../../../core/model/components/derivation';
+import { asString } from '../../../core/document/json';
+import { claimEntry, entriesOf, type Component, type Entries } from '../../../core/model/components/component';
+import { defineContent } from '../../../core/model/components/content';
+import { choice, integer, number, requireAccepted, text } from '../../../core/model/components/fields';
+import type { Carrier } from '../../../core/model/components/traits';
+
+const MOST_NAMED = 8;
+
+const params = defineContent({
+  key: 'textParams',
+  label: 'Text',
+  icon: 'text-size',
+  fields: {
+    size: number({
+      label: 'Size',
+      default: 0.5,
+      min: 0.001,
+      max: 1e4,
+      step: 0.05,
+      unit: 'm',
+      hint: "A capital's height",
+    }),
+    depth: number({ label: 'Depth', default: 0.1, min: 0, max: 1e4, step: 0.01, unit: 'm', hint: '0 is flat' }),
+    curveSegments: integer({ label: 'Smoothness', default: 4, min: 1, max: 12, hint: 'Steps in each curve' }),
+    align: choice({ label: 'Align', default: 'center', options: { left: 'Left', center: 'Center', right: 'Right' } }),
+  },
+});
+
+const fields = {
+  text: text({ label: 'Text', default: 'Text', hasLines: true, hint: 'Shift+Enter starts a new line' }),
+  ...params.fields,
+};
+
+/** Many programs keep a `text` of their own in userData, and their meshes are not ours to replace. */
+const isOn = (entries: Entries): boolean => typeof entries('text') === 'string' && params.isOn(entries);
+const read = (entries: Entries): Lettering => ({ text: asString(entries('text')), ...params.usable(entries) });
+
+const add: Component['add'] = (entries) => {
+  if (isOn(entries)) return {};
+  claimEntry(entries, 'text');
+  return { text: fields.text.default, ...params.add(entries) };
+};
+
+function findings({ format, node, entries }: Carrier): string[] {
+  if (format.kind !== 'scene' || format.typeOf(node).role !== 'mesh')
+    return ['Only a mesh of a three.js scene can show text. Use Add, then Text.'];
+  const { text } = read(entries);
+  const missing = missingFromFont(text).map((character) => JSON.stringify(character));
+  const named = missing.slice(0, MOST_NAMED).join(', ') + (missing.length > MOST_NAMED ? ' and more' : '');
+  return [
+    !text.trim() && 'The text is empty, so nothing is drawn. Type some.',
+    named && `The font lacks ${named}, and draws a box for each. It has Latin, Greek and Cyrillic letters.`,
+    isTooLong(text) && `Only the first ${MOST_CHARACTERS} characters are drawn. Split the text over several nodes.`,
+  ].filter((finding) => typeof finding === 'string' && finding !== '') as string[];
+}
+
+const derive: Derivation<Lettering> = {
+  causesOf: (format, node) => read(entriesOf(format, node)),
+  build: (causes, isCoarse) => ({ surface: letter(causes, isCoarse) }),
+};
+
+/** Text that is baked into its node's own geometry. */
+export const lettering: Component = {
+  ...params,
+  key: 'text',
+  fields,
+  fieldsOf: () => fields,
+  isOn,
+  valuesOf: (entries) => ({ ...params.read(entries), text: read(entries).text }),
+  add,
+  remove: (entries) => (isOn(entries) ? { text: undefined, textParams: undefined } : {}),
+  setField(entries, name, value) {
+    if (name !== 'text') return { ...add(entries), ...params.setField(entries, name, value) };
+    requireAccepted(fields.text, value);
+    return { ...add(entries), text: value };
+  },
+  findings,
+  derive,
+};

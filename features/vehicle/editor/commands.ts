@@ -1,0 +1,32 @@
+import { carrierOf } from '../../../core/model/components/carriers';
+import { entriesOf } from '../../../core/model/components/component';
+import { couldBeVehicle, vehicle, wheelsOf } from '../model/component';
+import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
+import { guessWheels, intentsForWheels } from '../model/guess';
+import { NotNow } from '../../../kit/editor/state/notice';
+import { editable, unlocked, type Command } from '../../../kit/editor/commands/guards';
+
+const vehicleAbove = (format: Format, node?: Node): Node | undefined =>
+  !node || vehicle.isOn(entriesOf(format, node)) ? node : vehicleAbove(format, format.parentOf(node));
+
+export const VEHICLE_COMMANDS = {
+  /** It makes the model a vehicle, if it is not one yet. */
+  async guessWheels(editor) {
+    const [format, chosen] = [editable(editor), unlocked(editor).at(-1)!];
+    const top = vehicleAbove(format, chosen) ?? chosen;
+    if (!couldBeVehicle(format, top))
+      throw new NotNow('Select the top node of a model that has its four wheels as nodes of their own.');
+    const wheels = guessWheels(editor.viewport.graph!, top);
+    if (!wheels) throw new NotNow(`"${labelOf(format, top)}" does not stand on four round parts. Pick its wheels.`);
+    await editor.mirror.editAll(intentsForWheels(format, top, wheels));
+    editor.notice.show('Found four wheels. If the chevrons point backwards, choose Swap Front and Rear.');
+  },
+
+  swapAxles(editor) {
+    const format = editable(editor);
+    const top = vehicleAbove(format, unlocked(editor).at(-1));
+    const wheels = top && wheelsOf(carrierOf(format, top));
+    if (!wheels?.every((wheel) => wheel !== undefined)) throw new NotNow('Select a vehicle that has four wheels.');
+    return editor.mirror.editAll(intentsForWheels(format, top!, wheels.toReversed()));
+  },
+} satisfies Record<string, Command>;

@@ -1,0 +1,39 @@
+import { carrierOf } from '../../../core/model/components/carriers';
+import { measured, refusalOf, vehicle, wheelsOf } from '../model/component';
+import type { Measured } from '../model/measure';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
+import type { Inspected } from '../../../kit/editor/controls/setting';
+
+/** The head of the Vehicle section. */
+export function VehicleTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
+  const [carrier, { graph }] = [carrierOf(format, nodes[0]!), editor.viewport];
+  if (nodes.length > 1 || !graph?.objectOf(carrier.node.handle)) return null;
+  const hasWheels = !wheelsOf(carrier).includes(undefined);
+  // During Play the wheels are not where the document has them.
+  const isAtRest = editor.playback.state.value === 'stopped';
+  const shape = isAtRest && hasWheels && !refusalOf(carrier) && measured(carrier, graph);
+  return (
+    <>
+      {!isAtRest && hasWheels && <p class="summary">W and S drive and brake, A and D steer, Space is the handbrake.</p>}
+      {typeof shape === 'string' && <p class="summary warning">{shape}</p>}
+      {typeof shape === 'object' && vehicle.read(carrier.entries).auto && <p class="summary">{describe(shape)}</p>}
+      <div class="script-tools">
+        <CommandButton editor={editor} command="guessWheels" title="Pick the four round parts that it stands on">
+          Guess Wheels
+        </CommandButton>
+        {hasWheels && (
+          <CommandButton editor={editor} command="swapAxles" title="Make it face the other way, without moving it">
+            Swap Front and Rear
+          </CommandButton>
+        )}
+      </div>
+    </>
+  );
+}
+
+function describe({ sizes }: Measured): string {
+  const meters = (...lengths: number[]): string =>
+    `${lengths.map((length) => Number(length.toPrecision(3))).join(' × ')} m`.replaceAll(' ', '\u00a0');
+  const chassis = meters(sizes.chassiswidth, sizes.chassisheight, sizes.chassislength);
+  return `Chassis ${chassis}, wheelbase ${meters(sizes.wheelbase)}, track ${meters(sizes.track)}, wheel radius ${meters(sizes.wheelradius)}.`;
+}

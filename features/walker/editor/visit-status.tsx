@@ -1,0 +1,34 @@
+import { FLIGHT_KEY } from '../model/visit';
+import { runCommand } from '../../../kit/editor/commands';
+import type { Editor } from '../../../kit/editor/editor';
+import { Icon, IconButton } from '../../../kit/editor/controls/icon';
+
+const HINTS = {
+  walking: 'Walking: W A S D, Space jumps, drag to look, click to use',
+  flying: 'Flying: W A S D, Q E, drag to look',
+};
+
+/** How to steer the walker, and the ways to fly and to step out. */
+export function VisitStatus({ editor }: { editor: Editor }) {
+  const { playback, viewport } = editor;
+  const [gait, isWatching] = [playback.visitor.gait.value, playback.visitor.isWatching.value];
+  if (!gait) return null;
+  function toggleFlight(): void {
+    playback.keys.tapped.add(FLIGHT_KEY);
+    viewport.canvas.focus();
+  }
+  return (
+    <div class="status visit">
+      <Icon name={isWatching ? 'eye' : 'person'} />
+      <span class="status-text">{isWatching ? 'Watching from outside' : HINTS[gait]}</span>
+      {!isWatching && (
+        <IconButton icon="rocket" label="Fly" shortcut="G" pressed={gait === 'flying'} onClick={toggleFlight} />
+      )}
+      <IconButton
+        icon={isWatching ? 'person' : 'eye'}
+        label={isWatching ? 'Step Back In' : 'Watch from Outside'}
+        onClick={() => runCommand(editor, 'toggleWatching')}
+      />
+    </div>
+  );
+}

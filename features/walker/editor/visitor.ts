@@ -1,0 +1,94 @@
+import { batch, computed, signal } from '@preact/signals';
+import { Euler, Ray, Vector3 } from 'three';
+import type { Viewpoint } from '../../../core/model/nodes/viewpoint';
+import { startAt } from '../runtime/start';
+import type { Gaze, Start, Visit } from '../model/visit';
+import type { Viewport } from '../../../viewer/viewport';
+
+const RADIANS_PER_PIXEL = 0.004;
+const RADIANS_PER_SECOND = 2;
+const STEEPEST_PITCH = Math.PI / 2 - 0.01;
+/** In meters. The camera's near plane follows from it. */
+const SIGHT = 10;
+
+/** The page's side of the walker: the camera is its eyes, and a drag or the arrows turn its head. */
+export class Visitor {
+  /** Nothing unless a walker is in play. */
+  readonly gait = signal<'walking' | 'flying' | undefined>(undefined);
+  /** The user has stepped out to the editor's camera. */
+  readonly isWatching = signal(false);
+  readonly hasCamera = computed(() => this.gait.value !== undefined && !this.isWatching.value);
+  private visit: Visit | undefined;
+  private turn = 0;
+  private pitch = 0;
+  private parked: { viewpoint: Viewpoint; isOrthographic: boolean } | undefined;
+
+  constructor(private readonly viewport: Viewport) {
+    const { canvas } = viewport;
+    const press = (event: PointerEvent): void => {
+      if (!this.hasCamera.peek()) return;
+      // With Shift held for running, a drag would draw a selection box.
+      event.stopImmediatePropagation();
+      canvas.focus();
+      canvas.setPointerCapture(event.pointerId);
+    };
+    canvas.addEventListener('pointerdown', press, { capture: true });
+    canvas.addEventListener('pointermove', ({ buttons, movementX, movementY }) => {
+      if (buttons && this.hasCamera.peek()) this.look(-movementX * RADIANS_PER_PIXEL, -movementY * RADIANS_PER_PIXEL);
+    });
+    this.hasCamera.subscribe((has) => (has ? this.takeCamera() : this.returnCamera()));
+  }
+
+  /** What is in the middle of the view, for a file that names no place to start. */
+  get start(): Start {
+    const { orbit, view } = this.viewport;
+    const sight = new Ray(orbit.camera.position, orbit.camera.getWorldDirection(new Vector3()));
+    const hit = view.cast(sight, ({ kind }) => kind === 'water' || kind === 'river');
+    return startAt(hit?.point ?? orbit.target, hit?.normal, orbit.controls.azimuthAngle);
+  }
+
+  /** For a frame of that many seconds, with those keys down. */
+  gazeAfter(seconds: number, keys: readonly string[]): Gaze {
+    const angle = (more: string, less: string): number =>
+      (Number(keys.includes(more)) - Number(keys.includes(less))) * seconds * RADIANS_PER_SECOND;
+    if (this.hasCamera.peek()) this.look(angle('ArrowLeft', 'ArrowRight'), angle('ArrowUp', 'ArrowDown'));
+    return { turn: this.turn, pitch: this.pitch, isWatching: this.isWatching.peek() };
+  }
+
+  /** Without a visit there is no walker, or Play has stopped. */
+  show(visit: Visit | undefined): void {
+    this.visit = visit;
+    batch(() => {
+      this.gait.value = visit && (visit.isFlying ? 'flying' : 'walking');
+      if (!visit) [this.turn, this.pitch, this.isWatching.value] = [0, 0, false];
+    });
+    this.look(0, 0);
+  }
+
+  private look(left: number, up: number): void {
+    if (!this.visit || !this.hasCamera.peek()) return;
+    this.turn += left;
+    this.pitch = Math.min(Math.max(this.pitch + up, -STEEPEST_PITCH), STEEPEST_PITCH);
+    const { eye, startHeading } = this.visit;
+    const sight = new Vector3(0, 0, -SIGHT).applyEuler(new Euler(this.pitch, startHeading + this.turn, 0, 'YXZ'));
+    this.viewport.orbit.viewpoint = { eye, target: sight.add(new Vector3(...eye)).toArray() };
+  }
+
+  private takeCamera(): void {
+    const { orbit, canvas, isImmersed } = this.viewport;
+    this.parked = { viewpoint: orbit.viewpoint, isOrthographic: orbit.isOrthographic.peek() };
+    orbit.hold(this, (isImmersed.value = true));
+    orbit.setOrthographic(false);
+    if (document.hasFocus()) canvas.focus();
+    this.look(0, 0);
+  }
+
+  private returnCamera(): void {
+    const { orbit, isImmersed } = this.viewport;
+    if (!this.parked) return;
+    orbit.viewpoint = this.parked.viewpoint;
+    orbit.setOrthographic(this.parked.isOrthographic);
+    orbit.hold(this, (isImmersed.value = false));
+    this.parked = undefined;
+  }
+}

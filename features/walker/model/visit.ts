@@ -1,0 +1,27 @@
+// What passes between the page and the walker.
+import type { Vec3 } from '../../../core/model/nodes/transform';
+
+/** In radians, as with a camera: a heading of 0 looks along -Z, and a positive one turns left. */
+export interface Start {
+  feet: Vec3;
+  heading: number;
+}
+
+export interface Gaze {
+  /** From the heading that the walker started with. */
+  turn: number;
+  pitch: number;
+  /** The user has stepped out to the editor's camera, and the keys are not for the walker. */
+  isWatching?: boolean;
+}
+
+export interface Visit {
+  eye: Vec3;
+  startHeading: number;
+  isFlying: boolean;
+}
+
+/** The `userData.kind` of the node where the walker starts. */
+export const SPAWN_KIND = 'player_spawn';
+
+export const FLIGHT_KEY = 'KeyG';

@@ -1,0 +1,87 @@
+import { Euler, Matrix4, Vector3 } from 'three';
+import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
+import type { Session } from '../../../core/runtime/context/system';
+import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
+import { FLIGHT_KEY, type Start } from '../model/visit';
+import { Walker } from './walker';
+
+const EYE_HEIGHT = 1.65;
+/** In meters a second. Shift doubles them. */
+const [WALKING_SPEED, FLYING_SPEED] = [4, 10];
+/** Falling this many meters below both the start and the last ground leads back to the start. */
+const LONGEST_FALL = 100;
+
+/** A first-person visitor whom the keys steer. It knows nothing of the file's format. */
+export class WalkSession implements Session {
+  readonly walker: Walker;
+  private readonly lastFeet = new Vector3();
+  private isFlying = false;
+  private wasFlightKeyDown = false;
+  private wantsJump = false;
+  /** The height at which it last stood or flew. */
+  private fallStart = 0;
+
+  /** @param standIn It is hidden and goes with the walker, and scripts know the walker as that node. */
+  constructor(
+    private readonly stage: Stage,
+    physics: PhysicsSession,
+    private readonly origin: Start,
+    private readonly standIn?: Actor,
+  ) {
+    this.walker = new Walker(physics);
+    physics.beforeSimulate.push(() => this.advance());
+    stage.readsKeys = true;
+    if (!standIn?.node) return;
+    physics.solids.add(this.walker.rigid, standIn);
+    stage.perform({ op: 'node', id: standIn.index, handle: standIn.node.handle });
+    stage.perform({ op: 'set', id: standIn.index, key: 'visible', value: false });
+  }
+
+  /** With no ground under it, it starts out flying. */
+  start(): void {
+    this.isFlying = !this.walker.land(new Vector3(...this.origin.feet));
+    this.fallStart = this.lastFeet.copy(this.walker.feet).y;
+    this.moveStandIn();
+  }
+
+  /** A frame may have no step, and a tap lasts for one frame. */
+  update(): void {
+    const { stage } = this;
+    const isFlightKeyDown = this.isDown(FLIGHT_KEY);
+    if (isFlightKeyDown && !this.wasFlightKeyDown) this.isFlying = !this.isFlying;
+    this.wasFlightKeyDown = isFlightKeyDown;
+    this.wantsJump ||= this.isDown('Space');
+    const { x, y, z } = this.lastFeet.clone().lerp(this.walker.feet, stage.clock.blend);
+    stage.visit = { eye: [x, y + EYE_HEIGHT, z], startHeading: this.origin.heading, isFlying: this.isFlying };
+  }
+
+  private isDown(...codes: string[]): boolean {
+    return !this.stage.gaze.isWatching && codes.some((code) => this.stage.keys.has(code));
+  }
+
+  private advance(): void {
+    const { walker, isFlying } = this;
+    const { turn, pitch } = this.stage.gaze;
+    const axis = (more: string[], less: string[]): number =>
+      Number(this.isDown(...more)) - Number(this.isDown(...less));
+    const velocity = new Vector3(axis(['KeyD'], ['KeyA']), 0, axis(['KeyS'], ['KeyW']));
+    velocity.applyEuler(new Euler(isFlying ? pitch : 0, this.origin.heading + turn, 0, 'YXZ'));
+    if (isFlying) velocity.y += axis(['KeyE', 'Space'], ['KeyQ']);
+    velocity.setLength((isFlying ? FLYING_SPEED : WALKING_SPEED) * (this.isDown('ShiftLeft', 'ShiftRight') ? 2 : 1));
+    this.lastFeet.copy(walker.feet);
+    if (isFlying) walker.fly(velocity);
+    else walker.walk(velocity, this.wantsJump);
+    this.wantsJump = false;
+    if (isFlying || walker.isStanding) this.fallStart = walker.feet.y;
+    if (Math.min(this.fallStart, this.origin.feet[1]) - walker.feet.y > LONGEST_FALL) this.start();
+    if (!walker.feet.equals(this.lastFeet)) this.moveStandIn();
+  }
+
+  private moveStandIn(): void {
+    if (!this.standIn) return;
+    const toParent = worldMatrixOf(this.standIn.object.parent!, new Matrix4()).invert();
+    this.standIn.object.position.copy(this.walker.feet).applyMatrix4(toParent);
+    this.standIn.object.updateMatrix();
+    this.stage.markMoved(this.standIn);
+  }
+}

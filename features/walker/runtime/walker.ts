@@ -1,0 +1,134 @@
+import type PhysX from 'physx-js-webidl';
+import { MathUtils, Vector3, type Vector3Like } from 'three';
+import { FIXED_STEP } from '../../../core/runtime/context/clock';
+import { addressOf } from '../../../core/runtime/physics/engine';
+import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
+
+/** In meters. */
+const [HEIGHT, RADIUS, SKIN, HIGHEST_STEP] = [1.8, 0.35, 0.02, 0.4];
+const STEEPEST_SLOPE = MathUtils.degToRad(50);
+/** In meters a second. */
+const [JUMP_SPEED, FASTEST_FALL] = [5, 55];
+const GRAVITY = 9.81;
+/** In newtons. */
+const HARDEST_PUSH = 400;
+const LONGEST_DROP = 1000;
+const RIDES_ALONG = 1;
+
+/** A person as a PhysX character controller: it climbs steps, slides along walls, pushes loose bodies and rides moving ones. */
+export class Walker {
+  readonly feet = new Vector3();
+  readonly rigid: PhysX.PxRigidDynamic;
+  isStanding = false;
+  private climb = 0;
+  private readonly controller: PhysX.PxController;
+  private readonly filters: PhysX.PxControllerFilters;
+  /** The addresses of the actors that the last move ran into. */
+  readonly bumped = new Set<number>();
+
+  constructor(private readonly physics: PhysicsSession) {
+    const { engine, solids } = physics;
+    const { px } = engine;
+    const onShapeHit = (address: number): void => {
+      const { actor, worldNormal } = engine.wrap(address, px.PxControllerShapeHit);
+      if (worldNormal.y < Math.cos(STEEPEST_SLOPE)) this.bumped.add(addressOf(actor));
+    };
+    const rides = (): number => RIDES_ALONG;
+    const description = Object.assign(new px.PxCapsuleControllerDesc(), {
+      radius: RADIUS,
+      height: HEIGHT - 2 * RADIUS,
+      contactOffset: SKIN,
+      stepOffset: HIGHEST_STEP,
+      climbingMode: px.PxCapsuleClimbingModeEnum.eCONSTRAINED,
+      slopeLimit: Math.cos(STEEPEST_SLOPE),
+      nonWalkableMode: px.PxControllerNonWalkableModeEnum.ePREVENT_CLIMBING_AND_FORCE_SLIDING,
+      material: solids.material(0.5, 0),
+      reportCallback: Object.assign(new px.PxUserControllerHitReportImpl(), {
+        onShapeHit,
+        onControllerHit() {},
+        onObstacleHit() {},
+      }),
+      behaviorCallback: Object.assign(new px.PxControllerBehaviorCallbackImpl(), {
+        getShapeBehaviorFlags: rides,
+        getControllerBehaviorFlags: rides,
+        getObstacleBehaviorFlags: rides,
+      }),
+    });
+    this.controller = px.CreateControllerManager(engine.scene).createController(description);
+    this.filters = new px.PxControllerFilters();
+    this.rigid = this.controller.getActor();
+    for (const shape of engine.shapesOf(this.rigid)) shape.setSimulationFilterData(engine.filter());
+  }
+
+  /** The point of its upright axis that is nearest to a height. */
+  pointAt(height: number): Vector3 {
+    return this.feet.clone().setY(MathUtils.clamp(height, this.feet.y, this.feet.y + HEIGHT));
+  }
+
+  /** Puts it on the ground under a point. @returns False if there is none, and it is left at the point. */
+  land(point: Vector3Like): boolean {
+    this.place(point);
+    this.isStanding = this.move(new Vector3(0, -LONGEST_DROP, 0)).below;
+    if (!this.isStanding) this.place(point);
+    // Without this its body would sweep there from where it was, through all that lies between.
+    this.rigid.setGlobalPose(this.physics.engine.pose(this.controller.getPosition(), this.rigid.getGlobalPose().q));
+    return this.isStanding;
+  }
+
+  /** One step under gravity. @param velocity Level. */
+  walk(velocity: Vector3, jumps: boolean): void {
+    if (this.isStanding) this.climb = jumps ? JUMP_SPEED : 0;
+    this.climb = Math.max(this.climb - GRAVITY * FIXED_STEP, -FASTEST_FALL);
+    // On the way down a hill it keeps its feet on the ground.
+    const cling = this.isStanding && !jumps ? velocity.length() * Math.tan(STEEPEST_SLOPE) : 0;
+    const { below, above } = this.move(
+      velocity
+        .clone()
+        .setY(this.climb - cling)
+        .multiplyScalar(FIXED_STEP),
+    );
+    this.isStanding = below && this.climb < 0;
+    if (above) this.climb = Math.min(this.climb, 0);
+    this.push(velocity);
+  }
+
+  /** One step without gravity. */
+  fly(velocity: Vector3): void {
+    [this.climb, this.isStanding] = [0, false];
+    this.move(velocity.clone().multiplyScalar(FIXED_STEP));
+    this.push(velocity);
+  }
+
+  private place({ x, y, z }: Vector3Like): void {
+    const { engine } = this.physics;
+    engine.lend(new engine.px.PxExtendedVec3(x, y, z), (point) => this.controller.setFootPosition(point));
+    this.feet.set(x, y, z);
+    this.climb = 0;
+  }
+
+  private move(shift: Vector3): { below: boolean; above: boolean } {
+    const { engine } = this.physics;
+    const side = engine.px.PxControllerCollisionFlagEnum;
+    this.bumped.clear();
+    const touched = this.controller.move(engine.vector(shift), 1e-5, FIXED_STEP, this.filters);
+    const [below, above] = [touched.isSet(side.eCOLLISION_DOWN), touched.isSet(side.eCOLLISION_UP)];
+    this.feet.copy(this.controller.getFootPosition());
+    engine.substeps.sweep(this.controller.getActor());
+    return { below, above };
+  }
+
+  /** A controller stops short of what is in its way, and so would never move it. */
+  private push(velocity: Vector3): void {
+    const { engine } = this.physics;
+    const { px } = engine;
+    const heading = velocity.clone().normalize();
+    for (const address of this.bumped) {
+      if (engine.wrap(address, px.PxRigidActor).getType() !== px.PxActorTypeEnum.eRIGID_DYNAMIC) continue;
+      const body = engine.wrap(address, px.PxRigidDynamic);
+      if (body.getRigidBodyFlags().isSet(px.PxRigidBodyFlagEnum.eKINEMATIC)) continue;
+      const lag = velocity.length() - heading.dot(body.getLinearVelocity());
+      const force = Math.min((body.getMass() * lag) / FIXED_STEP, HARDEST_PUSH);
+      if (force > 0) engine.substeps.push(body, heading.clone().multiplyScalar(force));
+    }
+  }
+}

@@ -1,0 +1,32 @@
+import { useMemo } from 'preact/hooks';
+import type { Format } from '../../../core/model/nodes/format';
+import { faultsIn } from '../../../core/model/world-format/repair';
+import { isOldWorld, versionOf } from '../../../core/model/world-format/versions';
+import type { ViewCommand } from '../../../protocol/editor';
+import { runCommand } from '../../../kit/editor/commands';
+import type { Editor } from '../../../kit/editor/editor';
+import { Icon } from '../../../kit/editor/controls/icon';
+
+/** Says over the viewport that a file is old, too new or invalid, with the way out. */
+export function WorldStatus({ editor, format }: { editor: Editor; format: Format }) {
+  const revision = editor.mirror.revision.value;
+  // No edit makes a valid file invalid, so a valid one is looked over only once.
+  const cameInvalid = useMemo(() => faultsIn(format).length > 0, [format]);
+  const faults = useMemo(() => (cameInvalid ? faultsIn(format).length : 0), [format, revision]);
+  const status = (icon: string, text: string, action?: string, command?: ViewCommand) => (
+    <div class="status">
+      <Icon name={icon} />
+      <span class="status-text">{text}</span>
+      {command && (
+        <button class="link" onClick={() => runCommand(editor, command)}>
+          {action}
+        </button>
+      )}
+    </div>
+  );
+  const version = `Version ${versionOf(format.root.value)}`;
+  if (format.whyReadOnly?.()) return status('lock-small', `${version} is newer than this editor, so it is read-only`);
+  if (!editor.canEdit.value) return null;
+  if (faults) return status('error', `Bloom would refuse this ${format.kind}`, 'Repair…', 'repairWorld');
+  return isOldWorld(format) ? status('info', version, 'Upgrade', 'upgradeWorld') : null;
+}

@@ -1,0 +1,49 @@
+// Edits that may lose something. Each first says what, and is one step of Undo.
+import * as vscode from 'vscode';
+import { UserError } from '../../../core/errors';
+import { describeFault, faultsIn } from '../../../core/model/world-format/repair';
+import { isOldWorld, LATEST_VERSION, upgradeLosses } from '../../../core/model/world-format/versions';
+import { plain } from '../../../kit/host/messages';
+import type { SceneView } from '../../../kit/host/scene-view';
+
+const MOST_LINES = 15;
+
+/** @returns Whether the user agreed. It throws if the document has changed meanwhile, since the list may then be wrong. */
+export async function confirm(
+  { document }: SceneView,
+  question: string,
+  lines: string[],
+  action: string,
+  note?: string,
+) {
+  const { revision } = document;
+  const shown =
+    lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), `…and ${lines.length - MOST_LINES} more`] : lines;
+  const answer = await vscode.window.showWarningMessage(
+    plain(question),
+    { modal: true, detail: plain((note ? [...shown, '', note] : shown).join('\n')) },
+    action,
+  );
+  if (answer && revision !== document.revision) throw new UserError('The file changed meanwhile. Try it again.');
+  return Boolean(answer);
+}
+
+export async function upgradeWorld(view: SceneView): Promise<void> {
+  const format = view.document.file?.format;
+  if (!format || !isOldWorld(format)) return;
+  const losses = upgradeLosses(format);
+  const question = `Upgrade to version ${LATEST_VERSION}? Its lights cannot hold the following, which would be dropped.`;
+  if (!losses.length || (await confirm(view, question, losses, 'Upgrade'))) view.apply([{ kind: 'upgrade' }]);
+}
+
+export async function repairWorld(view: SceneView): Promise<void> {
+  const format = view.document.file?.format;
+  if (!format) return;
+  const faults = faultsIn(format);
+  const lines = faults.map(
+    (fault) => `${describeFault(format, fault)}. ${fault.repair?.description ?? 'Correct it in the text'}.`,
+  );
+  if (!faults.some(({ repair }) => repair)) throw new UserError(lines[0] ?? 'There is nothing to repair.');
+  if (await confirm(view, `Repair this ${format.kind}, which Bloom would refuse?`, lines, 'Repair'))
+    view.apply([{ kind: 'repair' }]);
+}

@@ -1,0 +1,72 @@
+import { fileURLToPath } from 'node:url';
+import { parseArgs, type ParseArgsConfig } from 'node:util';
+import { parseTypedNumber } from '../../core/model/components/fields';
+import { UnreadableError } from '../../core/document/parse';
+import { messageOf, UserError } from '../../core/errors';
+import { codeOf } from '../../core/node/atomic-write';
+import { readWholeFile } from '../../core/node/read-file';
+import { keyCodeOf } from '../../core/runtime/context/keys';
+
+/** The folder of the built files. */
+export const DIST = fileURLToPath(new URL('.', import.meta.url));
+
+export interface Command {
+  usage: string;
+  /** The exit code for a failure, where 1 has another meaning. */
+  failureCode?: number;
+  /** @returns The exit code. */
+  run(args: string[]): Promise<number>;
+}
+
+/** The command line itself is wrong. It exits with 2. */
+export class UsageError extends UserError {}
+
+export function parseArguments<T extends NonNullable<ParseArgsConfig['options']>>(args: string[], options: T) {
+  const joined: string[] = [];
+  for (const word of args) {
+    const name = /^--(.+)/.exec(joined.at(-1) ?? '')?.[1] ?? '';
+    // parseArgs takes the -5 of `--seed -5` for another flag.
+    if (/^-[\d.]/.test(word) && options[name]?.type === 'string') joined.push(`${joined.pop()}=${word}`);
+    else joined.push(continuesList(joined, word) ? `${joined.pop()} ${word}` : word);
+  }
+  try {
+    return parseArgs({ args: joined, options, allowPositionals: true });
+  } catch (error) {
+    throw new UsageError(`${messageOf(error).split(/\.(\s|$)/)[0]}.`);
+  }
+}
+
+/** A list that PowerShell has taken for an array may arrive as several words: `position=1 0.5 -2` or `--keys W A`. */
+function continuesList(before: string[], word: string): boolean {
+  const last = before.at(-1) ?? '';
+  if (before.at(-2) === '--keys' || last.startsWith('--keys=')) return keyCodeOf(word) !== undefined;
+  return /^\w[\w.]*=[-+.\d][-+.\de ]*$/i.test(last) && parseTypedNumber(word) !== undefined;
+}
+
+const READ_FAULTS: Record<string, string> = {
+  ENOENT: 'There is no such file. Check the path.',
+  EISDIR: 'This is a folder. Name a file in it.',
+  EACCES: 'You have no permission to read this file.',
+};
+
+export async function readBytes(file: string): Promise<Uint8Array> {
+  return readWholeFile(file).catch((error: unknown) => {
+    throw new UnreadableError('broken', READ_FAULTS[codeOf(error)] ?? messageOf(error));
+  });
+}
+
+/** Runs `work`, and puts the file and the place in front of what it complains of. */
+export async function about<T>(file: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof UserError) || error instanceof UsageError) throw error;
+    const position = error instanceof UnreadableError ? error.position : undefined;
+    throw new UserError(`${[file, ...(position ? [position.line, position.column] : [])].join(':')}: ${error.message}`);
+  }
+}
+
+/** Text from a file, with the control characters that would steer a terminal spelled out. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}

@@ -1,0 +1,43 @@
+// What `import` and `export` share.
+import type { Format, Node } from '../../core/model/nodes/format';
+import { exportGlb } from '../../core/node/converter';
+import type { Fence } from '../../core/node/path-allowlist';
+import type { Inputs } from '../../core/node/inputs';
+import { EXPORTED_SCENE, GLB } from '../../core/model/output-kinds';
+import { about, DIST, printable } from './command';
+import { explainRefusal } from './fences';
+import { writeDocument, writeOutput } from './outputs';
+
+export function printWarnings(file: string, warnings: readonly string[]): void {
+  for (const warning of warnings) console.error(printable(`${file}: warning: ${warning}`));
+}
+
+export interface Exporting {
+  inputs: Inputs;
+  nodes?: Node[];
+  fence?: Fence;
+}
+
+/** @param input The file that the document came from. */
+export async function writeGlb(format: Format, input: string, output: string, what: Exporting): Promise<void> {
+  await writeOutput(output, await exported(format, input, what), GLB, what.inputs);
+}
+
+export async function writeScene(format: Format, input: string, output: string, what: Exporting): Promise<void> {
+  await writeDocument({ from: input, to: output, inputs: what.inputs, replaces: () => EXPORTED_SCENE }, () =>
+    exported(format, input, what, true),
+  );
+}
+
+async function exported(
+  { tree }: Format,
+  input: string,
+  { inputs, nodes, fence }: Exporting,
+  asScene?: boolean,
+): Promise<Uint8Array> {
+  const source = { file: tree.root.value, handles: tree.handles(), nodes: nodes?.map(({ handle }) => handle), asScene };
+  const work = exportGlb(source, { assets: inputs.assetsBeside(input, fence), dist: DIST });
+  const { bytes, warnings } = await about(input, () => fence?.around(work, explainRefusal) ?? work);
+  printWarnings(input, warnings);
+  return bytes;
+}

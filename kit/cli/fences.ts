@@ -1,0 +1,22 @@
+// Which linked files a scene may have embedded. The editor asks, and a command takes --allow.
+import fs from 'node:fs';
+import path from 'node:path';
+import { findProject } from '../../core/model/world-format/project';
+import { assetsBeside } from '../../core/node/disk-assets';
+import { Fence } from '../../core/node/path-allowlist';
+
+export async function fenceAround(file: string, allowed: readonly string[]): Promise<Fence> {
+  return new Fence([...allowed, ...(await foldersAround(file))], () => false);
+}
+
+export const explainRefusal = (refused: string): string =>
+  `It links to ${refused}, which is outside its project and the current folder. Nothing was written. To embed that file, add --allow "${path.dirname(refused)}".`;
+
+/** What stands for the editor's workspace. */
+async function foldersAround(file: string): Promise<string[]> {
+  const own = path.resolve(file, '..');
+  const folders = ['.', own, path.resolve(own, (await findProject(assetsBeside(file))).root)];
+  for (let folder = own; folder !== path.dirname(folder); folder = path.dirname(folder))
+    if (fs.existsSync(path.join(folder, '.git'))) return [...folders, folder];
+  return folders;
+}

@@ -1,0 +1,90 @@
+// What a command or the API may replace, and how it writes.
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { readVersion } from '../../core/compare/records/versions';
+import { UserError } from '../../core/errors';
+import type { FormatKind } from '../../core/model/nodes/format';
+import { contentOf, saving } from '../../core/node/atomic-write';
+import { assetsBeside, writableAssetsBeside } from '../../core/node/disk-assets';
+import { Inputs } from '../../core/node/inputs';
+import { updateFile } from '../../core/node/locked-write';
+import { realPathOf } from '../../core/node/real-path';
+import { relocate } from '../../core/node/relocate';
+import { documentsOf, requireKind, type OutputKind } from '../../core/model/output-kinds';
+import { fenceAround } from './fences';
+
+export interface DocumentWrite {
+  /** The file that the document came from, where its links start. */
+  from: string;
+  /** `from` by default, for an edit in place. */
+  to?: string;
+  /** What else it is made from. */
+  inputs?: Inputs;
+  /** `from` may be a version that a tool has put in a temporary folder, away from its linked files. */
+  mayBeExtracted?: boolean;
+  /** What it may replace elsewhere. By default, a document of its own kind. */
+  replaces?: (kind: FormatKind) => OutputKind;
+}
+
+/**
+ * Writes a scene, a world or a prefab. Elsewhere, its links are rebased as by Save As.
+ * @param make Gives the document's bytes. For an edit in place it is handed what the file holds, if it exists, and runs
+ * again if another writer changes that meanwhile.
+ */
+export async function writeDocument(
+  { from, to = from, inputs = new Inputs(), replaces = documentsOf, mayBeExtracted }: DocumentWrite,
+  make: (current?: Uint8Array) => Promise<Uint8Array> | Uint8Array,
+): Promise<void> {
+  if (await isSameName(from, to)) {
+    // With no folder there is nothing to lock, and `make` knows best what to say.
+    if (!(await fs.stat(path.dirname(to)).catch(() => undefined))?.isDirectory()) await make();
+    return updateFile(to, async (current) => {
+      const bytes = await make(current);
+      await inputs.requireApart(to);
+      return bytes;
+    });
+  }
+  await new Inputs([from]).requireApart(to);
+  const bytes = await make();
+  await updateFile(to, async (existing) => {
+    if (existing?.length) {
+      const format = readVersion(bytes);
+      await inputs.addUsedBy(format, from);
+      await inputs.requireApart(to);
+      requireKind(to, existing, replaces(format.kind));
+    }
+    const own = assetsBeside(from, await fenceAround(from, []));
+    return relocate(bytes, { from: own, to: writableAssetsBeside(to), mayBeExtracted });
+  });
+}
+
+/** Writes a file that is no document, such as a GLB or a picture. */
+export function writeOutput(output: string, bytes: Uint8Array, kind: OutputKind, inputs: Inputs): Promise<void> {
+  return updateFile(output, async (existing) => {
+    await inputs.requireApart(output);
+    requireKind(output, existing, kind);
+    return bytes;
+  });
+}
+
+/** Refuses before the wait what the write would refuse after it, as far as the inputs are known yet. */
+export async function checkOutput(output: string, kind: OutputKind, inputs: Inputs): Promise<void> {
+  requireKind(output, await existingOutput(inputs, output), kind);
+}
+
+/** What `output` holds now: nothing if it is new or empty. */
+export async function existingOutput(inputs: Inputs, output: string): Promise<Uint8Array | undefined> {
+  await inputs.requireApart(output);
+  if ((await fs.stat(output).catch(() => undefined))?.isDirectory())
+    throw new UserError(`${output}: This is a folder. Name a file in it.`);
+  const existing = await saving(output, () => contentOf(output));
+  return existing?.length ? existing : undefined;
+}
+
+/** One entry of one folder. A link to a file is another name for it, under which no one expects the file to change. */
+export async function isSameName(a: string, b: string): Promise<boolean> {
+  const [first, second] = await Promise.all(
+    [a, b].map(async (file) => path.join(await realPathOf(path.dirname(file)), path.basename(file))),
+  );
+  return !path.relative(first!, second!);
+}

@@ -1,0 +1,82 @@
+import { fork } from 'node:child_process';
+import { constants } from 'node:os';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import type { AssetSource } from '../../core/model/files/assets';
+import type { JsonObject } from '../../core/document/json';
+import { withModelConverter } from '../../core/node/converting-assets';
+import { assetsBeside } from '../../core/node/disk-assets';
+import { endWithParent } from '../../core/node/reaper';
+import type { FromPlayer, LogEntry, PlaySetup } from '../../core/runtime/context/protocol';
+import { Supervisor } from '../../core/runtime/supervisor';
+import { fromWire } from '../../protocol/wire';
+import { DIST } from './command';
+import { openBoard } from './notice-board';
+
+const STDERR_KEPT = 500;
+export const ENDING_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGTERM'] as const;
+
+/** This limits accidents and is no sandbox: Node 20's permissions leave the network open. */
+const CONFINEMENT = [
+  '--disallow-code-generation-from-strings',
+  process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission',
+  `--allow-fs-read=${DIST}*`,
+  '--no-warnings',
+];
+
+// Through `exit`, so that its handlers run.
+for (const signal of ENDING_SIGNALS) {
+  process.once(signal, () => process.exit(128 + constants.signals[signal]));
+}
+
+/** A player in a process of its own, which gets no environment, reads only our own files, and can be killed. */
+export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void): Supervisor {
+  const board = openBoard((line) => {
+    try {
+      supervisor.receive(fromWire<FromPlayer>(line));
+    } catch {
+      // It was read while the next was being written.
+    }
+  });
+  const child = fork(fileURLToPath(new URL('./player-process.mjs', import.meta.url)), board ? ['--board'] : [], {
+    env: {},
+    // Collecting garbage in parallel saves an episode no time, and takes the core of the one beside it.
+    execArgv: [...CONFINEMENT, '--single-threaded-gc'],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'ipc', board?.descriptor ?? 'ignore'],
+  });
+  endWithParent(child, DIST);
+  const kill = (): void => void child.kill('SIGKILL');
+  const supervisor = new Supervisor({ send: (message) => child.send(message), kill }, assets, log);
+
+  let complaints = '';
+  child.stderr!.on('data', (chunk: Buffer) => (complaints = (complaints + chunk.toString()).slice(-STDERR_KEPT)));
+  createInterface({ input: child.stdio[3] as Readable }).on('line', (line) => {
+    try {
+      supervisor.receive(fromWire<FromPlayer>(line));
+    } catch {
+      supervisor.end('The player sent a message that could not be read.');
+    }
+  });
+  child.on('error', (error) => supervisor.end(`The player could not run. ${error.message}`));
+  child.on('close', (code, signal) => {
+    board?.close();
+    supervisor.end(`The player ended unexpectedly (${signal ?? `exit code ${code}`}). ${complaints}`.trim());
+  });
+  return supervisor;
+}
+
+export function spawnPlayerFor(file: string, log: (entry: LogEntry) => void): Supervisor {
+  return spawnPlayer(withModelConverter(assetsBeside(file), DIST), log);
+}
+
+export function setupFor(
+  document: JsonObject,
+  { seed, scriptTimeout, wheels }: { seed?: number; scriptTimeout: number; wheels?: string },
+  episode: number,
+): PlaySetup {
+  const wheelFolder = wheels && path.resolve(wheels);
+  return { file: document, handles: [], scriptTimeout, wheelFolder, seed: seed === undefined ? 0 : seed + episode };
+}

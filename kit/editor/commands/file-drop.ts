@@ -1,0 +1,41 @@
+import { assetKindOf } from '../../../core/model/files/asset-kinds';
+import { attempt } from '.';
+import { useFile, type Spot } from './files';
+import type { Editor } from '../editor';
+import { call } from '../state/host';
+import { rayOf } from '../../../viewer/picking';
+
+/** Nothing, outside the viewport. */
+export function spotAt({ viewport, visibility }: Editor, event: MouseEvent): Spot | undefined {
+  const aim = viewport.aimOf(event);
+  if (Math.max(Math.abs(aim.pointer.x), Math.abs(aim.pointer.y)) > 1) return undefined;
+  const hit = viewport.view.cast(rayOf(aim));
+  const node = hit && !visibility.isLocked(hit.node) ? hit.node : undefined;
+  return { node, hit, point: hit?.point ?? viewport.orbit.groundAlong(rayOf(aim)) };
+}
+
+/** Files from the Explorer or the desktop. VS Code lets them reach the page only while Shift is held. */
+export function acceptDrops(editor: Editor): void {
+  document.addEventListener('dragover', (event) => event.preventDefault());
+  document.addEventListener('drop', (event) => {
+    const { dataTransfer: data } = event;
+    if (!data || !editor.mirror.format.peek()) return;
+    const addresses = (data.getData('application/vnd.code.uri-list') || data.getData('text/uri-list'))
+      .split(/\r?\n/)
+      .filter((line) => line && !line.startsWith('#'));
+    const [files, spot] = [[...data.files], spotAt(editor, event)];
+    if (!addresses.length && !files.length) return;
+    event.preventDefault();
+    attempt(editor, async () => {
+      const links = (await (files.length ? keep(files) : call('linksTo', addresses))) ?? [];
+      // What comes with a model is its own: its buffers, materials and textures.
+      const models = links.filter((link) => assetKindOf(link) === 'model');
+      for (const link of models.length ? models : links) await useFile(editor, link, spot);
+    });
+  });
+}
+
+async function keep(files: File[]): Promise<string[] | undefined> {
+  const read = async (file: File) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) });
+  return call('keepDropped', await Promise.all(files.map(read)));
+}

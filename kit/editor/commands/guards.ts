@@ -1,0 +1,30 @@
+// What a command needs. Each throws `NotNow` with what the user should do first.
+import type { Format, Node } from '../../../core/model/nodes/format';
+import type { Editor } from '../editor';
+import { NotNow } from '../state/notice';
+
+export type Command = (editor: Editor, argument?: unknown) => unknown;
+
+export function editable({ mirror, playback }: Editor): Format {
+  if (mirror.isReadOnly.peek()) throw new NotNow('This version of the file is read-only.');
+  if (playback.state.peek() !== 'stopped') throw new NotNow('Stop Play to edit the scene.');
+  return mirror.format.peek()!;
+}
+
+export function selected({ selection }: Editor, fewest = 1): readonly Node[] {
+  const nodes = selection.nodes.peek();
+  if (nodes.length < fewest) throw new NotNow(`Select ${fewest > 1 ? `at least ${fewest} nodes` : 'a node'} first.`);
+  return nodes;
+}
+
+/** The selection, where it may be changed. */
+export function unlocked(editor: Editor, fewest = 1): readonly Node[] {
+  editable(editor);
+  // What follows measures the nodes as they are shown.
+  editor.clipPreview.stop();
+  const nodes = selected(editor, fewest);
+  if (nodes.some(editor.visibility.isLocked)) throw new NotNow('The selection is locked. Unlock it first.');
+  return nodes;
+}
+
+export const handlesOf = (nodes: readonly Node[]): number[] => nodes.map(({ handle }) => handle);

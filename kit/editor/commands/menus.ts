@@ -1,0 +1,66 @@
+// The toolbar's menus. The keys are the default ones.
+import type { Choice, ViewCommand } from '../../../protocol/editor';
+
+type Item = [label: string, command: ViewCommand, key?: string];
+
+const CONTROL = /Mac/.test(navigator.userAgent) ? 'Cmd' : 'Ctrl';
+
+const section = (name: string, ...items: Item[]): (Choice & { command: ViewCommand })[] =>
+  items.map(([label, command, description]) => ({ section: name, label, command, description }));
+
+export const MENUS = {
+  View: [
+    ...section(
+      'Camera',
+      ['Frame Selection', 'frameSelection', 'F'],
+      ['Follow Selection', 'toggleFollow', 'Shift+F'],
+      ['Fly', 'toggleFlight', 'G'],
+      ['Perspective or Orthographic', 'toggleProjection', '5'],
+      ['Store Current View', 'storeView'],
+    ),
+    ...section(
+      'Look from',
+      ['Front', 'viewFront', '1'],
+      ['Right', 'viewRight', '3'],
+      ['Top', 'viewTop', '7'],
+      ['Back', 'viewBack', 'Shift+1'],
+      ['Left', 'viewLeft', 'Shift+3'],
+      ['Bottom', 'viewBottom', 'Shift+7'],
+    ),
+    ...section(
+      'During Play',
+      ['Physics Debug', 'togglePhysicsDebug'],
+      ['Point Clouds', 'togglePointClouds'],
+      ['Play Speed…', 'choosePlaySpeed'],
+    ),
+    ...section(
+      'Export',
+      ['Scene as GLB…', 'export'],
+      ['Selection as GLB…', 'exportSelection'],
+      ['View as PNG…', 'exportImage'],
+    ),
+    ...section(
+      'In this view only',
+      ['Hide or Show Selection', 'toggleHidden', 'H'],
+      ['Isolate Selection', 'toggleIsolation', 'I'],
+      ['Show All', 'showAll', 'Shift+H'],
+      ['Lock or Unlock Selection', 'toggleLock', 'L'],
+    ),
+  ],
+  Arrange: [
+    ...section(
+      'Place',
+      ['Drop to Floor', 'dropToFloor', 'Shift+D'],
+      ['Settle', 'settle'],
+      ['Align…', 'align'],
+      ['Distribute…', 'distribute'],
+    ),
+    ...section(
+      'Hierarchy',
+      ['Duplicate', 'duplicate', `${CONTROL}+D`],
+      ['Group', 'group', `${CONTROL}+G`],
+      ['Ungroup', 'ungroup', `${CONTROL}+Shift+G`],
+      ['Move to Parent…', 'reparent'],
+    ),
+  ],
+};

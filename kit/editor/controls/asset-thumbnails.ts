@@ -1,0 +1,94 @@
+import { Box3, NeutralToneMapping, PerspectiveCamera, Scene, Sphere, Vector3, WebGLRenderer } from 'three';
+import type { Object3D } from 'three';
+import { assetKindOf, type AssetKind } from '../../../core/model/files/asset-kinds';
+import type { BuildServices } from '../../../core/scene/objects/builder';
+import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
+import { messageOf } from '../../../core/errors';
+import type { AssetFile } from '../../../protocol/editor';
+import { decodeSound } from '../../../features/sound/editor/audition';
+import { workLight } from '../../../viewer/frame-renderer';
+import { shrink, type SmallPicture } from './thumbnail';
+
+const SIZE = 96;
+/** Reading a larger file for so small a picture would hold up the editor. */
+const MOST_BYTES = 24e6;
+
+type Maker = (link: string, services: BuildServices) => Promise<SmallPicture>;
+
+const ofImage: Maker = (url) => shrink({ url });
+const MAKERS: Partial<Record<AssetKind, Maker>> = { model: ofModel, image: ofImage, panorama: ofImage, sound: ofSound };
+
+const made = new Map<string, SmallPicture>();
+let queue: Promise<unknown> = Promise.resolve();
+let renderer: WebGLRenderer | undefined;
+
+/** One at a time, and not for a tile that has gone by its turn. */
+export function thumbnailOf({ link, size, modified }: AssetFile, services: BuildServices, isWanted: () => boolean) {
+  const [key, make] = [`${modified} ${link}`, MAKERS[assetKindOf(link)!]];
+  const work = async (): Promise<SmallPicture> => {
+    if (!make || size > MOST_BYTES || !isWanted()) return {};
+    if (!made.has(key))
+      made.set(key, await make(link, services).catch((error: unknown) => ({ fault: messageOf(error) })));
+    return made.get(key)!;
+  };
+  return made.has(key) ? work() : inTurn(work);
+}
+
+/** `work` must not reject. */
+export function inTurn(work: () => Promise<SmallPicture>): Promise<SmallPicture> {
+  const picture = queue.then(work);
+  queue = picture;
+  return picture;
+}
+
+function blank(): { canvas: HTMLCanvasElement; pen: CanvasRenderingContext2D } {
+  const canvas = Object.assign(document.createElement('canvas'), { width: SIZE, height: SIZE });
+  return { canvas, pen: canvas.getContext('2d')! };
+}
+
+export async function ofModel(link: string, services: BuildServices): Promise<SmallPicture> {
+  const model = await loadModel(link, { ...services, warn() {} });
+  const picture = portrait(model);
+  disposeModel(model);
+  return picture;
+}
+
+/** A picture of any object, with its size. */
+export function portrait(model: Object3D): SmallPicture {
+  try {
+    renderer ??= Object.assign(new WebGLRenderer({ antialias: true, alpha: true }), {
+      toneMapping: NeutralToneMapping,
+    });
+  } catch {
+    // Without WebGL the tile keeps its icon.
+    return {};
+  }
+  const bounds = new Box3().setFromObject(model, true);
+  if (bounds.isEmpty()) return {};
+  const { center, radius } = bounds.getBoundingSphere(new Sphere());
+  const camera = new PerspectiveCamera(30, 1, radius, 8 * radius);
+  camera.position
+    .set(1, 0.7, 1.4)
+    .setLength(3.5 * radius)
+    .add(center);
+  camera.lookAt(center);
+  renderer.setSize(SIZE, SIZE, false);
+  renderer.render(new Scene().add(model, workLight()), camera);
+  const { canvas, pen } = blank();
+  pen.drawImage(renderer.domElement, 0, 0);
+  const sides = bounds.getSize(new Vector3()).toArray();
+  return { canvas, size: `${sides.map((side) => Number(side.toPrecision(3))).join(' × ')} m` };
+}
+
+export async function ofSound(link: string): Promise<SmallPicture> {
+  const sound = await decodeSound(link);
+  const samples = sound.getChannelData(0);
+  const { canvas, pen } = blank();
+  pen.fillStyle = '#4a8cf7';
+  for (let x = 4; x < SIZE - 4; x += 6) {
+    const slice = samples.subarray((samples.length * x) / SIZE, (samples.length * (x + 6)) / SIZE);
+    const height = Math.max(2, 0.8 * SIZE * slice.reduce((peak, sample) => Math.max(peak, Math.abs(sample)), 0));
+    pen.fillRect(x, (SIZE - height) / 2, 4, height);
+  }
+  return { canvas, size: `${sound.duration.toFixed(1)} s` };
+}

@@ -1,0 +1,93 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { Color, DataUtils } from 'three';
+import { loadPicture, rawPicture } from '../../../core/scene/objects/pictures';
+import { asString, isObject, type JsonObject } from '../../../core/document/json';
+import { messageOf, UserError } from '../../../core/errors';
+import { imageOf } from '../../../core/model/properties/texture';
+import type { Subject } from '../../../core/model/properties/property';
+import { assets } from '../state/host';
+import { decodeImage } from '../../../viewer/images';
+import { Icon } from './icon';
+
+/** Empty while the image is being read. */
+export interface SmallPicture {
+  canvas?: HTMLCanvasElement;
+  size?: string;
+  fault?: string;
+}
+
+interface RawPixels {
+  data: ArrayLike<number>;
+  width: number;
+  height: number;
+}
+
+const LONGEST_SIDE = 128;
+const NO_IMAGE: JsonObject = {};
+/** Only embedded images, since a linked file may change. */
+const known = new WeakMap<JsonObject, SmallPicture>();
+
+export function useThumbnail(texture: Subject | undefined): SmallPicture {
+  const image = texture && (imageOf(texture) ?? NO_IMAGE);
+  const [loaded, setLoaded] = useState<{ image?: JsonObject; picture: SmallPicture }>({ picture: {} });
+  useEffect(() => {
+    if (!image || known.has(image)) return;
+    let isWanted = true;
+    void shrink(image)
+      .catch((error: unknown) => ({ fault: messageOf(error) }))
+      .then((picture) => {
+        if (asString(image.url).startsWith('data:')) known.set(image, picture);
+        if (isWanted) setLoaded({ image, picture });
+      });
+    return () => void (isWanted = false);
+  }, [image]);
+  return (image && known.get(image)) ?? (loaded.image === image ? loaded.picture : {});
+}
+
+export function Thumbnail({ picture: { canvas, fault }, label }: { picture: SmallPicture; label?: string }) {
+  const own = useRef<HTMLCanvasElement>(null);
+  useEffect(() => {
+    if (!canvas || !own.current) return;
+    Object.assign(own.current, { width: canvas.width, height: canvas.height })
+      .getContext('2d')!
+      .drawImage(canvas, 0, 0);
+  }, [canvas]);
+  if (fault) return <Icon name="warning" />;
+  return (
+    <canvas key={Boolean(canvas)} ref={own} class="thumbnail" role="img" aria-label={label} aria-hidden={!label} />
+  );
+}
+
+export async function shrink(image: JsonObject): Promise<SmallPicture> {
+  // A cube is shown by its first face.
+  const [url] = [image.url].flat();
+  if (!url) throw new UserError('This texture has no image.');
+  const picture = isObject(url) ? rawPicture(url) : await loadPicture(asString(url), assets, decodeImage);
+  if (!picture) throw new UserError(`${asString(url)} was not found. Restore it or choose another image.`);
+  const pixels = picture.pixels as RawPixels | HTMLImageElement;
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(pixels.width, pixels.height));
+  const [width = 1, height = 1] = [pixels.width, pixels.height].map((side) => Math.max(1, Math.round(side * scale)));
+  const canvas = Object.assign(document.createElement('canvas'), { width, height });
+  const context = canvas.getContext('2d')!;
+  if ('data' in pixels) context.putImageData(sampled(pixels, width, height, picture.settings?.flipY === true), 0, 0);
+  else context.drawImage(pixels, 0, 0, width, height);
+  return { canvas, size: `${pixels.width} × ${pixels.height} px` };
+}
+
+/** Bytes are shown as they are. Anything else is linear light, which is squeezed to fit. */
+function sampled({ data, ...source }: RawPixels, width: number, height: number, startsAtTop: boolean): ImageData {
+  const small = new ImageData(width, height);
+  const channels = Math.max(1, Math.floor(data.length / (source.width * source.height)));
+  const isBytes = data instanceof Uint8Array || data instanceof Uint8ClampedArray;
+  const color = new Color();
+  for (let i = 0; i < width * height; i++) {
+    const row = Math.floor((Math.floor(i / width) * source.height) / height);
+    const column = Math.floor(((i % width) * source.width) / width);
+    const at = channels * ((startsAtTop ? row : source.height - 1 - row) * source.width + column);
+    const rgb = [0, 1, 2].map((channel) => data[at + Math.min(channel, channels - 1)]!);
+    const light = rgb.map((value) => (data instanceof Uint16Array ? DataUtils.fromHalfFloat(value) : value));
+    color.fromArray(light.map((value) => value / (1 + value))).convertLinearToSRGB();
+    small.data.set([...(isBytes ? rgb : color.multiplyScalar(255).toArray()), 255], 4 * i);
+  }
+  return small;
+}

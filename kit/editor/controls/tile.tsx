@@ -1,0 +1,148 @@
+import { Fragment, type ComponentChildren } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { attempt } from '../commands';
+import type { Spot } from '../commands/files';
+import type { Editor } from '../editor';
+import { snappedSpotAt } from '../../../features/landscape/editor/ground';
+import { trackDrag } from '../tools/pointer';
+import { Icon } from './icon';
+import { Thumbnail, type SmallPicture } from './thumbnail';
+
+/** One tile of a grid is in the tab order. */
+export interface TileFocus {
+  isCurrent: boolean;
+  onFocus: () => void;
+}
+
+interface Props extends TileFocus {
+  editor: Editor;
+  name: string;
+  /** With `advice`, for the tooltip. */
+  path: string;
+  advice: string;
+  /** Stands in until there is a picture, or with `hidesPicture` all the time. */
+  icon: string;
+  hidesPicture?: boolean;
+  badge?: string;
+  /** On the picture's corner, with a tooltip of its own. */
+  mark?: { icon: string; label: string };
+  /** The picture is drawn when the tile comes into sight, and again when this changes. */
+  version: number;
+  draw: (isWanted: () => boolean) => Promise<SmallPicture>;
+  /** A click or Space. */
+  onChoose?: () => void;
+  /** A double click or Enter. */
+  onUse: (event: MouseEvent | KeyboardEvent) => void;
+  /** Follows a drag. Without an event, it has ended. */
+  onCarry?: (event?: PointerEvent) => void;
+  onDrop?: (spot: Spot) => unknown;
+}
+
+export function Tile(props: Props) {
+  const { editor, name, path, advice, icon, badge, mark, isCurrent, onChoose, onUse, onCarry } = props;
+  const tile = useRef<HTMLDivElement>(null);
+  const [picture, setPicture] = useState<SmallPicture>({});
+  const [held, setHeld] = useState<{ left: string; top: string }>();
+
+  useEffect(() => {
+    let isWanted = true;
+    const observer = new IntersectionObserver((entries) => {
+      if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
+      observer.disconnect();
+      void props.draw(() => isWanted).then((drawn) => isWanted && setPicture(drawn));
+    });
+    observer.observe(tile.current!);
+    return () => {
+      isWanted = false;
+      observer.disconnect();
+    };
+  }, [props.version]);
+
+  function drag(press: PointerEvent): void {
+    const { onDrop } = props;
+    if (press.button !== 0 || !onDrop) return;
+    trackDrag(press, {
+      move(event) {
+        setHeld({ left: `${event.clientX}px`, top: `${event.clientY}px` });
+        onCarry?.(event);
+      },
+      end(event) {
+        setHeld(undefined);
+        onCarry?.();
+        const spot = event && snappedSpotAt(editor, event);
+        if (!spot) return;
+        // The next keys are for what was dropped.
+        editor.viewport.canvas.focus();
+        attempt(editor, () => onDrop(spot));
+      },
+    });
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter') onUse(event);
+    if (event.key !== ' ' || !onChoose) return;
+    event.preventDefault();
+    onChoose();
+  }
+
+  const showsIcon = props.hidesPicture || (!picture.canvas && !picture.fault);
+  return (
+    <div
+      ref={tile}
+      class="asset"
+      role="option"
+      aria-label={name}
+      aria-selected={isCurrent}
+      tabIndex={isCurrent ? 0 : -1}
+      title={[path, picture.size, picture.fault ?? advice].filter(Boolean).join('\n')}
+      onFocus={props.onFocus}
+      onPointerDown={drag}
+      onClick={onChoose}
+      onDblClick={onUse}
+      onKeyDown={onKeyDown}
+    >
+      <span class="asset-picture">{showsIcon ? <Icon name={icon} /> : <Thumbnail picture={picture} />}</span>
+      {badge && !showsIcon && <Icon name={badge} />}
+      {mark && (
+        <span class="asset-mark" role="img" aria-label={mark.label} title={mark.label}>
+          <Icon name={mark.icon} />
+        </span>
+      )}
+      <span class="asset-name">{name}</span>
+      {held && (
+        <span class="held" style={held}>
+          {name}
+        </span>
+      )}
+    </div>
+  );
+}
+
+interface GridProps {
+  /** One for each tile. */
+  keys: readonly string[];
+  tile: (index: number, focus: TileFocus) => ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function TileGrid({ keys, tile, children }: GridProps) {
+  const [current, setCurrent] = useState('');
+  const focused = Math.max(0, keys.indexOf(current));
+  return (
+    <div class="assets" role="listbox" aria-label="Assets" onKeyDown={moveFocus}>
+      {keys.map((key, i) => (
+        <Fragment key={key}>{tile(i, { isCurrent: i === focused, onFocus: () => setCurrent(key) })}</Fragment>
+      ))}
+      {children}
+    </div>
+  );
+}
+
+function moveFocus(event: KeyboardEvent): void {
+  const tiles = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>('[role=option]')];
+  const across = tiles.filter(({ offsetTop }) => offsetTop === tiles[0]!.offsetTop).length;
+  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  tiles[tiles.indexOf(event.target as HTMLElement) + step]?.focus();
+}

@@ -1,0 +1,73 @@
+import { signal } from '@preact/signals';
+import { RemoteAssets } from '../../../core/model/files/assets';
+import type { Choice, FromView, HostCall, HostCalls } from '../../../protocol/editor';
+import type { FromReview } from '../../../protocol/review';
+
+type Memory = Record<string, object | undefined>;
+
+const api = acquireVsCodeApi<Memory>();
+
+export function post(message: FromView | FromReview): void {
+  api.postMessage(message);
+}
+
+/** The files that the document links to. */
+export const assets = new RemoteAssets((request) => post({ type: 'asset', request }));
+
+const awaited = new Map<number, (result: never) => void>();
+let nextId = 0;
+
+/** Resolves with nothing if the call fails. The host has then told the user why. */
+export function call<M extends keyof HostCalls>(method: M, ...args: Parameters<HostCalls[M]>) {
+  const id = nextId++;
+  post({ type: 'call', id, call: { method, args } as HostCall });
+  return new Promise<ReturnType<HostCalls[M]> | undefined>((resolve) => awaited.set(id, resolve));
+}
+
+export function receiveAnswer(id: number, result: unknown): void {
+  awaited.get(id)?.(result as never);
+  awaited.delete(id);
+}
+
+/**
+ * Shows VS Code's file dialog.
+ * @returns The path by which the document refers to the file, and `assets` reads it. Nothing if the user cancels.
+ */
+export function pickFile(title: string, kind: string, extensions: readonly string[]): Promise<string | undefined> {
+  return call('pickFile', title, kind, extensions);
+}
+
+/** Shows a Quick Pick. */
+export async function choose<T extends Choice>(question: string, choices: readonly T[]): Promise<T | undefined> {
+  const shown = choices.map(({ label, description, section }) => ({ label, description, section }));
+  return choices[(await call('choose', question, shown)) ?? -1];
+}
+
+/** Asks only if a command's argument has not named the choice already. */
+export async function chooseOne<T extends Choice & { id: string }>(
+  question: string,
+  choices: readonly T[],
+  id: unknown,
+) {
+  return choices.find((choice) => choice.id === id) ?? choose(question, choices);
+}
+
+/** It outlasts a reload of the window, and the host hands it on to the tab that Save As opens. */
+export const memory = signal(
+  api.getState() ?? (JSON.parse(decodeURIComponent(document.body.dataset.memory ?? '{}')) as Memory),
+);
+
+export function recall<T extends object>(key: string): Partial<T> {
+  return memory.peek()[key] ?? {};
+}
+
+export function remember(key: string, value: object): void {
+  api.setState((memory.value = { ...memory.peek(), [key]: value }));
+}
+
+/** One of the extension's large files, which the build compresses. */
+export async function fetchPacked(name: string): Promise<Blob> {
+  const response = await fetch(`${document.body.dataset.dist}/packed/${name}.gz`);
+  if (!response.ok) throw new Error(`${name} could not be loaded (${response.status}). Reinstall Scenewright.`);
+  return new Response(response.body!.pipeThrough(new DecompressionStream('gzip'))).blob();
+}

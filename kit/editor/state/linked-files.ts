@@ -1,0 +1,38 @@
+import { signal } from '@preact/signals';
+import type { Playback } from './playback';
+import { call } from './host';
+import type { Viewport } from '../../../viewer/viewport';
+import type { Mirror } from '../../../viewer/mirror';
+
+/** Has the host watch the files that the picture was made from, and makes it again when they change. */
+export class LinkedFiles {
+  /** The links of the latest change on disk. */
+  readonly latest = signal<readonly string[]>([]);
+  private readonly watched = new Set<string>();
+  /** Play goes on with the files as they were. */
+  private readonly changed = new Set<string>();
+
+  constructor(private readonly parts: { mirror: Mirror; viewport: Viewport; playback: Playback }) {
+    const watch = (): void => void this.watch();
+    parts.mirror.observe({ replaced: watch, settled: watch });
+    parts.playback.state.subscribe(() => this.reload([]));
+  }
+
+  reload(links: readonly string[]): void {
+    const { viewport, playback } = this.parts;
+    if (links.length) this.latest.value = links;
+    for (const link of links) this.changed.add(link);
+    if (playback.state.peek() !== 'stopped' || !this.changed.size) return;
+    for (const link of this.changed) viewport.graph?.reloadAsset(link);
+    this.changed.clear();
+    void this.watch();
+  }
+
+  private async watch(): Promise<void> {
+    const { graph } = this.parts.viewport;
+    await graph?.settled();
+    const links = graph?.linkedPaths().filter((link) => !this.watched.has(link)) ?? [];
+    for (const link of links) this.watched.add(link);
+    if (links.length) await call('watch', links);
+  }
+}

@@ -1,0 +1,69 @@
+import { signal } from '@preact/signals';
+import type { LogEntry } from '../../../core/runtime/context/protocol';
+
+export const MOST_LINES = 1000;
+const LONGEST_LINE = 4000;
+const REFRESH_MILLISECONDS = 50;
+
+export interface LogLine extends LogEntry {
+  id: number;
+  /** How often it came in a row. */
+  count: number;
+}
+
+/** What the console shows. */
+export class Log {
+  readonly lines = signal<readonly LogLine[]>([]);
+  private pending: LogLine[] = [];
+  private readonly warned = new Set<string>();
+  private nextId = 0;
+  private timer: number | undefined;
+
+  add(entry: LogEntry): void {
+    const texts = isPrinted(entry) ? entry.text.replace(/\n$/, '').split('\n').slice(-MOST_LINES) : [entry.text];
+    for (const whole of texts) {
+      const text = whole.length > LONGEST_LINE ? `${whole.slice(0, LONGEST_LINE)}…` : whole;
+      const last = this.pending.at(-1);
+      if (last?.text === text && last.level === entry.level && last.node === entry.node) {
+        this.pending[this.pending.length - 1] = { ...last, count: last.count + 1 };
+      } else this.pending.push({ ...entry, text, id: this.nextId++, count: 1 });
+    }
+    if (this.pending.length > 2 * MOST_LINES) this.trim();
+    this.timer ??= window.setTimeout(() => this.publish(), REFRESH_MILLISECONDS);
+  }
+
+  /** A node is built again after many edits, and its fault is worth one line. */
+  warnOnce(text: string, node?: number): void {
+    if (!this.warned.has(text)) this.add({ level: 'warning', text, node });
+    this.warned.add(text);
+  }
+
+  has(matches: (line: LogLine) => unknown): boolean {
+    return this.pending.some(matches);
+  }
+
+  clear(): void {
+    this.remove(() => true);
+  }
+
+  remove(matches: (line: LogLine) => unknown): void {
+    this.pending = this.pending.filter((line) => !matches(line));
+    this.publish();
+  }
+
+  private publish(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.trim();
+    this.lines.value = [...this.pending];
+  }
+
+  /** An error is reported once, so a script that prints on every frame must not push it out. */
+  private trim(): void {
+    const cut = Math.max(0, this.pending.length - MOST_LINES);
+    const errors = this.pending.slice(0, cut).filter(({ level }) => level === 'error');
+    this.pending = [...errors.slice(-MOST_LINES / 10), ...this.pending.slice(cut)];
+  }
+}
+
+const isPrinted = ({ level }: LogEntry): boolean => level === 'stdout' || level === 'stderr';

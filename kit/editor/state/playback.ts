@@ -1,0 +1,209 @@
+import { signal } from '@preact/signals';
+import type { Handle } from '../../../core/document/record-tree';
+import { messageOf } from '../../../core/errors';
+import { FIXED_STEP } from '../../../core/runtime/context/clock';
+import type { Click, FrameChanges, PlaySettings, Tally } from '../../../core/runtime/context/protocol';
+import { PlayError, type Supervisor } from '../../../core/runtime/supervisor';
+import type { PlayState } from '../../../protocol/editor';
+import { Readings } from '../../../features/sensor/editor/readings';
+import { Recording } from '../../../features/sensor/editor/recording';
+import { MOST_LINES, type Log } from './log';
+import type { Mirror } from '../../../viewer/mirror';
+import type { View } from '../../../viewer/view';
+import { Standby } from './standby';
+import type { Visitor } from '../../../features/walker/editor/visitor';
+
+/** A longer wait for the page to draw means that its tab was hidden, which counts as a pause. */
+const HIDDEN_MILLISECONDS = 1000;
+const READOUT_MILLISECONDS = 100;
+/** Without a limit, a slow frame would owe more steps, which would make the next one slower still. */
+const MAX_STEPS_PER_FRAME = 4;
+
+interface Run {
+  player?: Supervisor;
+  hasStarted: boolean;
+  /** Single frames asked for while paused. */
+  steps: number;
+  /** Ends the wait of a paused run. */
+  wake?: () => void;
+}
+
+/** Plays the document in a worker and shows the result in the view. It never changes the document. */
+export class Playback {
+  readonly state = signal<PlayState>('stopped');
+  /** Refreshed a few times a second, for readouts. */
+  readonly tally = signal<Tally | undefined>(undefined);
+  /** `KeyboardEvent.code` values. A tap shorter than a frame is in `tapped` until one frame has seen it. */
+  readonly keys = { held: new Set<string>(), tapped: new Set<string>() };
+  /** For the next frame. */
+  readonly clicks: Click[] = [];
+  /** Simulated seconds in a real one. */
+  readonly speed = signal(1);
+  readonly showsPhysics = signal(false);
+  /** What a slow start is busy with. */
+  readonly progress = signal('');
+  readonly readings = new Readings();
+  readonly recording: Recording;
+  /** The unsaved inline sources that the last run had, by node. */
+  drafts = new Map<Handle, string>();
+  private shown: FrameChanges | undefined;
+  /** Whether the plain keys are Play's and not shortcuts: until the first frame, and once something has read a key. */
+  readonly hasKeys = signal(false);
+  private readonly standby = new Standby((entry) => this.log.add(entry));
+  onSounds: ((cues: FrameChanges['sounds']) => void) | undefined;
+  private run: Run | undefined;
+  private lastReadout = 0;
+
+  constructor(
+    private readonly mirror: Mirror,
+    private readonly view: View,
+    private readonly log: Log,
+    readonly visitor: Visitor,
+  ) {
+    this.recording = new Recording(log);
+    this.showsPhysics.subscribe(() => this.shown && this.showChanges({ ...this.shown, operations: [], moved: [] }));
+  }
+
+  /** A paused run goes on, and any other starts again. */
+  play(settings: PlaySettings): void {
+    if (this.state.peek() === 'paused') return this.resume();
+    this.stop();
+    this.drafts = new Map(settings.drafts);
+    if (!this.mirror.format.peek()) return;
+    const run = (this.run = { hasStarted: false, steps: 0 });
+    this.mirror.hold();
+    this.log.clear();
+    this.readings.clear();
+    this.hasKeys.value = true;
+    this.progress.value = '';
+    this.state.value = 'starting';
+    this.perform(run, settings).catch((error: unknown) => {
+      if (this.run !== run && !run.hasStarted) return;
+      this.log.add({
+        level: 'error',
+        text: messageOf(error),
+        node: error instanceof PlayError ? error.node : undefined,
+      });
+      if (this.run === run) this.stop();
+    });
+  }
+
+  togglePause(): void {
+    if (this.state.peek() === 'paused') this.resume();
+    else if (this.run) this.state.value = 'paused';
+  }
+
+  /** Pauses, and goes on by one physics step. */
+  step(): void {
+    if (!this.run) return;
+    this.state.value = 'paused';
+    this.run.steps++;
+    this.run.wake?.();
+  }
+
+  /** The view is put back at once, even while a script is still busy. */
+  stop(): void {
+    const { run } = this;
+    if (!run) return;
+    this.run = undefined;
+    if (!run.hasStarted) run.player?.end('Play was stopped.');
+    run.wake?.();
+    this.shown = undefined;
+    this.view.restore();
+    this.visitor.show(undefined);
+    this.tally.value = undefined;
+    this.hasKeys.value = false;
+    this.state.value = 'stopped';
+    this.mirror.release();
+  }
+
+  private resume(): void {
+    if (this.state.peek() !== 'paused') return;
+    this.state.value = this.run?.hasStarted ? 'playing' : 'starting';
+    this.run?.wake?.();
+  }
+
+  private async perform(run: Run, settings: PlaySettings): Promise<void> {
+    const { tree } = this.mirror.format.peek()!;
+    const { start } = this.visitor;
+    const player = (run.player = await this.standby.take());
+    if (this.run !== run) return player.end('Play was stopped.');
+    player.onProgress = (text) => (this.progress.value = text);
+    player.onRows = this.recording.receiver();
+    player.onFile = this.recording.fileReceiver();
+    const document = { file: tree.root.value, handles: tree.handles() };
+    await player.start({ ...document, linesKept: MOST_LINES, keepsFiles: true, start, ...settings });
+    // An object is built again when its image arrives, which would lose what a script had done to it.
+    await this.view.loaded();
+    run.hasStarted = true;
+    if (this.state.peek() === 'starting') this.state.value = 'playing';
+    this.keys.tapped.clear();
+    this.clicks.length = 0;
+
+    for (let last: number | undefined; this.run === run;) {
+      const isPaused = this.state.peek() === 'paused';
+      if (isPaused && !run.steps) {
+        await new Promise<void>((resolve) => (run.wake = resolve));
+        last = undefined;
+        continue;
+      }
+      run.steps = isPaused ? run.steps - 1 : 0;
+      const now = performance.now();
+      const dt = isPaused || last === undefined ? FIXED_STEP : (now - last) / 1000;
+      last = now;
+      const keys = [...this.keys.held, ...this.keys.tapped];
+      this.keys.tapped.clear();
+      // Fast motion is several ordinary frames, because one frame takes at most four steps.
+      const [speed, showsPhysics] = [isPaused ? 1 : this.speed.peek(), this.showsPhysics.peek()];
+      const [frames, gaze] = [Math.ceil(speed), this.visitor.gazeAfter(dt, keys)];
+      const wishes = { wantsChanges: true, showsPhysics, records: this.recording.isOn.peek() };
+      // The worker computes this frame while the page draws the one before.
+      const ticked = player.tick({
+        dt: (dt * speed) / frames,
+        frames,
+        maxSteps: MAX_STEPS_PER_FRAME,
+        keys,
+        gaze,
+        clicks: this.clicks.splice(0),
+        ...wishes,
+      });
+      const computed = ticked.then(() => performance.now());
+      const [{ tally, changes }, computedAt] = await Promise.all([ticked, computed, this.nextFrame(run)]);
+      if (performance.now() - computedAt > HIDDEN_MILLISECONDS) last = undefined;
+      if (this.run === run) this.show(tally, changes!);
+    }
+    const { tally } = await player.stop();
+    if (tally.scripts && !this.run) this.standby.prepare();
+  }
+
+  /** A hidden tab gets no frames, so Stop ends the wait too. */
+  private nextFrame(run: Run): Promise<void> {
+    return new Promise((resolve) => requestAnimationFrame((run.wake = () => resolve())));
+  }
+
+  private showChanges(changes: FrameChanges): void {
+    this.shown = changes;
+    const extra = this.showsPhysics.peek() ? changes.physicsLines : [];
+    const lines = new Float32Array(changes.lines.length + extra.length);
+    lines.set(changes.lines);
+    lines.set(extra, changes.lines.length);
+    this.view.showPlayed({ ...changes, lines });
+  }
+
+  private show(tally: Tally, changes: FrameChanges): void {
+    const isFirst = !this.shown;
+    this.showChanges(changes);
+    this.onSounds?.(changes.sounds);
+    this.readings.receive(changes.sensors ?? []);
+    this.visitor.show(changes.visit);
+    if (changes.readsKeys && (isFirst || !this.hasKeys.peek()))
+      this.log.add({
+        level: 'info',
+        text: 'Play reads the keyboard, so the shortcuts on plain keys are off until Stop.',
+      });
+    this.hasKeys.value = changes.readsKeys;
+    if (this.state.peek() === 'playing' && performance.now() - this.lastReadout < READOUT_MILLISECONDS) return;
+    this.lastReadout = performance.now();
+    this.tally.value = tally;
+  }
+}

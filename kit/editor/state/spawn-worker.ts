@@ -1,0 +1,40 @@
+import { messageOf } from '../../../core/errors';
+import { RUNTIME_FILES, type LogEntry } from '../../../core/runtime/context/protocol';
+import { Supervisor } from '../../../core/runtime/supervisor';
+import { assets, fetchPacked } from './host';
+import type { FromWorker, ToWorker } from './worker-messages';
+
+const fetched = new Map<string, Promise<Blob>>();
+
+/** Compressed, and fetched once for each tab, because in a remote workspace these cross the network. */
+function packedFile(name: string): Promise<Blob> {
+  let file = fetched.get(name);
+  if (!file) {
+    fetched.set(name, (file = fetchPacked(name)));
+    file.catch(() => fetched.delete(name));
+  }
+  return file;
+}
+
+/** A player in a worker of its own. */
+export async function spawnWorker(log: (entry: LogEntry) => void): Promise<Supervisor> {
+  // A webview may start a worker only from a blob.
+  const url = URL.createObjectURL(new Blob([await packedFile('play-worker.js')], { type: 'text/javascript' }));
+  const worker = new Worker(url, { type: 'module', name: 'Play' });
+  const send = (message: ToWorker): void => worker.postMessage(message);
+  const kill = (): void => {
+    worker.terminate();
+    URL.revokeObjectURL(url);
+  };
+  const supervisor = new Supervisor({ send, kill }, assets, log);
+  worker.onerror = ({ message }) => supervisor.end(`The player failed. ${message || 'It could not be started.'}`);
+  worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+    if (data.type !== 'file') return supervisor.receive(data);
+    if (!RUNTIME_FILES.includes(data.name)) return supervisor.end('The player asked for a file that it does not have.');
+    packedFile(data.name).then(
+      (content) => send({ ...data, content }),
+      (error: unknown) => supervisor.end(messageOf(error)),
+    );
+  };
+  return supervisor;
+}

@@ -1,0 +1,34 @@
+import type { LogEntry } from '../../../core/runtime/context/protocol';
+import type { Supervisor } from '../../../core/runtime/supervisor';
+import { spawnWorker } from './spawn-worker';
+
+/** A started Python holds about 100 MB. */
+const KEPT_MILLISECONDS = 5 * 60_000;
+
+/** Keeps a player ready with Python started. It has run no script, so the next Play finds nothing left over. */
+export class Standby {
+  private ready: Promise<Supervisor> | undefined;
+  private timer: number | undefined;
+
+  constructor(private readonly log: (entry: LogEntry) => void) {}
+
+  prepare(): void {
+    if (this.ready) return;
+    this.ready = spawnWorker(this.log);
+    this.ready.then(
+      (player) => player.prepare(),
+      () => (this.ready = undefined),
+    );
+    this.timer = window.setTimeout(() => {
+      void this.ready?.then((player) => player.end('The player was not needed.'));
+      this.ready = undefined;
+    }, KEPT_MILLISECONDS);
+  }
+
+  take(): Promise<Supervisor> {
+    const player = this.ready ?? spawnWorker(this.log);
+    clearTimeout(this.timer);
+    this.ready = undefined;
+    return player;
+  }
+}

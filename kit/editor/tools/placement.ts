@@ -1,0 +1,63 @@
+// What the Place and Scatter tools share. None of it knows a file format.
+import { signal } from '@preact/signals';
+import { Quaternion, Vector3 } from 'three';
+import type { BuildServices } from '../../../core/scene/objects/builder';
+import type { JsonObject } from '../../../core/document/json';
+import type { Handle } from '../../../core/document/record-tree';
+import { toRadians, type Pose, type Vec3 } from '../../../core/model/nodes/transform';
+import type { Viewport } from '../../../viewer/viewport';
+import { Ghost } from './ghost';
+import { restingPose, type Target } from './resting';
+
+export const UP = new Vector3(0, 1, 0);
+
+/** Something that the Assets panel hands to a tool. */
+export interface Placeable {
+  name: string;
+  /** A small file of the document's format, with the thing standing at the origin. */
+  content: JsonObject;
+  /** For a model that has to be fetched: whether that worked. Until then, `content` only stands in. */
+  isFetched?: Promise<boolean>;
+  /** One edit, with one copy at each pose. */
+  place(poses: readonly Pose[]): Promise<Handle[] | undefined>;
+  /** Where copies stand already, for a brush to keep clear of. */
+  positions(): Vec3[];
+}
+
+export class Placement {
+  readonly chosen = signal<Placeable | undefined>(undefined);
+  readonly ghost: Ghost;
+
+  constructor(
+    private readonly viewport: Viewport,
+    services: BuildServices,
+  ) {
+    this.ghost = new Ghost(viewport, services);
+    // It loads while the pointer is on its way to the viewport.
+    this.chosen.subscribe((chosen) => chosen && this.ghost.show(chosen.content, []));
+  }
+
+  /** Shows the ghost where `placeOne` would put it. */
+  preview({ content }: Placeable, pose: Pose, target: Target): void {
+    this.ghost.replace(content);
+    this.ghost.show(content, [restingPose(this.viewport.view, this.ghost.bounds, pose, target)]);
+  }
+
+  async placeOne(placeable: Placeable, pose: Pose, target: Target): Promise<Handle[] | undefined> {
+    if ((await placeable.isFetched) === false) return undefined;
+    const bounds = await this.ghost.measure(placeable.content);
+    return placeable.place([restingPose(this.viewport.view, bounds, pose, target)]);
+  }
+}
+
+/** @param yaw In degrees. @param up The normal of a surface to lean with. */
+export function poseAt(point: Vector3, yaw = 0, scale = 1, up = UP): Pose {
+  const turn = new Quaternion()
+    .setFromUnitVectors(UP, up)
+    .multiply(new Quaternion().setFromAxisAngle(UP, toRadians(yaw)));
+  return { position: point.toArray(), quaternion: turn.toArray(), scale: [scale, scale, scale] };
+}
+
+export const randomYaw = (): number => Math.round(360 * Math.random()) - 180;
+
+export const AT_ORIGIN = poseAt(new Vector3());

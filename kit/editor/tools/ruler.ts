@@ -1,0 +1,45 @@
+import { signal, type ReadonlySignal } from '@preact/signals';
+import type { Vector3 } from 'three';
+import { rayOf } from '../../../viewer/picking';
+import type { Viewport } from '../../../viewer/viewport';
+import { onClick } from './pointer';
+
+/** A corner this many pixels from the pointer is taken to be meant. */
+const CORNER_REACH = 12;
+
+/** Measures between two clicks. */
+export class Ruler {
+  /** The second follows the pointer until it is clicked. */
+  readonly ends = signal<readonly Vector3[]>([]);
+  private isOpen = false;
+
+  constructor(
+    private readonly viewport: Viewport,
+    isOn: ReadonlySignal<boolean>,
+  ) {
+    isOn.subscribe(() => this.clear());
+    onClick(viewport.canvas, (event) => {
+      if (!isOn.peek()) return;
+      const point = this.pointAt(event);
+      this.ends.value = [this.isOpen ? this.ends.peek()[0]! : point, point];
+      this.isOpen = !this.isOpen;
+    });
+    viewport.canvas.addEventListener('pointermove', (event) => {
+      if (this.isOpen && !event.buttons) this.ends.value = [this.ends.peek()[0]!, this.pointAt(event)];
+    });
+  }
+
+  clear(): void {
+    this.ends.value = [];
+    this.isOpen = false;
+  }
+
+  private pointAt(event: PointerEvent): Vector3 {
+    const { viewport } = this;
+    const aim = viewport.aimOf(event);
+    const hit = viewport.view.pick(aim);
+    if (!hit) return viewport.orbit.groundAlong(rayOf(aim));
+    const [corner, pointer] = [hit.vertex && viewport.pixelOf(hit.vertex), viewport.pixelOf(hit.point)];
+    return corner && pointer && corner.distanceTo(pointer) < CORNER_REACH ? hit.vertex! : hit.point;
+  }
+}

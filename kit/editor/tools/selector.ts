@@ -1,0 +1,91 @@
+import { signal } from '@preact/signals';
+import { Box2, Vector2 } from 'three';
+import type { Format, Node } from '../../../core/model/nodes/format';
+import type { Mirror } from '../../../viewer/mirror';
+import type { Preferences } from '../state/preferences';
+import type { Selection } from '../state/selection';
+import type { Visibility } from '../state/visibility';
+import type { Viewport } from '../../../viewer/viewport';
+import type { Flight } from './flight';
+import type { Gizmo } from './gizmo';
+import { onClick, trackDrag } from './pointer';
+import type { Toolbox } from './toolbox';
+
+interface Parts {
+  mirror: Mirror;
+  viewport: Viewport;
+  selection: Selection;
+  visibility: Visibility;
+  preferences: Preferences;
+  gizmo: Gizmo;
+  flight: Flight;
+  toolbox: Toolbox;
+}
+
+const extendsSelection = ({ shiftKey, ctrlKey, metaKey }: MouseEvent): boolean => shiftKey || ctrlKey || metaKey;
+
+/** Selects in the viewport, by a click or a box. */
+export class Selector {
+  /** While it is being drawn, in the canvas's pixels. */
+  readonly box = signal<Box2 | undefined>(undefined);
+  private wasOnGizmo = false;
+
+  constructor(private readonly parts: Parts) {
+    const { canvas } = parts.viewport;
+    // Before the gizmo hears of it, so that a half-typed field is stored first.
+    canvas.addEventListener('pointerdown', () => canvas.focus(), { capture: true });
+    canvas.addEventListener('pointerdown', (event) => this.press(event));
+    onClick(
+      canvas,
+      (event) => parts.preferences.tool.peek() !== 'ruler' && !parts.toolbox.active.peek() && this.click(event),
+    );
+  }
+
+  private press(press: PointerEvent): void {
+    const { viewport, gizmo, flight, preferences, selection, visibility } = this.parts;
+    this.wasOnGizmo = gizmo.isDragging;
+    const drawsBox = extendsSelection(press) || (preferences.tool.peek() === 'select' && !press.altKey);
+    if (press.button !== 0 || !drawsBox || gizmo.isDragging || flight.isOn.peek()) return;
+    // Letting go at once is enough to make the camera drop this press.
+    viewport.orbit.hold(this, true);
+    viewport.orbit.hold(this, false);
+    const { left, top } = viewport.canvas.getBoundingClientRect();
+    const pixelOf = ({ clientX, clientY }: PointerEvent): Vector2 => new Vector2(clientX - left, clientY - top);
+    trackDrag(press, {
+      move: (event) => (this.box.value = new Box2().setFromPoints([press, event].map(pixelOf))),
+      end: (event) => {
+        this.box.value = undefined;
+        if (!event) return;
+        const area = new Box2().setFromPoints([press, event].map((corner) => viewport.aimOf(corner).pointer));
+        const skips = (node: Node): boolean => visibility.isLocked(node) || node.kind === 'terrain';
+        const inside = viewport.view.nodesIn(viewport.orbit.camera, area, skips);
+        const kept = extendsSelection(press) ? selection.nodes.peek() : [];
+        selection.selectAll([...kept, ...inside].map(({ handle }) => handle));
+      },
+    });
+  }
+
+  /** The first click takes a whole model, and the next one the part that is under the pointer. */
+  private click(event: PointerEvent): void {
+    const { mirror, viewport, selection, visibility } = this.parts;
+    const format = mirror.format.peek()!;
+    const hit = viewport.view.pick(viewport.aimOf(event), visibility.isLocked);
+    const top = hit && topOf(format, hit.node);
+    const within = selection.nodes.peek().filter((node) => top && topOf(format, node) === top);
+    // The gizmo covers the middle of what is selected, so a click on it may go deeper, but never elsewhere.
+    if (this.wasOnGizmo && !within.length) return;
+    if (!hit || !top) return extendsSelection(event) ? undefined : selection.select(undefined);
+    const isExact = hit.isMarker ?? event.altKey;
+    if (extendsSelection(event))
+      selection.toggle((isExact || (within.length && !within.includes(top)) ? hit.node : top).handle);
+    else if (isExact || hit.node === top || (within.length && within.length === selection.nodes.peek().length))
+      selection.select(hit.node.handle, hit.instance);
+    else selection.select(top.handle);
+  }
+}
+
+/** The child of the root that a node is in. */
+function topOf(format: Format, node: Node): Node {
+  const parent = format.parentOf(node);
+  return !parent || parent === format.root ? node : topOf(format, parent);
+}

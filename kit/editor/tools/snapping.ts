@@ -1,0 +1,40 @@
+import { Vector3, type Box3 } from 'three';
+import type { Node } from '../../../core/model/nodes/format';
+import { rayOf } from '../../../viewer/picking';
+import type { Aim, NodeTest, View } from '../../../viewer/view';
+
+/** Finds the shift that lands some nodes on what is under the pointer. Make it before they move. */
+export class Magnet {
+  private readonly bounds: Box3;
+  private readonly vertices: Vector3[];
+
+  /** @param isCarried Whether a node moves with them, and so is nothing to land on. */
+  constructor(
+    private readonly view: View,
+    nodes: readonly Node[],
+    private readonly isCarried: NodeTest,
+  ) {
+    this.bounds = view.boundsOf(nodes, true);
+    this.vertices = view.verticesOf(nodes);
+    if (!this.vertices.length) this.vertices.push(this.bounds.getCenter(new Vector3()));
+  }
+
+  /** They rest against the surface, centred on the pointer. */
+  toSurface(aim: Aim): Vector3 | undefined {
+    const { point, normal } = this.view.cast(rayOf(aim), this.isCarried) ?? {};
+    if (!point || !normal) return undefined;
+    const centre = this.bounds.getCenter(new Vector3());
+    const lowest = this.vertices.reduce((least, vertex) => Math.min(least, vertex.dot(normal)), Infinity);
+    return point.sub(centre).addScaledVector(normal, centre.dot(normal) - lowest);
+  }
+
+  /** Their corner that was nearest to it meets the corner under the pointer. */
+  toVertex(aim: Aim): Vector3 | undefined {
+    const { vertex } = this.view.cast(rayOf(aim), this.isCarried) ?? {};
+    if (!vertex) return undefined;
+    const nearest = this.vertices.reduce((best, own) =>
+      own.distanceToSquared(vertex) < best.distanceToSquared(vertex) ? own : best,
+    );
+    return vertex.sub(nearest);
+  }
+}

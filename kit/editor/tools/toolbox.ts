@@ -1,0 +1,135 @@
+import { batch, computed, effect, signal, untracked, type ReadonlySignal } from '@preact/signals';
+import type { ComponentChildren } from 'preact';
+import type { Format } from '../../../core/model/nodes/format';
+import type { Mirror } from '../../../viewer/mirror';
+import type { ToolOptions } from './tool-options';
+
+/** Follows one press of a tool, until the button comes up. */
+export interface Stroke {
+  move?(event: PointerEvent): void;
+  finish(event: PointerEvent): void;
+  /** Escape, or the tool was put down. It must leave no trace. */
+  cancel?(): void;
+}
+
+/** A tool that takes the left button from selection and the gizmo. With Alt that button still orbits. */
+export interface ViewportTool {
+  /** The argument of the command `useTool`. */
+  readonly id: string;
+  readonly label: string;
+  readonly icon: string;
+  /** For the tooltip. The binding itself is in package.json. */
+  readonly shortcut?: string;
+  /** What to do now, in a line. A getter may read signals. */
+  readonly hint: string;
+  readonly options?: ToolOptions;
+  /** Shown above the options, and under them. */
+  modes?(): ComponentChildren;
+  panel?(): ComponentChildren;
+  /** Laid over the canvas. */
+  overlay?(): ComponentChildren;
+  isOffered(format: Format): boolean;
+  /** On being taken up, and on being put down. */
+  begin?(): void;
+  end?(): void;
+  /** Between strokes. Without an event, the pointer has left the viewport. */
+  hover?(event?: PointerEvent): void;
+  press(event: PointerEvent): Stroke | undefined;
+  /** @returns Whether it has used the key. An Escape that it does not use puts the tool down. */
+  key?(event: KeyboardEvent): boolean;
+}
+
+/** Knows which viewport tool is in hand, if any, and gives it the pointer and the keys. */
+export class Toolbox {
+  private readonly tools = signal<readonly ViewportTool[]>([]);
+  private readonly held = signal<ViewportTool | undefined>(undefined);
+  readonly active: ReadonlySignal<ViewportTool | undefined> = this.held;
+  /** Those that suit the open file. */
+  readonly offered: ReadonlySignal<readonly ViewportTool[]>;
+  private stroke: { listeners: Stroke; tracking: AbortController } | undefined;
+
+  /** @param isAllowed The tool is put down when this turns false. */
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    mirror: Mirror,
+    private readonly isAllowed: ReadonlySignal<boolean>,
+  ) {
+    this.offered = computed(() => {
+      const format = mirror.format.value;
+      return this.tools.value.filter((tool) => format && tool.isOffered(format));
+    });
+    effect(() => {
+      const tool = this.held.value;
+      if (tool && !(isAllowed.value && this.offered.value.includes(tool))) untracked(() => this.putDown());
+    });
+    // A stroke holds records, and these are about to be replaced.
+    mirror.observe({ replaced: () => this.cancelStroke() });
+    canvas.addEventListener('pointerdown', (event) => this.press(event), { capture: true });
+    canvas.addEventListener('pointermove', (event) => this.stroke ?? this.held.peek()?.hover?.(event));
+    canvas.addEventListener('pointerleave', () => this.stroke ?? this.held.peek()?.hover?.());
+  }
+
+  /** The toolbar lists tools in the order in which they were added. */
+  add(...tools: ViewportTool[]): void {
+    this.tools.value = [...this.tools.peek(), ...tools];
+  }
+
+  takeUp(id: string): void {
+    const tool = this.offered.peek().find((each) => each.id === id);
+    if (!tool || tool === this.held.peek() || !this.isAllowed.peek()) return;
+    batch(() => {
+      this.putDown();
+      tool.begin?.();
+      this.held.value = tool;
+    });
+  }
+
+  putDown(): void {
+    const tool = this.held.peek();
+    this.cancelStroke();
+    this.held.value = undefined;
+    tool?.hover?.();
+    tool?.end?.();
+  }
+
+  /** @returns Whether the key is used up. In a stroke all are: Undo would pull the ground from under it. */
+  key(event: KeyboardEvent): boolean {
+    const [tool, isEscape] = [this.held.peek(), event.key === 'Escape'];
+    if (this.stroke) {
+      if (isEscape) this.cancelStroke();
+      return true;
+    }
+    if (!tool) return false;
+    if (tool.key?.(event)) return true;
+    if (isEscape) this.putDown();
+    return isEscape;
+  }
+
+  private press(press: PointerEvent): void {
+    const tool = this.held.peek();
+    if (!tool || press.button !== 0 || press.altKey || this.stroke) return;
+    press.stopImmediatePropagation();
+    this.canvas.focus();
+    const listeners = tool.press(press);
+    if (!listeners) return;
+    const tracking = new AbortController();
+    const options = { signal: tracking.signal, capture: true };
+    const finish = (event: PointerEvent): void => this.endStroke()?.finish(event);
+    this.stroke = { listeners, tracking };
+    this.canvas.setPointerCapture(press.pointerId);
+    window.addEventListener('pointermove', (move) => (move.buttons ? listeners.move?.(move) : finish(move)), options);
+    window.addEventListener('pointerup', finish, options);
+    window.addEventListener('pointercancel', () => this.cancelStroke(), options);
+  }
+
+  private cancelStroke(): void {
+    this.endStroke()?.cancel?.();
+  }
+
+  private endStroke(): Stroke | undefined {
+    const { stroke } = this;
+    this.stroke = undefined;
+    stroke?.tracking.abort();
+    return stroke?.listeners;
+  }
+}

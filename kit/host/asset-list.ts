@@ -1,0 +1,23 @@
+import * as vscode from 'vscode';
+import { ASSET_EXTENSIONS } from '../../core/model/files/asset-kinds';
+import { MOST_ASSETS, type AssetFile } from '../../protocol/editor';
+import { anyCase, folderOf, linkTo } from './workspace-files';
+
+const WANTED = `**/*.{${Object.values(ASSET_EXTENSIONS).flat().map(anyCase).join()}}`;
+export const UNWANTED = '**/{node_modules,.git,.venv,venv,site-packages}/**';
+
+/** Those of the workspace, or of the document's own folder if it lies outside. */
+export async function listAssets(document: vscode.Uri): Promise<AssetFile[]> {
+  const folder = folderOf(document);
+  if (!folder) return [];
+  const pattern = vscode.workspace.getWorkspaceFolder(folder) ? WANTED : new vscode.RelativePattern(folder, WANTED);
+  const found = await vscode.workspace.findFiles(pattern, UNWANTED, MOST_ASSETS);
+  const files = await Promise.all(
+    found.map(async (uri) => {
+      const stat = await vscode.workspace.fs.stat(uri).then(undefined, () => undefined);
+      const path = vscode.workspace.asRelativePath(uri);
+      return stat ? [{ link: linkTo(uri, document), path, size: stat.size, modified: stat.mtime }] : [];
+    }),
+  );
+  return files.flat();
+}

@@ -1,0 +1,34 @@
+// Copied nodes are plain JSON on the system's clipboard, so they also cross between windows.
+import * as vscode from 'vscode';
+import { parseJson, stringifyExact, withExactNumbers } from '../../core/document/exact-numbers';
+import { asString, isObject, type Json, type JsonObject } from '../../core/document/json';
+import type { Handle } from '../../core/document/record-tree';
+import { UserError } from '../../core/errors';
+import { relocateContent } from '../../core/node/relocate';
+import { copyOf } from '../../core/model/structure';
+import { fenceFor } from './embedding';
+import type { SceneDocument } from './scene-document';
+import { assetsOf, folderOf, writableAssetsOf } from './workspace-files';
+
+export async function copyNodes({ file, uri }: SceneDocument, nodes: Handle[]): Promise<boolean> {
+  if (!file) return false;
+  const content = { ...copyOf(file.format, nodes), copiedFrom: folderOf(uri)?.toString() };
+  await vscode.env.clipboard.writeText(stringifyExact(content));
+  return true;
+}
+
+/** What the clipboard holds, with its links leading from `document` to the same files. */
+export async function copiedNodes(document: SceneDocument, text: string): Promise<JsonObject> {
+  let content: Json = null;
+  try {
+    content = withExactNumbers(parseJson(text || (await vscode.env.clipboard.readText())));
+  } catch {
+    // Reported below, like any other text.
+  }
+  if (!isObject(content) || !(content.object ?? content.entities))
+    throw new UserError('The clipboard holds no nodes. Copy some in a scene or a world first.');
+  const origin = asString(content.copiedFrom);
+  if (!origin) return content;
+  const from = assetsOf(vscode.Uri.joinPath(vscode.Uri.parse(origin), document.name), await fenceFor(document));
+  return relocateContent(content, { from, to: writableAssetsOf(document.uri) });
+}

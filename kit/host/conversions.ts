@@ -1,0 +1,103 @@
+// Import and export, each on a thread of its own, with VS Code's progress and its Cancel button.
+import * as vscode from 'vscode';
+import { fileNameOf } from '../../core/model/files/asset-kinds';
+import { isAbsolutePath } from '../../core/model/files/assets';
+import { asObject, type JsonObject } from '../../core/document/json';
+import type { Handle } from '../../core/document/record-tree';
+import { UserError } from '../../core/errors';
+import { SCENE_NAME, stemOfDocument } from '../../core/model/formats/open';
+import { exportGlb, importModel, type ConvertOptions } from '../../core/node/converter';
+import { relocate } from '../../core/node/relocate';
+import { EXPORTED_SCENE, GLB, PNG, requireKind, type OutputKind } from '../../core/model/output-kinds';
+import { DROPPED_FOLDER } from '../../protocol/editor';
+import { plain, showNotes } from './messages';
+import { requireApart } from './outputs';
+import type { SceneDocument } from './scene-document';
+import type { SceneView } from './scene-view';
+import { assetsOf, folderOf, nameOf, readIfPresent, sameUri, writableAssetsOf, writeFile } from './workspace-files';
+
+export type Surroundings = Pick<ConvertOptions, 'assets' | 'dist'>;
+
+/** @returns Nothing, if the user cancels. */
+export async function withProgress<T>(
+  title: string,
+  work: (options: Omit<ConvertOptions, keyof Surroundings>) => Promise<T>,
+) {
+  const options = { title: plain(title), location: vscode.ProgressLocation.Notification, cancellable: true };
+  return vscode.window.withProgress(options, async (progress, token) => {
+    const cancelling = new AbortController();
+    token.onCancellationRequested(() => cancelling.abort());
+    const onProgress = (message: string): void => progress.report({ message: plain(message) });
+    return work({ signal: cancelling.signal, onProgress }).catch((error: unknown) => {
+      if (!token.isCancellationRequested) throw error;
+      return undefined;
+    });
+  });
+}
+
+/** What to insert for a model. */
+export async function importedContent(view: SceneView, link: string): Promise<JsonObject | undefined> {
+  const title = `Importing ${fileNameOf(link)}`;
+  const imported = await view.embedding(
+    (around) => withProgress(title, (options) => importModel(link, { ...around, ...options })),
+    link,
+  );
+  if (!imported) return undefined;
+  showNotes(imported.warnings);
+  const object = asObject(imported.content.object);
+  // An absolute path would mean nothing on another machine, and would tell of this one.
+  if (!isAbsolutePath(link) && !link.startsWith(DROPPED_FOLDER))
+    object.userData = { ...asObject(object.userData), assetSource: link };
+  return imported.content;
+}
+
+export async function exportModel(view: SceneView, nodes: Handle[] | undefined) {
+  const { document } = view;
+  const isWorld = document.file?.format.kind !== 'scene';
+  const target = await chooseTarget(document, {
+    'glTF binary': 'glb',
+    ...(isWorld && { 'three.js scene': 'scene.json' }),
+  });
+  const tree = document.file?.format.tree;
+  if (!target || !tree) return;
+  const source = { file: tree.root.value, handles: tree.handles(), nodes, asScene: SCENE_NAME.test(target.path) };
+  const title = `Exporting ${nameOf(target)}`;
+  const exported = await view.embedding((around) =>
+    withProgress(title, (options) => exportGlb(source, { ...around, ...options })),
+  );
+  if (!exported) return;
+  const move = {
+    from: assetsOf(document.uri),
+    to: writableAssetsOf(target),
+    isFirstSave: document.uri.scheme === 'untitled',
+  };
+  if (source.asScene) await writeExport(view, target, await relocate(exported.bytes, move), EXPORTED_SCENE);
+  else await writeExport(view, target, exported.bytes, GLB);
+  showNotes(exported.warnings);
+}
+
+export async function exportPicture(view: SceneView, png: Uint8Array): Promise<void> {
+  const target = await chooseTarget(view.document, { 'PNG image': 'png' });
+  if (target) await writeExport(view, target, png, PNG);
+}
+
+/** @param kinds From each label to the ending of its files. The first is proposed. */
+async function chooseTarget({ uri, name }: SceneDocument, kinds: Record<string, string>) {
+  const [folder, stem] = [folderOf(uri), stemOfDocument(name)];
+  const endings = Object.values(kinds).map((ending) => `.${ending}`);
+  const defaultUri = folder && vscode.Uri.joinPath(folder, stem + endings[0]);
+  const filters = Object.fromEntries(
+    Object.entries(kinds).map(([kind, ending]) => [kind, ending.split('.').slice(-1)]),
+  );
+  const target = await vscode.window.showSaveDialog({ title: 'Export', defaultUri, filters });
+  if (target && (sameUri(target, uri) || !endings.some((ending) => target.path.toLowerCase().endsWith(ending))))
+    throw new UserError(`${nameOf(target)} was not written. Choose a name that ends in ${endings.join(' or ')}.`);
+  return target;
+}
+
+async function writeExport(view: SceneView, target: vscode.Uri, bytes: Uint8Array, kind: OutputKind): Promise<void> {
+  await requireApart(view.document, target, view.linkWatcher.watched);
+  requireKind(nameOf(target), await readIfPresent(target), kind);
+  await writeFile(target, bytes);
+  void vscode.window.showInformationMessage(plain(`Exported ${nameOf(target)}.`));
+}

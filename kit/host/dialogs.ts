@@ -1,0 +1,26 @@
+import * as vscode from 'vscode';
+import type { Choice } from '../../protocol/editor';
+import { folderOf, linkTo } from './workspace-files';
+
+export async function pickFile(document: vscode.Uri, title: string, kind: string, extensions: readonly string[]) {
+  // Some dialogs mind the case, and CAD programs write .STL and .URDF.
+  const filters = { [kind]: extensions.flatMap((each) => [each, each.toUpperCase()]) };
+  const [chosen] = (await vscode.window.showOpenDialog({ title, defaultUri: folderOf(document), filters })) ?? [];
+  return chosen && linkTo(chosen, document);
+}
+
+export async function choose(placeHolder: string, choices: readonly Choice[]): Promise<number | undefined> {
+  // A Quick Pick would draw `$(name)` as an icon.
+  const asText = (text: string): string => text.replaceAll('$(', '\\$(');
+  const items = choices.flatMap(({ label, description = '', section }, index) => {
+    const item: vscode.QuickPickItem & { index?: number } = {
+      label: asText(label),
+      description: asText(description),
+      index,
+    };
+    const startsSection = section !== undefined && section !== choices[index - 1]?.section;
+    return startsSection ? [{ label: section, kind: vscode.QuickPickItemKind.Separator }, item] : [item];
+  });
+  return (await vscode.window.showQuickPick<(typeof items)[number] & { index?: number }>(items, { placeHolder }))
+    ?.index;
+}

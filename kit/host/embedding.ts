@@ -1,0 +1,37 @@
+// Work that copies linked files into the document or into an export.
+import * as vscode from 'vscode';
+import { folderOf as folderOfLink } from '../../core/model/files/assets';
+import { Fence } from '../../core/node/path-allowlist';
+import type { SceneDocument } from './scene-document';
+import { resolveLink } from './workspace-files';
+import { projectAround } from '../../features/world/host/project-files';
+
+async function askToEmbed(file: string): Promise<boolean> {
+  const detail = `${file}\n\nIts content would be copied, and so would other files from that folder that are needed.`;
+  const question = 'Embed a file from outside the workspace?';
+  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Embed')) !== undefined;
+}
+
+/**
+ * Asks before a read from beyond the workspace, the document's folder and its project.
+ * @param chosen The link of a file that the user has just named. Its folder needs no question.
+ */
+export async function fenceFor({ uri, file }: SceneDocument, chosen = ''): Promise<Fence> {
+  const project = file?.format.kind === 'scene' ? '' : (await projectAround(uri)).root;
+  const near = ['', project, folderOfLink(chosen)].flatMap((link) => resolveLink(link || '.', uri) ?? []);
+  const folders = [...near, ...(vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri)];
+  return new Fence(
+    folders.map(({ fsPath }) => fsPath),
+    askToEmbed,
+  );
+}
+
+/** Runs `work` inside `fenceFor`, and fails if the user refuses a file. */
+export async function embedding<T>(
+  document: SceneDocument,
+  work: (fence: Fence) => Promise<T>,
+  chosen?: string,
+): Promise<T> {
+  const fence = await fenceFor(document, chosen);
+  return fence.around(work(fence), (refused) => `${refused} is outside the workspace, so nothing was changed.`);
+}

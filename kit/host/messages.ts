@@ -1,0 +1,24 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../core/errors';
+
+/** A notification turns `[text](command:…)` into a link, and a name in a file must not be able to make one. */
+export function plain(text: string): string {
+  return text.replaceAll('](', ']\u200b(');
+}
+
+export function showFailure(fileName: string, error: unknown): void {
+  void vscode.window.showErrorMessage(plain(`${fileName}: ${messageOf(error)}`));
+}
+
+/** One notification, however many there are. */
+export function showNotes([first, ...others]: readonly string[]): void {
+  if (first)
+    void vscode.window.showWarningMessage(plain(others.length ? `${first} (And ${others.length} more.)` : first));
+}
+
+/** @param reason Starts a sentence, by saying what would run. */
+export async function askForTrust(reason: string): Promise<void> {
+  const message = `${reason}, so it needs a trusted workspace. You can edit and save without that.`;
+  if (await vscode.window.showWarningMessage(message, 'Manage Workspace Trust'))
+    await vscode.commands.executeCommand('workbench.trust.manage');
+}

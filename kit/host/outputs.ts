@@ -1,0 +1,28 @@
+import type * as vscode from 'vscode';
+import { isRemotePath } from '../../core/model/files/assets';
+import { UserError } from '../../core/errors';
+import { isSameFile } from '../../core/node/real-path';
+import { filesUsedBy } from '../../core/model/used-files';
+import type { SceneDocument } from './scene-document';
+import { assetsOf, exists, nameOf, resolveLink, sameUri } from './workspace-files';
+
+/**
+ * Refuses to replace a document, or a file that it uses, with something made from it. The save dialog has asked only
+ * whether to replace a file of that name.
+ * @param alsoRead Links that only a view knows of, such as a model's images.
+ */
+export async function requireApart(
+  { uri, name, file }: SceneDocument,
+  target: vscode.Uri,
+  alsoRead: readonly string[] = [],
+): Promise<void> {
+  if (!(await exists(target))) return;
+  const links = [...alsoRead, ...(file ? await filesUsedBy(file.format, assetsOf(uri)) : [])];
+  const linked = links.flatMap((link) => (!isRemotePath(link) && resolveLink(link.replaceAll('\\', '/'), uri)) || []);
+  const isTarget = async (input: vscode.Uri): Promise<boolean> =>
+    input.scheme === 'file' && target.scheme === 'file'
+      ? isSameFile(input.fsPath, target.fsPath)
+      : sameUri(input, target);
+  if ((await Promise.all([uri, ...linked].map(isTarget))).includes(true))
+    throw new UserError(`${nameOf(target)} was not replaced, because ${name} uses it. Choose another name.`);
+}

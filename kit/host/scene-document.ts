@@ -1,0 +1,164 @@
+import * as vscode from 'vscode';
+import { sameBytes } from '../../core/document/bytes';
+import { invert, patchesOf, type Edit, type Patch } from '../../core/document/edit';
+import { StaleEditError } from '../../core/document/json-document';
+import { UnreadableError } from '../../core/document/parse';
+import type { Handle } from '../../core/document/record-tree';
+import { UserError } from '../../core/errors';
+import { openFile, type OpenFile } from '../../core/model/formats/open';
+import { entitiesToMeasure } from '../../core/model/world-format/entity-edits';
+import { Library } from '../../core/model/world-format/library';
+import { UndoSteps } from '../../features/generator/model/undo-steps';
+import { applyIntents, type Intent, type Outcome } from '../../core/model/intents';
+import { assetsOf, isReadOnly, nameOf } from './workspace-files';
+
+/** A whole state of the document. With its handles, the edits made before and after it still apply. */
+export interface Snapshot {
+  bytes: Uint8Array;
+  handles?: readonly Handle[];
+}
+
+/**
+ * One entry of VS Code's undo stack. Either way throws a `StaleEditError` if the document has moved on. It is handed
+ * its document, which is another after a rename.
+ */
+export interface Step {
+  label: string;
+  undo(document: SceneDocument): void;
+  redo(document: SceneDocument): void;
+}
+
+/** The one copy of an open file that every view shows. It knows nothing of the disk. */
+export class SceneDocument {
+  readonly name: string;
+  readonly isReadOnly: boolean;
+  readonly library: Library;
+  readonly steps = new UndoSteps();
+  /** The next save is not the user's, and must leave the file alone. */
+  skipsNextSave = false;
+  /** Its file was there, and is gone. */
+  isDeleted = false;
+  /** Counts changes. */
+  revision = 0;
+  private current!: OpenFile | { fault: UnreadableError; bytes: Uint8Array };
+  private replacedAt = 0;
+  private readonly changed = new vscode.EventEmitter<Patch[] | 'replaced'>();
+  private readonly stepped = new vscode.EventEmitter<Step>();
+  readonly onDidChange = this.changed.event;
+  readonly onDidStep = this.stepped.event;
+  /** An edit has joined a step that is on the undo stack already, so VS Code has not heard of it. */
+  readonly joinedStep = new vscode.EventEmitter<void>();
+  readonly deletedChanged = new vscode.EventEmitter<void>();
+  /** A file that it links to has changed, come or gone. */
+  readonly linksChanged = new vscode.EventEmitter<void>();
+
+  constructor(
+    readonly uri: vscode.Uri,
+    snapshot: Snapshot,
+    private firstFreeHandle = 0,
+  ) {
+    this.name = nameOf(uri);
+    this.isReadOnly = isReadOnly(uri);
+    this.library = new Library(assetsOf(uri));
+    this.load(snapshot);
+    this.linksChanged.event(() => void this.prepare());
+  }
+
+  get file(): OpenFile | undefined {
+    return 'fault' in this.current ? undefined : this.current;
+  }
+
+  get fault(): UnreadableError | undefined {
+    return 'fault' in this.current ? this.current.fault : undefined;
+  }
+
+  bytes(): Uint8Array {
+    return 'fault' in this.current ? this.current.bytes : this.current.document.bytes();
+  }
+
+  /** Lets the next `bytes` or `snapshot` of a large file return at once. */
+  async prepareBytes(): Promise<void> {
+    await this.file?.document.prepareBytes();
+  }
+
+  snapshot(): Snapshot {
+    return { bytes: this.bytes(), handles: this.file?.format.tree.handles() };
+  }
+
+  /** Reads what these intents need of the project's other files. A prefab needs that for every edit. */
+  async prepare(intents: readonly Intent[] = []): Promise<void> {
+    const format = this.file?.format;
+    if (format?.kind === 'prefab' || (format?.kind === 'world' && intents.some(({ kind }) => kind === 'unpack')))
+      await this.library.read(entitiesToMeasure(format, intents));
+  }
+
+  edit(intents: readonly Intent[], seenRevision: number): Outcome {
+    if (this.isReadOnly) throw new UserError('This version of the file is read-only.');
+    if (!this.file || seenRevision < this.replacedAt)
+      throw new UserError('The file was reloaded just now, so that change was not made. Try it again.');
+    const outcome = applyIntents(this.file, intents, this.library);
+    this.record(outcome.edit, intents);
+    return outcome;
+  }
+
+  /** Tells the views and the undo stack of an edit that has just been applied to `file`. */
+  record(edit: Edit, intents: readonly Intent[] = []): void {
+    const entry = this.steps.add(edit, intents);
+    if (!edit.changes.length) return;
+    this.announce(patchesOf(edit));
+    if (!entry) return this.joinedStep.fire();
+    this.stepped.fire({
+      label: edit.label,
+      undo: (document) => document.replay(invert(entry.edit)),
+      redo: (document) => document.replay(entry.edit),
+    });
+  }
+
+  /** Swaps the whole content, outside the history. */
+  replace(snapshot: Snapshot): void {
+    this.firstFreeHandle = this.file?.format.tree.firstFreeHandle ?? this.firstFreeHandle;
+    this.load(snapshot);
+    this.steps.stopWaiting();
+    this.replacedAt = this.revision + 1;
+    void this.prepare();
+    this.announce('replaced');
+  }
+
+  /** Puts a swap that has just happened on the undo stack. */
+  recordReplacement(label: string, before: Snapshot): void {
+    const after = this.snapshot();
+    const swap = (from: Snapshot, to: Snapshot) => (document: SceneDocument) => {
+      if (!sameBytes(document.bytes(), from.bytes)) throw new StaleEditError();
+      document.replace(to);
+    };
+    this.stepped.fire({ label, undo: swap(after, before), redo: swap(before, after) });
+  }
+
+  dispose(): void {
+    this.changed.dispose();
+    this.stepped.dispose();
+  }
+
+  private load({ bytes, handles }: Snapshot): void {
+    try {
+      // New content gets new handles, so that an old edit can never land on another node.
+      this.current = openFile(bytes, handles ?? this.firstFreeHandle);
+      this.current.format.tree.reserveHandlesBelow(this.firstFreeHandle);
+    } catch (error) {
+      if (!(error instanceof UnreadableError)) throw error;
+      this.current = { fault: error, bytes };
+    }
+  }
+
+  private replay(edit: Edit): void {
+    this.steps.stopWaiting();
+    if (!this.file) throw new StaleEditError();
+    this.file.document.apply(edit);
+    this.announce(patchesOf(edit));
+  }
+
+  private announce(change: Patch[] | 'replaced'): void {
+    this.revision++;
+    this.changed.fire(change);
+  }
+}

@@ -1,0 +1,243 @@
+import * as vscode from 'vscode';
+import { answerAssetRequest } from '../../core/model/files/assets';
+import { portableBytes } from '../../core/document/bytes';
+import type { Handle } from '../../core/document/record-tree';
+import type { Intent } from '../../core/model/intents';
+import { kindByName } from '../../core/model/formats/open';
+import { starterFile } from '../../core/model/formats/starters';
+import { withModelConverter } from '../../core/node/converting-assets';
+import type { Fence } from '../../core/node/path-allowlist';
+import type { FromView, HostCall, PlayState, ToView } from '../../protocol/editor';
+import { answersFor, type Answers } from './answers';
+import type { Surroundings } from './conversions';
+import { DroppedFiles } from './dropped-files';
+import { embedding } from './embedding';
+import { LinkWatcher } from './link-watcher';
+import { askForTrust, plain, showFailure, showNotes } from './messages';
+import { packLibraryOf } from '../../features/packs/host/library';
+import { pageHtml } from './page';
+import type { Python } from '../../features/script/host/python';
+import { withUnsavedPython } from '../../features/script/host/unsaved';
+import type { SceneDocument } from './scene-document';
+import { hasAutomaticLevels, scriptTimeoutFor, snapStepsFor, wheelFolderFor } from './settings';
+import { editorTabsOf, openAsText } from './text-view';
+import { assetsOf } from './workspace-files';
+
+const DELETED_MARK = ' (deleted)';
+
+/** The host's side of one editor tab. */
+export class SceneView {
+  playState: PlayState = 'stopped';
+  /** In the page and not in a field, so that shortcuts may fire. */
+  isFocusFree = false;
+  /** The dock has items of its own, so keys there are not meant for the scene's selection. */
+  isInDock = false;
+  playHasKeys = false;
+  private isReady = false;
+  /** Commands given while the page was still loading. */
+  private readonly early: ToView[] = [];
+  readonly dropped = new DroppedFiles();
+  readonly linkWatcher: LinkWatcher;
+  private readonly answers: Answers;
+  private readonly dist: vscode.Uri;
+
+  constructor(
+    readonly document: SceneDocument,
+    readonly panel: vscode.WebviewPanel,
+    readonly context: vscode.ExtensionContext,
+    readonly python: Python,
+    private readonly onStateChange: () => void,
+    /** What the page remembers of its camera and panels. */
+    public memory?: object,
+  ) {
+    const dist = (this.dist = vscode.Uri.joinPath(context.extensionUri, 'dist'));
+    this.answers = answersFor(this);
+    this.linkWatcher = new LinkWatcher(
+      document.uri,
+      (links) => {
+        this.post({ type: 'linksChanged', links });
+        document.linksChanged.fire();
+      },
+      () => panel.visible,
+    );
+    const following = document.onDidChange((change) => {
+      if (!this.isReady) return;
+      if (change === 'replaced') this.sendDocument();
+      else this.post({ type: 'patches', revision: document.revision, patches: change });
+    });
+    const configuring = vscode.workspace.onDidChangeConfiguration(() => this.sendSettings());
+    const watchingTabs = vscode.window.tabGroups.onDidChangeTabs(() => this.sendUnsavedGenerators());
+    const deleting = document.deletedChanged.event(() => this.showDeleted());
+    panel.onDidDispose(() => {
+      this.isReady = false;
+      following.dispose();
+      configuring.dispose();
+      watchingTabs.dispose();
+      deleting.dispose();
+      this.linkWatcher.dispose();
+    });
+    panel.webview.onDidReceiveMessage((message: FromView) => {
+      this.receive(message).catch((error: unknown) => showFailure(document.name, error));
+    });
+    panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
+    panel.webview.html = pageHtml(panel.webview, dist, { layout: context.globalState.get('layout'), memory });
+  }
+
+  /** What reading the document's links takes. */
+  get surroundings(): Surroundings {
+    return this.surroundingsWithin(undefined);
+  }
+
+  /** As `surroundings`, for work that copies the files which it reads. */
+  embedding<T>(work: (surroundings: Surroundings) => Promise<T>, chosen?: string): Promise<T> {
+    return embedding(this.document, (fence) => work(this.surroundingsWithin(fence)), chosen);
+  }
+
+  private surroundingsWithin(fence: Fence | undefined): Surroundings {
+    const dist = this.dist.fsPath;
+    const files = this.dropped.over(assetsOf(this.document.uri, fence));
+    return { dist, assets: withModelConverter(packLibraryOf(this.context).over(files), dist) };
+  }
+
+  post(message: ToView): void {
+    if (this.isReady) void this.panel.webview.postMessage(message);
+    else this.early.push(message);
+  }
+
+  async play(): Promise<void> {
+    if (!vscode.workspace.isTrusted) return askForTrust("Play runs the scene's scripts");
+    // Given no column, it would move into the group of the script beside it.
+    this.panel.reveal(this.panel.viewColumn);
+    const { uri } = this.document;
+    const drafts = await this.python.tabs.unsavedScripts(this.document);
+    this.post({
+      type: 'play',
+      settings: { scriptTimeout: scriptTimeoutFor(uri), wheelFolder: wheelFolderFor(uri), drafts },
+    });
+  }
+
+  openAsText(): Promise<void> {
+    return openAsText(this.document.uri, this.panel.viewColumn, this.document.fault?.position);
+  }
+
+  private async receive(message: FromView): Promise<void> {
+    switch (message.type) {
+      case 'ready':
+        this.isReady = true;
+        this.sendSettings();
+        this.sendDocument();
+        this.sendUnsavedGenerators();
+        this.showDeleted();
+        for (const waiting of this.early.splice(0)) this.post(waiting);
+        return this.handOverForeignFile();
+      case 'edit':
+        return this.edit(message.intents, message.revision);
+      case 'call':
+        return this.answer(message.id, message.call);
+      case 'state':
+        this.playState = message.play;
+        this.isFocusFree = message.isFocusFree;
+        this.isInDock = message.isInDock;
+        this.playHasKeys = message.playHasKeys;
+        return this.onStateChange();
+      case 'memory':
+        return void (this.memory = message.memory);
+      case 'asset':
+        return this.post({
+          type: 'asset',
+          reply: await answerAssetRequest(
+            withUnsavedPython(this.surroundings.assets, this.document.uri),
+            message.request,
+          ),
+        });
+    }
+  }
+
+  private edit(intents: Intent[], revision: number): void {
+    let added: Handle[] = [];
+    try {
+      added = this.apply(intents, revision);
+    } finally {
+      this.post({ type: 'outcome', added });
+    }
+  }
+
+  apply(intents: Intent[], revision = this.document.revision): Handle[] {
+    const { added, notes } = this.document.edit(intents, revision);
+    showNotes(notes);
+    return added;
+  }
+
+  /** As `apply`, for intents that may bring in a model or a prefab. */
+  async applyPrepared(intents: Intent[]): Promise<Handle[]> {
+    const { revision } = this.document;
+    await this.document.prepare(intents);
+    return this.apply(intents, revision);
+  }
+
+  private async answer(id: number, { method, args }: HostCall): Promise<void> {
+    let result: unknown;
+    try {
+      result = await (this.answers[method] as (...given: typeof args) => unknown)(...args);
+    } finally {
+      this.post({ type: 'answer', id, result });
+    }
+  }
+
+  private sendSettings(): void {
+    this.post({ type: 'snapSteps', steps: snapStepsFor(this.document.uri) });
+    this.post({ type: 'automaticLevels', isOn: hasAutomaticLevels(this.document.uri) });
+  }
+
+  private sendUnsavedGenerators(): void {
+    const nodes = [...this.python.tabs.unsavedGenerators(this.document).keys()];
+    if (this.isReady) this.post({ type: 'unsavedGenerators', nodes });
+  }
+
+  /** VS Code strikes out the tab of a deleted text file, and does nothing for a custom editor's. */
+  private showDeleted(): void {
+    const { name, isDeleted } = this.document;
+    // An empty title gives the tab back its own.
+    if (isDeleted !== this.panel.title.endsWith(DELETED_MARK)) this.panel.title = isDeleted ? name + DELETED_MARK : '';
+    if (this.isReady) this.post({ type: 'deleted', isDeleted });
+  }
+
+  private sendDocument(): void {
+    const { file, fault, name, revision, isReadOnly: readOnly } = this.document;
+    if (file) {
+      this.post({
+        type: 'document',
+        revision,
+        readOnly: readOnly || file.format.whyReadOnly?.() !== undefined,
+        utf8: portableBytes(file.document.utf8()),
+        handles: file.format.tree.handles(),
+      });
+      const patches = file.format.tree.hintPatches();
+      if (patches.length) this.post({ type: 'patches', revision, patches });
+      // While the page is busy with what it was sent.
+      setTimeout(() => file.document.scan());
+    } else if (fault) {
+      const { kind, message, position, excerpt } = fault;
+      this.post({ type: 'unreadable', readOnly, fault: { name, kind, message, position, excerpt } });
+    }
+  }
+
+  fillEmptyFile(): void {
+    const { document } = this;
+    if (document.fault?.kind !== 'empty' || document.isReadOnly) return;
+    const before = document.snapshot();
+    document.replace({ bytes: starterFile(kindByName(document.name), document.name) });
+    document.recordReplacement('Create Starter Content', before);
+  }
+
+  /** Not from one side of a diff, which has no tab of its own to replace. */
+  private async handOverForeignFile(): Promise<void> {
+    const { uri, name, fault } = this.document;
+    if (fault?.kind !== 'foreign' || !editorTabsOf(uri).length) return;
+    void vscode.window.showInformationMessage(
+      plain(`${name} is not a three.js scene or a Bloom world, so it is open as text.`),
+    );
+    await this.openAsText();
+    this.panel.dispose();
+  }
+}

@@ -1,0 +1,37 @@
+import * as vscode from 'vscode';
+import { DEFAULT_SCRIPT_TIMEOUT } from '../../core/runtime/context/protocol';
+import type { SnapSteps } from '../../protocol/editor';
+import { movedLink, resolveLink } from './workspace-files';
+
+/** VS Code hands over whatever the user has typed, valid or not. */
+function positive(document: vscode.Uri, key: string, fallback: number): number {
+  const value = vscode.workspace.getConfiguration('scenewright', document).get(key);
+  return typeof value === 'number' && value > 0 ? value : fallback;
+}
+
+export const scriptTimeoutFor = (document: vscode.Uri): number =>
+  Math.min(positive(document, 'play.scriptTimeout', DEFAULT_SCRIPT_TIMEOUT), 3600);
+
+/** As a link from the document. The setting starts at the workspace folder, so that one value serves every scene. */
+export function wheelFolderFor(document: vscode.Uri): string | undefined {
+  const value = vscode.workspace.getConfiguration('scenewright', document).get('play.wheelFolder');
+  const folder = typeof value === 'string' ? value.trim() : '';
+  if (!folder) return undefined;
+  const root = vscode.workspace.getWorkspaceFolder(document) ?? vscode.workspace.workspaceFolders?.[0];
+  return root ? movedLink(folder, root.uri, document) || '.' : folder;
+}
+
+/** Nothing, for a document that is nowhere yet. */
+export function recordFolderFor(document: vscode.Uri): vscode.Uri | undefined {
+  const value = vscode.workspace.getConfiguration('scenewright', document).get('play.recordFolder');
+  return resolveLink((typeof value === 'string' && value.trim().replaceAll('\\', '/')) || 'recordings', document);
+}
+
+export const snapStepsFor = (document: vscode.Uri): SnapSteps => ({
+  move: positive(document, 'snap.move', 0.5),
+  rotate: positive(document, 'snap.rotate', 15),
+  scale: positive(document, 'snap.scale', 0.1),
+});
+
+export const hasAutomaticLevels = (document: vscode.Uri): boolean =>
+  vscode.workspace.getConfiguration('scenewright', document).get('levelsOfDetail.automatic') !== false;

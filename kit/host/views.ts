@@ -1,0 +1,101 @@
+import * as vscode from 'vscode';
+import type { Python } from '../../features/script/host/python';
+import { SCRIPT_SCHEME } from '../../features/script/host/script-uri';
+import type { SceneDocument } from './scene-document';
+import { SceneView } from './scene-view';
+import { sameUri } from './workspace-files';
+
+const NOTE_MILLISECONDS = 8000;
+
+/** The open editor tabs: which one a command means, and the `when` clauses that follow from it. */
+export class Views {
+  /** The most recently active first. */
+  private views: SceneView[] = [];
+  private readonly context = new Map<string, unknown>();
+  /** By the file whose tab is about to open. */
+  private readonly memories = new Map<string, object | undefined>();
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** `current` may be another. */
+  readonly onDidChange = this.changed.event;
+  private readonly opened = new vscode.EventEmitter<SceneView>();
+  readonly onDidOpen = this.opened.event;
+
+  constructor(
+    readonly extension: vscode.ExtensionContext,
+    private readonly python: Python,
+  ) {
+    extension.subscriptions.push(vscode.window.onDidChangeActiveTextEditor(() => this.publish()));
+    python.tabs.onDidSaveSource(({ document, node, key, source }) => {
+      if (key === 'generatorSource' && source) this.playerOf(document)?.post({ type: 'generatorSaved', node });
+      if (this.views.some((view) => view.document === document && view.playState !== 'stopped'))
+        vscode.window.setStatusBarMessage('Saved to the scene. The change applies when Play stops.', NOTE_MILLISECONDS);
+    });
+  }
+
+  /** The active one, or one in sight while the user works in a script beside it. */
+  get current(): SceneView | undefined {
+    return this.views.find(({ panel }) => panel.active) ?? this.views.find(({ panel }) => panel.visible);
+  }
+
+  /** A document plays in one view at a time, and Play commands go there from any of its views or scripts. */
+  get player(): SceneView | undefined {
+    const { current } = this;
+    const text = current?.panel.active ? undefined : vscode.window.activeTextEditor?.document;
+    const scenes = text ? this.python.scenesOf(text) : [];
+    if (scenes[0] && !scenes.some((scene) => scene === current?.document)) return this.playerOf(scenes[0]);
+    return current && this.playerOf(current.document, current);
+  }
+
+  private playerOf(document: SceneDocument, otherwise?: SceneView): SceneView | undefined {
+    const own = this.views.filter((view) => view.document === document);
+    return own.find(({ playState }) => playState !== 'stopped') ?? otherwise ?? own[0];
+  }
+
+  showing(uri: vscode.Uri): SceneView | undefined {
+    return this.views.find(({ document }) => sameUri(document.uri, uri));
+  }
+
+  /** After Save As or a rename, VS Code replaces the tab. The new one starts with the same camera and panels. */
+  sceneMoved(from: vscode.Uri, to: vscode.Uri): void {
+    this.memories.set(to.toString(), this.showing(from)?.memory);
+  }
+
+  open(document: SceneDocument, panel: vscode.WebviewPanel): void {
+    const memory = this.memories.get(document.uri.toString());
+    this.memories.delete(document.uri.toString());
+    const view = new SceneView(document, panel, this.extension, this.python, () => this.publish(), memory);
+    document.library.unsaved = () =>
+      this.views.flatMap(({ document: { file } }) => (file?.format.kind === 'prefab' ? [file.format.root.value] : []));
+    const others = (): SceneView[] => this.views.filter((other) => other !== view);
+    const arrange = (views: SceneView[]): void => {
+      this.views = views;
+      this.publish();
+    };
+    panel.onDidChangeViewState(() => arrange(panel.active ? [view, ...others()] : this.views));
+    panel.onDidDispose(() => arrange(others()));
+    arrange([view, ...this.views]);
+    this.opened.fire(view);
+  }
+
+  private publish(): void {
+    const { current, player } = this;
+    const isFocusFree = Boolean(current?.panel.active && current.isFocusFree);
+    const values = {
+      hasEditor: Boolean(current),
+      fileKind: current?.document.file?.format.kind,
+      hasPlayer: Boolean(player),
+      playState: player?.playState ?? 'stopped',
+      // For the walkthrough, which does not hear of `resourceScheme`.
+      isInScriptTab: vscode.window.activeTextEditor?.document.uri.scheme === SCRIPT_SCHEME,
+      isFocusFree,
+      isInDock: Boolean(current?.isInDock),
+      takesShortcuts: isFocusFree && !current?.playHasKeys,
+    };
+    for (const [key, value] of Object.entries(values)) {
+      if (this.context.get(key) !== value)
+        void vscode.commands.executeCommand('setContext', `scenewright.${key}`, value);
+      this.context.set(key, value);
+    }
+    this.changed.fire();
+  }
+}

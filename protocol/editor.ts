@@ -1,0 +1,207 @@
+// Every message between the extension host and an editor's page.
+import type { AssetReply, AssetRequest } from '../core/model/files/assets';
+import type { Mark } from '../core/compare/diff/marks';
+import type { Patch } from '../core/document/edit';
+import type { JsonObject } from '../core/document/json';
+import type { Position, UnreadableKind } from '../core/document/parse';
+import type { Handle } from '../core/document/record-tree';
+import type { Vec3 } from '../core/model/nodes/transform';
+import type { Intent } from '../core/model/intents';
+import type { PackCalls } from '../features/packs/model/calls';
+import type { PlaySettings, WrittenFile } from '../core/runtime/context/protocol';
+import type { SourceKey } from '../core/model/components/sources';
+import type { Rows } from '../features/sensor/model/csv';
+
+/** Commands that act on one view. Each is `scenewright.<name>` in package.json. */
+// prettier-ignore
+export const VIEW_COMMANDS = [
+  'pause', 'step', 'stop',
+  'choosePlaySpeed', 'togglePhysicsDebug', 'keepPoses', 'settle',
+  'guessWheels', 'swapAxles',
+  'toggleSensors', 'togglePointClouds', 'toggleRecording',
+  'add', 'addChild', 'delete', 'duplicate', 'group', 'ungroup', 'copy', 'cut', 'paste', 'copyName', 'rename',
+  'moveUp', 'moveDown', 'reparent', 'dropToFloor', 'align', 'distribute',
+  'selectTool', 'moveTool', 'rotateTool', 'scaleTool', 'rulerTool', 'toggleSpace', 'chooseSnap', 'choosePivot',
+  'useTool', 'removeTerrain', 'addTerrainLayer', 'importHeightmap', 'exportHeightmap', 'carveRiverbed',
+  'toggleCoverage', 'toggleWaves', 'toggleWatching',
+  'deselect', 'selectAll', 'toggleHidden', 'toggleLock', 'toggleIsolation', 'showAll',
+  'frameSelection', 'toggleFollow', 'toggleFlight', 'toggleProjection', 'storeView',
+  'viewTop', 'viewBottom', 'viewFront', 'viewBack', 'viewRight', 'viewLeft',
+  'toggleHelpers', 'toggleHierarchy', 'toggleInspector', 'toggleConsole', 'toggleAssets',
+  'importModel', 'linkModel', 'setEnvironment', 'export', 'exportSelection', 'exportImage',
+  'insertPointBefore', 'insertPointAfter', 'reseedTree', 'chooseSound', 'auditionSound',
+  'previewClip', 'previewBehavior', 'endClipPreview', 'addConveyorWall',
+  'homeRobot', 'toggleRobotColliders', 'toggleRobotSimulation', 'reimportRobot', 'reimportRobotFrom',
+  'makePrefab', 'newPrefab', 'openPrefab', 'unpackPrefab', 'placeModel', 'upgradeWorld', 'repairWorld', 'playInGame',
+  'addComponent', 'editScript', 'moveScriptToFile', 'moveScriptInline',
+  'togglePacks', 'importPack', 'addPackSource', 'placeFromPack', 'writeCredits',
+  'regenerate', 'bakeGenerator', 'clearGenerator',
+] as const;
+export type ViewCommand = (typeof VIEW_COMMANDS)[number];
+
+export type PlayState = 'stopped' | 'starting' | 'playing' | 'paused';
+
+export interface Unreadable {
+  name: string;
+  kind: UnreadableKind;
+  message: string;
+  position?: Position;
+  excerpt?: [before: string, after: string];
+}
+
+/** In meters, degrees and as a factor. */
+export interface SnapSteps {
+  move: number;
+  rotate: number;
+  scale: number;
+}
+
+/** In CSS pixels. */
+export type Layout = Record<'hierarchyWidth' | 'inspectorWidth' | 'consoleHeight', number>;
+
+/** A row of a Quick Pick. */
+export interface Choice {
+  label: string;
+  description?: string;
+  /** The heading that it is listed under. */
+  section?: string;
+}
+
+export const MOST_ASSETS = 2000;
+
+/** A file of the workspace. */
+export interface AssetFile {
+  link: string;
+  /** From the workspace's root. */
+  path: string;
+  size: number;
+  modified: number;
+}
+
+/** The links of files that came from outside VS Code start with this. They last until the next drop. */
+export const DROPPED_FOLDER = '(dropped)/';
+
+export interface DroppedFile {
+  name: string;
+  bytes: Uint8Array;
+}
+
+/** A source in a node, or a file by its link. Lines count from 1. */
+export type SourceTarget = ({ node: Handle; key: SourceKey } | { path: string }) & { line?: number };
+
+export interface ScriptFailure {
+  id: number;
+  node: Handle;
+  message: string;
+  line: number;
+  /** Absent for inline source. */
+  path?: string;
+  isGenerator?: boolean;
+  /** The text that `line` counts in, where it is known. */
+  played?: string;
+}
+
+/** The joint table that a robot's URDF gives, or why it gives none. */
+export interface FoundTable {
+  table?: JsonObject;
+  fault?: string;
+}
+
+/** What a page may ask of the host. A link is a path by which the document refers to a file. */
+export interface HostCalls extends PackCalls {
+  play(): void;
+  save(): void;
+  openAsText(): void;
+  reviewChanges(): void;
+  resolveConflicts(): void;
+  fillEmptyFile(): void;
+  /** For the tabs that open later. */
+  keepLayout(layout: Layout): void;
+  showFailure(message: string): void;
+  pickFile(title: string, kind: string, extensions: readonly string[]): string | undefined;
+  /** @returns The index of the choice. */
+  choose(question: string, choices: readonly Choice[]): number | undefined;
+  askText(prompt: string, value: string): string | undefined;
+  copy(nodes: Handle[]): boolean;
+  copyText(text: string): void;
+  /** Given no text, it reads the clipboard. */
+  paste(text: string): Handle[];
+  listAssets(): AssetFile[];
+  linksTo(addresses: string[]): string[];
+  keepDropped(files: DroppedFile[]): string[];
+  /** Changes come back as `linksChanged`. */
+  watch(links: string[]): void;
+  openScene(link: string): void;
+  /** @returns The model without its images and clips, for the page to measure. The host keeps the whole. */
+  startImport(link: string): JsonObject | undefined;
+  finishImport(link: string, at: Vec3): Handle[];
+  reimportRobot(node: Handle, changedArguments: Record<string, string>, asksForFile: boolean): void;
+  findJointTable(node: Handle): FoundTable;
+  /** With null, the whole document. */
+  exportModel(nodes: Handle[] | null): void;
+  exportPicture(png: Uint8Array): void;
+  /** @returns The recording's folder, or nothing once it has failed. */
+  record(recording: string, rows: Rows): string | undefined;
+  /** @returns The run's folder. */
+  keepWrittenFile(run: string, file: WrittenFile): string;
+  editSource(target: SourceTarget): void;
+  /** Given no link, it asks for one. */
+  moveScriptToFile(node: Handle, link: string): void;
+  moveScriptInline(node: Handle): void;
+  /** @returns Nothing in an untrusted workspace. */
+  allowGenerator(isUnasked: boolean): { wheelFolder?: string } | undefined;
+  /** Stores what the generator's Python tab has not saved. @returns False, if that failed. */
+  saveGeneratorTab(node: Handle): boolean;
+  /** No output will follow the last change to this generator. */
+  abandonGenerator(node: Handle): void;
+  /** All those of the last Play, and of each generator's last run. */
+  showScriptFailures(failures: ScriptFailure[]): void;
+  /** For intents that depend on the project's other files, which the host reads first. */
+  editInProject(intents: Intent[]): Handle[];
+  editJsonEntry(node: Handle, key: string): void;
+  modelRefOf(link: string): string;
+  textureRefOf(link: string): string;
+  makePrefab(nodes: Handle[]): Handle[];
+  newPrefab(): void;
+  upgradeWorld(): void;
+  repairWorld(): void;
+  playInGame(): void;
+}
+export type HostCall = { [M in keyof HostCalls]: { method: M; args: Parameters<HostCalls[M]> } }[keyof HostCalls];
+
+/** These change what a view shows, and wait while it is playing. */
+export type DocumentMessage =
+  | { type: 'document'; revision: number; utf8: Uint8Array; handles: Handle[]; readOnly: boolean }
+  | { type: 'unreadable'; fault: Unreadable; readOnly: boolean }
+  | { type: 'patches'; revision: number; patches: Patch[] }
+  /** Answers each `edit`, after its patches. */
+  | { type: 'outcome'; added: Handle[] };
+
+export type ToView =
+  | DocumentMessage
+  | { type: 'command'; command: ViewCommand; argument?: string }
+  /** Sent only in a trusted workspace. */
+  | { type: 'play'; settings: PlaySettings }
+  | { type: 'generatorSaved'; node: Handle }
+  /** Those whose Python tabs have unsaved changes. */
+  | { type: 'unsavedGenerators'; nodes: Handle[] }
+  | { type: 'snapSteps'; steps: SnapSteps }
+  | { type: 'automaticLevels'; isOn: boolean }
+  /** How the document stands in its repository. */
+  | { type: 'standing'; marks: [Handle, Mark][]; isUnmerged: boolean; isOldVersion: boolean }
+  /** Whether the document's file is gone from the disk. */
+  | { type: 'deleted'; isDeleted: boolean }
+  | { type: 'linksChanged'; links: string[] }
+  | { type: 'answer'; id: number; result: unknown }
+  | { type: 'asset'; reply: AssetReply };
+
+export type FromView =
+  | { type: 'ready' }
+  /** `revision` is the last one that the view saw. */
+  | { type: 'edit'; revision: number; intents: Intent[] }
+  | { type: 'call'; id: number; call: HostCall }
+  /** The focus is free while it is in the page and not in a field. */
+  | { type: 'state'; play: PlayState; isFocusFree: boolean; isInDock: boolean; playHasKeys: boolean }
+  /** The camera and the panels, for the tab that takes this one's place after Save As. */
+  | { type: 'memory'; memory: object }
+  | { type: 'asset'; request: AssetRequest };

@@ -1,0 +1,38 @@
+// What crosses between `core/node/studio` and the page in `webview/studio`.
+import type { AssetReply, AssetRequest } from '../core/model/files/assets';
+import type { Handle } from '../core/document/record-tree';
+import type { Viewpoint } from '../core/model/nodes/viewpoint';
+import type { FrameChanges } from '../core/runtime/context/protocol';
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface PlayedFrame {
+  dt: number;
+  changes: FrameChanges;
+}
+
+export interface StudioCalls {
+  /** Replaces the document. @returns What cannot be drawn, once its models and images have arrived. */
+  load(utf8: Uint8Array, handles: Handle[], size: Size): Promise<string[]>;
+  /** Shows what Play has changed and lets the camera follow, but draws nothing. */
+  advance(frames: PlayedFrame[]): void;
+  aim(viewpoint: Viewpoint): void;
+  photograph(): Promise<Uint8Array>;
+  /** @returns The milliseconds from the frame's changes to its finished pixels. */
+  timeFrame(frame?: PlayedFrame): number;
+  /** What WebGL calls the graphics device. */
+  device(): string;
+  answerAsset(reply: AssetReply): void;
+}
+
+export interface StudioCall {
+  id: number;
+  method: keyof StudioCalls;
+  args: unknown[];
+}
+
+export type FromStudio =
+  { type: 'asset'; request: AssetRequest } | { type: 'answer'; id: number; result?: unknown; error?: string };

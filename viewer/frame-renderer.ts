@@ -1,0 +1,174 @@
+import * as THREE from 'three';
+import { lightsBeyondBudget } from '../core/scene/world/light-budget';
+import { readRender } from '../core/model/render';
+import type { HullOutlines } from './hull-outlines';
+import { ColliderOutlines } from './collider-outlines';
+import { ComponentOverlays } from './component-overlays';
+import type { Drawing } from './render-scene';
+import { Effects, needsEffects } from './effects/effects';
+import { Grid } from './grid';
+import { Guides, type Lens } from './guides';
+import { isShown } from './objects';
+import type { Orbit } from './orbit';
+import { Outline } from './outline';
+import type { Picture } from './viewport-scene';
+
+const TONE_MAPPINGS = new Map<string, THREE.ToneMapping>([
+  ['none', THREE.NoToneMapping],
+  ['linear', THREE.LinearToneMapping],
+  ['reinhard', THREE.ReinhardToneMapping],
+  ['cineon', THREE.CineonToneMapping],
+  ['aces', THREE.ACESFilmicToneMapping],
+  ['agx', THREE.AgXToneMapping],
+  ['neutral', THREE.NeutralToneMapping],
+]);
+const SHADOW_TYPES = new Map<string, THREE.ShadowMapType>([
+  ['basic', THREE.BasicShadowMap],
+  ['vsm', THREE.VSMShadowMap],
+]);
+
+/** Up to this distance from what the camera looks at, a world's fog is as the file has it. */
+const TRUE_FOG_METERS = 40;
+const distantFog = new THREE.Fog(0);
+
+/** The corner of the viewport that shows what a camera sees. In CSS pixels, from the bottom left. */
+export interface Inset {
+  lens: Lens;
+  area: THREE.Vector4;
+}
+
+export interface Frame {
+  picture: Picture;
+  orbit: Orbit;
+  /** Drawn over everything else. */
+  tools?: THREE.Scene;
+  inset?: Inset;
+  showsGrid: boolean;
+  showsMarkers: boolean;
+  showsSelection: boolean;
+  /** Lights a scene that has no light of its own. */
+  lendsLight: boolean;
+  shadowsChanged: boolean;
+}
+
+/** Draws one frame: the scene as a page would, then the editor's own marks over it. */
+export class Painter {
+  private readonly renderer: THREE.WebGLRenderer;
+  private readonly grid = new Grid();
+  private readonly guides = new Guides();
+  private readonly overlays = new ComponentOverlays();
+  private readonly helpers = new THREE.Scene().add(this.grid, this.guides, this.overlays);
+  private readonly colliders: ColliderOutlines;
+  private readonly outline = new Outline();
+  private readonly workLight = workLight();
+  private effects: Effects | undefined;
+
+  /** Throws where there is no WebGL 2. */
+  constructor(canvas: HTMLCanvasElement, hulls: HullOutlines) {
+    this.helpers.add((this.colliders = new ColliderOutlines(hulls)));
+    // With alpha, a scene that has no background shows the theme's.
+    this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true });
+    this.renderer.autoClear = false;
+    this.renderer.shadowMap.autoUpdate = false;
+  }
+
+  resize({ x, y }: THREE.Vector2): void {
+    this.renderer.setDrawingBufferSize(x, y, Math.min(devicePixelRatio, 2));
+  }
+
+  paint(frame: Frame): void {
+    const { renderer } = this;
+    const { picture, orbit, tools, inset } = frame;
+    const { camera } = orbit;
+    renderer.setRenderTarget(null);
+    renderer.setClearColor(0, 0);
+    renderer.clear();
+    if (!picture.drawing) return;
+    const { graph, markers, lights } = picture.drawing;
+    if (frame.lendsLight && !lights && !graph.scene.environment) graph.scene.add(this.workLight);
+    this.paintScene(picture.drawing, orbit, frame.shadowsChanged);
+
+    const selected = frame.showsSelection ? picture.selectedObjects : [];
+    const { toneMapping } = renderer;
+    renderer.toneMapping = THREE.NoToneMapping;
+    [this.grid.visible, markers.group.visible] = [frame.showsGrid, frame.showsMarkers];
+    markers.flush(selected);
+    this.guides.show(selected);
+    const height = renderer.getSize(new THREE.Vector2()).y;
+    const [chosen, lasting] = frame.showsMarkers ? [picture.selectedNodes, picture.drawing.overlaid] : [[], []];
+    this.overlays.draw(graph, chosen, lasting, camera, height);
+    this.colliders.show(graph, chosen);
+    this.grid.follow(camera, orbit.target, orbit.controls.distance);
+    renderer.render(this.helpers.add(markers.group, picture.debugLines), camera);
+    markers.group.removeFromParent();
+    this.outline.draw(renderer, camera, frame.showsSelection ? picture.outlinedObjects : []);
+    if (tools) renderer.render(tools, camera);
+    renderer.toneMapping = toneMapping;
+    if (inset) picture.drawing.whileRendering(() => this.paintInset(graph.scene, inset));
+    this.workLight.removeFromParent();
+  }
+
+  private paintScene(drawing: Drawing, { camera, controls, target }: Orbit, shadowsChanged: boolean): void {
+    const { graph, pointLights } = drawing;
+    const { renderer } = this;
+    const { scene, look } = graph;
+    const settings = readRender(graph.format);
+    renderer.toneMapping = TONE_MAPPINGS.get(look.toneMapping) ?? THREE.ACESFilmicToneMapping;
+    renderer.toneMappingExposure = look.exposure;
+    // three.js does not notice by itself that its shaders need shadows, or no longer do.
+    if (renderer.shadowMap.enabled !== look.shadows) scene.traverse(recompile);
+    renderer.shadowMap.enabled = look.shadows;
+    renderer.shadowMap.type = SHADOW_TYPES.get(settings.shadowtype) ?? THREE.PCFShadowMap;
+    renderer.shadowMap.needsUpdate ||= shadowsChanged;
+
+    // An orthographic camera stands so far back that fog would hide everything.
+    const { fog } = scene;
+    if ('isOrthographicCamera' in camera) scene.fog = null;
+    else if (graph.format.kind === 'world') scene.fog = fogFromAfar(fog, controls.distance);
+    const unlit = graph.format.kind === 'scene' ? [] : lightsBeyondBudget([...pointLights].filter(isShown), target);
+    for (const light of unlit) light.visible = false;
+    try {
+      drawing.whileRendering(() => {
+        if (needsEffects(settings)) (this.effects ??= new Effects()).draw(renderer, scene, camera, settings);
+        else renderer.render(scene, camera);
+      });
+    } finally {
+      scene.fog = fog;
+      for (const light of unlit) light.visible = true;
+    }
+    // A scene without a casting light leaves the request open, and the outline's pass must not answer it.
+    renderer.shadowMap.needsUpdate = false;
+  }
+
+  private paintInset(scene: THREE.Scene, { lens, area }: Inset): void {
+    const { renderer } = this;
+    const whole = renderer.getViewport(new THREE.Vector4());
+    renderer.setViewport(area);
+    renderer.setScissor(area);
+    renderer.setScissorTest(true);
+    renderer.setClearColor(0, 1);
+    renderer.clear();
+    renderer.render(scene, lens);
+    renderer.setScissorTest(false);
+    renderer.setViewport(whole);
+  }
+}
+
+/** A world's fog is made for a player on the ground. It draws back with the camera, or an overview would be blank. */
+function fogFromAfar(fog: THREE.Scene['fog'], distance: number): THREE.Scene['fog'] {
+  const factor = distance / TRUE_FOG_METERS;
+  if (!(fog instanceof THREE.Fog) || factor <= 1) return fog;
+  return Object.assign(distantFog, { color: fog.color, near: factor * fog.near, far: factor * fog.far });
+}
+
+function recompile(part: THREE.Object3D): void {
+  for (const material of [(part as Partial<THREE.Mesh>).material ?? []].flat()) material.needsUpdate = true;
+}
+
+export function workLight(): THREE.Group {
+  const key = new THREE.DirectionalLight(0xffffff, 1.8);
+  key.position.set(3, 5, 4);
+  const lights = new THREE.Group().add(key, new THREE.HemisphereLight(0xffffff, 0x555555, 1.2));
+  lights.updateMatrixWorld(true);
+  return lights;
+}

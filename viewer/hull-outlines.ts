@@ -1,0 +1,66 @@
+import { BufferGeometry, Float32BufferAttribute } from 'three';
+import type { Cooked } from '../core/runtime/physics/collider-plan';
+import { soupOf } from '../core/runtime/physics/parts';
+import type { Supervisor } from '../core/runtime/supervisor';
+import { spawnWorker } from '../kit/editor/state/spawn-worker';
+
+/** Long enough to go from one prop to the next without starting PhysX again. */
+const IDLE_MILLISECONDS = 30_000;
+
+const keyOf = (cooked: Cooked): string => JSON.stringify('splitting' in cooked && cooked.splitting);
+
+/** The edges of hulls as PhysX really cooks them, in a worker. */
+export class HullOutlines {
+  private readonly known = new WeakMap<BufferGeometry, Map<string, BufferGeometry>>();
+  private wanted: readonly Cooked[] = [];
+  private isWorking = false;
+  private player: Supervisor | undefined;
+  private idleTimer: ReturnType<typeof setTimeout> | undefined;
+
+  /** @param whileBusy Shows that the work is going on, and draws a frame after it. */
+  constructor(private readonly whileBusy: (text: string, work: () => Promise<void>) => Promise<void>) {}
+
+  /** In the space of the mesh. Empty for a flat one, and nothing until it has been cooked. */
+  get(cooked: Cooked): BufferGeometry | undefined {
+    return this.known.get(cooked.part.geometry)?.get(keyOf(cooked));
+  }
+
+  /** Replaces the last list, so that a dragged setting is cooked only where it pauses. */
+  want(cooked: readonly Cooked[]): void {
+    this.wanted = cooked;
+    if (this.isWorking || !this.next()) return;
+    this.isWorking = true;
+    clearTimeout(this.idleTimer);
+    void this.whileBusy('Cooking the collider…', async () => {
+      for (let next = this.next(); next; next = this.next()) await this.cook(next);
+      this.isWorking = false;
+      this.idleTimer = setTimeout(() => this.dismiss(), IDLE_MILLISECONDS);
+    });
+  }
+
+  private next(): Cooked | undefined {
+    return this.wanted.find((cooked) => !this.get(cooked));
+  }
+
+  private async cook(cooked: Cooked): Promise<void> {
+    const { geometry } = cooked.part;
+    const edges = new BufferGeometry();
+    try {
+      this.player ??= await spawnWorker(() => {});
+      const splitting = 'splitting' in cooked ? cooked.splitting : undefined;
+      const ends = await this.player.work({ kind: 'outline', soup: soupOf(geometry), splitting });
+      if (ends.length) edges.setAttribute('position', new Float32BufferAttribute(ends, 3));
+    } catch {
+      // Play says why, when it meets the same mesh.
+      this.dismiss();
+    }
+    if (!this.known.has(geometry)) this.known.set(geometry, new Map());
+    this.known.get(geometry)!.set(keyOf(cooked), edges);
+    geometry.addEventListener('dispose', () => edges.dispose());
+  }
+
+  private dismiss(): void {
+    this.player?.end('It was not needed any more.');
+    this.player = undefined;
+  }
+}

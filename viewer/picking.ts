@@ -1,0 +1,136 @@
+// Finds what is under the pointer, along a ray, or inside a rectangle.
+import { Box2, Box3, Matrix3, Matrix4, Ray, Raycaster, Sphere, Triangle, Vector2, Vector3 } from 'three';
+import type { Camera, InstancedMesh, Intersection, Mesh, Object3D } from 'three';
+import type { Node } from '../core/model/nodes/format';
+import type { Drawing } from './render-scene';
+import { isShown, placeOf } from './objects';
+import { castAtMesh, cornerRunsIn } from './triangle-runs';
+import type { Aim, Hit, NodeTest, View } from './view';
+
+/** How near a click has to come to a line or a point, in CSS pixels. */
+const PICK_RADIUS = 5;
+
+export function rayOf({ camera, pointer }: Pick<Aim, 'camera' | 'pointer'>): Ray {
+  const caster = new Raycaster();
+  caster.setFromCamera(pointer, camera);
+  return caster.ray;
+}
+
+/** Without an aim, only surfaces count. */
+export function firstHit({ graph, parts, instancer }: Drawing, ray: Ray, skips?: NodeTest, aim?: Aim): Hit | undefined {
+  const caster = new Raycaster(ray.origin, ray.direction);
+  if (aim) caster.camera = aim.camera;
+  const hits: Intersection[] = [];
+  for (const part of instancer.partsNear(ray)) {
+    if (!parts.has(part) || !isDrawn(part) || skips?.(graph.nodeOf(part)!)) continue;
+    if ('isMesh' in part) castAtMesh(part as Mesh, caster, hits);
+    else if (aim) {
+      const centre = new Box3().setFromObject(part).getCenter(new Vector3());
+      caster.params.Line.threshold = caster.params.Points.threshold = PICK_RADIUS * metersPerPixel(aim, centre);
+      part.raycast(caster, hits);
+    }
+  }
+  const [nearest] = hits.sort((a, b) => a.distance - b.distance);
+  return nearest && { node: graph.nodeOf(nearest.object)!, ...detailsOf(nearest, ray) };
+}
+
+export function trianglesIn(
+  { graph, parts, instancer }: Drawing,
+  ...[box, skips, visit]: Parameters<View['trianglesIn']>
+): void {
+  const [{ center, radius }, triangle] = [box.getBoundingSphere(new Sphere()), new Triangle()];
+  for (const part of instancer.partsNear(new Ray(center, new Vector3(0, 1, 0)), radius)) {
+    if (!parts.has(part) || !('isMesh' in part) || !isDrawn(part) || skips(graph.nodeOf(part)!)) continue;
+    if (!boxOf(part).intersectsBox(box)) continue;
+    const [mesh, node, { index }] = [part as Mesh, graph.nodeOf(part)!, (part as Mesh).geometry];
+    const copies =
+      'isInstancedMesh' in mesh
+        ? Array.from({ length: mesh.count }, (_, i) => instanceMatrix(mesh as InstancedMesh, i))
+        : [mesh.matrixWorld];
+    for (const toWorld of copies) {
+      for (const [from, to] of cornerRunsIn(mesh, box.clone().applyMatrix4(toWorld.clone().invert()))) {
+        for (let corner = from; corner + 2 < to; corner += 3) {
+          [triangle.a, triangle.b, triangle.c].forEach((point, i) =>
+            mesh.getVertexPosition(index ? index.getX(corner + i) : corner + i, point).applyMatrix4(toWorld),
+          );
+          if (box.intersectsTriangle(triangle)) visit(triangle, node);
+        }
+      }
+    }
+  }
+}
+
+function detailsOf({ object, point, face, instanceId }: Intersection, ray: Ray): Omit<Hit, 'node'> {
+  if (!face) return { point };
+  const toWorld = instanceId === undefined ? object.matrixWorld : instanceMatrix(object as InstancedMesh, instanceId);
+  const normal = face.normal.clone().applyNormalMatrix(new Matrix3().getNormalMatrix(toWorld));
+  if (normal.dot(ray.direction) > 0) normal.negate();
+  const [vertex] = [face.a, face.b, face.c]
+    .map((index) => (object as Mesh).getVertexPosition(index, new Vector3()).applyMatrix4(toWorld))
+    .sort((a, b) => a.distanceToSquared(point) - b.distanceToSquared(point));
+  return { point, normal, vertex, instance: 'isInstancedMesh' in object ? instanceId : undefined };
+}
+
+/** In world space. */
+export function instanceMatrix(mesh: InstancedMesh, instance: number): Matrix4 {
+  const matrix = new Matrix4();
+  mesh.getMatrixAt(instance, matrix);
+  return matrix.premultiply(mesh.matrixWorld);
+}
+
+export function nodesInArea(drawing: Drawing, camera: Camera, area: Box2, skips?: NodeTest): Node[] {
+  const { graph, markers } = drawing;
+  const { format } = graph;
+  const found: Node[] = [];
+  /** @returns Whether all that the node draws is inside. Nothing, if it draws nothing. */
+  const visit = (node: Node): boolean | undefined => {
+    const object = graph.objectOf(node.handle)!;
+    if (skips?.(node)) return false;
+    const start = found.length;
+    const boxes = graph
+      .partsOf(object)
+      .filter(isDrawn)
+      .map((part) => boxOf(part));
+    if (markers.shows(object)) boxes.push(new Box3().expandByPoint(placeOf(object)));
+    const verdicts = [...boxes.map((box) => liesIn(area, box, camera)), ...format.childrenOf(node).map(visit)];
+    if (verdicts.includes(false)) return false;
+    if (!verdicts.includes(true)) return undefined;
+    found.splice(start, Infinity, node);
+    return true;
+  };
+  format.childrenOf(format.root).forEach(visit);
+  return found;
+}
+
+/** A box round a shape is larger than the shape, so it need not fit. A floor that the area lies on must not count. */
+function liesIn(area: Box2, { min, max }: Box3, camera: Camera): boolean {
+  const shown = new Box2();
+  for (let corner = 0; corner < 8; corner++) {
+    const { x, y, z } = new Vector3(
+      (corner & 1 ? max : min).x,
+      (corner & 2 ? max : min).y,
+      (corner & 4 ? max : min).z,
+    ).project(camera);
+    if (!(Math.abs(z) <= 1)) return false;
+    shown.expandByPoint(new Vector2(x, y));
+  }
+  const [size, room] = [shown.getSize(new Vector2()), area.getSize(new Vector2())];
+  return area.containsPoint(shown.getCenter(new Vector2())) && size.x <= 2 * room.x && size.y <= 2 * room.y;
+}
+
+/** Of the part alone, without its children. */
+export function boxOf(part: Object3D, into = new Box3()): Box3 {
+  const shape = 'boundingBox' in part ? (part as InstancedMesh) : (part as Mesh).geometry;
+  if (!shape.boundingBox) shape.computeBoundingBox();
+  return into.copy(shape.boundingBox!).applyMatrix4(part.matrixWorld);
+}
+
+export function isDrawn(part: Object3D): boolean {
+  const { material } = part as Partial<Mesh>;
+  return material !== undefined && (Array.isArray(material) || material.visible) && isShown(part);
+}
+
+function metersPerPixel({ camera, size }: Aim, at: Vector3): number {
+  const depth = 'isOrthographicCamera' in camera ? 1 : at.distanceTo(camera.position);
+  return (2 * depth) / camera.projectionMatrix.elements[5] / size.y;
+}

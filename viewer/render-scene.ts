@@ -1,0 +1,163 @@
+import { PointLight, type Object3D } from 'three';
+import { RectAreaLightUniformsLib } from 'three/addons/lights/RectAreaLightUniformsLib.js';
+import type { BuildServices } from '../core/scene/objects/builder';
+import { SceneGraph } from '../core/scene/scene-graph';
+import type { Effect } from '../core/document/record-tree';
+import type { Format, Node } from '../core/model/nodes/format';
+import { Levels } from '../features/lod/view/levels';
+import type { LevelServices } from '../features/lod/view/lod-cache';
+import { hasLastingOverlay } from './component-overlays';
+import { DerivedPreview } from './derived-preview';
+import { Instancer } from './instancer';
+import { Markers } from './markers';
+import { isConcealed, setConcealed } from './objects';
+import { Pruning } from './pruning';
+import type { NodeTest } from './view';
+
+export interface DrawingServices extends BuildServices {
+  /** Without them, everything is drawn in full detail. */
+  levels?: LevelServices;
+}
+
+/** Everything that is made from one state of the document, and thrown away with it. */
+export class Drawing {
+  readonly instancer = new Instancer();
+  readonly markers = new Markers();
+  readonly derived = new DerivedPreview(this);
+  /** The nodes whose overlay shows whatever is selected. */
+  readonly overlaid = new Set<Node>();
+  readonly graph: SceneGraph;
+  readonly levels: Levels | undefined;
+  /** Each node's object and the parts inside it. */
+  readonly parts = new Set<Object3D>();
+  readonly pointLights = new Set<PointLight>();
+  lights = 0;
+  private readonly pruning = new Pruning(this.instancer);
+  private isConcealed: NodeTest | undefined;
+
+  constructor(format: Format, services: DrawingServices, onChange: () => void, onLevel = onChange) {
+    const built: Object3D[] = [];
+    // The graph announces its first objects before its constructor returns.
+    let added = (_: Node, object: Object3D): void => void built.push(object);
+    this.graph = new SceneGraph(format, services, {
+      added: (node, object) => added(node, object),
+      removed: (node, object) => this.forget(node, object),
+      moved: (object) => this.update(object),
+      loaded: onChange,
+    });
+    this.levels = services.levels && new Levels(this.graph, this.instancer, services, services.levels, onLevel);
+    added = (node, object) => this.adopt(node, object);
+    for (const object of built) added(this.graph.nodeOf(object)!, object);
+    this.graph.scene.add(this.instancer.group);
+    this.graph.scene.matrixWorldAutoUpdate = false;
+  }
+
+  apply(effect: Effect): void {
+    this.derived.clear();
+    this.graph.apply(effect);
+    const { format } = this.graph;
+    if (effect.path[0] === 'id' || effect.path[0] === 'uuid') this.levels?.reindex();
+    if (effect.path[0] !== 'userData' || !format.isNode(effect.target)) return;
+    this.levels?.read(effect.target);
+    // Its children may have become the points of a path, or ceased to be.
+    for (const node of [effect.target, ...format.childrenOf(effect.target)]) this.mark(node);
+  }
+
+  /** Readies the scene for `render`, which must not change it or look into its objects. */
+  whileRendering(render: () => void): void {
+    this.instancer.flush();
+    const root = this.graph.objectOf(this.graph.format.root.handle)!;
+    this.instancer.withStandIns(() => this.pruning.during(root, render));
+  }
+
+  update(object: Object3D): void {
+    object.traverse((part) => {
+      this.instancer.update(part);
+      this.levels?.update(part);
+      this.markers.update(part);
+    });
+  }
+
+  /** Readies one object for drawing. Whatever is put inside a node's object needs it, or may not be drawn. */
+  addPart(part: Object3D): void {
+    // A clone has the layer of its original, which a batch may be drawing.
+    if (!this.parts.has(part)) setConcealed(part, false);
+    this.instancer.add(part);
+    this.levels?.update(part);
+    if ('isLight' in part) this.lights++;
+    if (part instanceof PointLight) this.pointLights.add(part);
+    if (part.type === 'RectAreaLight') prepareAreaLights();
+  }
+
+  removePart(part: Object3D): void {
+    this.instancer.remove(part);
+    this.levels?.remove(part);
+    if ('isLight' in part) this.lights--;
+    if (part instanceof PointLight) this.pointLights.delete(part);
+    release(part);
+  }
+
+  conceal(test: NodeTest | undefined): void {
+    if (!test && !this.isConcealed) return;
+    this.isConcealed = test;
+    for (const part of this.parts) {
+      const wanted = this.shouldConceal(part);
+      if (wanted === isConcealed(part)) continue;
+      setConcealed(part, wanted);
+      this.instancer.update(part);
+      this.markers.update(part);
+    }
+  }
+
+  dispose(): void {
+    this.derived.clear();
+    for (const part of this.parts) release(part);
+    this.instancer.dispose();
+    this.levels?.dispose();
+    this.markers.dispose();
+    this.graph.dispose();
+  }
+
+  private shouldConceal(part: Object3D): boolean {
+    const node = this.isConcealed && this.graph.nodeOf(part);
+    return Boolean(node && this.isConcealed!(node));
+  }
+
+  private mark(node: Node, object = this.graph.objectOf(node.handle)): void {
+    if (object) this.markers.add(object, this.graph.format, node);
+    if (hasLastingOverlay(this.graph.format, node)) this.overlaid.add(node);
+    else if (this.overlaid.size) this.overlaid.delete(node);
+  }
+
+  private adopt(node: Node, object: Object3D): void {
+    this.mark(node, object);
+    this.levels?.read(node);
+    for (const part of this.graph.partsOf(object)) {
+      setConcealed(part, this.shouldConceal(part));
+      this.parts.add(part);
+      this.addPart(part);
+    }
+  }
+
+  private forget(node: Node, object: Object3D): void {
+    this.overlaid.delete(node);
+    this.markers.remove(object);
+    this.levels?.forget(node, object);
+    for (const part of this.graph.partsOf(object)) {
+      this.parts.delete(part);
+      this.removePart(part);
+    }
+  }
+}
+
+let hasAreaLightTables = false;
+
+function prepareAreaLights(): void {
+  if (!hasAreaLightTables) RectAreaLightUniformsLib.init();
+  hasAreaLightTables = true;
+}
+
+/** Frees what the object itself holds on the GPU, such as a shadow map. Geometries and materials are shared. */
+function release(part: Object3D): void {
+  (part as { dispose?(): void }).dispose?.();
+}

@@ -1,0 +1,245 @@
+import { signal } from '@preact/signals';
+import {
+  Box3,
+  Matrix4,
+  Mesh,
+  Vector3,
+  type Box2,
+  type Camera,
+  type InstancedMesh,
+  type Object3D,
+  type Ray,
+} from 'three';
+import { linkedParts } from '../core/scene/models/overrides';
+import type { Effect, Handle } from '../core/document/record-tree';
+import type { Format, Node } from '../core/model/nodes/format';
+import type { Part } from '../core/model/scene-format/overrides';
+import type { FrameChanges } from '../core/runtime/context/protocol';
+import { reportOn, type LevelReport } from '../features/lod/view/report';
+import type { MirrorObserver } from './mirror';
+import { DebugLines } from './debug-lines';
+import { Drawing, type DrawingServices } from './render-scene';
+import { isShown, placeOf } from './objects';
+import { boxOf, firstHit, instanceMatrix, isDrawn, nodesInArea, rayOf, trianglesIn } from './picking';
+import { ScriptChanges } from './script-changes';
+import type { Aim, Hit, NodeTest, View } from './view';
+
+const GATHERING_MILLISECONDS = 500;
+const MOST_VERTICES = 8000;
+
+/** The document as three.js objects, kept in step with it. */
+export class Picture implements View, MirrorObserver {
+  drawing: Drawing | undefined;
+  /** Counts the images and models that have arrived. */
+  readonly loads = signal(0);
+  readonly debugLines = new DebugLines();
+  private highlighted: { nodes: readonly Node[]; instance?: number } = { nodes: [] };
+  private readonly posed = new Set<Handle>();
+  private isDeriveQueued = false;
+  private isGathering = false;
+  private showsClip = false;
+  private played: ScriptChanges | undefined;
+  /** Worked out once for all the frames between two changes. */
+  private chosen: { selected?: Object3D[]; outlined?: Object3D[] } = {};
+
+  /** @param notify With whether anything that casts a shadow may have changed. */
+  constructor(
+    private readonly services: DrawingServices,
+    private readonly notify: (affectsShadows: boolean) => void,
+  ) {}
+
+  get selectedNodes(): readonly Node[] {
+    return this.highlighted.nodes;
+  }
+
+  get selectedObjects(): Object3D[] {
+    return (this.chosen.selected ??= this.objectsOf(this.highlighted.nodes));
+  }
+
+  /** What the outline goes round. */
+  get outlinedObjects(): Object3D[] {
+    return (this.chosen.outlined ??= this.findOutlined());
+  }
+
+  replaced(format: Format | undefined): void {
+    this.undoPlayed();
+    this.drawing?.dispose();
+    this.posed.clear();
+    const onLoad = (): void => {
+      this.chosen = {};
+      this.loads.value++;
+      void this.showArrivals();
+    };
+    this.drawing = format && new Drawing(format, this.services, onLoad, () => this.notify(false));
+    this.onChange(true);
+  }
+
+  /** A frame for each file would hold up the files behind it, for long where frames are slow. */
+  private async showArrivals(): Promise<void> {
+    if (this.isGathering) return;
+    this.isGathering = true;
+    const pause = new Promise((resolve) => setTimeout(resolve, GATHERING_MILLISECONDS));
+    await Promise.race([this.drawing?.graph.settled(), pause]);
+    this.isGathering = false;
+    this.onChange(true);
+  }
+
+  changed(effect: Effect): void {
+    // A clip that is being previewed would put back the poses from before the edit.
+    if (this.showsClip) this.undoPlayed();
+    this.drawing?.apply(effect);
+    this.onChange(true);
+  }
+
+  previewed(outdated: readonly Node[]): void {
+    this.drawing?.derived.show(outdated);
+    this.onChange(true);
+  }
+
+  pick(aim: Aim, skips?: NodeTest): Hit | undefined {
+    if (!this.drawing) return undefined;
+    return this.drawing.markers.pick(aim, skips) ?? firstHit(this.drawing, rayOf(aim), skips, aim);
+  }
+
+  cast(ray: Ray, skips?: NodeTest): Hit | undefined {
+    return this.drawing && firstHit(this.drawing, ray, skips);
+  }
+
+  trianglesIn(...query: Parameters<View['trianglesIn']>): void {
+    if (this.drawing) trianglesIn(this.drawing, ...query);
+  }
+
+  nodesIn(camera: Camera, area: Box2, skips?: NodeTest): Node[] {
+    return this.drawing ? nodesInArea(this.drawing, camera, area, skips) : [];
+  }
+
+  boundsOf(nodes: readonly Node[], isTight = false): Box3 {
+    const [bounds, own, box] = [new Box3(), new Box3(), new Box3()];
+    // `setFromObject` would work out every world matrix again.
+    const expand = (part: Object3D): unknown => 'geometry' in part && own.union(boxOf(part, box));
+    for (const object of this.objectsOf(nodes)) {
+      own.makeEmpty();
+      if (isTight) own.setFromObject(object, true);
+      else object.traverse(expand);
+      bounds.union(own.isEmpty() ? own.expandByPoint(placeOf(object)) : own);
+    }
+    return bounds;
+  }
+
+  verticesOf(nodes: readonly Node[]): Vector3[] {
+    const meshes: Mesh[] = [];
+    for (const object of this.objectsOf(nodes))
+      object.traverse((part) => 'isMesh' in part && isDrawn(part) && meshes.push(part as Mesh));
+    const countOf = ({ geometry }: Mesh): number => geometry.attributes.position?.count ?? 0;
+    const stride = Math.ceil(meshes.reduce((sum, mesh) => sum + countOf(mesh), 0) / MOST_VERTICES);
+    const vertices: Vector3[] = [];
+    for (const mesh of meshes) {
+      const toWorld = 'isInstancedMesh' in mesh ? instanceMatrix(mesh as InstancedMesh, 0) : mesh.matrixWorld;
+      for (let i = 0; i < countOf(mesh); i += stride)
+        vertices.push(mesh.getVertexPosition(i, new Vector3()).applyMatrix4(toWorld));
+    }
+    return vertices;
+  }
+
+  linkedPartsOf(node: Node): Part[] {
+    return this.objectsOf([node]).flatMap(linkedParts);
+  }
+
+  levelsOf(node: Node): LevelReport | undefined {
+    return this.drawing?.levels && reportOn(this.drawing.levels, node);
+  }
+
+  highlight(nodes: readonly Node[], instance?: number): void {
+    this.highlighted = { nodes, instance };
+    this.onChange(false);
+  }
+
+  conceal(isConcealed: NodeTest | undefined): void {
+    this.drawing?.conceal(isConcealed);
+    this.onChange(true);
+  }
+
+  poseOf(handle: Handle): { local: Matrix4; parentWorld: Matrix4 } | undefined {
+    const object = this.objectOf(handle);
+    return object && { local: object.matrix.clone(), parentWorld: object.parent?.matrixWorld.clone() ?? new Matrix4() };
+  }
+
+  setPose(handle: Handle, matrix: ArrayLike<number>, offset = 0): void {
+    this.posed.add(handle);
+    this.drawing?.graph.setPose(handle, matrix, offset);
+    this.onChange(true);
+    if (this.played || this.isDeriveQueued) return;
+    this.isDeriveQueued = true;
+    // Once for all the nodes of a drag.
+    queueMicrotask(() => {
+      this.isDeriveQueued = false;
+      this.drawing?.derived.followPoses(this.posed);
+    });
+  }
+
+  redraw(target: Node): void {
+    this.changed({ target, path: [], added: [], removed: [] });
+  }
+
+  showOperations(operations: FrameChanges['operations']): void {
+    if (!this.drawing || !operations.length) return;
+    this.showsClip = true;
+    (this.played ??= new ScriptChanges(this.drawing)).apply(operations);
+    this.onChange(true);
+  }
+
+  showPlayed({ operations, moved, matrices, lines }: FrameChanges): void {
+    if (!this.drawing) return;
+    const played = (this.played ??= new ScriptChanges(this.drawing));
+    played.apply(operations);
+    moved.forEach((id, i) => (id < 0 ? played.setPose(~id, matrices, 16 * i) : this.setPose(id, matrices, 16 * i)));
+    if (!operations.length && !moved.length && !lines.length && !this.debugLines.visible) return;
+    this.debugLines.show(lines);
+    this.onChange(operations.length + moved.length > 0);
+  }
+
+  async loaded(): Promise<void> {
+    await this.drawing?.graph.settled();
+  }
+
+  restore(only?: Handle): void {
+    const graph = this.drawing?.graph;
+    this.drawing?.derived.clear();
+    if (only === undefined) this.undoPlayed();
+    for (const handle of only === undefined ? [...this.posed] : [only]) {
+      const node = graph?.format.tree.find(handle);
+      if (node) graph?.resetPose(node);
+      this.posed.delete(handle);
+    }
+    this.onChange(true);
+  }
+
+  private onChange(affectsShadows: boolean): void {
+    this.chosen = {};
+    this.notify(affectsShadows);
+  }
+
+  private findOutlined(): Object3D[] {
+    const objects = this.selectedObjects.filter((object) => object.type !== 'Scene' && isShown(object));
+    const { instance } = this.highlighted;
+    const mesh = objects[0] as InstancedMesh | undefined;
+    if (instance === undefined || !mesh?.isInstancedMesh || instance >= mesh.count) return objects;
+    const alone = new Mesh(mesh.geometry, mesh.material);
+    return [Object.assign(alone, { matrixWorld: instanceMatrix(mesh, instance) })];
+  }
+
+  private undoPlayed(): void {
+    this.played?.undo();
+    this.played = undefined;
+    this.showsClip = false;
+    this.debugLines.visible = false;
+  }
+
+  private objectOf(handle: Handle): Object3D | undefined {
+    return this.drawing?.graph.objectOf(handle);
+  }
+
+  private objectsOf(nodes: readonly Node[]): Object3D[] {
+    return nodes.flatMap(({ handle }) => this.objectOf(handle) ?? []);
+  }
+}

@@ -1,0 +1,190 @@
+import { effect, signal, type ReadonlySignal } from '@preact/signals';
+import { Scene, Vector2, Vector4, type Vector3 } from 'three';
+import type { SceneGraph } from '../core/scene/scene-graph';
+import { messageOf, UserError } from '../core/errors';
+import type { Levels } from '../features/lod/view/levels';
+import { HullOutlines } from './hull-outlines';
+import type { Mirror } from './mirror';
+import type { DrawingServices } from './render-scene';
+import { isLens } from './guides';
+import { Orbit } from './orbit';
+import { Painter, type Frame, type Inset } from './frame-renderer';
+import { Picture } from './viewport-scene';
+import type { Aim, View } from './view';
+
+const LONGEST_FRAME_SECONDS = 0.25;
+const INSET_MARGIN = 8;
+const CONTEXT_LOST = 'The graphics driver was reset. The picture comes back by itself, and your edits are safe.';
+
+/** Leaves all of the editor's own marks out of a frame. */
+export const SCENE_ALONE: Partial<Frame> = {
+  showsGrid: false,
+  showsMarkers: false,
+  showsSelection: false,
+  tools: undefined,
+  inset: undefined,
+};
+
+/** Moves the camera before a frame. @returns Whether it wants another frame. */
+export type Pilot = (seconds: number) => boolean;
+
+/** The canvas and its camera. It draws a frame only when something has changed. */
+export class Viewport {
+  readonly canvas = document.createElement('canvas');
+  readonly orbit = new Orbit(this.canvas, () => this.requestFrame());
+  /** Where a tool puts what it draws. */
+  readonly tools = new Scene();
+  readonly pilots: Pilot[] = [];
+  readonly view: View;
+  /** In CSS pixels. */
+  readonly size = signal(new Vector2());
+  /** Counts frames, for what the page lays over the canvas. */
+  readonly frames = signal(0);
+  /** Why nothing is drawn. */
+  readonly failure = signal<string | undefined>(undefined);
+  /** While images and models are on their way. */
+  readonly isLoading = signal(true);
+  /** What the page is waiting for, other than files. */
+  readonly chores = signal<readonly { text: string; cancel?: () => void }[]>([]);
+  /** Counts the images and models that have arrived. */
+  readonly loads: ReadonlySignal<number>;
+  /** Changes when any node's levels of detail do. */
+  readonly levelChanges = signal<symbol | undefined>(undefined);
+  /** Hides the marks that are only for editing. */
+  readonly isPlaying = signal(false);
+  /** The camera is a walker's eyes, so there is no grid either. */
+  readonly isImmersed = signal(false);
+  private readonly picture: Picture;
+  private readonly painter: Painter | undefined;
+  private isFrameRequested = false;
+  private lastFrame: number | undefined;
+  protected shadowsChanged = true;
+
+  constructor(
+    mirror: Mirror,
+    services: DrawingServices,
+    private readonly showsHelpers: ReadonlySignal<boolean>,
+  ) {
+    this.view = this.picture = new Picture(services, (affectsShadows) => this.requestFrame(affectsShadows));
+    this.loads = this.picture.loads;
+    try {
+      this.painter = new Painter(this.canvas, new HullOutlines((text, work) => this.whileBusy(text, work)));
+    } catch {
+      this.failure.value = 'WebGL 2 is not available, so the scene is not drawn. You can still edit it in the panels.';
+    }
+    mirror.observe(this.picture);
+    mirror.observe({ replaced: () => void this.load() });
+    effect(() => {
+      void [showsHelpers.value, this.isPlaying.value];
+      this.requestFrame();
+    });
+    new ResizeObserver(() => this.resize()).observe(this.canvas);
+    this.canvas.addEventListener('webglcontextlost', () => (this.failure.value = CONTEXT_LOST));
+    this.canvas.addEventListener('webglcontextrestored', () => {
+      this.failure.value = undefined;
+      this.requestFrame(true);
+    });
+  }
+
+  /** For its loading and its linked files. A tool uses `view`. */
+  get graph(): SceneGraph | undefined {
+    return this.picture.drawing?.graph;
+  }
+
+  get levels(): Levels | undefined {
+    return this.picture.drawing?.levels;
+  }
+
+  /** The selected camera's own picture, if a camera is selected. */
+  get inset(): Inset | undefined {
+    const [lens, size] = [this.picture.selectedObjects.at(-1), this.size.peek()];
+    if (!isLens(lens) || !this.painter) return undefined;
+    const { elements } = lens.projectionMatrix;
+    const aspect = Math.min(Math.max(Math.abs(elements[5] / elements[0]) || 1, 0.2), 5);
+    const width = Math.round(Math.min(0.4 * size.x, 0.4 * size.y * aspect));
+    return { lens, area: new Vector4(size.x - width - INSET_MARGIN, INSET_MARGIN, width, Math.round(width / aspect)) };
+  }
+
+  aimOf({ clientX, clientY }: Pick<MouseEvent, 'clientX' | 'clientY'>): Aim {
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    const pointer = new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height);
+    return { camera: this.orbit.camera, pointer, size: this.size.peek() };
+  }
+
+  /** From the canvas's top left, in CSS pixels. Nothing, for a point behind the camera. */
+  pixelOf(point: Vector3): Vector2 | undefined {
+    const { x, y, z } = point.clone().project(this.orbit.camera);
+    return Math.abs(z) <= 1 ? new Vector2(x + 1, 1 - y).multiply(this.size.peek()).divideScalar(2) : undefined;
+  }
+
+  requestFrame(shadowsChanged = false): void {
+    this.shadowsChanged ||= shadowsChanged;
+    if (this.isFrameRequested) return;
+    this.isFrameRequested = true;
+    requestAnimationFrame((now) => {
+      this.isFrameRequested = false;
+      const seconds = Math.min((now - (this.lastFrame ?? now - 16)) / 1000, LONGEST_FRAME_SECONDS);
+      const isPiloted = this.pilots.map((pilot) => pilot(seconds)).includes(true);
+      const isMoving = this.orbit.advance(seconds) || isPiloted;
+      this.lastFrame = isMoving ? now : undefined;
+      if (isMoving) this.requestFrame();
+      this.paint();
+    });
+  }
+
+  /** Shows `text` over the viewport until the work is done. With `cancel`, it has a button that calls it. */
+  async whileBusy<T>(text: string, work: () => Promise<T>, cancel?: () => void): Promise<T> {
+    const chore = { text, cancel };
+    this.chores.value = [...this.chores.peek(), chore];
+    try {
+      return await work();
+    } finally {
+      this.chores.value = this.chores.peek().filter((each) => each !== chore);
+      this.requestFrame();
+    }
+  }
+
+  /** The scene alone, as a PNG of the viewport's size. */
+  async photograph(): Promise<Uint8Array> {
+    if (this.failure.peek()) throw new UserError('The viewport is not being drawn, so there is no picture to save.');
+    this.paint(SCENE_ALONE);
+    const taken = new Promise<Blob | null>((resolve) => this.canvas.toBlob(resolve, 'image/png'));
+    this.paint();
+    return new Uint8Array(await (await taken)!.arrayBuffer());
+  }
+
+  private async load(): Promise<void> {
+    const { drawing } = this.picture;
+    this.isLoading.value = true;
+    await drawing?.graph.settled();
+    if (drawing === this.picture.drawing) this.isLoading.value = false;
+  }
+
+  protected resize(clientWidth = this.canvas.clientWidth, clientHeight = this.canvas.clientHeight): void {
+    if (!clientWidth || !clientHeight) return;
+    this.orbit.aspect = clientWidth / clientHeight;
+    this.size.value = new Vector2(clientWidth, clientHeight);
+    this.painter?.resize(this.size.peek());
+    // Resizing clears the canvas, and waiting for the next frame would show that.
+    if (this.orbit.advance(0)) this.requestFrame();
+    this.paint();
+  }
+
+  protected paint(overrides: Partial<Frame> = {}): void {
+    if (!this.painter || !this.size.peek().x || this.failure.peek() === CONTEXT_LOST) return;
+    const { picture, orbit, tools, inset, levels } = this;
+    const [showsGrid, showsSelection] = [this.showsHelpers.peek() && !this.isImmersed.peek(), !this.isPlaying.peek()];
+    const marks = { showsGrid, showsSelection, showsMarkers: showsGrid && showsSelection, lendsLight: showsGrid };
+    let { shadowsChanged } = this;
+    this.shadowsChanged = false;
+    try {
+      if (levels?.follow(orbit.camera)) shadowsChanged = true;
+      this.painter.paint({ picture, orbit, tools, inset, shadowsChanged, ...marks, ...overrides });
+      this.failure.value = undefined;
+    } catch (error) {
+      this.failure.value = `three.js could not draw this scene. You can still edit it in the panels. ${messageOf(error)}`;
+    }
+    this.levelChanges.value = levels?.revision;
+    this.frames.value++;
+  }
+}
