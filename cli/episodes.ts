@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import type { JsonObject } from '../core/document/json';
 import { UserError } from '../core/errors';
-import { episodeFolderName, type RecordFolder } from '../core/node/record-folder';
+import { episodeFolderName, type RecordFolder } from '../features/sensor/node/record-folder';
 import { prepareRecording } from '../core/node/recording';
 import { keepWrittenFile, requireUnused } from '../core/node/script-output';
 import type { Tally } from '../core/runtime/context/protocol';

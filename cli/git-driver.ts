@@ -1,4 +1,5 @@
 // What git runs for a scene, once a repository is set up. It is one file, so that the repository can keep a copy.
+import '../registry/model';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';

@@ -99,7 +99,7 @@ async function read(
 ): Promise<JsonObject> {
   // A robot links to its file, so its paths start where the scene is.
   const work = isRobotFile(model)
-    ? importModel(linkFrom(output, model), { assets: inputs.assetsBeside(output), dist: DIST, robot })
+    ? importModel(linkFrom(output, model), { assets: inputs.assetsBeside(output), dist: DIST, importing: robot })
     : importModel(path.basename(model), { assets: inputs.assetsBeside(model, fence), dist: DIST });
   const { content, warnings } = await (fence?.around(work, (refused) => `${model}: ${explainRefusal(refused)}`) ??
     work);

@@ -1,38 +1,30 @@
 #!/usr/bin/env node
+import '../registry/cli';
 import path from 'node:path';
 import { messageOf, UserError } from '../core/errors';
 import { Repository } from '../core/node/git';
 import { replaceUnsafeDriver } from '../core/node/git-setup';
 import { version } from '../package.json';
-import { DIST, printable, UsageError, type Command } from '../kit/cli/command';
+import { DIST, printable, UsageError } from '../kit/cli/command';
+import { CLI_COMMANDS, type CommandEntry } from '../kit/cli/extension-points';
 
-const COMMANDS = new Map<string, () => Promise<Command>>([
-  ['play', async () => (await import('./play')).play],
-  ['check', async () => (await import('../kit/cli/check')).check],
-  ['set', async () => (await import('./set')).set],
-  ['generate', async () => (await import('../features/generator/cli/generate')).generateCommand],
-  ['import', async () => (await import('./import')).importCommand],
-  ['export', async () => (await import('./export')).exportCommand],
-  ['screenshot', async () => (await import('./screenshot')).screenshot],
-  ['pack', async () => (await import('../features/packs/cli/pack')).pack],
-  ['diff', async () => (await import('./diff')).diffCommand],
-  ['merge', async () => (await import('./merge')).mergeCommand],
-  ['git-setup', async () => (await import('./git-setup')).gitSetup],
-]);
+// prettier-ignore
+const COMMANDS: CommandEntry[] = [
+  { name: 'play', overview: ['FILE', 'Play a scene or world with no window'], load: async () => (await import('./play')).play },
+  { name: 'check', overview: ['PATH...', 'Validate scenes, worlds, prefabs and packs'], load: async () => (await import('./check')).check },
+  { name: 'set', overview: ['FILE NODE KEY=VALUE...', 'Change one node, and nothing else in the file'], load: async () => (await import('./set')).set },
+  { name: 'import', overview: ['MODEL -o OUT', 'Add a model to a scene, or convert it to GLB'], load: async () => (await import('./import')).importCommand },
+  { name: 'export', overview: ['FILE -o OUT.glb', 'Write a scene or world as GLB'], load: async () => (await import('./export')).exportCommand },
+  { name: 'screenshot', overview: ['FILE -o OUT.png', 'Draw a scene or world, or time its frames'], load: async () => (await import('./screenshot')).screenshot },
+  ...CLI_COMMANDS.all,
+  { name: 'diff', overview: ['OLD NEW', 'List what has changed, by node'], load: async () => (await import('./diff')).diffCommand },
+  { name: 'merge', overview: ['BASE OURS THEIRS', 'Merge two edited versions of a file'], load: async () => (await import('./merge')).mergeCommand },
+  { name: 'git-setup', overview: ['[FOLDER]', 'Have git diff and merge scenes this way'], load: async () => (await import('./git-setup')).gitSetup },
+];
 
 const OVERVIEW = `Usage: scenewright COMMAND ...
 
-  play FILE                    Play a scene or world with no window
-  check PATH...                Validate scenes, worlds, prefabs and packs
-  set FILE NODE KEY=VALUE...   Change one node, and nothing else in the file
-  generate FILE                Run a scene's generators
-  import MODEL -o OUT          Add a model to a scene, or convert it to GLB
-  export FILE -o OUT.glb       Write a scene or world as GLB
-  screenshot FILE -o OUT.png   Draw a scene or world, or time its frames
-  pack build DIR -o OUT.zip    Make an object pack of a folder of models
-  diff OLD NEW                 List what has changed, by node
-  merge BASE OURS THEIRS       Merge two edited versions of a file
-  git-setup [FOLDER]           Have git diff and merge scenes this way
+${COMMANDS.map(({ name, overview: [synopsis, summary] }) => `  ${`${name} ${synopsis}`.padEnd(28)} ${summary}`).join('\n')}
 
 Run "scenewright COMMAND --help" for a command's options.`;
 
@@ -56,7 +48,7 @@ async function main([name, ...args]: string[]): Promise<number> {
   try {
     if (name === '--version') return print(version);
     if (name === 'help' || isHelp(name ?? '')) return print(usage);
-    const command = await COMMANDS.get(name ?? '')?.();
+    const command = await COMMANDS.find((each) => each.name === name)?.load();
     if (!command) throw new UsageError(name ? `There is no command "${name}".` : 'Name a command.');
     ({ usage, failureCode = 1 } = command);
     const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;

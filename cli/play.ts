@@ -2,15 +2,16 @@ import { schemaFindings } from '../core/model/check/check';
 import { parseFile } from '../core/document/parse';
 import { messageOf } from '../core/errors';
 import { presentFile } from '../core/model/formats/open';
-import { RecordFolder } from '../core/node/record-folder';
+import { RecordFolder } from '../features/sensor/node/record-folder';
 import type { Tally } from '../core/runtime/context/protocol';
-import { ownSchemas } from '../kit/cli/check';
+import { ownSchemas } from '../kit/cli/schemas';
 import { about, printable, readBytes, type Command } from '../kit/cli/command';
 import { printWarnings } from '../kit/cli/converting';
 import { Episodes, type Episode } from './episodes';
 import { PLAY_USAGE, readPlayOptions } from './play-options';
 import { runIdOf } from './run-id';
 import { ENDING_SIGNALS } from '../kit/cli/spawn-player';
+import { EPISODE_SUMMARIES } from '../kit/cli/extension-points';
 
 const FAILURES_NAMED = 20;
 
@@ -67,8 +68,8 @@ export const play: Command = {
   },
 };
 
-function summaryOf({ frames, simTime, scripts, errors, bodies, sensors = 0, conveyors, rows }: Tally): string {
-  const belts = conveyors ? `, ${conveyors} conveyor(s)` : '';
-  const recorded = rows === undefined ? '' : `, ${rows} row(s) recorded`;
-  return `${frames} frames, ${Number(simTime.toPrecision(6))} s sim, ${scripts} script(s), ${errors} error(s), ${bodies} bodies, ${sensors} sensor(s)${belts}${recorded}`;
+function summaryOf(tally: Tally): string {
+  const { frames, simTime, scripts, errors, bodies } = tally;
+  const own = `${frames} frames, ${Number(simTime.toPrecision(6))} s sim, ${scripts} script(s), ${errors} error(s), ${bodies} bodies`;
+  return [own, ...EPISODE_SUMMARIES.all.flatMap((summarize) => summarize(tally) ?? [])].join(', ');
 }

@@ -1,9 +1,9 @@
 import { openFile } from '../core/model/formats/open';
-import { entitiesToMeasure } from '../core/model/world-format/entity-edits';
+import { entitiesToMeasure } from '../core/model/measured-entities';
 import { Library } from '../core/model/world-format/library';
 import { applyIntents } from '../core/model/intents';
 import { assetsBeside } from '../core/node/disk-assets';
-import { inOrderOfEffect, intentFor } from '../kit/cli/assignments';
+import { inOrderOfEffect, intentFor } from './assignments';
 import { about, parseArguments, readBytes, UsageError, type Command } from '../kit/cli/command';
 import { findNode } from './find-node';
 import { writeDocument } from '../kit/cli/outputs';

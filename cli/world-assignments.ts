@@ -3,7 +3,7 @@ import type { Format, Node } from '../core/model/nodes/format';
 import { tagsOf } from '../core/model/world-format/entities';
 import { ENTITY_FIELDS } from '../core/model/world-format/entity-fields';
 import type { Intent } from '../core/model/intents';
-import { valueFor } from '../kit/cli/assignments';
+import { valueFor } from '../kit/cli/flag-values';
 import { UsageError } from '../kit/cli/command';
 import { itemsOf } from '../kit/cli/flag-values';
 import { landscapeIntentsFor } from '../features/landscape/cli/landscape-assignments';

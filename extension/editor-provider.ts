@@ -7,18 +7,17 @@ import { plain, showFailure } from '../kit/host/messages';
 import type { Moves } from './moves';
 import { OpenDocument, type DocumentState } from './open-document';
 import type { Problems } from './problems';
-import type { Python } from '../features/script/host/python';
 import { saveAs, showSavedAs } from './save-as';
 import { readDocument } from './source-control/versions';
 import { untitledContent } from '../kit/host/untitled';
 import type { Views } from '../kit/host/views';
 import { nameOf } from '../kit/host/workspace-files';
+import { DOCUMENT_WATCHERS, SAVE_AS_LISTENERS } from '../kit/host/extension-points';
 
 export interface EditorServices {
   extensionUri: vscode.Uri;
   views: Views;
   problems: Problems;
-  python: Python;
   backups: Backups;
   moves: Moves;
 }
@@ -34,7 +33,7 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
   ) {}
 
   async openCustomDocument(uri: vscode.Uri, context: vscode.CustomDocumentOpenContext): Promise<OpenDocument> {
-    const { problems, python, backups, moves } = this.services;
+    const { problems, backups, moves } = this.services;
     // VS Code's page for an editor that failed does not say why.
     const explain = (error: unknown): never => {
       showFailure(nameOf(uri), error);
@@ -49,7 +48,7 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
     if (moved) document.backUp().catch(() => {});
     const { content } = document;
     await content.prepare();
-    document.subscriptions.unshift(problems.watch(content), python.watch(content), moves.watch(document));
+    document.subscriptions.unshift(problems.watch(content), ...DOCUMENT_WATCHERS.all.map((watch) => watch(content)), moves.watch(document));
     return document;
   }
 
@@ -64,10 +63,10 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
   }
 
   async saveCustomDocumentAs(document: OpenDocument, chosen: vscode.Uri): Promise<void> {
-    const { python, views } = this.services;
+    const { views } = this.services;
     const file = await document.disk.inTurn(() => saveAs(document.content, chosen));
     document.history.saved();
-    python.tabs.sceneMoved(document.uri, file);
+    for (const listener of SAVE_AS_LISTENERS.all) listener(document.uri, file);
     views.sceneMoved(document.uri, file);
     showSavedAs(chosen, file);
   }

@@ -1,23 +1,24 @@
+import '../registry/host';
 import * as vscode from 'vscode';
 import { Backups } from './backup';
-import { registerCommands } from './commands';
+import { registerOwnCommands } from './commands';
 import { EditorProvider } from './editor-provider';
 import { Moves } from './moves';
 import { Problems } from './problems';
-import { Python } from '../features/script/host/python';
 import { registerSourceControl } from './source-control/source-control';
 import { EDITOR, EDITOR_ON_REQUEST } from '../kit/host/untitled';
 import { Views } from '../kit/host/views';
+import { ACTIVATIONS } from '../kit/host/extension-points';
 
 let backups: Backups | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const { extensionUri, subscriptions } = context;
-  const python = new Python(context);
-  const views = new Views(context, python);
+  const views = new Views(context);
+  subscriptions.push(...ACTIVATIONS.all.flatMap((start) => start(views) ?? []));
   const problems = new Problems(extensionUri);
   const moves = new Moves(views);
-  const services = { extensionUri, views, problems, python, moves, backups: (backups = new Backups(context)) };
+  const services = { extensionUri, views, problems, moves, backups: (backups = new Backups(context)) };
   // A hidden tab keeps its camera and its Play.
   const options = { supportsMultipleEditorsPerDocument: true, webviewOptions: { retainContextWhenHidden: true } };
   for (const viewType of [EDITOR, EDITOR_ON_REQUEST]) {
@@ -25,7 +26,7 @@ export function activate(context: vscode.ExtensionContext): void {
       vscode.window.registerCustomEditorProvider(viewType, new EditorProvider(viewType, services), options),
     );
   }
-  subscriptions.push(problems, moves, registerCommands(views), registerSourceControl(views));
+  subscriptions.push(problems, moves, registerOwnCommands(views), registerSourceControl(views));
 }
 
 export const deactivate = (): Promise<void> | undefined => backups?.finish();

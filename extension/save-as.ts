@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { UserError } from '../core/errors';
 import { stemOfDocument } from '../core/model/formats/open';
-import { withFileName } from '../core/model/world-format/file-name';
+import { withFileName } from '../core/model/formats/file-name';
 import { relocate } from '../core/node/relocate';
 import { fenceFor } from '../kit/host/embedding';
 import { plain, showFailure } from '../kit/host/messages';

@@ -7,10 +7,8 @@ import type { Position, UnreadableKind } from '../core/document/parse';
 import type { Handle } from '../core/document/record-tree';
 import type { Vec3 } from '../core/model/nodes/transform';
 import type { Intent } from '../core/model/intents';
-import type { PackCalls } from '../features/packs/model/calls';
 import type { PlaySettings, WrittenFile } from '../core/runtime/context/protocol';
-import type { SourceKey } from '../core/model/components/sources';
-import type { Rows } from '../features/sensor/model/csv';
+import type { Rows } from '../core/runtime/context/rows';
 
 /** Commands that act on one view. Each is `scenewright.<name>` in package.json. */
 // prettier-ignore
@@ -86,29 +84,11 @@ export interface DroppedFile {
   bytes: Uint8Array;
 }
 
-/** A source in a node, or a file by its link. Lines count from 1. */
-export type SourceTarget = ({ node: Handle; key: SourceKey } | { path: string }) & { line?: number };
-
-export interface ScriptFailure {
-  id: number;
-  node: Handle;
-  message: string;
-  line: number;
-  /** Absent for inline source. */
-  path?: string;
-  isGenerator?: boolean;
-  /** The text that `line` counts in, where it is known. */
-  played?: string;
-}
-
-/** The joint table that a robot's URDF gives, or why it gives none. */
-export interface FoundTable {
-  table?: JsonObject;
-  fault?: string;
-}
-
-/** What a page may ask of the host. A link is a path by which the document refers to a file. */
-export interface HostCalls extends PackCalls {
+/**
+ * What a page may ask of the host. A link is a path by which the document refers to a file.
+ * A feature adds its own calls with `declare module`, and likewise its messages to `FeatureMessages`.
+ */
+export interface HostCalls {
   play(): void;
   save(): void;
   openAsText(): void;
@@ -135,8 +115,6 @@ export interface HostCalls extends PackCalls {
   /** @returns The model without its images and clips, for the page to measure. The host keeps the whole. */
   startImport(link: string): JsonObject | undefined;
   finishImport(link: string, at: Vec3): Handle[];
-  reimportRobot(node: Handle, changedArguments: Record<string, string>, asksForFile: boolean): void;
-  findJointTable(node: Handle): FoundTable;
   /** With null, the whole document. */
   exportModel(nodes: Handle[] | null): void;
   exportPicture(png: Uint8Array): void;
@@ -144,28 +122,8 @@ export interface HostCalls extends PackCalls {
   record(recording: string, rows: Rows): string | undefined;
   /** @returns The run's folder. */
   keepWrittenFile(run: string, file: WrittenFile): string;
-  editSource(target: SourceTarget): void;
-  /** Given no link, it asks for one. */
-  moveScriptToFile(node: Handle, link: string): void;
-  moveScriptInline(node: Handle): void;
-  /** @returns Nothing in an untrusted workspace. */
-  allowGenerator(isUnasked: boolean): { wheelFolder?: string } | undefined;
-  /** Stores what the generator's Python tab has not saved. @returns False, if that failed. */
-  saveGeneratorTab(node: Handle): boolean;
-  /** No output will follow the last change to this generator. */
-  abandonGenerator(node: Handle): void;
-  /** All those of the last Play, and of each generator's last run. */
-  showScriptFailures(failures: ScriptFailure[]): void;
   /** For intents that depend on the project's other files, which the host reads first. */
   editInProject(intents: Intent[]): Handle[];
-  editJsonEntry(node: Handle, key: string): void;
-  modelRefOf(link: string): string;
-  textureRefOf(link: string): string;
-  makePrefab(nodes: Handle[]): Handle[];
-  newPrefab(): void;
-  upgradeWorld(): void;
-  repairWorld(): void;
-  playInGame(): void;
 }
 export type HostCall = { [M in keyof HostCalls]: { method: M; args: Parameters<HostCalls[M]> } }[keyof HostCalls];
 
@@ -177,14 +135,15 @@ export type DocumentMessage =
   /** Answers each `edit`, after its patches. */
   | { type: 'outcome'; added: Handle[] };
 
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface FeatureMessages {}
+
 export type ToView =
   | DocumentMessage
+  | FeatureMessages[keyof FeatureMessages]
   | { type: 'command'; command: ViewCommand; argument?: string }
   /** Sent only in a trusted workspace. */
   | { type: 'play'; settings: PlaySettings }
-  | { type: 'generatorSaved'; node: Handle }
-  /** Those whose Python tabs have unsaved changes. */
-  | { type: 'unsavedGenerators'; nodes: Handle[] }
   | { type: 'snapSteps'; steps: SnapSteps }
   | { type: 'automaticLevels'; isOn: boolean }
   /** How the document stands in its repository. */

@@ -2,9 +2,11 @@
 import fs from 'node:fs';
 import { bundle, FOR_BROWSER, FOR_NODE } from './build/bundle.mjs';
 import { buildConverter } from './build/converter.mjs';
+import { writeGenerated } from './build/generated.mjs';
 import { buildLanguageServer } from './build/language-server.mjs';
 import { thirdPartyNotices } from './build/notices.mjs';
 import { pack } from './build/pack.mjs';
+import { registries } from './build/registries.mjs';
 import { buildRuntime } from './build/runtime.mjs';
 import { fromRoot, say } from './project.mjs';
 
@@ -19,7 +21,7 @@ const TARGETS = [
   },
   { ...FOR_NODE, entryPoints: { cli: 'cli/main.ts' }, splitting: true, chunkNames: 'cli-[name]-[hash]' },
   { ...FOR_NODE, entryPoints: { api: 'cli/api/index.ts' }, splitting: true, chunkNames: 'api-[name]-[hash]' },
-  { ...FOR_NODE, entryPoints: { 'player-process': 'cli/player-process.ts' } },
+  { ...FOR_NODE, entryPoints: { 'player-process': 'workers/player-process.ts' } },
   { ...FOR_NODE, entryPoints: { 'reaper-process': 'core/node/reaper-process.ts' } },
   { ...FOR_NODE, entryPoints: { 'git-driver': 'cli/git-driver.ts' } },
   {
@@ -29,13 +31,14 @@ const TARGETS = [
     assetNames: '[name]',
   },
   { ...FOR_BROWSER, entryPoints: { studio: 'webview/studio/page.ts' }, format: 'iife', loader: { '.css': 'empty' } },
-  { ...FOR_BROWSER, entryPoints: { 'play-worker': 'webview/play/worker.ts' }, external: ['node:*', 'ws', 'module'] },
+  { ...FOR_BROWSER, entryPoints: { 'play-worker': 'workers/play.ts' }, external: ['node:*', 'ws', 'module'] },
   { ...FOR_BROWSER, entryPoints: { 'levels-worker': 'features/lod/view/worker.ts' } },
 ];
 
 /** @type {import('esbuild').BuildOptions} */
 const FINISH = process.argv.includes('--debug') ? { sourcemap: 'inline' } : { minify: true };
 
+writeGenerated(registries());
 const dist = fromRoot('dist');
 fs.rmSync(dist, { recursive: true, force: true });
 const inputs = await Promise.all(TARGETS.map((target) => bundle({ ...target, ...FINISH, outdir: dist })));

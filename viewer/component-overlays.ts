@@ -14,7 +14,7 @@ const MOST_OVERLAID = 50;
 
 export function hasLastingOverlay(format: Format, node: Node): boolean {
   if (node.value.userData === undefined) return false;
-  return COMPONENTS.some((component) => component.lastingOverlay && component.isOn(entriesOf(format, node)));
+  return COMPONENTS.all.some((component) => component.lastingOverlay && component.isOn(entriesOf(format, node)));
 }
 
 /** What the components of the selection draw, and those with a lasting overlay. */
@@ -28,7 +28,7 @@ export class ComponentOverlays extends DebugLines {
     for (const node of withAncestors) withAncestors.add(format.parentOf(node) ?? node);
     for (const node of new Set([...lasting, ...withAncestors])) {
       const [carrier, object] = [carrierOf(format, node, names), graph.objectOf(node.handle)];
-      for (const component of COMPONENTS) {
+      for (const component of COMPONENTS.all) {
         const isWanted = chosen.has(node) || (component.overlaysFromBelow && withAncestors.has(node));
         const color = isWanted ? SELECTION_COLOR : object && isShown(object) && component.lastingOverlay;
         if (!object || !component.overlay || !color || !component.isOn(carrier.entries)) continue;

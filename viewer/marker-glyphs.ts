@@ -4,7 +4,7 @@ import { entriesOf } from '../core/model/components/component';
 import type { Glyph } from '../core/model/components/traits';
 import { pathThrough } from '../core/model/derive/points';
 import type { Format, Node } from '../core/model/nodes/format';
-import { SPAWN_KIND } from '../features/walker/model/visit';
+import { SPAWN_KIND } from '../core/model/world-format/entities';
 
 const light = (path: string): Glyph => ({ color: 0xffe9a8, path });
 const ring = (radius: number, y = 12): string =>
@@ -28,7 +28,7 @@ const UNKNOWN = { color: 0xf0a0ff, path: 'M9.3 9.7a2.7 2.7 0 1 1 4 2.4c-.9.5-1.3
 export function glyphFor(object: Object3D, format: Format, node: Node): Glyph | undefined {
   const { role } = format.typeOf(node);
   const marked =
-    node.value.userData && COMPONENTS.find((component) => component.marker && component.isOn(entriesOf(format, node)));
+    node.value.userData && COMPONENTS.all.find((component) => component.marker && component.isOn(entriesOf(format, node)));
   if (marked) return marked.marker;
   if (format.kind === 'scene' && format.entryOf(node, 'kind') === SPAWN_KIND) return PLAYER;
   if (role === 'light') return LIGHTS.get(object.type) ?? BULB;

@@ -4,7 +4,7 @@ import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
 import { nodesUnder } from '../../core/model/nodes/format';
 import type { OpenFile } from '../../core/model/formats/open';
-import { entitiesToMeasure } from '../../core/model/world-format/entity-edits';
+import { entitiesToMeasure } from '../../core/model/measured-entities';
 import { Library } from '../../core/model/world-format/library';
 import { applyIntents, type Intent } from '../../core/model/intents';
 import { assetsBeside } from '../../core/node/disk-assets';

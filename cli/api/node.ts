@@ -7,8 +7,8 @@ import { UserError } from '../../core/errors';
 import { nodeFor, type Format, type Node } from '../../core/model/nodes/format';
 import { toDegrees, withoutNoise } from '../../core/model/nodes/transform';
 import type { Intent } from '../../core/model/intents';
-import { inOrderOfEffect, intentFor } from '../../kit/cli/assignments';
-import { requireStorable, userDataIntent } from '../../kit/cli/user-data-assignment';
+import { inOrderOfEffect, intentFor } from '../assignments';
+import { requireStorable, userDataIntent } from '../user-data-assignment';
 import type { OpenDocument } from './document';
 import type * as Api from './types';
 

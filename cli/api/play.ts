@@ -1,4 +1,5 @@
 // Plays in the caller's own thread, which a session written in JavaScript needs.
+import '../../registry/runtime';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
@@ -7,7 +8,7 @@ import type { JsonObject } from '../../core/document/json';
 import { UserError } from '../../core/errors';
 import { withModelConverter } from '../../core/node/converting-assets';
 import { assetsBeside } from '../../core/node/disk-assets';
-import { RecordFolder } from '../../core/node/record-folder';
+import { RecordFolder } from '../../features/sensor/node/record-folder';
 import { prepareRecording } from '../../core/node/recording';
 import { keepWrittenFile, requireUnused } from '../../core/node/script-output';
 import { FIXED_STEP, framesIn } from '../../core/runtime/context/clock';
@@ -15,7 +16,7 @@ import { Output } from '../../core/runtime/context/output';
 import { DEFAULT_SCRIPT_TIMEOUT, DEFAULT_SECONDS, type FromPlayer, type LogEntry } from '../../core/runtime/context/protocol';
 import { startPython } from '../../core/runtime/python/interpreter';
 import { Runtime } from '../../core/runtime/runtime';
-import type { SessionFactory } from '../../core/runtime/context/system';
+import type { SystemDefinition } from '../../core/runtime/context/system';
 import type { PlayServices } from '../../core/runtime/context/play-context';
 import { DIST } from '../../kit/cli/command';
 import { EpisodeLog } from '../../kit/cli/episode-log';
@@ -62,14 +63,14 @@ export async function play(document: JsonObject, file: string, options: Api.Play
   );
 
   let run!: StageRun;
-  const startOwn: SessionFactory = (stage) => {
+  const own: SystemDefinition = { name: 'caller', create(stage) {
     run = new StageRun(stage);
     stage.keys = keys;
-    return Promise.resolve({
+    return {
       beforeStep: () => sessions.forEach((session) => session.beforeStep?.(run)),
       afterStep: () => sessions.forEach((session) => session.afterStep?.(run)),
-    });
-  };
+    };
+  } };
   const setup = {
     file: document,
     handles: [],
@@ -79,7 +80,7 @@ export async function play(document: JsonObject, file: string, options: Api.Play
     scriptTimeout,
     wheelFolder: wheels && path.resolve(wheels),
   };
-  const runtime = await Runtime.start(setup, services, [startOwn]);
+  const runtime = await Runtime.start(setup, services, [own]);
   const started: Api.PlaySession[] = [];
   try {
     for (const session of sessions) {
@@ -89,7 +90,7 @@ export async function play(document: JsonObject, file: string, options: Api.Play
     const length = Math.min(frames, framesIn(seconds, dt));
     for (let turnStart = performance.now(); run.frames < length && !run.hasEnded;) {
       runtime.frame(dt);
-      runtime.stage.dropOperations();
+      runtime.dropChanges();
       for (const session of sessions) await session.update?.(run, dt);
       if (performance.now() - turnStart > TURN_MILLISECONDS)
         turnStart = await setImmediate().then(() => performance.now());

@@ -4,7 +4,7 @@ import type { Handle } from '../document/record-tree';
 import { labelOf, nodesUnder, type Format, type Node } from './nodes/format';
 import { presentFile } from './formats/open';
 import { cloneSharingVertices } from './scene-format/shared-tables';
-import type { Work } from './structure';
+import type { Work } from './nodes/work';
 import { COMPONENTS } from './components/registry';
 import { nodeFieldsOf } from './components/carriers';
 import { entriesOf } from './components/component';
@@ -21,7 +21,7 @@ export interface Pick {
 /** Every node field that resolves. */
 export function picksIn(format: Format): Pick[] {
   const names = new NodeNames(format);
-  const declared = COMPONENTS.flatMap((component) => nodeFieldsOf(component).map((field) => ({ component, field })));
+  const declared = COMPONENTS.all.flatMap((component) => nodeFieldsOf(component).map((field) => ({ component, field })));
   const picks: Pick[] = [];
   for (const node of pickersIn(
     format,
@@ -69,7 +69,7 @@ export function picksOfCopies(format: Format, picks: Pick[], originals: Node[], 
 /** The picks among pasted nodes, which may have been given other names. */
 export function picksOfPasted(format: Format, content: JsonObject, pasted: Node[]): Pick[] {
   const nodes = pasted.flatMap((top) => nodesUnder(format, top));
-  const entries = COMPONENTS.flatMap(nodeFieldsOf).map(({ pick }) => pick.entry);
+  const entries = COMPONENTS.all.flatMap(nodeFieldsOf).map(({ pick }) => pick.entry);
   if (!nodes.some((node) => entries.some((entry) => format.entryOf(node, entry)))) return [];
   const source = presentFile(cloneSharingVertices(content));
   const originals = nodesUnder(source).slice(source.typeOf(source.root).role === 'root' ? 1 : 0);
@@ -90,4 +90,12 @@ export function restorePicks({ format, draft, note }: Work, picks: readonly Pick
     if (reference) format.setEntry(draft, node, field.pick.entry, reference);
     else note(`"${labelOf(format, node)}" has lost its ${field.label}. Undo, or pick one again.`);
   }
+}
+
+/** For a change that adds, removes or renames nodes: each node field names the same node afterward. */
+export function keepingPicks<T>(work: Work, change: () => T): T {
+  const picks = picksIn(work.format);
+  const result = change();
+  restorePicks(work, picks);
+  return result;
 }

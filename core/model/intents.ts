@@ -15,29 +15,24 @@ import type { OpenFile } from './formats/open';
 import { overridePart, type Part, type PartChange } from './scene-format/overrides';
 import { TRANSFORM_PARTS, type TransformChange } from './nodes/transform';
 import { changeEntities, isAboutEntities, type EntityIntent } from './world-format/entity-edits';
-import type { Library } from './world-format/library';
+import type { Library, WorldWork } from './world-format/library';
 import { watchPrefab } from './world-format/prefab-edits';
-import { watchProgram } from '../../features/generator/model/output';
-import { changeLandscape, isAboutLandscape, type LandscapeIntent } from '../../features/landscape/model/intents';
-import { correctCredits, type CreditIntent } from '../../features/packs/model/correct-credits';
-import { wearMaterial, type MaterialIntent } from '../../features/packs/model/material';
 import { changeProperties, isAboutProperties, type PropertyIntent } from './properties/edits';
 import { Preview } from './properties/preview';
 import { SOURCE_LABELS, withScriptInFile, withScriptInline, withSource, type SourceKey } from './components/sources';
-import { pose, showColliders, type RobotIntent } from '../../features/robot/model/posing';
-import { reimport } from '../../features/robot/model/reimport';
-import { chosenNodes, isStructural, restructure, type StructureIntent, type Work } from './structure';
+import { chosenNodes, isStructural, restructure, type StructureIntent } from './structure';
+import { INTENTS, type FeatureIntents } from './feature-intents';
+import type { Step, Work } from './nodes/work';
 
 /**
  * What a user asked for. An intent names only what it changes and is worked out against the document as it is
  * on arrival, so one from a view that is a few edits behind overwrites nothing else.
  */
-export type Intent =
-  NodeIntent | StructureIntent | PropertyIntent | MaterialIntent | CreditIntent | EntityIntent | LandscapeIntent;
+export type Intent = CoreIntent | FeatureIntents[keyof FeatureIntents];
 
-export type NodeIntent =
-  | RobotIntent
-  | ({ node: Handle } & (
+type CoreIntent = NodeIntent | StructureIntent | PropertyIntent | EntityIntent;
+
+export type NodeIntent = ({ node: Handle } & (
       | { kind: 'rename'; name: string }
       | { kind: 'flag'; flag: string; value: boolean }
       | { kind: 'transform'; change: TransformChange }
@@ -75,7 +70,7 @@ export function applyIntents({ document, format }: OpenFile, intents: readonly I
   let added: Handle[] = [];
   const causes = new CauseWatch(format);
   const write = (draft: Draft): void => {
-    const work: Work = { format, draft, note: (text) => notes.push(text), library };
+    const work: WorldWork = { format, draft, note: (text) => notes.push(text), library };
     const finishPrefab = watchPrefab(work);
     steps = intents.map((intent) => performKeepingPicks(work, intent));
     added = steps.flatMap(({ made = [] }) => made.map(({ handle }) => handle));
@@ -101,16 +96,9 @@ export function previewIntents(format: Format, intents: readonly Intent[]): Prev
   return draft;
 }
 
-/** What one intent did. With `nodes`, the label is a verb that their names complete. A side effect has no label. */
-interface Step {
-  label: string;
-  nodes?: string[];
-  made?: Node[];
-}
-
 function performKeepingPicks(work: Work, intent: Intent): Step {
   const { format } = work;
-  if (!isStructural(intent) && intent.kind !== 'rename' && intent.kind !== 'reimport') return perform(work, intent);
+  if (!isStructural(intent) && intent.kind !== 'rename') return perform(work, intent);
   const picks = picksIn(format);
   const step = perform(work, intent);
   if (intent.kind === 'duplicate' && picks.length)
@@ -121,14 +109,16 @@ function performKeepingPicks(work: Work, intent: Intent): Step {
 }
 
 function perform(work: Work, intent: Intent): Step {
-  if (intent.kind === 'correctCredits') return (correctCredits(work, intent), { label: '' });
+  const [, handle] = INTENTS.all.find(([kind]) => kind === intent.kind) ?? [];
+  return handle ? handle(work, intent as never) : performOwn(work, intent as CoreIntent);
+}
+
+function performOwn(work: Work, intent: CoreIntent): Step {
   if (isStructural(intent)) return restructure(work, intent);
   if (isAboutEntities(intent)) return changeEntities(work, intent);
-  if (isAboutLandscape(intent)) return changeLandscape(work, intent);
   const { format } = work;
   const handles = 'nodes' in intent ? intent.nodes : [intent.node];
   const nodes = handles.map((handle) => labelOf(format, nodeFor(format, handle)));
-  if (intent.kind === 'wear') return { nodes, label: wearMaterial(work, intent) };
   if (isAboutProperties(intent)) return { nodes, label: changeProperties(work, intent) };
   return { nodes, label: applyToNode(work, nodeFor(format, intent.node), intent) };
 }
@@ -148,10 +138,10 @@ function applyToNode(work: Work, node: Node, intent: NodeIntent): string {
   const entries = entriesOf(format, node);
   const store = (changes: EntryChanges): void => {
     needs('components');
-    const makers = COMPONENTS.filter((component) => component.madeBy && component.isOn(entries));
-    const markStaleOutput = watchProgram(format, draft, node);
+    const makers = COMPONENTS.all.filter((component) => component.madeBy && component.isOn(entries));
+    const watchers = COMPONENTS.all.map((component) => component.watchEntries?.(format, draft, node));
     for (const [key, value] of Object.entries(changes)) format.setEntry(draft, node, key, value);
-    markStaleOutput();
+    for (const finish of watchers) finish?.();
     const orphans = makers.flatMap((component) => (component.isOn(entries) ? [] : component.madeBy!(format, node)));
     if (orphans.length) format.delete(draft, orphans);
   };
@@ -203,15 +193,6 @@ function applyToNode(work: Work, node: Node, intent: NodeIntent): string {
     case 'scriptToInline':
       store(withScriptInline(entries, intent.source));
       return 'Move Inline the Script of';
-    case 'pose':
-      pose(work, node, intent.values, intent.table);
-      return intent.values === 'home' ? 'Home' : 'Pose';
-    case 'showColliders':
-      showColliders(work, node, intent.isShown);
-      return `${intent.isShown ? 'Show' : 'Hide'} the Colliders of`;
-    case 'reimport':
-      reimport(work, node, intent.content);
-      return 'Re-import';
     case 'render':
       if (node !== format.root) throw new UserError('Only the root of a scene has render settings.');
       store({ render: withRenderSetting(format, intent.setting, intent.value) });

@@ -1,23 +1,14 @@
 // JSON that is held in a string, as a world keeps anything structured. Its numbers keep their spelling.
 import { applyEdits, format as layOut } from 'jsonc-parser';
 import { toUtf8 } from '../document/bytes';
-import { asString, memberOf, type Json } from '../document/json';
+import { asString, memberOf } from '../document/json';
 import { parseFile, UnreadableError } from '../document/parse';
 import { UserError } from '../errors';
 import type { Format, Node } from './nodes/format';
 import type { Intent } from './intents';
+import { holdsJson } from './nodes/nested-entries';
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|[^\s"]/g;
-
-export function holdsJson(value: Json | undefined): boolean {
-  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return false;
-  try {
-    JSON.parse(value);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /** The root of a world has metadata where a node has userData. */
 const isMetadata = (format: Format, node: Node): boolean => format.kind === 'world' && node === format.root;

@@ -24,7 +24,7 @@ const UNLOADED_PATHS: readonly { path: Path; form: RegExp }[] = [
 
 export function componentLinks(format: Format): FileLink[] {
   return carriersIn(format).flatMap((record) =>
-    COMPONENTS.flatMap(({ key, linkedFile, links, withoutFile = 'Play cannot run it' }) => {
+    COMPONENTS.all.flatMap(({ key, linkedFile, links, withoutFile = 'Play cannot run it' }) => {
       const entries = entriesOf(format, record);
       const file = linkedFile?.(entries);
       const named = file ? [{ entry: key, file, meanwhile: withoutFile }] : (links?.(entries) ?? []);

@@ -1,5 +1,5 @@
 // The `render` entry of a scene's root: a flat string that holds only what differs from a baseline.
-import { projectLook } from '../scene/three/project';
+import { projectLook } from './scene-format/project';
 import { asString } from '../document/json';
 import { UserError } from '../errors';
 import type { Format } from './nodes/format';

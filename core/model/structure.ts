@@ -1,9 +1,7 @@
 // The intents that change which nodes there are, and where in the hierarchy.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
-import { addWall } from '../../features/conveyor/model/add-wall';
 import { insertPoint } from './derive/points';
-import type { Draft } from '../document/draft';
 import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
@@ -19,10 +17,9 @@ import {
 import { isInside, isSkewed, matrixUnder, outermost, worldMatrixOf } from './nodes/placement';
 import { copyTransformHint } from './scene-format/scene-transform';
 import { withoutNoise, type Vec3 } from './nodes/transform';
-import type { Library } from './world-format/library';
-import { endGenerator, replaceOutput } from '../../features/generator/model/output';
-import { addTerrain } from '../../features/landscape/model/terrain-edits';
-import { handOverLevel, isLevel } from '../../features/lod/model/references';
+import { handOverLevel, isLevel } from './nodes/lod-references';
+import type { Step, Work } from './nodes/work';
+import { WORLD_ADDABLES } from './world-format/world-format';
 
 /** Without a parent, nodes go under the root. `at` is a point of the world. */
 export type StructureIntent =
@@ -30,26 +27,10 @@ export type StructureIntent =
   /** `content` is a file of the same format, and `verb` starts the undo label. */
   | { kind: 'insert'; content: JsonObject; verb?: string; at?: Vec3; parent?: Handle }
   | { kind: 'duplicate' | 'group' | 'ungroup' | 'delete'; nodes: Handle[] }
-  /** `program` is what the node's generator ran to make `content`. */
-  | { kind: 'generated'; node: Handle; program: string; content: JsonObject }
-  /** With `output`, that is stored first. */
-  | { kind: 'bake'; node: Handle; output?: { program: string; content: JsonObject } }
-  | { kind: 'clear'; node: Handle }
   /** The node is a point of a path, or the path itself. */
   | { kind: 'insertPoint'; node: Handle; side: 'before' | 'after' }
-  /** The node is a conveyor, or inside one. */
-  | { kind: 'addWall'; node: Handle }
   /** Nodes stay where they are in the world. */
   | { kind: 'move'; nodes: Handle[]; parent: Handle; before?: Handle };
-
-export interface Work {
-  format: Format;
-  draft: Draft;
-  /** Tells the user of a consequence that they may not expect. */
-  note: (text: string) => void;
-  /** The other files of a world's project, where the caller has read them. */
-  library?: Library;
-}
 
 const KINDS: readonly string[] = [
   'add',
@@ -59,26 +40,21 @@ const KINDS: readonly string[] = [
   'ungroup',
   'delete',
   'move',
-  'generated',
-  'bake',
-  'clear',
   'insertPoint',
-  'addWall',
 ];
 
 export const isStructural = (intent: { kind: string }): intent is StructureIntent => KINDS.includes(intent.kind);
 
-/** @returns The undo label, and the nodes that the user will want selected. */
-export function restructure(work: Work, intent: StructureIntent): { label: string; made: Node[] } {
+export function restructure(work: Work, intent: StructureIntent): Step {
   const { format, draft } = work;
   const labelled = (verb: string, nodes: Node[], made: Node[]) => ({
     label: `${verb} ${nodes.length === 1 ? labelOf(format, nodes[0]!) : `${nodes.length} Nodes`}`,
     made,
   });
-  if (intent.kind === 'add' && intent.addable === 'terrain' && format.kind === 'world')
-    return { label: 'Create Terrain', made: [addTerrain(work)] };
   if (intent.kind === 'add') {
     const { addable, at, parent } = intent;
+    const own = format.kind === 'world' && WORLD_ADDABLES.all.find(({ id }) => id === addable);
+    if (own && 'create' in own) return own.create(work);
     const isAttached = parent !== undefined && format.addables.some(({ id, attaches }) => id === addable && attaches);
     const made = isAttached
       ? format.insert(draft, format.contentOf(addable, [0, 0, 0]), () => ({ parent: parentFor(format, parent) }))
@@ -92,21 +68,6 @@ export function restructure(work: Work, intent: StructureIntent): { label: strin
   if (intent.kind === 'insertPoint') {
     const made = [insertPoint(format, draft, nodeFor(format, intent.node), intent.side)];
     return labelled('Insert', made, made);
-  }
-  if (intent.kind === 'addWall') {
-    const made = [addWall(format, draft, nodeFor(format, intent.node))];
-    return labelled('Add', made, made);
-  }
-  if ('node' in intent) {
-    const node = nodeFor(format, intent.node);
-    const output = intent.kind === 'generated' ? intent : intent.kind === 'bake' && intent.output;
-    if (output) replaceOutput(format, draft, node, output.program, output.content);
-    if (intent.kind !== 'generated') endGenerator(format, draft, node, intent.kind === 'bake');
-    return labelled(
-      { generated: 'Regenerate', bake: 'Bake', clear: 'Clear the Generator of' }[intent.kind],
-      [node],
-      [],
-    );
   }
   const nodes = chosenNodes(format, intent.nodes);
   for (const node of nodes) requireAbility(format, node, intent.kind === 'delete' ? 'delete' : 'rearrange');

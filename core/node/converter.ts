@@ -12,9 +12,8 @@ import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
 import type { ExportSource } from '../io/export/export-glb';
 import type { OpenFile } from '../model/formats/open';
-import type { RobotOptions } from '../../features/robot/model/urdf/arguments';
-import type { RobotDescription } from '../../features/robot/model/urdf/description';
 import { codeOf } from './atomic-write';
+import type { ImportOptions } from '../io/import/document-readers';
 
 export interface ConvertOptions {
   /** Stays on the caller's thread. For an export, paths start at the document's folder. */
@@ -24,8 +23,7 @@ export interface ConvertOptions {
   /** Stops the work at once. The call then rejects with the signal's reason. */
   signal?: AbortSignal;
   onProgress?(message: string): void;
-  /** For a .urdf or .xacro file. */
-  robot?: RobotOptions;
+  importing?: ImportOptions;
   /** The model is drawn for a link to it. */
   purpose?: 'link';
 }
@@ -41,11 +39,9 @@ export interface Exported {
   warnings: string[];
 }
 
-export type Converted = Exported | RobotDescription | Problem[] | Map<Handle, Mark>;
-
 export type Job =
-  | { kind: 'import'; path: string; robot?: RobotOptions; purpose?: 'link' }
-  | { kind: 'describe'; path: string; robot?: RobotOptions }
+  | { kind: 'import'; path: string; options?: ImportOptions; purpose?: 'link' }
+  | { kind: 'describe'; path: string; options?: ImportOptions }
   | { kind: 'export'; source: ExportSource }
   | { kind: 'check'; utf8: Uint8Array; schemas: Schemas }
   | { kind: 'mark'; before: Uint8Array; after: Uint8Array; handles: Handle[] };
@@ -53,7 +49,7 @@ export type Job =
 export type WorkerMessage =
   | { kind: 'asset'; request: AssetRequest }
   | { kind: 'progress'; message: string }
-  | { kind: 'done'; result: Converted }
+  | { kind: 'done'; result: unknown }
   | { kind: 'refused'; message: string };
 
 const HEAP_MEGABYTES = 4096;
@@ -62,15 +58,15 @@ const [MOST_RECORDS, MOST_BYTES] = [2000, 4e6];
 
 /** @throws UserError that names the file, if it is not a model that can be read. */
 export async function importModel(path: string, options: ConvertOptions): Promise<Imported> {
-  const job: Job = { kind: 'import', path, robot: options.robot, purpose: options.purpose };
+  const job: Job = { kind: 'import', path, options: options.importing, purpose: options.purpose };
   // As text, because a structured clone boxes each number, which triples the memory of a model.
   const { bytes, warnings } = await convert<Exported>(job, path, options);
   return { content: JSON.parse(fromUtf8(bytes)) as JsonObject, warnings };
 }
 
-/** A robot's links and joints, without reading its meshes. */
-export function describeRobotFile(path: string, options: ConvertOptions): Promise<RobotDescription> {
-  return convert({ kind: 'describe', path, robot: options.robot }, path, options);
+/** What the file's `DocumentReader` tells of it, without reading its parts. */
+export function describeModel<T>(path: string, options: ConvertOptions): Promise<T> {
+  return convert({ kind: 'describe', path, options: options.importing }, path, options);
 }
 
 export function exportGlb(source: ExportSource, options: ConvertOptions): Promise<Exported> {
@@ -103,7 +99,7 @@ export async function markOnThread(
  * Each job has a thread of its own, so ending the thread cancels it and frees all that it held.
  * @param transferList The buffers in the job that the thread may take, and need not copy.
  */
-async function convert<T extends Converted>(
+async function convert<T>(
   job: Job,
   subject: string,
   options: ConvertOptions,

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, UserError } from '../errors';
-import { isRecordingName, type Rows } from '../../features/sensor/model/csv';
+import { isRecordingName, type Rows } from '../runtime/context/rows';
 import { codeOf } from './atomic-write';
 
 const REASONS: Record<string, string> = {

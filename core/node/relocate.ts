@@ -8,7 +8,7 @@ import type { Format } from '../model/nodes/format';
 import { openFile, presentFile, type OpenFile } from '../model/formats/open';
 import { idFrom } from '../model/world-format/entities';
 import { findProject, linkOf, readPrefabFiles, refIn, type Project } from '../model/world-format/project';
-import { addFile, copyModel, copyTexture, type ProjectFiles } from '../model/world-format/project-copies';
+import { addFile, copyModel, copyTexture, type ProjectFiles } from '../model/formats/project-copies';
 import { isRelativePath, storedPaths, type StoredText } from '../model/links';
 import { linkBetween } from './link-between';
 

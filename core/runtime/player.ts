@@ -1,12 +1,11 @@
 import { RemoteAssets } from '../model/files/assets';
 import { messageOf } from '../errors';
 import { Output } from './context/output';
-import { jobRunner } from './physics/jobs';
 import type { FrameChanges, Tick, ToPlayer } from './context/protocol';
-import { runGenerator } from '../../features/generator/runtime/generator-host';
 import { startPython } from './python/interpreter';
 import { Runtime } from './runtime';
 import type { PlayServices } from './context/play-context';
+import { JOBS } from './context/jobs';
 
 const PULSE_MILLISECONDS = 500;
 
@@ -22,18 +21,14 @@ export function createPlayer(
   const output = new Output((entry) => host.post({ type: 'log', entry }));
   let python: ReturnType<typeof startPython> | undefined;
   const services: PlayServices = { ...host, assets, output, python: () => (python ??= startPython(services)) };
-  const work = jobRunner(services);
   let runtime: Runtime | undefined;
 
   function tick(
     running: Runtime,
-    { dt, frames, maxSteps, keys, wantsChanges, showsPhysics = false, gaze, records, clicks = [] }: Tick,
+    input: Tick,
   ): FrameChanges | undefined {
-    running.stage.keys = new Set(keys);
-    running.stage.showsPhysics = showsPhysics;
-    running.stage.clicks.push(...clicks);
-    if (gaze) running.stage.gaze = gaze;
-    if (records !== undefined) running.stage.records = records;
+    const { dt, frames, maxSteps, wantsChanges } = input;
+    running.takeInput(input);
     let lastPulse = performance.now();
     const pulse = (): void => {
       if (performance.now() - lastPulse < PULSE_MILLISECONDS) return;
@@ -42,10 +37,10 @@ export function createPlayer(
     };
     for (let i = 0; i < frames; i++) {
       running.frame(dt, maxSteps, pulse);
-      if (!wantsChanges) running.stage.dropOperations();
+      if (!wantsChanges) running.dropChanges();
       pulse();
     }
-    return wantsChanges ? running.stage.takeChanges() : undefined;
+    return wantsChanges ? running.takeChanges() : undefined;
   }
 
   return async (message) => {
@@ -53,10 +48,10 @@ export function createPlayer(
     // A failure is reported to the run that needs Python.
     if (message.type === 'prepare') return void services.python().catch(() => {});
     try {
-      if (message.type === 'generate')
-        return host.post({ type: 'generated', content: await runGenerator(message.setup, services) });
-      if (message.type === 'job')
-        return host.post({ type: 'worked', numbers: await work(message.job, message.pieces) });
+      if (message.type === 'job') {
+        const handler = JOBS.all.find(({ kind }) => kind === message.job.kind)!;
+        return host.post({ type: 'worked', output: await handler.run(message.job as never, services, message.pieces) });
+      }
       if (message.type === 'start') runtime = await Runtime.start(message.setup, services);
       if (!runtime) throw new Error('Play has not started.');
       if (message.type === 'stop') runtime.stop();

@@ -1,43 +1,18 @@
-import { startAnimations } from '../../features/animation/runtime';
-import { startBehaviors } from '../../features/behavior/runtime';
-import { startConveyors } from '../../features/conveyor/runtime';
-import { reportBadSettings, reportMissingShapes } from './diagnostics';
-import { startPhysicsHandles } from '../../features/physics/runtime/handles';
-import { startJoints } from '../../features/physics/runtime/joints';
-import { startedPhysics, startPhysics } from './physics/physics-world';
-import type { PlaySetup, Tally } from './context/protocol';
-import { startScripts } from './python/script-system';
-import { startRobots } from '../../features/robot/runtime/robot-system';
-import { startSensors } from '../../features/sensor/runtime/sensor-system';
-import type { Session, SessionFactory } from './context/system';
-import { startSoftBodies } from '../../features/soft-body/runtime';
-import { startSounds } from '../../features/sound/runtime';
 import { Stage, type PlayServices } from './context/play-context';
+import type { FrameChanges, PlaySetup, Tally, Tick } from './context/protocol';
+import { SYSTEMS, type Session, type SystemDefinition } from './context/system';
+import { reportBadSettings, reportMissingShapes } from './diagnostics';
+import { startedPhysics } from './physics/physics-world';
+import { inRunOrder } from './system-order';
 import { reportUnsimulated } from './unsimulated';
-import { startVehicles } from '../../features/vehicle/runtime';
-import { startSceneWalk } from '../../features/walker/runtime/in-scene';
-import { startWorld } from '../../features/walker/runtime/in-world';
 
-const SESSIONS: readonly SessionFactory[] = [
-  reportUnsimulated,
-  reportBadSettings,
-  startPhysics,
-  startConveyors,
-  startRobots,
-  startVehicles,
-  startWorld,
-  startSceneWalk,
-  startBehaviors,
-  // Sessions that make bodies go above this line, and those that read joints below.
-  startJoints,
-  startSoftBodies,
-  reportMissingShapes,
-  startPhysicsHandles,
-  startAnimations,
-  startSounds,
-  startSensors,
-  startScripts,
-];
+async function create(definition: SystemDefinition, stage: Stage, earlier: readonly Session[]) {
+  const { component, needs = {} } = definition;
+  if (component && !stage.actors.some(({ entries }) => component.isOn(entries))) return undefined;
+  const loaded: Record<string, unknown> = {};
+  for (const [key, load] of Object.entries(needs as Record<string, (stage: Stage) => unknown>)) loaded[key] = await load(stage);
+  return definition.create(stage, loaded, earlier);
+}
 
 /** One run of one document, on a copy of it. */
 export class Runtime {
@@ -46,24 +21,35 @@ export class Runtime {
     private readonly sessions: readonly Session[],
   ) {}
 
-  /** @param extra Sessions that come after all of our own. */
+  /** @param extra Systems that come after those of the features. */
   static async start(
     setup: PlaySetup,
     services: PlayServices,
-    extra: readonly SessionFactory[] = [],
+    extra: readonly SystemDefinition[] = [],
   ): Promise<Runtime> {
     const stage = await Stage.build(setup, services);
     const sessions: Session[] = [];
-    for (const makeSession of [...SESSIONS, ...extra]) {
-      const session = await makeSession(stage, sessions);
+    reportUnsimulated(stage);
+    reportBadSettings(stage);
+    for (const definition of [...inRunOrder(SYSTEMS.all), ...extra]) {
+      const session = await create(definition, stage, sessions);
       if (session) sessions.push(session);
     }
+    reportMissingShapes(stage);
     // A later session may have been the first to need physics.
     const physics = startedPhysics(stage);
     if (physics && !sessions.includes(physics)) sessions.unshift(physics);
     for (const session of sessions) session.start?.();
     services.output.endFrame();
     return new Runtime(stage, sessions);
+  }
+
+  takeInput(input: Partial<Tick>): void {
+    const { stage } = this;
+    stage.keys = new Set(input.keys);
+    stage.showsPhysics = input.showsPhysics ?? false;
+    stage.records = input.records ?? stage.records;
+    for (const session of this.sessions) session.takeInput?.(input);
   }
 
   /** @param onStep Is called after each step, since one frame may hold very many. */
@@ -79,6 +65,16 @@ export class Runtime {
     clock.countFrame(dt);
     for (const session of this.sessions) session.update?.();
     services.output.endFrame();
+  }
+
+  takeChanges(): FrameChanges {
+    return this.sessions.reduce((all, session) => Object.assign(all, session.takeChanges?.()), this.stage.takeChanges());
+  }
+
+  /** In place of `takeChanges`, for a frame that no one watches. */
+  dropChanges(): void {
+    this.stage.dropOperations();
+    for (const session of this.sessions) session.dropChanges?.();
   }
 
   stop(): void {

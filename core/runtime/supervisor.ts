@@ -1,22 +1,10 @@
 import { answerAssetRequest, type AssetSource } from '../model/files/assets';
-import type { JsonObject } from '../document/json';
 import { VALUES_TOO_DEEP } from '../document/limits';
 import type { Handle } from '../document/record-tree';
 import { messageOf, UserError } from '../errors';
-import type { Rows } from '../../features/sensor/model/csv';
-import type { Job } from './physics/jobs';
-import { keepPieces, keptPieces } from './physics/piece-cache';
-import type {
-  FrameChanges,
-  FromPlayer,
-  GeneratorSetup,
-  LogEntry,
-  PlaySetup,
-  Tally,
-  Tick,
-  ToPlayer,
-  WrittenFile,
-} from './context/protocol';
+import type { Rows } from './context/rows';
+import { keepPieces, keptPieces } from './piece-cache';
+import type { FrameChanges, FromPlayer, Job, Jobs, LogEntry, PlaySetup, Tally, Tick, ToPlayer, WrittenFile } from './context/protocol';
 
 /** For loading and for physics, which no watchdog covers. */
 const PATIENCE_SECONDS = 120;
@@ -33,7 +21,7 @@ export interface Reply {
   changes?: FrameChanges;
 }
 
-type Answer = Reply | { content: JsonObject } | { numbers: number[] };
+type Answer = Reply | { output: unknown };
 
 /** The run is over, and not because it was stopped. */
 export class PlayError extends UserError {
@@ -58,7 +46,8 @@ export class Supervisor {
   private timer: ReturnType<typeof setTimeout> | undefined;
   private suspect: { node?: Handle; name?: string } | undefined;
   private scriptTimeout = 0;
-  private isGenerating = false;
+  /** What messages call the user's code. */
+  private role = 'script';
   private failure: PlayError | undefined;
 
   constructor(
@@ -72,13 +61,13 @@ export class Supervisor {
     return this.ask({ type: 'start', setup: { ...setup, pieces: keptPieces() } });
   }
 
-  /** Runs a generator and then ends the player. @returns What it added, as Object JSON with one Group at the top. */
-  async generate(setup: GeneratorSetup): Promise<JsonObject> {
-    [this.scriptTimeout, this.isGenerating] = [setup.scriptTimeout, true];
+  /** A job that runs the user's code, after which the player ends. */
+  async runCode<Kind extends keyof Jobs>(job: Job<Kind>, role: string, timeout: number): Promise<Jobs[Kind]['output']> {
+    [this.scriptTimeout, this.role] = [timeout, role];
     try {
-      return (await this.ask<{ content: JsonObject }>({ type: 'generate', setup })).content;
+      return await this.work(job);
     } finally {
-      this.end('The generator has finished.');
+      this.end(`The ${role} has finished.`);
     }
   }
 
@@ -87,8 +76,8 @@ export class Supervisor {
     this.channel.send({ type: 'prepare' });
   }
 
-  async work(job: Job): Promise<number[]> {
-    return (await this.ask<{ numbers: number[] }>({ type: 'job', job, pieces: keptPieces() })).numbers;
+  async work<Kind extends keyof Jobs>(job: Job<Kind>): Promise<Jobs[Kind]['output']> {
+    return (await this.ask<{ output: Jobs[Kind]['output'] }>({ type: 'job', job, pieces: keptPieces() })).output;
   }
 
   tick = (tick: Tick): Promise<Reply> => this.ask({ type: 'tick', tick });
@@ -126,7 +115,6 @@ export class Supervisor {
         return this.waitAgain();
       case 'failed':
         return this.end(message.message);
-      case 'generated':
       case 'worked':
       case 'done':
         clearTimeout(this.timer);
@@ -169,9 +157,9 @@ export class Supervisor {
     if (!this.suspect) return this.end(`Play gave no sign of life for ${seconds} s, and was ended.`);
     const { node, name } = this.suspect;
     const script =
-      node === undefined ? 'One of the scripts' : `The ${this.isGenerating ? 'generator' : 'script'} on "${name}"`;
+      node === undefined ? 'One of the scripts' : `The ${this.role} on "${name}"`;
     this.end(
-      `${script} ran for more than ${this.scriptTimeout} s and could not be interrupted, so ${this.isGenerating ? 'it' : 'Play'} was ended. Look for an endless loop.`,
+      `${script} ran for more than ${this.scriptTimeout} s and could not be interrupted, so ${this.role === 'script' ? 'Play' : 'it'} was ended. Look for an endless loop.`,
       node,
     );
   }

@@ -2,6 +2,8 @@
 import { keyCodeOf } from '../../core/runtime/context/keys';
 import type { Size } from '../../protocol/studio';
 import { UsageError } from './command';
+import { messageOf } from '../../core/errors';
+import { parseTyped, type Field, type FieldValue } from '../../core/model/components/fields';
 
 /** Readers of the numbers among parsed flags. Each gives nothing for a flag that is absent. */
 export function numbersIn<Name extends string>(values: Partial<Record<Name, unknown>>) {
@@ -36,4 +38,12 @@ export function sizeOf(typed: string): Size {
   const [width = 0, height = 0] = /^(\d+)x(\d+)$/i.exec(typed)?.slice(1).map(Number) ?? [];
   if (Math.min(width, height) >= 1 && Math.max(width, height) <= LONGEST_SIDE) return { width, height };
   throw new UsageError(`--size takes WxH in pixels from 1 to ${LONGEST_SIDE}, such as 1280x720, not "${typed}".`);
+}
+
+export function valueFor(field: Field, typed: string): FieldValue {
+  try {
+    return parseTyped(field, typed);
+  } catch (error) {
+    throw new UsageError(messageOf(error));
+  }
 }

@@ -4,24 +4,17 @@ import type { JsonObject } from '../../core/document/json';
 import { UserError } from '../../core/errors';
 import { openFile } from '../../core/model/formats/open';
 import type { HostCalls } from '../../protocol/editor';
-import { isRobotFile } from '../../features/robot/model/urdf/arguments';
 import { listAssets } from './asset-list';
 import { copiedNodes, copyNodes } from './clipboard';
 import { exportModel, exportPicture, importedContent } from './conversions';
 import { choose, pickFile } from './dialogs';
 import { linksTo } from './dropped-files';
-import { askForTrust, showFailure } from './messages';
-import { packAnswers } from '../../features/packs/host/answers';
-import { editSource, moveInline, moveToFile } from '../../features/script/host/script-actions';
+import { showFailure } from './messages';
 import { Recordings } from './recordings';
-import { findJointTable, importedRobot, reimportRobot } from '../../features/robot/host';
 import type { SceneView } from './scene-view';
-import { wheelFolderFor } from './settings';
 import { editorFor } from './untitled';
 import { nameOf, readWholeFile, resolveLink } from './workspace-files';
-import { repairWorld, upgradeWorld } from '../../features/world/host/mending';
-import { playInGame } from '../../features/world/host/play-in-game';
-import { makePrefab, modelRefOf, newPrefab, textureRefOf } from '../../features/world/host/project-actions';
+import { HOST_CALLS, IMPORTERS } from './extension-points';
 
 export type Answers = {
   [M in keyof HostCalls]: (
@@ -30,12 +23,11 @@ export type Answers = {
 };
 
 export function answersFor(view: SceneView): Answers {
-  const { document, python } = view;
+  const { document } = view;
   const { uri } = document;
   const recordings = new Recordings(uri);
   const imports = new Map<string, JsonObject>();
-  return {
-    ...packAnswers(view),
+  const own: Partial<Answers> = {
     play: () => view.play(),
     save: () => vscode.commands.executeCommand('workbench.action.files.save'),
     openAsText: () => view.openAsText(),
@@ -58,7 +50,7 @@ export function answersFor(view: SceneView): Answers {
     watch: (links) => view.linkWatcher.watch(links),
     openScene: (link) => openScene(resolveLink(link, uri)!),
     async startImport(link) {
-      const content = await (isRobotFile(link) ? importedRobot(view, link) : importedContent(view, link));
+      const content = await (IMPORTERS.all.find((importer) => importer.takes(link))?.run ?? importedContent)(view, link);
       if (content) imports.set(link, content);
       return content && { ...content, images: [], textures: [], animations: [] };
     },
@@ -67,36 +59,13 @@ export function answersFor(view: SceneView): Answers {
       imports.delete(link);
       return content ? view.apply([{ kind: 'insert', verb: 'Import', content, at }]) : [];
     },
-    reimportRobot: (...args) => reimportRobot(view, ...args),
-    findJointTable: (node) => findJointTable(view, node),
     exportModel: (nodes) => exportModel(view, nodes ?? undefined),
     exportPicture: (png) => exportPicture(view, png),
     record: (...args) => recordings.write(...args),
     keepWrittenFile: (...args) => recordings.keep(...args),
-    editSource: (target) => editSource(python.tabs, document, target),
-    moveScriptToFile: (node, link) => moveToFile(python.tabs, document, node, link),
-    moveScriptInline: (node) => moveInline(python.tabs, document, node),
-    allowGenerator(isUnasked) {
-      if (vscode.workspace.isTrusted) return { wheelFolder: wheelFolderFor(uri) };
-      if (!isUnasked) void askForTrust("Regenerate runs the scene's Python");
-      return undefined;
-    },
-    async saveGeneratorTab(node) {
-      const tab = python.tabs.unsavedGenerators(document).get(node);
-      return !tab || Boolean(await vscode.workspace.save(tab));
-    },
-    abandonGenerator: (node) => document.steps.stopWaiting(node),
-    showScriptFailures: (failures) => python.showFailures(document, failures),
     editInProject: (intents) => view.applyPrepared(intents),
-    editJsonEntry: async (node, key) => void (await python.tabs.open(document, node, `json:${key}`)),
-    modelRefOf: (link) => modelRefOf(view, link),
-    textureRefOf: (link) => textureRefOf(view, link),
-    makePrefab: (nodes) => makePrefab(view, nodes),
-    newPrefab: () => newPrefab(view),
-    upgradeWorld: () => upgradeWorld(view),
-    repairWorld: () => repairWorld(view),
-    playInGame: () => playInGame(document),
   };
+  return Object.assign(own, ...HOST_CALLS.all.map((answer) => answer(view))) as Answers;
 }
 
 async function openScene(uri: vscode.Uri): Promise<void> {

@@ -4,7 +4,7 @@ import { folderOf as folderOfLink } from '../../core/model/files/assets';
 import { Fence } from '../../core/node/path-allowlist';
 import type { SceneDocument } from './scene-document';
 import { resolveLink } from './workspace-files';
-import { projectAround } from '../../features/world/host/project-files';
+import { projectAround } from './project-files';
 
 async function askToEmbed(file: string): Promise<boolean> {
   const detail = `${file}\n\nIts content would be copied, and so would other files from that folder that are needed.`;

@@ -3,7 +3,7 @@ import { UserError } from '../../core/errors';
 import { makeNewFolder, RowWriter } from '../../core/node/recording';
 import { keepWrittenFile } from '../../core/node/script-output';
 import type { WrittenFile } from '../../core/runtime/context/protocol';
-import type { Rows } from '../../features/sensor/model/csv';
+import type { Rows } from '../../core/runtime/context/rows';
 import { recordFolderFor } from './settings';
 import { nameOf } from './workspace-files';
 

@@ -6,9 +6,9 @@ import { UnreadableError } from '../../core/document/parse';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
 import { openFile, type OpenFile } from '../../core/model/formats/open';
-import { entitiesToMeasure } from '../../core/model/world-format/entity-edits';
+import { entitiesToMeasure } from '../../core/model/measured-entities';
 import { Library } from '../../core/model/world-format/library';
-import { UndoSteps } from '../../features/generator/model/undo-steps';
+import { UndoSteps } from './undo-steps';
 import { applyIntents, type Intent, type Outcome } from '../../core/model/intents';
 import { assetsOf, isReadOnly, nameOf } from './workspace-files';
 

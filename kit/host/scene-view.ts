@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { answerAssetRequest } from '../../core/model/files/assets';
+import { answerAssetRequest, type AssetSource } from '../../core/model/files/assets';
 import { portableBytes } from '../../core/document/bytes';
 import type { Handle } from '../../core/document/record-tree';
 import type { Intent } from '../../core/model/intents';
@@ -14,14 +14,12 @@ import { DroppedFiles } from './dropped-files';
 import { embedding } from './embedding';
 import { LinkWatcher } from './link-watcher';
 import { askForTrust, plain, showFailure, showNotes } from './messages';
-import { packLibraryOf } from '../../features/packs/host/library';
 import { pageHtml } from './page';
-import type { Python } from '../../features/script/host/python';
-import { withUnsavedPython } from '../../features/script/host/unsaved';
 import type { SceneDocument } from './scene-document';
 import { hasAutomaticLevels, scriptTimeoutFor, snapStepsFor, wheelFolderFor } from './settings';
 import { editorTabsOf, openAsText } from './text-view';
 import { assetsOf } from './workspace-files';
+import { ASSET_LAYERS, PLAY_SETTINGS } from './extension-points';
 
 const DELETED_MARK = ' (deleted)';
 
@@ -33,7 +31,11 @@ export class SceneView {
   /** The dock has items of its own, so keys there are not meant for the scene's selection. */
   isInDock = false;
   playHasKeys = false;
-  private isReady = false;
+  /** Whether the page is listening. */
+  isReady = false;
+  private readonly loaded = new vscode.EventEmitter<void>();
+  /** The page has been given its document. It fires again if the page is reloaded. */
+  readonly onDidLoad = this.loaded.event;
   /** Commands given while the page was still loading. */
   private readonly early: ToView[] = [];
   readonly dropped = new DroppedFiles();
@@ -45,7 +47,6 @@ export class SceneView {
     readonly document: SceneDocument,
     readonly panel: vscode.WebviewPanel,
     readonly context: vscode.ExtensionContext,
-    readonly python: Python,
     private readonly onStateChange: () => void,
     /** What the page remembers of its camera and panels. */
     public memory?: object,
@@ -66,13 +67,11 @@ export class SceneView {
       else this.post({ type: 'patches', revision: document.revision, patches: change });
     });
     const configuring = vscode.workspace.onDidChangeConfiguration(() => this.sendSettings());
-    const watchingTabs = vscode.window.tabGroups.onDidChangeTabs(() => this.sendUnsavedGenerators());
     const deleting = document.deletedChanged.event(() => this.showDeleted());
     panel.onDidDispose(() => {
       this.isReady = false;
       following.dispose();
       configuring.dispose();
-      watchingTabs.dispose();
       deleting.dispose();
       this.linkWatcher.dispose();
     });
@@ -96,7 +95,12 @@ export class SceneView {
   private surroundingsWithin(fence: Fence | undefined): Surroundings {
     const dist = this.dist.fsPath;
     const files = this.dropped.over(assetsOf(this.document.uri, fence));
-    return { dist, assets: withModelConverter(packLibraryOf(this.context).over(files), dist) };
+    return { dist, assets: withModelConverter(this.layered(files, false), dist) };
+  }
+
+  private layered(assets: AssetSource, isForPage: boolean): AssetSource {
+    const layers = ASSET_LAYERS.all.filter((layer) => Boolean(layer.isForPage) === isForPage);
+    return layers.reduce((below, layer) => layer.over(below, this), assets);
   }
 
   post(message: ToView): void {
@@ -109,11 +113,9 @@ export class SceneView {
     // Given no column, it would move into the group of the script beside it.
     this.panel.reveal(this.panel.viewColumn);
     const { uri } = this.document;
-    const drafts = await this.python.tabs.unsavedScripts(this.document);
-    this.post({
-      type: 'play',
-      settings: { scriptTimeout: scriptTimeoutFor(uri), wheelFolder: wheelFolderFor(uri), drafts },
-    });
+    const settings = { scriptTimeout: scriptTimeoutFor(uri), wheelFolder: wheelFolderFor(uri) };
+    for (const settingsOf of PLAY_SETTINGS.all) Object.assign(settings, await settingsOf(this));
+    this.post({ type: 'play', settings });
   }
 
   openAsText(): Promise<void> {
@@ -126,7 +128,7 @@ export class SceneView {
         this.isReady = true;
         this.sendSettings();
         this.sendDocument();
-        this.sendUnsavedGenerators();
+        this.loaded.fire();
         this.showDeleted();
         for (const waiting of this.early.splice(0)) this.post(waiting);
         return this.handOverForeignFile();
@@ -146,7 +148,7 @@ export class SceneView {
         return this.post({
           type: 'asset',
           reply: await answerAssetRequest(
-            withUnsavedPython(this.surroundings.assets, this.document.uri),
+            this.layered(this.surroundings.assets, true),
             message.request,
           ),
         });
@@ -187,11 +189,6 @@ export class SceneView {
   private sendSettings(): void {
     this.post({ type: 'snapSteps', steps: snapStepsFor(this.document.uri) });
     this.post({ type: 'automaticLevels', isOn: hasAutomaticLevels(this.document.uri) });
-  }
-
-  private sendUnsavedGenerators(): void {
-    const nodes = [...this.python.tabs.unsavedGenerators(this.document).keys()];
-    if (this.isReady) this.post({ type: 'unsavedGenerators', nodes });
   }
 
   /** VS Code strikes out the tab of a deleted text file, and does nothing for a custom editor's. */

@@ -1,11 +1,8 @@
 import * as vscode from 'vscode';
-import type { Python } from '../../features/script/host/python';
-import { SCRIPT_SCHEME } from '../../features/script/host/script-uri';
 import type { SceneDocument } from './scene-document';
 import { SceneView } from './scene-view';
 import { sameUri } from './workspace-files';
-
-const NOTE_MILLISECONDS = 8000;
+import { TEXT_OWNERS } from './extension-points';
 
 /** The open editor tabs: which one a command means, and the `when` clauses that follow from it. */
 export class Views {
@@ -22,14 +19,8 @@ export class Views {
 
   constructor(
     readonly extension: vscode.ExtensionContext,
-    private readonly python: Python,
   ) {
     extension.subscriptions.push(vscode.window.onDidChangeActiveTextEditor(() => this.publish()));
-    python.tabs.onDidSaveSource(({ document, node, key, source }) => {
-      if (key === 'generatorSource' && source) this.playerOf(document)?.post({ type: 'generatorSaved', node });
-      if (this.views.some((view) => view.document === document && view.playState !== 'stopped'))
-        vscode.window.setStatusBarMessage('Saved to the scene. The change applies when Play stops.', NOTE_MILLISECONDS);
-    });
   }
 
   /** The active one, or one in sight while the user works in a script beside it. */
@@ -41,12 +32,12 @@ export class Views {
   get player(): SceneView | undefined {
     const { current } = this;
     const text = current?.panel.active ? undefined : vscode.window.activeTextEditor?.document;
-    const scenes = text ? this.python.scenesOf(text) : [];
+    const scenes = text ? TEXT_OWNERS.all.flatMap((scenesOf) => scenesOf(text)) : [];
     if (scenes[0] && !scenes.some((scene) => scene === current?.document)) return this.playerOf(scenes[0]);
     return current && this.playerOf(current.document, current);
   }
 
-  private playerOf(document: SceneDocument, otherwise?: SceneView): SceneView | undefined {
+  playerOf(document: SceneDocument, otherwise?: SceneView): SceneView | undefined {
     const own = this.views.filter((view) => view.document === document);
     return own.find(({ playState }) => playState !== 'stopped') ?? otherwise ?? own[0];
   }
@@ -63,7 +54,7 @@ export class Views {
   open(document: SceneDocument, panel: vscode.WebviewPanel): void {
     const memory = this.memories.get(document.uri.toString());
     this.memories.delete(document.uri.toString());
-    const view = new SceneView(document, panel, this.extension, this.python, () => this.publish(), memory);
+    const view = new SceneView(document, panel, this.extension, () => this.publish(), memory);
     document.library.unsaved = () =>
       this.views.flatMap(({ document: { file } }) => (file?.format.kind === 'prefab' ? [file.format.root.value] : []));
     const others = (): SceneView[] => this.views.filter((other) => other !== view);
@@ -85,8 +76,6 @@ export class Views {
       fileKind: current?.document.file?.format.kind,
       hasPlayer: Boolean(player),
       playState: player?.playState ?? 'stopped',
-      // For the walkthrough, which does not hear of `resourceScheme`.
-      isInScriptTab: vscode.window.activeTextEditor?.document.uri.scheme === SCRIPT_SCHEME,
       isFocusFree,
       isInDock: Boolean(current?.isInDock),
       takesShortcuts: isFocusFree && !current?.playHasKeys,

@@ -18,7 +18,7 @@ const COPIED = {
  */
 export async function buildConverter(dist) {
   const outdir = path.join(dist, 'converter');
-  const entryPoints = { worker: 'core/node/converter-worker.ts' };
+  const entryPoints = { worker: 'workers/converter.ts' };
   const inputs = await bundle({ ...FOR_NODE, entryPoints, outdir, splitting: true, minify: true });
   for (const [name, file] of Object.entries(COPIED)) fs.copyFileSync(fromRoot(file), path.join(outdir, name));
   return [...inputs, ...Object.values(COPIED)];

@@ -44,9 +44,8 @@ export async function bundleTests(folder, names = /\.test\.ts$/) {
     await bundle({ ...shared, external, format: 'cjs', outfile, stdin: { contents, resolveDir } });
     return outfile;
   }
-  const contents = files
-    .sort()
-    .map((name) => `import './${name}';`)
+  const contents = ['../support/features', ...files.sort().map((name) => `./${name}`)]
+    .map((name) => `import '${name}';`)
     .join('\n');
   const outfile = fromRoot('out', folder, 'suite.mjs');
   await bundle({ ...shared, external, outfile, stdin: { contents, resolveDir } });

@@ -1,4 +1,5 @@
 // Builds a scene in code. Settings pass through their components, and derived meshes are made as the editor makes them.
+import '../../registry/model';
 import { findComponent } from '../../core/model/components/registry';
 import type { Values } from '../../core/model/components/fields';
 import { deriveAgain } from '../../core/model/derive/derive';

@@ -1,9 +1,9 @@
 // The island's terrain, its river and the textures of its layers.
 import { encode } from 'fast-png';
 import type { Vec3 } from '../../core/model/nodes/transform';
-import { riverSamples, type River } from '../../features/landscape/model/river';
+import { riverSamples, type River } from '../../core/model/world-format/river';
 import { carvedBed } from '../../features/landscape/model/riverbed';
-import { normalAt, type Terrain } from '../../features/landscape/model/terrain';
+import { normalAt, type Terrain } from '../../core/model/world-format/terrain';
 import { noise, ramp } from './noise';
 
 const SIDE = 105;

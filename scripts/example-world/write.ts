@@ -6,7 +6,7 @@ import type { JsonObject } from '../../core/document/json';
 import { detectStyle, writeValue } from '../../core/document/text-style';
 import type { Vec3 } from '../../core/model/nodes/transform';
 import { BOX_REF, newEntity } from '../../core/model/world-format/entities';
-import { cellOf, heightAt, sampleGrid, toMillimeter } from '../../features/landscape/model/terrain';
+import { cellOf, heightAt, sampleGrid, toMillimeter } from '../../core/model/world-format/terrain';
 import { fromPath, island, LAYERS, RIVER, SEABED, textureOf } from './ground';
 import { glbOf, MODELS } from './models';
 import { chance, noise } from './noise';

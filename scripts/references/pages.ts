@@ -1,4 +1,5 @@
 // The pages of the manual that follow from declarations.
+import '../../registry/model';
 import fs from 'node:fs';
 import path from 'node:path';
 import { loadPyodide } from 'pyodide';
@@ -31,7 +32,7 @@ function componentPage(): string {
     '',
     'A component is stored in `userData` under its key, and [`scenewright set`](cli.md) takes `KEY.FIELD=VALUE`. Defaults and',
     `ranges are in the units that the file stores. ${ORIGIN} components' declarations.`,
-    ...COMPONENTS.flatMap(({ label, key, fields = {} }) =>
+    ...COMPONENTS.all.flatMap(({ label, key, fields = {} }) =>
       Object.keys(fields).length ? section(label, key, fields) : [],
     ),
     ...section("Render (on a scene's root)", 'render', RENDER_FIELDS),

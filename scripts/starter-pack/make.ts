@@ -1,7 +1,7 @@
 // Writes the starter pack's sources into the folder that it is given.
 import fs from 'node:fs';
 import path from 'node:path';
-import { slugOf } from '../../features/packs/model/paths';
+import { slugOf } from '../../core/model/files/asset-kinds';
 import { BUILDING_KIT } from './building-kit';
 import { GROUNDS, jpegOf } from './grounds';
 import { count, Model } from './modelling';

@@ -8,7 +8,7 @@ import { sceneCopies } from '../../features/packs/model/placing';
 import { Output } from '../../core/runtime/context/output';
 import { Runtime } from '../../core/runtime/runtime';
 import { worldMatrixOf } from '../../core/runtime/context/play-context';
-import { WalkSession } from '../../features/walker/runtime/walk-system';
+import { WALKER } from '../../features/walker/runtime';
 import { body, wideFloor } from '../support/bodies';
 import { STARTER, starterFile } from '../support/packs';
 import { fromRoot } from '../support/places';
@@ -16,6 +16,7 @@ import { entity, scene, world } from '../support/scenes';
 import { assetsOf, instanceOf, open, prefab, prefabChild, savedValue } from '../unit/documents';
 import { RUNTIME } from './play-in-process';
 import { setupOf } from './simulating';
+import { cuesOf } from '../../features/sound/runtime';
 
 const MODELS = ['door', 'lever', 'fan', 'bell', 'pressure-plate'];
 const LANE_WIDTH = 8;
@@ -74,9 +75,8 @@ export async function exportedAsScene(file) {
 export async function played(file, start = undefined) {
   const log = [];
   const services = { ...RUNTIME, assets, output: new Output(({ text }) => log.push(text)), post() {} };
-  let walker;
-  const findWalker = async (_, earlier) => void (walker = earlier.find((each) => each instanceof WalkSession)?.walker);
-  const runtime = await Runtime.start({ ...setupOf(file), start }, services, [findWalker]);
+  const runtime = await Runtime.start({ ...setupOf(file), start }, services);
+  const walker = runtime.stage.resources.get(WALKER);
   const { stage } = runtime;
 
   function objectsCalled(name, root) {
@@ -102,12 +102,12 @@ export async function played(file, start = undefined) {
       },
       click(part = name) {
         const point = new Vector3(0, 1, 0).add(origin).toArray();
-        stage.clicks.push({ node: stage.graph.nodeOf(partCalled(part)).handle, point });
+        runtime.takeInput({ clicks: [{ node: stage.graph.nodeOf(partCalled(part)).handle, point }] });
       },
       degreesOf: (part, nth) => (partCalled(part, nth).quaternion.angleTo(new Quaternion()) * 180) / Math.PI,
       placeOf: (part) =>
         new Vector3().setFromMatrixPosition(worldMatrixOf(partCalled(part), new Matrix4())).sub(origin),
-      heard: () => stage.sounds.filter(isOwn).map(({ effect }) => effect),
+      heard: () => cuesOf(stage).filter(isOwn).map(({ effect }) => effect),
     };
   };
 }

@@ -4,6 +4,7 @@ import { presentFile } from '../../core/model/formats/open';
 import { mesh, python, scene } from '../support/scenes';
 import { localPlayer } from './play-in-process';
 import { assertNear } from './playing';
+import { runInPlayer } from '../../features/generator/model/run';
 
 const SOURCE = python`
   import threepp as T
@@ -31,7 +32,7 @@ function generate(source) {
   const file = scene([mesh('Crate', [3, 0, 0], { userData: { scriptSource: 'print("a script ran")' } })]);
   const { tree, root } = presentFile(file);
   const { player, log } = localPlayer();
-  const result = player.generate({ file, handles: tree.handles(), scriptTimeout: 30, node: root.handle, source });
+  const result = runInPlayer(player, { file, handles: tree.handles(), scriptTimeout: 30, node: root.handle, source });
   return { result, log, node: root.handle };
 }
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { Ray, Vector3 } from 'three';
 import { presentFile } from '../../core/model/formats/open';
-import { readTerrain } from '../../features/landscape/model/terrain';
-import { castOnTerrain } from '../../features/landscape/model/terrain-ray';
+import { readTerrain } from '../../core/model/world-format/terrain';
+import { castOnTerrain } from '../../core/model/world-format/terrain-ray';
 import { Engine } from '../../core/runtime/physics/engine';
 import { raycast } from '../../core/runtime/physics/raycast';
 import { Solids } from '../../core/runtime/physics/solids';

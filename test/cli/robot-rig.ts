@@ -3,7 +3,7 @@ import { modelToDocument } from '../../core/io/import/import-model';
 import { applyIntents } from '../../core/model/intents';
 import { Output } from '../../core/runtime/context/output';
 import { startedPhysics } from '../../core/runtime/physics/physics-world';
-import { articulationOf } from '../../features/robot/runtime/robot-system';
+import { articulationOf } from '../../features/robot/runtime';
 import { Runtime } from '../../core/runtime/runtime';
 import { worldMatrixOf } from '../../core/runtime/context/play-context';
 import { Matrix4, Vector3 } from 'three';

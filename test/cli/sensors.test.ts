@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { body, joint, wideFloor } from '../support/bodies';
-import { isRecordingName } from '../../features/sensor/model/csv';
-import { sensorsOf } from '../../features/sensor/runtime/sensor-system';
+import { isRecordingName } from '../../core/runtime/context/rows';
+import { sensorsOf } from '../../features/sensor/runtime';
 import { fromRoot } from '../support/places';
 import { brick, joint as urdfJoint, urdf } from '../support/robots';
 import { group, matrix, mesh, python, scene } from '../support/scenes';

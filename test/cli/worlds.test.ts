@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { AnimationMixer, Box3 } from 'three';
-import { isBareMarker } from '../../core/io/export/world-entities';
+import { isBareMarker } from '../../core/io/export/markers';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { longTest } from '../support/long';
 import { fromRoot, sample } from '../support/places';

@@ -64,7 +64,7 @@ suite('A diff', () => {
 
   test('names each field of each component as its declaration does', () => {
     // A robot's come only with an import.
-    for (const component of COMPONENTS.filter(({ fileExtensions, add }) => !fileExtensions && add !== robot.add)) {
+    for (const component of COMPONENTS.all.filter(({ fileExtensions, add }) => !fileExtensions && add !== robot.add)) {
       const file = open(scene([mesh('Crate'), group('Rig')]));
       const name = component.suits?.(file.format, named(file, 'Crate')) === false ? 'Rig' : 'Crate';
       change(file, name, { kind: 'addComponent', component: component.key });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { projectViewpoint } from '../../core/scene/three/project';
+import { projectViewpoint } from '../../core/model/scene-format/project';
 import { group, matrix, mesh, scene } from '../support/scenes';
 import { add, assertNear, check, open, remove, savedValue } from './documents';
 import { project } from './other-writers';

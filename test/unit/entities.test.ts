@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { placeholderRgb } from '../../core/model/world-format/placeholders';
 import { applyIntents } from '../../core/model/intents';
-import { holdsJson, jsonEntryIntent, jsonEntryText } from '../../core/model/json-entries';
+import { jsonEntryIntent, jsonEntryText } from '../../core/model/json-entries';
+import { holdsJson } from '../../core/model/nodes/nested-entries';
 import { Scatter } from '../../core/model/scatter';
 import { matchingRows } from '../../kit/editor/controls/rows';
 import { entity, pretty, world } from '../support/scenes';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { intentFor } from '../../kit/cli/assignments';
+import { intentFor } from '../../cli/assignments';
 import { typeOfEntries } from '../../core/model/components/user-data';
 import { exactValueAt, parseJson, stringifyExact, withExactNumbers } from '../../core/document/exact-numbers';
 import { applyIntents } from '../../core/model/intents';

@@ -5,7 +5,7 @@ import { withDerivedIds } from '../../features/generator/model/derived-ids';
 import { inputsOf } from '../../features/generator/model/inputs';
 import { generatorsIn } from '../../features/generator/model/output';
 import { parametersOf, withParameters } from '../../features/generator/model/parameters';
-import { UndoSteps } from '../../features/generator/model/undo-steps';
+import { UndoSteps } from '../../kit/host/undo-steps';
 import { applyIntents } from '../../core/model/intents';
 import { group, mesh, python, scene } from '../support/scenes';
 import { add, assertRefused, change, check, named, open, savedText, savedValue, transform, undo } from './documents';

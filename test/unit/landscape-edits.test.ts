@@ -4,9 +4,9 @@ import { Box3 } from 'three';
 import { StaleEditError } from '../../core/document/json-document';
 import { starterFile } from '../../core/model/formats/starters';
 import { applyIntents, previewIntents } from '../../core/model/intents';
-import { FIELD_TABLES } from '../../features/landscape/model/fields';
-import { readRiver, riverSamples } from '../../features/landscape/model/river';
-import { heightAt, readTerrain } from '../../features/landscape/model/terrain';
+import { FIELD_TABLES } from '../../core/model/world-format/landscape-fields';
+import { readRiver, riverSamples } from '../../core/model/world-format/river';
+import { heightAt, readTerrain } from '../../core/model/world-format/terrain';
 import { sample } from '../support/places';
 import { pretty, world } from '../support/scenes';
 import {

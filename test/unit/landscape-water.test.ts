@@ -5,9 +5,9 @@ import { starterFile } from '../../core/model/formats/starters';
 import { applyIntents } from '../../core/model/intents';
 import { newRiver } from '../../features/landscape/model/new-items';
 import { pondUnder } from '../../features/landscape/model/pond';
-import { readRiver, riverSamples } from '../../features/landscape/model/river';
+import { readRiver, riverSamples } from '../../core/model/world-format/river';
 import { fittedCourse } from '../../features/landscape/model/river-course';
-import { heightAt, readTerrain } from '../../features/landscape/model/terrain';
+import { heightAt, readTerrain } from '../../core/model/world-format/terrain';
 import { add, assertNear, named, open, saved, savedValue, undo } from './documents';
 import { landscape, terrain } from './landscapes';
 

@@ -1,4 +1,4 @@
-import { terrainNodeOf } from '../../features/landscape/model/terrain';
+import { terrainNodeOf } from '../../core/model/world-format/terrain';
 import { world } from '../support/scenes';
 
 export const grid = (width, depth, valueAt) =>

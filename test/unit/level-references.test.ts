@@ -1,7 +1,7 @@
 // A level of detail goes on meaning its node, whatever happens to that node's id.
 import assert from 'node:assert/strict';
 import { applyIntents } from '../../core/model/intents';
-import { nestedEntryOf } from '../../features/packs/model/provenance';
+import { nestedEntryOf } from '../../core/model/nodes/nested-entries';
 import { copyOf } from '../../core/model/structure';
 import { entity, group, mesh, scene, world } from '../support/scenes';
 import { edited, mergedCleanly, rewritten } from './comparing';

@@ -15,7 +15,7 @@ import { ballWearing } from '../../features/packs/model/material';
 import { factsOf } from '../../features/packs/model/model-facts';
 import { leavesFolder } from '../../features/packs/model/paths';
 import { sceneCopies, userDataOf, worldCopies } from '../../features/packs/model/placing';
-import { nestedEntryOf } from '../../features/packs/model/provenance';
+import { nestedEntryOf } from '../../core/model/nodes/nested-entries';
 import { STARTER, starterFile, starterManifest } from '../support/packs';
 import { fromRoot, sample } from '../support/places';
 import { mesh, scene, world } from '../support/scenes';

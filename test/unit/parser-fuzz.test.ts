@@ -62,11 +62,11 @@ suite(`our own parsers under random input (seed ${SEED})`, () => {
     }));
 
   test('any flat config gives values of the declared types, and a fault for one that is out of range', () => {
-    const configs = COMPONENTS.filter(({ fields }) => fields).map((component) =>
+    const configs = COMPONENTS.all.filter(({ fields }) => fields).map((component) =>
       fc.tuple(fc.constant(component.key), flatOf(Object.keys(component.fields))),
     );
     return holds(fc.oneof(...configs), async ([key, flat]) => {
-      const component = COMPONENTS.find((each) => each.key === key);
+      const component = COMPONENTS.all.find((each) => each.key === key);
       const entries = (name) => (name === key ? flat : undefined);
       const values = component.valuesOf(entries, component.fields);
       for (const [name, field] of Object.entries(component.fields)) {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { Box3 } from 'three';
 import { loadModel } from '../../core/scene/models/load-model';
-import { entitiesToMeasure } from '../../core/model/world-format/entity-edits';
+import { entitiesToMeasure } from '../../core/model/measured-entities';
 import { newEntity } from '../../core/model/world-format/entities';
 import { Library } from '../../core/model/world-format/library';
 import { boundsOfModel } from '../../core/model/world-format/model-bounds';

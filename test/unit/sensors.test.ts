@@ -6,7 +6,8 @@ import { sensor, sensorSettingsOf } from '../../features/sensor/model/component'
 import { modelToDocument } from '../../core/io/import/import-model';
 import { applyIntents } from '../../core/model/intents';
 import { Pen } from '../../core/model/components/pen';
-import { isRecordingName, lineOf, stemOf } from '../../features/sensor/model/csv';
+import { lineOf, stemOf } from '../../features/sensor/model/csv';
+import { isRecordingName } from '../../core/runtime/context/rows';
 import { Noise } from '../../features/sensor/model/noise';
 import { depthPattern, lidarPattern } from '../../features/sensor/model/patterns';
 import { Scanner } from '../../features/sensor/model/scanner';

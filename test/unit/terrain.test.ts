@@ -6,7 +6,7 @@ import { Color, DoubleSide, Mesh, MeshBasicMaterial, Raycaster, Vector3 } from '
 import { applyIntents } from '../../core/model/intents';
 import { BRUSH_MODES, BrushStroke } from '../../features/landscape/model/brush';
 import { decodeHeightmap, encodeHeightmap, heightsOf, parseHeightRange } from '../../features/landscape/model/heightmap';
-import { heightAt, readTerrain } from '../../features/landscape/model/terrain';
+import { heightAt, readTerrain } from '../../core/model/world-format/terrain';
 import { sample } from '../support/places';
 import { assertNear, assertRefused, assetsOf, open, savedValue } from './documents';
 import { brush, grid, groundOf, hills, landscape, terrain } from './landscapes';

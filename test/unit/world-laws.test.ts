@@ -7,7 +7,7 @@ import { ENTITY_FIELDS } from '../../core/model/world-format/entity-fields';
 import { Library } from '../../core/model/world-format/library';
 import { faultsIn } from '../../core/model/world-format/repair';
 import { applyIntents } from '../../core/model/intents';
-import { FIELD_TABLES } from '../../features/landscape/model/fields';
+import { FIELD_TABLES } from '../../core/model/world-format/landscape-fields';
 import { entity, world } from '../support/scenes';
 import { assetsOf, instanceOf, open, prefab, prefabChild, saved, undo } from './documents';
 import { formatted, formattings } from './formatting';

@@ -1,3 +1,4 @@
+import '../../registry/model';
 import '@vscode/codicons/dist/codicon.css';
 import { render } from 'preact';
 import type { ToReview } from '../../protocol/review';

@@ -1,4 +1,5 @@
 // The page that `core/node/studio` runs in a browser: the editor's viewport, with no panels and no VS Code.
+import '../../registry/model';
 import { tell } from './channel';
 import { signal } from '@preact/signals';
 import { modelConverter } from '../../core/scene/models/converted';

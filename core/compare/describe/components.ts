@@ -18,13 +18,13 @@ export const keysOwnedBy = (component: Component, entries: Entries): string[] =>
 
 export function componentsOn(format: Format, node: Node): Component[] {
   const entries = entriesOf(format, node);
-  return node.value.userData ? COMPONENTS.filter((component) => component.isOn(entries)) : [];
+  return node.value.userData ? COMPONENTS.all.filter((component) => component.isOn(entries)) : [];
 }
 
 export function ownerOf({ matching, old, record }: Pair, [holder, key]: Path): Component | undefined {
   if (holder !== 'userData' || !matching.after.isNode(record)) return undefined;
   const sides = [entriesOf(matching.before, old), entriesOf(matching.after, record)];
-  return COMPONENTS.find((component) => sides.some((entries) => keysOwnedBy(component, entries).includes(String(key))));
+  return COMPONENTS.all.find((component) => sides.some((entries) => keysOwnedBy(component, entries).includes(String(key))));
 }
 
 function fieldsChanged(fields: Fields, before: Values, after: Values): Wording[] {

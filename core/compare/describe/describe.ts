@@ -7,11 +7,10 @@ import type { Wording } from '../records/change';
 import { lineDiff } from '../records/lines';
 import { differences, isSource, type Difference } from '../records/parts';
 import { isEntry } from '../records/records';
-import { describeJointValue } from '../../../features/robot/model/joint-diffs';
 import { counted, fromTo, listed, lowered, spelled, valueChange } from '../records/words';
 import { describeEntry, ownerOf } from './components';
 import { describeMorph } from './morphs';
-import type { Describer, Pair } from './pair';
+import { DESCRIBERS, type Describer, type Pair } from './pair';
 import { describePose } from './poses';
 import { describeProperty, entryName, entryNamed, nounOf, subjectsOf } from './sheets';
 import { describeWorldField } from './worlds';
@@ -81,13 +80,13 @@ const describeVertices: Describer = ({ old, record }, { path }) => {
   return path[1] === 'boundingSphere' ? { text: 'bounds changed' } : undefined;
 };
 
-const DESCRIBERS = [
+const describers = () => [
   describeName,
   describePose,
   describeFlag,
   describeMorph,
   describeLines,
-  describeJointValue,
+  ...DESCRIBERS.all,
   describeEntry,
   describeReference,
   describeProperty,
@@ -96,7 +95,7 @@ const DESCRIBERS = [
 ];
 
 export function describe(pair: Pair, difference: Difference): Wording {
-  for (const describer of DESCRIBERS) {
+  for (const describer of describers()) {
     const wording = describer(pair, difference);
     if (wording) return wording;
   }

@@ -3,6 +3,7 @@ import type { Node } from '../../model/nodes/format';
 import type { Wording } from '../records/change';
 import type { Matching } from '../records/match';
 import type { Difference } from '../records/parts';
+import { Facet } from '../../facet';
 
 /** One record in two versions. */
 export interface Pair {
@@ -15,3 +16,6 @@ export interface Pair {
 
 /** Nothing for a difference that it has no words for. */
 export type Describer = (pair: Pair, difference: Difference) => Wording | undefined;
+
+/** Asked before a component's own fields are. */
+export const DESCRIBERS = new Facet<Describer>('model');

@@ -2,7 +2,7 @@
 import { asList, asNumbers, asObject, type Path } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { ENTITY_FIELDS } from '../../model/world-format/entity-fields';
-import { FIELD_TABLES, hasTable, type FieldTable } from '../../../features/landscape/model/fields';
+import { FIELD_TABLES, hasTable, type FieldTable } from '../../model/world-format/landscape-fields';
 import type { Wording } from '../records/change';
 import { withFieldOf } from '../records/parts';
 import { sameNumber, type Value } from '../records/same';

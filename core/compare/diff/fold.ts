@@ -1,5 +1,4 @@
 // Puts what follows from a change under that change. Where no cause has changed, nothing is folded away.
-import { generator } from '../../../features/generator/model/component';
 import { derivingOn } from '../../model/derive/derive';
 import { asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
@@ -10,8 +9,9 @@ import { ancestry, causesOf, Derived, isOutput } from './made';
 import type { Matching } from '../records/match';
 import { addTo } from '../records/records';
 import { RENUMBERED } from '../records/renumbering';
-import { isJointValue, jointAt } from '../../../features/robot/model/joint-diffs';
 import { sameValue } from '../records/same';
+import { COMPONENTS } from '../../model/components/registry';
+import { isPrimaryCopy, repeatedValueAt } from '../records/repeated-values';
 
 export function foldConsequences(matching: Matching, changes: Change[]): Change[] {
   const folded = new Set<Change>();
@@ -24,7 +24,7 @@ export function foldConsequences(matching: Matching, changes: Change[]): Change[
   };
   if (matching.after.kind === 'scene') {
     foldGenerated(matching, changes, fold);
-    foldJoints(
+    foldCopies(
       matching,
       changes.filter((change) => !folded.has(change)),
       fold,
@@ -49,7 +49,8 @@ function placeOf({ before, after }: Matching, change: Change): [Format, Node[]] 
 
 function foldGenerated(matching: Matching, changes: Change[], fold: Fold): void {
   const causes = new Map<JsonRecord | undefined, Change[]>();
-  for (const change of changes) if (change.section === generator.label) addTo(causes, change.after, change);
+  const makers = COMPONENTS.all.filter(({ madeBy }) => madeBy);
+  for (const change of changes) if (makers.some(({ label }) => label === change.section)) addTo(causes, change.after, change);
   if (!causes.size) return;
   const outputs = new Map<JsonRecord | undefined, Change[]>();
   for (const change of changes) {
@@ -63,17 +64,17 @@ function foldGenerated(matching: Matching, changes: Change[], fold: Fold): void 
   for (const [owner, output] of outputs) fold(output, causes.get(owner)!);
 }
 
-function foldJoints({ before, after }: Matching, changes: Change[], fold: Fold): void {
-  const causes = changes.filter(({ fields }) => isJointValue(fields[0]?.path));
+function foldCopies({ before, after }: Matching, changes: Change[], fold: Fold): void {
+  const causes = changes.filter(({ fields }) => isPrimaryCopy(fields[0]?.path));
   if (!causes.length) return;
-  const joints = changes.map(({ before: old, after: record, kind, fields }) => {
+  const places = changes.map(({ before: old, after: record, kind, fields }) => {
     const path = fields.length === 1 && kind !== 'reparented' ? fields[0]!.path : undefined;
-    return jointAt(before, old, path) && jointAt(after, record, path);
+    return repeatedValueAt(before, old, path) && repeatedValueAt(after, record, path);
   });
   for (const cause of causes) {
     const index = cause.fields[0]!.path[2];
     const copies = changes.filter(
-      (change, i) => change !== cause && joints[i]?.root === cause.after && joints[i]?.index === index,
+      (change, i) => change !== cause && places[i]?.root === cause.after && places[i]?.index === index,
     );
     fold(copies, [cause]);
   }

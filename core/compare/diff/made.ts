@@ -4,7 +4,7 @@ import type { Json, Path } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { Format, Node } from '../../model/nodes/format';
 import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
-import { outputOf } from '../../../features/generator/model/component';
+import { outputOf } from '../../model/derive/generated-output';
 import { entryNamed } from '../describe/sheets';
 import { isEntry } from '../records/records';
 import type { Value } from '../records/same';

@@ -4,7 +4,7 @@ import type { FormatKind } from '../../model/nodes/format';
 import { NewUuids } from '../../model/scene-format/new-uuids';
 import type { Table } from '../../model/scene-format/shared-tables';
 import { isGeneratedId } from '../../model/world-format/member-ids';
-import { withLevelsRelinked } from '../../../features/lod/model/references';
+import { withLevelsRelinked } from '../../model/nodes/lod-references';
 import { isEntry, UUID } from '../records/records';
 import { formerId } from '../records/renumbering';
 

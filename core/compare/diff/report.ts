@@ -5,8 +5,8 @@ import { titleOf, type Change } from '../records/change';
 import type { Comparison } from './diff';
 import { lineDiff } from '../records/lines';
 import { idOf, isEntry } from '../records/records';
-import { isJointValue } from '../../../features/robot/model/joint-diffs';
 import { counted } from '../records/words';
+import { isPrimaryCopy } from '../records/repeated-values';
 
 /** A longer value, such as a terrain's heights, is left out of the JSON. */
 const LONGEST_JSON_VALUE = 2000;
@@ -17,7 +17,7 @@ export const oneLine = (text: string): string => text.replace(/[\r\n]+/g, ' ');
 
 /** What folds under a change, in a few words. Nothing for the file's own bookkeeping, such as a counter. */
 export function foldedText({ folded, fields }: Change): string {
-  if (isJointValue(fields[0]?.path)) return '';
+  if (isPrimaryCopy(fields[0]?.path)) return '';
   const names = new Set(folded.flatMap(({ nodes }) => nodes.filter(({ parent }) => parent)));
   return names.size ? `rebuilds ${counted(names.size, 'node')}` : '';
 }

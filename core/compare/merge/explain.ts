@@ -6,12 +6,12 @@ import { lineOf, titleOf, type Change } from '../records/change';
 import { morphTargetAt } from '../describe/morphs';
 import { diff } from '../diff/diff';
 import { addTo, idOf, isEntry } from '../records/records';
-import { isJointValue, jointAt } from '../../../features/robot/model/joint-diffs';
 import { Usage } from '../diff/usage';
 import { counted, listed, lowered, spelled } from '../records/words';
 import { entryName, nounOf } from '../describe/sheets';
 import type { Dispute } from './conflict';
 import { otherSide, SIDES, type Item, type Items, type Side, type Version } from './items';
+import { isPrimaryCopy, repeatedValueAt } from '../records/repeated-values';
 
 export interface ConflictSide {
   /** What this side did. */
@@ -71,8 +71,8 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
             fields.some(({ path }) => paths.some((one) => overlap(one, path))),
           );
         const section = SIDES.flatMap(about)[0]?.section;
-        const joint = isJointValue(paths[0]) ? jointAt(formats.ours, item.ours, paths[0])?.joint : undefined;
-        const last = joint?.name ?? morphTargetAt(formats.ours, item.ours, paths[0]!) ?? paths[0]!.at(-1);
+        const repeated = isPrimaryCopy(paths[0]) ? repeatedValueAt(formats.ours, item.ours, paths[0]) : undefined;
+        const last = repeated?.name ?? morphTargetAt(formats.ours, item.ours, paths[0]!) ?? paths[0]!.at(-1);
         const what =
           paths.length > 1
             ? listed(paths.map(formatPath))

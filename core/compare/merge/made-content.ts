@@ -3,7 +3,7 @@ import { derivingOn } from '../../model/derive/derive';
 import type { Json } from '../../document/json';
 import { labelOf, nodesUnder } from '../../model/nodes/format';
 import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
-import { outputOf } from '../../../features/generator/model/component';
+import { outputOf } from '../../model/derive/generated-output';
 import { causesOf, Derived } from '../diff/made';
 import { differences } from '../records/parts';
 import { addTo, eachReference, isEntry } from '../records/records';

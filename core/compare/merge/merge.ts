@@ -5,11 +5,9 @@ import { parseFile } from '../../document/parse';
 import { UserError } from '../../errors';
 import type { Format } from '../../model/nodes/format';
 import { kindOf, presentFile, type OpenFile } from '../../model/formats/open';
-import { storedValues } from '../../../features/robot/model/table';
 import { causesOf } from '../diff/made';
 import { requireComparable } from '../records/match';
 import { idOf } from '../records/records';
-import { jointAt } from '../../../features/robot/model/joint-diffs';
 import { sameValue } from '../records/same';
 import type { Choices, Dispute } from './conflict';
 import { planDeletions } from './deletions';
@@ -27,6 +25,7 @@ import { Plan } from './plan';
 import { planMentions } from './references';
 import type { FieldDispute } from './values';
 import { layOut, writePlan } from './write';
+import { repeatedValueAt } from '../records/repeated-values';
 
 export interface MergeOutcome {
   /** Those that `choices` has settled too. */
@@ -112,7 +111,7 @@ function valueOf(plan: Plan, item: Item, { causes, derived }: Derivations): Json
     if (isDerived) return 'ours';
     return (
       plan.references.sideFor(item, path!) ??
-      referee.decide(jointDispute(items, item, dispute) ?? { kind: 'field', item, ...dispute })
+      referee.decide(primaryDispute(items, item, dispute) ?? { kind: 'field', item, ...dispute })
     );
   };
   const value = only ? items.ownValue(item, only)! : mergeOwnValues(items, item, plan.taken.get(item), decide);
@@ -120,13 +119,13 @@ function valueOf(plan: Plan, item: Item, { causes, derived }: Derivations): Json
   return plan.values.get(item);
 }
 
-/** Each copy of a joint's value goes the way that `jointValues` does. */
-function jointDispute(items: Items, item: Item, { paths }: FieldDispute): Dispute | undefined {
-  const place = paths.length === 1 ? jointAt(items.formats.ours, item.ours, paths[0]) : undefined;
-  const robot = place && items.of(place.root);
-  if (!robot?.base || !robot.theirs) return undefined;
-  const lists = (['base', ...SIDES] as const).map((version) => storedValues(items.formats[version]!, robot[version]!));
+/** Each copy of a repeated value goes the way that its primary one does. */
+function primaryDispute(items: Items, item: Item, { paths }: FieldDispute): Dispute | undefined {
+  const place = paths.length === 1 ? repeatedValueAt(items.formats.ours, item.ours, paths[0]) : undefined;
+  const owner = place && items.of(place.root);
+  if (!owner?.base || !owner.theirs) return undefined;
+  const lists = (['base', ...SIDES] as const).map((version) => place!.list.valuesOf(items.formats[version]!, owner[version]!));
   const [base, ours, theirs] = lists.map((list) => (list.length === lists[0]!.length ? list[place!.index] : undefined));
   if (new Set([undefined, base, ours, theirs]).size < 4) return undefined;
-  return { kind: 'field', item: robot, paths: [['userData', 'jointValues', place!.index]], values: { ours, theirs } };
+  return { kind: 'field', item: owner, paths: [['userData', place!.list.entry, place!.index]], values: { ours, theirs } };
 }

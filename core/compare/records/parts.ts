@@ -1,5 +1,5 @@
 // How a value falls into fields that change apart from each other. Diff, revert and merge all go by this.
-import { COMPONENTS } from '../../model/components/registry';
+import { findComponent } from '../../model/components/registry';
 import { splitFlat } from '../../model/components/flat-string';
 import { exactNumber, stringifyExact } from '../../document/exact-numbers';
 import {
@@ -14,8 +14,8 @@ import {
   type Step,
 } from '../../document/json';
 import { PART_WEIGHTS } from '../../model/scene-format/overrides';
-import { holdsJson } from '../../model/json-entries';
 import { MORPH_WEIGHTS } from '../../model/properties/morphs';
+import { holdsJson } from '../../model/nodes/nested-entries';
 import { SOURCE_KEYS } from '../../model/components/sources';
 import { matrixSplitter } from './matrix-parts';
 import { sameNumber, sameValue, type SameText, type Value } from './same';
@@ -63,12 +63,9 @@ const FLAT: Splitter = {
 /** It holds only what differs from a baseline, and is absent where nothing does. */
 const RENDER: Splitter = { ...FLAT, join: (parts, versions) => FLAT.join(parts, versions) || undefined };
 
-/** The entries whose flat strings are settings, in which the order of keys and the spelling of numbers mean nothing. */
-const SETTINGS_KEYS = new Set([
-  ...COMPONENTS.flatMap(({ key, fields }) => (fields && key !== 'text' ? [key] : [])),
-  'render',
-  'textParams',
-]);
+/** Whether its flat string is of settings, in which the order of keys and the spelling of numbers mean nothing. */
+const holdsSettings = (entry: string): boolean =>
+  entry === 'render' || entry === 'textParams' || (entry !== 'text' && findComponent(entry)?.fields !== undefined);
 
 /** A string of the user's that only looks like one, as Base64 can. It falls apart only if all but its values stay. */
 const OWN_FLAT: Splitter = {
@@ -187,7 +184,7 @@ export function splitterFor(path: Path, values: readonly Value[], hasBase = fals
     if (!isUserData || isSource(path) || place === 'userData.text') return undefined;
     if (given.every(isFlat)) {
       const entry = path.indexOf('userData') === path.length - 2 ? String(path.at(-1)) : '';
-      if (SETTINGS_KEYS.has(entry)) return FLAT;
+      if (holdsSettings(entry)) return FLAT;
       if (FIELD_KEYS.includes(entry)) return FIELDS;
       return isWhole && new Set(given.map((text) => text.replace(/=[^;]*/g, ''))).size === 1 ? OWN_FLAT : undefined;
     }

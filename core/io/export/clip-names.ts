@@ -3,13 +3,15 @@ import type { Animation, Property } from '@gltf-transform/core';
 import type { Object3D } from 'three';
 import { storedClipName } from '../../model/scene-format/clip-entries';
 import type { SceneGraph } from '../../scene/scene-graph';
-import { animation as settings } from '../../../features/animation/model/component';
-import { asString, memberOf, type JsonObject } from '../../document/json';
-import { nestedValueOf } from '../../../features/packs/model/provenance';
+import type { JsonObject } from '../../document/json';
 import { remembered } from './output';
+import { Facet } from '../../facet';
 
 /** A behavior reads 64 characters of a clip's name, and the number must be among them. */
 const MAX_STEM_LENGTH = 56;
+
+/** Corrects the clip names in a node's extras. `renamed` gives nothing for a name that has stayed. */
+export const CLIP_REFERENCES = new Facet<(extras: JsonObject, renamed: (name: string) => string | undefined) => JsonObject>('io');
 
 /**
  * Numbers each clip whose name an earlier one has, and corrects the extras that name it.
@@ -53,15 +55,5 @@ function withClipNames(extras: JsonObject, names: ReadonlyMap<string, string>): 
     const fresh = names.get(storedClipName(name));
     return fresh === storedClipName(name) ? undefined : fresh;
   };
-  const changed = { ...extras };
-  for (const key of ['clip', 'closeClip']) {
-    const behavior = nestedValueOf(changed.behavior);
-    const fresh = renamed(asString(behavior?.[key]).trim());
-    if (!fresh) continue;
-    const value = { ...behavior, [key]: fresh };
-    changed.behavior = typeof extras.behavior === 'string' ? JSON.stringify(value) : value;
-  }
-  const entries = (key: string) => memberOf(extras, key);
-  const chosen = renamed(settings.read(entries).clip);
-  return chosen ? { ...changed, ...settings.setField(entries, 'clip', chosen) } : changed;
+  return CLIP_REFERENCES.all.reduce((changed, follow) => follow(changed, renamed), extras);
 }

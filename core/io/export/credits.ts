@@ -3,8 +3,8 @@ import type { SceneGraph } from '../../scene/scene-graph';
 import { ancestry } from '../../compare/diff/made';
 import type { JsonObject } from '../../document/json';
 import type { Node } from '../../model/nodes/format';
-import { gltfCreditsIn, withGltfCredits } from '../../../features/packs/model/gltf-credits';
-import { LinkedModels } from '../../../features/packs/model/used-credits';
+import { gltfCreditsIn, withGltfCredits } from '../../model/credits/gltf-credits';
+import { LinkedModels } from '../../model/used-credits';
 
 /** An export embeds linked models and may take a part out of a model, so their credits go into the objects' userData. */
 export async function attachCredits(

@@ -16,7 +16,7 @@ import type { Picture } from '../import/images';
 import { modelToDocument } from '../import/import-model';
 import { whyMissing } from '../import/linked-files';
 import type { ConvertServices } from '../import/services';
-import { assetFor, gltfCreditsIn } from '../../../features/packs/model/gltf-credits';
+import { assetFor, gltfCreditsIn } from '../../model/credits/gltf-credits';
 import { chosenNodes } from '../../model/structure';
 import { bindClip, writeClip, type BoundClip } from './animations';
 import { nameClipsApart } from './clip-names';
@@ -25,9 +25,9 @@ import { Hierarchy } from './hierarchy';
 import { Materials } from './materials';
 import { Meshes } from './meshes';
 import { Output } from './output';
-import { bakeTerrain } from '../../../features/landscape/io/terrain-texture';
+import { bakeTerrain } from './terrain-texture';
 import { Textures } from './textures';
-import { isBareMarker } from './world-entities';
+import { isBareMarker } from './markers';
 
 export interface ExportSource {
   /** With `handles`, as `presentFile` takes them. */

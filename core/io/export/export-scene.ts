@@ -7,18 +7,21 @@ import { newFile } from '../../model/formats/starters';
 import { serialize } from '../import/serialize';
 import type { ConvertServices } from '../import/services';
 import { nodesIn, Tables, withoutNulls } from '../import/tables';
-import { withLevelsRelinked } from '../../../features/lod/model/references';
+import { withLevelsRelinked } from '../../model/nodes/lod-references';
 import { loadForExport, type ExportSource } from './export-glb';
-import { spellOutClips, spellOutSolidity } from './world-entities';
+import { Facet } from '../../facet';
+import type { Node } from '../../model/nodes/format';
+import type { SceneGraph } from '../../scene/scene-graph';
+import type { Output } from './output';
+
+/** Changes a node's objects so that, in a scene, they behave as they did in the world. */
+export const WORLD_TO_SCENE = new Facet<(graph: SceneGraph, node: Node, output: Output) => void>('io');
 
 /** What the editor draws for a world or a prefab, as one scene file for a stock ObjectLoader. */
 export async function worldToScene(source: ExportSource, services: ConvertServices): Promise<Uint8Array> {
   const { format, graph, chosen, exported, output } = await loadForExport(source, services);
   if (format.kind === 'scene') throw new UserError('This is a scene already. Export it as a GLB, or copy the file.');
-  for (const node of exported) {
-    spellOutClips(graph, node);
-    if (format.kind === 'world') spellOutSolidity(graph, node, output);
-  }
+  for (const node of exported) for (const step of WORLD_TO_SCENE.all) step(graph, node, output);
   output.warnings().forEach(services.warn);
   const root = graph.objectOf(format.root.handle)!.removeFromParent();
   if (!chosen.includes(format.root)) root.children = chosen.map(({ handle }) => graph.objectOf(handle)!);

@@ -5,7 +5,6 @@ import { asList, asObject, asString, sameJson, type JsonObject } from '../../doc
 import { childNodesOf, requireNodeDepth, tooDeep } from '../../document/limits';
 import { UnreadableError } from '../../document/parse';
 import { messageOf, UserError } from '../../errors';
-import type { RobotOptions } from '../../../features/robot/model/urdf/arguments';
 import { gatherClips } from './clips';
 import { MODEL_EXTENSIONS } from '../../model/files/extensions';
 import { TOO_LARGE } from '../../scene/objects/limits';
@@ -16,10 +15,11 @@ import { warnOfInvisible } from './surfaces';
 import { uuidFrom } from '../../model/scene-format/uuid-from';
 import { nodesIn, Tables, withoutNulls, type RawDocument } from './tables';
 import { weldVertices } from './weld';
+import { documentReaderFor, type ImportOptions } from './document-readers';
 
 type Reader = (file: ModelFile) => Object3D | RawDocument | Promise<Object3D | RawDocument>;
 
-const READERS: Record<Exclude<(typeof MODEL_EXTENSIONS)[number], 'urdf' | 'xacro'>, () => Promise<Reader>> = {
+const READERS: Record<string, () => Promise<Reader>> = {
   glb: async () => (await import('./read-gltf')).readGltf,
   gltf: async () => (await import('./read-gltf')).readGltf,
   obj: async () => (await import('./read-obj')).readObj,
@@ -36,7 +36,7 @@ const IDENTITY = new Matrix4().toArray();
 export async function modelToDocument(
   path: string,
   services: ConvertServices,
-  robot: RobotOptions = {},
+  options: ImportOptions = {},
 ): Promise<JsonObject> {
   const name = fileNameOf(path);
   services.progress(`Reading ${name}`);
@@ -45,11 +45,9 @@ export async function modelToDocument(
   const file = { ...services, assets, path, bytes, stem: name.replace(/(?<=.)(\.scene(?=\.json$))?\.[^.]*$/i, '') };
   try {
     const extension = extensionOf(name, bytes);
-    if (extension === 'urdf' || extension === 'xacro')
-      return await (
-        await import('../../../features/robot/io/read-robot')
-      ).readRobot(file, robot, (mesh) => modelToDocument(mesh, { ...services, purpose: undefined }));
-    const model = await (await READERS[extension]())(file);
+    const own = documentReaderFor(extension);
+    if (own) return await own.read(file, options, (part) => modelToDocument(part, { ...services, purpose: undefined }));
+    const model = await (await READERS[extension]!())(file);
     services.progress(`Converting ${name}`);
     const seed = (await uuidFrom(bytes)).slice(0, -8);
     const uuidOf = (index: number): string => seed + index.toString(16).padStart(8, '0');

@@ -7,7 +7,7 @@ import { fromUtf8, portableBytes } from '../../document/bytes';
 import { asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import { parseFile } from '../../document/parse';
 import { UserError } from '../../errors';
-import { assetCreditsOf, withGltfCredits } from '../../../features/packs/model/gltf-credits';
+import { assetCreditsOf, withGltfCredits } from '../../model/credits/gltf-credits';
 import { dracoLoader } from './draco';
 import { finishMaterialsOnce } from '../../scene/models/gltf-instances';
 import { requireGltfWithinLimits } from '../../scene/models/gltf-limits';

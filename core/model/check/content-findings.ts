@@ -3,7 +3,7 @@ import { COMPONENTS } from '../components/registry';
 import { carrierOf, carriersIn, warningsOf } from '../components/carriers';
 import { NodeNames } from '../components/node-names';
 import { labelOf, type Finding, type Format } from '../nodes/format';
-import { levelFindings } from '../../../features/lod/model/references';
+import { levelFindings } from '../nodes/lod-references';
 
 export const contentFindings = (format: Format): Finding[] => [
   ...format.findings(),
@@ -14,7 +14,7 @@ export const contentFindings = (format: Format): Finding[] => [
 function componentFindings(format: Format): Finding[] {
   const names = new NodeNames(format);
   return carriersIn(format).flatMap((record) =>
-    COMPONENTS.flatMap((component) =>
+    COMPONENTS.all.flatMap((component) =>
       warningsOf(component, carrierOf(format, record, names)).map(({ entry, text }) => ({
         record,
         path: ['userData', entry],

@@ -1,15 +1,21 @@
 // Which nodes are bodies during Play, from the document alone.
 import type { Format, Node } from '../nodes/format';
-import { readBehavior } from '../../../features/behavior/model/behavior';
-import { nestedValueOf } from '../../../features/packs/model/provenance';
-import { entriesOf, type Component, type Entries } from './component';
-import { conveyorSettings } from '../../../features/conveyor/model/settings';
+import { entriesOf, type Entries } from './component';
 import { bodyKindOf, physics } from './physics';
-import { articulation } from '../../../features/robot/model/components';
-import { vehicle } from '../../../features/vehicle/model/component';
+import { Facet } from '../../facet';
 
-/** Their own Play sessions make the bodies of the node and of all below it, so Physics there is passed over. */
-const BODY_MAKERS: readonly Component[] = [articulation, conveyorSettings, vehicle];
+/** Its own system makes the bodies of a node and of all below it, so Physics there is passed over. */
+export interface BodyMaker {
+  isOn(entries: Entries): boolean;
+  /** Whether nothing that it makes can be pushed. */
+  isFixed?: boolean;
+  /** Whether a node below it is a body of its own, which a joint can hold. */
+  isPart?(format: Format, node: Node): boolean;
+  /** The part that a node is or is inside, also while it is not simulated. */
+  partAbove?(format: Format, node: Node | undefined): Node | undefined;
+}
+
+export const BODY_MAKERS = new Facet<BodyMaker>('model');
 
 /** Whether it has no Physics, or a static body that is solid. */
 export function standsFirm(entries: Entries): boolean {
@@ -24,13 +30,8 @@ export function isExcused(entries: Entries): boolean {
   return typeof collider !== 'object' && /^(none|false|0)$/i.test(String(collider));
 }
 
-/** A door's follow colliders take the place of a static body, which would never open. */
-function isFixedDoor(entries: Entries): boolean {
-  return readBehavior(nestedValueOf(entries('behavior')))?.follows === true && standsFirm(entries);
-}
-
 export const makesBodies = (entries: Entries): boolean =>
-  BODY_MAKERS.some((component) => component.isOn(entries)) || isFixedDoor(entries);
+  BODY_MAKERS.all.some((maker) => maker.isOn(entries));
 
 /** The nearest node, from this one upwards, that passes a test. */
 function nearest(format: Format, node: Node | undefined, test: (entries: Entries) => boolean): Node | undefined {
@@ -49,6 +50,6 @@ export function bodyNodeOf(format: Format, node: Node): Node | undefined {
 /** @param body From `bodyNodeOf`. */
 export function canMove(format: Format, body: Node): boolean {
   const entries = entriesOf(format, body);
-  if (conveyorSettings.isOn(entries) || isFixedDoor(entries)) return false;
+  if (BODY_MAKERS.all.some((maker) => maker.isFixed && maker.isOn(entries))) return false;
   return makesBodies(entries) || bodyKindOf(physics.read(entries)) !== 'static';
 }

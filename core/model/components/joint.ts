@@ -1,12 +1,10 @@
-import { labelOf } from '../nodes/format';
+import { labelOf, type Node } from '../nodes/format';
 import { drawJoint } from './joint-overlay';
-import { linkAbove } from '../../../features/robot/model/table';
-import { bodyMakerOf, bodyNodeOf, canMove } from './bodies';
+import { BODY_MAKERS, bodyMakerOf, bodyNodeOf, canMove } from './bodies';
 import { defineComponent, type Entries, type EntryChanges } from './component';
 import { choice, IN_DEGREES, nodePick, number, toggle, type Values, type ValuesOf } from './fields';
 import { encodeFlatValue } from './flat-string';
 import { JOINT_START, readStart } from './joint-start';
-import { isSimulatedLink } from '../../../features/robot/model/components';
 import type { Carrier } from './traits';
 
 const EIGHTH_TURN = 0.785398;
@@ -54,7 +52,7 @@ const FIELDS = {
     none: 'The world',
     offers: (format, candidate, node) =>
       (bodyNodeOf(format, candidate) === candidate && candidate !== bodyNodeOf(format, node)) ||
-      isSimulatedLink(format, candidate),
+      BODY_MAKERS.all.some((maker) => maker.isPart?.(format, candidate)),
   }),
   limited: toggle({ label: 'Limited', default: false, shown: is('revolute', 'prismatic', 'spherical') }),
   lower: number({ label: 'Lower limit', default: -EIGHTH_TURN, shown: hasRange, shownAs: asBound('Shortest') }),
@@ -103,6 +101,7 @@ const settingsOf = (entries: Entries): JointSettings => declared.read(entries);
 
 const declared = defineComponent({
   key: 'joint',
+isUncheckedInPlay: true,
   label: 'Joint',
   icon: 'link',
   fields: FIELDS,
@@ -158,7 +157,8 @@ export function sidesOf({ format, node, names }: Carrier) {
 function describe(carrier: Carrier): string {
   const [{ a, b, picked }, { format, entries }] = [sidesOf(carrier), carrier];
   if (!a || (settingsOf(entries).body && !b)) return '';
-  const [own, other] = [linkAbove(format, carrier.node) ?? a, linkAbove(format, picked) ?? b];
+  const partAbove = (node: Node | undefined) => BODY_MAKERS.all.map((maker) => maker.partAbove?.(format, node)).find(Boolean);
+  const [own, other] = [partAbove(carrier.node) ?? a, partAbove(picked) ?? b];
   return `Connects ${labelOf(format, own)} to ${other ? labelOf(format, other) : 'the world'}.${describeStart(entries)}`;
 }
 

@@ -3,12 +3,12 @@ import type { Matrix4 } from 'three';
 import { asString } from '../../document/json';
 import { nodesUnder } from '../nodes/format';
 import { worldMatrixOf } from '../nodes/placement';
-import { softFindings } from '../../../features/soft-body/model/findings';
 import { nodePick } from './fields';
 import { isFlat } from './flatness';
 import type { PhysicsSettings } from './physics';
 import { geometryTest, pointsIn } from './stored-geometry';
 import type { Carrier } from './traits';
+import { Facet } from '../../facet';
 
 export const FLAT_HULL = 'Its mesh is flat, so it has no hull and collides as a thin box. Choose the Box shape.';
 export const TRIGGER_HULL =
@@ -43,9 +43,13 @@ export function fallingTriggerFaults({ format, node, names }: Carrier, { body, t
   return isHeld ? [] : ['It is a dynamic trigger, so it falls through everything. Make its body static or kinematic.'];
 }
 
+/** For a kind of body that a feature simulates, in place of the checks of a rigid one. */
+export const BODY_CHECKS = new Facet<{ body: PhysicsSettings['body']; findings(carrier: Carrier): string[] }>('model');
+
 export function physicsFindings(carrier: Carrier, settings: PhysicsSettings): string[] {
   const { body, shape, trigger } = settings;
-  if (body === 'soft') return softFindings(carrier);
+  const own = BODY_CHECKS.all.find((check) => check.body === body);
+  if (own) return own.findings(carrier);
   const faults = [
     ...bodyFaults(settings, worldMatrixOf(carrier.format, carrier.node)),
     ...fallingTriggerFaults(carrier, settings),

@@ -1,11 +1,12 @@
 // What a component may declare beyond its fields.
 import type { Object3D } from 'three';
-import type { SceneGraph } from '../../scene/scene-graph';
 import type { Format, Node } from '../nodes/format';
 import type { Pen } from './pen';
 import type { Entries } from './component';
 import type { Field, FieldValue, Values } from './fields';
 import type { NodeNames } from './node-names';
+import type { Draft } from '../../document/draft';
+import type { Handle } from '../../document/record-tree';
 
 /** One node of a document. */
 export interface Carrier {
@@ -16,9 +17,15 @@ export interface Carrier {
   names: NodeNames;
 }
 
+/** The three.js objects of a document's nodes. */
+export interface DrawnNodes {
+  readonly format: Format;
+  objectOf(handle: Handle): Object3D | undefined;
+}
+
 /** A carrier as the viewport has it. World matrices are current, also during a drag. */
 export interface DrawnCarrier extends Carrier {
-  graph: SceneGraph;
+  graph: DrawnNodes;
   object: Object3D;
   /** The meters that one pixel covers at the node, for marks of a constant size. */
   pixel: number;
@@ -60,7 +67,11 @@ export interface Traits {
   /** Whether a node has its fields, at their defaults, without an entry. It is then neither added nor removed. */
   isImplied?: (format: Format, node: Node) => boolean;
   /** Other fields that the inspector sets in the same edit as this one, from the node as it is drawn. */
-  seedsFor?(carrier: Carrier, graph: SceneGraph, name: string, value: FieldValue): Values;
+  seedsFor?(carrier: Carrier, graph: DrawnNodes, name: string, value: FieldValue): Values;
+  /** Called before any entry of a node changes. What it returns is called afterward, within the same edit. */
+  watchEntries?(format: Format, draft: Draft, node: Node): () => void;
+  /** Play leaves its bad settings unreported: its own system reports them, or they do not affect a run. */
+  isUncheckedInPlay?: boolean;
   /** How many parts each physics step is split into, in a scene that has it. */
   substeps?: number;
   switches?: readonly Switch[];

@@ -69,7 +69,7 @@ export const typeOfEntries = (values: readonly Json[]): EntryType =>
 /** The keys that all the nodes have, and that no other section shows. */
 export function rawKeys(format: Format, nodes: readonly Node[]): string[] {
   const entries = entriesOf(format, nodes[0]!);
-  const shown = new Set(COMPONENTS.flatMap((component) => Object.keys(component.remove(entries))));
+  const shown = new Set(COMPONENTS.all.flatMap((component) => Object.keys(component.remove(entries))));
   if (format.kind === 'scene' && nodes[0] === format.root && typeof entries('render') === 'string') shown.add('render');
   return Object.keys(asObject(nodes[0]!.value.userData)).filter(
     (key) => !shown.has(key) && nodes.every((node) => format.entryOf(node, key) !== undefined),

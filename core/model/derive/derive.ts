@@ -20,7 +20,7 @@ const derives = (component: Component): component is Deriving => component.deriv
 /** The components of a node that derive something. A world has no meshes of its own, so there it has none. */
 export function derivingOn(format: Format, node: Node): Deriving[] {
   if (format.kind !== 'scene' || node.value.userData === undefined || !format.can(node, 'children')) return [];
-  return COMPONENTS.filter(derives).filter((component) => component.isOn(entriesOf(format, node)));
+  return COMPONENTS.all.filter(derives).filter((component) => component.isOn(entriesOf(format, node)));
 }
 
 /** Builds a node's content from its causes as they are, and writes what differs. */

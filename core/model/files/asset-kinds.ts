@@ -26,3 +26,13 @@ export function assetKindOf(link: string): AssetKind | undefined {
   const kinds = Object.keys(ASSET_EXTENSIONS) as AssetKind[];
   return kinds.find((kind) => ASSET_EXTENSIONS[kind].some((extension) => extension === extensionOf(link)));
 }
+
+/** Fit for a file name, and for an id under the strict rules. */
+export function slugOf(name: string): string {
+  const plain = name.normalize('NFKD').replace(/\p{M}/gu, '');
+  return plain
+    .replace(/[^a-z\d]+/gi, '-')
+    .replace(/^-|-$/g, '')
+    .toLowerCase()
+    .slice(0, 60);
+}

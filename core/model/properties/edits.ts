@@ -8,7 +8,7 @@ import { labelOf, nodeFor, type Node } from '../nodes/format';
 import { OBJECT_KEYS } from '../scene-format/key-order';
 import { SceneFormat } from '../scene-format/scene-format';
 import { releaseEntries } from '../scene-format/shared-tables';
-import type { Work } from '../structure';
+import type { Work } from '../nodes/work';
 import { SHEETS } from '.';
 import type { ImageFile } from '../files/image-file';
 import { makeUnique } from './make-unique';

@@ -1,11 +1,10 @@
 // All that the Add menu can put in a scene.
-import { CONTENT_ADDABLES } from '../derive/addables';
-import { joint } from '../components/joint';
 import type { JsonObject } from '../../document/json';
-import { SPAWN_KIND } from '../../../features/walker/model/visit';
 import type { Addable } from '../nodes/format';
 import type { Vec3 } from '../nodes/transform';
 import { newMesh, placement, PRIMITIVES } from './primitives';
+import { Facet } from '../../facet';
+import type { Component } from '../components/component';
 
 export interface SceneAddable extends Addable {
   /** A scene file with the one new node, standing on or over the ground at `at`. */
@@ -31,7 +30,7 @@ interface Spec {
   keys?: () => JsonObject;
 }
 
-function plain(section: string, label: string, { type, offset, rotation, castShadow, keys }: Spec): SceneAddable {
+export function plain(section: string, label: string, { type, offset, rotation, castShadow, keys }: Spec): SceneAddable {
   const content = (at: Vec3): JsonObject => {
     const matrix = placement(at.map((value, axis) => value + offset[axis]!) as Vec3, rotation);
     return { object: { uuid: '', type, name: label, castShadow, layers: 1, matrix, ...keys?.() } };
@@ -125,25 +124,23 @@ const sprite: SceneAddable = {
   },
 };
 
-export const SCENE_ADDABLES: readonly SceneAddable[] = [
+/** The section of the Add menu for nodes that a component makes what they are. */
+export const CONTENT = 'Content';
+
+export const defaultsOf = (component: Component): JsonObject => component.add(() => undefined);
+
+export function newNode(type: string, name: string, at: Vec3, userData?: JsonObject): JsonObject {
+  return { uuid: '', type, name, userData, layers: 1, matrix: placement(at) };
+}
+
+export const SCENE_ADDABLES = new Facet<SceneAddable>('model');
+
+export const sceneAddables = (): SceneAddable[] => [
   ...SHAPES,
   sprite,
   ...LIGHTS,
   { ...hemisphere, content: () => hemisphere.content([0, 0, 0]) },
   ...CAMERAS,
-  ...CONTENT_ADDABLES,
-  {
-    ...plain('Physics', 'Joint', {
-      type: 'Object3D',
-      offset: [0, 0, 0],
-      keys: () => ({ userData: joint.add(() => undefined) }),
-    }),
-    attaches: true,
-  },
-  plain('Physics', 'Player Start', {
-    type: 'Object3D',
-    offset: [0, 0, 0],
-    keys: () => ({ userData: { kind: SPAWN_KIND } }),
-  }),
+  ...SCENE_ADDABLES.all,
   plain('Others', 'Group', { type: 'Group', offset: [0, 0, 0] }),
 ];

@@ -1,5 +1,5 @@
 import { asString, isObject, type Json, type JsonObject } from '../../document/json';
-import { withLevelsRelinked } from '../../../features/lod/model/references';
+import { withLevelsRelinked } from '../nodes/lod-references';
 import { TABLES, type Table } from './shared-tables';
 
 /** Each table comes after those that its entries name. */

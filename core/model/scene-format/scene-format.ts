@@ -6,7 +6,7 @@ import { UserError } from '../../errors';
 import { labelOf, type Ability, type Destination, type Flag, type Format, type Node, type NodeRole } from '../nodes/format';
 import { MemberIndex } from '../nodes/member-index';
 import type { Transform, TransformChange, Vec3 } from '../nodes/transform';
-import { SCENE_ADDABLES, type SceneAddable } from './addables';
+import { sceneAddables, type SceneAddable } from './addables';
 import { copyNodes, insertNodes } from './copying';
 import { OBJECT_KEYS } from './key-order';
 import { modernType } from './entries';
@@ -56,7 +56,7 @@ export class SceneFormat implements Format {
     this.holder = tree.recordsAt(tree.root, 'scene')[0] ?? tree.root;
     this.root = tree.recordsAt(this.holder, 'object')[0]!;
     this.isFromThreepp = isThreeppFile(this.holder.value);
-    this.addables = SCENE_ADDABLES.filter(({ isThreeOnly }) => !(isThreeOnly && this.isFromThreepp));
+    this.addables = sceneAddables().filter(({ isThreeOnly }) => !(isThreeOnly && this.isFromThreepp));
     this.spellNumber = this.isFromThreepp ? spellLikeThreepp : (value) => String(value);
   }
 

@@ -3,7 +3,7 @@ import type { Draft } from '../../document/draft';
 import { withDoubles, withExactNumbers } from '../../document/exact-numbers';
 import { asList, asString, formatPath, isObject, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
-import { withLevelsRelinked } from '../../../features/lod/model/references';
+import { withLevelsRelinked } from '../nodes/lod-references';
 import type { Destination, Format, Node } from '../nodes/format';
 import { completeEntity } from './entities';
 import type { MemberIndex } from '../nodes/member-index';

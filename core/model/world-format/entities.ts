@@ -76,3 +76,6 @@ export const idFrom = (name: string): string =>
     .normalize('NFC')
     .toLowerCase()
     .replace(/[^\p{L}\p{M}\p{N}]/gu, '_');
+
+/** The `userData.kind` of the node where a player starts, by Bloom's convention. */
+export const SPAWN_KIND = 'player_spawn';

@@ -1,15 +1,13 @@
 // The intents that only worlds and prefabs have, apart from those of the landscape.
 import { fieldIn, requireAccepted, type FieldValue } from '../components/fields';
-import { asList, asString, isObject, type JsonObject } from '../../document/json';
+import { asList, type JsonObject } from '../../document/json';
 import type { Handle } from '../../document/record-tree';
 import { UserError } from '../../errors';
-import type { Intent } from '../intents';
-import type { Work } from '../structure';
-import { labelOf, nodeFor, type Format, type Node } from '../nodes/format';
+import type { Step, Work } from '../nodes/work';
+import { labelOf, nodeFor, type Node } from '../nodes/format';
 import { ENTITY_KEYS } from './entities';
 import { ENTITY_FIELDS } from './entity-fields';
 import { unpack } from './prefab-edits';
-import { childrenOf } from './prefabs';
 import { repair } from './repair';
 import { isOldWorld, LATEST_VERSION, upgrade } from './versions';
 
@@ -27,8 +25,7 @@ const KINDS: readonly string[] = ['entityField', 'tag', 'unpack', 'pack', 'metad
 
 export const isAboutEntities = (intent: { kind: string }): intent is EntityIntent => KINDS.includes(intent.kind);
 
-/** @returns The undo label, or with `nodes` a verb that their names complete. */
-export function changeEntities(work: Work, intent: EntityIntent): { label: string; nodes?: string[]; made?: Node[] } {
+export function changeEntities(work: Work, intent: EntityIntent): Step {
   const { format, draft } = work;
   if (format.kind === 'scene') throw new UserError('Only a world or a prefab can be changed in this way.');
   const nodes = 'nodes' in intent ? intent.nodes.map((handle) => nodeFor(format, handle)) : [];
@@ -74,15 +71,4 @@ function setTag({ format, draft }: Work, node: Node, tag: string, isOn: boolean)
   if (!isOn) while (placeOfTag() >= 0) draft.remove(node, ['tags', placeOfTag()]);
   else if (!tag.trim()) throw new UserError('A tag cannot be empty.');
   else if (placeOfTag() < 0) draft.append(node, ['tags'], tag, [ENTITY_KEYS]);
-}
-
-/** The entities whose models a library must have measured before these intents. Only a prefab has bounds to keep. */
-export function entitiesToMeasure(format: Format, intents: readonly Intent[] = []): JsonObject[] {
-  if (format.kind !== 'prefab') return [];
-  const brought = intents.flatMap((intent) => {
-    if (intent.kind === 'insert') return asList(intent.content.entities).filter(isObject);
-    if (intent.kind === 'pack') return [intent.instance];
-    return intent.kind === 'entityField' ? [{ [intent.field]: asString(intent.value).trim() }] : [];
-  });
-  return [...childrenOf(format.root.value), ...brought];
 }

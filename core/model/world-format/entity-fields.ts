@@ -2,19 +2,19 @@
 import { color, number, text, toggle, type Field, type FieldValue } from '../components/fields';
 import { asNumbers, asObject, asString, valueAt } from '../../document/json';
 import { UserError } from '../../errors';
-import { followId } from '../../../features/lod/model/references';
-import type { Work } from '../structure';
+import { followId } from '../nodes/lod-references';
 import { labelOf, type Format, type Node } from '../nodes/format';
 import { asVec3 } from '../nodes/transform';
 import { ENTITY_KEYS } from './entities';
 import { countPast } from './member-ids';
 import { NEW_BOUNDS } from './validation';
 import { isOldLight, lightFrom, WORLD_KEYS } from './versions';
+import type { WorldWork } from './library';
 
 export interface EntityField extends Field {
   isOn(format: Format, node: Node): boolean;
   read(node: Node): FieldValue;
-  write(work: Work, node: Node, value: FieldValue): void;
+  write(work: WorldWork, node: Node, value: FieldValue): void;
 }
 
 const isEntity = (format: Format, node: Node): boolean => node.kind === 'entity' && !isOldLight(format, node);
@@ -30,7 +30,7 @@ function tintOf({ value }: Node): number[] {
   return [r, g, b, a];
 }
 
-const setTint = ({ draft }: Work, node: Node, tint: number[] | null): void =>
+const setTint = ({ draft }: WorldWork, node: Node, tint: number[] | null): void =>
   draft.set(node, ['tint'], tint, [ENTITY_KEYS]);
 
 /** A tint may go above 1, which no hex color can show. */

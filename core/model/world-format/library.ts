@@ -5,6 +5,12 @@ import { asString, type JsonObject } from '../../document/json';
 import { boundsOfModel } from './model-bounds';
 import { childrenOf, leavesOf, reachedFrom } from './prefabs';
 import { findProject, linkOf, readPrefabs, type Prefabs, type Project } from './project';
+import type { Work } from '../nodes/work';
+
+export interface WorldWork extends Work {
+  /** The other files of the project, where the caller has read them. */
+  library?: Library;
+}
 
 /** What a missing model is drawn as. */
 const UNIT_BOX = new Box3(new Vector3().setScalar(-0.5), new Vector3().setScalar(0.5));

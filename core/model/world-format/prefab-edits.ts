@@ -2,18 +2,17 @@
 import { withExactNumbers } from '../../document/exact-numbers';
 import { asObject, asString, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
-import type { Work } from '../structure';
 import { labelOf, type Format, type Node } from '../nodes/format';
 import { isSkewed } from '../nodes/placement';
 import { anglesOf, decompose, withoutNoise, type Transform, type Vec3 } from '../nodes/transform';
 import { completeEntity, idFrom, isBox, threeNumbers } from './entities';
-import type { Library } from './library';
 import { newId } from './member-ids';
 import { placeholderRgb } from './placeholders';
 import { childrenOf, cycleThrough, describeChain, partOf, usedBy, type Part } from './prefabs';
 import { faultsOfMember } from './validation';
 import { isOldLight, LATEST_VERSION } from './versions';
 import { entityTransform, WORLD_EULER_ORDER } from './world-transform';
+import type { Library, WorldWork } from './library';
 
 export interface NewPrefab {
   prefab: JsonObject;
@@ -67,7 +66,7 @@ function childFrom(entity: JsonObject, origin: Vec3, library: Library): JsonObje
 }
 
 /** Puts an instance's children in its place. Those that are instances themselves stay so. */
-export function unpack({ format, draft, note, library }: Work, node: Node): Node[] {
+export function unpack({ format, draft, note, library }: WorldWork, node: Node): Node[] {
   const [label, id] = [labelOf(format, node), asString(node.value.prefabRef)];
   const prefab = library?.prefabs.get(id);
   if (!id) throw new UserError(`"${label}" is not an instance of a prefab.`);
@@ -100,7 +99,7 @@ function transformOf({ matrix }: Part): Transform {
  * Call it before an edit to a prefab.
  * @returns What ends that edit: it refuses a new cycle, and brings the bounds up to date.
  */
-export function watchPrefab({ format, draft, library }: Work): () => void {
+export function watchPrefab({ format, draft, library }: WorldWork): () => void {
   if (format.kind !== 'prefab' || !library) return () => {};
   const { root } = format;
   const [oldId, oldUses] = [format.idOf(root), new Set(usedBy(root.value))];

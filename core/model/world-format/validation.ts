@@ -1,7 +1,7 @@
 // The rules by which Bloom refuses a file, each with its repair. The schemas state the same for the text editor.
 import { asList, asNumber, asString, isObject, memberOf, valueAt } from '../../document/json';
 import type { Json, JsonObject, Path } from '../../document/json';
-import { LONGEST_SIDE } from '../../../features/landscape/model/terrain';
+import { LONGEST_SIDE } from './terrain';
 import { BOX_REF, idFrom } from './entities';
 import { isLightEntity, LATEST_VERSION, lightFrom, versionOf } from './versions';
 

@@ -1,6 +1,6 @@
 import { asList, asNumber, asObject, asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import { looseTerrain, terrainSizeFault } from '../../../features/landscape/model/terrain';
+import { looseTerrain, terrainSizeFault } from './terrain';
 import { labelOf, type FileLink, type Finding, type Format } from '../nodes/format';
 import { idFindings } from '../nodes/ids';
 import { BOX_MODEL } from './entities';

@@ -2,8 +2,6 @@ import type { Draft } from '../../document/draft';
 import { asString, memberOf, type Json, type JsonObject } from '../../document/json';
 import type { Outline, RecordTree } from '../../document/record-tree';
 import { UserError } from '../../errors';
-import { LANDSCAPE_ADDABLES, landscapeContent } from '../../../features/landscape/model/new-items';
-import { usableTerrainOf } from '../../../features/landscape/model/terrain';
 import type { Ability, Addable, Destination, Flag, Format, Node, NodeRole } from '../nodes/format';
 import { changeBetween, withoutDrift, type Transform, type TransformChange, type Vec3 } from '../nodes/transform';
 import { copyNodes, insertNodes } from './copying';
@@ -14,6 +12,8 @@ import { faultsOf } from './validation';
 import { isOldLight, isOldWorld, whyTooNew } from './versions';
 import { worldFindings, worldLinks } from './world-findings';
 import { matrixOfTransform, readTransform, WORLD_EULER_ORDER, writeTransform } from './world-transform';
+import { Facet } from '../../facet';
+import type { Step, Work } from '../nodes/work';
 
 export const WORLD_OUTLINE: Outline = {
   file: { terrain: 'terrain', entities: 'entity', lights: 'light', water: 'water', rivers: 'river' },
@@ -39,6 +39,13 @@ export const STARTER_FLOOR: JsonObject = {
   tint: null,
 };
 
+/** An item of a world's Add menu. `content` gives a world file to insert, and `create` changes the world itself. */
+export type WorldAddable = Addable & { isOffered?(format: Format): boolean } & (
+  { content(at: Vec3, format: Format): JsonObject } | { create(work: Work): Step }
+);
+
+export const WORLD_ADDABLES = new Facet<WorldAddable>('model');
+
 /** A Bloom world or prefab: flat lists under the root of the file. */
 export class WorldFormat implements Format {
   readonly eulerOrder = WORLD_EULER_ORDER;
@@ -56,9 +63,8 @@ export class WorldFormat implements Format {
   }
 
   get addables(): Addable[] {
-    const isPossible = ({ id }: Addable): boolean =>
-      this.kind === 'world' && !(id === 'terrain' && this.root.value.terrain);
-    return [{ id: 'box', label: 'Box', section: 'Shapes' }, ...LANDSCAPE_ADDABLES.filter(isPossible)];
+    const offered = WORLD_ADDABLES.all.filter((each) => this.kind === 'world' && (each.isOffered?.(this) ?? true));
+    return [{ id: 'box', label: 'Box', section: 'Shapes' }, ...offered];
   }
 
   spellNumber = (value: number): string => String(value);
@@ -139,8 +145,8 @@ export class WorldFormat implements Format {
   }
 
   contentOf(addable: string, [x, y, z]: Vec3): JsonObject {
-    const landscape = landscapeContent(addable, [x, y, z], usableTerrainOf(this));
-    if (landscape) return landscape;
+    const found = WORLD_ADDABLES.all.find(({ id }) => id === addable);
+    if (found && 'content' in found) return found.content([x, y, z], this);
     if (addable !== 'box') throw new UserError(`A ${this.kind} cannot hold a ${addable}.`);
     return { entities: [newBoxEntity('', 'Box', [x, y + 0.5, z], {})] };
   }

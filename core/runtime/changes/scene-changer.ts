@@ -12,7 +12,7 @@ import {
   type Mesh,
   type PerspectiveCamera,
 } from 'three';
-import { holderOf } from '../../../features/animation/model/channels';
+import { holderOf } from '../../scene/objects/lean-objects';
 import type { SceneGraph } from '../../scene/scene-graph';
 import { make } from './makers';
 import type { Numbers, Operation, ThingId, Value } from './operations';

@@ -3,7 +3,7 @@ import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
 import type { AssetSource } from '../../model/files/assets';
 import { modelConverter } from '../../scene/models/converted';
 import { SceneGraph } from '../../scene/scene-graph';
-import { entriesOf, type Entries } from '../../model/components/component';
+import { entriesOf, type Component, type Entries } from '../../model/components/component';
 import { stableUuid } from '../../model/derive/stable-uuid';
 import type { JsonObject } from '../../document/json';
 import { labelOf, nodesUnder, type Node } from '../../model/nodes/format';
@@ -13,9 +13,8 @@ import type { Operation } from '../changes/operations';
 import { SceneChanger } from '../changes/scene-changer';
 import { Clock } from './clock';
 import type { Output } from './output';
-import type { Click, FrameChanges, FromPlayer, PlaySetup, RuntimeFile } from './protocol';
-import type { SoundCue } from '../../../features/sound/runtime';
-import type { Gaze, Visit } from '../../../features/walker/model/visit';
+import type { FrameChanges, FromPlayer, PlaySetup, RuntimeFile } from './protocol';
+import { Resources } from './resources';
 
 /** What a front end's player lends to Play. */
 export interface PlayServices {
@@ -63,6 +62,8 @@ export class Stage {
   readonly clock = new Clock();
   /** The document's nodes, parents first. */
   readonly actors: (Actor & { node: Node })[];
+  /** What one system keeps for others. */
+  readonly resources = new Resources();
   readonly changer: SceneChanger;
   poseSource: PoseSource | undefined;
   /** Scripts that have failed, and colliders that are missing. */
@@ -72,21 +73,13 @@ export class Stage {
   /** Whether the physics debug overlay is on, and its lines. */
   showsPhysics = false;
   physicsLines: Float32Array = new Float32Array();
-  /** For the page to play, with the next frame. */
-  readonly sounds: SoundCue[] = [];
   /** Whether callbacks are queued. Asking for them in every frame would cost as much as a small scene's step. */
   hasEvents = false;
   /** Whether a script has asked about a key. */
   readsKeys = false;
-  /** Whether the sensors' samples go to files. */
+  /** Whether a recording is being made. */
   records: boolean;
-  takeSensorFeeds: (() => FrameChanges['sensors']) | undefined;
   keys: ReadonlySet<string> = new Set();
-  /** Where the user has the walker look, and where its eyes are. */
-  gaze: Gaze = { turn: 0, pitch: 0 };
-  visit: Visit | undefined;
-  /** Those that no step has answered yet. */
-  clicks: Click[] = [];
   private readonly byObject = new Map<Object3D | null, Actor>();
   private readonly spawned = new Map<number, Actor>();
   private readonly freeIndexes: number[] = [];
@@ -139,6 +132,10 @@ export class Stage {
 
   at(index: number): Actor | undefined {
     return this.actors[index] ?? this.spawned.get(index);
+  }
+
+  actorsWith(component: Pick<Component, 'isOn'>): (Actor & { node: Node })[] {
+    return this.actors.filter(({ entries }) => component.isOn(entries));
   }
 
   actorOf(object: Object3D | null): Actor | undefined {
@@ -212,7 +209,6 @@ export class Stage {
   /** For a frame that no one is watching. */
   dropOperations(): void {
     this.operations.length = 0;
-    this.sounds.length = 0;
   }
 
   warn(text: string, actor?: Actor): void {
@@ -250,12 +246,9 @@ export class Stage {
       operations,
       moved: moved.map(({ node, index }) => node?.handle ?? ~index).concat(others),
       matrices,
-      sounds: this.sounds.splice(0),
       lines,
       physicsLines,
       readsKeys,
-      sensors: this.takeSensorFeeds?.(),
-      visit: this.visit,
     };
   }
 }

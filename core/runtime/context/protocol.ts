@@ -1,15 +1,10 @@
 // What crosses between a front end and its player, which is a worker in the editor and a process under the CLI.
+// A feature adds its own members to PlaySetup, Tick, FrameChanges, Tally and Jobs with `declare module`.
 import type { AssetReply, AssetRequest } from '../../model/files/assets';
 import type { JsonObject } from '../../document/json';
 import type { Handle } from '../../document/record-tree';
-import type { Vec3 } from '../../model/nodes/transform';
-import type { Rows } from '../../../features/sensor/model/csv';
 import type { Operation } from '../changes/operations';
-import type { Job } from '../physics/jobs';
-import type { KnownPieces } from '../physics/pieces';
-import type { SensorFeed } from '../../../features/sensor/runtime/live-sensor';
-import type { SoundCue } from '../../../features/sound/runtime';
-import type { Gaze, Start, Visit } from '../../../features/walker/model/visit';
+import type { Rows } from './rows';
 
 /** The files of `dist/runtime` that a player may ask for. */
 export const RUNTIME_FILES = [
@@ -39,12 +34,10 @@ export interface PlaySetup {
   linesKept?: number;
   /** The meshes that earlier players have split. */
   pieces?: KnownPieces;
-  /** Asks for the sensors' CSV files, which arrive at `Supervisor.onRows`. */
+  /** Asks for CSV files, which arrive at `Supervisor.onRows`. */
   records?: boolean;
   /** Lets scripts write files, which arrive at `Supervisor.onFile` as the run stops. */
   keepsFiles?: boolean;
-  /** For the walker, where the file names no place. */
-  start?: Start;
 }
 
 /** What the editor's host adds to a run. */
@@ -54,19 +47,6 @@ export interface WrittenFile {
   /** From the document's folder, with forward slashes. */
   link: string;
   bytes: Uint8Array;
-}
-
-export interface GeneratorSetup extends PlaySetup {
-  /** The node that has the generator. */
-  node: Handle;
-  source: string;
-}
-
-/** The user's, on a surface in the viewport. */
-export interface Click {
-  node: Handle;
-  /** In world space. */
-  point: Vec3;
 }
 
 export interface Tick {
@@ -83,8 +63,6 @@ export interface Tick {
   showsPhysics?: boolean;
   /** Starts or ends a recording. */
   records?: boolean;
-  gaze?: Gaze;
-  clicks?: Click[];
 }
 
 /** What has changed since the last tick. */
@@ -95,17 +73,12 @@ export interface FrameChanges {
   moved: number[];
   /** Sixteen numbers for each of `moved`. */
   matrices: Float64Array;
-  sounds: SoundCue[];
   /** All the debug lines to show: a position and a linear color for each end. */
   lines: Float32Array;
   /** The colliders and joints that PhysX has, in the same form. */
   physicsLines: Float32Array;
   /** Whether scripts have taken over the plain keys. */
   readsKeys: boolean;
-  /** Absent in a scene that has none. */
-  sensors?: SensorFeed[];
-  /** Absent without a walker. */
-  visit?: Visit;
 }
 
 export interface Tally {
@@ -114,11 +87,6 @@ export interface Tally {
   scripts: number;
   errors: number;
   bodies: number;
-  /** Absent in a scene that has none. */
-  conveyors?: number;
-  sensors?: number;
-  /** The samples that have been recorded. */
-  rows?: number;
 }
 
 export interface LogEntry {
@@ -134,9 +102,17 @@ export interface LogEntry {
   isCollider?: boolean;
 }
 
+/** Work for a player outside a run. Each member is a kind of job, with its `input` and `output`. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface Jobs {}
+
+export type Job<Kind extends keyof Jobs = keyof Jobs> = { kind: Kind } & Jobs[Kind]['input'];
+
+/** The points of each convex piece, by a digest of the mesh and its settings. */
+export type KnownPieces = Record<string, number[][]>;
+
 export type ToPlayer =
   | { type: 'start'; setup: PlaySetup }
-  | { type: 'generate'; setup: GeneratorSetup }
   /** Starts Python ahead of a run. It has no answer. */
   | { type: 'prepare' }
   | { type: 'job'; job: Job; pieces: KnownPieces }
@@ -146,8 +122,7 @@ export type ToPlayer =
 
 export type FromPlayer =
   | { type: 'done'; tally: Tally; changes?: FrameChanges }
-  | { type: 'generated'; content: JsonObject }
-  | { type: 'worked'; numbers: number[] }
+  | { type: 'worked'; output: unknown }
   | { type: 'failed'; message: string }
   | { type: 'log'; entry: LogEntry }
   | { type: 'rows'; rows: Rows }

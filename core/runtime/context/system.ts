@@ -1,17 +1,21 @@
-import type { Tally } from './protocol';
+import type { FrameChanges, Tally, Tick } from './protocol';
 import type { Stage } from './play-context';
+import { Facet } from '../../facet';
+import type { Component } from '../../model/components/component';
 
 /** Functions that Python calls by name, with `ask` or `find`. Arguments and results cross as JSON. */
 export type Requests = Record<string, (...args: never[]) => unknown>;
 
-/** One feature's part in a run. In each phase, sessions are called in the order they were made. */
+/** One feature's part in a run. In each phase, systems are called in the order that their `after` gives. */
 export interface Session {
-  /** For its Python handles, if it comes before the scripts. */
+  /** For its Python handles. */
   requests?: Requests;
   /** Before scripts run, with all their source and the files that they name, for what a call could not wait for. */
   prepare?(sources: readonly string[], files: ReadonlyMap<string, Uint8Array>): Promise<void>;
   /** Once every session exists. */
   start?(): void;
+  /** Before the frames of each tick. */
+  takeInput?(input: Partial<Tick>): void;
   /** Before each fixed step. */
   beforeStep?(): void;
   step?(): void;
@@ -19,9 +23,31 @@ export interface Session {
   afterStep?(): void;
   /** Once a frame, after its steps. */
   update?(): void;
+  /** What it has for the view since it was last asked. */
+  takeChanges?(): Partial<FrameChanges>;
+  /** In place of `takeChanges`, for a frame that no one watches. */
+  dropChanges?(): void;
   stop?(): void;
   tally?(): Partial<Tally>;
 }
 
-/** Gives nothing for a scene without the feature, which then costs nothing to load. */
-export type SessionFactory = (stage: Stage, earlier: readonly Session[]) => Promise<Session | undefined>;
+type Awaitable<T> = T | Promise<T>;
+
+export interface SystemDefinition<Needs = object> {
+  name: string;
+  /** Further names that others can run after. `bodies` is for each system that makes some. */
+  provides?: readonly string[];
+  /** Those that it is made and called after, if their features are there. `*` is all that do not say so too. */
+  after?: readonly string[];
+  /** A scene with none of it gets no system, and loads none of its needs. */
+  component?: Pick<Component, 'isOn'>;
+  /** What `create` is given, such as `{ physics: physicsOf }`. */
+  needs?: { [Key in keyof Needs]: (stage: Stage) => Awaitable<Needs[Key]> };
+  /** Gives nothing if it has no part in the frames. */
+  create(stage: Stage, needs: Needs, earlier: readonly Session[]): Awaitable<Session | undefined | void>;
+}
+
+export const SYSTEMS = new Facet<SystemDefinition>('runtime');
+
+export const defineSystem = <Needs extends object = object>(definition: SystemDefinition<Needs>) =>
+  SYSTEMS.of([definition]);

@@ -4,7 +4,7 @@ import { bodyMakerOf, standsFirm } from '../../model/components/bodies';
 import { carrierOf } from '../../model/components/carriers';
 import { bodyKindOf, physics, type PhysicsSettings } from '../../model/components/physics';
 import { bodyFaults, fallingTriggerFaults, FLAT_HULL, TRIGGER_HULL } from '../../model/components/physics-findings';
-import { workingPartsOf } from '../../../features/behavior/runtime/fittings';
+import { workingPartsOf } from './scenery-rules';
 import { worldMatrixOf, type Actor, type Stage } from '../context/play-context';
 import { Body } from './body';
 import { hullsEach, planColliders, type Planned } from './collider-plan';

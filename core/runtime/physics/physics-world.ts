@@ -2,9 +2,8 @@ import type { Frame } from '../../model/components/joint-start';
 import type PhysX from 'physx-js-webidl';
 import type { Object3D } from 'three';
 import { COMPONENTS } from '../../model/components/registry';
-import { physics } from '../../model/components/physics';
 import type { Tally } from '../context/protocol';
-import type { Session, SessionFactory } from '../context/system';
+import type { Session } from '../context/system';
 import type { Actor, Stage } from '../context/play-context';
 import { addAuthoredBodies } from './authored-bodies';
 import { isPlainParent, type Body } from './body';
@@ -14,29 +13,26 @@ import { Joint, type JointOptions } from './joint';
 import { Solids } from './solids';
 import { Touches } from './touches';
 import { UnwatchedBodies } from './unwatched-bodies';
+import { Resource } from '../context/resources';
 
-const started = new WeakMap<Stage, PhysicsSession>();
+const WORLD = new Resource<PhysicsSession>();
 
-export const startPhysics: SessionFactory = async (stage) =>
-  stage.actors.some(({ entries }) => physics.isOn(entries)) ? physicsOf(stage) : undefined;
-
-/** The run's one physics world, with the document's bodies in it. The first session to ask loads PhysX. */
+/** The run's one physics world, with the document's bodies in it. The first system to ask loads PhysX. */
 export async function physicsOf(stage: Stage): Promise<PhysicsSession> {
-  if (!started.has(stage)) {
+  if (!startedPhysics(stage)) {
     const engine = await Engine.load(await stage.services.runtimeFile('physx-js-webidl.wasm'), substepsFor(stage));
-    started.set(stage, new PhysicsSession(engine, stage));
-    await started.get(stage)!.addAuthoredBodies();
+    await stage.resources.set(WORLD, new PhysicsSession(engine, stage)).addAuthoredBodies();
   }
-  return started.get(stage)!;
+  return startedPhysics(stage)!;
 }
 
 function substepsFor({ actors }: Stage): number {
-  const finer = COMPONENTS.filter((each) => each.substeps && actors.some(({ entries }) => each.isOn(entries)));
+  const finer = COMPONENTS.all.filter((each) => each.substeps && actors.some(({ entries }) => each.isOn(entries)));
   return Math.max(1, ...finer.map(({ substeps }) => substeps!));
 }
 
 /** Nothing, if no session has needed it. */
-export const startedPhysics = (stage: Stage): PhysicsSession | undefined => started.get(stage);
+export const startedPhysics = (stage: Stage): PhysicsSession | undefined => stage.resources.get(WORLD);
 
 export class PhysicsSession implements Session {
   /** Those of the document. Parents come first, so that a body inside another is placed after it. */

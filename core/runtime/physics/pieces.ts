@@ -5,13 +5,12 @@ import type { PlayServices } from '../context/play-context';
 import type { Planned, Splitting } from './collider-plan';
 import { isSound, soupOf, type Soup } from './parts';
 import { loadRapier, type Rapier } from './rapier';
+import type { KnownPieces } from '../context/protocol';
 
 /** Along one axis. The time grows with its cube. */
 const [COARSEST, FINEST] = [10, 128];
 const MOST_HULLS = 256;
 
-/** The points of each piece, by `keyOf`. */
-export type KnownPieces = Record<string, number[][]>;
 
 export interface Split {
   pieces: Float32Array[];

@@ -76,3 +76,11 @@ export function hasMember(holder: object, key: string): boolean {
   const isLean = holder instanceof LeanMesh || holder instanceof LeanGroup;
   return Object.hasOwn(holder, key) || (isLean && Object.hasOwn(Object.getPrototypeOf(holder) as object, key));
 }
+
+/** What a path such as `material.color` leads to, if that is an object. */
+export function holderOf(object: object, key: string): Record<string, unknown> | undefined {
+  const step = (holder: unknown, name: string): unknown =>
+    typeof holder === 'object' && holder && hasMember(holder, name) ? (holder as Record<string, unknown>)[name] : undefined;
+  const holder = key ? key.split('.').reduce(step, object) : object;
+  return typeof holder === 'object' && holder ? (holder as Record<string, unknown>) : undefined;
+}

@@ -2,7 +2,7 @@ import { AmbientLight, Box3, DirectionalLight, Fog, Group, PointLight, Sphere, V
 import type { Object3D, Scene } from 'three';
 import { asNumber, asObject, isObject, type JsonObject } from '../../document/json';
 import { asVec3 } from '../../model/nodes/transform';
-import { looseTerrain } from '../../../features/landscape/model/terrain';
+import { looseTerrain } from '../../model/world-format/terrain';
 import { colorOf } from './colors';
 
 /** In Bloom a light of intensity 1 shows a surface in its full color. In three.js that takes π. */

@@ -12,9 +12,9 @@ import { entityTransform, matrixOfTransform } from '../../model/world-format/wor
 import { asMissingShape, placeholderBox, type BuildContext, type Builder, type Look } from '../objects/builder';
 import { ModelLibrary } from '../models/model-library';
 import { colorOf, opacityOf } from './colors';
-import { Landscape } from '../../../features/landscape/scene/landscape';
+import { Landscape } from './landscape';
 import { daylight, dressSky, pointLight } from './lighting';
-import { riverMesh, waterMesh } from '../../../features/landscape/scene/water';
+import { riverMesh, waterMesh } from './water';
 
 const SHAPES: Record<string, (value: JsonObject) => Object3D> = {
   file: daylight,

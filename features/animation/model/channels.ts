@@ -1,9 +1,8 @@
 // Finds what a track changes. The objects of a scene graph have no names, so three.js cannot do that itself.
 import { PropertyBinding, type KeyframeTrack, type Mesh, type Object3D, type SkinnedMesh } from 'three';
-import { hasMember } from '../../../core/scene/objects/lean-objects';
+import { holderOf } from '../../../core/scene/objects/lean-objects';
 
 export type Scalar = number | boolean;
-type Members = Record<string, unknown>;
 
 /** Some numbers of one object. */
 export interface Channel {
@@ -22,13 +21,6 @@ const HOLDERS = new Map([
 ]);
 
 export const isPose = ({ key }: Channel): boolean => POSE.test(key);
-
-export function holderOf(object: object, key: string): Members | undefined {
-  const step = (holder: unknown, name: string): unknown =>
-    typeof holder === 'object' && holder && hasMember(holder, name) ? (holder as Members)[name] : undefined;
-  const holder = key ? key.split('.').reduce(step, object) : object;
-  return typeof holder === 'object' && holder ? (holder as Members) : undefined;
-}
 
 /** `undefined` for a track whose node or property is not there. */
 export function channelOf(track: KeyframeTrack, find: (name: string) => Object3D | undefined): Channel | undefined {

@@ -6,13 +6,13 @@ import { animation } from '../model/component';
 import { animationOf, type Operation } from '../../../core/runtime/changes/operations';
 import { startedPhysics } from '../../../core/runtime/physics/physics-world';
 import type { Actor, Stage } from '../../../core/runtime/context/play-context';
+import { Resource } from '../../../core/runtime/context/resources';
 
-const ofStages = new WeakMap<Stage, Animations>();
+const ANIMATIONS = new Resource<Animations>();
 
 /** The run's clips and animators, for any session. */
 export function animationsOf(stage: Stage): Animations {
-  if (!ofStages.has(stage)) ofStages.set(stage, new Animations(stage));
-  return ofStages.get(stage)!;
+  return stage.resources.getOrCreate(ANIMATIONS, () => new Animations(stage));
 }
 
 class Animations implements Puppet {

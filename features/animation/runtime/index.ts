@@ -8,20 +8,21 @@ import {
 } from 'three';
 import type { Animator } from '../model/animator';
 import { stableUuid } from '../../../core/model/derive/stable-uuid';
-import type { Requests, SessionFactory } from '../../../core/runtime/context/system';
+import { defineSystem, type Requests, type Session } from '../../../core/runtime/context/system';
 import type { Stage } from '../../../core/runtime/context/play-context';
 import { animationsOf } from './animations';
+import { defineFeature } from '../../../core/facet';
 
-export const startAnimations: SessionFactory = (stage) => {
+function startAnimations(stage: Stage): Session | undefined {
   const animations = animationsOf(stage);
   for (const actor of stage.actors) animations.autoplay(actor);
   const advance = (seconds: number): void => animations.running.forEach((animator) => animator.advance(seconds));
-  return Promise.resolve({
+  return {
     requests: animationRequests(stage),
     start: () => advance(0),
     update: () => advance(stage.clock.frameDt),
-  });
-};
+  };
+}
 
 /** Gives each thing that Python holds one number. */
 class Numbered<T> {
@@ -96,3 +97,7 @@ function animationRequests(stage: Stage): Requests {
     },
   };
 }
+
+export default defineFeature(
+  defineSystem({ name: 'animation', after: ['physics handles'], create: startAnimations }),
+);

@@ -6,7 +6,7 @@ import { choice, toggle, type Field, type FieldValue } from '../../../core/model
 import type { JsonObject } from '../../../core/document/json';
 import type { Intent } from '../../../core/model/intents';
 import { explainBehavior, storedBehavior } from '../model/behavior';
-import { nestedEntryOf } from '../../packs/model/provenance';
+import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
 import { runCommand } from '../../../kit/editor/commands';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
 import { Section, setOpen } from '../../../kit/editor/controls/section';

@@ -7,7 +7,7 @@ import type { SceneGraph } from '../../../core/scene/scene-graph';
 import type { Json } from '../../../core/document/json';
 import type { Node } from '../../../core/model/nodes/format';
 import { readBehavior, type Behavior } from './behavior';
-import { nestedEntryOf } from '../../packs/model/provenance';
+import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
 import type { Timing } from './state';
 
 /** One thing that works. A prefab may hold several. */

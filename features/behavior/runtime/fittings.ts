@@ -5,6 +5,7 @@ import { standsFirm } from '../../../core/model/components/bodies';
 import { physics } from '../../../core/model/components/physics';
 import { animationsOf } from '../../animation/runtime/animations';
 import type { Actor, Stage } from '../../../core/runtime/context/play-context';
+import { Resource } from '../../../core/runtime/context/resources';
 
 export interface Fitting {
   actor: Actor;
@@ -14,7 +15,7 @@ export interface Fitting {
   colliders: 'follow' | 'parts' | 'none' | 'usual';
 }
 
-const ofStages = new WeakMap<Stage, Fitting[]>();
+const FITTINGS = new Resource<Fitting[]>();
 
 export function fittingsOf(stage: Stage): Fitting[] {
   const animations = animationsOf(stage);
@@ -22,12 +23,8 @@ export function fittingsOf(stage: Stage): Fitting[] {
     const movingParts = movingPartsOf(device, (object) => animations.namesOf(object));
     return { actor, device, movingParts, colliders: collidersOf(actor, device) };
   };
-  if (!ofStages.has(stage))
-    ofStages.set(
-      stage,
-      stage.actors.flatMap((actor) => devicesOf(stage.graph, actor.node).map((device) => fit(actor, device))),
-    );
-  return ofStages.get(stage)!;
+  return stage.resources.getOrCreate(FITTINGS, () =>
+ stage.actors.flatMap((actor) => devicesOf(stage.graph, actor.node).map((device) => fit(actor, device))));
 }
 
 function collidersOf({ entries }: Actor, { behavior }: Device): Fitting['colliders'] {
@@ -37,8 +34,8 @@ function collidersOf({ entries }: Actor, { behavior }: Device): Fitting['collide
 }
 
 /** What scenery and static bodies leave to the behaviors. */
-export function workingPartsOf(stage: Stage): Set<Object3D> {
+export function workingParts(stage: Stage): Object3D[] {
   const partsOf = ({ device, movingParts, colliders }: Fitting): Object3D[] =>
     colliders === 'usual' ? [] : colliders === 'parts' ? movingParts : [device.root];
-  return new Set(fittingsOf(stage).flatMap(partsOf));
+  return fittingsOf(stage).flatMap(partsOf);
 }

@@ -3,21 +3,24 @@ import { Vector3 } from 'three';
 import { faultOf } from '../model/devices';
 import { FIXED_STEP } from '../../../core/runtime/context/clock';
 import { physicsOf, startedPhysics } from '../../../core/runtime/physics/physics-world';
-import type { Click } from '../../../core/runtime/context/protocol';
-import type { SessionFactory } from '../../../core/runtime/context/system';
+import { defineSystem, type Session } from '../../../core/runtime/context/system';
 import type { Stage } from '../../../core/runtime/context/play-context';
-import { WalkSession } from '../../walker/runtime/walk-system';
-import { fittingsOf } from './fittings';
+import { fittingsOf, workingParts } from './fittings';
 import { onKnock } from './knocks';
 import { Mechanism } from './mechanism';
+import { defineFeature } from '../../../core/facet';
+import { INVITATIONS, WALKER } from '../../walker/runtime';
+import { WORKING_PARTS } from '../../../core/runtime/physics/scenery-rules';
+import type { Click } from '../model/click';
 
 const RIGID =
   'Its Physics body keeps one shape, so no collider follows its moving parts. Make it static and not a trigger, or remove Physics.';
 
-export const startBehaviors: SessionFactory = async (stage, earlier) => {
+async function startBehaviors(stage: Stage): Promise<Session | undefined> {
   const mechanisms = fittingsOf(stage).map((fitting) => new Mechanism(stage, fitting));
   if (!mechanisms.length) return undefined;
-  const walker = earlier.find((session) => session instanceof WalkSession)?.walker;
+  const walker = stage.resources.get(WALKER);
+  const clicks: Click[] = [];
   for (const mechanism of mechanisms) {
     const { actor, device, colliders } = mechanism.fitting;
     const [fault, isSolid] = [faultOf(device), colliders === 'follow' || colliders === 'parts'];
@@ -34,15 +37,16 @@ export const startBehaviors: SessionFactory = async (stage, earlier) => {
   startedPhysics(stage)?.beforeSimulate.unshift(() => mechanisms.forEach((mechanism) => mechanism.moveColliders()));
 
   return {
+    takeInput: (input) => void clicks.push(...(input.clicks ?? [])),
     beforeStep(): void {
-      for (const click of stage.clicks.splice(0)) clicked(stage, mechanisms, click)?.trigger();
+      for (const click of clicks.splice(0)) clicked(stage, mechanisms, click)?.trigger();
       for (const mechanism of mechanisms) {
         if (walker && mechanism.fitting.device.behavior.trigger === 'proximity') mechanism.watch(walker);
         mechanism.pose(stage.clock.simTime + FIXED_STEP);
       }
     },
   };
-};
+}
 
 /** The innermost that holds the node. A prefab is one node, so there the point tells which of its models was meant. */
 function clicked(stage: Stage, mechanisms: readonly Mechanism[], click: Click): Mechanism | undefined {
@@ -53,3 +57,9 @@ function clicked(stage: Stage, mechanisms: readonly Mechanism[], click: Click): 
   }
   return undefined;
 }
+
+export default defineFeature(
+  defineSystem({ name: 'behaviors', provides: ['bodies'], after: ['physics', 'walker'], create: startBehaviors }),
+  WORKING_PARTS.of([workingParts]),
+  INVITATIONS.of([(stage) => fittingsOf(stage).some(({ device: { behavior } }) => behavior.follows || behavior.trigger === 'proximity')]),
+);

@@ -13,6 +13,7 @@ import { worldMatrixOf, type Stage } from '../../../core/runtime/context/play-co
 import type { Walker } from '../../walker/runtime/walker';
 import type { Fitting } from './fittings';
 import { FollowingBoxes } from './following-boxes';
+import { cuesOf } from '../../sound/runtime';
 
 /** In meters. */
 const [NEAR, CLICK_SLACK] = [1.5, 0.1];
@@ -132,7 +133,7 @@ export class Mechanism {
     if (state === this.state || !device.clip || !this.stage.isInScene(actor)) return;
     this.state = state;
     const effect = effectOf(device.behavior);
-    if (effect) this.stage.sounds.push({ kind: 'effect', node: actor.node!.handle, effect });
+    if (effect) cuesOf(this.stage).push({ kind: 'effect', node: actor.node!.handle, effect });
   }
 }
 

@@ -17,6 +17,7 @@ const size = (label: string, initial: number, min: number, max: number, step: nu
 
 export const conveyorSettings = defineContent({
   key: 'conveyor',
+isUncheckedInPlay: true,
   label: 'Conveyor',
   icon: 'conveyor',
   fields: {
@@ -67,6 +68,7 @@ export const conveyorSettings = defineContent({
 
 export const waypointSettings = defineContent({
   key: 'conveyorWp',
+isUncheckedInPlay: true,
   label: 'Conveyor Waypoint',
   icon: 'conveyor',
   fields: {
@@ -85,6 +87,7 @@ export const waypointSettings = defineContent({
 
 export const wallSettings = defineContent({
   key: 'conveyorWall',
+isUncheckedInPlay: true,
   label: 'Conveyor Wall',
   icon: 'conveyor',
   fields: { height: number(size('Height', 0.25, 0.02, 100, 0.05)) },

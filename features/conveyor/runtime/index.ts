@@ -8,21 +8,25 @@ import type { Node } from '../../../core/model/nodes/format';
 import { isInReach } from '../../../core/runtime/physics/body';
 import { Kitchen } from '../../../core/runtime/physics/cooking';
 import { isWithinReach } from '../../../core/runtime/physics/parts';
-import { physicsOf } from '../../../core/runtime/physics/physics-world';
+import { physicsOf, type PhysicsSession } from '../../../core/runtime/physics/physics-world';
 import type { Tally } from '../../../core/runtime/context/protocol';
-import type { Session, SessionFactory } from '../../../core/runtime/context/system';
+import { defineSystem, type Session } from '../../../core/runtime/context/system';
 import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
 import { Machine } from './machine';
 import { moversOf } from './moving-parts';
+import { defineFeature } from '../../../core/facet';
+import { COLLIDER_TESTS } from '../../../core/runtime/diagnostics';
 
-export const startConveyors: SessionFactory = async (stage) => {
-  const actors = stage.actors.filter(({ entries }) => conveyor.isOn(entries));
-  for (const component of [conveyorWall, conveyorWaypoint])
-    for (const actor of stage.actors) if (component.isOn(actor.entries)) warnOf(stage, actor, component);
-  if (!actors.length) return undefined;
-  const physics = await physicsOf(stage);
+declare module '../../../core/runtime/context/protocol' {
+  interface Tally {
+    /** Absent in a scene that has none. */
+    conveyors?: number;
+  }
+}
+
+function startConveyors(stage: Stage, { physics }: { physics: PhysicsSession }): Session | undefined {
   const [session, kitchen] = [new ConveyorSession(stage), new Kitchen(physics.engine)];
-  for (const actor of actors) {
+  for (const actor of stage.actorsWith(conveyor)) {
     const layout = new Layout(planOf(stage.graph.format, actor.node));
     const world = worldMatrixOf(actor.object, new Matrix4());
     const points = layout.path.stations.map(({ at }) => at.clone().applyMatrix4(world));
@@ -35,7 +39,12 @@ export const startConveyors: SessionFactory = async (stage) => {
     session.add(actor, machine);
   }
   return session;
-};
+}
+
+function checkParts(stage: Stage): void {
+  for (const component of [conveyorWall, conveyorWaypoint])
+    for (const actor of stage.actorsWith(component)) warnOf(stage, actor, component);
+}
 
 /** In one line of the console, and in the words of Problems. */
 function warnOf(stage: Stage, actor: Actor & { node: Node }, component: Component, more: string[] = []): void {
@@ -114,3 +123,9 @@ class ConveyorSession implements Session {
     return { conveyors: this.running.size };
   }
 }
+
+export default defineFeature(
+  defineSystem({ name: 'conveyor parts', after: ['physics'], create: checkParts }),
+  defineSystem({ name: 'conveyors', provides: ['bodies'], after: ['physics'], component: conveyor, needs: { physics: physicsOf }, create: startConveyors }),
+  COLLIDER_TESTS.of([(_, maker) => (conveyor.isOn(maker.entries) ? false : undefined)]),
+);

@@ -1,7 +1,7 @@
 import { asString } from '../../../core/document/json';
 import { UserError } from '../../../core/errors';
 import type { Format, Node } from '../../../core/model/nodes/format';
-import { GENERATED_FROM, inputsOf, readsScene } from './inputs';
+import { GENERATED_FROM, inputsOf, readsScene , OTHER_INPUTS } from './inputs';
 import { parametersOf, withParameters } from './parameters';
 import { claimEntry, entriesOf, type Component, type Entries } from '../../../core/model/components/component';
 import { pythonFields } from '../../../core/model/components/python-fields';
@@ -35,14 +35,12 @@ for i in range(count):
     post.position.z = radius * math.sin(angle)
     editor.add(post)
 `;
+import type { Draft } from '../../../core/document/draft';
+import { outputOf } from '../../../core/model/derive/generated-output';
 
 const stored = pythonFields('generatorFields');
 const sourceOf = (entries: Entries): string => asString(entries('generatorSource'));
 const isOn = (entries: Entries): boolean => sourceOf(entries) !== '';
-
-export function outputOf(format: Format, node: Node): Node | undefined {
-  return format.childrenOf(node).find((child) => format.entryOf(child, 'generated') !== undefined);
-}
 
 /** `unrecorded` output does not say what made it, as that of threepp or of version 0.1.0. */
 export type OutputState = 'current' | 'missing' | 'stale' | 'unrecorded';
@@ -67,6 +65,7 @@ function findings({ format, node, entries }: Carrier): string[] {
 
 const component: Component = {
   key: 'generator',
+isUncheckedInPlay: true,
   label: 'Generator',
   icon: 'wand',
   suits: (format, node) => format.kind === 'scene' && /^(Scene|Group|Object3D)$/.test(format.typeOf(node).label),
@@ -101,4 +100,16 @@ function programOf(entries: Entries): string {
 }
 
 /** Inline Python that builds a part of the scene, when asked to. */
-export const generator = { ...component, sourceOf, programOf };
+/** Call it before a node's entries change, and its result after. Output that records nothing is then known to be stale. */
+function watchProgram(format: Format, draft: Draft, node: Node): () => void {
+  const entries = entriesOf(format, node);
+  const output = component.isOn(entries) && outputOf(format, node);
+  if (!output || format.entryOf(output, GENERATED_FROM) !== undefined) return () => {};
+  const program = programOf(entries);
+  return () => {
+    if (component.isOn(entries) && programOf(entries) !== program)
+      format.setEntry(draft, output, GENERATED_FROM, OTHER_INPUTS);
+  };
+}
+
+export const generator = { ...component, watchEntries: watchProgram, sourceOf, programOf };

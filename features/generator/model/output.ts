@@ -1,6 +1,7 @@
 // A generator's output is one tagged child of its node, and is replaced whole.
 import { entriesOf } from '../../../core/model/components/component';
-import { generator, outputOf } from './component';
+import { generator } from './component';
+import { outputOf } from '../../../core/model/derive/generated-output';
 import { toUtf8 } from '../../../core/document/bytes';
 import type { Draft } from '../../../core/document/draft';
 import { asList, asObject, isObject, sameJson, type Json, type JsonObject } from '../../../core/document/json';
@@ -11,7 +12,7 @@ import { FILE_KEYS, OBJECT_KEYS } from '../../../core/model/scene-format/key-ord
 import { LEAVES_FIRST } from '../../../core/model/scene-format/new-uuids';
 import { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { releaseEntries } from '../../../core/model/scene-format/shared-tables';
-import { GENERATED_FROM, OTHER_INPUTS } from './inputs';
+import { GENERATED_FROM } from './inputs';
 
 /** The node whose generator made this one. */
 export function makerOf(format: Format, node: Node): Node | undefined {
@@ -59,18 +60,6 @@ export function replaceOutput(format: Format, draft: Draft, node: Node, program:
     draft.set(node, format.tree.placeOf(old), output);
     releaseEntries(draft, format.holder, old.value);
   }
-}
-
-/** Call it before a node's entries change, and its result after. Output that records nothing is then known to be stale. */
-export function watchProgram(format: Format, draft: Draft, node: Node): () => void {
-  const entries = entriesOf(format, node);
-  const output = generator.isOn(entries) && outputOf(format, node);
-  if (!output || format.entryOf(output, GENERATED_FROM) !== undefined) return () => {};
-  const program = generator.programOf(entries);
-  return () => {
-    if (generator.isOn(entries) && generator.programOf(entries) !== program)
-      format.setEntry(draft, output, GENERATED_FROM, OTHER_INPUTS);
-  };
 }
 
 /** Drops the rule. Baking keeps its output as ordinary nodes, and clearing drops that too. */

@@ -1,14 +1,32 @@
 import { entriesOf } from '../../../core/model/components/component';
-import { generator, outputOf } from './component';
+import { generator } from './component';
+import { outputOf } from '../../../core/model/derive/generated-output';
 import { asObject, type JsonObject } from '../../../core/document/json';
 import type { Format, Node } from '../../../core/model/nodes/format';
 import { presentFile } from '../../../core/model/formats/open';
 import { IDENTITY } from '../../../core/model/nodes/transform';
 import type { PlaySetup } from '../../../core/runtime/context/protocol';
 import type { Supervisor } from '../../../core/runtime/supervisor';
-import type { StructureIntent } from '../../../core/model/structure';
 import { withDerivedIds } from './derived-ids';
 import { GENERATED_FROM, inputsOf } from './inputs';
+import type { GeneratorIntent } from '.';
+import type { Handle } from '../../../core/document/record-tree';
+
+export interface GeneratorSetup extends PlaySetup {
+  /** The node that has the generator. */
+  node: Handle;
+  source: string;
+}
+
+declare module '../../../core/runtime/context/protocol' {
+  interface Jobs {
+    /** Gives what the generator added, as Object JSON with one Group at the top. */
+    generate: { input: { setup: GeneratorSetup }; output: JsonObject };
+  }
+}
+
+export const runInPlayer = (player: Supervisor, setup: GeneratorSetup): Promise<JsonObject> =>
+  player.runCode({ kind: 'generate', setup }, 'generator', setup.scriptTimeout);
 
 export type Settings = Omit<PlaySetup, 'file' | 'handles'>;
 
@@ -18,7 +36,7 @@ export async function generate(
   node: Node,
   player: Supervisor,
   settings: Settings,
-): Promise<StructureIntent & { kind: 'generated' }> {
+): Promise<GeneratorIntent & { kind: 'generated' }> {
   const program = generator.programOf(entriesOf(format, node));
   const userData = { generated: '1', [GENERATED_FROM]: inputsOf(format, program) };
   const owner = format.idOf(node) || format.tree.pathOf(node).join();
@@ -28,7 +46,7 @@ export async function generate(
   if (old) tree.apply({ target: node.handle, path: format.tree.placeOf(old), inserts: false });
 
   const setup = { ...settings, file: tree.root.value, handles: tree.handles(), node: node.handle, source: program };
-  const made = await player.generate(setup);
+  const made = await runInPlayer(player, setup);
   const { uuid, children } = asObject(made.object);
   const object: JsonObject = { uuid, type: 'Group', name: 'Generated', userData, layers: 1, matrix: [...IDENTITY] };
   if (Array.isArray(children) && children.length) object.children = children;

@@ -1,8 +1,8 @@
 import type { Format, Node } from '../../../core/model/nodes/format';
 import { isOldLight } from '../../../core/model/world-format/versions';
 import type { Intent } from '../../../core/model/intents';
-import { FIELD_TABLES, type FieldTable, type TableKey } from '../model/fields';
-import { valueFor } from '../../../kit/cli/assignments';
+import { FIELD_TABLES, type FieldTable, type TableKey } from '../../../core/model/world-format/landscape-fields';
+import { valueFor } from '../../../kit/cli/flag-values';
 import { UsageError } from '../../../kit/cli/command';
 import { itemsOf } from '../../../kit/cli/flag-values';
 

@@ -13,8 +13,8 @@ import {
   looseTerrain,
   readTerrain,
   terrainNodeOf,
-} from '../model/terrain';
-import type { GridSize, Terrain } from '../model/terrain';
+} from '../../../core/model/world-format/terrain';
+import type { GridSize, Terrain } from '../../../core/model/world-format/terrain';
 import { portableBytes } from '../../../core/document/bytes';
 import { editable, type Command } from '../../../kit/editor/commands/guards';
 import { present } from '../../../kit/editor/commands/placing';

@@ -2,7 +2,7 @@
 import { Plane, Vector3, type Ray } from 'three';
 import type { Format } from '../../../core/model/nodes/format';
 import type { Vec3 } from '../../../core/model/nodes/transform';
-import { toMillimeter } from '../model/terrain';
+import { toMillimeter } from '../../../core/model/world-format/terrain';
 import type { Spot } from '../../../kit/editor/commands/files';
 import type { Editor } from '../../../kit/editor/editor';
 import { spotAt } from '../../../kit/editor/commands/file-drop';

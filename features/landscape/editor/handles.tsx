@@ -2,9 +2,9 @@
 import { Plane, Vector3 } from 'three';
 import type { Node } from '../../../core/model/nodes/format';
 import type { Intent } from '../../../core/model/intents';
-import { RIVER_WIDTH } from '../model/fields';
-import { readRiver, riverSamples, STEPS_PER_SPAN } from '../model/river';
-import { toMillimeter } from '../model/terrain';
+import { RIVER_WIDTH } from '../../../core/model/world-format/landscape-fields';
+import { readRiver, riverSamples, STEPS_PER_SPAN } from '../../../core/model/world-format/river';
+import { toMillimeter } from '../../../core/model/world-format/terrain';
 import type { Editor } from '../../../kit/editor/editor';
 import { cornerGrips } from '../../conveyor/editor/corner-grip';
 import { trackDrag } from '../../../kit/editor/tools/pointer';

@@ -1,12 +1,12 @@
 // A terrain's layers: their settings in the inspector, and the choice of one on the brush's card.
 import { useEffect, useState } from 'preact/hooks';
-import { coverageColor } from '../scene/terrain-colors';
+import { coverageColor } from '../../../core/scene/world/terrain-colors';
 import { toggle } from '../../../core/model/components/fields';
 import { messageOf } from '../../../core/errors';
 import type { Node } from '../../../core/model/nodes/format';
 import { findProject, linkOf } from '../../../core/model/world-format/project';
-import { hexOf } from '../model/fields';
-import { looseTerrain } from '../model/terrain';
+import { hexOf } from '../../../core/model/world-format/landscape-fields';
+import { looseTerrain } from '../../../core/model/world-format/terrain';
 import { attempt } from '../../../kit/editor/commands';
 import type { Editor } from '../../../kit/editor/editor';
 import { assets } from '../../../kit/editor/state/host';

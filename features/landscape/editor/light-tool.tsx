@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import type { Vector3 } from 'three';
 import { number } from '../../../core/model/components/fields';
-import { LIGHT_FIELDS } from '../model/fields';
+import { LIGHT_FIELDS } from '../../../core/model/world-format/landscape-fields';
 import { LIGHT_HEIGHT, newLight } from '../model/new-items';
 import type { Editor } from '../../../kit/editor/editor';
 import { ToolOptions } from '../../../kit/editor/tools/tool-options';

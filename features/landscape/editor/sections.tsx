@@ -1,7 +1,7 @@
 import type { Node } from '../../../core/model/nodes/format';
-import { FIELD_TABLES, hasTable } from '../model/fields';
-import { readRiver } from '../model/river';
-import { terrainNodeOf } from '../model/terrain';
+import { FIELD_TABLES, hasTable } from '../../../core/model/world-format/landscape-fields';
+import { readRiver } from '../../../core/model/world-format/river';
+import { terrainNodeOf } from '../../../core/model/world-format/terrain';
 import type { Editor } from '../../../kit/editor/editor';
 import { IconButton } from '../../../kit/editor/controls/icon';
 import { Section } from '../../../kit/editor/controls/section';

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { integer, toggle, type Field, type FieldValue } from '../../../core/model/components/fields';
 import type { Node } from '../../../core/model/nodes/format';
-import { gridOver, isWhole, LONGEST_SIDE, looseTerrain, type GridSize } from '../model/terrain';
+import { gridOver, isWhole, LONGEST_SIDE, looseTerrain, type GridSize } from '../../../core/model/world-format/terrain';
 import type { Editor } from '../../../kit/editor/editor';
 import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
 import { Group, Section } from '../../../kit/editor/controls/section';

@@ -3,7 +3,7 @@ import type { Effect } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
 import type { Node } from '../../../core/model/nodes/format';
 import type { GridChange, LandscapeIntent } from './intents';
-import { gridPath, isWhole, looseTerrain, tidyHeight, tidyWeight, type Terrain } from './terrain';
+import { gridPath, isWhole, looseTerrain, tidyHeight, tidyWeight, type Terrain } from '../../../core/model/world-format/terrain';
 
 export const BRUSH_MODES = {
   raise: 'Raise',

@@ -5,10 +5,10 @@ import { asList, valueAt, type Json, type JsonObject, type Path } from '../../..
 import type { Handle } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
 import { labelOf, nodeFor, type Node } from '../../../core/model/nodes/format';
-import type { Work } from '../../../core/model/structure';
-import { FIELD_TABLES, hasTable, type FieldTable, type TableKey } from './fields';
-import { catmullRom, readRiver } from './river';
-import { toMillimeter, type GridSize } from './terrain';
+import type { Step, Work } from '../../../core/model/nodes/work';
+import { FIELD_TABLES, hasTable, type FieldTable, type TableKey } from '../../../core/model/world-format/landscape-fields';
+import { catmullRom, readRiver } from '../../../core/model/world-format/river';
+import { toMillimeter, type GridSize } from '../../../core/model/world-format/terrain';
 import { addRiverInBed, addTerrain, changeTerrain } from './terrain-edits';
 
 /** New values for some heights, or for some weights of a layer. */
@@ -45,27 +45,10 @@ export type LandscapeIntent =
   /** The new point follows `point`. */
   | { kind: 'insertRiverPoint' | 'removeRiverPoint'; node: Handle; point: number };
 
-const KINDS: Record<LandscapeIntent['kind'], true> = {
-  landscapeField: true,
-  addTerrain: true,
-  addRiverInBed: true,
-  stroke: true,
-  resizeTerrain: true,
-  carveRiverbed: true,
-  addLayer: true,
-  removeLayer: true,
-  insertRiverPoint: true,
-  removeRiverPoint: true,
-};
-
-export const isAboutLandscape = (intent: { kind: string }): intent is LandscapeIntent =>
-  Object.hasOwn(KINDS, intent.kind);
-
-/** @returns The undo label. With `nodes`, their names complete it. */
 export function changeLandscape(
   work: Work,
   intent: LandscapeIntent,
-): { label: string; nodes?: string[]; made?: Node[] } {
+): Step {
   const { format, draft } = work;
   if (format.kind !== 'world') throw new UserError(`A ${format.kind} has no landscape.`);
   if (intent.kind === 'addTerrain')

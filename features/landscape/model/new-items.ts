@@ -1,13 +1,12 @@
 // New terrain, water, rivers and lights, with every key in the order that Bloom writes. Inserting one gives it its id.
 import type { Fields, ValuesOf } from '../../../core/model/components/fields';
 import type { JsonObject } from '../../../core/document/json';
-import type { Addable } from '../../../core/model/nodes/format';
 import type { Vec3 } from '../../../core/model/nodes/transform';
-import { LIGHT_COLOR, LIGHT_FIELDS, RIVER_COLOR, RIVER_FIELDS, WATER_COLOR, WATER_FIELDS, withHex } from './fields';
+import { LIGHT_COLOR, LIGHT_FIELDS, RIVER_COLOR, RIVER_FIELDS, WATER_COLOR, WATER_FIELDS, withHex } from '../../../core/model/world-format/landscape-fields';
 import { pondUnder, type WaterBox } from './pond';
 import { fittedCourse } from './river-course';
-import { tidyHeight, type GridSize, type Terrain } from './terrain';
-import { surfaceHeightAt } from './terrain-ray';
+import { tidyHeight, type GridSize, type Terrain } from '../../../core/model/world-format/terrain';
+import { surfaceHeightAt } from '../../../core/model/world-format/terrain-ray';
 
 /** In meters above the ground that was clicked. */
 export const LIGHT_HEIGHT = 3;
@@ -59,22 +58,17 @@ export function newRiver(course: readonly Vec3[], width: number, look = defaults
   };
 }
 
-export const LANDSCAPE_ADDABLES: readonly Addable[] = [
-  { id: 'terrain', label: 'Terrain', section: 'Landscape' },
-  { id: 'water', label: 'Water', section: 'Landscape' },
-  { id: 'river', label: 'River', section: 'Landscape' },
-  { id: 'light', label: 'Point Light', section: 'Landscape' },
-];
+const near = (at: Vec3, offset: Vec3): Vec3 => at.map((value, axis) => tidyHeight(value + offset[axis]!)) as Vec3;
 
-/** What the Add menu inserts for a light, water or a river. */
-export function landscapeContent(addable: string, [x, y, z]: Vec3, terrain?: Terrain): JsonObject | undefined {
-  const near = (...offset: Vec3): Vec3 => [x + offset[0], y + offset[1], z + offset[2]].map(tidyHeight) as Vec3;
-  if (addable === 'light') return newLight(near(0, LIGHT_HEIGHT, 0));
-  if (addable === 'water') {
-    const box: WaterBox = { surface: near(0, WATER_LEVEL, 0), size: [10, WATER_DEPTH, 10] };
-    return newWater((terrain && pondUnder(terrain, box)) ?? box);
-  }
-  if (addable !== 'river') return undefined;
-  const onGround = ([atX, atY, atZ]: Vec3): Vec3 => [atX, (terrain && surfaceHeightAt(terrain, atX, atZ)) ?? atY, atZ];
-  return newRiver(fittedCourse(terrain, [near(-6, 0, 0), near(0, 0, 2), near(6, 0, 0)].map(onGround), 2, false), 2);
+export const lightAt = (at: Vec3): JsonObject => newLight(near(at, [0, LIGHT_HEIGHT, 0]));
+
+export function waterAt(at: Vec3, terrain?: Terrain): JsonObject {
+  const box: WaterBox = { surface: near(at, [0, WATER_LEVEL, 0]), size: [10, WATER_DEPTH, 10] };
+  return newWater((terrain && pondUnder(terrain, box)) ?? box);
+}
+
+export function riverAt(at: Vec3, terrain?: Terrain): JsonObject {
+  const onGround = ([x, y, z]: Vec3): Vec3 => [x, (terrain && surfaceHeightAt(terrain, x, z)) ?? y, z];
+  const points = [near(at, [-6, 0, 0]), near(at, [0, 0, 2]), near(at, [6, 0, 0])].map(onGround);
+  return newRiver(fittedCourse(terrain, points, 2, false), 2);
 }

@@ -1,7 +1,7 @@
 // Finds the water that a hollow in the terrain holds. Bloom's water is a box, so its four sides must lie under the ground.
 import { asNumber } from '../../../core/document/json';
 import type { Vec3 } from '../../../core/model/nodes/transform';
-import { cellOf, toMillimeter, type Terrain } from './terrain';
+import { cellOf, toMillimeter, type Terrain } from '../../../core/model/world-format/terrain';
 
 /** In meters: how far the surface stays below the rim, and the box's floor below the bed. */
 const FREEBOARD = 0.05;

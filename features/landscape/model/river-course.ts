@@ -1,9 +1,9 @@
 // Fits a river to the terrain. Bloom's ribbon is level from bank to bank, and neither follows the ground nor cuts it.
 import type { Vector3 } from 'three/src/math/Vector3.js';
 import type { Vec3 } from '../../../core/model/nodes/transform';
-import { catmullRom, riverSamples, STEPS_PER_SPAN, type River } from './river';
-import { toMillimeter, type Terrain } from './terrain';
-import { surfaceHeightAt } from './terrain-ray';
+import { catmullRom, riverSamples, STEPS_PER_SPAN, type River } from '../../../core/model/world-format/river';
+import { toMillimeter, type Terrain } from '../../../core/model/world-format/terrain';
+import { surfaceHeightAt } from '../../../core/model/world-format/terrain-ray';
 
 /** In meters above the ground, for a river without a bed. */
 export const RIVER_CLEARANCE = 0.1;

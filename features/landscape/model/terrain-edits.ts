@@ -5,13 +5,13 @@ import { UserError } from '../../../core/errors';
 import { nodeFor, type Node } from '../../../core/model/nodes/format';
 import { WORLD_KEYS } from '../../../core/model/world-format/versions';
 import { STARTER_FLOOR } from '../../../core/model/world-format/world-format';
-import type { Work } from '../../../core/model/structure';
-import { CELL_SIZE, layerIdOf } from './fields';
+import type { Work } from '../../../core/model/nodes/work';
+import { CELL_SIZE, layerIdOf } from '../../../core/model/world-format/landscape-fields';
 import type { TerrainIntent } from './intents';
 import { newTerrain, TERRAIN_SIDE } from './new-items';
-import { readRiver } from './river';
+import { readRiver } from '../../../core/model/world-format/river';
 import { carvedBed } from './riverbed';
-import { gridPath, isGridSize, isWhole, LONGEST_SIDE, looseTerrain, resampled, terrainNodeOf } from './terrain';
+import { gridPath, isGridSize, isWhole, LONGEST_SIDE, looseTerrain, resampled, terrainNodeOf } from '../../../core/model/world-format/terrain';
 import {
   coversSameGround,
   gridOver,
@@ -21,7 +21,7 @@ import {
   usableTerrainOf,
   type GridSize,
   type Terrain,
-} from './terrain';
+} from '../../../core/model/world-format/terrain';
 
 /** A bed that comes with its river leaves the hills round it as they are. */
 const BANK_STEEPENING = 0.6;

@@ -16,7 +16,7 @@ import { buildPack, type Workshop } from '../model/build/build-pack';
 import { cutOut, portraitScene, portraitViewpoint } from '../model/build/portraits';
 import { checkPack } from '../model/check-pack';
 import { MANIFEST, packOfList, readItems } from '../model/lists';
-import { ownSchemas } from '../../../kit/cli/check';
+import { ownSchemas } from '../../../kit/cli/schemas';
 import { about, DIST, parseArguments, printable, UsageError, type Command } from '../../../kit/cli/command';
 import { printWarnings } from '../../../kit/cli/converting';
 import { existingOutput } from '../../../kit/cli/outputs';

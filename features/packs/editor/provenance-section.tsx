@@ -1,5 +1,6 @@
 import { licenseLabel } from '../model/pack';
-import { nestedEntryOf, readProvenance } from '../model/provenance';
+import { readProvenance } from '../../../core/model/credits/provenance';
+import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
 import { ReadingRow } from '../../../kit/editor/controls/field-row';
 import { Section } from '../../../kit/editor/controls/section';
 import type { Inspected } from '../../../kit/editor/controls/setting';

@@ -2,7 +2,7 @@
 import { Vector3 } from 'three';
 import { entriesOf } from '../../../core/model/components/component';
 import { sound } from '../../sound/model/component';
-import { soundAt } from '../../../core/model/derive/addables';
+import { soundAt } from '../../sound/model';
 import { asList, asObject, asString, type JsonObject } from '../../../core/document/json';
 import { UserError } from '../../../core/errors';
 import { nodesUnder, type Node } from '../../../core/model/nodes/format';
@@ -12,7 +12,7 @@ import type { Vec3 } from '../../../core/model/nodes/transform';
 import { LAYER_IMAGE } from '../../../core/model/world-format/project';
 import type { Intent } from '../../../core/model/intents';
 import type { PackItem } from '../model/pack';
-import { nestedEntryOf } from '../model/provenance';
+import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
 import { material } from '../../../core/model/properties/material';
 import { addSound, type Spot } from '../../../kit/editor/commands/files';
 import { editable, handlesOf, selected } from '../../../kit/editor/commands/guards';

@@ -34,3 +34,8 @@ export interface PackCalls {
   copyPackTexture(pack: string, item: string): string | undefined;
   writeCredits(): void;
 }
+
+declare module '../../../protocol/editor' {
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type
+  interface HostCalls extends PackCalls {}
+}

@@ -4,9 +4,9 @@ import type { JsonRecord } from '../../../core/document/record-tree';
 import { carriersIn } from '../../../core/model/components/carriers';
 import { nodesUnder, type Format } from '../../../core/model/nodes/format';
 import { SceneFormat } from '../../../core/model/scene-format/scene-format';
-import type { Work } from '../../../core/model/structure';
-import { GLTF_CREDITS, gltfCreditsIn } from './gltf-credits';
-import { nestedValueOf } from './provenance';
+import type { Work } from '../../../core/model/nodes/work';
+import { GLTF_CREDITS, gltfCreditsIn } from '../../../core/model/credits/gltf-credits';
+import { nestedValueOf } from '../../../core/model/nodes/nested-entries';
 
 /** It follows the intent that brought the item in, with the same `packRef`. */
 export type CreditIntent = { kind: 'correctCredits'; packRef: JsonObject };

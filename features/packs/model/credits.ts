@@ -2,7 +2,7 @@
 import { digestOf } from '../../../core/digest';
 import { licenseLabel } from './pack';
 import { isWebAddress } from './paths';
-import type { Provenance } from './provenance';
+import type { Provenance } from '../../../core/model/credits/provenance';
 
 export const CREDITS_FILE = 'CREDITS.md';
 

@@ -13,7 +13,8 @@ import {
 } from '../../../core/document/json';
 import { readBehavior } from '../../behavior/model/behavior';
 import { readLevelFiles } from './lod';
-import type { Credit, ItemKind, Pack, PackItem } from './pack';
+import type { ItemKind, Pack, PackItem } from './pack';
+import type { Credit } from '../../../core/model/credits/provenance';
 import { isWebAddress, leavesFolder, within } from './paths';
 
 export const MANIFEST = 'manifest.json';

@@ -9,7 +9,7 @@ import { labelOf, nodeFor } from '../../../core/model/nodes/format';
 import { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { releaseEntries } from '../../../core/model/scene-format/shared-tables';
 import { IDENTITY } from '../../../core/model/nodes/transform';
-import type { Work } from '../../../core/model/structure';
+import type { Work } from '../../../core/model/nodes/work';
 
 /** `content` is a scene file whose first material the meshes take. */
 export type MaterialIntent = { kind: 'wear'; nodes: Handle[]; content: JsonObject };

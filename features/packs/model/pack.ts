@@ -1,18 +1,12 @@
 // A pack as the editor sees it, whichever kind of list it was read from.
 import type { Behavior } from '../../behavior/model/behavior';
 import type { LevelFile } from './lod';
+import type { Credit } from '../../../core/model/credits/provenance';
+import { refOf } from './paths';
+import type { JsonObject } from '../../../core/document/json';
 
 export type ItemKind = 'object' | 'texture' | 'audio' | 'material';
 export type Origin = 'starter' | 'workspace' | 'imported' | 'remote';
-
-/** Whom to thank, and on what terms. Each is empty if the pack does not say. */
-export interface Credit {
-  /** An SPDX id. */
-  license: string;
-  author: string;
-  /** An http(s) address. */
-  source: string;
-}
 
 /** Its paths start at the pack's folder, or are URLs. */
 export interface PackItem extends Credit {
@@ -77,3 +71,17 @@ const LICENSES = new Map([
 ]);
 
 export const licenseLabel = (id: string): string => LICENSES.get(id) ?? (id || 'No license stated');
+
+export function packRefOf(pack: Pack, { id, file, name, license, author, source }: PackItem): JsonObject {
+  const all = {
+    pack: pack.id,
+    item: id,
+    path: refOf(pack.id, file),
+    packTitle: pack.title,
+    title: name,
+    license,
+    author,
+    source,
+  };
+  return Object.fromEntries(Object.entries(all).filter(([, text]) => text));
+}

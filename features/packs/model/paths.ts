@@ -20,13 +20,3 @@ export function within(folder: string, path: string): string | undefined {
 export const refOf = (packId: string, path: string): string => (isWebAddress(path) ? path : `${packId}/${path}`);
 
 export const linkOfRef = (ref: string): string => PACKS_FOLDER + ref;
-
-/** Fit for a file name, and for an id under the strict rules. */
-export function slugOf(name: string): string {
-  const plain = name.normalize('NFKD').replace(/\p{M}/gu, '');
-  return plain
-    .replace(/[^a-z\d]+/gi, '-')
-    .replace(/^-|-$/g, '')
-    .toLowerCase()
-    .slice(0, 60);
-}

@@ -8,7 +8,7 @@ import { storedBehavior } from '../../behavior/model/behavior';
 import { lodGroupOf } from './lod';
 import type { ModelFacts } from './model-facts';
 import type { Pack, PackItem } from './pack';
-import { packRefOf } from './provenance';
+import { packRefOf } from './pack';
 
 /** Their uuids come from their content, so one that the scene has is this model's, however it has been respelled. */
 const BULKY_TABLES = ['geometries', 'images', 'animations'] as const;

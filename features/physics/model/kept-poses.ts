@@ -3,19 +3,20 @@ import { bodyNodeOf } from '../../../core/model/components/bodies';
 import { entriesOf } from '../../../core/model/components/component';
 import { physics } from '../../../core/model/components/physics';
 import { vehicle } from '../../vehicle/model/component';
-import type { NodeIntent } from '../../../core/model/intents';
+import type { Intent, NodeIntent } from '../../../core/model/intents';
 import { posedMatrix, valueUnder } from '../../robot/model/kinematics';
 import { movingJoints, robotAbove, robotOf, tableOf } from '../../robot/model/table';
 import { nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
 import { intentsForJoints } from './kept-joints';
 import { changeBetween, type TransformChange } from '../../../core/model/nodes/transform';
+import type { Handle } from '../../../core/document/record-tree';
 
 /** Physics works in 32-bit floats, so further digits are noise. */
 const DECIMALS = 5;
 const UNMOVED = 1e-4;
 
 export interface KeptPoses {
-  intents: NodeIntent[];
+  intents: Intent[];
   /** How many nodes have moved. */
   count: number;
   /** Joints that will hold their bodies as those now stand, and not as they did. */
@@ -43,7 +44,7 @@ export function keptPoses(
     if (world) worlds.set(node, world);
   }
   const jointMatrices = new Map<Node, Matrix4>();
-  const posings = [...worlds.keys()].flatMap((root): NodeIntent[] => {
+  const posings = [...worlds.keys()].flatMap((root): (Intent & { node: Handle })[] => {
     const robot = robotOf(format, root);
     if (!robot) return [];
     // Its parts go where its joint values take them.

@@ -4,26 +4,21 @@ import { IMPULSE_SECONDS, joint } from '../../../core/model/components/joint';
 import { framesOf, readStart } from '../../../core/model/components/joint-start';
 import { NodeNames } from '../../../core/model/components/node-names';
 import type { Node } from '../../../core/model/nodes/format';
-import type { SessionFactory } from '../../../core/runtime/context/system';
 import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
 import { isWithinReach } from '../../../core/runtime/physics/parts';
-import { physicsOf, type PhysicsSession } from '../../../core/runtime/physics/physics-world';
+import { type PhysicsSession } from '../../../core/runtime/physics/physics-world';
 
-/** Makes the document's joints. It comes after every session that makes bodies. */
-export const startJoints: SessionFactory = async (stage) => {
-  const actors = stage.actors.filter(({ entries }) => joint.isOn(entries));
-  if (!actors.length) return undefined;
-  const [physics, { format }] = [await physicsOf(stage), stage.graph];
+export function addJoints(stage: Stage, { physics }: { physics: PhysicsSession }): void {
+  const { format } = stage.graph;
   const names = new NodeNames(format);
-  for (const actor of actors) {
+  for (const actor of stage.actorsWith(joint)) {
     const refusal = addJoint(stage, physics, names, actor);
     // What the document shows to be wrong is the better explanation.
     const known = warningsOf(joint, carrierOf(format, actor.node, names)).map(({ text }) => text);
     const reason = known.length ? known.join(' ') : refusal;
     if (reason) stage.warn(`The joint "${actor.label}"${refusal ? ' is left out.' : ':'} ${reason}`, actor);
   }
-  return undefined;
-};
+}
 
 /** @returns Why not, if it cannot be made. */
 function addJoint(stage: Stage, physics: PhysicsSession, names: NodeNames, actor: Actor & { node: Node }) {

@@ -1,7 +1,7 @@
 import { Matrix4, ObjectLoader, Vector3 } from 'three';
 import { asList, asObject, asString, type JsonObject } from '../../../core/document/json';
 import { readMatrix } from '../../../core/model/scene-format/scene-transform';
-import { gltfCreditsIn, withGltfCredits } from '../../packs/model/gltf-credits';
+import { gltfCreditsIn, withGltfCredits } from '../../../core/model/credits/gltf-credits';
 import { withArguments, type RobotOptions } from '../model/urdf/arguments';
 import { meshLoader, type MeshResult } from '../model/meshes';
 import { readDescription } from '../model/read-description';

@@ -11,14 +11,15 @@ import { fromTo, rounded } from '../../../core/compare/records/words';
 
 const SLACK = 1e-4;
 
-export interface JointPlace {
+interface JointPlace {
   root: Node;
   joint: RobotJoint<Node>;
+  name: string;
   /** In `jointValues`. */
   index: number;
 }
 
-export const isJointValue = (path: Path = []): boolean =>
+const isJointValue = (path: Path = []): boolean =>
   path.length === 3 && path[0] === 'userData' && path[1] === 'jointValues';
 
 /** The joint whose value a field holds. A node that was posed by hand holds none. */
@@ -43,7 +44,7 @@ export function jointAt(format: Format, record: JsonRecord | undefined, path: Pa
     : isInTable
       ? joints.findIndex(({ name }) => name === path[2])
       : Number(path[2]);
-  return joints[index] && { root, joint: joints[index], index };
+  return joints[index] && { root, joint: joints[index], name: joints[index].name, index };
 }
 
 export const describeJointValue: Describer = ({ matching, record }, { path, before, after }) => {

@@ -4,7 +4,7 @@ import { nodesUnder, type Format, type Node } from '../../../core/model/nodes/fo
 import { withoutNoise } from '../../../core/model/nodes/transform';
 import { settledValues } from './kinematics';
 import { dynamicsOf, movingJoints, storedValues, TABLE_VERSION, type JointRule } from './table';
-import type { RobotDescription } from './urdf/description';
+import type { RobotDescription } from './description';
 
 /** The uuid of each, or nothing. */
 interface Uuids {

@@ -6,7 +6,7 @@ import { UserError } from '../../../core/errors';
 import { labelOf, type Node } from '../../../core/model/nodes/format';
 import { OBJECT_KEYS } from '../../../core/model/scene-format/key-order';
 import { decompose, withoutNoise } from '../../../core/model/nodes/transform';
-import type { Work } from '../../../core/model/structure';
+import type { Work } from '../../../core/model/nodes/work';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import { posedMatrix, restUnder, settledValues, valuesText } from './kinematics';
 import { collidersOf, isRobot, movingJoints, robotOf, tableOf } from './table';

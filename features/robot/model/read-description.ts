@@ -3,7 +3,7 @@ import { asString } from '../../../core/document/json';
 import { messageOf, UserError } from '../../../core/errors';
 import { textOf } from '../../../core/io/import/text';
 import { argumentsOf, type Arguments } from './urdf/arguments';
-import { describeRobot, type RobotDescription } from './urdf/description';
+import { describeRobot, type RobotDescription } from './description';
 import type { RobotFiles } from './urdf/robot-files';
 import { xacroFilesOf, withShelved } from './urdf/shelf';
 

@@ -11,7 +11,7 @@ import { LEAVES_FIRST } from '../../../core/model/scene-format/new-uuids';
 import { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { readMatrix } from '../../../core/model/scene-format/scene-transform';
 import { releaseEntries } from '../../../core/model/scene-format/shared-tables';
-import type { Work } from '../../../core/model/structure';
+import type { Work } from '../../../core/model/nodes/work';
 import { posedMatrix, settledValues, valuesText } from './kinematics';
 import { showColliders } from './posing';
 import { isCollider, movingJoints, resolved, robotOf, storedValues, tableOf, type Robot } from './table';

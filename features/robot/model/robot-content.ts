@@ -9,7 +9,7 @@ import { matrixOfPose, posedMatrix, settledValues, valuesText } from './kinemati
 import type { MeshFile, MeshResult } from './meshes';
 import { newTable } from './new-table';
 import { movingJoints } from './table';
-import type { Geometry, LinkDescription, Paint, RobotDescription, Shape } from './urdf/description';
+import type { Geometry, LinkDescription, Paint, RobotDescription, Shape } from './description';
 
 const PLAIN: Paint = { name: '', rgba: [0.8, 0.8, 0.8] };
 const COLLIDER = { type: 'MeshBasicMaterial', name: 'Collider', color: 0xffffff, wireframe: true };

@@ -42,3 +42,11 @@ export function shapesInScene(stage: Stage, { links, joints }: Robot<Actor>, tak
 }
 
 export const hasShapes = (shapes: LinkShapes): boolean => [...shapes.values()].some(({ length }) => length > 0);
+
+/** A robot collides as its visual meshes only if it has no collision shapes. */
+export function isLinkCollider(stage: Stage, robot: Actor, actor: Actor): boolean {
+  const isWithin = (each: Actor | undefined): boolean =>
+    each !== undefined && (isColliderActor(each) || isWithin(stage.parentOf(each)));
+  const holdsAny = (each: Actor): boolean => isColliderActor(each) || stage.childrenOf(each).some(holdsAny);
+  return isWithin(actor) || !holdsAny(robot);
+}

@@ -10,7 +10,7 @@ import { isRobotFile, type Arguments } from '../model/urdf/arguments';
 import { meshLoader, type MeshResult } from '../model/meshes';
 import { descriptionOf } from '../model/read-description';
 import { filenameOf, RobotContent } from '../model/robot-content';
-import { describeRobot, type RobotDescription } from '../model/urdf/description';
+import { describeRobot, type RobotDescription } from '../model/description';
 import { RobotFiles } from '../model/urdf/robot-files';
 import { NotShelved, withShelved, xacroFilesOf, type TextFile, type XacroFiles } from '../model/urdf/shelf';
 import type { Stage } from '../../../core/runtime/context/play-context';

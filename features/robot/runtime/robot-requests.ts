@@ -8,7 +8,7 @@ import type { Actor, Stage } from '../../../core/runtime/context/play-context';
 import type { Articulation } from './articulation';
 import { isColliderActor } from './link-shapes';
 import type { PlayedRobot } from './played-robot';
-import type { RobotSession } from './robot-system';
+import type { RobotSession } from '.';
 
 export function robotRequests(session: RobotSession, stage: Stage): Requests {
   const robotAt = (index: number): PlayedRobot => session.robots.get(stage.at(index)!)!;

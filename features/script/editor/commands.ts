@@ -2,7 +2,7 @@ import { entriesOf } from '../../../core/model/components/component';
 import { script } from '../../../core/model/components/script';
 import { asString } from '../../../core/document/json';
 import { labelOf } from '../../../core/model/nodes/format';
-import type { SourceTarget } from '../../../protocol/editor';
+import type { SourceTarget } from '../model/calls';
 import type { Editor } from '../../../kit/editor/editor';
 import { call, chooseOne } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';

@@ -1,7 +1,7 @@
 // The errors of the last Play, for the inspector and the script tabs.
 import { signal } from '@preact/signals';
 import { asString } from '../../../core/document/json';
-import type { ScriptFailure, SourceTarget } from '../../../protocol/editor';
+import type { ScriptFailure, SourceTarget } from '../model/calls';
 import { sourceKeyOf } from '../../../core/model/components/sources';
 import type { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type * as lsp from 'vscode-languageserver-protocol';
-import type { ScriptFailure } from '../../../protocol/editor';
+import type { ScriptFailure } from '../model/calls';
 import { warningsFor, type Span } from '../model/advice';
 import type { Subject } from './analysis';
 

@@ -1,5 +1,5 @@
 import { normalPath } from '../../../core/model/files/assets';
-import type { ScriptFailure } from '../../../protocol/editor';
+import type { ScriptFailure } from '../model/calls';
 import { committedSource } from '../../../core/model/components/sources';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import type { Subject } from './analysis';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { ScriptFailure } from '../../../protocol/editor';
+import type { ScriptFailure } from '../model/calls';
 import { LinkWatcher } from '../../../kit/host/link-watcher';
 import { showFailure } from '../../../kit/host/messages';
 import type { SceneDocument } from '../../../kit/host/scene-document';

@@ -8,7 +8,7 @@ import { decodeFile } from '../../../core/document/encoding';
 import type { Handle } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
 import { labelOf, nodeFor, requireAbility } from '../../../core/model/nodes/format';
-import type { SourceTarget } from '../../../protocol/editor';
+import type { SourceTarget } from '../model/calls';
 import { scriptTemplate, withScriptInFile } from '../../../core/model/components/sources';
 import { embedding } from '../../../kit/host/embedding';
 import { requireApart } from '../../../kit/host/outputs';

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import type { WrittenFile } from '../../../core/runtime/context/protocol';
-import type { Rows } from '../model/csv';
+import type { Rows } from '../../../core/runtime/context/rows';
 import { call } from '../../../kit/editor/state/host';
 import type { Log } from '../../../kit/editor/state/log';
 

@@ -16,21 +16,8 @@ export const COLUMNS: Record<SensorType, readonly string[]> = {
 };
 export const CLOUD_COLUMNS = ['t', 'x', 'y', 'z', 'range'];
 
-/** Whole lines for the end of one file. */
-export interface Rows {
-  file: string;
-  text: string;
-  /** They start the file, with its header. */
-  isFirst: boolean;
-  /** Counts a run's recordings from 0, where it is switched off and on again. */
-  take: number;
-}
-
 export const lineOf = (numbers: readonly number[]): string =>
   `${numbers.map((number) => Number(number.toPrecision(9))).join()}\n`;
-
-/** It names a file in the recording's folder, and can lead nowhere else. */
-export const isRecordingName = (file: string): boolean => /^[\w.-]+\.csv$/.test(file);
 
 export const isRecordingHeader = (line: string): boolean =>
   line !== '' && [...Object.values(COLUMNS), CLOUD_COLUMNS].some((columns) => columns.join() === line);

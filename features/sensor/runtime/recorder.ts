@@ -1,4 +1,5 @@
-import { CLOUD_COLUMNS, COLUMNS, lineOf, stemOf, type Rows } from '../model/csv';
+import { CLOUD_COLUMNS, COLUMNS, lineOf, stemOf } from '../model/csv';
+import { type Rows } from '../../../core/runtime/context/rows';
 import type { Scan } from '../model/scanner';
 import type { LiveSensor } from './live-sensor';
 

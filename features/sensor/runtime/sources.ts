@@ -5,7 +5,7 @@ import { Noise } from '../model/noise';
 import { depthPattern, lidarPattern } from '../model/patterns';
 import { Scanner } from '../model/scanner';
 import { startedPhysics } from '../../../core/runtime/physics/physics-world';
-import { articulationOf } from '../../robot/runtime/robot-system';
+import { articulationOf } from '../../robot/runtime';
 import type { Actor, Stage } from '../../../core/runtime/context/play-context';
 import { contactProbe, encoderProbe, imuProbe, loadProbe } from './body-probes';
 import type { Source } from './live-sensor';

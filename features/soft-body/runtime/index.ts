@@ -5,13 +5,15 @@ import { messageOf } from '../../../core/errors';
 import { FIXED_STEP } from '../../../core/runtime/context/clock';
 import { physicsOf } from '../../../core/runtime/physics/physics-world';
 import { loadRapier } from '../../../core/runtime/physics/rapier';
-import type { SessionFactory } from '../../../core/runtime/context/system';
+import { defineSystem, type Session } from '../../../core/runtime/context/system';
 import type { Actor } from '../../../core/runtime/context/play-context';
 import { mouldOf, type Mould } from './soft-body-mesh';
 import { Proxies } from './proxies';
 import { SoftBody, stiffnessOf } from './soft-body';
+import type { Stage } from '../../../core/runtime/context/play-context';
+import { defineFeature } from '../../../core/facet';
 
-export const startSoftBodies: SessionFactory = async (stage) => {
+async function startSoftBodies(stage: Stage): Promise<Session | undefined> {
   const moulds = new Map<Actor, Mould>();
   for (const actor of stage.actors) {
     const settings = component.isOn(actor.entries) && component.read(actor.entries);
@@ -73,4 +75,8 @@ export const startSoftBodies: SessionFactory = async (stage) => {
       set_soft_normals: (node: number, isOn: boolean) => void (bodyAt(node)!.recomputesNormals = isOn),
     },
   };
-};
+}
+
+export default defineFeature(
+  defineSystem({ name: 'soft bodies', after: ['joints'], create: startSoftBodies }),
+);

@@ -1,20 +1,17 @@
 // Says which sounds play. The page makes them, so under the command line all of this is silent.
-import type { Effect } from '../model/effects';
 import { sound, type SoundSettings } from '../model/component';
 import type { Handle } from '../../../core/document/record-tree';
-import type { SessionFactory } from '../../../core/runtime/context/system';
+import { defineSystem, type Session } from '../../../core/runtime/context/system';
 import type { Actor } from '../../../core/runtime/context/play-context';
+import { Resource } from '../../../core/runtime/context/resources';
+import type { SoundCue } from '../model/cue';
+import type { Stage } from '../../../core/runtime/context/play-context';
+import { defineFeature } from '../../../core/facet';
 
-/** An order for the one voice that a node has. */
-export type SoundCue = { node: Handle } & (
-  | { kind: 'load'; file: string }
-  /** From the start. */
-  | { kind: 'play'; file: string; settings: SoundSettings }
-  | { kind: 'adjust'; settings: SoundSettings }
-  | { kind: 'stop' }
-  /** A behavior's, which is heard beside that voice. */
-  | { kind: 'effect'; effect: Effect }
-);
+const CUES = new Resource<SoundCue[]>();
+
+/** For the page to play, with the next frame. */
+export const cuesOf = (stage: Stage): SoundCue[] => stage.resources.getOrCreate(CUES, () => []);
 
 interface Source {
   node: Handle;
@@ -23,9 +20,8 @@ interface Source {
   settings: SoundSettings;
 }
 
-export const startSounds: SessionFactory = async (stage) => {
-  const actors = stage.actors.filter(({ entries }) => sound.isOn(entries));
-  if (!actors.length) return undefined;
+async function startSounds(stage: Stage): Promise<Session | undefined> {
+  const cues = cuesOf(stage);
   const sources = new Map<number, Source>();
 
   async function findFile(actor: Actor): Promise<string | undefined> {
@@ -36,25 +32,31 @@ export const startSounds: SessionFactory = async (stage) => {
   }
 
   function play({ node, file, settings }: Source): void {
-    if (file) stage.sounds.push({ kind: 'play', node, file, settings });
+    if (file) cues.push({ kind: 'play', node, file, settings });
   }
 
-  for (const actor of actors) {
+  for (const actor of stage.actorsWith(sound)) {
     const source = { node: actor.node.handle, file: await findFile(actor), settings: sound.usable(actor.entries) };
     sources.set(actor.index, source);
     if (source.settings.autoplay) play(source);
-    else if (source.file) stage.sounds.push({ kind: 'load', node: source.node, file: source.file });
+    else if (source.file) cues.push({ kind: 'load', node: source.node, file: source.file });
   }
   return {
+    takeChanges: () => ({ sounds: cues.splice(0) }),
+    dropChanges: () => void (cues.length = 0),
     requests: {
       sound_settings: (index: number) => sources.get(index)?.settings,
       play_sound: (index: number) => play(sources.get(index)!),
-      stop_sound: (index: number) => void stage.sounds.push({ kind: 'stop', node: sources.get(index)!.node }),
+      stop_sound: (index: number) => void cues.push({ kind: 'stop', node: sources.get(index)!.node }),
       adjust_sound(index: number, changes: Partial<SoundSettings>): void {
         const source = sources.get(index)!;
         source.settings = { ...source.settings, ...changes };
-        stage.sounds.push({ kind: 'adjust', node: source.node, settings: source.settings });
+        cues.push({ kind: 'adjust', node: source.node, settings: source.settings });
       },
     },
   };
-};
+}
+
+export default defineFeature(
+  defineSystem({ name: 'sound', after: ['animation'], create: startSounds }),
+);

@@ -4,7 +4,7 @@ import { sound, type SoundSettings } from '../model/component';
 import { gainAt } from '../../../core/model/derive/falloff';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf } from '../../../core/errors';
-import type { SoundCue } from '../runtime';
+import type { SoundCue } from '../model/cue';
 import { decodeSound } from '../editor/audition';
 import type { Log } from '../../../kit/editor/state/log';
 import type { Viewport } from '../../../viewer/viewport';
@@ -47,7 +47,7 @@ export class Speakers {
     private readonly viewport: Viewport,
     private readonly log: Log,
   ) {
-    playback.onSounds = (cues) => cues.forEach((cue) => this.obey(cue));
+    playback.onSounds = (cues = []) => cues.forEach((cue) => this.obey(cue));
     playback.state.subscribe(() => this.followState());
     viewport.frames.subscribe(() => this.voices.forEach((voice, node) => this.place(node, voice)));
     // A browser may hold sound back until the user has done something in the page.

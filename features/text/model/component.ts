@@ -65,6 +65,7 @@ const derive: Derivation<Lettering> = {
 export const lettering: Component = {
   ...params,
   key: 'text',
+isUncheckedInPlay: true,
   fields,
   fieldsOf: () => fields,
   isOn,

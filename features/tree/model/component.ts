@@ -7,7 +7,8 @@ import { defineContent } from '../../../core/model/components/content';
 import { choice, requireAccepted, type Fields } from '../../../core/model/components/fields';
 import { encodeFlatValue, withFlatValue } from '../../../core/model/components/flat-string';
 
-const stored = defineContent({ key: 'tree', label: 'Tree', icon: 'tree', fields: TREE_FIELDS });
+const stored = defineContent({ key: 'tree', isUncheckedInPlay: true,
+label: 'Tree', icon: 'tree', fields: TREE_FIELDS });
 const NAMES = Object.keys(SPECIES) as Species[];
 
 /** It is not stored: a tree is of the species whose parameters it has. */

@@ -1,4 +1,3 @@
-import type { SceneGraph } from '../../../core/scene/scene-graph';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
 import { drawVehicle } from './overlay';
 import { springFault, whyNoVehicle } from './findings';
@@ -8,6 +7,7 @@ import { defineComponent, entriesOf } from '../../../core/model/components/compo
 import { choice, clamped, IN_DEGREES, nodePick, number, toggle, type Values, type ValuesOf } from '../../../core/model/components/fields';
 import { articulation } from '../../robot/model/components';
 import type { Carrier } from '../../../core/model/components/traits';
+import type { DrawnNodes } from '../../../core/model/components/traits';
 
 const wheel = (label: string, corner: string) =>
   nodePick({
@@ -76,6 +76,7 @@ export const couldBeVehicle = (format: Format, node: Node): boolean =>
 
 export const vehicle = defineComponent({
   key: 'vehicle',
+isUncheckedInPlay: true,
   label: 'Vehicle',
   icon: 'dashboard',
   fields: FIELDS,
@@ -111,7 +112,7 @@ export function refusalOf(carrier: Carrier): string | undefined {
 }
 
 /** @returns Why not, if its wheels make no vehicle. */
-export function measured(carrier: Carrier, graph: SceneGraph): Measured | string {
+export function measured(carrier: Carrier, graph: DrawnNodes): Measured | string {
   return measureVehicle(graph, carrier.node, wheelsOf(carrier), usableSettings(carrier));
 }
 

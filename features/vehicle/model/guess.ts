@@ -1,13 +1,13 @@
 // Finds the four wheels of a model: the largest round things that it stands on, one in each corner.
 import type { Box3 } from 'three/src/math/Box3.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
-import type { SceneGraph } from '../../../core/scene/scene-graph';
 import { NodeNames } from '../../../core/model/components/node-names';
 import { vehicle, WHEELS } from './component';
 import { namer, nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
 import type { Intent } from '../../../core/model/intents';
 import { boundsIn } from './bounds';
 import { mean, uprightFrame } from './wheels';
+import type { DrawnNodes } from '../../../core/model/components/traits';
 
 const FRONT = /\b(front|fore|f|f[lr]|[lr]f)\b/;
 const REAR = /\b(rear|back|b|[rb][lr]|[lr][rb])\b/;
@@ -20,7 +20,7 @@ interface Candidate {
 }
 
 /** Front right, front left, rear right and rear left. Names tell the front, or else it is towards +Z or +X. */
-export function guessWheels(graph: SceneGraph, top: Node): Node[] | undefined {
+export function guessWheels(graph: DrawnNodes, top: Node): Node[] | undefined {
   const { format } = graph;
   const frame = uprightFrame(graph.objectOf(top.handle)!.matrixWorld);
   if (!frame) return undefined;

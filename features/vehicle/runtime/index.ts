@@ -6,20 +6,18 @@ import { Body } from '../../../core/runtime/physics/body';
 import { addressOf } from '../../../core/runtime/physics/engine';
 import { isWithinReach } from '../../../core/runtime/physics/parts';
 import { physicsOf, type PhysicsSession } from '../../../core/runtime/physics/physics-world';
-import type { SessionFactory } from '../../../core/runtime/context/system';
+import { defineSystem, type Session } from '../../../core/runtime/context/system';
 import type { Actor, Stage } from '../../../core/runtime/context/play-context';
 import { Car, type Controls } from './car';
 import { KeyDriver } from './key-driver';
 import { buildContext, buildRig } from './rig';
+import { defineFeature } from '../../../core/facet';
 
-export const startVehicles: SessionFactory = async (stage) => {
-  const actors = stage.actors.filter(({ entries }) => vehicle.isOn(entries));
-  if (!actors.length) return undefined;
-  const physics = await physicsOf(stage);
+function startVehicles(stage: Stage, { physics }: { physics: PhysicsSession }): Session | undefined {
   const context = buildContext(physics.engine);
   const cars = new Map<Actor, Car>();
   const drivers: KeyDriver[] = [];
-  for (const actor of actors) {
+  for (const actor of stage.actorsWith(vehicle)) {
     const carrier = carrierOf(stage.graph.format, actor.node);
     const made = refusalOf(carrier) ?? addCar(stage, physics, actor, carrier);
     const isLeftOut = typeof made === 'string';
@@ -52,7 +50,7 @@ export const startVehicles: SessionFactory = async (stage) => {
       vehicle_pose: (node: number) => [...carAt(node).body.pose()],
     },
   };
-};
+}
 
 /** @returns Why not, if it cannot be made. */
 function addCar(stage: Stage, physics: PhysicsSession, actor: Actor, carrier: Carrier) {
@@ -74,3 +72,7 @@ function addCar(stage: Stage, physics: PhysicsSession, actor: Actor, carrier: Ca
   const car = new Car(engine, stage, rig, body, shape, wheels);
   return { car, driver: new KeyDriver(car, settings, shape) };
 }
+
+export default defineFeature(
+  defineSystem({ name: 'vehicles', provides: ['bodies'], after: ['physics'], component: vehicle, needs: { physics: physicsOf }, create: startVehicles }),
+);

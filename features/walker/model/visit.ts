@@ -1,6 +1,20 @@
 // What passes between the page and the walker.
 import type { Vec3 } from '../../../core/model/nodes/transform';
 
+declare module '../../../core/runtime/context/protocol' {
+  interface PlaySetup {
+    /** For the walker, where the file names no place. */
+    start?: Start;
+  }
+  interface Tick {
+    gaze?: Gaze;
+  }
+  interface FrameChanges {
+    /** Absent without a walker. */
+    visit?: Visit;
+  }
+}
+
 /** In radians, as with a camera: a heading of 0 looks along -Z, and a positive one turns left. */
 export interface Start {
   feet: Vec3;
@@ -20,8 +34,5 @@ export interface Visit {
   startHeading: number;
   isFlying: boolean;
 }
-
-/** The `userData.kind` of the node where the walker starts. */
-export const SPAWN_KIND = 'player_spawn';
 
 export const FLIGHT_KEY = 'KeyG';

@@ -1,6 +1,6 @@
 import { Vector3 } from 'three';
 import { asNumber } from '../../../core/document/json';
-import { heightRange, type Terrain } from '../../landscape/model/terrain';
+import { heightRange, type Terrain } from '../../../core/model/world-format/terrain';
 import type { Collider } from '../../../core/runtime/physics/colliders';
 import type { Engine } from '../../../core/runtime/physics/engine';
 

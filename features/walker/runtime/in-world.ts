@@ -1,23 +1,22 @@
-import { isExcused } from '../../../core/model/components/bodies';
 import { physics } from '../../../core/model/components/physics';
-import type { Format, Node } from '../../../core/model/nodes/format';
+import type { Format } from '../../../core/model/nodes/format';
 import type { Vec3 } from '../../../core/model/nodes/transform';
-import { isMarker, kindOf } from '../../../core/model/world-format/entities';
-import { cellOf, heightAt, looseTerrain, terrainFault, terrainNodeOf } from '../../landscape/model/terrain';
+import { kindOf } from '../../../core/model/world-format/entities';
+import { cellOf, heightAt, looseTerrain, terrainFault, terrainNodeOf } from '../../../core/model/world-format/terrain';
 import { physicsOf } from '../../../core/runtime/physics/physics-world';
-import type { SessionFactory } from '../../../core/runtime/context/system';
-import type { Actor } from '../../../core/runtime/context/play-context';
+import { type Session } from '../../../core/runtime/context/system';
 import { WalkSession } from './walk-system';
 import { Scenery } from './scenery';
-import { SPAWN_KIND } from '../model/visit';
+import { SPAWN_KIND } from '../../../core/model/world-format/entities';
+import type { Stage } from '../../../core/runtime/context/play-context';
+import { isSolidInWorld } from '../../../core/runtime/physics/scenery-rules';
 
 /** The capsule starts this many meters up, clear of a slope, and settles from there. */
 const CLEARANCE = 0.5;
 
 /** Makes a world solid, and puts a walker at its first spawn point, or else where the front end suggests. */
-export const startWorld: SessionFactory = async (stage) => {
+export async function startWorld(stage: Stage): Promise<Session | undefined> {
   const { format } = stage.graph;
-  if (format.kind !== 'world') return undefined;
   const session = await physicsOf(stage);
   new Scenery(stage, session).addAll(stage.actors.filter(isSolidInWorld));
   const spawn = stage.actors.find(({ node }) => node.kind === 'entity' && kindOf(node.value) === SPAWN_KIND);
@@ -28,11 +27,6 @@ export const startWorld: SessionFactory = async (stage) => {
   if (!start) return undefined;
   const standIn = spawn && !physics.isOn(spawn.entries) ? spawn : undefined;
   return new WalkSession(stage, session, { ...start, feet: aboveGround(format, start.feet) }, standIn);
-};
-
-export function isSolidInWorld({ node, entries }: Actor & { node: Node }): boolean {
-  if (node.kind !== 'entity') return node.kind === 'terrain';
-  return !isMarker(node.value) && !isExcused(entries) && !physics.isOn(entries);
 }
 
 /** Sculpting may have buried a spawn point. */

@@ -3,8 +3,8 @@ import { physics as physicsComponent } from '../../../core/model/components/phys
 import { script } from '../../../core/model/components/script';
 import type { Node } from '../../../core/model/nodes/format';
 import { decompose } from '../../../core/model/nodes/transform';
-import { isGridSize, looseTerrain, terrainFault } from '../../landscape/model/terrain';
-import { workingPartsOf } from '../../behavior/runtime/fittings';
+import { isGridSize, looseTerrain, terrainFault } from '../../../core/model/world-format/terrain';
+import { workingPartsOf } from '../../../core/runtime/physics/scenery-rules';
 import { Body } from '../../../core/runtime/physics/body';
 import { planColliders } from '../../../core/runtime/physics/collider-plan';
 import { collidersFor, type Collider } from '../../../core/runtime/physics/colliders';

@@ -2,8 +2,10 @@ import { Euler, Matrix4, Vector3 } from 'three';
 import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
 import type { Session } from '../../../core/runtime/context/system';
 import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
-import { FLIGHT_KEY, type Start } from '../model/visit';
+import { FLIGHT_KEY, type Gaze, type Start, type Visit } from '../model/visit';
 import { Walker } from './walker';
+import { Resource } from '../../../core/runtime/context/resources';
+import type { FrameChanges, Tick } from '../../../core/runtime/context/protocol';
 
 const EYE_HEIGHT = 1.65;
 /** In meters a second. Shift doubles them. */
@@ -11,9 +13,13 @@ const [WALKING_SPEED, FLYING_SPEED] = [4, 10];
 /** Falling this many meters below both the start and the last ground leads back to the start. */
 const LONGEST_FALL = 100;
 
+export const WALKER = new Resource<Walker>();
+
 /** A first-person visitor whom the keys steer. It knows nothing of the file's format. */
 export class WalkSession implements Session {
-  readonly walker: Walker;
+  private readonly walker: Walker;
+  private gaze: Gaze = { turn: 0, pitch: 0 };
+  private visit: Visit | undefined;
   private readonly lastFeet = new Vector3();
   private isFlying = false;
   private wasFlightKeyDown = false;
@@ -28,7 +34,7 @@ export class WalkSession implements Session {
     private readonly origin: Start,
     private readonly standIn?: Actor,
   ) {
-    this.walker = new Walker(physics);
+    this.walker = stage.resources.set(WALKER, new Walker(physics));
     physics.beforeSimulate.push(() => this.advance());
     stage.readsKeys = true;
     if (!standIn?.node) return;
@@ -44,6 +50,14 @@ export class WalkSession implements Session {
     this.moveStandIn();
   }
 
+  takeInput({ gaze = this.gaze }: Partial<Tick>): void {
+    this.gaze = gaze;
+  }
+
+  takeChanges(): Partial<FrameChanges> {
+    return { visit: this.visit };
+  }
+
   /** A frame may have no step, and a tap lasts for one frame. */
   update(): void {
     const { stage } = this;
@@ -52,16 +66,16 @@ export class WalkSession implements Session {
     this.wasFlightKeyDown = isFlightKeyDown;
     this.wantsJump ||= this.isDown('Space');
     const { x, y, z } = this.lastFeet.clone().lerp(this.walker.feet, stage.clock.blend);
-    stage.visit = { eye: [x, y + EYE_HEIGHT, z], startHeading: this.origin.heading, isFlying: this.isFlying };
+    this.visit = { eye: [x, y + EYE_HEIGHT, z], startHeading: this.origin.heading, isFlying: this.isFlying };
   }
 
   private isDown(...codes: string[]): boolean {
-    return !this.stage.gaze.isWatching && codes.some((code) => this.stage.keys.has(code));
+    return !this.gaze.isWatching && codes.some((code) => this.stage.keys.has(code));
   }
 
   private advance(): void {
     const { walker, isFlying } = this;
-    const { turn, pitch } = this.stage.gaze;
+    const { turn, pitch } = this.gaze;
     const axis = (more: string[], less: string[]): number =>
       Number(this.isDown(...more)) - Number(this.isDown(...less));
     const velocity = new Vector3(axis(['KeyD'], ['KeyA']), 0, axis(['KeyS'], ['KeyW']));

@@ -5,7 +5,7 @@ import { askForTrust } from '../../../kit/host/messages';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { editorTabsOf } from '../../../kit/host/text-view';
 import { exists, sameUri, writeWithFolder } from '../../../kit/host/workspace-files';
-import { projectAround, uriIn } from './project-files';
+import { projectAround, uriIn } from '../../../kit/host/project-files';
 
 const NAME = 'Play in Game';
 const SOURCE = 'Scenewright';

@@ -17,7 +17,7 @@ import {
   readPrefabs,
   refIn,
 } from '../../../core/model/world-format/project';
-import { copyModel, copyTexture } from '../../../core/model/world-format/project-copies';
+import { copyModel, copyTexture } from '../../../core/model/formats/project-copies';
 import { LATEST_VERSION } from '../../../core/model/world-format/versions';
 import { DROPPED_FOLDER } from '../../../protocol/editor';
 import { chosenNodes } from '../../../core/model/structure';
@@ -34,7 +34,7 @@ import {
   writeWithFolder,
 } from '../../../kit/host/workspace-files';
 import { confirm } from './mending';
-import { projectAround, uriIn, type FoundProject } from './project-files';
+import { projectAround, uriIn, type FoundProject } from '../../../kit/host/project-files';
 
 const KEPT_FROM_PACKS = "A pack's models keep their credits, and any behavior that is in their own files.";
 

@@ -7,7 +7,7 @@ import type { SceneDocument } from '../../../kit/host/scene-document';
 import { EDITOR, openUntitled } from '../../../kit/host/untitled';
 import type { Views } from '../../../kit/host/views';
 import { assetsOf, exists, nameOf, sameUri } from '../../../kit/host/workspace-files';
-import { isAtItsAnchor, projectAround, uriIn, workspaceProjects, type FoundProject } from './project-files';
+import { isAtItsAnchor, projectAround, uriIn, workspaceProjects, type FoundProject } from '../../../kit/host/project-files';
 
 const RECENT_KEY = 'recentWorlds';
 const MOST_RECENT = 12;

@@ -13,7 +13,7 @@ export const carries = (format: Format, node: Node, component: Component): boole
 /** Those that suit all the nodes, and that some still lack. */
 export function addableTo(format: Format, nodes: readonly Node[]): Component[] {
   if (!nodes.every((node) => format.can(node, 'components'))) return [];
-  return COMPONENTS.filter(
+  return COMPONENTS.all.filter(
     (component) =>
       nodes.some((node) => !carries(format, node, component)) &&
       nodes.every((node) => component.suits?.(format, node) ?? true),

@@ -2,7 +2,7 @@
 import { Matrix4, Sphere, type Vector3 } from 'three';
 import { ASSET_EXTENSIONS, assetKindOf, extensionOf, fileNameOf, stemOf } from '../../../core/model/files/asset-kinds';
 import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
-import { soundAt } from '../../../core/model/derive/addables';
+import { soundAt } from '../../../features/sound/model';
 import { decodeFile } from '../../../core/document/encoding';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf, UserError } from '../../../core/errors';

@@ -1,7 +1,7 @@
 import { Ray, Vector2, Vector3, type Box3 } from 'three';
 import type { Handle } from '../../../core/document/record-tree';
 import type { Vec3 } from '../../../core/model/nodes/transform';
-import { toMillimeter } from '../../../features/landscape/model/terrain';
+import { toMillimeter } from '../../../core/model/world-format/terrain';
 import type { Editor } from '../editor';
 import { poseAt } from '../tools/placement';
 import { restingPose } from '../tools/resting';

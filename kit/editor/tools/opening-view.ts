@@ -1,10 +1,10 @@
 import { effect } from '@preact/signals';
 import { Vector3, type Box3 } from 'three';
-import { projectViewpoint } from '../../../core/scene/three/project';
+import { projectViewpoint } from '../../../core/model/scene-format/project';
 import { asString } from '../../../core/document/json';
 import { nodesUnder, type Format } from '../../../core/model/nodes/format';
 import { parseViewpoint, type Viewpoint } from '../../../core/model/nodes/viewpoint';
-import { terrainNodeOf } from '../../../features/landscape/model/terrain';
+import { terrainNodeOf } from '../../../core/model/world-format/terrain';
 import { recall, remember } from '../state/host';
 import type { Log } from '../state/log';
 import type { Mirror } from '../../../viewer/mirror';

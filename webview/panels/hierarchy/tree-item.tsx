@@ -29,7 +29,7 @@ export function TreeItem({ editor, format, row, isSelected, drop, onPress, onCho
   const [label, type] = [labelOf(format, node), format.typeOf(node)];
   const isInvisible = format.flagsOf(node).some(({ key, value }) => key === 'visible' && !value);
   const isDimmed = isInvisible || visibility.isConcealed.value?.(node);
-  const components = COMPONENTS.filter(
+  const components = COMPONENTS.all.filter(
     (component) => format.can(node, 'components') && component.isOn(entriesOf(format, node)),
   );
   const details = [

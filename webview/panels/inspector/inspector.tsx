@@ -35,7 +35,7 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
   const isAnimated = hasUserData && hasClips(inspected);
   const hasOwnSection = (component: Component): boolean =>
     component === robot || (component === animation && isAnimated);
-  const possible = hasUserData ? COMPONENTS.filter((component) => !hasOwnSection(component)) : [];
+  const possible = hasUserData ? COMPONENTS.all.filter((component) => !hasOwnSection(component)) : [];
   const carried = possible.filter((component) => nodes.every((node) => carries(format, node, component)));
 
   return (

@@ -6,7 +6,7 @@ import { exactValueAt } from '../../../core/document/exact-numbers';
 import type { Json } from '../../../core/document/json';
 import type { Node } from '../../../core/model/nodes/format';
 import type { Intent } from '../../../core/model/intents';
-import { holdsJson } from '../../../core/model/json-entries';
+import { holdsJson } from '../../../core/model/nodes/nested-entries';
 import { call } from '../../../kit/editor/state/host';
 import { IconButton } from '../../../kit/editor/controls/icon';
 import { FieldRow } from '../../../kit/editor/controls/field-row';

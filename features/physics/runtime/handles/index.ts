@@ -1,13 +1,14 @@
 // The player's side of the physics that scripts reach. Python has checked the arguments.
-import type { SessionFactory } from '../../../../core/runtime/context/system';
+import { type Session } from '../../../../core/runtime/context/system';
 import { eventRequests } from './events';
 import { jointRequests } from './joints';
 import { WorldBridge } from './world';
+import type { Stage } from '../../../../core/runtime/context/play-context';
 
-export const startPhysicsHandles: SessionFactory = (stage) => {
+export function startPhysicsHandles(stage: Stage): Session | undefined {
   const world = new WorldBridge(stage);
-  return Promise.resolve({
+  return {
     requests: { ...eventRequests(stage), ...jointRequests(stage), ...world.requests },
     update: () => world.showInstances(),
-  });
-};
+  };
+}

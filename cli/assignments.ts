@@ -1,0 +1,100 @@
+import type { AssetSource } from '../core/model/files/assets';
+import { COMPONENTS, findComponent } from '../core/model/components/registry';
+import { entriesOf } from '../core/model/components/component';
+import { parseTypedNumber, toggle } from '../core/model/components/fields';
+import { decodeFile } from '../core/document/encoding';
+import { UserError } from '../core/errors';
+import { labelOf, type Format, type Node } from '../core/model/nodes/format';
+import { toRadians, TRANSFORM_PARTS, type TransformPart } from '../core/model/nodes/transform';
+import type { Intent } from '../core/model/intents';
+import { UsageError } from '../kit/cli/command';
+import { itemsOf, valueFor } from '../kit/cli/flag-values';
+import { weightField } from '../core/model/properties/morphs';
+import { morphIntent } from './morph-assignment';
+import { typedValue, userDataIntent } from './user-data-assignment';
+import { ASSIGNMENTS } from '../kit/cli/extension-points';
+
+/** Reads one `KEY=VALUE` of `scenewright set`. */
+export async function intentFor(
+  assignment: string,
+  format: Format,
+  target: Node,
+  assets: AssetSource,
+): Promise<Intent> {
+  const [, key, typed] = /^([^=]+)=([^]*)$/.exec(assignment) ?? [];
+  if (key === undefined || typed === undefined) throw new UsageError(`"${assignment}" is not of the form KEY=VALUE.`);
+  const node = target.handle;
+  if (key === 'name') return { node, kind: 'rename', name: typed };
+  if (key === 'visible' || format.flagsOf(target).some((flag) => flag.key === key)) {
+    return { node, kind: 'flag', flag: key, value: valueFor(toggle({ label: key, default: true }), typed) === true };
+  }
+  const part = TRANSFORM_PARTS.find((name) => name === key);
+  if (part) return { node, kind: 'transform', change: { [part]: axesOf(part, typed) } };
+
+  const [, prefix = '', name = ''] = /^([^.]+)\.(.+)$/.exec(key) ?? [];
+  const whole = TRANSFORM_PARTS.find((each) => each === prefix);
+  if (whole) return { node, kind: 'transform', change: { [whole]: oneAxisOf(whole, name, typed) } };
+  if (prefix === 'userData')
+    return userDataIntent(format, target, name, (...place) => typedValue(name, typed, ...place));
+  if (prefix === 'morph') return morphIntent(format, target, name, valueFor(weightField(key), typed));
+  for (const { read } of ASSIGNMENTS.all) {
+    const intent = await read({ key, typed, format, node: target, assets });
+    if (intent) return intent;
+  }
+  const component = findComponent(prefix);
+  if (!component) {
+    const keys = [
+      'name',
+      'visible',
+      ...TRANSFORM_PARTS,
+      'userData.NAME',
+      'morph.NAME',
+      ...ASSIGNMENTS.all.flatMap((each) => each.keys),
+      ...COMPONENTS.all.filter((each) => each.fields ?? each.variant).map((each) => `${each.key}.FIELD`),
+    ];
+    throw new UsageError(`"${key}" cannot be set. Use one of ${keys.join(', ')}.`);
+  }
+  const entries = entriesOf(format, target);
+  const linked = component.linkedFile?.(entries);
+  const fields = component.fieldsOf(entries, linked && decodeFile(await assets.read(linked)).text);
+  if (!Object.keys(fields).length) throw new UserError(`"${labelOf(format, target)}" has no ${prefix} with fields.`);
+  if (!Object.hasOwn(fields, name))
+    throw new UsageError(`${prefix} has no field "${name}". It has ${Object.keys(fields).join(', ')}.`);
+  return {
+    node,
+    kind: 'field',
+    component: prefix,
+    field: name,
+    value: valueFor({ ...fields[name]!, label: key }, typed),
+  };
+}
+
+/** `physics.trigger` changes `physics.body`, so a body that is given with it goes after it. */
+export function inOrderOfEffect<T>(changes: readonly T[], keyOf: (change: T) => string): T[] {
+  const hasTrigger = changes.some((change) => keyOf(change) === 'physics.trigger');
+  const rankOf = (change: T): number => Number(hasTrigger && keyOf(change) === 'physics.body');
+  return changes.toSorted((a, b) => rankOf(a) - rankOf(b));
+}
+
+function axesOf(part: TransformPart, typed: string): number[] {
+  const numbers = itemsOf(typed.replace(/^\[(.*)\]$/, '$1')).map(parseTypedNumber);
+  const axes = part === 'scale' && numbers.length === 1 ? [...numbers, ...numbers, ...numbers] : numbers;
+  if (axes.length !== 3 || !axes.every((axis) => axis !== undefined)) {
+    throw new UsageError(`${part} takes three numbers, such as ${part}=1,0.5,2, not "${typed}".`);
+  }
+  return axes.map((axis) => storedAxis(part, axis, `${part}=${typed}`));
+}
+
+function oneAxisOf(part: TransformPart, name: string, typed: string): (number | null)[] {
+  const [names, value] = [['x', 'y', 'z'], parseTypedNumber(typed)];
+  if (!names.includes(name)) throw new UsageError(`${part} has no axis "${name}". It has x, y and z.`);
+  if (value === undefined)
+    throw new UsageError(`${part}.${name} takes one number, such as ${part}.${name}=2, not "${typed}".`);
+  return names.map((each) => (each === name ? storedAxis(part, value, `${part}.${name}=${typed}`) : null));
+}
+
+function storedAxis(part: TransformPart, value: number, assignment: string): number {
+  if (!Number.isFinite(Math.fround(value)))
+    throw new UsageError(`${assignment} is too large for the 32-bit numbers that engines use.`);
+  return part === 'rotation' ? toRadians(value) : value;
+}

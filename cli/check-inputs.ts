@@ -1,0 +1,51 @@
+// The files that the words of `scenewright check` stand for.
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { glob, isDynamicPattern } from 'tinyglobby';
+import { parseFile, UnreadableError } from '../core/document/parse';
+import { isObject } from '../core/document/json';
+import { kindOf, SCENE_NAME } from '../core/model/formats/open';
+import { INDEX, ITEM_LIST, listKindOf, MANIFEST } from '../features/packs/model/lists';
+
+const SEARCH = { ignore: ['**/node_modules/**'], caseSensitiveMatch: false, expandDirectories: false };
+const OWN_KEYS = ['"uuid"', '"schemaVersion"', '"modelRef"'];
+
+/** Nothing, for a folder or a pattern that has no file of ours. A shell that expands no patterns passes them as they are. */
+export async function filesFor(given: string): Promise<string[]> {
+  const stats = await statOf(given);
+  if (stats?.isDirectory()) return search(given, '**/*.json');
+  if (stats) return [given];
+  // The folders that exist are no part of the pattern, in which "Copy (2)" would be syntax.
+  let folder = path.dirname(given);
+  while (folder !== path.dirname(folder) && !(await statOf(folder))?.isDirectory()) folder = path.dirname(folder);
+  const pattern = path.relative(folder, given).split(path.sep).join('/');
+  return isDynamicPattern(pattern) ? search(folder, pattern) : [given];
+}
+
+const statOf = (file: string) => fs.stat(file).catch(() => undefined);
+
+async function search(folder: string, pattern: string): Promise<string[]> {
+  return ownAmong((await glob(pattern, { ...SEARCH, cwd: folder })).map((file) => path.join(folder, file)));
+}
+
+async function ownAmong(files: string[]): Promise<string[]> {
+  const own = [];
+  for (const file of files.sort()) if (await isOwn(file)) own.push(file);
+  return own;
+}
+
+/** Other programs' JSON lies beside ours. One that cannot be parsed, as after a merge, counts if its name or keys say so. */
+async function isOwn(file: string): Promise<boolean> {
+  if (SCENE_NAME.test(file) || /\.((world|prefab)\.json|zip)$/i.test(file)) return true;
+  if (!/\.json$/i.test(file)) return false;
+  const isListName = [MANIFEST, INDEX, ITEM_LIST].includes(path.basename(file).toLowerCase());
+  const bytes = await fs.readFile(file).catch(() => undefined);
+  if (!bytes) return true;
+  try {
+    const { value } = parseFile(bytes);
+    return Boolean((isObject(value) && kindOf(value)) || (isListName && listKindOf(value)));
+  } catch (error) {
+    if (error instanceof UnreadableError) return isListName || OWN_KEYS.some((key) => bytes.includes(key));
+    throw error;
+  }
+}

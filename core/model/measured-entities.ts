@@ -1,0 +1,15 @@
+import { asList, asString, isObject, type JsonObject } from '../document/json';
+import type { Intent } from './intents';
+import type { Format } from './nodes/format';
+import { childrenOf } from './world-format/prefabs';
+
+/** The entities whose models a library must have measured before these intents. Only a prefab has bounds to keep. */
+export function entitiesToMeasure(format: Format, intents: readonly Intent[] = []): JsonObject[] {
+  if (format.kind !== 'prefab') return [];
+  const brought = intents.flatMap((intent) => {
+    if (intent.kind === 'insert') return asList(intent.content.entities).filter(isObject);
+    if (intent.kind === 'pack') return [intent.instance];
+    return intent.kind === 'entityField' ? [{ [intent.field]: asString(intent.value).trim() }] : [];
+  });
+  return [...childrenOf(format.root.value), ...brought];
+}

@@ -1,0 +1,18 @@
+// What is solid without having Physics, and what a feature takes out of that.
+import type { Object3D } from 'three';
+import { Facet } from '../../facet';
+import { isExcused } from '../../model/components/bodies';
+import { physics } from '../../model/components/physics';
+import type { Node } from '../../model/nodes/format';
+import { isMarker } from '../../model/world-format/entities';
+import type { Actor, Stage } from '../context/play-context';
+
+export function isSolidInWorld({ node, entries }: Actor & { node: Node }): boolean {
+  if (node.kind !== 'entity') return node.kind === 'terrain';
+  return !isMarker(node.value) && !isExcused(entries) && !physics.isOn(entries);
+}
+
+/** Objects whose colliders a feature looks after, such as a door's leaf. Scenery and static bodies leave them out. */
+export const WORKING_PARTS = new Facet<(stage: Stage) => Object3D[]>('runtime');
+
+export const workingPartsOf = (stage: Stage): Set<Object3D> => new Set(WORKING_PARTS.all.flatMap((partsOf) => partsOf(stage)));

@@ -1,0 +1,20 @@
+import { asString } from '../../core/document/json';
+import { defineFeature } from '../../core/facet';
+import { CLIP_REFERENCES } from '../../core/io/export/clip-names';
+import { nestedValueOf } from '../../core/model/nodes/nested-entries';
+
+export default defineFeature(
+  CLIP_REFERENCES.of([
+    (extras, renamed) => {
+      const changed = { ...extras };
+      for (const key of ['clip', 'closeClip']) {
+        const behavior = nestedValueOf(changed.behavior);
+        const fresh = renamed(asString(behavior?.[key]).trim());
+        if (!fresh) continue;
+        const value = { ...behavior, [key]: fresh };
+        changed.behavior = typeof extras.behavior === 'string' ? JSON.stringify(value) : value;
+      }
+      return changed;
+    },
+  ]),
+);

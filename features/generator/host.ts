@@ -1,0 +1,39 @@
+import * as vscode from 'vscode';
+import { defineFeature } from '../../core/facet';
+import { ACTIVATIONS, HOST_CALLS } from '../../kit/host/extension-points';
+import { askForTrust } from '../../kit/host/messages';
+import type { SceneView } from '../../kit/host/scene-view';
+import { wheelFolderFor } from '../../kit/host/settings';
+import type { Views } from '../../kit/host/views';
+import { scriptTabs } from '../script/host';
+
+function reportUnsaved(view: SceneView): void {
+  const send = (): void => {
+    if (view.isReady) view.post({ type: 'unsavedGenerators', nodes: [...scriptTabs().unsavedGenerators(view.document).keys()] });
+  };
+  const listening = vscode.Disposable.from(view.onDidLoad(send), vscode.window.tabGroups.onDidChangeTabs(send));
+  view.panel.onDidDispose(() => void listening.dispose());
+}
+
+function activate(views: Views): vscode.Disposable {
+  scriptTabs().onDidSaveSource(({ document, node, key, source }) => {
+    if (key === 'generatorSource' && source) views.playerOf(document)?.post({ type: 'generatorSaved', node });
+  });
+  return views.onDidOpen(reportUnsaved);
+}
+
+export default defineFeature(
+  ACTIVATIONS.of([activate]),
+  HOST_CALLS.of([({ document }) => ({
+    allowGenerator(isUnasked) {
+      if (vscode.workspace.isTrusted) return { wheelFolder: wheelFolderFor(document.uri) };
+      if (!isUnasked) void askForTrust("Regenerate runs the scene's Python");
+      return undefined;
+    },
+    async saveGeneratorTab(node) {
+      const tab = scriptTabs().unsavedGenerators(document).get(node);
+      return !tab || Boolean(await vscode.workspace.save(tab));
+    },
+    abandonGenerator: (node) => document.steps.stopWaiting(node),
+  })]),
+);

@@ -1,0 +1,209 @@
+// Brings a selection to rest in the world that Play would make, with no scripts. All that is not selected holds still.
+import { Box3, Matrix4, Quaternion, Vector3, type Object3D } from 'three';
+import { bodyMakerOf, bodyNodeOf, makesBodies } from '../../../core/model/components/bodies';
+import { physics, type PhysicsSettings } from '../../../core/model/components/physics';
+import type { Handle } from '../../../core/document/record-tree';
+import { nodesUnder, type Node } from '../../../core/model/nodes/format';
+import { FIXED_STEP } from '../../../core/runtime/context/clock';
+import type { PlaySetup } from '../../../core/runtime/context/protocol';
+import { Stage, worldMatrixOf, type Actor, type PlayServices } from '../../../core/runtime/context/play-context';
+import { isSolidInWorld } from '../../../core/runtime/physics/scenery-rules';
+import { Body } from '../../../core/runtime/physics/body';
+import { planColliders, type Planned } from '../../../core/runtime/physics/collider-plan';
+import { collidersFor } from '../../../core/runtime/physics/colliders';
+import { Kitchen } from '../../../core/runtime/physics/cooking';
+import { addJoints } from './joints';
+import { boundsOf, instancesOf, isWithinReach, partsOf, type Part } from '../../../core/runtime/physics/parts';
+import { physicsOf, type PhysicsSession } from '../../../core/runtime/physics/physics-world';
+
+/** Steps as in Play. What still swings or rolls after them is damped, for as many again. */
+const MAX_STEPS = 20 / FIXED_STEP;
+const DAMPING = 2;
+/** Of a prop, in m/s. Slow enough not to pass through a floor of bare triangles, or to scatter on landing. */
+const [MAX_FALL_SPEED, MAX_PARTING_SPEED] = [2.5, 1];
+/** In meters round the selection. Scenery that is farther off is not cooked. */
+const SURROUNDINGS = 20;
+/** Collision groups. Every shape of Play is in the first. */
+const [BODIES, SCENERY] = [1, 2];
+const DEFAULTS = physics.read(() => undefined);
+const ONE = new Vector3(1, 1, 1);
+
+type NodeActor = Actor & { node: Node };
+
+/** @returns For each node that can move, its handle and the sixteen numbers of its world matrix. */
+export async function settle(setup: PlaySetup, services: PlayServices, chosen: Handle[]): Promise<number[]> {
+  const attempt = async (isAllSolid: boolean): Promise<number[] | undefined> => {
+    const stage = await Stage.build(setup, services);
+    return new Heap(stage, await physicsOf(stage), isAllSolid).settle(chosen);
+  };
+  // A body that would fall for ever in Play has no pose there, so it lands on what is drawn.
+  return (await attempt(false)) ?? (await attempt(true))!;
+}
+
+/** A **prop** is a selected node that is no rigid body in Play. **Scenery** is drawn, and stops no body in Play. */
+class Heap {
+  private readonly falling: Body[] = [];
+  private readonly reach = new Box3();
+  private readonly kitchen: Kitchen;
+
+  /** @param isAllSolid Whether scenery and the ground stop bodies, as they do props. */
+  constructor(
+    private readonly stage: Stage,
+    private readonly physics: PhysicsSession,
+    private readonly isAllSolid: boolean,
+  ) {
+    this.kitchen = new Kitchen(physics.engine);
+  }
+
+  /** Nothing, if a body has fallen past everything. */
+  settle(chosen: Handle[]): number[] | undefined {
+    const { stage } = this;
+    const [selected, props] = this.selectionOf(chosen);
+    for (const actor of selected) for (const part of this.drawnPartsOf(actor)) this.reach.union(boxOf(part));
+    for (const actor of props) this.addProp(actor);
+    const carried = new Set([...props].flatMap(({ node }) => nodesUnder(stage.graph.format, node)));
+    for (const actor of stage.actors) if (!carried.has(actor.node)) this.addObstacle(actor);
+    addJoints(stage, { physics: this.physics });
+    for (const body of this.physics.bodies.filter(({ kind }) => kind === 'dynamic')) {
+      const isLooseTrigger = physics.read(body.actor.entries).trigger && !this.physics.isJointed(body.rigid);
+      if (selected.has(body.actor) && !isLooseTrigger) this.falling.push(body);
+      else body.drive('kinematic', ONE);
+    }
+    const lowest = stage.actors
+      .flatMap((actor) => this.drawnPartsOf(actor))
+      .reduce((least, part) => Math.min(least, boxOf(part).min.y), 0);
+    this.addGround(lowest);
+    return this.drop(lowest) ? this.poses() : undefined;
+  }
+
+  /** A part of a body stands for all of it, and a group that holds bodies for those. */
+  private selectionOf(chosen: Handle[]): [selected: Set<Actor>, props: Set<NodeActor>] {
+    const { stage } = this;
+    const { format } = stage.graph;
+    const actorOf = (node: Node) => stage.actorOf(stage.graph.objectOf(node.handle)!) as NodeActor;
+    const bodies = new Set(this.physics.bodies.map(({ actor }) => actor));
+    const [selected, props] = [new Set<Actor>(), new Set<NodeActor>()];
+    for (const { node } of stage.actors.filter((actor) => chosen.includes(actor.node.handle))) {
+      const top = actorOf(bodyNodeOf(format, node) ?? node);
+      if (selected.has(top)) continue;
+      const members = nodesUnder(format, top.node).map(actorOf);
+      for (const member of members) selected.add(member);
+      if (!members.some((member) => bodies.has(member))) props.add(top);
+    }
+    return [selected, props];
+  }
+
+  private addProp(actor: Actor): void {
+    const { stage } = this;
+    const { engine } = this.physics;
+    const world = worldMatrixOf(actor.object, new Matrix4());
+    const placed = partsOf(stage.graph, actor.object, world);
+    if (!placed.length || !isWithinReach(placed, world)) return;
+
+    const body = new Body(engine, stage, actor, 'dynamic');
+    const parts = partsOf(stage.graph, actor.object, body.ownMatrix);
+    const plan = planColliders(propSettings(world), parts, body.ownMatrix);
+    this.attach(body, plan, BODIES, BODIES | SCENERY);
+    body.setDensity(1000);
+    const rigid = body.dynamic!;
+    rigid.setMaxLinearVelocity(MAX_FALL_SPEED);
+    rigid.setMaxDepenetrationVelocity(MAX_PARTING_SPEED);
+    rigid.setAngularDamping(DAMPING);
+    rigid.setSolverIterationCounts(12, 2);
+    this.falling.push(body);
+  }
+
+  /** Robots, vehicles, conveyors and a world's entities stand still, and are solid as they are drawn. */
+  private addObstacle(actor: NodeActor): void {
+    const { engine, solids } = this.physics;
+    const { format } = this.stage.graph;
+    const body = this.physics.bodyOf(actor);
+    const isMade = bodyMakerOf(format, actor.node) !== undefined;
+    if (body && !isMade) {
+      const hasCollider = body.actor === actor || !('isMesh' in body.actor.object);
+      if (hasCollider || physics.read(body.actor.entries).trigger) return;
+    }
+    const isSolid = isMade || (format.kind === 'world' && isSolidInWorld(actor));
+    const near = this.reach.clone().expandByScalar(SURROUNDINGS);
+    near.min.y = -Infinity;
+    const isThere = isVisible(actor.object) && format.typeOf(actor.node).role !== 'water';
+    const parts = isThere ? this.drawnPartsOf(actor).filter((part) => near.intersectsBox(boxOf(part))) : [];
+    const isMaker = makesBodies(actor.entries);
+    if (!parts.length && !isMaker) return;
+    const plan = parts.flatMap((part) => {
+      const shape = part.geometry.type === 'BoxGeometry' ? 'auto' : 'trimesh';
+      return planColliders({ ...DEFAULTS, body: 'static', shape }, [part], part.matrix);
+    });
+    const rigid = engine.physics.createRigidStatic(engine.pose());
+    this.attach({ rigid }, plan, isSolid || this.isAllSolid ? BODIES : SCENERY, 0);
+    // So that a joint to it holds.
+    if (isMaker) solids.add(rigid, actor);
+  }
+
+  /** So that nothing falls for ever. */
+  private addGround(height: number): void {
+    const { engine, solids } = this.physics;
+    const facingUp = new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), Math.PI / 2);
+    const ground = engine.physics.createRigidStatic(engine.pose({ x: 0, y: height, z: 0 }, facingUp));
+    const shape = solids.attach(ground, { geometry: new engine.px.PxPlaneGeometry() }, this.material());
+    const words = new engine.px.PxFilterData(this.isAllSolid ? BODIES : SCENERY, 0, 0, 0);
+    engine.lend(words, () => shape.setSimulationFilterData(words));
+    engine.scene.addActor(ground);
+  }
+
+  /** @returns Whether no body has fallen past everything. One that hangs from a joint may be lower than all else. */
+  private drop(lowest: number): boolean {
+    const { falling, physics } = this;
+    const bottom = lowest - SURROUNDINGS - this.reach.getSize(new Vector3()).length();
+    for (let step = 0; step < 2 * MAX_STEPS && !falling.every(({ dynamic }) => dynamic!.isSleeping()); step++) {
+      for (const { dynamic } of step === MAX_STEPS ? falling : []) {
+        dynamic!.setLinearDamping(DAMPING);
+        dynamic!.setAngularDamping(DAMPING);
+      }
+      physics.step();
+      if (!this.isAllSolid && falling.some((body) => body.pose()[5]! < bottom)) return false;
+    }
+    return true;
+  }
+
+  private poses(): number[] {
+    return this.falling.flatMap((body) => {
+      const pose = body.pose();
+      const world = new Matrix4().compose(new Vector3().fromArray(pose, 4), new Quaternion().fromArray(pose), ONE);
+      const { elements } = world.multiply(body.ownMatrix);
+      return elements.every(Number.isFinite) ? [body.actor.node!.handle, ...elements] : [];
+    });
+  }
+
+  /** In the world, and without its child nodes. */
+  private drawnPartsOf({ object }: Actor): Part[] {
+    return this.stage.graph
+      .partsOf(object)
+      .flatMap((mesh) => instancesOf(mesh, worldMatrixOf(mesh, new Matrix4())))
+      .filter((part) => isWithinReach([part], part.matrix));
+  }
+
+  private material() {
+    return this.physics.solids.material(DEFAULTS.friction, DEFAULTS.restitution);
+  }
+
+  /** Two shapes collide if either's `mask` has the other's `group`. */
+  private attach({ rigid }: Pick<Body, 'rigid'>, plan: Planned[], group: number, mask: number): void {
+    const { engine, solids } = this.physics;
+    engine.lend(new engine.px.PxFilterData(group, mask, 0, 0), (words) => {
+      for (const collider of collidersFor(this.kitchen, plan, () => {}))
+        solids.attach(rigid, collider, this.material()).setSimulationFilterData(words);
+    });
+    engine.scene.addActor(rigid);
+  }
+}
+
+/** A stretched sphere or capsule rests on its hull. */
+function propSettings(world: Matrix4): PhysicsSettings {
+  const { x, y, z } = new Vector3().setFromMatrixScale(world);
+  const isStretched = Math.abs(x - y) + Math.abs(y - z) > 1e-4;
+  return { ...DEFAULTS, shape: isStretched ? 'convex' : 'auto' };
+}
+
+const boxOf = ({ geometry, matrix }: Part): Box3 => boundsOf(geometry).clone().applyMatrix4(matrix);
+const isVisible = (object: Object3D | null): boolean => !object || (object.visible && isVisible(object.parent));

@@ -1,0 +1,19 @@
+import { defineFeature } from '../../../core/facet';
+import { toggle } from '../../../core/model/components/fields';
+import { ASSIGNMENTS } from '../../../kit/cli/extension-points';
+import { valueFor } from '../../../kit/cli/flag-values';
+
+export default defineFeature(
+  ASSIGNMENTS.of([
+    {
+      keys: ['joints.NAME'],
+      async read({ key, typed, format, node, assets }) {
+        const [, joint] = /^joints\.(.+)$/.exec(key) ?? [];
+        if (joint) return (await import('./joint-assignment')).poseIntent(format, node, joint, typed, assets);
+        if (key !== 'showColliders') return undefined;
+        const isShown = valueFor(toggle({ label: key, default: false }), typed) === true;
+        return { node: node.handle, kind: 'showColliders', isShown };
+      },
+    },
+  ]),
+);

@@ -1,0 +1,197 @@
+import { Matrix4 } from 'three';
+import { articulation, whyTooManyLinks } from '../model/components';
+import { script } from '../../../core/model/components/script';
+import { asList, asNumber, asObject, type JsonObject } from '../../../core/document/json';
+import { messageOf } from '../../../core/errors';
+import type { Node } from '../../../core/model/nodes/format';
+import { isSkewed } from '../../../core/model/nodes/placement';
+import { decompose } from '../../../core/model/nodes/transform';
+import { tableByNames } from '../model/new-table';
+import { completedInertial, completedJoint } from '../model/older-tables';
+import { isRobot, robotOf, storedValues, TABLE_VERSION, tableOf, type Robot } from '../model/table';
+import type { RobotDescription } from '../model/description';
+import { Kitchen } from '../../../core/runtime/physics/cooking';
+import { isWithinReach } from '../../../core/runtime/physics/parts';
+import { physicsOf } from '../../../core/runtime/physics/physics-world';
+import { defineSystem, type Requests, type Session } from '../../../core/runtime/context/system';
+import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
+import { Articulation } from './articulation';
+import { hasShapes, shapesInScene, type LinkShapes } from './link-shapes';
+import { PlayedRobot } from './played-robot';
+import type * as Reading from './robot-library';
+import { robotRequests } from './robot-requests';
+import { defineFeature } from '../../../core/facet';
+import { Resource } from '../../../core/runtime/context/resources';
+import { COLLIDER_TESTS } from '../../../core/runtime/diagnostics';
+import { isLinkCollider } from './link-shapes';
+
+type NodeActor = Actor & { node: Node };
+
+const ROBOTS = new Resource<RobotSession>();
+
+async function startRobots(stage: Stage): Promise<Session | undefined> {
+  const { format } = stage.graph;
+  const isWanted = ({ node, entries }: NodeActor): boolean => isRobot(format, node) || articulation.isOn(entries);
+  const roots = stage.actors.filter(isWanted);
+  if (!roots.length && !stage.actors.some(({ entries }) => script.isOn(entries))) return undefined;
+  const session = stage.resources.set(ROBOTS, new RobotSession(stage));
+  for (const root of roots) await session.add(root);
+  return session;
+}
+
+/** The simulated robot that this node is, or is a part of. For sessions that come after this one. */
+export const articulationOf = (stage: Stage, actor: Actor): Articulation | undefined =>
+  stage.resources.get(ROBOTS)?.articulationOf(actor);
+
+export class RobotSession implements Session {
+  readonly requests: Requests;
+  readonly robots = new Map<Actor, PlayedRobot>();
+  /** Loaded only if a URDF has to be read. */
+  reading: (typeof Reading & { library: Reading.RobotLibrary }) | undefined;
+  private readonly articulations = new Map<Actor, Articulation>();
+  private kitchen: Kitchen | undefined;
+
+  constructor(private readonly stage: Stage) {
+    this.requests = robotRequests(this, stage);
+  }
+
+  articulationOf(actor: Actor | undefined): Articulation | undefined {
+    return actor && (this.articulations.get(actor) ?? this.articulationOf(this.stage.parentOf(actor)));
+  }
+
+  async prepare(sources: readonly string[], files: ReadonlyMap<string, Uint8Array>): Promise<void> {
+    if (sources.some((text) => text.includes('URDFLoader'))) await (await this.read()).library.foresee(sources, files);
+  }
+
+  adopt(robot: PlayedRobot): PlayedRobot {
+    this.robots.set(robot.model.root, robot);
+    robot.model.root.kind = 'Robot';
+    return robot;
+  }
+
+  async add(root: NodeActor): Promise<void> {
+    const { stage } = this;
+    const { format } = stage.graph;
+    const warn = (text: string): void => stage.warn(`"${root.label}": ${text}`, root);
+    if (!isRobot(format, root.node)) return warn('It is not a robot, so it is not simulated as one.');
+    const isSimulated = articulation.isOn(root.entries);
+    let table = tableOf(root.node);
+    let description: RobotDescription | undefined;
+    try {
+      if (!table || (isSimulated && asNumber(table.version, 1) < TABLE_VERSION))
+        description = await (await this.read()).library.describe(root.entries);
+    } catch (error) {
+      if (!table) return warn(`${messageOf(error)} Its joints cannot move until it is re-imported.`);
+      const lacking = table.inertials ? '' : ', and its masses follow from its density';
+      warn(
+        `${messageOf(error)} So its joints have no damping, friction, or effort and speed limits${lacking}. Re-import it to store them.`,
+      );
+    }
+    table ??= tableByNames(format, root.node, description!);
+    const robot = this.adopt(
+      asList(table.links).length || !description
+        ? this.fromDocument(root, table, description)
+        : await this.fromFile(root, description, warn),
+    );
+    if (!isSimulated) return;
+    const refusal = await this.simulate(robot, description, warn);
+    if (refusal) warn(`${refusal} It is not simulated.`);
+  }
+
+  private async read(): Promise<NonNullable<RobotSession['reading']>> {
+    const reading = await import('./robot-library');
+    return (this.reading ??= { ...reading, library: new reading.RobotLibrary(this.stage) });
+  }
+
+  private fromDocument(root: NodeActor, table: JsonObject, description?: RobotDescription): PlayedRobot {
+    const { stage } = this;
+    const { links, joints, endEffector } = robotOf(stage.graph.format, root.node, table)!;
+    const actorOf = (node: Node): Actor => stage.actorOf(stage.graph.objectOf(node.handle)!)!;
+    const described = <T extends { name: string }>(list: T[] = [], name: string) =>
+      list.find((each) => each.name === name);
+    const model: Robot<Actor> = {
+      root,
+      endEffector,
+      links: links.map(({ name, node, inertial }) => ({
+        name,
+        node: actorOf(node),
+        inertial: completedInertial(inertial, described(description?.links, name)?.inertial),
+      })),
+      joints: joints.map((joint) => ({
+        ...completedJoint(joint, described(description?.joints, joint.name)),
+        node: joint.node && actorOf(joint.node),
+      })),
+    };
+    const shown = asList(table.joints).filter((_, i) => joints[i]!.type !== 'fixed');
+    return new PlayedRobot(
+      stage,
+      model,
+      shown.map((joint) => asNumber(asObject(joint).value, 0)),
+    );
+  }
+
+  /** The document has the reference, and none of the links. */
+  private async fromFile(
+    root: NodeActor,
+    description: RobotDescription,
+    warn: (text: string) => void,
+  ): Promise<PlayedRobot> {
+    const { library, spawnRobot } = await this.read();
+    const { content, warnings } = await library.contentFor(root.entries, description);
+    warnings.forEach(warn);
+    return spawnRobot(this.stage, content, root, storedValues(this.stage.graph.format, root.node));
+  }
+
+  /** @returns Why not, if it cannot be. */
+  private async simulate(robot: PlayedRobot, description: RobotDescription | undefined, warn: (text: string) => void) {
+    const { stage } = this;
+    const { root, links, joints } = robot.model;
+    const excess = whyTooManyLinks(links.length);
+    if (excess) return excess;
+    const isBelowJoint = (actor: Actor | undefined): boolean =>
+      Boolean(actor) &&
+      actor !== root &&
+      (joints.some(({ node }) => node === actor) || isBelowJoint(stage.parentOf(actor!)));
+    const baseLink = links.find(({ node }) => !isBelowJoint(node));
+    if (!baseLink) return 'It has lost its base link. Re-import it.';
+    const frames = [root, ...links.map(({ node }) => node), ...robot.joints.flatMap(({ node }) => node ?? [])];
+    const worlds = frames.map(({ object }) => worldMatrixOf(object, new Matrix4()));
+    if (!worlds.every(isEvenlyScaled))
+      return 'Its scale is uneven, mirrored or zero. Give X, Y and Z one positive scale.';
+    if (!worlds.every((world) => isWithinReach([], world))) return 'It is too large or too far away.';
+
+    const shapes = await this.shapesOf(robot, description, warn);
+    const physics = await physicsOf(stage);
+    const kitchen = (this.kitchen ??= new Kitchen(physics.engine));
+    const settings = articulation.read(root.entries);
+    this.articulations.set(root, new Articulation(physics, stage, robot, settings, { baseLink, shapes, kitchen }));
+    return undefined;
+  }
+
+  /** The document's collision shapes, or else the URDF's, or else the visual meshes. */
+  private async shapesOf(
+    { model }: PlayedRobot,
+    description: RobotDescription | undefined,
+    warn: (text: string) => void,
+  ): Promise<LinkShapes> {
+    const own = shapesInScene(this.stage, model, false);
+    if (hasShapes(own)) return own;
+    if (!description?.links.some(({ collisions }) => collisions.length)) return shapesInScene(this.stage, model, true);
+    const { library, collisionShapesIn } = await this.read();
+    const links = description.links.map((link) => ({ ...link, visuals: [] }));
+    const { content, warnings } = await library.contentFor(model.root.entries, { ...description, links });
+    warnings.forEach(warn);
+    const named = collisionShapesIn(content);
+    return new Map(model.links.map(({ name, node }) => [node, named.get(name) ?? []]));
+  }
+}
+
+function isEvenlyScaled({ elements }: Matrix4): boolean {
+  const { scale } = decompose(elements);
+  return !isSkewed(elements) && Math.min(...scale) > 1e-6 && Math.max(...scale) < 1.001 * Math.min(...scale);
+}
+
+export default defineFeature(
+  defineSystem({ name: 'robots', provides: ['bodies'], after: ['physics'], create: startRobots }),
+  COLLIDER_TESTS.of([(stage, maker, actor) => articulationOf(stage, maker) && isLinkCollider(stage, maker, actor)]),
+);

@@ -1,0 +1,55 @@
+import * as vscode from 'vscode';
+import { defineFeature } from '../../../core/facet';
+import { registerCommands } from '../../../kit/host/commands';
+import { ACTIVATIONS, ASSET_LAYERS, DOCUMENT_WATCHERS, HOST_CALLS, PLAY_SETTINGS, SAVE_AS_LISTENERS, TEXT_OWNERS } from '../../../kit/host/extension-points';
+import { showFailure } from '../../../kit/host/messages';
+import type { Views } from '../../../kit/host/views';
+import { setUpPylance } from './other-servers';
+import { Python } from './python';
+import { editSource, moveInline, moveToFile } from './script-actions';
+import type { ScriptTabs } from './script-tabs';
+import { SCRIPT_SCHEME } from './script-uri';
+import { withUnsavedPython } from './unsaved';
+
+export { openTextOf } from './scene-sources';
+
+const NOTE_MILLISECONDS = 8000;
+
+/** Made as the extension starts, before any other feature's activation. */
+let python: Python;
+
+export const scriptTabs = (): ScriptTabs => python.tabs;
+
+function activate(views: Views): vscode.Disposable {
+  python = new Python(views.extension);
+  python.tabs.onDidSaveSource(({ document }) => {
+    if ((views.playerOf(document)?.playState ?? 'stopped') !== 'stopped')
+      vscode.window.setStatusBarMessage('Saved to the scene. The change applies when Play stops.', NOTE_MILLISECONDS);
+  });
+  // For the walkthrough, which does not hear of `resourceScheme`.
+  const publish = () =>
+    vscode.commands.executeCommand('setContext', 'scenewright.isInScriptTab', vscode.window.activeTextEditor?.document.uri.scheme === SCRIPT_SCHEME);
+  const commands = registerCommands({
+    setUpPylance: () =>
+      setUpPylance(views.extension, views.current?.document.uri).catch((error: unknown) =>
+        showFailure('Pylance was not set up', error),
+      ),
+  });
+  return vscode.Disposable.from(commands, vscode.window.onDidChangeActiveTextEditor(publish));
+}
+
+export default defineFeature(
+  ACTIVATIONS.of([activate], 0),
+  DOCUMENT_WATCHERS.of([(document) => python.watch(document)]),
+  SAVE_AS_LISTENERS.of([(from, to) => python.tabs.sceneMoved(from, to)]),
+  TEXT_OWNERS.of([(text) => python.scenesOf(text)]),
+  ASSET_LAYERS.of([{ isForPage: true, over: (assets, { document }) => withUnsavedPython(assets, document.uri) }]),
+  PLAY_SETTINGS.of([async ({ document }) => ({ drafts: await python.tabs.unsavedScripts(document) })]),
+  HOST_CALLS.of([({ document }) => ({
+    editSource: (target) => editSource(python.tabs, document, target),
+    moveScriptToFile: (node, link) => moveToFile(python.tabs, document, node, link),
+    moveScriptInline: (node) => moveInline(python.tabs, document, node),
+    showScriptFailures: (failures) => python.showFailures(document, failures),
+    editJsonEntry: async (node, key) => void (await python.tabs.open(document, node, `json:${key}`)),
+  })]),
+);

@@ -1,0 +1,64 @@
+import { script } from '../../../core/model/components/script';
+import { decodeFile } from '../../../core/document/encoding';
+import { messageOf } from '../../../core/errors';
+import { defineSystem, type Session } from '../../../core/runtime/context/system';
+import type { Actor, Stage } from '../../../core/runtime/context/play-context';
+import { PythonHost } from '../../../core/runtime/python/python-host';
+import { defineFeature } from '../../../core/facet';
+import type { PyodideAPI } from 'pyodide';
+
+interface Source {
+  node: number;
+  label: string;
+  /** Absent for inline source. */
+  path?: string;
+  text: string;
+  fields: Record<string, string>;
+}
+
+async function startScripts(stage: Stage, { python }: { python: PyodideAPI }, earlier: readonly Session[]): Promise<Session | undefined> {
+  const actors = stage.actorsWith(script);
+  const host = new PythonHost(python, stage, 'script', earlier);
+  const sources = await readSources(actors, stage, host);
+  await host.connect(sources);
+  const { runner } = host;
+  return {
+    start() {
+      host.call(() => runner.load(JSON.stringify(sources)));
+      host.call(runner.start);
+    },
+    beforeStep: () => host.call(runner.fixed_update),
+    afterStep: () => host.callsAfterSteps && host.call(runner.after_step),
+    update: () => host.call(runner.update),
+    stop() {
+      host.call(runner.stop);
+      host.sendWrittenFiles();
+    },
+    tally: () => ({ scripts: actors.length }),
+  };
+}
+
+async function readSources(actors: Actor[], { services }: Stage, host: PythonHost): Promise<Source[]> {
+  const sources: Source[] = [];
+  const files = new Map<string, Promise<string>>();
+  for (const actor of actors) {
+    const { entries, index, label } = actor;
+    const path = script.linkedFile(entries);
+    if (path && !files.has(path))
+      files.set(
+        path,
+        services.assets.read(path).then((bytes) => decodeFile(bytes).text),
+      );
+    try {
+      const text = path ? await files.get(path)! : script.inlineSource(entries);
+      sources.push({ node: index, label, path, text, fields: Object.fromEntries(script.storedFields(entries)) });
+    } catch (error) {
+      host.fail(actor, `could not be loaded. ${messageOf(error)} Restore the file or choose another.`);
+    }
+  }
+  return sources;
+}
+
+export default defineFeature(
+  defineSystem({ name: 'scripts', after: ['*'], component: script, needs: { python: ({ services }) => services.python() }, create: startScripts }),
+);

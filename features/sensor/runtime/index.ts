@@ -1,0 +1,160 @@
+import type { PyodideAPI } from 'pyodide';
+import type { Object3D } from 'three';
+import { carrierOf } from '../../../core/model/components/carriers';
+import {
+  ALL_JOINTS,
+  mountOf,
+  nothingToMeasure,
+  sensor,
+  sensorSettingsOf,
+  unreachableRate,
+} from '../model/component';
+import type { Node } from '../../../core/model/nodes/format';
+import type { Scan } from '../model/scanner';
+import { surfacesOf, type Surface } from '../model/surfaces';
+import type { FrameChanges, Tally } from '../../../core/runtime/context/protocol';
+import { heapOf } from '../../../core/runtime/python/interpreter';
+import { defineSystem, type Requests, type Session } from '../../../core/runtime/context/system';
+import type { Actor, Stage } from '../../../core/runtime/context/play-context';
+import type { Probe } from './body-probes';
+import { LiveSensor, type SensorFeed, type Source } from './live-sensor';
+import { Recorder } from './recorder';
+import { sensorRequests } from './sensor-requests';
+import { sourcesOf } from './sources';
+import { defineFeature } from '../../../core/facet';
+import { Resource } from '../../../core/runtime/context/resources';
+
+declare module '../../../core/runtime/context/protocol' {
+  interface FrameChanges {
+    /** Absent in a scene that has none. */
+    sensors?: SensorFeed[];
+  }
+  interface Tally {
+    sensors?: number;
+    /** The samples that have been recorded. */
+    rows?: number;
+  }
+}
+
+const SENSORS = new Resource<readonly LiveSensor[]>();
+
+export const sensorsOf = (stage: Stage): readonly LiveSensor[] => stage.resources.get(SENSORS) ?? [];
+
+function startSensors(stage: Stage): Session | undefined {
+  const sensors = stage.actorsWith(sensor).flatMap((actor) => liven(stage, actor));
+  stage.resources.set(SENSORS, sensors);
+  return sensors.length ? new SensorSession(stage, sensors) : undefined;
+}
+
+function liven(stage: Stage, actor: Actor & { node: Node }): LiveSensor[] {
+  const { format } = stage.graph;
+  const carrier = carrierOf(format, actor.node);
+  const [settings, note] = [sensorSettingsOf(carrier), nothingToMeasure(carrier)];
+  const name = stage.nameOf(actor) || `sensor ${format.idOf(actor.node).slice(0, 8)}`;
+  const sources: Source[] = note ? [{ note }] : sourcesOf(stage, actor, settings);
+  const tooFast = !note && unreachableRate(settings);
+  if (tooFast) stage.warn(`The sensor on "${actor.label}": ${tooFast}`, actor);
+  return sources.map((source) => {
+    if (source.note) stage.warn(`The sensor on "${actor.label}" is left out. ${source.note}`, actor);
+    const label = source.joint && settings.joint === ALL_JOINTS ? `${name} ${source.joint}` : name;
+    return new LiveSensor(actor, label, settings.type, source, settings.rate, mountOf(carrier));
+  });
+}
+
+class SensorSession implements Session {
+  readonly requests: Requests;
+  private python: PyodideAPI | undefined;
+  private recorder: Recorder | undefined;
+  private takes = 0;
+  /** Each sensor's count when the view last heard of it. */
+  private readonly shown: number[];
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly sensors: readonly LiveSensor[],
+  ) {
+    this.requests = sensorRequests(stage, sensors, () => heapOf(this.python!));
+    this.shown = sensors.map(() => 0);
+  }
+
+  async prepare(): Promise<void> {
+    this.python = await this.stage.services.python();
+  }
+
+  /** All sample by the step, so that no reading depends on the frame rate. */
+  afterStep(): void {
+    let surfaces: Surface[] | undefined;
+    for (const each of this.sensors) {
+      const { probe, scanner } = each.source;
+      if (probe) this.sample(each, probe);
+      if (!scanner) continue;
+      this.sample(each, () => {
+        surfaces ??= surfacesOf(this.stage.graph.scene, this.isCollider);
+        return summaryOf((each.scan = scanner.scan(surfaces, ...each.worldPose())));
+      });
+    }
+  }
+
+  update(): void {
+    if (this.stage.records) return this.recorder?.sendIfDue();
+    this.recorder?.finish();
+    this.recorder = undefined;
+  }
+
+  takeChanges(): Partial<FrameChanges> {
+    return { sensors: this.sensors.map((each, i) => this.feedOf(each, i)) };
+  }
+
+  stop(): void {
+    this.recorder?.finish();
+  }
+
+  tally(): Partial<Tally> {
+    return { sensors: this.sensors.length, ...(this.stage.records && { rows: this.recorder?.rows ?? 0 }) };
+  }
+
+  /** Show Colliders is a way of looking at a robot, and must not change what is measured. */
+  private readonly isCollider = (object: Object3D): boolean => this.stage.actorOf(object)?.entries('collider') === true;
+
+  private sample(each: LiveSensor, probe: Probe): void {
+    const { clock, graph, records, services } = this.stage;
+    if (!each.isDue(clock.simTime)) return;
+    const sample = each.take(clock.simTime, probe);
+    if (!records) return;
+    this.recorder ??= new Recorder(
+      this.sensors,
+      ({ actor }) => graph.format.idOf(actor.node!),
+      this.takes++,
+      (rows) => services.post({ type: 'rows', rows }),
+    );
+    this.recorder.add(each, sample);
+  }
+
+  private feedOf(each: LiveSensor, i: number): SensorFeed {
+    const { actor, label, type, source, scan } = each;
+    const samples = each.since(this.shown[i]!);
+    this.shown[i] = each.count;
+    const feed = { node: actor.node!.handle, label, type, note: source.note, unit: source.unit, samples };
+    if (!scan || !samples.length) return feed;
+    const { width, height, fans } = source.scanner!.pattern;
+    return { ...feed, scan: { ...scan, width, height, isImage: fans[0]!.isImage } };
+  }
+}
+
+/** The number of points, their centroid, and the least and the most range. All are 0 for a scan with no returns. */
+function summaryOf({ points, ranges }: Scan): number[] {
+  const count = points.length / 3;
+  if (!count) return [0, 0, 0, 0, 0, 0];
+  const sums = new Float64Array(3);
+  for (let at = 0; at < points.length; at++) sums[at % 3]! += points[at]!;
+  let [least, most] = [Infinity, 0];
+  for (let ray = 0; ray < ranges.length; ray++) {
+    least = Math.min(least, ranges[ray]!);
+    if (ranges[ray] !== Infinity) most = Math.max(most, ranges[ray]!);
+  }
+  return [count, ...sums.map((sum) => sum / count), least, most];
+}
+
+export default defineFeature(
+  defineSystem({ name: 'sensors', after: ['joints', 'soft bodies', 'animation'], create: startSensors }),
+);

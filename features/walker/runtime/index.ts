@@ -1,0 +1,13 @@
+import { defineFeature } from '../../../core/facet';
+import { defineSystem } from '../../../core/runtime/context/system';
+import { startSceneWalk } from './in-scene';
+import { startWorld } from './in-world';
+
+export { INVITATIONS } from './in-scene';
+export { WALKER } from './walk-system';
+export type { Walker } from './walker';
+
+export default defineFeature(
+  defineSystem({ name: 'walker', provides: ['bodies'], after: ['physics', 'vehicles'],
+    create: (stage) => (stage.graph.format.kind === 'world' ? startWorld(stage) : startSceneWalk(stage)) }),
+);

@@ -1,0 +1,32 @@
+// What a feature's `host` entry can add.
+import type * as vscode from 'vscode';
+import type { JsonObject } from '../../core/document/json';
+import { Facet } from '../../core/facet';
+import type { AssetSource } from '../../core/model/files/assets';
+import type { PlaySettings } from '../../core/runtime/context/protocol';
+import type { Answers } from './answers';
+import type { SceneDocument } from './scene-document';
+import type { SceneView } from './scene-view';
+import type { Views } from './views';
+
+/** Called once, as the extension starts. */
+export const ACTIVATIONS = new Facet<(views: Views) => vscode.Disposable | void>('host');
+
+/** For each editor tab, the answers to the calls that the feature has added to `HostCalls`. */
+export const HOST_CALLS = new Facet<(view: SceneView) => Partial<Answers>>('host');
+
+/** Called for each document that opens. The result is disposed as it closes. */
+export const DOCUMENT_WATCHERS = new Facet<(document: SceneDocument) => vscode.Disposable>('host');
+
+/** Adds files that a document can link to. With `isForPage`, imports and exports do not see them. */
+export const ASSET_LAYERS = new Facet<{ isForPage?: boolean; over(assets: AssetSource, view: SceneView): AssetSource }>('host');
+
+/** Imports that ask questions of their own. */
+export const IMPORTERS = new Facet<{ takes(link: string): boolean; run: (view: SceneView, link: string) => Promise<JsonObject | undefined> }>('host');
+
+export const PLAY_SETTINGS = new Facet<(view: SceneView) => Promise<Partial<PlaySettings>>>('host');
+
+/** The open scenes that a text belongs to, so that Play works from its tab. */
+export const TEXT_OWNERS = new Facet<(text: vscode.TextDocument) => SceneDocument[]>('host');
+
+export const SAVE_AS_LISTENERS = new Facet<(from: vscode.Uri, to: vscode.Uri) => void>('host');

@@ -1,0 +1,69 @@
+// A change to a generator is stored at once, and its output comes seconds later. The two make one undo step.
+import type { Change, Edit } from '../../core/document/edit';
+import type { Handle } from '../../core/document/record-tree';
+import type { Intent } from '../../core/model/intents';
+
+/** An entry of the undo stack. Its edit may be exchanged while a generator's output is awaited. */
+export interface UndoEntry {
+  edit: Edit;
+}
+
+/** The generator that an intent changes or gives output to. */
+function generatorOf(intent: Intent): Handle | undefined {
+  const isOfComponent = (intent.kind === 'field' || intent.kind === 'addComponent') && intent.component === 'generator';
+  const isOfSource = intent.kind === 'source' && intent.key === 'generatorSource' && intent.source.trim();
+  return isOfComponent || isOfSource || intent.kind === 'generated' ? intent.node : undefined;
+}
+
+export class UndoSteps {
+  /** The top of the stack, from the oldest awaited edit on. */
+  private recent: UndoEntry[] = [];
+  /** By generator, the edit whose output is on its way. */
+  private readonly awaited = new Map<Handle, Edit>();
+
+  /** @returns The entry to put on the stack. Nothing, if the edit is empty or has joined one that is there. */
+  add(edit: Edit, intents: readonly Intent[]): UndoEntry | undefined {
+    const nodes = intents.map(generatorOf);
+    const generators = nodes.every((node) => node !== undefined) ? nodes : [];
+    const cause = generators.length ? this.awaited.get(generators[0]!) : undefined;
+    let entry: UndoEntry | undefined;
+    if (edit.changes.length && !(cause && this.join(cause, edit))) this.recent.push((entry = { edit }));
+    for (const node of generators) {
+      if (intents[0]!.kind === 'generated') this.awaited.delete(node);
+      else if (edit.changes.length) this.awaited.set(node, this.recent.at(-1)!.edit);
+    }
+    if (!this.awaited.size) this.recent = [];
+    return entry;
+  }
+
+  /** No output will come for this generator, or without one for any. */
+  stopWaiting(node?: Handle): void {
+    if (node === undefined) this.awaited.clear();
+    else this.awaited.delete(node);
+    if (!this.awaited.size) this.recent = [];
+  }
+
+  /** Edits that were made meanwhile move down the stack, unless one of them builds on the cause. */
+  private join(cause: Edit, edit: Edit): boolean {
+    const entries = this.recent.slice(this.recent.findIndex((entry) => entry.edit === cause));
+    const between = entries.slice(1).map((entry) => entry.edit);
+    if (between.some(({ changes }) => changes.some((later) => cause.changes.some((own) => overlap(own, later)))))
+      return false;
+    const joined = { label: cause.label, changes: [...cause.changes, ...edit.changes] };
+    entries.forEach((entry, i) => (entry.edit = between[i] ?? joined));
+    for (const [node, awaited] of this.awaited) if (awaited === cause) this.awaited.set(node, joined);
+    return true;
+  }
+}
+
+function handlesIn(change: Change): Handle[] {
+  const slots = change.kind === 'hint' ? [] : change.kind === 'set' ? [change.before, change.after] : [change.slot];
+  return slots.flatMap(({ handles = [] }) => handles);
+}
+
+/** Whether `b`, the later one, could depend on `a`. */
+function overlap(a: Change, b: Change): boolean {
+  // A later edit may use any record that an earlier one brought.
+  if (handlesIn(a).length || handlesIn(b).includes(a.target)) return true;
+  return a.target === b.target && (!a.path.length || !b.path.length || a.path[0] === b.path[0]);
+}

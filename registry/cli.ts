@@ -1,0 +1,16 @@
+// The build writes this file from the folders of features/.
+import './model';
+import { installFeatures } from '../core/facet';
+import conveyorFeature from '../features/conveyor/cli';
+import generatorFeature from '../features/generator/cli';
+import packsFeature from '../features/packs/cli';
+import robotFeature from '../features/robot/cli';
+import sensorFeature from '../features/sensor/cli';
+
+installFeatures('cli', [
+  conveyorFeature,
+  generatorFeature,
+  packsFeature,
+  robotFeature,
+  sensorFeature,
+]);

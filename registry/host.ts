@@ -1,0 +1,16 @@
+// The build writes this file from the folders of features/.
+import './model';
+import { installFeatures } from '../core/facet';
+import generatorFeature from '../features/generator/host';
+import packsFeature from '../features/packs/host';
+import robotFeature from '../features/robot/host';
+import scriptFeature from '../features/script/host';
+import worldFeature from '../features/world/host';
+
+installFeatures('host', [
+  generatorFeature,
+  packsFeature,
+  robotFeature,
+  scriptFeature,
+  worldFeature,
+]);

@@ -1,0 +1,65 @@
+// The thread that runs one import, export, check or comparison.
+import '../registry/io';
+import { parentPort, workerData } from 'node:worker_threads';
+import { RemoteAssets, type AssetReply } from '../core/model/files/assets';
+import { toUtf8 } from '../core/document/bytes';
+import { UserError } from '../core/errors';
+import { Warnings, type ConvertServices } from '../core/io/import/services';
+import { codecs } from '../core/node/codecs';
+import type { Job, WorkerMessage } from '../core/node/converter';
+import { standInForBrowser } from '../core/node/headless';
+import { documentReaderFor } from '../core/io/import/document-readers';
+import { extensionOf } from '../core/model/files/asset-kinds';
+
+const port = parentPort!;
+const send = (message: WorkerMessage): void => port.postMessage(message);
+
+// The port keeps the thread alive only while an answer is due, so a loader that waits for itself ends and does not hang.
+let unanswered = 0;
+const assets = new RemoteAssets((request) => {
+  if (!unanswered++) port.ref();
+  send({ kind: 'asset', request });
+});
+port.on('message', (reply: AssetReply) => {
+  if (!--unanswered) port.unref();
+  assets.receive(reply);
+});
+port.unref();
+
+const warnings = new Warnings();
+const services: ConvertServices = {
+  assets,
+  codecs,
+  warn: (message) => warnings.add(message),
+  progress: (message) => send({ kind: 'progress', message }),
+};
+
+async function run(job: Job): Promise<unknown> {
+  if (job.kind === 'check' || job.kind === 'mark') {
+    const { openFile } = await import('../core/model/formats/open');
+    if (job.kind === 'check')
+      return (await import('../core/model/check/check')).checkFile(openFile(job.utf8), job.schemas, assets);
+    const [{ diff }, { marksOf }] = await Promise.all([import('../core/compare/diff/diff'), import('../core/compare/diff/marks')]);
+    return marksOf(diff(openFile(job.before).format, openFile(job.after, job.handles).format));
+  }
+  standInForBrowser(services.warn);
+  if (job.kind === 'describe') return documentReaderFor(extensionOf(job.path))!.describe(job.path, job.options ?? {}, assets);
+  if (job.kind === 'import') {
+    const { modelToDocument } = await import('../core/io/import/import-model');
+    const content = await modelToDocument(job.path, { ...services, purpose: job.purpose }, job.options);
+    return { bytes: toUtf8(JSON.stringify(content)), warnings: warnings.list() };
+  }
+  if (job.source.asScene) {
+    const { worldToScene } = await import('../core/io/export/export-scene');
+    return { bytes: await worldToScene(job.source, services), warnings: warnings.list() };
+  }
+  const { documentToGlb } = await import('../core/io/export/export-glb');
+  return { bytes: await documentToGlb(job.source, services), warnings: warnings.list() };
+}
+
+try {
+  send({ kind: 'done', result: await run(workerData as Job) });
+} catch (error) {
+  if (!(error instanceof UserError)) throw error;
+  send({ kind: 'refused', message: error.message });
+}
