@@ -1,18 +1,18 @@
-import type { AssetSource } from '../core/model/files/assets';
-import { COMPONENTS, findComponent } from '../core/model/components/registry';
-import { entriesOf } from '../core/model/components/component';
-import { parseTypedNumber, toggle } from '../core/model/components/fields';
 import { decodeFile } from '../core/document/encoding';
 import { UserError } from '../core/errors';
+import { entriesOf } from '../core/model/components/component';
+import { parseTypedNumber, toggle } from '../core/model/components/fields';
+import { COMPONENTS, findComponent } from '../core/model/components/registry';
+import type { AssetSource } from '../core/model/files/assets';
+import type { Intent } from '../core/model/intents';
 import { labelOf, type Format, type Node } from '../core/model/nodes/format';
 import { toRadians, TRANSFORM_PARTS, type TransformPart } from '../core/model/nodes/transform';
-import type { Intent } from '../core/model/intents';
-import { UsageError } from '../kit/cli/command';
-import { itemsOf, valueFor } from '../kit/cli/flag-values';
 import { weightField } from '../core/model/properties/morphs';
+import { UsageError } from '../kit/cli/command';
+import { ASSIGNMENTS } from '../kit/cli/extension-points';
+import { itemsOf, valueFor } from '../kit/cli/flag-values';
 import { morphIntent } from './morph-assignment';
 import { typedValue, userDataIntent } from './user-data-assignment';
-import { ASSIGNMENTS } from '../kit/cli/extension-points';
 
 /** Reads one `KEY=VALUE` of `scenewright set`. */
 export async function intentFor(

@@ -2,8 +2,8 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { glob, isDynamicPattern } from 'tinyglobby';
-import { parseFile, UnreadableError } from '../core/document/parse';
 import { isObject } from '../core/document/json';
+import { parseFile, UnreadableError } from '../core/document/parse';
 import { kindOf, SCENE_NAME } from '../core/model/formats/open';
 import { INDEX, ITEM_LIST, listKindOf, MANIFEST } from '../features/packs/model/lists';
 

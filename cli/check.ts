@@ -1,16 +1,16 @@
+import { parseFile, UnreadableError } from '../core/document/parse';
+import { UserError } from '../core/errors';
 import { checkFile } from '../core/model/check/check';
 import { problemOf, type Problem } from '../core/model/check/problem';
 import type { Schemas } from '../core/model/check/schema-faults';
-import { parseFile, UnreadableError } from '../core/document/parse';
-import { UserError } from '../core/errors';
 import { openFile, type OpenFile } from '../core/model/formats/open';
 import { assetsBeside } from '../core/node/disk-assets';
 import { assetsIn, unpack } from '../features/packs/model/archive';
 import { checkPack } from '../features/packs/model/check-pack';
 import { listKindOf, MANIFEST } from '../features/packs/model/lists';
-import { filesFor } from './check-inputs';
 import { parseArguments, printable, readBytes, UsageError, type Command } from '../kit/cli/command';
 import { ownSchemas } from '../kit/cli/schemas';
+import { filesFor } from './check-inputs';
 
 const NOTHING_FOUND = 'No scene, world, prefab or pack was found there. Check the path.';
 

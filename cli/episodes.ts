@@ -3,17 +3,17 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import type { JsonObject } from '../core/document/json';
 import { UserError } from '../core/errors';
-import { episodeFolderName, type RecordFolder } from '../features/sensor/node/record-folder';
 import { prepareRecording } from '../core/node/recording';
 import { keepWrittenFile, requireUnused } from '../core/node/script-output';
-import type { Tally } from '../core/runtime/context/protocol';
+import type { PlayStats } from '../core/runtime/context/protocol';
 import type { Supervisor } from '../core/runtime/supervisor';
+import { episodeFolderName, type RecordFolder } from '../features/sensor/node/record-folder';
 import { EpisodeLog } from '../kit/cli/episode-log';
-import type { PlayOptions } from './play-options';
 import { Progress } from '../kit/cli/progress';
 import { setupFor, spawnPlayerFor } from '../kit/cli/spawn-player';
+import type { PlayOptions } from './play-options';
 
-export type Episode = Tally & { episode: number };
+export type Episode = PlayStats & { episode: number };
 
 const EPISODES_PER_COLLECTION = 25;
 
@@ -108,10 +108,10 @@ export class Episodes {
         keepsFiles: Boolean(out),
       });
       await player.tick({ dt, frames, keys, wantsChanges: false });
-      const { tally } = await player.stop();
+      const { stats } = await player.stop();
       this.recording.delete(episode);
       progress.reach(episode, frames);
-      return { episode, ...tally };
+      return { episode, ...stats };
     })();
     // A failure is dealt with in its turn. Until then Node must not take it for an unhandled one.
     result.catch(() => {});

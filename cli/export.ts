@@ -1,11 +1,11 @@
 import { openFile, SCENE_NAME } from '../core/model/formats/open';
-import { Inputs } from '../core/node/inputs';
 import { EXPORTED_SCENE, GLB } from '../core/model/output-kinds';
+import { Inputs } from '../core/node/inputs';
+import { allowlistAround } from '../kit/cli/allowlists';
 import { about, parseArguments, readBytes, UsageError, type Command } from '../kit/cli/command';
 import { writeGlb, writeScene } from '../kit/cli/converting';
-import { fenceAround } from '../kit/cli/fences';
-import { findNode } from './find-node';
 import { checkOutput } from '../kit/cli/outputs';
+import { findNode } from './find-node';
 
 export const exportCommand: Command = {
   usage: `Usage: scenewright export FILE -o OUT [--node NAME]... [--allow DIR]...
@@ -37,11 +37,11 @@ Writes a scene, world or prefab as one GLB file, and warns of what glTF cannot h
       const { format } = openFile(await readBytes(file));
       return { format, nodes: wanted?.map((name) => findNode(format, name)) };
     });
-    const fence = await fenceAround(file, allow);
+    const allowlist = await allowlistAround(file, allow);
     const inputs = new Inputs([file]);
     await inputs.addUsedBy(format, file);
     await checkOutput(output, asScene ? EXPORTED_SCENE : GLB, inputs);
-    await (asScene ? writeScene : writeGlb)(format, file, output, { inputs, nodes, fence });
+    await (asScene ? writeScene : writeGlb)(format, file, output, { inputs, nodes, allowlist });
     return 0;
   },
 };

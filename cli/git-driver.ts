@@ -1,5 +1,4 @@
 // What git runs for a scene, once a repository is set up. It is one file, so that the repository can keep a copy.
-import '../registry/model';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -12,6 +11,7 @@ import { UnreadableError } from '../core/document/parse';
 import { messageOf } from '../core/errors';
 import { Repository } from '../core/node/git';
 import { printable } from '../kit/cli/command';
+import '../registry/model';
 import { printLines, readContent, versionAt } from './diff';
 import { printPatch, type DiffSide } from './git-patch';
 import { mergeFiles, type Sides } from './merge';

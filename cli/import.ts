@@ -1,25 +1,25 @@
 import path from 'node:path';
-import { entriesOf } from '../core/model/components/component';
 import type { JsonObject } from '../core/document/json';
 import { UserError } from '../core/errors';
-import type { Node } from '../core/model/nodes/format';
-import { kindByName, openFile, presentFile, type OpenFile } from '../core/model/formats/open';
-import { placement } from '../core/model/scene-format/primitives';
-import { newFile } from '../core/model/formats/starters';
+import { entriesOf } from '../core/model/components/component';
 import { MODEL_EXTENSIONS } from '../core/model/files/extensions';
+import { kindByName, openFile, presentFile, type OpenFile } from '../core/model/formats/open';
+import { newFile } from '../core/model/formats/starters';
 import { applyIntents, type Intent } from '../core/model/intents';
-import { importModel } from '../core/node/converter';
-import type { Fence } from '../core/node/path-allowlist';
-import { Inputs } from '../core/node/inputs';
+import type { Node } from '../core/model/nodes/format';
 import { GLB } from '../core/model/output-kinds';
-import { argumentsOf, isRobotFile, type RobotOptions } from '../features/robot/model/urdf/arguments';
+import { placement } from '../core/model/scene-format/primitives';
+import { importModel } from '../core/node/converter';
+import { Inputs } from '../core/node/inputs';
+import type { PathAllowlist } from '../core/node/path-allowlist';
+import { linkFrom, ROBOT_FLAGS, ROBOT_USAGE, robotOptionsOf } from '../features/robot/cli/robot-options';
 import { isRobot } from '../features/robot/model/table';
+import { argumentsOf, isRobotFile, type RobotOptions } from '../features/robot/model/urdf/arguments';
+import { allowlistAround, explainRefusal } from '../kit/cli/allowlists';
 import { about, DIST, parseArguments, UsageError, type Command } from '../kit/cli/command';
 import { printWarnings, writeGlb } from '../kit/cli/converting';
-import { explainRefusal, fenceAround } from '../kit/cli/fences';
-import { findNode } from './find-node';
 import { checkOutput, existingOutput, writeDocument } from '../kit/cli/outputs';
-import { linkFrom, ROBOT_FLAGS, ROBOT_USAGE, robotOptionsOf } from '../features/robot/cli/robot-options';
+import { findNode } from './find-node';
 
 export const importCommand: Command = {
   usage: `Usage: scenewright import MODEL -o OUT
@@ -46,7 +46,7 @@ ${ROBOT_USAGE}`,
     if (misplaced) throw new UsageError(`--${misplaced} is for a .urdf or .xacro file.`);
     const isScene = /\.json$/i.test(model);
     if (values.allow && !isScene) throw new UsageError('--allow is for a .json scene.');
-    const fence = isScene ? await fenceAround(model, values.allow ?? []) : undefined;
+    const allowlist = isScene ? await allowlistAround(model, values.allow ?? []) : undefined;
     const robot = robotOptionsOf(values, output);
     const { replace } = values;
     if (replace !== undefined && (!replace || values.upright || !/json$/i.test(output)))
@@ -57,7 +57,7 @@ ${ROBOT_USAGE}`,
     const inputs = new Inputs([model]);
     if (/\.glb$/i.test(output)) {
       await checkOutput(output, GLB, inputs);
-      const scene = presentFile(sceneAround(await read(model, output, robot, inputs, fence)));
+      const scene = presentFile(sceneAround(await read(model, output, robot, inputs, allowlist)));
       await writeGlb(scene, model, output, { inputs });
       return 0;
     }
@@ -67,7 +67,7 @@ ${ROBOT_USAGE}`,
       const root = await about(output, () => robotIn(before, replace));
       robot.arguments = { ...argumentsOf(entriesOf(before!.format, root)), ...robot.arguments };
     }
-    const content = await read(model, output, robot, inputs, fence);
+    const content = await read(model, output, robot, inputs, allowlist);
     let notes: string[] = [];
     // The links of what was read already start at OUT.
     await writeDocument({ from: output, inputs }, async (current) => {
@@ -95,13 +95,13 @@ async function read(
   output: string,
   robot: RobotOptions,
   inputs: Inputs,
-  fence?: Fence,
+  allowlist?: PathAllowlist,
 ): Promise<JsonObject> {
   // A robot links to its file, so its paths start where the scene is.
   const work = isRobotFile(model)
     ? importModel(linkFrom(output, model), { assets: inputs.assetsBeside(output), dist: DIST, importing: robot })
-    : importModel(path.basename(model), { assets: inputs.assetsBeside(model, fence), dist: DIST });
-  const { content, warnings } = await (fence?.around(work, (refused) => `${model}: ${explainRefusal(refused)}`) ??
+    : importModel(path.basename(model), { assets: inputs.assetsBeside(model, allowlist), dist: DIST });
+  const { content, warnings } = await (allowlist?.around(work, (refused) => `${model}: ${explainRefusal(refused)}`) ??
     work);
   printWarnings(model, warnings);
   return content;

@@ -1,12 +1,12 @@
 #!/usr/bin/env node
-import '../registry/cli';
 import path from 'node:path';
 import { messageOf, UserError } from '../core/errors';
 import { Repository } from '../core/node/git';
 import { replaceUnsafeDriver } from '../core/node/git-setup';
-import { version } from '../package.json';
 import { DIST, printable, UsageError } from '../kit/cli/command';
 import { CLI_COMMANDS, type CommandEntry } from '../kit/cli/extension-points';
+import { version } from '../package.json';
+import '../registry/cli';
 
 // prettier-ignore
 const COMMANDS: CommandEntry[] = [

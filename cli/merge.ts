@@ -1,18 +1,18 @@
-import { titleOf } from '../core/compare/records/change';
-import { merge } from '../core/compare/merge/merge';
 import { oneLine } from '../core/compare/diff/report';
+import { merge } from '../core/compare/merge/merge';
+import { titleOf } from '../core/compare/records/change';
 import { readVersion } from '../core/compare/records/versions';
 import { counted } from '../core/compare/records/words';
 import { fromUtf8, toUtf8 } from '../core/document/bytes';
 import { isLfsPointer } from '../core/document/parse';
 import { messageOf, UserError } from '../core/errors';
-import type { FormatKind } from '../core/model/nodes/format';
 import { kindByName, openFile, SCENE_NAME } from '../core/model/formats/open';
-import { Inputs } from '../core/node/inputs';
+import type { FormatKind } from '../core/model/nodes/format';
 import { documentKindOf, documentsOf, type OutputKind } from '../core/model/output-kinds';
+import { Inputs } from '../core/node/inputs';
 import { about, parseArguments, printable, UsageError, type Command } from '../kit/cli/command';
-import { isNoFile, readContent, repositoryFor } from './diff';
 import { isSameName, writeDocument } from '../kit/cli/outputs';
+import { isNoFile, readContent, repositoryFor } from './diff';
 
 export type Sides = [base: string, ours: string, theirs: string];
 

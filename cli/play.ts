@@ -1,17 +1,17 @@
-import { schemaFindings } from '../core/model/check/check';
 import { parseFile } from '../core/document/parse';
 import { messageOf } from '../core/errors';
+import { schemaDiagnostics } from '../core/model/check/check';
 import { presentFile } from '../core/model/formats/open';
+import type { PlayStats } from '../core/runtime/context/protocol';
 import { RecordFolder } from '../features/sensor/node/record-folder';
-import type { Tally } from '../core/runtime/context/protocol';
-import { ownSchemas } from '../kit/cli/schemas';
 import { about, printable, readBytes, type Command } from '../kit/cli/command';
 import { printWarnings } from '../kit/cli/converting';
+import { EPISODE_SUMMARIES } from '../kit/cli/extension-points';
+import { ownSchemas } from '../kit/cli/schemas';
+import { ENDING_SIGNALS } from '../kit/cli/spawn-player';
 import { Episodes, type Episode } from './episodes';
 import { PLAY_USAGE, readPlayOptions } from './play-options';
 import { runIdOf } from './run-id';
-import { ENDING_SIGNALS } from '../kit/cli/spawn-player';
-import { EPISODE_SUMMARIES } from '../kit/cli/extension-points';
 
 const FAILURES_NAMED = 20;
 
@@ -40,7 +40,7 @@ export const play: Command = {
       await about(file, async () => {
         const bytes = await readBytes(file);
         const format = presentFile(parseFile(bytes).value);
-        const misread = schemaFindings(format, await ownSchemas()).filter(({ record }) => format.isNode(record));
+        const misread = schemaDiagnostics(format, await ownSchemas()).filter(({ record }) => format.isNode(record));
         printWarnings(
           file,
           misread.map(({ message }) => message),
@@ -68,8 +68,8 @@ export const play: Command = {
   },
 };
 
-function summaryOf(tally: Tally): string {
-  const { frames, simTime, scripts, errors, bodies } = tally;
+function summaryOf(stats: PlayStats): string {
+  const { frames, simTime, scripts, errors, bodies } = stats;
   const own = `${frames} frames, ${Number(simTime.toPrecision(6))} s sim, ${scripts} script(s), ${errors} error(s), ${bodies} bodies`;
-  return [own, ...EPISODE_SUMMARIES.all.flatMap((summarize) => summarize(tally) ?? [])].join(', ');
+  return [own, ...EPISODE_SUMMARIES.all.flatMap((summarize) => summarize(stats) ?? [])].join(', ');
 }

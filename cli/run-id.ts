@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { joinPath, type AssetSource } from '../core/model/files/assets';
-import { carriersIn } from '../core/model/components/carriers';
-import { entriesOf } from '../core/model/components/component';
-import { script } from '../core/model/components/script';
 import { fromUtf8 } from '../core/document/bytes';
+import { entriesOf } from '../core/model/components/component';
+import { nodesWithUserData } from '../core/model/components/context';
+import { script } from '../core/model/components/script';
+import { joinPath, type AssetSource } from '../core/model/files/assets';
 import type { Format } from '../core/model/nodes/format';
+import { filesUsedBy } from '../core/model/used-files';
 import { assetsBeside } from '../core/node/disk-assets';
 import { ScriptFiles } from '../core/runtime/python/script-files';
-import { filesUsedBy } from '../core/model/used-files';
 import { version } from '../package.json';
 import type { PlayOptions } from './play-options';
 
@@ -31,7 +31,7 @@ export async function runIdOf(bytes: Uint8Array, format: Format, options: PlayOp
 /** Their modules and data. A file that merely lies beside a script, as a job's log may, is left out. */
 async function filesNamedByScripts(format: Format, assets: AssetSource): Promise<string[]> {
   const sources = await Promise.all(
-    carriersIn(format).map(async (record) => {
+    nodesWithUserData(format).map(async (record) => {
       const entries = entriesOf(format, record);
       const path = script.linkedFile(entries);
       return { path, text: path ? await assets.read(path).then(fromUtf8, () => '') : script.inlineSource(entries) };

@@ -2,25 +2,25 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { parseFile } from '../core/document/parse';
 import { UserError } from '../core/errors';
-import type { Format } from '../core/model/nodes/format';
 import { presentFile } from '../core/model/formats/open';
-import { Inputs } from '../core/node/inputs';
-import { Studio } from '../kit/cli/studio/studio';
+import type { Format } from '../core/model/nodes/format';
 import { PNG } from '../core/model/output-kinds';
+import { Inputs } from '../core/node/inputs';
 import { FIXED_STEP, framesIn } from '../core/runtime/context/clock';
-import type { PlayedFrame } from '../protocol/studio';
 import { about, DIST, readBytes, type Command } from '../kit/cli/command';
 import { printWarnings } from '../kit/cli/converting';
 import { EpisodeLog } from '../kit/cli/episode-log';
-import { describeTimes, timesOf, type Times } from './frame-times';
 import { checkOutput, writeOutput } from '../kit/cli/outputs';
+import { setupFor, spawnPlayerFor } from '../kit/cli/spawn-player';
+import { Studio } from '../kit/cli/studio/studio';
+import type { PlayedFrame } from '../protocol/studio';
+import { describeTimes, timesOf, type Times } from './frame-times';
 import {
   readScreenshotOptions,
   SCREENSHOT_USAGE,
   SETTLING_SECONDS,
   type ScreenshotOptions,
 } from './screenshot-options';
-import { setupFor, spawnPlayerFor } from '../kit/cli/spawn-player';
 
 const FRAMES_AT_ONCE = 30;
 
@@ -101,9 +101,9 @@ class Run {
 
   /** @returns How many scripts failed. */
   async stop(): Promise<number> {
-    const { tally } = await this.player.stop();
+    const { stats } = await this.player.stop();
     this.log.close();
-    return tally.errors;
+    return stats.errors;
   }
 
   abandon(): void {

@@ -1,12 +1,12 @@
 import { openFile } from '../core/model/formats/open';
+import { applyIntents } from '../core/model/intents';
 import { entitiesToMeasure } from '../core/model/measured-entities';
 import { Library } from '../core/model/world-format/library';
-import { applyIntents } from '../core/model/intents';
 import { assetsBeside } from '../core/node/disk-assets';
-import { inOrderOfEffect, intentFor } from './assignments';
 import { about, parseArguments, readBytes, UsageError, type Command } from '../kit/cli/command';
-import { findNode } from './find-node';
 import { writeDocument } from '../kit/cli/outputs';
+import { inOrderOfEffect, intentFor } from './assignments';
+import { findNode } from './find-node';
 import { worldIntentsFor } from './world-assignments';
 
 export const set: Command = {

@@ -1,8 +1,8 @@
 // `userData.NAME` of `scenewright set` and of the API. With dots, NAME may lead into an object or a list.
 import { exactText, exactValueAt, parseExact, stringifyExact } from '../core/document/exact-numbers';
 import { memberOf, putMember, valueAt, type Json, type JsonObject, type Path } from '../core/document/json';
-import type { Format, Node } from '../core/model/nodes/format';
 import type { NodeIntent } from '../core/model/intents';
+import type { Format, Node } from '../core/model/nodes/format';
 import { holdsJson } from '../core/model/nodes/nested-entries';
 import { UsageError } from '../kit/cli/command';
 

@@ -1,12 +1,11 @@
 import { parseTypedNumber, type FieldValue } from '../core/model/components/fields';
+import type { Intent } from '../core/model/intents';
 import type { Format, Node } from '../core/model/nodes/format';
 import { tagsOf } from '../core/model/world-format/entities';
 import { ENTITY_FIELDS } from '../core/model/world-format/entity-fields';
-import type { Intent } from '../core/model/intents';
-import { valueFor } from '../kit/cli/flag-values';
-import { UsageError } from '../kit/cli/command';
-import { itemsOf } from '../kit/cli/flag-values';
 import { landscapeIntentsFor } from '../features/landscape/cli/landscape-assignments';
+import { UsageError } from '../kit/cli/command';
+import { itemsOf, valueFor } from '../kit/cli/flag-values';
 
 /** Reads a `KEY=VALUE` that only worlds and prefabs have. Nothing for any other. */
 export function worldIntentsFor(assignment: string, format: Format, node: Node): Intent[] | undefined {

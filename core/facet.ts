@@ -40,6 +40,7 @@ export class Facet<T> {
 export function installFeatures(side: Side, features: readonly Feature[]): void {
   const contributions = features.flat();
   const stray = contributions.find(({ facet }) => facet.side !== side);
-  if (stray) throw new Error(`A feature's ${side} entry has a contribution that belongs in its ${stray.facet.side} entry.`);
+  if (stray)
+    throw new Error(`A feature's ${side} entry has a contribution that belongs in its ${stray.facet.side} entry.`);
   installed.set(side, contributions);
 }

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import type { Position } from '../core/document/parse';
-import { VIEW_COMMANDS, type ViewCommand } from '../protocol/editor';
-import { offerOpenIn3D, openIn3D } from './open-in-3d';
+import { registerCommands } from '../kit/host/commands';
 import type { SceneView } from '../kit/host/scene-view';
 import { openAsText } from '../kit/host/text-view';
 import { openExample, openUntitled } from '../kit/host/untitled';
 import type { Views } from '../kit/host/views';
-import { registerCommands } from '../kit/host/commands';
+import { VIEW_COMMANDS, type ViewCommand } from '../protocol/editor';
+import { offerOpenIn3D, openIn3D } from './open-in-3d';
 
 const PLAY_COMMANDS: readonly ViewCommand[] = ['pause', 'step', 'stop'];
 

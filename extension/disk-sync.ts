@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import { sameBytes } from '../core/document/bytes';
 import { UserError } from '../core/errors';
-import { fingerprint, fingerprintInSteps } from './backup';
 import { plain, showFailure } from '../kit/host/messages';
 import type { SceneDocument, Snapshot } from '../kit/host/scene-document';
-import { readDocument } from './source-control/versions';
 import { hasTextTab } from '../kit/host/text-view';
 import { isAtOrBelow, readIfPresent, replaceFile, sameUri } from '../kit/host/workspace-files';
+import { fingerprint, fingerprintInSteps } from './backup';
+import { readDocument } from './source-control/versions';
 
 /** Lets a program that writes in several steps finish first. */
 const SETTLE_MILLISECONDS = 100;

@@ -2,17 +2,17 @@ import * as vscode from 'vscode';
 import { sameBytes } from '../core/document/bytes';
 import { requireReadableSize } from '../core/document/limits';
 import { UserError } from '../core/errors';
-import { fingerprint, type Backups } from './backup';
+import { DOCUMENT_WATCHERS, SAVE_AS_LISTENERS } from '../kit/host/extension-points';
 import { plain, showFailure } from '../kit/host/messages';
+import { untitledContent } from '../kit/host/untitled';
+import type { Views } from '../kit/host/views';
+import { nameOf } from '../kit/host/workspace-files';
+import { fingerprint, type Backups } from './backup';
 import type { Moves } from './moves';
 import { OpenDocument, type DocumentState } from './open-document';
 import type { Problems } from './problems';
 import { saveAs, showSavedAs } from './save-as';
 import { readDocument } from './source-control/versions';
-import { untitledContent } from '../kit/host/untitled';
-import type { Views } from '../kit/host/views';
-import { nameOf } from '../kit/host/workspace-files';
-import { DOCUMENT_WATCHERS, SAVE_AS_LISTENERS } from '../kit/host/extension-points';
 
 export interface EditorServices {
   extensionUri: vscode.Uri;
@@ -48,7 +48,11 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
     if (moved) document.backUp().catch(() => {});
     const { content } = document;
     await content.prepare();
-    document.subscriptions.unshift(problems.watch(content), ...DOCUMENT_WATCHERS.all.map((watch) => watch(content)), moves.watch(document));
+    document.subscriptions.unshift(
+      problems.watch(content),
+      ...DOCUMENT_WATCHERS.all.map((watch) => watch(content)),
+      moves.watch(document),
+    );
     return document;
   }
 

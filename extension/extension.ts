@@ -1,14 +1,14 @@
-import '../registry/host';
 import * as vscode from 'vscode';
+import { ACTIVATIONS } from '../kit/host/extension-points';
+import { EDITOR, EDITOR_ON_REQUEST } from '../kit/host/untitled';
+import { Views } from '../kit/host/views';
+import '../registry/host';
 import { Backups } from './backup';
 import { registerOwnCommands } from './commands';
 import { EditorProvider } from './editor-provider';
 import { Moves } from './moves';
 import { Problems } from './problems';
 import { registerSourceControl } from './source-control/source-control';
-import { EDITOR, EDITOR_ON_REQUEST } from '../kit/host/untitled';
-import { Views } from '../kit/host/views';
-import { ACTIVATIONS } from '../kit/host/extension-points';
 
 let backups: Backups | undefined;
 

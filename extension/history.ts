@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { StaleEditError } from '../core/document/json-document';
-import type { DiskSync } from './disk-sync';
 import { plain } from '../kit/host/messages';
 import type { SceneDocument, Step } from '../kit/host/scene-document';
+import type { DiskSync } from './disk-sync';
 
 /** How long a tab may look clean over unsaved edits, as it does while its file is being moved or deleted. */
 const GRACE_MILLISECONDS = 2000;

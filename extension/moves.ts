@@ -1,12 +1,12 @@
 // Unsaved edits follow a file through a rename or a move. VS Code only closes its tab and opens another.
 import * as vscode from 'vscode';
 import { showFailure } from '../kit/host/messages';
-import type { DocumentState, OpenDocument } from './open-document';
-import { expectIn3D, replaceWith3D } from './open-in-3d';
 import { allTabs, editorTabsOf, uriOfTab, whenTabs } from '../kit/host/text-view';
 import { EDITOR, editorFor } from '../kit/host/untitled';
 import type { Views } from '../kit/host/views';
 import { exists, movedUri, sameUri } from '../kit/host/workspace-files';
+import type { DocumentState, OpenDocument } from './open-document';
+import { expectIn3D, replaceWith3D } from './open-in-3d';
 
 type Renames = vscode.FileRenameEvent['files'];
 

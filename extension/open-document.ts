@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { Handle } from '../core/document/record-tree';
+import { SceneDocument, type Snapshot, type Step } from '../kit/host/scene-document';
+import { editorTabsOf, hasTextTab } from '../kit/host/text-view';
 import type { Backups } from './backup';
 import { DiskSync } from './disk-sync';
 import { History, type UndoHost } from './history';
-import { SceneDocument, type Snapshot, type Step } from '../kit/host/scene-document';
-import { editorTabsOf, hasTextTab } from '../kit/host/text-view';
 
 /** A document's state, from its file, a backup, or the tab that it had before it was moved. */
 export interface DocumentState {

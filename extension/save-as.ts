@@ -1,17 +1,17 @@
 // Save As, and the first save of a new document.
 import * as vscode from 'vscode';
 import { UserError } from '../core/errors';
-import { stemOfDocument } from '../core/model/formats/open';
 import { withFileName } from '../core/model/formats/file-name';
+import { stemOfDocument } from '../core/model/formats/open';
 import { relocate } from '../core/node/relocate';
-import { fenceFor } from '../kit/host/embedding';
+import { keepProjectRoot } from '../features/world/host/project-root';
+import { allowlistFor } from '../kit/host/embedding';
 import { plain, showFailure } from '../kit/host/messages';
-import { expectIn3D, replaceWith3D } from './open-in-3d';
 import type { SceneDocument } from '../kit/host/scene-document';
 import { allTabs, uriOfTab, whenTabs } from '../kit/host/text-view';
 import { OWN_NAME } from '../kit/host/untitled';
 import { assetsOf, exists, nameOf, sameUri, writableAssetsOf, writeFile } from '../kit/host/workspace-files';
-import { keepProjectRoot } from '../features/world/host/project-root';
+import { expectIn3D, replaceWith3D } from './open-in-3d';
 
 /** @returns The file that was written, whose name may have been completed. */
 export async function saveAs(document: SceneDocument, chosen: vscode.Uri): Promise<vscode.Uri> {
@@ -40,7 +40,7 @@ export function showSavedAs(chosen: vscode.Uri, file: vscode.Uri): void {
 async function bytesAt(document: SceneDocument, file: vscode.Uri): Promise<Uint8Array> {
   const { uri, name } = document;
   if (!document.file) return document.bytes();
-  const [from, to] = [assetsOf(uri, await fenceFor(document)), writableAssetsOf(file)];
+  const [from, to] = [assetsOf(uri, await allowlistFor(document)), writableAssetsOf(file)];
   const bytes = await relocate(document.bytes(), { from, to, isFirstSave: uri.scheme === 'untitled' });
   return document.file?.format.kind === 'scene' ? bytes : withFileName(bytes, name, nameOf(file), to);
 }

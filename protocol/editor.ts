@@ -1,12 +1,12 @@
 // Every message between the extension host and an editor's page.
-import type { AssetReply, AssetRequest } from '../core/model/files/assets';
 import type { Mark } from '../core/compare/diff/marks';
 import type { Patch } from '../core/document/edit';
 import type { JsonObject } from '../core/document/json';
 import type { Position, UnreadableKind } from '../core/document/parse';
 import type { Handle } from '../core/document/record-tree';
-import type { Vec3 } from '../core/model/nodes/transform';
+import type { AssetReply, AssetRequest } from '../core/model/files/assets';
 import type { Intent } from '../core/model/intents';
+import type { Vec3 } from '../core/model/nodes/transform';
 import type { PlaySettings, WrittenFile } from '../core/runtime/context/protocol';
 import type { Rows } from '../core/runtime/context/rows';
 
@@ -65,7 +65,7 @@ export interface Choice {
   section?: string;
 }
 
-export const MOST_ASSETS = 2000;
+export const MAX_ASSETS = 2000;
 
 /** A file of the workspace. */
 export interface AssetFile {

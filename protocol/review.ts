@@ -1,8 +1,8 @@
 // Every message between the extension host and the page that reviews changes or resolves conflicts.
-import type { AssetReply, AssetRequest } from '../core/model/files/assets';
 import type { Choices } from '../core/compare/merge/conflict';
 import type { Conflict } from '../core/compare/merge/explain';
 import type { Handle } from '../core/document/record-tree';
+import type { AssetReply, AssetRequest } from '../core/model/files/assets';
 
 /** Old and new in a review. Ours, theirs and the result in a merge. */
 export type PaneName = 'left' | 'right' | 'result';

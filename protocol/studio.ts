@@ -1,6 +1,6 @@
 // What crosses between `core/node/studio` and the page in `webview/studio`.
-import type { AssetReply, AssetRequest } from '../core/model/files/assets';
 import type { Handle } from '../core/document/record-tree';
+import type { AssetReply, AssetRequest } from '../core/model/files/assets';
 import type { Viewpoint } from '../core/model/nodes/viewpoint';
 import type { FrameChanges } from '../core/runtime/context/protocol';
 

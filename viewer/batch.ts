@@ -1,5 +1,5 @@
-import { BufferGeometry, DynamicDrawUsage, InstancedBufferAttribute, InstancedMesh } from 'three';
 import type { Material, Mesh, Object3D, Ray } from 'three';
+import { BufferGeometry, DynamicDrawUsage, InstancedBufferAttribute, InstancedMesh } from 'three';
 
 /** A mesh, and its place in the batch that can draw it. */
 export interface Seat {

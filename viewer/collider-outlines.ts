@@ -1,20 +1,31 @@
-import { BufferGeometry, Float32BufferAttribute, Group, LineBasicMaterial, LineSegments, Matrix4 } from 'three';
-import { Mesh, MeshBasicMaterial, Quaternion, Vector3, type Object3D } from 'three';
-import type { SceneGraph } from '../core/scene/scene-graph';
+import {
+  BufferGeometry,
+  Float32BufferAttribute,
+  Group,
+  LineBasicMaterial,
+  LineSegments,
+  Matrix4,
+  Mesh,
+  MeshBasicMaterial,
+  Quaternion,
+  Vector3,
+  type Object3D,
+} from 'three';
 import { bodyMakerOf } from '../core/model/components/bodies';
 import { entriesOf } from '../core/model/components/component';
+import { Pen } from '../core/model/components/pen';
 import { physics } from '../core/model/components/physics';
 import type { Node } from '../core/model/nodes/format';
 import { decompose } from '../core/model/nodes/transform';
-import { Pen } from '../core/model/components/pen';
 import { fitted, planColliders, type Planned, type Primitive } from '../core/runtime/physics/collider-plan';
 import { boundsOf, partsOf } from '../core/runtime/physics/parts';
+import type { SceneGraph } from '../core/scene/scene-graph';
 import type { HullOutlines } from './hull-outlines';
 
-const MOST_BODIES = 50;
-const MOST_SHAPES = 300;
+const MAX_BODIES = 50;
+const MAX_SHAPES = 300;
 /** A finer wireframe would only be a green blot. */
-const MOST_WIRE_VERTICES = 50_000;
+const MAX_WIRE_VERTICES = 50_000;
 const OVER = { depthTest: false, transparent: true };
 const SOLID = new LineBasicMaterial({ color: 0x3fe07a, opacity: 0.85, ...OVER });
 const TRIGGER = new LineBasicMaterial({ color: 0xd68cff, opacity: 0.85, ...OVER });
@@ -33,9 +44,9 @@ export class ColliderOutlines extends Group {
     this.clear();
     for (const geometry of this.drawnOnce.splice(0)) geometry.dispose();
     const shapes = selected
-      .slice(-MOST_BODIES)
+      .slice(-MAX_BODIES)
       .flatMap((node) => shapesOf(graph, node))
-      .slice(0, MOST_SHAPES);
+      .slice(0, MAX_SHAPES);
     for (const { planned, pose, isTrigger } of shapes) {
       const outline = this.outlineOf(planned, isTrigger ? TRIGGER : SOLID);
       if (!outline) continue;
@@ -57,7 +68,7 @@ export class ColliderOutlines extends Group {
     }
     const { geometry, matrix } = planned.part;
     if (planned.type === 'triangles')
-      return geometry.attributes.position!.count > MOST_WIRE_VERTICES
+      return geometry.attributes.position!.count > MAX_WIRE_VERTICES
         ? undefined
         : placed(new Mesh(geometry, WIRE), matrix);
     const edges = this.hulls.get(planned);

@@ -1,16 +1,16 @@
 import { Color, Vector3, type Camera } from 'three';
-import type { SceneGraph } from '../core/scene/scene-graph';
-import { COMPONENTS } from '../core/model/components/registry';
-import { carrierOf } from '../core/model/components/carriers';
 import { entriesOf } from '../core/model/components/component';
+import { contextOf } from '../core/model/components/context';
 import { NodeNames } from '../core/model/components/node-names';
-import type { Format, Node } from '../core/model/nodes/format';
 import { Pen } from '../core/model/components/pen';
+import { COMPONENTS } from '../core/model/components/registry';
+import type { Format, Node } from '../core/model/nodes/format';
+import type { SceneGraph } from '../core/scene/scene-graph';
 import { DebugLines } from './debug-lines';
 import { isShown, placeOf } from './objects';
 import { SELECTION_COLOR } from './outline';
 
-const MOST_OVERLAID = 50;
+const MAX_OVERLAID = 50;
 
 export function hasLastingOverlay(format: Format, node: Node): boolean {
   if (node.value.userData === undefined) return false;
@@ -23,17 +23,17 @@ export class ComponentOverlays extends DebugLines {
   draw(graph: SceneGraph, selected: readonly Node[], lasting: Iterable<Node>, camera: Camera, height: number): void {
     const { format } = graph;
     const [pen, names] = [new Pen(), new NodeNames(format)];
-    const chosen = new Set(selected.slice(-MOST_OVERLAID));
+    const chosen = new Set(selected.slice(-MAX_OVERLAID));
     const withAncestors = new Set(chosen);
     for (const node of withAncestors) withAncestors.add(format.parentOf(node) ?? node);
     for (const node of new Set([...lasting, ...withAncestors])) {
-      const [carrier, object] = [carrierOf(format, node, names), graph.objectOf(node.handle)];
+      const [context, object] = [contextOf(format, node, names), graph.objectOf(node.handle)];
       for (const component of COMPONENTS.all) {
         const isWanted = chosen.has(node) || (component.overlaysFromBelow && withAncestors.has(node));
         const color = isWanted ? SELECTION_COLOR : object && isShown(object) && component.lastingOverlay;
-        if (!object || !component.overlay || !color || !component.isOn(carrier.entries)) continue;
+        if (!object || !component.overlay || !color || !component.isOn(context.entries)) continue;
         pen.color = color;
-        component.overlay({ ...carrier, graph, object, pixel: pixelAt(placeOf(object), camera, height) }, pen);
+        component.overlay({ ...context, graph, object, pixel: pixelAt(placeOf(object), camera, height) }, pen);
       }
     }
     this.show(interleaved(pen));

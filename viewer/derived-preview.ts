@@ -1,26 +1,26 @@
 import { BufferAttribute, BufferGeometry, Mesh, type Object3D } from 'three';
+import { sameJson } from '../core/document/json';
+import type { Handle } from '../core/document/record-tree';
 import type { Part, Surface } from '../core/model/components/derivation';
 import { derivingOn } from '../core/model/derive/derive';
 import { matchParts } from '../core/model/derive/parts';
 import { ATTRIBUTES } from '../core/model/derive/surface';
-import { sameJson } from '../core/document/json';
-import type { Handle } from '../core/document/record-tree';
 import type { Format, Node } from '../core/model/nodes/format';
-import type { Drawing } from './render-scene';
+import type { RenderScene } from './render-scene';
 
 /** Shows derived meshes as a drag would leave them. Only the objects change, and only until `clear`. */
 export class DerivedPreview {
   private readonly reversals: (() => void)[] = [];
 
-  constructor(private readonly drawing: Drawing) {}
+  constructor(private readonly renderScene: RenderScene) {}
 
   /** @param format Has the causes to show. */
-  show(nodes: Iterable<Node>, format = this.drawing.graph.format): void {
+  show(nodes: Iterable<Node>, format = this.renderScene.graph.format): void {
     this.clear();
     for (const node of nodes) {
       for (const { derive } of derivingOn(format, node)) {
-        const { surface, parts = [] } = derive.build(derive.causesOf(format, node), true);
-        this.alter(this.drawing.graph.objectOf(node.handle)!, { surface });
+        const { surface, parts = [] } = derive.build(derive.inputsOf(format, node), true);
+        this.alter(this.renderScene.graph.objectOf(node.handle)!, { surface });
         this.showParts(node, derive.tag, parts);
       }
     }
@@ -28,7 +28,7 @@ export class DerivedPreview {
 
   /** For nodes that are shown in another place than the document has them. */
   followPoses(posed: Iterable<Handle>): void {
-    const { graph } = this.drawing;
+    const { graph } = this.renderScene;
     const { format } = graph;
     const matrixOf = (node: Node): number[] => graph.objectOf(node.handle)!.matrix.elements;
     const asShown = Object.assign(Object.create(format) as Format, { matrixOf });
@@ -37,7 +37,7 @@ export class DerivedPreview {
     const hasMoved = (node: Node | undefined): node is Node =>
       node !== undefined &&
       derivingOn(format, node).some(
-        ({ derive }) => !sameJson(derive.causesOf(format, node), derive.causesOf(asShown, node)),
+        ({ derive }) => !sameJson(derive.inputsOf(format, node), derive.inputsOf(asShown, node)),
       );
     this.show([...above].filter(hasMoved), asShown);
   }
@@ -47,7 +47,7 @@ export class DerivedPreview {
   }
 
   private showParts(parent: Node, tag: string | undefined, parts: readonly Part[]): void {
-    const { graph } = this.drawing;
+    const { graph } = this.renderScene;
     const { nodes, spare } = matchParts(graph.format, parent, tag, parts);
     const objects = nodes.map((node) => node && graph.objectOf(node.handle));
     for (const { handle } of spare) this.alter(graph.objectOf(handle)!, { isHidden: true });
@@ -63,20 +63,20 @@ export class DerivedPreview {
     if (!alike) return undefined;
     const copy = alike.clone(false);
     alike.parent!.add(copy);
-    this.drawing.addPart(copy);
-    this.reversals.push(() => this.drawing.removePart(copy.removeFromParent()));
+    this.renderScene.addPart(copy);
+    this.reversals.push(() => this.renderScene.removePart(copy.removeFromParent()));
     return copy;
   }
 
   private alter(object: Object3D, change: Pick<Part, 'surface' | 'matrix'> & { isHidden?: boolean }): void {
-    const { drawing } = this;
+    const { renderScene } = this;
     const geometry = object instanceof Mesh && change.surface && geometryOf(change.surface);
     const old = { visible: object.visible, matrix: object.matrix.clone() };
     const oldGeometry = (object as Mesh).geometry;
     const refresh = (): void => {
       object.updateMatrixWorld(true);
-      drawing.instancer.regroup(object);
-      drawing.update(object);
+      renderScene.instancer.regroup(object);
+      renderScene.update(object);
     };
     if (geometry) object.geometry = geometry;
     if (change.matrix) object.matrix.fromArray(change.matrix);

@@ -1,17 +1,17 @@
 import * as THREE from 'three';
-import { lightsBeyondBudget } from '../core/scene/world/light-budget';
 import { readRender } from '../core/model/render';
-import type { HullOutlines } from './hull-outlines';
+import { lightsBeyondBudget } from '../core/scene/world/light-budget';
 import { ColliderOutlines } from './collider-outlines';
 import { ComponentOverlays } from './component-overlays';
-import type { Drawing } from './render-scene';
 import { Effects, needsEffects } from './effects/effects';
 import { Grid } from './grid';
 import { Guides, type Lens } from './guides';
+import type { HullOutlines } from './hull-outlines';
 import { isShown } from './objects';
 import type { Orbit } from './orbit';
 import { Outline } from './outline';
-import type { Picture } from './viewport-scene';
+import type { RenderScene } from './render-scene';
+import type { ViewportScene } from './viewport-scene';
 
 const TONE_MAPPINGS = new Map<string, THREE.ToneMapping>([
   ['none', THREE.NoToneMapping],
@@ -38,7 +38,7 @@ export interface Inset {
 }
 
 export interface Frame {
-  picture: Picture;
+  picture: ViewportScene;
   orbit: Orbit;
   /** Drawn over everything else. */
   tools?: THREE.Scene;
@@ -52,7 +52,7 @@ export interface Frame {
 }
 
 /** Draws one frame: the scene as a page would, then the editor's own marks over it. */
-export class Painter {
+export class FrameRenderer {
   private readonly renderer: THREE.WebGLRenderer;
   private readonly grid = new Grid();
   private readonly guides = new Guides();
@@ -83,10 +83,10 @@ export class Painter {
     renderer.setRenderTarget(null);
     renderer.setClearColor(0, 0);
     renderer.clear();
-    if (!picture.drawing) return;
-    const { graph, markers, lights } = picture.drawing;
+    if (!picture.renderScene) return;
+    const { graph, markers, lights } = picture.renderScene;
     if (frame.lendsLight && !lights && !graph.scene.environment) graph.scene.add(this.workLight);
-    this.paintScene(picture.drawing, orbit, frame.shadowsChanged);
+    this.paintScene(picture.renderScene, orbit, frame.shadowsChanged);
 
     const selected = frame.showsSelection ? picture.selectedObjects : [];
     const { toneMapping } = renderer;
@@ -95,7 +95,7 @@ export class Painter {
     markers.flush(selected);
     this.guides.show(selected);
     const height = renderer.getSize(new THREE.Vector2()).y;
-    const [chosen, lasting] = frame.showsMarkers ? [picture.selectedNodes, picture.drawing.overlaid] : [[], []];
+    const [chosen, lasting] = frame.showsMarkers ? [picture.selectedNodes, picture.renderScene.overlaid] : [[], []];
     this.overlays.draw(graph, chosen, lasting, camera, height);
     this.colliders.show(graph, chosen);
     this.grid.follow(camera, orbit.target, orbit.controls.distance);
@@ -104,12 +104,12 @@ export class Painter {
     this.outline.draw(renderer, camera, frame.showsSelection ? picture.outlinedObjects : []);
     if (tools) renderer.render(tools, camera);
     renderer.toneMapping = toneMapping;
-    if (inset) picture.drawing.whileRendering(() => this.paintInset(graph.scene, inset));
+    if (inset) picture.renderScene.whileRendering(() => this.paintInset(graph.scene, inset));
     this.workLight.removeFromParent();
   }
 
-  private paintScene(drawing: Drawing, { camera, controls, target }: Orbit, shadowsChanged: boolean): void {
-    const { graph, pointLights } = drawing;
+  private paintScene(renderScene: RenderScene, { camera, controls, target }: Orbit, shadowsChanged: boolean): void {
+    const { graph, pointLights } = renderScene;
     const { renderer } = this;
     const { scene, look } = graph;
     const settings = readRender(graph.format);
@@ -128,7 +128,7 @@ export class Painter {
     const unlit = graph.format.kind === 'scene' ? [] : lightsBeyondBudget([...pointLights].filter(isShown), target);
     for (const light of unlit) light.visible = false;
     try {
-      drawing.whileRendering(() => {
+      renderScene.whileRendering(() => {
         if (needsEffects(settings)) (this.effects ??= new Effects()).draw(renderer, scene, camera, settings);
         else renderer.render(scene, camera);
       });

@@ -1,11 +1,21 @@
 // Lines that show what a selected camera sees, and where a selected light shines.
-import { BufferGeometry, LineBasicMaterial, LineSegments, Vector3 } from 'three';
-import { DirectionalLight, OrthographicCamera, PerspectiveCamera, PointLight, RectAreaLight, SpotLight } from 'three';
 import type { Object3D } from 'three';
+import {
+  BufferGeometry,
+  DirectionalLight,
+  LineBasicMaterial,
+  LineSegments,
+  OrthographicCamera,
+  PerspectiveCamera,
+  PointLight,
+  RectAreaLight,
+  SpotLight,
+  Vector3,
+} from 'three';
 import { isShown, placeOf } from './objects';
 import { SELECTION_COLOR } from './outline';
 
-const MOST_GUIDED = 50;
+const MAX_GUIDED = 50;
 const SQUARE = [-1, 1, 1, -1].map((x, i) => [x, i < 2 ? -1 : 1] as const);
 
 export type Lens = PerspectiveCamera | OrthographicCamera;
@@ -20,7 +30,7 @@ export class Guides extends LineSegments {
   }
 
   show(objects: readonly Object3D[]): void {
-    const ends = objects.slice(-MOST_GUIDED).filter(isShown).flatMap(linesOf);
+    const ends = objects.slice(-MAX_GUIDED).filter(isShown).flatMap(linesOf);
     this.visible = ends.length > 0;
     this.geometry.dispose();
     this.geometry = new BufferGeometry().setFromPoints(ends);

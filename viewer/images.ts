@@ -1,6 +1,6 @@
-import { CHECKER } from '../core/scene/objects/checker';
 import { portableBytes } from '../core/document/bytes';
 import { UserError } from '../core/errors';
+import { CHECKER } from '../core/scene/objects/checker';
 import { requireImageSize } from '../core/scene/objects/limits';
 
 /** An image element, as ObjectLoader makes: an ImageBitmap would ignore a texture's `flipY`. */

@@ -1,6 +1,6 @@
 import type { Object3D } from 'three';
-import { COMPONENTS } from '../core/model/components/registry';
 import { entriesOf } from '../core/model/components/component';
+import { COMPONENTS } from '../core/model/components/registry';
 import type { Glyph } from '../core/model/components/traits';
 import { pathThrough } from '../core/model/derive/points';
 import type { Format, Node } from '../core/model/nodes/format';
@@ -28,7 +28,8 @@ const UNKNOWN = { color: 0xf0a0ff, path: 'M9.3 9.7a2.7 2.7 0 1 1 4 2.4c-.9.5-1.3
 export function glyphFor(object: Object3D, format: Format, node: Node): Glyph | undefined {
   const { role } = format.typeOf(node);
   const marked =
-    node.value.userData && COMPONENTS.all.find((component) => component.marker && component.isOn(entriesOf(format, node)));
+    node.value.userData &&
+    COMPONENTS.all.find((component) => component.marker && component.isOn(entriesOf(format, node)));
   if (marked) return marked.marker;
   if (format.kind === 'scene' && format.entryOf(node, 'kind') === SPAWN_KIND) return PLAYER;
   if (role === 'light') return LIGHTS.get(object.type) ?? BULB;

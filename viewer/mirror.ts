@@ -2,13 +2,13 @@ import { batch, signal } from '@preact/signals';
 import { fromUtf8 } from '../core/document/bytes';
 import { parseJson } from '../core/document/exact-numbers';
 import type { Effect, Handle } from '../core/document/record-tree';
-import type { Format, Node } from '../core/model/nodes/format';
 import { presentFile } from '../core/model/formats/open';
-import { NAMING_KEYS } from '../core/model/world-format/part-names';
 import { previewIntents, type Intent } from '../core/model/intents';
+import type { Format, Node } from '../core/model/nodes/format';
 import type { Preview } from '../core/model/properties/preview';
-import type { DocumentMessage, Unreadable } from '../protocol/editor';
+import { NAMING_KEYS } from '../core/model/world-format/part-names';
 import { post } from '../kit/editor/state/host';
+import type { DocumentMessage, Unreadable } from '../protocol/editor';
 
 export interface MirrorObserver {
   replaced(format: Format | undefined, previous: Format | undefined): void;

@@ -1,7 +1,21 @@
 import { signal } from '@preact/signals';
 import CameraControls from 'camera-controls';
-import { Box3, MathUtils, Matrix4, OrthographicCamera, PerspectiveCamera, Plane, Quaternion, Ray } from 'three';
-import { Raycaster, Sphere, Spherical, Vector2, Vector3, Vector4 } from 'three';
+import {
+  Box3,
+  MathUtils,
+  Matrix4,
+  OrthographicCamera,
+  PerspectiveCamera,
+  Plane,
+  Quaternion,
+  Ray,
+  Raycaster,
+  Sphere,
+  Spherical,
+  Vector2,
+  Vector3,
+  Vector4,
+} from 'three';
 import type { Vec3 } from '../core/model/nodes/transform';
 import type { Viewpoint } from '../core/model/nodes/viewpoint';
 

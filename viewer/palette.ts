@@ -1,6 +1,6 @@
 // Lets one draw call serve materials that differ only in color, glow, roughness and metalness.
-import { Color, DataTexture, FloatType, RGBAFormat, Uniform } from 'three';
 import type { Material, MeshStandardMaterial, WebGLProgramParametersWithUniforms } from 'three';
+import { Color, DataTexture, FloatType, RGBAFormat, Uniform } from 'three';
 
 const BUILT_IN = /^Mesh(Standard|Physical|Lambert|Phong|Toon|Basic)Material$/;
 const IN_PALETTE = ['color', 'emissive', 'emissiveIntensity', 'roughness', 'metalness'];

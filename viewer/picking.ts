@@ -1,9 +1,9 @@
 // Finds what is under the pointer, along a ray, or inside a rectangle.
-import { Box2, Box3, Matrix3, Matrix4, Ray, Raycaster, Sphere, Triangle, Vector2, Vector3 } from 'three';
 import type { Camera, InstancedMesh, Intersection, Mesh, Object3D } from 'three';
+import { Box2, Box3, Matrix3, Matrix4, Ray, Raycaster, Sphere, Triangle, Vector2, Vector3 } from 'three';
 import type { Node } from '../core/model/nodes/format';
-import type { Drawing } from './render-scene';
 import { isShown, placeOf } from './objects';
+import type { RenderScene } from './render-scene';
 import { castAtMesh, cornerRunsIn } from './triangle-runs';
 import type { Aim, Hit, NodeTest, View } from './view';
 
@@ -17,7 +17,12 @@ export function rayOf({ camera, pointer }: Pick<Aim, 'camera' | 'pointer'>): Ray
 }
 
 /** Without an aim, only surfaces count. */
-export function firstHit({ graph, parts, instancer }: Drawing, ray: Ray, skips?: NodeTest, aim?: Aim): Hit | undefined {
+export function firstHit(
+  { graph, parts, instancer }: RenderScene,
+  ray: Ray,
+  skips?: NodeTest,
+  aim?: Aim,
+): Hit | undefined {
   const caster = new Raycaster(ray.origin, ray.direction);
   if (aim) caster.camera = aim.camera;
   const hits: Intersection[] = [];
@@ -35,7 +40,7 @@ export function firstHit({ graph, parts, instancer }: Drawing, ray: Ray, skips?:
 }
 
 export function trianglesIn(
-  { graph, parts, instancer }: Drawing,
+  { graph, parts, instancer }: RenderScene,
   ...[box, skips, visit]: Parameters<View['trianglesIn']>
 ): void {
   const [{ center, radius }, triangle] = [box.getBoundingSphere(new Sphere()), new Triangle()];
@@ -78,8 +83,8 @@ export function instanceMatrix(mesh: InstancedMesh, instance: number): Matrix4 {
   return matrix.premultiply(mesh.matrixWorld);
 }
 
-export function nodesInArea(drawing: Drawing, camera: Camera, area: Box2, skips?: NodeTest): Node[] {
-  const { graph, markers } = drawing;
+export function nodesInArea(renderScene: RenderScene, camera: Camera, area: Box2, skips?: NodeTest): Node[] {
+  const { graph, markers } = renderScene;
   const { format } = graph;
   const found: Node[] = [];
   /** @returns Whether all that the node draws is inside. Nothing, if it draws nothing. */

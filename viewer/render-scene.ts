@@ -1,9 +1,9 @@
 import { PointLight, type Object3D } from 'three';
 import { RectAreaLightUniformsLib } from 'three/addons/lights/RectAreaLightUniformsLib.js';
-import type { BuildServices } from '../core/scene/objects/builder';
-import { SceneGraph } from '../core/scene/scene-graph';
 import type { Effect } from '../core/document/record-tree';
 import type { Format, Node } from '../core/model/nodes/format';
+import type { BuildServices } from '../core/scene/objects/builder';
+import { SceneGraph } from '../core/scene/scene-graph';
 import { Levels } from '../features/lod/view/levels';
 import type { LevelServices } from '../features/lod/view/lod-cache';
 import { hasLastingOverlay } from './component-overlays';
@@ -14,13 +14,13 @@ import { isConcealed, setConcealed } from './objects';
 import { Pruning } from './pruning';
 import type { NodeTest } from './view';
 
-export interface DrawingServices extends BuildServices {
+export interface RenderSceneServices extends BuildServices {
   /** Without them, everything is drawn in full detail. */
   levels?: LevelServices;
 }
 
 /** Everything that is made from one state of the document, and thrown away with it. */
-export class Drawing {
+export class RenderScene {
   readonly instancer = new Instancer();
   readonly markers = new Markers();
   readonly derived = new DerivedPreview(this);
@@ -35,7 +35,7 @@ export class Drawing {
   private readonly pruning = new Pruning(this.instancer);
   private isConcealed: NodeTest | undefined;
 
-  constructor(format: Format, services: DrawingServices, onChange: () => void, onLevel = onChange) {
+  constructor(format: Format, services: RenderSceneServices, onChange: () => void, onLevel = onChange) {
     const built: Object3D[] = [];
     // The graph announces its first objects before its constructor returns.
     let added = (_: Node, object: Object3D): void => void built.push(object);

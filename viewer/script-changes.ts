@@ -1,7 +1,7 @@
 import { Material, Object3D, type Mesh } from 'three';
 import type { Operation } from '../core/runtime/changes/operations';
 import { SceneChanger } from '../core/runtime/changes/scene-changer';
-import type { Drawing } from './render-scene';
+import type { RenderScene } from './render-scene';
 
 /** Shows what the scripts of one run do to a drawing, until `undo`. What they make is drawn, and cannot be picked. */
 export class ScriptChanges {
@@ -10,25 +10,25 @@ export class ScriptChanges {
   private readonly spawned = new Map<Object3D, Object3D[]>();
   private readonly altered = new Set<Object3D | Material>();
 
-  constructor(private readonly drawing: Drawing) {
-    this.changer = new SceneChanger(drawing.graph, {
+  constructor(private readonly renderScene: RenderScene) {
+    this.changer = new SceneChanger(renderScene.graph, {
       made: (object) => {
-        this.spawned.set(object, drawing.graph.partsOf(object));
-        for (const part of this.spawned.get(object)!) drawing.addPart(part);
+        this.spawned.set(object, renderScene.graph.partsOf(object));
+        for (const part of this.spawned.get(object)!) renderScene.addPart(part);
       },
       released: (object) => {
-        for (const part of this.spawned.get(object)!) drawing.removePart(part);
+        for (const part of this.spawned.get(object)!) renderScene.removePart(part);
         this.spawned.delete(object);
         this.altered.delete(object);
       },
       altered: (thing) => this.altered.add(thing),
-      reshaping: (geometry) => drawing.levels?.reshape(geometry),
+      reshaping: (geometry) => renderScene.levels?.reshape(geometry),
     });
   }
 
   apply(operations: readonly Operation[]): void {
     for (const operation of operations) this.changer.apply(operation);
-    if (operations.some((operation) => this.mayRestyle(operation))) this.drawing.instancer.restyle();
+    if (operations.some((operation) => this.mayRestyle(operation))) this.renderScene.instancer.restyle();
     this.redraw();
   }
 
@@ -41,8 +41,8 @@ export class ScriptChanges {
 
   undo(): void {
     this.changer.undo();
-    this.drawing.levels?.endReshaping();
-    this.drawing.instancer.restyle();
+    this.renderScene.levels?.endReshaping();
+    this.renderScene.instancer.restyle();
     this.redraw();
   }
 
@@ -55,20 +55,20 @@ export class ScriptChanges {
 
   private place(object: Object3D): void {
     object.updateMatrixWorld(true);
-    this.drawing.update(object);
+    this.renderScene.update(object);
   }
 
   private redraw(): void {
-    const { drawing, altered } = this;
+    const { renderScene, altered } = this;
     const things = [...altered];
     for (const thing of things) {
       if (thing instanceof Material) continue;
-      drawing.instancer.regroup(thing);
+      renderScene.instancer.regroup(thing);
       this.place(thing);
     }
     if (things.some((thing) => thing instanceof Material)) {
-      for (const part of [...drawing.parts, ...[...this.spawned.values()].flat()])
-        if (altered.has((part as Mesh).material as Material)) drawing.instancer.regroup(part);
+      for (const part of [...renderScene.parts, ...[...this.spawned.values()].flat()])
+        if (altered.has((part as Mesh).material as Material)) renderScene.instancer.regroup(part);
     }
     altered.clear();
   }

@@ -1,8 +1,8 @@
 import { Box3, Group } from 'three';
-import type { BuildServices } from '../core/scene/objects/builder';
-import { SceneGraph } from '../core/scene/scene-graph';
 import type { JsonObject } from '../core/document/json';
 import { presentFile } from '../core/model/formats/open';
+import type { BuildServices } from '../core/scene/objects/builder';
+import { SceneGraph } from '../core/scene/scene-graph';
 
 /** Something that is not in the document yet, for a thumbnail or a ghost. */
 export interface Specimen {

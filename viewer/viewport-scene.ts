@@ -10,26 +10,26 @@ import {
   type Object3D,
   type Ray,
 } from 'three';
-import { linkedParts } from '../core/scene/models/overrides';
 import type { Effect, Handle } from '../core/document/record-tree';
 import type { Format, Node } from '../core/model/nodes/format';
 import type { Part } from '../core/model/scene-format/overrides';
 import type { FrameChanges } from '../core/runtime/context/protocol';
+import { linkedParts } from '../core/scene/models/overrides';
 import { reportOn, type LevelReport } from '../features/lod/view/report';
-import type { MirrorObserver } from './mirror';
 import { DebugLines } from './debug-lines';
-import { Drawing, type DrawingServices } from './render-scene';
+import type { MirrorObserver } from './mirror';
 import { isShown, placeOf } from './objects';
 import { boxOf, firstHit, instanceMatrix, isDrawn, nodesInArea, rayOf, trianglesIn } from './picking';
+import { RenderScene, type RenderSceneServices } from './render-scene';
 import { ScriptChanges } from './script-changes';
 import type { Aim, Hit, NodeTest, View } from './view';
 
 const GATHERING_MILLISECONDS = 500;
-const MOST_VERTICES = 8000;
+const MAX_VERTICES = 8000;
 
 /** The document as three.js objects, kept in step with it. */
-export class Picture implements View, MirrorObserver {
-  drawing: Drawing | undefined;
+export class ViewportScene implements View, MirrorObserver {
+  renderScene: RenderScene | undefined;
   /** Counts the images and models that have arrived. */
   readonly loads = signal(0);
   readonly debugLines = new DebugLines();
@@ -44,7 +44,7 @@ export class Picture implements View, MirrorObserver {
 
   /** @param notify With whether anything that casts a shadow may have changed. */
   constructor(
-    private readonly services: DrawingServices,
+    private readonly services: RenderSceneServices,
     private readonly notify: (affectsShadows: boolean) => void,
   ) {}
 
@@ -63,14 +63,14 @@ export class Picture implements View, MirrorObserver {
 
   replaced(format: Format | undefined): void {
     this.undoPlayed();
-    this.drawing?.dispose();
+    this.renderScene?.dispose();
     this.posed.clear();
     const onLoad = (): void => {
       this.chosen = {};
       this.loads.value++;
       void this.showArrivals();
     };
-    this.drawing = format && new Drawing(format, this.services, onLoad, () => this.notify(false));
+    this.renderScene = format && new RenderScene(format, this.services, onLoad, () => this.notify(false));
     this.onChange(true);
   }
 
@@ -79,7 +79,7 @@ export class Picture implements View, MirrorObserver {
     if (this.isGathering) return;
     this.isGathering = true;
     const pause = new Promise((resolve) => setTimeout(resolve, GATHERING_MILLISECONDS));
-    await Promise.race([this.drawing?.graph.settled(), pause]);
+    await Promise.race([this.renderScene?.graph.settled(), pause]);
     this.isGathering = false;
     this.onChange(true);
   }
@@ -87,30 +87,30 @@ export class Picture implements View, MirrorObserver {
   changed(effect: Effect): void {
     // A clip that is being previewed would put back the poses from before the edit.
     if (this.showsClip) this.undoPlayed();
-    this.drawing?.apply(effect);
+    this.renderScene?.apply(effect);
     this.onChange(true);
   }
 
   previewed(outdated: readonly Node[]): void {
-    this.drawing?.derived.show(outdated);
+    this.renderScene?.derived.show(outdated);
     this.onChange(true);
   }
 
   pick(aim: Aim, skips?: NodeTest): Hit | undefined {
-    if (!this.drawing) return undefined;
-    return this.drawing.markers.pick(aim, skips) ?? firstHit(this.drawing, rayOf(aim), skips, aim);
+    if (!this.renderScene) return undefined;
+    return this.renderScene.markers.pick(aim, skips) ?? firstHit(this.renderScene, rayOf(aim), skips, aim);
   }
 
   cast(ray: Ray, skips?: NodeTest): Hit | undefined {
-    return this.drawing && firstHit(this.drawing, ray, skips);
+    return this.renderScene && firstHit(this.renderScene, ray, skips);
   }
 
   trianglesIn(...query: Parameters<View['trianglesIn']>): void {
-    if (this.drawing) trianglesIn(this.drawing, ...query);
+    if (this.renderScene) trianglesIn(this.renderScene, ...query);
   }
 
   nodesIn(camera: Camera, area: Box2, skips?: NodeTest): Node[] {
-    return this.drawing ? nodesInArea(this.drawing, camera, area, skips) : [];
+    return this.renderScene ? nodesInArea(this.renderScene, camera, area, skips) : [];
   }
 
   boundsOf(nodes: readonly Node[], isTight = false): Box3 {
@@ -131,7 +131,7 @@ export class Picture implements View, MirrorObserver {
     for (const object of this.objectsOf(nodes))
       object.traverse((part) => 'isMesh' in part && isDrawn(part) && meshes.push(part as Mesh));
     const countOf = ({ geometry }: Mesh): number => geometry.attributes.position?.count ?? 0;
-    const stride = Math.ceil(meshes.reduce((sum, mesh) => sum + countOf(mesh), 0) / MOST_VERTICES);
+    const stride = Math.ceil(meshes.reduce((sum, mesh) => sum + countOf(mesh), 0) / MAX_VERTICES);
     const vertices: Vector3[] = [];
     for (const mesh of meshes) {
       const toWorld = 'isInstancedMesh' in mesh ? instanceMatrix(mesh as InstancedMesh, 0) : mesh.matrixWorld;
@@ -146,7 +146,7 @@ export class Picture implements View, MirrorObserver {
   }
 
   levelsOf(node: Node): LevelReport | undefined {
-    return this.drawing?.levels && reportOn(this.drawing.levels, node);
+    return this.renderScene?.levels && reportOn(this.renderScene.levels, node);
   }
 
   highlight(nodes: readonly Node[], instance?: number): void {
@@ -155,7 +155,7 @@ export class Picture implements View, MirrorObserver {
   }
 
   conceal(isConcealed: NodeTest | undefined): void {
-    this.drawing?.conceal(isConcealed);
+    this.renderScene?.conceal(isConcealed);
     this.onChange(true);
   }
 
@@ -166,14 +166,14 @@ export class Picture implements View, MirrorObserver {
 
   setPose(handle: Handle, matrix: ArrayLike<number>, offset = 0): void {
     this.posed.add(handle);
-    this.drawing?.graph.setPose(handle, matrix, offset);
+    this.renderScene?.graph.setPose(handle, matrix, offset);
     this.onChange(true);
     if (this.played || this.isDeriveQueued) return;
     this.isDeriveQueued = true;
     // Once for all the nodes of a drag.
     queueMicrotask(() => {
       this.isDeriveQueued = false;
-      this.drawing?.derived.followPoses(this.posed);
+      this.renderScene?.derived.followPoses(this.posed);
     });
   }
 
@@ -182,15 +182,15 @@ export class Picture implements View, MirrorObserver {
   }
 
   showOperations(operations: FrameChanges['operations']): void {
-    if (!this.drawing || !operations.length) return;
+    if (!this.renderScene || !operations.length) return;
     this.showsClip = true;
-    (this.played ??= new ScriptChanges(this.drawing)).apply(operations);
+    (this.played ??= new ScriptChanges(this.renderScene)).apply(operations);
     this.onChange(true);
   }
 
   showPlayed({ operations, moved, matrices, lines }: FrameChanges): void {
-    if (!this.drawing) return;
-    const played = (this.played ??= new ScriptChanges(this.drawing));
+    if (!this.renderScene) return;
+    const played = (this.played ??= new ScriptChanges(this.renderScene));
     played.apply(operations);
     moved.forEach((id, i) => (id < 0 ? played.setPose(~id, matrices, 16 * i) : this.setPose(id, matrices, 16 * i)));
     if (!operations.length && !moved.length && !lines.length && !this.debugLines.visible) return;
@@ -199,12 +199,12 @@ export class Picture implements View, MirrorObserver {
   }
 
   async loaded(): Promise<void> {
-    await this.drawing?.graph.settled();
+    await this.renderScene?.graph.settled();
   }
 
   restore(only?: Handle): void {
-    const graph = this.drawing?.graph;
-    this.drawing?.derived.clear();
+    const graph = this.renderScene?.graph;
+    this.renderScene?.derived.clear();
     if (only === undefined) this.undoPlayed();
     for (const handle of only === undefined ? [...this.posed] : [only]) {
       const node = graph?.format.tree.find(handle);
@@ -236,7 +236,7 @@ export class Picture implements View, MirrorObserver {
   }
 
   private objectOf(handle: Handle): Object3D | undefined {
-    return this.drawing?.graph.objectOf(handle);
+    return this.renderScene?.graph.objectOf(handle);
   }
 
   private objectsOf(nodes: readonly Node[]): Object3D[] {

@@ -1,16 +1,16 @@
 import { effect, signal, type ReadonlySignal } from '@preact/signals';
 import { Scene, Vector2, Vector4, type Vector3 } from 'three';
-import type { SceneGraph } from '../core/scene/scene-graph';
 import { messageOf, UserError } from '../core/errors';
+import type { SceneGraph } from '../core/scene/scene-graph';
 import type { Levels } from '../features/lod/view/levels';
+import { FrameRenderer, type Frame, type Inset } from './frame-renderer';
+import { isLens } from './guides';
 import { HullOutlines } from './hull-outlines';
 import type { Mirror } from './mirror';
-import type { DrawingServices } from './render-scene';
-import { isLens } from './guides';
 import { Orbit } from './orbit';
-import { Painter, type Frame, type Inset } from './frame-renderer';
-import { Picture } from './viewport-scene';
+import type { RenderSceneServices } from './render-scene';
 import type { Aim, View } from './view';
+import { ViewportScene } from './viewport-scene';
 
 const LONGEST_FRAME_SECONDS = 0.25;
 const INSET_MARGIN = 8;
@@ -54,21 +54,21 @@ export class Viewport {
   readonly isPlaying = signal(false);
   /** The camera is a walker's eyes, so there is no grid either. */
   readonly isImmersed = signal(false);
-  private readonly picture: Picture;
-  private readonly painter: Painter | undefined;
+  private readonly picture: ViewportScene;
+  private readonly frameRenderer: FrameRenderer | undefined;
   private isFrameRequested = false;
   private lastFrame: number | undefined;
   protected shadowsChanged = true;
 
   constructor(
     mirror: Mirror,
-    services: DrawingServices,
+    services: RenderSceneServices,
     private readonly showsHelpers: ReadonlySignal<boolean>,
   ) {
-    this.view = this.picture = new Picture(services, (affectsShadows) => this.requestFrame(affectsShadows));
+    this.view = this.picture = new ViewportScene(services, (affectsShadows) => this.requestFrame(affectsShadows));
     this.loads = this.picture.loads;
     try {
-      this.painter = new Painter(this.canvas, new HullOutlines((text, work) => this.whileBusy(text, work)));
+      this.frameRenderer = new FrameRenderer(this.canvas, new HullOutlines((text, work) => this.whileBusy(text, work)));
     } catch {
       this.failure.value = 'WebGL 2 is not available, so the scene is not drawn. You can still edit it in the panels.';
     }
@@ -88,17 +88,17 @@ export class Viewport {
 
   /** For its loading and its linked files. A tool uses `view`. */
   get graph(): SceneGraph | undefined {
-    return this.picture.drawing?.graph;
+    return this.picture.renderScene?.graph;
   }
 
   get levels(): Levels | undefined {
-    return this.picture.drawing?.levels;
+    return this.picture.renderScene?.levels;
   }
 
   /** The selected camera's own picture, if a camera is selected. */
   get inset(): Inset | undefined {
     const [lens, size] = [this.picture.selectedObjects.at(-1), this.size.peek()];
-    if (!isLens(lens) || !this.painter) return undefined;
+    if (!isLens(lens) || !this.frameRenderer) return undefined;
     const { elements } = lens.projectionMatrix;
     const aspect = Math.min(Math.max(Math.abs(elements[5] / elements[0]) || 1, 0.2), 5);
     const width = Math.round(Math.min(0.4 * size.x, 0.4 * size.y * aspect));
@@ -154,24 +154,24 @@ export class Viewport {
   }
 
   private async load(): Promise<void> {
-    const { drawing } = this.picture;
+    const { renderScene } = this.picture;
     this.isLoading.value = true;
-    await drawing?.graph.settled();
-    if (drawing === this.picture.drawing) this.isLoading.value = false;
+    await renderScene?.graph.settled();
+    if (renderScene === this.picture.renderScene) this.isLoading.value = false;
   }
 
   protected resize(clientWidth = this.canvas.clientWidth, clientHeight = this.canvas.clientHeight): void {
     if (!clientWidth || !clientHeight) return;
     this.orbit.aspect = clientWidth / clientHeight;
     this.size.value = new Vector2(clientWidth, clientHeight);
-    this.painter?.resize(this.size.peek());
+    this.frameRenderer?.resize(this.size.peek());
     // Resizing clears the canvas, and waiting for the next frame would show that.
     if (this.orbit.advance(0)) this.requestFrame();
     this.paint();
   }
 
   protected paint(overrides: Partial<Frame> = {}): void {
-    if (!this.painter || !this.size.peek().x || this.failure.peek() === CONTEXT_LOST) return;
+    if (!this.frameRenderer || !this.size.peek().x || this.failure.peek() === CONTEXT_LOST) return;
     const { picture, orbit, tools, inset, levels } = this;
     const [showsGrid, showsSelection] = [this.showsHelpers.peek() && !this.isImmersed.peek(), !this.isPlaying.peek()];
     const marks = { showsGrid, showsSelection, showsMarkers: showsGrid && showsSelection, lendsLight: showsGrid };
@@ -179,7 +179,7 @@ export class Viewport {
     this.shadowsChanged = false;
     try {
       if (levels?.follow(orbit.camera)) shadowsChanged = true;
-      this.painter.paint({ picture, orbit, tools, inset, shadowsChanged, ...marks, ...overrides });
+      this.frameRenderer.paint({ picture, orbit, tools, inset, shadowsChanged, ...marks, ...overrides });
       this.failure.value = undefined;
     } catch (error) {
       this.failure.value = `three.js could not draw this scene. You can still edit it in the panels. ${messageOf(error)}`;

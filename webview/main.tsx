@@ -21,7 +21,7 @@ import './styles/layout.css';
 import '../features/packs/editor/packs.css';
 import './styles/panels.css';
 import './styles/stage.css';
-import './styles/standing.css';
+import './styles/git-status.css';
 import '../features/world/editor/worlds.css';
 
 export const editor = createEditor();
@@ -46,9 +46,9 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => 
     case 'unsavedGenerators':
       return editor.generators.noteUnsaved(message.nodes);
     case 'standing':
-      return editor.standing.receive(message);
+      return editor.gitStatus.receive(message);
     case 'deleted':
-      return void (editor.standing.isDeleted.value = message.isDeleted);
+      return void (editor.gitStatus.isDeleted.value = message.isDeleted);
     case 'linksChanged':
       return editor.links.reload(message.links);
     case 'answer':

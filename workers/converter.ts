@@ -1,15 +1,15 @@
 // The thread that runs one import, export, check or comparison.
-import '../registry/io';
 import { parentPort, workerData } from 'node:worker_threads';
-import { RemoteAssets, type AssetReply } from '../core/model/files/assets';
 import { toUtf8 } from '../core/document/bytes';
 import { UserError } from '../core/errors';
+import { documentReaderFor } from '../core/io/import/document-readers';
 import { Warnings, type ConvertServices } from '../core/io/import/services';
+import { extensionOf } from '../core/model/files/asset-kinds';
+import { RemoteAssets, type AssetReply } from '../core/model/files/assets';
 import { codecs } from '../core/node/codecs';
 import type { Job, WorkerMessage } from '../core/node/converter';
 import { standInForBrowser } from '../core/node/headless';
-import { documentReaderFor } from '../core/io/import/document-readers';
-import { extensionOf } from '../core/model/files/asset-kinds';
+import '../registry/io';
 
 const port = parentPort!;
 const send = (message: WorkerMessage): void => port.postMessage(message);
@@ -39,11 +39,15 @@ async function run(job: Job): Promise<unknown> {
     const { openFile } = await import('../core/model/formats/open');
     if (job.kind === 'check')
       return (await import('../core/model/check/check')).checkFile(openFile(job.utf8), job.schemas, assets);
-    const [{ diff }, { marksOf }] = await Promise.all([import('../core/compare/diff/diff'), import('../core/compare/diff/marks')]);
+    const [{ diff }, { marksOf }] = await Promise.all([
+      import('../core/compare/diff/diff'),
+      import('../core/compare/diff/marks'),
+    ]);
     return marksOf(diff(openFile(job.before).format, openFile(job.after, job.handles).format));
   }
   standInForBrowser(services.warn);
-  if (job.kind === 'describe') return documentReaderFor(extensionOf(job.path))!.describe(job.path, job.options ?? {}, assets);
+  if (job.kind === 'describe')
+    return documentReaderFor(extensionOf(job.path))!.describe(job.path, job.options ?? {}, assets);
   if (job.kind === 'import') {
     const { modelToDocument } = await import('../core/io/import/import-model');
     const content = await modelToDocument(job.path, { ...services, purpose: job.purpose }, job.options);

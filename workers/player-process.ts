@@ -1,14 +1,14 @@
 // The entry of the process that `spawn-player.ts` starts.
-import '../registry/runtime';
 import { constants, writeSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { codeOf } from '../core/node/atomic-write';
-import { createPlayer } from '../core/runtime/player';
 import type { FromPlayer, ToPlayer } from '../core/runtime/context/protocol';
-import { toWire } from '../protocol/wire';
+import { createPlayer } from '../core/runtime/player';
 import { pinNotice } from '../kit/cli/notice-board';
+import { toWire } from '../protocol/wire';
+import '../registry/runtime';
 
 const [REPLY_PIPE, BOARD] = [3, 5];
 const hasBoard = process.argv.includes('--board');

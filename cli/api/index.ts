@@ -1,8 +1,8 @@
 // The entry of the npm package. `types.d.ts` is what users are promised, and the code here is checked against it.
-import '../../registry/cli';
 import path from 'node:path';
 import { openFile } from '../../core/model/formats/open';
 import { about, readBytes } from '../../kit/cli/command';
+import '../../registry/cli';
 import { OpenDocument } from './document';
 import type * as Api from './types';
 

@@ -1,12 +1,12 @@
-import { findComponent } from '../../core/model/components/registry';
-import { entriesOf } from '../../core/model/components/component';
 import { decodeFile } from '../../core/document/encoding';
 import { keepingDigits } from '../../core/document/exact-numbers';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
+import { entriesOf } from '../../core/model/components/component';
+import { findComponent } from '../../core/model/components/registry';
+import type { Intent } from '../../core/model/intents';
 import { nodeFor, type Format, type Node } from '../../core/model/nodes/format';
 import { toDegrees, withoutNoise } from '../../core/model/nodes/transform';
-import type { Intent } from '../../core/model/intents';
 import { inOrderOfEffect, intentFor } from '../assignments';
 import { requireStorable, userDataIntent } from '../user-data-assignment';
 import type { OpenDocument } from './document';

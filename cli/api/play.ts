@@ -1,5 +1,4 @@
 // Plays in the caller's own thread, which a session written in JavaScript needs.
-import '../../registry/runtime';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
@@ -8,19 +7,25 @@ import type { JsonObject } from '../../core/document/json';
 import { UserError } from '../../core/errors';
 import { withModelConverter } from '../../core/node/converting-assets';
 import { assetsBeside } from '../../core/node/disk-assets';
-import { RecordFolder } from '../../features/sensor/node/record-folder';
 import { prepareRecording } from '../../core/node/recording';
 import { keepWrittenFile, requireUnused } from '../../core/node/script-output';
 import { FIXED_STEP, framesIn } from '../../core/runtime/context/clock';
 import { Output } from '../../core/runtime/context/output';
-import { DEFAULT_SCRIPT_TIMEOUT, DEFAULT_SECONDS, type FromPlayer, type LogEntry } from '../../core/runtime/context/protocol';
+import type { PlayServices } from '../../core/runtime/context/play-context';
+import {
+  DEFAULT_SCRIPT_TIMEOUT,
+  DEFAULT_SECONDS,
+  type FromPlayer,
+  type LogEntry,
+} from '../../core/runtime/context/protocol';
+import type { SystemDefinition } from '../../core/runtime/context/system';
 import { startPython } from '../../core/runtime/python/interpreter';
 import { Runtime } from '../../core/runtime/runtime';
-import type { SystemDefinition } from '../../core/runtime/context/system';
-import type { PlayServices } from '../../core/runtime/context/play-context';
+import { RecordFolder } from '../../features/sensor/node/record-folder';
 import { DIST } from '../../kit/cli/command';
 import { EpisodeLog } from '../../kit/cli/episode-log';
-import { StageRun } from './run';
+import '../../registry/runtime';
+import { ApiRun } from './run';
 import type * as Api from './types';
 import { keyCodesOf } from './values';
 
@@ -62,15 +67,18 @@ export async function play(document: JsonObject, file: string, options: Api.Play
     options.onLog ? ({ level, text }) => options.onLog!({ level, text }) : log.write,
   );
 
-  let run!: StageRun;
-  const own: SystemDefinition = { name: 'caller', create(stage) {
-    run = new StageRun(stage);
-    stage.keys = keys;
-    return {
-      beforeStep: () => sessions.forEach((session) => session.beforeStep?.(run)),
-      afterStep: () => sessions.forEach((session) => session.afterStep?.(run)),
-    };
-  } };
+  let run!: ApiRun;
+  const own: SystemDefinition = {
+    name: 'caller',
+    create(context) {
+      run = new ApiRun(context);
+      context.keys = keys;
+      return {
+        beforeStep: () => sessions.forEach((session) => session.beforeStep?.(run)),
+        afterStep: () => sessions.forEach((session) => session.afterStep?.(run)),
+      };
+    },
+  };
   const setup = {
     file: document,
     handles: [],
@@ -98,7 +106,7 @@ export async function play(document: JsonObject, file: string, options: Api.Play
   } finally {
     stopAll([...started.map((session) => () => session.stop?.(run)), () => runtime.stop(), () => log.close()]);
   }
-  return runtime.tally();
+  return runtime.stats();
 }
 
 /** Each has its turn, even if one before it throws. */

@@ -1,14 +1,14 @@
 // What a user's session sees of a run.
 import { Matrix4, Quaternion, Vector3, type Vector3Like } from 'three';
 import { UserError } from '../../core/errors';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../core/runtime/context/play-context';
 import type { Body } from '../../core/runtime/physics/body';
 import { startedPhysics } from '../../core/runtime/physics/physics-world';
-import type { Articulation } from '../../features/robot/runtime/articulation';
 import { articulationOf } from '../../features/robot/runtime';
-import type { LiveSensor } from '../../features/sensor/runtime/live-sensor';
-import { sensorsOf } from '../../features/sensor/runtime';
-import { worldMatrixOf, type Actor, type Stage } from '../../core/runtime/context/play-context';
+import type { Articulation } from '../../features/robot/runtime/articulation';
 import { COLUMNS } from '../../features/sensor/model/csv';
+import { sensorsOf } from '../../features/sensor/runtime';
+import type { LiveSensor } from '../../features/sensor/runtime/live-sensor';
 import { findNode } from '../find-node';
 import type * as Api from './types';
 import { keyCodesOf, requireNumbers } from './values';
@@ -16,13 +16,13 @@ import { keyCodesOf, requireNumbers } from './values';
 const listOf = ({ x, y, z }: Vector3Like): Api.Vec3 => [x, y, z];
 const vectorOf = (name: string, list: Api.Vec3): Vector3 => new Vector3(...requireNumbers(name, list, 3));
 
-export class StageRun implements Api.Run {
+export class ApiRun implements Api.Run {
   hasEnded = false;
-  readonly #stage: Stage;
+  readonly #stage: PlayContext;
   readonly #found = new Map<string, Api.PlayedNode>();
 
-  constructor(stage: Stage) {
-    this.#stage = stage;
+  constructor(play: PlayContext) {
+    this.#stage = play;
   }
 
   get time(): number {
@@ -34,14 +34,14 @@ export class StageRun implements Api.Run {
   }
 
   find(nameOrId: string): Api.PlayedNode {
-    const stage = this.#stage;
+    const play = this.#stage;
     if (!this.#found.has(nameOrId)) {
-      const { handle } = findNode(stage.graph.format, nameOrId);
+      const { handle } = findNode(play.graph.format, nameOrId);
       this.#found.set(
         nameOrId,
         playedNode(
-          stage,
-          stage.actors.find(({ node }) => node.handle === handle)!,
+          play,
+          play.actors.find(({ node }) => node.handle === handle)!,
         ),
       );
     }
@@ -57,13 +57,13 @@ export class StageRun implements Api.Run {
   }
 }
 
-function playedNode(stage: Stage, actor: Actor): Api.PlayedNode {
+function playedNode(play: PlayContext, actor: Actor): Api.PlayedNode {
   const { object } = actor;
-  const [body, articulation] = [startedPhysics(stage)?.bodyOf(actor), articulationOf(stage, actor)];
+  const [body, articulation] = [startedPhysics(play)?.bodyOf(actor), articulationOf(play, actor)];
   const world = (): Matrix4 => worldMatrixOf(object, new Matrix4());
   function place(): void {
     object.updateMatrix();
-    stage.markMoved(actor);
+    play.markMoved(actor);
     if (body?.actor !== actor || body.kind !== 'dynamic') return;
     const [position, quaternion] = [new Vector3(), new Quaternion()];
     world().decompose(position, quaternion, new Vector3());
@@ -71,7 +71,7 @@ function playedNode(stage: Stage, actor: Actor): Api.PlayedNode {
   }
   return {
     get name() {
-      return stage.nameOf(actor);
+      return play.nameOf(actor);
     },
     get position() {
       return listOf(object.position);
@@ -92,7 +92,7 @@ function playedNode(stage: Stage, actor: Actor): Api.PlayedNode {
     },
     body: body?.kind === 'dynamic' ? playedBody(body) : undefined,
     robot: articulation && playedRobot(articulation),
-    readings: () => sensorsOf(stage).flatMap((sensor) => (sensor.actor === actor ? readingOf(sensor) : [])),
+    readings: () => sensorsOf(play).flatMap((sensor) => (sensor.actor === actor ? readingOf(sensor) : [])),
   };
 }
 

@@ -12,4 +12,5 @@ type Handlers<I extends { kind: string }> = {
 
 export const INTENTS = new Facet<[kind: string, perform: (work: Work, intent: never) => Step]>('model');
 
-export const handleIntents = <I extends { kind: string }>(handlers: Handlers<I>) => INTENTS.of(Object.entries(handlers));
+export const handleIntents = <I extends { kind: string }>(handlers: Handlers<I>) =>
+  INTENTS.of(Object.entries(handlers));

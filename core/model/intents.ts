@@ -1,28 +1,28 @@
-import { COMPONENTS, findComponent } from './components/registry';
-import { entriesOf, type Component, type EntryChanges } from './components/component';
-import type { FieldValue } from './components/fields';
-import { picksIn, picksOfCopies, picksOfPasted, restorePicks } from './following-picks';
-import { withRenderSetting } from './render';
-import { script } from './components/script';
-import { CauseWatch } from './derive/derive';
 import type { Draft } from '../document/draft';
 import type { Edit } from '../document/edit';
 import { requireFinite, type Json, type Path } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
-import { labelOf, nodeFor, requireAbility, type Ability, type Format, type Node } from './nodes/format';
+import { entriesOf, type Component, type EntryChanges } from './components/component';
+import type { FieldValue } from './components/fields';
+import { COMPONENTS, findComponent } from './components/registry';
+import { script } from './components/script';
+import { SOURCE_LABELS, withScriptInFile, withScriptInline, withSource, type SourceKey } from './components/sources';
+import { InputWatch } from './derive/derive';
+import { INTENTS, type FeatureIntents } from './feature-intents';
 import type { OpenFile } from './formats/open';
-import { overridePart, type Part, type PartChange } from './scene-format/overrides';
+import { nodeRefsIn, nodeRefsOfCopies, nodeRefsOfPasted, restoreNodeRefs } from './node-refs';
+import { labelOf, nodeFor, requireAbility, type Ability, type Format, type Node } from './nodes/format';
 import { TRANSFORM_PARTS, type TransformChange } from './nodes/transform';
+import type { Step, Work } from './nodes/work';
+import { changeProperties, isAboutProperties, type PropertyIntent } from './properties/edits';
+import { Preview } from './properties/preview';
+import { withRenderSetting } from './render';
+import { overridePart, type Part, type PartChange } from './scene-format/overrides';
+import { chosenNodes, isStructural, restructure, type StructureIntent } from './structure';
 import { changeEntities, isAboutEntities, type EntityIntent } from './world-format/entity-edits';
 import type { Library, WorldWork } from './world-format/library';
 import { watchPrefab } from './world-format/prefab-edits';
-import { changeProperties, isAboutProperties, type PropertyIntent } from './properties/edits';
-import { Preview } from './properties/preview';
-import { SOURCE_LABELS, withScriptInFile, withScriptInline, withSource, type SourceKey } from './components/sources';
-import { chosenNodes, isStructural, restructure, type StructureIntent } from './structure';
-import { INTENTS, type FeatureIntents } from './feature-intents';
-import type { Step, Work } from './nodes/work';
 
 /**
  * What a user asked for. An intent names only what it changes and is worked out against the document as it is
@@ -32,22 +32,22 @@ export type Intent = CoreIntent | FeatureIntents[keyof FeatureIntents];
 
 type CoreIntent = NodeIntent | StructureIntent | PropertyIntent | EntityIntent;
 
-export type NodeIntent = ({ node: Handle } & (
-      | { kind: 'rename'; name: string }
-      | { kind: 'flag'; flag: string; value: boolean }
-      | { kind: 'transform'; change: TransformChange }
-      | { kind: 'override'; part: Part; change: PartChange }
-      /** `path` leads into an entry that is an object or a list. */
-      | { kind: 'entry'; key: string; path?: Path; value: Json | undefined }
-      | { kind: 'addComponent'; component: string; file?: string }
-      | { kind: 'removeComponent'; component: string }
-      | { kind: 'field'; component: string; field: string; value: FieldValue }
-      | { kind: 'source'; key: SourceKey; source: string }
-      | { kind: 'scriptToFile'; file: string }
-      | { kind: 'scriptToInline'; source: string }
-      /** The node is the scene's root. */
-      | { kind: 'render'; setting: string; value: FieldValue }
-    ));
+export type NodeIntent = { node: Handle } & (
+  | { kind: 'rename'; name: string }
+  | { kind: 'flag'; flag: string; value: boolean }
+  | { kind: 'transform'; change: TransformChange }
+  | { kind: 'override'; part: Part; change: PartChange }
+  /** `path` leads into an entry that is an object or a list. */
+  | { kind: 'entry'; key: string; path?: Path; value: Json | undefined }
+  | { kind: 'addComponent'; component: string; file?: string }
+  | { kind: 'removeComponent'; component: string }
+  | { kind: 'field'; component: string; field: string; value: FieldValue }
+  | { kind: 'source'; key: SourceKey; source: string }
+  | { kind: 'scriptToFile'; file: string }
+  | { kind: 'scriptToInline'; source: string }
+  /** The node is the scene's root. */
+  | { kind: 'render'; setting: string; value: FieldValue }
+);
 
 export interface Outcome {
   /** Has no changes if the document was already as asked. */
@@ -68,27 +68,27 @@ export function applyIntents({ document, format }: OpenFile, intents: readonly I
   const notes: string[] = [];
   let steps: Step[] = [];
   let added: Handle[] = [];
-  const causes = new CauseWatch(format);
+  const inputs = new InputWatch(format);
   const write = (draft: Draft): void => {
     const work: WorldWork = { format, draft, note: (text) => notes.push(text), library };
     const finishPrefab = watchPrefab(work);
-    steps = intents.map((intent) => performKeepingPicks(work, intent));
+    steps = intents.map((intent) => performKeepingNodeRefs(work, intent));
     added = steps.flatMap(({ made = [] }) => made.map(({ handle }) => handle));
-    causes.finish(draft, added, work.note);
+    inputs.finish(draft, added, work.note);
     finishPrefab();
     added = added.filter((handle) => format.tree.find(handle));
   };
-  const { changes } = document.edit('', write, causes.willChange);
+  const { changes } = document.edit('', write, inputs.willChange);
   return { edit: { label: labelFor(steps.filter(({ label }) => label)), changes }, added, notes };
 }
 
 /** Shows in a view's own values what the intents would do. Those that the host would refuse show nothing. */
 export function previewIntents(format: Format, intents: readonly Intent[]): Preview {
-  const causes = new CauseWatch(format);
-  const draft = new Preview(format.tree, causes.willChange);
+  const inputs = new InputWatch(format);
+  const draft = new Preview(format.tree, inputs.willChange);
   try {
     for (const intent of intents) perform({ format, draft, note: () => {} }, intent);
-    draft.outdated = causes.outdated();
+    draft.outdated = inputs.outdated();
   } catch (error) {
     draft.takeBack();
     if (!(error instanceof UserError)) throw error;
@@ -96,15 +96,15 @@ export function previewIntents(format: Format, intents: readonly Intent[]): Prev
   return draft;
 }
 
-function performKeepingPicks(work: Work, intent: Intent): Step {
+function performKeepingNodeRefs(work: Work, intent: Intent): Step {
   const { format } = work;
   if (!isStructural(intent) && intent.kind !== 'rename') return perform(work, intent);
-  const picks = picksIn(format);
+  const picks = nodeRefsIn(format);
   const step = perform(work, intent);
   if (intent.kind === 'duplicate' && picks.length)
-    picks.push(...picksOfCopies(format, picks, chosenNodes(format, intent.nodes), step.made!));
-  if (intent.kind === 'insert') picks.push(...picksOfPasted(format, intent.content, step.made!));
-  restorePicks(work, picks);
+    picks.push(...nodeRefsOfCopies(format, picks, chosenNodes(format, intent.nodes), step.made!));
+  if (intent.kind === 'insert') picks.push(...nodeRefsOfPasted(format, intent.content, step.made!));
+  restoreNodeRefs(work, picks);
   return step;
 }
 

@@ -4,8 +4,8 @@ import { toUtf8 } from '../document/bytes';
 import { asString, memberOf } from '../document/json';
 import { parseFile, UnreadableError } from '../document/parse';
 import { UserError } from '../errors';
-import type { Format, Node } from './nodes/format';
 import type { Intent } from './intents';
+import type { Format, Node } from './nodes/format';
 import { holdsJson } from './nodes/nested-entries';
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|[^\s"]/g;

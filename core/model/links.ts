@@ -1,10 +1,10 @@
 // The other files that a document names.
-import { isAbsolutePath, isRemotePath } from './files/assets';
-import { COMPONENTS } from './components/registry';
-import { carriersIn } from './components/carriers';
-import { entriesOf } from './components/component';
 import { asString, valueAt, type Path } from '../document/json';
 import type { JsonRecord } from '../document/record-tree';
+import { entriesOf } from './components/component';
+import { nodesWithUserData } from './components/context';
+import { COMPONENTS } from './components/registry';
+import { isAbsolutePath, isRemotePath } from './files/assets';
 import { nodesUnder, type FileLink, type Format } from './nodes/format';
 
 /** A string in a document, and where it is. */
@@ -23,7 +23,7 @@ const UNLOADED_PATHS: readonly { path: Path; form: RegExp }[] = [
 ];
 
 export function componentLinks(format: Format): FileLink[] {
-  return carriersIn(format).flatMap((record) =>
+  return nodesWithUserData(format).flatMap((record) =>
     COMPONENTS.all.flatMap(({ key, linkedFile, links, withoutFile = 'Play cannot run it' }) => {
       const entries = entriesOf(format, record);
       const file = linkedFile?.(entries);

@@ -3,8 +3,8 @@ import { fromUtf8 } from '../document/bytes';
 import { isObject } from '../document/json';
 import { parseFile } from '../document/parse';
 import { UserError } from '../errors';
-import type { FormatKind } from './nodes/format';
 import { kindOf } from './formats/open';
+import type { FormatKind } from './nodes/format';
 
 export interface OutputKind {
   /** Ends the sentence "This file is not…". */

@@ -1,13 +1,13 @@
 // The `render` entry of a scene's root: a flat string that holds only what differs from a baseline.
-import { projectLook } from './scene-format/project';
 import { asString } from '../document/json';
 import { UserError } from '../errors';
-import type { Format } from './nodes/format';
-import { SceneFormat } from './scene-format/scene-format';
 import { claimEntry, entriesOf } from './components/component';
-import { choice, clamped, fieldIn, number, requireAccepted, toggle } from './components/fields';
 import type { Field, FieldValue, Values, ValuesOf } from './components/fields';
+import { choice, clamped, fieldIn, number, requireAccepted, toggle } from './components/fields';
 import { decodeFlatValue, encodeFlatValue, splitFlat, withFlatValue } from './components/flat-string';
+import type { Format } from './nodes/format';
+import { projectLook } from './scene-format/project';
+import { SceneFormat } from './scene-format/scene-format';
 
 const KEY_ORDER = (
   'tonemap exposure shadows shadowtype renderscale upscaler msaa aniso autoexposure autoexposurespeed wbk wbtint ' +

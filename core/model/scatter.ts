@@ -3,7 +3,7 @@ export type Spot = readonly [x: number, z: number];
 
 /** Tries for each place that would fit. More would fill a disc to the last gap, which looks planted. */
 const TRIES_PER_PLACE = 1.5;
-const MOST_TRIES = 200;
+const MAX_TRIES = 200;
 
 export class Scatter {
   /** By cells as wide as the spacing, so that only nine need a look. */
@@ -20,7 +20,7 @@ export class Scatter {
 
   /** Offers free spots in a disc. Each that `accept` agrees to is taken. */
   sow([x, z]: Spot, radius: number, accept: (spot: Spot) => boolean): void {
-    const tries = Math.min(MOST_TRIES, Math.ceil(TRIES_PER_PLACE * Math.PI * (radius / this.spacing) ** 2));
+    const tries = Math.min(MAX_TRIES, Math.ceil(TRIES_PER_PLACE * Math.PI * (radius / this.spacing) ** 2));
     for (let i = 0; i < tries; i++) {
       const [distance, angle] = [radius * Math.sqrt(this.random()), 2 * Math.PI * this.random()];
       const spot: Spot = [x + distance * Math.cos(angle), z + distance * Math.sin(angle)];

@@ -1,24 +1,16 @@
 // The intents that change which nodes there are, and where in the hierarchy.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
-import { insertPoint } from './derive/points';
 import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
-import {
-  labelOf,
-  nodeFor,
-  nodesUnder,
-  requireAbility,
-  type Destination,
-  type Format,
-  type Node,
-} from './nodes/format';
-import { isInside, isSkewed, matrixUnder, outermost, worldMatrixOf } from './nodes/placement';
-import { copyTransformHint } from './scene-format/scene-transform';
-import { withoutNoise, type Vec3 } from './nodes/transform';
+import { insertPoint } from './derive/points';
+import { labelOf, nodeFor, nodesUnder, requireAbility, type Destination, type Format, type Node } from './nodes/format';
 import { handOverLevel, isLevel } from './nodes/lod-references';
+import { isInside, isSkewed, matrixUnder, outermost, worldMatrixOf } from './nodes/placement';
+import { withoutNoise, type Vec3 } from './nodes/transform';
 import type { Step, Work } from './nodes/work';
+import { copyTransformHint } from './scene-format/scene-transform';
 import { WORLD_ADDABLES } from './world-format/world-format';
 
 /** Without a parent, nodes go under the root. `at` is a point of the world. */
@@ -32,16 +24,7 @@ export type StructureIntent =
   /** Nodes stay where they are in the world. */
   | { kind: 'move'; nodes: Handle[]; parent: Handle; before?: Handle };
 
-const KINDS: readonly string[] = [
-  'add',
-  'insert',
-  'duplicate',
-  'group',
-  'ungroup',
-  'delete',
-  'move',
-  'insertPoint',
-];
+const KINDS: readonly string[] = ['add', 'insert', 'duplicate', 'group', 'ungroup', 'delete', 'move', 'insertPoint'];
 
 export const isStructural = (intent: { kind: string }): intent is StructureIntent => KINDS.includes(intent.kind);
 

@@ -1,18 +1,18 @@
 // Whom a document has to credit. It needs no pack.
+import { asObject, asString, type Json, type JsonObject } from '../document/json';
+import { readCreditFile } from './credits/credit-file';
+import { assetCreditsOf, distinct, extrasIn, gltfCreditsIn, readGltfCredit } from './credits/gltf-credits';
+import { CREDIT_SUFFIX, readProvenance, type Provenance } from './credits/provenance';
 import { stemOf } from './files/asset-kinds';
 import type { AssetSource } from './files/assets';
-import { asObject, asString, type Json, type JsonObject } from '../document/json';
+import { componentLinks } from './links';
 import { nodesUnder, type Format, type Node } from './nodes/format';
+import { nestedValueOf } from './nodes/nested-entries';
 import { SceneFormat } from './scene-format/scene-format';
 import { gltfJsonOf } from './world-format/model-bounds';
 import { childrenOf, reachedFrom } from './world-format/prefabs';
 import { findProject, linkOf, readPrefabs } from './world-format/project';
 import { looseTerrain, terrainNodeOf } from './world-format/terrain';
-import { componentLinks } from './links';
-import { readCreditFile } from './credits/credit-file';
-import { assetCreditsOf, distinct, extrasIn, gltfCreditsIn, readGltfCredit } from './credits/gltf-credits';
-import { CREDIT_SUFFIX, readProvenance, type Provenance } from './credits/provenance';
-import { nestedValueOf } from './nodes/nested-entries';
 
 const GLTF_FILE = /\.(glb|gltf|vrm)$/i;
 

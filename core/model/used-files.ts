@@ -1,9 +1,9 @@
-import { locateUrl, type AssetSource } from './files/assets';
 import { asString } from '../document/json';
+import { locateUrl, type AssetSource } from './files/assets';
+import { componentLinks } from './links';
 import { nodesUnder, type Format } from './nodes/format';
 import { childrenOf, reachedFrom } from './world-format/prefabs';
 import { findProject, linkOf, readPrefabFiles } from './world-format/project';
-import { componentLinks } from './links';
 
 /** The files that a document links to, as paths from its folder. Those of a world include its prefabs and their models. */
 export async function filesUsedBy(format: Format, assets: AssetSource): Promise<string[]> {

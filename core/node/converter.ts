@@ -1,9 +1,6 @@
 // The caller's side of import, export and other long work. It is bundled into the extension host, so it loads no converter itself.
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { answerAssetRequest, type AssetRequest, type AssetSource } from '../model/files/assets';
-import type { Problem } from '../model/check/problem';
-import type { Schemas } from '../model/check/schema-faults';
 import type { Mark } from '../compare/diff/marks';
 import { fromUtf8, joinInSteps, lengthOf } from '../document/bytes';
 import type { JsonObject } from '../document/json';
@@ -11,9 +8,12 @@ import { VALUES_TOO_DEEP } from '../document/limits';
 import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
 import type { ExportSource } from '../io/export/export-glb';
+import type { ImportOptions } from '../io/import/document-readers';
+import type { Problem } from '../model/check/problem';
+import type { Schemas } from '../model/check/schema-faults';
+import { answerAssetRequest, type AssetRequest, type AssetSource } from '../model/files/assets';
 import type { OpenFile } from '../model/formats/open';
 import { codeOf } from './atomic-write';
-import type { ImportOptions } from '../io/import/document-readers';
 
 export interface ConvertOptions {
   /** Stays on the caller's thread. For an export, paths start at the document's folder. */
@@ -54,7 +54,7 @@ export type WorkerMessage =
 
 const HEAP_MEGABYTES = 4096;
 /** Up to here, checking or comparing a file takes less time than starting a thread. */
-const [MOST_RECORDS, MOST_BYTES] = [2000, 4e6];
+const [MAX_RECORDS, MAX_BYTES] = [2000, 4e6];
 
 /** @throws UserError that names the file, if it is not a model that can be read. */
 export async function importModel(path: string, options: ConvertOptions): Promise<Imported> {
@@ -75,7 +75,7 @@ export function exportGlb(source: ExportSource, options: ConvertOptions): Promis
 
 /** Whether work on the whole of a file belongs on a thread, where it stalls nothing. */
 export function isLarge({ format, document }: OpenFile): boolean {
-  return format.tree.size > MOST_RECORDS || lengthOf(document.utf8Pieces()) > MOST_BYTES;
+  return format.tree.size > MAX_RECORDS || lengthOf(document.utf8Pieces()) > MAX_BYTES;
 }
 
 /** As `checkFile`. */

@@ -1,6 +1,6 @@
-import type { AssetSource } from '../model/files/assets';
 import { toUtf8 } from '../document/bytes';
 import { stringifyExact } from '../document/exact-numbers';
+import type { AssetSource } from '../model/files/assets';
 import { importModel } from './converter';
 
 /** Lets whoever reads through `assets` draw a linked model of any format that can be imported. */

@@ -4,8 +4,8 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { isLfsPointer } from '../document/parse';
 import { messageOf, UserError } from '../errors';
-import { linkBetween } from './link-between';
 import { codeOf } from './atomic-write';
+import { linkBetween } from './link-between';
 import { isSameFile, realPathOf } from './real-path';
 
 export interface Commit {
@@ -20,7 +20,7 @@ export interface Commit {
 /** A commit, or one of these. The numbers are the stages of a file that is being merged. */
 export const [INDEX, BASE, OURS, THEIRS] = ['', ':1', ':2', ':3'] as const;
 
-const MOST_COMMITS = 200;
+const MAX_COMMITS = 200;
 
 class GitRefusal extends UserError {}
 
@@ -193,7 +193,7 @@ export class Repository {
       '--name-only',
       '-z',
       format,
-      `-${MOST_COMMITS}`,
+      `-${MAX_COMMITS}`,
       '--',
       name,
     );

@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { isRemotePath, RecordingAssets, type AssetSource } from '../model/files/assets';
 import { UserError } from '../errors';
+import { isRemotePath, RecordingAssets, type AssetSource } from '../model/files/assets';
 import type { Format } from '../model/nodes/format';
 import { filesUsedBy } from '../model/used-files';
 import { assetsBeside } from './disk-assets';
-import type { Fence } from './path-allowlist';
+import type { PathAllowlist } from './path-allowlist';
 import { isSameFile } from './real-path';
 
 /** The files that an output is made from, and so must not replace. */
@@ -15,8 +15,8 @@ export class Inputs {
   constructor(private readonly named: readonly string[] = []) {}
 
   /** As `assetsBeside`. Whatever is asked of them becomes an input. */
-  assetsBeside(file: string, fence?: Fence): AssetSource {
-    const assets = new RecordingAssets(assetsBeside(file, fence));
+  assetsBeside(file: string, allowlist?: PathAllowlist): AssetSource {
+    const assets = new RecordingAssets(assetsBeside(file, allowlist));
     this.addLinks(path.dirname(file), assets.paths);
     return assets;
   }

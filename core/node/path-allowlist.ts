@@ -8,7 +8,7 @@ function isBelow(folder: string, file: string): boolean {
 }
 
 /** Stops a document from putting a stranger's choice of private file into something that will be shared. */
-export class Fence {
+export class PathAllowlist {
   /** Each question waits for the last, whose answer may settle it. */
   private folders: Promise<string[]>;
   private refused: string | undefined;

@@ -1,15 +1,15 @@
 // Keeps a document's links leading to the same files when it is written, or its nodes are pasted, somewhere else.
 import path from 'node:path';
-import { isRemotePath, type AssetSource, type WritableAssets } from '../model/files/assets';
 import { sameBytes } from '../document/bytes';
 import { asString, putMember, sameJson, valueAt, type JsonObject } from '../document/json';
 import { UserError } from '../errors';
-import type { Format } from '../model/nodes/format';
+import { isRemotePath, type AssetSource, type WritableAssets } from '../model/files/assets';
 import { openFile, presentFile, type OpenFile } from '../model/formats/open';
-import { idFrom } from '../model/world-format/entities';
-import { findProject, linkOf, readPrefabFiles, refIn, type Project } from '../model/world-format/project';
 import { addFile, copyModel, copyTexture, type ProjectFiles } from '../model/formats/project-copies';
 import { isRelativePath, storedPaths, type StoredText } from '../model/links';
+import type { Format } from '../model/nodes/format';
+import { idFrom } from '../model/world-format/entities';
+import { findProject, linkOf, readPrefabFiles, refIn, type Project } from '../model/world-format/project';
 import { linkBetween } from './link-between';
 
 export interface Move {

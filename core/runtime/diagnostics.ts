@@ -1,51 +1,53 @@
 // What a run does not play as the document has it.
-import { missingShapeOf } from '../scene/objects/builder';
+import { asString } from '../document/json';
+import { Facet } from '../facet';
 import { bodyMakerOf, bodyNodeOf } from '../model/components/bodies';
 import { physics } from '../model/components/physics';
-import { asString } from '../document/json';
-import { startedPhysics } from './physics/physics-world';
-import type { Actor, Stage } from './context/play-context';
-import { Facet } from '../facet';
 import { COMPONENTS } from '../model/components/registry';
+import { missingShapeOf } from '../scene/objects/builder';
+import type { Actor, PlayContext } from './context/play-context';
+import { startedPhysics } from './physics/physics-world';
 
 /** For a feature that makes a node's bodies: whether it made one from what `actor` draws. Nothing, for another's node. */
-export const COLLIDER_TESTS = new Facet<(stage: Stage, maker: Actor, actor: Actor) => boolean | undefined>('runtime');
+export const COLLIDER_TESTS = new Facet<(play: PlayContext, maker: Actor, actor: Actor) => boolean | undefined>(
+  'runtime',
+);
 
-export function reportBadSettings(stage: Stage): void {
+export function reportBadSettings(play: PlayContext): void {
   const checked = COMPONENTS.all.filter(({ isUncheckedInPlay }) => !isUncheckedInPlay);
-  for (const actor of stage.actors) {
+  for (const actor of play.actors) {
     if (actor.node.value.userData === undefined) continue;
     const faults = checked.flatMap((component) => component.faults(actor.entries));
-    if (faults.length) stage.warn(`"${actor.label}": ${faults.join(' ')}`, actor);
+    if (faults.length) play.warn(`"${actor.label}": ${faults.join(' ')}`, actor);
   }
 }
 
 /** One line for each missing shape, however many nodes have it. */
-export function reportMissingShapes(stage: Stage): void {
+export function reportMissingShapes(play: PlayContext): void {
   const users = new Map<string, Set<Actor>>();
   const note = (actor: Actor, reason: string | undefined): void => {
     if (reason) users.set(reason, (users.get(reason) ?? new Set()).add(actor));
   };
-  for (const actor of stage.actors) {
+  for (const actor of play.actors) {
     note(actor, asString(actor.entries('missingMesh')));
-    for (const part of stage.graph.partsOf(actor.object)) note(actor, missingShapeOf(part));
+    for (const part of play.graph.partsOf(actor.object)) note(actor, missingShapeOf(part));
   }
   for (const [reason, actors] of users) {
-    const solid = [...actors].filter((actor) => isCollider(stage, actor));
+    const solid = [...actors].filter((actor) => isCollider(play, actor));
     const [first, ...others] = solid.length ? solid : actors;
     const named = `"${first!.label}"${others.length ? ` and ${others.length} more` : ''}`;
-    if (solid.length) stage.failCollider(`The collider of ${named} is missing, and a box stands in. ${reason}`, first!);
-    else stage.warn(`A box stands in for ${named}. ${reason}`, first);
+    if (solid.length) play.failCollider(`The collider of ${named} is missing, and a box stands in. ${reason}`, first!);
+    else play.warn(`A box stands in for ${named}. ${reason}`, first);
   }
 }
 
 /** Whether what the node draws is a body's shape, or a part of one. */
-function isCollider(stage: Stage, actor: Actor): boolean {
-  const { graph } = stage;
-  const actorAt = (node: Actor['node']) => node && stage.actorOf(graph.objectOf(node.handle)!);
+function isCollider(play: PlayContext, actor: Actor): boolean {
+  const { graph } = play;
+  const actorAt = (node: Actor['node']) => node && play.actorOf(graph.objectOf(node.handle)!);
   const maker = actorAt(bodyMakerOf(graph.format, actor.node!));
-  if (maker) return COLLIDER_TESTS.all.every((test) => test(stage, maker, actor) ?? true);
-  if (physics.isOn(actor.entries) || startedPhysics(stage)?.solids.governing(actor)?.actor === actor) return true;
+  if (maker) return COLLIDER_TESTS.all.every((test) => test(play, maker, actor) ?? true);
+  if (physics.isOn(actor.entries) || startedPhysics(play)?.solids.governing(actor)?.actor === actor) return true;
   const body = actorAt(bodyNodeOf(graph.format, actor.node!));
   return body !== undefined && !('isMesh' in body.object);
 }

@@ -1,11 +1,11 @@
-import { RemoteAssets } from '../model/files/assets';
 import { messageOf } from '../errors';
+import { RemoteAssets } from '../model/files/assets';
+import { JOBS } from './context/jobs';
 import { Output } from './context/output';
+import type { PlayServices } from './context/play-context';
 import type { FrameChanges, Tick, ToPlayer } from './context/protocol';
 import { startPython } from './python/interpreter';
 import { Runtime } from './runtime';
-import type { PlayServices } from './context/play-context';
-import { JOBS } from './context/jobs';
 
 const PULSE_MILLISECONDS = 500;
 
@@ -23,16 +23,13 @@ export function createPlayer(
   const services: PlayServices = { ...host, assets, output, python: () => (python ??= startPython(services)) };
   let runtime: Runtime | undefined;
 
-  function tick(
-    running: Runtime,
-    input: Tick,
-  ): FrameChanges | undefined {
+  function tick(running: Runtime, input: Tick): FrameChanges | undefined {
     const { dt, frames, maxSteps, wantsChanges } = input;
     running.takeInput(input);
     let lastPulse = performance.now();
     const pulse = (): void => {
       if (performance.now() - lastPulse < PULSE_MILLISECONDS) return;
-      host.post({ type: 'alive', frame: running.stage.clock.frames });
+      host.post({ type: 'alive', frame: running.play.clock.frames });
       lastPulse = performance.now();
     };
     for (let i = 0; i < frames; i++) {
@@ -56,7 +53,7 @@ export function createPlayer(
       if (!runtime) throw new Error('Play has not started.');
       if (message.type === 'stop') runtime.stop();
       const changes = message.type === 'tick' ? tick(runtime, message.tick) : undefined;
-      host.post({ type: 'done', tally: runtime.tally(), changes });
+      host.post({ type: 'done', stats: runtime.stats(), changes });
     } catch (error) {
       output.flush();
       host.post({ type: 'failed', message: messageOf(error) });

@@ -1,24 +1,25 @@
-import { Stage, type PlayServices } from './context/play-context';
-import type { FrameChanges, PlaySetup, Tally, Tick } from './context/protocol';
-import { SYSTEMS, type Session, type SystemDefinition } from './context/system';
+import { PlayContext, type PlayServices } from './context/play-context';
+import type { FrameChanges, PlaySetup, PlayStats, Tick } from './context/protocol';
+import { SYSTEMS, type System, type SystemDefinition } from './context/system';
 import { reportBadSettings, reportMissingShapes } from './diagnostics';
 import { startedPhysics } from './physics/physics-world';
 import { inRunOrder } from './system-order';
 import { reportUnsimulated } from './unsimulated';
 
-async function create(definition: SystemDefinition, stage: Stage, earlier: readonly Session[]) {
+async function create(definition: SystemDefinition, play: PlayContext, earlier: readonly System[]) {
   const { component, needs = {} } = definition;
-  if (component && !stage.actors.some(({ entries }) => component.isOn(entries))) return undefined;
+  if (component && !play.actors.some(({ entries }) => component.isOn(entries))) return undefined;
   const loaded: Record<string, unknown> = {};
-  for (const [key, load] of Object.entries(needs as Record<string, (stage: Stage) => unknown>)) loaded[key] = await load(stage);
-  return definition.create(stage, loaded, earlier);
+  for (const [key, load] of Object.entries(needs as Record<string, (play: PlayContext) => unknown>))
+    loaded[key] = await load(play);
+  return definition.create(play, loaded, earlier);
 }
 
 /** One run of one document, on a copy of it. */
 export class Runtime {
   private constructor(
-    readonly stage: Stage,
-    private readonly sessions: readonly Session[],
+    readonly play: PlayContext,
+    private readonly systems: readonly System[],
   ) {}
 
   /** @param extra Systems that come after those of the features. */
@@ -27,64 +28,64 @@ export class Runtime {
     services: PlayServices,
     extra: readonly SystemDefinition[] = [],
   ): Promise<Runtime> {
-    const stage = await Stage.build(setup, services);
-    const sessions: Session[] = [];
-    reportUnsimulated(stage);
-    reportBadSettings(stage);
+    const play = await PlayContext.build(setup, services);
+    const systems: System[] = [];
+    reportUnsimulated(play);
+    reportBadSettings(play);
     for (const definition of [...inRunOrder(SYSTEMS.all), ...extra]) {
-      const session = await create(definition, stage, sessions);
-      if (session) sessions.push(session);
+      const system = await create(definition, play, systems);
+      if (system) systems.push(system);
     }
-    reportMissingShapes(stage);
-    // A later session may have been the first to need physics.
-    const physics = startedPhysics(stage);
-    if (physics && !sessions.includes(physics)) sessions.unshift(physics);
-    for (const session of sessions) session.start?.();
+    reportMissingShapes(play);
+    // A later system may have been the first to need physics.
+    const physics = startedPhysics(play);
+    if (physics && !systems.includes(physics)) systems.unshift(physics);
+    for (const system of systems) system.start?.();
     services.output.endFrame();
-    return new Runtime(stage, sessions);
+    return new Runtime(play, systems);
   }
 
   takeInput(input: Partial<Tick>): void {
-    const { stage } = this;
-    stage.keys = new Set(input.keys);
-    stage.showsPhysics = input.showsPhysics ?? false;
-    stage.records = input.records ?? stage.records;
-    for (const session of this.sessions) session.takeInput?.(input);
+    const { play } = this;
+    play.keys = new Set(input.keys);
+    play.showsPhysics = input.showsPhysics ?? false;
+    play.records = input.records ?? play.records;
+    for (const system of this.systems) system.takeInput?.(input);
   }
 
   /** @param onStep Is called after each step, since one frame may hold very many. */
   frame(dt: number, maxSteps = Infinity, onStep?: () => void): void {
-    const { clock, services } = this.stage;
+    const { clock, services } = this.play;
     for (let steps = clock.stepsFor(dt, maxSteps); steps > 0; steps--) {
-      for (const session of this.sessions) session.beforeStep?.();
-      for (const session of this.sessions) session.step?.();
+      for (const system of this.systems) system.beforeStep?.();
+      for (const system of this.systems) system.step?.();
       clock.steps++;
-      for (const session of this.sessions) session.afterStep?.();
+      for (const system of this.systems) system.afterStep?.();
       onStep?.();
     }
     clock.countFrame(dt);
-    for (const session of this.sessions) session.update?.();
+    for (const system of this.systems) system.update?.();
     services.output.endFrame();
   }
 
   takeChanges(): FrameChanges {
-    return this.sessions.reduce((all, session) => Object.assign(all, session.takeChanges?.()), this.stage.takeChanges());
+    return this.systems.reduce((all, system) => Object.assign(all, system.takeChanges?.()), this.play.takeChanges());
   }
 
   /** In place of `takeChanges`, for a frame that no one watches. */
   dropChanges(): void {
-    this.stage.dropOperations();
-    for (const session of this.sessions) session.dropChanges?.();
+    this.play.dropOperations();
+    for (const system of this.systems) system.dropChanges?.();
   }
 
   stop(): void {
-    for (const session of this.sessions.toReversed()) session.stop?.();
-    this.stage.services.output.flush();
+    for (const system of this.systems.toReversed()) system.stop?.();
+    this.play.services.output.flush();
   }
 
-  tally(): Tally {
-    const { frames, simTime } = this.stage.clock;
-    const own: Tally = { frames, simTime, scripts: 0, errors: this.stage.errors, bodies: 0 };
-    return this.sessions.reduce((tally, session) => ({ ...tally, ...session.tally?.() }), own);
+  stats(): PlayStats {
+    const { frames, simTime } = this.play.clock;
+    const own: PlayStats = { frames, simTime, scripts: 0, errors: this.play.errors, bodies: 0 };
+    return this.systems.reduce((stats, system) => ({ ...stats, ...system.stats?.() }), own);
   }
 }

@@ -1,10 +1,21 @@
-import { answerAssetRequest, type AssetSource } from '../model/files/assets';
 import { VALUES_TOO_DEEP } from '../document/limits';
 import type { Handle } from '../document/record-tree';
 import { messageOf, UserError } from '../errors';
+import { answerAssetRequest, type AssetSource } from '../model/files/assets';
+import type {
+  FrameChanges,
+  FromPlayer,
+  Job,
+  Jobs,
+  LogEntry,
+  PlaySetup,
+  PlayStats,
+  Tick,
+  ToPlayer,
+  WrittenFile,
+} from './context/protocol';
 import type { Rows } from './context/rows';
 import { keepPieces, keptPieces } from './piece-cache';
-import type { FrameChanges, FromPlayer, Job, Jobs, LogEntry, PlaySetup, Tally, Tick, ToPlayer, WrittenFile } from './context/protocol';
 
 /** For loading and for physics, which no watchdog covers. */
 const PATIENCE_SECONDS = 120;
@@ -17,7 +28,7 @@ export interface PlayerChannel {
 }
 
 export interface Reply {
-  tally: Tally;
+  stats: PlayStats;
   changes?: FrameChanges;
 }
 
@@ -156,8 +167,7 @@ export class Supervisor {
   private giveUp(seconds: number): void {
     if (!this.suspect) return this.end(`Play gave no sign of life for ${seconds} s, and was ended.`);
     const { node, name } = this.suspect;
-    const script =
-      node === undefined ? 'One of the scripts' : `The ${this.role} on "${name}"`;
+    const script = node === undefined ? 'One of the scripts' : `The ${this.role} on "${name}"`;
     this.end(
       `${script} ran for more than ${this.scriptTimeout} s and could not be interrupted, so ${this.role === 'script' ? 'Play' : 'it'} was ended. Look for an endless loop.`,
       node,

@@ -1,9 +1,9 @@
 import { AnimationClip, type AnimationClipJSON } from 'three';
-import type { SceneGraph } from './scene-graph';
 import { asList, asObject, asString, type JsonObject } from '../document/json';
 import type { Node } from '../model/nodes/format';
-import { modernClip } from '../model/scene-format/entries';
 import { clipEntriesOf, storedClipName } from '../model/scene-format/clip-entries';
+import { modernClip } from '../model/scene-format/entries';
+import type { SceneGraph } from './scene-graph';
 
 /** A rename changes an entry's tracks in place, so their names tell whether its clip still holds. */
 const parsed = new WeakMap<JsonObject, { trackNames: string; clip: AnimationClip }>();

@@ -1,7 +1,7 @@
 import { Group, Scene, Skeleton, SkinnedMesh, type Matrix4, type Object3D } from 'three';
-import { RecordingAssets } from '../model/files/assets';
 import type { Effect, Handle } from '../document/record-tree';
 import { messageOf } from '../errors';
+import { RecordingAssets } from '../model/files/assets';
 import { labelOf, type Format, type Node } from '../model/nodes/format';
 import { SceneFormat } from '../model/scene-format/scene-format';
 import {

@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
-import { answerAssetRequest } from '../../core/model/files/assets';
 import { messageOf, UserError } from '../../core/errors';
+import { answerAssetRequest } from '../../core/model/files/assets';
 import { withModelConverter } from '../../core/node/converting-assets';
-import type { FromReview, PaneName, ReviewAction, ToReview } from '../../protocol/review';
 import { showFailure } from '../../kit/host/messages';
 import { pageHtml } from '../../kit/host/page';
 import { editorFor } from '../../kit/host/untitled';
 import type { Views } from '../../kit/host/views';
 import { whenQuiet } from '../../kit/host/when-quiet';
 import { assetsOf, nameOf } from '../../kit/host/workspace-files';
+import type { FromReview, PaneName, ReviewAction, ToReview } from '../../protocol/review';
 import { repositoryOf } from './repositories';
 import type { TextDiffs } from './text-diffs';
 

@@ -9,13 +9,13 @@ import type { Views } from '../../kit/host/views';
 import { nameOf, sameUri } from '../../kit/host/workspace-files';
 import { registerConflictLens } from './conflict-lens';
 import { Conflicts, CONFLICTS, type StoredConflicts } from './conflicts';
+import { followGitStatus } from './git-status';
 import { replacePairedEditors } from './paired-editors';
 import { pickVersion } from './pick-version';
 import { fileIn, repositoryOf, requireRepository, requireTrust, workspaceRepositories } from './repositories';
 import { Review, REVIEW, type StoredVersions, type Versions } from './review';
 import type { ReviewPage } from './review-page';
 import { setUpGit } from './set-up-git';
-import { followStanding } from './standing';
 import { TextDiffs } from './text-diffs';
 import { versionAt, type Version } from './versions';
 
@@ -119,7 +119,7 @@ export function registerSourceControl(views: Views): vscode.Disposable {
       (panel, { left, right }) => new Review(panel, services, { left: parsed(left), right: parsed(right) }),
     ),
     restoring<StoredConflicts>(CONFLICTS, (panel, state) => new Conflicts(panel, services, state)),
-    views.onDidOpen((view) => quietly(followStanding(view, views).then(refresh))),
+    views.onDidOpen((view) => quietly(followGitStatus(view, views).then(refresh))),
     replacePairedEditors(views, (old, current, column) =>
       review({ left: versionAt(old), right: versionAt(current) }, column),
     ),

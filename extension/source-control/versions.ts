@@ -6,9 +6,9 @@ import { UnreadableError } from '../../core/document/parse';
 import { UserError } from '../../core/errors';
 import { openFile, type OpenFile } from '../../core/model/formats/open';
 import { INDEX } from '../../core/node/git';
-import type { ShownVersion } from '../../protocol/review';
 import type { Views } from '../../kit/host/views';
 import { nameOf, readIfPresent, sameUri } from '../../kit/host/workspace-files';
+import type { ShownVersion } from '../../protocol/review';
 import { fileIn, repositoryOf, requireRepository } from './repositories';
 
 export interface Version {
@@ -17,7 +17,7 @@ export interface Version {
   ref?: string;
 }
 
-const MOST_CANDIDATES = 20;
+const MAX_CANDIDATES = 20;
 
 /** VS Code's source control has addresses of its own for old versions. */
 export function versionAt(uri: vscode.Uri): Version {
@@ -76,7 +76,7 @@ export async function followingRenames(old: Version, version: Version, views: Vi
 
   // Git sees no rename until both names are staged, but the root keeps its id.
   const id = rootIdOf(await bytesOf(version, views));
-  const deleted = gone.filter((one) => id && !one.newName && /\.json$/i.test(one.name)).slice(0, MOST_CANDIDATES);
+  const deleted = gone.filter((one) => id && !one.newName && /\.json$/i.test(one.name)).slice(0, MAX_CANDIDATES);
   for (const one of deleted)
     if (rootIdOf(await repository.read(old.ref, one.name).catch(() => undefined)) === id)
       return { ...old, file: fileIn(repository, one.name) };

@@ -9,7 +9,8 @@ import { scriptTabs } from '../script/host';
 
 function reportUnsaved(view: SceneView): void {
   const send = (): void => {
-    if (view.isReady) view.post({ type: 'unsavedGenerators', nodes: [...scriptTabs().unsavedGenerators(view.document).keys()] });
+    if (view.isReady)
+      view.post({ type: 'unsavedGenerators', nodes: [...scriptTabs().unsavedGenerators(view.document).keys()] });
   };
   const listening = vscode.Disposable.from(view.onDidLoad(send), vscode.window.tabGroups.onDidChangeTabs(send));
   view.panel.onDidDispose(() => void listening.dispose());
@@ -24,16 +25,18 @@ function activate(views: Views): vscode.Disposable {
 
 export default defineFeature(
   ACTIVATIONS.of([activate]),
-  HOST_CALLS.of([({ document }) => ({
-    allowGenerator(isUnasked) {
-      if (vscode.workspace.isTrusted) return { wheelFolder: wheelFolderFor(document.uri) };
-      if (!isUnasked) void askForTrust("Regenerate runs the scene's Python");
-      return undefined;
-    },
-    async saveGeneratorTab(node) {
-      const tab = scriptTabs().unsavedGenerators(document).get(node);
-      return !tab || Boolean(await vscode.workspace.save(tab));
-    },
-    abandonGenerator: (node) => document.steps.stopWaiting(node),
-  })]),
+  HOST_CALLS.of([
+    ({ document }) => ({
+      allowGenerator(isUnasked) {
+        if (vscode.workspace.isTrusted) return { wheelFolder: wheelFolderFor(document.uri) };
+        if (!isUnasked) void askForTrust("Regenerate runs the scene's Python");
+        return undefined;
+      },
+      async saveGeneratorTab(node) {
+        const tab = scriptTabs().unsavedGenerators(document).get(node);
+        return !tab || Boolean(await vscode.workspace.save(tab));
+      },
+      abandonGenerator: (node) => document.steps.stopWaiting(node),
+    }),
+  ]),
 );

@@ -1,18 +1,18 @@
 // What a world implies about its entities, and an export must spell out.
 import type { AnimationClip, Object3D } from 'three';
-import { loaderName } from '../../core/model/scene-format/track-names';
-import { devicesInModels, devicesOf } from '../behavior/model/devices';
-import type { SceneGraph } from '../../core/scene/scene-graph';
-import { animation } from '../animation/model/component';
+import { defineFeature } from '../../core/facet';
+import { WORLD_TO_SCENE } from '../../core/io/export/export-scene';
+import type { Output } from '../../core/io/export/output';
 import { isExcused, makesBodies } from '../../core/model/components/bodies';
 import { entriesOf } from '../../core/model/components/component';
 import { physics } from '../../core/model/components/physics';
 import { script } from '../../core/model/components/script';
 import type { Node } from '../../core/model/nodes/format';
+import { loaderName } from '../../core/model/scene-format/track-names';
 import { isMarker } from '../../core/model/world-format/entities';
-import type { Output } from '../../core/io/export/output';
-import { defineFeature } from '../../core/facet';
-import { WORLD_TO_SCENE } from '../../core/io/export/export-scene';
+import type { SceneGraph } from '../../core/scene/scene-graph';
+import { animation } from '../animation/model/component';
+import { devicesInModels, devicesOf } from '../behavior/model/devices';
 
 /** In a world things are solid unless they say otherwise, and in a scene only Physics stops a body. */
 function spellOutSolidity(graph: SceneGraph, node: Node, output: Output): void {

@@ -1,8 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import { parseTypedNumber } from '../../core/model/components/fields';
 import { UnreadableError } from '../../core/document/parse';
 import { messageOf, UserError } from '../../core/errors';
+import { parseTypedNumber } from '../../core/model/components/fields';
 import { codeOf } from '../../core/node/atomic-write';
 import { readWholeFile } from '../../core/node/read-file';
 import { keyCodeOf } from '../../core/runtime/context/keys';

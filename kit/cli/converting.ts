@@ -1,11 +1,11 @@
 // What `import` and `export` share.
 import type { Format, Node } from '../../core/model/nodes/format';
-import { exportGlb } from '../../core/node/converter';
-import type { Fence } from '../../core/node/path-allowlist';
-import type { Inputs } from '../../core/node/inputs';
 import { EXPORTED_SCENE, GLB } from '../../core/model/output-kinds';
+import { exportGlb } from '../../core/node/converter';
+import type { Inputs } from '../../core/node/inputs';
+import type { PathAllowlist } from '../../core/node/path-allowlist';
+import { explainRefusal } from './allowlists';
 import { about, DIST, printable } from './command';
-import { explainRefusal } from './fences';
 import { writeDocument, writeOutput } from './outputs';
 
 export function printWarnings(file: string, warnings: readonly string[]): void {
@@ -15,7 +15,7 @@ export function printWarnings(file: string, warnings: readonly string[]): void {
 export interface Exporting {
   inputs: Inputs;
   nodes?: Node[];
-  fence?: Fence;
+  allowlist?: PathAllowlist;
 }
 
 /** @param input The file that the document came from. */
@@ -32,12 +32,12 @@ export async function writeScene(format: Format, input: string, output: string, 
 async function exported(
   { tree }: Format,
   input: string,
-  { inputs, nodes, fence }: Exporting,
+  { inputs, nodes, allowlist }: Exporting,
   asScene?: boolean,
 ): Promise<Uint8Array> {
   const source = { file: tree.root.value, handles: tree.handles(), nodes: nodes?.map(({ handle }) => handle), asScene };
-  const work = exportGlb(source, { assets: inputs.assetsBeside(input, fence), dist: DIST });
-  const { bytes, warnings } = await about(input, () => fence?.around(work, explainRefusal) ?? work);
+  const work = exportGlb(source, { assets: inputs.assetsBeside(input, allowlist), dist: DIST });
+  const { bytes, warnings } = await about(input, () => allowlist?.around(work, explainRefusal) ?? work);
   printWarnings(input, warnings);
   return bytes;
 }

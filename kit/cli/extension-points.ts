@@ -3,8 +3,8 @@ import { Facet } from '../../core/facet';
 import type { AssetSource } from '../../core/model/files/assets';
 import type { Intent } from '../../core/model/intents';
 import type { Format, Node } from '../../core/model/nodes/format';
+import type { PlayStats } from '../../core/runtime/context/protocol';
 import type { Command } from './command';
-import type { Tally } from '../../core/runtime/context/protocol';
 
 export interface CommandEntry {
   name: string;
@@ -25,7 +25,9 @@ export interface Assignment {
 }
 
 /** Keys of `set` that are no component's fields. `keys` are listed in its error, and `read` gives nothing for another's. */
-export const ASSIGNMENTS = new Facet<{ keys: string[]; read: (assignment: Assignment) => Promise<Intent | undefined> }>('cli');
+export const ASSIGNMENTS = new Facet<{ keys: string[]; read: (assignment: Assignment) => Promise<Intent | undefined> }>(
+  'cli',
+);
 
 /** The end of an episode's summary line, for what a feature has added to the tally. */
-export const EPISODE_SUMMARIES = new Facet<(tally: Tally) => string | undefined>('cli');
+export const EPISODE_SUMMARIES = new Facet<(stats: PlayStats) => string | undefined>('cli');

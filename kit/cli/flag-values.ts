@@ -1,9 +1,9 @@
 // The values of flags that several commands share.
+import { messageOf } from '../../core/errors';
+import { parseTyped, type Field, type FieldValue } from '../../core/model/components/fields';
 import { keyCodeOf } from '../../core/runtime/context/keys';
 import type { Size } from '../../protocol/studio';
 import { UsageError } from './command';
-import { messageOf } from '../../core/errors';
-import { parseTyped, type Field, type FieldValue } from '../../core/model/components/fields';
 
 /** Readers of the numbers among parsed flags. Each gives nothing for a flag that is absent. */
 export function numbersIn<Name extends string>(values: Partial<Record<Name, unknown>>) {

@@ -4,14 +4,14 @@ import path from 'node:path';
 import { readVersion } from '../../core/compare/records/versions';
 import { UserError } from '../../core/errors';
 import type { FormatKind } from '../../core/model/nodes/format';
+import { documentsOf, requireKind, type OutputKind } from '../../core/model/output-kinds';
 import { contentOf, saving } from '../../core/node/atomic-write';
 import { assetsBeside, writableAssetsBeside } from '../../core/node/disk-assets';
 import { Inputs } from '../../core/node/inputs';
 import { updateFile } from '../../core/node/locked-write';
 import { realPathOf } from '../../core/node/real-path';
 import { relocate } from '../../core/node/relocate';
-import { documentsOf, requireKind, type OutputKind } from '../../core/model/output-kinds';
-import { fenceAround } from './fences';
+import { allowlistAround } from './allowlists';
 
 export interface DocumentWrite {
   /** The file that the document came from, where its links start. */
@@ -53,7 +53,7 @@ export async function writeDocument(
       await inputs.requireApart(to);
       requireKind(to, existing, replaces(format.kind));
     }
-    const own = assetsBeside(from, await fenceAround(from, []));
+    const own = assetsBeside(from, await allowlistAround(from, []));
     return relocate(bytes, { from: own, to: writableAssetsBeside(to), mayBeExtracted });
   });
 }

@@ -1,25 +1,28 @@
 import { computed, effect, signal } from '@preact/signals';
-import { modelConverter } from '../../core/scene/models/converted';
 import type { Handle } from '../../core/document/record-tree';
 import type { Node } from '../../core/model/nodes/format';
 import { outermost } from '../../core/model/nodes/placement';
-import { assets } from './state/host';
-import { editorLevelServices } from '../../features/lod/editor/services';
-import { packBrowser } from '../../features/packs/editor/browser';
+import { modelConverter } from '../../core/scene/models/converted';
+import { ClipPreview } from '../../features/animation/editor/clip-preview';
 import { sendClicksToPlay } from '../../features/behavior/editor/clicks';
 import { Generators } from '../../features/generator/editor/generators';
-import { Playback } from './state/playback';
+import { editorLevelServices } from '../../features/lod/editor/services';
+import { packBrowser } from '../../features/packs/editor/browser';
+import { Audition } from '../../features/sound/editor/audition';
 import { Speakers } from '../../features/sound/view/speakers';
 import { Visitor } from '../../features/walker/editor/visitor';
-import { Audition } from '../../features/sound/editor/audition';
-import { ClipPreview } from '../../features/animation/editor/clip-preview';
+import { Catalog } from '../../features/world/editor/catalog';
+import { decodeImage } from '../../viewer/images';
+import { Mirror } from '../../viewer/mirror';
+import { Viewport } from '../../viewer/viewport';
+import { GitStatus } from './state/git-status';
+import { assets } from './state/host';
 import { LinkedFiles } from './state/linked-files';
 import { Log } from './state/log';
-import { Mirror } from '../../viewer/mirror';
 import { Notice } from './state/notice';
+import { Playback } from './state/playback';
 import { loadPreferences } from './state/preferences';
 import { Selection } from './state/selection';
-import { Standing } from './state/standing';
 import { Visibility } from './state/visibility';
 import { Flight } from './tools/flight';
 import { Follower } from './tools/follower';
@@ -29,9 +32,6 @@ import { Placement } from './tools/placement';
 import { Ruler } from './tools/ruler';
 import { Selector } from './tools/selector';
 import { Toolbox } from './tools/toolbox';
-import { decodeImage } from '../../viewer/images';
-import { Viewport } from '../../viewer/viewport';
-import { Catalog } from '../../features/world/editor/catalog';
 
 export type Editor = ReturnType<typeof createEditor>;
 
@@ -93,7 +93,7 @@ export function createEditor() {
   const renaming = signal<Handle | undefined>(undefined);
   const extras = {
     notice: new Notice(),
-    standing: new Standing(),
+    gitStatus: new GitStatus(),
     audition,
     hasAutomaticLevels,
     clipPreview,

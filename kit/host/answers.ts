@@ -9,12 +9,12 @@ import { copiedNodes, copyNodes } from './clipboard';
 import { exportModel, exportPicture, importedContent } from './conversions';
 import { choose, pickFile } from './dialogs';
 import { linksTo } from './dropped-files';
+import { HOST_CALLS, IMPORTERS } from './extension-points';
 import { showFailure } from './messages';
 import { Recordings } from './recordings';
 import type { SceneView } from './scene-view';
 import { editorFor } from './untitled';
 import { nameOf, readWholeFile, resolveLink } from './workspace-files';
-import { HOST_CALLS, IMPORTERS } from './extension-points';
 
 export type Answers = {
   [M in keyof HostCalls]: (
@@ -50,7 +50,10 @@ export function answersFor(view: SceneView): Answers {
     watch: (links) => view.linkWatcher.watch(links),
     openScene: (link) => openScene(resolveLink(link, uri)!),
     async startImport(link) {
-      const content = await (IMPORTERS.all.find((importer) => importer.takes(link))?.run ?? importedContent)(view, link);
+      const content = await (IMPORTERS.all.find((importer) => importer.takes(link))?.run ?? importedContent)(
+        view,
+        link,
+      );
       if (content) imports.set(link, content);
       return content && { ...content, images: [], textures: [], animations: [] };
     },

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { ASSET_EXTENSIONS } from '../../core/model/files/asset-kinds';
-import { MOST_ASSETS, type AssetFile } from '../../protocol/editor';
+import { MAX_ASSETS, type AssetFile } from '../../protocol/editor';
 import { anyCase, folderOf, linkTo } from './workspace-files';
 
 const WANTED = `**/*.{${Object.values(ASSET_EXTENSIONS).flat().map(anyCase).join()}}`;
@@ -11,7 +11,7 @@ export async function listAssets(document: vscode.Uri): Promise<AssetFile[]> {
   const folder = folderOf(document);
   if (!folder) return [];
   const pattern = vscode.workspace.getWorkspaceFolder(folder) ? WANTED : new vscode.RelativePattern(folder, WANTED);
-  const found = await vscode.workspace.findFiles(pattern, UNWANTED, MOST_ASSETS);
+  const found = await vscode.workspace.findFiles(pattern, UNWANTED, MAX_ASSETS);
   const files = await Promise.all(
     found.map(async (uri) => {
       const stat = await vscode.workspace.fs.stat(uri).then(undefined, () => undefined);

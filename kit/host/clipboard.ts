@@ -4,9 +4,9 @@ import { parseJson, stringifyExact, withExactNumbers } from '../../core/document
 import { asString, isObject, type Json, type JsonObject } from '../../core/document/json';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
-import { relocateContent } from '../../core/node/relocate';
 import { copyOf } from '../../core/model/structure';
-import { fenceFor } from './embedding';
+import { relocateContent } from '../../core/node/relocate';
+import { allowlistFor } from './embedding';
 import type { SceneDocument } from './scene-document';
 import { assetsOf, folderOf, writableAssetsOf } from './workspace-files';
 
@@ -29,6 +29,6 @@ export async function copiedNodes(document: SceneDocument, text: string): Promis
     throw new UserError('The clipboard holds no nodes. Copy some in a scene or a world first.');
   const origin = asString(content.copiedFrom);
   if (!origin) return content;
-  const from = assetsOf(vscode.Uri.joinPath(vscode.Uri.parse(origin), document.name), await fenceFor(document));
+  const from = assetsOf(vscode.Uri.joinPath(vscode.Uri.parse(origin), document.name), await allowlistFor(document));
   return relocateContent(content, { from, to: writableAssetsOf(document.uri) });
 }

@@ -2,4 +2,6 @@ import * as vscode from 'vscode';
 
 /** Each is `scenewright.NAME` in package.json. */
 export const registerCommands = (commands: Record<string, (...args: never[]) => unknown>): vscode.Disposable =>
-  vscode.Disposable.from(...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`scenewright.${name}`, run)));
+  vscode.Disposable.from(
+    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`scenewright.${name}`, run)),
+  );

@@ -1,14 +1,14 @@
 // Import and export, each on a thread of its own, with VS Code's progress and its Cancel button.
 import * as vscode from 'vscode';
-import { fileNameOf } from '../../core/model/files/asset-kinds';
-import { isAbsolutePath } from '../../core/model/files/assets';
 import { asObject, type JsonObject } from '../../core/document/json';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
+import { fileNameOf } from '../../core/model/files/asset-kinds';
+import { isAbsolutePath } from '../../core/model/files/assets';
 import { SCENE_NAME, stemOfDocument } from '../../core/model/formats/open';
+import { EXPORTED_SCENE, GLB, PNG, requireKind, type OutputKind } from '../../core/model/output-kinds';
 import { exportGlb, importModel, type ConvertOptions } from '../../core/node/converter';
 import { relocate } from '../../core/node/relocate';
-import { EXPORTED_SCENE, GLB, PNG, requireKind, type OutputKind } from '../../core/model/output-kinds';
 import { DROPPED_FOLDER } from '../../protocol/editor';
 import { plain, showNotes } from './messages';
 import { requireApart } from './outputs';

@@ -19,10 +19,15 @@ export const HOST_CALLS = new Facet<(view: SceneView) => Partial<Answers>>('host
 export const DOCUMENT_WATCHERS = new Facet<(document: SceneDocument) => vscode.Disposable>('host');
 
 /** Adds files that a document can link to. With `isForPage`, imports and exports do not see them. */
-export const ASSET_LAYERS = new Facet<{ isForPage?: boolean; over(assets: AssetSource, view: SceneView): AssetSource }>('host');
+export const ASSET_LAYERS = new Facet<{ isForPage?: boolean; over(assets: AssetSource, view: SceneView): AssetSource }>(
+  'host',
+);
 
 /** Imports that ask questions of their own. */
-export const IMPORTERS = new Facet<{ takes(link: string): boolean; run: (view: SceneView, link: string) => Promise<JsonObject | undefined> }>('host');
+export const IMPORTERS = new Facet<{
+  takes(link: string): boolean;
+  run: (view: SceneView, link: string) => Promise<JsonObject | undefined>;
+}>('host');
 
 export const PLAY_SETTINGS = new Facet<(view: SceneView) => Promise<Partial<PlaySettings>>>('host');
 

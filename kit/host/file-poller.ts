@@ -17,7 +17,7 @@ async function stateOf(uri: vscode.Uri): Promise<{ stamp: string; names: string[
 }
 
 /** Looks at files now and then. VS Code's watcher can miss a new folder, a symbolic link or a network drive. */
-export class FileRounds {
+export class FilePoller {
   private readonly known = new Map<string, { uri: vscode.Uri; state: ReturnType<typeof stateOf> }>();
   private timer: NodeJS.Timeout | undefined;
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { isRemotePath } from '../../core/model/files/assets';
-import { FileRounds } from './file-poller';
+import { FilePoller } from './file-poller';
 import { nameOf, resolveLink } from './workspace-files';
 
 /** Lets an exporter that writes in several steps finish first. */
@@ -13,7 +13,7 @@ export class LinkWatcher {
   private readonly watchers = new Map<string, vscode.Disposable>();
   private readonly links = new Map<string, Set<string>>();
   private readonly changed = new Set<string>();
-  private readonly rounds: FileRounds | undefined;
+  private readonly rounds: FilePoller | undefined;
   private timer: NodeJS.Timeout | undefined;
 
   /** @param isInSight While it holds, the files are also looked at now and then. */
@@ -22,7 +22,7 @@ export class LinkWatcher {
     private readonly onChange: (links: string[]) => void,
     isInSight?: () => boolean,
   ) {
-    this.rounds = isInSight && new FileRounds(isInSight, (file) => this.note(file));
+    this.rounds = isInSight && new FilePoller(isInSight, (file) => this.note(file));
   }
 
   /** A link that ends in a slash is a folder, and changes with any file in it. */

@@ -1,8 +1,8 @@
 import type * as vscode from 'vscode';
-import { isRemotePath } from '../../core/model/files/assets';
 import { UserError } from '../../core/errors';
-import { isSameFile } from '../../core/node/real-path';
+import { isRemotePath } from '../../core/model/files/assets';
 import { filesUsedBy } from '../../core/model/used-files';
+import { isSameFile } from '../../core/node/real-path';
 import type { SceneDocument } from './scene-document';
 import { assetsOf, exists, nameOf, resolveLink, sameUri } from './workspace-files';
 

@@ -3,7 +3,7 @@ import { UserError } from '../../core/errors';
 import { findProject, linkOf, PROJECT_FILE, type Project } from '../../core/model/world-format/project';
 import { anyCase, assetsOf, nameOf, resolveLink } from './workspace-files';
 
-const MOST_PROJECTS = 20;
+const MAX_PROJECTS = 20;
 
 /** A project, and a file inside it that its paths start from. */
 export interface FoundProject extends Project {
@@ -15,7 +15,7 @@ export async function projectAround(anchor: vscode.Uri): Promise<FoundProject> {
 }
 
 export async function workspaceProjects(): Promise<FoundProject[]> {
-  const files = await vscode.workspace.findFiles(anyCase(`**/${PROJECT_FILE}`), '**/node_modules/**', MOST_PROJECTS);
+  const files = await vscode.workspace.findFiles(anyCase(`**/${PROJECT_FILE}`), '**/node_modules/**', MAX_PROJECTS);
   const projects = await Promise.all(files.sort((a, b) => a.path.localeCompare(b.path)).map(projectAround));
   return projects.filter(isAtItsAnchor);
 }

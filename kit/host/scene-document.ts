@@ -6,10 +6,10 @@ import { UnreadableError } from '../../core/document/parse';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
 import { openFile, type OpenFile } from '../../core/model/formats/open';
+import { applyIntents, type Intent, type Outcome } from '../../core/model/intents';
 import { entitiesToMeasure } from '../../core/model/measured-entities';
 import { Library } from '../../core/model/world-format/library';
 import { UndoSteps } from './undo-steps';
-import { applyIntents, type Intent, type Outcome } from '../../core/model/intents';
 import { assetsOf, isReadOnly, nameOf } from './workspace-files';
 
 /** A whole state of the document. With its handles, the edits made before and after it still apply. */

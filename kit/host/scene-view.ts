@@ -1,17 +1,18 @@
 import * as vscode from 'vscode';
-import { answerAssetRequest, type AssetSource } from '../../core/model/files/assets';
 import { portableBytes } from '../../core/document/bytes';
 import type { Handle } from '../../core/document/record-tree';
-import type { Intent } from '../../core/model/intents';
+import { answerAssetRequest, type AssetSource } from '../../core/model/files/assets';
 import { kindByName } from '../../core/model/formats/open';
 import { starterFile } from '../../core/model/formats/starters';
+import type { Intent } from '../../core/model/intents';
 import { withModelConverter } from '../../core/node/converting-assets';
-import type { Fence } from '../../core/node/path-allowlist';
+import type { PathAllowlist } from '../../core/node/path-allowlist';
 import type { FromView, HostCall, PlayState, ToView } from '../../protocol/editor';
 import { answersFor, type Answers } from './answers';
 import type { Surroundings } from './conversions';
 import { DroppedFiles } from './dropped-files';
 import { embedding } from './embedding';
+import { ASSET_LAYERS, PLAY_SETTINGS } from './extension-points';
 import { LinkWatcher } from './link-watcher';
 import { askForTrust, plain, showFailure, showNotes } from './messages';
 import { pageHtml } from './page';
@@ -19,7 +20,6 @@ import type { SceneDocument } from './scene-document';
 import { hasAutomaticLevels, scriptTimeoutFor, snapStepsFor, wheelFolderFor } from './settings';
 import { editorTabsOf, openAsText } from './text-view';
 import { assetsOf } from './workspace-files';
-import { ASSET_LAYERS, PLAY_SETTINGS } from './extension-points';
 
 const DELETED_MARK = ' (deleted)';
 
@@ -89,12 +89,12 @@ export class SceneView {
 
   /** As `surroundings`, for work that copies the files which it reads. */
   embedding<T>(work: (surroundings: Surroundings) => Promise<T>, chosen?: string): Promise<T> {
-    return embedding(this.document, (fence) => work(this.surroundingsWithin(fence)), chosen);
+    return embedding(this.document, (allowlist) => work(this.surroundingsWithin(allowlist)), chosen);
   }
 
-  private surroundingsWithin(fence: Fence | undefined): Surroundings {
+  private surroundingsWithin(allowlist: PathAllowlist | undefined): Surroundings {
     const dist = this.dist.fsPath;
-    const files = this.dropped.over(assetsOf(this.document.uri, fence));
+    const files = this.dropped.over(assetsOf(this.document.uri, allowlist));
     return { dist, assets: withModelConverter(this.layered(files, false), dist) };
   }
 
@@ -147,10 +147,7 @@ export class SceneView {
       case 'asset':
         return this.post({
           type: 'asset',
-          reply: await answerAssetRequest(
-            this.layered(this.surroundings.assets, true),
-            message.request,
-          ),
+          reply: await answerAssetRequest(this.layered(this.surroundings.assets, true), message.request),
         });
     }
   }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { FormatKind } from '../../core/model/nodes/format';
 import { kindByName } from '../../core/model/formats/open';
 import { starterFile } from '../../core/model/formats/starters';
+import type { FormatKind } from '../../core/model/nodes/format';
 import { chooseExample, copyOfProject, exampleNamed } from './examples';
 import { allTabs } from './text-view';
 import { nameOf } from './workspace-files';

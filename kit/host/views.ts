@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
+import { TEXT_OWNERS } from './extension-points';
 import type { SceneDocument } from './scene-document';
 import { SceneView } from './scene-view';
 import { sameUri } from './workspace-files';
-import { TEXT_OWNERS } from './extension-points';
 
 /** The open editor tabs: which one a command means, and the `when` clauses that follow from it. */
 export class Views {
@@ -17,9 +17,7 @@ export class Views {
   private readonly opened = new vscode.EventEmitter<SceneView>();
   readonly onDidOpen = this.opened.event;
 
-  constructor(
-    readonly extension: vscode.ExtensionContext,
-  ) {
+  constructor(readonly extension: vscode.ExtensionContext) {
     extension.subscriptions.push(vscode.window.onDidChangeActiveTextEditor(() => this.publish()));
   }
 

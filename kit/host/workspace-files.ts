@@ -1,13 +1,13 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { guardedAssets, isAbsolutePath, type AssetSource, type WritableAssets } from '../../core/model/files/assets';
 import { requireReadableSize } from '../../core/document/limits';
 import { UserError } from '../../core/errors';
+import { guardedAssets, isAbsolutePath, type AssetSource, type WritableAssets } from '../../core/model/files/assets';
 import { isRelativePath } from '../../core/model/links';
 import { isAsExpected, writeAtomically } from '../../core/node/atomic-write';
-import type { Fence } from '../../core/node/path-allowlist';
 import { linkBetween } from '../../core/node/link-between';
 import { withLock, writeIfUnchanged } from '../../core/node/locked-write';
+import type { PathAllowlist } from '../../core/node/path-allowlist';
 
 const { fs } = vscode.workspace;
 
@@ -87,7 +87,7 @@ export function resolveLink(link: string, document: vscode.Uri): vscode.Uri | un
   return folder && vscode.Uri.joinPath(folder, link);
 }
 
-export function assetsOf(uri: vscode.Uri, fence?: Fence): AssetSource {
+export function assetsOf(uri: vscode.Uri, allowlist?: PathAllowlist): AssetSource {
   const resolve = (link: string): vscode.Uri => {
     const file = resolveLink(link, uri);
     if (!file) throw vscode.FileSystemError.FileNotFound(link);
@@ -98,7 +98,7 @@ export function assetsOf(uri: vscode.Uri, fence?: Fence): AssetSource {
     isFile: async (link) => Boolean((await fs.stat(resolve(link))).type & vscode.FileType.File),
     async read(link) {
       const file = resolve(link);
-      if (file.scheme === 'file') await fence?.admit(file.fsPath);
+      if (file.scheme === 'file') await allowlist?.admit(file.fsPath);
       return readWholeFile(file);
     },
     list: async (link) => (await fs.readDirectory(resolve(link))).map(([name]) => name),

@@ -7,7 +7,8 @@ const SIDES = { model: undefined, io: 'model', runtime: 'model', host: 'model', 
 const ENTRY_FILES = ['.ts', '.tsx', '/index.ts', '/index.tsx'];
 
 /** @param {string} folder */
-const identifierOf = (folder) => `${folder.replace(/-(.)/g, (_, /** @type {string} */ next) => next.toUpperCase())}Feature`;
+const identifierOf = (folder) =>
+  `${folder.replace(/-(.)/g, (_, /** @type {string} */ next) => next.toUpperCase())}Feature`;
 
 /**
  * @param {string} side

@@ -1,16 +1,16 @@
 // Builds a scene in code. Settings pass through their components, and derived meshes are made as the editor makes them.
-import '../../registry/model';
-import { findComponent } from '../../core/model/components/registry';
+import type { JsonObject } from '../../core/document/json';
 import type { Values } from '../../core/model/components/fields';
+import { findComponent } from '../../core/model/components/registry';
 import { deriveAgain } from '../../core/model/derive/derive';
 import { stableUuid } from '../../core/model/derive/stable-uuid';
-import type { JsonObject } from '../../core/document/json';
-import { nodesUnder } from '../../core/model/nodes/format';
 import { openFile } from '../../core/model/formats/open';
+import { newFile } from '../../core/model/formats/starters';
+import { nodesUnder } from '../../core/model/nodes/format';
+import { compose, quaternionOf, type Vec3 } from '../../core/model/nodes/transform';
 import { shadowOf } from '../../core/model/scene-format/addables';
 import { PRIMITIVES } from '../../core/model/scene-format/primitives';
-import { newFile } from '../../core/model/formats/starters';
-import { compose, quaternionOf, type Vec3 } from '../../core/model/nodes/transform';
+import '../../registry/model';
 
 export interface NodeSpec {
   at?: Vec3;

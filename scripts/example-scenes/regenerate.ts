@@ -1,12 +1,12 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { openFile } from '../../core/model/formats/open';
-import { generatorsIn } from '../../features/generator/model/output';
-import { generate } from '../../features/generator/model/run';
 import { applyIntents } from '../../core/model/intents';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { createPlayer } from '../../core/runtime/player';
 import { Supervisor } from '../../core/runtime/supervisor';
+import { generatorsIn } from '../../features/generator/model/output';
+import { generate } from '../../features/generator/model/run';
 
 /**
  * Runs a scene's generators as Regenerate does.

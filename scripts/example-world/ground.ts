@@ -2,8 +2,8 @@
 import { encode } from 'fast-png';
 import type { Vec3 } from '../../core/model/nodes/transform';
 import { riverSamples, type River } from '../../core/model/world-format/river';
-import { carvedBed } from '../../features/landscape/model/riverbed';
 import { normalAt, type Terrain } from '../../core/model/world-format/terrain';
+import { carvedBed } from '../../features/landscape/model/riverbed';
 import { noise, ramp } from './noise';
 
 const SIDE = 105;

@@ -2,7 +2,7 @@
 import { Document, NodeIO } from '@gltf-transform/core';
 import { BoxGeometry, Color, CylinderGeometry, IcosahedronGeometry, SphereGeometry, type BufferGeometry } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
-import { chance } from './noise';
+import { random } from './noise';
 
 type Part = [shape: BufferGeometry, color: number];
 
@@ -126,7 +126,7 @@ export function glbOf(name: string, parts: Part[]): Promise<Uint8Array> {
     const shapes = chosen.map(([shape]) => (shape.index ? shape.toNonIndexed() : shape));
     const colors = shapes.flatMap((shape, part) =>
       Array.from({ length: shape.attributes.position!.count }, (_, corner) =>
-        new Color(chosen[part]![1]).multiplyScalar(0.9 + 0.1 * chance(part, Math.floor(corner / 6))).toArray(),
+        new Color(chosen[part]![1]).multiplyScalar(0.9 + 0.1 * random(part, Math.floor(corner / 6))).toArray(),
       ),
     );
     const accessor = (numbers: ArrayLike<number>) =>

@@ -9,7 +9,7 @@ import { BOX_REF, newEntity } from '../../core/model/world-format/entities';
 import { cellOf, heightAt, sampleGrid, toMillimeter } from '../../core/model/world-format/terrain';
 import { fromPath, island, LAYERS, RIVER, SEABED, textureOf } from './ground';
 import { glbOf, MODELS } from './models';
-import { chance, noise } from './noise';
+import { noise, random } from './noise';
 
 const SAILS = `class Sails:
     speed = 0.6
@@ -74,15 +74,15 @@ for (const position of lamps) place('Lantern', thing('prop_lantern', position));
 
 const taken = entities.map(({ transform }) => ({ at: (transform as { position: Vec3 }).position, room: 6 }));
 for (let i = 0; i < 1500; i++) {
-  const at = on(80 * chance(i, 1) - 40, 80 * chance(i, 2) - 40, -0.1);
+  const at = on(80 * random(i, 1) - 40, 80 * random(i, 2) - 40, -0.1);
   const [x, y, z] = at;
   const grass = sampleGrid(terrain, terrain.layers[0]!.weights, ...cellOf(terrain, x, z));
   const isWood = grass > 0.85 && noise(x / 10 + 3, z / 10) + y / 8 > 0.2;
-  const isRocky = grass < 0.4 && y > -0.6 && chance(i, 3) < 0.12;
+  const isRocky = grass < 0.4 && y > -0.6 && random(i, 3) < 0.12;
   const isCrowded = taken.some((other) => Math.hypot(other.at[0] - x, other.at[2] - z) < other.room);
   if (!(isWood || isRocky) || isCrowded || fromPath(x, z) < 2.8) continue;
   const [name, model] = isRocky ? ['Boulder', 'rock_boulder'] : y > 3 ? ['Pine', 'tree_pine'] : ['Oak', 'tree_oak'];
-  place(name, thing(model, at, 6.28 * chance(i, 4), 0.7 + 0.5 * chance(i, 5)), { tags: [isRocky ? 'rock' : 'tree'] });
+  place(name, thing(model, at, 6.28 * random(i, 4), 0.7 + 0.5 * random(i, 5)), { tags: [isRocky ? 'rock' : 'tree'] });
   taken.push({ at, room: 2.6 });
 }
 

@@ -1,11 +1,11 @@
 // The pages of the manual that follow from declarations.
-import '../../registry/model';
 import fs from 'node:fs';
 import path from 'node:path';
 import { loadPyodide } from 'pyodide';
-import { COMPONENTS } from '../../core/model/components/registry';
 import { describeField, isNodeField, type Field, type Fields } from '../../core/model/components/fields';
+import { COMPONENTS } from '../../core/model/components/registry';
 import { RENDER_FIELDS } from '../../core/model/render';
+import '../../registry/model';
 
 const ORIGIN = '`npm run references` writes this page from the';
 

@@ -39,11 +39,11 @@ function masonry(model: Model, opening?: Opening): Part {
         ]
       : [[-end, end]];
     for (const [left, right] of spans as [number, number][]) {
-      const joints = (course % 2 ? [-0.52, 0, 0.52] : [-0.28, 0.28]).map((x) => x + 0.07 * model.chance());
+      const joints = (course % 2 ? [-0.52, 0, 0.52] : [-0.28, 0.28]).map((x) => x + 0.07 * model.random());
       const edges = [left, ...joints.filter((x) => x > left + 0.15 && x < right - 0.15), right];
       wall.box([right - left - 0.03, COURSE, DEPTH - 0.07], [(left + right) / 2, y, 0], mortar, undefined, 0);
       edges.slice(1).forEach((edge, i) => {
-        const size = [edge - edges[i]! - JOINT, COURSE - JOINT, DEPTH + 0.02 * model.chance()] as const;
+        const size = [edge - edges[i]! - JOINT, COURSE - JOINT, DEPTH + 0.02 * model.random()] as const;
         wall.box([...size], [(edge + edges[i]!) / 2, y, 0], stone, undefined, 0.025);
       });
     }

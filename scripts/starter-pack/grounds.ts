@@ -23,14 +23,14 @@ const mixed = (from: Rgb, to: Rgb, share: number): Rgb =>
 const between = (from: number, to: number, share: number): Rgb => mixed(rgbOf(from), rgbOf(to), share);
 
 class Canvas {
-  readonly chance = noise(23);
+  readonly random = noise(23);
   readonly pixels: Rgb[] = [];
 
   /** Gradient noise in octaves, from about -1 to 1. @param cells Across the image, in the coarsest octave. */
   clouds(cells: number, octaves: number): Field {
     const layers = count(octaves).map((octave): Field => {
       const period = cells << octave;
-      const angles = count(period ** 2).map(() => Math.PI * this.chance());
+      const angles = count(period ** 2).map(() => Math.PI * this.random());
       const fade = (t: number): number => t ** 3 * (t * (6 * t - 15) + 10);
       return (u, v) => {
         const [x, y] = [u * period, v * period];
@@ -49,7 +49,7 @@ class Canvas {
 
   /** Voronoi cells that each slope their own way, with a groove between them. */
   slabs(cells: number): Field {
-    const sites = count(cells ** 2).map(() => count(4).map(() => this.chance()));
+    const sites = count(cells ** 2).map(() => count(4).map(() => this.random()));
     return (u, v) => {
       const [x, y] = [u * cells, v * cells];
       const [nearest, second] = count(9)
@@ -70,14 +70,14 @@ class Canvas {
     const heights = count(SIZE ** 2).map((i) => height(...placeOf(i)));
     heights.forEach((own, i) => {
       const slope = heights[indexOf((i % SIZE) + 1, Math.floor(i / SIZE) + 1)]! - own;
-      const light = 1 + 0.3 * Math.tanh(relief * slope) + 0.035 * this.chance();
+      const light = 1 + 0.3 * Math.tanh(relief * slope) + 0.035 * this.random();
       this.pixels[i] = shaded(colorAt(...placeOf(i), own), light);
     });
   }
 
   /** Calls `draw` at random places, in pixels. */
   strew(marks: number, draw: (x: number, y: number) => void): void {
-    for (let mark = 0; mark < marks; mark++) draw((SIZE * this.chance()) / 2, (SIZE * this.chance()) / 2);
+    for (let mark = 0; mark < marks; mark++) draw((SIZE * this.random()) / 2, (SIZE * this.random()) / 2);
   }
 
   /** A disc with a soft edge. */
@@ -91,7 +91,7 @@ class Canvas {
 
   pebbles(marks: number, largest: number, dark: number, pale: number): void {
     this.strew(marks, (x, y) => {
-      const [radius, color] = [0.7 + largest * this.chance() ** 4, between(dark, pale, 0.5 + this.chance() / 2)];
+      const [radius, color] = [0.7 + largest * this.random() ** 4, between(dark, pale, 0.5 + this.random() / 2)];
       this.dot(x + 0.35 * radius, y + 0.35 * radius, radius, rgbOf(0x201810), 0.35);
       this.dot(x, y, radius, color);
       this.dot(x - 0.25 * radius, y - 0.25 * radius, 0.55 * radius, shaded(color, 1.15), 0.7);
@@ -109,8 +109,8 @@ export const GROUNDS: Ground[] = [
       const [patches, tufts] = [canvas.clouds(6, 4), canvas.clouds(40, 2)];
       canvas.fill(tufts, 1, (u, v) => between(0x40682a, 0x587a30, 0.5 + patches(u, v)));
       canvas.strew(26_000, (x, y) => {
-        const [u, v, angle] = [x / SIZE, y / SIZE, Math.PI * canvas.chance()];
-        const color = between(0x548a34, 0x8aa845, 0.4 + 0.45 * patches(u, v) + 0.3 * canvas.chance());
+        const [u, v, angle] = [x / SIZE, y / SIZE, Math.PI * canvas.random()];
+        const color = between(0x548a34, 0x8aa845, 0.4 + 0.45 * patches(u, v) + 0.3 * canvas.random());
         const light = 0.9 + 0.2 * tufts(u, v);
         for (const step of count(6))
           canvas.dot(

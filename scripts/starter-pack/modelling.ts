@@ -121,7 +121,7 @@ export class Part {
       .applyMatrix4(new Matrix4().compose(place, turnOf(turn), new Vector3(1, 1, 1)))
       .scale(100, 100, 100);
     const { position, normal } = toCreasedNormals(placed, Math.max(crease, toRadians(1))).attributes;
-    const shade = new Color(color).multiplyScalar(1 + varies * this.model.chance()).toArray();
+    const shade = new Color(color).multiplyScalar(1 + varies * this.model.random()).toArray();
     const corners = this.corners.get(finish ?? 'matte') ?? [];
     this.corners.set(finish ?? 'matte', corners);
     for (let i = 0; i < position!.count; i += 3) {
@@ -145,7 +145,7 @@ export class Part {
 }
 
 export class Model {
-  readonly chance = noise(7);
+  readonly random = noise(7);
   private readonly parts: Part[] = [];
   private readonly clips = new Map<string, Track[]>();
 

@@ -110,11 +110,11 @@ export const PROPS: Design[] = [
         if (shelf) shelves.box([1.1, 0.035, 0.33], [0, y - 0.018, 0], oak);
         const side = shelf % 2 ? -1 : 1;
         for (let x = -0.54, book = shelf; x < 0.15 + 0.1 * shelf; book++) {
-          const [width, height] = [0.065 + 0.025 * model.chance(), 0.28 + 0.06 * model.chance()];
+          const [width, height] = [0.065 + 0.025 * model.random(), 0.28 + 0.06 * model.random()];
           const binding: Paint = { color: BINDINGS[(book * 5 + shelf * shelf) % BINDINGS.length]!, varies: 0.25 };
           shelves.box(
             [width - 0.004, height, 0.22],
-            [side * ((x += width) - width / 2), y + height / 2, 0.02 + 0.015 * model.chance()],
+            [side * ((x += width) - width / 2), y + height / 2, 0.02 + 0.015 * model.random()],
             binding,
             undefined,
             0,
@@ -205,7 +205,7 @@ export const PROPS: Design[] = [
           return [out * Math.cos(round + turn), 1.2 + radius * up, out * Math.sin(round + turn)];
         };
         tree.add(
-          new IcosahedronGeometry(0.18 + 0.02 * model.chance()),
+          new IcosahedronGeometry(0.18 + 0.02 * model.random()),
           at(0.24, 0),
           { color: 0x5a9c3e, varies: 0.35 },
           [40 * i, 70 * i, 0],

@@ -6,11 +6,11 @@ const RATE = 16_000;
 const TAU = 2 * Math.PI;
 
 function wind(seconds: number): Wave {
-  const chance = noise(3);
+  const random = noise(3);
   let low = 0;
   return (time) => {
     const gust = 0.5 - 0.5 * Math.cos((TAU * time) / seconds);
-    return (low += (0.02 + 0.06 * gust) * (chance() - low)) * (0.5 + gust);
+    return (low += (0.02 + 0.06 * gust) * (random() - low)) * (0.5 + gust);
   };
 }
 

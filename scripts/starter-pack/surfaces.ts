@@ -16,8 +16,8 @@ export const TEXTURES = [
 
 /** Blocks in rows that repeat without a seam. @param stagger How far every other row is shifted, in blocks. */
 function courses(across: number, down: number, stagger: number, colors: number[], joint: number): Uint8Array {
-  const chance = noise(11);
-  const shades = count(across * down).map(() => 1 + 0.1 * chance());
+  const random = noise(11);
+  const shades = count(across * down).map(() => 1 + 0.1 * random());
   const [width, height] = [SIZE / across, SIZE / down];
   const data = new Uint8Array(3 * SIZE * SIZE);
   for (const i of count(SIZE * SIZE)) {

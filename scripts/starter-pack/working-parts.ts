@@ -63,9 +63,9 @@ export const WORKING_PARTS: Design[] = [
         body.rod(
           0.04,
           0.01,
-          [0.34 * model.chance(), 0.335 + 0.002 * coin, 0.17 * model.chance()],
+          [0.34 * model.random(), 0.335 + 0.002 * coin, 0.17 * model.random()],
           brass,
-          [20 * model.chance(), 0, 20 * model.chance()],
+          [20 * model.random(), 0, 20 * model.random()],
           8,
         );
       model.clip('open', [lid, 'rotation', keysOver(0.7, 7, (share) => [-105 * eased(share), 0, 0])]);

@@ -1,11 +1,11 @@
 import { Ray, Vector3 } from 'three';
-import { SceneGraph } from '../../core/scene/scene-graph';
 import { openFile } from '../../core/model/formats/open';
 import { applyIntents } from '../../core/model/intents';
-import { BrushStroke, TICK_SECONDS } from '../../features/landscape/model/brush';
 import { looseTerrain, terrainNodeOf } from '../../core/model/world-format/terrain';
 import { castOnTerrain } from '../../core/model/world-format/terrain-ray';
 import { assetsBeside } from '../../core/node/disk-assets';
+import { SceneGraph } from '../../core/scene/scene-graph';
+import { BrushStroke, TICK_SECONDS } from '../../features/landscape/model/brush';
 import { fromRoot } from '../support/places';
 import { brush, hills, landscape, terrain } from '../unit/landscapes';
 import { compare } from './compare';

@@ -1,8 +1,8 @@
 import { ObjectLoader } from 'three';
-import { SceneGraph } from '../../core/scene/scene-graph';
 import { openFile } from '../../core/model/formats/open';
 import { applyIntents } from '../../core/model/intents';
 import { assetsBeside } from '../../core/node/disk-assets';
+import { SceneGraph } from '../../core/scene/scene-graph';
 import { fromRoot } from '../support/places';
 import { mesh, pretty, scene } from '../support/scenes';
 import { compare } from './compare';

@@ -1,9 +1,9 @@
-import { SceneGraph } from '../../core/scene/scene-graph';
 import { invert, patchesOf } from '../../core/document/edit';
 import { openFile, presentFile } from '../../core/model/formats/open';
-import { newEntity } from '../../core/model/world-format/entities';
 import { applyIntents } from '../../core/model/intents';
+import { newEntity } from '../../core/model/world-format/entities';
 import { assetsBeside } from '../../core/node/disk-assets';
+import { SceneGraph } from '../../core/scene/scene-graph';
 import { fromRoot } from '../support/places';
 import { entity, pretty, world } from '../support/scenes';
 import { compare } from './compare';

@@ -2,7 +2,7 @@
 import { PerspectiveCamera, SphereGeometry } from 'three';
 import { jobFor, levelFrom } from '../../features/lod/model/generated';
 import { simplify } from '../../features/lod/model/simplify';
-import { Drawing } from '../../viewer/render-scene';
+import { RenderScene } from '../../viewer/render-scene';
 import { largeScene } from '../support/large-scene';
 import { mesh, scene } from '../support/scenes';
 import { assetsOf, open } from '../unit/documents';
@@ -11,7 +11,7 @@ import { compare, compareTimes, printRatio } from './compare';
 const FRAMES = 100;
 const services = { simplify, levelFilesOf: async () => [], isAutomatic: () => true };
 const camera = new PerspectiveCamera(50);
-const drawingOf = ({ format }, levels) => new Drawing(format, { assets: assetsOf(), warn() {}, levels }, () => {});
+const drawingOf = ({ format }, levels) => new RenderScene(format, { assets: assetsOf(), warn() {}, levels }, () => {});
 
 function fly({ levels, instancer }, frames) {
   for (let frame = 0; frame < frames; frame++) {
@@ -42,7 +42,7 @@ const geometries = [{ uuid: 'cube', type: 'SphereGeometry', widthSegments: 64, h
 const large = drawingOf(open(scene(globes, { geometries })), services);
 camera.position.set(50, 2, 150);
 fly(large, 1);
-await large.levels.stock.settled();
+await large.levels.cache.settled();
 compare(
   `10,000 meshes with levels, readied for ${FRAMES} frames of a flight`,
   () => fly(large, FRAMES),

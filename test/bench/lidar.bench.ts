@@ -2,16 +2,16 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { BufferAttribute, BufferGeometry, Ray, Vector3 } from 'three';
-import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { MeshBVH, SAH } from 'three-mesh-bvh';
-import { carrierOf } from '../../core/model/components/carriers';
+import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
+import { contextOf } from '../../core/model/components/context';
+import { PlayContext } from '../../core/runtime/context/play-context';
 import { sensorSettingsOf } from '../../features/sensor/model/component';
-import { worldPoseOf } from '../../features/sensor/runtime/body-probes';
-import { Stage } from '../../core/runtime/context/play-context';
 import { Noise } from '../../features/sensor/model/noise';
 import { lidarPattern } from '../../features/sensor/model/patterns';
 import { Scanner } from '../../features/sensor/model/scanner';
 import { surfacesOf } from '../../features/sensor/model/surfaces';
+import { worldPoseOf } from '../../features/sensor/runtime/body-probes';
 import { setupOf } from '../cli/simulating';
 import { assetsOf } from '../unit/documents';
 import { compare } from './compare';
@@ -34,10 +34,10 @@ function treesOf(surfaces) {
 }
 
 async function measure() {
-  const stage = await Stage.build(setupOf(JSON.parse(fs.readFileSync(file, 'utf8'))), { assets: assetsOf() });
-  const { scene, format } = stage.graph;
-  const mount = stage.actors.find(({ entries }) => String(entries('sensor')).startsWith('type=lidar'));
-  const settings = sensorSettingsOf(carrierOf(format, mount.node));
+  const play = await PlayContext.build(setupOf(JSON.parse(fs.readFileSync(file, 'utf8'))), { assets: assetsOf() });
+  const { scene, format } = play.graph;
+  const mount = play.actors.find(({ entries }) => String(entries('sensor')).startsWith('type=lidar'));
+  const settings = sensorSettingsOf(contextOf(format, mount.node));
   const [pattern, [origin, turn]] = [lidarPattern('vlp16', 0), worldPoseOf(mount.object)];
   const scanWith = (ranging) => {
     const scanner = new Scanner(pattern, ranging, new Noise(settings.seed, 'range'));

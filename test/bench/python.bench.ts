@@ -55,7 +55,7 @@ async function benchSpinners(native) {
     const start = process.cpuUsage();
     for (let frame = 0; frame < FRAMES; frame++) {
       runtime.frame(1 / 60);
-      if (isWatched && runtime.stage.takeChanges().moved.length !== SCRIPTS)
+      if (isWatched && runtime.play.takeChanges().moved.length !== SCRIPTS)
         throw new Error('Not every node has turned.');
     }
     const { user, system } = process.cpuUsage(start);

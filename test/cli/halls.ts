@@ -4,10 +4,11 @@ import { presentFile } from '../../core/model/formats/open';
 import { applyIntents } from '../../core/model/intents';
 import { exportGlb, importModel } from '../../core/node/converter';
 import { assetsBeside } from '../../core/node/disk-assets';
-import { sceneCopies } from '../../features/packs/model/placing';
 import { Output } from '../../core/runtime/context/output';
-import { Runtime } from '../../core/runtime/runtime';
 import { worldMatrixOf } from '../../core/runtime/context/play-context';
+import { Runtime } from '../../core/runtime/runtime';
+import { sceneCopies } from '../../features/packs/model/placing';
+import { cuesOf } from '../../features/sound/runtime';
 import { WALKER } from '../../features/walker/runtime';
 import { body, wideFloor } from '../support/bodies';
 import { STARTER, starterFile } from '../support/packs';
@@ -16,7 +17,6 @@ import { entity, scene, world } from '../support/scenes';
 import { assetsOf, instanceOf, open, prefab, prefabChild, savedValue } from '../unit/documents';
 import { RUNTIME } from './play-in-process';
 import { setupOf } from './simulating';
-import { cuesOf } from '../../features/sound/runtime';
 
 const MODELS = ['door', 'lever', 'fan', 'bell', 'pressure-plate'];
 const LANE_WIDTH = 8;
@@ -76,38 +76,41 @@ export async function played(file, start = undefined) {
   const log = [];
   const services = { ...RUNTIME, assets, output: new Output(({ text }) => log.push(text)), post() {} };
   const runtime = await Runtime.start({ ...setupOf(file), start }, services);
-  const walker = runtime.stage.resources.get(WALKER);
-  const { stage } = runtime;
+  const walker = runtime.play.resources.get(WALKER);
+  const { play } = runtime;
 
   function objectsCalled(name, root) {
     const found = [];
-    root.traverse((object) => (stage.actorOf(object)?.label ?? object.name) === name && found.push(object));
+    root.traverse((object) => (play.actorOf(object)?.label ?? object.name) === name && found.push(object));
     return found;
   }
 
   return function visit(name, feet = undefined) {
-    const { node, object } = stage.actors.find(({ label }) => label === name);
-    const origin = new Vector3(...stage.graph.format.transformOf(node).position);
+    const { node, object } = play.actors.find(({ label }) => label === name);
+    const origin = new Vector3(...play.graph.format.transformOf(node).position);
     const partCalled = (part, nth = 0) => objectsCalled(part, object)[nth] ?? objectsCalled(part, object.parent)[nth];
     const isOwn = (cue) => cue.node === node.handle;
     if (feet) walker.land(new Vector3(...feet).add(origin));
     return {
       said: log.filter((text) => text.includes(`"${name}"`)).join('\n'),
-      clock: stage.clock,
+      clock: play.clock,
       /** @returns Where the walker's feet then are. */
       hold(key, seconds, rate = 60) {
-        stage.keys = new Set(key ? [`Key${key}`] : []);
+        play.keys = new Set(key ? [`Key${key}`] : []);
         for (let frame = 0; frame < Math.round(rate * seconds); frame++) runtime.frame(1 / rate);
         return walker?.feet.clone().sub(origin).toArray();
       },
       click(part = name) {
         const point = new Vector3(0, 1, 0).add(origin).toArray();
-        runtime.takeInput({ clicks: [{ node: stage.graph.nodeOf(partCalled(part)).handle, point }] });
+        runtime.takeInput({ clicks: [{ node: play.graph.nodeOf(partCalled(part)).handle, point }] });
       },
       degreesOf: (part, nth) => (partCalled(part, nth).quaternion.angleTo(new Quaternion()) * 180) / Math.PI,
       placeOf: (part) =>
         new Vector3().setFromMatrixPosition(worldMatrixOf(partCalled(part), new Matrix4())).sub(origin),
-      heard: () => cuesOf(stage).filter(isOwn).map(({ effect }) => effect),
+      heard: () =>
+        cuesOf(play)
+          .filter(isOwn)
+          .map(({ effect }) => effect),
     };
   };
 }

@@ -1,10 +1,10 @@
 // What the extension host loads, and the long work that it leaves to a thread.
 import assert from 'node:assert/strict';
-import { bundle, FOR_NODE } from '../../scripts/build/bundle.mjs';
 import { diff } from '../../core/compare/diff/diff';
 import { marksOf } from '../../core/compare/diff/marks';
 import { checkOnThread, isLarge, markOnThread } from '../../core/node/converter';
 import { readSchemas } from '../../core/node/schemas';
+import { bundle, FOR_NODE } from '../../scripts/build/bundle.mjs';
 import { fromRoot } from '../support/places';
 import { mesh, scene } from '../support/scenes';
 import { assetsOf, bytesFrom, check, named, open, remove, transform } from '../unit/documents';

@@ -1,11 +1,11 @@
 // Keep Poses, judged by playing what it wrote.
 import assert from 'node:assert/strict';
 import { Matrix4 } from 'three';
-import { nodesUnder } from '../../core/model/nodes/format';
-import { keptPoses } from '../../features/physics/model/kept-poses';
-import { worldMatrixOf } from '../../core/model/nodes/placement';
 import { modelToDocument } from '../../core/io/import/import-model';
 import { applyIntents } from '../../core/model/intents';
+import { nodesUnder } from '../../core/model/nodes/format';
+import { worldMatrixOf } from '../../core/model/nodes/placement';
+import { keptPoses } from '../../features/physics/model/kept-poses';
 import { body, DYNAMIC, joint } from '../support/bodies';
 import { ARM } from '../support/robots';
 import { matrix, python, scene } from '../support/scenes';

@@ -1,8 +1,8 @@
-import assert from 'node:assert/strict';
 import { unzipSync } from 'fflate';
+import assert from 'node:assert/strict';
 import { PNG } from 'pngjs';
-import { factsOf, isWholeGlb } from '../../features/packs/model/model-facts';
 import { gltfJsonOf } from '../../core/model/world-format/model-bounds';
+import { factsOf, isWholeGlb } from '../../features/packs/model/model-facts';
 import { kitFiles, starterFile, zipOf } from '../support/packs';
 import { flag, gltfFilesOf, RED_PNG } from '../unit/model-files';
 import { assertExit, folderWith } from './shell';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { Box3, LatheGeometry, SphereGeometry, Vector3 } from 'three';
-import { nodesUnder } from '../../core/model/nodes/format';
 import { presentFile } from '../../core/model/formats/open';
+import { nodesUnder } from '../../core/model/nodes/format';
 import { soupOf } from '../../core/runtime/physics/parts';
 import { body, DYNAMIC, MUG, sceneWith, wideFloor } from '../support/bodies';
 import { group, matrix, mesh, python, scene } from '../support/scenes';

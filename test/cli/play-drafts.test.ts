@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { nodesUnder } from '../../core/model/nodes/format';
 import { presentFile } from '../../core/model/formats/open';
+import { nodesUnder } from '../../core/model/nodes/format';
 import { group, scene } from '../support/scenes';
 import { localPlayer } from './play-in-process';
 import { setupOf } from './simulating';

@@ -65,7 +65,7 @@ suite('play: real time', () => {
     await player.start(setupOf(scene([])));
     const tick = { frames: 1, maxSteps: 4, keys: [], wantsChanges: false };
     await player.tick({ ...tick, dt: 1 });
-    assert.equal((await player.tick({ ...tick, dt: 1 / 60 })).tally.simTime, 5 / 60);
+    assert.equal((await player.tick({ ...tick, dt: 1 / 60 })).stats.simTime, 5 / 60);
     await player.stop();
   });
 });

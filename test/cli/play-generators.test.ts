@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { Box3, ObjectLoader } from 'three';
 import { presentFile } from '../../core/model/formats/open';
+import { runInPlayer } from '../../features/generator/model/run';
 import { mesh, python, scene } from '../support/scenes';
 import { localPlayer } from './play-in-process';
 import { assertNear } from './playing';
-import { runInPlayer } from '../../features/generator/model/run';
 
 const SOURCE = python`
   import threepp as T

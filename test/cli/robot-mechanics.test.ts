@@ -181,7 +181,7 @@ suite("A robot's joints", () => {
       assertNear(positionOf('trunk').y, 0.4 * Math.cos(0.7) + 0.02, 0.0005);
       run(4);
       assertWithin(-named('knee 0').effort() / named('knee 0').position(), stiffness, 0.01);
-      assert.equal(runtime.tally().bodies, 1 + 9);
+      assert.equal(runtime.stats().bodies, 1 + 9);
     });
   }
 });

@@ -1,12 +1,12 @@
 // Steps one imported robot in this process, with no Python, and hands a test its articulation.
+import { Matrix4, Vector3 } from 'three';
 import { modelToDocument } from '../../core/io/import/import-model';
 import { applyIntents } from '../../core/model/intents';
 import { Output } from '../../core/runtime/context/output';
-import { startedPhysics } from '../../core/runtime/physics/physics-world';
-import { articulationOf } from '../../features/robot/runtime';
-import { Runtime } from '../../core/runtime/runtime';
 import { worldMatrixOf } from '../../core/runtime/context/play-context';
-import { Matrix4, Vector3 } from 'three';
+import { startedPhysics } from '../../core/runtime/physics/physics-world';
+import { Runtime } from '../../core/runtime/runtime';
+import { articulationOf } from '../../features/robot/runtime';
 import { matrix, mesh, scene } from '../support/scenes';
 import { assetsOf, change, open, savedValue, transform } from '../unit/documents';
 import { RUNTIME } from './play-in-process';
@@ -38,21 +38,21 @@ export async function rigOf(file, files = {}) {
   const output = new Output((entries) => said.push(...[entries].flat().map(({ text }) => text)));
   const services = { ...RUNTIME, assets: assetsOf(files), output, post() {} };
   const runtime = await Runtime.start({ file, handles: [], scriptTimeout: 30 }, services);
-  const { stage } = runtime;
-  const actor = (name) => stage.actors.find((each) => stage.nameOf(each) === name);
-  const robot = articulationOf(stage, actor('Arm'));
+  const { play } = runtime;
+  const actor = (name) => play.actors.find((each) => play.nameOf(each) === name);
+  const robot = articulationOf(play, actor('Arm'));
   return {
     runtime,
     robot,
     said,
     actor,
-    physics: startedPhysics(stage),
+    physics: startedPhysics(play),
     joint: (name) => robot.joints.find((joint) => joint.name === name),
     worldOf: (name) => worldMatrixOf(actor(name).object, new Matrix4()),
     positionOf: (name) => new Vector3().setFromMatrixPosition(worldMatrixOf(actor(name).object, new Matrix4())),
     /** @returns What `read` gives after each step. */
     run(seconds, read = () => {}) {
-      return Array.from({ length: Math.round(60 * seconds) }, () => (runtime.frame(1 / 60), read(stage.clock.simTime)));
+      return Array.from({ length: Math.round(60 * seconds) }, () => (runtime.frame(1 / 60), read(play.clock.simTime)));
     },
   };
 }

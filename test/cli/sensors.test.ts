@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { body, joint, wideFloor } from '../support/bodies';
 import { isRecordingName } from '../../core/runtime/context/rows';
 import { sensorsOf } from '../../features/sensor/runtime';
+import { body, joint, wideFloor } from '../support/bodies';
 import { fromRoot } from '../support/places';
-import { brick, joint as urdfJoint, urdf } from '../support/robots';
+import { brick, urdf, joint as urdfJoint } from '../support/robots';
 import { group, matrix, mesh, python, scene } from '../support/scenes';
 import { until } from '../support/until';
 import { assertNear, scripted } from './playing';
@@ -80,7 +80,7 @@ suite("a scanner on a robot's link", () => {
       node.name === name ? (node.userData = { sensor: `${sensor};rangestddev=0` }) : node.children?.forEach(visit);
     visit(file.object);
     const made = await rigOf(file);
-    return { ...made, sensor: sensorsOf(made.runtime.stage)[0] };
+    return { ...made, sensor: sensorsOf(made.runtime.play)[0] };
   }
   const spanOf = ({ points }, axis) => {
     const along = points.filter((_, i) => i % 3 === axis).sort();

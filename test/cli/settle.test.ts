@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { labelOf, nodeFor, nodesUnder } from '../../core/model/nodes/format';
 import { presentFile } from '../../core/model/formats/open';
+import { labelOf, nodeFor, nodesUnder } from '../../core/model/nodes/format';
 import { body, DYNAMIC, joint, wideFloor } from '../support/bodies';
 import { entity, group, matrix, mesh, python, scene, world } from '../support/scenes';
 import { localPlayer } from './play-in-process';

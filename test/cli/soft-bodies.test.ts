@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { Box3, Vector3 } from 'three';
-import { SceneGraph } from '../../core/scene/scene-graph';
-import { nodesUnder } from '../../core/model/nodes/format';
 import { presentFile } from '../../core/model/formats/open';
+import { nodesUnder } from '../../core/model/nodes/format';
 import { SceneChanger } from '../../core/runtime/changes/scene-changer';
+import { SceneGraph } from '../../core/scene/scene-graph';
 import { body, DYNAMIC, joint, sceneWith, wideFloor } from '../support/bodies';
 import { entity, group, matrix, mesh, python, world } from '../support/scenes';
 import { localPlayer } from './play-in-process';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { Matrix4, Vector3 } from 'three';
-import { nodesUnder } from '../../core/model/nodes/format';
 import { presentFile } from '../../core/model/formats/open';
+import { nodesUnder } from '../../core/model/nodes/format';
 import { body, joint, wideFloor } from '../support/bodies';
 import { car, garage } from '../support/cars';
 import { group, matrix, python } from '../support/scenes';

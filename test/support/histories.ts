@@ -1,10 +1,10 @@
 // Random histories of two branches, and what a merge in them must give. The judge here uses nothing of core/compare.
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import { parseExact } from '../../core/document/exact-numbers';
 import { UserError } from '../../core/errors';
-import { nodesUnder } from '../../core/model/nodes/format';
 import { applyIntents } from '../../core/model/intents';
+import { nodesUnder } from '../../core/model/nodes/format';
 import { assertSame, merged, mergedCleanly } from '../unit/comparing';
 import { check, open, prefab, prefabChild, saved } from '../unit/documents';
 import { LONG_NUMBERS, parseRaw, raw, withRawNumbers } from '../unit/raw-numbers';

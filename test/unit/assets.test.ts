@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { answerAssetRequest, RemoteAssets } from '../../core/model/files/assets';
 import { UserError } from '../../core/errors';
+import { answerAssetRequest, RemoteAssets } from '../../core/model/files/assets';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { scratchFolder } from '../support/places';
 import { assetsOf } from './documents';

@@ -5,9 +5,9 @@ import path from 'node:path';
 import { mock } from 'node:test';
 import { UserError } from '../../core/errors';
 import { writeAtomically } from '../../core/node/atomic-write';
-import { Fence } from '../../core/node/path-allowlist';
-import { updateFile } from '../../core/node/locked-write';
 import { Repository } from '../../core/node/git';
+import { updateFile } from '../../core/node/locked-write';
+import { PathAllowlist } from '../../core/node/path-allowlist';
 import { gitIn } from '../support/git';
 import { scratchFolder } from '../support/places';
 
@@ -148,7 +148,10 @@ suite('writing a file', () => {
     assert.deepEqual([read(file), (await Repository.around(folder)).root], ['new', folder]);
     fs.mkdirSync(at('inside'));
     fs.symlinkSync(file, at('inside', 'link.json'));
-    await assert.rejects(new Fence([at('inside')], () => false).admit(at('inside', 'link.json')), /was not read/);
+    await assert.rejects(
+      new PathAllowlist([at('inside')], () => false).admit(at('inside', 'link.json')),
+      /was not read/,
+    );
   });
 
   test('refuses a read-only file', async () => {

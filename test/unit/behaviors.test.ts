@@ -1,10 +1,10 @@
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import { Box3, Vector3 } from 'three';
-import { frameSlabs } from '../../features/behavior/model/frame';
-import { effectOf, EFFECTS, samplesOf } from '../../features/sound/model/effects';
-import { approached, AT_REST, poseAt, rehearsedPose, triggered } from '../../features/behavior/model/state';
 import { readBehavior } from '../../features/behavior/model/behavior';
+import { frameSlabs } from '../../features/behavior/model/frame';
+import { approached, AT_REST, poseAt, rehearsedPose, triggered } from '../../features/behavior/model/state';
+import { effectOf, EFFECTS, samplesOf } from '../../features/sound/model/effects';
 
 const timing = (type, rest = {}) => ({ type, autoplay: false, length: 2, ...rest });
 const box = (...numbers) => new Box3().setFromArray(numbers);

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { diff } from '../../core/compare/diff/diff';
 import { textReport } from '../../core/compare/diff/report';
-import { deriveAgain } from '../../core/model/derive/derive';
-import { nodesUnder } from '../../core/model/nodes/format';
 import { modelToDocument } from '../../core/io/import/import-model';
+import { deriveAgain } from '../../core/model/derive/derive';
 import { applyIntents } from '../../core/model/intents';
+import { nodesUnder } from '../../core/model/nodes/format';
 import { ARM } from '../support/robots';
 import { mesh, scene } from '../support/scenes';
 import { assertSame, edited, linesBetween, merged, mergedCleanly, resolved, reverted, setField } from './comparing';

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { diff } from '../../core/compare/diff/diff';
 import { jsonReport, markdownReport, textReport } from '../../core/compare/diff/report';
-import { COMPONENTS } from '../../core/model/components/registry';
-import { entriesOf } from '../../core/model/components/component';
-import { robot } from '../../features/robot/model/components';
 import { UserError } from '../../core/errors';
+import { entriesOf } from '../../core/model/components/component';
+import { COMPONENTS } from '../../core/model/components/registry';
+import { robot } from '../../features/robot/model/components';
 import { entity, group, matrix, mesh, scene } from '../support/scenes';
 import {
   assertSame,
@@ -17,8 +17,12 @@ import {
   putUnder,
   reverted,
   rewritten,
+  setField,
+  SPIN,
+  withRenewedUuids,
+  withTube,
+  YARD,
 } from './comparing';
-import { setField, SPIN, withRenewedUuids, withTube, YARD } from './comparing';
 import { add, bytesFrom, change, named, open, remove, restructure, saved, transform } from './documents';
 import { valueFor } from './random-edits';
 
@@ -47,13 +51,13 @@ suite('A diff', () => {
     'Crate: reparented from Scene to Shelf': (file) => putUnder(file, 'Crate', 'Shelf'),
     'Crate: reordered, now after Sun': (file) => putUnder(file, 'Crate', 'Scene'),
     'Crate › Material: replaced by an equal one': (file) =>
-      restructure(file, 'makeUnique', ['Crate'], { sheet: 'material' }),
+      restructure(file, 'makeUnique', ['Crate'], { propertyGroup: 'material' }),
     'Sun › Light: intensity 3 → 1': (file) =>
-      restructure(file, 'property', ['Sun'], { sheet: 'light', property: 'intensity', value: 1 }),
+      restructure(file, 'property', ['Sun'], { propertyGroup: 'light', property: 'intensity', value: 1 }),
     'Jar › Geometry: radius 0.4 → 2 m': (file) =>
-      restructure(file, 'property', ['Jar'], { sheet: 'geometry', property: 'radius', value: 2 }),
+      restructure(file, 'property', ['Jar'], { propertyGroup: 'geometry', property: 'radius', value: 2 }),
     'Material: color #d08b52 → #ff0000 (affects Crate, Door, Jar and Wheel)': (file) =>
-      restructure(file, 'property', ['Jar'], { sheet: 'material', property: 'color', value: '#ff0000' }),
+      restructure(file, 'property', ['Jar'], { propertyGroup: 'material', property: 'color', value: '#ff0000' }),
   };
   for (const [line, work] of Object.entries(EDITS)) {
     test(`says "${line}", and reverting that leaves no change`, () => {
@@ -157,7 +161,7 @@ suite('A diff', () => {
       transform(file, 'Jar', { position: [null, 3, null] });
       change(file, 'Crate', { kind: 'rename', name: 'Chest' });
       putUnder(file, 'Wheel', 'Shelf');
-      restructure(file, 'property', ['Floor'], { sheet: 'material', property: 'color', value: '#000000' });
+      restructure(file, 'property', ['Floor'], { propertyGroup: 'material', property: 'color', value: '#000000' });
     });
     const renewed = withRenewedUuids(JSON.parse(changed));
     assert.deepEqual(linesBetween(YARD, renewed), linesBetween(YARD, changed));

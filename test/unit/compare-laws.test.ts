@@ -1,11 +1,12 @@
+import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import fc from 'fast-check';
 import { lineOf } from '../../core/compare/records/change';
 import { entriesIn, idOf, usersOf } from '../../core/compare/records/records';
 import { UserError } from '../../core/errors';
-import { nodesUnder } from '../../core/model/nodes/format';
 import { applyIntents } from '../../core/model/intents';
+import { nodesUnder } from '../../core/model/nodes/format';
+import { sample } from '../support/places';
 import {
   assertSame,
   changesBetween,
@@ -23,7 +24,6 @@ import { open, saved, savedValue, undo } from './documents';
 import { formatted, formattings } from './formatting';
 import { coordinates, gestureRuns, ODD_FILES, perform, SEED } from './random-edits';
 import { SAMPLES } from './samples';
-import { sample } from '../support/places';
 
 const holds = (...args) => fc.assert(fc.property(...args), { seed: SEED, numRuns: RUNS });
 const after = (content, gestures) => edited(content, (file) => gestures.forEach((gesture) => perform(file, gesture)));

@@ -11,8 +11,13 @@ import {
   nodeIn,
   putUnder,
   resolved,
+  rewritten,
+  setField,
+  SPIN,
+  withRenewedUuids,
+  withTube,
+  YARD,
 } from './comparing';
-import { rewritten, setField, SPIN, withRenewedUuids, withTube, YARD } from './comparing';
 import { add, change, check, prefab, prefabChild, remove, restructure, transform } from './documents';
 
 const bothEdited = (mine, others, base = YARD) => [base, edited(base, mine), edited(base, others)];
@@ -210,7 +215,8 @@ suite('A merge', () => {
       ['Shelf', (file) => putUnder(file, 'Crate', 'Shelf'), 'Crate: reparented from Scene to Shelf'],
       [
         'Floor',
-        (file) => restructure(file, 'property', ['Floor'], { sheet: 'material', property: 'color', value: '#000000' }),
+        (file) =>
+          restructure(file, 'property', ['Floor'], { propertyGroup: 'material', property: 'color', value: '#000000' }),
         'Floor › Material: color #66707a → #000000',
       ],
     ];

@@ -1,9 +1,9 @@
 // Versions of a file, compared and merged.
 import assert from 'node:assert/strict';
-import { lineOf, titleOf } from '../../core/compare/records/change';
 import { diff } from '../../core/compare/diff/diff';
-import { merge } from '../../core/compare/merge/merge';
 import { revert } from '../../core/compare/diff/revert';
+import { merge } from '../../core/compare/merge/merge';
+import { lineOf, titleOf } from '../../core/compare/records/change';
 import { entity, floor, group, matrix, mesh, python, scene, sun, world } from '../support/scenes';
 import { add, change, named, open, restructure, saved, savedValue } from './documents';
 

@@ -1,13 +1,13 @@
 // Runs the built converter, and loads its results with stock three.js.
-import assert from 'node:assert/strict';
 import { decode } from 'fast-png';
+import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { AnimationMixer, Matrix4, ObjectLoader, Texture, TextureSource, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { nodesUnder } from '../../core/model/nodes/format';
 import { presentFile } from '../../core/model/formats/open';
+import { nodesUnder } from '../../core/model/nodes/format';
 import { exportGlb, importModel } from '../../core/node/converter';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { buildConverter } from '../../scripts/build/converter.mjs';

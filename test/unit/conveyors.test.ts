@@ -1,19 +1,18 @@
+import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import fc from 'fast-check';
 import { Vector3 } from 'three';
-import { cornerAt, planOf } from '../../features/conveyor/model/settings';
+import { deriveAgain } from '../../core/model/derive/derive';
 import { gripOf, radiusThrough } from '../../features/conveyor/model/corners';
 import { Layout } from '../../features/conveyor/model/layout';
 import { partsOf } from '../../features/conveyor/model/parts';
 import { Path } from '../../features/conveyor/model/path';
-import { deriveAgain } from '../../core/model/derive/derive';
+import { cornerAt, planOf } from '../../features/conveyor/model/settings';
 import { conveyor, wall } from '../support/conveyors';
 import { sample } from '../support/places';
 import { matrix, scene } from '../support/scenes';
 import { assertOneStep, boundsOf, perform, sceneWith, setField } from './content';
-import { assertNear, assertRefused, check, named, open, remove, restructure } from './documents';
-import { savedValue, transform } from './documents';
+import { assertNear, assertRefused, check, named, open, remove, restructure, savedValue, transform } from './documents';
 
 const SEED = 20;
 const pathOf = (waypoints, smooth = true) =>

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
+import { correctedCreditFile, newCreditFile } from '../../core/model/credits/credit-file';
+import { readProvenance } from '../../core/model/credits/provenance';
 import { presentFile } from '../../core/model/formats/open';
 import { applyIntents } from '../../core/model/intents';
+import { creditsUsedBy } from '../../core/model/used-credits';
 import { exportGlb } from '../../core/node/converter';
-import { correctedCreditFile, newCreditFile } from '../../core/model/credits/credit-file';
 import { CreditsUpdate, packCredits } from '../../features/packs/model/credits';
 import { ballWearing } from '../../features/packs/model/material';
 import { sceneCopies, worldCopies } from '../../features/packs/model/placing';
-import { readProvenance } from '../../core/model/credits/provenance';
-import { creditsUsedBy } from '../../core/model/used-credits';
 import { starterFile } from '../support/packs';
 import { entity, group, mesh, scene, world } from '../support/scenes';
 import { exported, imported, optionsBeside, saved } from './converting';
@@ -101,7 +101,7 @@ suite('Credits: of packs', () => {
       ['B', CORRECTED],
     ]) {
       const [tiles, wall] = [refTo('Tiles', more), refTo('Flag', more)];
-      const on = { nodes: [named(file, name).handle], sheet: 'material' };
+      const on = { nodes: [named(file, name).handle], propertyGroup: 'material' };
       const image = { url: uriOf(RED_PNG), name: 'Tiles', userData: { packRef: tiles } };
       applyIntents(file, [
         { kind: 'makeUnique', ...on },

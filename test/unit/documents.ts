@@ -1,12 +1,12 @@
 // Opening, editing and saving, as a front end does it.
 import assert from 'node:assert/strict';
-import { guardedAssets } from '../../core/model/files/assets';
-import { checkFile } from '../../core/model/check/check';
 import { invert } from '../../core/document/edit';
 import { UserError } from '../../core/errors';
-import { nodesUnder } from '../../core/model/nodes/format';
+import { checkFile } from '../../core/model/check/check';
+import { guardedAssets } from '../../core/model/files/assets';
 import { openFile } from '../../core/model/formats/open';
 import { applyIntents } from '../../core/model/intents';
+import { nodesUnder } from '../../core/model/nodes/format';
 import { readSchemas } from '../../core/node/schemas';
 import { fromRoot } from '../support/places';
 import { entity, pretty } from '../support/scenes';

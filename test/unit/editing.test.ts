@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { StaleEditError } from '../../core/document/json-document';
-import { nodesUnder } from '../../core/model/nodes/format';
 import { applyIntents } from '../../core/model/intents';
+import { nodesUnder } from '../../core/model/nodes/format';
 import { entity, group, mesh, scene, world } from '../support/scenes';
-import { add, assertRefused, change, named, open, savedText, savedValue, transform, undo, remove } from './documents';
+import { add, assertRefused, change, named, open, remove, savedText, savedValue, transform, undo } from './documents';
 
 const KINDS = {
   scene: { make: scene, node: mesh, id: 'uuid', nodesIn: (value) => value.object.children },
@@ -41,7 +41,9 @@ for (const [kind, { make, node, id, nodesIn }] of Object.entries(KINDS)) {
       const file = open(make(ids.map((value) => node('Twin', [0, 0, 0], { [id]: value }))));
       const twins = file.format.childrenOf(file.format.root);
       assert.deepEqual(
-        file.format.findings().map(({ record, message }) => [twins.indexOf(record), /repeats|has no/.exec(message)[0]]),
+        file.format
+          .diagnostics()
+          .map(({ record, message }) => [twins.indexOf(record), /repeats|has no/.exec(message)[0]]),
         [1, 2, 3].map((i) => [i, i === 1 ? 'repeats' : 'has no']),
       );
       twins.forEach(({ handle }, i) => applyIntents(file, [{ kind: 'rename', node: handle, name: `Twin ${i}` }]));
@@ -181,7 +183,7 @@ for (const [kind, { make, node, id, nodesIn }] of Object.entries(KINDS)) {
       const added = [add(file, 'box', [1, 2, 3]), add(file)].map((outcome) => file.format.tree.find(outcome.added[0]));
       assert.deepEqual(added.map(file.format.nameOf, file.format), ['Box', 'Box 2']);
       assert.deepEqual(positionOf(file, 'Box'), [1, 2.5, 3]);
-      assert.deepEqual(file.format.findings(), []);
+      assert.deepEqual(file.format.diagnostics(), []);
     });
 
     test('an undo step is named after what it did', () => {

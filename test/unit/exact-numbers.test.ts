@@ -1,14 +1,14 @@
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import { intentFor } from '../../cli/assignments';
-import { typeOfEntries } from '../../core/model/components/user-data';
 import { exactValueAt, parseJson, stringifyExact, withExactNumbers } from '../../core/document/exact-numbers';
+import { typeOfEntries } from '../../core/model/components/user-data';
 import { applyIntents } from '../../core/model/intents';
 import { copyOf } from '../../core/model/structure';
 import { entity, group, mesh, scene, world } from '../support/scenes';
 import { assetsOf, change, named, open, restructure, savedText, undo } from './documents';
-import { LONG_NUMBERS, raw, withRawNumbers } from './raw-numbers';
 import { SEED } from './random-edits';
+import { LONG_NUMBERS, raw, withRawNumbers } from './raw-numbers';
 
 const countOf = (file, text) => savedText(file).split(text).length - 1;
 
@@ -44,7 +44,7 @@ suite('A number that a double cannot hold', () => {
       restructure(file, 'move', ['Crate'], { parent: named(file, 'Cart').handle });
       restructure(file, 'duplicate', ['Crate']);
       assert.equal(countOf(file, text), 9);
-      restructure(file, 'makeUnique', ['Jar'], { sheet: 'material' });
+      restructure(file, 'makeUnique', ['Jar'], { propertyGroup: 'material' });
       assert.equal(countOf(file, text), 12);
 
       const clipboard = stringifyExact(copyOf(file.format, [named(file, 'Crate').handle]));

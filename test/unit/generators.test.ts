@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { entriesOf } from '../../core/model/components/component';
+import { applyIntents } from '../../core/model/intents';
 import { generator, outputStateOf } from '../../features/generator/model/component';
 import { withDerivedIds } from '../../features/generator/model/derived-ids';
 import { inputsOf } from '../../features/generator/model/inputs';
 import { generatorsIn } from '../../features/generator/model/output';
 import { parametersOf, withParameters } from '../../features/generator/model/parameters';
 import { UndoSteps } from '../../kit/host/undo-steps';
-import { applyIntents } from '../../core/model/intents';
 import { group, mesh, python, scene } from '../support/scenes';
 import { add, assertRefused, change, check, named, open, savedText, savedValue, transform, undo } from './documents';
 
@@ -116,7 +116,7 @@ suite("a generator's output", () => {
     await regenerate(file, made(2));
     const before = savedText(file);
     const nodes = [named(file, 'Post 0').handle];
-    applyIntents(file, [{ kind: 'property', nodes, sheet: 'material', property: 'roughness', value: 1 }]);
+    applyIntents(file, [{ kind: 'property', nodes, propertyGroup: 'material', property: 'roughness', value: 1 }]);
     change(file, 'Post 1', { kind: 'rename', name: 'Mine' });
     await regenerate(file, made(2));
     assert.equal(savedText(file), before);

@@ -14,11 +14,11 @@ import {
 } from 'three';
 import { OBJExporter } from 'three/addons/exporters/OBJExporter.js';
 import { STLExporter } from 'three/addons/exporters/STLExporter.js';
-import { loadModel } from '../../core/scene/models/load-model';
-import { modelConverter } from '../../core/scene/models/converted';
 import { fbxUnitOf } from '../../core/io/import/fbx-unit';
 import { triangulate } from '../../core/io/import/polygons';
 import { withModelConverter } from '../../core/node/converting-assets';
+import { modelConverter } from '../../core/scene/models/converted';
+import { loadModel } from '../../core/scene/models/load-model';
 import { group, mesh, scene } from '../support/scenes';
 import { skinnedSquareFbx } from './binary-fbx';
 import {

@@ -1,7 +1,7 @@
 // Editing properties as the inspector does, and reading the result as a user's page does.
 import { ObjectLoader, TextureSource } from 'three';
 import { applyIntents } from '../../core/model/intents';
-import { SHEETS } from '../../core/model/properties';
+import { PROPERTY_GROUPS } from '../../core/model/properties';
 import { mesh, scene, sun } from '../support/scenes';
 import { named, open, savedValue } from './documents';
 
@@ -10,11 +10,12 @@ export const THREEPP = { metadata: { version: 4.5, type: 'Object', generator: 't
 export const act = (file, names, intent) =>
   applyIntents(file, [{ nodes: [names].flat().map((name) => named(file, name).handle), ...intent }]).edit;
 
-export const set = (file, names, sheet, property, value, rest = {}) =>
-  act(file, names, { kind: 'property', sheet, property, value, ...rest });
+export const set = (file, names, propertyGroup, property, value, rest = {}) =>
+  act(file, names, { kind: 'property', propertyGroup, property, value, ...rest });
 
-export const sheetFor = (key) => SHEETS.find((sheet) => sheet.key === key);
-export const subjectOf = (file, name, key, slot = 0) => sheetFor(key).subjectOf(file.format, named(file, name), slot);
+export const propertyGroupFor = (key) => PROPERTY_GROUPS.find((propertyGroup) => propertyGroup.key === key);
+export const subjectOf = (file, name, key, slot = 0) =>
+  propertyGroupFor(key).subjectOf(file.format, named(file, name), slot);
 
 export function get(file, name, key, property, slot = 0) {
   const subject = subjectOf(file, name, key, slot);

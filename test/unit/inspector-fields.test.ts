@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { color, integer, number, parseCalculated } from '../../core/model/components/fields';
 import { calculate, shortestText } from '../../core/model/components/number-text';
-import { readRender, undrawnRenderSettings } from '../../core/model/render';
 import { rawKeys, typeOfEntries } from '../../core/model/components/user-data';
+import { readRender, undrawnRenderSettings } from '../../core/model/render';
 import { mesh, scene } from '../support/scenes';
 import { assertRefused, change, named, open, savedText, savedValue } from './documents';
 import { THREEPP } from './inspecting';

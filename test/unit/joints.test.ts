@@ -1,15 +1,15 @@
 import assert from 'node:assert/strict';
 import { Matrix4, Vector3 } from 'three';
-import { SceneGraph } from '../../core/scene/scene-graph';
-import { carrierOf } from '../../core/model/components/carriers';
+import { contextOf } from '../../core/model/components/context';
 import { joint } from '../../core/model/components/joint';
 import { NodeNames } from '../../core/model/components/node-names';
-import { nodesUnder } from '../../core/model/nodes/format';
-import { intentsForPoses } from '../../features/physics/model/kept-poses';
-import { worldMatrixOf } from '../../core/model/nodes/placement';
-import { applyIntents } from '../../core/model/intents';
 import { Pen } from '../../core/model/components/pen';
+import { applyIntents } from '../../core/model/intents';
+import { nodesUnder } from '../../core/model/nodes/format';
+import { worldMatrixOf } from '../../core/model/nodes/placement';
 import { copyOf } from '../../core/model/structure';
+import { SceneGraph } from '../../core/scene/scene-graph';
+import { intentsForPoses } from '../../features/physics/model/kept-poses';
 import { entity, group, matrix, mesh, scene, world } from '../support/scenes';
 import { assertNear, change, check, named, open, restructure, savedText, undo } from './documents';
 
@@ -161,7 +161,7 @@ suite('authoring physics', () => {
     const file = open(scene([solid('Flap', [limited], undefined, { matrix: matrix([0, 0, 2]) })]));
     const graph = new SceneGraph(file.format, { assets: {}, warn: assert.fail });
     const [node, pen] = [named(file, 'Hinge'), new Pen()];
-    joint.overlay({ ...carrierOf(file.format, node), graph, object: graph.objectOf(node.handle), pixel: 0.001 }, pen);
+    joint.overlay({ ...contextOf(file.format, node), graph, object: graph.objectOf(node.handle), pixel: 0.001 }, pen);
     // Gravity turns such a flap downwards to a position of -90°, so a limit of +90° is above it.
     assertNear(pen.ends.slice(-3), [0, 2, 0], 1e-4);
   });

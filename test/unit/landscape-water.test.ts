@@ -1,13 +1,13 @@
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import { Ray, Vector3 } from 'three';
 import { starterFile } from '../../core/model/formats/starters';
 import { applyIntents } from '../../core/model/intents';
+import { readRiver, riverSamples } from '../../core/model/world-format/river';
+import { heightAt, readTerrain } from '../../core/model/world-format/terrain';
 import { newRiver } from '../../features/landscape/model/new-items';
 import { pondUnder } from '../../features/landscape/model/pond';
-import { readRiver, riverSamples } from '../../core/model/world-format/river';
 import { fittedCourse } from '../../features/landscape/model/river-course';
-import { heightAt, readTerrain } from '../../core/model/world-format/terrain';
 import { add, assertNear, named, open, saved, savedValue, undo } from './documents';
 import { landscape, terrain } from './landscapes';
 

@@ -3,17 +3,17 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { Matrix4, Mesh, Ray, Raycaster, ShaderLib, TorusKnotGeometry, Vector3 } from 'three';
 import { seededRandom } from 'three/src/math/MathUtils.js';
-import { LeanMesh } from '../../core/scene/objects/lean-objects';
 import { invert, patchesOf } from '../../core/document/edit';
-import { nodesUnder } from '../../core/model/nodes/format';
 import { applyIntents } from '../../core/model/intents';
+import { nodesUnder } from '../../core/model/nodes/format';
 import { countUsers } from '../../core/model/properties/entries';
-import { openRows } from '../../webview/panels/hierarchy/open-rows';
-import { Drawing } from '../../viewer/render-scene';
+import { LeanMesh } from '../../core/scene/objects/lean-objects';
 import { isShown } from '../../viewer/objects';
 import { firstHit } from '../../viewer/picking';
+import { RenderScene } from '../../viewer/render-scene';
 import { ScriptChanges } from '../../viewer/script-changes';
 import { castAtMesh } from '../../viewer/triangle-runs';
+import { openRows } from '../../webview/panels/hierarchy/open-rows';
 import { largeScene } from '../support/large-scene';
 import { mesh, scene } from '../support/scenes';
 import { assetsOf, named, open } from './documents';
@@ -56,7 +56,7 @@ function holdsThroughEdits(prepare, check) {
   fc.assert(property, { seed: SEED, numRuns: 4 });
 }
 
-const drawingOf = (format) => new Drawing(format, { assets: assetsOf(), warn() {} }, () => {});
+const drawingOf = (format) => new RenderScene(format, { assets: assetsOf(), warn() {} }, () => {});
 
 const describe = (geometry, { elements }, color, roughness) =>
   `${geometry.id} ${Float32Array.from(elements.slice(12, 15))} ${Float32Array.of(...color, roughness)}`;

@@ -7,11 +7,11 @@ import { jobFor, levelFrom, trianglesOf } from '../../features/lod/model/generat
 import { AUTOMATIC, changedGroup, chooseLevel, readGroup } from '../../features/lod/model/group';
 import { canWear, fitted, matchMeshes } from '../../features/lod/model/matching';
 import { simplify } from '../../features/lod/model/simplify';
+import { reportOn } from '../../features/lod/view/report';
 import { packOfList, readItems } from '../../features/packs/model/lists';
 import { sceneCopies, userDataOf, worldCopies } from '../../features/packs/model/placing';
-import { reportOn } from '../../features/lod/view/report';
-import { Drawing } from '../../viewer/render-scene';
 import { firstHit } from '../../viewer/picking';
+import { RenderScene } from '../../viewer/render-scene';
 import { ScriptChanges } from '../../viewer/script-changes';
 import { largeScene } from '../support/large-scene';
 import { STARTER, starterFile, starterManifest } from '../support/packs';
@@ -45,36 +45,36 @@ function viewOf(file, files = PACK_FILES) {
     isAutomatic: () => settings.isAutomatic,
   };
   const mirror = open(saved(file));
-  const drawing = new Drawing(mirror.format, { assets, warn: (text) => warnings.push(text), levels }, () => {});
+  const renderScene = new RenderScene(mirror.format, { assets, warn: (text) => warnings.push(text), levels }, () => {});
   const camera = new THREE.PerspectiveCamera(50);
   const original = open(saved(file));
 
   /** Each draw call of one frame. */
   function frame(distance, lens = camera) {
     lens.position.set(0, 0, distance);
-    drawing.levels.follow(lens);
+    renderScene.levels.follow(lens);
     const calls = [];
     const visit = ({ isMesh, layers, geometry, material, count, matrixWorld }) =>
       isMesh && layers.isEnabled(0) && calls.push({ triangles: count * trianglesOf(geometry), material, matrixWorld });
-    drawing.whileRendering(() => drawing.graph.scene.traverseVisible(visit));
+    renderScene.whileRendering(() => renderScene.graph.scene.traverseVisible(visit));
     return calls;
   }
   const drawnNow = (...view) => frame(...view).reduce((sum, { triangles }) => sum + triangles, 0);
   async function drawnFrom(...view) {
-    await drawing.graph.settled();
+    await renderScene.graph.settled();
     // A pack's row, then its file, then what stands in for that.
     for (let round = 0; round < 3; round++) {
       frame(...view);
-      await drawing.levels.stock.settled();
+      await renderScene.levels.cache.settled();
     }
     return drawnNow(...view);
   }
   function edit(name, intentFor) {
     const done = applyIntents(original, [intentFor(named(original, name).handle)]);
-    for (const patch of patchesOf(done.edit)) drawing.apply(mirror.format.tree.apply(patch));
+    for (const patch of patchesOf(done.edit)) renderScene.apply(mirror.format.tree.apply(patch));
   }
   const node = (name) => named(mirror, name);
-  const report = (name) => reportOn(drawing.levels, node(name));
+  const report = (name) => reportOn(renderScene.levels, node(name));
   const set = (name, change) =>
     edit(name, (handle) => ({
       kind: 'entry',
@@ -83,7 +83,7 @@ function viewOf(file, files = PACK_FILES) {
       value: changedGroup(report(name).stored, change),
     }));
   const tools = { frame, drawnNow, drawnFrom, edit, set, node, report };
-  return { drawing, original, reads, jobs, warnings, settings, ...tools };
+  return { renderScene, original, reads, jobs, warnings, settings, ...tools };
 }
 
 function assertShare(triangles, whole, share) {
@@ -212,10 +212,10 @@ suite('Levels of detail: automatic', () => {
   test('a mesh that moves away changes its level, and the setting turns that off', async () => {
     const view = viewOf(open(withGlobes([group('Cart', [globe('Globe')])])));
     await view.drawnFrom(3);
-    view.drawing.graph.setPose(view.node('Cart').handle, new THREE.Matrix4().makeTranslation(0, 0, -100));
+    view.renderScene.graph.setPose(view.node('Cart').handle, new THREE.Matrix4().makeTranslation(0, 0, -100));
     assertShare(await view.drawnFrom(3), 3968, 0.1);
     view.settings.isAutomatic = false;
-    view.drawing.levels.reconsider();
+    view.renderScene.levels.reconsider();
     assert.deepEqual([view.drawnNow(3), view.report('Globe')], [3968, undefined]);
   });
 
@@ -226,7 +226,7 @@ suite('Levels of detail: automatic', () => {
     ]) {
       const view = viewOf(open(withGlobes([globe('Globe'), ...others])));
       const pick = () =>
-        firstHit(view.drawing, new THREE.Ray(new THREE.Vector3(0.31, 0.9, 5), new THREE.Vector3(0, 0, -1)));
+        firstHit(view.renderScene, new THREE.Ray(new THREE.Vector3(0.31, 0.9, 5), new THREE.Vector3(0, 0, -1)));
       const hit = pick();
       assertShare(await view.drawnFrom(60), 3968 * (1 + others.length), 0.1);
       assert.deepEqual([hit.node, pick().point], [view.node('Globe'), hit.point]);
@@ -238,7 +238,7 @@ suite('Levels of detail: automatic', () => {
   test('what a script reshapes keeps its detail until Stop', async () => {
     const view = viewOf(open(withGlobes([globe('Globe')])));
     await view.drawnFrom(60);
-    const played = new ScriptChanges(view.drawing);
+    const played = new ScriptChanges(view.renderScene);
     played.apply([
       { op: 'node', id: 1, handle: view.node('Globe').handle },
       { op: 'member', id: 2, owner: 1, key: 'geometry' },
@@ -259,11 +259,11 @@ suite('Levels of detail: automatic', () => {
     view.edit('B', (node) => ({ kind: 'entry', node, key: 'lod', value: undefined }));
     assertShare(await view.drawnFrom(3), 3968, 0.5);
     view.edit('Set', (node) => ({ kind: 'delete', nodes: [node] }));
-    assert.deepEqual([await view.drawnFrom(4), view.drawing.levels.subjects.size], [0, 0]);
+    assert.deepEqual([await view.drawnFrom(4), view.renderScene.levels.subjects.size], [0, 0]);
   });
 
   test('a scene of small meshes gives the levels nothing to follow', () => {
-    const { subjects, unread, unsorted } = viewOf(open(largeScene(700))).drawing.levels;
+    const { subjects, unread, unsorted } = viewOf(open(largeScene(700))).renderScene.levels;
     assert.deepEqual([subjects.size, unread.size, unsorted.size], [0, 0, 0]);
   });
 
@@ -308,7 +308,7 @@ suite('Levels of detail: offsets, materials and other objects', () => {
     move(view, 'Block', 1);
     assertNear(placeOf(view.frame(50)[0]), [3, 1, 0]);
     const ray = new THREE.Ray(new THREE.Vector3(2, 0, 9), new THREE.Vector3(0, 0, -1));
-    assert.equal(firstHit(view.drawing, ray).node, view.node('Globe'));
+    assert.equal(firstHit(view.renderScene, ray).node, view.node('Globe'));
     view.edit('Block', (node) => ({ kind: 'delete', nodes: [node] }));
     assertShare(await view.drawnFrom(50), 3968, 0.5);
     assert.equal(view.report('Globe').levels[1].isGenerated, true);
@@ -382,7 +382,7 @@ suite('Levels of detail: packs', () => {
     assertShare(await view.drawnFrom(6), vase.triangles, 0.5);
     assert.match(view.warnings.join(), /^starter\/assets\/vase\/vase.lod1.glb could not be loaded/);
     Object.assign(files, PACK_FILES);
-    view.drawing.levels.forgetPacks();
+    view.renderScene.levels.forgetPacks();
     await view.drawnFrom(6);
     assert.equal(view.report('Vase').levels[1].isGenerated, false);
   });
@@ -396,18 +396,18 @@ suite('Levels of detail: packs', () => {
     const view = viewOf(file);
     const drawnAt = (part) => {
       let found;
-      view.drawing.whileRendering(() => (found = [trianglesOf(part.geometry), part.material]));
+      view.renderScene.whileRendering(() => (found = [trianglesOf(part.geometry), part.material]));
       return found;
     };
-    const leaf = view.drawing.graph.objectOf(view.node('Leaf').handle);
+    const leaf = view.renderScene.graph.objectOf(view.node('Leaf').handle);
     const part = leaf.getObjectByProperty('isMesh', true);
     const [whole, material] = drawnAt(part);
-    view.drawing.graph.setPose(view.node('Leaf').handle, new THREE.Matrix4().makeRotationY(1.5));
+    view.renderScene.graph.setPose(view.node('Leaf').handle, new THREE.Matrix4().makeRotationY(1.5));
     const triangles = await view.drawnFrom(50);
     assertShare(triangles, door.triangles, door.lods[0].ratio);
     assert.deepEqual([drawnAt(part)[0] < whole, drawnAt(part)[1], trianglesOf(part.geometry)], [true, material, whole]);
 
-    const name = view.drawing.graph.nodeOf(part).value.name;
+    const name = view.renderScene.graph.nodeOf(part).value.name;
     view.edit(name, (node) => ({ kind: 'rename', node, name: 'Mine' }));
     view.edit('Mine', (node) => ({ kind: 'flag', node, flag: 'castShadow', value: false }));
     assert.deepEqual([await view.drawnFrom(50), view.jobs], [triangles, []]);

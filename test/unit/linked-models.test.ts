@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { Box3 } from 'three';
-import { CHECKER } from '../../core/scene/objects/checker';
+import { UserError } from '../../core/errors';
+import { modelToDocument } from '../../core/io/import/import-model';
+import { overridePart } from '../../core/model/scene-format/overrides';
+import { withModelConverter } from '../../core/node/converting-assets';
 import { modelConverter } from '../../core/scene/models/converted';
 import { disposeModel, loadModel } from '../../core/scene/models/load-model';
 import { linkedParts } from '../../core/scene/models/overrides';
-import { UserError } from '../../core/errors';
-import { overridePart } from '../../core/model/scene-format/overrides';
-import { modelToDocument } from '../../core/io/import/import-model';
-import { withModelConverter } from '../../core/node/converting-assets';
+import { CHECKER } from '../../core/scene/objects/checker';
 import { entity, group, matrix, mesh, scene, world } from '../support/scenes';
 import { optionsBeside } from './converting';
 import { assertNear, assetsOf, check, instanceOf, open, prefab, prefabChild } from './documents';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { clipsOf } from '../../core/scene/clips';
-import { nodesUnder } from '../../core/model/nodes/format';
 import { applyIntents } from '../../core/model/intents';
+import { nodesUnder } from '../../core/model/nodes/format';
+import { clipsOf } from '../../core/scene/clips';
 import { group, mesh, scene } from '../support/scenes';
 import { skinnedSquareFbx } from './binary-fbx';
 import { assertNear, cornersOf, exported, imported, loadObject, saved } from './converting';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { Vector3 } from 'three';
-import { linkedParts } from '../../core/scene/models/overrides';
 import { applyIntents } from '../../core/model/intents';
+import { linkedParts } from '../../core/scene/models/overrides';
 import { group, morphing, scene } from '../support/scenes';
 import { edited, linesBetween, merged, mergedCleanly, reverted } from './comparing';
 import { exported, imported } from './converting';

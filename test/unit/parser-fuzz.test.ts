@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { COMPONENTS } from '../../core/model/components/registry';
-import { accepts } from '../../core/model/components/fields';
-import { splitFlat, withFlatValue } from '../../core/model/components/flat-string';
 import { decodeFile } from '../../core/document/encoding';
 import { UnreadableError } from '../../core/document/parse';
 import { skipSpace, skipValue } from '../../core/document/scan';
+import { accepts } from '../../core/model/components/fields';
+import { splitFlat, withFlatValue } from '../../core/model/components/flat-string';
+import { COMPONENTS } from '../../core/model/components/registry';
 import { mesh, pretty, scene } from '../support/scenes';
 import { check, open, saved } from './documents';
 import { formatted, formattings } from './formatting';
@@ -62,9 +62,9 @@ suite(`our own parsers under random input (seed ${SEED})`, () => {
     }));
 
   test('any flat config gives values of the declared types, and a fault for one that is out of range', () => {
-    const configs = COMPONENTS.all.filter(({ fields }) => fields).map((component) =>
-      fc.tuple(fc.constant(component.key), flatOf(Object.keys(component.fields))),
-    );
+    const configs = COMPONENTS.all
+      .filter(({ fields }) => fields)
+      .map((component) => fc.tuple(fc.constant(component.key), flatOf(Object.keys(component.fields))));
     return holds(fc.oneof(...configs), async ([key, flat]) => {
       const component = COMPONENTS.all.find((each) => each.key === key);
       const entries = (name) => (name === key ? flat : undefined);

@@ -1,11 +1,11 @@
 // Builds scene graphs without a renderer, and describes them so that two can be compared.
 import assert from 'node:assert/strict';
 import { setConsoleFunction } from 'three';
+import { patchesOf } from '../../core/document/edit';
+import { presentFile } from '../../core/model/formats/open';
+import { nodesUnder } from '../../core/model/nodes/format';
 import { CHECKER } from '../../core/scene/objects/checker';
 import { SceneGraph } from '../../core/scene/scene-graph';
-import { patchesOf } from '../../core/document/edit';
-import { nodesUnder } from '../../core/model/nodes/format';
-import { presentFile } from '../../core/model/formats/open';
 import { assetsOf, bytesFrom, named } from './documents';
 
 /** Stands in for a browser's decoder. The picture is its own bytes, as text. */

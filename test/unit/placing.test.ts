@@ -1,18 +1,18 @@
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import { Box3, Matrix4, Quaternion, Ray, Vector3 } from 'three';
 import { OBB } from 'three/addons/math/OBB.js';
 import { footingAt } from '../../features/landscape/editor/footing';
 import { restingPose, restingPoseOn } from '../../kit/editor/tools/resting';
-import { Drawing } from '../../viewer/render-scene';
 import { firstHit, trianglesIn } from '../../viewer/picking';
+import { RenderScene } from '../../viewer/render-scene';
 import { entity, world } from '../support/scenes';
 import { assertNear, assetsOf, open } from './documents';
 
 const slab = (name, position, halfExtents) => entity(name, position, { userData: { halfExtents } });
 
 async function viewOf(value) {
-  const drawing = new Drawing(open(value).format, { assets: assetsOf(), warn() {} }, () => {});
+  const drawing = new RenderScene(open(value).format, { assets: assetsOf(), warn() {} }, () => {});
   await drawing.graph.settled();
   return {
     cast: (ray, skips) => firstHit(drawing, ray, skips),

@@ -1,18 +1,30 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { Box3 } from 'three';
-import { loadModel } from '../../core/scene/models/load-model';
+import { applyIntents } from '../../core/model/intents';
 import { entitiesToMeasure } from '../../core/model/measured-entities';
 import { newEntity } from '../../core/model/world-format/entities';
 import { Library } from '../../core/model/world-format/library';
 import { boundsOfModel } from '../../core/model/world-format/model-bounds';
 import { prefabFrom, prefabIdFor } from '../../core/model/world-format/prefab-edits';
 import { leavesOf } from '../../core/model/world-format/prefabs';
-import { applyIntents } from '../../core/model/intents';
+import { loadModel } from '../../core/scene/models/load-model';
 import { sample } from '../support/places';
 import { entity, pretty, world } from '../support/scenes';
-import { assertNear, assertRefused, assetsOf, check, instanceOf, named, open, prefab, prefabChild } from './documents';
-import { savedText, savedValue, undo } from './documents';
+import {
+  assertNear,
+  assertRefused,
+  assetsOf,
+  check,
+  instanceOf,
+  named,
+  open,
+  prefab,
+  prefabChild,
+  savedText,
+  savedValue,
+  undo,
+} from './documents';
 import { build, triangleGlb } from './pictures';
 
 const projectOf = (...prefabs) =>

@@ -3,7 +3,7 @@ import { GEOMETRY_TYPES } from '../../core/model/properties/geometry';
 import { MATERIAL_TYPES } from '../../core/model/properties/material-types';
 import { matrix, scene } from '../support/scenes';
 import { open, undo } from './documents';
-import { act, crate, withGeometry, withMaterial, get, set, stock, subjectOf } from './inspecting';
+import { act, crate, get, set, stock, subjectOf, withGeometry, withMaterial } from './inspecting';
 import { valueFor } from './random-edits';
 
 /** What three.js made of a property, in the inspector's terms. */
@@ -16,20 +16,21 @@ function loadedValue(holder, name, { type, unit }) {
 }
 
 /** Each declared default must be what three.js assumes, and each edit what it then loads. */
-function assertAllLoad(file, node, sheet, holderOf, skipped = /^$/) {
-  for (const [name, property] of Object.entries(subjectOf(file, node, sheet).properties)) {
-    if (property.image || skipped.test(name) || property.when?.(subjectOf(file, node, sheet)) === false) continue;
+function assertAllLoad(file, node, propertyGroup, holderOf, skipped = /^$/) {
+  for (const [name, property] of Object.entries(subjectOf(file, node, propertyGroup).properties)) {
+    if (property.image || skipped.test(name) || property.when?.(subjectOf(file, node, propertyGroup)) === false)
+      continue;
     const assertLoads = (expected) => {
       const loaded = loadedValue(holderOf(stock(file, node)), name, property);
       const isSame = loaded === expected || Math.abs(loaded - expected) < 1e-4;
       assert.ok(isSame || (loaded === Infinity && expected === 0), `${name} loads as ${loaded}, not ${expected}`);
     };
-    const before = get(file, node, sheet, name);
+    const before = get(file, node, propertyGroup, name);
     assertLoads(before);
     const value = [7, 404, 1334].map((n) => valueFor(property, n)).find((other) => other !== before);
-    const edit = set(file, node, sheet, name, value);
+    const edit = set(file, node, propertyGroup, name, value);
     assertLoads(value);
-    assert.equal(get(file, node, sheet, name), value, name);
+    assert.equal(get(file, node, propertyGroup, name), value, name);
     undo(file, edit);
   }
 }
@@ -41,7 +42,7 @@ suite('properties', () => {
       for (const [property, { image }] of Object.entries(subjectOf(file, 'Crate', 'material').properties)) {
         if (!image) continue;
         const url = `data:image/png;base64,${btoa(property)}`;
-        act(file, 'Crate', { kind: 'image', sheet: 'material', property, file: { name: property, url } });
+        act(file, 'Crate', { kind: 'image', propertyGroup: 'material', property, file: { name: property, url } });
         assert.equal(stock(file, 'Crate').material[property].image.url, url);
       }
       assertAllLoad(file, 'Crate', 'material', ({ material }) => material, /^type$/);

@@ -1,16 +1,27 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { RENDER_FIELDS } from '../../core/model/render';
 import { physics } from '../../core/model/components/physics';
-import { nodesUnder } from '../../core/model/nodes/format';
 import { presentFile } from '../../core/model/formats/open';
 import { applyIntents, previewIntents } from '../../core/model/intents';
-import { SHEETS } from '../../core/model/properties';
+import { nodesUnder } from '../../core/model/nodes/format';
+import { PROPERTY_GROUPS } from '../../core/model/properties';
 import { MATERIAL_TYPES } from '../../core/model/properties/material-types';
+import { RENDER_FIELDS } from '../../core/model/render';
 import { sample } from '../support/places';
 import { entity, mesh, scene, sun, world } from '../support/scenes';
 import { add, assertNear, assertRefused, check, named, open, savedText, savedValue, transform } from './documents';
-import { act, crate, withGeometry, withMaterial, get, set, sheetFor, stock, subjectOf, THREEPP } from './inspecting';
+import {
+  act,
+  crate,
+  get,
+  propertyGroupFor,
+  set,
+  stock,
+  subjectOf,
+  THREEPP,
+  withGeometry,
+  withMaterial,
+} from './inspecting';
 import { SAMPLES } from './samples';
 
 const changedLines = (before, file) =>
@@ -82,7 +93,7 @@ suite('properties', () => {
     const file = withMaterial({ type: 'MeshPhysicalMaterial', ...keys });
     act(file, 'Crate', {
       kind: 'image',
-      sheet: 'material',
+      propertyGroup: 'material',
       property: 'normalMap',
       file: { name: 'n', url: 'data:,n' },
     });
@@ -101,7 +112,7 @@ suite('properties', () => {
     const inner = { uuid: 'in', name: 'Trim', type: 'MeshPhongMaterial', shading: 1, blending: 'AdditiveBlending' };
     lists.materials.push({ uuid: 'multi', type: 'MultiMaterial', materials: ['clay', inner] });
     const file = open({ ...lists, metadata: { version: 4.4, type: 'Object' } });
-    assert.deepEqual(sheetFor('material').slotsOf(file.format, named(file, 'Old')), ['', 'Trim']);
+    assert.deepEqual(propertyGroupFor('material').slotsOf(file.format, named(file, 'Old')), ['', 'Trim']);
     assert.deepEqual(
       ['flatShading', 'blending'].map((name) => get(file, 'Old', 'material', name, 1)),
       [true, '2'],
@@ -123,7 +134,7 @@ suite('properties', () => {
     const array = [0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0];
     const readings = (keys) => {
       const baked = withGeometry(keys);
-      return sheetFor('geometry').readings(subjectOf(baked, 'Crate', 'geometry'), named(baked, 'Crate'));
+      return propertyGroupFor('geometry').readings(subjectOf(baked, 'Crate', 'geometry'), named(baked, 'Crate'));
     };
     const data = { attributes: { position: { itemSize: 3, array } }, index: { array: [0, 1, 2, 0, 2, 3] } };
     assert.deepEqual(readings({ type: 'BufferGeometry', data }), { Kind: 'Buffer', Vertices: 4, Triangles: 2 });
@@ -153,7 +164,7 @@ suite('properties', () => {
     );
     const nodes = file.format.childrenOf(file.format.root).map(({ handle }) => handle);
     const { edit } = applyIntents(file, [
-      { kind: 'property', nodes, sheet: 'material', property: 'color', value: '#000002' },
+      { kind: 'property', nodes, propertyGroup: 'material', property: 'color', value: '#000002' },
     ]);
     assert.equal(edit.label, 'Change Color of 10000 Nodes');
     assert.ok(savedValue(file).materials.every(({ color }) => color === 2));
@@ -167,8 +178,14 @@ suite('properties', () => {
       { kind: 'transform', node, change: { scale: [null, 0, null] } },
       { kind: 'field', node, component: 'physics', field: 'mass', value: 3 },
       { kind: 'render', node: view.root.handle, setting: 'bloom', value: 1 },
-      { kind: 'property', nodes: [node], sheet: 'material', property: 'roughness', value: 0.5 },
-      { kind: 'property', nodes: [named(file, 'Sun').handle], sheet: 'light', property: 'shadow.bias', value: 0.1 },
+      { kind: 'property', nodes: [node], propertyGroup: 'material', property: 'roughness', value: 0.5 },
+      {
+        kind: 'property',
+        nodes: [named(file, 'Sun').handle],
+        propertyGroup: 'light',
+        property: 'shadow.bias',
+        value: 0.1,
+      },
     ];
     const preview = previewIntents(view, intents);
     applyIntents(file, intents);
@@ -201,8 +218,8 @@ suite('properties', () => {
     const nodes = file.format.addables.map(({ id }) => file.format.tree.find(add(file, id).added[0]));
     const labelsOf = (fields) => Object.values(fields ?? {}).map(({ label }) => label);
     const ofNode = (node) =>
-      SHEETS.flatMap((sheet) =>
-        sheet.key === 'material' ? [] : labelsOf(sheet.subjectOf(file.format, node, 0)?.properties),
+      PROPERTY_GROUPS.flatMap((propertyGroup) =>
+        propertyGroup.key === 'material' ? [] : labelsOf(propertyGroup.subjectOf(file.format, node, 0)?.properties),
       );
     const pages = [
       [...ofNode(file.format.root), ...labelsOf(RENDER_FIELDS)],
@@ -225,15 +242,18 @@ suite('properties', () => {
     test(`in ${name}, each material can be read, and storing what is shown changes nothing`, function () {
       const file = open(fs.readFileSync(sample(this, name)));
       for (const node of nodesUnder(file.format)) {
-        assert.equal(Boolean(sheetFor('material').subjectOf(file.format, node, 0)), Boolean(node.value.material));
-        const intents = SHEETS.flatMap((sheet) => {
-          const subject = sheet.subjectOf(file.format, node, 0);
+        assert.equal(
+          Boolean(propertyGroupFor('material').subjectOf(file.format, node, 0)),
+          Boolean(node.value.material),
+        );
+        const intents = PROPERTY_GROUPS.flatMap((propertyGroup) => {
+          const subject = propertyGroup.subjectOf(file.format, node, 0);
           return Object.entries(subject?.properties ?? {})
             .filter(([, { image }]) => !image)
             .map(([property, { read }]) => ({
               kind: 'property',
               nodes: [node.handle],
-              sheet: sheet.key,
+              propertyGroup: propertyGroup.key,
               property,
               value: read(subject),
             }));

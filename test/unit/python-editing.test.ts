@@ -1,16 +1,16 @@
-import assert from 'node:assert/strict';
 import { parse } from 'jsonc-parser';
-import { scriptFields } from '../../core/model/components/script-fields';
+import assert from 'node:assert/strict';
 import { invert } from '../../core/document/edit';
-import { nodesUnder } from '../../core/model/nodes/format';
+import { importedModules } from '../../core/model/components/python-text';
+import { scriptFields } from '../../core/model/components/script-fields';
+import { scriptTemplate } from '../../core/model/components/sources';
 import { openFile } from '../../core/model/formats/open';
 import { applyIntents } from '../../core/model/intents';
+import { nodesUnder } from '../../core/model/nodes/format';
 import { keyCodeOf } from '../../core/runtime/context/keys';
 import { argumentAt, KEY_NAMES, namesGivenIn, warningsFor } from '../../features/script/model/advice';
 import { withExtraPath } from '../../features/script/model/extra-paths';
 import { NodeAddresses } from '../../features/script/model/node-address';
-import { scriptTemplate } from '../../core/model/components/sources';
-import { importedModules } from '../../core/model/components/python-text';
 import { tracebackParts } from '../../features/script/model/traceback';
 import { group, mesh, pretty, python, scene } from '../support/scenes';
 

@@ -1,12 +1,12 @@
 // Random runs of every kind of intent, and files with enough oddities to try them on.
 import fc from 'fast-check';
-import { clamped } from '../../core/model/components/fields';
-import { RENDER_FIELDS } from '../../core/model/render';
 import { UserError } from '../../core/errors';
-import { nodesUnder } from '../../core/model/nodes/format';
+import { clamped } from '../../core/model/components/fields';
 import { applyIntents } from '../../core/model/intents';
-import { SHEETS } from '../../core/model/properties';
+import { nodesUnder } from '../../core/model/nodes/format';
+import { PROPERTY_GROUPS } from '../../core/model/properties';
 import { textureIn } from '../../core/model/properties/texture';
+import { RENDER_FIELDS } from '../../core/model/render';
 import { copyOf } from '../../core/model/structure';
 import { entity, floor, group, matrix, mesh, scene, sun, world } from '../support/scenes';
 import { instanceOf, prefab, prefabChild } from './documents';
@@ -117,11 +117,15 @@ function pickedIntent(format, nodes, { kind, picks: [which, setting, value, dept
     return { kind, node: format.root.handle, setting: key, value: valueFor(field, value) };
   }
   const places = (format.kind === 'scene' ? nodes : []).flatMap((node) =>
-    SHEETS.map((sheet) => ({ nodes: [node.handle], sheet: sheet.key, subject: sheet.subjectOf(format, node, 0) })),
+    PROPERTY_GROUPS.map((propertyGroup) => ({
+      nodes: [node.handle],
+      propertyGroup: propertyGroup.key,
+      subject: propertyGroup.subjectOf(format, node, 0),
+    })),
   );
   const slotsOf = ({ properties }) => Object.entries(properties).filter(([, { image }]) => image);
   const fitting = places.filter(({ subject }) => subject && (kind !== 'image' || slotsOf(subject).length));
-  const { subject, ...address } = oneOf(fitting, which) ?? { nodes: [nodes[0].handle], sheet: 'material' };
+  const { subject, ...address } = oneOf(fitting, which) ?? { nodes: [nodes[0].handle], propertyGroup: 'material' };
   if (!subject || kind === 'makeUnique') return { kind: 'makeUnique', ...address };
   if (kind === 'image') {
     const url = oneOf(IMAGE_FILES, value);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { problemOf } from '../../core/model/check/problem';
 import { parseFile, UnreadableError } from '../../core/document/parse';
+import { problemOf } from '../../core/model/check/problem';
 import { kindByName } from '../../core/model/formats/open';
 import { entity, group, mesh, pretty, scene, world } from '../support/scenes';
 import { open, prefab, prefabChild } from './documents';

@@ -1,11 +1,11 @@
+import { NodeIO } from '@gltf-transform/core';
+import { EXTMeshoptCompression } from '@gltf-transform/extensions';
+import { MeshoptDecoder } from 'meshoptimizer';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { EXTMeshoptCompression } from '@gltf-transform/extensions';
-import { NodeIO } from '@gltf-transform/core';
-import { MeshoptDecoder } from 'meshoptimizer';
 import { withFileName } from '../../core/model/formats/file-name';
-import { findProject } from '../../core/model/world-format/project';
 import { copyModel, copyPackFile, copyTexture } from '../../core/model/formats/project-copies';
+import { findProject } from '../../core/model/world-format/project';
 import { assetsBeside, writableAssetsBeside } from '../../core/node/disk-assets';
 import { relocate, relocateContent } from '../../core/node/relocate';
 import { folderWith } from '../cli/shell';

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { Box3, ObjectLoader, Vector3 } from 'three';
-import { nodesUnder } from '../../core/model/nodes/format';
-import { worldMatrixOf } from '../../core/model/nodes/placement';
 import { modelToDocument } from '../../core/io/import/import-model';
 import { applyIntents } from '../../core/model/intents';
+import { nodesUnder } from '../../core/model/nodes/format';
+import { worldMatrixOf } from '../../core/model/nodes/placement';
 import { posedMatrix, valueUnder } from '../../features/robot/model/kinematics';
 import { tableByNames } from '../../features/robot/model/new-table';
 import { readDescription } from '../../features/robot/model/read-description';
@@ -11,8 +11,22 @@ import { RobotFiles } from '../../features/robot/model/urdf/robot-files';
 import { ARM, ARM_PARTS, CORNER_STL, GRIPPER, joint, limit, link, urdf } from '../support/robots';
 import { scene } from '../support/scenes';
 import { imported } from './converting';
-import { add, assertNear, assertRefused, assetsOf, change, check, named, open, remove, restructure } from './documents';
-import { savedText, savedValue, transform, undo } from './documents';
+import {
+  add,
+  assertNear,
+  assertRefused,
+  assetsOf,
+  change,
+  check,
+  named,
+  open,
+  remove,
+  restructure,
+  savedText,
+  savedValue,
+  transform,
+  undo,
+} from './documents';
 import { COLLADA } from './model-files';
 
 const contentOf = (text, options = {}, files = {}) =>

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import * as THREE from 'three';
-import { CHECKER } from '../../core/scene/objects/checker';
 import { nodesUnder } from '../../core/model/nodes/format';
 import { assetsBeside } from '../../core/node/disk-assets';
+import { CHECKER } from '../../core/scene/objects/checker';
 import { sample } from '../support/places';
 import { group, matrix, mesh, scene } from '../support/scenes';
 import { assertNear, assetsOf } from './documents';

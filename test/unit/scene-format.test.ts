@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { ObjectLoader } from 'three';
-import { PRIMITIVES } from '../../core/model/scene-format/primitives';
 import { draggedChange } from '../../core/model/nodes/dragged-change';
 import { compose, decompose, quaternionOf, toDegrees, toRadians } from '../../core/model/nodes/transform';
+import { PRIMITIVES } from '../../core/model/scene-format/primitives';
 import { group, matrix, mesh, scene } from '../support/scenes';
-import { add, assertNear, assertRefused, change, named, open, savedValue, transform, remove } from './documents';
+import { add, assertNear, assertRefused, change, named, open, remove, savedValue, transform } from './documents';
 import { coordinates, SEED } from './random-edits';
 
 const withCrate = (keys) => open(scene([mesh('Crate', [0, 0, 0], keys)]));

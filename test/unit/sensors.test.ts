@@ -1,13 +1,13 @@
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import * as THREE from 'three';
-import { carrierOf } from '../../core/model/components/carriers';
-import { sensor, sensorSettingsOf } from '../../features/sensor/model/component';
 import { modelToDocument } from '../../core/io/import/import-model';
-import { applyIntents } from '../../core/model/intents';
+import { contextOf } from '../../core/model/components/context';
 import { Pen } from '../../core/model/components/pen';
-import { lineOf, stemOf } from '../../features/sensor/model/csv';
+import { applyIntents } from '../../core/model/intents';
 import { isRecordingName } from '../../core/runtime/context/rows';
+import { sensor, sensorSettingsOf } from '../../features/sensor/model/component';
+import { lineOf, stemOf } from '../../features/sensor/model/csv';
 import { Noise } from '../../features/sensor/model/noise';
 import { depthPattern, lidarPattern } from '../../features/sensor/model/patterns';
 import { Scanner } from '../../features/sensor/model/scanner';
@@ -173,8 +173,8 @@ suite('a scan', () => {
 
 suite('the Sensor component', () => {
   const sensing = (name, settings, rest = {}) => group(name, [], { ...rest, userData: { sensor: settings } });
-  const carrier = (file, name) => carrierOf(file.format, named(file, name));
-  const noteOn = (file, name) => sensor.findings(carrier(file, name)).join();
+  const context = (file, name) => contextOf(file.format, named(file, name));
+  const noteOn = (file, name) => sensor.diagnostics(context(file, name)).join();
 
   test("starts with threepp's own entry", () => {
     assert.equal(
@@ -203,7 +203,7 @@ suite('the Sensor component', () => {
     const services = { assets: assetsOf({ 'arm.urdf': ARM }), warn() {}, progress() {} };
     applyIntents(file, [{ kind: 'insert', content: await modelToDocument('arm.urdf', services), at: [0, 0, 0] }]);
     const noteWith = (value) => (change(file, 'tool', { kind: 'entry', key: 'sensor', value }), noteOn(file, 'tool'));
-    const offered = () => Object.keys(sensor.fieldFor('joint', carrier(file, 'tool')).options);
+    const offered = () => Object.keys(sensor.fieldFor('joint', context(file, 'tool')).options);
     assert.match(noteWith('type=imu'), /"Arm" is not simulated/);
     change(file, 'Arm', { kind: 'entry', key: 'articulation', value: 'fixedbase=1' });
     assert.equal(noteWith('type=imu'), '');
@@ -214,14 +214,14 @@ suite('the Sensor component', () => {
     assert.match(noteWith('type=forcetorque;joint=*'), /single joint/);
     assert.deepEqual(offered(), ['', 'shoulder', 'reach']);
 
-    const summaryWith = (value) => (noteWith(value), sensor.describe(carrier(file, 'tool')));
+    const summaryWith = (value) => (noteWith(value), sensor.describe(context(file, 'tool')));
     assert.deepEqual(['type=lidar', 'type=depth'].map(summaryWith), ['Sweeps round its Z axis.', 'Looks along X.']);
     assert.match(noteWith('type=lidar;rate=200'), /rate is 200 Hz, but it samples at 60 Hz/);
   });
 
   test("takes a camera's lens, holds numbers to their ranges, and outlines what it sees", () => {
     const lens = { type: 'PerspectiveCamera', fov: 90, near: 1, far: 3 };
-    const eye = carrier(open(scene([sensing('Eye', 'type=depth;width=99999;height=2048;rate=-1', lens)])), 'Eye');
+    const eye = context(open(scene([sensing('Eye', 'type=depth;width=99999;height=2048;rate=-1', lens)])), 'Eye');
     const { fov, width, rate } = sensorSettingsOf(eye);
     assert.deepEqual([fov, width, rate, sensor.fieldFor('far', eye)], [90, 2048, 0, undefined]);
     const pen = new Pen();

@@ -1,5 +1,5 @@
-import assert from 'node:assert/strict';
 import { decode } from 'jpeg-js';
+import assert from 'node:assert/strict';
 import { Box3, Group, Raycaster, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { factsOf } from '../../features/packs/model/model-facts';

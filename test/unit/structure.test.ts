@@ -1,9 +1,9 @@
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import * as THREE from 'three';
+import { applyIntents } from '../../core/model/intents';
 import { poseAfter } from '../../core/model/nodes/group-drag';
 import { worldMatrixOf } from '../../core/model/nodes/placement';
-import { applyIntents } from '../../core/model/intents';
 import { copyOf } from '../../core/model/structure';
 import { entity, group, matrix, mesh, pretty, scene, world } from '../support/scenes';
 import { add, assertNear, assertRefused, named, open, restructure, savedText, savedValue, undo } from './documents';

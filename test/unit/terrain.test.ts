@@ -1,12 +1,17 @@
+import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { Color, DoubleSide, Mesh, MeshBasicMaterial, Raycaster, Vector3 } from 'three';
 import { applyIntents } from '../../core/model/intents';
-import { BRUSH_MODES, BrushStroke } from '../../features/landscape/model/brush';
-import { decodeHeightmap, encodeHeightmap, heightsOf, parseHeightRange } from '../../features/landscape/model/heightmap';
 import { heightAt, readTerrain } from '../../core/model/world-format/terrain';
+import { BRUSH_MODES, BrushStroke } from '../../features/landscape/model/brush';
+import {
+  decodeHeightmap,
+  encodeHeightmap,
+  heightsOf,
+  parseHeightRange,
+} from '../../features/landscape/model/heightmap';
 import { sample } from '../support/places';
 import { assertNear, assertRefused, assetsOf, open, savedValue } from './documents';
 import { brush, grid, groundOf, hills, landscape, terrain } from './landscapes';

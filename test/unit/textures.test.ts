@@ -13,8 +13,8 @@ const SKY = imageFile('skies/dusk.hdr', Buffer.from('#?RADIANCE'));
 const yard = (rest = {}) =>
   open(scene([mesh('Crate'), mesh('Twin'), mesh('Slab', [0, 0, 0], { material: 'slate' })], rest));
 const put = (file, names, property, image, rest = {}) =>
-  act(file, names, { kind: 'image', sheet: 'material', property, file: image, ...rest });
-const surround = (file, property, image) => put(file, 'Scene', property, image, { sheet: 'environment' });
+  act(file, names, { kind: 'image', propertyGroup: 'material', property, file: image, ...rest });
+const surround = (file, property, image) => put(file, 'Scene', property, image, { propertyGroup: 'environment' });
 const tile = (file, name, property, value) => set(file, name, 'material', property, value, { texture: 'map' });
 const counts = (file) => ['textures', 'images'].map((table) => savedValue(file)[table]?.length);
 
@@ -123,7 +123,7 @@ suite('textures', () => {
 
   test('Make Unique parts a material, its tiling and a geometry from the other nodes, and copies no image', () => {
     const file = yard();
-    const unique = (names, sheet) => act(file, names, { kind: 'makeUnique', sheet });
+    const unique = (names, propertyGroup) => act(file, names, { kind: 'makeUnique', propertyGroup });
     put(file, 'Crate', 'map', WOOD);
     assert.deepEqual(unique('Slab', 'material').changes, []);
     assert.equal(unique('Crate', 'material').label, 'Make the Material Unique to Crate');

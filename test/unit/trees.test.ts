@@ -1,10 +1,10 @@
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import { entriesOf } from '../../core/model/components/component';
+import { previewIntents } from '../../core/model/intents';
 import { tree } from '../../features/tree/model/component';
 import { growTree } from '../../features/tree/model/grow';
 import { settingsOf, SPECIES, TREE_FIELDS } from '../../features/tree/model/settings';
-import { previewIntents } from '../../core/model/intents';
 import { assertOneStep, boundsOf, sceneWith, setEntry, setField } from './content';
 import { change, check, named, open, restructure, saved, savedValue, transform } from './documents';
 

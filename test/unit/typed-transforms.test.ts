@@ -1,11 +1,11 @@
 // A scene stores a matrix, which many rotations and scales give. Stock three.js composes the expected ones.
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import { patchesOf } from '../../core/document/edit';
-import { draggedChange } from '../../core/model/nodes/dragged-change';
 import { presentFile } from '../../core/model/formats/open';
-import { partTransform } from '../../core/model/scene-format/overrides';
+import { draggedChange } from '../../core/model/nodes/dragged-change';
 import { quaternionOf, toDegrees, toRadians } from '../../core/model/nodes/transform';
+import { partTransform } from '../../core/model/scene-format/overrides';
 import { entity, group, matrix, mesh, scene, world } from '../support/scenes';
 import { linesBetween, mergedCleanly, reverted } from './comparing';
 import { assertNear, change, named, open, restructure, savedText, savedValue, transform, undo } from './documents';

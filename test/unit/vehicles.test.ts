@@ -1,16 +1,16 @@
 import assert from 'node:assert/strict';
 import { Vector3 } from 'three';
-import { SceneGraph } from '../../core/scene/scene-graph';
-import { carrierOf } from '../../core/model/components/carriers';
-import { measured, vehicle, wheelsOf } from '../../features/vehicle/model/component';
+import { contextOf } from '../../core/model/components/context';
 import { applyIntents } from '../../core/model/intents';
+import { SceneGraph } from '../../core/scene/scene-graph';
+import { measured, vehicle, wheelsOf } from '../../features/vehicle/model/component';
 import { guessWheels, intentsForWheels } from '../../features/vehicle/model/guess';
 import { car, garage, HUBS, shell, tire } from '../support/cars';
 import { group, matrix, mesh } from '../support/scenes';
 import { assertNear, assetsOf, change, check, named, open, restructure, savedText, undo } from './documents';
 
 const graphOf = ({ format }) => new SceneGraph(format, { assets: assetsOf(), warn: assert.fail });
-const carrierIn = (file, name = 'Car') => carrierOf(file.format, named(file, name));
+const carrierIn = (file, name = 'Car') => contextOf(file.format, named(file, name));
 const picks = (file, name = 'Car') =>
   Object.keys(HUBS).map((corner) => carrierIn(file, name).entries(`vehicleWheel${corner}`));
 
@@ -30,12 +30,12 @@ suite('a vehicle', () => {
     const model = car('Car', 'auto=1', matrix([5, 1, 0], [10, 70, 0], [2, 2, 2]));
     model.children[1].matrix = matrix(HUBS.FR, [45, 0, 90]);
     const file = open(garage([model]));
-    const [carrier, graph] = [carrierIn(file), graphOf(file)];
+    const [context, graph] = [carrierIn(file), graphOf(file)];
     const sag = (1500 * 9.81) / 4 / 35000;
     const wanted = [3.8, 2.5, 8.4, 0.8, 0.6, 3.2, 5.6, 0.8 - 1.25 + 0.3 - sag];
-    assertNear(Object.values(measured(carrier, graph).sizes), wanted, 1e-4);
-    assertNear(Object.values(vehicle.seedsFor(carrier, graph, 'auto', false)), wanted, 1e-4);
-    assert.deepEqual(vehicle.seedsFor(carrier, graph, 'auto', true), {});
+    assertNear(Object.values(measured(context, graph).sizes), wanted, 1e-4);
+    assertNear(Object.values(vehicle.seedsFor(context, graph, 'auto', false)), wanted, 1e-4);
+    assert.deepEqual(vehicle.seedsFor(context, graph, 'auto', true), {});
   });
 
   test('keeps its wheels through a rename and a duplicate', () => {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { Box3, PointLight, Raycaster, SRGBColorSpace, Vector3 } from 'three';
-import { lightsBeyondBudget, MOST_LIGHTS } from '../../core/scene/world/light-budget';
 import { applyIntents } from '../../core/model/intents';
 import { assetsBeside } from '../../core/node/disk-assets';
+import { lightsBeyondBudget, MAX_LIGHTS } from '../../core/scene/world/light-budget';
 import { sample } from '../support/places';
 import { entity, matrix, world } from '../support/scenes';
 import { assertNear, assetsOf, instanceOf, open, prefab, prefabChild } from './documents';
@@ -153,7 +153,7 @@ suite('the landscape of a world', () => {
   });
 
   test('is lit by the lights that reach nearest to the view, if it has too many', () => {
-    const lights = Array.from({ length: MOST_LIGHTS + 2 }, (_, i) => new PointLight(0, 1, i ? 1 : 500).translateX(i));
+    const lights = Array.from({ length: MAX_LIGHTS + 2 }, (_, i) => new PointLight(0, 1, i ? 1 : 500).translateX(i));
     for (const light of lights) light.updateMatrixWorld();
     const unlit = (some) => lightsBeyondBudget(some, lights.at(-1).position).map(({ position }) => position.x);
     assert.deepEqual([unlit(lights), unlit(lights.slice(2))], [[2, 1], []]);

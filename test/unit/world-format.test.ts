@@ -12,10 +12,10 @@ import {
   open,
   prefab,
   prefabChild,
+  remove,
   restructure,
   savedValue,
   transform,
-  remove,
 } from './documents';
 import { ODD_FILES } from './random-edits';
 

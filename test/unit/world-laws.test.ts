@@ -1,13 +1,13 @@
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import { UserError } from '../../core/errors';
+import { applyIntents } from '../../core/model/intents';
 import { nodesUnder } from '../../core/model/nodes/format';
 import { newEntity } from '../../core/model/world-format/entities';
 import { ENTITY_FIELDS } from '../../core/model/world-format/entity-fields';
+import { FIELD_TABLES } from '../../core/model/world-format/landscape-fields';
 import { Library } from '../../core/model/world-format/library';
 import { faultsIn } from '../../core/model/world-format/repair';
-import { applyIntents } from '../../core/model/intents';
-import { FIELD_TABLES } from '../../core/model/world-format/landscape-fields';
 import { entity, world } from '../support/scenes';
 import { assetsOf, instanceOf, open, prefab, prefabChild, saved, undo } from './documents';
 import { formatted, formattings } from './formatting';

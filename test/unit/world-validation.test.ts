@@ -1,7 +1,7 @@
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { faultsIn } from '../../core/model/world-format/repair';
+import assert from 'node:assert/strict';
 import { applyIntents } from '../../core/model/intents';
+import { faultsIn } from '../../core/model/world-format/repair';
 import { entity, pretty, world } from '../support/scenes';
 import {
   assertRefused,

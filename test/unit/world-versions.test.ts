@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { invert } from '../../core/document/edit';
-import { upgradeLosses } from '../../core/model/world-format/versions';
 import { applyIntents } from '../../core/model/intents';
 import { copyOf } from '../../core/model/structure';
+import { upgradeLosses } from '../../core/model/world-format/versions';
 import { sample } from '../support/places';
 import { entity, pretty, world } from '../support/scenes';
 import { add, assertRefused, check, named, open, restructure, savedText, savedValue, undo } from './documents';

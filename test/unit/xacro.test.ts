@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { normalPath } from '../../core/model/files/assets';
 import { UserError } from '../../core/errors';
+import { normalPath } from '../../core/model/files/assets';
 import { readDescription } from '../../features/robot/model/read-description';
 import { RobotFiles } from '../../features/robot/model/urdf/robot-files';
 import { ENCODINGS } from '../cli/shell';

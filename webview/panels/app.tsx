@@ -16,7 +16,7 @@ export function App({ editor }: { editor: Editor }) {
       <UnreadablePage
         fault={fault}
         isReadOnly={mirror.isReadOnly.value}
-        isUnmerged={editor.standing.isUnmerged.value}
+        isUnmerged={editor.gitStatus.isUnmerged.value}
       />
     );
   if (!format) return <p class="hint">Loading…</p>;

@@ -1,9 +1,9 @@
-import type { ViewCommand } from '../../protocol/editor';
 import { runCommand, showMenu } from '../../kit/editor/commands';
 import { PIVOTS, SNAPS } from '../../kit/editor/commands/view';
+import { Icon, IconButton } from '../../kit/editor/controls/icon';
 import type { Editor } from '../../kit/editor/editor';
 import { call } from '../../kit/editor/state/host';
-import { Icon, IconButton } from '../../kit/editor/controls/icon';
+import type { ViewCommand } from '../../protocol/editor';
 import { ToolbarRow } from './toolbar-row';
 
 const TOOLS = [

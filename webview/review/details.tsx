@@ -1,14 +1,14 @@
 // What the chosen change or conflict is, under the panes.
-import { lineDiff } from '../../core/compare/records/lines';
 import type { Choices } from '../../core/compare/merge/conflict';
 import type { Conflict } from '../../core/compare/merge/explain';
 import { SIDES, type Side } from '../../core/compare/merge/items';
-import { post } from '../../kit/editor/state/host';
+import { lineDiff } from '../../core/compare/records/lines';
 import { Icon } from '../../kit/editor/controls/icon';
+import { post } from '../../kit/editor/state/host';
 import type { Review } from './review';
 import type { Row } from './rows';
 
-const MOST_LINES = 300;
+const MAX_LINES = 300;
 const LINE_CLASSES = { '+': 'added', '-': 'removed', '@': 'place', ' ': '' };
 
 function Heading({ row }: { row: Row }) {
@@ -60,7 +60,7 @@ export function ChangeDetails({ review, row, canRevert }: { review: Review; row:
       {lines && (
         <pre class="code" tabIndex={0}>
           {lineDiff(lines.before, lines.after)
-            .slice(0, MOST_LINES)
+            .slice(0, MAX_LINES)
             .map(({ sign, text }, i) => (
               <div key={i} class={LINE_CLASSES[sign]}>
                 {sign === '@' ? text : `${sign} ${text}`}

@@ -1,8 +1,8 @@
 // The colors that a review lays over a scene: shells on meshes, ghosts, rings, trails and terrain points.
 import * as THREE from 'three';
 import { addTo } from '../../core/compare/records/records';
-import { instanceMatrix, isDrawn } from '../../viewer/picking';
 import { placeOf } from '../../viewer/objects';
+import { instanceMatrix, isDrawn } from '../../viewer/picking';
 import { posedGeometry } from './posed-geometry';
 
 export type Tone = 'added' | 'removed' | 'changed';
@@ -30,7 +30,7 @@ export type Highlight = Style &
   );
 
 const FAINT = 0.4;
-const [MOST_EDGED, MOST_EDGED_VERTICES, CREASE_DEGREES] = [400, 20_000, 35];
+const [MAX_EDGED, MAX_EDGED_VERTICES, CREASE_DEGREES] = [400, 20_000, 35];
 
 const SHELL_VERTEX = `
   varying vec3 seen;
@@ -100,7 +100,7 @@ export class Highlights extends THREE.Group {
           if (geometry !== mesh.geometry) this.owned.push(geometry);
           for (const matrix of matricesOf(mesh)) {
             instance(this.shell(highlight, highlight.finish), geometry, matrix);
-            if (edged++ < MOST_EDGED) this.addEdges(highlight, geometry, matrix);
+            if (edged++ < MAX_EDGED) this.addEdges(highlight, geometry, matrix);
           }
         }
       }
@@ -121,7 +121,7 @@ export class Highlights extends THREE.Group {
   }
 
   private addEdges(style: Style, geometry: THREE.BufferGeometry, matrix: THREE.Matrix4): void {
-    if (!((geometry.attributes.position?.count ?? Infinity) <= MOST_EDGED_VERTICES)) return;
+    if (!((geometry.attributes.position?.count ?? Infinity) <= MAX_EDGED_VERTICES)) return;
     if (!edgesOf.has(geometry)) edgesOf.set(geometry, new THREE.EdgesGeometry(geometry, CREASE_DEGREES));
     // What is in sight, and more faintly what is behind something.
     for (const depthTest of [true, false]) {

@@ -1,12 +1,12 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Side } from '../../core/compare/merge/items';
 import { summaryOf } from '../../core/compare/diff/report';
+import type { Side } from '../../core/compare/merge/items';
 import { counted } from '../../core/compare/records/words';
-import type { ToReview } from '../../protocol/review';
-import { post, remember } from '../../kit/editor/state/host';
 import { Icon, IconButton } from '../../kit/editor/controls/icon';
-import { ToolbarRow } from '../panels/toolbar-row';
+import { post, remember } from '../../kit/editor/state/host';
+import type { ToReview } from '../../protocol/review';
 import { Sash } from '../panels/sash';
+import { ToolbarRow } from '../panels/toolbar-row';
 import { ChangeDetails, ConflictDetails } from './details';
 import type { Pane } from './pane';
 import type { Review } from './review';

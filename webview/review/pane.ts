@@ -1,14 +1,14 @@
 import { signal } from '@preact/signals';
 import { Vector3, type Object3D } from 'three';
-import { RemoteAssets } from '../../core/model/files/assets';
-import { modelConverter } from '../../core/scene/models/converted';
 import { asList, asNumber } from '../../core/document/json';
+import { RemoteAssets } from '../../core/model/files/assets';
 import type { Format, Node } from '../../core/model/nodes/format';
 import { worldMatrixOf } from '../../core/model/nodes/placement';
-import type { PaneName, ShownVersion } from '../../protocol/review';
+import { modelConverter } from '../../core/scene/models/converted';
 import { post } from '../../kit/editor/state/host';
-import { Mirror } from '../../viewer/mirror';
+import type { PaneName, ShownVersion } from '../../protocol/review';
 import { decodeImage } from '../../viewer/images';
+import { Mirror } from '../../viewer/mirror';
 import { Viewport } from '../../viewer/viewport';
 import { Highlights, type Highlight } from './highlights';
 

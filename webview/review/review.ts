@@ -2,9 +2,9 @@
 import { batch, computed, effect, signal, untracked } from '@preact/signals';
 import { diff } from '../../core/compare/diff/diff';
 import type { Node } from '../../core/model/nodes/format';
-import type { PaneName, ToReview } from '../../protocol/review';
 import { post, recall, remember } from '../../kit/editor/state/host';
 import { onClick } from '../../kit/editor/tools/pointer';
+import type { PaneName, ToReview } from '../../protocol/review';
 import { LinkedCameras } from './cameras';
 import { alone, boundsOf, overlay } from './painting';
 import { Pane } from './pane';

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { FilterInput } from '../../kit/editor/controls/filter-input';
-import { searchable } from '../../kit/editor/controls/rows';
 import { Icon } from '../../kit/editor/controls/icon';
+import { searchable } from '../../kit/editor/controls/rows';
 import type { Review } from './review';
 import type { Row } from './rows';
 

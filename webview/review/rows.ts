@@ -1,9 +1,9 @@
 // A change or a conflict, as the list and the panes show it.
-import { lineOf, titleOf, type Change, type ChangeKind } from '../../core/compare/records/change';
 import { changedCells, isCellList } from '../../core/compare/describe/worlds';
 import type { Comparison } from '../../core/compare/diff/diff';
-import type { Conflict } from '../../core/compare/merge/explain';
 import { foldedText } from '../../core/compare/diff/report';
+import type { Conflict } from '../../core/compare/merge/explain';
+import { lineOf, titleOf, type Change, type ChangeKind } from '../../core/compare/records/change';
 import { nodesUnder, type Format, type Node } from '../../core/model/nodes/format';
 import type { Tone } from './highlights';
 

@@ -1,17 +1,17 @@
 // The page that `core/node/studio` runs in a browser: the editor's viewport, with no panels and no VS Code.
-import '../../registry/model';
-import { tell } from './channel';
 import { signal } from '@preact/signals';
-import { modelConverter } from '../../core/scene/models/converted';
 import { messageOf } from '../../core/errors';
-import type { PlayedFrame, StudioCall, StudioCalls } from '../../protocol/studio';
-import { fromWire } from '../../protocol/wire';
+import { modelConverter } from '../../core/scene/models/converted';
 import { assets } from '../../kit/editor/state/host';
-import { Mirror } from '../../viewer/mirror';
 import { Selection } from '../../kit/editor/state/selection';
 import { Follower } from '../../kit/editor/tools/follower';
 import { overviewOf, ownViewpoint } from '../../kit/editor/tools/opening-view';
+import type { PlayedFrame, StudioCall, StudioCalls } from '../../protocol/studio';
+import { fromWire } from '../../protocol/wire';
+import '../../registry/model';
 import { decodeImage } from '../../viewer/images';
+import { Mirror } from '../../viewer/mirror';
+import { tell } from './channel';
 import { StillViewport } from './still-viewport';
 
 const warnings = new Set<string>();

@@ -1,10 +1,10 @@
 import { number, toggle } from '../../core/model/components/fields';
 import type { Format } from '../../core/model/nodes/format';
 import type { Pose } from '../../core/model/nodes/transform';
+import { groundAt, targetAt } from '../../features/landscape/editor/ground';
 import { attempt } from '../../kit/editor/commands';
 import { present } from '../../kit/editor/commands/placing';
 import type { Editor } from '../../kit/editor/editor';
-import { groundAt, targetAt } from '../../features/landscape/editor/ground';
 import { poseAt, randomYaw } from '../../kit/editor/tools/placement';
 import { ToolOptions } from '../../kit/editor/tools/tool-options';
 import type { ViewportTool } from '../../kit/editor/tools/toolbox';

@@ -5,17 +5,17 @@ import type { Node } from '../../core/model/nodes/format';
 import { worldMatrixOf } from '../../core/model/nodes/placement';
 import type { Pose } from '../../core/model/nodes/transform';
 import { Scatter, type Spot } from '../../core/model/scatter';
-import { present } from '../../kit/editor/commands/placing';
-import type { Editor } from '../../kit/editor/editor';
 import { levelAt, rayAt } from '../../features/landscape/editor/ground';
 import { Trace } from '../../features/landscape/editor/trace';
-import { ALIGN, hintFor, placing } from './place-tool';
+import { present } from '../../kit/editor/commands/placing';
+import type { Editor } from '../../kit/editor/editor';
 import { poseAt, randomYaw, UP } from '../../kit/editor/tools/placement';
 import { restingPoseOn } from '../../kit/editor/tools/resting';
 import { ToolOptions } from '../../kit/editor/tools/tool-options';
 import type { Stroke, ViewportTool } from '../../kit/editor/tools/toolbox';
+import { ALIGN, hintFor, placing } from './place-tool';
 
-const MOST_PER_STROKE = 2000;
+const MAX_PER_STROKE = 2000;
 const RING_POINTS = 32;
 const DOWN = UP.clone().negate();
 
@@ -71,8 +71,8 @@ export function scatterTool(editor: Editor): ViewportTool {
     const sow = (centre: Vector3): void =>
       scatter.sow([centre.x, centre.z], radius, (spot) => {
         // Where water or a rock covers the ground, nothing grows.
-        const hit = poses.length < MOST_PER_STROKE ? viewport.view.cast(dropAt(spot, centre)) : undefined;
-        if (poses.length >= MOST_PER_STROKE || hit?.node !== ground) return false;
+        const hit = poses.length < MAX_PER_STROKE ? viewport.view.cast(dropAt(spot, centre)) : undefined;
+        if (poses.length >= MAX_PER_STROKE || hit?.node !== ground) return false;
         const scale = Number(MathUtils.randFloat(smallest, largest).toPrecision(3));
         const point = hit?.point ?? new Vector3(spot[0], 0, spot[1]);
         const pose = poseAt(point, isRandom ? randomYaw() : 0, scale, aligns ? hit?.normal : UP);
@@ -96,7 +96,7 @@ export function scatterTool(editor: Editor): ViewportTool {
       cancel: () => placement.ghost.hide(),
       finish() {
         if (!poses.length) return notice.show('There is no room here. Try a smaller spacing.');
-        if (poses.length >= MOST_PER_STROKE) notice.show(`One stroke places at most ${MOST_PER_STROKE}.`);
+        if (poses.length >= MAX_PER_STROKE) notice.show(`One stroke places at most ${MAX_PER_STROKE}.`);
         void chosen.place(poses).then((added) => {
           placement.ghost.hide();
           present(editor, added);

@@ -1,11 +1,11 @@
-import type { Editor } from '../../kit/editor/editor';
 import { lightTool } from '../../features/landscape/editor/light-tool';
 import { riverTool } from '../../features/landscape/editor/river-tool';
 import { TerrainTool } from '../../features/landscape/editor/terrain-tool';
 import { waterTool } from '../../features/landscape/editor/water-tool';
+import type { Editor } from '../../kit/editor/editor';
+import type { ViewportTool } from '../../kit/editor/tools/toolbox';
 import { placeTool } from './place-tool';
 import { scatterTool } from './scatter-tool';
-import type { ViewportTool } from '../../kit/editor/tools/toolbox';
 
 /** In the order of the toolbar. */
 const TOOLS: ((editor: Editor) => ViewportTool)[] = [

@@ -1,11 +1,11 @@
 // Changes in userData, in the words of the components' own declarations.
-import { COMPONENTS } from '../../model/components/registry';
-import { entriesOf, type Component, type Entries } from '../../model/components/component';
-import type { Fields, Values } from '../../model/components/fields';
-import { renderValues, RENDER_FIELDS } from '../../model/render';
 import { asString, formatPath, type Path } from '../../document/json';
 import { UserError } from '../../errors';
+import { entriesOf, type Component, type Entries } from '../../model/components/component';
+import type { Fields, Values } from '../../model/components/fields';
+import { COMPONENTS } from '../../model/components/registry';
 import type { Format, Node } from '../../model/nodes/format';
+import { RENDER_FIELDS, renderValues } from '../../model/render';
 import type { Wording } from '../records/change';
 import { differences, isFlat, withFieldOf, type Difference } from '../records/parts';
 import { sameValue, type Value } from '../records/same';
@@ -24,7 +24,9 @@ export function componentsOn(format: Format, node: Node): Component[] {
 export function ownerOf({ matching, old, record }: Pair, [holder, key]: Path): Component | undefined {
   if (holder !== 'userData' || !matching.after.isNode(record)) return undefined;
   const sides = [entriesOf(matching.before, old), entriesOf(matching.after, record)];
-  return COMPONENTS.all.find((component) => sides.some((entries) => keysOwnedBy(component, entries).includes(String(key))));
+  return COMPONENTS.all.find((component) =>
+    sides.some((entries) => keysOwnedBy(component, entries).includes(String(key))),
+  );
 }
 
 function fieldsChanged(fields: Fields, before: Values, after: Values): Wording[] {

@@ -12,7 +12,7 @@ import { describeEntry, ownerOf } from './components';
 import { describeMorph } from './morphs';
 import { DESCRIBERS, type Describer, type Pair } from './pair';
 import { describePose } from './poses';
-import { describeProperty, entryName, entryNamed, nounOf, subjectsOf } from './sheets';
+import { describeProperty, entryName, entryNamed, nounOf, subjectsOf } from './properties';
 import { describeWorldField } from './worlds';
 
 const describeName: Describer = (_, { path, before, after }) => {

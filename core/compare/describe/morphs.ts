@@ -1,10 +1,10 @@
 // Morph weights, under the names of their targets.
-import { shortestText } from '../../model/components/number-text';
 import { asList, asNumber, asObject, asString, type Path } from '../../document/json';
+import { shortestText } from '../../model/components/number-text';
 import type { Format, Node } from '../../model/nodes/format';
+import { MORPH_WEIGHTS, morphs, morphTargetsOf } from '../../model/properties/morphs';
 import { PART_WEIGHTS } from '../../model/scene-format/overrides';
 import { SceneFormat } from '../../model/scene-format/scene-format';
-import { MORPH_WEIGHTS, morphs, morphTargetsOf } from '../../model/properties/morphs';
 import type { Value } from '../records/same';
 import { fromTo, UNSET } from '../records/words';
 import type { Describer } from './pair';

@@ -1,9 +1,9 @@
 import type { JsonRecord } from '../../document/record-tree';
+import { Facet } from '../../facet';
 import type { Node } from '../../model/nodes/format';
 import type { Wording } from '../records/change';
 import type { Matching } from '../records/match';
 import type { Difference } from '../records/parts';
-import { Facet } from '../../facet';
 
 /** One record in two versions. */
 export interface Pair {

@@ -1,9 +1,8 @@
 // Moves, turns and scalings.
-import { shortestText } from '../../model/components/number-text';
 import type { Path } from '../../document/json';
+import { shortestText } from '../../model/components/number-text';
 import type { Format, Node } from '../../model/nodes/format';
 import { worldMatrixOf } from '../../model/nodes/placement';
-import { hintOf, readMatrixAs, TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
 import {
   quaternionOf,
   toDegrees,
@@ -13,6 +12,7 @@ import {
   type TransformPart,
   type Vec3,
 } from '../../model/nodes/transform';
+import { hintOf, readMatrixAs, TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
 import type { Wording } from '../records/change';
 import { readerOf, samePosition } from '../records/matrix-parts';
 import { fromTo, rounded } from '../records/words';

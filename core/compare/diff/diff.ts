@@ -1,21 +1,21 @@
 // What has changed between two versions of a file. It reads them and runs nothing.
 import { memberOf, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import { labelOf, type Format } from '../../model/nodes/format';
 import { presentFile } from '../../model/formats/open';
-import type { Change, Diff, Wording } from '../records/change';
+import { labelOf, type Format } from '../../model/nodes/format';
 import { componentsOn, describePresence, describePreset, ownerOf } from '../describe/components';
 import { describe, describeLines } from '../describe/describe';
 import type { Pair } from '../describe/pair';
 import { describePose, posePartAt } from '../describe/poses';
-import { foldConsequences } from './fold';
+import type { Change, Diff, Wording } from '../records/change';
 import { Matching } from '../records/match';
 import { ranksOf, unmoved } from '../records/order';
 import { differences, type Difference } from '../records/parts';
 import { holderKeys, idKeyOf, idOf, isEntry, isSingle, ownValue, strayValue } from '../records/records';
 import { sameMembers, sameValue } from '../records/same';
-import { entryIds, Usage } from './usage';
 import { counted, fromTo, listed, valueChange } from '../records/words';
+import { foldConsequences } from './fold';
+import { entryIds, Usage } from './usage';
 
 export interface Comparison extends Diff {
   matching: Matching;

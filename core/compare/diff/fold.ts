@@ -1,17 +1,17 @@
 // Puts what follows from a change under that change. Where no cause has changed, nothing is folded away.
-import { derivingOn } from '../../model/derive/derive';
 import { asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
+import { COMPONENTS } from '../../model/components/registry';
+import { derivingOn } from '../../model/derive/derive';
 import type { Format, Node } from '../../model/nodes/format';
 import { counterOf } from '../../model/world-format/member-ids';
 import type { Change } from '../records/change';
-import { ancestry, causesOf, Derived, isOutput } from './made';
 import type { Matching } from '../records/match';
 import { addTo } from '../records/records';
 import { RENUMBERED } from '../records/renumbering';
-import { sameValue } from '../records/same';
-import { COMPONENTS } from '../../model/components/registry';
 import { isPrimaryCopy, repeatedValueAt } from '../records/repeated-values';
+import { sameValue } from '../records/same';
+import { ancestry, Derived, inputsOf, isOutput } from './made';
 
 export function foldConsequences(matching: Matching, changes: Change[]): Change[] {
   const folded = new Set<Change>();
@@ -50,7 +50,8 @@ function placeOf({ before, after }: Matching, change: Change): [Format, Node[]] 
 function foldGenerated(matching: Matching, changes: Change[], fold: Fold): void {
   const causes = new Map<JsonRecord | undefined, Change[]>();
   const makers = COMPONENTS.all.filter(({ madeBy }) => madeBy);
-  for (const change of changes) if (makers.some(({ label }) => label === change.section)) addTo(causes, change.after, change);
+  for (const change of changes)
+    if (makers.some(({ label }) => label === change.section)) addTo(causes, change.after, change);
   if (!causes.size) return;
   const outputs = new Map<JsonRecord | undefined, Change[]>();
   for (const change of changes) {
@@ -103,7 +104,7 @@ function foldDerived(matching: Matching, changes: Change[], fold: Fold): void {
     else for (const owner of owners) if (mayBeCause(change, owner)) addTo(causes, owner, change);
   }
   for (const [owner, list] of consequences) {
-    if (!sameValue(causesOf(before, matching.oldOf(owner)), causesOf(after, owner)))
+    if (!sameValue(inputsOf(before, matching.oldOf(owner)), inputsOf(after, owner)))
       fold(list, causes.get(owner) ?? []);
   }
 }

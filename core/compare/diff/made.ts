@@ -1,17 +1,17 @@
 // Content that nobody wrote by hand: what a component derives, and what a generator puts out.
-import { derivedContent, derivingOn, type Origin } from '../../model/derive/derive';
 import type { Json, Path } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
+import { derivedContent, derivingOn, type Origin } from '../../model/derive/derive';
+import { outputOf } from '../../model/derive/generated-output';
 import type { Format, Node } from '../../model/nodes/format';
 import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
-import { outputOf } from '../../model/derive/generated-output';
-import { entryNamed } from '../describe/sheets';
+import { entryNamed } from '../describe/properties';
 import { isEntry } from '../records/records';
 import type { Value } from '../records/same';
 
 /** All that a node's derived content follows from. */
-export function causesOf(format: Format, node: Node | undefined): Json[] {
-  return (node ? derivingOn(format, node) : []).map(({ key, derive }) => [key, derive.causesOf(format, node!)]);
+export function inputsOf(format: Format, node: Node | undefined): Json[] {
+  return (node ? derivingOn(format, node) : []).map(({ key, derive }) => [key, derive.inputsOf(format, node!)]);
 }
 
 export const isOutput = (format: Format, node: Node): boolean =>

@@ -10,7 +10,7 @@ export interface Mark {
   text: string;
 }
 
-const MOST_LINES = 6;
+const MAX_LINES = 6;
 
 export function marksOf({ changes, matching }: Comparison): Map<Handle, Mark> {
   const { after: format } = matching;
@@ -18,7 +18,7 @@ export function marksOf({ changes, matching }: Comparison): Map<Handle, Mark> {
   const mark = ({ handle }: Node, kind: Mark['kind'], line: string): void => {
     const old = marks.get(handle);
     if (!old || old.kind === 'inside') marks.set(handle, { kind, text: line });
-    else if (old.kind === kind && old.text.split('\n').length < MOST_LINES) old.text += `\n${line}`;
+    else if (old.kind === kind && old.text.split('\n').length < MAX_LINES) old.text += `\n${line}`;
   };
   const markAbove = (node: Node | undefined): void => {
     if (!node || marks.has(node.handle)) return;

@@ -1,10 +1,10 @@
 import { asObject, isObject, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { FormatKind } from '../../model/nodes/format';
+import { withLevelsRelinked } from '../../model/nodes/lod-references';
 import { NewUuids } from '../../model/scene-format/new-uuids';
 import type { Table } from '../../model/scene-format/shared-tables';
 import { isGeneratedId } from '../../model/world-format/member-ids';
-import { withLevelsRelinked } from '../../model/nodes/lod-references';
 import { isEntry, UUID } from '../records/records';
 import { formerId } from '../records/renumbering';
 

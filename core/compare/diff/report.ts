@@ -2,11 +2,11 @@
 import { formatPath, type Json, type JsonObject } from '../../document/json';
 import { labelOf } from '../../model/nodes/format';
 import { titleOf, type Change } from '../records/change';
-import type { Comparison } from './diff';
 import { lineDiff } from '../records/lines';
 import { idOf, isEntry } from '../records/records';
-import { counted } from '../records/words';
 import { isPrimaryCopy } from '../records/repeated-values';
+import { counted } from '../records/words';
+import type { Comparison } from './diff';
 
 /** A longer value, such as a terrain's heights, is left out of the JSON. */
 const LONGEST_JSON_VALUE = 2000;

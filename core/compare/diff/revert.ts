@@ -1,21 +1,21 @@
 // Takes changes back, as an ordinary edit of the new version.
-import { derive, derivingOn } from '../../model/derive/derive';
 import type { Draft } from '../../document/draft';
 import { asList, asObject, isObject, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { UserError } from '../../errors';
+import { derive, derivingOn } from '../../model/derive/derive';
 import { labelOf } from '../../model/nodes/format';
 import { matrixUnder, worldMatrixOf } from '../../model/nodes/placement';
 import { FILE_KEYS, OBJECT_KEYS } from '../../model/scene-format/key-order';
 import { releaseEntries } from '../../model/scene-format/shared-tables';
 import type { Change } from '../records/change';
-import { ancestry, causesOf } from './made';
 import type { Matching } from '../records/match';
-import { Renames } from './renames';
 import { withFieldOf } from '../records/parts';
 import { eachReference, entriesIn, holderKeys, idOf, isEntry, isSingle, ownValue } from '../records/records';
 import { sameValue, type Value } from '../records/same';
 import { writeOwnValue } from '../records/write-value';
+import { ancestry, inputsOf } from './made';
+import { Renames } from './renames';
 
 /** @param draft Of the new version. */
 export function revert(draft: Draft, matching: Matching, ...changes: Change[]): void {
@@ -26,7 +26,7 @@ export function revert(draft: Draft, matching: Matching, ...changes: Change[]): 
     .flatMap(({ after, before, isSoleCause }) => (isSoleCause ? [] : [after, matching.newOf(before?.parent)]))
     .flatMap((record) => (record && format.isNode(record) ? ancestry(format, record) : []));
   const causes = new Map(
-    around.filter((node) => derivingOn(format, node).length).map((node) => [node.handle, causesOf(format, node)]),
+    around.filter((node) => derivingOn(format, node).length).map((node) => [node.handle, inputsOf(format, node)]),
   );
   // What comes back may be the parent of what moves back, and what goes may still hold that.
   const turnOf = ({ before, after }: Change): number => Number(Boolean(after)) - Number(Boolean(before));
@@ -35,7 +35,7 @@ export function revert(draft: Draft, matching: Matching, ...changes: Change[]): 
   reverter.tidy();
   for (const [handle, was] of causes) {
     const node = format.tree.find(handle);
-    if (node && !sameValue(was, causesOf(format, node))) derive(format, draft, node);
+    if (node && !sameValue(was, inputsOf(format, node))) derive(format, draft, node);
   }
 }
 

@@ -1,7 +1,7 @@
 import { asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { labelOf, type Format, type Node } from '../../model/nodes/format';
-import { entryName, nounOf } from '../describe/sheets';
+import { entryName, nounOf } from '../describe/properties';
 import { entriesIn, isEntry, usersOf } from '../records/records';
 
 /** Who uses each material, geometry and texture of one version. Nothing is looked up until it is asked for. */

@@ -1,6 +1,6 @@
 // What one side has deleted goes, unless the other has changed it or begun to use it.
-import { isDrawnTexture } from '../../model/derive/entries';
 import type { JsonObject } from '../../document/json';
+import { isDrawnTexture } from '../../model/derive/entries';
 import { addTo, eachReference, isEntry } from '../records/records';
 import { otherSide, SIDES, type Item, type Side } from './items';
 import type { Plan } from './plan';

@@ -1,20 +1,20 @@
 // Two sound changes can be wrong together. Each diagnostic of the result that neither side had is a conflict, and
 // taking a side reverts those changes of the other that it needs to. No kind of diagnostic is known here.
-import { contentFindings } from '../../model/check/content-findings';
-import { selfInstances } from '../../model/check/project-findings';
-import { picksIn, restorePicks } from '../../model/following-picks';
 import type { Draft } from '../../document/draft';
 import { invert } from '../../document/edit';
 import type { JsonRecord } from '../../document/record-tree';
 import { UserError } from '../../errors';
-import type { Finding, Format } from '../../model/nodes/format';
+import { contentDiagnostics } from '../../model/check/content-diagnostics';
+import { selfInstances } from '../../model/check/project-diagnostics';
 import type { OpenFile } from '../../model/formats/open';
-import { lineOf, type Change } from '../records/change';
+import { nodeRefsIn, restoreNodeRefs } from '../../model/node-refs';
+import type { Diagnostic, Format } from '../../model/nodes/format';
 import { diff } from '../diff/diff';
-import type { Matching } from '../records/match';
-import { familyOf, idOf } from '../records/records';
 import { revert } from '../diff/revert';
 import { Usage } from '../diff/usage';
+import { lineOf, type Change } from '../records/change';
+import type { Matching } from '../records/match';
+import { familyOf, idOf } from '../records/records';
 import { listed } from '../records/words';
 import type { Choices } from './conflict';
 import type { Conflict, ConflictSide } from './explain';
@@ -26,10 +26,10 @@ export interface SideVersion {
   idOf: (record: JsonRecord) => string;
 }
 
-const findingsOf = (format: Format): Finding[] => [...contentFindings(format), ...selfInstances(format)];
+const diagnosticsOf = (format: Format): Diagnostic[] => [...contentDiagnostics(format), ...selfInstances(format)];
 
 /** The same for one fault in every version, though the names and numbers in its message differ. */
-function keyOf({ record, path, message }: Finding, id: string): string {
+function keyOf({ record, path, message }: Diagnostic, id: string): string {
   const wording = message.replace(/"[^]*"|[\d.,]*\d/g, '');
   return JSON.stringify([
     familyOf(record),
@@ -49,23 +49,23 @@ export function settleDiagnostics(
   choices: Choices,
 ): Conflict[] {
   const { document, format } = file;
-  const findings = findingsOf(format);
-  if (!findings.length) return [];
+  const diagnostics = diagnosticsOf(format);
+  if (!diagnostics.length) return [];
   const sides = readSides();
   const known = new Set(
     Object.values(sides).flatMap((side) =>
-      findingsOf(side.format).flatMap((finding) =>
-        [side.idOf(finding.record), idOf(format, finding.record)].map((id) => keyOf(finding, id)),
+      diagnosticsOf(side.format).flatMap((diagnostic) =>
+        [side.idOf(diagnostic.record), idOf(format, diagnostic.record)].map((id) => keyOf(diagnostic, id)),
       ),
     ),
   );
-  const newOnes = (all = findingsOf(format)): Map<string, Finding> => {
-    const keyed = all.map((finding) => [keyOf(finding, idOf(format, finding.record)), finding] as const);
+  const newOnes = (all = diagnosticsOf(format)): Map<string, Diagnostic> => {
+    const keyed = all.map((diagnostic) => [keyOf(diagnostic, idOf(format, diagnostic.record)), diagnostic] as const);
     return new Map(keyed.filter(([key]) => !known.has(key)));
   };
 
   const conflicts: Conflict[] = [];
-  for (let found = newOnes(findings); found.size; found = newOnes()) {
+  for (let found = newOnes(diagnostics); found.size; found = newOnes()) {
     const [key, { record, message }] = [...found][0]!;
     const title = new Usage(format).titleOf(record);
     const [ours, theirs] = SIDES.map((side) => {
@@ -117,14 +117,14 @@ function tryOut({ document }: OpenFile, matching: Matching, changes: Change[], t
 /** Node fields follow a name that goes back, unless they are reverted themselves. */
 function takeBack(draft: Draft, matching: Matching, changes: Change[]): void {
   const format = matching.after;
-  const picks = picksIn(format).filter(
+  const picks = nodeRefsIn(format).filter(
     ({ node, field }) =>
       !changes.some(
         ({ after, fields }) => after?.handle === node && fields.some(({ path }) => path[1] === field.pick.entry),
       ),
   );
   revert(draft, matching, ...changes);
-  restorePicks({ format, draft, note: () => {} }, picks);
+  restoreNodeRefs({ format, draft, note: () => {} }, picks);
 }
 
 /** Candidates that pass the test together, each found by bisection. It favors early ones. None if even all do not pass. */

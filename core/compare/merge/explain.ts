@@ -2,16 +2,16 @@
 import { asString, formatPath, type Path } from '../../document/json';
 import type { Handle, JsonRecord } from '../../document/record-tree';
 import { labelOf } from '../../model/nodes/format';
-import { lineOf, titleOf, type Change } from '../records/change';
 import { morphTargetAt } from '../describe/morphs';
+import { entryName, nounOf } from '../describe/properties';
 import { diff } from '../diff/diff';
-import { addTo, idOf, isEntry } from '../records/records';
 import { Usage } from '../diff/usage';
+import { lineOf, titleOf, type Change } from '../records/change';
+import { addTo, idOf, isEntry } from '../records/records';
+import { isPrimaryCopy, repeatedValueAt } from '../records/repeated-values';
 import { counted, listed, lowered, spelled } from '../records/words';
-import { entryName, nounOf } from '../describe/sheets';
 import type { Dispute } from './conflict';
 import { otherSide, SIDES, type Item, type Items, type Side, type Version } from './items';
-import { isPrimaryCopy, repeatedValueAt } from '../records/repeated-values';
 
 export interface ConflictSide {
   /** What this side did. */

@@ -3,6 +3,7 @@ import type { JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { Format } from '../../model/nodes/format';
 import { ancestry, isOutput } from '../diff/made';
+import { Renames } from '../diff/renames';
 import { Matching } from '../records/match';
 import { differences } from '../records/parts';
 import { holderKeys, idKeyOf, idOf, isEntry, isSingle, ownValue, UUID } from '../records/records';
@@ -10,7 +11,6 @@ import { formerId, successorId, type Pairings } from '../records/renumbering';
 import { isUserData, sameMembers, sameValue, type SameText } from '../records/same';
 import type { Referee } from './conflict';
 import { settleIds } from './ids';
-import { Renames } from '../diff/renames';
 
 export const SIDES = ['ours', 'theirs'] as const;
 export type Side = (typeof SIDES)[number];

@@ -1,10 +1,10 @@
 // Derived meshes and generator output are never merged. One side's are taken whole.
-import { derivingOn } from '../../model/derive/derive';
 import type { Json } from '../../document/json';
+import { derivingOn } from '../../model/derive/derive';
+import { outputOf } from '../../model/derive/generated-output';
 import { labelOf, nodesUnder } from '../../model/nodes/format';
 import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
-import { outputOf } from '../../model/derive/generated-output';
-import { causesOf, Derived } from '../diff/made';
+import { Derived, inputsOf } from '../diff/made';
 import { differences } from '../records/parts';
 import { addTo, eachReference, isEntry } from '../records/records';
 import { sameValue } from '../records/same';
@@ -68,14 +68,14 @@ export function planDerived(plan: Plan): Derivations {
       addTo(content, items.of(cause)!, items.of(record)!);
 
   for (const owner of owners.filter((item) => !plan.made.has(item))) {
-    const causesIn = (version: Version): Json =>
-      items.formats[version] ? causesOf(items.formats[version], owner[version]) : [];
-    const side = SIDES.find((one) => !sameValue(causesIn('base'), causesIn(one)));
+    const inputsIn = (version: Version): Json =>
+      items.formats[version] ? inputsOf(items.formats[version], owner[version]) : [];
+    const side = SIDES.find((one) => !sameValue(inputsIn('base'), inputsIn(one)));
     // With equal causes, any change to the content was made by hand.
     if (!side) continue;
-    causes.set(owner, causesIn(side));
+    causes.set(owner, inputsIn(side));
     const made = content.get(owner) ?? [];
-    const isAgreed = sameValue(causesIn('ours'), causesIn('theirs'));
+    const isAgreed = sameValue(inputsIn('ours'), inputsIn('theirs'));
     if (!isAgreed && made.some((item) => recordOf(item).key === 'textures' && items.isTouched(item, otherSide(side))))
       mixed.push(owner);
     for (const item of made) {

@@ -1,13 +1,14 @@
 // The three-way merge. It derives meshes again, but runs no script and no generator.
-import { deriveAgain } from '../../model/derive/derive';
 import type { JsonObject } from '../../document/json';
 import { parseFile } from '../../document/parse';
 import { UserError } from '../../errors';
-import type { Format } from '../../model/nodes/format';
+import { deriveAgain } from '../../model/derive/derive';
 import { kindOf, presentFile, type OpenFile } from '../../model/formats/open';
-import { causesOf } from '../diff/made';
+import type { Format } from '../../model/nodes/format';
+import { inputsOf } from '../diff/made';
 import { requireComparable } from '../records/match';
 import { idOf } from '../records/records';
+import { repeatedValueAt } from '../records/repeated-values';
 import { sameValue } from '../records/same';
 import type { Choices, Dispute } from './conflict';
 import { planDeletions } from './deletions';
@@ -25,7 +26,6 @@ import { Plan } from './plan';
 import { planMentions } from './references';
 import type { FieldDispute } from './values';
 import { layOut, writePlan } from './write';
-import { repeatedValueAt } from '../records/repeated-values';
 
 export interface MergeOutcome {
   /** Those that `choices` has settled too. */
@@ -70,7 +70,7 @@ export function merge(base: Format | undefined, ours: OpenFile, theirs: Format, 
     throw new UserError(`Together, the two sides remove what makes this file a ${format.kind}. Merge them as text.`);
   const outdated = [...derivations.causes].flatMap(([item, causes]) => {
     const node = find(item);
-    return node && !sameValue(causes, causesOf(format, node)) ? [node] : [];
+    return node && !sameValue(causes, inputsOf(format, node)) ? [node] : [];
   });
   deriveAgain(ours, [...new Set([...outdated, ...derivations.mixed.flatMap((item) => find(item) ?? [])])]);
   // An open conflict may be the very cause of a diagnostic.
@@ -124,8 +124,15 @@ function primaryDispute(items: Items, item: Item, { paths }: FieldDispute): Disp
   const place = paths.length === 1 ? repeatedValueAt(items.formats.ours, item.ours, paths[0]) : undefined;
   const owner = place && items.of(place.root);
   if (!owner?.base || !owner.theirs) return undefined;
-  const lists = (['base', ...SIDES] as const).map((version) => place!.list.valuesOf(items.formats[version]!, owner[version]!));
+  const lists = (['base', ...SIDES] as const).map((version) =>
+    place!.list.valuesOf(items.formats[version]!, owner[version]!),
+  );
   const [base, ours, theirs] = lists.map((list) => (list.length === lists[0]!.length ? list[place!.index] : undefined));
   if (new Set([undefined, base, ours, theirs]).size < 4) return undefined;
-  return { kind: 'field', item: owner, paths: [['userData', place!.list.entry, place!.index]], values: { ours, theirs } };
+  return {
+    kind: 'field',
+    item: owner,
+    paths: [['userData', place!.list.entry, place!.index]],
+    values: { ours, theirs },
+  };
 }

@@ -1,6 +1,6 @@
 // Merges the values of one item, with what its kind of record needs: keys that go together, counters, defaults.
-import { entriesOf } from '../../model/components/component';
 import { asList, asNumbers, asObject, numberIn, type JsonObject, type Path } from '../../document/json';
+import { entriesOf } from '../../model/components/component';
 import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
 import { COUNTER_KEYS } from '../../model/world-format/member-ids';
 import { componentsOn, keysOwnedBy } from '../describe/components';

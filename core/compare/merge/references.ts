@@ -1,13 +1,13 @@
 // References by name, and by an id that a person chose, go on meaning the node that their side meant.
-import { picksIn, restorePicks, type Pick } from '../../model/following-picks';
-import type { NodeField } from '../../model/components/fields';
 import type { Draft } from '../../document/draft';
 import { asObject, valueAt, type Path } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
+import type { NodeField } from '../../model/components/fields';
+import { nodeRefsIn, restoreNodeRefs, type Pick } from '../../model/node-refs';
+import { isMadeUp } from '../diff/renames';
 import { idOf } from '../records/records';
 import { otherSide, SIDES, type Item, type Items, type Side, type Version } from './items';
 import type { Plan } from './plan';
-import { isMadeUp } from '../diff/renames';
 
 type Find = (item: Item) => JsonRecord | undefined;
 
@@ -27,7 +27,7 @@ export class NodeReferences {
   constructor(private readonly items: Items) {
     for (const version of ['base', ...SIDES] as const) {
       const format = items.formats[version];
-      for (const { node, field, target } of format ? picksIn(format) : []) {
+      for (const { node, field, target } of format ? nodeRefsIn(format) : []) {
         const [user, named] = [node, target].map((handle) => items.of(format!.tree.find(handle))!);
         this.referenceOf(user!, field).targets[version] = named;
       }
@@ -54,7 +54,7 @@ export class NodeReferences {
       return target ? [{ node: node!.handle, field, target: target.handle }] : [];
     });
     // A field that can no longer name its node is a new diagnostic, and so a conflict.
-    restorePicks({ format, draft, note: () => {} }, picks);
+    restoreNodeRefs({ format, draft, note: () => {} }, picks);
   }
 
   private referenceOf(user: Item, field: NodeField): Reference {

@@ -4,7 +4,7 @@ import { sameNumber, type Value } from '../records/same';
 import { mergeCells, mergeValues, type Rules, type Three } from './values';
 
 /** Weights are rounded, so their sum may pass 1 by a little. */
-const MOST_PAINT = 1.01;
+const MAX_PAINT = 1.01;
 
 function asGrids(values: Three): Three<number[]> | undefined {
   const [base, ours, theirs] = values.map((value) => asNumbers(value, 0));
@@ -45,7 +45,7 @@ export function mergeLayers(rules: Rules, values: Three): { value: Value } {
     layers.reduce((sum, weights) => sum + (weights[cell] ?? 0), 0);
   // Each side may have filled one cell with another layer.
   for (const cell of result[0]?.keys() ?? []) {
-    const [sum, most] = [sumAt(result, cell), Math.max(MOST_PAINT, sumAt(mine, cell), sumAt(others, cell))];
+    const [sum, most] = [sumAt(result, cell), Math.max(MAX_PAINT, sumAt(mine, cell), sumAt(others, cell))];
     if (sum > most && !sameNumber(sum, most)) disputed.add(cell);
   }
   if (!disputed.size) return { value: merged };

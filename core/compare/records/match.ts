@@ -1,8 +1,8 @@
 // Which record of one version is which record of another.
-import { isDrawnTexture } from '../../model/derive/entries';
 import { asString, isObject, memberOf } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { UserError } from '../../errors';
+import { isDrawnTexture } from '../../model/derive/entries';
 import type { Format } from '../../model/nodes/format';
 import {
   addTo,

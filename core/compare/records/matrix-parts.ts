@@ -1,7 +1,16 @@
 // A matrix as a position, a rotation and a scale, which change apart from each other.
 import { asNumbers } from '../../document/json';
-import { compose, decompose, IDENTITY, sameRotation, transformFrom } from '../../model/nodes/transform';
-import { withoutNoise, type Quat, type Transform, type Vec3 } from '../../model/nodes/transform';
+import {
+  compose,
+  decompose,
+  IDENTITY,
+  sameRotation,
+  transformFrom,
+  withoutNoise,
+  type Quat,
+  type Transform,
+  type Vec3,
+} from '../../model/nodes/transform';
 import type { Parts, Splitter } from './parts';
 import { sameNumber, type Value } from './same';
 

@@ -1,6 +1,4 @@
 // How a value falls into fields that change apart from each other. Diff, revert and merge all go by this.
-import { findComponent } from '../../model/components/registry';
-import { splitFlat } from '../../model/components/flat-string';
 import { exactNumber, stringifyExact } from '../../document/exact-numbers';
 import {
   asList,
@@ -13,10 +11,12 @@ import {
   type Path,
   type Step,
 } from '../../document/json';
-import { PART_WEIGHTS } from '../../model/scene-format/overrides';
-import { MORPH_WEIGHTS } from '../../model/properties/morphs';
-import { holdsJson } from '../../model/nodes/nested-entries';
+import { splitFlat } from '../../model/components/flat-string';
+import { findComponent } from '../../model/components/registry';
 import { SOURCE_KEYS } from '../../model/components/sources';
+import { holdsJson } from '../../model/nodes/nested-entries';
+import { MORPH_WEIGHTS } from '../../model/properties/morphs';
+import { PART_WEIGHTS } from '../../model/scene-format/overrides';
 import { matrixSplitter } from './matrix-parts';
 import { sameNumber, sameValue, type SameText, type Value } from './same';
 

@@ -10,7 +10,11 @@ export interface RepeatedValues {
   /** All that the entry holds. */
   valuesOf(format: Format, root: Node): number[];
   /** Which of them a field holds a copy of. `root` has the entry. */
-  placeOf(format: Format, record: JsonRecord | undefined, path?: Path): { root: Node; index: number; name: string } | undefined;
+  placeOf(
+    format: Format,
+    record: JsonRecord | undefined,
+    path?: Path,
+  ): { root: Node; index: number; name: string } | undefined;
 }
 
 export const REPEATED_VALUES = new Facet<RepeatedValues>('model');

@@ -1,7 +1,7 @@
 // What counts as no change: key order, the spelling of numbers, and their trip through 32 bits.
-import { shortestText } from '../../model/components/number-text';
 import { exactText, hasOnlyDoubles, normalizedNumber, withExactNumbers } from '../../document/exact-numbers';
 import { isObject, memberOf, type Json, type JsonObject } from '../../document/json';
+import { shortestText } from '../../model/components/number-text';
 
 export type Value = Json | undefined;
 

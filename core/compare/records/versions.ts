@@ -1,6 +1,6 @@
 import { parseFile } from '../../document/parse';
-import type { Format } from '../../model/nodes/format';
 import { presentFile } from '../../model/formats/open';
+import type { Format } from '../../model/nodes/format';
 
 /**
  * A version that is only read, and so needs no text.

@@ -1,13 +1,13 @@
 // Values and counts as a change list spells them.
-import { shortestText } from '../../model/components/number-text';
-import type { Field, FieldValue } from '../../model/components/fields';
 import { exactText } from '../../document/exact-numbers';
 import { isObject } from '../../document/json';
+import type { Field, FieldValue } from '../../model/components/fields';
+import { shortestText } from '../../model/components/number-text';
 import type { Wording } from './change';
 import type { Value } from './same';
 
 const LONGEST_VALUE = 60;
-const MOST_NAMES = 3;
+const MAX_NAMES = 3;
 export const UNSET = 'not set';
 
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
@@ -18,7 +18,7 @@ export const rounded = (value: number): string =>
   String(Math.abs(value) < 0.1 ? Number(value.toPrecision(2)) : Number(value.toFixed(3)));
 
 export function listed(names: readonly string[], count = names.length): string {
-  const shown = count > MOST_NAMES + 1 ? [...names.slice(0, MOST_NAMES), `${count - MOST_NAMES} more`] : names;
+  const shown = count > MAX_NAMES + 1 ? [...names.slice(0, MAX_NAMES), `${count - MAX_NAMES} more`] : names;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join();
 }
 

@@ -1,17 +1,19 @@
 // A scene lists clips on their nodes, and glTF has one list, in which a name must tell the copies of a model apart.
 import type { Animation, Property } from '@gltf-transform/core';
 import type { Object3D } from 'three';
+import type { JsonObject } from '../../document/json';
+import { Facet } from '../../facet';
 import { storedClipName } from '../../model/scene-format/clip-entries';
 import type { SceneGraph } from '../../scene/scene-graph';
-import type { JsonObject } from '../../document/json';
 import { remembered } from './output';
-import { Facet } from '../../facet';
 
 /** A behavior reads 64 characters of a clip's name, and the number must be among them. */
 const MAX_STEM_LENGTH = 56;
 
 /** Corrects the clip names in a node's extras. `renamed` gives nothing for a name that has stayed. */
-export const CLIP_REFERENCES = new Facet<(extras: JsonObject, renamed: (name: string) => string | undefined) => JsonObject>('io');
+export const CLIP_REFERENCES = new Facet<
+  (extras: JsonObject, renamed: (name: string) => string | undefined) => JsonObject
+>('io');
 
 /**
  * Numbers each clip whose name an earlier one has, and corrects the extras that name it.

@@ -1,33 +1,33 @@
 import { VertexLayout, WebIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { AnimationClip, type AnimationClipJSON, type Object3D } from 'three';
-import { isRemotePath, locateUrl } from '../../model/files/assets';
-import { SceneGraph } from '../../scene/scene-graph';
 import { portableBytes } from '../../document/bytes';
 import { asList, asObject, asString, type JsonObject } from '../../document/json';
 import type { Handle } from '../../document/record-tree';
 import { UserError } from '../../errors';
-import { labelOf, nodesUnder, type Format, type Node } from '../../model/nodes/format';
+import { assetFor, gltfCreditsIn } from '../../model/credits/gltf-credits';
+import { isRemotePath, locateUrl } from '../../model/files/assets';
 import { presentFile } from '../../model/formats/open';
+import { labelOf, nodesUnder, type Format, type Node } from '../../model/nodes/format';
 import { modernClip } from '../../model/scene-format/entries';
 import { SceneFormat } from '../../model/scene-format/scene-format';
+import { chosenNodes } from '../../model/structure';
 import { findProject } from '../../model/world-format/project';
+import { SceneGraph } from '../../scene/scene-graph';
 import type { Picture } from '../import/images';
 import { modelToDocument } from '../import/import-model';
 import { whyMissing } from '../import/linked-files';
 import type { ConvertServices } from '../import/services';
-import { assetFor, gltfCreditsIn } from '../../model/credits/gltf-credits';
-import { chosenNodes } from '../../model/structure';
 import { bindClip, writeClip, type BoundClip } from './animations';
 import { nameClipsApart } from './clip-names';
 import { attachCredits } from './credits';
 import { Hierarchy } from './hierarchy';
+import { isBareMarker } from './markers';
 import { Materials } from './materials';
 import { Meshes } from './meshes';
 import { Output } from './output';
 import { bakeTerrain } from './terrain-texture';
 import { Textures } from './textures';
-import { isBareMarker } from './markers';
 
 export interface ExportSource {
   /** With `handles`, as `presentFile` takes them. */

@@ -2,16 +2,16 @@ import { Color, type DirectionalLight, type Object3D } from 'three';
 import { toUtf8 } from '../../document/bytes';
 import { asList, asObject, asString, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
-import { uuidFrom } from '../../model/scene-format/uuid-from';
+import { Facet } from '../../facet';
 import { newFile } from '../../model/formats/starters';
+import type { Node } from '../../model/nodes/format';
+import { withLevelsRelinked } from '../../model/nodes/lod-references';
+import { uuidFrom } from '../../model/scene-format/uuid-from';
+import type { SceneGraph } from '../../scene/scene-graph';
 import { serialize } from '../import/serialize';
 import type { ConvertServices } from '../import/services';
 import { nodesIn, Tables, withoutNulls } from '../import/tables';
-import { withLevelsRelinked } from '../../model/nodes/lod-references';
 import { loadForExport, type ExportSource } from './export-glb';
-import { Facet } from '../../facet';
-import type { Node } from '../../model/nodes/format';
-import type { SceneGraph } from '../../scene/scene-graph';
 import type { Output } from './output';
 
 /** Changes a node's objects so that, in a scene, they behave as they did in the world. */

@@ -1,4 +1,4 @@
-import type { Node, Scene as GltfScene, Skin } from '@gltf-transform/core';
+import type { Scene as GltfScene, Node, Skin } from '@gltf-transform/core';
 import {
   AttachedBindMode,
   InstancedMesh,

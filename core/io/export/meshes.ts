@@ -13,7 +13,7 @@ type Shape = [mode: GLTF.MeshPrimitiveMode, least: number, step: number];
 const KNOWN_ATTRIBUTES = /^(position|normal|tangent|color|uv\d?|skinIndex|skinWeight|lineDistance)$/;
 const TYPES = ['SCALAR', 'VEC2', 'VEC3', 'VEC4'] as const;
 /** The largest index of each size means "restart". */
-const MOST_SHORT_VERTICES = 0xffff;
+const MAX_SHORT_VERTICES = 0xffff;
 
 function shapeOf(object: Drawable): Shape {
   if (object instanceof Points) return [0, 1, 1];
@@ -74,7 +74,7 @@ export class Meshes {
         if (itemSize > 4) this.output.lose(`glTF cannot hold the vertex attribute "${name}" of`, label);
       this.addMorphs(primitive, geometry, hasNormals, label);
       if (geometry.index || length < count) {
-        const Corners = count > MOST_SHORT_VERTICES ? Uint32Array : Uint16Array;
+        const Corners = count > MAX_SHORT_VERTICES ? Uint32Array : Uint16Array;
         const corners = () => new Corners(length).map((_, i) => geometry.index?.getX(start + i) ?? start + i);
         primitive.setIndices(this.shared(geometry, `${start}+${length}`, 1, corners));
       }

@@ -1,8 +1,8 @@
 import type {
   Document,
   ExtensionProperty,
-  Material,
   Texture as GltfTexture,
+  Material,
   TextureInfo,
   vec3,
 } from '@gltf-transform/core';

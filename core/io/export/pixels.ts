@@ -1,8 +1,8 @@
 import { convertIndexedToRgb, decode as decodePng } from 'fast-png';
 import { decode as decodeJpeg } from 'jpeg-js';
 import { UserError } from '../../errors';
-import type { ImageFile, Pixels } from '../import/images';
 import { requirePngSize } from '../../scene/objects/limits';
+import type { ImageFile, Pixels } from '../import/images';
 
 export function decodePixels({ bytes, type }: ImageFile): Pixels {
   if (type === 'image/jpeg') return decodeJpeg(bytes, { useTArray: true, maxMemoryUsageInMB: 2048 });

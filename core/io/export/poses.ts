@@ -16,7 +16,7 @@ const PAIRS = [
 /** Cosines. Files hold 32-bit floats, so axes that are this close to square were meant to be. */
 const SQUARE_ENOUGH = 1e-5;
 const SQUARE = 1e-13;
-const MOST_SWEEPS = 30;
+const MAX_SWEEPS = 30;
 /** An axis this much shorter than the longest is what rounding has left of a zero. */
 const VANISHED = 1e-13;
 
@@ -35,7 +35,7 @@ export function posesOf(matrix: Matrix4): [Pose] | [Pose, Pose] {
 
   // Jacobi's method turns each pair of axes until all are square, and `turned` records the turns.
   const turned = unitAxes();
-  for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+  for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
     for (const [i, j] of PAIRS.filter(([i, j]) => leans(axes[i], axes[j], SQUARE))) {
       const angle = Math.atan2(2 * axes[i].dot(axes[j]), axes[i].lengthSq() - axes[j].lengthSq()) / 2;
       for (const set of [axes, turned]) {

@@ -1,14 +1,14 @@
 // No stock material blends a terrain's layers, so an export gets them as one image.
 import { Color, SRGBColorSpace, Texture, type Mesh, type MeshStandardMaterial } from 'three';
-import type { SceneGraph } from '../../scene/scene-graph';
-import { plainColorAt, TILE_METERS } from '../../scene/world/terrain-colors';
 import { portableBytes } from '../../document/bytes';
 import { messageOf } from '../../errors';
 import type { Node } from '../../model/nodes/format';
 import { findProject, linkOf } from '../../model/world-format/project';
+import { looseTerrain, sampleGrid, terrainFault, type Terrain } from '../../model/world-format/terrain';
+import type { SceneGraph } from '../../scene/scene-graph';
+import { plainColorAt, TILE_METERS } from '../../scene/world/terrain-colors';
 import { encodePng, showableImage, type Picture, type Pixels } from '../import/images';
 import type { ConvertServices } from '../import/services';
-import { looseTerrain, sampleGrid, terrainFault, type Terrain } from '../../model/world-format/terrain';
 import { decodePixels } from './pixels';
 
 const PIXELS_PER_METER = 16;

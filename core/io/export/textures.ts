@@ -2,8 +2,8 @@ import type { GLTF, Texture as GltfTexture, TextureInfo } from '@gltf-transform/
 import { EXTTextureAVIF, EXTTextureWebP, KHRTextureTransform } from '@gltf-transform/extensions';
 import * as three from 'three';
 import { Matrix3, type Texture } from 'three';
-import { readDataUri } from '../../model/files/data-uri';
 import { messageOf, UserError } from '../../errors';
+import { readDataUri } from '../../model/files/data-uri';
 import { encodePng, showableImage, type ImageFile, type Picture, type Pixels } from '../import/images';
 import type { Codecs } from '../import/services';
 import { arePerpendicular, planUvSets, type UvPlan } from '../import/uv-sets';

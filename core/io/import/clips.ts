@@ -1,5 +1,5 @@
-import { loaderName, splitTrackName, suitsTrack } from '../../model/scene-format/track-names';
 import { asList, asObject, asString, type JsonObject } from '../../document/json';
+import { loaderName, splitTrackName, suitsTrack } from '../../model/scene-format/track-names';
 import { safeNameOf, withOriginalName } from './original-names';
 import type { ModelFile } from './services';
 import { nodesIn } from './tables';

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../document/json';
 import { Facet } from '../../facet';
-import type { ModelFile } from './services';
 import type { AssetSource } from '../../model/files/assets';
+import type { ModelFile } from './services';
 
 /** A feature adds what its reader asks for, with `declare module`. */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type

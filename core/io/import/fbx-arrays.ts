@@ -1,8 +1,8 @@
 // A binary FBX deflates its arrays, up to a thousand to one, and FBXLoader inflates each whole.
 import { Unzlib } from 'fflate';
 import { UserError } from '../../errors';
-import type { FbxRecord, StoredArray } from './fbx-records';
 import { requireNumberCount } from '../../scene/objects/limits';
+import type { FbxRecord, StoredArray } from './fbx-records';
 
 const INFLATE_STEP = 16_384;
 

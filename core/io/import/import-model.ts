@@ -1,21 +1,21 @@
 import { Matrix4, type Object3D } from 'three';
-import { RecordingAssets } from '../../model/files/assets';
 import { fromUtf8, portableBytes } from '../../document/bytes';
 import { asList, asObject, asString, sameJson, type JsonObject } from '../../document/json';
 import { childNodesOf, requireNodeDepth, tooDeep } from '../../document/limits';
 import { UnreadableError } from '../../document/parse';
 import { messageOf, UserError } from '../../errors';
-import { gatherClips } from './clips';
+import { RecordingAssets } from '../../model/files/assets';
 import { MODEL_EXTENSIONS } from '../../model/files/extensions';
+import { uuidFrom } from '../../model/scene-format/uuid-from';
 import { TOO_LARGE } from '../../scene/objects/limits';
+import { gatherClips } from './clips';
+import { documentReaderFor, type ImportOptions } from './document-readers';
 import { fileNameOf } from './linked-files';
 import { serialize } from './serialize';
 import { plainMessage, type ConvertServices, type ModelFile } from './services';
 import { warnOfInvisible } from './surfaces';
-import { uuidFrom } from '../../model/scene-format/uuid-from';
 import { nodesIn, Tables, withoutNulls, type RawDocument } from './tables';
 import { weldVertices } from './weld';
-import { documentReaderFor, type ImportOptions } from './document-readers';
 
 type Reader = (file: ModelFile) => Object3D | RawDocument | Promise<Object3D | RawDocument>;
 

@@ -1,9 +1,9 @@
 import type { BufferGeometry, InstancedMesh, Object3D } from 'three';
 import { requireNodeDepth } from '../../document/limits';
+import { shortestFloat32 } from '../../document/numbers';
 import { UserError } from '../../errors';
 import type { Attribute } from '../../scene/objects/geometry-entry';
 import { MAX_MODEL_CHARACTERS, requireNodeCount, requireNumberCount, TOO_LARGE } from '../../scene/objects/limits';
-import { shortestFloat32 } from '../../document/numbers';
 import { denseCount, isPlainTrack } from './sampling';
 
 const SAMPLES = 500;

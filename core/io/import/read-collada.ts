@@ -2,12 +2,12 @@ import { DOMParser, type Document, type Element } from '@xmldom/xmldom';
 import type { Object3D } from 'three';
 import { ColladaLoader } from 'three/addons/loaders/ColladaLoader.js';
 import { messageOf, UserError } from '../../errors';
+import { requireNodeCount } from '../../scene/objects/limits';
 import { withCompleteMaterials } from './collada-materials';
 import { simplifyPrimitives } from './collada-primitives';
-import { requireNodeCount } from '../../scene/objects/limits';
 import type { ModelFile } from './services';
 import { matchVertexColors } from './surfaces';
-import { isNotFinite, requireNumbers, numericTextOf } from './text';
+import { isNotFinite, numericTextOf, requireNumbers } from './text';
 import { settleTextureMatrices } from './uv-sets';
 
 const NUMBER_LISTS = ['float_array', 'matrix', 'translate', 'rotate', 'scale', 'color', 'p', 'h', 'vcount', 'v'];

@@ -1,11 +1,11 @@
 import { ClampToEdgeWrapping, RepeatWrapping } from 'three';
 import { MTLLoader } from 'three/addons/loaders/MTLLoader.js';
-import { folderOf, isRemotePath, joinPath } from '../../model/files/assets';
 import { messageOf } from '../../errors';
+import { folderOf, isRemotePath, joinPath } from '../../model/files/assets';
 import { findLinked, whyMissing } from './linked-files';
 import type { ModelFile } from './services';
 import { shownOpaque } from './surfaces';
-import { eachLine, isNumber, requireNumbers, numericTextOf } from './text';
+import { eachLine, isNumber, numericTextOf, requireNumbers } from './text';
 
 const COLOR = /^k[dse]$/;
 const AMOUNT = /^(ns|d|tr)$/;

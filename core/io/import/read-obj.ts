@@ -6,7 +6,7 @@ import { triangulate } from './polygons';
 import { readMaterials } from './read-mtl';
 import type { ModelFile } from './services';
 import { drawnUnder, matchVertexColors, shadeFlat } from './surfaces';
-import { eachLine, isNotFinite, requireNumbers, numericTextOf } from './text';
+import { eachLine, isNotFinite, numericTextOf, requireNumbers } from './text';
 
 const LEAST_NUMBERS: Record<string, number> = { v: 3, vt: 1, vn: 3 };
 const LEAST_CORNERS: Record<string, number> = { f: 3, l: 2, p: 1 };

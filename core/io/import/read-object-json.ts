@@ -1,19 +1,19 @@
 import { Matrix4 } from 'three';
-import { withArrays } from '../../scene/objects/buffers';
-import { currentGeometry, currentMaterial, currentTexture } from '../../scene/objects/dialects';
 import { withExactNumbers } from '../../document/exact-numbers';
 import { asList, asObject, asString, isObject, type JsonObject } from '../../document/json';
 import { childNodesOf, requireNodeDepth } from '../../document/limits';
+import { shortFloats } from '../../document/numbers';
 import { parseFile } from '../../document/parse';
 import { UserError } from '../../errors';
 import { sameInBothDialects } from '../../model/scene-format/common-dialect';
+import { instanceFault, oversizedGeometries } from '../../model/scene-format/geometry-limits';
 import { modernised } from '../../model/scene-format/modernised';
 import { whyTooOld } from '../../model/scene-format/old-formats';
-import { linkedAttributes } from '../../model/scene-format/scene-findings';
+import { linkedAttributes } from '../../model/scene-format/scene-diagnostics';
 import { isThreeppFile } from '../../model/scene-format/threepp-numbers';
-import { instanceFault, oversizedGeometries } from '../../model/scene-format/geometry-limits';
+import { withArrays } from '../../scene/objects/buffers';
+import { currentGeometry, currentMaterial, currentTexture } from '../../scene/objects/dialects';
 import { findLinked, whyMissing } from './linked-files';
-import { shortFloats } from '../../document/numbers';
 import type { ModelFile } from './services';
 import { nodesIn, type RawDocument } from './tables';
 

@@ -2,11 +2,11 @@ import { BufferAttribute, type BufferGeometry, type Object3D } from 'three';
 import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
 import { joinBytes, toUtf8 } from '../../document/bytes';
 import { UserError } from '../../errors';
-import { plainMesh, plainPoints } from './bare-geometry';
 import { requireNumberCount } from '../../scene/objects/limits';
+import { plainMesh, plainPoints } from './bare-geometry';
 import { isConvex, stripTriangles, triangulate, type Point } from './polygons';
 import type { ModelFile } from './services';
-import { cutOff, eachLine, isNotFinite, requireNumbers, numericTextOf } from './text';
+import { cutOff, eachLine, isNotFinite, numericTextOf, requireNumbers } from './text';
 
 const TYPES = [
   [/^(char|int8)$/, 'getInt8', 1],

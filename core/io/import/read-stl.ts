@@ -2,11 +2,11 @@ import type { Object3D } from 'three';
 import { STLLoader } from 'three/addons/loaders/STLLoader.js';
 import { toUtf8 } from '../../document/bytes';
 import { UserError } from '../../errors';
-import { plainMesh } from './bare-geometry';
 import { requireNumberCount } from '../../scene/objects/limits';
+import { plainMesh } from './bare-geometry';
 import type { ModelFile } from './services';
 import { shadeFlat } from './surfaces';
-import { cutOff, eachLine, isNotFinite, requireNumbers, numericTextOf } from './text';
+import { cutOff, eachLine, isNotFinite, numericTextOf, requireNumbers } from './text';
 
 const HEADER_BYTES = 84;
 const TRIANGLE_BYTES = 50;

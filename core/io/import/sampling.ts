@@ -1,10 +1,10 @@
 import { InterpolateDiscrete, InterpolateLinear, type Interpolant, type KeyframeTrack } from 'three';
 
 const SAMPLES_PER_SECOND = 30;
-const MOST_SAMPLES_PER_SPAN = 120;
+const MAX_SAMPLES_PER_SPAN = 120;
 
 const stepsIn = (span: number): number =>
-  Math.min(Math.max(1, Math.round(span * SAMPLES_PER_SECOND)), MOST_SAMPLES_PER_SPAN);
+  Math.min(Math.max(1, Math.round(span * SAMPLES_PER_SECOND)), MAX_SAMPLES_PER_SPAN);
 
 /** Whether Object JSON can hold the track's own keys. */
 export const isPlainTrack = (track: KeyframeTrack): boolean =>

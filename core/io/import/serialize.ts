@@ -2,20 +2,20 @@
 import {
   InterpolateLinear,
   Texture,
-  type JSONMeta,
-  type Material,
-  type MeshPhysicalMaterial,
   type AnimationClip,
+  type JSONMeta,
   type KeyframeTrack,
+  type Material,
   type Mesh,
+  type MeshPhysicalMaterial,
   type Object3D,
   type SkinnedMesh,
 } from 'three';
 import { asList, asObject, asString, sameJson, type JsonObject } from '../../document/json';
+import { shortFloats, tidyDouble } from '../../document/numbers';
 import { geometryEntry } from '../../scene/objects/geometry-entry';
 import type { Picture } from './images';
 import { requireEmbeddable } from './model-size';
-import { shortFloats, tidyDouble } from '../../document/numbers';
 import { denseTimes, isPlainTrack, sampleTrack } from './sampling';
 import type { ModelFile } from './services';
 import { nodesIn, type RawDocument } from './tables';

@@ -40,7 +40,7 @@ export interface ModelFile extends ConvertServices {
   bytes: Uint8Array<ArrayBuffer>;
 }
 
-const MOST_WARNINGS = 50;
+const MAX_WARNINGS = 50;
 const LONGEST_WARNING = 400;
 
 /** Each warning once, and few enough to read. */
@@ -52,8 +52,8 @@ export class Warnings {
   }
 
   list(): string[] {
-    const more = this.messages.size - MOST_WARNINGS;
-    return [...[...this.messages].slice(0, MOST_WARNINGS), ...(more > 0 ? [`There are ${more} more warnings.`] : [])];
+    const more = this.messages.size - MAX_WARNINGS;
+    return [...[...this.messages].slice(0, MAX_WARNINGS), ...(more > 0 ? [`There are ${more} more warnings.`] : [])];
   }
 }
 

@@ -1,14 +1,13 @@
-import { dataUriOf } from '../../model/files/data-uri';
-import { readDataUri } from '../../model/files/data-uri';
 import { toUtf8 } from '../../document/bytes';
 import { asList, asObject, asString, isObject, putMember, type Json, type JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
+import { dataUriOf, readDataUri } from '../../model/files/data-uri';
 import { TABLES, type Table } from '../../model/scene-format/shared-tables';
-import { showableImage } from './images';
+import { uuidFrom } from '../../model/scene-format/uuid-from';
 import { MAX_MODEL_CHARACTERS, TOO_LARGE } from '../../scene/objects/limits';
+import { showableImage } from './images';
 import { findLinked, whyMissing } from './linked-files';
 import { plainMessage, type ModelFile } from './services';
-import { uuidFrom } from '../../model/scene-format/uuid-from';
 
 /** Object JSON as a reader leaves it: images may be links, and uuids mean nothing. */
 export interface RawDocument {

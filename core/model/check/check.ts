@@ -1,21 +1,21 @@
-import { isRemotePath, joinPath, locateUrl, type AssetSource } from '../files/assets';
-import { carriersIn } from '../components/carriers';
-import { entriesOf } from '../components/component';
-import { script } from '../components/script';
 import { decodeFile } from '../../document/encoding';
 import { formatPath } from '../../document/json';
 import { locatePaths } from '../../document/locate';
-import { innermostNode, labelOf, type Finding, type Format } from '../nodes/format';
+import { entriesOf } from '../components/component';
+import { nodesWithUserData } from '../components/context';
+import { script } from '../components/script';
+import { isRemotePath, joinPath, locateUrl, type AssetSource } from '../files/assets';
 import type { OpenFile } from '../formats/open';
-import { findProject } from '../world-format/project';
 import { componentLinks } from '../links';
-import { contentFindings } from './content-findings';
+import { innermostNode, labelOf, type Diagnostic, type Format } from '../nodes/format';
+import { findProject } from '../world-format/project';
+import { contentDiagnostics } from './content-diagnostics';
 import type { Problem } from './problem';
-import { projectFindings } from './project-findings';
+import { projectDiagnostics } from './project-diagnostics';
 import { schemaFaults, type Schemas } from './schema-faults';
-import { stockFindings } from './stock-findings';
+import { stockDiagnostics } from './stock-diagnostics';
 
-const MOST_PROBLEMS = 1000;
+const MAX_PROBLEMS = 1000;
 
 /** Everything that is wrong with a readable file. It runs none of the file's code. */
 export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetSource): Promise<Problem[]> {
@@ -27,33 +27,33 @@ export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetS
   }
   const fromOtherFiles = [
     ...(await missingFiles(format, assets)),
-    ...(await projectFindings(format, assets)),
-    ...(await scriptFileFindings(format, assets)),
+    ...(await projectDiagnostics(format, assets)),
+    ...(await scriptFileDiagnostics(format, assets)),
   ];
   // Nothing waits from here on, so the positions belong to one state of the document.
-  const fromSchema = new Set(schemaFindings(format, schemas));
-  const findings = [...fromSchema, ...contentFindings(format), ...stockFindings(format), ...fromOtherFiles]
+  const fromSchema = new Set(schemaDiagnostics(format, schemas));
+  const diagnostics = [...fromSchema, ...contentDiagnostics(format), ...stockDiagnostics(format), ...fromOtherFiles]
     .filter(({ record }) => format.tree.find(record.handle) === record)
     .sort((a, b) => a.severity.localeCompare(b.severity))
-    .slice(0, MOST_PROBLEMS);
-  if (!findings.length) return [];
+    .slice(0, MAX_PROBLEMS);
+  if (!diagnostics.length) return [];
 
-  const paths = findings.map(({ record, path }) => [...format.tree.pathOf(record), ...path]);
+  const paths = diagnostics.map(({ record, path }) => [...format.tree.pathOf(record), ...path]);
   const ranges = locatePaths(document.utf8(), paths);
-  return findings
-    .map((finding, i) => ({
-      severity: finding.severity,
-      message: finding.message,
+  return diagnostics
+    .map((diagnostic, i) => ({
+      severity: diagnostic.severity,
+      message: diagnostic.message,
       range: ranges[i]!,
-      node: format.isNode(finding.record) ? labelOf(format, finding.record) : undefined,
-      fromSchema: fromSchema.has(finding),
+      node: format.isNode(diagnostic.record) ? labelOf(format, diagnostic.record) : undefined,
+      fromSchema: fromSchema.has(diagnostic),
     }))
     .sort((a, b) => a.range.start.line - b.range.start.line || a.range.start.column - b.range.start.column);
 }
 
-export function schemaFindings(format: Format, schemas: Schemas): Finding[] {
+export function schemaDiagnostics(format: Format, schemas: Schemas): Diagnostic[] {
   return schemaFaults(schemas, format.kind, format.tree.root.value)
-    .slice(0, MOST_PROBLEMS)
+    .slice(0, MAX_PROBLEMS)
     .map(({ path, complaint }) => {
       const place = innermostNode(format, path);
       const owner = place.record.parent ? `"${labelOf(format, place.record)}"` : '';
@@ -63,10 +63,10 @@ export function schemaFindings(format: Format, schemas: Schemas): Finding[] {
 }
 
 /** Stored values that the fields of a script file cannot take. */
-async function scriptFileFindings(format: Format, assets: AssetSource): Promise<Finding[]> {
+async function scriptFileDiagnostics(format: Format, assets: AssetSource): Promise<Diagnostic[]> {
   const texts = new Map<string, string>();
-  const findings: Finding[] = [];
-  for (const record of carriersIn(format)) {
+  const diagnostics: Diagnostic[] = [];
+  for (const record of nodesWithUserData(format)) {
     const entries = entriesOf(format, record);
     const file = script.linkedFile(entries);
     if (!file || !script.storedFields(entries).size) continue;
@@ -81,13 +81,13 @@ async function scriptFileFindings(format: Format, assets: AssetSource): Promise<
       );
     for (const fault of script.faults(entries, texts.get(file))) {
       const message = `"${labelOf(format, record)}": ${fault}`;
-      findings.push({ record, path: ['userData', 'scriptFields'], severity: 'warning', message });
+      diagnostics.push({ record, path: ['userData', 'scriptFields'], severity: 'warning', message });
     }
   }
-  return findings;
+  return diagnostics;
 }
 
-async function missingFiles(format: Format, assets: AssetSource): Promise<Finding[]> {
+async function missingFiles(format: Format, assets: AssetSource): Promise<Diagnostic[]> {
   const ownLinks = format.links();
   const root = format.kind === 'scene' || !ownLinks.length ? '' : (await findProject(assets)).root;
   const links = [

@@ -1,8 +1,8 @@
 // Which nodes are bodies during Play, from the document alone.
+import { Facet } from '../../facet';
 import type { Format, Node } from '../nodes/format';
 import { entriesOf, type Entries } from './component';
 import { bodyKindOf, physics } from './physics';
-import { Facet } from '../../facet';
 
 /** Its own system makes the bodies of a node and of all below it, so Physics there is passed over. */
 export interface BodyMaker {
@@ -30,8 +30,7 @@ export function isExcused(entries: Entries): boolean {
   return typeof collider !== 'object' && /^(none|false|0)$/i.test(String(collider));
 }
 
-export const makesBodies = (entries: Entries): boolean =>
-  BODY_MAKERS.all.some((maker) => maker.isOn(entries));
+export const makesBodies = (entries: Entries): boolean => BODY_MAKERS.all.some((maker) => maker.isOn(entries));
 
 /** The nearest node, from this one upwards, that passes a test. */
 function nearest(format: Format, node: Node | undefined, test: (entries: Entries) => boolean): Node | undefined {

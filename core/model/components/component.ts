@@ -1,9 +1,9 @@
-import type { Derivation } from './derivation';
 import { asString, type Json } from '../../document/json';
 import { UserError } from '../../errors';
 import type { Format, Node } from '../nodes/format';
-import { accepts, describeField, fieldIn, isNodeField, requireAccepted } from './fields';
+import type { Derivation } from './derivation';
 import type { Fields, FieldValue, Values, ValuesOf } from './fields';
+import { accepts, describeField, fieldIn, isNodeField, requireAccepted } from './fields';
 import { decodeFlatValue, encodeFlatValue, splitFlat, withFlatValue } from './flat-string';
 import type { Traits } from './traits';
 

@@ -57,12 +57,12 @@ export interface PathPoints {
   isClosed?(format: Format, node: Node): boolean;
 }
 
-export interface Derivation<Causes extends Json = Json> {
+export interface Derivation<Inputs extends Json = Json> {
   /** The userData key that marks the derived children. Absent if only the node's own geometry is derived. */
   tag?: string;
   points?: PathPoints;
   /** All that the content depends on, from the node and what is below it. It is built again when this changes. */
-  causesOf(format: Format, node: Node): Causes;
+  inputsOf(format: Format, node: Node): Inputs;
   /** Equal causes give equal content. A coarse build is only shown, during a drag. */
-  build(causes: Causes, isCoarse: boolean): Derived;
+  build(inputs: Inputs, isCoarse: boolean): Derived;
 }

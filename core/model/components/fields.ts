@@ -62,7 +62,7 @@ export const text = (spec: Spec<string>): Field<string> => ({ type: 'text', ...s
 /** The value is `#rrggbb`, in sRGB. */
 export const color = (spec: Spec<string>): Field<string> => ({ type: 'color', ...spec });
 
-export function nodePick({ label, hint, ...pick }: Pick<Field, 'label' | 'hint'> & NodeField['pick']): NodeField {
+export function nodeRef({ label, hint, ...pick }: Pick<Field, 'label' | 'hint'> & NodeField['pick']): NodeField {
   return { type: 'node', default: '', label, hint, pick };
 }
 

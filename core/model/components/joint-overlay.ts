@@ -1,9 +1,9 @@
 // A joint's coordinate is that of side B as side A sees it, so side A, whose travel is drawn, moves by its negative.
 import { Vector3 } from 'three/src/math/Vector3.js';
-import { framesOf, type JointStart } from './joint-start';
-import type { DrawnCarrier } from './traits';
 import type { Node } from '../nodes/format';
+import { framesOf, type JointStart } from './joint-start';
 import type { Pen } from './pen';
+import type { OverlayContext } from './traits';
 
 const [AXIS, LIMIT, TARGET, LINK] = [0xffb454, 0x4fd6ff, 0x7ee787, 0xb9c0c9];
 const SIZE_IN_PIXELS = 56;
@@ -28,7 +28,7 @@ interface Frame {
   at: (x: number, y?: number, z?: number) => Vector3;
 }
 
-export function drawJoint(pen: Pen, { graph, object, pixel }: DrawnCarrier, joint: JointPicture): void {
+export function drawJoint(pen: Pen, { graph, object, pixel }: OverlayContext, joint: JointPicture): void {
   // Limits and targets stand still on side B.
   const [own, { position: origin, quaternion: turn }] = framesOf(object.matrixWorld.elements, joint.start);
   const axes = [0, 1, 2].map((axis) => new Vector3().setComponent(axis, 1).applyQuaternion(turn)) as Frame['axes'];

@@ -1,11 +1,11 @@
 import { labelOf, type Node } from '../nodes/format';
-import { drawJoint } from './joint-overlay';
 import { BODY_MAKERS, bodyMakerOf, bodyNodeOf, canMove } from './bodies';
 import { defineComponent, type Entries, type EntryChanges } from './component';
-import { choice, IN_DEGREES, nodePick, number, toggle, type Values, type ValuesOf } from './fields';
+import { choice, IN_DEGREES, nodeRef, number, toggle, type Values, type ValuesOf } from './fields';
 import { encodeFlatValue } from './flat-string';
+import { drawJoint } from './joint-overlay';
 import { JOINT_START, readStart } from './joint-start';
-import type { Carrier } from './traits';
+import type { ComponentContext } from './traits';
 
 const EIGHTH_TURN = 0.785398;
 /** PhysX needs an angular limit to be open, and a cone to be short of a half turn. */
@@ -45,7 +45,7 @@ const FIELDS = {
     },
     hint: 'Fixed welds, Revolute hinges about X, Prismatic slides along X, Spherical is a ball, Distance is a tether',
   }),
-  body: nodePick({
+  body: nodeRef({
     label: 'Body B',
     hint: 'The other side. Body A is the body that this node is in',
     entry: 'jointBody',
@@ -101,7 +101,7 @@ const settingsOf = (entries: Entries): JointSettings => declared.read(entries);
 
 const declared = defineComponent({
   key: 'joint',
-isUncheckedInPlay: true,
+  isUncheckedInPlay: true,
   label: 'Joint',
   icon: 'link',
   fields: FIELDS,
@@ -117,11 +117,11 @@ isUncheckedInPlay: true,
     return body === node ? !format.can(node, 'children') : Boolean(body) && format.typeOf(node).role === 'group';
   },
   describe,
-  findings,
-  overlay(carrier, pen): void {
-    const [settings, { a, b }] = [settingsOf(carrier.entries), sidesOf(carrier)];
-    const start = readStart(carrier.entries, settings.type);
-    drawJoint(pen, carrier, { ...settings, limits: limitsOf(settings), isDriven: isDriven(settings), start, a, b });
+  diagnostics,
+  overlay(context, pen): void {
+    const [settings, { a, b }] = [settingsOf(context.entries), sidesOf(context)];
+    const start = readStart(context.entries, settings.type);
+    drawJoint(pen, context, { ...settings, limits: limitsOf(settings), isDriven: isDriven(settings), start, a, b });
   },
 });
 
@@ -149,16 +149,17 @@ export function limitsOf(settings: Omit<JointSettings, 'body'>): [number, number
   return [least, Math.max(most, least + SLIVER)];
 }
 
-export function sidesOf({ format, node, names }: Carrier) {
+export function sidesOf({ format, node, names }: ComponentContext) {
   const picked = names.picked(node, FIELDS.body);
   return { a: bodyNodeOf(format, node), b: picked && bodyNodeOf(format, picked), picked };
 }
 
-function describe(carrier: Carrier): string {
-  const [{ a, b, picked }, { format, entries }] = [sidesOf(carrier), carrier];
+function describe(context: ComponentContext): string {
+  const [{ a, b, picked }, { format, entries }] = [sidesOf(context), context];
   if (!a || (settingsOf(entries).body && !b)) return '';
-  const partAbove = (node: Node | undefined) => BODY_MAKERS.all.map((maker) => maker.partAbove?.(format, node)).find(Boolean);
-  const [own, other] = [partAbove(carrier.node) ?? a, partAbove(picked) ?? b];
+  const partAbove = (node: Node | undefined) =>
+    BODY_MAKERS.all.map((maker) => maker.partAbove?.(format, node)).find(Boolean);
+  const [own, other] = [partAbove(context.node) ?? a, partAbove(picked) ?? b];
   return `Connects ${labelOf(format, own)} to ${other ? labelOf(format, other) : 'the world'}.${describeStart(entries)}`;
 }
 
@@ -170,9 +171,9 @@ function describeStart(entries: Entries): string {
   return angle || length ? ` It starts at ${angle ? `${angle}°` : `${length} m`}.` : '';
 }
 
-function findings(carrier: Carrier): string[] {
-  const { format, entries } = carrier;
-  const [{ a, b, picked }, settings] = [sidesOf(carrier), settingsOf(entries)];
+function diagnostics(context: ComponentContext): string[] {
+  const { format, entries } = context;
+  const [{ a, b, picked }, settings] = [sidesOf(context), settingsOf(entries)];
   if (!a) return ['It is inside no rigid body. Move it under one in the hierarchy, or add Physics to its parent.'];
   if (picked && !b) return [`Body B, "${settings.body}", is not a rigid body. Add Physics to it, or pick another.`];
   // Two links of one robot are two bodies.

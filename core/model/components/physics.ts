@@ -1,9 +1,9 @@
 import { defineComponent, type Entries, type EntryChanges } from './component';
 import { choice, integer, number, toggle, type FieldValue, type Values, type ValuesOf } from './fields';
-import { physicsFindings } from './physics-findings';
+import { physicsDiagnostics } from './physics-diagnostics';
 
 /** Along the longest side of a soft body. The cost of a step grows with its cube. */
-export const MOST_SOFT_CELLS = 6;
+export const MAX_SOFT_CELLS = 6;
 
 const isSoft = ({ body }: Values): boolean => body === 'soft';
 const isRigid = (values: Values): boolean => !isSoft(values);
@@ -76,7 +76,7 @@ const FIELDS = {
     default: 10,
     min: 2,
     max: 64,
-    hint: `Cells along its longest side. Play uses at most ${MOST_SOFT_CELLS}`,
+    hint: `Cells along its longest side. Play uses at most ${MAX_SOFT_CELLS}`,
     shown: isSoft,
   }),
   iterations: integer({
@@ -113,7 +113,7 @@ const declared = defineComponent({
   label: 'Physics',
   icon: 'weight',
   fields: FIELDS,
-  findings: (carrier): string[] => physicsFindings(carrier, declared.read(carrier.entries)),
+  diagnostics: (context): string[] => physicsDiagnostics(context, declared.read(context.entries)),
 });
 
 export const physics = {

@@ -1,6 +1,6 @@
 // Finds a script's fields by reading its text. Running the class body would be running a file's code on selection.
-import { codeOnly, STRING, unescaped } from './python-text';
 import { integer, number, text, toggle, type Field } from './fields';
+import { codeOnly, STRING, unescaped } from './python-text';
 
 interface ScriptClass {
   name: string;

@@ -19,7 +19,7 @@ const stored = pythonFields('scriptFields');
 
 const component: Component = {
   key: 'script',
-isUncheckedInPlay: true,
+  isUncheckedInPlay: true,
   label: 'Script',
   icon: 'code',
   fileExtensions: ['py'],

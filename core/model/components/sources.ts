@@ -1,8 +1,8 @@
 // Python that is stored in a node's userData.
-import { claimEntry, type Entries, type EntryChanges } from './component';
-import { script } from './script';
 import { asString } from '../../document/json';
 import { UserError } from '../../errors';
+import { claimEntry, type Entries, type EntryChanges } from './component';
+import { script } from './script';
 
 export const SOURCE_KEYS = ['scriptSource', 'generatorSource'] as const;
 export type SourceKey = (typeof SOURCE_KEYS)[number];

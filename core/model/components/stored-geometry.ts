@@ -1,9 +1,9 @@
 // A mesh's geometry as the file has it, for findings, which build nothing.
 import { asList, asObject, type Json, type JsonObject } from '../../document/json';
 import type { NodeNames } from './node-names';
-import type { Carrier } from './traits';
+import type { ComponentContext } from './traits';
 
-type Mesh = Omit<Carrier, 'entries'>;
+type Mesh = Omit<ComponentContext, 'entries'>;
 
 /** A carrier's `names` last for one pass over one state of the document, and so does what is kept under them. */
 const tables = new WeakMap<NodeNames, Map<Json | undefined, JsonObject>>();

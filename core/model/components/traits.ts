@@ -1,15 +1,15 @@
 // What a component may declare beyond its fields.
 import type { Object3D } from 'three';
+import type { Draft } from '../../document/draft';
+import type { Handle } from '../../document/record-tree';
 import type { Format, Node } from '../nodes/format';
-import type { Pen } from './pen';
 import type { Entries } from './component';
 import type { Field, FieldValue, Values } from './fields';
 import type { NodeNames } from './node-names';
-import type { Draft } from '../../document/draft';
-import type { Handle } from '../../document/record-tree';
+import type { Pen } from './pen';
 
 /** One node of a document. */
-export interface Carrier {
+export interface ComponentContext {
   format: Format;
   node: Node;
   entries: Entries;
@@ -24,7 +24,7 @@ export interface DrawnNodes {
 }
 
 /** A carrier as the viewport has it. World matrices are current, also during a drag. */
-export interface DrawnCarrier extends Carrier {
+export interface OverlayContext extends ComponentContext {
   graph: DrawnNodes;
   object: Object3D;
   /** The meters that one pixel covers at the node, for marks of a constant size. */
@@ -49,25 +49,25 @@ export interface Traits {
   /** A badge at the node's origin, which can be clicked. */
   marker?: Glyph;
   /** Draws over the scene, in world space, for each frame while editing. */
-  overlay?(carrier: DrawnCarrier, pen: Pen): void;
+  overlay?(context: OverlayContext, pen: Pen): void;
   /** The overlay is for a selected node. This shows it while a node below is selected, too. */
   overlaysFromBelow?: boolean;
   /** Shows it whatever is selected, in this color while it is not. */
   lastingOverlay?: number;
   /** Warnings for Problems, `check` and the inspector. Each is a whole sentence or two, without the node's name. */
-  findings?(carrier: Carrier): string[];
+  diagnostics?(context: ComponentContext): string[];
   /** Files that it names in entries of their own. `meanwhile` says what happens while one is missing. */
   links?: (entries: Entries) => { entry: string; file: string; meanwhile: string }[];
   /** The line that heads its section of the inspector. */
-  describe?(carrier: Carrier): string;
+  describe?(context: ComponentContext): string;
   /** What the inspector changes in a field for this node, such as its options. Nothing hides the field. */
-  fieldFor?(name: string, carrier: Carrier): Partial<Field> | undefined;
+  fieldFor?(name: string, context: ComponentContext): Partial<Field> | undefined;
   /** Whether the inspector offers it for a node. Absent if it suits every node. */
   suits?: (format: Format, node: Node) => boolean;
   /** Whether a node has its fields, at their defaults, without an entry. It is then neither added nor removed. */
   isImplied?: (format: Format, node: Node) => boolean;
   /** Other fields that the inspector sets in the same edit as this one, from the node as it is drawn. */
-  seedsFor?(carrier: Carrier, graph: DrawnNodes, name: string, value: FieldValue): Values;
+  seedsFor?(context: ComponentContext, graph: DrawnNodes, name: string, value: FieldValue): Values;
   /** Called before any entry of a node changes. What it returns is called afterward, within the same edit. */
   watchEntries?(format: Format, draft: Draft, node: Node): () => void;
   /** Play leaves its bad settings unreported: its own system reports them, or they do not affect a run. */

@@ -3,9 +3,9 @@ import { exactText, parseExact, stringifyExact } from '../../document/exact-numb
 import { asObject, requireFinite, type Json } from '../../document/json';
 import { UserError } from '../../errors';
 import type { Format, Node } from '../nodes/format';
-import { COMPONENTS } from './registry';
 import { entriesOf } from './component';
 import { number, text, toggle, type Field, type FieldValue } from './fields';
+import { COMPONENTS } from './registry';
 
 export interface EntryType {
   label: string;

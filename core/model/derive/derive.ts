@@ -1,15 +1,15 @@
 // Derived content changes in the same edit as its causes, and at no other time.
-import { COMPONENTS } from '../components/registry';
-import { entriesOf, type Component } from '../components/component';
 import type { Draft } from '../../document/draft';
 import type { Edit } from '../../document/edit';
 import { sameJson, type Json } from '../../document/json';
 import type { Handle, JsonRecord } from '../../document/record-tree';
-import { labelOf, nodesUnder, type Format, type Node } from '../nodes/format';
+import { entriesOf, type Component } from '../components/component';
+import type { Derivation } from '../components/derivation';
+import { COMPONENTS } from '../components/registry';
 import type { OpenFile } from '../formats/open';
+import { labelOf, nodesUnder, type Format, type Node } from '../nodes/format';
 import { SceneFormat } from '../scene-format/scene-format';
 import { referencesIn, type Table } from '../scene-format/shared-tables';
-import type { Derivation } from '../components/derivation';
 import { isDrawnTexture } from './entries';
 import { taggedChildren, writeDerived } from './parts';
 
@@ -27,7 +27,7 @@ export function derivingOn(format: Format, node: Node): Deriving[] {
 export function derive(format: Format, draft: Draft, node: Node, components = derivingOn(format, node)): void {
   if (!(format instanceof SceneFormat)) return;
   for (const { derive: derivation } of components)
-    writeDerived(format, draft, node, derivation.tag, derivation.build(derivation.causesOf(format, node), false));
+    writeDerived(format, draft, node, derivation.tag, derivation.build(derivation.inputsOf(format, node), false));
 }
 
 /** For causes that have changed outside `applyIntents`, as in a merge. The edit has been applied. */
@@ -80,12 +80,12 @@ function derivedNodes(format: Format, cause: Node, tag: string | undefined): Nod
 }
 
 interface Before {
-  causes: Json;
+  inputs: Json;
   parts: number;
 }
 
 /** Follows one edit, and derives again where it has changed a cause. */
-export class CauseWatch {
+export class InputWatch {
   private readonly before = new Map<Handle, Map<Deriving, Before>>();
 
   constructor(private readonly format: Format) {}
@@ -105,7 +105,7 @@ export class CauseWatch {
     return [...this.before].flatMap(([handle, states]) => {
       const node = this.format.tree.find(handle)!;
       const hasChanged = [...states].some(
-        ([{ derive }, { causes }]) => !sameJson(causes, derive.causesOf(this.format, node)),
+        ([{ derive }, { inputs }]) => !sameJson(inputs, derive.inputsOf(this.format, node)),
       );
       return hasChanged ? [node] : [];
     });
@@ -120,7 +120,7 @@ export class CauseWatch {
       const components = derivingOn(format, node);
       const outdated = components.filter((component) => {
         const [was, is] = [states.get(component), this.stateOf(node, component)];
-        if (!was || !sameJson(was.causes, is.causes)) return true;
+        if (!was || !sameJson(was.inputs, is.inputs)) return true;
         if (is.parts >= was.parts) return false;
         note(
           `"${labelOf(format, node)}" makes its own meshes, so what was taken from it is back. ` +
@@ -143,6 +143,6 @@ export class CauseWatch {
 
   private stateOf(node: Node, { derive: derivation }: Deriving): Before {
     const { format } = this;
-    return { causes: derivation.causesOf(format, node), parts: derivedNodes(format, node, derivation.tag).length };
+    return { inputs: derivation.inputsOf(format, node), parts: derivedNodes(format, node, derivation.tag).length };
   }
 }

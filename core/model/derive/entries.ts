@@ -1,15 +1,15 @@
 // The geometries, materials and textures of derived meshes. An entry that another node shares is never changed.
 import { encode as encodePng } from 'fast-png';
-import { dataUriOf } from '../files/data-uri';
 import type { Draft } from '../../document/draft';
 import { withExactNumbers } from '../../document/exact-numbers';
 import { asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
+import type { DrawnMap, Part, Surface } from '../components/derivation';
+import { dataUriOf } from '../files/data-uri';
 import { nodesUnder, type Node } from '../nodes/format';
 import { FILE_KEYS, OBJECT_KEYS } from '../scene-format/key-order';
 import type { SceneFormat } from '../scene-format/scene-format';
 import { releaseEntries, type Table } from '../scene-format/shared-tables';
-import type { DrawnMap, Part, Surface } from '../components/derivation';
 import { stableUuid } from './stable-uuid';
 import { ATTRIBUTES } from './surface';
 

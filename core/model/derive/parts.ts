@@ -1,12 +1,12 @@
 // Brings a node's derived children in line with the parts that its component wants.
 import type { Draft } from '../../document/draft';
 import type { JsonObject } from '../../document/json';
+import type { Derived, Part } from '../components/derivation';
 import { nodesUnder, type Format, type Node } from '../nodes/format';
+import { withoutNoise } from '../nodes/transform';
 import { OBJECT_KEYS } from '../scene-format/key-order';
 import { placement } from '../scene-format/primitives';
 import type { SceneFormat } from '../scene-format/scene-format';
-import { withoutNoise } from '../nodes/transform';
-import type { Derived, Part } from '../components/derivation';
 import { DerivedEntries, freeUuid, sameAsFloats } from './entries';
 
 export function taggedChildren(format: Format, node: Node, tag: string | undefined): Node[] {

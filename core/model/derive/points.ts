@@ -3,10 +3,10 @@ import { Vector3 } from 'three/src/math/Vector3.js';
 import type { Draft } from '../../document/draft';
 import type { JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
-import { labelOf, type Format, type Node } from '../nodes/format';
-import { placement } from '../scene-format/primitives';
-import type { Vec3 } from '../nodes/transform';
 import type { PathPoints } from '../components/derivation';
+import { labelOf, type Format, type Node } from '../nodes/format';
+import type { Vec3 } from '../nodes/transform';
+import { placement } from '../scene-format/primitives';
 import { derivingOn } from './derive';
 
 export interface NodePath {

@@ -1,9 +1,9 @@
+import { asString } from '../../document/json';
 import { fileNameOf } from '../files/asset-kinds';
 import type { AssetSource } from '../files/assets';
-import { asString } from '../../document/json';
-import { openFile, stemOfDocument } from './open';
 import { idFrom } from '../world-format/entities';
 import { findProject, readPrefabFiles } from '../world-format/project';
+import { openFile, stemOfDocument } from './open';
 
 /**
  * A world or prefab that is saved under another name. A name or id that only repeated the old file's name takes the

@@ -1,14 +1,13 @@
 // Copies files into a project, where Bloom finds them. No file is ever replaced.
-import { extensionOf, fileNameOf, findName, stemOf } from '../files/asset-kinds';
-import { folderOf, type AssetSource, type WritableAssets } from '../files/assets';
 import { sameBytes } from '../../document/bytes';
 import { asString, type JsonObject } from '../../document/json';
 import { correctedCreditFile, newCreditFile, readCreditFile } from '../credits/credit-file';
-import { slugOf } from '../files/asset-kinds';
 import { CREDIT_SUFFIX } from '../credits/provenance';
-import { newFile } from './starters';
+import { extensionOf, fileNameOf, findName, slugOf, stemOf } from '../files/asset-kinds';
+import { folderOf, type AssetSource, type WritableAssets } from '../files/assets';
 import { linkOf, refIn, type Project } from '../world-format/project';
 import { readWholeModel } from '../world-format/whole-model';
+import { newFile } from './starters';
 
 export interface Copy {
   ref: string;

@@ -3,12 +3,12 @@ import { asObject, type JsonObject } from '../../document/json';
 import { childNodesOf, requireFileSize, requireNodeDepth } from '../../document/limits';
 import { detectStyle, writeValue } from '../../document/text-style';
 import type { FormatKind } from '../nodes/format';
-import { stemOfDocument } from './open';
 import { shadowOf, SUN_LENS } from '../scene-format/addables';
 import { BOX, newMesh, placement, PLANE } from '../scene-format/primitives';
 import { idFrom } from '../world-format/entities';
 import { NEW_BOUNDS, NEW_ENVIRONMENT } from '../world-format/validation';
 import { STARTER_FLOOR } from '../world-format/world-format';
+import { stemOfDocument } from './open';
 
 const STARTERS: Record<FormatKind, (name: string) => JsonObject> = {
   scene: starterScene,

@@ -1,5 +1,5 @@
-import { anglesOf, toDegrees, toRadians } from './transform';
 import type { EulerOrder, Pose, TransformChange, TransformPart, Vec3 } from './transform';
+import { anglesOf, toDegrees, toRadians } from './transform';
 
 /**
  * What a drag from one pose to another should store: only the axes that it changed, with no more digits than a hand

@@ -43,7 +43,7 @@ export interface Place {
 }
 
 /** Something wrong that no schema can express. */
-export interface Finding extends Place {
+export interface Diagnostic extends Place {
   severity: 'error' | 'warning';
   message: string;
 }
@@ -77,7 +77,7 @@ export interface Format {
   matrixOf(node: Node): readonly number[];
   /** A userData entry. */
   entryOf(node: Node, key: string): Json | undefined;
-  findings(): Finding[];
+  diagnostics(): Diagnostic[];
   links(): FileLink[];
   /** Why the file must not be edited, if it must not. */
   whyReadOnly?(): string | undefined;

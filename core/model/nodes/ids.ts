@@ -1,16 +1,16 @@
 import { asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import type { Finding } from './format';
+import type { Diagnostic } from './format';
 
 /** Reports each record whose id is missing, or repeats an earlier one in `records`. */
-export function idFindings(
+export function idDiagnostics(
   records: readonly JsonRecord[],
   key: string,
-  severity: Finding['severity'],
+  severity: Diagnostic['severity'],
   describe: (record: JsonRecord) => string,
-): Finding[] {
+): Diagnostic[] {
   const owners = new Map<string, JsonRecord>();
-  const findings: Finding[] = [];
+  const diagnostics: Diagnostic[] = [];
   for (const record of records) {
     const id = asString(record.value[key]);
     const owner = owners.get(id);
@@ -20,7 +20,7 @@ export function idFindings(
     }
     const fault = owner ? `repeats the ${key} "${id}" of ${describe(owner)}` : `has no ${key}`;
     const message = `${describe(record)} ${fault}. Other programs may mix it up or refuse it. Give it its own ${key}.`;
-    findings.push({ record, path: [key], severity, message });
+    diagnostics.push({ record, path: [key], severity, message });
   }
-  return findings;
+  return diagnostics;
 }

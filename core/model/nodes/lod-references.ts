@@ -1,7 +1,7 @@
 // A level names another node by its id: in `userData.lod`, and in the `levels` of a three.js LOD.
 import type { Draft } from '../../document/draft';
 import { asList, asObject, asString, isObject, valueAt, type Json, type JsonObject } from '../../document/json';
-import { labelOf, nodesUnder, type Finding, type Format, type Node } from './format';
+import { labelOf, nodesUnder, type Diagnostic, type Format, type Node } from './format';
 import { nestedValueOf } from './nested-entries';
 
 /** The new id of a node, if it has one. */
@@ -59,13 +59,13 @@ export function handOverLevel(draft: Draft, { parent, value }: Node, heir?: Node
   }
 }
 
-export function levelFindings(format: Format): Finding[] {
+export function levelDiagnostics(format: Format): Diagnostic[] {
   const nodes = nodesUnder(format);
   let ids: Set<string> | undefined;
-  const findings: Finding[] = [];
+  const diagnostics: Diagnostic[] = [];
   for (const record of nodes) {
-    const warn = (path: Finding['path'], text: string): void =>
-      void findings.push({ record, path, severity: 'warning', message: `"${labelOf(format, record)}": ${text}` });
+    const warn = (path: Diagnostic['path'], text: string): void =>
+      void diagnostics.push({ record, path, severity: 'warning', message: `"${labelOf(format, record)}": ${text}` });
     for (const ref of levelsIn(valueAt(record.value, ['userData', 'lod'])).map(refOf)) {
       if (ref && !(ids ??= new Set(nodes.map((node) => format.idOf(node)))).has(ref))
         warn(
@@ -81,5 +81,5 @@ export function levelFindings(format: Format): Finding[] {
         );
     }
   }
-  return findings;
+  return diagnostics;
 }

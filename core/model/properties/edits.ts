@@ -1,23 +1,23 @@
 // The intents that change a scene's properties.
-import { fieldIn, requireAccepted, type FieldValue } from '../components/fields';
+import { PROPERTY_GROUPS } from '.';
 import type { Draft } from '../../document/draft';
 import { valueAt, type Json } from '../../document/json';
 import type { Handle } from '../../document/record-tree';
 import { UserError } from '../../errors';
+import { fieldIn, requireAccepted, type FieldValue } from '../components/fields';
+import type { ImageFile } from '../files/image-file';
 import { labelOf, nodeFor, type Node } from '../nodes/format';
+import type { Work } from '../nodes/work';
 import { OBJECT_KEYS } from '../scene-format/key-order';
 import { SceneFormat } from '../scene-format/scene-format';
 import { releaseEntries } from '../scene-format/shared-tables';
-import type { Work } from '../nodes/work';
-import { SHEETS } from '.';
-import type { ImageFile } from '../files/image-file';
 import { makeUnique } from './make-unique';
-import type { Property, Sheet, Subject } from './property';
+import type { Property, PropertyGroup, Subject } from './property';
 import { textureIn, TextureMaker } from './texture';
 
 /** Leads from a node to a subject. */
 export interface Address {
-  sheet: string;
+  propertyGroup: string;
   /** Which of a list of materials. The first, if absent. */
   slot?: number;
   /** Goes on to the texture in this slot. */
@@ -38,23 +38,27 @@ export const isAboutProperties = (intent: { kind: string }): intent is PropertyI
 
 /** @returns The start of the undo label. */
 export function changeProperties({ format, draft }: Work, intent: PropertyIntent): string {
-  const sheet = SHEETS.find(({ key }) => key === intent.sheet);
-  if (!sheet || !(format instanceof SceneFormat))
-    throw new UserError(`A ${format.kind} has no ${intent.sheet} settings.`);
+  const propertyGroup = PROPERTY_GROUPS.find(({ key }) => key === intent.propertyGroup);
+  if (!propertyGroup || !(format instanceof SceneFormat))
+    throw new UserError(`A ${format.kind} has no ${intent.propertyGroup} settings.`);
   const nodes = intent.nodes.map((handle) => nodeFor(format, handle));
   const subjects = new Map(
-    nodes.map((node) => requireSubject(format, node, sheet, intent)).map((one) => [one.value, one]),
+    nodes.map((node) => requireSubject(format, node, propertyGroup, intent)).map((one) => [one.value, one]),
   );
   if (intent.kind === 'makeUnique') {
-    makeUnique(format, draft, nodes, sheet, intent.slot ?? 0);
-    return `Make the ${sheet.label} Unique to`;
+    makeUnique(format, draft, nodes, propertyGroup, intent.slot ?? 0);
+    return `Make the ${propertyGroup.label} Unique to`;
   }
 
   const maker = intent.kind === 'image' && intent.file && new TextureMaker(format, draft, intent.file);
   const replaced: Json[] = [];
   let label = '';
   for (const subject of subjects.values()) {
-    const property = fieldIn(subject.properties, intent.property, `This ${intent.texture ? 'texture' : sheet.key}`);
+    const property = fieldIn(
+      subject.properties,
+      intent.property,
+      `This ${intent.texture ? 'texture' : propertyGroup.key}`,
+    );
     if (Boolean(property.image) !== (intent.kind === 'image'))
       throw new UserError(`${property.label} takes ${property.image ? 'an' : 'no'} image.`);
     if (intent.kind === 'property') requireAccepted(property, intent.value);
@@ -71,12 +75,17 @@ export function changeProperties({ format, draft }: Work, intent: PropertyIntent
   return `Change ${label} of`;
 }
 
-function requireSubject(format: SceneFormat, node: Node, sheet: Sheet, { slot = 0, texture }: Address): Subject {
-  const owner = sheet.subjectOf(format, node, slot);
-  const subject = owner && texture ? textureIn(owner, fieldIn(owner.properties, texture, sheet.label)) : owner;
+function requireSubject(
+  format: SceneFormat,
+  node: Node,
+  propertyGroup: PropertyGroup,
+  { slot = 0, texture }: Address,
+): Subject {
+  const owner = propertyGroup.subjectOf(format, node, slot);
+  const subject = owner && texture ? textureIn(owner, fieldIn(owner.properties, texture, propertyGroup.label)) : owner;
   if (subject) return subject;
   throw new UserError(
-    `"${labelOf(format, node)}" has no ${owner ? 'such texture' : sheet.key}, so nothing was changed.`,
+    `"${labelOf(format, node)}" has no ${owner ? 'such texture' : propertyGroup.key}, so nothing was changed.`,
   );
 }
 

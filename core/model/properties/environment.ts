@@ -1,7 +1,7 @@
 // What surrounds a scene: its background, the light from its environment, and fog.
 import { asNumber, asObject, asString, memberOf } from '../../document/json';
 import { UserError } from '../../errors';
-import { sheetByType } from './node-sheets';
+import { propertyGroupByType } from './node-groups';
 import { fraction, imageSlot, length, mode, real, table, tint, type Assignment, type Subject } from './property';
 
 function backgroundOf({ value: { background, environment } }: Subject): string {
@@ -55,7 +55,7 @@ const FOG = mode({
   },
 });
 
-export const environment = sheetByType('environment', 'Surroundings', {
+export const environment = propertyGroupByType('environment', 'Surroundings', {
   Scene: table(
     BACKGROUND,
     {

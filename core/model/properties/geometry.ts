@@ -1,13 +1,13 @@
-import { parseTypedNumber } from '../components/fields';
-import { shortestText } from '../components/number-text';
 import { asList, asNumber, asObject, asString, memberOf, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
+import { parseTypedNumber } from '../components/fields';
+import { shortestText } from '../components/number-text';
 import { ASSUMED_SEGMENTS } from '../scene-format/common-dialect';
 import { modernType } from '../scene-format/entries';
-import { entryFor } from './entries';
 import { countsOf } from '../scene-format/geometry-counts';
+import { entryFor } from './entries';
+import type { Properties, Property, PropertyGroup } from './property';
 import { angle, assuming, each, flag, length, ofType, real, subjectIn, table, whole } from './property';
-import type { Properties, Property, Sheet } from './property';
 
 /** The upper limits keep every shape under about a million triangles. */
 const segments = (key: string, label: string, fallback: number, min: number, max = 512): Property =>
@@ -161,7 +161,7 @@ export const GEOMETRY_TYPES: Readonly<Record<string, Properties>> = Object.fromE
 const NO_PARAMETERS: Properties = {};
 const typeOf = ({ type }: JsonObject): string => modernType(asString(type));
 
-export const geometry: Sheet = {
+export const geometry: PropertyGroup = {
   key: 'geometry',
   label: 'Geometry',
   table: 'geometries',

@@ -6,11 +6,17 @@ import { FILE_KEYS } from '../scene-format/key-order';
 import type { SceneFormat } from '../scene-format/scene-format';
 import type { Table } from '../scene-format/shared-tables';
 import { countUsers, entryFor, uuidAt } from './entries';
-import type { Sheet } from './property';
+import type { PropertyGroup } from './property';
 
 /** Gives each node an entry that no other node uses. The last user keeps the original. */
-export function makeUnique(format: SceneFormat, draft: Draft, nodes: Node[], sheet: Sheet, slot: number): void {
-  const { key, table } = sheet;
+export function makeUnique(
+  format: SceneFormat,
+  draft: Draft,
+  nodes: Node[],
+  propertyGroup: PropertyGroup,
+  slot: number,
+): void {
+  const { key, table } = propertyGroup;
   const users = new Map(countUsers(format, key));
   for (const node of nodes) {
     const named = node.value[key];

@@ -1,7 +1,7 @@
 // What each type of material has. The defaults are those of three.js.
 import { asNumber } from '../../document/json';
-import { angle, constant, each, flag, fraction, imageSlot, length, pair, real, table, tint } from './property';
 import type { Properties, Property, Subject } from './property';
+import { angle, constant, each, flag, fraction, imageSlot, length, pair, real, table, tint } from './property';
 
 const [WHITE, BLACK] = ['#ffffff', '#000000'];
 const withImage = (key: string) => ({ when: ({ value }: Subject) => typeof value[key] === 'string' });

@@ -5,7 +5,15 @@ import { modernMaterial, modernType } from '../scene-format/entries';
 import type { SceneFormat } from '../scene-format/scene-format';
 import { entryFor } from './entries';
 import { ANY_MATERIAL, MATERIAL_TYPES } from './material-types';
-import { mode, ofType, subjectIn, type Assignment, type Properties, type Sheet, type Subject } from './property';
+import {
+  mode,
+  ofType,
+  subjectIn,
+  type Assignment,
+  type Properties,
+  type PropertyGroup,
+  type Subject,
+} from './property';
 
 /** threepp stores these with a material, and they select the shader of its type. */
 const TYPE_DEFINES = /^(STANDARD|PHYSICAL|TOON|MATCAP)$/;
@@ -55,7 +63,7 @@ function placesOf(format: SceneFormat, node: Node): Place[] {
   );
 }
 
-export const material: Sheet = {
+export const material: PropertyGroup = {
   key: 'material',
   label: 'Material',
   table: 'materials',

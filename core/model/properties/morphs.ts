@@ -1,10 +1,10 @@
 // The weights of a mesh's morph targets, which ObjectLoader reads from the node's `morphTargetInfluences`.
-import { number, type Field } from '../components/fields';
 import { asList, asNumber, asObject, asString, type Json } from '../../document/json';
+import { number, type Field } from '../components/fields';
 import type { Node } from '../nodes/format';
 import type { SceneFormat } from '../scene-format/scene-format';
 import { entryFor } from './entries';
-import { real, subjectIn, type Property, type Sheet } from './property';
+import { real, subjectIn, type Property, type PropertyGroup } from './property';
 
 export const MORPH_WEIGHTS = 'morphTargetInfluences';
 
@@ -37,7 +37,7 @@ export function morphTargetsOf(format: SceneFormat, { value }: Node): string[] {
   );
 }
 
-export const morphs: Sheet = {
+export const morphs: PropertyGroup = {
   key: 'morph',
   label: 'Morph Targets',
   subjectOf(format, node) {

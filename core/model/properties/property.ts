@@ -1,5 +1,4 @@
 // A property is a field that lives in a scene's own JSON: in a node, or in a material, geometry or texture.
-import { choice, color, integer, number, text, toggle, type Field, type FieldValue } from '../components/fields';
 import {
   asNumber,
   asNumbers,
@@ -11,11 +10,12 @@ import {
   type Path,
 } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
+import { choice, color, integer, number, text, toggle, type Field, type FieldValue } from '../components/fields';
 import type { Node } from '../nodes/format';
+import { toDegrees, toRadians } from '../nodes/transform';
 import { isLegacyFile } from '../scene-format/entries';
 import type { SceneFormat } from '../scene-format/scene-format';
 import type { Table } from '../scene-format/shared-tables';
-import { toDegrees, toRadians } from '../nodes/transform';
 
 /** The JSON object that some properties describe. */
 export interface Subject {
@@ -52,7 +52,7 @@ export interface Property extends Field {
 export type Properties = Readonly<Record<string, Property>>;
 
 /** One section of the inspector. */
-export interface Sheet {
+export interface PropertyGroup {
   key: string;
   label: string;
   startsFolded?: boolean;

@@ -2,11 +2,11 @@ import type { Draft } from '../../document/draft';
 import { withExactNumbers } from '../../document/exact-numbers';
 import { asList, asString, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
-import { FILE_KEYS } from '../scene-format/key-order';
+import { isHdrPath, type ImageFile } from '../files/image-file';
 import { withConstants } from '../scene-format/constants';
+import { FILE_KEYS } from '../scene-format/key-order';
 import type { SceneFormat } from '../scene-format/scene-format';
 import { entryFor } from './entries';
-import { isHdrPath, type ImageFile } from '../files/image-file';
 import { angle, constant, pair, subjectIn, table, type Properties, type Property, type Subject } from './property';
 
 const [FLAT, EQUIRECTANGULAR] = [300, 303];

@@ -1,10 +1,10 @@
 // All that the Add menu can put in a scene.
 import type { JsonObject } from '../../document/json';
+import { Facet } from '../../facet';
+import type { Component } from '../components/component';
 import type { Addable } from '../nodes/format';
 import type { Vec3 } from '../nodes/transform';
 import { newMesh, placement, PRIMITIVES } from './primitives';
-import { Facet } from '../../facet';
-import type { Component } from '../components/component';
 
 export interface SceneAddable extends Addable {
   /** A scene file with the one new node, standing on or over the ground at `at`. */
@@ -30,7 +30,11 @@ interface Spec {
   keys?: () => JsonObject;
 }
 
-export function plain(section: string, label: string, { type, offset, rotation, castShadow, keys }: Spec): SceneAddable {
+export function plain(
+  section: string,
+  label: string,
+  { type, offset, rotation, castShadow, keys }: Spec,
+): SceneAddable {
   const content = (at: Vec3): JsonObject => {
     const matrix = placement(at.map((value, axis) => value + offset[axis]!) as Vec3, rotation);
     return { object: { uuid: '', type, name: label, castShadow, layers: 1, matrix, ...keys?.() } };

@@ -1,6 +1,6 @@
 // A few numbers in a file can ask three.js for more memory than there is. These estimates are made before it is spent.
-import { asList, asObject, asString, isObject, memberOf, numberIn } from '../../document/json';
 import type { Json, JsonObject } from '../../document/json';
+import { asList, asObject, asString, isObject, memberOf, numberIn } from '../../document/json';
 import { modernType } from './entries';
 
 /** While three.js builds a shape, a vertex takes about 350 bytes. */

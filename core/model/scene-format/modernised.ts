@@ -1,8 +1,5 @@
 import { asList, asObject, asString, isObject, type JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
-import { referencesIn } from './shared-tables';
-import { cloneSharingVertices } from './shared-tables';
-import { isThreeppFile } from './threepp-numbers';
 import {
   hasKeyedTracks,
   isLegacyFile,
@@ -14,6 +11,8 @@ import {
   modernTexture,
   texturesOnSecondUvs,
 } from './entries';
+import { cloneSharingVertices, referencesIn } from './shared-tables';
+import { isThreeppFile } from './threepp-numbers';
 
 const GROUPED_PRIMITIVES = /^(Box|Cone|Cylinder|Extrude)Geometry$/;
 

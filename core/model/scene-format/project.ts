@@ -3,9 +3,9 @@ import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import { asNumber, asObject, isObject, type JsonObject } from '../../document/json';
 import type { Format } from '../nodes/format';
+import { asVec3, type Vec3 } from '../nodes/transform';
 import { SceneFormat } from './scene-format';
 import { readMatrix } from './scene-transform';
-import { asVec3, type Vec3 } from '../nodes/transform';
 
 /** By the numbers of three.js. 5 was ACES before it came to mean a custom shader. */
 const TONE_MAPPINGS = ['none', 'linear', 'reinhard', 'cineon', 'aces', 'aces', 'agx', 'neutral'];

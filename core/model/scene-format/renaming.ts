@@ -1,12 +1,12 @@
 // A track finds its node by name, so a new name must reach the clips that play on the node.
-import { clipEntriesOf } from './clip-entries';
-import { loaderName, splitTrackName, suitsTrack } from './track-names';
 import type { Draft } from '../../document/draft';
 import { withExactNumbers } from '../../document/exact-numbers';
 import { asList, asObject, asString, type JsonObject } from '../../document/json';
 import { nodesUnder, type Node } from '../nodes/format';
+import { clipEntriesOf } from './clip-entries';
 import { FILE_KEYS, OBJECT_KEYS } from './key-order';
 import type { SceneFormat } from './scene-format';
+import { loaderName, splitTrackName, suitsTrack } from './track-names';
 
 /** An old way to name a bone: through its mesh. */
 const BONE_OF_MESH = /^\.bones\[(?!\d+\])(.+?)\](\..+)$/;

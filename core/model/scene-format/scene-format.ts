@@ -3,15 +3,23 @@ import { asList, asObject, asString, memberOf, type Json, type JsonObject } from
 import type { JsonRecord, Outline, RecordTree } from '../../document/record-tree';
 import type { NumberSpelling } from '../../document/text-style';
 import { UserError } from '../../errors';
-import { labelOf, type Ability, type Destination, type Flag, type Format, type Node, type NodeRole } from '../nodes/format';
+import {
+  labelOf,
+  type Ability,
+  type Destination,
+  type Flag,
+  type Format,
+  type Node,
+  type NodeRole,
+} from '../nodes/format';
 import { MemberIndex } from '../nodes/member-index';
 import type { Transform, TransformChange, Vec3 } from '../nodes/transform';
 import { sceneAddables, type SceneAddable } from './addables';
 import { copyNodes, insertNodes } from './copying';
-import { OBJECT_KEYS } from './key-order';
 import { modernType } from './entries';
+import { OBJECT_KEYS } from './key-order';
 import { renameNode } from './renaming';
-import { sceneFindings, sceneLinks } from './scene-findings';
+import { sceneDiagnostics, sceneLinks } from './scene-diagnostics';
 import { readMatrix, readTransform, writeMatrix, writeTransform } from './scene-transform';
 import { releaseEntries, TABLES, type Table } from './shared-tables';
 import { isThreeppFile, spellLikeThreepp } from './threepp-numbers';
@@ -69,7 +77,7 @@ export class SceneFormat implements Format {
   matrixOf = (node: Node): readonly number[] => readMatrix(node.value);
   entryOf = (node: Node, key: string): Json | undefined => memberOf(node.value.userData, key);
   entries = (table: Table): JsonRecord[] => this.tree.recordsAt(this.holder, table);
-  findings = () => sceneFindings(this);
+  diagnostics = () => sceneDiagnostics(this);
   links = () => sceneLinks(this);
 
   typeOf(node: Node): { label: string; role: NodeRole } {

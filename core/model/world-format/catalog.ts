@@ -1,7 +1,7 @@
 // What a project offers to place. Listing it reads no model.
+import { asString, type JsonObject } from '../../document/json';
 import { stemOf } from '../files/asset-kinds';
 import type { AssetSource } from '../files/assets';
-import { asString, type JsonObject } from '../../document/json';
 import { anglesOf, withoutNoise, type Pose, type Vec3 } from '../nodes/transform';
 import { BOX_MODEL, BOX_REF, newEntity, type Source } from './entities';
 import { findProject, isListedModel, linkOf, readPrefabFiles, refsIn, type Project } from './project';

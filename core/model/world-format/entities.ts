@@ -1,7 +1,7 @@
 // What an entity holds, in a world or as the child of a prefab.
-import { stemOf } from '../files/asset-kinds';
 import { exactText, stringifyExact, withExactNumbers } from '../../document/exact-numbers';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
+import { stemOf } from '../files/asset-kinds';
 import type { Transform } from '../nodes/transform';
 
 /** The name that Bloom projects give to a model that is meant to stay a box. */

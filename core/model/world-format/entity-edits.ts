@@ -1,10 +1,10 @@
 // The intents that only worlds and prefabs have, apart from those of the landscape.
-import { fieldIn, requireAccepted, type FieldValue } from '../components/fields';
 import { asList, type JsonObject } from '../../document/json';
 import type { Handle } from '../../document/record-tree';
 import { UserError } from '../../errors';
-import type { Step, Work } from '../nodes/work';
+import { fieldIn, requireAccepted, type FieldValue } from '../components/fields';
 import { labelOf, nodeFor, type Node } from '../nodes/format';
+import type { Step, Work } from '../nodes/work';
 import { ENTITY_KEYS } from './entities';
 import { ENTITY_FIELDS } from './entity-fields';
 import { unpack } from './prefab-edits';

@@ -1,15 +1,15 @@
 // The settings of an entity, and of the world itself. The inspector and `set` both read this.
-import { color, number, text, toggle, type Field, type FieldValue } from '../components/fields';
 import { asNumbers, asObject, asString, valueAt } from '../../document/json';
 import { UserError } from '../../errors';
-import { followId } from '../nodes/lod-references';
+import { color, number, text, toggle, type Field, type FieldValue } from '../components/fields';
 import { labelOf, type Format, type Node } from '../nodes/format';
+import { followId } from '../nodes/lod-references';
 import { asVec3 } from '../nodes/transform';
 import { ENTITY_KEYS } from './entities';
+import type { WorldWork } from './library';
 import { countPast } from './member-ids';
 import { NEW_BOUNDS } from './validation';
 import { isOldLight, lightFrom, WORLD_KEYS } from './versions';
-import type { WorldWork } from './library';
 
 export interface EntityField extends Field {
   isOn(format: Format, node: Node): boolean;

@@ -1,6 +1,6 @@
 // The settings of a world's environment, terrain, water, rivers and lights. The defaults are those of Bloom's editor.
-import { color, number, text, toggle, type Field, type FieldValue } from '../components/fields';
 import { asNumber, asNumbers, asString, valueAt, type Json, type JsonObject, type Path } from '../../document/json';
+import { color, number, text, toggle, type Field, type FieldValue } from '../components/fields';
 import type { Node } from '../nodes/format';
 import { readRiver } from './river';
 

@@ -1,11 +1,11 @@
 import { Box3 } from 'three/src/math/Box3.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
-import type { AssetSource } from '../files/assets';
 import { asString, type JsonObject } from '../../document/json';
+import type { AssetSource } from '../files/assets';
+import type { Work } from '../nodes/work';
 import { boundsOfModel } from './model-bounds';
 import { childrenOf, leavesOf, reachedFrom } from './prefabs';
 import { findProject, linkOf, readPrefabs, type Prefabs, type Project } from './project';
-import type { Work } from '../nodes/work';
 
 export interface WorldWork extends Work {
   /** The other files of the project, where the caller has read them. */

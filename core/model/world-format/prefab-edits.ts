@@ -6,13 +6,13 @@ import { labelOf, type Format, type Node } from '../nodes/format';
 import { isSkewed } from '../nodes/placement';
 import { anglesOf, decompose, withoutNoise, type Transform, type Vec3 } from '../nodes/transform';
 import { completeEntity, idFrom, isBox, threeNumbers } from './entities';
+import type { Library, WorldWork } from './library';
 import { newId } from './member-ids';
 import { placeholderRgb } from './placeholders';
 import { childrenOf, cycleThrough, describeChain, partOf, usedBy, type Part } from './prefabs';
 import { faultsOfMember } from './validation';
 import { isOldLight, LATEST_VERSION } from './versions';
 import { entityTransform, WORLD_EULER_ORDER } from './world-transform';
-import type { Library, WorldWork } from './library';
 
 export interface NewPrefab {
   prefab: JsonObject;

@@ -6,7 +6,7 @@ import type { Prefabs } from './project';
 import { entityTransform, matrixOfTransform } from './world-transform';
 
 /** Prefabs that each use the next several times would otherwise grow without bound. */
-export const MOST_PREFAB_PARTS = 10_000;
+export const MAX_PREFAB_PARTS = 10_000;
 
 /** A child with all that it inherits. */
 export interface Part {
@@ -34,7 +34,7 @@ export function partOf(entity: JsonObject, parent?: Part): Part {
 /** The models that a prefab comes to. A branch that names a missing prefab, or one that it is inside, is skipped. */
 export function leavesOf(prefab: JsonObject, prefabs: Prefabs): Part[] {
   const leaves: Part[] = [];
-  let budget = MOST_PREFAB_PARTS;
+  let budget = MAX_PREFAB_PARTS;
   const visit = (children: JsonObject[], parent: Part | undefined, chain: string[]): void => {
     for (const child of children) {
       if (budget-- <= 0) return;

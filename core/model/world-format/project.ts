@@ -1,7 +1,7 @@
-import { isRemotePath, joinPath, type AssetSource } from '../files/assets';
 import { asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import { parseFile, UnreadableError } from '../../document/parse';
 import { messageOf } from '../../errors';
+import { isRemotePath, joinPath, type AssetSource } from '../files/assets';
 import { threeNumbers } from './entities';
 
 export const PROJECT_FILE = 'editor.project.json';

@@ -1,6 +1,6 @@
 // Keys outside Bloom's format. We keep them, and Bloom's own editor would not.
 import { formatPath, isObject, type Json, type Path } from '../../document/json';
-import { innermostNode, type Finding, type Format } from '../nodes/format';
+import { innermostNode, type Diagnostic, type Format } from '../nodes/format';
 import { NEW_ENVIRONMENT } from './validation';
 import { WORLD_KEYS } from './versions';
 
@@ -29,9 +29,9 @@ const SHAPES = {
   }),
 };
 
-export function unknownFields(format: Format): Finding[] {
+export function unknownFields(format: Format): Diagnostic[] {
   const kind = format.kind === 'prefab' ? 'prefab' : 'world';
-  const findings: Finding[] = [];
+  const diagnostics: Diagnostic[] = [];
   const visit = (value: Json | undefined, known: Shape, path: Path): void => {
     if (Array.isArray(value)) value.forEach((item, i) => isObject(item) && visit(item, known, [...path, i]));
     if (!isObject(value)) return;
@@ -42,9 +42,9 @@ export function unknownFields(format: Format): Finding[] {
       }
       const home = kind === 'prefab' ? '' : ` It is safe in ${path[0] === 'entities' ? 'userData' : 'metadata'}.`;
       const message = `${formatPath([kind, ...path, key])} is not part of Bloom's format. It is kept here, but Bloom's own editor would drop it when it saves.${home}`;
-      findings.push({ ...innermostNode(format, [...path, key]), severity: 'warning', message });
+      diagnostics.push({ ...innermostNode(format, [...path, key]), severity: 'warning', message });
     }
   };
   visit(format.root.value, SHAPES[kind], []);
-  return findings;
+  return diagnostics;
 }

@@ -1,8 +1,8 @@
 // The rules by which Bloom refuses a file, each with its repair. The schemas state the same for the text editor.
-import { asList, asNumber, asString, isObject, memberOf, valueAt } from '../../document/json';
 import type { Json, JsonObject, Path } from '../../document/json';
-import { LONGEST_SIDE } from './terrain';
+import { asList, asNumber, asString, isObject, memberOf, valueAt } from '../../document/json';
 import { BOX_REF, idFrom } from './entities';
+import { LONGEST_SIDE } from './terrain';
 import { isLightEntity, LATEST_VERSION, lightFrom, versionOf } from './versions';
 
 export interface Fault {
@@ -28,7 +28,7 @@ export const NEW_ENVIRONMENT = {
 };
 
 /** A grid that claims more vertices than this more likely has a wrong size than too few heights. */
-const MOST_FILLED = LONGEST_SIDE ** 2;
+const MAX_FILLED = LONGEST_SIDE ** 2;
 
 const isNumber = (value: Json | undefined): value is number => Number.isFinite(value);
 const isVector = (value: Json | undefined): boolean => asList(value).length === 3 && asList(value).every(isNumber);
@@ -112,7 +112,7 @@ class Validator {
     for (const path of needed ? [['terrain', 'heights'], ...layers] : []) {
       const list = asList(valueAt(this.file, path));
       if (list.length === needed) continue;
-      const canFill = Number.isInteger(needed) && needed <= MOST_FILLED;
+      const canFill = Number.isInteger(needed) && needed <= MAX_FILLED;
       const filled = canFill ? Array.from({ length: needed }, (_, i) => list[i] ?? 0) : undefined;
       const how = list.length < needed ? 'that many, with zeros at the end' : 'that many, by losing the last';
       this.replace(path, `has ${list.length} numbers where width × depth needs ${needed}`, filled, how);

@@ -1,9 +1,9 @@
 // Gathers a glTF model and the files that it names into one GLB. Nothing is decoded, so every extension survives.
-import { extensionOf, fileNameOf } from '../files/asset-kinds';
-import { folderOf, locateUrl, type AssetSource } from '../files/assets';
 import { joinBytes, toUtf8 } from '../../document/bytes';
 import { asList, asNumber, asObject, asString, type JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
+import { extensionOf, fileNameOf } from '../files/asset-kinds';
+import { folderOf, locateUrl, type AssetSource } from '../files/assets';
 import { binaryChunkOf, gltfJsonOf } from './model-bounds';
 
 const [GLB_MAGIC, GLB_VERSION, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 2, 0x4e4f534a, 0x004e4942];

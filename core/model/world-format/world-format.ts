@@ -2,18 +2,18 @@ import type { Draft } from '../../document/draft';
 import { asString, memberOf, type Json, type JsonObject } from '../../document/json';
 import type { Outline, RecordTree } from '../../document/record-tree';
 import { UserError } from '../../errors';
+import { Facet } from '../../facet';
 import type { Ability, Addable, Destination, Flag, Format, Node, NodeRole } from '../nodes/format';
+import { MemberIndex } from '../nodes/member-index';
 import { changeBetween, withoutDrift, type Transform, type TransformChange, type Vec3 } from '../nodes/transform';
+import type { Step, Work } from '../nodes/work';
 import { copyNodes, insertNodes } from './copying';
 import { BOX_REF, ENTITY_KEYS, entryText, kindOf, tagsOf } from './entities';
-import { MemberIndex } from '../nodes/member-index';
 import { PartNames } from './part-names';
 import { faultsOf } from './validation';
 import { isOldLight, isOldWorld, whyTooNew } from './versions';
-import { worldFindings, worldLinks } from './world-findings';
+import { worldDiagnostics, worldLinks } from './world-diagnostics';
 import { matrixOfTransform, readTransform, WORLD_EULER_ORDER, writeTransform } from './world-transform';
-import { Facet } from '../../facet';
-import type { Step, Work } from '../nodes/work';
 
 export const WORLD_OUTLINE: Outline = {
   file: { terrain: 'terrain', entities: 'entity', lights: 'light', water: 'water', rivers: 'river' },
@@ -41,8 +41,8 @@ export const STARTER_FLOOR: JsonObject = {
 
 /** An item of a world's Add menu. `content` gives a world file to insert, and `create` changes the world itself. */
 export type WorldAddable = Addable & { isOffered?(format: Format): boolean } & (
-  { content(at: Vec3, format: Format): JsonObject } | { create(work: Work): Step }
-);
+    { content(at: Vec3, format: Format): JsonObject } | { create(work: Work): Step }
+  );
 
 export const WORLD_ADDABLES = new Facet<WorldAddable>('model');
 
@@ -74,7 +74,7 @@ export class WorldFormat implements Format {
   flagsOf = (): Flag[] => [];
   transformOf = (node: Node): Transform => readTransform(node);
   matrixOf = (node: Node): readonly number[] => matrixOfTransform(readTransform(node));
-  findings = () => worldFindings(this);
+  diagnostics = () => worldDiagnostics(this);
   links = () => worldLinks(this);
   whyReadOnly = () => whyTooNew(this);
 

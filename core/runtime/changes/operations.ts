@@ -3,9 +3,9 @@ import type { GeometryGroup, Object3D } from 'three';
 import type { Handle } from '../../document/record-tree';
 
 /** An object by its actor's index, or a geometry, material or texture by a number below zero. */
-export type ThingId = number;
+export type ObjectId = number;
 
-export type Value = null | boolean | number | string | { thing: ThingId } | { make: string; with: Value[] };
+export type Value = null | boolean | number | string | { thing: ObjectId } | { make: string; with: Value[] };
 
 export interface Numbers {
   name: string;
@@ -15,37 +15,37 @@ export interface Numbers {
 
 export type Operation =
   /** Gives an id to the object of a node of the document. */
-  | { op: 'node'; id: ThingId; handle: Handle }
+  | { op: 'node'; id: ObjectId; handle: Handle }
   /** Gives an id to what another thing holds, such as a mesh's material. */
-  | { op: 'member'; id: ThingId; owner: ThingId; key: string }
-  | { op: 'make'; id: ThingId; type: string; with: Value[] }
+  | { op: 'member'; id: ObjectId; owner: ObjectId; key: string }
+  | { op: 'make'; id: ObjectId; type: string; with: Value[] }
   /** Without the child nodes. */
-  | { op: 'clone'; id: ThingId; source: ThingId }
+  | { op: 'clone'; id: ObjectId; source: ObjectId }
   /** The key may have dots, as in `color.r`. */
-  | { op: 'set'; id: ThingId; key: string; value: Value }
-  | { op: 'call'; id: ThingId; method: string; with: Value[] }
-  | { op: 'attach'; id: ThingId; parent: ThingId | null }
-  | ({ op: 'attribute'; id: ThingId } & Numbers)
-  | { op: 'index'; id: ThingId; corners: number[] }
-  | { op: 'instances'; id: ThingId; key: 'instanceMatrix' | 'instanceColor'; numbers: Float32Array }
+  | { op: 'set'; id: ObjectId; key: string; value: Value }
+  | { op: 'call'; id: ObjectId; method: string; with: Value[] }
+  | { op: 'attach'; id: ObjectId; parent: ObjectId | null }
+  | ({ op: 'attribute'; id: ObjectId } & Numbers)
+  | { op: 'index'; id: ObjectId; corners: number[] }
+  | { op: 'instances'; id: ObjectId; key: 'instanceMatrix' | 'instanceColor'; numbers: Float32Array }
   /** What a clip does to an object, or to the part of it that `path` leads to through its children. */
-  | { op: 'animate'; id: ThingId; path: number[]; key: string; members: Record<string, number | boolean | number[]> }
+  | { op: 'animate'; id: ObjectId; path: number[]; key: string; members: Record<string, number | boolean | number[]> }
   /** Slides the textures of one mesh along V, to this distance from where they began. */
-  | { op: 'scroll'; id: ThingId; distance: number }
+  | { op: 'scroll'; id: ObjectId; distance: number }
   /** Bends the mesh that `path` leads to. The first for a mesh has `triangles`, and gives it a geometry of its own. */
   | {
       op: 'deform';
-      id: ThingId;
+      id: ObjectId;
       path: number[];
       attributes: Numbers[];
       triangles?: { corners: number[]; groups: GeometryGroup[] };
     }
   /** Nothing refers to it any more. */
-  | { op: 'release'; id: ThingId };
+  | { op: 'release'; id: ObjectId };
 
 /** @param part `owner` itself, or an object inside it. */
 export function animationOf(
-  id: ThingId,
+  id: ObjectId,
   owner: Object3D,
   part: Object3D,
   key: string,

@@ -15,7 +15,7 @@ import {
 import { holderOf } from '../../scene/objects/lean-objects';
 import type { SceneGraph } from '../../scene/scene-graph';
 import { make } from './makers';
-import type { Numbers, Operation, ThingId, Value } from './operations';
+import type { Numbers, ObjectId, Operation, Value } from './operations';
 import { ScrollingMaterial } from './scrolling';
 
 type Members = Record<string, unknown>;
@@ -38,7 +38,7 @@ export interface ChangeObserver {
 
 /** Applies what scripts do to a scene graph, and can take all of it back. */
 export class SceneChanger {
-  private readonly things = new Map<ThingId, object>();
+  private readonly things = new Map<ObjectId, object>();
   /** What scripts have made needs no undoing. */
   private readonly made = new Set<object>();
   /** Holds the objects that are not in the scene. */
@@ -55,12 +55,12 @@ export class SceneChanger {
     private readonly observer: ChangeObserver = {},
   ) {}
 
-  thing(id: ThingId): object | undefined {
+  thing(id: ObjectId): object | undefined {
     return this.things.get(id);
   }
 
   /** Of a list of materials, the first. */
-  read(id: ThingId, key: string): unknown {
+  read(id: ObjectId, key: string): unknown {
     const [owner, last] = this.placeOf(id, key);
     const value = owner?.[last];
     return last === 'material' && Array.isArray(value) ? value[0] : value;
@@ -126,7 +126,7 @@ export class SceneChanger {
     return 'thing' in value ? (this.things.get(value.thing) ?? null) : make(value.make, value.with.map(this.valueOf));
   };
 
-  private placeOf(id: ThingId, key: string): [Members | undefined, string] {
+  private placeOf(id: ObjectId, key: string): [Members | undefined, string] {
     let owner = (id === 0 && OF_THE_WHOLE_SCENE.test(key) ? this.graph.scene : this.things.get(id)) as
       Members | undefined;
     const steps = key.split('.');
@@ -135,11 +135,11 @@ export class SceneChanger {
     return [owner, last];
   }
 
-  private name(id: ThingId, thing: unknown): void {
+  private name(id: ObjectId, thing: unknown): void {
     if (thing) this.things.set(id, thing);
   }
 
-  private adopt(id: ThingId, thing: object): void {
+  private adopt(id: ObjectId, thing: object): void {
     this.things.set(id, thing);
     this.made.add(thing);
     if (!(thing instanceof Object3D)) return;
@@ -233,7 +233,7 @@ export class SceneChanger {
     (owner![name] as (...args: unknown[]) => void).apply(owner, args.map(this.valueOf));
   }
 
-  private attach(object: Object3D, parent: ThingId | null): void {
+  private attach(object: Object3D, parent: ObjectId | null): void {
     if (!this.made.has(object) && !this.firstParents.has(object)) this.firstParents.set(object, object.parent!);
     ((parent === null ? undefined : (this.things.get(parent) as Object3D | undefined)) ?? this.offstage).add(object);
     if (!this.made.has(object)) this.touched.add(object);

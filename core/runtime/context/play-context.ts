@@ -1,14 +1,14 @@
 import type { PyodideAPI } from 'pyodide';
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
-import type { AssetSource } from '../../model/files/assets';
-import { modelConverter } from '../../scene/models/converted';
-import { SceneGraph } from '../../scene/scene-graph';
+import type { JsonObject } from '../../document/json';
 import { entriesOf, type Component, type Entries } from '../../model/components/component';
 import { stableUuid } from '../../model/derive/stable-uuid';
-import type { JsonObject } from '../../document/json';
-import { labelOf, nodesUnder, type Node } from '../../model/nodes/format';
+import type { AssetSource } from '../../model/files/assets';
 import { presentFile } from '../../model/formats/open';
+import { labelOf, nodesUnder, type Node } from '../../model/nodes/format';
 import { quaternionOf } from '../../model/nodes/transform';
+import { modelConverter } from '../../scene/models/converted';
+import { SceneGraph } from '../../scene/scene-graph';
 import type { Operation } from '../changes/operations';
 import { SceneChanger } from '../changes/scene-changer';
 import { Clock } from './clock';
@@ -57,8 +57,8 @@ export interface PoseSource {
   writeMatrices(matrices: Float64Array, start: number, blend: number): void;
 }
 
-/** The scene that sessions act on, and a record of what they changed. */
-export class Stage {
+/** The scene that systems act on, and a record of what they changed. */
+export class PlayContext {
   readonly clock = new Clock();
   /** The document's nodes, parents first. */
   readonly actors: (Actor & { node: Node })[];
@@ -120,14 +120,14 @@ export class Stage {
     for (const { object } of this.actors) object.children.sort((a, b) => orderOf(a) - orderOf(b));
   }
 
-  static async build(setup: PlaySetup, services: PlayServices): Promise<Stage> {
+  static async build(setup: PlaySetup, services: PlayServices): Promise<PlayContext> {
     const { assets } = services;
     // What cannot be drawn matters only to a view. A run reports the shapes that are missing.
     const warn = (): void => {};
     const building = { assets, convertModel: modelConverter(assets), hasBlankImages: true, warn };
     const graph = new SceneGraph(presentFile(setup.file, setup.handles), building);
     await graph.settled();
-    return new Stage(graph, setup, services);
+    return new PlayContext(graph, setup, services);
   }
 
   at(index: number): Actor | undefined {

@@ -1,8 +1,8 @@
 // What crosses between a front end and its player, which is a worker in the editor and a process under the CLI.
 // A feature adds its own members to PlaySetup, Tick, FrameChanges, Tally and Jobs with `declare module`.
-import type { AssetReply, AssetRequest } from '../../model/files/assets';
 import type { JsonObject } from '../../document/json';
 import type { Handle } from '../../document/record-tree';
+import type { AssetReply, AssetRequest } from '../../model/files/assets';
 import type { Operation } from '../changes/operations';
 import type { Rows } from './rows';
 
@@ -81,7 +81,7 @@ export interface FrameChanges {
   readsKeys: boolean;
 }
 
-export interface Tally {
+export interface PlayStats {
   frames: number;
   simTime: number;
   scripts: number;
@@ -121,7 +121,7 @@ export type ToPlayer =
   | { type: 'asset'; reply: AssetReply };
 
 export type FromPlayer =
-  | { type: 'done'; tally: Tally; changes?: FrameChanges }
+  | { type: 'done'; stats: PlayStats; changes?: FrameChanges }
   | { type: 'worked'; output: unknown }
   | { type: 'failed'; message: string }
   | { type: 'log'; entry: LogEntry }

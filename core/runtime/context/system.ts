@@ -1,18 +1,18 @@
-import type { FrameChanges, Tally, Tick } from './protocol';
-import type { Stage } from './play-context';
 import { Facet } from '../../facet';
 import type { Component } from '../../model/components/component';
+import type { PlayContext } from './play-context';
+import type { FrameChanges, PlayStats, Tick } from './protocol';
 
 /** Functions that Python calls by name, with `ask` or `find`. Arguments and results cross as JSON. */
 export type Requests = Record<string, (...args: never[]) => unknown>;
 
 /** One feature's part in a run. In each phase, systems are called in the order that their `after` gives. */
-export interface Session {
+export interface System {
   /** For its Python handles. */
   requests?: Requests;
   /** Before scripts run, with all their source and the files that they name, for what a call could not wait for. */
   prepare?(sources: readonly string[], files: ReadonlyMap<string, Uint8Array>): Promise<void>;
-  /** Once every session exists. */
+  /** Once every system exists. */
   start?(): void;
   /** Before the frames of each tick. */
   takeInput?(input: Partial<Tick>): void;
@@ -28,7 +28,7 @@ export interface Session {
   /** In place of `takeChanges`, for a frame that no one watches. */
   dropChanges?(): void;
   stop?(): void;
-  tally?(): Partial<Tally>;
+  stats?(): Partial<PlayStats>;
 }
 
 type Awaitable<T> = T | Promise<T>;
@@ -42,9 +42,9 @@ export interface SystemDefinition<Needs = object> {
   /** A scene with none of it gets no system, and loads none of its needs. */
   component?: Pick<Component, 'isOn'>;
   /** What `create` is given, such as `{ physics: physicsOf }`. */
-  needs?: { [Key in keyof Needs]: (stage: Stage) => Awaitable<Needs[Key]> };
+  needs?: { [Key in keyof Needs]: (play: PlayContext) => Awaitable<Needs[Key]> };
   /** Gives nothing if it has no part in the frames. */
-  create(stage: Stage, needs: Needs, earlier: readonly Session[]): Awaitable<Session | undefined | void>;
+  create(play: PlayContext, needs: Needs, earlier: readonly System[]): Awaitable<System | undefined | void>;
 }
 
 export const SYSTEMS = new Facet<SystemDefinition>('runtime');

@@ -2,7 +2,7 @@ import type PhysX from 'physx-js-webidl';
 import { Matrix4, Quaternion, Vector3, type Object3D, type QuaternionLike, type Vector3Like } from 'three';
 import type { BodyKind } from '../../model/components/physics';
 import { decompose } from '../../model/nodes/transform';
-import { worldMatrixOf, type Actor, type Stage } from '../context/play-context';
+import { worldMatrixOf, type Actor, type PlayContext } from '../context/play-context';
 import { addressOf, type Engine } from './engine';
 import { REACH } from './parts';
 
@@ -38,7 +38,7 @@ export class Body {
   /** @param made One that exists already, and may be anywhere relative to the node. */
   constructor(
     private readonly engine: Engine,
-    private readonly stage: Stage,
+    private readonly play: PlayContext,
     readonly actor: Actor,
     public kind: BodyKind,
     private readonly made?: PhysX.PxRigidDynamic,
@@ -165,7 +165,7 @@ export class Body {
       object.scale.fromArray(local.scale);
     }
     if (this.kind === 'kinematic') worldMatrixOf(object, this.agreed);
-    this.stage.markMoved(actor);
+    this.play.markMoved(actor);
     this.shownRevision = actor.revision;
   }
 
@@ -198,7 +198,7 @@ export class Body {
   private reportStray(): void {
     const { actor } = this;
     if (!this.hasStrayed)
-      this.stage.warn(`"${actor.label}" was sent too far away to simulate, so its body stays where it was.`, actor);
+      this.play.warn(`"${actor.label}" was sent too far away to simulate, so its body stays where it was.`, actor);
     this.hasStrayed = true;
   }
 

@@ -2,7 +2,7 @@
 import type PhysX from 'physx-js-webidl';
 import { Quaternion, Vector3 } from 'three';
 import { fitted, type Planned, type Primitive } from './collider-plan';
-import type { Kitchen } from './cooking';
+import type { MeshCooker } from './cooking';
 import type { Engine } from './engine';
 import { boundsOf } from './parts';
 
@@ -17,13 +17,13 @@ export interface Collider {
 const STAND_UP = new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), Math.PI / 2);
 
 /** @param onFailure Hears of each mesh that cannot be cooked, and is a box instead. */
-export function collidersFor(kitchen: Kitchen, plan: readonly Planned[], onFailure: () => void): Collider[] {
+export function collidersFor(cooker: MeshCooker, plan: readonly Planned[], onFailure: () => void): Collider[] {
   return plan.flatMap((planned) => {
-    if (!('part' in planned)) return primitiveCollider(kitchen.engine, planned);
-    const cooked = kitchen.cook(planned);
+    if (!('part' in planned)) return primitiveCollider(cooker.engine, planned);
+    const cooked = cooker.cook(planned);
     if (cooked.length) return cooked;
     onFailure();
-    return primitiveCollider(kitchen.engine, fitted('box', boundsOf(planned.part.geometry), planned.part.matrix));
+    return primitiveCollider(cooker.engine, fitted('box', boundsOf(planned.part.geometry), planned.part.matrix));
   });
 }
 

@@ -10,14 +10,14 @@ import { isSound, soupOf, type Soup } from './parts';
 
 const HULL_VERTICES = 64;
 /** What PhysX's cooking takes. */
-const [FEWEST_VERTICES, MOST_VERTICES] = [8, 255];
+const [FEWEST_VERTICES, MAX_VERTICES] = [8, 255];
 /** What a `PxMeshScale` takes, with room to spare. */
-const [LEAST_SCALE, MOST_SCALE] = [1e-4, 1e4];
+const [LEAST_SCALE, MAX_SCALE] = [1e-4, 1e4];
 
 type Mesh = PhysX.PxConvexMesh | PhysX.PxTriangleMesh;
 
 /** Turns meshes into collision geometry, each once however many bodies use it. */
-export class Kitchen {
+export class MeshCooker {
   private readonly cooked = new WeakMap<BufferGeometry, Map<string, Mesh[]>>();
   /** A script may make and drop geometries for ever. A shape that still uses a mesh keeps it alive. */
   private readonly dropped = new FinalizationRegistry<Map<string, Mesh[]>>((known) => {
@@ -30,7 +30,7 @@ export class Kitchen {
   cook(planned: Cooked): Collider[] {
     const { matrix } = planned.part;
     const pose = decompose(matrix.elements);
-    const isScalable = !isSkewed(matrix.elements) && pose.scale.every((by) => by > LEAST_SCALE && by < MOST_SCALE);
+    const isScalable = !isSkewed(matrix.elements) && pose.scale.every((by) => by > LEAST_SCALE && by < MAX_SCALE);
     const shared = isScalable ? this.meshesOf(planned) : [];
     // A shear or a mirror is baked into the points. That also rescues a mesh which is too small to cook unscaled.
     if (!shared.length) return this.meshesOf(planned, matrix).map((mesh) => ({ geometry: this.geometryOf(mesh) }));
@@ -47,7 +47,7 @@ export class Kitchen {
     const { engine } = this;
     const description = new engine.px.PxConvexMeshDesc();
     description.flags.raise(engine.px.PxConvexFlagEnum.eCOMPUTE_CONVEX);
-    engine.limitVertices(description, Math.min(Math.max(mostVertices, FEWEST_VERTICES), MOST_VERTICES));
+    engine.limitVertices(description, Math.min(Math.max(mostVertices, FEWEST_VERTICES), MAX_VERTICES));
     const mesh = engine.withCopies([points], ([data]) => {
       Object.assign(description.points, { count: points.length / 3, stride: 12, data });
       return engine.px.CreateConvexMesh(engine.cooking, description);

@@ -2,7 +2,7 @@ import { Color } from 'three';
 import type { Engine } from './engine';
 
 /** A large terrain has more edges than a frame can carry. */
-const MOST_LINES = 100_000;
+const MAX_LINES = 100_000;
 const JOINT_SIZE = 0.3;
 const NO_LINES = new Float32Array();
 
@@ -28,7 +28,7 @@ export class DebugPicture {
   lines(): Float32Array {
     if (!this.isOn) return NO_LINES;
     const { positions, colors } = this.engine.debugLines();
-    const ends = Math.min(positions.length / 4, 2 * MOST_LINES);
+    const ends = Math.min(positions.length / 4, 2 * MAX_LINES);
     const [numbers, color] = [new Float32Array(6 * ends), new Color()];
     for (let end = 0; end < ends; end++) {
       for (let axis = 0; axis < 3; axis++) numbers[6 * end + axis] = positions[4 * end + axis]!;

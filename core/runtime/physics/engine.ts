@@ -1,7 +1,7 @@
 // PhysX's binding, with every raw address and struct offset that Play relies on.
+import type PhysX from 'physx-js-webidl';
 import createPhysX from 'physx-js-webidl';
 import type { QuaternionLike, Vector3Like } from 'three';
-import type PhysX from 'physx-js-webidl';
 import { Substeps } from './substeps';
 
 const GRAVITY = { x: 0, y: -9.81, z: 0 };

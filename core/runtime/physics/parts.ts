@@ -1,9 +1,9 @@
 // The meshes that a body is made of.
 import { Matrix4, type Box3, type BufferGeometry, type InstancedMesh, type Mesh, type Object3D } from 'three';
-import type { SceneGraph } from '../../scene/scene-graph';
 import { makesBodies } from '../../model/components/bodies';
 import { entriesOf } from '../../model/components/component';
 import { physics } from '../../model/components/physics';
+import type { SceneGraph } from '../../scene/scene-graph';
 
 /** In meters from the origin. Much beyond it, a body's inertia overflows a 32-bit float and its pose turns to NaN. */
 export const REACH = 1e7;

@@ -1,10 +1,11 @@
-import type { Frame } from '../../model/components/joint-start';
 import type PhysX from 'physx-js-webidl';
 import type { Object3D } from 'three';
+import type { Frame } from '../../model/components/joint-start';
 import { COMPONENTS } from '../../model/components/registry';
-import type { Tally } from '../context/protocol';
-import type { Session } from '../context/system';
-import type { Actor, Stage } from '../context/play-context';
+import type { Actor, PlayContext } from '../context/play-context';
+import type { PlayStats } from '../context/protocol';
+import { Resource } from '../context/resources';
+import type { System } from '../context/system';
 import { addAuthoredBodies } from './authored-bodies';
 import { isPlainParent, type Body } from './body';
 import { DebugPicture } from './debug-picture';
@@ -13,37 +14,36 @@ import { Joint, type JointOptions } from './joint';
 import { Solids } from './solids';
 import { Touches } from './touches';
 import { UnwatchedBodies } from './unwatched-bodies';
-import { Resource } from '../context/resources';
 
-const WORLD = new Resource<PhysicsSession>();
+const WORLD = new Resource<PhysicsWorld>();
 
 /** The run's one physics world, with the document's bodies in it. The first system to ask loads PhysX. */
-export async function physicsOf(stage: Stage): Promise<PhysicsSession> {
-  if (!startedPhysics(stage)) {
-    const engine = await Engine.load(await stage.services.runtimeFile('physx-js-webidl.wasm'), substepsFor(stage));
-    await stage.resources.set(WORLD, new PhysicsSession(engine, stage)).addAuthoredBodies();
+export async function physicsOf(play: PlayContext): Promise<PhysicsWorld> {
+  if (!startedPhysics(play)) {
+    const engine = await Engine.load(await play.services.runtimeFile('physx-js-webidl.wasm'), substepsFor(play));
+    await play.resources.set(WORLD, new PhysicsWorld(engine, play)).addAuthoredBodies();
   }
-  return startedPhysics(stage)!;
+  return startedPhysics(play)!;
 }
 
-function substepsFor({ actors }: Stage): number {
+function substepsFor({ actors }: PlayContext): number {
   const finer = COMPONENTS.all.filter((each) => each.substeps && actors.some(({ entries }) => each.isOn(entries)));
   return Math.max(1, ...finer.map(({ substeps }) => substeps!));
 }
 
-/** Nothing, if no session has needed it. */
-export const startedPhysics = (stage: Stage): PhysicsSession | undefined => stage.resources.get(WORLD);
+/** Nothing, if no system has needed it. */
+export const startedPhysics = (play: PlayContext): PhysicsWorld | undefined => play.resources.get(WORLD);
 
-export class PhysicsSession implements Session {
+export class PhysicsWorld implements System {
   /** Those of the document. Parents come first, so that a body inside another is placed after it. */
   readonly bodies: Body[] = [];
-  /** How many more of the document's bodies other sessions have made. */
+  /** How many more of the document's bodies other systems have made. */
   otherBodies = 0;
   readonly solids: Solids;
   readonly touches: Touches;
   /** Called in each step, after scripts have had their turn and just before PhysX has its own. */
   readonly beforeSimulate: (() => void)[] = [];
-  /** Called in each step, for a session that moves nodes of its own before anything is told of the step. */
+  /** Called in each step, for a system that moves nodes of its own before anything is told of the step. */
   readonly afterMoving: (() => void)[] = [];
   /** Called in each step, once nodes have moved and touches have been delivered. `clock.steps` has yet to count it. */
   readonly afterSimulate: (() => void)[] = [];
@@ -58,22 +58,22 @@ export class PhysicsSession implements Session {
 
   constructor(
     readonly engine: Engine,
-    private readonly stage: Stage,
+    private readonly play: PlayContext,
   ) {
-    this.solids = new Solids(engine, stage);
+    this.solids = new Solids(engine, play);
     this.touches = new Touches(engine);
     this.debugPicture = new DebugPicture(engine);
   }
 
   async addAuthoredBodies(): Promise<void> {
-    await addAuthoredBodies(this, this.stage);
+    await addAuthoredBodies(this, this.play);
     this.unwatched = new UnwatchedBodies(this.engine, this.bodies, () => (this.watched = undefined));
-    this.stage.poseSource = this.unwatched;
+    this.play.poseSource = this.unwatched;
   }
 
   /** The Physics body of this node or of the nearest one above it. */
   bodyOf(actor: Actor | undefined): Body | undefined {
-    return actor && (this.byActor.get(actor) ?? this.bodyOf(this.stage.parentOf(actor)));
+    return actor && (this.byActor.get(actor) ?? this.bodyOf(this.play.parentOf(actor)));
   }
 
   /** The joint that the document has on this very node. */
@@ -117,7 +117,7 @@ export class PhysicsSession implements Session {
     joint.breakListeners.push(() => {
       const [force, torque] = [joint.breakLoad!.force, joint.breakLoad!.torque].map((load) => load.length().toFixed(1));
       const text = `${actor ? `The joint "${actor.label}"` : "A script's joint"} broke at ${force} N and ${torque} N·m.`;
-      this.stage.services.output.log({ level: 'info', text, node: actor?.node?.handle });
+      this.play.services.output.log({ level: 'info', text, node: actor?.node?.handle });
     });
     return joint;
   }
@@ -128,11 +128,11 @@ export class PhysicsSession implements Session {
   }
 
   step(): void {
-    const { engine, stage } = this;
+    const { engine, play } = this;
     for (const body of this.watchedBodies()) if (body.kind === 'kinematic') body.followNode();
     for (const joint of this.joints.values()) joint.countTurns();
     for (const hook of this.beforeSimulate) hook();
-    this.debugPicture.setOn(stage.showsPhysics);
+    this.debugPicture.setOn(play.showsPhysics);
     engine.substeps.step();
     this.moveNodes();
     for (const hook of this.afterMoving) hook();
@@ -143,10 +143,10 @@ export class PhysicsSession implements Session {
   }
 
   update(): void {
-    this.stage.physicsLines = this.debugPicture.lines();
+    this.play.physicsLines = this.debugPicture.lines();
   }
 
-  tally(): Partial<Tally> {
+  stats(): Partial<PlayStats> {
     return { bodies: this.bodies.length + this.otherBodies };
   }
 

@@ -2,15 +2,14 @@
 import { Box3, Vector3, type BufferGeometry } from 'three';
 import { isFlat } from '../../model/components/flatness';
 import type { PlayServices } from '../context/play-context';
+import type { KnownPieces } from '../context/protocol';
 import type { Planned, Splitting } from './collider-plan';
 import { isSound, soupOf, type Soup } from './parts';
 import { loadRapier, type Rapier } from './rapier';
-import type { KnownPieces } from '../context/protocol';
 
 /** Along one axis. The time grows with its cube. */
 const [COARSEST, FINEST] = [10, 128];
-const MOST_HULLS = 256;
-
+const MAX_HULLS = 256;
 
 export interface Split {
   pieces: Float32Array[];
@@ -68,7 +67,7 @@ export class Splitter {
 
 function decomposed(rapier: Rapier, { points, indices }: Soup, { hulls, voxels }: Splitting): number[][] {
   const resolution = Math.min(Math.max(Math.round(Math.cbrt(voxels)), COARSEST), FINEST);
-  const maxConvexHulls = Math.min(hulls, MOST_HULLS);
+  const maxConvexHulls = Math.min(hulls, MAX_HULLS);
   try {
     const { shape } = rapier.ColliderDesc.convexDecomposition(points, indices, { maxConvexHulls, resolution })!;
     const pieces = (shape as unknown as { shapes: { vertices: Float32Array }[] }).shapes;

@@ -5,7 +5,7 @@ import { isExcused } from '../../model/components/bodies';
 import { physics } from '../../model/components/physics';
 import type { Node } from '../../model/nodes/format';
 import { isMarker } from '../../model/world-format/entities';
-import type { Actor, Stage } from '../context/play-context';
+import type { Actor, PlayContext } from '../context/play-context';
 
 export function isSolidInWorld({ node, entries }: Actor & { node: Node }): boolean {
   if (node.kind !== 'entity') return node.kind === 'terrain';
@@ -13,6 +13,7 @@ export function isSolidInWorld({ node, entries }: Actor & { node: Node }): boole
 }
 
 /** Objects whose colliders a feature looks after, such as a door's leaf. Scenery and static bodies leave them out. */
-export const WORKING_PARTS = new Facet<(stage: Stage) => Object3D[]>('runtime');
+export const WORKING_PARTS = new Facet<(play: PlayContext) => Object3D[]>('runtime');
 
-export const workingPartsOf = (stage: Stage): Set<Object3D> => new Set(WORKING_PARTS.all.flatMap((partsOf) => partsOf(stage)));
+export const workingPartsOf = (play: PlayContext): Set<Object3D> =>
+  new Set(WORKING_PARTS.all.flatMap((partsOf) => partsOf(play)));

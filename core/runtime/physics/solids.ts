@@ -1,10 +1,10 @@
 import type PhysX from 'physx-js-webidl';
 import type { Vector3 } from 'three';
-import type { Actor, Stage } from '../context/play-context';
+import type { Actor, PlayContext } from '../context/play-context';
 import type { Collider } from './colliders';
 import { addressOf, type Engine } from './engine';
 
-const MOST_FRICTION = 1e6;
+const MAX_FRICTION = 1e6;
 
 /** In the world's axes, at the actor's origin. */
 export interface SurfaceMotion {
@@ -21,7 +21,7 @@ export interface Solid {
   surface?: SurfaceMotion;
 }
 
-/** Every PhysX actor that a script, a joint or a sensor can meet, whichever session made it. */
+/** Every PhysX actor that a script, a joint or a sensor can meet, whichever system made it. */
 export class Solids {
   private readonly byAddress = new Map<number, Solid>();
   private readonly byActor = new Map<Actor, Solid>();
@@ -31,7 +31,7 @@ export class Solids {
 
   constructor(
     private readonly engine: Engine,
-    private readonly stage: Stage,
+    private readonly play: PlayContext,
   ) {
     const { PxShapeFlags, PxShapeFlagEnum: flag } = engine.px;
     const seen = flag.eSCENE_QUERY_SHAPE | flag.eVISUALIZATION;
@@ -71,14 +71,14 @@ export class Solids {
 
   /** The body of this node or of the nearest one above it. */
   governing(actor: Actor | undefined): Solid | undefined {
-    return actor && (this.byActor.get(actor) ?? this.governing(this.stage.parentOf(actor)));
+    return actor && (this.byActor.get(actor) ?? this.governing(this.play.parentOf(actor)));
   }
 
   /** That body, and all others with the same owner. */
   allOf(actor: Actor | undefined): Solid[] {
     if (!actor) return [];
     const owned = this.byOwner.get(this.byActor.get(actor)?.owner ?? actor);
-    return owned ? [...owned] : this.allOf(this.stage.parentOf(actor));
+    return owned ? [...owned] : this.allOf(this.play.parentOf(actor));
   }
 
   /** Gives an actor a shape that collides, is found by rays and shows in the debug overlay. */
@@ -107,7 +107,7 @@ export class Solids {
   material(friction: number, restitution: number): PhysX.PxMaterial {
     const key = `${friction}/${restitution}`;
     if (!this.materials.has(key)) {
-      const grip = Math.min(Math.max(friction, 0), MOST_FRICTION);
+      const grip = Math.min(Math.max(friction, 0), MAX_FRICTION);
       this.materials.set(key, this.engine.physics.createMaterial(grip, grip, Math.min(Math.max(restitution, 0), 1)));
     }
     return this.materials.get(key)!;

@@ -2,7 +2,7 @@ import type PhysX from 'physx-js-webidl';
 import { Vector3 } from 'three';
 import { addressOf, type Engine } from './engine';
 
-const MOST_POINTS = 64;
+const MAX_POINTS = 64;
 
 /** What passed between two bodies in one step, however many shapes they have. Vectors are in world space. */
 export interface Touch {
@@ -95,7 +95,7 @@ export class Touches {
 
   constructor(private readonly engine: Engine) {
     const { px } = engine;
-    this.points = new px.PxArray_PxContactPairPoint(MOST_POINTS);
+    this.points = new px.PxArray_PxContactPairPoint(MAX_POINTS);
     const callback = Object.assign(new px.PxSimulationEventCallbackImpl(), {
       onWake() {},
       onSleep() {},
@@ -159,7 +159,7 @@ export class Touches {
       const pair = engine.arrays.getContactPairAt(pairs, i);
       if (pair.events.isSet(flag.eNOTIFY_TOUCH_FOUND)) [report.change, report.hasBegun] = [report.change + 1, true];
       if (pair.events.isSet(flag.eNOTIFY_TOUCH_LOST)) report.change--;
-      for (let k = 0, found = pair.extractContacts(points.begin(), MOST_POINTS); k < found; k++) {
+      for (let k = 0, found = pair.extractContacts(points.begin(), MAX_POINTS); k < found; k++) {
         const { position, normal, impulse } = points.get(k);
         const strength = impulse.magnitude();
         [report.points, report.substep] = [report.substep === this.substep ? report.points + 1 : 1, this.substep];

@@ -10,7 +10,7 @@ const STALE_MEMBERS = ['position', 'quaternion', 'matrix'] as const;
 /** `landed` has stopped, and the view has yet to hear where. */
 const STATE = { still: 0, moving: 1, landed: 2, watched: 3 };
 
-/** The dynamic bodies that no script or session has read the node of. The first read makes one an ordinary body. */
+/** The dynamic bodies that no script or system has read the node of. The first read makes one an ordinary body. */
 export class UnwatchedBodies implements PoseSource {
   private readonly bodies: Body[];
   private readonly addresses: Uint32Array;

@@ -1,7 +1,7 @@
 import { Vector3 } from 'three';
+import type { PlayContext } from '../context/play-context';
 import type { Body } from '../physics/body';
-import type { PhysicsSession } from '../physics/physics-world';
-import type { Stage } from '../context/play-context';
+import type { PhysicsWorld } from '../physics/physics-world';
 import { BODY, type SharedMemory } from './shared-memory';
 
 const [force, torque] = [new Vector3(), new Vector3()];
@@ -13,15 +13,15 @@ export class BodyBridge {
   private readonly slots = new Map<Body, number>();
 
   constructor(
-    private readonly stage: Stage,
-    private readonly physics: PhysicsSession | undefined,
+    private readonly play: PlayContext,
+    private readonly physics: PhysicsWorld | undefined,
     private readonly memory: SharedMemory,
   ) {}
 
   /** What Python calls. It has checked that the body is of a kind that allows the call. */
   readonly hostFunctions = {
     hold_body: (node: number): string => {
-      const body = this.physics?.bodyOf(this.stage.at(node));
+      const body = this.physics?.bodyOf(this.play.at(node));
       if (!body) return '';
       if (!this.slots.has(body)) this.slots.set(body, this.held.push(body) - 1);
       const slot = this.slots.get(body)!;

@@ -1,5 +1,5 @@
 import { Euler } from 'three';
-import type { Actor, Stage } from '../context/play-context';
+import type { Actor, PlayContext } from '../context/play-context';
 import { EULER_ORDERS, NODE, type SharedMemory } from './shared-memory';
 
 const LARGEST = 1e15;
@@ -19,13 +19,13 @@ export class HeldPoses {
   private readonly warned = new WeakSet<Actor>();
 
   constructor(
-    private readonly stage: Stage,
+    private readonly play: PlayContext,
     private readonly memory: SharedMemory,
   ) {}
 
   hold(actor: Actor, address: number): void {
     const { heap } = this.memory.views;
-    const { format } = this.stage.graph;
+    const { format } = this.play.graph;
     const { node } = actor;
     const held = { actor, at: address >>> 3, revision: 0 };
     this.held.set(actor.index, held);
@@ -58,7 +58,7 @@ export class HeldPoses {
   updateMatrix(actor: Actor): void {
     this.receive(actor);
     actor.object.updateMatrix();
-    this.stage.markMoved(actor);
+    this.play.markMoved(actor);
     this.held.get(actor.index)!.revision = actor.revision;
   }
 
@@ -95,14 +95,14 @@ export class HeldPoses {
     } else object.quaternion.fromArray(heap, at + NODE.quaternion).normalize();
     if (!actor.isFrozen) object.updateMatrix();
     actor.previous = undefined;
-    this.stage.markMoved(actor);
+    this.play.markMoved(actor);
     noteAgreement(held, heap);
   }
 
   private refuse(held: Held): void {
     const { actor } = held;
     const text = `A script gave "${actor.label}" a transform that is not finite, so it stays where it was.`;
-    if (!this.warned.has(actor)) this.stage.warn(text, actor);
+    if (!this.warned.has(actor)) this.play.warn(text, actor);
     this.warned.add(actor);
     this.send(held);
   }

@@ -3,7 +3,7 @@ import { asObject, memberOf, putMember, type Json } from '../../document/json';
 import { decompose } from '../../model/nodes/transform';
 import { kindOf } from '../changes/makers';
 import type { Value } from '../changes/operations';
-import { worldMatrixOf, type Actor, type Stage } from '../context/play-context';
+import { worldMatrixOf, type Actor, type PlayContext } from '../context/play-context';
 import { HeldPoses } from './held-poses';
 import { CONTROL, type SharedMemory } from './shared-memory';
 
@@ -14,16 +14,16 @@ export class NodeBridge {
   readonly poses: HeldPoses;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly play: PlayContext,
     private readonly memory: SharedMemory,
   ) {
-    this.poses = new HeldPoses(stage, memory);
+    this.poses = new HeldPoses(play, memory);
   }
 
   /** What Python calls often. A node is its actor's index. */
   readonly hostFunctions = {
-    name: (index: number): string => this.stage.nameOf(this.at(index)),
-    parent: (index: number): number => this.stage.parentOf(this.at(index))?.index ?? -1,
+    name: (index: number): string => this.play.nameOf(this.at(index)),
+    parent: (index: number): number => this.play.parentOf(this.at(index))?.index ?? -1,
     find: (index: number, name: string): number => this.find(this.at(index), name)?.index ?? -1,
     /** As JSON. */
     user_data: (index: number, key: string): string => {
@@ -42,7 +42,7 @@ export class NodeBridge {
       const [place, target] = [new Vector3().setFromMatrixPosition(this.worldMatrix(index)), new Vector3(x, y, z)];
       const [from, to] = 'isCamera' in object || 'isLight' in object ? [place, target] : [target, place];
       const turn = new Quaternion().setFromRotationMatrix(new Matrix4().lookAt(from, to, object.up));
-      const parent = this.stage.parentOf(this.at(index));
+      const parent = this.play.parentOf(this.at(index));
       if (parent)
         turn.premultiply(new Quaternion(...decompose(this.worldMatrix(parent.index).elements).quaternion).invert());
       turn.toArray(this.memory.views.control, CONTROL.scratch);
@@ -51,22 +51,22 @@ export class NodeBridge {
 
   readonly requests = {
     kind: (index: number): string => this.at(index).kind ?? (index ? kindOf(this.at(index).object) : 'Scene'),
-    /** For nodes that a session has moved in the middle of a script's call. */
+    /** For nodes that a system has moved in the middle of a script's call. */
     refresh_nodes: (): void => this.poses.sendMoved(),
     hold_node: (index: number, address: number): void => {
       const actor = this.at(index);
       this.poses.hold(actor, address);
-      if (actor.node) this.stage.perform({ op: 'node', id: index, handle: actor.node.handle });
+      if (actor.node) this.play.perform({ op: 'node', id: index, handle: actor.node.handle });
     },
     spawn: (type: string, args: Value[]): number => {
-      const { index, object } = this.stage.spawn((id) => ({ op: 'make', id, type, with: args }));
+      const { index, object } = this.play.spawn((id) => ({ op: 'make', id, type, with: args }));
       object.updateMatrix();
       return index;
     },
     clone: (source: number): number => {
       const original = this.at(source);
       this.poses.receive(original);
-      const actor = this.stage.spawn((id) => ({ op: 'clone', id, source }));
+      const actor = this.play.spawn((id) => ({ op: 'clone', id, source }));
       actor.isFrozen = original.isFrozen;
       this.requests.copy_labels(actor.index, source);
       return actor.index;
@@ -74,22 +74,22 @@ export class NodeBridge {
     copy_labels: (index: number, source: number): void => {
       const original = this.at(source);
       const userData = structuredClone(original.userData ?? asObject(original.node?.value.userData));
-      Object.assign(this.at(index), { name: this.stage.nameOf(original), userData });
+      Object.assign(this.at(index), { name: this.play.nameOf(original), userData });
     },
     release: (ids: number[]): void => {
       for (const id of ids) {
         this.poses.release(id);
-        this.stage.release(id);
+        this.play.release(id);
       }
     },
     uuid: (index: number): string => {
       const { node, object } = this.at(index);
-      return node ? this.stage.graph.format.idOf(node) : object.uuid;
+      return node ? this.play.graph.format.idOf(node) : object.uuid;
     },
     is_authored: (index: number): boolean => Boolean(this.at(index).node),
     rename: (index: number, name: string): void => void (this.at(index).name = name),
-    children: (index: number): number[] => this.stage.childrenOf(this.at(index)).map((child) => child.index),
-    attach: (id: number, parent: number | null): void => this.stage.perform({ op: 'attach', id, parent }),
+    children: (index: number): number[] => this.play.childrenOf(this.at(index)).map((child) => child.index),
+    attach: (id: number, parent: number | null): void => this.play.perform({ op: 'attach', id, parent }),
     set_user_data: (index: number, key: string, value: Json): void => {
       const actor = this.at(index);
       actor.userData ??= { ...asObject(actor.node?.value.userData) };
@@ -130,18 +130,18 @@ export class NodeBridge {
   }
 
   private at(index: number): Actor {
-    return this.stage.at(index)!;
+    return this.play.at(index)!;
   }
 
   private worldMatrix(index: number): Matrix4 {
     const actor = this.at(index);
-    for (let above: Actor | undefined = actor; above; above = this.stage.parentOf(above)) this.poses.receive(above);
+    for (let above: Actor | undefined = actor; above; above = this.play.parentOf(above)) this.poses.receive(above);
     return worldMatrixOf(actor.object, matrix);
   }
 
   private find(actor: Actor, name: string): Actor | undefined {
-    if (this.stage.nameOf(actor) === name) return actor;
-    for (const child of this.stage.childrenOf(actor)) {
+    if (this.play.nameOf(actor) === name) return actor;
+    for (const child of this.play.childrenOf(actor)) {
       const found = this.find(child, name);
       if (found) return found;
     }

@@ -1,24 +1,24 @@
 import type { PyodideAPI } from 'pyodide';
-import { joinPath } from '../../model/files/assets';
 import { fromUtf8 } from '../../document/bytes';
 import { messageOf, UserError } from '../../errors';
+import { joinPath } from '../../model/files/assets';
 import { FIXED_STEP } from '../context/clock';
 import { keyCodeOf } from '../context/keys';
-import { physicsOf, startedPhysics } from '../physics/physics-world';
+import type { Actor, PlayContext } from '../context/play-context';
 import type { LogEntry } from '../context/protocol';
-import type { Requests, Session } from '../context/system';
-import type { Actor, Stage } from '../context/play-context';
+import type { Requests, System } from '../context/system';
+import { physicsOf, startedPhysics } from '../physics/physics-world';
 import { BodyBridge } from './body-bridge';
 import { canDeriveGeometry } from './derived-geometry';
 import { filesOf, heapOf, wheelFor } from './interpreter';
 import { NodeBridge } from './node-bridge';
+import { ObjectBridge } from './object-bridge';
 import { ScriptFiles, type Mention } from './script-files';
 import { CONTROL, SharedMemory, type Placement } from './shared-memory';
-import { ThingBridge } from './thing-bridge';
 import { Watchdog } from './watchdog';
 
 /** A loop inside C never reaches the watchdog, so it can be named only in advance. That costs a message for each call. */
-const MOST_SCRIPTS_ANNOUNCED = 100;
+const MAX_SCRIPTS_ANNOUNCED = 100;
 const FLOOD_LINES = 100_000;
 /** PhysX cannot be loaded in the middle of a call, so a scene without bodies gets it if its scripts say one of these. */
 const NEEDS_PHYSICS = /\b(world|raycast|create_joint)\b/;
@@ -47,7 +47,7 @@ interface Files {
 /** Python, joined to a stage. Scripts and generators both run in one. */
 export class PythonHost {
   readonly runner: Runner;
-  readonly things: ThingBridge;
+  readonly things: ObjectBridge;
   /** The message of each script that has failed. */
   readonly failures: string[] = [];
   callsAfterSteps = false;
@@ -59,11 +59,11 @@ export class PythonHost {
 
   constructor(
     private readonly python: PyodideAPI,
-    private readonly stage: Stage,
+    private readonly play: PlayContext,
     private readonly role: 'script' | 'generator',
-    private readonly sessions: readonly Session[] = [],
+    private readonly systems: readonly System[] = [],
   ) {
-    const physics = startedPhysics(stage);
+    const physics = startedPhysics(play);
     // Reading an attribute of a Python module makes a new proxy each time.
     const { allocate, connect, generate, load, start, fixed_update, after_step, update, stop, written_files } =
       python.pyimport('threepp._runner') as Runner;
@@ -72,20 +72,20 @@ export class PythonHost {
       () => heapOf(python),
       JSON.parse(allocate(physics?.bodies.length ?? 0)) as Placement,
     );
-    this.nodes = new NodeBridge(stage, this.memory);
-    this.things = new ThingBridge(stage, this.memory);
-    this.bodies = new BodyBridge(stage, physics, this.memory);
+    this.nodes = new NodeBridge(play, this.memory);
+    this.things = new ObjectBridge(play, this.memory);
+    this.bodies = new BodyBridge(play, physics, this.memory);
   }
 
   /** Copies in the wheels and the files that these sources need, and starts the watchdog. */
   async connect(sources: readonly Mention[]): Promise<void> {
-    const { stage } = this;
+    const { play } = this;
     const [wholeFolders] = await Promise.all([this.copyFiles(sources), canDeriveGeometry]);
-    const { seed, scriptTimeout } = stage.setup;
-    const announces = sources.length <= MOST_SCRIPTS_ANNOUNCED;
+    const { seed, scriptTimeout } = play.setup;
+    const announces = sources.length <= MAX_SCRIPTS_ANNOUNCED;
     const watchdog = new Watchdog(this.memory, scriptTimeout, {
       pulse: () => this.announce(announces ? this.announced : undefined),
-      overdue: (node) => announces || this.announce(stage.actors[node]),
+      overdue: (node) => announces || this.announce(play.actors[node]),
     });
     this.python.setInterruptBuffer(watchdog as unknown as Int32Array);
     this.runner.connect(this.hostFunctions(), JSON.stringify({ seed, announces, wholeFolders }));
@@ -94,11 +94,8 @@ export class PythonHost {
 
   /** One crossing for each phase. The loop over scripts is in Python. */
   call<T>(phase: () => T): T {
-    const { frameDt, wallTime, steps } = this.stage.clock;
-    this.memory.views.control.set(
-      [frameDt, wallTime, steps, FIXED_STEP, Number(this.stage.hasEvents)],
-      CONTROL.frameDt,
-    );
+    const { frameDt, wallTime, steps } = this.play.clock;
+    this.memory.views.control.set([frameDt, wallTime, steps, FIXED_STEP, Number(this.play.hasEvents)], CONTROL.frameDt);
     this.nodes.sendMoved();
     this.bodies.sendStates();
     const callsBefore = this.memory.views.control[CONTROL.calls];
@@ -123,7 +120,7 @@ export class PythonHost {
 
   /** Call it last, since it closes the files that scripts have left open. */
   sendWrittenFiles(): void {
-    const { services } = this.stage;
+    const { services } = this.play;
     services.post({ type: 'working' });
     for (const [path, link] of JSON.parse(this.runner.written_files()) as [string, string][])
       services.post({ type: 'written', file: { link, bytes: filesOf(this.python).readFile(path) } });
@@ -132,20 +129,20 @@ export class PythonHost {
   fail(actor: Actor, ending: string, source?: LogEntry['source']): void {
     const text = `The ${this.role} on "${actor.label}" ${ending}`;
     this.failures.push(text);
-    this.stage.errors++;
-    this.stage.services.output.log({ level: 'error', text, node: actor.node?.handle, source });
+    this.play.errors++;
+    this.play.services.output.log({ level: 'error', text, node: actor.node?.handle, source });
   }
 
   private get running(): Actor | undefined {
-    return this.stage.actors[this.memory.views.control[CONTROL.script]!];
+    return this.play.actors[this.memory.views.control[CONTROL.script]!];
   }
 
   private hostFunctions(): object {
-    const { stage, memory } = this;
+    const { play, memory } = this;
     const requests: Requests = {
       ...this.nodes.requests,
       ...this.things.requests,
-      ...Object.fromEntries(this.sessions.flatMap((session) => Object.entries(session.requests ?? {}))),
+      ...Object.fromEntries(this.systems.flatMap((system) => Object.entries(system.requests ?? {}))),
       find: (request: string, ...args: never[]) => requests[request]?.(...args),
       call_after_steps: () => (this.callsAfterSteps = true),
     };
@@ -163,33 +160,33 @@ export class PythonHost {
       },
       relocate: (placement: string) => memory.relocate(JSON.parse(placement) as Placement),
       write: (stream: 'stdout' | 'stderr', text: string) => this.write(stream, text),
-      warn: (node: number, text: string) => stage.warn(text, stage.actors[node]),
+      warn: (node: number, text: string) => play.warn(text, play.actors[node]),
       fail: (node: number, text: string, line: number, path: string) =>
-        this.fail(stage.actors[node]!, text, line ? { line, ...(path && { path }) } : undefined),
-      announce: (node: number) => stage.actors[node] === this.announced || this.announce(stage.actors[node]),
+        this.fail(play.actors[node]!, text, line ? { line, ...(path && { path }) } : undefined),
+      announce: (node: number) => play.actors[node] === this.announced || this.announce(play.actors[node]),
       // Python asks for these only when it needs them: a value in its heap would shift addresses, and so `id()`.
-      timeout: () => stage.setup.scriptTimeout,
-      keeps_files: () => Boolean(stage.setup.keepsFiles),
+      timeout: () => play.setup.scriptTimeout,
+      keeps_files: () => Boolean(play.setup.keepsFiles),
       wheel_for: (module: string) => wheelFor(this.python, module),
-      draw: (address: number, length: number) => void (stage.lines = memory.floatsAt(address, length)),
+      draw: (address: number, length: number) => void (play.lines = memory.floatsAt(address, length)),
       is_key_down(name: string): boolean {
-        stage.readsKeys = true;
-        return stage.keys.has(keyCodeOf(name) ?? '');
+        play.readsKeys = true;
+        return play.keys.has(keyCodeOf(name) ?? '');
       },
     };
   }
 
   private write(stream: 'stdout' | 'stderr', text: string): void {
-    const { stage, printed } = this;
-    const { linesKept } = stage.setup;
-    stage.services.output.write(stream, text);
+    const { play, printed } = this;
+    const { linesKept } = play.setup;
+    play.services.output.write(stream, text);
     if (printed.hasWarned) return;
-    if (printed.frame !== stage.clock.frames) [printed.frame, printed.lines] = [stage.clock.frames, 0];
+    if (printed.frame !== play.clock.frames) [printed.frame, printed.lines] = [play.clock.frames, 0];
     printed.lines += text.split('\n').length - 1;
     if (printed.lines <= (linesKept ?? FLOOD_LINES)) return;
     printed.hasWarned = true;
     const loss = linesKept ? ' The console keeps only that many.' : '';
-    stage.warn(
+    play.warn(
       `More than ${linesKept ?? FLOOD_LINES} lines were printed at once, the last by the ${this.role} on "${this.running?.label}".${loss} Look for a print inside a loop.`,
       this.running,
     );
@@ -197,20 +194,20 @@ export class PythonHost {
 
   /** @returns The folders that were copied whole. */
   private async copyFiles(sources: readonly Mention[]): Promise<string[]> {
-    const { stage, python } = this;
-    const { assets } = stage.services;
+    const { play, python } = this;
+    const { assets } = play.services;
     const { path_of, place, install } = python.pyimport('threepp._files') as Files;
     const copy = (link: string, bytes: Uint8Array): void => filesOf(python).writeFile(place(link), bytes);
 
-    const { wheelFolder } = stage.setup;
+    const { wheelFolder } = play.setup;
     const wheels = (wheelFolder ? await assets.list(wheelFolder) : []).filter((name) => name.endsWith('.whl'));
-    if (wheelFolder && !wheels.length) stage.warn(`There are no .whl files in the wheel folder, ${wheelFolder}.`);
+    if (wheelFolder && !wheels.length) play.warn(`There are no .whl files in the wheel folder, ${wheelFolder}.`);
     for (const link of wheels.sort().map((name) => joinPath(wheelFolder!, name))) {
       const fault = await assets.read(link).then(
         (bytes) => (copy(link, bytes), install(link)),
         () => 'it could not be read',
       );
-      if (fault) stage.warn(`${link} was not loaded, because ${fault}.`);
+      if (fault) play.warn(`${link} was not loaded, because ${fault}.`);
     }
 
     const { files, folders, wholeFolders, isCutShort } = await new ScriptFiles(assets).gather(sources);
@@ -219,10 +216,10 @@ export class PythonHost {
     const modules = [...files].filter(([link]) => link.endsWith('.py')).map(([, bytes]) => fromUtf8(bytes));
     const texts = [...sources.map(({ text }) => text), ...modules];
     if (this.role === 'script' && (wheels.length || texts.some((text) => NEEDS_PHYSICS.test(text))))
-      await physicsOf(stage);
-    for (const session of this.sessions) await session.prepare?.(texts, files);
+      await physicsOf(play);
+    for (const system of this.systems) await system.prepare?.(texts, files);
     if (isCutShort)
-      stage.warn(
+      play.warn(
         'The scripts have so many files beside them that some cannot be opened. Give scripts a folder of their own.',
       );
     return [...wholeFolders];
@@ -230,6 +227,6 @@ export class PythonHost {
 
   private announce(actor: Actor | undefined): void {
     this.announced = actor;
-    this.stage.services.post({ type: 'running', node: actor?.node?.handle, name: actor?.label });
+    this.play.services.post({ type: 'running', node: actor?.node?.handle, name: actor?.label });
   }
 }

@@ -1,11 +1,11 @@
 // Python can open only what is in its own memory, and a worker cannot wait for the disk in the middle of a call.
 // So the files that a script is likely to want are copied in before it runs.
-import { folderOf, joinPath, normalPath, type AssetSource } from '../../model/files/assets';
 import { toUtf8 } from '../../document/bytes';
 import { decodeFile } from '../../document/encoding';
+import { folderOf, joinPath, normalPath, type AssetSource } from '../../model/files/assets';
 
-const MOST_FILES = 10_000;
-const MOST_BYTES = 256e6;
+const MAX_FILES = 10_000;
+const MAX_BYTES = 256e6;
 const DEEPEST = 8;
 const DATA_FILE = /\.(py|json|txt|csv|tsv|toml|ya?ml|ini|cfg|xml|urdf|xacro|np[yz]|dat)$/i;
 /** Names that a listing leaves out. */
@@ -111,7 +111,7 @@ export class ScriptFiles {
 
   private async takeFile(link: string): Promise<'taken' | 'left out' | 'folder'> {
     if (this.seen.has(link)) return 'taken';
-    if (this.seen.size + this.folders.size > MOST_FILES || this.bytes > MOST_BYTES) {
+    if (this.seen.size + this.folders.size > MAX_FILES || this.bytes > MAX_BYTES) {
       this.isCutShort = true;
       return 'left out';
     }

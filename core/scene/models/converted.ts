@@ -1,8 +1,8 @@
 import { ObjectLoader, type Object3D } from 'three';
-import type { AssetSource } from '../../model/files/assets';
 import { fromUtf8 } from '../../document/bytes';
 import { asList, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import { messageOf } from '../../errors';
+import type { AssetSource } from '../../model/files/assets';
 import { isThreeppFile } from '../../model/scene-format/threepp-numbers';
 import type { BuildServices } from '../objects/builder';
 import { currentGeometry, currentMaterial, currentTexture } from '../objects/dialects';

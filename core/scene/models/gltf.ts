@@ -1,17 +1,17 @@
 import { Texture, TextureSource, type Object3D } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader, type GLTFLoaderPlugin, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
-import { folderOf, isRemotePath, joinPath, locateUrl } from '../../model/files/assets';
 import { portableBytes } from '../../document/bytes';
 import type { JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
-import { finishMaterialsOnce } from './gltf-instances';
-import { requireGltfWithinLimits } from './gltf-limits';
-import { MAX_LINKED_NUMBERS } from '../objects/limits';
+import { folderOf, isRemotePath, joinPath, locateUrl } from '../../model/files/assets';
+import { readDataUri } from '../../model/files/data-uri';
 import type { BuildServices } from '../objects/builder';
 import { COLOR_SLOTS } from '../objects/checker';
-import { readDataUri } from '../../model/files/data-uri';
+import { MAX_LINKED_NUMBERS } from '../objects/limits';
 import { textureSlotsOf } from './contents';
+import { finishMaterialsOnce } from './gltf-instances';
+import { requireGltfWithinLimits } from './gltf-limits';
 
 /** The parts of a glTF file that say where its data is, and how it is packed. */
 interface GltfLinks {

@@ -1,8 +1,8 @@
 import type { Mesh, Object3D } from 'three';
 import { asList, asNumber, asNumbers, asObject, asString, sameJson, type Json } from '../../document/json';
-import { PART_WEIGHTS, type Part, type PartKey } from '../../model/scene-format/overrides';
 import { withoutNoise } from '../../model/nodes/transform';
 import { targetNames } from '../../model/properties/morphs';
+import { PART_WEIGHTS, type Part, type PartKey } from '../../model/scene-format/overrides';
 
 /** For each part of a copy of a model, the override that was applied to it. */
 const appliedKeys = new WeakMap<Object3D, PartKey>();

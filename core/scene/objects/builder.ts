@@ -1,7 +1,7 @@
 import { BoxGeometry, Color, Mesh, MeshStandardMaterial, type Object3D, type Scene, type Texture } from 'three';
-import type { AssetSource } from '../../model/files/assets';
 import type { JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
+import type { AssetSource } from '../../model/files/assets';
 import type { Node } from '../../model/nodes/format';
 
 export interface ImageDecoder {

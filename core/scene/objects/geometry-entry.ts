@@ -1,8 +1,8 @@
 import type { BufferAttribute, BufferGeometry, InterleavedBufferAttribute } from 'three';
 import type { JsonObject } from '../../document/json';
+import { shortFloats } from '../../document/numbers';
 import { UserError } from '../../errors';
 import { SKIN_ATTRIBUTES } from '../../model/scene-format/common-dialect';
-import { shortFloats } from '../../document/numbers';
 
 export type Attribute = BufferAttribute | InterleavedBufferAttribute;
 

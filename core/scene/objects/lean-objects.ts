@@ -80,7 +80,9 @@ export function hasMember(holder: object, key: string): boolean {
 /** What a path such as `material.color` leads to, if that is an object. */
 export function holderOf(object: object, key: string): Record<string, unknown> | undefined {
   const step = (holder: unknown, name: string): unknown =>
-    typeof holder === 'object' && holder && hasMember(holder, name) ? (holder as Record<string, unknown>)[name] : undefined;
+    typeof holder === 'object' && holder && hasMember(holder, name)
+      ? (holder as Record<string, unknown>)[name]
+      : undefined;
   const holder = key ? key.split('.').reduce(step, object) : object;
   return typeof holder === 'object' && holder ? (holder as Record<string, unknown>) : undefined;
 }

@@ -1,14 +1,14 @@
 import { DataTexture, EquirectangularReflectionMapping, RGBAFormat, TextureSource } from 'three';
 import { EXRLoader } from 'three/addons/loaders/EXRLoader.js';
 import { HDRLoader } from 'three/addons/loaders/HDRLoader.js';
-import type { AssetSource } from '../../model/files/assets';
 import { portableBytes } from '../../document/bytes';
 import { asList, asObject, asString, type Json, type JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
-import { requireImageSize } from './limits';
-import type { ImageDecoder } from './builder';
-import { readUrl } from './linked-data';
+import type { AssetSource } from '../../model/files/assets';
 import { arrayTypeOf } from './buffers';
+import type { ImageDecoder } from './builder';
+import { requireImageSize } from './limits';
+import { readUrl } from './linked-data';
 
 /** An image's pixels, with the keys of a texture that its file decides. */
 export interface Picture {

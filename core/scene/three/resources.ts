@@ -12,16 +12,16 @@ import type { JsonRecord } from '../../document/record-tree';
 import { messageOf, UserError } from '../../errors';
 import type { Node } from '../../model/nodes/format';
 import { materialsWithin, modernTexture, texturesOnSecondUvs } from '../../model/scene-format/entries';
-import { linkedAttributes } from '../../model/scene-format/scene-findings';
+import { oversizedGeometries } from '../../model/scene-format/geometry-limits';
+import { linkedAttributes } from '../../model/scene-format/scene-diagnostics';
 import type { SceneFormat } from '../../model/scene-format/scene-format';
 import { TABLES, type Table } from '../../model/scene-format/shared-tables';
-import { oversizedGeometries } from '../../model/scene-format/geometry-limits';
+import { withArrays } from '../objects/buffers';
 import type { BuildContext } from '../objects/builder';
 import { COLOR_SLOTS } from '../objects/checker';
+import { currentGeometry, currentMaterial, currentTexture } from '../objects/dialects';
 import { readUrl } from '../objects/linked-data';
 import { Loads } from '../objects/loads';
-import { withArrays } from '../objects/buffers';
-import { currentGeometry, currentMaterial, currentTexture } from '../objects/dialects';
 import { loadPicture, rawPicture, sourceOf, type Picture } from '../objects/pictures';
 
 /** A mesh's list of materials is made as long as its faces ask for, and is then walked whole. */

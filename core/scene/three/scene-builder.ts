@@ -10,21 +10,21 @@ import {
   type Material,
   type Mesh,
 } from 'three';
-import { readRender } from '../../model/render';
 import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
 import { UserError } from '../../errors';
 import { labelOf, type Node } from '../../model/nodes/format';
+import { readRender } from '../../model/render';
 import { isLegacyFile, modernNode, modernType } from '../../model/scene-format/entries';
-import { isArchivedPath, isPackStub } from '../../model/scene-format/scene-findings';
+import { instanceFault } from '../../model/scene-format/geometry-limits';
+import { isArchivedPath, isPackStub } from '../../model/scene-format/scene-diagnostics';
 import type { SceneFormat } from '../../model/scene-format/scene-format';
 import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
-import { instanceFault } from '../../model/scene-format/geometry-limits';
-import { asMissingShape, placeholderBox, type BuildContext, type Builder, type Look } from '../objects/builder';
-import { LeanGroup, LeanMesh } from '../objects/lean-objects';
 import { ModelLibrary } from '../models/model-library';
 import { applyOverrides } from '../models/overrides';
+import { asMissingShape, placeholderBox, type BuildContext, type Builder, type Look } from '../objects/builder';
 import { currentObject } from '../objects/dialects';
+import { LeanGroup, LeanMesh } from '../objects/lean-objects';
 import { Resources } from './resources';
 import { bindSkeleton } from './skins';
 

@@ -5,8 +5,8 @@ import {
   Vector3,
   type Mesh,
   type Object3D,
-  type SkinnedMesh,
   type SkeletonJSON,
+  type SkinnedMesh,
 } from 'three';
 import { asList, asString, type JsonObject } from '../../document/json';
 

@@ -7,7 +7,7 @@ import { looseTerrain, terrainFault } from '../../model/world-format/terrain';
 import { placeholderBox, type BuildContext } from '../objects/builder';
 import { Loads } from '../objects/loads';
 import { setDaylight } from './lighting';
-import { MOST_SPLATS, type Splat } from './splat-material';
+import { MAX_SPLATS, type Splat } from './splat-material';
 import { TerrainSurface } from './terrain-surface';
 
 /** The terrain and the daylight of a world, which change in place where building them again would be slow. */
@@ -52,9 +52,9 @@ export class Landscape {
       const texture = outcomes[layer]?.value;
       return texture ? [{ layer, texture, tileScale }] : [];
     });
-    if (splats.length > MOST_SPLATS)
-      this.context.warn(`Only ${MOST_SPLATS} layers are drawn with their textures. The rest have plain colors.`, node);
-    return (this.surface = new TerrainSurface(node.value, splats.slice(0, MOST_SPLATS))).mesh;
+    if (splats.length > MAX_SPLATS)
+      this.context.warn(`Only ${MAX_SPLATS} layers are drawn with their textures. The rest have plain colors.`, node);
+    return (this.surface = new TerrainSurface(node.value, splats.slice(0, MAX_SPLATS))).mesh;
   }
 
   /** @returns Whether the picture now shows the change, so that nothing needs building again. */

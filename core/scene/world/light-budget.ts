@@ -1,15 +1,15 @@
 import { Vector3, type PointLight } from 'three';
 
 /** Each light is in every shader, and a few hundred are more than WebGL can compile. */
-export const MOST_LIGHTS = 32;
+export const MAX_LIGHTS = 32;
 
 /** The lights that a frame does without: those whose range ends farthest from what the camera looks at. */
 export function lightsBeyondBudget(lights: readonly PointLight[], focus: Vector3): PointLight[] {
-  if (lights.length <= MOST_LIGHTS) return [];
+  if (lights.length <= MAX_LIGHTS) return [];
   const place = new Vector3();
   return lights
     .map((light) => ({ light, gap: place.setFromMatrixPosition(light.matrixWorld).distanceTo(focus) - light.distance }))
     .sort((a, b) => a.gap - b.gap)
-    .slice(MOST_LIGHTS)
+    .slice(MAX_LIGHTS)
     .map(({ light }) => light);
 }

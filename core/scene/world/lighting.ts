@@ -1,5 +1,5 @@
-import { AmbientLight, Box3, DirectionalLight, Fog, Group, PointLight, Sphere, Vector3 } from 'three';
 import type { Object3D, Scene } from 'three';
+import { AmbientLight, Box3, DirectionalLight, Fog, Group, PointLight, Sphere, Vector3 } from 'three';
 import { asNumber, asObject, isObject, type JsonObject } from '../../document/json';
 import { asVec3 } from '../../model/nodes/transform';
 import { looseTerrain } from '../../model/world-format/terrain';

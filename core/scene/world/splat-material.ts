@@ -2,7 +2,7 @@ import { BackSide, DoubleSide, MeshStandardMaterial, type Texture } from 'three'
 import { TILE_METERS } from './terrain-colors';
 
 /** WebGL 2 promises 16 samplers, and shadows and three.js's own tables need some. */
-export const MOST_SPLATS = 12;
+export const MAX_SPLATS = 12;
 
 /** A layer that is drawn with its texture. */
 export interface Splat {

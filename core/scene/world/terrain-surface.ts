@@ -1,5 +1,5 @@
-import { Box3, BufferAttribute, BufferGeometry, Color, Mesh, Sphere, SRGBColorSpace, Triangle, Vector3 } from 'three';
 import type { Intersection, Raycaster } from 'three';
+import { Box3, BufferAttribute, BufferGeometry, Color, Mesh, Sphere, SRGBColorSpace, Triangle, Vector3 } from 'three';
 import { asNumber, type JsonObject } from '../../document/json';
 import { looseTerrain, normalAt, readTerrain, type GridSize, type Terrain } from '../../model/world-format/terrain';
 import { castOnTerrain } from '../../model/world-format/terrain-ray';

@@ -1,6 +1,14 @@
 // Water is a stock mesh with a stock material. Its ripples only bend the light, so the surface stays where the file has it.
-import { BoxGeometry, BufferGeometry, DoubleSide, Float32BufferAttribute, Mesh, MeshStandardMaterial } from 'three';
-import { Vector2, Vector3 } from 'three';
+import {
+  BoxGeometry,
+  BufferGeometry,
+  DoubleSide,
+  Float32BufferAttribute,
+  Mesh,
+  MeshStandardMaterial,
+  Vector2,
+  Vector3,
+} from 'three';
 import { asNumber, type JsonObject } from '../../document/json';
 import { RIVER_COLOR, WATER_COLOR } from '../../model/world-format/landscape-fields';
 import { readRiver, riverSamples } from '../../model/world-format/river';

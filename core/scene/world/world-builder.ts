@@ -1,16 +1,16 @@
 import { Color, Group, type Material, type Mesh, type MeshStandardMaterial, type Object3D, type Scene } from 'three';
-import { RecordingAssets } from '../../model/files/assets';
 import { asNumbers, asObject, asString, sameJson, type JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
+import { RecordingAssets } from '../../model/files/assets';
 import { labelOf, type Format, type Node } from '../../model/nodes/format';
 import { isBox, threeNumbers } from '../../model/world-format/entities';
 import { placeholderRgb } from '../../model/world-format/placeholders';
-import { childrenOf, describeChain, MOST_PREFAB_PARTS } from '../../model/world-format/prefabs';
+import { childrenOf, describeChain, MAX_PREFAB_PARTS } from '../../model/world-format/prefabs';
 import { findProject, linkOf, readPrefabs, type Project } from '../../model/world-format/project';
 import { isOldLight, lightFrom } from '../../model/world-format/versions';
 import { entityTransform, matrixOfTransform } from '../../model/world-format/world-transform';
-import { asMissingShape, placeholderBox, type BuildContext, type Builder, type Look } from '../objects/builder';
 import { ModelLibrary } from '../models/model-library';
+import { asMissingShape, placeholderBox, type BuildContext, type Builder, type Look } from '../objects/builder';
 import { colorOf, opacityOf } from './colors';
 import { Landscape } from './landscape';
 import { daylight, dressSky, pointLight } from './lighting';
@@ -135,7 +135,7 @@ export class WorldBuilder implements Builder {
       ? `contains itself (${describeChain([...chain.slice(chain.indexOf(id)), id])})`
       : !this.project!.prefabs.has(id)
         ? 'is not among the prefabs of this project'
-        : (expansion.parts += children.length) > MOST_PREFAB_PARTS && `makes more than ${MOST_PREFAB_PARTS} parts`;
+        : (expansion.parts += children.length) > MAX_PREFAB_PARTS && `makes more than ${MAX_PREFAB_PARTS} parts`;
     if (fault) {
       if (expansion.hasWarned || this.isReading) return undefined;
       expansion.hasWarned = true;

@@ -1,17 +1,17 @@
 import { useId } from 'preact/hooks';
-import { storedClipName } from '../../../core/model/scene-format/clip-entries';
-import { clipNamed, clipsOf } from '../../../core/scene/clips';
-import { devicesOf } from '../../behavior/model/devices';
-import { animation, unknownClip } from '../model/component';
 import { entriesOf } from '../../../core/model/components/component';
 import { choice, type Field } from '../../../core/model/components/fields';
 import type { Node } from '../../../core/model/nodes/format';
+import { storedClipName } from '../../../core/model/scene-format/clip-entries';
+import { clipNamed, clipsOf } from '../../../core/scene/clips';
 import { runCommand } from '../../../kit/editor/commands';
-import type { Editor } from '../../../kit/editor/editor';
-import { IconButton } from '../../../kit/editor/controls/icon';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
+import { IconButton } from '../../../kit/editor/controls/icon';
 import { Section } from '../../../kit/editor/controls/section';
 import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
+import type { Editor } from '../../../kit/editor/editor';
+import { devicesOf } from '../../behavior/model/devices';
+import { animation, unknownClip } from '../model/component';
 
 export function hasClips({ editor, nodes }: Inspected): boolean {
   const { graph, loads } = editor.viewport;

@@ -1,17 +1,17 @@
 import { signal } from '@preact/signals';
 import type { AnimationClip } from 'three';
+import { entriesOf } from '../../../core/model/components/component';
+import type { Node } from '../../../core/model/nodes/format';
 import { clipNamed, clipsOf } from '../../../core/scene/clips';
-import { ClipPoser } from './preview';
+import type { Log } from '../../../kit/editor/state/log';
+import type { Playback } from '../../../kit/editor/state/playback';
+import type { Selection } from '../../../kit/editor/state/selection';
+import type { Mirror } from '../../../viewer/mirror';
+import type { Viewport } from '../../../viewer/viewport';
 import { devicesOf, timingOf } from '../../behavior/model/devices';
 import { rehearsedPose } from '../../behavior/model/state';
 import { animation } from '../model/component';
-import { entriesOf } from '../../../core/model/components/component';
-import type { Node } from '../../../core/model/nodes/format';
-import type { Playback } from '../../../kit/editor/state/playback';
-import type { Viewport } from '../../../viewer/viewport';
-import type { Log } from '../../../kit/editor/state/log';
-import type { Mirror } from '../../../viewer/mirror';
-import type { Selection } from '../../../kit/editor/state/selection';
+import { ClipPoser } from './preview';
 
 interface Parts {
   mirror: Mirror;

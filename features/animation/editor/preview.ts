@@ -1,8 +1,8 @@
 import { Object3D, type AnimationAction, type AnimationClip } from 'three';
-import type { SceneGraph } from '../../../core/scene/scene-graph';
 import type { Node } from '../../../core/model/nodes/format';
 import { decompose } from '../../../core/model/nodes/transform';
 import { animationOf, type Operation } from '../../../core/runtime/changes/operations';
+import type { SceneGraph } from '../../../core/scene/scene-graph';
 import { Animator, type Puppet } from '../model/animator';
 
 /** Poses a clip while editing. It changes no object itself: it gives operations, which a view can take back. */

@@ -7,9 +7,9 @@ import {
   type AnimationAction,
   type AnimationBlendMode,
 } from 'three';
-import { channelOf, isPose, type Channel, type Scalar } from './channels';
-import { holderOf } from '../../../core/scene/objects/lean-objects';
 import { loaderName } from '../../../core/model/scene-format/track-names';
+import { holderOf } from '../../../core/scene/objects/lean-objects';
+import { channelOf, isPose, type Channel, type Scalar } from './channels';
 
 /** Where an animator's results go: to the stage during Play, or to the viewport alone in a preview. */
 export interface Puppet {

@@ -1,10 +1,10 @@
-import { clipEntriesOf, storedClipName } from '../../../core/model/scene-format/clip-entries';
 import { asString } from '../../../core/document/json';
 import type { Component } from '../../../core/model/components/component';
 import { defineContent } from '../../../core/model/components/content';
 import { number, text, toggle } from '../../../core/model/components/fields';
 import { splitFlat } from '../../../core/model/components/flat-string';
-import type { Carrier } from '../../../core/model/components/traits';
+import type { ComponentContext } from '../../../core/model/components/traits';
+import { clipEntriesOf, storedClipName } from '../../../core/model/scene-format/clip-entries';
 
 const DEFAULTS = 'autoplay=1;loop=1;speed=1';
 const onUnlessZero = { default: true, decode: (stored: string) => stored !== '0' };
@@ -32,7 +32,7 @@ const setField: Component['setField'] = (entries, name, value) => {
   return { animation: kept === DEFAULTS ? undefined : kept };
 };
 
-function findings({ format, node, entries }: Carrier): string[] {
+function diagnostics({ format, node, entries }: ComponentContext): string[] {
   // A model's file is not read for a check.
   if (format.kind !== 'scene' || node.value.threeppAsset !== undefined) return [];
   const names = clipEntriesOf(format, node).map(({ name }) => asString(name));
@@ -50,5 +50,5 @@ export const animation = {
   isOn: ((entries) =>
     splitFlat(asString(entries('animation'))).some(([name]) => name in stored.fields)) as Component['isOn'],
   setField,
-  findings,
+  diagnostics,
 };

@@ -1,18 +1,18 @@
 import type { AnimationClip, Object3D } from 'three';
-import { Animator, type Puppet } from '../model/animator';
+import { animationOf, type Operation } from '../../../core/runtime/changes/operations';
+import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
+import { Resource } from '../../../core/runtime/context/resources';
+import { startedPhysics } from '../../../core/runtime/physics/physics-world';
 import { clipNamed, clipsOf } from '../../../core/scene/clips';
 import { devicesOf } from '../../behavior/model/devices';
+import { Animator, type Puppet } from '../model/animator';
 import { animation } from '../model/component';
-import { animationOf, type Operation } from '../../../core/runtime/changes/operations';
-import { startedPhysics } from '../../../core/runtime/physics/physics-world';
-import type { Actor, Stage } from '../../../core/runtime/context/play-context';
-import { Resource } from '../../../core/runtime/context/resources';
 
 const ANIMATIONS = new Resource<Animations>();
 
-/** The run's clips and animators, for any session. */
-export function animationsOf(stage: Stage): Animations {
-  return stage.resources.getOrCreate(ANIMATIONS, () => new Animations(stage));
+/** The run's clips and animators, for any system. */
+export function animationsOf(play: PlayContext): Animations {
+  return play.resources.getOrCreate(ANIMATIONS, () => new Animations(play));
 }
 
 class Animations implements Puppet {
@@ -20,16 +20,16 @@ class Animations implements Puppet {
   readonly running = new Map<Actor, Animator>();
   private readonly named = new WeakSet<Actor>();
 
-  constructor(private readonly stage: Stage) {}
+  constructor(private readonly play: PlayContext) {}
 
   clipsOf({ node, object }: Actor): AnimationClip[] {
-    if (node) return clipsOf(this.stage.graph, node);
-    return this.stage.graph.partsOf(object).find(({ animations }) => animations.length)?.animations ?? [];
+    if (node) return clipsOf(this.play.graph, node);
+    return this.play.graph.partsOf(object).find(({ animations }) => animations.length)?.animations ?? [];
   }
 
   /** One that its maker advances. */
   newAnimator(actor: Actor, root = actor.object): Animator {
-    return new Animator(root, this, (message) => this.stage.warn(`"${actor.label}": ${message}`, actor));
+    return new Animator(root, this, (message) => this.play.warn(`"${actor.label}": ${message}`, actor));
   }
 
   animatorOf(actor: Actor): Animator {
@@ -43,41 +43,41 @@ class Animations implements Puppet {
     // A pack's behavior plays its clips when it is set off.
     if (!settings.autoplay || (entries('behavior') !== undefined && !animation.isOn(entries))) return;
     const clips = this.clipsOf(actor);
-    if (!clips.length || (actor.node && devicesOf(this.stage.graph, actor.node).length)) return;
+    if (!clips.length || (actor.node && devicesOf(this.play.graph, actor.node).length)) return;
     const chosen = settings.clip ? clipNamed(clips, settings.clip) : clips[0];
-    if (!chosen) this.stage.warn(`"${label}" has no clip "${settings.clip}", so it plays its first.`, actor);
+    if (!chosen) this.play.warn(`"${label}" has no clip "${settings.clip}", so it plays its first.`, actor);
     this.animatorOf(actor).play(chosen ?? clips[0]!, settings);
   }
 
   namesOf(object: Object3D): string[] {
-    const actor = this.stage.actorOf(object);
+    const actor = this.play.actorOf(object);
     return [
-      actor ? this.stage.nameOf(actor) : object.name,
-      actor?.node ? this.stage.graph.format.idOf(actor.node) : object.uuid,
+      actor ? this.play.nameOf(actor) : object.name,
+      actor?.node ? this.play.graph.format.idOf(actor.node) : object.uuid,
     ];
   }
 
   /** A dynamic body's pose is for physics to say. */
   poseOf(object: Object3D): Object3D | undefined {
-    const body = startedPhysics(this.stage)?.bodyOf(this.stage.actorOf(object));
+    const body = startedPhysics(this.play)?.bodyOf(this.play.actorOf(object));
     return body?.kind === 'dynamic' && body.actor.object === object ? undefined : object;
   }
 
   posed(object: Object3D): void {
-    const actor = this.stage.actorOf(object);
+    const actor = this.play.actorOf(object);
     object.updateMatrix();
-    if (actor) this.stage.markMoved(actor);
+    if (actor) this.play.markMoved(actor);
     else this.assign(object, 'matrix', { elements: [...object.matrix.elements] });
   }
 
   assign(object: Object3D, key: string, members: Extract<Operation, { op: 'animate' }>['members']): void {
-    const { stage } = this;
+    const { play } = this;
     let owner: Object3D | null = object;
-    while (owner && !stage.actorOf(owner)) owner = owner.parent;
-    const actor = stage.actorOf(owner);
+    while (owner && !play.actorOf(owner)) owner = owner.parent;
+    const actor = play.actorOf(owner);
     if (!actor) return;
-    if (actor.node && !this.named.has(actor)) stage.perform({ op: 'node', id: actor.index, handle: actor.node.handle });
+    if (actor.node && !this.named.has(actor)) play.perform({ op: 'node', id: actor.index, handle: actor.node.handle });
     this.named.add(actor);
-    stage.perform(animationOf(actor.index, actor.object, object, key, members));
+    play.perform(animationOf(actor.index, actor.object, object, key, members));
   }
 }

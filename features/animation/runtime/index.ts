@@ -6,21 +6,21 @@ import {
   type AnimationBlendMode,
   type AnimationClipJSON,
 } from 'three';
-import type { Animator } from '../model/animator';
-import { stableUuid } from '../../../core/model/derive/stable-uuid';
-import { defineSystem, type Requests, type Session } from '../../../core/runtime/context/system';
-import type { Stage } from '../../../core/runtime/context/play-context';
-import { animationsOf } from './animations';
 import { defineFeature } from '../../../core/facet';
+import { stableUuid } from '../../../core/model/derive/stable-uuid';
+import type { PlayContext } from '../../../core/runtime/context/play-context';
+import { defineSystem, type Requests, type System } from '../../../core/runtime/context/system';
+import type { Animator } from '../model/animator';
+import { animationsOf } from './animations';
 
-function startAnimations(stage: Stage): Session | undefined {
-  const animations = animationsOf(stage);
-  for (const actor of stage.actors) animations.autoplay(actor);
+function startAnimations(play: PlayContext): System | undefined {
+  const animations = animationsOf(play);
+  for (const actor of play.actors) animations.autoplay(actor);
   const advance = (seconds: number): void => animations.running.forEach((animator) => animator.advance(seconds));
   return {
-    requests: animationRequests(stage),
+    requests: animationRequests(play),
     start: () => advance(0),
-    update: () => advance(stage.clock.frameDt),
+    update: () => advance(play.clock.frameDt),
   };
 }
 
@@ -35,8 +35,8 @@ class Numbered<T> {
   }
 }
 
-function animationRequests(stage: Stage): Requests {
-  const animations = animationsOf(stage);
+function animationRequests(play: PlayContext): Requests {
+  const animations = animationsOf(play);
   const [clips, animators, actions] = [
     new Numbered<AnimationClip>(),
     new Numbered<Animator>(),
@@ -50,7 +50,7 @@ function animationRequests(stage: Stage): Requests {
   type Kind = keyof typeof holders;
 
   return {
-    clips_of: (index: number) => animations.clipsOf(stage.at(index)!).map((clip) => clips.numberOf(clip)),
+    clips_of: (index: number) => animations.clipsOf(play.at(index)!).map((clip) => clips.numberOf(clip)),
     make_clip: (json: AnimationClipJSON) =>
       clips.numberOf(AnimationClip.parse({ ...json, uuid: stableUuid(`clip ${clips.things.length}`) })),
     clip_tracks: (id: number) =>
@@ -64,7 +64,7 @@ function animationRequests(stage: Stage): Requests {
     // A copy, because other nodes may be playing the clip as it is.
     additive_clip: (id: number) => clips.numberOf(AnimationUtils.makeClipAdditive(clips.things[id]!.clone())),
     make_mixer(index: number): number {
-      const actor = stage.at(index)!;
+      const actor = play.at(index)!;
       // Two mixers on one object would fight.
       const authored = animations.running.get(actor);
       authored?.mixer.stopAllAction();
@@ -72,7 +72,7 @@ function animationRequests(stage: Stage): Requests {
       return animators.numberOf(animations.newAnimator(actor));
     },
     mixer_of(index: number): number | undefined {
-      const actor = stage.at(index)!;
+      const actor = play.at(index)!;
       return animations.clipsOf(actor).length ? animators.numberOf(animations.animatorOf(actor)) : undefined;
     },
     clip_action: (mixer: number, clip: number, blendMode: AnimationBlendMode | null) =>
@@ -98,6 +98,4 @@ function animationRequests(stage: Stage): Requests {
   };
 }
 
-export default defineFeature(
-  defineSystem({ name: 'animation', after: ['physics handles'], create: startAnimations }),
-);
+export default defineFeature(defineSystem({ name: 'animation', after: ['physics handles'], create: startAnimations }));

@@ -1,16 +1,16 @@
-import { clipsOf } from '../../../core/scene/clips';
-import { devicesInModels, devicesOf, faultOf } from '../model/devices';
-import { EFFECTS, SILENT } from '../../sound/model/effects';
-import { goesBothWays } from '../model/state';
-import { choice, toggle, type Field, type FieldValue } from '../../../core/model/components/fields';
 import type { JsonObject } from '../../../core/document/json';
+import { choice, toggle, type Field, type FieldValue } from '../../../core/model/components/fields';
 import type { Intent } from '../../../core/model/intents';
-import { explainBehavior, storedBehavior } from '../model/behavior';
 import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
+import { clipsOf } from '../../../core/scene/clips';
 import { runCommand } from '../../../kit/editor/commands';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
 import { Section, setOpen } from '../../../kit/editor/controls/section';
 import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
+import { EFFECTS, SILENT } from '../../sound/model/effects';
+import { explainBehavior, storedBehavior } from '../model/behavior';
+import { devicesInModels, devicesOf, faultOf } from '../model/devices';
+import { goesBothWays } from '../model/state';
 
 const TITLE = 'Behavior';
 const TYPES = { none: 'Nothing', door: 'Door', toggle: 'Toggle', oneshot: 'One shot', loop: 'Loop' };

@@ -1,7 +1,7 @@
+import type { Playback } from '../../../kit/editor/state/playback';
 import { onClick } from '../../../kit/editor/tools/pointer';
 import { rayOf } from '../../../viewer/picking';
 import type { Viewport } from '../../../viewer/viewport';
-import type { Playback } from '../../../kit/editor/state/playback';
 
 /** Tells Play what the user clicks on, for the behaviors. */
 export function sendClicksToPlay(viewport: Viewport, playback: Playback): void {

@@ -1,13 +1,13 @@
 // Finds what has a behavior in a picture of the document, and which of its parts move.
 import type { AnimationClip, Object3D } from 'three';
-import { objectsByName } from '../../animation/model/animator';
-import { channelOf, isPose } from '../../animation/model/channels';
-import { clipNamed, clipsOf } from '../../../core/scene/clips';
-import type { SceneGraph } from '../../../core/scene/scene-graph';
 import type { Json } from '../../../core/document/json';
 import type { Node } from '../../../core/model/nodes/format';
-import { readBehavior, type Behavior } from './behavior';
 import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
+import { clipNamed, clipsOf } from '../../../core/scene/clips';
+import type { SceneGraph } from '../../../core/scene/scene-graph';
+import { objectsByName } from '../../animation/model/animator';
+import { channelOf, isPose } from '../../animation/model/channels';
+import { readBehavior, type Behavior } from './behavior';
 import type { Timing } from './state';
 
 /** One thing that works. A prefab may hold several. */

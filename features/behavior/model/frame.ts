@@ -3,7 +3,7 @@ import { Box3, Vector3 } from 'three';
 
 const DEEPEST_FRAME = 0.6;
 const THINNEST_SLAB = 0.01;
-const MOST_SLABS = 50;
+const MAX_SLABS = 50;
 const AXES = ['x', 'y', 'z'] as const;
 
 const sizeOf = (box: Box3): Vector3 => box.getSize(new Vector3());
@@ -20,7 +20,7 @@ export function frameSlabs(fixed: readonly Box3[], moving: readonly Box3[]): Box
 
 function largest(boxes: Box3[]): Box3[] {
   const volumeOf = (box: Box3): number => [...sizeOf(box)].reduce((volume, length) => volume * length);
-  return boxes.sort((a, b) => volumeOf(b) - volumeOf(a)).slice(0, MOST_SLABS);
+  return boxes.sort((a, b) => volumeOf(b) - volumeOf(a)).slice(0, MAX_SLABS);
 }
 
 /** A leaf is thinner than its frame, and the opening goes right through. */

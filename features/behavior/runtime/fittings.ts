@@ -1,11 +1,11 @@
 // Which of a device's parts get colliders from its behavior.
 import type { Object3D } from 'three';
-import { devicesOf, movingPartsOf, type Device } from '../model/devices';
 import { standsFirm } from '../../../core/model/components/bodies';
 import { physics } from '../../../core/model/components/physics';
-import { animationsOf } from '../../animation/runtime/animations';
-import type { Actor, Stage } from '../../../core/runtime/context/play-context';
+import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
 import { Resource } from '../../../core/runtime/context/resources';
+import { animationsOf } from '../../animation/runtime/animations';
+import { devicesOf, movingPartsOf, type Device } from '../model/devices';
 
 export interface Fitting {
   actor: Actor;
@@ -17,14 +17,15 @@ export interface Fitting {
 
 const FITTINGS = new Resource<Fitting[]>();
 
-export function fittingsOf(stage: Stage): Fitting[] {
-  const animations = animationsOf(stage);
+export function fittingsOf(play: PlayContext): Fitting[] {
+  const animations = animationsOf(play);
   const fit = (actor: Actor, device: Device): Fitting => {
     const movingParts = movingPartsOf(device, (object) => animations.namesOf(object));
     return { actor, device, movingParts, colliders: collidersOf(actor, device) };
   };
-  return stage.resources.getOrCreate(FITTINGS, () =>
- stage.actors.flatMap((actor) => devicesOf(stage.graph, actor.node).map((device) => fit(actor, device))));
+  return play.resources.getOrCreate(FITTINGS, () =>
+    play.actors.flatMap((actor) => devicesOf(play.graph, actor.node).map((device) => fit(actor, device))),
+  );
 }
 
 function collidersOf({ entries }: Actor, { behavior }: Device): Fitting['colliders'] {
@@ -34,8 +35,8 @@ function collidersOf({ entries }: Actor, { behavior }: Device): Fitting['collide
 }
 
 /** What scenery and static bodies leave to the behaviors. */
-export function workingParts(stage: Stage): Object3D[] {
+export function workingParts(play: PlayContext): Object3D[] {
   const partsOf = ({ device, movingParts, colliders }: Fitting): Object3D[] =>
     colliders === 'usual' ? [] : colliders === 'parts' ? movingParts : [device.root];
-  return fittingsOf(stage).flatMap(partsOf);
+  return fittingsOf(play).flatMap(partsOf);
 }

@@ -2,10 +2,10 @@ import type PhysX from 'physx-js-webidl';
 import { Matrix4, Quaternion, Vector3, type Box3, type Object3D } from 'three';
 import { physics as physicsComponent } from '../../../core/model/components/physics';
 import { decompose } from '../../../core/model/nodes/transform';
+import { worldMatrixOf } from '../../../core/runtime/context/play-context';
 import { fitted } from '../../../core/runtime/physics/collider-plan';
 import { REACH } from '../../../core/runtime/physics/parts';
-import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
-import { worldMatrixOf } from '../../../core/runtime/context/play-context';
+import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 
 const { friction, restitution } = physicsComponent.read(() => undefined);
 const world = new Matrix4();
@@ -19,7 +19,7 @@ export class FollowingBoxes {
   private isPresent = true;
 
   constructor(
-    private readonly physics: PhysicsSession,
+    private readonly physics: PhysicsWorld,
     private readonly object: Object3D,
     private readonly boxes: readonly Box3[],
     private readonly stopsBodies: boolean,

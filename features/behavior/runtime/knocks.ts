@@ -1,7 +1,7 @@
 import type PhysX from 'physx-js-webidl';
 import { Vector3 } from 'three';
 import { addressOf, type Engine } from '../../../core/runtime/physics/engine';
-import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
+import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 import type { Touch } from '../../../core/runtime/physics/touches';
 import type { Walker } from '../../walker/runtime/walker';
 
@@ -10,7 +10,7 @@ const SLOWEST_KNOCK = 0.6;
 
 /** Calls back when a body hits the part, or the walker walks into it. */
 export function onKnock(
-  physics: PhysicsSession,
+  physics: PhysicsWorld,
   part: PhysX.PxRigidActor,
   walker: Walker | undefined,
   knock: () => void,

@@ -1,19 +1,19 @@
 import { Box3, Matrix4, Vector3, type AnimationAction, type AnimationClip, type Object3D } from 'three';
-import type { Animator } from '../../animation/model/animator';
-import { timingOf } from '../model/devices';
-import { frameSlabs } from '../model/frame';
-import { effectOf } from '../../sound/model/effects';
-import { approached, AT_REST, poseAt, triggered, type State, type Timing } from '../model/state';
 import { bodyNodeOf, canMove } from '../../../core/model/components/bodies';
 import { decompose } from '../../../core/model/nodes/transform';
-import { animationsOf } from '../../animation/runtime/animations';
+import { worldMatrixOf, type PlayContext } from '../../../core/runtime/context/play-context';
 import { boundsOf, instancesOf } from '../../../core/runtime/physics/parts';
-import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
-import { worldMatrixOf, type Stage } from '../../../core/runtime/context/play-context';
+import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
+import type { Animator } from '../../animation/model/animator';
+import { animationsOf } from '../../animation/runtime/animations';
+import { effectOf } from '../../sound/model/effects';
+import { cuesOf } from '../../sound/runtime';
 import type { Walker } from '../../walker/runtime/walker';
+import { timingOf } from '../model/devices';
+import { frameSlabs } from '../model/frame';
+import { approached, AT_REST, poseAt, triggered, type State, type Timing } from '../model/state';
 import type { Fitting } from './fittings';
 import { FollowingBoxes } from './following-boxes';
-import { cuesOf } from '../../sound/runtime';
 
 /** In meters. */
 const [NEAR, CLICK_SLACK] = [1.5, 0.1];
@@ -33,24 +33,24 @@ export class Mechanism {
   private lastKnock = -Infinity;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly play: PlayContext,
     readonly fitting: Fitting,
   ) {
     const { actor, device } = fitting;
     this.timing = timingOf(device);
-    this.animator = animationsOf(stage).newAnimator(actor, device.root);
+    this.animator = animationsOf(play).newAnimator(actor, device.root);
     this.pose(0);
     this.bounds = unionOf(meshBoxes(device.root, new Matrix4(), []));
   }
 
   /** @returns The bodies of the moving parts. */
-  addColliders(physics: PhysicsSession): FollowingBoxes[] {
+  addColliders(physics: PhysicsWorld): FollowingBoxes[] {
     const { actor, device, movingParts, colliders } = this.fitting;
-    const { format } = this.stage.graph;
-    const above = this.stage.parentOf(actor)?.node;
-    const carrier = above && bodyNodeOf(format, above);
+    const { format } = this.play.graph;
+    const above = this.play.parentOf(actor)?.node;
+    const context = above && bodyNodeOf(format, above);
     // They would push the body that carries them, for ever.
-    const stopsBodies = !carrier || !canMove(format, carrier);
+    const stopsBodies = !context || !canMove(format, context);
     const add = (object: Object3D, boxes: Box3[]): FollowingBoxes[] => {
       if (!boxes.length) return [];
       const body = new FollowingBoxes(physics, object, boxes, stopsBodies);
@@ -88,11 +88,11 @@ export class Mechanism {
   }
 
   trigger(): void {
-    this.become(triggered(this.timing, this.state, this.stage.clock.simTime));
+    this.become(triggered(this.timing, this.state, this.play.clock.simTime));
   }
 
   knock(): void {
-    const { simTime } = this.stage.clock;
+    const { simTime } = this.play.clock;
     if (simTime - this.lastKnock < KNOCK_PAUSE) return;
     this.lastKnock = simTime;
     this.trigger();
@@ -101,7 +101,7 @@ export class Mechanism {
   watch(walker: Walker): void {
     const body = walker.pointAt(this.nearestTo(walker.feet).y);
     const isNear = this.nearestTo(body).distanceTo(body) <= NEAR;
-    if (isNear !== this.isNear) this.become(approached(this.timing, this.state, this.stage.clock.simTime, isNear));
+    if (isNear !== this.isNear) this.become(approached(this.timing, this.state, this.play.clock.simTime, isNear));
     this.isNear = isNear;
   }
 
@@ -119,7 +119,7 @@ export class Mechanism {
   }
 
   moveColliders(): void {
-    for (const body of this.bodies) body.follow(this.stage.isInScene(this.fitting.actor));
+    for (const body of this.bodies) body.follow(this.play.isInScene(this.fitting.actor));
   }
 
   private nearestTo(point: Vector3): Vector3 {
@@ -130,10 +130,10 @@ export class Mechanism {
 
   private become(state: State): void {
     const { actor, device } = this.fitting;
-    if (state === this.state || !device.clip || !this.stage.isInScene(actor)) return;
+    if (state === this.state || !device.clip || !this.play.isInScene(actor)) return;
     this.state = state;
     const effect = effectOf(device.behavior);
-    if (effect) cuesOf(this.stage).push({ kind: 'effect', node: actor.node!.handle, effect });
+    if (effect) cuesOf(this.play).push({ kind: 'effect', node: actor.node!.handle, effect });
   }
 }
 

@@ -1,9 +1,9 @@
-import { cornerAt } from '../model/settings';
-import { gripOf, radiusThrough } from '../model/corners';
 import type { Node } from '../../../core/model/nodes/format';
 import { worldMatrixOf } from '../../../core/model/nodes/placement';
 import type { Editor } from '../../../kit/editor/editor';
 import type { Grip } from '../../landscape/editor/handles';
+import { gripOf, radiusThrough } from '../model/corners';
+import { cornerAt } from '../model/settings';
 
 /** In pixels. It keeps the grip of a sharp corner off the middle of the gizmo. */
 const CLEARANCE = 22;

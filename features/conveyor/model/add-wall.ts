@@ -1,13 +1,13 @@
 import { Vector3 } from 'three/src/math/Vector3.js';
-import { entriesOf } from '../../../core/model/components/component';
-import { conveyorSettings, planOf, wallSettings } from './settings';
-import { pointNode } from '../../../core/model/derive/points';
 import type { Draft } from '../../../core/document/draft';
 import { UserError } from '../../../core/errors';
+import { entriesOf } from '../../../core/model/components/component';
+import { pointNode } from '../../../core/model/derive/points';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
 import type { Vec3 } from '../../../core/model/nodes/transform';
 import { Layout } from './layout';
 import { isUsable } from './path';
+import { conveyorSettings, planOf, wallSettings } from './settings';
 
 /** In meters. */
 const [LONGEST_PIECE, GAP] = [1, 0.3];

@@ -1,16 +1,25 @@
-import { Layout, MOST_CLEATS, MOST_ROLLERS } from './layout';
+import { entriesOf, type Component, type Entries } from '../../../core/model/components/component';
+import type { Derivation } from '../../../core/model/components/derivation';
+import { physics } from '../../../core/model/components/physics';
+import type { ComponentContext } from '../../../core/model/components/traits';
+import { labelOf, nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
+import { worldMatrixOf } from '../../../core/model/nodes/placement';
+import { Layout, MAX_CLEATS, MAX_ROLLERS } from './layout';
+import { drawCorner, drawFlow, drawWall } from './overlay';
 import { partsOf, ROLE_TAG } from './parts';
 import { distinctWaypoints, FARTHEST_POINT, isUsable, Path } from './path';
 import type { Plan } from './plan';
-import type { Derivation } from '../../../core/model/components/derivation';
-import { labelOf, nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
-import { worldMatrixOf } from '../../../core/model/nodes/placement';
-import { drawCorner, drawFlow, drawWall } from './overlay';
-import { entriesOf, type Component, type Entries } from '../../../core/model/components/component';
-import { conveyorAbove, conveyorSettings, cornerAt, PARTS_TAG, planOf, wallPlanOf } from './settings';
-import { wallSettings, waypointSettings, waypointsOf } from './settings';
-import { physics } from '../../../core/model/components/physics';
-import type { Carrier } from '../../../core/model/components/traits';
+import {
+  conveyorAbove,
+  conveyorSettings,
+  cornerAt,
+  PARTS_TAG,
+  planOf,
+  wallPlanOf,
+  wallSettings,
+  waypointSettings,
+  waypointsOf,
+} from './settings';
 
 /** In rad/s. A step turns a roller by less than half a turn, or PhysX would take it to go the other way. */
 export const FASTEST_SPIN = 180;
@@ -18,7 +27,7 @@ export const FASTEST_SPIN = 180;
 const derive: Derivation<Plan> = {
   tag: PARTS_TAG,
   points: { name: 'Waypoint', of: waypointsOf },
-  causesOf: (format, node) => planOf(format, node),
+  inputsOf: (format, node) => planOf(format, node),
   build: (plan) => ({
     parts: [{ name: 'Conveyor Parts', children: { tag: ROLE_TAG, parts: partsOf(new Layout(plan)) } }],
   }),
@@ -26,7 +35,7 @@ const derive: Derivation<Plan> = {
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
-function findings({ format, node, entries }: Carrier): string[] {
+function diagnostics({ format, node, entries }: ComponentContext): string[] {
   if (format.kind !== 'scene') return ['A world has no waypoints, so a conveyor works only in a scene.'];
   const layout = new Layout(planOf(format, node));
   const { plan, path, rollers, rollerRadius, cleatSpacing } = layout;
@@ -43,15 +52,15 @@ function findings({ format, node, entries }: Carrier): string[] {
     distinctWaypoints(usable).length < usable.length &&
       'Two neighboring waypoints are in the same place, and count as one. Move or delete one of them.',
     rollerRadius > plan.rollerRadius &&
-      `It is held to ${MOST_ROLLERS} rollers, so their radius is ${rollerRadius.toFixed(3)} m. Raise the radius, or split the conveyor.`,
+      `It is held to ${MAX_ROLLERS} rollers, so their radius is ${rollerRadius.toFixed(3)} m. Raise the radius, or split the conveyor.`,
     cleatSpacing > plan.cleatSpacing &&
-      `It is held to ${MOST_CLEATS} cleats, so they are ${cleatSpacing.toFixed(2)} m apart. Raise the spacing, or split the conveyor.`,
+      `It is held to ${MAX_CLEATS} cleats, so they are ${cleatSpacing.toFixed(2)} m apart. Raise the spacing, or split the conveyor.`,
     rollers.length > 0 &&
       Math.abs(conveyorSettings.usable(entries).speed) > fastest &&
       `Its rollers reach only ${fastest.toFixed(1)} m/s. Raise their radius, or lower the speed.`,
     body !== undefined &&
       `A conveyor makes its own colliders, so the Physics of "${labelOf(format, body)}" is passed over. Remove it, and keep cargo outside the conveyor in the hierarchy.`,
-  ].filter((finding) => finding !== false);
+  ].filter((diagnostic) => diagnostic !== false);
 }
 
 export const conveyor = {
@@ -60,8 +69,8 @@ export const conveyor = {
   overlay: drawFlow,
   overlaysFromBelow: true,
   lastingOverlay: 0xf2c14e,
-  findings,
-  describe({ format, node }: Carrier): string {
+  diagnostics,
+  describe({ format, node }: ComponentContext): string {
     const plan = planOf(format, node);
     const { length } = new Path(plan);
     return counted(plan.waypoints.length, 'waypoint') + (length ? `, ${length.toFixed(2)} m long` : '');
@@ -81,7 +90,7 @@ export const conveyorWaypoint: Component = {
     const isPlain = changes.conveyorWp === waypointSettings.add(() => undefined).conveyorWp;
     return isPlain ? { conveyorWp: undefined } : changes;
   },
-  describe({ format, node, entries }: Carrier): string {
+  describe({ format, node, entries }: ComponentContext): string {
     const [corner, { radius }] = [cornerAt(format, node), waypointSettings.usable(entries)];
     if (!corner) return 'The path has no corner to round here.';
     const turn = `A turn of ${Math.round(Math.abs((corner.turn * 180) / Math.PI))}°`;
@@ -94,13 +103,13 @@ export const conveyorWall: Component = {
   // Its mesh is among the conveyor's parts.
   derive: {
     points: { name: 'Point', of: (format, node) => format.childrenOf(node) },
-    causesOf: () => null,
+    inputsOf: () => null,
     build: () => ({}),
   },
   overlay: drawWall,
   overlaysFromBelow: true,
   describe: ({ format, node }) => counted(format.childrenOf(node).length, 'point'),
-  findings({ format, node }) {
+  diagnostics({ format, node }) {
     const owner = conveyorAbove(format, node);
     if (!owner) return ['A wall follows the conveyor that it is a child of, and this one has none. Drag it into one.'];
     const layout = new Layout({ ...planOf(format, owner), walls: [] });

@@ -3,7 +3,7 @@ import { defineFeature } from '../../../core/facet';
 import { BODY_MAKERS } from '../../../core/model/components/bodies';
 import { COMPONENTS } from '../../../core/model/components/registry';
 import { handleIntents } from '../../../core/model/feature-intents';
-import { keepingPicks } from '../../../core/model/following-picks';
+import { keepingNodeRefs } from '../../../core/model/node-refs';
 import { labelOf, nodeFor } from '../../../core/model/nodes/format';
 import type { Vec3 } from '../../../core/model/nodes/transform';
 import { CONTENT, defaultsOf, newNode, SCENE_ADDABLES } from '../../../core/model/scene-format/addables';
@@ -20,7 +20,9 @@ declare module '../../../core/model/feature-intents' {
 }
 
 function content(at: Vec3) {
-  const children = [-1.5, 0, 1.5].map((x, i) => newNode('Object3D', i ? `Waypoint ${i + 1}` : 'Waypoint', [x, 0.75, 0]));
+  const children = [-1.5, 0, 1.5].map((x, i) =>
+    newNode('Object3D', i ? `Waypoint ${i + 1}` : 'Waypoint', [x, 0.75, 0]),
+  );
   return { object: { ...newNode('Group', 'Conveyor', at, defaultsOf(conveyor)), children } };
 }
 
@@ -31,7 +33,7 @@ export default defineFeature(
   handleIntents<AddWall>({
     addWall(work, { node }) {
       const { format, draft } = work;
-      const wall = keepingPicks(work, () => addWall(format, draft, nodeFor(format, node)));
+      const wall = keepingNodeRefs(work, () => addWall(format, draft, nodeFor(format, node)));
       return { label: `Add ${labelOf(format, wall)}`, made: [wall] };
     },
   }),

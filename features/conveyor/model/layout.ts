@@ -4,7 +4,7 @@ import { Vector3 } from 'three/src/math/Vector3.js';
 import { isUsable, Path, stationsThrough, type Place, type Span, type Station } from './path';
 import type { Deck, Plan, WallPlan } from './plan';
 
-export const [MOST_ROLLERS, MOST_CLEATS] = [1000, 500];
+export const [MAX_ROLLERS, MAX_CLEATS] = [1000, 500];
 export const [CLEAT_THICKNESS, WALL_THICKNESS] = [0.04, 0.04];
 /** In radii. */
 const ROLLER_PITCH = 2.15;
@@ -46,13 +46,13 @@ export class Layout {
     const [beds, tracks] = [runs('rollers'), runs('cleats')];
     this.belts = runs('flat', 'cleats');
 
-    this.rollerRadius = Math.max(plan.rollerRadius, total(beds) / (ROLLER_PITCH * MOST_ROLLERS));
+    this.rollerRadius = Math.max(plan.rollerRadius, total(beds) / (ROLLER_PITCH * MAX_ROLLERS));
     const pitch = ROLLER_PITCH * this.rollerRadius;
     this.rollers = beds.flatMap(({ start, length }) =>
       spread(length / pitch, (i) => sunk(path.placeAt(start + Math.min(i * pitch, length)), this.rollerRadius)),
     );
 
-    this.cleatSpacing = Math.max(plan.cleatSpacing, total(tracks) / MOST_CLEATS);
+    this.cleatSpacing = Math.max(plan.cleatSpacing, total(tracks) / MAX_CLEATS);
     this.cleats = tracks.flatMap((run) =>
       spread(run.length / this.cleatSpacing, (i, count) => ({ run, offset: (i * run.length) / count })),
     );

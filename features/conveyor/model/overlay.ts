@@ -1,36 +1,29 @@
 import type { Vector3 } from 'three';
-import {
-  conveyorAbove,
-  conveyorSettings,
-  cornerAt,
-  planOf,
-  wallPlanOf,
-  type MatrixOf,
-} from './settings';
-import type { DrawnCarrier } from '../../../core/model/components/traits';
+import type { Pen } from '../../../core/model/components/pen';
+import type { OverlayContext } from '../../../core/model/components/traits';
 import { UP } from './corners';
 import { Layout } from './layout';
 import { Path } from './path';
+import { conveyorAbove, conveyorSettings, cornerAt, planOf, wallPlanOf, type MatrixOf } from './settings';
 import { beside } from './surfaces';
-import type { Pen } from '../../../core/model/components/pen';
 
-const MOST_CHEVRONS = 200;
+const MAX_CHEVRONS = 200;
 
 /** The objects, unlike the document, follow a drag. */
 const asShown =
-  ({ graph }: DrawnCarrier): MatrixOf =>
+  ({ graph }: OverlayContext): MatrixOf =>
   ({ handle }) =>
     graph.objectOf(handle)!.matrix.elements;
 
 /** The path, with chevrons that point the way that cargo goes. */
-export function drawFlow(carrier: DrawnCarrier, pen: Pen): void {
-  const { format, node, entries, object } = carrier;
+export function drawFlow(context: OverlayContext, pen: Pen): void {
+  const { format, node, entries, object } = context;
   const { speed, reverse, separator, width } = conveyorSettings.usable(entries);
-  const path = new Path(planOf(format, node, asShown(carrier)));
+  const path = new Path(planOf(format, node, asShown(context)));
   const draw = (points: Vector3[]): void =>
     pen.path(points.map((point) => point.clone().applyMatrix4(object.matrixWorld)));
   draw(path.stations.map(({ at }) => at));
-  const count = separator ? 0 : Math.min(Math.ceil(path.length / Math.max(width, 0.5)), MOST_CHEVRONS);
+  const count = separator ? 0 : Math.min(Math.ceil(path.length / Math.max(width, 0.5)), MAX_CHEVRONS);
   const back = (reverse !== speed < 0 ? width : -width) / 5;
   for (let i = 0; i < count; i++) {
     const { at, forward, side } = path.placeAt(((i + 0.5) * path.length) / count);
@@ -44,9 +37,9 @@ export function drawFlow(carrier: DrawnCarrier, pen: Pen): void {
 }
 
 /** The centre of a waypoint's arc, its two spokes, and the corner that it cuts. */
-export function drawCorner(carrier: DrawnCarrier, pen: Pen): void {
-  const { format, node, object, pixel } = carrier;
-  const corner = cornerAt(format, node, asShown(carrier));
+export function drawCorner(context: OverlayContext, pen: Pen): void {
+  const { format, node, object, pixel } = context;
+  const corner = cornerAt(format, node, asShown(context));
   if (!corner?.radius) return;
   const { centre, start, waypoint, end } = corner;
   const kite = [centre, start, waypoint, end].map((point) => point.applyMatrix4(object.parent!.matrixWorld));
@@ -55,12 +48,12 @@ export function drawCorner(carrier: DrawnCarrier, pen: Pen): void {
 }
 
 /** The wall as it is built, which may be away from its points. */
-export function drawWall(carrier: DrawnCarrier, pen: Pen): void {
-  const { format, node, object } = carrier;
+export function drawWall(context: OverlayContext, pen: Pen): void {
+  const { format, node, object } = context;
   const owner = conveyorAbove(format, node);
-  const layout = owner && new Layout({ ...planOf(format, owner, asShown(carrier)), walls: [] });
+  const layout = owner && new Layout({ ...planOf(format, owner, asShown(context)), walls: [] });
   if (!layout?.path.spans.length) return;
-  const { stations, height } = layout.wallOf(wallPlanOf(format, node, asShown(carrier)));
+  const { stations, height } = layout.wallOf(wallPlanOf(format, node, asShown(context)));
   const edgeAt = (above: number): Vector3[] =>
     stations.map((station) => beside(station, [0, above]).applyMatrix4(object.parent!.matrixWorld));
   pen.path([...edgeAt(0), ...edgeAt(height).reverse()], true);

@@ -1,6 +1,6 @@
 // The meshes of a conveyor, with the names and roles that threepp gives them.
-import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { clamp } from 'three/src/math/MathUtils.js';
+import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import type { Part } from '../../../core/model/components/derivation';
 import { UP } from './corners';
@@ -9,7 +9,7 @@ import type { Place } from './path';
 import { bar, BELT_MAP, ribbon, UNIT_BOX, UNIT_ROLLER } from './surfaces';
 
 export const ROLE_TAG = 'conveyorRole';
-const MOST_LEG_PAIRS = 200;
+const MAX_LEG_PAIRS = 200;
 const IN_PLACE = new Matrix4().elements;
 
 const STEEL = { color: 0x8a9097, roughness: 0.4, metalness: 0.3, vertexColors: true };
@@ -67,7 +67,7 @@ function frameOf({ path, plan: { width } }: Layout): Part[] {
 
   const [post, inset] = [clamp(0.1 * width, 0.04, 0.15), Math.min(0.3, path.length / 4)];
   const reach = path.length - 2 * inset;
-  const bays = clamp(Math.round(reach / clamp(3 * width, 1.2, 3)), 1, MOST_LEG_PAIRS - 1);
+  const bays = clamp(Math.round(reach / clamp(3 * width, 1.2, 3)), 1, MAX_LEG_PAIRS - 1);
   const legs = Array.from({ length: bays + 1 }, (_, i) => path.placeAt(inset + (reach * i) / bays)).flatMap(
     ({ at, side }) => {
       const length = at.y - height / 2;

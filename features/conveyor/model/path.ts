@@ -9,7 +9,7 @@ import type { Deck, Plan, Waypoint } from './plan';
 const SHORTEST_SPAN = 1e-3;
 /** In meters from the conveyor's origin. */
 export const FARTHEST_POINT = 1e5;
-const MOST_STEPS = 2000;
+const MAX_STEPS = 2000;
 const LONGEST_MITRE = 2;
 
 export interface Station {
@@ -66,7 +66,7 @@ export class Path {
     const waypoints = distinctWaypoints(given);
     const corners = cornersOf(waypoints);
     const isSpline = smooth && waypoints.length > 2 && !corners.some((corner) => corner?.radius);
-    const steps = Math.max(1, Math.min(samples, Math.floor(MOST_STEPS / waypoints.length)));
+    const steps = Math.max(1, Math.min(samples, Math.floor(MAX_STEPS / waypoints.length)));
     const all = isSpline ? splineKnots(waypoints, steps) : filletKnots(waypoints, corners, steps);
     const knots = distinct(all, ({ at }) => at).filter(isNeeded);
     this.stations = stationsThrough(knots.map(({ at }) => at));

@@ -1,14 +1,14 @@
 // A conveyor's settings, which lie on its node, its waypoints and its walls, and the plan that they add up to.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
-import { cornersOf, type Corner } from './corners';
-import { distinctWaypoints } from './path';
-import type { Plan, WallPlan } from './plan';
-import type { Format, Node } from '../../../core/model/nodes/format';
-import type { Vec3 } from '../../../core/model/nodes/transform';
 import { entriesOf } from '../../../core/model/components/component';
 import { defineContent, wordToggle } from '../../../core/model/components/content';
 import { choice, integer, number, type Values } from '../../../core/model/components/fields';
+import type { Format, Node } from '../../../core/model/nodes/format';
+import type { Vec3 } from '../../../core/model/nodes/transform';
+import { cornersOf, type Corner } from './corners';
+import { distinctWaypoints } from './path';
+import type { Plan, WallPlan } from './plan';
 
 export const PARTS_TAG = 'conveyorDerived';
 const isBelt = ({ separator }: Values): boolean => !separator;
@@ -17,7 +17,7 @@ const size = (label: string, initial: number, min: number, max: number, step: nu
 
 export const conveyorSettings = defineContent({
   key: 'conveyor',
-isUncheckedInPlay: true,
+  isUncheckedInPlay: true,
   label: 'Conveyor',
   icon: 'conveyor',
   fields: {
@@ -68,7 +68,7 @@ isUncheckedInPlay: true,
 
 export const waypointSettings = defineContent({
   key: 'conveyorWp',
-isUncheckedInPlay: true,
+  isUncheckedInPlay: true,
   label: 'Conveyor Waypoint',
   icon: 'conveyor',
   fields: {
@@ -87,7 +87,7 @@ isUncheckedInPlay: true,
 
 export const wallSettings = defineContent({
   key: 'conveyorWall',
-isUncheckedInPlay: true,
+  isUncheckedInPlay: true,
   label: 'Conveyor Wall',
   icon: 'conveyor',
   fields: { height: number(size('Height', 0.25, 0.02, 100, 0.05)) },

@@ -1,13 +1,13 @@
 // A conveyor's shapes in the world, and how their surfaces move at a speed of 1 m/s.
 import { Matrix4, Quaternion, Vector3 } from 'three';
+import { isSkewed } from '../../../core/model/nodes/placement';
+import { decompose } from '../../../core/model/nodes/transform';
+import type { Collider } from '../../../core/runtime/physics/colliders';
+import type { MeshCooker } from '../../../core/runtime/physics/cooking';
 import { UP } from '../model/corners';
 import { WALL_THICKNESS, type Layout } from '../model/layout';
 import type { Place, Span, Station } from '../model/path';
 import { beside } from '../model/surfaces';
-import { isSkewed } from '../../../core/model/nodes/placement';
-import { decompose } from '../../../core/model/nodes/transform';
-import type { Collider } from '../../../core/runtime/physics/colliders';
-import type { Kitchen } from '../../../core/runtime/physics/cooking';
 
 const BELT_THICKNESS = 0.08;
 const X = new Vector3(1, 0, 0);
@@ -24,7 +24,7 @@ export class ConveyorColliders {
   private readonly scale: Vector3;
 
   constructor(
-    private readonly kitchen: Kitchen,
+    private readonly cooker: MeshCooker,
     private readonly layout: Layout,
     private readonly world: Matrix4,
   ) {
@@ -51,7 +51,7 @@ export class ConveyorColliders {
     return layout.rollers.map(({ at, forward, up, side }: Place) => {
       const radius = layout.rollerRadius * this.stretched(up).length();
       const axle = this.stretched(side).multiplyScalar(layout.plan.width);
-      const geometry = new this.kitchen.engine.px.PxCapsuleGeometry(
+      const geometry = new this.cooker.engine.px.PxCapsuleGeometry(
         radius,
         Math.max((axle.length() - radius) / 2, 1e-3),
       );
@@ -77,7 +77,7 @@ export class ConveyorColliders {
   box(matrix: Matrix4): Required<Collider> {
     const { position, quaternion, scale } = decompose(matrix.elements);
     const [x, y, z] = scale.map((side) => Math.max(Math.abs(side) / 2, 1e-3));
-    const geometry = new this.kitchen.engine.px.PxBoxGeometry(x!, y!, z!);
+    const geometry = new this.cooker.engine.px.PxBoxGeometry(x!, y!, z!);
     return { geometry, position: new Vector3(...position), quaternion: new Quaternion(...quaternion).normalize() };
   }
 
@@ -119,9 +119,9 @@ export class ConveyorColliders {
     const corners = [...face, ...face.map((corner) => corner.clone().add(depth))];
     // About its own middle, because cooking is less exact far from the origin.
     const middle = face[0]!.clone().lerp(corners[7]!, 0.5).applyMatrix4(this.world);
-    const mesh = this.kitchen.hull(
+    const mesh = this.cooker.hull(
       Float32Array.from(corners.flatMap((corner) => corner.applyMatrix4(this.world).sub(middle).toArray())),
     );
-    return mesh ? [{ geometry: this.kitchen.geometryOf(mesh), position: middle.sub(origin) }] : [];
+    return mesh ? [{ geometry: this.cooker.geometryOf(mesh), position: middle.sub(origin) }] : [];
   }
 }

@@ -1,55 +1,55 @@
 import { Matrix4, Vector3 } from 'three';
-import { carrierOf, warningsOf } from '../../../core/model/components/carriers';
+import { defineFeature } from '../../../core/facet';
 import type { Component } from '../../../core/model/components/component';
-import { conveyor, conveyorWall, conveyorWaypoint } from '../model/components';
-import { planOf } from '../model/settings';
-import { Layout } from '../model/layout';
+import { contextOf, warningsOf } from '../../../core/model/components/context';
 import type { Node } from '../../../core/model/nodes/format';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
+import type { PlayStats } from '../../../core/runtime/context/protocol';
+import { defineSystem, type System } from '../../../core/runtime/context/system';
+import { COLLIDER_TESTS } from '../../../core/runtime/diagnostics';
 import { isInReach } from '../../../core/runtime/physics/body';
-import { Kitchen } from '../../../core/runtime/physics/cooking';
+import { MeshCooker } from '../../../core/runtime/physics/cooking';
 import { isWithinReach } from '../../../core/runtime/physics/parts';
-import { physicsOf, type PhysicsSession } from '../../../core/runtime/physics/physics-world';
-import type { Tally } from '../../../core/runtime/context/protocol';
-import { defineSystem, type Session } from '../../../core/runtime/context/system';
-import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
+import { physicsOf, type PhysicsWorld } from '../../../core/runtime/physics/physics-world';
+import { conveyor, conveyorWall, conveyorWaypoint } from '../model/components';
+import { Layout } from '../model/layout';
+import { planOf } from '../model/settings';
 import { Machine } from './machine';
 import { moversOf } from './moving-parts';
-import { defineFeature } from '../../../core/facet';
-import { COLLIDER_TESTS } from '../../../core/runtime/diagnostics';
 
 declare module '../../../core/runtime/context/protocol' {
-  interface Tally {
+  interface PlayStats {
     /** Absent in a scene that has none. */
     conveyors?: number;
   }
 }
 
-function startConveyors(stage: Stage, { physics }: { physics: PhysicsSession }): Session | undefined {
-  const [session, kitchen] = [new ConveyorSession(stage), new Kitchen(physics.engine)];
-  for (const actor of stage.actorsWith(conveyor)) {
-    const layout = new Layout(planOf(stage.graph.format, actor.node));
+function startConveyors(play: PlayContext, { physics }: { physics: PhysicsWorld }): System | undefined {
+  const [system, cooker] = [new ConveyorSystem(play), new MeshCooker(physics.engine)];
+  for (const actor of play.actorsWith(conveyor)) {
+    const layout = new Layout(planOf(play.graph.format, actor.node));
     const world = worldMatrixOf(actor.object, new Matrix4());
     const points = layout.path.stations.map(({ at }) => at.clone().applyMatrix4(world));
     const isNear = isWithinReach([], world) && points.every(({ x, y, z }) => isInReach(x, y, z));
-    warnOf(stage, actor, conveyor, isNear ? [] : ['It is too large or too far away to simulate.']);
+    warnOf(play, actor, conveyor, isNear ? [] : ['It is too large or too far away to simulate.']);
     if (!isNear || !layout.path.spans.length || !world.determinant()) continue;
-    const machine = new Machine(stage, physics, kitchen, actor, layout, world);
+    const machine = new Machine(play, physics, cooker, actor, layout, world);
     physics.beforeSimulate.push(() => machine.beforeSimulate());
     physics.afterSimulate.unshift(() => machine.afterSimulate());
-    session.add(actor, machine);
+    system.add(actor, machine);
   }
-  return session;
+  return system;
 }
 
-function checkParts(stage: Stage): void {
+function checkParts(play: PlayContext): void {
   for (const component of [conveyorWall, conveyorWaypoint])
-    for (const actor of stage.actorsWith(component)) warnOf(stage, actor, component);
+    for (const actor of play.actorsWith(component)) warnOf(play, actor, component);
 }
 
 /** In one line of the console, and in the words of Problems. */
-function warnOf(stage: Stage, actor: Actor & { node: Node }, component: Component, more: string[] = []): void {
-  const faults = [...warningsOf(component, carrierOf(stage.graph.format, actor.node)).map(({ text }) => text), ...more];
-  if (faults.length) stage.warn(`"${actor.label}": ${faults.join(' ')}`, actor);
+function warnOf(play: PlayContext, actor: Actor & { node: Node }, component: Component, more: string[] = []): void {
+  const faults = [...warningsOf(component, contextOf(play.graph.format, actor.node)).map(({ text }) => text), ...more];
+  if (faults.length) play.warn(`"${actor.label}": ${faults.join(' ')}`, actor);
 }
 
 interface Running {
@@ -60,15 +60,15 @@ interface Running {
   shownTravel: number;
 }
 
-class ConveyorSession implements Session {
+class ConveyorSystem implements System {
   private readonly running = new Map<number, Running>();
 
-  constructor(private readonly stage: Stage) {}
+  constructor(private readonly play: PlayContext) {}
 
   readonly requests = {
     conveyor_of: (node: number): number | undefined => {
-      let actor = this.stage.at(node);
-      while (actor && !this.running.has(actor.index)) actor = this.stage.parentOf(actor);
+      let actor = this.play.at(node);
+      while (actor && !this.running.has(actor.index)) actor = this.play.parentOf(actor);
       return actor?.index;
     },
     conveyor_state: (node: number) => {
@@ -104,7 +104,7 @@ class ConveyorSession implements Session {
     this.running.set(actor.index, {
       machine,
       direction,
-      movers: moversOf(this.stage, actor, machine.layout),
+      movers: moversOf(this.play, actor, machine.layout),
       shownTravel: 0,
     });
   }
@@ -113,19 +113,26 @@ class ConveyorSession implements Session {
   update(): void {
     for (const running of this.running.values()) {
       const { travel, lastTravel, stretch } = running.machine;
-      const shown = (travel - (1 - this.stage.clock.blend) * lastTravel) / stretch;
+      const shown = (travel - (1 - this.play.clock.blend) * lastTravel) / stretch;
       if (shown !== running.shownTravel) for (const move of running.movers) move(shown);
       running.shownTravel = shown;
     }
   }
 
-  tally(): Partial<Tally> {
+  stats(): Partial<PlayStats> {
     return { conveyors: this.running.size };
   }
 }
 
 export default defineFeature(
   defineSystem({ name: 'conveyor parts', after: ['physics'], create: checkParts }),
-  defineSystem({ name: 'conveyors', provides: ['bodies'], after: ['physics'], component: conveyor, needs: { physics: physicsOf }, create: startConveyors }),
+  defineSystem({
+    name: 'conveyors',
+    provides: ['bodies'],
+    after: ['physics'],
+    component: conveyor,
+    needs: { physics: physicsOf },
+    create: startConveyors,
+  }),
   COLLIDER_TESTS.of([(_, maker) => (conveyor.isOn(maker.entries) ? false : undefined)]),
 );

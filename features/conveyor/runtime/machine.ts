@@ -2,16 +2,16 @@
 // lies on it and never moves. A cleat that was put back would take back its push, so cleats really travel.
 import type PhysX from 'physx-js-webidl';
 import { Matrix4, Quaternion, Vector3, type QuaternionLike } from 'three';
-import { FASTEST_SPIN } from '../model/components';
-import { CLEAT_THICKNESS, type Cleat, type Layout } from '../model/layout';
 import { decompose } from '../../../core/model/nodes/transform';
 import { FIXED_STEP } from '../../../core/runtime/context/clock';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { isInReach } from '../../../core/runtime/physics/body';
 import type { Collider } from '../../../core/runtime/physics/colliders';
-import type { Kitchen } from '../../../core/runtime/physics/cooking';
-import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
+import type { MeshCooker } from '../../../core/runtime/physics/cooking';
+import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 import type { SurfaceMotion } from '../../../core/runtime/physics/solids';
-import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
+import { FASTEST_SPIN } from '../model/components';
+import { CLEAT_THICKNESS, type Cleat, type Layout } from '../model/layout';
 import { ConveyorColliders, type Piece } from './colliders';
 
 const BELT = [1, 0.1] as const;
@@ -47,9 +47,9 @@ export class Machine {
   private hasWarned = false;
 
   constructor(
-    private readonly stage: Stage,
-    private readonly physics: PhysicsSession,
-    kitchen: Kitchen,
+    private readonly play: PlayContext,
+    private readonly physics: PhysicsWorld,
+    cooker: MeshCooker,
     private readonly actor: Actor,
     readonly layout: Layout,
     private readonly start: Matrix4,
@@ -58,7 +58,7 @@ export class Machine {
     const world = (this.followed = start.clone());
     const points = path.stations.map(({ at }) => at.clone().applyMatrix4(world));
     this.stretch = points.reduce((sum, point, i) => sum + point.distanceTo(points[i - 1] ?? point), 0) / path.length;
-    const shapes = new ConveyorColliders(kitchen, layout, start);
+    const shapes = new ConveyorColliders(cooker, layout, start);
     // First, so that a joint to the conveyor holds on to something that stands still.
     this.walls = { origin: points[0]!, rigid: this.addWalls(points[0]!, shapes.walls(points[0]!)) };
     this.drives = [...shapes.belts(), ...shapes.rollers()].map((piece) => {
@@ -101,7 +101,7 @@ export class Machine {
     const { engine } = this.physics;
     this.hasShifted = this.followNode();
     // Where a script's `start` puts it, it has always been.
-    if (this.hasShifted && !this.stage.clock.steps) this.placeParts();
+    if (this.hasShifted && !this.play.clock.steps) this.placeParts();
     const before = this.travel / stretch;
     this.travel += this.lastTravel = this.velocity * FIXED_STEP;
     if (!this.lastTravel && !this.hasShifted) return;
@@ -122,8 +122,8 @@ export class Machine {
 
   /** A script may move the node or one above it, or take it out of the scene. @returns Whether it has moved. */
   private followNode(): boolean {
-    const { actor, stage, shift, walls } = this;
-    if (stage.isInScene(actor) !== this.isPresent) {
+    const { actor, play, shift, walls } = this;
+    if (play.isInScene(actor) !== this.isPresent) {
       this.isPresent = !this.isPresent;
       for (const { rigid } of [walls, ...this.drives, ...this.bars])
         this.physics.solids.setPresent(rigid, this.isPresent);
@@ -139,7 +139,7 @@ export class Machine {
       const fault = isNear
         ? 'was scaled, and its colliders keep their size'
         : 'was sent too far away, and its colliders stay';
-      stage.warn(`The conveyor "${actor.label}" ${fault}.`, actor);
+      play.warn(`The conveyor "${actor.label}" ${fault}.`, actor);
     }
     if (!isNear) return false;
     shift.quaternion

@@ -1,20 +1,20 @@
 import path from 'node:path';
+import { messageOf, UserError } from '../../../core/errors';
 import { entriesOf } from '../../../core/model/components/component';
 import { parseTyped } from '../../../core/model/components/fields';
-import { generator } from '../model/component';
-import { messageOf, UserError } from '../../../core/errors';
-import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
 import { openFile } from '../../../core/model/formats/open';
-import { generatorsIn } from '../model/output';
-import { generate, type Settings } from '../model/run';
 import { applyIntents, type Intent } from '../../../core/model/intents';
+import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
 import { withModelConverter } from '../../../core/node/converting-assets';
 import { assetsBeside } from '../../../core/node/disk-assets';
-import { DEFAULT_GENERATOR_TIMEOUT } from '../model/limits';
 import { about, DIST, parseArguments, readBytes, UsageError, type Command } from '../../../kit/cli/command';
 import { EpisodeLog } from '../../../kit/cli/episode-log';
 import { writeDocument } from '../../../kit/cli/outputs';
 import { spawnPlayer } from '../../../kit/cli/spawn-player';
+import { generator } from '../model/component';
+import { DEFAULT_GENERATOR_TIMEOUT } from '../model/limits';
+import { generatorsIn } from '../model/output';
+import { generate, type Settings } from '../model/run';
 
 export const generateCommand: Command = {
   usage: `Usage: scenewright generate FILE [--set NAME=VALUE]... [-o OUT]

@@ -2,5 +2,11 @@ import { defineFeature } from '../../../core/facet';
 import { CLI_COMMANDS } from '../../../kit/cli/extension-points';
 
 export default defineFeature(
-  CLI_COMMANDS.of([{ name: 'generate', overview: ['FILE', "Run a scene's generators"], load: async () => (await import('./generate')).generateCommand }]),
+  CLI_COMMANDS.of([
+    {
+      name: 'generate',
+      overview: ['FILE', "Run a scene's generators"],
+      load: async () => (await import('./generate')).generateCommand,
+    },
+  ]),
 );

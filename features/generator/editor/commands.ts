@@ -1,11 +1,11 @@
 import { entriesOf } from '../../../core/model/components/component';
-import { generator, outputStateOf } from '../model/component';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
-import { generatorAbove, generatorsIn } from '../model/output';
+import { editable, type Command } from '../../../kit/editor/commands/guards';
 import type { Editor } from '../../../kit/editor/editor';
 import { call, choose } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
-import { editable, type Command } from '../../../kit/editor/commands/guards';
+import { generator, outputStateOf } from '../model/component';
+import { generatorAbove, generatorsIn } from '../model/output';
 
 /** The selection's generator, or the only one, or the one that the user picks. */
 async function subjectOf(editor: Editor, format: Format): Promise<Node | undefined> {

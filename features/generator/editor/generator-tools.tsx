@@ -1,10 +1,10 @@
 import { entriesOf } from '../../../core/model/components/component';
-import { generator, outputStateOf, type OutputState } from '../model/component';
 import { labelOf } from '../../../core/model/nodes/format';
-import { makerOf } from '../model/output';
 import { runCommand } from '../../../kit/editor/commands';
-import { ScriptError } from '../../script/editor/script-tools';
 import type { Inspected } from '../../../kit/editor/controls/setting';
+import { ScriptError } from '../../script/editor/script-tools';
+import { generator, outputStateOf, type OutputState } from '../model/component';
+import { makerOf } from '../model/output';
 
 /** Stale output is a finding of the component, so the section says that already. */
 const DOUBTS: Partial<Record<OutputState, string>> = {

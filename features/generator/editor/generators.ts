@@ -1,19 +1,19 @@
 import { signal } from '@preact/signals';
-import { entriesOf } from '../../../core/model/components/component';
-import { generator, outputStateOf } from '../model/component';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf } from '../../../core/errors';
-import { labelOf, nodeFor } from '../../../core/model/nodes/format';
-import { DEFAULT_GENERATOR_TIMEOUT } from '../model/limits';
-import { generate } from '../model/run';
+import { entriesOf } from '../../../core/model/components/component';
 import type { Intent } from '../../../core/model/intents';
+import { labelOf, nodeFor } from '../../../core/model/nodes/format';
 import type { Supervisor } from '../../../core/runtime/supervisor';
 import { call } from '../../../kit/editor/state/host';
-import { MOST_LINES, type Log } from '../../../kit/editor/state/log';
-import type { Mirror } from '../../../viewer/mirror';
-import type { Selection } from '../../../kit/editor/state/selection';
+import { MAX_LINES, type Log } from '../../../kit/editor/state/log';
 import type { Playback } from '../../../kit/editor/state/playback';
+import type { Selection } from '../../../kit/editor/state/selection';
 import { spawnWorker } from '../../../kit/editor/state/spawn-worker';
+import type { Mirror } from '../../../viewer/mirror';
+import { generator, outputStateOf } from '../model/component';
+import { DEFAULT_GENERATOR_TIMEOUT } from '../model/limits';
+import { generate } from '../model/run';
 
 type Output = Intent & { kind: 'generated' };
 
@@ -116,7 +116,7 @@ export class Generators {
     const player = (run.player = await spawnWorker((entry) => this.log.add({ ...entry, node, isGenerator: true })));
     if (!programNow()) return (player.end('The generator was cancelled.'), 'dropped');
     const record = nodeFor(format, node);
-    const settings = { ...allowed, scriptTimeout: DEFAULT_GENERATOR_TIMEOUT, linesKept: MOST_LINES };
+    const settings = { ...allowed, scriptTimeout: DEFAULT_GENERATOR_TIMEOUT, linesKept: MAX_LINES };
     const output = await generate(format, record, player, settings);
     // The change that started it may have been undone.
     if (programNow() !== output.program) return 'dropped';

@@ -1,11 +1,13 @@
+import type { Draft } from '../../../core/document/draft';
 import { asString } from '../../../core/document/json';
 import { UserError } from '../../../core/errors';
-import type { Format, Node } from '../../../core/model/nodes/format';
-import { GENERATED_FROM, inputsOf, readsScene , OTHER_INPUTS } from './inputs';
-import { parametersOf, withParameters } from './parameters';
 import { claimEntry, entriesOf, type Component, type Entries } from '../../../core/model/components/component';
 import { pythonFields } from '../../../core/model/components/python-fields';
-import type { Carrier } from '../../../core/model/components/traits';
+import type { ComponentContext } from '../../../core/model/components/traits';
+import { outputOf } from '../../../core/model/derive/generated-output';
+import type { Format, Node } from '../../../core/model/nodes/format';
+import { GENERATED_FROM, inputsOf, OTHER_INPUTS, readsScene } from './inputs';
+import { parametersOf, withParameters } from './parameters';
 
 const TEMPLATE = `import math
 import random
@@ -35,8 +37,6 @@ for i in range(count):
     post.position.z = radius * math.sin(angle)
     editor.add(post)
 `;
-import type { Draft } from '../../../core/document/draft';
-import { outputOf } from '../../../core/model/derive/generated-output';
 
 const stored = pythonFields('generatorFields');
 const sourceOf = (entries: Entries): string => asString(entries('generatorSource'));
@@ -57,7 +57,7 @@ export function outputStateOf(format: Format, node: Node): OutputState {
 const isGenerated = (format: Format, node: Node | undefined): boolean =>
   node !== undefined && (format.entryOf(node, 'generated') !== undefined || isGenerated(format, format.parentOf(node)));
 
-function findings({ format, node, entries }: Carrier): string[] {
+function diagnostics({ format, node, entries }: ComponentContext): string[] {
   if (format.kind !== 'scene' || isGenerated(format, node) || outputStateOf(format, node) !== 'stale') return [];
   const causes = readsScene(sourceOf(entries)) ? 'source, its parameters or the scene' : 'source or its parameters';
   return [`Its output is stale: the generator's ${causes} have changed since it ran. Regenerate it.`];
@@ -65,7 +65,7 @@ function findings({ format, node, entries }: Carrier): string[] {
 
 const component: Component = {
   key: 'generator',
-isUncheckedInPlay: true,
+  isUncheckedInPlay: true,
   label: 'Generator',
   icon: 'wand',
   suits: (format, node) => format.kind === 'scene' && /^(Scene|Group|Object3D)$/.test(format.typeOf(node).label),
@@ -74,7 +74,7 @@ isUncheckedInPlay: true,
   variant: sourceOf,
   faults: (entries) =>
     entries('generatorFields') ? stored.faultsOf(entries, component.fieldsOf(entries), 'generator') : [],
-  findings,
+  diagnostics,
   fieldsOf: (entries) => parametersOf(sourceOf(entries)),
   valuesOf: stored.valuesOf,
 

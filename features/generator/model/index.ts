@@ -3,7 +3,7 @@ import type { Handle } from '../../../core/document/record-tree';
 import { defineFeature } from '../../../core/facet';
 import { COMPONENTS } from '../../../core/model/components/registry';
 import { handleIntents } from '../../../core/model/feature-intents';
-import { keepingPicks } from '../../../core/model/following-picks';
+import { keepingNodeRefs } from '../../../core/model/node-refs';
 import { labelOf, nodeFor } from '../../../core/model/nodes/format';
 import type { Step, Work } from '../../../core/model/nodes/work';
 import { generator } from './component';
@@ -28,7 +28,7 @@ function change(work: Work, intent: GeneratorIntent): Step {
   const { format, draft } = work;
   const node = nodeFor(format, intent.node);
   const output = intent.kind === 'generated' ? intent : intent.kind === 'bake' && intent.output;
-  keepingPicks(work, () => {
+  keepingNodeRefs(work, () => {
     if (output) replaceOutput(format, draft, node, output.program, output.content);
     if (intent.kind !== 'generated') endGenerator(format, draft, node, intent.kind === 'bake');
   });

@@ -1,17 +1,17 @@
 // A generator's output is one tagged child of its node, and is replaced whole.
-import { entriesOf } from '../../../core/model/components/component';
-import { generator } from './component';
-import { outputOf } from '../../../core/model/derive/generated-output';
 import { toUtf8 } from '../../../core/document/bytes';
 import type { Draft } from '../../../core/document/draft';
 import { asList, asObject, isObject, sameJson, type Json, type JsonObject } from '../../../core/document/json';
 import { detectStyle, writeValue } from '../../../core/document/text-style';
 import { UserError } from '../../../core/errors';
+import { entriesOf } from '../../../core/model/components/component';
+import { outputOf } from '../../../core/model/derive/generated-output';
 import { labelOf, requireAbility, type Format, type Node } from '../../../core/model/nodes/format';
 import { FILE_KEYS, OBJECT_KEYS } from '../../../core/model/scene-format/key-order';
 import { LEAVES_FIRST } from '../../../core/model/scene-format/new-uuids';
 import { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { releaseEntries } from '../../../core/model/scene-format/shared-tables';
+import { generator } from './component';
 import { GENERATED_FROM } from './inputs';
 
 /** The node whose generator made this one. */

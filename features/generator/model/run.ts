@@ -1,16 +1,16 @@
-import { entriesOf } from '../../../core/model/components/component';
-import { generator } from './component';
-import { outputOf } from '../../../core/model/derive/generated-output';
+import type { GeneratorIntent } from '.';
 import { asObject, type JsonObject } from '../../../core/document/json';
-import type { Format, Node } from '../../../core/model/nodes/format';
+import type { Handle } from '../../../core/document/record-tree';
+import { entriesOf } from '../../../core/model/components/component';
+import { outputOf } from '../../../core/model/derive/generated-output';
 import { presentFile } from '../../../core/model/formats/open';
+import type { Format, Node } from '../../../core/model/nodes/format';
 import { IDENTITY } from '../../../core/model/nodes/transform';
 import type { PlaySetup } from '../../../core/runtime/context/protocol';
 import type { Supervisor } from '../../../core/runtime/supervisor';
+import { generator } from './component';
 import { withDerivedIds } from './derived-ids';
 import { GENERATED_FROM, inputsOf } from './inputs';
-import type { GeneratorIntent } from '.';
-import type { Handle } from '../../../core/document/record-tree';
 
 export interface GeneratorSetup extends PlaySetup {
   /** The node that has the generator. */

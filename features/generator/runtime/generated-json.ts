@@ -10,12 +10,12 @@ import {
 } from 'three';
 import { asList, asObject, asString, type JsonObject } from '../../../core/document/json';
 import { UserError } from '../../../core/errors';
-import { sameInBothDialects } from '../../../core/model/scene-format/common-dialect';
-import { SceneFormat } from '../../../core/model/scene-format/scene-format';
-import { geometryEntry } from '../../../core/scene/objects/geometry-entry';
 import { trimMaterial, trimNode } from '../../../core/io/import/serialize';
 import { withoutNulls } from '../../../core/io/import/tables';
-import type { Actor, Stage } from '../../../core/runtime/context/play-context';
+import { sameInBothDialects } from '../../../core/model/scene-format/common-dialect';
+import { SceneFormat } from '../../../core/model/scene-format/scene-format';
+import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
+import { geometryEntry } from '../../../core/scene/objects/geometry-entry';
 
 /** The kinds that both three.js and threepp can make from their parameters. */
 const PARAMETRIC =
@@ -26,19 +26,19 @@ const NEARLY_ZERO = 1e-9;
 type Table = Record<string, JsonObject>;
 
 /** @param reshaped Geometries that their parameters no longer describe. */
-export function writeGenerated(stage: Stage, top: Actor, reshaped: WeakSet<object>): JsonObject {
+export function writeGenerated(play: PlayContext, top: Actor, reshaped: WeakSet<object>): JsonObject {
   const objects: Object3D[] = [];
   top.object.traverse((object) => objects.push(object));
-  for (const object of objects) settle(object, stage);
+  for (const object of objects) settle(object, play);
   const tables = { geometries: {} as Table, materials: {} as Table, textures: {} as Table, images: {} as Table };
 
   // toJSON leaves alone the entries that it finds already made.
   for (const { geometry, name, type } of objects as Partial<Mesh>[]) {
     if (geometry && type !== 'Sprite')
-      tables.geometries[geometry.uuid] ??= entryOf(geometry, name || type!, reshaped.has(geometry), stage);
+      tables.geometries[geometry.uuid] ??= entryOf(geometry, name || type!, reshaped.has(geometry), play);
   }
   const materials = new Set(objects.flatMap((object) => (object as Partial<Mesh>).material ?? []));
-  for (const material of materials) adoptTextures(material, tables, stage);
+  for (const material of materials) adoptTextures(material, tables, play);
   const meta = { ...tables, shapes: {}, skeletons: {}, animations: {}, nodes: {} };
   const object = top.object.toJSON(meta as unknown as JSONMeta).object as unknown as JsonObject;
   for (const material of materials) trimMaterial(tables.materials[material.uuid]!, material);
@@ -50,12 +50,12 @@ export function writeGenerated(stage: Stage, top: Actor, reshaped: WeakSet<objec
   return sameInBothDialects(asObject(withoutNulls({ metadata, ...used, object })));
 }
 
-function settle(object: Object3D, stage: Stage): void {
-  const actor = stage.actorOf(object);
+function settle(object: Object3D, play: PlayContext): void {
+  const actor = play.actorOf(object);
   if (actor?.node)
     throw new UserError(`The generator added "${actor.label}", which is in the scene already. Add its clone().`);
   if ('isSkinnedMesh' in object) throw new UserError('A generator cannot copy a skinned mesh.');
-  if (actor) Object.assign(object, { name: stage.nameOf(actor), userData: actor.userData });
+  if (actor) Object.assign(object, { name: play.nameOf(actor), userData: actor.userData });
   if (!actor?.isFrozen && object.scale.toArray().includes(0)) {
     object.scale.fromArray(object.scale.toArray().map((factor) => factor || NEARLY_ZERO));
     object.updateMatrix();
@@ -64,9 +64,9 @@ function settle(object: Object3D, stage: Stage): void {
   object.matrixAutoUpdate = true;
 }
 
-function entryOf(geometry: BufferGeometry, owner: string, isReshaped: boolean, stage: Stage): JsonObject {
+function entryOf(geometry: BufferGeometry, owner: string, isReshaped: boolean, play: PlayContext): JsonObject {
   const { uuid, type, name, parameters } = geometry as BufferGeometry & { parameters?: JsonObject };
-  if (isReshaped || !PARAMETRIC.test(type)) return geometryEntry(geometry, owner, (text) => stage.warn(text));
+  if (isReshaped || !PARAMETRIC.test(type)) return geometryEntry(geometry, owner, (text) => play.warn(text));
   return { uuid, type, name: name || undefined, ...parameters };
 }
 
@@ -74,7 +74,7 @@ function entryOf(geometry: BufferGeometry, owner: string, isReshaped: boolean, s
 function adoptTextures(
   material: Material,
   tables: { textures: Table; images: Table },
-  { graph: { format } }: Stage,
+  { graph: { format } }: PlayContext,
 ): void {
   const stored = (table: 'textures' | 'images', uuid: string): JsonObject | undefined =>
     format instanceof SceneFormat ? format.entries(table).find(({ value }) => value.uuid === uuid)?.value : undefined;

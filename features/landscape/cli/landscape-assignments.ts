@@ -1,10 +1,9 @@
-import type { Format, Node } from '../../../core/model/nodes/format';
-import { isOldLight } from '../../../core/model/world-format/versions';
 import type { Intent } from '../../../core/model/intents';
+import type { Format, Node } from '../../../core/model/nodes/format';
 import { FIELD_TABLES, type FieldTable, type TableKey } from '../../../core/model/world-format/landscape-fields';
-import { valueFor } from '../../../kit/cli/flag-values';
+import { isOldLight } from '../../../core/model/world-format/versions';
 import { UsageError } from '../../../kit/cli/command';
-import { itemsOf } from '../../../kit/cli/flag-values';
+import { itemsOf, valueFor } from '../../../kit/cli/flag-values';
 
 /** Reads keys such as `light.range`, `point.2.width` and `environment.sunDirection`. Nothing for any other. */
 export function landscapeIntentsFor(key: string, typed: string, format: Format, node: Node): Intent[] | undefined {

@@ -1,6 +1,6 @@
-import type { ViewCommand } from '../../../protocol/editor';
 import { runCommand } from '../../../kit/editor/commands';
 import type { Editor } from '../../../kit/editor/editor';
+import type { ViewCommand } from '../../../protocol/editor';
 
 interface Props {
   editor: Editor;

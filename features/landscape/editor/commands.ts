@@ -1,10 +1,10 @@
-import { fileNameOf } from '../../../core/model/files/asset-kinds';
+import { portableBytes } from '../../../core/document/bytes';
 import type { JsonObject } from '../../../core/document/json';
 import { UserError } from '../../../core/errors';
+import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import type { Node } from '../../../core/model/nodes/format';
 import { findProject, LAYER_IMAGE, projectValue, refsIn } from '../../../core/model/world-format/project';
-import { decodeHeightmap, encodeHeightmap, heightsOf, parseHeightRange } from '../model/heightmap';
-import type { Heightmap, HeightRange } from '../model/heightmap';
+import type { GridSize, Terrain } from '../../../core/model/world-format/terrain';
 import {
   coversSameGround,
   gridOver,
@@ -14,14 +14,14 @@ import {
   readTerrain,
   terrainNodeOf,
 } from '../../../core/model/world-format/terrain';
-import type { GridSize, Terrain } from '../../../core/model/world-format/terrain';
-import { portableBytes } from '../../../core/document/bytes';
 import { editable, type Command } from '../../../kit/editor/commands/guards';
 import { present } from '../../../kit/editor/commands/placing';
 import type { Editor } from '../../../kit/editor/editor';
 import { assets, call, choose, pickFile } from '../../../kit/editor/state/host';
-import { packBrowser, type Entry } from '../../packs/editor/browser';
 import { NotNow } from '../../../kit/editor/state/notice';
+import { packBrowser, type Entry } from '../../packs/editor/browser';
+import type { Heightmap, HeightRange } from '../model/heightmap';
+import { decodeHeightmap, encodeHeightmap, heightsOf, parseHeightRange } from '../model/heightmap';
 
 /** In meters, for a heightmap that does not say and a terrain that is still flat. */
 const USUAL_RELIEF = 20;

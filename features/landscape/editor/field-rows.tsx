@@ -1,9 +1,14 @@
 import type { ComponentChildren } from 'preact';
 import type { Node } from '../../../core/model/nodes/format';
-import { FIELD_TABLES, type FieldTable, type StoredField, type TableKey } from '../../../core/model/world-format/landscape-fields';
-import type { Editor } from '../../../kit/editor/editor';
+import {
+  FIELD_TABLES,
+  type FieldTable,
+  type StoredField,
+  type TableKey,
+} from '../../../core/model/world-format/landscape-fields';
 import { FieldRow, VectorRow } from '../../../kit/editor/controls/field-row';
 import { settingOf, type ControlProps } from '../../../kit/editor/controls/setting';
+import type { Editor } from '../../../kit/editor/editor';
 
 interface Props {
   editor: Editor;

@@ -1,13 +1,13 @@
 // Grips on the selected river, water or conveyor corner. The inspector has a field or a button for all that they do.
 import { Plane, Vector3 } from 'three';
-import type { Node } from '../../../core/model/nodes/format';
 import type { Intent } from '../../../core/model/intents';
+import type { Node } from '../../../core/model/nodes/format';
 import { RIVER_WIDTH } from '../../../core/model/world-format/landscape-fields';
 import { readRiver, riverSamples, STEPS_PER_SPAN } from '../../../core/model/world-format/river';
 import { toMillimeter } from '../../../core/model/world-format/terrain';
 import type { Editor } from '../../../kit/editor/editor';
-import { cornerGrips } from '../../conveyor/editor/corner-grip';
 import { trackDrag } from '../../../kit/editor/tools/pointer';
+import { cornerGrips } from '../../conveyor/editor/corner-grip';
 import { levelAt, rayAt, storable } from './ground';
 import { SHORTEST_SHORE } from './water-tool';
 

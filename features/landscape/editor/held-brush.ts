@@ -1,8 +1,8 @@
-import { BrushStroke, type Brush, type Place } from '../model/brush';
 import type { Node } from '../../../core/model/nodes/format';
 import { NotNow } from '../../../kit/editor/state/notice';
-import type { Mirror } from '../../../viewer/mirror';
 import type { Stroke } from '../../../kit/editor/tools/toolbox';
+import type { Mirror } from '../../../viewer/mirror';
+import { BrushStroke, type Brush, type Place } from '../model/brush';
 
 /** A longer silence means that the tab was hidden, and is not made up for. */
 const LONGEST_GAP_SECONDS = 2;

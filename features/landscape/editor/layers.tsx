@@ -1,20 +1,20 @@
 // A terrain's layers: their settings in the inspector, and the choice of one on the brush's card.
 import { useEffect, useState } from 'preact/hooks';
-import { coverageColor } from '../../../core/scene/world/terrain-colors';
-import { toggle } from '../../../core/model/components/fields';
 import { messageOf } from '../../../core/errors';
+import { toggle } from '../../../core/model/components/fields';
 import type { Node } from '../../../core/model/nodes/format';
-import { findProject, linkOf } from '../../../core/model/world-format/project';
 import { hexOf } from '../../../core/model/world-format/landscape-fields';
+import { findProject, linkOf } from '../../../core/model/world-format/project';
 import { looseTerrain } from '../../../core/model/world-format/terrain';
+import { coverageColor } from '../../../core/scene/world/terrain-colors';
 import { attempt } from '../../../kit/editor/commands';
-import type { Editor } from '../../../kit/editor/editor';
-import { assets } from '../../../kit/editor/state/host';
-import { IconButton } from '../../../kit/editor/controls/icon';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
+import { IconButton } from '../../../kit/editor/controls/icon';
 import { Section } from '../../../kit/editor/controls/section';
 import { looseSetting } from '../../../kit/editor/controls/setting';
 import { shrink, Thumbnail, type SmallPicture } from '../../../kit/editor/controls/thumbnail';
+import type { Editor } from '../../../kit/editor/editor';
+import { assets } from '../../../kit/editor/state/host';
 import { addLayer, chooseTexture } from './commands';
 import { FieldRows } from './field-rows';
 

@@ -1,8 +1,8 @@
 // What changes a landscape's picture without changing the document.
 import { computed, effect } from '@preact/signals';
-import { waterClock } from '../../../core/scene/world/water';
 import { asNumber } from '../../../core/document/json';
 import { terrainNodeOf } from '../../../core/model/world-format/terrain';
+import { waterClock } from '../../../core/scene/world/water';
 import type { Editor } from '../../../kit/editor/editor';
 
 /** Two frames that take longer than this are a strain. */

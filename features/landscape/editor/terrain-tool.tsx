@@ -2,17 +2,25 @@ import { signal } from '@preact/signals';
 import { Vector3 } from 'three';
 import { choice, clamped, integer, number } from '../../../core/model/components/fields';
 import type { Node } from '../../../core/model/nodes/format';
-import { BRUSH_MODES, isPainting, type Brush, type BrushMode, type Place } from '../model/brush';
 import { CELL_SIZE } from '../../../core/model/world-format/landscape-fields';
-import { TERRAIN_SIDE } from '../model/new-items';
-import { cellOf, heightAt, looseTerrain, sampleGrid, terrainFault, terrainNodeOf } from '../../../core/model/world-format/terrain';
-import { toMillimeter, type Terrain } from '../../../core/model/world-format/terrain';
+import {
+  cellOf,
+  heightAt,
+  looseTerrain,
+  sampleGrid,
+  terrainFault,
+  terrainNodeOf,
+  toMillimeter,
+  type Terrain,
+} from '../../../core/model/world-format/terrain';
 import { castOnTerrain } from '../../../core/model/world-format/terrain-ray';
 import { attempt } from '../../../kit/editor/commands';
-import type { Editor } from '../../../kit/editor/editor';
 import { IconButton } from '../../../kit/editor/controls/icon';
+import type { Editor } from '../../../kit/editor/editor';
 import { ToolOptions } from '../../../kit/editor/tools/tool-options';
 import type { Stroke, ViewportTool } from '../../../kit/editor/tools/toolbox';
+import { BRUSH_MODES, isPainting, type Brush, type BrushMode, type Place } from '../model/brush';
+import { TERRAIN_SIDE } from '../model/new-items';
 import { isWorld, rayAt } from './ground';
 import { HeldBrush } from './held-brush';
 import { LayerChooser } from './layers';

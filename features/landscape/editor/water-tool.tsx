@@ -2,13 +2,13 @@ import { signal } from '@preact/signals';
 import { Vector3 } from 'three';
 import { number, toggle } from '../../../core/model/components/fields';
 import { WATER_FIELDS } from '../../../core/model/world-format/landscape-fields';
-import { newWater, WATER_DEPTH, WATER_LEVEL } from '../model/new-items';
-import { pondUnder, type WaterBox } from '../model/pond';
 import { usableTerrainOf } from '../../../core/model/world-format/terrain';
-import { insertNew } from './commands';
 import type { Editor } from '../../../kit/editor/editor';
 import { ToolOptions } from '../../../kit/editor/tools/tool-options';
 import type { ViewportTool } from '../../../kit/editor/tools/toolbox';
+import { newWater, WATER_DEPTH, WATER_LEVEL } from '../model/new-items';
+import { pondUnder, type WaterBox } from '../model/pond';
+import { insertNew } from './commands';
 import { groundAt, isOnEntity, isWorld, levelAt, storable } from './ground';
 import { Trace } from './trace';
 

@@ -2,8 +2,15 @@ import { asNumber, type Json } from '../../../core/document/json';
 import type { Effect } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
 import type { Node } from '../../../core/model/nodes/format';
+import {
+  gridPath,
+  isWhole,
+  looseTerrain,
+  tidyHeight,
+  tidyWeight,
+  type Terrain,
+} from '../../../core/model/world-format/terrain';
 import type { GridChange, LandscapeIntent } from './intents';
-import { gridPath, isWhole, looseTerrain, tidyHeight, tidyWeight, type Terrain } from '../../../core/model/world-format/terrain';
 
 export const BRUSH_MODES = {
   raise: 'Raise',

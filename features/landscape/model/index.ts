@@ -1,9 +1,9 @@
 import { defineFeature } from '../../../core/facet';
 import { handleIntents } from '../../../core/model/feature-intents';
+import { usableTerrainOf } from '../../../core/model/world-format/terrain';
 import { WORLD_ADDABLES } from '../../../core/model/world-format/world-format';
 import { changeLandscape, type LandscapeIntent } from './intents';
 import { lightAt, riverAt, waterAt } from './new-items';
-import { usableTerrainOf } from '../../../core/model/world-format/terrain';
 import { addTerrain } from './terrain-edits';
 
 declare module '../../../core/model/feature-intents' {
@@ -16,8 +16,13 @@ const section = 'Landscape';
 
 export default defineFeature(
   WORLD_ADDABLES.of([
-    { id: 'terrain', label: 'Terrain', section, isOffered: (format) => !format.root.value.terrain,
-      create: (work) => ({ label: 'Create Terrain', made: [addTerrain(work)] }) },
+    {
+      id: 'terrain',
+      label: 'Terrain',
+      section,
+      isOffered: (format) => !format.root.value.terrain,
+      create: (work) => ({ label: 'Create Terrain', made: [addTerrain(work)] }),
+    },
     { id: 'water', label: 'Water', section, content: (at, format) => waterAt(at, usableTerrainOf(format)) },
     { id: 'river', label: 'River', section, content: (at, format) => riverAt(at, usableTerrainOf(format)) },
     { id: 'light', label: 'Point Light', section, content: lightAt },

@@ -1,12 +1,17 @@
 // The intents that change a world's environment, terrain, water, rivers and lights.
-import { fieldIn, requireAccepted, type FieldValue } from '../../../core/model/components/fields';
 import type { Draft } from '../../../core/document/draft';
 import { asList, valueAt, type Json, type JsonObject, type Path } from '../../../core/document/json';
 import type { Handle } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
+import { fieldIn, requireAccepted, type FieldValue } from '../../../core/model/components/fields';
 import { labelOf, nodeFor, type Node } from '../../../core/model/nodes/format';
 import type { Step, Work } from '../../../core/model/nodes/work';
-import { FIELD_TABLES, hasTable, type FieldTable, type TableKey } from '../../../core/model/world-format/landscape-fields';
+import {
+  FIELD_TABLES,
+  hasTable,
+  type FieldTable,
+  type TableKey,
+} from '../../../core/model/world-format/landscape-fields';
 import { catmullRom, readRiver } from '../../../core/model/world-format/river';
 import { toMillimeter, type GridSize } from '../../../core/model/world-format/terrain';
 import { addRiverInBed, addTerrain, changeTerrain } from './terrain-edits';
@@ -45,10 +50,7 @@ export type LandscapeIntent =
   /** The new point follows `point`. */
   | { kind: 'insertRiverPoint' | 'removeRiverPoint'; node: Handle; point: number };
 
-export function changeLandscape(
-  work: Work,
-  intent: LandscapeIntent,
-): Step {
+export function changeLandscape(work: Work, intent: LandscapeIntent): Step {
   const { format, draft } = work;
   if (format.kind !== 'world') throw new UserError(`A ${format.kind} has no landscape.`);
   if (intent.kind === 'addTerrain')

@@ -1,12 +1,20 @@
 // New terrain, water, rivers and lights, with every key in the order that Bloom writes. Inserting one gives it its id.
-import type { Fields, ValuesOf } from '../../../core/model/components/fields';
 import type { JsonObject } from '../../../core/document/json';
+import type { Fields, ValuesOf } from '../../../core/model/components/fields';
 import type { Vec3 } from '../../../core/model/nodes/transform';
-import { LIGHT_COLOR, LIGHT_FIELDS, RIVER_COLOR, RIVER_FIELDS, WATER_COLOR, WATER_FIELDS, withHex } from '../../../core/model/world-format/landscape-fields';
-import { pondUnder, type WaterBox } from './pond';
-import { fittedCourse } from './river-course';
+import {
+  LIGHT_COLOR,
+  LIGHT_FIELDS,
+  RIVER_COLOR,
+  RIVER_FIELDS,
+  WATER_COLOR,
+  WATER_FIELDS,
+  withHex,
+} from '../../../core/model/world-format/landscape-fields';
 import { tidyHeight, type GridSize, type Terrain } from '../../../core/model/world-format/terrain';
 import { surfaceHeightAt } from '../../../core/model/world-format/terrain-ray';
+import { pondUnder, type WaterBox } from './pond';
+import { fittedCourse } from './river-course';
 
 /** In meters above the ground that was clicked. */
 export const LIGHT_HEIGHT = 3;

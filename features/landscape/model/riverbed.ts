@@ -1,9 +1,9 @@
 import { asNumber } from '../../../core/document/json';
-import type { GridChange } from './intents';
 import { riverSamples, type River } from '../../../core/model/world-format/river';
-import { cutsAlong } from './river-course';
 import { cellOf, tidyHeight, type Terrain } from '../../../core/model/world-format/terrain';
 import { surfaceHeightAt } from '../../../core/model/world-format/terrain-ray';
+import type { GridChange } from './intents';
+import { cutsAlong } from './river-course';
 
 /** Of the water's half width: how deep the bed is in the middle. */
 const BED_DEPTH = 0.5;

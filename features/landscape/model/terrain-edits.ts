@@ -1,27 +1,41 @@
-import { requireAccepted } from '../../../core/model/components/fields';
 import type { Draft } from '../../../core/document/draft';
-import { asList, asObject, sameJson, valueAt, type Json, type JsonObject, type Path } from '../../../core/document/json';
+import {
+  asList,
+  asObject,
+  sameJson,
+  valueAt,
+  type Json,
+  type JsonObject,
+  type Path,
+} from '../../../core/document/json';
 import { UserError } from '../../../core/errors';
+import { requireAccepted } from '../../../core/model/components/fields';
 import { nodeFor, type Node } from '../../../core/model/nodes/format';
-import { WORLD_KEYS } from '../../../core/model/world-format/versions';
-import { STARTER_FLOOR } from '../../../core/model/world-format/world-format';
 import type { Work } from '../../../core/model/nodes/work';
 import { CELL_SIZE, layerIdOf } from '../../../core/model/world-format/landscape-fields';
-import type { TerrainIntent } from './intents';
-import { newTerrain, TERRAIN_SIDE } from './new-items';
 import { readRiver } from '../../../core/model/world-format/river';
-import { carvedBed } from './riverbed';
-import { gridPath, isGridSize, isWhole, LONGEST_SIDE, looseTerrain, resampled, terrainNodeOf } from '../../../core/model/world-format/terrain';
 import {
   coversSameGround,
   gridOver,
+  gridPath,
+  isGridSize,
+  isWhole,
+  LONGEST_SIDE,
+  looseTerrain,
+  resampled,
   stretchOf,
+  terrainNodeOf,
   tidyHeight,
   tidyWeight,
   usableTerrainOf,
   type GridSize,
   type Terrain,
 } from '../../../core/model/world-format/terrain';
+import { WORLD_KEYS } from '../../../core/model/world-format/versions';
+import { STARTER_FLOOR } from '../../../core/model/world-format/world-format';
+import type { TerrainIntent } from './intents';
+import { newTerrain, TERRAIN_SIDE } from './new-items';
+import { carvedBed } from './riverbed';
 
 /** A bed that comes with its river leaves the hills round it as they are. */
 const BANK_STEEPENING = 0.6;

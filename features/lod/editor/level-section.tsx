@@ -1,10 +1,10 @@
-import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import { choice, number, toggle, type Field, type FieldValue } from '../../../core/model/components/fields';
+import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import type { Intent } from '../../../core/model/intents';
-import { BIAS, changedGroup, type GroupChange, type Level } from '../model/group';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
 import { Section } from '../../../kit/editor/controls/section';
 import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
+import { BIAS, changedGroup, type GroupChange, type Level } from '../model/group';
 import type { LevelReport } from '../view/report';
 
 const BIAS_FIELD = number({ label: 'Bias', default: 1, ...BIAS, hint: 'Above 1 keeps the detail for longer' });

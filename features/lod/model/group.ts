@@ -13,7 +13,7 @@ import type { Transform, Vec3 } from '../../../core/model/nodes/transform';
 
 export const BIAS = { min: 0.1, max: 10 };
 
-const MOST_LEVELS = 6;
+const MAX_LEVELS = 6;
 const FIRST_SCREEN_SIZE = 0.25;
 const SCREEN_SIZE_STEP = 0.4;
 const LEAST_FALL = 0.005;
@@ -90,7 +90,7 @@ export function readGroup(stored: JsonObject | undefined): LevelGroup | undefine
   const given = asList(stored.levels).map(asObject);
   const [self, coarser] = [given.find(({ source }) => source === 'self'), given.filter(isCoarserLevel)];
   if (!self && !coarser.length) return undefined;
-  const kept: JsonObject[] = [self ?? { source: 'self' }, ...coarser].slice(0, MOST_LEVELS);
+  const kept: JsonObject[] = [self ?? { source: 'self' }, ...coarser].slice(0, MAX_LEVELS);
   const sizes = fallingSizes(kept.map(({ screenSize }) => screenSize));
   const forced = stored.mode === 'forced' ? asNumber(stored.forced, -1) : -1;
   return {

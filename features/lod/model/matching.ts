@@ -3,7 +3,7 @@ import { Box3, BufferAttribute, Texture, type BufferGeometry, type Matrix4, type
 import { floatsOf } from '../../../core/scene/objects/geometry-entry';
 
 /** How far a level's box may be from its mesh's, in diagonals. Beyond that it is of another shape. */
-const MOST_MISFIT = 0.5;
+const MAX_MISFIT = 0.5;
 
 export interface Named {
   name: string;
@@ -56,8 +56,8 @@ export function fitted(
   const change = rest.clone().invert().multiply(matrixWorld);
   const [asItIs, changed] = [misfitOf(given), misfitOf(new Box3().copy(given).applyMatrix4(change))];
   const canChange = change.determinant() > 0 && !Object.keys(geometry.morphAttributes).length;
-  if (canChange && changed < Math.min(asItIs - 1e-4, MOST_MISFIT)) return transformed(geometry, change);
-  return asItIs < MOST_MISFIT ? geometry : undefined;
+  if (canChange && changed < Math.min(asItIs - 1e-4, MAX_MISFIT)) return transformed(geometry, change);
+  return asItIs < MAX_MISFIT ? geometry : undefined;
 }
 
 function boxOf(geometry: BufferGeometry): Box3 {

@@ -4,7 +4,7 @@ import type { TypedArray } from 'three';
 import { denormalize } from 'three/src/math/MathUtils.js';
 
 /** As a share of the mesh's size. */
-const MOST_ERROR = 0.05;
+const MAX_ERROR = 0.05;
 
 /** An attribute as it lies in memory, so that sending it to a worker is one copy. */
 export interface Channel {
@@ -51,7 +51,7 @@ export async function simplify({ vertices, position, others, corners, cuts, rati
       weights,
       null,
       Math.min(run.length, 3 * Math.ceil((ratio * run.length) / 3)),
-      MOST_ERROR,
+      MAX_ERROR,
       cuts.length > 2 ? ['Permissive', 'LockBorder'] : ['Permissive'],
     );
     kept.set(fewer, keptCuts[i - 1]);

@@ -1,6 +1,6 @@
 import type { Object3D } from 'three';
-import type { SceneGraph } from '../../../core/scene/scene-graph';
 import { nodesUnder, type Node } from '../../../core/model/nodes/format';
+import type { SceneGraph } from '../../../core/scene/scene-graph';
 
 /** Finds the nodes that serve as another's level. It costs nothing until the first is asked for. */
 export class Lenders {

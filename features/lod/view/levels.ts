@@ -1,19 +1,19 @@
 import { Vector3, type BufferGeometry, type Camera, type Mesh, type Object3D } from 'three';
+import type { JsonObject } from '../../../core/document/json';
+import { readProvenance } from '../../../core/model/credits/provenance';
 import { folderOf } from '../../../core/model/files/assets';
+import { nodesUnder, type Node } from '../../../core/model/nodes/format';
+import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
 import type { BuildServices } from '../../../core/scene/objects/builder';
 import type { SceneGraph } from '../../../core/scene/scene-graph';
-import type { JsonObject } from '../../../core/document/json';
-import { nodesUnder, type Node } from '../../../core/model/nodes/format';
-import { AUTOMATIC, readGroup } from '../model/group';
-import { isRigid } from '../model/matching';
-import { readProvenance } from '../../../core/model/credits/provenance';
-import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
 import { NOTHING } from '../../../viewer/batch';
 import type { Instancer } from '../../../viewer/instancer';
+import { AUTOMATIC, readGroup } from '../model/group';
+import { isRigid } from '../model/matching';
 import { isLarge, suitsAutomatic } from './automatic';
-import { Doubles } from './lod-proxies';
 import { Lenders } from './lenders';
-import { Stock, type LevelServices } from './lod-cache';
+import { LodCache, type LevelServices } from './lod-cache';
+import { LodProxies } from './lod-proxies';
 import { Subject, type Surroundings } from './subject';
 
 /**
@@ -21,7 +21,7 @@ import { Subject, type Surroundings } from './subject';
  * Changes are noted as they come and worked out before a frame. A small mesh outside any group is never noted.
  */
 export class Levels implements Surroundings {
-  readonly stock: Stock;
+  readonly cache: LodCache;
   /** Is another whenever `reportOn` may have something new to say. */
   revision = Symbol();
   private readonly subjects = new Set<Subject>();
@@ -38,7 +38,7 @@ export class Levels implements Surroundings {
   /** What Play bends or rewrites. */
   private readonly reshaped = new Set<BufferGeometry>();
   private readonly seen = { from: new Vector3(NaN), zoom: NaN };
-  private readonly doubles = new Doubles();
+  private readonly proxies = new LodProxies();
   private readonly lenders: Lenders;
   private hasStockChanged = false;
 
@@ -50,12 +50,12 @@ export class Levels implements Surroundings {
     private readonly services: LevelServices,
     private readonly onChange: () => void,
   ) {
-    this.stock = new Stock(graph, build, services, () => {
+    this.cache = new LodCache(graph, build, services, () => {
       this.hasStockChanged = true;
       onChange();
     });
     this.lenders = new Lenders(graph);
-    graph.scene.add(this.doubles.group);
+    graph.scene.add(this.proxies.group);
   }
 
   /** Call it for a node that is new, or whose userData has changed. */
@@ -108,7 +108,7 @@ export class Levels implements Surroundings {
 
   /** Call it when packs have come, gone or changed. */
   forgetPacks(): void {
-    this.stock.forgetPacks();
+    this.cache.forgetPacks();
     for (const node of this.pieces) this.unread.add(node);
     this.reconsider();
   }
@@ -143,7 +143,7 @@ export class Levels implements Surroundings {
 
     if (outdated.size) this.revision = Symbol();
     const hasChanged = drain(outdated).filter((subject) => this.show(subject)).length > 0;
-    this.doubles.follow();
+    this.proxies.follow();
     return hasChanged;
   }
 
@@ -175,8 +175,8 @@ export class Levels implements Surroundings {
   }
 
   dispose(): void {
-    this.doubles.dispose();
-    this.stock.dispose();
+    this.proxies.dispose();
+    this.cache.dispose();
   }
 
   private isActive({ group }: Subject): boolean {
@@ -190,7 +190,7 @@ export class Levels implements Surroundings {
     let stored = nestedEntryOf(format, node, 'lod');
     this.pieces.delete(node);
     if (from && format.entryOf(node, 'lod') === undefined) {
-      const row = this.stock.groupOfItem(from.pack, from.item);
+      const row = this.cache.groupOfItem(from.pack, from.item);
       this.pieces.add(node);
       if (!row.isDone) this.waiting.pieces.add(node);
       stored = row.value;
@@ -213,7 +213,7 @@ export class Levels implements Surroundings {
       this.unsorted.add(part);
     }
     this.groups.delete(object);
-    this.doubles.set(object, undefined);
+    this.proxies.set(object, undefined);
     this.drop(subject);
   }
 
@@ -274,7 +274,7 @@ export class Levels implements Surroundings {
     subject.drawn = level;
     if (level !== wanted) this.waiting.subjects.add(subject);
     const cast = standIns && subject.castOf(level, standIns, this);
-    let hasChanged = subject.group !== AUTOMATIC && this.doubles.set(subject.root, cast);
+    let hasChanged = subject.group !== AUTOMATIC && this.proxies.set(subject.root, cast);
     for (const part of subject.parts.keys()) {
       const isReplaced = !standIns || standIns.other !== undefined || cast?.meshes.has(part);
       hasChanged = this.instancer.substitute(part, isReplaced ? NOTHING : standIns!.geometries.get(part)) || hasChanged;

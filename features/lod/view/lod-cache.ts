@@ -1,15 +1,15 @@
 import type { BufferGeometry, Matrix4, Mesh } from 'three';
-import type { BuildServices } from '../../../core/scene/objects/builder';
-import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
-import type { SceneGraph } from '../../../core/scene/scene-graph';
 import type { JsonObject } from '../../../core/document/json';
 import { messageOf } from '../../../core/errors';
 import { labelOf } from '../../../core/model/nodes/format';
+import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
+import type { BuildServices } from '../../../core/scene/objects/builder';
+import type { SceneGraph } from '../../../core/scene/scene-graph';
+import { lodGroupOf, type LevelFile } from '../../packs/model/lod';
+import { linkOfRef } from '../../packs/model/paths';
 import { jobFor, levelFrom } from '../model/generated';
 import { fitted, meshesOf } from '../model/matching';
 import type { Simplified, SimplifyJob } from '../model/simplify';
-import { lodGroupOf, type LevelFile } from '../../packs/model/lod';
-import { linkOfRef } from '../../packs/model/paths';
 
 /** What a front end lends for levels of detail. */
 export interface LevelServices {
@@ -27,7 +27,7 @@ export interface Order<T> {
 }
 
 /** Loads each level file once, and generates each level of a geometry once. */
-export class Stock {
+export class LodCache {
   private readonly files = new Map<string, Order<Mesh[]>>();
   private readonly rows = new Map<string, Order<JsonObject>>();
   private readonly generated = new Map<BufferGeometry, Map<number, Order<BufferGeometry>>>();

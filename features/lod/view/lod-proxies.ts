@@ -1,8 +1,8 @@
-import { Group, Matrix4, Mesh } from 'three';
 import type { BufferGeometry, Material, MeshStandardMaterial, Object3D } from 'three';
+import { Group, Matrix4, Mesh } from 'three';
 import { compose, quaternionOf } from '../../../core/model/nodes/transform';
-import type { Finish, Level } from '../model/group';
 import { isShown } from '../../../viewer/objects';
+import type { Finish, Level } from '../model/group';
 
 /** What a level draws when other geometries are not enough: it has an offset or a finish, or is another object. */
 export interface Cast {
@@ -17,28 +17,28 @@ export interface Cast {
 const toPlace = new Matrix4();
 
 /** Draws copies of meshes from outside the nodes' objects, where no pick, script or export meets them. */
-export class Doubles {
+export class LodProxies {
   readonly group = new Group();
-  private readonly casts = new Map<Object3D, Cast & { offset: Matrix4; doubles: Map<Mesh, Mesh> }>();
+  private readonly casts = new Map<Object3D, Cast & { offset: Matrix4; proxies: Map<Mesh, Mesh> }>();
   /** By the original, and then by the finish as JSON. */
   private readonly finished = new Map<Material, Map<string, Material>>();
 
   /** @returns Whether that may have changed the picture. */
   set(root: Object3D, cast: Cast | undefined): boolean {
     const before = this.casts.get(root);
-    for (const double of before?.doubles.values() ?? []) double.removeFromParent();
+    for (const double of before?.proxies.values() ?? []) double.removeFromParent();
     if (!cast) return this.casts.delete(root);
-    const doubles = new Map([...cast.meshes].map(([mesh, geometry]) => [mesh, new Mesh(geometry, mesh.material)]));
-    for (const double of doubles.values()) this.group.add(double);
-    this.casts.set(root, { ...cast, offset: offsetOf(cast.level), doubles });
+    const proxies = new Map([...cast.meshes].map(([mesh, geometry]) => [mesh, new Mesh(geometry, mesh.material)]));
+    for (const double of proxies.values()) this.group.add(double);
+    this.casts.set(root, { ...cast, offset: offsetOf(cast.level), proxies });
     return true;
   }
 
   /** Call it before drawing. */
   follow(): void {
-    for (const { level, root, frame, offset, doubles } of this.casts.values()) {
+    for (const { level, root, frame, offset, proxies } of this.casts.values()) {
       toPlace.copy(frame.matrixWorld).invert().premultiply(offset).premultiply(root.matrixWorld);
-      for (const [mesh, double] of doubles) {
+      for (const [mesh, double] of proxies) {
         const { castShadow, receiveShadow, renderOrder, morphTargetInfluences, material } = mesh;
         Object.assign(double, { castShadow, receiveShadow, renderOrder, morphTargetInfluences });
         double.matrixWorld.multiplyMatrices(toPlace, mesh.matrixWorld);

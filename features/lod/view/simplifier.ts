@@ -1,5 +1,5 @@
-import type { Simplified, SimplifyJob } from '../model/simplify';
 import { fetchPacked } from '../../../kit/editor/state/host';
+import type { Simplified, SimplifyJob } from '../model/simplify';
 import type { SimplifierReply } from './worker';
 
 /** WebAssembly's memory never shrinks, so a worker with nothing to do is ended. */

@@ -1,17 +1,17 @@
-import { Sphere, type BufferGeometry, type Camera, type InstancedMesh, type Matrix4 } from 'three';
 import type { Mesh, Object3D } from 'three';
+import { Sphere, type BufferGeometry, type Camera, type InstancedMesh, type Matrix4 } from 'three';
 import { FEWEST_TRIANGLES, trianglesOf } from '../model/generated';
 import { chooseLevel, type Level, type LevelGroup } from '../model/group';
 import { canWear, isRigid, matchMeshes, meshesOf } from '../model/matching';
+import type { LodCache, Order } from './lod-cache';
 import type { Cast } from './lod-proxies';
-import type { Order, Stock } from './lod-cache';
 
 /** From inside its sphere an object has this size. */
 const ALL_ROUND = 2;
 const scratch = new Sphere();
 
 export interface Surroundings {
-  stock: Stock;
+  cache: LodCache;
   /** Whether the part may be drawn with another geometry. */
   canSwap(part: Mesh): boolean;
   /** The meshes of a subject, as its document orders and names them. */
@@ -83,7 +83,7 @@ export class Subject {
     if (theirs.length)
       return { geometries: new Map(theirs.map((mesh) => [mesh, mesh.geometry])), isGenerated: false, other };
     const ref = level.source === 'pack' ? this.refOf(level) : undefined;
-    const file: Order<Mesh[]> | undefined = ref ? surroundings.stock.file(ref, starts) : { isDone: true };
+    const file: Order<Mesh[]> | undefined = ref ? surroundings.cache.file(ref, starts) : { isDone: true };
     if (!file?.isDone) return undefined;
     return file.value ? this.matched(file.value, surroundings) : this.generated(level, surroundings, starts);
   }
@@ -112,7 +112,7 @@ export class Subject {
     matchMeshes(own, level).forEach((partner, i) => {
       const { mesh } = own[i]!;
       if (!partner || !surroundings.canSwap(mesh) || !canWear(mesh, partner.geometry)) return;
-      const geometry = surroundings.stock.fit(mesh.geometry, this.parts.get(mesh)!.rest, partner);
+      const geometry = surroundings.cache.fit(mesh.geometry, this.parts.get(mesh)!.rest, partner);
       if (geometry) geometries.set(mesh, geometry);
     });
     return { geometries, isGenerated: false };
@@ -123,7 +123,7 @@ export class Subject {
     let isDone = true;
     for (const mesh of this.parts.keys()) {
       if (!surroundings.canSwap(mesh) || trianglesOf(mesh.geometry) <= FEWEST_TRIANGLES) continue;
-      const order = surroundings.stock.simplified(mesh, ratio, starts);
+      const order = surroundings.cache.simplified(mesh, ratio, starts);
       if (order?.value) geometries.set(mesh, order.value);
       isDone &&= order?.isDone === true;
     }

@@ -1,6 +1,6 @@
+import { zipSync } from 'fflate';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { zipSync } from 'fflate';
 import type { JsonObject } from '../../../core/document/json';
 import { parseFile } from '../../../core/document/parse';
 import { messageOf, UserError } from '../../../core/errors';
@@ -9,17 +9,17 @@ import { writeAtomically } from '../../../core/node/atomic-write';
 import { importModel } from '../../../core/node/converter';
 import { assetsBeside } from '../../../core/node/disk-assets';
 import { Inputs } from '../../../core/node/inputs';
-import { contentToGlb } from '../node/glb';
+import { about, DIST, parseArguments, printable, UsageError, type Command } from '../../../kit/cli/command';
+import { printWarnings } from '../../../kit/cli/converting';
+import { existingOutput } from '../../../kit/cli/outputs';
+import { ownSchemas } from '../../../kit/cli/schemas';
 import { Studio } from '../../../kit/cli/studio/studio';
 import { assetsIn, unpack } from '../model/archive';
 import { buildPack, type Workshop } from '../model/build/build-pack';
 import { cutOut, portraitScene, portraitViewpoint } from '../model/build/portraits';
 import { checkPack } from '../model/check-pack';
 import { MANIFEST, packOfList, readItems } from '../model/lists';
-import { ownSchemas } from '../../../kit/cli/schemas';
-import { about, DIST, parseArguments, printable, UsageError, type Command } from '../../../kit/cli/command';
-import { printWarnings } from '../../../kit/cli/converting';
-import { existingOutput } from '../../../kit/cli/outputs';
+import { contentToGlb } from '../node/glb';
 
 const DEFAULT_THUMB_SIZE = 512;
 /** A zip keeps local time, so this gives the same bytes in every zone. */

@@ -1,7 +1,7 @@
 import { batch, computed, signal } from '@preact/signals';
-import type { ListedPack, PackItem, PackListing } from '../model/pack';
-import { call } from '../../../kit/editor/state/host';
 import { searchable } from '../../../kit/editor/controls/rows';
+import { call } from '../../../kit/editor/state/host';
+import type { ListedPack, PackItem, PackListing } from '../model/pack';
 import { pictureRequests } from './picture-requests';
 
 /** More than any first screen holds. The rest of a long list follows. */

@@ -2,13 +2,13 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { decodeFile } from '../../../core/document/encoding';
-import { explainBehavior } from '../../behavior/model/behavior';
-import { licenseLabel, type ListedPack, type PackItem } from '../model/pack';
 import { type Credit } from '../../../core/model/credits/provenance';
 import { attempt } from '../../../kit/editor/commands';
+import { Icon } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
-import { Icon } from '../../../kit/editor/controls/icon';
+import { explainBehavior } from '../../behavior/model/behavior';
+import { licenseLabel, type ListedPack, type PackItem } from '../model/pack';
 import { keyOf, packBrowser, type Entry } from './browser';
 import { fetchSource } from './commands';
 import { isLayer, listen, misfitOf, useAsMusic, useItem } from './using';

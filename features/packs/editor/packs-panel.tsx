@@ -1,13 +1,13 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { explainBehavior } from '../../behavior/model/behavior';
-import { licenseLabel, PUBLIC_INDEX, type ItemKind, type ListedPack, type PackListing } from '../model/pack';
 import { attempt, runCommand } from '../../../kit/editor/commands';
-import type { Editor } from '../../../kit/editor/editor';
-import { snappedSpotAt } from '../../landscape/editor/ground';
-import { Tile, type TileFocus } from '../../../kit/editor/controls/tile';
 import { FilterInput } from '../../../kit/editor/controls/filter-input';
 import { IconButton } from '../../../kit/editor/controls/icon';
+import { Tile, type TileFocus } from '../../../kit/editor/controls/tile';
+import type { Editor } from '../../../kit/editor/editor';
 import { poseAt, type Placeable } from '../../../kit/editor/tools/placement';
+import { explainBehavior } from '../../behavior/model/behavior';
+import { snappedSpotAt } from '../../landscape/editor/ground';
+import { licenseLabel, PUBLIC_INDEX, type ItemKind, type ListedPack, type PackListing } from '../model/pack';
 import { packBrowser, type Entry } from './browser';
 import { fetchSource } from './commands';
 import { ItemDetails, measuresOf, PackDetails } from './details';

@@ -1,4 +1,4 @@
-const MOST_AT_ONCE = 32;
+const MAX_AT_ONCE = 32;
 
 let busy = 0;
 const waiting: (() => void)[] = [];
@@ -7,7 +7,7 @@ const whenIdle: (() => void)[] = [];
 /** A fast scroll passes hundreds of tiles, and those that have gone by their turn need no download. The latest go first. */
 export const pictureRequests = {
   async add<T>(work: () => Promise<T>): Promise<T> {
-    while (busy >= MOST_AT_ONCE) await new Promise<void>((resolve) => waiting.push(resolve));
+    while (busy >= MAX_AT_ONCE) await new Promise<void>((resolve) => waiting.push(resolve));
     busy++;
     return work().finally(() => {
       busy--;

@@ -1,18 +1,18 @@
-import type { BuildServices } from '../../../core/scene/objects/builder';
 import { portableBytes } from '../../../core/document/bytes';
 import { messageOf } from '../../../core/errors';
+import type { BuildServices } from '../../../core/scene/objects/builder';
+import { inTurn, ofModel, ofSound, portrait } from '../../../kit/editor/controls/asset-thumbnails';
+import { shrink, type SmallPicture } from '../../../kit/editor/controls/thumbnail';
+import { assets, call } from '../../../kit/editor/state/host';
+import { loadSpecimen } from '../../../viewer/specimen';
 import { ballWearing } from '../model/material';
 import type { ListedPack } from '../model/pack';
 import { linkOfRef, refOf } from '../model/paths';
-import { assets, call } from '../../../kit/editor/state/host';
-import { inTurn, ofModel, ofSound, portrait } from '../../../kit/editor/controls/asset-thumbnails';
-import { shrink, type SmallPicture } from '../../../kit/editor/controls/thumbnail';
-import { loadSpecimen } from '../../../viewer/specimen';
 import { keyOf, packBrowser, type Entry } from './browser';
 import { pictureRequests } from './picture-requests';
 
 const LONGEST_SIDE = 136;
-const MOST_KEPT = 600;
+const MAX_KEPT = 600;
 
 const kept = new Map<string, SmallPicture>();
 
@@ -23,7 +23,7 @@ async function remembering(name: string, make: () => Promise<SmallPicture>): Pro
   const picture = kept.get(key) ?? (await make());
   kept.delete(key);
   if (picture.canvas) kept.set(key, picture);
-  if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value!);
+  if (kept.size > MAX_KEPT) kept.delete(kept.keys().next().value!);
   return picture;
 }
 

@@ -1,28 +1,28 @@
 // What a click, a double click or a drop does with each kind of item.
 import { Vector3 } from 'three';
-import { entriesOf } from '../../../core/model/components/component';
-import { sound } from '../../sound/model/component';
-import { soundAt } from '../../sound/model';
 import { asList, asObject, asString, type JsonObject } from '../../../core/document/json';
 import { UserError } from '../../../core/errors';
-import { nodesUnder, type Node } from '../../../core/model/nodes/format';
-import { worldMatrixOf } from '../../../core/model/nodes/placement';
-import { placement } from '../../../core/model/scene-format/primitives';
-import type { Vec3 } from '../../../core/model/nodes/transform';
-import { LAYER_IMAGE } from '../../../core/model/world-format/project';
+import { entriesOf } from '../../../core/model/components/component';
 import type { Intent } from '../../../core/model/intents';
-import type { PackItem } from '../model/pack';
+import { nodesUnder, type Node } from '../../../core/model/nodes/format';
 import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
+import { worldMatrixOf } from '../../../core/model/nodes/placement';
+import type { Vec3 } from '../../../core/model/nodes/transform';
 import { material } from '../../../core/model/properties/material';
+import { placement } from '../../../core/model/scene-format/primitives';
+import { LAYER_IMAGE } from '../../../core/model/world-format/project';
 import { addSound, type Spot } from '../../../kit/editor/commands/files';
 import { editable, handlesOf, selected } from '../../../kit/editor/commands/guards';
 import { present, spotInSight } from '../../../kit/editor/commands/placing';
+import { editableScene, readImage } from '../../../kit/editor/controls/assign';
 import type { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
-import { paintWith } from '../../landscape/editor/commands';
-import { editableScene, readImage } from '../../../kit/editor/controls/assign';
 import { NotNow } from '../../../kit/editor/state/notice';
 import { poseAt, type Placeable } from '../../../kit/editor/tools/placement';
+import { paintWith } from '../../landscape/editor/commands';
+import { soundAt } from '../../sound/model';
+import { sound } from '../../sound/model/component';
+import type { PackItem } from '../model/pack';
 import type { Entry } from './browser';
 
 const MUSIC = 'Music';
@@ -141,8 +141,8 @@ async function useTexture(editor: Editor, { pack, item }: Entry, meshes: readonl
   if (!nodes.length) throw new UserError('That material cannot take a texture. Change its type to Standard first.');
   // Every copy of a placed model shares its material, and only the selection is meant.
   await editor.mirror.editAll([
-    { kind: 'makeUnique', nodes, sheet: 'material' },
-    { kind: 'image', nodes, sheet: 'material', property: 'map', file },
+    { kind: 'makeUnique', nodes, propertyGroup: 'material' },
+    { kind: 'image', nodes, propertyGroup: 'material', property: 'map', file },
     { kind: 'correctCredits', packRef: fetched.packRef },
   ]);
 }
@@ -166,17 +166,17 @@ async function useSound(editor: Editor, { pack, item }: Entry, spot?: Spot): Pro
 export async function useAsMusic(editor: Editor, { pack, item }: Entry): Promise<void> {
   const format = editable(editor);
   const isMusic = (node: Node): boolean => format.nameOf(node) === MUSIC && sound.isOn(entriesOf(format, node));
-  const carrier = nodesUnder(format).find(isMusic) ?? (format.kind === 'scene' ? undefined : selected(editor).at(-1));
+  const context = nodesUnder(format).find(isMusic) ?? (format.kind === 'scene' ? undefined : selected(editor).at(-1));
   const file = await call('copyPackSound', pack.id, item.id);
   if (!file) return;
-  if (carrier) {
-    const on = { node: carrier.handle, component: 'sound' };
+  if (context) {
+    const on = { node: context.handle, component: 'sound' };
     const intents: Intent[] = [
       { ...on, kind: 'addComponent', file },
       { ...on, kind: 'field', field: 'positional', value: false },
     ];
     await editor.mirror.editAll(intents);
-    return present(editor, [carrier.handle]);
+    return present(editor, [context.handle]);
   }
   const object = asObject(soundAt([0, 0, 0], file).object);
   const own = asObject(object.userData);

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { IdTakenError, MissingFilesError, type ImportChoices } from '../node/library';
 import { plain } from '../../../kit/host/messages';
+import { IdTakenError, MissingFilesError, type ImportChoices } from '../node/library';
 
 const KEEP_BOTH = 'Keep Both';
 

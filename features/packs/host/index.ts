@@ -1,19 +1,19 @@
 import * as vscode from 'vscode';
-import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import { portableBytes } from '../../../core/document/bytes';
-import type { PackCalls } from '../model/calls';
-import { isWebAddress } from '../model/paths';
-import { packRefOf } from '../model/pack';
+import { defineFeature } from '../../../core/facet';
+import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import type { Answers } from '../../../kit/host/answers';
+import { ASSET_LAYERS, HOST_CALLS } from '../../../kit/host/extension-points';
 import { plain } from '../../../kit/host/messages';
 import type { SceneView } from '../../../kit/host/scene-view';
+import type { PackCalls } from '../model/calls';
+import { packRefOf } from '../model/pack';
+import { isWebAddress } from '../model/paths';
 import { writeCredits } from './credits';
 import { askingWhenNeeded } from './import-questions';
 import { packLibraryOf, setSource } from './library';
 import { transferring } from './transfers';
 import { copyLayerTexture, copySound, fetchItem, materialOf, placeItem } from './using';
-import { defineFeature } from '../../../core/facet';
-import { ASSET_LAYERS, HOST_CALLS } from '../../../kit/host/extension-points';
 
 function packAnswers(view: SceneView): Pick<Answers, keyof PackCalls> {
   const library = packLibraryOf(view.context);
@@ -75,5 +75,6 @@ async function confirm(question: string, loss = ''): Promise<boolean> {
 }
 
 export default defineFeature(
-HOST_CALLS.of([packAnswers]),
-ASSET_LAYERS.of([{ over: (assets, view) => packLibraryOf(view.context).over(assets) }]));
+  HOST_CALLS.of([packAnswers]),
+  ASSET_LAYERS.of([{ over: (assets, view) => packLibraryOf(view.context).over(assets) }]),
+);

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { WorkspaceList } from '../node/find-packs';
-import { PackLibrary } from '../node/library';
-import { INDEX, ITEM_LIST, MANIFEST } from '../model/lists';
 import { UNWANTED } from '../../../kit/host/asset-list';
 import { anyCase, assetsOf } from '../../../kit/host/workspace-files';
+import { INDEX, ITEM_LIST, MANIFEST } from '../model/lists';
+import type { WorkspaceList } from '../node/find-packs';
+import { PackLibrary } from '../node/library';
 
-const MOST_LISTS = 500;
+const MAX_LISTS = 500;
 const DEFAULT_TIMEOUT = 30;
 
 let library: PackLibrary | undefined;
@@ -34,7 +34,7 @@ async function workspaceLists(): Promise<WorkspaceList[]> {
   const found = await vscode.workspace.findFiles(
     anyCase(`**/{${MANIFEST},${INDEX},${ITEM_LIST}}`),
     UNWANTED,
-    MOST_LISTS,
+    MAX_LISTS,
   );
   return found.map((uri) => ({
     path: vscode.workspace.asRelativePath(uri),

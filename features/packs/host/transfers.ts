@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Transfer } from '../node/downloads';
 import { plain } from '../../../kit/host/messages';
+import type { Transfer } from '../node/downloads';
 
 /** What is on this machine already takes less, and should not flash a notification. */
 const QUIET_MILLISECONDS = 600;

@@ -1,30 +1,29 @@
 // Brings a pack's items into a document, so that it needs the pack no more.
-import { extensionOf } from '../../../core/model/files/asset-kinds';
-import { folderOf } from '../../../core/model/files/assets';
 import { asList, asObject, type JsonObject } from '../../../core/document/json';
 import type { Handle } from '../../../core/document/record-tree';
-import { SceneFormat } from '../../../core/model/scene-format/scene-format';
-import type { Pose } from '../../../core/model/nodes/transform';
-import { linkOf, refIn } from '../../../core/model/world-format/project';
+import { extensionOf } from '../../../core/model/files/asset-kinds';
+import { folderOf } from '../../../core/model/files/assets';
 import { copyPackFile } from '../../../core/model/formats/project-copies';
+import type { Pose } from '../../../core/model/nodes/transform';
+import { SceneFormat } from '../../../core/model/scene-format/scene-format';
+import { linkOf, refIn } from '../../../core/model/world-format/project';
 import { importModel } from '../../../core/node/converter';
-import { hashOf } from '../node/downloads';
-import { contentToGlb } from '../node/glb';
-import { withMaterialAsModel } from '../model/material';
-import { factsOf, isGlb, isWholeGlb } from '../model/model-facts';
-import type { Pack, PackItem } from '../model/pack';
-import { isWebAddress, linkOfRef, refOf } from '../model/paths';
-import { sceneCopies, userDataOf, worldCopies } from '../model/placing';
-import { packRefOf } from '../model/pack';
 import { showNotes } from '../../../kit/host/messages';
+import { projectAround, uriIn, type FoundProject } from '../../../kit/host/project-files';
 import type { SceneView } from '../../../kit/host/scene-view';
 import { linkTo, writableAssetsOf } from '../../../kit/host/workspace-files';
-import { projectAround, uriIn, type FoundProject } from '../../../kit/host/project-files';
+import { withMaterialAsModel } from '../model/material';
+import { factsOf, isGlb, isWholeGlb } from '../model/model-facts';
+import { packRefOf, type Pack, type PackItem } from '../model/pack';
+import { isWebAddress, linkOfRef, refOf } from '../model/paths';
+import { sceneCopies, userDataOf, worldCopies } from '../model/placing';
+import { hashOf } from '../node/downloads';
+import { contentToGlb } from '../node/glb';
 import { packLibraryOf } from './library';
 import { transferring } from './transfers';
 
 const SOUNDS_FOLDER = 'assets/sounds/';
-const MOST_CONVERTED = 8;
+const MAX_CONVERTED = 8;
 
 /** An item whose files are on this machine. */
 interface Fetched {
@@ -61,7 +60,7 @@ export function fetchItem(view: SceneView, packId: string, itemId: string): Prom
       const { content, warnings } = await importModel(link, { ...transfer, assets: source, dist });
       showNotes(warnings);
       converted.set(version, content);
-      for (const old of [...converted.keys()].slice(0, -MOST_CONVERTED)) converted.delete(old);
+      for (const old of [...converted.keys()].slice(0, -MAX_CONVERTED)) converted.delete(old);
     }
     return { pack, item, link, bytes, content: converted.get(version) };
   }).finally(() => underWay.delete(key));

@@ -1,14 +1,14 @@
 // Unpacks a pack's zip in memory, and refuses it whole if anything in it is wrong.
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipReader, type Entry } from '@zip.js/zip.js/lib/zip-core-native.js';
-import { fileNameOf, findName } from '../../../core/model/files/asset-kinds';
-import { folderOf, guardedAssets, normalPath, type AssetSource } from '../../../core/model/files/assets';
 import { sameBytes } from '../../../core/document/bytes';
 import { UserError } from '../../../core/errors';
+import { fileNameOf, findName } from '../../../core/model/files/asset-kinds';
+import { folderOf, guardedAssets, normalPath, type AssetSource } from '../../../core/model/files/assets';
 import { MANIFEST } from './lists';
 import { leavesFolder } from './paths';
 
-const MOST_ENTRIES = 20_000;
-export const MOST_MEGABYTES = 500;
+const MAX_ENTRIES = 20_000;
+export const MAX_MEGABYTES = 500;
 
 const DAMAGED = 'It is not a zip archive, or it is damaged or cut off. Get a whole copy.';
 /** What macOS and Windows slip into an archive. */
@@ -22,9 +22,9 @@ export async function unpack(zip: Uint8Array): Promise<Map<string, Uint8Array>> 
     throw new UserError(`Its entry "${stray.filename}" leaves the pack's folder. Zip the pack's own folder alone.`);
   // zip.js stops at an entry's stated size, so these bound the memory.
   const megabytes = entries.reduce((sum, each) => sum + Math.max(each.compressedSize, each.uncompressedSize), 0) / 1e6;
-  if (megabytes > MOST_MEGABYTES)
+  if (megabytes > MAX_MEGABYTES)
     throw new UserError(
-      `It unpacks to ${Math.ceil(megabytes)} MB, and the limit is ${MOST_MEGABYTES} MB. Split it into smaller packs.`,
+      `It unpacks to ${Math.ceil(megabytes)} MB, and the limit is ${MAX_MEGABYTES} MB. Split it into smaller packs.`,
     );
 
   const files = new Map<string, Uint8Array>();
@@ -63,12 +63,12 @@ async function listEntries(zip: Uint8Array): Promise<Entry[]> {
   const entries: Entry[] = [];
   try {
     for await (const entry of new ZipReader(new Uint8ArrayReader(zip), options).getEntriesGenerator())
-      if (entries.push(entry) > MOST_ENTRIES) break;
+      if (entries.push(entry) > MAX_ENTRIES) break;
   } catch {
     throw new UserError(DAMAGED);
   }
-  if (entries.length > MOST_ENTRIES)
-    throw new UserError(`It has more than ${MOST_ENTRIES} entries, which is the limit. Split it into smaller packs.`);
+  if (entries.length > MAX_ENTRIES)
+    throw new UserError(`It has more than ${MAX_ENTRIES} entries, which is the limit. Split it into smaller packs.`);
   return entries;
 }
 

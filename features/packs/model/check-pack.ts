@@ -1,7 +1,4 @@
 // The strict reading of an index, an item list or a manifest, with the files that it names.
-import { folderOf, joinPath, type AssetSource } from '../../../core/model/files/assets';
-import type { Problem } from '../../../core/model/check/problem';
-import { schemaFaults, type Schemas } from '../../../core/model/check/schema-faults';
 import {
   asList,
   asNumber,
@@ -14,6 +11,9 @@ import {
 } from '../../../core/document/json';
 import { locatePaths } from '../../../core/document/locate';
 import type { ParsedFile } from '../../../core/document/parse';
+import type { Problem } from '../../../core/model/check/problem';
+import { schemaFaults, type Schemas } from '../../../core/model/check/schema-faults';
+import { folderOf, joinPath, type AssetSource } from '../../../core/model/files/assets';
 import { readBehavior } from '../../behavior/model/behavior';
 import { itemKindOf, type ListKind } from './lists';
 import { factsOf, isGlb, isUncut, type ModelFacts } from './model-facts';
@@ -21,7 +21,7 @@ import { isWebAddress, leavesFolder } from './paths';
 
 const SCHEMA_OF = { index: 'pack-index', items: 'pack-items', manifest: 'pack-manifest' } as const;
 /** What the public packs' repository takes. */
-const MOST_LISTED_BYTES = 5 * 2 ** 20;
+const MAX_LISTED_BYTES = 5 * 2 ** 20;
 
 /** @param assets Its paths start at the list's folder. Nothing is fetched, so a URL is taken on trust. */
 export async function checkPack(
@@ -97,7 +97,7 @@ class PackChecker {
     const given = asString(asObject(row.variants)['glTF-Binary']);
     const file = await this.requireFile(place, `${name}/glTF-Binary`, given);
     const bytes = await this.model(row, at, place, file, isWebAddress(given) ? undefined : `${name}/glTF-Binary`);
-    if (bytes > MOST_LISTED_BYTES) this.fault(place, 'is over 5 MiB. Make its textures smaller, or simplify it.');
+    if (bytes > MAX_LISTED_BYTES) this.fault(place, 'is over 5 MiB. Make its textures smaller, or simplify it.');
   }
 
   async manifestRow(row: JsonObject, at: Path): Promise<void> {

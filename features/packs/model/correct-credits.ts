@@ -1,12 +1,12 @@
 // Using an item again gives its earlier copies what the pack says of it now.
 import { asObject, sameJson, type Json, type JsonObject } from '../../../core/document/json';
 import type { JsonRecord } from '../../../core/document/record-tree';
-import { carriersIn } from '../../../core/model/components/carriers';
-import { nodesUnder, type Format } from '../../../core/model/nodes/format';
-import { SceneFormat } from '../../../core/model/scene-format/scene-format';
-import type { Work } from '../../../core/model/nodes/work';
+import { nodesWithUserData } from '../../../core/model/components/context';
 import { GLTF_CREDITS, gltfCreditsIn } from '../../../core/model/credits/gltf-credits';
+import { nodesUnder, type Format } from '../../../core/model/nodes/format';
 import { nestedValueOf } from '../../../core/model/nodes/nested-entries';
+import type { Work } from '../../../core/model/nodes/work';
+import { SceneFormat } from '../../../core/model/scene-format/scene-format';
 
 /** It follows the intent that brought the item in, with the same `packRef`. */
 export type CreditIntent = { kind: 'correctCredits'; packRef: JsonObject };
@@ -14,7 +14,7 @@ export type CreditIntent = { kind: 'correctCredits'; packRef: JsonObject };
 export function correctCredits({ format, draft }: Work, { packRef }: CreditIntent): void {
   const entries = format instanceof SceneFormat ? [...format.entries('materials'), ...format.entries('textures')] : [];
   const packRefIn = ({ value }: JsonRecord): JsonObject => nestedValueOf(asObject(value.userData).packRef) ?? {};
-  const copies = [...carriersIn(format), ...entries].filter(
+  const copies = [...nodesWithUserData(format), ...entries].filter(
     (record) => packRefIn(record).pack === packRef.pack && packRefIn(record).item === packRef.item,
   );
   const creditsIn = ({ value }: JsonRecord): JsonObject[] => gltfCreditsIn(value.userData);

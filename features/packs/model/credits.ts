@@ -1,8 +1,8 @@
 // CREDITS.md, for a document and for a pack.
 import { digestOf } from '../../../core/digest';
+import type { Provenance } from '../../../core/model/credits/provenance';
 import { licenseLabel } from './pack';
 import { isWebAddress } from './paths';
-import type { Provenance } from '../../../core/model/credits/provenance';
 
 export const CREDITS_FILE = 'CREDITS.md';
 

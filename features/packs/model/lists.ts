@@ -1,6 +1,4 @@
 // Reads indexes, item lists and manifests leniently: a row that cannot be used is left out, and the rest are kept.
-import { assetKindOf, extensionOf, fileNameOf, stemOf } from '../../../core/model/files/asset-kinds';
-import { folderOf, joinPath } from '../../../core/model/files/assets';
 import {
   asList,
   asNumber,
@@ -11,10 +9,12 @@ import {
   type Json,
   type JsonObject,
 } from '../../../core/document/json';
+import type { Credit } from '../../../core/model/credits/provenance';
+import { assetKindOf, extensionOf, fileNameOf, stemOf } from '../../../core/model/files/asset-kinds';
+import { folderOf, joinPath } from '../../../core/model/files/assets';
 import { readBehavior } from '../../behavior/model/behavior';
 import { readLevelFiles } from './lod';
 import type { ItemKind, Pack, PackItem } from './pack';
-import type { Credit } from '../../../core/model/credits/provenance';
 import { isWebAddress, leavesFolder, within } from './paths';
 
 export const MANIFEST = 'manifest.json';

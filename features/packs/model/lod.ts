@@ -1,10 +1,10 @@
 // The level files that a pack lists, and the group that a placed item carries in `userData.lod`.
-import { folderOf } from '../../../core/model/files/assets';
 import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '../../../core/document/json';
+import { folderOf } from '../../../core/model/files/assets';
 import { fallingSizes } from '../../lod/model/group';
 import { leavesFolder, refOf } from './paths';
 
-const MOST_LEVEL_FILES = 5;
+const MAX_LEVEL_FILES = 5;
 
 export interface LevelFile {
   /** From the pack's folder, or a URL. */
@@ -21,7 +21,7 @@ export function readLevelFiles(lods: Json | undefined, model: string): LevelFile
     .filter(({ name }) => name && !name.includes('..') && !leavesFolder(name))
     .map(({ name, ratio }) => ({ file: folderOf(model) + name, ratio: ratio > 0 && ratio <= 1 ? ratio : 0 }))
     .sort((a, b) => b.ratio - a.ratio)
-    .slice(0, MOST_LEVEL_FILES);
+    .slice(0, MAX_LEVEL_FILES);
 }
 
 /** Nothing for an item without level files. */

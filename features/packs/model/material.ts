@@ -1,15 +1,15 @@
 // A pack's material is three.js's JSON of one material, with its textures and images.
-import type { AssetSource } from '../../../core/model/files/assets';
 import { toUtf8 } from '../../../core/document/bytes';
 import { asList, asObject, asString, type JsonObject } from '../../../core/document/json';
 import { parseFile } from '../../../core/document/parse';
 import type { Handle } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
+import type { AssetSource } from '../../../core/model/files/assets';
 import { labelOf, nodeFor } from '../../../core/model/nodes/format';
-import { SceneFormat } from '../../../core/model/scene-format/scene-format';
-import { releaseEntries } from '../../../core/model/scene-format/shared-tables';
 import { IDENTITY } from '../../../core/model/nodes/transform';
 import type { Work } from '../../../core/model/nodes/work';
+import { SceneFormat } from '../../../core/model/scene-format/scene-format';
+import { releaseEntries } from '../../../core/model/scene-format/shared-tables';
 
 /** `content` is a scene file whose first material the meshes take. */
 export type MaterialIntent = { kind: 'wear'; nodes: Handle[]; content: JsonObject };

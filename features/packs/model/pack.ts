@@ -1,9 +1,9 @@
 // A pack as the editor sees it, whichever kind of list it was read from.
+import type { JsonObject } from '../../../core/document/json';
+import type { Credit } from '../../../core/model/credits/provenance';
 import type { Behavior } from '../../behavior/model/behavior';
 import type { LevelFile } from './lod';
-import type { Credit } from '../../../core/model/credits/provenance';
 import { refOf } from './paths';
-import type { JsonObject } from '../../../core/document/json';
 
 export type ItemKind = 'object' | 'texture' | 'audio' | 'material';
 export type Origin = 'starter' | 'workspace' | 'imported' | 'remote';

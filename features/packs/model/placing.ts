@@ -1,14 +1,13 @@
 // Turns a pack's model into what an `insert` intent takes.
-import { animation } from '../../animation/model/component';
 import { asList, asObject, asString, type JsonObject } from '../../../core/document/json';
-import type { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { compose, withoutNoise, type Pose } from '../../../core/model/nodes/transform';
+import type { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { contentFor } from '../../../core/model/world-format/catalog';
+import { animation } from '../../animation/model/component';
 import { storedBehavior } from '../../behavior/model/behavior';
 import { lodGroupOf } from './lod';
 import type { ModelFacts } from './model-facts';
-import type { Pack, PackItem } from './pack';
-import { packRefOf } from './pack';
+import { packRefOf, type Pack, type PackItem } from './pack';
 
 /** Their uuids come from their content, so one that the scene has is this model's, however it has been respelled. */
 const BULKY_TABLES = ['geometries', 'images', 'animations'] as const;

@@ -4,9 +4,9 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { fromUtf8, joinBytes } from '../../../core/document/bytes';
 import { messageOf, UserError } from '../../../core/errors';
-import { MOST_MEGABYTES } from '../model/archive';
-import { isGlb, isUncut } from '../model/model-facts';
 import { codeOf, writeAtomically } from '../../../core/node/atomic-write';
+import { MAX_MEGABYTES } from '../model/archive';
+import { isGlb, isUncut } from '../model/model-facts';
 import { HttpError, httpErrorOf } from './http-error';
 
 /** The user's request for a download. Without one, nothing is fetched. */
@@ -101,8 +101,8 @@ async function readBody(response: Response, onPiece: (done: number, total: numbe
   const [total, pieces] = [Number(response.headers.get('content-length')), [] as Uint8Array[]];
   const reader = response.body?.getReader();
   for (let done = 0; reader;) {
-    if (Math.max(done, total) > MOST_MEGABYTES * 1e6)
-      throw new UserError(`It is over the limit of ${MOST_MEGABYTES} MB.`);
+    if (Math.max(done, total) > MAX_MEGABYTES * 1e6)
+      throw new UserError(`It is over the limit of ${MAX_MEGABYTES} MB.`);
     const { value } = await reader.read().catch(() => Promise.reject(new UserError(CUT_OFF)));
     if (!value) break;
     pieces.push(value);

@@ -1,12 +1,12 @@
 // Looks for packs in every source: the extension, the workspace, the imports and the indexes that have been fetched.
 import path from 'node:path';
-import { folderOf, type AssetSource } from '../../../core/model/files/assets';
 import type { Json } from '../../../core/document/json';
 import { messageOf } from '../../../core/errors';
+import { folderOf, type AssetSource } from '../../../core/model/files/assets';
+import { assetsBeside } from '../../../core/node/disk-assets';
 import { listKindOf, MANIFEST, packOfList, readIndex, type ItemList } from '../model/lists';
 import type { Pack } from '../model/pack';
 import { isWebAddress } from '../model/paths';
-import { assetsBeside } from '../../../core/node/disk-assets';
 import type { Downloads, Network } from './downloads';
 import type { Imports } from './imports';
 import { parseList, Shelf } from './shelf';

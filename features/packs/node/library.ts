@@ -1,10 +1,10 @@
 // Every pack that a user has, from whatever source. Nothing is fetched without a `Transfer`.
 import path from 'node:path';
-import { findName, stemOf } from '../../../core/model/files/asset-kinds';
-import { folderOf, joinPath, normalPath, type AssetSource } from '../../../core/model/files/assets';
 import { toUtf8 } from '../../../core/document/bytes';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../../core/document/json';
 import { UserError } from '../../../core/errors';
+import { findName, stemOf } from '../../../core/model/files/asset-kinds';
+import { folderOf, joinPath, normalPath, type AssetSource } from '../../../core/model/files/assets';
 import { unpack } from '../model/archive';
 import { creditOf, ItemList, MANIFEST, ownFolderOf, packOfList, readItems } from '../model/lists';
 import type { ListedPack, Origin, Pack, PackItem, PackListing } from '../model/pack';

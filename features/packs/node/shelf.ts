@@ -1,8 +1,8 @@
-import { fileNameOf, findName } from '../../../core/model/files/asset-kinds';
-import { folderOf, type AssetSource } from '../../../core/model/files/assets';
 import type { Json } from '../../../core/document/json';
 import { parseFile, UnreadableError } from '../../../core/document/parse';
 import { messageOf, UserError } from '../../../core/errors';
+import { fileNameOf, findName } from '../../../core/model/files/asset-kinds';
+import { folderOf, type AssetSource } from '../../../core/model/files/assets';
 import type { Origin } from '../model/pack';
 import { isWebAddress } from '../model/paths';
 import type { Downloads, Transfer } from './downloads';

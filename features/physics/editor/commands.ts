@@ -1,12 +1,12 @@
 // Commands that watch a simulation, or bring its result into the document.
 import { Matrix4 } from 'three';
 import { labelOf, nodeFor, type Format, type Node } from '../../../core/model/nodes/format';
-import { keptPoses } from '../model/kept-poses';
 import { DEFAULT_SCRIPT_TIMEOUT } from '../../../core/runtime/context/protocol';
-import { chooseOne } from '../../../kit/editor/state/host';
-import { spawnWorker } from '../../../kit/editor/state/spawn-worker';
-import { NotNow } from '../../../kit/editor/state/notice';
 import { editable, handlesOf, selected, unlocked, type Command } from '../../../kit/editor/commands/guards';
+import { chooseOne } from '../../../kit/editor/state/host';
+import { NotNow } from '../../../kit/editor/state/notice';
+import { spawnWorker } from '../../../kit/editor/state/spawn-worker';
+import { keptPoses } from '../model/kept-poses';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4].map((speed) => ({ id: String(speed), label: `${speed}×`, speed }));
 /** A handle and a matrix. */

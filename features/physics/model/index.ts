@@ -4,7 +4,11 @@ import { physics } from '../../../core/model/components/physics';
 import { COMPONENTS } from '../../../core/model/components/registry';
 import { defaultsOf, plain, SCENE_ADDABLES } from '../../../core/model/scene-format/addables';
 
-const addable = plain('Physics', 'Joint', { type: 'Object3D', offset: [0, 0, 0], keys: () => ({ userData: defaultsOf(joint) }) });
+const addable = plain('Physics', 'Joint', {
+  type: 'Object3D',
+  offset: [0, 0, 0],
+  keys: () => ({ userData: defaultsOf(joint) }),
+});
 
 export default defineFeature(
   COMPONENTS.of([physics], 60),

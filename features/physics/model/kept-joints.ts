@@ -2,10 +2,17 @@
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Quaternion } from 'three/src/math/Quaternion.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
-import { carrierOf, carriersIn } from '../../../core/model/components/carriers';
+import { contextOf, nodesWithUserData } from '../../../core/model/components/context';
 import { joint, limitsOf, sidesOf, type JointSettings } from '../../../core/model/components/joint';
-import { framesOf, freePartOf, JOINT_START, quaternionOf, readStart, startText } from '../../../core/model/components/joint-start';
 import type { Frame, JointStart } from '../../../core/model/components/joint-start';
+import {
+  framesOf,
+  freePartOf,
+  JOINT_START,
+  quaternionOf,
+  readStart,
+  startText,
+} from '../../../core/model/components/joint-start';
 import { NodeNames } from '../../../core/model/components/node-names';
 import type { NodeIntent } from '../../../core/model/intents';
 import type { Format, Node } from '../../../core/model/nodes/format';
@@ -25,12 +32,12 @@ export function intentsForJoints(
   const [intents, parted, names] = [[] as NodeIntent[], [] as Node[], new NodeNames(format)];
   const motionOf = (node: Node | undefined): Matrix4 =>
     node ? worldAfter(node).multiply(worldMatrixOf(format, node).invert()) : new Matrix4();
-  for (const node of carriersIn(format)) {
-    const carrier = carrierOf(format, node, names);
-    if (!joint.isOn(carrier.entries)) continue;
-    const [settings, motions] = [joint.read(carrier.entries), [motionOf(node), motionOf(sidesOf(carrier).picked)]];
+  for (const node of nodesWithUserData(format)) {
+    const context = contextOf(format, node, names);
+    if (!joint.isOn(context.entries)) continue;
+    const [settings, motions] = [joint.read(context.entries), [motionOf(node), motionOf(sidesOf(context).picked)]];
     if (motions.every(isStill) || !motions.every((motion) => motion.determinant())) continue;
-    const before = readStart(carrier.entries, settings.type);
+    const before = readStart(context.entries, settings.type);
     const frames = framesOf(worldMatrixOf(format, node).elements, before);
     const [a, b] = frames.map((frame, i) => moved(frame, motions[i]!)) as [Frame, Frame];
     const back = a.quaternion.clone().invert();
@@ -51,7 +58,7 @@ export function intentsForJoints(
     const isParted = strayOf(settings, found, start) > MAX_STRAY;
     if (isParted) parted.push(node);
     const value = startText(isParted ? { ...before, axes: found.axes } : start);
-    if (value !== carrier.entries(JOINT_START))
+    if (value !== context.entries(JOINT_START))
       intents.push({ kind: 'entry', node: node.handle, key: JOINT_START, value });
   }
   return { intents, parted };

@@ -1,15 +1,15 @@
 import { Matrix4 } from 'three/src/math/Matrix4.js';
+import type { Handle } from '../../../core/document/record-tree';
 import { bodyNodeOf } from '../../../core/model/components/bodies';
 import { entriesOf } from '../../../core/model/components/component';
 import { physics } from '../../../core/model/components/physics';
-import { vehicle } from '../../vehicle/model/component';
 import type { Intent, NodeIntent } from '../../../core/model/intents';
+import { nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
+import { changeBetween, type TransformChange } from '../../../core/model/nodes/transform';
 import { posedMatrix, valueUnder } from '../../robot/model/kinematics';
 import { movingJoints, robotAbove, robotOf, tableOf } from '../../robot/model/table';
-import { nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
+import { vehicle } from '../../vehicle/model/component';
 import { intentsForJoints } from './kept-joints';
-import { changeBetween, type TransformChange } from '../../../core/model/nodes/transform';
-import type { Handle } from '../../../core/document/record-tree';
 
 /** Physics works in 32-bit floats, so further digits are noise. */
 const DECIMALS = 5;

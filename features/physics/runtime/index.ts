@@ -11,7 +11,13 @@ import { settle } from './settle';
 
 export default defineFeature(
   defineSystem({ name: 'physics', provides: ['bodies'], component: physics, create: physicsOf }),
-  defineSystem({ name: 'joints', after: ['bodies'], component: joint, needs: { physics: physicsOf }, create: addJoints }),
+  defineSystem({
+    name: 'joints',
+    after: ['bodies'],
+    component: joint,
+    needs: { physics: physicsOf },
+    create: addJoints,
+  }),
   defineSystem({ name: 'physics handles', after: ['joints', 'soft bodies'], create: startPhysicsHandles }),
   handleJob('outline', outline),
   handleJob('settle', ({ setup, nodes }, services, pieces) => settle({ ...setup, pieces }, services, nodes)),

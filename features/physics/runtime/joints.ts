@@ -1,31 +1,31 @@
 import { Matrix4 } from 'three';
-import { carrierOf, warningsOf } from '../../../core/model/components/carriers';
+import { contextOf, warningsOf } from '../../../core/model/components/context';
 import { IMPULSE_SECONDS, joint } from '../../../core/model/components/joint';
 import { framesOf, readStart } from '../../../core/model/components/joint-start';
 import { NodeNames } from '../../../core/model/components/node-names';
 import type { Node } from '../../../core/model/nodes/format';
-import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { isWithinReach } from '../../../core/runtime/physics/parts';
-import { type PhysicsSession } from '../../../core/runtime/physics/physics-world';
+import { type PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 
-export function addJoints(stage: Stage, { physics }: { physics: PhysicsSession }): void {
-  const { format } = stage.graph;
+export function addJoints(play: PlayContext, { physics }: { physics: PhysicsWorld }): void {
+  const { format } = play.graph;
   const names = new NodeNames(format);
-  for (const actor of stage.actorsWith(joint)) {
-    const refusal = addJoint(stage, physics, names, actor);
+  for (const actor of play.actorsWith(joint)) {
+    const refusal = addJoint(play, physics, names, actor);
     // What the document shows to be wrong is the better explanation.
-    const known = warningsOf(joint, carrierOf(format, actor.node, names)).map(({ text }) => text);
+    const known = warningsOf(joint, contextOf(format, actor.node, names)).map(({ text }) => text);
     const reason = known.length ? known.join(' ') : refusal;
-    if (reason) stage.warn(`The joint "${actor.label}"${refusal ? ' is left out.' : ':'} ${reason}`, actor);
+    if (reason) play.warn(`The joint "${actor.label}"${refusal ? ' is left out.' : ':'} ${reason}`, actor);
   }
 }
 
 /** @returns Why not, if it cannot be made. */
-function addJoint(stage: Stage, physics: PhysicsSession, names: NodeNames, actor: Actor & { node: Node }) {
+function addJoint(play: PlayContext, physics: PhysicsWorld, names: NodeNames, actor: Actor & { node: Node }) {
   const settings = joint.read(actor.entries);
   const other = names.picked(actor.node, joint.fields.body);
   const a = physics.solids.governing(actor);
-  const b = other && physics.solids.governing(stage.actorOf(stage.graph.objectOf(other.handle)!));
+  const b = other && physics.solids.governing(play.actorOf(play.graph.objectOf(other.handle)!));
   if (!a || (settings.body && !b)) return 'One of its bodies is not being simulated.';
   if (a === b) return 'Both of its sides are one body.';
   if ([a, b].every((side) => !side || physics.engine.isStatic(side.rigid))) return 'Neither of its sides can move.';

@@ -1,20 +1,20 @@
 // Brings a selection to rest in the world that Play would make, with no scripts. All that is not selected holds still.
 import { Box3, Matrix4, Quaternion, Vector3, type Object3D } from 'three';
+import type { Handle } from '../../../core/document/record-tree';
 import { bodyMakerOf, bodyNodeOf, makesBodies } from '../../../core/model/components/bodies';
 import { physics, type PhysicsSettings } from '../../../core/model/components/physics';
-import type { Handle } from '../../../core/document/record-tree';
 import { nodesUnder, type Node } from '../../../core/model/nodes/format';
 import { FIXED_STEP } from '../../../core/runtime/context/clock';
+import { PlayContext, worldMatrixOf, type Actor, type PlayServices } from '../../../core/runtime/context/play-context';
 import type { PlaySetup } from '../../../core/runtime/context/protocol';
-import { Stage, worldMatrixOf, type Actor, type PlayServices } from '../../../core/runtime/context/play-context';
-import { isSolidInWorld } from '../../../core/runtime/physics/scenery-rules';
 import { Body } from '../../../core/runtime/physics/body';
 import { planColliders, type Planned } from '../../../core/runtime/physics/collider-plan';
 import { collidersFor } from '../../../core/runtime/physics/colliders';
-import { Kitchen } from '../../../core/runtime/physics/cooking';
-import { addJoints } from './joints';
+import { MeshCooker } from '../../../core/runtime/physics/cooking';
 import { boundsOf, instancesOf, isWithinReach, partsOf, type Part } from '../../../core/runtime/physics/parts';
-import { physicsOf, type PhysicsSession } from '../../../core/runtime/physics/physics-world';
+import { physicsOf, type PhysicsWorld } from '../../../core/runtime/physics/physics-world';
+import { isSolidInWorld } from '../../../core/runtime/physics/scenery-rules';
+import { addJoints } from './joints';
 
 /** Steps as in Play. What still swings or rolls after them is damped, for as many again. */
 const MAX_STEPS = 20 / FIXED_STEP;
@@ -33,8 +33,8 @@ type NodeActor = Actor & { node: Node };
 /** @returns For each node that can move, its handle and the sixteen numbers of its world matrix. */
 export async function settle(setup: PlaySetup, services: PlayServices, chosen: Handle[]): Promise<number[]> {
   const attempt = async (isAllSolid: boolean): Promise<number[] | undefined> => {
-    const stage = await Stage.build(setup, services);
-    return new Heap(stage, await physicsOf(stage), isAllSolid).settle(chosen);
+    const play = await PlayContext.build(setup, services);
+    return new Heap(play, await physicsOf(play), isAllSolid).settle(chosen);
   };
   // A body that would fall for ever in Play has no pose there, so it lands on what is drawn.
   return (await attempt(false)) ?? (await attempt(true))!;
@@ -44,32 +44,32 @@ export async function settle(setup: PlaySetup, services: PlayServices, chosen: H
 class Heap {
   private readonly falling: Body[] = [];
   private readonly reach = new Box3();
-  private readonly kitchen: Kitchen;
+  private readonly cooker: MeshCooker;
 
   /** @param isAllSolid Whether scenery and the ground stop bodies, as they do props. */
   constructor(
-    private readonly stage: Stage,
-    private readonly physics: PhysicsSession,
+    private readonly play: PlayContext,
+    private readonly physics: PhysicsWorld,
     private readonly isAllSolid: boolean,
   ) {
-    this.kitchen = new Kitchen(physics.engine);
+    this.cooker = new MeshCooker(physics.engine);
   }
 
   /** Nothing, if a body has fallen past everything. */
   settle(chosen: Handle[]): number[] | undefined {
-    const { stage } = this;
+    const { play } = this;
     const [selected, props] = this.selectionOf(chosen);
     for (const actor of selected) for (const part of this.drawnPartsOf(actor)) this.reach.union(boxOf(part));
     for (const actor of props) this.addProp(actor);
-    const carried = new Set([...props].flatMap(({ node }) => nodesUnder(stage.graph.format, node)));
-    for (const actor of stage.actors) if (!carried.has(actor.node)) this.addObstacle(actor);
-    addJoints(stage, { physics: this.physics });
+    const carried = new Set([...props].flatMap(({ node }) => nodesUnder(play.graph.format, node)));
+    for (const actor of play.actors) if (!carried.has(actor.node)) this.addObstacle(actor);
+    addJoints(play, { physics: this.physics });
     for (const body of this.physics.bodies.filter(({ kind }) => kind === 'dynamic')) {
       const isLooseTrigger = physics.read(body.actor.entries).trigger && !this.physics.isJointed(body.rigid);
       if (selected.has(body.actor) && !isLooseTrigger) this.falling.push(body);
       else body.drive('kinematic', ONE);
     }
-    const lowest = stage.actors
+    const lowest = play.actors
       .flatMap((actor) => this.drawnPartsOf(actor))
       .reduce((least, part) => Math.min(least, boxOf(part).min.y), 0);
     this.addGround(lowest);
@@ -78,12 +78,12 @@ class Heap {
 
   /** A part of a body stands for all of it, and a group that holds bodies for those. */
   private selectionOf(chosen: Handle[]): [selected: Set<Actor>, props: Set<NodeActor>] {
-    const { stage } = this;
-    const { format } = stage.graph;
-    const actorOf = (node: Node) => stage.actorOf(stage.graph.objectOf(node.handle)!) as NodeActor;
+    const { play } = this;
+    const { format } = play.graph;
+    const actorOf = (node: Node) => play.actorOf(play.graph.objectOf(node.handle)!) as NodeActor;
     const bodies = new Set(this.physics.bodies.map(({ actor }) => actor));
     const [selected, props] = [new Set<Actor>(), new Set<NodeActor>()];
-    for (const { node } of stage.actors.filter((actor) => chosen.includes(actor.node.handle))) {
+    for (const { node } of play.actors.filter((actor) => chosen.includes(actor.node.handle))) {
       const top = actorOf(bodyNodeOf(format, node) ?? node);
       if (selected.has(top)) continue;
       const members = nodesUnder(format, top.node).map(actorOf);
@@ -94,14 +94,14 @@ class Heap {
   }
 
   private addProp(actor: Actor): void {
-    const { stage } = this;
+    const { play } = this;
     const { engine } = this.physics;
     const world = worldMatrixOf(actor.object, new Matrix4());
-    const placed = partsOf(stage.graph, actor.object, world);
+    const placed = partsOf(play.graph, actor.object, world);
     if (!placed.length || !isWithinReach(placed, world)) return;
 
-    const body = new Body(engine, stage, actor, 'dynamic');
-    const parts = partsOf(stage.graph, actor.object, body.ownMatrix);
+    const body = new Body(engine, play, actor, 'dynamic');
+    const parts = partsOf(play.graph, actor.object, body.ownMatrix);
     const plan = planColliders(propSettings(world), parts, body.ownMatrix);
     this.attach(body, plan, BODIES, BODIES | SCENERY);
     body.setDensity(1000);
@@ -116,7 +116,7 @@ class Heap {
   /** Robots, vehicles, conveyors and a world's entities stand still, and are solid as they are drawn. */
   private addObstacle(actor: NodeActor): void {
     const { engine, solids } = this.physics;
-    const { format } = this.stage.graph;
+    const { format } = this.play.graph;
     const body = this.physics.bodyOf(actor);
     const isMade = bodyMakerOf(format, actor.node) !== undefined;
     if (body && !isMade) {
@@ -177,7 +177,7 @@ class Heap {
 
   /** In the world, and without its child nodes. */
   private drawnPartsOf({ object }: Actor): Part[] {
-    return this.stage.graph
+    return this.play.graph
       .partsOf(object)
       .flatMap((mesh) => instancesOf(mesh, worldMatrixOf(mesh, new Matrix4())))
       .filter((part) => isWithinReach([part], part.matrix));
@@ -191,7 +191,7 @@ class Heap {
   private attach({ rigid }: Pick<Body, 'rigid'>, plan: Planned[], group: number, mask: number): void {
     const { engine, solids } = this.physics;
     engine.lend(new engine.px.PxFilterData(group, mask, 0, 0), (words) => {
-      for (const collider of collidersFor(this.kitchen, plan, () => {}))
+      for (const collider of collidersFor(this.cooker, plan, () => {}))
         solids.attach(rigid, collider, this.material()).setSimulationFilterData(words);
     });
     engine.scene.addActor(rigid);

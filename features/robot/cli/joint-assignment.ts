@@ -1,13 +1,13 @@
-import type { AssetSource } from '../../../core/model/files/assets';
+import { UserError } from '../../../core/errors';
 import { entriesOf } from '../../../core/model/components/component';
 import { parseTypedNumber } from '../../../core/model/components/fields';
-import { UserError } from '../../../core/errors';
+import type { AssetSource } from '../../../core/model/files/assets';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
+import { UsageError } from '../../../kit/cli/command';
 import { tableByNames } from '../model/new-table';
 import type { RobotIntent } from '../model/posing';
 import { isRobot, movingJoints, robotOf, tableOf } from '../model/table';
 import { RobotFiles } from '../model/urdf/robot-files';
-import { UsageError } from '../../../kit/cli/command';
 
 /** `joints.NAME=VALUE` of `scenewright set`, in degrees or meters. */
 export async function poseIntent(

@@ -1,8 +1,8 @@
 // The flags of `scenewright import` that are for robots.
 import path from 'node:path';
 import { linkBetween } from '../../../core/node/link-between';
-import type { RobotOptions } from '../model/urdf/arguments';
 import { UsageError } from '../../../kit/cli/command';
+import type { RobotOptions } from '../model/urdf/arguments';
 
 export const ROBOT_FLAGS = {
   upright: { type: 'boolean' },

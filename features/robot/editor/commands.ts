@@ -1,13 +1,13 @@
 // Commands for the robot that the selection is, or is a part of.
-import { articulation } from '../model/components';
-import { entriesOf } from '../../../core/model/components/component';
 import { UserError } from '../../../core/errors';
+import { entriesOf } from '../../../core/model/components/component';
 import type { Format, Node } from '../../../core/model/nodes/format';
-import { robotAbove, tableOf } from '../model/table';
+import { editable, selected, type Command } from '../../../kit/editor/commands/guards';
 import type { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
-import { editable, selected, type Command } from '../../../kit/editor/commands/guards';
+import { articulation } from '../model/components';
+import { robotAbove, tableOf } from '../model/table';
 
 const withRobot =
   (work: (editor: Editor, root: Node, format: Format) => unknown): Command =>

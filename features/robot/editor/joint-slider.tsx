@@ -1,14 +1,14 @@
 import { useId } from 'preact/hooks';
-import { clamped, IN_DEGREES, number } from '../../../core/model/components/fields';
 import type { JsonObject } from '../../../core/document/json';
+import { clamped, IN_DEGREES, number } from '../../../core/model/components/fields';
 import type { Node } from '../../../core/model/nodes/format';
-import { valueUnder } from '../model/kinematics';
-import type { RobotJoint } from '../model/table';
-import type { Editor } from '../../../kit/editor/editor';
 import { ReadingRow } from '../../../kit/editor/controls/field-row';
 import { useGesture } from '../../../kit/editor/controls/gesture';
 import { useNumber } from '../../../kit/editor/controls/number-control';
 import { settingOf, type Setting } from '../../../kit/editor/controls/setting';
+import type { Editor } from '../../../kit/editor/editor';
+import { valueUnder } from '../model/kinematics';
+import type { RobotJoint } from '../model/table';
 
 interface Props {
   editor: Editor;
@@ -22,7 +22,7 @@ const IN_METERS = { unit: 'm', factor: 1, step: 0.005 };
 
 /** During Play, where the joint is now. */
 function shownValue({ playback, viewport }: Editor, joint: RobotJoint<Node>): number {
-  const pose = playback.tally.value && joint.node && viewport.view.poseOf(joint.node.handle);
+  const pose = playback.stats.value && joint.node && viewport.view.poseOf(joint.node.handle);
   return pose ? valueUnder(joint, pose.local) : joint.value;
 }
 

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { carrierOf, warningsOf } from '../../../core/model/components/carriers';
+import { contextOf, warningsOf } from '../../../core/model/components/context';
 import { entriesOf } from '../../../core/model/components/component';
 import { text, toggle } from '../../../core/model/components/fields';
 import { articulation, missingMesh, robot as robotEntries } from '../model/components';
@@ -57,7 +57,7 @@ export function RobotSection({ inspected }: { inspected: Inspected }) {
     found.fault && `${found.fault} Its joints cannot move until it is re-imported.`,
     missing > 0 &&
       `${missing === 1 ? 'A mesh is' : `${missing} meshes are`} missing. Problems lists where each was looked for.`,
-    ...warningsOf(robotEntries, carrierOf(format, root)).map((warning) => warning.text),
+    ...warningsOf(robotEntries, contextOf(format, root)).map((warning) => warning.text),
   ];
   const tick = (label: string, hint: string, isOn: boolean, command: ViewCommand) => (
     <FieldRow

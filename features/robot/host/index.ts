@@ -5,5 +5,10 @@ import { findJointTable, importedRobot, reimportRobot } from './robots';
 
 export default defineFeature(
   IMPORTERS.of([{ takes: isRobotFile, run: importedRobot }]),
-  HOST_CALLS.of([(view) => ({ reimportRobot: (...args) => reimportRobot(view, ...args), findJointTable: (node) => findJointTable(view, node) })]),
+  HOST_CALLS.of([
+    (view) => ({
+      reimportRobot: (...args) => reimportRobot(view, ...args),
+      findJointTable: (node) => findJointTable(view, node),
+    }),
+  ]),
 );

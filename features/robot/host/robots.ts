@@ -1,24 +1,24 @@
 // Importing a robot: its questions, and the workspace's ROS packages.
 import * as vscode from 'vscode';
-import { fileNameOf } from '../../../core/model/files/asset-kinds';
-import { entriesOf } from '../../../core/model/components/component';
 import { asObject, asString, type JsonObject } from '../../../core/document/json';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf, UserError } from '../../../core/errors';
+import { entriesOf } from '../../../core/model/components/component';
+import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import { nodeFor } from '../../../core/model/nodes/format';
 import { describeModel, importModel } from '../../../core/node/converter';
-import { DROPPED_FOLDER } from '../../../protocol/editor';
-import { type FoundTable } from '../model/calls';
-import { argumentNeededBy, argumentsOf, type Arguments, type RobotOptions } from '../model/urdf/arguments';
-import { tableByNames } from '../model/new-table';
 import { withProgress } from '../../../kit/host/conversions';
 import { choose, pickFile } from '../../../kit/host/dialogs';
 import { plain, showNotes } from '../../../kit/host/messages';
 import type { SceneView } from '../../../kit/host/scene-view';
 import { folderOf, linkTo } from '../../../kit/host/workspace-files';
+import { DROPPED_FOLDER } from '../../../protocol/editor';
+import { type FoundTable } from '../model/calls';
 import type { RobotDescription } from '../model/description';
+import { tableByNames } from '../model/new-table';
+import { argumentNeededBy, argumentsOf, type Arguments, type RobotOptions } from '../model/urdf/arguments';
 
-const MOST_PACKAGES = 2000;
+const MAX_PACKAGES = 2000;
 
 /** What to insert. Nothing, if the user cancels. */
 export async function importedRobot(view: SceneView, link: string): Promise<JsonObject | undefined> {
@@ -68,11 +68,7 @@ function sourceOf({ document }: SceneView, handle: Handle): { link: string; give
 
 /** The workspace's folder stands for the shell's. */
 async function foldersAround(document: vscode.Uri): Promise<RobotOptions> {
-  const manifests = await vscode.workspace.findFiles(
-    '**/package.xml',
-    '**/{node_modules,build,.git}/**',
-    MOST_PACKAGES,
-  );
+  const manifests = await vscode.workspace.findFiles('**/package.xml', '**/{node_modules,build,.git}/**', MAX_PACKAGES);
   const folders = manifests.map((uri) => linkTo(vscode.Uri.joinPath(uri, '..'), document) || '.');
   // A package's source comes before the copy that a build has installed.
   const rank = (folder: string): number => Number(/(^|\/)(install|devel)\//.test(folder));

@@ -1,14 +1,14 @@
 import { Matrix4, ObjectLoader, Vector3 } from 'three';
 import { asList, asObject, asString, type JsonObject } from '../../../core/document/json';
-import { readMatrix } from '../../../core/model/scene-format/scene-transform';
+import type { ModelFile } from '../../../core/io/import/services';
+import { nodesIn, Tables, withoutNulls } from '../../../core/io/import/tables';
 import { gltfCreditsIn, withGltfCredits } from '../../../core/model/credits/gltf-credits';
-import { withArguments, type RobotOptions } from '../model/urdf/arguments';
+import { readMatrix } from '../../../core/model/scene-format/scene-transform';
 import { meshLoader, type MeshResult } from '../model/meshes';
 import { readDescription } from '../model/read-description';
 import { filenameOf, RobotContent } from '../model/robot-content';
+import { withArguments, type RobotOptions } from '../model/urdf/arguments';
 import { RobotFiles, whyNotFound } from '../model/urdf/robot-files';
-import type { ModelFile } from '../../../core/io/import/services';
-import { nodesIn, Tables, withoutNulls } from '../../../core/io/import/tables';
 
 /**
  * A URDF or xacro file as an Object document, whose root has the joint table.

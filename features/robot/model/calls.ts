@@ -10,7 +10,7 @@ export interface FoundTable {
 
 declare module '../../../protocol/editor' {
   interface HostCalls {
-  reimportRobot(node: Handle, changedArguments: Record<string, string>, asksForFile: boolean): void;
-  findJointTable(node: Handle): FoundTable;
+    reimportRobot(node: Handle, changedArguments: Record<string, string>, asksForFile: boolean): void;
+    findJointTable(node: Handle): FoundTable;
   }
 }

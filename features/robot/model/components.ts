@@ -1,12 +1,12 @@
 // A robot's entries in userData. Its joint table is beside those, in `threeppRobot`.
 import { asString } from '../../../core/document/json';
 import { UserError } from '../../../core/errors';
-import type { Format, Node } from '../../../core/model/nodes/format';
-import { argumentsOf } from './urdf/arguments';
-import { isLink, isRobot, robotAbove, robotOf, tableOf } from './table';
 import { defineComponent, entriesOf, type Component, type Entries } from '../../../core/model/components/component';
 import { integer, number, toggle } from '../../../core/model/components/fields';
-import type { Carrier } from '../../../core/model/components/traits';
+import type { ComponentContext } from '../../../core/model/components/traits';
+import type { Format, Node } from '../../../core/model/nodes/format';
+import { isLink, isRobot, robotAbove, robotOf, tableOf } from './table';
+import { argumentsOf } from './urdf/arguments';
 
 /** PhysX crashes on an articulation of 297 links, and ran one of 257. */
 const MAX_SIMULATED_LINKS = 255;
@@ -34,7 +34,7 @@ const fileOf = (entries: Entries): string | undefined => asString(entries('urdf'
 const hasEntries = (entries: Entries): boolean =>
   Boolean(fileOf(entries)) || typeof entries('jointValues') === 'string';
 
-function robotFindings({ format, node, entries }: Carrier): string[] {
+function robotDiagnostics({ format, node, entries }: ComponentContext): string[] {
   if (!isRobot(format, node)) return [];
   if (!tableOf(node) && !format.childrenOf(node).length)
     return [`The links of ${fileOf(entries)} are not in the scene. Re-import the robot to see and edit them.`];
@@ -58,7 +58,7 @@ export const robot: Component = {
   isOn: hasEntries,
   linkedFile: fileOf,
   withoutFile: 'The robot cannot be re-imported',
-  findings: robotFindings,
+  diagnostics: robotDiagnostics,
   remove(entries) {
     const named = Object.keys(argumentsOf(entries)).map((name) => `xacroArg:${name}`);
     const keys = hasEntries(entries) ? ['urdf', 'jointValues', 'showColliders', 'xacroArgs', ...named] : [];
@@ -74,7 +74,7 @@ export const missingMesh: Component = {
   icon: 'warning',
   isOn: (entries) => asString(entries('missingMesh')) !== '',
   remove: (entries) => (asString(entries('missingMesh')) ? { missingMesh: undefined } : {}),
-  findings: ({ entries }) => [
+  diagnostics: ({ entries }) => [
     `${asString(entries('missingMesh'))} A box stands in for it. Restore the file, then re-import the robot.`,
   ],
 };
@@ -87,7 +87,7 @@ export const articulation = defineComponent({
   substeps: 4,
   // The Robot section has a tick for it.
   suits: () => false,
-  findings: ({ format, node }) =>
+  diagnostics: ({ format, node }) =>
     isRobot(format, node)
       ? [whyTooManyLinks(robotOf(format, node)?.links.length ?? 0) ?? []].flat()
       : ['Only a robot can be an articulation. Import a .urdf or .xacro file, and simulate that.'],

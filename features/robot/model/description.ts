@@ -1,8 +1,8 @@
 // What a URDF says, checked, as plain data.
 import { MAX_NODE_DEPTH } from '../../../core/document/limits';
 import { UserError } from '../../../core/errors';
-import { quaternionOf, type Quat, type Vec3 } from '../../../core/model/nodes/transform';
 import { isNumber } from '../../../core/io/import/text';
+import { quaternionOf, type Quat, type Vec3 } from '../../../core/model/nodes/transform';
 import { dynamicsOf, type Inertial, type JointRule } from './table';
 import type { TextFile, XacroFiles } from './urdf/shelf';
 import { Xacro } from './urdf/xacro';

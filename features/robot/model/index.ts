@@ -1,17 +1,17 @@
+import { DESCRIBERS } from '../../../core/compare/describe/pair';
+import { REPEATED_VALUES } from '../../../core/compare/records/repeated-values';
 import { defineFeature } from '../../../core/facet';
 import { BODY_MAKERS } from '../../../core/model/components/bodies';
 import { COMPONENTS } from '../../../core/model/components/registry';
 import { handleIntents } from '../../../core/model/feature-intents';
-import { keepingPicks } from '../../../core/model/following-picks';
+import { keepingNodeRefs } from '../../../core/model/node-refs';
 import { labelOf, nodeFor, type Node } from '../../../core/model/nodes/format';
 import type { Step, Work } from '../../../core/model/nodes/work';
 import { articulation, isSimulatedLink, missingMesh, robot } from './components';
+import { describeJointValue, jointAt } from './joint-diffs';
 import { pose, showColliders, type RobotIntent } from './posing';
 import { reimport } from './reimport';
 import { linkAbove, storedValues } from './table';
-import { DESCRIBERS } from '../../../core/compare/describe/pair';
-import { REPEATED_VALUES } from '../../../core/compare/records/repeated-values';
-import { describeJointValue, jointAt } from './joint-diffs';
 
 declare module '../../../core/model/feature-intents' {
   interface FeatureIntents {
@@ -33,7 +33,7 @@ function apply(work: Work, node: Node, intent: RobotIntent): string {
       showColliders(work, node, intent.isShown);
       return `${intent.isShown ? 'Show' : 'Hide'} the Colliders of`;
     case 'reimport':
-      keepingPicks(work, () => reimport(work, node, intent.content));
+      keepingNodeRefs(work, () => reimport(work, node, intent.content));
       return 'Re-import';
   }
 }

@@ -1,13 +1,13 @@
 // A robot stores each joint's value three times: in `jointValues`, in its table, and in the pose of the joint's node.
 // To the user that is one change, and one conflict.
+import type { Describer } from '../../../core/compare/describe/pair';
+import { posePartAt } from '../../../core/compare/describe/poses';
+import { fromTo, rounded } from '../../../core/compare/records/words';
 import { numberIn, type Path } from '../../../core/document/json';
 import type { JsonRecord } from '../../../core/document/record-tree';
 import type { Format, Node } from '../../../core/model/nodes/format';
 import { posedMatrix } from './kinematics';
 import { movingJoints, robotAbove, robotOf, type RobotJoint } from './table';
-import type { Describer } from '../../../core/compare/describe/pair';
-import { posePartAt } from '../../../core/compare/describe/poses';
-import { fromTo, rounded } from '../../../core/compare/records/words';
 
 const SLACK = 1e-4;
 

@@ -1,9 +1,9 @@
 // The mesh files of a description, each as a flat list of parts.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
-import { extensionOf } from '../../../core/model/files/asset-kinds';
 import { fromUtf8 } from '../../../core/document/bytes';
 import { asList, asObject, asString, isObject, type JsonObject } from '../../../core/document/json';
 import { messageOf } from '../../../core/errors';
+import { extensionOf } from '../../../core/model/files/asset-kinds';
 import { readMatrix } from '../../../core/model/scene-format/scene-transform';
 import { isRobotFile } from './urdf/arguments';
 import { whyNotFound, type RobotFiles } from './urdf/robot-files';

@@ -2,9 +2,9 @@
 import type { JsonObject } from '../../../core/document/json';
 import { nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
 import { withoutNoise } from '../../../core/model/nodes/transform';
+import type { RobotDescription } from './description';
 import { settledValues } from './kinematics';
 import { dynamicsOf, movingJoints, storedValues, TABLE_VERSION, type JointRule } from './table';
-import type { RobotDescription } from './description';
 
 /** The uuid of each, or nothing. */
 interface Uuids {

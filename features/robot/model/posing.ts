@@ -1,13 +1,12 @@
 // The intents that change a robot.
-import type { JsonObject } from '../../../core/document/json';
-import { asList, asNumber, asObject } from '../../../core/document/json';
+import { Vector3 } from 'three/src/math/Vector3.js';
+import { asList, asNumber, asObject, type JsonObject } from '../../../core/document/json';
 import type { Handle } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
 import { labelOf, type Node } from '../../../core/model/nodes/format';
-import { OBJECT_KEYS } from '../../../core/model/scene-format/key-order';
 import { decompose, withoutNoise } from '../../../core/model/nodes/transform';
 import type { Work } from '../../../core/model/nodes/work';
-import { Vector3 } from 'three/src/math/Vector3.js';
+import { OBJECT_KEYS } from '../../../core/model/scene-format/key-order';
 import { posedMatrix, restUnder, settledValues, valuesText } from './kinematics';
 import { collidersOf, isRobot, movingJoints, robotOf, tableOf } from './table';
 

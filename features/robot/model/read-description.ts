@@ -1,11 +1,11 @@
-import type { Entries } from '../../../core/model/components/component';
 import { asString } from '../../../core/document/json';
 import { messageOf, UserError } from '../../../core/errors';
 import { textOf } from '../../../core/io/import/text';
-import { argumentsOf, type Arguments } from './urdf/arguments';
+import type { Entries } from '../../../core/model/components/component';
 import { describeRobot, type RobotDescription } from './description';
+import { argumentsOf, type Arguments } from './urdf/arguments';
 import type { RobotFiles } from './urdf/robot-files';
-import { xacroFilesOf, withShelved } from './urdf/shelf';
+import { withShelved, xacroFilesOf } from './urdf/shelf';
 
 /** A URDF or xacro file with all that it includes. */
 export async function readDescription(path: string, given: Arguments, files: RobotFiles): Promise<RobotDescription> {

@@ -1,20 +1,29 @@
 // Brings a robot up to date with its file, in place. Links, joints and shapes keep their uuids, names, userData and
 // added children, so an unchanged file changes nothing.
-import { argumentsOf, withArguments } from './urdf/arguments';
-import { entriesOf } from '../../../core/model/components/component';
-import { asList, asObject, asString, isObject, memberOf, sameJson, type Json, type JsonObject } from '../../../core/document/json';
+import {
+  asList,
+  asObject,
+  asString,
+  isObject,
+  memberOf,
+  sameJson,
+  type Json,
+  type JsonObject,
+} from '../../../core/document/json';
 import type { Handle } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
+import { entriesOf } from '../../../core/model/components/component';
 import { labelOf, nodesUnder, type Node } from '../../../core/model/nodes/format';
+import type { Work } from '../../../core/model/nodes/work';
 import { FILE_KEYS, OBJECT_KEYS } from '../../../core/model/scene-format/key-order';
 import { LEAVES_FIRST } from '../../../core/model/scene-format/new-uuids';
 import { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { readMatrix } from '../../../core/model/scene-format/scene-transform';
 import { releaseEntries } from '../../../core/model/scene-format/shared-tables';
-import type { Work } from '../../../core/model/nodes/work';
 import { posedMatrix, settledValues, valuesText } from './kinematics';
 import { showColliders } from './posing';
 import { isCollider, movingJoints, resolved, robotOf, storedValues, tableOf, type Robot } from './table';
+import { argumentsOf, withArguments } from './urdf/arguments';
 
 /** What an import puts in a shape's userData. */
 const IMPORTED_ENTRIES = ['collider', 'missingMesh'];

@@ -1,15 +1,15 @@
 // A description as three.js Object JSON: link, joint, link, as threepp lays a robot out.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
-import { stableUuid } from '../../../core/model/derive/stable-uuid';
 import { asList, asObject, asString, type JsonObject } from '../../../core/document/json';
-import { TABLES } from '../../../core/model/scene-format/shared-tables';
+import { stableUuid } from '../../../core/model/derive/stable-uuid';
 import { withoutNoise } from '../../../core/model/nodes/transform';
+import { TABLES } from '../../../core/model/scene-format/shared-tables';
+import type { Geometry, LinkDescription, Paint, RobotDescription, Shape } from './description';
 import { matrixOfPose, posedMatrix, settledValues, valuesText } from './kinematics';
 import type { MeshFile, MeshResult } from './meshes';
 import { newTable } from './new-table';
 import { movingJoints } from './table';
-import type { Geometry, LinkDescription, Paint, RobotDescription, Shape } from './description';
 
 const PLAIN: Paint = { name: '', rgba: [0.8, 0.8, 0.8] };
 const COLLIDER = { type: 'MeshBasicMaterial', name: 'Collider', color: 0xffffff, wireframe: true };

@@ -1,6 +1,6 @@
 // `threeppRobot`, the joint table on a robot's root, with which it poses without its URDF.
-import { asList, asNumber, asNumbers, asObject, asString, isObject, memberOf } from '../../../core/document/json';
 import type { Json, JsonObject } from '../../../core/document/json';
+import { asList, asNumber, asNumbers, asObject, asString, isObject, memberOf } from '../../../core/document/json';
 import { nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
 import type { Vec3 } from '../../../core/model/nodes/transform';
 

@@ -1,9 +1,9 @@
 import type PhysX from 'physx-js-webidl';
 import { Vector3 } from 'three';
+import type { Actor } from '../../../core/runtime/context/play-context';
+import type { Load } from '../../../core/runtime/physics/joint';
 import type { ArticulationSettings } from '../model/components';
 import type { RobotJoint } from '../model/table';
-import type { Load } from '../../../core/runtime/physics/joint';
-import type { Actor } from '../../../core/runtime/context/play-context';
 import type { LinkTree } from './link-tree';
 
 /** More would overflow the solver's floats. */

@@ -1,9 +1,9 @@
 import type PhysX from 'physx-js-webidl';
 import { Matrix4, Quaternion, Vector3 } from 'three';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
+import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 import type { ArticulationSettings } from '../model/components';
 import { settledValues } from '../model/kinematics';
-import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
-import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
 import type { ArticulatedJoint } from './articulated-joint';
 import { LimbBuilder, split, worldOf, type Limb, type RobotParts } from './limbs';
 import { tie } from './mimic';
@@ -27,14 +27,14 @@ export class Articulation {
   private hasWarnedOfWheel = false;
 
   constructor(
-    private readonly physics: PhysicsSession,
-    private readonly stage: Stage,
+    private readonly physics: PhysicsWorld,
+    private readonly play: PlayContext,
     readonly robot: PlayedRobot,
     readonly settings: ArticulationSettings,
     parts: RobotParts,
   ) {
     const { root, joints: rules } = robot.model;
-    const limbs = (this.limbs = new LimbBuilder(physics, stage, robot, settings, parts).limbs);
+    const limbs = (this.limbs = new LimbBuilder(physics, play, robot, settings, parts).limbs);
     const base = limbs[0]!;
     const freed = limbs.filter((limb) => rules.some(({ node, freedom }) => freedom && node === limb.node));
     // An empty link above a floating or planar joint stands for the world.
@@ -69,7 +69,7 @@ export class Articulation {
 
   /** The body that carries a link, or any other node of the robot. */
   bodyOf(actor: Actor | undefined): PhysX.PxArticulationLink | undefined {
-    return actor && (this.limbs.find(({ node }) => node === actor)?.link ?? this.bodyOf(this.stage.parentOf(actor)));
+    return actor && (this.limbs.find(({ node }) => node === actor)?.link ?? this.bodyOf(this.play.parentOf(actor)));
   }
 
   /** By joint, with nothing for one that keeps its target. A mimic joint's follows from its leader's. */
@@ -108,7 +108,7 @@ export class Articulation {
     this.hasWarnedOfWheel = true;
     const { root } = this.robot.model;
     const advice = `To let it run, call set_drive_gains("${name}", stiffness=0).`;
-    this.stage.warn(
+    this.play.warn(
       `"${root.label}": "${name}" was given a speed, but its stiffness holds it in place. ${advice}`,
       root,
     );
@@ -129,7 +129,7 @@ export class Articulation {
       const [node, pose] = [limb.node!, this.physics.engine.poseOf(limb.link)];
       const world = new Matrix4().compose(new Vector3().fromArray(pose, 4), new Quaternion().fromArray(pose), ONE);
       const above = node.object.parent ? worldMatrixOf(node.object.parent, new Matrix4()) : new Matrix4();
-      placeActor(this.stage, node, world.multiply(inBody).premultiply(above.invert()), true);
+      placeActor(this.play, node, world.multiply(inBody).premultiply(above.invert()), true);
     }
   }
 }

@@ -1,62 +1,61 @@
 import { Matrix4 } from 'three';
-import { articulation, whyTooManyLinks } from '../model/components';
-import { script } from '../../../core/model/components/script';
 import { asList, asNumber, asObject, type JsonObject } from '../../../core/document/json';
 import { messageOf } from '../../../core/errors';
+import { defineFeature } from '../../../core/facet';
+import { script } from '../../../core/model/components/script';
 import type { Node } from '../../../core/model/nodes/format';
 import { isSkewed } from '../../../core/model/nodes/placement';
 import { decompose } from '../../../core/model/nodes/transform';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
+import { Resource } from '../../../core/runtime/context/resources';
+import { defineSystem, type Requests, type System } from '../../../core/runtime/context/system';
+import { COLLIDER_TESTS } from '../../../core/runtime/diagnostics';
+import { MeshCooker } from '../../../core/runtime/physics/cooking';
+import { isWithinReach } from '../../../core/runtime/physics/parts';
+import { physicsOf } from '../../../core/runtime/physics/physics-world';
+import { articulation, whyTooManyLinks } from '../model/components';
+import type { RobotDescription } from '../model/description';
 import { tableByNames } from '../model/new-table';
 import { completedInertial, completedJoint } from '../model/older-tables';
 import { isRobot, robotOf, storedValues, TABLE_VERSION, tableOf, type Robot } from '../model/table';
-import type { RobotDescription } from '../model/description';
-import { Kitchen } from '../../../core/runtime/physics/cooking';
-import { isWithinReach } from '../../../core/runtime/physics/parts';
-import { physicsOf } from '../../../core/runtime/physics/physics-world';
-import { defineSystem, type Requests, type Session } from '../../../core/runtime/context/system';
-import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
 import { Articulation } from './articulation';
-import { hasShapes, shapesInScene, type LinkShapes } from './link-shapes';
+import { hasShapes, isLinkCollider, shapesInScene, type LinkShapes } from './link-shapes';
 import { PlayedRobot } from './played-robot';
 import type * as Reading from './robot-library';
 import { robotRequests } from './robot-requests';
-import { defineFeature } from '../../../core/facet';
-import { Resource } from '../../../core/runtime/context/resources';
-import { COLLIDER_TESTS } from '../../../core/runtime/diagnostics';
-import { isLinkCollider } from './link-shapes';
 
 type NodeActor = Actor & { node: Node };
 
-const ROBOTS = new Resource<RobotSession>();
+const ROBOTS = new Resource<RobotSystem>();
 
-async function startRobots(stage: Stage): Promise<Session | undefined> {
-  const { format } = stage.graph;
+async function startRobots(play: PlayContext): Promise<System | undefined> {
+  const { format } = play.graph;
   const isWanted = ({ node, entries }: NodeActor): boolean => isRobot(format, node) || articulation.isOn(entries);
-  const roots = stage.actors.filter(isWanted);
-  if (!roots.length && !stage.actors.some(({ entries }) => script.isOn(entries))) return undefined;
-  const session = stage.resources.set(ROBOTS, new RobotSession(stage));
-  for (const root of roots) await session.add(root);
-  return session;
+  const roots = play.actors.filter(isWanted);
+  if (!roots.length && !play.actors.some(({ entries }) => script.isOn(entries))) return undefined;
+  const system = play.resources.set(ROBOTS, new RobotSystem(play));
+  for (const root of roots) await system.add(root);
+  return system;
 }
 
-/** The simulated robot that this node is, or is a part of. For sessions that come after this one. */
-export const articulationOf = (stage: Stage, actor: Actor): Articulation | undefined =>
-  stage.resources.get(ROBOTS)?.articulationOf(actor);
+/** The simulated robot that this node is, or is a part of. For systems that come after this one. */
+export const articulationOf = (play: PlayContext, actor: Actor): Articulation | undefined =>
+  play.resources.get(ROBOTS)?.articulationOf(actor);
 
-export class RobotSession implements Session {
+export class RobotSystem implements System {
   readonly requests: Requests;
   readonly robots = new Map<Actor, PlayedRobot>();
   /** Loaded only if a URDF has to be read. */
   reading: (typeof Reading & { library: Reading.RobotLibrary }) | undefined;
   private readonly articulations = new Map<Actor, Articulation>();
-  private kitchen: Kitchen | undefined;
+  private cooker: MeshCooker | undefined;
 
-  constructor(private readonly stage: Stage) {
-    this.requests = robotRequests(this, stage);
+  constructor(private readonly play: PlayContext) {
+    this.requests = robotRequests(this, play);
   }
 
   articulationOf(actor: Actor | undefined): Articulation | undefined {
-    return actor && (this.articulations.get(actor) ?? this.articulationOf(this.stage.parentOf(actor)));
+    return actor && (this.articulations.get(actor) ?? this.articulationOf(this.play.parentOf(actor)));
   }
 
   async prepare(sources: readonly string[], files: ReadonlyMap<string, Uint8Array>): Promise<void> {
@@ -70,9 +69,9 @@ export class RobotSession implements Session {
   }
 
   async add(root: NodeActor): Promise<void> {
-    const { stage } = this;
-    const { format } = stage.graph;
-    const warn = (text: string): void => stage.warn(`"${root.label}": ${text}`, root);
+    const { play } = this;
+    const { format } = play.graph;
+    const warn = (text: string): void => play.warn(`"${root.label}": ${text}`, root);
     if (!isRobot(format, root.node)) return warn('It is not a robot, so it is not simulated as one.');
     const isSimulated = articulation.isOn(root.entries);
     let table = tableOf(root.node);
@@ -98,15 +97,15 @@ export class RobotSession implements Session {
     if (refusal) warn(`${refusal} It is not simulated.`);
   }
 
-  private async read(): Promise<NonNullable<RobotSession['reading']>> {
+  private async read(): Promise<NonNullable<RobotSystem['reading']>> {
     const reading = await import('./robot-library');
-    return (this.reading ??= { ...reading, library: new reading.RobotLibrary(this.stage) });
+    return (this.reading ??= { ...reading, library: new reading.RobotLibrary(this.play) });
   }
 
   private fromDocument(root: NodeActor, table: JsonObject, description?: RobotDescription): PlayedRobot {
-    const { stage } = this;
-    const { links, joints, endEffector } = robotOf(stage.graph.format, root.node, table)!;
-    const actorOf = (node: Node): Actor => stage.actorOf(stage.graph.objectOf(node.handle)!)!;
+    const { play } = this;
+    const { links, joints, endEffector } = robotOf(play.graph.format, root.node, table)!;
+    const actorOf = (node: Node): Actor => play.actorOf(play.graph.objectOf(node.handle)!)!;
     const described = <T extends { name: string }>(list: T[] = [], name: string) =>
       list.find((each) => each.name === name);
     const model: Robot<Actor> = {
@@ -124,7 +123,7 @@ export class RobotSession implements Session {
     };
     const shown = asList(table.joints).filter((_, i) => joints[i]!.type !== 'fixed');
     return new PlayedRobot(
-      stage,
+      play,
       model,
       shown.map((joint) => asNumber(asObject(joint).value, 0)),
     );
@@ -139,19 +138,19 @@ export class RobotSession implements Session {
     const { library, spawnRobot } = await this.read();
     const { content, warnings } = await library.contentFor(root.entries, description);
     warnings.forEach(warn);
-    return spawnRobot(this.stage, content, root, storedValues(this.stage.graph.format, root.node));
+    return spawnRobot(this.play, content, root, storedValues(this.play.graph.format, root.node));
   }
 
   /** @returns Why not, if it cannot be. */
   private async simulate(robot: PlayedRobot, description: RobotDescription | undefined, warn: (text: string) => void) {
-    const { stage } = this;
+    const { play } = this;
     const { root, links, joints } = robot.model;
     const excess = whyTooManyLinks(links.length);
     if (excess) return excess;
     const isBelowJoint = (actor: Actor | undefined): boolean =>
       Boolean(actor) &&
       actor !== root &&
-      (joints.some(({ node }) => node === actor) || isBelowJoint(stage.parentOf(actor!)));
+      (joints.some(({ node }) => node === actor) || isBelowJoint(play.parentOf(actor!)));
     const baseLink = links.find(({ node }) => !isBelowJoint(node));
     if (!baseLink) return 'It has lost its base link. Re-import it.';
     const frames = [root, ...links.map(({ node }) => node), ...robot.joints.flatMap(({ node }) => node ?? [])];
@@ -161,10 +160,10 @@ export class RobotSession implements Session {
     if (!worlds.every((world) => isWithinReach([], world))) return 'It is too large or too far away.';
 
     const shapes = await this.shapesOf(robot, description, warn);
-    const physics = await physicsOf(stage);
-    const kitchen = (this.kitchen ??= new Kitchen(physics.engine));
+    const physics = await physicsOf(play);
+    const cooker = (this.cooker ??= new MeshCooker(physics.engine));
     const settings = articulation.read(root.entries);
-    this.articulations.set(root, new Articulation(physics, stage, robot, settings, { baseLink, shapes, kitchen }));
+    this.articulations.set(root, new Articulation(physics, play, robot, settings, { baseLink, shapes, cooker }));
     return undefined;
   }
 
@@ -174,9 +173,9 @@ export class RobotSession implements Session {
     description: RobotDescription | undefined,
     warn: (text: string) => void,
   ): Promise<LinkShapes> {
-    const own = shapesInScene(this.stage, model, false);
+    const own = shapesInScene(this.play, model, false);
     if (hasShapes(own)) return own;
-    if (!description?.links.some(({ collisions }) => collisions.length)) return shapesInScene(this.stage, model, true);
+    if (!description?.links.some(({ collisions }) => collisions.length)) return shapesInScene(this.play, model, true);
     const { library, collisionShapesIn } = await this.read();
     const links = description.links.map((link) => ({ ...link, visuals: [] }));
     const { content, warnings } = await library.contentFor(model.root.entries, { ...description, links });
@@ -193,5 +192,5 @@ function isEvenlyScaled({ elements }: Matrix4): boolean {
 
 export default defineFeature(
   defineSystem({ name: 'robots', provides: ['bodies'], after: ['physics'], create: startRobots }),
-  COLLIDER_TESTS.of([(stage, maker, actor) => articulationOf(stage, maker) && isLinkCollider(stage, maker, actor)]),
+  COLLIDER_TESTS.of([(play, maker, actor) => articulationOf(play, maker) && isLinkCollider(play, maker, actor)]),
 );

@@ -2,15 +2,15 @@
 import type PhysX from 'physx-js-webidl';
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { physics as physicsComponent } from '../../../core/model/components/physics';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
+import { fitted, primitiveOf, type Planned } from '../../../core/runtime/physics/collider-plan';
+import { collidersFor } from '../../../core/runtime/physics/colliders';
+import type { MeshCooker } from '../../../core/runtime/physics/cooking';
+import { boundsOf } from '../../../core/runtime/physics/parts';
+import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 import type { ArticulationSettings } from '../model/components';
 import { posedMatrix } from '../model/kinematics';
 import type { RobotJoint, RobotLink } from '../model/table';
-import { fitted, primitiveOf, type Planned } from '../../../core/runtime/physics/collider-plan';
-import { collidersFor } from '../../../core/runtime/physics/colliders';
-import type { Kitchen } from '../../../core/runtime/physics/cooking';
-import { boundsOf } from '../../../core/runtime/physics/parts';
-import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
-import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
 import { ArticulatedJoint } from './articulated-joint';
 import type { LinkShapes } from './link-shapes';
 import { LinkTree } from './link-tree';
@@ -37,7 +37,7 @@ export interface RobotParts {
   /** The link that no joint is above. */
   baseLink: RobotLink<Actor>;
   shapes: LinkShapes;
-  kitchen: Kitchen;
+  cooker: MeshCooker;
 }
 
 export const worldOf = ({ object }: Actor): Matrix4 => worldMatrixOf(object, new Matrix4());
@@ -53,8 +53,8 @@ export class LimbBuilder {
   readonly limbs: Limb[] = [];
 
   constructor(
-    private readonly physics: PhysicsSession,
-    private readonly stage: Stage,
+    private readonly physics: PhysicsWorld,
+    private readonly play: PlayContext,
     private readonly robot: PlayedRobot,
     private readonly settings: ArticulationSettings,
     private readonly parts: RobotParts,
@@ -71,7 +71,7 @@ export class LimbBuilder {
     const { links, joints } = this.robot.model;
     const link = links.find(({ node }) => node === actor);
     if (link) this.addLink(link, limb);
-    for (const child of this.stage.childrenOf(actor)) {
+    for (const child of this.play.childrenOf(actor)) {
       const rule = joints.find(({ node, type, freedom }) => node === child && (type !== 'fixed' || freedom));
       this.addBelow(child, rule ? this.claim(child, this.addJoint(rule, limb)) : limb);
     }
@@ -99,7 +99,7 @@ export class LimbBuilder {
         (above, each) => this.addFreedom(each, node, worldOf(node), above, true),
         parent,
       );
-    return this.addFreedom(rule, node, worldOf(this.stage.parentOf(node)!).multiply(posedMatrix(rule, 0)), parent);
+    return this.addFreedom(rule, node, worldOf(this.play.parentOf(node)!).multiply(posedMatrix(rule, 0)), parent);
   }
 
   /** @param zero Where the joint's node is in the world while its value is zero. */
@@ -131,7 +131,7 @@ export class LimbBuilder {
       const plan: Planned = primitive
         ? fitted(primitive, boundsOf(part.geometry), part.matrix)
         : { type: 'hull', part };
-      return tire ?? collidersFor(this.parts.kitchen, [plan], () => {});
+      return tire ?? collidersFor(this.parts.cooker, [plan], () => {});
     });
     // The box in place of a missing mesh says nothing of where the mass is.
     const weighed = inertial && shapes.some(({ isStandIn }) => isStandIn) ? [] : colliders;

@@ -1,10 +1,10 @@
 // What each link of a simulated robot collides as.
 import { Matrix4 } from 'three';
-import { articulation } from '../model/components';
 import { memberOf } from '../../../core/document/json';
-import type { Robot } from '../model/table';
+import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
 import { instancesOf, type Part } from '../../../core/runtime/physics/parts';
-import type { Actor, Stage } from '../../../core/runtime/context/play-context';
+import { articulation } from '../model/components';
+import type { Robot } from '../model/table';
 
 /** In the link's own frame. */
 export interface LinkShape extends Part {
@@ -19,11 +19,11 @@ const entryOf = ({ userData, entries }: Actor, key: string) => (userData ? membe
 export const isColliderActor = (actor: Actor): boolean => entryOf(actor, 'collider') === true;
 
 /** Each link's collision shapes, or else all its meshes. */
-export function shapesInScene(stage: Stage, { links, joints }: Robot<Actor>, takesVisuals: boolean): LinkShapes {
+export function shapesInScene(play: PlayContext, { links, joints }: Robot<Actor>, takesVisuals: boolean): LinkShapes {
   const ends = new Set([...links, ...joints].map(({ node }) => node));
   const gather = (actor: Actor, matrix: Matrix4, isTaken: boolean): LinkShape[] => [
     ...(isTaken ? instancesOf(actor.object, matrix) : []),
-    ...stage
+    ...play
       .childrenOf(actor)
       .filter((child) => !ends.has(child) && !articulation.isOn(child.entries))
       .flatMap((child) =>
@@ -32,7 +32,7 @@ export function shapesInScene(stage: Stage, { links, joints }: Robot<Actor>, tak
   ];
   const hasStandIn = (actor: Actor): boolean =>
     Boolean(entryOf(actor, 'missingMesh')) ||
-    stage.childrenOf(actor).some((child) => !ends.has(child) && hasStandIn(child));
+    play.childrenOf(actor).some((child) => !ends.has(child) && hasStandIn(child));
   return new Map(
     links.map(({ node }) => {
       const isStandIn = hasStandIn(node);
@@ -44,9 +44,9 @@ export function shapesInScene(stage: Stage, { links, joints }: Robot<Actor>, tak
 export const hasShapes = (shapes: LinkShapes): boolean => [...shapes.values()].some(({ length }) => length > 0);
 
 /** A robot collides as its visual meshes only if it has no collision shapes. */
-export function isLinkCollider(stage: Stage, robot: Actor, actor: Actor): boolean {
+export function isLinkCollider(play: PlayContext, robot: Actor, actor: Actor): boolean {
   const isWithin = (each: Actor | undefined): boolean =>
-    each !== undefined && (isColliderActor(each) || isWithin(stage.parentOf(each)));
-  const holdsAny = (each: Actor): boolean => isColliderActor(each) || stage.childrenOf(each).some(holdsAny);
+    each !== undefined && (isColliderActor(each) || isWithin(play.parentOf(each)));
+  const holdsAny = (each: Actor): boolean => isColliderActor(each) || play.childrenOf(each).some(holdsAny);
   return isWithin(actor) || !holdsAny(robot);
 }

@@ -1,7 +1,7 @@
 import type PhysX from 'physx-js-webidl';
 import type { Quaternion, Vector3 } from 'three';
-import type { ArticulationSettings } from '../model/components';
 import type { Engine } from '../../../core/runtime/physics/engine';
+import type { ArticulationSettings } from '../model/components';
 
 /** In rad/s. PhysX's default of 50 would brake a small wheel. */
 const MAX_SPIN = 1e4;

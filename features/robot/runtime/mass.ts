@@ -2,10 +2,10 @@
 import type PhysX from 'physx-js-webidl';
 import { Matrix3, Matrix4, Quaternion, Vector3 } from 'three';
 import type { Vec3 } from '../../../core/model/nodes/transform';
-import { matrixOfPose } from '../model/kinematics';
-import type { Inertial } from '../model/table';
 import type { Collider } from '../../../core/runtime/physics/colliders';
 import type { Engine } from '../../../core/runtime/physics/engine';
+import { matrixOfPose } from '../model/kinematics';
+import type { Inertial } from '../model/table';
 
 /** PhysX cannot move nothing. A frame between two joints needs less, because it carries the links below it. */
 const MIN_MASS = { alone: 1e-3, between: 1e-5 };

@@ -1,7 +1,7 @@
 import { Quaternion, Vector3, type Matrix4 } from 'three';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { posedMatrix, restUnder, settledValues } from '../model/kinematics';
 import { movingJoints, type Robot, type RobotJoint } from '../model/table';
-import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
 
 const unused = new Vector3();
 
@@ -12,7 +12,7 @@ export class PlayedRobot {
 
   /** @param shown The values that the joints' nodes are posed at. */
   constructor(
-    private readonly stage: Stage,
+    private readonly play: PlayContext,
     readonly model: Robot<Actor>,
     shown: readonly number[],
   ) {
@@ -38,7 +38,7 @@ export class PlayedRobot {
   /** @param isStep The view then blends from the last value. */
   show(joint: RobotJoint<Actor>, value: number, isStep = false): void {
     joint.value = value;
-    if (joint.node) placeActor(this.stage, joint.node, posedMatrix(joint, value), isStep);
+    if (joint.node) placeActor(this.play, joint.node, posedMatrix(joint, value), isStep);
   }
 
   /** Where the end effector would be in the world. */
@@ -46,7 +46,7 @@ export class PlayedRobot {
     const { links, root, endEffector } = this.model;
     target.identity();
     let actor: Actor | undefined = (links.find(({ name }) => name === endEffector) ?? links.at(-1))?.node ?? root;
-    for (; actor && actor !== root; actor = this.stage.parentOf(actor)) {
+    for (; actor && actor !== root; actor = this.play.parentOf(actor)) {
       const i = this.joints.findIndex(({ node }) => node === actor);
       target.premultiply(
         i < 0 ? actor.object.matrix : posedMatrix(this.joints[i]!, values[i]!).scale(actor.object.scale),
@@ -57,12 +57,12 @@ export class PlayedRobot {
 }
 
 /** It keeps its scale. */
-export function placeActor(stage: Stage, actor: Actor, local: Matrix4, isStep: boolean): void {
+export function placeActor(play: PlayContext, actor: Actor, local: Matrix4, isStep: boolean): void {
   const { object } = actor;
   actor.previous = isStep ? (actor.previous ?? { position: new Vector3(), quaternion: new Quaternion() }) : undefined;
   actor.previous?.position.copy(object.position);
   actor.previous?.quaternion.copy(object.quaternion);
   local.decompose(object.position, object.quaternion, unused);
   object.updateMatrix();
-  stage.markMoved(actor);
+  play.markMoved(actor);
 }

@@ -1,23 +1,23 @@
 // Reads URDFs during Play: for a document that does not hold all of its robot, and for scripts' `URDFLoader`.
-import { folderOf, joinPath, normalPath } from '../../../core/model/files/assets';
-import { assetKindOf } from '../../../core/model/files/asset-kinds';
-import { modelConverter } from '../../../core/scene/models/converted';
-import type { Entries } from '../../../core/model/components/component';
 import { asString, type JsonObject } from '../../../core/document/json';
 import { UserError } from '../../../core/errors';
 import { textOf } from '../../../core/io/import/text';
-import { isRobotFile, type Arguments } from '../model/urdf/arguments';
+import type { Entries } from '../../../core/model/components/component';
+import { assetKindOf } from '../../../core/model/files/asset-kinds';
+import { folderOf, joinPath, normalPath } from '../../../core/model/files/assets';
+import type { PlayContext } from '../../../core/runtime/context/play-context';
+import { modelConverter } from '../../../core/scene/models/converted';
+import { describeRobot, type RobotDescription } from '../model/description';
 import { meshLoader, type MeshResult } from '../model/meshes';
 import { descriptionOf } from '../model/read-description';
 import { filenameOf, RobotContent } from '../model/robot-content';
-import { describeRobot, type RobotDescription } from '../model/description';
+import { isRobotFile, type Arguments } from '../model/urdf/arguments';
 import { RobotFiles } from '../model/urdf/robot-files';
 import { NotShelved, withShelved, xacroFilesOf, type TextFile, type XacroFiles } from '../model/urdf/shelf';
-import type { Stage } from '../../../core/runtime/context/play-context';
 
 export { collisionShapesIn, spawnRobot } from './spawning';
 
-const MOST_LOOSE_MESHES = 200;
+const MAX_LOOSE_MESHES = 200;
 const UNFORESEEN = 'was not read before Play started. Spell out the path and the arguments in the script.';
 const DICTIONARY = /\{\s*["'][^{}]*\}/g;
 const PAIR = /["']([^"']+)["']\s*:\s*(?:["']([^"']*)["']|([\w.+-]+))/g;
@@ -29,12 +29,12 @@ export class RobotLibrary {
   /** By the name that a URDF gives, joined to that URDF's folder. */
   private readonly meshes = new Map<string, MeshResult>();
 
-  constructor(stage: Stage) {
-    const { assets } = stage.services;
+  constructor(play: PlayContext) {
+    const { assets } = play.services;
     this.files = new RobotFiles(assets);
     this.shelves = xacroFilesOf(this.files);
     this.loadMesh = meshLoader(this.files, (path) => {
-      stage.services.post({ type: 'progress', text: `Reading ${path}` });
+      play.services.post({ type: 'progress', text: `Reading ${path}` });
       return modelConverter(assets)?.(path) ?? Promise.reject(new UserError(`${path} cannot be read here.`));
     });
   }
@@ -70,7 +70,7 @@ export class RobotLibrary {
     }
     if (!sources.some((text) => text.includes('<mesh'))) return;
     const loose = [...named.keys()].filter((link) => assetKindOf(link) === 'model' && !isRobotFile(link));
-    for (const link of loose.slice(0, MOST_LOOSE_MESHES))
+    for (const link of loose.slice(0, MAX_LOOSE_MESHES))
       this.meshes.set(normalPath(link), await this.loadMesh(link, ''));
   }
 

@@ -1,23 +1,23 @@
 // What `language/threepp/_robots.py` and `_articulations.py` ask. A robot is the index of its root.
 import { Matrix4, Quaternion, Vector3 } from 'three';
+import type { RobotSystem } from '.';
 import { UserError } from '../../../core/errors';
-import type { Arguments } from '../model/urdf/arguments';
-import { settledValues } from '../model/kinematics';
+import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
 import type { Requests } from '../../../core/runtime/context/system';
-import type { Actor, Stage } from '../../../core/runtime/context/play-context';
+import { settledValues } from '../model/kinematics';
+import type { Arguments } from '../model/urdf/arguments';
 import type { Articulation } from './articulation';
 import { isColliderActor } from './link-shapes';
 import type { PlayedRobot } from './played-robot';
-import type { RobotSession } from '.';
 
-export function robotRequests(session: RobotSession, stage: Stage): Requests {
-  const robotAt = (index: number): PlayedRobot => session.robots.get(stage.at(index)!)!;
-  const simulatedAt = (index: number): Articulation => session.articulationOf(stage.at(index))!;
+export function robotRequests(system: RobotSystem, play: PlayContext): Requests {
+  const robotAt = (index: number): PlayedRobot => system.robots.get(play.at(index)!)!;
+  const simulatedAt = (index: number): Articulation => system.articulationOf(play.at(index))!;
 
   function showColliders(actor: Actor, isShown: boolean): void {
-    if (!isColliderActor(actor)) return stage.childrenOf(actor).forEach((child) => showColliders(child, isShown));
-    if (actor.node) stage.perform({ op: 'node', id: actor.index, handle: actor.node.handle });
-    stage.perform({ op: 'set', id: actor.index, key: 'visible', value: isShown });
+    if (!isColliderActor(actor)) return play.childrenOf(actor).forEach((child) => showColliders(child, isShown));
+    if (actor.node) play.perform({ op: 'node', id: actor.index, handle: actor.node.handle });
+    play.perform({ op: 'set', id: actor.index, key: 'visible', value: isShown });
   }
 
   return {
@@ -39,16 +39,16 @@ export function robotRequests(session: RobotSession, stage: Stage): Requests {
         new Matrix4(),
       ).elements;
     },
-    show_colliders: (index: number, isShown: boolean) => showColliders(stage.at(index)!, isShown),
+    show_colliders: (index: number, isShown: boolean) => showColliders(play.at(index)!, isShown),
     load_robot(path: string, text: string, given: Arguments) {
-      if (!session.reading)
+      if (!system.reading)
         throw new UserError('URDFLoader has to be named in the script, or in a module that it imports.');
-      const { content, warnings } = session.reading.library.read({ path, text }, given);
-      return [session.adopt(session.reading.spawnRobot(stage, content)).model.root.index, warnings];
+      const { content, warnings } = system.reading.library.read({ path, text }, given);
+      return [system.adopt(system.reading.spawnRobot(play, content)).model.root.index, warnings];
     },
 
     articulation_of(index: number) {
-      const found = session.articulationOf(stage.at(index));
+      const found = system.articulationOf(play.at(index));
       return found && [found.robot.model.root.index, found.joints.map(({ name }) => name)];
     },
     articulation_state: (index: number, reading: 'position' | 'velocity' | 'effort') =>
@@ -69,7 +69,7 @@ export function robotRequests(session: RobotSession, stage: Stage): Requests {
       simulatedAt(index).robot.model.links.find((link) => link.name === name)?.node.index,
     /** Of the body that carries the node: its position, its rotation and its two velocities. */
     link_state(index: number) {
-      const [simulated, actor] = [simulatedAt(index), stage.at(index)];
+      const [simulated, actor] = [simulatedAt(index), play.at(index)];
       const body = simulated.bodyOf(actor === simulated.robot.model.root ? simulated.baseNode : actor)!;
       const { p, q } = body.getGlobalPose();
       const pose = [new Vector3().copy(p).toArray(), new Quaternion().copy(q).toArray()];

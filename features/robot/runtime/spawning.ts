@@ -2,10 +2,10 @@
 import { Color, Matrix4, ObjectLoader, type BufferAttribute, type BufferGeometry } from 'three';
 import { asList, asNumber, asObject, asString, isObject, type JsonObject } from '../../../core/document/json';
 import { readMatrix } from '../../../core/model/scene-format/scene-transform';
+import type { ObjectId, Value } from '../../../core/runtime/changes/operations';
+import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
 import { floatsOf } from '../../../core/scene/objects/geometry-entry';
 import { movingJoints, resolved } from '../model/table';
-import type { ThingId, Value } from '../../../core/runtime/changes/operations';
-import type { Actor, Stage } from '../../../core/runtime/context/play-context';
 import type { LinkShape } from './link-shapes';
 import { PlayedRobot } from './played-robot';
 
@@ -19,10 +19,15 @@ function geometriesIn(content: JsonObject): Record<string, BufferGeometry> {
 }
 
 /** @param host The robot's root, if the document has that. */
-export function spawnRobot(stage: Stage, content: JsonObject, host?: Actor, values?: readonly number[]): PlayedRobot {
+export function spawnRobot(
+  play: PlayContext,
+  content: JsonObject,
+  host?: Actor,
+  values?: readonly number[],
+): PlayedRobot {
   const geometries = geometriesIn(content);
   const [things, actors] = [new Map<string, Value>(), new Map<string, Actor>()];
-  const shared = (uuid: string, make: () => ThingId): Value =>
+  const shared = (uuid: string, make: () => ObjectId): Value =>
     things.get(uuid) ?? things.set(uuid, { thing: make() }).get(uuid)!;
 
   function spawn(node: JsonObject, parent?: Actor): Actor {
@@ -32,51 +37,51 @@ export function spawnRobot(stage: Stage, content: JsonObject, host?: Actor, valu
       .find(({ uuid }) => uuid === material);
     const parts = entry
       ? [
-          shared(asString(node.geometry), () => makeGeometry(stage, geometries[asString(node.geometry)]!)),
-          shared(material, () => makeMaterial(stage, entry)),
+          shared(asString(node.geometry), () => makeGeometry(play, geometries[asString(node.geometry)]!)),
+          shared(material, () => makeMaterial(play, entry)),
         ]
       : [];
-    const actor = stage.spawn((id) => ({ op: 'make', id, type: asString(node.type), with: parts }));
+    const actor = play.spawn((id) => ({ op: 'make', id, type: asString(node.type), with: parts }));
     const { object, index: id } = actor;
     Object.assign(actor, { name: asString(node.name), userData: { ...asObject(node.userData) } });
     object.matrix.fromArray(readMatrix(node)).decompose(object.position, object.quaternion, object.scale);
     for (const key of ['visible', 'castShadow', 'receiveShadow'])
-      if (typeof node[key] === 'boolean') stage.perform({ op: 'set', id, key, value: node[key] });
-    if (parent) stage.perform({ op: 'attach', id, parent: parent.index });
+      if (typeof node[key] === 'boolean') play.perform({ op: 'set', id, key, value: node[key] });
+    if (parent) play.perform({ op: 'attach', id, parent: parent.index });
     actors.set(asString(node.uuid), actor);
     for (const child of childrenIn(node)) spawn(child, actor);
     return actor;
   }
 
   const top = asObject(content.object);
-  if (host?.node) stage.perform({ op: 'node', id: host.index, handle: host.node.handle });
+  if (host?.node) play.perform({ op: 'node', id: host.index, handle: host.node.handle });
   for (const child of host ? childrenIn(top) : []) spawn(child, host);
-  const model = resolved(host ?? spawn(top), asObject(top.threeppRobot), (uuid) => actors.get(uuid), stage);
+  const model = resolved(host ?? spawn(top), asObject(top.threeppRobot), (uuid) => actors.get(uuid), play);
   const shown = movingJoints(model).map(({ value }) => value);
   movingJoints(model).forEach((joint, i) => (joint.value = values?.[i] ?? joint.value));
-  return new PlayedRobot(stage, model, shown);
+  return new PlayedRobot(play, model, shown);
 }
 
-function makeGeometry(stage: Stage, geometry: BufferGeometry): ThingId {
+function makeGeometry(play: PlayContext, geometry: BufferGeometry): ObjectId {
   const id = --lastId;
   // Each of these classes lists its parameters in the order that its constructor takes them.
   const { parameters } = geometry as { parameters?: Record<string, Value> };
-  stage.perform({ op: 'make', id, type: geometry.type, with: Object.values(parameters ?? {}) });
+  play.perform({ op: 'make', id, type: geometry.type, with: Object.values(parameters ?? {}) });
   if (parameters) return id;
   for (const [name, attribute] of Object.entries(geometry.attributes as Record<string, BufferAttribute>))
-    stage.perform({ op: 'attribute', id, name, itemSize: attribute.itemSize, numbers: floatsOf(attribute) });
-  if (geometry.index) stage.perform({ op: 'index', id, corners: Array.from(geometry.index.array) });
+    play.perform({ op: 'attribute', id, name, itemSize: attribute.itemSize, numbers: floatsOf(attribute) });
+  if (geometry.index) play.perform({ op: 'index', id, corners: Array.from(geometry.index.array) });
   return id;
 }
 
-function makeMaterial(stage: Stage, entry: JsonObject): ThingId {
+function makeMaterial(play: PlayContext, entry: JsonObject): ObjectId {
   const id = --lastId;
-  stage.perform({ op: 'make', id, type: entry.wireframe ? 'MeshBasicMaterial' : 'MeshStandardMaterial', with: [] });
+  play.perform({ op: 'make', id, type: entry.wireframe ? 'MeshBasicMaterial' : 'MeshStandardMaterial', with: [] });
   const color = { make: 'Color', with: new Color(asNumber(entry.color, 0xffffff)).toArray() };
-  stage.perform({ op: 'set', id, key: 'color', value: color });
+  play.perform({ op: 'set', id, key: 'color', value: color });
   for (const key of ['roughness', 'metalness', 'transparent', 'opacity', 'wireframe', 'vertexColors', 'side']) {
     const value = entry[key];
-    if (typeof value === 'number' || typeof value === 'boolean') stage.perform({ op: 'set', id, key, value });
+    if (typeof value === 'number' || typeof value === 'boolean') play.perform({ op: 'set', id, key, value });
   }
   return id;
 }

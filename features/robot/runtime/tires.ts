@@ -1,9 +1,9 @@
 import { Quaternion, Vector3, type CylinderGeometry } from 'three';
 import { decompose } from '../../../core/model/nodes/transform';
-import type { JointRule } from '../model/table';
 import type { Collider } from '../../../core/runtime/physics/colliders';
 import type { Engine } from '../../../core/runtime/physics/engine';
 import type { Part } from '../../../core/runtime/physics/parts';
+import type { JointRule } from '../model/table';
 
 /** PhysX's cylinder lies along X, and three.js's stands along Y. */
 const STAND_UP = new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), Math.PI / 2);

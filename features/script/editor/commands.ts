@@ -1,12 +1,12 @@
+import { asString } from '../../../core/document/json';
 import { entriesOf } from '../../../core/model/components/component';
 import { script } from '../../../core/model/components/script';
-import { asString } from '../../../core/document/json';
 import { labelOf } from '../../../core/model/nodes/format';
-import type { SourceTarget } from '../model/calls';
+import { editable, selected, type Command } from '../../../kit/editor/commands/guards';
 import type { Editor } from '../../../kit/editor/editor';
 import { call, chooseOne } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
-import { editable, selected, type Command } from '../../../kit/editor/commands/guards';
+import type { SourceTarget } from '../model/calls';
 
 const SOURCES = [
   { id: 'script', label: 'Script', description: 'Runs during Play' },

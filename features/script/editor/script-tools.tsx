@@ -1,10 +1,10 @@
+import type { Handle } from '../../../core/document/record-tree';
 import { entriesOf } from '../../../core/model/components/component';
 import { script } from '../../../core/model/components/script';
-import type { Handle } from '../../../core/document/record-tree';
 import { runCommand } from '../../../kit/editor/commands';
+import type { Inspected } from '../../../kit/editor/controls/setting';
 import { call } from '../../../kit/editor/state/host';
 import { scriptErrors, targetOf } from './script-errors';
-import type { Inspected } from '../../../kit/editor/controls/setting';
 
 /** The head of the Script section: ways to the source, and how it failed in the last Play. */
 export function ScriptTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {

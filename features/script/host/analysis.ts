@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import * as vscode from 'vscode';
 import type * as lsp from 'vscode-languageserver-protocol';
-import type { SourceContext } from '../model/advice';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { hasTextTab } from '../../../kit/host/text-view';
+import type { SourceContext } from '../model/advice';
 import { diagnosticsOf } from './diagnostics';
 import type { Failures } from './failures';
 import { hasOtherServer } from './other-servers';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type * as lsp from 'vscode-languageserver-protocol';
-import type { ScriptFailure } from '../model/calls';
 import { warningsFor, type Span } from '../model/advice';
+import type { ScriptFailure } from '../model/calls';
 import type { Subject } from './analysis';
 
 const { Error, Warning } = vscode.DiagnosticSeverity;

@@ -1,7 +1,15 @@
 import * as vscode from 'vscode';
 import { defineFeature } from '../../../core/facet';
 import { registerCommands } from '../../../kit/host/commands';
-import { ACTIVATIONS, ASSET_LAYERS, DOCUMENT_WATCHERS, HOST_CALLS, PLAY_SETTINGS, SAVE_AS_LISTENERS, TEXT_OWNERS } from '../../../kit/host/extension-points';
+import {
+  ACTIVATIONS,
+  ASSET_LAYERS,
+  DOCUMENT_WATCHERS,
+  HOST_CALLS,
+  PLAY_SETTINGS,
+  SAVE_AS_LISTENERS,
+  TEXT_OWNERS,
+} from '../../../kit/host/extension-points';
 import { showFailure } from '../../../kit/host/messages';
 import type { Views } from '../../../kit/host/views';
 import { setUpPylance } from './other-servers';
@@ -28,7 +36,11 @@ function activate(views: Views): vscode.Disposable {
   });
   // For the walkthrough, which does not hear of `resourceScheme`.
   const publish = () =>
-    vscode.commands.executeCommand('setContext', 'scenewright.isInScriptTab', vscode.window.activeTextEditor?.document.uri.scheme === SCRIPT_SCHEME);
+    vscode.commands.executeCommand(
+      'setContext',
+      'scenewright.isInScriptTab',
+      vscode.window.activeTextEditor?.document.uri.scheme === SCRIPT_SCHEME,
+    );
   const commands = registerCommands({
     setUpPylance: () =>
       setUpPylance(views.extension, views.current?.document.uri).catch((error: unknown) =>
@@ -45,11 +57,13 @@ export default defineFeature(
   TEXT_OWNERS.of([(text) => python.scenesOf(text)]),
   ASSET_LAYERS.of([{ isForPage: true, over: (assets, { document }) => withUnsavedPython(assets, document.uri) }]),
   PLAY_SETTINGS.of([async ({ document }) => ({ drafts: await python.tabs.unsavedScripts(document) })]),
-  HOST_CALLS.of([({ document }) => ({
-    editSource: (target) => editSource(python.tabs, document, target),
-    moveScriptToFile: (node, link) => moveToFile(python.tabs, document, node, link),
-    moveScriptInline: (node) => moveInline(python.tabs, document, node),
-    showScriptFailures: (failures) => python.showFailures(document, failures),
-    editJsonEntry: async (node, key) => void (await python.tabs.open(document, node, `json:${key}`)),
-  })]),
+  HOST_CALLS.of([
+    ({ document }) => ({
+      editSource: (target) => editSource(python.tabs, document, target),
+      moveScriptToFile: (node, link) => moveToFile(python.tabs, document, node, link),
+      moveScriptInline: (node) => moveInline(python.tabs, document, node),
+      showScriptFailures: (failures) => python.showFailures(document, failures),
+      editJsonEntry: async (node, key) => void (await python.tabs.open(document, node, `json:${key}`)),
+    }),
+  ]),
 );

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { NodeAddresses } from '../model/node-address';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { allTabs, editorTabsOf } from '../../../kit/host/text-view';
 import { editorFor } from '../../../kit/host/untitled';
 import { readIfPresent, sameUri } from '../../../kit/host/workspace-files';
+import { NodeAddresses } from '../model/node-address';
 
 /** The documents that are open in the 3D editor. */
 export class OpenScenes {

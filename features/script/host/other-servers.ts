@@ -1,8 +1,8 @@
 // Pylance and its relatives, which serve files on disk and not our tabs.
 import * as vscode from 'vscode';
 import { UserError } from '../../../core/errors';
-import { EXTRA_PATHS, withExtraPath } from '../model/extra-paths';
 import { folderOf, readIfPresent, replaceFile } from '../../../kit/host/workspace-files';
+import { EXTRA_PATHS, withExtraPath } from '../model/extra-paths';
 import { openTextOf } from './scene-sources';
 
 const { workspace, extensions, Uri } = vscode;

@@ -5,7 +5,7 @@ import * as lsp from 'vscode-languageserver-protocol/node';
 import { endWithParent } from '../../../core/node/reaper';
 
 const IDLE_MILLISECONDS = 60_000;
-const MOST_CRASHES = 3;
+const MAX_CRASHES = 3;
 
 /** Working scripts draw these, mostly by using a lookup's result without a test for `None`. */
 // prettier-ignore
@@ -105,7 +105,7 @@ export class Pyright {
   }
 
   private start(): void {
-    if (this.crashes >= MOST_CRASHES) return;
+    if (this.crashes >= MAX_CRASHES) return;
     // With a PATH it would run the first Python there, and offer packages that Play does not have.
     const kept = Object.entries(process.env).filter(([name]) => !/^(path|python.*|node_options)$/i.test(name));
     const child = spawn(process.execPath, [path.join(this.folder, 'pyright', 'langserver.index.js'), '--stdio'], {
@@ -133,7 +133,7 @@ export class Pyright {
     const restart = (): void => {
       if (this.server !== server) return;
       this.dispose();
-      if (++this.crashes >= MOST_CRASHES) this.listener.gaveUp();
+      if (++this.crashes >= MAX_CRASHES) this.listener.gaveUp();
       else if (this.texts.size) this.start();
     };
     child.on('error', restart).on('exit', restart);

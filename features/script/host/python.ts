@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import type { ScriptFailure } from '../model/calls';
 import { LinkWatcher } from '../../../kit/host/link-watcher';
 import { showFailure } from '../../../kit/host/messages';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { whenQuiet } from '../../../kit/host/when-quiet';
+import type { ScriptFailure } from '../model/calls';
 import { Analysis } from './analysis';
 import { Failures } from './failures';
 import { registerNavigation } from './navigation';

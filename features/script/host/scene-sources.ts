@@ -1,19 +1,19 @@
 // Finds all the Python that a scene uses.
 import * as vscode from 'vscode';
-import { folderOf, isRemotePath } from '../../../core/model/files/assets';
-import { carriersIn } from '../../../core/model/components/carriers';
-import { entriesOf } from '../../../core/model/components/component';
-import { script } from '../../../core/model/components/script';
 import { decodeFile } from '../../../core/document/encoding';
 import { asString } from '../../../core/document/json';
 import type { Handle } from '../../../core/document/record-tree';
-import { nodesUnder } from '../../../core/model/nodes/format';
-import { namesGivenIn, type SourceRole } from '../model/advice';
-import { SOURCE_KEYS } from '../../../core/model/components/sources';
+import { entriesOf } from '../../../core/model/components/component';
+import { nodesWithUserData } from '../../../core/model/components/context';
 import { importedModules } from '../../../core/model/components/python-text';
+import { script } from '../../../core/model/components/script';
+import { SOURCE_KEYS } from '../../../core/model/components/sources';
+import { folderOf, isRemotePath } from '../../../core/model/files/assets';
+import { nodesUnder } from '../../../core/model/nodes/format';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { wheelFolderFor } from '../../../kit/host/settings';
 import { resolveLink, sameUri } from '../../../kit/host/workspace-files';
+import { namesGivenIn, type SourceRole } from '../model/advice';
 import type { ScriptTabs } from './script-tabs';
 import { copyWheels } from './wheels';
 
@@ -61,7 +61,7 @@ export async function sourcesOf(document: SceneDocument, tabs: ScriptTabs, stora
   const sources: Source[] = [];
   const names = new Set<string>();
   const roles = new Map<string, SourceRole>();
-  for (const node of format ? carriersIn(format) : []) {
+  for (const node of format ? nodesWithUserData(format) : []) {
     const entries = entriesOf(format!, node);
     const link = script.linkedFile(entries);
     if (link) roles.set(link, 'script');

@@ -1,20 +1,28 @@
 // What the script commands do once the page has named the node.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { entriesOf } from '../../../core/model/components/component';
-import { script } from '../../../core/model/components/script';
-import { scriptClassName } from '../../../core/model/components/script-fields';
 import { decodeFile } from '../../../core/document/encoding';
 import type { Handle } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
-import { labelOf, nodeFor, requireAbility } from '../../../core/model/nodes/format';
-import type { SourceTarget } from '../model/calls';
+import { entriesOf } from '../../../core/model/components/component';
+import { script } from '../../../core/model/components/script';
+import { scriptClassName } from '../../../core/model/components/script-fields';
 import { scriptTemplate, withScriptInFile } from '../../../core/model/components/sources';
+import { labelOf, nodeFor, requireAbility } from '../../../core/model/nodes/format';
 import { embedding } from '../../../kit/host/embedding';
 import { requireApart } from '../../../kit/host/outputs';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { allTabs } from '../../../kit/host/text-view';
-import { assetsOf, folderOf, linkTo, readIfPresent, resolveLink, sameUri, writeFile } from '../../../kit/host/workspace-files';
+import {
+  assetsOf,
+  folderOf,
+  linkTo,
+  readIfPresent,
+  resolveLink,
+  sameUri,
+  writeFile,
+} from '../../../kit/host/workspace-files';
+import type { SourceTarget } from '../model/calls';
 import { showBeside } from './open-scenes';
 import { locateLink, openTextOf, stemOf } from './scene-sources';
 import type { ScriptTabs } from './script-tabs';
@@ -73,7 +81,7 @@ export async function moveInline(tabs: ScriptTabs, document: SceneDocument, node
   const link = script.linkedFile(inspect(document, node).entries);
   if (!link) throw new UserError('This node has no script file.');
   const file = await locateLink(link, document.uri);
-  const saved = () => embedding(document, (fence) => assetsOf(document.uri, fence).read(link));
+  const saved = () => embedding(document, (allowlist) => assetsOf(document.uri, allowlist).read(link));
   const source = (file && openTextOf(file)?.getText()) ?? decodeFile(await saved()).text;
   requireSameClass(source, link);
   document.edit([{ kind: 'scriptToInline', node, source }], document.revision);

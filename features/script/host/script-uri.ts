@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { NodeAddress } from '../model/node-address';
 import { SOURCE_KEYS, type SourceKey } from '../../../core/model/components/sources';
 import { nameOf } from '../../../kit/host/workspace-files';
+import type { NodeAddress } from '../model/node-address';
 
 export const SCRIPT_SCHEME = 'scenewright-script';
 

@@ -1,7 +1,7 @@
 // Play and generators run the text that is on screen, saved or not.
 import type * as vscode from 'vscode';
-import type { AssetSource } from '../../../core/model/files/assets';
 import { toUtf8 } from '../../../core/document/bytes';
+import type { AssetSource } from '../../../core/model/files/assets';
 import { locateLink, openTextOf } from './scene-sources';
 
 /** Reads a Python file from its tab, if that has unsaved changes. */

@@ -19,12 +19,12 @@ export interface ScriptFailure {
 
 declare module '../../../protocol/editor' {
   interface HostCalls {
-  editSource(target: SourceTarget): void;
-  /** Given no link, it asks for one. */
-  moveScriptToFile(node: Handle, link: string): void;
-  moveScriptInline(node: Handle): void;
-  /** All those of the last Play, and of each generator's last run. */
-  showScriptFailures(failures: ScriptFailure[]): void;
-  editJsonEntry(node: Handle, key: string): void;
+    editSource(target: SourceTarget): void;
+    /** Given no link, it asks for one. */
+    moveScriptToFile(node: Handle, link: string): void;
+    moveScriptInline(node: Handle): void;
+    /** All those of the last Play, and of each generator's last run. */
+    showScriptFailures(failures: ScriptFailure[]): void;
+    editJsonEntry(node: Handle, key: string): void;
   }
 }

@@ -1,11 +1,11 @@
-import { script } from '../../../core/model/components/script';
+import type { PyodideAPI } from 'pyodide';
 import { decodeFile } from '../../../core/document/encoding';
 import { messageOf } from '../../../core/errors';
-import { defineSystem, type Session } from '../../../core/runtime/context/system';
-import type { Actor, Stage } from '../../../core/runtime/context/play-context';
-import { PythonHost } from '../../../core/runtime/python/python-host';
 import { defineFeature } from '../../../core/facet';
-import type { PyodideAPI } from 'pyodide';
+import { script } from '../../../core/model/components/script';
+import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
+import { defineSystem, type System } from '../../../core/runtime/context/system';
+import { PythonHost } from '../../../core/runtime/python/python-host';
 
 interface Source {
   node: number;
@@ -16,10 +16,14 @@ interface Source {
   fields: Record<string, string>;
 }
 
-async function startScripts(stage: Stage, { python }: { python: PyodideAPI }, earlier: readonly Session[]): Promise<Session | undefined> {
-  const actors = stage.actorsWith(script);
-  const host = new PythonHost(python, stage, 'script', earlier);
-  const sources = await readSources(actors, stage, host);
+async function startScripts(
+  play: PlayContext,
+  { python }: { python: PyodideAPI },
+  earlier: readonly System[],
+): Promise<System | undefined> {
+  const actors = play.actorsWith(script);
+  const host = new PythonHost(python, play, 'script', earlier);
+  const sources = await readSources(actors, play, host);
   await host.connect(sources);
   const { runner } = host;
   return {
@@ -34,11 +38,11 @@ async function startScripts(stage: Stage, { python }: { python: PyodideAPI }, ea
       host.call(runner.stop);
       host.sendWrittenFiles();
     },
-    tally: () => ({ scripts: actors.length }),
+    stats: () => ({ scripts: actors.length }),
   };
 }
 
-async function readSources(actors: Actor[], { services }: Stage, host: PythonHost): Promise<Source[]> {
+async function readSources(actors: Actor[], { services }: PlayContext, host: PythonHost): Promise<Source[]> {
   const sources: Source[] = [];
   const files = new Map<string, Promise<string>>();
   for (const actor of actors) {
@@ -60,5 +64,11 @@ async function readSources(actors: Actor[], { services }: Stage, host: PythonHos
 }
 
 export default defineFeature(
-  defineSystem({ name: 'scripts', after: ['*'], component: script, needs: { python: ({ services }) => services.python() }, create: startScripts }),
+  defineSystem({
+    name: 'scripts',
+    after: ['*'],
+    component: script,
+    needs: { python: ({ services }) => services.python() },
+    create: startScripts,
+  }),
 );

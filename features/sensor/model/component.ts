@@ -1,16 +1,25 @@
 import { asNumber } from '../../../core/document/json';
-import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
-import { drawSensor } from './overlay';
-import { FIXED_STEP } from '../../../core/runtime/context/clock';
-import { isLink, isRobot, movingJoints, robotAbove, robotOf } from '../../robot/model/table';
-import { MOUNTS, OPTICAL_FRAME, type Mount } from './mounts';
 import { bodyNodeOf } from '../../../core/model/components/bodies';
 import { defineComponent, entriesOf } from '../../../core/model/components/component';
-import { choice, clamped, integer, number, text, type Field, type Values, type ValuesOf } from '../../../core/model/components/fields';
+import {
+  choice,
+  clamped,
+  integer,
+  number,
+  text,
+  type Field,
+  type Values,
+  type ValuesOf,
+} from '../../../core/model/components/fields';
 import { joint } from '../../../core/model/components/joint';
 import { physics } from '../../../core/model/components/physics';
+import type { ComponentContext } from '../../../core/model/components/traits';
+import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
+import { FIXED_STEP } from '../../../core/runtime/context/clock';
 import { articulation } from '../../robot/model/components';
-import type { Carrier } from '../../../core/model/components/traits';
+import { isLink, isRobot, movingJoints, robotAbove, robotOf } from '../../robot/model/table';
+import { MOUNTS, OPTICAL_FRAME, type Mount } from './mounts';
+import { drawSensor } from './overlay';
 
 export const ALL_JOINTS = '*';
 
@@ -87,19 +96,19 @@ export const sensor = defineComponent({
   fields: FIELDS,
   marker: { color: 0x5fd7c0, path: 'M7 16.5h.01M7 12.5a4 4 0 0 1 4 4M7 8a8.5 8.5 0 0 1 8.5 8.5' },
   describe,
-  findings: (carrier) => [nothingToMeasure(carrier) ?? unreachableRate(sensorSettingsOf(carrier)) ?? []].flat(),
+  diagnostics: (context) => [nothingToMeasure(context) ?? unreachableRate(sensorSettingsOf(context)) ?? []].flat(),
   fieldFor,
-  overlay: (carrier, pen): void => drawSensor(pen, carrier, sensorSettingsOf(carrier), mountOf(carrier)),
+  overlay: (context, pen): void => drawSensor(pen, context, sensorSettingsOf(context), mountOf(context)),
 });
 
-const hasOwnLens = ({ node, entries }: Carrier): boolean =>
+const hasOwnLens = ({ node, entries }: ComponentContext): boolean =>
   node.value.type === 'PerspectiveCamera' && hasImage(sensor.read(entries));
 
 /** As they are used: within their ranges, and with the lens of a camera that carries the sensor. */
-export function sensorSettingsOf(carrier: Carrier): SensorSettings {
-  const settings = sensor.read(carrier.entries);
-  const { fov, near, far } = carrier.node.value;
-  if (hasOwnLens(carrier))
+export function sensorSettingsOf(context: ComponentContext): SensorSettings {
+  const settings = sensor.read(context.entries);
+  const { fov, near, far } = context.node.value;
+  if (hasOwnLens(context))
     Object.assign(settings, { fov: asNumber(fov, 50), near: asNumber(near, 0.1), far: asNumber(far, 2000) });
   for (const [name, value] of Object.entries(settings))
     if (typeof value === 'number') Object.assign(settings, { [name]: clamped(FIELDS[name as 'rate'], value) });
@@ -112,9 +121,9 @@ function jointNamesOf(format: Format, robot: Node | undefined): string[] | undef
   return model && movingJoints(model).map(({ name }) => name);
 }
 
-function fieldFor(name: string, carrier: Carrier): Partial<Field> | undefined {
-  const { format, node, entries } = carrier;
-  if (['fov', 'near', 'far'].includes(name) && hasOwnLens(carrier)) return undefined;
+function fieldFor(name: string, context: ComponentContext): Partial<Field> | undefined {
+  const { format, node, entries } = context;
+  if (['fov', 'near', 'far'].includes(name) && hasOwnLens(context)) return undefined;
   if (name !== 'joint') return {};
   const robot = robotAbove(format, node);
   if (!robot || joint.isOn(entries)) return undefined;
@@ -125,20 +134,20 @@ function fieldFor(name: string, carrier: Carrier): Partial<Field> | undefined {
 }
 
 /** Which way a lidar or a depth sensor faces within its node. On a robot's link it follows the frames of ROS. */
-export function mountOf({ format, node, entries }: Carrier): Mount {
+export function mountOf({ format, node, entries }: ComponentContext): Mount {
   if (!isScanner(sensor.read(entries)) || !(isLink(format, node) || isRobot(format, node))) return 'three';
   const link = robotOf(format, robotAbove(format, node)!)?.links.find((each) => each.node === node);
   return OPTICAL_FRAME.test(link?.name ?? '') ? 'optical' : 'body';
 }
 
-function describe(carrier: Carrier): string {
-  const { format, node, entries } = carrier;
+function describe(context: ComponentContext): string {
+  const { format, node, entries } = context;
   const settings = sensor.read(entries);
-  if (nothingToMeasure(carrier)) return '';
-  const { forward, up } = MOUNTS[mountOf(carrier)];
+  if (nothingToMeasure(context)) return '';
+  const { forward, up } = MOUNTS[mountOf(context)];
   if (settings.type === 'lidar') return `Sweeps round its ${up.at(-1)} axis.`;
   if (settings.type === 'depth')
-    return `Looks along ${forward}${hasOwnLens(carrier) ? ", with the camera's lens" : ''}.`;
+    return `Looks along ${forward}${hasOwnLens(context) ? ", with the camera's lens" : ''}.`;
   if (!readsJoint(settings)) return `Rides on ${labelOf(format, bodyNodeOf(format, node)!)}.`;
   return joint.isOn(entries) ? 'Reads the joint on this node.' : '';
 }
@@ -151,14 +160,14 @@ export function unreachableRate({ rate }: SensorSettings): string | undefined {
 }
 
 /** Why not, and what to do about it, as far as the document shows. */
-export function nothingToMeasure(carrier: Carrier): string | undefined {
-  const { format, node } = carrier;
-  const settings = sensorSettingsOf(carrier);
+export function nothingToMeasure(context: ComponentContext): string | undefined {
+  const { format, node } = context;
+  const settings = sensorSettingsOf(context);
   if (settings.type === 'camera')
     return 'A color camera needs a renderer, which Play does not have. It is kept in the file, and takes no pictures.';
   if (isScanner(settings))
     return settings.near < settings.far ? undefined : 'It can see nothing, because Far is not beyond Near. Raise Far.';
-  if (readsJoint(settings)) return noJoint(carrier, settings);
+  if (readsJoint(settings)) return noJoint(context, settings);
   const [body, robot] = [bodyNodeOf(format, node), robotAbove(format, node)];
   if (!body && robot) return notSimulated(format, robot);
   if (!body) return 'It has no rigid body to measure. Add Physics to this node or to one above it.';
@@ -171,7 +180,7 @@ export function nothingToMeasure(carrier: Carrier): string | undefined {
 const notSimulated = (format: Format, robot: Node): string =>
   `It has nothing to measure, because "${labelOf(format, robot)}" is not simulated. Tick Simulate in its Robot section.`;
 
-function noJoint({ format, node, entries }: Carrier, settings: SensorSettings): string | undefined {
+function noJoint({ format, node, entries }: ComponentContext, settings: SensorSettings): string | undefined {
   if (joint.isOn(entries))
     return settings.type === 'encoder' && joint.read(entries).type === 'fixed'
       ? 'A fixed joint has no position to measure. Change the type of the joint, or use Force/Torque.'

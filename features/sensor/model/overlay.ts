@@ -1,10 +1,10 @@
 import { Quaternion } from 'three/src/math/Quaternion.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
+import type { Pen } from '../../../core/model/components/pen';
+import type { OverlayContext } from '../../../core/model/components/traits';
 import type { SensorSettings } from './component';
-import type { DrawnCarrier } from '../../../core/model/components/traits';
 import { MOUNTS, type Mount } from './mounts';
 import { LIDARS } from './patterns';
-import type { Pen } from '../../../core/model/components/pen';
 
 const RADIANS = Math.PI / 180;
 const RANGE_COLOR = 0x5fd7c0;
@@ -15,7 +15,7 @@ const SPOKES = 8;
 const FARTHEST = 200;
 
 /** The space that a lidar or a depth sensor sees, or the axes that an IMU measures along. */
-export function drawSensor(pen: Pen, { object, pixel }: DrawnCarrier, settings: SensorSettings, mount: Mount): void {
+export function drawSensor(pen: Pen, { object, pixel }: OverlayContext, settings: SensorSettings, mount: Mount): void {
   const [origin, turn] = [new Vector3(), new Quaternion()];
   object.matrixWorld.decompose(origin, turn, new Vector3());
   turn.multiply(new Quaternion(...MOUNTS[mount].turn));

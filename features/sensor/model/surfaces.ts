@@ -1,8 +1,8 @@
 // What a scan can meet: the triangles that the viewport draws.
-import { BackSide, DoubleSide, Matrix4, Sphere, Vector3 } from 'three';
 import type { BufferAttribute, BufferGeometry, InstancedMesh, LOD, Material, Mesh, Object3D } from 'three';
-import { posedPoints } from '../../../core/scene/three/skins';
+import { BackSide, DoubleSide, Matrix4, Sphere, Vector3 } from 'three';
 import { soupOf, type Soup } from '../../../core/runtime/physics/parts';
+import { posedPoints } from '../../../core/scene/three/skins';
 
 export interface Surface extends Soup {
   /** To the world. */

@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../core/errors';
-import { isRecordingHeader } from '../model/csv';
-import { isRecordingName, type Rows } from '../../../core/runtime/context/rows';
 import { prepareRecording, recordingTo, RowWriter } from '../../../core/node/recording';
+import { isRecordingName, type Rows } from '../../../core/runtime/context/rows';
+import { isRecordingHeader } from '../model/csv';
 
 const MARK = '.scenewright-run-';
 const EPISODE = /^episode_\d+$/;

@@ -1,14 +1,14 @@
 // The sensors that physics feeds. Each gives the numbers of one sample, without its time.
 import type PhysX from 'physx-js-webidl';
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
-import type { SensorSettings } from '../model/component';
-import { Noise } from '../model/noise';
+import { worldMatrixOf } from '../../../core/runtime/context/play-context';
 import { addressOf } from '../../../core/runtime/physics/engine';
 import type { Load } from '../../../core/runtime/physics/joint';
-import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
-import { worldMatrixOf } from '../../../core/runtime/context/play-context';
+import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
+import type { SensorSettings } from '../model/component';
+import { Noise } from '../model/noise';
 
-const MOST_CONTACT_POINTS = 8;
+const MAX_CONTACT_POINTS = 8;
 
 /** @param dt The seconds since its last sample. */
 export type Probe = (dt: number) => number[];
@@ -31,7 +31,7 @@ function corrupter(noise: Noise, density: number, walk: number) {
 }
 
 export function imuProbe(
-  { engine }: PhysicsSession,
+  { engine }: PhysicsWorld,
   rigid: PhysX.PxRigidActor,
   mount: Object3D,
   settings: SensorSettings,
@@ -62,7 +62,7 @@ export function imuProbe(
   };
 }
 
-export function contactProbe(physics: PhysicsSession, rigid: PhysX.PxRigidActor): Probe {
+export function contactProbe(physics: PhysicsWorld, rigid: PhysX.PxRigidActor): Probe {
   const [touched, summed] = [new Set<number>(), new Vector3()];
   let pointsInStep = 0;
   physics.beforeSimulate.push(() => (pointsInStep = 0));
@@ -78,7 +78,7 @@ export function contactProbe(physics: PhysicsSession, rigid: PhysX.PxRigidActor)
   return (dt) => {
     const force = summed.clone().divideScalar(dt);
     summed.set(0, 0, 0);
-    return [Number(touched.size > 0), force.length(), ...force, Math.min(pointsInStep, MOST_CONTACT_POINTS)];
+    return [Number(touched.size > 0), force.length(), ...force, Math.min(pointsInStep, MAX_CONTACT_POINTS)];
   };
 }
 

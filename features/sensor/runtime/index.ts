@@ -1,35 +1,28 @@
 import type { PyodideAPI } from 'pyodide';
 import type { Object3D } from 'three';
-import { carrierOf } from '../../../core/model/components/carriers';
-import {
-  ALL_JOINTS,
-  mountOf,
-  nothingToMeasure,
-  sensor,
-  sensorSettingsOf,
-  unreachableRate,
-} from '../model/component';
+import { defineFeature } from '../../../core/facet';
+import { contextOf } from '../../../core/model/components/context';
 import type { Node } from '../../../core/model/nodes/format';
+import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
+import type { FrameChanges, PlayStats } from '../../../core/runtime/context/protocol';
+import { Resource } from '../../../core/runtime/context/resources';
+import { defineSystem, type Requests, type System } from '../../../core/runtime/context/system';
+import { heapOf } from '../../../core/runtime/python/interpreter';
+import { ALL_JOINTS, mountOf, nothingToMeasure, sensor, sensorSettingsOf, unreachableRate } from '../model/component';
 import type { Scan } from '../model/scanner';
 import { surfacesOf, type Surface } from '../model/surfaces';
-import type { FrameChanges, Tally } from '../../../core/runtime/context/protocol';
-import { heapOf } from '../../../core/runtime/python/interpreter';
-import { defineSystem, type Requests, type Session } from '../../../core/runtime/context/system';
-import type { Actor, Stage } from '../../../core/runtime/context/play-context';
 import type { Probe } from './body-probes';
 import { LiveSensor, type SensorFeed, type Source } from './live-sensor';
 import { Recorder } from './recorder';
 import { sensorRequests } from './sensor-requests';
 import { sourcesOf } from './sources';
-import { defineFeature } from '../../../core/facet';
-import { Resource } from '../../../core/runtime/context/resources';
 
 declare module '../../../core/runtime/context/protocol' {
   interface FrameChanges {
     /** Absent in a scene that has none. */
     sensors?: SensorFeed[];
   }
-  interface Tally {
+  interface PlayStats {
     sensors?: number;
     /** The samples that have been recorded. */
     rows?: number;
@@ -38,30 +31,30 @@ declare module '../../../core/runtime/context/protocol' {
 
 const SENSORS = new Resource<readonly LiveSensor[]>();
 
-export const sensorsOf = (stage: Stage): readonly LiveSensor[] => stage.resources.get(SENSORS) ?? [];
+export const sensorsOf = (play: PlayContext): readonly LiveSensor[] => play.resources.get(SENSORS) ?? [];
 
-function startSensors(stage: Stage): Session | undefined {
-  const sensors = stage.actorsWith(sensor).flatMap((actor) => liven(stage, actor));
-  stage.resources.set(SENSORS, sensors);
-  return sensors.length ? new SensorSession(stage, sensors) : undefined;
+function startSensors(play: PlayContext): System | undefined {
+  const sensors = play.actorsWith(sensor).flatMap((actor) => liven(play, actor));
+  play.resources.set(SENSORS, sensors);
+  return sensors.length ? new SensorSystem(play, sensors) : undefined;
 }
 
-function liven(stage: Stage, actor: Actor & { node: Node }): LiveSensor[] {
-  const { format } = stage.graph;
-  const carrier = carrierOf(format, actor.node);
-  const [settings, note] = [sensorSettingsOf(carrier), nothingToMeasure(carrier)];
-  const name = stage.nameOf(actor) || `sensor ${format.idOf(actor.node).slice(0, 8)}`;
-  const sources: Source[] = note ? [{ note }] : sourcesOf(stage, actor, settings);
+function liven(play: PlayContext, actor: Actor & { node: Node }): LiveSensor[] {
+  const { format } = play.graph;
+  const context = contextOf(format, actor.node);
+  const [settings, note] = [sensorSettingsOf(context), nothingToMeasure(context)];
+  const name = play.nameOf(actor) || `sensor ${format.idOf(actor.node).slice(0, 8)}`;
+  const sources: Source[] = note ? [{ note }] : sourcesOf(play, actor, settings);
   const tooFast = !note && unreachableRate(settings);
-  if (tooFast) stage.warn(`The sensor on "${actor.label}": ${tooFast}`, actor);
+  if (tooFast) play.warn(`The sensor on "${actor.label}": ${tooFast}`, actor);
   return sources.map((source) => {
-    if (source.note) stage.warn(`The sensor on "${actor.label}" is left out. ${source.note}`, actor);
+    if (source.note) play.warn(`The sensor on "${actor.label}" is left out. ${source.note}`, actor);
     const label = source.joint && settings.joint === ALL_JOINTS ? `${name} ${source.joint}` : name;
-    return new LiveSensor(actor, label, settings.type, source, settings.rate, mountOf(carrier));
+    return new LiveSensor(actor, label, settings.type, source, settings.rate, mountOf(context));
   });
 }
 
-class SensorSession implements Session {
+class SensorSystem implements System {
   readonly requests: Requests;
   private python: PyodideAPI | undefined;
   private recorder: Recorder | undefined;
@@ -70,15 +63,15 @@ class SensorSession implements Session {
   private readonly shown: number[];
 
   constructor(
-    private readonly stage: Stage,
+    private readonly play: PlayContext,
     private readonly sensors: readonly LiveSensor[],
   ) {
-    this.requests = sensorRequests(stage, sensors, () => heapOf(this.python!));
+    this.requests = sensorRequests(play, sensors, () => heapOf(this.python!));
     this.shown = sensors.map(() => 0);
   }
 
   async prepare(): Promise<void> {
-    this.python = await this.stage.services.python();
+    this.python = await this.play.services.python();
   }
 
   /** All sample by the step, so that no reading depends on the frame rate. */
@@ -89,14 +82,14 @@ class SensorSession implements Session {
       if (probe) this.sample(each, probe);
       if (!scanner) continue;
       this.sample(each, () => {
-        surfaces ??= surfacesOf(this.stage.graph.scene, this.isCollider);
+        surfaces ??= surfacesOf(this.play.graph.scene, this.isCollider);
         return summaryOf((each.scan = scanner.scan(surfaces, ...each.worldPose())));
       });
     }
   }
 
   update(): void {
-    if (this.stage.records) return this.recorder?.sendIfDue();
+    if (this.play.records) return this.recorder?.sendIfDue();
     this.recorder?.finish();
     this.recorder = undefined;
   }
@@ -109,15 +102,15 @@ class SensorSession implements Session {
     this.recorder?.finish();
   }
 
-  tally(): Partial<Tally> {
-    return { sensors: this.sensors.length, ...(this.stage.records && { rows: this.recorder?.rows ?? 0 }) };
+  stats(): Partial<PlayStats> {
+    return { sensors: this.sensors.length, ...(this.play.records && { rows: this.recorder?.rows ?? 0 }) };
   }
 
   /** Show Colliders is a way of looking at a robot, and must not change what is measured. */
-  private readonly isCollider = (object: Object3D): boolean => this.stage.actorOf(object)?.entries('collider') === true;
+  private readonly isCollider = (object: Object3D): boolean => this.play.actorOf(object)?.entries('collider') === true;
 
   private sample(each: LiveSensor, probe: Probe): void {
-    const { clock, graph, records, services } = this.stage;
+    const { clock, graph, records, services } = this.play;
     if (!each.isDue(clock.simTime)) return;
     const sample = each.take(clock.simTime, probe);
     if (!records) return;

@@ -1,9 +1,9 @@
 import { Quaternion, type Vector3 } from 'three';
-import type { SensorType } from '../model/component';
 import type { Handle } from '../../../core/document/record-tree';
+import type { Actor } from '../../../core/runtime/context/play-context';
+import type { SensorType } from '../model/component';
 import { MOUNTS, type Mount } from '../model/mounts';
 import type { Scan, Scanner } from '../model/scanner';
-import type { Actor } from '../../../core/runtime/context/play-context';
 import { worldPoseOf, type Probe } from './body-probes';
 
 const SAMPLES_KEPT = 256;

@@ -1,5 +1,5 @@
-import { CLOUD_COLUMNS, COLUMNS, lineOf, stemOf } from '../model/csv';
 import { type Rows } from '../../../core/runtime/context/rows';
+import { CLOUD_COLUMNS, COLUMNS, lineOf, stemOf } from '../model/csv';
 import type { Scan } from '../model/scanner';
 import type { LiveSensor } from './live-sensor';
 

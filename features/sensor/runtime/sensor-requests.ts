@@ -1,18 +1,22 @@
-import type { SensorType } from '../model/component';
+import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
 import type { Requests } from '../../../core/runtime/context/system';
-import type { Actor, Stage } from '../../../core/runtime/context/play-context';
+import type { SensorType } from '../model/component';
 import type { LiveSensor } from './live-sensor';
 
 /** For `language/threepp/_sensors.py`, which knows a sensor by its place in the list. @param heap Python's memory. */
-export function sensorRequests(stage: Stage, sensors: readonly LiveSensor[], heap: () => ArrayBufferLike): Requests {
+export function sensorRequests(
+  play: PlayContext,
+  sensors: readonly LiveSensor[],
+  heap: () => ArrayBufferLike,
+): Requests {
   const nearest = (actor: Actor | undefined, type: SensorType): LiveSensor[] => {
     if (!actor) return [];
     const own = sensors.filter((sensor) => sensor.actor === actor && sensor.type === type);
-    return own.length ? own : nearest(stage.parentOf(actor), type);
+    return own.length ? own : nearest(play.parentOf(actor), type);
   };
   return {
     sensors_of: (node: number, type: SensorType) =>
-      nearest(stage.at(node), type)
+      nearest(play.at(node), type)
         .filter(({ source }) => !source.note)
         .map((sensor) => [sensor.actor.index, sensors.indexOf(sensor), sensor.source.joint ?? '', sensor.count]),
     latest_sample: (id: number) => sensors[id]!.latest,

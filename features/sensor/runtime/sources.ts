@@ -1,24 +1,24 @@
 // Joins each authored sensor to what it measures.
 import { joint } from '../../../core/model/components/joint';
+import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
+import { startedPhysics } from '../../../core/runtime/physics/physics-world';
+import { articulationOf } from '../../robot/runtime';
 import { ALL_JOINTS, unknownJoint, type SensorSettings } from '../model/component';
 import { Noise } from '../model/noise';
 import { depthPattern, lidarPattern } from '../model/patterns';
 import { Scanner } from '../model/scanner';
-import { startedPhysics } from '../../../core/runtime/physics/physics-world';
-import { articulationOf } from '../../robot/runtime';
-import type { Actor, Stage } from '../../../core/runtime/context/play-context';
 import { contactProbe, encoderProbe, imuProbe, loadProbe } from './body-probes';
 import type { Source } from './live-sensor';
 
-export function sourcesOf(stage: Stage, actor: Actor, settings: SensorSettings): Source[] {
+export function sourcesOf(play: PlayContext, actor: Actor, settings: SensorSettings): Source[] {
   const { type, fov, width, height, beams, facesize } = settings;
-  const seed = BigInt(settings.seed) + BigInt(stage.setup.seed ?? 0);
-  if (type === 'encoder' || type === 'forcetorque') return jointSources(stage, actor, settings);
+  const seed = BigInt(settings.seed) + BigInt(play.setup.seed ?? 0);
+  if (type === 'encoder' || type === 'forcetorque') return jointSources(play, actor, settings);
   if (type === 'depth' || type === 'lidar') {
     const pattern = type === 'depth' ? depthPattern(fov, width, height) : lidarPattern(beams, facesize);
     return [{ scanner: new Scanner(pattern, settings, new Noise(seed, 'range')) }];
   }
-  const physics = startedPhysics(stage);
+  const physics = startedPhysics(play);
   const rigid = physics?.solids.governing(actor)?.rigid;
   if (!physics || !rigid) return [{ note: 'Its body is not being simulated.' }];
   return [
@@ -28,15 +28,15 @@ export function sourcesOf(stage: Stage, actor: Actor, settings: SensorSettings):
 
 const unitOf = (jointType: string) => (['revolute', 'spherical'].includes(jointType) ? 'rad' : 'm');
 
-function jointSources(stage: Stage, actor: Actor, settings: SensorSettings): Source[] {
+function jointSources(play: PlayContext, actor: Actor, settings: SensorSettings): Source[] {
   const probeOf = (measured: Parameters<typeof loadProbe>[0], position: () => number | undefined) =>
     settings.type === 'encoder' ? encoderProbe(position, settings.encoderres) : loadProbe(measured);
   if (joint.isOn(actor.entries)) {
-    const own = startedPhysics(stage)?.jointOf(actor);
+    const own = startedPhysics(play)?.jointOf(actor);
     if (!own) return [{ note: 'Its joint is not being simulated.' }];
     return [{ unit: unitOf(own.type), probe: probeOf(own, () => (own.isReleased ? undefined : own.position())) }];
   }
-  const joints = articulationOf(stage, actor)?.joints;
+  const joints = articulationOf(play, actor)?.joints;
   if (!joints) return [{ note: 'Its robot is not being simulated.' }];
   const note = unknownJoint(
     settings,

@@ -1,5 +1,5 @@
 import { defineFeature } from '../../../core/facet';
-import { BODY_CHECKS } from '../../../core/model/components/physics-findings';
-import { softFindings } from './findings';
+import { BODY_CHECKS } from '../../../core/model/components/physics-diagnostics';
+import { softDiagnostics } from './diagnostics';
 
-export default defineFeature(BODY_CHECKS.of([{ body: 'soft', findings: softFindings }]));
+export default defineFeature(BODY_CHECKS.of([{ body: 'soft', diagnostics: softDiagnostics }]));

@@ -1,10 +1,10 @@
 import { BufferAttribute, BufferGeometry, Matrix4, type Object3D } from 'three';
+import { pathTo, type Numbers } from '../../../core/runtime/changes/operations';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { floatsOf } from '../../../core/scene/objects/geometry-entry';
 import { follow, type Binding } from '../model/lattice';
 import { refined } from '../model/surface';
-import { pathTo, type Numbers } from '../../../core/runtime/changes/operations';
-import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
-import type { Mould } from './soft-body-mesh';
+import type { SoftBodyMesh } from './soft-body-mesh';
 
 /** One mesh of a soft body. It is given a geometry of its own, since others may share the one that it has. */
 export class DrawnMesh {
@@ -16,9 +16,9 @@ export class DrawnMesh {
   private readonly twins: number[];
 
   constructor(
-    private readonly stage: Stage,
-    { mesh, points, indices }: Mould['meshes'][number],
-    { lattice, longestEdge }: Mould,
+    private readonly play: PlayContext,
+    { mesh, points, indices }: SoftBodyMesh['meshes'][number],
+    { lattice, longestEdge }: SoftBodyMesh,
   ) {
     const attributes: Record<string, { itemSize: number; numbers: number[] }> = {};
     for (const [name, attribute] of Object.entries(mesh.geometry.attributes))
@@ -29,7 +29,7 @@ export class DrawnMesh {
       return { start: movedStart(start), count: movedStart(start + count) - movedStart(start), materialIndex };
     });
 
-    const owner = ownerOf(stage, (this.object = mesh));
+    const owner = ownerOf(play, (this.object = mesh));
     this.address = { id: owner.index, path: pathTo(mesh, owner.object) };
     this.binding = lattice.bind(points);
     this.scratch.setIndex(corners);
@@ -39,8 +39,8 @@ export class DrawnMesh {
       itemSize,
       numbers: Float32Array.from(numbers),
     }));
-    stage.perform({ op: 'node', id: owner.index, handle: owner.node!.handle });
-    stage.perform({ op: 'deform', ...this.address, attributes: lists, triangles: { corners, groups } });
+    play.perform({ op: 'node', id: owner.index, handle: owner.node!.handle });
+    play.perform({ op: 'deform', ...this.address, attributes: lists, triangles: { corners, groups } });
   }
 
   get vertexCount(): number {
@@ -57,7 +57,7 @@ export class DrawnMesh {
     positions.applyMatrix4(worldMatrixOf(this.object, new Matrix4()).invert());
     const attributes: Numbers[] = [{ name: 'position', itemSize: 3, numbers: positions.array as Float32Array }];
     if (withNormals) attributes.push({ name: 'normal', itemSize: 3, numbers: this.normalsOf(positions) });
-    this.stage.perform({ op: 'deform', ...this.address, attributes });
+    this.play.perform({ op: 'deform', ...this.address, attributes });
   }
 
   private normalsOf(positions: BufferAttribute): Float32Array {
@@ -68,7 +68,7 @@ export class DrawnMesh {
   }
 }
 
-const ownerOf = (stage: Stage, object: Object3D): Actor => stage.actorOf(object) ?? ownerOf(stage, object.parent!);
+const ownerOf = (play: PlayContext, object: Object3D): Actor => play.actorOf(object) ?? ownerOf(play, object.parent!);
 
 function twinsOf(points: number[], normals: number[] | undefined, size: number): number[] {
   const firsts = new Map<string, number>();

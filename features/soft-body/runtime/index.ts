@@ -1,45 +1,44 @@
 import { Vector3 } from 'three';
+import { messageOf } from '../../../core/errors';
+import { defineFeature } from '../../../core/facet';
 import { bodyMakerOf } from '../../../core/model/components/bodies';
 import { physics as component } from '../../../core/model/components/physics';
-import { messageOf } from '../../../core/errors';
 import { FIXED_STEP } from '../../../core/runtime/context/clock';
+import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
+import { defineSystem, type System } from '../../../core/runtime/context/system';
 import { physicsOf } from '../../../core/runtime/physics/physics-world';
 import { loadRapier } from '../../../core/runtime/physics/rapier';
-import { defineSystem, type Session } from '../../../core/runtime/context/system';
-import type { Actor } from '../../../core/runtime/context/play-context';
-import { mouldOf, type Mould } from './soft-body-mesh';
 import { Proxies } from './proxies';
 import { SoftBody, stiffnessOf } from './soft-body';
-import type { Stage } from '../../../core/runtime/context/play-context';
-import { defineFeature } from '../../../core/facet';
+import { softBodyMeshOf, type SoftBodyMesh } from './soft-body-mesh';
 
-async function startSoftBodies(stage: Stage): Promise<Session | undefined> {
-  const moulds = new Map<Actor, Mould>();
-  for (const actor of stage.actors) {
+async function startSoftBodies(play: PlayContext): Promise<System | undefined> {
+  const softMeshes = new Map<Actor, SoftBodyMesh>();
+  for (const actor of play.actors) {
     const settings = component.isOn(actor.entries) && component.read(actor.entries);
-    if (!settings || settings.body !== 'soft' || bodyMakerOf(stage.graph.format, actor.node)) continue;
-    stage.services.post({ type: 'progress', text: `Filling the soft body ${actor.label}` });
-    const mould = await mouldOf(stage, actor, settings.voxel);
-    if (typeof mould === 'string') {
-      stage.warn(`"${actor.label}" stays where it is. ${mould}`, actor);
+    if (!settings || settings.body !== 'soft' || bodyMakerOf(play.graph.format, actor.node)) continue;
+    play.services.post({ type: 'progress', text: `Filling the soft body ${actor.label}` });
+    const softMesh = await softBodyMeshOf(play, actor, settings.voxel);
+    if (typeof softMesh === 'string') {
+      play.warn(`"${actor.label}" stays where it is. ${softMesh}`, actor);
       continue;
     }
-    moulds.set(actor, mould);
-    const stiffness = Math.ceil(stiffnessOf(settings, mould));
+    softMeshes.set(actor, softMesh);
+    const stiffness = Math.ceil(stiffnessOf(settings, softMesh));
     if (stiffness > Math.ceil(settings.young))
-      stage.warn(
+      play.warn(
         `"${actor.label}" is too soft to bear its own weight, so it plays with ${stiffness} Pa. Raise its stiffness.`,
         actor,
       );
   }
-  if (!moulds.size) return undefined;
+  if (!softMeshes.size) return undefined;
 
-  const [physics, rapier] = [await physicsOf(stage), await loadRapier(stage.services)];
+  const [physics, rapier] = [await physicsOf(play), await loadRapier(play.services)];
   const world = new rapier.World(new Vector3().copy(physics.engine.scene.getGravity()));
   world.timestep = FIXED_STEP;
   const proxies = new Proxies(rapier, world, physics);
-  const bodies = [...moulds].map(
-    ([actor, mould]) => new SoftBody(rapier, world, stage, actor, component.read(actor.entries), mould),
+  const bodies = [...softMeshes].map(
+    ([actor, softMesh]) => new SoftBody(rapier, world, play, actor, component.read(actor.entries), softMesh),
   );
   let hasFailed = false;
 
@@ -59,7 +58,7 @@ async function startSoftBodies(stage: Stage): Promise<Session | undefined> {
       // Rapier cannot be called again after a panic.
       hasFailed = true;
       const names = bodies.map(({ actor }) => `"${actor.label}"`).join(', ');
-      stage.warn(`Soft bodies could not be stepped, so these stay as they were: ${names}. ${messageOf(error)}`);
+      play.warn(`Soft bodies could not be stepped, so these stay as they were: ${names}. ${messageOf(error)}`);
     }
   });
   physics.afterMoving.push(() => hasFailed || bodies.forEach((body) => body.follow()));
@@ -77,6 +76,4 @@ async function startSoftBodies(stage: Stage): Promise<Session | undefined> {
   };
 }
 
-export default defineFeature(
-  defineSystem({ name: 'soft bodies', after: ['joints'], create: startSoftBodies }),
-);
+export default defineFeature(defineSystem({ name: 'soft bodies', after: ['joints'], create: startSoftBodies }));

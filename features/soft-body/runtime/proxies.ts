@@ -5,7 +5,7 @@ import type PhysX from 'physx-js-webidl';
 import { Box3, Quaternion, Vector3 } from 'three';
 import { FIXED_STEP } from '../../../core/runtime/context/clock';
 import { addressOf } from '../../../core/runtime/physics/engine';
-import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
+import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 import type { Rapier } from '../../../core/runtime/physics/rapier';
 import type { Solid, SurfaceMotion } from '../../../core/runtime/physics/solids';
 import { collidersLike } from './proxy-shapes';
@@ -26,7 +26,7 @@ export class Proxies {
   constructor(
     private readonly rapier: Rapier,
     private readonly world: R.World,
-    private readonly physics: PhysicsSession,
+    private readonly physics: PhysicsWorld,
   ) {}
 
   /** Call it before Rapier's step. */

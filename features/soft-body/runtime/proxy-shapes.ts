@@ -1,4 +1,4 @@
-// From the shapes that PhysX has to Rapier's, whichever session made them.
+// From the shapes that PhysX has to Rapier's, whichever system made them.
 import type * as R from '@dimforge/rapier3d-simd-compat';
 import type PhysX from 'physx-js-webidl';
 import { Quaternion, Vector3 } from 'three';

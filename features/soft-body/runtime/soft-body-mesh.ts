@@ -2,22 +2,22 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import { Box3, Matrix4, Vector3, type Mesh, type Object3D } from 'three';
 import { makesBodies } from '../../../core/model/components/bodies';
-import { MOST_SOFT_CELLS, physics } from '../../../core/model/components/physics';
-import { NO_MESH, NO_VOLUME } from '../model/findings';
+import { MAX_SOFT_CELLS, physics } from '../../../core/model/components/physics';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
+import { isSound, isWithinReach, soupOf } from '../../../core/runtime/physics/parts';
+import { uprightFrame } from '../../vehicle/model/wheels';
+import { NO_MESH, NO_VOLUME } from '../model/diagnostics';
 import { Lattice } from '../model/lattice';
 import { isClosed, OPEN_SURFACE, refined, volumeOf, welded, type Surface } from '../model/surface';
-import { uprightFrame } from '../../vehicle/model/wheels';
-import { isSound, isWithinReach, soupOf } from '../../../core/runtime/physics/parts';
-import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
 
 /** A finer mesh collides as a simplified copy, because each triangle costs time in every step. */
-const MOST_SKIN_TRIANGLES = 600;
+const MAX_SKIN_TRIANGLES = 600;
 /** In cells. Longer edges are split, or a plain box could bend only at its corners. */
 const LONGEST_EDGE = 1.6;
 /** In meters. */
 const [SMALLEST, LARGEST] = [0.01, 1000];
 
-export interface Mould {
+export interface SoftBodyMesh {
   frame: Matrix4;
   lattice: Lattice;
   /** What collides. */
@@ -30,11 +30,15 @@ export interface Mould {
 }
 
 /** @returns Why not, if it cannot be soft. */
-export async function mouldOf(stage: Stage, actor: Actor, resolution: number): Promise<Mould | string> {
+export async function softBodyMeshOf(
+  play: PlayContext,
+  actor: Actor,
+  resolution: number,
+): Promise<SoftBodyMesh | string> {
   const frame = uprightFrame(worldMatrixOf(actor.object, new Matrix4()));
   if (!frame) return NO_VOLUME;
   if (!isWithinReach([], frame)) return 'It is too far away to simulate.';
-  const found = meshesOf(stage, actor.object).map((mesh) => ({ mesh, soup: soupOf(mesh.geometry) }));
+  const found = meshesOf(play, actor.object).map((mesh) => ({ mesh, soup: soupOf(mesh.geometry) }));
   if (!found.length) return NO_MESH;
   if (found.some(({ mesh }) => 'isSkinnedMesh' in mesh || 'isInstancedMesh' in mesh))
     return 'A skinned or instanced mesh cannot be soft. Make it rigid.';
@@ -59,7 +63,7 @@ export async function mouldOf(stage: Stage, actor: Actor, resolution: number): P
   if (Math.abs(volume) < 1e-6 * side ** 3 || Math.min(...size) < 1e-3 * side) return NO_VOLUME;
   if (volume < 0) surface.indices.reverse();
 
-  const cells = Math.min(Math.max(resolution, 2), MOST_SOFT_CELLS);
+  const cells = Math.min(Math.max(resolution, 2), MAX_SOFT_CELLS);
   const longestEdge = (LONGEST_EDGE * side) / cells;
   const { points, indices } = await simplified(surface);
   const lattice = new Lattice({ points, indices }, bounds, cells);
@@ -80,10 +84,10 @@ export function transformed(points: ArrayLike<number>, matrix: Matrix4): number[
 }
 
 /** As for a rigid body: a mesh alone, or else all below the node that have no body of their own. */
-function meshesOf(stage: Stage, object: Object3D): Mesh[] {
+function meshesOf(play: PlayContext, object: Object3D): Mesh[] {
   const hasBody = ({ entries }: Actor): boolean => physics.isOn(entries) || makesBodies(entries);
   const withAllBelow = (each: Object3D): Object3D[] => {
-    const actor = stage.actorOf(each);
+    const actor = play.actorOf(each);
     return each !== object && actor && hasBody(actor) ? [] : [each, ...each.children.flatMap(withAllBelow)];
   };
   const objects = ('isMesh' in object ? [object] : withAllBelow(object)) as Mesh[];
@@ -91,10 +95,10 @@ function meshesOf(stage: Stage, object: Object3D): Mesh[] {
 }
 
 async function simplified(surface: ReturnType<typeof welded>): Promise<ReturnType<typeof welded>> {
-  if (surface.indices.length <= 3 * MOST_SKIN_TRIANGLES) return surface;
+  if (surface.indices.length <= 3 * MAX_SKIN_TRIANGLES) return surface;
   await MeshoptSimplifier.ready;
   const [points, indices] = [Float32Array.from(surface.points), Uint32Array.from(surface.indices)];
-  const [kept] = MeshoptSimplifier.simplify(indices, points, 3, 3 * MOST_SKIN_TRIANGLES, 0.05);
+  const [kept] = MeshoptSimplifier.simplify(indices, points, 3, 3 * MAX_SKIN_TRIANGLES, 0.05);
   // Welding again drops the vertices that nothing uses now.
   return welded({
     points: [...kept].flatMap((i) => surface.points.slice(3 * i, 3 * i + 3)),

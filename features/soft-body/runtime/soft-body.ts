@@ -1,16 +1,16 @@
 import type * as R from '@dimforge/rapier3d-simd-compat';
 import { Box3, MathUtils, Matrix4, Vector3 } from 'three';
 import type { PhysicsSettings } from '../../../core/model/components/physics';
-import { GRAVITY } from '../../vehicle/model/wheels';
 import { FIXED_STEP } from '../../../core/runtime/context/clock';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { isInReach } from '../../../core/runtime/physics/body';
 import type { Rapier } from '../../../core/runtime/physics/rapier';
-import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
+import { GRAVITY } from '../../vehicle/model/wheels';
 import { DrawnMesh } from './drawn-mesh';
-import { transformed, type Mould } from './soft-body-mesh';
+import { transformed, type SoftBodyMesh } from './soft-body-mesh';
 
 /** threepp's 20 iterations are Rapier's own 3 passes. */
-const [PASSES_PER_ITERATION, MOST_PASSES] = [3 / 20, 15];
+const [PASSES_PER_ITERATION, MAX_PASSES] = [3 / 20, 15];
 
 /** The cells that sound may cross in a step. A stiffer body looks no different, and jumps about from rounding. */
 const FASTEST_SOUND = 200;
@@ -18,7 +18,7 @@ const FASTEST_SOUND = 200;
 const massOf = ({ mass }: PhysicsSettings): number => MathUtils.clamp(mass, 0.001, 1e9);
 
 /** Within what can be stepped. It is at least enough for the body to bear its own weight. */
-export function stiffnessOf(settings: PhysicsSettings, { lattice, side }: Mould): number {
+export function stiffnessOf(settings: PhysicsSettings, { lattice, side }: SoftBodyMesh): number {
   const density = massOf(settings) / lattice.volume;
   const most = density * ((FASTEST_SOUND * Math.max(...lattice.cell)) / FIXED_STEP) ** 2;
   return MathUtils.clamp(Math.max(settings.young, 1e3), density * GRAVITY * side, most);
@@ -42,15 +42,15 @@ export class SoftBody {
   constructor(
     rapier: Rapier,
     world: R.World,
-    private readonly stage: Stage,
+    private readonly play: PlayContext,
     readonly actor: Actor,
     settings: PhysicsSettings,
-    mould: Mould,
+    softMesh: SoftBodyMesh,
   ) {
     const { clamp } = MathUtils;
-    const { frame, lattice, skin } = mould;
+    const { frame, lattice, skin } = softMesh;
     const material = Object.assign(new rapier.SoftBodyMaterial(), {
-      youngModulus: stiffnessOf(settings, mould),
+      youngModulus: stiffnessOf(settings, softMesh),
       poissonRatio: clamp(settings.poisson, 0, 0.49),
     });
     this.shares = lattice.shares;
@@ -60,14 +60,14 @@ export class SoftBody {
       .setCellModel(rapier.SoftBodyCellModel.Corotational)
       .setMaterial(material)
       .setMasses(this.shares.map((share) => share * massOf(settings)))
-      .setAdditionalPgsIterations(clamp(Math.round(settings.iterations * PASSES_PER_ITERATION), 1, MOST_PASSES))
+      .setAdditionalPgsIterations(clamp(Math.round(settings.iterations * PASSES_PER_ITERATION), 1, MAX_PASSES))
       .setSelfContacts(settings.selfcollision)
-      .setParticleRadius(Math.min(0.005, mould.longestEdge / 20))
+      .setParticleRadius(Math.min(0.005, softMesh.longestEdge / 20))
       .setSurfaceCollider(rapier.ColliderDesc.ball(1).setFriction(clamp(settings.friction, 0, 100)))
       .setSkin(transformed(skin.points, frame), Uint32Array.from(skin.indices))
       .setSkinCollision(true);
     this.simulated = world.createSoftBody(description);
-    this.meshes = mould.meshes.map((mesh) => new DrawnMesh(stage, mesh, mould));
+    this.meshes = softMesh.meshes.map((mesh) => new DrawnMesh(play, mesh, softMesh));
     this.reach.setFromArray(this.particles);
     const toCentre = new Matrix4().makeTranslation(this.centre.negate());
     this.fromCentre = worldMatrixOf(actor.object, new Matrix4()).premultiply(toCentre);
@@ -108,7 +108,7 @@ export class SoftBody {
     if (!particles.every((part) => isInReach(part, 0, 0))) {
       simulated.setEnabled(false);
       const text = `The soft body "${actor.label}" flew apart or too far away, so it stays as it was. Lower its stiffness, or raise its mass.`;
-      return this.stage.warn(text, actor);
+      return this.play.warn(text, actor);
     }
     particles.forEach((part, i) => (this.stride = Math.max(this.stride, Math.abs(part - this.particles[i]!))));
     this.reach.setFromArray((this.particles = particles));
@@ -123,6 +123,6 @@ export class SoftBody {
     actor.previous = undefined;
     if (local.equals(object.matrix) || !Number.isFinite(1 / local.determinant())) return;
     object.matrix.copy(local).decompose(object.position, object.quaternion, object.scale);
-    this.stage.markMoved(actor);
+    this.play.markMoved(actor);
   }
 }

@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
-import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import { portableBytes } from '../../../core/document/bytes';
 import { UserError } from '../../../core/errors';
+import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import { assets } from '../../../kit/editor/state/host';
 
 export async function decodeSound(link: string): Promise<AudioBuffer> {

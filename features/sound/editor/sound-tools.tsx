@@ -1,11 +1,11 @@
 import { useEffect, useState } from 'preact/hooks';
-import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import { entriesOf } from '../../../core/model/components/component';
-import { sound } from '../model/component';
+import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import { runCommand } from '../../../kit/editor/commands';
-import { assets } from '../../../kit/editor/state/host';
 import { IconButton } from '../../../kit/editor/controls/icon';
 import type { Inspected } from '../../../kit/editor/controls/setting';
+import { assets } from '../../../kit/editor/state/host';
+import { sound } from '../model/component';
 
 /** The Sound section's file, with a way to hear it. */
 export function SoundTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {

@@ -1,12 +1,12 @@
 import { Vector3 } from 'three/src/math/Vector3.js';
-import { ASSET_EXTENSIONS, assetKindOf } from '../../../core/model/files/asset-kinds';
 import { asString } from '../../../core/document/json';
 import { UserError } from '../../../core/errors';
-import type { Pen } from '../../../core/model/components/pen';
 import { claimEntry, type Component, type Entries } from '../../../core/model/components/component';
 import { defineContent, wordToggle } from '../../../core/model/components/content';
 import { choice, number, text, type Values } from '../../../core/model/components/fields';
-import type { Carrier, DrawnCarrier } from '../../../core/model/components/traits';
+import type { Pen } from '../../../core/model/components/pen';
+import type { ComponentContext, OverlayContext } from '../../../core/model/components/traits';
+import { ASSET_EXTENSIONS, assetKindOf } from '../../../core/model/files/asset-kinds';
 
 /** A ring any wider is a straight line across the viewport. */
 const WIDEST_RING = 1000;
@@ -49,7 +49,7 @@ function withFile(entries: Entries, file: string) {
   return { ...stored.add(entries), soundFile: file.replaceAll('\\', '/') || undefined };
 }
 
-function overlay({ entries, object }: DrawnCarrier, pen: Pen): void {
+function overlay({ entries, object }: OverlayContext, pen: Pen): void {
   const settings = stored.usable(entries);
   if (!settings.positional) return;
   const place = new Vector3().setFromMatrixPosition(object.matrixWorld);
@@ -60,13 +60,13 @@ function overlay({ entries, object }: DrawnCarrier, pen: Pen): void {
   if (settings.maxDistance <= WIDEST_RING) pen.circle(ground, up, settings.maxDistance);
 }
 
-function findings({ entries }: Carrier): string[] {
+function diagnostics({ entries }: ComponentContext): string[] {
   const settings = stored.usable(entries);
   const isInsideOut = fallsOff(settings) && settings.minDistance > settings.maxDistance;
   return [
     !fileOf(entries) && 'The sound has no file, so it is silent. Choose one.',
     isInsideOut && 'The sound ends before it starts to fall off. Make "Silent beyond" the larger distance.',
-  ].filter((finding) => finding !== false);
+  ].filter((diagnostic) => diagnostic !== false);
 }
 
 const component: Component = {
@@ -89,7 +89,7 @@ const component: Component = {
   setField: (entries, name, value) =>
     name === 'file' ? withFile(entries, String(value)) : stored.setField(entries, name, value),
   overlay,
-  findings,
+  diagnostics,
 };
 
 export const sound = { ...component, usable: stored.usable, fileOf };

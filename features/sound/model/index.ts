@@ -13,5 +13,8 @@ export function soundAt(at: Vec3, file?: string): JsonObject {
 
 export default defineFeature(
   COMPONENTS.of([sound], 110),
-  SCENE_ADDABLES.of([{ id: 'sound', label: 'Sound', section: CONTENT, content: ([x, y, z]) => soundAt([x, y + 1, z]) }], 50),
+  SCENE_ADDABLES.of(
+    [{ id: 'sound', label: 'Sound', section: CONTENT, content: ([x, y, z]) => soundAt([x, y + 1, z]) }],
+    50,
+  ),
 );

@@ -1,17 +1,16 @@
 // Says which sounds play. The page makes them, so under the command line all of this is silent.
-import { sound, type SoundSettings } from '../model/component';
 import type { Handle } from '../../../core/document/record-tree';
-import { defineSystem, type Session } from '../../../core/runtime/context/system';
-import type { Actor } from '../../../core/runtime/context/play-context';
-import { Resource } from '../../../core/runtime/context/resources';
-import type { SoundCue } from '../model/cue';
-import type { Stage } from '../../../core/runtime/context/play-context';
 import { defineFeature } from '../../../core/facet';
+import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
+import { Resource } from '../../../core/runtime/context/resources';
+import { defineSystem, type System } from '../../../core/runtime/context/system';
+import { sound, type SoundSettings } from '../model/component';
+import type { SoundCue } from '../model/cue';
 
 const CUES = new Resource<SoundCue[]>();
 
 /** For the page to play, with the next frame. */
-export const cuesOf = (stage: Stage): SoundCue[] => stage.resources.getOrCreate(CUES, () => []);
+export const cuesOf = (play: PlayContext): SoundCue[] => play.resources.getOrCreate(CUES, () => []);
 
 interface Source {
   node: Handle;
@@ -20,25 +19,25 @@ interface Source {
   settings: SoundSettings;
 }
 
-async function startSounds(stage: Stage): Promise<Session | undefined> {
-  const cues = cuesOf(stage);
+async function startSounds(play: PlayContext): Promise<System | undefined> {
+  const cues = cuesOf(play);
   const sources = new Map<number, Source>();
 
   async function findFile(actor: Actor): Promise<string | undefined> {
     const file = sound.fileOf(actor.entries);
-    if (file && (await stage.services.assets.exists(file).catch(() => false))) return file;
+    if (file && (await play.services.assets.exists(file).catch(() => false))) return file;
     const fault = file ? `${file} was not found. Restore the file or choose another` : 'it has no file. Choose one';
-    return void stage.warn(`The sound on "${actor.label}" is silent, because ${fault}.`, actor);
+    return void play.warn(`The sound on "${actor.label}" is silent, because ${fault}.`, actor);
   }
 
-  function play({ node, file, settings }: Source): void {
+  function start({ node, file, settings }: Source): void {
     if (file) cues.push({ kind: 'play', node, file, settings });
   }
 
-  for (const actor of stage.actorsWith(sound)) {
+  for (const actor of play.actorsWith(sound)) {
     const source = { node: actor.node.handle, file: await findFile(actor), settings: sound.usable(actor.entries) };
     sources.set(actor.index, source);
-    if (source.settings.autoplay) play(source);
+    if (source.settings.autoplay) start(source);
     else if (source.file) cues.push({ kind: 'load', node: source.node, file: source.file });
   }
   return {
@@ -46,7 +45,7 @@ async function startSounds(stage: Stage): Promise<Session | undefined> {
     dropChanges: () => void (cues.length = 0),
     requests: {
       sound_settings: (index: number) => sources.get(index)?.settings,
-      play_sound: (index: number) => play(sources.get(index)!),
+      play_sound: (index: number) => start(sources.get(index)!),
       stop_sound: (index: number) => void cues.push({ kind: 'stop', node: sources.get(index)!.node }),
       adjust_sound(index: number, changes: Partial<SoundSettings>): void {
         const source = sources.get(index)!;
@@ -57,6 +56,4 @@ async function startSounds(stage: Stage): Promise<Session | undefined> {
   };
 }
 
-export default defineFeature(
-  defineSystem({ name: 'sound', after: ['animation'], create: startSounds }),
-);
+export default defineFeature(defineSystem({ name: 'sound', after: ['animation'], create: startSounds }));

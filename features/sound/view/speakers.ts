@@ -1,14 +1,14 @@
 import { Matrix4, Vector3 } from 'three';
-import { samplesOf, type Effect } from '../model/effects';
-import { sound, type SoundSettings } from '../model/component';
-import { gainAt } from '../../../core/model/derive/falloff';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf } from '../../../core/errors';
-import type { SoundCue } from '../model/cue';
-import { decodeSound } from '../editor/audition';
+import { gainAt } from '../../../core/model/derive/falloff';
 import type { Log } from '../../../kit/editor/state/log';
-import type { Viewport } from '../../../viewer/viewport';
 import type { Playback } from '../../../kit/editor/state/playback';
+import type { Viewport } from '../../../viewer/viewport';
+import { decodeSound } from '../editor/audition';
+import { sound, type SoundSettings } from '../model/component';
+import type { SoundCue } from '../model/cue';
+import { samplesOf, type Effect } from '../model/effects';
 
 /** Seconds in which a level follows its target, so that it does not click. */
 const EASING = 0.02;

@@ -1,12 +1,12 @@
-import { curveOf, mostRings, tubeAlong, type SplineShape } from './curve';
-import type { Derivation } from '../../../core/model/components/derivation';
-import type { Format, Node } from '../../../core/model/nodes/format';
-import type { Vec3 } from '../../../core/model/nodes/transform';
-import type { Pen } from '../../../core/model/components/pen';
 import { entriesOf } from '../../../core/model/components/component';
 import { defineContent, wordToggle } from '../../../core/model/components/content';
+import type { Derivation } from '../../../core/model/components/derivation';
 import { choice, integer, number, type Values } from '../../../core/model/components/fields';
-import type { Carrier, DrawnCarrier } from '../../../core/model/components/traits';
+import type { Pen } from '../../../core/model/components/pen';
+import type { ComponentContext, OverlayContext } from '../../../core/model/components/traits';
+import type { Format, Node } from '../../../core/model/nodes/format';
+import type { Vec3 } from '../../../core/model/nodes/transform';
+import { curveOf, mostRings, tubeAlong, type SplineShape } from './curve';
 
 const TAG = 'splineDerived';
 /** Both sides are drawn, since one can look into a tube. */
@@ -52,7 +52,7 @@ function shapeOf(format: Format, node: Node): SplineShape {
 const derive: Derivation<(SplineShape & { radius: number; sides: number }) | null> = {
   tag: TAG,
   points: { name: 'Point', of: pointsOf, isClosed: (format, node) => settings.read(entriesOf(format, node)).closed },
-  causesOf(format, node) {
+  inputsOf(format, node) {
     const { mesh, radius, radialSegments } = settings.usable(entriesOf(format, node));
     return mesh === 'tube' ? { ...shapeOf(format, node), radius, sides: radialSegments } : null;
   },
@@ -62,14 +62,14 @@ const derive: Derivation<(SplineShape & { radius: number; sides: number }) | nul
   }),
 };
 
-function overlay({ format, node, graph, object }: DrawnCarrier, pen: Pen): void {
+function overlay({ format, node, graph, object }: OverlayContext, pen: Pen): void {
   // The objects, unlike the document, follow a drag.
   const points = pointsOf(format, node).map(({ handle }) => graph.objectOf(handle)!.matrix.elements.slice(12, 15));
   const { curve, divisions } = curveOf({ ...shapeOf(format, node), points: points as Vec3[] }) ?? {};
   if (curve) pen.path(curve.getPoints(divisions).map((point) => point.applyMatrix4(object.matrixWorld)));
 }
 
-function findings({ format, node, entries }: Carrier): string[] {
+function diagnostics({ format, node, entries }: ComponentContext): string[] {
   const shape = shapeOf(format, node);
   const { curve, divisions = 0 } = curveOf(shape) ?? {};
   const { mesh, radialSegments } = settings.usable(entries);
@@ -80,10 +80,10 @@ function findings({ format, node, entries }: Carrier): string[] {
     mesh === 'tube' &&
       divisions > mostRings(radialSegments) &&
       `The tube is held to ${mostRings(radialSegments)} steps. Use fewer samples or sides, or split the spline.`,
-  ].filter((finding) => finding !== false);
+  ].filter((diagnostic) => diagnostic !== false);
 }
 
-function describe({ format, node }: Carrier): string {
+function describe({ format, node }: ComponentContext): string {
   const shape = shapeOf(format, node);
   const [count, length] = [shape.points.length, curveOf(shape)?.curve.getLength()];
   return `${count} ${count === 1 ? 'point' : 'points'}${length ? `, ${length.toFixed(2)} m long` : ''}`;
@@ -96,6 +96,6 @@ export const spline = {
   overlay,
   overlaysFromBelow: true,
   lastingOverlay: 0x35c2a0,
-  findings,
+  diagnostics,
   describe,
 };

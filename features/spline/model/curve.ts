@@ -16,9 +16,9 @@ export type SplineShape = {
 
 /** Points nearer than this are one. */
 const APART = 1e-6;
-const MOST_TUBE_VERTICES = 200_000;
+const MAX_TUBE_VERTICES = 200_000;
 
-export const mostRings = (sides: number): number => Math.floor(MOST_TUBE_VERTICES / (sides + 1));
+export const mostRings = (sides: number): number => Math.floor(MAX_TUBE_VERTICES / (sides + 1));
 
 /** Without any that is on top of the one before, where a curve would have no direction. */
 function distinctPoints({ points, closed }: SplineShape): Vector3[] {

@@ -1,12 +1,12 @@
-import { isTooLong, letter, missingFromFont, MOST_CHARACTERS, type Lettering } from './text-geometry';
-import type { Derivation } from '../../../core/model/components/derivation';
 import { asString } from '../../../core/document/json';
 import { claimEntry, entriesOf, type Component, type Entries } from '../../../core/model/components/component';
 import { defineContent } from '../../../core/model/components/content';
+import type { Derivation } from '../../../core/model/components/derivation';
 import { choice, integer, number, requireAccepted, text } from '../../../core/model/components/fields';
-import type { Carrier } from '../../../core/model/components/traits';
+import type { ComponentContext } from '../../../core/model/components/traits';
+import { isTooLong, letter, MAX_CHARACTERS, missingFromFont, type TextSettings } from './text-geometry';
 
-const MOST_NAMED = 8;
+const MAX_NAMED = 8;
 
 const params = defineContent({
   key: 'textParams',
@@ -35,7 +35,7 @@ const fields = {
 
 /** Many programs keep a `text` of their own in userData, and their meshes are not ours to replace. */
 const isOn = (entries: Entries): boolean => typeof entries('text') === 'string' && params.isOn(entries);
-const read = (entries: Entries): Lettering => ({ text: asString(entries('text')), ...params.usable(entries) });
+const read = (entries: Entries): TextSettings => ({ text: asString(entries('text')), ...params.usable(entries) });
 
 const add: Component['add'] = (entries) => {
   if (isOn(entries)) return {};
@@ -43,29 +43,29 @@ const add: Component['add'] = (entries) => {
   return { text: fields.text.default, ...params.add(entries) };
 };
 
-function findings({ format, node, entries }: Carrier): string[] {
+function diagnostics({ format, node, entries }: ComponentContext): string[] {
   if (format.kind !== 'scene' || format.typeOf(node).role !== 'mesh')
     return ['Only a mesh of a three.js scene can show text. Use Add, then Text.'];
   const { text } = read(entries);
   const missing = missingFromFont(text).map((character) => JSON.stringify(character));
-  const named = missing.slice(0, MOST_NAMED).join(', ') + (missing.length > MOST_NAMED ? ' and more' : '');
+  const named = missing.slice(0, MAX_NAMED).join(', ') + (missing.length > MAX_NAMED ? ' and more' : '');
   return [
     !text.trim() && 'The text is empty, so nothing is drawn. Type some.',
     named && `The font lacks ${named}, and draws a box for each. It has Latin, Greek and Cyrillic letters.`,
-    isTooLong(text) && `Only the first ${MOST_CHARACTERS} characters are drawn. Split the text over several nodes.`,
-  ].filter((finding) => typeof finding === 'string' && finding !== '') as string[];
+    isTooLong(text) && `Only the first ${MAX_CHARACTERS} characters are drawn. Split the text over several nodes.`,
+  ].filter((diagnostic) => typeof diagnostic === 'string' && diagnostic !== '') as string[];
 }
 
-const derive: Derivation<Lettering> = {
-  causesOf: (format, node) => read(entriesOf(format, node)),
+const derive: Derivation<TextSettings> = {
+  inputsOf: (format, node) => read(entriesOf(format, node)),
   build: (causes, isCoarse) => ({ surface: letter(causes, isCoarse) }),
 };
 
 /** Text that is baked into its node's own geometry. */
-export const lettering: Component = {
+export const textComponent: Component = {
   ...params,
   key: 'text',
-isUncheckedInPlay: true,
+  isUncheckedInPlay: true,
   fields,
   fieldsOf: () => fields,
   isOn,
@@ -77,6 +77,6 @@ isUncheckedInPlay: true,
     requireAccepted(fields.text, value);
     return { ...add(entries), text: value };
   },
-  findings,
+  diagnostics,
   derive,
 };

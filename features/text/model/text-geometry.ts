@@ -8,7 +8,7 @@ import { NO_SURFACE, surfaceOf, welded } from '../../../core/model/derive/surfac
 import font from './font.json';
 
 /** Not an interface, which would not count as JSON. */
-export type Lettering = {
+export type TextSettings = {
   text: string;
   size: number;
   depth: number;
@@ -16,7 +16,7 @@ export type Lettering = {
   align: 'left' | 'center' | 'right';
 };
 
-export const MOST_CHARACTERS = 500;
+export const MAX_CHARACTERS = 500;
 /** As in three.js, where a capital comes out about `size` tall. */
 const EMS_IN_SIZE = 100 / 72;
 const LINE_HEIGHT = 1.2 * font.unitsPerEm;
@@ -29,15 +29,15 @@ function charactersOf(text: string): string[] {
   return [...plain.replace(/\p{Zs}/gu, ' ').replace(/\p{Default_Ignorable_Code_Point}/gu, '')];
 }
 
-export const isTooLong = (text: string): boolean => charactersOf(text).length > MOST_CHARACTERS;
+export const isTooLong = (text: string): boolean => charactersOf(text).length > MAX_CHARACTERS;
 
 export function missingFromFont(text: string): string[] {
   return [...new Set(charactersOf(text))].filter((character) => character !== '\n' && !GLYPHS.has(character));
 }
 
-export function letter({ text, size, depth, curveSegments, align }: Lettering, isCoarse: boolean): Surface {
+export function letter({ text, size, depth, curveSegments, align }: TextSettings, isCoarse: boolean): Surface {
   const scale = (size * EMS_IN_SIZE) / font.unitsPerEm;
-  const lines = charactersOf(text).slice(0, MOST_CHARACTERS).join('').split('\n');
+  const lines = charactersOf(text).slice(0, MAX_CHARACTERS).join('').split('\n');
   const shapes = lines.flatMap((line, row) => {
     const glyphs = [...line].map((character) => GLYPHS.get(character) ?? HOLLOW_BOX);
     const advances = glyphs.map((glyph) => Number.parseInt(glyph, 10));

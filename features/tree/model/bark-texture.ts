@@ -1,5 +1,5 @@
 // Bark that tiles. It does not depend on the seed, so a whole forest shares it.
-import { hash } from '../../../core/model/derive/seeded-random';
+import { hash } from './seeded-random';
 import { bytesOf, type TreeSettings } from './settings';
 
 export const TEXTURE_SIZE = 256;

@@ -1,12 +1,12 @@
 // Space colonisation (Runions, Lane and Prusinkiewicz, 2007): branches grow towards targets, and use them up.
 import { Vector3 } from 'three/src/math/Vector3.js';
-import { Chance, swell } from '../../../core/model/derive/seeded-random';
+import { SeededRandom, swell } from './seeded-random';
 import type { TreeSettings } from './settings';
 import { CROWN_PROFILES, Skeleton, type Joint } from './skeleton';
 
 /** How far up the crown the trunk goes on as one stem. */
 const LEADERS = { sphere: 0.12, ellipsoid: 0.3, cone: 0.9, hemisphere: 0.05, cylinder: 0.7 };
-const MOST_FORKS = 3;
+const MAX_FORKS = 3;
 /** The lift below which the tips trail, and the lift at which they nearly reach the ground. */
 const [WEEPS_FROM, WEEPS_FULLY] = [-0.04, -0.08];
 
@@ -31,14 +31,14 @@ export function colonise(settings: TreeSettings): Skeleton {
 
 function targetsOf(settings: TreeSettings, top: Vector3): Target[] {
   const { seed, attractorCount, trunkHeight, crownHeight, crownShape, crownRadiusX, crownRadiusZ } = settings;
-  const chance = new Chance(seed, 2);
+  const random = new SeededRandom(seed, 2);
   const height = crownShape === 'sphere' ? 0.8 * (crownRadiusX + crownRadiusZ) : crownHeight;
   const bottom = trunkHeight + (crownHeight - height) / 2;
   const profile = (t: number): number =>
     crownShape === 'cone' ? 1.1 * (1 - t) ** 0.5 * Math.min(1, 0.45 + 2 * t) : CROWN_PROFILES[crownShape](t);
   const targets: Target[] = [];
   for (let tries = 0; targets.length < attractorCount && tries < 30 * attractorCount; tries++) {
-    const [u, t, w] = [1.2 * chance.signed(), chance.next(), 1.2 * chance.signed()];
+    const [u, t, w] = [1.2 * random.signed(), random.next(), 1.2 * random.signed()];
     const y = bottom + t * height;
     if (y < 0.9 * trunkHeight || Math.hypot(u, w) > 1.25 * profile(t)) continue;
     // No real crown has a smooth outline.
@@ -52,7 +52,7 @@ function targetsOf(settings: TreeSettings, top: Vector3): Target[] {
 
 function branchOut(skeleton: Skeleton, buds: Joint[], targets: Target[], settings: TreeSettings): void {
   const { seed, segmentLength, killDistance, influenceDistance, maxIterations, randomness, tropism } = settings;
-  const chance = new Chance(seed, 3);
+  const random = new SeededRandom(seed, 3);
   // A branch would step over a target that it had to come nearer to than half a step.
   const usedUpSq = Math.max(killDistance, 0.6 * segmentLength) ** 2;
   for (let step = 0, fresh = buds; step < maxIterations && fresh.length && !skeleton.isFull; step++) {
@@ -62,7 +62,7 @@ function branchOut(skeleton: Skeleton, buds: Joint[], targets: Target[], setting
     const reachSq = Math.max(influenceDistance ** 2, skeleton.joints.at(-1)!.reach < 1 ? 1.1 * nearestSq : 0);
     const pulls = new Map<Joint, Vector3>();
     for (const { x, y, z, nearest, distanceSq } of targets) {
-      if (distanceSq > reachSq || nearest!.children.length >= MOST_FORKS) continue;
+      if (distanceSq > reachSq || nearest!.children.length >= MAX_FORKS) continue;
       const [from, weight] = [nearest!.position, 1 / Math.sqrt(distanceSq)];
       let pull = pulls.get(nearest!);
       if (!pull) pulls.set(nearest!, (pull = new Vector3()));
@@ -74,7 +74,7 @@ function branchOut(skeleton: Skeleton, buds: Joint[], targets: Target[], setting
       pull
         .normalize()
         .addScaledVector(joint.heading, 0.35)
-        .addScaledVector(chance.offset(), 4 * randomness);
+        .addScaledVector(random.offset(), 4 * randomness);
       pull.y += 3 * tropism + 0.45 * Math.exp(-joint.reach);
       pull.normalize();
       const isTwin = joint.children.some(({ heading }) => heading.dot(pull) > 0.9);
@@ -114,7 +114,7 @@ function smooth({ joints }: Skeleton): void {
 
 function addFoliage(skeleton: Skeleton, settings: TreeSettings): void {
   const { seed, pendantLength, pendantDensity, tropism, leafSize } = settings;
-  const chance = new Chance(seed, 4);
+  const random = new SeededRandom(seed, 4);
   const weeping = Math.min(Math.max((tropism - WEEPS_FROM) / (WEEPS_FULLY - WEEPS_FROM), 0), 1);
   // Leaves grow at the tips, and a little way back from them.
   const isNearTip = ({ children }: Joint, steps: number): boolean =>
@@ -125,7 +125,7 @@ function addFoliage(skeleton: Skeleton, settings: TreeSettings): void {
   const taken = new Set<number>();
   for (const tip of tips.toReversed()) {
     const { position, heading } = tip;
-    const [draw, share] = [chance.next(), chance.between(0.45, 1)];
+    const [draw, share] = [random.next(), random.between(0.45, 1)];
     const cell = position
       .clone()
       .divideScalar(1.1 * leafSize)

@@ -1,14 +1,19 @@
-import { growTree } from './grow';
-import { settingsOf, SPECIES, TREE_FIELDS, type Species, type TreeSettings } from './settings';
-import type { Derivation } from '../../../core/model/components/derivation';
 import { UserError } from '../../../core/errors';
 import { entriesOf, type Component, type Entries } from '../../../core/model/components/component';
 import { defineContent } from '../../../core/model/components/content';
+import type { Derivation } from '../../../core/model/components/derivation';
 import { choice, requireAccepted, type Fields } from '../../../core/model/components/fields';
 import { encodeFlatValue, withFlatValue } from '../../../core/model/components/flat-string';
+import { growTree } from './grow';
+import { settingsOf, SPECIES, TREE_FIELDS, type Species, type TreeSettings } from './settings';
 
-const stored = defineContent({ key: 'tree', isUncheckedInPlay: true,
-label: 'Tree', icon: 'tree', fields: TREE_FIELDS });
+const stored = defineContent({
+  key: 'tree',
+  isUncheckedInPlay: true,
+  label: 'Tree',
+  icon: 'tree',
+  fields: TREE_FIELDS,
+});
 const NAMES = Object.keys(SPECIES) as Species[];
 
 /** It is not stored: a tree is of the species whose parameters it has. */
@@ -46,7 +51,7 @@ const setField: Component['setField'] = (entries, name, value) => {
 
 const derive: Derivation<TreeSettings> = {
   tag: 'treeDerived',
-  causesOf: (format, node) => stored.usable(entriesOf(format, node)),
+  inputsOf: (format, node) => stored.usable(entriesOf(format, node)),
   build: (settings, isCoarse) => ({ parts: growTree(settings, isCoarse) }),
 };
 

@@ -4,13 +4,13 @@ import { Box3 } from 'three/src/math/Box3.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import type { Surface } from '../../../core/model/components/derivation';
 import { welded } from '../../../core/model/derive/surface';
-import { Chance, swell } from '../../../core/model/derive/seeded-random';
+import { SeededRandom, swell } from './seeded-random';
 import type { TreeSettings } from './settings';
 import { UP, type Sprout } from './skeleton';
 import { SurfaceBuilder } from './surface-builder';
 
 /** Beyond this the foliage is thinned evenly. */
-const MOST_LEAF_VERTICES = 60_000;
+const MAX_LEAF_VERTICES = 60_000;
 
 /** One piece of foliage. Its stalk is at `base`, and it points along `axis`. */
 interface Sprig {
@@ -35,38 +35,38 @@ export function foliageOf(sprouts: readonly Sprout[], settings: TreeSettings, is
   const canopy = new Canopy(sprouts, settings);
   const countAt = ({ hangs }: Sprout): number => (hangs ? 1 : leavesPerCluster);
   const wanted = sprouts.reduce((sum, sprout) => sum + countAt(sprout), 0) * VERTICES[leafStyle];
-  const kept = Math.min(leafDensity, MOST_LEAF_VERTICES / wanted);
+  const kept = Math.min(leafDensity, MAX_LEAF_VERTICES / wanted);
   sprouts.forEach((sprout, index) => {
-    const chance = new Chance(seed, 100 + index);
+    const random = new SeededRandom(seed, 100 + index);
     const { x, y, z } = sprout.position;
     const patch = swell(seed + 1, 0.7 * x, sprout.hangs ? 0 : 0.7 * y, 0.7 * z);
-    if (chance.next() >= kept * (1 - leafClumping * Math.min(Math.max(-2.5 * patch, 0), 1))) return;
+    if (random.next() >= kept * (1 - leafClumping * Math.min(Math.max(-2.5 * patch, 0), 1))) return;
     for (let i = 0; i < countAt(sprout); i++) {
       if (isCoarse && (index + i) % 2) continue;
-      const size = leafSize * sprout.scale * chance.between(0.85, 1.2) * (isCoarse ? 1.2 : 1);
+      const size = leafSize * sprout.scale * random.between(0.85, 1.2) * (isCoarse ? 1.2 : 1);
       const look = {
         size,
-        cell: chance.next(),
-        shade: chance.between(0.8, 1.05),
-        warmth: 0.2 * patch + 0.08 * chance.signed(),
+        cell: random.next(),
+        shade: random.between(0.8, 1.05),
+        warmth: 0.2 * patch + 0.08 * random.signed(),
       };
-      const pose = (leafStyle === 'frond' ? frondPose : cardPose)(sprout, size, settings, chance);
+      const pose = (leafStyle === 'frond' ? frondPose : cardPose)(sprout, size, settings, random);
       canopy.add({ base: pose.base, axis: pose.axis, side: pose.side, ...look });
     }
   });
   return canopy.builder.finish();
 }
 
-function cardPose(sprout: Sprout, size: number, { leafSpread, leafDroop }: TreeSettings, chance: Chance) {
+function cardPose(sprout: Sprout, size: number, { leafSpread, leafDroop }: TreeSettings, random: SeededRandom) {
   const { position, heading, hangs } = sprout;
   const upright = 0.6 * (1 - leafDroop) * Math.min(1 + heading.y, 1);
   const stray = hangs ? 0.1 : (0.9 - 0.4 * leafDroop) * (1 - 0.6 * Math.max(-heading.y, 0));
-  const axis = chance.offset().multiplyScalar(stray).add(heading).addScaledVector(UP, upright).normalize();
-  const base = chance
+  const axis = random.offset().multiplyScalar(stray).add(heading).addScaledVector(UP, upright).normalize();
+  const base = random
     .offset()
     .multiplyScalar(hangs ? leafSpread / 3 : leafSpread)
     .add(position);
-  return { base: base.addScaledVector(axis, -0.35 * size), axis, side: chance.offset().cross(axis).normalize() };
+  return { base: base.addScaledVector(axis, -0.35 * size), axis, side: random.offset().cross(axis).normalize() };
 }
 
 /** Fronds fan out flat from their branch. */
@@ -74,12 +74,12 @@ function frondPose(
   { position, heading }: Sprout,
   size: number,
   { leafSpread, leafDroop }: TreeSettings,
-  chance: Chance,
+  random: SeededRandom,
 ) {
-  const level = chance.offset().multiplyScalar(0.35).add(UP);
-  const axis = heading.clone().addScaledVector(level.clone().cross(heading), 0.8 * chance.signed());
-  axis.y += 0.2 * chance.signed() - 0.6 * leafDroop;
-  const base = chance
+  const level = random.offset().multiplyScalar(0.35).add(UP);
+  const axis = heading.clone().addScaledVector(level.clone().cross(heading), 0.8 * random.signed());
+  axis.y += 0.2 * random.signed() - 0.6 * leafDroop;
+  const base = random
     .offset()
     .multiplyScalar(0.25 * leafSpread * size)
     .add(position);

@@ -1,6 +1,6 @@
 // An atlas of leafy sprigs or needle fronds, each with its stalk at the bottom of its cell.
 import { TEXTURE_SIZE } from './bark-texture';
-import { Chance } from '../../../core/model/derive/seeded-random';
+import { SeededRandom } from './seeded-random';
 import { bytesOf, type TreeSettings } from './settings';
 
 export type LeafLook = Pick<TreeSettings, 'leafShape' | 'leafColor' | 'leafAtlasCells'> & {
@@ -27,7 +27,7 @@ const HABITS = {
 };
 const STALK = [84, 70, 40];
 
-class Sheet {
+class PropertyGroup {
   readonly pixels = new Uint8ClampedArray(4 * TEXTURE_SIZE ** 2);
   /** The cell that is being drawn, in pixels. */
   cell = { left: 0, bottom: 0, size: TEXTURE_SIZE };
@@ -73,23 +73,23 @@ const onFrom = ([x, y]: Point, angle: number, length: number): Point => [
 
 export function drawLeaves({ kind, leafShape, leafColor, leafAtlasCells }: LeafLook): Uint8Array {
   const green = bytesOf(leafColor);
-  const [sheet, chance] = [new Sheet(green, kind === 'solid' ? 255 : 0), new Chance(1, 6)];
+  const [sheet, random] = [new PropertyGroup(green, kind === 'solid' ? 255 : 0), new SeededRandom(1, 6)];
   const tinted = (light: number): number[] => green.map((byte, i) => 1.15 * byte * light * (i ? 1 : light ** 0.5));
 
   function sprig(): void {
     const { length, angle, leaves, fan, apart } = HABITS[leafShape];
     for (const side of [-1, 1, 0]) {
       const [from, heading]: [Point, number] = [
-        [0.5 + side * apart, side ? 0.1 * chance.next() : 0],
-        side * fan + 0.07 * chance.signed(),
+        [0.5 + side * apart, side ? 0.1 * random.next() : 0],
+        side * fan + 0.07 * random.signed(),
       ];
-      const reach = (0.96 - length) * (side ? chance.between(0.85, 0.95) - 0.3 * fan : 1);
+      const reach = (0.96 - length) * (side ? random.between(0.85, 0.95) - 0.3 * fan : 1);
       sheet.line(from, heading, reach, 0.003, STALK);
       for (let i = 1; i <= leaves; i++) {
-        const turn = i === leaves ? 0 : (i % 2 ? angle : -angle) * chance.between(0.7, 1.3);
+        const turn = i === leaves ? 0 : (i % 2 ? angle : -angle) * random.between(0.7, 1.3);
         const base = onFrom(from, heading, reach * (0.35 * fan + ((1 - 0.35 * fan) * i) / leaves));
-        const color = tinted(chance.between(0.85, 1.35));
-        sheet.blade(base, heading + turn, length * chance.between(0.8, 1.05), OUTLINES[leafShape], color);
+        const color = tinted(random.between(0.85, 1.35));
+        sheet.blade(base, heading + turn, length * random.between(0.8, 1.05), OUTLINES[leafShape], color);
       }
     }
   }
@@ -97,14 +97,14 @@ export function drawLeaves({ kind, leafShape, leafColor, leafAtlasCells }: LeafL
   function needledShoot(from: Point, heading: number, reach: number): void {
     sheet.line(from, heading, reach, 0.01, STALK);
     for (let along = 0.02, side = 1; along < reach; along += 0.011, side = -side) {
-      const color = tinted(chance.between(0.95, 1.3) + (0.4 * along) / reach);
-      sheet.line(onFrom(from, heading, along), heading + side * chance.between(0.4, 0.8), 0.075, 0.009, color);
+      const color = tinted(random.between(0.95, 1.3) + (0.4 * along) / reach);
+      sheet.line(onFrom(from, heading, along), heading + side * random.between(0.4, 0.8), 0.075, 0.009, color);
     }
   }
 
   function frond(): void {
     for (let y = 0.08, side = 1; y < 0.8; y += 0.065, side = -side)
-      needledShoot([0.5, y], side * chance.between(0.8, 1), 0.52 * (0.92 - y) * Math.min(0.6 + 2 * y, 1));
+      needledShoot([0.5, y], side * random.between(0.8, 1), 0.52 * (0.92 - y) * Math.min(0.6 + 2 * y, 1));
     needledShoot([0.5, 0], 0, 0.91);
   }
 
@@ -116,8 +116,8 @@ export function drawLeaves({ kind, leafShape, leafColor, leafAtlasCells }: LeafL
     else if (kind === 'needles') frond();
   }
   for (let i = 0; kind === 'solid' && i < 220; i++) {
-    const color = tinted(chance.between(0.75, 1.3));
-    sheet.blade([chance.next(), chance.next()], 7 * chance.next(), 0.2, OUTLINES[leafShape], color);
+    const color = tinted(random.between(0.75, 1.3));
+    sheet.blade([random.next(), random.next()], 7 * random.next(), 0.2, OUTLINES[leafShape], color);
   }
   return new Uint8Array(sheet.pixels.buffer);
 }

@@ -1,5 +1,13 @@
 // A tree's parameters, in the order that threepp writes them, and the four species.
-import { choice, color, integer, number, type Field, type Values, type ValuesOf } from '../../../core/model/components/fields';
+import {
+  choice,
+  color,
+  integer,
+  number,
+  type Field,
+  type Values,
+  type ValuesOf,
+} from '../../../core/model/components/fields';
 
 const colonises = ({ branchingMode }: Values): boolean => branchingMode === 'colonise';
 const hasWhorls = (values: Values): boolean => !colonises(values);

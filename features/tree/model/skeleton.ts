@@ -1,10 +1,10 @@
 // The centre lines of a tree's wood, which both kinds of growth extend.
 import { Vector3 } from 'three/src/math/Vector3.js';
-import { Chance } from '../../../core/model/derive/seeded-random';
+import { SeededRandom } from './seeded-random';
 import type { TreeSettings } from './settings';
 
 /** Growth stops here, so that no parameters can fill the memory or the file. */
-const MOST_JOINTS = 12_000;
+const MAX_JOINTS = 12_000;
 
 export interface Joint {
   position: Vector3;
@@ -37,7 +37,7 @@ export class Skeleton {
   readonly sprouts: Sprout[] = [];
 
   get isFull(): boolean {
-    return this.joints.length >= MOST_JOINTS;
+    return this.joints.length >= MAX_JOINTS;
   }
 
   extend(parent: Joint, direction: Vector3, length: number): Joint {
@@ -51,9 +51,9 @@ export class Skeleton {
 
   /** @returns Its joints, from the ground up. */
   growTrunk({ seed, trunkLean, trunkBend, segmentLength }: TreeSettings, height: number): Joint[] {
-    const chance = new Chance(seed, 1);
-    const lean = new Vector3(Math.tan(trunkLean * chance.between(0.4, 1)), 0, 0).applyAxisAngle(UP, 7 * chance.next());
-    const [phaseX, phaseZ] = [7 * chance.next(), 7 * chance.next()];
+    const random = new SeededRandom(seed, 1);
+    const lean = new Vector3(Math.tan(trunkLean * random.between(0.4, 1)), 0, 0).applyAxisAngle(UP, 7 * random.next());
+    const [phaseX, phaseZ] = [7 * random.next(), 7 * random.next()];
     const trunk = [this.joints[0]!];
     for (let y = 0; y < height - 1e-6;) {
       // Short steps at the foot, where the roots flare.

@@ -1,23 +1,23 @@
 // A conifer: one stem, with rings of branches that sag and turn up at their tips.
 import { Vector3 } from 'three/src/math/Vector3.js';
-import { Chance } from '../../../core/model/derive/seeded-random';
+import { SeededRandom } from './seeded-random';
 import type { TreeSettings } from './settings';
 import { CROWN_PROFILES, Skeleton, UP, type Joint } from './skeleton';
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
-const MOST_BRANCHES = 800;
+const MAX_BRANCHES = 800;
 
 export function growWhorls(settings: TreeSettings): Skeleton {
   const { seed, trunkHeight, crownHeight, crownShape, crownRadiusX, crownRadiusZ, crownProfileExponent } = settings;
   const { whorlSpacing, branchesPerWhorl, whorlJitter, branchLength, leafSize } = settings;
-  const [skeleton, chance] = [new Skeleton(), new Chance(seed, 5)];
+  const [skeleton, random] = [new Skeleton(), new SeededRandom(seed, 5)];
   const stem = { ...settings, segmentLength: Math.min(settings.segmentLength, whorlSpacing / 2) };
   const trunk = skeleton.growTrunk(stem, trunkHeight + crownHeight);
-  const whorls = Math.min(Math.ceil(crownHeight / whorlSpacing), Math.floor(MOST_BRANCHES / branchesPerWhorl));
+  const whorls = Math.min(Math.ceil(crownHeight / whorlSpacing), Math.floor(MAX_BRANCHES / branchesPerWhorl));
   for (let whorl = 0; whorl < whorls; whorl++) {
     for (let i = 0; i < branchesPerWhorl && !skeleton.isFull; i++) {
-      const height = Math.min(Math.max((whorl + 0.5 + 0.6 * whorlJitter * chance.signed()) / whorls, 0), 1);
-      const angle = whorl * GOLDEN_ANGLE + (2 * Math.PI * (i + 0.6 * whorlJitter * chance.signed())) / branchesPerWhorl;
+      const height = Math.min(Math.max((whorl + 0.5 + 0.6 * whorlJitter * random.signed()) / whorls, 0), 1);
+      const angle = whorl * GOLDEN_ANGLE + (2 * Math.PI * (i + 0.6 * whorlJitter * random.signed())) / branchesPerWhorl;
       const outward = new Vector3(Math.cos(angle), 0, (Math.sin(angle) * crownRadiusZ) / crownRadiusX);
       const share = CROWN_PROFILES[crownShape](height) ** (crownProfileExponent / 1.5);
       const length = (branchLength || crownRadiusX) * outward.length() * (0.04 + 0.96 * share);
@@ -26,9 +26,9 @@ export function growWhorls(settings: TreeSettings): Skeleton {
         from,
         outward: outward.normalize(),
         height,
-        length: length * (1 - 0.55 * whorlJitter * chance.next()),
+        length: length * (1 - 0.55 * whorlJitter * random.next()),
       };
-      growBough(skeleton, bough, settings, chance);
+      growBough(skeleton, bough, settings, random);
     }
   }
   const leader = trunk
@@ -47,7 +47,7 @@ interface Bough {
   length: number;
 }
 
-function growBough(skeleton: Skeleton, bough: Bough, settings: TreeSettings, chance: Chance): void {
+function growBough(skeleton: Skeleton, bough: Bough, settings: TreeSettings, random: SeededRandom): void {
   const { branchDroop, branchTipUpturn, sideTwigDensity, segmentLength, randomness, tropism, leafSize } = settings;
   const { outward, height, length } = bough;
   const steps = Math.min(Math.ceil(length / segmentLength), 12);
@@ -61,11 +61,11 @@ function growBough(skeleton: Skeleton, bough: Bough, settings: TreeSettings, cha
     const direction = outward
       .clone()
       .setY(slope)
-      .addScaledVector(chance.offset(), 2 * randomness);
+      .addScaledVector(random.offset(), 2 * randomness);
     const { position } = joint;
     joint = skeleton.extend(joint, direction, length / steps);
     if (along > 0.25) skeleton.sprouts.push({ position, heading: joint.heading, scale });
-    if (chance.next() >= sideTwigDensity || along < 0.25 || along > 0.8 || length < leafSize) continue;
+    if (random.next() >= sideTwigDensity || along < 0.25 || along > 0.8 || length < leafSize) continue;
     const sideways = joint.heading.clone().addScaledVector(side, step % 2 ? 1.2 : -1.2);
     const twig = skeleton.extend(joint, sideways, 0.35 * length * (1 - along));
     const middle = twig.position.clone().lerp(joint.position, 0.5);

@@ -1,7 +1,7 @@
 // Sweeps rings along the skeleton.
 import { Vector3 } from 'three/src/math/Vector3.js';
 import type { Surface } from '../../../core/model/components/derivation';
-import { hash } from '../../../core/model/derive/seeded-random';
+import { hash } from './seeded-random';
 import type { TreeSettings } from './settings';
 import type { Joint, Skeleton } from './skeleton';
 import { SurfaceBuilder } from './surface-builder';

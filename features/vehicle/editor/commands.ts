@@ -1,10 +1,10 @@
-import { carrierOf } from '../../../core/model/components/carriers';
 import { entriesOf } from '../../../core/model/components/component';
-import { couldBeVehicle, vehicle, wheelsOf } from '../model/component';
+import { contextOf } from '../../../core/model/components/context';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
-import { guessWheels, intentsForWheels } from '../model/guess';
-import { NotNow } from '../../../kit/editor/state/notice';
 import { editable, unlocked, type Command } from '../../../kit/editor/commands/guards';
+import { NotNow } from '../../../kit/editor/state/notice';
+import { couldBeVehicle, vehicle, wheelsOf } from '../model/component';
+import { guessWheels, intentsForWheels } from '../model/guess';
 
 const vehicleAbove = (format: Format, node?: Node): Node | undefined =>
   !node || vehicle.isOn(entriesOf(format, node)) ? node : vehicleAbove(format, format.parentOf(node));
@@ -25,7 +25,7 @@ export const VEHICLE_COMMANDS = {
   swapAxles(editor) {
     const format = editable(editor);
     const top = vehicleAbove(format, unlocked(editor).at(-1));
-    const wheels = top && wheelsOf(carrierOf(format, top));
+    const wheels = top && wheelsOf(contextOf(format, top));
     if (!wheels?.every((wheel) => wheel !== undefined)) throw new NotNow('Select a vehicle that has four wheels.');
     return editor.mirror.editAll(intentsForWheels(format, top!, wheels.toReversed()));
   },

@@ -1,22 +1,22 @@
-import { carrierOf } from '../../../core/model/components/carriers';
-import { measured, refusalOf, vehicle, wheelsOf } from '../model/component';
-import type { Measured } from '../model/measure';
+import { contextOf } from '../../../core/model/components/context';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
 import type { Inspected } from '../../../kit/editor/controls/setting';
+import { measured, refusalOf, vehicle, wheelsOf } from '../model/component';
+import type { Measured } from '../model/measure';
 
 /** The head of the Vehicle section. */
 export function VehicleTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
-  const [carrier, { graph }] = [carrierOf(format, nodes[0]!), editor.viewport];
-  if (nodes.length > 1 || !graph?.objectOf(carrier.node.handle)) return null;
-  const hasWheels = !wheelsOf(carrier).includes(undefined);
+  const [context, { graph }] = [contextOf(format, nodes[0]!), editor.viewport];
+  if (nodes.length > 1 || !graph?.objectOf(context.node.handle)) return null;
+  const hasWheels = !wheelsOf(context).includes(undefined);
   // During Play the wheels are not where the document has them.
   const isAtRest = editor.playback.state.value === 'stopped';
-  const shape = isAtRest && hasWheels && !refusalOf(carrier) && measured(carrier, graph);
+  const shape = isAtRest && hasWheels && !refusalOf(context) && measured(context, graph);
   return (
     <>
       {!isAtRest && hasWheels && <p class="summary">W and S drive and brake, A and D steer, Space is the handbrake.</p>}
       {typeof shape === 'string' && <p class="summary warning">{shape}</p>}
-      {typeof shape === 'object' && vehicle.read(carrier.entries).auto && <p class="summary">{describe(shape)}</p>}
+      {typeof shape === 'object' && vehicle.read(context.entries).auto && <p class="summary">{describe(shape)}</p>}
       <div class="script-tools">
         <CommandButton editor={editor} command="guessWheels" title="Pick the four round parts that it stands on">
           Guess Wheels

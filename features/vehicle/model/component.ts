@@ -1,16 +1,24 @@
-import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
-import { drawVehicle } from './overlay';
-import { springFault, whyNoVehicle } from './findings';
-import { measureVehicle, type Measured } from './measure';
-import { countMeshes } from './wheels';
 import { defineComponent, entriesOf } from '../../../core/model/components/component';
-import { choice, clamped, IN_DEGREES, nodePick, number, toggle, type Values, type ValuesOf } from '../../../core/model/components/fields';
+import {
+  choice,
+  clamped,
+  IN_DEGREES,
+  nodeRef,
+  number,
+  toggle,
+  type Values,
+  type ValuesOf,
+} from '../../../core/model/components/fields';
+import type { ComponentContext, DrawnNodes } from '../../../core/model/components/traits';
+import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
 import { articulation } from '../../robot/model/components';
-import type { Carrier } from '../../../core/model/components/traits';
-import type { DrawnNodes } from '../../../core/model/components/traits';
+import { springFault, whyNoVehicle } from './diagnostics';
+import { measureVehicle, type Measured } from './measure';
+import { drawVehicle } from './overlay';
+import { countMeshes } from './wheels';
 
 const wheel = (label: string, corner: string) =>
-  nodePick({
+  nodeRef({
     label,
     hint: 'A mesh, or a group that holds all the parts of one wheel',
     entry: `vehicleWheel${corner}`,
@@ -76,7 +84,7 @@ export const couldBeVehicle = (format: Format, node: Node): boolean =>
 
 export const vehicle = defineComponent({
   key: 'vehicle',
-isUncheckedInPlay: true,
+  isUncheckedInPlay: true,
   label: 'Vehicle',
   icon: 'dashboard',
   fields: FIELDS,
@@ -85,39 +93,39 @@ isUncheckedInPlay: true,
     path: 'M7 15H5v-3l2-.8L9 8h5l2.4 3.2L19 12v3h-2M10.5 15h3M7 15.2a1.7 1.7 0 1 0 3.4 0a1.7 1.7 0 1 0-3.4 0M13.6 15.2a1.7 1.7 0 1 0 3.4 0a1.7 1.7 0 1 0-3.4 0',
   },
   suits: couldBeVehicle,
-  findings: (carrier): string[] =>
-    [refusalOf(carrier), springFault(usableSettings(carrier))].filter((text) => text !== undefined),
+  diagnostics: (context): string[] =>
+    [refusalOf(context), springFault(usableSettings(context))].filter((text) => text !== undefined),
   overlaysFromBelow: true,
-  overlay(carrier, pen): void {
-    drawVehicle(pen, carrier, wheelsOf(carrier), measured(carrier, carrier.graph));
+  overlay(context, pen): void {
+    drawVehicle(pen, context, wheelsOf(context), measured(context, context.graph));
   },
-  seedsFor(carrier, graph, name, value): Values {
-    const found = name === 'auto' && !value ? measured(carrier, graph) : undefined;
+  seedsFor(context, graph, name, value): Values {
+    const found = name === 'auto' && !value ? measured(context, graph) : undefined;
     const sizes = Object.entries(typeof found === 'object' ? found.sizes : {});
     return Object.fromEntries(sizes.map(([size, meters]) => [size, Number(meters.toFixed(4))]));
   },
 });
 
-export const wheelsOf = ({ names, node }: Carrier): (Node | undefined)[] =>
+export const wheelsOf = ({ names, node }: ComponentContext): (Node | undefined)[] =>
   WHEEL_FIELDS.map((field) => names.picked(node, field));
 
 /** What the document shows to be in the way of driving it, apart from a pick that names nothing. */
-export function refusalOf(carrier: Carrier): string | undefined {
-  const { format, node } = carrier;
+export function refusalOf(context: ComponentContext): string | undefined {
+  const { format, node } = context;
   for (let above = format.parentOf(node); above; above = format.parentOf(above)) {
     if ([vehicle, articulation].some((maker) => maker.isOn(entriesOf(format, above))))
       return `It is inside "${labelOf(format, above)}", which is the body of all that it holds. Move it out.`;
   }
-  return whyNoVehicle(carrier, WHEEL_FIELDS);
+  return whyNoVehicle(context, WHEEL_FIELDS);
 }
 
 /** @returns Why not, if its wheels make no vehicle. */
-export function measured(carrier: Carrier, graph: DrawnNodes): Measured | string {
-  return measureVehicle(graph, carrier.node, wheelsOf(carrier), usableSettings(carrier));
+export function measured(context: ComponentContext, graph: DrawnNodes): Measured | string {
+  return measureVehicle(graph, context.node, wheelsOf(context), usableSettings(context));
 }
 
 /** With each number within its range, whatever the file says. */
-export function usableSettings({ entries }: Pick<Carrier, 'entries'>): VehicleSettings {
+export function usableSettings({ entries }: Pick<ComponentContext, 'entries'>): VehicleSettings {
   const settings = Object.entries(vehicle.read(entries)).map(([name, value]) => {
     const field = FIELDS[name as keyof typeof FIELDS];
     return [name, typeof value === 'number' ? clamped(field, value) : value];

@@ -2,12 +2,12 @@
 import type { Box3 } from 'three/src/math/Box3.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import { NodeNames } from '../../../core/model/components/node-names';
-import { vehicle, WHEELS } from './component';
-import { namer, nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
-import type { Intent } from '../../../core/model/intents';
-import { boundsIn } from './bounds';
-import { mean, uprightFrame } from './wheels';
 import type { DrawnNodes } from '../../../core/model/components/traits';
+import type { Intent } from '../../../core/model/intents';
+import { namer, nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
+import { boundsIn } from './bounds';
+import { vehicle, WHEELS } from './component';
+import { mean, uprightFrame } from './wheels';
 
 const FRONT = /\b(front|fore|f|f[lr]|[lr]f)\b/;
 const REAR = /\b(rear|back|b|[rb][lr]|[lr][rb])\b/;

@@ -3,11 +3,11 @@ import { Box3 } from 'three/src/math/Box3.js';
 import { clamp } from 'three/src/math/MathUtils.js';
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
-import type { VehicleSettings } from './component';
+import type { DrawnNodes } from '../../../core/model/components/traits';
 import { labelOf, type Node } from '../../../core/model/nodes/format';
 import { boundsIn } from './bounds';
+import type { VehicleSettings } from './component';
 import { mean, springsOf, stanceOf, uprightFrame } from './wheels';
-import type { DrawnNodes } from '../../../core/model/components/traits';
 
 export const NO_SIZE = 'It has a scale of 0. Give it a size.';
 const [SMALLEST_RADIUS, SMALLEST_SIDE, LARGEST_SIDE] = [0.005, 0.1, 1000];

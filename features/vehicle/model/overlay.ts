@@ -1,22 +1,22 @@
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
-import type { DrawnCarrier } from '../../../core/model/components/traits';
+import type { Pen } from '../../../core/model/components/pen';
+import type { OverlayContext } from '../../../core/model/components/traits';
 import type { Node } from '../../../core/model/nodes/format';
 import { boundsIn } from './bounds';
 import type { Measured } from './measure';
 import { uprightFrame } from './wheels';
-import type { Pen } from '../../../core/model/components/pen';
 
 const COLORS = { front: 0x4fd6ff, rear: 0xff6fb5, collider: 0x3fe07a };
 
 /** A ring on each wheel, the chassis's collider, and chevrons that point forward. */
 export function drawVehicle(
   pen: Pen,
-  carrier: DrawnCarrier,
+  context: OverlayContext,
   picked: (Node | undefined)[],
   measured: Measured | string,
 ): void {
-  if (typeof measured === 'string') return drawPicks(pen, carrier, picked);
+  if (typeof measured === 'string') return drawPicks(pen, context, picked);
   const { frame, sizes, collider, wheels } = measured;
   const at = (x: number, y: number, z: number): Vector3 => new Vector3(x, y, z).applyMatrix4(frame);
   const axle = new Vector3().setFromMatrixColumn(frame, 0);
@@ -34,7 +34,7 @@ export function drawVehicle(
 }
 
 /** While some are missing, each pick still shows what it has caught. */
-function drawPicks(pen: Pen, { graph, object }: DrawnCarrier, picked: (Node | undefined)[]): void {
+function drawPicks(pen: Pen, { graph, object }: OverlayContext, picked: (Node | undefined)[]): void {
   const frame = uprightFrame(object.matrixWorld);
   for (const [i, wheel] of picked.entries()) {
     const box = frame && wheel && boundsIn(frame, graph.objectOf(wheel.handle)!);

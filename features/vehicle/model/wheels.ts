@@ -1,8 +1,8 @@
 // What four wheels say of a vehicle, however their hubs were found.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
-import type { VehicleSettings } from './component';
 import type { Format, Node } from '../../../core/model/nodes/format';
+import type { VehicleSettings } from './component';
 
 export const GRAVITY = 9.81;
 const SHORTEST_SPAN = 0.05;

@@ -1,9 +1,9 @@
 import type PhysX from 'physx-js-webidl';
 import { Matrix4, Quaternion, Vector3 } from 'three';
-import type { Measured } from '../model/measure';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import type { Body } from '../../../core/runtime/physics/body';
 import type { Engine } from '../../../core/runtime/physics/engine';
-import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
+import type { Measured } from '../model/measure';
 import { FIRST_GEAR, itemOf, REVERSE_GEAR, setItems, type Rig } from './rig';
 
 /** In m/s. Below it, tires need more substeps to stay steady. */
@@ -29,7 +29,7 @@ export class Car {
 
   constructor(
     private readonly engine: Engine,
-    private readonly stage: Stage,
+    private readonly play: PlayContext,
     private readonly rig: Rig,
     readonly body: Body,
     measured: Measured,
@@ -92,7 +92,7 @@ export class Car {
         .multiply(fromHub);
       if (!Number.isFinite(1 / local.determinant())) continue;
       object.matrix.copy(local).decompose(object.position, object.quaternion, object.scale);
-      this.stage.markMoved(actor);
+      this.play.markMoved(actor);
     }
   }
 

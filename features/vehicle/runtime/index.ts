@@ -1,49 +1,49 @@
 import { Quaternion, Vector3 } from 'three';
-import { carrierOf, warningsOf } from '../../../core/model/components/carriers';
-import type { Carrier } from '../../../core/model/components/traits';
-import { measured, refusalOf, usableSettings, vehicle, wheelsOf } from '../model/component';
+import { defineFeature } from '../../../core/facet';
+import { contextOf, warningsOf } from '../../../core/model/components/context';
+import type { ComponentContext } from '../../../core/model/components/traits';
+import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
+import { defineSystem, type System } from '../../../core/runtime/context/system';
 import { Body } from '../../../core/runtime/physics/body';
 import { addressOf } from '../../../core/runtime/physics/engine';
 import { isWithinReach } from '../../../core/runtime/physics/parts';
-import { physicsOf, type PhysicsSession } from '../../../core/runtime/physics/physics-world';
-import { defineSystem, type Session } from '../../../core/runtime/context/system';
-import type { Actor, Stage } from '../../../core/runtime/context/play-context';
+import { physicsOf, type PhysicsWorld } from '../../../core/runtime/physics/physics-world';
+import { measured, refusalOf, usableSettings, vehicle, wheelsOf } from '../model/component';
 import { Car, type Controls } from './car';
 import { KeyDriver } from './key-driver';
 import { buildContext, buildRig } from './rig';
-import { defineFeature } from '../../../core/facet';
 
-function startVehicles(stage: Stage, { physics }: { physics: PhysicsSession }): Session | undefined {
-  const context = buildContext(physics.engine);
+function startVehicles(play: PlayContext, { physics }: { physics: PhysicsWorld }): System | undefined {
+  const simulation = buildContext(physics.engine);
   const cars = new Map<Actor, Car>();
   const drivers: KeyDriver[] = [];
-  for (const actor of stage.actorsWith(vehicle)) {
-    const carrier = carrierOf(stage.graph.format, actor.node);
-    const made = refusalOf(carrier) ?? addCar(stage, physics, actor, carrier);
+  for (const actor of play.actorsWith(vehicle)) {
+    const context = contextOf(play.graph.format, actor.node);
+    const made = refusalOf(context) ?? addCar(play, physics, actor, context);
     const isLeftOut = typeof made === 'string';
     // What the document shows to be wrong is the better explanation.
-    const known = warningsOf(vehicle, carrier).map(({ text }) => text);
-    const isExplained = wheelsOf(carrier).includes(undefined);
+    const known = warningsOf(vehicle, context).map(({ text }) => text);
+    const isExplained = wheelsOf(context).includes(undefined);
     const reasons = [...new Set(isLeftOut && !isExplained ? [made, ...known] : known)].join(' ');
-    if (reasons) stage.warn(`The vehicle "${actor.label}"${isLeftOut ? ' is left out.' : ':'} ${reasons}`, actor);
+    if (reasons) play.warn(`The vehicle "${actor.label}"${isLeftOut ? ' is left out.' : ':'} ${reasons}`, actor);
     if (isLeftOut) continue;
     cars.set(actor, made.car);
     drivers.push(made.driver);
   }
-  if (cars.size) stage.readsKeys = true;
+  if (cars.size) play.readsKeys = true;
 
   physics.beforeSimulate.push(() => {
-    context.gravity = physics.engine.scene.getGravity();
-    for (const driver of drivers) driver.step(stage.keys);
+    simulation.gravity = physics.engine.scene.getGravity();
+    for (const driver of drivers) driver.step(play.keys);
   });
-  physics.engine.substeps.before.push(() => cars.forEach((car) => car.drive(context)));
+  physics.engine.substeps.before.push(() => cars.forEach((car) => car.drive(simulation)));
   physics.afterMoving.push(() => cars.forEach((car) => car.moveWheels()));
 
-  const carAbove = (actor?: Actor): Car | undefined => actor && (cars.get(actor) ?? carAbove(stage.parentOf(actor)));
-  const carAt = (node: number): Car => cars.get(stage.at(node)!)!;
+  const carAbove = (actor?: Actor): Car | undefined => actor && (cars.get(actor) ?? carAbove(play.parentOf(actor)));
+  const carAt = (node: number): Car => cars.get(play.at(node)!)!;
   return {
     requests: {
-      vehicle_of: (node: number) => carAbove(stage.at(node))?.body.actor.index,
+      vehicle_of: (node: number) => carAbove(play.at(node))?.body.actor.index,
       control_vehicle: (node: number, control: keyof Controls, value: number) =>
         void (carAt(node).controls[control] = value),
       read_vehicle: (node: number, reading: 'speed' | 'spinRates' | 'grounded' | 'controls') => carAt(node)[reading],
@@ -53,9 +53,9 @@ function startVehicles(stage: Stage, { physics }: { physics: PhysicsSession }): 
 }
 
 /** @returns Why not, if it cannot be made. */
-function addCar(stage: Stage, physics: PhysicsSession, actor: Actor, carrier: Carrier) {
+function addCar(play: PlayContext, physics: PhysicsWorld, actor: Actor, context: ComponentContext) {
   const { engine, solids } = physics;
-  const [shape, settings] = [measured(carrier, stage.graph), usableSettings(carrier)];
+  const [shape, settings] = [measured(context, play.graph), usableSettings(context)];
   if (typeof shape === 'string') return shape;
   if (!isWithinReach([], shape.frame)) return 'It is too far away to simulate.';
   const rig = buildRig(engine, settings, shape, solids.material(0.5, 0.2));
@@ -66,13 +66,20 @@ function addCar(stage: Stage, physics: PhysicsSession, actor: Actor, carrier: Ca
   chassis.setGlobalPose(engine.pose(new Vector3().setFromMatrixPosition(shape.frame), turn));
   chassis.setLinearDamping(0.1);
   chassis.setAngularDamping(0.5);
-  const body = new Body(engine, stage, actor, 'dynamic', chassis);
+  const body = new Body(engine, play, actor, 'dynamic', chassis);
   physics.addBody(body, { isAuthored: true });
-  const wheels = wheelsOf(carrier).map((wheel) => stage.actorOf(stage.graph.objectOf(wheel!.handle)!)!);
-  const car = new Car(engine, stage, rig, body, shape, wheels);
+  const wheels = wheelsOf(context).map((wheel) => play.actorOf(play.graph.objectOf(wheel!.handle)!)!);
+  const car = new Car(engine, play, rig, body, shape, wheels);
   return { car, driver: new KeyDriver(car, settings, shape) };
 }
 
 export default defineFeature(
-  defineSystem({ name: 'vehicles', provides: ['bodies'], after: ['physics'], component: vehicle, needs: { physics: physicsOf }, create: startVehicles }),
+  defineSystem({
+    name: 'vehicles',
+    provides: ['bodies'],
+    after: ['physics'],
+    component: vehicle,
+    needs: { physics: physicsOf },
+    create: startVehicles,
+  }),
 );

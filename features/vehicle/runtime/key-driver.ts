@@ -1,8 +1,8 @@
 import { MathUtils } from 'three';
+import { FIXED_STEP } from '../../../core/runtime/context/clock';
 import type { VehicleSettings } from '../model/component';
 import type { Measured } from '../model/measure';
 import { GRAVITY } from '../model/wheels';
-import { FIXED_STEP } from '../../../core/runtime/context/clock';
 import type { Car } from './car';
 
 /** In m/s. Slower than this counts as stopped, so that the brake becomes the other gear. */

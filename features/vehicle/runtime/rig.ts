@@ -1,10 +1,10 @@
 // PhysX's model of a car, with the constants of threepp's editor.
 import type PhysX from 'physx-js-webidl';
 import { Vector3 } from 'three';
+import { addressOf, type Engine } from '../../../core/runtime/physics/engine';
 import type { VehicleSettings } from '../model/component';
 import type { Measured } from '../model/measure';
 import { GRAVITY, springsOf } from '../model/wheels';
-import { addressOf, type Engine } from '../../../core/runtime/physics/engine';
 
 const ALL_WHEELS = [0, 1, 2, 3];
 const DRIVEN = { awd: ALL_WHEELS, fwd: [0, 1], rwd: [2, 3] };

@@ -1,7 +1,7 @@
-import { FLIGHT_KEY } from '../model/visit';
 import { runCommand } from '../../../kit/editor/commands';
-import type { Editor } from '../../../kit/editor/editor';
 import { Icon, IconButton } from '../../../kit/editor/controls/icon';
+import type { Editor } from '../../../kit/editor/editor';
+import { FLIGHT_KEY } from '../model/visit';
 
 const HINTS = {
   walking: 'Walking: W A S D, Space jumps, drag to look, click to use',

@@ -1,9 +1,9 @@
 import { batch, computed, signal } from '@preact/signals';
 import { Euler, Ray, Vector3 } from 'three';
 import type { Viewpoint } from '../../../core/model/nodes/viewpoint';
-import { startAt } from '../runtime/start';
-import type { Gaze, Start, Visit } from '../model/visit';
 import type { Viewport } from '../../../viewer/viewport';
+import type { Gaze, Start, Visit } from '../model/visit';
+import { startAt } from '../runtime/start';
 
 const RADIANS_PER_PIXEL = 0.004;
 const RADIANS_PER_SECOND = 2;

@@ -2,6 +2,10 @@ import { defineFeature } from '../../../core/facet';
 import { plain, SCENE_ADDABLES } from '../../../core/model/scene-format/addables';
 import { SPAWN_KIND } from '../../../core/model/world-format/entities';
 
-const start = plain('Physics', 'Player Start', { type: 'Object3D', offset: [0, 0, 0], keys: () => ({ userData: { kind: SPAWN_KIND } }) });
+const start = plain('Physics', 'Player Start', {
+  type: 'Object3D',
+  offset: [0, 0, 0],
+  keys: () => ({ userData: { kind: SPAWN_KIND } }),
+});
 
 export default defineFeature(SCENE_ADDABLES.of([start], 70));

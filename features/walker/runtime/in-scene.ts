@@ -1,34 +1,34 @@
 import { Matrix4 } from 'three';
+import { Facet } from '../../../core/facet';
 import { isExcused, makesBodies } from '../../../core/model/components/bodies';
 import { physics } from '../../../core/model/components/physics';
-import { physicsOf } from '../../../core/runtime/physics/physics-world';
-import { type Session } from '../../../core/runtime/context/system';
-import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
-import { Scenery } from './scenery';
-import { type Start } from '../model/visit';
 import { SPAWN_KIND } from '../../../core/model/world-format/entities';
-import { WalkSession } from './walk-system';
-import { Facet } from '../../../core/facet';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
+import { type System } from '../../../core/runtime/context/system';
+import { physicsOf } from '../../../core/runtime/physics/physics-world';
+import { type Start } from '../model/visit';
+import { Scenery } from './scenery';
+import { WalkSystem } from './walk-system';
 
 /** The capsule starts this many meters up, in case a Player Start is sunk in the floor. */
 const CLEARANCE = 0.3;
 
 /** Puts a walker in a scene that has a Player Start, or something that is made to be walked up to. */
-export async function startSceneWalk(stage: Stage): Promise<Session | undefined> {
-  if (stage.graph.format.kind !== 'scene') return undefined;
-  const spawn = stage.actors.find(({ entries, index }) => index > 0 && entries('kind') === SPAWN_KIND);
-  const start = spawn ? startAt(spawn) : invitesWalker(stage) && stage.setup.start;
+export async function startSceneWalk(play: PlayContext): Promise<System | undefined> {
+  if (play.graph.format.kind !== 'scene') return undefined;
+  const spawn = play.actors.find(({ entries, index }) => index > 0 && entries('kind') === SPAWN_KIND);
+  const start = spawn ? startAt(spawn) : invitesWalker(play) && play.setup.start;
   if (!start) return undefined;
-  const session = await physicsOf(stage);
+  const system = await physicsOf(play);
   const passable = new Set<Actor | undefined>();
-  for (const actor of stage.actors) {
+  for (const actor of play.actors) {
     const { object, entries } = actor;
     const hasBody = physics.isOn(entries) || makesBodies(entries);
     const isUnsolid = actor === spawn || !object.visible || 'isSkinnedMesh' in object || isExcused(entries);
-    if (hasBody || isUnsolid || passable.has(stage.parentOf(actor))) passable.add(actor);
+    if (hasBody || isUnsolid || passable.has(play.parentOf(actor))) passable.add(actor);
   }
-  new Scenery(stage, session).addAll(stage.actors.filter((actor) => !passable.has(actor)));
-  return new WalkSession(stage, session, start, spawn && !physics.isOn(spawn.entries) ? spawn : undefined);
+  new Scenery(play, system).addAll(play.actors.filter((actor) => !passable.has(actor)));
+  return new WalkSystem(play, system, start, spawn && !physics.isOn(spawn.entries) ? spawn : undefined);
 }
 
 function startAt({ object }: Actor): Start {
@@ -37,7 +37,8 @@ function startAt({ object }: Actor): Start {
 }
 
 /** Whether a scene has something that is made to be walked up to. */
-export const INVITATIONS = new Facet<(stage: Stage) => boolean>('runtime');
+export const INVITATIONS = new Facet<(play: PlayContext) => boolean>('runtime');
 
 /** Not where something else is steered with the same keys. */
-const invitesWalker = (stage: Stage): boolean => !stage.readsKeys && INVITATIONS.all.some((invites) => invites(stage));
+const invitesWalker = (play: PlayContext): boolean =>
+  !play.readsKeys && INVITATIONS.all.some((invites) => invites(play));

@@ -8,6 +8,10 @@ export { WALKER } from './walk-system';
 export type { Walker } from './walker';
 
 export default defineFeature(
-  defineSystem({ name: 'walker', provides: ['bodies'], after: ['physics', 'vehicles'],
-    create: (stage) => (stage.graph.format.kind === 'world' ? startWorld(stage) : startSceneWalk(stage)) }),
+  defineSystem({
+    name: 'walker',
+    provides: ['bodies'],
+    after: ['physics', 'vehicles'],
+    create: (play) => (play.graph.format.kind === 'world' ? startWorld(play) : startSceneWalk(play)),
+  }),
 );

@@ -4,14 +4,14 @@ import { script } from '../../../core/model/components/script';
 import type { Node } from '../../../core/model/nodes/format';
 import { decompose } from '../../../core/model/nodes/transform';
 import { isGridSize, looseTerrain, terrainFault } from '../../../core/model/world-format/terrain';
-import { workingPartsOf } from '../../../core/runtime/physics/scenery-rules';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { Body } from '../../../core/runtime/physics/body';
 import { planColliders } from '../../../core/runtime/physics/collider-plan';
 import { collidersFor, type Collider } from '../../../core/runtime/physics/colliders';
-import { Kitchen } from '../../../core/runtime/physics/cooking';
+import { MeshCooker } from '../../../core/runtime/physics/cooking';
 import { isWithinReach, partsOf, type Part } from '../../../core/runtime/physics/parts';
-import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
-import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
+import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
+import { workingPartsOf } from '../../../core/runtime/physics/scenery-rules';
 import { heightfieldOf } from './heightfield';
 
 const SETTINGS = { ...physicsComponent.read(() => undefined), body: 'static' as const };
@@ -25,18 +25,18 @@ interface Fixture {
 /** Makes solid what has no Physics of its own. */
 export class Scenery {
   private readonly fixtures: Fixture[] = [];
-  private readonly kitchen: Kitchen;
+  private readonly cooker: MeshCooker;
   private readonly workingParts: ReadonlySet<Object3D>;
   /** In a scene only Physics stops a body, with or without a walker. */
   private readonly stopsBodies: boolean;
 
   constructor(
-    private readonly stage: Stage,
-    private readonly physics: PhysicsSession,
+    private readonly play: PlayContext,
+    private readonly physics: PhysicsWorld,
   ) {
-    this.kitchen = new Kitchen(physics.engine);
-    this.workingParts = workingPartsOf(stage);
-    this.stopsBodies = stage.graph.format.kind !== 'scene';
+    this.cooker = new MeshCooker(physics.engine);
+    this.workingParts = workingPartsOf(play);
+    this.stopsBodies = play.graph.format.kind !== 'scene';
   }
 
   addAll(actors: readonly (Actor & { node: Node })[]): void {
@@ -45,14 +45,14 @@ export class Scenery {
   }
 
   private add(actor: Actor & { node: Node }): void {
-    const { stage, physics } = this;
+    const { play, physics } = this;
     const world = worldMatrixOf(actor.object, new Matrix4());
     const parts = this.partsOf(actor, world);
     if (!parts.length) return;
     if (!isWithinReach(parts, world))
-      return stage.warn(`"${actor.label}" is too large or too far away to be solid.`, actor);
+      return play.warn(`"${actor.label}" is too large or too far away to be solid.`, actor);
     // What its own script moves pushes and carries whatever it meets.
-    const body = new Body(physics.engine, stage, actor, script.isOn(actor.entries) ? 'kinematic' : 'static');
+    const body = new Body(physics.engine, play, actor, script.isOn(actor.entries) ? 'kinematic' : 'static');
     const material = physics.solids.material(SETTINGS.friction, SETTINGS.restitution);
     for (const collider of this.collidersOf(actor.node, body)) physics.solids.attach(body.rigid, collider, material);
     if (!this.stopsBodies) physics.solids.setPresent(body.rigid, true, false);
@@ -63,7 +63,7 @@ export class Scenery {
   private collidersOf(node: Node, { actor, ownMatrix }: Body): Collider[] {
     if (node.kind !== 'terrain') {
       const plan = planColliders(SETTINGS, this.partsOf(actor, ownMatrix), ownMatrix);
-      return collidersFor(this.kitchen, plan, () => {});
+      return collidersFor(this.cooker, plan, () => {});
     }
     const terrain = looseTerrain(node.value);
     return isGridSize(terrain, 2) && !terrainFault(terrain) ? [heightfieldOf(this.physics.engine, terrain)] : [];
@@ -74,7 +74,7 @@ export class Scenery {
     const { engine, solids } = this.physics;
     for (const fixture of this.fixtures) {
       const { actor, rigid, kind } = fixture.body;
-      const [isPresent, revision] = [this.stage.isInScene(actor), this.revisionOf(actor)];
+      const [isPresent, revision] = [this.play.isInScene(actor), this.revisionOf(actor)];
       if (isPresent !== fixture.isPresent) solids.setPresent(rigid, isPresent, isPresent && this.stopsBodies);
       if (kind === 'static' && revision !== fixture.revision) {
         const { position, quaternion } = decompose(worldMatrixOf(actor.object, new Matrix4()).elements);
@@ -87,18 +87,13 @@ export class Scenery {
 
   /** Counts its moves, and those of all above it. */
   private revisionOf(actor: Actor | undefined): number {
-    return actor ? actor.revision + this.revisionOf(this.stage.parentOf(actor)) : 0;
+    return actor ? actor.revision + this.revisionOf(this.play.parentOf(actor)) : 0;
   }
 
   /** Without its child nodes, which have their own turn. */
   private partsOf({ object }: Actor, matrix: Matrix4): Part[] {
-    const { stage, workingParts } = this;
+    const { play, workingParts } = this;
     for (let above: Object3D | null = object; above; above = above.parent) if (workingParts.has(above)) return [];
-    return partsOf(
-      stage.graph,
-      object,
-      matrix,
-      (below) => workingParts.has(below) || stage.actorOf(below) !== undefined,
-    );
+    return partsOf(play.graph, object, matrix, (below) => workingParts.has(below) || play.actorOf(below) !== undefined);
   }
 }

@@ -1,11 +1,11 @@
 import { Euler, Matrix4, Vector3 } from 'three';
-import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
-import type { Session } from '../../../core/runtime/context/system';
-import { worldMatrixOf, type Actor, type Stage } from '../../../core/runtime/context/play-context';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
+import type { FrameChanges, Tick } from '../../../core/runtime/context/protocol';
+import { Resource } from '../../../core/runtime/context/resources';
+import type { System } from '../../../core/runtime/context/system';
+import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 import { FLIGHT_KEY, type Gaze, type Start, type Visit } from '../model/visit';
 import { Walker } from './walker';
-import { Resource } from '../../../core/runtime/context/resources';
-import type { FrameChanges, Tick } from '../../../core/runtime/context/protocol';
 
 const EYE_HEIGHT = 1.65;
 /** In meters a second. Shift doubles them. */
@@ -16,7 +16,7 @@ const LONGEST_FALL = 100;
 export const WALKER = new Resource<Walker>();
 
 /** A first-person visitor whom the keys steer. It knows nothing of the file's format. */
-export class WalkSession implements Session {
+export class WalkSystem implements System {
   private readonly walker: Walker;
   private gaze: Gaze = { turn: 0, pitch: 0 };
   private visit: Visit | undefined;
@@ -29,18 +29,18 @@ export class WalkSession implements Session {
 
   /** @param standIn It is hidden and goes with the walker, and scripts know the walker as that node. */
   constructor(
-    private readonly stage: Stage,
-    physics: PhysicsSession,
+    private readonly play: PlayContext,
+    physics: PhysicsWorld,
     private readonly origin: Start,
     private readonly standIn?: Actor,
   ) {
-    this.walker = stage.resources.set(WALKER, new Walker(physics));
+    this.walker = play.resources.set(WALKER, new Walker(physics));
     physics.beforeSimulate.push(() => this.advance());
-    stage.readsKeys = true;
+    play.readsKeys = true;
     if (!standIn?.node) return;
     physics.solids.add(this.walker.rigid, standIn);
-    stage.perform({ op: 'node', id: standIn.index, handle: standIn.node.handle });
-    stage.perform({ op: 'set', id: standIn.index, key: 'visible', value: false });
+    play.perform({ op: 'node', id: standIn.index, handle: standIn.node.handle });
+    play.perform({ op: 'set', id: standIn.index, key: 'visible', value: false });
   }
 
   /** With no ground under it, it starts out flying. */
@@ -60,17 +60,17 @@ export class WalkSession implements Session {
 
   /** A frame may have no step, and a tap lasts for one frame. */
   update(): void {
-    const { stage } = this;
+    const { play } = this;
     const isFlightKeyDown = this.isDown(FLIGHT_KEY);
     if (isFlightKeyDown && !this.wasFlightKeyDown) this.isFlying = !this.isFlying;
     this.wasFlightKeyDown = isFlightKeyDown;
     this.wantsJump ||= this.isDown('Space');
-    const { x, y, z } = this.lastFeet.clone().lerp(this.walker.feet, stage.clock.blend);
+    const { x, y, z } = this.lastFeet.clone().lerp(this.walker.feet, play.clock.blend);
     this.visit = { eye: [x, y + EYE_HEIGHT, z], startHeading: this.origin.heading, isFlying: this.isFlying };
   }
 
   private isDown(...codes: string[]): boolean {
-    return !this.gaze.isWatching && codes.some((code) => this.stage.keys.has(code));
+    return !this.gaze.isWatching && codes.some((code) => this.play.keys.has(code));
   }
 
   private advance(): void {
@@ -96,6 +96,6 @@ export class WalkSession implements Session {
     const toParent = worldMatrixOf(this.standIn.object.parent!, new Matrix4()).invert();
     this.standIn.object.position.copy(this.walker.feet).applyMatrix4(toParent);
     this.standIn.object.updateMatrix();
-    this.stage.markMoved(this.standIn);
+    this.play.markMoved(this.standIn);
   }
 }

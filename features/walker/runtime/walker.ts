@@ -2,7 +2,7 @@ import type PhysX from 'physx-js-webidl';
 import { MathUtils, Vector3, type Vector3Like } from 'three';
 import { FIXED_STEP } from '../../../core/runtime/context/clock';
 import { addressOf } from '../../../core/runtime/physics/engine';
-import type { PhysicsSession } from '../../../core/runtime/physics/physics-world';
+import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 
 /** In meters. */
 const [HEIGHT, RADIUS, SKIN, HIGHEST_STEP] = [1.8, 0.35, 0.02, 0.4];
@@ -26,7 +26,7 @@ export class Walker {
   /** The addresses of the actors that the last move ran into. */
   readonly bumped = new Set<number>();
 
-  constructor(private readonly physics: PhysicsSession) {
+  constructor(private readonly physics: PhysicsWorld) {
     const { engine, solids } = physics;
     const { px } = engine;
     const onShapeHit = (address: number): void => {

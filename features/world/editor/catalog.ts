@@ -1,16 +1,16 @@
 import { signal } from '@preact/signals';
-import { RecordingAssets, type AssetSource } from '../../../core/model/files/assets';
-import type { BuildServices } from '../../../core/scene/objects/builder';
-import { loadModel, disposeModel } from '../../../core/scene/models/load-model';
 import { messageOf } from '../../../core/errors';
+import { RecordingAssets, type AssetSource } from '../../../core/model/files/assets';
 import { contentFor, readCatalog, type CatalogItem } from '../../../core/model/world-format/catalog';
 import type { Project } from '../../../core/model/world-format/project';
-import { call } from '../../../kit/editor/state/host';
+import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
+import type { BuildServices } from '../../../core/scene/objects/builder';
 import { inTurn, portrait } from '../../../kit/editor/controls/asset-thumbnails';
 import type { SmallPicture } from '../../../kit/editor/controls/thumbnail';
+import { call } from '../../../kit/editor/state/host';
 import type { LinkedFiles } from '../../../kit/editor/state/linked-files';
-import type { Mirror } from '../../../viewer/mirror';
 import { AT_ORIGIN } from '../../../kit/editor/tools/placement';
+import type { Mirror } from '../../../viewer/mirror';
 import { loadSpecimen } from '../../../viewer/specimen';
 
 /** The models and prefabs of the project around a world, as they are on disk now. */

@@ -1,20 +1,20 @@
 // The inspector's part for a world's entities, and for the world or prefab itself.
 import { exactValueAt } from '../../../core/document/exact-numbers';
 import { asObject, asString, valueAt } from '../../../core/document/json';
+import type { Intent } from '../../../core/model/intents';
 import { asVec3 } from '../../../core/model/nodes/transform';
 import { entryText } from '../../../core/model/world-format/entities';
 import { ENTITY_FIELDS } from '../../../core/model/world-format/entity-fields';
 import { PROJECT_FILE, projectValue } from '../../../core/model/world-format/project';
 import { versionOf } from '../../../core/model/world-format/versions';
-import type { Intent } from '../../../core/model/intents';
 import { attempt } from '../../../kit/editor/commands';
 import { handlesOf } from '../../../kit/editor/commands/guards';
-import { call } from '../../../kit/editor/state/host';
-import { IconButton } from '../../../kit/editor/controls/icon';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
 import { FieldRow, ReadingRow, VectorRow } from '../../../kit/editor/controls/field-row';
+import { IconButton } from '../../../kit/editor/controls/icon';
 import { Section } from '../../../kit/editor/controls/section';
 import { settingOf, type Inspected, type Setting } from '../../../kit/editor/controls/setting';
+import { call } from '../../../kit/editor/state/host';
 import { EntriesSection } from '../../../webview/panels/inspector/user-data-section';
 import { chooseItem } from './commands';
 import { TagsRow } from './tags-row';

@@ -1,7 +1,7 @@
 import { tagsOf } from '../../../core/model/world-format/entities';
 import { handlesOf } from '../../../kit/editor/commands/guards';
-import { Icon } from '../../../kit/editor/controls/icon';
 import { DraftInput } from '../../../kit/editor/controls/draft-input';
+import { Icon } from '../../../kit/editor/controls/icon';
 import type { Inspected } from '../../../kit/editor/controls/setting';
 
 /** Every tag in the selection. One that only some have is dimmed. */

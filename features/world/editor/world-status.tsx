@@ -2,10 +2,10 @@ import { useMemo } from 'preact/hooks';
 import type { Format } from '../../../core/model/nodes/format';
 import { faultsIn } from '../../../core/model/world-format/repair';
 import { isOldWorld, versionOf } from '../../../core/model/world-format/versions';
-import type { ViewCommand } from '../../../protocol/editor';
 import { runCommand } from '../../../kit/editor/commands';
-import type { Editor } from '../../../kit/editor/editor';
 import { Icon } from '../../../kit/editor/controls/icon';
+import type { Editor } from '../../../kit/editor/editor';
+import type { ViewCommand } from '../../../protocol/editor';
 
 /** Says over the viewport that a file is old, too new or invalid, with the way out. */
 export function WorldStatus({ editor, format }: { editor: Editor; format: Format }) {

@@ -24,13 +24,15 @@ function activate(views: Views): vscode.Disposable {
 
 export default defineFeature(
   ACTIVATIONS.of([activate]),
-  HOST_CALLS.of([(view) => ({
-    modelRefOf: (link) => modelRefOf(view, link),
-    textureRefOf: (link) => textureRefOf(view, link),
-    makePrefab: (nodes) => makePrefab(view, nodes),
-    newPrefab: () => newPrefab(view),
-    upgradeWorld: () => upgradeWorld(view),
-    repairWorld: () => repairWorld(view),
-    playInGame: () => playInGame(view.document),
-  })]),
+  HOST_CALLS.of([
+    (view) => ({
+      modelRefOf: (link) => modelRefOf(view, link),
+      textureRefOf: (link) => textureRefOf(view, link),
+      makePrefab: (nodes) => makePrefab(view, nodes),
+      newPrefab: () => newPrefab(view),
+      upgradeWorld: () => upgradeWorld(view),
+      repairWorld: () => repairWorld(view),
+      playInGame: () => playInGame(view.document),
+    }),
+  ]),
 );

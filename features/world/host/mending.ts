@@ -6,7 +6,7 @@ import { isOldWorld, LATEST_VERSION, upgradeLosses } from '../../../core/model/w
 import { plain } from '../../../kit/host/messages';
 import type { SceneView } from '../../../kit/host/scene-view';
 
-const MOST_LINES = 15;
+const MAX_LINES = 15;
 
 /** @returns Whether the user agreed. It throws if the document has changed meanwhile, since the list may then be wrong. */
 export async function confirm(
@@ -18,7 +18,7 @@ export async function confirm(
 ) {
   const { revision } = document;
   const shown =
-    lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), `…and ${lines.length - MOST_LINES} more`] : lines;
+    lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES), `…and ${lines.length - MAX_LINES} more`] : lines;
   const answer = await vscode.window.showWarningMessage(
     plain(question),
     { modal: true, detail: plain((note ? [...shown, '', note] : shown).join('\n')) },

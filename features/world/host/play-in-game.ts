@@ -2,10 +2,10 @@ import * as vscode from 'vscode';
 import { UserError } from '../../../core/errors';
 import { playtestOf } from '../../../core/model/world-format/playtest';
 import { askForTrust } from '../../../kit/host/messages';
+import { projectAround, uriIn } from '../../../kit/host/project-files';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { editorTabsOf } from '../../../kit/host/text-view';
 import { exists, sameUri, writeWithFolder } from '../../../kit/host/workspace-files';
-import { projectAround, uriIn } from '../../../kit/host/project-files';
 
 const NAME = 'Play in Game';
 const SOURCE = 'Scenewright';

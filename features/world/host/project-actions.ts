@@ -1,11 +1,13 @@
 // Actions that add a file to the project. None of them replaces one.
 import * as vscode from 'vscode';
-import { extensionOf, fileNameOf } from '../../../core/model/files/asset-kinds';
 import { asObject } from '../../../core/document/json';
 import type { Handle } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
-import { labelOf } from '../../../core/model/nodes/format';
+import { extensionOf, fileNameOf } from '../../../core/model/files/asset-kinds';
+import { copyModel, copyTexture } from '../../../core/model/formats/project-copies';
 import { newFile } from '../../../core/model/formats/starters';
+import { labelOf } from '../../../core/model/nodes/format';
+import { chosenNodes } from '../../../core/model/structure';
 import { isInPlace } from '../../../core/model/world-format/catalog';
 import { newEntity } from '../../../core/model/world-format/entities';
 import { prefabFrom, prefabIdFor } from '../../../core/model/world-format/prefab-edits';
@@ -17,11 +19,9 @@ import {
   readPrefabs,
   refIn,
 } from '../../../core/model/world-format/project';
-import { copyModel, copyTexture } from '../../../core/model/formats/project-copies';
 import { LATEST_VERSION } from '../../../core/model/world-format/versions';
-import { DROPPED_FOLDER } from '../../../protocol/editor';
-import { chosenNodes } from '../../../core/model/structure';
 import { plain } from '../../../kit/host/messages';
+import { projectAround, uriIn, type FoundProject } from '../../../kit/host/project-files';
 import type { SceneView } from '../../../kit/host/scene-view';
 import { EDITOR } from '../../../kit/host/untitled';
 import {
@@ -33,8 +33,8 @@ import {
   writableAssetsOf,
   writeWithFolder,
 } from '../../../kit/host/workspace-files';
+import { DROPPED_FOLDER } from '../../../protocol/editor';
 import { confirm } from './mending';
-import { projectAround, uriIn, type FoundProject } from '../../../kit/host/project-files';
 
 const KEPT_FROM_PACKS = "A pack's models keep their credits, and any behavior that is in their own files.";
 

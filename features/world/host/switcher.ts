@@ -1,16 +1,22 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../../core/errors';
-import { PROJECT_FILE, projectValue, refsIn } from '../../../core/model/world-format/project';
 import { PLAYTEST_FILE } from '../../../core/model/world-format/playtest';
+import { PROJECT_FILE, projectValue, refsIn } from '../../../core/model/world-format/project';
 import { choose } from '../../../kit/host/dialogs';
+import {
+  isAtItsAnchor,
+  projectAround,
+  uriIn,
+  workspaceProjects,
+  type FoundProject,
+} from '../../../kit/host/project-files';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { EDITOR, openUntitled } from '../../../kit/host/untitled';
 import type { Views } from '../../../kit/host/views';
 import { assetsOf, exists, nameOf, sameUri } from '../../../kit/host/workspace-files';
-import { isAtItsAnchor, projectAround, uriIn, workspaceProjects, type FoundProject } from '../../../kit/host/project-files';
 
 const RECENT_KEY = 'recentWorlds';
-const MOST_RECENT = 12;
+const MAX_RECENT = 12;
 
 type Recent = [uri: string, project: string][];
 
@@ -128,6 +134,6 @@ export class WorldSwitcher {
     if (document.file?.format.kind !== 'world' || document.isReadOnly || document.uri.scheme === 'untitled') return;
     const address = document.uri.toString();
     const recent = [[address, title], ...this.recent.filter(([other]) => other !== address)];
-    await this.views.extension.globalState.update(RECENT_KEY, recent.slice(0, MOST_RECENT));
+    await this.views.extension.globalState.update(RECENT_KEY, recent.slice(0, MAX_RECENT));
   }
 }

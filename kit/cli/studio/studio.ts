@@ -1,12 +1,12 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { answerAssetRequest, type AssetSource } from '../../../core/model/files/assets';
 import { toUtf8 } from '../../../core/document/bytes';
 import { UserError } from '../../../core/errors';
+import { answerAssetRequest, type AssetSource } from '../../../core/model/files/assets';
 import type { Format } from '../../../core/model/nodes/format';
+import { withModelConverter } from '../../../core/node/converting-assets';
 import type { FromStudio, Size, StudioCalls } from '../../../protocol/studio';
 import { fromWire, toWire } from '../../../protocol/wire';
-import { withModelConverter } from '../../../core/node/converting-assets';
 import { Browser } from './browser';
 import { findBrowser } from './find-browser';
 

@@ -1,9 +1,9 @@
 // Adding a component to the selection.
-import { COMPONENTS } from '../../../core/model/components/registry';
 import { entriesOf, type Component } from '../../../core/model/components/component';
+import { COMPONENTS } from '../../../core/model/components/registry';
 import type { Format, Node } from '../../../core/model/nodes/format';
-import { chooseOne, pickFile } from '../state/host';
 import { setOpen } from '../controls/section';
+import { chooseOne, pickFile } from '../state/host';
 import { NotNow } from '../state/notice';
 import { editable, selected, type Command } from './guards';
 

@@ -1,13 +1,13 @@
 // Commands for splines, conveyors, trees, sounds and clips.
-import { clipsOf } from '../../../core/scene/clips';
-import { ASSET_EXTENSIONS } from '../../../core/model/files/asset-kinds';
-import { devicesOf } from '../../../features/behavior/model/devices';
 import { entriesOf } from '../../../core/model/components/component';
+import { pathOf, pathThrough } from '../../../core/model/derive/points';
+import { ASSET_EXTENSIONS } from '../../../core/model/files/asset-kinds';
+import type { Node } from '../../../core/model/nodes/format';
+import { clipsOf } from '../../../core/scene/clips';
+import { devicesOf } from '../../../features/behavior/model/devices';
+import { conveyorAround } from '../../../features/conveyor/model/add-wall';
 import { sound } from '../../../features/sound/model/component';
 import { randomSeed, tree } from '../../../features/tree/model/component';
-import { conveyorAround } from '../../../features/conveyor/model/add-wall';
-import { pathOf, pathThrough } from '../../../core/model/derive/points';
-import type { Node } from '../../../core/model/nodes/format';
 import type { Editor } from '../editor';
 import { pickFile } from '../state/host';
 import { NotNow } from '../state/notice';

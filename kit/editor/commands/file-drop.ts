@@ -1,9 +1,9 @@
-import { assetKindOf } from '../../../core/model/files/asset-kinds';
 import { attempt } from '.';
-import { useFile, type Spot } from './files';
+import { assetKindOf } from '../../../core/model/files/asset-kinds';
+import { rayOf } from '../../../viewer/picking';
 import type { Editor } from '../editor';
 import { call } from '../state/host';
-import { rayOf } from '../../../viewer/picking';
+import { useFile, type Spot } from './files';
 
 /** Nothing, outside the viewport. */
 export function spotAt({ viewport, visibility }: Editor, event: MouseEvent): Spot | undefined {

@@ -1,26 +1,26 @@
 // Commands that bring files into the scene, and write others from it.
 import { Matrix4, Sphere, type Vector3 } from 'three';
-import { ASSET_EXTENSIONS, assetKindOf, extensionOf, fileNameOf, stemOf } from '../../../core/model/files/asset-kinds';
-import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
-import { soundAt } from '../../../features/sound/model';
 import { decodeFile } from '../../../core/document/encoding';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf, UserError } from '../../../core/errors';
+import { fbxUnitOf } from '../../../core/io/import/fbx-unit';
+import { ASSET_EXTENSIONS, assetKindOf, extensionOf, fileNameOf, stemOf } from '../../../core/model/files/asset-kinds';
+import { MODEL_EXTENSIONS } from '../../../core/model/files/extensions';
+import type { Intent } from '../../../core/model/intents';
 import type { Node } from '../../../core/model/nodes/format';
 import { LAYER_IMAGE } from '../../../core/model/world-format/project';
-import { MODEL_EXTENSIONS } from '../../../core/model/files/extensions';
-import { fbxUnitOf } from '../../../core/io/import/fbx-unit';
-import type { Intent } from '../../../core/model/intents';
-import { DROPPED_FOLDER } from '../../../protocol/editor';
-import type { Editor } from '../editor';
-import { assets, call, pickFile } from '../state/host';
+import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
 import { paintWith } from '../../../features/landscape/editor/commands';
 import { importPack } from '../../../features/packs/editor/commands';
+import { soundAt } from '../../../features/sound/model';
+import { itemOfFile, placeAt } from '../../../features/world/editor/commands';
+import { DROPPED_FOLDER } from '../../../protocol/editor';
+import { measure } from '../../../viewer/specimen';
 import { assignEnvironment, assignTexture } from '../controls/assign';
+import type { Editor } from '../editor';
+import { assets, call, pickFile } from '../state/host';
 import { NotNow } from '../state/notice';
 import type { Target } from '../tools/resting';
-import { measure } from '../../../viewer/specimen';
-import { itemOfFile, placeAt } from '../../../features/world/editor/commands';
 import { editable, handlesOf, selected, type Command } from './guards';
 import { present, restingPlace, rounded, spotInSight } from './placing';
 

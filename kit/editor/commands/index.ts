@@ -1,24 +1,24 @@
 import { messageOf } from '../../../core/errors';
+import { GENERATOR_COMMANDS } from '../../../features/generator/editor/commands';
+import { LANDSCAPE_COMMANDS } from '../../../features/landscape/editor/commands';
+import { PACK_COMMANDS } from '../../../features/packs/editor/commands';
+import { PHYSICS_COMMANDS } from '../../../features/physics/editor/commands';
+import { ROBOT_COMMANDS } from '../../../features/robot/editor/commands';
+import { SCRIPT_COMMANDS } from '../../../features/script/editor/commands';
+import { SENSOR_COMMANDS } from '../../../features/sensor/editor/commands';
+import { VEHICLE_COMMANDS } from '../../../features/vehicle/editor/commands';
+import { WORLD_COMMANDS } from '../../../features/world/editor/commands';
 import type { ViewCommand } from '../../../protocol/editor';
 import type { Editor } from '../editor';
 import { call, choose } from '../state/host';
-import { LANDSCAPE_COMMANDS } from '../../../features/landscape/editor/commands';
-import { PACK_COMMANDS } from '../../../features/packs/editor/commands';
-import { SENSOR_COMMANDS } from '../../../features/sensor/editor/commands';
 import { NotNow } from '../state/notice';
-import { WORLD_COMMANDS } from '../../../features/world/editor/commands';
 import { ARRANGE_COMMANDS } from './arrange';
 import { COMPONENT_COMMANDS } from './components';
 import { CONTENT_COMMANDS } from './content';
 import { FILE_COMMANDS } from './files';
-import { GENERATOR_COMMANDS } from '../../../features/generator/editor/commands';
 import type { Command } from './guards';
 import { MENUS } from './menus';
-import { PHYSICS_COMMANDS } from '../../../features/physics/editor/commands';
-import { ROBOT_COMMANDS } from '../../../features/robot/editor/commands';
-import { SCRIPT_COMMANDS } from '../../../features/script/editor/commands';
 import { STRUCTURE_COMMANDS } from './structure';
-import { VEHICLE_COMMANDS } from '../../../features/vehicle/editor/commands';
 import { VIEW_COMMANDS } from './view';
 
 const COMMANDS: Record<ViewCommand, Command> = {

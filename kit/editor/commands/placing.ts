@@ -2,10 +2,10 @@ import { Ray, Vector2, Vector3, type Box3 } from 'three';
 import type { Handle } from '../../../core/document/record-tree';
 import type { Vec3 } from '../../../core/model/nodes/transform';
 import { toMillimeter } from '../../../core/model/world-format/terrain';
+import { rayOf } from '../../../viewer/picking';
 import type { Editor } from '../editor';
 import { poseAt } from '../tools/placement';
 import { restingPose } from '../tools/resting';
-import { rayOf } from '../../../viewer/picking';
 import type { Spot } from './files';
 
 export const rounded = (point: Vector3): Vec3 =>

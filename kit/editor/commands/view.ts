@@ -1,11 +1,11 @@
 // Commands that change how the scene is looked at, and which tool is in hand.
 import type { Signal } from '@preact/signals';
 import { writeViewpoint } from '../../../core/model/nodes/viewpoint';
+import type { Side } from '../../../viewer/orbit';
 import { chooseOne } from '../state/host';
 import { NotNow } from '../state/notice';
 import type { Dock, Pivot, Snap, Tool } from '../state/preferences';
 import { overviewOf } from '../tools/opening-view';
-import type { Side } from '../../../viewer/orbit';
 import { editable, handlesOf, selected, type Command } from './guards';
 
 export const SNAPS: readonly { id: Snap; label: string; description: string }[] = [

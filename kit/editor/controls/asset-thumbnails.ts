@@ -1,17 +1,17 @@
-import { Box3, NeutralToneMapping, PerspectiveCamera, Scene, Sphere, Vector3, WebGLRenderer } from 'three';
 import type { Object3D } from 'three';
-import { assetKindOf, type AssetKind } from '../../../core/model/files/asset-kinds';
-import type { BuildServices } from '../../../core/scene/objects/builder';
-import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
+import { Box3, NeutralToneMapping, PerspectiveCamera, Scene, Sphere, Vector3, WebGLRenderer } from 'three';
 import { messageOf } from '../../../core/errors';
-import type { AssetFile } from '../../../protocol/editor';
+import { assetKindOf, type AssetKind } from '../../../core/model/files/asset-kinds';
+import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
+import type { BuildServices } from '../../../core/scene/objects/builder';
 import { decodeSound } from '../../../features/sound/editor/audition';
+import type { AssetFile } from '../../../protocol/editor';
 import { workLight } from '../../../viewer/frame-renderer';
 import { shrink, type SmallPicture } from './thumbnail';
 
 const SIZE = 96;
 /** Reading a larger file for so small a picture would hold up the editor. */
-const MOST_BYTES = 24e6;
+const MAX_BYTES = 24e6;
 
 type Maker = (link: string, services: BuildServices) => Promise<SmallPicture>;
 
@@ -26,7 +26,7 @@ let renderer: WebGLRenderer | undefined;
 export function thumbnailOf({ link, size, modified }: AssetFile, services: BuildServices, isWanted: () => boolean) {
   const [key, make] = [`${modified} ${link}`, MAKERS[assetKindOf(link)!]];
   const work = async (): Promise<SmallPicture> => {
-    if (!make || size > MOST_BYTES || !isWanted()) return {};
+    if (!make || size > MAX_BYTES || !isWanted()) return {};
     if (!made.has(key))
       made.set(key, await make(link, services).catch((error: unknown) => ({ fault: messageOf(error) })));
     return made.get(key)!;

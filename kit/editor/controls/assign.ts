@@ -1,12 +1,12 @@
 // Puts image files into a scene, for the inspector, the Assets panel and dropped files.
 import { messageOf, UserError } from '../../../core/errors';
-import { labelOf, type Node } from '../../../core/model/nodes/format';
-import { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { imageFile, isHdrPath, type ImageFile } from '../../../core/model/files/image-file';
+import { labelOf, type Node } from '../../../core/model/nodes/format';
 import { material } from '../../../core/model/properties/material';
+import { SceneFormat } from '../../../core/model/scene-format/scene-format';
+import { decodeImage } from '../../../viewer/images';
 import type { Editor } from '../editor';
 import { assets } from '../state/host';
-import { decodeImage } from '../../../viewer/images';
 
 /** Embeds the image in one slot of the nodes' materials, as one undo step. Nodes without that slot are passed over. */
 export async function assignTexture(editor: Editor, nodes: readonly Node[], link: string, slot = 'map'): Promise<void> {
@@ -26,7 +26,7 @@ export async function assignTexture(editor: Editor, nodes: readonly Node[], link
   const file = await readImage(link);
   editableScene(editor);
   const handles = takers.map(({ handle }) => handle);
-  await editor.mirror.edit({ kind: 'image', nodes: handles, sheet: 'material', property: slot, file });
+  await editor.mirror.edit({ kind: 'image', nodes: handles, propertyGroup: 'material', property: slot, file });
 }
 
 /** An .hdr or .exr file is linked, and any other image is embedded. */
@@ -41,7 +41,7 @@ export async function assignEnvironment(editor: Editor, link: string): Promise<v
   await editor.mirror.edit({
     kind: 'image',
     nodes: [root.handle],
-    sheet: 'environment',
+    propertyGroup: 'environment',
     property: 'environment',
     file,
   });

@@ -1,9 +1,9 @@
 import type { Field, FieldValue, Values } from '../../../core/model/components/fields';
 import { shortestText } from '../../../core/model/components/number-text';
-import type { Format, Node } from '../../../core/model/nodes/format';
 import type { Intent } from '../../../core/model/intents';
-import type { Editor } from '../editor';
+import type { Format, Node } from '../../../core/model/nodes/format';
 import type { Mirror } from '../../../viewer/mirror';
+import type { Editor } from '../editor';
 
 /** What the inspector shows. It is made anew for each revision, because records change in place. */
 export interface Inspected {

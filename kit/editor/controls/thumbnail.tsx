@@ -1,12 +1,12 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { Color, DataUtils } from 'three';
-import { loadPicture, rawPicture } from '../../../core/scene/objects/pictures';
 import { asString, isObject, type JsonObject } from '../../../core/document/json';
 import { messageOf, UserError } from '../../../core/errors';
-import { imageOf } from '../../../core/model/properties/texture';
 import type { Subject } from '../../../core/model/properties/property';
-import { assets } from '../state/host';
+import { imageOf } from '../../../core/model/properties/texture';
+import { loadPicture, rawPicture } from '../../../core/scene/objects/pictures';
 import { decodeImage } from '../../../viewer/images';
+import { assets } from '../state/host';
 import { Icon } from './icon';
 
 /** Empty while the image is being read. */

@@ -1,9 +1,9 @@
 import { Fragment, type ComponentChildren } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { snappedSpotAt } from '../../../features/landscape/editor/ground';
 import { attempt } from '../commands';
 import type { Spot } from '../commands/files';
 import type { Editor } from '../editor';
-import { snappedSpotAt } from '../../../features/landscape/editor/ground';
 import { trackDrag } from '../tools/pointer';
 import { Icon } from './icon';
 import { Thumbnail, type SmallPicture } from './thumbnail';

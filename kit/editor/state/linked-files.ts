@@ -1,8 +1,8 @@
 import { signal } from '@preact/signals';
-import type { Playback } from './playback';
-import { call } from './host';
-import type { Viewport } from '../../../viewer/viewport';
 import type { Mirror } from '../../../viewer/mirror';
+import type { Viewport } from '../../../viewer/viewport';
+import { call } from './host';
+import type { Playback } from './playback';
 
 /** Has the host watch the files that the picture was made from, and makes it again when they change. */
 export class LinkedFiles {

@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import type { LogEntry } from '../../../core/runtime/context/protocol';
 
-export const MOST_LINES = 1000;
+export const MAX_LINES = 1000;
 const LONGEST_LINE = 4000;
 const REFRESH_MILLISECONDS = 50;
 
@@ -20,7 +20,7 @@ export class Log {
   private timer: number | undefined;
 
   add(entry: LogEntry): void {
-    const texts = isPrinted(entry) ? entry.text.replace(/\n$/, '').split('\n').slice(-MOST_LINES) : [entry.text];
+    const texts = isPrinted(entry) ? entry.text.replace(/\n$/, '').split('\n').slice(-MAX_LINES) : [entry.text];
     for (const whole of texts) {
       const text = whole.length > LONGEST_LINE ? `${whole.slice(0, LONGEST_LINE)}…` : whole;
       const last = this.pending.at(-1);
@@ -28,7 +28,7 @@ export class Log {
         this.pending[this.pending.length - 1] = { ...last, count: last.count + 1 };
       } else this.pending.push({ ...entry, text, id: this.nextId++, count: 1 });
     }
-    if (this.pending.length > 2 * MOST_LINES) this.trim();
+    if (this.pending.length > 2 * MAX_LINES) this.trim();
     this.timer ??= window.setTimeout(() => this.publish(), REFRESH_MILLISECONDS);
   }
 
@@ -60,9 +60,9 @@ export class Log {
 
   /** An error is reported once, so a script that prints on every frame must not push it out. */
   private trim(): void {
-    const cut = Math.max(0, this.pending.length - MOST_LINES);
+    const cut = Math.max(0, this.pending.length - MAX_LINES);
     const errors = this.pending.slice(0, cut).filter(({ level }) => level === 'error');
-    this.pending = [...errors.slice(-MOST_LINES / 10), ...this.pending.slice(cut)];
+    this.pending = [...errors.slice(-MAX_LINES / 10), ...this.pending.slice(cut)];
   }
 }
 

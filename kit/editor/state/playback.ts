@@ -2,17 +2,17 @@ import { signal } from '@preact/signals';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf } from '../../../core/errors';
 import { FIXED_STEP } from '../../../core/runtime/context/clock';
-import type { FrameChanges, PlaySettings, Tally } from '../../../core/runtime/context/protocol';
-import type { Click } from '../../../features/behavior/model/click';
+import type { FrameChanges, PlaySettings, PlayStats } from '../../../core/runtime/context/protocol';
 import { PlayError, type Supervisor } from '../../../core/runtime/supervisor';
-import type { PlayState } from '../../../protocol/editor';
+import type { Click } from '../../../features/behavior/model/click';
 import { Readings } from '../../../features/sensor/editor/readings';
 import { Recording } from '../../../features/sensor/editor/recording';
-import { MOST_LINES, type Log } from './log';
+import type { Visitor } from '../../../features/walker/editor/visitor';
+import type { PlayState } from '../../../protocol/editor';
 import type { Mirror } from '../../../viewer/mirror';
 import type { View } from '../../../viewer/view';
+import { MAX_LINES, type Log } from './log';
 import { Standby } from './standby';
-import type { Visitor } from '../../../features/walker/editor/visitor';
 
 /** A longer wait for the page to draw means that its tab was hidden, which counts as a pause. */
 const HIDDEN_MILLISECONDS = 1000;
@@ -33,7 +33,7 @@ interface Run {
 export class Playback {
   readonly state = signal<PlayState>('stopped');
   /** Refreshed a few times a second, for readouts. */
-  readonly tally = signal<Tally | undefined>(undefined);
+  readonly stats = signal<PlayStats | undefined>(undefined);
   /** `KeyboardEvent.code` values. A tap shorter than a frame is in `tapped` until one frame has seen it. */
   readonly keys = { held: new Set<string>(), tapped: new Set<string>() };
   /** For the next frame. */
@@ -112,7 +112,7 @@ export class Playback {
     this.shown = undefined;
     this.view.restore();
     this.visitor.show(undefined);
-    this.tally.value = undefined;
+    this.stats.value = undefined;
     this.hasKeys.value = false;
     this.state.value = 'stopped';
     this.mirror.release();
@@ -133,7 +133,7 @@ export class Playback {
     player.onRows = this.recording.receiver();
     player.onFile = this.recording.fileReceiver();
     const document = { file: tree.root.value, handles: tree.handles() };
-    await player.start({ ...document, linesKept: MOST_LINES, keepsFiles: true, start, ...settings });
+    await player.start({ ...document, linesKept: MAX_LINES, keepsFiles: true, start, ...settings });
     // An object is built again when its image arrives, which would lose what a script had done to it.
     await this.view.loaded();
     run.hasStarted = true;
@@ -169,12 +169,12 @@ export class Playback {
         ...wishes,
       });
       const computed = ticked.then(() => performance.now());
-      const [{ tally, changes }, computedAt] = await Promise.all([ticked, computed, this.nextFrame(run)]);
+      const [{ stats, changes }, computedAt] = await Promise.all([ticked, computed, this.nextFrame(run)]);
       if (performance.now() - computedAt > HIDDEN_MILLISECONDS) last = undefined;
-      if (this.run === run) this.show(tally, changes!);
+      if (this.run === run) this.show(stats, changes!);
     }
-    const { tally } = await player.stop();
-    if (tally.scripts && !this.run) this.standby.prepare();
+    const { stats } = await player.stop();
+    if (stats.scripts && !this.run) this.standby.prepare();
   }
 
   /** A hidden tab gets no frames, so Stop ends the wait too. */
@@ -191,7 +191,7 @@ export class Playback {
     this.view.showPlayed({ ...changes, lines });
   }
 
-  private show(tally: Tally, changes: FrameChanges): void {
+  private show(stats: PlayStats, changes: FrameChanges): void {
     const isFirst = !this.shown;
     this.showChanges(changes);
     this.onSounds?.(changes.sounds);
@@ -205,6 +205,6 @@ export class Playback {
     this.hasKeys.value = changes.readsKeys;
     if (this.state.peek() === 'playing' && performance.now() - this.lastReadout < READOUT_MILLISECONDS) return;
     this.lastReadout = performance.now();
-    this.tally.value = tally;
+    this.stats.value = stats;
   }
 }

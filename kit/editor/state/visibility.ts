@@ -1,8 +1,8 @@
 import { computed, signal, type Signal } from '@preact/signals';
 import type { Handle } from '../../../core/document/record-tree';
 import type { Format, Node } from '../../../core/model/nodes/format';
-import type { NodeTest } from '../../../viewer/view';
 import type { Mirror, MirrorObserver } from '../../../viewer/mirror';
+import type { NodeTest } from '../../../viewer/view';
 import { successors } from './selection';
 
 type Marks = Signal<ReadonlySet<Handle>>;

@@ -1,10 +1,10 @@
 import { Matrix4 } from 'three';
+import type { Intent } from '../../../core/model/intents';
 import { draggedChange } from '../../../core/model/nodes/dragged-change';
 import type { Format, Node } from '../../../core/model/nodes/format';
 import { poseAfter, type Motion } from '../../../core/model/nodes/group-drag';
-import { compose, decompose, TRANSFORM_PARTS, withoutNoise } from '../../../core/model/nodes/transform';
 import type { Pose, TransformChange } from '../../../core/model/nodes/transform';
-import type { Intent } from '../../../core/model/intents';
+import { compose, decompose, TRANSFORM_PARTS, withoutNoise } from '../../../core/model/nodes/transform';
 import type { View } from '../../../viewer/view';
 
 /** A node as it stood when a gesture began, and what a motion makes of it. */

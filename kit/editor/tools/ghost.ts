@@ -1,8 +1,8 @@
 import { Box3, Group, type Material, type Mesh, type Object3D } from 'three';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
-import type { BuildServices } from '../../../core/scene/objects/builder';
 import type { JsonObject } from '../../../core/document/json';
 import type { Pose } from '../../../core/model/nodes/transform';
+import type { BuildServices } from '../../../core/scene/objects/builder';
 import { workLight } from '../../../viewer/frame-renderer';
 import { boundsOfSpecimen, loadSpecimen, measure, type Specimen } from '../../../viewer/specimen';
 import type { Viewport } from '../../../viewer/viewport';

@@ -1,15 +1,15 @@
 import { effect } from '@preact/signals';
 import { Vector3, type Box3 } from 'three';
-import { projectViewpoint } from '../../../core/model/scene-format/project';
 import { asString } from '../../../core/document/json';
 import { nodesUnder, type Format } from '../../../core/model/nodes/format';
 import { parseViewpoint, type Viewpoint } from '../../../core/model/nodes/viewpoint';
+import { projectViewpoint } from '../../../core/model/scene-format/project';
 import { terrainNodeOf } from '../../../core/model/world-format/terrain';
+import type { Mirror } from '../../../viewer/mirror';
+import type { Viewport } from '../../../viewer/viewport';
 import { recall, remember } from '../state/host';
 import type { Log } from '../state/log';
-import type { Mirror } from '../../../viewer/mirror';
 import type { Selection } from '../state/selection';
-import type { Viewport } from '../../../viewer/viewport';
 import type { Follower } from './follower';
 
 interface Parts {

@@ -1,10 +1,10 @@
 // What the Place and Scatter tools share. None of it knows a file format.
 import { signal } from '@preact/signals';
 import { Quaternion, Vector3 } from 'three';
-import type { BuildServices } from '../../../core/scene/objects/builder';
 import type { JsonObject } from '../../../core/document/json';
 import type { Handle } from '../../../core/document/record-tree';
 import { toRadians, type Pose, type Vec3 } from '../../../core/model/nodes/transform';
+import type { BuildServices } from '../../../core/scene/objects/builder';
 import type { Viewport } from '../../../viewer/viewport';
 import { Ghost } from './ghost';
 import { restingPose, type Target } from './resting';

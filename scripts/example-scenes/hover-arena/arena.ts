@@ -1,7 +1,7 @@
 // Hover Arena: the course, which is placed by hand, and the night round it. grounds.py generates the rest.
 import type { JsonObject } from '../../../core/document/json';
 import type { Vec3 } from '../../../core/model/nodes/transform';
-import { chance } from '../../example-world/noise';
+import { random } from '../../example-world/noise';
 import type { Author } from '../author';
 import { drone } from './drone';
 
@@ -94,11 +94,11 @@ function mountains(author: Author): JsonObject {
   const cone = author.geometry('cone', { radius: 1, radialSegments: 5 });
   const keys = { castShadow: false, receiveShadow: false };
   const peaks = Array.from({ length: 26 }, (_, i) => {
-    const [angle, far, height] = [(2 * Math.PI * i) / 26, 80 + 25 * chance(i, 1), 12 + 14 * chance(i, 2)];
+    const [angle, far, height] = [(2 * Math.PI * i) / 26, 80 + 25 * random(i, 1), 12 + 14 * random(i, 2)];
     const at: Vec3 = [far * Math.sin(angle), height / 2 - 1, far * Math.cos(angle)];
     return author.mesh(`Peak ${i + 1}`, cone, rock, {
       at,
-      turn: [0, 72 * chance(i, 3), 0],
+      turn: [0, 72 * random(i, 3), 0],
       scale: [22, height, 22],
       keys,
     });

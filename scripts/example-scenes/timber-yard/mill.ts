@@ -1,6 +1,6 @@
 // The machines, in the order that a log meets them. Logs lie along Z and travel along X.
-import type { Values } from '../../../core/model/components/fields';
 import type { JsonObject } from '../../../core/document/json';
+import type { Values } from '../../../core/model/components/fields';
 import type { Vec3 } from '../../../core/model/nodes/transform';
 import { bothSides, LOG_RADIUS, times, type Kit } from './kit';
 

@@ -1,7 +1,7 @@
 // Timber Yard: the mill, its sign, and the clearing that they stand in.
 import type { JsonObject } from '../../../core/document/json';
 import type { Vec3 } from '../../../core/model/nodes/transform';
-import { chance } from '../../example-world/noise';
+import { random } from '../../example-world/noise';
 import type { Author } from '../author';
 import { bothSides, kitOf, LOG_RADIUS, times, type Kit } from './kit';
 import { LOGS, mill } from './mill';
@@ -106,7 +106,7 @@ function office(kit: Kit): JsonObject {
 function logPile({ author, log }: Kit): JsonObject {
   const rows = times(4, (row) =>
     times(7 - row, (i) => {
-      const at: Vec3 = [LOG_RADIUS * (2 * i + row), LOG_RADIUS * (1 + 1.72 * row), 0.3 * chance(i, row)];
+      const at: Vec3 = [LOG_RADIUS * (2 * i + row), LOG_RADIUS * (1 + 1.72 * row), 0.3 * random(i, row)];
       return log(`Waiting Log ${row + 1}.${i + 1}`, 2.6, { at });
     }),
   );
@@ -120,7 +120,7 @@ function boards({ author, wood }: Kit): JsonObject {
       const [name, y] = [`Board ${layer + 1}.${i + 1}`, 0.05 + 0.09 * layer];
       return layer % 2
         ? author.box(name, [0.1, 0.09, 1.2], wood, { at: [1.6 * i - 0.8, y, 0] })
-        : author.box(name, [2.4, 0.09, 0.24], wood, { at: [0.12 * chance(i, layer), y, 0.3 * i - 0.45] });
+        : author.box(name, [2.4, 0.09, 0.24], wood, { at: [0.12 * random(i, layer), y, 0.3 * i - 0.45] });
     }),
   );
   return author.group('Boards', layers.flat(), { at: [5.2, 0, 4], turn: [0, -20, 0] });
@@ -133,8 +133,8 @@ function forest({ author, bark, faceted, cylinder }: Kit): JsonObject {
   const spruces = times(34, (i) => {
     const [angle, far, size] = [
       -0.15 + (3.45 * i) / 33,
-      1 + 0.35 * (i % 3) + 0.2 * chance(i, 1),
-      0.9 + 0.6 * chance(i, 2),
+      1 + 0.35 * (i % 3) + 0.2 * random(i, 1),
+      0.9 + 0.6 * random(i, 2),
     ];
     const tiers = times(3, (tier) => {
       const slim = 1 - 0.24 * tier;
@@ -147,7 +147,7 @@ function forest({ author, bark, faceted, cylinder }: Kit): JsonObject {
     const at: Vec3 = [14.5 * far * Math.cos(angle), 0, -1 - 10.5 * far * Math.sin(angle)];
     return author.group(`Spruce ${i + 1}`, [trunk, ...tiers], {
       at,
-      turn: [0, 360 * chance(i, 3), 0],
+      turn: [0, 360 * random(i, 3), 0],
       scale: [size, size, size],
     });
   });

@@ -1,10 +1,10 @@
 // The editor's whole page, with what a user does to it. Each action lasts until its frame is drawn.
-import { host } from './page-host';
 import { Vector2 } from 'three';
-import { nodesUnder } from '../../../core/model/nodes/format';
 import { applyIntents } from '../../../core/model/intents';
-import { editor } from '../../../webview/main';
+import { nodesUnder } from '../../../core/model/nodes/format';
 import { Carried } from '../../../kit/editor/tools/carried';
+import { editor } from '../../../webview/main';
+import { host } from './page-host';
 
 const { mirror, viewport, selection } = editor;
 const held = {};

@@ -1,10 +1,10 @@
 import { assetKindOf, fileNameOf, type AssetKind } from '../../../core/model/files/asset-kinds';
-import type { AssetFile } from '../../../protocol/editor';
 import { attempt, runCommand } from '../../../kit/editor/commands';
 import { useFile } from '../../../kit/editor/commands/files';
-import type { Editor } from '../../../kit/editor/editor';
 import { thumbnailOf } from '../../../kit/editor/controls/asset-thumbnails';
 import { Tile, type TileFocus } from '../../../kit/editor/controls/tile';
+import type { Editor } from '../../../kit/editor/editor';
+import type { AssetFile } from '../../../protocol/editor';
 
 const KINDS: Record<AssetKind, { icon: string; use: string }> = {
   model: { icon: 'symbol-method', use: 'Double-click to import, with Shift to link, or drag it into the viewport' },

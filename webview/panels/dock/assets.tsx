@@ -1,15 +1,15 @@
 import { signal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
 import { assetKindOf, fileNameOf, type AssetKind } from '../../../core/model/files/asset-kinds';
-import { MOST_ASSETS, type AssetFile } from '../../../protocol/editor';
 import { runCommand } from '../../../kit/editor/commands';
+import { FilterInput } from '../../../kit/editor/controls/filter-input';
+import { IconButton } from '../../../kit/editor/controls/icon';
+import { searchable } from '../../../kit/editor/controls/rows';
+import { TileGrid, type TileFocus } from '../../../kit/editor/controls/tile';
 import type { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
-import { FilterInput } from '../../../kit/editor/controls/filter-input';
-import { searchable } from '../../../kit/editor/controls/rows';
-import { IconButton } from '../../../kit/editor/controls/icon';
+import { MAX_ASSETS, type AssetFile } from '../../../protocol/editor';
 import { AssetTile } from './asset-tile';
-import { TileGrid, type TileFocus } from '../../../kit/editor/controls/tile';
 
 const GROUPS: Record<string, readonly AssetKind[]> = {
   All: ['model', 'image', 'panorama', 'sound', 'script'],
@@ -86,7 +86,7 @@ export function AssetGrid({ editor }: { editor: Editor }) {
   const tile = (i: number, focus: TileFocus) => <AssetTile editor={editor} file={shown[i]!} {...focus} />;
   return (
     <TileGrid keys={shown.map(({ link }) => link)} tile={tile}>
-      {files.value.length >= MOST_ASSETS && <p class="hint">Only {MOST_ASSETS} files are listed.</p>}
+      {files.value.length >= MAX_ASSETS && <p class="hint">Only {MAX_ASSETS} files are listed.</p>}
     </TileGrid>
   );
 }

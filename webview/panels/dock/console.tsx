@@ -1,10 +1,10 @@
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Format } from '../../../core/model/nodes/format';
 import { tracebackParts } from '../../../features/script/model/traceback';
+import { Icon } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
 import type { LogLine } from '../../../kit/editor/state/log';
-import { Icon } from '../../../kit/editor/controls/icon';
 
 export function Console({ editor: { log, selection, mirror } }: { editor: Editor }) {
   const lines = log.lines.value;

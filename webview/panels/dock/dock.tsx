@@ -1,9 +1,9 @@
-import type { Editor } from '../../../kit/editor/editor';
 import { PackActions, Packs } from '../../../features/packs/editor/packs-panel';
 import { SensorActions, SensorList } from '../../../features/sensor/editor/sensors-panel';
-import type { Dock as Tab } from '../../../kit/editor/state/preferences';
 import { CatalogActions, CatalogGrid } from '../../../features/world/editor/catalog-panel';
 import { IconButton } from '../../../kit/editor/controls/icon';
+import type { Editor } from '../../../kit/editor/editor';
+import type { Dock as Tab } from '../../../kit/editor/state/preferences';
 import { AssetActions, AssetGrid } from './assets';
 import { Console } from './console';
 

@@ -1,9 +1,9 @@
 import type { Destination, Format, Node } from '../../../core/model/nodes/format';
 import { insideAny } from '../../../core/model/nodes/placement';
 import { present } from '../../../kit/editor/commands/placing';
+import { ROW_HEIGHT, rowAt, type Row, type Rows } from '../../../kit/editor/controls/rows';
 import type { Editor } from '../../../kit/editor/editor';
 import { trackDrag } from '../../../kit/editor/tools/pointer';
-import { ROW_HEIGHT, rowAt, type Row, type Rows } from '../../../kit/editor/controls/rows';
 
 /** Pixels per frame, while the pointer is at the top or the bottom of the list. */
 const SCROLL_SPEED = 8;

@@ -1,11 +1,11 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Format } from '../../../core/model/nodes/format';
 import { runCommand } from '../../../kit/editor/commands';
-import type { Editor } from '../../../kit/editor/editor';
 import { FilterInput } from '../../../kit/editor/controls/filter-input';
+import { matchingRows, ROW_HEIGHT, rowAt } from '../../../kit/editor/controls/rows';
+import type { Editor } from '../../../kit/editor/editor';
 import { dragRows, type Drop } from './dragging';
 import { openRows } from './open-rows';
-import { matchingRows, ROW_HEIGHT, rowAt } from '../../../kit/editor/controls/rows';
 import { TreeItem } from './tree-item';
 
 const SPARE_ROWS = 10;

@@ -1,14 +1,14 @@
 import type { Signal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { COMPONENTS } from '../../../core/model/components/registry';
-import { entriesOf } from '../../../core/model/components/component';
 import type { Handle } from '../../../core/document/record-tree';
+import { entriesOf } from '../../../core/model/components/component';
+import { COMPONENTS } from '../../../core/model/components/registry';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
 import { runCommand } from '../../../kit/editor/commands';
-import type { Editor } from '../../../kit/editor/editor';
 import { Icon, ROLE_ICONS } from '../../../kit/editor/controls/icon';
-import type { Drop } from './dragging';
 import type { Row } from '../../../kit/editor/controls/rows';
+import type { Editor } from '../../../kit/editor/editor';
+import type { Drop } from './dragging';
 
 interface Props {
   editor: Editor;
@@ -37,7 +37,7 @@ export function TreeItem({ editor, format, row, isSelected, drop, onPress, onCho
     ...components.map((component) => component.label),
     ...(isInvisible ? ['not visible'] : []),
   ];
-  const change = editor.standing.marks.value.get(node.handle);
+  const change = editor.gitStatus.marks.value.get(node.handle);
   const menu = {
     webviewSection: 'node',
     isScene: format.kind === 'scene',

@@ -1,20 +1,20 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { carrierOf, warningsOf } from '../../../core/model/components/carriers';
+import { decodeFile } from '../../../core/document/encoding';
+import { messageOf } from '../../../core/errors';
 import { entriesOf, type Component } from '../../../core/model/components/component';
+import { contextOf, warningsOf } from '../../../core/model/components/context';
 import { isNodeField, toggle, type FieldValue } from '../../../core/model/components/fields';
 import type { Switch } from '../../../core/model/components/traits';
 import type { Intent } from '../../../core/model/intents';
-import { decodeFile } from '../../../core/document/encoding';
-import { messageOf } from '../../../core/errors';
 import { nodeFor } from '../../../core/model/nodes/format';
-import { assets, call } from '../../../kit/editor/state/host';
-import type { LinkedFiles } from '../../../kit/editor/state/linked-files';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
 import { IconButton } from '../../../kit/editor/controls/icon';
-import { NodeRow } from './node-row';
 import { Group, Section } from '../../../kit/editor/controls/section';
 import { settingAsShown, settingOf, type Inspected } from '../../../kit/editor/controls/setting';
+import { assets, call } from '../../../kit/editor/state/host';
+import type { LinkedFiles } from '../../../kit/editor/state/linked-files';
+import { NodeRow } from './node-row';
 
 interface Props {
   inspected: Inspected;
@@ -38,7 +38,7 @@ export function ComponentSection({ inspected, component, children }: Props) {
   const isShown = ({ shown }: Pick<Switch, 'shown'>): boolean =>
     !shown || carriers.every(({ values }) => shown(values));
   const switches = component.switches?.filter(isShown) ?? [];
-  const only = nodes.length === 1 ? carrierOf(format, nodes[0]!) : undefined;
+  const only = nodes.length === 1 ? contextOf(format, nodes[0]!) : undefined;
   const summary = areAlike
     ? ((only && component.describe?.(only)) ?? component.summary?.(entries))
     : `The selected nodes differ in their ${label.toLowerCase()}.`;
@@ -48,7 +48,7 @@ export function ComponentSection({ inspected, component, children }: Props) {
   const setField = (alike: typeof carriers, field: string, value: FieldValue): Intent[] =>
     alike.flatMap(({ node }) => {
       const { graph } = editor.viewport;
-      const seeds = graph && component.seedsFor?.(carrierOf(format, nodeFor(format, node)), graph, field, value);
+      const seeds = graph && component.seedsFor?.(contextOf(format, nodeFor(format, node)), graph, field, value);
       const changes = Object.entries({ ...seeds, [field]: value });
       return changes.map(([name, to]): Intent => ({ kind: 'field', node, component: key, field: name, value: to }));
     });

@@ -1,14 +1,14 @@
 import type { FunctionComponent } from 'preact';
 import type { Component } from '../../../core/model/components/component';
-import { CommandButton } from '../../../kit/editor/controls/command-button';
 import { GeneratorTools } from '../../../features/generator/editor/generator-tools';
 import { JointTools } from '../../../features/physics/editor/joint-tools';
-import { PathTools } from './path-tools';
 import { PhysicsTools } from '../../../features/physics/editor/physics-tools';
 import { ScriptTools } from '../../../features/script/editor/script-tools';
-import type { Inspected } from '../../../kit/editor/controls/setting';
 import { SoundTools } from '../../../features/sound/editor/sound-tools';
 import { VehicleTools } from '../../../features/vehicle/editor/vehicle-tools';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
+import type { Inspected } from '../../../kit/editor/controls/setting';
+import { PathTools } from './path-tools';
 
 /** By a component's key. Only one that has buttons of its own needs a row. */
 const TOOLS: Record<string, FunctionComponent<{ inspected: Inspected }>> = {

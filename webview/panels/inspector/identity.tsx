@@ -1,9 +1,9 @@
 import { toggle } from '../../../core/model/components/fields';
 import { labelOf } from '../../../core/model/nodes/format';
 import { EntityRows } from '../../../features/world/editor/sections';
-import { Icon, ROLE_ICONS } from '../../../kit/editor/controls/icon';
 import { DraftInput } from '../../../kit/editor/controls/draft-input';
 import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
+import { Icon, ROLE_ICONS } from '../../../kit/editor/controls/icon';
 import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
 
 /** What is selected, and its flags. */

@@ -1,28 +1,28 @@
-import { COMPONENTS } from '../../../core/model/components/registry';
-import { animation } from '../../../features/animation/model/component';
 import type { Component } from '../../../core/model/components/component';
-import { robot } from '../../../features/robot/model/components';
+import { COMPONENTS } from '../../../core/model/components/registry';
 import type { Format } from '../../../core/model/nodes/format';
+import { PROPERTY_GROUPS } from '../../../core/model/properties';
 import { SceneFormat } from '../../../core/model/scene-format/scene-format';
-import { SHEETS } from '../../../core/model/properties';
-import { carries } from '../../../kit/editor/commands/components';
-import type { Editor } from '../../../kit/editor/editor';
+import { AnimationSection, hasClips } from '../../../features/animation/editor/animation-section';
+import { animation } from '../../../features/animation/model/component';
+import { BehaviorSection } from '../../../features/behavior/editor/behavior-section';
+import { GeneratedNote } from '../../../features/generator/editor/generator-tools';
 import { LandscapeSections } from '../../../features/landscape/editor/sections';
 import { LevelSection } from '../../../features/lod/editor/level-section';
 import { ProvenanceSection } from '../../../features/packs/editor/provenance-section';
+import { RobotSection } from '../../../features/robot/editor/robot-section';
+import { robot } from '../../../features/robot/model/components';
 import { WorldSections } from '../../../features/world/editor/sections';
+import { carries } from '../../../kit/editor/commands/components';
+import type { Editor } from '../../../kit/editor/editor';
 import { Additions } from './additions';
-import { AnimationSection, hasClips } from '../../../features/animation/editor/animation-section';
-import { BehaviorSection } from '../../../features/behavior/editor/behavior-section';
 import { ComponentSection } from './component-section';
 import { ComponentTools } from './component-tools';
-import { GeneratedNote } from '../../../features/generator/editor/generator-tools';
 import { Identity } from './identity';
 import { LinkSection } from './link-section';
 import { PointSection } from './path-tools';
+import { PropertyGroupSection } from './property-group-section';
 import { RenderSection } from './render-section';
-import { RobotSection } from '../../../features/robot/editor/robot-section';
-import { SheetSection } from './sheet-section';
 import { TransformSection } from './transform-section';
 import { UserDataSection } from './user-data-section';
 
@@ -59,7 +59,13 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
             </ComponentSection>
           ))}
           {format instanceof SceneFormat &&
-            SHEETS.map((sheet) => <SheetSection key={sheet.key} inspected={{ ...inspected, format }} sheet={sheet} />)}
+            PROPERTY_GROUPS.map((propertyGroup) => (
+              <PropertyGroupSection
+                key={propertyGroup.key}
+                inspected={{ ...inspected, format }}
+                propertyGroup={propertyGroup}
+              />
+            ))}
           {format.kind === 'scene' && nodes.length === 1 && nodes[0] === format.root && (
             <RenderSection inspected={inspected} />
           )}

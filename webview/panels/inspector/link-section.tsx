@@ -1,12 +1,12 @@
 import { useId, useState } from 'preact/hooks';
-import { toggle } from '../../../core/model/components/fields';
 import { asObject, asString } from '../../../core/document/json';
-import { overrideIndex, partTransform, type PartChange } from '../../../core/model/scene-format/overrides';
-import { TRANSFORM_PARTS } from '../../../core/model/nodes/transform';
+import { toggle } from '../../../core/model/components/fields';
 import type { Intent } from '../../../core/model/intents';
+import { TRANSFORM_PARTS } from '../../../core/model/nodes/transform';
 import { weightField } from '../../../core/model/properties/morphs';
-import { IconButton } from '../../../kit/editor/controls/icon';
+import { overrideIndex, partTransform, type PartChange } from '../../../core/model/scene-format/overrides';
 import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
+import { IconButton } from '../../../kit/editor/controls/icon';
 import { Group, Section } from '../../../kit/editor/controls/section';
 import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
 import { TransformRows } from './transform-section';

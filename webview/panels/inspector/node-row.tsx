@@ -1,10 +1,10 @@
 import type { NodeField } from '../../../core/model/components/fields';
 import { NodeNames } from '../../../core/model/components/node-names';
 import { labelOf } from '../../../core/model/nodes/format';
-import { choose } from '../../../kit/editor/state/host';
-import { Icon, IconButton } from '../../../kit/editor/controls/icon';
 import { tooltipOf } from '../../../kit/editor/controls/field-row';
+import { Icon, IconButton } from '../../../kit/editor/controls/icon';
 import { store, type Inspected, type Setting } from '../../../kit/editor/controls/setting';
+import { choose } from '../../../kit/editor/state/host';
 
 /** A field that names another node. It opens a Quick Pick, because a model can have hundreds. */
 export function NodeRow({ inspected, setting }: { inspected: Inspected; setting: Setting }) {

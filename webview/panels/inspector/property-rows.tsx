@@ -1,14 +1,14 @@
 import { useState } from 'preact/hooks';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf } from '../../../core/errors';
-import type { Address } from '../../../core/model/properties/edits';
 import { HDR_EXTENSIONS, IMAGE_EXTENSIONS } from '../../../core/model/files/image-file';
+import type { Address } from '../../../core/model/properties/edits';
 import type { Property, Subject } from '../../../core/model/properties/property';
-import type { Editor } from '../../../kit/editor/editor';
-import { pickFile } from '../../../kit/editor/state/host';
 import { readImage } from '../../../kit/editor/controls/assign';
 import { FieldRow, VectorRow } from '../../../kit/editor/controls/field-row';
 import { settingOf, type ControlProps } from '../../../kit/editor/controls/setting';
+import type { Editor } from '../../../kit/editor/editor';
+import { pickFile } from '../../../kit/editor/state/host';
 
 /** Some subjects of one kind, each with one of the nodes that lead to it. */
 export interface Scope {

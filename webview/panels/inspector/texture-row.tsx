@@ -1,14 +1,14 @@
 import { useState } from 'preact/hooks';
-import { toggle } from '../../../core/model/components/fields';
 import { asString } from '../../../core/document/json';
+import { toggle } from '../../../core/model/components/fields';
 import { isHdrPath } from '../../../core/model/files/image-file';
 import type { Subject } from '../../../core/model/properties/property';
 import { imageOf, isFlipped, textureIn } from '../../../core/model/properties/texture';
-import { Icon, IconButton } from '../../../kit/editor/controls/icon';
 import { FieldRow, tooltipOf } from '../../../kit/editor/controls/field-row';
-import { commonProperties, PropertyRow, useImageChooser, type Named, type Scope } from './property-rows';
+import { Icon, IconButton } from '../../../kit/editor/controls/icon';
 import { settingOf } from '../../../kit/editor/controls/setting';
 import { Thumbnail, useThumbnail } from '../../../kit/editor/controls/thumbnail';
+import { commonProperties, PropertyRow, useImageChooser, type Named, type Scope } from './property-rows';
 
 /** A texture slot: its picture, which opens its settings, or a button that fills it. */
 export function TextureRow({ scope, named: [name, property] }: { scope: Scope; named: Named }) {

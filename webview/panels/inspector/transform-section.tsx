@@ -1,12 +1,12 @@
 import { number } from '../../../core/model/components/fields';
-import type { Node } from '../../../core/model/nodes/format';
-import { toDegrees, toRadians, transformFrom, TRANSFORM_PARTS } from '../../../core/model/nodes/transform';
-import type { EulerOrder, Transform, TransformChange, TransformPart } from '../../../core/model/nodes/transform';
 import type { Intent } from '../../../core/model/intents';
-import type { Editor } from '../../../kit/editor/editor';
+import type { Node } from '../../../core/model/nodes/format';
+import type { EulerOrder, Transform, TransformChange, TransformPart } from '../../../core/model/nodes/transform';
+import { toDegrees, toRadians, TRANSFORM_PARTS, transformFrom } from '../../../core/model/nodes/transform';
 import { VectorRow } from '../../../kit/editor/controls/field-row';
 import { Section } from '../../../kit/editor/controls/section';
 import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
+import type { Editor } from '../../../kit/editor/editor';
 
 const asItIs = (value: number): number => value;
 
@@ -17,7 +17,7 @@ const PARTS = {
 };
 
 /** Reading more poses than this on every frame would slow Play down. */
-const MOST_LIVE_POSES = 500;
+const MAX_LIVE_POSES = 500;
 
 export function TransformSection({ inspected }: { inspected: Inspected }) {
   const { editor, format, nodes } = inspected;
@@ -84,7 +84,7 @@ export function TransformRows({ editor, placed, parts, order, prefix = '', scale
 
 /** During Play, where the node is now. */
 function shownTransform({ editor: { playback, viewport }, format, nodes }: Inspected, node: Node): Transform {
-  const pose = nodes.length <= MOST_LIVE_POSES && playback.tally.value && viewport.view.poseOf(node.handle);
+  const pose = nodes.length <= MAX_LIVE_POSES && playback.stats.value && viewport.view.poseOf(node.handle);
   const stored = format.transformOf(node);
   return pose ? transformFrom(pose.local.elements, format.eulerOrder, stored) : stored;
 }

@@ -1,17 +1,17 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { exactValueAt } from '../../../core/document/exact-numbers';
+import type { Json } from '../../../core/document/json';
 import type { FieldValue } from '../../../core/model/components/fields';
 import { shortestText } from '../../../core/model/components/number-text';
 import { entryTypesOf, rawKeys, typeOfEntries } from '../../../core/model/components/user-data';
-import { exactValueAt } from '../../../core/document/exact-numbers';
-import type { Json } from '../../../core/document/json';
-import type { Node } from '../../../core/model/nodes/format';
 import type { Intent } from '../../../core/model/intents';
+import type { Node } from '../../../core/model/nodes/format';
 import { holdsJson } from '../../../core/model/nodes/nested-entries';
-import { call } from '../../../kit/editor/state/host';
-import { IconButton } from '../../../kit/editor/controls/icon';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
+import { IconButton } from '../../../kit/editor/controls/icon';
 import { Section, setOpen } from '../../../kit/editor/controls/section';
 import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
+import { call } from '../../../kit/editor/state/host';
 
 /** These are the user's own numbers, so every digit counts unless it is the noise of a 32-bit float. */
 const exactly = (value: FieldValue): string =>

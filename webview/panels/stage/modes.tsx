@@ -1,12 +1,12 @@
 import { labelOf } from '../../../core/model/nodes/format';
-import type { ViewCommand } from '../../../protocol/editor';
-import { runCommand } from '../../../kit/editor/commands';
-import type { Editor } from '../../../kit/editor/editor';
+import { VisitStatus } from '../../../features/walker/editor/visit-status';
 import { WorldStatus } from '../../../features/world/editor/world-status';
+import { runCommand } from '../../../kit/editor/commands';
 import { Icon, IconButton } from '../../../kit/editor/controls/icon';
+import type { Editor } from '../../../kit/editor/editor';
+import type { ViewCommand } from '../../../protocol/editor';
 import { PlayControls } from './play-controls';
 import { ToolCard } from './tool-card';
-import { VisitStatus } from '../../../features/walker/editor/visit-status';
 
 /** Says which modes are on, each with its way out. */
 export function Modes({ editor }: { editor: Editor }) {
@@ -55,7 +55,7 @@ function Progress({ editor }: { editor: Editor }) {
       <span role="status">{words}</span>
       {state === 'stopped' && chore?.cancel && <IconButton icon="close" label="Cancel" onClick={chore.cancel} />}
       {!isBusy && (
-        <span role="timer">{(playback.tally.value?.simTime ?? 0).toFixed(state === 'paused' ? 2 : 1)} s</span>
+        <span role="timer">{(playback.stats.value?.simTime ?? 0).toFixed(state === 'paused' ? 2 : 1)} s</span>
       )}
       {!isBusy && <PlayControls editor={editor} />}
     </div>

@@ -1,6 +1,6 @@
 import { runCommand } from '../../../kit/editor/commands';
-import type { Editor } from '../../../kit/editor/editor';
 import { IconButton } from '../../../kit/editor/controls/icon';
+import type { Editor } from '../../../kit/editor/editor';
 
 /** What makes sense only while Play runs. */
 export function PlayControls({ editor }: { editor: Editor }) {

@@ -1,11 +1,11 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Editor } from '../../../kit/editor/editor';
 import { Handles } from '../../../features/landscape/editor/handles';
+import type { Editor } from '../../../kit/editor/editor';
 import { AxisButtons } from './axis-buttons';
+import { GitStatusBanner } from './git-status-banner';
 import { Modes } from './modes';
 import { InsetFrame, RulerLine, SelectionBox } from './overlays';
 import { ToolOverlay } from './tool-card';
-import { StandingBanner } from './standing-banner';
 
 /** The viewport's canvas, and all that lies over it. */
 export function Stage({ editor }: { editor: Editor }) {
@@ -30,7 +30,7 @@ export function Stage({ editor }: { editor: Editor }) {
       <InsetFrame editor={editor} />
       {editor.preferences.showsHelpers.value && !failure.value && !isImmersed.value && <AxisButtons editor={editor} />}
       <Modes editor={editor} />
-      <StandingBanner standing={editor.standing} />
+      <GitStatusBanner gitStatus={editor.gitStatus} />
       <p class="notice" aria-live="polite">
         {editor.notice.text}
       </p>

@@ -1,7 +1,7 @@
-import type { Editor } from '../../../kit/editor/editor';
-import { Icon, IconButton } from '../../../kit/editor/controls/icon';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
+import { Icon, IconButton } from '../../../kit/editor/controls/icon';
 import { looseSetting } from '../../../kit/editor/controls/setting';
+import type { Editor } from '../../../kit/editor/editor';
 
 /** The viewport tool that is in hand: what to do with it, its options, and the way out. */
 export function ToolCard({ editor }: { editor: Editor }) {

@@ -1,24 +1,22 @@
 // Makes the files of a pack from a folder of models, images, materials and sounds.
-import { extensionOf, fileNameOf, findName } from '../../../../core/model/files/asset-kinds';
-import { folderOf, normalPath, RecordingAssets, type AssetSource } from '../../../../core/model/files/assets';
 import { toUtf8 } from '../../../../core/document/bytes';
 import { decodeFile } from '../../../../core/document/encoding';
 import { asList, asObject, asString, isObject, type JsonObject } from '../../../../core/document/json';
 import { parseFile, UnreadableError } from '../../../../core/document/parse';
 import { messageOf, UserError } from '../../../../core/errors';
-import { newFile } from '../../../../core/model/formats/starters';
-import { readBehavior, storedBehavior } from '../../../behavior/model/behavior';
 import { nodesIn } from '../../../../core/io/import/tables';
-import { CREDITS_FILE, packCredits } from '../credits';
 import { distinct, gltfCreditsIn } from '../../../../core/model/credits/gltf-credits';
+import { readProvenance } from '../../../../core/model/credits/provenance';
+import { extensionOf, fileNameOf, findName, slugOf } from '../../../../core/model/files/asset-kinds';
+import { folderOf, normalPath, RecordingAssets, type AssetSource } from '../../../../core/model/files/assets';
+import { newFile } from '../../../../core/model/formats/starters';
+import { provenanceOfModel } from '../../../../core/model/used-credits';
+import { readBehavior, storedBehavior } from '../../../behavior/model/behavior';
+import { CREDITS_FILE, packCredits } from '../credits';
 import { creditOf, itemKindOf, MANIFEST, packOfList, readItems } from '../lists';
 import { withMaterialAsModel } from '../material';
 import { factsOf, isWholeGlb, type ModelFacts } from '../model-facts';
-import type { ItemKind } from '../pack';
-import { slugOf } from '../../../../core/model/files/asset-kinds';
-import { readProvenance } from '../../../../core/model/credits/provenance';
-import { packRefOf } from '../pack';
-import { provenanceOfModel } from '../../../../core/model/used-credits';
+import { packRefOf, type ItemKind } from '../pack';
 import { LEVEL_RATIOS, LEVELS_FROM_TRIANGLES, simplified } from './levels';
 import { coverOf } from './portraits';
 

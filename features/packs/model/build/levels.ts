@@ -6,7 +6,7 @@ export const LEVELS_FROM_TRIANGLES = 3000;
 export const LEVEL_RATIOS = [0.5, 0.2];
 
 /** As a share of the model's size. */
-const MOST_ERROR = 0.05;
+const MAX_ERROR = 0.05;
 const KEPT_ATTRIBUTES = [
   ['NORMAL', 0.5],
   ['COLOR_0', 1],
@@ -68,7 +68,7 @@ function simplify(gltf: Document, primitive: Primitive, ratio: number): void {
     weights,
     null,
     target,
-    MOST_ERROR,
+    MAX_ERROR,
     ['Permissive'],
   );
   if (!indices.length) return;

@@ -1,9 +1,9 @@
 // What a thumbnail is a photograph of, and how two photographs become one with a clear background.
 import { decode, encode } from 'fast-png';
 import type { JsonObject } from '../../../../core/document/json';
-import { placement } from '../../../../core/model/scene-format/primitives';
 import type { Vec3 } from '../../../../core/model/nodes/transform';
 import type { Viewpoint } from '../../../../core/model/nodes/viewpoint';
+import { placement } from '../../../../core/model/scene-format/primitives';
 
 const HALF_FIELD = (25 * Math.PI) / 180;
 /** From the model towards the eye. */

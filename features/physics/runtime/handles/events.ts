@@ -1,5 +1,5 @@
+import type { PlayContext } from '../../../../core/runtime/context/play-context';
 import type { Requests } from '../../../../core/runtime/context/system';
-import type { Stage } from '../../../../core/runtime/context/play-context';
 import { addressOf } from '../../../../core/runtime/physics/engine';
 import { startedPhysics } from '../../../../core/runtime/physics/physics-world';
 import type { Solid } from '../../../../core/runtime/physics/solids';
@@ -9,7 +9,7 @@ import type { Touch } from '../../../../core/runtime/physics/touches';
 type Event<Other> = [node: number, method: string, other: Other, numbers: number[]];
 
 /** Queues callbacks until the frame's scripts run. A list keeps both edges of a touch that lasts less than a frame. */
-export function eventRequests(stage: Stage): Requests {
+export function eventRequests(play: PlayContext): Requests {
   const queues: Record<'collision' | 'trigger' | 'break', Event<Solid | undefined>[]> = {
     collision: [],
     trigger: [],
@@ -17,12 +17,12 @@ export function eventRequests(stage: Stage): Requests {
   };
   const queue = (kind: keyof typeof queues, event: Event<Solid | undefined>): void => {
     queues[kind].push(event);
-    stage.hasEvents = true;
+    play.hasEvents = true;
   };
   return {
     /** @returns Whether there is anything to listen to. */
     listen(node: number, kind: keyof typeof queues): boolean {
-      const [physics, actor] = [startedPhysics(stage), stage.at(node)!];
+      const [physics, actor] = [startedPhysics(play), play.at(node)!];
       if (!physics) return false;
       if (kind === 'break')
         return Boolean(
@@ -39,12 +39,12 @@ export function eventRequests(stage: Stage): Requests {
       return true;
     },
     take_events(): Event<number | null>[] {
-      const solids = startedPhysics(stage)?.solids;
+      const solids = startedPhysics(play)?.solids;
       // A script may have removed the other body since.
       const ownerOf = (other?: Solid) =>
         other && solids?.at(addressOf(other.rigid)) === other ? other.owner.index : null;
       const events = Object.values(queues).flatMap((queued) => queued.splice(0));
-      stage.hasEvents = false;
+      play.hasEvents = false;
       return events.map(([node, method, other, numbers]) => [node, method, ownerOf(other), numbers]);
     },
   };

@@ -1,14 +1,14 @@
 // The player's side of the physics that scripts reach. Python has checked the arguments.
-import { type Session } from '../../../../core/runtime/context/system';
+import type { PlayContext } from '../../../../core/runtime/context/play-context';
+import { type System } from '../../../../core/runtime/context/system';
 import { eventRequests } from './events';
 import { jointRequests } from './joints';
 import { WorldBridge } from './world';
-import type { Stage } from '../../../../core/runtime/context/play-context';
 
-export function startPhysicsHandles(stage: Stage): Session | undefined {
-  const world = new WorldBridge(stage);
+export function startPhysicsHandles(play: PlayContext): System | undefined {
+  const world = new WorldBridge(play);
   return {
-    requests: { ...eventRequests(stage), ...jointRequests(stage), ...world.requests },
+    requests: { ...eventRequests(play), ...jointRequests(play), ...world.requests },
     update: () => world.showInstances(),
   };
 }

@@ -1,7 +1,7 @@
 import { Quaternion, Vector3 } from 'three';
 import { UserError } from '../../../../core/errors';
+import type { PlayContext } from '../../../../core/runtime/context/play-context';
 import type { Requests } from '../../../../core/runtime/context/system';
-import type { Stage } from '../../../../core/runtime/context/play-context';
 import { addressOf } from '../../../../core/runtime/physics/engine';
 import type { Joint, JointOptions, Load } from '../../../../core/runtime/physics/joint';
 import { REACH } from '../../../../core/runtime/physics/parts';
@@ -10,7 +10,7 @@ import { startedPhysics } from '../../../../core/runtime/physics/physics-world';
 const numbersOf = (load?: Load): number[] => (load ? [...load.force, ...load.torque] : Array<number>(6).fill(0));
 
 /** Python knows a joint by a number, and a body by its address. */
-export function jointRequests(stage: Stage): Requests {
+export function jointRequests(play: PlayContext): Requests {
   const ids = new Map<Joint, number>();
   const joints = new Map<number, Joint>();
   let lastId = 0;
@@ -26,15 +26,15 @@ export function jointRequests(stage: Stage): Requests {
 
   return {
     joint_of(node: number) {
-      const joint = startedPhysics(stage)?.jointOf(stage.at(node)!);
+      const joint = startedPhysics(play)?.jointOf(play.at(node)!);
       return joint && !joint.isReleased ? hold(joint) : undefined;
     },
     solid_of(node: number): number | undefined {
-      const solid = startedPhysics(stage)?.solids.governing(stage.at(node));
+      const solid = startedPhysics(play)?.solids.governing(play.at(node));
       return solid && addressOf(solid.rigid);
     },
     create_joint(addresses: (number | null)[], pose: number[], options: JointOptions) {
-      const physics = startedPhysics(stage)!;
+      const physics = startedPhysics(play)!;
       const [a, b] = addresses.map((address) => (address === null ? undefined : physics.solids.at(address)!.rigid));
       if ([a, b].every((side) => !side || physics.engine.isStatic(side)))
         throw new UserError('a joint needs a side that can move, and these are both static');
@@ -53,7 +53,7 @@ export function jointRequests(stage: Stage): Requests {
     release_joint(id: number): boolean {
       if (!isLive(id)) return false;
       const joint = live(id);
-      startedPhysics(stage)!.releaseJoint(joint);
+      startedPhysics(play)!.releaseJoint(joint);
       joints.delete(id);
       return ids.delete(joint);
     },

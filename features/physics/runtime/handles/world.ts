@@ -1,16 +1,16 @@
 import type PhysX from 'physx-js-webidl';
 import { Matrix4, Quaternion, Vector3, type InstancedMesh } from 'three';
-import { physics as component } from '../../../../core/model/components/physics';
-import { FLAT_HULL } from '../../../../core/model/components/physics-findings';
 import { UserError } from '../../../../core/errors';
-import { worldMatrixOf, type Actor, type Stage } from '../../../../core/runtime/context/play-context';
+import { physics as component } from '../../../../core/model/components/physics';
+import { FLAT_HULL } from '../../../../core/model/components/physics-diagnostics';
+import { worldMatrixOf, type Actor, type PlayContext } from '../../../../core/runtime/context/play-context';
 import { Body } from '../../../../core/runtime/physics/body';
 import { planColliders, primitiveOf } from '../../../../core/runtime/physics/collider-plan';
 import { collidersFor } from '../../../../core/runtime/physics/colliders';
-import { Kitchen } from '../../../../core/runtime/physics/cooking';
+import { MeshCooker } from '../../../../core/runtime/physics/cooking';
 import { addressOf } from '../../../../core/runtime/physics/engine';
 import { instancesOf, isWithinReach, type Part } from '../../../../core/runtime/physics/parts';
-import { startedPhysics, type PhysicsSession } from '../../../../core/runtime/physics/physics-world';
+import { startedPhysics, type PhysicsWorld } from '../../../../core/runtime/physics/physics-world';
 import { raycast } from '../../../../core/runtime/physics/raycast';
 
 const DEFAULTS = component.read(() => undefined);
@@ -31,15 +31,15 @@ export class WorldBridge {
   private readonly materials: PhysX.PxMaterial[] = [];
   /** Each instance has an unseen object of its own, which its body moves. */
   private readonly instanced = new Map<Actor, Actor[]>();
-  private kitchen: Kitchen | undefined;
+  private cooker: MeshCooker | undefined;
 
-  constructor(private readonly stage: Stage) {}
+  constructor(private readonly play: PlayContext) {}
 
   readonly requests = {
-    has_world: (): boolean => Boolean(startedPhysics(this.stage)),
+    has_world: (): boolean => Boolean(startedPhysics(this.play)),
     raycast: (origin: number[], direction: number[], distance: number, ignored: number | null) => {
       const { engine, solids } = this.physics;
-      const skipped = solids.allOf(ignored === null ? undefined : this.stage.at(ignored)).map(({ rigid }) => rigid);
+      const skipped = solids.allOf(ignored === null ? undefined : this.play.at(ignored)).map(({ rigid }) => rigid);
       const hit = raycast(engine, vectorOf(origin), vectorOf(direction), distance, skipped);
       return hit && [solids.at(hit.actor)?.owner.index ?? null, ...hit.point, ...hit.normal, hit.distance];
     },
@@ -70,7 +70,7 @@ export class WorldBridge {
       const standIns: Actor[] = [];
       this.instanced.set(owner, standIns);
       return parts.map(({ geometry, matrix: world }) => {
-        const standIn = this.stage.spawn((id) => ({ op: 'make', id, type: 'Object3D', with: [] }));
+        const standIn = this.play.spawn((id) => ({ op: 'make', id, type: 'Object3D', with: [] }));
         standIn.object.matrix
           .copy(world)
           .decompose(standIn.object.position, standIn.object.quaternion, standIn.object.scale);
@@ -106,25 +106,25 @@ export class WorldBridge {
       const numbers = (object as InstancedMesh).instanceMatrix.array.slice() as Float32Array;
       const matrix = new Matrix4();
       standIns.forEach((standIn, i) => matrix.multiplyMatrices(toMesh, standIn.object.matrix).toArray(numbers, 16 * i));
-      this.stage.perform({ op: 'instances', id: index, key: 'instanceMatrix', numbers });
+      this.play.perform({ op: 'instances', id: index, key: 'instanceMatrix', numbers });
     }
   }
 
-  private get physics(): PhysicsSession {
-    const physics = startedPhysics(this.stage);
+  private get physics(): PhysicsWorld {
+    const physics = startedPhysics(this.play);
     if (!physics) throw new UserError('there is no physics world in this run');
     return physics;
   }
 
   private bodiless(node: number): Actor {
-    const actor = this.stage.at(node)!;
+    const actor = this.play.at(node)!;
     if (this.physics.solids.allOf(actor)[0]?.owner === actor)
       throw new UserError(`"${actor.label}" has a body already`);
     return actor;
   }
 
   private add(actor: Actor, owner: Actor, partsAt: (matrix: Matrix4) => Part[], recipe: Recipe): number {
-    const { physics, stage } = this;
+    const { physics, play } = this;
     const { shape, density } = recipe;
     const world = worldMatrixOf(actor.object, new Matrix4());
     const [first] = partsAt(world);
@@ -136,12 +136,12 @@ export class WorldBridge {
     if (!isWithinReach(partsAt(world), world)) throw new UserError(`"${owner.label}" is too large or too far away`);
 
     const kind = density === null ? 'static' : 'dynamic';
-    const body = new Body(physics.engine, stage, actor, kind);
+    const body = new Body(physics.engine, play, actor, kind);
     const plan = planColliders({ ...DEFAULTS, shape, body: kind }, partsAt(body.ownMatrix), body.ownMatrix);
     const material =
       this.materials[recipe.material ?? -1] ?? physics.solids.material(DEFAULTS.friction, DEFAULTS.restitution);
-    const onFailure = (): void => stage.warn(`"${owner.label}": ${FLAT_HULL}`, owner);
-    for (const collider of collidersFor((this.kitchen ??= new Kitchen(physics.engine)), plan, onFailure))
+    const onFailure = (): void => play.warn(`"${owner.label}": ${FLAT_HULL}`, owner);
+    for (const collider of collidersFor((this.cooker ??= new MeshCooker(physics.engine)), plan, onFailure))
       physics.solids.attach(body.rigid, collider, material);
     if (density !== null) body.setDensity(density);
     physics.addBody(body, { owner });

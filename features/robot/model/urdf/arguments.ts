@@ -1,6 +1,6 @@
 // A xacro file's arguments, as a robot's userData keeps them.
-import type { Entries, EntryChanges } from '../../../../core/model/components/component';
 import { asString } from '../../../../core/document/json';
+import type { Entries, EntryChanges } from '../../../../core/model/components/component';
 
 export type Arguments = Record<string, string>;
 

@@ -1,7 +1,7 @@
 // The functions and methods that xacro lets an expression call.
 import { UserError } from '../../../../core/errors';
-import { areEqual, bounded, calculate, isTrue, itemsOf, literalOf, numberOf, orderOf, textOf } from './python-values';
 import type { Callable, Value } from './python-values';
+import { areEqual, bounded, calculate, isTrue, itemsOf, literalOf, numberOf, orderOf, textOf } from './python-values';
 
 const real =
   (work: (...numbers: number[]) => number): Callable =>

@@ -1,7 +1,14 @@
 // Finds the files that a robot description names. Paths start at the document's folder, as all links do.
-import { folderOf, isAbsolutePath, isRemotePath, joinPath, normalPath, type AssetSource } from '../../../../core/model/files/assets';
 import { fromUtf8 } from '../../../../core/document/bytes';
 import { fileNameOf, findLinked, unescaped } from '../../../../core/io/import/linked-files';
+import {
+  folderOf,
+  isAbsolutePath,
+  isRemotePath,
+  joinPath,
+  normalPath,
+  type AssetSource,
+} from '../../../../core/model/files/assets';
 import type { RobotOptions } from './arguments';
 
 /** What `$(dirname)` gives, so that a path which starts at the document is not taken to start at the including file. */
@@ -12,7 +19,7 @@ export const FROM_WORKING_FOLDER = 'cwd://';
 export const GLOB = /[*?[]/;
 
 const LEVELS_UP = 6;
-const MOST_FOLDERS = 3000;
+const MAX_FOLDERS = 3000;
 const NEVER_ENTERED = /^(\.|(node_modules|build|log|venv|__pycache__)$)|\.\w{1,5}$/;
 
 /** Without a path, `lookedIn` says where it is not. */
@@ -126,7 +133,7 @@ export class RobotFiles {
       const names = await this.assets.list(folder);
       const name = names.includes('package.xml') && (await this.packageNameOf(folder));
       if (name && !found.has(name)) found.set(name, folder);
-      if (name || queue.length > MOST_FOLDERS) continue;
+      if (name || queue.length > MAX_FOLDERS) continue;
       for (const each of names.sort()) if (!NEVER_ENTERED.test(each)) queue.push(joinPath(folder, each));
     }
     return found;

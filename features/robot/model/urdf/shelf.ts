@@ -1,7 +1,7 @@
 // A description is read without waiting, because a script's `URDFLoader.load` cannot wait. So its files are on a shelf.
-import { folderOf, normalPath } from '../../../../core/model/files/assets';
 import { messageOf, UserError } from '../../../../core/errors';
 import { textOf } from '../../../../core/io/import/text';
+import { folderOf, normalPath } from '../../../../core/model/files/assets';
 import { whyNotFound, type RobotFiles } from './robot-files';
 
 export interface TextFile {

@@ -1,7 +1,7 @@
 // The `${…}` and `$(…)` in a xacro file's attributes.
 import { parse as parseYaml } from 'yaml';
-import { folderOf } from '../../../../core/model/files/assets';
 import { messageOf, UserError } from '../../../../core/errors';
+import { folderOf } from '../../../../core/model/files/assets';
 import { needsArgument } from './arguments';
 import { evaluate } from './expression';
 import { LIBRARY, moduleOf } from './python-library';

@@ -9,7 +9,7 @@ import { Substitutions } from './xacro-text';
 import { faultAt, parseXml, PlacedError, type Tag } from './xml';
 
 const DEEPEST = 400;
-const MOST_TAGS = 500_000;
+const MAX_TAGS = 500_000;
 const PREFIX = 'xacro:';
 
 export class Xacro {
@@ -47,7 +47,7 @@ export class Xacro {
 
   private expandAll(tags: readonly Tag[], scope: Scope, into: Tag): void {
     for (const tag of tags) {
-      if (++this.depth > DEEPEST || ++this.tags > MOST_TAGS)
+      if (++this.depth > DEEPEST || ++this.tags > MAX_TAGS)
         throw faultAt(tag, 'This never ends. Look for a macro or an include that uses itself.');
       try {
         this.expandOne(tag, scope, into);

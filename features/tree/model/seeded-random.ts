@@ -9,7 +9,7 @@ export function hash(a: number, b = 0, c = 0, d = 0): number {
 }
 
 /** Seeded draws. Each stage of growth has a stream of its own, so that a change to the leaves moves no branch. */
-export class Chance {
+export class SeededRandom {
   private draws = 0;
 
   constructor(

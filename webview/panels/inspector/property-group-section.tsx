@@ -1,41 +1,45 @@
 import { useState } from 'preact/hooks';
 import type { JsonObject } from '../../../core/document/json';
 import type { Node } from '../../../core/model/nodes/format';
-import type { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { countUsers, uuidAt } from '../../../core/model/properties/entries';
-import type { Sheet } from '../../../core/model/properties/property';
+import type { PropertyGroup } from '../../../core/model/properties/property';
+import type { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { ReadingRow } from '../../../kit/editor/controls/field-row';
-import { commonProperties, PropertyRow, type Named, type Scope } from './property-rows';
 import { Group, Section } from '../../../kit/editor/controls/section';
 import type { Inspected } from '../../../kit/editor/controls/setting';
+import { commonProperties, PropertyRow, type Named, type Scope } from './property-rows';
 import { TextureRow } from './texture-row';
 
 interface Props {
   inspected: Inspected & { format: SceneFormat };
-  sheet: Sheet;
+  propertyGroup: PropertyGroup;
 }
 
 /** Any sheet that all the selected nodes have, from its declaration. */
-export function SheetSection({ inspected, sheet }: Props) {
+export function PropertyGroupSection({ inspected, propertyGroup }: Props) {
   const { editor, format, nodes } = inspected;
   const [chosenSlot, setSlot] = useState(0);
-  const slots = commonSlots(inspected, sheet);
+  const slots = commonSlots(inspected, propertyGroup);
   const slot = chosenSlot < slots.length ? chosenSlot : 0;
   const targets = new Map<JsonObject | undefined, Scope['targets'][number] | undefined>();
   for (const node of nodes) {
-    const subject = sheet.subjectOf(format, node, slot);
+    const subject = propertyGroup.subjectOf(format, node, slot);
     if (!subject && slots.length < 2) return null;
     targets.set(subject?.value, subject && { node: node.handle, subject });
   }
-  const scope = { editor, address: { sheet: sheet.key, slot }, targets: [...targets.values()].filter((one) => !!one) };
+  const scope = {
+    editor,
+    address: { propertyGroup: propertyGroup.key, slot },
+    targets: [...targets.values()].filter((one) => !!one),
+  };
 
   return (
-    <Section title={sheet.label} startsFolded={sheet.startsFolded}>
+    <Section title={propertyGroup.label} startsFolded={propertyGroup.startsFolded}>
       {slots.length > 1 && (
         <label class="field">
           <span class="label">Slot</span>
           <select
-            aria-label={`${sheet.label} slot`}
+            aria-label={`${propertyGroup.label} slot`}
             value={slot}
             onChange={({ currentTarget }) => setSlot(Number(currentTarget.value))}
           >
@@ -49,16 +53,16 @@ export function SheetSection({ inspected, sheet }: Props) {
         </label>
       )}
       {targets.has(undefined) ? (
-        <p class="summary warning">This slot names a {sheet.key} that is not in the file.</p>
+        <p class="summary warning">This slot names a {propertyGroup.key} that is not in the file.</p>
       ) : (
-        <SheetBody key={slot} inspected={inspected} sheet={sheet} scope={scope} />
+        <PropertyGroupBody key={slot} inspected={inspected} propertyGroup={propertyGroup} scope={scope} />
       )}
     </Section>
   );
 }
 
-function commonSlots({ format, nodes }: Props['inspected'], sheet: Sheet): string[] {
-  const slotsOf = (node: Node): string[] => sheet.slotsOf?.(format, node) ?? [];
+function commonSlots({ format, nodes }: Props['inspected'], propertyGroup: PropertyGroup): string[] {
+  const slotsOf = (node: Node): string[] => propertyGroup.slotsOf?.(format, node) ?? [];
   const slots = slotsOf(nodes[0]!);
   if (nodes.length === 1 || slots.length < 2) return slots;
   return slots
@@ -69,19 +73,21 @@ function commonSlots({ format, nodes }: Props['inspected'], sheet: Sheet): strin
     .fill('');
 }
 
-function SheetBody({ inspected, sheet, scope }: Props & { scope: Scope }) {
+function PropertyGroupBody({ inspected, propertyGroup, scope }: Props & { scope: Scope }) {
   const properties = commonProperties(scope);
   const inGroup = (title?: string): Named[] => properties.filter(([, { group }]) => group === title);
   const titles = new Set(properties.flatMap(([, { group }]) => group ?? []));
   const [only, ...others] = scope.targets;
-  const readings = others.length ? undefined : sheet.readings?.(only!.subject, inspected.nodes[0]!);
+  const readings = others.length ? undefined : propertyGroup.readings?.(only!.subject, inspected.nodes[0]!);
   const countImages = (title: string): string => {
     const { length } = inGroup(title).filter(([, { image, read }]) => image && !others.length && read(only!.subject));
     return length ? `${length} in use` : '';
   };
   return (
     <>
-      {sheet.table && <Sharing inspected={inspected} sheet={sheet} slot={scope.address.slot ?? 0} />}
+      {propertyGroup.table && (
+        <Sharing inspected={inspected} propertyGroup={propertyGroup} slot={scope.address.slot ?? 0} />
+      )}
       {Object.entries(readings ?? {}).map(([label, value]) => (
         <ReadingRow key={label} label={label} text={value.toLocaleString('en-US')} />
       ))}
@@ -107,20 +113,25 @@ function Rows({ scope, properties }: { scope: Scope; properties: Named[] }) {
 }
 
 /** Warns that an edit reaches other nodes too, and offers the way out. */
-function Sharing({ inspected: { editor, format, nodes }, sheet, slot }: Props & { slot: number }) {
-  const users = countUsers(format, sheet.key);
-  const uuids = new Set(nodes.map((node) => uuidAt(node, sheet.key, slot)));
+function Sharing({ inspected: { editor, format, nodes }, propertyGroup, slot }: Props & { slot: number }) {
+  const users = countUsers(format, propertyGroup.key);
+  const uuids = new Set(nodes.map((node) => uuidAt(node, propertyGroup.key, slot)));
   const reached = [...uuids].reduce((sum: number, uuid) => sum + (users.get(uuid) ?? 0), 0);
   if (reached <= uuids.size) return null;
   const makeUnique = (): void =>
-    void editor.mirror.edit({ kind: 'makeUnique', nodes: nodes.map(({ handle }) => handle), sheet: sheet.key, slot });
+    void editor.mirror.edit({
+      kind: 'makeUnique',
+      nodes: nodes.map(({ handle }) => handle),
+      propertyGroup: propertyGroup.key,
+      slot,
+    });
   return (
     <p class="summary sharing">
       <span>Shared by {reached.toLocaleString('en-US')} nodes</span>
       <button
         class="link"
-        aria-label={`Make Unique ${sheet.label}`}
-        title={`Give each selected node a ${sheet.key} of its own`}
+        aria-label={`Make Unique ${propertyGroup.label}`}
+        title={`Give each selected node a ${propertyGroup.key} of its own`}
         disabled={!editor.canEdit.value}
         onClick={makeUnique}
       >

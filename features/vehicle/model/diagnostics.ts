@@ -2,21 +2,21 @@
 import { Box3 } from 'three/src/math/Box3.js';
 import type { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
+import { asString } from '../../../core/document/json';
 import type { NodeField } from '../../../core/model/components/fields';
 import { geometryEntryOf, pointsIn } from '../../../core/model/components/stored-geometry';
-import type { Carrier } from '../../../core/model/components/traits';
-import type { VehicleSettings } from './component';
-import { asString } from '../../../core/document/json';
+import type { ComponentContext } from '../../../core/model/components/traits';
 import { labelOf, nodesUnder, type Node } from '../../../core/model/nodes/format';
 import { isInside, worldMatrixOf } from '../../../core/model/nodes/placement';
+import type { VehicleSettings } from './component';
 import { NO_SIZE } from './measure';
 import { countMeshes, springsOf, stanceOf, uprightFrame } from './wheels';
 
 const CENTRED = /^(Box|Sphere|Cylinder|Capsule|Torus)(Buffer)?Geometry$/;
 
 /** A pick that names nothing is reported for every component, so not here. */
-export function whyNoVehicle(carrier: Carrier, fields: NodeField[]): string | undefined {
-  const { format, node, entries, names } = carrier;
+export function whyNoVehicle(context: ComponentContext, fields: NodeField[]): string | undefined {
+  const { format, node, entries, names } = context;
   const unpicked = fields.filter(({ pick }) => !asString(entries(pick.entry))).map(({ label }) => label.toLowerCase());
   if (unpicked.length === fields.length) return 'It has no wheels yet. Pick all four, or choose Guess Wheels.';
   if (unpicked.length) return `It needs four wheels. Pick the ${unpicked.join(' and the ')} one.`;
@@ -31,13 +31,13 @@ export function whyNoVehicle(carrier: Carrier, fields: NodeField[]): string | un
   }
   const upright = uprightFrame(worldMatrixOf(format, node));
   if (!upright) return NO_SIZE;
-  const hubs = wheels.map((wheel) => storedHub(carrier, wheel, upright));
+  const hubs = wheels.map((wheel) => storedHub(context, wheel, upright));
   const stance = hubs.every((hub) => hub !== undefined) && stanceOf(hubs);
   return typeof stance === 'string' ? stance : undefined;
 }
 
 /** Nothing, where only the built meshes could tell. */
-function storedHub({ format, names }: Carrier, wheel: Node, frame: Matrix4): Vector3 | undefined {
+function storedHub({ format, names }: ComponentContext, wheel: Node, frame: Matrix4): Vector3 | undefined {
   const [bounds, point] = [new Box3(), new Vector3()];
   for (const node of nodesUnder(format, wheel)) {
     if ('threeppAsset' in node.value) return undefined;

@@ -1,6 +1,6 @@
-import { call } from '../../../kit/editor/state/host';
-import type { Standing } from '../../../kit/editor/state/standing';
 import { Icon } from '../../../kit/editor/controls/icon';
+import type { GitStatus } from '../../../kit/editor/state/git-status';
+import { call } from '../../../kit/editor/state/host';
 
 /** The first that holds is shown. A merged scene has no markers, so nothing else would say that it is not finished. */
 const BANNERS = [
@@ -27,8 +27,8 @@ const BANNERS = [
   },
 ] as const;
 
-export function StandingBanner({ standing }: { standing: Standing }) {
-  const banner = BANNERS.find(({ when }) => standing[when].value);
+export function GitStatusBanner({ gitStatus }: { gitStatus: GitStatus }) {
+  const banner = BANNERS.find(({ when }) => gitStatus[when].value);
   if (!banner) return null;
   return (
     <div class="standing" role="status">

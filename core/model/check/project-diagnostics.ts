@@ -1,16 +1,10 @@
 // What is wrong between a world or prefab and the project around it.
-import type { AssetSource } from '../files/assets';
 import { asString } from '../../document/json';
-import { labelOf, type Finding, type Format, type Node } from '../nodes/format';
+import type { AssetSource } from '../files/assets';
+import { isRelativePath } from '../links';
+import { labelOf, type Diagnostic, type Format, type Node } from '../nodes/format';
 import { isBox } from '../world-format/entities';
-import {
-  childrenOf,
-  cycleUnder,
-  describeChain,
-  MOST_PREFAB_PARTS,
-  reachedFrom,
-  usedBy,
-} from '../world-format/prefabs';
+import { childrenOf, cycleUnder, describeChain, MAX_PREFAB_PARTS, reachedFrom, usedBy } from '../world-format/prefabs';
 import {
   findProject,
   folderWith,
@@ -20,18 +14,22 @@ import {
   type Prefabs,
   type Project,
 } from '../world-format/project';
-import { isRelativePath } from '../links';
 
-type Verdict = Pick<Finding, 'severity' | 'message'> | undefined;
+type Verdict = Pick<Diagnostic, 'severity' | 'message'> | undefined;
 
-export async function projectFindings(format: Format, assets: AssetSource): Promise<Finding[]> {
+export async function projectDiagnostics(format: Format, assets: AssetSource): Promise<Diagnostic[]> {
   if (format.kind === 'scene') return [];
   const { root } = format;
   const project = await findProject(assets);
-  const findings = project.faults.map((message): Finding => ({ record: root, path: [], severity: 'warning', message }));
-  if (!project.hasFile) findings.push(...(await misplacedRoot(format, project, assets)));
+  const diagnostics = project.faults.map((message): Diagnostic => ({
+    record: root,
+    path: [],
+    severity: 'warning',
+    message,
+  }));
+  if (!project.hasFile) diagnostics.push(...(await misplacedRoot(format, project, assets)));
   const instances = format.childrenOf(root).filter((node) => format.typeOf(node).role === 'prefab');
-  if (!instances.length) return findings;
+  if (!instances.length) return diagnostics;
 
   const prefabs = await readPrefabs(assets, project);
   const ownId = format.kind === 'prefab' ? format.idOf(root) : undefined;
@@ -41,27 +39,27 @@ export async function projectFindings(format: Format, assets: AssetSource): Prom
     const id = asString(record.value.prefabRef);
     if (!verdicts.has(id)) verdicts.set(id, faultOf(id, ownId, prefabs) ?? (await lack(id, prefabs, project, assets)));
     const verdict = verdicts.get(id);
-    if (verdict) findings.push(findingAt(format, record, verdict));
+    if (verdict) diagnostics.push(diagnosticAt(format, record, verdict));
   }
-  return findings;
+  return diagnostics;
 }
 
 /** The instances in a prefab of that prefab itself, which no other file is needed to see. */
-export function selfInstances(format: Format): Finding[] {
+export function selfInstances(format: Format): Diagnostic[] {
   const id = format.kind === 'prefab' && format.idOf(format.root);
   if (!id) return [];
   const prefabs = new Map([[id, format.root.value]]);
   const instances = format.childrenOf(format.root).filter(({ value }) => value.prefabRef === id);
-  return instances.map((record) => findingAt(format, record, faultOf(id, id, prefabs)!));
+  return instances.map((record) => diagnosticAt(format, record, faultOf(id, id, prefabs)!));
 }
 
-function findingAt(format: Format, record: Node, { severity, message }: NonNullable<Verdict>): Finding {
+function diagnosticAt(format: Format, record: Node, { severity, message }: NonNullable<Verdict>): Diagnostic {
   const subject = `"${labelOf(format, record)}" uses the prefab "${asString(record.value.prefabRef)}"`;
   return { record, path: ['prefabRef'], severity, message: `${subject}, ${message}` };
 }
 
 /** A world that has no project file, and was made for a root above its own. Its first link tells. */
-async function misplacedRoot(format: Format, project: Project, assets: AssetSource): Promise<Finding[]> {
+async function misplacedRoot(format: Format, project: Project, assets: AssetSource): Promise<Diagnostic[]> {
   const [link] = format.links();
   if (!link || !isRelativePath(link.file) || (await assets.exists(linkOf(project, link.file)))) return [];
   const folder = await folderWith(assets, link.file);
@@ -80,8 +78,8 @@ function faultOf(id: string, ownId: string | undefined, prefabs: Prefabs): Verdi
   }
   const [missing, chain] = [...chains].find(([reached]) => !prefabs.has(reached)) ?? [];
   if (!chain) {
-    const message = `which makes more than ${MOST_PREFAB_PARTS} parts. What is past that is shown as boxes. Split the prefab.`;
-    return partCount(id, prefabs) > MOST_PREFAB_PARTS ? { severity: 'warning', message } : undefined;
+    const message = `which makes more than ${MAX_PREFAB_PARTS} parts. What is past that is shown as boxes. Split the prefab.`;
+    return partCount(id, prefabs) > MAX_PREFAB_PARTS ? { severity: 'warning', message } : undefined;
   }
   const fault = missing === id ? 'which was not found' : `which needs "${missing}", and that was not found`;
   const message = `${fault}. It is shown as a box, and the reference is kept when you save. Restore the prefab or correct the id.`;

@@ -1,9 +1,9 @@
 import { asList, asObject, asString, isObject, type Json, type JsonObject, type Path } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import { instanceFault, oversizedGeometries } from './geometry-limits';
-import { labelOf, nodesUnder, type FileLink, type Finding } from '../nodes/format';
-import { idFindings } from '../nodes/ids';
+import { labelOf, nodesUnder, type Diagnostic, type FileLink } from '../nodes/format';
+import { idDiagnostics } from '../nodes/ids';
 import { hasKeyedTracks, isLegacyFile } from './entries';
+import { instanceFault, oversizedGeometries } from './geometry-limits';
 import { faultInFaces } from './packed-faces';
 import type { SceneFormat } from './scene-format';
 import { TABLES } from './shared-tables';
@@ -13,17 +13,17 @@ const REFERENCES = [
   ['material', 'materials'],
 ] as const;
 
-export function sceneFindings(format: SceneFormat): Finding[] {
+export function sceneDiagnostics(format: SceneFormat): Diagnostic[] {
   const { tree } = format;
   const nodes = nodesUnder(format);
   const quoted = (node: JsonRecord): string => `"${labelOf(format, node)}"`;
   // Clips had no uuid before version 4.5.
   const needsUuid = ({ key, value }: JsonRecord): boolean =>
     key !== 'animations' || value.uuid !== undefined || !(isLegacyFile(format.holder.value) || hasKeyedTracks(value));
-  const findings = [
-    ...idFindings(nodes, 'uuid', 'warning', quoted),
+  const diagnostics = [
+    ...idDiagnostics(nodes, 'uuid', 'warning', quoted),
     ...TABLES.flatMap((table) =>
-      idFindings(
+      idDiagnostics(
         format.entries(table).filter(needsUuid),
         'uuid',
         'warning',
@@ -36,19 +36,19 @@ export function sceneFindings(format: SceneFormat): Finding[] {
     const fault = instanceFault(record.value);
     if (!fault) continue;
     const message = `${quoted(record)} is shown as a box. It ${fault}`;
-    findings.push({ record, path: ['count'], severity: 'error', message });
+    diagnostics.push({ record, path: ['count'], severity: 'error', message });
   }
   const oversized = oversizedGeometries(format.holder.value);
   for (const record of format.entries('geometries')) {
     const { type, data, name, uuid } = record.value;
     if (oversized.has(record.value)) {
       const message = `The geometry "${asString(name) || asString(uuid)}" cannot be built, so its meshes are shown as boxes. It ${oversized.get(record.value)}`;
-      findings.push({ record, path: ['type'], severity: 'error', message });
+      diagnostics.push({ record, path: ['type'], severity: 'error', message });
     }
     const fault = type === 'Geometry' && faultInFaces(asObject(data ?? record.value));
     if (!fault) continue;
     const message = `The geometry "${asString(name) || asString(uuid)}" is damaged, so its meshes are shown as boxes. ${fault} Correct it in the text, or export it again.`;
-    findings.push({ record, path: ['data'], severity: 'error', message });
+    diagnostics.push({ record, path: ['data'], severity: 'error', message });
   }
   for (const [key, table] of REFERENCES) {
     const known = new Set(format.entries(table).map(({ value }) => value.uuid));
@@ -56,10 +56,10 @@ export function sceneFindings(format: SceneFormat): Finding[] {
       const missing = listed(node.value[key]).find((uuid) => !known.has(uuid));
       if (missing === undefined) continue;
       const message = `${quoted(node)} uses the ${key} "${missing}", which is not in "${table}". Restore it or name another.`;
-      findings.push({ record: node, path: [key], severity: 'error', message });
+      diagnostics.push({ record: node, path: [key], severity: 'error', message });
     }
   }
-  return findings;
+  return diagnostics;
 }
 
 export function sceneLinks(format: SceneFormat): FileLink[] {
@@ -114,7 +114,7 @@ export const isArchivedPath = (path: string): boolean => path.includes('|');
 /** An empty group that the program which placed it fills from an asset pack. */
 export const isPackStub = (node: JsonObject): boolean => (asObject(node.userData).packStub ?? node.packStub) === true;
 
-function contentElsewhere(record: JsonRecord, quoted: (node: JsonRecord) => string): Finding[] {
+function contentElsewhere(record: JsonRecord, quoted: (node: JsonRecord) => string): Diagnostic[] {
   const { value } = record;
   const kept = 'It is shown as a box, and the reference is kept when you save.';
   const model = asString(asObject(value.threeppAsset).path);

@@ -1,10 +1,30 @@
 // The settings that a light, a camera or any drawn node keeps in its own object.
 import { asList, asObject, asString, isObject, memberOf, type JsonObject } from '../../document/json';
 import { modernNode } from '../scene-format/entries';
-import { angle, assuming, constant, each, flag, fraction, length, ofType, real, subjectIn } from './property';
-import { table, tint, whole, type Properties, type Property, type Sheet } from './property';
+import {
+  angle,
+  assuming,
+  constant,
+  each,
+  flag,
+  fraction,
+  length,
+  ofType,
+  real,
+  subjectIn,
+  table,
+  tint,
+  whole,
+  type Properties,
+  type Property,
+  type PropertyGroup,
+} from './property';
 
-export function sheetByType(key: string, label: string, types: Readonly<Record<string, Properties>>): Sheet {
+export function propertyGroupByType(
+  key: string,
+  label: string,
+  types: Readonly<Record<string, Properties>>,
+): PropertyGroup {
   return {
     key,
     label,
@@ -67,7 +87,7 @@ const LAMP = table(
   assuming(1, real('decay', 'Decay', 2, { min: 0, hint: '2 fades as real light does' })),
 );
 
-export const light = sheetByType('light', 'Light', {
+export const light = propertyGroupByType('light', 'Light', {
   AmbientLight: GLOW,
   LightProbe: table(INTENSITY),
   HemisphereLight: table(
@@ -89,7 +109,7 @@ export const light = sheetByType('light', 'Light', {
 const ZOOM = real('zoom', 'Zoom', 1, { min: 0.001 });
 const FAR = length('far', 'Far', 2000, { min: 0.001, step: 10 });
 
-export const camera = sheetByType('camera', 'Camera', {
+export const camera = propertyGroupByType('camera', 'Camera', {
   PerspectiveCamera: table(
     real('fov', 'Field of view', 50, { min: 1, max: 179, unit: '°', step: 1, hint: 'From top to bottom' }),
     ...[ZOOM, length('near', 'Near', 0.1, { min: 0.0001, step: 0.01 }), FAR],
@@ -125,7 +145,7 @@ const CULLED = table(
   ORDERED,
 );
 
-export const drawing: Sheet = {
+export const drawing: PropertyGroup = {
   key: 'drawing',
   label: 'Drawing',
   startsFolded: true,

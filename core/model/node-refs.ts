@@ -1,15 +1,15 @@
 // Keeps node fields pointing at the same nodes, while an edit renames, reorders or copies them.
 import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
-import { labelOf, nodesUnder, type Format, type Node } from './nodes/format';
-import { presentFile } from './formats/open';
-import { cloneSharingVertices } from './scene-format/shared-tables';
-import type { Work } from './nodes/work';
-import { COMPONENTS } from './components/registry';
-import { nodeFieldsOf } from './components/carriers';
 import { entriesOf } from './components/component';
+import { nodeFieldsOf } from './components/context';
 import type { NodeField } from './components/fields';
 import { NodeNames } from './components/node-names';
+import { COMPONENTS } from './components/registry';
+import { presentFile } from './formats/open';
+import { labelOf, nodesUnder, type Format, type Node } from './nodes/format';
+import type { Work } from './nodes/work';
+import { cloneSharingVertices } from './scene-format/shared-tables';
 
 /** By handle, because a node that moves becomes a new record. */
 export interface Pick {
@@ -19,9 +19,11 @@ export interface Pick {
 }
 
 /** Every node field that resolves. */
-export function picksIn(format: Format): Pick[] {
+export function nodeRefsIn(format: Format): Pick[] {
   const names = new NodeNames(format);
-  const declared = COMPONENTS.all.flatMap((component) => nodeFieldsOf(component).map((field) => ({ component, field })));
+  const declared = COMPONENTS.all.flatMap((component) =>
+    nodeFieldsOf(component).map((field) => ({ component, field })),
+  );
   const picks: Pick[] = [];
   for (const node of pickersIn(
     format,
@@ -57,7 +59,7 @@ function pickersIn(format: Format, entries: readonly string[]): Set<Node> {
 }
 
 /** The picks that copies should have: a copy names the copy of its target, if that was copied with it. */
-export function picksOfCopies(format: Format, picks: Pick[], originals: Node[], copies: Node[]): Pick[] {
+export function nodeRefsOfCopies(format: Format, picks: Pick[], originals: Node[], copies: Node[]): Pick[] {
   const handlesUnder = (tops: Node[]) => tops.flatMap((top) => nodesUnder(format, top)).map(({ handle }) => handle);
   const made = handlesUnder(copies);
   const copyOf = new Map(handlesUnder(originals).map((handle, i) => [handle, made[i]!]));
@@ -67,7 +69,7 @@ export function picksOfCopies(format: Format, picks: Pick[], originals: Node[], 
 }
 
 /** The picks among pasted nodes, which may have been given other names. */
-export function picksOfPasted(format: Format, content: JsonObject, pasted: Node[]): Pick[] {
+export function nodeRefsOfPasted(format: Format, content: JsonObject, pasted: Node[]): Pick[] {
   const nodes = pasted.flatMap((top) => nodesUnder(format, top));
   const entries = COMPONENTS.all.flatMap(nodeFieldsOf).map(({ pick }) => pick.entry);
   if (!nodes.some((node) => entries.some((entry) => format.entryOf(node, entry)))) return [];
@@ -75,13 +77,13 @@ export function picksOfPasted(format: Format, content: JsonObject, pasted: Node[
   const originals = nodesUnder(source).slice(source.typeOf(source.root).role === 'root' ? 1 : 0);
   if (originals.length !== nodes.length) return [];
   const copyOf = new Map(originals.map(({ handle }, i) => [handle, nodes[i]!.handle]));
-  return picksIn(source)
+  return nodeRefsIn(source)
     .filter(({ node }) => copyOf.has(node))
     .map(({ node, field, target }) => ({ node: copyOf.get(node)!, field, target: copyOf.get(target)! }));
 }
 
 /** Rewrites each field that no longer names what it did. */
-export function restorePicks({ format, draft, note }: Work, picks: readonly Pick[]): void {
+export function restoreNodeRefs({ format, draft, note }: Work, picks: readonly Pick[]): void {
   const names = new NodeNames(format);
   for (const pick of picks) {
     const [node, target, { field }] = [format.tree.find(pick.node), format.tree.find(pick.target), pick];
@@ -93,9 +95,9 @@ export function restorePicks({ format, draft, note }: Work, picks: readonly Pick
 }
 
 /** For a change that adds, removes or renames nodes: each node field names the same node afterward. */
-export function keepingPicks<T>(work: Work, change: () => T): T {
-  const picks = picksIn(work.format);
+export function keepingNodeRefs<T>(work: Work, change: () => T): T {
+  const picks = nodeRefsIn(work.format);
   const result = change();
-  restorePicks(work, picks);
+  restoreNodeRefs(work, picks);
   return result;
 }

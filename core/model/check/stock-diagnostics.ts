@@ -1,10 +1,10 @@
 // What opens here, and stops or misleads three.js's own ObjectLoader.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
-import { extensionOf } from '../files/asset-kinds';
 import { asNumbers, asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
+import { extensionOf } from '../files/asset-kinds';
 import { HDR_EXTENSIONS } from '../files/image-file';
-import { labelOf, nodesUnder, type Finding, type Format } from '../nodes/format';
+import { labelOf, nodesUnder, type Diagnostic, type Format } from '../nodes/format';
 import { isLegacyFile } from '../scene-format/entries';
 import { SceneFormat } from '../scene-format/scene-format';
 
@@ -17,11 +17,11 @@ const REFUSED = "so three.js's ObjectLoader refuses the whole scene";
 const isHdr = (url: string): boolean =>
   url.startsWith('data:') ? EMBEDDED_HDR.test(url) : HDR_EXTENSIONS.includes(extensionOf(url.replace(/[?#].*/s, '')));
 
-export function stockFindings(format: Format): Finding[] {
+export function stockDiagnostics(format: Format): Diagnostic[] {
   if (!(format instanceof SceneFormat)) return [];
-  const findings: Finding[] = [];
+  const diagnostics: Diagnostic[] = [];
   const warn = (record: JsonRecord, key: string, message: string): void =>
-    void findings.push({ record, path: [key], severity: 'warning', message });
+    void diagnostics.push({ record, path: [key], severity: 'warning', message });
   const nameOf = ({ value }: JsonRecord): string => `"${asString(value.name) || asString(value.uuid)}"`;
 
   // One for each type, since an old file may have thousands of them.
@@ -67,5 +67,5 @@ export function stockFindings(format: Format): Finding[] {
         `"${labelOf(format, node)}" has a scale of 0, which three.js's ObjectLoader reads as 1. Set the scale to 1 and back to 0, which stores one that it keeps.`,
       );
   }
-  return findings;
+  return diagnostics;
 }

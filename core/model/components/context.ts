@@ -4,14 +4,14 @@ import { nodesUnder, type Format, type Node } from '../nodes/format';
 import { entriesOf, type Component } from './component';
 import { isNodeField, type NodeField } from './fields';
 import { NodeNames } from './node-names';
-import type { Carrier } from './traits';
+import type { ComponentContext } from './traits';
 
-export function carrierOf(format: Format, node: Node, names = new NodeNames(format)): Carrier {
+export function contextOf(format: Format, node: Node, names = new NodeNames(format)): ComponentContext {
   return { format, node, names, entries: entriesOf(format, node) };
 }
 
 /** The nodes that may have a component. */
-export const carriersIn = (format: Format): Node[] =>
+export const nodesWithUserData = (format: Format): Node[] =>
   nodesUnder(format).filter(({ value }) => value.userData !== undefined);
 
 export function nodeFieldsOf({ fields = {} }: Component): NodeField[] {
@@ -19,8 +19,8 @@ export function nodeFieldsOf({ fields = {} }: Component): NodeField[] {
 }
 
 /** All that is wrong with one component of a node, each with the userData entry that it is about. */
-export function warningsOf(component: Component, carrier: Carrier): { entry: string; text: string }[] {
-  const { node, entries, names } = carrier;
+export function warningsOf(component: Component, context: ComponentContext): { entry: string; text: string }[] {
+  const { node, entries, names } = context;
   const about = (text: string) => ({ entry: component.key, text });
   const faults = component.faults(entries).map(about);
   if (!component.isOn(entries)) return faults;
@@ -31,5 +31,5 @@ export function warningsOf(component: Component, carrier: Carrier): { entry: str
     const text = `${field.label} is "${reference}", but no node ${isBelow ? 'below it ' : ''}has that name. Pick another.`;
     return [{ entry, text }];
   });
-  return [...faults, ...unresolved, ...(component.findings?.(carrier) ?? []).map(about)];
+  return [...faults, ...unresolved, ...(component.diagnostics?.(context) ?? []).map(about)];
 }

@@ -1,21 +1,21 @@
 // What is wrong with a body. Problems and the console of Play say it in the same words.
 import type { Matrix4 } from 'three';
 import { asString } from '../../document/json';
+import { Facet } from '../../facet';
 import { nodesUnder } from '../nodes/format';
 import { worldMatrixOf } from '../nodes/placement';
-import { nodePick } from './fields';
+import { nodeRef } from './fields';
 import { isFlat } from './flatness';
 import type { PhysicsSettings } from './physics';
 import { geometryTest, pointsIn } from './stored-geometry';
-import type { Carrier } from './traits';
-import { Facet } from '../../facet';
+import type { ComponentContext } from './traits';
 
 export const FLAT_HULL = 'Its mesh is flat, so it has no hull and collides as a thin box. Choose the Box shape.';
 export const TRIGGER_HULL =
   'A trigger needs an inside, so it is a convex hull and not its triangles. Choose Convex pieces to keep a hollow.';
 
 /** Declared again here, because the Joint component imports this one. */
-const JOINT_BODY = nodePick({ label: 'Body B', entry: 'jointBody', none: '' });
+const JOINT_BODY = nodeRef({ label: 'Body B', entry: 'jointBody', none: '' });
 
 /** @param world The node's world matrix. */
 export function bodyFaults({ body, shape, trigger }: PhysicsSettings, world: Matrix4): string[] {
@@ -34,7 +34,10 @@ export function bodyFaults({ body, shape, trigger }: PhysicsSettings, world: Mat
 }
 
 /** One that a joint holds is carried along. */
-export function fallingTriggerFaults({ format, node, names }: Carrier, { body, trigger }: PhysicsSettings): string[] {
+export function fallingTriggerFaults(
+  { format, node, names }: ComponentContext,
+  { body, trigger }: PhysicsSettings,
+): string[] {
   if (body !== 'dynamic' || !trigger) return [];
   const own = new Set(nodesUnder(format, node));
   const isHeld = nodesUnder(format).some(
@@ -44,18 +47,21 @@ export function fallingTriggerFaults({ format, node, names }: Carrier, { body, t
 }
 
 /** For a kind of body that a feature simulates, in place of the checks of a rigid one. */
-export const BODY_CHECKS = new Facet<{ body: PhysicsSettings['body']; findings(carrier: Carrier): string[] }>('model');
+export const BODY_CHECKS = new Facet<{
+  body: PhysicsSettings['body'];
+  diagnostics(context: ComponentContext): string[];
+}>('model');
 
-export function physicsFindings(carrier: Carrier, settings: PhysicsSettings): string[] {
+export function physicsDiagnostics(context: ComponentContext, settings: PhysicsSettings): string[] {
   const { body, shape, trigger } = settings;
   const own = BODY_CHECKS.all.find((check) => check.body === body);
-  if (own) return own.findings(carrier);
+  if (own) return own.diagnostics(context);
   const faults = [
-    ...bodyFaults(settings, worldMatrixOf(carrier.format, carrier.node)),
-    ...fallingTriggerFaults(carrier, settings),
+    ...bodyFaults(settings, worldMatrixOf(context.format, context.node)),
+    ...fallingTriggerFaults(context, settings),
   ];
   const isHull = ['auto', 'convex', 'pieces'].includes(shape) && (trigger || body !== 'static');
-  return isHull && hasFlatMesh(carrier) ? [...faults, FLAT_HULL] : faults;
+  return isHull && hasFlatMesh(context) ? [...faults, FLAT_HULL] : faults;
 }
 
 const hasFlatMesh = geometryTest((entry) => {

@@ -4,7 +4,7 @@ import type { Handle } from '../../../core/document/record-tree';
 import type { ToView } from '../../../protocol/editor';
 
 /** How the document stands on disk and in its repository. */
-export class Standing {
+export class GitStatus {
   /** The nodes that differ from the last commit. */
   readonly marks = signal<ReadonlyMap<Handle, Mark>>(new Map());
   readonly isUnmerged = signal(false);

@@ -2,12 +2,12 @@
 import { asObject, asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { Format } from '../../model/nodes/format';
-import { SceneFormat } from '../../model/scene-format/scene-format';
-import { TABLES } from '../../model/scene-format/shared-tables';
-import { SHEETS } from '../../model/properties';
+import { PROPERTY_GROUPS } from '../../model/properties';
 import { entryFor } from '../../model/properties/entries';
 import type { Subject } from '../../model/properties/property';
 import { textureIn } from '../../model/properties/texture';
+import { SceneFormat } from '../../model/scene-format/scene-format';
+import { TABLES } from '../../model/scene-format/shared-tables';
 import { withFieldOf } from '../records/parts';
 import type { Value } from '../records/same';
 import { changeOf, together } from '../records/words';
@@ -41,10 +41,10 @@ export function entryName(format: Format, { key, value }: JsonRecord): string {
 /** The sections of the inspector that show the record. */
 export function subjectsOf({ matching: { after: format }, record, node }: Pair): [label: string, Subject][] {
   if (!(format instanceof SceneFormat) || !node) return [];
-  return SHEETS.flatMap((sheet) =>
-    (sheet.slotsOf?.(format, node) ?? ['']).flatMap((_, slot): [string, Subject][] => {
-      const subject = sheet.subjectOf(format, node, slot);
-      if (subject?.record === record) return subject.base.length ? [] : [[sheet.label, subject]];
+  return PROPERTY_GROUPS.flatMap((propertyGroup) =>
+    (propertyGroup.slotsOf?.(format, node) ?? ['']).flatMap((_, slot): [string, Subject][] => {
+      const subject = propertyGroup.subjectOf(format, node, slot);
+      if (subject?.record === record) return subject.base.length ? [] : [[propertyGroup.label, subject]];
       const slots = subject && record.key === 'textures' ? Object.values(subject.properties) : [];
       const texture = slots.map((one) => one.image && textureIn(subject!, one)).find((one) => one?.record === record);
       return texture ? [['Texture', texture]] : [];

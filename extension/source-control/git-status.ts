@@ -19,7 +19,7 @@ interface Committed {
   format?: Format;
 }
 
-export async function followStanding(view: SceneView, views: Views): Promise<Repository | undefined> {
+export async function followGitStatus(view: SceneView, views: Views): Promise<Repository | undefined> {
   const { document, panel } = view;
   const { uri } = document;
   if (uri.scheme === 'git') view.post({ type: 'standing', marks: [], isUnmerged: false, isOldVersion: true });

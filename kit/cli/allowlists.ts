@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { findProject } from '../../core/model/world-format/project';
 import { assetsBeside } from '../../core/node/disk-assets';
-import { Fence } from '../../core/node/path-allowlist';
+import { PathAllowlist } from '../../core/node/path-allowlist';
 
-export async function fenceAround(file: string, allowed: readonly string[]): Promise<Fence> {
-  return new Fence([...allowed, ...(await foldersAround(file))], () => false);
+export async function allowlistAround(file: string, allowed: readonly string[]): Promise<PathAllowlist> {
+  return new PathAllowlist([...allowed, ...(await foldersAround(file))], () => false);
 }
 
 export const explainRefusal = (refused: string): string =>

@@ -1,7 +1,7 @@
 // What is wrong with a soft body, from the document alone.
-import { geometryTest, pointsIn } from '../../../core/model/components/stored-geometry';
-import type { Carrier } from '../../../core/model/components/traits';
 import { asNumber, asObject, asString, type JsonObject } from '../../../core/document/json';
+import { geometryTest, pointsIn } from '../../../core/model/components/stored-geometry';
+import type { ComponentContext } from '../../../core/model/components/traits';
 import { nodesUnder } from '../../../core/model/nodes/format';
 import { worldMatrixOf } from '../../../core/model/nodes/placement';
 import { isClosed, OPEN_SURFACE, welded } from './surface';
@@ -9,20 +9,20 @@ import { isClosed, OPEN_SURFACE, welded } from './surface';
 export const NO_MESH = 'A soft body needs a mesh, and it has none. Put Physics on a mesh or a model.';
 export const NO_VOLUME = 'A soft body needs a volume, and it is flat. Give it a thickness.';
 /** Welding more would hold up the inspector, so Play is the first to look at such a mesh. */
-const MOST_VERTICES = 20_000;
+const MAX_VERTICES = 20_000;
 
-export function softFindings(carrier: Carrier): string[] {
-  const { format, node } = carrier;
+export function softDiagnostics(context: ComponentContext): string[] {
+  const { format, node } = context;
   if (!worldMatrixOf(format, node).determinant()) return [NO_VOLUME];
   const isBare = (each: typeof node): boolean => format.typeOf(each).role !== 'mesh' && !each.value.threeppAsset;
   if (format.kind === 'scene' && nodesUnder(format, node).every(isBare)) return [NO_MESH];
-  return isOpen(carrier) ? [OPEN_SURFACE] : [];
+  return isOpen(context) ? [OPEN_SURFACE] : [];
 }
 
 const isOpen = geometryTest((entry) => {
   const points = pointsIn(entry);
   if (!points) return isOpenPrimitive(entry);
-  if (points.length > 3 * MOST_VERTICES) return false;
+  if (points.length > 3 * MAX_VERTICES) return false;
   const { array } = asObject(asObject(entry.data).index);
   const indices = Array.isArray(array) ? (array as number[]) : Array.from({ length: points.length / 3 }, (_, i) => i);
   return !isClosed(welded({ points, indices }));

@@ -1,32 +1,32 @@
 import { asList, asNumber, asObject, asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import { looseTerrain, terrainSizeFault } from './terrain';
-import { labelOf, type FileLink, type Finding, type Format } from '../nodes/format';
-import { idFindings } from '../nodes/ids';
+import { labelOf, type Diagnostic, type FileLink, type Format } from '../nodes/format';
+import { idDiagnostics } from '../nodes/ids';
 import { BOX_MODEL } from './entities';
+import { looseTerrain, terrainSizeFault } from './terrain';
 import { unknownFields } from './unknown-fields';
 import { isOldLight } from './versions';
 
-export function worldFindings(format: Format): Finding[] {
+export function worldDiagnostics(format: Format): Diagnostic[] {
   const { tree, root } = format;
   const quoted = (node: JsonRecord): string => `"${labelOf(format, node)}"`;
   const members = ['entities', 'children'].flatMap((key) => tree.recordsAt(root, key));
   const entities = members.filter((node) => !isOldLight(format, node));
   const lights = [...tree.recordsAt(root, 'lights'), ...members.filter((node) => isOldLight(format, node))];
-  const findings = [
-    ...[entities, lights].flatMap((list) => idFindings(list, 'id', 'error', quoted)),
-    ...tree.recordsAt(root, 'terrain').flatMap(terrainFindings),
-    ...(format.kind === 'world' ? [root, ...members].flatMap((record) => textFindings(record, quoted)) : []),
+  const diagnostics = [
+    ...[entities, lights].flatMap((list) => idDiagnostics(list, 'id', 'error', quoted)),
+    ...tree.recordsAt(root, 'terrain').flatMap(terrainDiagnostics),
+    ...(format.kind === 'world' ? [root, ...members].flatMap((record) => textDiagnostics(record, quoted)) : []),
     ...unknownFields(format),
-    ...['water', 'rivers'].flatMap((key) => idFindings(tree.recordsAt(root, key), 'id', 'warning', quoted)),
+    ...['water', 'rivers'].flatMap((key) => idDiagnostics(tree.recordsAt(root, key), 'id', 'warning', quoted)),
   ];
   for (const record of entities) {
     if (!asString(record.value.modelRef) === !asString(record.value.prefabRef)) {
       const message = `${quoted(record)} needs exactly one of modelRef and prefabRef. Set one, and the other to null.`;
-      findings.push({ record, path: ['modelRef'], severity: 'error', message });
+      diagnostics.push({ record, path: ['modelRef'], severity: 'error', message });
     }
   }
-  return findings;
+  return diagnostics;
 }
 
 export function worldLinks(format: Format): FileLink[] {
@@ -46,7 +46,7 @@ function textureLinks(record: JsonRecord): FileLink[] {
   });
 }
 
-function textFindings(record: JsonRecord, quoted: (node: JsonRecord) => string): Finding[] {
+function textDiagnostics(record: JsonRecord, quoted: (node: JsonRecord) => string): Diagnostic[] {
   const map = record.parent ? 'userData' : 'metadata';
   return Object.entries(asObject(record.value[map])).flatMap(([key, value]) => {
     if (typeof value === 'string') return [];
@@ -55,20 +55,20 @@ function textFindings(record: JsonRecord, quoted: (node: JsonRecord) => string):
   });
 }
 
-function terrainFindings(record: JsonRecord): Finding[] {
+function terrainDiagnostics(record: JsonRecord): Diagnostic[] {
   const { width, depth, heights, layers } = record.value;
   const needed = asNumber(width, 0) * asNumber(depth, 0);
   const grids = [
     { path: ['heights'], list: heights },
     ...asList(layers).map((layer, i) => ({ path: ['layers', i, 'weights'], list: asObject(layer).weights })),
   ];
-  const findings = grids.flatMap(({ path, list }): Finding[] => {
+  const diagnostics = grids.flatMap(({ path, list }): Diagnostic[] => {
     if (!Array.isArray(list) || list.length === needed) return [];
     const message = `The terrain has ${list.length} ${path.at(-1)} where width × depth needs ${needed}. Correct one of them.`;
     return [{ record, path, severity: 'error', message }];
   });
   const excess = terrainSizeFault(looseTerrain(record.value));
-  if (!excess || findings.length) return findings;
+  if (!excess || diagnostics.length) return diagnostics;
   const message = `The terrain is too large, so it is shown as a box. ${excess}`;
   return [{ record, path: ['width'], severity: 'error', message }];
 }

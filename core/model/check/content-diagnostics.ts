@@ -1,0 +1,26 @@
+// What is wrong within a file, whatever lies round it.
+import { contextOf, nodesWithUserData, warningsOf } from '../components/context';
+import { NodeNames } from '../components/node-names';
+import { COMPONENTS } from '../components/registry';
+import { labelOf, type Diagnostic, type Format } from '../nodes/format';
+import { levelDiagnostics } from '../nodes/lod-references';
+
+export const contentDiagnostics = (format: Format): Diagnostic[] => [
+  ...format.diagnostics(),
+  ...componentDiagnostics(format),
+  ...levelDiagnostics(format),
+];
+
+function componentDiagnostics(format: Format): Diagnostic[] {
+  const names = new NodeNames(format);
+  return nodesWithUserData(format).flatMap((record) =>
+    COMPONENTS.all.flatMap((component) =>
+      warningsOf(component, contextOf(format, record, names)).map(({ entry, text }) => ({
+        record,
+        path: ['userData', entry],
+        severity: 'warning' as const,
+        message: `"${labelOf(format, record)}": ${text}`,
+      })),
+    ),
+  );
+}
