@@ -2,10 +2,11 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { PNG } from 'pngjs';
-import { Vector3 } from 'three';
+import { Box3, Vector3 } from 'three';
 import { longTest } from '../support/long';
 import { mesh, scene, sun } from '../support/scenes';
 import { becomes, eventually, until } from '../support/until';
+import { skinnedSquareFbx } from '../unit/binary-fbx';
 import { assertNear, cornersOf, loadGlb, loadObject, validator } from '../unit/converting';
 import { binaryStl, flag, glbOf, png, RED_PNG, STL } from '../unit/model-files';
 import { jsonOf, opened, press, workbench } from './shared';
@@ -138,6 +139,25 @@ suite('Models and other files', () => {
     await workbench.save();
     const { path: link, nodes } = jsonOf(file).object.children[2].threeppAsset;
     assert.deepEqual([link, nodes.map(({ i, matrix }) => [i, matrix[12]])], ['patio.obj', [[0, -3]]]);
+  });
+
+  test('a linked FBX in centimeters comes in at its size in meters', async () => {
+    const { file, tab } = await opened({
+      'scene.json': scene([sun()]),
+      'sign.fbx': skinnedSquareFbx({ centimeters: 1 }),
+    });
+    await showAssets(tab, 'sign');
+    await tile(tab, 'sign.fbx').dblclick({ modifiers: ['Shift'] });
+    await tab.shows('Name', 'sign');
+    for (const axis of 'XYZ') await tab.shows(`Scale ${axis}`, '0.01');
+    await workbench.save();
+    const [x, y, z] = jsonOf(file).object.children[1].matrix.slice(12);
+    await workbench.command('Scenewright: Export Selection');
+    await workbench.answerFileDialog(workbench.latest('sign.glb'));
+    await workbench.notification('Exported sign.glb').waitFor();
+    const corners = cornersOf(await loadGlb(workbench.read(workbench.latest('sign.glb'))));
+    const { min, max } = new Box3().setFromArray(corners);
+    assertNear([...min, ...max], [x, y + 1, z, x + 2, y + 3, z]);
   });
 
   test('the Assets panel shows each kind of file, and uses it', async () => {
