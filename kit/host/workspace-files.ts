@@ -14,6 +14,10 @@ const { fs } = vscode.workspace;
 export const nameOf = (uri: vscode.Uri): string => path.posix.basename(uri.path);
 export const sameUri = (a: vscode.Uri, b: vscode.Uri): boolean => a.toString() === b.toString();
 
+/** The same for all spellings of a file. VS Code ignores case on Windows and macOS, so a tab's may not be a link's. */
+export const fileKeyOf = (uri: vscode.Uri): string =>
+  uri.scheme === 'file' && process.platform !== 'linux' ? uri.fsPath.toLowerCase() : uri.toString();
+
 /** A glob that matches its lower-case letters in either case. */
 export const anyCase = (glob: string): string =>
   glob.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);

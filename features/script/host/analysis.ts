@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type * as lsp from 'vscode-languageserver-protocol';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { hasTextTab } from '../../../kit/host/text-view';
+import { fileKeyOf } from '../../../kit/host/workspace-files';
 import type { SourceContext } from '../model/advice';
 import { diagnosticsOf } from './diagnostics';
 import type { Failures } from './failures';
@@ -52,20 +53,20 @@ export class Analysis {
     else this.scenes.delete(document);
     this.pyright.setPackages([...new Set([...this.scenes.values()].flatMap(({ wheels }) => wheels))]);
     const files = sources?.sources.filter(({ link }) => link) ?? [];
-    if (files.some(({ uri }) => !this.usedFiles.has(uri.toString()))) this.pyright.lookForImportsAgain();
-    for (const { uri, role } of files) this.usedFiles.set(uri.toString(), role);
+    if (files.some(({ uri }) => !this.usedFiles.has(fileKeyOf(uri)))) this.pyright.lookForImportsAgain();
+    for (const { uri, role } of files) this.usedFiles.set(fileKeyOf(uri), role);
     this.refresh();
   }
 
   subjectOf(text: vscode.TextDocument): Subject | undefined {
-    const known = this.subjects.get(text.uri.toString());
+    const known = this.subjects.get(fileKeyOf(text.uri));
     const isStale = known ? known.serverUri !== this.serverUriOf(known, true) : this.sourceInTab(text);
     if (isStale) this.refresh();
-    return this.subjects.get(text.uri.toString());
+    return this.subjects.get(fileKeyOf(text.uri));
   }
 
   has(uri: vscode.Uri): boolean {
-    return this.subjects.has(uri.toString());
+    return this.subjects.has(fileKeyOf(uri));
   }
 
   /** Puts a question about a text to pyright, if that serves it. */
@@ -108,9 +109,9 @@ export class Analysis {
 
   private gather(): Map<string, Subject> {
     const subjects = new Map<string, Subject>();
-    const texts = new Map(vscode.workspace.textDocuments.map((text) => [text.uri.toString(), text]));
+    const texts = new Map(vscode.workspace.textDocuments.map((text) => [fileKeyOf(text.uri), text]));
     const add = (source: Source, scene: SceneDocument | undefined): void => {
-      const key = source.uri.toString();
+      const key = fileKeyOf(source.uri);
       const [earlier, text] = [subjects.get(key), texts.get(key)];
       const names = scene && this.scenes.get(scene)?.names;
       subjects.set(key, {
@@ -137,7 +138,7 @@ export class Analysis {
     const text = document.getText();
     if (uri.scheme === SCRIPT_SCHEME)
       return { uri, text, role: placeIn(uri).key === 'scriptSource' ? 'script' : 'generator' };
-    const role = this.usedFiles.get(uri.toString()) ?? (USES_EDITOR.test(text) ? 'module' : undefined);
+    const role = this.usedFiles.get(fileKeyOf(uri)) ?? (USES_EDITOR.test(text) ? 'module' : undefined);
     return role && { uri, text, role };
   }
 
@@ -171,7 +172,7 @@ export class Analysis {
       this.found.get(subject.serverUri ?? '') ?? [],
       this.failures.in(subject),
     );
-    const [key, summary] = [subject.uri.toString(), JSON.stringify(diagnostics)];
+    const [key, summary] = [fileKeyOf(subject.uri), JSON.stringify(diagnostics)];
     if (summary !== (this.shown.get(key) ?? '[]')) this.collection.set(subject.uri, diagnostics);
     this.shown.set(key, summary);
   }

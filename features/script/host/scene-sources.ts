@@ -12,7 +12,7 @@ import { folderOf, isRemotePath } from '../../../core/model/files/assets';
 import { nodesUnder } from '../../../core/model/nodes/format';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { wheelFolderFor } from '../../../kit/host/settings';
-import { resolveLink, sameUri } from '../../../kit/host/workspace-files';
+import { fileKeyOf, resolveLink } from '../../../kit/host/workspace-files';
 import { namesGivenIn, type SourceRole } from '../model/advice';
 import type { ScriptTabs } from './script-tabs';
 import { copyWheels } from './wheels';
@@ -41,7 +41,7 @@ export interface SceneSources {
 export const stemOf = (link: string): string => link.replace(/^.*[\\/]|\.py$/gi, '');
 
 export const openTextOf = (uri: vscode.Uri): vscode.TextDocument | undefined =>
-  vscode.workspace.textDocuments.find((text) => sameUri(text.uri, uri));
+  vscode.workspace.textDocuments.find((text) => fileKeyOf(text.uri) === fileKeyOf(uri));
 
 /** The file that Play would read. */
 export async function locateLink(link: string, document: vscode.Uri): Promise<vscode.Uri | undefined> {
