@@ -6,6 +6,7 @@ import { launchChromium } from './hosts/chromium.mjs';
 import { findCodeServer, startCodeServer } from './hosts/code-server.mjs';
 import { downloadDesktop } from './hosts/desktop.mjs';
 import { makeProfile } from './hosts/profile.mjs';
+import { startWindowsServer, WINDOWS_USER_AGENT } from './hosts/windows-server.mjs';
 import { fromRoot, readJson, ROOT } from './project.mjs';
 
 const PATIENCE_MILLISECONDS = 8 * 60_000;
@@ -16,24 +17,26 @@ const RESULTS = fromRoot('out/host/results.json');
 
 /**
  * @param {string} grep
+ * @param {import('./hosts/wine.mjs').Wine} [wine] Runs the host, if it is to be a win32 one.
  * @returns {Promise<Counts>}
  */
-export async function runHostSuite(grep) {
+export async function runHostSuite(grep, wine) {
   fs.rmSync(RESULTS, { force: true });
-  const env = { SCENEWRIGHT_TEST_RESULTS: RESULTS, SCENEWRIGHT_TEST_GREP: grep };
+  const env = { SCENEWRIGHT_TEST_RESULTS: wine?.pathOf(RESULTS) ?? RESULTS, SCENEWRIGHT_TEST_GREP: grep };
   const codeServer = findCodeServer();
-  await (codeServer ? inCodeServer(codeServer, env) : onDesktop(env));
+  if (wine) await inBrowser(startWindowsServer(wine, { env }), WINDOWS_USER_AGENT);
+  else await (codeServer ? inBrowser(startCodeServer(codeServer, { env })) : onDesktop(env));
   return fs.existsSync(RESULTS) ? /** @type {Counts} */ (readJson(RESULTS)) : { passed: 0, failed: 1, skipped: 0 };
 }
 
 /**
- * @param {import('./hosts/code-server.mjs').Launcher} launcher
- * @param {Record<string, string>} env
+ * @param {ReturnType<typeof startCodeServer> | ReturnType<typeof startWindowsServer>} starting
+ * @param {string} [userAgent]
  */
-async function inCodeServer(launcher, env) {
-  const [server, browser] = await Promise.all([startCodeServer(launcher, { env }), launchChromium()]);
+async function inBrowser(starting, userAgent) {
+  const [server, browser] = await Promise.all([starting, launchChromium()]);
   try {
-    const page = await browser.newPage();
+    const page = await browser.newPage({ userAgent });
     // The workbench calls these two in place of a desktop's stdout and exit code.
     await page.exposeFunction('codeAutomationLog', (/** @type {string} */ _, /** @type {unknown[]} */ args) => {
       if (!/builtin extensions/.test(String(args[0]))) console.log(...args);

@@ -7,6 +7,7 @@ import { findChromium } from './hosts/chromium.mjs';
 import { findCodeServer } from './hosts/code-server.mjs';
 import { HOW_TO_GET_A_HOST } from './hosts/desktop.mjs';
 import { requireGitLfs } from './hosts/git-lfs.mjs';
+import { requireWine } from './hosts/wine.mjs';
 import { fromRoot, run, say } from './project.mjs';
 
 /** @typedef {import('./host-suite.mjs').Counts} Counts */
@@ -79,6 +80,13 @@ const STAGES = {
     if (requireBrowserHost()) return mocha('e2e', 300, 1);
     say(`The end-to-end tests need code-server, so they count as failed. ${HOW_TO_GET_A_HOST}`);
     return { passed: 0, failed: 1, skipped: 0 };
+  },
+  async windows() {
+    const wine = requireWine();
+    const own = await mocha('windows', 300);
+    await bundleTests('host');
+    const host = await runHostSuite(values.grep, wine);
+    return { passed: own.passed + host.passed, failed: own.failed + host.failed, skipped: own.skipped + host.skipped };
   },
 };
 

@@ -8,8 +8,9 @@ import { fromRoot, giveUp, run, say } from './project.mjs';
 /** @typedef {import('./host-suite.mjs').Counts & { name: string, seconds: number }} Result */
 
 const WITHOUT_BROWSER = ['lint', 'types', 'unit', 'cli'];
-const WITH_BROWSER = ['e2e', 'host'];
+const WITH_BROWSER = ['e2e', 'host', 'windows'];
 const ALL = [...WITHOUT_BROWSER, ...WITH_BROWSER];
+const BY_DEFAULT = ALL.filter((name) => name !== 'windows');
 /** vsce's scan takes most of the packaging time, and this copy is never published. */
 const UNSCANNED = ['--allow-package-all-secrets', '--allow-package-env-file'];
 
@@ -18,7 +19,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 if (values.long || values.grep) process.env.SCENEWRIGHT_LONG = '1';
-const chosen = positionals.length ? positionals : ALL;
+const chosen = positionals.length ? positionals : BY_DEFAULT;
 for (const name of chosen)
   if (!ALL.includes(name)) giveUp(`There is no stage "${name}". Choose from ${ALL.join(', ')}.`);
 
@@ -58,7 +59,7 @@ async function runLane(stages, givesWay) {
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(130));
 if (wanted(['cli', ...WITH_BROWSER]).length) prepare('scripts/build.mjs');
-if (chosen.includes('e2e')) prepare('scripts/package.mjs', ...UNSCANNED);
+if (wanted(['e2e', 'windows']).length) prepare('scripts/package.mjs', ...UNSCANNED);
 
 const lanes = [wanted(WITH_BROWSER), wanted(WITHOUT_BROWSER)].filter((stages) => stages.length);
 const held = await Promise.all(lanes.map((stages, index) => runLane(stages, index > 0)));

@@ -21,11 +21,13 @@ function inCondaPrefix(prefix) {
   return fs.existsSync(node) && fs.existsSync(entry) ? [node, entry] : undefined;
 }
 
+export const installCodeServer = () => installFromCondaForge('code-server', VERSION);
+
 /** @returns {Launcher | undefined} From PATH, or from conda-forge if micromamba is there to install it. */
 export function findCodeServer() {
   const onPath = findOnPath('code-server');
   if (onPath) return inCondaPrefix(path.resolve(onPath, '../..')) ?? [onPath];
-  const prefix = installFromCondaForge('code-server', VERSION);
+  const prefix = installCodeServer();
   return prefix ? inCondaPrefix(prefix) : undefined;
 }
 
@@ -56,13 +58,8 @@ export async function startCodeServer([program, ...leading], options) {
     '--ignore-last-opened',
   ];
   if (!asksForTrust) flags.push('--disable-workspace-trust');
-  // In a group of its own, so that its extension hosts end with it.
   const server = spawn(program, [...common, ...flags], { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
-  const exited = once(server, 'exit');
-  const kill = () => {
-    if (server.pid && server.exitCode === null && !server.signalCode) process.kill(-server.pid, 'SIGKILL');
-  };
-  process.prependOnceListener('exit', kill);
+  const { exited, stop } = supervise(server);
 
   let log = '';
   /** @type {string} */
@@ -76,18 +73,36 @@ export async function startCodeServer([program, ...leading], options) {
     exited.then(() => reject(new Error(`code-server ended before it was listening:\n${log}`)), reject);
   });
 
+  return { ...addressesOf(origin, profile.workspace), exited, stop };
+}
+
+/** @param {import('node:child_process').ChildProcess} server In a group of its own, so that its extension hosts end with it. */
+export function supervise(server) {
+  const exited = once(server, 'exit');
+  const kill = () => {
+    if (server.pid && server.exitCode === null && !server.signalCode) process.kill(-server.pid, 'SIGKILL');
+  };
+  process.prependOnceListener('exit', kill);
+  const stop = async () => {
+    kill();
+    await exited;
+  };
+  return { exited, stop };
+}
+
+/**
+ * @param {string} origin
+ * @param {string} workspace
+ * @param {(file: string) => string} uriPathOf How the server spells one of this machine's paths in a URI.
+ */
+export function addressesOf(origin, workspace, uriPathOf = (file) => file) {
   return {
     origin,
-    workspace: profile.workspace,
-    exited,
+    workspace,
     /** @param {string} file */
-    uriOf: (file) => `vscode-remote://${new URL(origin).host}${encodeURI(file)}`,
+    uriOf: (file) => `vscode-remote://${new URL(origin).host}${encodeURI(uriPathOf(file))}`,
     /** @param {[string, string][]} payload */
     url: (payload = []) =>
-      `${origin}/?folder=${encodeURIComponent(profile.workspace)}${payload.length ? `&payload=${encodeURIComponent(JSON.stringify(payload))}` : ''}`,
-    async stop() {
-      kill();
-      await exited;
-    },
+      `${origin}/?folder=${encodeURIComponent(uriPathOf(workspace))}${payload.length ? `&payload=${encodeURIComponent(JSON.stringify(payload))}` : ''}`,
   };
 }

@@ -21,14 +21,15 @@ export function installFromDebian(packages) {
  * @param {string} name
  * @param {string} version
  * @param {string} program One that it brings.
+ * @param {'win-64'} [platform] Another than this machine's.
  * @returns {string | undefined} Its prefix.
  */
-export function installFromCondaForge(name, version, program = name) {
-  const [prefix, micromamba] = [path.join(CACHE, name), findOnPath('micromamba')];
-  const isThere = () => fs.existsSync(path.join(prefix, 'bin', program));
+export function installFromCondaForge(name, version, program = name, platform = undefined) {
+  const [prefix, micromamba] = [path.join(CACHE, platform ? `${name}-${platform}` : name), findOnPath('micromamba')];
+  const isThere = () => fs.existsSync(path.join(prefix, platform ? `${program}.exe` : `bin/${program}`));
   if (!isThere() && micromamba) {
     say(`Installing ${name} ${version} from conda-forge into ${prefix}.`);
-    const source = ['--override-channels', '--channel', 'conda-forge'];
+    const source = ['--override-channels', '--channel', 'conda-forge', ...(platform ? ['--platform', platform] : [])];
     if (!run(micromamba, ['create', '--yes', '--quiet', '--prefix', prefix, ...source, `${name}=${version}`]))
       fs.rmSync(prefix, { recursive: true, force: true });
   }

@@ -22,8 +22,8 @@ const QUIET = {
  * A VS Code profile and an empty workspace, which are deleted when this process ends.
  * @param {object} [settings]
  */
-export function makeProfile(settings) {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'scenewright-')));
+export function makeProfile(settings, parent = os.tmpdir()) {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(parent, 'scenewright-')));
   const [data, workspace] = [path.join(folder, 'data'), path.join(folder, 'scenes')];
   fs.mkdirSync(path.join(data, 'User'), { recursive: true });
   fs.mkdirSync(workspace);
@@ -31,7 +31,7 @@ export function makeProfile(settings) {
   process.once('exit', () => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   const extensions = path.join(folder, 'extensions');
   const flags = [`--user-data-dir=${data}`, `--extensions-dir=${extensions}`, '--disable-telemetry'];
-  return { folder, workspace, extensions, flags };
+  return { folder, data, workspace, extensions, flags };
 }
 
 // A signal would otherwise end the process without its exit handlers.

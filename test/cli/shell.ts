@@ -21,8 +21,8 @@ export function launch(program, args, options = {}) {
 }
 
 /** A new folder that holds `files`: bytes, text, or a document to write as JSON. */
-export function folderWith(files = {}) {
-  const root = scratchFolder();
+export function folderWith(files = {}, root = scratchFolder()) {
+  fs.mkdirSync(root, { recursive: true });
   const at = (name) => path.join(root, name);
   for (const [name, content] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(at(name)), { recursive: true });

@@ -27,8 +27,8 @@ export class Workbench {
   private folders = 0;
 
   static async start(options = {}) {
-    const workbench = new Workbench();
-    const starting = startCodeServer(findCodeServer(), { vsix: VSIX, profile: makeProfile(SETTINGS), ...options });
+    const workbench = new this();
+    const starting = workbench.startServer(options);
     [workbench.server, workbench.browser] = await Promise.all([starting, launchChromium()]);
     const page = (workbench.page = await workbench.browser.newPage({
       viewport: { width: 1360, height: 800 },
@@ -51,6 +51,10 @@ export class Workbench {
     await workbench.ready();
     await workbench.command('View: Toggle Primary Side Bar Visibility');
     return workbench;
+  }
+
+  protected startServer(options) {
+    return startCodeServer(findCodeServer(), { vsix: VSIX, profile: makeProfile(SETTINGS), ...options });
   }
 
   /** Before this, a new profile knows no custom editors. */

@@ -52,7 +52,9 @@ suite('Faults', () => {
     assert.deepEqual(namesIn(file), ['Crate', 'Box']);
   });
 
-  test('unsaved edits outlast a switch of branch and back, and reach only their own branch', async () => {
+  test('unsaved edits outlast a switch of branch and back, and reach only their own branch', async function () {
+    // There is no git for wine.
+    if (process.env.WINEPREFIX) this.skip();
     const file = write('scene.json', CRATE);
     const git = gitIn(path.dirname(file));
     git.start({});
