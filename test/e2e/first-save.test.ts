@@ -68,7 +68,7 @@ suite('The first save', () => {
       await becomes(() => bench.tabs(), ['valley.world.json']);
       const { name, id, entities, terrain } = jsonOf(at('levels/valley.world.json'));
       assert.deepEqual(
-        [name, id, entities.slice(1).map(({ prefabRef }) => prefabRef), terrain.layers[0].textureRef],
+        [name, id, entities.map(({ prefabRef }) => prefabRef), terrain.layers[0].textureRef],
         ['valley', 'valley', ['стена', 'башня'], 'assets/textures/grass.png'],
       );
       assert.deepEqual(fs.readdirSync(at('assets/models')), ['Flag.glb']);
