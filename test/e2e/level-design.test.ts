@@ -83,6 +83,7 @@ suite('Designing a level', () => {
     await until('the credits', () =>
       /Dirt \| Scenewright \| .*MIT[^]*Grass/.test(textOf(workbench.latest('CREDITS.md'))),
     );
+    await until('their tab', async () => (await workbench.tabs()).includes('CREDITS.md'));
   });
 
   test('water that is dragged over a hollow is a pond, and a river runs down a hill', async () => {
