@@ -141,10 +141,16 @@ export const BUILDING_KIT: Design[] = [
       const steps = model.part('Masonry');
       for (const step of count(5)) {
         const [depth, y] = [2 - 0.4 * step, 0.2 * step];
-        steps.box([2, 0.15, depth - 0.05], [0, y + 0.075, depth / 2 - 1.025], stone, undefined, 0);
-        // It fills the joints between the slabs, here and beside the next flight.
-        const bed = step < 4 ? 0.05 : 0.03;
-        steps.box([2, bed, depth - 0.05], [0, y + 0.15 + bed / 2, depth / 2 - 1.025], mortar, undefined, 0);
+        // A riser and a bed of mortar reach into the slabs and fill their joints. The bed stays below the tread.
+        const foot = step ? y - 0.02 : 0;
+        steps.box(
+          [2, y + 0.15 - foot, depth - 0.05],
+          [0, (foot + y + 0.15) / 2, depth / 2 - 1.025],
+          stone,
+          undefined,
+          0,
+        );
+        steps.box([2, 0.03, depth - 0.05], [0, y + 0.165, depth / 2 - 1.025], mortar, undefined, 0);
         const joint = step % 2 ? 0.3 : -0.3;
         for (const side of BOTH_SIDES)
           steps.box(
