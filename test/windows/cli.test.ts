@@ -1,5 +1,5 @@
-import assert from 'node:assert/strict';
 import { unzipSync } from 'fflate';
+import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { gltfJsonOf } from '../../core/model/world-format/model-bounds';
 import { assertExit, ENCODINGS } from '../cli/shell';
