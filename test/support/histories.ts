@@ -215,19 +215,26 @@ async function assertNoNewProblem(ours, theirs, result) {
 /** Keeping a thing that was deleted and added anew, as an edit of its id may look, leaves two with one serial number. */
 const hasTwins = (bytes) => new Set(thingsIn(bytes).map(serialOf)).size < thingsIn(bytes).length;
 
-/** With another id, name and position at once, a thing is another thing to any comparison. */
+/** With another id and position at once, and another name if it has one, a thing is another thing to any comparison. */
 function hasStrangers(base, side) {
   const olds = new Map(thingsIn(base).map((thing) => [serialOf(thing), thing]));
   const positionOf = (thing) => thing.transform?.position ?? thing.position;
   return thingsIn(side).some((thing) => {
     const old = olds.get(serialOf(thing));
     const isRetyped = old && old.id !== thing.id && IDS.includes(thing.id);
-    return isRetyped && old.name !== thing.name && !isSame(positionOf(old), positionOf(thing));
+    return isRetyped && (!old.name || old.name !== thing.name) && !isSame(positionOf(old), positionOf(thing));
   });
 }
 
+/** Deleting a thing and giving its id to a new one leaves the same file as editing it would. */
+function hasHeirs(base, side) {
+  const things = thingsIn(side);
+  const gone = thingsIn(base).filter((old) => !things.some((thing) => serialOf(thing) === serialOf(old)));
+  return gone.some(({ id }) => id && things.some((thing) => thing.id === id));
+}
+
 export async function assertCleanMerge(base, ours, theirs, result) {
-  if (![base, ours, theirs].some(hasTwins) && ![ours, theirs].some((side) => hasStrangers(base, side))) {
+  if (![base, ours, theirs].some(hasTwins) && ![ours, theirs].some((side) => hasStrangers(base, side) || hasHeirs(base, side))) {
     try {
       assert.ok(!hasTwins(result), 'A thing is there twice');
       assertThreeWay([base, ours, theirs, result].map(meaningOf), []);
@@ -255,7 +262,8 @@ export async function resolveAll(base, ours, theirs, answers) {
   let driven;
   for (let turn = 0; turn < 20; turn++) {
     const { conflicts, bytes } = merged(base, ours, theirs, choices);
-    assert.doesNotMatch(JSON.stringify(conflicts), /undefined|NaN|exact-|by hand/);
+    assert.doesNotMatch(JSON.stringify(conflicts), /undefined|NaN|exact-/);
+    if (!turn) assert.doesNotMatch(JSON.stringify(conflicts), /by hand/);
     const unanswered = conflicts.filter(({ key }) => !choices[key]);
     driven ??= bytes;
     if (!unanswered.length) {
@@ -264,7 +272,12 @@ export async function resolveAll(base, ours, theirs, answers) {
       assertSame(bytes, mergedCleanly(driven, driven, bytes).bytes);
       return bytes;
     }
-    for (const { key } of unanswered) choices[key] = oneOf(answers, Object.keys(choices).length);
+    for (const conflict of unanswered) {
+      // An earlier answer may have taken away what one side needs to be sound. The other side must still be.
+      const sound = ['ours', 'theirs'].filter((side) => !conflict[side].text.includes('by hand'));
+      assert.ok(sound.length, conflict.text);
+      choices[conflict.key] = sound.length > 1 ? oneOf(answers, Object.keys(choices).length) : sound[0];
+    }
   }
   return assert.fail('The conflicts do not end');
 }
