@@ -5,7 +5,7 @@ import type { SceneView } from '../kit/host/scene-view';
 import { openAsText } from '../kit/host/text-view';
 import { openExample, openUntitled } from '../kit/host/untitled';
 import type { Views } from '../kit/host/views';
-import { VIEW_COMMANDS, type ViewCommand } from '../protocol/editor';
+import { VIEW_COMMANDS, type ViewCommand } from '../protocol/commands';
 import { offerOpenIn3D, openIn3D } from './open-in-3d';
 
 const PLAY_COMMANDS: readonly ViewCommand[] = ['pause', 'step', 'stop'];

@@ -9,33 +9,7 @@ import type { Intent } from '../core/model/intents';
 import type { Vec3 } from '../core/model/nodes/transform';
 import type { PlaySettings, WrittenFile } from '../core/runtime/context/protocol';
 import type { Rows } from '../core/runtime/context/rows';
-
-/** Commands that act on one view. Each is `scenewright.<name>` in package.json. */
-// prettier-ignore
-export const VIEW_COMMANDS = [
-  'pause', 'step', 'stop',
-  'choosePlaySpeed', 'togglePhysicsDebug', 'keepPoses', 'settle',
-  'guessWheels', 'swapAxles',
-  'toggleSensors', 'togglePointClouds', 'toggleRecording',
-  'add', 'addChild', 'delete', 'duplicate', 'group', 'ungroup', 'copy', 'cut', 'paste', 'copyName', 'rename',
-  'moveUp', 'moveDown', 'reparent', 'dropToFloor', 'align', 'distribute',
-  'selectTool', 'moveTool', 'rotateTool', 'scaleTool', 'rulerTool', 'toggleSpace', 'chooseSnap', 'choosePivot',
-  'useTool', 'removeTerrain', 'addTerrainLayer', 'importHeightmap', 'exportHeightmap', 'carveRiverbed',
-  'toggleCoverage', 'toggleWaves', 'toggleWatching',
-  'deselect', 'selectAll', 'toggleHidden', 'toggleLock', 'toggleIsolation', 'showAll',
-  'frameSelection', 'toggleFollow', 'toggleFlight', 'toggleProjection', 'storeView',
-  'viewTop', 'viewBottom', 'viewFront', 'viewBack', 'viewRight', 'viewLeft',
-  'toggleHelpers', 'toggleHierarchy', 'toggleInspector', 'toggleConsole', 'toggleAssets',
-  'importModel', 'linkModel', 'setEnvironment', 'export', 'exportSelection', 'exportImage',
-  'insertPointBefore', 'insertPointAfter', 'reseedTree', 'chooseSound', 'auditionSound',
-  'previewClip', 'previewBehavior', 'endClipPreview', 'addConveyorWall',
-  'homeRobot', 'toggleRobotColliders', 'toggleRobotSimulation', 'reimportRobot', 'reimportRobotFrom',
-  'makePrefab', 'newPrefab', 'openPrefab', 'unpackPrefab', 'placeModel', 'upgradeWorld', 'repairWorld', 'playInGame',
-  'addComponent', 'editScript', 'moveScriptToFile', 'moveScriptInline',
-  'togglePacks', 'importPack', 'addPackSource', 'placeFromPack', 'writeCredits',
-  'regenerate', 'bakeGenerator', 'clearGenerator',
-] as const;
-export type ViewCommand = (typeof VIEW_COMMANDS)[number];
+import type { ViewCommand } from './commands';
 
 export type PlayState = 'stopped' | 'starting' | 'playing' | 'paused';
 

@@ -2,11 +2,10 @@
 import fs from 'node:fs';
 import { bundle, FOR_BROWSER, FOR_NODE } from './build/bundle.mjs';
 import { buildConverter } from './build/converter.mjs';
-import { writeGenerated } from './build/generated.mjs';
+import { writeFeatureLists } from './build/generated.mjs';
 import { buildLanguageServer } from './build/language-server.mjs';
 import { thirdPartyNotices } from './build/notices.mjs';
 import { pack } from './build/pack.mjs';
-import { registries } from './build/registries.mjs';
 import { buildRuntime } from './build/runtime.mjs';
 import { fromRoot, say } from './project.mjs';
 
@@ -38,7 +37,7 @@ const TARGETS = [
 /** @type {import('esbuild').BuildOptions} */
 const FINISH = process.argv.includes('--debug') ? { sourcemap: 'inline' } : { minify: true };
 
-writeGenerated(registries());
+await writeFeatureLists();
 const dist = fromRoot('dist');
 fs.rmSync(dist, { recursive: true, force: true });
 const inputs = await Promise.all(TARGETS.map((target) => bundle({ ...target, ...FINISH, outdir: dist })));

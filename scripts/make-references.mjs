@@ -1,11 +1,10 @@
-// Writes the registries and the pages of the manual that follow from declarations. With --check, fails if one is out of date.
+// Writes the files and the pages of the manual that follow from declarations. With --check, fails if one is out of date.
 import { pathToFileURL } from 'node:url';
 import { bundle, FOR_NODE } from './build/bundle.mjs';
-import { writeGenerated } from './build/generated.mjs';
-import { registries } from './build/registries.mjs';
+import { writeFeatureLists, writeGenerated } from './build/generated.mjs';
 import { fromRoot, ROOT } from './project.mjs';
 
-writeGenerated(registries());
+await writeFeatureLists();
 const outfile = fromRoot('out/references.mjs');
 await bundle({ ...FOR_NODE, entryPoints: ['scripts/references/pages.ts'], outfile, external: ['pyodide'] });
 /** @type {unknown} */

@@ -18,22 +18,38 @@ export const FOR_NODE = {
 /** @type {esbuild.BuildOptions} */
 export const FOR_BROWSER = { platform: 'browser', target: 'es2022', format: 'esm' };
 
+/** @type {esbuild.BuildOptions} */
+const SHARED = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  logLevel: 'warning',
+  // jsonc-parser's `main` loads its parts in a way that no bundler can follow.
+  mainFields: ['module', 'main'],
+  // Its build for Node is CommonJS, whose `require` an ES module does not have.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
+  plugins: [lockfileGlue, physxGlue, rapierGlue, uplotGlue],
+};
+
 /**
  * @param {esbuild.BuildOptions} options
  * @returns {Promise<string[]>} The files that went in.
  */
 export async function bundle(options) {
   const { metafile } = await esbuild.build({
-    absWorkingDir: ROOT,
-    bundle: true,
-    logLevel: 'warning',
-    // jsonc-parser's `main` loads its parts in a way that no bundler can follow.
-    mainFields: ['module', 'main'],
-    // Its build for Node is CommonJS, whose `require` an ES module does not have.
-    alias: { yaml: './node_modules/yaml/browser/index.js' },
-    plugins: [lockfileGlue, physxGlue, rapierGlue, uplotGlue],
+    ...SHARED,
     ...options,
     metafile: true,
   });
   return Object.keys(metafile.inputs);
+}
+
+/**
+ * Runs some of the project's TypeScript in this process.
+ * @param {string[]} lines A module whose imports start at the project's root.
+ * @returns {Promise<unknown>} Its exports.
+ */
+export async function importSource(lines) {
+  const stdin = { contents: lines.join('\n'), resolveDir: ROOT };
+  const { outputFiles } = await esbuild.build({ ...SHARED, ...FOR_NODE, stdin, write: false });
+  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0]?.text ?? '')}`);
 }

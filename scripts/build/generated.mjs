@@ -1,5 +1,8 @@
 import fs from 'node:fs';
 import { fromRoot, giveUp, say } from '../project.mjs';
+import { contributes } from './contributes.mjs';
+import { registries } from './registries.mjs';
+import { schemas } from './schemas.mjs';
 
 /**
  * Writes the committed files that follow from declarations, or with --check fails if one is out of date.
@@ -12,4 +15,10 @@ export function writeGenerated(files) {
     fs.writeFileSync(fromRoot(file), text);
     say(`Wrote ${file}.`);
   }
+}
+
+/** All that the source and the package need from the folders of features/. */
+export async function writeFeatureLists() {
+  writeGenerated(registries());
+  for (const files of await Promise.all([contributes(), schemas()])) writeGenerated(files);
 }

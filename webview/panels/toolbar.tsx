@@ -3,7 +3,7 @@ import { PIVOTS, SNAPS } from '../../kit/editor/commands/view';
 import { Icon, IconButton } from '../../kit/editor/controls/icon';
 import type { Editor } from '../../kit/editor/editor';
 import { call } from '../../kit/editor/state/host';
-import type { ViewCommand } from '../../protocol/editor';
+import type { ViewCommand } from '../../protocol/commands';
 import { ToolbarRow } from './toolbar-row';
 
 const TOOLS = [

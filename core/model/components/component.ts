@@ -21,6 +21,8 @@ export interface Component extends Traits {
   icon: string;
   /** Set where every node has the same. */
   fields?: Fields;
+  /** A sentence on each entry that holds neither its flat string nor a node's name, for the text editor. */
+  otherEntries?: Readonly<Record<string, string>>;
   /** Set where adding the component means choosing a file. */
   fileExtensions?: readonly string[];
   /** The children that it has made, which go when it goes. */

@@ -19,6 +19,11 @@ const stored = pythonFields('scriptFields');
 
 const component: Component = {
   key: 'script',
+  otherEntries: {
+    script: 'The path of a Python file, from the folder of this document.',
+    scriptSource: 'Inline Python. It wins over script.',
+    scriptFields: "Values for the script's fields, such as speed=1.5;clockwise=1.",
+  },
   isUncheckedInPlay: true,
   label: 'Script',
   icon: 'code',

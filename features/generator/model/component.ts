@@ -65,6 +65,10 @@ function diagnostics({ format, node, entries }: ComponentContext): string[] {
 
 const component: Component = {
   key: 'generator',
+  otherEntries: {
+    generatorSource: "Python that makes this node's children when you run Regenerate.",
+    generatorFields: "Values for the generator's parameters, such as count=12.",
+  },
   isUncheckedInPlay: true,
   label: 'Generator',
   icon: 'wand',

@@ -1,6 +1,6 @@
 import { runCommand } from '../../../kit/editor/commands';
 import type { Editor } from '../../../kit/editor/editor';
-import type { ViewCommand } from '../../../protocol/editor';
+import type { ViewCommand } from '../../../protocol/commands';
 
 interface Props {
   editor: Editor;

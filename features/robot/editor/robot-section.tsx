@@ -6,7 +6,7 @@ import { articulation, missingMesh, robot as robotEntries } from '../model/compo
 import { asObject, asString } from '../../../core/document/json';
 import { labelOf, nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
 import { isInside } from '../../../core/model/nodes/placement';
-import type { ViewCommand } from '../../../protocol/editor';
+import type { ViewCommand } from '../../../protocol/commands';
 import type { FoundTable } from '../model/calls';
 import { argumentsOf } from '../model/urdf/arguments';
 import { collidersOf, movingJoints, robotAbove, robotOf, tableOf } from '../model/table';

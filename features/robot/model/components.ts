@@ -53,6 +53,10 @@ function robotDiagnostics({ format, node, entries }: ComponentContext): string[]
 export const robot: Component = {
   ...IMPORTED,
   key: 'urdf',
+  otherEntries: {
+    urdf: 'The path of the URDF or xacro file that this robot was imported from.',
+    jointValues: "The robot's pose: a number for each joint that moves, in radians or meters.",
+  },
   label: 'Robot',
   icon: 'robot',
   isOn: hasEntries,
@@ -70,6 +74,7 @@ export const robot: Component = {
 export const missingMesh: Component = {
   ...IMPORTED,
   key: 'missingMesh',
+  otherEntries: { missingMesh: 'Why a box stands in for this mesh of a robot.' },
   label: 'Missing Mesh',
   icon: 'warning',
   isOn: (entries) => asString(entries('missingMesh')) !== '',

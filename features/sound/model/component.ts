@@ -72,6 +72,7 @@ function diagnostics({ entries }: ComponentContext): string[] {
 const component: Component = {
   ...stored,
   fields,
+  otherEntries: { soundFile: 'The path of a sound file, from the folder of this document.' },
   fileExtensions: ASSET_EXTENSIONS.sound,
   suits: undefined,
   marker: {

@@ -65,6 +65,7 @@ const derive: Derivation<TextSettings> = {
 export const textComponent: Component = {
   ...params,
   key: 'text',
+  otherEntries: { text: 'The text that this mesh spells.' },
   isUncheckedInPlay: true,
   fields,
   fieldsOf: () => fields,

@@ -5,7 +5,7 @@ import { isOldWorld, versionOf } from '../../../core/model/world-format/versions
 import { runCommand } from '../../../kit/editor/commands';
 import { Icon } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
-import type { ViewCommand } from '../../../protocol/editor';
+import type { ViewCommand } from '../../../protocol/commands';
 
 /** Says over the viewport that a file is old, too new or invalid, with the way out. */
 export function WorldStatus({ editor, format }: { editor: Editor; format: Format }) {

@@ -8,7 +8,7 @@ import { SCRIPT_COMMANDS } from '../../../features/script/editor/commands';
 import { SENSOR_COMMANDS } from '../../../features/sensor/editor/commands';
 import { VEHICLE_COMMANDS } from '../../../features/vehicle/editor/commands';
 import { WORLD_COMMANDS } from '../../../features/world/editor/commands';
-import type { ViewCommand } from '../../../protocol/editor';
+import type { ViewCommand } from '../../../protocol/commands';
 import type { Editor } from '../editor';
 import { call, choose } from '../state/host';
 import { NotNow } from '../state/notice';

@@ -1,5 +1,6 @@
 // The toolbar's menus. The keys are the default ones.
-import type { Choice, ViewCommand } from '../../../protocol/editor';
+import type { ViewCommand } from '../../../protocol/commands';
+import type { Choice } from '../../../protocol/editor';
 
 type Item = [label: string, command: ViewCommand, key?: string];
 

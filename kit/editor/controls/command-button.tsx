@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import type { ViewCommand } from '../../../protocol/editor';
+import type { ViewCommand } from '../../../protocol/commands';
 import { runCommand } from '../commands';
 import type { Editor } from '../editor';
 

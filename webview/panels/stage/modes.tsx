@@ -4,7 +4,7 @@ import { WorldStatus } from '../../../features/world/editor/world-status';
 import { runCommand } from '../../../kit/editor/commands';
 import { Icon, IconButton } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
-import type { ViewCommand } from '../../../protocol/editor';
+import type { ViewCommand } from '../../../protocol/commands';
 import { PlayControls } from './play-controls';
 import { ToolCard } from './tool-card';
 

@@ -1,0 +1,8 @@
+import { defineContributes } from '../../kit/contributes/declare';
+
+export default defineContributes({
+  commands: {
+    previewClip: { title: 'Preview or Pause Clip' },
+    endClipPreview: { title: 'End Clip Preview' },
+  },
+});

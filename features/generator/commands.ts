@@ -1,0 +1,9 @@
+import { defineContributes } from '../../kit/contributes/declare';
+
+export default defineContributes({
+  commands: {
+    regenerate: { title: 'Regenerate' },
+    bakeGenerator: { title: 'Bake Generator' },
+    clearGenerator: { title: 'Clear Generator' },
+  },
+});

@@ -1,0 +1,8 @@
+import { defineContributes } from '../../kit/contributes/declare';
+
+export default defineContributes({
+  commands: {
+    chooseSound: { title: 'Choose Sound File…' },
+    auditionSound: { title: 'Audition Sound' },
+  },
+});

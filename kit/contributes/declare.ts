@@ -1,0 +1,38 @@
+// What a feature's `commands.ts` declares. The build writes it into package.json, with `scenewright.` before each name.
+import type { JsonObject } from '../../core/document/json';
+
+/** `when` clauses. */
+export const SHORTCUT = 'activeCustomEditorId =~ /^scenewright\\./ && scenewright.takesShortcuts && !inputFocus';
+/** As `SHORTCUT`, but not while the dock has the focus, where a key is meant for the dock's own items. */
+export const ON_SELECTION =
+  'activeCustomEditorId =~ /^scenewright\\./ && scenewright.takesShortcuts && !scenewright.isInDock && !inputFocus';
+export const NODE_MENU = 'webviewId =~ /^scenewright\\./ && webviewSection == node';
+export const IN_WORLD = 'scenewright.fileKind =~ /^(world|prefab)$/';
+
+export interface Keybinding {
+  key: string;
+  mac?: string;
+  args?: string;
+  /** By default `SHORTCUT`. */
+  when?: string;
+}
+
+export interface CommandDeclaration {
+  title: string;
+  icon?: string;
+  /** Its `host` entry registers it. Any other is sent to the page, where an `editor` entry has its handler. */
+  runsIn?: 'host';
+  /** When the palette lists it. For a command of the page, the default is whenever an editor is open. */
+  when?: string;
+  keys?: Keybinding[];
+  /** By VS Code's id for the menu. */
+  menus?: Record<string, { when?: string; group?: string }>;
+}
+
+export interface Contributes {
+  commands?: Record<string, CommandDeclaration>;
+  /** JSON Schemas, as in `contributes.configuration`. */
+  settings?: Record<string, JsonObject>;
+}
+
+export const defineContributes = (contributes: Contributes): Contributes => contributes;
