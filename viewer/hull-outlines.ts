@@ -2,7 +2,7 @@ import { BufferGeometry, Float32BufferAttribute } from 'three';
 import type { Cooked } from '../core/runtime/physics/collider-plan';
 import { soupOf } from '../core/runtime/physics/parts';
 import type { Supervisor } from '../core/runtime/supervisor';
-import { spawnWorker } from '../kit/editor/state/spawn-worker';
+import { spawnWorker } from './spawn-worker';
 
 /** Long enough to go from one prop to the next without starting PhysX again. */
 const IDLE_MILLISECONDS = 30_000;

@@ -20,7 +20,7 @@ import '../features/landscape/editor/landscape.css';
 import './styles/layout.css';
 import '../features/packs/editor/packs.css';
 import './styles/panels.css';
-import './styles/stage.css';
+import './styles/viewport.css';
 import './styles/git-status.css';
 import '../features/world/editor/worlds.css';
 

@@ -1,7 +1,7 @@
 // The entry of the worker that `spawn-worker.ts` starts.
 import type { RuntimeFile } from '../core/runtime/context/protocol';
 import { createPlayer } from '../core/runtime/player';
-import type { FromWorker, ToWorker } from '../kit/editor/state/worker-messages';
+import type { FromWorker, ToWorker } from '../viewer/worker-messages';
 import '../registry/runtime';
 
 /** Never contacted. It only tells Pyodide's requests for its own files from any other. */

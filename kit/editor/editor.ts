@@ -20,7 +20,7 @@ import { assets } from './state/host';
 import { LinkedFiles } from './state/linked-files';
 import { Log } from './state/log';
 import { Notice } from './state/notice';
-import { Playback } from './state/playback';
+import { Playback } from '../../viewer/playback';
 import { loadPreferences } from './state/preferences';
 import { Selection } from './state/selection';
 import { Visibility } from './state/visibility';

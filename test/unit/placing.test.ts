@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { Box3, Matrix4, Quaternion, Ray, Vector3 } from 'three';
 import { OBB } from 'three/addons/math/OBB.js';
-import { footingAt } from '../../features/landscape/editor/footing';
+import { footingAt } from '../../kit/editor/tools/footing';
 import { restingPose, restingPoseOn } from '../../kit/editor/tools/resting';
 import { firstHit, trianglesIn } from '../../viewer/picking';
 import { RenderScene } from '../../viewer/render-scene';

@@ -4,7 +4,7 @@ import { Dock } from './dock/dock';
 import { Hierarchy } from './hierarchy/hierarchy';
 import { Inspector } from './inspector/inspector';
 import { Sash } from './sash';
-import { Stage } from './stage/stage';
+import { Stage } from './viewport/viewport-panel';
 import { Toolbar } from './toolbar';
 import { UnreadablePage } from './unreadable-page';
 

@@ -9,7 +9,7 @@ import { Review } from './review';
 import '../styles/controls.css';
 import '../styles/layout.css';
 import '../styles/panels.css';
-import '../styles/stage.css';
+import '../styles/viewport.css';
 import '../styles/review.css';
 
 const review = new Review();

@@ -1,7 +1,7 @@
 import { number, toggle } from '../../core/model/components/fields';
 import type { Format } from '../../core/model/nodes/format';
 import type { Pose } from '../../core/model/nodes/transform';
-import { groundAt, targetAt } from '../../features/landscape/editor/ground';
+import { groundAt, targetAt } from '../../kit/editor/ground';
 import { attempt } from '../../kit/editor/commands';
 import { present } from '../../kit/editor/commands/placing';
 import type { Editor } from '../../kit/editor/editor';

@@ -4,7 +4,7 @@ import { entriesOf } from '../../../core/model/components/component';
 import type { Node } from '../../../core/model/nodes/format';
 import { clipNamed, clipsOf } from '../../../core/scene/clips';
 import type { Log } from '../../../kit/editor/state/log';
-import type { Playback } from '../../../kit/editor/state/playback';
+import type { Playback } from '../../../viewer/playback';
 import type { Selection } from '../../../kit/editor/state/selection';
 import type { Mirror } from '../../../viewer/mirror';
 import type { Viewport } from '../../../viewer/viewport';

@@ -1,4 +1,4 @@
-import type { Playback } from '../../../kit/editor/state/playback';
+import type { Playback } from '../../../viewer/playback';
 import { onClick } from '../../../kit/editor/tools/pointer';
 import { rayOf } from '../../../viewer/picking';
 import type { Viewport } from '../../../viewer/viewport';

@@ -7,8 +7,8 @@ import { ToolOptions } from '../../../kit/editor/tools/tool-options';
 import type { ViewportTool } from '../../../kit/editor/tools/toolbox';
 import { LIGHT_HEIGHT, newLight } from '../model/new-items';
 import { insertNew } from './commands';
-import { groundAt, isWorld, storable } from './ground';
-import { Trace } from './trace';
+import { groundAt, isWorld, storable } from '../../../kit/editor/ground';
+import { Trace } from '../../../kit/editor/controls/trace';
 
 export function lightTool(editor: Editor): ViewportTool {
   const options = new ToolOptions('lightTool', {

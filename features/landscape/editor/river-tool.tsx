@@ -13,8 +13,8 @@ import type { ViewportTool } from '../../../kit/editor/tools/toolbox';
 import { newRiver } from '../model/new-items';
 import { fittedCourse } from '../model/river-course';
 import { insertNew } from './commands';
-import { groundAt, isOnEntity, isWorld, storable } from './ground';
-import { Trace } from './trace';
+import { groundAt, isOnEntity, isWorld, storable } from '../../../kit/editor/ground';
+import { Trace } from '../../../kit/editor/controls/trace';
 
 export function riverTool(editor: Editor): ViewportTool {
   const options = new ToolOptions('riverTool', {

@@ -21,11 +21,11 @@ import { ToolOptions } from '../../../kit/editor/tools/tool-options';
 import type { Stroke, ViewportTool } from '../../../kit/editor/tools/toolbox';
 import { BRUSH_MODES, isPainting, type Brush, type BrushMode, type Place } from '../model/brush';
 import { TERRAIN_SIDE } from '../model/new-items';
-import { isWorld, rayAt } from './ground';
+import { isWorld, rayAt } from '../../../kit/editor/ground';
 import { HeldBrush } from './held-brush';
 import { LayerChooser } from './layers';
 import { gridSide } from './terrain-section';
-import { Trace } from './trace';
+import { Trace } from '../../../kit/editor/controls/trace';
 
 const RING_POINTS = 64;
 const RESIZING_KEYS: Record<string, number> = { BracketLeft: 1 / 1.25, BracketRight: 1.25 };

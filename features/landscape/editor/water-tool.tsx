@@ -9,8 +9,8 @@ import type { ViewportTool } from '../../../kit/editor/tools/toolbox';
 import { newWater, WATER_DEPTH, WATER_LEVEL } from '../model/new-items';
 import { pondUnder, type WaterBox } from '../model/pond';
 import { insertNew } from './commands';
-import { groundAt, isOnEntity, isWorld, levelAt, storable } from './ground';
-import { Trace } from './trace';
+import { groundAt, isOnEntity, isWorld, levelAt, storable } from '../../../kit/editor/ground';
+import { Trace } from '../../../kit/editor/controls/trace';
 
 /** In meters. Bloom's editor makes nothing smaller. */
 export const SHORTEST_SHORE = 0.5;

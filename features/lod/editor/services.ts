@@ -1,7 +1,7 @@
 import type { ReadonlySignal } from '@preact/signals';
 import { call } from '../../../kit/editor/state/host';
 import type { LevelServices } from '../view/lod-cache';
-import { Simplifier } from '../view/simplifier';
+import { Simplifier } from './simplifier';
 
 /** The editor's: a worker simplifies, and the host knows the packs. */
 export function editorLevelServices(isAutomatic: ReadonlySignal<boolean>): LevelServices {

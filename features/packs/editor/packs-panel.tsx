@@ -6,7 +6,7 @@ import { Tile, type TileFocus } from '../../../kit/editor/controls/tile';
 import type { Editor } from '../../../kit/editor/editor';
 import { poseAt, type Placeable } from '../../../kit/editor/tools/placement';
 import { explainBehavior } from '../../behavior/model/behavior';
-import { snappedSpotAt } from '../../landscape/editor/ground';
+import { snappedSpotAt } from '../../../kit/editor/ground';
 import { licenseLabel, PUBLIC_INDEX, type ItemKind, type ListedPack, type PackListing } from '../model/pack';
 import { packBrowser, type Entry } from './browser';
 import { fetchSource } from './commands';

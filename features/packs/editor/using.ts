@@ -14,7 +14,7 @@ import { LAYER_IMAGE } from '../../../core/model/world-format/project';
 import { addSound, type Spot } from '../../../kit/editor/commands/files';
 import { editable, handlesOf, selected } from '../../../kit/editor/commands/guards';
 import { present, spotInSight } from '../../../kit/editor/commands/placing';
-import { editableScene, readImage } from '../../../kit/editor/controls/assign';
+import { editableScene, readImage } from '../../../kit/editor/commands/assign';
 import type { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';

@@ -5,7 +5,7 @@ import { DEFAULT_SCRIPT_TIMEOUT } from '../../../core/runtime/context/protocol';
 import { editable, handlesOf, selected, unlocked, type Command } from '../../../kit/editor/commands/guards';
 import { chooseOne } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
-import { spawnWorker } from '../../../kit/editor/state/spawn-worker';
+import { spawnWorker } from '../../../viewer/spawn-worker';
 import { keptPoses } from '../model/kept-poses';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4].map((speed) => ({ id: String(speed), label: `${speed}×`, speed }));

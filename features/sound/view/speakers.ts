@@ -3,7 +3,7 @@ import type { Handle } from '../../../core/document/record-tree';
 import { messageOf } from '../../../core/errors';
 import { gainAt } from '../../../core/model/derive/falloff';
 import type { Log } from '../../../kit/editor/state/log';
-import type { Playback } from '../../../kit/editor/state/playback';
+import type { Playback } from '../../../viewer/playback';
 import type { Viewport } from '../../../viewer/viewport';
 import { decodeSound } from '../editor/audition';
 import { sound, type SoundSettings } from '../model/component';

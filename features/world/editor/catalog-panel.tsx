@@ -9,8 +9,8 @@ import { Tile, TileGrid, type TileFocus } from '../../../kit/editor/controls/til
 import type { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
 import { poseAt, type Placeable } from '../../../kit/editor/tools/placement';
-import { AssetFilter, assetFilter, AssetGrid } from '../../../webview/panels/dock/assets';
-import { snappedSpotAt } from '../../landscape/editor/ground';
+import { AssetFilter, assetFilter, AssetGrid } from '../../../kit/editor/controls/assets';
+import { snappedSpotAt } from '../../../kit/editor/ground';
 import { placeableOf, placeAt, takeUp } from './commands';
 
 const [ALL, MODELS, FILES] = ['All', 'Models', 'Workspace files'];

@@ -15,7 +15,7 @@ import { IconButton } from '../../../kit/editor/controls/icon';
 import { Section } from '../../../kit/editor/controls/section';
 import { settingOf, type Inspected, type Setting } from '../../../kit/editor/controls/setting';
 import { call } from '../../../kit/editor/state/host';
-import { EntriesSection } from '../../../webview/panels/inspector/user-data-section';
+import { EntriesSection } from '../../../kit/editor/controls/user-data-section';
 import { chooseItem } from './commands';
 import { TagsRow } from './tags-row';
 

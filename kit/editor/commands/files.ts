@@ -16,7 +16,7 @@ import { soundAt } from '../../../features/sound/model';
 import { itemOfFile, placeAt } from '../../../features/world/editor/commands';
 import { DROPPED_FOLDER } from '../../../protocol/editor';
 import { measure } from '../../../viewer/specimen';
-import { assignEnvironment, assignTexture } from '../controls/assign';
+import { assignEnvironment, assignTexture } from './assign';
 import type { Editor } from '../editor';
 import { assets, call, pickFile } from '../state/host';
 import { NotNow } from '../state/notice';

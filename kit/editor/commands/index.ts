@@ -14,7 +14,7 @@ import { call, choose } from '../state/host';
 import { NotNow } from '../state/notice';
 import { ARRANGE_COMMANDS } from './arrange';
 import { COMPONENT_COMMANDS } from './components';
-import { CONTENT_COMMANDS } from './content';
+import { CONTENT_COMMANDS } from './paths';
 import { FILE_COMMANDS } from './files';
 import type { Command } from './guards';
 import { MENUS } from './menus';

@@ -1,6 +1,6 @@
 import { Fragment, type ComponentChildren } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { snappedSpotAt } from '../../../features/landscape/editor/ground';
+import { snappedSpotAt } from '../ground';
 import { attempt } from '../commands';
 import type { Spot } from '../commands/files';
 import type { Editor } from '../editor';

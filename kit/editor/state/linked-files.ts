@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import type { Mirror } from '../../../viewer/mirror';
 import type { Viewport } from '../../../viewer/viewport';
 import { call } from './host';
-import type { Playback } from './playback';
+import type { Playback } from '../../../viewer/playback';
 
 /** Has the host watch the files that the picture was made from, and makes it again when they change. */
 export class LinkedFiles {

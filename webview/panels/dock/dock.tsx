@@ -4,7 +4,7 @@ import { CatalogActions, CatalogGrid } from '../../../features/world/editor/cata
 import { IconButton } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
 import type { Dock as Tab } from '../../../kit/editor/state/preferences';
-import { AssetActions, AssetGrid } from './assets';
+import { AssetActions, AssetGrid } from '../../../kit/editor/controls/assets';
 import { Console } from './console';
 
 const TABS: Record<Tab, string> = { console: 'Console', assets: 'Assets', packs: 'Packs', sensors: 'Sensors' };

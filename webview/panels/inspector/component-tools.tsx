@@ -8,7 +8,7 @@ import { SoundTools } from '../../../features/sound/editor/sound-tools';
 import { VehicleTools } from '../../../features/vehicle/editor/vehicle-tools';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
 import type { Inspected } from '../../../kit/editor/controls/setting';
-import { PathTools } from './path-tools';
+import { PathTools } from '../../../kit/editor/controls/path-tools';
 
 /** By a component's key. Only one that has buttons of its own needs a row. */
 const TOOLS: Record<string, FunctionComponent<{ inspected: Inspected }>> = {

@@ -20,11 +20,11 @@ import { ComponentSection } from './component-section';
 import { ComponentTools } from './component-tools';
 import { Identity } from './identity';
 import { LinkSection } from './link-section';
-import { PointSection } from './path-tools';
+import { PointSection } from '../../../kit/editor/controls/path-tools';
 import { PropertyGroupSection } from './property-group-section';
 import { RenderSection } from './render-section';
 import { TransformSection } from './transform-section';
-import { UserDataSection } from './user-data-section';
+import { UserDataSection } from '../../../kit/editor/controls/user-data-section';
 
 export function Inspector({ editor, format }: { editor: Editor; format: Format }) {
   const { mirror, selection } = editor;

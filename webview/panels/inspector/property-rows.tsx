@@ -4,7 +4,7 @@ import { messageOf } from '../../../core/errors';
 import { HDR_EXTENSIONS, IMAGE_EXTENSIONS } from '../../../core/model/files/image-file';
 import type { Address } from '../../../core/model/properties/edits';
 import type { Property, Subject } from '../../../core/model/properties/property';
-import { readImage } from '../../../kit/editor/controls/assign';
+import { readImage } from '../../../kit/editor/commands/assign';
 import { FieldRow, VectorRow } from '../../../kit/editor/controls/field-row';
 import { settingOf, type ControlProps } from '../../../kit/editor/controls/setting';
 import type { Editor } from '../../../kit/editor/editor';

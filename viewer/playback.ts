@@ -1,17 +1,17 @@
 import { signal } from '@preact/signals';
-import type { Handle } from '../../../core/document/record-tree';
-import { messageOf } from '../../../core/errors';
-import { FIXED_STEP } from '../../../core/runtime/context/clock';
-import type { FrameChanges, PlaySettings, PlayStats } from '../../../core/runtime/context/protocol';
-import { PlayError, type Supervisor } from '../../../core/runtime/supervisor';
-import type { Click } from '../../../features/behavior/model/click';
-import { Readings } from '../../../features/sensor/editor/readings';
-import { Recording } from '../../../features/sensor/editor/recording';
-import type { Visitor } from '../../../features/walker/editor/visitor';
-import type { PlayState } from '../../../protocol/editor';
-import type { Mirror } from '../../../viewer/mirror';
-import type { View } from '../../../viewer/view';
-import { MAX_LINES, type Log } from './log';
+import type { Handle } from '../core/document/record-tree';
+import { messageOf } from '../core/errors';
+import { FIXED_STEP } from '../core/runtime/context/clock';
+import type { FrameChanges, PlaySettings, PlayStats } from '../core/runtime/context/protocol';
+import { PlayError, type Supervisor } from '../core/runtime/supervisor';
+import type { Click } from '../features/behavior/model/click';
+import { Readings } from '../features/sensor/editor/readings';
+import { Recording } from '../features/sensor/editor/recording';
+import type { Visitor } from '../features/walker/editor/visitor';
+import type { PlayState } from '../protocol/editor';
+import type { Mirror } from './mirror';
+import type { View } from './view';
+import { MAX_LINES, type Log } from '../kit/editor/state/log';
 import { Standby } from './standby';
 
 /** A longer wait for the page to draw means that its tab was hidden, which counts as a pause. */

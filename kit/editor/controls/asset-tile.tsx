@@ -1,9 +1,9 @@
 import { assetKindOf, fileNameOf, type AssetKind } from '../../../core/model/files/asset-kinds';
-import { attempt, runCommand } from '../../../kit/editor/commands';
-import { useFile } from '../../../kit/editor/commands/files';
-import { thumbnailOf } from '../../../kit/editor/controls/asset-thumbnails';
-import { Tile, type TileFocus } from '../../../kit/editor/controls/tile';
-import type { Editor } from '../../../kit/editor/editor';
+import { attempt, runCommand } from '../commands';
+import { useFile } from '../commands/files';
+import { thumbnailOf } from './asset-thumbnails';
+import { Tile, type TileFocus } from './tile';
+import type { Editor } from '../editor';
 import type { AssetFile } from '../../../protocol/editor';
 
 const KINDS: Record<AssetKind, { icon: string; use: string }> = {

@@ -1,13 +1,13 @@
 import { signal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
 import { assetKindOf, fileNameOf, type AssetKind } from '../../../core/model/files/asset-kinds';
-import { runCommand } from '../../../kit/editor/commands';
-import { FilterInput } from '../../../kit/editor/controls/filter-input';
-import { IconButton } from '../../../kit/editor/controls/icon';
-import { searchable } from '../../../kit/editor/controls/rows';
-import { TileGrid, type TileFocus } from '../../../kit/editor/controls/tile';
-import type { Editor } from '../../../kit/editor/editor';
-import { call } from '../../../kit/editor/state/host';
+import { runCommand } from '../commands';
+import { FilterInput } from './filter-input';
+import { IconButton } from './icon';
+import { searchable } from './rows';
+import { TileGrid, type TileFocus } from './tile';
+import type { Editor } from '../editor';
+import { call } from '../state/host';
 import { MAX_ASSETS, type AssetFile } from '../../../protocol/editor';
 import { AssetTile } from './asset-tile';
 

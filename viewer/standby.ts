@@ -1,5 +1,5 @@
-import type { LogEntry } from '../../../core/runtime/context/protocol';
-import type { Supervisor } from '../../../core/runtime/supervisor';
+import type { LogEntry } from '../core/runtime/context/protocol';
+import type { Supervisor } from '../core/runtime/supervisor';
 import { spawnWorker } from './spawn-worker';
 
 /** A started Python holds about 100 MB. */

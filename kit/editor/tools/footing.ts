@@ -1,5 +1,5 @@
 import { Ray, Vector3 } from 'three';
-import { WALKABLE } from '../../../kit/editor/tools/resting';
+import { WALKABLE } from './resting';
 import type { Hit, View } from '../../../viewer/view';
 
 /** In meters: more than half the joint between two flagstones, and less than half a fence. */

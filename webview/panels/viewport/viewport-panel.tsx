@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { Handles } from '../../../features/landscape/editor/handles';
+import { Handles } from '../../../kit/editor/controls/handles';
 import type { Editor } from '../../../kit/editor/editor';
 import { AxisButtons } from './axis-buttons';
 import { GitStatusBanner } from './git-status-banner';

@@ -1,6 +1,6 @@
 import { fetchPacked } from '../../../kit/editor/state/host';
 import type { Simplified, SimplifyJob } from '../model/simplify';
-import type { SimplifierReply } from './worker';
+import type { SimplifierReply } from '../view/worker';
 
 /** WebAssembly's memory never shrinks, so a worker with nothing to do is ended. */
 const IDLE_MILLISECONDS = 10_000;

@@ -1,14 +1,14 @@
 // Where the pointer meets the world.
 import { Plane, Vector3, type Ray } from 'three';
-import type { Format } from '../../../core/model/nodes/format';
-import type { Vec3 } from '../../../core/model/nodes/transform';
-import { toMillimeter } from '../../../core/model/world-format/terrain';
-import { spotAt } from '../../../kit/editor/commands/file-drop';
-import type { Spot } from '../../../kit/editor/commands/files';
-import type { Editor } from '../../../kit/editor/editor';
-import type { Target } from '../../../kit/editor/tools/resting';
-import { rayOf } from '../../../viewer/picking';
-import { footingAt } from './footing';
+import type { Format } from '../../core/model/nodes/format';
+import type { Vec3 } from '../../core/model/nodes/transform';
+import { toMillimeter } from '../../core/model/world-format/terrain';
+import { spotAt } from './commands/file-drop';
+import type { Spot } from './commands/files';
+import type { Editor } from './editor';
+import type { Target } from './tools/resting';
+import { rayOf } from '../../viewer/picking';
+import { footingAt } from './tools/footing';
 
 export const isWorld = ({ kind }: Format): boolean => kind === 'world';
 

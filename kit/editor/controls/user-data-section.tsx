@@ -7,11 +7,11 @@ import { entryTypesOf, rawKeys, typeOfEntries } from '../../../core/model/compon
 import type { Intent } from '../../../core/model/intents';
 import type { Node } from '../../../core/model/nodes/format';
 import { holdsJson } from '../../../core/model/nodes/nested-entries';
-import { FieldRow } from '../../../kit/editor/controls/field-row';
-import { IconButton } from '../../../kit/editor/controls/icon';
-import { Section, setOpen } from '../../../kit/editor/controls/section';
-import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
-import { call } from '../../../kit/editor/state/host';
+import { FieldRow } from './field-row';
+import { IconButton } from './icon';
+import { Section, setOpen } from './section';
+import { settingOf, type Inspected } from './setting';
+import { call } from '../state/host';
 
 /** These are the user's own numbers, so every digit counts unless it is the noise of a 32-bit float. */
 const exactly = (value: FieldValue): string =>

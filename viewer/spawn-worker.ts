@@ -1,7 +1,7 @@
-import { messageOf } from '../../../core/errors';
-import { RUNTIME_FILES, type LogEntry } from '../../../core/runtime/context/protocol';
-import { Supervisor } from '../../../core/runtime/supervisor';
-import { assets, fetchPacked } from './host';
+import { messageOf } from '../core/errors';
+import { RUNTIME_FILES, type LogEntry } from '../core/runtime/context/protocol';
+import { Supervisor } from '../core/runtime/supervisor';
+import { assets, fetchPacked } from '../kit/editor/state/host';
 import type { FromWorker, ToWorker } from './worker-messages';
 
 const fetched = new Map<string, Promise<Blob>>();

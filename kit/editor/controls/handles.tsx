@@ -5,11 +5,11 @@ import type { Node } from '../../../core/model/nodes/format';
 import { RIVER_WIDTH } from '../../../core/model/world-format/landscape-fields';
 import { readRiver, riverSamples, STEPS_PER_SPAN } from '../../../core/model/world-format/river';
 import { toMillimeter } from '../../../core/model/world-format/terrain';
-import type { Editor } from '../../../kit/editor/editor';
-import { trackDrag } from '../../../kit/editor/tools/pointer';
-import { cornerGrips } from '../../conveyor/editor/corner-grip';
-import { levelAt, rayAt, storable } from './ground';
-import { SHORTEST_SHORE } from './water-tool';
+import type { Editor } from '../editor';
+import { trackDrag } from '../tools/pointer';
+import { cornerGrips } from '../../../features/conveyor/editor/corner-grip';
+import { levelAt, rayAt, storable } from '../ground';
+import { SHORTEST_SHORE } from '../../../features/landscape/editor/water-tool';
 
 export interface Grip {
   kind: 'point' | 'edge' | 'insert';
