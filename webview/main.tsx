@@ -1,28 +1,23 @@
-import '../registry/model';
-import '@vscode/codicons/dist/codicon.css';
+// The features' styles must come after these, so that they win a tie.
+import './styles/editor.css';
+
 import { render } from 'preact';
-import type { ToView } from '../protocol/editor';
-import { runCommand } from '../kit/editor/commands';
-import { createEditor } from '../kit/editor/editor';
-import { assets, memory, post, receiveAnswer } from '../kit/editor/state/host';
-import { routeKeys } from './keyboard';
+import '../features/landscape/editor/landscape.css';
+import '../features/packs/editor/packs.css';
+import '../features/world/editor/worlds.css';
 import { keepLandscapeLive } from '../features/landscape/editor/live-picture';
-import { App } from './panels/app';
 import { followScriptErrors } from '../features/script/editor/script-errors';
 import { showPointClouds } from '../features/sensor/editor/point-clouds';
-import { preventStrayMenus } from './stray-menus';
+import { runCommand } from '../kit/editor/commands';
 import { acceptDrops } from '../kit/editor/commands/file-drop';
+import { createEditor } from '../kit/editor/editor';
+import { assets, memory, post, receiveAnswer } from '../kit/editor/state/host';
+import type { ToView } from '../protocol/editor';
+import '../registry/editor';
+import { routeKeys } from './keyboard';
+import { App } from './panels/app';
+import { preventStrayMenus } from './stray-menus';
 import { addViewportTools } from './tools/viewport-tools';
-import './styles/controls.css';
-import './styles/dock.css';
-import './styles/inspector.css';
-import '../features/landscape/editor/landscape.css';
-import './styles/layout.css';
-import '../features/packs/editor/packs.css';
-import './styles/panels.css';
-import './styles/viewport.css';
-import './styles/git-status.css';
-import '../features/world/editor/worlds.css';
 
 export const editor = createEditor();
 addViewportTools(editor);

@@ -3,12 +3,10 @@ import { Plane, Vector3, type Ray } from 'three';
 import type { Format } from '../../core/model/nodes/format';
 import type { Vec3 } from '../../core/model/nodes/transform';
 import { toMillimeter } from '../../core/model/world-format/terrain';
-import { spotAt } from './commands/file-drop';
-import type { Spot } from './commands/files';
-import type { Editor } from './editor';
-import type { Target } from './tools/resting';
 import { rayOf } from '../../viewer/picking';
+import type { Editor } from './editor';
 import { footingAt } from './tools/footing';
+import type { Spot, Target } from './tools/resting';
 
 export const isWorld = ({ kind }: Format): boolean => kind === 'world';
 
@@ -37,6 +35,15 @@ export const targetAt = (editor: Editor, event: MouseEvent): Target => ({
   hit: editor.viewport.view.cast(rayAt(editor, event)),
   step: stepFor(editor, event),
 });
+
+/** What is under the pointer, or nothing outside the viewport. */
+export function spotAt({ viewport, visibility }: Editor, event: MouseEvent): Spot | undefined {
+  const aim = viewport.aimOf(event);
+  if (Math.max(Math.abs(aim.pointer.x), Math.abs(aim.pointer.y)) > 1) return undefined;
+  const hit = viewport.view.cast(rayOf(aim));
+  const node = hit && !visibility.isLocked(hit.node) ? hit.node : undefined;
+  return { node, hit, point: hit?.point ?? viewport.orbit.groundAlong(rayOf(aim)) };
+}
 
 /** As `spotAt`, for a drag inside the page, where Shift is free to mean snapping. */
 export function snappedSpotAt(editor: Editor, event: MouseEvent): Spot | undefined {

@@ -3,7 +3,15 @@ import fs from 'node:fs';
 import { fromRoot } from '../project.mjs';
 
 /** Each side, with the one whose features it also needs. */
-const SIDES = { model: undefined, io: 'model', runtime: 'model', host: 'model', cli: 'model' };
+const SIDES = {
+  model: undefined,
+  io: 'model',
+  runtime: 'model',
+  view: 'model',
+  editor: 'view',
+  host: 'model',
+  cli: 'model',
+};
 const ENTRY_FILES = ['.ts', '.tsx', '/index.ts', '/index.tsx'];
 
 /** @param {string} folder */

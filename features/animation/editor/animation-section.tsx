@@ -8,8 +8,9 @@ import { runCommand } from '../../../kit/editor/commands';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
 import { IconButton } from '../../../kit/editor/controls/icon';
 import { Section } from '../../../kit/editor/controls/section';
-import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
+import { settingOf } from '../../../kit/editor/controls/setting';
 import type { Editor } from '../../../kit/editor/editor';
+import type { Inspected } from '../../../kit/editor/extension-points';
 import { devicesOf } from '../../behavior/model/devices';
 import { animation, unknownClip } from '../model/component';
 

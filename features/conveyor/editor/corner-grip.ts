@@ -1,7 +1,7 @@
 import type { Node } from '../../../core/model/nodes/format';
 import { worldMatrixOf } from '../../../core/model/nodes/placement';
 import type { Editor } from '../../../kit/editor/editor';
-import type { Grip } from '../../../kit/editor/controls/handles';
+import type { Grip } from '../../../kit/editor/extension-points';
 import { gripOf, radiusThrough } from '../model/corners';
 import { cornerAt } from '../model/settings';
 

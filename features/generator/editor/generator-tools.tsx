@@ -1,7 +1,7 @@
 import { entriesOf } from '../../../core/model/components/component';
 import { labelOf } from '../../../core/model/nodes/format';
 import { runCommand } from '../../../kit/editor/commands';
-import type { Inspected } from '../../../kit/editor/controls/setting';
+import type { Inspected } from '../../../kit/editor/extension-points';
 import { ScriptError } from '../../script/editor/script-tools';
 import { generator, outputStateOf, type OutputState } from '../model/component';
 import { makerOf } from '../model/output';

@@ -14,9 +14,10 @@ import {
   readTerrain,
   terrainNodeOf,
 } from '../../../core/model/world-format/terrain';
-import { editable, type Command } from '../../../kit/editor/commands/guards';
+import { editable } from '../../../kit/editor/commands/guards';
 import { present } from '../../../kit/editor/commands/placing';
 import type { Editor } from '../../../kit/editor/editor';
+import type { Command } from '../../../kit/editor/extension-points';
 import { assets, call, choose, pickFile } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
 import { packBrowser, type Entry } from '../../packs/editor/browser';

@@ -3,7 +3,8 @@ import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import type { Intent } from '../../../core/model/intents';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
 import { Section } from '../../../kit/editor/controls/section';
-import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
+import { settingOf } from '../../../kit/editor/controls/setting';
+import type { Inspected } from '../../../kit/editor/extension-points';
 import { BIAS, changedGroup, type GroupChange, type Level } from '../model/group';
 import type { LevelReport } from '../view/report';
 

@@ -1,5 +1,6 @@
-import { editable, type Command } from '../../../kit/editor/commands/guards';
+import { editable } from '../../../kit/editor/commands/guards';
 import type { Editor } from '../../../kit/editor/editor';
+import type { Command } from '../../../kit/editor/extension-points';
 import { call, choose, pickFile } from '../../../kit/editor/state/host';
 import { packBrowser } from './browser';
 import { useItem } from './using';

@@ -2,7 +2,7 @@ import { readProvenance } from '../../../core/model/credits/provenance';
 import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
 import { ReadingRow } from '../../../kit/editor/controls/field-row';
 import { Section } from '../../../kit/editor/controls/section';
-import type { Inspected } from '../../../kit/editor/controls/setting';
+import type { Inspected } from '../../../kit/editor/extension-points';
 import { licenseLabel } from '../model/pack';
 
 /** Where a placed model came from, as the document itself says it. */

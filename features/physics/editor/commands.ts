@@ -2,7 +2,8 @@
 import { Matrix4 } from 'three';
 import { labelOf, nodeFor, type Format, type Node } from '../../../core/model/nodes/format';
 import { DEFAULT_SCRIPT_TIMEOUT } from '../../../core/runtime/context/protocol';
-import { editable, handlesOf, selected, unlocked, type Command } from '../../../kit/editor/commands/guards';
+import { editable, handlesOf, selected, unlocked } from '../../../kit/editor/commands/guards';
+import type { Command } from '../../../kit/editor/extension-points';
 import { chooseOne } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
 import { spawnWorker } from '../../../viewer/spawn-worker';

@@ -1,7 +1,7 @@
 import { entriesOf } from '../../../core/model/components/component';
 import { physics } from '../../../core/model/components/physics';
 import { runCommand } from '../../../kit/editor/commands';
-import type { Inspected } from '../../../kit/editor/controls/setting';
+import type { Inspected } from '../../../kit/editor/extension-points';
 
 /** The head of the Physics section. */
 export function PhysicsTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {

@@ -2,8 +2,9 @@
 import { UserError } from '../../../core/errors';
 import { entriesOf } from '../../../core/model/components/component';
 import type { Format, Node } from '../../../core/model/nodes/format';
-import { editable, selected, type Command } from '../../../kit/editor/commands/guards';
+import { editable, selected } from '../../../kit/editor/commands/guards';
 import type { Editor } from '../../../kit/editor/editor';
+import type { Command } from '../../../kit/editor/extension-points';
 import { call } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
 import { articulation } from '../model/components';

@@ -1,24 +1,25 @@
 import { useEffect, useState } from 'preact/hooks';
-import { contextOf, warningsOf } from '../../../core/model/components/context';
-import { entriesOf } from '../../../core/model/components/component';
-import { text, toggle } from '../../../core/model/components/fields';
-import { articulation, missingMesh, robot as robotEntries } from '../model/components';
 import { asObject, asString } from '../../../core/document/json';
+import { entriesOf } from '../../../core/model/components/component';
+import { contextOf, warningsOf } from '../../../core/model/components/context';
+import { text, toggle } from '../../../core/model/components/fields';
 import { labelOf, nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
 import { isInside } from '../../../core/model/nodes/placement';
-import type { ViewCommand } from '../../../protocol/commands';
-import type { FoundTable } from '../model/calls';
-import { argumentsOf } from '../model/urdf/arguments';
-import { collidersOf, movingJoints, robotAbove, robotOf, tableOf } from '../model/table';
 import { runCommand } from '../../../kit/editor/commands';
-import { call } from '../../../kit/editor/state/host';
-import { IconButton } from '../../../kit/editor/controls/icon';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
+import { IconButton } from '../../../kit/editor/controls/icon';
+import { Group, Section } from '../../../kit/editor/controls/section';
+import { looseSetting } from '../../../kit/editor/controls/setting';
+import type { Inspected } from '../../../kit/editor/extension-points';
+import { call } from '../../../kit/editor/state/host';
+import type { ViewCommand } from '../../../protocol/commands';
+import type { FoundTable } from '../model/calls';
+import { articulation, missingMesh, robot as robotEntries } from '../model/components';
+import { collidersOf, movingJoints, robotAbove, robotOf, tableOf } from '../model/table';
+import { argumentsOf } from '../model/urdf/arguments';
 import { JointSlider } from './joint-slider';
 import './robot.css';
-import { Group, Section } from '../../../kit/editor/controls/section';
-import { looseSetting, type Inspected } from '../../../kit/editor/controls/setting';
 
 /** A robot's joints and file. A part of a robot shows the joint that moves it. */
 export function RobotSection({ inspected }: { inspected: Inspected }) {

@@ -2,7 +2,7 @@ import type { Handle } from '../../../core/document/record-tree';
 import { entriesOf } from '../../../core/model/components/component';
 import { script } from '../../../core/model/components/script';
 import { runCommand } from '../../../kit/editor/commands';
-import type { Inspected } from '../../../kit/editor/controls/setting';
+import type { Inspected } from '../../../kit/editor/extension-points';
 import { call } from '../../../kit/editor/state/host';
 import { scriptErrors, targetOf } from './script-errors';
 

@@ -1,4 +1,4 @@
-import type { Command } from '../../../kit/editor/commands/guards';
+import type { Command } from '../../../kit/editor/extension-points';
 
 export const SENSOR_COMMANDS = {
   togglePointClouds({ preferences: { showsPointClouds }, playback, notice }) {

@@ -3,7 +3,7 @@ import { entriesOf } from '../../../core/model/components/component';
 import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import { runCommand } from '../../../kit/editor/commands';
 import { IconButton } from '../../../kit/editor/controls/icon';
-import type { Inspected } from '../../../kit/editor/controls/setting';
+import type { Inspected } from '../../../kit/editor/extension-points';
 import { assets } from '../../../kit/editor/state/host';
 import { sound } from '../model/component';
 

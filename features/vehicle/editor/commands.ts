@@ -1,7 +1,8 @@
 import { entriesOf } from '../../../core/model/components/component';
 import { contextOf } from '../../../core/model/components/context';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
-import { editable, unlocked, type Command } from '../../../kit/editor/commands/guards';
+import { editable, unlocked } from '../../../kit/editor/commands/guards';
+import type { Command } from '../../../kit/editor/extension-points';
 import { NotNow } from '../../../kit/editor/state/notice';
 import { couldBeVehicle, vehicle, wheelsOf } from '../model/component';
 import { guessWheels, intentsForWheels } from '../model/guess';

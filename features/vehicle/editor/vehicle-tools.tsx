@@ -1,6 +1,6 @@
 import { contextOf } from '../../../core/model/components/context';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
-import type { Inspected } from '../../../kit/editor/controls/setting';
+import type { Inspected } from '../../../kit/editor/extension-points';
 import { measured, refusalOf, vehicle, wheelsOf } from '../model/component';
 import type { Measured } from '../model/measure';
 

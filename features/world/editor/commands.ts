@@ -3,9 +3,10 @@ import { labelOf, type Format, type Node } from '../../../core/model/nodes/forma
 import { contentFor, isInPlace, modelItem, refOf, type CatalogItem } from '../../../core/model/world-format/catalog';
 import { faultsIn } from '../../../core/model/world-format/repair';
 import { isOldWorld, LATEST_VERSION } from '../../../core/model/world-format/versions';
-import { editable, handlesOf, selected, unlocked, type Command } from '../../../kit/editor/commands/guards';
+import { editable, handlesOf, selected, unlocked } from '../../../kit/editor/commands/guards';
 import { present, spotInSight } from '../../../kit/editor/commands/placing';
 import type { Editor } from '../../../kit/editor/editor';
+import type { Command } from '../../../kit/editor/extension-points';
 import { call, choose, pickFile } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
 import { AT_ORIGIN, poseAt, type Placeable } from '../../../kit/editor/tools/placement';

@@ -13,9 +13,10 @@ import { CommandButton } from '../../../kit/editor/controls/command-button';
 import { FieldRow, ReadingRow, VectorRow } from '../../../kit/editor/controls/field-row';
 import { IconButton } from '../../../kit/editor/controls/icon';
 import { Section } from '../../../kit/editor/controls/section';
-import { settingOf, type Inspected, type Setting } from '../../../kit/editor/controls/setting';
-import { call } from '../../../kit/editor/state/host';
+import { settingOf, type Setting } from '../../../kit/editor/controls/setting';
 import { EntriesSection } from '../../../kit/editor/controls/user-data-section';
+import type { Inspected } from '../../../kit/editor/extension-points';
+import { call } from '../../../kit/editor/state/host';
 import { chooseItem } from './commands';
 import { TagsRow } from './tags-row';
 

@@ -2,7 +2,7 @@ import { tagsOf } from '../../../core/model/world-format/entities';
 import { handlesOf } from '../../../kit/editor/commands/guards';
 import { DraftInput } from '../../../kit/editor/controls/draft-input';
 import { Icon } from '../../../kit/editor/controls/icon';
-import type { Inspected } from '../../../kit/editor/controls/setting';
+import type { Inspected } from '../../../kit/editor/extension-points';
 
 /** Every tag in the selection. One that only some have is dimmed. */
 export function TagsRow({ inspected: { editor, nodes } }: { inspected: Inspected }) {

@@ -4,10 +4,11 @@ import type { Node } from '../../../core/model/nodes/format';
 import { insideAny } from '../../../core/model/nodes/placement';
 import type { Vec3 } from '../../../core/model/nodes/transform';
 import type { Editor } from '../editor';
+import type { Command } from '../extension-points';
 import { chooseOne } from '../state/host';
 import { NotNow } from '../state/notice';
 import { Carried } from '../tools/carried';
-import { editable, unlocked, type Command } from './guards';
+import { editable, unlocked } from './guards';
 
 const AXES = ['X', 'Y', 'Z'];
 const EDGES = { min: 'lowest', centre: 'middle', max: 'highest' };

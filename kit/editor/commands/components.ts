@@ -3,9 +3,10 @@ import { entriesOf, type Component } from '../../../core/model/components/compon
 import { COMPONENTS } from '../../../core/model/components/registry';
 import type { Format, Node } from '../../../core/model/nodes/format';
 import { setOpen } from '../controls/section';
+import type { Command } from '../extension-points';
 import { chooseOne, pickFile } from '../state/host';
 import { NotNow } from '../state/notice';
-import { editable, selected, type Command } from './guards';
+import { editable, selected } from './guards';
 
 export const carries = (format: Format, node: Node, component: Component): boolean =>
   component.isOn(entriesOf(format, node)) || Boolean(component.isImplied?.(format, node));

@@ -1,18 +1,9 @@
 import { attempt } from '.';
 import { assetKindOf } from '../../../core/model/files/asset-kinds';
-import { rayOf } from '../../../viewer/picking';
 import type { Editor } from '../editor';
+import { spotAt } from '../ground';
 import { call } from '../state/host';
-import { useFile, type Spot } from './files';
-
-/** Nothing, outside the viewport. */
-export function spotAt({ viewport, visibility }: Editor, event: MouseEvent): Spot | undefined {
-  const aim = viewport.aimOf(event);
-  if (Math.max(Math.abs(aim.pointer.x), Math.abs(aim.pointer.y)) > 1) return undefined;
-  const hit = viewport.view.cast(rayOf(aim));
-  const node = hit && !visibility.isLocked(hit.node) ? hit.node : undefined;
-  return { node, hit, point: hit?.point ?? viewport.orbit.groundAlong(rayOf(aim)) };
-}
+import { useFile } from './files';
 
 /** Files from the Explorer or the desktop. VS Code lets them reach the page only while Shift is held. */
 export function acceptDrops(editor: Editor): void {

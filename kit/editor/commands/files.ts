@@ -1,5 +1,5 @@
 // Commands that bring files into the scene, and write others from it.
-import { Matrix4, Sphere, type Vector3 } from 'three';
+import { Matrix4, Sphere } from 'three';
 import { decodeFile } from '../../../core/document/encoding';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf, UserError } from '../../../core/errors';
@@ -16,19 +16,14 @@ import { soundAt } from '../../../features/sound/model';
 import { itemOfFile, placeAt } from '../../../features/world/editor/commands';
 import { DROPPED_FOLDER } from '../../../protocol/editor';
 import { measure } from '../../../viewer/specimen';
-import { assignEnvironment, assignTexture } from './assign';
 import type { Editor } from '../editor';
+import type { Command } from '../extension-points';
 import { assets, call, pickFile } from '../state/host';
 import { NotNow } from '../state/notice';
-import type { Target } from '../tools/resting';
-import { editable, handlesOf, selected, type Command } from './guards';
+import type { Spot } from '../tools/resting';
+import { assignEnvironment, assignTexture } from './assign';
+import { editable, handlesOf, selected } from './guards';
 import { present, restingPlace, rounded, spotInSight } from './placing';
-
-/** Where a file was dropped. */
-export interface Spot extends Target {
-  point: Vector3;
-  node?: Node;
-}
 
 const isDropped = (link: string): boolean => link.startsWith(DROPPED_FOLDER);
 

@@ -3,8 +3,6 @@ import type { Format, Node } from '../../../core/model/nodes/format';
 import type { Editor } from '../editor';
 import { NotNow } from '../state/notice';
 
-export type Command = (editor: Editor, argument?: unknown) => unknown;
-
 export function editable({ mirror, playback }: Editor): Format {
   if (mirror.isReadOnly.peek()) throw new NotNow('This version of the file is read-only.');
   if (playback.state.peek() !== 'stopped') throw new NotNow('Stop Play to edit the scene.');

@@ -10,18 +10,18 @@ import { VEHICLE_COMMANDS } from '../../../features/vehicle/editor/commands';
 import { WORLD_COMMANDS } from '../../../features/world/editor/commands';
 import type { ViewCommand } from '../../../protocol/commands';
 import type { Editor } from '../editor';
+import { COMMANDS, type Command } from '../extension-points';
 import { call, choose } from '../state/host';
 import { NotNow } from '../state/notice';
 import { ARRANGE_COMMANDS } from './arrange';
 import { COMPONENT_COMMANDS } from './components';
-import { CONTENT_COMMANDS } from './paths';
 import { FILE_COMMANDS } from './files';
-import type { Command } from './guards';
 import { MENUS } from './menus';
+import { CONTENT_COMMANDS } from './paths';
 import { STRUCTURE_COMMANDS } from './structure';
 import { VIEW_COMMANDS } from './view';
 
-const COMMANDS: Record<ViewCommand, Command> = {
+const BUILT_IN: Record<string, Command> = {
   ...STRUCTURE_COMMANDS,
   ...ARRANGE_COMMANDS,
   ...VIEW_COMMANDS,
@@ -42,9 +42,15 @@ const COMMANDS: Record<ViewCommand, Command> = {
   stop: ({ playback }) => playback.stop(),
 };
 
-/** The palette, a shortcut and a button all end here. */
+export function handlerOf(command: string): Command {
+  const owner = [BUILT_IN, ...COMMANDS.all].find((commands) => Object.hasOwn(commands, command));
+  if (!owner) throw new Error(`No feature has a handler for the command "${command}".`);
+  return owner[command]!;
+}
+
+/** Runs a command for the palette, a shortcut or a button. */
 export function runCommand(editor: Editor, command: ViewCommand, argument?: unknown): void {
-  if (editor.mirror.format.peek()) attempt(editor, () => COMMANDS[command](editor, argument));
+  if (editor.mirror.format.peek()) attempt(editor, () => handlerOf(command)(editor, argument));
 }
 
 export function showMenu(editor: Editor, name: keyof typeof MENUS): void {

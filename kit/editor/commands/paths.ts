@@ -5,13 +5,13 @@ import { ASSET_EXTENSIONS } from '../../../core/model/files/asset-kinds';
 import type { Node } from '../../../core/model/nodes/format';
 import { clipsOf } from '../../../core/scene/clips';
 import { devicesOf } from '../../../features/behavior/model/devices';
-import { conveyorAround } from '../../../features/conveyor/model/add-wall';
 import { sound } from '../../../features/sound/model/component';
 import { randomSeed, tree } from '../../../features/tree/model/component';
 import type { Editor } from '../editor';
+import type { Command } from '../extension-points';
 import { pickFile } from '../state/host';
 import { NotNow } from '../state/notice';
-import { editable, handlesOf, selected, type Command } from './guards';
+import { editable, handlesOf, selected } from './guards';
 import { present } from './placing';
 
 const insertPoint =
@@ -32,11 +32,6 @@ function whileStopped(editor: Editor): Node {
 export const CONTENT_COMMANDS = {
   insertPointBefore: insertPoint('before'),
   insertPointAfter: insertPoint('after'),
-  async addConveyorWall(editor) {
-    const [format, node] = [editable(editor), selected(editor).at(-1)!];
-    if (!conveyorAround(format, node)) throw new NotNow('Select a conveyor.');
-    present(editor, await editor.mirror.edit({ kind: 'addWall', node: node.handle }));
-  },
   reseedTree(editor) {
     const format = editable(editor);
     const trees = selected(editor).filter((node) => tree.isOn(entriesOf(format, node)));

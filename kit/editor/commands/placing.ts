@@ -5,8 +5,7 @@ import { toMillimeter } from '../../../core/model/world-format/terrain';
 import { rayOf } from '../../../viewer/picking';
 import type { Editor } from '../editor';
 import { poseAt } from '../tools/placement';
-import { restingPose } from '../tools/resting';
-import type { Spot } from './files';
+import { restingPose, type Spot } from '../tools/resting';
 
 export const rounded = (point: Vector3): Vec3 =>
   point.toArray().map((value) => Math.round((value || 0) * 10) / 10 + 0) as Vec3;

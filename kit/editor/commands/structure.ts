@@ -6,10 +6,11 @@ import type { Vec3 } from '../../../core/model/nodes/transform';
 import { WORLD_COMMANDS } from '../../../features/world/editor/commands';
 import { measure } from '../../../viewer/specimen';
 import type { Editor } from '../editor';
+import type { Command } from '../extension-points';
 import { call, choose } from '../state/host';
 import { NotNow } from '../state/notice';
 import { FILE_COMMANDS } from './files';
-import { editable, handlesOf, selected, unlocked, type Command } from './guards';
+import { editable, handlesOf, selected, unlocked } from './guards';
 import { middleOfView, present, restingPlace, rounded, spotInSight } from './placing';
 
 const FROM_FILES = [

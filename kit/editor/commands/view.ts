@@ -2,11 +2,12 @@
 import type { Signal } from '@preact/signals';
 import { writeViewpoint } from '../../../core/model/nodes/viewpoint';
 import type { Side } from '../../../viewer/orbit';
+import type { Command } from '../extension-points';
 import { chooseOne } from '../state/host';
 import { NotNow } from '../state/notice';
 import type { Dock, Pivot, Snap, Tool } from '../state/preferences';
 import { overviewOf } from '../tools/opening-view';
-import { editable, handlesOf, selected, type Command } from './guards';
+import { editable, handlesOf, selected } from './guards';
 
 export const SNAPS: readonly { id: Snap; label: string; description: string }[] = [
   { id: 'off', label: 'No snap', description: 'Hold Shift during a drag to snap to the grid' },

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import { pathOf, pathThrough } from '../../../core/model/derive/points';
 import { labelOf } from '../../../core/model/nodes/format';
+import type { Inspected } from '../extension-points';
 import { CommandButton } from './command-button';
 import { Section } from './section';
-import type { Inspected } from './setting';
 
 /** The head of the section of a component whose node has points. */
 export function PathTools({ inspected, children }: { inspected: Inspected; children?: ComponentChildren }) {

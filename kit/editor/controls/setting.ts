@@ -1,17 +1,8 @@
 import type { Field, FieldValue, Values } from '../../../core/model/components/fields';
 import { shortestText } from '../../../core/model/components/number-text';
 import type { Intent } from '../../../core/model/intents';
-import type { Format, Node } from '../../../core/model/nodes/format';
 import type { Mirror } from '../../../viewer/mirror';
 import type { Editor } from '../editor';
-
-/** What the inspector shows. It is made anew for each revision, because records change in place. */
-export interface Inspected {
-  editor: Editor;
-  format: Format;
-  /** At least one. */
-  nodes: readonly Node[];
-}
 
 /** One field across the selection. */
 export interface Setting {

@@ -1,10 +1,10 @@
 import { Fragment, type ComponentChildren } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { snappedSpotAt } from '../ground';
 import { attempt } from '../commands';
-import type { Spot } from '../commands/files';
 import type { Editor } from '../editor';
+import { snappedSpotAt } from '../ground';
 import { trackDrag } from '../tools/pointer';
+import type { Spot } from '../tools/resting';
 import { Icon } from './icon';
 import { Thumbnail, type SmallPicture } from './thumbnail';
 

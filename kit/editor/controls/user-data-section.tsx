@@ -7,11 +7,12 @@ import { entryTypesOf, rawKeys, typeOfEntries } from '../../../core/model/compon
 import type { Intent } from '../../../core/model/intents';
 import type { Node } from '../../../core/model/nodes/format';
 import { holdsJson } from '../../../core/model/nodes/nested-entries';
+import type { Inspected } from '../extension-points';
+import { call } from '../state/host';
 import { FieldRow } from './field-row';
 import { IconButton } from './icon';
 import { Section, setOpen } from './section';
-import { settingOf, type Inspected } from './setting';
-import { call } from '../state/host';
+import { settingOf } from './setting';
 
 /** These are the user's own numbers, so every digit counts unless it is the noise of a 32-bit float. */
 const exactly = (value: FieldValue): string =>

@@ -208,3 +208,9 @@ class Obstacles {
     });
   }
 }
+
+/** Where something was dropped in the viewport. */
+export interface Spot extends Target {
+  point: Vector3;
+  node?: Node;
+}

@@ -2,7 +2,7 @@ import { physics } from '../../../core/model/components/physics';
 import { script } from '../../../core/model/components/script';
 import { addableTo } from '../../../kit/editor/commands/components';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
-import type { Inspected } from '../../../kit/editor/controls/setting';
+import type { Inspected } from '../../../kit/editor/extension-points';
 
 /** The foot of the inspector: the two commonest components, and a list of them all. */
 export function Additions({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {

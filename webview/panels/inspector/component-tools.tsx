@@ -7,22 +7,11 @@ import { ScriptTools } from '../../../features/script/editor/script-tools';
 import { SoundTools } from '../../../features/sound/editor/sound-tools';
 import { VehicleTools } from '../../../features/vehicle/editor/vehicle-tools';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
-import type { Inspected } from '../../../kit/editor/controls/setting';
 import { PathTools } from '../../../kit/editor/controls/path-tools';
+import { COMPONENT_BUTTONS, type Inspected } from '../../../kit/editor/extension-points';
 
 /** By a component's key. Only one that has buttons of its own needs a row. */
 const TOOLS: Record<string, FunctionComponent<{ inspected: Inspected }>> = {
-  conveyor: ({ inspected }) => (
-    <PathTools inspected={inspected}>
-      <CommandButton
-        editor={inspected.editor}
-        command="addConveyorWall"
-        title="Put a guide on the edge. Drag a point inwards for a diverter"
-      >
-        Add Wall
-      </CommandButton>
-    </PathTools>
-  ),
   generator: GeneratorTools,
   joint: JointTools,
   physics: PhysicsTools,
@@ -40,6 +29,9 @@ const TOOLS: Record<string, FunctionComponent<{ inspected: Inspected }>> = {
 
 /** The buttons at the head of a component's section. */
 export function ComponentTools({ inspected, component }: { inspected: Inspected; component: Component }) {
-  const Tools = TOOLS[component.key] ?? (component.derive?.points && PathTools);
+  const Tools =
+    COMPONENT_BUTTONS.all.find((each) => each.component.key === component.key)?.Buttons ??
+    TOOLS[component.key] ??
+    (component.derive?.points && PathTools);
   return Tools ? <Tools inspected={inspected} /> : null;
 }

@@ -4,7 +4,8 @@ import { EntityRows } from '../../../features/world/editor/sections';
 import { DraftInput } from '../../../kit/editor/controls/draft-input';
 import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
 import { Icon, ROLE_ICONS } from '../../../kit/editor/controls/icon';
-import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
+import { settingOf } from '../../../kit/editor/controls/setting';
+import type { Inspected } from '../../../kit/editor/extension-points';
 
 /** What is selected, and its flags. */
 export function Identity({ inspected }: { inspected: Inspected }) {

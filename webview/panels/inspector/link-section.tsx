@@ -8,7 +8,8 @@ import { overrideIndex, partTransform, type PartChange } from '../../../core/mod
 import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
 import { IconButton } from '../../../kit/editor/controls/icon';
 import { Group, Section } from '../../../kit/editor/controls/section';
-import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
+import { settingOf } from '../../../kit/editor/controls/setting';
+import type { Inspected } from '../../../kit/editor/extension-points';
 import { TransformRows } from './transform-section';
 
 /** The parts of a linked model, which the scene may move, hide or morph without touching the model's file. */

@@ -3,7 +3,8 @@ import { NodeNames } from '../../../core/model/components/node-names';
 import { labelOf } from '../../../core/model/nodes/format';
 import { tooltipOf } from '../../../kit/editor/controls/field-row';
 import { Icon, IconButton } from '../../../kit/editor/controls/icon';
-import { store, type Inspected, type Setting } from '../../../kit/editor/controls/setting';
+import { store, type Setting } from '../../../kit/editor/controls/setting';
+import type { Inspected } from '../../../kit/editor/extension-points';
 import { choose } from '../../../kit/editor/state/host';
 
 /** A field that names another node. It opens a Quick Pick, because a model can have hundreds. */

@@ -6,7 +6,7 @@ import type { PropertyGroup } from '../../../core/model/properties/property';
 import type { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { ReadingRow } from '../../../kit/editor/controls/field-row';
 import { Group, Section } from '../../../kit/editor/controls/section';
-import type { Inspected } from '../../../kit/editor/controls/setting';
+import type { Inspected } from '../../../kit/editor/extension-points';
 import { commonProperties, PropertyRow, type Named, type Scope } from './property-rows';
 import { TextureRow } from './texture-row';
 

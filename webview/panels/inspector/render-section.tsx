@@ -2,7 +2,8 @@ import type { Field, Values } from '../../../core/model/components/fields';
 import { RENDER_FIELDS, renderValues, undrawnRenderSettings } from '../../../core/model/render';
 import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
 import { Group, Section } from '../../../kit/editor/controls/section';
-import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
+import { settingOf } from '../../../kit/editor/controls/setting';
+import type { Inspected } from '../../../kit/editor/extension-points';
 
 /** How the whole scene is drawn, which its root holds. */
 export function RenderSection({ inspected: { editor, format } }: { inspected: Inspected }) {

@@ -5,8 +5,9 @@ import type { EulerOrder, Transform, TransformChange, TransformPart } from '../.
 import { toDegrees, toRadians, TRANSFORM_PARTS, transformFrom } from '../../../core/model/nodes/transform';
 import { VectorRow } from '../../../kit/editor/controls/field-row';
 import { Section } from '../../../kit/editor/controls/section';
-import { settingOf, type Inspected } from '../../../kit/editor/controls/setting';
+import { settingOf } from '../../../kit/editor/controls/setting';
 import type { Editor } from '../../../kit/editor/editor';
+import type { Inspected } from '../../../kit/editor/extension-points';
 
 const asItIs = (value: number): number => value;
 

@@ -1,0 +1,6 @@
+// The build writes this file from the folders of features/.
+import './model';
+import { installFeatures } from '../core/facet';
+
+installFeatures('view', [
+]);
