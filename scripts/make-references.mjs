@@ -2,6 +2,7 @@
 import { pathToFileURL } from 'node:url';
 import { bundle, FOR_NODE } from './build/bundle.mjs';
 import { writeFeatureLists, writeGenerated } from './build/generated.mjs';
+import { pythonPackage } from './build/python-package.mjs';
 import { fromRoot, ROOT } from './project.mjs';
 
 await writeFeatureLists();
@@ -11,4 +12,4 @@ await bundle({ ...FOR_NODE, entryPoints: ['scripts/references/pages.ts'], outfil
 const bundled = await import(pathToFileURL(outfile).href);
 const { referencePages } = /** @type {typeof import('./references/pages')} */ (bundled);
 
-writeGenerated(await referencePages(ROOT));
+writeGenerated(await referencePages(ROOT, pythonPackage()));

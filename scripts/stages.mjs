@@ -64,7 +64,8 @@ const STAGES = {
       ['node_modules/prettier/bin/prettier.cjs', '--check', '.'],
       ['scripts/make-references.mjs', '--check'],
     ),
-  types: () => checks(['node_modules/typescript/bin/tsc'], ['node_modules/pyright/index.js']),
+  types: () =>
+    checks(['node_modules/typescript/bin/tsc'], ['scripts/make-python-types.mjs'], ['node_modules/pyright/index.js']),
   unit: () => mocha('unit', 60),
   cli() {
     requireGitLfs();

@@ -1,11 +1,11 @@
 """`editor.conveyor_from_object`."""
 
-from ._handles import Handle, find, finite, finite_vector
-from ._nodes import Object3D
-from ._things import ask
-from ._vector import Vector3
+from threepp._handles import Handle, find, finite, finite_vector
+from threepp._nodes import Object3D
+from threepp._object_ref import ask
+from threepp._vector import Vector3
 
-_FASTEST = 100
+_MAX_SPEED = 100
 
 
 class Conveyor(Handle):
@@ -20,7 +20,7 @@ class Conveyor(Handle):
 
     @speed.setter
     def speed(self, value: float) -> None:
-        ask("set_conveyor_speed", self._node, min(max(finite(value), -_FASTEST), _FASTEST))
+        ask("set_conveyor_speed", self._node, min(max(finite(value), -_MAX_SPEED), _MAX_SPEED))
 
     @property
     def length(self) -> float:
@@ -52,3 +52,6 @@ def conveyor_from_object(object: Object3D | None) -> Conveyor | None:
     """The conveyor that this object is, or is part of. `None` if there is none, and outside Play."""
     node = find("conveyor_of", object)
     return None if node is None else Conveyor(node)
+
+
+EDITOR_EXPORTS = [Conveyor, conveyor_from_object]

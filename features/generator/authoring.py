@@ -1,12 +1,25 @@
 """What a generator adds to the document."""
 
-from ._checks import expect
-from ._nodes import Group, Object3D, index_of
-from ._things import ask
+from functools import partial
+
+from threepp._checks import expect
+from threepp._loader import run_module
+from threepp._nodes import Group, Object3D, index_of
+from threepp._object_ref import ask
+from threepp._runner import run
+from threepp._session import Script
 
 
 class Output:
     group: Group | None = None
+
+
+def generate(node: int, label: str, source: str) -> int:
+    """The player calls this to run a generator. It gives the index of the group that holds the output."""
+    Output.group = Group()
+    script = Script(node, f"<generator:{label}>")
+    run([(script, partial(run_module, "generator", script.file_name, False, source))])
+    return Output.group.id
 
 
 def add[T: Object3D](object: T, parent: Object3D | None = None) -> T:
@@ -19,3 +32,6 @@ def add[T: Object3D](object: T, parent: Object3D | None = None) -> T:
         raise RuntimeError(f'a generator cannot add to "{parent.name}", which is not a part of its output')
     (Output.group if parent is None else expect(parent, Object3D)).add(object)
     return object
+
+
+EDITOR_EXPORTS = [add]

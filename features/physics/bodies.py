@@ -1,6 +1,8 @@
+"""`editor.RigidBody`: a body of the document, read and pushed through shared memory."""
+
 import json
 
-from ._bridge import (
+from threepp._bridge import (
     BODY_ANGULAR_VELOCITY,
     BODY_FORCE,
     BODY_MASS,
@@ -14,13 +16,13 @@ from ._bridge import (
     Link,
     bodies,
 )
-from ._handles import Handle, finite_pose, finite_vector
-from ._nodes import Object3D, index_of
-from ._rotations import Quaternion
-from ._vector import Vector3
+from threepp._handles import BodyHandle, finite_pose, finite_vector
+from threepp._nodes import Object3D, index_of
+from threepp._rotations import Quaternion
+from threepp._vector import Vector3
 
 
-class RigidBody(Handle):
+class RigidBody(BodyHandle):
     """The physics body of an object. Vectors are in world space, and are copies."""
 
     __slots__ = ("_at", "_kind", "_slot")
@@ -139,3 +141,6 @@ def rigid_body_from_object(object: Object3D | None) -> RigidBody | None:
         found = Link.host.hold_body(index)
         _held[index] = RigidBody(*json.loads(found)) if found else None
     return _held[index]
+
+
+EDITOR_EXPORTS = [RigidBody, rigid_body_from_object]

@@ -4,12 +4,13 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from ._checks import expect
-from ._handles import finite, finite_pose
-from ._rotations import Quaternion
-from ._things import ask
-from ._vector import Vector3
-from ._world import PhysxWorld, RigidBody
+from threepp._checks import expect
+from threepp._handles import finite, finite_pose
+from threepp._object_ref import ask
+from threepp._rotations import Quaternion
+from threepp._vector import Vector3
+
+from .world import PhysxWorld, RigidBody
 
 _UNLIMITED = 3e38
 
@@ -120,3 +121,6 @@ class Joint(Constraint):
     def break_wrench(self) -> tuple[Vector3, Vector3]:
         """The force and torque that broke it. Zero until then."""
         return self._load("joint_break_load")
+
+
+THREEPP_EXPORTS = [Joint]

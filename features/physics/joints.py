@@ -1,18 +1,17 @@
 """`editor.Joint`, for the joints of the document and those that a script makes between its nodes."""
 
 # pyright: reportPrivateUsage=false
-from . import _world
-from ._articulations import ArticulationLink
-from ._bodies import RigidBody
-from ._bridge import Link
-from ._constraints import Constraint, JointParams
-from ._handles import find
-from ._nodes import Object3D
-from ._rotations import Quaternion
-from ._things import ask
-from ._vector import Vector3
+from threepp._bridge import Link
+from threepp._handles import BodyHandle, find
+from threepp._nodes import Object3D
+from threepp._object_ref import ask
+from threepp._rotations import Quaternion
+from threepp._vector import Vector3
 
-type Side = Object3D | RigidBody | ArticulationLink | None
+from .constraints import Constraint, JointParams
+from .world import RigidBody as AddedBody
+
+type Side = Object3D | BodyHandle | None
 
 
 class Joint(Constraint):
@@ -92,7 +91,10 @@ def create_joint(
     return joint
 
 
-def _node_of(side: Side | _world.RigidBody) -> Object3D | None:
-    if isinstance(side, _world.RigidBody):
+def _node_of(side: Side | AddedBody) -> Object3D | None:
+    if isinstance(side, AddedBody):
         raise RuntimeError("create_joint() takes the mesh of a body from world().add(), and not the body")
-    return side.object if isinstance(side, RigidBody | ArticulationLink) else side
+    return side.object if isinstance(side, BodyHandle) else side
+
+
+EDITOR_EXPORTS = [Joint, create_joint, joint_from_object]

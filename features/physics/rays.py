@@ -1,12 +1,14 @@
+"""`editor.raycast`."""
+
 from dataclasses import dataclass
 from math import hypot, inf
 
-from ._bridge import Link
-from ._checks import expect
-from ._handles import finite_vector, node_or_none
-from ._nodes import Object3D, index_of
-from ._things import ask
-from ._vector import Vector3
+from threepp._bridge import Link
+from threepp._checks import expect
+from threepp._handles import finite_vector, node_or_none
+from threepp._nodes import Object3D, index_of
+from threepp._object_ref import ask
+from threepp._vector import Vector3
 
 _UNBOUNDED = 3.4028234663852886e38
 
@@ -39,3 +41,6 @@ def raycast(
     ignored = None if ignore is None else index_of(ignore)
     hit = ask("raycast", finite_vector(origin), unit, min(max_distance, _UNBOUNDED), ignored)
     return hit and RaycastHit(node_or_none(hit[0]), Vector3(*hit[1:4]), Vector3(*hit[4:7]), hit[7])
+
+
+EDITOR_EXPORTS = [RaycastHit, raycast]

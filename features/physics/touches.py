@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from ._bridge import HAS_EVENTS, Link, control
-from ._handles import node_or_none
-from ._nodes import Object3D
-from ._session import Script, scripts
-from ._things import ask
-from ._vector import Vector3
+from threepp._bridge import HAS_EVENTS, Link, control
+from threepp._handles import node_or_none
+from threepp._hooks import before_update, on_instance, script_callbacks
+from threepp._nodes import Object3D
+from threepp._object_ref import ask
+from threepp._session import Script, scripts
+from threepp._vector import Vector3
+
+from .world import forget_instance_matrices
 
 CALLBACKS = {
     "collision": ("on_collision_enter", "on_collision_exit"),
@@ -33,19 +36,20 @@ class Collision:
 
 
 def listen(script: Script, label: str) -> None:
-    """Turns on the reports that a new instance has methods for."""
-    deaf: list[str] = []
+    """Subscribes a new script to the events that it has methods for."""
+    unheard: list[str] = []
     for kind, names in CALLBACKS.items():
         defined = [name for name in names if callable(getattr(script.instance, name, None))]
         if defined and not ask("listen", script.node, kind):
-            deaf += defined
-    if deaf:
-        needs = "a joint on this very object" if deaf == ["on_break"] else "Physics on the object or on one above it"
-        Link.host.warn(script.node, f'The script on "{label}" has {", ".join(deaf)}, which will not be called without {needs}.')
+            unheard += defined
+    if unheard:
+        needs = "a joint on this very object" if unheard == ["on_break"] else "Physics on the object or on one above it"
+        Link.host.warn(script.node, f'The script on "{label}" has {", ".join(unheard)}, which will not be called without {needs}.')
 
 
 def due_callbacks() -> Iterator[tuple[Script, Callable[[], object]]]:
-    """Those of this frame's steps: collisions, then triggers, then breaks."""
+    """The callbacks for this frame's steps: collisions, then triggers, then breaks."""
+    forget_instance_matrices()
     events: list[tuple[int, str, int | None, list[float]]] = ask("take_events") if control[HAS_EVENTS] else []
     # Every object is fetched first, because a callback may drop the last reference to one.
     others = [node_or_none(other) for _, _, other, _ in events]
@@ -58,3 +62,11 @@ def due_callbacks() -> Iterator[tuple[Script, Callable[[], object]]]:
             yield script, partial(method, Collision(other, *(Vector3(*numbers[at : at + 3]) for at in (0, 3, 6))))
         else:
             yield script, partial(method, other) if name in CALLBACKS["trigger"] else method
+
+
+script_callbacks.extend(name for names in CALLBACKS.values() for name in names)
+on_instance.append(listen)
+before_update.append(due_callbacks)
+
+
+EDITOR_EXPORTS = [Collision]

@@ -5,24 +5,23 @@ from collections.abc import Callable
 from itertools import count
 from typing import Any, Literal
 
-from ._bridge import SCRIPT, Link, control
-from ._checks import expect
-from ._handles import finite, finite_pose, finite_vector
-from ._meshes import InstancedMesh, Mesh
-from ._nodes import Object3D, send_unsent
-from ._rotations import Quaternion
-from ._session import Script, scripts, time
-from ._things import ask
-from ._vector import Vector3
+from threepp._bridge import SCRIPT, Link, control
+from threepp._checks import expect
+from threepp._handles import finite, finite_pose, finite_vector
+from threepp._hooks import Call, after_step, before_step
+from threepp._meshes import InstancedMesh, Mesh
+from threepp._nodes import Object3D, send_unsent
+from threepp._object_ref import ask
+from threepp._rotations import Quaternion
+from threepp._session import scripts, time
+from threepp._vector import Vector3
 
 type Combine = Literal["average", "min", "multiply", "max"]
 type Substep = Callable[[float], object]
 
-before_substep: dict[int, tuple[Script, Substep]] = {}
-after_substep: dict[int, tuple[Script, Substep]] = {}
 _callback_ids = count(1)
 _bodies: set[RigidBody] = set()
-"""Keeps their meshes alive, also where the script has dropped them."""
+"""Keeps each body's mesh alive, even if the script has dropped it."""
 _instanced: set[InstancedMesh] = set()
 
 
@@ -232,17 +231,17 @@ class PhysxWorld:
 
     def on_pre_substep(self, callback: Substep) -> int:
         """Calls `callback(dt)` before each step, after every `fixed_update`."""
-        return _register(before_substep, callback)
+        return _register(before_step, callback)
 
     def on_post_substep(self, callback: Substep) -> int:
         """Calls `callback(dt)` after each step."""
         ask("call_after_steps")
-        return _register(after_substep, callback)
+        return _register(after_step, callback)
 
     def remove_substep_callback(self, handle: int) -> None:
         """Takes what `on_pre_substep` or `on_post_substep` gave."""
-        before_substep.pop(handle, None)
-        after_substep.pop(handle, None)
+        before_step.pop(handle, None)
+        after_step.pop(handle, None)
 
 
 _only_world = object.__new__(PhysxWorld)
@@ -254,7 +253,7 @@ def world() -> PhysxWorld | None:
 
 
 def forget_instance_matrices() -> None:
-    """Their bodies have moved them since they were read."""
+    """Drops the cached matrices of instanced meshes, since the frame's steps have moved their bodies."""
     for mesh in _instanced:
         mesh._links.pop("instanceMatrix", None)
 
@@ -263,15 +262,19 @@ def _add(request: str, mesh: Mesh, shape: str, density: float | None, material: 
     if density is not None and not finite(density) > 0:
         raise ValueError(f"density must be above 0, not {density!r}")
     send_unsent()
-    # Reading it hands the player the transforms that the script has just written.
+    # Reading a world position hands the player the transforms that the script has just written.
     expect(mesh, Mesh).get_world_position()
     recipe = {"shape": shape, "density": density, "material": material and expect(material, PhysxMaterial)._id}
     return ask(request, mesh._id, recipe)
 
 
-def _register(callbacks: dict[int, tuple[Script, Substep]], callback: Substep) -> int:
+def _register(callbacks: dict[int, Call], callback: Substep) -> int:
     if not callable(callback):
         raise TypeError(f"expected a function, got {type(callback).__name__}")
     handle = next(_callback_ids)
     callbacks[handle] = (scripts[int(control[SCRIPT])], callback)
     return handle
+
+
+THREEPP_EXPORTS = [PhysxMaterial, PhysxWorld, RigidBody]
+EDITOR_EXPORTS = [world]

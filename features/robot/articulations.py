@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from ._handles import Handle, find, finite
-from ._nodes import Object3D
-from ._rotations import Quaternion
-from ._scalars import whole
-from ._things import ask
-from ._vector import Vector3
+from threepp._handles import BodyHandle, Handle, find, finite
+from threepp._nodes import Object3D
+from threepp._object_ref import ask
+from threepp._rotations import Quaternion
+from threepp._scalars import whole
+from threepp._vector import Vector3
 
 
-class ArticulationLink(Handle):
+class ArticulationLink(BodyHandle):
     """The body that carries one link. Links that fixed joints connect share a body. All is in world space."""
 
     __slots__ = ()
@@ -127,3 +127,6 @@ def articulation_from_object(object: Object3D | None) -> Articulation | None:
     """The simulated robot that this object is, or is a part of."""
     found = find("articulation_of", object)
     return Articulation(*found) if found else None
+
+
+EDITOR_EXPORTS = [Articulation, ArticulationLink, articulation_from_object]

@@ -1,4 +1,4 @@
-"""Robots as things to pose, and the loader that makes them."""
+"""`Robot`, which poses joints without simulating them, and `URDFLoader`."""
 
 # pyright: reportPrivateUsage=false
 import math
@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import cast
 
-from . import _files
-from ._bridge import Link
-from ._checks import expect
-from ._handles import finite
-from ._matrices import Matrix4, matrix_from
-from ._nodes import Object3D, node_at
-from ._scalars import whole
-from ._things import ask
-from ._vector import Vector3
+from threepp._bridge import Link
+from threepp._checks import expect
+from threepp._files import links, path_of
+from threepp._handles import finite
+from threepp._matrices import Matrix4, matrix_from
+from threepp._nodes import Object3D, node_at
+from threepp._object_ref import ask
+from threepp._scalars import whole
+from threepp._vector import Vector3
 
 
 class JointType(Enum):
@@ -115,7 +115,7 @@ class Robot(Object3D):
         ask("show_colliders", self._id, bool(flag))
 
     def _end_effector(self, values: list[float] | None, is_limited: bool) -> Matrix4:
-        # This hands over what the script has just done to the robot's own transform.
+        # Reading a world position hands the player the transforms that the script has just written.
         self.get_world_position()
         return matrix_from(ask("end_effector", self._id, values, bool(is_limited)))
 
@@ -192,4 +192,7 @@ class URDFLoader:
 
 def _link_to(path: str | os.PathLike[str]) -> str:
     here = os.path.abspath(os.fspath(path).replace("\\", "/"))
-    return _files.links.get(here) or os.path.relpath(here, _files.path_of(""))
+    return links.get(here) or os.path.relpath(here, path_of(""))
+
+
+THREEPP_EXPORTS = [JointInfo, JointRange, JointType, Robot, URDFLoader]

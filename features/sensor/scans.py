@@ -1,13 +1,14 @@
-"""Lidar and depth sensors, whose scans are too large for an object a point."""
+"""Lidar and depth sensors, whose scans come as flat buffers, since an object for each point would be too slow."""
 
 from array import array
 from dataclasses import dataclass
 
-from ._nodes import Object3D
-from ._rotations import Quaternion
-from ._sensors import Sensor, sensors_of
-from ._things import ask
-from ._vector import Vector3
+from threepp._nodes import Object3D
+from threepp._object_ref import ask
+from threepp._rotations import Quaternion
+from threepp._vector import Vector3
+
+from .sensors import Sensor, sensors_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,3 +76,6 @@ def lidar_from_object(object: Object3D | None) -> Lidar | None:
 def depth_from_object(object: Object3D | None) -> DepthSensor | None:
     """The depth sensor on this object, or on the nearest one above it."""
     return next(iter(sensors_of(DepthSensor, "depth", object)), None)
+
+
+EDITOR_EXPORTS = [DepthSensor, Lidar, Scan, depth_from_object, lidar_from_object]

@@ -1,12 +1,12 @@
-"""The sensors that physics feeds. They read what the instrument reads, with its noise and at its rate."""
+"""IMU, encoder, force/torque and contact sensors. Samples have the sensor's noise and come at its rate."""
 
 from dataclasses import dataclass
 
-from ._bridge import Link
-from ._handles import Handle, find
-from ._nodes import Object3D
-from ._things import ask
-from ._vector import Vector3
+from threepp._bridge import Link
+from threepp._handles import Handle, find
+from threepp._nodes import Object3D
+from threepp._object_ref import ask
+from threepp._vector import Vector3
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,3 +164,20 @@ def encoder_from_object(object: Object3D | None, joint: str | None = None) -> En
     names = ", ".join(each.joint or "its own Joint node, which needs no name" for each in encoders)
     fault = "there are several encoders, so pass joint=" if joint is None else f'no encoder measures "{joint}"'
     raise RuntimeError(f"{fault}; these are measured: {names}")
+
+
+EDITOR_EXPORTS = [
+    Contact,
+    ContactSample,
+    Encoder,
+    EncoderSample,
+    ForceTorque,
+    Imu,
+    ImuSample,
+    WrenchSample,
+    contact_from_object,
+    encoder_from_object,
+    encoders_from_object,
+    force_torque_from_object,
+    imu_from_object,
+]

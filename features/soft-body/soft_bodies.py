@@ -1,9 +1,9 @@
 """`editor.SoftBody`."""
 
-from ._handles import Handle, find
-from ._nodes import Object3D, index_of
-from ._things import ask
-from ._vector import Vector3
+from threepp._handles import Handle, find
+from threepp._nodes import Object3D, index_of
+from threepp._object_ref import ask
+from threepp._vector import Vector3
 
 
 class SoftBody(Handle):
@@ -47,3 +47,6 @@ def _vector(parts: list[float]) -> Vector3:
 def soft_body_from_object(object: Object3D | None) -> SoftBody | None:
     """The soft body on this very object."""
     return SoftBody(index_of(object)) if object is not None and find("is_soft_body", object) else None
+
+
+EDITOR_EXPORTS = [SoftBody, soft_body_from_object]

@@ -2,9 +2,9 @@
 
 import math
 
-from ._handles import Handle, find
-from ._nodes import Object3D, index_of
-from ._things import ask
+from threepp._handles import Handle, find
+from threepp._nodes import Object3D, index_of
+from threepp._object_ref import ask
 
 
 class Sound(Handle):
@@ -57,3 +57,6 @@ def _within(value: float, low: float, high: float) -> float:
     if math.isnan(value):
         raise ValueError("expected a number, not nan")
     return min(max(float(value), low), high)
+
+
+EDITOR_EXPORTS = [Sound, sound_from_object]

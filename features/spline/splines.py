@@ -2,13 +2,13 @@
 
 import re
 
-from ._bridge import Link
-from ._curves import CatmullRomCurve3
-from ._nodes import Object3D, index_of
-from ._things import ask
-from ._vector import Vector3
+from threepp._bridge import Link
+from threepp._curves import CatmullRomCurve3
+from threepp._nodes import Object3D, index_of
+from threepp._object_ref import ask
+from threepp._vector import Vector3
 
-_APART = 1e-6
+_MIN_POINT_SPACING = 1e-6
 _KEYS = {"type", "closed", "tension", "samples", "mesh", "radius", "radialSegments"}
 
 
@@ -77,10 +77,10 @@ def _curve_of(object: Object3D) -> CatmullRomCurve3 | None:
     closed = settings.get("closed", "").lower() in ("1", "true")
     points: list[Vector3] = []
     for child in object.children:
-        is_repeat = bool(points) and child.position.distance_to(points[-1]) <= _APART
+        is_repeat = bool(points) and child.position.distance_to(points[-1]) <= _MIN_POINT_SPACING
         if not is_repeat and not ask("has_user_data", index_of(child), "splineDerived"):
             points.append(child.position.clone())
-    if closed and len(points) > 1 and points[0].distance_to(points[-1]) <= _APART:
+    if closed and len(points) > 1 and points[0].distance_to(points[-1]) <= _MIN_POINT_SPACING:
         points.pop()
     if len(points) < 2:
         return None
@@ -89,3 +89,6 @@ def _curve_of(object: Object3D) -> CatmullRomCurve3 | None:
     curve = CatmullRomCurve3(points, closed, kind, min(max(float(tension[0]), 0), 1) if tension else 0.5)
     curve.arc_length_divisions = max(curve.arc_length_divisions, 20 * len(points))
     return curve
+
+
+EDITOR_EXPORTS = [SplinePath, spline_from_object]

@@ -1,10 +1,10 @@
 """`editor.Vehicle`."""
 
-from ._handles import Handle, find, finite
-from ._nodes import Object3D
-from ._rotations import Quaternion
-from ._things import ask
-from ._vector import Vector3
+from threepp._handles import Handle, find, finite
+from threepp._nodes import Object3D
+from threepp._object_ref import ask
+from threepp._rotations import Quaternion
+from threepp._vector import Vector3
 
 
 class Vehicle(Handle):
@@ -65,3 +65,6 @@ def vehicle_from_object(object: Object3D | None) -> Vehicle | None:
     """The vehicle that this object is, or is part of."""
     node = find("vehicle_of", object)
     return None if node is None else Vehicle(node)
+
+
+EDITOR_EXPORTS = [Vehicle, vehicle_from_object]

@@ -1,10 +1,5 @@
 
 from . import editor as editor
-from ._animation import AnimationAction as AnimationAction
-from ._animation import AnimationBlendMode as AnimationBlendMode
-from ._animation import AnimationClip as AnimationClip
-from ._animation import AnimationMixer as AnimationMixer
-from ._animation import Loop as Loop
 from ._buffer_geometry import BufferGeometry as BufferGeometry
 from ._buffer_geometry import merge_buffer_geometries as merge_buffer_geometries
 from ._buffer_geometry import merge_vertices as merge_vertices
@@ -12,7 +7,8 @@ from ._buffer_geometry import simplify_geometry as simplify_geometry
 from ._cameras import Camera as Camera
 from ._cameras import OrthographicCamera as OrthographicCamera
 from ._cameras import PerspectiveCamera as PerspectiveCamera
-from ._constraints import Joint as Joint
+from ._clips import AnimationBlendMode as AnimationBlendMode
+from ._clips import AnimationClip as AnimationClip
 from ._geometries import BoxGeometry as BoxGeometry
 from ._geometries import CapsuleGeometry as CapsuleGeometry
 from ._geometries import CircleGeometry as CircleGeometry
@@ -58,11 +54,6 @@ from ._meshes import Points as Points
 from ._meshes import Sprite as Sprite
 from ._nodes import Group as Group
 from ._nodes import Object3D as Object3D
-from ._robots import JointInfo as JointInfo
-from ._robots import JointRange as JointRange
-from ._robots import JointType as JointType
-from ._robots import Robot as Robot
-from ._robots import URDFLoader as URDFLoader
 from ._scene import Background as Background
 from ._scene import Scene as Scene
 from ._textures import ColorSpace as ColorSpace
@@ -76,6 +67,3 @@ from ._tracks import KeyframeTrack as KeyframeTrack
 from ._tracks import NumberKeyframeTrack as NumberKeyframeTrack
 from ._tracks import QuaternionKeyframeTrack as QuaternionKeyframeTrack
 from ._tracks import VectorKeyframeTrack as VectorKeyframeTrack
-from ._world import PhysxMaterial as PhysxMaterial
-from ._world import PhysxWorld as PhysxWorld
-from ._world import RigidBody as RigidBody

@@ -8,14 +8,14 @@ from typing import Any, Self
 
 from ._checks import expect
 from ._fields import Text, flag
+from ._object_ref import ObjectRef, ask, wrap
 from ._scalars import floats, whole
-from ._things import Thing, ask, wrap
 from ._vector import Vector3
 
 type Rows = Iterable[Iterable[float]]
 
 
-class BufferGeometry(Thing):
+class BufferGeometry(ObjectRef):
     """Vertices and faces. Meshes may share one, and a change then shows on them all. Colliders do not follow it."""
 
     __slots__ = ()

@@ -3,8 +3,8 @@ import math
 from ._fields import Number
 from ._matrices import Matrix4, matrix_from
 from ._nodes import Object3D
+from ._object_ref import ask
 from ._scalars import floats
-from ._things import ask
 from ._vector import Vector3
 
 

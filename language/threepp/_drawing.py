@@ -10,7 +10,7 @@ from ._color import Color, ColorLike, as_color
 from ._nodes import Object3D
 from ._vector import Vector3
 
-_MOST_SEGMENTS = 100_000
+_MAX_SEGMENTS = 100_000
 _NUMBERS_PER_SEGMENT = 12
 _AXES = (Vector3(1, 0, 0), Vector3(0, 1, 0), Vector3(0, 0, 1))
 _CIRCLE = [(math.cos(i * math.tau / 24), math.sin(i * math.tau / 24)) for i in range(25)]
@@ -29,11 +29,11 @@ def draw_line(a: Vector3, b: Vector3, color: ColorLike | None = None) -> None:
     a, b, tint = expect(a, Vector3), expect(b, Vector3), _tint(color)
     if not Link.playing:
         return
-    if len(_lines) < _MOST_SEGMENTS * _NUMBERS_PER_SEGMENT:
+    if len(_lines) < _MAX_SEGMENTS * _NUMBERS_PER_SEGMENT:
         _lines.extend((a.x, a.y, a.z, tint.r, tint.g, tint.b, b.x, b.y, b.z, tint.r, tint.g, tint.b))
     elif not _Sent.has_warned:
         _Sent.has_warned = True
-        Link.host.warn(int(control[SCRIPT]), f"Scripts drew more than {_MOST_SEGMENTS:,} lines in a frame. The rest are left out.")
+        Link.host.warn(int(control[SCRIPT]), f"Scripts drew more than {_MAX_SEGMENTS:,} lines in a frame. The rest are left out.")
 
 
 def draw_ray(origin: Vector3, direction: Vector3, length: float = 1.0, color: ColorLike | None = None) -> None:

@@ -8,9 +8,9 @@ from typing import Any, Self, overload
 from ._bridge import Link
 from ._checks import expect
 from ._color import Color, ColorLike, as_color
+from ._object_ref import ObjectRef
 from ._other_vectors import Vector2
 from ._scalars import floats, whole
-from ._things import Thing
 from ._vector import Vector3
 
 
@@ -38,25 +38,25 @@ class Field[Out, In = Out]:
         self.key = self.key or first + "".join(word.title() for word in rest)
 
     @overload
-    def __get__(self, thing: None, owner: type) -> Self: ...
+    def __get__(self, ref: None, owner: type) -> Self: ...
     @overload
-    def __get__(self, thing: Thing, owner: type) -> Out: ...
-    def __get__(self, thing: Thing | None, owner: type) -> Self | Out:
-        return self if thing is None else self.read(thing)
+    def __get__(self, ref: ObjectRef, owner: type) -> Out: ...
+    def __get__(self, ref: ObjectRef | None, owner: type) -> Self | Out:
+        return self if ref is None else self.read(ref)
 
-    def __set__(self, thing: Thing, value: In) -> None:
-        Link.host.assign(thing._id, self.key, self.checked(value))
+    def __set__(self, ref: ObjectRef, value: In) -> None:
+        Link.host.assign(ref._id, self.key, self.checked(value))
 
-    def read(self, thing: Thing) -> Out:
-        return Link.host.read(thing._id, self.key)
+    def read(self, ref: ObjectRef) -> Out:
+        return Link.host.read(ref._id, self.key)
 
     def checked(self, value: In) -> Any:
         return value
 
 
 class Number(Field[float]):
-    def read(self, thing: Thing) -> float:
-        return float(super().read(thing) or 0)
+    def read(self, ref: ObjectRef) -> float:
+        return float(super().read(ref) or 0)
 
     def checked(self, value: float) -> float:
         return real(value)
@@ -68,8 +68,8 @@ class Whole(Field[int]):
 
 
 class Flag(Field[bool]):
-    def read(self, thing: Thing) -> bool:
-        return bool(super().read(thing))
+    def read(self, ref: ObjectRef) -> bool:
+        return bool(super().read(ref))
 
     def checked(self, value: bool) -> bool:
         return flag(value)
@@ -85,25 +85,25 @@ class Choice[T: Enum](Field[T, T]):
         super().__init__()
         self.options = options
 
-    def read(self, thing: Thing) -> T:
-        return self.options(super().read(thing))
+    def read(self, ref: ObjectRef) -> T:
+        return self.options(super().read(ref))
 
     def checked(self, value: T) -> Any:
         return expect(value, self.options).value
 
 
-class Slot[T: Thing](Field[T | None, T | None]):
-    """Holds another thing, or `None`."""
+class Slot[T: ObjectRef](Field[T | None, T | None]):
+    """Holds another `ObjectRef`, or `None`."""
 
     def __init__(self, kind: type[T]) -> None:
         super().__init__()
         self.kind = kind
 
-    def read(self, thing: Thing) -> T | None:
-        return thing._member(self.key)
+    def read(self, ref: ObjectRef) -> T | None:
+        return ref._member(self.key)
 
-    def __set__(self, thing: Thing, value: T | None) -> None:
-        thing._link(self.key, None if value is None else expect(value, self.kind))
+    def __set__(self, ref: ObjectRef, value: T | None) -> None:
+        ref._link(self.key, None if value is None else expect(value, self.kind))
 
 
 class Undrawn[Out, In = Out](Field[Out, In]):
@@ -113,11 +113,11 @@ class Undrawn[Out, In = Out](Field[Out, In]):
         super().__init__()
         self.check, self.default = check, default
 
-    def read(self, thing: Thing) -> Out:
-        return thing._links.setdefault(self.key, self.check(self.default))
+    def read(self, ref: ObjectRef) -> Out:
+        return ref._links.setdefault(self.key, self.check(self.default))
 
-    def __set__(self, thing: Thing, value: In) -> None:
-        thing._links[self.key] = self.check(value)
+    def __set__(self, ref: ObjectRef, value: In) -> None:
+        ref._links[self.key] = self.check(value)
 
 
 def _part(name: str) -> Any:
@@ -131,13 +131,13 @@ def _part(name: str) -> Any:
 
 
 class _Own:
-    """A value that is a thing's own: changing it changes the thing."""
+    """A live view of a member of an `ObjectRef`: changing it changes the owner."""
 
     __slots__ = ()
-    owner: Thing
+    owner: ObjectRef
     key: str
 
-    def __init__(self, owner: Thing, key: str) -> None:
+    def __init__(self, owner: ObjectRef, key: str) -> None:
         self.owner, self.key = owner, key
 
 
@@ -157,27 +157,27 @@ class _OwnVector3(_Own, Vector3):
 
 
 class Tint(Field[Color, ColorLike]):
-    def read(self, thing: Thing) -> Color:
-        return _OwnColor(thing, self.key)
+    def read(self, ref: ObjectRef) -> Color:
+        return _OwnColor(ref, self.key)
 
-    def __set__(self, thing: Thing, value: ColorLike) -> None:
-        self.read(thing).copy(value)
+    def __set__(self, ref: ObjectRef, value: ColorLike) -> None:
+        self.read(ref).copy(value)
 
 
 class Pair(Field[Vector2]):
-    def read(self, thing: Thing) -> Vector2:
-        return _OwnVector2(thing, self.key)
+    def read(self, ref: ObjectRef) -> Vector2:
+        return _OwnVector2(ref, self.key)
 
-    def __set__(self, thing: Thing, value: Vector2) -> None:
-        self.read(thing).copy(value)
+    def __set__(self, ref: ObjectRef, value: Vector2) -> None:
+        self.read(ref).copy(value)
 
 
 class Triple(Field[Vector3]):
-    def read(self, thing: Thing) -> Vector3:
-        return _OwnVector3(thing, self.key)
+    def read(self, ref: ObjectRef) -> Vector3:
+        return _OwnVector3(ref, self.key)
 
-    def __set__(self, thing: Thing, value: Vector3) -> None:
-        self.read(thing).copy(value)
+    def __set__(self, ref: ObjectRef, value: Vector3) -> None:
+        self.read(ref).copy(value)
 
 
 def new_color(value: ColorLike) -> object:

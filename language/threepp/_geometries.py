@@ -8,8 +8,8 @@ from ._bridge import Link
 from ._buffer_geometry import BufferGeometry, coordinates
 from ._checks import expect
 from ._fields import flag
+from ._object_ref import ask
 from ._scalars import floats, whole
-from ._things import ask
 from ._vector import Vector3
 
 _MOST_CELLS = 2_000_000

@@ -5,8 +5,8 @@ from typing import Any
 from ._bridge import Link
 from ._checks import expect
 from ._nodes import Object3D, index_of, node_at
+from ._object_ref import ask
 from ._rotations import Quaternion, parts_of
-from ._things import ask
 from ._vector import Vector3
 
 _LARGEST = 1e15
@@ -32,6 +32,12 @@ class Handle:
     def valid(self) -> bool:
         """`False` once Play has stopped."""
         return Link.playing
+
+
+class BodyHandle(Handle):
+    """A handle whose object has a physics body, so that it can be a side of a joint."""
+
+    __slots__ = ()
 
 
 def find(request: str, object: Object3D | None, *arguments: object) -> Any:

@@ -5,8 +5,8 @@ from ._checks import expect
 from ._color import ColorLike
 from ._fields import Number, Tint, new_color, real
 from ._nodes import Object3D, node_at
+from ._object_ref import ask
 from ._scalars import floats
-from ._things import ask
 
 _WHITE = 0xFFFFFF
 

@@ -2,8 +2,8 @@ from enum import Enum
 
 from ._color import Color, ColorLike, as_color
 from ._fields import Choice, Field, Flag, Number, Pair, Slot, Text, Tint, Undrawn, flag, real
+from ._object_ref import ObjectRef, ask
 from ._textures import Texture
-from ._things import Thing, ask
 
 
 class Side(Enum):
@@ -40,7 +40,7 @@ class DepthPacking(Enum):
     RGBA = 3201
 
 
-class Material(Thing):
+class Material(ObjectRef):
     """How a surface looks. Meshes may share one, and a change then shows on them all."""
 
     __slots__ = ()

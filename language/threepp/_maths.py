@@ -1,11 +1,11 @@
 """Every public name of the value types, which need no scene."""
 
 from ._box import Box3
-from ._chance import generate_uuid, rand_float, rand_float_range, rand_float_spread, rand_int
 from ._color import Color
 from ._curves import CatmullRomCurve3
 from ._matrices import Matrix3, Matrix4
 from ._other_vectors import Vector2, Vector4
+from ._random import generate_uuid, rand_float, rand_float_range, rand_float_spread, rand_int
 from ._rotations import Euler, Quaternion, RotationOrder
 from ._scalars import clamp, damp, deg_to_rad, euclidean_modulo, inverse_lerp, is_power_of_two, lerp, map_linear, rad_to_deg
 from ._stopwatch import Clock

@@ -12,9 +12,9 @@ from ._fields import Pair, Undrawn, flag
 from ._materials import LineBasicMaterial, Material, MeshBasicMaterial, PointsMaterial, SpriteMaterial
 from ._matrices import Matrix4, matrix_from
 from ._nodes import Object3D, unsent
+from ._object_ref import ask, reference
 from ._other_vectors import Vector2
 from ._scalars import whole
-from ._things import ask, reference
 
 if TYPE_CHECKING:
     from ._any_material import AnyMaterial

@@ -7,11 +7,11 @@ from . import _user_data
 from ._bridge import Link
 from ._checks import expect
 from ._fields import Field, Flag, Whole
+from ._object_ref import ask, living, of_the_document, wrap
 from ._placed import Placed
-from ._things import ask, living, of_the_document, wrap
 
 if TYPE_CHECKING:
-    from ._animation import AnimationClip
+    from ._clips import AnimationClip
 
 unsent: dict[Object3D, Callable[[], None]] = {}
 """Objects with changes that go to the player in one piece, and how to send them."""
@@ -80,7 +80,7 @@ class Object3D(Placed):
     @property
     def animations(self) -> list[AnimationClip]:
         """Its clips, for an `AnimationMixer`. A model has them on its top node."""
-        from ._animation import clips_of
+        from ._clips import clips_of
 
         return clips_of(self)
 

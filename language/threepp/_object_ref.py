@@ -7,9 +7,9 @@ from weakref import WeakValueDictionary
 
 from ._bridge import Link
 
-_kinds: dict[str, type[Thing]] = {}
-_living = WeakValueDictionary[int, "Thing"]()
-_of_the_document: list[Thing] = []
+_kinds: dict[str, type[ObjectRef]] = {}
+_living = WeakValueDictionary[int, "ObjectRef"]()
+_of_the_document: list[ObjectRef] = []
 _unreachable: list[int] = []
 # `json.dumps` would make an encoder for each call, and scripts ask in every frame.
 _encode, _decode = json.JSONEncoder(allow_nan=False).encode, json.JSONDecoder().raw_decode
@@ -30,7 +30,7 @@ def ask(request: str, *arguments: object) -> Any:
     return reply.get("result")
 
 
-class Thing:
+class ObjectRef:
     __slots__ = ("__weakref__", "_id", "_links")
     _id: int
     _links: dict[str, Any]
@@ -61,7 +61,7 @@ class Thing:
             self._links[key] = found and (living(found["id"]) or of_the_document(found["id"], found["kind"]))
         return self._links[key]
 
-    def _link(self, key: str, other: Thing | None) -> None:
+    def _link(self, key: str, other: ObjectRef | None) -> None:
         ask("set", self._id, key, reference(other))
         self._links[key] = other
 
@@ -73,8 +73,8 @@ class Thing:
         raise TypeError(f"a {type(self).__name__} cannot be copied or pickled this way. An object has clone()")
 
 
-def reference(thing: Thing | None) -> object:
-    return None if thing is None else {"thing": thing._id}
+def reference(ref: ObjectRef | None) -> object:
+    return None if ref is None else {"thing": ref._id}
 
 
 def living(id: int) -> Any:

@@ -7,12 +7,12 @@ from ._checks import expect
 from ._fields import Triple, flag
 from ._live import LiveEuler, LiveQuaternion, LiveVector, cells_of
 from ._matrices import Matrix4, matrix_from
+from ._object_ref import ObjectRef, ask
 from ._rotations import Euler, Quaternion, parts_of, product
-from ._things import Thing, ask
 from ._vector import Vector3
 
 
-class Placed(Thing):
+class Placed(ObjectRef):
     __slots__ = ("_position", "_quaternion", "_rotation", "_scale")
     up = Triple()
     """What `look_at` keeps upward."""

@@ -1,4 +1,4 @@
-"""Random numbers from a stream of their own, which `random.seed` does not touch."""
+"""Random numbers from a generator of their own, which `random.seed` does not touch."""
 
 import functools
 import random

@@ -8,16 +8,13 @@ from functools import partial
 from itertools import chain
 from typing import NotRequired, TypedDict
 
-from . import _bridge, _environment, _failures, _file_guard, _files, _loader, _touches
-from ._authoring import Output
+from . import _bridge, _environment, _failures, _file_guard, _files, _hooks, _loader
 from ._bridge import CALLS, FRAME_DT, SCRIPT, SIM_DT, Host, Link, control
 from ._drawing import send_lines
-from ._nodes import Group, node_at, send_unsent
+from ._hooks import Call
+from ._nodes import node_at, send_unsent
+from ._object_ref import release_unreachable
 from ._session import Script, scripts, with_routines
-from ._things import release_unreachable
-from ._world import after_substep, before_substep, forget_instance_matrices
-
-type Call = tuple[Script, Callable[..., object]]
 
 
 class _Source(TypedDict):
@@ -52,14 +49,6 @@ def connect(host: Host, description: str) -> None:
     _file_guard.start(settings["wholeFolders"])
 
 
-def generate(node: int, label: str, source: str) -> int:
-    """Gives the index of the group that holds the output."""
-    Output.group = Group()
-    script = Script(node, f"<generator:{label}>")
-    _run([(script, partial(_loader.run_module, "generator", script.file_name, False, source))])
-    return Output.group.id
-
-
 def load(description: str) -> None:
     """Makes every instance before any `start`, so that scripts can find each other there."""
     Link.playing = True
@@ -68,34 +57,34 @@ def load(description: str) -> None:
     for source in sources:
         file_name = _files.path_of(source["path"]) if "path" in source else _inline_name(source, namesakes)
         script = scripts[source["node"]] = Script(source["node"], file_name)
-        _run([(script, partial(_instantiate, script, source))])
+        run([(script, partial(_instantiate, script, source))])
 
 
 def start() -> None:
-    _run((script, partial(method, node_at(script.node))) for script, method in _methods["start"])
+    run((script, partial(method, node_at(script.node))) for script, method in _methods["start"])
 
 
 def fixed_update() -> None:
     _sweep("fixed_update", control[SIM_DT])
-    _run(list(before_substep.values()), control[SIM_DT])
+    run(list(_hooks.before_step.values()), control[SIM_DT])
 
 
 def after_step() -> None:
-    _run(list(after_substep.values()), control[SIM_DT])
+    run(list(_hooks.after_step.values()), control[SIM_DT])
 
 
 def update() -> None:
-    forget_instance_matrices()
-    _run(_touches.due_callbacks())
+    for due in _hooks.before_update:
+        run(due())
     _sweep("update", control[FRAME_DT])
-    _run([(scripts[node], partial(_pump, scripts[node])) for node in sorted(with_routines)])
+    run([(scripts[node], partial(_pump, scripts[node])) for node in sorted(with_routines)])
     send_lines()
     release_unreachable()
 
 
 def stop() -> None:
-    _run([(script, routine.close) for script in scripts.values() for routine in script.routines])
-    _run(_methods["stop"])
+    run([(script, routine.close) for script in scripts.values() for routine in script.routines])
+    run(_methods["stop"])
     Link.playing = False
 
 
@@ -115,14 +104,15 @@ def _instantiate(script: Script, source: _Source) -> None:
     if faults := _loader.set_fields(instance, source["fields"]):
         Link.host.warn(script.node, f'"{source["label"]}": {" ".join(faults)}')
     script.instance = instance
-    for name in chain(_methods, *_touches.CALLBACKS.values()):
+    for name in chain(_methods, _hooks.script_callbacks):
         method = getattr(instance, name, None)
         if inspect.isgeneratorfunction(method) or inspect.iscoroutinefunction(method):
             advice = "Move the waiting into a generator, and hand that to editor.start_coroutine()"
             raise _loader.LoadError(f"{name}() has a yield or is async, so its body would never run. {advice}")
         if callable(method) and name in _methods:
             _methods[name].append((script, method))
-    _touches.listen(script, source["label"])
+    for hook in _hooks.on_instance:
+        hook(script, source["label"])
 
 
 def _pump(script: Script) -> None:
@@ -134,7 +124,7 @@ def _pump(script: Script) -> None:
         with_routines.discard(script.node)
 
 
-def _run(calls: Iterable[Call], *arguments: float) -> None:
+def run(calls: Iterable[Call], *arguments: float) -> None:
     """A script that raises is reported once and never called again. The others go on."""
     announce = Link.host.announce if _Settings.announces else None
     for script, method in calls:
@@ -154,9 +144,9 @@ def _run(calls: Iterable[Call], *arguments: float) -> None:
 
 
 def _sweep(name: str, dt: float) -> None:
-    """`_run` for a method of every script. With very many, each step that is left out of the loop counts."""
+    """`run` for a method of every script. With very many, each step that is left out of the loop counts."""
     if _Settings.announces or not _methods[name]:
-        return _run(_methods[name], dt)
+        return run(_methods[name], dt)
     if name not in _sweeps:
         _sweeps[name] = [(float(script.node), method) for script, method in _methods[name] if not script.failed]
     # A store into a view is quicker than one into the array.

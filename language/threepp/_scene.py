@@ -2,9 +2,9 @@ from ._color import Color, ColorLike, as_color
 from ._fields import Slot, Undrawn, flag, new_color
 from ._materials import Material
 from ._nodes import Object3D
+from ._object_ref import ask
 from ._scalars import floats
 from ._textures import Texture
-from ._things import ask
 
 
 class Background:

@@ -1,7 +1,7 @@
 from enum import Enum
 
 from ._fields import Choice, Flag, Number, Pair, Text, Whole
-from ._things import Thing, ask
+from ._object_ref import ObjectRef, ask
 
 
 class TextureWrapping(Enum):
@@ -42,7 +42,7 @@ class ColorSpace(Enum):
     Linear = "srgb-linear"
 
 
-class Texture(Thing):
+class Texture(ObjectRef):
     """A picture and how it is laid on. A new one has no picture: take one from a material of the scene."""
 
     __slots__ = ()

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fromRoot } from '../project.mjs';
+import { writePythonPackage } from './python-package.mjs';
 
 const PYRIGHT = 'node_modules/pyright';
 const KEPT = [
@@ -32,9 +33,6 @@ export function buildLanguageServer(folder) {
     fs.rmSync(path.join(server, 'dist/typeshed-fallback/stdlib', name), { recursive: true, force: true });
   // Our own package.json would make Node read its files as ES modules.
   fs.writeFileSync(path.join(server, 'package.json'), '{ "type": "commonjs" }\n');
-  fs.cpSync(fromRoot('language/threepp'), path.join(folder, 'library/threepp'), {
-    recursive: true,
-    filter: (file) => path.basename(file) !== '__pycache__',
-  });
+  writePythonPackage(path.join(folder, 'library'));
   return KEPT.map((name) => `${PYRIGHT}/${name}`);
 }

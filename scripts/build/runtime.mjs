@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fromRoot, giveUp, run, say } from '../project.mjs';
 import { bundle, FOR_NODE } from './bundle.mjs';
+import { pythonPackage } from './python-package.mjs';
 
 const COPIED = [
   '@dimforge/rapier3d-simd-compat/dist/rapier_wasm3d_bg.wasm',
@@ -19,10 +20,7 @@ export async function buildRuntime(folder) {
   fs.mkdirSync(folder, { recursive: true });
   for (const file of COPIED) fs.copyFileSync(fromRoot('node_modules', file), path.join(folder, path.basename(file)));
 
-  const python = fromRoot('language/threepp');
-  const modules = fs.readdirSync(python).filter((name) => name.endsWith('.py'));
-  const sources = modules.sort().map((name) => [name, fs.readFileSync(path.join(python, name), 'utf8')]);
-  const packed = JSON.stringify(Object.fromEntries(sources));
+  const packed = JSON.stringify(pythonPackage());
   fs.writeFileSync(path.join(folder, 'threepp.json'), packed);
 
   const maker = path.join(CACHE, 'make-snapshot.mjs');

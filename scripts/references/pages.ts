@@ -39,11 +39,9 @@ function componentPage(): string {
   ].join('\n');
 }
 
-async function pythonPage(root: string): Promise<string> {
+async function pythonPage(root: string, sources: Record<string, string>): Promise<string> {
   const fromRoot = (...place: string[]): string => path.join(root, ...place);
   const read = (...place: string[]): string => fs.readFileSync(fromRoot(...place), 'utf8');
-  const modules = fs.readdirSync(fromRoot('language/threepp')).filter((name) => name.endsWith('.py'));
-  const sources = Object.fromEntries(modules.map((name) => [name, read('language/threepp', name)]));
   const python = await loadPyodide({ indexURL: fromRoot('node_modules/pyodide') });
   const page = python.runPython(`${read('scripts/references/python_pages.py')}\npage`) as (json: string) => string;
   const lead = `[Python scripts](python.md) explains how these are used. ${ORIGIN} package's source.`;
@@ -51,9 +49,12 @@ async function pythonPage(root: string): Promise<string> {
 }
 
 /** From each page's path in the project to its text. */
-export async function referencePages(root: string): Promise<Record<string, string>> {
+export async function referencePages(
+  root: string,
+  pythonSources: Record<string, string>,
+): Promise<Record<string, string>> {
   return {
     'docs/component-reference.md': `${componentPage()}\n`,
-    'docs/python-reference.md': `${await pythonPage(root)}\n`,
+    'docs/python-reference.md': `${await pythonPage(root, pythonSources)}\n`,
   };
 }

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -52,6 +53,14 @@ def scope_of(module: str, body: list[ast.stmt]) -> Scope:
     return scope
 
 
+def origin_of(module: str, node: ast.ImportFrom) -> str | None:
+    """The path in the package of the module that an import names. `None` if it is outside the package."""
+    path = (node.module or "").replace(".", "/")
+    if node.level:
+        return path and posixpath.join(posixpath.dirname(module), path)
+    return path.removeprefix("threepp/") if path.startswith("threepp/") else None
+
+
 def marks(node: ast.stmt) -> list[str]:
     return [ast.unparse(mark) for mark in node.decorator_list] if isinstance(node, ast.FunctionDef) else []
 
@@ -84,9 +93,9 @@ class Package:
     def imports(self, module: str) -> Iterator[tuple[str, str]]:
         """Each name that a module takes from the package, with the module that it comes from."""
         for node in self.trees[module].body:
-            if isinstance(node, ast.ImportFrom) and node.level and node.module:
+            if isinstance(node, ast.ImportFrom) and (origin := origin_of(module, node)):
                 for alias in node.names:
-                    yield from self.imports(node.module) if alias.name == "*" else [(alias.name, node.module)]
+                    yield from self.imports(origin) if alias.name == "*" else [(alias.name, origin)]
 
     def find(self, module: str, name: str) -> list[Declaration]:
         origin = dict(self.imports(module)).get(name)

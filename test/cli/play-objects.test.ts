@@ -65,9 +65,9 @@ const PROBES = {
     # Every field of every class must be one that three.js has, or it would change nothing.
     from threepp._bridge import Link
     from threepp._fields import Choice, Field, Pair, Slot, Tint, Triple, Undrawn
-    from threepp._things import Thing
+    from threepp._object_ref import ObjectRef
     missing, count = [], 0
-    for kind in [each for each in vars(T).values() if isinstance(each, type) and issubclass(each, Thing)]:
+    for kind in [each for each in vars(T).values() if isinstance(each, type) and issubclass(each, ObjectRef)]:
         if raised(kind) == "TypeError":
             continue
         thing = kind()

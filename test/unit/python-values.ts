@@ -1,7 +1,7 @@
 // The `threepp` package in real Pyodide, started once for every test that asks.
-import fs from 'node:fs';
 import path from 'node:path';
 import { coldStart } from '../../core/runtime/python/interpreter';
+import { pythonPackage } from '../../scripts/build/python-package.mjs';
 import { fromRoot } from '../support/places';
 
 const PRELUDE = `
@@ -24,10 +24,7 @@ def outcome(expression):
 let started;
 
 async function start() {
-  const folder = fromRoot('language/threepp');
-  const names = fs.readdirSync(folder).filter((name) => name.endsWith('.py'));
-  const sources = Object.fromEntries(names.map((name) => [name, fs.readFileSync(path.join(folder, name), 'utf8')]));
-  const python = await coldStart(fromRoot('node_modules/pyodide') + path.sep, sources);
+  const python = await coldStart(fromRoot('node_modules/pyodide') + path.sep, pythonPackage());
   python.runPython(PRELUDE);
   return python;
 }

@@ -30,8 +30,11 @@ export async function coldStart(
   // Or the order of a set of strings would differ from one build, and so one machine, to the next.
   const python = await load(location, { env: { PYTHONHASHSEED: '0' }, ...options });
   const files = filesOf(python);
-  files.mkdirTree(PACKAGE_FOLDER);
-  for (const [name, source] of Object.entries(sources)) files.writeFile(`${PACKAGE_FOLDER}/${name}`, source);
+  for (const [name, source] of Object.entries(sources)) {
+    const path = `${PACKAGE_FOLDER}/${name}`;
+    files.mkdirTree(path.slice(0, path.lastIndexOf('/')));
+    files.writeFile(path, source);
+  }
   python.runPython('import threepp._runner');
   return python;
 }

@@ -27,7 +27,6 @@ const NEEDS_PHYSICS = /\b(world|raycast|create_joint)\b/;
 interface Runner {
   allocate: (bodies: number) => string;
   connect: (host: object, description: string) => void;
-  generate: (node: number, label: string, source: string) => number;
   load: (description: string) => void;
   start: () => void;
   fixed_update: () => void;
@@ -44,7 +43,7 @@ interface Files {
   install: (link: string) => string;
 }
 
-/** Python, joined to a stage. Scripts and generators both run in one. */
+/** Python, joined to a `PlayContext`. Scripts and generators both run in one. */
 export class PythonHost {
   readonly runner: Runner;
   readonly things: ObjectBridge;
@@ -65,9 +64,10 @@ export class PythonHost {
   ) {
     const physics = startedPhysics(play);
     // Reading an attribute of a Python module makes a new proxy each time.
-    const { allocate, connect, generate, load, start, fixed_update, after_step, update, stop, written_files } =
-      python.pyimport('threepp._runner') as Runner;
-    this.runner = { allocate, connect, generate, load, start, fixed_update, after_step, update, stop, written_files };
+    const { allocate, connect, load, start, fixed_update, after_step, update, stop, written_files } = python.pyimport(
+      'threepp._runner',
+    ) as Runner;
+    this.runner = { allocate, connect, load, start, fixed_update, after_step, update, stop, written_files };
     this.memory = new SharedMemory(
       () => heapOf(python),
       JSON.parse(allocate(physics?.bodies.length ?? 0)) as Placement,

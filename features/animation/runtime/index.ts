@@ -1,4 +1,4 @@
-// Plays each node's clip, and is the player's side of `language/threepp/_animation.py`.
+// Plays each node's clip, and is the player's side of `../mixers.py` and `language/threepp/_clips.py`.
 import {
   AnimationClip,
   AnimationUtils,

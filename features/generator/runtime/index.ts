@@ -7,6 +7,11 @@ import { PythonHost } from '../../../core/runtime/python/python-host';
 import type { GeneratorSetup } from '../model/run';
 import { writeGenerated } from './generated-json';
 
+/** `../authoring.py`. */
+interface Authoring {
+  generate: (node: number, label: string, source: string) => number;
+}
+
 /**
  * Runs a generator over a copy of the document, with no physics and no scripts.
  * @returns What it added, as Object JSON with one Group at the top. Only the uuids differ from run to run.
@@ -17,7 +22,8 @@ async function runGenerator(setup: GeneratorSetup, services: PlayServices): Prom
   if (!actor) throw new UserError('The node that has the generator is no longer in the scene.');
   const host = new PythonHost(python, play, 'generator');
   await host.connect([{ text: setup.source }]);
-  const group = host.call(() => host.runner.generate(actor.index, actor.label, setup.source));
+  const { generate } = python.pyimport('threepp._features.generator.authoring') as Authoring;
+  const group = host.call(() => generate(actor.index, actor.label, setup.source));
   services.output.flush();
   if (host.failures.length) throw new UserError(host.failures.join('\n'));
   // Writing a large output takes time that is no fault of the generator's.

@@ -1,4 +1,4 @@
-// What `language/threepp/_robots.py` and `_articulations.py` ask. A robot is the index of its root.
+// What `../robots.py` and `../articulations.py` ask. A robot is the index of its root.
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { RobotSystem } from '.';
 import { UserError } from '../../../core/errors';

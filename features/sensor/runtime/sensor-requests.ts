@@ -3,7 +3,7 @@ import type { Requests } from '../../../core/runtime/context/system';
 import type { SensorType } from '../model/component';
 import type { LiveSensor } from './live-sensor';
 
-/** For `language/threepp/_sensors.py`, which knows a sensor by its place in the list. @param heap Python's memory. */
+/** For `../sensors.py`, which knows a sensor by its place in the list. @param heap Python's memory. */
 export function sensorRequests(
   play: PlayContext,
   sensors: readonly LiveSensor[],

@@ -1,0 +1,17 @@
+"""Where features join the runner, which names none of them. A feature adds to the lists when it is imported."""
+
+from collections.abc import Callable, Iterable
+
+from ._session import Script
+
+type Call = tuple[Script, Callable[..., object]]
+
+script_callbacks: list[str] = []
+"""Further methods that a script may define. Like `update`, they may not be generators."""
+on_instance: list[Callable[[Script, str], None]] = []
+"""Called with each script and its object's label, once its instance exists."""
+before_update: list[Callable[[], Iterable[Call]]] = []
+"""Each gives the calls into scripts that are due before this frame's `update`."""
+before_step: dict[int, Call] = {}
+"""Called with the step's length, after every `fixed_update`."""
+after_step: dict[int, Call] = {}
