@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { PNG } from 'pngjs';
+import { openFile } from '../../core/model/formats/open';
+import { assetsBeside } from '../../core/node/disk-assets';
+import { Studio } from '../../kit/cli/studio/studio';
 import { findChromium } from '../../scripts/hosts/chromium.mjs';
+import { fromRoot } from '../support/places';
 import { group, mesh, python, scene } from '../support/scenes';
 import { assertExit, folderWith, linesOf } from './shell';
 
@@ -60,6 +64,26 @@ suite('screenshot', () => {
     assert.deepEqual(result, { code: 0, stdout: 'out_1.png\nout_side.png\n', stderr: '' });
     const colors = [colorOf(folder, 'out_1.png'), colorOf(folder, 'out_1.png', 0.1), colorOf(folder, 'out_side.png')];
     assert.deepEqual(colors, [RED, CLEAR, GREEN]);
+  });
+
+  test('a picture is still made when the graphics process dies before or between shots', async () => {
+    const folder = cubes();
+    const studio = await Studio.open(fromRoot('dist'), findChromium());
+    try {
+      for (const moment of ['photograph', 'load', 'photograph']) {
+        const crashAt = (step) => step === moment && studio.browser.send('Browser.crashGpuProcess');
+        await crashAt('load');
+        await studio.load(openFile(folder.bytes('scene.json')).format, assetsBeside(folder.at('scene.json')), {
+          width: 96,
+          height: 64,
+        });
+        await crashAt('photograph');
+        fs.writeFileSync(folder.at('out.png'), await studio.call('photograph'));
+        assert.equal(colorOf(folder, 'out.png'), RED, moment);
+      }
+    } finally {
+      await studio.close();
+    }
   });
 
   test("--keys lets go before the shot, which is from the file's own view", async () => {

@@ -1,4 +1,6 @@
 // The page that `core/node/studio` runs in a browser: the editor's viewport, with no panels and no VS Code.
+import { tell } from './channel';
+
 import { signal } from '@preact/signals';
 import { messageOf } from '../../core/errors';
 import { modelConverter } from '../../core/scene/models/converted';
@@ -11,7 +13,6 @@ import { fromWire } from '../../protocol/wire';
 import '../../registry/model';
 import { decodeImage } from '../../viewer/images';
 import { Mirror } from '../../viewer/mirror';
-import { tell } from './channel';
 import { StillViewport } from './still-viewport';
 
 const warnings = new Set<string>();

@@ -18,6 +18,9 @@ const FLAGS = [
   '--enable-gpu',
   '--enable-unsafe-swiftshader',
   '--disable-gpu-watchdog',
+  // Or a page whose graphics process has died gets no WebGL again.
+  '--disable-domain-blocking-for-3d-apis',
+  '--disable-gpu-process-crash-limit',
   '--force-device-scale-factor=1',
   '--disable-dev-shm-usage',
   '--no-first-run',
