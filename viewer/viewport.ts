@@ -11,6 +11,7 @@ import { Orbit } from './orbit';
 import type { RenderSceneServices } from './render-scene';
 import type { Aim, View } from './view';
 import { ViewportScene } from './viewport-scene';
+import { pngOf, readCanvas } from './read-canvas';
 
 const LONGEST_FRAME_SECONDS = 0.25;
 const INSET_MARGIN = 8;
@@ -148,9 +149,9 @@ export class Viewport {
   async photograph(): Promise<Uint8Array> {
     if (this.failure.peek()) throw new UserError('The viewport is not being drawn, so there is no picture to save.');
     this.paint(SCENE_ALONE);
-    const taken = new Promise<Blob | null>((resolve) => this.canvas.toBlob(resolve, 'image/png'));
+    const image = readCanvas(this.canvas);
     this.paint();
-    return new Uint8Array(await (await taken)!.arrayBuffer());
+    return pngOf(image);
   }
 
   private async load(): Promise<void> {

@@ -1,4 +1,4 @@
-// The page that `core/node/studio` runs in a browser: the editor's viewport, with no panels and no VS Code.
+// The page that `kit/cli/studio` runs in a browser: the editor's viewport, with no panels and no VS Code.
 import { tell } from './channel';
 
 import { signal } from '@preact/signals';

@@ -1,24 +1,12 @@
 import { UserError } from '../../core/errors';
 import type { Size } from '../../protocol/studio';
 import { SCENE_ALONE, Viewport } from '../../viewer/viewport';
+import { pngOf, readCanvas } from '../../viewer/read-canvas';
 
 const DEVICE_LOST = 'The browser lost its graphics device. Try a smaller size.';
 const RESTORE_MILLISECONDS = 20_000;
 /** A scene that ends the graphics process this often is too much for it. */
 const MAX_LOSSES = 3;
-
-/** WebGL's rows run upward, and its colors are multiplied by their alpha. */
-function imageOf(pixels: Uint8Array, width: number, height: number): ImageData {
-  const image = new ImageData(width, height);
-  const { data } = image;
-  for (let row = 0; row < height; row++)
-    data.set(pixels.subarray(4 * width * row, 4 * width * (row + 1)), 4 * width * (height - 1 - row));
-  for (let at = 0; at < data.length; at += 4) {
-    const alpha = data[at + 3]!;
-    if (alpha && alpha < 255) for (let i = at; i < at + 3; i++) data[i] = (data[i]! * 255) / alpha;
-  }
-  return image;
-}
 
 /** The editor's viewport on a clock of the caller's: it moves and draws only when it is told to. */
 export class StillViewport extends Viewport {
@@ -51,19 +39,10 @@ export class StillViewport extends Viewport {
     this.requireDrawing();
   }
 
-  /** The canvas's own `toBlob` gives a blank picture once the graphics process has been started anew. */
   override async photograph(): Promise<Uint8Array> {
-    const image = await this.onDevice(() => {
-      const { gl, canvas } = this;
-      this.paint(SCENE_ALONE);
-      const pixels = new Uint8Array(4 * canvas.width * canvas.height);
-      gl.readPixels(0, 0, canvas.width, canvas.height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-      return imageOf(pixels, canvas.width, canvas.height);
-    });
+    const image = await this.onDevice(() => (this.paint(SCENE_ALONE), readCanvas(this.canvas)));
     this.requireDrawing();
-    const inMemory = new OffscreenCanvas(image.width, image.height);
-    inMemory.getContext('2d', { willReadFrequently: true })!.putImageData(image, 0, 0);
-    return new Uint8Array(await (await inMemory.convertToBlob()).arrayBuffer());
+    return pngOf(image);
   }
 
   device(): string {
