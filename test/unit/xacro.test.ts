@@ -211,6 +211,14 @@ suite("xacro as ROS's own reads it", () => {
     assert.deepEqual(await linksOf(files), ["[True, True, False, True, 'no', 'n', 'yes please']"]);
   });
 
+  test("YAML has PyYAML's whole numbers", async () => {
+    const files = {
+      'arm.xacro': xacro(`<link name="\${xacro.load_yaml('c.yaml')}"/>`),
+      'c.yaml': '[010, -0b11, 1_000, 0x1F, 0, +7, 0.10, "010"]',
+    };
+    assert.deepEqual(await linksOf(files), ["[8, -3, 1000, 31, 0, 7, 0.1, '010']"]);
+  });
+
   test('zip, isinstance and index give what Python gives', async () => {
     const cases = {
       '[a * b for a, b in zip([1, 2, 3], [4, 5])]': '[4, 10]',

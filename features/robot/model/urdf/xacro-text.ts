@@ -1,5 +1,5 @@
 // The `${…}` and `$(…)` in a xacro file's attributes.
-import { parse as parseYaml } from 'yaml';
+import { parse as parseYaml, type Tags } from 'yaml';
 import { messageOf, UserError } from '../../../../core/errors';
 import { folderOf } from '../../../../core/model/files/assets';
 import { needsArgument } from './arguments';
@@ -20,6 +20,15 @@ const BOOLEANS = {
   default: true,
   test: /^(?:yes|Yes|YES|on|On|ON|no|No|NO|off|Off|OFF)$/,
   resolve: (word: string) => /^(yes|on)$/i.test(word),
+};
+
+/** PyYAML's whole numbers that YAML 1.2 reads otherwise: `010` is 8, `0b11` is 3 and `1_000` is 1000. */
+const INTEGERS = {
+  tag: 'tag:yaml.org,2002:int',
+  default: true,
+  test: /^[-+]?(?:0b[01_]+|0[0-7_]+|[1-9][\d_]*)$/,
+  resolve: (text: string) =>
+    (text.startsWith('-') ? -1n : 1n) * BigInt(text.replace(/[-+_]/g, '').replace(/^0(?=\d)/, '0o')),
 };
 
 export class Substitutions {
@@ -130,7 +139,7 @@ export class Substitutions {
     }));
     try {
       const options = {
-        customTags: [...customTags, BOOLEANS],
+        customTags: (standard: Tags): Tags => [INTEGERS, ...standard, ...customTags, BOOLEANS],
         intAsBigInt: true,
         mapAsMap: true,
         merge: true,
