@@ -13,6 +13,7 @@ import { importModel } from '../core/node/converter';
 import { Inputs } from '../core/node/inputs';
 import type { PathAllowlist } from '../core/node/path-allowlist';
 import { linkFrom, ROBOT_FLAGS, ROBOT_USAGE, robotOptionsOf } from '../features/robot/cli/robot-options';
+import { reimportIntent } from '../features/robot/model/reimport';
 import { isRobot } from '../features/robot/model/table';
 import { argumentsOf, isRobotFile, type RobotOptions } from '../features/robot/model/urdf/arguments';
 import { allowlistAround, explainRefusal } from '../kit/cli/allowlists';
@@ -72,10 +73,10 @@ ${ROBOT_USAGE}`,
     // The links of what was read already start at OUT.
     await writeDocument({ from: output, inputs }, async (current) => {
       const target = await openTarget(output, current);
-      const intent = (): Intent =>
-        replace ? { kind: 'reimport', node: robotIn(target, replace).handle, content } : { kind: 'insert', content };
+      const intent = async (): Promise<Intent> =>
+        replace ? reimportIntent(robotIn(target, replace).handle, content) : { kind: 'insert', content };
       if (!target && !replace) return newFile(sceneAround(content));
-      ({ notes } = await about(output, () => applyIntents(target!, [intent()])));
+      ({ notes } = await about(output, async () => applyIntents(target!, [await intent()])));
       return target!.document.bytes();
     });
     printWarnings(output, notes);

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { ObjectLoader } from 'three';
 import { openFile } from '../../core/model/formats/open';
 import { creditsUsedBy } from '../../core/model/used-credits';
 import { heightAt, readTerrain, terrainNodeOf } from '../../core/model/world-format/terrain';
@@ -116,6 +117,25 @@ suite('files of format 1', () => {
     const before = await posts();
     assertExit(await run('generate', SCENE), 0);
     assert.deepEqual([before.length, await posts()], [3, before]);
+  });
+
+  test("Re-import keeps the color given to a robot's STL mesh, and follows the mesh when that changes", async () => {
+    const { run, json, text, at } = copied();
+    const reimported = async () => {
+      assertExit(await run('import', 'scene/robot/arm.urdf', '-o', SCENE, '--replace', 'Arm'), 0);
+      const { geometries, materials, object } = json(SCENE);
+      const arm = object.children.find(({ name }) => name === 'Arm');
+      const plain = materials.map(({ uuid, type, color }) => ({ uuid, type, color }));
+      return new ObjectLoader().parse({ geometries, materials: plain, object: arm }).getObjectByName('finger visual');
+    };
+    const [{ uuid }, painted] = [(await reimported()).material, json(SCENE)];
+    painted.materials.find((material) => material.uuid === uuid).color = 0xff8800;
+    fs.writeFileSync(at(SCENE), JSON.stringify(painted));
+    assert.equal((await reimported()).material.color.getHex(), 0xff8800);
+
+    const stl = 'scene/robot/finger.stl';
+    fs.writeFileSync(at(stl), text(stl).replaceAll('vertex 1 0 0', 'vertex 3 0 0'));
+    assert.equal(Math.max(...(await reimported()).geometry.attributes.position.array), 3);
   });
 
   test('the world keeps its terrain, entities and prefab, and plays', async () => {

@@ -7,6 +7,7 @@ import { worldMatrixOf } from '../../core/model/nodes/placement';
 import { posedMatrix, valueUnder } from '../../features/robot/model/kinematics';
 import { tableByNames } from '../../features/robot/model/new-table';
 import { readDescription } from '../../features/robot/model/read-description';
+import { reimportIntent } from '../../features/robot/model/reimport';
 import { RobotFiles } from '../../features/robot/model/urdf/robot-files';
 import { ARM, ARM_PARTS, CORNER_STL, GRIPPER, joint, limit, link, urdf } from '../support/robots';
 import { scene } from '../support/scenes';
@@ -45,9 +46,7 @@ const namesIn = ({ format }) => nodesUnder(format).map((node) => format.nameOf(n
 const messagesOf = async (file) => (await check(file, assetsOf({ 'arm.urdf': ARM }))).map(({ message }) => message);
 
 async function reimport(file, text, files = {}) {
-  return applyIntents(file, [
-    { kind: 'reimport', node: named(file, 'Arm').handle, content: await contentOf(text, {}, files) },
-  ]);
+  return applyIntents(file, [await reimportIntent(named(file, 'Arm').handle, await contentOf(text, {}, files))]);
 }
 
 /** As an older threepp saved it: the posed nodes and the reference, with shapes that have no names. */

@@ -16,6 +16,7 @@ import { DROPPED_FOLDER } from '../../../protocol/editor';
 import { type FoundTable } from '../model/calls';
 import type { RobotDescription } from '../model/description';
 import { tableByNames } from '../model/new-table';
+import { reimportIntent } from '../model/reimport';
 import { argumentNeededBy, argumentsOf, type Arguments, type RobotOptions } from '../model/urdf/arguments';
 
 const MAX_PACKAGES = 2000;
@@ -41,8 +42,9 @@ export async function reimportRobot(
   const file = isThere ? link : await pickFile(view.document.uri, 'Re-import Robot', 'Robots', ['urdf', 'xacro']);
   const content = file && (await readRobot(view, file, { arguments: { ...given, ...changed } }, isThere ? '' : file));
   if (!content) return;
+  const intent = await reimportIntent(handle, content);
   const { revision } = view.document;
-  view.apply([{ kind: 'reimport', node: handle, content }]);
+  view.apply([intent]);
   if (view.document.revision === revision)
     void vscode.window.showInformationMessage(plain(`The robot already matches ${fileNameOf(file)}.`));
 }

@@ -33,7 +33,7 @@ function apply(work: Work, node: Node, intent: RobotIntent): string {
       showColliders(work, node, intent.isShown);
       return `${intent.isShown ? 'Show' : 'Hide'} the Colliders of`;
     case 'reimport':
-      keepingNodeRefs(work, () => reimport(work, node, intent.content));
+      keepingNodeRefs(work, () => reimport(work, node, intent));
       return 'Re-import';
   }
 }

@@ -16,7 +16,7 @@ export type RobotIntent = { node: Handle } &
     | { kind: 'pose'; values: Record<string, number> | 'home'; table?: JsonObject }
     | { kind: 'showColliders'; isShown: boolean }
     /** `content` is what importing the robot's file gives now. */
-    | { kind: 'reimport'; content: JsonObject }
+    | { kind: 'reimport'; content: JsonObject; formerMaterials: Record<string, string> }
   );
 
 export function pose(

@@ -21,8 +21,9 @@ import { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { readMatrix } from '../../../core/model/scene-format/scene-transform';
 import { releaseEntries } from '../../../core/model/scene-format/shared-tables';
 import { posedMatrix, settledValues, valuesText } from './kinematics';
-import { showColliders } from './posing';
+import { showColliders, type RobotIntent } from './posing';
 import { isCollider, movingJoints, resolved, robotOf, storedValues, tableOf, type Robot } from './table';
+import { formerMaterialsOf, isUnwelded } from './unwelded';
 import { argumentsOf, withArguments } from './urdf/arguments';
 
 /** What an import puts in a shape's userData. */
@@ -30,10 +31,16 @@ const IMPORTED_ENTRIES = ['collider', 'missingMesh'];
 /** An imported entry's uuid comes from its content. Any other material was chosen in the editor. */
 const FROM_CONTENT = /^.{14}8/;
 
-export function reimport(work: Work, root: Node, content: JsonObject): void {
+type ReimportIntent = Extract<RobotIntent, { kind: 'reimport' }>;
+
+export async function reimportIntent(node: Handle, content: JsonObject): Promise<ReimportIntent> {
+  return { kind: 'reimport', node, content, formerMaterials: await formerMaterialsOf(content) };
+}
+
+export function reimport(work: Work, root: Node, { content, formerMaterials }: ReimportIntent): void {
   if (!(work.format instanceof SceneFormat) || !isObject(asObject(content.object).threeppRobot))
     throw new UserError('Only a robot can be re-imported, from a .urdf or .xacro file.');
-  new Reimport(work, work.format, root, structuredClone(asObject(content.object))).run(content);
+  new Reimport(work, work.format, root, structuredClone(asObject(content.object)), formerMaterials).run(content);
 }
 
 class Reimport {
@@ -51,6 +58,7 @@ class Reimport {
     private readonly format: SceneFormat,
     private readonly root: Node,
     private readonly object: JsonObject,
+    private readonly formerMaterials: Record<string, string>,
   ) {
     const parents = new Map<JsonObject, JsonObject>();
     const gather = (node: JsonObject): void =>
@@ -176,12 +184,24 @@ class Reimport {
   private reshape(node: Node, given: JsonObject): void {
     const { draft } = this.work;
     const isChosen = typeof node.value.material === 'string' && !FROM_CONTENT.test(node.value.material);
-    for (const key of isChosen && tableOf(this.root)?.parts ? ['geometry'] : ['geometry', 'material']) {
-      if (given[key] === undefined) continue;
+    const isSameMesh = isUnwelded(this.geometry(node.value.geometry), this.geometry(given.geometry));
+    const former = [given.material].flat().map((uuid) => this.formerMaterials[asString(uuid)] ?? asString(uuid));
+    const isKept = {
+      geometry: isSameMesh,
+      material:
+        (isChosen && tableOf(this.root)?.parts) ||
+        (isSameMesh && sameJson([node.value.material ?? null].flat(), former)),
+    };
+    for (const key of ['geometry', 'material'] as const) {
+      if (isKept[key] || given[key] === undefined) continue;
       this.replaced.push(node.value[key] ?? null);
       draft.set(node, [key], given[key], [OBJECT_KEYS]);
     }
     for (const key of IMPORTED_ENTRIES) this.format.setEntry(draft, node, key, memberOf(given.userData, key));
+  }
+
+  private geometry(uuid: Json | undefined): JsonObject {
+    return this.format.entries('geometries').find(({ value }) => value.uuid === uuid)?.value ?? {};
   }
 
   /** What the file no longer has goes, unless something was authored on it. Then it stays as an empty node. */
