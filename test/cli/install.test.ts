@@ -130,7 +130,7 @@ suite('installing', function () {
     const { root, at } = folderWith({
       'scene.json': scene([mesh('Crate', [0, 2, 0], { userData: { scriptSource: LANDER } })]),
     });
-    fs.cpSync(path.join(packed.folder, 'dist'), at('dist'), { recursive: true });
+    for (const part of ['dist', 'schemas']) fs.cpSync(path.join(packed.folder, part), at(part), { recursive: true });
     fs.writeFileSync(at('dist/runtime/python.snapshot'), 'damaged');
     const result = await launch(process.execPath, ['dist/cli.mjs', 'play', 'scene.json'], { cwd: root }).ended;
     assertExit(result, 0);
