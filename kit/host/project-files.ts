@@ -27,6 +27,7 @@ export function isAtItsAnchor({ anchor, hasFile, root }: FoundProject): boolean 
 
 /** @param ref From the root of the project. */
 export function uriIn(project: FoundProject, ref: string): vscode.Uri {
+  if (/^[\\/]{2}/.test(ref)) throw new UserError(`${ref} is on another machine. Use a path inside the project.`);
   const uri = resolveLink(linkOf(project, ref.replaceAll('\\', '/')), project.anchor);
   if (!uri) throw new UserError(`Save ${nameOf(project.anchor)} first, so that it has a project folder.`);
   return uri;

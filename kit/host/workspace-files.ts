@@ -87,8 +87,10 @@ export function folderOf(uri: vscode.Uri): vscode.Uri | undefined {
 /** Nothing for a relative link of a document that is nowhere yet. */
 export function resolveLink(link: string, document: vscode.Uri): vscode.Uri | undefined {
   const folder = folderOf(document);
-  if (isAbsolutePath(link)) return folder?.with({ path: link.replace(/^\/?/, '/') }) ?? vscode.Uri.file(link);
-  return folder && vscode.Uri.joinPath(folder, link);
+  if (!isAbsolutePath(link)) return folder && vscode.Uri.joinPath(folder, link);
+  if (folder && folder.scheme !== 'file') return folder.with({ path: link.replace(/^\/*/, '/') });
+  // A network share is a file URI's authority, and the link may lead onto one or off one.
+  return vscode.Uri.file(path.resolve(folder?.fsPath ?? '', link));
 }
 
 export function assetsOf(uri: vscode.Uri, allowlist?: PathAllowlist): AssetSource {
