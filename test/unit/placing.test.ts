@@ -91,9 +91,17 @@ suite('A placed model', () => {
     endsAt([-2.9, 0, -2.95], {}, [-2.5, 0, -2.6]);
   });
 
-  test('keeps its grid point on a floor, and takes the first one before a wall', () => {
-    endsAt([-2.9, 0, 0], { step: 0.1 }, [-2.9, 0, 0]);
+  test('takes the first grid point before a wall when it is snapped, however it is turned', () => {
     endsAt([-3, 1, 0.2], { step: 1 }, [-2, 0, 0]);
+    endsAt([-2.7, 0, 0], { step: 0.3 }, [-2.4, 0, 0]);
+    endsAt([-2.7, 0, -2.7], { step: 0.3, yaw: Math.PI / 2 }, [-2.4, 0, -2.4]);
+    endsAt([-2.7, 0, 0], { step: 0.3, yaw: Math.PI / 4 }, [-2.1, 0, 0]);
+  });
+
+  test('keeps its grid point if it is a piece of a kit, which is large or as tall as what it meets', async () => {
+    endsAt([-2.9, 0, 0], { step: 0.1, bounds: boxOf([-0.3, 0, -0.3], [0.3, 2.4, 0.3]) }, [-2.9, 0, 0]);
+    const low = await viewOf(world([slab('Low wall', [0, 0.5, 0], '0.5, 0.5, 0.1')]));
+    assertNear(restingPose(low, CRATE, poseOf([0.5, 0, 0]), { step: 0.5 }).position, [0.5, 0, 0]);
   });
 
   test("is inside nothing and on the pointer's side of each wall, by three.js's own oriented boxes", () => {

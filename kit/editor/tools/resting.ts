@@ -18,6 +18,8 @@ const MAX_BURIED_SHARE = 0.2;
 const SKIN = 0.001;
 /** In meters, beyond the model's own size: how far it may move aside. */
 const EXTRA_REACH = 1;
+/** In meters. Anything as long or as tall may be a piece of a kit, such as a door, a pillar or a flight of steps. */
+const MAX_PROP_SIZE = 1.95;
 const [RINGS, DIRECTIONS, BISECTIONS] = [12, 16, 12];
 
 type Surroundings = Pick<View, 'cast' | 'trianglesIn'>;
@@ -35,7 +37,7 @@ const isNoObstacle = ({ kind }: Node): boolean => kind === 'terrain' || kind ===
 
 /**
  * The nearest pose in which a model's box is on or against what was hit, and inside nothing. With no such room nearby it stays.
- * A snapped model keeps its grid point on a floor, because the pieces of a kit interlock.
+ * A snapped model keeps its grid point on a floor, because the pieces of a kit interlock. Only a prop in a wall takes another.
  * @param bounds Of the model at the origin.
  */
 export function restingPose(view: Surroundings, bounds: Box3, pose: Pose, { hit, step = 0 }: Target): Pose {
@@ -52,6 +54,7 @@ export function restingPose(view: Surroundings, bounds: Box3, pose: Pose, { hit,
   if (isWall) body.leanOn(front, outward, step);
   else if (hit) body.position.addScaledVector(body.up, -body.foot);
   if (!step) body.moveAside(front, hit?.node, !isWall);
+  else if (body.isPropInWall(hit?.node)) body.moveAside(front, hit?.node, true, step);
   return { ...pose, position: body.position.toArray() };
 }
 
@@ -113,14 +116,26 @@ class Body {
     if (clearance < 0 || (step && clearance < Infinity)) position.addScaledVector(up, -clearance);
   }
 
-  /** @param start A point in the open, from which the new place must be in sight. @param stands It then finds the ground again. */
-  moveAside(start: Vector3, ground: Node | undefined, stands: boolean): void {
+  /** Whether it is small, and something taller stands where it does. */
+  isPropInWall(ground: Node | undefined): boolean {
+    if (Math.max(...this.box.getSize(new Vector3())) > MAX_PROP_SIZE) return false;
+    const above = this.box.clone().translate(new Vector3(0, STEP_HEIGHT, 0));
+    above.min.y = above.max.y - SKIN;
+    const pose: Pose = { position: this.position.toArray(), quaternion: this.turn.toArray(), scale: [1, 1, 1] };
+    return !new Body(this.view, above, pose).obstaclesWithin(0, ground).admit(new Vector3());
+  }
+
+  /**
+   * @param start A point in the open, from which the new place must be in sight.
+   * @param stands It then finds the ground again.
+   * @param step It moves by whole steps of this grid.
+   */
+  moveAside(start: Vector3, ground: Node | undefined, stands: boolean, step = 0): void {
     if (this.obstaclesWithin(0, ground).admit(new Vector3())) return;
     const reach = this.size + EXTRA_REACH;
-    const shift = this.obstaclesWithin(reach, ground).nearestRoom(
-      start.clone().applyMatrix4(this.frame().invert()),
-      reach,
-    );
+    const obstacles = this.obstaclesWithin(reach + step, ground);
+    const room = obstacles.nearestRoom(start.clone().applyMatrix4(this.frame().invert()), reach);
+    const shift = room && step ? this.gridShiftsRound(room, step).find((each) => obstacles.admit(each)) : room;
     if (!shift) return;
     const level = this.position.add(shift.applyQuaternion(this.turn)).clone();
     const top = Math.max(this.box.max.y, STEP_HEIGHT);
@@ -146,6 +161,15 @@ class Body {
       if (node !== ground || Math.abs(own.getNormal(normal).y) < WALKABLE) triangles.push(own);
     });
     return new Obstacles(solid, triangles);
+  }
+
+  /** The corners of the grid's cell that a shift ends in, nearest first. All are in the model's own axes. */
+  private gridShiftsRound(shift: Vector3, step: number): Vector3[] {
+    const { x, z } = shift.clone().applyQuaternion(this.turn);
+    const round = (value: number): number[] => [Math.floor, Math.ceil].map((whole) => step * whole(value / step));
+    return round(x)
+      .flatMap((x) => round(z).map((z) => new Vector3(x, 0, z).applyQuaternion(this.turn.clone().invert())))
+      .sort((a, b) => a.length() - b.length());
   }
 
   private frame(): Matrix4 {
