@@ -40,7 +40,7 @@ suite('a saved scene in stock three.js', () => {
     }
   });
 
-  test('an HDR image, linked or embedded, and a texture without an image are problems', async () => {
+  test('an image that browsers cannot decode, linked or embedded, and a texture without an image are problems', async () => {
     const showing = (url) =>
       scene([], { textures: [{ uuid: 'sky', image: 'picture' }], images: [{ uuid: 'picture', url }] });
     for (const url of [
@@ -50,6 +50,8 @@ suite('a saved scene in stock three.js', () => {
       uriOf(Buffer.of(0x76, 0x2f, 0x31, 1, 2)),
     ])
       assert.match((await aboutStock(showing(url))).join(), /is an HDR image/);
+    for (const kind of ['TGA', 'DDS', 'KTX2'])
+      assert.match((await aboutStock(showing(`oak.${kind}`))).join(), RegExp(`is a ${kind} image`));
     assert.deepEqual(await aboutStock(showing('hdr.png')), []);
     const bare = scene([], { textures: [{ uuid: 'sky' }] });
     assert.throws(() => loadObject(bare));

@@ -14,8 +14,13 @@ const STOCK_GEOMETRY =
 const EMBEDDED_HDR = /^data:[^,]*,(Iz9|di8xA)/;
 const REFUSED = "so three.js's ObjectLoader refuses the whole scene";
 
-const isHdr = (url: string): boolean =>
-  url.startsWith('data:') ? EMBEDDED_HDR.test(url) : HDR_EXTENSIONS.includes(extensionOf(url.replace(/[?#].*/s, '')));
+/** What an image is, if browsers cannot decode that. */
+function undecodable(url: string): string | undefined {
+  if (url.startsWith('data:')) return EMBEDDED_HDR.test(url) ? 'an HDR image' : undefined;
+  const extension = extensionOf(url.replace(/[?#].*/s, ''));
+  if (HDR_EXTENSIONS.includes(extension)) return 'an HDR image';
+  return /^(tga|dds|ktx2?|basis|psd|tiff?)$/.test(extension) ? `a ${extension.toUpperCase()} image` : undefined;
+}
 
 export function stockDiagnostics(format: Format): Diagnostic[] {
   if (!(format instanceof SceneFormat)) return [];
@@ -43,13 +48,13 @@ export function stockDiagnostics(format: Format): Diagnostic[] {
     );
   }
   for (const record of format.entries('images')) {
-    const url = [record.value.url].flat().map(asString).find(isHdr);
+    const url = [record.value.url].flat().map(asString).find(undecodable);
     if (!url) continue;
     const image = url.startsWith('data:') ? `The image ${nameOf(record)}` : url;
     warn(
       record,
       'url',
-      `${image} is an HDR image, which browsers cannot decode, ${REFUSED}. Use a PNG or JPEG, or load it in your program.`,
+      `${image} is ${undecodable(url)}, which browsers cannot decode, ${REFUSED}. Use a PNG or JPEG, or load it in your program.`,
     );
   }
   const images = new Set(format.entries('images').map(({ value }) => value.uuid));
