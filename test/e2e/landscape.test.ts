@@ -104,7 +104,7 @@ suite('a world', () => {
       await tab.useTool('U', 'Water Tool');
       await tab.type('Opacity', '0.75');
       await hand.drag([0.62, 0.55], [0.62, 0.7]);
-      await tab.hasSelectedLike(/^water_\w+$/);
+      await tab.hasSelected('Water');
       await press('Escape');
       const width = await tab.number('Size X');
       await hand.dragHandle('Water corner 2', 40, 20);
@@ -120,7 +120,7 @@ suite('a world', () => {
         await hand.click(at);
       await press('Backspace');
       await press('Enter');
-      await tab.hasSelectedLike(/^river_\w+$/);
+      await tab.hasSelected('River');
       await press('Escape');
       await tab.button('Add a point between 2 and 3').click();
       await tab.button('River point 4').waitFor();

@@ -69,7 +69,7 @@ suite('Designing a level', () => {
     ])
       await tab.clickAt(at);
     await press('Enter');
-    await tab.hasSelectedLike(/^river_/);
+    await tab.hasSelected('River');
     await tab.button('Put Tool Down').click();
     await tab.select('isle');
     await until('the river', async () => isBlue(await tab.colorAt([1, -0.15, 0])));
@@ -106,7 +106,7 @@ suite('Designing a level', () => {
     await tab.frameOn('Terrain', [20, 1.25, 20], Math.hypot(20, 3.75, 20));
     await tab.useTool('U', 'Water Tool');
     await tab.drag([28, 0, 36], [12, 0, 22]);
-    await tab.hasSelectedLike(/^water_/);
+    await tab.hasSelected('Water');
     await tab.useTool('Y', 'River Tool');
     for (const [x, z] of [
       [30, 7],
@@ -115,7 +115,7 @@ suite('Designing a level', () => {
     ])
       await tab.clickAt([x, hill(x, z), z]);
     await press('Enter');
-    await tab.hasSelectedLike(/^river_/);
+    await tab.hasSelected('River');
     await tab.button('Put Tool Down').click();
     await workbench.save();
     assertNear([jsonOf(file).water[0].surfaceHeight], [-0.05], 0.02);

@@ -285,6 +285,6 @@ suite('a river', () => {
 test('water is resized by its scale, under a surface that stays', async () => {
   const file = open(furnished());
   applyIntents(file, [{ kind: 'transform', node: first(file, 'water').handle, change: { scale: [-4, 6, null] } }]);
-  const { min, max } = new Box3().setFromObject((await build(saved(file))).object(first(file, 'water').value.id));
+  const { min, max } = new Box3().setFromObject((await build(saved(file))).object('Water'));
   assertNear([...min, ...max], [2, -5.5, -2, 6, 0.5, 8]);
 });

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { applyIntents } from '../../core/model/intents';
+import { world } from '../support/scenes';
 import { linesBetween } from './comparing';
-import { instanceOf, named, open, prefab, prefabChild, remove, saved, transform } from './documents';
+import { add, instanceOf, named, open, prefab, prefabChild, remove, saved, savedValue, transform } from './documents';
 
 const OAK = { modelRef: 'assets/models/oak.glb' };
 const grove = () =>
@@ -30,5 +31,18 @@ suite("A prefab's parts", () => {
     const file = open(grove());
     assert.equal(transform(file, 'oak 2', { position: [2, null, null] }).label, 'Move oak 2');
     assert.deepEqual(linesBetween(grove(), saved(file)), ['oak 2: moved 2 m along X']);
+  });
+});
+
+suite('Water and rivers', () => {
+  test('go by their kind and place unless their id can be read, and a new number is no change', () => {
+    const file = open(world([]));
+    for (const kind of ['water', 'water', 'water', 'river']) add(file, kind);
+    assert.deepEqual(namesIn(file), ['Water', 'Water 2', 'Water 3', 'River']);
+    const before = savedValue(file);
+    remove(file, 'Water');
+    assert.deepEqual(linesBetween(before, saved(file)), ['Water: removed']);
+    [before.water[0].id, before.water[1].id] = ['moat', 'water_1'];
+    assert.deepEqual(namesIn(open(before)), ['moat', 'water_1', 'Water 3', 'River']);
   });
 });

@@ -27,9 +27,10 @@ export function newId(kind: string): string {
 /** The 7 of `ent_0007`. NaN for an id that no counter has made. */
 export const countIn = (id: string): number => Number(/^(?:ent|light|water|river)_(\d{1,12})$/.exec(id)?.[1]);
 
+export const isRandomId = (id: string): boolean => /^(ent|light|water|river)_[a-z][a-z\d]{7}$/.test(id);
+
 /** Whether a program made it up, so that no text holds it by chance. */
-export const isGeneratedId = (id: string): boolean =>
-  countIn(id) >= 0 || /^(ent|light|water|river)_[a-z][a-z\d]{7}$/.test(id);
+export const isGeneratedId = (id: string): boolean => countIn(id) >= 0 || isRandomId(id);
 
 /** The number that Bloom gives out next. */
 export function nextCount({ root }: Format, kind: string): number {

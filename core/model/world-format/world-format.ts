@@ -9,6 +9,7 @@ import { changeBetween, withoutDrift, type Transform, type TransformChange, type
 import type { Step, Work } from '../nodes/work';
 import { copyNodes, insertNodes } from './copying';
 import { BOX_REF, ENTITY_KEYS, entryText, kindOf, tagsOf } from './entities';
+import { isRandomId } from './member-ids';
 import { PartNames } from './part-names';
 import { faultsOf } from './validation';
 import { isOldLight, isOldWorld, whyTooNew } from './versions';
@@ -90,7 +91,15 @@ export class WorldFormat implements Format {
 
   nameOf(node: Node): string {
     if (this.partNames && node !== this.root) return this.partNames.of(node);
-    return asString(node.value.name) || this.idOf(node);
+    return asString(node.value.name) || this.nameOfWater(node) || this.idOf(node);
+  }
+
+  /** Bloom stores no name for water or a river, and a random id tells the user nothing: `Water`, `Water 2`. */
+  private nameOfWater(node: Node): string {
+    const { label, role } = this.typeOf(node);
+    if (role !== 'water' || !isRandomId(this.idOf(node))) return '';
+    const index = this.tree.recordsAt(this.root, node.kind === 'river' ? 'rivers' : 'water').indexOf(node);
+    return index > 0 ? `${label} ${index + 1}` : label;
   }
 
   typeOf(node: Node): { label: string; role: NodeRole } {
