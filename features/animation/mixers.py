@@ -1,14 +1,15 @@
 """The mixers and actions that play clips. three.js's own mixer does the work, in the player."""
 
 # pyright: reportPrivateUsage=false
+from collections.abc import Callable
 from enum import Enum
 from typing import Any, Self
 
+from threepp import _requests as requests
 from threepp._checks import expect
-from threepp._clips import AnimationBlendMode, AnimationClip, _ask, _Blended, _Remote
+from threepp._clips import AnimationBlendMode, AnimationClip, _Blended, _Remote, during_play
 from threepp._handles import find
 from threepp._nodes import Object3D, index_of
-from threepp._object_ref import ask
 
 
 class Loop(Enum):
@@ -19,13 +20,13 @@ class Loop(Enum):
     PING_PONG = 2202
 
 
-def _ask_moving(request: str, *arguments: object, mixer: int | None = None) -> Any:
+def _with_poses[*Ts, R](request: Callable[[*Ts], R], *arguments: *Ts, mixer: int | None = None) -> R:
     """For a request that reads or changes poses: Python's copies are sent before it and refreshed after it."""
-    _ask("receive_poses")
-    result = ask(request, *arguments)
+    during_play(requests.receive_poses)()
+    result = request(*arguments)
     if mixer is not None:
-        ask("flush_mixer", mixer)
-    ask("send_poses")
+        requests.flush_mixer(mixer)
+    requests.send_poses()
     return result
 
 
@@ -62,7 +63,7 @@ class AnimationAction(_Blended):
     clamp_when_finished = _Member("clampWhenFinished", bool)
     """Holds the last frame, where it would let go of the pose."""
 
-    def _then(self, name: str, *arguments: object) -> Self:
+    def _then(self, name: str, *arguments: requests.AnimationArgument) -> Self:
         self._call(name, *arguments)
         return self
 
@@ -162,12 +163,12 @@ class AnimationMixer(_Remote):
     """The speed of all its actions."""
 
     def __init__(self, root: Object3D) -> None:
-        self._id, self._root = _ask_moving("make_mixer", index_of(root)), root
+        self._id, self._root = _with_poses(requests.make_mixer, index_of(root)), root
 
     def clip_action(self, clip: AnimationClip, blend_mode: AnimationBlendMode | None = None) -> AnimationAction:
         """The same action each time, for one clip."""
         mode = None if blend_mode is None else expect(blend_mode, AnimationBlendMode).value
-        action = AnimationAction._at(_ask("clip_action", self._id, expect(clip, AnimationClip)._id, mode))
+        action = AnimationAction._at(during_play(requests.clip_action)(self._id, expect(clip, AnimationClip)._id, mode))
         action._mixer = self
         return action
 
@@ -179,13 +180,13 @@ class AnimationMixer(_Remote):
         """Advances by `dt` seconds and poses the objects. Call it from your script's `update`."""
         self._move(self, "update", float(dt))
 
-    def _move(self, remote: _Remote, name: str, *arguments: object) -> None:
-        _ask_moving("animation_call", remote._KIND, remote._id, name, arguments, mixer=self._id)
+    def _move(self, remote: _Remote, name: str, *arguments: requests.AnimationArgument) -> None:
+        _with_poses(requests.animation_call, remote._KIND, remote._id, name, arguments, mixer=self._id)
 
 
 def mixer_from_object(object: Object3D | None) -> AnimationMixer | None:
     """The mixer with which Play animates an object. It needs no `update`. `None` if the object has no clips."""
-    id = find("mixer_of", object)
+    id = find(requests.mixer_of, object)
     if object is None or id is None:
         return None
     mixer = AnimationMixer._at(id)

@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from threepp import _requests as requests
 from threepp._checks import expect
 from threepp._loader import run_module
 from threepp._nodes import Group, Object3D, index_of
-from threepp._object_ref import ask
 from threepp._runner import run
 from threepp._session import Script
 
@@ -26,9 +26,9 @@ def add[T: Object3D](object: T, parent: Object3D | None = None) -> T:
     """In a generator, makes `object` a part of the output, and returns it. `parent` is one that was added before."""
     if Output.group is None:
         raise RuntimeError("editor.add() is for generators. During Play, use editor.scene().add()")
-    if ask("is_authored", index_of(object)):
+    if requests.is_authored(index_of(object)):
         raise RuntimeError(f'"{object.name}" is in the scene already. Add its clone()')
-    if parent is not None and ask("is_authored", index_of(parent)):
+    if parent is not None and requests.is_authored(index_of(parent)):
         raise RuntimeError(f'a generator cannot add to "{parent.name}", which is not a part of its output')
     (Output.group if parent is None else expect(parent, Object3D)).add(object)
     return object

@@ -1,12 +1,14 @@
 """`threepp.Joint`, which joins the bodies of `editor.world()`, and what it shares with `editor.Joint`."""
 
 # pyright: reportPrivateUsage=false
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from typing import Any, cast
 
+from threepp import _requests as requests
 from threepp._checks import expect
 from threepp._handles import finite, finite_pose
-from threepp._object_ref import ask
 from threepp._rotations import Quaternion
 from threepp._vector import Vector3
 
@@ -55,39 +57,49 @@ class Constraint:
         if sides[0] == sides[1]:
             raise ValueError("a joint needs two different sides, and at most one of them can be the world")
         params = JointParams() if params is None else expect(params, JointParams)
-        options: dict[str, object] = {"type": expect(params.type, JointType).name.lower()}
-        options |= {"limited": bool(params.limited), "collide": bool(params.collide)}
-        for name in ("lower", "upper", "cone_y", "cone_z", "stiffness", "damping", "target", "velocity"):
-            options[name.replace("_", "")] = finite(getattr(params, name))
-        for name in ("max_force", "break_force", "break_torque"):
-            options[name.replace("_", "")] = min(getattr(params, name), _UNLIMITED)
-        self._id, self._type = ask("create_joint", sides, finite_pose(position, rotation), options)
+        options: requests.JointOptions = {
+            "type": cast(Any, expect(params.type, JointType).name.lower()),
+            "limited": bool(params.limited),
+            "collide": bool(params.collide),
+            "lower": finite(params.lower),
+            "upper": finite(params.upper),
+            "coney": finite(params.cone_y),
+            "conez": finite(params.cone_z),
+            "stiffness": finite(params.stiffness),
+            "damping": finite(params.damping),
+            "target": finite(params.target),
+            "velocity": finite(params.velocity),
+            "maxforce": min(params.max_force, _UNLIMITED),
+            "breakforce": min(params.break_force, _UNLIMITED),
+            "breaktorque": min(params.break_torque, _UNLIMITED),
+        }
+        self._id, self._type = requests.create_joint(sides, finite_pose(position, rotation), options)
 
-    def _load(self, request: str) -> tuple[Vector3, Vector3]:
-        numbers: list[float] = ask(request, self._id)
+    def _load(self, request: Callable[[int], Sequence[float]]) -> tuple[Vector3, Vector3]:
+        numbers = request(self._id)
         return Vector3(*numbers[:3]), Vector3(*numbers[3:])
 
     @property
     def position(self) -> float:
         """Of side B as side A sees it: radians about X, or meters for a prismatic or a distance joint."""
-        return ask("joint_position", self._id)
+        return requests.joint_position(self._id)
 
     @property
     def velocity(self) -> float:
         """How fast `position` changes."""
-        return ask("joint_velocity", self._id)
+        return requests.joint_velocity(self._id)
 
     @property
     def broken(self) -> bool:
-        return ask("joint_is_broken", self._id)
+        return requests.joint_is_broken(self._id)
 
     def set_drive_target(self, value: float) -> None:
         """Where a revolute or prismatic joint is pulled to. It needs stiffness."""
-        ask("set_joint_target", self._id, finite(value))
+        requests.set_joint_target(self._id, finite(value))
 
     def set_drive_velocity(self, value: float) -> None:
         """How fast a revolute or prismatic joint is driven. It needs damping."""
-        ask("set_joint_velocity", self._id, finite(value))
+        requests.set_joint_velocity(self._id, finite(value))
 
 
 class Joint(Constraint):
@@ -116,11 +128,11 @@ class Joint(Constraint):
 
     def reaction(self) -> tuple[Vector3, Vector3]:
         """The force and torque that it carried in the last step, in world axes. Zero once it is broken."""
-        return self._load("joint_load")
+        return self._load(requests.joint_load)
 
     def break_wrench(self) -> tuple[Vector3, Vector3]:
         """The force and torque that broke it. Zero until then."""
-        return self._load("joint_break_load")
+        return self._load(requests.joint_break_load)
 
 
 THREEPP_EXPORTS = [Joint]

@@ -1,10 +1,10 @@
 """`editor.Joint`, for the joints of the document and those that a script makes between its nodes."""
 
 # pyright: reportPrivateUsage=false
+from threepp import _requests as requests
 from threepp._bridge import Link
 from threepp._handles import BodyHandle, find
 from threepp._nodes import Object3D
-from threepp._object_ref import ask
 from threepp._rotations import Quaternion
 from threepp._vector import Vector3
 
@@ -30,7 +30,7 @@ class Joint(Constraint):
     @property
     def valid(self) -> bool:
         """`False` once it is released, or Play has stopped."""
-        return Link.playing and ask("joint_is_live", self._id)
+        return Link.playing and requests.joint_is_live(self._id)
 
     @property
     def type(self) -> str:
@@ -40,31 +40,31 @@ class Joint(Constraint):
     @property
     def reaction_force(self) -> Vector3:
         """What it carried in the last step, in newtons. Zero once it is broken."""
-        return self._load("joint_load")[0]
+        return self._load(requests.joint_load)[0]
 
     @property
     def reaction_torque(self) -> Vector3:
         """In N·m. Zero once it is broken."""
-        return self._load("joint_load")[1]
+        return self._load(requests.joint_load)[1]
 
     @property
     def break_force(self) -> Vector3:
         """The force in the step that broke it. Zero until then."""
-        return self._load("joint_break_load")[0]
+        return self._load(requests.joint_break_load)[0]
 
     @property
     def break_torque(self) -> Vector3:
         """The torque in the step that broke it. Zero until then."""
-        return self._load("joint_break_load")[1]
+        return self._load(requests.joint_break_load)[1]
 
     def release(self) -> bool:
         """Lets the two sides go. `False` if it had been released already."""
-        return ask("release_joint", self._id)
+        return requests.release_joint(self._id)
 
 
 def joint_from_object(object: Object3D | None) -> Joint | None:
     """The joint on this very object."""
-    found = find("joint_of", object)
+    found = find(requests.joint_of, object)
     if object is None or not found:
         return None
     joint = Joint(object)
@@ -79,7 +79,7 @@ def create_joint(
     if not Link.playing:
         raise RuntimeError("create_joint() needs the physics world, which exists only during Play")
     nodes = [_node_of(side) for side in (body_a, body_b)]
-    sides: list[int | None] = [find("solid_of", node) for node in nodes]
+    sides = [find(requests.solid_of, node) for node in nodes]
     for node, side in zip(nodes, sides, strict=True):
         if node is not None and side is None:
             raise RuntimeError(f'"{node.name}" has no rigid body to join')

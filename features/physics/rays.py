@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from math import hypot, inf
 
+from threepp import _requests as requests
 from threepp._bridge import Link
 from threepp._checks import expect
 from threepp._handles import finite_vector, node_or_none
 from threepp._nodes import Object3D, index_of
-from threepp._object_ref import ask
 from threepp._vector import Vector3
 
 _UNBOUNDED = 3.4028234663852886e38
@@ -39,8 +39,8 @@ def raycast(
         raise ValueError(f"max_distance must be above 0, not {max_distance!r}")
     unit = [part / length for part in (direction.x, direction.y, direction.z)]
     ignored = None if ignore is None else index_of(ignore)
-    hit = ask("raycast", finite_vector(origin), unit, min(max_distance, _UNBOUNDED), ignored)
-    return hit and RaycastHit(node_or_none(hit[0]), Vector3(*hit[1:4]), Vector3(*hit[4:7]), hit[7])
+    hit = requests.raycast(finite_vector(origin), unit, min(max_distance, _UNBOUNDED), ignored)
+    return hit and RaycastHit(node_or_none(hit[0]), Vector3(*hit[1]), Vector3(*hit[2]), hit[3])
 
 
 EDITOR_EXPORTS = [RaycastHit, raycast]

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from threepp import _requests as requests
 from threepp._bridge import HAS_EVENTS, Link, control
 from threepp._handles import node_or_none
 from threepp._hooks import before_update, on_instance, script_callbacks
 from threepp._nodes import Object3D
-from threepp._object_ref import ask
 from threepp._session import Script, scripts
 from threepp._vector import Vector3
 
 from .world import forget_instance_matrices
 
-CALLBACKS = {
+CALLBACKS: dict[requests.EventKind, tuple[str, ...]] = {
     "collision": ("on_collision_enter", "on_collision_exit"),
     "trigger": ("on_trigger_enter", "on_trigger_exit"),
     "break": ("on_break",),
@@ -40,7 +40,7 @@ def listen(script: Script, label: str) -> None:
     unheard: list[str] = []
     for kind, names in CALLBACKS.items():
         defined = [name for name in names if callable(getattr(script.instance, name, None))]
-        if defined and not ask("listen", script.node, kind):
+        if defined and not requests.listen(script.node, kind):
             unheard += defined
     if unheard:
         needs = "a joint on this very object" if unheard == ["on_break"] else "Physics on the object or on one above it"
@@ -50,7 +50,7 @@ def listen(script: Script, label: str) -> None:
 def due_callbacks() -> Iterator[tuple[Script, Callable[[], object]]]:
     """The callbacks for this frame's steps: collisions, then triggers, then breaks."""
     forget_instance_matrices()
-    events: list[tuple[int, str, int | None, list[float]]] = ask("take_events") if control[HAS_EVENTS] else []
+    events = requests.take_events() if control[HAS_EVENTS] else []
     # Every object is fetched first, because a callback may drop the last reference to one.
     others = [node_or_none(other) for _, _, other, _ in events]
     for (node, name, _, numbers), other in zip(events, others, strict=True):

@@ -1,17 +1,17 @@
 """The physics world, for the bodies that a script adds."""
 
 # pyright: reportPrivateUsage=false
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count
-from typing import Any, Literal
+from typing import Literal
 
+from threepp import _requests as requests
 from threepp._bridge import SCRIPT, Link, control
 from threepp._checks import expect
 from threepp._handles import finite, finite_pose, finite_vector
 from threepp._hooks import Call, after_step, before_step
 from threepp._meshes import InstancedMesh, Mesh
 from threepp._nodes import Object3D, send_unsent
-from threepp._object_ref import ask
 from threepp._rotations import Quaternion
 from threepp._session import scripts, time
 from threepp._vector import Vector3
@@ -38,7 +38,7 @@ class PhysxMaterial:
         if min(map(finite, (static_friction, dynamic_friction, restitution))) < 0 or restitution > 1:
             raise ValueError("friction must be at least 0, and restitution from 0 to 1")
         self._values = (static_friction, dynamic_friction, restitution)
-        ask("set_material", self._id, *self._values)
+        requests.set_material(self._id, *self._values)
 
     @property
     def static_friction(self) -> float:
@@ -156,11 +156,11 @@ class RigidBody:
             raise RuntimeError(f'"{self._mesh.name}" is a {self._kind} body, so {action} does not apply to it')
         return self._address
 
-    def _state(self, action: str, *refused: str) -> list[float]:
-        return ask("body_state", self._require(action, *refused))
+    def _state(self, action: str, *refused: str) -> Sequence[float]:
+        return requests.body_state(self._require(action, *refused))
 
     def _drive(self, action: str, numbers: tuple[float, ...], *refused: str) -> None:
-        ask("drive_added", self._require(action, *refused), action, numbers)
+        requests.drive_added(self._require(action, *refused), action, numbers)
 
 
 class PhysxWorld:
@@ -178,19 +178,19 @@ class PhysxWorld:
 
     def add(self, mesh: Mesh, density: float = 1000, material: PhysxMaterial | None = None) -> RigidBody:
         """A dynamic body for a box, a sphere or a capsule. The density is in kg/m³."""
-        return RigidBody(_add("add_body", mesh, "auto", density, material), mesh, "dynamic")
+        return RigidBody(_add(requests.add_body, mesh, "auto", density, material), mesh, "dynamic")
 
     def add_static(self, mesh: Mesh, material: PhysxMaterial | None = None) -> RigidBody:
         """A static body for a box, a sphere or a capsule."""
-        return RigidBody(_add("add_body", mesh, "auto", None, material), mesh, "static")
+        return RigidBody(_add(requests.add_body, mesh, "auto", None, material), mesh, "static")
 
     def add_dynamic_convex(self, mesh: Mesh, density: float = 1000) -> RigidBody:
         """A dynamic body for any mesh, which collides as its hull."""
-        return RigidBody(_add("add_body", mesh, "convex", density), mesh, "dynamic")
+        return RigidBody(_add(requests.add_body, mesh, "convex", density), mesh, "dynamic")
 
     def add_static_trimesh(self, mesh: Mesh) -> RigidBody:
         """A static body for any mesh, which collides as its triangles."""
-        return RigidBody(_add("add_body", mesh, "trimesh", None), mesh, "static")
+        return RigidBody(_add(requests.add_body, mesh, "trimesh", None), mesh, "static")
 
     def add_static_trimesh_tree(self, root: Object3D) -> list[RigidBody]:
         """`add_static_trimesh` for each mesh from `root` down."""
@@ -200,14 +200,14 @@ class PhysxWorld:
 
     def add_instanced(self, mesh: InstancedMesh, density: float = 1000) -> list[RigidBody]:
         """A dynamic body for each instance of a box, a sphere or a capsule."""
-        addresses: list[int] = _add("add_instances", expect(mesh, InstancedMesh), "auto", density)
+        addresses = _add(requests.add_instances, expect(mesh, InstancedMesh), "auto", density)
         _instanced.add(mesh)
         return [RigidBody(address, mesh, "dynamic") for address in addresses]
 
     def remove(self, body: RigidBody) -> None:
         """Takes a body and its joints out of the world. Its mesh stays where it is."""
         if expect(body, RigidBody) in _bodies:
-            ask("remove_body", body._address)
+            requests.remove_body(body._address)
             _bodies.remove(body)
 
     def create_material(
@@ -221,13 +221,13 @@ class PhysxWorld:
         """Where two surfaces combine differently, the later of average, min, multiply and max counts."""
         if not {friction_combine, restitution_combine} <= {"average", "min", "multiply", "max"}:
             raise ValueError('surfaces combine by "average", "min", "multiply" or "max"')
-        material = PhysxMaterial(ask("create_material", friction_combine, restitution_combine))
+        material = PhysxMaterial(requests.create_material(friction_combine, restitution_combine))
         material.set(static_friction, dynamic_friction, restitution)
         return material
 
     def set_gravity(self, gravity: Vector3) -> None:
         """In m/s²."""
-        ask("set_gravity", finite_vector(gravity))
+        requests.set_gravity(finite_vector(gravity))
 
     def on_pre_substep(self, callback: Substep) -> int:
         """Calls `callback(dt)` before each step, after every `fixed_update`."""
@@ -235,7 +235,7 @@ class PhysxWorld:
 
     def on_post_substep(self, callback: Substep) -> int:
         """Calls `callback(dt)` after each step."""
-        ask("call_after_steps")
+        requests.call_after_steps()
         return _register(after_step, callback)
 
     def remove_substep_callback(self, handle: int) -> None:
@@ -249,7 +249,7 @@ _only_world = object.__new__(PhysxWorld)
 
 def world() -> PhysxWorld | None:
     """The physics world, for giving bodies to spawned meshes. `None` outside Play."""
-    return _only_world if Link.playing and ask("has_world") else None
+    return _only_world if Link.playing and requests.has_world() else None
 
 
 def forget_instance_matrices() -> None:
@@ -258,14 +258,20 @@ def forget_instance_matrices() -> None:
         mesh._links.pop("instanceMatrix", None)
 
 
-def _add(request: str, mesh: Mesh, shape: str, density: float | None, material: PhysxMaterial | None = None) -> Any:
+def _add[R](
+    request: Callable[[int, requests.Recipe], R],
+    mesh: Mesh,
+    shape: Literal["auto", "convex", "trimesh"],
+    density: float | None,
+    material: PhysxMaterial | None = None,
+) -> R:
     if density is not None and not finite(density) > 0:
         raise ValueError(f"density must be above 0, not {density!r}")
     send_unsent()
     # Reading a world position hands the player the transforms that the script has just written.
     expect(mesh, Mesh).get_world_position()
-    recipe = {"shape": shape, "density": density, "material": material and expect(material, PhysxMaterial)._id}
-    return ask(request, mesh._id, recipe)
+    recipe: requests.Recipe = {"shape": shape, "density": density, "material": material and expect(material, PhysxMaterial)._id}
+    return request(mesh._id, recipe)
 
 
 def _register(callbacks: dict[int, Call], callback: Substep) -> int:

@@ -1,10 +1,11 @@
 """`editor.Articulation`: a robot that Play simulates."""
 
 from collections.abc import Iterable
+from typing import Literal
 
+from threepp import _requests as requests
 from threepp._handles import BodyHandle, Handle, find, finite
 from threepp._nodes import Object3D
-from threepp._object_ref import ask
 from threepp._rotations import Quaternion
 from threepp._scalars import whole
 from threepp._vector import Vector3
@@ -27,11 +28,11 @@ class ArticulationLink(BodyHandle):
     @property
     def velocity(self) -> Vector3:
         """Of the body's center of mass."""
-        return Vector3(*ask("link_state", self._node)[2])
+        return Vector3(*requests.link_state(self._node)[2])
 
     @property
     def angular_velocity(self) -> Vector3:
-        return Vector3(*ask("link_state", self._node)[3])
+        return Vector3(*requests.link_state(self._node)[3])
 
 
 class Articulation(Handle):
@@ -69,51 +70,51 @@ class Articulation(Handle):
     @property
     def root_position(self) -> Vector3:
         """Of the base link, in the world."""
-        return Vector3(*ask("link_state", self._node)[0])
+        return Vector3(*requests.link_state(self._node)[0])
 
     @property
     def root_rotation(self) -> Quaternion:
-        return Quaternion(*ask("link_state", self._node)[1])
+        return Quaternion(*requests.link_state(self._node)[1])
 
     @property
     def root_velocity(self) -> Vector3:
-        return Vector3(*ask("link_state", self._node)[2])
+        return Vector3(*requests.link_state(self._node)[2])
 
     @property
     def root_angular_velocity(self) -> Vector3:
-        return Vector3(*ask("link_state", self._node)[3])
+        return Vector3(*requests.link_state(self._node)[3])
 
     def set_drive_targets(self, targets: Iterable[float]) -> None:
         """The stiffness pulls each joint to its target over the coming steps. A mimic joint follows its leader."""
         values = [finite(float(target)) for target in targets]
         if len(values) != self.num_dof:
             raise RuntimeError(f"set_drive_targets() takes {self.num_dof} values, one for each joint, not {len(values)}")
-        ask("drive_targets", self._node, values)
+        requests.drive_targets(self._node, values)
 
     def set_drive_target(self, joint: str | int, value: float) -> None:
         """As `set_drive_targets`, for one joint by its name or index."""
-        ask("drive_target", self._node, self._index_of(joint), finite(float(value)))
+        requests.drive_target(self._node, self._index_of(joint), finite(float(value)))
 
     def set_drive_velocity(self, joint: str | int, value: float) -> None:
         """The damping pulls the joint to this speed. For a wheel, first make its stiffness 0 with `set_drive_gains`."""
-        ask("drive_velocity", self._node, self._index_of(joint), finite(float(value)))
+        requests.drive_velocity(self._node, self._index_of(joint), finite(float(value)))
 
     def set_drive_gains(self, joint: str | int, stiffness: float | None = None, damping: float | None = None) -> None:
         """Gives one joint, and those that mimic it, gains of their own. One that is left out is the robot's."""
-        gains = [None if gain is None else finite(float(gain)) for gain in (stiffness, damping)]
-        if any(gain is not None and gain < 0 for gain in gains):
+        stiffness, damping = (None if gain is None else finite(float(gain)) for gain in (stiffness, damping))
+        if any(gain is not None and gain < 0 for gain in (stiffness, damping)):
             raise ValueError("set_drive_gains() takes no negative gain")
-        ask("drive_gains", self._node, self._index_of(joint), *gains)
+        requests.drive_gains(self._node, self._index_of(joint), stiffness, damping)
 
     def link(self, name: str) -> ArticulationLink:
         """By its name in the URDF. It can be a side of `create_joint`."""
-        index: int | None = ask("link_named", self._node, name)
+        index = requests.link_named(self._node, name)
         if index is None:
             raise RuntimeError(f'"{self.object.name}" has no link "{name}"')
         return ArticulationLink(index)
 
-    def _state(self, reading: str) -> list[float]:
-        return [float(value) for value in ask("articulation_state", self._node, reading)]
+    def _state(self, reading: Literal["position", "velocity", "effort"]) -> list[float]:
+        return [float(value) for value in requests.articulation_state(self._node, reading)]
 
     def _index_of(self, joint: str | int) -> int:
         if isinstance(joint, str) and joint in self._names:
@@ -125,7 +126,7 @@ class Articulation(Handle):
 
 def articulation_from_object(object: Object3D | None) -> Articulation | None:
     """The simulated robot that this object is, or is a part of."""
-    found = find("articulation_of", object)
+    found = find(requests.articulation_of, object)
     return Articulation(*found) if found else None
 
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import cast
 
+from threepp import _requests as requests
 from threepp._bridge import Link
 from threepp._checks import expect
 from threepp._files import links, path_of
 from threepp._handles import finite
 from threepp._matrices import Matrix4, matrix_from
 from threepp._nodes import Object3D, node_at
-from threepp._object_ref import ask
 from threepp._scalars import whole
 from threepp._vector import Vector3
 
@@ -65,18 +65,18 @@ class Robot(Object3D):
     @property
     def num_dof(self) -> int:
         """How many joints move."""
-        return len(ask("robot_values", self._id))
+        return len(requests.robot_values(self._id))
 
     def get_articulated_joint_info(self) -> list[JointInfo]:
         """The joints that move, in the order of their values."""
         return [
-            JointInfo(name, JointType[kind.title()], Vector3(*axis), parent, child, limit and JointRange(*map(float, limit)))
-            for name, kind, axis, parent, child, limit in ask("robot_joints", self._id)
+            JointInfo(name, JointType[kind.title()], Vector3(*axis), parent, child, JointRange(*map(float, limit)) if limit else None)
+            for name, kind, axis, parent, child, limit in requests.robot_joints(self._id)
         ]
 
     def joint_values(self, deg: bool = False) -> list[float]:
         """One for each joint that moves."""
-        values: list[float] = ask("robot_values", self._id)
+        values = requests.robot_values(self._id)
         return [value * unit for value, unit in zip(values, self._units(deg), strict=True)]
 
     def get_joint_value(self, index: int, deg: bool = False) -> float:
@@ -90,8 +90,8 @@ class Robot(Object3D):
 
     def set_joint_values(self, values: Iterable[float], deg: bool = False) -> None:
         """One for each joint that moves. Clamps to the limits."""
-        ask("pose_robot", self._id, self._stored(values, deg))
-        ask("refresh_nodes")
+        requests.pose_robot(self._id, self._stored(values, deg))
+        requests.refresh_nodes()
 
     def get_joint_ranges(self, deg: bool = False) -> list[JointRange]:
         ranges = [joint.range or JointRange(-math.inf, math.inf) for joint in self.get_articulated_joint_info()]
@@ -112,12 +112,12 @@ class Robot(Object3D):
 
     def show_colliders(self, flag: bool) -> None:
         """Draws the collision shapes as wireframes."""
-        ask("show_colliders", self._id, bool(flag))
+        requests.show_colliders(self._id, bool(flag))
 
     def _end_effector(self, values: list[float] | None, is_limited: bool) -> Matrix4:
         # Reading a world position hands the player the transforms that the script has just written.
         self.get_world_position()
-        return matrix_from(ask("end_effector", self._id, values, bool(is_limited)))
+        return matrix_from(requests.end_effector(self._id, values, bool(is_limited)))
 
     def _units(self, deg: bool) -> list[float]:
         if not deg:
@@ -179,7 +179,7 @@ class URDFLoader:
         if not Link.playing:
             raise self._failure("URDFLoader works only during Play. Use Import Model to put a robot in the scene.")
         try:
-            index, self._diagnostics = ask("load_robot", link, text.replace("\r\n", "\n"), self._arguments)
+            index, self._diagnostics = requests.load_robot(link, text.replace("\r\n", "\n"), self._arguments)
         except RuntimeError as error:
             raise self._failure(f"{subject}{error}") from None
         self._last_error = ""

@@ -3,8 +3,8 @@
 from array import array
 from dataclasses import dataclass
 
+from threepp import _requests as requests
 from threepp._nodes import Object3D
-from threepp._object_ref import ask
 from threepp._rotations import Quaternion
 from threepp._vector import Vector3
 
@@ -39,11 +39,11 @@ class _Scanner(Sensor):
 
     def latest(self) -> Scan | None:
         """The newest scan, or `None` before the first. It is the same object until there is a newer one."""
-        newer = ask("scan_after", self._live_id(), self._scan[0])
+        newer = requests.scan_after(self._live_id(), self._scan[0])
         if newer:
             count, time, width, height, numbers, pose = newer
             ranges, points = array("f", [0.0]) * int(width * height), array("f", [0.0]) * int(numbers)
-            ask("copy_scan", self._id, ranges.buffer_info()[0], points.buffer_info()[0])
+            requests.copy_scan(self._id, ranges.buffer_info()[0], points.buffer_info()[0])
             buffers = (memoryview(each).cast("B").cast("f") for each in (ranges, points))
             place = Vector3(*pose[:3]), Quaternion(*pose[3:])
             self._scan = count, Scan(float(time), width, height, next(buffers), next(buffers), *place)

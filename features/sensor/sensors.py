@@ -1,12 +1,16 @@
 """IMU, encoder, force/torque and contact sensors. Samples have the sensor's noise and come at its rate."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
+from threepp import _requests as requests
 from threepp._bridge import Link
 from threepp._handles import Handle, find
 from threepp._nodes import Object3D
-from threepp._object_ref import ask
 from threepp._vector import Vector3
+
+type SensorType = Literal["imu", "contact", "forcetorque", "encoder", "lidar", "depth"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,15 +73,15 @@ class _Stream[Sample](Sensor):
 
     def latest(self) -> Sample | None:
         """The newest sample, or `None` before the first. It leaves `read_new` as it was."""
-        numbers = ask("latest_sample", self._live_id())
+        numbers = requests.latest_sample(self._live_id())
         return self._sample_of(numbers) if numbers else None
 
     def read_new(self) -> list[Sample]:
         """Those since this handle was made or last read, oldest first, and at most the newest 256."""
-        self._cursor, samples = ask("samples_since", self._live_id(), self._cursor)
+        self._cursor, samples = requests.samples_since(self._live_id(), self._cursor)
         return [self._sample_of(numbers) for numbers in samples]
 
-    def _sample_of(self, numbers: list[float | None]) -> Sample:
+    def _sample_of(self, numbers: Sequence[float | None]) -> Sample:
         # JSON has no NaN, and does not tell 0.0 from 0.
         return self._sample([float("nan" if number is None else number) for number in numbers])
 
@@ -130,8 +134,8 @@ class Contact(_Stream[ContactSample]):
         return ContactSample(n[0], bool(n[1]), Vector3(*n[3:6]))
 
 
-def sensors_of[S: Sensor](kind: type[S], type_name: str, object: Object3D | None) -> list[S]:
-    found: list[tuple[int, int, str, int]] = find("sensors_of", object, type_name) or []
+def sensors_of[S: Sensor](kind: type[S], type_name: SensorType, object: Object3D | None) -> list[S]:
+    found = find(requests.sensors_of, object, type_name) or []
     return [kind(*each) for each in found]
 
 

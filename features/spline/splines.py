@@ -2,10 +2,10 @@
 
 import re
 
+from threepp import _requests as requests
 from threepp._bridge import Link
 from threepp._curves import CatmullRomCurve3
 from threepp._nodes import Object3D, index_of
-from threepp._object_ref import ask
 from threepp._vector import Vector3
 
 _MIN_POINT_SPACING = 1e-6
@@ -78,7 +78,7 @@ def _curve_of(object: Object3D) -> CatmullRomCurve3 | None:
     points: list[Vector3] = []
     for child in object.children:
         is_repeat = bool(points) and child.position.distance_to(points[-1]) <= _MIN_POINT_SPACING
-        if not is_repeat and not ask("has_user_data", index_of(child), "splineDerived"):
+        if not is_repeat and not requests.has_user_data(index_of(child), "splineDerived"):
             points.append(child.position.clone())
     if closed and len(points) > 1 and points[0].distance_to(points[-1]) <= _MIN_POINT_SPACING:
         points.pop()

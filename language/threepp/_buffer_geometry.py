@@ -6,9 +6,10 @@ from itertools import batched, chain
 from math import isfinite
 from typing import Any, Self
 
+from . import _requests as requests
 from ._checks import expect
 from ._fields import Text, flag
-from ._object_ref import ObjectRef, ask, wrap
+from ._object_ref import ObjectRef, wrap
 from ._scalars import floats, whole
 from ._vector import Vector3
 
@@ -63,23 +64,23 @@ class BufferGeometry(ObjectRef):
     def update_attribute(self, name: str, data: Rows) -> Self:
         """Overwrites the first rows of an attribute. It cannot add rows."""
         width, numbers = _flattened(data)
-        old_width, old = ask("attribute", self._id, expect(name, str)) or (0, ())
+        old_width, old = requests.attribute(self._id, expect(name, str)) or (0, ())
         if width != old_width or len(numbers) > len(old):
             raise RuntimeError(f'the data does not fit an existing "{name}" attribute. Use set_attribute()')
         return self._store(name, width, numbers + array("f", old[len(numbers) :]))
 
     def attribute_names(self) -> list[str]:
         """In alphabetical order."""
-        return ask("attribute_names", self._id)
+        return requests.attribute_names(self._id)
 
     def get_attribute(self, name: str) -> Any:
         """A copy with one row for each vertex, or `None`. It is a numpy array if there is numpy, or else a list."""
-        found = ask("attribute", self._id, expect(name, str))
+        found = requests.attribute(self._id, expect(name, str))
         return found and _as_array([[float(n) for n in row] for row in batched(found[1], found[0])], "float32")
 
     def get_index(self) -> Any:
         """A copy of the vertex numbers of the faces' corners, or `None`. Its type is as for `get_attribute`."""
-        corners = ask("numbers", self._id, "index.array")
+        corners = requests.numbers(self._id, "index.array")
         return _as_array(corners, "uint32") if corners else None
 
     def compute_vertex_normals(self) -> None:
@@ -105,7 +106,7 @@ class BufferGeometry(ObjectRef):
     def _store(self, name: str, width: int, numbers: array[float]) -> Self:
         if not isfinite(sum(numbers)):
             raise ValueError("expected finite numbers")
-        ask("set_attribute", self._id, expect(name, str), width, *numbers.buffer_info())
+        requests.set_attribute(self._id, expect(name, str), width, *numbers.buffer_info())
         return self
 
 
@@ -134,7 +135,7 @@ def _as_array(values: Sequence[object], dtype: str) -> Any:
 
 def _derive(how: str, sources: Iterable[BufferGeometry], *numbers: float) -> BufferGeometry:
     held = [expect(source, BufferGeometry) for source in sources]
-    return wrap(ask("derive", how, [source._id for source in held], floats(*numbers)), "BufferGeometry")
+    return wrap(requests.derive(how, [source._id for source in held], floats(*numbers)), "BufferGeometry")
 
 
 def merge_buffer_geometries(geometries: Iterable[BufferGeometry], use_groups: bool = False) -> BufferGeometry:

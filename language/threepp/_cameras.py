@@ -1,9 +1,9 @@
 import math
 
+from . import _requests as requests
 from ._fields import Number
 from ._matrices import Matrix4, matrix_from
 from ._nodes import Object3D
-from ._object_ref import ask
 from ._scalars import floats
 from ._vector import Vector3
 
@@ -32,7 +32,7 @@ class Camera(Object3D):
     @property
     def projection_matrix(self) -> Matrix4:
         """A copy."""
-        return matrix_from(map(float, ask("numbers", self._id, "projectionMatrix.elements")))
+        return matrix_from(map(float, requests.numbers(self._id, "projectionMatrix.elements")))
 
     @property
     def projection_matrix_inverse(self) -> Matrix4:

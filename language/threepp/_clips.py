@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import Any, ClassVar, Self
 
+from . import _requests as requests
 from ._bridge import Link
 from ._checks import expect
 from ._handles import find
 from ._nodes import Object3D
-from ._object_ref import ask
 from ._tracks import (
     ColorKeyframeTrack,
     Interpolation,
@@ -29,15 +29,15 @@ class AnimationBlendMode(Enum):
     ADDITIVE = 2501
 
 
-def _ask(request: str, *arguments: object) -> Any:
+def during_play[Request](request: Request) -> Request:
     if not Link.playing:
         raise RuntimeError("clips and mixers exist only during Play")
-    return ask(request, *arguments)
+    return request
 
 
 class _Remote:
     __slots__ = ("_id",)
-    _KIND: ClassVar[str]
+    _KIND: ClassVar[requests.AnimationKind]
     _id: int
 
     @classmethod
@@ -47,13 +47,13 @@ class _Remote:
         return remote
 
     def _get(self, name: str) -> Any:
-        return _ask("animation_get", self._KIND, self._id, name)
+        return during_play(requests.animation_get)(self._KIND, self._id, name)
 
     def _set(self, name: str, value: float) -> None:
-        _ask("animation_set", self._KIND, self._id, name, value)
+        during_play(requests.animation_set)(self._KIND, self._id, name, value)
 
-    def _call(self, name: str, *arguments: object) -> Any:
-        return _ask("animation_call", self._KIND, self._id, name, arguments)
+    def _call(self, name: str, *arguments: requests.AnimationArgument) -> Any:
+        return during_play(requests.animation_call)(self._KIND, self._id, name, arguments)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Remote) and (other._KIND, other._id) == (self._KIND, self._id)
@@ -88,7 +88,7 @@ class AnimationClip(_Blended):
         tracks: Iterable[KeyframeTrack] = (),
         blend_mode: AnimationBlendMode = AnimationBlendMode.NORMAL,
     ) -> None:
-        keys = [
+        keys: list[requests.KeyframeTrackJSON] = [
             {
                 "name": track.name,
                 "type": track.value_type_name,
@@ -98,7 +98,7 @@ class AnimationClip(_Blended):
             }
             for track in (expect(each, KeyframeTrack) for each in tracks)
         ]
-        self._id = _ask("make_clip", {"name": expect(name, str), "duration": float(duration), "tracks": keys})
+        self._id = during_play(requests.make_clip)({"name": expect(name, str), "duration": float(duration), "tracks": keys})
         self.blend_mode = blend_mode
 
     @property
@@ -121,7 +121,7 @@ class AnimationClip(_Blended):
         """Copies, from which another clip can be made. A track of text is left out."""
         return [
             _TRACKS.get(kind, NumberKeyframeTrack)(name, times, values, Interpolation(how or Interpolation.LINEAR))
-            for kind, name, times, values, how in _ask("clip_tracks", self._id)
+            for kind, name, times, values, how in during_play(requests.clip_tracks)(self._id)
             if kind != "string"
         ]
 
@@ -131,7 +131,7 @@ class AnimationClip(_Blended):
 
     def make_additive(self) -> None:
         """Makes each key the difference from the first, so that it can play on top of another clip."""
-        self._id = _ask("additive_clip", self._id)
+        self._id = during_play(requests.additive_clip)(self._id)
 
     @staticmethod
     def find_by_name(clips: Iterable[AnimationClip], name: str) -> AnimationClip | None:
@@ -143,5 +143,5 @@ class AnimationClip(_Blended):
 
 
 def clips_of(object: Object3D) -> list[AnimationClip]:
-    ids: list[int] = find("clips_of", object) or []
+    ids = find(requests.clips_of, object) or []
     return [AnimationClip._at(id) for id in ids]

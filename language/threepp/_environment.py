@@ -8,9 +8,11 @@ import signal
 import sys
 import time
 from collections.abc import Buffer
-from typing import NoReturn
+from typing import Literal, NoReturn
 
 from ._bridge import SCRIPT, Link, control
+
+type Stream = Literal["stdout", "stderr"]
 
 
 class Overdue(BaseException):
@@ -18,8 +20,8 @@ class Overdue(BaseException):
 
 
 class _Pipe(io.RawIOBase):
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: Stream) -> None:
+        self.name: Stream = name
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
 
     def writable(self) -> bool:
@@ -31,7 +33,7 @@ class _Pipe(io.RawIOBase):
         return len(chunk)
 
 
-def _stream(name: str) -> io.TextIOWrapper[_Pipe]:
+def _stream(name: Stream) -> io.TextIOWrapper[_Pipe]:
     return io.TextIOWrapper(_Pipe(name), "utf-8", "backslashreplace", "\n", write_through=True)
 
 

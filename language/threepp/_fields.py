@@ -5,6 +5,7 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Any, Self, overload
 
+from . import _requests as requests
 from ._bridge import Link
 from ._checks import expect
 from ._color import Color, ColorLike, as_color
@@ -180,7 +181,7 @@ class Triple(Field[Vector3]):
         self.read(ref).copy(value)
 
 
-def new_color(value: ColorLike) -> object:
+def new_color(value: ColorLike) -> requests.Value:
     """As an argument for the player."""
     color = as_color(value)
     return {"make": "Color", "with": [color.r, color.g, color.b]}

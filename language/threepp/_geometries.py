@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from itertools import batched, combinations
 from math import pi, prod, tau
 
+from . import _requests as requests
 from ._bridge import Link
 from ._buffer_geometry import BufferGeometry, coordinates
 from ._checks import expect
 from ._fields import flag
-from ._object_ref import ask
 from ._scalars import floats, whole
 from ._vector import Vector3
 
@@ -285,11 +285,12 @@ class ConvexGeometry(BufferGeometry):
     __slots__ = ()
 
     def __init__(self, points: Iterable[Vector3]) -> None:
-        self._bind(ask("derive", "hull", [], coordinates(points)))
+        self._bind(requests.derive("hull", [], coordinates(points)))
 
     def contains_point(self, point: Vector3, tolerance: float = -1) -> bool:
         """Whether it is inside, or at most `tolerance` outside. Below zero, that allows only for rounding."""
-        corners = [Vector3(*each) for each in batched(ask("attribute", self._id, "position")[1], 3)]
+        _, numbers = requests.attribute(self._id, "position") or (3, ())
+        corners = [Vector3(*each) for each in batched(numbers, 3)]
         margin = tolerance if tolerance >= 0 else 1e-6 * max(corner.length() for corner in corners)
         point = expect(point, Vector3)
         return all((b - a).cross(c - a).normalize().dot(point - a) <= margin for a, b, c in batched(corners, 3))

@@ -1,11 +1,11 @@
 """What the handles of Play's features share."""
 
-from typing import Any
+from collections.abc import Callable
 
+from . import _requests as requests
 from ._bridge import Link
 from ._checks import expect
 from ._nodes import Object3D, index_of, node_at
-from ._object_ref import ask
 from ._rotations import Quaternion, parts_of
 from ._vector import Vector3
 
@@ -40,11 +40,11 @@ class BodyHandle(Handle):
     __slots__ = ()
 
 
-def find(request: str, object: Object3D | None, *arguments: object) -> Any:
-    """Asks a session about an object. `None` outside Play, for no object, and in a scene without that session."""
+def find[*Ts, R](request: Callable[[int, *Ts], R], object: Object3D | None, *arguments: *Ts) -> R | None:
+    """Makes a request about an object. `None` outside Play, for no object, and in a scene without the request's system."""
     if object is None or not Link.playing:
         return None
-    return ask("find", request, index_of(object), *arguments)
+    return requests.find(request.__name__, index_of(object), *arguments)
 
 
 def node_or_none(index: int | None) -> Object3D | None:

@@ -1,11 +1,11 @@
 from math import pi
 
+from . import _requests as requests
 from ._bridge import Link
 from ._checks import expect
 from ._color import ColorLike
 from ._fields import Number, Tint, new_color, real
 from ._nodes import Object3D, node_at
-from ._object_ref import ask
 from ._scalars import floats
 
 _WHITE = 0xFFFFFF
@@ -33,8 +33,8 @@ class _Aimed(Light):
     def get_target(self) -> Object3D:
         """What it shines toward. At first, an object at the origin that is not in the scene."""
         if "target" not in self._links:
-            index = ask("member", self._id, "target")["node"]
-            self.set_target(node_at(index) if index >= 0 else Object3D())
+            index = requests.member_node(self._id, "target")
+            self.set_target(Object3D() if index is None else node_at(index))
         return self._links["target"]
 
 

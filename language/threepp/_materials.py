@@ -1,8 +1,9 @@
 from enum import Enum
 
+from . import _requests as requests
 from ._color import Color, ColorLike, as_color
 from ._fields import Choice, Field, Flag, Number, Pair, Slot, Text, Tint, Undrawn, flag, real
-from ._object_ref import ObjectRef, ask
+from ._object_ref import ObjectRef
 from ._textures import Texture
 
 
@@ -69,7 +70,7 @@ class Material(ObjectRef):
 
     def needs_update(self) -> None:
         """Compiles its shader again. Changes show without it."""
-        ask("set", self._id, "needsUpdate", True)
+        requests.set(self._id, "needsUpdate", True)
 
     def dispose(self) -> None:
         """Frees its GPU memory until it is next drawn."""

@@ -4,6 +4,7 @@ from array import array
 from math import isfinite
 from typing import TYPE_CHECKING
 
+from . import _requests as requests
 from ._bridge import Link
 from ._buffer_geometry import BufferGeometry
 from ._checks import expect
@@ -12,7 +13,7 @@ from ._fields import Pair, Undrawn, flag
 from ._materials import LineBasicMaterial, Material, MeshBasicMaterial, PointsMaterial, SpriteMaterial
 from ._matrices import Matrix4, matrix_from
 from ._nodes import Object3D, unsent
-from ._object_ref import ask, reference
+from ._object_ref import reference
 from ._other_vectors import Vector2
 from ._scalars import whole
 
@@ -25,7 +26,7 @@ _MOST_INSTANCES = 2_000_000
 class _Shaped(Object3D):
     __slots__ = ()
 
-    def _shape(self, kind: str, geometry: BufferGeometry | None, material: Material, *more: object) -> None:
+    def _shape(self, kind: str, geometry: BufferGeometry | None, material: Material, *more: requests.Value) -> None:
         geometry = BufferGeometry() if geometry is None else expect(geometry, BufferGeometry)
         self._make(kind, reference(geometry), reference(expect(material, Material)), *more)
         self._links.update(geometry=geometry, material=material)
@@ -115,7 +116,7 @@ class InstancedMesh(Mesh):
 
     def _numbers(self, key: str) -> array[float]:
         if key not in self._links:
-            self._links[key] = array("f", ask("numbers", self._id, f"{key}.array"))
+            self._links[key] = array("f", requests.numbers(self._id, f"{key}.array"))
         return self._links[key]
 
     def _capacity(self) -> int:
@@ -129,7 +130,7 @@ class InstancedMesh(Mesh):
     def _send(self) -> None:
         for key in ("instanceMatrix", "instanceColor"):
             if self._links.get(key):
-                ask("set_instances", self._id, key, *self._links[key].buffer_info())
+                requests.set_instances(self._id, key, *self._links[key].buffer_info())
 
 
 class Points(_Shaped):

@@ -1,13 +1,14 @@
 # pyright: reportPrivateUsage=false
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
+from . import _requests as requests
 from . import _user_data
 from ._bridge import Link
 from ._checks import expect
 from ._fields import Field, Flag, Whole
-from ._object_ref import ask, living, of_the_document, wrap
+from ._object_ref import living, of_the_document, wrap
 from ._placed import Placed
 
 if TYPE_CHECKING:
@@ -39,8 +40,8 @@ class Object3D(Placed):
     def __init__(self) -> None:
         self._make("Object3D")
 
-    def _make(self, kind: str, *arguments: object) -> None:
-        self._bind(ask("spawn", kind, arguments))
+    def _make(self, kind: str, *arguments: requests.Value) -> None:
+        self._bind(requests.spawn(kind, arguments))
 
     def _bind(self, id: int) -> Self:
         self._adopted: set[Object3D] = set()
@@ -54,12 +55,12 @@ class Object3D(Placed):
 
     @name.setter
     def name(self, value: str) -> None:
-        ask("rename", self._id, expect(value, str))
+        requests.rename(self._id, expect(value, str))
 
     @property
     def uuid(self) -> str:
         """As in the file. In a Bloom world, the entity's id."""
-        return ask("uuid", self._id)
+        return requests.uuid(self._id)
 
     @property
     def id(self) -> int:
@@ -75,7 +76,7 @@ class Object3D(Placed):
     @property
     def children(self) -> list[Object3D]:
         """A copy of the list."""
-        return [node_at(index) for index in ask("children", self._id)]
+        return [node_at(index) for index in requests.children(self._id)]
 
     @property
     def animations(self) -> list[AnimationClip]:
@@ -108,8 +109,8 @@ class Object3D(Placed):
     def clone(self, recursive: bool = True) -> Self:
         """A new object with no parent, which shares geometry and material. It gets no body and no script."""
         send_unsent()
-        index = ask("clone", self._id)
-        clone: Self = wrap(index, ask("kind", index))
+        index = requests.clone(self._id)
+        clone: Self = wrap(index, requests.kind(index))
         clone._links.update({key: link for key, link in self._links.items() if not key.startswith("instance")})
         if "target" in self._links:
             clone._link("target", self._links["target"])
@@ -122,7 +123,7 @@ class Object3D(Placed):
     def copy(self, source: Object3D, recursive: bool = True) -> None:
         """Takes the name, transform, settings and user data of `source`, and adds clones of its children."""
         self._take_pose(expect(source, Object3D))
-        ask("copy_labels", self._id, source._id)
+        requests.copy_labels(self._id, source._id)
         for kind in type(self).__mro__:
             members: dict[str, Any] = dict(vars(kind)) if isinstance(source, kind) else {}
             for name, member in members.items():
@@ -150,7 +151,7 @@ class Object3D(Placed):
         """`None` or empty text removes the entry. In a generator, this is how an object gets physics or a script."""
         if value is not None:
             _user_data.require_storable(value)
-        ask("set_user_data", self._id, expect(key, str), value)
+        requests.set_user_data(self._id, expect(key, str), cast("requests.Json", value))
 
     def _take_pose(self, source: Object3D) -> None:
         self.position, self.rotation, self.scale = source.position, source.rotation, source.scale
@@ -162,7 +163,7 @@ class Object3D(Placed):
         return index >= 0
 
     def _move_to(self, parent: Object3D | None) -> None:
-        ask("attach", self._id, None if parent is None else parent._id)
+        requests.attach(self._id, None if parent is None else parent._id)
         if self._adopter is not None:
             self._adopter._adopted.discard(self)
         self._adopter = parent
@@ -171,7 +172,7 @@ class Object3D(Placed):
 
     def _world_bounds(self, precise: bool) -> Sequence[float]:
         send_unsent()
-        return ask("bounds", self._id, precise) or [math.inf] * 3 + [-math.inf] * 3
+        return requests.bounds(self._id, precise) or [math.inf] * 3 + [-math.inf] * 3
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"
@@ -189,7 +190,7 @@ class Group(Object3D):
 def node_at(index: int) -> Object3D:
     """Always the same Python object for one node."""
     node = living(index)
-    return of_the_document(index, ask("kind", index)) if node is None else node
+    return of_the_document(index, requests.kind(index)) if node is None else node
 
 
 def index_of(node: Object3D) -> int:

@@ -1,40 +1,22 @@
 """What objects, geometries, materials and textures share: each stands for a three.js value in the player."""
 
 # pyright: reportPrivateUsage=false
-import json
 from typing import Any, NoReturn, Self
 from weakref import WeakValueDictionary
 
-from ._bridge import Link
+from . import _requests as requests
 
 _kinds: dict[str, type[ObjectRef]] = {}
 _living = WeakValueDictionary[int, "ObjectRef"]()
 _of_the_document: list[ObjectRef] = []
 _unreachable: list[int] = []
-# `json.dumps` would make an encoder for each call, and scripts ask in every frame.
-_encode, _decode = json.JSONEncoder(allow_nan=False).encode, json.JSONDecoder().raw_decode
-
-
-def ask(request: str, *arguments: object) -> Any:
-    """A call to the player that carries more than plain values."""
-    if not Link.has_scene:
-        raise RuntimeError("the scene and its objects exist only during Play, or while a generator runs")
-    try:
-        # Most that are asked in every frame take just an id.
-        text = f"[{arguments[0]}]" if len(arguments) == 1 and type(arguments[0]) is int else _encode(arguments)
-    except ValueError:
-        raise ValueError("expected finite numbers") from None
-    reply = _decode(Link.host.ask(request, text))[0]
-    if "error" in reply:
-        raise RuntimeError(reply["error"])
-    return reply.get("result")
 
 
 class ObjectRef:
     __slots__ = ("__weakref__", "_id", "_links")
     _id: int
     _links: dict[str, Any]
-    """What it holds, which must live as long as it does."""
+    """Its members, such as a material, which must live as long as it does."""
 
     def __init_subclass__(cls) -> None:
         if cls.__module__.startswith("threepp."):
@@ -49,20 +31,20 @@ class ObjectRef:
         _living[id] = self
         return self
 
-    def _make(self, kind: str, *arguments: object) -> None:
-        self._bind(ask("make", kind, arguments))
+    def _make(self, kind: str, *arguments: requests.Value) -> None:
+        self._bind(requests.make(kind, arguments))
 
-    def _call(self, method: str, *arguments: object) -> None:
-        ask("call", self._id, method, arguments)
+    def _call(self, method: str, *arguments: requests.Value) -> None:
+        requests.call(self._id, method, arguments)
 
     def _member(self, key: str) -> Any:
         if key not in self._links:
-            found = ask("member", self._id, key)
-            self._links[key] = found and (living(found["id"]) or of_the_document(found["id"], found["kind"]))
+            found = requests.member(self._id, key)
+            self._links[key] = found and (living(found[0]) or of_the_document(*found))
         return self._links[key]
 
     def _link(self, key: str, other: ObjectRef | None) -> None:
-        ask("set", self._id, key, reference(other))
+        requests.set(self._id, key, reference(other))
         self._links[key] = other
 
     def __del__(self) -> None:
@@ -73,7 +55,7 @@ class ObjectRef:
         raise TypeError(f"a {type(self).__name__} cannot be copied or pickled this way. An object has clone()")
 
 
-def reference(ref: ObjectRef | None) -> object:
+def reference(ref: ObjectRef | None) -> requests.Value:
     return None if ref is None else {"thing": ref._id}
 
 
@@ -82,7 +64,7 @@ def living(id: int) -> Any:
 
 
 def wrap(id: int, kind: str) -> Any:
-    """For what the player has made already."""
+    """The Python object for a value that the player has made already."""
     return object.__new__(_kinds[kind])._bind(id)
 
 
@@ -92,8 +74,8 @@ def of_the_document(id: int, kind: str) -> Any:
 
 
 def release_unreachable() -> None:
-    """So that a script can spawn and drop objects for ever."""
+    """Lets the player free what Python has dropped, so that a script can spawn objects without end."""
     if _unreachable:
         ids = _unreachable[:]
         del _unreachable[: len(ids)]
-        ask("release", ids)
+        requests.release(ids)

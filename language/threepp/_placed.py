@@ -2,12 +2,13 @@
 
 from typing import Any, Self, overload
 
+from . import _requests as requests
 from ._bridge import NODE_POSITION, NODE_SCALE, SCRATCH, Link, control
 from ._checks import expect
 from ._fields import Triple, flag
 from ._live import LiveEuler, LiveQuaternion, LiveVector, cells_of
 from ._matrices import Matrix4, matrix_from
-from ._object_ref import ObjectRef, ask
+from ._object_ref import ObjectRef
 from ._rotations import Euler, Quaternion, parts_of, product
 from ._vector import Vector3
 
@@ -20,7 +21,7 @@ class Placed(ObjectRef):
     def _bind(self, id: int) -> Self:
         super()._bind(id)
         cells, address = cells_of(id)
-        ask("hold_node", id, address)
+        requests.hold_node(id, address)
         self._position, self._scale = LiveVector(self, cells[NODE_POSITION:]), LiveVector(self, cells[NODE_SCALE:])
         self._rotation = LiveEuler(self, cells)
         self._quaternion = LiveQuaternion(self._rotation)
@@ -110,7 +111,7 @@ class Placed(ObjectRef):
     @property
     def matrix_world(self) -> Matrix4:
         """A copy, always up to date."""
-        return matrix_from(map(float, ask("world_matrix", self._id)))
+        return matrix_from(map(float, requests.world_matrix(self._id)))
 
     def local_to_world(self, vector: Vector3) -> Vector3:
         """A new vector."""
@@ -136,15 +137,15 @@ class Placed(ObjectRef):
     @property
     def matrix_auto_update(self) -> bool:
         """While it is `False`, changes to the transform wait for `update_matrix`."""
-        return not ask("is_frozen", self._id)
+        return not requests.is_frozen(self._id)
 
     @matrix_auto_update.setter
     def matrix_auto_update(self, value: bool) -> None:
-        ask("freeze", self._id, not flag(value))
+        requests.freeze(self._id, not flag(value))
 
     def update_matrix(self) -> None:
         """Applies the transform now. Only needed without `matrix_auto_update`."""
-        ask("update_matrix", self._id)
+        requests.update_matrix(self._id)
 
     def update_matrix_world(self, force: bool = False) -> None:
         """Never needed here: world values are brought up to date whenever they are read."""

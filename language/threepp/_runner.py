@@ -8,8 +8,9 @@ from functools import partial
 from itertools import chain
 from typing import NotRequired, TypedDict
 
+from . import _requests as requests
 from . import _bridge, _environment, _failures, _file_guard, _files, _hooks, _loader
-from ._bridge import CALLS, FRAME_DT, SCRIPT, SIM_DT, Host, Link, control
+from ._bridge import CALLS, FRAME_DT, SCRIPT, SIM_DT, Link, control
 from ._drawing import send_lines
 from ._hooks import Call
 from ._nodes import node_at, send_unsent
@@ -40,7 +41,7 @@ def allocate(bodies: int) -> str:
     return _bridge.placement()
 
 
-def connect(host: Host, description: str) -> None:
+def connect(host: requests.Host, description: str) -> None:
     settings = json.loads(description)
     Link.host, Link.has_scene = host, True
     _Settings.announces = settings["announces"]

@@ -1,8 +1,8 @@
+from . import _requests as requests
 from ._color import Color, ColorLike, as_color
 from ._fields import Slot, Undrawn, flag, new_color
 from ._materials import Material
 from ._nodes import Object3D
-from ._object_ref import ask
 from ._scalars import floats
 from ._textures import Texture
 
@@ -46,8 +46,9 @@ class Scene(Object3D):
     @property
     def background(self) -> Background | None:
         """Assign a color, a `Texture` or a `Background`."""
-        found = ask("member", self._id, "background")
-        return found and Background(Color(*found["color"]) if "color" in found else self._member("background"))
+        color = requests.member_color(self._id, "background")
+        shown = Color(*color) if color else self._member("background")
+        return None if shown is None else Background(shown)
 
     @background.setter
     def background(self, value: ColorLike | Texture | Background | None) -> None:
@@ -55,16 +56,16 @@ class Scene(Object3D):
         if shown is None or isinstance(shown, Texture):
             self._link("background", shown)
         else:
-            ask("set", self._id, "background", new_color(shown))
+            requests.set(self._id, "background", new_color(shown))
 
     def set_fog(self, color: ColorLike, near: float = 1, far: float = 1000) -> None:
         """Fog that thickens evenly between two distances."""
-        ask("set", self._id, "fog", {"make": "Fog", "with": [new_color(color), *floats(near, far)]})
+        requests.set(self._id, "fog", {"make": "Fog", "with": [new_color(color), *floats(near, far)]})
 
     def set_fog_exp2(self, color: ColorLike, density: float = 0.02) -> None:
         """Fog that thickens ever faster with distance."""
-        ask("set", self._id, "fog", {"make": "FogExp2", "with": [new_color(color), *floats(density)]})
+        requests.set(self._id, "fog", {"make": "FogExp2", "with": [new_color(color), *floats(density)]})
 
     def clear_fog(self) -> None:
         """Removes either kind."""
-        ask("set", self._id, "fog", None)
+        requests.set(self._id, "fog", None)

@@ -1,7 +1,8 @@
 from enum import Enum
 
+from . import _requests as requests
 from ._fields import Choice, Flag, Number, Pair, Text, Whole
-from ._object_ref import ObjectRef, ask
+from ._object_ref import ObjectRef
 
 
 class TextureWrapping(Enum):
@@ -68,7 +69,7 @@ class Texture(ObjectRef):
 
     def needs_update(self) -> None:
         """Sends the picture to the GPU again. Changes show without it."""
-        ask("set", self._id, "needsUpdate", True)
+        requests.set(self._id, "needsUpdate", True)
 
     def update_matrix(self) -> None:
         """Applies `offset`, `repeat` and `rotation`. Drawing does so too."""

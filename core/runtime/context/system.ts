@@ -2,13 +2,11 @@ import { Facet } from '../../facet';
 import type { Component } from '../../model/components/component';
 import type { PlayContext } from './play-context';
 import type { FrameChanges, PlayStats, Tick } from './protocol';
-
-/** Functions that Python calls by name, with `ask` or `find`. Arguments and results cross as JSON. */
-export type Requests = Record<string, (...args: never[]) => unknown>;
+import type { Requests } from './requests';
 
 /** One feature's part in a run. In each phase, systems are called in the order that their `after` gives. */
 export interface System {
-  /** For its Python handles. */
+  /** What its Python handles call. */
   requests?: Requests;
   /** Before scripts run, with all their source and the files that they name, for what a call could not wait for. */
   prepare?(sources: readonly string[], files: ReadonlyMap<string, Uint8Array>): Promise<void>;

@@ -1,5 +1,6 @@
 import { Vector3 } from 'three';
 import type { PlayContext } from '../context/play-context';
+import { defineHostFunctions } from '../context/requests';
 import type { Body } from '../physics/body';
 import type { PhysicsWorld } from '../physics/physics-world';
 import { BODY, type SharedMemory } from './shared-memory';
@@ -19,7 +20,7 @@ export class BodyBridge {
   ) {}
 
   /** What Python calls. It has checked that the body is of a kind that allows the call. */
-  readonly hostFunctions = {
+  readonly hostFunctions = defineHostFunctions({
     hold_body: (node: number): string => {
       const body = this.physics?.bodyOf(this.play.at(node));
       if (!body) return '';
@@ -43,7 +44,7 @@ export class BodyBridge {
       qz: number,
       qw: number,
     ): void => this.held[slot]!.moveTo({ x, y, z }, { x: qx, y: qy, z: qz, w: qw }),
-  };
+  });
 
   sendStates(): void {
     this.held.forEach((body, slot) => body.dynamic && this.send(body, slot));

@@ -4,6 +4,7 @@ import { decompose } from '../../model/nodes/transform';
 import { kindOf } from '../changes/makers';
 import type { Value } from '../changes/operations';
 import { worldMatrixOf, type Actor, type PlayContext } from '../context/play-context';
+import { defineHostFunctions, defineRequests } from '../context/requests';
 import { HeldPoses } from './held-poses';
 import { CONTROL, type SharedMemory } from './shared-memory';
 
@@ -21,7 +22,7 @@ export class NodeBridge {
   }
 
   /** What Python calls often. A node is its actor's index. */
-  readonly hostFunctions = {
+  readonly hostFunctions = defineHostFunctions({
     name: (index: number): string => this.play.nameOf(this.at(index)),
     parent: (index: number): number => this.play.parentOf(this.at(index))?.index ?? -1,
     find: (index: number, name: string): number => this.find(this.at(index), name)?.index ?? -1,
@@ -47,9 +48,9 @@ export class NodeBridge {
         turn.premultiply(new Quaternion(...decompose(this.worldMatrix(parent.index).elements).quaternion).invert());
       turn.toArray(this.memory.views.control, CONTROL.scratch);
     },
-  };
+  });
 
-  readonly requests = {
+  readonly requests = defineRequests({
     kind: (index: number): string => this.at(index).kind ?? (index ? kindOf(this.at(index).object) : 'Scene'),
     /** For nodes that a system has moved in the middle of a script's call. */
     refresh_nodes: (): void => this.poses.sendMoved(),
@@ -119,7 +120,7 @@ export class NodeBridge {
       const box = new Box3().setFromObject(object, isPrecise);
       return box.isEmpty() ? [] : [...box.min, ...box.max];
     },
-  };
+  });
 
   sendMoved(): void {
     this.poses.sendMoved();

@@ -1,8 +1,9 @@
-import { Color, Object3D, type BufferAttribute, type BufferGeometry, type Material, type Texture } from 'three';
+import { Color, type BufferAttribute, type BufferGeometry, type Material, type Object3D, type Texture } from 'three';
 import { floatsOf } from '../../scene/objects/geometry-entry';
 import { kindOf } from '../changes/makers';
 import type { ObjectId, Operation, Value } from '../changes/operations';
 import type { PlayContext } from '../context/play-context';
+import { defineHostFunctions, defineRequests } from '../context/requests';
 import { deriveGeometry } from './derived-geometry';
 import type { SharedMemory } from './shared-memory';
 
@@ -21,7 +22,7 @@ export class ObjectBridge {
   ) {}
 
   /** For plain values, which need no JSON. */
-  readonly hostFunctions = {
+  readonly hostFunctions = defineHostFunctions({
     read: (id: ObjectId, key: string): unknown => {
       const value = this.play.changer.read(id, key);
       return typeof value === 'object' ? undefined : value;
@@ -29,24 +30,28 @@ export class ObjectBridge {
     assign: (id: ObjectId, key: string, value: boolean | number | string): void => {
       if (this.play.changer.read(id, key) !== value) this.play.perform({ op: 'set', id, key, value });
     },
-  };
+  });
 
-  readonly requests = {
+  readonly requests = defineRequests({
     make: (type: string, args: Value[]): ObjectId => this.register({ op: 'make', id: --this.lastId, type, with: args }),
     set: (id: ObjectId, key: string, value: Value): void => this.play.perform({ op: 'set', id, key, value }),
     call: (id: ObjectId, method: string, args: Value[]): void => {
       if (!/^(dispose|computeBounding)/.test(method)) this.reshaped.add(this.play.changer.thing(id)!);
       this.play.perform({ op: 'call', id, method, with: args });
     },
-    /** What a thing holds under a key: a color's parts, or the id and kind of another thing. */
-    member: (owner: ObjectId, key: string): unknown => {
-      const value = this.play.changer.read(owner, key) as Resource | Color | Object3D | null | undefined;
+    /** The id and kind of the geometry, material or texture that the owner holds under a key. */
+    member: (owner: ObjectId, key: string): [id: ObjectId, kind: string] | null => {
+      const value = this.play.changer.read(owner, key) as Resource | null | undefined;
       if (!value) return null;
-      if (value instanceof Color) return { color: value.toArray() };
-      if (value instanceof Object3D) return { node: this.play.actorOf(value)?.index ?? -1 };
-      const id = this.ids.get(value) ?? this.register({ op: 'member', id: --this.lastId, owner, key });
-      return { id, kind: kindOf(value) };
+      return [this.ids.get(value) ?? this.register({ op: 'member', id: --this.lastId, owner, key }), kindOf(value)];
     },
+    member_color: (owner: ObjectId, key: string): number[] | null => {
+      const value = this.play.changer.read(owner, key);
+      return value instanceof Color ? value.toArray() : null;
+    },
+    /** Nothing for an object that scripts do not know, such as a light's first target. */
+    member_node: (owner: ObjectId, key: string): number | undefined =>
+      this.play.actorOf(this.play.changer.read(owner, key) as Object3D)?.index,
     numbers: (id: ObjectId, key: string): number[] =>
       Array.from((this.play.changer.read(id, key) as ArrayLike<number> | undefined) ?? []),
     attribute_names: (id: ObjectId): string[] => Object.keys(this.geometry(id).attributes).sort(),
@@ -72,7 +77,7 @@ export class ObjectBridge {
         this.requests.call(id, 'addGroup', [start, count, materialIndex]);
       return id;
     },
-  };
+  });
 
   private readonly geometry = (id: ObjectId): BufferGeometry => this.play.changer.thing(id) as BufferGeometry;
 

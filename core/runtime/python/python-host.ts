@@ -6,7 +6,8 @@ import { FIXED_STEP } from '../context/clock';
 import { keyCodeOf } from '../context/keys';
 import type { Actor, PlayContext } from '../context/play-context';
 import type { LogEntry } from '../context/protocol';
-import type { Requests, System } from '../context/system';
+import { defineHostFunctions, defineRequests, type Requests } from '../context/requests';
+import type { System } from '../context/system';
 import { physicsOf, startedPhysics } from '../physics/physics-world';
 import { BodyBridge } from './body-bridge';
 import { canDeriveGeometry } from './derived-geometry';
@@ -46,7 +47,7 @@ interface Files {
 /** Python, joined to a `PlayContext`. Scripts and generators both run in one. */
 export class PythonHost {
   readonly runner: Runner;
-  readonly things: ObjectBridge;
+  readonly objects: ObjectBridge;
   /** The message of each script that has failed. */
   readonly failures: string[] = [];
   callsAfterSteps = false;
@@ -73,7 +74,7 @@ export class PythonHost {
       JSON.parse(allocate(physics?.bodies.length ?? 0)) as Placement,
     );
     this.nodes = new NodeBridge(play, this.memory);
-    this.things = new ObjectBridge(play, this.memory);
+    this.objects = new ObjectBridge(play, this.memory);
     this.bodies = new BodyBridge(play, physics, this.memory);
   }
 
@@ -141,15 +142,15 @@ export class PythonHost {
     const { play, memory } = this;
     const requests: Requests = {
       ...this.nodes.requests,
-      ...this.things.requests,
+      ...this.objects.requests,
       ...Object.fromEntries(this.systems.flatMap((system) => Object.entries(system.requests ?? {}))),
-      find: (request: string, ...args: never[]) => requests[request]?.(...args),
-      call_after_steps: () => (this.callsAfterSteps = true),
+      ...defineRequests({
+        /** Gives nothing where the scene has no system with that request. */
+        find: (request: string, ...args: unknown[]): unknown => requests[request]?.(...(args as never[])),
+        call_after_steps: (): void => void (this.callsAfterSteps = true),
+      }),
     };
-    return {
-      ...this.nodes.hostFunctions,
-      ...this.things.hostFunctions,
-      ...this.bodies.hostFunctions,
+    const own = defineHostFunctions({
       // An error crosses as text, because a script must never hold a JavaScript object.
       ask(request: string, args: string): string {
         try {
@@ -173,7 +174,8 @@ export class PythonHost {
         play.readsKeys = true;
         return play.keys.has(keyCodeOf(name) ?? '');
       },
-    };
+    });
+    return { ...this.nodes.hostFunctions, ...this.objects.hostFunctions, ...this.bodies.hostFunctions, ...own };
   }
 
   private write(stream: 'stdout' | 'stderr', text: string): void {

@@ -2,14 +2,16 @@
 import {
   AnimationClip,
   AnimationUtils,
+  NormalAnimationBlendMode,
   type AnimationAction,
   type AnimationBlendMode,
-  type AnimationClipJSON,
+  type KeyframeTrackJSON,
 } from 'three';
 import { defineFeature } from '../../../core/facet';
 import { stableUuid } from '../../../core/model/derive/stable-uuid';
 import type { PlayContext } from '../../../core/runtime/context/play-context';
-import { defineSystem, type Requests, type System } from '../../../core/runtime/context/system';
+import { defineRequests, type Requests } from '../../../core/runtime/context/requests';
+import { defineSystem, type System } from '../../../core/runtime/context/system';
 import type { Animator } from '../model/animator';
 import { animationsOf } from './animations';
 
@@ -24,13 +26,13 @@ function startAnimations(play: PlayContext): System | undefined {
   };
 }
 
-/** Gives each thing that Python holds one number. */
+/** Gives each clip, mixer or action that Python holds one number. */
 class Numbered<T> {
-  readonly things: T[] = [];
+  readonly items: T[] = [];
   private readonly numbers = new Map<T, number>();
 
   numberOf(thing: T): number {
-    if (!this.numbers.has(thing)) this.numbers.set(thing, this.things.push(thing) - 1);
+    if (!this.numbers.has(thing)) this.numbers.set(thing, this.items.push(thing) - 1);
     return this.numbers.get(thing)!;
   }
 }
@@ -43,18 +45,23 @@ function animationRequests(play: PlayContext): Requests {
     new Numbered<AnimationAction>(),
   ];
   const holders = {
-    clip: (id: number): object => clips.things[id]!,
-    mixer: (id: number): object => animators.things[id]!.mixer,
-    action: (id: number): object => actions.things[id]!,
+    clip: (id: number): object => clips.items[id]!,
+    mixer: (id: number): object => animators.items[id]!.mixer,
+    action: (id: number): object => actions.items[id]!,
   };
-  type Kind = keyof typeof holders;
+  type AnimationArgument = number | boolean | null | { action: number };
+  type AnimationKind = 'clip' | 'mixer' | 'action';
 
-  return {
+  return defineRequests({
     clips_of: (index: number) => animations.clipsOf(play.at(index)!).map((clip) => clips.numberOf(clip)),
-    make_clip: (json: AnimationClipJSON) =>
-      clips.numberOf(AnimationClip.parse({ ...json, uuid: stableUuid(`clip ${clips.things.length}`) })),
-    clip_tracks: (id: number) =>
-      clips.things[id]!.tracks.map((track) => [
+    make_clip(clip: { name: string; duration: number; tracks: KeyframeTrackJSON[] }): number {
+      const uuid = stableUuid(`clip ${clips.items.length}`);
+      return clips.numberOf(AnimationClip.parse({ ...clip, uuid, blendMode: NormalAnimationBlendMode }));
+    },
+    clip_tracks: (
+      id: number,
+    ): [kind: string, name: string, times: number[], values: number[], interpolation: number | undefined][] =>
+      clips.items[id]!.tracks.map((track) => [
         track.ValueTypeName,
         track.name,
         [...track.times],
@@ -62,7 +69,7 @@ function animationRequests(play: PlayContext): Requests {
         track.getInterpolation(),
       ]),
     // A copy, because other nodes may be playing the clip as it is.
-    additive_clip: (id: number) => clips.numberOf(AnimationUtils.makeClipAdditive(clips.things[id]!.clone())),
+    additive_clip: (id: number) => clips.numberOf(AnimationUtils.makeClipAdditive(clips.items[id]!.clone())),
     make_mixer(index: number): number {
       const actor = play.at(index)!;
       // Two mixers on one object would fight.
@@ -76,26 +83,21 @@ function animationRequests(play: PlayContext): Requests {
       return animations.clipsOf(actor).length ? animators.numberOf(animations.animatorOf(actor)) : undefined;
     },
     clip_action: (mixer: number, clip: number, blendMode: AnimationBlendMode | null) =>
-      actions.numberOf(animators.things[mixer]!.action(clips.things[clip]!, blendMode ?? undefined)),
-    flush_mixer: (id: number) => animators.things[id]!.flush(),
-    animation_get: (kind: Kind, id: number, name: string): unknown => Reflect.get(holders[kind](id), name),
-    animation_set: (kind: Kind, id: number, name: string, value: number | boolean) =>
+      actions.numberOf(animators.items[mixer]!.action(clips.items[clip]!, blendMode ?? undefined)),
+    flush_mixer: (id: number) => animators.items[id]!.flush(),
+    animation_get: (kind: AnimationKind, id: number, name: string): unknown => Reflect.get(holders[kind](id), name),
+    animation_set: (kind: AnimationKind, id: number, name: string, value: number | boolean) =>
       Reflect.set(holders[kind](id), name, value),
     /** JSON has no infinity, so null stands for it. */
-    animation_call(
-      kind: Kind,
-      id: number,
-      name: string,
-      args: (number | boolean | null | { action: number })[],
-    ): unknown {
+    animation_call(kind: AnimationKind, id: number, name: string, args: AnimationArgument[]): unknown {
       const holder = holders[kind](id);
       const given = args.map((arg) =>
-        arg === null ? Infinity : typeof arg === 'object' ? actions.things[arg.action] : arg,
+        arg === null ? Infinity : typeof arg === 'object' ? actions.items[arg.action] : arg,
       );
       const result: unknown = Reflect.apply(Reflect.get(holder, name) as () => unknown, holder, given);
       return typeof result === 'object' ? undefined : result;
     },
-  };
+  });
 }
 
 export default defineFeature(defineSystem({ name: 'animation', after: ['physics handles'], create: startAnimations }));

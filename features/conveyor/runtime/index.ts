@@ -5,6 +5,7 @@ import { contextOf, warningsOf } from '../../../core/model/components/context';
 import type { Node } from '../../../core/model/nodes/format';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import type { PlayStats } from '../../../core/runtime/context/protocol';
+import { defineRequests } from '../../../core/runtime/context/requests';
 import { defineSystem, type System } from '../../../core/runtime/context/system';
 import { COLLIDER_TESTS } from '../../../core/runtime/diagnostics';
 import { isInReach } from '../../../core/runtime/physics/body';
@@ -65,7 +66,7 @@ class ConveyorSystem implements System {
 
   constructor(private readonly play: PlayContext) {}
 
-  readonly requests = {
+  readonly requests = defineRequests({
     conveyor_of: (node: number): number | undefined => {
       let actor = this.play.at(node);
       while (actor && !this.running.has(actor.index)) actor = this.play.parentOf(actor);
@@ -95,7 +96,7 @@ class ConveyorSystem implements System {
       );
       return [...at.applyMatrix4(world), ...forward.multiplyScalar(direction).transformDirection(world)];
     },
-  };
+  });
 
   add(actor: Actor, machine: Machine): void {
     const { speed, reverse } = conveyor.usable(actor.entries);

@@ -28,7 +28,7 @@ async function runGenerator(setup: GeneratorSetup, services: PlayServices): Prom
   if (host.failures.length) throw new UserError(host.failures.join('\n'));
   // Writing a large output takes time that is no fault of the generator's.
   services.post({ type: 'working' });
-  return writeGenerated(play, play.at(group)!, host.things.reshaped);
+  return writeGenerated(play, play.at(group)!, host.objects.reshaped);
 }
 
 export default defineFeature(handleJob('generate', ({ setup }, services) => runGenerator(setup, services)));

@@ -3,12 +3,21 @@ import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { RobotSystem } from '.';
 import { UserError } from '../../../core/errors';
 import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
-import type { Requests } from '../../../core/runtime/context/system';
+import { defineRequests, type Requests } from '../../../core/runtime/context/requests';
 import { settledValues } from '../model/kinematics';
 import type { Arguments } from '../model/urdf/arguments';
 import type { Articulation } from './articulation';
 import { isColliderActor } from './link-shapes';
 import type { PlayedRobot } from './played-robot';
+
+type JointInfo = [
+  name: string,
+  type: string,
+  axis: readonly number[],
+  parent: string,
+  child: string,
+  limit: readonly number[] | undefined,
+];
 
 export function robotRequests(system: RobotSystem, play: PlayContext): Requests {
   const robotAt = (index: number): PlayedRobot => system.robots.get(play.at(index)!)!;
@@ -20,8 +29,8 @@ export function robotRequests(system: RobotSystem, play: PlayContext): Requests 
     play.perform({ op: 'set', id: actor.index, key: 'visible', value: isShown });
   }
 
-  return {
-    robot_joints: (index: number) =>
+  return defineRequests({
+    robot_joints: (index: number): JointInfo[] =>
       robotAt(index).joints.map(({ name, type, axis, parent, child, limit }) => [
         name,
         type,
@@ -32,7 +41,7 @@ export function robotRequests(system: RobotSystem, play: PlayContext): Requests 
       ]),
     robot_values: (index: number) => robotAt(index).values(),
     pose_robot: (index: number, values: number[]) => robotAt(index).pose(values),
-    end_effector(index: number, values: number[] | null, isLimited: boolean) {
+    end_effector(index: number, values: number[] | null, isLimited: boolean): number[] {
       const robot = robotAt(index);
       return robot.endEffectorAt(
         values ? settledValues(robot.joints, values, isLimited) : robot.values(),
@@ -40,14 +49,14 @@ export function robotRequests(system: RobotSystem, play: PlayContext): Requests 
       ).elements;
     },
     show_colliders: (index: number, isShown: boolean) => showColliders(play.at(index)!, isShown),
-    load_robot(path: string, text: string, given: Arguments) {
+    load_robot(path: string, text: string, given: Arguments): [root: number, warnings: string[]] {
       if (!system.reading)
         throw new UserError('URDFLoader has to be named in the script, or in a module that it imports.');
       const { content, warnings } = system.reading.library.read({ path, text }, given);
       return [system.adopt(system.reading.spawnRobot(play, content)).model.root.index, warnings];
     },
 
-    articulation_of(index: number) {
+    articulation_of(index: number): [root: number, jointNames: string[]] | undefined {
       const found = system.articulationOf(play.at(index));
       return found && [found.robot.model.root.index, found.joints.map(({ name }) => name)];
     },
@@ -68,7 +77,7 @@ export function robotRequests(system: RobotSystem, play: PlayContext): Requests 
     link_named: (index: number, name: string) =>
       simulatedAt(index).robot.model.links.find((link) => link.name === name)?.node.index,
     /** Of the body that carries the node: its position, its rotation and its two velocities. */
-    link_state(index: number) {
+    link_state(index: number): number[][] {
       const [simulated, actor] = [simulatedAt(index), play.at(index)];
       const body = simulated.bodyOf(actor === simulated.robot.model.root ? simulated.baseNode : actor)!;
       const { p, q } = body.getGlobalPose();
@@ -79,5 +88,5 @@ export function robotRequests(system: RobotSystem, play: PlayContext): Requests 
         new Vector3().copy(body.getAngularVelocity()).toArray(),
       ];
     },
-  };
+  });
 }

@@ -5,6 +5,7 @@ import { bodyMakerOf } from '../../../core/model/components/bodies';
 import { physics as component } from '../../../core/model/components/physics';
 import { FIXED_STEP } from '../../../core/runtime/context/clock';
 import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
+import { defineRequests } from '../../../core/runtime/context/requests';
 import { defineSystem, type System } from '../../../core/runtime/context/system';
 import { physicsOf } from '../../../core/runtime/physics/physics-world';
 import { loadRapier } from '../../../core/runtime/physics/rapier';
@@ -66,13 +67,14 @@ async function startSoftBodies(play: PlayContext): Promise<System | undefined> {
   const bodyAt = (node: number) => bodies.find(({ actor }) => actor.index === node);
   return {
     update: () => bodies.forEach((body) => body.show()),
-    requests: {
+    requests: defineRequests({
       is_soft_body: (node: number) => Boolean(bodyAt(node)),
-      read_soft_body: (node: number, reading: 'vertexCount' | 'recomputesNormals') => bodyAt(node)![reading],
+      soft_body_vertex_count: (node: number) => bodyAt(node)!.vertexCount,
+      soft_body_recomputes_normals: (node: number) => bodyAt(node)!.recomputesNormals,
       soft_body_centre: (node: number) => bodyAt(node)!.centre.toArray(),
       soft_body_corner: (node: number, corner: 'min' | 'max') => bodyAt(node)!.bounds[corner].toArray(),
       set_soft_normals: (node: number, isOn: boolean) => void (bodyAt(node)!.recomputesNormals = isOn),
-    },
+    }),
   };
 }
 

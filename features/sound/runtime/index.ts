@@ -2,6 +2,7 @@
 import type { Handle } from '../../../core/document/record-tree';
 import { defineFeature } from '../../../core/facet';
 import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
+import { defineRequests } from '../../../core/runtime/context/requests';
 import { Resource } from '../../../core/runtime/context/resources';
 import { defineSystem, type System } from '../../../core/runtime/context/system';
 import { sound, type SoundSettings } from '../model/component';
@@ -43,8 +44,9 @@ async function startSounds(play: PlayContext): Promise<System | undefined> {
   return {
     takeChanges: () => ({ sounds: cues.splice(0) }),
     dropChanges: () => void (cues.length = 0),
-    requests: {
-      sound_settings: (index: number) => sources.get(index)?.settings,
+    requests: defineRequests({
+      has_sound: (index: number) => sources.has(index),
+      sound_settings: (index: number) => sources.get(index)!.settings,
       play_sound: (index: number) => start(sources.get(index)!),
       stop_sound: (index: number) => void cues.push({ kind: 'stop', node: sources.get(index)!.node }),
       adjust_sound(index: number, changes: Partial<SoundSettings>): void {
@@ -52,7 +54,7 @@ async function startSounds(play: PlayContext): Promise<System | undefined> {
         source.settings = { ...source.settings, ...changes };
         cues.push({ kind: 'adjust', node: source.node, settings: source.settings });
       },
-    },
+    }),
   };
 }
 

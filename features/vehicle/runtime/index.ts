@@ -3,6 +3,7 @@ import { defineFeature } from '../../../core/facet';
 import { contextOf, warningsOf } from '../../../core/model/components/context';
 import type { ComponentContext } from '../../../core/model/components/traits';
 import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
+import { defineRequests } from '../../../core/runtime/context/requests';
 import { defineSystem, type System } from '../../../core/runtime/context/system';
 import { Body } from '../../../core/runtime/physics/body';
 import { addressOf } from '../../../core/runtime/physics/engine';
@@ -42,13 +43,16 @@ function startVehicles(play: PlayContext, { physics }: { physics: PhysicsWorld }
   const carAbove = (actor?: Actor): Car | undefined => actor && (cars.get(actor) ?? carAbove(play.parentOf(actor)));
   const carAt = (node: number): Car => cars.get(play.at(node)!)!;
   return {
-    requests: {
+    requests: defineRequests({
       vehicle_of: (node: number) => carAbove(play.at(node))?.body.actor.index,
       control_vehicle: (node: number, control: keyof Controls, value: number) =>
         void (carAt(node).controls[control] = value),
-      read_vehicle: (node: number, reading: 'speed' | 'spinRates' | 'grounded' | 'controls') => carAt(node)[reading],
+      vehicle_controls: (node: number) => carAt(node).controls,
+      vehicle_speed: (node: number) => carAt(node).speed,
+      vehicle_spin_rates: (node: number) => carAt(node).spinRates,
+      vehicle_grounded: (node: number) => carAt(node).grounded,
       vehicle_pose: (node: number) => [...carAt(node).body.pose()],
-    },
+    }),
   };
 }
 

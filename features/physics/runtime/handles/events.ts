@@ -1,27 +1,29 @@
 import type { PlayContext } from '../../../../core/runtime/context/play-context';
-import type { Requests } from '../../../../core/runtime/context/system';
+import { defineRequests, type Requests } from '../../../../core/runtime/context/requests';
 import { addressOf } from '../../../../core/runtime/physics/engine';
 import { startedPhysics } from '../../../../core/runtime/physics/physics-world';
 import type { Solid } from '../../../../core/runtime/physics/solids';
 import type { Touch } from '../../../../core/runtime/physics/touches';
+
+type EventKind = 'collision' | 'trigger' | 'break';
 
 /** The script's node, its method, the other node, and for a collision nine numbers. */
 type Event<Other> = [node: number, method: string, other: Other, numbers: number[]];
 
 /** Queues callbacks until the frame's scripts run. A list keeps both edges of a touch that lasts less than a frame. */
 export function eventRequests(play: PlayContext): Requests {
-  const queues: Record<'collision' | 'trigger' | 'break', Event<Solid | undefined>[]> = {
+  const queues: Record<EventKind, Event<Solid | undefined>[]> = {
     collision: [],
     trigger: [],
     break: [],
   };
-  const queue = (kind: keyof typeof queues, event: Event<Solid | undefined>): void => {
+  const queue = (kind: EventKind, event: Event<Solid | undefined>): void => {
     queues[kind].push(event);
     play.hasEvents = true;
   };
-  return {
+  return defineRequests({
     /** @returns Whether there is anything to listen to. */
-    listen(node: number, kind: keyof typeof queues): boolean {
+    listen(node: number, kind: EventKind): boolean {
       const [physics, actor] = [startedPhysics(play), play.at(node)!];
       if (!physics) return false;
       if (kind === 'break')
@@ -47,5 +49,5 @@ export function eventRequests(play: PlayContext): Requests {
       play.hasEvents = false;
       return events.map(([node, method, other, numbers]) => [node, method, ownerOf(other), numbers]);
     },
-  };
+  });
 }

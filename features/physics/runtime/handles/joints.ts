@@ -1,7 +1,7 @@
 import { Quaternion, Vector3 } from 'three';
 import { UserError } from '../../../../core/errors';
 import type { PlayContext } from '../../../../core/runtime/context/play-context';
-import type { Requests } from '../../../../core/runtime/context/system';
+import { defineRequests, type Requests } from '../../../../core/runtime/context/requests';
 import { addressOf } from '../../../../core/runtime/physics/engine';
 import type { Joint, JointOptions, Load } from '../../../../core/runtime/physics/joint';
 import { REACH } from '../../../../core/runtime/physics/parts';
@@ -24,7 +24,7 @@ export function jointRequests(play: PlayContext): Requests {
     return joints.get(id)!;
   };
 
-  return {
+  return defineRequests({
     joint_of(node: number) {
       const joint = startedPhysics(play)?.jointOf(play.at(node)!);
       return joint && !joint.isReleased ? hold(joint) : undefined;
@@ -57,5 +57,5 @@ export function jointRequests(play: PlayContext): Requests {
       joints.delete(id);
       return ids.delete(joint);
     },
-  };
+  });
 }

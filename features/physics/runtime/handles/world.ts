@@ -4,6 +4,7 @@ import { UserError } from '../../../../core/errors';
 import { physics as component } from '../../../../core/model/components/physics';
 import { FLAT_HULL } from '../../../../core/model/components/physics-diagnostics';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../../core/runtime/context/play-context';
+import { defineRequests } from '../../../../core/runtime/context/requests';
 import { Body } from '../../../../core/runtime/physics/body';
 import { planColliders, primitiveOf } from '../../../../core/runtime/physics/collider-plan';
 import { collidersFor } from '../../../../core/runtime/physics/colliders';
@@ -23,6 +24,8 @@ interface Recipe {
   material: number | null;
 }
 
+type Hit = [node: number | null, point: number[], normal: number[], distance: number];
+
 const vectorOf = (numbers: number[]): Vector3 => new Vector3().fromArray(numbers);
 
 /** `editor.world()` and `editor.raycast`. Python knows a body by its address. */
@@ -35,13 +38,13 @@ export class WorldBridge {
 
   constructor(private readonly play: PlayContext) {}
 
-  readonly requests = {
+  readonly requests = defineRequests({
     has_world: (): boolean => Boolean(startedPhysics(this.play)),
-    raycast: (origin: number[], direction: number[], distance: number, ignored: number | null) => {
+    raycast: (origin: number[], direction: number[], distance: number, ignored: number | null): Hit | undefined => {
       const { engine, solids } = this.physics;
       const skipped = solids.allOf(ignored === null ? undefined : this.play.at(ignored)).map(({ rigid }) => rigid);
       const hit = raycast(engine, vectorOf(origin), vectorOf(direction), distance, skipped);
-      return hit && [solids.at(hit.actor)?.owner.index ?? null, ...hit.point, ...hit.normal, hit.distance];
+      return hit && [solids.at(hit.actor)?.owner.index ?? null, [...hit.point], [...hit.normal], hit.distance];
     },
     set_gravity: (gravity: number[]): void => {
       const { engine } = this.physics;
@@ -97,7 +100,7 @@ export class WorldBridge {
       else if (action === 'target') body.moveTo(position, quaternion);
       else body.drive(action, position);
     },
-  };
+  });
 
   /** Call it once a frame. */
   showInstances(): void {
