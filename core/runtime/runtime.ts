@@ -2,7 +2,7 @@ import { PlayContext, type PlayServices } from './context/play-context';
 import type { FrameChanges, PlaySetup, PlayStats, Tick } from './context/protocol';
 import { SYSTEMS, type System, type SystemDefinition } from './context/system';
 import { reportBadSettings, reportMissingShapes } from './diagnostics';
-import { startedPhysics } from './physics/physics-world';
+import { physicsOnDemand, startedPhysics } from './physics/physics-world';
 import { inRunOrder } from './system-order';
 import { reportUnsimulated } from './unsimulated';
 
@@ -37,9 +37,9 @@ export class Runtime {
       if (system) systems.push(system);
     }
     reportMissingShapes(play);
-    // A later system may have been the first to need physics.
+    // A later system may have been the first to need physics, or a script may be.
     const physics = startedPhysics(play);
-    if (physics && !systems.includes(physics)) systems.unshift(physics);
+    if (!physics || !systems.includes(physics)) systems.unshift(physicsOnDemand(play));
     for (const system of systems) system.start?.();
     services.output.endFrame();
     return new Runtime(play, systems);

@@ -249,7 +249,10 @@ _only_world = object.__new__(PhysxWorld)
 
 def world() -> PhysxWorld | None:
     """The physics world, for giving bodies to spawned meshes. `None` outside Play."""
-    return _only_world if Link.playing and requests.has_world() else None
+    if not Link.playing:
+        return None
+    requests.start_world()
+    return _only_world
 
 
 def forget_instance_matrices() -> None:

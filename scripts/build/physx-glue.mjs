@@ -1,7 +1,8 @@
 import fs from 'node:fs/promises';
 
 /**
- * The published glue refuses to run under Node, and checks its arguments on every call.
+ * The published glue refuses to run under Node, checks its arguments on every call, and is asynchronous, which a script
+ * that asks for physics cannot wait for.
  * @type {[RegExp, string][]}
  */
 const EDITS = [
@@ -10,6 +11,11 @@ const EDITS = [
   [/assert\(!ENVIRONMENT_IS_SHELL.*;/, ''],
   [/import\.meta\.url;/, "'';"],
   [/createExportWrapper\(('\w+'), \d+\)/g, 'wasmExports[$1]'],
+  [/^async function PhysX\(/m, 'function PhysX('],
+  [
+    /^wasmExports = await \(createWasm\(\)\);/m,
+    'wasmExports = Module.instantiate(getWasmImports()); assignWasmExports(wasmExports); updateMemoryViews();',
+  ],
 ];
 
 /** @type {import('esbuild').Plugin} */

@@ -15,10 +15,10 @@ const withoutLidar = (key, value) => (key === 'sensor' && value.includes('type=l
 
 /** The baseline is the time that the same run spends inside PhysX's own step, so it has just the same bodies and contacts. */
 async function timeFrames(file, frames) {
-  const load = Engine.load;
+  const { create } = Engine;
   let base = 0;
-  Engine.load = async (wasm) => {
-    const engine = await load.call(Engine, wasm);
+  Engine.create = (wasm) => {
+    const engine = create(wasm);
     for (const name of ['simulate', 'fetchResults']) {
       const call = engine.scene[name].bind(engine.scene);
       engine.scene[name] = (argument) => {
@@ -31,7 +31,7 @@ async function timeFrames(file, frames) {
   };
   const { player } = localPlayer();
   await player.start(setupOf(JSON.parse(fs.readFileSync(fromRoot('media/examples', file), 'utf8'), withoutLidar)));
-  Engine.load = load;
+  Engine.create = create;
   const start = performance.now();
   await player.tick({ dt: 1 / 60, frames, keys: [], wantsChanges: false });
   const own = performance.now() - start;

@@ -29,7 +29,7 @@ function sceneOf(places) {
 
 /** The same bodies, with nothing of Play's round them. */
 async function bareScene(places) {
-  const engine = await Engine.load(fs.readFileSync(fromRoot('node_modules/physx-js-webidl/physx-js-webidl.wasm')));
+  const engine = Engine.create(fs.readFileSync(fromRoot('node_modules/physx-js-webidl/physx-js-webidl.wasm')));
   const { px, physics } = engine;
   const material = physics.createMaterial(0.5, 0.5, 0.2);
   const add = (rigid, ...half) => {

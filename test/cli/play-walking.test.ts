@@ -35,7 +35,7 @@ async function visit(file, start = undefined) {
 
 suite('walking through a world', () => {
   test("the heightfield has the terrain's own triangles", async () => {
-    const engine = await Engine.load(await RUNTIME.runtimeFile('physx-js-webidl.wasm'));
+    const engine = Engine.create(await RUNTIME.runtimeFile('physx-js-webidl.wasm'));
     const land = readTerrain({ ...terrain(9, 6, (x, z) => 100 + hills(3 * x, 3 * z)), cellSize: 1.5 });
     const [solids, rigid] = [new Solids(engine), engine.physics.createRigidStatic(engine.pose())];
     solids.attach(rigid, heightfieldOf(engine, land), solids.material(0.5, 0));

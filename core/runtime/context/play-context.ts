@@ -80,6 +80,8 @@ export class PlayContext {
   /** Whether a recording is being made. */
   records: boolean;
   keys: ReadonlySet<string> = new Set();
+  /** Does slow work of the player's own inside a script's call, without counting it against the script's time limit. */
+  untimed = <T>(work: () => T): T => work();
   private readonly byObject = new Map<Object3D | null, Actor>();
   private readonly spawned = new Map<number, Actor>();
   private readonly freeIndexes: number[] = [];

@@ -23,9 +23,8 @@ interface RawExports {
   memory: WebAssembly.Memory;
   emscripten_bind_PxRigidActor_getGlobalPose_0: (actor: number) => number;
 }
-type Factory = (options: {
-  instantiateWasm(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void): object;
-}) => Promise<Module>;
+/** As scripts/build/physx-glue.mjs has made it. */
+type Factory = (options: { instantiate(imports: WebAssembly.Imports): object }) => Module;
 
 /** One PhysX world. Nothing is released, because the player that holds it is thrown away after one run. */
 export class Engine {
@@ -72,17 +71,13 @@ export class Engine {
   }
 
   /** @param substeps How many parts each fixed step is taken in. */
-  static async load(wasm: Uint8Array, substeps = 1): Promise<Engine> {
-    const compiled = await WebAssembly.compile(wasm as BufferSource);
-    let instance: WebAssembly.Instance | undefined;
-    const px = await new Promise<Module>((resolve, reject) => {
-      const instantiateWasm: Parameters<Factory>[0]['instantiateWasm'] = (imports, done) => {
-        WebAssembly.instantiate(compiled, imports).then((made) => done((instance = made)), reject);
-        return {};
-      };
-      (createPhysX as unknown as Factory)({ instantiateWasm }).then(resolve, reject);
+  static create(wasm: Uint8Array, substeps = 1): Engine {
+    let exports: object | undefined;
+    const px = (createPhysX as unknown as Factory)({
+      instantiate: (imports) =>
+        (exports = new WebAssembly.Instance(new WebAssembly.Module(wasm as BufferSource), imports).exports),
     });
-    return new Engine(px, instance!.exports as unknown as RawExports, substeps);
+    return new Engine(px, exports as RawExports, substeps);
   }
 
   /** All of PhysX's memory. Do not keep it: when the heap grows it goes empty. */

@@ -19,12 +19,23 @@ const WORLD = new Resource<PhysicsWorld>();
 
 /** The run's one physics world, with the document's bodies in it. The first system to ask loads PhysX. */
 export async function physicsOf(play: PlayContext): Promise<PhysicsWorld> {
-  if (!startedPhysics(play)) {
-    const engine = await Engine.load(await play.services.runtimeFile('physx-js-webidl.wasm'), substepsFor(play));
-    await play.resources.set(WORLD, new PhysicsWorld(engine, play)).addAuthoredBodies();
-  }
+  if (!startedPhysics(play)) await startPhysics(play, await physxBinaryOf(play)).addAuthoredBodies();
   return startedPhysics(play)!;
 }
+
+export const physxBinaryOf = ({ services }: PlayContext): Promise<Uint8Array> =>
+  services.runtimeFile('physx-js-webidl.wasm');
+
+/** An empty world, made without waiting, so that a script can have one in the middle of a call. */
+export const startPhysics = (play: PlayContext, binary: Uint8Array): PhysicsWorld =>
+  play.resources.set(WORLD, new PhysicsWorld(Engine.create(binary, substepsFor(play)), play));
+
+/** Runs the world from when something starts it, for a scene in which no system stands for it. */
+export const physicsOnDemand = (play: PlayContext): System => ({
+  step: () => startedPhysics(play)?.step(),
+  update: () => startedPhysics(play)?.update(),
+  stats: () => startedPhysics(play)?.stats() ?? {},
+});
 
 function substepsFor({ actors }: PlayContext): number {
   const finer = COMPONENTS.all.filter((each) => each.substeps && actors.some(({ entries }) => each.isOn(entries)));

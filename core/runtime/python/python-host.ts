@@ -8,7 +8,7 @@ import type { Actor, PlayContext } from '../context/play-context';
 import type { LogEntry } from '../context/protocol';
 import { defineHostFunctions, defineRequests, type Requests } from '../context/requests';
 import type { System } from '../context/system';
-import { physicsOf, startedPhysics } from '../physics/physics-world';
+import { startedPhysics } from '../physics/physics-world';
 import { BodyBridge } from './body-bridge';
 import { canDeriveGeometry } from './derived-geometry';
 import { filesOf, heapOf, wheelFor } from './interpreter';
@@ -21,8 +21,6 @@ import { Watchdog } from './watchdog';
 /** A loop inside C never reaches the watchdog, so it can be named only in advance. That costs a message for each call. */
 const MAX_SCRIPTS_ANNOUNCED = 100;
 const FLOOD_LINES = 100_000;
-/** PhysX cannot be loaded in the middle of a call, so a scene without bodies gets it if its scripts say one of these. */
-const NEEDS_PHYSICS = /\b(world|raycast|create_joint)\b/;
 
 /** `language/threepp/_runner.py`. */
 interface Runner {
@@ -88,6 +86,12 @@ export class PythonHost {
       pulse: () => this.announce(announces ? this.announced : undefined),
       overdue: (node) => announces || this.announce(play.actors[node]),
     });
+    play.untimed = (work) => {
+      play.services.post({ type: 'working' });
+      const result = watchdog.pausedFor(work);
+      this.announce(this.announced);
+      return result;
+    };
     this.python.setInterruptBuffer(watchdog as unknown as Int32Array);
     this.runner.connect(this.hostFunctions(), JSON.stringify({ seed, announces, wholeFolders }));
     this.announce(undefined);
@@ -217,8 +221,6 @@ export class PythonHost {
     for (const [link, bytes] of files) copy(link, bytes);
     const modules = [...files].filter(([link]) => link.endsWith('.py')).map(([, bytes]) => fromUtf8(bytes));
     const texts = [...sources.map(({ text }) => text), ...modules];
-    if (this.role === 'script' && (wheels.length || texts.some((text) => NEEDS_PHYSICS.test(text))))
-      await physicsOf(play);
     for (const system of this.systems) await system.prepare?.(texts, files);
     if (isCutShort)
       play.warn(

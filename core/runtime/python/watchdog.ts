@@ -31,6 +31,13 @@ export class Watchdog {
     private readonly listener: WatchdogListener,
   ) {}
 
+  pausedFor<T>(work: () => T): T {
+    const start = performance.now();
+    const result = work();
+    this.deadline += performance.now() - start;
+    return result;
+  }
+
   get 0(): number {
     if (++this.polls % POLLS_PER_LOOK) return 0;
     const { control } = this.memory.views;

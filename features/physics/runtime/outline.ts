@@ -12,7 +12,7 @@ export async function outline(
   services: PlayServices,
   known: KnownPieces,
 ): Promise<number[]> {
-  const engine = await (loading ??= services.runtimeFile('physx-js-webidl.wasm').then((wasm) => Engine.load(wasm)));
+  const engine = await (loading ??= services.runtimeFile('physx-js-webidl.wasm').then((wasm) => Engine.create(wasm)));
   const splitter = new Splitter(services, known);
   const pieces = splitting ? (await splitter.split(soup, splitting)).pieces : [];
   const cooker = new MeshCooker(engine);

@@ -9,6 +9,7 @@ export function startPhysicsHandles(play: PlayContext): System | undefined {
   const world = new WorldBridge(play);
   return {
     requests: { ...eventRequests(play), ...jointRequests(play), ...world.requests },
+    prepare: () => world.prepare(),
     update: () => world.showInstances(),
   };
 }

@@ -11,7 +11,12 @@ import { collidersFor } from '../../../../core/runtime/physics/colliders';
 import { MeshCooker } from '../../../../core/runtime/physics/cooking';
 import { addressOf } from '../../../../core/runtime/physics/engine';
 import { instancesOf, isWithinReach, type Part } from '../../../../core/runtime/physics/parts';
-import { startedPhysics, type PhysicsWorld } from '../../../../core/runtime/physics/physics-world';
+import {
+  physxBinaryOf,
+  startedPhysics,
+  startPhysics,
+  type PhysicsWorld,
+} from '../../../../core/runtime/physics/physics-world';
 import { raycast } from '../../../../core/runtime/physics/raycast';
 
 const DEFAULTS = component.read(() => undefined);
@@ -34,13 +39,15 @@ export class WorldBridge {
   private readonly materials: PhysX.PxMaterial[] = [];
   /** Each instance has an unseen object of its own, which its body moves. */
   private readonly instanced = new Map<Actor, Actor[]>();
+  private binary: Uint8Array | undefined;
   private cooker: MeshCooker | undefined;
 
   constructor(private readonly play: PlayContext) {}
 
   readonly requests = defineRequests({
-    has_world: (): boolean => Boolean(startedPhysics(this.play)),
+    start_world: (): void => void this.physics,
     raycast: (origin: number[], direction: number[], distance: number, ignored: number | null): Hit | undefined => {
+      if (!startedPhysics(this.play)) return undefined;
       const { engine, solids } = this.physics;
       const skipped = solids.allOf(ignored === null ? undefined : this.play.at(ignored)).map(({ rigid }) => rigid);
       const hit = raycast(engine, vectorOf(origin), vectorOf(direction), distance, skipped);
@@ -102,6 +109,11 @@ export class WorldBridge {
     },
   });
 
+  /** A script cannot wait for a file, so a scene without bodies keeps PhysX's at hand. */
+  async prepare(): Promise<void> {
+    if (!startedPhysics(this.play)) this.binary = await physxBinaryOf(this.play);
+  }
+
   /** Call it once a frame. */
   showInstances(): void {
     for (const [{ index, object }, standIns] of this.instanced) {
@@ -114,9 +126,8 @@ export class WorldBridge {
   }
 
   private get physics(): PhysicsWorld {
-    const physics = startedPhysics(this.play);
-    if (!physics) throw new UserError('there is no physics world in this run');
-    return physics;
+    const { play } = this;
+    return startedPhysics(play) ?? play.untimed(() => startPhysics(play, this.binary!));
   }
 
   private bodiless(node: number): Actor {
