@@ -164,10 +164,8 @@ function placeOf(node) {
  * @throws If a name is taken twice, or a type cannot cross as JSON.
  */
 export function requestStub(files) {
-  const { compilerOptions } = /** @type {{ compilerOptions: object }} */ (
-    ts.readConfigFile(fromRoot('tsconfig.json'), (file) => ts.sys.readFile(file)).config
-  );
-  const program = ts.createProgram(files, ts.convertCompilerOptionsFromJson(compilerOptions, ROOT).options);
+  const config = ts.readJsonConfigFile(fromRoot('tsconfig.json'), (file) => ts.sys.readFile(file));
+  const program = ts.createProgram(files, ts.parseJsonSourceFileConfigFileContent(config, ts.sys, ROOT).options);
   const checker = program.getTypeChecker();
   const sources = program.getSourceFiles().filter(({ isDeclarationFile }) => !isDeclarationFile);
   /** @type {Map<string, string>} */
