@@ -59,6 +59,16 @@ suite('physics settings', () => {
     assert.equal(after('mass=heavy', 'mass', 1), 'mass=1');
   });
 
+  test('are a problem when a name is misspelled, though not when it is merely unknown', () => {
+    const meant = (flat) => physics.faults(entries({ physics: flat })).map((fault) => /mean (.*)\?/.exec(fault)[1]);
+    assert.deepEqual(meant('body=static;triger=1;Mass=3;frictoin=1'), [
+      'physics.trigger',
+      'physics.mass',
+      'physics.friction',
+    ]);
+    assert.deepEqual(meant('mass=1;mass2=3;future=1'), []);
+  });
+
   test('refuse a value that is out of range or of the wrong kind', () => {
     const file = withUserData({ physics: 'mass=1' });
     const bad = { mass: 0, friction: -1, young: 1e39, voxel: 2.5, body: 'x;mass=9', trigger: 1 };

@@ -5,6 +5,7 @@ import type { Derivation } from './derivation';
 import type { Fields, FieldValue, Values, ValuesOf } from './fields';
 import { accepts, describeField, fieldIn, isNodeField, requireAccepted } from './fields';
 import { decodeFlatValue, encodeFlatValue, splitFlat, withFlatValue } from './flat-string';
+import { isOneSlipApart } from './python-text';
 import type { Traits } from './traits';
 
 /** Reads one node's userData, wherever its format keeps that. */
@@ -86,6 +87,18 @@ export function defineComponent<F extends Fields>(
     return values as ValuesOf<F>;
   }
 
+  /** Any other unknown name may be another program's setting. */
+  function misspellings(entries: Entries): string[] {
+    const names = isOn(entries) ? splitFlat(stored(entries)).map(([name]) => name) : [];
+    return names.flatMap((name) => {
+      if (Object.hasOwn(fields, name)) return [];
+      const isMeant = (field: string) =>
+        !names.includes(field) && isOneSlipApart(field.toLowerCase(), name.toLowerCase());
+      const meant = Object.keys(fields).find(isMeant);
+      return meant ? [`${key}.${name} is not a setting, so it has no effect. Did you mean ${key}.${meant}?`] : [];
+    });
+  }
+
   function withDefaults(entries: Entries): string {
     if (isOn(entries)) return stored(entries);
     claimEntry(entries, key);
@@ -111,7 +124,8 @@ export function defineComponent<F extends Fields>(
         .map(
           ({ name, text, field }) =>
             `${key}.${name} is "${text}". Make it ${field.type === 'toggle' ? '1 or 0' : describeField(field)}.`,
-        ),
+        )
+        .concat(misspellings(entries)),
     setField(entries, name, value) {
       requireAccepted(fieldIn(spec.fields, name, label), value);
       const entry = picks.get(name);
