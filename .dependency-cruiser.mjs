@@ -32,7 +32,7 @@ export default {
     forbid(
       'page-only',
       { pathNot: ['^(webview|kit/editor)/', '^registry/editor', side('editor')] },
-      { path: ['^kit/editor/', side('editor'), 'node_modules/@?preact/(?!signals)'] },
+      { path: ['^kit/editor/', side('editor'), 'node_modules/@?preact/(?!signals-core)'] },
     ),
     forbid(
       'host-only',

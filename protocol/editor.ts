@@ -1,25 +1,15 @@
 // Every message between the extension host and an editor's page.
 import type { Mark } from '../core/compare/diff/marks';
-import type { Patch } from '../core/document/edit';
 import type { JsonObject } from '../core/document/json';
-import type { Position, UnreadableKind } from '../core/document/parse';
 import type { Handle } from '../core/document/record-tree';
 import type { AssetReply, AssetRequest } from '../core/model/files/assets';
 import type { Intent } from '../core/model/intents';
 import type { Vec3 } from '../core/model/nodes/transform';
 import type { PlaySettings, WrittenFile } from '../core/runtime/context/protocol';
 import type { Rows } from '../core/runtime/context/rows';
+import type { DocumentMessage } from '../viewer/mirror';
+import type { PlayState } from '../viewer/playback';
 import type { ViewCommand } from './commands';
-
-export type PlayState = 'stopped' | 'starting' | 'playing' | 'paused';
-
-export interface Unreadable {
-  name: string;
-  kind: UnreadableKind;
-  message: string;
-  position?: Position;
-  excerpt?: [before: string, after: string];
-}
 
 /** In meters, degrees and as a factor. */
 export interface SnapSteps {
@@ -101,14 +91,6 @@ export interface HostCalls {
 }
 export type HostCall = { [M in keyof HostCalls]: { method: M; args: Parameters<HostCalls[M]> } }[keyof HostCalls];
 
-/** These change what a view shows, and wait while it is playing. */
-export type DocumentMessage =
-  | { type: 'document'; revision: number; utf8: Uint8Array; handles: Handle[]; readOnly: boolean }
-  | { type: 'unreadable'; fault: Unreadable; readOnly: boolean }
-  | { type: 'patches'; revision: number; patches: Patch[] }
-  /** Answers each `edit`, after its patches. */
-  | { type: 'outcome'; added: Handle[] };
-
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type
 export interface FeatureMessages {}
 
@@ -120,8 +102,7 @@ export type ToView =
   | { type: 'play'; settings: PlaySettings }
   | { type: 'snapSteps'; steps: SnapSteps }
   | { type: 'automaticLevels'; isOn: boolean }
-  /** How the document stands in its repository. */
-  | { type: 'standing'; marks: [Handle, Mark][]; isUnmerged: boolean; isOldVersion: boolean }
+  | { type: 'gitStatus'; marks: [Handle, Mark][]; isUnmerged: boolean; isOldVersion: boolean }
   /** Whether the document's file is gone from the disk. */
   | { type: 'deleted'; isDeleted: boolean }
   | { type: 'linksChanged'; links: string[] }

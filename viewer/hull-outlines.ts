@@ -2,7 +2,7 @@ import { BufferGeometry, Float32BufferAttribute } from 'three';
 import type { Cooked } from '../core/runtime/physics/collider-plan';
 import { soupOf } from '../core/runtime/physics/parts';
 import type { Supervisor } from '../core/runtime/supervisor';
-import { spawnWorker } from './spawn-worker';
+import type { SpawnWorker } from './spawn-worker';
 
 /** Long enough to go from one prop to the next without starting PhysX again. */
 const IDLE_MILLISECONDS = 30_000;
@@ -18,7 +18,10 @@ export class HullOutlines {
   private idleTimer: ReturnType<typeof setTimeout> | undefined;
 
   /** @param whileBusy Shows that the work is going on, and draws a frame after it. */
-  constructor(private readonly whileBusy: (text: string, work: () => Promise<void>) => Promise<void>) {}
+  constructor(
+    private readonly spawnWorker: SpawnWorker | undefined,
+    private readonly whileBusy: (text: string, work: () => Promise<void>) => Promise<void>,
+  ) {}
 
   /** In the space of the mesh. Empty for a flat one, and nothing until it has been cooked. */
   get(cooked: Cooked): BufferGeometry | undefined {
@@ -28,13 +31,13 @@ export class HullOutlines {
   /** Replaces the last list, so that a dragged setting is cooked only where it pauses. */
   want(cooked: readonly Cooked[]): void {
     this.wanted = cooked;
-    if (this.isWorking || !this.next()) return;
+    if (!this.spawnWorker || this.isWorking || !this.next()) return;
     this.isWorking = true;
     clearTimeout(this.idleTimer);
     void this.whileBusy('Cooking the collider…', async () => {
       for (let next = this.next(); next; next = this.next()) await this.cook(next);
       this.isWorking = false;
-      this.idleTimer = setTimeout(() => this.dismiss(), IDLE_MILLISECONDS);
+      this.idleTimer = setTimeout(() => this.endPlayer(), IDLE_MILLISECONDS);
     });
   }
 
@@ -46,20 +49,20 @@ export class HullOutlines {
     const { geometry } = cooked.part;
     const edges = new BufferGeometry();
     try {
-      this.player ??= await spawnWorker(() => {});
+      this.player ??= await this.spawnWorker!(() => {});
       const splitting = 'splitting' in cooked ? cooked.splitting : undefined;
       const ends = await this.player.work({ kind: 'outline', soup: soupOf(geometry), splitting });
       if (ends.length) edges.setAttribute('position', new Float32BufferAttribute(ends, 3));
     } catch {
-      // Play says why, when it meets the same mesh.
-      this.dismiss();
+      // Play reports the error when it cooks the same mesh.
+      this.endPlayer();
     }
     if (!this.known.has(geometry)) this.known.set(geometry, new Map());
     this.known.get(geometry)!.set(keyOf(cooked), edges);
     geometry.addEventListener('dispose', () => edges.dispose());
   }
 
-  private dismiss(): void {
+  private endPlayer(): void {
     this.player?.end('It was not needed any more.');
     this.player = undefined;
   }

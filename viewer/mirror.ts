@@ -1,14 +1,30 @@
-import { batch, signal } from '@preact/signals';
+import { batch, signal } from '@preact/signals-core';
 import { fromUtf8 } from '../core/document/bytes';
+import type { Patch } from '../core/document/edit';
 import { parseJson } from '../core/document/exact-numbers';
+import type { Position, UnreadableKind } from '../core/document/parse';
 import type { Effect, Handle } from '../core/document/record-tree';
 import { presentFile } from '../core/model/formats/open';
 import { previewIntents, type Intent } from '../core/model/intents';
 import type { Format, Node } from '../core/model/nodes/format';
 import type { Preview } from '../core/model/properties/preview';
 import { NAMING_KEYS } from '../core/model/world-format/part-names';
-import { post } from '../kit/editor/state/host';
-import type { DocumentMessage, Unreadable } from '../protocol/editor';
+
+export interface Unreadable {
+  name: string;
+  kind: UnreadableKind;
+  message: string;
+  position?: Position;
+  excerpt?: [before: string, after: string];
+}
+
+/** These change what a view shows, and wait while it is playing. */
+export type DocumentMessage =
+  | { type: 'document'; revision: number; utf8: Uint8Array; handles?: Handle[]; readOnly: boolean }
+  | { type: 'unreadable'; fault: Unreadable; readOnly: boolean }
+  | { type: 'patches'; revision: number; patches: Patch[] }
+  /** Answers each `edit`, after its patches. */
+  | { type: 'outcome'; added: Handle[] };
 
 export interface MirrorObserver {
   replaced(format: Format | undefined, previous: Format | undefined): void;
@@ -37,6 +53,14 @@ export class Mirror {
   private held: DocumentMessage[] | undefined;
   private previewed: Previewed | undefined;
 
+  /** @param send Asks the host for an edit. Without it, the document can only be viewed. */
+  constructor(private readonly send?: (revision: number, intents: Intent[]) => void) {}
+
+  /** Shows a scene or a world, read-only, from the bytes of its file. */
+  open(utf8: Uint8Array, handles?: Handle[]): void {
+    this.receive({ type: 'document', revision: 0, utf8, handles, readOnly: true });
+  }
+
   observe(observer: MirrorObserver): void {
     this.observers.push(observer);
   }
@@ -48,7 +72,8 @@ export class Mirror {
 
   /** As `edit`, for more intents than a call can take as arguments. */
   async editAll(intents: Intent[]): Promise<Handle[]> {
-    post({ type: 'edit', revision: this.revision.peek(), intents });
+    if (!this.send) throw new Error('This view has no host, so it cannot edit the document.');
+    this.send(this.revision.peek(), intents);
     const added = await new Promise<Handle[]>((resolve) => this.awaited.push(resolve));
     for (const observer of this.observers) observer.edited?.(intents);
     return added;
@@ -56,7 +81,7 @@ export class Mirror {
 
   /**
    * Shows observers what intents that only change values would do, in place of the last preview. It lasts until
-   * the host next speaks, so a drag can end in `edit` without a flicker. With no intents it is taken back.
+   * the host's next message, so a drag can end in `edit` without a flicker. With no intents it is taken back.
    */
   preview(intents: readonly Intent[] = []): void {
     const [format, previous] = [this.format.peek(), this.previewed];

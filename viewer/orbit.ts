@@ -1,4 +1,4 @@
-import { signal } from '@preact/signals';
+import { signal } from '@preact/signals-core';
 import CameraControls from 'camera-controls';
 import {
   Box3,

@@ -1,24 +1,32 @@
-import { signal } from '@preact/signals';
+import { signal } from '@preact/signals-core';
 import type { Handle } from '../core/document/record-tree';
 import { messageOf } from '../core/errors';
+import type { AssetSource } from '../core/model/files/assets';
 import { FIXED_STEP } from '../core/runtime/context/clock';
-import type { FrameChanges, PlaySettings, PlayStats } from '../core/runtime/context/protocol';
+import type { FrameChanges, LogEntry, PlaySettings, PlayStats } from '../core/runtime/context/protocol';
+import { DEFAULT_SCRIPT_TIMEOUT } from '../core/runtime/context/protocol';
 import { PlayError, type Supervisor } from '../core/runtime/supervisor';
-import type { Click } from '../features/behavior/model/click';
-import { Readings } from '../features/sensor/editor/readings';
-import { Recording } from '../features/sensor/editor/recording';
-import type { Visitor } from '../features/walker/editor/visitor';
-import type { PlayState } from '../protocol/editor';
+import { PLAY_PLUGINS, type PlayHooks } from './extension-points';
 import type { Mirror } from './mirror';
-import type { View } from './view';
-import { MAX_LINES, type Log } from '../kit/editor/state/log';
+import type { SpawnWorker } from './spawn-worker';
 import { Standby } from './standby';
+import type { View } from './view';
+import { Viewport } from './viewport';
 
 /** A longer wait for the page to draw means that its tab was hidden, which counts as a pause. */
 const HIDDEN_MILLISECONDS = 1000;
 const READOUT_MILLISECONDS = 100;
 /** Without a limit, a slow frame would owe more steps, which would make the next one slower still. */
 const MAX_STEPS_PER_FRAME = 4;
+
+export type PlayState = 'stopped' | 'starting' | 'playing' | 'paused';
+
+export interface PlayServices {
+  assets: AssetSource;
+  spawnWorker: SpawnWorker;
+  /** Takes what scripts print, and Play's own warnings and errors. */
+  log(entry: LogEntry): void;
+}
 
 interface Run {
   player?: Supervisor;
@@ -29,6 +37,8 @@ interface Run {
   wake?: () => void;
 }
 
+const merged = <T>(parts: (Partial<T> | undefined)[]): Partial<T> => Object.assign({}, ...parts) as Partial<T>;
+
 /** Plays the document in a worker and shows the result in the view. It never changes the document. */
 export class Playback {
   readonly state = signal<PlayState>('stopped');
@@ -36,51 +46,48 @@ export class Playback {
   readonly stats = signal<PlayStats | undefined>(undefined);
   /** `KeyboardEvent.code` values. A tap shorter than a frame is in `tapped` until one frame has seen it. */
   readonly keys = { held: new Set<string>(), tapped: new Set<string>() };
-  /** For the next frame. */
-  readonly clicks: Click[] = [];
   /** Simulated seconds in a real one. */
   readonly speed = signal(1);
   readonly showsPhysics = signal(false);
   /** What a slow start is busy with. */
   readonly progress = signal('');
-  readonly readings = new Readings();
-  readonly recording: Recording;
+  readonly hooks: PlayHooks[];
   /** The unsaved inline sources that the last run had, by node. */
   drafts = new Map<Handle, string>();
   private shown: FrameChanges | undefined;
-  /** Whether the plain keys are Play's and not shortcuts: until the first frame, and once something has read a key. */
+  /** Whether plain keys go to Play in place of shortcuts. True until the first frame, and once Play reads a key. */
   readonly hasKeys = signal(false);
-  private readonly standby = new Standby((entry) => this.log.add(entry));
-  onSounds: ((cues: FrameChanges['sounds']) => void) | undefined;
+  private readonly standby: Standby;
+  private readonly view: View;
   private run: Run | undefined;
   private lastReadout = 0;
 
   constructor(
     private readonly mirror: Mirror,
-    private readonly view: View,
-    private readonly log: Log,
-    readonly visitor: Visitor,
+    viewport: Viewport,
+    private readonly services: PlayServices,
   ) {
-    this.recording = new Recording(log);
+    this.view = viewport.view;
+    this.standby = new Standby(() => services.spawnWorker((entry) => services.log(entry)));
+    this.state.subscribe((state) => (viewport.isPlaying.value = state !== 'stopped'));
+    this.hooks = PLAY_PLUGINS.all.map((create) => create(this, viewport, services));
     this.showsPhysics.subscribe(() => this.shown && this.showChanges({ ...this.shown, operations: [], moved: [] }));
   }
 
-  /** A paused run goes on, and any other starts again. */
-  play(settings: PlaySettings): void {
+  /** Resumes a paused run, and otherwise starts a new one. */
+  play(settings: PlaySettings = { scriptTimeout: DEFAULT_SCRIPT_TIMEOUT }): void {
     if (this.state.peek() === 'paused') return this.resume();
     this.stop();
     this.drafts = new Map(settings.drafts);
     if (!this.mirror.format.peek()) return;
     const run = (this.run = { hasStarted: false, steps: 0 });
     this.mirror.hold();
-    this.log.clear();
-    this.readings.clear();
     this.hasKeys.value = true;
     this.progress.value = '';
     this.state.value = 'starting';
     this.perform(run, settings).catch((error: unknown) => {
       if (this.run !== run && !run.hasStarted) return;
-      this.log.add({
+      this.services.log({
         level: 'error',
         text: messageOf(error),
         node: error instanceof PlayError ? error.node : undefined,
@@ -111,7 +118,7 @@ export class Playback {
     run.wake?.();
     this.shown = undefined;
     this.view.restore();
-    this.visitor.show(undefined);
+    for (const hooks of this.hooks) hooks.stop?.();
     this.stats.value = undefined;
     this.hasKeys.value = false;
     this.state.value = 'stopped';
@@ -126,20 +133,18 @@ export class Playback {
 
   private async perform(run: Run, settings: PlaySettings): Promise<void> {
     const { tree } = this.mirror.format.peek()!;
-    const { start } = this.visitor;
+    const setup = merged(this.hooks.map((hooks) => hooks.setup?.()));
     const player = (run.player = await this.standby.take());
     if (this.run !== run) return player.end('Play was stopped.');
     player.onProgress = (text) => (this.progress.value = text);
-    player.onRows = this.recording.receiver();
-    player.onFile = this.recording.fileReceiver();
+    for (const hooks of this.hooks) hooks.connect?.(player);
     const document = { file: tree.root.value, handles: tree.handles() };
-    await player.start({ ...document, linesKept: MAX_LINES, keepsFiles: true, start, ...settings });
+    await player.start({ ...document, ...setup, ...settings });
     // An object is built again when its image arrives, which would lose what a script had done to it.
     await this.view.loaded();
     run.hasStarted = true;
     if (this.state.peek() === 'starting') this.state.value = 'playing';
     this.keys.tapped.clear();
-    this.clicks.length = 0;
 
     for (let last: number | undefined; this.run === run;) {
       const isPaused = this.state.peek() === 'paused';
@@ -156,17 +161,16 @@ export class Playback {
       this.keys.tapped.clear();
       // Fast motion is several ordinary frames, because one frame takes at most four steps.
       const [speed, showsPhysics] = [isPaused ? 1 : this.speed.peek(), this.showsPhysics.peek()];
-      const [frames, gaze] = [Math.ceil(speed), this.visitor.gazeAfter(dt, keys)];
-      const wishes = { wantsChanges: true, showsPhysics, records: this.recording.isOn.peek() };
+      const frames = Math.ceil(speed);
       // The worker computes this frame while the page draws the one before.
       const ticked = player.tick({
         dt: (dt * speed) / frames,
         frames,
         maxSteps: MAX_STEPS_PER_FRAME,
         keys,
-        gaze,
-        clicks: this.clicks.splice(0),
-        ...wishes,
+        wantsChanges: true,
+        showsPhysics,
+        ...merged(this.hooks.map((hooks) => hooks.tick?.(dt, keys))),
       });
       const computed = ticked.then(() => performance.now());
       const [{ stats, changes }, computedAt] = await Promise.all([ticked, computed, this.nextFrame(run)]);
@@ -194,11 +198,9 @@ export class Playback {
   private show(stats: PlayStats, changes: FrameChanges): void {
     const isFirst = !this.shown;
     this.showChanges(changes);
-    this.onSounds?.(changes.sounds);
-    this.readings.receive(changes.sensors ?? []);
-    this.visitor.show(changes.visit);
+    for (const hooks of this.hooks) hooks.frame?.(changes);
     if (changes.readsKeys && (isFirst || !this.hasKeys.peek()))
-      this.log.add({
+      this.services.log({
         level: 'info',
         text: 'Play reads the keyboard, so the shortcuts on plain keys are off until Stop.',
       });

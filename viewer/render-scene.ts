@@ -4,19 +4,20 @@ import type { Effect } from '../core/document/record-tree';
 import type { Format, Node } from '../core/model/nodes/format';
 import type { BuildServices } from '../core/scene/objects/builder';
 import { SceneGraph } from '../core/scene/scene-graph';
-import { Levels } from '../features/lod/view/levels';
-import type { LevelServices } from '../features/lod/view/lod-cache';
 import { hasLastingOverlay } from './component-overlays';
 import { DerivedPreview } from './derived-preview';
+import { RENDER_PLUGINS, type RenderPlugin } from './extension-points';
 import { Instancer } from './instancer';
 import { Markers } from './markers';
 import { isConcealed, setConcealed } from './objects';
 import { Pruning } from './pruning';
+import type { SpawnWorker } from './spawn-worker';
 import type { NodeTest } from './view';
 
+/** A feature adds what its render plugin needs with `declare module`. */
 export interface RenderSceneServices extends BuildServices {
-  /** Without them, everything is drawn in full detail. */
-  levels?: LevelServices;
+  /** Starts a player in a worker. Without it, the outlines of cooked colliders are not drawn. */
+  spawnWorker?: SpawnWorker;
 }
 
 /** Everything that is made from one state of the document, and thrown away with it. */
@@ -27,7 +28,7 @@ export class RenderScene {
   /** The nodes whose overlay shows whatever is selected. */
   readonly overlaid = new Set<Node>();
   readonly graph: SceneGraph;
-  readonly levels: Levels | undefined;
+  readonly plugins: readonly RenderPlugin[];
   /** Each node's object and the parts inside it. */
   readonly parts = new Set<Object3D>();
   readonly pointLights = new Set<PointLight>();
@@ -35,7 +36,7 @@ export class RenderScene {
   private readonly pruning = new Pruning(this.instancer);
   private isConcealed: NodeTest | undefined;
 
-  constructor(format: Format, services: RenderSceneServices, onChange: () => void, onLevel = onChange) {
+  constructor(format: Format, services: RenderSceneServices, onChange: () => void, requestFrame = onChange) {
     const built: Object3D[] = [];
     // The graph announces its first objects before its constructor returns.
     let added = (_: Node, object: Object3D): void => void built.push(object);
@@ -45,7 +46,7 @@ export class RenderScene {
       moved: (object) => this.update(object),
       loaded: onChange,
     });
-    this.levels = services.levels && new Levels(this.graph, this.instancer, services, services.levels, onLevel);
+    this.plugins = RENDER_PLUGINS.all.flatMap((create) => create(this, services, requestFrame) ?? []);
     added = (node, object) => this.adopt(node, object);
     for (const object of built) added(this.graph.nodeOf(object)!, object);
     this.graph.scene.add(this.instancer.group);
@@ -56,9 +57,9 @@ export class RenderScene {
     this.derived.clear();
     this.graph.apply(effect);
     const { format } = this.graph;
-    if (effect.path[0] === 'id' || effect.path[0] === 'uuid') this.levels?.reindex();
+    if (effect.path[0] === 'id' || effect.path[0] === 'uuid') for (const plugin of this.plugins) plugin.reindex();
     if (effect.path[0] !== 'userData' || !format.isNode(effect.target)) return;
-    this.levels?.read(effect.target);
+    for (const plugin of this.plugins) plugin.read(effect.target);
     // Its children may have become the points of a path, or ceased to be.
     for (const node of [effect.target, ...format.childrenOf(effect.target)]) this.mark(node);
   }
@@ -73,7 +74,7 @@ export class RenderScene {
   update(object: Object3D): void {
     object.traverse((part) => {
       this.instancer.update(part);
-      this.levels?.update(part);
+      for (const plugin of this.plugins) plugin.update(part);
       this.markers.update(part);
     });
   }
@@ -83,7 +84,7 @@ export class RenderScene {
     // A clone has the layer of its original, which a batch may be drawing.
     if (!this.parts.has(part)) setConcealed(part, false);
     this.instancer.add(part);
-    this.levels?.update(part);
+    for (const plugin of this.plugins) plugin.update(part);
     if ('isLight' in part) this.lights++;
     if (part instanceof PointLight) this.pointLights.add(part);
     if (part.type === 'RectAreaLight') prepareAreaLights();
@@ -91,7 +92,7 @@ export class RenderScene {
 
   removePart(part: Object3D): void {
     this.instancer.remove(part);
-    this.levels?.remove(part);
+    for (const plugin of this.plugins) plugin.remove(part);
     if ('isLight' in part) this.lights--;
     if (part instanceof PointLight) this.pointLights.delete(part);
     release(part);
@@ -113,7 +114,7 @@ export class RenderScene {
     this.derived.clear();
     for (const part of this.parts) release(part);
     this.instancer.dispose();
-    this.levels?.dispose();
+    for (const plugin of this.plugins) plugin.dispose();
     this.markers.dispose();
     this.graph.dispose();
   }
@@ -131,7 +132,7 @@ export class RenderScene {
 
   private adopt(node: Node, object: Object3D): void {
     this.mark(node, object);
-    this.levels?.read(node);
+    for (const plugin of this.plugins) plugin.read(node);
     for (const part of this.graph.partsOf(object)) {
       setConcealed(part, this.shouldConceal(part));
       this.parts.add(part);
@@ -142,7 +143,7 @@ export class RenderScene {
   private forget(node: Node, object: Object3D): void {
     this.overlaid.delete(node);
     this.markers.remove(object);
-    this.levels?.forget(node, object);
+    for (const plugin of this.plugins) plugin.forget(node, object);
     for (const part of this.graph.partsOf(object)) {
       this.parts.delete(part);
       this.removePart(part);

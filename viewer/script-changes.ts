@@ -3,7 +3,7 @@ import type { Operation } from '../core/runtime/changes/operations';
 import { SceneChanger } from '../core/runtime/changes/scene-changer';
 import type { RenderScene } from './render-scene';
 
-/** Shows what the scripts of one run do to a drawing, until `undo`. What they make is drawn, and cannot be picked. */
+/** Shows what the scripts of one run do to a render scene, until `undo`. What they make is drawn, and cannot be picked. */
 export class ScriptChanges {
   private readonly changer: SceneChanger;
   /** The parts of each object that a script has made. */
@@ -22,7 +22,7 @@ export class ScriptChanges {
         this.altered.delete(object);
       },
       altered: (thing) => this.altered.add(thing),
-      reshaping: (geometry) => renderScene.levels?.reshape(geometry),
+      reshaping: (geometry) => renderScene.plugins.forEach((plugin) => plugin.reshape(geometry)),
     });
   }
 
@@ -41,7 +41,7 @@ export class ScriptChanges {
 
   undo(): void {
     this.changer.undo();
-    this.renderScene.levels?.endReshaping();
+    for (const plugin of this.renderScene.plugins) plugin.endReshaping();
     this.renderScene.instancer.restyle();
     this.redraw();
   }

@@ -1,23 +1,33 @@
 import { messageOf } from '../core/errors';
+import type { AssetSource } from '../core/model/files/assets';
 import { RUNTIME_FILES, type LogEntry } from '../core/runtime/context/protocol';
 import { Supervisor } from '../core/runtime/supervisor';
-import { assets, fetchPacked } from '../kit/editor/state/host';
+import { fetchPacked } from './packed-files';
 import type { FromWorker, ToWorker } from './worker-messages';
 
-const fetched = new Map<string, Promise<Blob>>();
+/** Starts a player in a worker of its own. */
+export type SpawnWorker = (log: (entry: LogEntry) => void) => Promise<Supervisor>;
 
-/** Compressed, and fetched once for each tab, because in a remote workspace these cross the network. */
-function packedFile(name: string): Promise<Blob> {
-  let file = fetched.get(name);
-  if (!file) {
-    fetched.set(name, (file = fetchPacked(name)));
-    file.catch(() => fetched.delete(name));
+/** @param dist The address of the build's folder. @param assets The files that the document links to. */
+export function workerSpawner(dist: string, assets: AssetSource): SpawnWorker {
+  // Each file is fetched once, because in a remote workspace it crosses the network.
+  const fetched = new Map<string, Promise<Blob>>();
+  function packedFile(name: string): Promise<Blob> {
+    let file = fetched.get(name);
+    if (!file) {
+      fetched.set(name, (file = fetchPacked(dist, name)));
+      file.catch(() => fetched.delete(name));
+    }
+    return file;
   }
-  return file;
+  return (log) => spawn(packedFile, assets, log);
 }
 
-/** A player in a worker of its own. */
-export async function spawnWorker(log: (entry: LogEntry) => void): Promise<Supervisor> {
+async function spawn(
+  packedFile: (name: string) => Promise<Blob>,
+  assets: AssetSource,
+  log: (entry: LogEntry) => void,
+): Promise<Supervisor> {
   // A webview may start a worker only from a blob.
   const url = URL.createObjectURL(new Blob([await packedFile('play-worker.js')], { type: 'text/javascript' }));
   const worker = new Worker(url, { type: 'module', name: 'Play' });

@@ -1,6 +1,4 @@
-import type { LogEntry } from '../core/runtime/context/protocol';
 import type { Supervisor } from '../core/runtime/supervisor';
-import { spawnWorker } from './spawn-worker';
 
 /** A started Python holds about 100 MB. */
 const KEPT_MILLISECONDS = 5 * 60_000;
@@ -10,11 +8,11 @@ export class Standby {
   private ready: Promise<Supervisor> | undefined;
   private timer: number | undefined;
 
-  constructor(private readonly log: (entry: LogEntry) => void) {}
+  constructor(private readonly spawn: () => Promise<Supervisor>) {}
 
   prepare(): void {
     if (this.ready) return;
-    this.ready = spawnWorker(this.log);
+    this.ready = this.spawn();
     this.ready.then(
       (player) => player.prepare(),
       () => (this.ready = undefined),
@@ -26,7 +24,7 @@ export class Standby {
   }
 
   take(): Promise<Supervisor> {
-    const player = this.ready ?? spawnWorker(this.log);
+    const player = this.ready ?? this.spawn();
     clearTimeout(this.timer);
     this.ready = undefined;
     return player;

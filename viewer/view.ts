@@ -3,7 +3,6 @@ import type { Handle } from '../core/document/record-tree';
 import type { Node } from '../core/model/nodes/format';
 import type { Part } from '../core/model/scene-format/overrides';
 import type { FrameChanges } from '../core/runtime/context/protocol';
-import type { LevelReport } from '../features/lod/view/report';
 
 /** A point of the viewport, and how it is being looked through. */
 export interface Aim {
@@ -45,8 +44,6 @@ export interface View {
   verticesOf(nodes: readonly Node[]): Vector3[];
   /** Of a linked model, once it has loaded. */
   linkedPartsOf(node: Node): Part[];
-  /** Its levels of detail, as the last frame drew them. */
-  levelsOf(node: Node): LevelReport | undefined;
   highlight(nodes: readonly Node[], instance?: number): void;
   /** Leaves nodes out of the picture, whatever the document says. */
   conceal(isConcealed: NodeTest | undefined): void;

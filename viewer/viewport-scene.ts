@@ -1,4 +1,4 @@
-import { signal } from '@preact/signals';
+import { signal } from '@preact/signals-core';
 import {
   Box3,
   Matrix4,
@@ -15,7 +15,6 @@ import type { Format, Node } from '../core/model/nodes/format';
 import type { Part } from '../core/model/scene-format/overrides';
 import type { FrameChanges } from '../core/runtime/context/protocol';
 import { linkedParts } from '../core/scene/models/overrides';
-import { reportOn, type LevelReport } from '../features/lod/view/report';
 import { DebugLines } from './debug-lines';
 import type { MirrorObserver } from './mirror';
 import { isShown, placeOf } from './objects';
@@ -39,7 +38,7 @@ export class ViewportScene implements View, MirrorObserver {
   private isGathering = false;
   private showsClip = false;
   private played: ScriptChanges | undefined;
-  /** Worked out once for all the frames between two changes. */
+  /** Cached until the next change. */
   private chosen: { selected?: Object3D[]; outlined?: Object3D[] } = {};
 
   /** @param notify With whether anything that casts a shadow may have changed. */
@@ -56,7 +55,7 @@ export class ViewportScene implements View, MirrorObserver {
     return (this.chosen.selected ??= this.objectsOf(this.highlighted.nodes));
   }
 
-  /** What the outline goes round. */
+  /** The objects that get the selection outline. */
   get outlinedObjects(): Object3D[] {
     return (this.chosen.outlined ??= this.findOutlined());
   }
@@ -74,7 +73,7 @@ export class ViewportScene implements View, MirrorObserver {
     this.onChange(true);
   }
 
-  /** A frame for each file would hold up the files behind it, for long where frames are slow. */
+  /** Draws once for several loaded files, since a slow frame after each would delay the rest. */
   private async showArrivals(): Promise<void> {
     if (this.isGathering) return;
     this.isGathering = true;
@@ -143,10 +142,6 @@ export class ViewportScene implements View, MirrorObserver {
 
   linkedPartsOf(node: Node): Part[] {
     return this.objectsOf([node]).flatMap(linkedParts);
-  }
-
-  levelsOf(node: Node): LevelReport | undefined {
-    return this.renderScene?.levels && reportOn(this.renderScene.levels, node);
   }
 
   highlight(nodes: readonly Node[], instance?: number): void {

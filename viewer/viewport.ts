@@ -1,8 +1,8 @@
-import { effect, signal, type ReadonlySignal } from '@preact/signals';
+import { effect, signal, type ReadonlySignal } from '@preact/signals-core';
 import { Scene, Vector2, Vector4, type Vector3 } from 'three';
 import { messageOf, UserError } from '../core/errors';
 import type { SceneGraph } from '../core/scene/scene-graph';
-import type { Levels } from '../features/lod/view/levels';
+import type { RenderPlugin } from './extension-points';
 import { FrameRenderer, type Frame, type Inset } from './frame-renderer';
 import { isLens } from './guides';
 import { HullOutlines } from './hull-outlines';
@@ -13,7 +13,7 @@ import type { Aim, View } from './view';
 import { ViewportScene } from './viewport-scene';
 import { pngOf, readCanvas } from './read-canvas';
 
-const LONGEST_FRAME_SECONDS = 0.25;
+const MAX_FRAME_SECONDS = 0.25;
 const INSET_MARGIN = 8;
 const CONTEXT_LOST = 'The graphics driver was reset. The picture comes back by itself, and your edits are safe.';
 
@@ -46,16 +46,14 @@ export class Viewport {
   /** While images and models are on their way. */
   readonly isLoading = signal(true);
   /** What the page is waiting for, other than files. */
-  readonly chores = signal<readonly { text: string; cancel?: () => void }[]>([]);
+  readonly tasks = signal<readonly { text: string; cancel?: () => void }[]>([]);
   /** Counts the images and models that have arrived. */
   readonly loads: ReadonlySignal<number>;
-  /** Changes when any node's levels of detail do. */
-  readonly levelChanges = signal<symbol | undefined>(undefined);
   /** Hides the marks that are only for editing. */
   readonly isPlaying = signal(false);
-  /** The camera is a walker's eyes, so there is no grid either. */
+  /** A first-person camera is in use, so the grid is hidden too. */
   readonly isImmersed = signal(false);
-  private readonly picture: ViewportScene;
+  private readonly scene: ViewportScene;
   private readonly frameRenderer: FrameRenderer | undefined;
   private isFrameRequested = false;
   private lastFrame: number | undefined;
@@ -64,16 +62,17 @@ export class Viewport {
   constructor(
     mirror: Mirror,
     services: RenderSceneServices,
-    private readonly showsHelpers: ReadonlySignal<boolean>,
+    private readonly showsHelpers: ReadonlySignal<boolean> = signal(true),
   ) {
-    this.view = this.picture = new ViewportScene(services, (affectsShadows) => this.requestFrame(affectsShadows));
-    this.loads = this.picture.loads;
+    this.view = this.scene = new ViewportScene(services, (affectsShadows) => this.requestFrame(affectsShadows));
+    this.loads = this.scene.loads;
+    const hulls = new HullOutlines(services.spawnWorker, (text, work) => this.whileBusy(text, work));
     try {
-      this.frameRenderer = new FrameRenderer(this.canvas, new HullOutlines((text, work) => this.whileBusy(text, work)));
+      this.frameRenderer = new FrameRenderer(this.canvas, hulls);
     } catch {
       this.failure.value = 'WebGL 2 is not available, so the scene is not drawn. You can still edit it in the panels.';
     }
-    mirror.observe(this.picture);
+    mirror.observe(this.scene);
     mirror.observe({ replaced: () => void this.load() });
     effect(() => {
       void [showsHelpers.value, this.isPlaying.value];
@@ -87,18 +86,18 @@ export class Viewport {
     });
   }
 
-  /** For its loading and its linked files. A tool uses `view`. */
+  /** For loading, linked files and clips. Tools use `view`. */
   get graph(): SceneGraph | undefined {
-    return this.picture.renderScene?.graph;
+    return this.scene.renderScene?.graph;
   }
 
-  get levels(): Levels | undefined {
-    return this.picture.renderScene?.levels;
+  get plugins(): readonly RenderPlugin[] {
+    return this.scene.renderScene?.plugins ?? [];
   }
 
   /** The selected camera's own picture, if a camera is selected. */
   get inset(): Inset | undefined {
-    const [lens, size] = [this.picture.selectedObjects.at(-1), this.size.peek()];
+    const [lens, size] = [this.scene.selectedObjects.at(-1), this.size.peek()];
     if (!isLens(lens) || !this.frameRenderer) return undefined;
     const { elements } = lens.projectionMatrix;
     const aspect = Math.min(Math.max(Math.abs(elements[5] / elements[0]) || 1, 0.2), 5);
@@ -124,7 +123,7 @@ export class Viewport {
     this.isFrameRequested = true;
     requestAnimationFrame((now) => {
       this.isFrameRequested = false;
-      const seconds = Math.min((now - (this.lastFrame ?? now - 16)) / 1000, LONGEST_FRAME_SECONDS);
+      const seconds = Math.min((now - (this.lastFrame ?? now - 16)) / 1000, MAX_FRAME_SECONDS);
       const isPiloted = this.pilots.map((pilot) => pilot(seconds)).includes(true);
       const isMoving = this.orbit.advance(seconds) || isPiloted;
       this.lastFrame = isMoving ? now : undefined;
@@ -135,12 +134,12 @@ export class Viewport {
 
   /** Shows `text` over the viewport until the work is done. With `cancel`, it has a button that calls it. */
   async whileBusy<T>(text: string, work: () => Promise<T>, cancel?: () => void): Promise<T> {
-    const chore = { text, cancel };
-    this.chores.value = [...this.chores.peek(), chore];
+    const task = { text, cancel };
+    this.tasks.value = [...this.tasks.peek(), task];
     try {
       return await work();
     } finally {
-      this.chores.value = this.chores.peek().filter((each) => each !== chore);
+      this.tasks.value = this.tasks.peek().filter((each) => each !== task);
       this.requestFrame();
     }
   }
@@ -155,10 +154,10 @@ export class Viewport {
   }
 
   private async load(): Promise<void> {
-    const { renderScene } = this.picture;
+    const { renderScene } = this.scene;
     this.isLoading.value = true;
     await renderScene?.graph.settled();
-    if (renderScene === this.picture.renderScene) this.isLoading.value = false;
+    if (renderScene === this.scene.renderScene) this.isLoading.value = false;
   }
 
   protected resize(clientWidth = this.canvas.clientWidth, clientHeight = this.canvas.clientHeight): void {
@@ -173,19 +172,18 @@ export class Viewport {
 
   protected paint(overrides: Partial<Frame> = {}): void {
     if (!this.frameRenderer || !this.size.peek().x || this.failure.peek() === CONTEXT_LOST) return;
-    const { picture, orbit, tools, inset, levels } = this;
+    const { scene, orbit, tools, inset, plugins } = this;
     const [showsGrid, showsSelection] = [this.showsHelpers.peek() && !this.isImmersed.peek(), !this.isPlaying.peek()];
     const marks = { showsGrid, showsSelection, showsMarkers: showsGrid && showsSelection, lendsLight: showsGrid };
     let { shadowsChanged } = this;
     this.shadowsChanged = false;
     try {
-      if (levels?.follow(orbit.camera)) shadowsChanged = true;
-      this.frameRenderer.paint({ picture, orbit, tools, inset, shadowsChanged, ...marks, ...overrides });
+      for (const plugin of plugins) if (plugin.follow(orbit.camera)) shadowsChanged = true;
+      this.frameRenderer.paint({ picture: scene, orbit, tools, inset, shadowsChanged, ...marks, ...overrides });
       this.failure.value = undefined;
     } catch (error) {
       this.failure.value = `three.js could not draw this scene. You can still edit it in the panels. ${messageOf(error)}`;
     }
-    this.levelChanges.value = levels?.revision;
     this.frames.value++;
   }
 }

@@ -22,7 +22,7 @@ interface Committed {
 export async function followGitStatus(view: SceneView, views: Views): Promise<Repository | undefined> {
   const { document, panel } = view;
   const { uri } = document;
-  if (uri.scheme === 'git') view.post({ type: 'standing', marks: [], isUnmerged: false, isOldVersion: true });
+  if (uri.scheme === 'git') view.post({ type: 'gitStatus', marks: [], isUnmerged: false, isOldVersion: true });
   let isDisposed = false;
   panel.onDidDispose(() => (isDisposed = true));
   const repository = await repositoryOf(uri);
@@ -48,7 +48,8 @@ export async function followGitStatus(view: SceneView, views: Views): Promise<Re
       const { before, isUnmerged } = await (answers ??= askGit());
       return { isUnmerged, marks: before && (await marksSince(before, view, outdated)) };
     },
-    ({ marks = [], isUnmerged }) => view.post({ type: 'standing', marks: [...marks], isUnmerged, isOldVersion: false }),
+    ({ marks = [], isUnmerged }) =>
+      view.post({ type: 'gitStatus', marks: [...marks], isUnmerged, isOldVersion: false }),
     // The next change asks again. Review Changes says what is wrong.
     () => (answers = undefined),
   );

@@ -7,6 +7,8 @@ export default defineContributes({
     pause: { title: 'Pause', when: 'scenewright.hasPlayer && scenewright.playState != stopped' },
     step: { title: 'Step', when: 'scenewright.hasPlayer && scenewright.playState != stopped' },
     stop: { title: 'Stop', when: 'scenewright.hasPlayer && scenewright.playState != stopped' },
+    choosePlaySpeed: { title: 'Play Speed…' },
+    togglePhysicsDebug: { title: 'Toggle Physics Debug' },
     newScene: { title: 'New Scene', runsIn: 'host', menus: { 'file/newFile': {} } },
     openExample: { title: 'Open Example', runsIn: 'host' },
     openAsText: {

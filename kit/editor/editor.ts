@@ -3,24 +3,17 @@ import type { Handle } from '../../core/document/record-tree';
 import type { Node } from '../../core/model/nodes/format';
 import { outermost } from '../../core/model/nodes/placement';
 import { modelConverter } from '../../core/scene/models/converted';
-import { ClipPreview } from '../../features/animation/editor/clip-preview';
-import { sendClicksToPlay } from '../../features/behavior/editor/clicks';
-import { Generators } from '../../features/generator/editor/generators';
-import { editorLevelServices } from '../../features/lod/editor/services';
-import { packBrowser } from '../../features/packs/editor/browser';
-import { Audition } from '../../features/sound/editor/audition';
-import { Speakers } from '../../features/sound/view/speakers';
-import { Visitor } from '../../features/walker/editor/visitor';
-import { Catalog } from '../../features/world/editor/catalog';
 import { decodeImage } from '../../viewer/images';
 import { Mirror } from '../../viewer/mirror';
-import { Viewport } from '../../viewer/viewport';
-import { GitStatus } from './state/git-status';
-import { assets } from './state/host';
-import { LinkedFiles } from './state/linked-files';
-import { Log } from './state/log';
-import { Notice } from './state/notice';
 import { Playback } from '../../viewer/playback';
+import type { RenderSceneServices } from '../../viewer/render-scene';
+import { Viewport } from '../../viewer/viewport';
+import { ON_START, PLAY_HOOKS, RENDER_SERVICES } from './extension-points';
+import { GitStatus } from './state/git-status';
+import { assets, post, spawnWorker } from './state/host';
+import { LinkedFiles } from './state/linked-files';
+import { Log, MAX_LINES } from './state/log';
+import { Notice } from './state/notice';
 import { loadPreferences } from './state/preferences';
 import { Selection } from './state/selection';
 import { Visibility } from './state/visibility';
@@ -33,27 +26,45 @@ import { Ruler } from './tools/ruler';
 import { Selector } from './tools/selector';
 import { Toolbox } from './tools/toolbox';
 
-export type Editor = ReturnType<typeof createEditor>;
+export interface Editor extends ReturnType<typeof createParts> {
+  /** This editor's one instance of a class, made on first use. A feature keeps its state in such a class. */
+  get<T>(kind: new (editor: Editor) => T): T;
+}
 
-/** Makes the parts of one editor tab, and joins them. */
-export function createEditor() {
+/** Makes the state of one editor tab, and starts its features. */
+export function createEditor(): Editor {
+  const instances = new Map<unknown, unknown>();
+  const editor: Editor = {
+    ...createParts(),
+    get<T>(kind: new (editor: Editor) => T) {
+      if (!instances.has(kind)) instances.set(kind, new kind(editor));
+      return instances.get(kind) as T;
+    },
+  };
+  for (const start of ON_START.all) start(editor);
+  editor.playback.hooks.push(...PLAY_HOOKS.all.map((create) => create(editor)));
+  return editor;
+}
+
+function createParts() {
   const preferences = loadPreferences();
-  const mirror = new Mirror();
+  const mirror = new Mirror((revision, intents) => post({ type: 'edit', revision, intents }));
   const log = new Log();
   const warn = (text: string, node?: Node): void => log.warnOnce(text, node?.handle);
   const services = { assets, decodeImage, warn, convertModel: modelConverter(assets) };
   const showsCoverage = (): boolean => preferences.showsCoverage.peek();
-  /** Off until the host has sent the setting, so that nothing is simplified against it. */
-  const hasAutomaticLevels = signal(false);
-  const levels = editorLevelServices(hasAutomaticLevels);
-  const viewport = new Viewport(mirror, { ...services, showsCoverage, levels }, preferences.showsHelpers);
-  hasAutomaticLevels.subscribe(() => viewport.levels?.reconsider());
-  packBrowser.version.subscribe(() => viewport.levels?.forgetPacks());
+  const renderServices: RenderSceneServices = { ...services, showsCoverage, spawnWorker };
+  for (const more of RENDER_SERVICES.all) Object.assign(renderServices, more);
+  const viewport = new Viewport(mirror, renderServices, preferences.showsHelpers);
   const selection = new Selection(mirror);
   const visibility = new Visibility(mirror);
-  const playback = new Playback(mirror, viewport.view, log, new Visitor(viewport));
-  sendClicksToPlay(viewport, playback);
-  const generators = new Generators(mirror, playback, log, selection);
+  const playback = new Playback(mirror, viewport, { assets, spawnWorker, log: (entry) => log.add(entry) });
+  playback.hooks.push({
+    setup() {
+      log.clear();
+      return { linesKept: MAX_LINES };
+    },
+  });
   const canEdit = computed(() => !mirror.isReadOnly.value && playback.state.value === 'stopped');
   const roots = computed(() => (mirror.format.value ? outermost(mirror.format.value, selection.nodes.value) : []));
   /** What a gesture on the selection would move. */
@@ -61,14 +72,12 @@ export function createEditor() {
     roots.value.filter((node) => mirror.format.value!.can(node, 'position') && !visibility.isLocked(node)),
   );
 
-  const clipPreview = new ClipPreview({ mirror, viewport, selection, playback, log });
-  const audition = new Audition();
-  for (const cause of [selection.node, playback.state, mirror.format]) cause.subscribe(() => audition.stop());
-  new Speakers(playback, viewport, log);
+  /** Set while a preview shows nodes in poses that the document does not have. */
+  const posePreview = signal<{ stop(): void } | undefined>(undefined);
 
   const flight = new Flight(viewport);
   viewport.isImmersed.subscribe((isImmersed) => isImmersed && (flight.isOn.value = false));
-  const canUseTools = computed(() => canEdit.value && !flight.isOn.value && !clipPreview.node.value);
+  const canUseTools = computed(() => canEdit.value && !flight.isOn.value && !posePreview.value);
   const toolbox = new Toolbox(viewport.canvas, mirror, canUseTools);
   const grabbable = computed(() => (canUseTools.value && !toolbox.active.value ? movable.value : []));
   const gizmo = new Gizmo(viewport, mirror, grabbable, preferences);
@@ -83,7 +92,6 @@ export function createEditor() {
 
   effect(() => viewport.view.highlight(selection.nodes.value, selection.instance.value));
   effect(() => viewport.view.conceal(visibility.isConcealed.value));
-  playback.state.subscribe((state) => (viewport.isPlaying.value = state !== 'stopped'));
   const lastError = computed(() => log.lines.value.findLast(({ level }) => level === 'error')?.id);
   lastError.subscribe((id) => {
     if (id !== undefined) [preferences.showsConsole.value, preferences.dock.value] = [true, 'console'];
@@ -94,14 +102,8 @@ export function createEditor() {
   const extras = {
     notice: new Notice(),
     gitStatus: new GitStatus(),
-    audition,
-    hasAutomaticLevels,
-    clipPreview,
     links: new LinkedFiles(parts),
-  };
-  const placing = {
     placement: new Placement(viewport, services),
-    catalog: new Catalog(mirror, extras.links, services),
   };
-  return { ...parts, ...extras, ...placing, services, generators, selector, toolbox, canEdit, movable, renaming };
+  return { ...parts, ...extras, services, selector, toolbox, canEdit, movable, renaming, posePreview };
 }

@@ -2,6 +2,7 @@
 import { PerspectiveCamera, SphereGeometry } from 'three';
 import { jobFor, levelFrom } from '../../features/lod/model/generated';
 import { simplify } from '../../features/lod/model/simplify';
+import { levelsOf } from '../../features/lod/view/levels';
 import { RenderScene } from '../../viewer/render-scene';
 import { largeScene } from '../support/large-scene';
 import { mesh, scene } from '../support/scenes';
@@ -42,7 +43,7 @@ const geometries = [{ uuid: 'cube', type: 'SphereGeometry', widthSegments: 64, h
 const large = drawingOf(open(scene(globes, { geometries })), services);
 camera.position.set(50, 2, 150);
 fly(large, 1);
-await large.levels.cache.settled();
+await levelsOf(large).cache.settled();
 compare(
   `10,000 meshes with levels, readied for ${FRAMES} frames of a flight`,
   () => fly(large, FRAMES),

@@ -188,7 +188,7 @@ export class Workbench {
   }
 
   /** The 3D editor in the active group, or in the nth. A webview lies over its group and is not inside it. */
-  async editor(group = undefined, ready = '.stage[aria-busy=false], .unreadable') {
+  async editor(group = undefined, ready = '.viewport[aria-busy=false], .unreadable') {
     const groups = this.page.locator(`.editor-group-container${group === undefined ? '.active' : ''}`);
     const frame = await until('the editor', async () => {
       const area = await groups.nth(group ?? 0).boundingBox();

@@ -2,3 +2,4 @@
 import '../../registry/cli';
 import '../../registry/io';
 import '../../registry/runtime';
+import '../../registry/view';

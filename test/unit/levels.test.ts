@@ -7,6 +7,7 @@ import { jobFor, levelFrom, trianglesOf } from '../../features/lod/model/generat
 import { AUTOMATIC, changedGroup, chooseLevel, readGroup } from '../../features/lod/model/group';
 import { canWear, fitted, matchMeshes } from '../../features/lod/model/matching';
 import { simplify } from '../../features/lod/model/simplify';
+import { levelsOf } from '../../features/lod/view/levels';
 import { reportOn } from '../../features/lod/view/report';
 import { packOfList, readItems } from '../../features/packs/model/lists';
 import { sceneCopies, userDataOf, worldCopies } from '../../features/packs/model/placing';
@@ -52,7 +53,7 @@ function viewOf(file, files = PACK_FILES) {
   /** Each draw call of one frame. */
   function frame(distance, lens = camera) {
     lens.position.set(0, 0, distance);
-    renderScene.levels.follow(lens);
+    levelsOf(renderScene).follow(lens);
     const calls = [];
     const visit = ({ isMesh, layers, geometry, material, count, matrixWorld }) =>
       isMesh && layers.isEnabled(0) && calls.push({ triangles: count * trianglesOf(geometry), material, matrixWorld });
@@ -65,7 +66,7 @@ function viewOf(file, files = PACK_FILES) {
     // A pack's row, then its file, then what stands in for that.
     for (let round = 0; round < 3; round++) {
       frame(...view);
-      await renderScene.levels.cache.settled();
+      await levelsOf(renderScene).cache.settled();
     }
     return drawnNow(...view);
   }
@@ -74,7 +75,7 @@ function viewOf(file, files = PACK_FILES) {
     for (const patch of patchesOf(done.edit)) renderScene.apply(mirror.format.tree.apply(patch));
   }
   const node = (name) => named(mirror, name);
-  const report = (name) => reportOn(renderScene.levels, node(name));
+  const report = (name) => reportOn(levelsOf(renderScene), node(name));
   const set = (name, change) =>
     edit(name, (handle) => ({
       kind: 'entry',
@@ -215,7 +216,7 @@ suite('Levels of detail: automatic', () => {
     view.renderScene.graph.setPose(view.node('Cart').handle, new THREE.Matrix4().makeTranslation(0, 0, -100));
     assertShare(await view.drawnFrom(3), 3968, 0.1);
     view.settings.isAutomatic = false;
-    view.renderScene.levels.reconsider();
+    levelsOf(view.renderScene).reconsider();
     assert.deepEqual([view.drawnNow(3), view.report('Globe')], [3968, undefined]);
   });
 
@@ -259,11 +260,11 @@ suite('Levels of detail: automatic', () => {
     view.edit('B', (node) => ({ kind: 'entry', node, key: 'lod', value: undefined }));
     assertShare(await view.drawnFrom(3), 3968, 0.5);
     view.edit('Set', (node) => ({ kind: 'delete', nodes: [node] }));
-    assert.deepEqual([await view.drawnFrom(4), view.renderScene.levels.subjects.size], [0, 0]);
+    assert.deepEqual([await view.drawnFrom(4), levelsOf(view.renderScene).subjects.size], [0, 0]);
   });
 
   test('a scene of small meshes gives the levels nothing to follow', () => {
-    const { subjects, unread, unsorted } = viewOf(open(largeScene(700))).renderScene.levels;
+    const { subjects, unread, unsorted } = levelsOf(viewOf(open(largeScene(700))).renderScene);
     assert.deepEqual([subjects.size, unread.size, unsorted.size], [0, 0, 0]);
   });
 
@@ -382,7 +383,7 @@ suite('Levels of detail: packs', () => {
     assertShare(await view.drawnFrom(6), vase.triangles, 0.5);
     assert.match(view.warnings.join(), /^starter\/assets\/vase\/vase.lod1.glb could not be loaded/);
     Object.assign(files, PACK_FILES);
-    view.renderScene.levels.forgetPacks();
+    levelsOf(view.renderScene).forgetPacks();
     await view.drawnFrom(6);
     assert.equal(view.report('Vase').levels[1].isGenerated, false);
   });

@@ -4,9 +4,9 @@ import { Dock } from './dock/dock';
 import { Hierarchy } from './hierarchy/hierarchy';
 import { Inspector } from './inspector/inspector';
 import { Sash } from './sash';
-import { Stage } from './viewport/viewport-panel';
 import { Toolbar } from './toolbar';
 import { UnreadablePage } from './unreadable-page';
+import { ViewportPanel } from './viewport/viewport-panel';
 
 export function App({ editor }: { editor: Editor }) {
   const { mirror, preferences, playback } = editor;
@@ -42,7 +42,7 @@ export function App({ editor }: { editor: Editor }) {
           <Sash label="Hierarchy width" edge="right" size={hierarchyWidth} least={120} onResized={onResized} />
         </section>
       )}
-      <Stage editor={editor} />
+      <ViewportPanel editor={editor} />
       {showsInspector.value && (
         <section class="panel inspector" aria-label="Inspector">
           <Inspector editor={editor} format={format} />
@@ -51,7 +51,7 @@ export function App({ editor }: { editor: Editor }) {
       )}
       {showsConsole.value && (
         <section class="panel console" aria-label="Console and assets">
-          <Dock editor={editor} />
+          <Dock editor={editor} format={format} />
           <Sash label="Console height" edge="top" size={consoleHeight} least={60} onResized={onResized} />
         </section>
       )}

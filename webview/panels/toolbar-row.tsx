@@ -13,6 +13,12 @@ export function ToolbarRow({ label, children }: { label: string; children: Compo
     for (const button of all) button.tabIndex = button === stop ? 0 : -1;
   }
   useLayoutEffect(chooseStop);
+  // A feature's button may come or go without this row being rendered again.
+  useLayoutEffect(() => {
+    const observer = new MutationObserver(chooseStop);
+    observer.observe(row.current!, { childList: true, subtree: true });
+    return () => observer.disconnect();
+  }, []);
 
   function onFocusIn({ target }: FocusEvent): void {
     lastFocused.current = target;

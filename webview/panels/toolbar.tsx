@@ -1,7 +1,9 @@
 import { runCommand, showMenu } from '../../kit/editor/commands';
 import { PIVOTS, SNAPS } from '../../kit/editor/commands/view';
 import { Icon, IconButton } from '../../kit/editor/controls/icon';
+import { Parts } from '../../kit/editor/controls/parts';
 import type { Editor } from '../../kit/editor/editor';
+import { TOOLBAR_BUTTONS } from '../../kit/editor/extension-points';
 import { call } from '../../kit/editor/state/host';
 import type { ViewCommand } from '../../protocol/commands';
 import { ToolbarRow } from './toolbar-row';
@@ -19,7 +21,6 @@ export function Toolbar({ editor }: { editor: Editor }) {
   const run = (command: ViewCommand) => () => runCommand(editor, command);
   const [isLocal, state] = [preferences.usesLocalAxes.value, playback.state.value];
   const [isLocked, isStopped] = [!canEdit.value, state === 'stopped'];
-  const hasGame = mirror.format.value?.kind === 'world' && Boolean(editor.catalog.project.value?.settings.playCommand);
   const held = toolbox.active.value;
   const snap = SNAPS.find(({ id }) => id === preferences.snap.value)!;
   const pivot = PIVOTS.find(({ id }) => id === preferences.pivot.value)!;
@@ -109,7 +110,7 @@ export function Toolbar({ editor }: { editor: Editor }) {
         />
         <IconButton icon="debug-step-over" label="Step" disabled={isStopped} onClick={run('step')} />
         <IconButton icon="debug-stop" label="Stop" disabled={isStopped} onClick={run('stop')} />
-        {hasGame && <IconButton icon="game" label="Play in Game" onClick={run('playInGame')} />}
+        <Parts of={TOOLBAR_BUTTONS} editor={editor} />
       </div>
       <div class="tools">
         <IconButton icon="screen-full" label="Frame Selection" shortcut="F" onClick={run('frameSelection')} />

@@ -1,7 +1,7 @@
 import { kindByName } from '../../core/model/formats/open';
 import { Icon } from '../../kit/editor/controls/icon';
 import { call } from '../../kit/editor/state/host';
-import type { Unreadable } from '../../protocol/editor';
+import type { Unreadable } from '../../viewer/mirror';
 
 interface Props {
   fault: Unreadable;

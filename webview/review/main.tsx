@@ -1,16 +1,16 @@
-import '../../registry/model';
 import '@vscode/codicons/dist/codicon.css';
 import { render } from 'preact';
-import type { ToReview } from '../../protocol/review';
 import { post } from '../../kit/editor/state/host';
+import type { ToReview } from '../../protocol/review';
+import '../../registry/view';
 import { preventStrayMenus } from '../stray-menus';
-import { Page } from './page';
-import { Review } from './review';
 import '../styles/controls.css';
 import '../styles/layout.css';
 import '../styles/panels.css';
-import '../styles/viewport.css';
 import '../styles/review.css';
+import '../styles/viewport.css';
+import { Page } from './page';
+import { Review } from './review';
 
 const review = new Review();
 window.addEventListener('message', ({ data }: MessageEvent<ToReview>) => review.receive(data));

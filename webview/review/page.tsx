@@ -182,7 +182,7 @@ function PaneView({ pane, isOverlay }: { pane: Pane; isOverlay: boolean }) {
           : `${label}${pane.format ? '' : ': no such file'}`}
       </p>
       {failure.value && (
-        <p class="stage-failure" role="alert">
+        <p class="viewport-failure" role="alert">
           {failure.value}
         </p>
       )}

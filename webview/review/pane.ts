@@ -5,7 +5,7 @@ import { RemoteAssets } from '../../core/model/files/assets';
 import type { Format, Node } from '../../core/model/nodes/format';
 import { worldMatrixOf } from '../../core/model/nodes/placement';
 import { modelConverter } from '../../core/scene/models/converted';
-import { post } from '../../kit/editor/state/host';
+import { post, spawnWorker } from '../../kit/editor/state/host';
 import type { PaneName, ShownVersion } from '../../protocol/review';
 import { decodeImage } from '../../viewer/images';
 import { Mirror } from '../../viewer/mirror';
@@ -23,8 +23,8 @@ export class Pane {
   constructor(readonly name: PaneName) {
     const assets = (this.assets = new RemoteAssets((request) => post({ type: 'paneAsset', pane: name, request })));
     // What cannot be drawn stands as a box, and the editor says why.
-    const services = { assets, decodeImage, convertModel: modelConverter(assets), warn: () => {} };
-    this.viewport = new Viewport(this.mirror, services, signal(true));
+    const services = { assets, decodeImage, convertModel: modelConverter(assets), spawnWorker, warn: () => {} };
+    this.viewport = new Viewport(this.mirror, services);
     this.viewport.tools.add(this.highlights);
   }
 

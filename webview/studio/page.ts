@@ -1,26 +1,28 @@
 // The page that `kit/cli/studio` runs in a browser: the editor's viewport, with no panels and no VS Code.
-import { tell } from './channel';
-
-import { signal } from '@preact/signals';
 import { messageOf } from '../../core/errors';
+import { RemoteAssets } from '../../core/model/files/assets';
 import { modelConverter } from '../../core/scene/models/converted';
-import { assets } from '../../kit/editor/state/host';
 import { Selection } from '../../kit/editor/state/selection';
 import { Follower } from '../../kit/editor/tools/follower';
-import { overviewOf, ownViewpoint } from '../../kit/editor/tools/opening-view';
-import type { PlayedFrame, StudioCall, StudioCalls } from '../../protocol/studio';
-import { fromWire } from '../../protocol/wire';
-import '../../registry/model';
+import { overviewOf, ownViewpoint } from '../../kit/editor/tools/viewpoint';
+import type { FromStudio, PlayedFrame, StudioCall, StudioCalls } from '../../protocol/studio';
+import { fromWire, toWire } from '../../protocol/wire';
+import '../../registry/view';
 import { decodeImage } from '../../viewer/images';
 import { Mirror } from '../../viewer/mirror';
 import { StillViewport } from './still-viewport';
 
+/** The browser's binding to the process that started it. */
+declare const tellStudio: (text: string) => void;
+
+const tell = (message: FromStudio): void => tellStudio(toWire(message));
+const assets = new RemoteAssets((request) => tell({ type: 'asset', request }));
 const warnings = new Set<string>();
 const warn = (text: string): void => void warnings.add(text);
 const mirror = new Mirror();
 const services = { assets, decodeImage, warn, convertModel: modelConverter(assets) };
 // With its helpers on, the viewport lends a light to a scene that has none. It draws no helper in a photograph.
-const viewport = new StillViewport(mirror, services, signal(true));
+const viewport = new StillViewport(mirror, services);
 const { orbit, view } = viewport;
 const selection = new Selection(mirror);
 const follower = new Follower(viewport, selection.node);
@@ -35,7 +37,7 @@ const calls: StudioCalls = {
   async load(utf8, handles, size) {
     warnings.clear();
     await viewport.setSize(size);
-    mirror.receive({ type: 'document', revision: 0, utf8, handles, readOnly: true });
+    mirror.open(utf8, handles);
     await view.loaded();
     const format = mirror.format.peek()!;
     const viewpoint = ownViewpoint(format, { selection, follower, log: { warnOnce: warn } });

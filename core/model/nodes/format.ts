@@ -28,6 +28,8 @@ export interface Addable {
   section: string;
   /** It belongs on another node: it goes into the selected one, at its origin and along its axes. */
   attaches?: boolean;
+  /** Its usual width, height and depth in meters, if its content has no meshes to measure. */
+  size?: Vec3;
 }
 
 /** A place among a node's children: before one of them, or at the end. */

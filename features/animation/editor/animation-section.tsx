@@ -13,12 +13,14 @@ import type { Editor } from '../../../kit/editor/editor';
 import type { Inspected } from '../../../kit/editor/extension-points';
 import { devicesOf } from '../../behavior/model/devices';
 import { animation, unknownClip } from '../model/component';
+import { ClipPreview } from './clip-preview';
 
-export function hasClips({ editor, nodes }: Inspected): boolean {
+/** Whether all the selected nodes have clips, and can store settings for them. */
+export function hasClips({ editor, format, nodes }: Inspected): boolean {
   const { graph, loads } = editor.viewport;
   // A linked model's clips arrive after the document.
   void loads.value;
-  return nodes.every((node) => graph && clipsOf(graph, node).length);
+  return nodes.every((node) => format.can(node, 'components') && graph && clipsOf(graph, node).length);
 }
 
 /** For nodes that have clips, whether or not they store any settings. */
@@ -64,7 +66,7 @@ export function AnimationSection({ inspected: { editor, format, nodes } }: { ins
 }
 
 function Scrubber({ editor, node, duration }: { editor: Editor; node: Node; duration: number }) {
-  const { clipPreview, playback } = editor;
+  const [{ playback }, clipPreview] = [editor, editor.get(ClipPreview)];
   const id = useId();
   const [time, isRunning] = [clipPreview.time.value, clipPreview.isRunning.value];
   const disabled = playback.state.value !== 'stopped';

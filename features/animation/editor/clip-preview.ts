@@ -3,23 +3,12 @@ import type { AnimationClip } from 'three';
 import { entriesOf } from '../../../core/model/components/component';
 import type { Node } from '../../../core/model/nodes/format';
 import { clipNamed, clipsOf } from '../../../core/scene/clips';
-import type { Log } from '../../../kit/editor/state/log';
-import type { Playback } from '../../../viewer/playback';
-import type { Selection } from '../../../kit/editor/state/selection';
-import type { Mirror } from '../../../viewer/mirror';
-import type { Viewport } from '../../../viewer/viewport';
-import { devicesOf, timingOf } from '../../behavior/model/devices';
-import { rehearsedPose } from '../../behavior/model/state';
+import type { Editor } from '../../../kit/editor/editor';
 import { animation } from '../model/component';
 import { ClipPoser } from './preview';
 
-interface Parts {
-  mirror: Mirror;
-  viewport: Viewport;
-  selection: Selection;
-  playback: Playback;
-  log: Log;
-}
+/** The clip and its time to show after so many seconds. Nothing once the sequence has ended. */
+export type ClipSequence = (seconds: number) => { time: number; clip: AnimationClip | undefined } | undefined;
 
 /** Shows a node's clip in the viewport while editing. The document is never touched. */
 export class ClipPreview {
@@ -27,19 +16,21 @@ export class ClipPreview {
   /** In seconds of the clip. */
   readonly time = signal(0);
   readonly isRunning = signal(false);
-  /** Whether it is going through the node's behavior, and not one clip. */
+  /** Whether it is showing a sequence, and not one clip. */
   readonly isRehearsing = signal(false);
-  private rehearsed = 0;
+  private rehearsal: { sequence: ClipSequence; seconds: number } | undefined;
   private poser: ClipPoser | undefined;
 
-  constructor(private readonly parts: Parts) {
-    const { mirror, viewport, selection, playback } = parts;
+  constructor(private readonly editor: Editor) {
+    const { mirror, viewport, selection, playback } = editor;
+    this.node.subscribe((node) => (editor.posePreview.value = node && this));
     selection.node.subscribe((node) => node !== this.node.peek() && this.stop());
     playback.state.subscribe(() => this.stop());
     // An edit may choose another clip, and an image that arrives builds objects again.
     mirror.observe({ replaced: () => this.stop(), settled: () => this.refresh() });
     viewport.loads.subscribe(() => this.refresh());
-    viewport.pilots.push((seconds) => this.advance(seconds));
+    // First, so that a camera that follows the node sees its new pose.
+    viewport.pilots.unshift((seconds) => this.advance(seconds));
   }
 
   /** Plays, or pauses. */
@@ -51,14 +42,15 @@ export class ClipPreview {
     const [start, end] = speed < 0 ? [this.poser.clip.duration, 0] : [0, this.poser.clip.duration];
     if (shouldRun && this.time.peek() === end) this.time.value = start;
     this.isRunning.value = shouldRun;
-    this.parts.viewport.requestFrame();
+    this.editor.viewport.requestFrame();
   }
 
-  /** Shows the node's behavior once, and puts it back at rest. */
-  rehearse(node: Node): void {
+  /** Shows a sequence once, and puts the node back at rest. */
+  rehearse(node: Node, sequence: ClipSequence): void {
     this.stop();
-    [this.node.value, this.isRehearsing.value, this.rehearsed] = [node, true, 0];
-    this.parts.viewport.requestFrame();
+    this.rehearsal = { sequence, seconds: 0 };
+    [this.node.value, this.isRehearsing.value] = [node, true];
+    this.editor.viewport.requestFrame();
   }
 
   /** Holds the pose at a time. */
@@ -82,7 +74,7 @@ export class ClipPreview {
   }
 
   private release(): void {
-    if (this.poser) this.parts.viewport.view.restore();
+    if (this.poser) this.editor.viewport.view.restore();
     this.poser = undefined;
   }
 
@@ -98,15 +90,15 @@ export class ClipPreview {
   }
 
   private advanceRehearsal(node: Node, seconds: number): boolean {
-    const [device] = devicesOf(this.parts.viewport.graph!, node);
-    const pose = device?.clip && rehearsedPose(timingOf(device), (this.rehearsed += seconds));
-    if (pose) this.show(node, pose.time, pose.isClosing ? device.closeClip : device.clip);
+    const rehearsal = this.rehearsal!;
+    const pose = rehearsal.sequence((rehearsal.seconds += seconds));
+    if (pose) this.show(node, pose.time, pose.clip);
     else this.stop();
     return pose !== undefined;
   }
 
   private show(node: Node, seconds: number, chosen?: AnimationClip): void {
-    const { viewport, log } = this.parts;
+    const { viewport, log } = this.editor;
     const clips = viewport.graph?.format.tree.find(node.handle) === node ? clipsOf(viewport.graph, node) : [];
     if (!clips.length) return this.stop();
     const clip = chosen ?? clipNamed(clips, this.settingsOf(node).clip) ?? clips[0]!;
@@ -118,6 +110,6 @@ export class ClipPreview {
   }
 
   private settingsOf(node: Node) {
-    return animation.usable(entriesOf(this.parts.mirror.format.peek()!, node));
+    return animation.usable(entriesOf(this.editor.mirror.format.peek()!, node));
   }
 }

@@ -5,9 +5,11 @@ import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
 import { clipsOf } from '../../../core/scene/clips';
 import { runCommand } from '../../../kit/editor/commands';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
-import { Section, setOpen } from '../../../kit/editor/controls/section';
+import { Section } from '../../../kit/editor/controls/section';
 import { settingOf } from '../../../kit/editor/controls/setting';
 import type { Inspected } from '../../../kit/editor/extension-points';
+import { setOpen } from '../../../kit/editor/state/folds';
+import { ClipPreview } from '../../animation/editor/clip-preview';
 import { EFFECTS, SILENT } from '../../sound/model/effects';
 import { explainBehavior, storedBehavior } from '../model/behavior';
 import { devicesInModels, devicesOf, faultOf } from '../model/devices';
@@ -91,7 +93,7 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
               disabled={!device.clip || editor.playback.state.value !== 'stopped'}
               onClick={() => runCommand(editor, 'previewBehavior')}
             >
-              {editor.clipPreview.isRehearsing.value ? 'Put Back at Rest' : 'Preview Behavior'}
+              {editor.get(ClipPreview).isRehearsing.value ? 'Put Back at Rest' : 'Preview Behavior'}
             </button>
           </div>
         </>

@@ -29,7 +29,7 @@ function content(at: Vec3) {
 export default defineFeature(
   COMPONENTS.of([conveyor, conveyorWaypoint, conveyorWall], 20),
   BODY_MAKERS.of([{ isOn: conveyor.isOn, isFixed: true }]),
-  SCENE_ADDABLES.of([{ id: 'conveyor', label: 'Conveyor', section: CONTENT, content }], 20),
+  SCENE_ADDABLES.of([{ id: 'conveyor', label: 'Conveyor', section: CONTENT, size: [3.2, 1, 1], content }], 20),
   handleIntents<AddWall>({
     addWall(work, { node }) {
       const { format, draft } = work;

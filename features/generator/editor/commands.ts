@@ -7,6 +7,7 @@ import { call, choose } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
 import { generator, outputStateOf } from '../model/component';
 import { generatorAbove, generatorsIn } from '../model/output';
+import { Generators } from './generators';
 
 /** The selection's generator, or the only one, or the one that the user picks. */
 async function subjectOf(editor: Editor, format: Format): Promise<Node | undefined> {
@@ -27,7 +28,7 @@ async function savedSubjectOf(editor: Editor): Promise<Node | undefined> {
 }
 
 async function bake(editor: Editor, format: Format, record: Node): Promise<void> {
-  const { generators, mirror, notice } = editor;
+  const [{ mirror, notice }, generators] = [editor, editor.get(Generators)];
   const [node, label] = [record.handle, labelOf(format, record)];
   // The output of a change belongs to that change's undo step.
   const earlier = await generators.endingOf(node);
@@ -46,7 +47,7 @@ async function bake(editor: Editor, format: Format, record: Node): Promise<void>
 export const GENERATOR_COMMANDS = {
   async regenerate(editor) {
     const node = await savedSubjectOf(editor);
-    if (node) await editor.generators.run(node.handle);
+    if (node) await editor.get(Generators).run(node.handle);
   },
   async bakeGenerator(editor) {
     const node = await savedSubjectOf(editor);
@@ -55,7 +56,7 @@ export const GENERATOR_COMMANDS = {
   async clearGenerator(editor) {
     const node = await subjectOf(editor, editable(editor));
     if (!node) return;
-    editor.generators.cancel(node.handle);
+    editor.get(Generators).cancel(node.handle);
     await editor.mirror.edit({ kind: 'clear', node: node.handle });
   },
 } satisfies Record<string, Command>;

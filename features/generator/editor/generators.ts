@@ -5,12 +5,9 @@ import { entriesOf } from '../../../core/model/components/component';
 import type { Intent } from '../../../core/model/intents';
 import { labelOf, nodeFor } from '../../../core/model/nodes/format';
 import type { Supervisor } from '../../../core/runtime/supervisor';
-import { call } from '../../../kit/editor/state/host';
-import { MAX_LINES, type Log } from '../../../kit/editor/state/log';
-import type { Playback } from '../../../viewer/playback';
-import type { Selection } from '../../../kit/editor/state/selection';
-import { spawnWorker } from '../../../viewer/spawn-worker';
-import type { Mirror } from '../../../viewer/mirror';
+import type { Editor } from '../../../kit/editor/editor';
+import { call, spawnWorker } from '../../../kit/editor/state/host';
+import { MAX_LINES } from '../../../kit/editor/state/log';
 import { generator, outputStateOf } from '../model/component';
 import { DEFAULT_GENERATOR_TIMEOUT } from '../model/limits';
 import { generate } from '../model/run';
@@ -39,12 +36,8 @@ export class Generators {
   readonly unsaved = signal<readonly Handle[]>([]);
   private readonly afterPlay = new Set<Handle>();
 
-  constructor(
-    private readonly mirror: Mirror,
-    private readonly playback: Playback,
-    private readonly log: Log,
-    private readonly selection: Selection,
-  ) {
+  constructor(private readonly editor: Editor) {
+    const { mirror, playback } = editor;
     mirror.observe({
       replaced: () => {
         for (const node of this.running.peek().keys()) this.cancel(node);
@@ -63,7 +56,7 @@ export class Generators {
   }
 
   async run(node: Handle, options: Options = {}): Promise<Ending> {
-    if (this.playback.state.peek() !== 'stopped') return (this.afterPlay.add(node), 'dropped');
+    if (this.editor.playback.state.peek() !== 'stopped') return (this.afterPlay.add(node), 'dropped');
     this.afterPlay.delete(node);
     this.stop(node);
     const run: Run = {};
@@ -95,8 +88,8 @@ export class Generators {
     const ending = await this.perform(node, run, options).catch((error: unknown): Ending => {
       if (!this.isCurrent(node, run)) return 'dropped';
       // A failure in Python is in the log already, with its line.
-      const isLogged = this.log.has((line) => line.node === node && line.isGenerator && line.level === 'error');
-      if (!isLogged) this.log.add({ level: 'error', text: messageOf(error), node, isGenerator: true });
+      const isLogged = this.editor.log.has((line) => line.node === node && line.isGenerator && line.level === 'error');
+      if (!isLogged) this.editor.log.add({ level: 'error', text: messageOf(error), node, isGenerator: true });
       return 'failed';
     });
     if (this.isCurrent(node, run)) this[ending === 'stored' ? 'stop' : 'cancel'](node);
@@ -105,25 +98,32 @@ export class Generators {
 
   private async perform(node: Handle, run: Run, { isUnasked = false, intentFor }: Options): Promise<Ending> {
     const allowed = await call('allowGenerator', isUnasked);
-    const format = this.mirror.format.peek();
+    const format = this.editor.mirror.format.peek();
     const programNow = (): string | undefined => {
       const record = this.isCurrent(node, run) ? format?.tree.find(node) : undefined;
       return record && generator.programOf(entriesOf(format!, record));
     };
     if (!format || !programNow()) return 'dropped';
     if (!allowed) return 'failed';
-    this.log.remove((line) => line.node === node && line.isGenerator);
-    const player = (run.player = await spawnWorker((entry) => this.log.add({ ...entry, node, isGenerator: true })));
+    this.editor.log.remove((line) => line.node === node && line.isGenerator);
+    const player = (run.player = await spawnWorker((entry) =>
+      this.editor.log.add({ ...entry, node, isGenerator: true }),
+    ));
     if (!programNow()) return (player.end('The generator was cancelled.'), 'dropped');
     const record = nodeFor(format, node);
     const settings = { ...allowed, scriptTimeout: DEFAULT_GENERATOR_TIMEOUT, linesKept: MAX_LINES };
     const output = await generate(format, record, player, settings);
     // The change that started it may have been undone.
     if (programNow() !== output.program) return 'dropped';
-    const before = this.mirror.revision.peek();
-    await this.selection.keepingOpen(node, () => this.mirror.edit(intentFor?.(output) ?? output));
-    if (this.mirror.revision.peek() === before && !isUnasked && outputStateOf(format, record) === 'current')
-      this.log.add({ level: 'info', text: `"${labelOf(format, record)}" is up to date.`, node, isGenerator: true });
+    const before = this.editor.mirror.revision.peek();
+    await this.editor.selection.keepingOpen(node, () => this.editor.mirror.edit(intentFor?.(output) ?? output));
+    if (this.editor.mirror.revision.peek() === before && !isUnasked && outputStateOf(format, record) === 'current')
+      this.editor.log.add({
+        level: 'info',
+        text: `"${labelOf(format, record)}" is up to date.`,
+        node,
+        isGenerator: true,
+      });
     return 'stored';
   }
 

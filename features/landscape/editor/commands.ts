@@ -20,9 +20,10 @@ import type { Editor } from '../../../kit/editor/editor';
 import type { Command } from '../../../kit/editor/extension-points';
 import { assets, call, choose, pickFile } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
-import { packBrowser, type Entry } from '../../packs/editor/browser';
 import type { Heightmap, HeightRange } from '../model/heightmap';
 import { decodeHeightmap, encodeHeightmap, heightsOf, parseHeightRange } from '../model/heightmap';
+import { LAYER_TEXTURES, type LayerTexture } from './layer-textures';
+import { animatesWater } from './live-picture';
 
 /** In meters, for a heightmap that does not say and a terrain that is still flat. */
 const USUAL_RELIEF = 20;
@@ -45,27 +46,23 @@ function editableTerrain(editor: Editor): Node {
   return node;
 }
 
-/** Those that are tagged as ground come first. */
-async function packTextures(): Promise<Entry[]> {
-  const isGround = ({ item }: Entry): number => Number(item.tags.includes('ground'));
-  const entries = (await packBrowser.everything()).filter(({ item }) => LAYER_IMAGE.test(item.file));
-  return entries.sort((a, b) => isGround(b) - isGround(a));
-}
-
 /** @returns A `textureRef`, which is empty for no texture. Nothing if the user cancels. */
 export async function chooseTexture(): Promise<string | undefined> {
   const project = await findProject(assets);
-  const [refs, entries] = await Promise.all([refsIn(assets, project, 'texturesDir', LAYER_IMAGE), packTextures()]);
-  const choice = await choose<{ label: string; section: string; ref?: string; entry?: Entry }>(
+  const [refs, ...offered] = await Promise.all([
+    refsIn(assets, project, 'texturesDir', LAYER_IMAGE),
+    ...LAYER_TEXTURES.all.map((list) => list()),
+  ]);
+  const choice = await choose<{ label: string; section: string; ref?: string } & Partial<LayerTexture>>(
     'Choose the texture of the layer',
     [
       ...refs.map((ref) => ({ label: fileNameOf(ref), section: projectValue(project, 'texturesDir'), ref })),
-      ...entries.map((entry) => ({ label: entry.item.name, section: entry.pack.title, entry })),
+      ...offered.flat(),
       { label: 'Another Image…', section: '' },
       { label: 'No Texture', section: '', ref: '' },
     ],
   );
-  if (choice?.entry) return call('copyPackTexture', choice.entry.pack.id, choice.entry.item.id);
+  if (choice?.copy) return choice.copy();
   if (!choice || choice.ref !== undefined) return choice?.ref;
   const link = await pickFile('Choose Texture', 'Images', ['png', 'jpg', 'jpeg']);
   return link && call('textureRefOf', link);
@@ -151,11 +148,7 @@ export const LANDSCAPE_COMMANDS = {
     terrainNode(editor);
     editor.preferences.showsCoverage.value = !editor.preferences.showsCoverage.peek();
   },
-  toggleWatching({ playback: { visitor } }) {
-    if (!visitor.gait.peek()) throw new NotNow('Play a world, or a scene with a Player Start, first.');
-    visitor.isWatching.value = !visitor.isWatching.peek();
-  },
-  toggleWaves({ preferences: { animatesWater }, notice }) {
+  toggleWaves({ notice }) {
     animatesWater.value = !animatesWater.peek();
     notice.show(animatesWater.peek() ? 'Water moves.' : 'Water stands still.');
   },

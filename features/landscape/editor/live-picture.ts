@@ -4,8 +4,11 @@ import { asNumber } from '../../../core/document/json';
 import { terrainNodeOf } from '../../../core/model/world-format/terrain';
 import { waterClock } from '../../../core/scene/world/water';
 import type { Editor } from '../../../kit/editor/editor';
+import { preference } from '../../../kit/editor/state/preferences';
 
-/** Two frames that take longer than this are a strain. */
+export const animatesWater = preference('animatesWater', !matchMedia('(prefers-reduced-motion: reduce)').matches);
+
+/** If two frames take longer than this, the water is drawn less often. */
 const EASY_MILLISECONDS = 50;
 
 export function keepLandscapeLive(editor: Editor): void {
@@ -19,11 +22,11 @@ export function keepLandscapeLive(editor: Editor): void {
 }
 
 /** The one thing that asks for frames while nothing else changes. */
-function animateWater({ mirror, viewport, preferences, playback }: Editor): void {
+function animateWater({ mirror, viewport, playback }: Editor): void {
   const isMoving = computed(() => {
     const format = mirror.format.value;
     void mirror.revision.value;
-    if (format?.kind !== 'world' || !preferences.animatesWater.value || playback.state.value === 'paused') return false;
+    if (format?.kind !== 'world' || !animatesWater.value || playback.state.value === 'paused') return false;
     const waters = ['water', 'rivers'].flatMap((key) => format.tree.recordsAt(format.root, key));
     return waters.some(({ value }) =>
       asNumber(value.flowSpeed, asNumber(value.waveSpeed, 0) * asNumber(value.waveAmplitude, 0)),

@@ -7,6 +7,7 @@ import { settingOf } from '../../../kit/editor/controls/setting';
 import type { Inspected } from '../../../kit/editor/extension-points';
 import { BIAS, changedGroup, type GroupChange, type Level } from '../model/group';
 import type { LevelReport } from '../view/report';
+import { LevelReports } from './level-reports';
 
 const BIAS_FIELD = number({ label: 'Bias', default: 1, ...BIAS, hint: 'Above 1 keeps the detail for longer' });
 const CULL_FIELD = toggle({ label: 'Hide when tiny', default: false, hint: 'Below the size of the last level' });
@@ -49,8 +50,7 @@ function LevelTable({ report: { group, levels, drawn } }: { report: LevelReport 
 /** For one node that has levels: which is drawn, and the means to force one. */
 export function LevelSection({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
   const node = nodes[0]!;
-  void editor.viewport.levelChanges.value;
-  const report = nodes.length === 1 ? editor.viewport.view.levelsOf(node) : undefined;
+  const report = nodes.length === 1 ? editor.get(LevelReports).of(node) : undefined;
   if (!report) return null;
   const { group, stored, drawn, levels, isLoading } = report;
   // Another program may have the key for something else.

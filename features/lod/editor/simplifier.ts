@@ -1,4 +1,5 @@
-import { fetchPacked } from '../../../kit/editor/state/host';
+import { DIST } from '../../../kit/editor/state/host';
+import { fetchPacked } from '../../../viewer/packed-files';
 import type { Simplified, SimplifyJob } from '../model/simplify';
 import type { SimplifierReply } from '../view/worker';
 
@@ -22,7 +23,7 @@ export class Simplifier {
   private async send(job: SimplifyJob): Promise<Simplified> {
     clearTimeout(this.idling);
     // A webview may start a worker only from a blob.
-    this.script ??= fetchPacked('levels-worker.js').then((code) =>
+    this.script ??= fetchPacked(DIST, 'levels-worker.js').then((code) =>
       URL.createObjectURL(new Blob([code], { type: 'text/javascript' })),
     );
     const worker = (this.worker ??= new Worker(await this.script, { type: 'module', name: 'Levels of detail' }));

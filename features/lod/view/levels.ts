@@ -7,6 +7,7 @@ import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
 import type { BuildServices } from '../../../core/scene/objects/builder';
 import type { SceneGraph } from '../../../core/scene/scene-graph';
 import { NOTHING } from '../../../viewer/batch';
+import type { RenderPlugin } from '../../../viewer/extension-points';
 import type { Instancer } from '../../../viewer/instancer';
 import { AUTOMATIC, readGroup } from '../model/group';
 import { isRigid } from '../model/matching';
@@ -20,9 +21,9 @@ import { Subject, type Surroundings } from './subject';
  * Chooses the level of detail of each subject, and tells the instancer what to draw in place of its meshes.
  * Changes are noted as they come and worked out before a frame. A small mesh outside any group is never noted.
  */
-export class Levels implements Surroundings {
+export class Levels implements RenderPlugin, Surroundings {
   readonly cache: LodCache;
-  /** Is another whenever `reportOn` may have something new to say. */
+  /** Changes whenever the result of `reportOn` may have. */
   revision = Symbol();
   private readonly subjects = new Set<Subject>();
   /** By the object of the node that has the group, with the group as JSON. */
@@ -40,7 +41,7 @@ export class Levels implements Surroundings {
   private readonly seen = { from: new Vector3(NaN), zoom: NaN };
   private readonly proxies = new LodProxies();
   private readonly lenders: Lenders;
-  private hasStockChanged = false;
+  private hasCacheChanged = false;
 
   /** @param onChange Asks for a frame. */
   constructor(
@@ -51,14 +52,13 @@ export class Levels implements Surroundings {
     private readonly onChange: () => void,
   ) {
     this.cache = new LodCache(graph, build, services, () => {
-      this.hasStockChanged = true;
+      this.hasCacheChanged = true;
       onChange();
     });
     this.lenders = new Lenders(graph);
     graph.scene.add(this.proxies.group);
   }
 
-  /** Call it for a node that is new, or whose userData has changed. */
   read(node: Node): void {
     const { graph, groups } = this;
     this.lenders.add(node);
@@ -67,7 +67,6 @@ export class Levels implements Surroundings {
       this.unread.add(node);
   }
 
-  /** Call it when a node has been given another id. */
   reindex(): void {
     this.lenders.reindex();
   }
@@ -80,7 +79,6 @@ export class Levels implements Surroundings {
     this.ungroup(object);
   }
 
-  /** Call it for a part that is new, has moved, or has another geometry or parent. */
   update(part: Object3D): void {
     if (!('geometry' in part)) return;
     this.lenders.notice(part);
@@ -122,10 +120,10 @@ export class Levels implements Surroundings {
   /** Call it before drawing. @returns Whether any subject is now drawn in another way. */
   follow(camera: Camera): boolean {
     const { seen, moved, outdated, waiting } = this;
-    if (this.hasStockChanged) {
+    if (this.hasCacheChanged) {
       for (const node of drain(waiting.pieces)) this.unread.add(node);
       for (const subject of drain(waiting.subjects)) outdated.add(subject);
-      this.hasStockChanged = false;
+      this.hasCacheChanged = false;
     }
     if (this.lenders.haveChanged())
       for (const { subject } of this.groups.values())
@@ -282,6 +280,9 @@ export class Levels implements Surroundings {
     return hasChanged;
   }
 }
+
+export const levelsOf = ({ plugins }: { plugins: readonly RenderPlugin[] }): Levels | undefined =>
+  plugins.find((plugin) => plugin instanceof Levels);
 
 function drain<T>(set: Set<T>): T[] {
   const all = [...set];

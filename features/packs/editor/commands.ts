@@ -1,4 +1,5 @@
 import { editable } from '../../../kit/editor/commands/guards';
+import { toggleDock } from '../../../kit/editor/commands/view';
 import type { Editor } from '../../../kit/editor/editor';
 import type { Command } from '../../../kit/editor/extension-points';
 import { call, choose, pickFile } from '../../../kit/editor/state/host';
@@ -25,6 +26,7 @@ export async function fetchSource(editor: Editor, url: string): Promise<void> {
 }
 
 export const PACK_COMMANDS = {
+  togglePacks: toggleDock('packs'),
   async importPack(editor, given) {
     const link = typeof given === 'string' ? given : await pickFile('Import Pack', 'Packs', ['zip']);
     if (link) await importPack(editor, link);

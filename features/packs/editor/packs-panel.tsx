@@ -4,9 +4,10 @@ import { FilterInput } from '../../../kit/editor/controls/filter-input';
 import { IconButton } from '../../../kit/editor/controls/icon';
 import { Tile, type TileFocus } from '../../../kit/editor/controls/tile';
 import type { Editor } from '../../../kit/editor/editor';
+import { snappedSpotAt } from '../../../kit/editor/ground';
 import { poseAt, type Placeable } from '../../../kit/editor/tools/placement';
 import { explainBehavior } from '../../behavior/model/behavior';
-import { snappedSpotAt } from '../../../kit/editor/ground';
+import { Audition } from '../../sound/editor/audition';
 import { licenseLabel, PUBLIC_INDEX, type ItemKind, type ListedPack, type PackListing } from '../model/pack';
 import { packBrowser, type Entry } from './browser';
 import { fetchSource } from './commands';
@@ -179,13 +180,13 @@ function Items({ editor }: { editor: Editor }) {
 
 function ItemTile({ editor, entry, ...focus }: { editor: Editor; entry: Entry } & TileFocus) {
   const { item } = entry;
-  const { placement, canEdit, audition } = editor;
+  const { placement, canEdit } = editor;
   const isModel = item.kind === 'object';
   const carried = useRef<Placeable | undefined>(undefined);
   // A remote model without a thumbnail gets one once it has arrived.
   const [arrivals, setArrivals] = useState(0);
   const onFetched = (): void => setArrivals((count) => count + 1);
-  const isHeard = audition.link.value === linkOfEntry(entry);
+  const isHeard = editor.get(Audition).link.value === linkOfEntry(entry);
 
   function carry(event?: PointerEvent): void {
     const spot = event && canEdit.peek() ? snappedSpotAt(editor, event) : undefined;

@@ -12,7 +12,6 @@ import { material } from '../../../core/model/properties/material';
 import { placement } from '../../../core/model/scene-format/primitives';
 import { LAYER_IMAGE } from '../../../core/model/world-format/project';
 import { editableScene, readImage } from '../../../kit/editor/commands/assign';
-import { addSound } from '../../../kit/editor/commands/files';
 import { editable, handlesOf, selected } from '../../../kit/editor/commands/guards';
 import { present, spotInSight } from '../../../kit/editor/commands/placing';
 import type { Editor } from '../../../kit/editor/editor';
@@ -21,6 +20,8 @@ import { NotNow } from '../../../kit/editor/state/notice';
 import { poseAt, type Placeable } from '../../../kit/editor/tools/placement';
 import type { Spot } from '../../../kit/editor/tools/resting';
 import { paintWith } from '../../landscape/editor/commands';
+import { Audition } from '../../sound/editor/audition';
+import { addSound } from '../../sound/editor/commands';
 import { soundAt } from '../../sound/model';
 import { sound } from '../../sound/model/component';
 import type { PackItem } from '../model/pack';
@@ -192,7 +193,7 @@ export async function useAsMusic(editor: Editor, { pack, item }: Entry): Promise
   );
 }
 
-export async function listen({ audition }: Editor, { pack, item }: Entry): Promise<void> {
+export async function listen(editor: Editor, { pack, item }: Entry): Promise<void> {
   const fetched = await call('fetchPackItem', pack.id, item.id);
-  if (fetched) await audition.toggle(fetched.link);
+  if (fetched) await editor.get(Audition).toggle(fetched.link);
 }

@@ -1,15 +1,13 @@
-// Commands that watch a simulation, or bring its result into the document.
+// Commands that bring the result of a simulation into the document.
 import { Matrix4 } from 'three';
 import { labelOf, nodeFor, type Format, type Node } from '../../../core/model/nodes/format';
 import { DEFAULT_SCRIPT_TIMEOUT } from '../../../core/runtime/context/protocol';
 import { editable, handlesOf, selected, unlocked } from '../../../kit/editor/commands/guards';
 import type { Command } from '../../../kit/editor/extension-points';
-import { chooseOne } from '../../../kit/editor/state/host';
+import { spawnWorker } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
-import { spawnWorker } from '../../../viewer/spawn-worker';
 import { keptPoses } from '../model/kept-poses';
 
-const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4].map((speed) => ({ id: String(speed), label: `${speed}×`, speed }));
 /** A handle and a matrix. */
 const NUMBERS_PER_PROP = 17;
 
@@ -21,18 +19,6 @@ function describeParted(format: Format, joints: readonly Node[]): string {
 }
 
 export const PHYSICS_COMMANDS = {
-  async choosePlaySpeed({ playback: { speed } }, id) {
-    const choices = SPEEDS.map((choice) => ({ ...choice, description: choice.speed === speed.peek() ? 'now' : '' }));
-    speed.value = (await chooseOne('Play at this speed', choices, id))?.speed ?? speed.peek();
-  },
-
-  togglePhysicsDebug({ playback: { showsPhysics, state }, notice }) {
-    showsPhysics.value = !showsPhysics.peek();
-    if (state.peek() === 'playing') return;
-    const when = state.peek() === 'paused' ? 'from the next step' : 'during Play';
-    notice.show(showsPhysics.peek() ? `Colliders and joints are drawn ${when}.` : 'Physics Debug is off.');
-  },
-
   /** Of the selection and the bodies in it. It stops Play, because the view shows no edit until then. */
   async keepPoses(editor) {
     const { mirror, playback, viewport, visibility, notice } = editor;

@@ -1,7 +1,11 @@
 import { effect } from '@preact/signals';
 import { BufferAttribute, BufferGeometry, Group, Points, ShaderMaterial } from 'three';
 import type { Editor } from '../../../kit/editor/editor';
+import { preference } from '../../../kit/editor/state/preferences';
 import { colorsOf } from './range-colors';
+import { Readings } from './readings';
+
+export const showsPointClouds = preference('showsPointClouds', true);
 
 const PIXELS = 2;
 
@@ -21,7 +25,8 @@ const VERTEX_SHADER = `
 const FRAGMENT_SHADER = 'varying vec3 shade; void main() { gl_FragColor = vec4(shade, 1.0); }';
 
 /** Draws each lidar's and depth sensor's newest scan over the scene during Play. */
-export function showPointClouds({ playback, viewport, preferences }: Editor): void {
+export function showPointClouds(editor: Editor): void {
+  const { playback, viewport } = editor;
   const size = { value: PIXELS };
   const material = new ShaderMaterial({
     vertexShader: VERTEX_SHADER,
@@ -36,7 +41,7 @@ export function showPointClouds({ playback, viewport, preferences }: Editor): vo
     clouds.delete(index);
   }
 
-  playback.readings.onScan = (index, trace) => {
+  editor.get(Readings).onScan = (index, trace) => {
     const { points, ranges } = trace.scan!;
     const tints = new Uint8Array(colorsOf(ranges.filter(Number.isFinite), trace).buffer);
     const geometry = new BufferGeometry()
@@ -51,7 +56,7 @@ export function showPointClouds({ playback, viewport, preferences }: Editor): vo
   };
   effect(() => {
     if (playback.state.value === 'stopped') [...clouds.keys()].forEach(drop);
-    group.visible = preferences.showsPointClouds.value;
+    group.visible = showsPointClouds.value;
     if (clouds.size) viewport.requestFrame();
   });
 }

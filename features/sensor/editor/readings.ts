@@ -1,4 +1,6 @@
 import { signal } from '@preact/signals';
+import type { FrameChanges, PlaySetup } from '../../../core/runtime/context/protocol';
+import type { PlayHooks } from '../../../viewer/extension-points';
 import type { SensorFeed } from '../runtime/live-sensor';
 
 export const SECONDS_SHOWN = 10;
@@ -14,7 +16,7 @@ export interface Trace extends SensorFeed {
 }
 
 /** What the sensors have measured. It outlasts Stop, so that a plot can be read at leisure. */
-export class Readings {
+export class Readings implements PlayHooks {
   /** A new list a few times a second, for the panel. */
   readonly shown = signal<readonly Trace[]>([]);
   /** Hears of each scan as it arrives. */
@@ -22,11 +24,12 @@ export class Readings {
   private traces: Trace[] = [];
   private refresh: ReturnType<typeof setTimeout> | undefined;
 
-  clear(): void {
+  setup(): Partial<PlaySetup> {
     this.shown.value = this.traces = [];
+    return {};
   }
 
-  receive(feeds: readonly SensorFeed[]): void {
+  frame({ sensors: feeds = [] }: FrameChanges): void {
     feeds.forEach((feed, i) => {
       const known = this.traces[i];
       if (known && !feed.samples.length) return;

@@ -1,10 +1,12 @@
-import { SENSOR_LABELS, type SensorType } from '../model/component';
 import { runCommand } from '../../../kit/editor/commands';
-import type { Editor } from '../../../kit/editor/editor';
 import { Icon, IconButton } from '../../../kit/editor/controls/icon';
+import type { Editor } from '../../../kit/editor/editor';
+import { SENSOR_LABELS, type SensorType } from '../model/component';
 import { Plot, type Chart } from './plot';
+import { showsPointClouds } from './point-clouds';
 import { RangeImage } from './range-image';
-import type { Trace } from './readings';
+import { Readings, type Trace } from './readings';
+import { Recording } from './recording';
 import './sensors.css';
 
 const vector = (title: string, unit: string, at: number): Chart => ({
@@ -35,7 +37,7 @@ function stateOf({ type, samples, scan }: Trace): string | undefined {
 }
 
 export function SensorActions({ editor }: { editor: Editor }) {
-  const { isOn, folder } = editor.playback.recording;
+  const { isOn, folder } = editor.get(Recording);
   return (
     <>
       {folder.value && (
@@ -46,7 +48,7 @@ export function SensorActions({ editor }: { editor: Editor }) {
       <IconButton
         icon="cloud-points"
         label="Point Clouds"
-        pressed={editor.preferences.showsPointClouds.value}
+        pressed={showsPointClouds.value}
         onClick={() => runCommand(editor, 'togglePointClouds')}
       />
       <IconButton
@@ -61,7 +63,7 @@ export function SensorActions({ editor }: { editor: Editor }) {
 }
 
 export function SensorList({ editor }: { editor: Editor }) {
-  const traces = editor.playback.readings.shown.value;
+  const traces = editor.get(Readings).shown.value;
   if (!traces.length)
     return (
       <p class="hint">

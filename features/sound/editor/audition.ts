@@ -1,15 +1,7 @@
 import { signal } from '@preact/signals';
-import { portableBytes } from '../../../core/document/bytes';
-import { UserError } from '../../../core/errors';
-import { fileNameOf } from '../../../core/model/files/asset-kinds';
+import type { Editor } from '../../../kit/editor/editor';
 import { assets } from '../../../kit/editor/state/host';
-
-export async function decodeSound(link: string): Promise<AudioBuffer> {
-  const { buffer } = portableBytes(await assets.read(link));
-  return new OfflineAudioContext(1, 1, 48_000).decodeAudioData(buffer).catch(() => {
-    throw new UserError(`${fileNameOf(link)} is damaged, or is not a WAV, MP3, Ogg or FLAC sound.`);
-  });
-}
+import { decodeAudio } from '../../../viewer/audio';
 
 /** Lets the user hear one sound file at a time. */
 export class Audition {
@@ -19,12 +11,16 @@ export class Audition {
   private context: AudioContext | undefined;
   private source: AudioBufferSourceNode | undefined;
 
+  constructor({ selection, playback, mirror }: Editor) {
+    for (const input of [selection.node, playback.state, mirror.format]) input.subscribe(() => this.stop());
+  }
+
   async toggle(link: string, { volume = 1, rate = 1 } = {}): Promise<void> {
     const wasHeard = this.link.peek() === link;
     this.stop();
     if (wasHeard) return;
     const turn = this.turn;
-    const buffer = await decodeSound(link);
+    const buffer = await decodeAudio(assets, link);
     if (turn !== this.turn) return;
     const context = (this.context ??= new AudioContext());
     const source = (this.source = new AudioBufferSourceNode(context, { buffer, playbackRate: rate }));

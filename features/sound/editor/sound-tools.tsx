@@ -6,6 +6,7 @@ import { IconButton } from '../../../kit/editor/controls/icon';
 import type { Inspected } from '../../../kit/editor/extension-points';
 import { assets } from '../../../kit/editor/state/host';
 import { sound } from '../model/component';
+import { Audition } from './audition';
 
 /** The Sound section's file, with a way to hear it. */
 export function SoundTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
@@ -16,7 +17,7 @@ export function SoundTools({ inspected: { editor, format, nodes } }: { inspected
     const isThere = file ? assets.exists(file).catch(() => false) : Promise.resolve(true);
     void isThere.then((exists) => setMissing(exists ? undefined : file));
   }, [file, editor.links.latest.value]);
-  const isHeard = editor.audition.link.value === file;
+  const isHeard = editor.get(Audition).link.value === file;
   return (
     <>
       {file === missing && <p class="summary warning">{file} was not found. Restore the file or choose another.</p>}

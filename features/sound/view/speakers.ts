@@ -2,10 +2,11 @@ import { Matrix4, Vector3 } from 'three';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf } from '../../../core/errors';
 import { gainAt } from '../../../core/model/derive/falloff';
-import type { Log } from '../../../kit/editor/state/log';
-import type { Playback } from '../../../viewer/playback';
+import type { FrameChanges } from '../../../core/runtime/context/protocol';
+import { decodeAudio } from '../../../viewer/audio';
+import type { PlayHooks } from '../../../viewer/extension-points';
+import type { Playback, PlayServices } from '../../../viewer/playback';
 import type { Viewport } from '../../../viewer/viewport';
-import { decodeSound } from '../editor/audition';
 import { sound, type SoundSettings } from '../model/component';
 import type { SoundCue } from '../model/cue';
 import { samplesOf, type Effect } from '../model/effects';
@@ -35,7 +36,7 @@ interface Voice {
 }
 
 /** Makes the sounds of Play, as the viewport's camera would hear them. */
-export class Speakers {
+export class Speakers implements PlayHooks {
   /** One for each run. `null` where there can be none. */
   private context: AudioContext | null | undefined;
   private readonly buffers = new Map<string, Promise<AudioBuffer | undefined>>();
@@ -45,16 +46,19 @@ export class Speakers {
   constructor(
     private readonly playback: Playback,
     private readonly viewport: Viewport,
-    private readonly log: Log,
+    private readonly services: PlayServices,
   ) {
-    playback.onSounds = (cues = []) => cues.forEach((cue) => this.obey(cue));
     playback.state.subscribe(() => this.followState());
     viewport.frames.subscribe(() => this.voices.forEach((voice, node) => this.place(node, voice)));
     // A browser may hold sound back until the user has done something in the page.
     for (const type of ['pointerdown', 'keydown']) window.addEventListener(type, () => this.followState(), true);
   }
 
-  private obey(cue: SoundCue): void {
+  frame({ sounds = [] }: FrameChanges): void {
+    for (const cue of sounds) this.apply(cue);
+  }
+
+  private apply(cue: SoundCue): void {
     if (cue.kind === 'effect') return this.playEffect(cue.node, cue.effect);
     const voice = this.voices.get(cue.node);
     if (cue.kind === 'load') return void this.bufferOf(cue.file, cue.node);
@@ -114,7 +118,7 @@ export class Speakers {
 
   private bufferOf(file: string, node: Handle): Promise<AudioBuffer | undefined> {
     const complain = (error: unknown): undefined => void this.warn(`A sound is left out. ${messageOf(error)}`, node);
-    if (!this.buffers.has(file)) this.buffers.set(file, decodeSound(file).catch(complain));
+    if (!this.buffers.has(file)) this.buffers.set(file, decodeAudio(this.services.assets, file).catch(complain));
     return this.buffers.get(file)!;
   }
 
@@ -146,6 +150,6 @@ export class Speakers {
   }
 
   private warn(text: string, node?: Handle): void {
-    this.log.add({ level: 'warning', text, node });
+    this.services.log({ level: 'warning', text, node });
   }
 }

@@ -15,5 +15,5 @@ function content(at: Vec3) {
 
 export default defineFeature(
   COMPONENTS.of([textComponent], 40),
-  SCENE_ADDABLES.of([{ id: 'text', label: 'Text', section: CONTENT, content }], 40),
+  SCENE_ADDABLES.of([{ id: 'text', label: 'Text', section: CONTENT, size: [1.2, 0.5, 0.2], content }], 40),
 );

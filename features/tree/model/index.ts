@@ -12,5 +12,5 @@ function content(at: Vec3) {
 
 export default defineFeature(
   COMPONENTS.of([tree], 30),
-  SCENE_ADDABLES.of([{ id: 'tree', label: 'Tree', section: CONTENT, content }], 30),
+  SCENE_ADDABLES.of([{ id: 'tree', label: 'Tree', section: CONTENT, size: [1, 2, 1], content }], 30),
 );

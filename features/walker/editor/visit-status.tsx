@@ -2,6 +2,7 @@ import { runCommand } from '../../../kit/editor/commands';
 import { Icon, IconButton } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
 import { FLIGHT_KEY } from '../model/visit';
+import { Visitor } from './visitor';
 
 const HINTS = {
   walking: 'Walking: W A S D, Space jumps, drag to look, click to use',
@@ -10,8 +11,8 @@ const HINTS = {
 
 /** How to steer the walker, and the ways to fly and to step out. */
 export function VisitStatus({ editor }: { editor: Editor }) {
-  const { playback, viewport } = editor;
-  const [gait, isWatching] = [playback.visitor.gait.value, playback.visitor.isWatching.value];
+  const [{ playback, viewport }, visitor] = [editor, editor.get(Visitor)];
+  const [gait, isWatching] = [visitor.gait.value, visitor.isWatching.value];
   if (!gait) return null;
   function toggleFlight(): void {
     playback.keys.tapped.add(FLIGHT_KEY);

@@ -1,8 +1,11 @@
 import { batch, computed, signal } from '@preact/signals';
 import { Euler, Ray, Vector3 } from 'three';
 import type { Viewpoint } from '../../../core/model/nodes/viewpoint';
+import type { FrameChanges, PlaySetup, Tick } from '../../../core/runtime/context/protocol';
+import type { Editor } from '../../../kit/editor/editor';
+import type { PlayHooks } from '../../../viewer/extension-points';
 import type { Viewport } from '../../../viewer/viewport';
-import type { Gaze, Start, Visit } from '../model/visit';
+import type { Visit } from '../model/visit';
 import { startAt } from '../runtime/start';
 
 const RADIANS_PER_PIXEL = 0.004;
@@ -12,7 +15,7 @@ const STEEPEST_PITCH = Math.PI / 2 - 0.01;
 const SIGHT = 10;
 
 /** The page's side of the walker: the camera is its eyes, and a drag or the arrows turn its head. */
-export class Visitor {
+export class Visitor implements PlayHooks {
   /** Nothing unless a walker is in play. */
   readonly gait = signal<'walking' | 'flying' | undefined>(undefined);
   /** The user has stepped out to the editor's camera. */
@@ -22,8 +25,10 @@ export class Visitor {
   private turn = 0;
   private pitch = 0;
   private parked: { viewpoint: Viewpoint; isOrthographic: boolean } | undefined;
+  private readonly viewport: Viewport;
 
-  constructor(private readonly viewport: Viewport) {
+  constructor({ viewport }: Editor) {
+    this.viewport = viewport;
     const { canvas } = viewport;
     const press = (event: PointerEvent): void => {
       if (!this.hasCamera.peek()) return;
@@ -39,24 +44,31 @@ export class Visitor {
     this.hasCamera.subscribe((has) => (has ? this.takeCamera() : this.returnCamera()));
   }
 
-  /** What is in the middle of the view, for a file that names no place to start. */
-  get start(): Start {
+  /** Where the file has no Player Start, the walker starts on what is in the middle of the view. */
+  setup(): Partial<PlaySetup> {
     const { orbit, view } = this.viewport;
     const sight = new Ray(orbit.camera.position, orbit.camera.getWorldDirection(new Vector3()));
     const hit = view.cast(sight, ({ kind }) => kind === 'water' || kind === 'river');
-    return startAt(hit?.point ?? orbit.target, hit?.normal, orbit.controls.azimuthAngle);
+    return { start: startAt(hit?.point ?? orbit.target, hit?.normal, orbit.controls.azimuthAngle) };
   }
 
-  /** For a frame of that many seconds, with those keys down. */
-  gazeAfter(seconds: number, keys: readonly string[]): Gaze {
+  tick(seconds: number, keys: readonly string[]): Partial<Tick> {
     const angle = (more: string, less: string): number =>
       (Number(keys.includes(more)) - Number(keys.includes(less))) * seconds * RADIANS_PER_SECOND;
     if (this.hasCamera.peek()) this.look(angle('ArrowLeft', 'ArrowRight'), angle('ArrowUp', 'ArrowDown'));
-    return { turn: this.turn, pitch: this.pitch, isWatching: this.isWatching.peek() };
+    return { gaze: { turn: this.turn, pitch: this.pitch, isWatching: this.isWatching.peek() } };
+  }
+
+  frame({ visit }: FrameChanges): void {
+    this.show(visit);
+  }
+
+  stop(): void {
+    this.show(undefined);
   }
 
   /** Without a visit there is no walker, or Play has stopped. */
-  show(visit: Visit | undefined): void {
+  private show(visit: Visit | undefined): void {
     this.visit = visit;
     batch(() => {
       this.gait.value = visit && (visit.isFlying ? 'flying' : 'walking');

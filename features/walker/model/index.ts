@@ -8,4 +8,4 @@ const start = plain('Physics', 'Player Start', {
   keys: () => ({ userData: { kind: SPAWN_KIND } }),
 });
 
-export default defineFeature(SCENE_ADDABLES.of([start], 70));
+export default defineFeature(SCENE_ADDABLES.of([{ ...start, size: [0.6, 1.8, 0.6] }], 70));

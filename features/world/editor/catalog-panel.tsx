@@ -3,14 +3,15 @@ import { fileNameOf } from '../../../core/model/files/asset-kinds';
 import { PREFAB_CATEGORY, refOf, type CatalogItem } from '../../../core/model/world-format/catalog';
 import { PROJECT_FILE, projectValue } from '../../../core/model/world-format/project';
 import { attempt, runCommand } from '../../../kit/editor/commands';
+import { AssetFilter, assetFilter, AssetGrid } from '../../../kit/editor/controls/assets';
 import { IconButton } from '../../../kit/editor/controls/icon';
 import { searchable } from '../../../kit/editor/controls/rows';
 import { Tile, TileGrid, type TileFocus } from '../../../kit/editor/controls/tile';
 import type { Editor } from '../../../kit/editor/editor';
+import { snappedSpotAt } from '../../../kit/editor/ground';
 import { call } from '../../../kit/editor/state/host';
 import { poseAt, type Placeable } from '../../../kit/editor/tools/placement';
-import { AssetFilter, assetFilter, AssetGrid } from '../../../kit/editor/controls/assets';
-import { snappedSpotAt } from '../../../kit/editor/ground';
+import { Catalog } from './catalog';
 import { placeableOf, placeAt, takeUp } from './commands';
 
 const [ALL, MODELS, FILES] = ['All', 'Models', 'Workspace files'];
@@ -20,8 +21,10 @@ const group = signal(ALL);
 const isPrefab = ({ source }: CatalogItem): boolean => 'prefabRef' in source;
 
 /** A category that has left the project must not go on hiding everything. */
-function groupsOf({ catalog }: Editor): { groups: string[]; open: string } {
-  const categories = (catalog.items.value ?? []).filter((item) => !isPrefab(item)).map(({ category }) => category);
+function groupsOf(editor: Editor): { groups: string[]; open: string } {
+  const categories = (editor.get(Catalog).items.value ?? [])
+    .filter((item) => !isPrefab(item))
+    .map(({ category }) => category);
   const groups = [...new Set([ALL, PREFAB_CATEGORY, MODELS, ...categories.sort(), FILES])];
   return { groups, open: groups.includes(group.value) ? group.value : ALL };
 }
@@ -42,13 +45,17 @@ export function CatalogActions({ editor }: { editor: Editor }) {
         disabled={!editor.canEdit.value}
         onClick={() => runCommand(editor, 'newPrefab')}
       />
-      <IconButton icon="refresh" label="Refresh Assets" onClick={() => void editor.catalog.refresh()} />
+      <IconButton icon="refresh" label="Refresh Assets" onClick={() => void editor.get(Catalog).refresh()} />
     </>
   );
 }
 
 export function CatalogGrid({ editor }: { editor: Editor }) {
-  const [{ open }, items, project] = [groupsOf(editor), editor.catalog.items.value, editor.catalog.project.value];
+  const [{ open }, items, project] = [
+    groupsOf(editor),
+    editor.get(Catalog).items.value,
+    editor.get(Catalog).project.value,
+  ];
   if (open === FILES) return <AssetGrid editor={editor} />;
   if (!items || !project) return <p class="hint">Looking for the project…</p>;
   const wanted = searchable(assetFilter.value.trim());
@@ -79,7 +86,7 @@ export function CatalogGrid({ editor }: { editor: Editor }) {
 }
 
 function CatalogTile({ editor, item, ...focus }: { editor: Editor; item: CatalogItem } & TileFocus) {
-  const { catalog, placement, canEdit } = editor;
+  const [{ placement, canEdit }, catalog] = [editor, editor.get(Catalog)];
   const advice = `Click to place it, or drag it into the viewport${isPrefab(item) ? '. Double-click to edit it' : ''}`;
   let carried: Placeable | undefined;
 

@@ -7,10 +7,9 @@ import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
 import type { BuildServices } from '../../../core/scene/objects/builder';
 import { inTurn, portrait } from '../../../kit/editor/controls/asset-thumbnails';
 import type { SmallPicture } from '../../../kit/editor/controls/thumbnail';
+import type { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
-import type { LinkedFiles } from '../../../kit/editor/state/linked-files';
 import { AT_ORIGIN } from '../../../kit/editor/tools/placement';
-import type { Mirror } from '../../../viewer/mirror';
 import { loadSpecimen } from '../../../viewer/specimen';
 
 /** The models and prefabs of the project around a world, as they are on disk now. */
@@ -23,12 +22,10 @@ export class Catalog {
   private readonly thumbnails = new Map<string, { files: RecordingAssets; picture: Promise<SmallPicture> }>();
   private files: RecordingAssets | undefined;
   private projectAssets: AssetSource;
+  private readonly services: BuildServices;
 
-  constructor(
-    mirror: Mirror,
-    links: LinkedFiles,
-    private readonly services: BuildServices,
-  ) {
+  constructor({ mirror, links, services }: Editor) {
+    this.services = services;
     this.projectAssets = services.assets;
     mirror.observe({ replaced: (format) => void (format && format.kind !== 'scene' && !this.files && this.refresh()) });
     links.latest.subscribe((changed) => {

@@ -10,6 +10,7 @@ import type { Command } from '../../../kit/editor/extension-points';
 import { call, choose, pickFile } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
 import { AT_ORIGIN, poseAt, type Placeable } from '../../../kit/editor/tools/placement';
+import { Catalog } from './catalog';
 
 const byName = new Intl.Collator(undefined, { numeric: true });
 
@@ -41,8 +42,8 @@ export function placeableOf({ mirror }: Editor, item: CatalogItem): Placeable {
 }
 
 /** The catalog also lists `Rock.GLB`, which Bloom does not. */
-function needsCopy({ catalog }: Editor, { source, link }: CatalogItem): boolean {
-  const project = catalog.project.peek();
+function needsCopy(editor: Editor, { source, link }: CatalogItem): boolean {
+  const project = editor.get(Catalog).project.peek();
   return Boolean(project && link && 'modelRef' in source && !isInPlace(project, source.modelRef));
 }
 
@@ -64,13 +65,13 @@ export async function placeAt(editor: Editor, item: CatalogItem, spot = spotInSi
 }
 
 /** A model that need not be in the catalog. */
-export async function itemOfFile({ catalog }: Editor, link: string): Promise<CatalogItem | undefined> {
-  const [ref, project] = [await call('modelRefOf', link), catalog.project.peek()];
+export async function itemOfFile(editor: Editor, link: string): Promise<CatalogItem | undefined> {
+  const [ref, project] = [await call('modelRefOf', link), editor.get(Catalog).project.peek()];
   return ref && project ? modelItem(project, ref) : undefined;
 }
 
 export async function chooseItem(editor: Editor, question: string): Promise<CatalogItem | undefined> {
-  const items = (editor.catalog.items.peek() ?? []).toSorted((a, b) => byName.compare(a.category, b.category));
+  const items = (editor.get(Catalog).items.peek() ?? []).toSorted((a, b) => byName.compare(a.category, b.category));
   const choice = await choose<{ label: string; section: string; description?: string; item?: CatalogItem }>(question, [
     ...items.map((item) => ({ item, label: item.name, description: refOf(item), section: item.category })),
     { label: 'Another Model…', section: '' },
@@ -94,7 +95,10 @@ export const WORLD_COMMANDS = {
   openPrefab(editor) {
     const node = instancesAmong(editor, selected(editor)).at(-1)!;
     const id = asString(node.value.prefabRef);
-    const link = editor.catalog.items.peek()?.find((item) => 'prefabRef' in item.source && refOf(item) === id)?.link;
+    const link = editor
+      .get(Catalog)
+      .items.peek()
+      ?.find((item) => 'prefabRef' in item.source && refOf(item) === id)?.link;
     if (link) return call('openScene', link);
     throw new NotNow(`"${labelOf(editor.mirror.format.peek()!, node)}" uses the prefab "${id}", which was not found.`);
   },

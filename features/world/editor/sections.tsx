@@ -17,6 +17,7 @@ import { settingOf, type Setting } from '../../../kit/editor/controls/setting';
 import { EntriesSection } from '../../../kit/editor/controls/user-data-section';
 import type { Inspected } from '../../../kit/editor/extension-points';
 import { call } from '../../../kit/editor/state/host';
+import { Catalog } from './catalog';
 import { chooseItem } from './commands';
 import { TagsRow } from './tags-row';
 
@@ -124,7 +125,7 @@ function SourceRow({ inspected, field }: Props & { field: string }) {
 function FileSection({ inspected }: Props) {
   const { editor, format } = inspected;
   const { root } = format;
-  const project = editor.catalog.project.value;
+  const project = editor.get(Catalog).project.value;
   const corner = (end: string): string => asVec3(valueAt(root.value, ['bounds', end]), 0).join(', ');
 
   function fit(): void {

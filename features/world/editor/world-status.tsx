@@ -1,5 +1,4 @@
 import { useMemo } from 'preact/hooks';
-import type { Format } from '../../../core/model/nodes/format';
 import { faultsIn } from '../../../core/model/world-format/repair';
 import { isOldWorld, versionOf } from '../../../core/model/world-format/versions';
 import { runCommand } from '../../../kit/editor/commands';
@@ -8,11 +7,13 @@ import type { Editor } from '../../../kit/editor/editor';
 import type { ViewCommand } from '../../../protocol/commands';
 
 /** Says over the viewport that a file is old, too new or invalid, with the way out. */
-export function WorldStatus({ editor, format }: { editor: Editor; format: Format }) {
+export function WorldStatus({ editor }: { editor: Editor }) {
+  const format = editor.mirror.format.value;
   const revision = editor.mirror.revision.value;
   // No edit makes a valid file invalid, so a valid one is looked over only once.
-  const cameInvalid = useMemo(() => faultsIn(format).length > 0, [format]);
-  const faults = useMemo(() => (cameInvalid ? faultsIn(format).length : 0), [format, revision]);
+  const cameInvalid = useMemo(() => format && faultsIn(format).length > 0, [format]);
+  const faults = useMemo(() => (cameInvalid ? faultsIn(format!).length : 0), [format, revision]);
+  if (!format) return null;
   const status = (icon: string, text: string, action?: string, command?: ViewCommand) => (
     <div class="status">
       <Icon name={icon} />

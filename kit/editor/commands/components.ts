@@ -2,8 +2,8 @@
 import { entriesOf, type Component } from '../../../core/model/components/component';
 import { COMPONENTS } from '../../../core/model/components/registry';
 import type { Format, Node } from '../../../core/model/nodes/format';
-import { setOpen } from '../controls/section';
 import type { Command } from '../extension-points';
+import { setOpen } from '../state/folds';
 import { chooseOne, pickFile } from '../state/host';
 import { NotNow } from '../state/notice';
 import { editable, selected } from './guards';

@@ -18,11 +18,17 @@ export function selected({ selection }: Editor, fewest = 1): readonly Node[] {
 /** The selection, where it may be changed. */
 export function unlocked(editor: Editor, fewest = 1): readonly Node[] {
   editable(editor);
-  // What follows measures the nodes as they are shown.
-  editor.clipPreview.stop();
+  // Commands measure the nodes as they are drawn, which must be as the document has them.
+  editor.posePreview.peek()?.stop();
   const nodes = selected(editor, fewest);
   if (nodes.some(editor.visibility.isLocked)) throw new NotNow('The selection is locked. Unlock it first.');
   return nodes;
 }
 
 export const handlesOf = (nodes: readonly Node[]): number[] => nodes.map(({ handle }) => handle);
+
+/** The selected node, for a preview that needs Play to be stopped. It works in a file that cannot be edited. */
+export function selectedWhileStopped(editor: Editor): Node {
+  if (editor.playback.state.peek() !== 'stopped') throw new NotNow('Stop Play first.');
+  return selected(editor).at(-1)!;
+}

@@ -1,15 +1,17 @@
 // The toolbar's menus. The keys are the default ones.
 import type { ViewCommand } from '../../../protocol/commands';
 import type { Choice } from '../../../protocol/editor';
+import { MENU_ITEMS } from '../extension-points';
 
+type Row = Choice & { command: ViewCommand };
 type Item = [label: string, command: ViewCommand, key?: string];
 
 const CONTROL = /Mac/.test(navigator.userAgent) ? 'Cmd' : 'Ctrl';
 
-const section = (name: string, ...items: Item[]): (Choice & { command: ViewCommand })[] =>
+const section = (name: string, ...items: Item[]): Row[] =>
   items.map(([label, command, description]) => ({ section: name, label, command, description }));
 
-export const MENUS = {
+const MENUS = {
   View: [
     ...section(
       'Camera',
@@ -28,12 +30,7 @@ export const MENUS = {
       ['Left', 'viewLeft', 'Shift+3'],
       ['Bottom', 'viewBottom', 'Shift+7'],
     ),
-    ...section(
-      'During Play',
-      ['Physics Debug', 'togglePhysicsDebug'],
-      ['Point Clouds', 'togglePointClouds'],
-      ['Play Speed…', 'choosePlaySpeed'],
-    ),
+    ...section('During Play', ['Physics Debug', 'togglePhysicsDebug'], ['Play Speed…', 'choosePlaySpeed']),
     ...section(
       'Export',
       ['Scene as GLB…', 'export'],
@@ -52,7 +49,6 @@ export const MENUS = {
     ...section(
       'Place',
       ['Drop to Floor', 'dropToFloor', 'Shift+D'],
-      ['Settle', 'settle'],
       ['Align…', 'align'],
       ['Distribute…', 'distribute'],
     ),
@@ -65,3 +61,12 @@ export const MENUS = {
     ),
   ],
 };
+
+export type MenuName = keyof typeof MENUS;
+
+/** Its rows, with those of the features. */
+export const menuNamed = (name: MenuName): Row[] =>
+  MENUS[name].flatMap((row) => {
+    const added = MENU_ITEMS.all.filter(({ before }) => before === row.command);
+    return [...added.map(({ label, command }) => ({ section: row.section, label, command })), row];
+  });

@@ -3,10 +3,9 @@ import { Box3, Vector3 } from 'three';
 import { labelOf, nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
 import { insideAny } from '../../../core/model/nodes/placement';
 import type { Vec3 } from '../../../core/model/nodes/transform';
-import { WORLD_COMMANDS } from '../../../features/world/editor/commands';
 import { measure } from '../../../viewer/specimen';
 import type { Editor } from '../editor';
-import type { Command } from '../extension-points';
+import { ADD_MENU_ITEMS, type Command } from '../extension-points';
 import { call, choose } from '../state/host';
 import { NotNow } from '../state/notice';
 import { FILE_COMMANDS } from './files';
@@ -17,8 +16,6 @@ const FROM_FILES = [
   { id: 'importModel', label: 'Import Model…', description: 'Its data goes into the scene', section: 'From a file' },
   { id: 'linkModel', label: 'Link Model…', description: 'It follows its file', section: 'From a file' },
 ];
-
-const FROM_PROJECT = [{ id: 'placeModel', label: 'Model or Prefab…', section: 'From the project' }];
 
 const onSelection =
   (kind: 'duplicate' | 'group' | 'ungroup' | 'delete'): Command =>
@@ -31,19 +28,11 @@ const onSelection =
     present(editor, await editor.mirror.edit({ kind, nodes: handlesOf(nodes) }));
   };
 
-/** Width, height and depth in meters, of what has no meshes until it is in the document, or never has any. */
-const USUAL_SIZES: Record<string, Vec3> = {
-  tree: [1, 2, 1],
-  text: [1.2, 0.5, 0.2],
-  conveyor: [3.2, 1, 1],
-  'player-start': [0.6, 1.8, 0.6],
-};
-
-/** What takes up room stands clear of the rest. */
+/** Where a new node goes. One with a size is placed clear of other nodes. */
 async function placeFor(editor: Editor, addable: string): Promise<Vec3> {
   const format = editable(editor);
   const isShape = format.addables.some(({ id, section }) => id === addable && (id === 'box' || section === 'Shapes'));
-  const size = USUAL_SIZES[addable];
+  const size = format.addables.find(({ id }) => id === addable)?.size;
   if (!isShape && !size) return rounded(middleOfView(editor));
   const bounds = size
     ? new Box3().setFromCenterAndSize(new Vector3(0, size[1] / 2, 0), new Vector3(...size))
@@ -59,11 +48,14 @@ async function placeFor(editor: Editor, addable: string): Promise<Vec3> {
 
 /** Where the user is looking, or at the parent. */
 async function add(editor: Editor, id: unknown, parent?: Node): Promise<void> {
-  const { addables, kind } = editable(editor);
-  const choices = [...addables, ...(kind !== 'scene' ? FROM_PROJECT : parent ? [] : FROM_FILES)];
+  const format = editable(editor);
+  const { addables, kind } = format;
+  const fromFeatures = ADD_MENU_ITEMS.all.filter((item) => item.isOffered(format));
+  const choices = [...addables, ...(kind === 'scene' && !parent ? FROM_FILES : []), ...fromFeatures];
   const addable = typeof id === 'string' ? id : (await choose('Choose what to add', choices))?.id;
   if (addable === 'importModel' || addable === 'linkModel') return FILE_COMMANDS[addable](editor) as Promise<void>;
-  if (addable === 'placeModel') return WORLD_COMMANDS.placeModel(editor);
+  const item = ADD_MENU_ITEMS.all.find((each) => each.id === addable);
+  if (item) return void (await item.run(editor));
   if (!addable) return;
   if (addables.some((each) => each.id === addable && each.attaches)) parent ??= editor.selection.node.peek();
   const pose = parent && editor.viewport.view.poseOf(parent.handle);

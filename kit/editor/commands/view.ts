@@ -5,8 +5,8 @@ import type { Side } from '../../../viewer/orbit';
 import type { Command } from '../extension-points';
 import { chooseOne } from '../state/host';
 import { NotNow } from '../state/notice';
-import type { Dock, Pivot, Snap, Tool } from '../state/preferences';
-import { overviewOf } from '../tools/opening-view';
+import type { Pivot, Snap, Tool } from '../state/preferences';
+import { overviewOf } from '../tools/viewpoint';
 import { editable, handlesOf, selected } from './guards';
 
 export const SNAPS: readonly { id: Snap; label: string; description: string }[] = [
@@ -38,8 +38,8 @@ const lookFrom =
     viewport.orbit.lookFrom(side);
   };
 
-const toggleDock =
-  (dock: Dock): Command =>
+export const toggleDock =
+  (dock: string): Command =>
   ({ preferences }) => {
     preferences.showsConsole.value = !preferences.showsConsole.peek() || preferences.dock.peek() !== dock;
     preferences.dock.value = dock;
@@ -131,6 +131,4 @@ export const VIEW_COMMANDS = {
   toggleInspector: ({ preferences }) => toggle(preferences.showsInspector),
   toggleConsole: toggleDock('console'),
   toggleAssets: toggleDock('assets'),
-  togglePacks: toggleDock('packs'),
-  toggleSensors: toggleDock('sensors'),
 } satisfies Record<string, Command>;

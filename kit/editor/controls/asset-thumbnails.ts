@@ -4,9 +4,10 @@ import { messageOf } from '../../../core/errors';
 import { assetKindOf, type AssetKind } from '../../../core/model/files/asset-kinds';
 import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
 import type { BuildServices } from '../../../core/scene/objects/builder';
-import { decodeSound } from '../../../features/sound/editor/audition';
 import type { AssetFile } from '../../../protocol/editor';
+import { decodeAudio } from '../../../viewer/audio';
 import { workLight } from '../../../viewer/frame-renderer';
+import { assets } from '../state/host';
 import { shrink, type SmallPicture } from './thumbnail';
 
 const SIZE = 96;
@@ -81,7 +82,7 @@ export function portrait(model: Object3D): SmallPicture {
 }
 
 export async function ofSound(link: string): Promise<SmallPicture> {
-  const sound = await decodeSound(link);
+  const sound = await decodeAudio(assets, link);
   const samples = sound.getChannelData(0);
   const { canvas, pen } = blank();
   pen.fillStyle = '#4a8cf7';

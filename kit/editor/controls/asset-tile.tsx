@@ -1,10 +1,11 @@
 import { assetKindOf, fileNameOf, type AssetKind } from '../../../core/model/files/asset-kinds';
+import type { AssetFile } from '../../../protocol/editor';
 import { attempt, runCommand } from '../commands';
 import { useFile } from '../commands/files';
+import type { Editor } from '../editor';
+import { FILE_HANDLERS } from '../extension-points';
 import { thumbnailOf } from './asset-thumbnails';
 import { Tile, type TileFocus } from './tile';
-import type { Editor } from '../editor';
-import type { AssetFile } from '../../../protocol/editor';
 
 const KINDS: Record<AssetKind, { icon: string; use: string }> = {
   model: { icon: 'symbol-method', use: 'Double-click to import, with Shift to link, or drag it into the viewport' },
@@ -17,7 +18,7 @@ const KINDS: Record<AssetKind, { icon: string; use: string }> = {
 export function AssetTile({ editor, file, ...focus }: { editor: Editor; file: AssetFile } & TileFocus) {
   const { link, path } = file;
   const kind = assetKindOf(link)!;
-  const isHeard = editor.audition.link.value === link;
+  const isHeard = FILE_HANDLERS.all.some((handler) => handler.isPlaying?.(editor, link));
 
   function use({ shiftKey }: MouseEvent | KeyboardEvent): void {
     if (shiftKey && kind === 'model') runCommand(editor, 'linkModel', link);

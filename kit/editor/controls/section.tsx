@@ -1,14 +1,6 @@
-import { signal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
-import { recall, remember } from '../state/host';
+import { isOpenByChoice, setOpen } from '../state/folds';
 import { Icon } from './icon';
-
-/** What the user has opened or folded, by title, so that it stays so from one node to the next. */
-const choices = signal(recall<Record<string, boolean>>('folds'));
-
-export function setOpen(title: string, isOpen: boolean): void {
-  remember('folds', (choices.value = { ...choices.value, [title]: isOpen }));
-}
 
 interface Props {
   title: string;
@@ -20,7 +12,7 @@ interface Props {
 }
 
 function Fold({ title, startsFolded, badge, action, children, kind }: Props & { kind: string }) {
-  const isOpen = choices.value[title] ?? !startsFolded;
+  const isOpen = isOpenByChoice(title) ?? !startsFolded;
   return (
     <div class={kind} role="group" aria-label={title}>
       <div class={`${kind}-header`}>

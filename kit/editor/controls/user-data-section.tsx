@@ -8,10 +8,11 @@ import type { Intent } from '../../../core/model/intents';
 import type { Node } from '../../../core/model/nodes/format';
 import { holdsJson } from '../../../core/model/nodes/nested-entries';
 import type { Inspected } from '../extension-points';
+import { setOpen } from '../state/folds';
 import { call } from '../state/host';
 import { FieldRow } from './field-row';
 import { IconButton } from './icon';
-import { Section, setOpen } from './section';
+import { Section } from './section';
 import { settingOf } from './setting';
 
 /** These are the user's own numbers, so every digit counts unless it is the noise of a 32-bit float. */

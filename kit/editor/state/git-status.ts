@@ -3,7 +3,7 @@ import type { Mark } from '../../../core/compare/diff/marks';
 import type { Handle } from '../../../core/document/record-tree';
 import type { ToView } from '../../../protocol/editor';
 
-/** How the document stands on disk and in its repository. */
+/** The document's state on disk and in its git repository. */
 export class GitStatus {
   /** The nodes that differ from the last commit. */
   readonly marks = signal<ReadonlyMap<Handle, Mark>>(new Map());
@@ -11,7 +11,7 @@ export class GitStatus {
   readonly isOldVersion = signal(false);
   readonly isDeleted = signal(false);
 
-  receive({ marks, isUnmerged, isOldVersion }: Extract<ToView, { type: 'standing' }>): void {
+  receive({ marks, isUnmerged, isOldVersion }: Extract<ToView, { type: 'gitStatus' }>): void {
     batch(() => {
       this.marks.value = new Map(marks);
       this.isUnmerged.value = isUnmerged;

@@ -2,6 +2,7 @@ import { signal } from '@preact/signals';
 import { RemoteAssets } from '../../../core/model/files/assets';
 import type { Choice, FromView, HostCall, HostCalls } from '../../../protocol/editor';
 import type { FromReview } from '../../../protocol/review';
+import { workerSpawner } from '../../../viewer/spawn-worker';
 
 type Memory = Record<string, object | undefined>;
 
@@ -65,9 +66,7 @@ export function remember(key: string, value: object): void {
   api.setState((memory.value = { ...memory.peek(), [key]: value }));
 }
 
-/** One of the extension's large files, which the build compresses. */
-export async function fetchPacked(name: string): Promise<Blob> {
-  const response = await fetch(`${document.body.dataset.dist}/packed/${name}.gz`);
-  if (!response.ok) throw new Error(`${name} could not be loaded (${response.status}). Reinstall Scenewright.`);
-  return new Response(response.body!.pipeThrough(new DecompressionStream('gzip'))).blob();
-}
+/** The address of the extension's dist/ folder. */
+export const DIST = document.body.dataset.dist!;
+
+export const spawnWorker = workerSpawner(DIST, assets);

@@ -5,19 +5,16 @@ import { call, recall, remember } from './host';
 export type Tool = 'select' | 'move' | 'rotate' | 'scale' | 'ruler';
 export type Snap = 'off' | 'grid' | 'surface' | 'vertex';
 export type Pivot = 'centre' | 'active' | 'each';
-/** The tabs under the viewport. */
-export type Dock = 'console' | 'assets' | 'packs' | 'sensors';
 
 const DEFAULTS = {
   tool: 'move' as Tool,
   snap: 'off' as Snap,
   pivot: 'centre' as Pivot,
-  dock: 'console' as Dock,
+  /** The id of the open tab under the viewport. */
+  dock: 'console',
   usesLocalAxes: false,
   showsHelpers: true,
   showsCoverage: false,
-  showsPointClouds: true,
-  animatesWater: !matchMedia('(prefers-reduced-motion: reduce)').matches,
   showsHierarchy: true,
   showsInspector: true,
   showsConsole: true,
@@ -29,15 +26,17 @@ type Values = typeof DEFAULTS;
 
 export type Preferences = { readonly [K in keyof Values]: Signal<Values[K]> };
 
-/** How the user has arranged this tab. Each change is remembered. */
+/** A value that this tab remembers, also across a reload of the window. */
+export function preference<T>(key: string, initial: T): Signal<T> {
+  const value = signal(recall<Record<string, T>>('preferences')[key] ?? initial);
+  value.subscribe((latest) => remember('preferences', { ...recall('preferences'), [key]: latest }));
+  return value;
+}
+
+/** How the user has arranged this tab. */
 export function loadPreferences(): Preferences {
   const layout = JSON.parse(decodeURIComponent(document.body.dataset.layout!)) as Partial<Layout>;
-  const values: Record<string, unknown> = { ...DEFAULTS, ...layout, ...recall<Values>('preferences') };
-  const entries = Object.entries(values).map(([key, initial]) => {
-    const preference = signal(initial);
-    preference.subscribe((value) => remember('preferences', Object.assign(values, { [key]: value })));
-    return [key, preference];
-  });
+  const entries = Object.entries({ ...DEFAULTS, ...layout }).map(([key, initial]) => [key, preference(key, initial)]);
   return Object.fromEntries(entries) as Preferences;
 }
 

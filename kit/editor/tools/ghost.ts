@@ -15,7 +15,7 @@ export class Ghost {
   bounds = new Box3();
   private loading = Promise.resolve(this.bounds);
   private readonly copies = new Group();
-  private readonly stage = new Group().add(this.copies, workLight());
+  private readonly group = new Group().add(this.copies, workLight());
   private readonly materials = new Map<Material, Material>();
   private content: JsonObject | undefined;
   private specimen: Specimen | undefined;
@@ -92,8 +92,8 @@ export class Ghost {
       copy.quaternion.fromArray(quaternion);
       copy.scale.fromArray(scale);
     });
-    if (poses.length) viewport.tools.add(this.stage);
-    else this.stage.removeFromParent();
+    if (poses.length) viewport.tools.add(this.group);
+    else this.group.removeFromParent();
     viewport.requestFrame();
   }
 }

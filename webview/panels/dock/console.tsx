@@ -1,9 +1,7 @@
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import type { Format } from '../../../core/model/nodes/format';
-import { tracebackParts } from '../../../features/script/model/traceback';
-import { Icon } from '../../../kit/editor/controls/icon';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { Icon, IconButton } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
-import { call } from '../../../kit/editor/state/host';
+import { CONSOLE_ERROR_TEXT } from '../../../kit/editor/extension-points';
 import type { LogLine } from '../../../kit/editor/state/log';
 
 export function Console({ editor: { log, selection, mirror } }: { editor: Editor }) {
@@ -15,6 +13,7 @@ export function Console({ editor: { log, selection, mirror } }: { editor: Editor
     if (isAtEnd.current) list.current!.scrollTop = list.current!.scrollHeight;
   }, [lines]);
 
+  const [ErrorText] = CONSOLE_ERROR_TEXT.all;
   const exists = ({ node }: LogLine): boolean => node !== undefined && Boolean(mirror.format.value?.tree.find(node));
   return (
     <>
@@ -34,8 +33,8 @@ export function Console({ editor: { log, selection, mirror } }: { editor: Editor
           <div key={line.id} class={`line ${line.level}`}>
             {/^(info|warning|error)$/.test(line.level) && <Icon name={line.level} />}
             <span class="text">
-              {line.level === 'error' && mirror.format.value ? (
-                <Linked line={line} format={mirror.format.value} />
+              {line.level === 'error' && ErrorText && mirror.format.value ? (
+                <ErrorText line={line} format={mirror.format.value} />
               ) : (
                 line.text
               )}
@@ -57,20 +56,8 @@ export function Console({ editor: { log, selection, mirror } }: { editor: Editor
   );
 }
 
-/** Each place in a traceback opens its line. */
-function Linked({ line, format }: { line: LogLine; format: Format }) {
-  const parts = useMemo(() => tracebackParts(format, line), [format, line]);
+export function ConsoleActions({ editor: { log } }: { editor: Editor }) {
   return (
-    <>
-      {parts.map(({ text, target }) =>
-        target ? (
-          <button class="link" title="Go to this line" onClick={() => void call('editSource', target)}>
-            {text}
-          </button>
-        ) : (
-          text
-        ),
-      )}
-    </>
+    <IconButton icon="clear-all" label="Clear Console" disabled={!log.lines.value.length} onClick={() => log.clear()} />
   );
 }

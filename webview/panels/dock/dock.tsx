@@ -1,46 +1,33 @@
-import { PackActions, Packs } from '../../../features/packs/editor/packs-panel';
-import { SensorActions, SensorList } from '../../../features/sensor/editor/sensors-panel';
-import { CatalogActions, CatalogGrid } from '../../../features/world/editor/catalog-panel';
-import { IconButton } from '../../../kit/editor/controls/icon';
-import type { Editor } from '../../../kit/editor/editor';
-import type { Dock as Tab } from '../../../kit/editor/state/preferences';
+import type { Format } from '../../../core/model/nodes/format';
 import { AssetActions, AssetGrid } from '../../../kit/editor/controls/assets';
-import { Console } from './console';
+import type { Editor } from '../../../kit/editor/editor';
+import { DOCK_TABS, type DockTab } from '../../../kit/editor/extension-points';
+import { Console, ConsoleActions } from './console';
 
-const TABS: Record<Tab, string> = { console: 'Console', assets: 'Assets', packs: 'Packs', sensors: 'Sensors' };
+const BUILT_IN: DockTab[] = [
+  { id: 'console', label: 'Console', Actions: ConsoleActions, Panel: Console },
+  { id: 'assets', label: 'Assets', Actions: AssetActions, Panel: AssetGrid },
+];
 
 /** The panel under the viewport. */
-export function Dock({ editor }: { editor: Editor }) {
-  const { preferences, log } = editor;
-  const open = preferences.dock.value;
-  const isScene = editor.mirror.format.value?.kind === 'scene';
-  const [Actions, Grid] = isScene ? [AssetActions, AssetGrid] : [CatalogActions, CatalogGrid];
+export function Dock({ editor, format }: { editor: Editor; format: Format }) {
+  const { dock } = editor.preferences;
+  const offered = [...BUILT_IN, ...DOCK_TABS.all].filter((tab) => tab.isOffered?.(format) ?? true);
+  const tabs = new Map(offered.map((tab) => [tab.id, tab]));
+  const open = tabs.get(dock.value) ?? BUILT_IN[0]!;
   return (
     <>
       <div class="dock-header">
         <div role="tablist">
-          {(Object.keys(TABS) as Tab[]).map((tab) => (
-            <button key={tab} role="tab" aria-selected={tab === open} onClick={() => (preferences.dock.value = tab)}>
-              {TABS[tab]}
+          {[...tabs.values()].map(({ id, label }) => (
+            <button key={id} role="tab" aria-selected={id === open.id} onClick={() => (dock.value = id)}>
+              {label}
             </button>
           ))}
         </div>
-        {open === 'assets' && <Actions editor={editor} />}
-        {open === 'packs' && <PackActions editor={editor} />}
-        {open === 'sensors' && <SensorActions editor={editor} />}
-        {open === 'console' && (
-          <IconButton
-            icon="clear-all"
-            label="Clear Console"
-            disabled={!log.lines.value.length}
-            onClick={() => log.clear()}
-          />
-        )}
+        <open.Actions editor={editor} />
       </div>
-      {open === 'assets' && <Grid editor={editor} />}
-      {open === 'packs' && <Packs editor={editor} />}
-      {open === 'sensors' && <SensorList editor={editor} />}
-      {open === 'console' && <Console editor={editor} />}
+      <open.Panel editor={editor} />
     </>
   );
 }

@@ -1,4 +1,3 @@
-import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { decodeFile } from '../../../core/document/encoding';
 import { messageOf } from '../../../core/errors';
@@ -10,9 +9,10 @@ import type { Intent } from '../../../core/model/intents';
 import { nodeFor } from '../../../core/model/nodes/format';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
 import { IconButton } from '../../../kit/editor/controls/icon';
+import { PathTools } from '../../../kit/editor/controls/path-tools';
 import { Group, Section } from '../../../kit/editor/controls/section';
 import { settingAsShown, settingOf } from '../../../kit/editor/controls/setting';
-import type { Inspected } from '../../../kit/editor/extension-points';
+import { COMPONENT_BUTTONS, type Inspected } from '../../../kit/editor/extension-points';
 import { assets, call } from '../../../kit/editor/state/host';
 import type { LinkedFiles } from '../../../kit/editor/state/linked-files';
 import { NodeRow } from './node-row';
@@ -20,12 +20,10 @@ import { NodeRow } from './node-row';
 interface Props {
   inspected: Inspected;
   component: Component;
-  /** Shown above the fields. */
-  children?: ComponentChildren;
 }
 
 /** Any component that all the selected nodes carry, from its declaration. */
-export function ComponentSection({ inspected, component, children }: Props) {
+export function ComponentSection({ inspected, component }: Props) {
   const { editor, format, nodes } = inspected;
   const { key, label, variant, linkedFile } = component;
   const entries = entriesOf(format, nodes.at(-1)!);
@@ -43,8 +41,9 @@ export function ComponentSection({ inspected, component, children }: Props) {
   const summary = areAlike
     ? ((only && component.describe?.(only)) ?? component.summary?.(entries))
     : `The selected nodes differ in their ${label.toLowerCase()}.`;
-  // A generator that runs is about to replace its stale output, and a warning would only shift its fields.
-  const isSettled = only && !(key === 'generator' && editor.generators.running.value.has(only.node.handle));
+  const buttons = COMPONENT_BUTTONS.all.find((each) => each.component.key === key);
+  const Buttons = buttons?.Buttons ?? (component.derive?.points && PathTools);
+  const isSettled = only && !buttons?.isUpdating?.(editor, only.node);
   const faults = [areAlike && linked.fault, ...(isSettled ? warningsOf(component, only) : []).map(({ text }) => text)];
   const setField = (alike: typeof carriers, field: string, value: FieldValue): Intent[] =>
     alike.flatMap(({ node }) => {
@@ -88,7 +87,7 @@ export function ComponentSection({ inspected, component, children }: Props) {
     >
       {summary && <p class="summary">{summary}</p>}
       {faults.map((fault) => fault && <p class="summary warning">{fault}</p>)}
-      {children}
+      {Buttons && <Buttons inspected={inspected} />}
       {rowsUnder(undefined)}
       {[...new Set(Object.values(fields).flatMap(({ group }) => group ?? []))].map((title) => (
         <Group key={title} title={title}>

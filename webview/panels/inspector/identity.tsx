@@ -1,11 +1,10 @@
 import { toggle } from '../../../core/model/components/fields';
 import { labelOf } from '../../../core/model/nodes/format';
-import { EntityRows } from '../../../features/world/editor/sections';
 import { DraftInput } from '../../../kit/editor/controls/draft-input';
 import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
 import { Icon, ROLE_ICONS } from '../../../kit/editor/controls/icon';
 import { settingOf } from '../../../kit/editor/controls/setting';
-import type { Inspected } from '../../../kit/editor/extension-points';
+import { IDENTITY_ROWS, type Inspected } from '../../../kit/editor/extension-points';
 
 /** What is selected, and its flags. */
 export function Identity({ inspected }: { inspected: Inspected }) {
@@ -35,7 +34,9 @@ export function Identity({ inspected }: { inspected: Inspected }) {
         )}
       </div>
       <ReadingRow label="Type" text={[...types].join(', ')} />
-      {format.kind !== 'scene' && nodes.length === 1 && <EntityRows inspected={inspected} names={['id']} />}
+      {IDENTITY_ROWS.all.map((Rows, i) => (
+        <Rows key={i} inspected={inspected} />
+      ))}
       {common.map(({ key, label }) => (
         <FieldRow
           key={key}

@@ -31,7 +31,7 @@ export function GitStatusBanner({ gitStatus }: { gitStatus: GitStatus }) {
   const banner = BANNERS.find(({ when }) => gitStatus[when].value);
   if (!banner) return null;
   return (
-    <div class="standing" role="status">
+    <div class="git-banner" role="status">
       <Icon name={banner.icon} />
       <span>{banner.text}</span>
       <button class="button" onClick={() => void call(banner.action)}>

@@ -1,9 +1,9 @@
 import { labelOf } from '../../../core/model/nodes/format';
-import { VisitStatus } from '../../../features/walker/editor/visit-status';
-import { WorldStatus } from '../../../features/world/editor/world-status';
 import { runCommand } from '../../../kit/editor/commands';
 import { Icon, IconButton } from '../../../kit/editor/controls/icon';
+import { Parts } from '../../../kit/editor/controls/parts';
 import type { Editor } from '../../../kit/editor/editor';
+import { VIEWPORT_STATUS } from '../../../kit/editor/extension-points';
 import type { ViewCommand } from '../../../protocol/commands';
 import { PlayControls } from './play-controls';
 import { ToolCard } from './tool-card';
@@ -25,8 +25,7 @@ export function Modes({ editor }: { editor: Editor }) {
   return (
     <div class="modes">
       <Progress editor={editor} />
-      {mirror.format.value && <WorldStatus editor={editor} format={mirror.format.value} />}
-      <VisitStatus editor={editor} />
+      <Parts of={VIEWPORT_STATUS} editor={editor} />
       {follower.isOn.value && mode('target', `Following ${subject}`, 'Stop Following', 'toggleFollow')}
       {flight.isOn.value && mode('rocket', flying, 'Stop Flying', 'toggleFlight')}
       {isolated + hidden > 0 && mode('eye-closed', isolated ? 'Isolated' : `${hidden} hidden`, 'Show All', 'showAll')}
@@ -38,8 +37,8 @@ export function Modes({ editor }: { editor: Editor }) {
 
 function Progress({ editor }: { editor: Editor }) {
   const { playback, viewport } = editor;
-  const chore = viewport.isLoading.value ? undefined : viewport.chores.value.at(-1);
-  const waiting = viewport.isLoading.value ? 'Loading…' : chore?.text;
+  const task = viewport.isLoading.value ? undefined : viewport.tasks.value.at(-1);
+  const waiting = viewport.isLoading.value ? 'Loading…' : task?.text;
   const state = playback.state.value;
   if (state === 'stopped' && !waiting) return null;
   const isBusy = state === 'stopped' || state === 'starting';
@@ -53,7 +52,7 @@ function Progress({ editor }: { editor: Editor }) {
     <div class="status">
       <Icon name={isBusy ? 'loading codicon-modifier-spin' : state === 'paused' ? 'debug-pause' : 'play'} />
       <span role="status">{words}</span>
-      {state === 'stopped' && chore?.cancel && <IconButton icon="close" label="Cancel" onClick={chore.cancel} />}
+      {state === 'stopped' && task?.cancel && <IconButton icon="close" label="Cancel" onClick={task.cancel} />}
       {!isBusy && (
         <span role="timer">{(playback.stats.value?.simTime ?? 0).toFixed(state === 'paused' ? 2 : 1)} s</span>
       )}

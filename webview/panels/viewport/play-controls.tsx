@@ -1,10 +1,12 @@
 import { runCommand } from '../../../kit/editor/commands';
 import { IconButton } from '../../../kit/editor/controls/icon';
+import { Parts } from '../../../kit/editor/controls/parts';
 import type { Editor } from '../../../kit/editor/editor';
+import { PLAY_BUTTONS } from '../../../kit/editor/extension-points';
 
-/** What makes sense only while Play runs. */
+/** The buttons that show only while Play runs. */
 export function PlayControls({ editor }: { editor: Editor }) {
-  const { playback, selection, mirror } = editor;
+  const { playback } = editor;
   return (
     <>
       <button
@@ -21,12 +23,7 @@ export function PlayControls({ editor }: { editor: Editor }) {
         pressed={playback.showsPhysics.value}
         onClick={() => runCommand(editor, 'togglePhysicsDebug')}
       />
-      <IconButton
-        icon="pin"
-        label="Keep Poses"
-        disabled={!selection.nodes.value.length || mirror.isReadOnly.value}
-        onClick={() => runCommand(editor, 'keepPoses')}
-      />
+      <Parts of={PLAY_BUTTONS} editor={editor} />
     </>
   );
 }

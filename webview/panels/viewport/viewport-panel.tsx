@@ -8,7 +8,7 @@ import { InsetFrame, RulerLine, SelectionBox } from './overlays';
 import { ToolOverlay } from './tool-card';
 
 /** The viewport's canvas, and all that lies over it. */
-export function Stage({ editor }: { editor: Editor }) {
+export function ViewportPanel({ editor }: { editor: Editor }) {
   const { canvas, failure, isLoading, isImmersed } = editor.viewport;
   const holder = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -18,7 +18,7 @@ export function Stage({ editor }: { editor: Editor }) {
 
   return (
     <main
-      class="stage"
+      class="viewport"
       aria-busy={isLoading.value}
       data-tool={editor.toolbox.active.value ? 'held' : editor.preferences.tool.value}
     >
@@ -35,7 +35,7 @@ export function Stage({ editor }: { editor: Editor }) {
         {editor.notice.text}
       </p>
       {failure.value && (
-        <p class="stage-failure" role="alert">
+        <p class="viewport-failure" role="alert">
           {failure.value}
         </p>
       )}

@@ -1,0 +1,38 @@
+import { defineFeature } from '../../core/facet';
+import { entriesOf } from '../../core/model/components/component';
+import { editable, selected } from '../../kit/editor/commands/guards';
+import { CommandButton } from '../../kit/editor/controls/command-button';
+import type { Editor } from '../../kit/editor/editor';
+import { COMMANDS, COMPONENT_BUTTONS, type Inspected } from '../../kit/editor/extension-points';
+import { NotNow } from '../../kit/editor/state/notice';
+import { randomSeed, tree } from './model/component';
+
+function TreeButtons({ inspected }: { inspected: Inspected }) {
+  return (
+    <div class="script-tools">
+      <CommandButton editor={inspected.editor} command="reseedTree" title="Grow another tree of the same kind">
+        Randomize
+      </CommandButton>
+    </div>
+  );
+}
+
+function reseedTree(editor: Editor) {
+  const format = editable(editor);
+  const trees = selected(editor).filter((node) => tree.isOn(entriesOf(format, node)));
+  if (!trees.length) throw new NotNow('Select a tree.');
+  return editor.mirror.editAll(
+    trees.map(({ handle }) => ({
+      kind: 'field',
+      node: handle,
+      component: 'tree',
+      field: 'seed',
+      value: randomSeed(),
+    })),
+  );
+}
+
+export default defineFeature(
+  COMMANDS.of([{ reseedTree }]),
+  COMPONENT_BUTTONS.of([{ component: tree, Buttons: TreeButtons }]),
+);

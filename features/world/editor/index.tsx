@@ -1,0 +1,71 @@
+import { defineFeature } from '../../../core/facet';
+import { assetKindOf } from '../../../core/model/files/asset-kinds';
+import type { Format } from '../../../core/model/nodes/format';
+import { runCommand } from '../../../kit/editor/commands';
+import { editable } from '../../../kit/editor/commands/guards';
+import { IconButton } from '../../../kit/editor/controls/icon';
+import type { Editor } from '../../../kit/editor/editor';
+import type { FileHandler, Inspected } from '../../../kit/editor/extension-points';
+import {
+  ADD_MENU_ITEMS,
+  COMMANDS,
+  DOCK_TABS,
+  FILE_HANDLERS,
+  IDENTITY_ROWS,
+  INSPECTOR_SECTIONS,
+  ON_START,
+  TOOLBAR_BUTTONS,
+  VIEWPORT_STATUS,
+} from '../../../kit/editor/extension-points';
+import { Catalog } from './catalog';
+import { CatalogActions, CatalogGrid } from './catalog-panel';
+import { itemOfFile, placeAt, WORLD_COMMANDS } from './commands';
+import { EntityRows, WorldSections } from './sections';
+import { WorldStatus } from './world-status';
+import './worlds.css';
+
+const isWorldOrPrefab = ({ kind }: Format): boolean => kind !== 'scene';
+
+function PlayInGameButton({ editor }: { editor: Editor }) {
+  const isOffered =
+    editor.mirror.format.value?.kind === 'world' && editor.get(Catalog).project.value?.settings.playCommand;
+  return isOffered ? (
+    <IconButton icon="game" label="Play in Game" onClick={() => runCommand(editor, 'playInGame')} />
+  ) : null;
+}
+
+function IdRow({ inspected }: { inspected: Inspected }) {
+  const { format, nodes } = inspected;
+  return isWorldOrPrefab(format) && nodes.length === 1 && <EntityRows inspected={inspected} names={['id']} />;
+}
+
+const modelFiles: FileHandler = {
+  accepts: (editor, link) => assetKindOf(link) === 'model' && isWorldOrPrefab(editor.mirror.format.peek()!),
+  async use(editor, link, spot) {
+    editable(editor);
+    const item = await itemOfFile(editor, link);
+    if (item) await placeAt(editor, item, spot);
+  },
+};
+
+export default defineFeature(
+  ON_START.of([(editor) => editor.get(Catalog)]),
+  COMMANDS.of([WORLD_COMMANDS]),
+  ADD_MENU_ITEMS.of([
+    {
+      id: 'placeModel',
+      label: 'Model or Prefab…',
+      section: 'From the project',
+      isOffered: isWorldOrPrefab,
+      run: (editor) => WORLD_COMMANDS.placeModel(editor),
+    },
+  ]),
+  IDENTITY_ROWS.of([IdRow]),
+  INSPECTOR_SECTIONS.of([{ order: 210, Section: WorldSections }]),
+  DOCK_TABS.of([
+    { id: 'assets', label: 'Assets', Actions: CatalogActions, Panel: CatalogGrid, isOffered: isWorldOrPrefab },
+  ]),
+  VIEWPORT_STATUS.of([WorldStatus], 10),
+  TOOLBAR_BUTTONS.of([PlayInGameButton]),
+  FILE_HANDLERS.of([modelFiles]),
+);
