@@ -18,7 +18,7 @@ export interface Unreadable {
   excerpt?: [before: string, after: string];
 }
 
-/** These change what a view shows, and wait while it is playing. */
+/** Messages that change a view's document. They are queued during Play. */
 export type DocumentMessage =
   | { type: 'document'; revision: number; utf8: Uint8Array; handles?: Handle[]; readOnly: boolean }
   | { type: 'unreadable'; fault: Unreadable; readOnly: boolean }
@@ -39,7 +39,7 @@ export interface MirrorObserver {
 
 type Previewed = Pick<Preview, 'effects' | 'takeBack'> & Partial<Pick<Preview, 'outdated'>>;
 
-/** This view's copy of the document. Only the host changes it for good. */
+/** This view's copy of the document. Only the host makes lasting changes. */
 export class Mirror {
   readonly format = signal<Format | undefined>(undefined);
   readonly fault = signal<Unreadable | undefined>(undefined);

@@ -181,7 +181,7 @@ export class Playback {
     if (stats.scripts && !this.run) this.standby.prepare();
   }
 
-  /** A hidden tab gets no frames, so Stop ends the wait too. */
+  /** Waits for the next animation frame or for Stop, since a hidden tab gets no frames. */
   private nextFrame(run: Run): Promise<void> {
     return new Promise((resolve) => requestAnimationFrame((run.wake = () => resolve())));
   }

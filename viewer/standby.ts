@@ -1,6 +1,6 @@
 import type { Supervisor } from '../core/runtime/supervisor';
 
-/** A started Python holds about 100 MB. */
+/** An unused player is ended after this long, because a started Python holds about 100 MB. */
 const KEPT_MILLISECONDS = 5 * 60_000;
 
 /** Keeps a player ready with Python started. It has run no script, so the next Play finds nothing left over. */

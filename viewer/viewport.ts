@@ -26,8 +26,8 @@ export const SCENE_ALONE: Partial<Frame> = {
   inset: undefined,
 };
 
-/** Moves the camera before a frame. @returns Whether it wants another frame. */
-export type Pilot = (seconds: number) => boolean;
+/** Runs before each frame, to move the camera or an animation. @returns Whether it needs another frame. */
+export type FrameCallback = (seconds: number) => boolean;
 
 /** The canvas and its camera. It draws a frame only when something has changed. */
 export class Viewport {
@@ -35,7 +35,7 @@ export class Viewport {
   readonly orbit = new Orbit(this.canvas, () => this.requestFrame());
   /** Where a tool puts what it draws. */
   readonly tools = new Scene();
-  readonly pilots: Pilot[] = [];
+  readonly beforeFrame: FrameCallback[] = [];
   readonly view: View;
   /** In CSS pixels. */
   readonly size = signal(new Vector2());
@@ -124,8 +124,8 @@ export class Viewport {
     requestAnimationFrame((now) => {
       this.isFrameRequested = false;
       const seconds = Math.min((now - (this.lastFrame ?? now - 16)) / 1000, MAX_FRAME_SECONDS);
-      const isPiloted = this.pilots.map((pilot) => pilot(seconds)).includes(true);
-      const isMoving = this.orbit.advance(seconds) || isPiloted;
+      const wantsFrame = this.beforeFrame.map((callback) => callback(seconds)).includes(true);
+      const isMoving = this.orbit.advance(seconds) || wantsFrame;
       this.lastFrame = isMoving ? now : undefined;
       if (isMoving) this.requestFrame();
       this.paint();

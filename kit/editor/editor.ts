@@ -81,7 +81,7 @@ function createParts() {
   const toolbox = new Toolbox(viewport.canvas, mirror, canUseTools);
   const grabbable = computed(() => (canUseTools.value && !toolbox.active.value ? movable.value : []));
   const gizmo = new Gizmo(viewport, mirror, grabbable, preferences);
-  // Following what is being dragged would pull it from under the pointer.
+  // The camera must not follow a node during a drag, which would move it from under the pointer.
   const subject = computed(() => (gizmo.isDragging || viewport.isImmersed.value ? undefined : selection.node.value));
   const follower = new Follower(viewport, subject);
   const isMeasuring = computed(() => preferences.tool.value === 'ruler' && !toolbox.active.value);

@@ -12,13 +12,13 @@ export const isWorld = ({ kind }: Format): boolean => kind === 'world';
 
 export const rayAt = ({ viewport }: Editor, event: MouseEvent): Ray => rayOf(viewport.aimOf(event));
 
-/** Nothing where the pointer is beyond the horizon. */
+/** The point under the pointer on a level plane. Nothing where the pointer is above the horizon. */
 export function levelAt(editor: Editor, event: MouseEvent, height: number): Vector3 | undefined {
   const point = rayAt(editor, event).intersectPlane(new Plane(new Vector3(0, -1, 0), height), new Vector3());
   return point ? snapped(point, stepFor(editor, event)) : undefined;
 }
 
-/** The first surface, or else the plane of the grid. */
+/** The point under the pointer on the nearest surface, or else on the plane of the grid. */
 export function groundAt(editor: Editor, event: MouseEvent): Vector3 | undefined {
   const { view } = editor.viewport;
   const [hit, step] = [view.cast(rayAt(editor, event)), stepFor(editor, event)];
@@ -51,7 +51,7 @@ export function snappedSpotAt(editor: Editor, event: MouseEvent): Spot | undefin
   return spot && step > 0 ? { ...spot, step, point: groundAt(editor, event) ?? spot.point } : spot;
 }
 
-/** 0 for no snapping. As with the gizmo, Shift turns it on, or off if it is on already. */
+/** The snap step in meters, or 0 for no snapping. As with the gizmo, Shift turns it on, or off if it is on already. */
 function stepFor({ preferences, gizmo }: Editor, { shiftKey }: MouseEvent): number {
   return (preferences.snap.peek() === 'grid') === shiftKey ? 0 : gizmo.steps.peek().move;
 }

@@ -56,7 +56,7 @@ export function Toolbar({ editor }: { editor: Editor }) {
             shortcut={tool.shortcut}
             pressed={tool === held}
             disabled={isLocked}
-            onClick={() => (tool === held ? toolbox.putDown() : runCommand(editor, 'useTool', tool.id))}
+            onClick={() => (tool === held ? toolbox.deactivate() : runCommand(editor, 'useTool', tool.id))}
           />
         ))}
         <span class="divider" />

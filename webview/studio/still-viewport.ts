@@ -28,7 +28,7 @@ export class StillViewport extends Viewport {
   }
 
   moveCamera(seconds: number): void {
-    for (const pilot of this.pilots) pilot(seconds);
+    for (const callback of this.beforeFrame) callback(seconds);
     this.orbit.advance(seconds);
   }
 

@@ -30,7 +30,7 @@ export class ClipPreview {
     mirror.observe({ replaced: () => this.stop(), settled: () => this.refresh() });
     viewport.loads.subscribe(() => this.refresh());
     // First, so that a camera that follows the node sees its new pose.
-    viewport.pilots.unshift((seconds) => this.advance(seconds));
+    viewport.beforeFrame.unshift((seconds) => this.advance(seconds));
   }
 
   /** Plays, or pauses. */

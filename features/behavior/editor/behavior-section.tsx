@@ -46,7 +46,7 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
   const setType = (type: FieldValue): Intent[] => {
     if (type !== 'none') return change({ type, clip: behavior?.clip ?? names[0] });
     setOpen(TITLE, true);
-    // Left to itself, a node with clips plays its first in a loop.
+    // Without a behavior, the node would play its first clip in a loop.
     const still: Intent = { kind: 'field', node: node.handle, component: 'animation', field: 'autoplay', value: false };
     return [...store(devicesInModels(graph, node).length ? { type } : undefined), still];
   };

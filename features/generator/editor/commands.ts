@@ -21,7 +21,7 @@ async function subjectOf(editor: Editor, format: Format): Promise<Node | undefin
   return (await choose('Which generator?', choices))?.node;
 }
 
-/** The generator that a command means, with what its Python tab shows stored in it. */
+/** The generator that a command acts on, after its Python tab has been saved. */
 async function savedSubjectOf(editor: Editor): Promise<Node | undefined> {
   const node = await subjectOf(editor, editable(editor));
   return node && (await call('saveGeneratorTab', node.handle)) ? node : undefined;

@@ -7,8 +7,8 @@ import { generator, outputStateOf, type OutputState } from '../model/component';
 import { makerOf } from '../model/output';
 import { Generators } from './generators';
 
-/** Stale output is a finding of the component, so the section says that already. */
-const DOUBTS: Partial<Record<OutputState, string>> = {
+/** Stale output has no entry, because the component's own diagnostics report it. */
+const WARNINGS: Partial<Record<OutputState, string>> = {
   missing: 'It has no output yet. Regenerate it.',
   unrecorded: 'Its output may be stale, since the file does not record what made it. Regenerate it to be sure.',
 };
@@ -21,12 +21,12 @@ export function GeneratorTools({ inspected }: { inspected: Inspected }) {
   const node = nodes[0]!;
   const isRunning = editor.get(Generators).running.value.has(node.handle);
   const disabled = !editor.canEdit.value;
-  const doubt = editor.get(Generators).unsaved.value.includes(node.handle)
+  const warning = editor.get(Generators).unsaved.value.includes(node.handle)
     ? UNSAVED
-    : DOUBTS[outputStateOf(format, node)];
+    : WARNINGS[outputStateOf(format, node)];
   return (
     <>
-      {doubt && !isRunning && <p class="summary warning">{doubt}</p>}
+      {warning && !isRunning && <p class="summary warning">{warning}</p>}
       <div class="script-tools">
         <button
           class="button"

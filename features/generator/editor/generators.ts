@@ -23,7 +23,7 @@ interface Run {
 }
 
 interface Options {
-  /** It follows from another action, so an untrusted workspace is no cause for a message. */
+  /** The run follows from another action, so it shows no message in an untrusted workspace. */
   isUnasked?: boolean;
   /** The edit that takes the output. */
   intentFor?: (output: Output) => Intent;

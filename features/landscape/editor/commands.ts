@@ -68,7 +68,7 @@ export async function chooseTexture(): Promise<string | undefined> {
   return link && call('textureRefOf', link);
 }
 
-/** Takes up the brush with the layer that has a texture, and adds that layer if there is none. */
+/** Activates the terrain brush with the layer that has a texture, and adds that layer if there is none. */
 export async function paintWith(editor: Editor, findTexture: () => Promise<string | undefined>): Promise<void> {
   const { mirror, toolbox } = editor;
   const [node, textureRef] = [editableTerrain(editor).handle, await findTexture()];
@@ -77,7 +77,7 @@ export async function paintWith(editor: Editor, findTexture: () => Promise<strin
     looseTerrain(terrainNode(editor).value).layers.findIndex((each) => each.textureRef === textureRef);
   if (layer() < 0) await mirror.edit({ kind: 'addLayer', node, textureRef });
   if (layer() < 0) return;
-  if (toolbox.active.peek()?.id !== 'terrain') toolbox.takeUp('terrain');
+  if (toolbox.active.peek()?.id !== 'terrain') toolbox.activate('terrain');
   toolbox.active.peek()?.options?.set('mode', 'paint');
   toolbox.active.peek()?.options?.set('layer', layer());
 }

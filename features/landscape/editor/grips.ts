@@ -7,7 +7,7 @@ import { toMillimeter } from '../../../core/model/world-format/terrain';
 import type { Editor } from '../../../kit/editor/editor';
 import type { Grip } from '../../../kit/editor/extension-points';
 import { storable } from '../../../kit/editor/ground';
-import { SHORTEST_SHORE } from './water-tool';
+import { MIN_WATER_SIZE } from './water-tool';
 
 export function landscapeGrips(editor: Editor, node: Node): Grip[] {
   if (node.kind === 'river') return riverGrips(node);
@@ -70,7 +70,7 @@ function waterGrips({ mirror }: Editor, node: Node): Grip[] {
       at: new Vector3(...position).add(reach),
       drag(to) {
         const [x, , z] = storable(to.clone().lerp(opposite, 0.5));
-        const sides = storable(to.clone().sub(opposite)).map((side) => Math.max(Math.abs(side), SHORTEST_SHORE));
+        const sides = storable(to.clone().sub(opposite)).map((side) => Math.max(Math.abs(side), MIN_WATER_SIZE));
         const change = { position: [x, null, z], scale: [sides[0]!, null, sides[2]!] };
         return [{ kind: 'transform', node: node.handle, change }];
       },

@@ -9,7 +9,7 @@ import { preference } from '../../../kit/editor/state/preferences';
 export const animatesWater = preference('animatesWater', !matchMedia('(prefers-reduced-motion: reduce)').matches);
 
 /** If two frames take longer than this, the water is drawn less often. */
-const EASY_MILLISECONDS = 50;
+const SLOW_MILLISECONDS = 50;
 
 export function keepLandscapeLive(editor: Editor): void {
   const { mirror, viewport, preferences } = editor;
@@ -21,7 +21,7 @@ export function keepLandscapeLive(editor: Editor): void {
   animateWater(editor);
 }
 
-/** The one thing that asks for frames while nothing else changes. */
+/** Moving water requests frames continuously. Nothing else does while the scene is idle. */
 function animateWater({ mirror, viewport, playback }: Editor): void {
   const isMoving = computed(() => {
     const format = mirror.format.value;
@@ -32,7 +32,7 @@ function animateWater({ mirror, viewport, playback }: Editor): void {
       asNumber(value.flowSpeed, asNumber(value.waveSpeed, 0) * asNumber(value.waveAmplitude, 0)),
     );
   });
-  viewport.pilots.push(() => {
+  viewport.beforeFrame.push(() => {
     if (isMoving.peek()) waterClock.value = performance.now() / 1000;
     return false;
   });
@@ -43,9 +43,9 @@ function animateWater({ mirror, viewport, playback }: Editor): void {
       while (isOn) {
         const start = performance.now();
         viewport.requestFrame();
-        // The second comes once the first has been drawn, so a slow machine rests for longer.
+        // The second callback waits for the frame to be drawn, which measures how long that took.
         for (let frames = 2; frames--;) await new Promise(requestAnimationFrame);
-        const lateness = performance.now() - start - EASY_MILLISECONDS;
+        const lateness = performance.now() - start - SLOW_MILLISECONDS;
         if (lateness > 0) await new Promise((resolve) => setTimeout(resolve, Math.min(2 * lateness, 1000)));
       }
     })();

@@ -16,16 +16,16 @@ import {
 import { castOnTerrain } from '../../../core/model/world-format/terrain-ray';
 import { attempt } from '../../../kit/editor/commands';
 import { IconButton } from '../../../kit/editor/controls/icon';
+import { Trace } from '../../../kit/editor/controls/trace';
 import type { Editor } from '../../../kit/editor/editor';
+import { isWorld, rayAt } from '../../../kit/editor/ground';
 import { ToolOptions } from '../../../kit/editor/tools/tool-options';
 import type { Stroke, ViewportTool } from '../../../kit/editor/tools/toolbox';
 import { BRUSH_MODES, isPainting, type Brush, type BrushMode, type Place } from '../model/brush';
 import { TERRAIN_SIDE } from '../model/new-items';
-import { isWorld, rayAt } from '../../../kit/editor/ground';
 import { HeldBrush } from './held-brush';
 import { LayerChooser } from './layers';
 import { gridSide } from './terrain-section';
-import { Trace } from '../../../kit/editor/controls/trace';
 
 const RING_POINTS = 64;
 const RESIZING_KEYS: Record<string, number> = { BracketLeft: 1 / 1.25, BracketRight: 1.25 };
@@ -129,7 +129,7 @@ export class TerrainTool implements ViewportTool {
   overlay() {
     const [place, terrain] = [this.place.value, this.terrain];
     if (!place || !terrain) return null;
-    // The ground moves under the ring.
+    // Sculpting moves the ground, so the brush ring is placed again.
     void this.editor.viewport.frames.value;
     const { origin, cellSize } = terrain;
     const pointAt = (radius: number, angle: number): Vector3 => {

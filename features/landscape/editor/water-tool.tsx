@@ -3,17 +3,17 @@ import { Vector3 } from 'three';
 import { number, toggle } from '../../../core/model/components/fields';
 import { WATER_FIELDS } from '../../../core/model/world-format/landscape-fields';
 import { usableTerrainOf } from '../../../core/model/world-format/terrain';
+import { Trace } from '../../../kit/editor/controls/trace';
 import type { Editor } from '../../../kit/editor/editor';
+import { groundAt, isOnEntity, isWorld, levelAt, storable } from '../../../kit/editor/ground';
 import { ToolOptions } from '../../../kit/editor/tools/tool-options';
 import type { ViewportTool } from '../../../kit/editor/tools/toolbox';
 import { newWater, WATER_DEPTH, WATER_LEVEL } from '../model/new-items';
 import { pondUnder, type WaterBox } from '../model/pond';
 import { insertNew } from './commands';
-import { groundAt, isOnEntity, isWorld, levelAt, storable } from '../../../kit/editor/ground';
-import { Trace } from '../../../kit/editor/controls/trace';
 
 /** In meters. Bloom's editor makes nothing smaller. */
-export const SHORTEST_SHORE = 0.5;
+export const MIN_WATER_SIZE = 0.5;
 
 export function waterTool(editor: Editor): ViewportTool {
   const options = new ToolOptions('waterTool', {
@@ -32,8 +32,8 @@ export function waterTool(editor: Editor): ViewportTool {
   function create([from, to]: [Vector3, Vector3], isOnTerrain: boolean): void {
     const { fills, level, depth, ...look } = options.values;
     const size = storable(new Vector3(Math.abs(to.x - from.x), depth, Math.abs(to.z - from.z)));
-    if (Math.min(size[0], size[2]) <= SHORTEST_SHORE)
-      return editor.notice.show(`Drag a rectangle with both sides over ${SHORTEST_SHORE} m.`);
+    if (Math.min(size[0], size[2]) <= MIN_WATER_SIZE)
+      return editor.notice.show(`Drag a rectangle with both sides over ${MIN_WATER_SIZE} m.`);
     const box: WaterBox = { surface: storable(from.clone().lerp(to, 0.5), level), size };
     const terrain = fills && isOnTerrain ? usableTerrainOf(editor.mirror.format.peek()!) : undefined;
     insertNew(editor, newWater((terrain && pondUnder(terrain, box)) ?? box, look));

@@ -7,7 +7,7 @@ import { pictureRequests } from './picture-requests';
 /** More than any first screen holds. The rest of a long list follows. */
 const FIRST_ITEMS = 120;
 /** Pictures from a slow server must not hold it up. */
-const LONGEST_WAIT_MILLISECONDS = 1000;
+const MAX_WAIT_MILLISECONDS = 1000;
 
 export interface Entry {
   pack: ListedPack;
@@ -106,7 +106,7 @@ class PackBrowser {
     for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
     await Promise.race([
       pictureRequests.onIdle(),
-      new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MILLISECONDS)),
+      new Promise((resolve) => setTimeout(resolve, MAX_WAIT_MILLISECONDS)),
     ]);
     show((await call('packItems', id, null)) ?? first);
   }

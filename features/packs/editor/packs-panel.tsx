@@ -13,11 +13,11 @@ import { packBrowser, type Entry } from './browser';
 import { fetchSource } from './commands';
 import { ItemDetails, measuresOf, PackDetails } from './details';
 import { coverOf, linkOfEntry, pictureOf } from './pictures';
-import { isLayer, misfitOf, placeableOf, takeUp, useItem } from './using';
+import { isLayer, misfitOf, placeableOf, startPlacing, useItem } from './using';
 import { VirtualGrid } from './virtual-grid';
 
 /** Two rows of tiles under the tabs. */
-const LEAST_HEIGHT = 192;
+const MIN_HEIGHT = 192;
 
 const KINDS: Record<ItemKind, { icon: string; advice: string }> = {
   object: { icon: 'symbol-method', advice: 'Click to place it, or drag it into the viewport' },
@@ -52,7 +52,7 @@ export function PackActions({ editor }: { editor: Editor }) {
 export function Packs({ editor }: { editor: Editor }) {
   useEffect(() => {
     const { consoleHeight } = editor.preferences;
-    consoleHeight.value = Math.max(consoleHeight.peek(), LEAST_HEIGHT);
+    consoleHeight.value = Math.max(consoleHeight.peek(), MIN_HEIGHT);
     const refresh = (): void => void packBrowser.refresh();
     refresh();
     // Another tab may have imported a pack, or a list may have been edited.
@@ -209,7 +209,7 @@ function ItemTile({ editor, entry, ...focus }: { editor: Editor; entry: Entry } 
       mark={item.isAnimated ? { icon: 'play', label: `Animated. ${explainBehavior(item.behavior)}` } : undefined}
       version={packBrowser.version.value + arrivals}
       draw={(isWanted) => pictureOf(entry, editor.services, isWanted)}
-      onChoose={isModel ? () => attempt(editor, () => takeUp(editor, entry, onFetched)) : undefined}
+      onChoose={isModel ? () => attempt(editor, () => startPlacing(editor, entry, onFetched)) : undefined}
       onUse={({ type }) => (!isModel || type === 'keydown') && attempt(editor, () => useItem(editor, entry))}
       onCarry={isModel ? carry : undefined}
       onDrop={(spot) => useItem(editor, entry, spot)}

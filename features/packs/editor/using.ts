@@ -89,8 +89,8 @@ export function placeableOf(
   return placeable;
 }
 
-/** Gives a model to the Scatter brush if that is in hand, and otherwise to the Place tool. */
-export function takeUp(editor: Editor, entry: Entry, onFetched: () => void): void {
+/** Gives a model to the Scatter brush if that is active, and otherwise to the Place tool. */
+export function startPlacing(editor: Editor, entry: Entry, onFetched: () => void): void {
   const {
     placement: { chosen, ghost },
     toolbox,
@@ -101,11 +101,11 @@ export function takeUp(editor: Editor, entry: Entry, onFetched: () => void): voi
     onFetched();
     if (chosen.peek() !== placeable) return;
     if (isFetched) ghost.replace(placeable.content);
-    else toolbox.putDown();
+    else toolbox.deactivate();
   });
   chosen.value = placeable;
   flight.isOn.value = false;
-  if (toolbox.active.peek()?.id !== 'scatter') toolbox.takeUp('place');
+  if (toolbox.active.peek()?.id !== 'scatter') toolbox.activate('place');
 }
 
 /** At a spot, or else in the middle of the view or on the selection. */

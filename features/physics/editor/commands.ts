@@ -8,7 +8,7 @@ import { spawnWorker } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
 import { keptPoses } from '../model/kept-poses';
 
-/** A handle and a matrix. */
+/** The result of Settle has a handle and a matrix for each node. */
 const NUMBERS_PER_PROP = 17;
 
 const counted = (count: number): string => (count === 1 ? '1 node' : `${count} nodes`);
@@ -19,7 +19,7 @@ function describeParted(format: Format, joints: readonly Node[]): string {
 }
 
 export const PHYSICS_COMMANDS = {
-  /** Of the selection and the bodies in it. It stops Play, because the view shows no edit until then. */
+  /** Stores the poses of the selection and the bodies in it. It stops Play, because the view shows no edit until then. */
   async keepPoses(editor) {
     const { mirror, playback, viewport, visibility, notice } = editor;
     if (playback.state.peek() === 'stopped') throw new NotNow('Play first, and keep poses while it runs or is paused.');

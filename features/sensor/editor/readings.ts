@@ -4,8 +4,8 @@ import type { PlayHooks } from '../../../viewer/extension-points';
 import type { SensorFeed } from '../runtime/live-sensor';
 
 export const SECONDS_SHOWN = 10;
-/** Some are kept even so, for a sensor that samples rarely. */
-const FEWEST_SAMPLES = 20;
+/** This many samples are kept whatever their age, for a sensor with a low rate. */
+const MIN_SAMPLES = 20;
 const REFRESH_MILLISECONDS = 100;
 
 /** One sensor's last seconds, and its newest scan. */
@@ -15,11 +15,11 @@ export interface Trace extends SensorFeed {
   farthest: number;
 }
 
-/** What the sensors have measured. It outlasts Stop, so that a plot can be read at leisure. */
+/** What the sensors have measured. It is kept after Stop, so that the plots can still be read. */
 export class Readings implements PlayHooks {
   /** A new list a few times a second, for the panel. */
   readonly shown = signal<readonly Trace[]>([]);
-  /** Hears of each scan as it arrives. */
+  /** Called for each scan as it arrives. */
   onScan: ((index: number, trace: Trace) => void) | undefined;
   private traces: Trace[] = [];
   private refresh: ReturnType<typeof setTimeout> | undefined;
@@ -38,7 +38,7 @@ export class Readings implements PlayHooks {
       const [, points, , , , least, most] = (feed.scan && feed.samples.at(-1)) ?? [];
       const trace = (this.traces[i] = {
         ...feed,
-        samples: samples.filter(([time], at) => time! >= since || at >= samples.length - FEWEST_SAMPLES),
+        samples: samples.filter(([time], at) => time! >= since || at >= samples.length - MIN_SAMPLES),
         nearest: Math.min(known?.nearest ?? Infinity, points ? least! : Infinity),
         farthest: Math.max(known?.farthest ?? 0, most ?? 0),
       });

@@ -9,7 +9,7 @@ const HINTS = {
   flying: 'Flying: W A S D, Q E, drag to look',
 };
 
-/** How to steer the walker, and the ways to fly and to step out. */
+/** A status line with the walker's keys, and buttons to fly and to watch from outside. */
 export function VisitStatus({ editor }: { editor: Editor }) {
   const [{ playback, viewport }, visitor] = [editor, editor.get(Visitor)];
   const [gait, isWatching] = [visitor.gait.value, visitor.isWatching.value];

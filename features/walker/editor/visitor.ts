@@ -10,7 +10,7 @@ import { startAt } from '../runtime/start';
 
 const RADIANS_PER_PIXEL = 0.004;
 const RADIANS_PER_SECOND = 2;
-const STEEPEST_PITCH = Math.PI / 2 - 0.01;
+const MAX_PITCH = Math.PI / 2 - 0.01;
 /** In meters. The camera's near plane follows from it. */
 const SIGHT = 10;
 
@@ -80,7 +80,7 @@ export class Visitor implements PlayHooks {
   private look(left: number, up: number): void {
     if (!this.visit || !this.hasCamera.peek()) return;
     this.turn += left;
-    this.pitch = Math.min(Math.max(this.pitch + up, -STEEPEST_PITCH), STEEPEST_PITCH);
+    this.pitch = Math.min(Math.max(this.pitch + up, -MAX_PITCH), MAX_PITCH);
     const { eye, startHeading } = this.visit;
     const sight = new Vector3(0, 0, -SIGHT).applyEuler(new Euler(this.pitch, startHeading + this.turn, 0, 'YXZ'));
     this.viewport.orbit.viewpoint = { eye, target: sight.add(new Vector3(...eye)).toArray() };

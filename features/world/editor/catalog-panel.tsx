@@ -12,7 +12,7 @@ import { snappedSpotAt } from '../../../kit/editor/ground';
 import { call } from '../../../kit/editor/state/host';
 import { poseAt, type Placeable } from '../../../kit/editor/tools/placement';
 import { Catalog } from './catalog';
-import { placeableOf, placeAt, takeUp } from './commands';
+import { placeableOf, placeAt, startPlacing } from './commands';
 
 const [ALL, MODELS, FILES] = ['All', 'Models', 'Workspace files'];
 
@@ -20,7 +20,7 @@ const group = signal(ALL);
 
 const isPrefab = ({ source }: CatalogItem): boolean => 'prefabRef' in source;
 
-/** A category that has left the project must not go on hiding everything. */
+/** Falls back to All when the chosen category is no longer in the project. */
 function groupsOf(editor: Editor): { groups: string[]; open: string } {
   const categories = (editor.get(Catalog).items.value ?? [])
     .filter((item) => !isPrefab(item))
@@ -97,7 +97,7 @@ function CatalogTile({ editor, item, ...focus }: { editor: Editor; item: Catalog
   }
 
   function edit(): void {
-    editor.toolbox.putDown();
+    editor.toolbox.deactivate();
     void call('openScene', item.link!);
   }
 
@@ -112,7 +112,7 @@ function CatalogTile({ editor, item, ...focus }: { editor: Editor; item: Catalog
       badge={isPrefab(item) ? 'package' : undefined}
       version={catalog.changes.value}
       draw={(isWanted) => catalog.thumbnailOf(item, isWanted)}
-      onChoose={() => attempt(editor, () => takeUp(editor, item))}
+      onChoose={() => attempt(editor, () => startPlacing(editor, item))}
       onUse={(event) =>
         event.type === 'keydown' ? attempt(editor, () => placeAt(editor, item)) : isPrefab(item) && edit()
       }

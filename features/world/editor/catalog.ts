@@ -40,7 +40,7 @@ export class Catalog {
     this.forget([...this.thumbnails.keys()]);
   }
 
-  /** One at a time, and not for a tile that has gone by its turn. */
+  /** Thumbnails are drawn one at a time, and skipped if their tile is gone by then. */
   async thumbnailOf(item: CatalogItem, isWanted: () => boolean): Promise<SmallPicture> {
     const key = JSON.stringify(item.source);
     const make = async (): Promise<SmallPicture> => {
@@ -84,7 +84,7 @@ export class Catalog {
   }
 }
 
-/** Each thumbnail of a prefab looks at all the others. */
+/** Caches JSON files, because drawing one prefab reads all the others. */
 function readingJsonOnce(assets: AssetSource): AssetSource {
   const read = new Map<string, Promise<Uint8Array>>();
   return {

@@ -41,20 +41,21 @@ export function placeableOf({ mirror }: Editor, item: CatalogItem): Placeable {
   };
 }
 
-/** The catalog also lists `Rock.GLB`, which Bloom does not. */
+/** Whether the model must be copied for Bloom to find it, as one named `Rock.GLB` must. */
 function needsCopy(editor: Editor, { source, link }: CatalogItem): boolean {
   const project = editor.get(Catalog).project.peek();
   return Boolean(project && link && 'modelRef' in source && !isInPlace(project, source.modelRef));
 }
 
-/** Gives the item to the Scatter brush if that is in hand, and otherwise to the Place tool. */
-export function takeUp(editor: Editor, item: CatalogItem): void {
+/** Gives the item to the Scatter brush if that is active, and otherwise to the Place tool. */
+export function startPlacing(editor: Editor, item: CatalogItem): void {
   const { placement, toolbox, flight } = editor;
   editableWorld(editor);
-  if (needsCopy(editor, item)) return void itemOfFile(editor, item.link!).then((copy) => copy && takeUp(editor, copy));
+  if (needsCopy(editor, item))
+    return void itemOfFile(editor, item.link!).then((copy) => copy && startPlacing(editor, copy));
   placement.chosen.value = placeableOf(editor, item);
   flight.isOn.value = false;
-  if (toolbox.active.peek()?.id !== 'scatter') toolbox.takeUp('place');
+  if (toolbox.active.peek()?.id !== 'scatter') toolbox.activate('place');
 }
 
 /** Without a spot, in the middle of the view. */

@@ -6,7 +6,7 @@ import { Icon } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
 import type { ViewCommand } from '../../../protocol/commands';
 
-/** Says over the viewport that a file is old, too new or invalid, with the way out. */
+/** A status line for a file that is old, too new or invalid, with the command that fixes it. */
 export function WorldStatus({ editor }: { editor: Editor }) {
   const format = editor.mirror.format.value;
   const revision = editor.mirror.revision.value;

@@ -1,4 +1,4 @@
-// Commands that put the selection in its place.
+// Commands that drop, align and distribute the selection.
 import { Ray, Vector3, type Box3 } from 'three';
 import type { Node } from '../../../core/model/nodes/format';
 import { insideAny } from '../../../core/model/nodes/placement';
@@ -7,7 +7,7 @@ import type { Editor } from '../editor';
 import type { Command } from '../extension-points';
 import { chooseOne } from '../state/host';
 import { NotNow } from '../state/notice';
-import { Carried } from '../tools/carried';
+import { DraggedNode } from '../tools/carried';
 import { editable, unlocked } from './guards';
 
 const AXES = ['X', 'Y', 'Z'];
@@ -33,7 +33,7 @@ async function shift(editor: Editor, pieces: Piece[], axis: number, distanceOf: 
     const distance = distanceOf(piece, i);
     const motion = { shift: AXES.map((_, each) => (each === axis ? distance : 0)) as Vec3 };
     const isThere = Math.abs(distance) < 1e-6;
-    return isThere ? [] : new Carried(format, editor.viewport.view, piece.node).intentFor(motion, true);
+    return isThere ? [] : new DraggedNode(format, editor.viewport.view, piece.node).intentFor(motion, true);
   });
   if (!intents.length) throw new NotNow('The selection is there already.');
   await editor.mirror.editAll(intents);

@@ -19,7 +19,7 @@ export function acceptDrops(editor: Editor): void {
     event.preventDefault();
     attempt(editor, async () => {
       const links = (await (files.length ? keep(files) : call('linksTo', addresses))) ?? [];
-      // What comes with a model is its own: its buffers, materials and textures.
+      // Files that are dropped with a model are taken as its buffers, materials and textures.
       const models = links.filter((link) => assetKindOf(link) === 'model');
       for (const link of models.length ? models : links) await useFile(editor, link, spot);
     });

@@ -76,7 +76,7 @@ async function linkModel(editor: Editor, link: string): Promise<void> {
   await showModel(editor, await editor.mirror.edit({ kind: 'insert', verb: 'Link', content: { object }, at }));
 }
 
-/** A model in millimeters would be a speck, and one in centimeters would swallow the camera. */
+/** Selects the new model, and frames it if it is far too small or too large for the view. */
 async function showModel(editor: Editor, handles: Handle[] | undefined): Promise<void> {
   const { viewport, selection, playback } = editor;
   present(editor, handles);

@@ -15,7 +15,7 @@ export function selected({ selection }: Editor, fewest = 1): readonly Node[] {
   return nodes;
 }
 
-/** The selection, where it may be changed. */
+/** The selection, if the document is editable and none of it is locked. */
 export function unlocked(editor: Editor, fewest = 1): readonly Node[] {
   editable(editor);
   // Commands measure the nodes as they are drawn, which must be as the document has them.

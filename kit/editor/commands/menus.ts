@@ -64,7 +64,7 @@ const MENUS = {
 
 export type MenuName = keyof typeof MENUS;
 
-/** Its rows, with those of the features. */
+/** A menu's rows, including those that features add. */
 export const menuNamed = (name: MenuName): Row[] =>
   MENUS[name].flatMap((row) => {
     const added = MENU_ITEMS.all.filter(({ before }) => before === row.command);

@@ -46,7 +46,7 @@ async function placeFor(editor: Editor, addable: string): Promise<Vec3> {
   return restingPlace(editor, bounds, spotInSight(editor));
 }
 
-/** Where the user is looking, or at the parent. */
+/** Adds a node in the middle of the view, or at its parent's origin. */
 async function add(editor: Editor, id: unknown, parent?: Node): Promise<void> {
   const format = editable(editor);
   const { addables, kind } = format;
@@ -70,7 +70,7 @@ async function copy(editor: Editor): Promise<boolean> {
   return isCopied;
 }
 
-/** Past the next sibling that is not selected. */
+/** Moves the selection past the next sibling that is not selected. */
 const reorder =
   (direction: 1 | -1): Command =>
   (editor) => {

@@ -1,4 +1,4 @@
-// Commands that change how the scene is looked at, and which tool is in hand.
+// Commands that change how the scene is looked at, and which tool is active.
 import type { Signal } from '@preact/signals';
 import { writeViewpoint } from '../../../core/model/nodes/viewpoint';
 import type { Side } from '../../../viewer/orbit';
@@ -26,7 +26,7 @@ const toggle = (setting: Signal<boolean>): void => void (setting.value = !settin
 const useTool =
   (tool: Tool): Command =>
   ({ preferences, flight, toolbox }) => {
-    toolbox.putDown();
+    toolbox.deactivate();
     preferences.tool.value = tool;
     flight.isOn.value = false;
   };
@@ -61,7 +61,7 @@ export const VIEW_COMMANDS = {
     const choice = await chooseOne('Take up a tool', choices, id);
     if (!choice) return;
     flight.isOn.value = false;
-    toolbox.takeUp(choice.id);
+    toolbox.activate(choice.id);
     viewport.canvas.focus();
   },
   toggleSpace: ({ preferences }) => toggle(preferences.usesLocalAxes),

@@ -23,7 +23,7 @@ const made = new Map<string, SmallPicture>();
 let queue: Promise<unknown> = Promise.resolve();
 let renderer: WebGLRenderer | undefined;
 
-/** One at a time, and not for a tile that has gone by its turn. */
+/** Thumbnails are drawn one at a time, and skipped if their tile is gone by then. */
 export function thumbnailOf({ link, size, modified }: AssetFile, services: BuildServices, isWanted: () => boolean) {
   const [key, make] = [`${modified} ${link}`, MAKERS[assetKindOf(link)!]];
   const work = async (): Promise<SmallPicture> => {

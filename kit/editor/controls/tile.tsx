@@ -71,7 +71,7 @@ export function Tile(props: Props) {
         onCarry?.();
         const spot = event && snappedSpotAt(editor, event);
         if (!spot) return;
-        // The next keys are for what was dropped.
+        // Shortcuts should now act on the node that was dropped.
         editor.viewport.canvas.focus();
         attempt(editor, () => onDrop(spot));
       },

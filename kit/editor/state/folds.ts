@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { recall, remember } from './host';
 
-/** The sections that the user has opened or folded, by title, so that it stays so from one node to the next. */
+/** The sections that the user has opened or folded, by title, so that they stay so from one node to the next. */
 const choices = signal(recall<Record<string, boolean>>('folds'));
 
 export function setOpen(title: string, isOpen: boolean): void {

@@ -53,7 +53,7 @@ export async function chooseOne<T extends Choice & { id: string }>(
   return choices.find((choice) => choice.id === id) ?? choose(question, choices);
 }
 
-/** It outlasts a reload of the window, and the host hands it on to the tab that Save As opens. */
+/** The tab's saved state. It survives a reload of the window, and the host passes it to the tab that Save As opens. */
 export const memory = signal(
   api.getState() ?? (JSON.parse(decodeURIComponent(document.body.dataset.memory ?? '{}')) as Memory),
 );

@@ -1,15 +1,15 @@
 import { signal } from '@preact/signals';
 import type { Mirror } from '../../../viewer/mirror';
+import type { Playback } from '../../../viewer/playback';
 import type { Viewport } from '../../../viewer/viewport';
 import { call } from './host';
-import type { Playback } from '../../../viewer/playback';
 
-/** Has the host watch the files that the picture was made from, and makes it again when they change. */
+/** Has the host watch the files that the scene links to, and reloads them when they change. */
 export class LinkedFiles {
   /** The links of the latest change on disk. */
   readonly latest = signal<readonly string[]>([]);
   private readonly watched = new Set<string>();
-  /** Play goes on with the files as they were. */
+  /** Changed files, which are reloaded only once Play has stopped. */
   private readonly changed = new Set<string>();
 
   constructor(private readonly parts: { mirror: Mirror; viewport: Viewport; playback: Playback }) {

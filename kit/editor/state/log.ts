@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import type { LogEntry } from '../../../core/runtime/context/protocol';
 
 export const MAX_LINES = 1000;
-const LONGEST_LINE = 4000;
+const MAX_LINE_LENGTH = 4000;
 const REFRESH_MILLISECONDS = 50;
 
 export interface LogLine extends LogEntry {
@@ -22,7 +22,7 @@ export class Log {
   add(entry: LogEntry): void {
     const texts = isPrinted(entry) ? entry.text.replace(/\n$/, '').split('\n').slice(-MAX_LINES) : [entry.text];
     for (const whole of texts) {
-      const text = whole.length > LONGEST_LINE ? `${whole.slice(0, LONGEST_LINE)}…` : whole;
+      const text = whole.length > MAX_LINE_LENGTH ? `${whole.slice(0, MAX_LINE_LENGTH)}…` : whole;
       const last = this.pending.at(-1);
       if (last?.text === text && last.level === entry.level && last.node === entry.node) {
         this.pending[this.pending.length - 1] = { ...last, count: last.count + 1 };
@@ -32,7 +32,7 @@ export class Log {
     this.timer ??= window.setTimeout(() => this.publish(), REFRESH_MILLISECONDS);
   }
 
-  /** A node is built again after many edits, and its fault is worth one line. */
+  /** Logs a warning once, though its node may be rebuilt many times. */
   warnOnce(text: string, node?: number): void {
     if (!this.warned.has(text)) this.add({ level: 'warning', text, node });
     this.warned.add(text);

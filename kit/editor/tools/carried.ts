@@ -7,8 +7,8 @@ import type { Pose, TransformChange } from '../../../core/model/nodes/transform'
 import { compose, decompose, TRANSFORM_PARTS, withoutNoise } from '../../../core/model/nodes/transform';
 import type { View } from '../../../viewer/view';
 
-/** A node as it stood when a gesture began, and what a motion makes of it. */
-export class Carried {
+/** A node's pose at the start of a drag, from which the preview and the edit are computed. */
+export class DraggedNode {
   readonly parentWorld: Matrix4;
   private readonly local: Matrix4;
   private readonly from: Pose;
@@ -38,7 +38,7 @@ export class Carried {
     this.view.setPose(this.node.handle, matrix);
   }
 
-  /** @param isExact Keeps every digit of a position, where a hand did not choose it. */
+  /** @param isExact Keeps every digit of the position, for one that was snapped or computed. */
   intentFor(motion: Motion, isExact: boolean): Intent[] {
     const { from, format, node } = this;
     const to = this.after(motion);

@@ -30,7 +30,7 @@ export class Flight {
 
   constructor(private readonly viewport: Viewport) {
     const { canvas, orbit } = viewport;
-    viewport.pilots.push((seconds) => this.advance(seconds));
+    viewport.beforeFrame.push((seconds) => this.advance(seconds));
     this.isOn.subscribe((isOn) => {
       orbit.hold(this, isOn);
       this.held.clear();

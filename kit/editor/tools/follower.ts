@@ -20,7 +20,7 @@ export class Follower {
     private readonly viewport: Viewport,
     private readonly subject: ReadonlySignal<Node | undefined>,
   ) {
-    viewport.pilots.push((seconds) => this.chase(seconds));
+    viewport.beforeFrame.push((seconds) => this.chase(seconds));
     effect(() => {
       void [this.isOn.value, subject.value];
       this.heading = undefined;

@@ -9,7 +9,7 @@ import { AXIS_COLORS } from '../../../viewer/grid';
 import type { Mirror } from '../../../viewer/mirror';
 import type { Viewport } from '../../../viewer/viewport';
 import type { Preferences, Snap } from '../state/preferences';
-import { Carried } from './carried';
+import { DraggedNode } from './carried';
 import { isDrag } from './pointer';
 import { Magnet } from './snapping';
 
@@ -21,7 +21,7 @@ const MODES = {
 
 interface Drag {
   nodes: readonly Node[];
-  carried: Carried[];
+  dragged: DraggedNode[];
   press: PointerEvent;
   /** Of the gizmo. */
   position: Vector3;
@@ -87,7 +87,7 @@ export class Gizmo {
     controls.camera = viewport.orbit.camera;
     const kind = tool === 'select' || tool === 'ruler' ? undefined : MODES[tool];
     if (format && kind && (nodes.length > 1 || (nodes[0] && format.can(nodes[0], kind.part)))) {
-      const { position, quaternion } = new Carried(format, viewport.view, nodes.at(-1)!).worldPose;
+      const { position, quaternion } = new DraggedNode(format, viewport.view, nodes.at(-1)!).worldPose;
       const isCentred = nodes.length > 1 && preferences.pivot.value !== 'active';
       if (isCentred) viewport.view.boundsOf(nodes).getCenter(proxy.position);
       else proxy.position.fromArray(position);
@@ -120,7 +120,7 @@ export class Gizmo {
     viewport.orbit.hold(this, true);
     this.drag.value = {
       nodes,
-      carried: nodes.map((node) => new Carried(format, viewport.view, node)),
+      dragged: nodes.map((node) => new DraggedNode(format, viewport.view, node)),
       press: this.pointer,
       position: proxy.position.clone(),
       quaternion: proxy.quaternion.clone(),
@@ -132,7 +132,7 @@ export class Gizmo {
     const drag = this.drag.peek();
     if (!drag || (!drag.motion && !isDrag(drag.press, this.pointer))) return;
     const motion = (drag.motion = this.motionOf(drag));
-    for (const carried of drag.carried) carried.preview(motion);
+    for (const dragged of drag.dragged) dragged.preview(motion);
   }
 
   private motionOf(drag: Drag): Motion {
@@ -156,9 +156,9 @@ export class Gizmo {
   }
 
   private finish(): void {
-    const { motion, carried = [], nodes = [] } = this.drag.peek() ?? {};
+    const { motion, dragged = [], nodes = [] } = this.drag.peek() ?? {};
     const isExact = this.snap !== 'off' || motion?.pivot !== undefined;
-    const intents = motion ? carried.flatMap((each) => each.intentFor(motion, isExact)) : [];
+    const intents = motion ? dragged.flatMap((each) => each.intentFor(motion, isExact)) : [];
     if (!intents.length) return this.cancel();
     this.end();
     // The preview stays until the host has answered, so that the nodes do not jump back and forth.

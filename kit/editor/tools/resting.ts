@@ -32,7 +32,7 @@ export interface Target {
   step?: number;
 }
 
-/** Terrain is met by standing on it, and water by standing in it. */
+/** Terrain and water are not obstacles: a model stands on one and in the other. */
 const isNoObstacle = ({ kind }: Node): boolean => kind === 'terrain' || kind === 'water' || kind === 'river';
 
 /**

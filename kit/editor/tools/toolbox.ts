@@ -8,7 +8,7 @@ import type { ToolOptions } from './tool-options';
 export interface Stroke {
   move?(event: PointerEvent): void;
   finish(event: PointerEvent): void;
-  /** Escape, or the tool was put down. It must leave no trace. */
+  /** Escape was pressed, or the tool was deactivated. It must leave no trace. */
   cancel?(): void;
 }
 
@@ -29,17 +29,17 @@ export interface ViewportTool {
   /** Laid over the canvas. */
   overlay?(): ComponentChildren;
   isOffered(format: Format): boolean;
-  /** On being taken up, and on being put down. */
+  /** Called on activation and on deactivation. */
   begin?(): void;
   end?(): void;
   /** Between strokes. Without an event, the pointer has left the viewport. */
   hover?(event?: PointerEvent): void;
   press(event: PointerEvent): Stroke | undefined;
-  /** @returns Whether it has used the key. An Escape that it does not use puts the tool down. */
+  /** @returns Whether it has used the key. An Escape that it does not use deactivates the tool. */
   key?(event: KeyboardEvent): boolean;
 }
 
-/** Knows which viewport tool is in hand, if any, and gives it the pointer and the keys. */
+/** Knows which viewport tool is active, if any, and gives it the pointer and the keys. */
 export class Toolbox {
   private readonly tools = signal<readonly ViewportTool[]>([]);
   private readonly held = signal<ViewportTool | undefined>(undefined);
@@ -48,7 +48,7 @@ export class Toolbox {
   readonly offered: ReadonlySignal<readonly ViewportTool[]>;
   private stroke: { listeners: Stroke; tracking: AbortController } | undefined;
 
-  /** @param isAllowed The tool is put down when this turns false. */
+  /** @param isAllowed The tool is deactivated when this turns false. */
   constructor(
     private readonly canvas: HTMLCanvasElement,
     mirror: Mirror,
@@ -60,7 +60,7 @@ export class Toolbox {
     });
     effect(() => {
       const tool = this.held.value;
-      if (tool && !(isAllowed.value && this.offered.value.includes(tool))) untracked(() => this.putDown());
+      if (tool && !(isAllowed.value && this.offered.value.includes(tool))) untracked(() => this.deactivate());
     });
     // A stroke holds records, and these are about to be replaced.
     mirror.observe({ replaced: () => this.cancelStroke() });
@@ -74,17 +74,17 @@ export class Toolbox {
     this.tools.value = [...this.tools.peek(), ...tools];
   }
 
-  takeUp(id: string): void {
+  activate(id: string): void {
     const tool = this.offered.peek().find((each) => each.id === id);
     if (!tool || tool === this.held.peek() || !this.isAllowed.peek()) return;
     batch(() => {
-      this.putDown();
+      this.deactivate();
       tool.begin?.();
       this.held.value = tool;
     });
   }
 
-  putDown(): void {
+  deactivate(): void {
     const tool = this.held.peek();
     this.cancelStroke();
     this.held.value = undefined;
@@ -92,7 +92,7 @@ export class Toolbox {
     tool?.end?.();
   }
 
-  /** @returns Whether the key is used up. In a stroke all are: Undo would pull the ground from under it. */
+  /** @returns Whether the key is used up. During a stroke every key is, since Undo would change what the stroke is editing. */
   key(event: KeyboardEvent): boolean {
     const [tool, isEscape] = [this.held.peek(), event.key === 'Escape'];
     if (this.stroke) {
@@ -101,7 +101,7 @@ export class Toolbox {
     }
     if (!tool) return false;
     if (tool.key?.(event)) return true;
-    if (isEscape) this.putDown();
+    if (isEscape) this.deactivate();
     return isEscape;
   }
 

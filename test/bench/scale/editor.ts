@@ -2,7 +2,7 @@
 import { Vector2 } from 'three';
 import { applyIntents } from '../../../core/model/intents';
 import { nodesUnder } from '../../../core/model/nodes/format';
-import { Carried } from '../../../kit/editor/tools/carried';
+import { DraggedNode } from '../../../kit/editor/tools/carried';
 import { editor } from '../../../webview/main';
 import { host } from './page-host';
 
@@ -86,7 +86,7 @@ globalThis.bench = {
   /** Takes the first child of the scene, as a press on the gizmo does. */
   grab() {
     const format = mirror.format.peek();
-    held.carried = new Carried(format, viewport.view, format.childrenOf(format.root)[0]);
+    held.carried = new DraggedNode(format, viewport.view, format.childrenOf(format.root)[0]);
     selection.select(held.carried.node.handle);
     return frame();
   },

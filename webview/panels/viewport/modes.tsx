@@ -8,7 +8,7 @@ import type { ViewCommand } from '../../../protocol/commands';
 import { PlayControls } from './play-controls';
 import { ToolCard } from './tool-card';
 
-/** Says which modes are on, each with its way out. */
+/** The status lines over the viewport: one for each mode that is on, with a button that ends it. */
 export function Modes({ editor }: { editor: Editor }) {
   const { follower, flight, visibility, selection, mirror, preferences, ruler, toolbox } = editor;
   const mode = (icon: string, text: string, exit: string, command: ViewCommand) => (

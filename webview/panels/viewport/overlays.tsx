@@ -40,7 +40,7 @@ export function RulerLine({ editor: { ruler, viewport } }: { editor: Editor }) {
   );
 }
 
-/** Goes round the picture that the viewport draws for a selected camera. */
+/** The border of the inset that shows a selected camera's view. */
 export function InsetFrame({ editor: { viewport, selection, mirror } }: { editor: Editor }) {
   const node = selection.node.value;
   void viewport.frames.value;

@@ -3,7 +3,7 @@ import { Icon, IconButton } from '../../../kit/editor/controls/icon';
 import { looseSetting } from '../../../kit/editor/controls/setting';
 import type { Editor } from '../../../kit/editor/editor';
 
-/** The viewport tool that is in hand: what to do with it, its options, and the way out. */
+/** The active viewport tool's hint, options and close button. */
 export function ToolCard({ editor }: { editor: Editor }) {
   const { toolbox } = editor;
   const tool = toolbox.active.value;
@@ -15,7 +15,7 @@ export function ToolCard({ editor }: { editor: Editor }) {
       <header>
         <Icon name={tool.icon} />
         <b>{tool.label}</b>
-        <IconButton icon="close" label="Put Tool Down" shortcut="Escape" onClick={() => toolbox.putDown()} />
+        <IconButton icon="close" label="Put Tool Down" shortcut="Escape" onClick={() => toolbox.deactivate()} />
       </header>
       <div class="fields">
         {tool.modes?.()}
