@@ -7,7 +7,7 @@ import type { Editor } from '../editor';
 import type { Command } from '../extension-points';
 import { chooseOne } from '../state/host';
 import { NotNow } from '../state/notice';
-import { DraggedNode } from '../tools/carried';
+import { DraggedNode } from '../tools/dragged-node';
 import { editable, unlocked } from './guards';
 
 const AXES = ['X', 'Y', 'Z'];

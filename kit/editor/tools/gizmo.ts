@@ -9,7 +9,7 @@ import { AXIS_COLORS } from '../../../viewer/grid';
 import type { Mirror } from '../../../viewer/mirror';
 import type { Viewport } from '../../../viewer/viewport';
 import type { Preferences, Snap } from '../state/preferences';
-import { DraggedNode } from './carried';
+import { DraggedNode } from './dragged-node';
 import { isDrag } from './pointer';
 import { Magnet } from './snapping';
 

@@ -2,7 +2,7 @@
 import { Vector2 } from 'three';
 import { applyIntents } from '../../../core/model/intents';
 import { nodesUnder } from '../../../core/model/nodes/format';
-import { DraggedNode } from '../../../kit/editor/tools/carried';
+import { DraggedNode } from '../../../kit/editor/tools/dragged-node';
 import { editor } from '../../../webview/main';
 import { host } from './page-host';
 
