@@ -18,6 +18,8 @@ const { values, positionals } = parseArgs({
 });
 process.setSourceMapsEnabled(true);
 
+const SOURCE = ['core', 'viewer', 'protocol', 'kit', 'features', 'registry', 'workers', 'extension', 'webview', 'cli'];
+
 /** @param {string[][]} commands Each is a script and its arguments. */
 function checks(...commands) {
   const failed = commands.filter(([script = '', ...args]) => !run(process.execPath, [fromRoot(script), ...args]));
@@ -63,6 +65,8 @@ const STAGES = {
       ['node_modules/eslint/bin/eslint.js', '.'],
       ['node_modules/prettier/bin/prettier.cjs', '--check', '.'],
       ['scripts/make-references.mjs', '--check'],
+      ['node_modules/dependency-cruiser/bin/dependency-cruise.mjs', ...SOURCE],
+      ['node_modules/knip/bin/knip.js', '--no-progress'],
     ),
   types: () =>
     checks(['node_modules/typescript/bin/tsc'], ['scripts/make-python-types.mjs'], ['node_modules/pyright/index.js']),
