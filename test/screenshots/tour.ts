@@ -1,36 +1,28 @@
+// The pictures of the README and the walkthrough.
 import fs from 'node:fs';
 import path from 'node:path';
-import { Workbench } from '../e2e/workbench';
 import { gitIn } from '../support/git';
 import { fromRoot } from '../support/places';
 import { until } from '../support/until';
 
-const workbench = await Workbench.start();
-const { page } = workbench;
-const inWorkspace = (name) => path.join(workbench.server.workspace, name);
+export async function tour(workbench, picture) {
+  const { page } = workbench;
+  function copyOfExample(name) {
+    const copy = path.join(workbench.server.workspace, name);
+    fs.cpSync(fromRoot('media/examples', name), copy, { recursive: true });
+    return copy;
+  }
 
-async function shoot(name, tab) {
-  await page.mouse.move(0, 0);
-  await tab.frames(30);
-  await page.screenshot({ path: fromRoot('media/screenshots', `${name}.jpg`), quality: 86 });
-}
-
-function copyOfExample(name) {
-  fs.cpSync(fromRoot('media/examples', name), inWorkspace(name), { recursive: true });
-  return inWorkspace(name);
-}
-
-try {
   const yard = await workbench.open(copyOfExample('timber-yard.scene.json'));
   await yard.find('Saw Blade');
   await yard.frames(30);
   await yard.status('Cooking').waitFor({ state: 'detached' });
-  await shoot('editing', yard);
+  await picture('editing', yard);
 
   await yard.button('Play').click();
   await yard.status('Playing').waitFor();
   await until('the first logs', async () => parseFloat(await yard.frame.getByRole('timer').innerText()) > 9);
-  await shoot('playing', yard);
+  await picture('playing', yard);
   await yard.button('Stop').click();
 
   await workbench.command('Scenewright: Edit Script');
@@ -38,7 +30,7 @@ try {
   await page.keyboard.press('Control+End');
   await page.keyboard.type('        editor.');
   await page.locator('.suggest-widget .monaco-list-row', { hasText: 'create_joint' }).waitFor();
-  await shoot('scripting', yard);
+  await picture('scripting', yard);
   await page.keyboard.press('Escape');
   await workbench.reset();
 
@@ -46,7 +38,7 @@ try {
   await workbench.command('Scenewright: Toggle Assets');
   await until('the thumbnails', async () => (await isle.frame.locator('.asset canvas').count()) > 5);
   await isle.select('Lighthouse');
-  await shoot('worlds', isle);
+  await picture('worlds', isle);
   await workbench.reset();
 
   await workbench.useTheme('Light Modern');
@@ -63,8 +55,5 @@ try {
   await tumble.type('Position Z', '2');
   await workbench.save();
   await workbench.command('Scenewright: Review Changes');
-  await shoot('review', await workbench.editor(undefined, '.panes[aria-busy=false]'));
-} finally {
-  await workbench.screenshot('tour', true);
-  await workbench.stop();
+  await picture('review', await workbench.editor(undefined, '.panes[aria-busy=false]'));
 }
