@@ -72,6 +72,7 @@ suite('a feature is one folder', function () {
 
   longTest('that project passes tsc and pyright', async () => {
     assert.equal(await node('node_modules/typescript/bin/tsc').catch((error) => error.stdout), '');
+    await node('scripts/make-python-types.mjs');
     assert.match(await node('node_modules/pyright/index.js').catch((error) => error.stdout), /^0 errors/);
   });
 });
