@@ -91,6 +91,7 @@ export interface HostCalls {
 }
 export type HostCall = { [M in keyof HostCalls]: { method: M; args: Parameters<HostCalls[M]> } }[keyof HostCalls];
 
+/** @public Features add to it. */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type
 export interface FeatureMessages {}
 

@@ -43,7 +43,7 @@ export interface MemberChange {
 }
 
 /** Changes no text. */
-export interface HintChange {
+interface HintChange {
   kind: 'hint';
   target: Handle;
   path: Path;

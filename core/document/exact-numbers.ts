@@ -38,7 +38,7 @@ export function normalizedNumber(text: string): string {
 }
 
 /** Whether writing the nearest double would give another number. */
-export function isBeyondDouble(text: string): boolean {
+function isBeyondDouble(text: string): boolean {
   const number = Number(text);
   if (String(number) === text || !NUMBER.test(text)) return false;
   if (!Number.isFinite(number)) return true;

@@ -9,7 +9,7 @@ export const ON_SELECTION =
 export const NODE_MENU = 'webviewId =~ /^scenewright\\./ && webviewSection == node';
 export const IN_WORLD = 'scenewright.fileKind =~ /^(world|prefab)$/';
 
-export interface Keybinding {
+interface Keybinding {
   key: string;
   mac?: string;
   args?: string;
@@ -17,7 +17,7 @@ export interface Keybinding {
   when?: string;
 }
 
-export interface CommandDeclaration {
+interface CommandDeclaration {
   title: string;
   icon?: string;
   /** Its `host` entry registers it. Any other is sent to the page, where an `editor` entry has its handler. */

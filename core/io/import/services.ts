@@ -2,7 +2,7 @@ import type { DecoderModule } from 'draco3dgltf';
 import type { AssetSource } from '../../model/files/assets';
 
 /** The part of the Basis Universal transcoder that we use. */
-export interface BasisModule {
+interface BasisModule {
   initializeBasis(): void;
   KTX2File: new (bytes: Uint8Array) => {
     isValid(): boolean;

@@ -13,7 +13,7 @@ import { floatsOf } from '../../scene/objects/geometry-entry';
 import { drawnUnder } from './surfaces';
 
 /** Texture coordinates that are made from those of the channel `from`. */
-export interface BakedSet {
+interface BakedSet {
   from: number;
   matrix: Matrix3;
 }

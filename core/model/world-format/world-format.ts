@@ -29,7 +29,7 @@ const TYPES: Record<string, { label: string; role: NodeRole }> = {
   river: { label: 'River', role: 'water' },
 };
 
-export function newBoxEntity(id: string, name: string | undefined, position: Vec3, userData?: JsonObject): JsonObject {
+function newBoxEntity(id: string, name: string | undefined, position: Vec3, userData?: JsonObject): JsonObject {
   const transform = { position, rotation: [0, 0, 0], scale: [1, 1, 1] };
   return { id, name, modelRef: BOX_REF, prefabRef: null, transform, tint: [0.8, 0.8, 0.8, 1], tags: [], userData };
 }

@@ -72,7 +72,7 @@ export const LeanMesh = MeshMaker as unknown as new (
 export const LeanGroup = GroupMaker as unknown as new (uuid: string) => Group;
 
 /** `Object.hasOwn`, as it would answer if a lean object had made all of its members. */
-export function hasMember(holder: object, key: string): boolean {
+function hasMember(holder: object, key: string): boolean {
   const isLean = holder instanceof LeanMesh || holder instanceof LeanGroup;
   return Object.hasOwn(holder, key) || (isLean && Object.hasOwn(Object.getPrototypeOf(holder) as object, key));
 }

@@ -4,10 +4,10 @@ import { UserError } from '../../errors';
 /** Written with spaces, more would make a scene that cannot be opened. */
 export const MAX_MODEL_CHARACTERS = 350e6;
 /** Coordinates, indices, instance matrices and keyframes. On its way into a scene, each takes about 50 bytes. */
-export const MAX_IMPORTED_NUMBERS = 60e6;
+const MAX_IMPORTED_NUMBERS = 60e6;
 /** A linked glTF stays in typed arrays. */
 export const MAX_LINKED_NUMBERS = 100e6;
-export const MAX_MODEL_NODES = 500_000;
+const MAX_MODEL_NODES = 500_000;
 const MAX_IMAGE_SIDE = 16_384;
 /** The run-length codings of TGA and Radiance HDR hold no more pixels in a byte. */
 const MAX_RUN_PIXELS_PER_BYTE = 64;

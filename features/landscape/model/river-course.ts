@@ -6,7 +6,7 @@ import { toMillimeter, type Terrain } from '../../../core/model/world-format/ter
 import { surfaceHeightAt } from '../../../core/model/world-format/terrain-ray';
 
 /** In meters above the ground, for a river without a bed. */
-export const RIVER_CLEARANCE = 0.1;
+const RIVER_CLEARANCE = 0.1;
 /** In meters below the lower bank, for a river in a bed. */
 const BANK_HEIGHT = 0.15;
 /** In meters: how far the water may stray from the ground before the river gets more points. */

@@ -19,7 +19,7 @@ const NOTHING_FROM_PACKS = 'It uses nothing from a pack.';
 const escaped = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|&#~]/g, '\\$&');
 
 /** One table for each pack. */
-export function creditTables(items: readonly Provenance[], heading = '##'): string {
+function creditTables(items: readonly Provenance[], heading = '##'): string {
   const byTitle = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
   const sorted = items.toSorted(
     (a, b) => byTitle(a.packTitle, b.packTitle) || byTitle(a.pack, b.pack) || byTitle(a.title, b.title),

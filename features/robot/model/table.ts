@@ -5,7 +5,7 @@ import { nodesUnder, type Format, type Node } from '../../../core/model/nodes/fo
 import type { Vec3 } from '../../../core/model/nodes/transform';
 
 /** In N·m or N, rad/s or m/s, N·m·s/rad or N·s/m, and N·m or N. Each is absent where the URDF gives none, or zero. */
-export const JOINT_DYNAMICS = ['effort', 'velocity', 'damping', 'friction'] as const;
+const JOINT_DYNAMICS = ['effort', 'velocity', 'damping', 'friction'] as const;
 export type JointDynamics = Partial<Record<(typeof JOINT_DYNAMICS)[number], number>>;
 
 /** A table without this `version` lacks the dynamics, the freedoms and the products of inertia. */

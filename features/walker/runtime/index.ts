@@ -5,7 +5,6 @@ import { startWorld } from './in-world';
 
 export { INVITATIONS } from './in-scene';
 export { WALKER } from './walk-system';
-export type { Walker } from './walker';
 
 export default defineFeature(
   defineSystem({
