@@ -16,6 +16,10 @@ control = array("d", [0.0] * CONTROL_SIZE)
 bodies = array("d")
 
 
+class NoSystemError(RuntimeError):
+    """The system that answers a request has no part in this scene."""
+
+
 class Link:
     host: Host
     """The player's functions. A node is its index in document order, and what scripts make comes after."""

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from . import _requests as requests
-from ._bridge import Link
+from ._bridge import Link, NoSystemError
 from ._checks import expect
 from ._nodes import Object3D, index_of, node_at
 from ._rotations import Quaternion, parts_of
@@ -44,7 +43,10 @@ def find[*Ts, R](request: Callable[[int, *Ts], R], object: Object3D | None, *arg
     """Makes a request about an object. `None` outside Play, for no object, and in a scene without the request's system."""
     if object is None or not Link.playing:
         return None
-    return requests.find(request.__name__, index_of(object), *arguments)
+    try:
+        return request(index_of(object), *arguments)
+    except NoSystemError:
+        return None
 
 
 def node_or_none(index: int | None) -> Object3D | None:

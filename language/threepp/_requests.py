@@ -7,7 +7,7 @@ import json as _json
 from collections.abc import Callable
 from typing import Any
 
-from ._bridge import Link
+from ._bridge import Link, NoSystemError
 
 # `json.dumps` would make an encoder for each call, and scripts make requests in every frame.
 _encode, _decode = _json.JSONEncoder(allow_nan=False).encode, _json.JSONDecoder().raw_decode
@@ -28,9 +28,8 @@ def __getattr__(name: str) -> Callable[..., Any]:
             raise ValueError("expected finite numbers") from None
         reply = _decode(Link.host.ask(name, text))[0]
         if "error" in reply:
-            raise RuntimeError(reply["error"])
+            raise (NoSystemError if "isAbsent" in reply else RuntimeError)(reply["error"])
         return reply.get("result")
 
-    request.__name__ = name
     globals()[name] = request
     return request

@@ -148,17 +148,15 @@ export class PythonHost {
       ...this.nodes.requests,
       ...this.objects.requests,
       ...Object.fromEntries(this.systems.flatMap((system) => Object.entries(system.requests ?? {}))),
-      ...defineRequests({
-        /** Gives nothing where the scene has no system with that request. */
-        find: (request: string, ...args: unknown[]): unknown => requests[request]?.(...(args as never[])),
-        call_after_steps: (): void => void (this.callsAfterSteps = true),
-      }),
+      ...defineRequests({ call_after_steps: (): void => void (this.callsAfterSteps = true) }),
     };
     const own = defineHostFunctions({
       // An error crosses as text, because a script must never hold a JavaScript object.
       ask(request: string, args: string): string {
+        const answer = requests[request];
+        if (!answer) return JSON.stringify({ error: `no system of this scene answers ${request}()`, isAbsent: true });
         try {
-          return JSON.stringify({ result: requests[request]!(...(JSON.parse(args) as never[])) });
+          return JSON.stringify({ result: answer(...(JSON.parse(args) as never[])) });
         } catch (error) {
           return JSON.stringify({ error: messageOf(error) });
         }
