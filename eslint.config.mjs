@@ -15,7 +15,7 @@ export default defineConfig(
     rules: { '@typescript-eslint/switch-exhaustiveness-check': 'error' },
   },
   {
-    files: ['core/**', 'features/*/{model,runtime,io}{.ts,/**}'],
+    files: ['core/**', 'features/*/{model,runtime,io}{.ts,/**/*.ts}'],
     rules: { 'no-restricted-globals': ['error', 'window', 'document', 'fetch'] },
   },
 );

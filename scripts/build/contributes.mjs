@@ -42,7 +42,9 @@ export async function contributes() {
       (menus[menu] ??= []).push({ command: PREFIX + name, ...item });
   }
   const manifest = /** @type {{ contributes: object }} */ (readJson(fromRoot('package.json')));
-  const settings = entriesOf(all.map((each) => each.settings)).map(([name, schema]) => [PREFIX + name, schema]);
+  const settings = entriesOf(all.map((each) => each.settings)).map(
+    ([name, schema]) => /** @type {const} */ ([PREFIX + name, schema]),
+  );
   Object.assign(manifest.contributes, {
     commands: declared.map(([name, { title, icon }]) => ({
       command: PREFIX + name,
@@ -54,7 +56,7 @@ export async function contributes() {
     keybindings: declared.flatMap(([name, { keys = [] }]) =>
       keys.map(({ when = SHORTCUT, ...key }) => ({ command: PREFIX + name, ...key, when })),
     ),
-    configuration: { title: 'Scenewright', properties: /** @type {object} */ (Object.fromEntries(settings)) },
+    configuration: { title: 'Scenewright', properties: Object.fromEntries(settings) },
   });
   const ofViews = declared.filter(([, { runsIn }]) => !runsIn).map(([name]) => `  '${name}',`);
   return {

@@ -234,7 +234,10 @@ function hasHeirs(base, side) {
 }
 
 export async function assertCleanMerge(base, ours, theirs, result) {
-  if (![base, ours, theirs].some(hasTwins) && ![ours, theirs].some((side) => hasStrangers(base, side) || hasHeirs(base, side))) {
+  if (
+    ![base, ours, theirs].some(hasTwins) &&
+    ![ours, theirs].some((side) => hasStrangers(base, side) || hasHeirs(base, side))
+  ) {
     try {
       assert.ok(!hasTwins(result), 'A thing is there twice');
       assertThreeWay([base, ours, theirs, result].map(meaningOf), []);

@@ -30,7 +30,7 @@ export interface Component extends Traits {
   madeBy?: (format: Format, node: Node) => Node[];
   /** Meshes that follow from its settings. */
   derive?: Derivation;
-  isOn(entries: Entries): boolean;
+  isOn: (entries: Entries) => boolean;
   /** The file whose text `fieldsOf` needs, if there is one. */
   linkedFile?: (entries: Entries) => string | undefined;
   /** What the user loses while that file is missing. Absent for code. */

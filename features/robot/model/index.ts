@@ -40,7 +40,7 @@ function apply(work: Work, node: Node, intent: RobotIntent): string {
 
 export default defineFeature(
   COMPONENTS.of([robot, missingMesh, articulation], 50),
-  BODY_MAKERS.of([{ isOn: (entries) => articulation.isOn(entries), isPart: isSimulatedLink, partAbove: linkAbove }]),
+  BODY_MAKERS.of([{ isOn: articulation.isOn, isPart: isSimulatedLink, partAbove: linkAbove }]),
   DESCRIBERS.of([describeJointValue]),
   REPEATED_VALUES.of([{ entry: 'jointValues', valuesOf: storedValues, placeOf: jointAt }]),
   handleIntents<RobotIntent>({ pose: change, showColliders: change, reimport: change }),
