@@ -1,4 +1,4 @@
-// What crosses between `core/node/studio` and the page in `webview/studio`.
+// What crosses between `kit/cli/studio` and the page in `webview/studio`.
 import type { Handle } from '../core/document/record-tree';
 import type { AssetReply, AssetRequest } from '../core/model/files/assets';
 import type { Viewpoint } from '../core/model/nodes/viewpoint';
