@@ -87,7 +87,7 @@ suite('after SIGKILL', () => {
 
   test('a host leaves no language server, even one that has stopped reading', async () => {
     const contents = `
-      import { Pyright } from './extension/python/pyright';
+      import { Pyright } from './features/script/host/pyright';
       const pyright = new Pyright(process.argv[2], {
         diagnosed() {
           if (process.platform !== 'win32') pyright.server.child.kill('SIGSTOP');
