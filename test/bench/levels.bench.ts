@@ -14,7 +14,8 @@ const services = { simplify, levelFilesOf: async () => [], isAutomatic: () => tr
 const camera = new PerspectiveCamera(50);
 const drawingOf = ({ format }, levels) => new RenderScene(format, { assets: assetsOf(), warn() {}, levels }, () => {});
 
-function fly({ levels, instancer }, frames) {
+function fly(renderScene, frames) {
+  const [levels, { instancer }] = [levelsOf(renderScene), renderScene];
   for (let frame = 0; frame < frames; frame++) {
     camera.position.x += 0.1;
     levels?.follow(camera);
