@@ -172,7 +172,9 @@ suite('Source control', () => {
       const link = workbench.page.locator('.codelens-decoration a').filter({ hasText: 'Resolve Conflicts in 3D' });
       if (inLfs) {
         await workbench.page.keyboard.press('Control+Shift+G');
-        await workbench.page.locator('.scm-view .resource').filter({ hasText: NAME }).last().click();
+        // An earlier test's repository may still be listed.
+        const rows = workbench.page.locator('.scm-view .resource', { hasText: path.basename(path.dirname(file)) });
+        await rows.filter({ hasText: NAME }).last().click();
         await link.waitFor();
         await workbench.page.locator('.editor-actions').getByRole('button', { name: 'Resolve Conflicts' }).waitFor();
         await workbench.screenshot('conflict text');
