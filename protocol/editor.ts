@@ -2,9 +2,9 @@
 import type { Mark } from '../core/compare/diff/marks';
 import type { JsonObject } from '../core/document/json';
 import type { Handle } from '../core/document/record-tree';
-import type { AssetReply, AssetRequest } from '../core/model/files/assets';
 import type { Intent } from '../core/model/intents';
 import type { Vec3 } from '../core/model/nodes/transform';
+import type { Packet } from '../core/rpc';
 import type { PlaySettings, WrittenFile } from '../core/runtime/context/protocol';
 import type { Rows } from '../core/runtime/context/rows';
 import type { DocumentMessage } from '../viewer/mirror';
@@ -89,11 +89,13 @@ export interface HostCalls {
   /** For intents that depend on the project's other files, which the host reads first. */
   editInProject(intents: Intent[]): Handle[];
 }
-export type HostCall = { [M in keyof HostCalls]: { method: M; args: Parameters<HostCalls[M]> } }[keyof HostCalls];
 
 /** @public Features add to it. */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type
 export interface FeatureMessages {}
+
+/** `call` carries `HostCalls`, and `asset` the document's linked files. */
+type RpcMessage = { type: 'call'; packet: Packet } | { type: 'asset'; packet: Packet };
 
 export type ToView =
   | DocumentMessage
@@ -107,16 +109,14 @@ export type ToView =
   /** Whether the document's file is gone from the disk. */
   | { type: 'deleted'; isDeleted: boolean }
   | { type: 'linksChanged'; links: string[] }
-  | { type: 'answer'; id: number; result: unknown }
-  | { type: 'asset'; reply: AssetReply };
+  | RpcMessage;
 
 export type FromView =
   | { type: 'ready' }
   /** `revision` is the last one that the view saw. */
   | { type: 'edit'; revision: number; intents: Intent[] }
-  | { type: 'call'; id: number; call: HostCall }
   /** The focus is free while it is in the page and not in a field. */
   | { type: 'state'; play: PlayState; isFocusFree: boolean; isInDock: boolean; playHasKeys: boolean }
   /** The camera and the panels, for the tab that takes this one's place after Save As. */
   | { type: 'memory'; memory: object }
-  | { type: 'asset'; request: AssetRequest };
+  | RpcMessage;

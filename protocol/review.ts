@@ -2,7 +2,7 @@
 import type { Choices } from '../core/compare/merge/conflict';
 import type { Conflict } from '../core/compare/merge/explain';
 import type { Handle } from '../core/document/record-tree';
-import type { AssetReply, AssetRequest } from '../core/model/files/assets';
+import type { Packet } from '../core/rpc';
 
 /** Old and new in a review. Ours, theirs and the result in a merge. */
 export type PaneName = 'left' | 'right' | 'result';
@@ -29,7 +29,7 @@ export type ToReview =
   | { type: 'fault'; title: string; message: string; canResolve: boolean }
   | { type: 'review'; versions: ShownVersions; canRevert: boolean; isUnsaved: boolean; canUndo: boolean }
   | { type: 'conflicts'; versions: ShownVersions; conflicts: Conflict[]; choices: Choices; notes: string[] }
-  | { type: 'paneAsset'; pane: PaneName; reply: AssetReply };
+  | { type: 'paneAsset'; pane: PaneName; packet: Packet };
 
 export type ReviewAction =
   | { type: 'openText' | 'openFile' | 'resolve' | 'undo' | 'save' }
@@ -37,5 +37,4 @@ export type ReviewAction =
   | { type: 'revert' | 'openScript'; change: ChangeAddress }
   | { type: 'choose'; choices: Choices };
 
-export type FromReview =
-  ReviewAction | { type: 'ready' } | { type: 'paneAsset'; pane: PaneName; request: AssetRequest };
+export type FromReview = ReviewAction | { type: 'ready' } | { type: 'paneAsset'; pane: PaneName; packet: Packet };

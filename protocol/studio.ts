@@ -1,7 +1,7 @@
 // What crosses between `kit/cli/studio` and the page in `webview/studio`.
 import type { Handle } from '../core/document/record-tree';
-import type { AssetReply, AssetRequest } from '../core/model/files/assets';
 import type { Viewpoint } from '../core/model/nodes/viewpoint';
+import type { Packet } from '../core/rpc';
 import type { FrameChanges } from '../core/runtime/context/protocol';
 
 export interface Size {
@@ -25,14 +25,10 @@ export interface StudioCalls {
   timeFrame(frame?: PlayedFrame): number;
   /** What WebGL calls the graphics device. */
   device(): string;
-  answerAsset(reply: AssetReply): void;
 }
 
-export interface StudioCall {
-  id: number;
-  method: keyof StudioCalls;
-  args: unknown[];
+/** `call` carries `StudioCalls`, and `asset` the document's linked files. */
+export interface StudioMessage {
+  type: 'call' | 'asset';
+  packet: Packet;
 }
-
-export type FromStudio =
-  { type: 'asset'; request: AssetRequest } | { type: 'answer'; id: number; result?: unknown; error?: string };

@@ -6,7 +6,7 @@ import { runCommand } from '../kit/editor/commands';
 import { acceptDrops } from '../kit/editor/commands/file-drop';
 import { createEditor, type Editor } from '../kit/editor/editor';
 import { MESSAGE_HANDLERS, VIEWPORT_TOOLS, type MessageHandlers } from '../kit/editor/extension-points';
-import { assets, memory, post, receiveAnswer } from '../kit/editor/state/host';
+import { assets, connection, memory, post } from '../kit/editor/state/host';
 import type { ToView } from '../protocol/editor';
 import '../registry/editor';
 import type { DocumentMessage } from '../viewer/mirror';
@@ -36,8 +36,8 @@ const BUILT_IN: MessageHandlers = {
   gitStatus: ({ gitStatus }, message) => gitStatus.receive(message),
   deleted: ({ gitStatus }, { isDeleted }) => (gitStatus.isDeleted.value = isDeleted),
   linksChanged: ({ links }, message) => links.reload(message.links),
-  answer: (_, { id, result }) => receiveAnswer(id, result),
-  asset: (_, { reply }) => assets.receive(reply),
+  call: (_, { packet }) => void connection.receive(packet),
+  asset: (_, { packet }) => void assets.receive(packet),
 };
 
 window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => {

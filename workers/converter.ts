@@ -5,10 +5,11 @@ import { UserError } from '../core/errors';
 import { documentReaderFor } from '../core/io/import/document-readers';
 import { Warnings, type ConvertServices } from '../core/io/import/services';
 import { extensionOf } from '../core/model/files/asset-kinds';
-import { RemoteAssets, type AssetReply } from '../core/model/files/assets';
+import { remoteAssets } from '../core/model/files/remote-assets';
 import { codecs } from '../core/node/codecs';
 import type { Job, WorkerMessage } from '../core/node/converter';
 import { standInForBrowser } from '../core/node/headless';
+import type { Packet } from '../core/rpc';
 import '../registry/io';
 
 const port = parentPort!;
@@ -16,13 +17,13 @@ const send = (message: WorkerMessage): void => port.postMessage(message);
 
 // The port keeps the thread alive only while an answer is due, so a loader that waits for itself ends and does not hang.
 let unanswered = 0;
-const assets = new RemoteAssets((request) => {
+const assets = remoteAssets((packet) => {
   if (!unanswered++) port.ref();
-  send({ kind: 'asset', request });
+  send({ kind: 'asset', packet });
 });
-port.on('message', (reply: AssetReply) => {
+port.on('message', (packet: Packet) => {
   if (!--unanswered) port.unref();
-  assets.receive(reply);
+  void assets.receive(packet);
 });
 port.unref();
 

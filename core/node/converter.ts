@@ -11,8 +11,10 @@ import type { ExportSource } from '../io/export/export-glb';
 import type { ImportOptions } from '../io/import/document-readers';
 import type { Problem } from '../model/check/problem';
 import type { Schemas } from '../model/check/schema-faults';
-import { answerAssetRequest, type AssetRequest, type AssetSource } from '../model/files/assets';
+import type { AssetSource } from '../model/files/assets';
+import { serveAssets } from '../model/files/remote-assets';
 import type { OpenFile } from '../model/formats/open';
+import type { Packet } from '../rpc';
 import { codeOf } from './atomic-write';
 
 export interface ConvertOptions {
@@ -47,7 +49,7 @@ export type Job =
   | { kind: 'mark'; before: Uint8Array; after: Uint8Array; handles: Handle[] };
 
 export type WorkerMessage =
-  | { kind: 'asset'; request: AssetRequest }
+  | { kind: 'asset'; packet: Packet }
   | { kind: 'progress'; message: string }
   | { kind: 'done'; result: unknown }
   | { kind: 'refused'; message: string };
@@ -108,6 +110,10 @@ async function convert<T>(
   const { assets, dist, signal } = options;
   signal?.throwIfAborted();
   const worker = startWorker(dist, job, transferList);
+  const answerAsset = serveAssets(
+    () => assets,
+    (packet) => worker.postMessage(packet),
+  );
   let cancel = (): void => {};
   try {
     return await new Promise<T>((resolve, reject) => {
@@ -118,10 +124,7 @@ async function convert<T>(
         if (message.kind === 'done') resolve(message.result as T);
         else if (message.kind === 'refused') reject(new UserError(message.message));
         else if (message.kind === 'progress') options.onProgress?.(message.message);
-        else
-          answerAssetRequest(assets, message.request)
-            .then((reply) => worker.postMessage(reply))
-            .catch(reject);
+        else answerAsset(message.packet).catch(reject);
       });
       worker.on('error', (error) => {
         const isTooLarge = codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY';

@@ -1,5 +1,5 @@
 import { messageOf } from '../errors';
-import { RemoteAssets } from '../model/files/assets';
+import { remoteAssets } from '../model/files/remote-assets';
 import { JOBS } from './context/jobs';
 import { Output } from './context/output';
 import type { PlayServices } from './context/play-context';
@@ -17,7 +17,7 @@ const PULSE_MILLISECONDS = 500;
 export function createPlayer(
   host: Omit<PlayServices, 'assets' | 'output' | 'python'>,
 ): (message: ToPlayer) => Promise<void> {
-  const assets = new RemoteAssets((request) => host.post({ type: 'asset', request }));
+  const assets = remoteAssets((packet) => host.post({ type: 'asset', packet }));
   const output = new Output((entry) => host.post({ type: 'log', entry }));
   let python: ReturnType<typeof startPython> | undefined;
   const services: PlayServices = { ...host, assets, output, python: () => (python ??= startPython(services)) };
@@ -41,7 +41,7 @@ export function createPlayer(
   }
 
   return async (message) => {
-    if (message.type === 'asset') return assets.receive(message.reply);
+    if (message.type === 'asset') return assets.receive(message.packet);
     // A failure is reported to the run that needs Python.
     if (message.type === 'prepare') return void services.python().catch(() => {});
     try {

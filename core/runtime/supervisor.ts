@@ -1,7 +1,8 @@
 import { VALUES_TOO_DEEP } from '../document/limits';
 import type { Handle } from '../document/record-tree';
 import { messageOf, UserError } from '../errors';
-import { answerAssetRequest, type AssetSource } from '../model/files/assets';
+import type { AssetSource } from '../model/files/assets';
+import { serveAssets } from '../model/files/remote-assets';
 import type {
   FrameChanges,
   FromPlayer,
@@ -60,6 +61,10 @@ export class Supervisor {
   /** What messages call the user's code. */
   private role = 'script';
   private failure: PlayError | undefined;
+  private readonly answerAsset = serveAssets(
+    () => this.assets,
+    (packet) => this.failure ?? this.channel.send({ type: 'asset', packet }),
+  );
 
   constructor(
     private readonly channel: PlayerChannel,
@@ -102,9 +107,7 @@ export class Supervisor {
       case 'log':
         return this.log(message.entry);
       case 'asset':
-        return void answerAssetRequest(this.assets, message.request).then((reply) => {
-          if (!this.failure) this.channel.send({ type: 'asset', reply });
-        });
+        return void this.answerAsset(message.packet);
       case 'rows':
       case 'written':
         try {

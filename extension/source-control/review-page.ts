@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf, UserError } from '../../core/errors';
-import { answerAssetRequest } from '../../core/model/files/assets';
+import { serveAssets } from '../../core/model/files/remote-assets';
 import { withModelConverter } from '../../core/node/converting-assets';
 import { showFailure } from '../../kit/host/messages';
 import { pageHtml } from '../../kit/host/page';
@@ -38,10 +38,9 @@ export abstract class ReviewPage {
     panel.webview.html = pageHtml(panel.webview, dist, { page: 'webview.review' });
     panel.webview.onDidReceiveMessage((message: FromReview) => {
       if (message.type === 'paneAsset') {
-        const assets = withModelConverter(assetsOf(this.fileIn(message.pane)), dist.fsPath);
-        void answerAssetRequest(assets, message.request).then((reply) =>
-          this.post({ type: 'paneAsset', pane: message.pane, reply }),
-        );
+        const { pane, packet } = message;
+        const assets = () => withModelConverter(assetsOf(this.fileIn(pane)), dist.fsPath);
+        void serveAssets(assets, (answer) => this.post({ type: 'paneAsset', pane, packet: answer }))(packet);
       } else if (message.type === 'ready') {
         this.isReady = true;
         this.restart();

@@ -1,5 +1,5 @@
-// A player says which script it is in several times a frame, in case that one never returns. Through the pipe, reading that
-// would take a fifth of a core. So each notice overwrites the last in a nameless file, which the command looks at now and then.
+// A player says which script it is in several times a frame, in case that one never returns. As messages or RPC calls, reading
+// them would take a fifth of a core. So each overwrites the last in an unlinked temporary file, which the command polls.
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';

@@ -1,15 +1,17 @@
 import * as vscode from 'vscode';
 import { portableBytes } from '../../core/document/bytes';
 import type { Handle } from '../../core/document/record-tree';
-import { answerAssetRequest, type AssetSource } from '../../core/model/files/assets';
+import type { AssetSource } from '../../core/model/files/assets';
+import { serveAssets } from '../../core/model/files/remote-assets';
 import { kindByName } from '../../core/model/formats/open';
 import { starterFile } from '../../core/model/formats/starters';
 import type { Intent } from '../../core/model/intents';
 import { withModelConverter } from '../../core/node/converting-assets';
 import type { PathAllowlist } from '../../core/node/path-allowlist';
-import type { FromView, HostCall, ToView } from '../../protocol/editor';
+import { connect, type Connection } from '../../core/rpc';
+import type { FromView, ToView } from '../../protocol/editor';
 import type { PlayState } from '../../viewer/playback';
-import { answersFor, type Answers } from './answers';
+import { answersFor } from './answers';
 import type { Surroundings } from './conversions';
 import { DroppedFiles } from './dropped-files';
 import { embedding } from './embedding';
@@ -41,7 +43,11 @@ export class SceneView {
   private readonly early: ToView[] = [];
   readonly dropped = new DroppedFiles();
   readonly linkWatcher: LinkWatcher;
-  private readonly answers: Answers;
+  private readonly calls: Connection<object>;
+  private readonly answerAsset = serveAssets(
+    () => this.layered(this.surroundings.assets, true),
+    (packet) => this.post({ type: 'asset', packet }),
+  );
   private readonly dist: vscode.Uri;
 
   constructor(
@@ -53,7 +59,11 @@ export class SceneView {
     public memory?: object,
   ) {
     const dist = (this.dist = vscode.Uri.joinPath(context.extensionUri, 'dist'));
-    this.answers = answersFor(this);
+    this.calls = connect((packet) => {
+      // The user is told here, so that the page's call only resolves with nothing.
+      if (packet.e) showFailure(document.name, packet.e);
+      this.post({ type: 'call', packet: { ...packet, e: undefined } });
+    }, answersFor(this));
     this.linkWatcher = new LinkWatcher(
       document.uri,
       (links) => {
@@ -136,7 +146,7 @@ export class SceneView {
       case 'edit':
         return this.edit(message.intents, message.revision);
       case 'call':
-        return this.answer(message.id, message.call);
+        return this.calls.receive(message.packet);
       case 'state':
         this.playState = message.play;
         this.isFocusFree = message.isFocusFree;
@@ -146,10 +156,7 @@ export class SceneView {
       case 'memory':
         return void (this.memory = message.memory);
       case 'asset':
-        return this.post({
-          type: 'asset',
-          reply: await answerAssetRequest(this.layered(this.surroundings.assets, true), message.request),
-        });
+        return this.answerAsset(message.packet);
     }
   }
 
@@ -173,15 +180,6 @@ export class SceneView {
     const { revision } = this.document;
     await this.document.prepare(intents);
     return this.apply(intents, revision);
-  }
-
-  private async answer(id: number, { method, args }: HostCall): Promise<void> {
-    let result: unknown;
-    try {
-      result = await (this.answers[method] as (...given: typeof args) => unknown)(...args);
-    } finally {
-      this.post({ type: 'answer', id, result });
-    }
   }
 
   private sendSettings(): void {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../core/errors';
-import { answerAssetRequest, RemoteAssets } from '../../core/model/files/assets';
+import { remoteAssets, serveAssets } from '../../core/model/files/remote-assets';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { scratchFolder } from '../support/places';
 import { assetsOf } from './documents';
@@ -44,10 +44,13 @@ suite('linked files', () => {
   test('cross a message channel in any order, with only their own bytes and their errors', async () => {
     const source = assetsOf({ 'art/a.png': Buffer.from('secret picture').subarray(7) });
     const requests = [];
-    const remote = new RemoteAssets((request) => requests.push(request));
+    const remote = remoteAssets((packet) => requests.push(packet));
+    const answer = serveAssets(
+      () => source,
+      (packet) => remote.receive(structuredClone(packet)),
+    );
     const asked = Promise.allSettled([remote.read('art/a.png'), remote.list('art'), remote.read('b.png')]);
-    for (const request of requests.reverse())
-      remote.receive(structuredClone(await answerAssetRequest(source, request)));
+    for (const request of requests.reverse()) await answer(request);
     const [picture, names, missing] = await asked;
     assert.deepEqual([await text(picture.value.buffer), names.value], ['picture', ['a.png']]);
     assert.deepEqual(missing.reason, new UserError('b.png was not found.'));

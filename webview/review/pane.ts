@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { Vector3, type Object3D } from 'three';
 import { asList, asNumber } from '../../core/document/json';
-import { RemoteAssets } from '../../core/model/files/assets';
+import { remoteAssets } from '../../core/model/files/remote-assets';
 import type { Format, Node } from '../../core/model/nodes/format';
 import { worldMatrixOf } from '../../core/model/nodes/placement';
 import { modelConverter } from '../../core/scene/models/converted';
@@ -15,13 +15,13 @@ import { Highlights, type Highlight } from './highlights';
 /** One version in 3D. Nothing here can edit it or run its code. */
 export class Pane {
   readonly label = signal('');
-  readonly assets: RemoteAssets;
+  readonly assets = remoteAssets((packet) => post({ type: 'paneAsset', pane: this.name, packet }));
   readonly viewport: Viewport;
   private readonly mirror = new Mirror();
   private readonly highlights = new Highlights();
 
   constructor(readonly name: PaneName) {
-    const assets = (this.assets = new RemoteAssets((request) => post({ type: 'paneAsset', pane: name, request })));
+    const { assets } = this;
     // What cannot be drawn stands as a box, and the editor says why.
     const services = { assets, decodeImage, convertModel: modelConverter(assets), spawnWorker, warn: () => {} };
     this.viewport = new Viewport(this.mirror, services);

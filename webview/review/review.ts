@@ -66,7 +66,7 @@ export class Review {
 
   receive(message: ToReview): void {
     if (message.type === 'address') return remember('address', message.address);
-    if (message.type === 'paneAsset') return this.panes[message.pane].assets.receive(message.reply);
+    if (message.type === 'paneAsset') return void this.panes[message.pane].assets.receive(message.packet);
     const index = this.rows.peek().indexOf(this.chosen.peek()!);
     batch(() => {
       this.state.value = message;

@@ -1,11 +1,11 @@
 // The page that `kit/cli/studio` runs in a browser: the editor's viewport, with no panels and no VS Code.
-import { messageOf } from '../../core/errors';
-import { RemoteAssets } from '../../core/model/files/assets';
+import { remoteAssets } from '../../core/model/files/remote-assets';
+import { connect } from '../../core/rpc';
 import { modelConverter } from '../../core/scene/models/converted';
 import { Selection } from '../../kit/editor/state/selection';
 import { Follower } from '../../kit/editor/tools/follower';
 import { overviewOf, ownViewpoint } from '../../kit/editor/tools/viewpoint';
-import type { FromStudio, PlayedFrame, StudioCall, StudioCalls } from '../../protocol/studio';
+import type { PlayedFrame, StudioCalls, StudioMessage } from '../../protocol/studio';
 import { fromWire, toWire } from '../../protocol/wire';
 import '../../registry/view';
 import { decodeImage } from '../../viewer/images';
@@ -15,8 +15,8 @@ import { StillViewport } from './still-viewport';
 /** The browser's binding to the process that started it. */
 declare const tellStudio: (text: string) => void;
 
-const tell = (message: FromStudio): void => tellStudio(toWire(message));
-const assets = new RemoteAssets((request) => tell({ type: 'asset', request }));
+const tell = (message: StudioMessage): void => tellStudio(toWire(message));
+const assets = remoteAssets((packet) => tell({ type: 'asset', packet }));
 const warnings = new Set<string>();
 const warn = (text: string): void => void warnings.add(text);
 const mirror = new Mirror();
@@ -63,21 +63,15 @@ const calls: StudioCalls = {
     return performance.now() - start;
   },
   device: () => viewport.device(),
-  answerAsset: (reply) => assets.receive(reply),
 };
 
-async function answer({ id, method, args }: StudioCall): Promise<void> {
-  try {
-    tell({ type: 'answer', id, result: await (calls[method] as (...args: unknown[]) => unknown)(...args) });
-  } catch (error) {
-    tell({ type: 'answer', id, error: messageOf(error) });
-  }
-}
-
+const receivers = { asset: assets, call: connect((packet) => tell({ type: 'call', packet }), calls) };
 const pieces: string[] = [];
 Object.assign(globalThis, {
   hearStudio(piece: string, isLast: boolean): void {
     pieces.push(piece);
-    if (isLast) void answer(fromWire(pieces.splice(0).join('')));
+    if (!isLast) return;
+    const { type, packet } = fromWire<StudioMessage>(pieces.splice(0).join(''));
+    void receivers[type].receive(packet);
   },
 });

@@ -1,6 +1,5 @@
-import { portableBytes } from '../../document/bytes';
 import { TooLargeError } from '../../document/limits';
-import { messageOf, UserError } from '../../errors';
+import { UserError } from '../../errors';
 
 /** The files that a document links to. A path starts at the document's folder, unless it is absolute. */
 export interface AssetSource {
@@ -119,60 +118,5 @@ export class RecordingAssets implements AssetSource {
   private note(path: string, ending = ''): string {
     if (path && !isRemotePath(path)) this.paths.add(normalPath(path) + ending);
     return path;
-  }
-}
-
-export interface AssetRequest {
-  id: number;
-  method: keyof AssetSource;
-  path: string;
-}
-
-export interface AssetReply {
-  id: number;
-  result?: Uint8Array | string[] | string | boolean;
-  error?: string;
-}
-
-/** Serves one request from a `RemoteAssets`. */
-export async function answerAssetRequest(assets: AssetSource, { id, method, path }: AssetRequest): Promise<AssetReply> {
-  try {
-    if (method === 'read') return { id, result: portableBytes(await assets.read(path)) };
-    if (method === 'readModel') {
-      if (!assets.readModel) throw new UserError('Only plain glTF and GLB models can be read here.');
-      return { id, result: portableBytes(await assets.readModel(path)) };
-    }
-    return { id, result: await assets[method](path) };
-  } catch (error) {
-    return { id, error: messageOf(error) };
-  }
-}
-
-/** An asset source on the far side of a message channel. */
-export class RemoteAssets implements AssetSource {
-  private readonly waiting = new Map<number, (reply: AssetReply) => void>();
-  private nextId = 0;
-
-  constructor(private readonly send: (request: AssetRequest) => void) {}
-
-  read = (path: string) => this.ask<Uint8Array>('read', path);
-  readModel = (path: string) => this.ask<Uint8Array>('readModel', path);
-  list = (path: string) => this.ask<string[]>('list', path);
-  exists = (path: string) => this.ask<boolean>('exists', path);
-  folder = () => this.ask<string>('folder', '');
-
-  receive(reply: AssetReply): void {
-    this.waiting.get(reply.id)?.(reply);
-    this.waiting.delete(reply.id);
-  }
-
-  private ask<T>(method: keyof AssetSource, path: string): Promise<T> {
-    return new Promise((resolve, reject) => {
-      const id = this.nextId++;
-      this.waiting.set(id, ({ result, error }) =>
-        error === undefined ? resolve(result as T) : reject(new UserError(error)),
-      );
-      this.send({ id, method, path });
-    });
   }
 }

@@ -2,7 +2,7 @@
 // A feature adds its own members to PlaySetup, Tick, FrameChanges, Tally and Jobs with `declare module`.
 import type { JsonObject } from '../../document/json';
 import type { Handle } from '../../document/record-tree';
-import type { AssetReply, AssetRequest } from '../../model/files/assets';
+import type { Packet } from '../../rpc';
 import type { Operation } from '../changes/operations';
 import type { Rows } from './rows';
 
@@ -118,7 +118,7 @@ export type ToPlayer =
   | { type: 'job'; job: Job; pieces: KnownPieces }
   | { type: 'tick'; tick: Tick }
   | { type: 'stop' }
-  | { type: 'asset'; reply: AssetReply };
+  | { type: 'asset'; packet: Packet };
 
 export type FromPlayer =
   | { type: 'done'; stats: PlayStats; changes?: FrameChanges }
@@ -135,7 +135,7 @@ export type FromPlayer =
   | { type: 'working' }
   /** Which script to blame if nothing more is heard. Without a node, it could be any. */
   | { type: 'running'; node?: Handle; name?: string }
-  | { type: 'asset'; request: AssetRequest };
+  | { type: 'asset'; packet: Packet };
 
 export const DEFAULT_SCRIPT_TIMEOUT = 5;
 /** Of a run with no window. */

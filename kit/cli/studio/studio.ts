@@ -1,19 +1,18 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { toUtf8 } from '../../../core/document/bytes';
-import { UserError } from '../../../core/errors';
-import { answerAssetRequest, type AssetSource } from '../../../core/model/files/assets';
+import type { AssetSource } from '../../../core/model/files/assets';
+import { serveAssets } from '../../../core/model/files/remote-assets';
 import type { Format } from '../../../core/model/nodes/format';
 import { withModelConverter } from '../../../core/node/converting-assets';
-import type { FromStudio, Size, StudioCalls } from '../../../protocol/studio';
+import { connect } from '../../../core/rpc';
+import type { Size, StudioCalls, StudioMessage } from '../../../protocol/studio';
 import { fromWire, toWire } from '../../../protocol/wire';
 import { Browser } from './browser';
 import { findBrowser } from './find-browser';
 
 /** The browser drops a connection that sends it a very long message. */
 const PIECE_LENGTH = 1 << 23;
-
-type Answer = Extract<FromStudio, { type: 'answer' }>;
 
 /**
  * The editor's renderer in an installed browser. One studio draws any number of documents, one after another:
@@ -25,15 +24,24 @@ type Answer = Extract<FromStudio, { type: 'answer' }>;
  */
 export class Studio {
   private readonly browser: Browser;
-  private readonly waiting = new Map<number, (answer: Answer) => void>();
   private assets: AssetSource | undefined;
-  private nextId = 0;
+  private readonly calls = connect<StudioCalls>((packet) => this.send({ type: 'call', packet }));
+  private readonly answerAsset = serveAssets(
+    () => this.assets!,
+    (packet) => this.send({ type: 'asset', packet }),
+  );
+  readonly call = this.calls.remote.$call;
 
   private constructor(
     private readonly dist: string,
     program: string,
   ) {
-    this.browser = new Browser(program, dist, (text) => this.receive(fromWire(text)));
+    this.browser = new Browser(program, dist, (text) => {
+      const { type, packet } = fromWire<StudioMessage>(text);
+      // If the browser has gone, the call that needed the file says so.
+      (type === 'call' ? this.calls.receive : this.answerAsset)(packet).catch(() => {});
+    });
+    this.browser.lost.catch((error: Error) => this.calls.remote.$rejectPendingCalls(({ reject }) => reject(error)));
   }
 
   /** @throws UserError where there is no browser. */
@@ -55,37 +63,17 @@ export class Studio {
     return this.call('load', toUtf8(JSON.stringify(tree.root.value)), tree.handles(), size);
   }
 
-  async call<M extends keyof StudioCalls>(
-    method: M,
-    ...args: Parameters<StudioCalls[M]>
-  ): Promise<Awaited<ReturnType<StudioCalls[M]>>> {
-    const id = this.nextId++;
-    const answered = new Promise<Answer>((resolve) => this.waiting.set(id, resolve));
-    const text = toWire({ id, method, args });
+  close(): Promise<void> {
+    return this.browser.close();
+  }
+
+  private async send(message: StudioMessage): Promise<void> {
+    const text = toWire(message);
     const sent: Promise<void>[] = [];
     for (let at = 0; at < text.length; at += PIECE_LENGTH) {
       const [piece, isLast] = [text.slice(at, at + PIECE_LENGTH), at + PIECE_LENGTH >= text.length];
       sent.push(this.browser.evaluate(`hearStudio(${JSON.stringify(piece)}, ${isLast})`));
     }
     await Promise.all(sent);
-    const { result, error } = await Promise.race([answered, this.browser.lost]);
-    if (error !== undefined) throw new UserError(error);
-    return result as Awaited<ReturnType<StudioCalls[M]>>;
-  }
-
-  close(): Promise<void> {
-    return this.browser.close();
-  }
-
-  private receive(message: FromStudio): void {
-    if (message.type === 'answer') {
-      this.waiting.get(message.id)?.(message);
-      this.waiting.delete(message.id);
-    } else if (message.type === 'asset') {
-      // If the browser has gone, the call that needed the file says so.
-      answerAssetRequest(this.assets!, message.request)
-        .then((reply) => this.call('answerAsset', reply))
-        .catch(() => {});
-    }
   }
 }

@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals';
-import { RemoteAssets } from '../../../core/model/files/assets';
-import type { Choice, FromView, HostCall, HostCalls } from '../../../protocol/editor';
+import { remoteAssets } from '../../../core/model/files/remote-assets';
+import { connect } from '../../../core/rpc';
+import type { Choice, FromView, HostCalls } from '../../../protocol/editor';
 import type { FromReview } from '../../../protocol/review';
 import { workerSpawner } from '../../../viewer/spawn-worker';
 
@@ -13,22 +14,12 @@ export function post(message: FromView | FromReview): void {
 }
 
 /** The files that the document links to. */
-export const assets = new RemoteAssets((request) => post({ type: 'asset', request }));
+export const assets = remoteAssets((packet) => post({ type: 'asset', packet }));
 
-const awaited = new Map<number, (result: never) => void>();
-let nextId = 0;
+export const connection = connect<HostCalls>((packet) => post({ type: 'call', packet }));
 
 /** Resolves with nothing if the call fails. The host has then told the user why. */
-export function call<M extends keyof HostCalls>(method: M, ...args: Parameters<HostCalls[M]>) {
-  const id = nextId++;
-  post({ type: 'call', id, call: { method, args } as HostCall });
-  return new Promise<ReturnType<HostCalls[M]> | undefined>((resolve) => awaited.set(id, resolve));
-}
-
-export function receiveAnswer(id: number, result: unknown): void {
-  awaited.get(id)?.(result as never);
-  awaited.delete(id);
-}
+export const call: typeof connection.remote.$callOptional = connection.remote.$call;
 
 /**
  * Shows VS Code's file dialog.

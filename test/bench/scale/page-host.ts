@@ -2,8 +2,10 @@
 import { invert, patchesOf } from '../../../core/document/edit';
 import { openFile } from '../../../core/model/formats/open';
 import { applyIntents } from '../../../core/model/intents';
+import { connect } from '../../../core/rpc';
 
 const send = (data) => window.dispatchEvent(new MessageEvent('message', { data }));
+const calls = connect((packet) => send({ type: 'call', packet: { ...packet, e: undefined } }));
 const edits = [];
 let revision = 0;
 
@@ -22,7 +24,7 @@ export const host = {
 
 async function receive(message) {
   await undefined;
-  if (message.type === 'call') send({ type: 'answer', id: message.id });
+  if (message.type === 'call') await calls.receive(message.packet);
   if (message.type !== 'edit') return;
   const { edit, added } = applyIntents(host.file, message.intents);
   if (!edit.changes.length) throw new Error('An edit changed nothing.');
