@@ -5,9 +5,8 @@ import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
 import { entriesOf, type Component, type EntryChanges } from './components/component';
 import type { FieldValue } from './components/fields';
-import { COMPONENTS, findComponent } from './components/registry';
-import { script } from './components/script';
-import { SOURCE_LABELS, withScriptInFile, withScriptInline, withSource, type SourceKey } from './components/sources';
+import { findComponent } from './components/registry';
+import { storeEntries } from './components/store-entries';
 import { InputWatch } from './derive/derive';
 import { INTENTS, type FeatureIntents } from './feature-intents';
 import type { OpenFile } from './formats/open';
@@ -42,9 +41,6 @@ export type NodeIntent = { node: Handle } & (
   | { kind: 'addComponent'; component: string; file?: string }
   | { kind: 'removeComponent'; component: string }
   | { kind: 'field'; component: string; field: string; value: FieldValue }
-  | { kind: 'source'; key: SourceKey; source: string }
-  | { kind: 'scriptToFile'; file: string }
-  | { kind: 'scriptToInline'; source: string }
   /** The node is the scene's root. */
   | { kind: 'render'; setting: string; value: FieldValue }
 );
@@ -136,15 +132,7 @@ function applyToNode(work: Work, node: Node, intent: NodeIntent): string {
   const { format, draft } = work;
   const needs = (ability: Ability): void => requireAbility(format, node, ability);
   const entries = entriesOf(format, node);
-  const store = (changes: EntryChanges): void => {
-    needs('components');
-    const makers = COMPONENTS.all.filter((component) => component.madeBy && component.isOn(entries));
-    const watchers = COMPONENTS.all.map((component) => component.watchEntries?.(format, draft, node));
-    for (const [key, value] of Object.entries(changes)) format.setEntry(draft, node, key, value);
-    for (const finish of watchers) finish?.();
-    const orphans = makers.flatMap((component) => (component.isOn(entries) ? [] : component.madeBy!(format, node)));
-    if (orphans.length) format.delete(draft, orphans);
-  };
+  const store = (changes: EntryChanges): void => storeEntries(work, node, changes);
 
   switch (intent.kind) {
     case 'rename':
@@ -181,18 +169,6 @@ function applyToNode(work: Work, node: Node, intent: NodeIntent): string {
     case 'field':
       store(componentFor(intent).setField(entries, intent.field, intent.value));
       return `Change ${componentFor(intent).label} of`;
-    case 'source': {
-      const file = intent.key === 'scriptSource' && intent.source.trim() && script.linkedFile(entries);
-      if (file) work.note(`"${labelOf(format, node)}" now plays its inline script, and no longer ${file}.`);
-      store(withSource(entries, intent.key, intent.source));
-      return `Edit ${SOURCE_LABELS[intent.key]} of`;
-    }
-    case 'scriptToFile':
-      store(withScriptInFile(entries, intent.file));
-      return 'Move to a File the Script of';
-    case 'scriptToInline':
-      store(withScriptInline(entries, intent.source));
-      return 'Move Inline the Script of';
     case 'render':
       if (node !== format.root) throw new UserError('Only the root of a scene has render settings.');
       store({ render: withRenderSetting(format, intent.setting, intent.value) });

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
-import { correctedCreditFile, newCreditFile } from '../../core/model/credits/credit-file';
 import { readProvenance } from '../../core/model/credits/provenance';
 import { presentFile } from '../../core/model/formats/open';
 import { applyIntents } from '../../core/model/intents';
-import { creditsUsedBy } from '../../core/model/used-credits';
 import { exportGlb } from '../../core/node/converter';
 import { CreditsUpdate, packCredits } from '../../features/packs/model/credits';
 import { ballWearing } from '../../features/packs/model/material';
+import { correctedCreditFile, newCreditFile } from '../../features/packs/model/pack-copies';
 import { sceneCopies, worldCopies } from '../../features/packs/model/placing';
+import { creditsUsedBy } from '../../features/packs/model/used-credits';
 import { starterFile } from '../support/packs';
 import { entity, group, mesh, scene, world } from '../support/scenes';
 import { exported, imported, optionsBeside, saved } from './converting';

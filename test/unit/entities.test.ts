@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { applyIntents } from '../../core/model/intents';
-import { jsonEntryIntent, jsonEntryText } from '../../core/model/json-entries';
 import { holdsJson } from '../../core/model/nodes/nested-entries';
 import { Scatter } from '../../core/model/scatter';
 import { placeholderRgb } from '../../core/model/world-format/placeholders';
+import { jsonEntryIntent, jsonEntryText } from '../../features/script/model/json-entries';
 import { matchingRows } from '../../kit/editor/controls/rows';
 import { entity, pretty, world } from '../support/scenes';
 import { add, assertRefused, named, open, remove, restructure, savedText, savedValue, undo } from './documents';

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { Matrix4, Vector3 } from 'three';
 import { contextOf } from '../../core/model/components/context';
-import { joint } from '../../core/model/components/joint';
 import { NodeNames } from '../../core/model/components/node-names';
 import { Pen } from '../../core/model/components/pen';
 import { applyIntents } from '../../core/model/intents';
@@ -9,6 +8,7 @@ import { nodesUnder } from '../../core/model/nodes/format';
 import { worldMatrixOf } from '../../core/model/nodes/placement';
 import { copyOf } from '../../core/model/structure';
 import { SceneGraph } from '../../core/scene/scene-graph';
+import { joint } from '../../features/physics/model/joint';
 import { intentsForPoses } from '../../features/physics/model/kept-poses';
 import { entity, group, matrix, mesh, scene, world } from '../support/scenes';
 import { assertNear, change, check, named, open, restructure, savedText, undo } from './documents';

@@ -6,9 +6,9 @@ import { entitiesToMeasure } from '../../core/model/measured-entities';
 import { newEntity } from '../../core/model/world-format/entities';
 import { Library } from '../../core/model/world-format/library';
 import { boundsOfModel } from '../../core/model/world-format/model-bounds';
-import { prefabFrom, prefabIdFor } from '../../core/model/world-format/prefab-edits';
 import { leavesOf } from '../../core/model/world-format/prefabs';
 import { loadModel } from '../../core/scene/models/load-model';
+import { prefabFrom, prefabIdFor } from '../../features/world/model/make-prefab';
 import { sample } from '../support/places';
 import { entity, pretty, world } from '../support/scenes';
 import {

@@ -1,9 +1,7 @@
 import { parse } from 'jsonc-parser';
 import assert from 'node:assert/strict';
 import { invert } from '../../core/document/edit';
-import { importedModules } from '../../core/model/components/python-text';
 import { scriptFields } from '../../core/model/components/script-fields';
-import { scriptTemplate } from '../../core/model/components/sources';
 import { openFile } from '../../core/model/formats/open';
 import { applyIntents } from '../../core/model/intents';
 import { nodesUnder } from '../../core/model/nodes/format';
@@ -11,6 +9,8 @@ import { keyCodeOf } from '../../core/runtime/context/keys';
 import { argumentAt, KEY_NAMES, namesGivenIn, warningsFor } from '../../features/script/model/advice';
 import { withExtraPath } from '../../features/script/model/extra-paths';
 import { NodeAddresses } from '../../features/script/model/node-address';
+import { importedModules } from '../../features/script/model/python-text';
+import { scriptTemplate } from '../../features/script/model/sources';
 import { tracebackParts } from '../../features/script/model/traceback';
 import { group, mesh, pretty, python, scene } from '../support/scenes';
 

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { Vector3 } from 'three';
-import { gainAt } from '../../core/model/derive/falloff';
 import { SceneChanger } from '../../core/runtime/changes/scene-changer';
 import { clipsOf } from '../../core/scene/clips';
 import { SceneGraph } from '../../core/scene/scene-graph';
 import { ClipPoser } from '../../features/animation/editor/preview';
+import { gainAt } from '../../features/sound/model/falloff';
 import { clip } from '../support/media';
 import { group, mesh, scene } from '../support/scenes';
 import { sceneWith, setField } from './content';

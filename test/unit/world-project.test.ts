@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { readCatalog, refOf } from '../../core/model/world-format/catalog';
-import { playtestOf } from '../../core/model/world-format/playtest';
 import { findProject, projectValue } from '../../core/model/world-format/project';
+import { readCatalog, refOf } from '../../features/world/model/catalog';
+import { playtestOf } from '../../features/world/model/playtest';
 import { entity, world } from '../support/scenes';
 import { assetsOf, check, open, prefab } from './documents';
 

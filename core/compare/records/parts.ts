@@ -13,7 +13,7 @@ import {
 } from '../../document/json';
 import { splitFlat } from '../../model/components/flat-string';
 import { findComponent } from '../../model/components/registry';
-import { SOURCE_KEYS } from '../../model/components/sources';
+import { SOURCE_KEYS } from '../../model/components/script';
 import { holdsJson } from '../../model/nodes/nested-entries';
 import { MORPH_WEIGHTS } from '../../model/properties/morphs';
 import { PART_WEIGHTS } from '../../model/scene-format/overrides';

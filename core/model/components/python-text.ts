@@ -8,22 +8,12 @@ const ESCAPES: Record<string, string> = { n: '\n', t: '\t', '\\': '\\', '"': '"'
 export const unescaped = (quoted: string): string =>
   quoted.replace(/\\(.)/g, (escape, letter: string) => ESCAPES[letter] ?? escape);
 
-export const escaped = (value: string, quote: string): string =>
-  value.replaceAll('\\', '\\\\').replaceAll(quote, `\\${quote}`).replaceAll('\n', '\\n');
-
 /** Comments and the insides of strings become spaces, so that offsets stay as they are. */
 export function codeOnly(source: string): string {
   return source.replace(STRING_OR_COMMENT, (token) => {
     const blank = token.replace(/[^\n]/g, ' ');
     return token.startsWith('#') ? blank : `"${blank.slice(2)}"`;
   });
-}
-
-/** The first part of each absolute import's name. */
-export function importedModules(source: string): string[] {
-  const statements = [...codeOnly(source).matchAll(/^[ \t]*(?:from[ \t]+(\S+)[ \t]+import\b|import[ \t]+(.+))/gm)];
-  const names = statements.flatMap(([, from, list]) => (from ?? list!).split(','));
-  return [...new Set(names.flatMap((name) => /^[\p{L}\d_]+/u.exec(name.trim())?.[0] ?? []))];
 }
 
 /** Whether two words are equal but for one added, dropped, changed or swapped letter. */

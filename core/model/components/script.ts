@@ -67,3 +67,6 @@ const component: Component = {
 
 /** A Python class, inline or in a file, with the values of its fields. */
 export const script = { ...component, linkedFile, inlineSource, storedFields: stored.stored };
+
+/** The userData entries that hold Python source. */
+export const SOURCE_KEYS = ['scriptSource', 'generatorSource'] as const;

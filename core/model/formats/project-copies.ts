@@ -1,13 +1,11 @@
 // Copies files into a project, where Bloom finds them. No file is ever replaced.
 import { sameBytes } from '../../document/bytes';
-import { asString, type JsonObject } from '../../document/json';
-import { correctedCreditFile, newCreditFile, readCreditFile } from '../credits/credit-file';
+import { readCreditFile } from '../credits/credit-file';
 import { CREDIT_SUFFIX } from '../credits/provenance';
-import { extensionOf, fileNameOf, findName, slugOf, stemOf } from '../files/asset-kinds';
+import { extensionOf, fileNameOf, findName, stemOf } from '../files/asset-kinds';
 import { folderOf, type AssetSource, type WritableAssets } from '../files/assets';
 import { linkOf, refIn, type Project } from '../world-format/project';
 import { readWholeModel } from '../world-format/whole-model';
-import { newFile } from './starters';
 
 export interface Copy {
   ref: string;
@@ -56,23 +54,6 @@ function creditSameItem(stored: Uint8Array, credit: Uint8Array, name: string): b
   if (sameBytes(stored, credit)) return true;
   const [old, next] = [readCreditFile(stored, name), readCreditFile(credit, `The original of ${name}`)];
   return old.pack !== undefined && old.pack === next.pack && old.item === next.item;
-}
-
-/** The pack's id starts the name, which makes it a category of the catalog. An earlier copy's credit is corrected. */
-export async function copyPackFile(
-  into: ProjectFiles,
-  folder: string,
-  packRef: JsonObject,
-  extension: string,
-  bytes: Uint8Array,
-): Promise<Copy> {
-  const { project, assets } = into;
-  const stem = `${slugOf(asString(packRef.pack)) || 'pack'}_${slugOf(asString(packRef.item)) || 'item'}`;
-  const copy = await addFile(into, folder + stem, `.${extension}`, bytes, newFile(newCreditFile(packRef)));
-  const [link, name] = [linkOf(project, copy.ref + CREDIT_SUFFIX), copy.ref + CREDIT_SUFFIX];
-  const corrected = correctedCreditFile(readCreditFile(await assets.read(link), name), packRef);
-  if (corrected) await assets.write(link, newFile(corrected));
-  return copy;
 }
 
 /** As one file directly in `modelsDir`, with a lower-case extension. */

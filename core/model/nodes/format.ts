@@ -117,18 +117,6 @@ export function labelOf(format: Format, node: Node): string {
   return format.nameOf(node) || format.typeOf(node).label;
 }
 
-/** Gives out names that no node has yet: `Box`, then `Box 2`, `Box 3`. */
-export function namer(format: Format): (wanted: string) => string {
-  const taken = new Set(nodesUnder(format).map((node) => format.nameOf(node)));
-  return (wanted) => {
-    const [stem, number] = splitNumber(wanted);
-    let name = wanted;
-    for (let n = number + 1; taken.has(name); n++) name = `${stem} ${n}`;
-    taken.add(name);
-    return name;
-  };
-}
-
 /** A name without a number counts as the first. */
 export function splitNumber(name: string): [stem: string, number: number] {
   const [, stem = name, number = '1'] = /^(.*) (\d{1,9})$/s.exec(name) ?? [];

@@ -1,5 +1,5 @@
 // The settings of a world's environment, terrain, water, rivers and lights. The defaults are those of Bloom's editor.
-import { asNumber, asNumbers, asString, valueAt, type Json, type JsonObject, type Path } from '../../document/json';
+import { asNumber, asNumbers, valueAt, type Json, type JsonObject, type Path } from '../../document/json';
 import { color, number, text, toggle, type Field, type FieldValue } from '../components/fields';
 import type { Node } from '../nodes/format';
 import { readRiver } from './river';
@@ -167,6 +167,3 @@ export type TableKey = keyof typeof FIELD_TABLES;
 /** A prefab's root is a `file` too, and has no environment. */
 export const hasTable = (formatKind: string, node: Node, table: FieldTable): boolean =>
   formatKind === 'world' && node.kind === table.kind;
-
-/** The name that Bloom's editor gives to a layer. */
-export const layerIdOf = (textureRef: Json): string => asString(textureRef).replace(/^.*\/|\.[^./]*$/g, '');

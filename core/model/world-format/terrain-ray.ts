@@ -12,7 +12,6 @@ export interface GroundHit {
 
 /** Lets a ray that runs exactly along an edge meet one of its triangles. */
 const SLACK = 1e-9;
-const ABOVE_ANY_GROUND = 1e6;
 
 /**
  * Where a ray first meets the triangles. It visits only the cells under the ray, so no tree needs rebuilding as a brush works.
@@ -58,14 +57,6 @@ export function castOnTerrain(terrain: Terrain, { origin, direction }: Ray): Gro
     else z += Math.sign(paceZ);
   }
   return undefined;
-}
-
-/** In world space, on the triangles that are drawn. Nothing beyond the terrain's edge. */
-export function surfaceHeightAt(terrain: Terrain, x: number, z: number): number | undefined {
-  const { origin } = terrain;
-  const from = new Vector3(x - origin[0], ABOVE_ANY_GROUND, z - origin[2]);
-  const hit = castOnTerrain(terrain, new Ray(from, new Vector3(0, -1, 0)));
-  return hit && hit.point.y + origin[1];
 }
 
 /** When a ray comes over the grid along one axis, and when it leaves. */

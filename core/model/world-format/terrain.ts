@@ -1,4 +1,4 @@
-import { asList, asNumber, asObject, asString, type Json, type JsonObject, type Path } from '../../document/json';
+import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
 import type { Format, Node } from '../nodes/format';
 import { asVec3, type Vec3 } from '../nodes/transform';
@@ -28,9 +28,6 @@ export interface Terrain extends GridSize {
 }
 
 export const terrainNodeOf = ({ tree, root }: Format): Node | undefined => tree.recordsAt(root, 'terrain')[0];
-
-/** From a terrain's record to its heights, or to the weights of a layer. */
-export const gridPath = (layer?: number): Path => (layer === undefined ? ['heights'] : ['layers', layer, 'weights']);
 
 /** Whatever the lengths of its lists. */
 export function looseTerrain(value: JsonObject): Terrain {
@@ -62,29 +59,17 @@ export function terrainSizeFault({ width, depth }: GridSize): string | undefined
 /** Why it has no surface, if it has none. */
 export const terrainFault = (terrain: Terrain): string | undefined => gridFault(terrain) ?? terrainSizeFault(terrain);
 
-function gridFault(terrain: Terrain): string | undefined {
+export function gridFault(terrain: Terrain): string | undefined {
   if (!(terrain.cellSize > 0)) return 'Its cell size is not above zero.';
   const isFilled = isGridSize(terrain) && terrain.heights.length === terrain.width * terrain.depth;
   return isFilled ? undefined : 'Its heights do not fill width × depth.';
 }
-
-/** Whether the weights of every layer that has any fill the grid too. */
-export const isWhole = (terrain: Terrain): boolean =>
-  !gridFault(terrain) &&
-  terrain.layers.every(({ weights }) => !weights.length || weights.length === terrain.heights.length);
 
 export function readTerrain(value: JsonObject): Terrain {
   const terrain = looseTerrain(value);
   const fault = terrainFault(terrain);
   if (fault) throw new UserError(fault);
   return terrain;
-}
-
-/** Nothing, if the world has none or it is damaged. */
-export function usableTerrainOf(format: Format): Terrain | undefined {
-  const node = terrainNodeOf(format);
-  const terrain = node && looseTerrain(node.value);
-  return terrain && !terrainFault(terrain) && isWhole(terrain) ? terrain : undefined;
 }
 
 const within = (value: number, most: number): number => Math.max(0, Math.min(value, most));
@@ -134,40 +119,5 @@ export function heightRange({ heights }: Terrain): [lowest: number, highest: num
   return [lowest, highest];
 }
 
-/** To a micrometer, which only drops the noise of binary fractions. */
-export const tidyHeight = (height: number): number => Math.round(height * 1e6) / 1e6 + 0;
-
 /** No more digits than a hand can mean. */
 export const toMillimeter = (meters: number): number => Number(meters.toFixed(3)) + 0;
-
-/** Bloom keeps three decimals. */
-export const tidyWeight = (weight: number): number => Math.round(weight * 1000) / 1000 + 0;
-
-/** The cells of `from` that one of `to` spans, along x and z, if corners stay corners. */
-export const stretchOf = (from: GridSize, to: GridSize): [x: number, z: number] => [
-  (from.width - 1) / (to.width - 1),
-  (from.depth - 1) / (to.depth - 1),
-];
-
-/** Cells are square, so over the same ground one side decides the other. That is rounded up, to lose no ground. */
-export function gridOver(from: GridSize, side: keyof GridSize, vertices: number): GridSize {
-  const other = side === 'width' ? 'depth' : 'width';
-  const cells = Math.ceil(((from[other] - 1) * (vertices - 1)) / Math.max(1, from[side] - 1));
-  return { width: vertices, depth: vertices, [other]: Math.max(1, cells) + 1 };
-}
-
-/** Whether `to` lies over the same ground as `from`, to within one of its cells. */
-export const coversSameGround = (from: GridSize, to: GridSize): boolean =>
-  gridOver(from, 'width', to.width).depth === to.depth || gridOver(from, 'depth', to.depth).width === to.width;
-
-/** The same shape on another grid. */
-export function resampled(
-  from: GridSize,
-  grid: ArrayLike<Json>,
-  to: GridSize,
-  [stepX, stepZ] = stretchOf(from, to),
-): number[] {
-  return Array.from({ length: to.width * to.depth }, (_, i) =>
-    sampleGrid(from, grid, (i % to.width) * stepX, Math.floor(i / to.width) * stepZ),
-  );
-}

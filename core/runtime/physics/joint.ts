@@ -1,7 +1,6 @@
 import type PhysX from 'physx-js-webidl';
 import { Quaternion, Vector3 } from 'three';
-import { limitsOf, type JointSettings } from '../../model/components/joint';
-import type { Frame } from '../../model/components/joint-start';
+import { limitsOf, type JointSettings, type Frame } from '../../model/components/joint';
 import { addressOf, type Engine } from './engine';
 import type { Touches } from './touches';
 

@@ -1,6 +1,6 @@
 import type PhysX from 'physx-js-webidl';
 import type { Object3D } from 'three';
-import type { Frame } from '../../model/components/joint-start';
+import type { Frame } from '../../model/components/joint';
 import { COMPONENTS } from '../../model/components/registry';
 import type { Actor, PlayContext } from '../context/play-context';
 import type { PlayStats } from '../context/protocol';

@@ -6,8 +6,6 @@ import type { Node } from '../../../core/model/nodes/format';
 import { findProject, LAYER_IMAGE, projectValue, refsIn } from '../../../core/model/world-format/project';
 import type { GridSize, Terrain } from '../../../core/model/world-format/terrain';
 import {
-  coversSameGround,
-  gridOver,
   heightRange,
   LONGEST_SIDE,
   looseTerrain,
@@ -20,6 +18,7 @@ import type { Editor } from '../../../kit/editor/editor';
 import type { Command } from '../../../kit/editor/extension-points';
 import { assets, call, choose, pickFile } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
+import { coversSameGround, gridOver } from '../model/grid';
 import type { Heightmap, HeightRange } from '../model/heightmap';
 import { decodeHeightmap, encodeHeightmap, heightsOf, parseHeightRange } from '../model/heightmap';
 import { LAYER_TEXTURES, type LayerTexture } from './layer-textures';

@@ -4,17 +4,18 @@ import { toggle } from '../../../core/model/components/fields';
 import type { Vec3 } from '../../../core/model/nodes/transform';
 import { RIVER_FIELDS, RIVER_WIDTH } from '../../../core/model/world-format/landscape-fields';
 import { riverSamples } from '../../../core/model/world-format/river';
-import { terrainNodeOf, usableTerrainOf } from '../../../core/model/world-format/terrain';
+import { terrainNodeOf } from '../../../core/model/world-format/terrain';
 import { present } from '../../../kit/editor/commands/placing';
+import { Trace } from '../../../kit/editor/controls/trace';
 import type { Editor } from '../../../kit/editor/editor';
+import { groundAt, isOnEntity, isWorld, storable } from '../../../kit/editor/ground';
 import { isDrag } from '../../../kit/editor/tools/pointer';
 import { ToolOptions } from '../../../kit/editor/tools/tool-options';
 import type { ViewportTool } from '../../../kit/editor/tools/toolbox';
+import { usableTerrainOf } from '../model/grid';
 import { newRiver } from '../model/new-items';
 import { fittedCourse } from '../model/river-course';
 import { insertNew } from './commands';
-import { groundAt, isOnEntity, isWorld, storable } from '../../../kit/editor/ground';
-import { Trace } from '../../../kit/editor/controls/trace';
 
 export function riverTool(editor: Editor): ViewportTool {
   const options = new ToolOptions('riverTool', {

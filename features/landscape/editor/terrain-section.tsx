@@ -1,11 +1,12 @@
 import { useState } from 'preact/hooks';
 import { integer, toggle, type Field, type FieldValue } from '../../../core/model/components/fields';
 import type { Node } from '../../../core/model/nodes/format';
-import { gridOver, isWhole, LONGEST_SIDE, looseTerrain, type GridSize } from '../../../core/model/world-format/terrain';
+import { LONGEST_SIDE, looseTerrain, type GridSize } from '../../../core/model/world-format/terrain';
 import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
 import { Group, Section } from '../../../kit/editor/controls/section';
 import { looseSetting } from '../../../kit/editor/controls/setting';
 import type { Editor } from '../../../kit/editor/editor';
+import { gridOver, isWhole } from '../model/grid';
 import { CommandButton } from './command-button';
 import { FieldRows } from './field-rows';
 import { LayersSection } from './layers';

@@ -2,14 +2,8 @@ import { asNumber, type Json } from '../../../core/document/json';
 import type { Effect } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
 import type { Node } from '../../../core/model/nodes/format';
-import {
-  gridPath,
-  isWhole,
-  looseTerrain,
-  tidyHeight,
-  tidyWeight,
-  type Terrain,
-} from '../../../core/model/world-format/terrain';
+import { looseTerrain, type Terrain } from '../../../core/model/world-format/terrain';
+import { gridPath, isWhole, tidyHeight, tidyWeight } from './grid';
 import type { GridChange, LandscapeIntent } from './intents';
 
 export const BRUSH_MODES = {

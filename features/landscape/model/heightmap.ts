@@ -2,14 +2,9 @@
 import { convertIndexedToRgb, decode, encode } from 'fast-png';
 import { asNumber } from '../../../core/document/json';
 import { UserError } from '../../../core/errors';
-import {
-  heightRange,
-  resampled,
-  tidyHeight,
-  type GridSize,
-  type Terrain,
-} from '../../../core/model/world-format/terrain';
+import { heightRange, type GridSize, type Terrain } from '../../../core/model/world-format/terrain';
 import { requirePngSize } from '../../../core/scene/objects/limits';
+import { resampled, tidyHeight } from './grid';
 
 /** A text chunk with the heights of black and white, so that an exported file comes back at its own scale. */
 const RANGE_KEYWORD = 'Height range';

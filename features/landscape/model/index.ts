@@ -1,7 +1,7 @@
 import { defineFeature } from '../../../core/facet';
 import { handleIntents } from '../../../core/model/feature-intents';
-import { usableTerrainOf } from '../../../core/model/world-format/terrain';
 import { WORLD_ADDABLES } from '../../../core/model/world-format/world-format';
+import { usableTerrainOf } from './grid';
 import { changeLandscape, type LandscapeIntent } from './intents';
 import { lightAt, riverAt, waterAt } from './new-items';
 import { addTerrain } from './terrain-edits';

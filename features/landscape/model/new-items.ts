@@ -11,8 +11,8 @@ import {
   WATER_FIELDS,
   withHex,
 } from '../../../core/model/world-format/landscape-fields';
-import { tidyHeight, type GridSize, type Terrain } from '../../../core/model/world-format/terrain';
-import { surfaceHeightAt } from '../../../core/model/world-format/terrain-ray';
+import { type GridSize, type Terrain } from '../../../core/model/world-format/terrain';
+import { surfaceHeightAt, tidyHeight } from './grid';
 import { pondUnder, type WaterBox } from './pond';
 import { fittedCourse } from './river-course';
 

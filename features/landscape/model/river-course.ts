@@ -3,7 +3,7 @@ import type { Vector3 } from 'three/src/math/Vector3.js';
 import type { Vec3 } from '../../../core/model/nodes/transform';
 import { catmullRom, riverSamples, STEPS_PER_SPAN, type River } from '../../../core/model/world-format/river';
 import { toMillimeter, type Terrain } from '../../../core/model/world-format/terrain';
-import { surfaceHeightAt } from '../../../core/model/world-format/terrain-ray';
+import { surfaceHeightAt } from './grid';
 
 /** In meters above the ground, for a river without a bed. */
 const RIVER_CLEARANCE = 0.1;

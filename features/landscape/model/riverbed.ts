@@ -1,7 +1,7 @@
 import { asNumber } from '../../../core/document/json';
 import { riverSamples, type River } from '../../../core/model/world-format/river';
-import { cellOf, tidyHeight, type Terrain } from '../../../core/model/world-format/terrain';
-import { surfaceHeightAt } from '../../../core/model/world-format/terrain-ray';
+import { cellOf, type Terrain } from '../../../core/model/world-format/terrain';
+import { surfaceHeightAt, tidyHeight } from './grid';
 import type { GridChange } from './intents';
 import { cutsAlong } from './river-course';
 

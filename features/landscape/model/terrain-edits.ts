@@ -12,27 +12,30 @@ import { UserError } from '../../../core/errors';
 import { requireAccepted } from '../../../core/model/components/fields';
 import { nodeFor, type Node } from '../../../core/model/nodes/format';
 import type { Work } from '../../../core/model/nodes/work';
-import { CELL_SIZE, layerIdOf } from '../../../core/model/world-format/landscape-fields';
+import { CELL_SIZE } from '../../../core/model/world-format/landscape-fields';
 import { readRiver } from '../../../core/model/world-format/river';
 import {
-  coversSameGround,
-  gridOver,
-  gridPath,
   isGridSize,
-  isWhole,
   LONGEST_SIDE,
   looseTerrain,
-  resampled,
-  stretchOf,
   terrainNodeOf,
-  tidyHeight,
-  tidyWeight,
-  usableTerrainOf,
   type GridSize,
   type Terrain,
 } from '../../../core/model/world-format/terrain';
 import { WORLD_KEYS } from '../../../core/model/world-format/versions';
 import { STARTER_FLOOR } from '../../../core/model/world-format/world-format';
+import {
+  coversSameGround,
+  gridOver,
+  gridPath,
+  isWhole,
+  layerIdOf,
+  resampled,
+  stretchOf,
+  tidyHeight,
+  tidyWeight,
+  usableTerrainOf,
+} from './grid';
 import type { TerrainIntent } from './intents';
 import { newTerrain, TERRAIN_SIDE } from './new-items';
 import { carvedBed } from './riverbed';

@@ -4,13 +4,13 @@ import { toUtf8 } from '../../../core/document/bytes';
 import { decodeFile, encodeFile } from '../../../core/document/encoding';
 import { UserError } from '../../../core/errors';
 import type { Provenance } from '../../../core/model/credits/provenance';
-import { creditsUsedBy } from '../../../core/model/used-credits';
 import { plain, showNotes } from '../../../kit/host/messages';
 import { uriIn } from '../../../kit/host/project-files';
 import type { SceneView } from '../../../kit/host/scene-view';
 import { assetsOf, readIfPresent, writeWithFolder } from '../../../kit/host/workspace-files';
 import { openTextOf } from '../../script/host';
 import { CREDITS_FILE, CreditsUpdate, withEntities } from '../model/credits';
+import { creditsUsedBy } from '../model/used-credits';
 import { homeOf } from './using';
 
 const MAX_ROWS_SHOWN = 8;

@@ -2,9 +2,9 @@
 import { asList, asObject, asString, type JsonObject } from '../../../core/document/json';
 import { compose, withoutNoise, type Pose } from '../../../core/model/nodes/transform';
 import type { SceneFormat } from '../../../core/model/scene-format/scene-format';
-import { contentFor } from '../../../core/model/world-format/catalog';
 import { animation } from '../../animation/model/component';
 import { storedBehavior } from '../../behavior/model/behavior';
+import { contentFor } from '../../world/model/catalog';
 import { lodGroupOf } from './lod';
 import type { ModelFacts } from './model-facts';
 import { packRefOf, type Pack, type PackItem } from './pack';

@@ -1,5 +1,4 @@
 import { defineFeature } from '../../../core/facet';
-import { joint } from '../../../core/model/components/joint';
 import { physics } from '../../../core/model/components/physics';
 import { runCommand } from '../../../kit/editor/commands';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
@@ -12,6 +11,7 @@ import {
   MENU_ITEMS,
   PLAY_BUTTONS,
 } from '../../../kit/editor/extension-points';
+import { joint } from '../model/joint';
 import { PHYSICS_COMMANDS } from './commands';
 import { JointTools } from './joint-tools';
 import { PhysicsTools } from './physics-tools';

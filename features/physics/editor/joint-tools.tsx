@@ -1,9 +1,9 @@
 import { Vector3 } from 'three';
 import { entriesOf } from '../../../core/model/components/component';
-import { joint } from '../../../core/model/components/joint';
-import { JOINT_START, readStart, startText } from '../../../core/model/components/joint-start';
 import type { Intent } from '../../../core/model/intents';
 import type { Inspected } from '../../../kit/editor/extension-points';
+import { joint } from '../model/joint';
+import { JOINT_START, readStart, startText } from '../model/joint-start';
 
 /** For joints that Keep Poses has left away from their zero. */
 export function JointTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {

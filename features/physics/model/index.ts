@@ -1,8 +1,8 @@
 import { defineFeature } from '../../../core/facet';
-import { joint } from '../../../core/model/components/joint';
 import { physics } from '../../../core/model/components/physics';
 import { COMPONENTS } from '../../../core/model/components/registry';
 import { defaultsOf, plain, SCENE_ADDABLES } from '../../../core/model/scene-format/addables';
+import { joint } from './joint';
 
 const addable = plain('Physics', 'Joint', {
   type: 'Object3D',

@@ -3,21 +3,14 @@ import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Quaternion } from 'three/src/math/Quaternion.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import { contextOf, nodesWithUserData } from '../../../core/model/components/context';
-import { joint, limitsOf, sidesOf, type JointSettings } from '../../../core/model/components/joint';
-import type { Frame, JointStart } from '../../../core/model/components/joint-start';
-import {
-  framesOf,
-  freePartOf,
-  JOINT_START,
-  quaternionOf,
-  readStart,
-  startText,
-} from '../../../core/model/components/joint-start';
+import { limitsOf, type JointSettings, type Frame } from '../../../core/model/components/joint';
 import { NodeNames } from '../../../core/model/components/node-names';
 import type { NodeIntent } from '../../../core/model/intents';
 import type { Format, Node } from '../../../core/model/nodes/format';
 import { worldMatrixOf } from '../../../core/model/nodes/placement';
 import { decompose } from '../../../core/model/nodes/transform';
+import { joint, sidesOf } from './joint';
+import { framesOf, freePartOf, JOINT_START, quaternionOf, readStart, startText, type JointStart } from './joint-start';
 
 /** In meters or radians. The solver lets a joint stray less than this, so beyond it the joint has broken or a body was left out. */
 const MAX_STRAY = 0.1;

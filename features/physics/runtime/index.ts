@@ -1,9 +1,9 @@
 import { defineFeature } from '../../../core/facet';
-import { joint } from '../../../core/model/components/joint';
 import { physics } from '../../../core/model/components/physics';
 import { handleJob } from '../../../core/runtime/context/jobs';
 import { defineSystem } from '../../../core/runtime/context/system';
 import { physicsOf } from '../../../core/runtime/physics/physics-world';
+import { joint } from '../model/joint';
 import { startPhysicsHandles } from './handles';
 import { addJoints } from './joints';
 import { outline } from './outline';

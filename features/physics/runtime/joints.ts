@@ -1,12 +1,13 @@
 import { Matrix4 } from 'three';
 import { contextOf, warningsOf } from '../../../core/model/components/context';
-import { IMPULSE_SECONDS, joint } from '../../../core/model/components/joint';
-import { framesOf, readStart } from '../../../core/model/components/joint-start';
+import { IMPULSE_SECONDS } from '../../../core/model/components/joint';
 import { NodeNames } from '../../../core/model/components/node-names';
 import type { Node } from '../../../core/model/nodes/format';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { isWithinReach } from '../../../core/runtime/physics/parts';
 import { type PhysicsWorld } from '../../../core/runtime/physics/physics-world';
+import { joint } from '../model/joint';
+import { framesOf, readStart } from '../model/joint-start';
 
 export function addJoints(play: PlayContext, { physics }: { physics: PhysicsWorld }): void {
   const { format } = play.graph;

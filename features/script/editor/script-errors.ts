@@ -1,10 +1,10 @@
 // The errors of the last Play, for the inspector and the script tabs.
 import { signal } from '@preact/signals';
 import { asString } from '../../../core/document/json';
-import { sourceKeyOf } from '../../../core/model/components/sources';
 import type { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
 import type { ScriptFailure, SourceTarget } from '../model/calls';
+import { sourceKeyOf } from '../model/sources';
 
 /** `line` is 0 for an error that has none. */
 export const scriptErrors = signal<readonly ScriptFailure[]>([]);

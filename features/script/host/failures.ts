@@ -1,7 +1,7 @@
-import { committedSource } from '../../../core/model/components/sources';
 import { normalPath } from '../../../core/model/files/assets';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import type { ScriptFailure } from '../model/calls';
+import { committedSource } from '../model/sources';
 import type { Subject } from './analysis';
 
 /** Where scripts failed in each scene's last Play. */

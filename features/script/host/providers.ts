@@ -1,8 +1,8 @@
 // Completion, hover, signature help and quick fixes.
 import * as vscode from 'vscode';
 import type * as lsp from 'vscode-languageserver-protocol';
-import { escaped } from '../../../core/model/components/python-text';
 import { argumentAt, KEY_NAMES, warningsFor } from '../model/advice';
+import { escaped } from '../model/python-text';
 import type { Analysis } from './analysis';
 import { rangeIn, rangeOf } from './diagnostics';
 

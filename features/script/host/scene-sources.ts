@@ -5,15 +5,14 @@ import { asString } from '../../../core/document/json';
 import type { Handle } from '../../../core/document/record-tree';
 import { entriesOf } from '../../../core/model/components/component';
 import { nodesWithUserData } from '../../../core/model/components/context';
-import { importedModules } from '../../../core/model/components/python-text';
-import { script } from '../../../core/model/components/script';
-import { SOURCE_KEYS } from '../../../core/model/components/sources';
+import { script, SOURCE_KEYS } from '../../../core/model/components/script';
 import { folderOf, isRemotePath } from '../../../core/model/files/assets';
 import { nodesUnder } from '../../../core/model/nodes/format';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { wheelFolderFor } from '../../../kit/host/settings';
 import { fileKeyOf, resolveLink } from '../../../kit/host/workspace-files';
 import { namesGivenIn, type SourceRole } from '../model/advice';
+import { importedModules } from '../model/python-text';
 import type { ScriptTabs } from './script-tabs';
 import { copyWheels } from './wheels';
 

@@ -7,7 +7,6 @@ import { UserError } from '../../../core/errors';
 import { entriesOf } from '../../../core/model/components/component';
 import { script } from '../../../core/model/components/script';
 import { scriptClassName } from '../../../core/model/components/script-fields';
-import { scriptTemplate, withScriptInFile } from '../../../core/model/components/sources';
 import { labelOf, nodeFor, requireAbility } from '../../../core/model/nodes/format';
 import { embedding } from '../../../kit/host/embedding';
 import { requireApart } from '../../../kit/host/outputs';
@@ -23,6 +22,7 @@ import {
   writeFile,
 } from '../../../kit/host/workspace-files';
 import type { SourceTarget } from '../model/calls';
+import { scriptTemplate, withScriptInFile } from '../model/sources';
 import { showBeside } from './open-scenes';
 import { locateLink, openTextOf, stemOf } from './scene-sources';
 import type { ScriptTabs } from './script-tabs';

@@ -2,15 +2,15 @@ import * as vscode from 'vscode';
 import { asString } from '../../../core/document/json';
 import type { Handle } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
-import { committedSource, type SourceKey } from '../../../core/model/components/sources';
 import { openFile } from '../../../core/model/formats/open';
-import { jsonEntryIntent, jsonEntryText } from '../../../core/model/json-entries';
 import { labelOf, nodeFor, type Format, type Node } from '../../../core/model/nodes/format';
 import { showNotes } from '../../../kit/host/messages';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { allTabs, hasTextTab } from '../../../kit/host/text-view';
 import { isReadOnly, movedUri, nameOf, readIfPresent } from '../../../kit/host/workspace-files';
+import { jsonEntryIntent, jsonEntryText } from '../model/json-entries';
 import { NodeAddresses } from '../model/node-address';
+import { committedSource, type SourceKey } from '../model/sources';
 import { showBeside, type OpenScenes } from './open-scenes';
 import { isSourceKey, jsonEntryOf, placeIn, scriptUri, type SourcePlace, type TabKey } from './script-uri';
 

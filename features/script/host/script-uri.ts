@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-import { SOURCE_KEYS, type SourceKey } from '../../../core/model/components/sources';
+import { SOURCE_KEYS } from '../../../core/model/components/script';
 import { nameOf } from '../../../kit/host/workspace-files';
 import type { NodeAddress } from '../model/node-address';
+import { type SourceKey } from '../model/sources';
 
 export const SCRIPT_SCHEME = 'scenewright-script';
 

@@ -1,7 +1,8 @@
 // What a type checker cannot know: the scene's names, the keys, and which methods Play calls.
-import { codeOnly, escaped, isOneSlipApart, unescaped } from '../../../core/model/components/python-text';
+import { codeOnly, isOneSlipApart, unescaped } from '../../../core/model/components/python-text';
 import { classFault } from '../../../core/model/components/script-fields';
 import { keyCodeOf } from '../../../core/runtime/context/keys';
+import { escaped } from './python-text';
 
 /** A `module` is imported by a script. */
 export type SourceRole = 'script' | 'generator' | 'module';

@@ -1,6 +1,6 @@
 // What the feature's page and host say to each other.
 import type { Handle } from '../../../core/document/record-tree';
-import type { SourceKey } from '../../../core/model/components/sources';
+import type { SourceKey } from './sources';
 
 /** A source in a node, or a file by its link. Lines count from 1. */
 export type SourceTarget = ({ node: Handle; key: SourceKey } | { path: string }) & { line?: number };

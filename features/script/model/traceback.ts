@@ -1,9 +1,9 @@
 import { entriesOf } from '../../../core/model/components/component';
 import { script } from '../../../core/model/components/script';
-import { sourceKeyOf } from '../../../core/model/components/sources';
 import { labelOf, nodesUnder, type Format } from '../../../core/model/nodes/format';
 import type { LogEntry } from '../../../core/runtime/context/protocol';
 import type { SourceTarget } from './calls';
+import { sourceKeyOf } from './sources';
 
 const PLACE = /(File "[^\n]+?", line \d+|(?<= at )line \d+)/;
 

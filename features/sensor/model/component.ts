@@ -11,11 +11,11 @@ import {
   type Values,
   type ValuesOf,
 } from '../../../core/model/components/fields';
-import { joint } from '../../../core/model/components/joint';
 import { physics } from '../../../core/model/components/physics';
 import type { ComponentContext } from '../../../core/model/components/traits';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
 import { FIXED_STEP } from '../../../core/runtime/context/clock';
+import { joint } from '../../physics/model/joint';
 import { articulation } from '../../robot/model/components';
 import { isLink, isRobot, movingJoints, robotAbove, robotOf } from '../../robot/model/table';
 import { MOUNTS, OPTICAL_FRAME, type Mount } from './mounts';

@@ -1,7 +1,7 @@
 // Joins each authored sensor to what it measures.
-import { joint } from '../../../core/model/components/joint';
 import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
 import { startedPhysics } from '../../../core/runtime/physics/physics-world';
+import { joint } from '../../physics/model/joint';
 import { articulationOf } from '../../robot/runtime';
 import { ALL_JOINTS, unknownJoint, type SensorSettings } from '../model/component';
 import { Noise } from '../model/noise';

@@ -1,7 +1,6 @@
 import { Matrix4, Vector3 } from 'three';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf } from '../../../core/errors';
-import { gainAt } from '../../../core/model/derive/falloff';
 import type { FrameChanges } from '../../../core/runtime/context/protocol';
 import { decodeAudio } from '../../../viewer/audio';
 import type { PlayHooks } from '../../../viewer/extension-points';
@@ -10,6 +9,7 @@ import type { Viewport } from '../../../viewer/viewport';
 import { sound, type SoundSettings } from '../model/component';
 import type { SoundCue } from '../model/cue';
 import { samplesOf, type Effect } from '../model/effects';
+import { gainAt } from '../model/falloff';
 
 /** Seconds in which a level follows its target, so that it does not click. */
 const EASING = 0.02;

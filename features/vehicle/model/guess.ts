@@ -4,7 +4,7 @@ import { Vector3 } from 'three/src/math/Vector3.js';
 import { NodeNames } from '../../../core/model/components/node-names';
 import type { DrawnNodes } from '../../../core/model/components/traits';
 import type { Intent } from '../../../core/model/intents';
-import { namer, nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
+import { nodesUnder, splitNumber, type Format, type Node } from '../../../core/model/nodes/format';
 import { boundsIn } from './bounds';
 import { vehicle, WHEELS } from './component';
 import { mean, uprightFrame } from './wheels';
@@ -82,4 +82,16 @@ export function intentsForWheels(format: Format, top: Node, wheels: Node[]): Int
     const pick: Intent = { kind: 'field', node: top.handle, component: vehicle.key, field, value };
     return reference ? [pick] : [{ kind: 'rename', node: wheels[i]!.handle, name: value }, pick];
   });
+}
+
+/** Gives out names that no node has yet: `Box`, then `Box 2`, `Box 3`. */
+function namer(format: Format): (wanted: string) => string {
+  const taken = new Set(nodesUnder(format).map((node) => format.nameOf(node)));
+  return (wanted) => {
+    const [stem, number] = splitNumber(wanted);
+    let name = wanted;
+    for (let n = number + 1; taken.has(name); n++) name = `${stem} ${n}`;
+    taken.add(name);
+    return name;
+  };
 }

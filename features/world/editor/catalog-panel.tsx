@@ -1,6 +1,5 @@
 import { signal } from '@preact/signals';
 import { fileNameOf } from '../../../core/model/files/asset-kinds';
-import { PREFAB_CATEGORY, refOf, type CatalogItem } from '../../../core/model/world-format/catalog';
 import { PROJECT_FILE, projectValue } from '../../../core/model/world-format/project';
 import { attempt, runCommand } from '../../../kit/editor/commands';
 import { AssetFilter, assetFilter, AssetGrid } from '../../../kit/editor/controls/assets';
@@ -11,6 +10,7 @@ import type { Editor } from '../../../kit/editor/editor';
 import { snappedSpotAt } from '../../../kit/editor/ground';
 import { call } from '../../../kit/editor/state/host';
 import { poseAt, type Placeable } from '../../../kit/editor/tools/placement';
+import { PREFAB_CATEGORY, refOf, type CatalogItem } from '../model/catalog';
 import { Catalog } from './catalog';
 import { placeableOf, placeAt, startPlacing } from './commands';
 

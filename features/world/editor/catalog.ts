@@ -1,7 +1,6 @@
 import { signal } from '@preact/signals';
 import { messageOf } from '../../../core/errors';
 import { RecordingAssets, type AssetSource } from '../../../core/model/files/assets';
-import { contentFor, readCatalog, type CatalogItem } from '../../../core/model/world-format/catalog';
 import type { Project } from '../../../core/model/world-format/project';
 import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
 import type { BuildServices } from '../../../core/scene/objects/builder';
@@ -11,6 +10,7 @@ import type { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
 import { AT_ORIGIN } from '../../../kit/editor/tools/placement';
 import { loadSpecimen } from '../../../viewer/specimen';
+import { contentFor, readCatalog, type CatalogItem } from '../model/catalog';
 
 /** The models and prefabs of the project around a world, as they are on disk now. */
 export class Catalog {

@@ -1,6 +1,5 @@
 import { asString } from '../../../core/document/json';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
-import { contentFor, isInPlace, modelItem, refOf, type CatalogItem } from '../../../core/model/world-format/catalog';
 import { faultsIn } from '../../../core/model/world-format/repair';
 import { isOldWorld, LATEST_VERSION } from '../../../core/model/world-format/versions';
 import { editable, handlesOf, selected, unlocked } from '../../../kit/editor/commands/guards';
@@ -10,6 +9,7 @@ import type { Command } from '../../../kit/editor/extension-points';
 import { call, choose, pickFile } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
 import { AT_ORIGIN, poseAt, type Placeable } from '../../../kit/editor/tools/placement';
+import { contentFor, isInPlace, modelItem, refOf, type CatalogItem } from '../model/catalog';
 import { Catalog } from './catalog';
 
 const byName = new Intl.Collator(undefined, { numeric: true });

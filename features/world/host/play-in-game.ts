@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../../core/errors';
-import { playtestOf } from '../../../core/model/world-format/playtest';
 import { askForTrust } from '../../../kit/host/messages';
 import { projectAround, uriIn } from '../../../kit/host/project-files';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { editorTabsOf } from '../../../kit/host/text-view';
 import { exists, sameUri, writeWithFolder } from '../../../kit/host/workspace-files';
+import { playtestOf } from '../model/playtest';
 
 const NAME = 'Play in Game';
 const SOURCE = 'Scenewright';

@@ -8,9 +8,7 @@ import { copyModel, copyTexture } from '../../../core/model/formats/project-copi
 import { newFile } from '../../../core/model/formats/starters';
 import { labelOf } from '../../../core/model/nodes/format';
 import { chosenNodes } from '../../../core/model/structure';
-import { isInPlace } from '../../../core/model/world-format/catalog';
 import { newEntity } from '../../../core/model/world-format/entities';
-import { prefabFrom, prefabIdFor } from '../../../core/model/world-format/prefab-edits';
 import {
   isListedModel,
   linkOf,
@@ -34,6 +32,8 @@ import {
   writeWithFolder,
 } from '../../../kit/host/workspace-files';
 import { DROPPED_FOLDER } from '../../../protocol/editor';
+import { isInPlace } from '../model/catalog';
+import { prefabFrom, prefabIdFor } from '../model/make-prefab';
 import { confirm } from './mending';
 
 const KEPT_FROM_PACKS = "A pack's models keep their credits, and any behavior that is in their own files.";

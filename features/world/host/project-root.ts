@@ -1,12 +1,12 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { newFile } from '../../../core/model/formats/starters';
-import { readCatalog } from '../../../core/model/world-format/catalog';
 import { PROJECT_FILE } from '../../../core/model/world-format/project';
 import { plain } from '../../../kit/host/messages';
 import { projectAround, uriIn } from '../../../kit/host/project-files';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { anyCase, assetsOf, folderOf, isAtOrBelow, sameUri, writeFile } from '../../../kit/host/workspace-files';
+import { readCatalog } from '../model/catalog';
 
 /**
  * Without a project file a world's paths start at its own folder, so saving it in a subfolder would part it from its

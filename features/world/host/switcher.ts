@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../../core/errors';
-import { PLAYTEST_FILE } from '../../../core/model/world-format/playtest';
 import { PROJECT_FILE, projectValue, refsIn } from '../../../core/model/world-format/project';
 import { choose } from '../../../kit/host/dialogs';
 import {
@@ -14,6 +13,7 @@ import type { SceneDocument } from '../../../kit/host/scene-document';
 import { EDITOR, openUntitled } from '../../../kit/host/untitled';
 import type { Views } from '../../../kit/host/views';
 import { assetsOf, exists, nameOf, sameUri } from '../../../kit/host/workspace-files';
+import { PLAYTEST_FILE } from '../model/playtest';
 
 const RECENT_KEY = 'recentWorlds';
 const MAX_RECENT = 12;

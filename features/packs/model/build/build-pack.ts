@@ -10,13 +10,13 @@ import { readProvenance } from '../../../../core/model/credits/provenance';
 import { extensionOf, fileNameOf, findName, slugOf } from '../../../../core/model/files/asset-kinds';
 import { folderOf, normalPath, RecordingAssets, type AssetSource } from '../../../../core/model/files/assets';
 import { newFile } from '../../../../core/model/formats/starters';
-import { provenanceOfModel } from '../../../../core/model/used-credits';
 import { readBehavior, storedBehavior } from '../../../behavior/model/behavior';
 import { CREDITS_FILE, packCredits } from '../credits';
 import { creditOf, itemKindOf, MANIFEST, packOfList, readItems } from '../lists';
 import { withMaterialAsModel } from '../material';
 import { factsOf, isWholeGlb, type ModelFacts } from '../model-facts';
 import { packRefOf, type ItemKind } from '../pack';
+import { provenanceOfModel } from '../used-credits';
 import { LEVEL_RATIOS, LEVELS_FROM_TRIANGLES, simplified } from './levels';
 import { coverOf } from './portraits';
 

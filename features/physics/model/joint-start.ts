@@ -1,10 +1,11 @@
 // `userData.jointStart`: how far from its zero a joint is in the file's poses. Without it, those poses are the zero.
 import { Quaternion } from 'three/src/math/Quaternion.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
-import { asString } from '../../document/json';
-import { decompose } from '../nodes/transform';
-import type { Entries } from './component';
-import { encodeFlatValue, splitFlat } from './flat-string';
+import { asString } from '../../../core/document/json';
+import type { Entries } from '../../../core/model/components/component';
+import { encodeFlatValue, splitFlat } from '../../../core/model/components/flat-string';
+import type { Frame } from '../../../core/model/components/joint';
+import { decompose } from '../../../core/model/nodes/transform';
 
 export const JOINT_START = 'jointStart';
 
@@ -12,11 +13,6 @@ const AXES = ['x', 'y', 'z'] as const;
 const DECIMALS = 5;
 /** In meters or radians. */
 const LARGEST = 1e7;
-
-export interface Frame {
-  position: Vector3;
-  quaternion: Quaternion;
-}
 
 /** Rotations are an axis times an angle. */
 export interface JointStart {

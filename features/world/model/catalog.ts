@@ -1,11 +1,18 @@
 // What a project offers to place. Listing it reads no model.
-import { asString, type JsonObject } from '../../document/json';
-import { stemOf } from '../files/asset-kinds';
-import type { AssetSource } from '../files/assets';
-import { anglesOf, withoutNoise, type Pose, type Vec3 } from '../nodes/transform';
-import { BOX_MODEL, BOX_REF, newEntity, type Source } from './entities';
-import { findProject, isListedModel, linkOf, readPrefabFiles, refsIn, type Project } from './project';
-import { WORLD_EULER_ORDER } from './world-transform';
+import { asString, type JsonObject } from '../../../core/document/json';
+import { stemOf } from '../../../core/model/files/asset-kinds';
+import type { AssetSource } from '../../../core/model/files/assets';
+import { anglesOf, withoutNoise, type Pose, type Vec3 } from '../../../core/model/nodes/transform';
+import { BOX_MODEL, BOX_REF, newEntity, type Source } from '../../../core/model/world-format/entities';
+import {
+  findProject,
+  isListedModel,
+  linkOf,
+  readPrefabFiles,
+  refsIn,
+  type Project,
+} from '../../../core/model/world-format/project';
+import { WORLD_EULER_ORDER } from '../../../core/model/world-format/world-transform';
 
 export const PREFAB_CATEGORY = 'Prefabs';
 

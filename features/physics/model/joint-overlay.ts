@@ -1,9 +1,9 @@
 // A joint's coordinate is that of side B as side A sees it, so side A, whose travel is drawn, moves by its negative.
 import { Vector3 } from 'three/src/math/Vector3.js';
-import type { Node } from '../nodes/format';
+import type { Pen } from '../../../core/model/components/pen';
+import type { OverlayContext } from '../../../core/model/components/traits';
+import type { Node } from '../../../core/model/nodes/format';
 import { framesOf, type JointStart } from './joint-start';
-import type { Pen } from './pen';
-import type { OverlayContext } from './traits';
 
 const [AXIS, LIMIT, TARGET, LINK] = [0xffb454, 0x4fd6ff, 0x7ee787, 0xb9c0c9];
 const SIZE_IN_PIXELS = 56;

@@ -1,8 +1,8 @@
 // Bloom's contract with a game: it is started in the project's root, with `--world` and a path from there.
-import { UserError } from '../../errors';
-import type { Format } from '../nodes/format';
-import { PROJECT_FILE, projectValue, type Project } from './project';
-import { describeFault, faultsIn } from './repair';
+import { UserError } from '../../../core/errors';
+import type { Format } from '../../../core/model/nodes/format';
+import { PROJECT_FILE, projectValue, type Project } from '../../../core/model/world-format/project';
+import { describeFault, faultsIn } from '../../../core/model/world-format/repair';
 
 export const PLAYTEST_FILE = '__playtest.world.json';
 

@@ -1,10 +1,9 @@
 // Python that is stored in a node's userData.
-import { asString } from '../../document/json';
-import { UserError } from '../../errors';
-import { claimEntry, type Entries, type EntryChanges } from './component';
-import { script } from './script';
+import { asString } from '../../../core/document/json';
+import { UserError } from '../../../core/errors';
+import { claimEntry, type Entries, type EntryChanges } from '../../../core/model/components/component';
+import { script, SOURCE_KEYS } from '../../../core/model/components/script';
 
-export const SOURCE_KEYS = ['scriptSource', 'generatorSource'] as const;
 export type SourceKey = (typeof SOURCE_KEYS)[number];
 
 export const SOURCE_LABELS: Record<SourceKey, string> = { scriptSource: 'Script', generatorSource: 'Generator' };

@@ -1,12 +1,12 @@
 // JSON that is held in a string, as a world keeps anything structured. Its numbers keep their spelling.
 import { applyEdits, format as layOut } from 'jsonc-parser';
-import { toUtf8 } from '../document/bytes';
-import { asString, memberOf } from '../document/json';
-import { parseFile, UnreadableError } from '../document/parse';
-import { UserError } from '../errors';
-import type { Intent } from './intents';
-import type { Format, Node } from './nodes/format';
-import { holdsJson } from './nodes/nested-entries';
+import { toUtf8 } from '../../../core/document/bytes';
+import { asString, memberOf } from '../../../core/document/json';
+import { parseFile, UnreadableError } from '../../../core/document/parse';
+import { UserError } from '../../../core/errors';
+import type { Intent } from '../../../core/model/intents';
+import type { Format, Node } from '../../../core/model/nodes/format';
+import { holdsJson } from '../../../core/model/nodes/nested-entries';
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|[^\s"]/g;
 
