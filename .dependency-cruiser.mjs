@@ -29,6 +29,7 @@ export default {
       forbid(name, { path: `^${name}/` }, { path: anyOf([...LAYERS.slice(i + 1), ...FRONT_ENDS]) }),
     ),
     forbid('front-ends', { path: anyOf(FRONT_ENDS) }, { path: anyOf(FRONT_ENDS), pathNot: '^$1/' }),
+    forbid('features-through-registry', { path: '^(extension|webview)/' }, { path: '^features/' }),
     forbid(
       'page-only',
       { pathNot: ['^(webview|kit/editor)/', '^registry/editor', side('editor')] },

@@ -1,6 +1,7 @@
 // The way from a text tab into the editor. VS Code chooses an editor by the name alone, so a scene that was exported or
 // saved as `level.json` opens as text.
 import * as vscode from 'vscode';
+import { setContext } from '../kit/host/commands';
 import { plain } from '../kit/host/messages';
 import { allTabs } from '../kit/host/text-view';
 import { editorFor, OWN_NAME } from '../kit/host/untitled';
@@ -53,13 +54,16 @@ export function offerOpenIn3D(views: Views): vscode.Disposable {
   let hasExplained = false;
   const look = async (editor: vscode.TextEditor | undefined): Promise<void> => {
     const uri = editor && holdsScene(editor.document) ? editor.document.uri : undefined;
-    void vscode.commands.executeCommand('setContext', 'scenewright.isSceneText', Boolean(uri));
+    setContext('isSceneText', Boolean(uri));
     if (!uri || hasExplained || OWN_NAME.test(nameOf(uri)) || views.showing(uri)) return;
     if (expected.has(uri.toString()) || activeTab()?.input instanceof vscode.TabInputTextDiff) return;
     hasExplained = true;
     const message = `${nameOf(uri)} opened as text. A name that ends in .scene.json or .world.json opens in 3D by itself.`;
     if (await vscode.window.showInformationMessage(plain(message), 'Open in 3D')) await openIn3D(uri);
   };
+  // A tab that is restored at start-up is active before the extension is. It gets the button, and no message.
+  const restored = vscode.window.activeTextEditor;
+  setContext('isSceneText', Boolean(restored && holdsScene(restored.document)));
   return vscode.window.onDidChangeActiveTextEditor(look);
 }
 

@@ -4,8 +4,8 @@ import { UserError } from '../core/errors';
 import { withFileName } from '../core/model/formats/file-name';
 import { stemOfDocument } from '../core/model/formats/open';
 import { relocate } from '../core/node/relocate';
-import { keepProjectRoot } from '../features/world/host/project-root';
 import { allowlistFor } from '../kit/host/embedding';
+import { BEFORE_SAVE_AS } from '../kit/host/extension-points';
 import { plain, showFailure } from '../kit/host/messages';
 import type { SceneDocument } from '../kit/host/scene-document';
 import { allTabs, uriOfTab, whenTabs } from '../kit/host/text-view';
@@ -16,7 +16,7 @@ import { expectIn3D, replaceWith3D } from './open-in-3d';
 /** @returns The file that was written, whose name may have been completed. */
 export async function saveAs(document: SceneDocument, chosen: vscode.Uri): Promise<vscode.Uri> {
   const file = await completed(document, chosen);
-  await keepProjectRoot(document, file);
+  for (const prepare of BEFORE_SAVE_AS.all) await prepare(document, file);
   // VS Code counts an edit made during a save as saved, so it has to be.
   for (let revision = -1; revision !== document.revision;) {
     revision = document.revision;

@@ -5,8 +5,7 @@ import type { Handle } from '../core/document/record-tree';
 import type { Intent } from '../core/model/intents';
 import type { Vec3 } from '../core/model/nodes/transform';
 import type { Packet } from '../core/rpc';
-import type { PlaySettings, WrittenFile } from '../core/runtime/context/protocol';
-import type { Rows } from '../core/runtime/context/rows';
+import type { PlaySettings } from '../core/runtime/context/protocol';
 import type { DocumentMessage } from '../viewer/mirror';
 import type { PlayState } from '../viewer/playback';
 import type { ViewCommand } from './commands';
@@ -82,10 +81,6 @@ export interface HostCalls {
   /** With null, the whole document. */
   exportModel(nodes: Handle[] | null): void;
   exportPicture(png: Uint8Array): void;
-  /** @returns The recording's folder, or nothing once it has failed. */
-  record(recording: string, rows: Rows): string | undefined;
-  /** @returns The run's folder. */
-  keepWrittenFile(run: string, file: WrittenFile): string;
   /** For intents that depend on the project's other files, which the host reads first. */
   editInProject(intents: Intent[]): Handle[];
 }
@@ -104,7 +99,6 @@ export type ToView =
   /** Sent only in a trusted workspace. */
   | { type: 'play'; settings: PlaySettings }
   | { type: 'snapSteps'; steps: SnapSteps }
-  | { type: 'automaticLevels'; isOn: boolean }
   | { type: 'gitStatus'; marks: [Handle, Mark][]; isUnmerged: boolean; isOldVersion: boolean }
   /** Whether the document's file is gone from the disk. */
   | { type: 'deleted'; isDeleted: boolean }

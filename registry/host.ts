@@ -2,15 +2,19 @@
 import './model';
 import { installFeatures } from '../core/facet';
 import generatorFeature from '../features/generator/host';
+import lodFeature from '../features/lod/host';
 import packsFeature from '../features/packs/host';
 import robotFeature from '../features/robot/host';
 import scriptFeature from '../features/script/host';
+import sensorFeature from '../features/sensor/host';
 import worldFeature from '../features/world/host';
 
 installFeatures('host', [
   generatorFeature,
+  lodFeature,
   packsFeature,
   robotFeature,
   scriptFeature,
+  sensorFeature,
   worldFeature,
 ]);

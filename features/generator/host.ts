@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { defineFeature } from '../../core/facet';
-import { ACTIVATIONS, HOST_CALLS } from '../../kit/host/extension-points';
+import { ACTIVATIONS, DELAYED_OUTPUTS, HOST_CALLS } from '../../kit/host/extension-points';
 import { askForTrust } from '../../kit/host/messages';
 import type { SceneView } from '../../kit/host/scene-view';
 import { wheelFolderFor } from '../../kit/host/settings';
 import type { Views } from '../../kit/host/views';
 import { scriptTabs } from '../script/host';
+import { delayedOutputOf } from './model/delayed-output';
 
 function reportUnsaved(view: SceneView): void {
   const send = (): void => {
@@ -25,6 +26,7 @@ function activate(views: Views): vscode.Disposable {
 
 export default defineFeature(
   ACTIVATIONS.of([activate]),
+  DELAYED_OUTPUTS.of([delayedOutputOf]),
   HOST_CALLS.of([
     ({ document }) => ({
       allowGenerator(isUnasked) {

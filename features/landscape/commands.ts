@@ -10,4 +10,12 @@ export default defineContributes({
     toggleCoverage: { title: 'Toggle Layer Coverage' },
     toggleWaves: { title: 'Toggle Water Animation' },
   },
+  keys: {
+    useTool: [
+      { key: 't', args: 'terrain' },
+      { key: 'u', args: 'water' },
+      { key: 'y', args: 'river' },
+      { key: 'o', args: 'light' },
+    ],
+  },
 });

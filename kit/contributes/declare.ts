@@ -31,6 +31,8 @@ interface CommandDeclaration {
 
 export interface Contributes {
   commands?: Record<string, CommandDeclaration>;
+  /** More keys for commands that are declared elsewhere, such as `useTool` with the feature's own tool. */
+  keys?: Record<string, Keybinding[]>;
   /** JSON Schemas, as in `contributes.configuration`. */
   settings?: Record<string, JsonObject>;
 }

@@ -108,10 +108,6 @@ export default defineContributes({
       keys: [
         { args: 'scatter', key: 'shift+p', when: `${SHORTCUT} && ${IN_WORLD}` },
         { args: 'place', key: 'p', when: `${SHORTCUT} && ${IN_WORLD}` },
-        { key: 't', args: 'terrain' },
-        { key: 'u', args: 'water' },
-        { key: 'y', args: 'river' },
-        { key: 'o', args: 'light' },
       ],
     },
     rulerTool: { title: 'Ruler', keys: [{ key: 'm' }] },

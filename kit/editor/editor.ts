@@ -52,8 +52,7 @@ function createParts() {
   const log = new Log();
   const warn = (text: string, node?: Node): void => log.warnOnce(text, node?.handle);
   const services = { assets, decodeImage, warn, convertModel: modelConverter(assets) };
-  const showsCoverage = (): boolean => preferences.showsCoverage.peek();
-  const renderServices: RenderSceneServices = { ...services, showsCoverage, spawnWorker };
+  const renderServices: RenderSceneServices = { ...services, spawnWorker };
   for (const more of RENDER_SERVICES.all) Object.assign(renderServices, more);
   const viewport = new Viewport(mirror, renderServices, preferences.showsHelpers);
   const selection = new Selection(mirror);

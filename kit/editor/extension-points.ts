@@ -1,6 +1,7 @@
 // What a feature's `editor` entry may add to the editor's page.
 import type { FunctionComponent } from 'preact';
 import type { Vector3 } from 'three';
+import type { Json } from '../../core/document/json';
 import { Facet } from '../../core/facet';
 import type { Component } from '../../core/model/components/component';
 import type { Intent } from '../../core/model/intents';
@@ -36,7 +37,8 @@ export const MESSAGE_HANDLERS = new Facet<MessageHandlers>('editor');
 export type Command = (editor: Editor, argument?: unknown) => unknown;
 
 /** Handlers, by the command's name without `scenewright.`. */
-export const COMMANDS = new Facet<Record<string, Command>>('editor');
+export type Commands = Partial<Record<ViewCommand, Command>>;
+export const COMMANDS = new Facet<Commands>('editor');
 
 /** A row of one of the toolbar's menus. It goes above the row of the command `before`, in that row's section. */
 export const MENU_ITEMS = new Facet<{ label: string; command: ViewCommand; before: ViewCommand }>('editor');
@@ -84,6 +86,11 @@ export const IDENTITY_ROWS = new Facet<InspectorPart>('editor');
 
 /** At the foot of the inspector, before More…. `addable` has the components that the selection can take. */
 export const ADD_BUTTONS = new Facet<FunctionComponent<{ inspected: Inspected; addable: readonly Component[] }>>(
+  'editor',
+);
+
+/** At the end of a row of User data, while one node is selected. `name` is the row's accessible name. */
+export const ENTRY_BUTTONS = new Facet<FunctionComponent<{ node: Node; entry: string; value: Json; name: string }>>(
   'editor',
 );
 

@@ -11,7 +11,6 @@ import { choose, pickFile } from './dialogs';
 import { linksTo } from './dropped-files';
 import { HOST_CALLS, IMPORTERS } from './extension-points';
 import { showFailure } from './messages';
-import { Recordings } from './recordings';
 import type { SceneView } from './scene-view';
 import { editorFor } from './untitled';
 import { nameOf, readWholeFile, resolveLink } from './workspace-files';
@@ -25,7 +24,6 @@ export type Answers = {
 export function answersFor(view: SceneView): Answers {
   const { document } = view;
   const { uri } = document;
-  const recordings = new Recordings(uri);
   const imports = new Map<string, JsonObject>();
   const own: Partial<Answers> = {
     play: () => view.play(),
@@ -64,8 +62,6 @@ export function answersFor(view: SceneView): Answers {
     },
     exportModel: (nodes) => exportModel(view, nodes ?? undefined),
     exportPicture: (png) => exportPicture(view, png),
-    record: (...args) => recordings.write(...args),
-    keepWrittenFile: (...args) => recordings.keep(...args),
     editInProject: (intents) => view.applyPrepared(intents),
   };
   return Object.assign(own, ...HOST_CALLS.all.map((answer) => answer(view))) as Answers;

@@ -5,3 +5,7 @@ export const registerCommands = (commands: Record<string, (...args: never[]) => 
   vscode.Disposable.from(
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`scenewright.${name}`, run)),
   );
+
+/** Sets `scenewright.KEY` for `when` clauses. */
+export const setContext = (key: string, value: unknown): void =>
+  void vscode.commands.executeCommand('setContext', `scenewright.${key}`, value);

@@ -7,6 +7,7 @@ import type { PlaySettings } from '../../core/runtime/context/protocol';
 import type { Answers } from './answers';
 import type { SceneDocument } from './scene-document';
 import type { SceneView } from './scene-view';
+import type { DelayedOutputOf } from './undo-steps';
 import type { Views } from './views';
 
 /** Called once, as the extension starts. */
@@ -33,5 +34,11 @@ export const PLAY_SETTINGS = new Facet<(view: SceneView) => Promise<Partial<Play
 
 /** The open scenes that a text belongs to, so that Play works from its tab. */
 export const TEXT_OWNERS = new Facet<(text: vscode.TextDocument) => SceneDocument[]>('host');
+
+/** Save As waits for each before it writes the new file. */
+export const BEFORE_SAVE_AS = new Facet<(document: SceneDocument, to: vscode.Uri) => Promise<void>>('host');
+
+/** Each tells which of its intents start or deliver delayed output, so that the two make one undo step. */
+export const DELAYED_OUTPUTS = new Facet<DelayedOutputOf>('host');
 
 export const SAVE_AS_LISTENERS = new Facet<(from: vscode.Uri, to: vscode.Uri) => void>('host');

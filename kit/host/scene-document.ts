@@ -9,6 +9,7 @@ import { openFile, type OpenFile } from '../../core/model/formats/open';
 import { applyIntents, type Intent, type Outcome } from '../../core/model/intents';
 import { entitiesToMeasure } from '../../core/model/measured-entities';
 import { Library } from '../../core/model/world-format/library';
+import { DELAYED_OUTPUTS } from './extension-points';
 import { UndoSteps } from './undo-steps';
 import { assetsOf, isReadOnly, nameOf } from './workspace-files';
 
@@ -33,7 +34,7 @@ export class SceneDocument {
   readonly name: string;
   readonly isReadOnly: boolean;
   readonly library: Library;
-  readonly steps = new UndoSteps();
+  readonly steps = new UndoSteps(DELAYED_OUTPUTS.all);
   /** The next save is not the user's, and must leave the file alone. */
   skipsNextSave = false;
   /** Its file was there, and is gone. */

@@ -20,7 +20,7 @@ import { LinkWatcher } from './link-watcher';
 import { askForTrust, plain, showFailure, showNotes } from './messages';
 import { pageHtml } from './page';
 import type { SceneDocument } from './scene-document';
-import { hasAutomaticLevels, scriptTimeoutFor, snapStepsFor, wheelFolderFor } from './settings';
+import { scriptTimeoutFor, snapStepsFor, wheelFolderFor } from './settings';
 import { editorTabsOf, openAsText } from './text-view';
 import { assetsOf } from './workspace-files';
 
@@ -184,7 +184,6 @@ export class SceneView {
 
   private sendSettings(): void {
     this.post({ type: 'snapSteps', steps: snapStepsFor(this.document.uri) });
-    this.post({ type: 'automaticLevels', isOn: hasAutomaticLevels(this.document.uri) });
   }
 
   /** VS Code strikes out the tab of a deleted text file, and does nothing for a custom editor's. */

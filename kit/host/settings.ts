@@ -32,6 +32,3 @@ export const snapStepsFor = (document: vscode.Uri): SnapSteps => ({
   rotate: positive(document, 'snap.rotate', 15),
   scale: positive(document, 'snap.scale', 0.1),
 });
-
-export const hasAutomaticLevels = (document: vscode.Uri): boolean =>
-  vscode.workspace.getConfiguration('scenewright', document).get('levelsOfDetail.automatic') !== false;

@@ -1,42 +1,40 @@
-// A change to a generator is stored at once, and its output comes seconds later. The two make one undo step.
+// Some edits are stored at once, and have output that is computed seconds later. The two make one undo step.
 import type { Change, Edit } from '../../core/document/edit';
 import type { Handle } from '../../core/document/record-tree';
 import type { Intent } from '../../core/model/intents';
 
-/** An entry of the undo stack. Its edit may be exchanged while a generator's output is awaited. */
+/** An entry of the undo stack. Its edit may be exchanged while output is awaited. */
 export interface UndoEntry {
   edit: Edit;
 }
 
-/** The generator that an intent changes or gives output to. */
-function generatorOf(intent: Intent): Handle | undefined {
-  const isOfComponent = (intent.kind === 'field' || intent.kind === 'addComponent') && intent.component === 'generator';
-  const isOfSource = intent.kind === 'source' && intent.key === 'generatorSource' && intent.source.trim();
-  return isOfComponent || isOfSource || intent.kind === 'generated' ? intent.node : undefined;
-}
+/** The node whose output an intent makes outdated, or with `isOutput` delivers. */
+export type DelayedOutputOf = (intent: Intent) => { node: Handle; isOutput: boolean } | undefined;
 
 export class UndoSteps {
   /** The top of the stack, from the oldest awaited edit on. */
   private recent: UndoEntry[] = [];
-  /** By generator, the edit whose output is on its way. */
+  /** By node, the edit whose output is on its way. */
   private readonly awaited = new Map<Handle, Edit>();
+
+  constructor(private readonly recognizers: readonly DelayedOutputOf[]) {}
 
   /** @returns The entry to put on the stack. Nothing, if the edit is empty or has joined one that is there. */
   add(edit: Edit, intents: readonly Intent[]): UndoEntry | undefined {
-    const nodes = intents.map(generatorOf);
-    const generators = nodes.every((node) => node !== undefined) ? nodes : [];
-    const cause = generators.length ? this.awaited.get(generators[0]!) : undefined;
+    const found = intents.map((intent) => this.recognizers.map((recognize) => recognize(intent)).find(Boolean));
+    const delayed = found.every((each) => each !== undefined) ? found : [];
+    const cause = delayed[0] && this.awaited.get(delayed[0].node);
     let entry: UndoEntry | undefined;
     if (edit.changes.length && !(cause && this.join(cause, edit))) this.recent.push((entry = { edit }));
-    for (const node of generators) {
-      if (intents[0]!.kind === 'generated') this.awaited.delete(node);
+    for (const { node } of delayed) {
+      if (delayed[0]!.isOutput) this.awaited.delete(node);
       else if (edit.changes.length) this.awaited.set(node, this.recent.at(-1)!.edit);
     }
     if (!this.awaited.size) this.recent = [];
     return entry;
   }
 
-  /** No output will come for this generator, or without one for any. */
+  /** No output will come for this node, or without one for any. */
   stopWaiting(node?: Handle): void {
     if (node === undefined) this.awaited.clear();
     else this.awaited.delete(node);

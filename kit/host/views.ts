@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { setContext } from './commands';
 import { TEXT_OWNERS } from './extension-points';
 import type { SceneDocument } from './scene-document';
 import { SceneView } from './scene-view';
@@ -79,8 +80,7 @@ export class Views {
       takesShortcuts: isFocusFree && !current?.playHasKeys,
     };
     for (const [key, value] of Object.entries(values)) {
-      if (this.context.get(key) !== value)
-        void vscode.commands.executeCommand('setContext', `scenewright.${key}`, value);
+      if (this.context.get(key) !== value) setContext(key, value);
       this.context.set(key, value);
     }
     this.changed.fire();

@@ -54,7 +54,11 @@ export async function contributes() {
     })),
     menus,
     keybindings: declared.flatMap(([name, { keys = [] }]) =>
-      keys.map(({ when = SHORTCUT, ...key }) => ({ command: PREFIX + name, ...key, when })),
+      [...keys, ...all.flatMap((each) => each.keys?.[name] ?? [])].map(({ when = SHORTCUT, ...key }) => ({
+        command: PREFIX + name,
+        ...key,
+        when,
+      })),
     ),
     configuration: { title: 'Scenewright', properties: Object.fromEntries(settings) },
   });

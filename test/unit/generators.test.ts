@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { entriesOf } from '../../core/model/components/component';
 import { applyIntents } from '../../core/model/intents';
 import { generator, outputStateOf } from '../../features/generator/model/component';
+import { delayedOutputOf } from '../../features/generator/model/delayed-output';
 import { withDerivedIds } from '../../features/generator/model/derived-ids';
 import { inputsOf } from '../../features/generator/model/inputs';
 import { generatorsIn } from '../../features/generator/model/output';
@@ -209,7 +210,7 @@ suite("a generator's stale output", () => {
 
 suite("a generator's change and its output", () => {
   async function editing() {
-    const [file, steps, stack] = [yard(), new UndoSteps(), []];
+    const [file, steps, stack] = [yard(), new UndoSteps([delayedOutputOf]), []];
     applyIntents(file, [await outputFor(file, 2)]);
     const edit = (intent) => stack.push(...[steps.add(applyIntents(file, [intent]).edit, [intent]) ?? []].flat());
     return { file, steps, stack, edit, original: savedText(file), undoOne: () => undo(file, stack.pop().edit) };

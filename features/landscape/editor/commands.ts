@@ -15,14 +15,14 @@ import {
 import { editable } from '../../../kit/editor/commands/guards';
 import { present } from '../../../kit/editor/commands/placing';
 import type { Editor } from '../../../kit/editor/editor';
-import type { Command } from '../../../kit/editor/extension-points';
+import type { Commands } from '../../../kit/editor/extension-points';
 import { assets, call, choose, pickFile } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
 import { coversSameGround, gridOver } from '../model/grid';
 import type { Heightmap, HeightRange } from '../model/heightmap';
 import { decodeHeightmap, encodeHeightmap, heightsOf, parseHeightRange } from '../model/heightmap';
 import { LAYER_TEXTURES, type LayerTexture } from './layer-textures';
-import { animatesWater } from './live-picture';
+import { animatesWater, showsCoverage } from './live-picture';
 
 /** In meters, for a heightmap that does not say and a terrain that is still flat. */
 const USUAL_RELIEF = 20;
@@ -145,10 +145,10 @@ export const LANDSCAPE_COMMANDS = {
   },
   toggleCoverage(editor) {
     terrainNode(editor);
-    editor.preferences.showsCoverage.value = !editor.preferences.showsCoverage.peek();
+    showsCoverage.value = !showsCoverage.peek();
   },
   toggleWaves({ notice }) {
     animatesWater.value = !animatesWater.peek();
     notice.show(animatesWater.peek() ? 'Water moves.' : 'Water stands still.');
   },
-} satisfies Record<string, Command>;
+} satisfies Commands;

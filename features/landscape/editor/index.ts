@@ -18,9 +18,12 @@ import { riverTool } from './river-tool';
 import { LandscapeSections } from './sections';
 import { TerrainTool } from './terrain-tool';
 import { waterTool } from './water-tool';
+import { showsCoverage } from './live-picture';
+import { RENDER_SERVICES } from '../../../kit/editor/extension-points';
 
 export default defineFeature(
   ON_START.of([keepLandscapeLive]),
+  RENDER_SERVICES.of([{ showsCoverage: () => showsCoverage.peek() }]),
   COMMANDS.of([LANDSCAPE_COMMANDS]),
   INSPECTOR_SECTIONS.of([{ order: 220, Section: LandscapeSections }]),
   VIEWPORT_TOOLS.of([(editor) => new TerrainTool(editor), waterTool, riverTool, lightTool]),

@@ -17,6 +17,7 @@ import type { Editor } from '../../../kit/editor/editor';
 import { assets } from '../../../kit/editor/state/host';
 import { addLayer, chooseTexture } from './commands';
 import { FieldRows } from './field-rows';
+import { showsCoverage } from './live-picture';
 
 const COVERAGE = toggle({ label: 'Show coverage', default: false, hint: 'A plain color for each layer' });
 
@@ -86,7 +87,6 @@ export function LayerChooser({
 }
 
 function LayerTools({ editor, node, onAdded }: Props & { onAdded?: () => void }) {
-  const { showsCoverage } = editor.preferences;
   void editor.mirror.revision.value;
   const setting = looseSetting(COVERAGE, showsCoverage.value, (value) => (showsCoverage.value = value === true));
   const add = (): void => attempt(editor, async () => (await addLayer(editor)) && onAdded?.());

@@ -6,14 +6,15 @@ import { waterClock } from '../../../core/scene/world/water';
 import type { Editor } from '../../../kit/editor/editor';
 import { preference } from '../../../kit/editor/state/preferences';
 
+export const showsCoverage = preference('showsCoverage', false);
 export const animatesWater = preference('animatesWater', !matchMedia('(prefers-reduced-motion: reduce)').matches);
 
 /** If two frames take longer than this, the water is drawn less often. */
 const SLOW_MILLISECONDS = 50;
 
 export function keepLandscapeLive(editor: Editor): void {
-  const { mirror, viewport, preferences } = editor;
-  preferences.showsCoverage.subscribe(() => {
+  const { mirror, viewport } = editor;
+  showsCoverage.subscribe(() => {
     const format = mirror.format.peek();
     const terrain = format && terrainNodeOf(format);
     if (terrain) viewport.view.redraw(terrain);

@@ -4,7 +4,7 @@ import { script } from '../../../core/model/components/script';
 import { labelOf } from '../../../core/model/nodes/format';
 import { editable, selected } from '../../../kit/editor/commands/guards';
 import type { Editor } from '../../../kit/editor/editor';
-import type { Command } from '../../../kit/editor/extension-points';
+import type { Commands } from '../../../kit/editor/extension-points';
 import { call, chooseOne } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
 import type { SourceTarget } from '../model/calls';
@@ -49,4 +49,4 @@ export const SCRIPT_COMMANDS = {
     if (!script.linkedFile(entries)) throw new NotNow('Select a node with a script file first.');
     return call('moveScriptInline', node);
   },
-} satisfies Record<string, Command>;
+} satisfies Commands;

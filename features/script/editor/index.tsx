@@ -1,17 +1,21 @@
 import { defineFeature } from '../../../core/facet';
 import { script } from '../../../core/model/components/script';
 import { assetKindOf } from '../../../core/model/files/asset-kinds';
+import { holdsJson } from '../../../core/model/nodes/nested-entries';
 import { targetsOf } from '../../../kit/editor/commands/files';
 import { CommandButton } from '../../../kit/editor/controls/command-button';
+import { IconButton } from '../../../kit/editor/controls/icon';
 import {
   ADD_BUTTONS,
   COMMANDS,
   COMPONENT_BUTTONS,
   CONSOLE_ERROR_TEXT,
+  ENTRY_BUTTONS,
   FILE_HANDLERS,
   ON_START,
   PLAY_HOOKS,
 } from '../../../kit/editor/extension-points';
+import { call } from '../../../kit/editor/state/host';
 import { SCRIPT_COMMANDS } from './commands';
 import { attachScript, keepWrittenFiles } from './files';
 import { followScriptErrors } from './script-errors';
@@ -34,6 +38,16 @@ export default defineFeature(
         >
           New Script
         </CommandButton>
+      ),
+  ]),
+  ENTRY_BUTTONS.of([
+    ({ node, entry, value, name }) =>
+      holdsJson(value) && (
+        <IconButton
+          icon="json"
+          label={`Edit ${name} as JSON`}
+          onClick={() => void call('editJsonEntry', node.handle, entry)}
+        />
       ),
   ]),
   FILE_HANDLERS.of([

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { defineFeature } from '../../../core/facet';
-import { registerCommands } from '../../../kit/host/commands';
+import { keepWrittenFile } from '../../../core/node/script-output';
+import { registerCommands, setContext } from '../../../kit/host/commands';
 import {
   ACTIVATIONS,
   ASSET_LAYERS,
@@ -11,6 +12,7 @@ import {
   TEXT_OWNERS,
 } from '../../../kit/host/extension-points';
 import { showFailure } from '../../../kit/host/messages';
+import { newRecordingFolder } from '../../../kit/host/recordings';
 import type { Views } from '../../../kit/host/views';
 import { setUpPylance } from './other-servers';
 import { Python } from './python';
@@ -28,6 +30,9 @@ let python: Python;
 
 export const scriptTabs = (): ScriptTabs => python.tabs;
 
+/** The folder of each run of Play in which a script has written a file. */
+const outputFolders = new Map<string, string>();
+
 function activate(views: Views): vscode.Disposable {
   python = new Python(views.extension);
   python.tabs.onDidSaveSource(({ document }) => {
@@ -36,11 +41,9 @@ function activate(views: Views): vscode.Disposable {
   });
   // For the walkthrough, which does not hear of `resourceScheme`.
   const publish = () =>
-    vscode.commands.executeCommand(
-      'setContext',
-      'scenewright.isInScriptTab',
-      vscode.window.activeTextEditor?.document.uri.scheme === SCRIPT_SCHEME,
-    );
+    setContext('isInScriptTab', vscode.window.activeTextEditor?.document.uri.scheme === SCRIPT_SCHEME);
+  // A tab that is restored at start-up is active before the extension is.
+  publish();
   const commands = registerCommands({
     setUpPylance: () =>
       setUpPylance(views.extension, views.current?.document.uri).catch((error: unknown) =>
@@ -64,6 +67,11 @@ export default defineFeature(
       moveScriptInline: (node) => moveInline(python.tabs, document, node),
       showScriptFailures: (failures) => python.showFailures(document, failures),
       editJsonEntry: async (node, key) => void (await python.tabs.open(document, node, `json:${key}`)),
+      keepWrittenFile(run, file) {
+        if (!outputFolders.has(run)) outputFolders.set(run, newRecordingFolder(document.uri));
+        keepWrittenFile(outputFolders.get(run)!, file);
+        return vscode.workspace.asRelativePath(outputFolders.get(run)!);
+      },
     }),
   ]),
 );

@@ -1,5 +1,6 @@
 // What the feature's page and host say to each other.
 import type { Handle } from '../../../core/document/record-tree';
+import type { WrittenFile } from '../../../core/runtime/context/protocol';
 import type { SourceKey } from './sources';
 
 /** A source in a node, or a file by its link. Lines count from 1. */
@@ -26,5 +27,7 @@ declare module '../../../protocol/editor' {
     /** All those of the last Play, and of each generator's last run. */
     showScriptFailures(failures: ScriptFailure[]): void;
     editJsonEntry(node: Handle, key: string): void;
+    /** @returns The run's folder, from the workspace's root. */
+    keepWrittenFile(run: string, file: WrittenFile): string;
   }
 }

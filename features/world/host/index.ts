@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
 import { defineFeature } from '../../../core/facet';
 import { registerCommands } from '../../../kit/host/commands';
-import { ACTIVATIONS, HOST_CALLS } from '../../../kit/host/extension-points';
+import { ACTIVATIONS, BEFORE_SAVE_AS, HOST_CALLS } from '../../../kit/host/extension-points';
 import { showFailure } from '../../../kit/host/messages';
 import type { Views } from '../../../kit/host/views';
 import { repairWorld, upgradeWorld } from './mending';
 import { playInGame } from './play-in-game';
 import { makePrefab, modelRefOf, newPrefab, textureRefOf } from './project-actions';
+import { keepProjectRoot } from './project-root';
 import { WorldSwitcher } from './switcher';
 
 function activate(views: Views): vscode.Disposable {
@@ -24,6 +25,7 @@ function activate(views: Views): vscode.Disposable {
 
 export default defineFeature(
   ACTIVATIONS.of([activate]),
+  BEFORE_SAVE_AS.of([keepProjectRoot]),
   HOST_CALLS.of([
     (view) => ({
       modelRefOf: (link) => modelRefOf(view, link),

@@ -4,7 +4,7 @@ import type { Node } from '../../../core/model/nodes/format';
 import { insideAny } from '../../../core/model/nodes/placement';
 import type { Vec3 } from '../../../core/model/nodes/transform';
 import type { Editor } from '../editor';
-import type { Command } from '../extension-points';
+import type { Commands } from '../extension-points';
 import { chooseOne } from '../state/host';
 import { NotNow } from '../state/notice';
 import { DraggedNode } from '../tools/dragged-node';
@@ -92,4 +92,4 @@ export const ARRANGE_COMMANDS = {
       return distance;
     });
   },
-} satisfies Record<string, Command>;
+} satisfies Commands;

@@ -2,7 +2,7 @@
 import { entriesOf, type Component } from '../../../core/model/components/component';
 import { COMPONENTS } from '../../../core/model/components/registry';
 import type { Format, Node } from '../../../core/model/nodes/format';
-import type { Command } from '../extension-points';
+import type { Commands } from '../extension-points';
 import { setOpen } from '../state/folds';
 import { chooseOne, pickFile } from '../state/host';
 import { NotNow } from '../state/notice';
@@ -48,4 +48,4 @@ export const COMPONENT_COMMANDS = {
       if (document.hasFocus() && document.activeElement === document.body) section?.querySelector('button')?.focus();
     });
   },
-} satisfies Record<string, Command>;
+} satisfies Commands;

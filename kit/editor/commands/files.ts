@@ -10,7 +10,7 @@ import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
 import { DROPPED_FOLDER } from '../../../protocol/editor';
 import { measure } from '../../../viewer/specimen';
 import type { Editor } from '../editor';
-import { FILE_HANDLERS, type Command } from '../extension-points';
+import { FILE_HANDLERS, type Command, type Commands } from '../extension-points';
 import { call, pickFile } from '../state/host';
 import { NotNow } from '../state/notice';
 import type { Spot } from '../tools/resting';
@@ -113,4 +113,4 @@ export const FILE_COMMANDS = {
     if (viewport.isLoading.peek()) throw new NotNow('The scene is still loading.');
     await call('exportPicture', await viewport.photograph());
   },
-} satisfies Record<string, Command>;
+} satisfies Commands;

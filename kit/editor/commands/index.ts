@@ -1,7 +1,7 @@
 import { messageOf } from '../../../core/errors';
 import type { ViewCommand } from '../../../protocol/commands';
 import type { Editor } from '../editor';
-import { COMMANDS, type Command } from '../extension-points';
+import { COMMANDS, type Command, type Commands } from '../extension-points';
 import { call, choose } from '../state/host';
 import { NotNow } from '../state/notice';
 import { ARRANGE_COMMANDS } from './arrange';
@@ -13,7 +13,7 @@ import { PLAY_COMMANDS } from './play';
 import { STRUCTURE_COMMANDS } from './structure';
 import { VIEW_COMMANDS } from './view';
 
-const BUILT_IN: Record<string, Command> = {
+export const BUILT_IN_COMMANDS: Commands = {
   ...STRUCTURE_COMMANDS,
   ...ARRANGE_COMMANDS,
   ...VIEW_COMMANDS,
@@ -23,11 +23,8 @@ const BUILT_IN: Record<string, Command> = {
   ...PLAY_COMMANDS,
 };
 
-function handlerOf(command: string): Command {
-  const owner = [BUILT_IN, ...COMMANDS.all].find((commands) => Object.hasOwn(commands, command));
-  if (!owner) throw new Error(`No feature has a handler for the command "${command}".`);
-  return owner[command]!;
-}
+const handlerOf = (command: ViewCommand): Command =>
+  [BUILT_IN_COMMANDS, ...COMMANDS.all].find((commands) => commands[command])![command]!;
 
 /** Runs a command for the palette, a shortcut or a button. */
 export function runCommand(editor: Editor, command: ViewCommand, argument?: unknown): void {

@@ -1,6 +1,6 @@
 // Commands for the points of any component that has a path.
 import { pathOf, pathThrough } from '../../../core/model/derive/points';
-import type { Command } from '../extension-points';
+import type { Command, Commands } from '../extension-points';
 import { NotNow } from '../state/notice';
 import { editable, selected } from './guards';
 import { present } from './placing';
@@ -17,4 +17,4 @@ const insertPoint =
 export const PATH_COMMANDS = {
   insertPointBefore: insertPoint('before'),
   insertPointAfter: insertPoint('after'),
-} satisfies Record<string, Command>;
+} satisfies Commands;

@@ -1,5 +1,5 @@
 // Commands that control a run of Play. The host starts one, since that needs a trusted workspace.
-import type { Command } from '../extension-points';
+import type { Commands } from '../extension-points';
 import { chooseOne } from '../state/host';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4].map((speed) => ({ id: String(speed), label: `${speed}×`, speed }));
@@ -20,4 +20,4 @@ export const PLAY_COMMANDS = {
     const when = state.peek() === 'paused' ? 'from the next step' : 'during Play';
     notice.show(showsPhysics.peek() ? `Colliders and joints are drawn ${when}.` : 'Physics Debug is off.');
   },
-} satisfies Record<string, Command>;
+} satisfies Commands;

@@ -5,7 +5,7 @@ import { insideAny } from '../../../core/model/nodes/placement';
 import type { Vec3 } from '../../../core/model/nodes/transform';
 import { measure } from '../../../viewer/specimen';
 import type { Editor } from '../editor';
-import { ADD_MENU_ITEMS, type Command } from '../extension-points';
+import { ADD_MENU_ITEMS, type Command, type Commands } from '../extension-points';
 import { call, choose } from '../state/host';
 import { NotNow } from '../state/notice';
 import { FILE_COMMANDS } from './files';
@@ -136,4 +136,4 @@ export const STRUCTURE_COMMANDS = {
   moveUp: reorder(-1),
   moveDown: reorder(1),
   reparent,
-} satisfies Record<string, Command>;
+} satisfies Commands;

@@ -2,7 +2,7 @@
 import type { Signal } from '@preact/signals';
 import { writeViewpoint } from '../../../core/model/nodes/viewpoint';
 import type { Side } from '../../../viewer/orbit';
-import type { Command } from '../extension-points';
+import type { Command, Commands } from '../extension-points';
 import { chooseOne } from '../state/host';
 import { NotNow } from '../state/notice';
 import type { Pivot, Snap, Tool } from '../state/preferences';
@@ -131,4 +131,4 @@ export const VIEW_COMMANDS = {
   toggleInspector: ({ preferences }) => toggle(preferences.showsInspector),
   toggleConsole: toggleDock('console'),
   toggleAssets: toggleDock('assets'),
-} satisfies Record<string, Command>;
+} satisfies Commands;

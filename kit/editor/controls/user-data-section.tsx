@@ -6,10 +6,8 @@ import { shortestText } from '../../../core/model/components/number-text';
 import { entryTypesOf, rawKeys, typeOfEntries } from '../../../core/model/components/user-data';
 import type { Intent } from '../../../core/model/intents';
 import type { Node } from '../../../core/model/nodes/format';
-import { holdsJson } from '../../../core/model/nodes/nested-entries';
-import type { Inspected } from '../extension-points';
+import { ENTRY_BUTTONS, type Inspected } from '../extension-points';
 import { setOpen } from '../state/folds';
-import { call } from '../state/host';
 import { FieldRow } from './field-row';
 import { IconButton } from './icon';
 import { Section } from './section';
@@ -95,7 +93,6 @@ export function EntriesSection({ inspected, entries }: Props) {
         const valueOf = (node: Node): Json => entries.valueOf(node, key) ?? added?.initial ?? null;
         const [type, name] = [typeOfEntries(nodes.map(valueOf)), `${prefix}.${key}`];
         const remove = (): void => void editor.mirror.editAll(intents(nodes, key, undefined));
-        const openTab = (): void => void call('editJsonEntry', nodes[0]!.handle, key);
         return (
           <FieldRow
             key={key}
@@ -110,9 +107,10 @@ export function EntriesSection({ inspected, entries }: Props) {
             )}
             action={
               <span class="actions">
-                {nodes.length === 1 && holdsJson(valueOf(nodes[0]!)) && (
-                  <IconButton icon="json" label={`Edit ${name} as JSON`} onClick={openTab} />
-                )}
+                {nodes.length === 1 &&
+                  ENTRY_BUTTONS.all.map((Button, i) => (
+                    <Button key={i} node={nodes[0]!} entry={key} value={valueOf(nodes[0]!)} name={name} />
+                  ))}
                 <IconButton icon="close" label={`Remove ${name}`} disabled={disabled} onClick={remove} />
               </span>
             }

@@ -14,7 +14,6 @@ const DEFAULTS = {
   dock: 'console',
   usesLocalAxes: false,
   showsHelpers: true,
-  showsCoverage: false,
   showsHierarchy: true,
   showsInspector: true,
   showsConsole: true,
