@@ -24,11 +24,16 @@ const cornersIn = async (files) => cornersOf(loadObject((await imported(files)).
 
 /** Clean text, as other systems and programs save it. */
 const SAVED_AS = {
-  'UTF-16 with CRLF': (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
+  'a BOM and CRLF': (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`,
   'a BOM and CR': (text) => `\ufeff${text.replaceAll('\n', '\r')}`,
-  'Windows-1252 with tabs': (text) =>
-    Buffer.from(text.replace(/(?<=^\s*(v|f|Kd|vertex|newmtl|usemtl|property)) /gm, '\t'), 'latin1'),
+  tabs: (text) => text.replace(/(?<=^\s*(v|f|Kd|vertex|newmtl|usemtl|property)) /gm, '\t'),
   'decimal commas': (text) => text.replace(/(?<=\s-?\d)\.(?=\d+\s)/g, ','),
+};
+
+const NOT_UTF8 = {
+  'UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+  'UTF-16 without a BOM': (text) => Buffer.from(text.replace(/\P{ASCII}/gu, 'e'), 'utf16le'),
+  'Windows-1252': (text) => Buffer.from(text.replace('\n', ' é\n'), 'latin1'),
 };
 
 suite('importing other formats', () => {
@@ -169,6 +174,18 @@ suite('importing other formats', () => {
         for (const table of ['geometries', 'materials']) assert.deepEqual(other.content[table], clean.content[table]);
         assert.deepEqual(other.warnings, clean.warnings);
       }
+    });
+  }
+
+  for (const [encoding, save] of Object.entries(NOT_UTF8)) {
+    test(`a text model in ${encoding} is refused by name, with the remedy`, async () => {
+      const models = { 'a.obj': OBJ, 'a.stl': STL, 'a.ply': ply(), 'a.dae': COLLADA, 'a.fbx': FBX, 'a.gltf': '{\n}' };
+      for (const [name, text] of Object.entries(models)) {
+        const message = `${name} was not imported. It is not UTF-8 text. Save it as UTF-8.`;
+        await assert.rejects(imported({ [name]: save(text) }), { message });
+      }
+      const { warnings } = await imported({ ...TILE, 'tile.mtl': save(MTL) });
+      assert.match(warnings.join(), /^tile\.mtl could not be read.* Save it as UTF-8\.$/);
     });
   }
 

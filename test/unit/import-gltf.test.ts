@@ -83,10 +83,10 @@ suite('importing glTF', () => {
     for (const copy of loadObject(file).children) assertSameModel(copy, loadObject(first.content));
   });
 
-  test('a .gltf with linked files, in any encoding, gives the tables of its GLB', async () => {
+  test('a .gltf with linked files, with or without a BOM, gives the tables of its GLB', async () => {
     const files = await gltfFilesOf(flag().gltf);
     const { content } = await importOf(flag());
-    for (const text of [files['flag.gltf'], Buffer.from(`\ufeff${files['flag.gltf']}`, 'utf16le')]) {
+    for (const text of [files['flag.gltf'], `\ufeff${files['flag.gltf']}`]) {
       const linked = (await imported({ ...files, 'flag.gltf': text })).content;
       for (const table of ['geometries', 'images', 'animations']) assert.deepEqual(linked[table], content[table]);
     }

@@ -59,9 +59,17 @@ suite('reading a URDF', () => {
   test('it reads the same however it was saved', async () => {
     const text = ARM.replaceAll('tool', 'outil à gauche');
     const clean = await described({ 'arm.urdf': text });
-    const others = [(plain) => `\n<!-- a -- b -->\n${plain}`, (plain) => Buffer.from(plain, 'latin1')];
-    for (const encode of [...Object.values(ENCODINGS), ...others])
-      assert.deepEqual(await described({ 'arm.urdf': encode(text) }), clean);
+    for (const saved of [`\n<!-- a -- b -->\n${text}`, `\ufeff${text}`, text.replaceAll('\n', '\r\n')])
+      assert.deepEqual(await described({ 'arm.urdf': saved }), clean);
+  });
+
+  test('one that is not UTF-8 is refused with the remedy, and an included one by its name', async () => {
+    const text = xacro('<link name="outil à gauche"/>');
+    for (const bytes of [Buffer.from(text, 'latin1'), ENCODINGS['UTF-16 LE'](text)]) {
+      await assertFault({ 'arm.xacro': bytes }, /Save it as UTF-8/);
+      const files = { 'arm.xacro': xacro('<xacro:include filename="tool.xacro"/>'), 'tool.xacro': bytes };
+      await assertFault(files, /tool\.xacro could not be read\. It is not UTF-8 text\. Save it as UTF-8/);
+    }
   });
 
   test('a malformed one names its line', async () => {

@@ -2,7 +2,7 @@ import { TextureLoader, type Object3D } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader, type GLTFLoaderPlugin, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
-import { fromUtf8, portableBytes } from '../../document/bytes';
+import { fromUtf8, portableBytes, toUtf8 } from '../../document/bytes';
 import { asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import { parseFile } from '../../document/parse';
 import { UserError } from '../../errors';
@@ -13,7 +13,7 @@ import { requireGltfWithinLimits } from '../../scene/models/gltf-limits';
 import { dracoLoader } from './draco';
 import { findLinked, whyMissing } from './linked-files';
 import type { ModelFile } from './services';
-import { cutOff } from './text';
+import { cutOff, textOf } from './text';
 
 /** The parts of a glTF file that are checked before three.js reads it. */
 interface Gltf {
@@ -61,9 +61,10 @@ function contentOf(bytes: Uint8Array<ArrayBuffer>): ArrayBuffer | string {
     return bytes.buffer;
   }
   if (!/^[^"]*[{`]/.test(fromUtf8(bytes.subarray(0, 1024)))) throw new UserError('It is not a glTF file.');
-  const { value, utf8 } = parseFile(bytes);
-  requireVersion(asString(asObject(asObject(value).asset).version));
-  return fromUtf8(utf8);
+  const text = textOf(bytes);
+  // The loader's own JSON.parse would not say where the text is damaged.
+  requireVersion(asString(asObject(asObject(parseFile(toUtf8(text)).value).asset).version));
+  return text;
 }
 
 function requireVersion(version: string): void {

@@ -1,4 +1,3 @@
-import { decodeFile } from '../../document/encoding';
 import { MAX_FILE_BYTES } from '../../document/limits';
 import { UserError } from '../../errors';
 import { TOO_LARGE } from '../../scene/objects/limits';
@@ -11,10 +10,23 @@ const NOT_FINITE = /^[+-]?(nan(\(\w*\))?|inf(inity)?|1\.#\w+)$/i;
 const DECIMAL_COMMA = /[\s>][+-]?(0,\d+|\d+,(\d{1,2}|\d{4,}))(e[+-]?\d+)?(?![^\s<])/i;
 const COMMA_IN_NUMBER = /(?<=[\s>][+-]?\d+),(?=\d+(e[+-]?\d+)?(?![^\s<]))/gi;
 
-/** The text of a file in any encoding, with LF line ends. */
+const NOT_UTF8 = 'It is not UTF-8 text. Save it as UTF-8.';
+
+/** Drops a byte order mark. */
+export function decodeText(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new UserError(NOT_UTF8);
+  }
+}
+
+/** The text of a model file as its parser needs it: with LF line ends and no padding at the end. */
 export function textOf(bytes: Uint8Array): string {
   if (bytes.length > MAX_FILE_BYTES) throw new UserError(TOO_LARGE);
-  const text = decodeFile(bytes).text.replace(/\r\n?/g, '\n');
+  const text = decodeText(bytes).replace(/\r\n?/g, '\n');
+  // UTF-16 without a byte order mark can be valid UTF-8, with a NUL beside each letter.
+  if (/^.?\0/s.test(text)) throw new UserError(NOT_UTF8);
   if (/^<{7}( |$)/m.test(text)) throw new UserError('It holds merge conflict markers. Resolve the conflict first.');
   // Some writers end a file with a NUL or with Ctrl+Z.
   let end = text.length;

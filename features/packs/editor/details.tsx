@@ -1,7 +1,7 @@
 // The column beside the grid, about the current item or pack.
 import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { decodeFile } from '../../../core/document/encoding';
+import { fromUtf8 } from '../../../core/document/bytes';
 import { type Credit } from '../../../core/model/credits/provenance';
 import { attempt } from '../../../kit/editor/commands';
 import { Icon } from '../../../kit/editor/controls/icon';
@@ -33,7 +33,7 @@ export function measuresOf({ box, triangles, bytes, lods }: PackItem): string[] 
 
 /** Only its words, and the addresses of its links. A parsed document runs nothing and loads nothing. */
 function textOfHtml(bytes: Uint8Array): string {
-  const html = decodeFile(bytes).text.replace(/\s+/g, ' ');
+  const html = fromUtf8(bytes).replace(/\s+/g, ' ');
   // The page's policy would log an error for each event handler, though none could run.
   const quiet = html.replace(/<[^<>]*>/g, (tag) => tag.replace(/ on(?=\w+ ?=)/gi, ' data-on'));
   const { body } = new DOMParser().parseFromString(quiet, 'text/html');

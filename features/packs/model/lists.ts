@@ -9,6 +9,8 @@ import {
   type Json,
   type JsonObject,
 } from '../../../core/document/json';
+import { parseFile, UnreadableError } from '../../../core/document/parse';
+import { messageOf, UserError } from '../../../core/errors';
 import type { Credit } from '../../../core/model/credits/provenance';
 import { assetKindOf, extensionOf, fileNameOf, stemOf } from '../../../core/model/files/asset-kinds';
 import { folderOf, joinPath } from '../../../core/model/files/assets';
@@ -35,6 +37,18 @@ const present = <T>(values: (T | undefined)[]): T[] => [...new Set(values.filter
 
 /** An id is the first step of a ref, so it holds no slash. */
 const packIdOf = (name: string): string => name.replace(/[*\\/]/g, ' ').trim();
+
+/** Puts a file's name, and the line if that is known, in front of what `parse` throws. */
+export function naming<T>(name: string, parse: () => T): T {
+  try {
+    return parse();
+  } catch (error) {
+    const line = error instanceof UnreadableError && error.position?.line;
+    throw new UserError(`${name}${line ? `, line ${line}` : ''}: ${messageOf(error)}`);
+  }
+}
+
+export const parseList = (bytes: Uint8Array, name: string): Json => naming(name, () => parseFile(bytes).value);
 
 /** By shape, since many other programs also have a manifest.json or an index.json. */
 export function listKindOf(value: Json): ListKind | undefined {

@@ -4,12 +4,12 @@ import type { Json } from '../../../core/document/json';
 import { messageOf } from '../../../core/errors';
 import { folderOf, type AssetSource } from '../../../core/model/files/assets';
 import { assetsBeside } from '../../../core/node/disk-assets';
-import { listKindOf, MANIFEST, packOfList, readIndex, type ItemList } from '../model/lists';
+import { listKindOf, MANIFEST, packOfList, parseList, readIndex, type ItemList } from '../model/lists';
 import type { Pack } from '../model/pack';
 import { isWebAddress } from '../model/paths';
 import type { Downloads, Network } from './downloads';
 import type { Imports } from './imports';
-import { parseList, Shelf } from './shelf';
+import { Shelf } from './shelf';
 
 /** A manifest.json, index.json or default.json, which need not be a pack's. */
 export interface WorkspaceList {

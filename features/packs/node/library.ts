@@ -6,14 +6,14 @@ import { UserError } from '../../../core/errors';
 import { findName, stemOf } from '../../../core/model/files/asset-kinds';
 import { folderOf, joinPath, normalPath, type AssetSource } from '../../../core/model/files/assets';
 import { unpack } from '../model/archive';
-import { creditOf, ItemList, MANIFEST, ownFolderOf, packOfList, readItems } from '../model/lists';
+import { creditOf, ItemList, MANIFEST, ownFolderOf, packOfList, parseList, readItems } from '../model/lists';
 import type { ListedPack, Origin, Pack, PackItem, PackListing } from '../model/pack';
 import { isWebAddress, leavesFolder, PACKS_FOLDER } from '../model/paths';
 import { Downloads, type Transfer } from './downloads';
 import { findPacks, folderNameIn, packsIn, sourcesOf, type Held, type LibraryHome, type Stock } from './find-packs';
 import { HttpError } from './http-error';
 import { Imports } from './imports';
-import { parseList, Shelf } from './shelf';
+import { Shelf } from './shelf';
 
 /** A zip lacks files that its manifest lists. The rest of it could be imported. */
 export class MissingFilesError extends UserError {}

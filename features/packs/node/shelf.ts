@@ -1,6 +1,4 @@
-import type { Json } from '../../../core/document/json';
-import { parseFile, UnreadableError } from '../../../core/document/parse';
-import { messageOf, UserError } from '../../../core/errors';
+import { UserError } from '../../../core/errors';
 import { fileNameOf, findName } from '../../../core/model/files/asset-kinds';
 import { folderOf, type AssetSource } from '../../../core/model/files/assets';
 import type { Origin } from '../model/pack';
@@ -66,15 +64,5 @@ export class Shelf {
     if (await this.assets!.exists(path)) return path;
     const [folder, name] = [folderOf(path), fileNameOf(path)];
     return folder + (findName(await this.assets!.list(folder.slice(0, -1) || '.'), name) ?? name);
-  }
-}
-
-/** @param name Starts the message for a file that is not JSON. */
-export function parseList(bytes: Uint8Array, name: string): Json {
-  try {
-    return parseFile(bytes).value;
-  } catch (error) {
-    const line = error instanceof UnreadableError && error.position?.line;
-    throw new UserError(`${name}${line ? `, line ${line}` : ''}: ${messageOf(error)}`);
   }
 }

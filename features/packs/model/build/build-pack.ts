@@ -1,10 +1,10 @@
 // Makes the files of a pack from a folder of models, images, materials and sounds.
 import { toUtf8 } from '../../../../core/document/bytes';
-import { decodeFile } from '../../../../core/document/encoding';
 import { asList, asObject, asString, isObject, type JsonObject } from '../../../../core/document/json';
-import { parseFile, UnreadableError } from '../../../../core/document/parse';
-import { messageOf, UserError } from '../../../../core/errors';
+import { parseFile } from '../../../../core/document/parse';
+import { UserError } from '../../../../core/errors';
 import { nodesIn } from '../../../../core/io/import/tables';
+import { decodeText } from '../../../../core/io/import/text';
 import { distinct, gltfCreditsIn } from '../../../../core/model/credits/gltf-credits';
 import { readProvenance } from '../../../../core/model/credits/provenance';
 import { extensionOf, fileNameOf, findName, slugOf } from '../../../../core/model/files/asset-kinds';
@@ -12,7 +12,7 @@ import { folderOf, normalPath, RecordingAssets, type AssetSource } from '../../.
 import { newFile } from '../../../../core/model/formats/starters';
 import { readBehavior, storedBehavior } from '../../../behavior/model/behavior';
 import { CREDITS_FILE, packCredits } from '../credits';
-import { creditOf, itemKindOf, MANIFEST, packOfList, readItems } from '../lists';
+import { creditOf, itemKindOf, MANIFEST, naming, packOfList, readItems } from '../lists';
 import { withMaterialAsModel } from '../material';
 import { factsOf, isWholeGlb, type ModelFacts } from '../model-facts';
 import { packRefOf, type ItemKind } from '../pack';
@@ -94,8 +94,7 @@ class PackBuilder {
     for (const path of workshop.paths) if (KEPT_AT_ROOT.test(path)) files.set(path, await workshop.assets.read(path));
     const pack = packOfList(manifest, MANIFEST, '');
     const credited = readItems(manifest, pack).map((item) => readProvenance(packRefOf(pack, item))!);
-    const ownCredits = findName(workshop.paths, CREDITS_FILE);
-    const own = ownCredits ? decodeFile(await workshop.assets.read(ownCredits)).text : '';
+    const own = (await this.readOwn(CREDITS_FILE, decodeText)) ?? '';
     files.set(CREDITS_FILE, toUtf8(packCredits(own, [...credited, ...distinct(this.stated).map(provenanceOfModel)])));
     files.set(MANIFEST, newFile(JSON.parse(JSON.stringify(manifest)) as JsonObject));
   }
@@ -239,14 +238,15 @@ class PackBuilder {
   }
 
   private async readJson(name: string): Promise<JsonObject> {
+    return asObject(await this.readOwn(name, (bytes) => parseFile(bytes).value));
+  }
+
+  /** Reads a file of the folder, if it is there, and names it in any error. */
+  private async readOwn<T>(name: string, parse: (bytes: Uint8Array) => T): Promise<T | undefined> {
     const path = findName(this.workshop.paths, name);
-    if (!path) return {};
-    try {
-      return asObject(parseFile(await this.workshop.assets.read(path)).value);
-    } catch (error) {
-      const line = error instanceof UnreadableError && error.position?.line;
-      throw new UserError(`${path}${line ? `, line ${line}` : ''}: ${messageOf(error)}`);
-    }
+    if (!path) return undefined;
+    const bytes = await this.workshop.assets.read(path);
+    return naming(path, () => parse(bytes));
   }
 }
 

@@ -47,7 +47,12 @@ export function xacroFilesOf(files: RobotFiles): XacroFiles {
   const texts = new Shelf(async (name, owner) => {
     const search = await files.find(name, owner);
     if (!search.path) throw new UserError(whyNotFound(name, search));
-    return { path: search.path, text: textOf(await files.assets.read(search.path)) };
+    const bytes = await files.assets.read(search.path);
+    try {
+      return { path: search.path, text: textOf(bytes) };
+    } catch (error) {
+      throw new UserError(`${search.path} could not be read. ${messageOf(error)}`);
+    }
   });
   return { texts, globs: new Shelf((pattern, owner) => files.matching(pattern, owner)) };
 }
