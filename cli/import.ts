@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { JsonObject } from '../core/document/json';
 import { UserError } from '../core/errors';
 import { entriesOf } from '../core/model/components/component';
-import { MODEL_EXTENSIONS } from '../core/model/files/extensions';
+import { MODEL_EXTENSIONS } from '../core/model/files/asset-kinds';
 import { kindByName, openFile, presentFile, type OpenFile } from '../core/model/formats/open';
 import { newFile } from '../core/model/formats/starters';
 import { applyIntents, type Intent } from '../core/model/intents';

@@ -34,7 +34,7 @@ export function decodeFile(bytes: Uint8Array): Decoded {
     if (text !== undefined) return { encoding, utf8: body, text };
     return transcoded({ ...encoding, charset: 'windows-1252' }, decodeWindows1252(body));
   }
-  const text = decodeStrictly('utf-16le', encoding.charset === 'utf-16be' ? swapPairs(body) : body);
+  const text = decodeStrictly(encoding.charset, body);
   if (text === undefined || text.startsWith('\0') || text[1] === '\0') {
     throw new UserError('The text encoding is damaged or not supported. Save the file as UTF-8 or UTF-16.');
   }
@@ -70,10 +70,6 @@ function decodeStrictly(charset: string, bytes: Uint8Array): string | undefined 
   } catch {
     return undefined;
   }
-}
-
-function swapPairs(bytes: Uint8Array): Uint8Array {
-  return bytes.map((_, i) => bytes[i ^ 1] ?? 0);
 }
 
 function encodeUtf16(text: string, littleEndian: boolean): Uint8Array {

@@ -3,6 +3,7 @@
 // Values hold the nearest double, as `JSON.parse` gives it, and `parseJson` remembers the text beside its container.
 // Whatever copies, compares or writes values first calls `withExactNumbers`, which puts an exact number in each such
 // place. That is a tagged string, so it survives cloning and posting, and every writer of JSON text unwraps it.
+import { getOrInsert } from '../collections';
 import { isObject, memberOf, putMember, valueAt, type Json, type JsonObject, type Path, type Step } from './json';
 
 type Container = Json[] | JsonObject;
@@ -114,7 +115,7 @@ function userDataTest(text: string): (offset: number) => boolean {
 }
 
 function setText(container: Container, step: Step, text: string): void {
-  texts.set(container, (texts.get(container) ?? new Map<string, string>()).set(String(step), text));
+  getOrInsert(texts, container, () => new Map()).set(String(step), text);
 }
 
 /**

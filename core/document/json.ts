@@ -27,16 +27,17 @@ export function valueAt(root: Json | undefined, path: Path): Json | undefined {
 
 export const asObject = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
 export const asList = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+export const objectsIn = (value: Json | undefined): JsonObject[] => asList(value).filter(isObject);
 export const asString = (value: Json | undefined): string => (typeof value === 'string' ? value : '');
 export const asNumber = (value: Json | undefined, fallback: number): number =>
   typeof value === 'number' && Number.isFinite(value) ? value : fallback;
 
-/** The value if it is a list of finite numbers, at least `length` long. */
 /** A number, or the one that a string spells. `Number` itself throws on an object with a `toString` key. */
 export function numberIn(value: Json | undefined): number {
   return typeof value === 'number' || typeof value === 'string' ? Number(value) : NaN;
 }
 
+/** The value if it is a list of finite numbers, at least `length` long. */
 export function asNumbers(value: Json | undefined, length: number): number[] | undefined {
   const fits = Array.isArray(value) && value.length >= length && value.every((item) => Number.isFinite(item));
   return fits ? (value as number[]) : undefined;
@@ -52,12 +53,15 @@ export function requireFinite(value: unknown): void {
   }
 }
 
-/** Whatever the order of the keys. */
-export function sameJson(a: Json | undefined, b: Json | undefined): boolean {
-  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, i) => sameJson(item, b[i]));
-  if (!isObject(a) || !isObject(b)) return a === b;
-  return Object.keys({ ...a, ...b }).every((key) => sameJson(memberOf(a, key), memberOf(b, key)));
+/** Deep equality that ignores the order of keys. `samePrimitive` compares what is not two lists or two objects. */
+export function sameJson(a: Json | undefined, b: Json | undefined, samePrimitive = strictlyEqual): boolean {
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((item, i) => sameJson(item, b[i], samePrimitive));
+  if (!isObject(a) || !isObject(b)) return samePrimitive(a, b);
+  return Object.keys({ ...a, ...b }).every((key) => sameJson(memberOf(a, key), memberOf(b, key), samePrimitive));
 }
+
+const strictlyEqual = (a: Json | undefined, b: Json | undefined): boolean => a === b;
 
 /** A path as people write it: `entities[2].transform`. */
 export function formatPath(path: Path): string {

@@ -1,6 +1,6 @@
 // What a file must stay within to open. Opening and every write go by the same numbers.
 import { UserError } from '../errors';
-import { asList, isObject, type JsonObject } from './json';
+import { objectsIn, type JsonObject } from './json';
 
 /** JavaScript strings end at 537 million units. */
 export const MAX_FILE_MEGABYTES = 500;
@@ -20,7 +20,7 @@ export const tooDeep = (): UserError =>
 /** For the RangeError of a structured clone, where values such as `userData` are nested thousands deep. */
 export const VALUES_TOO_DEEP = 'The file holds values that are nested too deep to be copied. Flatten them in the text.';
 
-export const childNodesOf = (node: JsonObject): JsonObject[] => asList(node.children).filter(isObject);
+export const childNodesOf = (node: JsonObject): JsonObject[] => objectsIn(node.children);
 
 /** Goes level by level, so it is safe ahead of code that recurses. */
 export function requireNodeDepth<T>(roots: readonly T[], childrenOf: (node: T) => readonly T[]): void {

@@ -1,3 +1,4 @@
+import { getOrInsert } from '../collections';
 import { fromUtf8, joinBytes, toUtf8 } from './bytes';
 import type { Path, Step } from './json';
 import {
@@ -133,11 +134,7 @@ function spells(bytes: Uint8Array, from: number, to: number, ascii: string): boo
 function piecesOf(root: TextValue): Uint8Array[] {
   const pieces: Uint8Array[] = [];
   const encoded = new Map<string, Uint8Array>();
-  const write = (text: string): void => {
-    let bytes = encoded.get(text);
-    if (!bytes) encoded.set(text, (bytes = toUtf8(text)));
-    pieces.push(bytes);
-  };
+  const write = (text: string) => pieces.push(getOrInsert(encoded, text, () => toUtf8(text)));
   const visit = (value: TextValue): void => {
     if (value instanceof Uint8Array) return void pieces.push(value);
     write(value.isList ? '[' : '{');

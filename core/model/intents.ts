@@ -10,7 +10,7 @@ import { storeEntries } from './components/store-entries';
 import { InputWatch } from './derive/derive';
 import { INTENTS, type FeatureIntents } from './feature-intents';
 import type { OpenFile } from './formats/open';
-import { nodeRefsIn, nodeRefsOfCopies, nodeRefsOfPasted, restoreNodeRefs } from './node-refs';
+import { keepingNodeRefs } from './node-refs';
 import { labelOf, nodeFor, requireAbility, type Ability, type Format, type Node } from './nodes/format';
 import { TRANSFORM_PARTS, type TransformChange } from './nodes/transform';
 import type { Step, Work } from './nodes/work';
@@ -18,7 +18,7 @@ import { changeProperties, isAboutProperties, type PropertyIntent } from './prop
 import { Preview } from './properties/preview';
 import { withRenderSetting } from './render';
 import { overridePart, type Part, type PartChange } from './scene-format/overrides';
-import { chosenNodes, isStructural, restructure, type StructureIntent } from './structure';
+import { isStructural, restructure, type StructureIntent } from './structure';
 import { changeEntities, isAboutEntities, type EntityIntent } from './world-format/entity-edits';
 import type { Library, WorldWork } from './world-format/library';
 import { watchPrefab } from './world-format/prefab-edits';
@@ -68,7 +68,7 @@ export function applyIntents({ document, format }: OpenFile, intents: readonly I
   const write = (draft: Draft): void => {
     const work: WorldWork = { format, draft, note: (text) => notes.push(text), library };
     const finishPrefab = watchPrefab(work);
-    steps = intents.map((intent) => performKeepingNodeRefs(work, intent));
+    steps = intents.map((intent) => perform(work, intent));
     added = steps.flatMap(({ made = [] }) => made.map(({ handle }) => handle));
     inputs.finish(draft, added, work.note);
     finishPrefab();
@@ -92,25 +92,13 @@ export function previewIntents(format: Format, intents: readonly Intent[]): Prev
   return draft;
 }
 
-function performKeepingNodeRefs(work: Work, intent: Intent): Step {
-  const { format } = work;
-  if (!isStructural(intent) && intent.kind !== 'rename') return perform(work, intent);
-  const picks = nodeRefsIn(format);
-  const step = perform(work, intent);
-  if (intent.kind === 'duplicate' && picks.length)
-    picks.push(...nodeRefsOfCopies(format, picks, chosenNodes(format, intent.nodes), step.made!));
-  if (intent.kind === 'insert') picks.push(...nodeRefsOfPasted(format, intent.content, step.made!));
-  restoreNodeRefs(work, picks);
-  return step;
-}
-
 function perform(work: Work, intent: Intent): Step {
   const [, handle] = INTENTS.all.find(([kind]) => kind === intent.kind) ?? [];
   return handle ? handle(work, intent as never) : performOwn(work, intent as CoreIntent);
 }
 
 function performOwn(work: Work, intent: CoreIntent): Step {
-  if (isStructural(intent)) return restructure(work, intent);
+  if (isStructural(intent)) return keepingNodeRefs(work, (refs) => restructure(work, intent, refs));
   if (isAboutEntities(intent)) return changeEntities(work, intent);
   const { format } = work;
   const handles = 'nodes' in intent ? intent.nodes : [intent.node];
@@ -137,7 +125,7 @@ function applyToNode(work: Work, node: Node, intent: NodeIntent): string {
   switch (intent.kind) {
     case 'rename':
       needs('rename');
-      format.rename(draft, node, intent.name);
+      keepingNodeRefs(work, () => format.rename(draft, node, intent.name));
       return 'Rename';
     case 'flag':
       format.setFlag(draft, node, intent.flag, intent.value);

@@ -4,7 +4,7 @@ import { stemOf } from './files/asset-kinds';
 import type { AssetSource } from './files/assets';
 import type { Format, Node } from './nodes/format';
 import { gltfJsonOf } from './world-format/model-bounds';
-import { childrenOf, reachedFrom } from './world-format/prefabs';
+import { partsIn } from './world-format/prefabs';
 import { findProject, linkOf, readPrefabs } from './world-format/project';
 
 const GLTF_FILE = /\.(glb|gltf|vrm)$/i;
@@ -27,16 +27,9 @@ export class LinkedModels {
         .read(link)
         .then(gltfJsonOf)
         .catch(() => undefined);
-      files.set(
-        link,
-        gltf && {
-          asset: gltf.asset,
-          extras: gltf.extras,
-          extensions: gltf.extensions,
-          scenes: gltf.scenes,
-          nodes: gltf.nodes,
-        },
-      );
+      // The rest of the JSON can be large, and credits do not need it.
+      const { asset, extras, extensions, scenes, nodes: parts } = gltf ?? {};
+      files.set(link, gltf && { asset, extras, extensions, scenes, nodes: parts });
     }
     return new LinkedModels(linksOf, files);
   }
@@ -61,8 +54,7 @@ async function modelFinder(assets: AssetSource): Promise<(node: Node) => string[
   const project = await findProject(assets);
   const prefabs = await readPrefabs(assets, project);
   return ({ value }) => {
-    const ids = [...reachedFrom(asString(value.prefabRef), prefabs).keys()];
-    const entities = [value, ...ids.flatMap((id) => childrenOf(prefabs.get(id)))];
+    const entities = [value, ...partsIn([asString(value.prefabRef)], prefabs)];
     return entities.flatMap(({ modelRef }) => (asString(modelRef) ? linkOf(project, asString(modelRef)) : []));
   };
 }

@@ -1,4 +1,4 @@
-import { asList, asString, isObject, type JsonObject } from '../document/json';
+import { asString, objectsIn, type JsonObject } from '../document/json';
 import type { Intent } from './intents';
 import type { Format } from './nodes/format';
 import { childrenOf } from './world-format/prefabs';
@@ -7,7 +7,7 @@ import { childrenOf } from './world-format/prefabs';
 export function entitiesToMeasure(format: Format, intents: readonly Intent[] = []): JsonObject[] {
   if (format.kind !== 'prefab') return [];
   const brought = intents.flatMap((intent) => {
-    if (intent.kind === 'insert') return asList(intent.content.entities).filter(isObject);
+    if (intent.kind === 'insert') return objectsIn(intent.content.entities);
     if (intent.kind === 'pack') return [intent.instance];
     return intent.kind === 'entityField' ? [{ [intent.field]: asString(intent.value).trim() }] : [];
   });

@@ -5,6 +5,7 @@ import type { JsonObject } from '../document/json';
 import type { Handle } from '../document/record-tree';
 import { UserError } from '../errors';
 import { insertPoint } from './derive/points';
+import { nodeRefsOfCopies, nodeRefsOfPasted, type NodeRef } from './node-refs';
 import { labelOf, nodeFor, nodesUnder, requireAbility, type Destination, type Format, type Node } from './nodes/format';
 import { handOverLevel, isLevel } from './nodes/lod-references';
 import { isInside, isSkewed, matrixUnder, outermost, worldMatrixOf } from './nodes/placement';
@@ -28,7 +29,8 @@ const KINDS: readonly string[] = ['add', 'insert', 'duplicate', 'group', 'ungrou
 
 export const isStructural = (intent: { kind: string }): intent is StructureIntent => KINDS.includes(intent.kind);
 
-export function restructure(work: Work, intent: StructureIntent): Step {
+/** @param refs The node references to keep. Those of pasted and duplicated nodes are added. */
+export function restructure(work: Work, intent: StructureIntent, refs: NodeRef[]): Step {
   const { format, draft } = work;
   const labelled = (verb: string, nodes: Node[], made: Node[]) => ({
     label: `${verb} ${nodes.length === 1 ? labelOf(format, nodes[0]!) : `${nodes.length} Nodes`}`,
@@ -46,6 +48,7 @@ export function restructure(work: Work, intent: StructureIntent): Step {
   }
   if (intent.kind === 'insert') {
     const made = insert(work, intent.content, intent.parent, intent.at);
+    for (const ref of nodeRefsOfPasted(format, intent.content, made)) refs.push(ref);
     return labelled(intent.verb ?? 'Insert', made, made);
   }
   if (intent.kind === 'insertPoint') {
@@ -62,11 +65,10 @@ export function restructure(work: Work, intent: StructureIntent): Step {
     case 'duplicate': {
       const content = format.copy(nodes, (node) => format.matrixOf(node));
       const made = format.insert(draft, content, (i) => justAfter(format, nodes[i]!));
-      const copies = made.flatMap((top) => nodesUnder(format, top));
-      if (format.kind === 'scene')
-        nodes
-          .flatMap((top) => nodesUnder(format, top))
-          .forEach((node, i) => copyTransformHint(draft, node, copies[i]!));
+      const withDescendants = (tops: Node[]) => tops.flatMap((top) => nodesUnder(format, top));
+      const [originals, copies] = [withDescendants(nodes), withDescendants(made)];
+      if (format.kind === 'scene') originals.forEach((node, i) => copyTransformHint(draft, node, copies[i]!));
+      for (const ref of nodeRefsOfCopies(refs, originals, copies)) refs.push(ref);
       return labelled('Duplicate', nodes, made);
     }
     case 'group':

@@ -2,7 +2,7 @@ import { asString } from '../document/json';
 import { locateUrl, type AssetSource } from './files/assets';
 import { componentLinks } from './links';
 import { nodesUnder, type Format } from './nodes/format';
-import { childrenOf, reachedFrom } from './world-format/prefabs';
+import { partsIn, reachedFrom } from './world-format/prefabs';
 import { findProject, linkOf, readPrefabFiles } from './world-format/project';
 
 /** The files that a document links to, as paths from its folder. Those of a world include its prefabs and their models. */
@@ -17,7 +17,7 @@ export async function filesUsedBy(format: Format, assets: AssetSource): Promise<
   const prefabs = new Map([...files].map(([id, { value }]) => [id, value]));
   const placed = new Set(nodesUnder(format).map(({ value }) => asString(value.prefabRef)));
   const ids = new Set([...placed].flatMap((id) => [...reachedFrom(id, prefabs).keys()]));
-  const models = [...ids].flatMap((id) => childrenOf(prefabs.get(id))).flatMap((one) => asString(one.modelRef) || []);
+  const models = partsIn(placed, prefabs).flatMap((one) => asString(one.modelRef) || []);
   return [
     ...ofComponents,
     ...[...own, ...models].map((ref) => linkOf(project, ref)),

@@ -1,7 +1,7 @@
 import { KHRDracoMeshCompression } from '@gltf-transform/extensions';
 import assert from 'node:assert/strict';
 import { UserError } from '../../core/errors';
-import { MODEL_EXTENSIONS } from '../../core/model/files/extensions';
+import { MODEL_EXTENSIONS } from '../../core/model/files/asset-kinds';
 import { mesh, pretty, scene } from '../support/scenes';
 import { imported } from './converting';
 import { binaryStl, COLLADA, FBX, flag, glbOf, gltfFilesOf, OBJ, ply, STL } from './model-files';

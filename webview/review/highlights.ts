@@ -1,6 +1,6 @@
 // The colors that a review lays over a scene: shells on meshes, ghosts, rings, trails and terrain points.
 import * as THREE from 'three';
-import { addTo } from '../../core/compare/records/records';
+import { addTo } from '../../core/collections';
 import { placeOf } from '../../viewer/objects';
 import { instanceMatrix, isDrawn } from '../../viewer/picking';
 import { posedGeometry } from './posed-geometry';

@@ -1,13 +1,14 @@
 // What has changed between two versions of a file. It reads them and runs nothing.
 import { memberOf, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
+import type { Component } from '../../model/components/component';
 import { presentFile } from '../../model/formats/open';
 import { labelOf, type Format } from '../../model/nodes/format';
 import { componentsOn, describePresence, describePreset, ownerOf } from '../describe/components';
 import { describe, describeLines } from '../describe/describe';
 import type { Pair } from '../describe/pair';
 import { describePose, posePartAt } from '../describe/poses';
-import type { Change, Diff, Wording } from '../records/change';
+import type { Change, Wording } from '../records/change';
 import { Matching } from '../records/match';
 import { ranksOf, unmoved } from '../records/order';
 import { differences, type Difference } from '../records/parts';
@@ -17,8 +18,11 @@ import { counted, fromTo, listed, valueChange } from '../records/words';
 import { foldConsequences } from './fold';
 import { entryIds, Usage } from './usage';
 
-export interface Comparison extends Diff {
+export interface Comparison {
   matching: Matching;
+  changes: Change[];
+  /** Remarks on the comparison as a whole, such as that every id is new. */
+  notes: string[];
 }
 
 /** A version is absent where the file has been added or deleted. */
@@ -77,25 +81,12 @@ class Differ {
     }
     for (const old of matching.oldRecords)
       if (!matching.newOf(old) && matching.newOf(old.parent)) this.comesOrGoes(old, 'removed');
-    // As the hierarchy has them, and then what several nodes share.
-    const isShared = ({ after, before }: Change): number => Number(isEntry((after ?? before)!));
-    const places = new Map(this.found.map((change) => [change, this.placeOf(change) + isShared(change) / 2]));
-    return this.found.sort((a, b) => places.get(a)! - places.get(b)!);
-  }
-
-  private ranks: Map<JsonRecord, number> | undefined;
-
-  /** An entry of one node is listed with that node. */
-  private placeOf({ after, nodes }: Change): number {
-    const last = this.matching.newRecords.length;
-    if (!after) return last;
-    if (nodes.length !== 1) return last + 1;
-    if (!this.ranks) {
-      const listedNodes = new Set(this.found.map((change) => change.nodes[0]));
-      this.ranks = new Map();
-      this.matching.newRecords.forEach((record, i) => listedNodes.has(record) && this.ranks!.set(record, i));
-    }
-    return this.ranks.get(nodes[0]!)!;
+    // In the order of the hierarchy, each node before its own entries. Then come removals, and last the shared entries.
+    const changed = new Set(this.found.map(({ nodes }) => nodes[0]));
+    const [rankOf, end] = [ranksOf(matching.newRecords.filter((record) => changed.has(record))), changed.size];
+    const placeOf = ({ before, after, nodes }: Change): number =>
+      (!after ? end : nodes.length === 1 ? rankOf(nodes[0]!)! : end + 1) + (isEntry((after ?? before)!) ? 0.5 : 0);
+    return this.found.sort((a, b) => placeOf(a) - placeOf(b));
   }
 
   private report(
@@ -185,15 +176,8 @@ class Differ {
 
   private reportFields(pair: Pair, fields: Difference[]): void {
     const owners = fields.map(({ path }) => ownerOf(pair, path));
-    const presets = [...new Set(owners)].map(
-      (owner) =>
-        owner &&
-        describePreset(
-          pair,
-          owner,
-          fields.filter((_, i) => owners[i] === owner),
-        ),
-    );
+    const ownedBy = (owner: Component) => fields.filter((_, i) => owners[i] === owner);
+    const presets = [...new Set(owners)].map((owner) => owner && describePreset(pair, owner, ownedBy(owner)));
     fields.forEach((field, i) => {
       const preset = presets.find((one) => one?.[1].includes(field));
       if (preset) return preset[1][0] === field ? this.report(pair.old, pair.record, ...preset) : undefined;
@@ -201,7 +185,7 @@ class Differ {
       const presence = owner && describePresence(pair, owner);
       if (!presence) return this.report(pair.old, pair.record, describe(pair, field), [field]);
       if (owners.indexOf(owner) < i) return;
-      const own = fields.filter((_, j) => owners[j] === owner);
+      const own = ownedBy(owner);
       const lines = own.map((one) => describeLines(pair, one)?.lines).find(Boolean);
       this.report(pair.old, pair.record, { ...presence, lines }, own);
     });

@@ -1,17 +1,17 @@
 // Puts what follows from a change under that change. Where no cause has changed, nothing is folded away.
+import { addTo, groupBy } from '../../collections';
 import { asString } from '../../document/json';
-import type { JsonRecord } from '../../document/record-tree';
 import { COMPONENTS } from '../../model/components/registry';
 import { derivingOn } from '../../model/derive/derive';
 import type { Format, Node } from '../../model/nodes/format';
+import { ancestry } from '../../model/nodes/placement';
 import { counterOf } from '../../model/world-format/member-ids';
 import type { Change } from '../records/change';
 import type { Matching } from '../records/match';
-import { addTo } from '../records/records';
 import { RENUMBERED } from '../records/renumbering';
 import { isPrimaryCopy, repeatedValueAt } from '../records/repeated-values';
 import { sameValue } from '../records/same';
-import { ancestry, Derived, inputsOf, isOutput } from './made';
+import { Derived, inputsOf, isOutput } from './made';
 
 export function foldConsequences(matching: Matching, changes: Change[]): Change[] {
   const folded = new Set<Change>();
@@ -22,21 +22,10 @@ export function foldConsequences(matching: Matching, changes: Change[]): Change[
     first.isSoleCause = causes.length === 1 && matching.after.kind !== 'world';
     for (const change of consequences) folded.add(change);
   };
-  if (matching.after.kind === 'scene') {
-    foldGenerated(matching, changes, fold);
-    foldCopies(
-      matching,
-      changes.filter((change) => !folded.has(change)),
-      fold,
-    );
-    foldDerived(
-      matching,
-      changes.filter((change) => !folded.has(change)),
-      fold,
-    );
-  } else if (matching.after.kind === 'prefab') foldBounds(changes, fold);
-  else foldCounters(changes, fold);
-  return changes.filter((change) => !folded.has(change));
+  const unfolded = () => changes.filter((change) => !folded.has(change));
+  const passes = { scene: [foldGenerated, foldCopies, foldDerived], prefab: [foldBounds], world: [foldCounters] };
+  for (const pass of passes[matching.after.kind]) pass(unfolded(), fold, matching);
+  return unfolded();
 }
 
 type Fold = (consequences: Change[], causes: Change[]) => void;
@@ -47,25 +36,21 @@ function placeOf({ before, after }: Matching, change: Change): [Format, Node[]] 
   return [format, ancestry(format, change.nodes[0])];
 }
 
-function foldGenerated(matching: Matching, changes: Change[], fold: Fold): void {
-  const causes = new Map<JsonRecord | undefined, Change[]>();
-  const makers = COMPONENTS.all.filter(({ madeBy }) => madeBy);
-  for (const change of changes)
-    if (makers.some(({ label }) => label === change.section)) addTo(causes, change.after, change);
+function foldGenerated(changes: Change[], fold: Fold, matching: Matching): void {
+  const labels = COMPONENTS.all.flatMap(({ madeBy, label }) => (madeBy ? label : []));
+  const causes = groupBy(changes, ({ section, after }) => (section && labels.includes(section) ? after : undefined));
   if (!causes.size) return;
-  const outputs = new Map<JsonRecord | undefined, Change[]>();
-  for (const change of changes) {
+  const outputs = groupBy(changes, (change) => {
     const [format, above] = placeOf(matching, change);
     const owners = above
       .filter((node) => isOutput(format, node))
       .map(({ parent }) => (change.after ? parent : matching.newOf(parent)));
-    const owner = owners.findLast((node) => causes.has(node));
-    if (owner) addTo(outputs, owner, change);
-  }
+    return owners.findLast((node) => node && causes.has(node));
+  });
   for (const [owner, output] of outputs) fold(output, causes.get(owner)!);
 }
 
-function foldCopies({ before, after }: Matching, changes: Change[], fold: Fold): void {
+function foldCopies(changes: Change[], fold: Fold, { before, after }: Matching): void {
   const causes = changes.filter(({ fields }) => isPrimaryCopy(fields[0]?.path));
   if (!causes.length) return;
   const places = changes.map(({ before: old, after: record, kind, fields }) => {
@@ -81,7 +66,7 @@ function foldCopies({ before, after }: Matching, changes: Change[], fold: Fold):
   }
 }
 
-function foldDerived(matching: Matching, changes: Change[], fold: Fold): void {
+function foldDerived(changes: Change[], fold: Fold, matching: Matching): void {
   const { before, after } = matching;
   const [was, is] = [new Derived(before), new Derived(after)];
   const derives = (node: Node | undefined): boolean =>

@@ -20,12 +20,6 @@ export const isOutput = (format: Format, node: Node): boolean =>
   node !== format.root &&
   outputOf(format, node.parent!) === node;
 
-export function ancestry(format: Format, node: Node | undefined): Node[] {
-  const nodes: Node[] = [];
-  for (let one = node; one; one = format.parentOf(one)) nodes.push(one);
-  return nodes;
-}
-
 /** The derived content of one version. It is looked for only when it is asked about. */
 export class Derived {
   private found: Map<JsonRecord, Origin> | undefined;

@@ -1,8 +1,8 @@
 // Which rows of the hierarchy differ from another version.
 import type { Handle } from '../../document/record-tree';
 import { nodesUnder, type Node } from '../../model/nodes/format';
+import { ancestry } from '../../model/nodes/placement';
 import type { Comparison } from './diff';
-import { ancestry } from './made';
 
 export interface Mark {
   /** `inside` is for a node that has only changes below it. */

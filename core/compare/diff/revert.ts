@@ -5,16 +5,16 @@ import type { JsonRecord } from '../../document/record-tree';
 import { UserError } from '../../errors';
 import { derive, derivingOn } from '../../model/derive/derive';
 import { labelOf } from '../../model/nodes/format';
-import { matrixUnder, worldMatrixOf } from '../../model/nodes/placement';
+import { ancestry, matrixUnder, worldMatrixOf } from '../../model/nodes/placement';
 import { FILE_KEYS, OBJECT_KEYS } from '../../model/scene-format/key-order';
 import { releaseEntries } from '../../model/scene-format/shared-tables';
 import type { Change } from '../records/change';
 import type { Matching } from '../records/match';
 import { withFieldOf } from '../records/parts';
-import { eachReference, entriesIn, holderKeys, idOf, isEntry, isSingle, ownValue } from '../records/records';
+import { entriesIn, holderKeys, idOf, isEntry, isSingle, ownValue, referencesOf } from '../records/records';
 import { sameValue, type Value } from '../records/same';
 import { writeOwnValue } from '../records/write-value';
-import { ancestry, inputsOf } from './made';
+import { inputsOf } from './made';
 import { Renames } from './renames';
 
 /** @param draft Of the new version. */
@@ -155,8 +155,7 @@ class Reverter {
   }
 
   private restoreEntries(value: Value): void {
-    const named = new Set<string>();
-    eachReference(value, (id) => named.add(id));
+    const named = referencesOf(value);
     const { before } = this.matching;
     for (const entry of entriesIn(before)) if (named.has(idOf(before, entry))) this.restore(entry);
   }

@@ -1,3 +1,4 @@
+import { getOrInsert } from '../../collections';
 import { asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { labelOf, type Format, type Node } from '../../model/nodes/format';
@@ -24,13 +25,11 @@ export class Usage {
   /** The nodes that show a record. */
   nodesOf(record: JsonRecord): Node[] {
     if (!isEntry(record)) return this.format.isNode(record) ? [record] : [];
-    let nodes = this.nodes.get(record);
-    if (!nodes) {
+    return getOrInsert(this.nodes, record, () => {
       const reached = new Set([record]);
       for (const one of reached) if (isEntry(one)) for (const user of this.usersOf(one)) reached.add(user);
-      this.nodes.set(record, (nodes = [...reached].filter((one) => this.format.isNode(one))));
-    }
-    return nodes;
+      return [...reached].filter((one) => this.format.isNode(one));
+    });
   }
 
   /** An entry that one node uses is a part of that node, to the user. */

@@ -1,7 +1,8 @@
 // What one side has deleted goes, unless the other has changed it or begun to use it.
+import { addTo, groupBy } from '../../collections';
 import type { JsonObject } from '../../document/json';
 import { isDrawnTexture } from '../../model/derive/entries';
-import { addTo, eachReference, isEntry } from '../records/records';
+import { eachReference, isEntry } from '../records/records';
 import { otherSide, SIDES, type Item, type Side } from './items';
 import type { Plan } from './plan';
 
@@ -35,8 +36,7 @@ class Deletions {
     if (!deleted.size) return;
     const { items, referee } = plan;
     const uses = this.newUses();
-    const usesOf = new Map<Item, Use[]>();
-    for (const use of uses) addTo(usesOf, use.used, use);
+    const usesOf = groupBy(uses, ({ used }) => used);
     const entries = new Map([...deleted].filter(({ base }) => isEntry(base!)).map((item) => [item.id, item]));
     const claimed = new Set<Item>();
 
@@ -76,8 +76,7 @@ class Deletions {
       if (!isEntry(item.base!) && !deleted.has(items.parentIn(item, 'base')!)) dispute(item, regionOf(item));
     for (const entry of entries.values()) if (!claimed.has(entry)) dispute(entry, [entry]);
 
-    const byUser = new Map<Item, Use[]>();
-    for (const use of uses) if (isEntry(use.used.base!)) addTo(byUser, use.user, use);
+    const byUser = groupBy(uses, ({ user, used }) => (isEntry(used.base!) ? user : undefined));
     for (const [user, own] of byUser) {
       const choice = referee.choice({
         kind: 'use',

@@ -18,7 +18,7 @@ import { familyOf, idOf } from '../records/records';
 import { listed } from '../records/words';
 import type { Choices } from './conflict';
 import type { Conflict, ConflictSide } from './explain';
-import { SIDES, type Side } from './items';
+import { bySide, type Side } from './items';
 
 export interface SideVersion {
   format: Format;
@@ -68,7 +68,7 @@ export function settleDiagnostics(
   for (let found = newOnes(diagnostics); found.size; found = newOnes()) {
     const [key, { record, message }] = [...found][0]!;
     const title = new Usage(format).titleOf(record);
-    const [ours, theirs] = SIDES.map((side) => {
+    const remedies = bySide((side) => {
       const { changes, matching } = diff(sides[side].format, format);
       const mends = (some: Change[]): boolean =>
         tryOut(file, matching, some, () => [...newOnes().keys()].every((one) => one !== key && found.has(one)));
@@ -80,8 +80,8 @@ export function settleDiagnostics(
       return { matching, culprits, told: tell(side, matching, record, culprits) };
     });
     const text = `the two sides’ changes are wrong together. ${message.replace(`"${title.subject}": `, '')}`;
-    conflicts.push({ key, ...title, text, ours: ours!.told, theirs: theirs!.told });
-    const { matching, culprits } = choices[key] === 'theirs' ? theirs! : ours!;
+    conflicts.push({ key, ...title, text, ...bySide((side) => remedies[side].told) });
+    const { matching, culprits } = remedies[choices[key] === 'theirs' ? 'theirs' : 'ours'];
     if (culprits.length) document.edit('Merge', (draft) => takeBack(draft, matching, culprits));
     else known.add(key);
   }
@@ -117,14 +117,14 @@ function tryOut({ document }: OpenFile, matching: Matching, changes: Change[], t
 /** Node fields follow a name that goes back, unless they are reverted themselves. */
 function takeBack(draft: Draft, matching: Matching, changes: Change[]): void {
   const format = matching.after;
-  const picks = nodeRefsIn(format).filter(
+  const refs = nodeRefsIn(format).filter(
     ({ node, field }) =>
       !changes.some(
         ({ after, fields }) => after?.handle === node && fields.some(({ path }) => path[1] === field.pick.entry),
       ),
   );
   revert(draft, matching, ...changes);
-  restoreNodeRefs({ format, draft, note: () => {} }, picks);
+  restoreNodeRefs({ format, draft, note: () => {} }, refs);
 }
 
 /** Candidates that pass the test together, each found by bisection. It favors early ones. None if even all do not pass. */

@@ -1,7 +1,8 @@
 // The result has the materials, geometries and textures that its nodes need, and none that has lost its last user.
-import { addTo, eachReference, idOf, isEntry, usersOf } from '../records/records';
+import { addTo } from '../../collections';
+import { eachReference, idOf, isEntry, usersOf } from '../records/records';
 import type { Value } from '../records/same';
-import { recordOf, SIDES, type Item, type Side } from './items';
+import { bySide, recordOf, SIDES, VERSIONS, type Item, type Side } from './items';
 import type { Plan } from './plan';
 
 /** @param valueOf Is asked once for each item that is in the result, and for no other. */
@@ -9,11 +10,9 @@ export function planEntries(plan: Plan, valueOf: (item: Item) => Value): void {
   const { items, parents } = plan;
   const entries = items.all.filter((item) => isEntry(recordOf(item)) && (item.ours ?? item.theirs));
   const idsOf = (item: Item): string[] =>
-    (['base', ...SIDES] as const).flatMap((version) =>
-      item[version] ? [idOf(items.formats.ours, item[version])] : [],
-    );
+    VERSIONS.flatMap((version) => (item[version] ? [idOf(items.formats.ours, item[version])] : []));
   const ids = new Set(entries.flatMap(idsOf));
-  const users = { ours: usersOf(items.formats.ours, ids), theirs: usersOf(items.formats.theirs, ids) };
+  const users = bySide((side) => usersOf(items.formats[side], ids));
   const isUsedIn = (item: Item, side: Side): boolean => idsOf(item).some((id) => users[side].has(id));
   /** By a node, or through other entries. Naming itself does not count. */
   const isNeededIn = (item: Item, side: Side): boolean => {

@@ -1,4 +1,5 @@
 // Puts a dispute into words, from what each side's diff against the base says.
+import { groupBy } from '../../collections';
 import { asString, formatPath, type Path } from '../../document/json';
 import type { Handle, JsonRecord } from '../../document/record-tree';
 import { labelOf } from '../../model/nodes/format';
@@ -7,11 +8,11 @@ import { entryName, nounOf } from '../describe/properties';
 import { diff } from '../diff/diff';
 import { Usage } from '../diff/usage';
 import { lineOf, titleOf, type Change } from '../records/change';
-import { addTo, idOf, isEntry } from '../records/records';
+import { idOf, isEntry } from '../records/records';
 import { isPrimaryCopy, repeatedValueAt } from '../records/repeated-values';
 import { counted, listed, lowered, spelled } from '../records/words';
 import type { Dispute } from './conflict';
-import { otherSide, SIDES, type Item, type Items, type Side, type Version } from './items';
+import { bySide, otherSide, SIDES, type Item, type Items, type Side, type Version } from './items';
 
 export interface ConflictSide {
   /** What this side did. */
@@ -40,20 +41,14 @@ const POSE_KINDS = ['reparented', 'moved', 'rotated', 'scaled'];
 export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): Conflict[] {
   if (!disputes.size) return [];
   const { formats } = items;
-  const usages = {
-    base: formats.base && new Usage(formats.base),
-    ours: new Usage(formats.ours),
-    theirs: new Usage(formats.theirs),
-  };
-  const changes = {
-    ours: new Map<JsonRecord | undefined, Change[]>(),
-    theirs: new Map<JsonRecord | undefined, Change[]>(),
-  };
-  for (const side of formats.base ? SIDES : [])
-    for (const change of diff(formats.base, formats[side], items.matchings[side]).changes)
-      for (const one of [change, ...change.folded]) if (one.after) addTo(changes[side], one.after, one);
+  const usages = { base: formats.base && new Usage(formats.base), ...bySide((side) => new Usage(formats[side])) };
+  const changes = bySide((side) => {
+    const reported = formats.base ? diff(formats.base, formats[side], items.matchings[side]).changes : [];
+    const all = reported.flatMap((change) => [change, ...change.folded]);
+    return groupBy(all, ({ after }) => after);
+  });
 
-  const changesTo = (item: Item, side: Side): Change[] => changes[side].get(item[side]) ?? [];
+  const changesTo = (item: Item, side: Side): Change[] => (item[side] && changes[side].get(item[side])) ?? [];
   const versionOf = (item: Item): Version => SIDES.find((side) => item[side]) ?? 'base';
   const titleFor = (item: Item) => usages[versionOf(item)]!.titleOf(item[versionOf(item)]!);
   const nameOf = (item: Item): string => titleOf(titleFor(item));
@@ -207,8 +202,7 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
         section: title.section ?? section,
         text,
         cells: field?.cells,
-        ours: sideOf('ours'),
-        theirs: sideOf('theirs'),
+        ...bySide(sideOf),
       };
     });
 }

@@ -1,8 +1,10 @@
 // One thing in up to three versions.
+import { getOrInsert } from '../../collections';
 import type { JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { Format } from '../../model/nodes/format';
-import { ancestry, isOutput } from '../diff/made';
+import { ancestry } from '../../model/nodes/placement';
+import { isOutput } from '../diff/made';
 import { Renames } from '../diff/renames';
 import { Matching } from '../records/match';
 import { differences } from '../records/parts';
@@ -15,6 +17,11 @@ import { settleIds } from './ids';
 export const SIDES = ['ours', 'theirs'] as const;
 export type Side = (typeof SIDES)[number];
 export type Version = 'base' | Side;
+export const VERSIONS = ['base', ...SIDES] as const;
+export const bySide = <T>(valueFor: (side: Side) => T): Record<Side, T> => ({
+  ours: valueFor('ours'),
+  theirs: valueFor('theirs'),
+});
 export const otherSide = (side: Side): Side => (side === 'ours' ? 'theirs' : 'ours');
 
 export type Item = Partial<Record<Version, JsonRecord>> & {
@@ -40,7 +47,7 @@ export class Items {
   readonly matchings: Partial<Record<Side, Matching>> = {};
   private readonly byRecord = new Map<JsonRecord | undefined, Item>();
   private readonly renames: Record<Version, Renames>;
-  private readonly changes = { ours: new Map<Item, boolean>(), theirs: new Map<Item, boolean>() };
+  private readonly changes = bySide(() => new Map<Item, boolean>());
 
   /** @param answers To the doubts of each side's matching. */
   constructor(
@@ -103,16 +110,14 @@ export class Items {
 
   /** Whether a side, which has the item as the base does, has changed its own value. */
   isEdited(item: Item, side: Side): boolean {
-    let isEdited = this.changes[side].get(item);
-    if (isEdited === undefined) {
+    return getOrInsert(this.changes[side], item, () => {
       const matching = this.matchings[side]!;
       const [old, record] = [item.base!, item[side]!];
-      isEdited =
+      return (
         !sameMembers(old.value, record.value, matching.after.tree.holdersOf(record), matching.sameText) &&
-        differences(this.ownValue(item, 'base'), this.ownValue(item, side), this.sameText).length > 0;
-      this.changes[side].set(item, isEdited);
-    }
-    return isEdited;
+        differences(this.ownValue(item, 'base'), this.ownValue(item, side), this.sameText).length > 0
+      );
+    });
   }
 
   /** Whether a side has added, deleted, edited or reparented it, or put its children in another order. */
@@ -155,7 +160,7 @@ export class Items {
   /** Makes each version's references follow the ids of the result. */
   private noteIds(): void {
     for (const item of this.all) {
-      for (const version of ['base', ...SIDES] as const) {
+      for (const version of VERSIONS) {
         const id = item[version] && idOf(this.formats.ours, item[version]);
         if (id) this.ids.add(id);
         if (id && item.id && id !== item.id && item.index) this.renames[version].add(item[version]!, id, item.id);

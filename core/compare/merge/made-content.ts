@@ -1,4 +1,5 @@
 // Derived meshes and generator output are never merged. One side's are taken whole.
+import { addTo } from '../../collections';
 import type { Json } from '../../document/json';
 import { derivingOn } from '../../model/derive/derive';
 import { outputOf } from '../../model/derive/generated-output';
@@ -6,12 +7,10 @@ import { labelOf, nodesUnder } from '../../model/nodes/format';
 import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
 import { Derived, inputsOf } from '../diff/made';
 import { differences } from '../records/parts';
-import { addTo, eachReference, isEntry } from '../records/records';
+import { isEntry, referencesOf } from '../records/records';
 import { sameValue } from '../records/same';
-import { otherSide, recordOf, SIDES, type Item, type Side, type Version } from './items';
+import { otherSide, recordOf, SIDES, VERSIONS, type Item, type Side, type Version } from './items';
 import type { Plan } from './plan';
-
-const VERSIONS = ['base', ...SIDES] as const;
 
 /** Only where both sides have the node. Otherwise its content goes or stays with it. */
 const sharedNodes = ({ items }: Plan): Item[] =>
@@ -100,11 +99,8 @@ function copiesOfRebuilt({ items, made }: Plan, side: Side): Item[] {
   const [format, other] = [items.formats[side], otherSide(side)];
   const changed = items.all.filter((item) => item.base && isEntry(item.base) && items.isTouched(item, other));
   const rebuilt = new Set(changed.filter((item) => made.has(item)).map(({ id }) => id));
-  const namesRebuilt = (item: Item, version: Version): boolean => {
-    let isNamed = false;
-    eachReference(items.ownValue(item, version), (id) => (isNamed ||= rebuilt.has(id)));
-    return isNamed;
-  };
+  const namesRebuilt = (item: Item, version: Version): boolean =>
+    [...referencesOf(items.ownValue(item, version))].some((id) => rebuilt.has(id));
   // A material is given new drawn textures in place too.
   for (const item of changed) if (namesRebuilt(item, 'base')) rebuilt.add(item.id);
   return items.all.filter((item) => {

@@ -17,7 +17,7 @@ import { planEntries } from './entries';
 import { explain, type Conflict } from './explain';
 import { matchVersions } from './identities';
 import { noteNewIds } from './ids';
-import { SIDES, type Item, type Items, type Side } from './items';
+import { SIDES, VERSIONS, type Item, type Items, type Side } from './items';
 import { planDerived, planOutputs, type Derivations } from './made-content';
 import { oldLightsAdded, upgradeNewLights } from './old-lights';
 import { mergeOwnValues, withKeysOf } from './own-values';
@@ -124,9 +124,7 @@ function primaryDispute(items: Items, item: Item, { paths }: FieldDispute): Disp
   const place = paths.length === 1 ? repeatedValueAt(items.formats.ours, item.ours, paths[0]) : undefined;
   const owner = place && items.of(place.root);
   if (!owner?.base || !owner.theirs) return undefined;
-  const lists = (['base', ...SIDES] as const).map((version) =>
-    place!.list.valuesOf(items.formats[version]!, owner[version]!),
-  );
+  const lists = VERSIONS.map((version) => place!.list.valuesOf(items.formats[version]!, owner[version]!));
   const [base, ours, theirs] = lists.map((list) => (list.length === lists[0]!.length ? list[place!.index] : undefined));
   if (new Set([undefined, base, ours, theirs]).size < 4) return undefined;
   return {

@@ -6,7 +6,7 @@ import { COUNTER_KEYS } from '../../model/world-format/member-ids';
 import { componentsOn, keysOwnedBy } from '../describe/components';
 import { differences, withFieldOf } from '../records/parts';
 import { sameValue, type Value } from '../records/same';
-import { recordOf, type Item, type Items, type Side } from './items';
+import { bySide, recordOf, type Item, type Items, type Side } from './items';
 import { mergeHeights, mergeLayers } from './terrain';
 import { mergeValues, type FieldDispute, type Rules, type Three } from './values';
 
@@ -55,18 +55,11 @@ export function mergeOwnValues(
   taken: ReadonlyMap<string, Side> | undefined,
   decide: (dispute: FieldDispute) => Side,
 ): JsonObject {
-  const given = {
-    base: items.ownValue(item, 'base') ?? {},
-    ours: items.ownValue(item, 'ours')!,
-    theirs: items.ownValue(item, 'theirs')!,
-  };
+  const given = { base: items.ownValue(item, 'base') ?? {}, ...bySide((side) => items.ownValue(item, side)!) };
   let { base, ours, theirs } = given;
   const take = (keys: readonly string[], side: Side): void => {
-    [base, ours, theirs] = [base, ours, theirs].map((value) => withKeysOf(value, given[side], keys)) as [
-      JsonObject,
-      JsonObject,
-      JsonObject,
-    ];
+    const withKeys = (value: JsonObject) => withKeysOf(value, given[side], keys);
+    [base, ours, theirs] = [withKeys(base), withKeys(ours), withKeys(theirs)];
   };
   for (const [key, side] of taken ?? []) take([key], side);
 

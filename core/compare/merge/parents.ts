@@ -1,7 +1,7 @@
 // Where each item goes, so that the result is a tree.
 import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
 import { differences } from '../records/parts';
-import { otherSide, SIDES, type Item, type Side } from './items';
+import { bySide, otherSide, SIDES, VERSIONS, type Item, type Side } from './items';
 import { withKeysOf } from './own-values';
 import type { Plan } from './plan';
 
@@ -60,16 +60,14 @@ export function planParents(plan: Plan): void {
 function sideFor(plan: Plan, item: Item): Side {
   const { items } = plan;
   if (!item.ours || !item.theirs) return item.ours ? 'ours' : 'theirs';
-  const [was, mine, other] = (['base', ...SIDES] as const).map((version) => items.parentIn(item, version));
+  const [was, mine, other] = VERSIONS.map((version) => items.parentIn(item, version));
   const decided = plan.placed.get(item);
   if (decided ?? mine === other) return decided ?? 'ours';
 
   // Reparenting rewrites a pose, so the other side's new pose would be read under a parent that it was not made for.
   const poseIn = (version: 'base' | Side) => withKeysOf({}, items.ownValue(item, version) ?? {}, TRANSFORM_KEYS);
-  const [oursMoves, theirsMoves] = SIDES.map((side) =>
-    differences(poseIn('base'), poseIn(side)).map(({ path }) => path.join()),
-  );
-  const movesCollide = oursMoves!.some((part) => theirsMoves!.includes(part));
+  const moves = bySide((side) => differences(poseIn('base'), poseIn(side)).map(({ path }) => path.join()));
+  const movesCollide = moves.ours.some((part) => moves.theirs.includes(part));
   if (!movesCollide && (mine === was || other === was)) return mine === was ? 'theirs' : 'ours';
   const side = plan.referee.decide({ kind: 'place', item });
   plan.place(item, side);

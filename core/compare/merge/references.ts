@@ -1,12 +1,13 @@
 // References by name, and by an id that a person chose, go on meaning the node that their side meant.
+import { getOrInsert } from '../../collections';
 import type { Draft } from '../../document/draft';
 import { asObject, valueAt, type Path } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { NodeField } from '../../model/components/fields';
-import { nodeRefsIn, restoreNodeRefs, type Pick } from '../../model/node-refs';
+import { nodeRefsIn, restoreNodeRefs, type NodeRef } from '../../model/node-refs';
 import { isMadeUp } from '../diff/renames';
 import { idOf } from '../records/records';
-import { otherSide, SIDES, type Item, type Items, type Side, type Version } from './items';
+import { bySide, otherSide, SIDES, VERSIONS, type Item, type Items, type Side, type Version } from './items';
 import type { Plan } from './plan';
 
 type Find = (item: Item) => JsonRecord | undefined;
@@ -21,17 +22,18 @@ interface Reference {
 
 /** The node fields of the three versions. Read them before our version is written to. */
 export class NodeReferences {
-  readonly all: Reference[] = [];
+  readonly all: Reference[];
   private readonly byPlace = new Map<string, Reference>();
 
   constructor(private readonly items: Items) {
-    for (const version of ['base', ...SIDES] as const) {
+    for (const version of VERSIONS) {
       const format = items.formats[version];
       for (const { node, field, target } of format ? nodeRefsIn(format) : []) {
         const [user, named] = [node, target].map((handle) => items.of(format!.tree.find(handle))!);
         this.referenceOf(user!, field).targets[version] = named;
       }
     }
+    this.all = [...this.byPlace.values()];
   }
 
   /** Where both sides have changed a field's text, and at most one has changed what it names: the side to take. */
@@ -44,7 +46,7 @@ export class NodeReferences {
   /** Rewrites each field of the result that no longer names what its side meant. */
   follow(draft: Draft, find: Find): void {
     const format = this.items.formats.ours;
-    const picks = this.all.flatMap(({ user, field, texts, targets }): Pick[] => {
+    const refs = this.all.flatMap(({ user, field, texts, targets }): NodeRef[] => {
       const node = find(user);
       const authors = SIDES.filter(
         (side) => node && user[side] && texts[side] === format.entryOf(node, field.pick.entry),
@@ -54,18 +56,12 @@ export class NodeReferences {
       return target ? [{ node: node!.handle, field, target: target.handle }] : [];
     });
     // A field that can no longer name its node is a new diagnostic, and so a conflict.
-    restoreNodeRefs({ format, draft, note: () => {} }, picks);
+    restoreNodeRefs({ format, draft, note: () => {} }, refs);
   }
 
   private referenceOf(user: Item, field: NodeField): Reference {
-    const place = `${user.index} ${field.pick.entry}`;
-    if (!this.byPlace.has(place)) {
-      const [ours, theirs] = SIDES.map((side) => valueAt(user[side]?.value, ['userData', field.pick.entry]));
-      const reference = { user, field, texts: { ours, theirs }, targets: {} };
-      this.byPlace.set(place, reference);
-      this.all.push(reference);
-    }
-    return this.byPlace.get(place)!;
+    const texts = bySide((side) => valueAt(user[side]?.value, ['userData', field.pick.entry]));
+    return getOrInsert(this.byPlace, `${user.index} ${field.pick.entry}`, () => ({ user, field, texts, targets: {} }));
   }
 }
 

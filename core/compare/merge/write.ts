@@ -1,11 +1,12 @@
 // Carries a plan out on our side's text, so that all which stays keeps its bytes.
+import { addTo } from '../../collections';
 import type { Draft } from '../../document/draft';
 import { asList, isObject, memberOf, sameJson, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { UserError } from '../../errors';
 import { FILE_KEYS, OBJECT_KEYS } from '../../model/scene-format/key-order';
 import { mergeOrder, ranksOf, unmoved } from '../records/order';
-import { addTo, holderKeys, isEntry, isSingle } from '../records/records';
+import { holderKeys, isEntry, isSingle } from '../records/records';
 import type { Value } from '../records/same';
 import { writeOwnValue } from '../records/write-value';
 import { otherSide, recordOf, SIDES, type Item, type Version } from './items';

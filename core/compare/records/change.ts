@@ -36,12 +36,6 @@ export interface Change extends Wording {
   isSoleCause?: boolean;
 }
 
-export interface Diff {
-  changes: Change[];
-  /** What is worth knowing and is no change. */
-  notes: string[];
-}
-
 export const titleOf = ({ subject, section }: Pick<Change, 'subject' | 'section'>): string =>
   section && section !== subject ? `${subject} › ${section}` : subject;
 

@@ -1,8 +1,8 @@
 // What a person knows a thing by, where its id cannot be trusted.
+import { groupBy } from '../../collections';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { defaultName } from '../../model/world-format/entities';
-import { addTo } from './records';
 import { sameValue, type Value } from './same';
 
 type Trait = (value: JsonObject) => Value;
@@ -49,7 +49,6 @@ const MAX_LOOKALIKES = 32;
 /** @returns What finds those of `records` that agree with a record in these traits. */
 export function indexBy(records: readonly JsonRecord[], ...traits: Trait[]): (record: JsonRecord) => JsonRecord[] {
   const keyOf = ({ kind, value }: JsonRecord): string => kind + JSON.stringify(traits.map((read) => read(value) ?? 0));
-  const groups = new Map<string, JsonRecord[]>();
-  for (const record of records) addTo(groups, keyOf(record), record);
+  const groups = groupBy(records, keyOf);
   return (record) => (groups.size ? (groups.get(keyOf(record))?.slice(0, MAX_LOOKALIKES) ?? []) : []);
 }

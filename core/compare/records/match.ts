@@ -1,11 +1,11 @@
 // Which record of one version is which record of another.
+import { groupBy } from '../../collections';
 import { asString, isObject, memberOf } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { UserError } from '../../errors';
 import { isDrawnTexture } from '../../model/derive/entries';
 import type { Format } from '../../model/nodes/format';
 import {
-  addTo,
   entriesIn,
   familyOf,
   holderKeys,
@@ -147,14 +147,8 @@ export class Matching {
 
   /** Pairs the free records that have equal keys. Among several with one key, equal content goes first, then order. */
   private pairBy(olds: readonly JsonRecord[], news: readonly JsonRecord[], keyOf: KeyOf, mustBeUnique = false): void {
-    const grouped = (records: readonly JsonRecord[], format: Format, partnerOf: Matching['newOf']) => {
-      const groups = new Map<string, JsonRecord[]>();
-      for (const record of records) {
-        const key = partnerOf(record) ? undefined : keyOf(record, format);
-        if (key) addTo(groups, key, record);
-      }
-      return groups;
-    };
+    const grouped = (records: readonly JsonRecord[], format: Format, partnerOf: Matching['newOf']) =>
+      groupBy(records, (record) => (!partnerOf(record) && keyOf(record, format)) || undefined);
     const oldGroups = grouped(olds, this.before, this.newOf);
     if (!oldGroups.size) return;
     for (const [key, group] of grouped(news, this.after, this.oldOf)) {
@@ -248,9 +242,8 @@ export class Matching {
     }
     // What no paired node uses, or what has no id at all.
     const isLoose = (entry: JsonRecord): boolean => this.isRenewed || !this.idIn(entry);
-    const rivals = new Map<string, JsonRecord[]>();
     const keyOf = (entry: JsonRecord): string => this.tagged(entry, asString(entry.value.name));
-    for (const old of olds) if (isLoose(old) && !this.newOf(old)) addTo(rivals, keyOf(old), old);
+    const rivals = groupBy(olds, (old) => (isLoose(old) && !this.newOf(old) ? keyOf(old) : undefined));
     for (const entry of news.filter((one) => isLoose(one) && !this.oldOf(one))) {
       const twin = rivals
         .get(keyOf(entry))

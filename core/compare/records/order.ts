@@ -1,5 +1,5 @@
 // The order of a list's members: which of them have moved, and how two sides' moves combine.
-import { addTo } from './records';
+import { addTo } from '../../collections';
 
 /** The most members of `list` that can have stayed in place, given their earlier ranks. One without a rank is new. */
 export function unmoved<T>(list: readonly T[], rankOf: (member: T) => number | undefined): Set<T> {

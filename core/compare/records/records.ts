@@ -1,4 +1,5 @@
 // Records as a comparison sees them: an id, a value of their own, and the ids that this value names.
+import { addTo } from '../../collections';
 import { withExactNumbers } from '../../document/exact-numbers';
 import { asString, isObject, memberOf, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
@@ -48,6 +49,12 @@ export function eachReference(value: Value, visit: (text: string) => void, skipp
   }
 }
 
+export function referencesOf(value: Value): Set<string> {
+  const ids = new Set<string>();
+  eachReference(value, (id) => ids.add(id));
+  return ids;
+}
+
 /** For each of `ids` that is in use, the records that name it. */
 export function usersOf(format: Format, ids: ReadonlySet<string>): Map<string, JsonRecord[]> {
   const { tree } = format;
@@ -75,10 +82,4 @@ export function listChildren({ tree }: Format): ChildrenOf {
   for (const record of tree.records())
     if (record.parent) addTo((lists[record.parent.handle] ??= new Map<string, JsonRecord[]>()), record.key, record);
   return (record, key) => lists[record.handle]?.get(key) ?? [];
-}
-
-export function addTo<K, V>(lists: Map<K, V[]>, key: K, item: V): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }

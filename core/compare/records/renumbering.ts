@@ -1,5 +1,6 @@
 // When two branches give one id to different things, a merge gives one of them another. That branch's later commits
 // still use the old id, so equal ids do not always mean one record. This finds where each record has gone.
+import { groupBy } from '../../collections';
 import { asObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { stableUuid } from '../../model/derive/stable-uuid';
@@ -19,7 +20,7 @@ import {
   SOURCE,
   TRAITS,
 } from './likeness';
-import { addTo, familyOf, idOf, ownValue, UUID } from './records';
+import { familyOf, idOf, ownValue, UUID } from './records';
 
 /** A world's `metadata` has this and then the new id as a key, which outlasts the record itself. */
 export const RENUMBERED = 'renumbered.';
@@ -94,12 +95,9 @@ export class Renumbering {
       for (const record of format.tree.records()) if (formerId(idOf(format, record))) ids.add(idOf(format, record));
       return ids;
     };
-    const successors = new Map<string, string[]>();
     const ids = successorsIn(this.after);
     const known = ids.size ? successorsIn(this.before) : ids;
-    for (const id of ids) if (!known.has(id)) addTo(successors, formerId(id) ?? '', id);
-    successors.delete('');
-    return successors;
+    return groupBy(ids, (id) => (known.has(id) ? undefined : formerId(id)));
   }
 
   private followSuccessors(old: JsonRecord, ids: string[]): void {

@@ -1,9 +1,9 @@
-import { ancestry } from '../../compare/diff/made';
 import type { JsonObject } from '../../document/json';
 import { gltfCreditsIn, withGltfCredits } from '../../model/credits/gltf-credits';
 import type { AssetSource } from '../../model/files/assets';
 import { LinkedModels } from '../../model/linked-models';
 import type { Node } from '../../model/nodes/format';
+import { ancestry } from '../../model/nodes/placement';
 import type { SceneGraph } from '../../scene/scene-graph';
 
 /** An export embeds linked models and may take a part out of a model, so their credits go into the objects' userData. */

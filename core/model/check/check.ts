@@ -1,3 +1,4 @@
+import { getOrInsert } from '../../collections';
 import { decodeFile } from '../../document/encoding';
 import { formatPath } from '../../document/json';
 import { locatePaths } from '../../document/locate';
@@ -7,7 +8,7 @@ import { script } from '../components/script';
 import { isRemotePath, joinPath, locateUrl, type AssetSource } from '../files/assets';
 import type { OpenFile } from '../formats/open';
 import { componentLinks } from '../links';
-import { innermostNode, labelOf, type Diagnostic, type Format } from '../nodes/format';
+import { innermostNode, labelOf, warningAt, type Diagnostic, type Format } from '../nodes/format';
 import { findProject } from '../world-format/project';
 import { contentDiagnostics } from './content-diagnostics';
 import type { Problem } from './problem';
@@ -64,25 +65,17 @@ export function schemaDiagnostics(format: Format, schemas: Schemas): Diagnostic[
 
 /** Stored values that the fields of a script file cannot take. */
 async function scriptFileDiagnostics(format: Format, assets: AssetSource): Promise<Diagnostic[]> {
-  const texts = new Map<string, string>();
+  const texts = new Map<string, Promise<string>>();
+  const read = async (file: string) => decodeFile(await assets.read(file)).text;
   const diagnostics: Diagnostic[] = [];
   for (const record of nodesWithUserData(format)) {
     const entries = entriesOf(format, record);
     const file = script.linkedFile(entries);
     if (!file || !script.storedFields(entries).size) continue;
     // A file that cannot be read has no fields. One that is missing has a finding of its own.
-    if (!texts.has(file))
-      texts.set(
-        file,
-        await assets
-          .read(file)
-          .then((bytes) => decodeFile(bytes).text)
-          .catch(() => ''),
-      );
-    for (const fault of script.faults(entries, texts.get(file))) {
-      const message = `"${labelOf(format, record)}": ${fault}`;
-      diagnostics.push({ record, path: ['userData', 'scriptFields'], severity: 'warning', message });
-    }
+    const text = await getOrInsert(texts, file, () => read(file).catch(() => ''));
+    for (const fault of script.faults(entries, text))
+      diagnostics.push(warningAt(record, ['userData', 'scriptFields'], `"${labelOf(format, record)}": ${fault}`));
   }
   return diagnostics;
 }
@@ -108,6 +101,6 @@ async function missingFiles(format: Format, assets: AssetSource): Promise<Diagno
         ? ['is on the network', 'Use a local copy']
         : ['was not found', 'Restore the file or correct the path'];
       const message = `${owner} uses ${file}, which ${fault}. ${meanwhile}, and the reference is kept when you save. ${remedy}.`;
-      return { record, path, severity: 'warning', message };
+      return warningAt(record, path, message);
     });
 }

@@ -2,7 +2,7 @@
 import { contextOf, nodesWithUserData, warningsOf } from '../components/context';
 import { NodeNames } from '../components/node-names';
 import { COMPONENTS } from '../components/registry';
-import { labelOf, type Diagnostic, type Format } from '../nodes/format';
+import { labelOf, warningAt, type Diagnostic, type Format } from '../nodes/format';
 import { levelDiagnostics } from '../nodes/lod-references';
 
 export const contentDiagnostics = (format: Format): Diagnostic[] => [
@@ -15,12 +15,9 @@ function componentDiagnostics(format: Format): Diagnostic[] {
   const names = new NodeNames(format);
   return nodesWithUserData(format).flatMap((record) =>
     COMPONENTS.all.flatMap((component) =>
-      warningsOf(component, contextOf(format, record, names)).map(({ entry, text }) => ({
-        record,
-        path: ['userData', entry],
-        severity: 'warning' as const,
-        message: `"${labelOf(format, record)}": ${text}`,
-      })),
+      warningsOf(component, contextOf(format, record, names)).map(({ entry, text }) =>
+        warningAt(record, ['userData', entry], `"${labelOf(format, record)}": ${text}`),
+      ),
     ),
   );
 }

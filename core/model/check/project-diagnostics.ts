@@ -1,10 +1,19 @@
 // What is wrong between a world or prefab and the project around it.
+import { getOrInsert } from '../../collections';
 import { asString } from '../../document/json';
 import type { AssetSource } from '../files/assets';
 import { isRelativePath } from '../links';
-import { labelOf, type Diagnostic, type Format, type Node } from '../nodes/format';
+import { labelOf, warningAt, type Diagnostic, type Format, type Node } from '../nodes/format';
 import { isBox } from '../world-format/entities';
-import { childrenOf, cycleUnder, describeChain, MAX_PREFAB_PARTS, reachedFrom, usedBy } from '../world-format/prefabs';
+import {
+  childrenOf,
+  cycleUnder,
+  describeChain,
+  MAX_PREFAB_PARTS,
+  partsIn,
+  reachedFrom,
+  usedBy,
+} from '../world-format/prefabs';
 import {
   findProject,
   folderWith,
@@ -21,12 +30,7 @@ export async function projectDiagnostics(format: Format, assets: AssetSource): P
   if (format.kind === 'scene') return [];
   const { root } = format;
   const project = await findProject(assets);
-  const diagnostics = project.faults.map((message): Diagnostic => ({
-    record: root,
-    path: [],
-    severity: 'warning',
-    message,
-  }));
+  const diagnostics = project.faults.map((message) => warningAt(root, [], message));
   if (!project.hasFile) diagnostics.push(...(await misplacedRoot(format, project, assets)));
   const instances = format.childrenOf(root).filter((node) => format.typeOf(node).role === 'prefab');
   if (!instances.length) return diagnostics;
@@ -65,7 +69,7 @@ async function misplacedRoot(format: Format, project: Project, assets: AssetSour
   const folder = await folderWith(assets, link.file);
   if (!folder) return [];
   const message = `${link.file} is in ${folder}, but this ${format.kind}'s paths do not start there. To make them, put a file ${PROJECT_FILE} there that holds {}.`;
-  return [{ record: link.record, path: link.path, severity: 'warning', message }];
+  return [warningAt(link.record, link.path, message)];
 }
 
 function faultOf(id: string, ownId: string | undefined, prefabs: Prefabs): Verdict {
@@ -91,11 +95,11 @@ function partCount(id: string, prefabs: Prefabs, known = new Map<string, number>
   const prefab = prefabs.get(id);
   const count = () =>
     usedBy(prefab).reduce((sum, used) => sum + partCount(used, prefabs, known), childrenOf(prefab).length);
-  return known.get(id) ?? known.set(id, count()).get(id)!;
+  return getOrInsert(known, id, count);
 }
 
 async function lack(id: string, prefabs: Prefabs, project: Project, assets: AssetSource): Promise<Verdict> {
-  const children = [...reachedFrom(id, prefabs).keys()].flatMap((reached) => childrenOf(prefabs.get(reached)));
+  const children = partsIn([id], prefabs);
   const refs = children.filter((child) => !isBox(child) && !child.prefabRef).map(({ modelRef }) => asString(modelRef));
   for (const ref of new Set(refs)) {
     if (!ref || (await assets.exists(linkOf(project, ref)))) continue;

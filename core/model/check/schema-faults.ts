@@ -1,4 +1,5 @@
 import { Ajv, type ErrorObject } from 'ajv';
+import { getOrInsert } from '../../collections';
 import { memberOf, type Json, type Step } from '../../document/json';
 
 export const SCHEMA_NAMES = ['scene', 'world', 'prefab', 'pack-index', 'pack-items', 'pack-manifest'] as const;
@@ -24,16 +25,15 @@ const TYPE_NAMES: Record<string, string> = {
 
 const validators = new WeakMap<Schemas, Ajv>();
 
+function validatorFor(schemas: Schemas): Ajv {
+  const ajv = new Ajv({ allErrors: true, verbose: true, strict: false, strictNumbers: true, validateSchema: false });
+  for (const [name, schema] of Object.entries(schemas)) ajv.addSchema(schema, `${name}.schema.json`);
+  return ajv;
+}
+
 export function schemaFaults(schemas: Schemas, kind: SchemaName, value: Json): SchemaFault[] {
-  let ajv = validators.get(schemas);
-  if (!ajv) {
-    validators.set(
-      schemas,
-      (ajv = new Ajv({ allErrors: true, verbose: true, strict: false, strictNumbers: true, validateSchema: false })),
-    );
-    for (const [name, schema] of Object.entries(schemas)) ajv.addSchema(schema, `${name}.schema.json`);
-  }
-  // The kind is known here, so the schema's own test for it is passed over.
+  const ajv = getOrInsert(validators, schemas, () => validatorFor(schemas));
+  // The kind is known, so validation starts at `then` and skips the schema's `if`.
   const validate = ajv.getSchema(`${kind}.schema.json#/then`)!;
   if (validate(value)) return [];
   return (validate.errors ?? [])

@@ -2,9 +2,8 @@
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { asNumbers, asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import { extensionOf } from '../files/asset-kinds';
-import { HDR_EXTENSIONS } from '../files/image-file';
-import { labelOf, nodesUnder, type Diagnostic, type Format } from '../nodes/format';
+import { extensionOf, HDR_EXTENSIONS } from '../files/asset-kinds';
+import { labelOf, nodesUnder, warningAt, type Diagnostic, type Format } from '../nodes/format';
 import { isLegacyFile } from '../scene-format/entries';
 import { SceneFormat } from '../scene-format/scene-format';
 
@@ -22,11 +21,8 @@ function undecodable(url: string): string | undefined {
   return /^(tga|dds|ktx2?|basis|psd|tiff?)$/.test(extension) ? `a ${extension.toUpperCase()} image` : undefined;
 }
 
-export function stockDiagnostics(format: Format): Diagnostic[] {
-  if (!(format instanceof SceneFormat)) return [];
-  const diagnostics: Diagnostic[] = [];
-  const warn = (record: JsonRecord, key: string, message: string): void =>
-    void diagnostics.push({ record, path: [key], severity: 'warning', message });
+export function* stockDiagnostics(format: Format): Generator<Diagnostic> {
+  if (!(format instanceof SceneFormat)) return;
   const nameOf = ({ value }: JsonRecord): string => `"${asString(value.name) || asString(value.uuid)}"`;
 
   // One for each type, since an old file may have thousands of them.
@@ -41,36 +37,31 @@ export function stockDiagnostics(format: Format): Diagnostic[] {
     const remedy = isLegacyFile(format.holder.value)
       ? 'Import this file into a new scene to bring it up to date'
       : 'Replace it, or have your program read that type';
-    warn(
-      record,
-      'type',
-      `The geometry ${nameOf(record)} is a ${type}, which is not built into three.js, so its ObjectLoader refuses the whole scene. ${remedy}.`,
-    );
+    const message = `The geometry ${nameOf(record)} is a ${type}, which is not built into three.js, so its ObjectLoader refuses the whole scene. ${remedy}.`;
+    yield warningAt(record, ['type'], message);
   }
   for (const record of format.entries('images')) {
     const url = [record.value.url].flat().map(asString).find(undecodable);
     if (!url) continue;
     const image = url.startsWith('data:') ? `The image ${nameOf(record)}` : url;
-    warn(
-      record,
-      'url',
-      `${image} is ${undecodable(url)}, which browsers cannot decode, ${REFUSED}. Use a PNG or JPEG, or load it in your program.`,
-    );
+    const message = `${image} is ${undecodable(url)}, which browsers cannot decode, ${REFUSED}. Use a PNG or JPEG, or load it in your program.`;
+    yield warningAt(record, ['url'], message);
   }
   const images = new Set(format.entries('images').map(({ value }) => value.uuid));
   for (const record of format.entries('textures')) {
     if (record.value.image === undefined || !images.has(record.value.image))
-      warn(record, 'uuid', `The texture ${nameOf(record)} has no image, ${REFUSED}. Give it one, or remove it.`);
+      yield warningAt(
+        record,
+        ['uuid'],
+        `The texture ${nameOf(record)} has no image, ${REFUSED}. Give it one, or remove it.`,
+      );
   }
   const matrix = new Matrix4();
   for (const node of nodesUnder(format)) {
     const numbers = node.value.matrixAutoUpdate === false ? undefined : asNumbers(node.value.matrix, 16);
-    if (numbers && matrix.fromArray(numbers).determinant() === 0)
-      warn(
-        node,
-        'matrix',
-        `"${labelOf(format, node)}" has a scale of 0, which three.js's ObjectLoader reads as 1. Set the scale to 1 and back to 0, which stores one that it keeps.`,
-      );
+    if (numbers && matrix.fromArray(numbers).determinant() === 0) {
+      const message = `"${labelOf(format, node)}" has a scale of 0, which three.js's ObjectLoader reads as 1. Set the scale to 1 and back to 0, which stores one that it keeps.`;
+      yield warningAt(node, ['matrix'], message);
+    }
   }
-  return diagnostics;
 }

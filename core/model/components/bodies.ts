@@ -1,6 +1,7 @@
 // Which nodes are bodies during Play, from the document alone.
 import { Facet } from '../../facet';
 import type { Format, Node } from '../nodes/format';
+import { ancestry } from '../nodes/placement';
 import { entriesOf, type Entries } from './component';
 import { bodyKindOf, physics } from './physics';
 
@@ -32,18 +33,14 @@ export function isExcused(entries: Entries): boolean {
 
 export const makesBodies = (entries: Entries): boolean => BODY_MAKERS.all.some((maker) => maker.isOn(entries));
 
-/** The nearest node, from this one upwards, that passes a test. */
-function nearest(format: Format, node: Node | undefined, test: (entries: Entries) => boolean): Node | undefined {
-  return !node || test(entriesOf(format, node)) ? node : nearest(format, format.parentOf(node), test);
-}
-
 /** The vehicle or robot that this node is part of. */
-export const bodyMakerOf = (format: Format, node: Node): Node | undefined => nearest(format, node, makesBodies);
+export const bodyMakerOf = (format: Format, node: Node): Node | undefined =>
+  ancestry(format, node).find((each) => makesBodies(entriesOf(format, each)));
 
 /** The node whose rigid body this one is part of. */
 export function bodyNodeOf(format: Format, node: Node): Node | undefined {
   const isRigid = (entries: Entries): boolean => physics.isOn(entries) && physics.read(entries).body !== 'soft';
-  return bodyMakerOf(format, node) ?? nearest(format, node, isRigid);
+  return bodyMakerOf(format, node) ?? ancestry(format, node).find((each) => isRigid(entriesOf(format, each)));
 }
 
 /** @param body From `bodyNodeOf`. */

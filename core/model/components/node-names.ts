@@ -1,4 +1,5 @@
 // A node field holds a name. `Wheel` is the first node of that name, depth first, and `Wheel#2` the second.
+import { getOrInsert, groupBy } from '../../collections';
 import { nodesUnder, type Format, type Node } from '../nodes/format';
 import type { NodeField } from './fields';
 
@@ -48,13 +49,7 @@ export class NodeNames {
 
   private scopeOf(node: Node, field: NodeField): Map<string, Node[]> {
     const top = this.topOf(node, field);
-    let named = this.scopes.get(top);
-    if (named) return named;
-    this.scopes.set(top, (named = new Map<string, Node[]>()));
-    for (const each of this.nodesIn(top)) {
-      const name = this.format.nameOf(each);
-      if (name && !named.get(name)?.push(each)) named.set(name, [each]);
-    }
-    return named;
+    const nameOf = (each: Node) => this.format.nameOf(each) || undefined;
+    return getOrInsert(this.scopes, top, () => groupBy(this.nodesIn(top), nameOf));
   }
 }

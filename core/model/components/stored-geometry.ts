@@ -1,5 +1,6 @@
 // A mesh's geometry as the file has it, for findings, which build nothing.
-import { asList, asObject, type Json, type JsonObject } from '../../document/json';
+import { getOrInsert } from '../../collections';
+import { asObject, objectsIn, type Json, type JsonObject } from '../../document/json';
 import type { NodeNames } from './node-names';
 import type { ComponentContext } from './traits';
 
@@ -11,21 +12,16 @@ const tables = new WeakMap<NodeNames, Map<Json | undefined, JsonObject>>();
 /** Empty for a node without one. */
 export function geometryEntryOf({ format, node, names }: Mesh): JsonObject {
   if (!node.value.geometry) return {};
-  if (!tables.has(names)) {
-    const geometries = asList(format.root.parent?.value.geometries).map(asObject);
-    tables.set(names, new Map(geometries.map((entry) => [entry.uuid, entry])));
-  }
-  return tables.get(names)!.get(node.value.geometry) ?? {};
+  const byUuid = () => new Map(objectsIn(format.root.parent?.value.geometries).map((entry) => [entry.uuid, entry]));
+  return getOrInsert(tables, names, byUuid).get(node.value.geometry) ?? {};
 }
 
 /** Makes a test of a mesh's geometry that looks at each entry once in a pass. */
 export function geometryTest(test: (entry: JsonObject) => boolean): (mesh: Mesh) => boolean {
   const passes = new WeakMap<NodeNames, Map<JsonObject, boolean>>();
   return (mesh) => {
-    if (!passes.has(mesh.names)) passes.set(mesh.names, new Map());
-    const [known, entry] = [passes.get(mesh.names)!, geometryEntryOf(mesh)];
-    if (!known.has(entry)) known.set(entry, test(entry));
-    return known.get(entry)!;
+    const [known, entry] = [getOrInsert(passes, mesh.names, () => new Map()), geometryEntryOf(mesh)];
+    return getOrInsert(known, entry, () => test(entry));
   };
 }
 

@@ -1,5 +1,14 @@
 // What a glTF file says of its copyright and license. Once the model is in another file, its node's userData carries that.
-import { asList, asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
+import {
+  asList,
+  asNumber,
+  asObject,
+  asString,
+  isObject,
+  objectsIn,
+  type Json,
+  type JsonObject,
+} from '../../document/json';
 import type { Credit } from './provenance';
 
 /** The userData entry: a list with `model`, and any of `copyright`, `extras`, `xmp` and `vrm`, for each model file. */
@@ -15,8 +24,7 @@ const KEYS = {
   source: /^(source|url|dc:source)$/i,
 };
 
-export const gltfCreditsIn = (userData: Json | undefined): JsonObject[] =>
-  asList(asObject(userData)[GLTF_CREDITS]).filter(isObject);
+export const gltfCreditsIn = (userData: Json | undefined): JsonObject[] => objectsIn(asObject(userData)[GLTF_CREDITS]);
 
 export const distinct = <T>(values: readonly T[]): T[] => [
   ...new Map(values.map((value) => [JSON.stringify(value), value])).values(),

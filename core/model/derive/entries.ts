@@ -1,12 +1,16 @@
 // The geometries, materials and textures of derived meshes. An entry that another node shares is never changed.
 import { encode as encodePng } from 'fast-png';
+import { RepeatWrapping, UVMapping } from 'three/src/constants.js';
+import { getOrInsert } from '../../collections';
 import type { Draft } from '../../document/draft';
 import { withExactNumbers } from '../../document/exact-numbers';
-import { asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
+import { asString, sameJson, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { DrawnMap, Part, Surface } from '../components/derivation';
 import { dataUriOf } from '../files/data-uri';
-import { nodesUnder, type Node } from '../nodes/format';
+import type { Node } from '../nodes/format';
+import { countUsers } from '../properties/entries';
+import { THREEPP_LINEAR, THREEPP_SRGB } from '../scene-format/constants';
 import { FILE_KEYS, OBJECT_KEYS } from '../scene-format/key-order';
 import type { SceneFormat } from '../scene-format/scene-format';
 import { releaseEntries, type Table } from '../scene-format/shared-tables';
@@ -15,7 +19,6 @@ import { ATTRIBUTES } from './surface';
 
 /** Ends the name of each texture that is drawn by code. */
 const DRAWN = ' (generated)';
-const REPEATED = 1000;
 
 export const isDrawnTexture = (texture: JsonObject): boolean => asString(texture.name).endsWith(DRAWN);
 
@@ -33,22 +36,19 @@ export class DerivedEntries {
 
   /** @returns Its uuid. */
   newGeometry(owner: string, surface: Surface): string {
-    const uuid =
-      this.geometries.get(surface) ??
-      this.add('geometries', `${owner}/geometry`, { type: 'BufferGeometry', data: dataOf(surface) });
-    this.geometries.set(surface, uuid);
-    return uuid;
+    return getOrInsert(this.geometries, surface, () =>
+      this.add('geometries', `${owner}/geometry`, { type: 'BufferGeometry', data: dataOf(surface) }),
+    );
   }
 
   /** @returns Its uuid. */
   newMaterial(parent: string, { role = '', material, maps = {} }: Part): string {
     const key = `${parent}/${role}/material`;
-    if (!this.newMaterials.has(key)) {
+    return getOrInsert(this.newMaterials, key, () => {
       const slots = Object.entries(maps).map(([slot, map]): [string, string] => [slot, this.textureFor(map)]);
       const settings = { type: 'MeshStandardMaterial', color: 0xcccccc, roughness: 0.6, metalness: 0, ...material };
-      this.newMaterials.set(key, this.add('materials', key, { ...settings, ...Object.fromEntries(slots) }));
-    }
-    return this.newMaterials.get(key)!;
+      return this.add('materials', key, { ...settings, ...Object.fromEntries(slots) });
+    });
   }
 
   setSurface(mesh: Node, surface: Surface): void {
@@ -72,7 +72,7 @@ export class DerivedEntries {
       this.dropped.push(asString(present.uuid));
     }
     if (!Object.keys(changed).length) return;
-    if (this.usersOf('material', entry).length === meshes.length) {
+    if (countUsers(this.format, 'material').get(entry.value.uuid) === meshes.length) {
       for (const [slot, uuid] of Object.entries(changed)) this.draft.set(entry, [slot], uuid!);
       return;
     }
@@ -91,7 +91,8 @@ export class DerivedEntries {
   /** @returns Whether the geometry now has that data. */
   private refill(entry: JsonRecord, data: JsonObject): boolean {
     if (sameAsFloats(entry.value.data, data)) return true;
-    if (entry.value.type !== 'BufferGeometry' || this.usersOf('geometry', entry).length > 1) return false;
+    const isShared = (countUsers(this.format, 'geometry').get(entry.value.uuid) ?? 0) > 1;
+    if (entry.value.type !== 'BufferGeometry' || isShared) return false;
     this.draft.set(entry, ['data'], data);
     return true;
   }
@@ -102,8 +103,10 @@ export class DerivedEntries {
     const { name, size, isColor, repeat = [1, 1] } = map;
     const bytes = encodePng({ width: size, height: size, data: map.draw(), channels: 4, depth: 8 });
     const image = this.add('images', `${uuid}/image`, { url: dataUriOf({ bytes, type: 'image/png' }), flipY: false });
-    const colorSpace = isColor ? { encoding: 3001, colorSpace: 'srgb' } : { encoding: 3000, colorSpace: '' };
-    const tiling = { mapping: 300, repeat, wrap: [REPEATED, REPEATED], anisotropy: 4 };
+    const colorSpace = isColor
+      ? { encoding: THREEPP_SRGB, colorSpace: 'srgb' }
+      : { encoding: THREEPP_LINEAR, colorSpace: '' };
+    const tiling = { mapping: UVMapping, repeat, wrap: [RepeatWrapping, RepeatWrapping], anisotropy: 4 };
     const texture = { uuid, name: name + DRAWN, ...tiling, ...colorSpace, flipY: false, image };
     this.draft.append(this.format.holder, ['textures'], texture, [FILE_KEYS]);
     return uuid;
@@ -124,11 +127,6 @@ export class DerivedEntries {
     return typeof uuid === 'string'
       ? this.format.entries(table).findLast(({ value }) => value.uuid === uuid)
       : undefined;
-  }
-
-  private usersOf(key: 'geometry' | 'material', entry: JsonRecord): Node[] {
-    const { uuid } = entry.value;
-    return nodesUnder(this.format).filter(({ value }) => [value[key]].flat().includes(uuid));
   }
 }
 
@@ -157,10 +155,7 @@ function dataOf(surface: Surface): JsonObject {
 }
 
 /** A file from threepp holds each number as a 32-bit float. */
-export function sameAsFloats(a: Json | undefined, b: Json | undefined): boolean {
-  if (typeof a === 'number' && typeof b === 'number') return Math.fround(a) === Math.fround(b);
-  if (Array.isArray(a) && Array.isArray(b))
-    return a.length === b.length && a.every((item, i) => sameAsFloats(item, b[i]));
-  if (!isObject(a) || !isObject(b)) return a === b;
-  return Object.keys({ ...a, ...b }).every((key) => sameAsFloats(asObject(a)[key], asObject(b)[key]));
-}
+export const sameAsFloats = (one: Json | undefined, other: Json | undefined): boolean =>
+  sameJson(one, other, (a, b) =>
+    typeof a === 'number' && typeof b === 'number' ? Math.fround(a) === Math.fround(b) : a === b,
+  );

@@ -1,5 +1,7 @@
-import { MODEL_EXTENSIONS } from './extensions';
-import { HDR_EXTENSIONS, IMAGE_EXTENSIONS } from './image-file';
+/** The file name extensions that can be imported as a model, in lower case. `json` is three.js Object JSON. */
+export const MODEL_EXTENSIONS = ['glb', 'gltf', 'obj', 'stl', 'ply', 'fbx', 'dae', 'urdf', 'xacro', 'json'] as const;
+export const IMAGE_EXTENSIONS = ['png', 'jpg', 'jpeg', 'webp', 'gif', 'bmp'];
+export const HDR_EXTENSIONS = ['hdr', 'exr'];
 
 /** The files that the Assets panel lists, by their extensions. */
 export const ASSET_EXTENSIONS = {

@@ -1,5 +1,7 @@
 import type { JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
+import { fileNameOf } from './asset-kinds';
+import { dataUriOf } from './data-uri';
 
 /** An image, as a texture takes it. */
 export interface ImageFile {
@@ -9,9 +11,6 @@ export interface ImageFile {
   /** For the new texture, such as where the image came from. */
   userData?: JsonObject;
 }
-
-export const IMAGE_EXTENSIONS = ['png', 'jpg', 'jpeg', 'webp', 'gif', 'bmp'];
-export const HDR_EXTENSIONS = ['hdr', 'exr'];
 
 const SIGNATURES: readonly [RegExp, string][] = [
   [/^\x89PNG/, 'image/png'],
@@ -25,7 +24,7 @@ export const isHdrPath = (url: string): boolean => /\.(hdr|exr)$/i.test(url.slic
 
 /** Embeds the file's own bytes. An HDR image stays a link, because embedding would cut it down to eight bits. */
 export function imageFile(link: string, bytes: Uint8Array): ImageFile {
-  const name = link.replace(/^.*[\\/]/s, '');
+  const name = fileNameOf(link);
   const start = String.fromCharCode(...bytes.subarray(0, 12));
   if (isHdrPath(link)) {
     if (start.startsWith(/\.hdr$/i.test(link) ? '#?' : 'v/1')) return { name, url: link };
@@ -33,13 +32,5 @@ export function imageFile(link: string, bytes: Uint8Array): ImageFile {
   }
   const type = SIGNATURES.find(([signature]) => signature.test(start))?.[1];
   if (!type) throw new UserError(`${name} is not a PNG, JPEG, WebP, GIF or BMP image. Convert it to one of those.`);
-  return { name, url: `data:${type};base64,${toBase64(bytes)}` };
-}
-
-function toBase64(bytes: Uint8Array): string {
-  // A multiple of three, so that only the last piece is padded.
-  const PIECE = 3 * 4096;
-  let text = '';
-  for (let at = 0; at < bytes.length; at += PIECE) text += btoa(String.fromCharCode(...bytes.subarray(at, at + PIECE)));
-  return text;
+  return { name, url: dataUriOf({ bytes, type }) };
 }

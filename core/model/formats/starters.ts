@@ -13,13 +13,7 @@ import { stemOfDocument } from './open';
 const STARTERS: Record<FormatKind, (name: string) => JsonObject> = {
   scene: starterScene,
   world: starterWorld,
-  prefab: (name) => ({
-    schemaVersion: 2,
-    id: idFrom(name),
-    name,
-    children: [],
-    bounds: { min: [0, 0, 0], max: [0, 0, 0] },
-  }),
+  prefab: emptyPrefab,
 };
 
 /** The content of a new file. */
@@ -85,4 +79,9 @@ function starterWorld(name: string): JsonObject {
     rivers: [],
     metadata: { nextEntityId: '2' },
   };
+}
+
+export function emptyPrefab(name: string): JsonObject {
+  const bounds = { min: [0, 0, 0], max: [0, 0, 0] };
+  return { schemaVersion: 2, id: idFrom(name), name, children: [], bounds };
 }

@@ -50,6 +50,12 @@ export interface Diagnostic extends Place {
   message: string;
 }
 
+const diagnostic =
+  (severity: Diagnostic['severity']) =>
+  (record: JsonRecord, path: Path, message: string): Diagnostic => ({ record, path, severity, message });
+export const errorAt = diagnostic('error');
+export const warningAt = diagnostic('warning');
+
 /** A path to another file, with what the user sees while that file is missing. */
 export interface FileLink extends Place {
   file: string;

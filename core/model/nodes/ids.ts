@@ -3,14 +3,13 @@ import type { JsonRecord } from '../../document/record-tree';
 import type { Diagnostic } from './format';
 
 /** Reports each record whose id is missing, or repeats an earlier one in `records`. */
-export function idDiagnostics(
+export function* idDiagnostics(
   records: readonly JsonRecord[],
   key: string,
   severity: Diagnostic['severity'],
   describe: (record: JsonRecord) => string,
-): Diagnostic[] {
+): Generator<Diagnostic> {
   const owners = new Map<string, JsonRecord>();
-  const diagnostics: Diagnostic[] = [];
   for (const record of records) {
     const id = asString(record.value[key]);
     const owner = owners.get(id);
@@ -20,7 +19,6 @@ export function idDiagnostics(
     }
     const fault = owner ? `repeats the ${key} "${id}" of ${describe(owner)}` : `has no ${key}`;
     const message = `${describe(record)} ${fault}. Other programs may mix it up or refuse it. Give it its own ${key}.`;
-    diagnostics.push({ record, path: [key], severity, message });
+    yield { record, path: [key], severity, message };
   }
-  return diagnostics;
 }

@@ -1,7 +1,7 @@
 // A level names another node by its id: in `userData.lod`, and in the `levels` of a three.js LOD.
 import type { Draft } from '../../document/draft';
 import { asList, asObject, asString, isObject, valueAt, type Json, type JsonObject } from '../../document/json';
-import { labelOf, nodesUnder, type Diagnostic, type Format, type Node } from './format';
+import { labelOf, nodesUnder, warningAt, type Diagnostic, type Format, type Node } from './format';
 import { nestedValueOf } from './nested-entries';
 
 /** The new id of a node, if it has one. */
@@ -59,27 +59,19 @@ export function handOverLevel(draft: Draft, { parent, value }: Node, heir?: Node
   }
 }
 
-export function levelDiagnostics(format: Format): Diagnostic[] {
+export function* levelDiagnostics(format: Format): Generator<Diagnostic> {
   const nodes = nodesUnder(format);
   let ids: Set<string> | undefined;
-  const diagnostics: Diagnostic[] = [];
   for (const record of nodes) {
-    const warn = (path: Diagnostic['path'], text: string): void =>
-      void diagnostics.push({ record, path, severity: 'warning', message: `"${labelOf(format, record)}": ${text}` });
     for (const ref of levelsIn(valueAt(record.value, ['userData', 'lod'])).map(refOf)) {
-      if (ref && !(ids ??= new Set(nodes.map((node) => format.idOf(node)))).has(ref))
-        warn(
-          ['userData', 'lod'],
-          `A level of detail names the node "${ref}", which is not in the file, so a generated level stands in. Correct its ref in userData.lod.`,
-        );
+      if (!ref || (ids ??= new Set(nodes.map((node) => format.idOf(node)))).has(ref)) continue;
+      const message = `"${labelOf(format, record)}": A level of detail names the node "${ref}", which is not in the file, so a generated level stands in. Correct its ref in userData.lod.`;
+      yield warningAt(record, ['userData', 'lod'], message);
     }
     for (const [i, { object }] of lodLevelsOf(record).entries()) {
-      if (!format.childrenOf(record).some(({ value }) => value.uuid === object))
-        warn(
-          ['levels', i],
-          `A level of detail names "${asString(object)}", which is not one of its children, so that level is skipped. Correct it with Open as Text.`,
-        );
+      if (format.childrenOf(record).some(({ value }) => value.uuid === object)) continue;
+      const message = `"${labelOf(format, record)}": A level of detail names "${asString(object)}", which is not one of its children, so that level is skipped. Correct it with Open as Text.`;
+      yield warningAt(record, ['levels', i], message);
     }
   }
-  return diagnostics;
 }

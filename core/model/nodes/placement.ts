@@ -26,6 +26,13 @@ export function isSkewed(matrix: ArrayLike<number>): boolean {
   return leans(0, 4) || leans(0, 8) || leans(4, 8);
 }
 
+/** `node` and all above it, up to the root. */
+export function ancestry(format: Format, node: Node | undefined): Node[] {
+  const nodes: Node[] = [];
+  for (let one = node; one; one = format.parentOf(one)) nodes.push(one);
+  return nodes;
+}
+
 export function isInside(format: Format, node: Node | undefined, ancestor: Node): boolean {
   return node !== undefined && (node === ancestor || isInside(format, format.parentOf(node), ancestor));
 }

@@ -1,3 +1,4 @@
+import { getOrInsert } from '../../collections';
 import { asList, asString, isObject, type Json } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { Node } from '../nodes/format';
@@ -34,17 +35,14 @@ export function countUsers(format: SceneFormat, key: string): ReadonlyMap<Json |
     }
     return counts;
   };
-  if (!knownCounts.has(format)) {
-    const byKey = new Map<string, Counts>();
-    knownCounts.set(format, byKey);
+  const byKey = getOrInsert(knownCounts, format, () => {
     format.tree.observe(({ target, path, added, removed }) => {
       if (format.isNode(target)) byKey.delete(String(path[0]));
       for (const [under, counts] of byKey) count(count(counts, under, removed, -1), under, added, 1);
     });
-  }
-  const byKey = knownCounts.get(format)!;
-  if (!byKey.has(key)) byKey.set(key, count(new Map(), key, format.tree.records(), 1));
-  return byKey.get(key)!;
+    return new Map();
+  });
+  return getOrInsert(byKey, key, () => count(new Map(), key, format.tree.records(), 1));
 }
 
 /** The uuid that a node has under `key`, where it may have a list of them. */

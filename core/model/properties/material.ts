@@ -1,3 +1,4 @@
+import { getOrInsert } from '../../collections';
 import { asList, asObject, asString, isObject, valueAt, type Json, type Path } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { Node } from '../nodes/format';
@@ -29,9 +30,6 @@ function retype(type: string, { value, properties }: Subject): Assignment[] {
 const tables = new Map<string, Properties>();
 
 function propertiesOf(type: string, nodeType: string): Properties {
-  const key = `${nodeType} ${type}`;
-  let properties = tables.get(key);
-  if (properties) return properties;
   const types = Object.entries(MATERIAL_TYPES).filter(([name, { suits }]) => name === type || suits?.test(nodeType));
   const chooser = mode({
     label: 'Material type',
@@ -41,8 +39,7 @@ function propertiesOf(type: string, nodeType: string): Properties {
     read: () => type,
     write: (wanted, subject) => retype(String(wanted), subject),
   });
-  tables.set(key, (properties = { type: chooser, ...(ofType(MATERIAL_TYPES, type)?.properties ?? ANY_MATERIAL) }));
-  return properties;
+  return { type: chooser, ...(ofType(MATERIAL_TYPES, type)?.properties ?? ANY_MATERIAL) };
 }
 
 type Place = { record: JsonRecord; base: Path } | undefined;
@@ -74,6 +71,8 @@ export const material: PropertyGroup = {
     if (!place) return undefined;
     const { record, base } = place;
     const type = modernType(asString(valueAt(record.value, [...base, 'type'])));
-    return subjectIn(format, record, propertiesOf(type, modernType(asString(node.value.type))), modernMaterial, base);
+    const nodeType = modernType(asString(node.value.type));
+    const properties = getOrInsert(tables, `${nodeType} ${type}`, () => propertiesOf(type, nodeType));
+    return subjectIn(format, record, properties, modernMaterial, base);
   },
 };

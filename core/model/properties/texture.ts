@@ -1,22 +1,25 @@
+import {
+  ClampToEdgeWrapping,
+  EquirectangularReflectionMapping,
+  RepeatWrapping,
+  UVMapping,
+} from 'three/src/constants.js';
+import { getOrInsert } from '../../collections';
 import type { Draft } from '../../document/draft';
 import { withExactNumbers } from '../../document/exact-numbers';
 import { asList, asString, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
 import { isHdrPath, type ImageFile } from '../files/image-file';
-import { withConstants } from '../scene-format/constants';
+import { THREEPP_LINEAR, THREEPP_SRGB, withConstants } from '../scene-format/constants';
 import { FILE_KEYS } from '../scene-format/key-order';
 import type { SceneFormat } from '../scene-format/scene-format';
 import { entryFor } from './entries';
 import { angle, constant, pair, subjectIn, table, type Properties, type Property, type Subject } from './property';
 
-const [FLAT, EQUIRECTANGULAR] = [300, 303];
-const [REPEATED, CLAMPED] = [1000, 1001];
-const [THREEPP_LINEAR, THREEPP_SRGB] = [3000, 3001];
-
 function wrap(axis: number): Property {
-  const both = (texture: JsonObject) => [0, 1].map((i) => asList(texture.wrap)[i] ?? CLAMPED);
-  const options = { [REPEATED]: 'Repeat', [CLAMPED]: 'Clamp', 1002: 'Mirror' };
-  return constant('wrap', `Wrap ${'XY'[axis]}`, CLAMPED, options, {
+  const both = (texture: JsonObject) => [0, 1].map((i) => asList(texture.wrap)[i] ?? ClampToEdgeWrapping);
+  const options = { [RepeatWrapping]: 'Repeat', [ClampToEdgeWrapping]: 'Clamp', 1002: 'Mirror' };
+  return constant('wrap', `Wrap ${'XY'[axis]}`, ClampToEdgeWrapping, options, {
     read: ({ value, modern = value }) => JSON.stringify(both(modern)[axis]),
     write: (value, subject) => [[['wrap'], both(subject.value).with(axis, Number(value))]],
   });
@@ -35,8 +38,8 @@ const PROJECTION = table(
   constant(
     'mapping',
     'Projection',
-    FLAT,
-    { [FLAT]: 'Flat', 301: 'Cube', [EQUIRECTANGULAR]: 'Panorama' },
+    UVMapping,
+    { [UVMapping]: 'Flat', 301: 'Cube', [EquirectangularReflectionMapping]: 'Panorama' },
     { keptOptions: ['301'] },
   ),
 );
@@ -83,12 +86,13 @@ export class TextureMaker {
     const isSame = old && imageOf(old)?.url === url;
     if (isSame && isFlipped(old) === flipY) return asString(old.value.uuid);
 
-    const [uuid, image] = [crypto.randomUUID(), this.imageFor(flipY)];
+    const uuid = crypto.randomUUID();
+    const image = getOrInsert(this.images, flipY, () => this.equalImage(flipY) ?? this.newImage(flipY));
     const isSrgb = slot.image !== 'data' && !isHdr;
     const {
       repeat = [1, 1],
       offset = [0, 0],
-      wrap = [REPEATED, REPEATED],
+      wrap = [RepeatWrapping, RepeatWrapping],
       center,
       rotation,
       channel,
@@ -96,8 +100,8 @@ export class TextureMaker {
     const fresh = {
       ...{ uuid, name },
       ...(isPanorama
-        ? { mapping: EQUIRECTANGULAR }
-        : { mapping: FLAT, channel, repeat, offset, center, rotation, wrap }),
+        ? { mapping: EquirectangularReflectionMapping }
+        : { mapping: UVMapping, channel, repeat, offset, center, rotation, wrap }),
       encoding: isSrgb ? THREEPP_SRGB : THREEPP_LINEAR,
       colorSpace: isSrgb ? 'srgb' : isHdr ? 'srgb-linear' : '',
       userData,
@@ -109,11 +113,6 @@ export class TextureMaker {
       [FILE_KEYS],
     );
     return uuid;
-  }
-
-  private imageFor(flipY: boolean): string {
-    if (!this.images.has(flipY)) this.images.set(flipY, this.equalImage(flipY) ?? this.newImage(flipY));
-    return this.images.get(flipY)!;
   }
 
   /** One that is the other way up cannot be shared, because threepp keeps the row order with the image. */

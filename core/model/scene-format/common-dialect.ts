@@ -1,6 +1,7 @@
 // three.js and threepp read some keys differently, and assume different values for those that are left out.
-import { asList, asNumber, asObject, asString, isObject, type JsonObject } from '../../document/json';
+import { asNumber, asObject, asString, objectsIn, type JsonObject } from '../../document/json';
 import { shortestFloat32 } from '../../document/numbers';
+import { THREEPP_LINEAR, THREEPP_SRGB } from './constants';
 import { cloneSharingVertices } from './shared-tables';
 import { isThreeppFile } from './threepp-numbers';
 
@@ -14,9 +15,6 @@ export const ASSUMED_SEGMENTS: Record<string, Record<string, [three: number, thr
   TorusKnotGeometry: { radialSegments: [8, 16] },
   CapsuleGeometry: { capSegments: [4, 8], radialSegments: [8, 16] },
 };
-
-const THREEPP_SRGB = 3001;
-const THREEPP_LINEAR = 3000;
 
 /** threepp reads these attributes as floats, whatever type the file gives them. */
 export const SKIN_ATTRIBUTES = ['skinIndex', 'skinWeight'];
@@ -39,31 +37,30 @@ function withFloatSkin(data: JsonObject): JsonObject {
 export function sameInBothDialects(file: JsonObject): JsonObject {
   const copy = cloneSharingVertices(file);
   const isFromThreepp = isThreeppFile(file);
-  const entries = (table: string): JsonObject[] => asList(copy[table]).filter(isObject);
 
-  for (const geometry of entries('geometries')) {
+  for (const geometry of objectsIn(copy.geometries)) {
     const type = asString(geometry.type);
     for (const [key, values] of Object.entries(Object.hasOwn(ASSUMED_SEGMENTS, type) ? ASSUMED_SEGMENTS[type]! : {}))
       geometry[key] ??= values[isFromThreepp ? 1 : 0];
     if (asObject(asObject(geometry.data).attributes).skinIndex) geometry.data = withFloatSkin(asObject(geometry.data));
     if (type === 'CapsuleGeometry') geometry.length = geometry.height ??= geometry.length ?? 1;
   }
-  for (const texture of entries('textures')) {
-    const image = entries('images').find(({ uuid }) => uuid === texture.image) ?? {};
+  for (const texture of objectsIn(copy.textures)) {
+    const image = objectsIn(copy.images).find(({ uuid }) => uuid === texture.image) ?? {};
     const flipY = isFromThreepp ? (image.flipY ?? !asString(image.url).startsWith('data:')) : (texture.flipY ?? true);
     texture.flipY = image.flipY = flipY;
     const isSrgb = (texture.threeppColorSpace ?? texture.encoding) === THREEPP_SRGB || texture.colorSpace === 'srgb';
     texture.encoding ??= isSrgb ? THREEPP_SRGB : THREEPP_LINEAR;
     if (isSrgb) texture.colorSpace = 'srgb';
   }
-  for (const material of isFromThreepp ? entries('materials') : []) {
+  for (const material of isFromThreepp ? objectsIn(copy.materials) : []) {
     const ior = asNumber(material.ior, 0);
     if (ior > 0) material.reflectivity = (2.5 * (ior - 1)) / (ior + 1);
     if (asNumber(material.sheenColor, 0)) material.sheen ??= 1;
   }
   const spellDecay = (object: JsonObject): void => {
     if (/^(Point|Spot)Light$/.test(asString(object.type))) object.decay ??= isFromThreepp ? 1 : 2;
-    asList(object.children).filter(isObject).forEach(spellDecay);
+    objectsIn(object.children).forEach(spellDecay);
   };
   spellDecay(asObject(copy.object));
   return copy;

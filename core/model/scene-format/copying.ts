@@ -1,7 +1,7 @@
 // Nodes travel as a small scene file of their own: between documents, to their duplicates, and from an import.
 import type { Draft } from '../../document/draft';
 import { withExactNumbers } from '../../document/exact-numbers';
-import { asList, asObject, asString, isObject, sameJson, type JsonObject } from '../../document/json';
+import { asList, asObject, asString, isObject, objectsIn, sameJson, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
 import type { Destination, Node } from '../nodes/format';
 import type { MemberIndex } from '../nodes/member-index';
@@ -57,17 +57,17 @@ export function insertNodes(
   if (!isObject(given.object)) throw new UserError("A scene can take only a scene's nodes, and these are not.");
   const content = inDialectOf(format, withExactNumbers(given));
   const root = structuredClone(asObject(content.object));
-  const objects = root.type === 'Scene' ? asList(root.children).filter(isObject) : [root];
+  const objects = root.type === 'Scene' ? objectsIn(root.children) : [root];
   const uuids = new NewUuids();
   const renew = (object: JsonObject): void => {
     uuids.rename(object, crypto.randomUUID());
-    asList(object.children).filter(isObject).forEach(renew);
+    objectsIn(object.children).forEach(renew);
   };
   for (const object of objects) renew(object);
 
   for (const table of LEAVES_FIRST) {
     const present = new Map(format.entries(table).map(({ value }) => [value.uuid, value]));
-    for (const original of asList(content[table]).filter(isObject)) {
+    for (const original of objectsIn(content[table])) {
       const entry = uuids.relinked(original) as JsonObject;
       const namesake = present.get(entry.uuid);
       if (sameJson(withExactNumbers(namesake), entry)) continue;

@@ -1,7 +1,7 @@
 // Each function gives what today's ObjectLoader reads, and leaves its argument alone. What is not legacy stays equal.
 import { RGBAFormat, RGBFormat, SRGBColorSpace } from 'three/src/constants.js';
 import { asList, asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
-import { withConstants } from './constants';
+import { THREEPP_SRGB, withConstants } from './constants';
 import { unpackFaces, uvLayersOf } from './packed-faces';
 
 const RENAMED_TYPES = new Map([
@@ -17,7 +17,6 @@ const RENAMED_TYPES = new Map([
 
 const FLAT_SHADING = 1;
 const LINE_PIECES = 1;
-const SRGB_ENCODING = 3001;
 
 /** Today's name for a type of node, geometry or material. */
 export function modernType(type: string): string {
@@ -78,7 +77,7 @@ export function texturesOnSecondUvs(file: JsonObject): Set<Json | undefined> {
 export function modernTexture(entry: JsonObject, takesSecondUvs: boolean): JsonObject {
   const texture = withConstants(entry);
   if (takesSecondUvs) texture.channel ??= 1;
-  if (texture.encoding === SRGB_ENCODING) texture.colorSpace ??= SRGBColorSpace;
+  if (texture.encoding === THREEPP_SRGB) texture.colorSpace ??= SRGBColorSpace;
   if (texture.format === RGBFormat && texture.encoding !== undefined) texture.format = RGBAFormat;
   return texture;
 }

@@ -1,3 +1,4 @@
+import { getOrInsert } from '../../collections';
 import { asList, asNumber, asObject, asString, memberOf, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
 import { modernGeometry } from './entries';
@@ -13,8 +14,7 @@ const known = new WeakMap<JsonObject, Counts>();
 
 /** Zeros for a geometry that stores no vertices of its own, or is damaged. */
 export function countsOf(geometry: JsonObject): Counts {
-  if (!known.has(geometry)) known.set(geometry, count(dataOf(geometry)));
-  return known.get(geometry)!;
+  return getOrInsert(known, geometry, () => count(dataOf(geometry)));
 }
 
 function dataOf(geometry: JsonObject): JsonObject {

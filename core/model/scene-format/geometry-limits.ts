@@ -1,6 +1,6 @@
 // A few numbers in a file can ask three.js for more memory than there is. These estimates are made before it is spent.
 import type { Json, JsonObject } from '../../document/json';
-import { asList, asObject, asString, isObject, memberOf, numberIn } from '../../document/json';
+import { asList, asObject, asString, isObject, memberOf, numberIn, objectsIn } from '../../document/json';
 import { modernType } from './entries';
 
 /** While three.js builds a shape, a vertex takes about 350 bytes. */
@@ -108,11 +108,10 @@ const spelled = (count: number): string => count.toLocaleString('en-US');
  * @param file Holds the tables.
  */
 export function oversizedGeometries(file: JsonObject): Map<JsonObject, string> {
-  const entries = (table: string): JsonObject[] => asList(file[table]).filter(isObject);
-  const shapes = new Map(entries('shapes').map((shape) => [shape.uuid, shape]));
+  const shapes = new Map(objectsIn(file.shapes).map((shape) => [shape.uuid, shape]));
   const faults = new Map<JsonObject, string>();
   const sizes = new Map<JsonObject, number>();
-  for (const geometry of entries('geometries')) {
+  for (const geometry of objectsIn(file.geometries)) {
     const vertices = shapeVertices(geometry, shapes);
     if (vertices > MAX_SHAPE_VERTICES) {
       const fault = `would have ${spelled(vertices)} vertices, and the limit is ${spelled(MAX_SHAPE_VERTICES)}. Give it fewer segments.`;

@@ -1,4 +1,4 @@
-import { asList, asObject, asString, isObject, type JsonObject } from '../../document/json';
+import { asList, asObject, asString, isObject, objectsIn, type JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
 import {
   hasKeyedTracks,
@@ -23,16 +23,15 @@ const GROUPED_PRIMITIVES = /^(Box|Cone|Cylinder|Extrude)Geometry$/;
 export function modernised(file: JsonObject): JsonObject {
   const copy = cloneSharingVertices(file);
   if (isThreeppFile(file)) return copy;
-  const entries = (table: string): JsonObject[] => asList(copy[table]).filter(isObject);
   const rewrite = (table: string, change: (entry: JsonObject, index: number) => JsonObject | JsonObject[]): void => {
-    if (Array.isArray(copy[table])) copy[table] = entries(table).flatMap<JsonObject>(change);
+    if (Array.isArray(copy[table])) copy[table] = objectsIn(copy[table]).flatMap<JsonObject>(change);
   };
 
   const onSecondUvs = texturesOnSecondUvs(file);
   rewrite('textures', (entry) => modernTexture(entry, onSecondUvs.has(entry.uuid)));
   rewrite('geometries', geometryOrFault);
 
-  const materials = new Map(entries('materials').map((entry) => [entry.uuid, entry]));
+  const materials = new Map(objectsIn(copy.materials).map((entry) => [entry.uuid, entry]));
   const lists = new Map<unknown, string[]>();
   rewrite('materials', (entry) => {
     const members = materialsWithin(entry, (uuid) => materials.get(uuid));
@@ -47,7 +46,7 @@ export function modernised(file: JsonObject): JsonObject {
   });
 
   const grouped = new Set(
-    entries('geometries')
+    objectsIn(copy.geometries)
       .filter(hasGroups)
       .map(({ uuid }) => uuid),
   );

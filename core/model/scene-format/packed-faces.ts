@@ -2,6 +2,7 @@
 import { Color } from 'three/src/math/Color.js';
 import { Triangle } from 'three/src/math/Triangle.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
+import { getOrInsert } from '../../collections';
 import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
 
@@ -85,15 +86,14 @@ const faults = new WeakMap<JsonObject, string>();
 
 /** Why the faces cannot be unpacked. Empty if they can. */
 export function faultInFaces(data: JsonObject): string {
-  if (!faults.has(data)) {
+  return getOrInsert(faults, data, () => {
     try {
       unpackFaces(data);
-      faults.set(data, '');
+      return '';
     } catch (error) {
-      faults.set(data, messageOf(error));
+      return messageOf(error);
     }
-  }
-  return faults.get(data)!;
+  });
 }
 
 /** Three corners for each triangle, by the index of its material. */
@@ -118,8 +118,7 @@ function readFaces(faces: Json[], uvLayers: number): [number, Corner[]][] {
     const [normal, normals] = [one(HAS.normal), each(HAS.cornerNormals)];
     const [color, colors] = [one(HAS.color), each(HAS.cornerColors)];
 
-    let corners = byMaterial.get(material);
-    if (!corners) byMaterial.set(material, (corners = []));
+    const corners = getOrInsert(byMaterial, material, () => []);
     for (const i of count === 4 ? TRIANGLES_OF_QUAD.flat() : [0, 1, 2]) {
       corners.push({
         vertex: vertices[i]!,

@@ -3,7 +3,8 @@ import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import { asNumber, asObject, isObject, type JsonObject } from '../../document/json';
 import type { Format } from '../nodes/format';
-import { asVec3, type Vec3 } from '../nodes/transform';
+import { asVec3 } from '../nodes/transform';
+import type { Viewpoint } from '../nodes/viewpoint';
 import { SceneFormat } from './scene-format';
 import { readMatrix } from './scene-transform';
 
@@ -12,7 +13,7 @@ const TONE_MAPPINGS = ['none', 'linear', 'reinhard', 'cineon', 'aces', 'aces', '
 const FALLBACK_DISTANCE = 10;
 
 /** Where the project's camera is, and what it orbits. Nothing for any other file. */
-export function projectViewpoint(format: Format): { eye: Vec3; target: Vec3 } | undefined {
+export function projectViewpoint(format: Format): Viewpoint | undefined {
   const { camera, controls } = wrapperOf(format);
   const { object } = asObject(camera);
   if (!isObject(object)) return undefined;

@@ -3,6 +3,7 @@ import type { Draft } from '../../document/draft';
 import { withExactNumbers } from '../../document/exact-numbers';
 import { asList, asObject, asString, type JsonObject } from '../../document/json';
 import { nodesUnder, type Node } from '../nodes/format';
+import { ancestry } from '../nodes/placement';
 import { clipEntriesOf } from './clip-entries';
 import { FILE_KEYS, OBJECT_KEYS } from './key-order';
 import type { SceneFormat } from './scene-format';
@@ -12,11 +13,10 @@ import { loaderName, splitTrackName, suitsTrack } from './track-names';
 const BONE_OF_MESH = /^\.bones\[(?!\d+\])(.+?)\](\..+)$/;
 
 export function renameNode(format: SceneFormat, draft: Draft, node: Node, name: string): void {
-  const owners = [];
-  for (let owner: Node | undefined = node; owner; owner = format.parentOf(owner)) {
+  const owners = ancestry(format, node).flatMap((owner) => {
     const clips = clipEntriesOf(format, owner);
-    if (clips.length) owners.push({ owner, clips, before: nodesByName(format, owner) });
-  }
+    return clips.length ? { owner, clips, before: nodesByName(format, owner) } : [];
+  });
   draft.set(node, ['name'], name, [OBJECT_KEYS]);
   for (const { owner, clips, before } of owners) {
     const after = nodesByName(format, owner);

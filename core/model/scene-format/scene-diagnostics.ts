@@ -1,6 +1,6 @@
-import { asList, asObject, asString, isObject, type Json, type JsonObject, type Path } from '../../document/json';
+import { asList, asObject, asString, valueAt, type Json, type JsonObject, type Path } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import { labelOf, nodesUnder, type Diagnostic, type FileLink } from '../nodes/format';
+import { errorAt, labelOf, nodesUnder, warningAt, type Diagnostic, type FileLink } from '../nodes/format';
 import { idDiagnostics } from '../nodes/ids';
 import { hasKeyedTracks, isLegacyFile } from './entries';
 import { instanceFault, oversizedGeometries } from './geometry-limits';
@@ -13,42 +13,32 @@ const REFERENCES = [
   ['material', 'materials'],
 ] as const;
 
-export function sceneDiagnostics(format: SceneFormat): Diagnostic[] {
+export function* sceneDiagnostics(format: SceneFormat): Generator<Diagnostic> {
   const { tree } = format;
   const nodes = nodesUnder(format);
   const quoted = (node: JsonRecord): string => `"${labelOf(format, node)}"`;
   // Clips had no uuid before version 4.5.
   const needsUuid = ({ key, value }: JsonRecord): boolean =>
     key !== 'animations' || value.uuid !== undefined || !(isLegacyFile(format.holder.value) || hasKeyedTracks(value));
-  const diagnostics = [
-    ...idDiagnostics(nodes, 'uuid', 'warning', quoted),
-    ...TABLES.flatMap((table) =>
-      idDiagnostics(
-        format.entries(table).filter(needsUuid),
-        'uuid',
-        'warning',
-        (entry) => `Entry ${tree.placeOf(entry)[1]} of ${table}`,
-      ),
-    ),
-    ...nodes.flatMap((node) => contentElsewhere(node, quoted)),
-  ];
-  for (const record of nodes) {
-    const fault = instanceFault(record.value);
-    if (!fault) continue;
-    const message = `${quoted(record)} is shown as a box. It ${fault}`;
-    diagnostics.push({ record, path: ['count'], severity: 'error', message });
+  yield* idDiagnostics(nodes, 'uuid', 'warning', quoted);
+  const placeOf = (entry: JsonRecord): string => `Entry ${tree.placeOf(entry)[1]} of ${entry.key}`;
+  for (const table of TABLES) yield* idDiagnostics(format.entries(table).filter(needsUuid), 'uuid', 'warning', placeOf);
+  for (const node of nodes) yield* contentElsewhere(node, quoted);
+  for (const node of nodes) {
+    const fault = instanceFault(node.value);
+    if (fault) yield errorAt(node, ['count'], `${quoted(node)} is shown as a box. It ${fault}`);
   }
   const oversized = oversizedGeometries(format.holder.value);
   for (const record of format.entries('geometries')) {
     const { type, data, name, uuid } = record.value;
     if (oversized.has(record.value)) {
       const message = `The geometry "${asString(name) || asString(uuid)}" cannot be built, so its meshes are shown as boxes. It ${oversized.get(record.value)}`;
-      diagnostics.push({ record, path: ['type'], severity: 'error', message });
+      yield errorAt(record, ['type'], message);
     }
     const fault = type === 'Geometry' && faultInFaces(asObject(data ?? record.value));
     if (!fault) continue;
     const message = `The geometry "${asString(name) || asString(uuid)}" is damaged, so its meshes are shown as boxes. ${fault} Correct it in the text, or export it again.`;
-    diagnostics.push({ record, path: ['data'], severity: 'error', message });
+    yield errorAt(record, ['data'], message);
   }
   for (const [key, table] of REFERENCES) {
     const known = new Set(format.entries(table).map(({ value }) => value.uuid));
@@ -56,10 +46,9 @@ export function sceneDiagnostics(format: SceneFormat): Diagnostic[] {
       const missing = listed(node.value[key]).find((uuid) => !known.has(uuid));
       if (missing === undefined) continue;
       const message = `${quoted(node)} uses the ${key} "${missing}", which is not in "${table}". Restore it or name another.`;
-      diagnostics.push({ record: node, path: [key], severity: 'error', message });
+      yield errorAt(node, [key], message);
     }
   }
-  return diagnostics;
 }
 
 export function sceneLinks(format: SceneFormat): FileLink[] {
@@ -89,23 +78,17 @@ export function sceneLinks(format: SceneFormat): FileLink[] {
 
 /** The attributes of a geometry, and its index, whose numbers are in a file. */
 export function linkedAttributes({ data }: JsonObject): { attribute: JsonObject; path: Path }[] {
-  const { attributes, index, morphAttributes } = asObject(data);
-  const places: [Json | undefined, ...Path][] = [
-    ...Object.entries(asObject(attributes)).map(([name, value]): [Json | undefined, ...Path] => [
-      value,
-      'attributes',
-      name,
-    ]),
-    [index, 'index'],
+  const { attributes, morphAttributes } = asObject(data);
+  const paths: Path[] = [
+    ...Object.keys(asObject(attributes)).map((name) => ['attributes', name]),
+    ['index'],
     ...Object.entries(asObject(morphAttributes)).flatMap(([name, targets]) =>
-      asList(targets).map((value, i): [Json, ...Path] => [value, 'morphAttributes', name, i]),
+      asList(targets).map((_, i) => ['morphAttributes', name, i]),
     ),
   ];
-  return places.flatMap(([attribute, ...path]) =>
-    isObject(attribute) && typeof attribute.url === 'string' && !attribute.array
-      ? [{ attribute, path: ['data', ...path] }]
-      : [],
-  );
+  return paths
+    .map((path) => ({ attribute: asObject(valueAt(data, path)), path: ['data', ...path] }))
+    .filter(({ attribute }) => typeof attribute.url === 'string' && !attribute.array);
 }
 
 /** threepp names a model inside an archive as `archive|entry`. */
@@ -121,7 +104,7 @@ function contentElsewhere(record: JsonRecord, quoted: (node: JsonRecord) => stri
   if (isArchivedPath(model)) {
     const [archive, entry] = model.split('|');
     const message = `${quoted(record)} uses ${entry}, a model inside the threepp archive ${archive}. ${kept} Unzip the archive and link the model's own file.`;
-    return [{ record, path: ['threeppAsset', 'path'], severity: 'warning', message }];
+    return [warningAt(record, ['threeppAsset', 'path'], message)];
   }
   if (!isPackStub(value)) return [];
   const { pack, item } = asObject(asObject(value.userData).packRef);
@@ -130,7 +113,7 @@ function contentElsewhere(record: JsonRecord, quoted: (node: JsonRecord) => stri
       ? `"${asString(item)}" of the asset pack "${asString(pack)}"`
       : 'an item of an asset pack';
   const message = `${quoted(record)} is a pack stub: it stands for ${source}, whose model is not in this file. ${kept} Import the model to see it here.`;
-  return [{ record, path: value.packStub ? ['packStub'] : ['userData', 'packStub'], severity: 'warning', message }];
+  return [warningAt(record, value.packStub ? ['packStub'] : ['userData', 'packStub'], message)];
 }
 
 function listed(value: Json | undefined): string[] {

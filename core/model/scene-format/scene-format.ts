@@ -1,3 +1,4 @@
+import { getOrInsert } from '../../collections';
 import type { Draft } from '../../document/draft';
 import { asList, asObject, asString, memberOf, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord, Outline, RecordTree } from '../../document/record-tree';
@@ -13,7 +14,7 @@ import {
   type NodeRole,
 } from '../nodes/format';
 import { MemberIndex } from '../nodes/member-index';
-import type { Transform, TransformChange, Vec3 } from '../nodes/transform';
+import type { Transform, Vec3 } from '../nodes/transform';
 import { sceneAddables, type SceneAddable } from './addables';
 import { copyNodes, insertNodes } from './copying';
 import { modernType } from './entries';
@@ -77,14 +78,15 @@ export class SceneFormat implements Format {
   matrixOf = (node: Node): readonly number[] => readMatrix(node.value);
   entryOf = (node: Node, key: string): Json | undefined => memberOf(node.value.userData, key);
   entries = (table: Table): JsonRecord[] => this.tree.recordsAt(this.holder, table);
-  diagnostics = () => sceneDiagnostics(this);
+  diagnostics = () => [...sceneDiagnostics(this)];
   links = () => sceneLinks(this);
+  setTransform = writeTransform;
+  setMatrix = writeMatrix;
 
   typeOf(node: Node): { label: string; role: NodeRole } {
     const label = asString(node.value.type) || 'Object3D';
-    let role = this.roles.get(label);
-    if (!role) this.roles.set(label, (role = ROLES.find(([types]) => types.test(modernType(label)))?.[1] ?? 'unknown'));
-    return { label, role };
+    const findRole = () => ROLES.find(([types]) => types.test(modernType(label)))?.[1] ?? 'unknown';
+    return { label, role: getOrInsert(this.roles, label, findRole) };
   }
 
   can(node: Node, ability: Ability): boolean {
@@ -116,19 +118,11 @@ export class SceneFormat implements Format {
     else draft.set(node, [key], value, [OBJECT_KEYS]);
   }
 
-  setTransform(draft: Draft, node: Node, change: TransformChange): void {
-    writeTransform(draft, node, change);
-  }
-
   setEntry(draft: Draft, node: Node, key: string, value: Json | undefined): void {
     if (value === null) throw new UserError('A scene cannot hold null, because threepp would refuse the file.');
     if (value !== undefined) return draft.set(node, ['userData', key], value, [OBJECT_KEYS, 'sorted']);
     if (this.entryOf(node, key) === undefined) return;
     draft.remove(node, Object.keys(asObject(node.value.userData)).length === 1 ? ['userData'] : ['userData', key]);
-  }
-
-  setMatrix(draft: Draft, node: Node, matrix: readonly number[]): void {
-    writeMatrix(draft, node, matrix);
   }
 
   contentOf(addable: string, at: Vec3): JsonObject {

@@ -1,7 +1,7 @@
 // A world's nodes travel as a small world file of their own.
 import type { Draft } from '../../document/draft';
 import { withDoubles, withExactNumbers } from '../../document/exact-numbers';
-import { asList, asString, formatPath, isObject, type JsonObject } from '../../document/json';
+import { asString, formatPath, objectsIn, type JsonObject } from '../../document/json';
 import { UserError } from '../../errors';
 import type { Destination, Format, Node } from '../nodes/format';
 import { withLevelsRelinked } from '../nodes/lod-references';
@@ -66,14 +66,13 @@ export function insertNodes(
 
 /** A light takes the form that the version of its new world has for it. */
 function listsFor(format: Format, content: JsonObject): Record<List, JsonObject[]> {
-  const membersOf = (list: List): JsonObject[] => asList(content[list]).filter(isObject);
-  let [entities, lights] = [membersOf('entities'), membersOf('lights')];
+  let [entities, lights] = [objectsIn(content.entities), objectsIn(content.lights)];
   if (isOldWorld(format)) [entities, lights] = [[...entities, ...lights.map(entityFrom)], []];
   else if (content.schemaVersion === 1) {
     lights = [...lights, ...entities.filter(isLightEntity).map(lightFrom)];
     entities = entities.filter((entity) => !isLightEntity(entity));
   }
-  return { entities, lights, water: membersOf('water'), rivers: membersOf('rivers') };
+  return { entities, lights, water: objectsIn(content.water), rivers: objectsIn(content.rivers) };
 }
 
 function requireValid(format: Format, kind: 'entity' | 'light', value: JsonObject): void {

@@ -6,6 +6,7 @@ import { labelOf, type Format, type Node } from '../nodes/format';
 import { followId } from '../nodes/lod-references';
 import { asVec3 } from '../nodes/transform';
 import { ENTITY_KEYS } from './entities';
+import { hexOf } from './landscape-fields';
 import type { WorldWork } from './library';
 import { countPast } from './member-ids';
 import { NEW_BOUNDS } from './validation';
@@ -20,8 +21,6 @@ export interface EntityField extends Field {
 const isEntity = (format: Format, node: Node): boolean => node.kind === 'entity' && !isOldLight(format, node);
 const isTinted = (format: Format, node: Node): boolean => isEntity(format, node) && Boolean(node.value.tint);
 
-const hexOf = (rgb: readonly number[]): string =>
-  `#${[0, 1, 2].map((i) => (256 + Math.round(255 * Math.min(1, Math.max(0, rgb[i]!)))).toString(16).slice(1)).join('')}`;
 const rgbOf = (hex: FieldValue): number[] =>
   [1, 3, 5].map((at) => Number((Number.parseInt(String(hex).slice(at, at + 2), 16) / 255).toFixed(4)));
 

@@ -4,7 +4,7 @@ import { asString, type JsonObject } from '../../document/json';
 import type { AssetSource } from '../files/assets';
 import type { Work } from '../nodes/work';
 import { boundsOfModel } from './model-bounds';
-import { childrenOf, leavesOf, reachedFrom } from './prefabs';
+import { leavesOf, partsIn } from './prefabs';
 import { findProject, linkOf, readPrefabs, type Prefabs, type Project } from './project';
 
 export interface WorldWork extends Work {
@@ -29,8 +29,8 @@ export class Library {
   async read(entities: readonly JsonObject[] = []): Promise<Project> {
     const project = await findProject(this.assets);
     const prefabs = await readPrefabs(this.assets, project);
-    const ids = new Set(entities.flatMap(({ prefabRef }) => [...reachedFrom(asString(prefabRef), prefabs).keys()]));
-    const all = [...entities, ...[...ids].flatMap((id) => childrenOf(prefabs.get(id)))];
+    const ids = entities.map(({ prefabRef }) => asString(prefabRef));
+    const all = [...entities, ...partsIn(ids, prefabs)];
     for (const ref of new Set(all.flatMap(({ modelRef }) => asString(modelRef) || []))) {
       const measuring = this.assets.read(linkOf(project, ref)).then(boundsOfModel);
       this.boxes.set(ref, await measuring.catch(() => UNIT_BOX));

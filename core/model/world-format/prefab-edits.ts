@@ -4,7 +4,7 @@ import { asObject, asString } from '../../document/json';
 import { UserError } from '../../errors';
 import { labelOf, type Node } from '../nodes/format';
 import { isSkewed } from '../nodes/placement';
-import { anglesOf, decompose, withoutNoise, type Transform, type Vec3 } from '../nodes/transform';
+import { transformFrom, withoutNoise, type Transform, type Vec3 } from '../nodes/transform';
 import type { Library, WorldWork } from './library';
 import { childrenOf, cycleThrough, describeChain, partOf, usedBy, type Part } from './prefabs';
 import { WORLD_EULER_ORDER } from './world-transform';
@@ -33,10 +33,9 @@ export function unpack({ format, draft, note, library }: WorldWork, node: Node):
 }
 
 function transformOf({ matrix }: Part): Transform {
-  const { position, quaternion, scale } = decompose(matrix.elements);
+  const { position, rotation, scale } = transformFrom(matrix.elements, WORLD_EULER_ORDER);
   const tidy = (numbers: Vec3) => numbers.map((value) => withoutNoise(Number(value.toPrecision(12)))) as Vec3;
-  const rotation = anglesOf(quaternion, WORLD_EULER_ORDER).map(withoutNoise) as Vec3;
-  return { position: tidy(position), rotation, scale: tidy(scale) };
+  return { position: tidy(position), rotation: rotation.map(withoutNoise) as Vec3, scale: tidy(scale) };
 }
 
 /**

@@ -1,6 +1,6 @@
 // What a prefab stands for, through any depth of nesting.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
-import { asList, asNumbers, asString, isObject, type JsonObject } from '../../document/json';
+import { asNumbers, asString, objectsIn, type JsonObject } from '../../document/json';
 import { tagsOf } from './entities';
 import type { Prefabs } from './project';
 import { entityTransform, matrixOfTransform } from './world-transform';
@@ -16,7 +16,7 @@ export interface Part {
   tags: string[];
 }
 
-export const childrenOf = (prefab: JsonObject | undefined): JsonObject[] => asList(prefab?.children).filter(isObject);
+export const childrenOf = (prefab: JsonObject | undefined): JsonObject[] => objectsIn(prefab?.children);
 
 export const describeChain = (chain: readonly string[]): string => chain.join(' → ');
 
@@ -79,4 +79,10 @@ export function cycleUnder(id: string, prefabs: Prefabs): string[] | undefined {
     return undefined;
   };
   return visit(id, []);
+}
+
+/** The children of these prefabs and of all that they nest. Each prefab counts once. */
+export function partsIn(ids: Iterable<string>, prefabs: Prefabs): JsonObject[] {
+  const reached = [...new Set(ids)].flatMap((id) => [...reachedFrom(id, prefabs).keys()]);
+  return [...new Set(reached)].flatMap((id) => childrenOf(prefabs.get(id)));
 }

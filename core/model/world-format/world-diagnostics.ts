@@ -1,32 +1,28 @@
 import { asList, asNumber, asObject, asString } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
-import { labelOf, type Diagnostic, type FileLink, type Format } from '../nodes/format';
+import { errorAt, labelOf, warningAt, type Diagnostic, type FileLink, type Format } from '../nodes/format';
 import { idDiagnostics } from '../nodes/ids';
 import { BOX_MODEL } from './entities';
 import { looseTerrain, terrainSizeFault } from './terrain';
 import { unknownFields } from './unknown-fields';
 import { isOldLight } from './versions';
 
-export function worldDiagnostics(format: Format): Diagnostic[] {
+export function* worldDiagnostics(format: Format): Generator<Diagnostic> {
   const { tree, root } = format;
   const quoted = (node: JsonRecord): string => `"${labelOf(format, node)}"`;
   const members = ['entities', 'children'].flatMap((key) => tree.recordsAt(root, key));
   const entities = members.filter((node) => !isOldLight(format, node));
   const lights = [...tree.recordsAt(root, 'lights'), ...members.filter((node) => isOldLight(format, node))];
-  const diagnostics = [
-    ...[entities, lights].flatMap((list) => idDiagnostics(list, 'id', 'error', quoted)),
-    ...tree.recordsAt(root, 'terrain').flatMap(terrainDiagnostics),
-    ...(format.kind === 'world' ? [root, ...members].flatMap((record) => textDiagnostics(record, quoted)) : []),
-    ...unknownFields(format),
-    ...['water', 'rivers'].flatMap((key) => idDiagnostics(tree.recordsAt(root, key), 'id', 'warning', quoted)),
-  ];
+  for (const list of [entities, lights]) yield* idDiagnostics(list, 'id', 'error', quoted);
+  yield* tree.recordsAt(root, 'terrain').flatMap(terrainDiagnostics);
+  if (format.kind === 'world') for (const record of [root, ...members]) yield* textDiagnostics(record, quoted);
+  yield* unknownFields(format);
+  for (const key of ['water', 'rivers']) yield* idDiagnostics(tree.recordsAt(root, key), 'id', 'warning', quoted);
   for (const record of entities) {
-    if (!asString(record.value.modelRef) === !asString(record.value.prefabRef)) {
-      const message = `${quoted(record)} needs exactly one of modelRef and prefabRef. Set one, and the other to null.`;
-      diagnostics.push({ record, path: ['modelRef'], severity: 'error', message });
-    }
+    if (!asString(record.value.modelRef) !== !asString(record.value.prefabRef)) continue;
+    const message = `${quoted(record)} needs exactly one of modelRef and prefabRef. Set one, and the other to null.`;
+    yield errorAt(record, ['modelRef'], message);
   }
-  return diagnostics;
 }
 
 export function worldLinks(format: Format): FileLink[] {
@@ -51,7 +47,7 @@ function textDiagnostics(record: JsonRecord, quoted: (node: JsonRecord) => strin
   return Object.entries(asObject(record.value[map])).flatMap(([key, value]) => {
     if (typeof value === 'string') return [];
     const message = `${map}.${key} of ${quoted(record)} is not text, which is all that Bloom saves there. Put it in quotes.`;
-    return [{ record, path: [map, key], severity: 'warning' as const, message }];
+    return [warningAt(record, [map, key], message)];
   });
 }
 
@@ -65,10 +61,9 @@ function terrainDiagnostics(record: JsonRecord): Diagnostic[] {
   const diagnostics = grids.flatMap(({ path, list }): Diagnostic[] => {
     if (!Array.isArray(list) || list.length === needed) return [];
     const message = `The terrain has ${list.length} ${path.at(-1)} where width × depth needs ${needed}. Correct one of them.`;
-    return [{ record, path, severity: 'error', message }];
+    return [errorAt(record, path, message)];
   });
   const excess = terrainSizeFault(looseTerrain(record.value));
   if (!excess || diagnostics.length) return diagnostics;
-  const message = `The terrain is too large, so it is shown as a box. ${excess}`;
-  return [{ record, path: ['width'], severity: 'error', message }];
+  return [errorAt(record, ['width'], `The terrain is too large, so it is shown as a box. ${excess}`)];
 }

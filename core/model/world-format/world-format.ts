@@ -5,10 +5,10 @@ import { UserError } from '../../errors';
 import { Facet } from '../../facet';
 import type { Ability, Addable, Destination, Flag, Format, Node, NodeRole } from '../nodes/format';
 import { MemberIndex } from '../nodes/member-index';
-import { changeBetween, withoutDrift, type Transform, type TransformChange, type Vec3 } from '../nodes/transform';
+import { changeBetween, withoutDrift, type Vec3 } from '../nodes/transform';
 import type { Step, Work } from '../nodes/work';
 import { copyNodes, insertNodes } from './copying';
-import { BOX_REF, ENTITY_KEYS, entryText, kindOf, tagsOf } from './entities';
+import { BOX_REF, ENTITY_KEYS, entryText, kindOf, newEntity, tagsOf } from './entities';
 import { isRandomId } from './member-ids';
 import { PartNames } from './part-names';
 import { faultsOf } from './validation';
@@ -29,15 +29,12 @@ const TYPES: Record<string, { label: string; role: NodeRole }> = {
   river: { label: 'River', role: 'water' },
 };
 
-function newBoxEntity(id: string, name: string | undefined, position: Vec3, userData?: JsonObject): JsonObject {
-  const transform = { position, rotation: [0, 0, 0], scale: [1, 1, 1] };
-  return { id, name, modelRef: BOX_REF, prefabRef: null, transform, tint: [0.8, 0.8, 0.8, 1], tags: [], userData };
-}
-
 /** What a new world has to stand on. */
 export const STARTER_FLOOR: JsonObject = {
-  ...newBoxEntity('ent_0001', 'Floor', [0, -0.5, 0], { kind: 'collider_box', halfExtents: '10, 0.5, 10' }),
-  tint: null,
+  ...newEntity({ modelRef: BOX_REF }, { position: [0, -0.5, 0] }),
+  id: 'ent_0001',
+  name: 'Floor',
+  userData: { kind: 'collider_box', halfExtents: '10, 0.5, 10' },
 };
 
 /** An item of a world's Add menu. `content` gives a world file to insert, and `create` changes the world itself. */
@@ -73,9 +70,10 @@ export class WorldFormat implements Format {
   parentOf = (node: Node): Node | undefined => node.parent;
   idOf = (node: Node): string => asString(node.value.id);
   flagsOf = (): Flag[] => [];
-  transformOf = (node: Node): Transform => readTransform(node);
+  transformOf = readTransform;
+  setTransform = writeTransform;
   matrixOf = (node: Node): readonly number[] => matrixOfTransform(readTransform(node));
-  diagnostics = () => worldDiagnostics(this);
+  diagnostics = () => [...worldDiagnostics(this)];
   links = () => worldLinks(this);
   whyReadOnly = () => whyTooNew(this);
 
@@ -85,8 +83,7 @@ export class WorldFormat implements Format {
   }
 
   childrenOf(node: Node): Node[] {
-    const keys = Object.keys((this.kind === 'world' ? WORLD_OUTLINE : PREFAB_OUTLINE)[node.kind] ?? {});
-    return keys.flatMap((key) => this.tree.recordsAt(node, key));
+    return Object.keys(this.tree.holdersOf(node) ?? {}).flatMap((key) => this.tree.recordsAt(node, key));
   }
 
   nameOf(node: Node): string {
@@ -133,10 +130,6 @@ export class WorldFormat implements Format {
     throw new UserError(`A Bloom ${this.kind} has no "${key}" setting.`);
   }
 
-  setTransform(draft: Draft, node: Node, change: TransformChange): void {
-    writeTransform(draft, node, change);
-  }
-
   setEntry(draft: Draft, node: Node, key: string, value: Json | undefined): void {
     // In version 1 the kind decides whether Bloom holds an entity to the rules for lights.
     const faults = (): number => (key === 'kind' && isOldWorld(this) ? faultsOf('world', this.root.value).length : 0);
@@ -157,7 +150,9 @@ export class WorldFormat implements Format {
     const found = WORLD_ADDABLES.all.find(({ id }) => id === addable);
     if (found && 'content' in found) return found.content([x, y, z], this);
     if (addable !== 'box') throw new UserError(`A ${this.kind} cannot hold a ${addable}.`);
-    return { entities: [newBoxEntity('', 'Box', [x, y + 0.5, z], {})] };
+    return {
+      entities: [{ ...newEntity({ modelRef: BOX_REF }, { position: [x, y + 0.5, z] }), tint: [0.8, 0.8, 0.8, 1] }],
+    };
   }
 
   copy(nodes: readonly Node[]): JsonObject {

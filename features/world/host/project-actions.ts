@@ -5,7 +5,7 @@ import type { Handle } from '../../../core/document/record-tree';
 import { UserError } from '../../../core/errors';
 import { extensionOf, fileNameOf } from '../../../core/model/files/asset-kinds';
 import { copyModel, copyTexture } from '../../../core/model/formats/project-copies';
-import { newFile } from '../../../core/model/formats/starters';
+import { emptyPrefab, newFile } from '../../../core/model/formats/starters';
 import { labelOf } from '../../../core/model/nodes/format';
 import { chosenNodes } from '../../../core/model/structure';
 import { newEntity } from '../../../core/model/world-format/entities';
@@ -17,7 +17,6 @@ import {
   readPrefabs,
   refIn,
 } from '../../../core/model/world-format/project';
-import { LATEST_VERSION } from '../../../core/model/world-format/versions';
 import { plain } from '../../../kit/host/messages';
 import { projectAround, uriIn, type FoundProject } from '../../../kit/host/project-files';
 import type { SceneView } from '../../../kit/host/scene-view';
@@ -68,10 +67,8 @@ export async function newPrefab(view: SceneView): Promise<void> {
   const project = await projectAround(view.document.uri);
   const name = await askName(project, '');
   if (!name) return;
-  const bounds = { min: [0, 0, 0], max: [0, 0, 0] };
   const ref = prefabRefOf(project, name);
-  const prefab = { schemaVersion: LATEST_VERSION, id: prefabIdFor(name), name, children: [], bounds };
-  await addFile(view, project, ref, newFile(prefab));
+  await addFile(view, project, ref, newFile(emptyPrefab(name)));
   await vscode.commands.executeCommand('vscode.openWith', uriIn(project, ref), EDITOR);
 }
 

@@ -3,8 +3,14 @@ import { Matrix4, Sphere } from 'three';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf, UserError } from '../../../core/errors';
 import { fbxUnitOf } from '../../../core/io/import/fbx-unit';
-import { ASSET_EXTENSIONS, assetKindOf, extensionOf, fileNameOf, stemOf } from '../../../core/model/files/asset-kinds';
-import { MODEL_EXTENSIONS } from '../../../core/model/files/extensions';
+import {
+  ASSET_EXTENSIONS,
+  assetKindOf,
+  extensionOf,
+  fileNameOf,
+  MODEL_EXTENSIONS,
+  stemOf,
+} from '../../../core/model/files/asset-kinds';
 import type { Node } from '../../../core/model/nodes/format';
 import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
 import { DROPPED_FOLDER } from '../../../protocol/editor';

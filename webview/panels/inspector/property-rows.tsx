@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf } from '../../../core/errors';
-import { HDR_EXTENSIONS, IMAGE_EXTENSIONS } from '../../../core/model/files/image-file';
+import { HDR_EXTENSIONS, IMAGE_EXTENSIONS } from '../../../core/model/files/asset-kinds';
 import type { Address } from '../../../core/model/properties/edits';
 import type { Property, Subject } from '../../../core/model/properties/property';
 import { readImage } from '../../../kit/editor/commands/assign';

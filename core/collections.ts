@@ -1,0 +1,29 @@
+// What `Map.prototype.getOrInsertComputed` and `Map.groupBy` do. Node 20 has neither.
+
+interface MapLike<K, V> {
+  has(key: K): boolean;
+  get(key: K): V | undefined;
+  set(key: K, value: V): unknown;
+}
+
+/** The value under `key`, which `create` makes the first time. */
+export function getOrInsert<K, V>(map: MapLike<K, V>, key: NoInfer<K>, create: () => NoInfer<V>): V {
+  if (!map.has(key)) map.set(key, create());
+  return map.get(key)!;
+}
+
+export function addTo<K, V>(lists: Map<K, V[]>, key: K, item: V): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}
+
+/** An item whose key is `undefined` is left out. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K | undefined): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key !== undefined) addTo(groups, key, item);
+  }
+  return groups;
+}
