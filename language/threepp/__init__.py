@@ -1,5 +1,5 @@
-
 from . import editor as editor
+from ._box import Box3 as Box3
 from ._buffer_geometry import BufferGeometry as BufferGeometry
 from ._buffer_geometry import merge_buffer_geometries as merge_buffer_geometries
 from ._buffer_geometry import merge_vertices as merge_vertices
@@ -9,6 +9,8 @@ from ._cameras import OrthographicCamera as OrthographicCamera
 from ._cameras import PerspectiveCamera as PerspectiveCamera
 from ._clips import AnimationBlendMode as AnimationBlendMode
 from ._clips import AnimationClip as AnimationClip
+from ._color import Color as Color
+from ._curves import CatmullRomCurve3 as CatmullRomCurve3
 from ._geometries import BoxGeometry as BoxGeometry
 from ._geometries import CapsuleGeometry as CapsuleGeometry
 from ._geometries import CircleGeometry as CircleGeometry
@@ -45,7 +47,8 @@ from ._materials import PointsMaterial as PointsMaterial
 from ._materials import ShadowMaterial as ShadowMaterial
 from ._materials import Side as Side
 from ._materials import SpriteMaterial as SpriteMaterial
-from ._maths import *
+from ._matrices import Matrix3 as Matrix3
+from ._matrices import Matrix4 as Matrix4
 from ._meshes import InstancedMesh as InstancedMesh
 from ._meshes import Line as Line
 from ._meshes import LineSegments as LineSegments
@@ -54,8 +57,28 @@ from ._meshes import Points as Points
 from ._meshes import Sprite as Sprite
 from ._nodes import Group as Group
 from ._nodes import Object3D as Object3D
+from ._other_vectors import Vector2 as Vector2
+from ._other_vectors import Vector4 as Vector4
+from ._random import generate_uuid as generate_uuid
+from ._random import rand_float as rand_float
+from ._random import rand_float_range as rand_float_range
+from ._random import rand_float_spread as rand_float_spread
+from ._random import rand_int as rand_int
+from ._rotations import Euler as Euler
+from ._rotations import Quaternion as Quaternion
+from ._rotations import RotationOrder as RotationOrder
+from ._scalars import clamp as clamp
+from ._scalars import damp as damp
+from ._scalars import deg_to_rad as deg_to_rad
+from ._scalars import euclidean_modulo as euclidean_modulo
+from ._scalars import inverse_lerp as inverse_lerp
+from ._scalars import is_power_of_two as is_power_of_two
+from ._scalars import lerp as lerp
+from ._scalars import map_linear as map_linear
+from ._scalars import rad_to_deg as rad_to_deg
 from ._scene import Background as Background
 from ._scene import Scene as Scene
+from ._stopwatch import Clock as Clock
 from ._textures import ColorSpace as ColorSpace
 from ._textures import Filter as Filter
 from ._textures import Mapping as Mapping
@@ -67,3 +90,4 @@ from ._tracks import KeyframeTrack as KeyframeTrack
 from ._tracks import NumberKeyframeTrack as NumberKeyframeTrack
 from ._tracks import QuaternionKeyframeTrack as QuaternionKeyframeTrack
 from ._tracks import VectorKeyframeTrack as VectorKeyframeTrack
+from ._vector import Vector3 as Vector3

@@ -95,7 +95,7 @@ class Package:
         for node in self.trees[module].body:
             if isinstance(node, ast.ImportFrom) and (origin := origin_of(module, node)):
                 for alias in node.names:
-                    yield from self.imports(origin) if alias.name == "*" else [(alias.name, origin)]
+                    yield alias.name, origin
 
     def find(self, module: str, name: str) -> list[Declaration]:
         origin = dict(self.imports(module)).get(name)

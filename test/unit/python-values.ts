@@ -6,7 +6,7 @@ import { fromRoot } from '../support/places';
 
 const PRELUDE = `
 import copy, json, math, random, sys, time, types
-from threepp._maths import *
+from threepp import *
 V, Q, Curve = Vector3, Quaternion, CatmullRomCurve3
 
 def plain(value):
