@@ -60,7 +60,7 @@ export class ApiRun implements Api.Run {
 function playedNode(play: PlayContext, actor: Actor): Api.PlayedNode {
   const { object } = actor;
   const [body, articulation] = [startedPhysics(play)?.bodyOf(actor), articulationOf(play, actor)];
-  const world = (): Matrix4 => worldMatrixOf(object, new Matrix4());
+  const world = (): Matrix4 => worldMatrixOf(object);
   function place(): void {
     object.updateMatrix();
     play.markMoved(actor);

@@ -1,5 +1,6 @@
 // What a run does not play as the document has it.
-import { asString } from '../document/json';
+import { getOrInsert } from '../collections';
+import { asList, asObject, asString } from '../document/json';
 import { Facet } from '../facet';
 import { bodyMakerOf, bodyNodeOf } from '../model/components/bodies';
 import { physics } from '../model/components/physics';
@@ -17,8 +18,7 @@ export function reportBadSettings(play: PlayContext): void {
   const checked = COMPONENTS.all.filter(({ isUncheckedInPlay }) => !isUncheckedInPlay);
   for (const actor of play.actors) {
     if (actor.node.value.userData === undefined) continue;
-    const faults = checked.flatMap((component) => component.faults(actor.entries));
-    if (faults.length) play.warn(`"${actor.label}": ${faults.join(' ')}`, actor);
+    play.warnAbout(actor, ...checked.flatMap((component) => component.faults(actor.entries)));
   }
 }
 
@@ -26,7 +26,7 @@ export function reportBadSettings(play: PlayContext): void {
 export function reportMissingShapes(play: PlayContext): void {
   const users = new Map<string, Set<Actor>>();
   const note = (actor: Actor, reason: string | undefined): void => {
-    if (reason) users.set(reason, (users.get(reason) ?? new Set()).add(actor));
+    if (reason) getOrInsert(users, reason, () => new Set()).add(actor);
   };
   for (const actor of play.actors) {
     note(actor, asString(actor.entries('missingMesh')));
@@ -44,10 +44,24 @@ export function reportMissingShapes(play: PlayContext): void {
 /** Whether what the node draws is a body's shape, or a part of one. */
 function isCollider(play: PlayContext, actor: Actor): boolean {
   const { graph } = play;
-  const actorAt = (node: Actor['node']) => node && play.actorOf(graph.objectOf(node.handle)!);
+  const actorAt = (node: Actor['node']) => node && play.actorOfNode(node);
   const maker = actorAt(bodyMakerOf(graph.format, actor.node!));
   if (maker) return COLLIDER_TESTS.all.every((test) => test(play, maker, actor) ?? true);
   if (physics.isOn(actor.entries) || startedPhysics(play)?.solids.governing(actor)?.actor === actor) return true;
   const body = actorAt(bodyNodeOf(graph.format, actor.node!));
   return body !== undefined && !('isMesh' in body.object);
+}
+
+/** userData entries that threepp plays and this player does not. */
+const UNSIMULATED = ['character', 'particles', 'flock', 'granular'];
+
+/** Says what is left out, so that a scene never plays wrongly without a word. */
+export function reportUnsimulated(play: PlayContext): void {
+  const counts = UNSIMULATED.flatMap((key) => {
+    const count = play.actors.filter(({ entries }) => asString(entries(key)).includes('=')).length;
+    return count ? [`${key} (${count})`] : [];
+  });
+  if (counts.length) play.warn(`Play does not simulate these, and leaves them out: ${counts.join(', ')}.`);
+  const scripts = Object.values(asObject(play.setup.file.scripts)).flatMap((each) => asList(each)).length;
+  if (scripts) play.warn(`Play runs Python, and leaves out the three.js editor's ${scripts} JavaScript script(s).`);
 }

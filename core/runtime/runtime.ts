@@ -1,14 +1,13 @@
 import { PlayContext, type PlayServices } from './context/play-context';
 import type { FrameChanges, PlaySetup, PlayStats, Tick } from './context/protocol';
 import { SYSTEMS, type System, type SystemDefinition } from './context/system';
-import { reportBadSettings, reportMissingShapes } from './diagnostics';
+import { reportBadSettings, reportMissingShapes, reportUnsimulated } from './diagnostics';
 import { physicsOnDemand, startedPhysics } from './physics/physics-world';
 import { inRunOrder } from './system-order';
-import { reportUnsimulated } from './unsimulated';
 
 async function create(definition: SystemDefinition, play: PlayContext, earlier: readonly System[]) {
   const { component, needs = {} } = definition;
-  if (component && !play.actors.some(({ entries }) => component.isOn(entries))) return undefined;
+  if (component && !play.actorsWith(component).length) return undefined;
   const loaded: Record<string, unknown> = {};
   for (const [key, load] of Object.entries(needs as Record<string, (play: PlayContext) => unknown>))
     loaded[key] = await load(play);

@@ -69,10 +69,7 @@ class Robot(Object3D):
 
     def get_articulated_joint_info(self) -> list[JointInfo]:
         """The joints that move, in the order of their values."""
-        return [
-            JointInfo(name, JointType[kind.title()], Vector3(*axis), parent, child, JointRange(*map(float, limit)) if limit else None)
-            for name, kind, axis, parent, child, limit in requests.robot_joints(self._id)
-        ]
+        return [_joint_info(rule) for rule in requests.robot_joints(self._id)]
 
     def joint_values(self, deg: bool = False) -> list[float]:
         """One for each joint that moves."""
@@ -91,7 +88,7 @@ class Robot(Object3D):
     def set_joint_values(self, values: Iterable[float], deg: bool = False) -> None:
         """One for each joint that moves. Clamps to the limits."""
         requests.pose_robot(self._id, self._stored(values, deg))
-        requests.refresh_nodes()
+        requests.send_poses()
 
     def get_joint_ranges(self, deg: bool = False) -> list[JointRange]:
         ranges = [joint.range or JointRange(-math.inf, math.inf) for joint in self.get_articulated_joint_info()]
@@ -188,6 +185,11 @@ class URDFLoader:
     def _failure(self, message: str) -> RuntimeError:
         self._last_error, self._diagnostics = message, [message]
         return RuntimeError(message)
+
+
+def _joint_info(rule: requests.JointRule) -> JointInfo:
+    limit = JointRange(*map(float, rule["limit"])) if "limit" in rule else None
+    return JointInfo(rule["name"], JointType[rule["type"].title()], Vector3(*rule["axis"]), rule["parent"], rule["child"], limit)
 
 
 def _link_to(path: str | os.PathLike[str]) -> str:

@@ -1,6 +1,5 @@
 """The arrays shared with the player, and its functions. `core/runtime/python/shared-memory.ts` has the same layout."""
 
-import json
 from array import array
 from typing import TYPE_CHECKING
 
@@ -25,9 +24,3 @@ class Link:
     """The player's functions. A node is its index in document order, and what scripts make comes after."""
     has_scene = False
     playing = False
-
-
-def placement() -> str:
-    """The address and length of each array."""
-    arrays = {"control": control, "bodies": bodies}
-    return json.dumps({name: each.buffer_info() for name, each in arrays.items()})

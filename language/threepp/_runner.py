@@ -35,10 +35,10 @@ _sweeps: dict[str, list[tuple[float, Callable[..., object]]]] = {}
 
 
 def allocate(bodies: int) -> str:
-    """Sizes the shared arrays, and says where they are."""
+    """Sizes the shared arrays, and gives the address and length of each as JSON."""
     _bridge.bodies.frombytes(bytes(8 * max(bodies, 1) * _bridge.BODY_SIZE))
     control[SCRIPT] = -1
-    return _bridge.placement()
+    return json.dumps({"control": control.buffer_info(), "bodies": _bridge.bodies.buffer_info()})
 
 
 def connect(host: requests.Host, description: str) -> None:

@@ -34,7 +34,7 @@ async function bareScene(places) {
   const material = physics.createMaterial(0.5, 0.5, 0.2);
   const add = (rigid, ...half) => {
     const shape = px.PxRigidActorExt.prototype.createExclusiveShape(rigid, new px.PxBoxGeometry(...half), material);
-    shape.setSimulationFilterData(engine.filter());
+    shape.setSimulationFilterData(engine.defaultFilter);
     engine.scene.addActor(rigid);
     return rigid;
   };

@@ -12,12 +12,11 @@ async function settled(file, names) {
   const format = presentFile(file);
   const nodes = nodesUnder(format).flatMap((node) => (names.includes(labelOf(format, node)) ? node.handle : []));
   const { player, log } = localPlayer();
-  const numbers = await player.work({ kind: 'settle', setup: setupOf(file), nodes });
+  const poses = await player.work({ kind: 'settle', setup: setupOf(file), nodes });
   player.end('The test is over.');
   assert.ok(!log.some(({ level }) => level === 'stdout'), 'A script ran.');
   const places = {};
-  for (let at = 0; at < numbers.length; at += 17)
-    places[labelOf(format, nodeFor(format, numbers[at]))] = numbers.slice(at + 13, at + 16);
+  for (const [node, world] of poses) places[labelOf(format, nodeFor(format, node))] = world.slice(12, 15);
   return places;
 }
 

@@ -1,5 +1,5 @@
 import { defineComponent, type Entries } from './component';
-import { accepts, clamped, toggle, type Field, type Fields, type FieldValue, type ValuesOf } from './fields';
+import { accepts, toggle, withinRanges, type Field, type Fields, type ValuesOf } from './fields';
 import { splitFlat } from './flat-string';
 
 /**
@@ -10,14 +10,7 @@ export function defineContent<F extends Fields>(spec: Parameters<typeof defineCo
   const { key, fields } = spec;
   const component = defineComponent(spec);
   const isOn = (entries: Entries): boolean => entries(key) === '' || component.isOn(entries);
-
-  function usable(entries: Entries): ValuesOf<F> {
-    const values = Object.entries<FieldValue>(component.read(entries)).map(([name, value]): [string, FieldValue] => [
-      name,
-      typeof value === 'number' ? clamped(fields[name]!, value) : value,
-    ]);
-    return Object.fromEntries(values) as ValuesOf<F>;
-  }
+  const usable = (entries: Entries): ValuesOf<F> => withinRanges(fields, component.read(entries));
 
   function faults(entries: Entries): string[] {
     const found = component.faults(entries);

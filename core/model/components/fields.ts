@@ -106,6 +106,15 @@ export function clamped({ min = -Infinity, max = Infinity }: Field, value: numbe
   return Math.min(max, Math.max(min, value));
 }
 
+/** The values, with each number clamped to the range of its field. */
+export function withinRanges<F extends Fields>(fields: F, values: ValuesOf<F>): ValuesOf<F> {
+  const clampedValues = Object.entries<FieldValue>(values).map(([name, value]): [string, FieldValue] => [
+    name,
+    typeof value === 'number' ? clamped(fields[name]!, value) : value,
+  ]);
+  return Object.fromEntries(clampedValues) as ValuesOf<F>;
+}
+
 /** Reads a value as a person types it. */
 export function parseTyped(field: Field, typed: string, readNumber = parseTypedNumber): FieldValue {
   let value: FieldValue = typed;

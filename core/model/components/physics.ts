@@ -131,3 +131,5 @@ export const physics = {
 export function bodyKindOf({ body, shape, trigger }: PhysicsSettings): BodyKind {
   return body === 'soft' || (body === 'dynamic' && shape === 'trimesh' && !trigger) ? 'static' : body;
 }
+
+export const PHYSICS_DEFAULTS = physics.read(() => undefined);

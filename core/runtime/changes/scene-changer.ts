@@ -12,6 +12,7 @@ import {
   type Mesh,
   type PerspectiveCamera,
 } from 'three';
+import { getOrInsert } from '../../collections';
 import { holderOf } from '../../scene/objects/lean-objects';
 import type { SceneGraph } from '../../scene/scene-graph';
 import { make } from './makers';
@@ -43,7 +44,7 @@ export class SceneChanger {
   private readonly made = new Set<object>();
   /** Holds the objects that are not in the scene. */
   private readonly offstage = Object.assign(new Group(), { visible: false });
-  private readonly firstValues = new Map<Members, Map<string, unknown>>();
+  private readonly firstValues = new Map<object, Map<string, unknown>>();
   private readonly firstParents = new Map<Object3D, Object3D>();
   private readonly firstShapes = new Map<BufferGeometry, BufferGeometry>();
   private readonly scrolled = new Map<Mesh, ScrollingMaterial>();
@@ -166,14 +167,13 @@ export class SceneChanger {
     this.observer.released?.(thing as Object3D);
   }
 
-  private assign(thing: object, owner: Members, key: string, value: unknown): void {
+  private assign(thing: object, owner: object, key: string, value: unknown): void {
     if (!this.made.has(thing)) {
       this.touched.add(thing);
-      if (!this.firstValues.has(owner)) this.firstValues.set(owner, new Map());
-      const first = this.firstValues.get(owner)!;
-      if (!first.has(key)) first.set(key, owner[key]);
+      const originals = getOrInsert(this.firstValues, owner, () => new Map());
+      getOrInsert(originals, key, (): unknown => Reflect.get(owner, key));
     }
-    owner[key] = value;
+    (owner as Members)[key] = value;
   }
 
   private set(thing: object, { id, key, value }: Op<'set'>): void {
@@ -196,7 +196,7 @@ export class SceneChanger {
     const part = partAt(owner, path);
     const holder = part && holderOf(part, key);
     if (!holder) return;
-    if (key === 'matrix') this.assign(part, part as unknown as Members, 'matrixAutoUpdate', false);
+    if (key === 'matrix') this.assign(part, part, 'matrixAutoUpdate', false);
     for (const [name, value] of Object.entries(members)) this.assign(part, holder, name, value);
     if (!key) (part as Partial<PerspectiveCamera>).updateProjectionMatrix?.();
     if (!key || key === 'matrix') this.observer.altered?.(part);
@@ -205,7 +205,7 @@ export class SceneChanger {
   private scroll(mesh: Mesh, { distance }: Op<'scroll'>): void {
     if (!this.scrolled.has(mesh) && mesh.material instanceof Material) {
       this.scrolled.set(mesh, new ScrollingMaterial(mesh.material));
-      this.assign(mesh, mesh as unknown as Members, 'material', this.scrolled.get(mesh)!.material);
+      this.assign(mesh, mesh, 'material', this.scrolled.get(mesh)!.material);
       this.observer.altered?.(mesh);
     }
     this.scrolled.get(mesh)?.scrollTo(distance);
@@ -218,7 +218,7 @@ export class SceneChanger {
       const own = Object.assign(new BufferGeometry().setIndex(triangles.corners), { groups: triangles.groups });
       this.made.add(own);
       this.deformed.set(mesh, own);
-      this.assign(mesh, mesh as unknown as Members, 'geometry', own);
+      this.assign(mesh, mesh, 'geometry', own);
     }
     const geometry = this.reshaping(this.deformed.get(mesh)!);
     for (const attribute of attributes) setAttribute(geometry, attribute);
@@ -249,11 +249,10 @@ export class SceneChanger {
   }
 
   private setInstances(mesh: InstancedMesh, { key, numbers }: Op<'instances'>): void {
-    const owner = mesh as unknown as Members;
-    const isOurs = this.made.has(mesh) || this.firstValues.get(owner)?.has(key);
+    const isOurs = this.made.has(mesh) || this.firstValues.get(mesh)?.has(key);
     const attribute = mesh[key];
     if (isOurs && attribute?.array.length === numbers.length) attribute.set(numbers).needsUpdate = true;
-    else this.assign(mesh, owner, key, new InstancedBufferAttribute(numbers.slice(), key === 'instanceColor' ? 3 : 16));
+    else this.assign(mesh, mesh, key, new InstancedBufferAttribute(numbers.slice(), key === 'instanceColor' ? 3 : 16));
     forgetBounds(mesh);
   }
 }

@@ -1,6 +1,6 @@
 import type { PyodideAPI } from 'pyodide';
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
-import type { JsonObject } from '../../document/json';
+import { memberOf, type JsonObject } from '../../document/json';
 import { entriesOf, type Component, type Entries } from '../../model/components/component';
 import { stableUuid } from '../../model/derive/stable-uuid';
 import type { AssetSource } from '../../model/files/assets';
@@ -49,6 +49,13 @@ export interface Actor {
   previous?: { position: Vector3; quaternion: Quaternion };
 }
 
+/** An actor of the document, and not one that a script made. */
+export type NodeActor = Actor & { node: Node };
+
+/** An entry of its userData, with any changes that scripts have made. */
+export const entryOf = ({ userData, entries }: Actor, key: string) =>
+  userData ? memberOf(userData, key) : entries(key);
+
 /** Poses that go to the view without passing through the objects. */
 export interface PoseSource {
   /** The handles of the nodes that have moved since it was last asked. */
@@ -61,7 +68,7 @@ export interface PoseSource {
 export class PlayContext {
   readonly clock = new Clock();
   /** The document's nodes, parents first. */
-  readonly actors: (Actor & { node: Node })[];
+  readonly actors: NodeActor[];
   /** What one system keeps for others. */
   readonly resources = new Resources();
   readonly changer: SceneChanger;
@@ -136,12 +143,16 @@ export class PlayContext {
     return this.actors[index] ?? this.spawned.get(index);
   }
 
-  actorsWith(component: Pick<Component, 'isOn'>): (Actor & { node: Node })[] {
+  actorsWith(component: Pick<Component, 'isOn'>): NodeActor[] {
     return this.actors.filter(({ entries }) => component.isOn(entries));
   }
 
   actorOf(object: Object3D | null): Actor | undefined {
     return this.byObject.get(object);
+  }
+
+  actorOfNode({ handle }: Pick<Node, 'handle'>): NodeActor {
+    return this.actorOf(this.graph.objectOf(handle)!) as NodeActor;
   }
 
   nameOf({ name, node }: Actor): string {
@@ -165,6 +176,19 @@ export class PlayContext {
   markMoved(actor: Actor): void {
     actor.revision++;
     this.moved.add(actor);
+  }
+
+  /** Gives the object a new local matrix. One that cannot be inverted is ignored. */
+  setMatrix(actor: Actor, matrix: Matrix4): void {
+    const { object } = actor;
+    if (!Number.isFinite(1 / matrix.determinant())) return;
+    object.matrix.copy(matrix).decompose(object.position, object.quaternion, object.scale);
+    this.markMoved(actor);
+  }
+
+  /** Lets later operations name the actor by its index. What a script made has its id already. */
+  registerNode({ index, node }: Actor): void {
+    if (node) this.perform({ op: 'node', id: index, handle: node.handle });
   }
 
   /** Changes the scene, here and in the view. */
@@ -217,6 +241,11 @@ export class PlayContext {
     this.services.output.log({ level: 'warning', text, node: actor?.node?.handle });
   }
 
+  /** One line that starts with the actor's label. With no texts, there is none. */
+  warnAbout(actor: Actor, ...texts: string[]): void {
+    if (texts.length) this.warn(`"${actor.label}": ${texts.join(' ')}`, actor);
+  }
+
   /** The run goes on, and counts as failed. */
   failCollider(text: string, actor: Actor): void {
     this.errors++;
@@ -256,7 +285,7 @@ export class PlayContext {
 }
 
 /** Worked out afresh, because nothing keeps world matrices current during Play. */
-export function worldMatrixOf(object: Object3D, target: Matrix4): Matrix4 {
+export function worldMatrixOf(object: Object3D, target = new Matrix4()): Matrix4 {
   target.copy(object.matrix);
   for (let above = object.parent; above?.parent; above = above.parent) target.premultiply(above.matrix);
   return target;

@@ -1,14 +1,16 @@
 import type PhysX from 'physx-js-webidl';
 import { Matrix4, Quaternion, Vector3, type Object3D, type QuaternionLike, type Vector3Like } from 'three';
+import { clamp } from 'three/src/math/MathUtils.js';
 import type { BodyKind } from '../../model/components/physics';
 import { decompose } from '../../model/nodes/transform';
 import { worldMatrixOf, type Actor, type PlayContext } from '../context/play-context';
 import { addressOf, type Engine } from './engine';
 import { REACH } from './parts';
+import { ONE, poseFrom, rigidMatrixOf } from './poses';
 
-const [LIGHTEST, HEAVIEST] = [0.001, 1e15];
+/** In kg. */
+const [MIN_MASS, MAX_MASS] = [0.001, 1e15];
 const IDENTITY = new Matrix4();
-const ONE = new Vector3(1, 1, 1);
 const [position, quaternion, matrix] = [new Vector3(), new Quaternion(), new Matrix4()];
 
 export const isInReach = (x: number, y: number, z: number): boolean =>
@@ -46,11 +48,8 @@ export class Body {
     const { physics } = engine;
     const { object } = actor;
     const pose = this.poseOf(worldMatrixOf(object, this.agreed));
-    if (made) {
-      position.fromArray(engine.poseOf(made), 4);
-      quaternion.fromArray(engine.poseOf(made));
-    }
-    this.ownMatrix = new Matrix4().compose(position, quaternion, ONE).invert().multiply(this.agreed);
+    const start = made ? poseFrom(engine.poseOf(made)) : { position, quaternion };
+    this.ownMatrix = rigidMatrixOf(start).invert().multiply(this.agreed);
     this.dynamic = kind === 'static' ? undefined : (made ?? physics.createRigidDynamic(pose));
     this.rigid = this.dynamic ?? physics.createRigidStatic(pose);
     this.address = addressOf(this.rigid);
@@ -69,7 +68,7 @@ export class Body {
 
   /** The inertia follows from the shapes. */
   setMass(kilograms: number): void {
-    const mass = Math.min(Math.max(kilograms, LIGHTEST), HEAVIEST);
+    const mass = clamp(kilograms, MIN_MASS, MAX_MASS);
     if (this.kind === 'kinematic') return this.dynamic!.setMass(mass);
     this.engine.setMass(this.dynamic!, mass);
   }

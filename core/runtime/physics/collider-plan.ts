@@ -3,7 +3,7 @@ import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
 import type { PhysicsSettings } from '../../model/components/physics';
 import { isSkewed } from '../../model/nodes/placement';
 import { decompose } from '../../model/nodes/transform';
-import { boundsOf, type Part } from './parts';
+import { boundsOf, boxOf, type Part } from './parts';
 
 /** A sphere's radius is `half.x`. A capsule stands along Y, and `half.y` is half of its straight part. */
 export interface Primitive {
@@ -41,7 +41,7 @@ export function planColliders(settings: PhysicsSettings, parts: Part[], ownMatri
   }
   if (shape === 'box' || shape === 'sphere' || shape === 'capsule') {
     const bounds = new Box3();
-    for (const { geometry, matrix } of parts) bounds.union(boundsOf(geometry).clone().applyMatrix4(matrix));
+    for (const part of parts) bounds.union(boxOf(part));
     return [fitted(shape, bounds, new Matrix4())];
   }
   // What never moves is exact at no cost. PhysX moves only convex shapes, and a trigger needs an inside.

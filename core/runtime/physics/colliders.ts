@@ -5,6 +5,7 @@ import { fitted, type Planned, type Primitive } from './collider-plan';
 import type { MeshCooker } from './cooking';
 import type { Engine } from './engine';
 import { boundsOf } from './parts';
+import { QUARTER_TURN } from './poses';
 
 /** Placed relative to its body. Attaching it uses the geometry up. */
 export interface Collider {
@@ -12,9 +13,6 @@ export interface Collider {
   position?: Vector3;
   quaternion?: Quaternion;
 }
-
-/** A PhysX capsule lies along X. */
-const STAND_UP = new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), Math.PI / 2);
 
 /** @param onFailure Hears of each mesh that cannot be cooked, and is a box instead. */
 export function collidersFor(cooker: MeshCooker, plan: readonly Planned[], onFailure: () => void): Collider[] {
@@ -30,6 +28,6 @@ export function collidersFor(cooker: MeshCooker, plan: readonly Planned[], onFai
 function primitiveCollider({ px }: Engine, { type, half, position, quaternion }: Primitive): Collider {
   if (type === 'box') return { geometry: new px.PxBoxGeometry(half.x, half.y, half.z), position, quaternion };
   if (type === 'sphere') return { geometry: new px.PxSphereGeometry(half.x), position, quaternion };
-  const standing = quaternion.clone().multiply(STAND_UP);
+  const standing = quaternion.clone().multiply(QUARTER_TURN);
   return { geometry: new px.PxCapsuleGeometry(half.x, half.y), position, quaternion: standing };
 }

@@ -1,5 +1,7 @@
 import type PhysX from 'physx-js-webidl';
 import { Quaternion, Vector3, type BufferGeometry, type Matrix4 } from 'three';
+import { clamp } from 'three/src/math/MathUtils.js';
+import { getOrInsert } from '../../collections';
 import { isFlat } from '../../model/components/flatness';
 import { isSkewed } from '../../model/nodes/placement';
 import { decompose } from '../../model/nodes/transform';
@@ -7,6 +9,7 @@ import type { Cooked } from './collider-plan';
 import type { Collider } from './colliders';
 import { addressOf, type Engine } from './engine';
 import { isSound, soupOf, type Soup } from './parts';
+import { ONE, transformed } from './poses';
 
 const HULL_VERTICES = 64;
 /** What PhysX's cooking takes. */
@@ -47,7 +50,7 @@ export class MeshCooker {
     const { engine } = this;
     const description = new engine.px.PxConvexMeshDesc();
     description.flags.raise(engine.px.PxConvexFlagEnum.eCOMPUTE_CONVEX);
-    engine.limitVertices(description, Math.min(Math.max(mostVertices, FEWEST_VERTICES), MAX_VERTICES));
+    engine.limitVertices(description, clamp(mostVertices, FEWEST_VERTICES, MAX_VERTICES));
     const mesh = engine.withCopies([points], ([data]) => {
       Object.assign(description.points, { count: points.length / 3, stride: 12, data });
       return engine.px.CreateConvexMesh(engine.cooking, description);
@@ -70,16 +73,14 @@ export class MeshCooker {
     return addressOf(mesh) ? mesh : undefined;
   }
 
-  geometryOf(mesh: Mesh, scale = new Vector3(1, 1, 1)): PhysX.PxGeometry {
+  geometryOf(mesh: Mesh, scale = ONE): PhysX.PxGeometry {
     const { engine } = this;
     const { px } = engine;
-    const scaling = new px.PxMeshScale(engine.vector(scale), engine.pose().q);
-    const geometry =
+    return engine.lend(new px.PxMeshScale(engine.vector(scale), engine.pose().q), (scaling) =>
       mesh instanceof px.PxConvexMesh
         ? new px.PxConvexMeshGeometry(mesh, scaling)
-        : new px.PxTriangleMeshGeometry(mesh, scaling);
-    px.destroy(scaling);
-    return geometry;
+        : new px.PxTriangleMeshGeometry(mesh, scaling),
+    );
   }
 
   private meshesOf(planned: Cooked, baked?: Matrix4): Mesh[] {
@@ -88,29 +89,21 @@ export class MeshCooker {
     const { version, count } = geometry.getAttribute('position') as { version?: number; count: number };
     const how = [planned.type, 'splitting' in planned && planned.splitting, version, count];
     const key = JSON.stringify([how, baked?.elements.map((number) => Math.round(number * 1e6))]);
-    if (!this.cooked.has(geometry))
-      this.dropped.register(geometry, this.cooked.set(geometry, new Map()).get(geometry)!);
-    const known = this.cooked.get(geometry)!;
-    if (!known.has(key))
-      known.set(
-        key,
-        this.cookAnew(planned, baked).flatMap((mesh) => mesh ?? []),
-      );
-    return known.get(key)!;
+    const known = getOrInsert(this.cooked, geometry, () => {
+      const meshes = new Map<string, Mesh[]>();
+      this.dropped.register(geometry, meshes);
+      return meshes;
+    });
+    return getOrInsert(known, key, () => this.cookAnew(planned, baked).filter((mesh) => mesh !== undefined));
   }
 
   private cookAnew(planned: Cooked, baked?: Matrix4): (Mesh | undefined)[] {
-    const placed = (points: Float32Array): Float32Array => (baked ? transformed(points, baked) : points);
+    const placed = (points: Float32Array): Float32Array =>
+      baked ? Float32Array.from(transformed(points, baked)) : points;
     if (planned.type === 'pieces')
       return planned.pieces!.map((points) => this.hull(placed(points), planned.splitting.hullverts));
     const { points, indices } = soupOf(planned.part.geometry);
     if (planned.type === 'hull') return [this.hull(placed(points))];
     return [this.triangles({ points: placed(points), indices }, baked && baked.determinant() < 0)];
   }
-}
-
-function transformed(points: Float32Array, matrix: Matrix4): Float32Array {
-  const [moved, point] = [new Float32Array(points.length), new Vector3()];
-  for (let at = 0; at < points.length; at += 3) point.fromArray(points, at).applyMatrix4(matrix).toArray(moved, at);
-  return moved;
 }

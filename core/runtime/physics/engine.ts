@@ -1,14 +1,12 @@
 // PhysX's binding, with every raw address and struct offset that Play relies on.
 import type PhysX from 'physx-js-webidl';
 import createPhysX from 'physx-js-webidl';
-import type { QuaternionLike, Vector3Like } from 'three';
+import { Quaternion, Vector3, type QuaternionLike, type Vector3Like } from 'three';
+import { poseFrom } from './poses';
 import { Substeps } from './substeps';
 
 const GRAVITY = { x: 0, y: -9.81, z: 0 };
-const [ORIGIN, UNTURNED] = [
-  { x: 0, y: 0, z: 0 },
-  { x: 0, y: 0, z: 0, w: 1 },
-];
+const [ORIGIN, UNTURNED] = [new Vector3(), new Quaternion()];
 /** Fields that the binding has no accessor for, in bytes. */
 const OFFSETS = { convexVertexLimit: 38, raycastTouchCapacity: 64 };
 
@@ -36,8 +34,9 @@ export class Engine {
   /** For `scene.raycast`: only its `block` is filled. */
   readonly nearestHit: PhysX.PxRaycastBuffer10;
   readonly substeps: Substeps;
+  /** The filter data that a shape needs in order to collide. With PhysX's default, all zeros, it collides with nothing. */
+  readonly defaultFilter: PhysX.PxFilterData;
   private heap = new Float32Array();
-  private readonly quietFilter: PhysX.PxFilterData;
   private readonly scratchVector: PhysX.PxVec3;
   private readonly scratchPose: PhysX.PxTransform;
 
@@ -48,7 +47,7 @@ export class Engine {
   ) {
     this.substeps = new Substeps(this, substeps);
     this.arrays = px.NativeArrayHelpers.prototype;
-    this.quietFilter = new px.PxFilterData(1, 1, 0, 0);
+    this.defaultFilter = new px.PxFilterData(1, 1, 0, 0);
     this.nearestHit = new px.PxRaycastBuffer10();
     this.bytes.setUint32(addressOf(this.nearestHit) + OFFSETS.raycastTouchCapacity, 0, true);
     this.scratchVector = new px.PxVec3();
@@ -89,20 +88,16 @@ export class Engine {
     return new DataView(this.raw.memory.buffer);
   }
 
-  /** What a shape needs in order to collide. With the default words, which are zero, it meets nothing. */
-  filter(): PhysX.PxFilterData {
-    return this.quietFilter;
-  }
-
   /** Callbacks are given plain addresses. */
   wrap<T>(address: number, type: { prototype: T }): T {
     return this.px.wrapPointer(address, type);
   }
 
   /** For a struct made with `new`, which is destroyed after its use. */
-  lend<T>(struct: T, use: (struct: T) => void): void {
-    use(struct);
+  lend<T, R>(struct: T, use: (struct: T) => R): R {
+    const result = use(struct);
     this.px.destroy(struct);
+    return result;
   }
 
   /** A class's static methods, which the binding keeps on its prototype. */
@@ -151,6 +146,15 @@ export class Engine {
     return rigid.getType() === this.px.PxActorTypeEnum.eRIGID_STATIC;
   }
 
+  isKinematic(body: PhysX.PxRigidBody): boolean {
+    return body.getRigidBodyFlags().isSet(this.px.PxRigidBodyFlagEnum.eKINEMATIC);
+  }
+
+  /** Nothing for a static body. */
+  asBody(rigid: PhysX.PxRigidActor): PhysX.PxRigidBody | undefined {
+    return this.isStatic(rigid) ? undefined : this.wrap(addressOf(rigid), this.px.PxRigidBody);
+  }
+
   /** Nothing for a static body or a robot's link. */
   asDynamic(rigid: PhysX.PxRigidActor): PhysX.PxRigidDynamic | undefined {
     if (rigid.getType() !== this.px.PxActorTypeEnum.eRIGID_DYNAMIC) return undefined;
@@ -164,13 +168,19 @@ export class Engine {
     if (rigid.getType() === px.PxActorTypeEnum.eARTICULATION_LINK)
       return this.wrap(addressOf(rigid), px.PxArticulationLink).getArticulation().wakeUp();
     const body = this.asDynamic(rigid)!;
-    if (!body.getRigidBodyFlags().isSet(px.PxRigidBodyFlagEnum.eKINEMATIC)) body.wakeUp();
+    if (!this.isKinematic(body)) body.wakeUp();
   }
 
   /** The inertia and the centre follow from the shapes, triggers included. */
   setMass(body: PhysX.PxRigidBody, kilograms: number): void {
     const computedCentre = null as unknown as PhysX.PxVec3;
     this.staticsOf(this.px.PxRigidBodyExt).setMassAndUpdateInertia(body, kilograms, computedCentre, true);
+  }
+
+  /** In world space. */
+  centerOfMass(body: PhysX.PxRigidBody): Vector3 {
+    const { position, quaternion } = poseFrom(this.poseOf(body));
+    return new Vector3().copy(body.getCMassLocalPose().p).applyQuaternion(quaternion).add(position);
   }
 
   /** The addresses of the two actors of a `PxContactPairHeader`, which are its first fields. */
@@ -222,10 +232,8 @@ export class Engine {
   withCopies<T>(arrays: (Float32Array | Uint32Array)[], use: (addresses: number[]) => T): T {
     const addresses = arrays.map((array) => {
       const address = this.px._webidl_malloc(array.byteLength);
-      new Uint8Array(this.raw.memory.buffer).set(
-        new Uint8Array(array.buffer, array.byteOffset, array.byteLength),
-        address,
-      );
+      const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+      new Uint8Array(this.raw.memory.buffer).set(bytes, address);
       return address;
     });
     try {
@@ -240,3 +248,9 @@ export class Engine {
 export function addressOf(struct: object): number {
   return (struct as { ptr: number }).ptr;
 }
+
+/** Copies, in m/s and rad/s. Both are zero without a body. */
+export const velocitiesOf = (body: PhysX.PxRigidBody | undefined) => ({
+  linear: new Vector3().copy(body?.getLinearVelocity() ?? ORIGIN),
+  angular: new Vector3().copy(body?.getAngularVelocity() ?? ORIGIN),
+});

@@ -56,8 +56,7 @@ export function instancesOf(object: Object3D, matrix: Matrix4): Part[] {
 
 /** @param parts Placed in the world. */
 export function isWithinReach(parts: Part[], world: Matrix4): boolean {
-  const boxes = parts.map(({ geometry, matrix }) => boundsOf(geometry).clone().applyMatrix4(matrix));
-  const numbers = [...world.elements, ...boxes.flatMap(({ min, max }) => [...min, ...max])];
+  const numbers = [...world.elements, ...parts.map(boxOf).flatMap(({ min, max }) => [...min, ...max])];
   return numbers.every((number) => Math.abs(number) < REACH);
 }
 
@@ -65,6 +64,9 @@ export function boundsOf(geometry: BufferGeometry): Box3 {
   if (!geometry.boundingBox) geometry.computeBoundingBox();
   return geometry.boundingBox!;
 }
+
+/** The bounds of a part, in the frame that it is placed in. */
+export const boxOf = ({ geometry, matrix }: Part): Box3 => boundsOf(geometry).clone().applyMatrix4(matrix);
 
 /** A mesh as plain numbers. */
 export interface Soup {

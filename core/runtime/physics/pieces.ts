@@ -1,5 +1,7 @@
 // Splits a concave mesh into convex pieces.
 import { Box3, Vector3, type BufferGeometry } from 'three';
+import { clamp } from 'three/src/math/MathUtils.js';
+import { getOrInsert } from '../../collections';
 import { isFlat } from '../../model/components/flatness';
 import type { PlayServices } from '../context/play-context';
 import type { KnownPieces } from '../context/protocol';
@@ -8,7 +10,7 @@ import { isSound, soupOf, type Soup } from './parts';
 import { loadRapier, type Rapier } from './rapier';
 
 /** Along one axis. The time grows with its cube. */
-const [COARSEST, FINEST] = [10, 128];
+const [MIN_RESOLUTION, MAX_RESOLUTION] = [10, 128];
 const MAX_HULLS = 256;
 
 export interface Split {
@@ -36,8 +38,8 @@ export class Splitter {
   ): Promise<{ planned: Planned; seconds?: number }> {
     if (planned.type !== 'pieces') return { planned };
     const { part, splitting } = planned;
-    if (!this.byGeometry.has(part.geometry)) this.byGeometry.set(part.geometry, new Map());
-    const [met, key] = [this.byGeometry.get(part.geometry)!, `${splitting.hulls}/${splitting.voxels}`];
+    const met = getOrInsert(this.byGeometry, part.geometry, () => new Map());
+    const key = `${splitting.hulls}/${splitting.voxels}`;
     let seconds: number | undefined;
     if (!met.has(key)) {
       const soup = soupOf(part.geometry);
@@ -66,7 +68,7 @@ export class Splitter {
 }
 
 function decomposed(rapier: Rapier, { points, indices }: Soup, { hulls, voxels }: Splitting): number[][] {
-  const resolution = Math.min(Math.max(Math.round(Math.cbrt(voxels)), COARSEST), FINEST);
+  const resolution = clamp(Math.round(Math.cbrt(voxels)), MIN_RESOLUTION, MAX_RESOLUTION);
   const maxConvexHulls = Math.min(hulls, MAX_HULLS);
   try {
     const { shape } = rapier.ColliderDesc.convexDecomposition(points, indices, { maxConvexHulls, resolution })!;

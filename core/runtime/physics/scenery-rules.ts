@@ -3,11 +3,10 @@ import type { Object3D } from 'three';
 import { Facet } from '../../facet';
 import { isExcused } from '../../model/components/bodies';
 import { physics } from '../../model/components/physics';
-import type { Node } from '../../model/nodes/format';
 import { isMarker } from '../../model/world-format/entities';
-import type { Actor, PlayContext } from '../context/play-context';
+import type { NodeActor, PlayContext } from '../context/play-context';
 
-export function isSolidInWorld({ node, entries }: Actor & { node: Node }): boolean {
+export function isSolidInWorld({ node, entries }: NodeActor): boolean {
   if (node.kind !== 'entity') return node.kind === 'terrain';
   return !isMarker(node.value) && !isExcused(entries) && !physics.isOn(entries);
 }

@@ -1,5 +1,7 @@
 import type PhysX from 'physx-js-webidl';
 import type { Vector3 } from 'three';
+import { clamp } from 'three/src/math/MathUtils.js';
+import { getOrInsert } from '../../collections';
 import type { Actor, PlayContext } from '../context/play-context';
 import type { Collider } from './colliders';
 import { addressOf, type Engine } from './engine';
@@ -49,7 +51,7 @@ export class Solids {
     const solid = { rigid, actor, owner };
     this.byAddress.set(addressOf(rigid), solid);
     if (!this.byActor.has(actor)) this.byActor.set(actor, solid);
-    if (!this.byOwner.get(owner)?.add(solid)) this.byOwner.set(owner, new Set([solid]));
+    getOrInsert(this.byOwner, owner, () => new Set()).add(solid);
     return solid;
   }
 
@@ -90,7 +92,7 @@ export class Solids {
       .createExclusiveShape(rigid, collider.geometry, material, flags);
     engine.px.destroy(collider.geometry);
     shape.setLocalPose(engine.pose(collider.position, collider.quaternion));
-    shape.setSimulationFilterData(engine.filter());
+    shape.setSimulationFilterData(engine.defaultFilter);
     return shape;
   }
 
@@ -105,11 +107,8 @@ export class Solids {
 
   /** Shared, so do not change it. */
   material(friction: number, restitution: number): PhysX.PxMaterial {
-    const key = `${friction}/${restitution}`;
-    if (!this.materials.has(key)) {
-      const grip = Math.min(Math.max(friction, 0), MAX_FRICTION);
-      this.materials.set(key, this.engine.physics.createMaterial(grip, grip, Math.min(Math.max(restitution, 0), 1)));
-    }
-    return this.materials.get(key)!;
+    const grip = clamp(friction, 0, MAX_FRICTION);
+    const create = () => this.engine.physics.createMaterial(grip, grip, clamp(restitution, 0, 1));
+    return getOrInsert(this.materials, `${friction}/${restitution}`, create);
   }
 }

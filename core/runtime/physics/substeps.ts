@@ -1,18 +1,9 @@
 // Splits a fixed step. PhysX forgets forces and kinematic targets after each `simulate`, so they are given again here.
 import type PhysX from 'physx-js-webidl';
-import { Quaternion, Vector3, type Vector3Like } from 'three';
+import { Vector3, type Vector3Like } from 'three';
 import { FIXED_STEP } from '../context/clock';
 import type { Engine } from './engine';
-
-interface Pose {
-  position: Vector3;
-  quaternion: Quaternion;
-}
-
-const poseFrom = (numbers: Float32Array): Pose => ({
-  position: new Vector3().fromArray(numbers, 4),
-  quaternion: new Quaternion().fromArray(numbers),
-});
+import { poseFrom } from './poses';
 
 export class Substeps {
   /** In seconds. */
@@ -44,7 +35,7 @@ export class Substeps {
 
   step(): void {
     const { engine, count } = this;
-    const pushes = this.pushes.splice(0).filter(({ body }) => this.isInScene(body) && !this.isKinematic(body));
+    const pushes = this.pushes.splice(0).filter(({ body }) => this.isInScene(body) && !engine.isKinematic(body));
     const sweeps = this.takeSweeps();
     for (let i = 1; i <= count; i++) {
       if (i > 1) for (const { body, force, torque } of pushes) this.apply(body, force, torque);
@@ -58,9 +49,9 @@ export class Substeps {
     }
   }
 
-  private takeSweeps(): { body: PhysX.PxRigidDynamic; from: Pose; to: Pose }[] {
+  private takeSweeps() {
     const { engine } = this;
-    const bodies = [...this.swept].filter((body) => this.isInScene(body) && this.isKinematic(body));
+    const bodies = [...this.swept].filter((body) => this.isInScene(body) && engine.isKinematic(body));
     this.swept.clear();
     return bodies.flatMap((body) => {
       const target = engine.pose();
@@ -76,9 +67,5 @@ export class Substeps {
 
   private isInScene(body: PhysX.PxRigidBody): boolean {
     return body.getScene() === this.engine.scene;
-  }
-
-  private isKinematic(body: PhysX.PxRigidBody): boolean {
-    return body.getRigidBodyFlags().isSet(this.engine.px.PxRigidBodyFlagEnum.eKINEMATIC);
   }
 }

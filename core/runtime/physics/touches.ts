@@ -1,5 +1,6 @@
 import type PhysX from 'physx-js-webidl';
 import { Vector3 } from 'three';
+import { getOrInsert } from '../../collections';
 import { addressOf, type Engine } from './engine';
 
 const MAX_POINTS = 64;
@@ -21,9 +22,10 @@ export interface Touch {
 
 export type TouchListener = (touch: Touch) => void;
 
-/** As the first actor of the pair feels it. */
-interface Report extends Pick<Touch, 'point' | 'normal' | 'impulse' | 'points'> {
-  pair: [number, number];
+/** The addresses of two actors, and their contact as the first of them feels it. */
+type PairContact = Omit<Touch, 'phase' | 'other'> & { pair: [number, number] };
+
+interface Report extends PairContact {
   /** Pairs of shapes that began to touch, less those that ceased. */
   change: number;
   /** Whether any began to, since a touch can come and go within the substeps. */
@@ -33,7 +35,7 @@ interface Report extends Pick<Touch, 'point' | 'normal' | 'impulse' | 'points'> 
   substep: number;
 }
 
-const zeroVectors = () => ({ point: new Vector3(), normal: new Vector3(), impulse: new Vector3() });
+const noContact = () => ({ points: 0, point: new Vector3(), normal: new Vector3(), impulse: new Vector3() });
 
 /** Sums one kind of PhysX report for each pair of bodies, and tells listeners once the step is over. */
 class Channel {
@@ -48,13 +50,15 @@ class Channel {
 
   reportOf(a: number, b: number): Report {
     const key = a < b ? `${a}/${b}` : `${b}/${a}`;
-    let report = this.reports.get(key);
-    if (report) return report;
-    this.reports.set(
-      key,
-      (report = { pair: [a, b], change: 0, hasBegun: false, hardest: -1, substep: -1, points: 0, ...zeroVectors() }),
-    );
-    return report;
+    const create = (): Report => ({
+      pair: [a, b],
+      change: 0,
+      hasBegun: false,
+      hardest: -1,
+      substep: -1,
+      ...noContact(),
+    });
+    return getOrInsert(this.reports, key, create);
   }
 
   deliver(): void {
@@ -65,15 +69,12 @@ class Channel {
       else this.touching.delete(key);
       if (!before && !report.hasBegun) continue;
       if (!before || after || report.points) this.tell(before ? 'stay' : 'enter', report);
-      if (!after) this.tell('exit', { pair: report.pair, points: 0, ...zeroVectors() });
+      if (!after) this.tell('exit', { pair: report.pair, ...noContact() });
     }
     this.reports.clear();
   }
 
-  private tell(
-    phase: Touch['phase'],
-    { pair, point, points, normal, impulse }: Omit<Touch, 'phase' | 'other'> & Pick<Report, 'pair'>,
-  ): void {
+  private tell(phase: Touch['phase'], { pair, point, points, normal, impulse }: PairContact): void {
     pair.forEach((address, side) => {
       const felt = (vector: Vector3): Vector3 => (side ? new Vector3().sub(vector) : vector);
       for (const listener of this.listeners.get(address) ?? [])

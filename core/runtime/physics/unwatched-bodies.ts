@@ -1,6 +1,7 @@
 // Keeping three.js objects current would add half again to a step, nearly all of it in cache misses. So the pose of a
 // body whose node nothing has looked at lives in flat arrays, and goes from there to the view.
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
+import { addTo } from '../../collections';
 import type { PoseSource } from '../context/play-context';
 import { isInReach, isPlainParent, type Body } from './body';
 import { addressOf, type Engine } from './engine';
@@ -44,7 +45,7 @@ export class UnwatchedBodies implements PoseSource {
     this.current = Float32Array.from(bodies.flatMap((body) => [...body.pose()]));
     this.previous = this.current.slice();
     this.untraps = bodies.map(({ actor: { object } }, slot) => {
-      if (!this.slotsByParent.get(object.parent)?.push(slot)) this.slotsByParent.set(object.parent, [slot]);
+      addTo(this.slotsByParent, object.parent, slot);
       return trapReads(object, () => this.watch(slot));
     });
   }

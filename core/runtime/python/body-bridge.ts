@@ -1,4 +1,5 @@
-import { Vector3 } from 'three';
+import { Quaternion, Vector3 } from 'three';
+import { getOrInsert } from '../../collections';
 import type { PlayContext } from '../context/play-context';
 import { defineHostFunctions } from '../context/requests';
 import type { Body } from '../physics/body';
@@ -24,8 +25,7 @@ export class BodyBridge {
     hold_body: (node: number): string => {
       const body = this.physics?.bodyOf(this.play.at(node));
       if (!body) return '';
-      if (!this.slots.has(body)) this.slots.set(body, this.held.push(body) - 1);
-      const slot = this.slots.get(body)!;
+      const slot = getOrInsert(this.slots, body, () => this.held.push(body) - 1);
       this.send(body, slot);
       return JSON.stringify([slot, body.actor.index, body.kind]);
     },
@@ -34,16 +34,9 @@ export class BodyBridge {
       body.drive(action, { x, y, z });
       this.send(body, slot);
     },
-    target_body: (
-      slot: number,
-      x: number,
-      y: number,
-      z: number,
-      qx: number,
-      qy: number,
-      qz: number,
-      qw: number,
-    ): void => this.held[slot]!.moveTo({ x, y, z }, { x: qx, y: qy, z: qz, w: qw }),
+    /** Takes the position, then the quaternion. */
+    target_body: (slot: number, ...pose: number[]): void =>
+      this.held[slot]!.moveTo(new Vector3().fromArray(pose), new Quaternion().fromArray(pose, 3)),
   });
 
   sendStates(): void {

@@ -1,9 +1,9 @@
 import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
-import { asObject, memberOf, putMember, type Json } from '../../document/json';
+import { asObject, putMember, type Json } from '../../document/json';
 import { decompose } from '../../model/nodes/transform';
 import { kindOf } from '../changes/makers';
 import type { Value } from '../changes/operations';
-import { worldMatrixOf, type Actor, type PlayContext } from '../context/play-context';
+import { entryOf, worldMatrixOf, type Actor, type PlayContext } from '../context/play-context';
 import { defineHostFunctions, defineRequests } from '../context/requests';
 import { HeldPoses } from './held-poses';
 import { CONTROL, type SharedMemory } from './shared-memory';
@@ -27,11 +27,7 @@ export class NodeBridge {
     parent: (index: number): number => this.play.parentOf(this.at(index))?.index ?? -1,
     find: (index: number, name: string): number => this.find(this.at(index), name)?.index ?? -1,
     /** As JSON. */
-    user_data: (index: number, key: string): string => {
-      const { userData, entries } = this.at(index);
-      const entry = userData ? memberOf(userData, key) : entries(key);
-      return JSON.stringify(entry ?? null);
-    },
+    user_data: (index: number, key: string): string => JSON.stringify(entryOf(this.at(index), key) ?? null),
     /** Leaves the position, quaternion and scale in the scratch area. */
     world_pose: (index: number): void => {
       const { position, quaternion, scale } = decompose(this.worldMatrix(index).elements);
@@ -52,12 +48,10 @@ export class NodeBridge {
 
   readonly requests = defineRequests({
     kind: (index: number): string => this.at(index).kind ?? (index ? kindOf(this.at(index).object) : 'Scene'),
-    /** For nodes that a system has moved in the middle of a script's call. */
-    refresh_nodes: (): void => this.poses.sendMoved(),
     hold_node: (index: number, address: number): void => {
       const actor = this.at(index);
       this.poses.hold(actor, address);
-      if (actor.node) this.play.perform({ op: 'node', id: index, handle: actor.node.handle });
+      this.play.registerNode(actor);
     },
     spawn: (type: string, args: Value[]): number => {
       const { index, object } = this.play.spawn((id) => ({ op: 'make', id, type, with: args }));
@@ -97,13 +91,10 @@ export class NodeBridge {
       if (value !== null && value !== '') putMember(actor.userData, key, value);
       else delete actor.userData[key];
     },
-    has_user_data: (index: number, key: string): boolean => {
-      const { userData, entries } = this.at(index);
-      return (userData ? memberOf(userData, key) : entries(key)) !== undefined;
-    },
+    has_user_data: (index: number, key: string): boolean => entryOf(this.at(index), key) !== undefined,
     /** These two go round a request that reads or changes poses in the middle of a script. */
-    receive_poses: (): void => this.receiveWritten(),
-    send_poses: (): void => this.sendMoved(),
+    receive_poses: (): void => this.poses.receiveWritten(),
+    send_poses: (): void => this.poses.sendMoved(),
     is_frozen: (index: number): boolean => this.at(index).isFrozen ?? false,
     freeze: (index: number, isFrozen: boolean): void => {
       this.requests.update_matrix(index);
@@ -113,7 +104,7 @@ export class NodeBridge {
     world_matrix: (index: number): number[] => this.worldMatrix(index).elements,
     /** The lowest corner and then the highest, or nothing. */
     bounds: (index: number, isPrecise: boolean): number[] => {
-      this.receiveWritten();
+      this.poses.receiveWritten();
       const { object } = this.at(index);
       object.updateWorldMatrix(true, false, true);
       object.updateMatrixWorld(true);
@@ -121,14 +112,6 @@ export class NodeBridge {
       return box.isEmpty() ? [] : [...box.min, ...box.max];
     },
   });
-
-  sendMoved(): void {
-    this.poses.sendMoved();
-  }
-
-  receiveWritten(): void {
-    this.poses.receiveWritten();
-  }
 
   private at(index: number): Actor {
     return this.play.at(index)!;

@@ -23,15 +23,10 @@ const MAX_SCRIPTS_ANNOUNCED = 100;
 const FLOOD_LINES = 100_000;
 
 /** `language/threepp/_runner.py`. */
-interface Runner {
+interface Runner extends Record<'start' | 'fixed_update' | 'after_step' | 'update' | 'stop', () => void> {
   allocate: (bodies: number) => string;
   connect: (host: object, description: string) => void;
   load: (description: string) => void;
-  start: () => void;
-  fixed_update: () => void;
-  after_step: () => void;
-  update: () => void;
-  stop: () => void;
   written_files: () => string;
 }
 
@@ -101,7 +96,7 @@ export class PythonHost {
   call<T>(phase: () => T): T {
     const { frameDt, wallTime, steps } = this.play.clock;
     this.memory.views.control.set([frameDt, wallTime, steps, FIXED_STEP, Number(this.play.hasEvents)], CONTROL.frameDt);
-    this.nodes.sendMoved();
+    this.nodes.poses.sendMoved();
     this.bodies.sendStates();
     const callsBefore = this.memory.views.control[CONTROL.calls];
     let result: T;
@@ -118,7 +113,7 @@ export class PythonHost {
         `Python itself ended${culprit ? ` in the ${this.role} on "${culprit.label}"` : ''}, so ${outcome}. ${reason}`,
       );
     }
-    if (this.memory.views.control[CONTROL.calls] !== callsBefore) this.nodes.receiveWritten();
+    if (this.memory.views.control[CONTROL.calls] !== callsBefore) this.nodes.poses.receiveWritten();
     this.bodies.receiveForces();
     return result;
   }
@@ -161,7 +156,6 @@ export class PythonHost {
           return JSON.stringify({ error: messageOf(error) });
         }
       },
-      relocate: (placement: string) => memory.relocate(JSON.parse(placement) as Placement),
       write: (stream: 'stdout' | 'stderr', text: string) => this.write(stream, text),
       warn: (node: number, text: string) => play.warn(text, play.actors[node]),
       fail: (node: number, text: string, line: number, path: string) =>

@@ -1,5 +1,6 @@
 // Python can open only what is in its own memory, and a worker cannot wait for the disk in the middle of a call.
 // So the files that a script is likely to want are copied in before it runs.
+import { getOrInsert } from '../../collections';
 import { toUtf8 } from '../../document/bytes';
 import { decodeFile } from '../../document/encoding';
 import { folderOf, joinPath, normalPath, type AssetSource } from '../../model/files/assets';
@@ -74,8 +75,7 @@ export class ScriptFiles {
   }
 
   private list(folder: string): Promise<string[]> {
-    if (!this.listings.has(folder)) this.listings.set(folder, this.assets.list(folder || '.'));
-    return this.listings.get(folder)!;
+    return getOrInsert(this.listings, folder, () => this.assets.list(folder || '.'));
   }
 
   private async takeIfListed(folder: string, name: string): Promise<void> {

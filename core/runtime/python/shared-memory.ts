@@ -27,28 +27,19 @@ export const CONTROL = {
 
 export const EULER_ORDERS = ['XYZ', 'YZX', 'ZXY', 'XZY', 'YXZ', 'ZYX'] as const;
 
-export interface Views {
-  control: Float64Array;
-  bodies: Float64Array;
-  /** All of Python's memory. */
-  heap: Float64Array;
-}
-
 /** The address and length of each array. */
-export type Placement = Record<Exclude<keyof Views, 'heap'>, [number, number]>;
+export type Placement = Record<'control' | 'bodies', [number, number]>;
+
+/** `heap` is all of Python's memory. */
+type Views = Record<keyof Placement | 'heap', Float64Array>;
 
 export class SharedMemory {
   private current: Views | undefined;
 
   constructor(
     private readonly heap: () => ArrayBufferLike,
-    private placement: Placement,
+    private readonly placement: Placement,
   ) {}
-
-  /** An array has grown, which moves it. */
-  relocate(placement: Placement): void {
-    [this.placement, this.current] = [placement, undefined];
-  }
 
   /** A copy of one of Python's `array("f")`. */
   floatsAt(address: number, length: number): Float32Array {

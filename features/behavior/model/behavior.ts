@@ -24,11 +24,8 @@ export const defaultSoundOf = (type: Behavior['type']): string | undefined => DE
 export function readBehavior(value: Json | undefined): Behavior | undefined {
   const given = asObject(value);
   const clipName = (name: Json | undefined): string => asString(name).trim().slice(0, LONGEST_CLIP_NAME);
-  const [type, clip, closeClip] = [
-    TYPES.find((each) => each === given.type),
-    clipName(given.clip),
-    clipName(given.closeClip),
-  ];
+  const type = TYPES.find((each) => each === given.type);
+  const [clip, closeClip] = [clipName(given.clip), clipName(given.closeClip)];
   if (!type || !clip) return undefined;
   const closes = (type === 'door' || type === 'toggle') && closeClip && closeClip !== clip;
   return {

@@ -1,4 +1,5 @@
 // A behavior's pose follows from its last trigger and the clock, so no frame rate can change it. Times are in seconds.
+import { clamp } from 'three/src/math/MathUtils.js';
 import type { Behavior } from './behavior';
 
 export interface State {
@@ -30,7 +31,7 @@ export const goesBothWays = ({ type }: Pick<Behavior, 'type'>): boolean => type 
 function positionAt({ type, autoplay, length }: Timing, { isOn, at, from }: State, now: number): number {
   const since = now - at;
   if (type === 'loop') return length > 0 && (autoplay || isOn) ? since % length : 0;
-  return Math.min(Math.max(from + (isOn ? since : -since), 0), length);
+  return clamp(from + (isOn ? since : -since), 0, length);
 }
 
 export function poseAt(timing: Timing, state: State, now: number): ClipPose {

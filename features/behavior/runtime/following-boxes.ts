@@ -1,13 +1,12 @@
 import type PhysX from 'physx-js-webidl';
 import { Matrix4, Quaternion, Vector3, type Box3, type Object3D } from 'three';
-import { physics as physicsComponent } from '../../../core/model/components/physics';
+import { PHYSICS_DEFAULTS } from '../../../core/model/components/physics';
 import { decompose } from '../../../core/model/nodes/transform';
 import { worldMatrixOf } from '../../../core/runtime/context/play-context';
 import { fitted } from '../../../core/runtime/physics/collider-plan';
 import { REACH } from '../../../core/runtime/physics/parts';
 import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 
-const { friction, restitution } = physicsComponent.read(() => undefined);
 const world = new Matrix4();
 
 /** Boxes in an object's own frame, as one kinematic body that goes with it. It may be a part of a model, and no node. */
@@ -27,7 +26,7 @@ export class FollowingBoxes {
     const { engine, solids } = physics;
     this.rigid = engine.physics.createRigidDynamic(engine.pose());
     this.rigid.setRigidBodyFlag(engine.px.PxRigidBodyFlagEnum.eKINEMATIC, true);
-    const material = solids.material(friction, restitution);
+    const material = solids.material(PHYSICS_DEFAULTS.friction, PHYSICS_DEFAULTS.restitution);
     this.shapes = boxes.map(() =>
       solids.attach(this.rigid, { geometry: new engine.px.PxBoxGeometry(1, 1, 1) }, material),
     );

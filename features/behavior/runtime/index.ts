@@ -24,8 +24,8 @@ async function startBehaviors(play: PlayContext): Promise<System | undefined> {
   for (const mechanism of mechanisms) {
     const { actor, device, colliders } = mechanism.fitting;
     const [fault, isSolid] = [faultOf(device), colliders === 'follow' || colliders === 'parts'];
-    if (fault) play.warn(`"${actor.label}": ${fault}`, actor);
-    if (device.behavior.follows && colliders !== 'follow') play.warn(`"${actor.label}": ${RIGID}`, actor);
+    if (fault) play.warnAbout(actor, fault);
+    if (device.behavior.follows && colliders !== 'follow') play.warnAbout(actor, RIGID);
     const physics = isSolid ? await physicsOf(play) : startedPhysics(play);
     if (!physics) continue;
     const own = physics.bodyOf(actor);

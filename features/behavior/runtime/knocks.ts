@@ -1,6 +1,5 @@
 import type PhysX from 'physx-js-webidl';
-import { Vector3 } from 'three';
-import { addressOf, type Engine } from '../../../core/runtime/physics/engine';
+import { addressOf, velocitiesOf, type Engine } from '../../../core/runtime/physics/engine';
 import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 import type { Touch } from '../../../core/runtime/physics/touches';
 import type { Walker } from '../../walker/runtime/walker';
@@ -28,16 +27,9 @@ export function onKnock(
 
 /** The speed that the other body lost, less what the part could have dealt it by swinging into it. */
 function speedOf(engine: Engine, part: PhysX.PxRigidActor, { other, impulse, point }: Touch): number {
-  const bodyAt = (address: number): PhysX.PxRigidBody | undefined => {
-    const isStatic = engine.wrap(address, engine.px.PxRigidActor).getType() === engine.px.PxActorTypeEnum.eRIGID_STATIC;
-    return isStatic ? undefined : engine.wrap(address, engine.px.PxRigidBody);
-  };
-  const striker = impulse.lengthSq() > 0 && bodyAt(other);
+  const striker = impulse.lengthSq() > 0 && engine.asBody(engine.wrap(other, engine.px.PxRigidActor));
   if (!striker) return 0;
-  const [struck, swing] = [bodyAt(addressOf(part)), new Vector3()];
-  if (struck) {
-    const arm = point.clone().sub(struck.getGlobalPose().p);
-    swing.copy(struck.getAngularVelocity()).cross(arm).add(struck.getLinearVelocity());
-  }
+  const { linear, angular } = velocitiesOf(engine.asBody(part));
+  const swing = angular.cross(point.clone().sub(part.getGlobalPose().p)).add(linear);
   return impulse.length() / striker.getMass() - 2 * swing.length();
 }

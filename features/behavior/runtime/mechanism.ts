@@ -2,7 +2,7 @@ import { Box3, Matrix4, Vector3, type AnimationAction, type AnimationClip, type 
 import { bodyNodeOf, canMove } from '../../../core/model/components/bodies';
 import { decompose } from '../../../core/model/nodes/transform';
 import { worldMatrixOf, type PlayContext } from '../../../core/runtime/context/play-context';
-import { boundsOf, instancesOf } from '../../../core/runtime/physics/parts';
+import { boxOf, instancesOf } from '../../../core/runtime/physics/parts';
 import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 import type { Animator } from '../../animation/model/animator';
 import { animationsOf } from '../../animation/runtime/animations';
@@ -58,17 +58,15 @@ export class Mechanism {
       this.bodies.push(body);
       return [body];
     };
-    const boxOf = (part: Object3D, matrix: Matrix4): Box3[] =>
+    const boundsOfPart = (part: Object3D, matrix: Matrix4): Box3[] =>
       [unionOf(meshBoxes(part, matrix, movingParts))].filter((box) => !box.isEmpty());
     if (colliders === 'follow') {
       // The rules are in meters, but a door that was enlarged keeps its opening, however deep its frame has become.
-      const world = worldMatrixOf(device.root, new Matrix4());
+      const world = worldMatrixOf(device.root);
       const shrunk = new Vector3(...decompose(world.elements).scale).clampScalar(-1, 1);
       const scale = new Matrix4().makeScale(...shrunk.toArray());
       const fromWorld = scale.clone().multiply(world.invert());
-      const holes = movingParts.flatMap((part) =>
-        boxOf(part, worldMatrixOf(part, new Matrix4()).premultiply(fromWorld)),
-      );
+      const holes = movingParts.flatMap((part) => boundsOfPart(part, worldMatrixOf(part).premultiply(fromWorld)));
       const slabs = frameSlabs(meshBoxes(device.root, scale, movingParts), holes);
       const unscale = scale.clone().invert();
       add(
@@ -76,15 +74,13 @@ export class Mechanism {
         slabs.map((slab) => slab.applyMatrix4(unscale)),
       );
     }
-    return movingParts.flatMap((part) => add(part, boxOf(part, new Matrix4())));
+    return movingParts.flatMap((part) => add(part, boundsOfPart(part, new Matrix4())));
   }
 
   /** Whether a point of the world is on one of its meshes' boxes, as they stand now. */
   holds(point: Vector3): boolean {
     const { root } = this.fitting.device;
-    return meshBoxes(root, worldMatrixOf(root, new Matrix4()), []).some(
-      (box) => box.distanceToPoint(point) < CLICK_SLACK,
-    );
+    return meshBoxes(root, worldMatrixOf(root), []).some((box) => box.distanceToPoint(point) < CLICK_SLACK);
   }
 
   trigger(): void {
@@ -123,7 +119,7 @@ export class Mechanism {
   }
 
   private nearestTo(point: Vector3): Vector3 {
-    const world = worldMatrixOf(this.fitting.device.root, new Matrix4());
+    const world = worldMatrixOf(this.fitting.device.root);
     const local = point.clone().applyMatrix4(world.clone().invert());
     return this.bounds.clampPoint(local, new Vector3()).applyMatrix4(world);
   }
@@ -141,7 +137,7 @@ const unionOf = (boxes: Box3[]): Box3 => boxes.reduce((all, box) => all.union(bo
 
 /** Of an object that is placed by `matrix`, and of what is below it apart from `others`. */
 function meshBoxes(object: Object3D, matrix: Matrix4, others: readonly Object3D[]): Box3[] {
-  const own = instancesOf(object, matrix).map((part) => boundsOf(part.geometry).clone().applyMatrix4(part.matrix));
+  const own = instancesOf(object, matrix).map(boxOf);
   const below = object.children.filter((child) => child.visible && !others.includes(child));
   for (const child of below) if (child.matrixAutoUpdate) child.updateMatrix();
   return [

@@ -1,3 +1,4 @@
+import { counted } from '../../../core/compare/records/words';
 import { entriesOf, type Component, type Entries } from '../../../core/model/components/component';
 import type { Derivation } from '../../../core/model/components/derivation';
 import { physics } from '../../../core/model/components/physics';
@@ -32,8 +33,6 @@ const derive: Derivation<Plan> = {
     parts: [{ name: 'Conveyor Parts', children: { tag: ROLE_TAG, parts: partsOf(new Layout(plan)) } }],
   }),
 };
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function diagnostics({ format, node, entries }: ComponentContext): string[] {
   if (format.kind !== 'scene') return ['A world has no waypoints, so a conveyor works only in a scene.'];

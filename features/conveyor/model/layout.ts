@@ -1,4 +1,5 @@
 // Where a conveyor's belts, rollers, cleats and walls are.
+import { clamp } from 'three/src/math/MathUtils.js';
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import { isUsable, Path, stationsThrough, type Place, type Span, type Station } from './path';
@@ -88,7 +89,7 @@ export class Layout {
     const { path, edge } = this;
     const marks = points.filter(isUsable).map((point) => {
       const { distance, offset } = path.locate(new Vector3(...point));
-      return { distance, offset: Math.min(Math.max(offset, -edge), edge) };
+      return { distance, offset: clamp(offset, -edge, edge) };
     });
     const line = marks.flatMap((to, i) => {
       const from = marks[i - 1] ?? to;

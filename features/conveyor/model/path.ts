@@ -1,6 +1,7 @@
 // The middle line of a conveyor's carrying surface, as straight spans. Its meshes and its colliders both follow this.
 import { CatmullRomCurve3 } from 'three/src/extras/curves/CatmullRomCurve3.js';
 import { Line3 } from 'three/src/math/Line3.js';
+import { clamp } from 'three/src/math/MathUtils.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import { cornersOf, level, pointOnArc, turnBetween, UP, type Corner } from './corners';
 import type { Deck, Plan, Waypoint } from './plan';
@@ -88,7 +89,7 @@ export class Path {
       else high = middle;
     }
     const { from, to, turn } = spans[low]!;
-    const share = Math.min(Math.max((distance - from.distance) / (to.distance - from.distance), 0), 1);
+    const share = clamp((distance - from.distance) / (to.distance - from.distance), 0, 1);
     const chord = to.at.clone().sub(from.at).normalize();
     const side = ((!turn && sideOf(chord)) || from.side.clone().lerp(to.side, share)).normalize();
     const up = side.clone().cross(chord).normalize();

@@ -1,8 +1,8 @@
-import { Matrix4, Vector3 } from 'three';
+import { Vector3 } from 'three';
 import { defineFeature } from '../../../core/facet';
 import type { Component } from '../../../core/model/components/component';
 import { contextOf, warningsOf } from '../../../core/model/components/context';
-import type { Node } from '../../../core/model/nodes/format';
+import type { NodeActor } from '../../../core/runtime/context/play-context';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import type { PlayStats } from '../../../core/runtime/context/protocol';
 import { defineRequests } from '../../../core/runtime/context/requests';
@@ -29,7 +29,7 @@ function startConveyors(play: PlayContext, { physics }: { physics: PhysicsWorld 
   const [system, cooker] = [new ConveyorSystem(play), new MeshCooker(physics.engine)];
   for (const actor of play.actorsWith(conveyor)) {
     const layout = new Layout(planOf(play.graph.format, actor.node));
-    const world = worldMatrixOf(actor.object, new Matrix4());
+    const world = worldMatrixOf(actor.object);
     const points = layout.path.stations.map(({ at }) => at.clone().applyMatrix4(world));
     const isNear = isWithinReach([], world) && points.every(({ x, y, z }) => isInReach(x, y, z));
     warnOf(play, actor, conveyor, isNear ? [] : ['It is too large or too far away to simulate.']);
@@ -48,9 +48,9 @@ function checkParts(play: PlayContext): void {
 }
 
 /** In one line of the console, and in the words of Problems. */
-function warnOf(play: PlayContext, actor: Actor & { node: Node }, component: Component, more: string[] = []): void {
-  const faults = [...warningsOf(component, contextOf(play.graph.format, actor.node)).map(({ text }) => text), ...more];
-  if (faults.length) play.warn(`"${actor.label}": ${faults.join(' ')}`, actor);
+function warnOf(play: PlayContext, actor: NodeActor, component: Component, more: string[] = []): void {
+  const known = warningsOf(component, contextOf(play.graph.format, actor.node)).map(({ text }) => text);
+  play.warnAbout(actor, ...known, ...more);
 }
 
 interface Running {

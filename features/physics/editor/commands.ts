@@ -1,17 +1,13 @@
 // Commands that bring the result of a simulation into the document.
 import { Matrix4 } from 'three';
+import { counted } from '../../../core/compare/records/words';
 import { labelOf, nodeFor, type Format, type Node } from '../../../core/model/nodes/format';
-import { DEFAULT_SCRIPT_TIMEOUT } from '../../../core/runtime/context/protocol';
+import { DEFAULT_SCRIPT_TIMEOUT, type Jobs } from '../../../core/runtime/context/protocol';
 import { editable, handlesOf, selected, unlocked } from '../../../kit/editor/commands/guards';
 import type { Command } from '../../../kit/editor/extension-points';
 import { spawnWorker } from '../../../kit/editor/state/host';
 import { NotNow } from '../../../kit/editor/state/notice';
 import { keptPoses } from '../model/kept-poses';
-
-/** The result of Settle has a handle and a matrix for each node. */
-const NUMBERS_PER_PROP = 17;
-
-const counted = (count: number): string => (count === 1 ? '1 node' : `${count} nodes`);
 
 function describeParted(format: Format, joints: readonly Node[]): string {
   const names = joints.map((node) => `"${labelOf(format, node)}"`).join(', ');
@@ -32,7 +28,7 @@ export const PHYSICS_COMMANDS = {
     if (!intents.length) throw new NotNow('Nothing that is selected and unlocked has moved.');
     playback.stop();
     await mirror.editAll(intents);
-    notice.show(`Kept the poses of ${counted(count)}.${describeParted(format, parted)}`);
+    notice.show(`Kept the poses of ${counted(count, 'node')}.${describeParted(format, parted)}`);
   },
 
   async settle(editor) {
@@ -45,23 +41,19 @@ export const PHYSICS_COMMANDS = {
       scriptTimeout: DEFAULT_SCRIPT_TIMEOUT,
     };
     const spawning = spawnWorker(() => {});
-    const numbers = await new Promise<ArrayLike<number>>((resolve, reject) => {
+    const poses = await new Promise<Jobs['settle']['output']>((resolve, reject) => {
       const settle = async () => (await spawning).work({ kind: 'settle', setup, nodes }).then(resolve);
       const cancel = (): void => reject(new NotNow('Settle was cancelled, so nothing was moved.'));
       editor.viewport.whileBusy('Settling…', settle, cancel).catch(reject);
     }).finally(() => void spawning.then((player) => player.end('It has settled.')).catch(() => {}));
     if (editable(editor) !== format || mirror.revision.peek() !== revision)
       throw new NotNow('The scene changed meanwhile, so nothing was moved. Settle again.');
-    if (!numbers.length)
+    if (!poses.length)
       throw new NotNow('Select dynamic bodies, or meshes with no Physics. Other bodies stay where they are.');
-    const worlds = Array.from({ length: numbers.length / NUMBERS_PER_PROP }, (_, i) => {
-      const at = i * NUMBERS_PER_PROP;
-      return [nodeFor(format, numbers[at]!), new Matrix4().fromArray(numbers, at + 1)] as const;
-    });
-    const rested = new Map(worlds);
+    const rested = new Map(poses.map(([node, world]) => [nodeFor(format, node), new Matrix4().fromArray(world)]));
     const { intents, count, parted } = keptPoses(format, [...rested.keys()], (node) => rested.get(node)?.clone());
     if (!intents.length) throw new NotNow('The selection is at rest already.');
     await mirror.editAll(intents);
-    notice.show(`Settled ${counted(count)}.${describeParted(format, parted)}`);
+    notice.show(`Settled ${counted(count, 'node')}.${describeParted(format, parted)}`);
   },
 } satisfies Record<string, Command>;

@@ -1,32 +1,26 @@
 import { entriesOf } from '../../../core/model/components/component';
 import { physics } from '../../../core/model/components/physics';
-import { runCommand } from '../../../kit/editor/commands';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
 import type { Inspected } from '../../../kit/editor/extension-points';
 
 /** The head of the Physics section. */
 export function PhysicsTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
-  const disabled = !editor.canEdit.value;
   const isSoft = physics.read(entriesOf(format, nodes[0]!)).body === 'soft';
   return (
     <div class="script-tools">
       {nodes.length === 1 && format.can(nodes[0]!, 'children') && !isSoft && (
-        <button
-          class="button secondary"
+        <CommandButton
+          editor={editor}
+          command="add"
+          argument="joint"
           title="Add a hinge, slider, ball, weld or tether inside this body"
-          disabled={disabled}
-          onClick={() => runCommand(editor, 'add', 'joint')}
         >
           Add Joint
-        </button>
+        </CommandButton>
       )}
-      <button
-        class="button secondary"
-        title="Let it fall until it rests, without playing"
-        disabled={disabled}
-        onClick={() => runCommand(editor, 'settle')}
-      >
+      <CommandButton editor={editor} command="settle" title="Let it fall until it rests, without playing">
         Settle
-      </button>
+      </CommandButton>
     </div>
   );
 }

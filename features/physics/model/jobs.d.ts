@@ -7,7 +7,7 @@ declare module '../../../core/runtime/context/protocol' {
   interface Jobs {
     /** Gives the edges of a mesh's hull or pieces, as two points each. None, if it is flat. */
     outline: { input: { soup: Soup; splitting?: Splitting }; output: number[] };
-    /** Gives, for each node that can move, its handle and the sixteen numbers of its world matrix at rest. */
-    settle: { input: { setup: PlaySetup; nodes: Handle[] }; output: number[] };
+    /** Gives, for each node that can move, its world matrix at rest. */
+    settle: { input: { setup: PlaySetup; nodes: Handle[] }; output: [node: Handle, world: number[]][] };
   }
 }

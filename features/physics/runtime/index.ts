@@ -4,7 +4,7 @@ import { handleJob } from '../../../core/runtime/context/jobs';
 import { defineSystem } from '../../../core/runtime/context/system';
 import { physicsOf } from '../../../core/runtime/physics/physics-world';
 import { joint } from '../model/joint';
-import { startPhysicsHandles } from './handles';
+import { WorldBridge } from './handles/world';
 import { addJoints } from './joints';
 import { outline } from './outline';
 import { settle } from './settle';
@@ -18,7 +18,7 @@ export default defineFeature(
     needs: { physics: physicsOf },
     create: addJoints,
   }),
-  defineSystem({ name: 'physics handles', after: ['joints', 'soft bodies'], create: startPhysicsHandles }),
+  defineSystem({ name: 'physics handles', after: ['joints', 'soft bodies'], create: (play) => new WorldBridge(play) }),
   handleJob('outline', outline),
   handleJob('settle', ({ setup, nodes }, services, pieces) => settle({ ...setup, pieces }, services, nodes)),
 );

@@ -1,9 +1,7 @@
-import { Matrix4 } from 'three';
 import { contextOf, warningsOf } from '../../../core/model/components/context';
 import { IMPULSE_SECONDS } from '../../../core/model/components/joint';
 import { NodeNames } from '../../../core/model/components/node-names';
-import type { Node } from '../../../core/model/nodes/format';
-import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
+import { worldMatrixOf, type NodeActor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { isWithinReach } from '../../../core/runtime/physics/parts';
 import { type PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 import { joint } from '../model/joint';
@@ -22,15 +20,15 @@ export function addJoints(play: PlayContext, { physics }: { physics: PhysicsWorl
 }
 
 /** @returns Why not, if it cannot be made. */
-function addJoint(play: PlayContext, physics: PhysicsWorld, names: NodeNames, actor: Actor & { node: Node }) {
+function addJoint(play: PlayContext, physics: PhysicsWorld, names: NodeNames, actor: NodeActor) {
   const settings = joint.read(actor.entries);
   const other = names.picked(actor.node, joint.fields.body);
   const a = physics.solids.governing(actor);
-  const b = other && physics.solids.governing(play.actorOf(play.graph.objectOf(other.handle)!));
+  const b = other && physics.solids.governing(play.actorOfNode(other));
   if (!a || (settings.body && !b)) return 'One of its bodies is not being simulated.';
   if (a === b) return 'Both of its sides are one body.';
   if ([a, b].every((side) => !side || physics.engine.isStatic(side.rigid))) return 'Neither of its sides can move.';
-  const world = worldMatrixOf(actor.object, new Matrix4());
+  const world = worldMatrixOf(actor.object);
   if (!isWithinReach([], world)) return 'It is too far away to simulate.';
 
   const start = readStart(actor.entries, settings.type);

@@ -1,18 +1,20 @@
 // Brings a selection to rest in the world that Play would make, with no scripts. All that is not selected holds still.
-import { Box3, Matrix4, Quaternion, Vector3, type Object3D } from 'three';
+import { Box3, Matrix4, Vector3, type Object3D } from 'three';
 import type { Handle } from '../../../core/document/record-tree';
 import { bodyMakerOf, bodyNodeOf, makesBodies } from '../../../core/model/components/bodies';
-import { physics, type PhysicsSettings } from '../../../core/model/components/physics';
-import { nodesUnder, type Node } from '../../../core/model/nodes/format';
+import { physics, PHYSICS_DEFAULTS, type PhysicsSettings } from '../../../core/model/components/physics';
+import { nodesUnder } from '../../../core/model/nodes/format';
 import { FIXED_STEP } from '../../../core/runtime/context/clock';
+import type { NodeActor } from '../../../core/runtime/context/play-context';
 import { PlayContext, worldMatrixOf, type Actor, type PlayServices } from '../../../core/runtime/context/play-context';
-import type { PlaySetup } from '../../../core/runtime/context/protocol';
+import type { Jobs, PlaySetup } from '../../../core/runtime/context/protocol';
 import { Body } from '../../../core/runtime/physics/body';
 import { planColliders, type Planned } from '../../../core/runtime/physics/collider-plan';
 import { collidersFor } from '../../../core/runtime/physics/colliders';
 import { MeshCooker } from '../../../core/runtime/physics/cooking';
-import { boundsOf, instancesOf, isWithinReach, partsOf, type Part } from '../../../core/runtime/physics/parts';
+import { boxOf, instancesOf, isWithinReach, partsOf, type Part } from '../../../core/runtime/physics/parts';
 import { physicsOf, type PhysicsWorld } from '../../../core/runtime/physics/physics-world';
+import { ONE, poseFrom, QUARTER_TURN, rigidMatrixOf } from '../../../core/runtime/physics/poses';
 import { isSolidInWorld } from '../../../core/runtime/physics/scenery-rules';
 import { addJoints } from './joints';
 
@@ -25,14 +27,11 @@ const [MAX_FALL_SPEED, MAX_PARTING_SPEED] = [2.5, 1];
 const SURROUNDINGS = 20;
 /** Collision groups. Every shape of Play is in the first. */
 const [BODIES, SCENERY] = [1, 2];
-const DEFAULTS = physics.read(() => undefined);
-const ONE = new Vector3(1, 1, 1);
 
-type NodeActor = Actor & { node: Node };
+type Poses = Jobs['settle']['output'];
 
-/** @returns For each node that can move, its handle and the sixteen numbers of its world matrix. */
-export async function settle(setup: PlaySetup, services: PlayServices, chosen: Handle[]): Promise<number[]> {
-  const attempt = async (isAllSolid: boolean): Promise<number[] | undefined> => {
+export async function settle(setup: PlaySetup, services: PlayServices, chosen: Handle[]): Promise<Poses> {
+  const attempt = async (isAllSolid: boolean): Promise<Poses | undefined> => {
     const play = await PlayContext.build(setup, services);
     return new Heap(play, await physicsOf(play), isAllSolid).settle(chosen);
   };
@@ -56,7 +55,7 @@ class Heap {
   }
 
   /** Nothing, if a body has fallen past everything. */
-  settle(chosen: Handle[]): number[] | undefined {
+  settle(chosen: Handle[]): Poses | undefined {
     const { play } = this;
     const [selected, props] = this.selectionOf(chosen);
     for (const actor of selected) for (const part of this.drawnPartsOf(actor)) this.reach.union(boxOf(part));
@@ -80,13 +79,12 @@ class Heap {
   private selectionOf(chosen: Handle[]): [selected: Set<Actor>, props: Set<NodeActor>] {
     const { play } = this;
     const { format } = play.graph;
-    const actorOf = (node: Node) => play.actorOf(play.graph.objectOf(node.handle)!) as NodeActor;
     const bodies = new Set(this.physics.bodies.map(({ actor }) => actor));
     const [selected, props] = [new Set<Actor>(), new Set<NodeActor>()];
     for (const { node } of play.actors.filter((actor) => chosen.includes(actor.node.handle))) {
-      const top = actorOf(bodyNodeOf(format, node) ?? node);
+      const top = play.actorOfNode(bodyNodeOf(format, node) ?? node);
       if (selected.has(top)) continue;
-      const members = nodesUnder(format, top.node).map(actorOf);
+      const members = nodesUnder(format, top.node).map((each) => play.actorOfNode(each));
       for (const member of members) selected.add(member);
       if (!members.some((member) => bodies.has(member))) props.add(top);
     }
@@ -96,7 +94,7 @@ class Heap {
   private addProp(actor: Actor): void {
     const { play } = this;
     const { engine } = this.physics;
-    const world = worldMatrixOf(actor.object, new Matrix4());
+    const world = worldMatrixOf(actor.object);
     const placed = partsOf(play.graph, actor.object, world);
     if (!placed.length || !isWithinReach(placed, world)) return;
 
@@ -132,7 +130,7 @@ class Heap {
     if (!parts.length && !isMaker) return;
     const plan = parts.flatMap((part) => {
       const shape = part.geometry.type === 'BoxGeometry' ? 'auto' : 'trimesh';
-      return planColliders({ ...DEFAULTS, body: 'static', shape }, [part], part.matrix);
+      return planColliders({ ...PHYSICS_DEFAULTS, body: 'static', shape }, [part], part.matrix);
     });
     const rigid = engine.physics.createRigidStatic(engine.pose());
     this.attach({ rigid }, plan, isSolid || this.isAllSolid ? BODIES : SCENERY, 0);
@@ -143,8 +141,7 @@ class Heap {
   /** So that nothing falls for ever. */
   private addGround(height: number): void {
     const { engine, solids } = this.physics;
-    const facingUp = new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), Math.PI / 2);
-    const ground = engine.physics.createRigidStatic(engine.pose({ x: 0, y: height, z: 0 }, facingUp));
+    const ground = engine.physics.createRigidStatic(engine.pose({ x: 0, y: height, z: 0 }, QUARTER_TURN));
     const shape = solids.attach(ground, { geometry: new engine.px.PxPlaneGeometry() }, this.material());
     const words = new engine.px.PxFilterData(this.isAllSolid ? BODIES : SCENERY, 0, 0, 0);
     engine.lend(words, () => shape.setSimulationFilterData(words));
@@ -166,12 +163,10 @@ class Heap {
     return true;
   }
 
-  private poses(): number[] {
-    return this.falling.flatMap((body) => {
-      const pose = body.pose();
-      const world = new Matrix4().compose(new Vector3().fromArray(pose, 4), new Quaternion().fromArray(pose), ONE);
-      const { elements } = world.multiply(body.ownMatrix);
-      return elements.every(Number.isFinite) ? [body.actor.node!.handle, ...elements] : [];
+  private poses(): Poses {
+    return this.falling.flatMap((body): Poses => {
+      const { elements } = rigidMatrixOf(poseFrom(body.pose())).multiply(body.ownMatrix);
+      return elements.every(Number.isFinite) ? [[body.actor.node!.handle, elements]] : [];
     });
   }
 
@@ -179,12 +174,12 @@ class Heap {
   private drawnPartsOf({ object }: Actor): Part[] {
     return this.play.graph
       .partsOf(object)
-      .flatMap((mesh) => instancesOf(mesh, worldMatrixOf(mesh, new Matrix4())))
+      .flatMap((mesh) => instancesOf(mesh, worldMatrixOf(mesh)))
       .filter((part) => isWithinReach([part], part.matrix));
   }
 
   private material() {
-    return this.physics.solids.material(DEFAULTS.friction, DEFAULTS.restitution);
+    return this.physics.solids.material(PHYSICS_DEFAULTS.friction, PHYSICS_DEFAULTS.restitution);
   }
 
   /** Two shapes collide if either's `mask` has the other's `group`. */
@@ -202,8 +197,7 @@ class Heap {
 function propSettings(world: Matrix4): PhysicsSettings {
   const { x, y, z } = new Vector3().setFromMatrixScale(world);
   const isStretched = Math.abs(x - y) + Math.abs(y - z) > 1e-4;
-  return { ...DEFAULTS, shape: isStretched ? 'convex' : 'auto' };
+  return { ...PHYSICS_DEFAULTS, shape: isStretched ? 'convex' : 'auto' };
 }
 
-const boxOf = ({ geometry, matrix }: Part): Box3 => boundsOf(geometry).clone().applyMatrix4(matrix);
 const isVisible = (object: Object3D | null): boolean => !object || (object.visible && isVisible(object.parent));

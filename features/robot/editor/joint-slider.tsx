@@ -1,4 +1,5 @@
 import { useId } from 'preact/hooks';
+import { clamp } from 'three/src/math/MathUtils.js';
 import type { JsonObject } from '../../../core/document/json';
 import { clamped, IN_DEGREES, number } from '../../../core/model/components/fields';
 import type { Node } from '../../../core/model/nodes/format';
@@ -67,7 +68,7 @@ export function JointSlider(props: Props) {
     const slider = press.currentTarget as HTMLElement;
     const { left, width } = slider.getBoundingClientRect();
     const follow = ({ clientX }: PointerEvent): void =>
-      slideTo(min + (max - min) * Math.min(Math.max((clientX - left) / width, 0), 1));
+      slideTo(min + (max - min) * clamp((clientX - left) / width, 0, 1));
     slider.focus();
     gesture.drag(press, follow);
     follow(press);
@@ -85,7 +86,7 @@ export function JointSlider(props: Props) {
     slideTo(moves[event.key]!);
   }
 
-  const share = (at: number): string => `${100 * Math.min(Math.max((at - min) / (max - min || 1), 0), 1)}%`;
+  const share = (at: number): string => `${100 * clamp((at - min) / (max - min || 1), 0, 1)}%`;
   return (
     <div class="field joint" title={`${joint.name}: ${field.hint}`}>
       <label {...handle}>{joint.name}</label>

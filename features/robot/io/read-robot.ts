@@ -1,10 +1,10 @@
 import { Matrix4, ObjectLoader, Vector3 } from 'three';
-import { asList, asObject, asString, type JsonObject } from '../../../core/document/json';
+import { asObject, asString, type JsonObject } from '../../../core/document/json';
 import type { ModelFile } from '../../../core/io/import/services';
 import { nodesIn, Tables, withoutNulls } from '../../../core/io/import/tables';
 import { gltfCreditsIn, withGltfCredits } from '../../../core/model/credits/gltf-credits';
 import { readMatrix } from '../../../core/model/scene-format/scene-transform';
-import { meshLoader, type MeshResult } from '../model/meshes';
+import { meshLoader, placedNodes, type MeshResult } from '../model/meshes';
 import { readDescription } from '../model/read-description';
 import { filenameOf, RobotContent } from '../model/robot-content';
 import { withArguments, type RobotOptions } from '../model/urdf/arguments';
@@ -66,13 +66,10 @@ export async function readRobot(
 function depthBelowGround(content: JsonObject): number {
   const [geometries, point] = [new ObjectLoader().parseGeometries(content.geometries, {}), new Vector3()];
   let lowest = 0;
-  const visit = (node: JsonObject, above: Matrix4): void => {
-    const world = new Matrix4().fromArray(readMatrix(node)).premultiply(above);
+  for (const { node, matrix } of placedNodes(asObject(content.object))) {
     const positions = geometries[asString(node.geometry)]?.getAttribute('position');
     for (let i = 0; i < (positions?.count ?? 0); i++)
-      lowest = Math.min(lowest, point.fromBufferAttribute(positions!, i).applyMatrix4(world).y);
-    for (const child of asList(node.children)) visit(asObject(child), world);
-  };
-  visit(asObject(content.object), new Matrix4());
+      lowest = Math.min(lowest, point.fromBufferAttribute(positions!, i).applyMatrix4(matrix).y);
+  }
   return Number(Math.abs(lowest).toFixed(6));
 }

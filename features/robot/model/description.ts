@@ -151,10 +151,8 @@ function shapeOf(tag: Tag, paints: Map<string, Paint>, warn: (message: string) =
   const [form] = child(tag, 'geometry').children;
   const geometry = form && geometryOf(form);
   if (!geometry) {
-    warn(
-      faultAt(form ?? tag, `This <${tag.name}> has no box, sphere, cylinder, capsule or mesh, so it is left out.`)
-        .message,
-    );
+    const complaint = `This <${tag.name}> has no box, sphere, cylinder, capsule or mesh, so it is left out.`;
+    warn(faultAt(form ?? tag, complaint).message);
     return [];
   }
   const [own] = childrenNamed(tag, 'material').map(paintOf);
@@ -231,10 +229,8 @@ function checkMimics(joints: JointRule[], tags: Map<string, Tag>, warn: (message
     const tag = child(tags.get(joint.name)!, 'mimic');
     let leader = moving.get(joint.mimic.joint);
     if (!leader) {
-      warn(
-        faultAt(tag, `"${joint.mimic.joint}" is not a joint that moves, so "${joint.name}" does not follow it.`)
-          .message,
-      );
+      const complaint = `"${joint.mimic.joint}" is not a joint that moves, so "${joint.name}" does not follow it.`;
+      warn(faultAt(tag, complaint).message);
       delete joint.mimic;
     }
     for (let steps = 0; leader?.mimic && steps < joints.length; steps++, leader = moving.get(leader.mimic.joint))

@@ -1,5 +1,6 @@
 // The mesh files of a description, each as a flat list of parts.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
+import { getOrInsert } from '../../../core/collections';
 import { fromUtf8 } from '../../../core/document/bytes';
 import { asList, asObject, asString, isObject, type JsonObject } from '../../../core/document/json';
 import { messageOf } from '../../../core/errors';
@@ -11,7 +12,7 @@ import { whyNotFound, type RobotFiles } from './urdf/robot-files';
 export interface MeshFile {
   /** The Object document that the parts' geometries and materials are in. */
   content: JsonObject;
-  parts: { node: JsonObject; matrix: Matrix4 }[];
+  parts: ReturnType<typeof placedNodes>;
   /** Otherwise the URDF's material is used. */
   hasMaterials: boolean;
 }
@@ -31,22 +32,22 @@ export function meshLoader(files: RobotFiles, convert: (path: string) => Promise
     // ROS takes a mesh's numbers as they are, so the turn that stood a Z-up Collada file upright is taken back.
     const top = new Matrix4().makeRotationX(/<up_axis>\s*Z_UP/.test(text) ? Math.PI / 2 : 0);
     const hasMaterials = extension === 'obj' ? /^mtllib/m.test(text) : !/^(stl|ply)$/.test(extension);
-    return { content, parts: partsOf(asObject(content.object), top), hasMaterials };
+    // Modeling programs leave lights and cameras in their exports.
+    const parts = placedNodes(asObject(content.object), top).filter(({ node }) => asString(node.type).endsWith('Mesh'));
+    return { content, parts, hasMaterials };
   }
 
   return async (name: string, owner: string): Promise<MeshResult> => {
     const { path, lookedIn } = await files.find(name, owner);
     if (!path) return { fault: whyNotFound(name, { lookedIn }) };
-    if (!byPath.has(path)) byPath.set(path, load(path));
-    return byPath.get(path)!.catch((error: unknown) => ({ fault: messageOf(error) }));
+    return getOrInsert(byPath, path, () => load(path)).catch((error: unknown) => ({ fault: messageOf(error) }));
   };
 }
 
-/** Without the lights and cameras that modelling programs leave in their exports. */
-function partsOf(node: JsonObject, above: Matrix4): MeshFile['parts'] {
+export const childrenIn = (node: JsonObject): JsonObject[] => asList(node.children).filter(isObject);
+
+/** `node` and all below it, parents first, each with its world matrix. */
+export function placedNodes(node: JsonObject, above = new Matrix4()): { node: JsonObject; matrix: Matrix4 }[] {
   const matrix = new Matrix4().fromArray(readMatrix(node)).premultiply(above);
-  const below = asList(node.children)
-    .filter(isObject)
-    .flatMap((child) => partsOf(child, matrix));
-  return asString(node.type).endsWith('Mesh') ? [{ node, matrix }, ...below] : below;
+  return [{ node, matrix }, ...childrenIn(node).flatMap((child) => placedNodes(child, matrix))];
 }

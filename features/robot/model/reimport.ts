@@ -21,6 +21,7 @@ import { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { readMatrix } from '../../../core/model/scene-format/scene-transform';
 import { releaseEntries } from '../../../core/model/scene-format/shared-tables';
 import { posedMatrix, settledValues, valuesText } from './kinematics';
+import { childrenIn } from './meshes';
 import { showColliders, type RobotIntent } from './posing';
 import { isCollider, movingJoints, resolved, robotOf, storedValues, tableOf, type Robot } from './table';
 import { formerMaterialsOf, isUnwelded } from './unwelded';
@@ -223,7 +224,6 @@ class Reimport {
   }
 }
 
-const childrenIn = (node: JsonObject): JsonObject[] => asList(node.children).filter(isObject);
 const uuidsIn = (entries: Json | undefined): Json => asList(entries).map((entry) => asString(asObject(entry).uuid));
 
 /** A threepp file stores 32-bit floats. */

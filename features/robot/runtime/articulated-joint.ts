@@ -1,5 +1,6 @@
 import type PhysX from 'physx-js-webidl';
 import { Vector3 } from 'three';
+import { clamp } from 'three/src/math/MathUtils.js';
 import type { Actor } from '../../../core/runtime/context/play-context';
 import type { Load } from '../../../core/runtime/physics/joint';
 import type { ArticulationSettings } from '../model/components';
@@ -17,8 +18,6 @@ const NEAR_LIMIT = 1e-3;
 const MAX_SPEED = 1e4;
 /** Dry friction is a damper that gives way at a fixed force. It reaches that force at this speed. */
 const CREEP_SPEED = 1e-6;
-
-const within = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 
 /**
  * One degree of freedom of a simulated robot, in radians or the robot's own meters.
@@ -70,7 +69,7 @@ export class ArticulatedJoint {
     joint.setJointType(isHinge ? types.eREVOLUTE + 1 : types.ePRISMATIC);
     joint.setMotion(axis, rule.limit ? motions.eLIMITED : motions.eFREE);
     if (rule.limit) {
-      const [low, high] = rule.limit.map((bound) => within(bound * this.unit, -FARTHEST, FARTHEST)) as [number, number];
+      const [low, high] = rule.limit.map((bound) => clamp(bound * this.unit, -FARTHEST, FARTHEST)) as [number, number];
       engine.lend(new px.PxArticulationLimit(low, Math.max(high, low + SLIVER)), (limit) =>
         joint.setLimitParams(axis, limit),
       );
@@ -84,7 +83,7 @@ export class ArticulatedJoint {
         joint.setDriveParams(axis, brake),
       );
     }
-    this.maxEffort = within(Math.min(settings.maxforce, rule.effort ?? Infinity), 0, STRONGEST);
+    this.maxEffort = clamp(Math.min(settings.maxforce, rule.effort ?? Infinity), 0, STRONGEST);
     this.storeGains(settings.stiffness, settings.damping);
     this.target = this.setpoint = this.start = rule.value;
     joint.setJointPosition(axis, rule.value * this.unit);
@@ -123,13 +122,13 @@ export class ArticulatedJoint {
 
   /** It acts through the stiffness. */
   setTarget(target: number): void {
-    this.target = within(target, -FARTHEST, FARTHEST);
+    this.target = clamp(target, -FARTHEST, FARTHEST);
     this.isPassive = false;
   }
 
   /** It acts through the damping. */
   setVelocity(velocity: number): void {
-    this.targetVelocity = within(velocity, -FARTHEST, FARTHEST);
+    this.targetVelocity = clamp(velocity, -FARTHEST, FARTHEST);
     this.isPassive = false;
   }
 
@@ -179,6 +178,6 @@ export class ArticulatedJoint {
   }
 
   private storeGains(stiffness: number, damping: number): void {
-    Object.assign(this.gains, { stiffness: within(stiffness, 0, STRONGEST), damping: within(damping, 0, STRONGEST) });
+    Object.assign(this.gains, { stiffness: clamp(stiffness, 0, STRONGEST), damping: clamp(damping, 0, STRONGEST) });
   }
 }

@@ -1,15 +1,14 @@
 import type PhysX from 'physx-js-webidl';
-import { Matrix4, Quaternion, Vector3 } from 'three';
+import { Matrix4 } from 'three';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
+import { poseFrom, rigidMatrixOf, splitPose } from '../../../core/runtime/physics/poses';
 import type { ArticulationSettings } from '../model/components';
 import { settledValues } from '../model/kinematics';
 import type { ArticulatedJoint } from './articulated-joint';
-import { LimbBuilder, split, worldOf, type Limb, type RobotParts } from './limbs';
+import { LimbBuilder, type Limb, type RobotParts } from './limbs';
 import { tie } from './mimic';
 import { placeActor, type PlayedRobot } from './played-robot';
-
-const ONE = new Vector3(1, 1, 1);
 
 /** A simulated robot. After each step its nodes are posed as PhysX left them. */
 export class Articulation {
@@ -56,9 +55,9 @@ export class Articulation {
       tree.start(own, tree === base.tree && this.hasFixedBase);
     }
 
-    const inBodyOf = (limb: Limb): Matrix4 => limb.inverse.clone().multiply(worldOf(limb.node!));
+    const inBodyOf = (limb: Limb): Matrix4 => limb.inverse.clone().multiply(worldMatrixOf(limb.node!.object));
     this.loose = [...(this.hasFixedBase ? [] : [base]), ...freed].map((limb) => ({ limb, inBody: inBodyOf(limb) }));
-    [this.rootWorld, this.rootInBase] = [worldOf(root), inBodyOf(base)];
+    [this.rootWorld, this.rootInBase] = [worldMatrixOf(root.object), inBodyOf(base)];
     physics.otherBodies += limbs.filter(({ node }) => node).length;
     physics.beforeSimulate.push(() => this.followRoot());
     physics.afterMoving.push(
@@ -106,29 +105,28 @@ export class Articulation {
     const name = this.hasWarnedOfWheel ? undefined : this.joints.find((joint) => joint.isHeldBack())?.name;
     if (name === undefined) return;
     this.hasWarnedOfWheel = true;
-    const { root } = this.robot.model;
     const advice = `To let it run, call set_drive_gains("${name}", stiffness=0).`;
-    this.play.warn(
-      `"${root.label}": "${name}" was given a speed, but its stiffness holds it in place. ${advice}`,
-      root,
+    this.play.warnAbout(
+      this.robot.model.root,
+      `"${name}" was given a speed, but its stiffness holds it in place.`,
+      advice,
     );
   }
 
   /** A fixed base goes wherever its node is put. */
   private followRoot(): void {
-    const world = this.hasFixedBase && worldOf(this.robot.model.root);
+    const world = this.hasFixedBase && worldMatrixOf(this.robot.model.root.object);
     if (!world || world.equals(this.rootWorld) || !world.determinant()) return;
     this.rootWorld.copy(world);
-    const pose = this.physics.engine.pose(...split(world.multiply(this.rootInBase.clone().invert())));
+    const pose = this.physics.engine.pose(...splitPose(world.multiply(this.rootInBase.clone().invert())));
     this.limbs[0]!.tree.articulation.setRootGlobalPose(pose);
   }
 
   private moveNodes(): void {
     for (const joint of this.joints) this.robot.show(joint.rule, joint.position(), true);
     for (const { limb, inBody } of this.loose) {
-      const [node, pose] = [limb.node!, this.physics.engine.poseOf(limb.link)];
-      const world = new Matrix4().compose(new Vector3().fromArray(pose, 4), new Quaternion().fromArray(pose), ONE);
-      const above = node.object.parent ? worldMatrixOf(node.object.parent, new Matrix4()) : new Matrix4();
+      const [node, world] = [limb.node!, rigidMatrixOf(poseFrom(this.physics.engine.poseOf(limb.link)))];
+      const above = node.object.parent ? worldMatrixOf(node.object.parent) : new Matrix4();
       placeActor(this.play, node, world.multiply(inBody).premultiply(above.invert()), true);
     }
   }

@@ -3,9 +3,9 @@ import { asList, asNumber, asObject, type JsonObject } from '../../../core/docum
 import { messageOf } from '../../../core/errors';
 import { defineFeature } from '../../../core/facet';
 import { script } from '../../../core/model/components/script';
-import type { Node } from '../../../core/model/nodes/format';
 import { isSkewed } from '../../../core/model/nodes/placement';
 import { decompose } from '../../../core/model/nodes/transform';
+import type { NodeActor } from '../../../core/runtime/context/play-context';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import type { Requests } from '../../../core/runtime/context/requests';
 import { Resource } from '../../../core/runtime/context/resources';
@@ -25,15 +25,13 @@ import { PlayedRobot } from './played-robot';
 import type * as Reading from './robot-library';
 import { robotRequests } from './robot-requests';
 
-type NodeActor = Actor & { node: Node };
-
 const ROBOTS = new Resource<RobotSystem>();
 
 async function startRobots(play: PlayContext): Promise<System | undefined> {
   const { format } = play.graph;
   const isWanted = ({ node, entries }: NodeActor): boolean => isRobot(format, node) || articulation.isOn(entries);
   const roots = play.actors.filter(isWanted);
-  if (!roots.length && !play.actors.some(({ entries }) => script.isOn(entries))) return undefined;
+  if (!roots.length && !play.actorsWith(script).length) return undefined;
   const system = play.resources.set(ROBOTS, new RobotSystem(play));
   for (const root of roots) await system.add(root);
   return system;
@@ -72,7 +70,7 @@ export class RobotSystem implements System {
   async add(root: NodeActor): Promise<void> {
     const { play } = this;
     const { format } = play.graph;
-    const warn = (text: string): void => play.warn(`"${root.label}": ${text}`, root);
+    const warn = (text: string): void => play.warnAbout(root, text);
     if (!isRobot(format, root.node)) return warn('It is not a robot, so it is not simulated as one.');
     const isSimulated = articulation.isOn(root.entries);
     let table = tableOf(root.node);
@@ -91,10 +89,10 @@ export class RobotSystem implements System {
     const robot = this.adopt(
       asList(table.links).length || !description
         ? this.fromDocument(root, table, description)
-        : await this.fromFile(root, description, warn),
+        : await this.fromFile(root, description),
     );
     if (!isSimulated) return;
-    const refusal = await this.simulate(robot, description, warn);
+    const refusal = await this.simulate(robot, description);
     if (refusal) warn(`${refusal} It is not simulated.`);
   }
 
@@ -106,7 +104,6 @@ export class RobotSystem implements System {
   private fromDocument(root: NodeActor, table: JsonObject, description?: RobotDescription): PlayedRobot {
     const { play } = this;
     const { links, joints, endEffector } = robotOf(play.graph.format, root.node, table)!;
-    const actorOf = (node: Node): Actor => play.actorOf(play.graph.objectOf(node.handle)!)!;
     const described = <T extends { name: string }>(list: T[] = [], name: string) =>
       list.find((each) => each.name === name);
     const model: Robot<Actor> = {
@@ -114,36 +111,28 @@ export class RobotSystem implements System {
       endEffector,
       links: links.map(({ name, node, inertial }) => ({
         name,
-        node: actorOf(node),
+        node: play.actorOfNode(node),
         inertial: completedInertial(inertial, described(description?.links, name)?.inertial),
       })),
       joints: joints.map((joint) => ({
         ...completedJoint(joint, described(description?.joints, joint.name)),
-        node: joint.node && actorOf(joint.node),
+        node: joint.node && play.actorOfNode(joint.node),
       })),
     };
-    const shown = asList(table.joints).filter((_, i) => joints[i]!.type !== 'fixed');
-    return new PlayedRobot(
-      play,
-      model,
-      shown.map((joint) => asNumber(asObject(joint).value, 0)),
-    );
+    const moving = asList(table.joints).filter((_, i) => joints[i]!.type !== 'fixed');
+    const shown = moving.map((joint) => asNumber(asObject(joint).value, 0));
+    return new PlayedRobot(play, model, shown);
   }
 
   /** The document has the reference, and none of the links. */
-  private async fromFile(
-    root: NodeActor,
-    description: RobotDescription,
-    warn: (text: string) => void,
-  ): Promise<PlayedRobot> {
+  private async fromFile(root: NodeActor, description: RobotDescription): Promise<PlayedRobot> {
     const { library, spawnRobot } = await this.read();
-    const { content, warnings } = await library.contentFor(root.entries, description);
-    warnings.forEach(warn);
+    const content = await library.contentFor(root, description);
     return spawnRobot(this.play, content, root, storedValues(this.play.graph.format, root.node));
   }
 
   /** @returns Why not, if it cannot be. */
-  private async simulate(robot: PlayedRobot, description: RobotDescription | undefined, warn: (text: string) => void) {
+  private async simulate(robot: PlayedRobot, description: RobotDescription | undefined) {
     const { play } = this;
     const { root, links, joints } = robot.model;
     const excess = whyTooManyLinks(links.length);
@@ -155,12 +144,12 @@ export class RobotSystem implements System {
     const baseLink = links.find(({ node }) => !isBelowJoint(node));
     if (!baseLink) return 'It has lost its base link. Re-import it.';
     const frames = [root, ...links.map(({ node }) => node), ...robot.joints.flatMap(({ node }) => node ?? [])];
-    const worlds = frames.map(({ object }) => worldMatrixOf(object, new Matrix4()));
+    const worlds = frames.map(({ object }) => worldMatrixOf(object));
     if (!worlds.every(isEvenlyScaled))
       return 'Its scale is uneven, mirrored or zero. Give X, Y and Z one positive scale.';
     if (!worlds.every((world) => isWithinReach([], world))) return 'It is too large or too far away.';
 
-    const shapes = await this.shapesOf(robot, description, warn);
+    const shapes = await this.shapesOf(robot, description);
     const physics = await physicsOf(play);
     const cooker = (this.cooker ??= new MeshCooker(physics.engine));
     const settings = articulation.read(root.entries);
@@ -169,19 +158,13 @@ export class RobotSystem implements System {
   }
 
   /** The document's collision shapes, or else the URDF's, or else the visual meshes. */
-  private async shapesOf(
-    { model }: PlayedRobot,
-    description: RobotDescription | undefined,
-    warn: (text: string) => void,
-  ): Promise<LinkShapes> {
+  private async shapesOf({ model }: PlayedRobot, description?: RobotDescription): Promise<LinkShapes> {
     const own = shapesInScene(this.play, model, false);
     if (hasShapes(own)) return own;
     if (!description?.links.some(({ collisions }) => collisions.length)) return shapesInScene(this.play, model, true);
     const { library, collisionShapesIn } = await this.read();
     const links = description.links.map((link) => ({ ...link, visuals: [] }));
-    const { content, warnings } = await library.contentFor(model.root.entries, { ...description, links });
-    warnings.forEach(warn);
-    const named = collisionShapesIn(content);
+    const named = collisionShapesIn(await library.contentFor(model.root, { ...description, links }));
     return new Map(model.links.map(({ name, node }) => [node, named.get(name) ?? []]));
   }
 }

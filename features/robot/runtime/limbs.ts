@@ -8,6 +8,7 @@ import { collidersFor } from '../../../core/runtime/physics/colliders';
 import type { MeshCooker } from '../../../core/runtime/physics/cooking';
 import { boundsOf } from '../../../core/runtime/physics/parts';
 import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
+import { rigidMatrixOf, splitPose } from '../../../core/runtime/physics/poses';
 import type { ArticulationSettings } from '../model/components';
 import { posedMatrix } from '../model/kinematics';
 import type { RobotJoint, RobotLink } from '../model/table';
@@ -18,7 +19,7 @@ import { lumpsOfLink, setMass, type Lump } from './mass';
 import type { PlayedRobot } from './played-robot';
 import { tireOf } from './tires';
 
-const [X, ONE] = [new Vector3(1, 0, 0), new Vector3(1, 1, 1)];
+const X = new Vector3(1, 0, 0);
 
 export interface Limb {
   tree: LinkTree;
@@ -38,14 +39,6 @@ export interface RobotParts {
   baseLink: RobotLink<Actor>;
   shapes: LinkShapes;
   cooker: MeshCooker;
-}
-
-export const worldOf = ({ object }: Actor): Matrix4 => worldMatrixOf(object, new Matrix4());
-
-export function split(matrix: Matrix4): [Vector3, Quaternion] {
-  const [position, quaternion] = [new Vector3(), new Quaternion()];
-  matrix.decompose(position, quaternion, new Vector3());
-  return [position, quaternion.normalize()];
 }
 
 export class LimbBuilder {
@@ -78,16 +71,10 @@ export class LimbBuilder {
   }
 
   private addLimb(frame: Actor, parent?: Limb): Limb {
-    const [position, quaternion] = split(worldOf(frame));
+    const [position, quaternion] = splitPose(worldMatrixOf(frame.object));
     const tree = parent?.tree ?? new LinkTree(this.physics.engine, this.settings);
     const link = tree.addLink(parent?.link, position, quaternion);
-    this.limbs.push({
-      tree,
-      link,
-      parent,
-      inverse: new Matrix4().compose(position, quaternion, ONE).invert(),
-      lumps: [],
-    });
+    this.limbs.push({ tree, link, parent, inverse: rigidMatrixOf({ position, quaternion }).invert(), lumps: [] });
     return this.limbs.at(-1)!;
   }
 
@@ -96,10 +83,15 @@ export class LimbBuilder {
     if (rule.freedom === 'floating') return this.addLimb(node);
     if (rule.freedom === 'planar')
       return planarFreedoms(rule).reduce(
-        (above, each) => this.addFreedom(each, node, worldOf(node), above, true),
+        (above, each) => this.addFreedom(each, node, worldMatrixOf(node.object), above, true),
         parent,
       );
-    return this.addFreedom(rule, node, worldOf(this.play.parentOf(node)!).multiply(posedMatrix(rule, 0)), parent);
+    return this.addFreedom(
+      rule,
+      node,
+      worldMatrixOf(this.play.parentOf(node)!.object).multiply(posedMatrix(rule, 0)),
+      parent,
+    );
   }
 
   /** @param zero Where the joint's node is in the world while its value is zero. */
@@ -108,7 +100,7 @@ export class LimbBuilder {
     const limb = this.addLimb(node, parent);
     // PhysX turns and slides along the X of a joint's frames.
     const alongAxis = new Quaternion().setFromUnitVectors(X, new Vector3(...rule.axis));
-    const [position, quaternion] = split(parent.inverse.clone().multiply(zero));
+    const [position, quaternion] = splitPose(parent.inverse.clone().multiply(zero));
     limb.link.getInboundJoint().setParentPose(engine.pose(position, quaternion.multiply(alongAxis)));
     limb.link.getInboundJoint().setChildPose(engine.pose(undefined, alongAxis));
     limb.joint = new ArticulatedJoint(limb.tree, rule, limb.link, this.settings, zero.getMaxScaleOnAxis(), isPassive);
@@ -123,7 +115,7 @@ export class LimbBuilder {
 
   private addLink({ node, inertial }: RobotLink<Actor>, limb: Limb): void {
     const { engine, solids } = this.physics;
-    const inBody = limb.inverse.clone().multiply(worldOf(node));
+    const inBody = limb.inverse.clone().multiply(worldMatrixOf(node.object));
     const shapes = this.parts.shapes.get(node) ?? [];
     const parts = shapes.map(({ geometry, matrix }) => ({ geometry, matrix: inBody.clone().multiply(matrix) }));
     const colliders = parts.flatMap((part) => {
@@ -144,15 +136,8 @@ export class LimbBuilder {
 }
 
 /** Two slides across its axis, and a turn about it. About Z, the slides are X and Y. */
-function planarFreedoms({
-  name,
-  axis,
-  parent,
-  child,
-  rest,
-  damping,
-  friction,
-}: RobotJoint<Actor>): RobotJoint<Actor>[] {
+function planarFreedoms(joint: RobotJoint<Actor>): RobotJoint<Actor>[] {
+  const { name, axis, parent, child, rest, damping, friction } = joint;
   const turn = new Quaternion().setFromUnitVectors(new Vector3(0, 0, 1), new Vector3(...axis));
   const across = (x: number, y: number) => new Vector3(x, y, 0).applyQuaternion(turn).toArray();
   const shared = { parent, child, rest, damping, friction, value: 0 };

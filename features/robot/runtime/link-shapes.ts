@@ -1,7 +1,6 @@
 // What each link of a simulated robot collides as.
 import { Matrix4 } from 'three';
-import { memberOf } from '../../../core/document/json';
-import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
+import { entryOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { instancesOf, type Part } from '../../../core/runtime/physics/parts';
 import { articulation } from '../model/components';
 import type { Robot } from '../model/table';
@@ -13,8 +12,6 @@ export interface LinkShape extends Part {
 }
 
 export type LinkShapes = Map<Actor, LinkShape[]>;
-
-const entryOf = ({ userData, entries }: Actor, key: string) => (userData ? memberOf(userData, key) : entries(key));
 
 export const isColliderActor = (actor: Actor): boolean => entryOf(actor, 'collider') === true;
 

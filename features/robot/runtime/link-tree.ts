@@ -1,5 +1,6 @@
 import type PhysX from 'physx-js-webidl';
 import type { Quaternion, Vector3 } from 'three';
+import { clamp } from 'three/src/math/MathUtils.js';
 import type { Engine } from '../../../core/runtime/physics/engine';
 import type { ArticulationSettings } from '../model/components';
 
@@ -27,7 +28,7 @@ export class LinkTree {
     const articulation = (this.articulation = engine.physics.createArticulationReducedCoordinate());
     articulation.setArticulationFlag(px.PxArticulationFlagEnum.eDISABLE_SELF_COLLISION, !selfcollision);
     articulation.setArticulationFlag(px.PxArticulationFlagEnum.eDRIVE_LIMITS_ARE_FORCES, true);
-    articulation.setSolverIterationCounts(Math.min(Math.max(iterations, 1), 255), 1);
+    articulation.setSolverIterationCounts(clamp(iterations, 1, 255), 1);
     // Asleep, it would stop short of a slow drive's target, and its sensors would read stale loads.
     articulation.setSleepThreshold(0);
     this.loadsFlag = new px.PxArticulationCacheFlags(px.PxArticulationCacheFlagEnum.eLINK_INCOMING_JOINT_FORCE);

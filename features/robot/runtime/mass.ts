@@ -1,9 +1,10 @@
 // The mass of a body that is made of several links.
 import type PhysX from 'physx-js-webidl';
-import { Matrix3, Matrix4, Quaternion, Vector3 } from 'three';
+import { Matrix3, Matrix4, Vector3 } from 'three';
 import type { Vec3 } from '../../../core/model/nodes/transform';
 import type { Collider } from '../../../core/runtime/physics/colliders';
 import type { Engine } from '../../../core/runtime/physics/engine';
+import { rigidMatrixOf } from '../../../core/runtime/physics/poses';
 import { matrixOfPose } from '../model/kinematics';
 import type { Inertial } from '../model/table';
 
@@ -11,7 +12,6 @@ import type { Inertial } from '../model/table';
 const MIN_MASS = { alone: 1e-3, between: 1e-5 };
 /** In m². A moment is at least the mass times this. */
 const MIN_GYRATION_SQUARED = 1e-6;
-const ONE = new Vector3(1, 1, 1);
 
 /** In the body's axes. The tensor is about `centre`, for one kilogram. */
 export interface Lump {
@@ -39,7 +39,7 @@ function lumpOfCollider({ px }: Engine, { geometry, position, quaternion }: Coll
     tensor: new Matrix3().fromArray(columns).multiplyScalar(1 / mass),
   };
   px.destroy(properties);
-  return placed(lump, new Matrix4().compose(position ?? new Vector3(), quaternion ?? new Quaternion(), ONE));
+  return placed(lump, rigidMatrixOf({ position, quaternion }));
 }
 
 function lumpOfInertial({ mass, origin, moments, products = [0, 0, 0] }: Inertial, matrix: Matrix4): Lump {

@@ -1,4 +1,4 @@
-import { Quaternion, Vector3, type Matrix4 } from 'three';
+import { Matrix4, Quaternion, Vector3 } from 'three';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { posedMatrix, restUnder, settledValues } from '../model/kinematics';
 import { movingJoints, type Robot, type RobotJoint } from '../model/table';
@@ -42,9 +42,9 @@ export class PlayedRobot {
   }
 
   /** Where the end effector would be in the world. */
-  endEffectorAt(values: readonly number[], target: Matrix4): Matrix4 {
+  endEffectorAt(values: readonly number[]): Matrix4 {
     const { links, root, endEffector } = this.model;
-    target.identity();
+    const target = new Matrix4();
     let actor: Actor | undefined = (links.find(({ name }) => name === endEffector) ?? links.at(-1))?.node ?? root;
     for (; actor && actor !== root; actor = this.play.parentOf(actor)) {
       const i = this.joints.findIndex(({ node }) => node === actor);
@@ -52,7 +52,7 @@ export class PlayedRobot {
         i < 0 ? actor.object.matrix : posedMatrix(this.joints[i]!, values[i]!).scale(actor.object.scale),
       );
     }
-    return target.premultiply(worldMatrixOf(root.object, target.clone()));
+    return target.premultiply(worldMatrixOf(root.object));
   }
 }
 

@@ -5,7 +5,7 @@ import { textOf } from '../../../core/io/import/text';
 import type { Entries } from '../../../core/model/components/component';
 import { assetKindOf } from '../../../core/model/files/asset-kinds';
 import { folderOf, joinPath, normalPath } from '../../../core/model/files/assets';
-import type { PlayContext } from '../../../core/runtime/context/play-context';
+import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
 import { modelConverter } from '../../../core/scene/models/converted';
 import { describeRobot, type RobotDescription } from '../model/description';
 import { meshLoader, type MeshResult } from '../model/meshes';
@@ -29,7 +29,7 @@ export class RobotLibrary {
   /** By the name that a URDF gives, joined to that URDF's folder. */
   private readonly meshes = new Map<string, MeshResult>();
 
-  constructor(play: PlayContext) {
+  constructor(private readonly play: PlayContext) {
     const { assets } = play.services;
     this.files = new RobotFiles(assets);
     this.shelves = xacroFilesOf(this.files);
@@ -43,11 +43,13 @@ export class RobotLibrary {
     return descriptionOf(entries, this.files);
   }
 
-  /** @returns With it, what is amiss. */
-  async contentFor(entries: Entries, description: RobotDescription): Promise<Built> {
-    const path = asString(entries('urdf'));
+  /** The robot as Object JSON. What is wrong with it is reported as warnings about `root`. */
+  async contentFor(root: Actor, description: RobotDescription): Promise<JsonObject> {
+    const path = asString(root.entries('urdf'));
     await this.fetchMeshes(description, path);
-    return this.build(description, path);
+    const { content, warnings } = this.build(description, path);
+    for (const warning of warnings) this.play.warnAbout(root, warning);
+    return content;
   }
 
   /**
@@ -75,7 +77,7 @@ export class RobotLibrary {
   }
 
   /** Without waiting, so from what was foreseen. */
-  read(file: TextFile, given: Arguments): Built {
+  read(file: TextFile, given: Arguments) {
     try {
       return this.build(describeRobot(file, given, this.shelves), file.path);
     } catch (error) {
@@ -91,7 +93,7 @@ export class RobotLibrary {
     }
   }
 
-  private build(description: RobotDescription, path: string): Built {
+  private build(description: RobotDescription, path: string) {
     const warnings = new Set(description.warnings);
     const mesh = (name: string): MeshResult => {
       const found = this.meshes.get(keyOf(name, path)) ?? { fault: `${name} was not found, or ${UNFORESEEN}` };
@@ -101,11 +103,6 @@ export class RobotLibrary {
     const content = new RobotContent(description, { mesh, texture: () => undefined }).write(description.name);
     return { content, warnings: [...warnings] };
   }
-}
-
-export interface Built {
-  content: JsonObject;
-  warnings: string[];
 }
 
 const keyOf = (name: string, owner: string): string => normalPath(joinPath(folderOf(owner), name));

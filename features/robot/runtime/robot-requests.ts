@@ -1,23 +1,15 @@
 // What `../robots.py` and `../articulations.py` ask. A robot is the index of its root.
-import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { RobotSystem } from '.';
 import { UserError } from '../../../core/errors';
 import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
 import { defineRequests, type Requests } from '../../../core/runtime/context/requests';
+import { velocitiesOf } from '../../../core/runtime/physics/engine';
 import { settledValues } from '../model/kinematics';
+import type { JointRule } from '../model/table';
 import type { Arguments } from '../model/urdf/arguments';
 import type { Articulation } from './articulation';
 import { isColliderActor } from './link-shapes';
 import type { PlayedRobot } from './played-robot';
-
-type JointInfo = [
-  name: string,
-  type: string,
-  axis: readonly number[],
-  parent: string,
-  child: string,
-  limit: readonly number[] | undefined,
-];
 
 export function robotRequests(system: RobotSystem, play: PlayContext): Requests {
   const robotAt = (index: number): PlayedRobot => system.robots.get(play.at(index)!)!;
@@ -25,28 +17,17 @@ export function robotRequests(system: RobotSystem, play: PlayContext): Requests 
 
   function showColliders(actor: Actor, isShown: boolean): void {
     if (!isColliderActor(actor)) return play.childrenOf(actor).forEach((child) => showColliders(child, isShown));
-    if (actor.node) play.perform({ op: 'node', id: actor.index, handle: actor.node.handle });
+    play.registerNode(actor);
     play.perform({ op: 'set', id: actor.index, key: 'visible', value: isShown });
   }
 
   return defineRequests({
-    robot_joints: (index: number): JointInfo[] =>
-      robotAt(index).joints.map(({ name, type, axis, parent, child, limit }) => [
-        name,
-        type,
-        axis,
-        parent,
-        child,
-        limit,
-      ]),
+    robot_joints: (index: number): JointRule[] => robotAt(index).joints.map((joint) => ({ ...joint, node: undefined })),
     robot_values: (index: number) => robotAt(index).values(),
     pose_robot: (index: number, values: number[]) => robotAt(index).pose(values),
     end_effector(index: number, values: number[] | null, isLimited: boolean): number[] {
       const robot = robotAt(index);
-      return robot.endEffectorAt(
-        values ? settledValues(robot.joints, values, isLimited) : robot.values(),
-        new Matrix4(),
-      ).elements;
+      return robot.endEffectorAt(values ? settledValues(robot.joints, values, isLimited) : robot.values()).elements;
     },
     show_colliders: (index: number, isShown: boolean) => showColliders(play.at(index)!, isShown),
     load_robot(path: string, text: string, given: Arguments): [root: number, warnings: string[]] {
@@ -80,13 +61,9 @@ export function robotRequests(system: RobotSystem, play: PlayContext): Requests 
     link_state(index: number): number[][] {
       const [simulated, actor] = [simulatedAt(index), play.at(index)];
       const body = simulated.bodyOf(actor === simulated.robot.model.root ? simulated.baseNode : actor)!;
+      const { linear, angular } = velocitiesOf(body);
       const { p, q } = body.getGlobalPose();
-      const pose = [new Vector3().copy(p).toArray(), new Quaternion().copy(q).toArray()];
-      return [
-        ...pose,
-        new Vector3().copy(body.getLinearVelocity()).toArray(),
-        new Vector3().copy(body.getAngularVelocity()).toArray(),
-      ];
+      return [[p.x, p.y, p.z], [q.x, q.y, q.z, q.w], [...linear], [...angular]];
     },
   });
 }

@@ -1,18 +1,18 @@
 // Builds a robot that is not in the document, as a script would build it. It gets colors, but no textures.
 import { Color, Matrix4, ObjectLoader, type BufferAttribute, type BufferGeometry } from 'three';
-import { asList, asNumber, asObject, asString, isObject, type JsonObject } from '../../../core/document/json';
+import { getOrInsert } from '../../../core/collections';
+import { asList, asNumber, asObject, asString, type JsonObject } from '../../../core/document/json';
 import { readMatrix } from '../../../core/model/scene-format/scene-transform';
 import type { ObjectId, Value } from '../../../core/runtime/changes/operations';
 import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
 import { floatsOf } from '../../../core/scene/objects/geometry-entry';
+import { childrenIn } from '../model/meshes';
 import { movingJoints, resolved } from '../model/table';
 import type { LinkShape } from './link-shapes';
 import { PlayedRobot } from './played-robot';
 
 /** Far below the ids of what scripts make. */
 let lastId = -1e9;
-
-const childrenIn = (node: JsonObject): JsonObject[] => asList(node.children).filter(isObject);
 
 function geometriesIn(content: JsonObject): Record<string, BufferGeometry> {
   return new ObjectLoader().parseGeometries(content.geometries, {});
@@ -27,8 +27,7 @@ export function spawnRobot(
 ): PlayedRobot {
   const geometries = geometriesIn(content);
   const [things, actors] = [new Map<string, Value>(), new Map<string, Actor>()];
-  const shared = (uuid: string, make: () => ObjectId): Value =>
-    things.get(uuid) ?? things.set(uuid, { thing: make() }).get(uuid)!;
+  const shared = (uuid: string, make: () => ObjectId): Value => getOrInsert(things, uuid, () => ({ thing: make() }));
 
   function spawn(node: JsonObject, parent?: Actor): Actor {
     const material = asString([node.material].flat()[0]);
@@ -54,7 +53,7 @@ export function spawnRobot(
   }
 
   const top = asObject(content.object);
-  if (host?.node) play.perform({ op: 'node', id: host.index, handle: host.node.handle });
+  if (host) play.registerNode(host);
   for (const child of host ? childrenIn(top) : []) spawn(child, host);
   const model = resolved(host ?? spawn(top), asObject(top.threeppRobot), (uuid) => actors.get(uuid), play);
   const shown = movingJoints(model).map(({ value }) => value);

@@ -3,10 +3,9 @@ import { decompose } from '../../../core/model/nodes/transform';
 import type { Collider } from '../../../core/runtime/physics/colliders';
 import type { Engine } from '../../../core/runtime/physics/engine';
 import type { Part } from '../../../core/runtime/physics/parts';
+import { QUARTER_TURN } from '../../../core/runtime/physics/poses';
 import type { JointRule } from '../model/table';
 
-/** PhysX's cylinder lies along X, and three.js's stands along Y. */
-const STAND_UP = new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), Math.PI / 2);
 const [THINNEST, TOLERANCE] = [1e-4, 1e-3];
 /** Of the edges, as a share of the radius. With sharp ones PhysX finds wild contacts, and throws the robot away. */
 const MAX_ROUNDING = 0.25;
@@ -34,5 +33,5 @@ export function tireOf(engine: Engine, { geometry, matrix }: Part, joint: JointR
   const core = new px.PxConvexCoreCylinder(width - 2 * rounding, radius - rounding);
   const cylinder = engine.staticsOf(px.PxConvexCoreGeometryFactory).createFromCylinder(core, rounding);
   px.destroy(core);
-  return { geometry: cylinder, position: new Vector3(...position), quaternion: turn.multiply(STAND_UP) };
+  return { geometry: cylinder, position: new Vector3(...position), quaternion: turn.multiply(QUARTER_TURN) };
 }

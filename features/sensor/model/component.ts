@@ -3,10 +3,10 @@ import { bodyNodeOf } from '../../../core/model/components/bodies';
 import { defineComponent, entriesOf } from '../../../core/model/components/component';
 import {
   choice,
-  clamped,
   integer,
   number,
   text,
+  withinRanges,
   type Field,
   type Values,
   type ValuesOf,
@@ -110,9 +110,7 @@ export function sensorSettingsOf(context: ComponentContext): SensorSettings {
   const { fov, near, far } = context.node.value;
   if (hasOwnLens(context))
     Object.assign(settings, { fov: asNumber(fov, 50), near: asNumber(near, 0.1), far: asNumber(far, 2000) });
-  for (const [name, value] of Object.entries(settings))
-    if (typeof value === 'number') Object.assign(settings, { [name]: clamped(FIELDS[name as 'rate'], value) });
-  return settings;
+  return withinRanges(FIELDS, settings);
 }
 
 /** Nothing where the document has no table of them. */

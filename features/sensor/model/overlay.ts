@@ -1,3 +1,4 @@
+import { DEG2RAD } from 'three/src/math/MathUtils.js';
 import { Quaternion } from 'three/src/math/Quaternion.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import type { Pen } from '../../../core/model/components/pen';
@@ -6,7 +7,6 @@ import type { SensorSettings } from './component';
 import { MOUNTS, type Mount } from './mounts';
 import { LIDARS } from './patterns';
 
-const RADIANS = Math.PI / 180;
 const RANGE_COLOR = 0x5fd7c0;
 const AXIS_COLORS = [0xff5a5a, 0x6fd66f, 0x5aa9ff];
 const AXIS_PIXELS = 40;
@@ -42,14 +42,14 @@ export function drawSensor(pen: Pen, { object, pixel }: OverlayContext, settings
       pen.arrow(origin, at(axis, AXIS_PIXELS * pixel));
     });
   } else if (settings.type === 'depth') {
-    const y = Math.tan((settings.fov * RADIANS) / 2);
+    const y = Math.tan((settings.fov * DEG2RAD) / 2);
     const x = (y * settings.width) / settings.height;
     outline([along(-x, -y, -1), along(x, -y, -1), along(x, y, -1), along(-x, y, -1)]);
   } else if (settings.type === 'lidar' && settings.beams === 'dense') {
     for (const range of [near, far]) for (const axis of axes) pen.circle(origin, axis, range);
   } else if (settings.type === 'lidar' && settings.beams !== 'dense') {
     const { lowest, highest } = LIDARS[settings.beams];
-    const elevations = [lowest * RADIANS, highest * RADIANS];
+    const elevations = [lowest * DEG2RAD, highest * DEG2RAD];
     for (const range of [near, far])
       for (const up of elevations) pen.circle(at(axes[1]!, range * Math.sin(up)), axes[1]!, range * Math.cos(up));
     for (let spoke = 0; spoke < SPOKES; spoke++) {

@@ -1,6 +1,5 @@
 // Where the rays of a lidar or a depth sensor point, in the sensor's own frame.
-
-const RADIANS = Math.PI / 180;
+import { DEG2RAD } from 'three/src/math/MathUtils.js';
 
 /** Elevations and the azimuth step are in degrees. */
 export const LIDARS = {
@@ -39,7 +38,7 @@ const FACES = [[0, -HALF, 0, HALF], [0, HALF, 0, HALF], [HALF, 0, 0, HALF], [-HA
 const listOf = (length: number, at: (i: number) => number) => Float64Array.from({ length }, (_, i) => at(i));
 
 function pinhole(fov: number, width: number, height: number, turn = UNTURNED): Fan {
-  const pixel = (2 * Math.tan((fov * RADIANS) / 2)) / height;
+  const pixel = (2 * Math.tan((fov * DEG2RAD) / 2)) / height;
   const centres = (count: number) => listOf(count, (i) => (i + 0.5 - count / 2) * pixel);
   return { xs: centres(width), zs: listOf(width, () => -1), ys: centres(height), turn, isImage: true };
 }
@@ -53,8 +52,8 @@ export function lidarPattern(beams: keyof typeof LIDARS | 'dense', faceSize: num
   if (beams === 'dense')
     return { fans: FACES.map((turn) => pinhole(90, faceSize, faceSize, turn)), width: faceSize, height: 6 * faceSize };
   const { rings, lowest, highest, step } = LIDARS[beams];
-  const azimuths = listOf(Math.round(360 / step), (i) => (i * step - 180) * RADIANS);
-  const ys = listOf(rings, (i) => Math.tan((lowest + ((highest - lowest) * i) / (rings - 1)) * RADIANS));
+  const azimuths = listOf(Math.round(360 / step), (i) => (i * step - 180) * DEG2RAD);
+  const ys = listOf(rings, (i) => Math.tan((lowest + ((highest - lowest) * i) / (rings - 1)) * DEG2RAD));
   const fan = { xs: azimuths.map(Math.sin), zs: azimuths.map((a) => -Math.cos(a)), ys, turn: UNTURNED, isImage: false };
   return { fans: [fan], width: rings, height: azimuths.length };
 }

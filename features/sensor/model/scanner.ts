@@ -1,4 +1,5 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
+import type { SensorSettings } from './component';
 import { FanCaster } from './fan-caster';
 import type { Noise } from './noise';
 import type { Pattern } from './patterns';
@@ -6,13 +7,7 @@ import type { Surface } from './surfaces';
 
 const ONE = new Vector3(1, 1, 1);
 
-export interface Ranging {
-  near: number;
-  far: number;
-  rangestddev: number;
-  rangepermetre: number;
-  rangebias: number;
-}
+type Ranging = Pick<SensorSettings, 'near' | 'far' | 'rangestddev' | 'rangepermetre' | 'rangebias'>;
 
 export interface Scan {
   /** Where the sensor was in the world: a position and a quaternion. */

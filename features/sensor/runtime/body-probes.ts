@@ -1,10 +1,11 @@
 // The sensors that physics feeds. Each gives the numbers of one sample, without its time.
 import type PhysX from 'physx-js-webidl';
-import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
+import { Vector3, type Object3D } from 'three';
 import { worldMatrixOf } from '../../../core/runtime/context/play-context';
-import { addressOf } from '../../../core/runtime/physics/engine';
+import { velocitiesOf } from '../../../core/runtime/physics/engine';
 import type { Load } from '../../../core/runtime/physics/joint';
 import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
+import { splitPose } from '../../../core/runtime/physics/poses';
 import type { SensorSettings } from '../model/component';
 import { Noise } from '../model/noise';
 
@@ -12,13 +13,6 @@ const MAX_CONTACT_POINTS = 8;
 
 /** @param dt The seconds since its last sample. */
 export type Probe = (dt: number) => number[];
-
-/** Without the scale. */
-export function worldPoseOf(object: Object3D): [Vector3, Quaternion] {
-  const [position, quaternion] = [new Vector3(), new Quaternion()];
-  worldMatrixOf(object, new Matrix4()).decompose(position, quaternion, new Vector3());
-  return [position, quaternion.normalize()];
-}
 
 /** White noise on a bias that wanders, for three axes. */
 function corrupter(noise: Noise, density: number, walk: number) {
@@ -37,22 +31,16 @@ export function imuProbe(
   settings: SensorSettings,
   seed: bigint,
 ): Probe {
-  const body = engine.isStatic(rigid) ? undefined : engine.wrap(addressOf(rigid), engine.px.PxRigidBody);
+  const body = engine.asBody(rigid);
   const gyro = corrupter(new Noise(seed, 'gyro'), settings.gyrodensity, settings.gyrowalk);
   const accelerometer = corrupter(new Noise(seed, 'accelerometer'), settings.acceldensity, settings.accelwalk);
   let last: { velocity: Vector3; spin: Vector3 } | undefined;
   return (dt) => {
-    const [position, quaternion] = worldPoseOf(mount);
-    const [velocity, spin, acceleration] = [new Vector3(), new Vector3(), new Vector3()];
-    if (body) {
-      velocity.copy(body.getLinearVelocity());
-      spin.copy(body.getAngularVelocity());
-    }
+    const [position, quaternion] = splitPose(worldMatrixOf(mount));
+    const { linear: velocity, angular: spin } = velocitiesOf(body);
+    const acceleration = new Vector3();
     if (body && last) {
-      const centre = new Vector3().copy(body.getCMassLocalPose().p);
-      const pose = engine.poseOf(rigid);
-      centre.applyQuaternion(new Quaternion().fromArray(pose)).add(new Vector3().fromArray(pose, 4));
-      const lever = position.sub(centre);
+      const lever = position.sub(engine.centerOfMass(body));
       acceleration.subVectors(spin, last.spin).cross(lever).add(velocity).sub(last.velocity).divideScalar(dt);
       acceleration.add(spin.clone().cross(spin.clone().cross(lever)));
     }

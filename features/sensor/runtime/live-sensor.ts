@@ -1,10 +1,11 @@
 import { Quaternion, type Vector3 } from 'three';
 import type { Handle } from '../../../core/document/record-tree';
-import type { Actor } from '../../../core/runtime/context/play-context';
+import { worldMatrixOf, type Actor } from '../../../core/runtime/context/play-context';
+import { splitPose } from '../../../core/runtime/physics/poses';
 import type { SensorType } from '../model/component';
 import { MOUNTS, type Mount } from '../model/mounts';
 import type { Scan, Scanner } from '../model/scanner';
-import { worldPoseOf, type Probe } from './body-probes';
+import { type Probe } from './body-probes';
 
 const SAMPLES_KEPT = 256;
 
@@ -54,7 +55,7 @@ export class LiveSensor {
 
   /** Of a scanner's own frame. */
   worldPose(): [Vector3, Quaternion] {
-    const [position, quaternion] = worldPoseOf(this.actor.object);
+    const [position, quaternion] = splitPose(worldMatrixOf(this.actor.object));
     return [position, quaternion.multiply(new Quaternion(...MOUNTS[this.mount].turn))];
   }
 

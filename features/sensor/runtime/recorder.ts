@@ -1,3 +1,4 @@
+import { getOrInsert } from '../../../core/collections';
 import { type Rows } from '../../../core/runtime/context/rows';
 import { CLOUD_COLUMNS, COLUMNS, lineOf, stemOf } from '../model/csv';
 import type { Scan } from '../model/scanner';
@@ -56,12 +57,11 @@ export class Recorder {
   }
 
   private batchOf(file: string, columns: readonly string[]): Rows {
-    if (!this.pending.has(file)) {
+    return getOrInsert(this.pending, file, () => {
       const isFirst = !this.begun.has(file);
       this.begun.add(file);
-      this.pending.set(file, { file, isFirst, take: this.take, text: isFirst ? `${columns.join()}\n` : '' });
-    }
-    return this.pending.get(file)!;
+      return { file, isFirst, take: this.take, text: isFirst ? `${columns.join()}\n` : '' };
+    });
   }
 
   private sendAll(): void {

@@ -1,5 +1,6 @@
 // The boxes that fill a closed surface, each cut into five tetrahedra.
 import { Box3, Triangle, Vector3 } from 'three';
+import { getOrInsert } from '../../../core/collections';
 import type { Surface } from './surface';
 
 /** A box's corners are numbered by the bits x, y and z. The middle one comes first. */
@@ -93,9 +94,7 @@ export class Lattice {
   private addBox(place: Vector3, known: Map<string, number>): void {
     const particles = CORNERS.map((corner) => {
       const at = corner.clone().add(place);
-      const key = at.toArray().join();
-      if (!known.has(key)) known.set(key, this.points.push(...this.pointAt(at)) / 3 - 1);
-      return known.get(key)!;
+      return getOrInsert(known, at.toArray().join(), () => this.points.push(...this.pointAt(at)) / 3 - 1);
     });
     this.boxes.set(place.toArray().join(), { place, particles });
     // Every other box is mirrored, so that neighbors cut their shared face along the same diagonal.

@@ -1,4 +1,6 @@
 // Triangles as plain numbers. The host loads this for Problems, so it needs nothing of three.js.
+import { getOrInsert } from '../../../core/collections';
+
 export interface Surface {
   points: ArrayLike<number>;
   indices: ArrayLike<number>;
@@ -17,8 +19,7 @@ export function welded({ points, indices }: Surface): { points: number[]; indice
   const placeOf = Array.from({ length: points.length / 3 }, (_, vertex) => {
     const point = [0, 1, 2].map((axis) => points[3 * vertex + axis]!);
     const key = point.map((part) => Math.round(part / (size * WELD_GAP))).join();
-    if (!places.has(key)) places.set(key, kept.push(...point) / 3 - 1);
-    return places.get(key)!;
+    return getOrInsert(places, key, () => kept.push(...point) / 3 - 1);
   });
   const corners: number[] = [];
   for (let at = 0; at + 2 < indices.length; at += 3) {
@@ -63,14 +64,12 @@ export function refined(
   const [corners, starts, middles] = [[] as number[], [0], new Map<string, number>()];
   const gap = (a: number, b: number): number =>
     Math.hypot(...[0, 1, 2].map((i) => points[3 * a + i]! - points[3 * b + i]!));
-  function middleOf(a: number, b: number): number {
-    const key = `${Math.min(a, b)}/${Math.max(a, b)}`;
-    if (middles.has(key)) return middles.get(key)!;
-    middles.set(key, points.length / 3);
-    for (const { itemSize, numbers } of [{ itemSize: 3, numbers: points }, ...others])
-      for (let i = 0; i < itemSize; i++) numbers.push((numbers[itemSize * a + i]! + numbers[itemSize * b + i]!) / 2);
-    return middles.get(key)!;
-  }
+  const middleOf = (a: number, b: number): number =>
+    getOrInsert(middles, `${Math.min(a, b)}/${Math.max(a, b)}`, () => {
+      for (const { itemSize, numbers } of [{ itemSize: 3, numbers: points }, ...others])
+        for (let i = 0; i < itemSize; i++) numbers.push((numbers[itemSize * a + i]! + numbers[itemSize * b + i]!) / 2);
+      return points.length / 3 - 1;
+    });
   function add(a: number, b: number, c: number): void {
     const [ab, bc, ca] = [gap(a, b), gap(b, c), gap(c, a)];
     if (Math.max(ab, bc, ca) <= longest) return void corners.push(a, b, c);

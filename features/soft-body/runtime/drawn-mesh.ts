@@ -1,4 +1,5 @@
-import { BufferAttribute, BufferGeometry, Matrix4, type Object3D } from 'three';
+import { BufferAttribute, BufferGeometry, type Object3D } from 'three';
+import { getOrInsert } from '../../../core/collections';
 import { pathTo, type Numbers } from '../../../core/runtime/changes/operations';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { floatsOf } from '../../../core/scene/objects/geometry-entry';
@@ -39,7 +40,7 @@ export class DrawnMesh {
       itemSize,
       numbers: Float32Array.from(numbers),
     }));
-    play.perform({ op: 'node', id: owner.index, handle: owner.node!.handle });
+    play.registerNode(owner);
     play.perform({ op: 'deform', ...this.address, attributes: lists, triangles: { corners, groups } });
   }
 
@@ -54,7 +55,7 @@ export class DrawnMesh {
 
   show(particles: Float32Array, withNormals: boolean): void {
     const positions = new BufferAttribute(this.pointsAt(particles), 3);
-    positions.applyMatrix4(worldMatrixOf(this.object, new Matrix4()).invert());
+    positions.applyMatrix4(worldMatrixOf(this.object).invert());
     const attributes: Numbers[] = [{ name: 'position', itemSize: 3, numbers: positions.array as Float32Array }];
     if (withNormals) attributes.push({ name: 'normal', itemSize: 3, numbers: this.normalsOf(positions) });
     this.play.perform({ op: 'deform', ...this.address, attributes });
@@ -76,7 +77,6 @@ function twinsOf(points: number[], normals: number[] | undefined, size: number):
     const rounded = (numbers: number[], by: number) =>
       numbers.slice(3 * vertex, 3 * vertex + 3).map((n) => Math.round(n * by));
     const key = [rounded(points, 1e4 / size), normals ? rounded(normals, 37) : vertex].join();
-    if (!firsts.has(key)) firsts.set(key, vertex);
-    return firsts.get(key)!;
+    return getOrInsert(firsts, key, () => vertex);
   });
 }

@@ -4,8 +4,9 @@ import type * as R from '@dimforge/rapier3d-simd-compat';
 import type PhysX from 'physx-js-webidl';
 import { Box3, Quaternion, Vector3 } from 'three';
 import { FIXED_STEP } from '../../../core/runtime/context/clock';
-import { addressOf } from '../../../core/runtime/physics/engine';
+import { addressOf, velocitiesOf } from '../../../core/runtime/physics/engine';
 import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
+import { poseFrom } from '../../../core/runtime/physics/poses';
 import type { Rapier } from '../../../core/runtime/physics/rapier';
 import type { Solid, SurfaceMotion } from '../../../core/runtime/physics/solids';
 import { collidersLike } from './proxy-shapes';
@@ -15,7 +16,6 @@ import type { SoftBody } from './soft-body';
 const MARGIN = 0.5;
 /** How far a body and its stand-in may differ: in m/s and rad/s, and in meters and radians. */
 const [STIR, SLACK] = [0.02, 0.003];
-const STILL: SurfaceMotion = { linear: new Vector3(), angular: new Vector3() };
 
 export class Proxies {
   private readonly proxies = new Map<Solid, R.RigidBody>();
@@ -62,7 +62,7 @@ export class Proxies {
     for (const solid of this.active) {
       const proxy = this.proxies.get(solid)!;
       if (!proxy.isDynamic() || !touched.has(proxy)) continue;
-      const body = this.movable(solid)!;
+      const body = engine.asBody(solid.rigid)!;
       const motion = this.motionTo(proxy, body);
       if (!Number.isFinite(motion.linear.length() + motion.angular.length())) continue;
       this.handed.set(solid, motion);
@@ -77,10 +77,8 @@ export class Proxies {
   private motionTo(proxy: R.RigidBody, body: PhysX.PxRigidBody): SurfaceMotion {
     const { engine } = this.physics;
     const local = new Vector3().copy(body.getCMassLocalPose().p);
-    const pose = engine.poseOf(body);
-    const [from, to] = [new Quaternion().fromArray(pose), turnOf(proxy)];
-    const start = local.clone().applyQuaternion(from).add(new Vector3().fromArray(pose, 4));
-    const linear = local.applyQuaternion(to).add(proxy.translation()).sub(start);
+    const [from, to] = [poseFrom(engine.poseOf(body)).quaternion, turnOf(proxy)];
+    const linear = local.applyQuaternion(to).add(proxy.translation()).sub(engine.centerOfMass(body));
     const { x, y, z, w } = to.multiply(from.invert());
     const axis = new Vector3(x, y, z);
     const angular = axis.setLength(2 * Math.atan(axis.length() / w));
@@ -100,20 +98,12 @@ export class Proxies {
     return new Box3(new Vector3().fromArray(numbers), new Vector3().fromArray(numbers, 3)).expandByScalar(0.02);
   }
 
-  private movable({ rigid }: Solid): PhysX.PxRigidBody | undefined {
-    const { engine } = this.physics;
-    return engine.isStatic(rigid) ? undefined : engine.wrap(addressOf(rigid), engine.px.PxRigidBody);
-  }
-
   /** A stand-in knows nothing of joints or wheels, so a body that has them pushes and feels nothing back. */
-  private isFree(solid: Solid): boolean {
-    const [{ px }, body] = [this.physics.engine, this.movable(solid)];
-    return (
-      body?.getType() === px.PxActorTypeEnum.eRIGID_DYNAMIC &&
-      !body.getRigidBodyFlags().isSet(px.PxRigidBodyFlagEnum.eKINEMATIC) &&
-      !body.getActorFlags().isSet(px.PxActorFlagEnum.eDISABLE_GRAVITY) &&
-      !this.physics.isJointed(solid.rigid)
-    );
+  private isFree({ rigid }: Solid): boolean {
+    const { engine } = this.physics;
+    const body = engine.asDynamic(rigid);
+    if (!body || engine.isKinematic(body) || this.physics.isJointed(rigid)) return false;
+    return !body.getActorFlags().isSet(engine.px.PxActorFlagEnum.eDISABLE_GRAVITY);
   }
 
   private add(solid: Solid): R.RigidBody {
@@ -129,7 +119,7 @@ export class Proxies {
   private place(solid: Solid, proxy: R.RigidBody, isNew: boolean): boolean {
     const { engine } = this.physics;
     const { Dynamic, Fixed, KinematicVelocityBased } = this.rapier.RigidBodyType;
-    const body = this.movable(solid);
+    const body = engine.asBody(solid.rigid);
     const type = !body ? Fixed : this.isFree(solid) ? Dynamic : KinematicVelocityBased;
     if (!proxy.isEnabled()) proxy.setEnabled(true);
     if (proxy.bodyType() !== type) proxy.setBodyType(type, true);
@@ -137,7 +127,7 @@ export class Proxies {
 
     const pose = engine.poseOf(solid.rigid);
     const [position, turn] = [new Vector3().fromArray(pose, 4), new Quaternion().fromArray(pose).normalize()];
-    const { linear, angular } = solid.surface ?? (body ? velocitiesOf(body) : STILL);
+    const { linear, angular } = solid.surface ?? velocitiesOf(body);
     const hasStrayed = isNew || position.distanceTo(proxy.translation()) + turn.angleTo(turnOf(proxy)) > SLACK;
     // While PhysX has nothing to add, the stand-in is left alone, and can fall asleep with what it rests on.
     const expected =
@@ -155,10 +145,9 @@ export class Proxies {
   }
 
   private weigh(proxy: R.RigidBody, body: PhysX.PxRigidBody): void {
-    const frame = [...this.physics.engine.floatsAt(body.getCMassLocalPose(), 7)];
+    const { position, quaternion } = poseFrom(this.physics.engine.floatsAt(body.getCMassLocalPose(), 7));
     const inertia = new Vector3().copy(body.getMassSpaceInertiaTensor());
-    const [centre, axes] = [new Vector3().fromArray(frame, 4), new Quaternion().fromArray(frame)];
-    proxy.setAdditionalMassProperties((proxy.userData = body.getMass()), centre, inertia, axes, true);
+    proxy.setAdditionalMassProperties((proxy.userData = body.getMass()), position, inertia, quaternion, true);
   }
 }
 
@@ -169,9 +158,4 @@ function turnOf(proxy: R.RigidBody): Quaternion {
 
 function velocitiesIn(proxy: R.RigidBody): SurfaceMotion {
   return { linear: new Vector3().copy(proxy.linvel()), angular: new Vector3().copy(proxy.angvel()) };
-}
-
-function velocitiesOf(body: PhysX.PxRigidBody): SurfaceMotion {
-  const linear = new Vector3().copy(body.getLinearVelocity());
-  return { linear, angular: new Vector3().copy(body.getAngularVelocity()) };
 }

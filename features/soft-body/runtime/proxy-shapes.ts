@@ -1,12 +1,10 @@
 // From the shapes that PhysX has to Rapier's, whichever system made them.
 import type * as R from '@dimforge/rapier3d-simd-compat';
 import type PhysX from 'physx-js-webidl';
-import { Quaternion, Vector3 } from 'three';
+import { Quaternion } from 'three';
 import { addressOf, type Engine } from '../../../core/runtime/physics/engine';
+import { QUARTER_TURN } from '../../../core/runtime/physics/poses';
 import type { Rapier } from '../../../core/runtime/physics/rapier';
-
-/** Rapier's capsule and cylinder stand along Y, and PhysX's lie along X. */
-const LIE_DOWN = new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), Math.PI / 2);
 
 /** Without triggers. They weigh nothing, because the body is given PhysX's mass. */
 export function collidersLike(rapier: Rapier, engine: Engine, rigid: PhysX.PxRigidActor): R.ColliderDesc[] {
@@ -17,7 +15,7 @@ export function collidersLike(rapier: Rapier, engine: Engine, rigid: PhysX.PxRig
     const pose = engine.floatsAt(shape.getLocalPose(), 7);
     const turn = new Quaternion().fromArray(pose);
     if (collider.shape instanceof rapier.Capsule || collider.shape instanceof rapier.RoundCylinder)
-      turn.multiply(LIE_DOWN);
+      turn.multiply(QUARTER_TURN);
     collider.setTranslation(pose[4]!, pose[5]!, pose[6]!).setRotation(turn).setDensity(0);
     const material = engine.wrap(addressOf(shape.getMaterialFromInternalFaceIndex(0)), px.PxMaterial);
     if (material.getFrictionCombineMode() === px.PxCombineModeEnum.eMIN)

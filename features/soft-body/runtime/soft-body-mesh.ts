@@ -1,10 +1,12 @@
 // From a node's meshes to what Rapier simulates. All of it is in the node's own frame, with its scale baked in.
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import { Box3, Matrix4, Vector3, type Mesh, type Object3D } from 'three';
+import { clamp } from 'three/src/math/MathUtils.js';
 import { makesBodies } from '../../../core/model/components/bodies';
 import { MAX_SOFT_CELLS, physics } from '../../../core/model/components/physics';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { isSound, isWithinReach, soupOf } from '../../../core/runtime/physics/parts';
+import { transformed } from '../../../core/runtime/physics/poses';
 import { uprightFrame } from '../../vehicle/model/wheels';
 import { NO_MESH, NO_VOLUME } from '../model/diagnostics';
 import { Lattice } from '../model/lattice';
@@ -35,7 +37,7 @@ export async function softBodyMeshOf(
   actor: Actor,
   resolution: number,
 ): Promise<SoftBodyMesh | string> {
-  const frame = uprightFrame(worldMatrixOf(actor.object, new Matrix4()));
+  const frame = uprightFrame(worldMatrixOf(actor.object));
   if (!frame) return NO_VOLUME;
   if (!isWithinReach([], frame)) return 'It is too far away to simulate.';
   const found = meshesOf(play, actor.object).map((mesh) => ({ mesh, soup: soupOf(mesh.geometry) }));
@@ -46,7 +48,7 @@ export async function softBodyMeshOf(
 
   const all = { points: [] as number[], indices: [] as number[] };
   const meshes = found.map(({ mesh, soup }) => {
-    const matrix = worldMatrixOf(mesh, new Matrix4()).premultiply(frame.clone().invert());
+    const matrix = worldMatrixOf(mesh).premultiply(frame.clone().invert());
     const points = transformed(soup.points, matrix);
     for (const corner of matrix.determinant() < 0 ? soup.indices.toReversed() : soup.indices)
       all.indices.push(corner + all.points.length / 3);
@@ -63,7 +65,7 @@ export async function softBodyMeshOf(
   if (Math.abs(volume) < 1e-6 * side ** 3 || Math.min(...size) < 1e-3 * side) return NO_VOLUME;
   if (volume < 0) surface.indices.reverse();
 
-  const cells = Math.min(Math.max(resolution, 2), MAX_SOFT_CELLS);
+  const cells = clamp(resolution, 2, MAX_SOFT_CELLS);
   const longestEdge = (LONGEST_EDGE * side) / cells;
   const { points, indices } = await simplified(surface);
   const lattice = new Lattice({ points, indices }, bounds, cells);
@@ -75,12 +77,6 @@ export async function softBodyMeshOf(
     meshes,
     skin: { points, indices: refined(points, indices, longestEdge).indices },
   };
-}
-
-export function transformed(points: ArrayLike<number>, matrix: Matrix4): number[] {
-  const [moved, point] = [[] as number[], new Vector3()];
-  for (let at = 0; at < points.length; at += 3) point.fromArray(points, at).applyMatrix4(matrix).toArray(moved, at);
-  return moved;
 }
 
 /** As for a rigid body: a mesh alone, or else all below the node that have no body of their own. */

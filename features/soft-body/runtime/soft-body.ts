@@ -1,13 +1,15 @@
 import type * as R from '@dimforge/rapier3d-simd-compat';
-import { Box3, MathUtils, Matrix4, Vector3 } from 'three';
+import { Box3, Matrix4, Vector3 } from 'three';
+import { clamp } from 'three/src/math/MathUtils.js';
 import type { PhysicsSettings } from '../../../core/model/components/physics';
 import { FIXED_STEP } from '../../../core/runtime/context/clock';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { isInReach } from '../../../core/runtime/physics/body';
+import { transformed } from '../../../core/runtime/physics/poses';
 import type { Rapier } from '../../../core/runtime/physics/rapier';
 import { GRAVITY } from '../../vehicle/model/wheels';
 import { DrawnMesh } from './drawn-mesh';
-import { transformed, type SoftBodyMesh } from './soft-body-mesh';
+import type { SoftBodyMesh } from './soft-body-mesh';
 
 /** threepp's 20 iterations are Rapier's own 3 passes. */
 const [PASSES_PER_ITERATION, MAX_PASSES] = [3 / 20, 15];
@@ -15,13 +17,13 @@ const [PASSES_PER_ITERATION, MAX_PASSES] = [3 / 20, 15];
 /** The cells that sound may cross in a step. A stiffer body looks no different, and jumps about from rounding. */
 const FASTEST_SOUND = 200;
 
-const massOf = ({ mass }: PhysicsSettings): number => MathUtils.clamp(mass, 0.001, 1e9);
+const massOf = ({ mass }: PhysicsSettings): number => clamp(mass, 0.001, 1e9);
 
 /** Within what can be stepped. It is at least enough for the body to bear its own weight. */
 export function stiffnessOf(settings: PhysicsSettings, { lattice, side }: SoftBodyMesh): number {
   const density = massOf(settings) / lattice.volume;
   const most = density * ((FASTEST_SOUND * Math.max(...lattice.cell)) / FIXED_STEP) ** 2;
-  return MathUtils.clamp(Math.max(settings.young, 1e3), density * GRAVITY * side, most);
+  return clamp(Math.max(settings.young, 1e3), density * GRAVITY * side, most);
 }
 
 /** A lattice in Rapier, and the meshes that follow it. Its node moves with its centre, and does not turn. */
@@ -47,7 +49,6 @@ export class SoftBody {
     settings: PhysicsSettings,
     softMesh: SoftBodyMesh,
   ) {
-    const { clamp } = MathUtils;
     const { frame, lattice, skin } = softMesh;
     const material = Object.assign(new rapier.SoftBodyMaterial(), {
       youngModulus: stiffnessOf(settings, softMesh),
@@ -70,7 +71,7 @@ export class SoftBody {
     this.meshes = softMesh.meshes.map((mesh) => new DrawnMesh(play, mesh, softMesh));
     this.reach.setFromArray(this.particles);
     const toCentre = new Matrix4().makeTranslation(this.centre.negate());
-    this.fromCentre = worldMatrixOf(actor.object, new Matrix4()).premultiply(toCentre);
+    this.fromCentre = worldMatrixOf(actor.object).premultiply(toCentre);
   }
 
   /** Of its mass. */
@@ -118,11 +119,9 @@ export class SoftBody {
   private moveNode(): void {
     const { actor } = this;
     const { object } = actor;
-    const local = worldMatrixOf(object.parent!, new Matrix4()).invert();
+    const local = worldMatrixOf(object.parent!).invert();
     local.multiply(new Matrix4().makeTranslation(this.centre)).multiply(this.fromCentre);
     actor.previous = undefined;
-    if (local.equals(object.matrix) || !Number.isFinite(1 / local.determinant())) return;
-    object.matrix.copy(local).decompose(object.position, object.quaternion, object.scale);
-    this.play.markMoved(actor);
+    if (!local.equals(object.matrix)) this.play.setMatrix(actor, local);
   }
 }

@@ -1,4 +1,5 @@
 import { Matrix4, Vector3 } from 'three';
+import { getOrInsert } from '../../../core/collections';
 import type { Handle } from '../../../core/document/record-tree';
 import { messageOf } from '../../../core/errors';
 import type { FrameChanges } from '../../../core/runtime/context/protocol';
@@ -20,13 +21,10 @@ const EFFECT_SETTINGS = { ...sound.usable(() => undefined), loop: false, minDist
 const effects = new Map<Effect, AudioBuffer>();
 
 function effectBuffer(effect: Effect): AudioBuffer {
-  if (!effects.has(effect)) {
-    const samples = samplesOf(effect, EFFECT_RATE);
-    const buffer = new AudioBuffer({ length: samples.length, sampleRate: EFFECT_RATE });
-    buffer.copyToChannel(samples, 0);
-    effects.set(effect, buffer);
-  }
-  return effects.get(effect)!;
+  const samples = samplesOf(effect, EFFECT_RATE);
+  const buffer = new AudioBuffer({ length: samples.length, sampleRate: EFFECT_RATE });
+  buffer.copyToChannel(samples, 0);
+  return buffer;
 }
 
 interface Voice {
@@ -70,7 +68,8 @@ export class Speakers implements PlayHooks {
 
   private playEffect(node: Handle, effect: Effect): void {
     this.voices.get(~node)?.nodes?.source.stop();
-    void this.play(~node, Promise.resolve(effectBuffer(effect)), { settings: EFFECT_SETTINGS });
+    const buffer = getOrInsert(effects, effect, () => effectBuffer(effect));
+    void this.play(~node, Promise.resolve(buffer), { settings: EFFECT_SETTINGS });
   }
 
   private async play(node: Handle, loading: Promise<AudioBuffer | undefined>, voice: Voice): Promise<void> {
@@ -118,8 +117,7 @@ export class Speakers implements PlayHooks {
 
   private bufferOf(file: string, node: Handle): Promise<AudioBuffer | undefined> {
     const complain = (error: unknown): undefined => void this.warn(`A sound is left out. ${messageOf(error)}`, node);
-    if (!this.buffers.has(file)) this.buffers.set(file, decodeAudio(this.services.assets, file).catch(complain));
-    return this.buffers.get(file)!;
+    return getOrInsert(this.buffers, file, () => decodeAudio(this.services.assets, file).catch(complain));
   }
 
   private open(): AudioContext | null {

@@ -1,11 +1,11 @@
 import { defineComponent, entriesOf } from '../../../core/model/components/component';
 import {
   choice,
-  clamped,
   IN_DEGREES,
   nodeRef,
   number,
   toggle,
+  withinRanges,
   type Values,
   type ValuesOf,
 } from '../../../core/model/components/fields';
@@ -126,9 +126,5 @@ export function measured(context: ComponentContext, graph: DrawnNodes): Measured
 
 /** With each number within its range, whatever the file says. */
 export function usableSettings({ entries }: Pick<ComponentContext, 'entries'>): VehicleSettings {
-  const settings = Object.entries(vehicle.read(entries)).map(([name, value]) => {
-    const field = FIELDS[name as keyof typeof FIELDS];
-    return [name, typeof value === 'number' ? clamped(field, value) : value];
-  });
-  return Object.fromEntries(settings) as VehicleSettings;
+  return withinRanges(FIELDS, vehicle.read(entries));
 }

@@ -3,12 +3,12 @@ import { Matrix4, Quaternion, Vector3 } from 'three';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import type { Body } from '../../../core/runtime/physics/body';
 import type { Engine } from '../../../core/runtime/physics/engine';
+import { poseFrom, rigidMatrixOf } from '../../../core/runtime/physics/poses';
 import type { Measured } from '../model/measure';
 import { FIRST_GEAR, itemOf, REVERSE_GEAR, setItems, type Rig } from './rig';
 
 /** In m/s. Below it, tires need more substeps to stay steady. */
 const CRAWL = 6;
-const ONE = new Vector3(1, 1, 1);
 
 /** Each holds until it is changed. Steering is from -1 to 1 with left positive, and the rest from 0 to 1. */
 export interface Controls {
@@ -38,7 +38,7 @@ export class Car {
     const toChassis = measured.frame.clone().invert();
     this.wheels = measured.wheels.map(({ hub, rest, shown }, i) => {
       const actor = wheels[i]!;
-      const inChassis = worldMatrixOf(actor.object, new Matrix4()).premultiply(toChassis);
+      const inChassis = worldMatrixOf(actor.object).premultiply(toChassis);
       const fromHub = inChassis.premultiply(new Matrix4().makeTranslation(hub.clone().negate()));
       return { actor, fromHub, offset: shown.clone().sub(rest) };
     });
@@ -76,23 +76,12 @@ export class Car {
 
   /** The spin and the steering go on top of how the mesh was placed, so no axis is guessed from it. */
   moveWheels(): void {
-    const chassis = worldMatrixOf(this.body.actor.object, new Matrix4()).multiply(this.chassisInNode);
+    const chassis = worldMatrixOf(this.body.actor.object).multiply(this.chassisInNode);
     for (const [i, { actor, fromHub, offset }] of this.wheels.entries()) {
-      const { object } = actor;
-      const pose = this.engine.floatsAt(itemOf(this.rig.baseState, 'wheelLocalPoses', i).localPose, 7);
-      const hub = new Matrix4().compose(
-        new Vector3().fromArray(pose, 4).add(offset),
-        new Quaternion().fromArray(pose),
-        ONE,
-      );
-      const local = worldMatrixOf(object.parent!, new Matrix4())
-        .invert()
-        .multiply(chassis)
-        .multiply(hub)
-        .multiply(fromHub);
-      if (!Number.isFinite(1 / local.determinant())) continue;
-      object.matrix.copy(local).decompose(object.position, object.quaternion, object.scale);
-      this.play.markMoved(actor);
+      const pose = poseFrom(this.engine.floatsAt(itemOf(this.rig.baseState, 'wheelLocalPoses', i).localPose, 7));
+      pose.position.add(offset);
+      const toParent = worldMatrixOf(actor.object.parent!).invert();
+      this.play.setMatrix(actor, toParent.multiply(chassis).multiply(rigidMatrixOf(pose)).multiply(fromHub));
     }
   }
 

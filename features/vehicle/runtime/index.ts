@@ -72,7 +72,7 @@ function addCar(play: PlayContext, physics: PhysicsWorld, actor: Actor, context:
   chassis.setAngularDamping(0.5);
   const body = new Body(engine, play, actor, 'dynamic', chassis);
   physics.addBody(body, { isAuthored: true });
-  const wheels = wheelsOf(context).map((wheel) => play.actorOf(play.graph.objectOf(wheel!.handle)!)!);
+  const wheels = wheelsOf(context).map((wheel) => play.actorOfNode(wheel!));
   const car = new Car(engine, play, rig, body, shape, wheels);
   return { car, driver: new KeyDriver(car, settings, shape) };
 }

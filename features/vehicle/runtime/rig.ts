@@ -36,6 +36,12 @@ export type Rig = PhysX.DirectDriveVehicle | PhysX.EngineDriveVehicle;
 
 const on = (wheels: number[], value = 1): number[] => ALL_WHEELS.map((i) => (wheels.includes(i) ? value : 0));
 
+/** Sets the torque or angle that a control gives at full input, and the wheels that get it. */
+function respond(response: PhysX.PxVehicleCommandResponseParams, max: number, wheels: number[]): void {
+  response.maxResponse = max;
+  setItems(response, 'wheelResponseMultipliers', on(wheels));
+}
+
 /** Its chassis is at the origin, and not yet in the scene. Nothing, if PhysX refuses the numbers. */
 export function buildRig(
   engine: Engine,
@@ -49,9 +55,7 @@ export function buildRig(
   describeWheels(engine, rig.baseParams, settings, measured);
   describeShapes(engine, rig, settings, measured);
   if ('directDriveParams' in rig) {
-    const response = rig.directDriveParams.directDriveThrottleResponseParams;
-    response.maxResponse = settings.throttle;
-    setItems(response, 'wheelResponseMultipliers', on(DRIVEN[settings.driven]));
+    respond(rig.directDriveParams.directDriveThrottleResponseParams, settings.throttle, DRIVEN[settings.driven]);
     return rig.initialize(physics, cooking, material, true) ? rig : undefined;
   }
   describeEngine(engine, rig.engineDriveParams, settings);
@@ -102,10 +106,6 @@ function describeChassis(
   });
   base.nbAntiRollForceParams = 0;
 
-  const respond = (response: PhysX.PxVehicleCommandResponseParams, most: number, wheels: number[]): void => {
-    response.maxResponse = most;
-    setItems(response, 'wheelResponseMultipliers', on(wheels));
-  };
   respond(base.steerResponseParams, settings.steer, DRIVEN.fwd);
   respond(itemOf(base, 'brakeResponseParams', 0), settings.brake, ALL_WHEELS);
   respond(itemOf(base, 'brakeResponseParams', 1), 1.8 * settings.brake, DRIVEN.rwd);
@@ -117,11 +117,8 @@ function describeChassis(
 function describeWheels(engine: Engine, base: PhysX.BaseVehicleParams, settings: VehicleSettings, measured: Measured) {
   const { wheelradius: radius, wheelwidth, suspensiony } = measured.sizes;
   const { stiffness, damping } = springsOf(settings);
-  const [hasEngine, share, load] = [
-    settings.drive === 'engine',
-    Math.min(settings.mass / FULL_SIZE, 1),
-    settings.mass / 4,
-  ];
+  const hasEngine = settings.drive === 'engine';
+  const [share, load] = [Math.min(settings.mass / FULL_SIZE, 1), settings.mass / 4];
   const tables = engine.staticsOf(engine.px.PxVehicleTireForceParamsExt);
   for (const [i, { rest }] of measured.wheels.entries()) {
     const mass = 25 * share;
@@ -168,17 +165,15 @@ function describeShapes(engine: Engine, rig: Rig, { friction }: VehicleSettings,
 
   const { physXParams: params } = rig;
   const half = collider.getSize(new Vector3()).divideScalar(2);
-  const [box, centre] = [
-    new px.PxBoxGeometry(half.x, half.y, half.z),
-    new px.PxTransform(px.PxIDENTITYEnum.PxIdentity),
-  ];
+  const box = new px.PxBoxGeometry(half.x, half.y, half.z);
+  const centre = new px.PxTransform(px.PxIDENTITYEnum.PxIdentity);
   const noMaterials = null as unknown as PhysX.PxVehiclePhysXMaterialFriction;
   const [boxPose, byRay] = [engine.pose(collider.getCenter(half)), px.PxVehiclePhysXRoadGeometryQueryTypeEnum.eRAYCAST];
   params.create(rig.baseParams.axleDescription, query, filter, noMaterials, 0, friction, centre, box, boxPose, byRay);
   params.physxActorShapeFlags = new px.PxShapeFlags(
     flag.eSIMULATION_SHAPE | flag.eSCENE_QUERY_SHAPE | flag.eVISUALIZATION,
   );
-  params.physxActorSimulationFilterData = engine.filter();
+  params.physxActorSimulationFilterData = engine.defaultFilter;
   params.physxActorWheelShapeFlags = new px.PxShapeFlags(flag.eVISUALIZATION);
 }
 

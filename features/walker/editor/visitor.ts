@@ -1,5 +1,6 @@
 import { batch, computed, signal } from '@preact/signals';
 import { Euler, Ray, Vector3 } from 'three';
+import { clamp } from 'three/src/math/MathUtils.js';
 import type { Viewpoint } from '../../../core/model/nodes/viewpoint';
 import type { FrameChanges, PlaySetup, Tick } from '../../../core/runtime/context/protocol';
 import type { Editor } from '../../../kit/editor/editor';
@@ -80,7 +81,7 @@ export class Visitor implements PlayHooks {
   private look(left: number, up: number): void {
     if (!this.visit || !this.hasCamera.peek()) return;
     this.turn += left;
-    this.pitch = Math.min(Math.max(this.pitch + up, -MAX_PITCH), MAX_PITCH);
+    this.pitch = clamp(this.pitch + up, -MAX_PITCH, MAX_PITCH);
     const { eye, startHeading } = this.visit;
     const sight = new Vector3(0, 0, -SIGHT).applyEuler(new Euler(this.pitch, startHeading + this.turn, 0, 'YXZ'));
     this.viewport.orbit.viewpoint = { eye, target: sight.add(new Vector3(...eye)).toArray() };

@@ -1,4 +1,3 @@
-import { Matrix4 } from 'three';
 import { Facet } from '../../../core/facet';
 import { isExcused, makesBodies } from '../../../core/model/components/bodies';
 import { physics } from '../../../core/model/components/physics';
@@ -32,7 +31,7 @@ export async function startSceneWalk(play: PlayContext): Promise<System | undefi
 }
 
 function startAt({ object }: Actor): Start {
-  const at = worldMatrixOf(object, new Matrix4()).elements;
+  const at = worldMatrixOf(object).elements;
   return { feet: [at[12], at[13] + CLEARANCE, at[14]], heading: Math.atan2(at[8], at[10]) };
 }
 

@@ -1,9 +1,10 @@
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
-import { physics as physicsComponent } from '../../../core/model/components/physics';
+import { PHYSICS_DEFAULTS } from '../../../core/model/components/physics';
 import { script } from '../../../core/model/components/script';
 import type { Node } from '../../../core/model/nodes/format';
 import { decompose } from '../../../core/model/nodes/transform';
 import { isGridSize, looseTerrain, terrainFault } from '../../../core/model/world-format/terrain';
+import type { NodeActor } from '../../../core/runtime/context/play-context';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { Body } from '../../../core/runtime/physics/body';
 import { planColliders } from '../../../core/runtime/physics/collider-plan';
@@ -14,7 +15,7 @@ import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 import { workingPartsOf } from '../../../core/runtime/physics/scenery-rules';
 import { heightfieldOf } from './heightfield';
 
-const SETTINGS = { ...physicsComponent.read(() => undefined), body: 'static' as const };
+const SETTINGS = { ...PHYSICS_DEFAULTS, body: 'static' as const };
 
 interface Fixture {
   body: Body;
@@ -39,14 +40,14 @@ export class Scenery {
     this.stopsBodies = play.graph.format.kind !== 'scene';
   }
 
-  addAll(actors: readonly (Actor & { node: Node })[]): void {
+  addAll(actors: readonly NodeActor[]): void {
     for (const actor of actors) this.add(actor);
     this.physics.beforeSimulate.push(() => this.followScripts());
   }
 
-  private add(actor: Actor & { node: Node }): void {
+  private add(actor: NodeActor): void {
     const { play, physics } = this;
-    const world = worldMatrixOf(actor.object, new Matrix4());
+    const world = worldMatrixOf(actor.object);
     const parts = this.partsOf(actor, world);
     if (!parts.length) return;
     if (!isWithinReach(parts, world))
@@ -77,7 +78,7 @@ export class Scenery {
       const [isPresent, revision] = [this.play.isInScene(actor), this.revisionOf(actor)];
       if (isPresent !== fixture.isPresent) solids.setPresent(rigid, isPresent, isPresent && this.stopsBodies);
       if (kind === 'static' && revision !== fixture.revision) {
-        const { position, quaternion } = decompose(worldMatrixOf(actor.object, new Matrix4()).elements);
+        const { position, quaternion } = decompose(worldMatrixOf(actor.object).elements);
         if (position.every(Number.isFinite))
           rigid.setGlobalPose(engine.pose(new Vector3(...position), new Quaternion(...quaternion)));
       }

@@ -1,4 +1,4 @@
-import { Euler, Matrix4, Vector3 } from 'three';
+import { Euler, Vector3 } from 'three';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import type { FrameChanges, Tick } from '../../../core/runtime/context/protocol';
 import { Resource } from '../../../core/runtime/context/resources';
@@ -39,7 +39,7 @@ export class WalkSystem implements System {
     play.readsKeys = true;
     if (!standIn?.node) return;
     physics.solids.add(this.walker.rigid, standIn);
-    play.perform({ op: 'node', id: standIn.index, handle: standIn.node.handle });
+    play.registerNode(standIn);
     play.perform({ op: 'set', id: standIn.index, key: 'visible', value: false });
   }
 
@@ -93,7 +93,7 @@ export class WalkSystem implements System {
 
   private moveStandIn(): void {
     if (!this.standIn) return;
-    const toParent = worldMatrixOf(this.standIn.object.parent!, new Matrix4()).invert();
+    const toParent = worldMatrixOf(this.standIn.object.parent!).invert();
     this.standIn.object.position.copy(this.walker.feet).applyMatrix4(toParent);
     this.standIn.object.updateMatrix();
     this.play.markMoved(this.standIn);

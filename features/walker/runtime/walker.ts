@@ -57,7 +57,7 @@ export class Walker {
     this.controller = px.CreateControllerManager(engine.scene).createController(description);
     this.filters = new px.PxControllerFilters();
     this.rigid = this.controller.getActor();
-    for (const shape of engine.shapesOf(this.rigid)) shape.setSimulationFilterData(engine.filter());
+    for (const shape of engine.shapesOf(this.rigid)) shape.setSimulationFilterData(engine.defaultFilter);
   }
 
   /** The point of its upright axis that is nearest to a height. */
@@ -120,12 +120,10 @@ export class Walker {
   /** A controller stops short of what is in its way, and so would never move it. */
   private push(velocity: Vector3): void {
     const { engine } = this.physics;
-    const { px } = engine;
     const heading = velocity.clone().normalize();
     for (const address of this.bumped) {
-      if (engine.wrap(address, px.PxRigidActor).getType() !== px.PxActorTypeEnum.eRIGID_DYNAMIC) continue;
-      const body = engine.wrap(address, px.PxRigidDynamic);
-      if (body.getRigidBodyFlags().isSet(px.PxRigidBodyFlagEnum.eKINEMATIC)) continue;
+      const body = engine.asDynamic(engine.wrap(address, engine.px.PxRigidActor));
+      if (!body || engine.isKinematic(body)) continue;
       const lag = velocity.length() - heading.dot(body.getLinearVelocity());
       const force = Math.min((body.getMass() * lag) / FIXED_STEP, HARDEST_PUSH);
       if (force > 0) engine.substeps.push(body, heading.clone().multiplyScalar(force));

@@ -12,11 +12,7 @@ type Event<Other> = [node: number, method: string, other: Other, numbers: number
 
 /** Queues callbacks until the frame's scripts run. A list keeps both edges of a touch that lasts less than a frame. */
 export function eventRequests(play: PlayContext): Requests {
-  const queues: Record<EventKind, Event<Solid | undefined>[]> = {
-    collision: [],
-    trigger: [],
-    break: [],
-  };
+  const queues: Record<EventKind, Event<Solid | undefined>[]> = { collision: [], trigger: [], break: [] };
   const queue = (kind: EventKind, event: Event<Solid | undefined>): void => {
     queues[kind].push(event);
     play.hasEvents = true;

@@ -1,15 +1,16 @@
 import type PhysX from 'physx-js-webidl';
 import { Matrix4, Quaternion, Vector3, type InstancedMesh } from 'three';
 import { UserError } from '../../../../core/errors';
-import { physics as component } from '../../../../core/model/components/physics';
+import { PHYSICS_DEFAULTS } from '../../../../core/model/components/physics';
 import { FLAT_HULL } from '../../../../core/model/components/physics-diagnostics';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../../core/runtime/context/play-context';
-import { defineRequests } from '../../../../core/runtime/context/requests';
+import { defineRequests, type Requests } from '../../../../core/runtime/context/requests';
+import type { System } from '../../../../core/runtime/context/system';
 import { Body } from '../../../../core/runtime/physics/body';
 import { planColliders, primitiveOf } from '../../../../core/runtime/physics/collider-plan';
 import { collidersFor } from '../../../../core/runtime/physics/colliders';
 import { MeshCooker } from '../../../../core/runtime/physics/cooking';
-import { addressOf } from '../../../../core/runtime/physics/engine';
+import { addressOf, velocitiesOf } from '../../../../core/runtime/physics/engine';
 import { instancesOf, isWithinReach, type Part } from '../../../../core/runtime/physics/parts';
 import {
   physxBinaryOf,
@@ -18,8 +19,9 @@ import {
   type PhysicsWorld,
 } from '../../../../core/runtime/physics/physics-world';
 import { raycast } from '../../../../core/runtime/physics/raycast';
+import { eventRequests } from './events';
+import { jointRequests } from './joints';
 
-const DEFAULTS = component.read(() => undefined);
 const COMBINE_MODES = { average: 'eAVERAGE', min: 'eMIN', multiply: 'eMULTIPLY', max: 'eMAX' } as const;
 
 interface Recipe {
@@ -33,8 +35,9 @@ type Hit = [node: number | null, point: number[], normal: number[], distance: nu
 
 const vectorOf = (numbers: number[]): Vector3 => new Vector3().fromArray(numbers);
 
-/** `editor.world()` and `editor.raycast`. Python knows a body by its address. */
-export class WorldBridge {
+/** Answers scripts' physics requests, whose arguments Python has checked. A body is named by its PhysX address. */
+export class WorldBridge implements System {
+  readonly requests: Requests;
   private readonly added = new Map<number, Body>();
   private readonly materials: PhysX.PxMaterial[] = [];
   /** Each instance has an unseen object of its own, which its body moves. */
@@ -42,9 +45,11 @@ export class WorldBridge {
   private binary: Uint8Array | undefined;
   private cooker: MeshCooker | undefined;
 
-  constructor(private readonly play: PlayContext) {}
+  constructor(private readonly play: PlayContext) {
+    this.requests = { ...eventRequests(play), ...jointRequests(play), ...this.worldRequests };
+  }
 
-  readonly requests = defineRequests({
+  private readonly worldRequests = defineRequests({
     start_world: (): void => void this.physics,
     raycast: (origin: number[], direction: number[], distance: number, ignored: number | null): Hit | undefined => {
       if (!startedPhysics(this.play)) return undefined;
@@ -76,7 +81,7 @@ export class WorldBridge {
     },
     add_instances: (node: number, recipe: Recipe): number[] => {
       const owner = this.bodiless(node);
-      const parts = instancesOf(owner.object, worldMatrixOf(owner.object, new Matrix4()));
+      const parts = instancesOf(owner.object, worldMatrixOf(owner.object));
       const standIns: Actor[] = [];
       this.instanced.set(owner, standIns);
       return parts.map(({ geometry, matrix: world }) => {
@@ -92,13 +97,11 @@ export class WorldBridge {
       this.physics.removeBody(this.added.get(address)!);
       this.added.delete(address);
     },
-    /** The quaternion and the position. Then, unless it is static, both velocities and the mass. */
+    /** The quaternion, the position, the linear and angular velocities, and the mass. */
     body_state: (address: number): number[] => {
       const body = this.added.get(address)!;
-      const [pose, { dynamic }] = [[...body.pose()], body];
-      if (!dynamic) return pose;
-      const linear = new Vector3().copy(dynamic.getLinearVelocity());
-      return [...pose, ...linear, ...new Vector3().copy(dynamic.getAngularVelocity()), dynamic.getMass()];
+      const { linear, angular } = velocitiesOf(body.dynamic);
+      return [...body.pose(), ...linear, ...angular, body.dynamic?.getMass() ?? 0];
     },
     drive_added: (address: number, action: string, numbers: number[]): void => {
       const body = this.added.get(address)!;
@@ -114,10 +117,10 @@ export class WorldBridge {
     if (!startedPhysics(this.play)) this.binary = await physxBinaryOf(this.play);
   }
 
-  /** Call it once a frame. */
-  showInstances(): void {
+  /** Writes the poses of instances' bodies into their meshes. */
+  update(): void {
     for (const [{ index, object }, standIns] of this.instanced) {
-      const toMesh = worldMatrixOf(object, new Matrix4()).invert();
+      const toMesh = worldMatrixOf(object).invert();
       const numbers = (object as InstancedMesh).instanceMatrix.array.slice() as Float32Array;
       const matrix = new Matrix4();
       standIns.forEach((standIn, i) => matrix.multiplyMatrices(toMesh, standIn.object.matrix).toArray(numbers, 16 * i));
@@ -140,7 +143,7 @@ export class WorldBridge {
   private add(actor: Actor, owner: Actor, partsAt: (matrix: Matrix4) => Part[], recipe: Recipe): number {
     const { physics, play } = this;
     const { shape, density } = recipe;
-    const world = worldMatrixOf(actor.object, new Matrix4());
+    const world = worldMatrixOf(actor.object);
     const [first] = partsAt(world);
     if (!first) throw new UserError(`"${owner.label}" has no geometry to collide with`);
     if (shape === 'auto' && !primitiveOf(first))
@@ -151,10 +154,11 @@ export class WorldBridge {
 
     const kind = density === null ? 'static' : 'dynamic';
     const body = new Body(physics.engine, play, actor, kind);
-    const plan = planColliders({ ...DEFAULTS, shape, body: kind }, partsAt(body.ownMatrix), body.ownMatrix);
+    const plan = planColliders({ ...PHYSICS_DEFAULTS, shape, body: kind }, partsAt(body.ownMatrix), body.ownMatrix);
     const material =
-      this.materials[recipe.material ?? -1] ?? physics.solids.material(DEFAULTS.friction, DEFAULTS.restitution);
-    const onFailure = (): void => play.warn(`"${owner.label}": ${FLAT_HULL}`, owner);
+      this.materials[recipe.material ?? -1] ??
+      physics.solids.material(PHYSICS_DEFAULTS.friction, PHYSICS_DEFAULTS.restitution);
+    const onFailure = (): void => play.warnAbout(owner, FLAT_HULL);
     for (const collider of collidersFor((this.cooker ??= new MeshCooker(physics.engine)), plan, onFailure))
       physics.solids.attach(body.rigid, collider, material);
     if (density !== null) body.setDensity(density);

@@ -1,4 +1,5 @@
 // Finds the files that a robot description names. Paths start at the document's folder, as all links do.
+import { getOrInsert } from '../../../../core/collections';
 import { fromUtf8 } from '../../../../core/document/bytes';
 import { fileNameOf, findLinked, unescaped } from '../../../../core/io/import/linked-files';
 import {
@@ -111,9 +112,8 @@ export class RobotFiles {
   }
 
   private async packageFolder(name: string, owner: string): Promise<string | undefined> {
-    const key = `${name}/${folderOf(owner)}`;
-    if (!this.nearby.has(key)) this.nearby.set(key, this.packageNear(name, owner));
-    return (await this.nearby.get(key)) ?? (await (this.elsewhere ??= this.packagesBelowRoots())).get(name);
+    const nearby = getOrInsert(this.nearby, `${name}/${folderOf(owner)}`, () => this.packageNear(name, owner));
+    return (await nearby) ?? (await (this.elsewhere ??= this.packagesBelowRoots())).get(name);
   }
 
   private async packageNear(name: string, owner: string): Promise<string | undefined> {
@@ -140,14 +140,9 @@ export class RobotFiles {
   }
 
   private packageNameOf(folder: string): Promise<string | undefined> {
-    if (!this.packageNames.has(folder)) {
-      const nameIn = (bytes: Uint8Array) => /<name>\s*([^<\s]+)/.exec(fromUtf8(bytes).replaceAll('\0', ''))?.[1];
-      this.packageNames.set(
-        folder,
-        this.assets.read(joinPath(folder, 'package.xml')).then(nameIn, () => undefined),
-      );
-    }
-    return this.packageNames.get(folder)!;
+    const nameIn = (bytes: Uint8Array) => /<name>\s*([^<\s]+)/.exec(fromUtf8(bytes).replaceAll('\0', ''))?.[1];
+    const read = () => this.assets.read(joinPath(folder, 'package.xml')).then(nameIn, () => undefined);
+    return getOrInsert(this.packageNames, folder, read);
   }
 }
 
