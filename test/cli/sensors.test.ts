@@ -190,6 +190,27 @@ suite('sensors in Play', () => {
   });
 });
 
+suite('a robot that a script loads', () => {
+  test('Show Colliders does not change what a depth sensor measures', async () => {
+    const box = (tag, size) => `<${tag}><geometry><box size="${size}"/></geometry></${tag}>`;
+    const text = `<robot name="r"><link name="a">${box('visual', '1 1 1')}${box('collision', '2 2 2')}</link></robot>`;
+    const source = python`
+      class Loader:
+          def start(self, obj):
+              robot = threepp.URDFLoader().parse(".", '''${text}''')
+              editor.scene().add(robot)
+              robot.position.z = -5
+              robot.show_colliders(True)
+
+          def stop(self):
+              report("nearest", min(editor.depth_from_object(find("Eye")).latest().ranges))
+    `;
+    const eye = group('Eye', [], { userData: { sensor: 'type=depth;rangestddev=0' } });
+    const { reports } = await simulate([eye, scripted('Loader', source)], 2);
+    assertNear(reports.nearest, [4.5], 0.01);
+  });
+});
+
 suite('--record', () => {
   const files = {
     'scene.json': scene([

@@ -2,8 +2,7 @@ import type { PyodideAPI } from 'pyodide';
 import type { Object3D } from 'three';
 import { defineFeature } from '../../../core/facet';
 import { contextOf } from '../../../core/model/components/context';
-import type { Node } from '../../../core/model/nodes/format';
-import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
+import { entryOf, type NodeActor, type PlayContext } from '../../../core/runtime/context/play-context';
 import type { FrameChanges, PlayStats } from '../../../core/runtime/context/protocol';
 import type { Requests } from '../../../core/runtime/context/requests';
 import { Resource } from '../../../core/runtime/context/resources';
@@ -40,7 +39,7 @@ function startSensors(play: PlayContext): System | undefined {
   return sensors.length ? new SensorSystem(play, sensors) : undefined;
 }
 
-function liven(play: PlayContext, actor: Actor & { node: Node }): LiveSensor[] {
+function liven(play: PlayContext, actor: NodeActor): LiveSensor[] {
   const { format } = play.graph;
   const context = contextOf(format, actor.node);
   const [settings, note] = [sensorSettingsOf(context), nothingToMeasure(context)];
@@ -108,7 +107,10 @@ class SensorSystem implements System {
   }
 
   /** Show Colliders is a way of looking at a robot, and must not change what is measured. */
-  private readonly isCollider = (object: Object3D): boolean => this.play.actorOf(object)?.entries('collider') === true;
+  private readonly isCollider = (object: Object3D): boolean => {
+    const actor = this.play.actorOf(object);
+    return actor !== undefined && entryOf(actor, 'collider') === true;
+  };
 
   private sample(each: LiveSensor, probe: Probe): void {
     const { clock, graph, records, services } = this.play;
