@@ -30,11 +30,7 @@ export interface Backup {
   base: string;
 }
 
-/** An editor's document. */
-interface Owner {
-  uri: vscode.Uri;
-  viewType: string;
-}
+type Owner = { uri: vscode.Uri; viewType: string };
 
 /**
  * Keeps one file for each document with unsaved edits, at an address that follows from the document. VS Code asks for
@@ -87,13 +83,7 @@ export class Backups {
     const result = (this.latest.get(name) ?? Promise.resolve()).then(() =>
       work(vscode.Uri.joinPath(this.folder, name)),
     );
-    this.latest.set(
-      name,
-      result.then(
-        () => {},
-        () => {},
-      ),
-    );
+    this.latest.set(name, Promise.allSettled([result]));
     return result;
   }
 }

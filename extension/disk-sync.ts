@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { sameBytes } from '../core/document/bytes';
 import { UserError } from '../core/errors';
-import { plain, showFailure } from '../kit/host/messages';
+import { serialQueue } from '../core/serial-queue';
+import { askModal, plain, showFailure } from '../kit/host/messages';
 import type { SceneDocument, Snapshot } from '../kit/host/scene-document';
 import { hasTextTab } from '../kit/host/text-view';
 import { isAtOrBelow, readIfPresent, replaceFile, sameUri } from '../kit/host/workspace-files';
@@ -13,20 +14,19 @@ const SETTLE_MILLISECONDS = 100;
 
 /** Keeps a document and its file in step. VS Code does none of this for a custom editor. */
 export class DiskSync {
-  /** What we last read or wrote. After hot exit it may be only the fingerprint of a version that is gone. */
-  known: Snapshot | string;
+  /** Runs reads and writes of the file one after another. */
+  readonly inTurn = serialQueue();
   /** The content before the file became unreadable, for the undo step that its repair makes. */
   private lastReadable: Snapshot | undefined;
   private warnedOf = '';
-  private queue: Promise<unknown> = Promise.resolve();
   private timer: NodeJS.Timeout | undefined;
   private readonly watchers: vscode.FileSystemWatcher[] = [];
 
   constructor(
     private readonly document: SceneDocument,
-    known: Snapshot | string,
+    /** What we last read or wrote. After hot exit it may be only the fingerprint of a version that is gone. */
+    public known: Snapshot | string,
   ) {
-    this.known = known;
     const { uri } = document;
     if (uri.scheme === 'untitled') return;
     // The whole folder, because a name may hold characters that a glob reads as syntax.
@@ -110,13 +110,6 @@ export class DiskSync {
     });
   }
 
-  /** Runs `work` once earlier reads and writes have ended. */
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(work);
-    this.queue = result.catch(() => {});
-    return result;
-  }
-
   dispose(): void {
     clearTimeout(this.timer);
     for (const watcher of this.watchers) watcher.dispose();
@@ -163,17 +156,9 @@ export class DiskSync {
   }
 
   private async confirmOverwrite(): Promise<void> {
-    const { name } = this.document;
     const detail =
       'Another program or editor changed it after it was opened here. Saving replaces those changes with yours.';
-    if (
-      await vscode.window.showWarningMessage(
-        `Overwrite the newer ${name} on disk?`,
-        { modal: true, detail },
-        'Overwrite',
-      )
-    )
-      return;
+    if (await askModal(`Overwrite the newer ${this.document.name} on disk?`, detail, 'Overwrite')) return;
     throw new UserError(
       'The file on disk is newer. Use Save As to keep both versions, or Revert File to drop your edits.',
     );

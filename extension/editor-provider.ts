@@ -6,7 +6,7 @@ import { DOCUMENT_WATCHERS, SAVE_AS_LISTENERS } from '../kit/host/extension-poin
 import { plain, showFailure } from '../kit/host/messages';
 import { untitledContent } from '../kit/host/untitled';
 import type { Views } from '../kit/host/views';
-import { nameOf } from '../kit/host/workspace-files';
+import { nameOf, statIfPresent } from '../kit/host/workspace-files';
 import { fingerprint, type Backups } from './backup';
 import type { Moves } from './moves';
 import { OpenDocument, type DocumentState } from './open-document';
@@ -15,7 +15,6 @@ import { saveAs, showSavedAs } from './save-as';
 import { readDocument } from './source-control/versions';
 
 export interface EditorServices {
-  extensionUri: vscode.Uri;
   views: Views;
   problems: Problems;
   backups: Backups;
@@ -88,18 +87,12 @@ export class EditorProvider implements vscode.CustomEditorProvider<OpenDocument>
     uri: vscode.Uri,
     { backupId, untitledDocumentData }: vscode.CustomDocumentOpenContext,
   ): Promise<DocumentState> {
-    const { backups, extensionUri } = this.services;
+    const { backups, views } = this.services;
     const owner = { uri, viewType: this.viewType };
-    if (uri.scheme === 'file')
-      requireReadableSize(
-        await vscode.workspace.fs.stat(uri).then(
-          ({ size }) => size,
-          () => 0,
-        ),
-      );
+    if (uri.scheme === 'file') requireReadableSize((await statIfPresent(uri))?.size ?? 0);
     const saved =
       uri.scheme === 'untitled'
-        ? (untitledDocumentData ?? (await untitledContent(uri, extensionUri)))
+        ? (untitledDocumentData ?? (await untitledContent(uri, views.extension.extensionUri)))
         : await readDocument(uri);
     const backup = await backups.read(owner, backupId);
     if (backup && (backupId || !saved || !sameBytes(saved, backup.bytes))) {

@@ -13,20 +13,18 @@ import { registerSourceControl } from './source-control/source-control';
 let backups: Backups | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const { extensionUri, subscriptions } = context;
+  const { subscriptions } = context;
   const views = new Views(context);
   subscriptions.push(...ACTIVATIONS.all.flatMap((start) => start(views) ?? []));
-  const problems = new Problems(extensionUri);
-  const moves = new Moves(views);
-  const services = { extensionUri, views, problems, moves, backups: (backups = new Backups(context)) };
+  backups = new Backups(context);
+  const services = { views, problems: new Problems(context), moves: new Moves(views), backups };
   // A hidden tab keeps its camera and its Play.
   const options = { supportsMultipleEditorsPerDocument: true, webviewOptions: { retainContextWhenHidden: true } };
   for (const viewType of [EDITOR, EDITOR_ON_REQUEST]) {
-    subscriptions.push(
-      vscode.window.registerCustomEditorProvider(viewType, new EditorProvider(viewType, services), options),
-    );
+    const provider = new EditorProvider(viewType, services);
+    subscriptions.push(vscode.window.registerCustomEditorProvider(viewType, provider, options));
   }
-  subscriptions.push(problems, moves, registerOwnCommands(views), registerSourceControl(views));
+  subscriptions.push(registerOwnCommands(views), registerSourceControl(views));
 }
 
 export const deactivate = (): Promise<void> | undefined => backups?.finish();

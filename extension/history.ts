@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { StaleEditError } from '../core/document/json-document';
 import { plain } from '../kit/host/messages';
 import type { SceneDocument, Step } from '../kit/host/scene-document';
+import { syncTabs } from '../kit/host/text-view';
 import type { DiskSync } from './disk-sync';
 
 /** How long a tab may look clean over unsaved edits, as it does while its file is being moved or deleted. */
@@ -30,7 +31,7 @@ export class History {
   private firstUnsaved = 0;
   private wasDirty = false;
   private timer: NodeJS.Timeout | undefined;
-  private readonly following: vscode.Disposable;
+  private readonly following = vscode.window.tabGroups.onDidChangeTabs(() => this.followDirtyDot());
 
   constructor(
     private readonly document: SceneDocument,
@@ -39,7 +40,6 @@ export class History {
   ) {
     document.onDidStep((step) => this.push(step));
     document.joinedStep.event(() => void this.checkDirtyDot());
-    this.following = vscode.window.tabGroups.onDidChangeTabs(() => this.followDirtyDot());
   }
 
   get unsavedSteps(): Step[] {
@@ -70,8 +70,7 @@ export class History {
   /** Sets the dot if it is missing over unsaved edits. */
   async checkDirtyDot(): Promise<void> {
     const { revision } = this.document;
-    // A round trip, after which the tabs are up to date.
-    await vscode.commands.executeCommand('noop');
+    await syncTabs();
     const looksClean = this.host.tabs().some(({ isDirty }) => !isDirty);
     if (looksClean && revision === this.document.revision && !this.disk.isSaved) this.host.report();
   }

@@ -1,8 +1,8 @@
 // Unsaved edits follow a file through a rename or a move. VS Code only closes its tab and opens another.
 import * as vscode from 'vscode';
 import { showFailure } from '../kit/host/messages';
-import { allTabs, editorTabsOf, uriOfTab, whenTabs } from '../kit/host/text-view';
-import { EDITOR, editorFor } from '../kit/host/untitled';
+import { allTabs, closeCleanTabs, editorTabsOf, groupAt, uriOfTab, whenTabs } from '../kit/host/text-view';
+import { EDITOR, openWith } from '../kit/host/untitled';
 import type { Views } from '../kit/host/views';
 import { exists, movedUri, sameUri } from '../kit/host/workspace-files';
 import type { DocumentState, OpenDocument } from './open-document';
@@ -24,17 +24,15 @@ interface Move {
   revision?: number;
 }
 
-function destinationOf(uri: vscode.Uri, renames: Renames): vscode.Uri | undefined {
-  return renames.map(({ oldUri, newUri }) => movedUri(uri, oldUri, newUri)).find(Boolean);
-}
+const destinationOf = (uri: vscode.Uri, renames: Renames): vscode.Uri | undefined =>
+  renames.map(({ oldUri, newUri }) => movedUri(uri, oldUri, newUri)).find(Boolean);
 
 export class Moves {
   private readonly documents = new Set<OpenDocument>();
   private readonly moves = new Set<Move>();
-  private readonly listening: vscode.Disposable;
 
   constructor(private readonly views: Views) {
-    this.listening = vscode.Disposable.from(
+    views.extension.subscriptions.push(
       vscode.workspace.onWillRenameFiles((event) => event.waitUntil(this.prepare(event.files))),
       vscode.workspace.onDidRenameFiles(({ files }) => this.complete(files)),
     );
@@ -66,10 +64,6 @@ export class Moves {
     if (!move?.arrival || (document.isSuperseded && move.revision !== document.content.revision)) return false;
     await document.disk.saveMoved(move.to);
     return true;
-  }
-
-  dispose(): void {
-    this.listening.dispose();
   }
 
   private async prepare(renames: Renames): Promise<void> {
@@ -116,21 +110,17 @@ export class Moves {
     // VS Code may not have opened the new tab's document yet, and the old tab may yet ask to be saved.
     if (!isWaiting() && !(document?.isSuperseded && this.documents.has(document))) this.moves.delete(move);
     // A group that has the file in a diff keeps its old tabs.
-    if (present)
-      await vscode.window.tabGroups.close(
-        editorTabsOf(from).filter(({ isDirty }) => !isDirty),
-        true,
-      );
+    if (present) await closeCleanTabs(editorTabsOf(from));
   }
 }
 
 /** Only a tab that has been shown has a document, and so a dirty dot and a backup. */
 async function showBriefly(uri: vscode.Uri, viewColumn: vscode.ViewColumn | undefined): Promise<void> {
-  const front = vscode.window.tabGroups.all.find((group) => group.viewColumn === viewColumn)?.activeTab;
+  const front = groupAt(viewColumn)?.activeTab;
   const options = { viewColumn, preserveFocus: true };
-  await vscode.commands.executeCommand('vscode.openWith', uri, editorFor(uri), { ...options, preview: false });
+  await openWith(uri, { ...options, preview: false });
   const shown = front && uriOfTab(front);
   if (!shown || sameUri(shown, uri)) return;
   const viewType = front.input instanceof vscode.TabInputCustom ? front.input.viewType : 'default';
-  await vscode.commands.executeCommand('vscode.openWith', shown, viewType, { ...options, preview: front.isPreview });
+  await openWith(shown, { ...options, preview: front.isPreview }, viewType);
 }

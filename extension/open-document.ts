@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Handle } from '../core/document/record-tree';
 import { SceneDocument, type Snapshot, type Step } from '../kit/host/scene-document';
-import { editorTabsOf, hasTextTab } from '../kit/host/text-view';
+import { editorTabsOf, hasTextTab, isDirty } from '../kit/host/text-view';
 import type { Backups } from './backup';
 import { DiskSync } from './disk-sync';
 import { History, type UndoHost } from './history';
@@ -74,17 +74,15 @@ export class OpenDocument implements vscode.CustomDocument {
 
   /** Takes the edits of a file that was moved into its place, as one step. */
   adopt({ current, base }: DocumentState): void {
-    const before = this.content.snapshot();
-    this.content.replace({ bytes: current.bytes });
     // Without the handles, which are another document's.
     if (base) this.disk.known = typeof base === 'string' ? base : { bytes: base.bytes };
-    this.content.recordReplacement('Move File Here', before);
+    this.content.replaceAsStep('Move File Here', current.bytes);
   }
 
   /** Clears the dirty dot and writes nothing. `History` sets it again, unless the tab closes soon. */
   async passForSaved(): Promise<void> {
     // The save would also force a text editor on this file to write what it holds.
-    if (!this.tabs.some(({ isDirty }) => isDirty) || hasTextTab(this.uri)) return;
+    if (!this.tabs.some(isDirty) || hasTextTab(this.uri)) return;
     this.isPassingForSaved = true;
     try {
       await vscode.workspace.save(this.uri);

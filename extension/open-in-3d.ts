@@ -3,8 +3,8 @@
 import * as vscode from 'vscode';
 import { setContext } from '../kit/host/commands';
 import { plain } from '../kit/host/messages';
-import { allTabs } from '../kit/host/text-view';
-import { editorFor, OWN_NAME } from '../kit/host/untitled';
+import { closeCleanTabs, editorTabsOf, textTabsOf } from '../kit/host/text-view';
+import { openWith, OWN_NAME } from '../kit/host/untitled';
 import type { Views } from '../kit/host/views';
 import { nameOf, sameUri } from '../kit/host/workspace-files';
 
@@ -20,12 +20,11 @@ const activeTab = (): vscode.Tab | undefined => vscode.window.tabGroups.activeTa
 export async function openIn3D(file?: unknown): Promise<void> {
   const uri = file instanceof vscode.Uri ? file : vscode.window.activeTextEditor?.document.uri;
   if (!uri) return void vscode.window.showInformationMessage('Open a JSON file first.');
-  await vscode.commands.executeCommand('vscode.openWith', uri, editorFor(uri));
+  await openWith(uri);
   // Two tabs of one name look alike. The text stays if it has unsaved edits, or may be no scene.
   const text = vscode.workspace.textDocuments.find((each) => sameUri(each.uri, uri));
   if (!text || text.isDirty || !holdsScene(text)) return;
-  const { tabs } = vscode.window.tabGroups.activeTabGroup;
-  const twin = tabs.find(({ input }) => input instanceof vscode.TabInputText && sameUri(input.uri, uri));
+  const twin = textTabsOf(uri).find(({ group }) => group.isActive);
   if (twin) await vscode.window.tabGroups.close(twin);
 }
 
@@ -33,18 +32,12 @@ export const expectIn3D = (uri: vscode.Uri): void => void expected.add(uri.toStr
 
 /** Puts a 3D tab for `file` in the place of the text tab that VS Code has opened for `shown`, if it has. */
 export async function replaceWith3D(shown: vscode.Uri, file: vscode.Uri, viewColumn: vscode.ViewColumn): Promise<void> {
-  const tabsOf = (uri: vscode.Uri, kind: typeof vscode.TabInputText | typeof vscode.TabInputCustom): vscode.Tab[] =>
-    allTabs().filter(
-      ({ group, input }) => group.viewColumn === viewColumn && input instanceof kind && sameUri(input.uri, uri),
-    );
-  const [text] = tabsOf(shown, vscode.TabInputText);
-  if (text && !(sameUri(shown, file) && tabsOf(file, vscode.TabInputCustom).length)) {
+  const isHere = ({ group }: vscode.Tab): boolean => group.viewColumn === viewColumn;
+  const text = textTabsOf(shown).find(isHere);
+  if (text && !(sameUri(shown, file) && editorTabsOf(file).some(isHere))) {
     const options = { viewColumn, preview: false, background: !text.isActive, preserveFocus: !text.group.isActive };
-    await vscode.commands.executeCommand('vscode.openWith', file, editorFor(file), options);
-    await vscode.window.tabGroups.close(
-      tabsOf(shown, vscode.TabInputText).filter(({ isDirty }) => !isDirty),
-      true,
-    );
+    await openWith(file, options);
+    await closeCleanTabs(textTabsOf(shown).filter(isHere));
   }
   expected.delete(shown.toString());
 }

@@ -5,6 +5,7 @@ import type { Schemas } from '../core/model/check/schema-faults';
 import { checkOnThread, isLarge } from '../core/node/converter';
 import { readSchemas } from '../core/node/schemas';
 import { showFailure } from '../kit/host/messages';
+import { distOf } from '../kit/host/page';
 import type { SceneDocument } from '../kit/host/scene-document';
 import { hasTextTab } from '../kit/host/text-view';
 import { OWN_NAME } from '../kit/host/untitled';
@@ -16,19 +17,19 @@ export class Problems {
   private readonly collection = vscode.languages.createDiagnosticCollection('scenewright');
   private schemas: Promise<Schemas> | undefined;
 
-  constructor(private readonly extensionUri: vscode.Uri) {}
+  constructor(private readonly context: vscode.ExtensionContext) {
+    context.subscriptions.push(this.collection);
+  }
 
   watch(document: SceneDocument): vscode.Disposable {
     const { uri } = document;
     let problems: Problem[] = [];
 
+    const diagnosticOf = (problem: Problem) => toDiagnostic(problem, uri);
     const show = (): void => {
       const isDoubled = OWN_NAME.test(document.name) && hasTextTab(uri);
       const shown = problems.filter(({ fromSchema }) => !(isDoubled && fromSchema));
-      this.collection.set(
-        uri,
-        shown.map((problem) => diagnosticOf(problem, uri)),
-      );
+      this.collection.set(uri, shown.map(diagnosticOf));
     };
     const check = whenQuiet(
       (outdated) => this.problemsOf(document, outdated),
@@ -49,36 +50,20 @@ export class Problems {
     );
   }
 
-  dispose(): void {
-    this.collection.dispose();
-  }
-
   private async problemsOf({ file, fault, uri, isReadOnly }: SceneDocument, signal: AbortSignal): Promise<Problem[]> {
     if (isReadOnly || !file) return fault?.kind === 'broken' && !isReadOnly ? [problemOf(fault)] : [];
-    this.schemas ??= readSchemas(vscode.Uri.joinPath(this.extensionUri, 'schemas').fsPath);
-    const [schemas, assets, dist] = [
-      await this.schemas,
-      assetsOf(uri),
-      vscode.Uri.joinPath(this.extensionUri, 'dist').fsPath,
-    ];
+    this.schemas ??= readSchemas(this.context.asAbsolutePath('schemas'));
+    const [schemas, assets, dist] = [await this.schemas, assetsOf(uri), distOf(this.context).fsPath];
     return isLarge(file) ? checkOnThread(file, schemas, { assets, dist, signal }) : checkFile(file, schemas, assets);
   }
 }
 
-function diagnosticOf({ range: { start, end }, message, severity }: Problem, uri: vscode.Uri): vscode.Diagnostic {
+function toDiagnostic({ range: { start, end }, message, severity }: Problem, uri: vscode.Uri): vscode.Diagnostic {
   const range = new vscode.Range(start.line - 1, start.column - 1, end.line - 1, end.column - 1);
-  const diagnostic = new vscode.Diagnostic(
-    range,
-    message,
-    vscode.DiagnosticSeverity[severity === 'error' ? 'Error' : 'Warning'],
-  );
-  diagnostic.source = 'Scenewright';
+  const level = vscode.DiagnosticSeverity[severity === 'error' ? 'Error' : 'Warning'];
   // A click on the row opens the 3D editor, which has no lines to go to.
-  const target = vscode.Uri.from({
-    scheme: 'command',
-    path: 'scenewright.openAsText',
-    query: encodeURIComponent(JSON.stringify([uri.toString(), start])),
-  });
-  diagnostic.code = { value: 'show in text', target };
-  return diagnostic;
+  const query = encodeURIComponent(JSON.stringify([uri.toString(), start]));
+  const target = vscode.Uri.from({ scheme: 'command', path: 'scenewright.openAsText', query });
+  const code = { value: 'show in text', target };
+  return Object.assign(new vscode.Diagnostic(range, message, level), { source: 'Scenewright', code });
 }

@@ -6,7 +6,7 @@ import { stemOfDocument } from '../core/model/formats/open';
 import { relocate } from '../core/node/relocate';
 import { allowlistFor } from '../kit/host/embedding';
 import { BEFORE_SAVE_AS } from '../kit/host/extension-points';
-import { plain, showFailure } from '../kit/host/messages';
+import { askModal, plain, showFailure } from '../kit/host/messages';
 import type { SceneDocument } from '../kit/host/scene-document';
 import { allTabs, uriOfTab, whenTabs } from '../kit/host/text-view';
 import { OWN_NAME } from '../kit/host/untitled';
@@ -53,6 +53,6 @@ async function completed({ uri, file }: SceneDocument, chosen: vscode.Uri): Prom
   const whole = vscode.Uri.joinPath(chosen, '..', `${stemOfDocument(name)}.${file.format.kind}.json`);
   if (sameUri(whole, uri) || !(await exists(whole))) return whole;
   const question = plain(`${nameOf(whole)} already exists. Do you want to replace it?`);
-  if (await vscode.window.showWarningMessage(question, { modal: true }, 'Replace')) return whole;
+  if (await askModal(question, undefined, 'Replace')) return whole;
   throw new UserError(`${nameOf(whole)} was left as it is. Save again under another name.`);
 }

@@ -2,11 +2,12 @@
 import * as vscode from 'vscode';
 import { OWN_NAME } from '../../kit/host/untitled';
 import { nameOf } from '../../kit/host/workspace-files';
-import { repositoryOf, watchRepository } from './repositories';
+import { isUnmerged, repositoryOf, watchRepository } from './repositories';
 
 /** Shows a link above the first line of a scene that git is waiting to have merged. */
 export function registerConflictLens(): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
+  const refresh = (): void => changed.fire();
   const watchers = new Map<string, vscode.Disposable>();
   const provider = vscode.languages.registerCodeLensProvider(
     { scheme: 'file', language: 'json' },
@@ -16,12 +17,8 @@ export function registerConflictLens(): vscode.Disposable {
         // Without git there is nothing to resolve.
         const repository = OWN_NAME.test(nameOf(uri)) && (await repositoryOf(uri).catch(() => undefined));
         if (!repository) return [];
-        if (!watchers.has(repository.root))
-          watchers.set(
-            repository.root,
-            watchRepository(repository, () => changed.fire()),
-          );
-        if (!(await repository.unmergedNames(repository.nameOf(uri.fsPath))).length) return [];
+        if (!watchers.has(repository.root)) watchers.set(repository.root, watchRepository(repository, refresh));
+        if (!(await isUnmerged(repository, uri))) return [];
         const title = '$(git-merge) Resolve Conflicts in 3D';
         const command = { title, command: 'scenewright.resolveConflicts', arguments: [uri] };
         return [new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command)];

@@ -4,13 +4,13 @@ import type { Choices } from '../../core/compare/merge/conflict';
 import { merge } from '../../core/compare/merge/merge';
 import { counted } from '../../core/compare/records/words';
 import { sameBytes } from '../../core/document/bytes';
-import { decodeFile } from '../../core/document/encoding';
 import { messageOf, UserError } from '../../core/errors';
 import { openFile, type OpenFile } from '../../core/model/formats/open';
 import { BASE, OURS, THEIRS } from '../../core/node/git';
-import { plain } from '../../kit/host/messages';
+import { askModal, plain } from '../../kit/host/messages';
+import { syncTabs } from '../../kit/host/text-view';
 import { nameOf, readIfPresent, replaceFile } from '../../kit/host/workspace-files';
-import type { ReviewAction } from '../../protocol/review';
+import type { ReviewAction, ShownVersions } from '../../protocol/review';
 import { requireRepository, watchRepository } from './repositories';
 import { ReviewPage, type Services } from './review-page';
 import { bytesOf, opened, shown } from './versions';
@@ -25,16 +25,10 @@ export interface StoredConflicts {
   choices?: Choices;
 }
 
-interface Stages {
-  base?: OpenFile;
-  ours: OpenFile;
-  theirs: OpenFile;
-}
-
 /** Merges again from the three versions in git's index, so it also serves a repository that has no merge driver. */
 export class Conflicts extends ReviewPage {
   readonly file: vscode.Uri;
-  private stages: Stages | undefined;
+  private stages: { base?: OpenFile; ours: OpenFile; theirs: OpenFile } | undefined;
 
   constructor(
     panel: vscode.WebviewPanel,
@@ -63,10 +57,7 @@ export class Conflicts extends ReviewPage {
     if (this.stages && blobs.join() === this.state.blobs) return;
     if (blobs.join() !== this.state.blobs) this.state = { file: this.state.file, blobs: blobs.join() };
     const names = await repository.sideNames();
-    const labels = [
-      'Base',
-      ...[`Ours (${names.ours})`, `Theirs (${names.theirs})`].map((label) => label.replace(' ()', '')),
-    ];
+    const labels = ['Base', `Ours (${names.ours})`, `Theirs (${names.theirs})`].map((each) => each.replace(' ()', ''));
     const [base, ours, theirs] = await Promise.all(
       blobs.map(async (blob, i) => {
         const bytes = blob ? await repository.readBlob(blob, name) : undefined;
@@ -106,26 +97,17 @@ export class Conflicts extends ReviewPage {
     return { file, ...merge(base?.format, file, theirs.format, choices) };
   }
 
-  private showMerge(versions: object): void {
+  private showMerge(sides: ShownVersions): void {
     const { choices = {} } = this.state;
     const { file, conflicts, notes } = this.merged(choices);
     this.post({ type: 'address', address: this.state });
-    this.post({
-      type: 'conflicts',
-      versions: { ...versions, result: shown('Result', file) },
-      conflicts,
-      choices,
-      notes,
-    });
+    const versions = { ...sides, result: shown('Result', file) };
+    this.post({ type: 'conflicts', versions, conflicts, choices, notes });
   }
 
   private async showText(): Promise<void> {
     const { texts, views } = this.services;
-    const copyOf = async (ref: string) =>
-      texts.uriFor(
-        'version.json',
-        decodeFile((await bytesOf({ file: this.file, ref }, views)) ?? new Uint8Array()).text,
-      );
+    const copyOf = async (ref: string) => texts.jsonUriFor(await bytesOf({ file: this.file, ref }, views));
     await texts.show(await copyOf(OURS), await copyOf(THEIRS), `${nameOf(this.file)} (Ours ↔ Theirs)`);
   }
 
@@ -153,29 +135,22 @@ export class Conflicts extends ReviewPage {
   /** Nothing if the user backs out. Whatever has been done to the file since git stopped is lost only with consent. */
   private async withLaterEdits(chosen: OpenFile, current: Uint8Array | undefined): Promise<Uint8Array | undefined> {
     const name = nameOf(this.file);
-    const ask = (message: string, detail: string, ...answers: string[]) =>
-      vscode.window.showWarningMessage(message, { modal: true, detail }, ...answers);
     if (!current) return chosen.document.bytes();
     let file: OpenFile;
     try {
       file = openFile(current);
     } catch (error) {
       const detail = `${messageOf(error).split('. ')[0]!.replace(/\.$/, '')}. Anything that you have changed in its text since the merge will be lost.`;
-      return (await ask(`Replace ${name} with the merged file?`, detail, 'Replace'))
-        ? chosen.document.bytes()
-        : undefined;
+      const answer = await askModal(`Replace ${name} with the merged file?`, detail, 'Replace');
+      return answer ? chosen.document.bytes() : undefined;
     }
     const { ours, theirs } = this.stages!;
     const driven = this.merged({}).file;
     const untouched = [driven, ours, theirs].find(({ format }) => !diff(format, file.format).changes.length);
     if (!untouched) {
       const detail = 'Your choices can be applied round those edits, or replace them.';
-      const answer = await ask(
-        `${name} has been edited since the merge.`,
-        detail,
-        'Keep the Edits',
-        'Discard the Edits',
-      );
+      const question = `${name} has been edited since the merge.`;
+      const answer = await askModal(question, detail, 'Keep the Edits', 'Discard the Edits');
       if (answer !== 'Keep the Edits') return answer ? chosen.document.bytes() : undefined;
     }
     // Into the working file's own text, whose line ends git may have changed.
@@ -193,11 +168,9 @@ export class Conflicts extends ReviewPage {
       if (await replaceFile(this.file, current, bytes)) return;
       throw new UserError(CHANGED_JUST_NOW);
     }
-    const before = document.snapshot();
-    document.replace({ bytes });
-    document.recordReplacement('Resolve Conflicts', before);
-    // A round trip, after which VS Code knows that there is something to save.
-    await vscode.commands.executeCommand('noop');
+    document.replaceAsStep('Resolve Conflicts', bytes);
+    // VS Code must first learn that there is something to save.
+    await syncTabs();
     await vscode.workspace.save(this.file);
     if (!sameBytes((await readIfPresent(this.file)) ?? new Uint8Array(), bytes))
       throw new UserError('The merged file is in its editor, but was not saved. Save it there, and then stage it.');

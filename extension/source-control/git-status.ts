@@ -8,9 +8,10 @@ import type { Format } from '../../core/model/nodes/format';
 import { isLarge, markOnThread } from '../../core/node/converter';
 import type { Repository } from '../../core/node/git';
 import type { SceneView } from '../../kit/host/scene-view';
+import { settingFor } from '../../kit/host/settings';
 import type { Views } from '../../kit/host/views';
 import { whenQuiet } from '../../kit/host/when-quiet';
-import { repositoryOf, watchRepository } from './repositories';
+import { isUnmerged, repositoryOf, watchRepository } from './repositories';
 import { followingRenames } from './versions';
 
 interface Committed {
@@ -30,8 +31,8 @@ export async function followGitStatus(view: SceneView, views: Views): Promise<Re
 
   let head: Committed = {};
   const askGit = async (): Promise<{ before?: Committed; isUnmerged: boolean }> => {
-    const isUnmerged = (await repository.unmergedNames(repository.nameOf(uri.fsPath))).length > 0;
-    if (!vscode.workspace.getConfiguration('scenewright', uri).get('hierarchy.markChanges')) return { isUnmerged };
+    const status = { isUnmerged: await isUnmerged(repository, uri) };
+    if (!settingFor(uri, 'hierarchy.markChanges')) return status;
     const { file } = await followingRenames({ file: uri, ref: 'HEAD' }, { file: uri }, views);
     const name = repository.nameOf(file.fsPath);
     const blob = await repository.blobOf('HEAD', name);
@@ -39,7 +40,7 @@ export async function followGitStatus(view: SceneView, views: Views): Promise<Re
       // A filter that fails leaves no marks, and is not run again at each change.
       head = { blob, bytes: blob ? await repository.readBlob(blob, name).catch(() => undefined) : undefined };
     }
-    return { before: head, isUnmerged };
+    return { ...status, before: head };
   };
   /** An edit leaves git's answers as they were. */
   let answers: ReturnType<typeof askGit> | undefined;
@@ -57,7 +58,7 @@ export async function followGitStatus(view: SceneView, views: Views): Promise<Re
     answers = undefined;
     update.soon();
   };
-  const parts = vscode.Disposable.from(
+  view.own(
     update,
     document.onDidChange((change) => (change === 'replaced' ? askAgain() : update.soon())),
     watchRepository(repository, askAgain),
@@ -65,9 +66,8 @@ export async function followGitStatus(view: SceneView, views: Views): Promise<Re
       (event) => event.affectsConfiguration('scenewright.hierarchy') && askAgain(),
     ),
     // A page that moves to another window loads again.
-    panel.webview.onDidReceiveMessage(({ type }: { type: string }) => type === 'ready' && update.soon()),
+    view.onDidLoad(update.soon),
   );
-  panel.onDidDispose(() => void parts.dispose());
   update.soon();
   return repository;
 }

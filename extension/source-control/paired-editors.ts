@@ -2,6 +2,7 @@
 // it is known by its signs: two editors in sight in one column, under a tab of no known kind.
 import * as vscode from 'vscode';
 import type { SceneView } from '../../kit/host/scene-view';
+import { groupAt, syncTabs } from '../../kit/host/text-view';
 import type { Views } from '../../kit/host/views';
 
 /** @param review Opens the review that takes that tab's place. */
@@ -15,20 +16,16 @@ export function replacePairedEditors(
     const [first, second] = recent;
     const column = first?.panel.viewColumn;
     if (!column || !second || second.panel.viewColumn !== column || !recent.every(({ panel }) => panel.visible)) return;
-    const pairedTab = () =>
-      vscode.window.tabGroups.all
-        .find(({ viewColumn }) => viewColumn === column)
-        ?.tabs.find((tab) => tab.input === undefined && tab.label === label);
-    const active = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn === column)?.activeTab;
+    const active = groupAt(column)?.activeTab;
     if (!active || active.input !== undefined) return;
     const { label } = active;
     recent = [];
     const [current, old] = [first.document.uri, second.document.uri];
     if (current.scheme === 'git' && old.scheme === 'file') review(current, old, column);
     else review(old, current, column);
-    // A round trip, after which the tabs are up to date: an earlier Tab object can no longer be closed.
-    void vscode.commands.executeCommand('noop').then(() => {
-      const tab = pairedTab();
+    // An earlier Tab object can no longer be closed.
+    void syncTabs().then(() => {
+      const tab = groupAt(column)?.tabs.find((each) => each.input === undefined && each.label === label);
       return tab && vscode.window.tabGroups.close(tab, true);
     });
   };

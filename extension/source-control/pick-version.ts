@@ -1,14 +1,12 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import { INDEX, type Repository } from '../../core/node/git';
+import { escapeIcons } from '../../kit/host/messages';
 import { nameOf } from '../../kit/host/workspace-files';
 import { fileIn, repositoryOf } from './repositories';
 import type { Version } from './versions';
 
 type Row = vscode.QuickPickItem & { pick?: () => Version | Promise<Version | undefined> };
-
-/** A Quick Pick turns `$(name)` into an icon. */
-const asText = (text: string): string => text.replaceAll('$(', '\\$(');
 
 export async function pickVersion(file: vscode.Uri, placeHolder: string): Promise<Version | undefined> {
   const repository = await repositoryOf(file);
@@ -26,8 +24,8 @@ export async function pickVersion(file: vscode.Uri, placeHolder: string): Promis
       { label: '$(git-branch) Branch, Tag or Commit…', pick: () => askForRef(repository, file) },
       { label: `Commits that changed ${nameOf(file)}`, kind: vscode.QuickPickItemKind.Separator },
       ...commits.map(({ hash, short, subject, author, age, name }) => ({
-        label: asText(subject),
-        description: asText(`${short} · ${author} · ${age}`),
+        label: escapeIcons(subject),
+        description: escapeIcons(`${short} · ${author} · ${age}`),
         pick: () => ({ file: fileIn(repository, name), ref: hash }),
       })),
     );
@@ -36,19 +34,14 @@ export async function pickVersion(file: vscode.Uri, placeHolder: string): Promis
 }
 
 async function pickFile(beside: vscode.Uri): Promise<Version | undefined> {
-  const options = {
-    title: 'Compare With',
-    defaultUri: vscode.Uri.joinPath(beside, '..'),
-    filters: { 'Scenes and worlds': ['json'] },
-  };
-  const [file] = (await vscode.window.showOpenDialog(options)) ?? [];
+  const [defaultUri, filters] = [vscode.Uri.joinPath(beside, '..'), { 'Scenes and worlds': ['json'] }];
+  const [file] = (await vscode.window.showOpenDialog({ title: 'Compare With', defaultUri, filters })) ?? [];
   return file && { file };
 }
 
 async function askForRef(repository: Repository, file: vscode.Uri): Promise<Version | undefined> {
-  const ref = (
-    await vscode.window.showInputBox({ prompt: 'A branch, tag or commit', placeHolder: 'main, v1.2 or HEAD~3' })
-  )?.trim();
+  const options = { prompt: 'A branch, tag or commit', placeHolder: 'main, v1.2 or HEAD~3' };
+  const ref = (await vscode.window.showInputBox(options))?.trim();
   if (ref && !(await repository.commitOf(ref)))
     throw new UserError(`This repository has no branch, tag or commit called "${ref}".`);
   return ref ? { file, ref } : undefined;

@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import { Repository } from '../../core/node/git';
-import { nameOf } from '../../kit/host/workspace-files';
+import { nameOf, watchFolder } from '../../kit/host/workspace-files';
 
 interface GitExtension {
   getAPI(version: 1): { git: { path: string } };
@@ -48,12 +48,9 @@ export async function workspaceRepositories(): Promise<Repository[]> {
 
 export const fileIn = ({ root }: Repository, name: string): vscode.Uri => vscode.Uri.file(path.join(root, name));
 
-/** Whenever a file directly in the folder is written, made or deleted. */
-export function watchFolder(folder: vscode.Uri, listener: (file: vscode.Uri) => void): vscode.Disposable {
-  const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, '*'));
-  for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete]) event(listener);
-  return watcher;
-}
+/** Whether git is waiting for the file to be merged. */
+export const isUnmerged = async (repository: Repository | undefined, file: vscode.Uri): Promise<boolean> =>
+  Boolean((await repository?.unmergedNames(repository.nameOf(file.fsPath)))?.length);
 
 /** After a commit, a checkout, a merge or staging. */
 export function watchRepository({ stateFolder }: Repository, listener: () => void): vscode.Disposable {

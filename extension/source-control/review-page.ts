@@ -2,14 +2,15 @@ import * as vscode from 'vscode';
 import { messageOf, UserError } from '../../core/errors';
 import { serveAssets } from '../../core/model/files/remote-assets';
 import { withModelConverter } from '../../core/node/converting-assets';
+import { serialQueue } from '../../core/serial-queue';
 import { showFailure } from '../../kit/host/messages';
-import { pageHtml } from '../../kit/host/page';
-import { editorFor } from '../../kit/host/untitled';
+import { distOf, loadPage } from '../../kit/host/page';
+import { openWith } from '../../kit/host/untitled';
 import type { Views } from '../../kit/host/views';
 import { whenQuiet } from '../../kit/host/when-quiet';
 import { assetsOf, nameOf } from '../../kit/host/workspace-files';
 import type { FromReview, PaneName, ReviewAction, ToReview } from '../../protocol/review';
-import { repositoryOf } from './repositories';
+import { isUnmerged, repositoryOf } from './repositories';
 import type { TextDiffs } from './text-diffs';
 
 export interface Services {
@@ -20,22 +21,17 @@ export interface Services {
 /** The host's side of a tab that reviews changes or resolves conflicts. It does one thing at a time. */
 export abstract class ReviewPage {
   protected isDisposed = false;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = serialQueue();
   private isReady = false;
   private watching: vscode.Disposable | undefined;
-  private readonly later = whenQuiet(
-    () => this.refresh(),
-    () => {},
-    () => {},
-  );
+  private readonly later = whenQuiet(() => this.refresh());
 
   constructor(
     readonly panel: vscode.WebviewPanel,
     protected readonly services: Services,
   ) {
-    const dist = vscode.Uri.joinPath(services.views.extension.extensionUri, 'dist');
-    panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
-    panel.webview.html = pageHtml(panel.webview, dist, { page: 'webview.review' });
+    const dist = distOf(services.views.extension);
+    loadPage(panel.webview, dist, { page: 'webview.review' });
     panel.webview.onDidReceiveMessage((message: FromReview) => {
       if (message.type === 'paneAsset') {
         const { pane, packet } = message;
@@ -87,10 +83,7 @@ export abstract class ReviewPage {
   protected async openEditor(): Promise<void> {
     const view = this.services.views.showing(this.file);
     if (view) return view.panel.reveal();
-    await vscode.commands.executeCommand('vscode.openWith', this.file, editorFor(this.file), {
-      viewColumn: this.panel.viewColumn,
-      preview: false,
-    });
+    await openWith(this.file, { viewColumn: this.panel.viewColumn, preview: false });
   }
 
   private refresh(): Promise<void> {
@@ -101,24 +94,13 @@ export abstract class ReviewPage {
       } catch (error) {
         this.forget();
         const message = error instanceof UserError ? error.message : `It could not be compared. ${messageOf(error)}`;
-        this.post({
-          type: 'fault',
-          title: nameOf(this.file),
-          message,
-          canResolve: await this.offersResolving().catch(() => false),
-        });
+        const canResolve = await this.offersResolving().catch(() => false);
+        this.post({ type: 'fault', title: nameOf(this.file), message, canResolve });
       }
     });
   }
 
   protected async offersResolving(): Promise<boolean> {
-    const repository = await repositoryOf(this.file);
-    return Boolean((await repository?.unmergedNames(repository.nameOf(this.file.fsPath)))?.length);
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(work);
-    this.queue = result.catch(() => {});
-    return result;
+    return isUnmerged(await repositoryOf(this.file), this.file);
   }
 }

@@ -4,16 +4,15 @@ import { revert } from '../../core/compare/diff/revert';
 import { lineOf, titleOf, type Change } from '../../core/compare/records/change';
 import { requireComparable } from '../../core/compare/records/match';
 import { sameBytes } from '../../core/document/bytes';
-import { decodeFile } from '../../core/document/encoding';
 import { UserError } from '../../core/errors';
 import type { OpenFile } from '../../core/model/formats/open';
 import { whyTooNew } from '../../core/model/world-format/versions';
 import type { SceneView } from '../../kit/host/scene-view';
-import { editorTabsOf } from '../../kit/host/text-view';
-import { isReadOnly, nameOf, sameUri } from '../../kit/host/workspace-files';
+import { editorTabsOf, isDirty, waitFor } from '../../kit/host/text-view';
+import { isReadOnly, nameOf, sameUri, watchFolder } from '../../kit/host/workspace-files';
 import type { ChangeAddress, PaneName, ReviewAction, ShownVersions } from '../../protocol/review';
 import { pickVersion } from './pick-version';
-import { repositoryOf, watchFolder, watchRepository } from './repositories';
+import { repositoryOf, watchRepository } from './repositories';
 import { ReviewPage, type Services } from './review-page';
 import { bytesOf, followingRenames, labelOf, opened, shown, type Version } from './versions';
 
@@ -82,8 +81,9 @@ export class Review extends ReviewPage {
 
   protected async show(): Promise<void> {
     const versions: ShownVersions = {};
-    for (const [side, { label, bytes }] of await this.read()) {
-      const known = this.loaded[side];
+    const latest = await this.read();
+    for (const side of SIDES) {
+      const [{ label, bytes }, known] = [latest[side], this.loaded[side]];
       if (known?.label === label && (bytes && known.bytes ? sameBytes(bytes, known.bytes) : bytes === known.bytes))
         continue;
       const file = bytes && opened(bytes, label);
@@ -98,7 +98,7 @@ export class Review extends ReviewPage {
       type: 'review',
       versions,
       canRevert: Boolean(before && after) && isCurrent && !isReadOnly(this.file) && !whyTooNew(after!),
-      isUnsaved: isCurrent && editorTabsOf(this.file).some(({ isDirty }) => isDirty),
+      isUnsaved: isCurrent && editorTabsOf(this.file).some(isDirty),
       canUndo: this.canUndo,
     });
   }
@@ -129,9 +129,8 @@ export class Review extends ReviewPage {
   }
 
   private get canUndo(): boolean {
-    return (
-      this.undoable.count > 0 && this.undoable.revision === this.services.views.showing(this.file)?.document.revision
-    );
+    const { count, revision } = this.undoable;
+    return count > 0 && revision === this.services.views.showing(this.file)?.document.revision;
   }
 
   private retitle(): void {
@@ -142,10 +141,10 @@ export class Review extends ReviewPage {
     const { views } = this.services;
     const { right } = this.versions;
     const left = await followingRenames(this.versions.left, right, views);
-    return new Map([
-      ['left', { label: labelOf(left, right), bytes: await bytesOf(left, views) }],
-      ['right', { label: labelOf(right, left), bytes: await bytesOf(right, views) }],
-    ] as const);
+    return {
+      left: { label: labelOf(left, right), bytes: await bytesOf(left, views) },
+      right: { label: labelOf(right, left), bytes: await bytesOf(right, views) },
+    };
   }
 
   private changeAt({ changes }: Comparison, { index, line }: ChangeAddress): Change {
@@ -180,12 +179,9 @@ export class Review extends ReviewPage {
   private async undo(): Promise<void> {
     const view = this.services.views.showing(this.file);
     if (!view || !this.canUndo) return;
-    await new Promise<void>((resolve) => {
-      const listening = view.panel.onDidChangeViewState(() => view.panel.active && done());
-      const timer = setTimeout(() => done(), 10_000);
-      const done = (): void => (listening.dispose(), clearTimeout(timer), resolve());
-      view.panel.reveal();
-    });
+    const activated = waitFor(view.panel.onDidChangeViewState, () => view.panel.active, 10_000);
+    view.panel.reveal();
+    await activated;
     if (!view.panel.active) return;
     await vscode.commands.executeCommand('undo');
     this.undoable = { count: this.undoable.count - 1, revision: view.document.revision };
@@ -205,17 +201,10 @@ export class Review extends ReviewPage {
 
   private async showText(): Promise<void> {
     const { texts, views } = this.services;
-    const [left, right] = [...(await this.read()).values()];
-    // Under this name it opens as JSON, and not in our editor.
-    const copyOf = (bytes: Uint8Array | undefined) => texts.uriFor('version.json', bytes ? decodeFile(bytes).text : '');
-    const isOnDisk =
-      this.versions.right.ref === undefined &&
-      right!.bytes &&
-      !(views.showing(this.file) && editorTabsOf(this.file).some(({ isDirty }) => isDirty));
-    await texts.show(
-      copyOf(left!.bytes),
-      isOnDisk ? this.file : copyOf(right!.bytes),
-      `${nameOf(this.file)} (${left!.label} ↔ ${right!.label})`,
-    );
+    const { left, right } = await this.read();
+    const isUnsaved = views.showing(this.file) && editorTabsOf(this.file).some(isDirty);
+    const isOnDisk = this.versions.right.ref === undefined && right.bytes && !isUnsaved;
+    const title = `${nameOf(this.file)} (${left.label} ↔ ${right.label})`;
+    await texts.show(texts.jsonUriFor(left.bytes), isOnDisk ? this.file : texts.jsonUriFor(right.bytes), title);
   }
 }

@@ -13,14 +13,8 @@ export async function setUpGit(dist: string, file: vscode.Uri | undefined): Prom
   if (!steps.length)
     return void vscode.window.showInformationMessage('Git is set up for scenes in this repository already.');
   const detail = `In ${repository.root}, this will write:\n\n${describeSteps(steps)}`;
-  if (
-    !(await vscode.window.showInformationMessage(
-      'Have git diff and merge scenes by node?',
-      { modal: true, detail },
-      'Set Up',
-    ))
-  )
-    return;
+  const question = 'Have git diff and merge scenes by node?';
+  if (!(await vscode.window.showInformationMessage(question, { modal: true, detail }, 'Set Up'))) return;
   for (const step of steps) await step.write();
   void vscode.window.showInformationMessage('Git is set up. Commit .gitattributes. Each clone needs this set-up once.');
 }

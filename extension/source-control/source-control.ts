@@ -4,6 +4,7 @@ import { messageOf, UserError } from '../../core/errors';
 import { INDEX, type Repository } from '../../core/node/git';
 import { refreshDriver } from '../../core/node/git-setup';
 import { plain } from '../../kit/host/messages';
+import { distOf } from '../../kit/host/page';
 import { OWN_NAME } from '../../kit/host/untitled';
 import type { Views } from '../../kit/host/views';
 import { nameOf, sameUri } from '../../kit/host/workspace-files';
@@ -12,7 +13,14 @@ import { Conflicts, CONFLICTS, type StoredConflicts } from './conflicts';
 import { followGitStatus } from './git-status';
 import { replacePairedEditors } from './paired-editors';
 import { pickVersion } from './pick-version';
-import { fileIn, repositoryOf, requireRepository, requireTrust, workspaceRepositories } from './repositories';
+import {
+  fileIn,
+  isUnmerged,
+  repositoryOf,
+  requireRepository,
+  requireTrust,
+  workspaceRepositories,
+} from './repositories';
 import { Review, REVIEW, type StoredVersions, type Versions } from './review';
 import type { ReviewPage } from './review-page';
 import { setUpGit } from './set-up-git';
@@ -30,7 +38,7 @@ type Target = vscode.Uri | ChangeRow | undefined;
 
 export function registerSourceControl(views: Views): vscode.Disposable {
   const services = { views, texts: new TextDiffs() };
-  const dist = vscode.Uri.joinPath(views.extension.extensionUri, 'dist').fsPath;
+  const dist = distOf(views.extension).fsPath;
   const pages = new Set<ReviewPage>();
   const keep = (page: ReviewPage): void => {
     pages.add(page);
@@ -62,9 +70,7 @@ export function registerSourceControl(views: Views): vscode.Disposable {
 
   const commands: Record<string, (target: Target, selected?: unknown) => Promise<void>> = {
     async reviewChanges(target, selected) {
-      const [first, second, ...more] = Array.isArray(selected)
-        ? selected.filter((one) => one instanceof vscode.Uri)
-        : [];
+      const [first, second, ...more] = [selected].flat().filter((one) => one instanceof vscode.Uri);
       if (first && second && !more.length) return review({ left: versionAt(first), right: versionAt(second) });
       const uri =
         uriOf(target) ?? inSight() ?? (await chooseFile('has changed', (repository) => repository.changedNames()));
@@ -81,7 +87,7 @@ export function registerSourceControl(views: Views): vscode.Disposable {
       const uri = uriOf(target) ?? inSight();
       const file = uri && versionAt(uri).file;
       const repository = file && (await repositoryOf(file));
-      const isMeant = target ?? (await repository?.unmergedNames(repository.nameOf(file!.fsPath)))?.length;
+      const isMeant = target ?? (file && (await isUnmerged(repository, file)));
       const chosen = isMeant ? file : await chooseFile('has conflicts', (one) => one.unmergedNames(), repository);
       if (chosen) resolve(chosen);
     },
@@ -105,7 +111,7 @@ export function registerSourceControl(views: Views): vscode.Disposable {
     });
   const parsed = ({ file, ref }: StoredVersions['left']): Version => ({ file: vscode.Uri.parse(file), ref });
   return vscode.Disposable.from(
-    services.texts,
+    services.texts.registration,
     registerConflictLens(),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`scenewright.${name}`, (target: Target, selected?: unknown) =>

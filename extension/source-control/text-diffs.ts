@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { decodeFile } from '../../core/document/encoding';
 
 const SCHEME = 'scenewright-version';
 
@@ -6,7 +7,7 @@ const SCHEME = 'scenewright-version';
 export class TextDiffs {
   private readonly texts = new Map<string, string>();
   private count = 0;
-  private readonly parts = vscode.Disposable.from(
+  readonly registration = vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
       provideTextDocumentContent: ({ query }) =>
         this.texts.get(query) ?? 'This text is gone. Open it again from the review.',
@@ -21,16 +22,12 @@ export class TextDiffs {
     return vscode.Uri.from({ scheme: SCHEME, path: `/${name}`, query });
   }
 
-  async show(
-    old: vscode.Uri,
-    current: vscode.Uri,
-    title: string,
-    options: vscode.TextDocumentShowOptions = {},
-  ): Promise<void> {
-    await vscode.commands.executeCommand('vscode.diff', old, current, title, { preview: true, ...options });
+  /** A copy of a scene, under a name that opens as JSON and not in 3D. */
+  jsonUriFor(bytes: Uint8Array | undefined): vscode.Uri {
+    return this.uriFor('version.json', bytes ? decodeFile(bytes).text : '');
   }
 
-  dispose(): void {
-    this.parts.dispose();
+  async show(old: vscode.Uri, current: vscode.Uri, title: string, options?: vscode.TextDocumentShowOptions) {
+    await vscode.commands.executeCommand('vscode.diff', old, current, title, { preview: true, ...options });
   }
 }

@@ -1,11 +1,11 @@
 // The versions of a file that can be compared: on disk, in the index, or in any commit.
 import * as vscode from 'vscode';
 import { readVersion } from '../../core/compare/records/versions';
-import { portableBytes } from '../../core/document/bytes';
 import { UnreadableError } from '../../core/document/parse';
 import { UserError } from '../../core/errors';
 import { openFile, type OpenFile } from '../../core/model/formats/open';
 import { INDEX } from '../../core/node/git';
+import { contentOf } from '../../kit/host/scene-view';
 import type { Views } from '../../kit/host/views';
 import { nameOf, readIfPresent, sameUri } from '../../kit/host/workspace-files';
 import type { ShownVersion } from '../../protocol/review';
@@ -59,10 +59,7 @@ export function opened(bytes: Uint8Array, label: string): OpenFile {
   }
 }
 
-export const shown = (label: string, file: OpenFile | undefined): ShownVersion => ({
-  label,
-  content: file && { utf8: portableBytes(file.document.utf8()), handles: file.format.tree.handles() },
-});
+export const shown = (label: string, file?: OpenFile): ShownVersion => ({ label, content: file && contentOf(file) });
 
 /** `old`, under the name that the file had then if it has been renamed since. */
 export async function followingRenames(old: Version, version: Version, views: Views): Promise<Version> {

@@ -11,10 +11,12 @@ import { delayedOutputOf } from './model/delayed-output';
 function reportUnsaved(view: SceneView): void {
   const send = (): void => {
     if (view.isReady)
-      view.post({ type: 'unsavedGenerators', nodes: [...scriptTabs().unsavedGenerators(view.document).keys()] });
+      view.post({
+        type: 'unsavedGenerators',
+        nodes: [...scriptTabs().unsavedTabs(view.document, 'generatorSource').keys()],
+      });
   };
-  const listening = vscode.Disposable.from(view.onDidLoad(send), vscode.window.tabGroups.onDidChangeTabs(send));
-  view.panel.onDidDispose(() => void listening.dispose());
+  view.own(view.onDidLoad(send), vscode.window.tabGroups.onDidChangeTabs(send));
 }
 
 function activate(views: Views): vscode.Disposable {
@@ -35,7 +37,7 @@ export default defineFeature(
         return undefined;
       },
       async saveGeneratorTab(node) {
-        const tab = scriptTabs().unsavedGenerators(document).get(node);
+        const tab = scriptTabs().unsavedTabs(document, 'generatorSource').get(node);
         return !tab || Boolean(await vscode.workspace.save(tab));
       },
       abandonGenerator: (node) => document.steps.stopWaiting(node),

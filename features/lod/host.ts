@@ -2,14 +2,12 @@ import * as vscode from 'vscode';
 import { defineFeature } from '../../core/facet';
 import { ACTIVATIONS } from '../../kit/host/extension-points';
 import { SceneView } from '../../kit/host/scene-view';
+import { settingFor } from '../../kit/host/settings';
 
 function sendSetting(view: SceneView): void {
-  const send = (): void => {
-    const settings = vscode.workspace.getConfiguration('scenewright', view.document.uri);
-    view.post({ type: 'automaticLevels', isOn: settings.get('levelsOfDetail.automatic') !== false });
-  };
-  const listening = vscode.Disposable.from(view.onDidLoad(send), vscode.workspace.onDidChangeConfiguration(send));
-  view.panel.onDidDispose(() => void listening.dispose());
+  const isOn = (): boolean => settingFor(view.document.uri, 'levelsOfDetail.automatic') !== false;
+  const send = (): void => view.post({ type: 'automaticLevels', isOn: isOn() });
+  view.own(view.onDidLoad(send), vscode.workspace.onDidChangeConfiguration(send));
 }
 
 export default defineFeature(ACTIVATIONS.of([(views) => views.onDidOpen(sendSetting)]));

@@ -12,7 +12,7 @@ import { linksTo } from './dropped-files';
 import { HOST_CALLS, IMPORTERS } from './extension-points';
 import { showFailure } from './messages';
 import type { SceneView } from './scene-view';
-import { editorFor } from './untitled';
+import { openWith } from './untitled';
 import { nameOf, readWholeFile, resolveLink } from './workspace-files';
 
 export type Answers = {
@@ -48,10 +48,8 @@ export function answersFor(view: SceneView): Answers {
     watch: (links) => view.linkWatcher.watch(links),
     openScene: (link) => openScene(resolveLink(link, uri)!),
     async startImport(link) {
-      const content = await (IMPORTERS.all.find((importer) => importer.takes(link))?.run ?? importedContent)(
-        view,
-        link,
-      );
+      const run = IMPORTERS.all.find((importer) => importer.takes(link))?.run ?? importedContent;
+      const content = await run(view, link);
       if (content) imports.set(link, content);
       return content && { ...content, images: [], textures: [], animations: [] };
     },
@@ -74,5 +72,5 @@ async function openScene(uri: vscode.Uri): Promise<void> {
     if (error instanceof UserError) throw new UserError(`${nameOf(uri)} was not opened. ${error.message}`);
     throw error;
   }
-  await vscode.commands.executeCommand('vscode.openWith', uri, editorFor(uri));
+  await openWith(uri);
 }

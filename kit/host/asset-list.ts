@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { ASSET_EXTENSIONS } from '../../core/model/files/asset-kinds';
 import { MAX_ASSETS, type AssetFile } from '../../protocol/editor';
-import { anyCase, folderOf, linkTo } from './workspace-files';
+import { anyCase, folderOf, linkTo, statIfPresent } from './workspace-files';
 
 const WANTED = `**/*.{${Object.values(ASSET_EXTENSIONS).flat().map(anyCase).join()}}`;
 export const UNWANTED = '**/{node_modules,.git,.venv,venv,site-packages}/**';
@@ -14,7 +14,7 @@ export async function listAssets(document: vscode.Uri): Promise<AssetFile[]> {
   const found = await vscode.workspace.findFiles(pattern, UNWANTED, MAX_ASSETS);
   const files = await Promise.all(
     found.map(async (uri) => {
-      const stat = await vscode.workspace.fs.stat(uri).then(undefined, () => undefined);
+      const stat = await statIfPresent(uri);
       const path = vscode.workspace.asRelativePath(uri);
       return stat ? [{ link: linkTo(uri, document), path, size: stat.size, modified: stat.mtime }] : [];
     }),

@@ -54,10 +54,8 @@ export async function importedContent(view: SceneView, link: string): Promise<Js
 export async function exportModel(view: SceneView, nodes: Handle[] | undefined) {
   const { document } = view;
   const isWorld = document.file?.format.kind !== 'scene';
-  const target = await chooseTarget(document, {
-    'glTF binary': 'glb',
-    ...(isWorld && { 'three.js scene': 'scene.json' }),
-  });
+  const kinds = { 'glTF binary': 'glb', ...(isWorld && { 'three.js scene': 'scene.json' }) };
+  const target = await chooseTarget(document, kinds);
   const tree = document.file?.format.tree;
   if (!target || !tree) return;
   const source = { file: tree.root.value, handles: tree.handles(), nodes, asScene: SCENE_NAME.test(target.path) };
@@ -66,11 +64,8 @@ export async function exportModel(view: SceneView, nodes: Handle[] | undefined) 
     withProgress(title, (options) => exportGlb(source, { ...around, ...options })),
   );
   if (!exported) return;
-  const move = {
-    from: assetsOf(document.uri),
-    to: writableAssetsOf(target),
-    isFirstSave: document.uri.scheme === 'untitled',
-  };
+  const isFirstSave = document.uri.scheme === 'untitled';
+  const move = { from: assetsOf(document.uri), to: writableAssetsOf(target), isFirstSave };
   if (source.asScene) await writeExport(view, target, await relocate(exported.bytes, move), EXPORTED_SCENE);
   else await writeExport(view, target, exported.bytes, GLB);
   showNotes(exported.warnings);

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Choice } from '../../protocol/editor';
+import { escapeIcons } from './messages';
 import { folderOf, linkTo } from './workspace-files';
 
 export async function pickFile(document: vscode.Uri, title: string, kind: string, extensions: readonly string[]) {
@@ -9,18 +10,13 @@ export async function pickFile(document: vscode.Uri, title: string, kind: string
   return chosen && linkTo(chosen, document);
 }
 
+type IndexedItem = vscode.QuickPickItem & { index?: number };
+
 export async function choose(placeHolder: string, choices: readonly Choice[]): Promise<number | undefined> {
-  // A Quick Pick would draw `$(name)` as an icon.
-  const asText = (text: string): string => text.replaceAll('$(', '\\$(');
-  const items = choices.flatMap(({ label, description = '', section }, index) => {
-    const item: vscode.QuickPickItem & { index?: number } = {
-      label: asText(label),
-      description: asText(description),
-      index,
-    };
+  const items = choices.flatMap(({ label, description = '', section }, index): IndexedItem[] => {
+    const item = { label: escapeIcons(label), description: escapeIcons(description), index };
     const startsSection = section !== undefined && section !== choices[index - 1]?.section;
     return startsSection ? [{ label: section, kind: vscode.QuickPickItemKind.Separator }, item] : [item];
   });
-  return (await vscode.window.showQuickPick<(typeof items)[number] & { index?: number }>(items, { placeHolder }))
-    ?.index;
+  return (await vscode.window.showQuickPick(items, { placeHolder }))?.index;
 }

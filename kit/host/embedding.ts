@@ -2,14 +2,14 @@
 import * as vscode from 'vscode';
 import { folderOf as folderOfLink } from '../../core/model/files/assets';
 import { PathAllowlist } from '../../core/node/path-allowlist';
+import { askModal } from './messages';
 import { projectAround } from './project-files';
 import type { SceneDocument } from './scene-document';
 import { resolveLink } from './workspace-files';
 
 async function askToEmbed(file: string): Promise<boolean> {
   const detail = `${file}\n\nIts content would be copied, and so would other files from that folder that are needed.`;
-  const question = 'Embed a file from outside the workspace?';
-  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Embed')) !== undefined;
+  return Boolean(await askModal('Embed a file from outside the workspace?', detail, 'Embed'));
 }
 
 /**
@@ -20,10 +20,8 @@ export async function allowlistFor({ uri, file }: SceneDocument, chosen = ''): P
   const project = file?.format.kind === 'scene' ? '' : (await projectAround(uri)).root;
   const near = ['', project, folderOfLink(chosen)].flatMap((link) => resolveLink(link || '.', uri) ?? []);
   const folders = [...near, ...(vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri)];
-  return new PathAllowlist(
-    folders.map(({ fsPath }) => fsPath),
-    askToEmbed,
-  );
+  const paths = folders.map(({ fsPath }) => fsPath);
+  return new PathAllowlist(paths, askToEmbed);
 }
 
 /** Runs `work` inside `allowlistFor`, and fails if the user refuses a file. */

@@ -22,3 +22,10 @@ export async function askForTrust(reason: string): Promise<void> {
   if (await vscode.window.showWarningMessage(message, 'Manage Workspace Trust'))
     await vscode.commands.executeCommand('workbench.trust.manage');
 }
+
+/** Shows a modal warning. @returns The button that was chosen, or nothing for Cancel. */
+export const askModal = (message: string, detail: string | undefined, ...buttons: string[]) =>
+  vscode.window.showWarningMessage(message, { modal: true, detail }, ...buttons);
+
+/** A Quick Pick would draw `$(name)` as an icon. */
+export const escapeIcons = (text: string): string => text.replaceAll('$(', '\\$(');

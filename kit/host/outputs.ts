@@ -1,10 +1,9 @@
 import type * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
-import { isRemotePath } from '../../core/model/files/assets';
 import { filesUsedBy } from '../../core/model/used-files';
 import { isSameFile } from '../../core/node/real-path';
 import type { SceneDocument } from './scene-document';
-import { assetsOf, exists, nameOf, resolveLink, sameUri } from './workspace-files';
+import { assetsOf, exists, nameOf, resolveStoredLink, sameUri } from './workspace-files';
 
 /**
  * Refuses to replace a document, or a file that it uses, with something made from it. The save dialog has asked only
@@ -18,7 +17,7 @@ export async function requireApart(
 ): Promise<void> {
   if (!(await exists(target))) return;
   const links = [...alsoRead, ...(file ? await filesUsedBy(file.format, assetsOf(uri)) : [])];
-  const linked = links.flatMap((link) => (!isRemotePath(link) && resolveLink(link.replaceAll('\\', '/'), uri)) || []);
+  const linked = links.flatMap((link) => resolveStoredLink(link, uri) ?? []);
   const isTarget = async (input: vscode.Uri): Promise<boolean> =>
     input.scheme === 'file' && target.scheme === 'file'
       ? isSameFile(input.fsPath, target.fsPath)

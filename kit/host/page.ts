@@ -2,12 +2,16 @@ import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { Layout } from '../../protocol/editor';
 
-/** No text from a document goes in here. The page gets that by message. */
-export function pageHtml(
+/** The folder of the built files. */
+export const distOf = ({ extensionUri }: vscode.ExtensionContext): vscode.Uri =>
+  vscode.Uri.joinPath(extensionUri, 'dist');
+
+/** No text from a document goes into the HTML. The page gets that by message. */
+export function loadPage(
   webview: vscode.Webview,
   dist: vscode.Uri,
   { page = 'webview', layout = {}, memory = {} }: { page?: string; layout?: Partial<Layout>; memory?: object },
-): string {
+): void {
   const nonce = randomBytes(16).toString('base64');
   const source = webview.cspSource;
   const url = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
@@ -21,7 +25,8 @@ export function pageHtml(
     `style-src ${source}`,
     `font-src ${source}`,
   ];
-  return `<!DOCTYPE html>
+  webview.options = { enableScripts: true, localResourceRoots: [dist] };
+  webview.html = `<!DOCTYPE html>
 <html lang="en">
   <head>
     <meta charset="utf-8">

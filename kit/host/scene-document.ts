@@ -93,7 +93,7 @@ export class SceneDocument {
       await this.library.read(entitiesToMeasure(format, intents));
   }
 
-  edit(intents: readonly Intent[], seenRevision: number): Outcome {
+  edit(intents: readonly Intent[], seenRevision = this.revision): Outcome {
     if (this.isReadOnly) throw new UserError('This version of the file is read-only.');
     if (!this.file || seenRevision < this.replacedAt)
       throw new UserError('The file was reloaded just now, so that change was not made. Try it again.');
@@ -123,6 +123,13 @@ export class SceneDocument {
     this.replacedAt = this.revision + 1;
     void this.prepare();
     this.announce('replaced');
+  }
+
+  /** Swaps the whole content, as one undo step. */
+  replaceAsStep(label: string, bytes: Uint8Array): void {
+    const before = this.snapshot();
+    this.replace({ bytes });
+    this.recordReplacement(label, before);
   }
 
   /** Puts a swap that has just happened on the undo stack. */

@@ -3,7 +3,7 @@ import { portableBytes } from '../../core/document/bytes';
 import type { Handle } from '../../core/document/record-tree';
 import type { AssetSource } from '../../core/model/files/assets';
 import { serveAssets } from '../../core/model/files/remote-assets';
-import { kindByName } from '../../core/model/formats/open';
+import { kindByName, type OpenFile } from '../../core/model/formats/open';
 import { starterFile } from '../../core/model/formats/starters';
 import type { Intent } from '../../core/model/intents';
 import { withModelConverter } from '../../core/node/converting-assets';
@@ -18,7 +18,7 @@ import { embedding } from './embedding';
 import { ASSET_LAYERS, PLAY_SETTINGS } from './extension-points';
 import { LinkWatcher } from './link-watcher';
 import { askForTrust, plain, showFailure, showNotes } from './messages';
-import { pageHtml } from './page';
+import { distOf, loadPage } from './page';
 import type { SceneDocument } from './scene-document';
 import { scriptTimeoutFor, snapStepsFor, wheelFolderFor } from './settings';
 import { editorTabsOf, openAsText } from './text-view';
@@ -26,14 +26,16 @@ import { assetsOf } from './workspace-files';
 
 const DELETED_MARK = ' (deleted)';
 
+/** What a page needs in order to open its own copy of a file. */
+export const contentOf = ({ document, format }: OpenFile) => ({
+  utf8: portableBytes(document.utf8()),
+  handles: format.tree.handles(),
+});
+
 /** The host's side of one editor tab. */
 export class SceneView {
-  playState: PlayState = 'stopped';
-  /** In the page and not in a field, so that shortcuts may fire. */
-  isFocusFree = false;
-  /** The dock has items of its own, so keys there are not meant for the scene's selection. */
-  isInDock = false;
-  playHasKeys = false;
+  /** What the page last reported of Play and its focus. */
+  state: Extract<FromView, { type: 'state' }> | undefined;
   /** Whether the page is listening. */
   isReady = false;
   private readonly loaded = new vscode.EventEmitter<void>();
@@ -48,7 +50,6 @@ export class SceneView {
     () => this.layered(this.surroundings.assets, true),
     (packet) => this.post({ type: 'asset', packet }),
   );
-  private readonly dist: vscode.Uri;
 
   constructor(
     readonly document: SceneDocument,
@@ -58,7 +59,6 @@ export class SceneView {
     /** What the page remembers of its camera and panels. */
     public memory?: object,
   ) {
-    const dist = (this.dist = vscode.Uri.joinPath(context.extensionUri, 'dist'));
     this.calls = connect((packet) => {
       // The user is told here, so that the page's call only resolves with nothing.
       if (packet.e) showFailure(document.name, packet.e);
@@ -72,25 +72,30 @@ export class SceneView {
       },
       () => panel.visible,
     );
-    const following = document.onDidChange((change) => {
-      if (!this.isReady) return;
-      if (change === 'replaced') this.sendDocument();
-      else this.post({ type: 'patches', revision: document.revision, patches: change });
-    });
-    const configuring = vscode.workspace.onDidChangeConfiguration(() => this.sendSettings());
-    const deleting = document.deletedChanged.event(() => this.showDeleted());
-    panel.onDidDispose(() => {
-      this.isReady = false;
-      following.dispose();
-      configuring.dispose();
-      deleting.dispose();
-      this.linkWatcher.dispose();
-    });
+    this.own(
+      this.linkWatcher,
+      document.onDidChange((change) => {
+        if (!this.isReady) return;
+        if (change === 'replaced') this.sendDocument();
+        else this.post({ type: 'patches', revision: document.revision, patches: change });
+      }),
+      vscode.workspace.onDidChangeConfiguration(() => this.sendSettings()),
+      document.deletedChanged.event(() => this.showDeleted()),
+    );
+    panel.onDidDispose(() => (this.isReady = false));
     panel.webview.onDidReceiveMessage((message: FromView) => {
       this.receive(message).catch((error: unknown) => showFailure(document.name, error));
     });
-    panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
-    panel.webview.html = pageHtml(panel.webview, dist, { layout: context.globalState.get('layout'), memory });
+    loadPage(panel.webview, distOf(context), { layout: context.globalState.get('layout'), memory });
+  }
+
+  get playState(): PlayState {
+    return this.state?.play ?? 'stopped';
+  }
+
+  /** Disposes them when the tab closes. */
+  own(...disposables: vscode.Disposable[]): void {
+    this.panel.onDidDispose(() => void vscode.Disposable.from(...disposables).dispose());
   }
 
   /** What reading the document's links takes. */
@@ -104,7 +109,7 @@ export class SceneView {
   }
 
   private surroundingsWithin(allowlist: PathAllowlist | undefined): Surroundings {
-    const dist = this.dist.fsPath;
+    const dist = distOf(this.context).fsPath;
     const files = this.dropped.over(assetsOf(this.document.uri, allowlist));
     return { dist, assets: withModelConverter(this.layered(files, false), dist) };
   }
@@ -148,10 +153,7 @@ export class SceneView {
       case 'call':
         return this.calls.receive(message.packet);
       case 'state':
-        this.playState = message.play;
-        this.isFocusFree = message.isFocusFree;
-        this.isInDock = message.isInDock;
-        this.playHasKeys = message.playHasKeys;
+        this.state = message;
         return this.onStateChange();
       case 'memory':
         return void (this.memory = message.memory);
@@ -197,12 +199,12 @@ export class SceneView {
   private sendDocument(): void {
     const { file, fault, name, revision, isReadOnly: readOnly } = this.document;
     if (file) {
+      const content = contentOf(file);
       this.post({
         type: 'document',
         revision,
         readOnly: readOnly || file.format.whyReadOnly?.() !== undefined,
-        utf8: portableBytes(file.document.utf8()),
-        handles: file.format.tree.handles(),
+        ...content,
       });
       const patches = file.format.tree.hintPatches();
       if (patches.length) this.post({ type: 'patches', revision, patches });
@@ -217,9 +219,7 @@ export class SceneView {
   fillEmptyFile(): void {
     const { document } = this;
     if (document.fault?.kind !== 'empty' || document.isReadOnly) return;
-    const before = document.snapshot();
-    document.replace({ bytes: starterFile(kindByName(document.name), document.name) });
-    document.recordReplacement('Create Starter Content', before);
+    document.replaceAsStep('Create Starter Content', starterFile(kindByName(document.name), document.name));
   }
 
   /** Not from one side of a diff, which has no tab of its own to replace. */

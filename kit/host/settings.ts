@@ -4,8 +4,11 @@ import type { SnapSteps } from '../../protocol/editor';
 import { movedLink, resolveLink } from './workspace-files';
 
 /** VS Code hands over whatever the user has typed, valid or not. */
+export const settingFor = (document: vscode.Uri, key: string): unknown =>
+  vscode.workspace.getConfiguration('scenewright', document).get(key);
+
 function positive(document: vscode.Uri, key: string, fallback: number): number {
-  const value = vscode.workspace.getConfiguration('scenewright', document).get(key);
+  const value = settingFor(document, key);
   return typeof value === 'number' && value > 0 ? value : fallback;
 }
 
@@ -14,7 +17,7 @@ export const scriptTimeoutFor = (document: vscode.Uri): number =>
 
 /** As a link from the document. The setting starts at the workspace folder, so that one value serves every scene. */
 export function wheelFolderFor(document: vscode.Uri): string | undefined {
-  const value = vscode.workspace.getConfiguration('scenewright', document).get('play.wheelFolder');
+  const value = settingFor(document, 'play.wheelFolder');
   const folder = typeof value === 'string' ? value.trim() : '';
   if (!folder) return undefined;
   const root = vscode.workspace.getWorkspaceFolder(document) ?? vscode.workspace.workspaceFolders?.[0];
@@ -23,7 +26,7 @@ export function wheelFolderFor(document: vscode.Uri): string | undefined {
 
 /** Nothing, for a document that is nowhere yet. */
 export function recordFolderFor(document: vscode.Uri): vscode.Uri | undefined {
-  const value = vscode.workspace.getConfiguration('scenewright', document).get('play.recordFolder');
+  const value = settingFor(document, 'play.recordFolder');
   return resolveLink((typeof value === 'string' && value.trim().replaceAll('\\', '/')) || 'recordings', document);
 }
 

@@ -15,6 +15,9 @@ export const OWN_NAME = /(^|\.)scene\.json$|\.(world|prefab)\.json$/i;
 
 export const editorFor = (uri: vscode.Uri): string => (OWN_NAME.test(nameOf(uri)) ? EDITOR : EDITOR_ON_REQUEST);
 
+export const openWith = (uri: vscode.Uri, options?: vscode.TextDocumentShowOptions, viewType = editorFor(uri)) =>
+  vscode.commands.executeCommand('vscode.openWith', uri, viewType, options);
+
 /** Goes by the name alone, so that a tab that was never edited comes back the same after a restart. */
 export async function untitledContent(uri: vscode.Uri, extensionUri: vscode.Uri): Promise<Uint8Array> {
   const name = nameOf(uri);
@@ -28,7 +31,7 @@ export async function openExample(context: vscode.ExtensionContext, label?: unkn
   if (!example) return;
   if (!example.project) return openUntitled(example.label, kindByName(example.file));
   const copy = await copyOfProject(example.project, context);
-  if (copy) await vscode.commands.executeCommand('vscode.openWith', vscode.Uri.joinPath(copy, example.file), EDITOR);
+  if (copy) await openWith(vscode.Uri.joinPath(copy, example.file));
 }
 
 export async function openUntitled(
@@ -41,9 +44,5 @@ export async function openUntitled(
   while (taken.has(`${stem}-${n}.${kind}.json`)) n++;
   // The Save dialog starts at this path.
   const start = folder?.scheme === 'file' && !folder.authority ? folder.path.replace(/\/?$/, '/') : '';
-  await vscode.commands.executeCommand(
-    'vscode.openWith',
-    vscode.Uri.from({ scheme: 'untitled', path: `${start}${stem}-${n}.${kind}.json` }),
-    EDITOR,
-  );
+  await openWith(vscode.Uri.from({ scheme: 'untitled', path: `${start}${stem}-${n}.${kind}.json` }));
 }

@@ -69,15 +69,15 @@ export class Views {
 
   private publish(): void {
     const { current, player } = this;
-    const isFocusFree = Boolean(current?.panel.active && current.isFocusFree);
+    const isFocusFree = Boolean(current?.panel.active && current.state?.isFocusFree);
     const values = {
       hasEditor: Boolean(current),
       fileKind: current?.document.file?.format.kind,
       hasPlayer: Boolean(player),
       playState: player?.playState ?? 'stopped',
       isFocusFree,
-      isInDock: Boolean(current?.isInDock),
-      takesShortcuts: isFocusFree && !current?.playHasKeys,
+      isInDock: Boolean(current?.state?.isInDock),
+      takesShortcuts: isFocusFree && !current?.state?.playHasKeys,
     };
     for (const [key, value] of Object.entries(values)) {
       if (this.context.get(key) !== value) setContext(key, value);

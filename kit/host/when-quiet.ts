@@ -1,10 +1,10 @@
 const QUIET_MILLISECONDS = 300;
 
-/** Works a result out once changes have paused, and uses it unless they have gone on since. `work` is told when they do. */
+/** Debounces `work`, and uses its result unless another change has come since, which also aborts the signal. */
 export function whenQuiet<T>(
   work: (outdated: AbortSignal) => Promise<T>,
-  use: (result: T) => void,
-  fail: (error: unknown) => void,
+  use?: (result: T) => void,
+  fail?: (error: unknown) => void,
 ) {
   let timer: NodeJS.Timeout | undefined;
   let latest: AbortController | undefined;
@@ -15,13 +15,11 @@ export function whenQuiet<T>(
   const soon = (): void => {
     dispose();
     const { signal } = (latest = new AbortController());
-    timer = setTimeout(
-      () =>
-        void work(signal)
-          .then((result) => signal.aborted || use(result))
-          .catch((error: unknown) => (signal.aborted && error === signal.reason) || fail(error)),
-      QUIET_MILLISECONDS,
-    );
+    timer = setTimeout(() => {
+      work(signal)
+        .then((result) => signal.aborted || use?.(result))
+        .catch((error: unknown) => (signal.aborted && error === signal.reason) || fail?.(error));
+    }, QUIET_MILLISECONDS);
   };
   return { soon, dispose };
 }

@@ -2,7 +2,13 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { requireReadableSize } from '../../core/document/limits';
 import { UserError } from '../../core/errors';
-import { guardedAssets, isAbsolutePath, type AssetSource, type WritableAssets } from '../../core/model/files/assets';
+import {
+  guardedAssets,
+  isAbsolutePath,
+  isRemotePath,
+  type AssetSource,
+  type WritableAssets,
+} from '../../core/model/files/assets';
 import { isRelativePath } from '../../core/model/links';
 import { isAsExpected, writeAtomically } from '../../core/node/atomic-write';
 import { linkBetween } from '../../core/node/link-between';
@@ -30,9 +36,8 @@ export function movedUri(uri: vscode.Uri, from: vscode.Uri, to: vscode.Uri): vsc
   return isAtOrBelow(uri, from) ? to.with({ path: to.path + uri.path.slice(from.path.length) }) : undefined;
 }
 
-export function isReadOnly(uri: vscode.Uri): boolean {
-  return uri.scheme !== 'untitled' && fs.isWritableFileSystem(uri.scheme) === false;
-}
+export const isReadOnly = ({ scheme }: vscode.Uri): boolean =>
+  scheme !== 'untitled' && fs.isWritableFileSystem(scheme) === false;
 
 export async function readWholeFile(uri: vscode.Uri): Promise<Uint8Array> {
   requireReadableSize((await fs.stat(uri)).size);
@@ -75,6 +80,15 @@ export async function writeWithFolder(uri: vscode.Uri, bytes: Uint8Array): Promi
   await writeFile(uri, bytes);
 }
 
+export const statIfPresent = (uri: vscode.Uri) => fs.stat(uri).then(undefined, () => undefined);
+
+/** Calls `listener` whenever a file directly in the folder is written, made or deleted. */
+export function watchFolder(folder: vscode.Uri, listener: (file: vscode.Uri) => void): vscode.Disposable {
+  const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, '*'));
+  for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete]) event(listener);
+  return watcher;
+}
+
 export const exists = (uri: vscode.Uri): Thenable<boolean> => fs.stat(uri).then(Boolean, () => false);
 
 /** Where a document's links start. An old revision from git uses the files of the working tree. */
@@ -92,6 +106,10 @@ export function resolveLink(link: string, document: vscode.Uri): vscode.Uri | un
   // A network share is a file URI's authority, and the link may lead onto one or off one.
   return vscode.Uri.file(path.resolve(folder?.fsPath ?? '', link));
 }
+
+/** As `resolveLink`, for a link as a file has it, which may have backslashes. Nothing for a remote one. */
+export const resolveStoredLink = (link: string, document: vscode.Uri): vscode.Uri | undefined =>
+  isRemotePath(link) ? undefined : resolveLink(link.replaceAll('\\', '/'), document);
 
 export function assetsOf(uri: vscode.Uri, allowlist?: PathAllowlist): AssetSource {
   const resolve = (link: string): vscode.Uri => {

@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto';
 import * as vscode from 'vscode';
 import type * as lsp from 'vscode-languageserver-protocol';
+import { normalPath } from '../../../core/model/files/assets';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { hasTextTab } from '../../../kit/host/text-view';
 import { fileKeyOf } from '../../../kit/host/workspace-files';
 import type { SourceContext } from '../model/advice';
+import type { ScriptFailure } from '../model/calls';
+import { committedSource } from '../model/sources';
 import { diagnosticsOf } from './diagnostics';
-import type { Failures } from './failures';
 import { hasOtherServer } from './other-servers';
 import { Pyright } from './pyright';
 import { stemOf, type SceneSources, type Source } from './scene-sources';
@@ -32,12 +34,13 @@ export class Analysis {
   private readonly usedFiles = new Map<string, Source['role']>();
   private readonly found = new Map<string, lsp.Diagnostic[]>();
   private readonly shown = new Map<string, string>();
+  /** Where scripts failed in each scene's last Play. */
+  private readonly failures = new WeakMap<SceneDocument, ScriptFailure[]>();
   private subjects = new Map<string, Subject>();
 
   constructor(
     private readonly folder: vscode.Uri,
     private readonly tabs: ScriptTabs,
-    private readonly failures: Failures,
   ) {
     this.pyright = new Pyright(folder.fsPath, {
       diagnosed: (uri, diagnostics) => this.receive(vscode.Uri.parse(uri).toString(), diagnostics),
@@ -55,6 +58,13 @@ export class Analysis {
     const files = sources?.sources.filter(({ link }) => link) ?? [];
     if (files.some(({ uri }) => !this.usedFiles.has(fileKeyOf(uri)))) this.pyright.lookForImportsAgain();
     for (const { uri, role } of files) this.usedFiles.set(fileKeyOf(uri), role);
+    this.refresh();
+  }
+
+  setFailures(document: SceneDocument, failures: ScriptFailure[]): void {
+    const earlier = this.failures.get(document) ?? [];
+    const merged = failures.map((failure) => earlier.find(({ id }) => id === failure.id) ?? failure);
+    this.failures.set(document, merged);
     this.refresh();
   }
 
@@ -166,12 +176,19 @@ export class Analysis {
     this.show(subject);
   }
 
+  /** A line number means nothing in another text, so a failure shows only until its source is edited. */
+  private failuresIn({ scenes, node, link, role, text }: Subject): ScriptFailure[] {
+    const isHere = ({ path, node: failed, isGenerator }: ScriptFailure): boolean =>
+      path
+        ? normalPath(path) === normalPath(link ?? '')
+        : failed === node && role === (isGenerator ? 'generator' : 'script');
+    return scenes
+      .flatMap((scene) => this.failures.get(scene) ?? [])
+      .filter((failure) => isHere(failure) && committedSource((failure.played ??= text)) === committedSource(text));
+  }
+
   private show(subject: Subject): void {
-    const diagnostics = diagnosticsOf(
-      subject,
-      this.found.get(subject.serverUri ?? '') ?? [],
-      this.failures.in(subject),
-    );
+    const diagnostics = diagnosticsOf(subject, this.found.get(subject.serverUri ?? '') ?? [], this.failuresIn(subject));
     const [key, summary] = [fileKeyOf(subject.uri), JSON.stringify(diagnostics)];
     if (summary !== (this.shown.get(key) ?? '[]')) this.collection.set(subject.uri, diagnostics);
     this.shown.set(key, summary);

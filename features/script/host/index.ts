@@ -16,10 +16,10 @@ import { newRecordingFolder } from '../../../kit/host/recordings';
 import type { Views } from '../../../kit/host/views';
 import { setUpPylance } from './other-servers';
 import { Python } from './python';
+import { withUnsavedPython } from './scene-sources';
 import { editSource, moveInline, moveToFile } from './script-actions';
 import type { ScriptTabs } from './script-tabs';
 import { SCRIPT_SCHEME } from './script-uri';
-import { withUnsavedPython } from './unsaved';
 
 export { openTextOf } from './scene-sources';
 
@@ -57,7 +57,7 @@ export default defineFeature(
   ACTIVATIONS.of([activate], 0),
   DOCUMENT_WATCHERS.of([(document) => python.watch(document)]),
   SAVE_AS_LISTENERS.of([(from, to) => python.tabs.sceneMoved(from, to)]),
-  TEXT_OWNERS.of([(text) => python.scenesOf(text)]),
+  TEXT_OWNERS.of([(text) => python.analysis.subjectOf(text)?.scenes ?? []]),
   ASSET_LAYERS.of([{ isForPage: true, over: (assets, { document }) => withUnsavedPython(assets, document.uri) }]),
   PLAY_SETTINGS.of([async ({ document }) => ({ drafts: await python.tabs.unsavedScripts(document) })]),
   HOST_CALLS.of([
@@ -65,7 +65,7 @@ export default defineFeature(
       editSource: (target) => editSource(python.tabs, document, target),
       moveScriptToFile: (node, link) => moveToFile(python.tabs, document, node, link),
       moveScriptInline: (node) => moveInline(python.tabs, document, node),
-      showScriptFailures: (failures) => python.showFailures(document, failures),
+      showScriptFailures: (failures) => python.analysis.setFailures(document, failures),
       editJsonEntry: async (node, key) => void (await python.tabs.open(document, node, `json:${key}`)),
       keepWrittenFile(run, file) {
         if (!outputFolders.has(run)) outputFolders.set(run, newRecordingFolder(document.uri));

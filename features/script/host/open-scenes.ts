@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { SceneDocument } from '../../../kit/host/scene-document';
-import { allTabs, editorTabsOf } from '../../../kit/host/text-view';
-import { editorFor } from '../../../kit/host/untitled';
+import { editorTabsOf, textTabsOf } from '../../../kit/host/text-view';
+import { editorFor, openWith } from '../../../kit/host/untitled';
 import { readIfPresent, sameUri } from '../../../kit/host/workspace-files';
 import { NodeAddresses } from '../model/node-address';
 
@@ -46,11 +46,7 @@ export class OpenScenes {
     if (!tab && (uri.scheme === 'untitled' || !(await readIfPresent(uri)))) return undefined;
     const viewType = tab?.input instanceof vscode.TabInputCustom ? tab.input.viewType : editorFor(uri);
     const viewColumn = tab?.group.viewColumn ?? vscode.ViewColumn.Beside;
-    await vscode.commands.executeCommand('vscode.openWith', uri, viewType, {
-      viewColumn,
-      preserveFocus: true,
-      preview: false,
-    });
+    await openWith(uri, { viewColumn, preserveFocus: true, preview: false }, viewType);
     return this.find(uri);
   }
 }
@@ -59,9 +55,7 @@ export class OpenScenes {
 export function showBeside(document: SceneDocument, uri: vscode.Uri, line?: number): Thenable<vscode.TextEditor> {
   const sceneTabs = editorTabsOf(document.uri);
   const sceneGroup = (sceneTabs.find(({ isActive }) => isActive) ?? sceneTabs[0])?.group;
-  const own = allTabs().find(
-    ({ input, group }) => group !== sceneGroup && input instanceof vscode.TabInputText && sameUri(input.uri, uri),
-  );
+  const own = textTabsOf(uri).find(({ group }) => group !== sceneGroup);
   const other = vscode.window.tabGroups.all.find((group) => group !== sceneGroup);
   const viewColumn = (own?.group ?? (sceneGroup && other))?.viewColumn ?? vscode.ViewColumn.Beside;
   const selection = line ? new vscode.Range(line - 1, 0, line - 1, 0) : undefined;

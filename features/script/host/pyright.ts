@@ -125,11 +125,8 @@ export class Pyright {
     connection.listen();
     // With no workspace, one set of settings covers every file, and no project's own configuration is read.
     const hello = { processId: process.pid, rootUri: null, capabilities: CAPABILITIES };
-    const server = (this.server = {
-      child,
-      connection,
-      queue: connection.sendRequest(lsp.InitializeRequest.type, hello),
-    });
+    const queue = connection.sendRequest(lsp.InitializeRequest.type, hello);
+    const server = (this.server = { child, connection, queue });
     const restart = (): void => {
       if (this.server !== server) return;
       this.dispose();

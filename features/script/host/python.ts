@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
 import { LinkWatcher } from '../../../kit/host/link-watcher';
 import { showFailure } from '../../../kit/host/messages';
+import { distOf } from '../../../kit/host/page';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { whenQuiet } from '../../../kit/host/when-quiet';
-import type { ScriptFailure } from '../model/calls';
 import { Analysis } from './analysis';
-import { Failures } from './failures';
 import { registerNavigation } from './navigation';
 import { OpenScenes } from './open-scenes';
 import { offerPylanceSetUp, refreshLibraryCopy } from './other-servers';
@@ -19,14 +18,12 @@ import { SCRIPT_SCHEME } from './script-uri';
 export class Python {
   readonly tabs: ScriptTabs;
   private readonly scenes = new OpenScenes();
-  private readonly failures = new Failures();
-  private readonly analysis: Analysis;
+  readonly analysis: Analysis;
   private readonly surveys = new Map<SceneDocument, () => void>();
 
   constructor(private readonly context: vscode.ExtensionContext) {
     const tabs = (this.tabs = new ScriptTabs(this.scenes, context.workspaceState));
-    const folder = vscode.Uri.joinPath(context.extensionUri, 'dist', 'python');
-    const analysis = (this.analysis = new Analysis(folder, tabs, this.failures));
+    const analysis = (this.analysis = new Analysis(vscode.Uri.joinPath(distOf(context), 'python'), tabs));
     const { workspace } = vscode;
     const refreshFor = ({ languageId }: vscode.TextDocument): unknown => languageId === 'python' && analysis.refresh();
     const surveyAll = (): void => this.surveys.forEach((surveySoon) => surveySoon());
@@ -86,15 +83,5 @@ export class Python {
         this.analysis.setScene(document, undefined);
       },
     });
-  }
-
-  /** The open scenes that use a text. */
-  scenesOf(text: vscode.TextDocument): SceneDocument[] {
-    return this.analysis.subjectOf(text)?.scenes ?? [];
-  }
-
-  showFailures(document: SceneDocument, failures: ScriptFailure[]): void {
-    this.failures.set(document, failures);
-    this.analysis.refresh();
   }
 }

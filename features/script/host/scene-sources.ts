@@ -1,16 +1,17 @@
 // Finds all the Python that a scene uses.
 import * as vscode from 'vscode';
+import { toUtf8 } from '../../../core/document/bytes';
 import { decodeFile } from '../../../core/document/encoding';
 import { asString } from '../../../core/document/json';
 import type { Handle } from '../../../core/document/record-tree';
 import { entriesOf } from '../../../core/model/components/component';
 import { nodesWithUserData } from '../../../core/model/components/context';
 import { script, SOURCE_KEYS } from '../../../core/model/components/script';
-import { folderOf, isRemotePath } from '../../../core/model/files/assets';
+import { folderOf, type AssetSource } from '../../../core/model/files/assets';
 import { nodesUnder } from '../../../core/model/nodes/format';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { wheelFolderFor } from '../../../kit/host/settings';
-import { fileKeyOf, resolveLink } from '../../../kit/host/workspace-files';
+import { fileKeyOf, resolveStoredLink, statIfPresent } from '../../../kit/host/workspace-files';
 import { namesGivenIn, type SourceRole } from '../model/advice';
 import { importedModules } from '../model/python-text';
 import type { ScriptTabs } from './script-tabs';
@@ -44,16 +45,23 @@ export const openTextOf = (uri: vscode.Uri): vscode.TextDocument | undefined =>
 
 /** The file that Play would read. */
 export async function locateLink(link: string, document: vscode.Uri): Promise<vscode.Uri | undefined> {
-  const forward = link.replaceAll('\\', '/');
-  for (const spelling of isRemotePath(link)
-    ? []
-    : new Set([forward, forward.normalize('NFC'), forward.normalize('NFD')])) {
-    const uri = resolveLink(spelling, document);
-    const stat = uri && (await vscode.workspace.fs.stat(uri).then(undefined, () => undefined));
+  for (const spelling of new Set([link, link.normalize('NFC'), link.normalize('NFD')])) {
+    const uri = resolveStoredLink(spelling, document);
+    const stat = uri && (await statIfPresent(uri));
     if (stat && stat.type & vscode.FileType.File) return uri;
   }
   return undefined;
 }
+
+/** Reads a Python file from its tab if that has unsaved changes, so that Play and generators run what is on screen. */
+export const withUnsavedPython = (assets: AssetSource, document: vscode.Uri): AssetSource => ({
+  ...assets,
+  async read(link) {
+    const file = /\.py$/i.test(link) ? await locateLink(link, document) : undefined;
+    const text = file && openTextOf(file);
+    return text?.isDirty ? toUtf8(text.getText()) : assets.read(link);
+  },
+});
 
 export async function sourcesOf(document: SceneDocument, tabs: ScriptTabs, storage: vscode.Uri): Promise<SceneSources> {
   const format = document.file?.format;

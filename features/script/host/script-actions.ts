@@ -11,16 +11,8 @@ import { labelOf, nodeFor, requireAbility } from '../../../core/model/nodes/form
 import { embedding } from '../../../kit/host/embedding';
 import { requireApart } from '../../../kit/host/outputs';
 import type { SceneDocument } from '../../../kit/host/scene-document';
-import { allTabs } from '../../../kit/host/text-view';
-import {
-  assetsOf,
-  folderOf,
-  linkTo,
-  readIfPresent,
-  resolveLink,
-  sameUri,
-  writeFile,
-} from '../../../kit/host/workspace-files';
+import { closeCleanTabs, textTabsOf } from '../../../kit/host/text-view';
+import { assetsOf, folderOf, linkTo, readIfPresent, resolveLink, writeFile } from '../../../kit/host/workspace-files';
 import type { SourceTarget } from '../model/calls';
 import { scriptTemplate, withScriptInFile } from '../model/sources';
 import { showBeside } from './open-scenes';
@@ -50,12 +42,7 @@ export async function editSource(tabs: ScriptTabs, document: SceneDocument, targ
 }
 
 /** @param link Where to, in place of a dialog. */
-export async function moveToFile(
-  tabs: ScriptTabs,
-  document: SceneDocument,
-  node: Handle,
-  link?: string,
-): Promise<void> {
+export async function moveToFile(tabs: ScriptTabs, document: SceneDocument, node: Handle, link: string) {
   const tabUri = tabs.uriOf(document, node, 'scriptSource');
   const text = openTextOf(tabUri);
   if (text?.isDirty && !(await text.save())) return;
@@ -71,9 +58,9 @@ export async function moveToFile(
   const source = script.inlineSource(now);
   requireSameClass(source, stored);
   await writeFile(file, Buffer.from(source));
-  document.edit([{ kind: 'scriptToFile', node, file: stored }], document.revision);
+  document.edit([{ kind: 'scriptToFile', node, file: stored }]);
   await showBeside(document, file);
-  await closeIfClean(tabUri);
+  await closeCleanTabs(textTabsOf(tabUri));
 }
 
 /** The file stays, since other nodes and scenes may use it. */
@@ -84,7 +71,7 @@ export async function moveInline(tabs: ScriptTabs, document: SceneDocument, node
   const saved = () => embedding(document, (allowlist) => assetsOf(document.uri, allowlist).read(link));
   const source = (file && openTextOf(file)?.getText()) ?? decodeFile(await saved()).text;
   requireSameClass(source, link);
-  document.edit([{ kind: 'scriptToInline', node, source }], document.revision);
+  document.edit([{ kind: 'scriptToInline', node, source }]);
   await tabs.open(document, node, 'scriptSource');
 }
 
@@ -112,12 +99,4 @@ async function freeFile(link: string, { uri }: SceneDocument): Promise<vscode.Ur
   if (await readIfPresent(file)) throw new UserError(`${link} exists already. Choose another name.`);
   await vscode.workspace.fs.createDirectory(file.with({ path: path.posix.dirname(file.path) }));
   return file;
-}
-
-async function closeIfClean(uri: vscode.Uri): Promise<void> {
-  const shown = allTabs().filter(({ input }) => input instanceof vscode.TabInputText && sameUri(input.uri, uri));
-  await vscode.window.tabGroups.close(
-    shown.filter(({ isDirty }) => !isDirty),
-    true,
-  );
 }

@@ -29,12 +29,7 @@ interface Binding {
   live?: { document: SceneDocument; node: Handle };
 }
 
-export interface SavedSource {
-  document: SceneDocument;
-  node: Handle;
-  key: SourceKey;
-  source: string;
-}
+type SavedSource = { document: SceneDocument; node: Handle; key: SourceKey; source: string };
 
 /** Ties each Python or JSON tab to the userData entry that it edits. */
 export class ScriptTabs {
@@ -86,11 +81,6 @@ export class ScriptTabs {
     return this.bindings.get(uri.toString())?.live?.document;
   }
 
-  /** The tabs of a scene's generators that have unsaved changes, by node. */
-  unsavedGenerators(document: SceneDocument): Map<Handle, vscode.Uri> {
-    return this.unsavedTabs(document, 'generatorSource');
-  }
-
   /** The text of each inline script that has unsaved changes, as a save would store it. */
   async unsavedScripts(document: SceneDocument): Promise<[Handle, string][]> {
     const drafts: [Handle, string][] = [];
@@ -118,11 +108,8 @@ export class ScriptTabs {
     if (![expected, committedSource(text)].includes(binding.kept.text))
       throw new UserError(`${document.name} was closed, and now holds another version. Save again to replace that.`);
     if (!isSourceKey(key))
-      return void document.edit(
-        [jsonEntryIntent(document.file.format, node, jsonEntryOf(key), text)],
-        document.revision,
-      );
-    showNotes(document.edit([{ kind: 'source', node: node.handle, key, source: text }], document.revision).notes);
+      return void document.edit([jsonEntryIntent(document.file.format, node, jsonEntryOf(key), text)]);
+    showNotes(document.edit([{ kind: 'source', node: node.handle, key, source: text }]).notes);
     this.saved.fire({ document, node: node.handle, key, source: binding.kept.text });
   }
 
@@ -143,7 +130,8 @@ export class ScriptTabs {
     if (!hasTextTab(uri) && this.bindings.delete(uri.toString())) this.remember();
   }
 
-  private unsavedTabs(document: SceneDocument, key: SourceKey): Map<Handle, vscode.Uri> {
+  /** The tabs of a scene's scripts or generators that have unsaved changes, by node. */
+  unsavedTabs(document: SceneDocument, key: SourceKey): Map<Handle, vscode.Uri> {
     const tabs = allTabs().flatMap(({ input, isDirty }) => {
       if (!isDirty || !(input instanceof vscode.TabInputText)) return [];
       const { live, kept } = this.bindings.get(input.uri.toString()) ?? {};
@@ -194,11 +182,10 @@ export class ScriptTabs {
   }
 
   private remember(): void {
-    const open = [...this.bindings].filter(([uri]) => hasTextTab(vscode.Uri.parse(uri)));
-    void this.state.update(
-      STATE_KEY,
-      open.map(([uri, { kept }]) => [uri, kept]),
+    const open = [...this.bindings].flatMap(([uri, { kept }]) =>
+      hasTextTab(vscode.Uri.parse(uri)) ? [[uri, kept]] : [],
     );
+    void this.state.update(STATE_KEY, open);
   }
 }
 
@@ -206,6 +193,4 @@ function textOf(format: Format, node: Node, key: TabKey): string {
   return isSourceKey(key) ? asString(format.entryOf(node, key)) : jsonEntryText(format, node, jsonEntryOf(key));
 }
 
-function nodeOf({ live }: Binding): Node | undefined {
-  return live?.document.file?.format.tree.find(live.node);
-}
+const nodeOf = ({ live }: Binding): Node | undefined => live?.document.file?.format.tree.find(live.node);

@@ -41,11 +41,8 @@ export function scriptUri(place: SourcePlace, label: string, copy = 0): vscode.U
 
 export function placeIn(uri: vscode.Uri): SourcePlace {
   try {
-    const [scene, address, key] = JSON.parse(Buffer.from(uri.query, 'base64url').toString()) as [
-      string,
-      NodeAddress,
-      TabKey,
-    ];
+    const json = Buffer.from(uri.query, 'base64url').toString();
+    const [scene, address, key] = JSON.parse(json) as [string, NodeAddress, TabKey];
     if (uri.path.endsWith(isSourceKey(key) ? '.py' : '.json')) return { scene, address, key };
   } catch {
     // Not one of ours, as when Save As proposes another name in the same folder.
