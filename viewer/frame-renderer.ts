@@ -44,7 +44,6 @@ export interface Frame {
   tools?: THREE.Scene;
   inset?: Inset;
   showsGrid: boolean;
-  showsMarkers: boolean;
   showsSelection: boolean;
   /** Lights a scene that has no light of its own. */
   lendsLight: boolean;
@@ -88,14 +87,15 @@ export class FrameRenderer {
     if (frame.lendsLight && !lights && !graph.scene.environment) graph.scene.add(this.workLight);
     this.paintScene(picture.renderScene, orbit, frame.shadowsChanged);
 
+    const showsMarkers = frame.showsGrid && frame.showsSelection;
     const selected = frame.showsSelection ? picture.selectedObjects : [];
     const { toneMapping } = renderer;
     renderer.toneMapping = THREE.NoToneMapping;
-    [this.grid.visible, markers.group.visible] = [frame.showsGrid, frame.showsMarkers];
+    [this.grid.visible, markers.group.visible] = [frame.showsGrid, showsMarkers];
     markers.flush(selected);
     this.guides.show(selected);
     const height = renderer.getSize(new THREE.Vector2()).y;
-    const [chosen, lasting] = frame.showsMarkers ? [picture.selectedNodes, picture.renderScene.overlaid] : [[], []];
+    const [chosen, lasting] = showsMarkers ? [picture.selectedNodes, picture.renderScene.overlaid] : [[], []];
     this.overlays.draw(graph, chosen, lasting, camera, height);
     this.colliders.show(graph, chosen);
     this.grid.follow(camera, orbit.target, orbit.controls.distance);

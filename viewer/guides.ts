@@ -3,6 +3,7 @@ import type { Object3D } from 'three';
 import {
   BufferGeometry,
   DirectionalLight,
+  Float32BufferAttribute,
   LineBasicMaterial,
   LineSegments,
   OrthographicCamera,
@@ -12,6 +13,7 @@ import {
   SpotLight,
   Vector3,
 } from 'three';
+import { Pen } from '../core/model/components/pen';
 import { isShown, placeOf } from './objects';
 import { SELECTION_COLOR } from './outline';
 
@@ -30,49 +32,41 @@ export class Guides extends LineSegments {
   }
 
   show(objects: readonly Object3D[]): void {
-    const ends = objects.slice(-MAX_GUIDED).filter(isShown).flatMap(linesOf);
-    this.visible = ends.length > 0;
+    const pen = new Pen();
+    for (const object of objects.slice(-MAX_GUIDED).filter(isShown)) drawGuide(pen, object);
+    this.visible = pen.ends.length > 0;
     this.geometry.dispose();
-    this.geometry = new BufferGeometry().setFromPoints(ends);
+    this.geometry = new BufferGeometry().setAttribute('position', new Float32BufferAttribute(pen.ends, 3));
   }
 }
 
-/** Two points for each line, in world space. */
-function linesOf(object: Object3D): Vector3[] {
+function drawGuide(pen: Pen, object: Object3D): void {
   const at = placeOf(object);
   if (isLens(object)) {
     const [near, far] = [-1, 1].map((z) => SQUARE.map(([x, y]) => new Vector3(x, y, z).unproject(object)));
-    const sides = far!.flatMap((corner, i) => [object instanceof PerspectiveCamera ? at : near![i]!, corner]);
-    return [...loop(near!), ...loop(far!), ...sides];
+    for (const corners of [near!, far!]) pen.path(corners, true);
+    far!.forEach((corner, i) => pen.line(object instanceof PerspectiveCamera ? at : near![i]!, corner));
+  } else if (object instanceof RectAreaLight) {
+    const inWorld = (x: number, y: number, z = 0) => new Vector3(x, y, z).applyMatrix4(object.matrixWorld);
+    const corners = SQUARE.map(([x, y]) => inWorld((x * object.width) / 2, (y * object.height) / 2));
+    pen.path(corners, true);
+    pen.line(at, inWorld(0, 0, -1));
+  } else if (object instanceof DirectionalLight) pen.line(at, placeOf(object.target));
+  else if (object instanceof PointLight && object.distance)
+    for (const axis of [0, 1, 2]) pen.circle(at, new Vector3().setComponent(axis, 1), object.distance);
+  else if (object instanceof SpotLight) {
+    const aim = placeOf(object.target).sub(at);
+    const reach = object.distance || aim.length();
+    const centre = at.clone().addScaledVector(aim.normalize(), reach * Math.cos(object.angle));
+    const spoke = new Vector3().setComponent(Math.abs(aim.x) < 0.9 ? 0 : 1, 1).cross(aim);
+    pen.arc(centre, aim, spoke.setLength(reach * Math.sin(object.angle)), 0, 2 * Math.PI);
+    for (let side = 0; side < 4; side++)
+      pen.line(
+        at,
+        spoke
+          .applyAxisAngle(aim, Math.PI / 2)
+          .clone()
+          .add(centre),
+      );
   }
-  if (object instanceof RectAreaLight) {
-    const corners = SQUARE.map(([x, y]) => new Vector3((x * object.width) / 2, (y * object.height) / 2, 0));
-    const lines = [...loop(corners), new Vector3(), new Vector3(0, 0, -1)];
-    return lines.map((point) => point.clone().applyMatrix4(object.matrixWorld));
-  }
-  if (object instanceof DirectionalLight) return [at, placeOf(object.target)];
-  if (object instanceof PointLight && object.distance)
-    return [0, 1, 2].flatMap((axis) => loop(circle(at, new Vector3().setComponent(axis, 1), object.distance)));
-  if (!(object instanceof SpotLight)) return [];
-  const aim = placeOf(object.target).sub(at);
-  const reach = object.distance || aim.length();
-  aim.normalize();
-  const centre = at.clone().addScaledVector(aim, reach * Math.cos(object.angle));
-  const rim = circle(centre, aim, reach * Math.sin(object.angle));
-  return [...loop(rim), ...rim.filter((_, i) => i % 12 === 0).flatMap((point) => [at, point])];
-}
-
-const loop = (points: Vector3[]): Vector3[] => points.flatMap((point, i) => [point, points[(i + 1) % points.length]!]);
-
-function circle(centre: Vector3, axis: Vector3, radius: number): Vector3[] {
-  const spoke = new Vector3()
-    .setComponent(Math.abs(axis.x) < 0.9 ? 0 : 1, 1)
-    .cross(axis)
-    .setLength(radius);
-  return Array.from({ length: 48 }, (_, i) =>
-    spoke
-      .clone()
-      .applyAxisAngle(axis, (i * Math.PI) / 24)
-      .add(centre),
-  );
 }

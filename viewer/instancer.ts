@@ -132,12 +132,11 @@ export class Instancer {
     const standIn = this.standIns.get(mesh);
     const flags = 4 * geometry.id + (castShadow ? 2 : 0) + (receiveShadow ? 1 : 0);
     const key = renderOrder || standIn ? `${flags} ${renderOrder} ${standIn?.id}` : flags;
-    let siblings = this.batches.get(family);
-    if (!siblings) this.batches.set(family, (siblings = new Map<KeyedBatch['key'], KeyedBatch>()));
-    let batch = siblings.get(key);
-    if (!batch)
-      siblings.set(key, (batch = Object.assign(new Batch<Member>(geometry, standIn), { family, key, members: 0 })));
-    return batch;
+    if (!this.batches.has(family)) this.batches.set(family, new Map());
+    const siblings = this.batches.get(family)!;
+    if (!siblings.has(key))
+      siblings.set(key, Object.assign(new Batch<Member>(geometry, standIn), { family, key, members: 0 }));
+    return siblings.get(key)!;
   }
 
   private place(member: Member): void {

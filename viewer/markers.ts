@@ -1,6 +1,8 @@
-import { BufferGeometry, Group, Points, PointsMaterial, SRGBColorSpace, Texture, type Object3D } from 'three';
+import { BufferGeometry, Group, Points, PointsMaterial, SRGBColorSpace, Texture, Vector3, type Object3D } from 'three';
+import { addTo } from '../core/collections';
 import type { Glyph } from '../core/model/components/traits';
 import type { Format, Node } from '../core/model/nodes/format';
+import { context2d } from './images';
 import { glyphFor } from './marker-glyphs';
 import { isShown, placeOf } from './objects';
 import { SELECTION_COLOR } from './outline';
@@ -55,16 +57,12 @@ export class Markers {
     if (!this.isStale && isSame) return;
     [this.isStale, this.selected] = [false, selected];
     this.dispose();
-    const batches = new Map<PointsMaterial, Object3D[]>();
+    const batches = new Map<PointsMaterial, Vector3[]>();
     const tinted = new Set(selected);
-    for (const [object, { glyph }] of this.marked) {
-      const material = materialFor(glyph, tinted.has(object));
-      if (!batches.has(material)) batches.set(material, []);
-      if (isShown(object)) batches.get(material)!.push(object);
-    }
-    for (const [material, objects] of batches)
-      if (objects.length)
-        this.group.add(new Points(new BufferGeometry().setFromPoints(objects.map(placeOf)), material));
+    for (const [object, { glyph }] of this.marked)
+      if (isShown(object)) addTo(batches, materialFor(glyph, tinted.has(object)), placeOf(object));
+    for (const [material, points] of batches)
+      this.group.add(new Points(new BufferGeometry().setFromPoints(points), material));
   }
 
   dispose(): void {
@@ -86,8 +84,7 @@ function materialFor(glyph: Glyph, isSelected: boolean): PointsMaterial {
 function badge({ color, path }: Glyph, isSelected: boolean): HTMLCanvasElement {
   const sharpness = 2;
   const css = (hex: number): string => `#${hex.toString(16).padStart(6, '0')}`;
-  const canvas = Object.assign(document.createElement('canvas'), { width: SIZE * sharpness, height: SIZE * sharpness });
-  const pen = canvas.getContext('2d')!;
+  const pen = context2d(SIZE * sharpness, SIZE * sharpness);
   pen.scale(sharpness, sharpness);
   Object.assign(pen, {
     fillStyle: isSelected ? css(SELECTION_COLOR) : '#16181dd0',
@@ -99,5 +96,5 @@ function badge({ color, path }: Glyph, isSelected: boolean): HTMLCanvasElement {
   pen.arc(SIZE / 2, SIZE / 2, SIZE / 2 - 1, 0, 2 * Math.PI);
   pen.fill();
   pen.stroke(new Path2D(path));
-  return canvas;
+  return pen.canvas;
 }

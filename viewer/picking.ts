@@ -48,11 +48,7 @@ export function trianglesIn(
     if (!parts.has(part) || !('isMesh' in part) || !isDrawn(part) || skips(graph.nodeOf(part)!)) continue;
     if (!boxOf(part).intersectsBox(box)) continue;
     const [mesh, node, { index }] = [part as Mesh, graph.nodeOf(part)!, (part as Mesh).geometry];
-    const copies =
-      'isInstancedMesh' in mesh
-        ? Array.from({ length: mesh.count }, (_, i) => instanceMatrix(mesh as InstancedMesh, i))
-        : [mesh.matrixWorld];
-    for (const toWorld of copies) {
+    for (const toWorld of worldMatricesOf(mesh)) {
       for (const [from, to] of cornerRunsIn(mesh, box.clone().applyMatrix4(toWorld.clone().invert()))) {
         for (let corner = from; corner + 2 < to; corner += 3) {
           [triangle.a, triangle.b, triangle.c].forEach((point, i) =>
@@ -83,6 +79,12 @@ export function instanceMatrix(mesh: InstancedMesh, instance: number): Matrix4 {
   return matrix.premultiply(mesh.matrixWorld);
 }
 
+/** One for each instance, or the mesh's own. */
+export function worldMatricesOf(mesh: Mesh): Matrix4[] {
+  if (!('isInstancedMesh' in mesh)) return [mesh.matrixWorld];
+  return Array.from({ length: mesh.count }, (_, i) => instanceMatrix(mesh as InstancedMesh, i));
+}
+
 export function nodesInArea(renderScene: RenderScene, camera: Camera, area: Box2, skips?: NodeTest): Node[] {
   const { graph, markers } = renderScene;
   const { format } = graph;
@@ -111,11 +113,8 @@ export function nodesInArea(renderScene: RenderScene, camera: Camera, area: Box2
 function liesIn(area: Box2, { min, max }: Box3, camera: Camera): boolean {
   const shown = new Box2();
   for (let corner = 0; corner < 8; corner++) {
-    const { x, y, z } = new Vector3(
-      (corner & 1 ? max : min).x,
-      (corner & 2 ? max : min).y,
-      (corner & 4 ? max : min).z,
-    ).project(camera);
+    const point = new Vector3((corner & 1 ? max : min).x, (corner & 2 ? max : min).y, (corner & 4 ? max : min).z);
+    const { x, y, z } = point.project(camera);
     if (!(Math.abs(z) <= 1)) return false;
     shown.expandByPoint(new Vector2(x, y));
   }

@@ -87,11 +87,8 @@ export class Playback {
     this.state.value = 'starting';
     this.perform(run, settings).catch((error: unknown) => {
       if (this.run !== run && !run.hasStarted) return;
-      this.services.log({
-        level: 'error',
-        text: messageOf(error),
-        node: error instanceof PlayError ? error.node : undefined,
-      });
+      const node = error instanceof PlayError ? error.node : undefined;
+      this.services.log({ level: 'error', text: messageOf(error), node });
       if (this.run === run) this.stop();
     });
   }

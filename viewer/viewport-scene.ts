@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals-core';
+import type { Triangle } from 'three';
 import {
   Box3,
   Matrix4,
@@ -21,18 +22,19 @@ import { isShown, placeOf } from './objects';
 import { boxOf, firstHit, instanceMatrix, isDrawn, nodesInArea, rayOf, trianglesIn } from './picking';
 import { RenderScene, type RenderSceneServices } from './render-scene';
 import { ScriptChanges } from './script-changes';
-import type { Aim, Hit, NodeTest, View } from './view';
+import type { Aim, Hit, NodeTest } from './view';
 
 const GATHERING_MILLISECONDS = 500;
 const MAX_VERTICES = 8000;
 
 /** The document as three.js objects, kept in step with it. */
-export class ViewportScene implements View, MirrorObserver {
+export class ViewportScene implements MirrorObserver {
   renderScene: RenderScene | undefined;
   /** Counts the images and models that have arrived. */
   readonly loads = signal(0);
   readonly debugLines = new DebugLines();
-  private highlighted: { nodes: readonly Node[]; instance?: number } = { nodes: [] };
+  selectedNodes: readonly Node[] = [];
+  private selectedInstance: number | undefined;
   private readonly posed = new Set<Handle>();
   private isDeriveQueued = false;
   private isGathering = false;
@@ -47,12 +49,8 @@ export class ViewportScene implements View, MirrorObserver {
     private readonly notify: (affectsShadows: boolean) => void,
   ) {}
 
-  get selectedNodes(): readonly Node[] {
-    return this.highlighted.nodes;
-  }
-
   get selectedObjects(): Object3D[] {
-    return (this.chosen.selected ??= this.objectsOf(this.highlighted.nodes));
+    return (this.chosen.selected ??= this.objectsOf(this.selectedNodes));
   }
 
   /** The objects that get the selection outline. */
@@ -95,23 +93,28 @@ export class ViewportScene implements View, MirrorObserver {
     this.onChange(true);
   }
 
+  /** A marker wins over what is behind it. */
   pick(aim: Aim, skips?: NodeTest): Hit | undefined {
     if (!this.renderScene) return undefined;
     return this.renderScene.markers.pick(aim, skips) ?? firstHit(this.renderScene, rayOf(aim), skips, aim);
   }
 
+  /** Meets surfaces only. */
   cast(ray: Ray, skips?: NodeTest): Hit | undefined {
     return this.renderScene && firstHit(this.renderScene, ray, skips);
   }
 
-  trianglesIn(...query: Parameters<View['trianglesIn']>): void {
-    if (this.renderScene) trianglesIn(this.renderScene, ...query);
+  /** Visits those that may reach into a box, in world space. The triangle is reused. */
+  trianglesIn(box: Box3, skips: NodeTest, visit: (triangle: Triangle, node: Node) => void): void {
+    if (this.renderScene) trianglesIn(this.renderScene, box, skips, visit);
   }
 
+  /** The outermost nodes that lie in an area of the viewport, in the units of `Aim.pointer`. */
   nodesIn(camera: Camera, area: Box2, skips?: NodeTest): Node[] {
     return this.renderScene ? nodesInArea(this.renderScene, camera, area, skips) : [];
   }
 
+  /** In world space, with the nodes' children. `isTight` looks at every vertex. */
   boundsOf(nodes: readonly Node[], isTight = false): Box3 {
     const [bounds, own, box] = [new Box3(), new Box3(), new Box3()];
     // `setFromObject` would work out every world matrix again.
@@ -125,6 +128,7 @@ export class ViewportScene implements View, MirrorObserver {
     return bounds;
   }
 
+  /** At most some thousands, spread evenly. */
   verticesOf(nodes: readonly Node[]): Vector3[] {
     const meshes: Mesh[] = [];
     for (const object of this.objectsOf(nodes))
@@ -140,22 +144,25 @@ export class ViewportScene implements View, MirrorObserver {
     return vertices;
   }
 
+  /** Of a linked model, once it has loaded. */
   linkedPartsOf(node: Node): Part[] {
     return this.objectsOf([node]).flatMap(linkedParts);
   }
 
   highlight(nodes: readonly Node[], instance?: number): void {
-    this.highlighted = { nodes, instance };
+    [this.selectedNodes, this.selectedInstance] = [nodes, instance];
     this.onChange(false);
   }
 
+  /** Leaves nodes out of the picture, whatever the document says. */
   conceal(isConcealed: NodeTest | undefined): void {
     this.renderScene?.conceal(isConcealed);
     this.onChange(true);
   }
 
+  /** As it is shown, which during a drag or Play is not what the document says. */
   poseOf(handle: Handle): { local: Matrix4; parentWorld: Matrix4 } | undefined {
-    const object = this.objectOf(handle);
+    const object = this.renderScene?.graph.objectOf(handle);
     return object && { local: object.matrix.clone(), parentWorld: object.parent?.matrixWorld.clone() ?? new Matrix4() };
   }
 
@@ -172,10 +179,12 @@ export class ViewportScene implements View, MirrorObserver {
     });
   }
 
+  /** Makes a node's picture again, after a change in how it is to be shown. */
   redraw(target: Node): void {
     this.changed({ target, path: [], added: [], removed: [] });
   }
 
+  /** Changes objects as Play would, until `restore`. */
   showOperations(operations: FrameChanges['operations']): void {
     if (!this.renderScene || !operations.length) return;
     this.showsClip = true;
@@ -183,6 +192,7 @@ export class ViewportScene implements View, MirrorObserver {
     this.onChange(true);
   }
 
+  /** One frame of Play. */
   showPlayed({ operations, moved, matrices, lines }: FrameChanges): void {
     if (!this.renderScene) return;
     const played = (this.played ??= new ScriptChanges(this.renderScene));
@@ -193,10 +203,12 @@ export class ViewportScene implements View, MirrorObserver {
     this.onChange(operations.length + moved.length > 0);
   }
 
+  /** Resolves once every image and model has arrived. */
   async loaded(): Promise<void> {
     await this.renderScene?.graph.settled();
   }
 
+  /** Shows a node as the document has it again. Without a handle, every node, and all that Play changed. */
   restore(only?: Handle): void {
     const graph = this.renderScene?.graph;
     this.renderScene?.derived.clear();
@@ -216,7 +228,7 @@ export class ViewportScene implements View, MirrorObserver {
 
   private findOutlined(): Object3D[] {
     const objects = this.selectedObjects.filter((object) => object.type !== 'Scene' && isShown(object));
-    const { instance } = this.highlighted;
+    const instance = this.selectedInstance;
     const mesh = objects[0] as InstancedMesh | undefined;
     if (instance === undefined || !mesh?.isInstancedMesh || instance >= mesh.count) return objects;
     const alone = new Mesh(mesh.geometry, mesh.material);
@@ -230,11 +242,7 @@ export class ViewportScene implements View, MirrorObserver {
     this.debugLines.visible = false;
   }
 
-  private objectOf(handle: Handle): Object3D | undefined {
-    return this.renderScene?.graph.objectOf(handle);
-  }
-
   private objectsOf(nodes: readonly Node[]): Object3D[] {
-    return nodes.flatMap(({ handle }) => this.objectOf(handle) ?? []);
+    return nodes.flatMap(({ handle }) => this.renderScene?.graph.objectOf(handle) ?? []);
   }
 }

@@ -8,10 +8,10 @@ import { isLens } from './guides';
 import { HullOutlines } from './hull-outlines';
 import type { Mirror } from './mirror';
 import { Orbit } from './orbit';
+import { pngOf, readCanvas } from './read-canvas';
 import type { RenderSceneServices } from './render-scene';
 import type { Aim, View } from './view';
 import { ViewportScene } from './viewport-scene';
-import { pngOf, readCanvas } from './read-canvas';
 
 const MAX_FRAME_SECONDS = 0.25;
 const INSET_MARGIN = 8;
@@ -20,7 +20,6 @@ const CONTEXT_LOST = 'The graphics driver was reset. The picture comes back by i
 /** Leaves all of the editor's own marks out of a frame. */
 export const SCENE_ALONE: Partial<Frame> = {
   showsGrid: false,
-  showsMarkers: false,
   showsSelection: false,
   tools: undefined,
   inset: undefined,
@@ -174,7 +173,7 @@ export class Viewport {
     if (!this.frameRenderer || !this.size.peek().x || this.failure.peek() === CONTEXT_LOST) return;
     const { scene, orbit, tools, inset, plugins } = this;
     const [showsGrid, showsSelection] = [this.showsHelpers.peek() && !this.isImmersed.peek(), !this.isPlaying.peek()];
-    const marks = { showsGrid, showsSelection, showsMarkers: showsGrid && showsSelection, lendsLight: showsGrid };
+    const marks = { showsGrid, showsSelection, lendsLight: showsGrid };
     let { shadowsChanged } = this;
     this.shadowsChanged = false;
     try {

@@ -4,7 +4,7 @@ import './styles/editor.css';
 import { render } from 'preact';
 import { runCommand } from '../kit/editor/commands';
 import { acceptDrops } from '../kit/editor/commands/file-drop';
-import { createEditor, type Editor } from '../kit/editor/editor';
+import { Editor } from '../kit/editor/editor';
 import { MESSAGE_HANDLERS, VIEWPORT_TOOLS, type MessageHandlers } from '../kit/editor/extension-points';
 import { assets, connection, memory, post } from '../kit/editor/state/host';
 import type { ToView } from '../protocol/editor';
@@ -16,7 +16,7 @@ import { preventStrayMenus } from './stray-menus';
 import { placeTool } from './tools/place-tool';
 import { scatterTool } from './tools/scatter-tool';
 
-export const editor = createEditor();
+export const editor = new Editor();
 editor.toolbox.add(...[placeTool, scatterTool, ...VIEWPORT_TOOLS.all].map((create) => create(editor)));
 
 const toMirror = ({ mirror }: Editor, message: DocumentMessage): void => mirror.receive(message);
@@ -33,8 +33,8 @@ const BUILT_IN: MessageHandlers = {
     viewport.canvas.focus();
     playback.play(settings);
   },
-  gitStatus: ({ gitStatus }, message) => gitStatus.receive(message),
-  deleted: ({ gitStatus }, { isDeleted }) => (gitStatus.isDeleted.value = isDeleted),
+  gitStatus: ({ gitStatus }, message) => (gitStatus.value = { ...message, marks: new Map(message.marks) }),
+  deleted: ({ isDeleted }, message) => (isDeleted.value = message.isDeleted),
   linksChanged: ({ links }, message) => links.reload(message.links),
   call: (_, { packet }) => void connection.receive(packet),
   asset: (_, { packet }) => void assets.receive(packet),

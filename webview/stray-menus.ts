@@ -1,4 +1,5 @@
 // Mouse gestures in a page that VS Code or the system would take as a request for a menu.
+import { captureInput } from '../kit/editor/tools/pointer';
 
 export function preventStrayMenus(): void {
   keepAltFromMenuBar();
@@ -14,29 +15,27 @@ function keepAltFromMenuBar(): void {
   };
   for (const type of ['pointerdown', 'pointermove', 'pointerup', 'wheel'])
     window.addEventListener(type, notice, { capture: true, passive: true });
-  const onKeyDown = ({ key, repeat }: KeyboardEvent): void => {
-    if (key === 'Alt' && !repeat) isUsed = false;
-  };
-  const onKeyUp = (event: KeyboardEvent): void => {
-    if (event.key !== 'Alt' || !isUsed) return;
-    isUsed = false;
-    // A native menu bar goes by the default action. VS Code's own goes by whether another key came in between.
-    event.preventDefault();
-    window.dispatchEvent(new KeyboardEvent('keydown', { key: 'Unidentified' }));
-  };
-  window.addEventListener('keydown', onKeyDown, { capture: true });
-  window.addEventListener('keyup', onKeyUp, { capture: true });
+  captureInput({
+    keydown: ({ key, repeat }) => key === 'Alt' && !repeat && (isUsed = false),
+    keyup(event) {
+      if (event.key !== 'Alt' || !isUsed) return;
+      isUsed = false;
+      // A native menu bar goes by the default action. VS Code's own goes by whether another key came in between.
+      event.preventDefault();
+      window.dispatchEvent(new KeyboardEvent('keydown', { key: 'Unidentified' }));
+    },
+  });
 }
 
 /** Windows fires `contextmenu` on release, at whatever is under the pointer by then. */
 function keepPanFromContextMenu(): void {
   let isFromCanvas = false;
-  const onPress = ({ target }: PointerEvent): void => void (isFromCanvas = target instanceof HTMLCanvasElement);
-  const onMenu = (event: MouseEvent): void => {
-    if (!isFromCanvas || event.button !== 2) return;
-    event.preventDefault();
-    event.stopPropagation();
-  };
-  window.addEventListener('pointerdown', onPress, { capture: true });
-  window.addEventListener('contextmenu', onMenu, { capture: true });
+  captureInput({
+    pointerdown: ({ target }) => (isFromCanvas = target instanceof HTMLCanvasElement),
+    contextmenu(event) {
+      if (!isFromCanvas || event.button !== 2) return;
+      event.preventDefault();
+      event.stopPropagation();
+    },
+  });
 }

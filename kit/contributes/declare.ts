@@ -2,10 +2,10 @@
 import type { JsonObject } from '../../core/document/json';
 
 /** `when` clauses. */
-export const SHORTCUT = 'activeCustomEditorId =~ /^scenewright\\./ && scenewright.takesShortcuts && !inputFocus';
+export const IN_EDITOR = 'activeCustomEditorId =~ /^scenewright\\./';
+export const SHORTCUT = `${IN_EDITOR} && scenewright.takesShortcuts && !inputFocus`;
 /** As `SHORTCUT`, but not while the dock has the focus, where a key is meant for the dock's own items. */
-export const ON_SELECTION =
-  'activeCustomEditorId =~ /^scenewright\\./ && scenewright.takesShortcuts && !scenewright.isInDock && !inputFocus';
+export const ON_SELECTION = `${IN_EDITOR} && scenewright.takesShortcuts && !scenewright.isInDock && !inputFocus`;
 export const NODE_MENU = 'webviewId =~ /^scenewright\\./ && webviewSection == node';
 export const IN_WORLD = 'scenewright.fileKind =~ /^(world|prefab)$/';
 

@@ -1,12 +1,22 @@
 // The commands and settings that belong to no feature.
-import { defineContributes, IN_WORLD, NODE_MENU, ON_SELECTION, SHORTCUT } from './declare';
+import { defineContributes, IN_EDITOR, IN_WORLD, NODE_MENU, ON_SELECTION, SHORTCUT } from './declare';
+
+const WHILE_PLAYING = 'scenewright.hasPlayer && scenewright.playState != stopped';
+const HAS_OWN_NAME = 'resourceFilename =~ /(^|\\.)scene\\.json$|\\.(world|prefab)\\.json$/i';
+const IS_JSON = 'resourceExtname =~ /^\\.json$/i';
+const IN_TEXT = 'activeEditor == workbench.editors.files.textFileEditor';
+const IN_SCENE_MENU = `${NODE_MENU} && isScene`;
+
+const nodeMenu = (group: string, when = NODE_MENU) => ({ 'webview/context': { when, group } });
+const onSelection = (key: string) => ({ key, when: ON_SELECTION });
+const chord = (key: string) => ({ key: `ctrl+${key}`, mac: `cmd+${key}`, when: ON_SELECTION });
 
 export default defineContributes({
   commands: {
     play: { title: 'Play', runsIn: 'host', when: 'scenewright.hasPlayer' },
-    pause: { title: 'Pause', when: 'scenewright.hasPlayer && scenewright.playState != stopped' },
-    step: { title: 'Step', when: 'scenewright.hasPlayer && scenewright.playState != stopped' },
-    stop: { title: 'Stop', when: 'scenewright.hasPlayer && scenewright.playState != stopped' },
+    pause: { title: 'Pause', when: WHILE_PLAYING },
+    step: { title: 'Step', when: WHILE_PLAYING },
+    stop: { title: 'Stop', when: WHILE_PLAYING },
     choosePlaySpeed: { title: 'Play Speed…' },
     togglePhysicsDebug: { title: 'Toggle Physics Debug' },
     newScene: { title: 'New Scene', runsIn: 'host', menus: { 'file/newFile': {} } },
@@ -16,36 +26,29 @@ export default defineContributes({
       icon: '$(go-to-file)',
       runsIn: 'host',
       when: 'scenewright.hasEditor',
-      menus: { 'editor/title': { when: 'activeCustomEditorId =~ /^scenewright\\./', group: 'navigation' } },
+      menus: { 'editor/title': { when: IN_EDITOR, group: 'navigation' } },
     },
     openIn3D: {
       title: 'Open in 3D',
       icon: '$(symbol-method)',
       runsIn: 'host',
-      when: 'resourceExtname =~ /^\\.json$/i && resourceScheme != untitled && activeEditor == workbench.editors.files.textFileEditor',
+      when: `${IS_JSON} && resourceScheme != untitled && ${IN_TEXT}`,
       menus: {
         'editor/title': {
-          when: 'activeEditor == workbench.editors.files.textFileEditor && resourceExtname =~ /^\\.json$/i && (scenewright.isSceneText || resourceFilename =~ /(^|\\.)scene\\.json$|\\.(world|prefab)\\.json$/i)',
+          when: `${IN_TEXT} && ${IS_JSON} && (scenewright.isSceneText || ${HAS_OWN_NAME})`,
           group: 'navigation',
         },
-        'explorer/context': {
-          when: 'resourceExtname =~ /^\\.json$/i && !(resourceFilename =~ /(^|\\.)scene\\.json$|\\.(world|prefab)\\.json$/i)',
-          group: 'navigation@90',
-        },
+        'explorer/context': { when: `${IS_JSON} && !(${HAS_OWN_NAME})`, group: 'navigation@90' },
       },
     },
     add: { title: 'Add…' },
     delete: {
       title: 'Delete Selection',
       keys: [{ key: 'delete', mac: 'cmd+backspace', when: ON_SELECTION }],
-      menus: { 'webview/context': { when: NODE_MENU, group: '7_delete@14' } },
+      menus: nodeMenu('7_delete@14'),
     },
-    deselect: { title: 'Deselect', keys: [{ key: 'escape', when: ON_SELECTION }] },
-    frameSelection: {
-      title: 'Frame Selection',
-      keys: [{ key: 'f' }],
-      menus: { 'webview/context': { when: NODE_MENU, group: '5_view@10' } },
-    },
+    deselect: { title: 'Deselect', keys: [onSelection('escape')] },
+    frameSelection: { title: 'Frame Selection', keys: [{ key: 'f' }], menus: nodeMenu('5_view@10') },
     moveTool: { title: 'Move Tool', keys: [{ key: 'w' }] },
     rotateTool: { title: 'Rotate Tool', keys: [{ key: 'e' }] },
     scaleTool: { title: 'Scale Tool', keys: [{ key: 'r' }] },
@@ -54,50 +57,19 @@ export default defineContributes({
     toggleHierarchy: { title: 'Toggle Hierarchy' },
     toggleInspector: { title: 'Toggle Inspector' },
     toggleConsole: { title: 'Toggle Console' },
-    addChild: { title: 'Add Child…', menus: { 'webview/context': { when: NODE_MENU, group: '1_add@0' } } },
-    duplicate: {
-      title: 'Duplicate',
-      keys: [{ key: 'ctrl+d', mac: 'cmd+d', when: ON_SELECTION }],
-      menus: { 'webview/context': { when: NODE_MENU, group: '3_clipboard@6' } },
-    },
-    group: {
-      title: 'Group',
-      keys: [{ key: 'ctrl+g', mac: 'cmd+g', when: ON_SELECTION }],
-      menus: { 'webview/context': { when: `${NODE_MENU} && isScene`, group: '4_structure@7' } },
-    },
-    ungroup: {
-      title: 'Ungroup',
-      keys: [{ key: 'ctrl+shift+g', mac: 'cmd+shift+g', when: ON_SELECTION }],
-      menus: { 'webview/context': { when: `${NODE_MENU} && isScene`, group: '4_structure@8' } },
-    },
-    copy: {
-      title: 'Copy',
-      keys: [{ key: 'ctrl+c', mac: 'cmd+c', when: ON_SELECTION }],
-      menus: { 'webview/context': { when: NODE_MENU, group: '3_clipboard@4' } },
-    },
-    cut: {
-      title: 'Cut',
-      keys: [{ key: 'ctrl+x', mac: 'cmd+x', when: ON_SELECTION }],
-      menus: { 'webview/context': { when: NODE_MENU, group: '3_clipboard@3' } },
-    },
-    paste: {
-      title: 'Paste',
-      keys: [{ key: 'ctrl+v', mac: 'cmd+v', when: ON_SELECTION }],
-      menus: { 'webview/context': { when: NODE_MENU, group: '3_clipboard@5' } },
-    },
-    copyName: { title: 'Copy Name', menus: { 'webview/context': { when: NODE_MENU, group: '2_name@2' } } },
-    rename: {
-      title: 'Rename',
-      keys: [{ key: 'f2', when: ON_SELECTION }],
-      menus: { 'webview/context': { when: NODE_MENU, group: '2_name@1' } },
-    },
-    moveUp: { title: 'Move Up in Hierarchy', keys: [{ key: 'alt+up', when: ON_SELECTION }] },
-    moveDown: { title: 'Move Down in Hierarchy', keys: [{ key: 'alt+down', when: ON_SELECTION }] },
-    reparent: {
-      title: 'Move to Parent…',
-      menus: { 'webview/context': { when: `${NODE_MENU} && isScene`, group: '4_structure@9' } },
-    },
-    dropToFloor: { title: 'Drop to Floor', keys: [{ key: 'shift+d', when: ON_SELECTION }] },
+    addChild: { title: 'Add Child…', menus: nodeMenu('1_add@0') },
+    duplicate: { title: 'Duplicate', keys: [chord('d')], menus: nodeMenu('3_clipboard@6') },
+    group: { title: 'Group', keys: [chord('g')], menus: nodeMenu('4_structure@7', IN_SCENE_MENU) },
+    ungroup: { title: 'Ungroup', keys: [chord('shift+g')], menus: nodeMenu('4_structure@8', IN_SCENE_MENU) },
+    copy: { title: 'Copy', keys: [chord('c')], menus: nodeMenu('3_clipboard@4') },
+    cut: { title: 'Cut', keys: [chord('x')], menus: nodeMenu('3_clipboard@3') },
+    paste: { title: 'Paste', keys: [chord('v')], menus: nodeMenu('3_clipboard@5') },
+    copyName: { title: 'Copy Name', menus: nodeMenu('2_name@2') },
+    rename: { title: 'Rename', keys: [onSelection('f2')], menus: nodeMenu('2_name@1') },
+    moveUp: { title: 'Move Up in Hierarchy', keys: [onSelection('alt+up')] },
+    moveDown: { title: 'Move Down in Hierarchy', keys: [onSelection('alt+down')] },
+    reparent: { title: 'Move to Parent…', menus: nodeMenu('4_structure@9', IN_SCENE_MENU) },
+    dropToFloor: { title: 'Drop to Floor', keys: [onSelection('shift+d')] },
     align: { title: 'Align…' },
     distribute: { title: 'Distribute…' },
     insertPointBefore: { title: 'Insert Point Before' },
@@ -113,28 +85,14 @@ export default defineContributes({
     rulerTool: { title: 'Ruler', keys: [{ key: 'm' }] },
     chooseSnap: { title: 'Snap…' },
     choosePivot: { title: 'Pivot…' },
-    selectAll: { title: 'Select All', keys: [{ key: 'ctrl+a', mac: 'cmd+a', when: ON_SELECTION }] },
-    toggleHidden: {
-      title: 'Hide or Show',
-      keys: [{ key: 'h', when: ON_SELECTION }],
-      menus: { 'webview/context': { when: NODE_MENU, group: '5_view@11' } },
-    },
-    toggleLock: {
-      title: 'Lock or Unlock',
-      keys: [{ key: 'l', when: ON_SELECTION }],
-      menus: { 'webview/context': { when: NODE_MENU, group: '5_view@13' } },
-    },
-    toggleIsolation: {
-      title: 'Isolate',
-      keys: [{ key: 'i', when: ON_SELECTION }],
-      menus: { 'webview/context': { when: NODE_MENU, group: '5_view@12' } },
-    },
+    selectAll: { title: 'Select All', keys: [chord('a')] },
+    toggleHidden: { title: 'Hide or Show', keys: [onSelection('h')], menus: nodeMenu('5_view@11') },
+    toggleLock: { title: 'Lock or Unlock', keys: [onSelection('l')], menus: nodeMenu('5_view@13') },
+    toggleIsolation: { title: 'Isolate', keys: [onSelection('i')], menus: nodeMenu('5_view@12') },
     showAll: { title: 'Show All', keys: [{ key: 'shift+h' }] },
     toggleFollow: {
       title: 'Follow Selection',
-      keys: [
-        { key: 'shift+f', when: 'activeCustomEditorId =~ /^scenewright\\./ && scenewright.isFocusFree && !inputFocus' },
-      ],
+      keys: [{ key: 'shift+f', when: `${IN_EDITOR} && scenewright.isFocusFree && !inputFocus` }],
     },
     toggleFlight: { title: 'Fly', keys: [{ key: 'g' }] },
     toggleProjection: { title: 'Toggle Orthographic View', keys: [{ key: '5' }, { key: 'numpad5' }] },
@@ -150,26 +108,20 @@ export default defineContributes({
     linkModel: { title: 'Link Model' },
     setEnvironment: { title: 'Set Environment' },
     export: { title: 'Export' },
-    exportSelection: {
-      title: 'Export Selection',
-      menus: { 'webview/context': { when: NODE_MENU, group: '6_export' } },
-    },
+    exportSelection: { title: 'Export Selection', menus: nodeMenu('6_export') },
     exportImage: { title: 'Export View as PNG' },
-    addComponent: { title: 'Add Component…', menus: { 'webview/context': { when: NODE_MENU, group: '2_name@3' } } },
+    addComponent: { title: 'Add Component…', menus: nodeMenu('2_name@3') },
     reviewChanges: {
       title: 'Review Changes',
       icon: '$(layers)',
       runsIn: 'host',
       menus: {
         'editor/title': {
-          when: 'resourceScheme != untitled && activeCustomEditorId =~ /^scenewright\\./ || resourceScheme != untitled && resourceFilename =~ /(^|\\.)scene\\.json$|\\.(world|prefab)\\.json$/i',
+          when: `resourceScheme != untitled && ${IN_EDITOR} || resourceScheme != untitled && ${HAS_OWN_NAME}`,
           group: 'navigation',
         },
         'scm/resourceState/context': { when: 'scmProvider == git', group: 'navigation@9' },
-        'explorer/context': {
-          when: 'resourceFilename =~ /(^|\\.)scene\\.json$|\\.(world|prefab)\\.json$/i',
-          group: '3_compare@90',
-        },
+        'explorer/context': { when: HAS_OWN_NAME, group: '3_compare@90' },
       },
     },
     reviewAgainst: { title: 'Review Changes Against…', runsIn: 'host' },
@@ -178,10 +130,7 @@ export default defineContributes({
       icon: '$(git-merge)',
       runsIn: 'host',
       menus: {
-        'editor/title': {
-          when: 'resourceFilename =~ /(^|\\.)scene\\.json$|\\.(world|prefab)\\.json$/i && resource in git.mergeChanges',
-          group: 'navigation',
-        },
+        'editor/title': { when: `${HAS_OWN_NAME} && resource in git.mergeChanges`, group: 'navigation' },
         'scm/resourceState/context': { when: 'scmProvider == git && scmResourceGroup == merge', group: 'navigation@9' },
       },
     },

@@ -11,14 +11,7 @@ import { ViewportPanel } from './viewport/viewport-panel';
 export function App({ editor }: { editor: Editor }) {
   const { mirror, preferences, playback } = editor;
   const [format, fault] = [mirror.format.value, mirror.fault.value];
-  if (fault)
-    return (
-      <UnreadablePage
-        fault={fault}
-        isReadOnly={mirror.isReadOnly.value}
-        isUnmerged={editor.gitStatus.isUnmerged.value}
-      />
-    );
+  if (fault) return <UnreadablePage editor={editor} fault={fault} />;
   if (!format) return <p class="hint">Loading…</p>;
 
   const { hierarchyWidth, inspectorWidth, consoleHeight, showsHierarchy, showsInspector, showsConsole } = preferences;

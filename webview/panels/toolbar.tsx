@@ -1,6 +1,6 @@
 import { runCommand, showMenu } from '../../kit/editor/commands';
 import { PIVOTS, SNAPS } from '../../kit/editor/commands/view';
-import { Icon, IconButton } from '../../kit/editor/controls/icon';
+import { Icon, IconButton, type IconButtonProps } from '../../kit/editor/controls/icon';
 import { Parts } from '../../kit/editor/controls/parts';
 import type { Editor } from '../../kit/editor/editor';
 import { TOOLBAR_BUTTONS } from '../../kit/editor/extension-points';
@@ -16,9 +16,17 @@ const TOOLS = [
   { tool: 'ruler', icon: 'symbol-ruler', label: 'Ruler', shortcut: 'M' },
 ] as const;
 
+const AXES = {
+  local: { icon: 'symbol-method', label: 'Local axes: switch to world', text: 'Local' },
+  world: { icon: 'globe', label: 'World axes: switch to local', text: 'World' },
+};
+
 export function Toolbar({ editor }: { editor: Editor }) {
   const { preferences, playback, canEdit, mirror, toolbox } = editor;
   const run = (command: ViewCommand) => () => runCommand(editor, command);
+  const editButton = (command: ViewCommand, look: Omit<IconButtonProps, 'onClick'>) => (
+    <IconButton {...look} disabled={isLocked} onClick={run(command)} />
+  );
   const [isLocal, state] = [preferences.usesLocalAxes.value, playback.state.value];
   const [isLocked, isStopped] = [!canEdit.value, state === 'stopped'];
   const held = toolbox.active.value;
@@ -60,31 +68,16 @@ export function Toolbar({ editor }: { editor: Editor }) {
           />
         ))}
         <span class="divider" />
-        <IconButton
-          icon={isLocal ? 'symbol-method' : 'globe'}
-          label={isLocal ? 'Local axes: switch to world' : 'World axes: switch to local'}
-          text={isLocal ? 'Local' : 'World'}
-          shortcut="Q"
-          disabled={isLocked}
-          onClick={run('toggleSpace')}
-        />
-        <IconButton
-          icon="magnet"
-          label={`Snap: ${snap.label}`}
-          text={snap.id === 'off' ? 'Snap' : snap.label}
-          pressed={snap.id !== 'off'}
-          disabled={isLocked}
-          onClick={run('chooseSnap')}
-        />
-        <IconButton
-          icon="pivot"
-          label={`Pivot: ${pivot.label}`}
-          text={pivot.label}
-          disabled={isLocked}
-          onClick={run('choosePivot')}
-        />
+        {editButton('toggleSpace', { ...AXES[isLocal ? 'local' : 'world'], shortcut: 'Q' })}
+        {editButton('chooseSnap', {
+          icon: 'magnet',
+          label: `Snap: ${snap.label}`,
+          text: snap.id === 'off' ? 'Snap' : snap.label,
+          pressed: snap.id !== 'off',
+        })}
+        {editButton('choosePivot', { icon: 'pivot', label: `Pivot: ${pivot.label}`, text: pivot.label })}
         <span class="divider" />
-        <IconButton icon="add" label="Add" text="Add" disabled={isLocked} onClick={run('add')} />
+        {editButton('add', { icon: 'add', label: 'Add', text: 'Add' })}
         <IconButton
           icon="layers"
           label="Arrange"

@@ -1,18 +1,13 @@
 import { kindByName } from '../../core/model/formats/open';
 import { Icon } from '../../kit/editor/controls/icon';
+import { Editor } from '../../kit/editor/editor';
 import { call } from '../../kit/editor/state/host';
 import type { Unreadable } from '../../viewer/mirror';
 
-interface Props {
-  fault: Unreadable;
-  isReadOnly: boolean;
-  /** Git is waiting for the file to be merged. */
-  isUnmerged: boolean;
-}
-
-export function UnreadablePage({ fault, isReadOnly, isUnmerged }: Props) {
+export function UnreadablePage({ editor, fault }: { editor: Editor; fault: Unreadable }) {
+  const { isUnmerged } = editor.gitStatus.value;
   const { name, kind, message, position, excerpt } = fault;
-  const canFill = kind === 'empty' && !isReadOnly;
+  const canFill = kind === 'empty' && !editor.mirror.isReadOnly.value;
   const request = (wanted: 'openAsText' | 'fillEmptyFile' | 'resolveConflicts') => () => void call(wanted);
   return (
     <main class={`unreadable ${kind}`}>

@@ -3,7 +3,8 @@ import type { Pane } from './pane';
 
 /** How much of its surroundings is shown with what is framed, as a share of its size. */
 const MARGIN = 0.2;
-const SMALLEST_VIEW = 0.5;
+/** In meters, round something that has no size. */
+const POINT_MARGIN = 2;
 
 /** Gives all the panes one camera. The pane that was last touched leads. */
 export class LinkedCameras {
@@ -31,18 +32,13 @@ export class LinkedCameras {
     if (bounds.isEmpty()) return;
     this.leader = pane;
     const size = bounds.getSize(new Vector3()).length();
-    pane.viewport.orbit.frame(
-      bounds.clone().expandByScalar(size ? (MARGIN * size) / 2 : 4 * SMALLEST_VIEW),
-      isAnimated,
-    );
+    const margin = size ? (MARGIN * size) / 2 : POINT_MARGIN;
+    pane.viewport.orbit.frame(bounds.clone().expandByScalar(margin), isAnimated);
   }
 
   private follow({ viewport: { orbit } }: Pane): void {
-    const [eye, target] = [
-      orbit.controls.getPosition(new Vector3(), false),
-      orbit.controls.getTarget(new Vector3(), false),
-    ];
-    for (const { viewport } of this.panes)
-      if (viewport.orbit !== orbit) viewport.orbit.viewpoint = { eye: eye.toArray(), target: target.toArray() };
+    const eye = orbit.controls.getPosition(new Vector3(), false).toArray();
+    const target = orbit.controls.getTarget(new Vector3(), false).toArray();
+    for (const { viewport } of this.panes) if (viewport.orbit !== orbit) viewport.orbit.viewpoint = { eye, target };
   }
 }

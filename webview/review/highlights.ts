@@ -1,8 +1,9 @@
 // The colors that a review lays over a scene: shells on meshes, ghosts, rings, trails and terrain points.
 import * as THREE from 'three';
 import { addTo } from '../../core/collections';
+import { context2d } from '../../viewer/images';
 import { placeOf } from '../../viewer/objects';
-import { instanceMatrix, isDrawn } from '../../viewer/picking';
+import { isDrawn, worldMatricesOf } from '../../viewer/picking';
 import { posedGeometry } from './posed-geometry';
 
 export type Tone = 'added' | 'removed' | 'changed';
@@ -98,7 +99,7 @@ export class Highlights extends THREE.Group {
         for (const mesh of meshes) {
           const geometry = posedGeometry(mesh);
           if (geometry !== mesh.geometry) this.owned.push(geometry);
-          for (const matrix of matricesOf(mesh)) {
+          for (const matrix of worldMatricesOf(mesh)) {
             instance(this.shell(highlight, highlight.finish), geometry, matrix);
             if (edged++ < MAX_EDGED) this.addEdges(highlight, geometry, matrix);
           }
@@ -125,67 +126,49 @@ export class Highlights extends THREE.Group {
     if (!edgesOf.has(geometry)) edgesOf.set(geometry, new THREE.EdgesGeometry(geometry, CREASE_DEGREES));
     // What is in sight, and more faintly what is behind something.
     for (const depthTest of [true, false]) {
-      const material = this.material(
-        `edge ${depthTest}`,
-        style,
-        (color, strength) =>
-          new THREE.LineBasicMaterial({ ...OVER_ALL, color, depthTest, opacity: strength * (depthTest ? 1 : 0.3) }),
-      );
+      const material = this.cached(`edge ${depthTest}`, style, (color, strength) => {
+        return new THREE.LineBasicMaterial({
+          ...OVER_ALL,
+          color,
+          depthTest,
+          opacity: strength * (depthTest ? 1 : 0.3),
+        });
+      });
       const edges = new THREE.LineSegments(edgesOf.get(geometry), material);
       this.add(Object.assign(edges, { matrix, matrixAutoUpdate: false, matrixWorldNeedsUpdate: true, renderOrder: 1 }));
     }
   }
 
-  private material(
-    kind: string,
-    { tone, isFaint }: Style,
-    make: (color: number, strength: number) => THREE.Material,
-  ): THREE.Material {
+  private cached(kind: string, { tone, isFaint }: Style, make: (color: number, opacity: number) => THREE.Material) {
     const key = [kind, tone, isFaint].join();
     if (!this.materials.has(key)) this.materials.set(key, make(COLORS[tone], isFaint ? FAINT : 1));
     return this.materials.get(key)!;
   }
 
   private shell(style: Style, finish: Finish): THREE.Material {
-    return this.material(finish, style, (color, strength) => {
-      const opacity = new THREE.Vector2(...OPACITY[finish]).multiplyScalar(strength);
+    return this.cached(finish, style, (color, strength) => {
       const uniforms = {
         color: { value: new THREE.Color().setHex(color, THREE.LinearSRGBColorSpace) },
-        opacity: { value: opacity },
+        opacity: { value: new THREE.Vector2(...OPACITY[finish]).multiplyScalar(strength) },
       };
+      const shaders = { vertexShader: SHELL_VERTEX, fragmentShader: SHELL_FRAGMENT, uniforms };
       const inFront = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -4, depthTest: true };
       const sides = { side: THREE.DoubleSide, forceSinglePass: true };
-      return new THREE.ShaderMaterial({
-        vertexShader: SHELL_VERTEX,
-        fragmentShader: SHELL_FRAGMENT,
-        uniforms,
-        ...OVER_ALL,
-        ...inFront,
-        ...sides,
-      });
+      return new THREE.ShaderMaterial({ ...shaders, ...OVER_ALL, ...inFront, ...sides });
     });
   }
 
   private flat(style: Style): THREE.Material {
-    return this.material(
-      'flat',
-      style,
-      (color, opacity) => new THREE.MeshBasicMaterial({ ...OVER_ALL, color, opacity }),
-    );
+    return this.cached('flat', style, (color, opacity) => new THREE.MeshBasicMaterial({ ...OVER_ALL, color, opacity }));
   }
 
-  /** A ring goes round the badge of a node that has no mesh. */
+  /** A ring goes round the marker of a node that has no mesh. */
   private dot(style: Style, isRing: boolean): THREE.Material {
-    return this.material(`dot ${isRing}`, style, (color, opacity) => {
+    return this.cached(`dot ${isRing}`, style, (color, opacity) => {
       const look = { color, opacity, size: isRing ? 34 : 7, sizeAttenuation: false, map: disc(isRing) };
       return new THREE.PointsMaterial({ ...OVER_ALL, ...look });
     });
   }
-}
-
-function matricesOf(mesh: THREE.Mesh): THREE.Matrix4[] {
-  if (!(mesh instanceof THREE.InstancedMesh)) return [mesh.matrixWorld];
-  return Array.from({ length: mesh.count }, (_, i) => instanceMatrix(mesh as THREE.InstancedMesh, i));
 }
 
 function arrow(from: THREE.Vector3, to: THREE.Vector3): [THREE.BufferGeometry, THREE.Matrix4][] {
@@ -201,10 +184,9 @@ function arrow(from: THREE.Vector3, to: THREE.Vector3): [THREE.BufferGeometry, T
 }
 
 function disc(isRing: boolean): THREE.Texture {
-  const canvas = Object.assign(document.createElement('canvas'), { width: 64, height: 64 });
-  const pen = Object.assign(canvas.getContext('2d')!, { fillStyle: '#fff', strokeStyle: '#fff', lineWidth: 7 });
+  const pen = Object.assign(context2d(64, 64), { fillStyle: '#fff', strokeStyle: '#fff', lineWidth: 7 });
   pen.arc(32, 32, 27, 0, 2 * Math.PI);
   pen.stroke();
   if (!isRing) pen.fill();
-  return new THREE.CanvasTexture(canvas);
+  return new THREE.CanvasTexture(pen.canvas);
 }

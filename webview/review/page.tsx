@@ -1,4 +1,3 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import { summaryOf } from '../../core/compare/diff/report';
 import type { Side } from '../../core/compare/merge/items';
 import { counted } from '../../core/compare/records/words';
@@ -7,9 +6,10 @@ import { post, remember } from '../../kit/editor/state/host';
 import type { ToReview } from '../../protocol/review';
 import { Sash } from '../panels/sash';
 import { ToolbarRow } from '../panels/toolbar-row';
+import { ViewportCanvas, ViewportFailure } from '../panels/viewport-canvas';
 import { ChangeDetails, ConflictDetails } from './details';
 import type { Pane } from './pane';
-import type { Review } from './review';
+import type { Layout, Review } from './review';
 import { RowList } from './row-list';
 
 type State<T> = Extract<ToReview, { type: T }>;
@@ -60,7 +60,7 @@ export function Page({ review }: { review: Review }) {
       </section>
       <main class="panes" aria-busy={review.isLoading.value}>
         {review.inSight.value.map((pane) => (
-          <PaneView key={pane.name} pane={pane} isOverlay={!isMerge && review.layout.value === 'together'} />
+          <PaneView key={pane.name} pane={pane} isOverlay={review.isOverlay.value} />
         ))}
       </main>
       <section class="panel details" aria-label="Details">
@@ -79,9 +79,20 @@ export function Page({ review }: { review: Review }) {
 function Toolbar({ review, state, open }: { review: Review; state: State<'review' | 'conflicts'>; open: number }) {
   const { left, right } = review.panes;
   const isMerge = state.type === 'conflicts';
-  const layout = review.layout.value;
-  const takeAll = (side: Side) => () =>
-    post({ type: 'choose', choices: Object.fromEntries(review.rows.value.map(({ key }) => [key, side])) });
+  const layoutButton = (layout: Layout, icon: string, label: string) => (
+    <IconButton
+      icon={icon}
+      label={label}
+      text={label}
+      pressed={layout === review.layout.value}
+      onClick={() => review.setLayout(layout)}
+    />
+  );
+  const takeAllButton = (side: Side, icon: string, text: string) => {
+    const rows = review.rows.value;
+    const take = () => post({ type: 'choose', choices: Object.fromEntries(rows.map(({ key }) => [key, side])) });
+    return <IconButton icon={icon} label={`Take ${text}`} text={text} disabled={!rows.length} onClick={take} />;
+  };
   const version = ({ name, label }: Pane, which: string) => (
     <button
       class="icon-button version"
@@ -89,7 +100,7 @@ function Toolbar({ review, state, open }: { review: Review; state: State<'review
       aria-label={`${which} version: ${label.value}`}
       onClick={() => post({ type: 'pickVersion', pane: name })}
     >
-      <span>{label.value}</span>
+      <span class="truncated">{label.value}</span>
       <Icon name="chevron-down" />
     </button>
   );
@@ -97,20 +108,8 @@ function Toolbar({ review, state, open }: { review: Review; state: State<'review
     <ToolbarRow label="Review">
       {isMerge ? (
         <div class="tools">
-          <IconButton
-            icon="arrow-left"
-            label="Take All Ours"
-            text="All Ours"
-            disabled={!state.conflicts.length}
-            onClick={takeAll('ours')}
-          />
-          <IconButton
-            icon="arrow-right"
-            label="Take All Theirs"
-            text="All Theirs"
-            disabled={!state.conflicts.length}
-            onClick={takeAll('theirs')}
-          />
+          {takeAllButton('ours', 'arrow-left', 'All Ours')}
+          {takeAllButton('theirs', 'arrow-right', 'All Theirs')}
         </div>
       ) : (
         <div class="tools">
@@ -120,20 +119,8 @@ function Toolbar({ review, state, open }: { review: Review; state: State<'review
         </div>
       )}
       <div class="tools">
-        <IconButton
-          icon={isMerge ? 'git-merge' : 'layers'}
-          label={isMerge ? 'Result' : 'Overlay'}
-          text={isMerge ? 'Result' : 'Overlay'}
-          pressed={layout === 'together'}
-          onClick={() => review.setLayout('together')}
-        />
-        <IconButton
-          icon="split-horizontal"
-          label="Side by Side"
-          text="Side by Side"
-          pressed={layout === 'apart'}
-          onClick={() => review.setLayout('apart')}
-        />
+        {isMerge ? layoutButton('together', 'git-merge', 'Result') : layoutButton('together', 'layers', 'Overlay')}
+        {layoutButton('apart', 'split-horizontal', 'Side by Side')}
         <span class="divider" />
         {!isMerge && (
           <IconButton icon="screen-full" label="Show All Changes" onClick={() => review.choose(undefined)} />
@@ -164,14 +151,10 @@ function Toolbar({ review, state, open }: { review: Review; state: State<'review
 }
 
 function PaneView({ pane, isOverlay }: { pane: Pane; isOverlay: boolean }) {
-  const { canvas, failure } = pane.viewport;
-  const holder = useRef<HTMLDivElement>(null);
   const label = pane.label.value;
-  useLayoutEffect(() => holder.current!.append(canvas), [canvas]);
-  useLayoutEffect(() => void Object.assign(canvas, { tabIndex: 0, role: 'application', ariaLabel: label }), [label]);
   return (
     <div class="pane">
-      <div ref={holder} class="canvas-holder" />
+      <ViewportCanvas viewport={pane.viewport} label={label} />
       <p class="status">
         {isOverlay
           ? ['Added', 'Removed', 'Changed'].map((word) => (
@@ -181,11 +164,7 @@ function PaneView({ pane, isOverlay }: { pane: Pane; isOverlay: boolean }) {
             ))
           : `${label}${pane.format ? '' : ': no such file'}`}
       </p>
-      {failure.value && (
-        <p class="viewport-failure" role="alert">
-          {failure.value}
-        </p>
-      )}
+      <ViewportFailure viewport={pane.viewport} />
     </div>
   );
 }

@@ -8,11 +8,7 @@ import type { Row } from './rows';
 const SHORTEST_TRAIL = 1e-3;
 
 /** Each node once, as the first row that names it has it. The chosen row goes first. */
-function eachRow(
-  rows: readonly Row[],
-  chosen: Row | undefined,
-  paint: (row: Row, style: Style, shells: Shells) => Highlight[],
-): Highlight[] {
+function eachRow(rows: readonly Row[], chosen: Row | undefined, paint: Paint): Highlight[] {
   const painted = new Set<Node>();
   const shells: Shells = (pane, nodes, style, finish) =>
     nodes.flatMap((node, i) => {
@@ -25,15 +21,14 @@ function eachRow(
       return parts.length && !isPlain ? [{ ...style, parts, finish }] : [];
     });
   // What is new or gone matters more than its material.
-  const ranked = rows.toSorted(
-    (a, b) =>
-      Number(b === chosen) - Number(a === chosen) || Number(a.tone === 'changed') - Number(b.tone === 'changed'),
-  );
+  const rankOf = (row: Row): number => (row === chosen ? 0 : row.tone === 'changed' ? 2 : 1);
+  const ranked = rows.toSorted((a, b) => rankOf(a) - rankOf(b));
   return ranked.flatMap((row) =>
     paint(row, { tone: row.tone, isFaint: chosen !== undefined && row !== chosen }, shells),
   );
 }
 
+type Paint = (row: Row, style: Style, shells: Shells) => Highlight[];
 type Shells = (pane: Pane, nodes: readonly Node[], style: Style, finish: Finish) => Highlight[];
 
 const pointsIn = (pane: Pane, [terrain]: readonly Node[], cells: number[], style: Style): Highlight[] =>
@@ -53,12 +48,7 @@ export function overlay(left: Pane, right: Pane, rows: readonly Row[], chosen: R
 }
 
 /** One version as it looks, with only the edges of what has changed. */
-export function alone(
-  pane: Pane,
-  rows: readonly Row[],
-  chosen: Row | undefined,
-  nodesOf: (row: Row) => Node[],
-): Highlight[] {
+export function alone(pane: Pane, rows: readonly Row[], chosen: Row | undefined, nodesOf: (row: Row) => Node[]) {
   return eachRow(rows, chosen, (row, style, shells) =>
     row.cells
       ? pointsIn(pane, nodesOf(row), row.cells, style)

@@ -35,15 +35,12 @@ export class Pane {
 
   show({ label, content }: ShownVersion): void {
     this.label.value = label;
-    const absent = { name: label, kind: 'empty', message: '' } as const;
-    this.mirror.receive(
-      content
-        ? { type: 'document', revision: 0, readOnly: true, ...content }
-        : { type: 'unreadable', readOnly: true, fault: absent },
-    );
+    if (content) this.mirror.open(content.utf8, content.handles);
+    else
+      this.mirror.receive({ type: 'unreadable', readOnly: true, fault: { name: label, kind: 'empty', message: '' } });
   }
 
-  paint(highlights: readonly Highlight[], veil: string | undefined): void {
+  paint(highlights: readonly Highlight[], veil?: string): void {
     this.highlights.show(highlights, veil);
     this.viewport.requestFrame();
   }

@@ -4,7 +4,7 @@ import { diff } from '../../core/compare/diff/diff';
 import type { Node } from '../../core/model/nodes/format';
 import { post, recall, remember } from '../../kit/editor/state/host';
 import { onClick } from '../../kit/editor/tools/pointer';
-import type { PaneName, ToReview } from '../../protocol/review';
+import type { ToReview } from '../../protocol/review';
 import { LinkedCameras } from './cameras';
 import { alone, boundsOf, overlay } from './painting';
 import { Pane } from './pane';
@@ -15,11 +15,7 @@ export type Layout = 'together' | 'apart';
 type State = Extract<ToReview, { type: 'fault' | 'review' | 'conflicts' }>;
 
 export class Review {
-  readonly panes: Record<PaneName, Pane> = {
-    left: new Pane('left'),
-    right: new Pane('right'),
-    result: new Pane('result'),
-  };
+  readonly panes = { left: new Pane('left'), right: new Pane('right'), result: new Pane('result') };
   readonly state = signal<State | undefined>(undefined);
   readonly listWidth = signal(recall<{ width: number }>('list').width ?? 300);
   private readonly wantedLayout = signal(recall<{ layout: Layout }>('view').layout);
@@ -43,6 +39,7 @@ export class Review {
   });
   readonly chosen = computed(() => this.rows.value.find(({ key }) => key === this.chosenKey.value));
   readonly layout = computed(() => this.wantedLayout.value ?? (this.isMerge.value ? 'apart' : 'together'));
+  readonly isOverlay = computed(() => this.layout.value === 'together' && !this.isMerge.value);
   readonly inSight = computed((): Pane[] => {
     const { left, right, result } = this.panes;
     if (this.layout.value === 'apart') return [left, right];
@@ -112,31 +109,27 @@ export class Review {
     const { left, right } = this.panes;
     const [rows, chosen] = [this.rows.value, this.chosen.value];
     void [this.theme.value, ...Object.values(this.panes).map(({ viewport }) => viewport.loads.value)];
-    if (this.layout.value === 'together' && !this.isMerge.value) {
+    if (this.isOverlay.value) {
       const pane = this.inSight.value[0]!;
       pane.viewport.view.highlight([]);
       return pane.paint(overlay(left, right, rows, chosen), rows.length ? veilColor() : undefined);
     }
     for (const pane of this.inSight.value) {
-      pane.paint(
-        alone(pane, rows, chosen, (row) => this.nodesIn(pane, row)),
-        undefined,
-      );
-      pane.viewport.view.highlight(
-        chosen && chosen.tone === 'changed' && !chosen.cells ? this.nodesIn(pane, chosen) : [],
-      );
+      const nodesOf = (row: Row): Node[] => this.nodesIn(pane, row);
+      pane.paint(alone(pane, rows, chosen, nodesOf));
+      pane.viewport.view.highlight(chosen?.tone === 'changed' && !chosen.cells ? nodesOf(chosen) : []);
     }
   }
 
   private chooseAt(pane: Pane, event: PointerEvent): void {
     const { left } = this.panes;
     const aim = pane.viewport.aimOf(event);
-    const isOverlay = this.layout.peek() === 'together' && !this.isMerge.peek();
     const rowsAt = (one: Pane): Row[] => {
       const node = one.viewport.view.pick(aim)?.node;
       return this.rows.peek().filter((row) => node && this.nodesIn(one, row).includes(node));
     };
-    const found = [...rowsAt(pane), ...(isOverlay ? rowsAt(left).filter(({ tone }) => tone === 'removed') : [])];
+    const ghosts = this.isOverlay.peek() ? rowsAt(left).filter(({ tone }) => tone === 'removed') : [];
+    const found = [...rowsAt(pane), ...ghosts];
     // Another click goes on to the node's next change. The camera stays, since the thing is in sight.
     const next = found[(found.indexOf(this.chosen.peek()!) + 1) % found.length];
     if (next ?? !this.isMerge.peek()) this.chosenKey.value = next?.key;

@@ -86,13 +86,13 @@ export function RowList({ review, label }: { review: Review; label: string }) {
               >
                 <Icon name={taken ? 'pass-filled' : row.icon} />
                 <span class="words">
-                  <span class="subject">
+                  <span class="subject truncated">
                     {row.subject}
                     {row.section && <span class="part"> › {row.section}</span>}
                   </span>
-                  <span class="what">{row.text}</span>
+                  <span class="what truncated">{row.text}</span>
                 </span>
-                {taken && <span class="taken">{taken}</span>}
+                {taken && <span class="taken badge">{taken}</span>}
                 {canRevert(row) && (
                   <span
                     class="mark"

@@ -22,9 +22,9 @@ export interface Row {
   /** The vertices of a terrain, where it concerns only those. */
   cells?: number[];
   /** Its first node on the left has gone to where the first on the right is. */
-  hasMoved: boolean;
+  hasMoved?: boolean;
   /** Its old shape or pose is worth a ghost. */
-  hasGhost: boolean;
+  hasGhost?: boolean;
   change?: Change & { index: number };
   conflict?: Conflict;
 }
@@ -51,11 +51,16 @@ function withInsides(format: Format | undefined, nodes: readonly Node[], takesCh
   );
 }
 
+const headingOf = ({ subject, section }: Change | Conflict) => ({
+  subject,
+  section: section === subject ? undefined : section,
+});
+
 export function changeRows({ changes, matching }: Comparison): Row[] {
   const { before, after, oldOf, newOf } = matching;
   const seen = new Map<string, number>();
   return changes.map((change, index) => {
-    const { kind, subject, section, fields } = change;
+    const { kind, section, fields } = change;
     const isPose = kind === 'moved' || kind === 'rotated' || kind === 'scaled';
     const comesOrGoes = (kind === 'added' || kind === 'removed') && change.nodes[0] === (change.after ?? change.before);
     const nodesIn = (format: Format, isThere: (one: Change) => boolean, partnerOf: typeof oldOf): Node[] => {
@@ -71,8 +76,7 @@ export function changeRows({ changes, matching }: Comparison): Row[] {
     seen.set(title, (seen.get(title) ?? 0) + 1);
     return {
       key: `${title} ${seen.get(title)}`,
-      subject,
-      section: section === subject ? undefined : section,
+      ...headingOf(change),
       text: [change.text, foldedText(change)].filter(Boolean).join(' · '),
       line: lineOf(change),
       icon: change.lines ? 'code' : ICONS[kind],
@@ -86,34 +90,15 @@ export function changeRows({ changes, matching }: Comparison): Row[] {
   });
 }
 
-export function conflictRows(
-  conflicts: readonly Conflict[],
-  ours: Format | undefined,
-  theirs: Format | undefined,
-): Row[] {
-  const nodesIn = (format: Format | undefined, handles: number[]): Node[] =>
-    withInsides(
-      format,
-      handles.flatMap((handle) => format?.tree.find(handle) ?? []),
-      true,
-    );
+export function conflictRows(conflicts: readonly Conflict[], ours?: Format, theirs?: Format): Row[] {
+  const nodesIn = (format: Format | undefined, handles: number[]): Node[] => {
+    const named = handles.flatMap((handle) => format?.tree.find(handle) ?? []);
+    return withInsides(format, named, true);
+  };
   return conflicts.map((conflict) => {
-    const { key, subject, section, text, cells } = conflict;
+    const { key, text, cells } = conflict;
     const nodes = { left: nodesIn(ours, conflict.ours.nodes), right: nodesIn(theirs, conflict.theirs.nodes) };
     const line = `${titleOf(conflict)}: ${text}`;
-    return {
-      key,
-      subject,
-      section: section === subject ? undefined : section,
-      text,
-      line,
-      icon: 'warning',
-      tone: 'changed',
-      nodes,
-      cells,
-      hasMoved: false,
-      hasGhost: false,
-      conflict,
-    };
+    return { key, ...headingOf(conflict), text, line, icon: 'warning', tone: 'changed', nodes, cells, conflict };
   });
 }

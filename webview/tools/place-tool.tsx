@@ -1,10 +1,11 @@
 import { number, toggle } from '../../core/model/components/fields';
 import type { Format } from '../../core/model/nodes/format';
 import type { Pose } from '../../core/model/nodes/transform';
-import { groundAt, targetAt } from '../../kit/editor/ground';
 import { attempt } from '../../kit/editor/commands';
 import { present } from '../../kit/editor/commands/placing';
 import type { Editor } from '../../kit/editor/editor';
+import { groundAt, targetAt } from '../../kit/editor/ground';
+import { showDock } from '../../kit/editor/state/preferences';
 import { poseAt, randomYaw } from '../../kit/editor/tools/placement';
 import { ToolOptions } from '../../kit/editor/tools/tool-options';
 import type { ViewportTool } from '../../kit/editor/tools/toolbox';
@@ -19,7 +20,7 @@ export function placing(editor: Editor) {
     begin(): void {
       const chosen = placement.chosen.peek();
       if (chosen) placement.ghost.show(chosen.content, []);
-      else [preferences.showsConsole.value, preferences.dock.value] = [true, 'assets'];
+      else showDock(preferences, 'assets');
     },
     end: (): void => placement.ghost.clear(),
   };

@@ -20,14 +20,8 @@ function riverGrips({ value, handle: node }: Node): Grip[] {
   return (samples.length ? river.points : []).flatMap((point, item): Grip[] => {
     const { centre, side } = samples[item * STEPS_PER_SPAN]!;
     const middle = samples[(item + 0.5) * STEPS_PER_SPAN];
-    const set = (field: string, to: number): Intent => ({
-      kind: 'landscapeField',
-      node,
-      table: 'point',
-      item,
-      field,
-      value: to,
-    });
+    const place = { kind: 'landscapeField', node, table: 'point', item } as const;
+    const set = (field: string, to: number): Intent => ({ ...place, field, value: to });
     const bank = (sign: number, name: string): Grip => ({
       kind: 'edge',
       label: `${name} bank at point ${item + 1}`,

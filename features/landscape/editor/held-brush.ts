@@ -7,13 +7,6 @@ import { BrushStroke, type Brush, type Place } from '../model/brush';
 /** A longer silence means that the tab was hidden, and is not made up for. */
 const LONGEST_GAP_SECONDS = 2;
 
-interface Parts {
-  mirror: Mirror;
-  node: Node;
-  brush: Brush;
-  placeOf: (event: PointerEvent) => Place | undefined;
-}
-
 /** Feeds a stroke with the pointer's path and the passing time, and stores it when the button comes up. */
 export class HeldBrush implements Stroke {
   /** Resolves once the host has the stroke, or it has been cancelled. */
@@ -26,7 +19,8 @@ export class HeldBrush implements Stroke {
 
   /** @param previous The last stroke, whose result this one builds on. */
   constructor(
-    private readonly parts: Parts,
+    private readonly parts: { mirror: Mirror; node: Node; brush: Brush },
+    private readonly placeOf: (event: PointerEvent) => Place | undefined,
     press: PointerEvent,
     previous: Promise<unknown>,
   ) {
@@ -39,7 +33,7 @@ export class HeldBrush implements Stroke {
     // A slow page gets one event a frame, and the rest of the path is inside it.
     const events = event.getCoalescedEvents?.() ?? [];
     for (const each of events.length ? events : [event]) {
-      this.place = this.parts.placeOf(each);
+      this.place = this.placeOf(each);
       this.note(each.timeStamp);
     }
   }

@@ -1,6 +1,4 @@
 // A terrain's layers: their settings in the inspector, and the choice of one on the brush's card.
-import { useEffect, useState } from 'preact/hooks';
-import { messageOf } from '../../../core/errors';
 import { toggle } from '../../../core/model/components/fields';
 import type { Node } from '../../../core/model/nodes/format';
 import { hexOf } from '../../../core/model/world-format/landscape-fields';
@@ -12,7 +10,8 @@ import { FieldRow } from '../../../kit/editor/controls/field-row';
 import { IconButton } from '../../../kit/editor/controls/icon';
 import { Section } from '../../../kit/editor/controls/section';
 import { looseSetting } from '../../../kit/editor/controls/setting';
-import { shrink, Thumbnail, type SmallPicture } from '../../../kit/editor/controls/thumbnail';
+import { faulty, shrink, Thumbnail, type SmallPicture } from '../../../kit/editor/controls/thumbnail';
+import { useAsync } from '../../../kit/editor/controls/use-async';
 import type { Editor } from '../../../kit/editor/editor';
 import { assets } from '../../../kit/editor/state/host';
 import { addLayer, chooseTexture } from './commands';
@@ -41,7 +40,7 @@ export function LayersSection({ editor, node }: Props) {
         <div key={item} class="layer-settings">
           <div class="layer">
             <Swatches layer={item} textureRef={textureRef} />
-            <b>Layer {item + 1}</b>
+            <b class="truncated">Layer {item + 1}</b>
             <IconButton
               icon="folder-opened"
               label={`Choose the Texture of Layer ${item + 1}`}
@@ -63,12 +62,9 @@ export function LayersSection({ editor, node }: Props) {
   );
 }
 
-export function LayerChooser({
-  editor,
-  node,
-  chosen,
-  choose,
-}: Props & { chosen: number; choose: (layer: number) => void }) {
+type ChooserProps = Props & { chosen: number; choose: (layer: number) => void };
+
+export function LayerChooser({ editor, node, chosen, choose }: ChooserProps) {
   void editor.mirror.revision.value;
   const { layers } = looseTerrain(node.value);
   return (
@@ -77,7 +73,7 @@ export function LayerChooser({
         {layers.map(({ id, textureRef }, layer) => (
           <button key={layer} class="icon-button layer" aria-pressed={layer === chosen} onClick={() => choose(layer)}>
             <Swatches layer={layer} textureRef={textureRef} />
-            <b>{id || `Layer ${layer + 1}`}</b>
+            <b class="truncated">{id || `Layer ${layer + 1}`}</b>
           </button>
         ))}
       </div>
@@ -102,15 +98,8 @@ function LayerTools({ editor, node, onAdded }: Props & { onAdded?: () => void })
 
 /** The layer's texture, and its color in the coverage view. */
 function Swatches({ layer, textureRef }: { layer: number; textureRef: string }) {
-  const [picture, setPicture] = useState<SmallPicture>({});
-  useEffect(() => {
-    let isWanted = true;
-    void findProject(assets)
-      .then((project) => (textureRef ? shrink({ url: linkOf(project, textureRef) }) : {}))
-      .catch((error: unknown) => ({ fault: messageOf(error) }))
-      .then((made) => isWanted && setPicture(made));
-    return () => void (isWanted = false);
-  }, [textureRef]);
+  const load = async () => (textureRef ? shrink({ url: linkOf(await findProject(assets), textureRef) }) : {});
+  const picture: SmallPicture = useAsync(textureRef, () => load().catch(faulty)) ?? {};
   return (
     <span class="swatches" title={picture.fault} style={{ '--coverage': hexOf(coverageColor(layer)) }}>
       <Thumbnail picture={picture} />

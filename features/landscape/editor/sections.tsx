@@ -2,11 +2,10 @@ import type { Node } from '../../../core/model/nodes/format';
 import { FIELD_TABLES, hasTable } from '../../../core/model/world-format/landscape-fields';
 import { readRiver } from '../../../core/model/world-format/river';
 import { terrainNodeOf } from '../../../core/model/world-format/terrain';
-import { IconButton } from '../../../kit/editor/controls/icon';
+import { CommandButton, EditButton } from '../../../kit/editor/controls/command-button';
 import { Section } from '../../../kit/editor/controls/section';
 import type { Editor } from '../../../kit/editor/editor';
 import type { Inspected } from '../../../kit/editor/extension-points';
-import { CommandButton } from './command-button';
 import { FieldRows } from './field-rows';
 import { TerrainSections } from './terrain-section';
 
@@ -23,7 +22,9 @@ export function LandscapeSections({ inspected }: { inspected: Inspected }) {
         <Section key={table} title={FIELD_TABLES[table].label}>
           <FieldRows editor={editor} nodes={nodes} table={table} />
           {table === 'river' && terrainNodeOf(format) && (
-            <CommandButton editor={editor} command="carveRiverbed" label="Carve Riverbed" />
+            <CommandButton editor={editor} command="carveRiverbed">
+              Carve Riverbed
+            </CommandButton>
           )}
         </Section>
       ))}
@@ -38,17 +39,18 @@ function RiverPoints({ editor, node }: { editor: Editor; node: Node }) {
   const { points } = readRiver(node.value);
   const actionsFor = (point: number) => (
     <>
-      <IconButton
+      <EditButton
+        editor={editor}
         icon="add"
         label={`Insert after Point ${point + 1}`}
-        disabled={!editor.canEdit.value}
-        onClick={() => void editor.mirror.edit({ kind: 'insertRiverPoint', node: node.handle, point })}
+        intent={{ kind: 'insertRiverPoint', node: node.handle, point }}
       />
-      <IconButton
+      <EditButton
+        editor={editor}
         icon="trash"
         label={`Remove Point ${point + 1}`}
-        disabled={!editor.canEdit.value || points.length <= 2}
-        onClick={() => void editor.mirror.edit({ kind: 'removeRiverPoint', node: node.handle, point })}
+        disabled={points.length <= 2}
+        intent={{ kind: 'removeRiverPoint', node: node.handle, point }}
       />
     </>
   );

@@ -2,12 +2,12 @@ import { useState } from 'preact/hooks';
 import { integer, toggle, type Field, type FieldValue } from '../../../core/model/components/fields';
 import type { Node } from '../../../core/model/nodes/format';
 import { LONGEST_SIDE, looseTerrain, type GridSize } from '../../../core/model/world-format/terrain';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
 import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
 import { Group, Section } from '../../../kit/editor/controls/section';
 import { looseSetting } from '../../../kit/editor/controls/setting';
 import type { Editor } from '../../../kit/editor/editor';
 import { gridOver, isWhole } from '../model/grid';
-import { CommandButton } from './command-button';
 import { FieldRows } from './field-rows';
 import { LayersSection } from './layers';
 
@@ -52,16 +52,24 @@ export function TerrainSections({ editor, node }: Props) {
         <ReadingRow label="Extent" text={`${meters(width)} × ${meters(depth)} m`} />
         <FieldRows editor={editor} nodes={[node]} table="terrain" />
         <div class="button-row">
-          <CommandButton editor={editor} command="useTool" argument="terrain" label="Sculpt and Paint" />
-          <CommandButton editor={editor} command="removeTerrain" label="Remove" />
+          <CommandButton editor={editor} command="useTool" argument="terrain">
+            Sculpt and Paint
+          </CommandButton>
+          <CommandButton editor={editor} command="removeTerrain">
+            Remove
+          </CommandButton>
         </div>
         <Group title="Resize">
           <Resize key={`${width} ${depth}`} editor={editor} node={node} size={{ width, depth }} />
         </Group>
         <Group title="Heightmap">
           <div class="button-row">
-            <CommandButton editor={editor} command="importHeightmap" label="Import PNG…" />
-            <CommandButton editor={editor} command="exportHeightmap" label="Export PNG…" onlyReads />
+            <CommandButton editor={editor} command="importHeightmap">
+              Import PNG…
+            </CommandButton>
+            <CommandButton editor={editor} command="exportHeightmap" onlyReads>
+              Export PNG…
+            </CommandButton>
           </div>
         </Group>
       </Section>

@@ -166,8 +166,8 @@ export class TerrainTool implements ViewportTool {
       return undefined;
     }
     if (event.shiftKey) brush.mode = MODES[brush.mode].withShift;
-    const parts = { mirror: editor.mirror, node, brush, placeOf: (each: PointerEvent) => this.placeOf(each) };
-    const held = new HeldBrush(parts, event, this.lastStroke);
+    const placeOf = (each: PointerEvent) => this.placeOf(each);
+    const held = new HeldBrush({ mirror: editor.mirror, node, brush }, placeOf, event, this.lastStroke);
     this.lastStroke = held.done.catch(() => {});
     attempt(editor, () => held.done);
     return held;

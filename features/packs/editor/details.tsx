@@ -1,10 +1,10 @@
 // The column beside the grid, about the current item or pack.
 import type { ComponentChildren } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import { fromUtf8 } from '../../../core/document/bytes';
 import { type Credit } from '../../../core/model/credits/provenance';
 import { attempt } from '../../../kit/editor/commands';
 import { Icon } from '../../../kit/editor/controls/icon';
+import { useAsync } from '../../../kit/editor/controls/use-async';
 import type { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
 import { explainBehavior } from '../../behavior/model/behavior';
@@ -48,20 +48,6 @@ function textOfHtml(bytes: Uint8Array): string {
     .slice(0, LONGEST_ATTRIBUTION);
 }
 
-/** What `ask` answers, and nothing while the answer for this key is still due. */
-function useAnswer<T>(key: string, ask: () => Promise<T | undefined>): T | undefined {
-  const [answer, setAnswer] = useState<{ key: string; value?: T }>();
-  useEffect(() => {
-    let isWanted = true;
-    void ask().then(
-      (value) => isWanted && setAnswer({ key, value }),
-      () => {},
-    );
-    return () => void (isWanted = false);
-  }, [key]);
-  return answer?.key === key ? answer.value : undefined;
-}
-
 function Details({
   title,
   actions,
@@ -98,7 +84,7 @@ function Details({
 }
 
 export function ItemDetails({ editor, entry }: { editor: Editor; entry: Entry }) {
-  const item = useAnswer(keyOf(entry), () => call('packItem', entry.pack.id, entry.item.id)) ?? entry.item;
+  const item = useAsync(keyOf(entry), () => call('packItem', entry.pack.id, entry.item.id)) ?? entry.item;
   const doing = (work: (editor: Editor, entry: Entry) => unknown) => () => attempt(editor, () => work(editor, entry));
   const misfit = misfitOf(editor, item);
   const actions: [string, () => unknown][] = [];
@@ -151,7 +137,7 @@ export function PackDetails({ editor, pack }: { editor: Editor; pack: ListedPack
 }
 
 function Attribution({ pack: { id, isAtHand } }: { pack: ListedPack }) {
-  const text = useAnswer(`${packBrowser.version.value} ${isAtHand} ${id}`, () =>
+  const text = useAsync(`${packBrowser.version.value} ${isAtHand} ${id}`, () =>
     call('packAttribution', id).then((html) => html && textOfHtml(html)),
   );
   return text ? (

@@ -1,7 +1,7 @@
 import type { Handle } from '../../../core/document/record-tree';
 import { entriesOf } from '../../../core/model/components/component';
 import { script } from '../../../core/model/components/script';
-import { runCommand } from '../../../kit/editor/commands';
+import { CommandButton } from '../../../kit/editor/controls/command-button';
 import type { Inspected } from '../../../kit/editor/extension-points';
 import { call } from '../../../kit/editor/state/host';
 import { scriptErrors, targetOf } from './script-errors';
@@ -14,17 +14,16 @@ export function ScriptTools({ inspected: { editor, format, nodes } }: { inspecte
   return (
     <>
       <div class="script-tools">
-        <button class="button secondary" onClick={() => runCommand(editor, 'editScript', 'script')}>
+        <CommandButton editor={editor} command="editScript" argument="script" onlyReads>
           Edit Script
-        </button>
-        <button
-          class="button secondary"
+        </CommandButton>
+        <CommandButton
+          editor={editor}
+          command={inline ? 'moveScriptToFile' : 'moveScriptInline'}
           title={inline ? 'Keep the source in a .py file' : "Store a copy of the file's source in the scene"}
-          disabled={!editor.canEdit.value}
-          onClick={() => runCommand(editor, inline ? 'moveScriptToFile' : 'moveScriptInline')}
         >
           {inline ? 'Move to File…' : 'Move Inline'}
-        </button>
+        </CommandButton>
       </div>
       <ScriptError node={node.handle} inline={inline} />
     </>

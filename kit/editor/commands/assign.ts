@@ -7,6 +7,7 @@ import { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import { decodeImage } from '../../../viewer/images';
 import type { Editor } from '../editor';
 import { assets } from '../state/host';
+import { handlesOf } from './guards';
 
 /** Embeds the image in one slot of the nodes' materials, as one undo step. Nodes without that slot are passed over. */
 export async function assignTexture(editor: Editor, nodes: readonly Node[], link: string, slot = 'map'): Promise<void> {
@@ -25,7 +26,7 @@ export async function assignTexture(editor: Editor, nodes: readonly Node[], link
     throw new UserError(`${link} is an HDR panorama. Make it the environment, or use a PNG or JPEG here.`);
   const file = await readImage(link);
   editableScene(editor);
-  const handles = takers.map(({ handle }) => handle);
+  const handles = handlesOf(takers);
   await editor.mirror.edit({ kind: 'image', nodes: handles, propertyGroup: 'material', property: slot, file });
 }
 
@@ -38,13 +39,8 @@ export async function assignEnvironment(editor: Editor, link: string): Promise<v
     );
   const file = await readImage(link);
   editableScene(editor);
-  await editor.mirror.edit({
-    kind: 'image',
-    nodes: [root.handle],
-    propertyGroup: 'environment',
-    property: 'environment',
-    file,
-  });
+  const nodes = [root.handle];
+  await editor.mirror.edit({ kind: 'image', nodes, propertyGroup: 'environment', property: 'environment', file });
 }
 
 /** Refuses a file that would not draw. */

@@ -95,12 +95,7 @@ async function showModel(editor: Editor, handles: Handle[] | undefined): Promise
 
 /** The command's argument is the link, or else the user is asked. */
 const withFile =
-  (
-    title: string,
-    kind: string,
-    extensions: readonly string[],
-    use: (editor: Editor, link: string) => unknown,
-  ): Command =>
+  (title: string, kind: string, extensions: readonly string[], use: typeof linkModel): Command =>
   async (editor, given) => {
     requireScene(editor);
     const link = typeof given === 'string' ? given : await pickFile(title, kind, extensions);

@@ -31,18 +31,13 @@ const onSelection =
 /** Where a new node goes. One with a size is placed clear of other nodes. */
 async function placeFor(editor: Editor, addable: string): Promise<Vec3> {
   const format = editable(editor);
-  const isShape = format.addables.some(({ id, section }) => id === addable && (id === 'box' || section === 'Shapes'));
-  const size = format.addables.find(({ id }) => id === addable)?.size;
+  const { size, section } = format.addables.find(({ id }) => id === addable) ?? {};
+  const isShape = section === 'Shapes' || (section !== undefined && addable === 'box');
   if (!isShape && !size) return rounded(middleOfView(editor));
+  const header = format.kind !== 'scene' && { schemaVersion: 2, environment: {} };
   const bounds = size
     ? new Box3().setFromCenterAndSize(new Vector3(0, size[1] / 2, 0), new Vector3(...size))
-    : await measure(
-        {
-          ...(format.kind !== 'scene' && { schemaVersion: 2, environment: {} }),
-          ...format.contentOf(addable, [0, 0, 0]),
-        },
-        editor.services,
-      );
+    : await measure({ ...header, ...format.contentOf(addable, [0, 0, 0]) }, editor.services);
   return restingPlace(editor, bounds, spotInSight(editor));
 }
 

@@ -1,14 +1,15 @@
 import type { Object3D } from 'three';
 import { Box3, NeutralToneMapping, PerspectiveCamera, Scene, Sphere, Vector3, WebGLRenderer } from 'three';
-import { messageOf } from '../../../core/errors';
 import { assetKindOf, type AssetKind } from '../../../core/model/files/asset-kinds';
 import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
 import type { BuildServices } from '../../../core/scene/objects/builder';
+import { serialQueue } from '../../../core/serial-queue';
 import type { AssetFile } from '../../../protocol/editor';
 import { decodeAudio } from '../../../viewer/audio';
 import { workLight } from '../../../viewer/frame-renderer';
+import { context2d } from '../../../viewer/images';
 import { assets } from '../state/host';
-import { shrink, type SmallPicture } from './thumbnail';
+import { faulty, shrink, type SmallPicture } from './thumbnail';
 
 const SIZE = 96;
 /** Reading a larger file for so small a picture would hold up the editor. */
@@ -20,31 +21,19 @@ const ofImage: Maker = (url) => shrink({ url });
 const MAKERS: Partial<Record<AssetKind, Maker>> = { model: ofModel, image: ofImage, panorama: ofImage, sound: ofSound };
 
 const made = new Map<string, SmallPicture>();
-let queue: Promise<unknown> = Promise.resolve();
+/** Draws thumbnails one at a time. */
+export const inTurn = serialQueue();
 let renderer: WebGLRenderer | undefined;
 
-/** Thumbnails are drawn one at a time, and skipped if their tile is gone by then. */
+/** It is skipped if its tile is gone by the time that its turn comes. */
 export function thumbnailOf({ link, size, modified }: AssetFile, services: BuildServices, isWanted: () => boolean) {
   const [key, make] = [`${modified} ${link}`, MAKERS[assetKindOf(link)!]];
   const work = async (): Promise<SmallPicture> => {
     if (!make || size > MAX_BYTES || !isWanted()) return {};
-    if (!made.has(key))
-      made.set(key, await make(link, services).catch((error: unknown) => ({ fault: messageOf(error) })));
+    if (!made.has(key)) made.set(key, await make(link, services).catch(faulty));
     return made.get(key)!;
   };
   return made.has(key) ? work() : inTurn(work);
-}
-
-/** `work` must not reject. */
-export function inTurn(work: () => Promise<SmallPicture>): Promise<SmallPicture> {
-  const picture = queue.then(work);
-  queue = picture;
-  return picture;
-}
-
-function blank(): { canvas: HTMLCanvasElement; pen: CanvasRenderingContext2D } {
-  const canvas = Object.assign(document.createElement('canvas'), { width: SIZE, height: SIZE });
-  return { canvas, pen: canvas.getContext('2d')! };
 }
 
 export async function ofModel(link: string, services: BuildServices): Promise<SmallPicture> {
@@ -57,9 +46,8 @@ export async function ofModel(link: string, services: BuildServices): Promise<Sm
 /** A picture of any object, with its size. */
 export function portrait(model: Object3D): SmallPicture {
   try {
-    renderer ??= Object.assign(new WebGLRenderer({ antialias: true, alpha: true }), {
-      toneMapping: NeutralToneMapping,
-    });
+    renderer ??= new WebGLRenderer({ antialias: true, alpha: true });
+    renderer.toneMapping = NeutralToneMapping;
   } catch {
     // Without WebGL the tile keeps its icon.
     return {};
@@ -68,28 +56,25 @@ export function portrait(model: Object3D): SmallPicture {
   if (bounds.isEmpty()) return {};
   const { center, radius } = bounds.getBoundingSphere(new Sphere());
   const camera = new PerspectiveCamera(30, 1, radius, 8 * radius);
-  camera.position
-    .set(1, 0.7, 1.4)
-    .setLength(3.5 * radius)
-    .add(center);
+  camera.position.copy(center).addScaledVector(new Vector3(1, 0.7, 1.4).normalize(), 3.5 * radius);
   camera.lookAt(center);
   renderer.setSize(SIZE, SIZE, false);
   renderer.render(new Scene().add(model, workLight()), camera);
-  const { canvas, pen } = blank();
+  const pen = context2d(SIZE, SIZE);
   pen.drawImage(renderer.domElement, 0, 0);
   const sides = bounds.getSize(new Vector3()).toArray();
-  return { canvas, size: `${sides.map((side) => Number(side.toPrecision(3))).join(' × ')} m` };
+  return { canvas: pen.canvas, size: `${sides.map((side) => Number(side.toPrecision(3))).join(' × ')} m` };
 }
 
 export async function ofSound(link: string): Promise<SmallPicture> {
   const sound = await decodeAudio(assets, link);
   const samples = sound.getChannelData(0);
-  const { canvas, pen } = blank();
+  const pen = context2d(SIZE, SIZE);
   pen.fillStyle = '#4a8cf7';
   for (let x = 4; x < SIZE - 4; x += 6) {
     const slice = samples.subarray((samples.length * x) / SIZE, (samples.length * (x + 6)) / SIZE);
     const height = Math.max(2, 0.8 * SIZE * slice.reduce((peak, sample) => Math.max(peak, Math.abs(sample)), 0));
     pen.fillRect(x, (SIZE - height) / 2, 4, height);
   }
-  return { canvas, size: `${sound.duration.toFixed(1)} s` };
+  return { canvas: pen.canvas, size: `${sound.duration.toFixed(1)} s` };
 }

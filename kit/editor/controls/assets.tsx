@@ -1,15 +1,16 @@
 import { signal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
 import { assetKindOf, fileNameOf, type AssetKind } from '../../../core/model/files/asset-kinds';
+import type { ViewCommand } from '../../../protocol/commands';
+import { MAX_ASSETS, type AssetFile } from '../../../protocol/editor';
 import { runCommand } from '../commands';
+import type { Editor } from '../editor';
+import { call } from '../state/host';
+import { AssetTile } from './asset-tile';
 import { FilterInput } from './filter-input';
 import { IconButton } from './icon';
 import { searchable } from './rows';
 import { TileGrid, type TileFocus } from './tile';
-import type { Editor } from '../editor';
-import { call } from '../state/host';
-import { MAX_ASSETS, type AssetFile } from '../../../protocol/editor';
-import { AssetTile } from './asset-tile';
 
 const GROUPS: Record<string, readonly AssetKind[]> = {
   All: ['model', 'image', 'panorama', 'sound', 'script'],
@@ -38,7 +39,14 @@ export function AssetFilter() {
 }
 
 export function AssetActions({ editor }: { editor: Editor }) {
-  const canImport = editor.canEdit.value;
+  const importButton = (icon: string, label: string, command: ViewCommand) => (
+    <IconButton
+      icon={icon}
+      label={label}
+      disabled={!editor.canEdit.value}
+      onClick={() => runCommand(editor, command)}
+    />
+  );
   return (
     <>
       <AssetFilter />
@@ -51,18 +59,8 @@ export function AssetActions({ editor }: { editor: Editor }) {
           <option key={name}>{name}</option>
         ))}
       </select>
-      <IconButton
-        icon="new-file"
-        label="Import Model…"
-        disabled={!canImport}
-        onClick={() => runCommand(editor, 'importModel')}
-      />
-      <IconButton
-        icon="link"
-        label="Link Model…"
-        disabled={!canImport}
-        onClick={() => runCommand(editor, 'linkModel')}
-      />
+      {importButton('new-file', 'Import Model…', 'importModel')}
+      {importButton('link', 'Link Model…', 'linkModel')}
       <IconButton icon="refresh" label="Refresh Assets" onClick={() => void refresh()} />
     </>
   );

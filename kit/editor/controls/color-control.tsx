@@ -1,4 +1,5 @@
 import { useState } from 'preact/hooks';
+import { Color, LinearSRGBColorSpace } from 'three';
 import { parseTyped } from '../../../core/model/components/fields';
 import { DraftInput } from './draft-input';
 import { useGesture } from './gesture';
@@ -72,9 +73,9 @@ function toHex([hue, saturation, value]: Hsv): string {
   const channels = [0, 1, 2].map((channel) => {
     const turnsAway = Math.abs(((hue - channel / 3 + 1.5) % 1) - 0.5);
     const lack = Math.min(1, Math.max(0, 6 * turnsAway - 1));
-    return Math.round(255 * value * (1 - saturation * lack));
+    return value * (1 - saturation * lack);
   });
-  return `#${channels.map((channel) => channel.toString(16).padStart(2, '0')).join('')}`;
+  return `#${new Color().fromArray(channels).getHexString(LinearSRGBColorSpace)}`;
 }
 
 function toHsv(hex: string): Hsv {

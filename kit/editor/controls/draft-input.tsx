@@ -81,11 +81,15 @@ export function DraftInput(props: Props) {
           if (!commit()) drop();
         }}
       />
-      {fault && (
-        <span class="fault" role="alert">
-          {fault}
-        </span>
-      )}
+      <InputFault text={fault} />
     </>
   );
 }
+
+/** Says under a field why its text cannot be stored. */
+export const InputFault = ({ text }: { text?: string }) =>
+  text ? (
+    <span class="fault" role="alert">
+      {text}
+    </span>
+  ) : null;

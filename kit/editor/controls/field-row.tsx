@@ -14,6 +14,7 @@ interface RowProps extends ControlProps {
 }
 
 type WithId = RowProps & { id: string };
+type VectorProps = Pick<Field, 'label' | 'unit' | 'hint'> & { axes: ControlProps[] };
 
 const CONTROLS: Partial<Record<Field['type'], ComponentType<WithId>>> = {
   toggle: Toggle,
@@ -54,12 +55,7 @@ function NumberRow(props: WithId) {
 }
 
 /** Two or three numbers side by side. */
-export function VectorRow({
-  label,
-  unit,
-  hint,
-  axes,
-}: Pick<Field, 'label' | 'unit' | 'hint'> & { axes: ControlProps[] }) {
+export function VectorRow({ label, unit, hint, axes }: VectorProps) {
   return (
     <div class="field" data-axes={axes.length}>
       <span class="label" title={hint ?? label}>

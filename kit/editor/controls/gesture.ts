@@ -2,6 +2,7 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { FieldValue } from '../../../core/model/components/fields';
 import type { Mirror } from '../../../viewer/mirror';
+import { captureInput } from '../tools/pointer';
 import { commit, type ControlProps, type Setting } from './setting';
 
 type Change = (start: FieldValue) => FieldValue;
@@ -59,19 +60,17 @@ class Gesture {
   /** Follows the pointer from this press until it is released, or until Escape. */
   drag({ currentTarget, pointerId }: PointerEvent, onMove: (event: PointerEvent) => void): void {
     this.finish();
-    const listening = new AbortController();
-    const options = { signal: listening.signal, capture: true };
-    this.stopListening = () => listening.abort();
     (currentTarget as Element).setPointerCapture(pointerId);
-    window.addEventListener('pointermove', onMove, options);
-    window.addEventListener('pointerup', () => this.finish(), options);
-    window.addEventListener('pointercancel', () => this.cancel(), options);
-    const onKeyDown = (event: KeyboardEvent): void => {
-      // Undo or Delete in the middle of a drag would pull the node from under it.
-      event.stopPropagation();
-      if (event.key === 'Escape') this.cancel();
-    };
-    window.addEventListener('keydown', onKeyDown, options);
+    this.stopListening = captureInput({
+      pointermove: onMove,
+      pointerup: () => this.finish(),
+      pointercancel: () => this.cancel(),
+      keydown: (event) => {
+        // Undo or Delete in the middle of a drag would change the node that is being dragged.
+        event.stopPropagation();
+        if (event.key === 'Escape') this.cancel();
+      },
+    });
   }
 
   private stop(): void {

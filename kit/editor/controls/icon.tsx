@@ -40,7 +40,7 @@ export function Icon({ name }: { name: string }) {
   );
 }
 
-interface IconButtonProps {
+export interface IconButtonProps {
   icon: string;
   label: string;
   /** Shown beside the icon. */

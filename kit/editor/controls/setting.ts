@@ -1,3 +1,4 @@
+import { addTo } from '../../../core/collections';
 import type { Field, FieldValue, Values } from '../../../core/model/components/fields';
 import { shortestText } from '../../../core/model/components/number-text';
 import type { Intent } from '../../../core/model/intents';
@@ -42,10 +43,7 @@ export function settingOf<T>(
     value: values.every((value) => value === first || show(value) === firstText) ? first : undefined,
     intents(next) {
       const byValue = new Map<FieldValue, T[]>();
-      for (const [i, target] of targets.entries()) {
-        const value = next(values[i]!);
-        if (!byValue.get(value)?.push(target)) byValue.set(value, [target]);
-      }
+      for (const [i, target] of targets.entries()) addTo(byValue, next(values[i]!), target);
       return [...byValue].flatMap(([value, alike]) => write(alike, value));
     },
   };

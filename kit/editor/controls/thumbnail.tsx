@@ -1,13 +1,14 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { Color, DataUtils } from 'three';
 import { asString, isObject, type JsonObject } from '../../../core/document/json';
 import { messageOf, UserError } from '../../../core/errors';
 import type { Subject } from '../../../core/model/properties/property';
 import { imageOf } from '../../../core/model/properties/texture';
 import { loadPicture, rawPicture } from '../../../core/scene/objects/pictures';
-import { decodeImage } from '../../../viewer/images';
+import { context2d, decodeImage } from '../../../viewer/images';
 import { assets } from '../state/host';
 import { Icon } from './icon';
+import { useAsync } from './use-async';
 
 /** Empty while the image is being read. */
 export interface SmallPicture {
@@ -29,20 +30,16 @@ const known = new WeakMap<JsonObject, SmallPicture>();
 
 export function useThumbnail(texture: Subject | undefined): SmallPicture {
   const image = texture && (imageOf(texture) ?? NO_IMAGE);
-  const [loaded, setLoaded] = useState<{ image?: JsonObject; picture: SmallPicture }>({ picture: {} });
-  useEffect(() => {
-    if (!image || known.has(image)) return;
-    let isWanted = true;
-    void shrink(image)
-      .catch((error: unknown) => ({ fault: messageOf(error) }))
-      .then((picture) => {
-        if (asString(image.url).startsWith('data:')) known.set(image, picture);
-        if (isWanted) setLoaded({ image, picture });
-      });
-    return () => void (isWanted = false);
-  }, [image]);
-  return (image && known.get(image)) ?? (loaded.image === image ? loaded.picture : {});
+  const loaded = useAsync(image, async () => {
+    if (!image || known.has(image)) return undefined;
+    const picture = await shrink(image).catch(faulty);
+    if (asString(image.url).startsWith('data:')) known.set(image, picture);
+    return picture;
+  });
+  return (image && known.get(image)) ?? loaded ?? {};
 }
+
+export const faulty = (error: unknown): SmallPicture => ({ fault: messageOf(error) });
 
 export function Thumbnail({ picture: { canvas, fault }, label }: { picture: SmallPicture; label?: string }) {
   const own = useRef<HTMLCanvasElement>(null);
@@ -67,11 +64,10 @@ export async function shrink(image: JsonObject): Promise<SmallPicture> {
   const pixels = picture.pixels as RawPixels | HTMLImageElement;
   const scale = Math.min(1, LONGEST_SIDE / Math.max(pixels.width, pixels.height));
   const [width = 1, height = 1] = [pixels.width, pixels.height].map((side) => Math.max(1, Math.round(side * scale)));
-  const canvas = Object.assign(document.createElement('canvas'), { width, height });
-  const context = canvas.getContext('2d')!;
+  const context = context2d(width, height);
   if ('data' in pixels) context.putImageData(sampled(pixels, width, height, picture.settings?.flipY === true), 0, 0);
   else context.drawImage(pixels, 0, 0, width, height);
-  return { canvas, size: `${pixels.width} × ${pixels.height} px` };
+  return { canvas: context.canvas, size: `${pixels.width} × ${pixels.height} px` };
 }
 
 /** Bytes are shown as they are. Anything else is linear light, which is squeezed to fit. */

@@ -104,11 +104,11 @@ export function Tile(props: Props) {
       <span class="asset-picture">{showsIcon ? <Icon name={icon} /> : <Thumbnail picture={picture} />}</span>
       {badge && !showsIcon && <Icon name={badge} />}
       {mark && (
-        <span class="asset-mark" role="img" aria-label={mark.label} title={mark.label}>
+        <span class="asset-mark badge" role="img" aria-label={mark.label} title={mark.label}>
           <Icon name={mark.icon} />
         </span>
       )}
-      <span class="asset-name">{name}</span>
+      <span class="asset-name truncated">{name}</span>
       {held && (
         <span class="held" style={held}>
           {name}

@@ -8,6 +8,7 @@ import type { Intent } from '../../../core/model/intents';
 import type { Node } from '../../../core/model/nodes/format';
 import { ENTRY_BUTTONS, type Inspected } from '../extension-points';
 import { setOpen } from '../state/folds';
+import { InputFault } from './draft-input';
 import { FieldRow } from './field-row';
 import { IconButton } from './icon';
 import { Section } from './section';
@@ -35,31 +36,19 @@ interface Props {
   entries: Entries;
 }
 
-/** The entry that was added last. */
-interface Added {
-  key: string;
-  /** Its value, until the document has it. */
-  initial?: Json;
-}
-
 export function UserDataSection({ inspected }: { inspected: Inspected }) {
   const { format, nodes } = inspected;
   const valueOf: Entries['valueOf'] = (node, key) => exactValueAt(node.value, ['userData', key]);
-  const entries = {
-    title: 'User data',
-    prefix: 'userData',
-    keys: rawKeys(format, nodes),
-    valueOf,
-    intents: entryIntents,
-  };
-  return <EntriesSection inspected={inspected} entries={entries} />;
+  const entries = { keys: rawKeys(format, nodes), valueOf, intents: entryIntents };
+  return <EntriesSection inspected={inspected} entries={{ title: 'User data', prefix: 'userData', ...entries }} />;
 }
 
 export function EntriesSection({ inspected, entries }: Props) {
   const { editor, nodes } = inspected;
   const { title, prefix, intents } = entries;
   const [isAdding, setAdding] = useState(false);
-  const [added, setAdded] = useState<Added>();
+  /** The entry that was added last, with its value until the document has it. */
+  const [added, setAdded] = useState<{ key: string; initial?: Json }>();
   const disabled = !editor.canEdit.value;
   // The new row is there before the host has answered, and stays last, so that no key that is typed for it goes astray.
   const others = entries.keys.filter((key) => key !== added?.key);
@@ -170,11 +159,7 @@ function NewEntry({ inspected: { format, nodes }, entries, onAdd, onCancel }: Ne
         ))}
       </select>
       <IconButton icon="check" label="Create Entry" shortcut="Enter" onClick={add} />
-      {fault && (
-        <span class="fault" role="alert">
-          {fault}
-        </span>
-      )}
+      <InputFault text={fault} />
     </div>
   );
 }

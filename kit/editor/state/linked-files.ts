@@ -1,7 +1,5 @@
 import { signal } from '@preact/signals';
-import type { Mirror } from '../../../viewer/mirror';
-import type { Playback } from '../../../viewer/playback';
-import type { Viewport } from '../../../viewer/viewport';
+import { Editor } from '../editor';
 import { call } from './host';
 
 /** Has the host watch the files that the scene links to, and reloads them when they change. */
@@ -12,14 +10,14 @@ export class LinkedFiles {
   /** Changed files, which are reloaded only once Play has stopped. */
   private readonly changed = new Set<string>();
 
-  constructor(private readonly parts: { mirror: Mirror; viewport: Viewport; playback: Playback }) {
+  constructor(private readonly editor: Editor) {
     const watch = (): void => void this.watch();
-    parts.mirror.observe({ replaced: watch, settled: watch });
-    parts.playback.state.subscribe(() => this.reload([]));
+    editor.mirror.observe({ replaced: watch, settled: watch });
+    editor.playback.state.subscribe(() => this.reload([]));
   }
 
   reload(links: readonly string[]): void {
-    const { viewport, playback } = this.parts;
+    const { viewport, playback } = this.editor;
     if (links.length) this.latest.value = links;
     for (const link of links) this.changed.add(link);
     if (playback.state.peek() !== 'stopped' || !this.changed.size) return;
@@ -29,7 +27,7 @@ export class LinkedFiles {
   }
 
   private async watch(): Promise<void> {
-    const { graph } = this.parts.viewport;
+    const { graph } = this.editor.viewport;
     await graph?.settled();
     const links = graph?.linkedPaths().filter((link) => !this.watched.has(link)) ?? [];
     for (const link of links) this.watched.add(link);

@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals';
 import type { LogEntry } from '../../../core/runtime/context/protocol';
+import type { PlayHooks } from '../../../viewer/extension-points';
 
 export const MAX_LINES = 1000;
 const MAX_LINE_LENGTH = 4000;
@@ -12,12 +13,18 @@ export interface LogLine extends LogEntry {
 }
 
 /** What the console shows. */
-export class Log {
+export class Log implements PlayHooks {
   readonly lines = signal<readonly LogLine[]>([]);
   private pending: LogLine[] = [];
   private readonly warned = new Set<string>();
   private nextId = 0;
   private timer: number | undefined;
+
+  /** Each run of Play starts with an empty console. */
+  setup() {
+    this.clear();
+    return { linesKept: MAX_LINES };
+  }
 
   add(entry: LogEntry): void {
     const texts = isPrinted(entry) ? entry.text.replace(/\n$/, '').split('\n').slice(-MAX_LINES) : [entry.text];

@@ -39,6 +39,10 @@ export function loadPreferences(): Preferences {
   return Object.fromEntries(entries) as Preferences;
 }
 
+export function showDock({ showsConsole, dock }: Preferences, tab: string): void {
+  [showsConsole.value, dock.value] = [true, tab];
+}
+
 export function keepLayout({ hierarchyWidth, inspectorWidth, consoleHeight }: Preferences): void {
   const sizes = { hierarchyWidth: hierarchyWidth.peek(), inspectorWidth: inspectorWidth.peek() };
   void call('keepLayout', { ...sizes, consoleHeight: consoleHeight.peek() });

@@ -78,12 +78,7 @@ export class Flight {
     const sight = new Spherical().setFromVector3(new Vector3(...target).sub(new Vector3(...eye)));
     sight.theta -= right;
     sight.phi = Math.min(Math.max(sight.phi + down, 0.01), Math.PI - 0.01);
-    orbit.viewpoint = {
-      eye,
-      target: new Vector3()
-        .setFromSpherical(sight)
-        .add(new Vector3(...eye))
-        .toArray(),
-    };
+    const ahead = new Vector3().setFromSpherical(sight).add(new Vector3(...eye));
+    orbit.viewpoint = { eye, target: ahead.toArray() };
   }
 }

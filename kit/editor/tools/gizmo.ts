@@ -1,4 +1,4 @@
-import { effect, signal, type ReadonlySignal } from '@preact/signals';
+import { computed, effect, signal } from '@preact/signals';
 import { MathUtils, Object3D, Quaternion, Vector3 } from 'three';
 import { TransformControls } from 'three/addons/controls/TransformControls.js';
 import type { Node } from '../../../core/model/nodes/format';
@@ -6,9 +6,8 @@ import type { Motion } from '../../../core/model/nodes/group-drag';
 import { insideAny } from '../../../core/model/nodes/placement';
 import type { SnapSteps } from '../../../protocol/editor';
 import { AXIS_COLORS } from '../../../viewer/grid';
-import type { Mirror } from '../../../viewer/mirror';
-import type { Viewport } from '../../../viewer/viewport';
-import type { Preferences, Snap } from '../state/preferences';
+import { Editor } from '../editor';
+import type { Snap } from '../state/preferences';
 import { DraggedNode } from './dragged-node';
 import { isDrag } from './pointer';
 import { Magnet } from './snapping';
@@ -40,13 +39,14 @@ export class Gizmo {
   private pointer!: PointerEvent;
   private snap: Snap = 'off';
 
-  /** @param targets The nodes that may be changed now. None is inside another. */
-  constructor(
-    private readonly viewport: Viewport,
-    private readonly mirror: Mirror,
-    private readonly targets: ReadonlySignal<readonly Node[]>,
-    private readonly preferences: Preferences,
-  ) {
+  /** The nodes that may be changed now. None is inside another. */
+  private readonly targets = computed(() => {
+    const { canUseTools, toolbox, movable } = this.editor;
+    return canUseTools.value && !toolbox.active.value ? movable.value : [];
+  });
+
+  constructor(private readonly editor: Editor) {
+    const { viewport } = editor;
     for (const type of ['pointerdown', 'pointermove'] as const)
       viewport.canvas.addEventListener(type, (event) => this.notePointer(event), { capture: true });
     const controls = (this.controls = new TransformControls(viewport.orbit.camera, viewport.canvas));
@@ -68,19 +68,16 @@ export class Gizmo {
   cancel(): void {
     const drag = this.drag.peek();
     if (!drag) return;
-    for (const { handle } of drag.nodes) this.viewport.view.restore(handle);
+    for (const { handle } of drag.nodes) this.editor.viewport.view.restore(handle);
     this.controls.dragging = false;
     this.end();
   }
 
   private follow(): void {
-    const { controls, mirror, proxy, preferences, viewport } = this;
-    const [nodes, tool, drag, format] = [
-      this.targets.value,
-      preferences.tool.value,
-      this.drag.value,
-      mirror.format.value,
-    ];
+    const { controls, proxy } = this;
+    const { mirror, preferences, viewport } = this.editor;
+    const [nodes, drag] = [this.targets.value, this.drag.value];
+    const [tool, format] = [preferences.tool.value, mirror.format.value];
     void mirror.revision.value;
     if (drag) return drag.nodes === nodes ? undefined : this.cancel();
 
@@ -104,7 +101,7 @@ export class Gizmo {
 
   /** Shift turns snapping on, or off if it is on already. */
   private notePointer(event: PointerEvent): void {
-    const chosen = this.preferences.snap.peek();
+    const chosen = this.editor.preferences.snap.peek();
     this.pointer = event;
     this.snap = !event.shiftKey ? chosen : chosen === 'off' ? 'grid' : 'off';
     const { move, rotate, scale } = this.steps.peek();
@@ -114,9 +111,10 @@ export class Gizmo {
   }
 
   private begin(): void {
-    const { viewport, proxy } = this;
-    const [nodes, format] = [this.targets.peek(), this.mirror.format.peek()!];
-    const isMagnetic = this.controls.mode === 'translate' && /^(surface|vertex)$/.test(this.preferences.snap.peek());
+    const [{ proxy }, { viewport }] = [this, this.editor];
+    const [nodes, format] = [this.targets.peek(), this.editor.mirror.format.peek()!];
+    const isMagnetic =
+      this.controls.mode === 'translate' && /^(surface|vertex)$/.test(this.editor.preferences.snap.peek());
     viewport.orbit.hold(this, true);
     this.drag.value = {
       nodes,
@@ -137,14 +135,14 @@ export class Gizmo {
 
   private motionOf(drag: Drag): Motion {
     const { proxy, controls } = this;
-    const isShared = drag.nodes.length > 1 && this.preferences.pivot.peek() !== 'each';
+    const isShared = drag.nodes.length > 1 && this.editor.preferences.pivot.peek() !== 'each';
     const pivot = isShared ? drag.position.toArray() : undefined;
     if (controls.mode === 'rotate')
       return { pivot, turn: proxy.quaternion.clone().multiply(drag.quaternion.clone().invert()).toArray() };
     if (controls.mode === 'scale')
       return { pivot, stretch: { factors: proxy.scale.toArray(), frame: drag.quaternion.toArray() } };
 
-    const aim = this.viewport.aimOf(this.pointer);
+    const aim = this.editor.viewport.aimOf(this.pointer);
     const pull =
       this.snap === 'off' ? undefined : drag.magnet?.[this.snap === 'vertex' ? 'toVertex' : 'toSurface'](aim);
     if (pull) {
@@ -162,15 +160,15 @@ export class Gizmo {
     if (!intents.length) return this.cancel();
     this.end();
     // The preview stays until the host has answered, so that the nodes do not jump back and forth.
-    void this.mirror.editAll(intents).then(() => {
+    void this.editor.mirror.editAll(intents).then(() => {
       if (this.drag.peek()) return;
-      for (const { handle } of nodes) this.viewport.view.restore(handle);
+      for (const { handle } of nodes) this.editor.viewport.view.restore(handle);
       this.follow();
     });
   }
 
   private end(): void {
-    this.viewport.orbit.hold(this, false);
+    this.editor.viewport.orbit.hold(this, false);
     this.drag.value = undefined;
   }
 }

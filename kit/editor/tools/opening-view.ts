@@ -1,24 +1,12 @@
 import { effect } from '@preact/signals';
 import type { Format } from '../../../core/model/nodes/format';
 import type { Viewpoint } from '../../../core/model/nodes/viewpoint';
-import type { Mirror } from '../../../viewer/mirror';
-import type { Viewport } from '../../../viewer/viewport';
+import { Editor } from '../editor';
 import { recall, remember } from '../state/host';
-import type { Log } from '../state/log';
-import type { Selection } from '../state/selection';
-import type { Follower } from './follower';
 import { overviewOf, ownViewpoint } from './viewpoint';
 
-interface Parts {
-  mirror: Mirror;
-  viewport: Viewport;
-  selection: Selection;
-  follower: Follower;
-  log: Pick<Log, 'warnOnce'>;
-}
-
 /** Places the camera once, when the document first arrives: where this tab last had it, or where the file asks. */
-export function placeCameraOnOpen({ mirror, viewport, selection, follower, log }: Parts): void {
+export function placeCameraOnOpen({ mirror, viewport, selection, follower, log }: Editor): void {
   const { orbit, view } = viewport;
   let isOpen = false;
 

@@ -6,17 +6,16 @@ type Point = Pick<MouseEvent, 'clientX' | 'clientY'>;
 export const isDrag = (from: Point, to: Point): boolean =>
   Math.hypot(to.clientX - from.clientX, to.clientY - from.clientY) > CLICK_SLOP;
 
-/** Unlike the `click` event, not at the end of a drag. @param hears An ancestor, to hear a press that another listener stops. */
-export function onClick(
-  element: HTMLElement,
-  listener: (event: PointerEvent) => void,
-  hears: EventTarget = element,
-): void {
+/**
+ * Unlike the `click` event, this does not fire at the end of a drag.
+ * @param ancestor Captures the press, for one that a listener on the element would stop.
+ */
+export function onClick(element: HTMLElement, listener: (event: PointerEvent) => void, ancestor?: EventTarget): void {
   let press: PointerEvent | undefined;
   const start = (event: PointerEvent): void => {
     press = event.button === 0 && element.contains(event.target as Element) ? event : undefined;
   };
-  hears.addEventListener('pointerdown', start as EventListener, { capture: hears !== element });
+  (ancestor ?? element).addEventListener('pointerdown', start as EventListener, { capture: Boolean(ancestor) });
   element.addEventListener('pointermove', (event) => press && isDrag(press, event) && (press = undefined));
   element.addEventListener('pointerup', (event) => {
     if (press) listener(event);
@@ -35,24 +34,30 @@ export interface DragListeners {
  * The browser's own drag and drop will not do, because VS Code takes that over as soon as it starts.
  */
 export function trackDrag(press: PointerEvent, listeners: DragListeners): void {
-  const tracking = new AbortController();
-  const options = { signal: tracking.signal, capture: true };
   let hasMoved = false;
   const end = (event?: PointerEvent): void => {
-    tracking.abort();
+    stop();
     if (hasMoved) listeners.end(event);
   };
-  const move = (event: PointerEvent): void => {
-    if (!event.buttons) return end();
-    if ((hasMoved ||= isDrag(press, event))) listeners.move(event);
-  };
-  const onKey = (event: KeyboardEvent): void => {
-    if (!hasMoved) return;
-    event.stopPropagation();
-    if (event.key === 'Escape') end();
-  };
-  window.addEventListener('pointermove', move, options);
-  window.addEventListener('pointerup', end, options);
-  window.addEventListener('pointercancel', () => end(), options);
-  window.addEventListener('keydown', onKey, options);
+  const stop = captureInput({
+    pointermove(event) {
+      if (!event.buttons) return end();
+      if ((hasMoved ||= isDrag(press, event))) listeners.move(event);
+    },
+    pointerup: end,
+    pointercancel: () => end(),
+    keydown(event) {
+      if (!hasMoved) return;
+      event.stopPropagation();
+      if (event.key === 'Escape') end();
+    },
+  });
+}
+
+/** Hears the window's events before any element does, until the returned function is called. */
+export function captureInput(listeners: { [K in keyof WindowEventMap]?: (event: WindowEventMap[K]) => unknown }) {
+  const listening = new AbortController();
+  for (const [type, listener] of Object.entries(listeners))
+    window.addEventListener(type, listener as EventListener, { signal: listening.signal, capture: true });
+  return (): void => listening.abort();
 }

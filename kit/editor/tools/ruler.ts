@@ -1,7 +1,7 @@
-import { signal, type ReadonlySignal } from '@preact/signals';
+import { computed, signal, type ReadonlySignal } from '@preact/signals';
 import type { Vector3 } from 'three';
 import { rayOf } from '../../../viewer/picking';
-import type { Viewport } from '../../../viewer/viewport';
+import { Editor } from '../editor';
 import { onClick } from './pointer';
 
 /** A corner this many pixels from the pointer is taken to be meant. */
@@ -11,15 +11,15 @@ const CORNER_REACH = 12;
 export class Ruler {
   /** The second follows the pointer until it is clicked. */
   readonly ends = signal<readonly Vector3[]>([]);
+  readonly isOn: ReadonlySignal<boolean>;
   private isOpen = false;
 
-  constructor(
-    private readonly viewport: Viewport,
-    isOn: ReadonlySignal<boolean>,
-  ) {
-    isOn.subscribe(() => this.clear());
+  constructor(private readonly editor: Editor) {
+    const { viewport, preferences, toolbox } = editor;
+    this.isOn = computed(() => preferences.tool.value === 'ruler' && !toolbox.active.value);
+    this.isOn.subscribe(() => this.clear());
     onClick(viewport.canvas, (event) => {
-      if (!isOn.peek()) return;
+      if (!this.isOn.peek()) return;
       const point = this.pointAt(event);
       this.ends.value = [this.isOpen ? this.ends.peek()[0]! : point, point];
       this.isOpen = !this.isOpen;
@@ -35,7 +35,7 @@ export class Ruler {
   }
 
   private pointAt(event: PointerEvent): Vector3 {
-    const { viewport } = this;
+    const { viewport } = this.editor;
     const aim = viewport.aimOf(event);
     const hit = viewport.view.pick(aim);
     if (!hit) return viewport.orbit.groundAlong(rayOf(aim));

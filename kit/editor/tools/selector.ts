@@ -1,26 +1,8 @@
 import { signal } from '@preact/signals';
 import { Box2, Vector2 } from 'three';
 import type { Format, Node } from '../../../core/model/nodes/format';
-import type { Mirror } from '../../../viewer/mirror';
-import type { Viewport } from '../../../viewer/viewport';
-import type { Preferences } from '../state/preferences';
-import type { Selection } from '../state/selection';
-import type { Visibility } from '../state/visibility';
-import type { Flight } from './flight';
-import type { Gizmo } from './gizmo';
+import { Editor } from '../editor';
 import { onClick, trackDrag } from './pointer';
-import type { Toolbox } from './toolbox';
-
-interface Parts {
-  mirror: Mirror;
-  viewport: Viewport;
-  selection: Selection;
-  visibility: Visibility;
-  preferences: Preferences;
-  gizmo: Gizmo;
-  flight: Flight;
-  toolbox: Toolbox;
-}
 
 const extendsSelection = ({ shiftKey, ctrlKey, metaKey }: MouseEvent): boolean => shiftKey || ctrlKey || metaKey;
 
@@ -30,19 +12,17 @@ export class Selector {
   readonly box = signal<Box2 | undefined>(undefined);
   private wasOnGizmo = false;
 
-  constructor(private readonly parts: Parts) {
-    const { canvas } = parts.viewport;
+  constructor(private readonly editor: Editor) {
+    const { canvas } = editor.viewport;
     // Before the gizmo hears of it, so that a half-typed field is stored first.
     canvas.addEventListener('pointerdown', () => canvas.focus(), { capture: true });
     canvas.addEventListener('pointerdown', (event) => this.press(event));
-    onClick(
-      canvas,
-      (event) => parts.preferences.tool.peek() !== 'ruler' && !parts.toolbox.active.peek() && this.click(event),
-    );
+    const isSelecting = (): boolean => editor.preferences.tool.peek() !== 'ruler' && !editor.toolbox.active.peek();
+    onClick(canvas, (event) => isSelecting() && this.click(event));
   }
 
   private press(press: PointerEvent): void {
-    const { viewport, gizmo, flight, preferences, selection, visibility } = this.parts;
+    const { viewport, gizmo, flight, preferences, selection, visibility } = this.editor;
     this.wasOnGizmo = gizmo.isDragging;
     const drawsBox = extendsSelection(press) || (preferences.tool.peek() === 'select' && !press.altKey);
     if (press.button !== 0 || !drawsBox || gizmo.isDragging || flight.isOn.peek()) return;
@@ -67,7 +47,7 @@ export class Selector {
 
   /** The first click takes a whole model, and the next one the part that is under the pointer. */
   private click(event: PointerEvent): void {
-    const { mirror, viewport, selection, visibility } = this.parts;
+    const { mirror, viewport, selection, visibility } = this.editor;
     const format = mirror.format.peek()!;
     const hit = viewport.view.pick(viewport.aimOf(event), visibility.isLocked);
     const top = hit && topOf(format, hit.node);

@@ -2,6 +2,7 @@ import { batch, computed, effect, signal, untracked, type ReadonlySignal } from 
 import type { ComponentChildren } from 'preact';
 import type { Format } from '../../../core/model/nodes/format';
 import type { Mirror } from '../../../viewer/mirror';
+import { captureInput } from './pointer';
 import type { ToolOptions } from './tool-options';
 
 /** Follows one press of a tool, until the button comes up. */
@@ -46,7 +47,7 @@ export class Toolbox {
   readonly active: ReadonlySignal<ViewportTool | undefined> = this.held;
   /** Those that suit the open file. */
   readonly offered: ReadonlySignal<readonly ViewportTool[]>;
-  private stroke: { listeners: Stroke; tracking: AbortController } | undefined;
+  private stroke: { listeners: Stroke; stopListening: () => void } | undefined;
 
   /** @param isAllowed The tool is deactivated when this turns false. */
   constructor(
@@ -112,14 +113,14 @@ export class Toolbox {
     this.canvas.focus();
     const listeners = tool.press(press);
     if (!listeners) return;
-    const tracking = new AbortController();
-    const options = { signal: tracking.signal, capture: true };
     const finish = (event: PointerEvent): void => this.endStroke()?.finish(event);
-    this.stroke = { listeners, tracking };
+    const stopListening = captureInput({
+      pointermove: (move) => (move.buttons ? listeners.move?.(move) : finish(move)),
+      pointerup: finish,
+      pointercancel: () => this.cancelStroke(),
+    });
+    this.stroke = { listeners, stopListening };
     this.canvas.setPointerCapture(press.pointerId);
-    window.addEventListener('pointermove', (move) => (move.buttons ? listeners.move?.(move) : finish(move)), options);
-    window.addEventListener('pointerup', finish, options);
-    window.addEventListener('pointercancel', () => this.cancelStroke(), options);
   }
 
   private cancelStroke(): void {
@@ -129,7 +130,7 @@ export class Toolbox {
   private endStroke(): Stroke | undefined {
     const { stroke } = this;
     this.stroke = undefined;
-    stroke?.tracking.abort();
+    stroke?.stopListening();
     return stroke?.listeners;
   }
 }

@@ -40,7 +40,7 @@ export function Console({ editor: { log, selection, mirror } }: { editor: Editor
               )}
             </span>
             {line.count > 1 && (
-              <span class="count" title={`${line.count} times`}>
+              <span class="count badge" title={`${line.count} times`}>
                 {line.count}
               </span>
             )}

@@ -71,12 +71,7 @@ function dropUnder({ format, rows, list }: Tree, { clientX, clientY }: PointerEv
   if (!parent || (within > edge && within < 1 - edge)) return { row, place: 'inside', parent: node };
   if (within <= edge) return { row, place: 'before', parent, before: node };
   // Under an open branch, the line lies above its first child.
-  if (isExpanded)
-    return {
-      row: rowAt(rows, Math.floor(depth) + 1)!,
-      place: 'before',
-      parent: node,
-      before: format.childrenOf(node)[0],
-    };
+  const firstChild = isExpanded ? rowAt(rows, Math.floor(depth) + 1)! : undefined;
+  if (firstChild) return { row: firstChild, place: 'before', parent: node, before: format.childrenOf(node)[0] };
   return { row, place: 'after', parent, before: format.childrenOf(parent)[row.place] };
 }

@@ -32,18 +32,10 @@ export function TreeItem({ editor, format, row, isSelected, drop, onPress, onCho
   const components = COMPONENTS.all.filter(
     (component) => format.can(node, 'components') && component.isOn(entriesOf(format, node)),
   );
-  const details = [
-    type.label,
-    ...components.map((component) => component.label),
-    ...(isInvisible ? ['not visible'] : []),
-  ];
-  const change = editor.gitStatus.marks.value.get(node.handle);
-  const menu = {
-    webviewSection: 'node',
-    isScene: format.kind === 'scene',
-    role: type.role,
-    preventDefaultContextMenuItems: true,
-  };
+  const details = [type, ...components].map((each) => each.label).concat(isInvisible ? 'not visible' : []);
+  const change = editor.gitStatus.value.marks.get(node.handle);
+  const isScene = format.kind === 'scene';
+  const menu = { webviewSection: 'node', isScene, role: type.role, preventDefaultContextMenuItems: true };
 
   const mark = (marks: Signal<ReadonlySet<Handle>>, icons: [off: string, on: string], titles: [string, string]) => {
     const state = marks.value.has(node.handle) ? 1 : 0;
@@ -96,7 +88,7 @@ export function TreeItem({ editor, format, row, isSelected, drop, onPress, onCho
         <NameInput editor={editor} node={node} name={format.nameOf(node)} />
       ) : (
         <>
-          <span class="row-label">{label}</span>
+          <span class="row-label truncated">{label}</span>
           <span class="badges">
             {[...new Set(components.map(({ icon }) => icon))].map((icon) => (
               <Icon key={icon} name={icon} />

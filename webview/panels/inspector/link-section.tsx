@@ -5,8 +5,8 @@ import type { Intent } from '../../../core/model/intents';
 import { TRANSFORM_PARTS } from '../../../core/model/nodes/transform';
 import { weightField } from '../../../core/model/properties/morphs';
 import { overrideIndex, partTransform, type PartChange } from '../../../core/model/scene-format/overrides';
+import { EditButton } from '../../../kit/editor/controls/command-button';
 import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
-import { IconButton } from '../../../kit/editor/controls/icon';
 import { Group, Section } from '../../../kit/editor/controls/section';
 import { settingOf } from '../../../kit/editor/controls/setting';
 import type { Inspected } from '../../../kit/editor/extension-points';
@@ -41,11 +41,12 @@ export function LinkSection({ inspected: { editor, format, nodes } }: { inspecte
                 </option>
               ))}
             </select>
-            <IconButton
+            <EditButton
+              editor={editor}
               icon="discard"
               label="Reset Part"
-              disabled={!editor.canEdit.value || overrideIndex(node, part) < 0}
-              onClick={() => void editor.mirror.edit(intent('reset'))}
+              disabled={overrideIndex(node, part) < 0}
+              intent={intent('reset')}
             />
           </div>
           <FieldRow

@@ -30,7 +30,7 @@ export function NodeRow({ inspected, setting }: { inspected: Inspected; setting:
       <span class="label">{label}</span>
       <button class="slot node" aria-label={label} disabled={!editor.canEdit.value} onClick={() => void pickNode()}>
         {Boolean(setting.value) && !target && <Icon name="warning" />}
-        <span class="slot-name">{shown}</span>
+        <span class="slot-name truncated">{shown}</span>
         <Icon name="search" />
       </button>
       {target && (

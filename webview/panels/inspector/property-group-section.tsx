@@ -4,6 +4,7 @@ import type { Node } from '../../../core/model/nodes/format';
 import { countUsers, uuidAt } from '../../../core/model/properties/entries';
 import type { PropertyGroup } from '../../../core/model/properties/property';
 import type { SceneFormat } from '../../../core/model/scene-format/scene-format';
+import { handlesOf } from '../../../kit/editor/commands/guards';
 import { ReadingRow } from '../../../kit/editor/controls/field-row';
 import { Group, Section } from '../../../kit/editor/controls/section';
 import type { Inspected } from '../../../kit/editor/extension-points';
@@ -27,11 +28,8 @@ export function PropertyGroupSection({ inspected, propertyGroup }: Props) {
     if (!subject && slots.length < 2) return null;
     targets.set(subject?.value, subject && { node: node.handle, subject });
   }
-  const scope = {
-    editor,
-    address: { propertyGroup: propertyGroup.key, slot },
-    targets: [...targets.values()].filter((one) => !!one),
-  };
+  const address = { propertyGroup: propertyGroup.key, slot };
+  const scope = { editor, address, targets: [...targets.values()].filter((one) => !!one) };
 
   return (
     <Section title={propertyGroup.label} startsFolded={propertyGroup.startsFolded}>
@@ -65,12 +63,8 @@ function commonSlots({ format, nodes }: Props['inspected'], propertyGroup: Prope
   const slotsOf = (node: Node): string[] => propertyGroup.slotsOf?.(format, node) ?? [];
   const slots = slotsOf(nodes[0]!);
   if (nodes.length === 1 || slots.length < 2) return slots;
-  return slots
-    .slice(
-      0,
-      nodes.reduce((fewest, node) => Math.min(fewest, slotsOf(node).length), Infinity),
-    )
-    .fill('');
+  const fewest = nodes.reduce((count, node) => Math.min(count, slotsOf(node).length), Infinity);
+  return slots.slice(0, fewest).fill('');
 }
 
 function PropertyGroupBody({ inspected, propertyGroup, scope }: Props & { scope: Scope }) {
@@ -119,12 +113,7 @@ function Sharing({ inspected: { editor, format, nodes }, propertyGroup, slot }: 
   const reached = [...uuids].reduce((sum: number, uuid) => sum + (users.get(uuid) ?? 0), 0);
   if (reached <= uuids.size) return null;
   const makeUnique = (): void =>
-    void editor.mirror.edit({
-      kind: 'makeUnique',
-      nodes: nodes.map(({ handle }) => handle),
-      propertyGroup: propertyGroup.key,
-      slot,
-    });
+    void editor.mirror.edit({ kind: 'makeUnique', nodes: handlesOf(nodes), propertyGroup: propertyGroup.key, slot });
   return (
     <p class="summary sharing">
       <span>Shared by {reached.toLocaleString('en-US')} nodes</span>

@@ -42,13 +42,13 @@ export function TextureRow({ scope, named: [name, property] }: { scope: Scope; n
             onClick={() => setOpen(!isOpen)}
           >
             <Thumbnail picture={picture} />
-            <span class="slot-name">{nameOf(texture)}</span>
+            <span class="slot-name truncated">{nameOf(texture)}</span>
             <Icon name={isOpen ? 'chevron-up' : 'chevron-down'} />
           </button>
         ) : (
           <button class="slot empty" aria-label={`Choose ${label}`} disabled={disabled} onClick={() => choose(name)}>
             <Icon name="add" />
-            <span class="slot-name">{!isUsed ? 'Choose…' : targets.length > 1 ? 'Mixed' : 'Missing'}</span>
+            <span class="slot-name truncated">{!isUsed ? 'Choose…' : targets.length > 1 ? 'Mixed' : 'Missing'}</span>
           </button>
         )}
         {isUsed && <IconButton icon="close" label={`Clear ${label}`} disabled={disabled} onClick={clear} />}

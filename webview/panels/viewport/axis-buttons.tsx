@@ -13,15 +13,8 @@ export function AxisButtons({ editor }: { editor: Editor }) {
   const toView = orbit.camera.quaternion.clone().invert();
   const ends = (Object.keys(SIDES) as Side[]).map((side) => {
     const axis = SIDES[side].findIndex(Boolean);
-    const seen = new Vector3(...SIDES[side]).applyQuaternion(toView);
-    return {
-      side,
-      name: 'XYZ'[axis],
-      isPositive: SIDES[side][axis]! > 0,
-      x: REACH * seen.x,
-      y: -REACH * seen.y,
-      z: seen.z,
-    };
+    const { x, y, z } = new Vector3(...SIDES[side]).applyQuaternion(toView);
+    return { side, name: 'XYZ'[axis], isPositive: SIDES[side][axis]! > 0, x: REACH * x, y: -REACH * y, z };
   });
   const isFlat = orbit.isOrthographic.value;
   return (

@@ -1,42 +1,25 @@
 import { Icon } from '../../../kit/editor/controls/icon';
-import type { GitStatus } from '../../../kit/editor/state/git-status';
+import { Editor } from '../../../kit/editor/editor';
 import { call } from '../../../kit/editor/state/host';
 
-/** The first that holds is shown. A merged scene has no markers, so nothing else would say that it is not finished. */
-const BANNERS = [
-  {
-    when: 'isDeleted',
-    icon: 'warning',
-    text: 'This file was deleted from disk.',
-    button: 'Save It Back',
-    action: 'save',
-  },
-  {
-    when: 'isUnmerged',
-    icon: 'warning',
-    text: 'This file has merge conflicts.',
-    button: 'Resolve Conflicts',
-    action: 'resolveConflicts',
-  },
-  {
-    when: 'isOldVersion',
-    icon: 'history',
-    text: 'This is a version from git.',
-    button: 'Review Changes',
-    action: 'reviewChanges',
-  },
-] as const;
-
-export function GitStatusBanner({ gitStatus }: { gitStatus: GitStatus }) {
-  const banner = BANNERS.find(({ when }) => gitStatus[when].value);
-  if (!banner) return null;
-  return (
+export function GitStatusBanner({ editor: { gitStatus, isDeleted } }: { editor: Editor }) {
+  const banner = (
+    icon: string,
+    text: string,
+    button: string,
+    action: 'save' | 'resolveConflicts' | 'reviewChanges',
+  ) => (
     <div class="git-banner" role="status">
-      <Icon name={banner.icon} />
-      <span>{banner.text}</span>
-      <button class="button" onClick={() => void call(banner.action)}>
-        {banner.button}
+      <Icon name={icon} />
+      <span>{text}</span>
+      <button class="button" onClick={() => void call(action)}>
+        {button}
       </button>
     </div>
   );
+  const { isUnmerged, isOldVersion } = gitStatus.value;
+  if (isDeleted.value) return banner('warning', 'This file was deleted from disk.', 'Save It Back', 'save');
+  // A merged scene has no conflict markers, so nothing else would say that it is not finished.
+  if (isUnmerged) return banner('warning', 'This file has merge conflicts.', 'Resolve Conflicts', 'resolveConflicts');
+  return isOldVersion && banner('history', 'This is a version from git.', 'Review Changes', 'reviewChanges');
 }

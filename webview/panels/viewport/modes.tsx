@@ -10,7 +10,7 @@ import { ToolCard } from './tool-card';
 
 /** The status lines over the viewport: one for each mode that is on, with a button that ends it. */
 export function Modes({ editor }: { editor: Editor }) {
-  const { follower, flight, visibility, selection, mirror, preferences, ruler, toolbox } = editor;
+  const { follower, flight, visibility, selection, mirror, ruler } = editor;
   const mode = (icon: string, text: string, exit: string, command: ViewCommand) => (
     <div class="status">
       <Icon name={icon} />
@@ -21,7 +21,7 @@ export function Modes({ editor }: { editor: Editor }) {
   const subject = selection.node.value ? labelOf(mirror.format.value!, selection.node.value) : 'the next selection';
   const [hidden, isolated] = [visibility.hidden.value.size, visibility.isolated.value.size];
   const flying = `Flying at ${Number(flight.speed.value.toPrecision(2))} m/s: W A S D, Q E, drag to look`;
-  const isRulerIdle = preferences.tool.value === 'ruler' && !ruler.ends.value.length && !toolbox.active.value;
+  const isRulerIdle = ruler.isOn.value && !ruler.ends.value.length;
   return (
     <div class="modes">
       <Progress editor={editor} />
@@ -42,12 +42,8 @@ function Progress({ editor }: { editor: Editor }) {
   const state = playback.state.value;
   if (state === 'stopped' && !waiting) return null;
   const isBusy = state === 'stopped' || state === 'starting';
-  const words = {
-    stopped: waiting,
-    starting: `${playback.progress.value || 'Starting'}…`,
-    playing: 'Playing',
-    paused: 'Paused',
-  }[state];
+  const starting = `${playback.progress.value || 'Starting'}…`;
+  const words = { stopped: waiting, starting, playing: 'Playing', paused: 'Paused' }[state];
   return (
     <div class="status">
       <Icon name={isBusy ? 'loading codicon-modifier-spin' : state === 'paused' ? 'debug-pause' : 'play'} />

@@ -50,7 +50,7 @@ export function InsetFrame({ editor: { viewport, selection, mirror } }: { editor
   const name = labelOf(mirror.format.value!, node);
   return (
     <figure class="inset" aria-label={`View from ${name}`} style={{ left, bottom, width, height }}>
-      <figcaption>{name}</figcaption>
+      <figcaption class="truncated">{name}</figcaption>
     </figure>
   );
 }

@@ -1,6 +1,6 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Handles } from '../../../kit/editor/controls/handles';
 import type { Editor } from '../../../kit/editor/editor';
+import { ViewportCanvas, ViewportFailure } from '../viewport-canvas';
 import { AxisButtons } from './axis-buttons';
 import { GitStatusBanner } from './git-status-banner';
 import { Modes } from './modes';
@@ -9,20 +9,12 @@ import { ToolOverlay } from './tool-card';
 
 /** The viewport's canvas, and all that lies over it. */
 export function ViewportPanel({ editor }: { editor: Editor }) {
-  const { canvas, failure, isLoading, isImmersed } = editor.viewport;
-  const holder = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    Object.assign(canvas, { tabIndex: 0, role: 'application', ariaLabel: 'Viewport' });
-    holder.current!.append(canvas);
-  }, [canvas]);
+  const { failure, isLoading, isImmersed } = editor.viewport;
+  const tool = editor.toolbox.active.value;
 
   return (
-    <main
-      class="viewport"
-      aria-busy={isLoading.value}
-      data-tool={editor.toolbox.active.value ? 'held' : editor.preferences.tool.value}
-    >
-      <div ref={holder} class="canvas-holder" />
+    <main class="viewport" aria-busy={isLoading.value} data-tool={tool ? 'held' : editor.preferences.tool.value}>
+      <ViewportCanvas viewport={editor.viewport} label="Viewport" />
       <ToolOverlay editor={editor} />
       <Handles editor={editor} />
       <RulerLine editor={editor} />
@@ -30,15 +22,11 @@ export function ViewportPanel({ editor }: { editor: Editor }) {
       <InsetFrame editor={editor} />
       {editor.preferences.showsHelpers.value && !failure.value && !isImmersed.value && <AxisButtons editor={editor} />}
       <Modes editor={editor} />
-      <GitStatusBanner gitStatus={editor.gitStatus} />
+      <GitStatusBanner editor={editor} />
       <p class="notice" aria-live="polite">
         {editor.notice.text}
       </p>
-      {failure.value && (
-        <p class="viewport-failure" role="alert">
-          {failure.value}
-        </p>
-      )}
+      <ViewportFailure viewport={editor.viewport} />
     </main>
   );
 }
