@@ -1,6 +1,7 @@
 // Hot exit. A backup is one line that says which version of the file was being edited, then the edited bytes.
 import { createHash, randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
+import { getOrInsert } from '../core/collections';
 import { fromUtf8, inSteps, joinInSteps, toUtf8 } from '../core/document/bytes';
 import { readIfPresent, writeWithFolder } from '../kit/host/workspace-files';
 
@@ -9,10 +10,8 @@ const LINE_FEED = 0x0a;
 
 const fingerprints = new WeakMap<Uint8Array, string>();
 
-export function fingerprint(bytes: Uint8Array): string {
-  if (!fingerprints.has(bytes)) fingerprints.set(bytes, createHash('sha256').update(bytes).digest('hex'));
-  return fingerprints.get(bytes)!;
-}
+export const fingerprint = (bytes: Uint8Array): string =>
+  getOrInsert(fingerprints, bytes, () => createHash('sha256').update(bytes).digest('hex'));
 
 /** As `fingerprint`, without stalling the thread. */
 export async function fingerprintInSteps(bytes: Uint8Array): Promise<string> {

@@ -1,21 +1,15 @@
 import * as vscode from 'vscode';
 import { StaleEditError } from '../core/document/json-document';
 import { plain } from '../kit/host/messages';
-import type { SceneDocument, Step } from '../kit/host/scene-document';
+import type { Step } from '../kit/host/scene-document';
 import { syncTabs } from '../kit/host/text-view';
-import type { DiskSync } from './disk-sync';
+import { OpenDocument } from './open-document';
 
 /** How long a tab may look clean over unsaved edits, as it does while its file is being moved or deleted. */
 const GRACE_MILLISECONDS = 2000;
 
-/** What `History` needs of VS Code. */
-export interface UndoHost {
-  /** Passes a step to VS Code, or with no step marks the document as changed. */
-  report(step?: { label: string; undo(): void; redo(): void }): void;
-  tabs(): vscode.Tab[];
-  /** VS Code has stopped counting the document as unsaved. */
-  becameClean(): void;
-}
+/** Passes a step to VS Code, or with no step marks the document as changed. */
+export type ReportStep = (step?: { label: string; undo(): void; redo(): void }) => void;
 
 /**
  * Hands steps to VS Code's undo stack, and keeps its dirty dot honest. VS Code calls a document clean whenever the
@@ -34,10 +28,10 @@ export class History {
   private readonly following = vscode.window.tabGroups.onDidChangeTabs(() => this.followDirtyDot());
 
   constructor(
-    private readonly document: SceneDocument,
-    private readonly disk: DiskSync,
-    private readonly host: UndoHost,
+    private readonly owner: OpenDocument,
+    private readonly report: ReportStep,
   ) {
+    const document = owner.content;
     document.onDidStep((step) => this.push(step));
     document.joinedStep.event(() => void this.checkDirtyDot());
   }
@@ -49,12 +43,12 @@ export class History {
   /** For a document that opens with unsaved edits. @param steps Those that made them, if they are known. */
   resume(steps: readonly Step[]): void {
     for (const step of steps) this.push(step);
-    if (!steps.length) this.host.report();
+    if (!steps.length) this.report();
   }
 
   saved(): void {
     this.firstUnsaved = this.savedDepth = this.depth;
-    this.host.becameClean();
+    this.owner.discardBackup();
   }
 
   /** VS Code is about to call the document saved, and it is not. */
@@ -69,10 +63,10 @@ export class History {
 
   /** Sets the dot if it is missing over unsaved edits. */
   async checkDirtyDot(): Promise<void> {
-    const { revision } = this.document;
+    const { revision } = this.owner.content;
     await syncTabs();
-    const looksClean = this.host.tabs().some(({ isDirty }) => !isDirty);
-    if (looksClean && revision === this.document.revision && !this.disk.isSaved) this.host.report();
+    const looksClean = this.owner.tabs.some(({ isDirty }) => !isDirty);
+    if (looksClean && revision === this.owner.content.revision && !this.owner.disk.isSaved) this.report();
   }
 
   dispose(): void {
@@ -84,35 +78,35 @@ export class History {
     const losesSavedState = this.savedDepth > this.depth;
     this.firstUnsaved = Math.min(this.firstUnsaved, this.depth);
     this.steps.splice(this.depth++, Infinity, step);
-    this.host.report({
+    this.report({
       label: step.label,
-      undo: () => this.move(-1, 'undone', step.label, () => step.undo(this.document)),
-      redo: () => this.move(1, 'redone', step.label, () => step.redo(this.document)),
+      undo: () => this.move(-1, 'undone', step.label, () => step.undo(this.owner.content)),
+      redo: () => this.move(1, 'redone', step.label, () => step.redo(this.owner.content)),
     });
-    if (losesSavedState) this.host.report();
+    if (losesSavedState) this.report();
   }
 
   private move(distance: number, verb: string, label: string, apply: () => void): void {
     this.depth += distance;
     try {
       apply();
-      if (this.depth === this.savedDepth && this.disk.isSaved) this.host.becameClean();
+      if (this.depth === this.savedDepth && this.owner.disk.isSaved) this.owner.discardBackup();
       // An undo that crosses the end of a save on its way here is taken by VS Code to have been saved.
       void this.checkDirtyDot();
     } catch (error) {
       if (!(error instanceof StaleEditError)) throw error;
-      this.host.report();
+      this.report();
       void vscode.window.showWarningMessage(
-        plain(`"${label}" cannot be ${verb}, because ${this.document.name} has been reloaded since.`),
+        plain(`"${label}" cannot be ${verb}, because ${this.owner.content.name} has been reloaded since.`),
       );
     }
   }
 
   private followDirtyDot(): void {
-    const tabs = this.host.tabs();
+    const tabs = this.owner.tabs;
     const isDirty = tabs.some((tab) => tab.isDirty);
     if (this.wasDirty && !isDirty && tabs.length) {
-      this.host.becameClean();
+      this.owner.discardBackup();
       clearTimeout(this.timer);
       this.timer = setTimeout(() => void this.checkDirtyDot(), GRACE_MILLISECONDS);
     }

@@ -4,7 +4,7 @@ import { SceneDocument, type Snapshot, type Step } from '../kit/host/scene-docum
 import { editorTabsOf, hasTextTab, isDirty } from '../kit/host/text-view';
 import type { Backups } from './backup';
 import { DiskSync } from './disk-sync';
-import { History, type UndoHost } from './history';
+import { History, type ReportStep } from './history';
 
 /** A document's state, from its file, a backup, or the tab that it had before it was moved. */
 export interface DocumentState {
@@ -32,15 +32,11 @@ export class OpenDocument implements vscode.CustomDocument {
     readonly viewType: string,
     { current, base, steps = [], firstFreeHandle }: DocumentState,
     private readonly backups: Backups,
-    report: UndoHost['report'],
+    report: ReportStep,
   ) {
     const content = (this.content = new SceneDocument(uri, current, firstFreeHandle));
     const disk = (this.disk = new DiskSync(content, base ?? content.snapshot()));
-    this.history = new History(content, disk, {
-      report: (step) => (step || !this.isSuperseded) && report(step),
-      tabs: () => this.tabs,
-      becameClean: () => backups.discard(this),
-    });
+    this.history = new History(this, (step) => (step || !this.isSuperseded) && report(step));
     this.resumed = base === undefined ? undefined : steps;
     this.subscriptions.push(
       // The watcher can miss a change, as it does through a symbolic link or on a network drive.
@@ -60,7 +56,7 @@ export class OpenDocument implements vscode.CustomDocument {
   handOver(): DocumentState | undefined {
     const { content, disk, history } = this;
     this.isSuperseded = true;
-    this.backups.discard(this);
+    this.discardBackup();
     if (disk.isSaved) return undefined;
     const firstFreeHandle = content.file?.format.tree.firstFreeHandle;
     return { current: content.snapshot(), base: disk.known, steps: history.unsavedSteps, firstFreeHandle };
@@ -106,6 +102,10 @@ export class OpenDocument implements vscode.CustomDocument {
   async revert(): Promise<void> {
     this.history.reverted();
     await this.disk.revert();
+  }
+
+  discardBackup(): void {
+    this.backups.discard(this);
   }
 
   async backUp(): Promise<vscode.CustomDocumentBackup> {

@@ -1,4 +1,5 @@
 import { BufferGeometry, Float32BufferAttribute } from 'three';
+import { getOrInsert } from '../core/collections';
 import type { Cooked } from '../core/runtime/physics/collider-plan';
 import { soupOf } from '../core/runtime/physics/parts';
 import type { Supervisor } from '../core/runtime/supervisor';
@@ -57,8 +58,7 @@ export class HullOutlines {
       // Play reports the error when it cooks the same mesh.
       this.endPlayer();
     }
-    if (!this.known.has(geometry)) this.known.set(geometry, new Map());
-    this.known.get(geometry)!.set(keyOf(cooked), edges);
+    getOrInsert(this.known, geometry, () => new Map()).set(keyOf(cooked), edges);
     geometry.addEventListener('dispose', () => edges.dispose());
   }
 

@@ -1,4 +1,5 @@
 import { Group, type BufferGeometry, type Material, type Matrix4, type Mesh, type Object3D, type Ray } from 'three';
+import { getOrInsert } from '../core/collections';
 import { Batch, NOTHING, type Seat } from './batch';
 import { BATCHED_LAYER, isConcealed, isShown } from './objects';
 import { blueOf, Palette, type Entry, type Family } from './palette';
@@ -132,11 +133,10 @@ export class Instancer {
     const standIn = this.standIns.get(mesh);
     const flags = 4 * geometry.id + (castShadow ? 2 : 0) + (receiveShadow ? 1 : 0);
     const key = renderOrder || standIn ? `${flags} ${renderOrder} ${standIn?.id}` : flags;
-    if (!this.batches.has(family)) this.batches.set(family, new Map());
-    const siblings = this.batches.get(family)!;
-    if (!siblings.has(key))
-      siblings.set(key, Object.assign(new Batch<Member>(geometry, standIn), { family, key, members: 0 }));
-    return siblings.get(key)!;
+    const siblings = getOrInsert(this.batches, family, () => new Map<KeyedBatch['key'], KeyedBatch>());
+    return getOrInsert(siblings, key, () =>
+      Object.assign(new Batch<Member>(geometry, standIn), { family, key, members: 0 }),
+    );
   }
 
   private place(member: Member): void {

@@ -1,5 +1,5 @@
 import { BufferGeometry, Group, Points, PointsMaterial, SRGBColorSpace, Texture, Vector3, type Object3D } from 'three';
-import { addTo } from '../core/collections';
+import { addTo, getOrInsert } from '../core/collections';
 import type { Glyph } from '../core/model/components/traits';
 import type { Format, Node } from '../core/model/nodes/format';
 import { context2d } from './images';
@@ -72,13 +72,11 @@ export class Markers {
 }
 
 function materialFor(glyph: Glyph, isSelected: boolean): PointsMaterial {
-  const key = `${isSelected}${glyph.path}`;
-  if (!materials.has(key)) {
+  return getOrInsert(materials, `${isSelected}${glyph.path}`, () => {
     const map = Object.assign(new Texture(badge(glyph, isSelected)), { colorSpace: SRGBColorSpace, needsUpdate: true });
     const flat = { sizeAttenuation: false, transparent: true, depthTest: false, toneMapped: false };
-    materials.set(key, new PointsMaterial({ map, size: SIZE, ...flat }));
-  }
-  return materials.get(key)!;
+    return new PointsMaterial({ map, size: SIZE, ...flat });
+  });
 }
 
 function badge({ color, path }: Glyph, isSelected: boolean): HTMLCanvasElement {

@@ -15,6 +15,7 @@ import {
   type WebGLRenderer,
 } from 'three';
 import { FullScreenQuad } from 'three/addons/postprocessing/Pass.js';
+import { getOrInsert } from '../core/collections';
 import { Batch } from './batch';
 import { SCREEN_VERTEX } from './effects/depth-shaders';
 import { BATCHED_LAYER } from './objects';
@@ -91,9 +92,8 @@ export class Outline {
       if (part.children.length) seen.add(part);
       if (part.layers.isEnabled(BATCHED_LAYER)) {
         const { geometry } = part as Mesh;
-        if (!batches.has(geometry)) batches.set(geometry, new Batch(geometry));
-        if (((part as Mesh).material as Material).visible)
-          batches.get(geometry)!.add({ mesh: part as Mesh, blue: 1, slot: -1 });
+        const batch = getOrInsert(batches, geometry, () => new Batch(geometry));
+        if (((part as Mesh).material as Material).visible) batch.add({ mesh: part as Mesh, blue: 1, slot: -1 });
       } else isLoose ||= 'material' in part;
       for (const child of part.children) visit(child);
     };

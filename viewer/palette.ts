@@ -1,6 +1,7 @@
 // Lets one draw call serve materials that differ only in color, glow, roughness and metalness.
 import type { Material, MeshStandardMaterial, WebGLProgramParametersWithUniforms } from 'three';
 import { Color, DataTexture, FloatType, RGBAFormat, Uniform } from 'three';
+import { getOrInsert } from '../core/collections';
 
 const BUILT_IN = /^Mesh(Standard|Physical|Lambert|Phong|Toon|Basic)Material$/;
 const IN_PALETTE = ['color', 'emissive', 'emissiveIntensity', 'roughness', 'metalness'];
@@ -92,8 +93,7 @@ export class Palette {
 
   private familyFor(look: string | undefined): Family {
     if (look === undefined) return { members: 1 };
-    if (!this.families.has(look)) this.families.set(look, { look, members: 0 });
-    const family = this.families.get(look)!;
+    const family = getOrInsert(this.families, look, () => ({ look, members: 0 }));
     family.members++;
     return family;
   }

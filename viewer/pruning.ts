@@ -1,4 +1,5 @@
 import type { Object3D } from 'three';
+import { getOrInsert } from '../core/collections';
 import type { Instancer } from './instancer';
 
 /** A walk of fewer parts than this costs next to nothing. */
@@ -36,13 +37,11 @@ export class Pruning {
 
 function waysTo(parts: Iterable<Object3D>, root: Object3D): Map<Object3D, Object3D[]> {
   const kept = new Map<Object3D, Object3D[]>([[root, []]]);
-  const keep = (object: Object3D): Object3D[] => {
-    let children = kept.get(object);
-    if (children) return children;
-    kept.set(object, (children = []));
-    if (object.parent && object.parent !== root.parent) keep(object.parent).push(object);
-    return children;
-  };
+  const keep = (object: Object3D): Object3D[] =>
+    getOrInsert(kept, object, () => {
+      if (object.parent && object.parent !== root.parent) keep(object.parent).push(object);
+      return [];
+    });
   for (const part of parts) keep(part);
   return kept;
 }

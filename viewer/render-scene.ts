@@ -1,4 +1,4 @@
-import { PointLight, type Object3D } from 'three';
+import { PointLight, UniformsLib, type Object3D } from 'three';
 import { RectAreaLightUniformsLib } from 'three/addons/lights/RectAreaLightUniformsLib.js';
 import type { Effect } from '../core/document/record-tree';
 import type { Format, Node } from '../core/model/nodes/format';
@@ -87,7 +87,7 @@ export class RenderScene {
     for (const plugin of this.plugins) plugin.update(part);
     if ('isLight' in part) this.lights++;
     if (part instanceof PointLight) this.pointLights.add(part);
-    if (part.type === 'RectAreaLight') prepareAreaLights();
+    if (part.type === 'RectAreaLight' && !('LTC_FLOAT_1' in UniformsLib)) RectAreaLightUniformsLib.init();
   }
 
   removePart(part: Object3D): void {
@@ -149,13 +149,6 @@ export class RenderScene {
       this.removePart(part);
     }
   }
-}
-
-let hasAreaLightTables = false;
-
-function prepareAreaLights(): void {
-  if (!hasAreaLightTables) RectAreaLightUniformsLib.init();
-  hasAreaLightTables = true;
 }
 
 /** Frees what the object itself holds on the GPU, such as a shadow map. Geometries and materials are shared. */

@@ -1,3 +1,4 @@
+import { getOrInsert } from '../core/collections';
 import { messageOf } from '../core/errors';
 import type { AssetSource } from '../core/model/files/assets';
 import { RUNTIME_FILES, type LogEntry } from '../core/runtime/context/protocol';
@@ -12,39 +13,32 @@ export type SpawnWorker = (log: (entry: LogEntry) => void) => Promise<Supervisor
 export function workerSpawner(dist: string, assets: AssetSource): SpawnWorker {
   // Each file is fetched once, because in a remote workspace it crosses the network.
   const fetched = new Map<string, Promise<Blob>>();
-  function packedFile(name: string): Promise<Blob> {
-    let file = fetched.get(name);
-    if (!file) {
-      fetched.set(name, (file = fetchPacked(dist, name)));
+  const packedFile = (name: string): Promise<Blob> =>
+    getOrInsert(fetched, name, () => {
+      const file = fetchPacked(dist, name);
       file.catch(() => fetched.delete(name));
-    }
-    return file;
-  }
-  return (log) => spawn(packedFile, assets, log);
-}
-
-async function spawn(
-  packedFile: (name: string) => Promise<Blob>,
-  assets: AssetSource,
-  log: (entry: LogEntry) => void,
-): Promise<Supervisor> {
-  // A webview may start a worker only from a blob.
-  const url = URL.createObjectURL(new Blob([await packedFile('play-worker.js')], { type: 'text/javascript' }));
-  const worker = new Worker(url, { type: 'module', name: 'Play' });
-  const send = (message: ToWorker): void => worker.postMessage(message);
-  const kill = (): void => {
-    worker.terminate();
-    URL.revokeObjectURL(url);
+      return file;
+    });
+  return async (log) => {
+    // A webview may start a worker only from a blob.
+    const url = URL.createObjectURL(new Blob([await packedFile('play-worker.js')], { type: 'text/javascript' }));
+    const worker = new Worker(url, { type: 'module', name: 'Play' });
+    const send = (message: ToWorker): void => worker.postMessage(message);
+    const kill = (): void => {
+      worker.terminate();
+      URL.revokeObjectURL(url);
+    };
+    const supervisor = new Supervisor({ send, kill }, assets, log);
+    worker.onerror = ({ message }) => supervisor.end(`The player failed. ${message || 'It could not be started.'}`);
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+      if (data.type !== 'file') return supervisor.receive(data);
+      if (!RUNTIME_FILES.includes(data.name))
+        return supervisor.end('The player asked for a file that it does not have.');
+      packedFile(data.name).then(
+        (content) => send({ ...data, content }),
+        (error: unknown) => supervisor.end(messageOf(error)),
+      );
+    };
+    return supervisor;
   };
-  const supervisor = new Supervisor({ send, kill }, assets, log);
-  worker.onerror = ({ message }) => supervisor.end(`The player failed. ${message || 'It could not be started.'}`);
-  worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
-    if (data.type !== 'file') return supervisor.receive(data);
-    if (!RUNTIME_FILES.includes(data.name)) return supervisor.end('The player asked for a file that it does not have.');
-    packedFile(data.name).then(
-      (content) => send({ ...data, content }),
-      (error: unknown) => supervisor.end(messageOf(error)),
-    );
-  };
-  return supervisor;
 }

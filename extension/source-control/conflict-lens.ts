@@ -1,5 +1,6 @@
 // A click on a row under Merge Changes always opens the text editor, so the way to Resolve Conflicts must be in the text.
 import * as vscode from 'vscode';
+import { getOrInsert } from '../../core/collections';
 import { OWN_NAME } from '../../kit/host/untitled';
 import { nameOf } from '../../kit/host/workspace-files';
 import { isUnmerged, repositoryOf, watchRepository } from './repositories';
@@ -17,7 +18,7 @@ export function registerConflictLens(): vscode.Disposable {
         // Without git there is nothing to resolve.
         const repository = OWN_NAME.test(nameOf(uri)) && (await repositoryOf(uri).catch(() => undefined));
         if (!repository) return [];
-        if (!watchers.has(repository.root)) watchers.set(repository.root, watchRepository(repository, refresh));
+        getOrInsert(watchers, repository.root, () => watchRepository(repository, refresh));
         if (!(await isUnmerged(repository, uri))) return [];
         const title = '$(git-merge) Resolve Conflicts in 3D';
         const command = { title, command: 'scenewright.resolveConflicts', arguments: [uri] };

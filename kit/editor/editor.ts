@@ -1,4 +1,5 @@
 import { computed, effect, signal } from '@preact/signals';
+import { getOrInsert } from '../../core/collections';
 import type { Mark } from '../../core/compare/diff/marks';
 import type { Handle } from '../../core/document/record-tree';
 import { outermost } from '../../core/model/nodes/placement';
@@ -94,8 +95,7 @@ export class Editor {
 
   /** This editor's one instance of a class, made on first use. A feature keeps its state in such a class. */
   get<T>(kind: new (editor: Editor) => T): T {
-    if (!this.instances.has(kind)) this.instances.set(kind, new kind(this));
-    return this.instances.get(kind) as T;
+    return getOrInsert(this.instances, kind, () => new kind(this)) as T;
   }
 }
 

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { getOrInsert } from '../../core/collections';
 import { FilePoller } from './file-poller';
 import { nameOf, resolveStoredLink, watchFolder } from './workspace-files';
 
@@ -29,10 +30,10 @@ export class LinkWatcher {
     for (const link of links) {
       const uri = resolveStoredLink(link, this.document);
       if (!uri) continue;
-      this.links.set(keyOf(uri), (this.links.get(keyOf(uri)) ?? new Set<string>()).add(link));
+      getOrInsert(this.links, keyOf(uri), () => new Set()).add(link);
       this.poller?.add(uri);
       const folder = link.endsWith('/') ? uri : vscode.Uri.joinPath(uri, '..');
-      if (!this.watchers.has(keyOf(folder))) this.watchers.set(keyOf(folder), watchFolder(folder, this.note));
+      getOrInsert(this.watchers, keyOf(folder), () => watchFolder(folder, this.note));
     }
   }
 

@@ -1,6 +1,6 @@
 // The colors that a review lays over a scene: shells on meshes, ghosts, rings, trails and terrain points.
 import * as THREE from 'three';
-import { addTo } from '../../core/collections';
+import { addTo, getOrInsert } from '../../core/collections';
 import { context2d } from '../../viewer/images';
 import { placeOf } from '../../viewer/objects';
 import { isDrawn, worldMatricesOf } from '../../viewer/picking';
@@ -84,8 +84,8 @@ export class Highlights extends THREE.Group {
     }
     const batches = new Map<THREE.Material, Map<THREE.BufferGeometry, THREE.Matrix4[]>>();
     const instance = (material: THREE.Material, geometry: THREE.BufferGeometry, matrix: THREE.Matrix4): void => {
-      if (!batches.has(material)) batches.set(material, new Map());
-      addTo(batches.get(material)!, geometry, matrix);
+      const byGeometry = getOrInsert(batches, material, () => new Map());
+      addTo(byGeometry, geometry, matrix);
     };
     const dots = new Map<THREE.Material, THREE.Vector3[]>();
     let edged = 0;
@@ -123,7 +123,7 @@ export class Highlights extends THREE.Group {
 
   private addEdges(style: Style, geometry: THREE.BufferGeometry, matrix: THREE.Matrix4): void {
     if (!((geometry.attributes.position?.count ?? Infinity) <= MAX_EDGED_VERTICES)) return;
-    if (!edgesOf.has(geometry)) edgesOf.set(geometry, new THREE.EdgesGeometry(geometry, CREASE_DEGREES));
+    const lines = getOrInsert(edgesOf, geometry, () => new THREE.EdgesGeometry(geometry, CREASE_DEGREES));
     // What is in sight, and more faintly what is behind something.
     for (const depthTest of [true, false]) {
       const material = this.cached(`edge ${depthTest}`, style, (color, strength) => {
@@ -134,15 +134,13 @@ export class Highlights extends THREE.Group {
           opacity: strength * (depthTest ? 1 : 0.3),
         });
       });
-      const edges = new THREE.LineSegments(edgesOf.get(geometry), material);
+      const edges = new THREE.LineSegments(lines, material);
       this.add(Object.assign(edges, { matrix, matrixAutoUpdate: false, matrixWorldNeedsUpdate: true, renderOrder: 1 }));
     }
   }
 
   private cached(kind: string, { tone, isFaint }: Style, make: (color: number, opacity: number) => THREE.Material) {
-    const key = [kind, tone, isFaint].join();
-    if (!this.materials.has(key)) this.materials.set(key, make(COLORS[tone], isFaint ? FAINT : 1));
-    return this.materials.get(key)!;
+    return getOrInsert(this.materials, [kind, tone, isFaint].join(), () => make(COLORS[tone], isFaint ? FAINT : 1));
   }
 
   private shell(style: Style, finish: Finish): THREE.Material {

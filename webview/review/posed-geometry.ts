@@ -1,4 +1,5 @@
 import { BufferAttribute, BufferGeometry, type Mesh, type SkinnedMesh } from 'three';
+import { getOrInsert } from '../../core/collections';
 import { posedPoints } from '../../core/scene/three/skins';
 
 /** A version under review never moves. */
@@ -12,9 +13,8 @@ export function posedGeometry(mesh: Mesh): BufferGeometry {
   const { morphAttributes, index, drawRange } = mesh.geometry;
   const isDeformed = (mesh as SkinnedMesh).isSkinnedMesh || Object.keys(morphAttributes).length > 0;
   if (!isDeformed) return mesh.geometry;
-  if (!known.has(mesh)) {
+  return getOrInsert(known, mesh, () => {
     const posed = new BufferGeometry().setAttribute('position', new BufferAttribute(posedPoints(mesh), 3));
-    known.set(mesh, Object.assign(posed, { index: index?.clone() ?? null, drawRange }));
-  }
-  return known.get(mesh)!;
+    return Object.assign(posed, { index: index?.clone() ?? null, drawRange });
+  });
 }

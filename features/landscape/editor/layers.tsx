@@ -6,6 +6,7 @@ import { findProject, linkOf } from '../../../core/model/world-format/project';
 import { looseTerrain } from '../../../core/model/world-format/terrain';
 import { coverageColor } from '../../../core/scene/world/terrain-colors';
 import { attempt } from '../../../kit/editor/commands';
+import { EditButton } from '../../../kit/editor/controls/command-button';
 import { FieldRow } from '../../../kit/editor/controls/field-row';
 import { IconButton } from '../../../kit/editor/controls/icon';
 import { Section } from '../../../kit/editor/controls/section';
@@ -47,11 +48,11 @@ export function LayersSection({ editor, node }: Props) {
               disabled={!canEdit.value}
               onClick={() => attempt(editor, () => retexture(item))}
             />
-            <IconButton
+            <EditButton
+              editor={editor}
               icon="trash"
               label={`Remove Layer ${item + 1}`}
-              disabled={!canEdit.value}
-              onClick={() => void mirror.edit({ kind: 'removeLayer', node: node.handle, layer: item })}
+              intent={{ kind: 'removeLayer', node: node.handle, layer: item }}
             />
           </div>
           <FieldRows editor={editor} nodes={[node]} table="layer" item={item} />

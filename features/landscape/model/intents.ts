@@ -69,10 +69,8 @@ export function changeLandscape(work: Work, intent: LandscapeIntent): Step {
   }
   if ('point' in intent) {
     needs(FIELD_TABLES.point, intent.point);
-    return {
-      nodes,
-      label: (intent.kind === 'insertRiverPoint' ? insertPoint : removePoint)(draft, node, intent.point),
-    };
+    const change = intent.kind === 'insertRiverPoint' ? insertPoint : removePoint;
+    return { nodes, label: change(draft, node, intent.point) };
   }
   needs(FIELD_TABLES.terrain);
   if (intent.kind === 'removeLayer') needs(FIELD_TABLES.layer, intent.layer);
@@ -102,12 +100,8 @@ function insertPoint(draft: Draft, node: Node, after: number): string {
   const place = after < points.length - 1 ? catmullRom(points, after, 0.5).toArray() : beyond;
   setOrExtend(draft, node, ['widths'], widths);
   draft.insertItem(node, ['controlPoints'], after + 1, place.map(toMillimeter));
-  draft.insertItem(
-    node,
-    ['widths'],
-    after + 1,
-    toMillimeter((widths[after]! + (widths[after + 1] ?? widths[after]!)) / 2),
-  );
+  const width = (widths[after]! + (widths[after + 1] ?? widths[after]!)) / 2;
+  draft.insertItem(node, ['widths'], after + 1, toMillimeter(width));
   return 'Add a Point to';
 }
 

@@ -32,15 +32,8 @@ export function newTerrain({ width, depth }: GridSize, cellSize: number): JsonOb
 }
 
 export function newLight(position: Vec3, { color, intensity, range } = defaultsOf(LIGHT_FIELDS)): JsonObject {
-  const light = {
-    id: '',
-    name: undefined,
-    kind: 'point',
-    position,
-    color: withHex(LIGHT_COLOR, color),
-    intensity,
-    range,
-  };
+  const look = { color: withHex(LIGHT_COLOR, color), intensity, range };
+  const light = { id: '', name: undefined, kind: 'point', position, ...look };
   return { entities: [], lights: [light] };
 }
 

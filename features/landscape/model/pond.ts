@@ -1,4 +1,5 @@
 // Finds the water that a hollow in the terrain holds. Bloom's water is a box, so its four sides must lie under the ground.
+import { partitionPoint } from '../../../core/collections';
 import { asNumber } from '../../../core/document/json';
 import type { Vec3 } from '../../../core/model/nodes/transform';
 import { cellOf, toMillimeter, type Terrain } from '../../../core/model/world-format/terrain';
@@ -139,22 +140,14 @@ class Basins {
       this.flooded.add(vertex);
       wet.push(vertex);
       for (const other of this.neighborsOf(vertex)) {
-        if (!seen.has(other)) shore.splice(this.rankIn(shore, this.heightOf(other)), 0, other);
+        if (seen.has(other)) continue;
         seen.add(other);
+        // Before its equals, so that a level floor fills outward evenly.
+        const place = partitionPoint(shore, (each) => this.heightOf(each) > this.heightOf(other));
+        shore.splice(place, 0, other);
       }
     }
     return { level, vertices: wet.slice(0, held) };
-  }
-
-  /** Before its equals, so that a level floor fills outward evenly. */
-  private rankIn(shore: readonly number[], height: number): number {
-    let [low, high] = [0, shore.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.heightOf(shore[middle]!) > height) low = middle + 1;
-      else high = middle;
-    }
-    return low;
   }
 
   private placeOf(vertex: number): [x: number, z: number] {

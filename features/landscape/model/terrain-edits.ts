@@ -97,12 +97,8 @@ export function changeTerrain({ format, draft }: Work, node: Node, intent: Terra
     case 'addLayer': {
       const { textureRef } = intent;
       const weights = terrain.heights.map(() => 0);
-      draft.append(node, ['layers'], {
-        id: unusedLayerId(node, layerIdOf(textureRef)),
-        textureRef,
-        weights,
-        tileScale: 1,
-      });
+      const id = unusedLayerId(node, layerIdOf(textureRef));
+      draft.append(node, ['layers'], { id, textureRef, weights, tileScale: 1 });
       return 'Add Terrain Layer';
     }
   }

@@ -26,12 +26,9 @@ export const keepWrittenFiles = ({ log }: Editor): PlayHooks => ({
   connect(player) {
     const run = crypto.randomUUID();
     player.onFile = (file) =>
-      void call('keepWrittenFile', run, file).then((folder) =>
-        log.add(
-          folder
-            ? { level: 'info', text: `A script's ${file.link} is in ${folder}.` }
-            : { level: 'error', text: `A script's ${file.link} could not be kept.` },
-        ),
-      );
+      void call('keepWrittenFile', run, file).then((folder) => {
+        if (folder) log.add({ level: 'info', text: `A script's ${file.link} is in ${folder}.` });
+        else log.add({ level: 'error', text: `A script's ${file.link} could not be kept.` });
+      });
   },
 });

@@ -27,9 +27,7 @@ export function followScriptErrors({ log, mirror, playback }: Editor): void {
     });
     if (errors.length === known.size && errors.every(({ id }) => known.has(id))) return;
     scriptErrors.value = errors;
-    void call(
-      'showScriptFailures',
-      errors.filter(({ line }) => line),
-    );
+    const located = errors.filter(({ line }) => line);
+    void call('showScriptFailures', located);
   });
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { getOrInsert } from '../../../core/collections';
 import { defineFeature } from '../../../core/facet';
 import { keepWrittenFile } from '../../../core/node/script-output';
 import { registerCommands, setContext } from '../../../kit/host/commands';
@@ -68,9 +69,9 @@ export default defineFeature(
       showScriptFailures: (failures) => python.analysis.setFailures(document, failures),
       editJsonEntry: async (node, key) => void (await python.tabs.open(document, node, `json:${key}`)),
       keepWrittenFile(run, file) {
-        if (!outputFolders.has(run)) outputFolders.set(run, newRecordingFolder(document.uri));
-        keepWrittenFile(outputFolders.get(run)!, file);
-        return vscode.workspace.asRelativePath(outputFolders.get(run)!);
+        const folder = getOrInsert(outputFolders, run, () => newRecordingFolder(document.uri));
+        keepWrittenFile(folder, file);
+        return vscode.workspace.asRelativePath(folder);
       },
     }),
   ]),

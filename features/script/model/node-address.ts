@@ -1,3 +1,4 @@
+import { groupBy } from '../../../core/collections';
 import { nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
 
 /** Finds a node again once its handle is gone, as it is after a reload. */
@@ -9,13 +10,10 @@ export interface NodeAddress {
 
 /** The addresses of a document's nodes as they are now. */
 export class NodeAddresses {
-  private readonly byId = new Map<string, Node[]>();
+  private readonly byId: Map<string, Node[]>;
 
   constructor(private readonly format: Format) {
-    for (const node of nodesUnder(format)) {
-      const id = format.idOf(node);
-      if (!this.byId.get(id)?.push(node)) this.byId.set(id, [node]);
-    }
+    this.byId = groupBy(nodesUnder(format), (node) => format.idOf(node));
   }
 
   of(node: Node): NodeAddress {

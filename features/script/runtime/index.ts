@@ -1,4 +1,5 @@
 import type { PyodideAPI } from 'pyodide';
+import { getOrInsert } from '../../../core/collections';
 import { decodeFile } from '../../../core/document/encoding';
 import { messageOf } from '../../../core/errors';
 import { defineFeature } from '../../../core/facet';
@@ -45,16 +46,13 @@ async function startScripts(
 async function readSources(actors: Actor[], { services }: PlayContext, host: PythonHost): Promise<Source[]> {
   const sources: Source[] = [];
   const files = new Map<string, Promise<string>>();
+  const read = (path: string) =>
+    getOrInsert(files, path, async () => decodeFile(await services.assets.read(path)).text);
   for (const actor of actors) {
     const { entries, index, label } = actor;
     const path = script.linkedFile(entries);
-    if (path && !files.has(path))
-      files.set(
-        path,
-        services.assets.read(path).then((bytes) => decodeFile(bytes).text),
-      );
     try {
-      const text = path ? await files.get(path)! : script.inlineSource(entries);
+      const text = path ? await read(path) : script.inlineSource(entries);
       sources.push({ node: index, label, path, text, fields: Object.fromEntries(script.storedFields(entries)) });
     } catch (error) {
       host.fail(actor, `could not be loaded. ${messageOf(error)} Restore the file or choose another.`);

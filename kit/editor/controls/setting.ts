@@ -49,6 +49,14 @@ export function settingOf<T>(
   };
 }
 
+/** A field of one target, which one intent changes. */
+export const singleSetting = (field: Field, value: FieldValue, write: (value: FieldValue) => Intent): Setting => ({
+  field,
+  value,
+  show: plainly,
+  intents: (next) => [write(next(value))],
+});
+
 /** A value that is not in the document, such as a tool's option. */
 export function looseSetting(field: Field, value: FieldValue, keep: (value: FieldValue) => void): Setting {
   return { field, value, keep, show: plainly, intents: () => [] };

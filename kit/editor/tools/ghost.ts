@@ -1,5 +1,6 @@
 import { Box3, Group, type Material, type Mesh, type Object3D } from 'three';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
+import { getOrInsert } from '../../../core/collections';
 import type { JsonObject } from '../../../core/document/json';
 import type { Pose } from '../../../core/model/nodes/transform';
 import type { BuildServices } from '../../../core/scene/objects/builder';
@@ -74,8 +75,7 @@ export class Ghost {
   private fade(part: Object3D): void {
     const faded = (original: Material): Material => {
       const look = { transparent: true, opacity: OPACITY * original.opacity };
-      if (!this.materials.has(original)) this.materials.set(original, Object.assign(original.clone(), look));
-      return this.materials.get(original)!;
+      return getOrInsert(this.materials, original, () => Object.assign(original.clone(), look));
     };
     const mesh = part as Partial<Mesh>;
     if (mesh.material) mesh.material = Array.isArray(mesh.material) ? mesh.material.map(faded) : faded(mesh.material);

@@ -1,3 +1,4 @@
+import { getOrInsert, partitionPoint } from '../../../core/collections';
 import type { Handle } from '../../../core/document/record-tree';
 import type { Format, Node } from '../../../core/model/nodes/format';
 import type { Row, Rows } from '../../../kit/editor/controls/rows';
@@ -11,10 +12,8 @@ interface Branch {
 const known = new WeakMap<Format, OpenRows>();
 
 /** The rows of the open branches. */
-export function openRows(format: Format, expanded: ReadonlySet<Handle>): Rows {
-  if (!known.has(format)) known.set(format, new OpenRows(format));
-  return known.get(format)!.opening(expanded);
-}
+export const openRows = (format: Format, expanded: ReadonlySet<Handle>): Rows =>
+  getOrInsert(known, format, () => new OpenRows(format)).opening(expanded);
 
 /** It makes only the rows that are asked for, and after an edit counts again only the branches above that edit. */
 class OpenRows implements Rows {
@@ -51,7 +50,8 @@ class OpenRows implements Rows {
       }
       if (!branch) return;
       const { children, starts } = branch;
-      for (let i = lastAtMost(starts, start - index - 1); i < children.length && index + 1 + starts[i]! < end; i++)
+      const first = Math.max(0, partitionPoint(starts, (above) => index + 1 + above <= start) - 1);
+      for (let i = first; i < children.length && index + 1 + starts[i]! < end; i++)
         visit(children[i]!, index + 1 + starts[i]!, depth + 1, i + 1, children.length);
     };
     if (end > 0) visit(this.format.root, 0, 0, 1, 1);
@@ -84,15 +84,4 @@ class OpenRows implements Rows {
   private forget(node: Node | undefined): void {
     for (let above = node; above; above = above.parent) this.branches.delete(above);
   }
-}
-
-/** The index of the last of some rising numbers that is no more than `limit`, or 0. */
-function lastAtMost(rising: readonly number[], limit: number): number {
-  let [low, high] = [0, rising.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (rising[middle]! <= limit) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }

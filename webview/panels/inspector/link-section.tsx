@@ -8,7 +8,7 @@ import { overrideIndex, partTransform, type PartChange } from '../../../core/mod
 import { EditButton } from '../../../kit/editor/controls/command-button';
 import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
 import { Group, Section } from '../../../kit/editor/controls/section';
-import { settingOf } from '../../../kit/editor/controls/setting';
+import { singleSetting } from '../../../kit/editor/controls/setting';
 import type { Inspected } from '../../../kit/editor/extension-points';
 import { TransformRows } from './transform-section';
 
@@ -52,12 +52,7 @@ export function LinkSection({ inspected: { editor, format, nodes } }: { inspecte
           <FieldRow
             editor={editor}
             name="Part Visible"
-            setting={settingOf(
-              visible,
-              [part],
-              (each) => each.visible ?? true,
-              (_, on) => [intent({ visible: on === true })],
-            )}
+            setting={singleSetting(visible, part.visible ?? true, (on) => intent({ visible: on === true }))}
           />
           <TransformRows
             key={part.i}
@@ -75,12 +70,7 @@ export function LinkSection({ inspected: { editor, format, nodes } }: { inspecte
                 <FieldRow
                   key={morph}
                   editor={editor}
-                  setting={settingOf(
-                    weightField(morph),
-                    [current],
-                    (weight) => weight,
-                    (_, weight) => [intent({ morph, weight: Number(weight) })],
-                  )}
+                  setting={singleSetting(weightField(morph), current, (to) => intent({ morph, weight: Number(to) }))}
                 />
               ))}
             </Group>

@@ -2,28 +2,21 @@ import type { Field, Values } from '../../../core/model/components/fields';
 import { RENDER_FIELDS, renderValues, undrawnRenderSettings } from '../../../core/model/render';
 import { FieldRow, ReadingRow } from '../../../kit/editor/controls/field-row';
 import { Group, Section } from '../../../kit/editor/controls/section';
-import { settingOf } from '../../../kit/editor/controls/setting';
+import { singleSetting } from '../../../kit/editor/controls/setting';
 import type { Inspected } from '../../../kit/editor/extension-points';
 
 /** How the whole scene is drawn, which its root holds. */
 export function RenderSection({ inspected: { editor, format } }: { inspected: Inspected }) {
   const values: Values = renderValues(format);
   const undrawn = undrawnRenderSettings(format);
+  const settingFor = (setting: string, field: Field) =>
+    singleSetting(field, values[setting]!, (value) => ({ kind: 'render', node: format.root.handle, setting, value }));
   return (
     <Section title="Rendering">
       {Object.entries<Field>(RENDER_FIELDS)
         .filter(([, field]) => field.shown?.(values) ?? true)
-        .map(([setting, field]) => (
-          <FieldRow
-            key={setting}
-            editor={editor}
-            setting={settingOf(
-              field,
-              [format.root.handle],
-              () => values[setting]!,
-              (roots, value) => roots.map((node) => ({ kind: 'render', node, setting, value })),
-            )}
-          />
+        .map(([name, field]) => (
+          <FieldRow key={name} editor={editor} setting={settingFor(name, field)} />
         ))}
       {undrawn.length > 0 && (
         <Group title="Kept, not drawn" startsFolded={false}>

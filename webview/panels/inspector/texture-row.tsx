@@ -2,10 +2,12 @@ import { useState } from 'preact/hooks';
 import { asString } from '../../../core/document/json';
 import { toggle } from '../../../core/model/components/fields';
 import { isHdrPath } from '../../../core/model/files/image-file';
+import type { Intent } from '../../../core/model/intents';
 import type { Subject } from '../../../core/model/properties/property';
 import { imageOf, isFlipped, textureIn } from '../../../core/model/properties/texture';
+import { EditButton } from '../../../kit/editor/controls/command-button';
 import { FieldRow, tooltipOf } from '../../../kit/editor/controls/field-row';
-import { Icon, IconButton } from '../../../kit/editor/controls/icon';
+import { Icon } from '../../../kit/editor/controls/icon';
 import { settingOf } from '../../../kit/editor/controls/setting';
 import { Thumbnail, useThumbnail } from '../../../kit/editor/controls/thumbnail';
 import { commonProperties, PropertyRow, useImageChooser, type Named, type Scope } from './property-rows';
@@ -27,7 +29,7 @@ export function TextureRow({ scope, named: [name, property] }: { scope: Scope; n
   const picture = useThumbnail(texture);
   const isUsed = targets.some(({ subject }) => subject.properties[name]!.read(subject));
   const nodes = targets.map(({ node }) => node);
-  const clear = (): void => void editor.mirror.edit({ kind: 'image', nodes, ...address, property: name });
+  const clear: Intent = { kind: 'image', nodes, ...address, property: name };
 
   return (
     <>
@@ -51,7 +53,7 @@ export function TextureRow({ scope, named: [name, property] }: { scope: Scope; n
             <span class="slot-name truncated">{!isUsed ? 'Choose…' : targets.length > 1 ? 'Mixed' : 'Missing'}</span>
           </button>
         )}
-        {isUsed && <IconButton icon="close" label={`Clear ${label}`} disabled={disabled} onClick={clear} />}
+        {isUsed && <EditButton editor={editor} icon="close" label={`Clear ${label}`} intent={clear} />}
       </div>
       {fault}
       {texture && isOpen && (
