@@ -37,7 +37,7 @@ type Owner = { uri: vscode.Uri; viewType: string };
  */
 export class Backups {
   private readonly folder: vscode.Uri;
-  /** The last read, write or deletion at each address. They take turns, or a slow write could outlast a deletion. */
+  /** The latest operation on each backup. They run in order, or a slow write could finish after a deletion. */
   private readonly latest = new Map<string, Promise<unknown>>();
 
   constructor({ storageUri, globalStorageUri, workspaceState }: vscode.ExtensionContext) {
@@ -56,7 +56,7 @@ export class Backups {
     });
   }
 
-  /** @param id The one that VS Code remembers, which may be in another folder. */
+  /** @param id The backup id that VS Code remembers, which may be in another folder. */
   read(owner: Owner, id?: string): Promise<Backup | undefined> {
     return this.inTurn(owner, async (file) => {
       const stored = (await readIfPresent(file)) ?? (id ? await readIfPresent(vscode.Uri.parse(id)) : undefined);
@@ -72,7 +72,7 @@ export class Backups {
     this.inTurn(owner, async (file) => vscode.workspace.fs.delete(file)).catch(() => {});
   }
 
-  /** A deletion that the end of the process cut off would bring back edits that the user dropped. */
+  /** Waits for pending operations. A deletion cut off by shutdown would bring back edits that the user discarded. */
   async finish(): Promise<void> {
     await Promise.all(this.latest.values());
   }

@@ -31,7 +31,7 @@ export class DiskSync {
     if (uri.scheme === 'untitled') return;
     // The whole folder, because a name may hold characters that a glob reads as syntax.
     const folder = new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*');
-    // The workspace's own watcher hears of the folders above, and a file that goes with one gets no event.
+    // `**` reports the parent folders too, since a file that is deleted with its folder gets no event of its own.
     this.watchers = [folder, '**'].map((pattern) => vscode.workspace.createFileSystemWatcher(pattern));
     for (const { onDidChange, onDidCreate, onDidDelete } of this.watchers) {
       onDidChange((changed) => sameUri(changed, uri) && this.lookSoon());
@@ -39,7 +39,7 @@ export class DiskSync {
     }
   }
 
-  /** Names the version of the file that the edits were made on. */
+  /** The fingerprint of the version of the file that the edits were made on. */
   async base(): Promise<string> {
     return typeof this.known === 'string' ? this.known : fingerprintInSteps(this.known.bytes);
   }
@@ -140,7 +140,7 @@ export class DiskSync {
     this.document.deletedChanged.fire();
   }
 
-  /** As one step, so that Undo brings back what was here. */
+  /** Loads the bytes as one undo step, so that Undo brings back the previous content. */
   private reload(bytes: Uint8Array): void {
     const { document } = this;
     const before = document.file ? document.snapshot() : this.lastReadable;

@@ -19,7 +19,7 @@ export type ReportStep = (step?: { label: string; undo(): void; redo(): void }) 
 export class History {
   private readonly steps: Step[] = [];
   private depth = 0;
-  /** Where VS Code takes the document to be saved. */
+  /** The depth of the undo stack at which VS Code considers the document saved. */
   private savedDepth = 0;
   /** The steps from here on are not in the file. */
   private firstUnsaved = 0;

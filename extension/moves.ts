@@ -10,17 +10,17 @@ import { expectIn3D, replaceWith3D } from './open-in-3d';
 
 type Renames = vscode.FileRenameEvent['files'];
 
-/** One file with a tab or an open document, from when VS Code announces its move. */
+/** The move of one file that has a tab or an open document, from when VS Code announces it. */
 interface Move {
   from: vscode.Uri;
   to: vscode.Uri;
-  /** A tab that has not been shown yet has none. */
+  /** Undefined for a tab that has not been shown yet. */
   document: OpenDocument | undefined;
-  /** Where its 3D tabs were. */
+  /** The columns of its 3D tabs. */
   columns: vscode.ViewColumn[];
   /** Set once the file is at `to`. It resolves when the tabs are too. */
   arrival?: Promise<void>;
-  /** The document's, when its edits were handed over. */
+  /** The document's revision when its edits were handed over. */
   revision?: number;
 }
 
@@ -38,7 +38,7 @@ export class Moves {
     );
   }
 
-  /** For as long as the document is open. */
+  /** Tracks the document until the result is disposed. */
   watch(document: OpenDocument): vscode.Disposable {
     this.documents.add(document);
     return new vscode.Disposable(() => {
@@ -74,7 +74,7 @@ export class Moves {
     for (const from of new Map(open.map((uri) => [uri.toString(), uri])).values()) {
       const to = destinationOf(from, renames);
       if (!to) continue;
-      // An earlier attempt that failed, of which VS Code says nothing.
+      // Drops an earlier attempt that failed. VS Code sends no event for that.
       for (const move of this.moves) if (sameUri(move.from, from) && !move.arrival) this.moves.delete(move);
       const own = [...this.documents].filter(({ uri }) => sameUri(uri, from));
       const [document = own[0], ...others] = own.filter(({ disk }) => !disk.isSaved);
@@ -83,7 +83,7 @@ export class Moves {
       this.views.sceneMoved(from, to);
       expectIn3D(to);
       // When a folder moves, VS Code would ask whether to save a file that is no longer there.
-      if (!others.length) await document?.passForSaved();
+      if (!others.length) await document?.markSavedWithoutWriting();
     }
   }
 
@@ -97,7 +97,7 @@ export class Moves {
     }
   }
 
-  /** Mends what VS Code made of the tabs: it opens by name alone, and leaves a hidden tab without a document. */
+  /** Repairs the tabs after a move. VS Code picks an editor by name alone, and loads no document for a hidden tab. */
   private async reopen(move: Move): Promise<void> {
     const { from, to, document, columns } = move;
     for (const column of columns) await replaceWith3D(to, to, column);

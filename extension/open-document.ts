@@ -11,12 +11,12 @@ export interface DocumentState {
   current: Snapshot;
   /** The version on disk that `current` was made from, or its fingerprint. Nothing if they are the same. */
   base?: Snapshot | string;
-  /** Those that lead from `base` to `current`. */
+  /** The undo steps that lead from `base` to `current`. */
   steps?: readonly Step[];
   firstFreeHandle?: Handle;
 }
 
-/** A document with all that serves it while it is open. */
+/** VS Code's custom document: the content, with its disk sync, history and backup. */
 export class OpenDocument implements vscode.CustomDocument {
   readonly content: SceneDocument;
   readonly disk: DiskSync;
@@ -24,7 +24,7 @@ export class OpenDocument implements vscode.CustomDocument {
   readonly subscriptions: vscode.Disposable[] = [];
   /** Its file was moved, and another document has taken over its edits. */
   isSuperseded = false;
-  private isPassingForSaved = false;
+  private isMarkingSaved = false;
   private resumed: readonly Step[] | undefined;
 
   constructor(
@@ -62,7 +62,7 @@ export class OpenDocument implements vscode.CustomDocument {
     return { current: content.snapshot(), base: disk.known, steps: history.unsavedSteps, firstFreeHandle };
   }
 
-  /** VS Code takes no word of a change until the document has an editor. */
+  /** Replays restored steps. VS Code ignores change events until the document has an editor. */
   didShow(): void {
     if (this.resumed) this.history.resume(this.resumed);
     this.resumed = undefined;
@@ -76,20 +76,20 @@ export class OpenDocument implements vscode.CustomDocument {
   }
 
   /** Clears the dirty dot and writes nothing. `History` sets it again, unless the tab closes soon. */
-  async passForSaved(): Promise<void> {
+  async markSavedWithoutWriting(): Promise<void> {
     // The save would also force a text editor on this file to write what it holds.
     if (!this.tabs.some(isDirty) || hasTextTab(this.uri)) return;
-    this.isPassingForSaved = true;
+    this.isMarkingSaved = true;
     try {
       await vscode.workspace.save(this.uri);
     } finally {
-      this.isPassingForSaved = false;
+      this.isMarkingSaved = false;
     }
   }
 
   async save(): Promise<void> {
     const { content, disk, history } = this;
-    if (this.isPassingForSaved) return history.skippedSave();
+    if (this.isMarkingSaved) return history.skippedSave();
     if (content.skipsNextSave) {
       content.skipsNextSave = false;
       history.skippedSave();

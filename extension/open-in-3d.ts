@@ -9,8 +9,8 @@ import type { Views } from '../kit/host/views';
 import { nameOf, sameUri } from '../kit/host/workspace-files';
 
 const HEAD_LENGTH = 4096;
-/** How a three.js scene, a project of its editor and a world begin. */
-const SIGNS = /"metadata"\s*:\s*\{[^}]*"type"\s*:\s*"(Object|App)"|^\s*\{\s*"schemaVersion"[^]*"bounds"/;
+/** Matches the start of a three.js scene, a three.js editor project or a Bloom world. */
+const SCENE_SIGNATURE = /"metadata"\s*:\s*\{[^}]*"type"\s*:\s*"(Object|App)"|^\s*\{\s*"schemaVersion"[^]*"bounds"/;
 
 /** Files that VS Code is about to open as text, and whose tab we will replace. */
 const expected = new Set<string>();
@@ -62,5 +62,7 @@ export function offerOpenIn3D(views: Views): vscode.Disposable {
 
 function holdsScene(document: vscode.TextDocument): boolean {
   if (document.isUntitled || !/\.json$/i.test(document.uri.path)) return false;
-  return SIGNS.test(document.getText(new vscode.Range(new vscode.Position(0, 0), document.positionAt(HEAD_LENGTH))));
+  return SCENE_SIGNATURE.test(
+    document.getText(new vscode.Range(new vscode.Position(0, 0), document.positionAt(HEAD_LENGTH))),
+  );
 }

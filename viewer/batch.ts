@@ -1,16 +1,16 @@
 import type { Material, Mesh, Object3D, Ray } from 'three';
 import { BufferGeometry, DynamicDrawUsage, InstancedBufferAttribute, InstancedMesh } from 'three';
 
-/** A mesh, and its place in the batch that can draw it. */
-export interface Seat {
+/** A mesh, and its instance slot in a batch. */
+export interface Instance {
   mesh: Mesh;
-  /** Of the instance's color. */
+  /** The blue channel of the instance's color, which encodes its palette entry. */
   blue: number;
   /** Negative while the batch is not drawing it. */
   slot: number;
 }
 
-/** The stand-in of a mesh that is culled. */
+/** The substitute geometry of a culled mesh. */
 export const NOTHING = new BufferGeometry();
 
 const GROWTH = 1.5;
@@ -18,29 +18,29 @@ const GROWTH = 1.5;
 const SLACK = 0.01;
 
 /** One draw call. Adding, moving or removing a mesh rewrites one slot. */
-export class Batch<S extends Seat = Seat> {
-  readonly seats: S[] = [];
+export class Batch<S extends Instance = Instance> {
+  readonly instances: S[] = [];
   private drawn: InstancedMesh | undefined;
 
-  /** @param standIn What is drawn. Rays go by `geometry`. */
+  /** @param standIn The geometry that is drawn. Raycasts use `geometry`. */
   constructor(
     readonly geometry: BufferGeometry,
     private readonly standIn = geometry,
   ) {}
 
-  add(seat: S): void {
-    seat.slot = this.seats.push(seat) - 1;
-    this.write(seat);
+  add(instance: S): void {
+    instance.slot = this.instances.push(instance) - 1;
+    this.write(instance);
   }
 
-  /** The last one takes its place. */
-  remove(seat: S): void {
-    const last = this.seats.pop()!;
-    if (last !== seat) {
-      this.seats[(last.slot = seat.slot)] = last;
+  /** Moves the last instance into the freed slot. */
+  remove(instance: S): void {
+    const last = this.instances.pop()!;
+    if (last !== instance) {
+      this.instances[(last.slot = instance.slot)] = last;
       this.write(last);
     }
-    seat.slot = -1;
+    instance.slot = -1;
   }
 
   write({ mesh, blue, slot }: S): void {
@@ -50,13 +50,13 @@ export class Batch<S extends Seat = Seat> {
     drawn.instanceColor?.setZ(slot, blue);
   }
 
-  /** Brings what is drawn up to date. @param isTinted Whether the material reads the instances' colors. */
+  /** Uploads the changes. @param isTinted Whether the material reads the instances' colors. */
   flush(parent: Object3D, material: Material, isTinted: boolean): void {
-    const { length } = this.seats;
+    const { length } = this.instances;
     if (!this.drawn || length > this.drawn.instanceMatrix.count) {
       const room = Math.ceil(GROWTH * length);
       this.dispose();
-      const { castShadow, receiveShadow, renderOrder } = this.seats[0]!.mesh;
+      const { castShadow, receiveShadow, renderOrder } = this.instances[0]!.mesh;
       const instanceColor = isTinted ? attributeOf(new Float32Array(3 * room).fill(1), 3) : null;
       const arrays = { instanceMatrix: attributeOf(new Float32Array(16 * room), 16), instanceColor };
       const settings = { castShadow, receiveShadow, renderOrder, frustumCulled: false, matrixAutoUpdate: false };
@@ -65,7 +65,7 @@ export class Batch<S extends Seat = Seat> {
       // three.js sorts by this sphere, and would otherwise measure every instance.
       if (!this.geometry.boundingSphere) this.geometry.computeBoundingSphere();
       this.drawn.boundingSphere = this.geometry.boundingSphere!.clone();
-      for (const seat of this.seats) this.write(seat);
+      for (const instance of this.instances) this.write(instance);
     }
     this.drawn.count = length;
     this.drawn.instanceMatrix.needsUpdate = true;
@@ -79,14 +79,14 @@ export class Batch<S extends Seat = Seat> {
     const { center, radius } = this.geometry.boundingSphere!;
     const [m, { x, y, z }] = [this.drawn.instanceMatrix.array, center];
     const [{ x: ox, y: oy, z: oz }, { x: dx, y: dy, z: dz }] = [origin, direction];
-    for (let slot = 0, i = 0; slot < this.seats.length; slot++, i += 16) {
+    for (let slot = 0, i = 0; slot < this.instances.length; slot++, i += 16) {
       const toX = m[i]! * x + m[i + 4]! * y + m[i + 8]! * z + m[i + 12]! - ox;
       const toY = m[i + 1]! * x + m[i + 5]! * y + m[i + 9]! * z + m[i + 13]! - oy;
       const toZ = m[i + 2]! * x + m[i + 6]! * y + m[i + 10]! * z + m[i + 14]! - oz;
       const along = Math.max(0, toX * dx + toY * dy + toZ * dz);
       const scale = Math.sqrt(Math.max(lengthSq(m, i), lengthSq(m, i + 4), lengthSq(m, i + 8)));
       const reach = 1.01 * radius * scale + SLACK + margin;
-      if (toX * toX + toY * toY + toZ * toZ - along * along <= reach * reach) into.push(this.seats[slot]!.mesh);
+      if (toX * toX + toY * toY + toZ * toZ - along * along <= reach * reach) into.push(this.instances[slot]!.mesh);
     }
   }
 

@@ -24,7 +24,7 @@ import type { HullOutlines } from './hull-outlines';
 
 const MAX_BODIES = 50;
 const MAX_SHAPES = 300;
-/** A finer wireframe would only be a green blot. */
+/** Larger meshes get no wireframe: it would look like a solid fill. */
 const MAX_WIRE_VERTICES = 50_000;
 const OVER = { depthTest: false, transparent: true };
 const SOLID = new LineBasicMaterial({ color: 0x3fe07a, opacity: 0.85, ...OVER });
@@ -32,7 +32,7 @@ const TRIGGER = new LineBasicMaterial({ color: 0xd68cff, opacity: 0.85, ...OVER 
 const WIRE = new MeshBasicMaterial({ color: SOLID.color, wireframe: true, opacity: 0.3, ...OVER });
 const [X, Y, Z, ONE] = [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1), new Vector3(1, 1, 1)];
 
-/** What each selected body will collide as. */
+/** Outlines of the collision shapes of the selected bodies. */
 export class ColliderOutlines extends Group {
   private readonly drawnOnce: BufferGeometry[] = [];
 

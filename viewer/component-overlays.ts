@@ -17,9 +17,9 @@ export function hasLastingOverlay(format: Format, node: Node): boolean {
   return COMPONENTS.all.some((component) => component.lastingOverlay && component.isOn(entriesOf(format, node)));
 }
 
-/** What the components of the selection draw, and those with a lasting overlay. */
+/** Draws the overlays of the selected nodes' components, and those that show without a selection. */
 export class ComponentOverlays extends DebugLines {
-  /** @param height Of the viewport, in CSS pixels. */
+  /** @param height The viewport's height, in CSS pixels. */
   draw(graph: SceneGraph, selected: readonly Node[], lasting: Iterable<Node>, camera: Camera, height: number): void {
     const { format } = graph;
     const [pen, names] = [new Pen(), new NodeNames(format)];

@@ -14,7 +14,7 @@ export class DerivedPreview {
 
   constructor(private readonly renderScene: RenderScene) {}
 
-  /** @param format Has the causes to show. */
+  /** @param format Holds the inputs to derive from. */
   show(nodes: Iterable<Node>, format = this.renderScene.graph.format): void {
     this.clear();
     for (const node of nodes) {
@@ -26,7 +26,7 @@ export class DerivedPreview {
     }
   }
 
-  /** For nodes that are shown in another place than the document has them. */
+  /** Derives again from the nodes' displayed poses, where a drag has made those differ from the document's. */
   followPoses(posed: Iterable<Handle>): void {
     const { graph } = this.renderScene;
     const { format } = graph;
@@ -58,7 +58,7 @@ export class DerivedPreview {
     });
   }
 
-  /** Stands in for a part that the document does not have yet. */
+  /** A temporary clone, for a part that the document does not have yet. */
   private copyOf(alike: Object3D | undefined): Object3D | undefined {
     if (!alike) return undefined;
     const copy = alike.clone(false);

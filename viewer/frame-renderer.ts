@@ -5,7 +5,7 @@ import { ColliderOutlines } from './collider-outlines';
 import { ComponentOverlays } from './component-overlays';
 import { Effects, needsEffects } from './effects/effects';
 import { Grid } from './grid';
-import { Guides, type Lens } from './guides';
+import { Guides, type SceneCamera } from './guides';
 import type { HullOutlines } from './hull-outlines';
 import { isShown } from './objects';
 import type { Orbit } from './orbit';
@@ -33,12 +33,12 @@ const distantFog = new THREE.Fog(0);
 
 /** The corner of the viewport that shows what a camera sees. In CSS pixels, from the bottom left. */
 export interface Inset {
-  lens: Lens;
+  lens: SceneCamera;
   area: THREE.Vector4;
 }
 
 export interface Frame {
-  picture: ViewportScene;
+  view: ViewportScene;
   orbit: Orbit;
   /** Drawn over everything else. */
   tools?: THREE.Scene;
@@ -46,7 +46,7 @@ export interface Frame {
   showsGrid: boolean;
   showsSelection: boolean;
   /** Lights a scene that has no light of its own. */
-  lendsLight: boolean;
+  addsWorkLight: boolean;
   shadowsChanged: boolean;
 }
 
@@ -77,34 +77,34 @@ export class FrameRenderer {
 
   paint(frame: Frame): void {
     const { renderer } = this;
-    const { picture, orbit, tools, inset } = frame;
+    const { view, orbit, tools, inset } = frame;
     const { camera } = orbit;
     renderer.setRenderTarget(null);
     renderer.setClearColor(0, 0);
     renderer.clear();
-    if (!picture.renderScene) return;
-    const { graph, markers, lights } = picture.renderScene;
-    if (frame.lendsLight && !lights && !graph.scene.environment) graph.scene.add(this.workLight);
-    this.paintScene(picture.renderScene, orbit, frame.shadowsChanged);
+    if (!view.renderScene) return;
+    const { graph, markers, lights } = view.renderScene;
+    if (frame.addsWorkLight && !lights && !graph.scene.environment) graph.scene.add(this.workLight);
+    this.paintScene(view.renderScene, orbit, frame.shadowsChanged);
 
     const showsMarkers = frame.showsGrid && frame.showsSelection;
-    const selected = frame.showsSelection ? picture.selectedObjects : [];
+    const selected = frame.showsSelection ? view.selectedObjects : [];
     const { toneMapping } = renderer;
     renderer.toneMapping = THREE.NoToneMapping;
     [this.grid.visible, markers.group.visible] = [frame.showsGrid, showsMarkers];
     markers.flush(selected);
     this.guides.show(selected);
     const height = renderer.getSize(new THREE.Vector2()).y;
-    const [chosen, lasting] = showsMarkers ? [picture.selectedNodes, picture.renderScene.overlaid] : [[], []];
+    const [chosen, lasting] = showsMarkers ? [view.selectedNodes, view.renderScene.overlaid] : [[], []];
     this.overlays.draw(graph, chosen, lasting, camera, height);
     this.colliders.show(graph, chosen);
     this.grid.follow(camera, orbit.target, orbit.controls.distance);
-    renderer.render(this.helpers.add(markers.group, picture.debugLines), camera);
+    renderer.render(this.helpers.add(markers.group, view.debugLines), camera);
     markers.group.removeFromParent();
-    this.outline.draw(renderer, camera, frame.showsSelection ? picture.outlinedObjects : []);
+    this.outline.draw(renderer, camera, frame.showsSelection ? view.outlinedObjects : []);
     if (tools) renderer.render(tools, camera);
     renderer.toneMapping = toneMapping;
-    if (inset) picture.renderScene.whileRendering(() => this.paintInset(graph.scene, inset));
+    if (inset) view.renderScene.whileRendering(() => this.paintInset(graph.scene, inset));
     this.workLight.removeFromParent();
   }
 
@@ -136,7 +136,7 @@ export class FrameRenderer {
       scene.fog = fog;
       for (const light of unlit) light.visible = true;
     }
-    // A scene without a casting light leaves the request open, and the outline's pass must not answer it.
+    // Without a shadow-casting light three.js leaves the flag set, and the outline pass must not render shadow maps.
     renderer.shadowMap.needsUpdate = false;
   }
 
@@ -154,7 +154,7 @@ export class FrameRenderer {
   }
 }
 
-/** A world's fog is made for a player on the ground. It draws back with the camera, or an overview would be blank. */
+/** Scales a world's fog with the camera's distance. It is tuned for ground level, and would hide an overview. */
 function fogFromAfar(fog: THREE.Scene['fog'], distance: number): THREE.Scene['fog'] {
   const factor = distance / TRUE_FOG_METERS;
   if (!(fog instanceof THREE.Fog) || factor <= 1) return fog;

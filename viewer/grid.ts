@@ -11,7 +11,7 @@ const VERTEX = `
     vec4 world = modelMatrix * vec4(position.x * across + position.y * along, 1.0);
     place = vec2(dot(world.xyz, across), dot(world.xyz, along));
     fromCentre = position.xy;
-    // Along the line of sight, so that it stays in place on screen and wins against a floor at the same height.
+    // Pulls the grid toward the camera, which keeps its screen position and avoids z-fighting with a floor.
     vec3 seen = (viewMatrix * world).xyz;
     gl_Position = projectionMatrix * vec4(seen * (isOrthographic ? vec3(1.0, 1.0, 0.99999) : vec3(0.997)), 1.0);
   }`;
@@ -54,7 +54,7 @@ export class Grid extends Mesh<PlaneGeometry, ShaderMaterial> {
     Object.assign(this, { renderOrder: -1, frustumCulled: false });
   }
 
-  /** From the side, the ground is one line, so there the grid stands up to face an orthographic camera. */
+  /** In an orthographic side view the ground plane is edge-on, so the grid turns to face the camera. */
   follow(camera: Camera, target: Vector3, distance: number): void {
     const { uniforms } = this;
     const isFlat = 'isOrthographicCamera' in camera;

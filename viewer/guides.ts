@@ -20,9 +20,9 @@ import { SELECTION_COLOR } from './outline';
 const MAX_GUIDED = 50;
 const SQUARE = [-1, 1, 1, -1].map((x, i) => [x, i < 2 ? -1 : 1] as const);
 
-export type Lens = PerspectiveCamera | OrthographicCamera;
+export type SceneCamera = PerspectiveCamera | OrthographicCamera;
 
-export const isLens = (object: Object3D | undefined): object is Lens =>
+export const isCamera = (object: Object3D | undefined): object is SceneCamera =>
   object instanceof PerspectiveCamera || object instanceof OrthographicCamera;
 
 export class Guides extends LineSegments {
@@ -42,7 +42,7 @@ export class Guides extends LineSegments {
 
 function drawGuide(pen: Pen, object: Object3D): void {
   const at = placeOf(object);
-  if (isLens(object)) {
+  if (isCamera(object)) {
     const [near, far] = [-1, 1].map((z) => SQUARE.map(([x, y]) => new Vector3(x, y, z).unproject(object)));
     for (const corners of [near!, far!]) pen.path(corners, true);
     far!.forEach((corner, i) => pen.line(object instanceof PerspectiveCamera ? at : near![i]!, corner));

@@ -5,7 +5,7 @@ import { soupOf } from '../core/runtime/physics/parts';
 import type { Supervisor } from '../core/runtime/supervisor';
 import type { SpawnWorker } from './spawn-worker';
 
-/** Long enough to go from one prop to the next without starting PhysX again. */
+/** How long the idle worker is kept, so that selecting the next prop does not start PhysX again. */
 const IDLE_MILLISECONDS = 30_000;
 
 const keyOf = (cooked: Cooked): string => JSON.stringify('splitting' in cooked && cooked.splitting);
@@ -18,18 +18,18 @@ export class HullOutlines {
   private player: Supervisor | undefined;
   private idleTimer: ReturnType<typeof setTimeout> | undefined;
 
-  /** @param whileBusy Shows that the work is going on, and draws a frame after it. */
+  /** @param whileBusy Shows progress during the work, and requests a frame after it. */
   constructor(
     private readonly spawnWorker: SpawnWorker | undefined,
     private readonly whileBusy: (text: string, work: () => Promise<void>) => Promise<void>,
   ) {}
 
-  /** In the space of the mesh. Empty for a flat one, and nothing until it has been cooked. */
+  /** The hull's edges in the mesh's space. Empty for a flat mesh, and undefined until it has been cooked. */
   get(cooked: Cooked): BufferGeometry | undefined {
     return this.known.get(cooked.part.geometry)?.get(keyOf(cooked));
   }
 
-  /** Replaces the last list, so that a dragged setting is cooked only where it pauses. */
+  /** Replaces the queue of hulls to cook, so that a dragged setting is cooked only where it pauses. */
   want(cooked: readonly Cooked[]): void {
     this.wanted = cooked;
     if (!this.spawnWorker || this.isWorking || !this.next()) return;

@@ -1,13 +1,13 @@
 import { Group, type BufferGeometry, type Material, type Matrix4, type Mesh, type Object3D, type Ray } from 'three';
 import { getOrInsert } from '../core/collections';
-import { Batch, NOTHING, type Seat } from './batch';
+import { Batch, NOTHING, type Instance } from './batch';
 import { BATCHED_LAYER, isConcealed, isShown } from './objects';
 import { blueOf, Palette, type Entry, type Family } from './palette';
 
 /** Instance matrices are 32-bit, and begin to jitter beyond this many meters. */
-const FARTHEST = 1e4;
+const MAX_INSTANCE_DISTANCE = 1e4;
 
-interface Member extends Seat {
+interface Member extends Instance {
   entry: Entry;
   batch: KeyedBatch;
 }
@@ -17,7 +17,7 @@ type KeyedBatch = Batch<Member> & { family: Family; key: number | string; member
 /** Draws the meshes that share a geometry, and a family of materials, in one call. */
 export class Instancer {
   readonly group = new Group();
-  /** What the renderer has to meet one by one: lights, lines, and the meshes that no batch draws. */
+  /** The objects that three.js draws one by one: lights, lines, and meshes that are in no batch. */
   readonly loose = new Set<Object3D>();
   /** Counts the changes to `loose`, and the moves of what is in it. */
   looseRevision = 0;
@@ -43,7 +43,7 @@ export class Instancer {
   remove(part: Object3D): void {
     const member = this.members.get(part);
     if (member) {
-      this.unseat(member);
+      this.leaveBatch(member);
       this.members.delete(part);
       this.palette.release(member.entry);
       member.batch.members--;
@@ -58,7 +58,7 @@ export class Instancer {
     this.add(part);
   }
 
-  /** Has another geometry drawn for the part, which keeps its own for all else. @returns Whether that is a change. */
+  /** Draws the part with another geometry. Picking and bounds keep its own. @returns Whether that is a change. */
   substitute(part: Object3D, standIn: BufferGeometry | undefined): boolean {
     if (this.standIns.get(part) === standIn) return false;
     if (standIn) this.standIns.set(part, standIn);
@@ -67,7 +67,7 @@ export class Instancer {
     return true;
   }
 
-  /** The loose parts hold their stand-ins for as long as `render` runs. */
+  /** Swaps the substitute geometries into the unbatched parts while `render` runs. */
   withStandIns(render: () => void): void {
     if (!this.standIns.size) return render();
     const swapped: [Mesh, BufferGeometry, number][] = [];
@@ -102,9 +102,9 @@ export class Instancer {
   /** Call it before drawing. */
   flush(): void {
     for (const batch of this.stale) {
-      const { seats, family } = batch;
-      if (seats.length > 1)
-        batch.flush(this.group, this.palette.materialOf(seats[0]!.entry), family.look !== undefined);
+      const { instances, family } = batch;
+      if (instances.length > 1)
+        batch.flush(this.group, this.palette.materialOf(instances[0]!.entry), family.look !== undefined);
       else batch.dispose();
       if (batch.members) continue;
       const siblings = this.batches.get(family)!;
@@ -115,7 +115,7 @@ export class Instancer {
     this.palette.sweep();
   }
 
-  /** All that a ray may meet. */
+  /** The broad phase of a raycast: all unbatched parts, and the instances whose bounding spheres the ray meets. */
   partsNear(ray: Ray, margin = 0): Object3D[] {
     this.flush();
     const parts = [...this.loose];
@@ -142,27 +142,27 @@ export class Instancer {
   private place(member: Member): void {
     const { mesh, batch } = member;
     if (!canBeInstance(mesh)) {
-      this.unseat(member);
+      this.leaveBatch(member);
       return this.setLoose(mesh, isShown(mesh));
     }
     this.stale.add(batch);
     if (member.slot >= 0) batch.write(member);
     else {
       batch.add(member);
-      if (batch.seats.length === 2) this.setBatched(batch.seats[0]!.mesh, true);
-      if (batch.seats.length > 1) this.setBatched(mesh, true);
+      if (batch.instances.length === 2) this.setBatched(batch.instances[0]!.mesh, true);
+      if (batch.instances.length > 1) this.setBatched(mesh, true);
     }
     // A batch of one would only lose its frustum culling.
-    if (batch.seats.length === 1) this.setBatched(mesh, false);
+    if (batch.instances.length === 1) this.setBatched(mesh, false);
   }
 
-  private unseat(member: Member): void {
+  private leaveBatch(member: Member): void {
     const { mesh, batch } = member;
     if (member.slot < 0) return;
     batch.remove(member);
     this.stale.add(batch);
     if (!isConcealed(mesh)) mesh.layers.set(0);
-    if (batch.seats.length === 1) this.setBatched(batch.seats[0]!.mesh, false);
+    if (batch.instances.length === 1) this.setBatched(batch.instances[0]!.mesh, false);
   }
 
   private setBatched(mesh: Mesh, isBatched: boolean): void {
@@ -175,7 +175,7 @@ export class Instancer {
   }
 }
 
-/** Anything else is sorted by depth, deformed, or drawn by a shader that knows nothing of instances. */
+/** Whether a mesh can be instanced. Others are depth-sorted, deformed, or have a shader without instancing. */
 function isPlainMesh(part: Object3D): part is Mesh & { material: Material } {
   if (part.type !== 'Mesh' || 'isInstancedMesh' in part || 'isBatchedMesh' in part) return false;
   const { material, morphTargetInfluences } = part as Mesh;
@@ -198,5 +198,5 @@ const isSquare = (e: readonly number[], a: number, b: number): boolean =>
 function isInstanceMatrix(matrix: Matrix4): boolean {
   const e = matrix.elements;
   const isUpright = isSquare(e, 0, 4) && isSquare(e, 0, 8) && isSquare(e, 4, 8) && matrix.determinantAffine() > 0;
-  return isUpright && dot(e, 12, 12) < FARTHEST ** 2;
+  return isUpright && dot(e, 12, 12) < MAX_INSTANCE_DISTANCE ** 2;
 }

@@ -24,7 +24,7 @@ const POINT = { color: 0x7fe0c3, path: 'M12 8l4 4-4 4-4-4z' };
 const PLAYER = { color: 0x5adc78, path: `${ring(1.7, 7.2)}M8.5 11.5h7M12 9.5v4.5l-2.5 4M12 14l2.5 4` };
 const UNKNOWN = { color: 0xf0a0ff, path: 'M9.3 9.7a2.7 2.7 0 1 1 4 2.4c-.9.5-1.3 1-1.3 1.9M12 16.8v.2' };
 
-/** Nothing, for a node that draws something of its own and has no component with a marker. */
+/** The icon of a node's marker. Undefined for a node that has its own geometry and no component with a marker. */
 export function glyphFor(object: Object3D, format: Format, node: Node): Glyph | undefined {
   const { role } = format.typeOf(node);
   const marked =

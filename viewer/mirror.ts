@@ -44,7 +44,7 @@ export class Mirror {
   readonly format = signal<Format | undefined>(undefined);
   readonly fault = signal<Unreadable | undefined>(undefined);
   readonly isReadOnly = signal(false);
-  /** Records change in place, so whatever shows one reads this too. */
+  /** The document's records change in place, so a component that shows one must also read this signal. */
   readonly revision = signal(0);
   /** Counts the changes that add, remove or rename a node. */
   readonly outlineRevision = signal(0);
@@ -101,7 +101,7 @@ export class Mirror {
     for (const effect of effects) for (const observer of this.observers) observer.changed?.(effect);
   }
 
-  /** Keeps the copy as it is until `release`. */
+  /** Queues the host's messages until `release`. */
   hold(): void {
     this.preview();
     this.held ??= [];

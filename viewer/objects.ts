@@ -1,11 +1,11 @@
 import { Vector3, type Object3D } from 'three';
 
-/** Where a mesh waits while a batch draws it. The viewport's camera skips this layer. */
+/** The layer of a mesh while a batch draws it. The viewport's camera skips this layer. */
 export const BATCHED_LAYER = 31;
-/** No camera looks at this one. */
+/** The layer of hidden nodes. No camera renders it. */
 const CONCEALED_LAYER = 30;
 
-/** By layer, because `visible` belongs to the document and to scripts, and would take the children with it. */
+/** Hides by layer, because `visible` belongs to the document and to scripts, and would also hide the children. */
 export function setConcealed(part: Object3D, isConcealed: boolean): void {
   // An editor shows every layer that a file names.
   part.layers.set(isConcealed ? CONCEALED_LAYER : 0);

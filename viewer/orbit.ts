@@ -49,7 +49,7 @@ export class Orbit {
   readonly target = new Vector3();
   readonly controls: CameraControls;
   readonly isOrthographic = signal(false);
-  /** The controls move this one. The orthographic camera copies it, and shows as much at the target's distance. */
+  /** The controls move this camera. The orthographic one copies it, and matches its field at the target's distance. */
   private readonly perspective = new PerspectiveCamera(FIELD_OF_VIEW);
   private readonly orthographic = new OrthographicCamera();
   private readonly holders = new Set<object>();
@@ -134,7 +134,7 @@ export class Orbit {
     return Boolean(arrow ?? zoom);
   }
 
-  /** @returns Whether the camera is still on its way. */
+  /** @returns Whether the camera is still moving. */
   advance(seconds: number): boolean {
     const { perspective, orthographic, controls } = this;
     const isMoving = controls.update(seconds);
@@ -147,7 +147,7 @@ export class Orbit {
     if (this.axis && backward.dot(this.axis) < 0.9999) this.setOrthographic(false);
     const top = distance * Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
     const right = top * perspective.aspect;
-    // Far back, so that nothing is behind it.
+    // The orthographic camera stands far back, so that its near plane clips nothing.
     const standOff = Math.max(20 * distance, 200);
     Object.assign(orthographic, { top, bottom: -top, right, left: -right, near: 0, far: 2 * standOff });
     orthographic.position.copy(this.target).addScaledVector(backward, standOff);

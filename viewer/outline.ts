@@ -45,7 +45,7 @@ export class Outline {
   private readonly silhouettes = new Group();
   private readonly batches = new Map<BufferGeometry, Batch>();
   private objects: readonly Object3D[] = [];
-  /** Those of `objects` that hold something which draws itself. */
+  /** Those of `objects` that have unbatched parts. */
   private loose: Object3D[] = [];
   private readonly quad = new FullScreenQuad(
     new ShaderMaterial({
@@ -62,7 +62,7 @@ export class Outline {
     this.scene.matrixWorldAutoUpdate = false;
   }
 
-  /** @param objects The same list for as long as none of them has changed. */
+  /** @param objects Pass the same array while none of them has changed, so that the batches are reused. */
   draw(renderer: WebGLRenderer, camera: Camera, objects: readonly Object3D[]): void {
     if (objects !== this.objects) this.gather(objects);
     if (!objects.length) return;
@@ -85,7 +85,7 @@ export class Outline {
   private gather(objects: readonly Object3D[]): void {
     const { batches } = this;
     const seen = new Set<Object3D>();
-    for (const { seats } of batches.values()) seats.length = 0;
+    for (const { instances } of batches.values()) instances.length = 0;
     let isLoose = false;
     const visit = (part: Object3D): void => {
       if (!part.visible || seen.has(part)) return;
@@ -104,7 +104,7 @@ export class Outline {
       return isLoose;
     });
     for (const [geometry, batch] of batches) {
-      if (batch.seats.length) batch.flush(this.silhouettes, this.scene.overrideMaterial!, false);
+      if (batch.instances.length) batch.flush(this.silhouettes, this.scene.overrideMaterial!, false);
       else {
         batch.dispose();
         batches.delete(geometry);

@@ -8,13 +8,13 @@ const IN_PALETTE = ['color', 'emissive', 'emissiveIntensity', 'roughness', 'meta
 const NOT_COMPARED = new Set([...IN_PALETTE, 'uuid', 'name', 'userData', 'version', '_listeners']);
 /** Each entry is two texels: color with roughness, and glow with metalness. */
 const [WIDTH, FLOATS_PER_ENTRY] = [256, 8];
-/** An instance's color names its entry in the last bits of blue. To any other shader it is white. */
+/** The entry's index is in the low bits of the instance color's blue, so any other shader sees white. */
 const STEPS = 2 ** 23;
 const BLACK = new Color(0);
 
 /** Materials that are drawn as one. */
 export interface Family {
-  /** Nothing for a material that has to be drawn as it is. */
+  /** The shared properties as JSON. Undefined for a material that cannot use the palette. */
   look?: string;
   members: number;
   drawn?: Material;
@@ -52,7 +52,7 @@ export class Palette {
     if (!--entry.users) this.unused.add(entry);
   }
 
-  /** What draws the entry's instances. */
+  /** The material that the entry's batch is drawn with. */
   materialOf({ material, family }: Entry): Material {
     return family.look === undefined ? material : (family.drawn ??= this.standInFor(material));
   }
@@ -75,7 +75,7 @@ export class Palette {
     return left;
   }
 
-  /** Not at each release: an edit makes a material anew, and its family would lose its shader in between. */
+  /** Frees unused entries. `release` does not, or a material that an edit rebuilds would lose its compiled shader. */
   sweep(): void {
     for (const entry of this.unused) {
       if (entry.users) continue;
@@ -133,7 +133,7 @@ function textureOf(floats: Float32Array): DataTexture {
   return new DataTexture(floats, WIDTH, floats.length / (4 * WIDTH), RGBAFormat, FloatType);
 }
 
-/** All of a material that the palette does not hold. Nothing, if it has a shader of its own. */
+/** A key of the properties that the palette does not hold. Undefined for a material with its own shader. */
 function lookOf(material: Material): string | undefined {
   if (!BUILT_IN.test(material.type)) return undefined;
   const values: unknown[] = [];

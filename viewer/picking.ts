@@ -16,7 +16,7 @@ export function rayOf({ camera, pointer }: Pick<Aim, 'camera' | 'pointer'>): Ray
   return caster.ray;
 }
 
-/** Without an aim, only surfaces count. */
+/** The nearest hit along a ray. Lines and points are hit only if `aim` is given. */
 export function firstHit(
   { graph, parts, instancer }: RenderScene,
   ray: Ray,
@@ -109,7 +109,7 @@ export function nodesInArea(renderScene: RenderScene, camera: Camera, area: Box2
   return found;
 }
 
-/** A box round a shape is larger than the shape, so it need not fit. A floor that the area lies on must not count. */
+/** Whether a box's center is in the area and it is at most twice as large. That admits a shape, and not its floor. */
 function liesIn(area: Box2, { min, max }: Box3, camera: Camera): boolean {
   const shown = new Box2();
   for (let corner = 0; corner < 8; corner++) {
@@ -122,7 +122,7 @@ function liesIn(area: Box2, { min, max }: Box3, camera: Camera): boolean {
   return area.containsPoint(shown.getCenter(new Vector2())) && size.x <= 2 * room.x && size.y <= 2 * room.y;
 }
 
-/** Of the part alone, without its children. */
+/** The world bounds of the part, without its children. */
 export function boxOf(part: Object3D, into = new Box3()): Box3 {
   const shape = 'boundingBox' in part ? (part as InstancedMesh) : (part as Mesh).geometry;
   if (!shape.boundingBox) shape.computeBoundingBox();

@@ -9,14 +9,14 @@ import { PlayError, type Supervisor } from '../core/runtime/supervisor';
 import { PLAY_PLUGINS, type PlayHooks } from './extension-points';
 import type { Mirror } from './mirror';
 import type { SpawnWorker } from './spawn-worker';
-import { Standby } from './standby';
+import { StandbyPlayer } from './standby';
 import type { View } from './view';
 import { Viewport } from './viewport';
 
 /** A longer wait for the page to draw means that its tab was hidden, which counts as a pause. */
 const HIDDEN_MILLISECONDS = 1000;
 const READOUT_MILLISECONDS = 100;
-/** Without a limit, a slow frame would owe more steps, which would make the next one slower still. */
+/** Caps catch-up steps. Without it a slow frame would need more steps, and make the next one slower still. */
 const MAX_STEPS_PER_FRAME = 4;
 
 export type PlayState = 'stopped' | 'starting' | 'playing' | 'paused';
@@ -46,10 +46,10 @@ export class Playback {
   readonly stats = signal<PlayStats | undefined>(undefined);
   /** `KeyboardEvent.code` values. A tap shorter than a frame is in `tapped` until one frame has seen it. */
   readonly keys = { held: new Set<string>(), tapped: new Set<string>() };
-  /** Simulated seconds in a real one. */
+  /** Simulated seconds per real second. */
   readonly speed = signal(1);
   readonly showsPhysics = signal(false);
-  /** What a slow start is busy with. */
+  /** The current phase of a slow start, for the status line. */
   readonly progress = signal('');
   readonly hooks: PlayHooks[];
   /** The unsaved inline sources that the last run had, by node. */
@@ -57,7 +57,7 @@ export class Playback {
   private shown: FrameChanges | undefined;
   /** Whether plain keys go to Play in place of shortcuts. True until the first frame, and once Play reads a key. */
   readonly hasKeys = signal(false);
-  private readonly standby: Standby;
+  private readonly standby: StandbyPlayer;
   private readonly view: View;
   private run: Run | undefined;
   private lastReadout = 0;
@@ -68,7 +68,7 @@ export class Playback {
     private readonly services: PlayServices,
   ) {
     this.view = viewport.view;
-    this.standby = new Standby(() => services.spawnWorker((entry) => services.log(entry)));
+    this.standby = new StandbyPlayer(() => services.spawnWorker((entry) => services.log(entry)));
     this.state.subscribe((state) => (viewport.isPlaying.value = state !== 'stopped'));
     this.hooks = PLAY_PLUGINS.all.map((create) => create(this, viewport, services));
     this.showsPhysics.subscribe(() => this.shown && this.showChanges({ ...this.shown, operations: [], moved: [] }));

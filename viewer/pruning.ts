@@ -2,12 +2,12 @@ import type { Object3D } from 'three';
 import { getOrInsert } from '../core/collections';
 import type { Instancer } from './instancer';
 
-/** A walk of fewer parts than this costs next to nothing. */
-const FEWEST_PARTS = 500;
+/** Scenes with fewer parts are not pruned: their traversal is cheap. */
+const MIN_PARTS = 500;
 
-/** Spares the renderer its walks through the branches that hold only what batches draw. */
+/** Keeps three.js from traversing branches that hold only batched meshes, by swapping `children` during a render. */
 export class Pruning {
-  /** For each object on the way to a loose part, its children that are on such a way too. */
+  /** For each ancestor of an unbatched part, the children that lead to one. */
   private kept = new Map<Object3D, Object3D[]>();
   private revision = -1;
 
@@ -16,7 +16,7 @@ export class Pruning {
   /** Under `root`, `render` meets only the parts that the instancer knows of. */
   during(root: Object3D, render: () => void): void {
     const { size, loose, looseRevision } = this.instancer;
-    if (size < FEWEST_PARTS || 2 * loose.size > size) return render();
+    if (size < MIN_PARTS || 2 * loose.size > size) return render();
     if (this.revision !== looseRevision || !this.kept.has(root)) this.kept = waysTo(loose, root);
     this.revision = looseRevision;
     this.swap();

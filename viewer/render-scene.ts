@@ -20,12 +20,12 @@ export interface RenderSceneServices extends BuildServices {
   spawnWorker?: SpawnWorker;
 }
 
-/** Everything that is made from one state of the document, and thrown away with it. */
+/** The three.js objects, batches and markers of one loaded document. A reload replaces it. */
 export class RenderScene {
   readonly instancer = new Instancer();
   readonly markers = new Markers();
   readonly derived = new DerivedPreview(this);
-  /** The nodes whose overlay shows whatever is selected. */
+  /** The nodes whose overlay is drawn even while they are not selected. */
   readonly overlaid = new Set<Node>();
   readonly graph: SceneGraph;
   readonly plugins: readonly RenderPlugin[];

@@ -32,7 +32,7 @@ export class ScriptChanges {
     this.redraw();
   }
 
-  /** Of an object that a script has made. */
+  /** Sets the matrix of an object that a script has made. */
   setPose(id: number, matrix: ArrayLike<number>, offset: number): void {
     const object = this.changer.thing(id) as Object3D | undefined;
     object?.matrix.fromArray(matrix, offset);

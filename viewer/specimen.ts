@@ -4,7 +4,7 @@ import { presentFile } from '../core/model/formats/open';
 import type { BuildServices } from '../core/scene/objects/builder';
 import { SceneGraph } from '../core/scene/scene-graph';
 
-/** Something that is not in the document yet, for a thumbnail or a ghost. */
+/** The objects of content that is not in the document yet, for a thumbnail or a ghost. */
 export interface Specimen {
   object: Group;
   dispose(): void;

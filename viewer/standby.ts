@@ -4,7 +4,7 @@ import type { Supervisor } from '../core/runtime/supervisor';
 const KEPT_MILLISECONDS = 5 * 60_000;
 
 /** Keeps a player ready with Python started. It has run no script, so the next Play finds nothing left over. */
-export class Standby {
+export class StandbyPlayer {
   private ready: Promise<Supervisor> | undefined;
   private timer: number | undefined;
 

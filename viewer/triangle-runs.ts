@@ -1,11 +1,11 @@
-// Casts a ray at a large mesh by boxes round runs of its triangles. A true BVH takes a second to build for a million.
+// Speeds up raycasts with a bounding box per run of triangles. A BVH takes a second to build for a million.
 import { Box3, Matrix4, Vector3, type BufferGeometry, type Intersection, type Mesh, type Raycaster } from 'three';
 
 const CORNERS_PER_RUN = 3 * 128;
-const FEWEST_CORNERS = 3 * 5000;
+const MIN_CORNERS = 3 * 5000;
 
 interface Runs {
-  /** What the boxes were measured from. */
+  /** The attributes and versions that the boxes were computed from. */
   source: unknown[];
   boxes: Box3[];
 }
@@ -17,7 +17,7 @@ export function castAtMesh(mesh: Mesh, caster: Raycaster, hits: Intersection[]):
   const { geometry } = mesh;
   const corners = (geometry.index ?? geometry.attributes.position)?.count ?? 0;
   const isRigid = mesh.type === 'Mesh' && !('isInstancedMesh' in mesh || 'isBatchedMesh' in mesh);
-  if (corners < FEWEST_CORNERS || !isRigid || mesh.morphTargetInfluences) return mesh.raycast(caster, hits);
+  if (corners < MIN_CORNERS || !isRigid || mesh.morphTargetInfluences) return mesh.raycast(caster, hits);
   const ray = caster.ray.clone().applyMatrix4(new Matrix4().copy(mesh.matrixWorld).invert());
   if (geometry.boundingSphere && !ray.intersectsSphere(geometry.boundingSphere)) return;
   const { start, count } = geometry.drawRange;

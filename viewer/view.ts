@@ -3,19 +3,19 @@ import type { Node } from '../core/model/nodes/format';
 import type { MirrorObserver } from './mirror';
 import { ViewportScene } from './viewport-scene';
 
-/** A point of the viewport, and how it is being looked through. */
+/** A pointer position with the camera and the viewport's size, as picking needs them. */
 export interface Aim {
   camera: Camera;
-  /** From -1 to 1, with y up. */
+  /** In normalized device coordinates. */
   pointer: Vector2;
-  /** Of the viewport, in CSS pixels. */
+  /** The viewport's size, in CSS pixels. */
   size: Vector2;
 }
 
 /** Where a ray meets a node. Points and directions are in world space. */
 export interface Hit {
   node: Node;
-  /** Which one, of an InstancedMesh. */
+  /** The instance's index, in an InstancedMesh. */
   instance?: number;
   point: Vector3;
   /** Facing the ray. A marker, a line and a point have none. */

@@ -43,7 +43,7 @@ export class ViewportScene implements MirrorObserver {
   /** Cached until the next change. */
   private chosen: { selected?: Object3D[]; outlined?: Object3D[] } = {};
 
-  /** @param notify With whether anything that casts a shadow may have changed. */
+  /** @param notify Requests a frame, and says whether shadow maps may be outdated. */
   constructor(
     private readonly services: RenderSceneServices,
     private readonly notify: (affectsShadows: boolean) => void,
@@ -93,18 +93,18 @@ export class ViewportScene implements MirrorObserver {
     this.onChange(true);
   }
 
-  /** A marker wins over what is behind it. */
+  /** The node under the pointer. A marker wins over what is behind it. */
   pick(aim: Aim, skips?: NodeTest): Hit | undefined {
     if (!this.renderScene) return undefined;
     return this.renderScene.markers.pick(aim, skips) ?? firstHit(this.renderScene, rayOf(aim), skips, aim);
   }
 
-  /** Meets surfaces only. */
+  /** The nearest hit on a mesh. Lines, points and markers are ignored. */
   cast(ray: Ray, skips?: NodeTest): Hit | undefined {
     return this.renderScene && firstHit(this.renderScene, ray, skips);
   }
 
-  /** Visits those that may reach into a box, in world space. The triangle is reused. */
+  /** Visits the triangles that intersect a box, in world space. The `Triangle` object is reused. */
   trianglesIn(box: Box3, skips: NodeTest, visit: (triangle: Triangle, node: Node) => void): void {
     if (this.renderScene) trianglesIn(this.renderScene, box, skips, visit);
   }
@@ -114,7 +114,7 @@ export class ViewportScene implements MirrorObserver {
     return this.renderScene ? nodesInArea(this.renderScene, camera, area, skips) : [];
   }
 
-  /** In world space, with the nodes' children. `isTight` looks at every vertex. */
+  /** The world bounds of the nodes and their children. `isTight` measures every vertex. */
   boundsOf(nodes: readonly Node[], isTight = false): Box3 {
     const [bounds, own, box] = [new Box3(), new Box3(), new Box3()];
     // `setFromObject` would work out every world matrix again.
@@ -128,7 +128,7 @@ export class ViewportScene implements MirrorObserver {
     return bounds;
   }
 
-  /** At most some thousands, spread evenly. */
+  /** An even sample of the nodes' vertices, in world space. */
   verticesOf(nodes: readonly Node[]): Vector3[] {
     const meshes: Mesh[] = [];
     for (const object of this.objectsOf(nodes))
@@ -144,7 +144,7 @@ export class ViewportScene implements MirrorObserver {
     return vertices;
   }
 
-  /** Of a linked model, once it has loaded. */
+  /** The parts of a linked model, once it has loaded. */
   linkedPartsOf(node: Node): Part[] {
     return this.objectsOf([node]).flatMap(linkedParts);
   }
@@ -160,7 +160,7 @@ export class ViewportScene implements MirrorObserver {
     this.onChange(true);
   }
 
-  /** As it is shown, which during a drag or Play is not what the document says. */
+  /** The displayed pose, which differs from the document's during a drag or Play. */
   poseOf(handle: Handle): { local: Matrix4; parentWorld: Matrix4 } | undefined {
     const object = this.renderScene?.graph.objectOf(handle);
     return object && { local: object.matrix.clone(), parentWorld: object.parent?.matrixWorld.clone() ?? new Matrix4() };
@@ -179,7 +179,7 @@ export class ViewportScene implements MirrorObserver {
     });
   }
 
-  /** Makes a node's picture again, after a change in how it is to be shown. */
+  /** Rebuilds a node's objects, after a display setting has changed. */
   redraw(target: Node): void {
     this.changed({ target, path: [], added: [], removed: [] });
   }
@@ -192,7 +192,7 @@ export class ViewportScene implements MirrorObserver {
     this.onChange(true);
   }
 
-  /** One frame of Play. */
+  /** Shows one frame of Play. */
   showPlayed({ operations, moved, matrices, lines }: FrameChanges): void {
     if (!this.renderScene) return;
     const played = (this.played ??= new ScriptChanges(this.renderScene));

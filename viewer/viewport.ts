@@ -4,7 +4,7 @@ import { messageOf, UserError } from '../core/errors';
 import type { SceneGraph } from '../core/scene/scene-graph';
 import type { RenderPlugin } from './extension-points';
 import { FrameRenderer, type Frame, type Inset } from './frame-renderer';
-import { isLens } from './guides';
+import { isCamera } from './guides';
 import { HullOutlines } from './hull-outlines';
 import type { Mirror } from './mirror';
 import { Orbit } from './orbit';
@@ -28,11 +28,11 @@ export const SCENE_ALONE: Partial<Frame> = {
 /** Runs before each frame, to move the camera or an animation. @returns Whether it needs another frame. */
 export type FrameCallback = (seconds: number) => boolean;
 
-/** The canvas and its camera. It draws a frame only when something has changed. */
+/** The canvas and its camera. It renders on demand, only when something has changed. */
 export class Viewport {
   readonly canvas = document.createElement('canvas');
   readonly orbit = new Orbit(this.canvas, () => this.requestFrame());
-  /** Where a tool puts what it draws. */
+  /** The scene for gizmos and ghosts. It is drawn last. */
   readonly tools = new Scene();
   readonly beforeFrame: FrameCallback[] = [];
   readonly view: View;
@@ -40,11 +40,11 @@ export class Viewport {
   readonly size = signal(new Vector2());
   /** Counts frames, for what the page lays over the canvas. */
   readonly frames = signal(0);
-  /** Why nothing is drawn. */
+  /** Why nothing is drawn, as a message for the user. */
   readonly failure = signal<string | undefined>(undefined);
-  /** While images and models are on their way. */
+  /** True while images and models are loading. */
   readonly isLoading = signal(true);
-  /** What the page is waiting for, other than files. */
+  /** Background work to show in the status line, other than loading files. */
   readonly tasks = signal<readonly { text: string; cancel?: () => void }[]>([]);
   /** Counts the images and models that have arrived. */
   readonly loads: ReadonlySignal<number>;
@@ -97,7 +97,7 @@ export class Viewport {
   /** The selected camera's own picture, if a camera is selected. */
   get inset(): Inset | undefined {
     const [lens, size] = [this.scene.selectedObjects.at(-1), this.size.peek()];
-    if (!isLens(lens) || !this.frameRenderer) return undefined;
+    if (!isCamera(lens) || !this.frameRenderer) return undefined;
     const { elements } = lens.projectionMatrix;
     const aspect = Math.min(Math.max(Math.abs(elements[5] / elements[0]) || 1, 0.2), 5);
     const width = Math.round(Math.min(0.4 * size.x, 0.4 * size.y * aspect));
@@ -173,12 +173,12 @@ export class Viewport {
     if (!this.frameRenderer || !this.size.peek().x || this.failure.peek() === CONTEXT_LOST) return;
     const { scene, orbit, tools, inset, plugins } = this;
     const [showsGrid, showsSelection] = [this.showsHelpers.peek() && !this.isImmersed.peek(), !this.isPlaying.peek()];
-    const marks = { showsGrid, showsSelection, lendsLight: showsGrid };
+    const marks = { showsGrid, showsSelection, addsWorkLight: showsGrid };
     let { shadowsChanged } = this;
     this.shadowsChanged = false;
     try {
       for (const plugin of plugins) if (plugin.follow(orbit.camera)) shadowsChanged = true;
-      this.frameRenderer.paint({ picture: scene, orbit, tools, inset, shadowsChanged, ...marks, ...overrides });
+      this.frameRenderer.paint({ view: scene, orbit, tools, inset, shadowsChanged, ...marks, ...overrides });
       this.failure.value = undefined;
     } catch (error) {
       this.failure.value = `three.js could not draw this scene. You can still edit it in the panels. ${messageOf(error)}`;

@@ -1,4 +1,4 @@
-// VS Code hears every key that bubbles up to the window, and runs what is bound to it. This decides which keys may.
+// VS Code runs the keybinding of any key event that bubbles up to the window. This decides which events may.
 import { computed, effect, signal } from '@preact/signals';
 import { runCommand } from '../kit/editor/commands';
 import type { Editor } from '../kit/editor/editor';
@@ -10,7 +10,7 @@ const TEXT_FIELD = 'input[type=text], textarea';
 const FIELD = `${TEXT_FIELD}, select`;
 const DOCK = '.panel.console';
 
-/** Not a chord or a function key, which stay VS Code's. */
+/** Whether the key is neither a chord nor a function key. Those always go to VS Code. */
 const isPlain = ({ ctrlKey, metaKey, altKey, key }: KeyboardEvent): boolean =>
   !ctrlKey && !metaKey && !altKey && !/^F\d+$/.test(key);
 const isChord = ({ ctrlKey, metaKey, altKey, key }: KeyboardEvent, letters: string): boolean =>
@@ -32,7 +32,7 @@ export function routeKeys(editor: Editor): void {
     const { activeElement, body } = document;
     // In the console, Copy and Select All are for its text.
     isFocusFree.value = document.hasFocus() && !matches(activeElement, `${FIELD}, [role=log]`);
-    // The body has the focus after a click on plain text, and when a focused tile goes. The user is still there.
+    // The body gets the focus after a click on plain text, or when a focused tile is removed. The user has not left.
     const place = event?.type === 'pointerdown' ? event.target : activeElement;
     if (place instanceof Element && place !== body) wasInDock.value = place.closest(DOCK) !== null;
   };
@@ -46,7 +46,7 @@ export function routeKeys(editor: Editor): void {
     if (isForPlay && !playback.hasKeys.peek() && !event.metaKey) playback.keys.held.add(event.code);
     if (gizmo.isDragging) {
       if (key === 'Escape') gizmo.cancel();
-      // Undo or Delete in the middle of a drag would pull the node from under it.
+      // Undo or Delete in the middle of a drag would change the node that is being dragged.
       event.stopPropagation();
     } else if (matches(target, FIELD)) keepInField(event, target);
     else if (toolbox.key(event)) keep(event);
@@ -55,7 +55,7 @@ export function routeKeys(editor: Editor): void {
       flight.isOn.value = false;
       keep(event);
     } else if (isForPlay && playback.hasKeys.peek()) giveToScripts(editor, event);
-    // The host learns of the focus a moment later.
+    // The host's context keys lag behind the focus, so these keys must not reach VS Code.
     else if (isInDock.peek() && isFocusFree.peek() && isForSelection(event)) keep(event);
     else if (isOnCanvas && isPlain(event) && viewport.orbit.steer(event)) event.preventDefault();
     // A browser would select the page's text, add a bookmark or search.

@@ -1,4 +1,4 @@
-// Mouse gestures in a page that VS Code or the system would take as a request for a menu.
+// Stops mouse gestures in a page from opening VS Code's menu bar or a context menu.
 import { captureInput } from '../kit/editor/tools/pointer';
 
 export function preventStrayMenus(): void {

@@ -18,7 +18,7 @@ import { bytesOf, opened, shown } from './versions';
 export const CONFLICTS = 'scenewright.conflicts';
 const CHANGED_JUST_NOW = 'It changed just now, so nothing was saved. Look it over, and save again.';
 
-/** Choices hold only for the three blobs that they were made on. */
+/** The page's saved state. The choices are valid only for the three blobs that they were made on. */
 export interface StoredConflicts {
   file: string;
   blobs?: string;
@@ -132,7 +132,7 @@ export class Conflicts extends ReviewPage {
     void vscode.window.showInformationMessage(plain(`${nameOf(this.file)} is merged and staged.`));
   }
 
-  /** Nothing if the user backs out. Whatever has been done to the file since git stopped is lost only with consent. */
+  /** The bytes to write, or nothing on Cancel. Edits made since the merge began are dropped only with consent. */
   private async withLaterEdits(chosen: OpenFile, current: Uint8Array | undefined): Promise<Uint8Array | undefined> {
     const name = nameOf(this.file);
     if (!current) return chosen.document.bytes();
@@ -153,7 +153,7 @@ export class Conflicts extends ReviewPage {
       const answer = await askModal(question, detail, 'Keep the Edits', 'Discard the Edits');
       if (answer !== 'Keep the Edits') return answer ? chosen.document.bytes() : undefined;
     }
-    // Into the working file's own text, whose line ends git may have changed.
+    // Merges into the working file's own text, whose line endings git may have converted.
     const { conflicts } = merge((untouched ?? driven).format, file, chosen.format);
     if (conflicts.length)
       void vscode.window.showWarningMessage(

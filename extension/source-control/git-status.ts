@@ -42,7 +42,7 @@ export async function followGitStatus(view: SceneView, views: Views): Promise<Re
     }
     return { ...status, before: head };
   };
-  /** An edit leaves git's answers as they were. */
+  /** Cached across edits, which do not change the repository. */
   let answers: ReturnType<typeof askGit> | undefined;
   const update = whenQuiet(
     async (outdated) => {

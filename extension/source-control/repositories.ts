@@ -17,7 +17,7 @@ async function gitProgram(): Promise<string> {
   }
 }
 
-/** Nothing without trust, because a repository's settings can make git run programs. */
+/** Undefined in an untrusted workspace, because a repository's settings can make git run programs. */
 async function repositoryAt(folder: vscode.Uri): Promise<Repository | undefined> {
   if (folder.scheme !== 'file' || !vscode.workspace.isTrusted) return undefined;
   return Repository.around(folder.fsPath, await gitProgram());
@@ -40,7 +40,6 @@ export async function requireRepository(file: vscode.Uri): Promise<Repository> {
   );
 }
 
-/** Those of the workspace's folders. */
 export async function workspaceRepositories(): Promise<Repository[]> {
   const found = await Promise.all((vscode.workspace.workspaceFolders ?? []).map(({ uri }) => repositoryAt(uri)));
   return [...new Map(found.flatMap((one) => (one ? [[one.root, one]] : []))).values()];
@@ -52,7 +51,7 @@ export const fileIn = ({ root }: Repository, name: string): vscode.Uri => vscode
 export const isUnmerged = async (repository: Repository | undefined, file: vscode.Uri): Promise<boolean> =>
   Boolean((await repository?.unmergedNames(repository.nameOf(file.fsPath)))?.length);
 
-/** After a commit, a checkout, a merge or staging. */
+/** Calls `listener` after a commit, a checkout, a merge or staging. */
 export function watchRepository({ stateFolder }: Repository, listener: () => void): vscode.Disposable {
   return vscode.Disposable.from(
     watchFolder(vscode.Uri.file(stateFolder), (file) => /(^index|HEAD)$/.test(nameOf(file)) && listener()),

@@ -52,11 +52,11 @@ export abstract class ReviewPage {
 
   /** The file in the working tree. */
   abstract get file(): vscode.Uri;
-  /** Where a pane's links start. */
+  /** The file that a pane's links are relative to. */
   protected abstract fileIn(pane: PaneName): vscode.Uri;
-  /** Posts what has changed since it last did. */
+  /** Posts to the page whatever has changed since the last call. */
   protected abstract show(): Promise<void>;
-  /** So that the next `show` posts everything. */
+  /** Drops cached state, so that the next `show` posts everything. */
   protected abstract forget(): void;
   protected abstract act(action: ReviewAction): Promise<unknown>;
   protected abstract watch(): Promise<vscode.Disposable[]>;

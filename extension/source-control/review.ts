@@ -27,7 +27,7 @@ const OUTDATED = 'It has changed since this list was made, so nothing was done. 
 /** One visual diff. It writes nothing: a revert is an edit in the file's own editor. */
 export class Review extends ReviewPage {
   private loaded: Partial<Record<keyof Versions, { label: string; bytes?: Uint8Array; file?: OpenFile }>> = {};
-  /** Reverts that are still the newest edits, as of that revision. */
+  /** How many reverts are on top of the undo stack. It holds only at that revision. */
   private undoable = { count: 0, revision: -1 };
 
   constructor(
@@ -175,7 +175,7 @@ export class Review extends ReviewPage {
     await this.show();
   }
 
-  /** There is one history, and VS Code steps through it only in the file's own tab. */
+  /** Undoes a revert. VS Code's Undo works only in the file's own tab, so that is activated for a moment. */
   private async undo(): Promise<void> {
     const view = this.services.views.showing(this.file);
     if (!view || !this.canUndo) return;

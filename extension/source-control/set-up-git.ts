@@ -4,7 +4,7 @@ import type { Repository } from '../../core/node/git';
 import { describeSteps, setupSteps } from '../../core/node/git-setup';
 import { repositoryOf, requireTrust, workspaceRepositories } from './repositories';
 
-/** @param file The one in sight, whose repository is meant. */
+/** @param file The active file, whose repository is meant. */
 export async function setUpGit(dist: string, file: vscode.Uri | undefined): Promise<void> {
   requireTrust();
   const repository = (file && (await repositoryOf(file))) ?? (await chooseRepository());

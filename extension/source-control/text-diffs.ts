@@ -15,7 +15,7 @@ export class TextDiffs {
     vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && this.texts.delete(uri.query)),
   );
 
-  /** @param name Picks the language. */
+  /** @param name Its extension sets the language mode. */
   uriFor(name: string, text: string): vscode.Uri {
     const query = `${Date.now()}-${this.count++}`;
     this.texts.set(query, text);

@@ -19,7 +19,7 @@ export interface Version {
 
 const MAX_CANDIDATES = 20;
 
-/** VS Code's source control has addresses of its own for old versions. */
+/** Also reads the `git:` URIs that VS Code's source control has for old versions. */
 export function versionAt(uri: vscode.Uri): Version {
   if (uri.scheme !== 'git') return { file: uri };
   const { path, ref } = JSON.parse(uri.query) as { path: string; ref: string };
@@ -48,7 +48,7 @@ export async function bytesOf({ file, ref }: Version, views: Views): Promise<Uin
   return repository.read(ref, repository.nameOf(file.fsPath));
 }
 
-/** @param label Names the version in a complaint. */
+/** @param label Names the version in an error message. */
 export function opened(bytes: Uint8Array, label: string): OpenFile {
   try {
     return openFile(bytes);

@@ -20,7 +20,7 @@ interface Keybinding {
 interface CommandDeclaration {
   title: string;
   icon?: string;
-  /** Its `host` entry registers it. Any other is sent to the page, where an `editor` entry has its handler. */
+  /** Set if a `host` entry registers it. Any other command goes to the page, where an `editor` entry handles it. */
   runsIn?: 'host';
   /** When the palette lists it. For a command of the page, the default is whenever an editor is open. */
   when?: string;

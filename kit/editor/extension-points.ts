@@ -17,13 +17,13 @@ import type { ViewportTool } from './tools/toolbox';
 
 export type EditorPart = FunctionComponent<{ editor: Editor }>;
 
-/** Each is called once, before the document arrives. */
+/** Each is called once as the editor starts, before the document arrives. */
 export const ON_START = new Facet<(editor: Editor) => unknown>('editor');
 
-/** What the page gives to the feature's own render plugin. */
+/** Services that the page passes to the feature's render plugin. */
 export const RENDER_SERVICES = new Facet<Partial<RenderSceneServices>>('editor');
 
-/** What takes part in Play in the editor only. */
+/** Hooks into Play that only the editor has. Those for any page are `PLAY_PLUGINS`. */
 export const PLAY_HOOKS = new Facet<(editor: Editor) => PlayHooks>('editor');
 
 export type MessageHandlers = {
@@ -33,7 +33,7 @@ export type MessageHandlers = {
 /** For messages from the host, by their type. */
 export const MESSAGE_HANDLERS = new Facet<MessageHandlers>('editor');
 
-/** It may throw `NotNow`, to say why it does not apply. */
+/** A command's handler. It may throw `NotNow`, to say why the command does not apply. */
 export type Command = (editor: Editor, argument?: unknown) => unknown;
 
 /** Handlers, by the command's name without `scenewright.`. */
@@ -52,7 +52,7 @@ export interface FileHandler {
   /** @param spot Where the file was dropped. Without one, it is meant for the selection. */
   accepts(editor: Editor, link: string, spot?: Spot): boolean;
   use(editor: Editor, link: string, spot?: Spot): unknown;
-  /** Its tile in Assets then shows a stop button. */
+  /** Whether the file is being previewed. Its tile in Assets then shows a stop button. */
   isPlaying?(editor: Editor, link: string): boolean;
 }
 
@@ -70,7 +70,7 @@ export interface Inspected {
 export type InspectorPart = FunctionComponent<{ inspected: Inspected }>;
 
 export interface InspectorSection {
-  /** Lower is higher up. Transform is 100, the components are 500, and User data is 900. */
+  /** Sections are sorted by this. Transform is 100, the components are 500, and User data is 900. */
   order: number;
   /** Renders nothing for a selection that it does not apply to. */
   Section: InspectorPart;
@@ -78,7 +78,7 @@ export interface InspectorSection {
   replaces?(component: Component, inspected: Inspected): boolean;
 }
 
-/** A component needs none, since its section is generated from its fields. */
+/** Custom sections. A component needs none, since its section is generated from its fields. */
 export const INSPECTOR_SECTIONS = new Facet<InspectorSection>('editor');
 
 /** Under the selection's name and type. */

@@ -1,4 +1,4 @@
-// Where the pointer meets the world.
+// Raycasts from the pointer, with grid snapping.
 import { Plane, Vector3, type Ray } from 'three';
 import type { Format } from '../../core/model/nodes/format';
 import type { Vec3 } from '../../core/model/nodes/transform';
@@ -45,7 +45,7 @@ export function spotAt({ viewport, visibility }: Editor, event: MouseEvent): Spo
   return { node, hit, point: hit?.point ?? viewport.orbit.groundAlong(rayOf(aim)) };
 }
 
-/** As `spotAt`, for a drag inside the page, where Shift is free to mean snapping. */
+/** As `spotAt`, with snapping. A drop from outside the page cannot snap, since VS Code needs Shift held for it. */
 export function snappedSpotAt(editor: Editor, event: MouseEvent): Spot | undefined {
   const [spot, step] = [spotAt(editor, event), stepFor(editor, event)];
   return spot && step > 0 ? { ...spot, step, point: groundAt(editor, event) ?? spot.point } : spot;

@@ -6,7 +6,7 @@ import { anyCase, folderOf, linkTo, statIfPresent } from './workspace-files';
 const WANTED = `**/*.{${Object.values(ASSET_EXTENSIONS).flat().map(anyCase).join()}}`;
 export const UNWANTED = '**/{node_modules,.git,.venv,venv,site-packages}/**';
 
-/** Those of the workspace, or of the document's own folder if it lies outside. */
+/** The asset files of the workspace, or of the document's own folder if it lies outside. */
 export async function listAssets(document: vscode.Uri): Promise<AssetFile[]> {
   const folder = folderOf(document);
   if (!folder) return [];

@@ -17,7 +17,7 @@ export async function copyNodes({ file, uri }: SceneDocument, nodes: Handle[]): 
   return true;
 }
 
-/** What the clipboard holds, with its links leading from `document` to the same files. */
+/** The nodes on the clipboard, with their links rewritten to reach the same files from `document`. */
 export async function copiedNodes(document: SceneDocument, text: string): Promise<JsonObject> {
   let content: Json = null;
   try {

@@ -16,12 +16,12 @@ import type { SceneDocument } from './scene-document';
 import type { SceneView } from './scene-view';
 import { assetsOf, folderOf, nameOf, readIfPresent, sameUri, writableAssetsOf, writeFile } from './workspace-files';
 
-export type Surroundings = Pick<ConvertOptions, 'assets' | 'dist'>;
+export type ConvertContext = Pick<ConvertOptions, 'assets' | 'dist'>;
 
 /** @returns Nothing, if the user cancels. */
 export async function withProgress<T>(
   title: string,
-  work: (options: Omit<ConvertOptions, keyof Surroundings>) => Promise<T>,
+  work: (options: Omit<ConvertOptions, keyof ConvertContext>) => Promise<T>,
 ) {
   const options = { title: plain(title), location: vscode.ProgressLocation.Notification, cancellable: true };
   return vscode.window.withProgress(options, async (progress, token) => {
@@ -35,7 +35,7 @@ export async function withProgress<T>(
   });
 }
 
-/** What to insert for a model. */
+/** Imports a model, and returns the content to insert. */
 export async function importedContent(view: SceneView, link: string): Promise<JsonObject | undefined> {
   const title = `Importing ${fileNameOf(link)}`;
   const imported = await view.embedding(
@@ -45,7 +45,7 @@ export async function importedContent(view: SceneView, link: string): Promise<Js
   if (!imported) return undefined;
   showNotes(imported.warnings);
   const object = asObject(imported.content.object);
-  // An absolute path would mean nothing on another machine, and would tell of this one.
+  // An absolute path would not work on another machine, and would reveal this one's folders.
   if (!isAbsolutePath(link) && !link.startsWith(DROPPED_FOLDER))
     object.userData = { ...asObject(object.userData), assetSource: link };
   return imported.content;

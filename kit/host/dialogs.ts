@@ -4,7 +4,7 @@ import { escapeIcons } from './messages';
 import { folderOf, linkTo } from './workspace-files';
 
 export async function pickFile(document: vscode.Uri, title: string, kind: string, extensions: readonly string[]) {
-  // Some dialogs mind the case, and CAD programs write .STL and .URDF.
+  // Some dialogs' filters are case-sensitive, and CAD programs write .STL and .URDF.
   const filters = { [kind]: extensions.flatMap((each) => [each, each.toUpperCase()]) };
   const [chosen] = (await vscode.window.showOpenDialog({ title, defaultUri: folderOf(document), filters })) ?? [];
   return chosen && linkTo(chosen, document);

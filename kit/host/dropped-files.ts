@@ -3,11 +3,11 @@ import type { AssetSource } from '../../core/model/files/assets';
 import { DROPPED_FOLDER, type DroppedFile } from '../../protocol/editor';
 import { linkTo } from './workspace-files';
 
-/** A browser tells a page the content of files that come from outside VS Code, and not where they are. */
+/** Holds files dropped from outside VS Code in memory, since a browser gives their content and not their paths. */
 export class DroppedFiles {
   private files = new Map<string, Uint8Array>();
 
-  /** In place of the last ones. They lie in one folder, so that a model finds its textures. @returns Their links. */
+  /** Replaces the last drop. All get links in one virtual folder, so that a model finds its textures. */
   keep(files: readonly DroppedFile[]): string[] {
     this.files = new Map(files.map(({ name, bytes }) => [DROPPED_FOLDER + name, bytes]));
     return [...this.files.keys()];

@@ -6,7 +6,7 @@ import { exists, readIfPresent } from './workspace-files';
 const { fs } = vscode.workspace;
 
 export interface Example extends vscode.QuickPickItem {
-  /** In media/examples. */
+  /** The path in media/examples. */
   file: string;
   /** The folder of media/examples that the file is in, where it needs the other files there. */
   project?: string;
@@ -48,7 +48,7 @@ const EXAMPLES: readonly Example[] = [
 export const exampleNamed = (name: string): Example | undefined =>
   name.startsWith('Example-') ? FIRST : EXAMPLES.find(({ label, project }) => !project && name.startsWith(`${label}-`));
 
-/** @param label Saves asking. */
+/** @param label If it names an example, no Quick Pick is shown. */
 export async function chooseExample(label?: unknown): Promise<Example | undefined> {
   const named = EXAMPLES.find((example) => example.label === label);
   return named ?? vscode.window.showQuickPick(EXAMPLES, { title: 'Open Example', matchOnDetail: true });

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 
-const REST_MILLISECONDS = 2000;
-/** A project with many files, or on a slow drive, gets its rounds less often. */
-const REST_PER_WORK = 20;
+const POLL_MILLISECONDS = 2000;
+/** The pause between polls grows by this multiple of the time that a poll took. */
+const PAUSE_PER_WORK = 20;
 
 /** For a file, its time and size. For a folder, the names in it. Empty for what is not there. */
 async function stateOf(uri: vscode.Uri): Promise<{ stamp: string; names: string[] }> {
@@ -16,7 +16,7 @@ async function stateOf(uri: vscode.Uri): Promise<{ stamp: string; names: string[
   }
 }
 
-/** Looks at files now and then. VS Code's watcher can miss a new folder, a symbolic link or a network drive. */
+/** Polls files for changes. VS Code's watcher can miss a new folder, a symbolic link or a network drive. */
 export class FilePoller {
   private readonly known = new Map<string, { uri: vscode.Uri; state: ReturnType<typeof stateOf> }>();
   private timer: NodeJS.Timeout | undefined;
@@ -33,7 +33,7 @@ export class FilePoller {
     if (!this.known.has(key)) this.known.set(key, { uri, state: stateOf(uri) });
   }
 
-  /** A change that was heard of in another way is not reported again. */
+  /** Takes the file's current state as known, so that a change which a watcher reported is not reported twice. */
   accept(file: vscode.Uri): void {
     for (const { path } of [file, vscode.Uri.joinPath(file, '..')]) {
       const entry = this.known.get(path);
@@ -47,7 +47,7 @@ export class FilePoller {
   }
 
   private rest(worked: number): void {
-    this.timer = setTimeout(() => void this.look(), REST_MILLISECONDS + REST_PER_WORK * Math.min(worked, 500));
+    this.timer = setTimeout(() => void this.look(), POLL_MILLISECONDS + PAUSE_PER_WORK * Math.min(worked, 500));
   }
 
   private async look(): Promise<void> {

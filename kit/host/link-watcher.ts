@@ -8,7 +8,7 @@ const SETTLE_MILLISECONDS = 250;
 
 const keyOf = (uri: vscode.Uri): string => uri.path.normalize('NFC').replace(/\/$/, '').toLowerCase();
 
-/** Hears when a file that a document links to changes, comes or goes. */
+/** Reports when a file that a document links to is changed, created or deleted. */
 export class LinkWatcher {
   private readonly watchers = new Map<string, vscode.Disposable>();
   private readonly links = new Map<string, Set<string>>();
@@ -16,7 +16,7 @@ export class LinkWatcher {
   private readonly poller: FilePoller | undefined;
   private timer: NodeJS.Timeout | undefined;
 
-  /** @param isInSight While it holds, the files are also looked at now and then. */
+  /** @param isInSight While it returns true, the files are also polled. */
   constructor(
     private readonly document: vscode.Uri,
     private readonly onChange: (links: string[]) => void,

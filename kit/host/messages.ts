@@ -10,13 +10,13 @@ export function showFailure(fileName: string, error: unknown): void {
   void vscode.window.showErrorMessage(plain(`${fileName}: ${messageOf(error)}`));
 }
 
-/** One notification, however many there are. */
+/** Shows the first note in one notification, with a count of the others. */
 export function showNotes([first, ...others]: readonly string[]): void {
   if (first)
     void vscode.window.showWarningMessage(plain(others.length ? `${first} (And ${others.length} more.)` : first));
 }
 
-/** @param reason Starts a sentence, by saying what would run. */
+/** @param reason The start of the message, such as "Play runs the scene's scripts". */
 export async function askForTrust(reason: string): Promise<void> {
   const message = `${reason}, so it needs a trusted workspace. You can edit and save without that.`;
   if (await vscode.window.showWarningMessage(message, 'Manage Workspace Trust'))

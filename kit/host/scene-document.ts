@@ -29,15 +29,15 @@ export interface Step {
   redo(document: SceneDocument): void;
 }
 
-/** The one copy of an open file that every view shows. It knows nothing of the disk. */
+/** The in-memory document that all views of a file share. It does not read or write the disk. */
 export class SceneDocument {
   readonly name: string;
   readonly isReadOnly: boolean;
   readonly library: Library;
   readonly steps = new UndoSteps(DELAYED_OUTPUTS.all);
-  /** The next save is not the user's, and must leave the file alone. */
+  /** Set before a save that we trigger only to clear the dirty state. It must not write the file. */
   skipsNextSave = false;
-  /** Its file was there, and is gone. */
+  /** Whether its file has been deleted since it was opened. */
   isDeleted = false;
   /** Counts changes. */
   revision = 0;
@@ -50,7 +50,7 @@ export class SceneDocument {
   /** An edit has joined a step that is on the undo stack already, so VS Code has not heard of it. */
   readonly joinedStep = new vscode.EventEmitter<void>();
   readonly deletedChanged = new vscode.EventEmitter<void>();
-  /** A file that it links to has changed, come or gone. */
+  /** Fires when a linked file is changed, created or deleted. */
   readonly linksChanged = new vscode.EventEmitter<void>();
 
   constructor(
@@ -132,7 +132,7 @@ export class SceneDocument {
     this.recordReplacement(label, before);
   }
 
-  /** Puts a swap that has just happened on the undo stack. */
+  /** Puts a `replace` that has just happened on the undo stack. */
   recordReplacement(label: string, before: Snapshot): void {
     const after = this.snapshot();
     const swap = (from: Snapshot, to: Snapshot) => (document: SceneDocument) => {

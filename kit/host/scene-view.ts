@@ -12,7 +12,7 @@ import { connect, type Connection } from '../../core/rpc';
 import type { FromView, ToView } from '../../protocol/editor';
 import type { PlayState } from '../../viewer/playback';
 import { answersFor } from './answers';
-import type { Surroundings } from './conversions';
+import type { ConvertContext } from './conversions';
 import { DroppedFiles } from './dropped-files';
 import { embedding } from './embedding';
 import { ASSET_LAYERS, PLAY_SETTINGS } from './extension-points';
@@ -41,7 +41,7 @@ export class SceneView {
   private readonly loaded = new vscode.EventEmitter<void>();
   /** The page has been given its document. It fires again if the page is reloaded. */
   readonly onDidLoad = this.loaded.event;
-  /** Commands given while the page was still loading. */
+  /** Messages posted while the page was still loading. */
   private readonly early: ToView[] = [];
   readonly dropped = new DroppedFiles();
   readonly linkWatcher: LinkWatcher;
@@ -98,17 +98,17 @@ export class SceneView {
     this.panel.onDidDispose(() => void vscode.Disposable.from(...disposables).dispose());
   }
 
-  /** What reading the document's links takes. */
-  get surroundings(): Surroundings {
+  /** What an import or an export needs in order to read the document's links. */
+  get surroundings(): ConvertContext {
     return this.surroundingsWithin(undefined);
   }
 
   /** As `surroundings`, for work that copies the files which it reads. */
-  embedding<T>(work: (surroundings: Surroundings) => Promise<T>, chosen?: string): Promise<T> {
+  embedding<T>(work: (surroundings: ConvertContext) => Promise<T>, chosen?: string): Promise<T> {
     return embedding(this.document, (allowlist) => work(this.surroundingsWithin(allowlist)), chosen);
   }
 
-  private surroundingsWithin(allowlist: PathAllowlist | undefined): Surroundings {
+  private surroundingsWithin(allowlist: PathAllowlist | undefined): ConvertContext {
     const dist = distOf(this.context).fsPath;
     const files = this.dropped.over(assetsOf(this.document.uri, allowlist));
     return { dist, assets: withModelConverter(this.layered(files, false), dist) };
@@ -126,7 +126,7 @@ export class SceneView {
 
   async play(): Promise<void> {
     if (!vscode.workspace.isTrusted) return askForTrust("Play runs the scene's scripts");
-    // Given no column, it would move into the group of the script beside it.
+    // Without a column, `reveal` would move the tab into the group of the script beside it.
     this.panel.reveal(this.panel.viewColumn);
     const { uri } = this.document;
     const settings = { scriptTimeout: scriptTimeoutFor(uri), wheelFolder: wheelFolderFor(uri) };
@@ -208,7 +208,7 @@ export class SceneView {
       });
       const patches = file.format.tree.hintPatches();
       if (patches.length) this.post({ type: 'patches', revision, patches });
-      // While the page is busy with what it was sent.
+      // Indexes the text for later edits, while the page is busy parsing.
       setTimeout(() => file.document.scan());
     } else if (fault) {
       const { kind, message, position, excerpt } = fault;
@@ -222,7 +222,7 @@ export class SceneView {
     document.replaceAsStep('Create Starter Content', starterFile(kindByName(document.name), document.name));
   }
 
-  /** Not from one side of a diff, which has no tab of its own to replace. */
+  /** Reopens JSON that is no scene as text, unless it is one side of a diff, which has no tab of its own. */
   private async handOverForeignFile(): Promise<void> {
     const { uri, name, fault } = this.document;
     if (fault?.kind !== 'foreign' || !editorTabsOf(uri).length) return;

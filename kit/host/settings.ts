@@ -24,7 +24,7 @@ export function wheelFolderFor(document: vscode.Uri): string | undefined {
   return root ? movedLink(folder, root.uri, document) || '.' : folder;
 }
 
-/** Nothing, for a document that is nowhere yet. */
+/** Undefined for an untitled document with no workspace folder. */
 export function recordFolderFor(document: vscode.Uri): vscode.Uri | undefined {
   const value = settingFor(document, 'play.recordFolder');
   return resolveLink((typeof value === 'string' && value.trim().replaceAll('\\', '/')) || 'recordings', document);

@@ -42,7 +42,7 @@ export function waitFor(event: vscode.Event<unknown>, holds: () => boolean, mill
 export const whenTabs = (areReady: () => boolean): Promise<void> =>
   areReady() ? Promise.resolve() : waitFor(vscode.window.tabGroups.onDidChangeTabs, areReady, TAB_TIMEOUT_MILLISECONDS);
 
-/** One side of a diff has no tab of its own. */
+/** The custom editor tabs of a file. One side of a diff has none. */
 export const editorTabsOf = (uri: vscode.Uri): vscode.Tab[] =>
   allTabs().filter(({ input }) => input instanceof vscode.TabInputCustom && sameUri(input.uri, uri));
 

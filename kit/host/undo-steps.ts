@@ -41,7 +41,7 @@ export class UndoSteps {
     if (!this.awaited.size) this.recent = [];
   }
 
-  /** Edits that were made meanwhile move down the stack, unless one of them builds on the cause. */
+  /** Merges `edit` into the step of `cause`. Edits made in between move below it, unless one depends on `cause`. */
   private join(cause: Edit, edit: Edit): boolean {
     const entries = this.recent.slice(this.recent.findIndex((entry) => entry.edit === cause));
     const between = entries.slice(1).map((entry) => entry.edit);

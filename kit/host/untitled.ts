@@ -18,7 +18,7 @@ export const editorFor = (uri: vscode.Uri): string => (OWN_NAME.test(nameOf(uri)
 export const openWith = (uri: vscode.Uri, options?: vscode.TextDocumentShowOptions, viewType = editorFor(uri)) =>
   vscode.commands.executeCommand('vscode.openWith', uri, viewType, options);
 
-/** Goes by the name alone, so that a tab that was never edited comes back the same after a restart. */
+/** The content of an untitled document. It depends only on the name, so an unedited tab survives a restart. */
 export async function untitledContent(uri: vscode.Uri, extensionUri: vscode.Uri): Promise<Uint8Array> {
   const name = nameOf(uri);
   const example = exampleNamed(name);

@@ -5,15 +5,15 @@ import type { SceneDocument } from './scene-document';
 import { SceneView } from './scene-view';
 import { sameUri } from './workspace-files';
 
-/** The open editor tabs: which one a command means, and the `when` clauses that follow from it. */
+/** Tracks the open editor tabs, picks the one that a command applies to, and sets the context keys. */
 export class Views {
   /** The most recently active first. */
   private views: SceneView[] = [];
   private readonly context = new Map<string, unknown>();
-  /** By the file whose tab is about to open. */
+  /** Saved page state, by the URI whose tab is about to open. */
   private readonly memories = new Map<string, object | undefined>();
   private readonly changed = new vscode.EventEmitter<void>();
-  /** `current` may be another. */
+  /** Fires when `current` may have changed. */
   readonly onDidChange = this.changed.event;
   private readonly opened = new vscode.EventEmitter<SceneView>();
   readonly onDidOpen = this.opened.event;
@@ -22,7 +22,7 @@ export class Views {
     extension.subscriptions.push(vscode.window.onDidChangeActiveTextEditor(() => this.publish()));
   }
 
-  /** The active one, or one in sight while the user works in a script beside it. */
+  /** The active view, or a visible one while the user works in a script beside it. */
   get current(): SceneView | undefined {
     return this.views.find(({ panel }) => panel.active) ?? this.views.find(({ panel }) => panel.visible);
   }

@@ -20,7 +20,7 @@ const { fs } = vscode.workspace;
 export const nameOf = (uri: vscode.Uri): string => path.posix.basename(uri.path);
 export const sameUri = (a: vscode.Uri, b: vscode.Uri): boolean => a.toString() === b.toString();
 
-/** The same for all spellings of a file. VS Code ignores case on Windows and macOS, so a tab's may not be a link's. */
+/** A key that is equal for all spellings of a file. VS Code ignores case on Windows and macOS. */
 export const fileKeyOf = (uri: vscode.Uri): string =>
   uri.scheme === 'file' && process.platform !== 'linux' ? uri.fsPath.toLowerCase() : uri.toString();
 
@@ -74,7 +74,7 @@ export async function replaceFile(
   return true;
 }
 
-/** A project may not have all its folders yet, and a deleted file may have lost its own. */
+/** Creates the parent folder first, which may be new or may have been deleted. */
 export async function writeWithFolder(uri: vscode.Uri, bytes: Uint8Array): Promise<void> {
   await fs.createDirectory(vscode.Uri.joinPath(uri, '..'));
   await writeFile(uri, bytes);
@@ -98,7 +98,7 @@ export function folderOf(uri: vscode.Uri): vscode.Uri | undefined {
   return vscode.Uri.joinPath(isOnDisk ? uri.with({ scheme: 'file', query: '' }) : uri, '..');
 }
 
-/** Nothing for a relative link of a document that is nowhere yet. */
+/** Undefined for a relative link of an untitled document with no workspace folder. */
 export function resolveLink(link: string, document: vscode.Uri): vscode.Uri | undefined {
   const folder = folderOf(document);
   if (!isAbsolutePath(link)) return folder && vscode.Uri.joinPath(folder, link);

@@ -26,7 +26,7 @@ const COMMON = `
     return sqrt((i + 0.5) / count) * vec2(cos(angle), sin(angle));
   }`;
 
-/** How open each pixel's surroundings are. Its pattern repeats every 4 by 4 pixels, and `SHADING` averages it out. */
+/** Screen-space ambient occlusion. Its noise repeats every 4 by 4 pixels, and `SHADING` blurs it out. */
 export const OCCLUSION = `${COMMON}
   const float TAPS = 12.0;
   const float REACH = 0.05;
@@ -102,7 +102,7 @@ export const DEPTH_OF_FIELD = `${COMMON}
     gl_FragColor = sum / weights;
   }`;
 
-/** To the canvas, with the depth that the grid and the guides are tested against. */
+/** The last pass: it tone-maps to the canvas, and writes the depth that the grid and guides are tested against. */
 export const FINISH = `${COMMON}
   /** A plain background goes in last, because three.js does not tone-map one either. */
   uniform vec4 background;

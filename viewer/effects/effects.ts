@@ -5,7 +5,7 @@ import type { RenderSettings } from '../../core/model/render';
 import { DEPTH_OF_FIELD, FINISH, OCCLUSION, SCREEN_VERTEX, SHADING } from './depth-shaders';
 
 const MIST = new THREE.Color(0xc4ccd6);
-/** At f/1, as a share of the picture's height. A real lens's blur would hardly show at the distances of a scene. */
+/** The blur radius at f/1, as a share of the image's height. A real lens's would hardly show at a scene's distances. */
 const BLUR_WIDE_OPEN = 0.03;
 
 /** Without any of these the scene goes straight to the canvas, and looks exactly as on a stock page. */

@@ -32,20 +32,20 @@ export function App({ editor }: { editor: Editor }) {
       {showsHierarchy.value && (
         <section class="panel hierarchy" aria-label="Hierarchy">
           <Hierarchy editor={editor} format={format} />
-          <Sash label="Hierarchy width" edge="right" size={hierarchyWidth} least={120} onResized={onResized} />
+          <Sash label="Hierarchy width" edge="right" size={hierarchyWidth} min={120} onResized={onResized} />
         </section>
       )}
       <ViewportPanel editor={editor} />
       {showsInspector.value && (
         <section class="panel inspector" aria-label="Inspector">
           <Inspector editor={editor} format={format} />
-          <Sash label="Inspector width" edge="left" size={inspectorWidth} least={200} onResized={onResized} />
+          <Sash label="Inspector width" edge="left" size={inspectorWidth} min={200} onResized={onResized} />
         </section>
       )}
       {showsConsole.value && (
         <section class="panel console" aria-label="Console and assets">
           <Dock editor={editor} format={format} />
-          <Sash label="Console height" edge="top" size={consoleHeight} least={60} onResized={onResized} />
+          <Sash label="Console height" edge="top" size={consoleHeight} min={60} onResized={onResized} />
         </section>
       )}
     </div>

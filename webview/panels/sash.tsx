@@ -9,20 +9,20 @@ interface Props {
   /** The side of its panel that it sits on. */
   edge: 'left' | 'right' | 'top';
   size: Signal<number>;
-  least: number;
-  /** When the user has let go. */
+  min: number;
+  /** Called at the end of a resize. */
   onResized: () => void;
 }
 
-/** The border that resizes a panel. */
-export function Sash({ label, edge, size, least, onResized }: Props) {
+/** A draggable border that resizes a panel. */
+export function Sash({ label, edge, size, min, onResized }: Props) {
   const start = useRef({ at: 0, size: 0 });
   const isHorizontal = edge === 'top';
   const direction = edge === 'right' ? 1 : -1;
   const along = (event: PointerEvent): number => (isHorizontal ? event.clientY : event.clientX);
   // The layout may show a panel smaller than was asked.
   const shownSize = (sash: HTMLElement): number => sash.parentElement![isHorizontal ? 'offsetHeight' : 'offsetWidth'];
-  const resize = (to: number): void => void (size.value = Math.round(Math.max(least, to)));
+  const resize = (to: number): void => void (size.value = Math.round(Math.max(min, to)));
 
   return (
     <div
@@ -32,7 +32,7 @@ export function Sash({ label, edge, size, least, onResized }: Props) {
       aria-label={label}
       aria-orientation={isHorizontal ? 'horizontal' : 'vertical'}
       aria-valuenow={size.value}
-      aria-valuemin={least}
+      aria-valuemin={min}
       aria-valuemax={isHorizontal ? innerHeight : innerWidth}
       onPointerDown={(event) => {
         event.currentTarget.setPointerCapture(event.pointerId);

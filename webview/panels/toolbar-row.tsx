@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 
-/** One stop of the Tab key. The arrows, Home and End move among its buttons. */
+/** A toolbar with a roving tab index. The arrows, Home and End move among its buttons. */
 export function ToolbarRow({ label, children }: { label: string; children: ComponentChildren }) {
   const row = useRef<HTMLDivElement>(null);
   const lastFocused = useRef<EventTarget | null>(null);

@@ -1,14 +1,14 @@
 import { Box3, Vector3 } from 'three';
 import type { Pane } from './pane';
 
-/** How much of its surroundings is shown with what is framed, as a share of its size. */
+/** The margin round what is framed, as a share of its size. */
 const MARGIN = 0.2;
 /** In meters, round something that has no size. */
 const POINT_MARGIN = 2;
 
 /** Gives all the panes one camera. The pane that was last touched leads. */
 export class LinkedCameras {
-  /** Until then, the camera follows what loads. */
+  /** Until the user moves the camera, it reframes as models load. */
   hasBeenMoved = false;
   private leader: Pane | undefined;
 
@@ -27,7 +27,7 @@ export class LinkedCameras {
     }
   }
 
-  /** @param pane One that is in sight, whose shape the view has to fit. */
+  /** @param pane A visible pane, whose aspect ratio the framing fits. */
   frame(pane: Pane, bounds: Box3, isAnimated: boolean): void {
     if (bounds.isEmpty()) return;
     this.leader = pane;

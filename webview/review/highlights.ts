@@ -19,7 +19,7 @@ const OPACITY: Record<Finish, [middle: number, rim: number]> = {
 
 export interface Style {
   tone: Tone;
-  /** While another change is chosen. */
+  /** Set while another change is chosen. */
   isFaint: boolean;
 }
 
@@ -60,7 +60,7 @@ const HEAD = new THREE.ConeGeometry(1, 1, 16).translate(0, -0.5, 0);
 const edgesOf = new WeakMap<THREE.BufferGeometry, THREE.EdgesGeometry>();
 
 export class Highlights extends THREE.Group {
-  /** Mutes the scene, so that the colors stand out from any of its own. */
+  /** A translucent full-screen quad that dims the scene, so that the highlights stand out. */
   private readonly veil = new THREE.Mesh(
     new THREE.PlaneGeometry(2, 2),
     new THREE.ShaderMaterial({
@@ -70,7 +70,7 @@ export class Highlights extends THREE.Group {
       ...OVER_ALL,
     }),
   );
-  /** Kept, because making one again would compile its shader again. */
+  /** Cached, because a new material would compile its shader again. */
   private readonly materials = new Map<string, THREE.Material>();
   private owned: { dispose(): void }[] = [];
 
@@ -124,7 +124,7 @@ export class Highlights extends THREE.Group {
   private addEdges(style: Style, geometry: THREE.BufferGeometry, matrix: THREE.Matrix4): void {
     if (!((geometry.attributes.position?.count ?? Infinity) <= MAX_EDGED_VERTICES)) return;
     const lines = getOrInsert(edgesOf, geometry, () => new THREE.EdgesGeometry(geometry, CREASE_DEGREES));
-    // What is in sight, and more faintly what is behind something.
+    // Visible edges, and more faintly the occluded ones.
     for (const depthTest of [true, false]) {
       const material = this.cached(`edge ${depthTest}`, style, (color, strength) => {
         return new THREE.LineBasicMaterial({

@@ -54,7 +54,7 @@ export function Page({ review }: { review: Review }) {
           label="List width"
           edge="right"
           size={listWidth}
-          least={160}
+          min={160}
           onResized={() => remember('list', { width: listWidth.value })}
         />
       </section>

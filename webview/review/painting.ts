@@ -5,9 +5,9 @@ import type { Finish, Highlight, Style } from './highlights';
 import type { Pane } from './pane';
 import type { Row } from './rows';
 
-const SHORTEST_TRAIL = 1e-3;
+const MIN_TRAIL_LENGTH = 1e-3;
 
-/** Each node once, as the first row that names it has it. The chosen row goes first. */
+/** Highlights each node once, in the style of the first row that names it. The chosen row goes first. */
 function eachRow(rows: readonly Row[], chosen: Row | undefined, paint: Paint): Highlight[] {
   const painted = new Set<Node>();
   const shells: Shells = (pane, nodes, style, finish) =>
@@ -20,7 +20,7 @@ function eachRow(rows: readonly Row[], chosen: Row | undefined, paint: Paint): H
         (pane.format!.childrenOf(node).length > 0 || (i > 0 && nodes.includes(node.parent!)));
       return parts.length && !isPlain ? [{ ...style, parts, finish }] : [];
     });
-  // What is new or gone matters more than its material.
+  // Added and removed nodes take priority over changed ones.
   const rankOf = (row: Row): number => (row === chosen ? 0 : row.tone === 'changed' ? 2 : 1);
   const ranked = rows.toSorted((a, b) => rankOf(a) - rankOf(b));
   return ranked.flatMap((row) =>
@@ -42,7 +42,7 @@ export function overlay(left: Pane, right: Pane, rows: readonly Row[], chosen: R
     const [old, node] = [nodes.left[0], nodes.right[0]];
     const [from, to] = hasMoved && old && node ? [left.placeOf(old), right.placeOf(node)] : [];
     const trails: Highlight[] =
-      from && to && from.distanceTo(to) > SHORTEST_TRAIL ? [{ ...style, trail: [from, to] }] : [];
+      from && to && from.distanceTo(to) > MIN_TRAIL_LENGTH ? [{ ...style, trail: [from, to] }] : [];
     return [...shells(right, nodes.right, style, 'solid'), ...ghosts, ...trails];
   });
 }
@@ -56,7 +56,7 @@ export function alone(pane: Pane, rows: readonly Row[], chosen: Row | undefined,
   );
 }
 
-/** Of both versions. Without anything to show, of the whole scene. */
+/** The bounds of the rows' nodes in both versions, or of the whole scene if those are empty. */
 export function boundsOf(panes: Record<'left' | 'right', Pane>, rows: readonly Row[]): Box3 {
   const bounds = new Box3();
   for (const side of ['left', 'right'] as const) {

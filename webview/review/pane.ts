@@ -12,7 +12,7 @@ import { Mirror } from '../../viewer/mirror';
 import { Viewport } from '../../viewer/viewport';
 import { Highlights, type Highlight } from './highlights';
 
-/** One version in 3D. Nothing here can edit it or run its code. */
+/** A viewport for one version. It can neither edit the file nor run its code. */
 export class Pane {
   readonly label = signal('');
   readonly assets = remoteAssets((packet) => post({ type: 'paneAsset', pane: this.name, packet }));
@@ -22,7 +22,7 @@ export class Pane {
 
   constructor(readonly name: PaneName) {
     const { assets } = this;
-    // What cannot be drawn stands as a box, and the editor says why.
+    // What cannot be loaded is drawn as a box. Warnings are dropped, since the editor shows them.
     const services = { assets, decodeImage, convertModel: modelConverter(assets), spawnWorker, warn: () => {} };
     this.viewport = new Viewport(this.mirror, services);
     this.viewport.tools.add(this.highlights);

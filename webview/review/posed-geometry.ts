@@ -2,7 +2,7 @@ import { BufferAttribute, BufferGeometry, type Mesh, type SkinnedMesh } from 'th
 import { getOrInsert } from '../../core/collections';
 import { posedPoints } from '../../core/scene/three/skins';
 
-/** A version under review never moves. */
+/** Cached for good, since a version under review never changes its pose. */
 const known = new WeakMap<Mesh, BufferGeometry>();
 
 /**

@@ -83,7 +83,7 @@ export class Review {
     remember('view', { layout });
   }
 
-  /** With nothing, all changes are shown alike. */
+  /** Without a row, all changes are highlighted alike. */
   choose(row: Row | undefined): void {
     this.chosenKey.value = row?.key;
     this.cameras.hasBeenMoved = false;

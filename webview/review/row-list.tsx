@@ -7,10 +7,10 @@ import type { Row } from './rows';
 
 const ROW_HEIGHT = 42;
 const SPARE_ROWS = 5;
-/** A shorter list is taken in at a glance. */
-const FEWEST_TO_FILTER = 8;
+/** Shorter lists get no filter field. */
+const MIN_ROWS_TO_FILTER = 8;
 
-/** Only the rows in sight exist. */
+/** A virtual list: only the visible rows are rendered. */
 export function RowList({ review, label }: { review: Review; label: string }) {
   const [filter, setFilter] = useState('');
   const [scrollTop, setScrollTop] = useState(0);
@@ -50,7 +50,7 @@ export function RowList({ review, label }: { review: Review; label: string }) {
   const inSight = rows.slice(first, first + Math.ceil(screen.height / ROW_HEIGHT) + 2 * SPARE_ROWS);
   return (
     <>
-      {(all.length >= FEWEST_TO_FILTER || filter) && (
+      {(all.length >= MIN_ROWS_TO_FILTER || filter) && (
         <div class="filter">
           <FilterInput label="Filter" value={filter} onChange={setFilter} onLeave={() => list.current!.focus()} />
         </div>

@@ -13,17 +13,17 @@ export interface Row {
   subject: string;
   section?: string;
   text: string;
-  /** All of it, as one sentence. */
+  /** The whole row as one sentence. */
   line: string;
   icon: string;
   tone: Tone;
-  /** What it concerns in the left version and in the right one. */
+  /** The affected nodes in each version. */
   nodes: Record<'left' | 'right', Node[]>;
   /** The vertices of a terrain, where it concerns only those. */
   cells?: number[];
-  /** Its first node on the left has gone to where the first on the right is. */
+  /** Whether to draw a trail from its first left node to its first right node. */
   hasMoved?: boolean;
-  /** Its old shape or pose is worth a ghost. */
+  /** Whether to draw its old shape or pose as a ghost. */
   hasGhost?: boolean;
   change?: Change & { index: number };
   conflict?: Conflict;
@@ -45,7 +45,7 @@ const ICONS: Record<ChangeKind, string> = {
 function withInsides(format: Format | undefined, nodes: readonly Node[], takesChildren: boolean): Node[] {
   if (!format) return [];
   const own = nodes.filter((node) => node !== format.root || format.typeOf(node).role !== 'root');
-  // A node with nothing to draw is seen by what is in it.
+  // A group has no mesh, so its descendants are highlighted.
   return own.flatMap((node) =>
     takesChildren || format.typeOf(node).role === 'group' ? nodesUnder(format, node) : [node],
   );

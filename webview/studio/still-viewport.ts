@@ -1,14 +1,14 @@
 import { UserError } from '../../core/errors';
 import type { Size } from '../../protocol/studio';
-import { SCENE_ALONE, Viewport } from '../../viewer/viewport';
 import { pngOf, readCanvas } from '../../viewer/read-canvas';
+import { SCENE_ALONE, Viewport } from '../../viewer/viewport';
 
 const DEVICE_LOST = 'The browser lost its graphics device. Try a smaller size.';
 const RESTORE_MILLISECONDS = 20_000;
-/** A scene that ends the graphics process this often is too much for it. */
+/** After this many context losses, the scene is taken to be too heavy for the device. */
 const MAX_LOSSES = 3;
 
-/** The editor's viewport on a clock of the caller's: it moves and draws only when it is told to. */
+/** A viewport without an animation loop: it moves and draws only when it is told to. */
 export class StillViewport extends Viewport {
   override requestFrame(shadowsChanged = false): void {
     this.shadowsChanged ||= shadowsChanged;

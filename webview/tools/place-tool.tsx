@@ -12,7 +12,7 @@ import type { ViewportTool } from '../../kit/editor/tools/toolbox';
 
 export const ALIGN = toggle({ label: 'Follow slope', default: false });
 
-/** The part of a tool that asks for something to place, and cleans up after it. */
+/** What Place and Scatter share: they open Assets while nothing is chosen, and free the ghost when they end. */
 export function placing(editor: Editor) {
   const { placement, preferences } = editor;
   return {
@@ -39,7 +39,7 @@ export function placeTool(editor: Editor): ViewportTool {
     scale: number({ label: 'Scale', default: 1, min: 0.001, step: 0.05 }),
     aligns: ALIGN,
   });
-  // Drawn beforehand, so that the ghost shows what the click will give.
+  // The random yaw is picked in advance, so that the ghost shows what the click will place.
   let drawnYaw = randomYaw();
   let last: PointerEvent | undefined;
 

@@ -5,10 +5,10 @@ import type { Node } from '../../core/model/nodes/format';
 import { worldMatrixOf } from '../../core/model/nodes/placement';
 import type { Pose } from '../../core/model/nodes/transform';
 import { Scatter, type Spot } from '../../core/model/scatter';
-import { levelAt, rayAt } from '../../kit/editor/ground';
-import { Trace } from '../../kit/editor/controls/trace';
 import { present } from '../../kit/editor/commands/placing';
+import { Trace } from '../../kit/editor/controls/trace';
 import type { Editor } from '../../kit/editor/editor';
+import { levelAt, rayAt } from '../../kit/editor/ground';
 import { poseAt, randomYaw, UP } from '../../kit/editor/tools/placement';
 import { restingPoseOn } from '../../kit/editor/tools/resting';
 import { ToolOptions } from '../../kit/editor/tools/tool-options';
@@ -81,7 +81,7 @@ export function scatterTool(editor: Editor): ViewportTool {
         poses.push(rested);
         return true;
       });
-    // By distance, so that a quick hand or a slow frame leaves no gaps.
+    // Steps along the path by distance, so that a quick move or a slow frame leaves no gaps.
     const move = (event: PointerEvent): void => {
       const centre = aim(event, ground);
       if (centre && !last) sow((last = centre));

@@ -4,8 +4,8 @@ import type { Stroke } from '../../../kit/editor/tools/toolbox';
 import type { Mirror } from '../../../viewer/mirror';
 import { BrushStroke, type Brush, type Place } from '../model/brush';
 
-/** A longer silence means that the tab was hidden, and is not made up for. */
-const LONGEST_GAP_SECONDS = 2;
+/** A longer gap between events means that the tab was hidden. The brush does not catch up on it. */
+const MAX_GAP_SECONDS = 2;
 
 /** Feeds a stroke with the pointer's path and the passing time, and stores it when the button comes up. */
 export class HeldBrush implements Stroke {
@@ -30,7 +30,7 @@ export class HeldBrush implements Stroke {
   }
 
   move(event: PointerEvent): void {
-    // A slow page gets one event a frame, and the rest of the path is inside it.
+    // A slow page gets one pointer event per frame, with the rest of the path in its coalesced events.
     const events = event.getCoalescedEvents?.() ?? [];
     for (const each of events.length ? events : [event]) {
       this.place = this.placeOf(each);
@@ -48,7 +48,7 @@ export class HeldBrush implements Stroke {
   }
 
   private note(time: number): void {
-    this.seconds += Math.min(Math.max(time - this.time, 0) / 1000, LONGEST_GAP_SECONDS);
+    this.seconds += Math.min(Math.max(time - this.time, 0) / 1000, MAX_GAP_SECONDS);
     this.time = Math.max(time, this.time);
     this.path.push([this.place, this.seconds]);
   }

@@ -180,7 +180,7 @@ export class TerrainTool implements ViewportTool {
     if (this.node) viewport.orbit.frame(viewport.view.boundsOf([this.node]), true);
   }
 
-  /** Entities and water are not in the way. The ring goes there too. */
+  /** The grid position under the pointer, ignoring entities and water. It also moves the brush ring there. */
   private placeOf(event: PointerEvent): Place | undefined {
     const { terrain } = this;
     const ray = rayAt(this.editor, event);

@@ -36,8 +36,8 @@ export const TICK_SECONDS = 1 / 60;
 /** Within a tick, dabs lie at most this share of the radius apart, so a quick hand draws a line and not beads. */
 const DAB_SPACING = 0.25;
 
-/** A list that a stroke changes in place, with what it held before. */
-class Canvas {
+/** The heights or one layer's weights, which a stroke changes in place, with their original values. */
+class EditedGrid {
   readonly originals = new Map<number, Json>();
   readonly fresh = new Set<number>();
 
@@ -62,7 +62,7 @@ class Canvas {
 export class BrushStroke {
   isTakenBack = false;
   private readonly terrain: Terrain;
-  private readonly canvases: Canvas[];
+  private readonly grids: EditedGrid[];
   private ticks = 0;
   private pointer: { place?: Place; seconds: number } = { seconds: 0 };
   private lastDab!: Place;
@@ -75,9 +75,9 @@ export class BrushStroke {
     if (!isWhole(terrain)) throw new UserError('The terrain is damaged. Select it, and choose Repair.');
     if (isPainting(brush.mode) && !terrain.layers[brush.layer]?.weights.length)
       throw new UserError('This layer has no weights. Remove it, and add it again.');
-    this.canvases = isPainting(brush.mode)
-      ? terrain.layers.map(({ weights }, layer) => new Canvas(weights, layer))
-      : [new Canvas(terrain.heights)];
+    this.grids = isPainting(brush.mode)
+      ? terrain.layers.map(({ weights }, layer) => new EditedGrid(weights, layer))
+      : [new EditedGrid(terrain.heights)];
   }
 
   /** All that the stroke has changed. */
@@ -100,34 +100,34 @@ export class BrushStroke {
     }
     this.pointer = { place, seconds };
     const effects = this.effectsOf(({ fresh }) => [...fresh]);
-    for (const { fresh } of this.canvases) fresh.clear();
+    for (const { fresh } of this.grids) fresh.clear();
     return effects;
   }
 
   takeBack(): void {
     if (this.isTakenBack) return;
     this.isTakenBack = true;
-    for (const { values, originals } of this.canvases) for (const [i, value] of originals) values[i] = value;
+    for (const { values, originals } of this.grids) for (const [i, value] of originals) values[i] = value;
   }
 
   intent(): LandscapeIntent {
     const { width, depth } = this.terrain;
-    const grids = this.canvases.map((canvas): GridChange => {
-      const items = [...canvas.originals.keys()].sort((a, b) => a - b);
-      const stored = (i: number) => (canvas.layer === undefined ? tidyHeight(canvas.get(i)) : this.weightOf(canvas, i));
-      return { layer: canvas.layer, items, values: items.map(stored) };
+    const grids = this.grids.map((grid): GridChange => {
+      const items = [...grid.originals.keys()].sort((a, b) => a - b);
+      const stored = (i: number) => (grid.layer === undefined ? tidyHeight(grid.get(i)) : this.weightOf(grid, i));
+      return { layer: grid.layer, items, values: items.map(stored) };
     });
     const verb = BRUSH_MODES[this.brush.mode];
     return { kind: 'stroke', node: this.node.handle, verb, size: { width, depth }, grids };
   }
 
-  /** Rounded only now: at each dab, a gentle brush would stall. The layers that give way round down, to keep the sum. */
-  private weightOf(canvas: Canvas, i: number): number {
-    return canvas.layer === this.brush.layer ? tidyWeight(canvas.get(i)) : Math.floor(canvas.get(i) * 1000) / 1000;
+  /** Weights are rounded only at the end, or a gentle brush would stall. Other layers round down, to keep the sum ≤ 1. */
+  private weightOf(grid: EditedGrid, i: number): number {
+    return grid.layer === this.brush.layer ? tidyWeight(grid.get(i)) : Math.floor(grid.get(i) * 1000) / 1000;
   }
 
-  private effectsOf(itemsOf: (canvas: Canvas) => number[]): Effect[] {
-    return this.canvases
+  private effectsOf(itemsOf: (grid: EditedGrid) => number[]): Effect[] {
+    return this.grids
       .map((each) => ({ target: this.node, path: gridPath(each.layer), items: itemsOf(each), added: [], removed: [] }))
       .filter(({ items }) => items.length);
   }
@@ -156,7 +156,7 @@ export class BrushStroke {
   /** The factors here and in `paint` are those of Bloom's editor. */
   private sculpt(x: number, z: number, amount: number): void {
     const { mode, target } = this.brush;
-    const [heights, i] = [this.canvases[0]!, z * this.terrain.width + x];
+    const [heights, i] = [this.grids[0]!, z * this.terrain.width + x];
     const height = heights.get(i);
     if (mode === 'raise' || mode === 'lower') return heights.put(i, height + (mode === 'raise' ? 10 : -10) * amount);
     const goal = mode === 'flatten' ? target : this.meanAround(x, z);
@@ -169,23 +169,23 @@ export class BrushStroke {
     for (let row = Math.max(0, z - 1); row <= Math.min(depth - 1, z + 1); row++) {
       for (let column = Math.max(0, x - 1); column <= Math.min(width - 1, x + 1); column++) {
         if (row === z && column === x) continue;
-        sum += this.canvases[0]!.get(row * width + column);
+        sum += this.grids[0]!.get(row * width + column);
         count++;
       }
     }
-    return count ? sum / count : this.canvases[0]!.get(0);
+    return count ? sum / count : this.grids[0]!.get(0);
   }
 
   private paint(i: number, amount: number): void {
     const { mode, layer } = this.brush;
-    const active = this.canvases[layer]!;
+    const active = this.grids[layer]!;
     const weight = active.get(i) + (Number(mode === 'paint') - active.get(i)) * Math.min(4 * amount, 1);
     active.put(i, weight);
     if (mode === 'erase') return;
-    const others = this.canvases.reduce((sum, canvas) => (canvas === active ? sum : sum + canvas.get(i)), 0);
+    const others = this.grids.reduce((sum, grid) => (grid === active ? sum : sum + grid.get(i)), 0);
     const room = Math.max(0, 1 - weight);
     if (others <= room) return;
-    for (const canvas of this.canvases) if (canvas !== active) canvas.put(i, (canvas.get(i) * room) / others);
+    for (const grid of this.grids) if (grid !== active) grid.put(i, (grid.get(i) * room) / others);
   }
 }
 

@@ -27,7 +27,7 @@ export function encodeHeightmap(terrain: Terrain): Uint8Array {
   return encode({ width: terrain.width, height: terrain.depth, data, depth: 16, channels: 1, text });
 }
 
-/** Takes 8 bits and colors too. Of colors it reads the red. */
+/** Also reads 8-bit and color PNGs. Of a color it takes the red channel. */
 export function decodeHeightmap(bytes: Uint8Array, name: string): Heightmap {
   const refusal = (fault: string) => new UserError(`${name} ${fault} Save it as a 16-bit greyscale PNG.`);
   let png: ReturnType<typeof decode>;

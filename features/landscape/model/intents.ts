@@ -92,7 +92,7 @@ function setOrExtend(draft: Draft, node: Node, path: Path, value: Json): void {
   value.forEach((item, i) => (i < length ? draft.set(node, [...path, i], item) : draft.append(node, path, item)));
 }
 
-/** On the curve, or beyond its end. */
+/** Inserts a point halfway along the next span, or past the end after the last point. */
 function insertPoint(draft: Draft, node: Node, after: number): string {
   const { points, widths } = readRiver(node.value);
   const [point, before] = [points[after]!, points[after - 1]];

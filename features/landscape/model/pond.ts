@@ -8,7 +8,7 @@ import { cellOf, toMillimeter, type Terrain } from '../../../core/model/world-fo
 const FREEBOARD = 0.05;
 /** In meters. Anything shallower is uneven ground. */
 const MIN_DEPTH = 0.15;
-/** Of the area that was dragged. A smaller dip is not what the user meant. */
+/** The least share of the dragged area that a pond must cover. A smaller dip is ignored. */
 const MIN_SHARE = 0.03;
 const LEVELS_TRIED = 50;
 
@@ -82,7 +82,7 @@ class Basins {
     return asNumber(this.terrain.heights[vertex], 0);
   }
 
-  /** By volume. Its lowest vertex comes first. */
+  /** The pool with the greatest volume. Its lowest vertex comes first. */
   largestPool(): Pool | undefined {
     const { area, terrain } = this;
     const lowPoints: number[] = [];
@@ -104,7 +104,7 @@ class Basins {
     return largest;
   }
 
-  /** One vertex wider on each side. */
+  /** The vertices' bounding area, grown by one vertex on each side. */
   areaAround(vertices: readonly number[]): Area {
     const area = { left: Infinity, right: -Infinity, near: Infinity, far: -Infinity };
     for (const [x, z] of vertices.map((vertex) => this.placeOf(vertex))) {
@@ -154,7 +154,7 @@ class Basins {
     return [vertex % this.terrain.width, Math.floor(vertex / this.terrain.width)];
   }
 
-  /** Of a vertex that is not on the edge. */
+  /** The eight neighbors of a vertex that is not on the terrain's edge. */
   private neighborsOf(vertex: number): number[] {
     const { width } = this.terrain;
     return [-width - 1, -width, 1 - width, -1, 1, width - 1, width, width + 1].map((step) => vertex + step);

@@ -11,20 +11,20 @@ const RIVER_CLEARANCE = 0.1;
 const BANK_HEIGHT = 0.15;
 /** In meters: how far the water may stray from the ground before the river gets more points. */
 const TOLERANCE = 0.35;
-/** In cells, between points. The first that fits is taken. */
+/** The spacings of points to try, in cells. The first that meets the tolerance is taken. */
 const SPACINGS = [Infinity, 24, 12, 8, 5, 3, 2];
 const MAX_POINTS_PER_SPAN = 64;
 const MAX_CUTS_PER_STEP = 32;
 const CORRECTIONS = 4;
 
-/** A line across the ribbon. */
+/** A cross-section of the river's ribbon. */
 interface Cut {
   span: number;
   centre: Vector3;
   side: Vector3;
 }
 
-/** Two or more to a cell, along the ribbon's own straight pieces. */
+/** Cross-sections along the ribbon's straight segments, two or more per cell. */
 export function cutsAlong(river: River, cellSize: number): Cut[] {
   const samples = riverSamples(river);
   return samples.slice(1).flatMap((to, step) => {

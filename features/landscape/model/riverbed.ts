@@ -5,13 +5,13 @@ import { surfaceHeightAt, tidyHeight } from './grid';
 import type { GridChange } from './intents';
 import { cutsAlong } from './river-course';
 
-/** Of the water's half width: how deep the bed is in the middle. */
+/** The bed's depth in the middle, as a share of the water's half width. */
 const BED_DEPTH = 0.5;
 /** Meters that a bank rises in a meter. */
 const BANK_SLOPE = 0.6;
 /** In cells. A bank that would reach farther ends in a cliff. */
-const LONGEST_BANK = 40;
-/** In meters, in the middle of the river. */
+const MAX_BANK_WIDTH = 40;
+/** The least depth of water in the middle of the river, in meters. */
 const MIN_WATER_DEPTH = 0.1;
 
 /**
@@ -28,7 +28,7 @@ export function carvedBed(terrain: Terrain, river: River, steepening = 0): GridC
   cuts.slice(1).forEach((to, span) => {
     const from = cuts[span]!;
     const [alongX, alongZ] = [to.x - from.x, to.z - from.z];
-    const reach = LONGEST_BANK + from.half / cellSize + Math.hypot(alongX, alongZ);
+    const reach = MAX_BANK_WIDTH + from.half / cellSize + Math.hypot(alongX, alongZ);
     for (let z = Math.max(0, Math.ceil(from.z - reach)); z <= Math.min(depth - 1, from.z + reach); z++) {
       for (let x = Math.max(0, Math.ceil(from.x - reach)); x <= Math.min(width - 1, from.x + reach); x++) {
         const projected = ((x - from.x) * alongX + (z - from.z) * alongZ) / (alongX ** 2 + alongZ ** 2 || 1);

@@ -40,7 +40,7 @@ import type { TerrainIntent } from './intents';
 import { newTerrain, TERRAIN_SIDE } from './new-items';
 import { carvedBed } from './riverbed';
 
-/** A bed that comes with its river leaves the hills round it as they are. */
+/** The banks of a new river's bed steepen by this much per meter, so that nearby hills are not cut away. */
 const BANK_STEEPENING = 0.6;
 
 export function addTerrain(
@@ -133,7 +133,7 @@ function resize(draft: Draft, node: Node, terrain: Terrain, intent: TerrainInten
   );
 }
 
-/** `Draft.set` would make a change of each item. */
+/** Writes a grid as one change. `Draft.set` would record one for each item. */
 function setGrid(draft: Draft, node: Node, path: Path, values: number[]): void {
   if (asList(valueAt(node.value, path)).length === values.length)
     draft.setItems(node, path, [...values.keys()], values);

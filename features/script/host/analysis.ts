@@ -15,13 +15,13 @@ import { stemOf, type SceneSources, type Source } from './scene-sources';
 import type { ScriptTabs } from './script-tabs';
 import { placeIn, SCRIPT_SCHEME } from './script-uri';
 
-/** Marks a file as ours even while its scene is closed. */
+/** A file that imports `threepp.editor` is analyzed even while its scene is closed. */
 const USES_EDITOR = /\bthreepp\.editor\b|^from threepp import .*\beditor\b/m;
 
 /** A source as the user sees it now. */
 export interface Subject extends Source, SourceContext {
   scenes: SceneDocument[];
-  /** What pyright knows it as. Absent where another extension's server has it. */
+  /** The URI that pyright knows it by. Absent where another extension's server handles it. */
   serverUri?: string;
 }
 
@@ -79,7 +79,7 @@ export class Analysis {
     return this.subjects.has(fileKeyOf(uri));
   }
 
-  /** Puts a question about a text to pyright, if that serves it. */
+  /** Sends a language server request about a text, if our pyright serves it. */
   async ask<R>(method: string, text: vscode.TextDocument, at?: vscode.Position, context?: object) {
     const uri = this.subjectOf(text)?.serverUri;
     const params = { textDocument: { uri }, position: at && { line: at.line, character: at.character }, context };

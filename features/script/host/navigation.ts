@@ -15,7 +15,7 @@ export function registerNavigation(analysis: Analysis): vscode.Disposable {
       ?.filter(({ uri }) => !/\/wheels\/.*\.zip\//.test(uri))
       .map(({ uri, range }) => new vscode.Location(analysis.uriFor(uri), rangeOf(range)));
 
-  /** Not a module, whose definition has no text, and nothing from a package. */
+  /** Whether the symbol is defined in the user's scripts. Modules and names from packages cannot be renamed. */
   async function isOwn(text: vscode.TextDocument, position: vscode.Position): Promise<boolean> {
     const definitions = located(await analysis.ask('definition', text, position));
     return Boolean(definitions?.length && definitions.every(({ uri, range }) => analysis.has(uri) && !range.isEmpty));

@@ -15,7 +15,7 @@ export function hasOtherServer(): boolean {
   return [...PYRIGHTS, ...(isPylanceOff ? [] : ['ms-python.vscode-pylance'])].some((id) => extensions.getExtension(id));
 }
 
-/** Once for a workspace, since the other server cannot resolve `import threepp` without it. */
+/** Offers the set-up once per workspace. The other server cannot resolve `import threepp` without it. */
 export async function offerPylanceSetUp(context: vscode.ExtensionContext, file: vscode.Uri): Promise<void> {
   const paths: unknown = workspace.getConfiguration(undefined, file).get(EXTRA_PATHS);
   const isSetUp = Array.isArray(paths) && paths.includes(copyOf(context).fsPath);
@@ -37,7 +37,7 @@ async function copyLibrary(context: vscode.ExtensionContext): Promise<void> {
   await context.globalState.update('libraryCopiedFrom', library.toString());
 }
 
-/** After an update of the extension. */
+/** Copies the library again after an update of the extension. */
 export async function refreshLibraryCopy(context: vscode.ExtensionContext): Promise<void> {
   const from = context.globalState.get<string>('libraryCopiedFrom');
   if (from && !from.startsWith(`${context.extensionUri.toString()}/`)) await copyLibrary(context);

@@ -7,7 +7,7 @@ import { endWithParent } from '../../../core/node/reaper';
 const IDLE_MILLISECONDS = 60_000;
 const MAX_CRASHES = 3;
 
-/** Working scripts draw these, mostly by using a lookup's result without a test for `None`. */
+/** These rules are only warnings: working scripts trigger them, mostly by not testing a lookup for `None`. */
 // prettier-ignore
 const ONLY_WARNINGS = [
   'reportOptionalMemberAccess', 'reportOptionalSubscript', 'reportOptionalCall', 'reportOptionalIterable',
@@ -77,7 +77,7 @@ export class Pyright {
     if (!this.texts.size) this.idleTimer = setTimeout(() => this.dispose(), IDLE_MILLISECONDS);
   }
 
-  /** Archives to import from. */
+  /** Sets the zip archives that imports may come from. */
   setPackages(paths: string[]): void {
     if (paths.join() === this.packages.join()) return;
     this.packages = paths;

@@ -19,14 +19,14 @@ export class Python {
   readonly tabs: ScriptTabs;
   private readonly scenes = new OpenScenes();
   readonly analysis: Analysis;
-  private readonly surveys = new Map<SceneDocument, () => void>();
+  private readonly scans = new Map<SceneDocument, () => void>();
 
   constructor(private readonly context: vscode.ExtensionContext) {
     const tabs = (this.tabs = new ScriptTabs(this.scenes, context.workspaceState));
     const analysis = (this.analysis = new Analysis(vscode.Uri.joinPath(distOf(context), 'python'), tabs));
     const { workspace } = vscode;
     const refreshFor = ({ languageId }: vscode.TextDocument): unknown => languageId === 'python' && analysis.refresh();
-    const surveyAll = (): void => this.surveys.forEach((surveySoon) => surveySoon());
+    const rescanAll = (): void => this.scans.forEach((rescan) => rescan());
     context.subscriptions.push(
       analysis,
       registerScriptFiles(tabs),
@@ -38,7 +38,7 @@ export class Python {
       vscode.extensions.onDidChange(() => analysis.refresh()),
       workspace.onDidChangeConfiguration((change) => {
         if (change.affectsConfiguration('python.languageServer')) analysis.refresh();
-        if (change.affectsConfiguration('scenewright.play.wheelFolder')) surveyAll();
+        if (change.affectsConfiguration('scenewright.play.wheelFolder')) rescanAll();
       }),
       vscode.window.onDidChangeActiveTextEditor((editor) => {
         const subject = editor && analysis.subjectOf(editor.document);
@@ -50,18 +50,18 @@ export class Python {
         );
         if (texts.length) analysis.refresh();
         // A source is listed under its tab's name for as long as it has a tab.
-        if (texts.some(({ scheme }) => scheme === SCRIPT_SCHEME)) surveyAll();
+        if (texts.some(({ scheme }) => scheme === SCRIPT_SCHEME)) rescanAll();
       }),
     );
     analysis.refresh();
     refreshLibraryCopy(context).catch((error: unknown) => showFailure("Pylance's copy of threepp", error));
   }
 
-  /** For as long as the document is open. */
+  /** Keeps the document's sources analyzed until the result is disposed. */
   watch(document: SceneDocument): vscode.Disposable {
     const listed = this.scenes.add(document);
     if (document.isReadOnly) return listed;
-    const survey = whenQuiet(
+    const scan = whenQuiet(
       () => sourcesOf(document, this.tabs, this.context.globalStorageUri),
       (found) => {
         files.watch(found.links);
@@ -69,17 +69,17 @@ export class Python {
       },
       (error) => showFailure(document.name, error),
     );
-    const files: LinkWatcher = new LinkWatcher(document.uri, survey.soon);
-    this.surveys.set(document, survey.soon);
-    survey.soon();
+    const files: LinkWatcher = new LinkWatcher(document.uri, scan.soon);
+    this.scans.set(document, scan.soon);
+    scan.soon();
     const following = document.onDidChange((change) => {
-      // The survey walks every node, and a move changes nothing that it finds.
+      // The scan walks every node, and a move changes nothing that it finds.
       if (change === 'replaced' || change.some(({ path }) => path[0] !== 'matrix' && path[0] !== 'transform'))
-        survey.soon();
+        scan.soon();
     });
-    return vscode.Disposable.from(listed, files, survey, following, {
+    return vscode.Disposable.from(listed, files, scan, following, {
       dispose: () => {
-        this.surveys.delete(document);
+        this.scans.delete(document);
         this.analysis.setScene(document, undefined);
       },
     });

@@ -19,18 +19,18 @@ import { copyWheels } from './wheels';
 
 export interface Source {
   uri: vscode.Uri;
-  /** As it is stored. */
+  /** The stored text, without a tab's unsaved edits. */
   text: string;
   role: SourceRole;
-  /** Of an inline source. */
+  /** The node, for an inline source. */
   node?: Handle;
-  /** Of a file. */
+  /** The link, for a source in a file. */
   link?: string;
 }
 
 export interface SceneSources {
   sources: Source[];
-  /** Of its nodes, and of those that its scripts make. */
+  /** The names of the scene's nodes, and of those that its scripts make. */
   names: Set<string>;
   /** The paths of copies that pyright can read. */
   wheels: string[];
@@ -98,7 +98,7 @@ export async function sourcesOf(document: SceneDocument, tabs: ScriptTabs, stora
   return { sources, names, wheels, links: [...roles.keys(), ...(folder ? [folder.replace(/[\\/]?$/, '/')] : [])] };
 }
 
-/** Play reports a file that cannot be read. */
+/** Undefined for a file that cannot be read. Play reports that. */
 async function readText(uri: vscode.Uri): Promise<string | undefined> {
   try {
     return decodeFile(await vscode.workspace.fs.readFile(uri)).text;

@@ -41,7 +41,7 @@ export async function editSource(tabs: ScriptTabs, document: SceneDocument, targ
     await editor.edit((text) => text.insert(new vscode.Position(0, 0), scriptTemplate(label, type)));
 }
 
-/** @param link Where to, in place of a dialog. */
+/** @param link The new file's path. If it is empty, a dialog asks. */
 export async function moveToFile(tabs: ScriptTabs, document: SceneDocument, node: Handle, link: string) {
   const tabUri = tabs.uriOf(document, node, 'scriptSource');
   const text = openTextOf(tabUri);
@@ -75,7 +75,7 @@ export async function moveInline(tabs: ScriptTabs, document: SceneDocument, node
   await tabs.open(document, node, 'scriptSource');
 }
 
-/** A file's name takes part in the choice of its class. */
+/** Refuses a move that would change which class plays, since a file's name helps to choose it. */
 function requireSameClass(source: string, link: string): void {
   const [inFile, inline] = [scriptClassName(source, stemOf(link)), scriptClassName(source)];
   if (inFile === inline) return;

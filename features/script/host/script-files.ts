@@ -39,7 +39,7 @@ export function registerScriptFiles(tabs: ScriptTabs): vscode.Disposable {
   );
 }
 
-/** So that the tab shows what the scene is about to store. */
+/** Converts tabs to spaces and line endings to LF, so that the tab shows what the scene is about to store. */
 function asCommitted(document: vscode.TextDocument): vscode.TextEdit[] {
   const edits = [...document.getText().matchAll(/\t/g)].map(({ index }) =>
     vscode.TextEdit.replace(new vscode.Range(document.positionAt(index), document.positionAt(index + 1)), '    '),

@@ -17,14 +17,14 @@ import { isSourceKey, jsonEntryOf, placeIn, scriptUri, type SourcePlace, type Ta
 const STATE_KEY = 'scriptTabs';
 const KEEP_TEXT = 'Your text is still in this tab, and Save As can keep it in a file.';
 
-/** What a tab shows. It outlives the node, the open scene and the window, so that the tab always has its text. */
-interface Kept extends SourcePlace {
+/** A tab's persisted text. It outlives the node, the open scene and the window. */
+interface TabState extends SourcePlace {
   text: string;
   modified: number;
 }
 
 interface Binding {
-  kept: Kept;
+  kept: TabState;
   /** While the scene is open. The node may be deleted, and come back by Undo. */
   live?: { document: SceneDocument; node: Handle };
 }
@@ -45,7 +45,7 @@ export class ScriptTabs {
     private readonly scenes: OpenScenes,
     private readonly state: vscode.Memento,
   ) {
-    for (const [uri, kept] of state.get<[string, Kept][]>(STATE_KEY, [])) this.bindings.set(uri, { kept });
+    for (const [uri, kept] of state.get<[string, TabState][]>(STATE_KEY, [])) this.bindings.set(uri, { kept });
     scenes.onDidChange(({ document, isNew }) => this.follow(document, isNew));
     scenes.onDidClose((document) => {
       for (const binding of this.bindings.values()) if (binding.live?.document === document) binding.live = undefined;
@@ -59,7 +59,7 @@ export class ScriptTabs {
     return editor;
   }
 
-  /** That of its tab if it has one, which keeps its name when the node is renamed. */
+  /** The URI of a source. An open tab keeps its URI when the node is renamed. */
   uriOf(document: SceneDocument, handle: Handle, key: TabKey): vscode.Uri {
     const format = document.file?.format;
     if (!format) throw new UserError('The file cannot be read just now.');
@@ -125,7 +125,7 @@ export class ScriptTabs {
     this.remember();
   }
 
-  /** Once VS Code has dropped its copy of the text. */
+  /** Call it once VS Code has closed the text document. */
   forget(uri: vscode.Uri): void {
     if (!hasTextTab(uri) && this.bindings.delete(uri.toString())) this.remember();
   }
@@ -161,7 +161,7 @@ export class ScriptTabs {
     return binding;
   }
 
-  /** @param isNew The content is, so that a handle which is gone does not mean a deleted node. */
+  /** @param isNew The document was just loaded, so a missing handle does not mean a deleted node. */
   private follow(document: SceneDocument, isNew: boolean): void {
     const scene = document.uri.toString();
     for (const [uri, binding] of this.bindings) {

@@ -29,7 +29,7 @@ export const fileNameFor = (label: string): string =>
     .trim()
     .slice(0, 80) || 'script';
 
-/** The path is for people and the query for us. `copy` tells apart two tabs that began at one place. */
+/** The path is only for display, and the query holds the address. `copy` tells apart two tabs with one address. */
 export function scriptUri(place: SourcePlace, label: string, copy = 0): vscode.Uri {
   return vscode.Uri.from({
     scheme: SCRIPT_SCHEME,

@@ -14,13 +14,13 @@ export interface Span {
 
 export interface Warning extends Span {
   message: string;
-  /** What the span should probably say. */
+  /** A replacement for the span, as a quick fix. */
   fix?: string;
 }
 
 export interface SourceContext {
   role: SourceRole;
-  /** Of a script file. */
+  /** The name of a script file, without `.py`. */
   fileStem?: string;
   /** Absent while no open scene uses the source. */
   nodeNames?: ReadonlySet<string>;
@@ -80,7 +80,7 @@ export function argumentAt(source: string, offset: number) {
     : undefined;
 }
 
-/** From the quote that a line leaves open. */
+/** The end of a line, from the quote of its unclosed string on. */
 function openString(line: string): string {
   return line.replace(/^(?:[^"'#]|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')*(?:#.*)?/, '');
 }

@@ -24,7 +24,7 @@ declare module '../../../protocol/editor' {
     /** Given no link, it asks for one. */
     moveScriptToFile(node: Handle, link: string): void;
     moveScriptInline(node: Handle): void;
-    /** All those of the last Play, and of each generator's last run. */
+    /** Takes all the failures of the last Play, and of each generator's last run. */
     showScriptFailures(failures: ScriptFailure[]): void;
     editJsonEntry(node: Handle, key: string): void;
     /** @returns The run's folder, from the workspace's root. */

@@ -12,7 +12,7 @@ import { editable, unlocked } from './guards';
 
 const AXES = ['X', 'Y', 'Z'];
 const EDGES = { min: 'lowest', centre: 'middle', max: 'highest' };
-/** Across the underside, from -1 to 1. Just inside its edges, so that a neighbor is not taken for a floor. */
+/** Sample points under a bounding box, from -1 to 1. They are inset, so that a neighbor is not taken for a floor. */
 const FOOTPRINT = [-0.98, 0, 0.98].flatMap((x) => [-0.98, 0, 0.98].map((z) => new Vector3(x, 0, z)));
 
 interface Piece {
@@ -45,7 +45,7 @@ function edgeOf(bounds: Box3, edge: string, axis: number): number {
 }
 
 export const ARRANGE_COMMANDS = {
-  /** Onto the highest surface under each, or the ground plane. From its middle, so that what has sunk in comes up. */
+  /** Drops each node onto the highest surface under it, or y = 0. Rays start at its center, so a sunken node rises. */
   dropToFloor(editor) {
     const pieces = piecesOf(editor, 1);
     const isCarried = insideAny(editable(editor), editor.movable.peek());
@@ -75,7 +75,7 @@ export const ARRANGE_COMMANDS = {
     await shift(editor, pieces, axis, ({ bounds }) => line - edgeOf(bounds, edge, axis));
   },
 
-  /** The outer two stay, and the gaps between all become equal. */
+  /** The outer two nodes stay, and the gaps between all become equal. */
   async distribute(editor, along) {
     piecesOf(editor, 3);
     const choices = AXES.map((name, axis) => ({ id: name.toLowerCase(), label: `Along ${name}`, axis }));

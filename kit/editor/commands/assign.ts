@@ -43,7 +43,7 @@ export async function assignEnvironment(editor: Editor, link: string): Promise<v
   await editor.mirror.edit({ kind: 'image', nodes, propertyGroup: 'environment', property: 'environment', file });
 }
 
-/** Refuses a file that would not draw. */
+/** Throws for an image that the browser cannot decode. */
 export async function readImage(link: string): Promise<ImageFile> {
   const bytes = await assets.read(link);
   const file = imageFile(link, bytes);

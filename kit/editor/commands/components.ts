@@ -1,4 +1,3 @@
-// Adding a component to the selection.
 import { entriesOf, type Component } from '../../../core/model/components/component';
 import { COMPONENTS } from '../../../core/model/components/registry';
 import type { Format, Node } from '../../../core/model/nodes/format';
@@ -11,7 +10,7 @@ import { editable, selected } from './guards';
 export const carries = (format: Format, node: Node, component: Component): boolean =>
   component.isOn(entriesOf(format, node)) || Boolean(component.isImplied?.(format, node));
 
-/** Those that suit all the nodes, and that some still lack. */
+/** The components that suit all the nodes, and that some of them still lack. */
 export function addableTo(format: Format, nodes: readonly Node[]): Component[] {
   if (!nodes.every((node) => format.can(node, 'components'))) return [];
   return COMPONENTS.all.filter(
@@ -44,7 +43,7 @@ export const COMPONENT_COMMANDS = {
     requestAnimationFrame(() => {
       const section = document.querySelector(`.section[aria-label="${label}"]`);
       section?.scrollIntoView({ block: 'nearest' });
-      // The button that added it may be gone. From its header, Tab leads to its fields.
+      // The button that added it may be gone, so its header takes the focus. Tab leads from there to its fields.
       if (document.hasFocus() && document.activeElement === document.body) section?.querySelector('button')?.focus();
     });
   },

@@ -5,7 +5,7 @@ import { spotAt } from '../ground';
 import { call } from '../state/host';
 import { useFile } from './files';
 
-/** Files from the Explorer or the desktop. VS Code lets them reach the page only while Shift is held. */
+/** Handles files dropped from the Explorer or the desktop. VS Code passes them on only while Shift is held. */
 export function acceptDrops(editor: Editor): void {
   document.addEventListener('dragover', (event) => event.preventDefault());
   document.addEventListener('drop', (event) => {

@@ -93,7 +93,7 @@ async function showModel(editor: Editor, handles: Handle[] | undefined): Promise
   if (share > 0.5 || share < 0.01) viewport.orbit.frame(bounds, true);
 }
 
-/** The command's argument is the link, or else the user is asked. */
+/** Makes a command that takes a link as its argument, or else shows a file dialog. */
 const withFile =
   (title: string, kind: string, extensions: readonly string[], use: typeof linkModel): Command =>
   async (editor, given) => {

@@ -16,10 +16,10 @@ export function middleOfView({ viewport: { orbit, view } }: Editor): Vector3 {
   return view.cast(sight, ({ kind }) => kind !== 'terrain')?.point ?? orbit.groundAlong(sight);
 }
 
-/** In meters, to the right of the middle. A new shape is about one across. */
+/** Offsets in meters, to the right of the view's center, tried in turn for a new shape about 1 m wide. */
 const SIDESTEPS = [0, 1.5, -1.5, 3, -3, 4.5, -4.5];
 
-/** In meters: where the middle of a new shape is, and how far before a wall it stands. */
+/** In meters: the height of a new shape's center, and its distance from a wall. */
 const HALF_SHAPE = 0.5;
 const DOWN = new Vector3(0, -1, 0);
 
@@ -48,12 +48,12 @@ export function spotInSight(editor: Editor): Spot {
   return floorUnder(from, rounded(middle)[1]);
 }
 
-/** Where the origin of an unturned model goes, to a millimeter. */
+/** The position, to a millimeter, at which an unrotated model with these bounds rests on the spot. */
 export function restingPlace({ viewport }: Editor, bounds: Box3, spot: Spot): Vec3 {
   return restingPose(viewport.view, bounds, poseAt(spot.point), spot).position.map(toMillimeter) as Vec3;
 }
 
-/** Selects what an edit has made. */
+/** Selects the nodes that an edit has made, and shows them even while others are isolated. */
 export function present({ selection, visibility }: Editor, handles: readonly Handle[] | undefined): void {
   if (!handles?.length) return;
   visibility.include(handles);

@@ -12,7 +12,7 @@ import { assets } from '../state/host';
 import { faulty, shrink, type SmallPicture } from './thumbnail';
 
 const SIZE = 96;
-/** Reading a larger file for so small a picture would hold up the editor. */
+/** Larger files get no thumbnail, since reading them would stall the editor. */
 const MAX_BYTES = 24e6;
 
 type Maker = (link: string, services: BuildServices) => Promise<SmallPicture>;
@@ -25,7 +25,7 @@ const made = new Map<string, SmallPicture>();
 export const inTurn = serialQueue();
 let renderer: WebGLRenderer | undefined;
 
-/** It is skipped if its tile is gone by the time that its turn comes. */
+/** A file's thumbnail. The work is skipped if its tile has left the page before its turn. */
 export function thumbnailOf({ link, size, modified }: AssetFile, services: BuildServices, isWanted: () => boolean) {
   const [key, make] = [`${modified} ${link}`, MAKERS[assetKindOf(link)!]];
   const work = async (): Promise<SmallPicture> => {
@@ -43,7 +43,7 @@ export async function ofModel(link: string, services: BuildServices): Promise<Sm
   return picture;
 }
 
-/** A picture of any object, with its size. */
+/** Renders a thumbnail of an object, and gives its dimensions. */
 export function portrait(model: Object3D): SmallPicture {
   try {
     renderer ??= new WebGLRenderer({ antialias: true, alpha: true });

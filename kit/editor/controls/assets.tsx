@@ -20,7 +20,7 @@ const GROUPS: Record<string, readonly AssetKind[]> = {
   Scripts: ['script'],
 };
 
-/** Nothing until the first search has ended. */
+/** Undefined until the first search has ended. */
 const files = signal<readonly AssetFile[] | undefined>(undefined);
 export const assetFilter = signal('');
 const group = signal('All');

@@ -5,10 +5,10 @@ import { DraftInput } from './draft-input';
 import { useGesture } from './gesture';
 import { store, textOf, type ControlProps } from './setting';
 
-/** Each from 0 to 1. */
+/** Each component is from 0 to 1. */
 type Hsv = readonly [hue: number, saturation: number, value: number];
 
-/** A swatch that opens a picker, and the hex code, which is also the route for the keyboard. */
+/** A swatch that opens a color picker, and a hex field for keyboard users. */
 export function ColorControl(props: ControlProps & { id: string }) {
   const { editor, setting, id, name = setting.field.label } = props;
   const [gesture, live] = useGesture(props);

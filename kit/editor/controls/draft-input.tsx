@@ -11,9 +11,9 @@ interface Props {
   hasLines?: boolean;
   /** Throws for text that cannot be stored, and resolves once the document has it. */
   onCommit: (typed: string) => Promise<unknown>;
-  /** Hears the keys that are pressed while nothing is half typed. */
+  /** Called for a key press while the field has no uncommitted text. */
   onIdleKey?: (event: KeyboardEvent) => void;
-  /** A key has come up, or the focus has gone. */
+  /** Called on keyup and on blur. */
   onRelease?: () => void;
 }
 
@@ -22,7 +22,7 @@ export function DraftInput(props: Props) {
   const { label, value, disabled, id, placeholder, hasLines, onCommit, onIdleKey, onRelease } = props;
   const [draft, setDraft] = useState<string>();
   const [fault, setFault] = useState<string>();
-  // Keys can come faster than renders.
+  // The uncommitted text is also kept in a ref, because keys can arrive faster than renders.
   const unsent = useRef<string | undefined>(undefined);
 
   function drop(): void {

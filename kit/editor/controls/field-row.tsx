@@ -9,7 +9,7 @@ import { store, textOf, type ControlProps } from './setting';
 interface RowProps extends ControlProps {
   /** A button at the end of the row. */
   action?: ComponentChildren;
-  /** Takes over a choice, if it returns true. */
+  /** Called when an option is chosen. If it returns true, the option is not stored. */
   intercept?: (option: string) => boolean;
 }
 
@@ -80,7 +80,7 @@ function Axis(props: ControlProps & { axis: string }) {
   );
 }
 
-/** A fact that cannot be edited. */
+/** A read-only row. */
 export function ReadingRow({ label, text }: { label: string; text: string }) {
   return (
     <div class="field" title={`${label}: ${text}`}>
@@ -93,7 +93,7 @@ export function ReadingRow({ label, text }: { label: string; text: string }) {
 function Toggle(props: WithId) {
   const { editor, setting, id, name } = props;
   const flip = (event: Event): void => {
-    // The tick follows the document, and so stays away if the host refuses.
+    // The checkbox shows the document's value, so it stays as it is if the host refuses.
     event.preventDefault();
     void store(props, !setting.value);
   };
@@ -117,7 +117,7 @@ function Choice(props: WithId) {
 
   function choose(select: HTMLSelectElement): void {
     const option = select.value;
-    // Until the document has the choice, which it never will if the host refuses.
+    // Puts the stored option back, since the host may refuse the new one.
     const showStored = (): void => void (select.value = select.dataset.stored!);
     if (intercept?.(option)) showStored();
     else void store(props, option).then(() => requestAnimationFrame(showStored));

@@ -3,7 +3,7 @@ interface Props {
   placeholder?: string;
   value: string;
   onChange: (text: string) => void;
-  /** The down arrow leads from the field into its list. */
+  /** Called on ArrowDown, to move the focus into the list. */
   onLeave?: () => void;
 }
 

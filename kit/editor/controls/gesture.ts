@@ -8,9 +8,9 @@ import { commit, type ControlProps, type Setting } from './setting';
 type Change = (start: FieldValue) => FieldValue;
 
 class Gesture {
-  /** How far a number has been taken from where it started. */
+  /** The change so far, for a number. */
   offset = 0;
-  /** It outlasts the edit until the host answers, so that a quick second key press adds to the first. */
+  /** The setting before the gesture. It is kept until the host answers, so that a quick second key adds to the first. */
   private start: Setting | undefined;
   private change: Change | undefined;
   private frame = 0;
@@ -45,7 +45,7 @@ class Gesture {
     void commit(this.mirror, start, change).then(() => edit === this.edits && !this.change && this.reset());
   }
 
-  /** A drag goes on, whatever keys come up meanwhile. */
+  /** Ends a gesture made with keys. A drag is not ended by a keyup. */
   finishKeys(): void {
     if (!this.stopListening) this.finish();
   }
@@ -87,7 +87,7 @@ class Gesture {
   }
 }
 
-/** @returns With it, the text to show while it lasts. */
+/** @returns The gesture, and the text to show while it lasts. */
 export function useGesture({ editor, setting }: ControlProps): [Gesture, string | undefined] {
   const [text, setText] = useState<string>();
   const gesture = useMemo(() => new Gesture(editor.mirror, setting, setText), []);

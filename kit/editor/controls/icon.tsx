@@ -1,6 +1,6 @@
 import type { NodeRole } from '../../../core/model/nodes/format';
 
-/** For what the codicons lack, in their square of 16 and with their stroke. */
+/** SVG paths for icons that the codicons lack, on the same 16 px grid. */
 const DRAWN: Record<string, string> = {
   rotate: 'M13.5 8a5.5 5.5 0 1 1-1.6-3.9L13.5 5.7M13.5 2v3.7H9.8M8 7.2v1.6M7.2 8h1.6',
   scale: 'M2.5 8.5h5v5h-5zM7.5 8.5l6-6M9.5 2.5h4v4',

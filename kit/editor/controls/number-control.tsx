@@ -6,11 +6,11 @@ import { useGesture } from './gesture';
 import { store, textOf, type ControlProps } from './setting';
 
 const PIXELS_PER_STEP = 5;
-/** A press that moves less than this is a click. */
+/** A press that moves fewer pixels than this is a click. */
 const SLACK_PIXELS = 3;
 const DIRECTIONS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1 };
 
-const paceOf = ({ shiftKey, ctrlKey, metaKey }: PointerEvent | KeyboardEvent): number =>
+const speedFactorOf = ({ shiftKey, ctrlKey, metaKey }: PointerEvent | KeyboardEvent): number =>
   shiftKey ? 0.1 : ctrlKey || metaKey ? 10 : 1;
 
 /** A number's text field, and the attributes of the label or strip that scrubs it. */
@@ -45,7 +45,7 @@ export function useNumber(props: ControlProps, id: string, placeholder = 'Mixed'
       if (!wasDragged.current && Math.abs(pixels) < SLACK_PIXELS) return;
       wasDragged.current = true;
       x += pixels;
-      nudge((pixels * paceOf(move)) / PIXELS_PER_STEP);
+      nudge((pixels * speedFactorOf(move)) / PIXELS_PER_STEP);
     });
   }
 
@@ -55,7 +55,7 @@ export function useNumber(props: ControlProps, id: string, placeholder = 'Mixed'
     if (!direction || !canEdit || event.altKey) return;
     event.preventDefault();
     event.stopPropagation();
-    nudge(direction * Math.max(paceOf(event), field.type === 'integer' ? 1 : 0));
+    nudge(direction * Math.max(speedFactorOf(event), field.type === 'integer' ? 1 : 0));
   }
 
   const input = (

@@ -5,7 +5,7 @@ import type { Inspected } from '../extension-points';
 import { CommandButton } from './command-button';
 import { Section } from './section';
 
-/** The head of the section of a component whose node has points. */
+/** The buttons at the top of the section of a component that has a path. */
 export function PathTools({ inspected, children }: { inspected: Inspected; children?: ComponentChildren }) {
   const { editor, format, nodes } = inspected;
   const path = nodes.length === 1 && pathOf(format, nodes[0]);

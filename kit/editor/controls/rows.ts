@@ -5,7 +5,7 @@ export interface Row {
   depth: number;
   /** Undefined for a leaf. */
   isExpanded: boolean | undefined;
-  /** Among its siblings, from 1. */
+  /** Its position among its siblings, from 1. */
   place: number;
   siblings: number;
 }
@@ -14,7 +14,7 @@ export interface Row {
 export interface Rows {
   readonly length: number;
   slice(start: number, end: number): Row[];
-  /** Negative for a node that has no row. */
+  /** -1 for a node that has no row. */
   indexOf(node: Node | undefined): number;
 }
 
@@ -23,7 +23,7 @@ export const rowAt = (rows: Rows, index: number): Row | undefined =>
 
 export const searchable = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 
-/** The matches of a filter, and the way down to each. */
+/** The nodes that match a filter, with their ancestors. */
 export function matchingRows(format: Format, filter: string): Rows {
   const matches = matcherFor(format, searchable(filter.trim()));
   const rows: Row[] = [];
@@ -44,7 +44,7 @@ export function matchingRows(format: Format, filter: string): Rows {
   };
 }
 
-/** A term such as `tag:prop` matches by its value, and with its prefix only among its own sort. */
+/** A node matches by its label or by a term such as `tag:prop`. A filter with a prefix matches only such terms. */
 function matcherFor(format: Format, wanted: string): (node: Node) => boolean {
   const [, sort = '', rest = wanted] = /^(tag:|kind:)\s*(.*)$/s.exec(wanted) ?? [];
   const fits = (term: string): boolean =>

@@ -5,7 +5,7 @@ import { Icon } from './icon';
 interface Props {
   title: string;
   startsFolded?: boolean;
-  /** Beside the title: what is inside that the user may want to know of. */
+  /** Text beside the title that sums up the content. */
   badge?: string;
   action?: ComponentChildren;
   children: ComponentChildren;

@@ -8,16 +8,15 @@ import type { Editor } from '../editor';
 /** One field across the selection. */
 export interface Setting {
   field: Field;
-  /** Nothing where the values differ. */
+  /** Undefined where the selected nodes' values differ. */
   value: FieldValue | undefined;
   show(value: FieldValue): string;
-  /** @param next Is given each value as it was when the setting was made. */
+  /** @param next Maps each target's value, as it was when the setting was made, to its new value. */
   intents(next: (current: FieldValue) => FieldValue): Intent[];
-  /** Takes the place of an edit, for a value that is not in the document. */
+  /** Called in place of an edit, for a value that is not in the document. */
   keep?(value: FieldValue): void | Promise<unknown>;
 }
 
-/** What every control takes. */
 export interface ControlProps {
   editor: Editor;
   setting: Setting;

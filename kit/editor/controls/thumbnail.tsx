@@ -10,7 +10,7 @@ import { assets } from '../state/host';
 import { Icon } from './icon';
 import { useAsync } from './use-async';
 
-/** Empty while the image is being read. */
+/** A thumbnail, or the reason why there is none. Empty while it loads. */
 export interface SmallPicture {
   canvas?: HTMLCanvasElement;
   size?: string;
@@ -23,9 +23,9 @@ interface RawPixels {
   height: number;
 }
 
-const LONGEST_SIDE = 128;
+const MAX_SIDE = 128;
 const NO_IMAGE: JsonObject = {};
-/** Only embedded images, since a linked file may change. */
+/** Caches embedded images only, since a linked file may change. */
 const known = new WeakMap<JsonObject, SmallPicture>();
 
 export function useThumbnail(texture: Subject | undefined): SmallPicture {
@@ -62,7 +62,7 @@ export async function shrink(image: JsonObject): Promise<SmallPicture> {
   const picture = isObject(url) ? rawPicture(url) : await loadPicture(asString(url), assets, decodeImage);
   if (!picture) throw new UserError(`${asString(url)} was not found. Restore it or choose another image.`);
   const pixels = picture.pixels as RawPixels | HTMLImageElement;
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(pixels.width, pixels.height));
+  const scale = Math.min(1, MAX_SIDE / Math.max(pixels.width, pixels.height));
   const [width = 1, height = 1] = [pixels.width, pixels.height].map((side) => Math.max(1, Math.round(side * scale)));
   const context = context2d(width, height);
   if ('data' in pixels) context.putImageData(sampled(pixels, width, height, picture.settings?.flipY === true), 0, 0);
@@ -70,7 +70,7 @@ export async function shrink(image: JsonObject): Promise<SmallPicture> {
   return { canvas: context.canvas, size: `${pixels.width} × ${pixels.height} px` };
 }
 
-/** Bytes are shown as they are. Anything else is linear light, which is squeezed to fit. */
+/** Downsamples raw pixels. Bytes are shown as they are, and other types are tone-mapped from linear light. */
 function sampled({ data, ...source }: RawPixels, width: number, height: number, startsAtTop: boolean): ImageData {
   const small = new ImageData(width, height);
   const channels = Math.max(1, Math.floor(data.length / (source.width * source.height)));

@@ -8,7 +8,7 @@ import type { Spot } from '../tools/resting';
 import { Icon } from './icon';
 import { Thumbnail, type SmallPicture } from './thumbnail';
 
-/** One tile of a grid is in the tab order. */
+/** A roving tab index: only the current tile of a grid is a tab stop. */
 export interface TileFocus {
   isCurrent: boolean;
   onFocus: () => void;
@@ -17,14 +17,14 @@ export interface TileFocus {
 interface Props extends TileFocus {
   editor: Editor;
   name: string;
-  /** With `advice`, for the tooltip. */
+  /** The tooltip shows `path`, and then `advice`. */
   path: string;
   advice: string;
-  /** Stands in until there is a picture, or with `hidesPicture` all the time. */
+  /** Shown until the thumbnail has loaded, or always with `hidesPicture`. */
   icon: string;
   hidesPicture?: boolean;
   badge?: string;
-  /** On the picture's corner, with a tooltip of its own. */
+  /** An icon on the thumbnail's corner, with its own tooltip. */
   mark?: { icon: string; label: string };
   /** The picture is drawn when the tile comes into sight, and again when this changes. */
   version: number;
@@ -33,7 +33,7 @@ interface Props extends TileFocus {
   onChoose?: () => void;
   /** A double click or Enter. */
   onUse: (event: MouseEvent | KeyboardEvent) => void;
-  /** Follows a drag. Without an event, it has ended. */
+  /** Called as the tile is dragged, and without an event when the drag ends. */
   onCarry?: (event?: PointerEvent) => void;
   onDrop?: (spot: Spot) => unknown;
 }

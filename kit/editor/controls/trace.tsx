@@ -3,14 +3,14 @@ import type { Viewport } from '../../../viewer/viewport';
 
 interface Props {
   viewport: Viewport;
-  /** Each is drawn closed. */
+  /** Closed polylines, in world space. */
   loops?: readonly (readonly Vector3[])[];
   dots?: readonly Vector3[];
   isFilled?: boolean;
   label: string;
 }
 
-/** A tool's marks, drawn by the page over the canvas, so that moving them needs no new frame. */
+/** An SVG overlay for a tool. It lies over the canvas, so moving it needs no WebGL frame. */
 export function Trace({ viewport, loops = [], dots = [], isFilled, label }: Props) {
   void viewport.frames.value;
   const pixelsOf = (points: readonly Vector3[]) => points.flatMap((point) => viewport.pixelOf(point) ?? []);

@@ -14,7 +14,7 @@ import { IconButton } from './icon';
 import { Section } from './section';
 import { settingOf } from './setting';
 
-/** These are the user's own numbers, so every digit counts unless it is the noise of a 32-bit float. */
+/** Shows every digit of a user's number, unless the digits are the noise of a 32-bit float. */
 const exactly = (value: FieldValue): string =>
   typeof value === 'number' && Math.fround(value) === value ? shortestText(value) : String(value);
 
@@ -24,7 +24,7 @@ const entryIntents = (nodes: readonly Node[], key: string, value: Json | undefin
 /** A map whose keys the user chooses. */
 interface Entries {
   title: string;
-  /** Starts the name of each field. */
+  /** The prefix of each field's accessible name. */
   prefix: string;
   keys: string[];
   valueOf: (node: Node, key: string) => Json | undefined;
@@ -50,7 +50,7 @@ export function EntriesSection({ inspected, entries }: Props) {
   /** The entry that was added last, with its value until the document has it. */
   const [added, setAdded] = useState<{ key: string; initial?: Json }>();
   const disabled = !editor.canEdit.value;
-  // The new row is there before the host has answered, and stays last, so that no key that is typed for it goes astray.
+  // The new row shows before the host answers, and stays last, so that it keeps the focus while the user types.
   const others = entries.keys.filter((key) => key !== added?.key);
   const keys =
     added && (added.initial !== undefined || others.length < entries.keys.length) ? [...others, added.key] : others;

@@ -8,11 +8,11 @@ const REFRESH_MILLISECONDS = 50;
 
 export interface LogLine extends LogEntry {
   id: number;
-  /** How often it came in a row. */
+  /** How many times it was logged in succession. */
   count: number;
 }
 
-/** What the console shows. */
+/** The console's lines. */
 export class Log implements PlayHooks {
   readonly lines = signal<readonly LogLine[]>([]);
   private pending: LogLine[] = [];

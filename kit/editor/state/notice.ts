@@ -14,5 +14,5 @@ export class Notice {
   }
 }
 
-/** The command does not apply just now. It is shown as a notice. */
+/** Thrown by a command that does not apply just now. Its message is shown as a notice. */
 export class NotNow extends Error {}

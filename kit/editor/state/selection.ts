@@ -5,15 +5,15 @@ import type { Mirror, MirrorObserver } from '../../../viewer/mirror';
 
 /** The selected nodes, and the branches of the hierarchy that are open. Both outlast a reload from disk. */
 export class Selection implements MirrorObserver {
-  /** In the order that they were chosen. */
+  /** In the order of their selection. */
   readonly nodes = signal<readonly Node[]>([]);
-  /** The one chosen last. */
+  /** The active node: the one selected last. */
   readonly node = computed(() => this.nodes.value.at(-1));
   readonly handles = computed<ReadonlySet<Handle>>(() => new Set(this.nodes.value.map(({ handle }) => handle)));
   /** One instance of the selected InstancedMesh, if that is what was clicked. */
   readonly instance = signal<number | undefined>(undefined);
   readonly expanded = signal<ReadonlySet<Handle>>(new Set());
-  /** With those that have gone since, so that Undo brings them back selected. */
+  /** The selected handles, including deleted nodes', so that Undo brings those back selected. */
   private wanted = new Set<Handle>();
 
   constructor(private readonly mirror: Mirror) {

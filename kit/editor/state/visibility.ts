@@ -13,12 +13,12 @@ export class Visibility implements MirrorObserver {
   readonly isolated: Marks = signal(new Set());
   readonly locked: Marks = signal(new Set());
 
-  /** Nothing, while all is shown. */
+  /** Tests whether a node is hidden in this tab. Undefined while none is. */
   readonly isConcealed = computed((): NodeTest | undefined => {
     const [hidden, isolated, format] = [this.hidden.value, this.isolated.value, this.mirror.format.value];
     if (!format || (!hidden.size && !isolated.size)) return undefined;
     void this.mirror.outlineRevision.value;
-    // What is isolated would otherwise stand in the dark.
+    // Lights stay on during isolation, or the isolated nodes would be unlit.
     const givesLight = (node: Node): boolean => /^(light|root)$/.test(format.typeOf(node).role);
     return (node) =>
       this.covers(hidden, node) || (isolated.size > 0 && !this.covers(isolated, node) && !givesLight(node));
@@ -30,7 +30,7 @@ export class Visibility implements MirrorObserver {
 
   isLocked = (node: Node): boolean => this.covers(this.locked.value, node);
 
-  /** Marks them all, unless all are marked already. */
+  /** Adds the nodes to the set, or removes them if all are in it already. */
   toggle(marks: Marks, nodes: readonly Node[]): void {
     const handles = new Set(marks.peek());
     const wasMarked = nodes.every(({ handle }) => handles.has(handle));
@@ -38,7 +38,7 @@ export class Visibility implements MirrorObserver {
     marks.value = handles;
   }
 
-  /** What is added while others are isolated must be seen. */
+  /** Adds new nodes to an active isolation, so that they are visible. */
   include(handles: readonly Handle[]): void {
     if (this.isolated.peek().size) this.isolated.value = new Set([...this.isolated.peek(), ...handles]);
   }

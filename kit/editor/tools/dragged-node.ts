@@ -19,13 +19,13 @@ export class DraggedNode {
     readonly node: Node,
   ) {
     ({ local: this.local, parentWorld: this.parentWorld } = view.poseOf(node.handle)!);
-    // A matrix does not say which axis is mirrored, and the format does.
+    // A matrix does not say which axis is mirrored, so the signs of the scale come from the format.
     const [x, y, z] = format.transformOf(node).scale.map((factor) => (factor < 0 ? -1 : 1));
     const pose = decompose(this.local.clone().multiply(new Matrix4().makeScale(x!, y!, z!)).elements);
     this.from = { ...pose, scale: [pose.scale[0] * x!, pose.scale[1] * y!, pose.scale[2] * z!] };
   }
 
-  /** Where it is in the world, and which way it faces. */
+  /** Its world position and rotation, without its own scale. */
   get worldPose(): Pose {
     const unscaled = new Matrix4().fromArray(compose({ ...this.from, scale: [1, 1, 1] }));
     return decompose(unscaled.premultiply(this.parentWorld).elements);

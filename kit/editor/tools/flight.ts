@@ -4,7 +4,7 @@ import type { Viewport } from '../../../viewer/viewport';
 
 const RADIANS_PER_PIXEL = 0.004;
 const RADIANS_PER_SECOND = 1.5;
-/** By place on the keyboard, whatever its layout. */
+/** By `KeyboardEvent.code`, so that WASD works on any layout. */
 const MOVES = new Map<string, [right: number, up: number, back: number]>([
   ['KeyW', [0, 0, -1]],
   ['KeyS', [0, 0, 1]],
@@ -20,13 +20,13 @@ const TURNS = new Map<string, [right: number, down: number]>([
   ['ArrowDown', [0, 1]],
 ]);
 
-/** A first-person camera. It carries the orbit's centre along in front of it, so orbiting goes on from where it lands. */
+/** A fly camera. The orbit target stays in front of it, so orbiting resumes from where the flight ends. */
 export class Flight {
   readonly isOn = signal(false);
   /** Meters per second. */
   readonly speed = signal(1);
   private readonly held = new Set<string>();
-  private isHurrying = false;
+  private isBoosting = false;
 
   constructor(private readonly viewport: Viewport) {
     const { canvas, orbit } = viewport;
@@ -49,9 +49,9 @@ export class Flight {
     canvas.addEventListener('blur', () => this.held.clear());
   }
 
-  /** @returns Whether the key is one that flies. */
+  /** @returns Whether the key moves or turns the camera. */
   press({ code, shiftKey }: KeyboardEvent, isDown: boolean): boolean {
-    this.isHurrying = shiftKey;
+    this.isBoosting = shiftKey;
     if (!this.isOn.peek() || !(MOVES.has(code) || TURNS.has(code))) return false;
     this.held[isDown ? 'add' : 'delete'](code);
     this.viewport.requestFrame();
@@ -67,7 +67,7 @@ export class Flight {
       step.add(new Vector3(right, 0, back).applyQuaternion(camera.quaternion)).y += up;
       if (turn) this.look(turn[0] * RADIANS_PER_SECOND * seconds, turn[1] * RADIANS_PER_SECOND * seconds);
     }
-    step.setLength(seconds * this.speed.peek() * (this.isHurrying ? 4 : 1));
+    step.setLength(seconds * this.speed.peek() * (this.isBoosting ? 4 : 1));
     void controls.moveTo(...controls.getTarget(new Vector3()).add(step).toArray());
     return true;
   }

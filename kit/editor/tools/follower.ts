@@ -3,19 +3,19 @@ import { Vector3 } from 'three';
 import type { Node } from '../../../core/model/nodes/format';
 import type { Viewport } from '../../../viewer/viewport';
 
-/** In seconds. A hard lock would pass a body's tremble on to the camera, and a turn swings the whole picture. */
+/** Smoothing times in seconds. Without them the camera would pick up a body's jitter, and swing at each turn. */
 const POSITION_LAG = 0.09;
 const HEADING_LAG = 0.15;
-/** Closer to straight up or down than this, a nose has no heading worth following. */
-const LEAST_LEVEL = 0.15;
+/** The heading is followed only while the horizontal part of the subject's forward vector is longer than this. */
+const MIN_HORIZONTAL = 0.15;
 
 /** A chase camera. The user's offset from the subject turns with the subject's heading, and never rolls or pitches. */
 export class Follower {
   readonly isOn = signal(false);
-  /** As far as the camera has turned with it. */
+  /** The subject's heading in radians, as far as the camera has followed it. */
   private heading: number | undefined;
 
-  /** @param subject Nothing pauses the chase. */
+  /** @param subject The chase pauses while this is undefined. */
   constructor(
     private readonly viewport: Viewport,
     private readonly subject: ReadonlySignal<Node | undefined>,
@@ -40,9 +40,9 @@ export class Follower {
     if (isBehind) void orbit.controls.moveTo(...target.addScaledVector(gap, share(seconds, POSITION_LAG)).toArray());
 
     const { x, z } = new Vector3(0, 0, -1).transformDirection(world);
-    if (!(Math.hypot(x, z) > LEAST_LEVEL)) return isBehind;
+    if (!(Math.hypot(x, z) > MIN_HORIZONTAL)) return isBehind;
     const heading = Math.atan2(-x, -z);
-    // An orthographic view is a direction that the user asked for.
+    // An orthographic view keeps the direction that the user chose.
     if (this.heading === undefined || orbit.isOrthographic.peek()) this.heading = heading;
     const turn = Math.atan2(Math.sin(heading - this.heading), Math.cos(heading - this.heading));
     if (Math.abs(turn) < 1e-4) return isBehind;

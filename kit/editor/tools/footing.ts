@@ -1,8 +1,8 @@
 import { Ray, Vector3 } from 'three';
-import { WALKABLE } from './resting';
 import type { Hit, View } from '../../../viewer/view';
+import { WALKABLE } from './resting';
 
-/** In meters: more than half the joint between two flagstones, and less than half a fence. */
+/** The offset of the sample rays in meters. It bridges a joint between paving stones, and fits on top of a fence. */
 const SPREAD = 0.03;
 const DOWN = new Vector3(0, -1, 0);
 
@@ -13,7 +13,7 @@ const DOWN = new Vector3(0, -1, 0);
 export function footingAt(view: Pick<View, 'cast'>, { node, normal }: Hit, at: Vector3, reach: number): number {
   const heightAt = (dx: number, dz: number): number => {
     const from = (lift: number): Ray => new Ray(new Vector3(dx, lift, dz).add(at), DOWN);
-    // Only the surface under the pointer may lead uphill. A pillar must not climb the wall that it meets.
+    // Only the surface under the pointer may raise the point, so that a pillar does not climb an adjacent wall.
     const own = normal && normal.y > WALKABLE ? view.cast(from(reach), (other) => other !== node) : undefined;
     return (own ?? view.cast(from(SPREAD)))?.point.y ?? 0;
   };

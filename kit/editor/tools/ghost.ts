@@ -10,9 +10,9 @@ import type { Viewport } from '../../../viewer/viewport';
 
 const OPACITY = 0.6;
 
-/** Shows, translucently, what is about to be placed. */
+/** A translucent preview of what is about to be placed. */
 export class Ghost {
-  /** Of what is shown, at the origin. Empty until that has loaded. */
+  /** The bounds of the content at the origin. Empty until it has loaded. */
   bounds = new Box3();
   private loading = Promise.resolve(this.bounds);
   private readonly copies = new Group();
@@ -27,19 +27,19 @@ export class Ghost {
     private readonly services: BuildServices,
   ) {}
 
-  /** @param content As for `loadSpecimen`. It is loaded when it is another than last time. */
+  /** @param content As for `loadSpecimen`. It is loaded only if it is not the same object as last time. */
   show(content: JsonObject, poses: readonly Pose[]): void {
     if (content !== this.content) this.loading = this.load(content);
     this.poses = poses;
     this.arrange();
   }
 
-  /** Shows something else where it stands now. */
+  /** Swaps the content, and keeps the poses. */
   replace(content: JsonObject): void {
     this.show(content, this.poses);
   }
 
-  /** Its bounds, without loading it again if it is what is shown. */
+  /** The content's bounds. Content that is shown already is not loaded again. */
   measure(content: JsonObject): Promise<Box3> {
     return content === this.content ? this.loading : measure(content, this.services);
   }
@@ -50,7 +50,6 @@ export class Ghost {
     this.arrange();
   }
 
-  /** Frees what was loaded. */
   clear(): void {
     this.hide();
     this.specimen?.dispose();

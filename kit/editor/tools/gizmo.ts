@@ -10,7 +10,7 @@ import { Editor } from '../editor';
 import type { Snap } from '../state/preferences';
 import { DraggedNode } from './dragged-node';
 import { isDrag } from './pointer';
-import { Magnet } from './snapping';
+import { SnapSolver } from './snapping';
 
 const MODES = {
   move: { mode: 'translate', part: 'position' },
@@ -22,10 +22,10 @@ interface Drag {
   nodes: readonly Node[];
   dragged: DraggedNode[];
   press: PointerEvent;
-  /** Of the gizmo. */
+  /** The gizmo's pose at the start of the drag. */
   position: Vector3;
   quaternion: Quaternion;
-  magnet?: Magnet;
+  snapSolver?: SnapSolver;
   motion?: Motion;
 }
 
@@ -34,7 +34,7 @@ export class Gizmo {
   readonly steps = signal<SnapSteps>({ move: 0.5, rotate: 15, scale: 0.1 });
   private readonly drag = signal<Drag | undefined>(undefined);
   private readonly controls: TransformControls;
-  /** The controls move this stand-in, and never one of the view's objects. */
+  /** `TransformControls` moves this proxy, and never one of the scene's objects. */
   private readonly proxy = new Object3D();
   private pointer!: PointerEvent;
   private snap: Snap = 'off';
@@ -122,7 +122,7 @@ export class Gizmo {
       press: this.pointer,
       position: proxy.position.clone(),
       quaternion: proxy.quaternion.clone(),
-      magnet: isMagnetic ? new Magnet(viewport.view, nodes, insideAny(format, nodes)) : undefined,
+      snapSolver: isMagnetic ? new SnapSolver(viewport.view, nodes, insideAny(format, nodes)) : undefined,
     };
   }
 
@@ -144,7 +144,7 @@ export class Gizmo {
 
     const aim = this.editor.viewport.aimOf(this.pointer);
     const pull =
-      this.snap === 'off' ? undefined : drag.magnet?.[this.snap === 'vertex' ? 'toVertex' : 'toSurface'](aim);
+      this.snap === 'off' ? undefined : drag.snapSolver?.[this.snap === 'vertex' ? 'toVertex' : 'toSurface'](aim);
     if (pull) {
       const allowed = new Vector3().fromArray([...'XYZ'].map((axis) => Number(controls.axis?.includes(axis))));
       pull.applyQuaternion(drag.quaternion.clone().invert()).multiply(allowed).applyQuaternion(drag.quaternion);

@@ -10,7 +10,7 @@ export function placeCameraOnOpen({ mirror, viewport, selection, follower, log }
   const { orbit, view } = viewport;
   let isOpen = false;
 
-  /** Until all has loaded, or the user has moved the camera. */
+  /** Keeps the whole scene framed until it has loaded, or the user moves the camera. */
   function keepEverythingInView(format: Format): void {
     let isDone = false;
     orbit.controls.addEventListener('control', () => (isDone = true));

@@ -11,16 +11,16 @@ import { restingPose, type Target } from './resting';
 
 export const UP = new Vector3(0, 1, 0);
 
-/** Something that the Assets panel hands to a tool. */
+/** A model or a prefab that was chosen for the Place or Scatter tool. */
 export interface Placeable {
   name: string;
   /** A small file of the document's format, with the thing standing at the origin. */
   content: JsonObject;
-  /** For a model that has to be fetched: whether that worked. Until then, `content` only stands in. */
+  /** For a model that has to be downloaded: whether that worked. Until then, `content` is a placeholder. */
   isFetched?: Promise<boolean>;
-  /** One edit, with one copy at each pose. */
+  /** Places a copy at each pose, as one edit. */
   place(poses: readonly Pose[]): Promise<Handle[] | undefined>;
-  /** Where copies stand already, for a brush to keep clear of. */
+  /** The positions of existing copies, which the Scatter brush keeps clear of. */
   positions(): Vec3[];
 }
 
@@ -33,7 +33,7 @@ export class Placement {
     services: BuildServices,
   ) {
     this.ghost = new Ghost(viewport, services);
-    // It loads while the pointer is on its way to the viewport.
+    // Loads the ghost early, while the pointer is on its way to the viewport.
     this.chosen.subscribe((chosen) => chosen && this.ghost.show(chosen.content, []));
   }
 

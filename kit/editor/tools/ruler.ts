@@ -4,12 +4,12 @@ import { rayOf } from '../../../viewer/picking';
 import { Editor } from '../editor';
 import { onClick } from './pointer';
 
-/** A corner this many pixels from the pointer is taken to be meant. */
+/** The ruler snaps to a vertex within this many pixels of the pointer. */
 const CORNER_REACH = 12;
 
 /** Measures between two clicks. */
 export class Ruler {
-  /** The second follows the pointer until it is clicked. */
+  /** The two ends, in world space. The second follows the pointer until it is clicked. */
   readonly ends = signal<readonly Vector3[]>([]);
   readonly isOn: ReadonlySignal<boolean>;
   private isOpen = false;

@@ -8,13 +8,13 @@ const extendsSelection = ({ shiftKey, ctrlKey, metaKey }: MouseEvent): boolean =
 
 /** Selects in the viewport, by a click or a box. */
 export class Selector {
-  /** While it is being drawn, in the canvas's pixels. */
+  /** The selection rectangle during a drag, in canvas pixels. */
   readonly box = signal<Box2 | undefined>(undefined);
   private wasOnGizmo = false;
 
   constructor(private readonly editor: Editor) {
     const { canvas } = editor.viewport;
-    // Before the gizmo hears of it, so that a half-typed field is stored first.
+    // Takes the focus before the gizmo gets the event, so that a half-typed field is committed first.
     canvas.addEventListener('pointerdown', () => canvas.focus(), { capture: true });
     canvas.addEventListener('pointerdown', (event) => this.press(event));
     const isSelecting = (): boolean => editor.preferences.tool.peek() !== 'ruler' && !editor.toolbox.active.peek();
@@ -26,7 +26,7 @@ export class Selector {
     this.wasOnGizmo = gizmo.isDragging;
     const drawsBox = extendsSelection(press) || (preferences.tool.peek() === 'select' && !press.altKey);
     if (press.button !== 0 || !drawsBox || gizmo.isDragging || flight.isOn.peek()) return;
-    // Letting go at once is enough to make the camera drop this press.
+    // Disabling the camera controls for an instant makes them drop this press.
     viewport.orbit.hold(this, true);
     viewport.orbit.hold(this, false);
     const { left, top } = viewport.canvas.getBoundingClientRect();

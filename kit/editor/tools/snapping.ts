@@ -3,12 +3,12 @@ import type { Node } from '../../../core/model/nodes/format';
 import { rayOf } from '../../../viewer/picking';
 import type { Aim, NodeTest, View } from '../../../viewer/view';
 
-/** Finds the shift that lands some nodes on what is under the pointer. Make it before they move. */
-export class Magnet {
+/** Computes the translation that snaps nodes to a surface or a vertex under the pointer. Make it before they move. */
+export class SnapSolver {
   private readonly bounds: Box3;
   private readonly vertices: Vector3[];
 
-  /** @param isCarried Whether a node moves with them, and so is nothing to land on. */
+  /** @param isCarried Whether a node is being dragged too, and so cannot be snapped to. */
   constructor(
     private readonly view: View,
     nodes: readonly Node[],
@@ -19,7 +19,7 @@ export class Magnet {
     if (!this.vertices.length) this.vertices.push(this.bounds.getCenter(new Vector3()));
   }
 
-  /** They rest against the surface, centred on the pointer. */
+  /** Rests the nodes against the surface, centered on the pointer. */
   toSurface(aim: Aim): Vector3 | undefined {
     const { point, normal } = this.view.cast(rayOf(aim), this.isCarried) ?? {};
     if (!point || !normal) return undefined;
@@ -28,7 +28,7 @@ export class Magnet {
     return point.sub(centre).addScaledVector(normal, centre.dot(normal) - lowest);
   }
 
-  /** Their corner that was nearest to it meets the corner under the pointer. */
+  /** Moves the nodes' nearest vertex onto the vertex under the pointer. */
   toVertex(aim: Aim): Vector3 | undefined {
     const { vertex } = this.view.cast(rayOf(aim), this.isCarried) ?? {};
     if (!vertex) return undefined;

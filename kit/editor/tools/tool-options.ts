@@ -18,7 +18,7 @@ export class ToolOptions<F extends Fields = Fields> {
     this.chosen = signal(Object.fromEntries(entries));
   }
 
-  /** Reading this subscribes to it. */
+  /** Reading this subscribes to the underlying signal. */
   get values(): ValuesOf<F> {
     return this.chosen.value as ValuesOf<F>;
   }

@@ -9,7 +9,7 @@ import type { ToolOptions } from './tool-options';
 export interface Stroke {
   move?(event: PointerEvent): void;
   finish(event: PointerEvent): void;
-  /** Escape was pressed, or the tool was deactivated. It must leave no trace. */
+  /** Called on Escape, or when the tool is deactivated. It must undo all that the stroke has shown. */
   cancel?(): void;
 }
 
@@ -21,10 +21,10 @@ export interface ViewportTool {
   readonly icon: string;
   /** For the tooltip. The binding itself is in package.json. */
   readonly shortcut?: string;
-  /** What to do now, in a line. A getter may read signals. */
+  /** One line of instructions for the tool's card. A getter may read signals. */
   readonly hint: string;
   readonly options?: ToolOptions;
-  /** Shown above the options, and under them. */
+  /** The card shows `modes` above the options, and `panel` under them. */
   modes?(): ComponentChildren;
   panel?(): ComponentChildren;
   /** Laid over the canvas. */
@@ -33,7 +33,7 @@ export interface ViewportTool {
   /** Called on activation and on deactivation. */
   begin?(): void;
   end?(): void;
-  /** Between strokes. Without an event, the pointer has left the viewport. */
+  /** Called on pointer moves between strokes, and without an event when the pointer leaves the viewport. */
   hover?(event?: PointerEvent): void;
   press(event: PointerEvent): Stroke | undefined;
   /** @returns Whether it has used the key. An Escape that it does not use deactivates the tool. */
@@ -45,7 +45,7 @@ export class Toolbox {
   private readonly tools = signal<readonly ViewportTool[]>([]);
   private readonly held = signal<ViewportTool | undefined>(undefined);
   readonly active: ReadonlySignal<ViewportTool | undefined> = this.held;
-  /** Those that suit the open file. */
+  /** The tools that suit the open file. */
   readonly offered: ReadonlySignal<readonly ViewportTool[]>;
   private stroke: { listeners: Stroke; stopListening: () => void } | undefined;
 
@@ -63,7 +63,7 @@ export class Toolbox {
       const tool = this.held.value;
       if (tool && !(isAllowed.value && this.offered.value.includes(tool))) untracked(() => this.deactivate());
     });
-    // A stroke holds records, and these are about to be replaced.
+    // A stroke refers to the document's records, which a reload replaces.
     mirror.observe({ replaced: () => this.cancelStroke() });
     canvas.addEventListener('pointerdown', (event) => this.press(event), { capture: true });
     canvas.addEventListener('pointermove', (event) => this.stroke ?? this.held.peek()?.hover?.(event));
@@ -93,7 +93,7 @@ export class Toolbox {
     tool?.end?.();
   }
 
-  /** @returns Whether the key is used up. During a stroke every key is, since Undo would change what the stroke is editing. */
+  /** @returns Whether the key was handled. During a stroke all are, since Undo would change what it is editing. */
   key(event: KeyboardEvent): boolean {
     const [tool, isEscape] = [this.held.peek(), event.key === 'Escape'];
     if (this.stroke) {

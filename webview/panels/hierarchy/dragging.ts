@@ -70,7 +70,7 @@ function dropUnder({ format, rows, list }: Tree, { clientX, clientY }: PointerEv
   const [within, edge] = [depth % 1, canHold ? 0.25 : 0.5];
   if (!parent || (within > edge && within < 1 - edge)) return { row, place: 'inside', parent: node };
   if (within <= edge) return { row, place: 'before', parent, before: node };
-  // Under an open branch, the line lies above its first child.
+  // A drop just under an expanded node goes before its first child.
   const firstChild = isExpanded ? rowAt(rows, Math.floor(depth) + 1)! : undefined;
   if (firstChild) return { row: firstChild, place: 'before', parent: node, before: format.childrenOf(node)[0] };
   return { row, place: 'after', parent, before: format.childrenOf(parent)[row.place] };

@@ -9,17 +9,17 @@ import { openRows } from './open-rows';
 import { TreeItem } from './tree-item';
 
 const SPARE_ROWS = 10;
-/** In pixels. A deeper row makes the list scroll sideways. */
-const [NARROWEST_ROW, INDENT] = [110, 10];
+/** In pixels: the least width of a row's content, and the indent per level. Deep rows scroll sideways. */
+const [MIN_ROW_WIDTH, INDENT] = [110, 10];
 
-/** Only the rows in sight exist, so its cost does not grow with the scene. */
+/** A virtual list: only the visible rows are rendered, so its cost does not grow with the scene. */
 export function Hierarchy({ editor, format }: { editor: Editor; format: Format }) {
   const { selection, mirror, renaming } = editor;
   const [filter, setFilter] = useState('');
   const [scrollTop, setScrollTop] = useState(0);
   const [drop, setDrop] = useState<Drop>();
   const list = useRef<HTMLDivElement>(null);
-  /** Where a range starts. */
+  /** The node at which a Shift selection starts. */
   const anchor = useRef<number | undefined>(undefined);
   const [expanded, active, handles] = [selection.expanded.value, selection.node.value, selection.handles.value];
   const matches = useMemo(
@@ -79,7 +79,7 @@ export function Hierarchy({ editor, format }: { editor: Editor; format: Format }
   const extent = {
     height: `${rows.length * ROW_HEIGHT}px`,
     paddingTop: `${first * ROW_HEIGHT}px`,
-    minWidth: `${NARROWEST_ROW + INDENT * Math.max(0, ...inSight.map(({ depth }) => depth))}px`,
+    minWidth: `${MIN_ROW_WIDTH + INDENT * Math.max(0, ...inSight.map(({ depth }) => depth))}px`,
   };
   return (
     <>

@@ -5,7 +5,7 @@ import type { Row, Rows } from '../../../kit/editor/controls/rows';
 
 interface Branch {
   children: Node[];
-  /** How many rows lie above each child's, inside the branch. One more gives the total. */
+  /** The row offset of each child inside the branch. A last item holds the total. */
   starts: number[];
 }
 
@@ -15,7 +15,7 @@ const known = new WeakMap<Format, OpenRows>();
 export const openRows = (format: Format, expanded: ReadonlySet<Handle>): Rows =>
   getOrInsert(known, format, () => new OpenRows(format)).opening(expanded);
 
-/** It makes only the rows that are asked for, and after an edit counts again only the branches above that edit. */
+/** Makes rows on demand. After an edit it recounts only the ancestors of the edited node. */
 class OpenRows implements Rows {
   private readonly branches = new Map<Node, Branch>();
   private expanded: ReadonlySet<Handle> = new Set();

@@ -22,7 +22,7 @@ interface Props {
   component: Component;
 }
 
-/** Any component that all the selected nodes carry, from its declaration. */
+/** The section of a component that all the selected nodes have, generated from its declaration. */
 export function ComponentSection({ inspected, component }: Props) {
   const { editor, format, nodes } = inspected;
   const { key, label, variant, linkedFile } = component;

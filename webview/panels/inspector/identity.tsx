@@ -6,7 +6,7 @@ import { Icon, ROLE_ICONS } from '../../../kit/editor/controls/icon';
 import { settingOf } from '../../../kit/editor/controls/setting';
 import { IDENTITY_ROWS, type Inspected } from '../../../kit/editor/extension-points';
 
-/** What is selected, and its flags. */
+/** The head of the inspector: the selection's name, type and flags. */
 export function Identity({ inspected }: { inspected: Inspected }) {
   const { editor, format, nodes } = inspected;
   const node = nodes.at(-1)!;

@@ -16,7 +16,7 @@ interface Props {
   propertyGroup: PropertyGroup;
 }
 
-/** Any sheet that all the selected nodes have, from its declaration. */
+/** The section of a property group that all the selected nodes have, generated from its declaration. */
 export function PropertyGroupSection({ inspected, propertyGroup }: Props) {
   const { editor, format, nodes } = inspected;
   const [chosenSlot, setSlot] = useState(0);
@@ -106,7 +106,7 @@ function Rows({ scope, properties }: { scope: Scope; properties: Named[] }) {
   );
 }
 
-/** Warns that an edit reaches other nodes too, and offers the way out. */
+/** Warns that other nodes share the material or geometry, and offers Make Unique. */
 function Sharing({ inspected: { editor, format, nodes }, propertyGroup, slot }: Props & { slot: number }) {
   const users = countUsers(format, propertyGroup.key);
   const uuids = new Set(nodes.map((node) => uuidAt(node, propertyGroup.key, slot)));

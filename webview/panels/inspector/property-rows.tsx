@@ -10,18 +10,18 @@ import { settingOf, type ControlProps } from '../../../kit/editor/controls/setti
 import type { Editor } from '../../../kit/editor/editor';
 import { pickFile } from '../../../kit/editor/state/host';
 
-/** Some subjects of one kind, each with one of the nodes that lead to it. */
+/** The materials, geometries or textures being edited, each with one node that uses it. */
 export interface Scope {
   editor: Editor;
   address: Address;
   targets: readonly { node: Handle; subject: Subject }[];
-  /** Starts each accessible name. */
+  /** The prefix of each accessible name. */
   owner?: string;
 }
 
 export type Named = readonly [name: string, property: Property];
 
-/** Those that every subject has and uses, with the options that all of them have. */
+/** The properties that every subject has and uses, with the options that they have in common. */
 export function commonProperties({ targets }: Scope): Named[] {
   const tables = [...new Set(targets.map(({ subject }) => subject.properties))];
   return Object.entries(tables[0] ?? {}).flatMap(([name, property]): Named[] => {
@@ -68,7 +68,7 @@ export function useImageChooser({ editor, address, targets }: Scope) {
   };
 }
 
-/** Any property but a texture slot. The first axis of a pair shows both. */
+/** The row of any property but a texture slot. The first axis of a vector renders all its axes. */
 export function PropertyRow({ scope, named, among }: { scope: Scope; named: Named; among: readonly Named[] }) {
   const { row, unit, hint, asksFor } = named[1];
   const { choose, fault } = useImageChooser(scope);

@@ -46,9 +46,9 @@ interface RowsProps {
   placed: readonly Placed[];
   parts: readonly TransformPart[];
   order: EulerOrder;
-  /** Starts the name of each field, where the page has another transform too. */
+  /** The prefix of each field's name, where the page shows another transform too. */
   prefix?: string;
-  /** Set for what is drawn as a unit box. */
+  /** Labels the scale as a size in meters, for a node that is drawn as a unit box. */
   scaleIsSize?: boolean;
 }
 
@@ -83,7 +83,7 @@ export function TransformRows({ editor, placed, parts, order, prefix = '', scale
   );
 }
 
-/** During Play, where the node is now. */
+/** The stored transform, or during Play the simulated one. */
 function shownTransform({ editor: { playback, viewport }, format, nodes }: Inspected, node: Node): Transform {
   const pose = nodes.length <= MAX_LIVE_POSES && playback.stats.value && viewport.view.poseOf(node.handle);
   const stored = format.transformOf(node);
