@@ -21,6 +21,5 @@ export async function decodeImage(bytes: Uint8Array, type: string): Promise<HTML
 
 decodeImage.standIn = CHECKER;
 
-/** The context of a new, blank canvas. */
 export const context2d = (width: number, height: number): CanvasRenderingContext2D =>
   Object.assign(document.createElement('canvas'), { width, height }).getContext('2d')!;

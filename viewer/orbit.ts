@@ -44,7 +44,7 @@ export const SIDES = {
 } satisfies Record<string, Vec3>;
 export type Side = keyof typeof SIDES;
 
-/** The editor's camera. */
+/** The viewport's orbit camera, perspective or orthographic. */
 export class Orbit {
   readonly target = new Vector3();
   readonly controls: CameraControls;

@@ -53,7 +53,6 @@ export class ViewportScene implements MirrorObserver {
     return (this.chosen.selected ??= this.objectsOf(this.selectedNodes));
   }
 
-  /** The objects that get the selection outline. */
   get outlinedObjects(): Object3D[] {
     return (this.chosen.outlined ??= this.findOutlined());
   }

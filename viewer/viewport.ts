@@ -42,12 +42,9 @@ export class Viewport {
   readonly frames = signal(0);
   /** Why nothing is drawn, as a message for the user. */
   readonly failure = signal<string | undefined>(undefined);
-  /** True while images and models are loading. */
   readonly isLoading = signal(true);
   /** Background work to show in the status line, other than loading files. */
   readonly tasks = signal<readonly { text: string; cancel?: () => void }[]>([]);
-  /** Counts the images and models that have arrived. */
-  readonly loads: ReadonlySignal<number>;
   /** Hides the marks that are only for editing. */
   readonly isPlaying = signal(false);
   /** A first-person camera is in use, so the grid is hidden too. */
@@ -64,7 +61,6 @@ export class Viewport {
     private readonly showsHelpers: ReadonlySignal<boolean> = signal(true),
   ) {
     this.view = this.scene = new ViewportScene(services, (affectsShadows) => this.requestFrame(affectsShadows));
-    this.loads = this.scene.loads;
     const hulls = new HullOutlines(services.spawnWorker, (text, work) => this.whileBusy(text, work));
     try {
       this.frameRenderer = new FrameRenderer(this.canvas, hulls);

@@ -121,7 +121,7 @@ export class Conflicts extends ReviewPage {
     const bytes = await this.withLaterEdits(chosen, current);
     if (!bytes) return;
 
-    // A question may have been open for a long time.
+    // A dialog may have been open for a long time, so check that nothing has changed meanwhile.
     const { repository, name, blobs } = await this.inIndex();
     const now = await bytesOf({ file: this.file }, views);
     if (blobs.join() !== this.state.blobs || (now && !(current && sameBytes(now, current))))

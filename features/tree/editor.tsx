@@ -9,7 +9,7 @@ import { randomSeed, tree } from './model/component';
 
 function TreeButtons({ inspected }: { inspected: Inspected }) {
   return (
-    <div class="script-tools">
+    <div class="section-buttons">
       <CommandButton editor={inspected.editor} command="reseedTree" title="Grow another tree of the same kind">
         Randomize
       </CommandButton>

@@ -1,4 +1,3 @@
-// What the host does for a page's calls.
 import * as vscode from 'vscode';
 import type { JsonObject } from '../../core/document/json';
 import { UserError } from '../../core/errors';

@@ -35,7 +35,6 @@ export async function withProgress<T>(
   });
 }
 
-/** Imports a model, and returns the content to insert. */
 export async function importedContent(view: SceneView, link: string): Promise<JsonObject | undefined> {
   const title = `Importing ${fileNameOf(link)}`;
   const imported = await view.embedding(

@@ -24,7 +24,7 @@ export const ASSET_LAYERS = new Facet<{ isForPage?: boolean; over(assets: AssetS
   'host',
 );
 
-/** Imports that ask questions of their own. */
+/** Importers that replace the default one for some files, so that they can show their own dialogs. */
 export const IMPORTERS = new Facet<{
   takes(link: string): boolean;
   run: (view: SceneView, link: string) => Promise<JsonObject | undefined>;

@@ -39,7 +39,6 @@ export class SceneDocument {
   skipsNextSave = false;
   /** Whether its file has been deleted since it was opened. */
   isDeleted = false;
-  /** Counts changes. */
   revision = 0;
   private current!: OpenFile | { fault: UnreadableError; bytes: Uint8Array };
   private replacedAt = 0;

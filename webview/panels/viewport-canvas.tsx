@@ -1,7 +1,6 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Viewport } from '../../viewer/viewport';
 
-/** Puts a viewport's canvas into the page. */
 export function ViewportCanvas({ viewport: { canvas }, label }: { viewport: Viewport; label: string }) {
   Object.assign(canvas, { tabIndex: 0, role: 'application', ariaLabel: label });
   const holder = useRef<HTMLDivElement>(null);

@@ -76,7 +76,7 @@ export function ConflictDetails({ review, row, choices }: { review: Review; row:
   const conflict: Conflict = row.conflict!;
   const take = (side: Side): void => {
     post({ type: 'choose', choices: { [conflict.key]: side } });
-    // Changing one's mind stays on the conflict.
+    // Goes on to the next open conflict, unless the user has only changed an earlier choice.
     const next = review.rows.value.find(({ key }) => key !== conflict.key && !choices[key]);
     if (next && !choices[conflict.key]) review.choose(next);
   };

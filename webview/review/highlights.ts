@@ -19,7 +19,7 @@ const OPACITY: Record<Finish, [middle: number, rim: number]> = {
 
 export interface Style {
   tone: Tone;
-  /** Set while another change is chosen. */
+  /** Set while the user has chosen another change. */
   isFaint: boolean;
 }
 

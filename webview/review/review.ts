@@ -108,7 +108,7 @@ export class Review {
   private paint(): void {
     const { left, right } = this.panes;
     const [rows, chosen] = [this.rows.value, this.chosen.value];
-    void [this.theme.value, ...Object.values(this.panes).map(({ viewport }) => viewport.loads.value)];
+    void [this.theme.value, ...Object.values(this.panes).map(({ viewport }) => viewport.view.loads.value)];
     if (this.isOverlay.value) {
       const pane = this.inSight.value[0]!;
       pane.viewport.view.highlight([]);

@@ -28,7 +28,7 @@ export class ClipPreview {
     playback.state.subscribe(() => this.stop());
     // An edit may choose another clip, and an image that arrives builds objects again.
     mirror.observe({ replaced: () => this.stop(), settled: () => this.refresh() });
-    viewport.loads.subscribe(() => this.refresh());
+    viewport.view.loads.subscribe(() => this.refresh());
     // First, so that a camera that follows the node sees its new pose.
     viewport.beforeFrame.unshift((seconds) => this.advance(seconds));
   }

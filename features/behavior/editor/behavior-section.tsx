@@ -86,7 +86,7 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
           {row(toggle({ label: 'Follow colliders', default: false, hint: FOLLOW_HINT }), behavior.follows, (follows) =>
             change({ collider: follows ? 'follow' : false }),
           )}
-          <div class="script-tools">
+          <div class="section-buttons">
             <button
               class="button secondary"
               title="Show it once in the viewport. The file is not changed"

@@ -27,7 +27,7 @@ export function GeneratorTools({ inspected }: { inspected: Inspected }) {
   return (
     <>
       {warning && !isRunning && <p class="summary warning">{warning}</p>}
-      <div class="script-tools">
+      <div class="section-buttons">
         <button
           class="button"
           title={isRunning ? 'Keep the last output' : 'Run the generator, and replace its output'}

@@ -14,7 +14,7 @@ interface Props {
   editor: Editor;
   nodes: readonly Node[];
   table: TableKey;
-  /** Which layer or point. */
+  /** The index of the layer or the point. */
   item?: number;
   /** Buttons at the end of a row, by the name of its field. */
   actions?: Record<string, ComponentChildren>;

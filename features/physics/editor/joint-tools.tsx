@@ -15,7 +15,7 @@ export function JointTools({ inspected: { editor, format, nodes } }: { inspected
   });
   if (!intents.length) return null;
   return (
-    <div class="script-tools">
+    <div class="section-buttons">
       <button
         class="button secondary"
         title="Count the limits and the target from where the bodies stand now"

@@ -7,7 +7,7 @@ import type { Inspected } from '../../../kit/editor/extension-points';
 export function PhysicsTools({ inspected: { editor, format, nodes } }: { inspected: Inspected }) {
   const isSoft = physics.read(entriesOf(format, nodes[0]!)).body === 'soft';
   return (
-    <div class="script-tools">
+    <div class="section-buttons">
       {nodes.length === 1 && format.can(nodes[0]!, 'children') && !isSoft && (
         <CommandButton
           editor={editor}

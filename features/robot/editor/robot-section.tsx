@@ -82,7 +82,7 @@ export function RobotSection({ inspected }: { inspected: Inspected }) {
     >
       {file && <p class="summary">{file}</p>}
       {faults.map((fault) => fault && <p class="summary warning">{fault}</p>)}
-      <div class="script-tools">
+      <div class="section-buttons">
         {joints.length > 0 && (
           <CommandButton editor={editor} command="homeRobot" title="Put every joint at zero">
             Home

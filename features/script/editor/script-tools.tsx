@@ -13,7 +13,7 @@ export function ScriptTools({ inspected: { editor, format, nodes } }: { inspecte
   const inline = script.inlineSource(entriesOf(format, node));
   return (
     <>
-      <div class="script-tools">
+      <div class="section-buttons">
         <CommandButton editor={editor} command="editScript" argument="script" onlyReads>
           Edit Script
         </CommandButton>

@@ -17,7 +17,7 @@ export function rangeIn(text: string, { start, end }: Span): vscode.Range {
   return new vscode.Range(positionAt(start), positionAt(end));
 }
 
-/** Pyright's findings, ours, and those of the last run. */
+/** Pyright's diagnostics, our own warnings, and the failures of the last run. */
 export function diagnosticsOf(subject: Subject, found: lsp.Diagnostic[], failures: ScriptFailure[]) {
   const made = (source: string, range: vscode.Range, message: string, severity: number, code?: string | number) =>
     Object.assign(new vscode.Diagnostic(range, message, severity), { source, code });

@@ -5,7 +5,6 @@ import { editorFor, openWith } from '../../../kit/host/untitled';
 import { readIfPresent, sameUri } from '../../../kit/host/workspace-files';
 import { NodeAddresses } from '../model/node-address';
 
-/** The documents that are open in the 3D editor. */
 export class OpenScenes {
   readonly all = new Set<SceneDocument>();
   private readonly addresses = new WeakMap<SceneDocument, NodeAddresses>();

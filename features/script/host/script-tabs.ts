@@ -36,7 +36,6 @@ export class ScriptTabs {
   private readonly bindings = new Map<string, Binding>();
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   private readonly saved = new vscode.EventEmitter<SavedSource>();
-  /** The stored text of a tab has changed. */
   readonly onDidChange = this.changed.event;
   /** After a tab's save has become a scene edit, or has found the scene as it asks. */
   readonly onDidSaveSource = this.saved.event;

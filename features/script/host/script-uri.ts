@@ -15,7 +15,6 @@ export const jsonEntryOf = (key: TabKey): string => key.replace(/^json:/, '');
 const endingOf = (key: TabKey): string =>
   key === 'generatorSource' ? '.generator.py' : isSourceKey(key) ? '.py' : ` (${fileNameFor(jsonEntryOf(key))}).json`;
 
-/** Where a source is stored. */
 export interface SourcePlace {
   /** The document's URI. */
   scene: string;

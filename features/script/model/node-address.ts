@@ -8,7 +8,7 @@ export interface NodeAddress {
   twin?: { name: string; nth: number; count: number };
 }
 
-/** The addresses of a document's nodes as they are now. */
+/** The addresses of a document's nodes at one revision. */
 export class NodeAddresses {
   private readonly byId: Map<string, Node[]>;
 

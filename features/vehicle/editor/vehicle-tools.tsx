@@ -17,7 +17,7 @@ export function VehicleTools({ inspected: { editor, format, nodes } }: { inspect
       {!isAtRest && hasWheels && <p class="summary">W and S drive and brake, A and D steer, Space is the handbrake.</p>}
       {typeof shape === 'string' && <p class="summary warning">{shape}</p>}
       {typeof shape === 'object' && vehicle.read(context.entries).auto && <p class="summary">{describe(shape)}</p>}
-      <div class="script-tools">
+      <div class="section-buttons">
         <CommandButton editor={editor} command="guessWheels" title="Pick the four round parts that it stands on">
           Guess Wheels
         </CommandButton>

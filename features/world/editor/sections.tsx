@@ -72,7 +72,7 @@ function EntitySection({ inspected }: Props) {
       <EntityRows inspected={inspected} names={['tinted', 'tint']} />
       <Axes inspected={inspected} label="Tint RGB" hint="Above 1 brightens" names={['red', 'green', 'blue']} />
       <EntityRows inspected={inspected} names={['opacity']} />
-      <div class="script-tools">
+      <div class="section-buttons">
         {instances === 1 && (
           <CommandButton editor={editor} command="openPrefab" title="Edit the prefab in a tab of its own">
             Open Prefab
@@ -161,7 +161,7 @@ function FileSection({ inspected }: Props) {
           ),
         )}
         {format.kind === 'world' && (
-          <div class="script-tools">
+          <div class="section-buttons">
             <button
               class="button secondary"
               disabled={!editor.canEdit.value || !format.childrenOf(root).length}

@@ -35,7 +35,7 @@ export function showMenu(editor: Editor, name: MenuName): void {
   void choose(name, menuNamed(name)).then((choice) => choice && runCommand(editor, choice.command));
 }
 
-/** Tells the user why `work` failed, if it does. */
+/** Runs `work`. `NotNow` becomes a notice, and any other error a notification. */
 export function attempt({ notice }: Editor, work: () => unknown): void {
   new Promise((resolve) => resolve(work())).catch((error: unknown) => {
     if (error instanceof NotNow) notice.show(error.message);

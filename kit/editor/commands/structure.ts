@@ -1,4 +1,3 @@
-// Commands that add, remove and rearrange nodes.
 import { Box3, Vector3 } from 'three';
 import { labelOf, nodesUnder, type Format, type Node } from '../../../core/model/nodes/format';
 import { insideAny } from '../../../core/model/nodes/placement';

@@ -26,7 +26,6 @@ export function CommandButton({ editor, command, argument, title, onlyReads, chi
   );
 }
 
-/** An icon button that makes one edit. */
 export function EditButton({
   editor,
   intent,

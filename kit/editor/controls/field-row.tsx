@@ -80,7 +80,6 @@ function Axis(props: ControlProps & { axis: string }) {
   );
 }
 
-/** A read-only row. */
 export function ReadingRow({ label, text }: { label: string; text: string }) {
   return (
     <div class="field" title={`${label}: ${text}`}>

@@ -11,7 +11,7 @@ export function PathTools({ inspected, children }: { inspected: Inspected; child
   const path = nodes.length === 1 && pathOf(format, nodes[0]);
   if (!path) return null;
   return (
-    <div class="script-tools">
+    <div class="section-buttons">
       <CommandButton editor={editor} command="insertPointAfter" title="Continue the path past its last point">
         Add {path.declared.name}
       </CommandButton>
@@ -32,7 +32,7 @@ export function PointSection({ inspected: { editor, format, nodes } }: { inspect
           {labelOf(format, owner)}
         </button>
       </p>
-      <div class="script-tools">
+      <div class="section-buttons">
         <CommandButton editor={editor} command="insertPointBefore" title="Add one halfway to the one before">
           Insert Before
         </CommandButton>

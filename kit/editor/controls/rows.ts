@@ -10,7 +10,7 @@ export interface Row {
   siblings: number;
 }
 
-/** The rows that can be scrolled to. */
+/** The hierarchy's rows, as a virtual list reads them. */
 export interface Rows {
   readonly length: number;
   slice(start: number, end: number): Row[];

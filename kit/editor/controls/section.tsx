@@ -30,5 +30,5 @@ function Fold({ title, startsFolded, badge, action, children, kind }: Props & { 
 
 export const Section = (props: Props) => <Fold {...props} kind="section" />;
 
-/** Seldom used rows inside a section. */
+/** A subsection that starts folded, for seldom used rows. */
 export const Group = (props: Props) => <Fold startsFolded {...props} kind="subsection" />;

@@ -29,7 +29,7 @@ export function pickFile(title: string, kind: string, extensions: readonly strin
   return call('pickFile', title, kind, extensions);
 }
 
-/** Shows a Quick Pick. */
+/** Shows a Quick Pick, and resolves with nothing on Cancel. */
 export async function choose<T extends Choice>(question: string, choices: readonly T[]): Promise<T | undefined> {
   const shown = choices.map(({ label, description, section }) => ({ label, description, section }));
   return choices[(await call('choose', question, shown)) ?? -1];

@@ -12,7 +12,6 @@ export interface LogLine extends LogEntry {
   count: number;
 }
 
-/** The console's lines. */
 export class Log implements PlayHooks {
   readonly lines = signal<readonly LogLine[]>([]);
   private pending: LogLine[] = [];

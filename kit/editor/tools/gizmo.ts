@@ -113,7 +113,7 @@ export class Gizmo {
   private begin(): void {
     const [{ proxy }, { viewport }] = [this, this.editor];
     const [nodes, format] = [this.targets.peek(), this.editor.mirror.format.peek()!];
-    const isMagnetic =
+    const snapsToMeshes =
       this.controls.mode === 'translate' && /^(surface|vertex)$/.test(this.editor.preferences.snap.peek());
     viewport.orbit.hold(this, true);
     this.drag.value = {
@@ -122,7 +122,7 @@ export class Gizmo {
       press: this.pointer,
       position: proxy.position.clone(),
       quaternion: proxy.quaternion.clone(),
-      snapSolver: isMagnetic ? new SnapSolver(viewport.view, nodes, insideAny(format, nodes)) : undefined,
+      snapSolver: snapsToMeshes ? new SnapSolver(viewport.view, nodes, insideAny(format, nodes)) : undefined,
     };
   }
 

@@ -9,7 +9,7 @@ const BUILT_IN: DockTab[] = [
   { id: 'assets', label: 'Assets', Actions: AssetActions, Panel: AssetGrid },
 ];
 
-/** The panel under the viewport. */
+/** The tabbed panel under the viewport. */
 export function Dock({ editor, format }: { editor: Editor; format: Format }) {
   const { dock } = editor.preferences;
   const offered = [...BUILT_IN, ...DOCK_TABS.all].filter((tab) => tab.isOffered?.(format) ?? true);

@@ -11,7 +11,6 @@ interface Branch {
 
 const known = new WeakMap<Format, OpenRows>();
 
-/** The rows of the open branches. */
 export const openRows = (format: Format, expanded: ReadonlySet<Handle>): Rows =>
   getOrInsert(known, format, () => new OpenRows(format)).opening(expanded);
 

@@ -56,7 +56,7 @@ export function Inspector({ editor, format }: { editor: Editor; format: Format }
   const nodes = selection.nodes.value;
   if (!nodes.length) return <p class="hint">Click a node in the viewport or the hierarchy to edit it.</p>;
   // A section may depend on a linked model, which arrives after the document.
-  void editor.viewport.loads.value;
+  void editor.viewport.view.loads.value;
   const inspected = { editor, format, nodes, revision: mirror.revision.value };
   const sections = [...BUILT_IN, ...INSPECTOR_SECTIONS.all].sort((a, b) => a.order - b.order);
 

@@ -20,7 +20,7 @@ export function LinkSection({ inspected: { editor, format, nodes } }: { inspecte
   const path = asString(asObject(node.value.threeppAsset).path);
   if (!path || nodes.length > 1) return null;
   // The model may arrive, or change, after the document.
-  void editor.viewport.loads.value;
+  void editor.viewport.view.loads.value;
   const parts = editor.viewport.view.linkedPartsOf(node);
   const part = parts[chosen] ?? parts[0];
   const intent = (change: PartChange): Intent => ({ kind: 'override', node: node.handle, part: part!, change });

@@ -4,7 +4,6 @@ import { Parts } from '../../../kit/editor/controls/parts';
 import type { Editor } from '../../../kit/editor/editor';
 import { PLAY_BUTTONS } from '../../../kit/editor/extension-points';
 
-/** The buttons that show only while Play runs. */
 export function PlayControls({ editor }: { editor: Editor }) {
   const { playback } = editor;
   return (
