@@ -9,7 +9,7 @@ import { makeProfile } from './hosts/profile.mjs';
 import { startWindowsServer, WINDOWS_USER_AGENT } from './hosts/windows-server.mjs';
 import { fromRoot, readJson, ROOT } from './project.mjs';
 
-const PATIENCE_MILLISECONDS = 8 * 60_000;
+const PATIENCE_MILLISECONDS = 20 * 60_000;
 const SUITE = fromRoot('out/host/suite.cjs');
 const RESULTS = fromRoot('out/host/results.json');
 

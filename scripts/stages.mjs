@@ -35,25 +35,20 @@ function requireBrowserHost() {
 /**
  * @param {string} folder
  * @param {number} seconds For one test, on a slow and busy machine.
- * @param {number} retries Each one is printed with its failure.
  * @returns {Promise<Counts>}
  */
-async function mocha(folder, seconds, retries = 0) {
+async function mocha(folder, seconds) {
   const suite = new Mocha({
     ui: 'tdd',
     timeout: seconds * 1000,
     slow: seconds * 20,
     grep: values.grep,
     forbidOnly: true,
-    retries,
   });
   await suite.addFile(await bundleTests(folder)).loadFilesAsync();
   return new Promise((resolve) => {
     const runner = suite.run((failed) =>
       resolve({ passed: runner.stats?.passes ?? 0, failed, skipped: runner.stats?.pending ?? 0 }),
-    );
-    runner.on('retry', (/** @type {Mocha.Test} */ test, /** @type {unknown} */ error) =>
-      say(`Trying "${test.title}" again. It failed with: ${String(error)}`),
     );
   });
 }
@@ -82,7 +77,7 @@ const STAGES = {
   },
   e2e() {
     requireGitLfs();
-    if (requireBrowserHost()) return mocha('e2e', 300, 1);
+    if (requireBrowserHost()) return mocha('e2e', 300);
     say(`The end-to-end tests need code-server, so they count as failed. ${HOW_TO_GET_A_HOST}`);
     return { passed: 0, failed: 1, skipped: 0 };
   },

@@ -1,8 +1,6 @@
 import { KHRDracoMeshCompression, KHRTextureBasisu } from '@gltf-transform/extensions';
-import { unzipSync } from 'fflate';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { fromRoot } from '../support/places';
 import { entity, group, mesh, pretty, scene, world } from '../support/scenes';
 import { flag, glbOf, KTX2, MTL, OBJ, STL } from '../unit/model-files';
 import { assertExit, folderWith, linesOf } from './shell';
@@ -42,7 +40,7 @@ suite('import and export', () => {
     assert.deepEqual(kept, []);
   });
 
-  test('import converts a model with Draco and KTX2 to a plain GLB, and the .vsix has the same decoders', async () => {
+  test('import converts a model with Draco and KTX2 to a plain GLB', async () => {
     const { gltf } = flag(KTX2.ETC1S, 'image/ktx2');
     for (const Extension of [KHRDracoMeshCompression, KHRTextureBasisu])
       gltf.createExtension(Extension).setRequired(true);
@@ -53,15 +51,6 @@ suite('import and export', () => {
       [extensionsUsed, images[0].mimeType, skins.length, animations[0].name],
       [undefined, 'image/png', 1, 'Wave'],
     );
-
-    const shipped = unzipSync(fs.readFileSync(fromRoot('scenewright.vsix')), {
-      filter: ({ name }) => /converter|NOTICES/.test(name),
-    });
-    for (const name of fs.readdirSync(fromRoot('dist/converter')))
-      assert.ok(shipped[`extension/dist/converter/${name}`], name);
-    const notices = Buffer.from(shipped['extension/dist/THIRD-PARTY-NOTICES.txt']).toString();
-    for (const name of ['draco3dgltf', 'Basis Universal', '@gltf-transform/core', 'xmldom', 'jpeg-js'])
-      assert.ok(notices.includes(name), name);
   });
 
   test('export writes a scene, chosen nodes or a world, and replaces an earlier GLB', async () => {

@@ -66,7 +66,10 @@ suite('Accessibility', () => {
       assert.equal(await focused(), 'Hide Inspector');
       assert.equal(await tab.frame.locator('[role=toolbar] button:enabled[tabindex="0"]').count(), 1);
       await tabTo('the hierarchy', '[role=tree], [role=treeitem]');
-      await tab.pressUntil('ArrowDown', async () => (await tab.selectedNames()).includes('Crate'));
+      await until('the crate', async () => {
+        await press('ArrowDown');
+        return (await tab.selectedNames()).includes('Crate');
+      });
       await tabTo('the position', '[aria-label="Position Y"]');
       await page.keyboard.type('4\n');
       await workbench.save();

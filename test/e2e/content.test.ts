@@ -98,7 +98,7 @@ suite('Content', () => {
     await press('Control+Z');
     await tab.shows('Species', 'pine');
 
-    await tab.pressUntil('Control+Z', async () => (await tab.row('Spline').count()) === 0);
+    while (await tab.row('Spline').count()) await tab.undo();
     await workbench.save();
     assert.equal(textOf(file), original.toString());
   });

@@ -13,7 +13,6 @@ async function pressesInTheDock(bench, modifier, deleteKey) {
   const tab = await bench.open(
     bench.write({ 'a.scene.json': scene([floor(), sun()]), 'a.png': starterFile('cover.png') }),
   );
-  const press = (keys) => bench.page.keyboard.press(keys);
   const dock = tab.frame.locator('.panel.console');
   const chords = ['D', 'G', 'Shift+G', 'X', 'V', 'A'].map((key) => `${modifier}+${key}`);
   const keys = [deleteKey, ...'F2 H I L Shift+D Alt+ArrowDown Escape'.split(' '), ...chords];
@@ -34,15 +33,17 @@ async function pressesInTheDock(bench, modifier, deleteKey) {
   for (const [name, focus] of Object.entries(places)) {
     await dock.getByRole('tab', { name }).click();
     await focus();
-    for (const key of keys) await press(key);
+    // At once, before VS Code can have heard of the focus.
+    for (const key of keys) await bench.page.keyboard.press(key);
   }
   // Commands arrive in order, so the others have had their turn once this one has.
-  await press('E');
+  await tab.press('E');
   await tab.frame.locator('[aria-label^=Rotate][aria-pressed=true]').waitFor();
   await tab.hasSelected('Floor');
   assert.deepEqual([await tab.outline(), await bench.isDirty()], [before, false]);
   await tab.canvas.focus();
-  await until('the dirty dot', async () => (await press(deleteKey), bench.isDirty()));
+  await tab.press(deleteKey);
+  await until('the dirty dot', () => bench.isDirty());
 }
 
 suite("Keys for the scene's selection", () => {

@@ -43,7 +43,8 @@ suite('Editing', () => {
     assert.equal(saved.geometries.find(({ uuid }) => uuid === geometry).type, 'SphereGeometry');
 
     await tab.row('Sphere').click();
-    await tab.pressUntil('Delete', async () => !(await tab.row('Sphere').count()));
+    await press('Delete');
+    await tab.row('Sphere').waitFor({ state: 'detached' });
     await workbench.save();
     assert.deepEqual(workbench.read(file), original);
   });
@@ -65,12 +66,10 @@ suite('Editing', () => {
     await tab.type('speed', '4');
     await workbench.screenshot('inspector');
     await workbench.save();
-    await eventually(() => {
-      const { castShadow, userData } = jsonOf(file).object.children[2];
-      assert.equal(castShadow, true);
-      assert.match(userData.physics, /^body=dynamic;shape=sphere;trigger=0;mass=2.5;/);
-      assert.equal(userData.scriptFields, 'speed=4');
-    });
+    const { castShadow, userData } = jsonOf(file).object.children[2];
+    assert.equal(castShadow, true);
+    assert.match(userData.physics, /^body=dynamic;shape=sphere;trigger=0;mass=2.5;/);
+    assert.equal(userData.scriptFields, 'speed=4');
   });
 
   test('letters and Ctrl+Z in a field belong to its text', async () => {

@@ -1,8 +1,7 @@
-import assert from 'node:assert/strict';
 import { PNG } from 'pngjs';
 import { PerspectiveCamera, Vector3 } from 'three';
 import { VIEWPOINT } from '../support/scenes';
-import { becomes, eventually } from '../support/until';
+import { becomes, until } from '../support/until';
 
 /** One Scenewright tab, reached only through what a user sees. */
 export class EditorTab {
@@ -106,22 +105,19 @@ export class EditorTab {
     if (lastKey) await this.page.keyboard.press(lastKey);
   }
 
-  /** A shortcut works once VS Code has heard that no field has the focus, which takes a moment. */
-  pressUntil(key, hasWorked) {
-    return eventually(async () => {
-      if (!(await hasWorked())) await this.page.keyboard.press(key);
-      await this.frames(10);
-      assert.ok(await hasWorked(), `${key} did nothing`);
-    });
+  /** Presses a shortcut once the page has the focus, which comes back late from a Quick Pick. */
+  async press(keys) {
+    await until('the focus', () => this.frame.evaluate(() => document.hasFocus()));
+    await this.workbench.press(keys);
   }
 
-  /** VS Code drops an Undo that comes while the last one is still on its way. */
   undo() {
     return this.edited(() => this.page.keyboard.press('Control+Z'));
   }
 
   /** Returns once the edit that `act` makes has come back from the host. */
   async edited(act) {
+    await this.workbench.settle();
     await this.frame.evaluate(() => {
       window.patched = new Promise((resolve) => addEventListener('message', ({ data }) => data.patches && resolve()));
     });
@@ -129,11 +125,9 @@ export class EditorTab {
     await this.frame.evaluate(() => window.patched);
   }
 
-  useTool(key, name) {
-    return this.pressUntil(
-      key.toLowerCase(),
-      async () => (await this.button(name).getAttribute('aria-pressed')) === 'true',
-    );
+  async useTool(key, name) {
+    await this.press(key.toLowerCase());
+    await becomes(() => this.button(name).getAttribute('aria-pressed'), 'true');
   }
 
   /** Frames a node whose bounding sphere is known, so that `viewpoint` is known too. */

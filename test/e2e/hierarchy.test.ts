@@ -52,7 +52,7 @@ suite('The hierarchy', () => {
     await tab.page.keyboard.type('while');
     await press('Enter');
     await becomes(() => tab.outline(), ['while', 'B', 'C']);
-    await tab.pressUntil('Alt+ArrowDown', async () => (await tab.outline())[0] === 'B');
+    await press('Alt+ArrowDown');
     await becomes(() => tab.outline(), ['B', 'while', 'C']);
     await press('Shift+ArrowDown');
     await tab.hasSelected('while', 'C');
@@ -63,7 +63,8 @@ suite('The hierarchy', () => {
     await press('Control+Shift+G');
     await becomes(() => tab.outline(), ['B', 'Group', 'while', 'C']);
     await tab.select('while');
-    await tab.pressUntil('Delete', async () => !(await tab.row('while').count()));
+    await press('Delete');
+    await tab.row('while').waitFor({ state: 'detached' });
     await press('ArrowDown');
     await tab.hasSelected('C');
 
@@ -74,7 +75,8 @@ suite('The hierarchy', () => {
     await press('Escape');
     await tab.row('B').click();
     await press('Control+Alt+R');
-    await tab.pressUntil('l', () => tab.row('B').getByTitle('Unlock (L)').isVisible());
+    await press('l');
+    await tab.row('B').getByTitle('Unlock (L)').waitFor();
     assert.equal(await tab.button('Move').getAttribute('aria-pressed'), 'true');
   });
 
@@ -105,7 +107,8 @@ suite('The hierarchy', () => {
     await tab.clickAt([1, 2, 0]);
     await tab.clickAt([1, 2.3, 0.5]);
     await tab.hasSelected('Crate');
-    await tab.pressUntil('Control+C', () => tab.frame.getByText('Copied 1 node.').isVisible());
+    await press('Control+C');
+    await tab.frame.getByText('Copied 1 node.').waitFor();
 
     const other = path.join(path.dirname(file), 'levels/b.scene.json');
     const second = await workbench.open(other);

@@ -53,7 +53,8 @@ suite('a world', () => {
       const hand = handOn(tab);
       const saved = () => workbench.save().then(() => jsonOf(file));
       await tab.select('Floor');
-      await tab.pressUntil('Delete', async () => !(await tab.row('Floor').count()));
+      await press('Delete');
+      await tab.row('Floor').waitFor({ state: 'detached' });
 
       // The brush makes no terrain by itself.
       await tab.useTool('T', 'Terrain Brush');

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import path from 'node:path';
 import { packOfList, readItems } from '../../features/packs/model/lists';
 import { userDataOf } from '../../features/packs/model/placing';
 import { longTest } from '../support/long';
@@ -12,7 +11,6 @@ import { jsonOf, opened, workbench } from './shared';
 const KNOT = { uuid: 'knot', type: 'TorusKnotGeometry', radius: 1.3, tubularSegments: 200, radialSegments: 25 };
 const KNOT_TRIANGLES = 10_000;
 
-const settingsFile = () => path.join(workbench.server.workspace, '.vscode/settings.json');
 const section = (tab) => tab.frame.getByRole('group', { name: 'Levels of Detail' });
 const drawnRow = (tab) => section(tab).locator('[aria-current=true] td').allInnerTexts();
 
@@ -39,8 +37,6 @@ function draws(tab, triangles) {
 }
 
 suite('Levels of detail', () => {
-  teardown(() => fs.rmSync(settingsFile(), { force: true }));
-
   longTest(
     'a large mesh is simplified when it is forced or far, in Edit and in Play, unless the setting is off',
     async () => {
@@ -68,8 +64,7 @@ suite('Levels of detail', () => {
 
       await tab.button('Play').click();
       await draws(tab, KNOT_TRIANGLES / 10);
-      fs.mkdirSync(path.dirname(settingsFile()), { recursive: true });
-      fs.writeFileSync(settingsFile(), '{ "scenewright.levelsOfDetail.automatic": false }');
+      await workbench.configure({ 'scenewright.levelsOfDetail.automatic': false });
       await draws(tab, KNOT_TRIANGLES);
       await section(tab).waitFor({ state: 'detached' });
       await tab.button('Stop').click();

@@ -4,7 +4,6 @@ import { PNG } from 'pngjs';
 import { longTest } from '../support/long';
 import { HUGE_SPHERE, nestedScene } from '../support/oversized';
 import { mesh, python } from '../support/scenes';
-import { eventually } from '../support/until';
 import { opened, textOf, workbench } from './shared';
 
 const COUNTER = python`
@@ -47,10 +46,8 @@ suite('Limits', () => {
       for (const line of ['512,048,001 vertices', '20000 × 20000 pixels']) await tab.log.getByText(line).waitFor();
       await tab.select('Level 2');
       await tab.type('Position Y', '1.25');
-      await eventually(async () => {
-        await workbench.save();
-        assert.ok(textOf(file).includes('0,1.25,0,1]'));
-      });
+      await workbench.save();
+      assert.ok(textOf(file).includes('0,1.25,0,1]'));
       await workbench.command('Scenewright: Play');
       await tab.log.getByText('counted 602').waitFor();
       await workbench.command('Scenewright: Stop');

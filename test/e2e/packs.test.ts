@@ -34,7 +34,6 @@ function hasPicture(tab, name) {
   return until(`the picture of ${name}`, () => tile(tab, name).locator('canvas').evaluate(isDrawn));
 }
 
-/** VS Code drops an Undo that comes while the last one is still on its way. */
 async function step(tab, keys, outline) {
   await press(keys);
   await becomes(async () => (await tab.outline()).filter((name) => /^(Wall|Door)$/.test(name)), outline);

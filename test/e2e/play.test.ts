@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { longTest } from '../support/long';
-import { group, floor, mesh, python, scene, sun } from '../support/scenes';
+import { floor, group, mesh, python, scene, sun } from '../support/scenes';
 import { eventually, until } from '../support/until';
 import { opened, press, workbench } from './shared';
 import { Workbench } from './workbench';
@@ -74,6 +74,7 @@ suite('Play', () => {
                   except BaseException:
                       pass
     `;
+    await workbench.configure({ 'scenewright.play.scriptTimeout': 2 });
     const { tab } = await opened({ 'scene.json': scene([sun(), scripted('Spinner', stuck)]) });
     await workbench.command('Scenewright: Play');
     await tab.status('Playing').waitFor();

@@ -56,12 +56,14 @@ suite('Render settings', () => {
       fs.writeFileSync(file, pretty(content));
       await tab.row(setting).waitFor();
       await workbench.screenshot(`render ${setting.split('=')[0]}`);
-      const now = await levels();
-      assert.ok(
-        holds((point) => now.get(point) - plainLevels.get(point)),
-        `${setting}: ${[...now.values()]} after ${[...plainLevels.values()]}`,
-      );
-      assert.ok(differingShare(await tab.picture(), plain, 20) > 0.0005, `${setting} changes nothing`);
+      await eventually(async () => {
+        const now = await levels();
+        assert.ok(
+          holds((point) => now.get(point) - plainLevels.get(point)),
+          `${setting}: ${[...now.values()]} after ${[...plainLevels.values()]}`,
+        );
+        assert.ok(differingShare(await tab.picture(), plain, 20) > 0.0005, `${setting} changes nothing`);
+      });
     }
   });
 });

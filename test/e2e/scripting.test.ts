@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { longTest } from '../support/long';
 import { floor, group, mesh, python, scene, sun } from '../support/scenes';
-import { becomes, eventually } from '../support/until';
+import { becomes } from '../support/until';
 import { wheel, WHEEL_NAME } from '../support/wheel';
 import { opened, press, workbench } from './shared';
 
@@ -57,8 +57,6 @@ const DIRECTOR = python`
 const hueOf = (color) => [...'rgb'].filter((_, i) => color[i] > 0.55 * Math.max(...color)).join('');
 
 suite('Scripts in the viewport', () => {
-  suiteTeardown(() => fs.rmSync(inWorkspace('.vscode/settings.json'), { force: true }));
-
   longTest('what a script changes shows, Stop takes it all back, and the next Play starts afresh', async () => {
     const crate = (name, x, z = 0) => mesh(name, [x, 0.5, z]);
     const crates = [crate('Painted', -2), crate('Hidden', 0), crate('Lifted', 2), crate('Removed', 0, 3)];
@@ -135,18 +133,13 @@ suite('Scripts in the viewport', () => {
       inline('Geared', GEARED),
       group('Maker', [], { userData: { generatorSource: 'import gearbox\nprint("made", gearbox.ratio())\n' } }),
     ];
-    for (const folder of ['.vscode', 'my wheels']) fs.mkdirSync(inWorkspace(folder), { recursive: true });
+    fs.mkdirSync(inWorkspace('my wheels'));
     fs.writeFileSync(inWorkspace(`my wheels/${WHEEL_NAME}`), wheel());
-    fs.writeFileSync(inWorkspace('.vscode/settings.json'), '{ "scenewright.play.wheelFolder": "my wheels" }');
+    await workbench.configure({ 'scenewright.play.wheelFolder': 'my wheels' });
     const { tab } = await opened({ 'scene.json': scene(nodes) });
-    // VS Code notices the settings file a moment later.
-    await eventually(async () => {
-      if (await tab.button('Stop').isEnabled()) await tab.button('Stop').click();
-      await tab.button('Play').click();
-      await tab.status('Playing').waitFor();
-      await tab.log.getByText('RecursionError').waitFor();
-      assert.equal(await tab.log.getByText('ratio 3').count(), 1);
-    });
+    await tab.button('Play').click();
+    await tab.log.getByText('RecursionError').waitFor();
+    await becomes(() => tab.log.getByText('ratio 3').count(), 1);
     for (const [name, [, advice]] of [...Object.entries(FAULTS), ['Lost', ['', 'gone.py was not found']]])
       await becomes(() => tab.log.locator('.error', { hasText: name }).filter({ hasText: advice }).count(), 1);
     await tab.log.getByText('lines were printed at once').waitFor();

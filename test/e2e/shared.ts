@@ -10,8 +10,7 @@ suiteSetup(async () => {
 });
 
 teardown(async function () {
-  // A first try that will get a second is not marked as failed.
-  const hasFailed = !this.currentTest.isPassed() && !this.currentTest.isPending();
+  const hasFailed = this.currentTest.isFailed();
   if (hasFailed) await workbench.screenshot(`failed ${this.currentTest.title.replace(/\W+/g, ' ')}`, true);
   await workbench.page.mouse.up();
   await workbench.reset().catch(async (error) => {
@@ -25,7 +24,7 @@ teardown(async function () {
 
 suiteTeardown(() => workbench?.stop());
 
-export const press = (keys) => workbench.page.keyboard.press(keys);
+export const press = (keys) => workbench.press(keys);
 export const textOf = (file) => fs.readFileSync(file, 'utf8');
 export const jsonOf = (file) => JSON.parse(textOf(file));
 

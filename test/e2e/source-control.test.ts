@@ -65,6 +65,13 @@ suite('Source control', () => {
   });
   teardown(() => fs.rmSync(path.join(path.dirname(file), '.git'), { recursive: true, force: true, maxRetries: 5 }));
 
+  /** Opens Source Control, which may still list an earlier test's repository, or this one as it was a moment ago. */
+  async function scmRow(status) {
+    await workbench.press('Control+Shift+G');
+    const rows = workbench.page.locator(`.scm-view .resource[data-tooltip*="${status}"]`);
+    return rows.filter({ hasText: path.basename(path.dirname(file)) }).filter({ hasText: NAME });
+  }
+
   test('a change is marked, reviewed from its row, reverted and undone', async () => {
     git.write({ [NAME]: yard({ crate: [2, 0.5, 0], mass: 12.5, speed: 3, extras: ['Ball'] }) });
     const editor = await workbench.open(file);
@@ -76,8 +83,7 @@ suite('Source control', () => {
     await workbench.screenshot('review marks');
     await workbench.reset();
 
-    await workbench.page.keyboard.press('Control+Shift+G');
-    await workbench.page.locator('.scm-view .resource').filter({ hasText: NAME }).last().click();
+    await (await scmRow('Modified')).click();
     const tab = await reviewTab();
     await becomes(() => workbench.page.locator('.tabs-container .tab').allInnerTexts(), [`Review ${NAME}`]);
     await workbench.command('View: Toggle Primary Side Bar Visibility');
@@ -171,10 +177,7 @@ suite('Source control', () => {
       assert.throws(() => git('merge', 'props'));
       const link = workbench.page.locator('.codelens-decoration a').filter({ hasText: 'Resolve Conflicts in 3D' });
       if (inLfs) {
-        await workbench.page.keyboard.press('Control+Shift+G');
-        // An earlier test's repository may still be listed.
-        const rows = workbench.page.locator('.scm-view .resource', { hasText: path.basename(path.dirname(file)) });
-        await rows.filter({ hasText: NAME }).last().click();
+        await (await scmRow('Conflict')).click();
         await link.waitFor();
         await workbench.page.locator('.editor-actions').getByRole('button', { name: 'Resolve Conflicts' }).waitFor();
         await workbench.screenshot('conflict text');
@@ -207,8 +210,7 @@ suite('Source control', () => {
     const editor = await workbench.open(file);
     await becomes(() => editor.row('Crate').getAttribute('aria-description'), 'moved 2 m along X');
     await workbench.reset();
-    await workbench.page.keyboard.press('Control+Shift+G');
-    const row = workbench.page.locator('.scm-view .resource').filter({ hasText: NAME }).last();
+    const row = await scmRow('Modified');
     await row.click();
     assert.deepEqual(await rowsOf(await reviewTab()), ['Crate: moved 2 m along X', 'Barrel: removed']);
     await workbench.screenshot('review lfs');

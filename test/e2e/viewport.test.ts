@@ -41,7 +41,8 @@ suite('Selecting in the viewport', () => {
     await tab.drag([-3, 1.6, -1.5], [-3, -0.6, 3.4]);
     await tab.hasSelected('Far', 'Near');
     await workbench.screenshot('box-select');
-    await tab.pressUntil('Escape', async () => !(await tab.selectedNames()).length);
+    await press('Escape');
+    await tab.hasSelected();
     await press('Control+A');
     await tab.hasSelected('Sun', 'Floor', 'Cart', 'Far', 'Near');
   });
@@ -245,7 +246,8 @@ suite('The camera', () => {
     });
     assert.equal(await outlineSpan(tab), 0);
     await tab.canvas.focus();
-    await tab.pressUntil('Shift+F', async () => !(await tab.button('Stop Following').count()));
+    await press('Shift+F');
+    await tab.button('Stop Following').waitFor({ state: 'detached' });
   });
 
   test('a marker selects its camera, which shows its own picture', async () => {

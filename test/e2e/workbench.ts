@@ -15,8 +15,13 @@ export const SETTINGS = {
   'workbench.reduceMotion': 'on',
   'workbench.editor.enablePreview': false,
   'security.workspace.trust.startupPrompt': 'never',
-  'scenewright.play.scriptTimeout': 2,
+  // On a busy machine, a sound script can exceed the default.
+  'scenewright.play.scriptTimeout': 60,
 };
+
+/** The key of `settle`, which passes through VS Code and the extension host, and comes back to the page as a command. */
+const ECHO = { key: 'f13', command: 'scenewright.frameSelection', args: 'echo' };
+const CONFIGURED = 'Configured';
 
 export class Workbench {
   /** What our page threw, or its policy refused. */
@@ -30,6 +35,7 @@ export class Workbench {
     const workbench = new this();
     const starting = workbench.startServer(options);
     [workbench.server, workbench.browser] = await Promise.all([starting, launchChromium()]);
+    fs.writeFileSync(path.join(workbench.server.workspace, '../data/User/keybindings.json'), pretty([ECHO]));
     const page = (workbench.page = await workbench.browser.newPage({
       viewport: { width: 1360, height: 800 },
       reducedMotion: 'reduce',
@@ -64,6 +70,58 @@ export class Workbench {
     );
     await this.offered('>Scenewright: New Scene', 'Scenewright: New Scene');
     await this.page.keyboard.press('Escape');
+    // VS Code registers custom editors in an idle callback, and those run in order.
+    await this.page.evaluate(() => new Promise((resolve) => requestIdleCallback(() => resolve())));
+  }
+
+  /** Sets the workspace's settings until `reset`, and returns once VS Code has read them, which its title shows. */
+  async configure(settings) {
+    fs.mkdirSync(path.dirname(this.settingsFile), { recursive: true });
+    fs.writeFileSync(this.settingsFile, pretty({ ...settings, 'window.title': CONFIGURED }));
+    await until('the settings', () => this.isConfigured());
+  }
+
+  private get settingsFile() {
+    return path.join(this.server.workspace, '.vscode/settings.json');
+  }
+
+  private async isConfigured() {
+    return (await this.page.title()).includes(CONFIGURED);
+  }
+
+  /**
+   * Returns once VS Code has heard all that the focused 3D editor has told it: the focus, the `when` clauses of
+   * shortcuts, and each edit and undo. It hears late, and until then drops a key or gives it to another tab.
+   */
+  async settle() {
+    const frame = await eventually(async () => {
+      for (const each of this.webviews()) {
+        if (!(await each.evaluate(() => document.hasFocus() && Boolean(document.querySelector('.viewport'))))) continue;
+        assert.ok(await this.covers(each), 'The group of the focused editor is not active');
+        return each;
+      }
+    });
+    // Messages keep their order, so the earlier ones have arrived once this one is back.
+    await frame?.waitForFunction(
+      (argument) =>
+        new Promise((resolve) => {
+          const intercept = (event) => {
+            if (event.data.argument !== argument) return;
+            event.stopImmediatePropagation();
+            removeEventListener('message', intercept, true);
+            resolve(true);
+          };
+          addEventListener('message', intercept, true);
+          for (const type of ['keydown', 'keyup'])
+            dispatchEvent(new KeyboardEvent(type, { key: 'F13', code: 'F13', keyCode: 124 }));
+        }),
+      ECHO.args,
+    );
+  }
+
+  async press(keys) {
+    await this.settle();
+    await this.page.keyboard.press(keys);
   }
 
   stop() {
@@ -179,7 +237,9 @@ export class Workbench {
 
   async openFile(file) {
     await this.pick(file, path.basename(file));
-    await this.activeTab.getByText(path.basename(file), { exact: true }).waitFor();
+    // With its folder, since the tab in front may have the same name.
+    const ending = file.split(path.sep).slice(-2).join(path.sep);
+    await this.activeTab.locator(`.tab-label[aria-label*=${JSON.stringify(ending)}]`).waitFor();
   }
 
   async open(file) {
@@ -187,19 +247,24 @@ export class Workbench {
     return this.editor();
   }
 
-  /** The 3D editor in the active group, or in the nth. A webview lies over its group and is not inside it. */
+  /** The 3D editor in the active group, or in the nth. */
   async editor(group = undefined, ready = '.viewport[aria-busy=false], .unreadable') {
-    const groups = this.page.locator(`.editor-group-container${group === undefined ? '.active' : ''}`);
     const frame = await until('the editor', async () => {
-      const area = await groups.nth(group ?? 0).boundingBox();
-      for (const each of this.page.frames()) {
-        if (!each.parentFrame()?.parentFrame()) continue;
-        const outer = await each.parentFrame().frameElement();
-        const box = (await outer.isVisible()) && (await outer.boundingBox());
-        if (box && Math.abs(box.x - area.x) < 8 && (await each.$(ready))) return each;
-      }
+      for (const each of this.webviews()) if ((await this.covers(each, group)) && (await each.$(ready))) return each;
     });
     return new EditorTab(this, frame);
+  }
+
+  private webviews() {
+    return this.page.frames().filter((frame) => frame.parentFrame()?.parentFrame());
+  }
+
+  /** Whether a webview shows in the active group, or in the nth. It lies over its group and is not inside it. */
+  private async covers(frame, group = undefined) {
+    const groups = this.page.locator(`.editor-group-container${group === undefined ? '.active' : ''}`);
+    const [area, outer] = await Promise.all([groups.nth(group ?? 0).boundingBox(), frame.parentFrame().frameElement()]);
+    const box = (await outer.isVisible()) && (await outer.boundingBox());
+    return box && Math.abs(box.x - area.x) < 8;
   }
 
   get activeTab() {
@@ -234,6 +299,7 @@ export class Workbench {
   }
 
   async save() {
+    await this.settle();
     await until('the dirty dot', () => this.isDirty());
     await this.page.keyboard.press('Control+S');
     await until('the save', async () => !(await this.isDirty()));
@@ -262,7 +328,7 @@ export class Workbench {
     }
   }
 
-  /** Drops every edit, and closes every tab and panel. */
+  /** Drops every edit and the workspace's settings, and closes every tab and panel. */
   async reset() {
     const tabs = this.page.locator('.tabs-container .tab');
     if (await this.dialog.isVisible()) await this.page.keyboard.press('Escape');
@@ -275,5 +341,7 @@ export class Workbench {
       await this.command('View: Toggle Primary Side Bar Visibility');
     if (await this.page.locator('.notification-toast').count())
       await this.command('Notifications: Clear All Notifications');
+    fs.rmSync(this.settingsFile, { force: true });
+    await until('the settings to go', async () => !(await this.isConfigured()));
   }
 }

@@ -42,6 +42,9 @@ export const problemsOf = (file) =>
     source,
   }));
 
+// Until VS Code is first idle, or a provider is registered, a new profile would open a scene as text.
+suiteSetup(() => vscode.extensions.getExtension('scenewright.scenewright').activate());
+
 teardown(async () => {
   while (activeTab()) {
     const count = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).length;

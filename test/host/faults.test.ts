@@ -44,10 +44,8 @@ suite('Faults', () => {
     fs.renameSync(write('other.json', LOST), file);
     await until('the new content', () => problemsOf(file).length);
     await untilDirty(false);
-    await until('the undo', async () => {
-      if (!activeTab().isDirty) await command('undo');
-      return activeTab().isDirty && !problemsOf(file).length;
-    });
+    await command('undo');
+    await until('the undo', () => activeTab().isDirty && !problemsOf(file).length);
     await save();
     assert.deepEqual(namesIn(file), ['Crate', 'Box']);
   });

@@ -19,13 +19,25 @@ async function focusScene() {
   await until('the scene', () => activeTab().input instanceof vscode.TabInputCustom);
 }
 
+/**
+ * Returns the text that a command brings to the front under this name. It follows events and not the active tab,
+ * because VS Code hears late that a webview had the focus, and then makes its group the active one again.
+ */
+async function shownBy(name, id, argument = undefined) {
+  const shown = [];
+  const listening = vscode.window.onDidChangeActiveTextEditor((editor) => editor && shown.push(editor.document));
+  await command(id, argument);
+  const isWanted = ({ uri }) => path.posix.basename(uri.path) === name;
+  return until(`the tab ${name}`, () => shown.find(isWanted)).finally(() => listening.dispose());
+}
+
+const tabsBeside = () => vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn === 2).tabs;
+
 /** Of the last node. */
-async function editScript(which = undefined) {
+async function editScript(name, which = undefined) {
   await focusScene();
   await command('scenewright.selectAll');
-  await command('scenewright.editScript', which);
-  const { uri } = await until('the tab', () => activeTab().input instanceof vscode.TabInputText && activeTab().input);
-  return vscode.workspace.openTextDocument(uri);
+  return shownBy(name, 'scenewright.editScript', which);
 }
 
 async function retype(document, text) {
@@ -63,9 +75,9 @@ suite('Script tabs', () => {
   test('a new script starts from a template, its save is one scene edit, and undo there updates the tab', async () => {
     const file = await open(write('a.world.json', world([entity('Old crate')])));
     const original = textOf(file);
-    const tab = await editScript();
+    const tab = await editScript('Old crate.py');
     await until('the template', () => tab.getText().includes('class OldCrateScript:'));
-    assert.deepEqual([tab.languageId, activeTab().group.viewColumn, sceneTab().isDirty], ['python', 2, false]);
+    assert.deepEqual([tab.languageId, tabsBeside()[0].label, sceneTab().isDirty], ['python', 'Old crate.py', false]);
     await retype(tab, 'class Broken(:\n\tspeed = "é"\n');
     assert.ok(await tab.save());
     await saveScene();
@@ -83,7 +95,7 @@ suite('Script tabs', () => {
     const twins = (source) =>
       scene([scripted('Twin', SPIN, { uuid: undefined }), scripted('Twin', source, { uuid: undefined })]);
     const file = await open(write('scene.json', twins(`${SPIN}# second\n`)));
-    const tab = await editScript();
+    const tab = await editScript('Twin.py');
     assert.equal(tab.getText(), `${SPIN}# second\n`);
 
     await focusScene();
@@ -115,24 +127,22 @@ suite('Script tabs', () => {
   test('a script moves to a file and back with its field values, and a generator has a tab of its own', async () => {
     const userData = { generatorSource: 'COUNT = 3\n', scriptFields: 'speed=5', scriptSource: SPIN };
     const file = await open(write('scene.json', scene([mesh('Crate', [0, 0, 0], { userData })])));
-    const tabs = [await editScript('script'), await editScript('generator')];
+    const tabs = [await editScript('Crate.py', 'script'), await editScript('Crate.generator.py', 'generator')];
     assert.deepEqual(
       tabs.map((tab) => tab.getText()),
       [SPIN, 'COUNT = 3\n'],
     );
     assert.deepEqual(
-      activeTab().group.tabs.map(({ label }) => label),
+      tabsBeside().map(({ label }) => label),
       ['Crate.py', 'Crate.generator.py'],
     );
-    await command('scenewright.moveScriptToFile', 'scripts/spin.py');
-    await until('the file', () => activeTab().label === 'spin.py');
+    await shownBy('spin.py', 'scenewright.moveScriptToFile', 'scripts/spin.py');
     await saveScene();
     assert.equal(textOf(path.join(file, '../scripts/spin.py')), SPIN);
     assert.deepEqual(storedIn(file), [
       { generatorSource: 'COUNT = 3\n', scriptFields: 'speed=5', script: 'scripts/spin.py' },
     ]);
-    await command('scenewright.moveScriptInline');
-    await until('the tab', () => activeTab().label === 'Crate.py');
+    await shownBy('Crate.py', 'scenewright.moveScriptInline');
     await saveScene();
     assert.deepEqual(storedIn(file), [userData]);
   });
@@ -185,7 +195,7 @@ suite('Python language', () => {
     fs.writeFileSync(mover, source);
     await open(file);
     await becomes(() => [mover, helper].map((each) => problemsOf(each).map(({ line }) => line)), [[8], [3]]);
-    const tab = await editScript();
+    const tab = await editScript('mover.py');
     assert.ok(labelsOf(await ask('CompletionItem', tab, 'threepp.editor.')).includes('start_coroutine'));
     assert.deepEqual(labelsOf(await ask('CompletionItem', tab, 'by_name("')).sort(), ['Crate', 'Floor', 'Scene']);
     assert.equal(labelsOf(await ask('CompletionItem', tab, 'down("'))[0], 'SPACE');

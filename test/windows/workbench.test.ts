@@ -14,7 +14,7 @@ const { CRLF } = ENCODINGS;
 
 class WindowsWorkbench extends Workbench {
   protected startServer() {
-    return startWindowsServer(wine, { settings: { ...SETTINGS, 'scenewright.play.scriptTimeout': 30 }, vsix: VSIX });
+    return startWindowsServer(wine, { settings: SETTINGS, vsix: VSIX });
   }
 
   /** By the Explorer, since Quick Open needs a ripgrep for Windows. Its folder must still be folded there. */
