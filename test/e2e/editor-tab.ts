@@ -98,11 +98,14 @@ export class EditorTab {
     return Number(await this.field(label).inputValue());
   }
 
+  /** With a last key, it returns once the host has had the edit. Until then the field shows only what was typed. */
   async type(label, text, lastKey = 'Enter') {
     await this.field(label).click();
     await this.page.keyboard.press('Control+A');
     await this.page.keyboard.type(text);
-    if (lastKey) await this.page.keyboard.press(lastKey);
+    if (!lastKey) return;
+    await this.page.keyboard.press(lastKey);
+    await this.workbench.settle();
   }
 
   /** Presses a shortcut once the page has the focus, which comes back late from a Quick Pick. */
@@ -185,6 +188,7 @@ export class EditorTab {
   }
 
   async clickAt(point) {
+    await this.frames();
     await this.page.mouse.click(...(await this.pixelOf(point)));
   }
 

@@ -105,13 +105,16 @@ export class Workbench {
     await frame?.waitForFunction(
       (argument) =>
         new Promise((resolve) => {
-          const intercept = (event) => {
-            if (event.data.argument !== argument) return;
-            event.stopImmediatePropagation();
-            removeEventListener('message', intercept, true);
+          const { postMessage } = window;
+          // The page must not run the command, so it gets a message that it ignores.
+          window.postMessage = (message, ...rest) =>
+            postMessage.call(window, message.argument === argument ? { type: argument } : message, ...rest);
+          addEventListener('message', function onEcho({ data }) {
+            if (data.type !== argument) return;
+            window.postMessage = postMessage;
+            removeEventListener('message', onEcho);
             resolve(true);
-          };
-          addEventListener('message', intercept, true);
+          });
           for (const type of ['keydown', 'keyup'])
             dispatchEvent(new KeyboardEvent(type, { key: 'F13', code: 'F13', keyCode: 124 }));
         }),
@@ -206,14 +209,19 @@ export class Workbench {
   async answerFileDialog(file) {
     await until('the dialog', async () => (await this.quickInput.inputValue()).startsWith('/'));
     await this.page.locator('.quick-input-list .monaco-list-row:visible').first().waitFor();
+    const input = await this.quickInput.elementHandle();
+    // Another Quick Pick may follow at once.
+    const isAnswered = (element) => !element.checkVisibility() || !element.value.startsWith('/');
+    // The dialog rewrites its input, and drops Enter, while it lists a folder.
+    let hasPressed = false;
     await eventually(async () => {
+      if (hasPressed && (await input.evaluate(isAnswered))) return;
       await this.quickInput.fill(file, { timeout: 2000 });
       await this.page.locator('.quick-input-widget .monaco-progress-container.active').waitFor({ state: 'detached' });
       assert.equal(await this.quickInput.inputValue(), file);
       await this.page.keyboard.press('Enter');
-      // Another Quick Pick may follow at once.
-      const isAnswered = (input) => !input.checkVisibility() || !input.value.startsWith('/');
-      await this.page.waitForFunction(isAnswered, await this.quickInput.elementHandle(), { timeout: 4000 });
+      hasPressed = true;
+      await this.page.waitForFunction(isAnswered, input, { timeout: 4000 });
     });
   }
 
@@ -286,6 +294,7 @@ export class Workbench {
     await explorer.locator('.monaco-list-row.selected').waitFor();
     // The Explorer drops its input when it refreshes, as it does while the reveal is still under way.
     await eventually(async () => {
+      if (fs.existsSync(this.latest(newName)) && !fs.existsSync(this.latest(name))) return;
       await rowOf(name).click({ button: 'right', timeout: 5000 });
       await this.menuItem('Rename...');
       await explorer.locator('input').fill(newName, { timeout: 5000 });
