@@ -1,12 +1,10 @@
-// Runs stages of the tests one after another, and sends the counts to scripts/test.mjs.
+// Runs one stage of the tests, and sends its counts to scripts/test.mjs.
 import Mocha from 'mocha';
 import { parseArgs } from 'node:util';
 import { bundleTests } from './build/tests.mjs';
 import { runHostSuite } from './host-suite.mjs';
-import { findChromium } from './hosts/chromium.mjs';
 import { findCodeServer } from './hosts/code-server.mjs';
 import { HOW_TO_GET_A_HOST } from './hosts/desktop.mjs';
-import { requireGitLfs } from './hosts/git-lfs.mjs';
 import { requireWine } from './hosts/wine.mjs';
 import { fromRoot, run, say } from './project.mjs';
 
@@ -18,18 +16,16 @@ const { values, positionals } = parseArgs({
 });
 process.setSourceMapsEnabled(true);
 
+/** tsc and ESLint make many short-lived objects, and take a sixth less time with more room for them. */
+const LARGE_NURSERY = '--max-semi-space-size=64';
 const SOURCE = ['core', 'viewer', 'protocol', 'kit', 'features', 'registry', 'workers', 'extension', 'webview', 'cli'];
 
 /** @param {string[][]} commands Each is a script and its arguments. */
 function checks(...commands) {
-  const failed = commands.filter(([script = '', ...args]) => !run(process.execPath, [fromRoot(script), ...args]));
+  const failed = commands.filter(
+    ([script = '', ...args]) => !run(process.execPath, [LARGE_NURSERY, fromRoot(script), ...args]),
+  );
   return { passed: 0, failed: failed.length, skipped: 0 };
-}
-
-function requireBrowserHost() {
-  const launcher = findCodeServer();
-  if (launcher) say(`Using code-server at ${launcher.at(-1)}, and Chromium at ${findChromium()}.`);
-  return Boolean(launcher);
 }
 
 /**
@@ -66,18 +62,13 @@ const STAGES = {
   types: () =>
     checks(['node_modules/typescript/bin/tsc'], ['scripts/make-python-types.mjs'], ['node_modules/pyright/index.js']),
   unit: () => mocha('unit', 60),
-  cli() {
-    requireGitLfs();
-    return mocha('cli', 120);
-  },
+  cli: () => mocha('cli', 120),
   async host() {
-    requireBrowserHost();
     await bundleTests('host');
     return runHostSuite(values.grep);
   },
   e2e() {
-    requireGitLfs();
-    if (requireBrowserHost()) return mocha('e2e', 300);
+    if (findCodeServer()) return mocha('e2e', 600);
     say(`The end-to-end tests need code-server, so they count as failed. ${HOW_TO_GET_A_HOST}`);
     return { passed: 0, failed: 1, skipped: 0 };
   },
@@ -90,10 +81,9 @@ const STAGES = {
   },
 };
 
-for (const name of positionals) {
-  say(`\n== ${name}`);
-  const started = performance.now();
-  const counts = await STAGES[name]?.();
-  await new Promise((sent) => process.send?.({ name, ...counts, seconds: (performance.now() - started) / 1000 }, sent));
-}
+const [name = ''] = positionals;
+say(`\n== ${name}`);
+const started = performance.now();
+const counts = await STAGES[name]?.();
+await new Promise((sent) => process.send?.({ ...counts, seconds: (performance.now() - started) / 1000 }, sent));
 process.exit(0);

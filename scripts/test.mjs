@@ -3,11 +3,15 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import os from 'node:os';
 import { parseArgs } from 'node:util';
+import { findChromium } from './hosts/chromium.mjs';
+import { findCodeServer } from './hosts/code-server.mjs';
+import { requireGitLfs } from './hosts/git-lfs.mjs';
 import { fromRoot, giveUp, run, say } from './project.mjs';
 
-/** @typedef {import('./host-suite.mjs').Counts & { name: string, seconds: number }} Result */
+/** @typedef {import('./host-suite.mjs').Counts & { seconds: number }} Result */
 
-const WITHOUT_BROWSER = ['lint', 'types', 'unit', 'cli'];
+/** The longest first, so that the two lanes end together. */
+const WITHOUT_BROWSER = ['cli', 'unit', 'lint', 'types'];
 const WITH_BROWSER = ['e2e', 'host', 'windows'];
 const ALL = [...WITHOUT_BROWSER, ...WITH_BROWSER];
 const BY_DEFAULT = ALL.filter((name) => name !== 'windows');
@@ -37,40 +41,54 @@ function prepare(script, ...args) {
 /** @type {Map<string, Result>} */
 const results = new Map();
 
+/** @type {Buffer[]} */
+const heldOutput = [];
+
 /**
- * @param {string[]} stages
+ * @param {string} name
  * @param {boolean} givesWay It leaves the processor and the terminal to the other lane.
- * @returns {Promise<Buffer>} The output that was held back.
  */
-async function runLane(stages, givesWay) {
+async function runStage(name, givesWay) {
   const output = givesWay ? 'pipe' : 'inherit';
-  const lane = fork(fromRoot('scripts/stages.mjs'), [...stages, `--grep=${values.grep}`], {
+  const stage = fork(fromRoot('scripts/stages.mjs'), [name, `--grep=${values.grep}`], {
     stdio: ['ignore', output, output, 'ipc'],
   });
-  process.once('exit', () => lane.kill());
-  if (givesWay && lane.pid) os.setPriority(lane.pid, Math.max(5, os.getPriority()));
-  /** @type {Buffer[]} */
-  const held = [];
-  for (const stream of [lane.stdout, lane.stderr]) stream?.on('data', (/** @type {Buffer} */ part) => held.push(part));
-  lane.on('message', (/** @type {Result} */ result) => results.set(result.name, result));
-  await once(lane, 'close');
-  return Buffer.concat(held);
+  process.once('exit', () => stage.kill());
+  if (givesWay && stage.pid) os.setPriority(stage.pid, Math.max(5, os.getPriority()));
+  for (const stream of [stage.stdout, stage.stderr])
+    stream?.on('data', (/** @type {Buffer} */ part) => heldOutput.push(part));
+  stage.on('message', (/** @type {Result} */ result) => results.set(name, result));
+  await once(stage, 'close');
+}
+
+/**
+ * Takes stages from the queues until none is left.
+ * @param {string[][]} queues
+ * @param {boolean} givesWay
+ */
+async function runLane(queues, givesWay) {
+  for (const queue of queues) for (let name; (name = queue.shift());) await runStage(name, givesWay);
 }
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(130));
+// Before the lanes start, since two installers cannot run at once.
+if (wanted(['cli', 'e2e']).length) requireGitLfs();
+const launcher = wanted(['host', 'e2e']).length ? findCodeServer() : undefined;
+if (launcher) say(`Using code-server at ${launcher.at(-1)}, and Chromium at ${findChromium()}.`);
 if (wanted(['cli', ...WITH_BROWSER]).length) prepare('scripts/build.mjs');
 if (wanted(['e2e', 'windows']).length) prepare('scripts/package.mjs', ...UNSCANNED);
 
-const lanes = [wanted(WITH_BROWSER), wanted(WITHOUT_BROWSER)].filter((stages) => stages.length);
-const held = await Promise.all(lanes.map((stages, index) => runLane(stages, index > 0)));
-process.stdout.write(Buffer.concat(held));
+// Only one lane starts workbenches, and it helps the other afterward.
+const shared = wanted(WITHOUT_BROWSER);
+await Promise.all([runLane([wanted(WITH_BROWSER), shared], false), runLane([shared], true)]);
+process.stdout.write(Buffer.concat(heldOutput));
 
 // A stage whose process died has sent nothing.
-const all = chosen.map((name) => results.get(name) ?? { name, passed: 0, failed: 1, skipped: 0, seconds: 0 });
+const all = chosen.map((name) => ({ name, passed: 0, failed: 1, skipped: 0, seconds: 0, ...results.get(name) }));
 /** @param {'passed' | 'failed' | 'skipped'} key */
 const total = (key) => all.reduce((sum, result) => sum + result[key], 0);
 say(`\n${all.map(({ name, seconds }) => `${name} ${Math.round(seconds)} s`).join(', ')}`);
-if (!process.env.SCENEWRIGHT_LONG && wanted(['cli', 'e2e']).length)
+if (!process.env.SCENEWRIGHT_LONG && wanted(['unit', 'cli', ...WITH_BROWSER]).length)
   say('The long tests were skipped. --long runs them too.');
 if (total('failed')) say(`Failed in: ${all.flatMap(({ name, failed }) => (failed ? [name] : [])).join(', ')}.`);
 console.log(

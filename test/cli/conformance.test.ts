@@ -1,6 +1,7 @@
 // Scenes that print CHECK lines, compared with what threepp's own player printed for them.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { longTest } from '../support/long';
 import { sample } from '../support/places';
 import { assertExit, folderWith } from './shell';
 
@@ -32,7 +33,7 @@ function agrees({ values, tolerance }, got) {
 
 suite('conformance', () => {
   for (const name of SCENES) {
-    test(`${name} gives the native player's answers`, async function () {
+    longTest(`${name} gives the native player's answers`, async function () {
       const expected = fs.readFileSync(sample(this, `conformance/${name}.expected`), 'utf8');
       const [, frames, code] = /^FRAMES (\d+)\r?\nEXIT (\d+)/.exec(expected);
       const file = sample(this, `conformance/${name}.scene.json`);

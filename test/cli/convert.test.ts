@@ -1,6 +1,7 @@
 import { KHRDracoMeshCompression, KHRTextureBasisu } from '@gltf-transform/extensions';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { longTest } from '../support/long';
 import { entity, group, mesh, pretty, scene, world } from '../support/scenes';
 import { flag, glbOf, KTX2, MTL, OBJ, STL } from '../unit/model-files';
 import { assertExit, folderWith, linesOf } from './shell';
@@ -72,7 +73,7 @@ suite('import and export', () => {
     assert.ok(namesInGlb(bytes('out.glb')).includes('Flag'));
   });
 
-  test('a mistake changes no file, and says what is wrong', async () => {
+  longTest('a mistake changes no file, and says what is wrong', async () => {
     const folder = folderWith({
       'scene.json': scene([mesh('Crate')]),
       'scene.glb': pretty(scene([mesh('Crate')])),

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { longTest } from '../support/long';
 import { fromRoot } from '../support/places';
 import { floor, group, matrix, mesh, python, scene } from '../support/scenes';
 import { until } from '../support/until';
@@ -32,47 +33,50 @@ suite('play: episodes', function () {
   // One test starts Python eleven times.
   this.timeout(480_000);
 
-  test("an episode's files and output are the same in sequence, under --jobs, in shards, alone and through the API", async () => {
-    const { run, at } = folderWith({ 'scene.json': scene([floor(), crate(), eye(), scripted('Gambler', GAMBLER)]) });
-    const play = async (...flags) => {
-      const result = await run('play', 'scene.json', '--seconds=1', ...flags);
-      assertExit(result, 0);
-      return linesOf(result.stdout);
-    };
-    const whole = ['--episodes=3', '--seed=5'];
-    // The shards run at once, and share a folder as they would on a cluster.
-    const [inSequence, inJobs, even, odd, alone] = await Promise.all([
-      play(...whole, '--record=sequence'),
-      play(...whole, '--record=jobs', '--jobs=3'),
-      play(...whole, '--record=shards', '--shard=0/2'),
-      play(...whole, '--record=shards', '--shard=1/2'),
-      play('--seed=7', '--record=alone'),
-    ]);
-    assert.deepEqual(inJobs, inSequence);
-    assert.deepEqual([...even.slice(0, 2), ...odd, ...even.slice(2)], inSequence);
-    assert.equal(alone[0], inSequence[4]);
-    assert.match(inSequence[5], /^episode 2: 60 frames, .* 2 sensor\(s\), 70 row\(s\) recorded$/);
-    // Hashes are not salted, so a set's order is the same in every build.
-    assert.match(alone[0], / 0$/);
+  longTest(
+    "an episode's files and output are the same in sequence, under --jobs, in shards, alone and through the API",
+    async () => {
+      const { run, at } = folderWith({ 'scene.json': scene([floor(), crate(), eye(), scripted('Gambler', GAMBLER)]) });
+      const play = async (...flags) => {
+        const result = await run('play', 'scene.json', '--seconds=1', ...flags);
+        assertExit(result, 0);
+        return linesOf(result.stdout);
+      };
+      const whole = ['--episodes=3', '--seed=5'];
+      // The shards run at once, and share a folder as they would on a cluster.
+      const [inSequence, inJobs, even, odd, alone] = await Promise.all([
+        play(...whole, '--record=sequence'),
+        play(...whole, '--record=jobs', '--jobs=3'),
+        play(...whole, '--record=shards', '--shard=0/2'),
+        play(...whole, '--record=shards', '--shard=1/2'),
+        play('--seed=7', '--record=alone'),
+      ]);
+      assert.deepEqual(inJobs, inSequence);
+      assert.deepEqual([...even.slice(0, 2), ...odd, ...even.slice(2)], inSequence);
+      assert.equal(alone[0], inSequence[4]);
+      assert.match(inSequence[5], /^episode 2: 60 frames, .* 2 sensor\(s\), 70 row\(s\) recorded$/);
+      // Hashes are not salted, so a set's order is the same in every build.
+      assert.match(alone[0], / 0$/);
 
-    const files = filesIn(at('sequence'));
-    assert.equal(new Set(Object.values(files)).size, 9);
-    assert.deepEqual(filesIn(at('jobs')), files);
-    assert.deepEqual(filesIn(at('shards')), files);
-    assert.deepEqual(filesIn(at('alone')), filesIn(at('sequence/episode_002')));
-    const { open } = await import(pathToFileURL(fromRoot('dist/api.mjs')).href);
-    let reading;
-    const sessions = [{ stop: (played) => ([reading] = played.find('Crate').readings()) }];
-    await (await open(at('scene.json'))).play({ seconds: 1, seed: 7, record: at('api'), sessions, onLog() {} });
-    assert.deepEqual(filesIn(at('api')), filesIn(at('alone')));
-    const lastRow = linesOf(Object.values(filesIn(at('alone')))[0]).at(-1);
-    assert.equal(
-      Object.values(reading.values)
-        .map((value) => Number(value.toPrecision(9)))
-        .join(),
-      lastRow,
-    );
-  });
+      const files = filesIn(at('sequence'));
+      assert.equal(new Set(Object.values(files)).size, 9);
+      assert.deepEqual(filesIn(at('jobs')), files);
+      assert.deepEqual(filesIn(at('shards')), files);
+      assert.deepEqual(filesIn(at('alone')), filesIn(at('sequence/episode_002')));
+      const { open } = await import(pathToFileURL(fromRoot('dist/api.mjs')).href);
+      let reading;
+      const sessions = [{ stop: (played) => ([reading] = played.find('Crate').readings()) }];
+      await (await open(at('scene.json'))).play({ seconds: 1, seed: 7, record: at('api'), sessions, onLog() {} });
+      assert.deepEqual(filesIn(at('api')), filesIn(at('alone')));
+      const lastRow = linesOf(Object.values(filesIn(at('alone')))[0]).at(-1);
+      assert.equal(
+        Object.values(reading.values)
+          .map((value) => Number(value.toPrecision(9)))
+          .join(),
+        lastRow,
+      );
+    },
+  );
 
   test('Ctrl+C leaves whole rows, and says which recordings are cut short', async function () {
     if (process.platform === 'win32') this.skip();

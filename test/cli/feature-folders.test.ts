@@ -4,7 +4,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { longTest } from '../support/long';
+import { longSuite } from '../support/long';
 import { fromRoot } from '../support/places';
 import { mesh, python, scene } from '../support/scenes';
 import { assertNear } from './playing';
@@ -28,7 +28,7 @@ function walkThroughFiles() {
   return [...steps].map(([, file, text]) => [file, text.replace(/^ {3}/gm, '')]);
 }
 
-suite('a feature is one folder', function () {
+longSuite('a feature is one folder', function () {
   this.timeout(600_000);
   let project;
   const node = async (...args) => (await promisify(execFile)(process.execPath, args, { cwd: project.at('.') })).stdout;
@@ -70,7 +70,7 @@ suite('a feature is one folder', function () {
     assert.match(project.text('schemas/scene.schema.json'), /"speed=1"/);
   });
 
-  longTest('that project passes tsc and pyright', async () => {
+  test('that project passes tsc and pyright', async () => {
     assert.equal(await node('node_modules/typescript/bin/tsc').catch((error) => error.stdout), '');
     await node('scripts/make-python-types.mjs');
     assert.match(await node('node_modules/pyright/index.js').catch((error) => error.stdout), /^0 errors/);

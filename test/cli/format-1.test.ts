@@ -11,6 +11,7 @@ import { unpack } from '../../features/packs/model/archive';
 import { CreditsUpdate } from '../../features/packs/model/credits';
 import { packOfList, readItems } from '../../features/packs/model/lists';
 import { creditsUsedBy } from '../../features/packs/model/used-credits';
+import { longTest } from '../support/long';
 import { fromRoot } from '../support/places';
 import { assertNear } from './playing';
 import { assertExit, folderWith } from './shell';
@@ -119,24 +120,27 @@ suite('files of format 1', () => {
     assert.deepEqual([before.length, await posts()], [3, before]);
   });
 
-  test("Re-import keeps the color given to a robot's STL mesh, and follows the mesh when that changes", async () => {
-    const { run, json, text, at } = copied();
-    const reimported = async () => {
-      assertExit(await run('import', 'scene/robot/arm.urdf', '-o', SCENE, '--replace', 'Arm'), 0);
-      const { geometries, materials, object } = json(SCENE);
-      const arm = object.children.find(({ name }) => name === 'Arm');
-      const plain = materials.map(({ uuid, type, color }) => ({ uuid, type, color }));
-      return new ObjectLoader().parse({ geometries, materials: plain, object: arm }).getObjectByName('finger visual');
-    };
-    const [{ uuid }, painted] = [(await reimported()).material, json(SCENE)];
-    painted.materials.find((material) => material.uuid === uuid).color = 0xff8800;
-    fs.writeFileSync(at(SCENE), JSON.stringify(painted));
-    assert.equal((await reimported()).material.color.getHex(), 0xff8800);
+  longTest(
+    "Re-import keeps the color given to a robot's STL mesh, and follows the mesh when that changes",
+    async () => {
+      const { run, json, text, at } = copied();
+      const reimported = async () => {
+        assertExit(await run('import', 'scene/robot/arm.urdf', '-o', SCENE, '--replace', 'Arm'), 0);
+        const { geometries, materials, object } = json(SCENE);
+        const arm = object.children.find(({ name }) => name === 'Arm');
+        const plain = materials.map(({ uuid, type, color }) => ({ uuid, type, color }));
+        return new ObjectLoader().parse({ geometries, materials: plain, object: arm }).getObjectByName('finger visual');
+      };
+      const [{ uuid }, painted] = [(await reimported()).material, json(SCENE)];
+      painted.materials.find((material) => material.uuid === uuid).color = 0xff8800;
+      fs.writeFileSync(at(SCENE), JSON.stringify(painted));
+      assert.equal((await reimported()).material.color.getHex(), 0xff8800);
 
-    const stl = 'scene/robot/finger.stl';
-    fs.writeFileSync(at(stl), text(stl).replaceAll('vertex 1 0 0', 'vertex 3 0 0'));
-    assert.equal(Math.max(...(await reimported()).geometry.attributes.position.array), 3);
-  });
+      const stl = 'scene/robot/finger.stl';
+      fs.writeFileSync(at(stl), text(stl).replaceAll('vertex 1 0 0', 'vertex 3 0 0'));
+      assert.equal(Math.max(...(await reimported()).geometry.attributes.position.array), 3);
+    },
+  );
 
   test('the world keeps its terrain, entities and prefab, and plays', async () => {
     const { run, at, bytes } = copied();

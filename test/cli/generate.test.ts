@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { ObjectLoader } from 'three';
 import { generator } from '../../features/generator/model/component';
+import { longTest } from '../support/long';
 import { group, python, scene } from '../support/scenes';
 import { assertExit, folderWith } from './shell';
 
@@ -48,7 +49,7 @@ suite('generate', () => {
     assert.notEqual(other.scale.y, posts[0].scale.y);
   });
 
-  test('writes nothing when a generator fails half way, never ends, or is given a wrong parameter', async () => {
+  longTest('writes nothing when a generator fails half way, never ends, or is given a wrong parameter', async () => {
     const halfWay = 'import threepp\nthreepp.editor.add(threepp.Group())\n1 / 0\n';
     const folder = folderWith({
       'scene.json': scene([ruled('Ring', TEMPLATE), ruled('Broken', halfWay)]),

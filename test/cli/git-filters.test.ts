@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { gitIn } from '../support/git';
+import { longTest } from '../support/long';
 import { mesh, pretty, scene } from '../support/scenes';
 import { assertExit, folderWith, launch } from './shell';
 
@@ -43,7 +44,7 @@ suite('scenes behind a git filter', () => {
     }
   });
 
-  test('a conflict leaves a whole scene, and a version that is missing leaves ours', async () => {
+  longTest('a conflict leaves a whole scene, and a version that is missing leaves ours', async () => {
     const { git, text, at } = await inLfs();
     git.diverge('clash', { [SCENE]: yard(1) }, { [SCENE]: yard(2, 'B') });
     assert.throws(
@@ -62,7 +63,7 @@ suite('scenes behind a git filter', () => {
     assert.deepEqual([text(SCENE), git('status', '--porcelain')], [pretty(yard(1)), `UU ${SCENE}\n`]);
   });
 
-  test('git diff, and diff and merge on what git show gives, see the scenes and not the pointers', async () => {
+  longTest('git diff, and diff and merge on what git show gives, see the scenes and not the pointers', async () => {
     const { git, run, root, text } = await inLfs();
     git.commit({ [SCENE]: yard(2) }, 'Move');
     git.write({ [SCENE]: yard(2, 'B'), base: git('show', `HEAD~:${SCENE}`), ours: git('show', `HEAD:${SCENE}`) });
@@ -84,7 +85,7 @@ suite('scenes behind a git filter', () => {
     'a pattern in a subfolder': (git) => (git('-C', 'levels', 'lfs', 'track', '*.json'), git.useLfs('*.png')),
   };
   for (const [how, track] of Object.entries(TRACKING)) {
-    test(`the set-up takes the merge back after "git lfs track" with ${how}, and leaves the filter`, async () => {
+    longTest(`the set-up takes the merge back after "git lfs track" with ${how}, and leaves the filter`, async () => {
       const { git, setUp } = repository();
       await setUp();
       track(git);

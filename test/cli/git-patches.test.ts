@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { gitIn } from '../support/git';
+import { longTest } from '../support/long';
 import { mesh, pretty, scene } from '../support/scenes';
 import { assertExit, ENCODINGS, folderWith, launch } from './shell';
 
@@ -20,7 +21,7 @@ async function repository(files = {}) {
 }
 
 suite('a redirected git diff', () => {
-  test('is the patch that git itself gives, and it brings every edit back', async () => {
+  longTest('is the patch that git itself gives, and it brings every edit back', async () => {
     const wide = (x) => ENCODINGS['UTF-16 LE'](pretty(yard(x)));
     const crlf = (x) => ENCODINGS.CRLF(pretty(yard(x)));
     const { git, apply, at, bytes } = await repository({

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { authorExample } from '../../scripts/example-scenes';
 import { regenerated } from '../../scripts/example-scenes/regenerate';
+import { longTest } from '../support/long';
 import { fromRoot } from '../support/places';
 import { python } from '../support/scenes';
 import { setField } from '../unit/content';
@@ -74,7 +75,7 @@ suite('the Hover Arena example', () => {
     assert.notDeepEqual(...[before, after].map((root) => placeOf(childOf(childOf(root, 'Generated'), 'Pillar 1'))));
   });
 
-  test('hands off, the drone holds 2.2 m, and wobbles only because its gyro is noisy', async () => {
+  longTest('hands off, the drone holds 2.2 m, and wobbles only because its gyro is noisy', async () => {
     const { seen, last } = await fly(20, () => []);
     assert.ok(seen.every(({ y }) => Math.abs(y - 2.2) < 0.02));
     assert.ok(Math.hypot(last.x, last.z - 22) < 0.7 && Math.abs(last.heading) < 0.1, JSON.stringify(last));
@@ -102,7 +103,7 @@ suite('the Hover Arena example', () => {
     assert.match(stdout, /0 error\(s\), \d+ bodies, 2 sensor/);
   });
 
-  test('the keys can take all five rings, which warms the beacon to gold and sets them pulsing', async () => {
+  longTest('the keys can take all five rings, which warms the beacon to gold and sets them pulsing', async () => {
     const rings = childOf(savedValue(open(shipped())).object, 'Course').children.map(placeOf);
     const toward = (error, less, more) => (Math.abs(error) < 0.25 ? '' : error < 0 ? less : more);
     let previous = { x: 0, y: 2.2 };
@@ -121,7 +122,7 @@ suite('the Hover Arena example', () => {
     for (const i of rings.keys()) assert.ok(spread(seen.slice(-15).map(({ glow }) => glow[i])) > 4);
   });
 
-  test('it turns left with A, and the hull flashes at a crash and recovers', async () => {
+  longTest('it turns left with A, and the hull flashes at a crash and recovers', async () => {
     const { seen, last } = await fly(14, (_, time) => keysOf(time > 8 ? '' : time < 1.2 ? 'A' : 'W'));
     assert.ok(Math.abs(seen[30].heading - 1.54) < 0.15, String(seen[30].heading));
     assert.ok(seen[0].flash === 0 && seen.some(({ flash }) => flash > 2));

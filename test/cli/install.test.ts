@@ -73,29 +73,32 @@ suite('installing', function () {
 
   test('from npm pack, the command sets, checks and plays a scene with a script', () => assertWorks(packed));
 
-  test("the example of the API's manual type-checks against the package, and prints what the manual says", async () => {
-    const manual = fs.readFileSync(fromRoot('docs/api.md'), 'utf8').replaceAll('\r\n', '\n');
-    const [example, printed] = ['js', 'text'].map((kind) => manual.split(`\`\`\`${kind}\n`)[1].split('```')[0]);
-    const tumble = fs.readFileSync(fromRoot('media/examples/tumble.scene.json'));
-    const { root, at, text } = folderWith({ 'example.mjs': example, 'tumble.scene.json': tumble });
-    fs.mkdirSync(at('node_modules'));
-    fs.symlinkSync(packed.folder, at('node_modules/scenewright'), 'junction');
-    fs.writeFileSync(
-      at('process.d.ts'),
-      'declare const process: { exitCode: number }, console: { log(text: string): void };',
-    );
-    const strictly = ['--strict', '--checkJs', '--noEmit', '--module', 'nodenext', '--lib', 'es2022'];
-    await succeed(
-      root,
-      process.execPath,
-      fromRoot('node_modules/typescript/bin/tsc'),
-      ...strictly,
-      'example.mjs',
-      'process.d.ts',
-    );
-    assert.equal(await succeed(root, process.execPath, 'example.mjs'), printed);
-    assert.match(text('hover.scene.json'), /mass=4\b/);
-  });
+  longTest(
+    "the example of the API's manual type-checks against the package, and prints what the manual says",
+    async () => {
+      const manual = fs.readFileSync(fromRoot('docs/api.md'), 'utf8').replaceAll('\r\n', '\n');
+      const [example, printed] = ['js', 'text'].map((kind) => manual.split(`\`\`\`${kind}\n`)[1].split('```')[0]);
+      const tumble = fs.readFileSync(fromRoot('media/examples/tumble.scene.json'));
+      const { root, at, text } = folderWith({ 'example.mjs': example, 'tumble.scene.json': tumble });
+      fs.mkdirSync(at('node_modules'));
+      fs.symlinkSync(packed.folder, at('node_modules/scenewright'), 'junction');
+      fs.writeFileSync(
+        at('process.d.ts'),
+        'declare const process: { exitCode: number }, console: { log(text: string): void };',
+      );
+      const strictly = ['--strict', '--checkJs', '--noEmit', '--module', 'nodenext', '--lib', 'es2022'];
+      await succeed(
+        root,
+        process.execPath,
+        fromRoot('node_modules/typescript/bin/tsc'),
+        ...strictly,
+        'example.mjs',
+        'process.d.ts',
+      );
+      assert.equal(await succeed(root, process.execPath, 'example.mjs'), printed);
+      assert.match(text('hover.scene.json'), /mass=4\b/);
+    },
+  );
 
   test('the package holds the command and its manual, and no source, editor or dependency', () => {
     const names = filesIn(packed.folder).map((name) => name.replaceAll(path.sep, '/'));

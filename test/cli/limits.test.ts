@@ -35,18 +35,20 @@ async function assertSays(running, code, message) {
 }
 
 suite('limits, under a cap on memory and time', () => {
-  test('the longest chain of links imports, and is then checked, edited, merged, re-imported, played and exported', async () => {
-    const { run, json, at } = cappedFolder({ 'snake.urdf': chainUrdf(298) });
-    assertExit(await run('import', 'snake.urdf', '-o', 'scene.json'), 0);
-    await assertSays(run('check', 'scene.json'), 0, /0 error\(s\), 0 warning/);
-    assertExit(await run('set', 'scene.json', 'Arm', 'joints.j200=90', '-o', 'ours.json'), 0);
-    assertExit(await run('set', 'scene.json', 'l297', 'name=tip', '-o', 'theirs.json'), 0);
-    assertExit(await run('merge', 'scene.json', 'ours.json', 'theirs.json', '-o', 'merged.json'), 0);
-    assertExit(await run('import', 'snake.urdf', '-o', 'ours.json', '--replace', 'Arm'), 0);
-    assertExit(await run('export', 'merged.json', '-o', 'snake.glb'), 0);
+  longTest(
+    'the longest chain of links imports, and is then checked, edited, merged, re-imported, played and exported',
+    async () => {
+      const { run, json, at } = cappedFolder({ 'snake.urdf': chainUrdf(298) });
+      assertExit(await run('import', 'snake.urdf', '-o', 'scene.json'), 0);
+      await assertSays(run('check', 'scene.json'), 0, /0 error\(s\), 0 warning/);
+      assertExit(await run('set', 'scene.json', 'Arm', 'joints.j200=90', '-o', 'ours.json'), 0);
+      assertExit(await run('set', 'scene.json', 'l297', 'name=tip', '-o', 'theirs.json'), 0);
+      assertExit(await run('merge', 'scene.json', 'ours.json', 'theirs.json', '-o', 'merged.json'), 0);
+      assertExit(await run('import', 'snake.urdf', '-o', 'ours.json', '--replace', 'Arm'), 0);
+      assertExit(await run('export', 'merged.json', '-o', 'snake.glb'), 0);
 
-    const merged = json('merged.json');
-    merged.object.children[0].userData.scriptSource = python`
+      const merged = json('merged.json');
+      merged.object.children[0].userData.scriptSource = python`
       import threepp
       class Probe:
           def start(self, robot):
@@ -54,10 +56,11 @@ suite('limits, under a cap on memory and time', () => {
                   tip = each.get_object_by_name("tip").get_world_position()
                   print(f"tip {tip.x:.2f} {tip.y:.2f}")
     `;
-    fs.writeFileSync(at('merged.json'), JSON.stringify(merged));
-    // 200 links along X, and after the bend 97 along Y.
-    await assertSays(run('play', 'merged.json', '--frames', '1'), 0, /(tip 100\.00 48\.55[^]*){2}/);
-  });
+      fs.writeFileSync(at('merged.json'), JSON.stringify(merged));
+      // 200 links along X, and after the bend 97 along Y.
+      await assertSays(run('play', 'merged.json', '--frames', '1'), 0, /(tip 100\.00 48\.55[^]*){2}/);
+    },
+  );
 
   longTest('a robot of 255 links is simulated, and one of more is a prop that check warns of', async () => {
     const { run } = cappedFolder({ '255.urdf': chainUrdf(255), '256.urdf': chainUrdf(256) });

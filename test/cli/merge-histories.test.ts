@@ -1,8 +1,9 @@
 // A sample of the histories that the unit tests merge in memory, through real git and the real driver.
-import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import assert from 'node:assert/strict';
 import { gitIn } from '../support/git';
 import { assertCleanMerge, author, histories, resolveAll, STARTS } from '../support/histories';
+import { longTest } from '../support/long';
 import { entity, world } from '../support/scenes';
 import { SEED } from '../unit/random-edits';
 import { assertExit, folderWith } from './shell';
@@ -22,7 +23,7 @@ async function repositoryWith(name, content) {
 
 suite(`Histories, in real git (seed ${SEED})`, () => {
   for (const [kind, start] of Object.entries(STARTS)) {
-    test(`each change to a ${kind} lands where it was meant, through two rebases and two merges`, async () => {
+    longTest(`each change to a ${kind} lands where it was meant, through two rebases and two merges`, async () => {
       const name = `a.${kind}.json`;
       const { git } = await repositoryWith(name, start);
       const at = (ref) => Buffer.from(git('show', `${ref}:${name}`));

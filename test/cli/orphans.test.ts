@@ -1,8 +1,9 @@
+import { buildSync } from 'esbuild';
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { buildSync } from 'esbuild';
 import { findChromium } from '../../scripts/hosts/chromium.mjs';
+import { longTest } from '../support/long';
 import { fromRoot } from '../support/places';
 import { mesh, python, scene } from '../support/scenes';
 import { becomes, until } from '../support/until';
@@ -63,7 +64,7 @@ const PATIENT = ['--script-timeout', '600'];
 const spinning = (userData) => folderWith({ 'scene.json': scene([mesh('Crate', [0, 0, 0], { userData })]) });
 
 suite('after SIGKILL', () => {
-  test('play leaves no player in an endless script, also under --jobs', async () => {
+  longTest('play leaves no player in an endless script, also under --jobs', async () => {
     const { start } = spinning({ scriptSource: SPINNER });
     await assertTakesAllWithIt(start(['play', 'scene.json', '--episodes', '2', '--jobs', '2', ...PATIENT]));
   });
@@ -73,7 +74,7 @@ suite('after SIGKILL', () => {
     await assertTakesAllWithIt(start(['generate', 'scene.json', ...PATIENT]));
   });
 
-  test('screenshot leaves no player, no browser and no profile', async () => {
+  longTest('screenshot leaves no player, no browser and no profile', async () => {
     const { start, at } = spinning({ scriptSource: SPINNER });
     fs.mkdirSync(at('tmp'));
     const env = { ...process.env, TMPDIR: at('tmp'), TEMP: at('tmp') };

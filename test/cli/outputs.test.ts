@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { PNG } from 'pngjs';
+import { longTest } from '../support/long';
 import { fromRoot } from '../support/places';
 import { entity, group, mesh, pretty, scene, world } from '../support/scenes';
 import { instanceOf, prefab, prefabChild } from '../unit/documents';
@@ -68,7 +69,7 @@ suite('what an output may replace', () => {
     ['screenshot painted.json -o the_wood.png', USED],
   ];
 
-  test('no command replaces a file of another kind, or one of its inputs under any name', async () => {
+  longTest('no command replaces a file of another kind, or one of its inputs under any name', async () => {
     const folder = await project();
     const before = folder.fingerprint();
     for (const [line, message] of REFUSED) {

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { PNG } from 'pngjs';
 import { gltfJsonOf } from '../../core/model/world-format/model-bounds';
 import { factsOf, isWholeGlb } from '../../features/packs/model/model-facts';
+import { longTest } from '../support/long';
 import { kitFiles, starterFile, zipOf } from '../support/packs';
 import { flag, gltfFilesOf, RED_PNG } from '../unit/model-files';
 import { assertExit, folderWith } from './shell';
@@ -89,7 +90,7 @@ suite('scenewright pack', () => {
     }
   });
 
-  test('a thumbnail shows the model in its colors, on a clear background', async () => {
+  longTest('a thumbnail shows the model in its colors, on a clear background', async () => {
     const folder = folderWith(inKit({ 'crate.glb': starterFile('assets/crate/crate.glb') }));
     const result = await build(folder, '--thumb-size', '32');
     assertExit(result, 0);

@@ -1,6 +1,7 @@
 // A scene without bodies starts PhysX only when a script reaches for it.
 import assert from 'node:assert/strict';
 import { Engine } from '../../core/runtime/physics/engine';
+import { longTest } from '../support/long';
 import { python, scene } from '../support/scenes';
 import { localPlayer } from './play-in-process';
 import { assertNear, play, scripted } from './playing';
@@ -56,7 +57,7 @@ suite('physics in a scene without bodies', () => {
     assert.deepEqual(await watchStarts(TALKER), { starts: 0, said: ['Hello, world None'] });
   });
 
-  test("starting it does not count against the script's time limit", async () => {
+  longTest("starting it does not count against the script's time limit", async () => {
     const source = python`
       class Starter:
           def start(self, obj):

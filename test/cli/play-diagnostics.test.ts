@@ -1,6 +1,7 @@
 // What `play` says of a document that it cannot play as written.
 import assert from 'node:assert/strict';
 import { body } from '../support/bodies';
+import { longTest } from '../support/long';
 import { entity, group, mesh, python, scene, world } from '../support/scenes';
 import { play, scripted } from './playing';
 import { assertExit, folderWith, linesOf } from './shell';
@@ -68,7 +69,7 @@ suite('play: diagnostics', () => {
     assert.match(result.stderr, /error: The collider of "Terrain" is missing.*heights do not fill/);
   });
 
-  test("a simulated robot's missing mesh fails the run only if the robot collides as it", async () => {
+  longTest("a simulated robot's missing mesh fails the run only if the robot collides as it", async () => {
     const [lost, box] = ['<mesh filename="lost.stl"/>', '<box size="1 1 1"/>'];
     const link = (visual, collision) =>
       `<robot name="Post"><link name="base"><visual><geometry>${visual}</geometry></visual><collision><geometry>${collision}</geometry></collision></link></robot>`;

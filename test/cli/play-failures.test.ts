@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { longTest } from '../support/long';
 import { floor, group, mesh, python, scene } from '../support/scenes';
 import { assertNear, play, scripted } from './playing';
 import { assertExit, folderWith } from './shell';
@@ -135,7 +136,7 @@ suite('play: a script that fails', () => {
     assert.match(result.stderr, /calls itself without end/);
   });
 
-  test('a script that ends Python itself is named, and no later episode is played', async () => {
+  longTest('a script that ends Python itself is named, and no later episode is played', async () => {
     const result = await play([inline('Quitter', doing('os._exit(0)'))], ['--episodes=3', '--jobs=2']);
     assertExit(result, 1);
     assert.match(result.stderr, /^scene\.json: Episode 0: Python itself ended in the script on "Quitter".*\n$/);
@@ -179,7 +180,7 @@ suite('play: an endless loop', () => {
     assert.deepEqual(result.lines, ['last words']);
   });
 
-  test('it is named too where no temporary file can be written', async () => {
+  longTest('it is named too where no temporary file can be written', async () => {
     const { at, start } = folderWith({ 'scene.json': scene([inline('Stuck', IN_C)]) });
     const env = { ...process.env, TMPDIR: at('absent'), TEMP: at('absent') };
     const result = await start(['play', 'scene.json', TIMEOUT], { env }).ended;
@@ -187,7 +188,7 @@ suite('play: an endless loop', () => {
     assert.match(result.stderr, /The script on "Stuck" ran for more than 1 s/);
   });
 
-  test('a loop that swallows the interruption is named all the same', async () => {
+  longTest('a loop that swallows the interruption is named all the same', async () => {
     const source = doing('while True:\n            try: time.sleep(100)\n            except: pass');
     const result = await play([inline('Stubborn', source)], [TIMEOUT]);
     assertExit(result, 1);
@@ -201,7 +202,7 @@ suite('play: an endless loop', () => {
     assert.deepEqual(result.lines.slice(0, -1), ['on', 'on']);
   });
 
-  test('among very many scripts, one that did return is never blamed', async () => {
+  longTest('among very many scripts, one that did return is never blamed', async () => {
     const result = await play(
       [inline('Looping', doing('while True: pass')), ...crowd(), inline('Stuck', IN_C)],
       [TIMEOUT],

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
+import { longTest } from '../support/long';
 import { mesh, pretty, python, scene } from '../support/scenes';
-import { project } from '../unit/other-writers';
 import { until } from '../support/until';
+import { project } from '../unit/other-writers';
 import { play, scripted } from './playing';
 import { assertExit, ENCODINGS, folderWith } from './shell';
 
@@ -57,7 +58,7 @@ suite('play: flags', () => {
     assert.deepEqual(drawsAndEpisodes(result), [DRAWS[0], 'episode 0', DRAWS[1], 'episode 1', DRAWS[2], 'episode 2']);
   });
 
-  test('--shard plays its share of the episodes, with the seeds they have in a whole run', async () => {
+  longTest('--shard plays its share of the episodes, with the seeds they have in a whole run', async () => {
     const result = await play([scripted('Dice', DICE)], ['--seed=41', '--episodes=5', '--shard=1/2', '--frames=1']);
     assert.deepEqual(drawsAndEpisodes(result), [DRAWS[1], 'episode 1', DRAWS[3], 'episode 3']);
   });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
+import { longTest } from '../support/long';
 import { fromRoot } from '../support/places';
 import { group, scene } from '../support/scenes';
 import { assertExit, folderWith } from './shell';
@@ -42,7 +43,7 @@ suite('a record folder', () => {
     assertExit(await play('other.json'), 0);
   });
 
-  test('takes a repeated shard, which completes its episodes and replaces no row', async () => {
+  longTest('takes a repeated shard, which completes its episodes and replaces no row', async () => {
     const { play, text, at } = recording();
     const shard = () => play('scene.json', '--episodes=2', '--shard=1/2');
     assertExit(await shard(), 0);
@@ -59,7 +60,7 @@ suite('a record folder', () => {
     assert.equal(text(ROWS), edited);
   });
 
-  test("takes no further shard once a script's module has changed, whatever else changes beside it", async () => {
+  longTest("takes no further shard once a script's module has changed, whatever else changes beside it", async () => {
     const { play, at } = recording({
       'scene.json': scene([eye('Eye', { script: 'look.py' })]),
       'look.py': 'import gains\nclass Look:\n    def update(self, dt): pass\n',

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { modelToDocument } from '../../core/io/import/import-model';
 import { applyIntents } from '../../core/model/intents';
+import { longTest } from '../support/long';
 import { sample } from '../support/places';
 import { ARM, ARM_PARTS, CORNER_STL, GRIPPER, joint, link, urdf, xacro } from '../support/robots';
 import { group, scene } from '../support/scenes';
@@ -214,7 +215,7 @@ suite('robots from the command line', () => {
     assert.match(result.about('Lost').join(), /gone.urdf was not found. Its joints cannot move/);
   });
 
-  test('robots by other authors import, pose, reopen and simulate', async function () {
+  longTest('robots by other authors import, pose, reopen and simulate', async function () {
     const robots = {
       'urdf_tutorial/urdf/06-flexible.urdf': ['visual', 'head_swivel', 8],
       'urdf_tutorial/urdf/07-physics.urdf': ['physics', 'head_swivel', 8],

@@ -5,6 +5,7 @@ import { openFile } from '../../core/model/formats/open';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { Studio } from '../../kit/cli/studio/studio';
 import { findChromium } from '../../scripts/hosts/chromium.mjs';
+import { longTest } from '../support/long';
 import { fromRoot } from '../support/places';
 import { group, mesh, python, scene } from '../support/scenes';
 import { assertExit, folderWith, linesOf } from './shell';
@@ -66,7 +67,7 @@ suite('screenshot', () => {
     assert.deepEqual(colors, [RED, CLEAR, GREEN]);
   });
 
-  test('a picture is still made when the graphics process dies before or between shots', async () => {
+  longTest('a picture is still made when the graphics process dies before or between shots', async () => {
     const folder = cubes();
     const studio = await Studio.open(fromRoot('dist'), findChromium());
     try {
@@ -93,19 +94,22 @@ suite('screenshot', () => {
     assert.deepEqual([colorOf(folder, 'out.png'), colorOf(folder, 'out.png', 0.8)], [BLUE, RED]);
   });
 
-  test('with --hold-keys the camera follows a moving subject, and --bench times the frames after that', async () => {
-    const folder = cubes({ editorFollow: 'Red' });
-    const result = await shoot(folder, '-o', 'out.png', '--keys=D', '--hold-keys', '--bench=6', '--json');
-    assertExit(result, 0);
-    assert.equal(colorOf(folder, 'out.png'), RED);
-    assert.match(
-      result.stdout,
-      /^3\.10 after 3\.10 s\n6 frames of 96x64 on .+\ndraw: median [\d.]+ ms, p95 .*\nplay: /m,
-    );
-    const { ok, files, bench } = JSON.parse(linesOf(result.stdout).at(-1));
-    assert.deepEqual([ok, files, bench.frames], [true, ['out.png'], 6]);
-    assert.ok(bench.draw.median > 0 && bench.draw.median <= bench.draw.p95 && bench.draw.p95 <= bench.draw.max);
-  });
+  longTest(
+    'with --hold-keys the camera follows a moving subject, and --bench times the frames after that',
+    async () => {
+      const folder = cubes({ editorFollow: 'Red' });
+      const result = await shoot(folder, '-o', 'out.png', '--keys=D', '--hold-keys', '--bench=6', '--json');
+      assertExit(result, 0);
+      assert.equal(colorOf(folder, 'out.png'), RED);
+      assert.match(
+        result.stdout,
+        /^3\.10 after 3\.10 s\n6 frames of 96x64 on .+\ndraw: median [\d.]+ ms, p95 .*\nplay: /m,
+      );
+      const { ok, files, bench } = JSON.parse(linesOf(result.stdout).at(-1));
+      assert.deepEqual([ok, files, bench.frames], [true, ['out.png'], 6]);
+      assert.ok(bench.draw.median > 0 && bench.draw.median <= bench.draw.p95 && bench.draw.p95 <= bench.draw.max);
+    },
+  );
 
   test('without a browser it says how to get one, and writes nothing', async () => {
     const folder = folderWith({ 'scene.json': scene([group('Empty')]) });

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { isRecordingName } from '../../core/runtime/context/rows';
 import { sensorsOf } from '../../features/sensor/runtime';
 import { body, joint, wideFloor } from '../support/bodies';
+import { longTest } from '../support/long';
 import { fromRoot } from '../support/places';
 import { brick, urdf, joint as urdfJoint } from '../support/robots';
 import { group, matrix, mesh, python, scene } from '../support/scenes';
@@ -291,7 +292,7 @@ suite('the Pick and Place example', () => {
     assert.equal(result.stderr, '');
   });
 
-  test('fails as a gate when the box is not on the pad in time', async () => {
+  longTest('fails as a gate when the box is not on the pad in time', async () => {
     const folder = folderWith();
     fs.cpSync(project, folder.root, { recursive: true });
     fs.writeFileSync(folder.at('trial.py'), folder.text('trial.py').replace('deadline = 9.5', 'deadline = 0.4'));

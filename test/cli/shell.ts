@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { offlineEnvironment } from '../support/environment';
 import { fromRoot, scratchFolder } from '../support/places';
 import { pretty } from '../support/scenes';
 
@@ -31,7 +32,8 @@ export function folderWith(files = {}, root = scratchFolder()) {
       typeof content === 'string' || content instanceof Uint8Array ? content : pretty(content),
     );
   }
-  const start = (args, options = {}) => launch(process.execPath, [CLI, ...args], { cwd: root, ...options });
+  const start = (args, options = {}) =>
+    launch(process.execPath, [CLI, ...args], { cwd: root, env: offlineEnvironment(), ...options });
   return {
     root,
     at,

@@ -119,7 +119,7 @@ suite('worlds on the command line', () => {
     assert.doesNotMatch(stderr, /warning|error:/);
   });
 
-  test('the example world has no problems, plays, and exports with a textured terrain', async () => {
+  longTest('the example world has no problems, plays, and exports with a textured terrain', async () => {
     const [folder, isle] = [
       folderWith(),
       fromRoot('media/examples/lantern-isle/assets/worlds/lantern_isle.world.json'),

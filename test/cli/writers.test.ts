@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
+import { longTest } from '../support/long';
 import { fromRoot } from '../support/places';
 import { group, mesh, pretty, scene } from '../support/scenes';
 import { until } from '../support/until';
@@ -96,7 +97,7 @@ suite('several writers of one file', () => {
     assert.deepEqual([hiddenIn(folder.json('scene.json')), fs.readdirSync(folder.root)], [['A', 'B'], ['scene.json']]);
   });
 
-  test('after SIGKILL the next writers take the lock over, and clear up', async () => {
+  longTest('after SIGKILL the next writers take the lock over, and clear up', async () => {
     const folder = folderWith({ 'scene.json': yard() });
     const writer = await stalledSet(folder, 'A');
     writer.child.kill('SIGKILL');

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { longTest } from '../support/long';
 import { fromRoot } from '../support/places';
 import { entity, floor, mesh, scene, sun, world } from '../support/scenes';
 import { until } from '../support/until';
@@ -20,7 +21,7 @@ async function violationsIn({ frame }, where) {
 }
 
 suite('Accessibility', () => {
-  test('axe finds nothing in a scene under three themes, in each tab of the dock, or in a world', async () => {
+  longTest('axe finds nothing in a scene under three themes, in each tab of the dock, or in a world', async () => {
     const userData = { physics: 'mass=2', sound: 'volume=1', note: 'fragile' };
     const { tab } = await opened({
       'scene.json': scene([sun(), floor(), mesh('Crate', [0, 1, 0], { userData })]),

@@ -1,7 +1,8 @@
+import { zipSync } from 'fflate';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { zipSync } from 'fflate';
+import { longTest } from '../support/long';
 import { mesh, pretty, scene, sun } from '../support/scenes';
 import { becomes, until } from '../support/until';
 import { jsonOf, opened, press, textOf, workbench } from './shared';
@@ -29,7 +30,7 @@ suite('Documents', () => {
     assert.equal(textOf(file), pretty(crateAt(1, 2, 0)));
   });
 
-  test('the panels keep their sizes in the next file', async () => {
+  longTest('the panels keep their sizes in the next file', async () => {
     const sashOf = (tab) => tab.frame.getByRole('separator', { name: 'Hierarchy width' });
     const { tab } = await withCrateSelected();
     await sashOf(tab).press('ArrowRight');
@@ -83,22 +84,25 @@ suite('Documents', () => {
     assert.equal(textOf(file), pretty(crateAt(7, 0, 0)));
   });
 
-  test('Save As writes the edits elsewhere, with links that still work, and leaves the first file alone', async () => {
-    const linking = (y, script) => scene([mesh('Crate', [0, y, 0], { userData: { script } })]);
-    const { file, tab, original } = await withCrateSelected({
-      'scene.json': linking(0, 'spin.py'),
-      'old/notes.txt': '',
-    });
-    await tab.type('Position Y', '1');
-    const copy = path.join(path.dirname(file), 'old/copy.scene.json');
-    await workbench.command('File: Save As...');
-    await workbench.answerFileDialog(copy);
-    await workbench.activeTab.getByText('copy.scene.json').waitFor();
-    assert.equal(textOf(copy), pretty(linking(1, '../spin.py')));
-    assert.deepEqual(workbench.read(file), original);
-  });
+  longTest(
+    'Save As writes the edits elsewhere, with links that still work, and leaves the first file alone',
+    async () => {
+      const linking = (y, script) => scene([mesh('Crate', [0, y, 0], { userData: { script } })]);
+      const { file, tab, original } = await withCrateSelected({
+        'scene.json': linking(0, 'spin.py'),
+        'old/notes.txt': '',
+      });
+      await tab.type('Position Y', '1');
+      const copy = path.join(path.dirname(file), 'old/copy.scene.json');
+      await workbench.command('File: Save As...');
+      await workbench.answerFileDialog(copy);
+      await workbench.activeTab.getByText('copy.scene.json').waitFor();
+      assert.equal(textOf(copy), pretty(linking(1, '../spin.py')));
+      assert.deepEqual(workbench.read(file), original);
+    },
+  );
 
-  test('Auto Save saves, and Undo still works afterwards', async () => {
+  longTest('Auto Save saves, and Undo still works afterwards', async () => {
     const { file, tab, original } = await withCrateSelected();
     await workbench.command('File: Toggle Auto Save');
     try {

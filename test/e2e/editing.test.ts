@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { longTest } from '../support/long';
 import { floor, group, mesh, python, scene, sun } from '../support/scenes';
 import { becomes, eventually, until } from '../support/until';
 import { jsonOf, opened, press, workbench } from './shared';
@@ -85,7 +86,7 @@ suite('Editing', () => {
     assert.equal(await tab.button('Move').getAttribute('aria-pressed'), 'true');
   });
 
-  test('nodes that share an id are reported, and are edited apart', async () => {
+  longTest('nodes that share an id are reported, and are edited apart', async () => {
     const twins = [mesh('Left', [-1, 0, 0], { uuid: 'twin' }), mesh('Right', [1, 0, 0], { uuid: 'twin' })];
     const { file, tab } = await opened({ 'scene.json': scene([group('Twins', twins)]) });
     await tab.select('Twins');

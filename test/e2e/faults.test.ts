@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
+import { longTest } from '../support/long';
 import { scratchFolder } from '../support/places';
 import { group, mesh, python, scene, sun } from '../support/scenes';
 import { until } from '../support/until';
@@ -10,7 +11,7 @@ import { STL } from '../unit/model-files';
 import { jsonOf, opened, workbench } from './shared';
 
 suite('Faults in the workbench', () => {
-  test('HTML stays text, Play outlasts a hidden tab, and an edit outlasts a crashed player', async () => {
+  longTest('HTML stays text, Play outlasts a hidden tab, and an edit outlasts a crashed player', async () => {
     const HTML = '<img src=x onerror=alert(1)><b>$(bug)</b>';
     const scriptSource = python`
       import os

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { CLI, launch } from '../cli/shell';
+import { longTest } from '../support/long';
 import { scratchFolder } from '../support/places';
 import { entity, pretty, world } from '../support/scenes';
 import { becomes, until } from '../support/until';
@@ -24,7 +25,7 @@ async function makePrefab(bench, tab, name) {
 }
 
 suite('The first save', () => {
-  test('under a bare name gives a file that opens in 3D', async () => {
+  longTest('under a bare name gives a file that opens in 3D', async () => {
     const folder = path.dirname(workbench.write({ 'notes.txt': '' }));
     await workbench.command('Scenewright: New Scene');
     await (await workbench.editor()).menu('Add', 'Sphere');
@@ -36,7 +37,7 @@ suite('The first save', () => {
     assert.deepEqual(fs.readdirSync(folder).sort(), ['myroom.scene.json', 'notes.txt']);
   });
 
-  test('of a world made in an empty folder keeps its models, textures and prefabs, and names it', async () => {
+  longTest('of a world made in an empty folder keeps its models, textures and prefabs, and names it', async () => {
     const downloads = scratchFolder();
     const { 'flag.gltf': gltf, ...needed } = await gltfFilesOf(flag().gltf);
     for (const [name, bytes] of Object.entries({ 'Flag.GLTF': gltf, ...needed, 'grass.png': RED_PNG }))
@@ -82,7 +83,7 @@ suite('The first save', () => {
     }
   });
 
-  test('of a prefab, and Save As, leave a world two folders down as it was', async () => {
+  longTest('of a prefab, and Save As, leave a world two folders down as it was', async () => {
     const rock = entity('Rock', [0, 0, 0], { modelRef: 'flag.gltf' });
     const model = await gltfFilesOf(flag().gltf);
     const deep = Object.entries({ 'cave.world.json': world([rock]), ...model }).map(([name, each]) => [
@@ -105,7 +106,7 @@ suite('The first save', () => {
       await assertChecksClean(workbench.latest(name));
   });
 
-  test('of an example is not mistaken for the example, which can be had afresh', async () => {
+  longTest('of an example is not mistaken for the example, which can be had afresh', async () => {
     const openExample = async () => {
       await workbench.command('Scenewright: Open Example');
       await workbench.choose('Pick and Place');

@@ -90,8 +90,7 @@ suite('Generators', () => {
     const savedFence = async () => (await workbench.save(), jsonOf(file).object.children[0]);
     const savedCount = async () => (await savedFence()).children[0].children.length;
     const generates = async (count) => {
-      await tab.type('count', count);
-      await tab.button('Cancel').waitFor();
+      await Promise.all([tab.button('Cancel').waitFor(), tab.type('count', count)]);
     };
     await tab.select('Fence');
     await warning('may be stale').waitFor();

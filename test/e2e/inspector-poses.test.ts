@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { longTest } from '../support/long';
 import { group, matrix, mesh, morphing, scene, sun } from '../support/scenes';
 import { eventually } from '../support/until';
 import { assertNear } from '../unit/documents';
@@ -6,7 +7,7 @@ import { flag, glbOf } from '../unit/model-files';
 import { jsonOf, opened, workbench } from './shared';
 
 suite('Poses in the inspector', () => {
-  test('typed angles and mirrors stay, for several nodes, through Undo and in a second view', async () => {
+  longTest('typed angles and mirrors stay, for several nodes, through Undo and in a second view', async () => {
     const { tab, file } = await opened({ 'a.scene.json': scene([mesh('Crate'), mesh('Twin', [2, 0, 0]), sun()]) });
     async function shows(view, y, z) {
       const fields = { 'Rotation X': '0', 'Rotation Y': y, 'Rotation Z': '0', 'Scale X': '1', 'Scale Z': z };

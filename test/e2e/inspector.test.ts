@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { PNG } from 'pngjs';
+import { longTest } from '../support/long';
 import { floor, mesh, scene, sun } from '../support/scenes';
 import { becomes, until } from '../support/until';
 import { jsonOf, opened, press, workbench } from './shared';
@@ -66,7 +67,7 @@ suite('The inspector', () => {
 
     await tab.type('Position Y', '2*(0,5+1)');
     await tab.shows('Position Y', '3');
-    for (const key of ['ArrowUp', 'ArrowUp', 'ArrowUp', 'Shift+ArrowDown']) await press(key);
+    for (const key of ['ArrowUp', 'ArrowUp', 'ArrowUp', 'Shift+ArrowDown']) await tab.page.keyboard.press(key);
     await tab.shows('Position Y', '3.29');
     await tab.type('Color', 'mauve');
     await tab.frame.getByText('Color must be a hex color such as #ff8800, not "mauve".').waitFor();
@@ -152,7 +153,7 @@ suite('The inspector', () => {
     assert.equal(await workbench.isDirty(), false);
   });
 
-  test('a selection shows what it has in common, and an edit of it is one undo step', async () => {
+  longTest('a selection shows what it has in common, and an edit of it is one undo step', async () => {
     const content = crates();
     content.object.children[2].castShadow = true;
     const { file, tab } = await opened({ 'scene.json': content });

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { CLI, launch } from '../cli/shell';
 import { gitIn } from '../support/git';
+import { longTest } from '../support/long';
 import { entity, floor, matrix, mesh, pretty, python, scene, sun, world } from '../support/scenes';
 import { becomes, eventually, until } from '../support/until';
 import { opened, press, textOf, workbench } from './shared';
@@ -55,57 +56,60 @@ suite('From open to save', () => {
     assert.equal(textOf(file), asSaved(sceneWith([dragged, 3, 0])));
   });
 
-  test('a scene is edited, renamed, played and saved, committed on two branches, rebased and reviewed', async () => {
-    const userData = { physics: 'body=dynamic;restitution=0', scriptSource: LANDING };
-    const sceneWith = (y, x) =>
-      scene([sun(), floor(), mesh('Crate', [0, y, 0], { userData }), mesh('Other', [x, 0.5, 0])]);
-    const first = workbench.write({ 'scene.json': sceneWith(2, -3) });
-    const [cwd, renamed] = [path.dirname(first), workbench.latest('yard.scene.json')];
-    const git = gitIn(cwd);
-    git.start({});
-    assert.equal((await launch(process.execPath, [CLI, 'git-setup', '--yes'], { cwd, env: git.env }).ended).code, 0);
-    git.commit({}, 'Set up');
-    try {
-      git('checkout', '-b', 'raise');
-      const before = await workbench.open(first);
-      await before.select('Crate');
-      await before.type('Position Y', '3');
-      await until('the dirty dot', () => workbench.isDirty());
-      await workbench.renameInExplorer('scene.json', 'yard.scene.json');
-      await becomes(() => workbench.tabs(), ['yard.scene.json*']);
-      const tab = await workbench.editor();
-      await tab.select('Crate');
-      await workbench.command('Scenewright: Play');
-      await tab.log.getByText('Crate is down').waitFor();
-      await workbench.command('Scenewright: Stop');
-      await tab.shows('Position Y', '3');
-      await workbench.save();
-      git.commit({}, 'Raise the crate');
+  longTest(
+    'a scene is edited, renamed, played and saved, committed on two branches, rebased and reviewed',
+    async () => {
+      const userData = { physics: 'body=dynamic;restitution=0', scriptSource: LANDING };
+      const sceneWith = (y, x) =>
+        scene([sun(), floor(), mesh('Crate', [0, y, 0], { userData }), mesh('Other', [x, 0.5, 0])]);
+      const first = workbench.write({ 'scene.json': sceneWith(2, -3) });
+      const [cwd, renamed] = [path.dirname(first), workbench.latest('yard.scene.json')];
+      const git = gitIn(cwd);
+      git.start({});
+      assert.equal((await launch(process.execPath, [CLI, 'git-setup', '--yes'], { cwd, env: git.env }).ended).code, 0);
+      git.commit({}, 'Set up');
+      try {
+        git('checkout', '-b', 'raise');
+        const before = await workbench.open(first);
+        await before.select('Crate');
+        await before.type('Position Y', '3');
+        await until('the dirty dot', () => workbench.isDirty());
+        await workbench.renameInExplorer('scene.json', 'yard.scene.json');
+        await becomes(() => workbench.tabs(), ['yard.scene.json*']);
+        const tab = await workbench.editor();
+        await tab.select('Crate');
+        await workbench.command('Scenewright: Play');
+        await tab.log.getByText('Crate is down').waitFor();
+        await workbench.command('Scenewright: Stop');
+        await tab.shows('Position Y', '3');
+        await workbench.save();
+        git.commit({}, 'Raise the crate');
 
-      git('checkout', 'main');
-      await becomes(() => workbench.tabs(), ['yard.scene.json (deleted)']);
-      const other = await workbench.open(first);
-      await other.select('Other');
-      await other.type('Position X', '-5');
-      await workbench.save();
-      git.commit({}, 'Move the other');
-      await workbench.command('View: Close Editor');
+        git('checkout', 'main');
+        await becomes(() => workbench.tabs(), ['yard.scene.json (deleted)']);
+        const other = await workbench.open(first);
+        await other.select('Other');
+        await other.type('Position X', '-5');
+        await workbench.save();
+        git.commit({}, 'Move the other');
+        await workbench.command('View: Close Editor');
 
-      git('rebase', 'main', 'raise');
-      assert.equal(textOf(renamed), pretty(sceneWith(3, -5)));
-      await tab.select('Other');
-      await tab.shows('Position X', '-5');
-      await becomes(() => workbench.tabs(), ['yard.scene.json']);
-      await workbench.command('Scenewright: Review Changes Against…');
-      await workbench.choose('Move the other');
-      const review = await workbench.editor(undefined, '.panes[aria-busy=false]');
-      const rows = () => review.frame.getByRole('option').evaluateAll((all) => all.map((row) => row.ariaLabel));
-      await becomes(rows, ['Crate: moved 1 m along Y']);
-      await workbench.inBothThemes('journey review', review);
-    } finally {
-      fs.rmSync(path.join(cwd, '.git'), { recursive: true, force: true, maxRetries: 5 });
-    }
-  });
+        git('rebase', 'main', 'raise');
+        assert.equal(textOf(renamed), pretty(sceneWith(3, -5)));
+        await tab.select('Other');
+        await tab.shows('Position X', '-5');
+        await becomes(() => workbench.tabs(), ['yard.scene.json']);
+        await workbench.command('Scenewright: Review Changes Against…');
+        await workbench.choose('Move the other');
+        const review = await workbench.editor(undefined, '.panes[aria-busy=false]');
+        const rows = () => review.frame.getByRole('option').evaluateAll((all) => all.map((row) => row.ariaLabel));
+        await becomes(rows, ['Crate: moved 1 m along Y']);
+        await workbench.inBothThemes('journey review', review);
+      } finally {
+        fs.rmSync(path.join(cwd, '.git'), { recursive: true, force: true, maxRetries: 5 });
+      }
+    },
+  );
 
   test('a world is edited and saved, and only the moved entity changes on disk', async () => {
     const worldWith = (position) => world([entity('Crate', position, { theirs: 1 }), entity('Other', [-3, 0.5, 0])]);

@@ -201,7 +201,7 @@ suite('a world', () => {
     },
   );
 
-  test('is walked and flown through in Play, which gives the camera back', async () => {
+  longTest('is walked and flown through in Play, which gives the camera back', async () => {
     const start = entity('Start', [4, 0, 7], { userData: { kind: 'player_spawn' } });
     const { tab } = await opened({ 'walk.world.json': world([start], { terrain: terrain(9, 9, () => 2) }) });
     const heading = await tab.axisOnScreen('Front View');

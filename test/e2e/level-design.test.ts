@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { longTest } from '../support/long';
 import { starterFile, starterManifest } from '../support/packs';
 import { entity, floor, mesh, scene, sun, world } from '../support/scenes';
 import { becomes, eventually, until } from '../support/until';
@@ -24,7 +25,7 @@ const CUBE = [
 ].join('\n');
 
 suite('Designing a level', () => {
-  test("a new world in an empty folder is painted with the starter pack's grounds, and shows a river", async () => {
+  longTest("a new world in an empty folder is painted with the starter pack's grounds, and shows a river", async () => {
     const file = workbench.write({ 'isle.world.json': '' });
     const tab = await workbench.open(file);
     await tab.button('Start a New World').click();
@@ -125,7 +126,7 @@ suite('Designing a level', () => {
     await workbench.inBothThemes('pond and river', tab);
   });
 
-  test('a model that is clicked, dropped, added or imported at a wall stands before it', async () => {
+  longTest('a model that is clicked, dropped, added or imported at a wall stands before it', async () => {
     const wall = mesh('Wall', [0, 2, -0.5]);
     wall.matrix = wall.matrix.with(0, 30).with(5, 4);
     const { tab } = await opened({
@@ -162,7 +163,7 @@ suite('Designing a level', () => {
     );
   });
 
-  test("the starter pack's walls snap into a corner in a world, and a crate stays out of it", async () => {
+  longTest("the starter pack's walls snap into a corner in a world, and a crate stays out of it", async () => {
     const ground = entity('Floor', [0, -0.5, 0], { userData: { kind: 'collider_box', halfExtents: '4, 0.5, 4' } });
     const { tab } = await opened({ 'yard.world.json': world([ground]) });
     const wall = await findInPacks(tab, 'Wall');

@@ -71,47 +71,50 @@ suite('Levels of detail', () => {
     },
   );
 
-  test("a world's pieces take their levels from the pack, or generated ones without it, and the view goes idle", async () => {
-    const pack = packOfList(starterManifest(), 'manifest.json', '');
-    const vase = readItems(starterManifest(), pack).find(({ id }) => id === 'vase');
-    const piece = (name, x, userData) =>
-      entity(name, [x, 0, 0], {
-        modelRef: 'vase.glb',
-        userData: Object.fromEntries(Object.entries(userData).map(([key, value]) => [key, JSON.stringify(value)])),
+  longTest(
+    "a world's pieces take their levels from the pack, or generated ones without it, and the view goes idle",
+    async () => {
+      const pack = packOfList(starterManifest(), 'manifest.json', '');
+      const vase = readItems(starterManifest(), pack).find(({ id }) => id === 'vase');
+      const piece = (name, x, userData) =>
+        entity(name, [x, 0, 0], {
+          modelRef: 'vase.glb',
+          userData: Object.fromEntries(Object.entries(userData).map(([key, value]) => [key, JSON.stringify(value)])),
+        });
+      const { tab } = await opened({
+        'yard.world.json': world([
+          piece('Old', -6, userDataOf(pack, { ...vase, lods: [] })),
+          piece('Stray', 6, userDataOf({ ...pack, id: 'gone' }, vase)),
+        ]),
+        'vase.glb': starterFile(vase.file),
       });
-    const { tab } = await opened({
-      'yard.world.json': world([
-        piece('Old', -6, userDataOf(pack, { ...vase, lods: [] })),
-        piece('Stray', 6, userDataOf({ ...pack, id: 'gone' }, vase)),
-      ]),
-      'vase.glb': starterFile(vase.file),
-    });
-    await tab.select('Stray');
-    await becomes(async () => (await drawnRow(tab)).slice(0, 2), ['2', 'Stand-in']);
-    await tab.select('Old');
-    await becomes(async () => (await drawnRow(tab)).slice(0, 2), ['2', 'vase.lod2.glb']);
-    await tab.button('Frame Selection').click();
-    await becomes(() => drawnRow(tab), ['0', 'Original', '25%', '3,208']);
-    assert.equal(await workbench.isDirty(), false);
+      await tab.select('Stray');
+      await becomes(async () => (await drawnRow(tab)).slice(0, 2), ['2', 'Stand-in']);
+      await tab.select('Old');
+      await becomes(async () => (await drawnRow(tab)).slice(0, 2), ['2', 'vase.lod2.glb']);
+      await tab.button('Frame Selection').click();
+      await becomes(() => drawnRow(tab), ['0', 'Original', '25%', '3,208']);
+      assert.equal(await workbench.isDirty(), false);
 
-    await tab.select('Stray');
-    await tab.field('Hide when tiny').click();
-    await tab.type('Bias', '0.1');
-    await section(tab).getByText('Hidden', { exact: true }).waitFor();
-    await tab.countDrawCalls();
-    await eventually(async () => {
-      await tab.drawCalls();
-      await tab.frames(20);
-      assert.equal((await tab.drawCalls()).most, 0);
-    });
+      await tab.select('Stray');
+      await tab.field('Hide when tiny').click();
+      await tab.type('Bias', '0.1');
+      await section(tab).getByText('Hidden', { exact: true }).waitFor();
+      await tab.countDrawCalls();
+      await eventually(async () => {
+        await tab.drawCalls();
+        await tab.frames(20);
+        assert.equal((await tab.drawCalls()).most, 0);
+      });
 
-    await tab.button('Frame Selection').click();
-    await becomes(async () => (await drawnRow(tab))[0], '2');
-    await section(tab).scrollIntoViewIfNeeded();
-    await workbench.screenshot('levels');
-    if (!process.env.SCENEWRIGHT_SCREENSHOTS) return;
-    await workbench.useTheme('Light Modern', tab);
-    await workbench.screenshot('levels light');
-    await workbench.useTheme('Dark Modern', tab);
-  });
+      await tab.button('Frame Selection').click();
+      await becomes(async () => (await drawnRow(tab))[0], '2');
+      await section(tab).scrollIntoViewIfNeeded();
+      await workbench.screenshot('levels');
+      if (!process.env.SCENEWRIGHT_SCREENSHOTS) return;
+      await workbench.useTheme('Light Modern', tab);
+      await workbench.screenshot('levels light');
+      await workbench.useTheme('Dark Modern', tab);
+    },
+  );
 });

@@ -88,7 +88,7 @@ suite('Models and other files', () => {
     },
   );
 
-  test('a corrupt model changes nothing and says why, and an import can be cancelled', async () => {
+  longTest('a corrupt model changes nothing and says why, and an import can be cancelled', async () => {
     const glb = await glbOf(flag().gltf);
     const heavy = slab(1) + 'f 1 2 3 4\n'.repeat(2e6);
     const { tab } = await opened({
@@ -111,7 +111,7 @@ suite('Models and other files', () => {
     await becomes(() => tab.outline(), ['Group']);
   });
 
-  test('a linked model and a missing image follow their files', async () => {
+  longTest('a linked model and a missing image follow their files', async () => {
     const content = scene([sun(), mesh('Sign', [-3, 0.5, 0], { material: 'painted' })], {
       materials: [{ uuid: 'painted', type: 'MeshStandardMaterial', map: 'paint' }],
       textures: [{ uuid: 'paint', image: 'file' }],
@@ -141,7 +141,7 @@ suite('Models and other files', () => {
     assert.deepEqual([link, nodes.map(({ i, matrix }) => [i, matrix[12]])], ['patio.obj', [[0, -3]]]);
   });
 
-  test('a linked FBX in centimeters comes in at its size in meters', async () => {
+  longTest('a linked FBX in centimeters comes in at its size in meters', async () => {
     const { file, tab } = await opened({
       'scene.json': scene([sun()]),
       'sign.fbx': skinnedSquareFbx({ centimeters: 1 }),
@@ -237,7 +237,7 @@ suite('Models and other files', () => {
     assert.equal(await workbench.isDirty(), false);
   });
 
-  test('an export replaces neither an image that the scene uses nor a file of another kind', async () => {
+  longTest('an export replaces neither an image that the scene uses nor a file of another kind', async () => {
     const wood = PNG.sync.write(new PNG({ width: 1, height: 1 }));
     const content = scene([mesh('Crate')], { images: [{ uuid: 'wood', url: 'wood.png' }] });
     await opened({ 'scene.json': content, 'wood.png': wood, 'notes.png': 'my notes' });

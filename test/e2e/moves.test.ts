@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { longTest } from '../support/long';
 import { mesh, pretty, python, scene, sun } from '../support/scenes';
 import { becomes, until } from '../support/until';
 import { jsonOf, opened, press, textOf, workbench } from './shared';
@@ -21,7 +22,7 @@ async function withCrateRaised(name = 'yard.scene.json') {
 }
 
 suite('Unsaved work', () => {
-  test('follows a rename in the Explorer, with its script tab, its panels and its Undo', async () => {
+  longTest('follows a rename in the Explorer, with its script tab, its panels and its Undo', async () => {
     const { file, tab, original } = await withCrateRaised();
     await tab.frame.getByRole('tab', { name: 'Sensors' }).click();
     await tab.button('Edit Script').click();
@@ -61,7 +62,7 @@ suite('Unsaved work', () => {
     assert.deepEqual([textOf(moved), fs.existsSync(path.dirname(file))], [pretty(crateAt(41.5)), false]);
   });
 
-  test('is saved at the new place when VS Code does ask, as it does beside a text tab', async () => {
+  longTest('is saved at the new place when VS Code does ask, as it does beside a text tab', async () => {
     const { file } = await withCrateRaised('levels/yard.scene.json');
     await workbench.command('Scenewright: Open as Text');
     await workbench.page.locator('.monaco-editor').getByText('"metadata"').waitFor();
@@ -83,26 +84,29 @@ suite('Unsaved work', () => {
     await tab.status('deleted').waitFor({ state: 'detached' });
   });
 
-  test("outlasts the browser's own reload in every tab, though VS Code has not stored that they are dirty", async () => {
-    await workbench.command('Scenewright: New Scene');
-    const untitled = await workbench.editor();
-    await untitled.select('Box');
-    await untitled.type('Position Y', '77.25');
-    await until('its backup', () => workbench.hasBackupWith('77.25'));
-    const { file } = await withCrateRaised();
-    await until('the backup', () => workbench.hasBackupWith('41.5'));
-    await workbench.page.reload();
-    await workbench.ready();
-    // VS Code does not always bring back a tab that was opened seconds ago. Its edits are there when it is opened.
-    const reopened = await workbench.open(file);
-    await becomes(async () => (await workbench.tabs()).sort(), ['Untitled-1.scene.json*', 'yard.scene.json*']);
-    await reopened.select('Crate');
-    await workbench.save();
-    assert.equal(textOf(file), pretty(crateAt(41.5)));
-    await workbench.command('View: Close Editor');
-    await becomes(() => workbench.tabs(), ['Untitled-1.scene.json*']);
-    const restored = await workbench.editor();
-    await restored.select('Box');
-    await restored.shows('Position Y', '77.25');
-  });
+  longTest(
+    "outlasts the browser's own reload in every tab, though VS Code has not stored that they are dirty",
+    async () => {
+      await workbench.command('Scenewright: New Scene');
+      const untitled = await workbench.editor();
+      await untitled.select('Box');
+      await untitled.type('Position Y', '77.25');
+      await until('its backup', () => workbench.hasBackupWith('77.25'));
+      const { file } = await withCrateRaised();
+      await until('the backup', () => workbench.hasBackupWith('41.5'));
+      await workbench.page.reload();
+      await workbench.ready();
+      // VS Code does not always bring back a tab that was opened seconds ago. Its edits are there when it is opened.
+      const reopened = await workbench.open(file);
+      await becomes(async () => (await workbench.tabs()).sort(), ['Untitled-1.scene.json*', 'yard.scene.json*']);
+      await reopened.select('Crate');
+      await workbench.save();
+      assert.equal(textOf(file), pretty(crateAt(41.5)));
+      await workbench.command('View: Close Editor');
+      await becomes(() => workbench.tabs(), ['Untitled-1.scene.json*']);
+      const restored = await workbench.editor();
+      await restored.select('Box');
+      await restored.shows('Position Y', '77.25');
+    },
+  );
 });

@@ -242,54 +242,57 @@ suite('Object packs', () => {
     }
   });
 
-  test('a pack of the same id is replaced only on request, and its corrected credits reach CREDITS.md', async () => {
-    const kitBy = (author) => {
-      const files = kitFiles();
-      files['manifest.json'].items[1].author = author;
-      return zipOf(files);
-    };
-    const { tab } = await opened({ 'a.world.json': world([]), 'old.zip': kitBy('Ann'), 'new.zip': kitBy('Béa Ж') });
-    const credits = workbench.latest('CREDITS.md');
-    const importPack = async (name, answer) => {
-      await tab.button('Import Pack…').click();
-      await workbench.answerFileDialog(workbench.latest(name));
-      if (!answer) return;
-      await workbench.dialog.getByText('You have a pack with the id "kit" already').waitFor();
-      await workbench.screenshot('packs same id');
-      await workbench.dialog.getByRole('button', { name: answer }).click();
-    };
-    const placeDoor = async (author, name) => {
-      await tile(tab, 'Door').focus();
-      await details(tab, 'Door').getByText(author).waitFor();
-      await tile(tab, 'Door').press('Enter');
-      await tab.hasSelected(name);
-    };
-    const writeCredits = async (expected) => {
-      await workbench.command('Scenewright: Write Credits');
-      await until('the credits', () => expected.test(fs.readFileSync(credits, 'latin1')));
-      await workbench.page.locator('.tab', { hasText: 'CREDITS.md' }).click({ button: 'middle' });
-      await workbench.page.locator('.tab', { hasText: 'CREDITS.md' }).waitFor({ state: 'detached' });
-    };
-    await showPacks(tab);
-    await importPack('old.zip');
-    await importPack('new.zip', 'Cancel');
-    await placeDoor('Ann', 'Door');
-    await writeCredits(/Door \| Ann/);
-    fs.rmSync(credits);
-    await writeCredits(/Door \| Ann/);
+  longTest(
+    'a pack of the same id is replaced only on request, and its corrected credits reach CREDITS.md',
+    async () => {
+      const kitBy = (author) => {
+        const files = kitFiles();
+        files['manifest.json'].items[1].author = author;
+        return zipOf(files);
+      };
+      const { tab } = await opened({ 'a.world.json': world([]), 'old.zip': kitBy('Ann'), 'new.zip': kitBy('Béa Ж') });
+      const credits = workbench.latest('CREDITS.md');
+      const importPack = async (name, answer) => {
+        await tab.button('Import Pack…').click();
+        await workbench.answerFileDialog(workbench.latest(name));
+        if (!answer) return;
+        await workbench.dialog.getByText('You have a pack with the id "kit" already').waitFor();
+        await workbench.screenshot('packs same id');
+        await workbench.dialog.getByRole('button', { name: answer }).click();
+      };
+      const placeDoor = async (author, name) => {
+        await tile(tab, 'Door').focus();
+        await details(tab, 'Door').getByText(author).waitFor();
+        await tile(tab, 'Door').press('Enter');
+        await tab.hasSelected(name);
+      };
+      const writeCredits = async (expected) => {
+        await workbench.command('Scenewright: Write Credits');
+        await until('the credits', () => expected.test(fs.readFileSync(credits, 'latin1')));
+        await workbench.page.locator('.tab', { hasText: 'CREDITS.md' }).click({ button: 'middle' });
+        await workbench.page.locator('.tab', { hasText: 'CREDITS.md' }).waitFor({ state: 'detached' });
+      };
+      await showPacks(tab);
+      await importPack('old.zip');
+      await importPack('new.zip', 'Cancel');
+      await placeDoor('Ann', 'Door');
+      await writeCredits(/Door \| Ann/);
+      fs.rmSync(credits);
+      await writeCredits(/Door \| Ann/);
 
-    // In a code page, which must come back as it is.
-    fs.appendFileSync(credits, 'Merci \xe0 tous.\n', 'latin1');
-    await importPack('new.zip', 'Replace');
-    await until('the new pack', async () => {
-      await tile(tab, 'Door').focus();
-      return details(tab, 'Door').getByText('Béa').isVisible();
-    });
-    await placeDoor('Béa', 'Door 2');
-    await writeCredits(/Door \| B&#233;a &#1046; [^]*Merci \xe0 tous/);
-    assert.doesNotMatch(textOf(credits), /Ann/);
-    await tab.button('All Packs').click();
-    await tile(tab, 'Cottage Kit').click();
-    await remove(tab, 'Cottage Kit', 'Remove');
-  });
+      // In a code page, which must come back as it is.
+      fs.appendFileSync(credits, 'Merci \xe0 tous.\n', 'latin1');
+      await importPack('new.zip', 'Replace');
+      await until('the new pack', async () => {
+        await tile(tab, 'Door').focus();
+        return details(tab, 'Door').getByText('Béa').isVisible();
+      });
+      await placeDoor('Béa', 'Door 2');
+      await writeCredits(/Door \| B&#233;a &#1046; [^]*Merci \xe0 tous/);
+      assert.doesNotMatch(textOf(credits), /Ann/);
+      await tab.button('All Packs').click();
+      await tile(tab, 'Cottage Kit').click();
+      await remove(tab, 'Cottage Kit', 'Remove');
+    },
+  );
 });

@@ -20,7 +20,7 @@ const near = (tab, label, value, tolerance) =>
   });
 
 suite('physics', () => {
-  test('a hinge is authored, follows a rename, swings to its limit, and its pose is kept', async () => {
+  longTest('a hinge is authored, follows a rename, swings to its limit, and its pose is kept', async () => {
     const flap = mesh('Flap', [0, 2.5, 1.5], { userData: { physics: DYNAMIC } });
     const post = mesh('Post', [0, 2.5, -0.5], { material: 'slate', userData: { physics: 'body=static' } });
     const { tab, file } = await opened({ 'scene.json': scene([sun(), floor(), post, flap]) });

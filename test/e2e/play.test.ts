@@ -64,7 +64,7 @@ suite('Play', () => {
     assert.equal(await workbench.isDirty(), false);
   });
 
-  test('an endless loop is stopped and named, and the editor goes on working', async () => {
+  longTest('an endless loop is stopped and named, and the editor goes on working', async () => {
     const stuck = python`
       class Stuck:
           def update(self, dt):

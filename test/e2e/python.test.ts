@@ -20,7 +20,7 @@ function hasBackupWith(text) {
 }
 
 suite('Writing Python', () => {
-  test('a script is completed, checked, saved and played, and its error leads back to the line', async () => {
+  longTest('a script is completed, checked, saved and played, and its error leads back to the line', async () => {
     const { file, tab } = await opened({ 'scene.json': scene([sun(), floor(), mesh('Crate', [0, 1, 0])]) });
     await tab.select('Crate');
     await tab.button('New Script').click();
@@ -75,7 +75,7 @@ suite('Writing Python', () => {
     );
   });
 
-  test('Play runs unsaved text, inline or in a file, saves neither, and starts again during Play', async () => {
+  longTest('Play runs unsaved text, inline or in a file, saves neither, and starts again during Play', async () => {
     const mover = 'class Mover:\n    def start(self, obj):\n        obj.position.x = 1';
     const { file, tab } = await opened({
       'scene.json': scene([sun(), mesh('Crate'), mesh('Door', [0, 0, 0], { userData: { script: 'mover.py' } })]),
@@ -110,7 +110,7 @@ suite('Writing Python', () => {
     assert.equal(fs.readFileSync(path.join(path.dirname(file), 'mover.py'), 'utf8'), mover);
   });
 
-  test('a file that a script writes is kept in a folder that the console names', async () => {
+  longTest('a file that a script writes is kept in a folder that the console names', async () => {
     const scriptSource =
       'class Scribe:\n    def start(self, obj):\n        open("score.txt", "w").write("7")\n        print("written")';
     const { file, tab } = await opened({

@@ -81,30 +81,33 @@ suite('Scenes from other programs', () => {
     }
   });
 
-  test('an .hdr sky is upright, and lights a linked fox that has its texture and can be clicked', async function () {
-    const [sky, fox] = ['venice_sunset_1k.hdr', 'Fox.glb'].map((name) =>
-      fs.readFileSync(sample(this, `packs/assets/${name}`)),
-    );
-    const link = { matrix: matrix([0, 0, 0], [0, 90, 0], [0.03, 0.03, 0.03]), threeppAsset: { path: 'Fox.glb' } };
-    const value = scene([group('Fox', [], link), mesh('Ball', [2.5, 0, 2], { geometry: 'ball' })], {
-      textures: [{ uuid: 'sky', image: 'venice' }],
-      images: [{ uuid: 'venice', url: 'venice%20sunset.hdr' }],
-    });
-    Object.assign(value.object, { background: 'sky', environment: 'sky', userData: { editorView: '0,1,9@0,1,0' } });
-    const { tab } = await opened({ 'scene.json': value, 'venice sunset.hdr': sky, 'Fox.glb': fox });
-    tab.viewpoint = { eye: [0, 1, 9], target: [0, 1, 0] };
-    await workbench.screenshot('sample hdr');
-    const [above, below, fur] = [
-      await tab.colorAt([0, 4.8, 0]),
-      await tab.colorAt([0.3, -2.8, 0]),
-      await tab.colorAt([-0.3, 1.4, 0.3]),
-    ];
-    assert.ok(above[2] > below[2] + 40, `The sky is ${above} and the ground ${below}`);
-    assert.ok(fur[0] > 60 && fur[0] > 1.5 * fur[2], `The fur is ${fur}`);
-    await tab.clickAt([-0.3, 1.4, 0.3]);
-    await tab.shows('Name', 'Fox');
-    assert.deepEqual(await linesOf(tab), []);
-  });
+  longTest(
+    'an .hdr sky is upright, and lights a linked fox that has its texture and can be clicked',
+    async function () {
+      const [sky, fox] = ['venice_sunset_1k.hdr', 'Fox.glb'].map((name) =>
+        fs.readFileSync(sample(this, `packs/assets/${name}`)),
+      );
+      const link = { matrix: matrix([0, 0, 0], [0, 90, 0], [0.03, 0.03, 0.03]), threeppAsset: { path: 'Fox.glb' } };
+      const value = scene([group('Fox', [], link), mesh('Ball', [2.5, 0, 2], { geometry: 'ball' })], {
+        textures: [{ uuid: 'sky', image: 'venice' }],
+        images: [{ uuid: 'venice', url: 'venice%20sunset.hdr' }],
+      });
+      Object.assign(value.object, { background: 'sky', environment: 'sky', userData: { editorView: '0,1,9@0,1,0' } });
+      const { tab } = await opened({ 'scene.json': value, 'venice sunset.hdr': sky, 'Fox.glb': fox });
+      tab.viewpoint = { eye: [0, 1, 9], target: [0, 1, 0] };
+      await workbench.screenshot('sample hdr');
+      const [above, below, fur] = [
+        await tab.colorAt([0, 4.8, 0]),
+        await tab.colorAt([0.3, -2.8, 0]),
+        await tab.colorAt([-0.3, 1.4, 0.3]),
+      ];
+      assert.ok(above[2] > below[2] + 40, `The sky is ${above} and the ground ${below}`);
+      assert.ok(fur[0] > 60 && fur[0] > 1.5 * fur[2], `The fur is ${fur}`);
+      await tab.clickAt([-0.3, 1.4, 0.3]);
+      await tab.shows('Name', 'Fox');
+      assert.deepEqual(await linesOf(tab), []);
+    },
+  );
 
   test('a linked model shows the image inside it, and a mesh whose image is missing shows a checker', async () => {
     const sign = group('Sign', [], { matrix: matrix([-2, 2, 0]), threeppAsset: { path: 'sign.gltf' } });

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { PNG } from 'pngjs';
 import { gitIn } from '../support/git';
+import { longTest } from '../support/long';
 import { floor, matrix, mesh, python, scene, sun } from '../support/scenes';
 import { becomes, until } from '../support/until';
 import { jsonOf, textOf, workbench } from './shared';
@@ -170,41 +171,44 @@ suite('Source control', () => {
   });
 
   for (const inLfs of [false, true]) {
-    test(`without the set-up, a conflicted scene's ${inLfs ? 'row leads to Resolve Conflicts, also in Git LFS' : 'tab leads to Resolve Conflicts'}`, async () => {
-      if (inLfs) git.useLfs('*.scene.json');
-      const theirs = yard({ crate: [0, 0.5, 2], extras: ['Barrel', 'Step'] });
-      git.diverge('props', { [NAME]: yard({ crate: [2, 0.5, 0], extras: ['Barrel', 'Ball'] }) }, { [NAME]: theirs });
-      assert.throws(() => git('merge', 'props'));
-      const link = workbench.page.locator('.codelens-decoration a').filter({ hasText: 'Resolve Conflicts in 3D' });
-      if (inLfs) {
-        await (await scmRow('Conflict')).click();
-        await link.waitFor();
-        await workbench.page.locator('.editor-actions').getByRole('button', { name: 'Resolve Conflicts' }).waitFor();
-        await workbench.screenshot('conflict text');
-        await link.click();
-      } else {
-        const page = await workbench.open(file);
-        await page.frame.getByText('merge conflict markers').waitFor();
-        await page.button('Resolve Conflicts').waitFor();
-        await workbench.screenshot('conflict markers');
-        await page.button('Resolve Conflicts').click();
-      }
-      const tab = await reviewTab();
-      assert.deepEqual(await rowsOf(tab), ['Crate: position changed two ways']);
-      await tab.button('Take Theirs').click();
-      await workbench.screenshot(`conflicts without set-up${inLfs ? ' lfs' : ''}`);
-      await tab.button('Save and Stage').click();
-      await workbench.dialog.getByRole('button', { name: 'Replace' }).click();
-      await workbench.notification('is merged and staged').waitFor();
-      assert.deepEqual(jsonOf(file), yard({ crate: [0, 0.5, 2], extras: ['Barrel', 'Ball', 'Step'] }));
-      assert.equal(git('status', '--porcelain'), `M  ${NAME}\n`);
-      assert.equal(git('show', `:${NAME}`).startsWith('version https://git-lfs'), inLfs);
-      if (inLfs) await link.waitFor({ state: 'hidden' });
-      else await (await workbench.editor()).row('Step').waitFor();
-    });
+    longTest(
+      `without the set-up, a conflicted scene's ${inLfs ? 'row leads to Resolve Conflicts, also in Git LFS' : 'tab leads to Resolve Conflicts'}`,
+      async () => {
+        if (inLfs) git.useLfs('*.scene.json');
+        const theirs = yard({ crate: [0, 0.5, 2], extras: ['Barrel', 'Step'] });
+        git.diverge('props', { [NAME]: yard({ crate: [2, 0.5, 0], extras: ['Barrel', 'Ball'] }) }, { [NAME]: theirs });
+        assert.throws(() => git('merge', 'props'));
+        const link = workbench.page.locator('.codelens-decoration a').filter({ hasText: 'Resolve Conflicts in 3D' });
+        if (inLfs) {
+          await (await scmRow('Conflict')).click();
+          await link.waitFor();
+          await workbench.page.locator('.editor-actions').getByRole('button', { name: 'Resolve Conflicts' }).waitFor();
+          await workbench.screenshot('conflict text');
+          await link.click();
+        } else {
+          const page = await workbench.open(file);
+          await page.frame.getByText('merge conflict markers').waitFor();
+          await page.button('Resolve Conflicts').waitFor();
+          await workbench.screenshot('conflict markers');
+          await page.button('Resolve Conflicts').click();
+        }
+        const tab = await reviewTab();
+        assert.deepEqual(await rowsOf(tab), ['Crate: position changed two ways']);
+        await tab.button('Take Theirs').click();
+        await workbench.screenshot(`conflicts without set-up${inLfs ? ' lfs' : ''}`);
+        await tab.button('Save and Stage').click();
+        await workbench.dialog.getByRole('button', { name: 'Replace' }).click();
+        await workbench.notification('is merged and staged').waitFor();
+        assert.deepEqual(jsonOf(file), yard({ crate: [0, 0.5, 2], extras: ['Barrel', 'Ball', 'Step'] }));
+        assert.equal(git('status', '--porcelain'), `M  ${NAME}\n`);
+        assert.equal(git('show', `:${NAME}`).startsWith('version https://git-lfs'), inLfs);
+        if (inLfs) await link.waitFor({ state: 'hidden' });
+        else await (await workbench.editor()).row('Step').waitFor();
+      },
+    );
   }
 
-  test('a scene in Git LFS is marked, reviewed from its row, and opened as it was', async () => {
+  longTest('a scene in Git LFS is marked, reviewed from its row, and opened as it was', async () => {
     git.useLfs('*.scene.json');
     git.write({ [NAME]: yard({ crate: [2, 0.5, 0], extras: [] }) });
     const editor = await workbench.open(file);
@@ -219,7 +223,7 @@ suite('Source control', () => {
     await (await workbench.editor()).row('Barrel').waitFor();
   });
 
-  test('a version that cannot be read is named, and a renamed file is compared with its old self', async () => {
+  longTest('a version that cannot be read is named, and a renamed file is compared with its old self', async () => {
     await workbench.open(file);
     await workbench.command('Scenewright: Review Changes');
     const tab = await reviewTab();

@@ -1,5 +1,6 @@
 // Keys and clicks that must reach one place only.
 import assert from 'node:assert/strict';
+import { longTest } from '../support/long';
 import { floor, mesh, scene, sun } from '../support/scenes';
 import { becomes } from '../support/until';
 import { jsonOf, opened, press, workbench } from './shared';
@@ -25,7 +26,7 @@ suite('Stray keys and clicks', () => {
     await tab.button('Physics').and(tab.frame.locator(':focus')).waitFor();
   });
 
-  test('Alt with the mouse leaves the menu bar alone, and Alt by itself or with a key still works', async () => {
+  longTest('Alt with the mouse leaves the menu bar alone, and Alt by itself or with a key still works', async () => {
     const { tab } = await yard();
     const { page } = workbench;
     const isInMenuBar = () => page.evaluate(() => Boolean(document.activeElement.closest('.menubar')));

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { wideFloor } from '../support/bodies';
 import { garage, HUBS, shell, tire } from '../support/cars';
+import { longTest } from '../support/long';
 import { floor, group, mesh, scene, sun } from '../support/scenes';
 import { becomes, eventually } from '../support/until';
 import { jsonOf, opened, workbench } from './shared';
@@ -8,7 +9,7 @@ import { jsonOf, opened, workbench } from './shared';
 const passes = (tab, label, test) => eventually(async () => assert.ok(test(await tab.number(label)), label));
 
 suite('vehicles and soft bodies', () => {
-  test('a car is authored with guessed and picked wheels, and driven with the keys', async () => {
+  longTest('a car is authored with guessed and picked wheels, and driven with the keys', async () => {
     const wheels = Object.values(HUBS).map((at, i) => tire('Wheel', at, { uuid: `wheel-${i}` }));
     const ground = { ...wideFloor(), material: 'slate' };
     const { tab, file } = await opened({
@@ -43,7 +44,7 @@ suite('vehicles and soft bodies', () => {
     assert.equal(await workbench.isDirty(), false);
   });
 
-  test('a soft body is drawn squashed while its twin is not, and Stop restores it', async () => {
+  longTest('a soft body is drawn squashed while its twin is not, and Stop restores it', async () => {
     const { tab } = await opened({
       'scene.json': scene([sun(), floor(), mesh('Jelly', [0, 0.51, 0]), mesh('Twin', [2, 0.5, 0])]),
     });

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { longTest } from '../support/long';
 import { floor, group, matrix, mesh, python, scene, sun } from '../support/scenes';
 import { becomes, eventually, until } from '../support/until';
 import { jsonOf, opened, press, workbench } from './shared';
@@ -81,7 +82,7 @@ suite('Selecting in the viewport', () => {
     assert.equal(await workbench.isDirty(), false);
   });
 
-  test('picking is exact when the window is zoomed to 125% and 200%', async () => {
+  longTest('picking is exact when the window is zoomed to 125% and 200%', async () => {
     const beads = ['Left', 'Right'].map((name, i) =>
       mesh(name, [0, 0, 0], { matrix: matrix([3, 1, -i * 0.1], [0, 0, 0], [0.06, 0.06, 0.06]) }),
     );
@@ -143,7 +144,7 @@ suite('Placing', () => {
     );
   });
 
-  test('a drag snaps onto a surface, or corner to corner', async () => {
+  longTest('a drag snaps onto a surface, or corner to corner', async () => {
     const nodes = [sun(), floor(), mesh('Table', [3.13, 0.5, 0.21]), mesh('Crate', [0, 2, 0])];
     const { file, tab } = await opened({ 'scene.json': scene(nodes) });
     await tab.select('Crate');
@@ -160,7 +161,7 @@ suite('Placing', () => {
     assert.deepEqual((await savedPositions(file)).Crate, [2.13, 1.5, 0.21]);
   });
 
-  test('nodes drop to what is under them, line up and spread evenly', async () => {
+  longTest('nodes drop to what is under them, line up and spread evenly', async () => {
     const boxes = [mesh('A', [-4, 3, 1]), mesh('B', [-3, 5, 2]), mesh('C', [4, 4, -1])];
     const { file, tab } = await opened({ 'scene.json': scene([floor(), mesh('Table', [4.8, 0.5, -1]), ...boxes]) });
     await tab.selectSeveral('A', 'B', 'C');
@@ -193,7 +194,7 @@ suite('The camera', () => {
     return jsonOf(file).object.userData.editorView.split(/[,@]/).map(Number);
   };
 
-  test('it looks along an axis without perspective, flies, and its view is stored', async () => {
+  longTest('it looks along an axis without perspective, flies, and its view is stored', async () => {
     const { file, tab } = await opened({ 'scene.json': scene([sun(), floor(), mesh('Tower', [3, 8, -2])]) });
     await tab.button('Top View').click();
     await tab.button('Orthographic').waitFor();
@@ -216,8 +217,10 @@ suite('The camera', () => {
     near([eyeY, targetX], [1, eyeX]);
   });
 
-  test('it follows the node that the file names, round a turn, with the editing marks hidden during Play', async () => {
-    const scriptSource = python`
+  longTest(
+    'it follows the node that the file names, round a turn, with the editing marks hidden during Play',
+    async () => {
+      const scriptSource = python`
       import math
 
       class Leap:
@@ -225,30 +228,31 @@ suite('The camera', () => {
               obj.position.x = 20
               obj.rotation.y = math.pi / 2
     `;
-    const content = scene([sun(), mesh('Drone', [0, 1, 0], { userData: { scriptSource } })]);
-    Object.assign(content.object.userData, { editorFollow: 'Drone' });
-    const { tab } = await opened({ 'scene.json': content });
-    await tab.frame.getByText('Following Drone').waitFor();
-    await until('the outline', () => outlineSpan(tab));
-    await tab.button('Play').click();
-    await tab.shows('Position X', '20');
-    // The same offset, turned a quarter to the left.
-    tab.viewpoint = { eye: [28, 5, -6], target: [20, 1, 0] };
-    await eventually(async () => {
-      const corners = [
-        [20.4, 1.5, -0.4],
-        [19.6, 1.5, 0.4],
-        [20.4, 1.5, 0.4],
-        [19.6, 1.5, -0.4],
-      ];
-      for (const corner of corners) assert.ok(isClay(await tab.colorAt(corner)));
-      near(await tab.axisOnScreen('Right View'), [-0.6, -0.297], 0.03);
-    });
-    assert.equal(await outlineSpan(tab), 0);
-    await tab.canvas.focus();
-    await press('Shift+F');
-    await tab.button('Stop Following').waitFor({ state: 'detached' });
-  });
+      const content = scene([sun(), mesh('Drone', [0, 1, 0], { userData: { scriptSource } })]);
+      Object.assign(content.object.userData, { editorFollow: 'Drone' });
+      const { tab } = await opened({ 'scene.json': content });
+      await tab.frame.getByText('Following Drone').waitFor();
+      await until('the outline', () => outlineSpan(tab));
+      await tab.button('Play').click();
+      await tab.shows('Position X', '20');
+      // The same offset, turned a quarter to the left.
+      tab.viewpoint = { eye: [28, 5, -6], target: [20, 1, 0] };
+      await eventually(async () => {
+        const corners = [
+          [20.4, 1.5, -0.4],
+          [19.6, 1.5, 0.4],
+          [20.4, 1.5, 0.4],
+          [19.6, 1.5, -0.4],
+        ];
+        for (const corner of corners) assert.ok(isClay(await tab.colorAt(corner)));
+        near(await tab.axisOnScreen('Right View'), [-0.6, -0.297], 0.03);
+      });
+      assert.equal(await outlineSpan(tab), 0);
+      await tab.canvas.focus();
+      await press('Shift+F');
+      await tab.button('Stop Following').waitFor({ state: 'detached' });
+    },
+  );
 
   test('a marker selects its camera, which shows its own picture', async () => {
     const camera = {

@@ -1,6 +1,6 @@
+import { Document } from '@gltf-transform/core';
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { Document } from '@gltf-transform/core';
 import { ConeGeometry } from 'three';
 import { longTest } from '../support/long';
 import { entity, pretty, world } from '../support/scenes';
@@ -156,53 +156,56 @@ suite('Worlds and their projects', () => {
     },
   );
 
-  test('an old world is upgraded, a broken one repaired, a newer one left alone, and the game gets unsaved work', async () => {
-    const lamp = entity('Lamp', [0, 3, 0], { tags: ['porch'], userData: { kind: 'point_light', range: '8' } });
-    const { file, tab, original } = await opened({
-      [LEVEL]: world([floor(), lamp], { schemaVersion: 1, lights: undefined }),
-      'maps/broken.world.json': world([floor(), floor()]),
-      'maps/future.world.json': world([floor()], { schemaVersion: 3 }),
-      'editor.project.json': { ...PROJECT, defaultWorld: 'yard.world.json', playCommand: './my game' },
-      'my game': '#!/bin/sh\ncp "$2" loaded.json && echo "$@" > started.txt\n',
-      'art/tree_fir.glb': await cone([0, 0.5, 0]),
-    });
-    fs.chmodSync(workbench.latest('my game'), 0o755);
-    await tab.select('Lamp');
-    await tab.shows('Range', '8');
-    await tab.button('Upgrade').click();
-    await workbench.dialog.getByText('Lamp: the tag "porch"').waitFor();
-    await workbench.screenshot('upgrade');
-    await answer('Upgrade');
-    await tab.button('Upgrade').waitFor({ state: 'detached' });
+  longTest(
+    'an old world is upgraded, a broken one repaired, a newer one left alone, and the game gets unsaved work',
+    async () => {
+      const lamp = entity('Lamp', [0, 3, 0], { tags: ['porch'], userData: { kind: 'point_light', range: '8' } });
+      const { file, tab, original } = await opened({
+        [LEVEL]: world([floor(), lamp], { schemaVersion: 1, lights: undefined }),
+        'maps/broken.world.json': world([floor(), floor()]),
+        'maps/future.world.json': world([floor()], { schemaVersion: 3 }),
+        'editor.project.json': { ...PROJECT, defaultWorld: 'yard.world.json', playCommand: './my game' },
+        'my game': '#!/bin/sh\ncp "$2" loaded.json && echo "$@" > started.txt\n',
+        'art/tree_fir.glb': await cone([0, 0.5, 0]),
+      });
+      fs.chmodSync(workbench.latest('my game'), 0o755);
+      await tab.select('Lamp');
+      await tab.shows('Range', '8');
+      await tab.button('Upgrade').click();
+      await workbench.dialog.getByText('Lamp: the tag "porch"').waitFor();
+      await workbench.screenshot('upgrade');
+      await answer('Upgrade');
+      await tab.button('Upgrade').waitFor({ state: 'detached' });
 
-    await tab.button('Play in Game').click();
-    await becomes(() => textOf(workbench.latest('started.txt')), '--world maps/__playtest.world.json\n');
-    assert.equal(jsonOf(workbench.latest('loaded.json')).lights[0].range, 8);
-    assert.deepEqual([textOf(file), await workbench.isDirty()], [String(original), true]);
-    await workbench.command('View: Toggle Panel Visibility');
-    await tab.select('Floor');
-    await press('Control+Z');
-    await tab.button('Upgrade').waitFor();
+      await tab.button('Play in Game').click();
+      await becomes(() => textOf(workbench.latest('started.txt')), '--world maps/__playtest.world.json\n');
+      assert.equal(jsonOf(workbench.latest('loaded.json')).lights[0].range, 8);
+      assert.deepEqual([textOf(file), await workbench.isDirty()], [String(original), true]);
+      await workbench.command('View: Toggle Panel Visibility');
+      await tab.select('Floor');
+      await press('Control+Z');
+      await tab.button('Upgrade').waitFor();
 
-    const switchTo = async (name) => {
-      await workbench.page.locator('.statusbar-item').getByText('Orchard (orchard)').click();
-      await workbench.choose(name);
-      await workbench.activeTab.getByText(name === 'New World' ? 'Untitled' : name).waitFor();
-      return workbench.editor();
-    };
-    const broken = await switchTo('broken.world.json');
-    await broken.button('Repair…').click();
-    await answer('Repair');
-    await workbench.save();
-    assert.equal(jsonOf(workbench.latest('maps/broken.world.json')).entities[1].id, 'id-Floor_2');
+      const switchTo = async (name) => {
+        await workbench.page.locator('.statusbar-item').getByText('Orchard (orchard)').click();
+        await workbench.choose(name);
+        await workbench.activeTab.getByText(name === 'New World' ? 'Untitled' : name).waitFor();
+        return workbench.editor();
+      };
+      const broken = await switchTo('broken.world.json');
+      await broken.button('Repair…').click();
+      await answer('Repair');
+      await workbench.save();
+      assert.equal(jsonOf(workbench.latest('maps/broken.world.json')).entities[1].id, 'id-Floor_2');
 
-    const future = await switchTo('future.world.json');
-    await future.frame.getByText('Version 3 is newer than this editor').waitFor();
-    assert.ok(await future.button('Place Tool').isDisabled());
+      const future = await switchTo('future.world.json');
+      await future.frame.getByText('Version 3 is newer than this editor').waitFor();
+      assert.ok(await future.button('Place Tool').isDisabled());
 
-    const fresh = await switchTo('New World');
-    await fresh.menu('Add', 'Model or Prefab…');
-    await workbench.choose('tree_fir');
-    await fresh.shows('Model', 'art/tree_fir.glb');
-  });
+      const fresh = await switchTo('New World');
+      await fresh.menu('Add', 'Model or Prefab…');
+      await workbench.choose('tree_fir');
+      await fresh.shows('Model', 'art/tree_fir.glb');
+    },
+  );
 });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { longTest } from '../support/long';
 import { mesh, pretty, scene } from '../support/scenes';
 import { becomes, until } from '../support/until';
 import { activeTab, addToClean, command, namesIn, open, save, textOf, untilDirty, write } from './editors';
@@ -59,7 +60,7 @@ suite('Files that move', () => {
     assert.ok(!fs.existsSync(path.dirname(file)));
   });
 
-  test('two files that move together each keep their own, under names that would open as text', async () => {
+  longTest('two files that move together each keep their own, under names that would open as text', async () => {
     const files = [await edited('a.scene.json', 'box'), await edited('b.scene.json', 'sphere')];
     const moved = files.map((file) => file.replace('.scene.json', '.json'));
     await move(...files.map((file, i) => [file, moved[i]]));
@@ -68,7 +69,7 @@ suite('Files that move', () => {
     await becomes(() => moved.map((file) => namesIn(file).at(-1)), ['Box', 'Sphere']);
   });
 
-  test('Auto Save writes them at the new name', async () => {
+  longTest('Auto Save writes them at the new name', async () => {
     const file = await edited();
     const renamed = beside(file, 'b.scene.json');
     const setAutoSave = (mode) => vscode.workspace.getConfiguration('files').update('autoSave', mode, true);
@@ -87,7 +88,7 @@ suite('Files that move', () => {
     }
   });
 
-  test('they follow a rename that is taken back', async () => {
+  longTest('they follow a rename that is taken back', async () => {
     const file = await edited();
     const renamed = beside(file, 'b.scene.json');
     await move([file, renamed]);
@@ -99,7 +100,7 @@ suite('Files that move', () => {
   });
 
   for (const isDeleted of [false, true]) {
-    test(`they follow a move onto a file that is open${isDeleted ? ' and deleted' : ''}`, async () => {
+    longTest(`they follow a move onto a file that is open${isDeleted ? ' and deleted' : ''}`, async () => {
       const target = await open(write('b.scene.json', scene([mesh('Other')])));
       await command('workbench.action.keepEditor');
       if (isDeleted) fs.rmSync(target);
@@ -136,7 +137,7 @@ suite('Files that move', () => {
     await becomes(() => activeTab().label, 'a.scene.json');
   });
 
-  test('edits that were dropped, or undone, do not come back from their backup', async () => {
+  longTest('edits that were dropped, or undone, do not come back from their backup', async () => {
     const file = write('a.scene.json', CRATE);
     const storage = path.join(vscode.workspace.workspaceFolders[0].uri.fsPath, '../data');
     const backups = () =>

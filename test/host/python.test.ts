@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { longTest } from '../support/long';
 import { entity, mesh, pretty, python, scene, world } from '../support/scenes';
 import { becomes, until } from '../support/until';
 import { activeTab, command, open, problemsOf, textOf, untilDirty, write } from './editors';
@@ -91,7 +92,7 @@ suite('Script tabs', () => {
     assert.equal(textOf(file), original);
   });
 
-  test('a tab keeps its text and its node through deletion, a reload, closing and a new file name', async () => {
+  longTest('a tab keeps its text and its node through deletion, a reload, closing and a new file name', async () => {
     const twins = (source) =>
       scene([scripted('Twin', SPIN, { uuid: undefined }), scripted('Twin', source, { uuid: undefined })]);
     const file = await open(write('scene.json', twins(`${SPIN}# second\n`)));
@@ -220,7 +221,7 @@ suite('Python language', () => {
     assert.equal(fs.existsSync(trace), false);
   });
 
-  test('a wheel is seen once its folder is set, and what may well work is only a warning', async () => {
+  longTest('a wheel is seen once its folder is set, and what may well work is only a warning', async () => {
     const source = 'import gears\nclass A:\n    if id(1): n = 1\n    m = n\n    gears.ratio("2")\n';
     await open(write('scene.json', scene([scripted('A', source)])));
     const found = () =>
@@ -241,27 +242,30 @@ suite('Python language', () => {
     await becomes(found, ['4 Warning', '5 Error']).finally(() => setFolder(undefined));
   });
 
-  test("another extension's pyright is left the files on disk, and inline scripts and our own advice stay", async () => {
-    const faulty = 'class A:\n    def Update(self, dt):\n        missing()\n';
-    const nodes = [scripted('Inline', faulty), mesh('Crate', [0, 0, 0], { userData: { script: 'a.py' } })];
-    const file = write('scene.json', scene(nodes));
-    const script = path.join(file, '../a.py');
-    const sources = () => problemsOf(script).map(({ source }) => source);
-    fs.writeFileSync(script, faulty);
-    await open(file);
-    await becomes(sources, ['Pyright', 'Scenewright']);
+  longTest(
+    "another extension's pyright is left the files on disk, and inline scripts and our own advice stay",
+    async () => {
+      const faulty = 'class A:\n    def Update(self, dt):\n        missing()\n';
+      const nodes = [scripted('Inline', faulty), mesh('Crate', [0, 0, 0], { userData: { script: 'a.py' } })];
+      const file = write('scene.json', scene(nodes));
+      const script = path.join(file, '../a.py');
+      const sources = () => problemsOf(script).map(({ source }) => source);
+      fs.writeFileSync(script, faulty);
+      await open(file);
+      await becomes(sources, ['Pyright', 'Scenewright']);
 
-    // An empty extension under that id stands in for it.
-    const manifest = { publisher: 'ms-pyright', name: 'pyright', version: '0.0.1', engines: { vscode: '*' } };
-    const vsix = write('other.vsix', zipSync({ 'extension/package.json': Buffer.from(pretty(manifest)) }));
-    await command('workbench.extensions.installExtension', vscode.Uri.file(vsix));
-    try {
-      await becomes(sources, ['Scenewright']);
-      await becomes(inlineProblems, ['Inline.py:2 Scenewright', 'Inline.py:3 Pyright']);
-    } finally {
-      await command('workbench.extensions.uninstallExtension', 'ms-pyright.pyright');
-    }
-  });
+      // An empty extension under that id stands in for it.
+      const manifest = { publisher: 'ms-pyright', name: 'pyright', version: '0.0.1', engines: { vscode: '*' } };
+      const vsix = write('other.vsix', zipSync({ 'extension/package.json': Buffer.from(pretty(manifest)) }));
+      await command('workbench.extensions.installExtension', vscode.Uri.file(vsix));
+      try {
+        await becomes(sources, ['Scenewright']);
+        await becomes(inlineProblems, ['Inline.py:2 Scenewright', 'Inline.py:3 Pyright']);
+      } finally {
+        await command('workbench.extensions.uninstallExtension', 'ms-pyright.pyright');
+      }
+    },
+  );
 
   test('Pylance is pointed at a copy of the package, and the other settings stay', async () => {
     const settings = path.join(vscode.workspace.workspaceFolders[0].uri.fsPath, '.vscode/settings.json');

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { longTest } from '../support/long';
 import { entity, mesh, pretty, scene, world } from '../support/scenes';
 import { eventually, until } from '../support/until';
 import { activeTab, addToClean, command, namesIn, open, save, textOf, untilDirty, write } from './editors';
@@ -68,7 +69,7 @@ suite('Saving', () => {
     assert.deepEqual(namesIn(file), ['Crate', 'Box']);
   });
 
-  test('worlds and prefabs open in 3D by their names, and any other JSON on request', async () => {
+  longTest('worlds and prefabs open in 3D by their names, and any other JSON on request', async () => {
     const prefab = { schemaVersion: 2, id: 'pen', name: 'Pen', children: [] };
     for (const [name, content, list] of [
       ['a.world.json', world([entity('Crate')]), 'entities'],

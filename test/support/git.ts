@@ -3,9 +3,10 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { offlineEnvironment } from './environment';
 import { pretty } from './scenes';
 
-const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'));
+const inherited = Object.entries(offlineEnvironment()).filter(([name]) => !name.startsWith('GIT_'));
 const env = { ...Object.fromEntries(inherited), GIT_CONFIG_GLOBAL: os.devNull, GIT_CONFIG_NOSYSTEM: '1' };
 
 /** Runs git in `cwd`, and throws if it fails. */

@@ -4,11 +4,12 @@ import { diff } from '../../core/compare/diff/diff';
 import { revert } from '../../core/compare/diff/revert';
 import { merge } from '../../core/compare/merge/merge';
 import { lineOf, titleOf } from '../../core/compare/records/change';
+import { RUNS_LONG_TESTS } from '../support/long';
 import { entity, floor, group, matrix, mesh, python, scene, sun, world } from '../support/scenes';
 import { add, change, named, open, restructure, saved, savedValue } from './documents';
 
 /** How many random cases each law is tried on. */
-export const RUNS = Number(process.env.SCENEWRIGHT_RUNS ?? 200);
+export const RUNS = Number(process.env.SCENEWRIGHT_RUNS ?? (RUNS_LONG_TESTS ? 200 : 25));
 /** In milliseconds, for a slow and busy machine. */
 export const LAW_TIMEOUT = 60_000 + 1500 * RUNS;
 

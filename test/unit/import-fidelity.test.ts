@@ -19,6 +19,7 @@ import { triangulate } from '../../core/io/import/polygons';
 import { withModelConverter } from '../../core/node/converting-assets';
 import { modelConverter } from '../../core/scene/models/converted';
 import { loadModel } from '../../core/scene/models/load-model';
+import { longTest } from '../support/long';
 import { group, mesh, scene } from '../support/scenes';
 import { skinnedSquareFbx } from './binary-fbx';
 import {
@@ -111,7 +112,7 @@ function imagePoints(root, slot) {
 }
 
 suite('models arrive as they are', () => {
-  test('a concave face keeps its area and its front in OBJ, PLY, Collada and FBX', async () => {
+  longTest('a concave face keeps its area and its front in OBJ, PLY, Collada and FBX', async () => {
     for (const [outline, area] of [
       ['0 0, 3 0, 3 3, 2 3, 2 1, 1 1, 1 3, 0 3', 7],
       ['0 0, 2 1, 4 0, 2 3', 4],

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { importModel } from '../../core/node/converter';
+import { longTest } from '../support/long';
 import { sample } from '../support/places';
 import { group, matrix, mesh, pretty, scene } from '../support/scenes';
 import {
@@ -164,7 +165,7 @@ suite('importing other formats', () => {
   });
 
   for (const [way, save] of Object.entries(SAVED_AS)) {
-    test(`text models saved with ${way} read like clean ones`, async () => {
+    longTest(`text models saved with ${way} read like clean ones`, async () => {
       for (const files of [TILE, { 'a.stl': STL }, { 'a.ply': ply() }, { 'a.dae': COLLADA }, { 'a.fbx': FBX }]) {
         const resaved = Object.entries(files).map(([name, text]) => [
           name,

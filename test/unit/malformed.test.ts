@@ -3,13 +3,14 @@ import assert from 'node:assert/strict';
 import { UnreadableError } from '../../core/document/parse';
 import { UserError } from '../../core/errors';
 import { nodesUnder } from '../../core/model/nodes/format';
+import { RUNS_LONG_TESTS } from '../support/long';
 import { changesBetween, merged } from './comparing';
 import { check, open, savedText, savedValue, undo } from './documents';
 import { OTHER_WRITERS } from './other-writers';
 import { build } from './pictures';
 import { gestureRuns, ODD_FILES, perform, SEED } from './random-edits';
 
-const RUNS = Number(process.env.SCENEWRIGHT_RUNS ?? 25);
+const RUNS = Number(process.env.SCENEWRIGHT_RUNS ?? (RUNS_LONG_TESTS ? 25 : 8));
 const WRONG_VALUES = [undefined, null, 'text', '', -1, true, [], [null], [[{}]], {}, { toString: 1 }];
 const mistakes = fc.array(fc.tuple(fc.nat(), fc.constantFrom(...WRONG_VALUES)), { minLength: 1, maxLength: 8 });
 

@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { writePythonPackage } from '../../scripts/build/python-package.mjs';
 import { requestStub } from '../../scripts/build/python-requests.mjs';
+import { longTest } from '../support/long';
 import { fromRoot, scratchFolder } from '../support/places';
 
 const IMPORT = `import { defineRequests, type Requests } from ${JSON.stringify(fromRoot('core/runtime/context/requests'))};`;
@@ -39,7 +40,7 @@ const outputOf = (tool, args, cwd) =>
   spawnSync(process.execPath, [fromRoot('node_modules', tool), ...args], { cwd, encoding: 'utf8' }).stdout;
 
 suite('requests from Python', () => {
-  test('pyright refuses a wrong name, argument or result, and accepts the right ones', () => {
+  longTest('pyright refuses a wrong name, argument or result, and accepts the right ones', () => {
     const folder = scratchFolder();
     writePythonPackage(folder);
     const lines = [
