@@ -17,9 +17,9 @@ import { ClipPreview } from './clip-preview';
 
 /** Whether all the selected nodes have clips, and can store settings for them. */
 export function hasClips({ editor, format, nodes }: Inspected): boolean {
-  const { graph, loads } = editor.viewport;
+  const { graph, view } = editor.viewport;
   // A linked model's clips arrive after the document.
-  void loads.value;
+  void view.loads.value;
   return nodes.every((node) => format.can(node, 'components') && graph && clipsOf(graph, node).length);
 }
 
