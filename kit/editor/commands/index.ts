@@ -13,6 +13,7 @@ import { PLAY_COMMANDS } from './play';
 import { STRUCTURE_COMMANDS } from './structure';
 import { VIEW_COMMANDS } from './view';
 
+/** @public test/unit/commands.test.ts compares these and the features' with the declared commands. */
 export const BUILT_IN_COMMANDS: Commands = {
   ...STRUCTURE_COMMANDS,
   ...ARRANGE_COMMANDS,
