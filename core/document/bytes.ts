@@ -4,7 +4,7 @@ const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 export const toUtf8 = (text: string): Uint8Array => encoder.encode(text);
 export const fromUtf8 = (bytes: Uint8Array): string => decoder.decode(bytes);
 
-/** Node compares a hundred megabytes ten times as fast as a loop does. */
+/** Node's `Buffer.compare` is ten times as fast as a loop. Browsers have no `Buffer`. */
 const native = (globalThis as { Buffer?: { compare(a: Uint8Array, b: Uint8Array): number } }).Buffer;
 
 export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
@@ -29,7 +29,7 @@ export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
 
 const STEP_BYTES = 2 ** 21;
 
-/** Hands the pieces over a few megabytes at a time, and lets the thread do other work in between. */
+/** Passes the bytes to `use` in chunks of 2 MB, and yields to the event loop between chunks. */
 export async function inSteps(
   pieces: readonly Uint8Array[],
   use: (bytes: Uint8Array) => void,
@@ -50,7 +50,7 @@ export async function inSteps(
   }
 }
 
-/** As `joinBytes`, which takes most of a second for a hundred megabytes. */
+/** `joinBytes` without blocking the thread, which that does for most of a second at 100 MB. */
 export async function joinInSteps(
   pieces: readonly Uint8Array[],
   signal?: AbortSignal,

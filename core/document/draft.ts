@@ -53,7 +53,7 @@ export class Draft {
   /** Sets the first items of a vector or a matrix, and keeps any that follow them. */
   setNumbers(record: JsonRecord, path: Path, numbers: readonly number[], orders: readonly KeyOrder[] = []): void {
     const stored = valueAt(record.value, path) ?? [];
-    // What we could not read was shown as defaults, which must not take the place of the user's values.
+    // An unreadable value was shown as its default. Writing that default back would destroy what the user stored.
     const isReadable =
       Array.isArray(stored) && (!stored.length || asNumbers(stored.slice(0, numbers.length), numbers.length));
     if (!isReadable) throw this.notA(`list of ${numbers.length} numbers`, record, path);
@@ -78,7 +78,7 @@ export class Draft {
     if (before.join() !== hint.join()) this.apply({ kind: 'hint', target: record.handle, path, before, after: hint });
   }
 
-  /** Makes room in a list that is there already. */
+  /** Inserts an item into an existing list. */
   insertItem(record: JsonRecord, path: Path, index: number, value: Json): void {
     const list = valueAt(record.value, path);
     if (!Array.isArray(list) || list.length < index) throw this.notA('list of that length', record, path);
@@ -128,7 +128,7 @@ export class Draft {
     const lineIndent = this.text.indentAt(this.fromRoot(parent, [key]));
     const spacing = spacingForInsert(this.containerAt(parent, [key]), index, this.style, lineIndent);
     const indent = indentAfter(spacing.around[0]) ?? lineIndent;
-    // A JSON string holds no line break, so each of these is layout.
+    // Reindenting every line break is safe, because a JSON string cannot hold a raw one.
     let size = text.length;
     const moved = fromUtf8(text).replace(new RegExp(`(\\r\\n|\\r|\\n)${oldIndent}`, 'g'), (_, lineEnd: string) => {
       requireFileSize((size += indent.length - oldIndent.length));
@@ -145,7 +145,7 @@ export class Draft {
     const step = path.at(-1)!;
     const container = this.text.containerAt(this.fromRoot(record, parentPath));
     while (container && indexOfStep(container, step) >= 0) {
-      // A repeated key goes from first to last, or an older value would resurface.
+      // Duplicates of a key are removed first to last. The last one wins, so an earlier one must not resurface.
       const index = typeof step === 'number' ? step : container.members.findIndex(({ key }) => key === step);
       const { key, head, value } = container.members[index]!;
       const shadowed = index !== indexOfStep(container, step);

@@ -5,7 +5,7 @@ import type { Handle, Hint } from './record-tree';
 /** A value, as the text it has in the file, so that undo brings back `1.0` and not `1`. */
 export interface Slot {
   text: Uint8Array;
-  /** Those of the records inside the value, in document order. Filled in when the slot is first applied. */
+  /** The handles of the records inside the value, in document order. Filled in when the slot is first applied. */
   handles?: readonly Handle[];
 }
 
@@ -22,7 +22,7 @@ export interface SetChange {
   path: Path;
   before: Slot;
   after: Slot;
-  /** With these, in ascending order, the path leads to a list of numbers and each slot lists only those items. */
+  /** Ascending indices. If set, the path leads to a list of numbers, and each slot holds only those items. */
   items?: readonly number[];
 }
 
@@ -38,7 +38,7 @@ export interface MemberChange {
   head: string;
   slot: Slot;
   spacing: Spacing;
-  /** The object repeats this key further on, so this member is text without a value. */
+  /** A later duplicate of this key wins, so this member changes the text and not the values. */
   shadowed?: boolean;
 }
 
@@ -59,17 +59,17 @@ export interface Edit {
   changes: readonly Change[];
 }
 
-/** What a change does to the values, which is all that a view needs. Without a slot, the member goes. */
+/** What a change does to the values, which is all that a view needs. Without a slot, it removes the member. */
 export interface Patch {
   target: Handle;
   /** From the target to the member. */
   path: Path;
-  /** Whether a list makes room for the slot, or the slot replaces what is there. */
+  /** Whether the slot is inserted into a list, or replaces what is there. */
   inserts: boolean;
   slot?: Slot;
   /** As in a `SetChange`. */
   items?: readonly number[];
-  /** With this, the member stays as it is. */
+  /** If set, the patch changes only the hint, and not the member. */
   hint?: Hint;
 }
 
@@ -95,7 +95,7 @@ export function patchOf(change: Change): Patch | undefined {
     : { target, path, inserts: false };
 }
 
-/** The patches of an edit, in a form that can be posted. Their texts share one buffer: VS Code carries only about 250. */
+/** An edit's patches for `postMessage`. Their texts share one buffer, since VS Code sends only about 250 at once. */
 export function patchesOf(edit: Edit): Patch[] {
   const patches = edit.changes.flatMap((change) => patchOf(change) ?? []);
   const texts = joinBytes(patches.flatMap(({ slot }) => (slot ? [slot.text] : [])));

@@ -12,9 +12,9 @@ type Container = Json[] | JsonObject;
 const TAG = '\ufdd0exact-7c1e94b2:';
 const TAGGED = new RegExp(`"${TAG}([-+.\\de]+)"`, 'gi');
 const NUMBER = /^-?(\d+)(?:\.(\d+))?(?:e([-+]?\d+))?$/i;
-/** A double holds any 15 digits within its range. V8 skips ahead only for a pattern that is spelled out. */
-const SUSPECT = new RegExp(`${'[\\d.]'.repeat(16)}|\\d[eE][-+\\d]\\d\\d+(?![\\w-])`, 'g');
-/** Engines read these as floats, so outside `userData` their further digits mean nothing. */
+/** Finds 16 digits in a row, or a long exponent. It avoids `{16}` because V8 searches the unrolled pattern faster. */
+const LONG_NUMBER = new RegExp(`${'[\\d.]'.repeat(16)}|\\d[eE][-+\\d]\\d\\d+(?![\\w-])`, 'g');
+/** Engines read the numbers under these keys as floats, so outside `userData` their extra digits are not kept. */
 const COORDINATE_KEYS = new Set([
   ...['matrix', 'position', 'rotation', 'quaternion', 'scale', 'array', 'times', 'values'],
   ...['heights', 'weights', 'origin', 'center', 'size', 'controlPoints', 'widths', 'color', 'tint', 'min', 'max'],
@@ -57,7 +57,7 @@ export function parseJson(text: string, isUserData = false): Json {
   const value = JSON.parse(text) as Json;
   const spans = typeof value === 'object' ? spansBeyondDouble(text, isUserData ? () => true : userDataTest(text)) : [];
   if (!spans.length) return value;
-  // The same text with `[n]` for the nth such number shows where each belongs. Inside a string, that is harmless.
+  // Parsing again with `[n]` in place of the nth long number gives each one's path. Inside a string, that is harmless.
   const pieces = spans.map(([start], i) => `${text.slice(spans[i - 1]?.[1] ?? 0, start)}[${i}]`);
   const remember = (container: Json | undefined, shadow: Json | undefined): void => {
     if (typeof container !== 'object' || !container) return;
@@ -74,28 +74,28 @@ export function parseJson(text: string, isUserData = false): Json {
 function spansBeyondDouble(text: string, isInUserData: (offset: number) => boolean): [start: number, end: number][] {
   const spans: [number, number][] = [];
   let nextQuote = -1;
-  SUSPECT.lastIndex = 0;
-  while (SUSPECT.test(text)) {
-    let [start, end] = [SUSPECT.lastIndex - 1, SUSPECT.lastIndex];
+  LONG_NUMBER.lastIndex = 0;
+  while (LONG_NUMBER.test(text)) {
+    let [start, end] = [LONG_NUMBER.lastIndex - 1, LONG_NUMBER.lastIndex];
     // A large file is mostly coordinates, so each list of them is passed over whole.
     if (start > nextQuote) {
       const keyEnd = text.lastIndexOf('"', start);
       nextQuote = (text.indexOf('"', start) + 1 || text.length + 1) - 1;
       const key = text.slice(text.lastIndexOf('"', keyEnd - 1) + 1, keyEnd);
       if (COORDINATE_KEYS.has(key) && /^"\s*:/.test(text.slice(keyEnd, keyEnd + 8)) && !isInUserData(start)) {
-        SUSPECT.lastIndex = nextQuote;
+        LONG_NUMBER.lastIndex = nextQuote;
         continue;
       }
     }
     while (/[-+.\de]/i.test(text.charAt(start - 1))) start--;
     while (/[-+.\de]/i.test(text.charAt(end))) end++;
-    SUSPECT.lastIndex = end;
+    LONG_NUMBER.lastIndex = end;
     if (/[\s:,[]/.test(text.charAt(start - 1)) && isBeyondDouble(text.slice(start, end))) spans.push([start, end]);
   }
   return spans;
 }
 
-/** The test must be asked about ascending offsets. */
+/** Makes a test of whether an offset lies inside a `userData`. Call it with ascending offsets. */
 function userDataTest(text: string): (offset: number) => boolean {
   const KEY = '"userData"';
   let [next, end] = [text.indexOf(KEY), 0];
@@ -179,7 +179,7 @@ export function exactValueAt(root: JsonObject, path: Path): Json | undefined {
   return exactMember(valueAt(root, path.slice(0, -1)), path.at(-1)!, path.includes('userData'));
 }
 
-/** With the nearest double for each exact number, for code that reckons with the value. */
+/** With the nearest double for each exact number, for code that calculates with the value. */
 export function withDoubles<T extends Json | undefined>(value: T): T {
   if (typeof value !== 'object' || !value) return (exactText(value) ? Number(exactText(value)) : value) as T;
   if (Array.isArray(value)) return value.map(withDoubles) as T;
@@ -195,7 +195,7 @@ export function parseExact(text: string): Json {
 /** As `JSON.stringify`, for a value that may hold exact numbers. */
 export const stringifyExact = (value: Json): string => JSON.stringify(value).replace(TAGGED, '$1');
 
-/** `value`, with the exact number of `current` wherever it has that number's double, as a value that was read has. */
+/** `value`, with each double that only rounds an exact number of `current` replaced by that exact number. */
 export function keepingDigits(value: Json | undefined, current: Json | undefined): Json | undefined {
   if (typeof value === 'number') return Number(exactText(current)) === value ? current : value;
   if (Array.isArray(value)) return value.map((item, i) => keepingDigits(item, memberOf(current, i))!);

@@ -26,7 +26,7 @@ export class JsonDocument {
   private readonly encoding: Encoding;
   /** The length of `bytes`. */
   private size: number;
-  /** The text as it is now, in the forms that have been asked for. */
+  /** The current text, cached until the next edit. */
   private known: { utf8?: Uint8Array; encoded?: Uint8Array };
 
   /** @param requireKnownFormat Throws if an edit has left values that would be taken for another kind of file. */
@@ -62,7 +62,7 @@ export class JsonDocument {
     return (this.known.encoded ??= encodeFile(this.utf8(), this.encoding));
   }
 
-  /** Works out `bytes` without stalling the thread. An edit in the meantime makes that useless, and no more. */
+  /** Fills the cache of `bytes` without blocking the thread. An edit in the meantime only discards the result. */
   async prepareBytes(): Promise<void> {
     const { known, encoding } = this;
     if (known.encoded || encoding.charset !== 'utf-8' || (known.utf8 && !encoding.mark.length)) return;
@@ -130,7 +130,7 @@ export class JsonDocument {
     return change.kind === 'insert' ? member : -member;
   }
 
-  /** Equal text is not enough: it may be a twin's, or that of a record which is back already. */
+  /** Checks handles, because equal text may belong to an identical sibling, or to a record that is restored already. */
   private hasRecordsFor(change: SetChange | MemberChange, target: JsonRecord): boolean {
     if (change.kind === 'insert') return !change.slot.handles?.some((handle) => this.tree.find(handle));
     const expected = (change.kind === 'set' ? change.before : change.slot).handles;

@@ -22,7 +22,7 @@ export const VALUES_TOO_DEEP = 'The file holds values that are nested too deep t
 
 export const childNodesOf = (node: JsonObject): JsonObject[] => objectsIn(node.children);
 
-/** Goes level by level, so it is safe ahead of code that recurses. */
+/** Breadth first, so it cannot overflow the stack itself. Call it before code that recurses. */
 export function requireNodeDepth<T>(roots: readonly T[], childrenOf: (node: T) => readonly T[]): void {
   for (let level = roots, depth = 1; level.length; level = [...new Set(level.flatMap((node) => childrenOf(node)))])
     if (depth++ > MAX_NODE_DEPTH) throw tooDeep();
@@ -35,7 +35,7 @@ export function requireFileSize(bytes: number): void {
   );
 }
 
-/** Node reads no more into one buffer. */
+/** The most that Node's `readFile` reads. */
 const MAX_READ_BYTES = 2 ** 31 - 1;
 
 export class TooLargeError extends UserError {}

@@ -10,7 +10,7 @@ export interface TextRange {
 
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
-const LONGEST_MARK = 120;
+const MAX_RANGE_BYTES = 120;
 
 /** Where each path's value starts in valid JSON text. A path that leads nowhere gives its nearest ancestor. */
 export function locatePaths(utf8: Uint8Array, paths: readonly Path[]): TextRange[] {
@@ -26,7 +26,7 @@ export function locatePaths(utf8: Uint8Array, paths: readonly Path[]): TextRange
       if (!(next instanceof Uint8Array)) break;
       value = next;
     }
-    const mark = value.subarray(0, LONGEST_MARK);
+    const mark = value.subarray(0, MAX_RANGE_BYTES);
     const lineEnd = mark.findIndex((byte) => byte === LINE_FEED || byte === CARRIAGE_RETURN);
     const start = value.byteOffset - utf8.byteOffset;
     return [start, start + (lineEnd < 0 ? mark.length : lineEnd)] as const;

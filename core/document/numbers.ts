@@ -21,5 +21,5 @@ export function shortFloats(values: ArrayLike<number>): number[] {
   return short;
 }
 
-/** Drops the noise of arithmetic, and keeps the precision that a position far from the origin needs. */
+/** Rounds away floating-point error, and keeps the precision that a position far from the origin needs. */
 export const tidyDouble = (value: number): number => (Number.isFinite(value) ? Number(value.toPrecision(12)) + 0 : 0);

@@ -43,7 +43,7 @@ export interface ParsedFile {
   size: number;
 }
 
-const EXCERPT_REACH = 48;
+const EXCERPT_RADIUS = 48;
 const ZIP_SIGNATURE = [0x50, 0x4b, 3, 4];
 
 const REMEDIES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
@@ -139,7 +139,7 @@ function firstFault(text: string, code: ReturnType<typeof printParseErrorCode>, 
 function errorAt(text: string, offset: number, message: string): UnreadableError {
   const lines = text.slice(0, offset).split(/\r\n|\r|\n/);
   const start = lines.at(-1) ?? '';
-  const rest = text.slice(offset, offset + EXCERPT_REACH).replace(/[\r\n][^]*/, '');
+  const rest = text.slice(offset, offset + EXCERPT_RADIUS).replace(/[\r\n][^]*/, '');
   const position = { line: lines.length, column: start.length + 1 };
-  return new UnreadableError('broken', message, position, [start.slice(-EXCERPT_REACH).trimStart(), rest]);
+  return new UnreadableError('broken', message, position, [start.slice(-EXCERPT_RADIUS).trimStart(), rest]);
 }

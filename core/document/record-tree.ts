@@ -39,7 +39,7 @@ export interface JsonRecord {
   readonly depth: number;
 }
 
-/** What one patch did, for whoever keeps a picture of the tree. */
+/** What one patch did, for observers that mirror the tree. */
 export interface Effect {
   target: JsonRecord;
   path: Path;
@@ -50,7 +50,8 @@ export interface Effect {
   items?: readonly number[];
 }
 
-const NEAR = 16;
+/** How many items on each side of a guessed index are tried before a full search. */
+const SEARCH_RADIUS = 16;
 
 /** A document's values, with a handle on each record. */
 export class RecordTree {
@@ -65,7 +66,7 @@ export class RecordTree {
   private nextHandle: Handle;
   private allInOrder: JsonRecord[] | undefined;
 
-  /** @param handles Those of an equal tree, in document order, or the first one to give out. */
+  /** @param handles The handles of an equal tree in document order, or the first handle to assign. */
   constructor(
     value: JsonObject,
     private readonly outline: Outline,
@@ -88,7 +89,6 @@ export class RecordTree {
     return this.nextHandle;
   }
 
-  /** The number of records. */
   get size(): number {
     return this.byHandle.size;
   }
@@ -174,7 +174,7 @@ export class RecordTree {
     return undefined;
   }
 
-  /** Hears of each patch, once it is applied. */
+  /** The observer is called after each patch. */
   observe(observer: (effect: Effect) => void): void {
     this.observers.push(observer);
   }
@@ -284,9 +284,8 @@ export class RecordTree {
 
 const placeKey = (handle: Handle, path: Path): string => [handle, ...path].join('/');
 
-/** Looks on both sides of `guess` before it looks everywhere. */
 function indexNear(list: readonly Json[], item: Json, guess: number): number {
-  for (let distance = 0; distance < NEAR; distance++) {
+  for (let distance = 0; distance < SEARCH_RADIUS; distance++) {
     if (list[guess + distance] === item) return guess + distance;
     if (guess >= distance && list[guess - distance] === item) return guess - distance;
   }

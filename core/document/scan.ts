@@ -28,7 +28,7 @@ export function skipGap(bytes: Uint8Array, at: number): number {
 }
 
 export function skipString(bytes: Uint8Array, at: number): number {
-  // Keys and names are short; only embedded images repay a call to indexOf.
+  // A loop is faster for short strings such as keys, and `indexOf` for long ones such as embedded images.
   for (const near = at++ + 64; at < near; at++) {
     if (bytes[at] === QUOTE) return at + 1;
     if (bytes[at] === BACKSLASH) at++;
@@ -42,10 +42,10 @@ export function skipString(bytes: Uint8Array, at: number): number {
   }
 }
 
-/** The lengths of one text's long lists and objects, by where they start in its buffer. With it, no byte is scanned twice. */
+/** A cache of the byte lengths of long lists and objects, by their offset in the buffer, so none is scanned twice. */
 export type Lengths = Map<number, number>;
 
-const SHORTEST_REMEMBERED = 2048;
+const MIN_CACHED_LENGTH = 2048;
 
 export function skipValue(bytes: Uint8Array, at: number, lengths?: Lengths): number {
   const first = bytes[at];
@@ -66,7 +66,7 @@ function skipContainer(bytes: Uint8Array, at: number, lengths: Lengths | undefin
     else if (byte === OPEN_OBJECT || byte === OPEN_LIST) starts.push(at++);
     else if (isCloser(bytes[at++])) {
       const start = starts.pop()!;
-      if (at - start >= SHORTEST_REMEMBERED) lengths?.set(bytes.byteOffset + start, at - start);
+      if (at - start >= MIN_CACHED_LENGTH) lengths?.set(bytes.byteOffset + start, at - start);
       if (!starts.length) break;
     }
   }

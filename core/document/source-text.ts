@@ -71,7 +71,7 @@ export class SourceText {
     return indentAfter(`\n${fromUtf8(this.margins[0])}`) ?? '';
   }
 
-  /** Later edits leave them as they are. */
+  /** The whole text as chunks, which later edits do not change. */
   pieces(): Uint8Array[] {
     return [this.margins[0], ...piecesOf(this.root.value), this.margins[1]];
   }
@@ -109,7 +109,7 @@ export function splitContainer(bytes: Uint8Array, lengths?: Lengths): TextContai
   for (let end = 1; ;) {
     const start = skipGap(bytes, end);
     const previous = container.gaps.at(-1) ?? '';
-    container.gaps.push(spells(bytes, end, start, previous) ? previous : text(end, start));
+    container.gaps.push(equalsAscii(bytes, end, start, previous) ? previous : text(end, start));
     if (isCloser(bytes[start])) return container;
     if (container.isList) {
       end = skipValue(bytes, start, lengths);
@@ -124,8 +124,8 @@ export function splitContainer(bytes: Uint8Array, lengths?: Lengths): TextContai
   }
 }
 
-/** Nearly every gap is the same as the one before it, and decoding each would take longer than the scan. */
-function spells(bytes: Uint8Array, from: number, to: number, ascii: string): boolean {
+/** Compares without decoding. Nearly every gap equals the one before it, and decoding each is slower than the scan. */
+function equalsAscii(bytes: Uint8Array, from: number, to: number, ascii: string): boolean {
   if (to - from !== ascii.length) return false;
   for (let i = from; i < to; i++) if (bytes[i] !== ascii.charCodeAt(i - from)) return false;
   return true;

@@ -3,7 +3,7 @@ import type { Intent } from './intents';
 import type { Format } from './nodes/format';
 import { childrenOf } from './world-format/prefabs';
 
-/** The entities whose models a library must have measured before these intents. Only a prefab has bounds to keep. */
+/** The entities whose models a library must have measured before these intents. Only a prefab is measured. */
 export function entitiesToMeasure(format: Format, intents: readonly Intent[] = []): JsonObject[] {
   if (format.kind !== 'prefab') return [];
   const brought = intents.flatMap((intent) => {

@@ -1,4 +1,4 @@
-// An output replaces only an empty file, or one of its own kind. Content decides, as it does everywhere else.
+// An output replaces only an empty file, or one of its own kind. The kind is told by content, not by name.
 import { fromUtf8 } from '../document/bytes';
 import { isObject } from '../document/json';
 import { parseFile } from '../document/parse';

@@ -85,7 +85,7 @@ export function readRender(format: Format): RenderSettings {
   return { ...values, msaa: Number(values.msaa) };
 }
 
-/** As the fields hold them. */
+/** The settings as field values, in which `msaa` is text. */
 export function renderValues(format: Format, flat = storedRender(format)): RenderValues {
   const stored = new Map(splitFlat(flat));
   const absent = absentValues(format, stored.size > 0);
@@ -96,7 +96,7 @@ export function renderValues(format: Format, flat = storedRender(format)): Rende
   return Object.fromEntries(values) as RenderValues;
 }
 
-/** Where this file does not follow the defaults. A project of the three.js editor has settings of its own. */
+/** This file's values for absent keys, if not the fields' defaults. A three.js editor project has its own. */
 function absentValues(format: Format, hasEntry: boolean): Partial<Values> {
   const { toneMapping, exposure, shadows } = projectLook(format);
   // threepp's editor uses ACES unless told otherwise; a three.js page uses none.

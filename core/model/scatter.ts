@@ -1,15 +1,15 @@
 // Finds places for a scatter brush, at random but never closer together than a spacing.
 export type Spot = readonly [x: number, z: number];
 
-/** Tries for each place that would fit. More would fill a disc to the last gap, which looks planted. */
+/** Random attempts per spot that could fit. More would pack the disc so evenly that it looks artificial. */
 const TRIES_PER_PLACE = 1.5;
 const MAX_TRIES = 200;
 
 export class Scatter {
-  /** By cells as wide as the spacing, so that only nine need a look. */
+  /** A spatial hash whose cells are as wide as the spacing, so a test reads only nine cells. */
   private readonly cells = new Map<string, Spot[]>();
 
-  /** @param taken What stands there already. */
+  /** @param taken The positions that are occupied already. */
   constructor(
     private readonly spacing: number,
     taken: Iterable<Spot> = [],

@@ -8,7 +8,7 @@ import { readWholeFile } from './read-file';
 import { realPathOf } from './real-path';
 import { writeInPlace } from './write-in-place';
 
-/** The folder takes no new files, the file is a mount point or another program holds it, or it is not ours to own. */
+/** Errors that rule out a rename: a read-only folder, a mount point, a file in use, or an owner that we cannot set. */
 const CANNOT_REPLACE = new Set(['EACCES', 'EPERM', 'EROFS', 'EBUSY', 'EXDEV']);
 
 const REASONS: Record<string, string> = {
@@ -103,7 +103,7 @@ async function replace(target: string, bytes: Uint8Array, existing?: Stats, expe
       await handle.close();
     }
     if (expected) {
-      await removeRivalsOf(temporary, target);
+      await removeStaleTemporaries(temporary, target);
       if (!isAsExpected(await contentOf(target), expected)) return false;
     }
     await fs.rename(temporary, target);
@@ -125,11 +125,11 @@ export function isAsExpected(found: Uint8Array | undefined, { bytes }: Expected)
  * Removes the other temporary files for this target. Their writers were killed, or stalled until they lost the lock.
  * A stalled one has then either renamed already, which the comparison after this sees, or has nothing left to rename.
  */
-async function removeRivalsOf(temporary: string, target: string): Promise<void> {
+async function removeStaleTemporaries(temporary: string, target: string): Promise<void> {
   const [folder, prefix] = [path.dirname(target), `${scratchPrefixOf(target)}-`];
-  const rivals = (await fs.readdir(folder)).filter(
+  const stale = (await fs.readdir(folder)).filter(
     (name) => name.startsWith(prefix) && name !== path.basename(temporary),
   );
   // In a shared folder, another user's cannot be removed.
-  await Promise.allSettled(rivals.map((name) => fs.unlink(path.join(folder, name))));
+  await Promise.allSettled(stale.map((name) => fs.unlink(path.join(folder, name))));
 }

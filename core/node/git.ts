@@ -22,7 +22,7 @@ export const [INDEX, BASE, OURS, THEIRS] = ['', ':1', ':2', ':3'] as const;
 
 const MAX_COMMITS = 200;
 
-class GitRefusal extends UserError {}
+class GitError extends UserError {}
 
 function runGit(git: string, folder: string, args: string[], input?: Uint8Array): Promise<Buffer> {
   const options = {
@@ -35,16 +35,16 @@ function runGit(git: string, folder: string, args: string[], input?: Uint8Array)
       if (!error) resolve(stdout);
       else if (codeOf(error) === 'ENOENT')
         reject(new UserError('Git was not found. Install it, and put it on the PATH.'));
-      else reject(new GitRefusal(`git ${args[0]} failed. ${stderr.toString().trim()}`));
+      else reject(new GitError(`git ${args[0]} failed. ${stderr.toString().trim()}`));
     });
     // Git may fail before it has read everything, which its exit code tells.
     child.stdin?.on('error', () => {}).end(input);
   });
 }
 
-/** For a question that git answers with no by failing. */
+/** For commands whose non-zero exit code only means "no". */
 function orNothing<T>(asking: Promise<T>): Promise<T | undefined> {
-  return asking.catch((error: unknown) => (error instanceof GitRefusal ? undefined : Promise.reject(error as Error)));
+  return asking.catch((error: unknown) => (error instanceof GitError ? undefined : Promise.reject(error as Error)));
 }
 
 const explainFilter =
@@ -76,7 +76,7 @@ export class Repository {
   static async around(folder: string, git = 'git'): Promise<Repository | undefined> {
     const exists = await fs.stat(folder).catch(() => undefined);
     if (!exists && path.dirname(folder) !== folder) return Repository.around(path.dirname(folder), git);
-    // The way up, and not the top itself, so that a path through a symbolic link keeps its spelling.
+    // `--show-cdup` is preferred to `--show-toplevel`, so that a path through a symbolic link keeps its spelling.
     const answer = await orNothing(
       runGit(git, folder, [
         'rev-parse',
@@ -103,7 +103,7 @@ export class Repository {
     return (await this.run(args)).toString();
   }
 
-  /** Nothing where git says no. */
+  /** The output without its final newline, or `undefined` if git exits with an error. */
   async ask(...args: string[]): Promise<string | undefined> {
     return (await orNothing(this.text(...args)))?.replace(/\r?\n$/, '');
   }
@@ -174,7 +174,7 @@ export class Repository {
     }));
   }
 
-  /** Those that differ from HEAD or are new. */
+  /** The files that differ from HEAD or are untracked. */
   async changedNames(): Promise<string[]> {
     const listing = await this.text('status', '--porcelain', '--no-renames', '--untracked-files=all', '-z');
     return listing
@@ -183,7 +183,7 @@ export class Repository {
       .map((entry) => entry.slice(3));
   }
 
-  /** Those that changed a file, newest first, each with the name that the file had then. */
+  /** The commits that changed a file, newest first, each with the name that the file had then. */
   async history(name: string): Promise<(Commit & { name: string })[]> {
     const format = '--format=%x01%H%x00%h%x00%s%x00%an%x00%ar';
     const log = await this.ask(

@@ -50,7 +50,7 @@ export async function withLock<T>(file: string, work: () => Promise<T>): Promise
   }
 }
 
-/** Nothing while another holds it. */
+/** Returns the lock's release function, or `undefined` while another process holds the lock. */
 async function tryLock(file: string, deadline: number): Promise<(() => Promise<void>) | undefined> {
   const take = (place: string) =>
     // `writeAtomically` sees to it that a writer whose lock was taken over overwrites nothing.
@@ -66,9 +66,9 @@ async function tryLock(file: string, deadline: number): Promise<(() => Promise<v
   const target = await realPathOf(file);
   const beside = path.join(path.dirname(target), `${scratchPrefixOf(target)}.lock`);
   if (!stats) return take(beside);
-  // A file that is written in place keeps its number, which is all that hard links have in common.
-  const byNumber = path.join(os.tmpdir(), `scenewright-${stats.dev}-${stats.ino}.lock`);
-  const [first, second] = stats.nlink > 1 ? [byNumber, beside] : [beside, byNumber];
+  // A file that is written in place keeps its inode, which is all that hard links have in common.
+  const byInode = path.join(os.tmpdir(), `scenewright-${stats.dev}-${stats.ino}.lock`);
+  const [first, second] = stats.nlink > 1 ? [byInode, beside] : [beside, byInode];
   return take(first).catch((error: unknown) => {
     if (TAKES_NO_LOCK.has(codeOf(error))) return take(second);
     throw error;

@@ -7,9 +7,9 @@ function isBelow(folder: string, file: string): boolean {
   return steps.split(path.sep)[0] !== '..' && !path.isAbsolute(steps);
 }
 
-/** Stops a document from putting a stranger's choice of private file into something that will be shared. */
+/** Stops an untrusted document from embedding a private file, from outside the allowed folders, in an output. */
 export class PathAllowlist {
-  /** Each question waits for the last, whose answer may settle it. */
+  /** A chain of promises, so that each prompt waits for the one before, whose answer may cover it. */
   private folders: Promise<string[]>;
   private refused: string | undefined;
 

@@ -1,5 +1,5 @@
-// Node's own two will not do. The native `realpath` fails with EISDIR on Windows' virtual volumes, and the one in
-// JavaScript cancels `..` against a folder that may itself be a link.
+// Neither of Node's `realpath` functions will do. The native one fails with EISDIR on Windows' virtual volumes, and
+// the JavaScript one cancels `..` against a folder that may itself be a link.
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { UserError } from '../errors';
@@ -34,6 +34,6 @@ export async function isSameFile(a: string, b: string): Promise<boolean> {
   const [first, second] = await Promise.all([a, b].map((file) => fs.stat(file, { bigint: true }).catch(() => {})));
   if (!first || !second) return false;
   if (first.ino) return first.ino === second.ino && first.dev === second.dev;
-  // Some network and virtual volumes give every file the number 0.
+  // Some network and virtual volumes give every file the inode 0.
   return !path.relative(await realPathOf(a), await realPathOf(b));
 }

@@ -54,7 +54,7 @@ async function mapTexts(stored: readonly StoredText[], map: (text: string) => Pr
   return stored.map((each) => ({ ...each, text: mapped.get(each.text)! }));
 }
 
-/** For a link that is broken at the source, as those of a version are that was taken out of its folder and is put back. */
+/** Whether to keep a link that is broken at the source, as in a copy that git extracted to a temporary folder. */
 async function isLeftAlone({ from, to, mayBeExtracted }: Move, own: string, theirs = own): Promise<boolean> {
   return !(await from.exists(own)) && (mayBeExtracted || to.exists(theirs));
 }
@@ -116,7 +116,7 @@ class ProjectMove {
     ];
   }
 
-  /** Bloom's editor shows only what is inside a project, so a real one gets copies. Elsewhere a ref leads back. */
+  /** Bloom's editor shows only files inside a project, so they are copied in. With no project, the ref is rebased. */
   private async refFor(ref: string, copy: typeof copyModel): Promise<string> {
     const { move, old, next } = this;
     const [own, theirs] = [linkOf(old.project, ref), linkOf(next.project, ref)];
@@ -128,7 +128,7 @@ class ProjectMove {
         return ref;
       return next.project.hasFile && isOutside ? (await copy(move.from, own, this.into)).ref : rebased;
     } catch (error) {
-      // Missing, damaged or fenced off.
+      // The file is missing, damaged or outside the allowlist.
       if (error instanceof UserError) return rebased;
       throw error;
     }

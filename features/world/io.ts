@@ -52,7 +52,7 @@ function spellOutClips(graph: SceneGraph, node: Node): void {
   const isDirected = entries('behavior') !== undefined || animation.isOn(entries) || script.isOn(entries);
   // A prefab's doors each keep their own clips and behavior.
   if (devices.size ? !node.value.prefabRef : isDirected) {
-    [object.animations, first.animations] = [first.animations.map((clip) => aimedPast(object, first, clip)), []];
+    [object.animations, first.animations] = [first.animations.map((clip) => retargeted(object, first, clip)), []];
     if (devices.size) addUserData(object, { behavior: first.userData.behavior });
     delete first.userData.behavior;
   }
@@ -60,8 +60,8 @@ function spellOutClips(graph: SceneGraph, node: Node): void {
     if (!devices.has(model)) addUserData(model, { animation: 'autoplay=0' });
 }
 
-/** A track that names a part "Door" would move an entity of that name, so it gets the part's uuid. */
-function aimedPast(entity: Object3D, model: Object3D, clip: AnimationClip): AnimationClip {
+/** A track that names a part "Door" would move an entity of that name, so it is retargeted to the part's uuid. */
+function retargeted(entity: Object3D, model: Object3D, clip: AnimationClip): AnimationClip {
   const name = loaderName(entity.name);
   const namesake = name && model.getObjectByName(name);
   if (!namesake) return clip;

@@ -74,7 +74,7 @@ suite('Splines', () => {
     const file = tubed();
     const origins = derivedContent(file.format);
     assert.deepEqual([...origins.keys()], [named(file, 'Tube'), ...file.format.entries('geometries')]);
-    assert.ok([...origins.values()].every(({ cause }) => cause === named(file, 'Spline')));
+    assert.ok([...origins.values()].every(({ owner }) => owner === named(file, 'Spline')));
   });
 
   test('a deleted tube comes back with a note, and without the component it is an ordinary mesh', () => {

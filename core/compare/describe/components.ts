@@ -36,7 +36,7 @@ function fieldsChanged(fields: Fields, before: Values, after: Values): Wording[]
   });
 }
 
-/** Where a component has come or gone: that, with the settings that are not its defaults. */
+/** Describes an added or removed component. An added one lists the settings that differ from the defaults. */
 export function describePresence({ matching, old, record }: Pair, component: Component): Wording | undefined {
   const [was, is] = [entriesOf(matching.before, old), entriesOf(matching.after, record)];
   if (component.isOn(was) === component.isOn(is)) return undefined;
@@ -55,7 +55,7 @@ export function describePresence({ matching, old, record }: Pair, component: Com
   };
 }
 
-/** A choice that is not stored, but sets many stored fields, as a tree's species does. With the fields that it accounts for. */
+/** Describes a changed preset, such as a tree's species, and returns the stored fields that it sets. */
 export function describePreset(
   { matching, old, record }: Pair,
   component: Component,
@@ -84,7 +84,7 @@ export function describePreset(
   return undefined;
 }
 
-/** A piece of a flat string is text, whatever it means. */
+/** Describes raw values. A flat string's values are always text, so they are shown without quotes. */
 function asStored(pair: Pair, { path, before, after }: Difference, label: string): Wording {
   const isPiece = path.length === 3 && isFlat(pair.matching.after.entryOf(pair.record, String(path[1])));
   const bare = (value: Value): string => (value === undefined ? UNSET : asString(value) || '""');
@@ -106,12 +106,12 @@ export const describeEntry: Describer = (pair, difference) => {
   const component = ownerOf(pair, path);
   if (!component) return asStored(pair, difference, formatPath(path));
 
-  // The fields that would read differently if only this one thing were as it was.
+  // Revert this one difference, and report the fields whose values that changes.
   const entries = entriesOf(matching.after, record);
   const reverted = withFieldOf(entries(key), matching.before.entryOf(old, key), path, 2);
   const otherwise: Entries = (name) => (name === key ? reverted : entries(name));
   const all = component.fieldsOf(entries);
-  // A stored field speaks for itself, though a preset changes with it.
+  // A stored field reports only itself, even if a preset's value changes with it.
   const fields = piece && Object.hasOwn(all, piece) ? { [piece]: all[piece]! } : all;
   const changed = component.isOn(otherwise)
     ? fieldsChanged(fields, component.valuesOf(otherwise, all), component.valuesOf(entries, all))

@@ -1,4 +1,4 @@
-// Finds the words for one difference. What nothing else can name is given by its path, so that none is hidden.
+// Describes one difference. One that no describer knows is given by its path, so that none is hidden.
 import { asString, formatPath } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { Format } from '../../model/nodes/format';

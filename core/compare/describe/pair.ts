@@ -14,8 +14,8 @@ export interface Pair {
   node: Node | undefined;
 }
 
-/** Nothing for a difference that it has no words for. */
+/** Returns `undefined` for a difference that it does not know. */
 export type Describer = (pair: Pair, difference: Difference) => Wording | undefined;
 
-/** Asked before a component's own fields are. */
+/** Features' describers, which run before the generic one for component fields. */
 export const DESCRIBERS = new Facet<Describer>('model');

@@ -19,7 +19,7 @@ import { fromTo, rounded } from '../records/words';
 import type { Describer, Pair } from './pair';
 
 const AXES = 'XYZ';
-const SMALLEST_TURN = 1e-6;
+const MIN_ROTATION = 1e-6;
 
 const triple = (values: readonly number[], spell = rounded): string => values.map(spell).join(', ');
 
@@ -41,10 +41,9 @@ function turn(from: Vec3, to: Vec3, order: EulerOrder): Wording | undefined {
   const [a, b] = [quaternionOf(from, order), quaternionOf(to, order)];
   const chord = Math.min(...[1, -1].map((sign) => Math.hypot(...a.map((value, i) => value - sign * b[i]!))));
   const angle = 4 * Math.asin(chord / 2);
-  if (angle < SMALLEST_TURN) return undefined;
-  const axes = [0, 1, 2].filter((axis) => Math.abs(from[axis]! - to[axis]!) > SMALLEST_TURN);
-  const degrees = (radians: number): string =>
-    `${rounded(Math.abs(radians) < SMALLEST_TURN ? 0 : toDegrees(radians))}°`;
+  if (angle < MIN_ROTATION) return undefined;
+  const axes = [0, 1, 2].filter((axis) => Math.abs(from[axis]! - to[axis]!) > MIN_ROTATION);
+  const degrees = (radians: number): string => `${rounded(Math.abs(radians) < MIN_ROTATION ? 0 : toDegrees(radians))}°`;
   const way =
     axes.length === 1 ? `${degrees(to[axes[0]!]! - from[axes[0]!]!)} about ${AXES[axes[0]!]}` : degrees(angle);
   return { kind: 'rotated', text: `rotated ${way}`, from: triple(from, degrees), to: triple(to, degrees) };

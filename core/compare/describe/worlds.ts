@@ -53,7 +53,7 @@ export const describeWorldField: Describer = (pair, { path, before, after }) => 
   return (key === 'center' ? moved : undefined) ?? describeSetting(pair, path);
 };
 
-/** In the inspector's words: the fields that would read differently if only this one thing were as it was. */
+/** Reverts this one difference, and reports the inspector fields whose values that changes. */
 function describeSetting({ matching: { after: format }, old, record }: Pair, path: Path): Wording | undefined {
   const otherwise = { ...record, value: asObject(withFieldOf(record.value, old.value, path)) };
   const [key, item] = path;

@@ -50,7 +50,7 @@ function emptied(format: Format): Format {
     }
     return value;
   };
-  // These say what kind of file it is, once its nodes no longer do.
+  // `kindOf` needs these keys to recognize a file that has no nodes.
   const signs =
     format.kind === 'world' ? { schemaVersion: 2, bounds: {} } : format.kind === 'prefab' ? { name: '' } : {};
   const value = { ...signs, ...bare(format.tree.root) };
@@ -76,11 +76,11 @@ class Differ {
     for (const record of matching.newRecords) {
       const old = matching.oldOf(record);
       if (old) this.compare(old, record);
-      else if (matching.oldOf(record.parent)) this.comesOrGoes(record, 'added');
+      else if (matching.oldOf(record.parent)) this.reportAddedOrRemoved(record, 'added');
       // Inside a new group, only what was there before has a line of its own.
     }
     for (const old of matching.oldRecords)
-      if (!matching.newOf(old) && matching.newOf(old.parent)) this.comesOrGoes(old, 'removed');
+      if (!matching.newOf(old) && matching.newOf(old.parent)) this.reportAddedOrRemoved(old, 'removed');
     // In the order of the hierarchy, each node before its own entries. Then come removals, and last the shared entries.
     const changed = new Set(this.found.map(({ nodes }) => nodes[0]));
     const [rankOf, end] = [ranksOf(matching.newRecords.filter((record) => changed.has(record))), changed.size];
@@ -120,14 +120,14 @@ class Differ {
       });
   }
 
-  private comesOrGoes(record: JsonRecord, kind: 'added' | 'removed'): void {
+  private reportAddedOrRemoved(record: JsonRecord, kind: 'added' | 'removed'): void {
     const { matching } = this;
     const [format, partnerOf] = kind === 'added' ? [matching.after, matching.oldOf] : [matching.before, matching.newOf];
     let text: string = kind;
     if (isEntry(record)) {
       const [here, there] = kind === 'added' ? [this.usage, this.oldUsage] : [this.oldUsage, this.usage];
       const [isUsed, isUsedThere] = [here, there].map((usage) => usage.usersOf(record).length > 0);
-      // It came or went with its use, which is reported.
+      // The entry was added or removed together with its user, whose change is reported.
       if (isUsed && !isUsedThere) return;
       text += isUsedThere
         ? kind === 'added'

@@ -1,4 +1,4 @@
-// Puts what follows from a change under that change. Where no cause has changed, nothing is folded away.
+// Folds consequences, such as a rebuilt mesh, under the change that caused them. One with no cause stays listed.
 import { addTo, groupBy } from '../../collections';
 import { asString } from '../../document/json';
 import { COMPONENTS } from '../../model/components/registry';
@@ -11,7 +11,7 @@ import type { Matching } from '../records/match';
 import { RENUMBERED } from '../records/renumbering';
 import { isPrimaryCopy, repeatedValueAt } from '../records/repeated-values';
 import { sameValue } from '../records/same';
-import { Derived, inputsOf, isOutput } from './made';
+import { DerivedIndex, inputsOf, isOutput } from './made';
 
 export function foldConsequences(matching: Matching, changes: Change[]): Change[] {
   const folded = new Set<Change>();
@@ -68,7 +68,7 @@ function foldCopies(changes: Change[], fold: Fold, { before, after }: Matching):
 
 function foldDerived(changes: Change[], fold: Fold, matching: Matching): void {
   const { before, after } = matching;
-  const [was, is] = [new Derived(before), new Derived(after)];
+  const [was, is] = [new DerivedIndex(before), new DerivedIndex(after)];
   const derives = (node: Node | undefined): boolean =>
     Boolean(
       node &&
@@ -84,7 +84,7 @@ function foldDerived(changes: Change[], fold: Fold, matching: Matching): void {
     const [field] = change.kind === 'reparented' ? [] : change.fields;
     const origin = is.originOf(change.after, field && { ...field, value: field.after });
     const oldOrigin = was.originOf(change.before, field && { ...field, value: field.before });
-    const cause = origin?.cause ?? matching.newOf(oldOrigin?.cause);
+    const cause = origin?.owner ?? matching.newOf(oldOrigin?.owner);
     if (cause) addTo(consequences, cause, change);
     else for (const owner of owners) if (mayBeCause(change, owner)) addTo(causes, owner, change);
   }

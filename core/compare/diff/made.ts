@@ -9,7 +9,7 @@ import { entryNamed } from '../describe/properties';
 import { isEntry } from '../records/records';
 import type { Value } from '../records/same';
 
-/** All that a node's derived content follows from. */
+/** The inputs of all of a node's derived content. */
 export function inputsOf(format: Format, node: Node | undefined): Json[] {
   return (node ? derivingOn(format, node) : []).map(({ key, derive }) => [key, derive.inputsOf(format, node!)]);
 }
@@ -20,8 +20,8 @@ export const isOutput = (format: Format, node: Node): boolean =>
   node !== format.root &&
   outputOf(format, node.parent!) === node;
 
-/** The derived content of one version. It is looked for only when it is asked about. */
-export class Derived {
+/** The derived content of one version. It is indexed on first use. */
+export class DerivedIndex {
   private found: Map<JsonRecord, Origin> | undefined;
 
   constructor(private readonly format: Format) {}

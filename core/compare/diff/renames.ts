@@ -8,8 +8,8 @@ import { isGeneratedId } from '../../model/world-format/member-ids';
 import { isEntry, UUID } from '../records/records';
 import { formerId } from '../records/renumbering';
 
-/** No word that a person would write by chance. */
-export const isMadeUp = (id: string): boolean => UUID.test(id) || isGeneratedId(id) || formerId(id) !== undefined;
+/** Whether an id is machine-generated, so that finding it in text must be a reference. */
+export const isMachineId = (id: string): boolean => UUID.test(id) || isGeneratedId(id) || formerId(id) !== undefined;
 
 /** A word that is no part of a file's path. */
 const WORD = /(?<![\w/\\-])[\w-]+(?![\w/-]|\.(?:glb|gltf|png|jpe?g|wav|mp3|ogg|py|json)\b)/gi;
@@ -41,13 +41,14 @@ export class Renames {
     for (const key of isScene ? ['userData'] : ['userData', 'metadata', 'tags'])
       if (value[key] !== undefined) result[key] = this.inText(value[key]);
     // A level's ref is known to be an id, so it follows one that a person chose too.
-    const successorOf = (id: string): string | undefined => (isMadeUp(id) ? undefined : this.ids.get(id));
+    const successorOf = (id: string): string | undefined => (isMachineId(id) ? undefined : this.ids.get(id));
     if (result.userData) result.userData = withLevelsRelinked(result.userData, successorOf);
     return result;
   }
 
   private inText(value: Json): Json {
-    if (typeof value === 'string') return value.replace(WORD, (word) => (isMadeUp(word) && this.ids.get(word)) || word);
+    if (typeof value === 'string')
+      return value.replace(WORD, (word) => (isMachineId(word) && this.ids.get(word)) || word);
     if (Array.isArray(value)) return value.map((item) => this.inText(item));
     if (!isObject(value)) return value;
     return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, this.inText(member!)]));

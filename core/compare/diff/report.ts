@@ -9,13 +9,13 @@ import { counted } from '../records/words';
 import type { Comparison } from './diff';
 
 /** A longer value, such as a terrain's heights, is left out of the JSON. */
-const LONGEST_JSON_VALUE = 2000;
+const MAX_JSON_VALUE_LENGTH = 2000;
 /** GitHub refuses a comment of more than 65,536 characters. */
-const LONGEST_MARKDOWN = 60_000;
+const MAX_MARKDOWN_LENGTH = 60_000;
 
 export const oneLine = (text: string): string => text.replace(/[\r\n]+/g, ' ');
 
-/** What folds under a change, in a few words. Nothing for the file's own bookkeeping, such as a counter. */
+/** Summarizes the consequences folded under a change. Empty for bookkeeping, such as a counter. */
 export function foldedText({ folded, fields }: Change): string {
   if (isPrimaryCopy(fields[0]?.path)) return '';
   const names = new Set(folded.flatMap(({ nodes }) => nodes.filter(({ parent }) => parent)));
@@ -64,7 +64,7 @@ export function markdownReport({ changes, notes }: Comparison, title: string): s
     const block = code.length ? [`${fence}diff`, ...code, fence].map((line) => `  ${oneLine(line)}`) : [];
     const item = [`- **${escaped(titleOf(change).trim())}**: ${escaped(textOf(change))}`, ...block];
     length += item.join('\n').length + 1;
-    if (length > LONGEST_MARKDOWN) return [...lines, `- … and ${counted(changes.length - i, 'more change')}`];
+    if (length > MAX_MARKDOWN_LENGTH) return [...lines, `- … and ${counted(changes.length - i, 'more change')}`];
     for (const line of item) lines.push(line);
   }
   return lines;
@@ -72,7 +72,7 @@ export function markdownReport({ changes, notes }: Comparison, title: string): s
 
 export function jsonReport({ changes, notes, matching }: Comparison): JsonObject {
   const ifShort = (value: Json | undefined): Json | undefined =>
-    value !== undefined && JSON.stringify(value).length <= LONGEST_JSON_VALUE ? value : undefined;
+    value !== undefined && JSON.stringify(value).length <= MAX_JSON_VALUE_LENGTH ? value : undefined;
   const entryOf = (change: Change): JsonObject => {
     const { kind, subject, section, text, fields, nodes, folded, lines } = change;
     const [format, record] = change.after ? [matching.after, change.after] : [matching.before, change.before];

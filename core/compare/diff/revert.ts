@@ -1,4 +1,4 @@
-// Takes changes back, as an ordinary edit of the new version.
+// Reverts changes, as an ordinary edit of the new version.
 import type { Draft } from '../../document/draft';
 import { asList, asObject, isObject, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
@@ -21,19 +21,19 @@ import { Renames } from './renames';
 export function revert(draft: Draft, matching: Matching, ...changes: Change[]): void {
   const { after: format } = matching;
   const reverter = new Reverter(draft, matching);
-  // A sole cause brings its old derived content back with it.
+  // A change that alone caused a rebuild restores its old derived content. Any other needs a new build.
   const around = changes
     .flatMap(({ after, before, isSoleCause }) => (isSoleCause ? [] : [after, matching.newOf(before?.parent)]))
     .flatMap((record) => (record && format.isNode(record) ? ancestry(format, record) : []));
-  const causes = new Map(
+  const inputs = new Map(
     around.filter((node) => derivingOn(format, node).length).map((node) => [node.handle, inputsOf(format, node)]),
   );
-  // What comes back may be the parent of what moves back, and what goes may still hold that.
-  const turnOf = ({ before, after }: Change): number => Number(Boolean(after)) - Number(Boolean(before));
-  for (const change of changes.toSorted((a, b) => turnOf(a) - turnOf(b)))
-    for (const one of change.isSoleCause ? [change, ...change.folded] : [change]) reverter.takeBack(one);
+  // Restore first, then move, then remove: a restored node may be a move's target, and a removed one its source.
+  const phaseOf = ({ before, after }: Change): number => Number(Boolean(after)) - Number(Boolean(before));
+  for (const change of changes.toSorted((a, b) => phaseOf(a) - phaseOf(b)))
+    for (const one of change.isSoleCause ? [change, ...change.folded] : [change]) reverter.revertChange(one);
   reverter.tidy();
-  for (const [handle, was] of causes) {
+  for (const [handle, was] of inputs) {
     const node = format.tree.find(handle);
     if (node && !sameValue(was, inputsOf(format, node))) derive(format, draft, node);
   }
@@ -56,7 +56,7 @@ class Reverter {
     }
   }
 
-  takeBack({ kind, before: old, after, fields }: Change): void {
+  revertChange({ kind, before: old, after, fields }: Change): void {
     const { draft, matching } = this;
     if (!after) return this.restore(old!);
     let record = draft.tree.find(after.handle);
@@ -88,7 +88,7 @@ class Reverter {
   private current = (old: JsonRecord | undefined): JsonRecord | undefined =>
     old && this.draft.tree.find(this.restored.get(old) ?? this.matching.newOf(old)?.handle ?? -1);
 
-  /** The record that stands after its old place. */
+  /** The current sibling before which `old` must go to regain its place. */
   private successorOf(old: JsonRecord, parent: JsonRecord): JsonRecord | undefined {
     const olds = this.matching.before.tree.recordsAt(old.parent!, old.key);
     const siblings = this.draft.tree.recordsAt(parent, old.key).filter((one) => one !== this.current(old));
@@ -118,7 +118,7 @@ class Reverter {
       const isLast = asList(record.parent!.value[record.key]).length === 1;
       return isLast ? draft.remove(record.parent!, [record.key]) : draft.removeRecord(record);
     }
-    // What was there before, and has only been put in this new group, goes back.
+    // Existing nodes that were moved into this new group return to their old parents.
     for (const inner of draft.tree.subtree(record).slice(1)) {
       const old = matching.oldOf(inner);
       if (old && !matching.oldOf(inner.parent)) this.putBack(old, draft.tree.find(inner.handle)!, true);
@@ -147,7 +147,7 @@ class Reverter {
     if (isSingle(old)) return draft.set(parent, [old.key], value);
     const record = draft.insertRecord(parent, old.key, this.successorOf(old, parent), value, orders);
     draft.tree.subtree(record).forEach(({ handle }, i) => this.restored.set(goneOnes[i]!, handle));
-    // What was taken out before it went, as by Ungroup, goes back in.
+    // Children that were moved out before the removal, as by Ungroup, move back in.
     for (const inner of before.tree.subtree(old))
       if (matching.newOf(inner) && this.restored.has(inner.parent!) && format.isNode(inner))
         this.putBack(inner, this.current(inner)!, true);

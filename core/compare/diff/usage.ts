@@ -10,7 +10,7 @@ export class Usage {
   private users: Map<string, JsonRecord[]> | undefined;
   private readonly nodes = new Map<JsonRecord, Node[]>();
 
-  /** @param otherIds Those that may be named though this version has no such entry. */
+  /** @param otherIds The other version's entry ids, which this version may still refer to. */
   constructor(
     private readonly format: Format,
     private readonly otherIds: () => string[] = () => [],

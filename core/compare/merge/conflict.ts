@@ -1,12 +1,12 @@
 import type { Path } from '../../document/json';
-import type { Doubt } from '../records/renumbering';
+import type { Ambiguity } from '../records/renumbering';
 import type { Value } from '../records/same';
 import type { Item, Side } from './items';
 
-/** Which side to take, by a conflict's key. Ours stands where there is no entry. */
+/** Which side to take, by a conflict's key. Ours wins where there is no entry. */
 export type Choices = Readonly<Record<string, Side>>;
 
-/** A conflict as the merge meets it, before it is put into words. */
+/** A conflict as raw data. `explain` turns it into a `Conflict` for the user. */
 export type Dispute = { item: Item } & (
   | {
       kind: 'field';
@@ -27,7 +27,7 @@ export type Dispute = { item: Item } & (
   /** Their item and our `rival` have been given one id. */
   | { kind: 'id'; rival: Item; id: string }
   /** One of two records of `side` is the item, to which the other side has done something. */
-  | { kind: 'identity'; side: Side; doubt: Doubt }
+  | { kind: 'identity'; side: Side; ambiguity: Ambiguity }
   /** `side` has given the item an entry that holds the id which `target` has lost. */
   | { kind: 'mention'; side: Side; path: Path; target: Item }
   /** The item is a generator's node. */
@@ -42,7 +42,7 @@ function placeOf(dispute: Dispute): unknown {
 }
 
 /** Notes each dispute, and answers it with the user's choice. */
-export class Referee {
+export class ConflictLog {
   readonly disputes = new Map<string, Dispute>();
 
   constructor(private readonly choices: Choices) {}

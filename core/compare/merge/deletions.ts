@@ -1,4 +1,4 @@
-// What one side has deleted goes, unless the other has changed it or begun to use it.
+// Applies each side's deletions. One is a conflict if the other side has changed the item or begun to use it.
 import { addTo, groupBy } from '../../collections';
 import type { JsonObject } from '../../document/json';
 import { isDrawnTexture } from '../../model/derive/entries';
@@ -34,7 +34,7 @@ class Deletions {
   decide(): void {
     const { plan, deleter, keeper, deleted } = this;
     if (!deleted.size) return;
-    const { items, referee } = plan;
+    const { items, conflictLog } = plan;
     const uses = this.newUses();
     const usesOf = groupBy(uses, ({ used }) => used);
     const entries = new Map([...deleted].filter(({ base }) => isEntry(base!)).map((item) => [item.id, item]));
@@ -59,7 +59,13 @@ class Deletions {
       if (!arrivals.length && !edited.length && !own.length) return;
 
       const users = [...new Set(own.map(({ user }) => user))];
-      const choice = referee.choice({ kind: 'deletion', item: top, deleter, changed: [...edited, ...arrivals], users });
+      const choice = conflictLog.choice({
+        kind: 'deletion',
+        item: top,
+        deleter,
+        changed: [...edited, ...arrivals],
+        users,
+      });
       if (choice === keeper || (!choice && keeper === 'ours')) {
         for (const item of region) plan.presence.set(item, true);
         // What the deleter took out first, as Ungroup does, goes back in.
@@ -78,7 +84,7 @@ class Deletions {
 
     const byUser = groupBy(uses, ({ user, used }) => (isEntry(used.base!) ? user : undefined));
     for (const [user, own] of byUser) {
-      const choice = referee.choice({
+      const choice = conflictLog.choice({
         kind: 'use',
         item: user,
         deleter,
@@ -101,7 +107,7 @@ class Deletions {
   private newUses(): Use[] {
     const { plan, deleter, keeper, deleted } = this;
     const { items } = plan;
-    // Nobody chooses a drawn texture. It stays for as long as anything needs it.
+    // A generated texture is never a conflict: it stays as long as anything uses it.
     const byId = new Map(
       [...deleted].filter(({ id, base }) => id && !isDrawnTexture(base!.value)).map((item) => [item.id, item]),
     );

@@ -1,4 +1,4 @@
-// Two sound changes can be wrong together. Each diagnostic of the result that neither side had is a conflict, and
+// Two valid changes can be wrong together. Each diagnostic of the result that neither side had is a conflict, and
 // taking a side reverts those changes of the other that it needs to. No kind of diagnostic is known here.
 import type { Draft } from '../../document/draft';
 import { invert } from '../../document/edit';
@@ -28,7 +28,7 @@ export interface SideVersion {
 
 const diagnosticsOf = (format: Format): Diagnostic[] => [...contentDiagnostics(format), ...selfInstances(format)];
 
-/** The same for one fault in every version, though the names and numbers in its message differ. */
+/** Identifies a diagnostic across versions, even if the names and numbers in its message differ. */
 function keyOf({ record, path, message }: Diagnostic, id: string): string {
   const wording = message.replace(/"[^]*"|[\d.,]*\d/g, '');
   return JSON.stringify([
@@ -70,11 +70,11 @@ export function settleDiagnostics(
     const title = new Usage(format).titleOf(record);
     const remedies = bySide((side) => {
       const { changes, matching } = diff(sides[side].format, format);
-      const mends = (some: Change[]): boolean =>
-        tryOut(file, matching, some, () => [...newOnes().keys()].every((one) => one !== key && found.has(one)));
+      const isFixedBy = (some: Change[]): boolean =>
+        testReverted(file, matching, some, () => [...newOnes().keys()].every((one) => one !== key && found.has(one)));
       const isOwn = ({ after }: Change): number => Number(after?.handle === record.handle);
-      const culprits = fewestThat(
-        mends,
+      const culprits = minimalSubset(
+        isFixedBy,
         changes.sort((a, b) => isOwn(b) - isOwn(a)),
       );
       return { matching, culprits, told: tell(side, matching, record, culprits) };
@@ -82,7 +82,7 @@ export function settleDiagnostics(
     const text = `the two sides’ changes are wrong together. ${message.replace(`"${title.subject}": `, '')}`;
     conflicts.push({ key, ...title, text, ...bySide((side) => remedies[side].told) });
     const { matching, culprits } = remedies[choices[key] === 'theirs' ? 'theirs' : 'ours'];
-    if (culprits.length) document.edit('Merge', (draft) => takeBack(draft, matching, culprits));
+    if (culprits.length) document.edit('Merge', (draft) => revertKeepingRefs(draft, matching, culprits));
     else known.add(key);
   }
   return conflicts;
@@ -101,9 +101,9 @@ function tell(side: Side, matching: Matching, record: JsonRecord, culprits: Chan
 }
 
 /** What `test` says while the changes are reverted. */
-function tryOut({ document }: OpenFile, matching: Matching, changes: Change[], test: () => boolean): boolean {
+function testReverted({ document }: OpenFile, matching: Matching, changes: Change[], test: () => boolean): boolean {
   try {
-    const edit = document.edit('', (draft) => takeBack(draft, matching, changes));
+    const edit = document.edit('', (draft) => revertKeepingRefs(draft, matching, changes));
     const passes = test();
     document.apply(invert(edit));
     return passes;
@@ -114,8 +114,8 @@ function tryOut({ document }: OpenFile, matching: Matching, changes: Change[], t
   }
 }
 
-/** Node fields follow a name that goes back, unless they are reverted themselves. */
-function takeBack(draft: Draft, matching: Matching, changes: Change[]): void {
+/** Reverts changes. Node fields follow a reverted rename, unless they are reverted themselves. */
+function revertKeepingRefs(draft: Draft, matching: Matching, changes: Change[]): void {
   const format = matching.after;
   const refs = nodeRefsIn(format).filter(
     ({ node, field }) =>
@@ -128,7 +128,7 @@ function takeBack(draft: Draft, matching: Matching, changes: Change[]): void {
 }
 
 /** Candidates that pass the test together, each found by bisection. It favors early ones. None if even all do not pass. */
-function fewestThat<T>(passes: (some: T[]) => boolean, candidates: T[]): T[] {
+function minimalSubset<T>(passes: (some: T[]) => boolean, candidates: T[]): T[] {
   const needed: T[] = [];
   let rest = candidates;
   do {

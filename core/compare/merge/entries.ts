@@ -14,7 +14,7 @@ export function planEntries(plan: Plan, valueOf: (item: Item) => Value): void {
   const ids = new Set(entries.flatMap(idsOf));
   const users = bySide((side) => usersOf(items.formats[side], ids));
   const isUsedIn = (item: Item, side: Side): boolean => idsOf(item).some((id) => users[side].has(id));
-  /** By a node, or through other entries. Naming itself does not count. */
+  /** Whether a node uses the entry, directly or through other entries. A self-reference does not count. */
   const isNeededIn = (item: Item, side: Side): boolean => {
     const reached = new Set(idsOf(item).flatMap((id) => users[side].get(id) ?? []));
     for (const user of reached) {
@@ -34,7 +34,7 @@ export function planEntries(plan: Plan, valueOf: (item: Item) => Value): void {
     ),
   ]);
   const byId = new Map<string, Item[]>();
-  // A side that has deleted an entry and goes on naming it has meant to.
+  // An entry stays deleted if the deleting side still refers to it, since that dangling reference is its own choice.
   for (const item of entries)
     if (!item.base || SIDES.every((side) => item[side] ?? !isUsedIn(item, side))) addTo(byId, item.id, item);
   for (const item of kept) eachReference(valueOf(item), (id) => byId.get(id)?.forEach((entry) => kept.add(entry)));

@@ -114,7 +114,7 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
         };
       }
       case 'identity': {
-        const { old, stayed, moved } = dispute.doubt;
+        const { old, stayed, moved } = dispute.ambiguity;
         const format = formats[dispute.side];
         const tell = (side: Side): string => {
           const [record, rival] = side === dispute.side ? [moved, stayed] : [stayed, moved];
@@ -185,8 +185,8 @@ export function explain(items: Items, disputes: ReadonlyMap<string, Dispute>): C
       const title = dispute.kind === 'identity' ? usages.base!.titleOf(item.base!) : titleFor(item);
       const shownIn = (side: Side): JsonRecord[] => {
         if (dispute.kind === 'id' && side === 'ours') return [dispute.rival.ours!];
-        const isInDoubt = dispute.kind === 'identity' && dispute.side === side;
-        return (isInDoubt ? [dispute.doubt.stayed, dispute.doubt.moved] : [item[side]]).filter(
+        const isAmbiguous = dispute.kind === 'identity' && dispute.side === side;
+        return (isAmbiguous ? [dispute.ambiguity.stayed, dispute.ambiguity.moved] : [item[side]]).filter(
           (one) => one !== undefined,
         );
       };

@@ -1,23 +1,25 @@
-// Where it is not plain which record of a side is the base's, and the other side has done something to it, the user says.
+// If it is ambiguous which record of a side matches a base record, and the other side changed that, the user decides.
 import { idOf, ownValue } from '../records/records';
-import type { Doubt, Pairings } from '../records/renumbering';
-import { Referee, type Choices } from './conflict';
+import type { Ambiguity, Pairings } from '../records/renumbering';
+import { ConflictLog, type Choices } from './conflict';
 import { Items, otherSide, SIDES, type Side, type Versions } from './items';
 
-export function matchVersions(formats: Versions, choices: Choices): { items: Items; referee: Referee } {
+export function matchVersions(formats: Versions, choices: Choices): { items: Items; conflictLog: ConflictLog } {
   const match = (answers?: Record<Side, Pairings>) => {
-    const referee = new Referee(choices);
-    return { referee, items: new Items(formats, referee, answers) };
+    const conflictLog = new ConflictLog(choices);
+    return { conflictLog, items: new Items(formats, conflictLog, answers) };
   };
   const guessed = match();
-  const doubts = SIDES.flatMap((side) => weightyDoubts(guessed.items, side).map((doubt) => ({ side, doubt })));
-  const ask = ({ items, referee }: typeof guessed): Record<Side, Pairings> => {
+  const ambiguities = SIDES.flatMap((side) =>
+    relevantAmbiguities(guessed.items, side).map((ambiguity) => ({ side, ambiguity })),
+  );
+  const ask = ({ items, conflictLog }: typeof guessed): Record<Side, Pairings> => {
     const answers: Record<Side, Pairings> = { ours: new Map(), theirs: new Map() };
-    for (const { side, doubt } of doubts) {
-      const choice = referee.choice({ kind: 'identity', item: items.of(doubt.old)!, side, doubt });
-      // Taking a side spares what has the id there from the other side's change. Ours is spared until the user says.
-      if (choice ?? (side === 'ours' && !doubt.moved))
-        answers[side].set(doubt.old, choice === otherSide(side) ? doubt.stayed : doubt.moved);
+    for (const { side, ambiguity } of ambiguities) {
+      const choice = conflictLog.choice({ kind: 'identity', item: items.of(ambiguity.old)!, side, ambiguity });
+      // Choosing a side shields its record with that id from the other side's change. Until then, ours is shielded.
+      if (choice ?? (side === 'ours' && !ambiguity.moved))
+        answers[side].set(ambiguity.old, choice === otherSide(side) ? ambiguity.stayed : ambiguity.moved);
     }
     return answers;
   };
@@ -28,10 +30,10 @@ export function matchVersions(formats: Versions, choices: Choices): { items: Ite
   return answered;
 }
 
-/** The doubts about one side whose answer would change the result. */
-function weightyDoubts(items: Items, side: Side): Doubt[] {
-  const [doubts, other] = [items.matchings[side]?.doubts ?? [], otherSide(side)];
-  if (!doubts.length) return [];
+/** The ambiguities of one side whose answer would change the result. */
+function relevantAmbiguities(items: Items, side: Side): Ambiguity[] {
+  const [ambiguities, other] = [items.matchings[side]?.ambiguities ?? [], otherSide(side)];
+  if (!ambiguities.length) return [];
   const { base, [other]: format } = items.formats;
   const changes = items.all.flatMap((item) =>
     item[other] && (!item.base || items.isEdited(item, other))
@@ -42,7 +44,7 @@ function weightyDoubts(items: Items, side: Side): Doubt[] {
         ]
       : [],
   );
-  return doubts.filter(({ old, needsCherryPick }) => {
+  return ambiguities.filter(({ old, needsCherryPick }) => {
     // The commit that is picked descends from the base. Only ours may not.
     if (needsCherryPick && side === 'theirs') return false;
     const [item, id] = [items.of(old)!, idOf(base!, old)];

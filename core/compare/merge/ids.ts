@@ -4,12 +4,12 @@ import { labelOf } from '../../model/nodes/format';
 import { countIn } from '../../model/world-format/member-ids';
 import { familyOf, idKeyOf, idOf, isEntry } from '../records/records';
 import { formerId, RENUMBERED, successorId } from '../records/renumbering';
-import type { Referee } from './conflict';
+import type { ConflictLog } from './conflict';
 import { otherSide, recordOf, type Item, type Items, type Side, type Version } from './items';
 import type { Plan } from './plan';
 
 /** @returns The items that lost an id to another, with the side that had given it to them. */
-export function settleIds(items: Items, referee: Referee): Map<Item, Side> {
+export function settleIds(items: Items, conflictLog: ConflictLog): Map<Item, Side> {
   const { formats } = items;
   const { kind } = formats.ours;
   const idIn = (item: Item, version: Version): string | undefined => item[version] && idOf(formats.ours, item[version]);
@@ -25,7 +25,7 @@ export function settleIds(items: Items, referee: Referee): Map<Item, Side> {
       ? 'ours'
       : formerId(ours)
         ? 'theirs'
-        : referee.decide({ kind: 'field', item, paths: [['id']], values: { ours, theirs } });
+        : conflictLog.decide({ kind: 'field', item, paths: [['id']], values: { ours, theirs } });
     item.id = idIn(item, side)!;
   }
 
@@ -51,13 +51,13 @@ export function settleIds(items: Items, referee: Referee): Map<Item, Side> {
     const [oursIsDeleted, theirsIsDeleted] = [ours.base && !ours.theirs, theirs.base && !theirs.ours];
     // An upgrade takes a light from one list to another.
     if ([oursIsDeleted, theirsIsDeleted].includes(true) && recordOf(ours).kind !== recordOf(theirs).kind) continue;
-    // What the other side has deleted has no claim.
+    // An item that the other side has deleted gives up the id.
     if (oursIsDeleted) giveWay(ours, 'ours');
     else if (kind === 'scene' || isCounted || theirsIsDeleted) {
       giveWay(theirs, 'theirs');
       // A prefab has no metadata to note this in, so the old id must come to mean nothing. Nothing names a child.
       if (kind === 'prefab' && isCounted) giveWay(ours, 'ours');
-    } else if (referee.decide({ kind: 'id', item: theirs, rival: ours, id }) === 'ours') giveWay(theirs, 'theirs');
+    } else if (conflictLog.decide({ kind: 'id', item: theirs, rival: ours, id }) === 'ours') giveWay(theirs, 'theirs');
     else giveWay(ours, 'ours');
   }
   return losers;

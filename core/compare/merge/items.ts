@@ -1,4 +1,4 @@
-// One thing in up to three versions.
+// An item is one record, matched across the base, ours and theirs.
 import { getOrInsert } from '../../collections';
 import type { JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
@@ -11,7 +11,7 @@ import { differences } from '../records/parts';
 import { holderKeys, idKeyOf, idOf, isEntry, isSingle, ownValue, UUID } from '../records/records';
 import { formerId, successorId, type Pairings } from '../records/renumbering';
 import { isUserData, sameMembers, sameValue, type SameText } from '../records/same';
-import type { Referee } from './conflict';
+import type { ConflictLog } from './conflict';
 import { settleIds } from './ids';
 
 export const SIDES = ['ours', 'theirs'] as const;
@@ -26,7 +26,7 @@ export const otherSide = (side: Side): Side => (side === 'ours' ? 'theirs' : 'ou
 
 export type Item = Partial<Record<Version, JsonRecord>> & {
   index: number;
-  /** The one that it has in the result. */
+  /** Its id in the result. */
   id: string;
 };
 
@@ -34,7 +34,7 @@ export type Item = Partial<Record<Version, JsonRecord>> & {
 export type Versions = Record<Side, Format> & { base: Format | undefined };
 
 /** three.js makes these up anew with each export, unless they name something in the file. */
-const MADE_UP_ON_EXPORT = /^(target|(shadow\.camera|materials|data\.interleavedBuffers)\.(.*\.)?uuid)$/;
+const REGENERATED_ON_EXPORT = /^(target|(shadow\.camera|materials|data\.interleavedBuffers)\.(.*\.)?uuid)$/;
 
 export const recordOf = (item: Item): JsonRecord => (item.ours ?? item.theirs ?? item.base)!;
 
@@ -49,10 +49,10 @@ export class Items {
   private readonly renames: Record<Version, Renames>;
   private readonly changes = bySide(() => new Map<Item, boolean>());
 
-  /** @param answers To the doubts of each side's matching. */
+  /** @param answers The user's answers to the ambiguities of each side's matching. */
   constructor(
     readonly formats: Versions,
-    referee: Referee,
+    conflictLog: ConflictLog,
     answers?: Record<Side, Pairings>,
   ) {
     const { base, ours, theirs } = formats;
@@ -77,7 +77,7 @@ export class Items {
         this.byRecord.set((twin.theirs = record), twin);
       else this.add({ theirs: record });
     }
-    this.renumbered = settleIds(this, referee);
+    this.renumbered = settleIds(this, conflictLog);
     this.noteIds();
   }
 
@@ -102,7 +102,7 @@ export class Items {
 
   sameText: SameText = (a, b, place) =>
     this.formats.ours.kind === 'scene' &&
-    MADE_UP_ON_EXPORT.test(place) &&
+    REGENERATED_ON_EXPORT.test(place) &&
     !isUserData(place) &&
     [a, b].every((text) => UUID.test(text) && !this.ids.has(text));
 
@@ -140,7 +140,7 @@ export class Items {
     for (const record of Object.values(records)) if (record) this.byRecord.set(record, item);
   }
 
-  /** A counter gives one id to different things. A random uuid is on both sides only if one took it from the other. */
+  /** Whether both sides added the same record. A shared random uuid shows that, but a shared counted id does not. */
   private isAddedTwice(mine: JsonRecord, other: JsonRecord, sameText: SameText): boolean {
     const { base, ours, theirs } = this.formats;
     const hasOneParent = this.of(mine.parent) === this.of(other.parent);

@@ -5,7 +5,7 @@ import { derivingOn } from '../../model/derive/derive';
 import { outputOf } from '../../model/derive/generated-output';
 import { labelOf, nodesUnder } from '../../model/nodes/format';
 import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
-import { Derived, inputsOf } from '../diff/made';
+import { DerivedIndex, inputsOf } from '../diff/made';
 import { differences } from '../records/parts';
 import { isEntry, referencesOf } from '../records/records';
 import { sameValue } from '../records/same';
@@ -17,7 +17,7 @@ const sharedNodes = ({ items }: Plan): Item[] =>
   items.formats.ours.kind === 'scene' ? items.all.filter(({ ours, theirs }) => ours?.kind === 'node' && theirs) : [];
 
 export function planOutputs(plan: Plan): void {
-  const { items, referee } = plan;
+  const { items, conflictLog } = plan;
   const outputIn = (owner: Item, version: Version): Item[] => {
     const [format, node] = [items.formats[version], owner[version]];
     const output = format && node?.value.children ? outputOf(format, node) : undefined;
@@ -31,7 +31,7 @@ export function planOutputs(plan: Plan): void {
       items.parentIn(item, 'ours') === items.parentIn(item, 'theirs') &&
       !differences(items.ownValue(item, 'ours'), items.ownValue(item, 'theirs'), items.sameText).length;
     if ([...output].every(isAlike)) continue;
-    const side = referee.decide({ kind: 'output', item: owner });
+    const side = conflictLog.decide({ kind: 'output', item: owner });
     for (const item of output) {
       plan.made.add(item);
       plan.presence.set(item, Boolean(item[side]));
@@ -45,34 +45,38 @@ export function planOutputs(plan: Plan): void {
 }
 
 export interface Derivations {
-  /** The causes of the content that each node is given. Where the merged ones are others, it is derived again. */
-  causes: Map<Item, Json>;
-  /** Nodes whose content may hold something of the other side's, and is derived again whatever their causes. */
+  /** The inputs behind the content that each node receives. If the merged inputs differ, the content is rebuilt. */
+  inputs: Map<Item, Json>;
+  /** Nodes whose content may hold something of the other side's, and is derived again whatever their inputs. */
   mixed: Item[];
-  derived: Record<Side, Derived>;
+  derived: Record<Side, DerivedIndex>;
 }
 
 export function planDerived(plan: Plan): Derivations {
   const { items } = plan;
   const { base, ours, theirs } = items.formats;
-  const derived = { base: base && new Derived(base), ours: new Derived(ours), theirs: new Derived(theirs) };
-  const causes = new Map<Item, Json>();
+  const derived = {
+    base: base && new DerivedIndex(base),
+    ours: new DerivedIndex(ours),
+    theirs: new DerivedIndex(theirs),
+  };
+  const inputs = new Map<Item, Json>();
   const mixed: Item[] = [];
   const owners = sharedNodes(plan).filter((item) =>
     SIDES.some((side) => derivingOn(items.formats[side], item[side]!).length),
   );
   const content = new Map<Item, Item[]>();
   for (const version of owners.length ? VERSIONS : [])
-    for (const [record, { cause }] of derived[version]?.origins ?? [])
-      addTo(content, items.of(cause)!, items.of(record)!);
+    for (const [record, { owner }] of derived[version]?.origins ?? [])
+      addTo(content, items.of(owner)!, items.of(record)!);
 
   for (const owner of owners.filter((item) => !plan.made.has(item))) {
     const inputsIn = (version: Version): Json =>
       items.formats[version] ? inputsOf(items.formats[version], owner[version]) : [];
     const side = SIDES.find((one) => !sameValue(inputsIn('base'), inputsIn(one)));
-    // With equal causes, any change to the content was made by hand.
+    // With equal inputs, any change to the content was made by hand.
     if (!side) continue;
-    causes.set(owner, inputsIn(side));
+    inputs.set(owner, inputsIn(side));
     const made = content.get(owner) ?? [];
     const isAgreed = sameValue(inputsIn('ours'), inputsIn('theirs'));
     if (!isAgreed && made.some((item) => recordOf(item).key === 'textures' && items.isTouched(item, otherSide(side))))
@@ -90,8 +94,8 @@ export function planDerived(plan: Plan): Derivations {
       }
     }
   }
-  if (causes.size) mixed.push(...SIDES.flatMap((side) => copiesOfRebuilt(plan, side)));
-  return { causes, mixed, derived };
+  if (inputs.size) mixed.push(...SIDES.flatMap((side) => copiesOfRebuilt(plan, side)));
+  return { inputs, mixed, derived };
 }
 
 /** A duplicate shares its original's entries. The other side knew of no duplicate, and rebuilt them in place. */

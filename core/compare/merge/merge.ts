@@ -28,20 +28,20 @@ import type { FieldDispute } from './values';
 import { layOut, writePlan } from './write';
 
 export interface MergeOutcome {
-  /** Those that `choices` has settled too. */
+  /** Includes the conflicts that `choices` has resolved. */
   conflicts: Conflict[];
   /** What the merge did that the user may not expect. */
   notes: string[];
 }
 
 /**
- * Turns `ours` into the merged file. At each conflict that has no choice, ours stands.
+ * Turns `ours` into the merged file. Ours wins each conflict that has no choice.
  * @param base Absent where both sides have added the file.
  */
 export function merge(base: Format | undefined, ours: OpenFile, theirs: Format, choices: Choices = {}): MergeOutcome {
   requireComparable(ours.format, theirs);
-  const { items, referee } = matchVersions({ base, ours: ours.format, theirs }, choices);
-  const plan = new Plan(items, referee);
+  const { items, conflictLog } = matchVersions({ base, ours: ours.format, theirs }, choices);
+  const plan = new Plan(items, conflictLog);
   planOutputs(plan);
   const derivations = planDerived(plan);
   planDeletions(plan);
@@ -50,7 +50,7 @@ export function merge(base: Format | undefined, ours: OpenFile, theirs: Format, 
   noteNewIds(plan);
   const writeMentions = planMentions(plan);
   const layout = layOut(plan);
-  const conflicts = explain(items, referee.disputes);
+  const conflicts = explain(items, conflictLog.disputes);
 
   const { document, format } = ours;
   const lights = oldLightsAdded(plan);
@@ -68,9 +68,9 @@ export function merge(base: Format | undefined, ours: OpenFile, theirs: Format, 
   });
   if (kindOf(format.tree.root.value) !== format.kind)
     throw new UserError(`Together, the two sides remove what makes this file a ${format.kind}. Merge them as text.`);
-  const outdated = [...derivations.causes].flatMap(([item, causes]) => {
+  const outdated = [...derivations.inputs].flatMap(([item, inputs]) => {
     const node = find(item);
-    return node && !sameValue(causes, inputsOf(format, node)) ? [node] : [];
+    return node && !sameValue(inputs, inputsOf(format, node)) ? [node] : [];
   });
   deriveAgain(ours, [...new Set([...outdated, ...derivations.mixed.flatMap((item) => find(item) ?? [])])]);
   // An open conflict may be the very cause of a diagnostic.
@@ -78,7 +78,7 @@ export function merge(base: Format | undefined, ours: OpenFile, theirs: Format, 
   return { conflicts, notes: plan.notes };
 }
 
-/** @returns What reads the two sides as they are now, once ours has become the result. */
+/** @returns A function that gives the two sides as they were before the merge changed ours. */
 function sidesOf(items: Items, { document, format }: OpenFile): () => Record<Side, SideVersion> {
   const [text, records, { theirs }] = [document.utf8(), format.tree.records(), items.formats];
   return () => {
@@ -91,8 +91,8 @@ function sidesOf(items: Items, { document, format }: OpenFile): () => Record<Sid
 }
 
 /** Works out an item's own value, and notes it in the plan. Nothing if it stays as ours has it. */
-function valueOf(plan: Plan, item: Item, { causes, derived }: Derivations): JsonObject | undefined {
-  const { items, referee } = plan;
+function valueOf(plan: Plan, item: Item, { inputs, derived }: Derivations): JsonObject | undefined {
+  const { items, conflictLog } = plan;
   const whole = plan.whole.get(item);
   const only = !item.ours ? 'theirs' : !item.theirs ? 'ours' : whole;
   const keepsId = item.ours && idOf(items.formats.ours, item.ours) === item.id;
@@ -103,15 +103,15 @@ function valueOf(plan: Plan, item: Item, { causes, derived }: Derivations): Json
     const [path] = dispute.paths;
     // Deriving again will settle it.
     const isDerived =
-      causes.size > 0 &&
+      inputs.size > 0 &&
       SIDES.every((side) => {
         const origin = derived[side].originOf(item[side], { path: path!, value: dispute.values[side] });
-        return origin && causes.has(items.of(origin.cause)!);
+        return origin && inputs.has(items.of(origin.owner)!);
       });
     if (isDerived) return 'ours';
     return (
       plan.references.sideFor(item, path!) ??
-      referee.decide(primaryDispute(items, item, dispute) ?? { kind: 'field', item, ...dispute })
+      conflictLog.decide(primaryDispute(items, item, dispute) ?? { kind: 'field', item, ...dispute })
     );
   };
   const value = only ? items.ownValue(item, only)! : mergeOwnValues(items, item, plan.taken.get(item), decide);

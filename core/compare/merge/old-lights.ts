@@ -7,7 +7,7 @@ import { listed } from '../records/words';
 import { otherSide, SIDES, type Item } from './items';
 import type { Plan } from './plan';
 
-/** Ask before our version is written to. */
+/** The version 1 lights that the side without the upgrade has added. Call it before the merge writes. */
 export function oldLightsAdded({ items }: Plan): Item[] {
   const sides = SIDES.filter((side) => isOldWorld(items.formats[side]) && !isOldWorld(items.formats[otherSide(side)]));
   return sides.flatMap((side) =>

@@ -10,7 +10,7 @@ import { bySide, recordOf, type Item, type Items, type Side } from './items';
 import { mergeHeights, mergeLayers } from './terrain';
 import { mergeValues, type FieldDispute, type Rules, type Three } from './values';
 
-/** Who wrote a scene, and where its camera stood, are no one's work. */
+/** The generator's name and the editor's camera never conflict. */
 function isBookkeeping({ formats: { ours } }: Items, item: Item, path: Path): boolean {
   if (ours.kind !== 'scene' || path.length !== 2) return false;
   if (item.ours === ours.root) return path.join('.') === 'userData.editorView';
@@ -20,7 +20,7 @@ function isBookkeeping({ formats: { ours } }: Items, item: Item, path: Path): bo
 const differ = (values: Three<JsonObject>, read: (value: JsonObject) => Value): boolean =>
   values.some((value) => !sameValue(read(value), read(values[0])));
 
-/** Keys that mean nothing apart from each other, as the three versions stand. */
+/** Keys that must come from one side together, given how the three versions differ. */
 function coupledKeys(item: Item, values: Three<JsonObject>): readonly string[] {
   const { kind, key } = recordOf(item);
   const allKeys = [...new Set(values.flatMap(Object.keys))];

@@ -6,7 +6,7 @@ import { withKeysOf } from './own-values';
 import type { Plan } from './plan';
 
 export function planParents(plan: Plan): void {
-  const { items, referee, parents } = plan;
+  const { items, conflictLog, parents } = plan;
   const [file, ...rest] = items.all as [Item, ...Item[]];
   const sides = new Map<Item, Side>();
   const put = (item: Item, side: Side): void => {
@@ -15,7 +15,7 @@ export function planParents(plan: Plan): void {
   };
   for (const item of rest) if (plan.isWanted(item)) put(item, sideFor(plan, item));
 
-  /** The ring or the missing parent that keeps an item from the root, or nothing. */
+  /** The cycle or the missing parent that cuts an item off from the root, if any. */
   const faultAbove = (item: Item, rooted: Set<Item>): { ring?: Item[]; orphan?: Item } | undefined => {
     const chain = new Set<Item>();
     for (let one = item; !rooted.has(one); one = parents.get(one)!) {
@@ -48,10 +48,10 @@ export function planParents(plan: Plan): void {
       }
       const movable = ring!.filter(canChange);
       const culprit = movable.find((one) => sides.get(one) === 'theirs') ?? movable[0] ?? ring![0]!;
-      const winner = referee.decide({ kind: 'cycle', item: culprit });
+      const winner = conflictLog.decide({ kind: 'cycle', item: culprit });
       const losers = movable.filter((one) => sides.get(one) !== winner);
       if (movable.length) (losers.length ? losers : movable).forEach(change);
-      // Neither side's own placing can help, and no node may be lost.
+      // Neither side's parent breaks the cycle, so the node goes under the root and is not lost.
       else parents.set(culprit, items.of(items.formats.ours.root)!);
     }
   }
@@ -69,7 +69,7 @@ function sideFor(plan: Plan, item: Item): Side {
   const moves = bySide((side) => differences(poseIn('base'), poseIn(side)).map(({ path }) => path.join()));
   const movesCollide = moves.ours.some((part) => moves.theirs.includes(part));
   if (!movesCollide && (mine === was || other === was)) return mine === was ? 'theirs' : 'ours';
-  const side = plan.referee.decide({ kind: 'place', item });
+  const side = plan.conflictLog.decide({ kind: 'place', item });
   plan.place(item, side);
   return side;
 }

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../document/json';
 import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
-import type { Referee } from './conflict';
+import type { ConflictLog } from './conflict';
 import type { Item, Items, Side } from './items';
 import { NodeReferences } from './references';
 
@@ -16,23 +16,23 @@ export class Plan {
   readonly taken = new Map<Item, Map<string, Side>>();
   /** Keys that an item loses, because what they name is gone. */
   readonly dropped = new Map<Item, string[]>();
-  /** Derived and generated items, which follow their causes and are in no conflict of their own. */
+  /** Derived and generated items, which follow their inputs and are in no conflict of their own. */
   readonly made = new Set<Item>();
   /** The parent of each item that is in the result. */
   readonly parents = new Map<Item, Item>();
-  /** Only those that are not as ours has them. */
+  /** The merged values that differ from ours. */
   readonly values = new Map<Item, JsonObject>();
   readonly notes: string[] = [];
   readonly references: NodeReferences;
 
   constructor(
     readonly items: Items,
-    readonly referee: Referee,
+    readonly conflictLog: ConflictLog,
   ) {
     this.references = new NodeReferences(items);
   }
 
-  /** Leaving aside whether its parent is. */
+  /** Whether the item belongs in the result, regardless of its parent. */
   isWanted(item: Item): boolean {
     return this.presence.get(item) ?? Boolean(item.base ? item.ours && item.theirs : true);
   }
@@ -41,7 +41,7 @@ export class Plan {
     this.taken.set(item, new Map([...(this.taken.get(item) ?? []), ...keys.map((key) => [key, side] as const)]));
   }
 
-  /** A pose means nothing without the parent that it was made under. */
+  /** Takes an item's parent from one side, and its transform too, which is relative to that parent. */
   place(item: Item, side: Side): void {
     if (!item[side]) return;
     this.placed.set(item, side);

@@ -5,7 +5,7 @@ import { asObject, valueAt, type Path } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { NodeField } from '../../model/components/fields';
 import { nodeRefsIn, restoreNodeRefs, type NodeRef } from '../../model/node-refs';
-import { isMadeUp } from '../diff/renames';
+import { isMachineId } from '../diff/renames';
 import { idOf } from '../records/records';
 import { bySide, otherSide, SIDES, VERSIONS, type Item, type Items, type Side, type Version } from './items';
 import type { Plan } from './plan';
@@ -66,10 +66,10 @@ export class NodeReferences {
 }
 
 /**
- * A side's new entry `opens: door` may name the entity that has lost the id `door`, or be just a word. So it is asked.
- * @returns What writes the answers.
+ * A side's new entry `opens: door` may name the entity that lost the id `door`, or be just a word. The user decides.
+ * @returns A function that writes the answers.
  */
-export function planMentions({ items, referee, parents }: Plan): (draft: Draft, find: Find) => void {
+export function planMentions({ items, conflictLog, parents }: Plan): (draft: Draft, find: Find) => void {
   const rewrites: { user: Item; path: Path; old: string; id: string }[] = [];
   for (const side of items.formats.ours.kind === 'world' ? SIDES : []) {
     const format = items.formats[side];
@@ -79,11 +79,11 @@ export function planMentions({ items, referee, parents }: Plan): (draft: Draft, 
     for (const user of targets.size ? [items.all[0]!, ...parents.keys()] : []) {
       const holder = user.index ? 'userData' : 'metadata';
       for (const [key, old] of Object.entries(asObject(user[side]?.value[holder]))) {
-        const [path, target] = [[holder, key], typeof old === 'string' && old && !isMadeUp(old) && targets.get(old)];
+        const [path, target] = [[holder, key], typeof old === 'string' && old && !isMachineId(old) && targets.get(old)];
         if (!target || valueAt(user.base?.value, path) === old) continue;
         // Both sides may have written the same word, and then it is no reference, unless each has its own thing of that id.
         if (valueAt(user[otherSide(side)]?.value, path) === old && !resultIds.has(old as string)) continue;
-        if (referee.decide({ kind: 'mention', item: user, side, path, target }) !== side)
+        if (conflictLog.decide({ kind: 'mention', item: user, side, path, target }) !== side)
           rewrites.push({ user, path, old: old as string, id: target.id });
       }
     }

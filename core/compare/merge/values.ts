@@ -54,7 +54,7 @@ export function mergeValues(rules: Rules, path: Path, values: Three): Value {
   return rules.decide({ paths: [path], values: { ours, theirs } }) === 'ours' ? ours : theirs;
 }
 
-/** Ours in our order, and each of theirs after the one that it follows there. */
+/** Our keys in our order, with each of their new keys after its predecessor on their side. */
 function stepsOf(ours: Parts, theirs: Parts): Step[] {
   const shared = [...ours.keys()].filter((step) => theirs.has(step));
   let next = 0;
@@ -66,7 +66,7 @@ function stepsOf(ours: Parts, theirs: Parts): Step[] {
 }
 
 function mergeLines(rules: Rules, path: Path, texts: Three<string>): string {
-  // Or adding a line at the end would count as changing the one before it.
+  // A final newline is added, or appending a line would count as changing the one before it.
   const [base, ours, theirs] = texts.map((text) => linesOf(text.endsWith('\n') ? text : `${text}\n`));
   const [baseEnds, oursEnds, theirsEnds] = texts.map((text) => text.endsWith('\n'));
   const lines = diff3Merge(ours!, base!, theirs!).flatMap(({ ok, conflict }) => {

@@ -24,7 +24,7 @@ interface Holding {
 export type Layout = Map<Item, Holding[]>;
 
 export function layOut(plan: Plan): Layout {
-  const { items, parents, referee } = plan;
+  const { items, parents, conflictLog } = plan;
   const members = new Map<Item, Item[]>();
   for (const [item, parent] of parents) addTo(members, parent, item);
 
@@ -36,7 +36,7 @@ export function layOut(plan: Plan): Layout {
     let order = plan.whole.has(item) ? undefined : mergeOrder(base, ours, theirs);
     if (!order) {
       const isFree = plan.made.has(item) || isEntry(recordOf(ours[0] ?? item));
-      const side = plan.whole.get(item) ?? (isFree ? 'ours' : referee.decide({ kind: 'order', item, key }));
+      const side = plan.whole.get(item) ?? (isFree ? 'ours' : conflictLog.decide({ kind: 'order', item, key }));
       const [chosen, other] = [listIn(side), listIn(otherSide(side))];
       order = mergeOrder(
         other.filter((child) => chosen.includes(child)),
@@ -138,7 +138,7 @@ export function writePlan(draft: Draft, plan: Plan, layout: Layout): (item: Item
   for (const [item, holdings] of layout) {
     const record = current(item)!;
     for (const { key, empty } of holdings.filter(({ children }) => !children.length)) {
-      // What is no record stays.
+      // A list that still holds other values than records is kept.
       if (asList(record.value[key]).length) continue;
       if (empty === undefined) draft.remove(record, [key]);
       else draft.set(record, [key], empty, orderFor(record, item));

@@ -32,7 +32,7 @@ export interface Change extends Wording {
   nodes: Node[];
   /** What follows from it, such as a spline's new tube. */
   folded: Change[];
-  /** Whether that follows from this change alone, so that taking one back means taking back the other. */
+  /** Whether this change alone caused `folded`, so that reverting it reverts those too. */
   isSoleCause?: boolean;
 }
 

@@ -1,4 +1,4 @@
-// What a person knows a thing by, where its id cannot be trusted.
+// Compares records by name, model and position, for when their ids cannot be trusted.
 import { groupBy } from '../../collections';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
@@ -43,10 +43,10 @@ export function marksOf({ value }: JsonRecord): Set<string> {
   return new Set(marks.map((mark) => canonical(mark as Json)));
 }
 
-/** Bounds the search where a whole forest has moved. */
+/** Bounds the search among many similar records, such as a forest's trees. */
 const MAX_LOOKALIKES = 32;
 
-/** @returns What finds those of `records` that agree with a record in these traits. */
+/** @returns A lookup of the `records` that agree with a record in these traits. */
 export function indexBy(records: readonly JsonRecord[], ...traits: Trait[]): (record: JsonRecord) => JsonRecord[] {
   const keyOf = ({ kind, value }: JsonRecord): string => kind + JSON.stringify(traits.map((read) => read(value) ?? 0));
   const groups = groupBy(records, keyOf);

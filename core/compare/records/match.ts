@@ -16,7 +16,7 @@ import {
   UUID,
   type ChildrenOf,
 } from './records';
-import { Renumbering, type Doubt, type Pairings } from './renumbering';
+import { Renumbering, type Ambiguity, type Pairings } from './renumbering';
 import { isUserData, sameMembers, sameValue, type SameText, type Value } from './same';
 
 const isUuidKey = (place: string): boolean => /(^|\.)uuid$/.test(place) && !isUserData(place);
@@ -37,8 +37,8 @@ export class Matching {
   readonly ids = new Map<string, string>();
   /** Whether some program has given every node a new id. */
   readonly isRenewed: boolean = false;
-  /** Pairs that are only the likelier of two. */
-  readonly doubts: readonly Doubt[];
+  /** The pairs that are only a best guess. */
+  readonly ambiguities: readonly Ambiguity[];
   /** By handle, which is faster than a Map. */
   private readonly newOnes: (JsonRecord | undefined)[];
   private readonly oldOnes: (JsonRecord | undefined)[];
@@ -47,7 +47,7 @@ export class Matching {
   private pairsByName = false;
   private readonly settled: Pairings;
 
-  /** @param answers To some of the doubts. */
+  /** @param answers The user's answers to some of the ambiguities. */
   constructor(
     readonly before: Format,
     readonly after: Format,
@@ -61,8 +61,8 @@ export class Matching {
     this.newChildren = listChildren(after);
     this.newOnes = new Array<undefined>(before.tree.firstFreeHandle);
     this.oldOnes = new Array<undefined>(after.tree.firstFreeHandle);
-    const { pairings, doubts } = new Renumbering(before, after);
-    [this.settled, this.doubts] = [new Map([...pairings, ...answers]), [...doubts.values()]];
+    const { pairings, ambiguities } = new Renumbering(before, after);
+    [this.settled, this.ambiguities] = [new Map([...pairings, ...answers]), [...ambiguities.values()]];
     for (const [old, record] of [...answers, ...pairings]) if (record) this.pair(old, record);
     this.pair(before.tree.root, after.tree.root);
     this.pairBy(

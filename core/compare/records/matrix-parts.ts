@@ -14,14 +14,14 @@ import {
 import type { Parts, Splitter } from './parts';
 import { sameNumber, type Value } from './same';
 
-/** A few steps of a 32-bit float, which is what decomposing and composing again leaves behind. */
+/** The relative error that decomposing and recomposing leaves: a few ULPs of a 32-bit float. */
 const DRIFT = 5e-7;
-const LARGEST_SHIFT = 1e-4;
+const MAX_POSITION_DRIFT = 1e-4;
 
 export const samePosition = (a: readonly number[], b: readonly number[]): boolean =>
   a.every(
     (value, i) =>
-      Math.abs(value - b[i]!) <= Math.min(DRIFT * Math.max(0.2, Math.abs(value)), LARGEST_SHIFT) ||
+      Math.abs(value - b[i]!) <= Math.min(DRIFT * Math.max(0.2, Math.abs(value)), MAX_POSITION_DRIFT) ||
       sameNumber(value, b[i]!),
   );
 

@@ -53,7 +53,7 @@ export function weave<T>(base: readonly T[], ours: readonly T[], theirs: readonl
   return [...runs, followers.get(anchor) ?? []].flat();
 }
 
-/** Nothing if no weave keeps each pair that either side has swapped, and each that neither has. */
+/** `undefined` for a conflict: no order both keeps every swap that a side made and leaves all other pairs alone. */
 export function mergeOrder<T>(base: readonly T[], ours: readonly T[], theirs: readonly T[]): T[] | undefined {
   const ranks = [base, ours, theirs].map(ranksOf);
   const isCommon = (member: T): boolean => ranks.every((rankOf) => rankOf(member) !== undefined);

@@ -1,4 +1,4 @@
-// How a value falls into fields that change apart from each other. Diff, revert and merge all go by this.
+// Splits a value into fields that change independently. Diff, revert and merge all use the same split.
 import { exactNumber, stringifyExact } from '../../document/exact-numbers';
 import {
   asList,
@@ -26,7 +26,7 @@ export interface Splitter {
   split(value: Value): Parts;
   /** @param versions What the parts came from. The first gives the spelling, and the last is the newest. */
   join(parts: Parts, versions: readonly Value[]): Value;
-  /** Where parts have a noise of their own. */
+  /** Compares two parts with a tolerance of their own. */
   same?(a: Value, b: Value, step: Step): boolean;
 }
 
@@ -67,7 +67,7 @@ const RENDER: Splitter = { ...FLAT, join: (parts, versions) => FLAT.join(parts, 
 const holdsSettings = (entry: string): boolean =>
   entry === 'render' || entry === 'textParams' || (entry !== 'text' && findComponent(entry)?.fields !== undefined);
 
-/** A string of the user's that only looks like one, as Base64 can. It falls apart only if all but its values stay. */
+/** A user's string that may only resemble a flat string, as Base64 can. It is split only if its keys are unchanged. */
 const OWN_FLAT: Splitter = {
   split: (value) => FLAT.split(value),
   join: (parts, versions) => asString(FLAT.join(parts, versions)) + (asString(versions[0]).endsWith(';') ? ';' : ''),
@@ -163,7 +163,7 @@ function byItemKey(lists: Json[][]): Splitter | undefined {
 export const isSource = (path: Path): boolean => SOURCE_KEYS.some((key) => key === path.at(-1));
 
 /**
- * Nothing for values that are one field.
+ * `undefined` for values that cannot be split.
  * @param path From a record to the values.
  * @param hasBase Whether the first value is the base of a merge, which may lack what both sides have added.
  */

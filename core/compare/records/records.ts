@@ -27,7 +27,7 @@ export function ownValue(format: Format, record: JsonRecord): JsonObject {
   );
 }
 
-/** What stands where only records belong. */
+/** The non-record values under a key that should hold only records. */
 export function strayValue({ value }: JsonRecord, key: string): Value {
   const held = memberOf(value, key) ?? undefined;
   if (!Array.isArray(held)) return isObject(held) ? undefined : held;

@@ -38,20 +38,20 @@ export function successorId(format: Format, record: JsonRecord, id = idOf(format
 /** For each old record whose id does not say it: the new record, or nothing if it is gone. */
 export type Pairings = Map<JsonRecord, JsonRecord | undefined>;
 
-/** The two versions do not tell which of two things an old record has become. Nothing stands for deleted. */
-export interface Doubt {
+/** An old record with two possible matches in the new version. `undefined` means that it was deleted. */
+export interface Ambiguity {
   old: JsonRecord;
   /** What the id means in the new version. */
   stayed: JsonRecord | undefined;
   moved: JsonRecord | undefined;
-  /** There is no doubt if the new version descends from the old. */
+  /** It is ambiguous only in a cherry-pick, where the new version need not descend from the old. */
   needsCherryPick?: boolean;
 }
 
 export class Renumbering {
-  /** With the likelier answer to each doubt. */
+  /** Includes the best guess for each ambiguity. */
   readonly pairings: Pairings = new Map();
-  readonly doubts = new Map<JsonRecord, Doubt>();
+  readonly ambiguities = new Map<JsonRecord, Ambiguity>();
   private readonly olds = new Map<string, JsonRecord>();
   private readonly news = new Map<string, JsonRecord>();
   private readonly taken = new Set<JsonRecord | undefined>();
@@ -71,12 +71,12 @@ export class Renumbering {
       else if (idOf(before, old) && !(namesake && looksAlike(old, namesake))) changed.push(old);
     }
     if (before.kind === 'scene') return;
-    const strangers = [...this.news].flatMap(([key, record]) => {
+    const unmatched = [...this.news].flatMap(([key, record]) => {
       const owner = this.olds.get(key);
       return owner && looksAlike(owner, record) ? [] : [record];
     });
-    this.followTypedIds([...this.pairings.keys(), ...changed], strangers);
-    this.followCounter(changed, strangers);
+    this.followTypedIds([...this.pairings.keys(), ...changed], unmatched);
+    this.followCounter(changed, unmatched);
   }
 
   private keyOf = (record: JsonRecord, id = idOf(this.before, record)): string => `${familyOf(record)} ${id}`;
@@ -112,26 +112,26 @@ export class Renumbering {
       (record: JsonRecord) => hasChosenName(old) && agree(old, record, NAME),
     ];
     const [winner, tied] = tests.map((test) => candidates.filter(test)).find(({ length }) => length) ?? [];
-    const speaksFor = (rival: JsonRecord): boolean => {
+    const hasEvidence = (rival: JsonRecord): boolean => {
       const [rivals, winners] = [marksOf(rival), marksOf(winner!)];
       return [...marksOf(old)].some((mark) => rivals.has(mark) && !winners.has(mark));
     };
-    if (!candidates.length || (winner && !tied && !candidates.some(speaksFor))) return this.settle(old, winner);
+    if (!candidates.length || (winner && !tied && !candidates.some(hasEvidence))) return this.settle(old, winner);
 
     // Deleted is likelier than changed beyond recognition.
     const score = (record: JsonRecord | undefined): number => (record ? likeness(old, record) : 1.5);
     const [moved, next] = heirs.sort((a, b) => score(b) - score(a));
     const other = stayed ?? next;
-    this.doubts.set(old, { old, stayed: other, moved });
+    this.ambiguities.set(old, { old, stayed: other, moved });
     this.settle(old, score(other) > score(moved) ? other : moved);
   }
 
   /** The user may have given a record another id, and changed it besides. */
-  private followTypedIds(olds: JsonRecord[], strangers: JsonRecord[]): void {
+  private followTypedIds(olds: JsonRecord[], unmatched: JsonRecord[]): void {
     const isTyped = (id: string): boolean => id !== '' && !isGeneratedId(id) && !formerId(id);
-    const typed = strangers.filter((record) => isTyped(idOf(this.after, record)));
+    const typed = unmatched.filter((record) => isTyped(idOf(this.after, record)));
     const finders = [TRAITS, [SOURCE, PLACE], [SOURCE, NAME]].map((traits) => indexBy(typed, ...traits));
-    // The best likenesses are served first.
+    // The closest matches are paired first.
     const followed = new Set<JsonRecord>();
     for (const find of finders) {
       for (const old of olds.filter((one) => !followed.has(one))) {
@@ -146,14 +146,14 @@ export class Renumbering {
         const mayHaveStayed = stayed !== undefined && agree(old, stayed, NAME);
         if (!mayHaveStayed) this.settle(old, moved);
         const isPlain = agree(old, moved, CONTENT) || (!stayed && looksAlike(old, moved) && hasChosenName(old));
-        if (mayHaveStayed || !isPlain) this.doubts.set(old, { old, stayed, moved });
+        if (mayHaveStayed || !isPlain) this.ambiguities.set(old, { old, stayed, moved });
       }
     }
   }
 
   /** Version 0.1.0 renumbered to the counter's next number, and left no other trace. Nor does a cherry-pick leave one. */
-  private followCounter(olds: JsonRecord[], strangers: JsonRecord[]): void {
-    const counted = strangers.filter((record) => this.countOf(record) >= 0);
+  private followCounter(olds: JsonRecord[], unmatched: JsonRecord[]): void {
+    const counted = unmatched.filter((record) => this.countOf(record) >= 0);
     const [alike, sameName, samePlace] = [TRAITS, [NAME], [SOURCE, PLACE]].map((traits) => indexBy(counted, ...traits));
     const open = olds.filter((old) => this.countOf(old) >= 0 && !this.pairings.has(old));
     // Renumbering only goes up, and may push several along.
@@ -171,7 +171,7 @@ export class Renumbering {
         // It looks the same when the user has moved one oak away and put another in its place.
         const signs = [agree(old, twin, CONTENT), !agree(old, stayed, NAME)];
         if (signs.includes(true)) this.settle(old, twin);
-        if (tied ?? signs.includes(false)) this.doubts.set(old, { old, stayed, moved: twin });
+        if (tied ?? signs.includes(false)) this.ambiguities.set(old, { old, stayed, moved: twin });
       } else {
         const heirBy = (trait: typeof PLACE, find: typeof alike) =>
           agree(old, stayed, trait) ? undefined : find!(old).find(isFree);
@@ -181,7 +181,7 @@ export class Renumbering {
         // So it is with one where the counter is behind, since that version has not seen the other's additions.
         if (!moved && likeness(old, stayed) >= 2 && counts >= 0) continue;
         const needsCherryPick = !moved && counts <= 0 && agree(old, stayed, SOURCE);
-        this.doubts.set(old, { old, stayed, moved, needsCherryPick });
+        this.ambiguities.set(old, { old, stayed, moved, needsCherryPick });
       }
     }
   }

@@ -11,16 +11,16 @@ export type Value = Json | undefined;
  */
 export type SameText = (before: string, after: string, place: string) => boolean;
 
-/** No key or value in there means to us what it would elsewhere. */
+/** Inside `userData`, keys such as `uuid` and `matrix` have no special meaning. */
 export const isUserData = (place: string): boolean => /(^|\.)userData(\.|$)/.test(place);
 
-/** Beyond this a 32-bit float is so coarse that its rounding is a real change. */
-const LARGEST_NOISE = 0.005;
+/** A difference above this is a real change, even if both numbers round to one 32-bit float. */
+const MAX_ROUNDING_ERROR = 0.005;
 
 export function sameNumber(a: number, b: number): boolean {
   if (a === b) return true;
   const distance = Math.abs(a - b);
-  if (!(distance < LARGEST_NOISE)) return false;
+  if (!(distance < MAX_ROUNDING_ERROR)) return false;
   if (distance <= 4 * Number.EPSILON * Math.abs(a)) return true;
   const narrow = Math.fround(a);
   if (narrow !== Math.fround(b)) return false;

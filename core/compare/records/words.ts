@@ -6,7 +6,7 @@ import { shortestText } from '../../model/components/number-text';
 import type { Wording } from './change';
 import type { Value } from './same';
 
-const LONGEST_VALUE = 60;
+const MAX_VALUE_LENGTH = 60;
 const MAX_NAMES = 3;
 export const UNSET = 'not set';
 
@@ -25,7 +25,8 @@ export function listed(names: readonly string[], count = names.length): string {
 /** A label inside a sentence. Abbreviations keep their capitals. */
 export const lowered = (label: string): string => label.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
 
-const clipped = (text: string): string => (text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text);
+const clipped = (text: string): string =>
+  text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text;
 
 export function spelled(value: Value, spellNumber: (number: number) => string = shortestText): string {
   if (value === undefined) return UNSET;

@@ -4,7 +4,7 @@ import { asNumbers, isObject, memberOf, sameJson, valueAt, type JsonObject, type
 import type { JsonRecord } from '../../document/record-tree';
 import type { Value } from './same';
 
-/** Longer than a matrix, so that a change for each item would be slow. */
+/** A list of more numbers than a matrix has. It is written as one change, since one for each item would be slow. */
 const isGrid = (value: Value): value is number[] => asNumbers(value, 17) !== undefined;
 
 /** Makes a record's own value `wanted`, and keeps the text of all that is so already. */
@@ -14,7 +14,7 @@ export function writeOwnValue(draft: Draft, record: JsonRecord, wanted: JsonObje
     const current = valueAt(record.value, path);
     if (value === undefined) return draft.remove(record, path);
     if (isObject(current) && isObject(value)) {
-      // The last name is no key, so that a new last key still goes before a list of children.
+      // The sentinel keeps a new key from counting as the last one, so that it still goes before `children`.
       const order = [...orders, [...Object.keys(value), '\0']];
       for (const key of new Set([...Object.keys(current), ...Object.keys(value)]))
         if (path.length || !Object.hasOwn(holders, key)) write([...path, key], memberOf(value, key), order);

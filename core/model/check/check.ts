@@ -31,7 +31,7 @@ export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetS
     ...(await projectDiagnostics(format, assets)),
     ...(await scriptFileDiagnostics(format, assets)),
   ];
-  // Nothing waits from here on, so the positions belong to one state of the document.
+  // No `await` follows, so all positions come from one state of the document.
   const fromSchema = new Set(schemaDiagnostics(format, schemas));
   const diagnostics = [...fromSchema, ...contentDiagnostics(format), ...stockDiagnostics(format), ...fromOtherFiles]
     .filter(({ record }) => format.tree.find(record.handle) === record)
@@ -72,7 +72,7 @@ async function scriptFileDiagnostics(format: Format, assets: AssetSource): Promi
     const entries = entriesOf(format, record);
     const file = script.linkedFile(entries);
     if (!file || !script.storedFields(entries).size) continue;
-    // A file that cannot be read has no fields. One that is missing has a finding of its own.
+    // A file that cannot be read has no fields. One that is missing has a diagnostic of its own.
     const text = await getOrInsert(texts, file, () => read(file).catch(() => ''));
     for (const fault of script.faults(entries, text))
       diagnostics.push(warningAt(record, ['userData', 'scriptFields'], `"${labelOf(format, record)}": ${fault}`));

@@ -1,4 +1,4 @@
-// What is wrong within a file, whatever lies round it.
+// The diagnostics that need no other file.
 import { contextOf, nodesWithUserData, warningsOf } from '../components/context';
 import { NodeNames } from '../components/node-names';
 import { COMPONENTS } from '../components/registry';

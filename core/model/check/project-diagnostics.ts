@@ -41,14 +41,15 @@ export async function projectDiagnostics(format: Format, assets: AssetSource): P
   const verdicts = new Map<string, Verdict>();
   for (const record of instances) {
     const id = asString(record.value.prefabRef);
-    if (!verdicts.has(id)) verdicts.set(id, faultOf(id, ownId, prefabs) ?? (await lack(id, prefabs, project, assets)));
+    if (!verdicts.has(id))
+      verdicts.set(id, faultOf(id, ownId, prefabs) ?? (await missingModel(id, prefabs, project, assets)));
     const verdict = verdicts.get(id);
     if (verdict) diagnostics.push(diagnosticAt(format, record, verdict));
   }
   return diagnostics;
 }
 
-/** The instances in a prefab of that prefab itself, which no other file is needed to see. */
+/** Reports a prefab's instances of itself, the one cycle that shows without reading other files. */
 export function selfInstances(format: Format): Diagnostic[] {
   const id = format.kind === 'prefab' && format.idOf(format.root);
   if (!id) return [];
@@ -62,7 +63,7 @@ function diagnosticAt(format: Format, record: Node, { severity, message }: NonNu
   return { record, path: ['prefabRef'], severity, message: `${subject}, ${message}` };
 }
 
-/** A world that has no project file, and was made for a root above its own. Its first link tells. */
+/** Reports a world with no project file whose paths start in a folder above it. Only its first link is checked. */
 async function misplacedRoot(format: Format, project: Project, assets: AssetSource): Promise<Diagnostic[]> {
   const [link] = format.links();
   if (!link || !isRelativePath(link.file) || (await assets.exists(linkOf(project, link.file)))) return [];
@@ -90,7 +91,7 @@ function faultOf(id: string, ownId: string | undefined, prefabs: Prefabs): Verdi
   return { severity: 'warning', message };
 }
 
-/** With those of nested prefabs, which must form no cycle. */
+/** Includes the parts of nested prefabs, which must form no cycle. */
 function partCount(id: string, prefabs: Prefabs, known = new Map<string, number>()): number {
   const prefab = prefabs.get(id);
   const count = () =>
@@ -98,7 +99,7 @@ function partCount(id: string, prefabs: Prefabs, known = new Map<string, number>
   return getOrInsert(known, id, count);
 }
 
-async function lack(id: string, prefabs: Prefabs, project: Project, assets: AssetSource): Promise<Verdict> {
+async function missingModel(id: string, prefabs: Prefabs, project: Project, assets: AssetSource): Promise<Verdict> {
   const children = partsIn([id], prefabs);
   const refs = children.filter((child) => !isBox(child) && !child.prefabRef).map(({ modelRef }) => asString(modelRef));
   for (const ref of new Set(refs)) {

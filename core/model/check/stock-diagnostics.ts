@@ -13,7 +13,7 @@ const STOCK_GEOMETRY =
 const EMBEDDED_HDR = /^data:[^,]*,(Iz9|di8xA)/;
 const REFUSED = "so three.js's ObjectLoader refuses the whole scene";
 
-/** What an image is, if browsers cannot decode that. */
+/** Names an image's format, if browsers cannot decode it. */
 function undecodable(url: string): string | undefined {
   if (url.startsWith('data:')) return EMBEDDED_HDR.test(url) ? 'an HDR image' : undefined;
   const extension = extensionOf(url.replace(/[?#].*/s, ''));

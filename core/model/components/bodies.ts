@@ -5,14 +5,14 @@ import { ancestry } from '../nodes/placement';
 import { entriesOf, type Entries } from './component';
 import { bodyKindOf, physics } from './physics';
 
-/** Its own system makes the bodies of a node and of all below it, so Physics there is passed over. */
+/** A component, such as a vehicle, whose system makes the bodies of a whole subtree. Physics there is ignored. */
 export interface BodyMaker {
   isOn(entries: Entries): boolean;
-  /** Whether nothing that it makes can be pushed. */
+  /** Whether forces move none of its bodies. */
   isFixed?: boolean;
   /** Whether a node below it is a body of its own, which a joint can hold. */
   isPart?(format: Format, node: Node): boolean;
-  /** The part that a node is or is inside, also while it is not simulated. */
+  /** The nearest part at or above a node, even while it is not simulated. */
   partAbove?(format: Format, node: Node | undefined): Node | undefined;
 }
 

@@ -5,7 +5,7 @@ import type { Derivation } from './derivation';
 import type { Fields, FieldValue, Values, ValuesOf } from './fields';
 import { accepts, describeField, fieldIn, isNodeField, requireAccepted } from './fields';
 import { decodeFlatValue, encodeFlatValue, splitFlat, withFlatValue } from './flat-string';
-import { isOneSlipApart } from './python-text';
+import { isOneTypoApart } from './python-text';
 import type { Traits } from './traits';
 
 /** Reads one node's userData, wherever its format keeps that. */
@@ -20,28 +20,28 @@ export interface Component extends Traits {
   label: string;
   /** A codicon, or an icon that the page draws itself. */
   icon: string;
-  /** Set where every node has the same. */
+  /** Set if the fields are the same on every node. */
   fields?: Fields;
   /** A sentence on each entry that holds neither its flat string nor a node's name, for the text editor. */
   otherEntries?: Readonly<Record<string, string>>;
   /** Set where adding the component means choosing a file. */
   fileExtensions?: readonly string[];
-  /** The children that it has made, which go when it goes. */
+  /** The children that it generated, which are deleted when the component is removed. */
   madeBy?: (format: Format, node: Node) => Node[];
-  /** Meshes that follow from its settings. */
+  /** How meshes are built from its settings. */
   derive?: Derivation;
   isOn: (entries: Entries) => boolean;
   /** The file whose text `fieldsOf` needs, if there is one. */
   linkedFile?: (entries: Entries) => string | undefined;
-  /** What the user loses while that file is missing. Absent for code. */
+  /** Says what happens while that file is missing. By default, that Play cannot run it. */
   withoutFile?: string;
-  /** Equal for nodes that have the same fields. Absent if all do. */
+  /** A key that is equal for nodes with the same fields. Absent if the fields never vary. */
   variant?: (entries: Entries) => string;
   /** A line that says what the settings belong to. */
   summary?(entries: Entries): string;
   fieldsOf(entries: Entries, linkedText?: string): Fields;
   valuesOf(entries: Entries, fields: Fields): Values;
-  /** What is stored but will not be used as written. */
+  /** Warnings about stored values that are invalid. */
   faults(entries: Entries, linkedText?: string): string[];
   add(entries: Entries, file?: string): EntryChanges;
   remove(entries: Entries): EntryChanges;
@@ -67,7 +67,7 @@ export function defineComponent<F extends Fields>(
   const { key, label } = spec;
   const all = Object.entries(spec.fields);
   const fields = Object.fromEntries(all.filter(([, field]) => !isNodeField(field)));
-  const picks = new Map(all.flatMap(([name, field]) => (isNodeField(field) ? [[name, field.pick.entry]] : [])));
+  const nodeEntries = new Map(all.flatMap(([name, field]) => (isNodeField(field) ? [[name, field.pick.entry]] : [])));
   const stored = (entries: Entries): string => {
     const entry = entries(key);
     return typeof entry === 'string' ? entry : '';
@@ -83,17 +83,17 @@ export function defineComponent<F extends Fields>(
   function read(entries: Entries): ValuesOf<F> {
     const values = Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, field.default]));
     for (const { name, value } of knownPieces(entries)) if (value !== undefined) values[name] = value;
-    for (const [name, entry] of picks) values[name] = asString(entries(entry));
+    for (const [name, entry] of nodeEntries) values[name] = asString(entries(entry));
     return values as ValuesOf<F>;
   }
 
-  /** Any other unknown name may be another program's setting. */
+  /** Reports only likely typos, since any other unknown key may be another program's setting. */
   function misspellings(entries: Entries): string[] {
     const names = isOn(entries) ? splitFlat(stored(entries)).map(([name]) => name) : [];
     return names.flatMap((name) => {
       if (Object.hasOwn(fields, name)) return [];
       const isMeant = (field: string) =>
-        !names.includes(field) && isOneSlipApart(field.toLowerCase(), name.toLowerCase());
+        !names.includes(field) && isOneTypoApart(field.toLowerCase(), name.toLowerCase());
       const meant = Object.keys(fields).find(isMeant);
       return meant ? [`${key}.${name} is not a setting, so it has no effect. Did you mean ${key}.${meant}?`] : [];
     });
@@ -115,7 +115,7 @@ export function defineComponent<F extends Fields>(
     valuesOf: read,
     add: (entries) => ({ [key]: withDefaults(entries) }),
     remove(entries) {
-      const ours = [key, ...picks.values()].filter((entry) => typeof entries(entry) === 'string');
+      const ours = [key, ...nodeEntries.values()].filter((entry) => typeof entries(entry) === 'string');
       return isOn(entries) ? Object.fromEntries(ours.map((entry) => [entry, undefined])) : {};
     },
     faults: (entries) =>
@@ -128,7 +128,7 @@ export function defineComponent<F extends Fields>(
         .concat(misspellings(entries)),
     setField(entries, name, value) {
       requireAccepted(fieldIn(spec.fields, name, label), value);
-      const entry = picks.get(name);
+      const entry = nodeEntries.get(name);
       if (entry) {
         if (typeof entries(entry) !== 'string') claimEntry(entries, entry);
         return { [key]: withDefaults(entries), [entry]: value || undefined };

@@ -28,7 +28,7 @@ export function defineContent<F extends Fields>(spec: Parameters<typeof defineCo
   return { ...component, isOn, usable, faults, remove, suits: () => false };
 }
 
-/** A toggle that threepp also reads as a word. */
+/** A toggle that also reads `true` and `false`, as threepp does. */
 export function wordToggle(spec: Parameters<typeof toggle>[0]): Field<boolean> {
   return toggle({ ...spec, decode: (text) => (/^(1|true|0|false)$/i.test(text) ? /^[1t]/i.test(text) : undefined) });
 }

@@ -1,4 +1,4 @@
-// What components say of a node in its document.
+// Builds a node's `ComponentContext`, and collects its components' warnings.
 import { asString } from '../../document/json';
 import { nodesUnder, type Format, type Node } from '../nodes/format';
 import { entriesOf, type Component } from './component';

@@ -9,14 +9,14 @@ export interface Surface {
   uv?: ArrayLike<number>;
   color?: ArrayLike<number>;
   index?: ArrayLike<number>;
-  /** A millimeter is fine enough, which makes the file much smaller. */
+  /** Rounds positions to millimeters, and the other attributes likewise, which makes the file much smaller. */
   isRough?: boolean;
 }
 
 /** A texture that is drawn by code. Those with the same key are one entry in the file. */
 export interface DrawnMap {
   name: string;
-  /** All that the picture depends on. */
+  /** A cache key that covers every input of `draw`. */
   key: string;
   isColor: boolean;
   repeat?: [number, number];
@@ -30,9 +30,9 @@ export interface DrawnMap {
 export interface Part {
   /** Given to a new node. One that is there keeps its name. */
   name: string;
-  /** The value of the tag. Parts of one role take over its nodes in order. Without it, any tagged node will do. */
+  /** The value of the tag. Parts reuse the nodes of their role, in order. Without it, any tagged node is reused. */
   role?: string;
-  /** Parts that have the very same one share a geometry. */
+  /** Parts with the same `Surface` object share a geometry. */
   surface?: Surface;
   /** Where it is absent, the node stays where the user has put it. */
   matrix?: readonly number[];
@@ -63,6 +63,6 @@ export interface Derivation<Inputs extends Json = Json> {
   points?: PathPoints;
   /** All that the content depends on, from the node and what is below it. It is built again when this changes. */
   inputsOf(format: Format, node: Node): Inputs;
-  /** Equal causes give equal content. A coarse build is only shown, during a drag. */
+  /** Must be deterministic. A coarse build is a preview during a drag, and is never stored. */
   build(inputs: Inputs, isCoarse: boolean): Derived;
 }

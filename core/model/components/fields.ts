@@ -23,11 +23,11 @@ export interface Field<T extends FieldValue = FieldValue> {
   /** For a flat string, where its text is not in the usual form. */
   decode?: (text: string) => FieldValue | undefined;
   encode?: (value: FieldValue) => string;
-  /** Of text, that it may hold line breaks. */
+  /** Whether a text field may hold line breaks. */
   hasLines?: boolean;
   /** The heading that the inspector folds it under. */
   group?: string;
-  /** Always, if absent. */
+  /** Whether the inspector shows the field. It always does if this is absent. */
   shown?: (values: Values) => boolean;
   /** What the inspector calls it, where that depends on other values. `factor` multiplies the stored number. */
   shownAs?: (values: Values) => Partial<Pick<Field, 'label' | 'unit' | 'hint' | 'step'>> & { factor?: number };

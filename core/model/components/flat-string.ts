@@ -18,7 +18,7 @@ export function withFlatValue(flat: string, key: string, text: string): string {
   return `${flat}${!flat || flat.endsWith(';') ? '' : ';'}${key}=${text}`;
 }
 
-/** `undefined` for text that means nothing, which leaves the default in force. */
+/** `undefined` for invalid text, so that the default applies. */
 export function decodeFlatValue(field: Field, text: string): FieldValue | undefined {
   if (field.decode) return field.decode(text);
   if (field.type === 'text') return text;

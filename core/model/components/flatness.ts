@@ -1,7 +1,7 @@
 import { Vector3 } from 'three/src/math/Vector3.js';
 
-/** As a share of the longest extent. */
-const THINNEST = 1e-5;
+/** Points count as flat below this thickness, as a fraction of their longest extent. */
+const MIN_THICKNESS = 1e-5;
 
 /** Whether points, three numbers each, lie in one plane and so enclose nothing. */
 export function isFlat(points: ArrayLike<number>): boolean {
@@ -21,5 +21,5 @@ export function isFlat(points: ArrayLike<number>): boolean {
     .cross(along)
     .normalize();
   const depth = Math.abs(farthest((point) => Math.abs(point.dot(normal))).dot(normal));
-  return !(depth > THINNEST * along.length());
+  return !(depth > MIN_THICKNESS * along.length());
 }

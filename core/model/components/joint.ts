@@ -6,9 +6,9 @@ import { choice, IN_DEGREES, nodeRef, number, toggle, type Values, type ValuesOf
 import { encodeFlatValue } from './flat-string';
 
 const EIGHTH_TURN = 0.785398;
-/** PhysX needs an angular limit to be open, and a cone to be short of a half turn. */
-const SLIVER = 1e-4;
-const LONGEST = 1e7;
+/** In radians or meters. PhysX needs a gap between the two limits, and a cone angle below a half turn. */
+const MIN_GAP = 1e-4;
+const MAX_COORDINATE = 1e7;
 /** threepp stores a drive's limit as an impulse over this time. */
 export const IMPULSE_SECONDS = 1 / 60;
 /** The largest 32-bit float, nearly. */
@@ -99,19 +99,19 @@ export const JOINT_FIELDS = {
 
 export type JointSettings = ValuesOf<typeof JOINT_FIELDS>;
 
-/** What is enforced: the least and the most of the coordinate, or the two half-angles of a cone. */
+/** The limits that Play enforces: the coordinate's minimum and maximum, or the two half-angles of a cone. */
 export function limitsOf(settings: Omit<JointSettings, 'body'>): [number, number] {
   const { type, lower, upper, coney, conez } = settings;
   const within = (least: number, most: number, ...values: number[]) =>
     values.map((value) => Math.min(Math.max(value, least), most)) as [number, number];
-  if (type === 'spherical') return within(SLIVER, Math.PI - SLIVER, coney, conez);
+  if (type === 'spherical') return within(MIN_GAP, Math.PI - MIN_GAP, coney, conez);
   const [least, most] = within(
-    type === 'distance' ? 0 : -LONGEST,
-    LONGEST,
+    type === 'distance' ? 0 : -MAX_COORDINATE,
+    MAX_COORDINATE,
     Math.min(lower, upper),
     Math.max(lower, upper),
   );
-  return [least, Math.max(most, least + SLIVER)];
+  return [least, Math.max(most, least + MIN_GAP)];
 }
 
 /** One side of a joint, in world space. */

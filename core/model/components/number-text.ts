@@ -16,11 +16,11 @@ const CONSTANTS = new Map([
   ['π', Math.PI],
   ['tau', 2 * Math.PI],
 ]);
-const LONGEST_SUM = 200;
+const MAX_EXPRESSION_LENGTH = 200;
 
-/** Works out `+ - * / ^`, brackets, `pi` and `sqrt`. A comma is a decimal point. Nothing for any other text. */
+/** Evaluates `+ - * / ^`, brackets, `pi` and `sqrt`. A comma is a decimal point. Nothing for any other text. */
 export function calculate(typed: string): number | undefined {
-  if (typed.length > LONGEST_SUM) return undefined;
+  if (typed.length > MAX_EXPRESSION_LENGTH) return undefined;
   const tokens: string[] = typed.toLowerCase().replaceAll('−', '-').replaceAll('×', '*').match(TOKEN) ?? [];
   const take = (token: string): boolean => tokens[0] === token && Boolean(tokens.shift());
 

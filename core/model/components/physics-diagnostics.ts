@@ -14,7 +14,7 @@ export const FLAT_HULL = 'Its mesh is flat, so it has no hull and collides as a 
 export const TRIGGER_HULL =
   'A trigger needs an inside, so it is a convex hull and not its triangles. Choose Convex pieces to keep a hollow.';
 
-/** Declared again here, because the Joint component imports this one. */
+/** A copy of the joint's Body B field. Importing that would be a cycle. */
 const JOINT_BODY = nodeRef({ label: 'Body B', entry: 'jointBody', none: '' });
 
 /** @param world The node's world matrix. */
@@ -33,7 +33,7 @@ export function bodyFaults({ body, shape, trigger }: PhysicsSettings, world: Mat
   return faults.filter((fault) => fault !== false);
 }
 
-/** One that a joint holds is carried along. */
+/** A dynamic trigger falls through the floor, unless a joint holds it. */
 export function fallingTriggerFaults(
   { format, node, names }: ComponentContext,
   { body, trigger }: PhysicsSettings,

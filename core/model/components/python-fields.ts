@@ -25,7 +25,7 @@ export function pythonFields(key: string) {
     return { [key]: withFlatValue(asString(flat), name, text) };
   }
 
-  /** A name that `fields` lacks is no fault, since only running the source shows all that it has. */
+  /** A name that `fields` lacks is not reported, because only running the script would reveal all its fields. */
   function faultsOf(entries: Entries, fields: Fields, prefix: string): string[] {
     return [...stored(entries)].reverse().flatMap(([name, text]) => {
       if (!Object.hasOwn(fields, name)) return [];

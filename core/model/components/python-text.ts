@@ -17,7 +17,7 @@ export function codeOnly(source: string): string {
 }
 
 /** Whether two words are equal but for one added, dropped, changed or swapped letter. */
-export function isOneSlipApart(a: string, b: string): boolean {
+export function isOneTypoApart(a: string, b: string): boolean {
   let at = 0;
   while (at < a.length && a[at] === b[at]) at++;
   const rests = (skipA: number, skipB: number): boolean => a.slice(at + skipA) === b.slice(at + skipB);

@@ -1,4 +1,4 @@
-// A mesh's geometry as the file has it, for findings, which build nothing.
+// Reads a mesh's geometry from the file, for diagnostics, which build no three.js objects.
 import { getOrInsert } from '../../collections';
 import { asObject, objectsIn, type Json, type JsonObject } from '../../document/json';
 import type { NodeNames } from './node-names';
@@ -6,7 +6,7 @@ import type { ComponentContext } from './traits';
 
 type Mesh = Omit<ComponentContext, 'entries'>;
 
-/** A carrier's `names` last for one pass over one state of the document, and so does what is kept under them. */
+/** Caches are keyed by the context's `names`, which lives for one pass over one state of the document. */
 const tables = new WeakMap<NodeNames, Map<Json | undefined, JsonObject>>();
 
 /** Empty for a node without one. */

@@ -23,7 +23,7 @@ export interface DrawnNodes {
   objectOf(handle: Handle): Object3D | undefined;
 }
 
-/** A carrier as the viewport has it. World matrices are current, also during a drag. */
+/** A component's node as the viewport has it. World matrices are current, also during a drag. */
 export interface OverlayContext extends ComponentContext {
   graph: DrawnNodes;
   object: Object3D;
@@ -40,7 +40,7 @@ export interface Glyph {
 /** A checkbox of the inspector that is not stored. It is on while one of its fields is above zero. */
 export interface Switch {
   label: string;
-  /** What ticking it sets. Unticking sets zeros. It stands before the first of these fields. */
+  /** The values that checking it sets. Unchecking sets zeros. The checkbox is shown above the first of these fields. */
   seeds: Readonly<Record<string, number>>;
   shown?: (values: Values) => boolean;
 }
@@ -50,9 +50,9 @@ export interface Traits {
   marker?: Glyph;
   /** Draws over the scene, in world space, for each frame while editing. */
   overlay?(context: OverlayContext, pen: Pen): void;
-  /** The overlay is for a selected node. This shows it while a node below is selected, too. */
+  /** Also shows the overlay while a descendant is selected. */
   overlaysFromBelow?: boolean;
-  /** Shows it whatever is selected, in this color while it is not. */
+  /** Always shows the overlay, in this color while the node is not selected. */
   lastingOverlay?: number;
   /** Warnings for Problems, `check` and the inspector. Each is a whole sentence or two, without the node's name. */
   diagnostics?(context: ComponentContext): string[];
@@ -60,7 +60,7 @@ export interface Traits {
   links?: (entries: Entries) => { entry: string; file: string; meanwhile: string }[];
   /** The line that heads its section of the inspector. */
   describe?(context: ComponentContext): string;
-  /** What the inspector changes in a field for this node, such as its options. Nothing hides the field. */
+  /** Overrides a field for this node in the inspector, such as its options. `undefined` hides the field. */
   fieldFor?(name: string, context: ComponentContext): Partial<Field> | undefined;
   /** Whether the inspector offers it for a node. Absent if it suits every node. */
   suits?: (format: Format, node: Node) => boolean;

@@ -40,7 +40,7 @@ export function withGltfCredits(userData: Json | undefined, credits: readonly Js
 export const extrasIn = ({ scenes, nodes }: JsonObject): JsonObject[] =>
   [...asList(scenes), ...asList(nodes)].map((holder) => asObject(asObject(holder).extras));
 
-/** What the file says as a whole, unless that only sums up what its nodes carry. */
+/** The file-level credit. None if it only summarizes the credits on the file's nodes, as our exports do. */
 export function assetCreditsOf(gltf: JsonObject, model: string): JsonObject[] {
   const [asset, extensions] = [asObject(gltf.asset), asObject(gltf.extensions)];
   const copyright = asString(asset.copyright);
@@ -81,7 +81,7 @@ function textsIn(value: Json | undefined): string[] {
   return Object.entries(value).flatMap(([key, part]) => (/^@(type|language)$/.test(key) ? [] : textsIn(part)));
 }
 
-/** For the `asset` of an export. A lone model's is as it was. */
+/** The copyright for the `asset` of an export. With a single model, it is that model's own. */
 export function assetFor(all: readonly JsonObject[]): { copyright?: string; extras?: JsonObject } {
   const credits = distinct(all);
   const lines = credits.map(readGltfCredit).map(({ title, author, license, source }) => {

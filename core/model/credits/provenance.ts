@@ -4,7 +4,7 @@ import { asObject, asString, type Json } from '../../document/json';
 /** Follows the name of a file that was copied out of a pack, and holds its `packRef`. */
 export const CREDIT_SUFFIX = '.credit.json';
 
-/** Whom to thank, and on what terms. Each is empty if the pack does not say. */
+/** Attribution and license. A field is empty if the pack does not give it. */
 export interface Credit {
   /** An SPDX id. */
   license: string;
@@ -16,7 +16,7 @@ export interface Credit {
 export interface Provenance extends Credit {
   pack: string;
   item: string;
-  /** A ref. */
+  /** The item's file, as its pack refers to it. */
   path: string;
   packTitle: string;
   title: string;

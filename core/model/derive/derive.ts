@@ -1,4 +1,4 @@
-// Derived content changes in the same edit as its causes, and at no other time.
+// Derived content changes in the same edit as its inputs, and at no other time.
 import type { Draft } from '../../document/draft';
 import type { Edit } from '../../document/edit';
 import { sameJson, type Json } from '../../document/json';
@@ -23,14 +23,14 @@ export function derivingOn(format: Format, node: Node): Deriving[] {
   return COMPONENTS.all.filter(derives).filter((component) => component.isOn(entriesOf(format, node)));
 }
 
-/** Builds a node's content from its causes as they are, and writes what differs. */
+/** Builds a node's content from its current inputs, and writes what differs. */
 export function derive(format: Format, draft: Draft, node: Node, components = derivingOn(format, node)): void {
   if (!(format instanceof SceneFormat)) return;
   for (const { derive: derivation } of components)
     writeDerived(format, draft, node, derivation.tag, derivation.build(derivation.inputsOf(format, node), false));
 }
 
-/** For causes that have changed outside `applyIntents`, as in a merge. The edit has been applied. */
+/** For inputs that have changed outside `applyIntents`, as in a merge. The edit has been applied. */
 export function deriveAgain({ document, format }: OpenFile, nodes: readonly Node[]): Edit {
   return document.edit('Rebuild', (draft) => {
     for (const node of nodes) derive(format, draft, node);
@@ -38,13 +38,13 @@ export function deriveAgain({ document, format }: OpenFile, nodes: readonly Node
 }
 
 export interface Origin {
-  cause: Node;
+  owner: Node;
   component: Deriving;
 }
 
 /**
  * The derived nodes, geometries, textures and images. A derived node's name, material and userData are still the user's.
- * An entry that several causes share is listed under the first.
+ * An entry that several owners share is listed under the first.
  */
 export function derivedContent(format: Format): Map<JsonRecord, Origin> {
   const origins = new Map<JsonRecord, Origin>();
@@ -52,11 +52,11 @@ export function derivedContent(format: Format): Map<JsonRecord, Origin> {
   const index = (table: Table) => new Map(format.entries(table).map((entry) => [entry.value.uuid, entry]));
   const [geometries, materials] = [index('geometries'), index('materials')];
   const [textures, images] = [index('textures'), index('images')];
-  for (const cause of nodesUnder(format)) {
-    for (const component of derivingOn(format, cause)) {
+  for (const owner of nodesUnder(format)) {
+    for (const component of derivingOn(format, owner)) {
       const { tag } = component.derive;
-      const nodes = derivedNodes(format, cause, tag);
-      const meshes = tag === undefined ? [cause] : nodes;
+      const nodes = derivedNodes(format, owner, tag);
+      const meshes = tag === undefined ? [owner] : nodes;
       const drawn = meshes
         .flatMap(({ value }) => [...referencesIn(materials.get(value.material)?.value)])
         .flatMap((uuid) => textures.get(uuid) ?? [])
@@ -66,15 +66,15 @@ export function derivedContent(format: Format): Map<JsonRecord, Origin> {
         ...drawn.flatMap((texture) => [texture, images.get(texture.value.image)]),
       ];
       for (const record of [...nodes, ...entries])
-        if (record && !origins.has(record)) origins.set(record, { cause, component });
+        if (record && !origins.has(record)) origins.set(record, { owner, component });
     }
   }
   return origins;
 }
 
-/** What a user puts inside a derived mesh is theirs. */
-function derivedNodes(format: Format, cause: Node, tag: string | undefined): Node[] {
-  return taggedChildren(format, cause, tag).flatMap((child) =>
+/** Leaves out the children of a derived mesh, which the user has put there. */
+function derivedNodes(format: Format, owner: Node, tag: string | undefined): Node[] {
+  return taggedChildren(format, owner, tag).flatMap((child) =>
     format.typeOf(child).role === 'mesh' ? [child] : nodesUnder(format, child),
   );
 }
@@ -84,7 +84,7 @@ interface Before {
   parts: number;
 }
 
-/** Follows one edit, and derives again where it has changed a cause. */
+/** Watches one edit, and rebuilds the derived content whose inputs it changed. */
 export class InputWatch {
   private readonly before = new Map<Handle, Map<Deriving, Before>>();
 
@@ -100,7 +100,7 @@ export class InputWatch {
     }
   };
 
-  /** The nodes whose causes have changed so far. */
+  /** The nodes whose inputs have changed so far. */
   outdated(): Node[] {
     return [...this.before].flatMap(([handle, states]) => {
       const node = this.format.tree.find(handle)!;
@@ -129,7 +129,7 @@ export class InputWatch {
         return true;
       });
       derive(format, draft, node, outdated);
-      // Without its cause, the content stays as ordinary nodes.
+      // When the component is removed, its content stays as ordinary nodes.
       for (const { derive: ended } of [...states.keys()].filter((component) => !components.includes(component)))
         for (const child of taggedChildren(format, node, ended.tag))
           format.setEntry(draft, child, ended.tag!, undefined);

@@ -23,10 +23,10 @@ const DRAWN = ' (generated)';
 export const isDrawnTexture = (texture: JsonObject): boolean => asString(texture.name).endsWith(DRAWN);
 
 export class DerivedEntries {
-  /** What meshes have stopped using. */
+  /** The uuids of entries that meshes no longer use. */
   private readonly dropped: Json[] = [];
   private readonly newMaterials = new Map<string, string>();
-  /** Parts that have the very same surface share a geometry. */
+  /** Parts with the same `Surface` object share a geometry. */
   private readonly geometries = new Map<Surface, string>();
 
   constructor(

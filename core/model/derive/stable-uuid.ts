@@ -1,10 +1,10 @@
 const MULTIPLIERS = [0x9e3779b1, 0x85ebca77, 0xc2b2ae3d, 0x27d4eb2f];
 
-/** The same text always gives the same uuid. Unlike `uuidFrom` it does not wait, so it can run inside an edit. */
+/** The same text always gives the same uuid. Unlike `uuidFrom` it is synchronous, so it can run inside an edit. */
 export function stableUuid(text: string): string {
   const words = MULTIPLIERS.map((multiplier) => {
     let hash = multiplier;
-    // The zeros past the end stir the last characters in.
+    // Three extra rounds mix the last characters into all the bits.
     for (let i = 0; i < text.length + 3; i++) {
       hash = Math.imul(hash ^ (text.charCodeAt(i) || 0), multiplier);
       hash ^= hash >>> 15;

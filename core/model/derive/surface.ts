@@ -1,7 +1,7 @@
 import type { BufferGeometry } from 'three';
 import type { Surface } from '../components/derivation';
 
-/** With the steps in one unit that are worth their digits in a file. */
+/** `fine` and `rough` are the precisions that are stored, in steps per unit. */
 export const ATTRIBUTES = {
   color: { itemSize: 3, fine: 1e3, rough: 1e2 },
   normal: { itemSize: 3, fine: 1e3, rough: 1e2 },
@@ -17,7 +17,7 @@ export function surfaceOf(geometry: BufferGeometry): Surface {
   return { position: position!.array, normal: normal!.array, uv: uv?.array, color: color?.array, index };
 }
 
-/** Gives triangles that have no index one, so that equal vertices are stored once. */
+/** Indexes non-indexed triangles, so that equal vertices are stored once. */
 export function welded(surface: Surface): Surface & { index: number[] } {
   const sources = Object.entries(ATTRIBUTES).flatMap(([name, { itemSize }]) => {
     const values = Array.from(surface[name as keyof typeof ATTRIBUTES] ?? []);

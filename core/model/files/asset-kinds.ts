@@ -29,7 +29,7 @@ export function assetKindOf(link: string): AssetKind | undefined {
   return kinds.find((kind) => ASSET_EXTENSIONS[kind].some((extension) => extension === extensionOf(link)));
 }
 
-/** Fit for a file name, and for an id under the strict rules. */
+/** Lower-case ASCII words joined by hyphens, which is safe as a file name and as a pack id. */
 export function slugOf(name: string): string {
   const plain = name.normalize('NFKD').replace(/\p{M}/gu, '');
   return plain

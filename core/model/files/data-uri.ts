@@ -1,11 +1,13 @@
 import { UserError } from '../../errors';
 
-const BASE64_STRETCH = 3 * 8192;
+const BASE64_CHUNK_BYTES = 3 * 8192;
 
 export function dataUriOf({ bytes, type }: { bytes: Uint8Array; type: string }): string {
   const pieces = [`data:${type};base64,`];
-  for (let at = 0; at < bytes.length; at += BASE64_STRETCH) {
-    pieces.push(btoa(String.fromCharCode.apply(null, bytes.subarray(at, at + BASE64_STRETCH) as unknown as number[])));
+  for (let at = 0; at < bytes.length; at += BASE64_CHUNK_BYTES) {
+    pieces.push(
+      btoa(String.fromCharCode.apply(null, bytes.subarray(at, at + BASE64_CHUNK_BYTES) as unknown as number[])),
+    );
   }
   return pieces.join('');
 }

@@ -55,7 +55,7 @@ export function kindOf(file: JsonObject): FormatKind | undefined {
   if (isScene(file) || isEditorProject(file)) return 'scene';
   const { entities, children } = file;
   const versioned = typeof file.schemaVersion === 'number';
-  // Other engines list entities too, so any one of these keys proves nothing.
+  // Other engines' files list entities too, so one of these keys alone does not identify a world.
   const signs = [versioned, isObject(file.bounds), isObject(file.environment)].filter(Boolean);
   if (Array.isArray(entities) && (signs.length > 1 || entities.some(isBloomEntity))) return 'world';
   // A damaged file opens too, so that it can be repaired.

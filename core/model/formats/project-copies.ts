@@ -9,7 +9,7 @@ import { readWholeModel } from '../world-format/whole-model';
 
 export interface Copy {
   ref: string;
-  /** False where an earlier copy with the same bytes serves. */
+  /** False if an earlier copy with the same bytes was reused. */
   isNew: boolean;
 }
 

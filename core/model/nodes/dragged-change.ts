@@ -2,8 +2,8 @@ import type { EulerOrder, Pose, TransformChange, TransformPart, Vec3 } from './t
 import { anglesOf, toDegrees, toRadians } from './transform';
 
 /**
- * What a drag from one pose to another should store: only the axes that it changed, with no more digits than a hand
- * can mean. Nothing, if it changed none.
+ * What a drag from one pose to another should store: only the axes that it changed, rounded to the precision of a
+ * mouse drag. `undefined` if it changed none.
  * @param shown The angles of `from` as the inspector has them, which the new ones stay near.
  */
 export function draggedChange(

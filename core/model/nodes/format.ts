@@ -26,7 +26,7 @@ export interface Addable {
   label: string;
   /** The heading that it is listed under. */
   section: string;
-  /** It belongs on another node: it goes into the selected one, at its origin and along its axes. */
+  /** It is added as a child of the selected node, with an identity transform. */
   attaches?: boolean;
   /** Its usual width, height and depth in meters, if its content has no meshes to measure. */
   size?: Vec3;
@@ -101,7 +101,7 @@ export interface Format {
   setTransform(draft: Draft, node: Node, change: TransformChange): void;
   /** `undefined` removes the entry. */
   setEntry(draft: Draft, node: Node, key: string, value: Json | undefined): void;
-  /** As nearly as the format can store it. */
+  /** A format that stores position, rotation and scale drops any shear. */
   setMatrix(draft: Draft, node: Node, matrix: readonly number[]): void;
   /** Adds the nodes of a file such as `copy` makes, with ids and names of their own. */
   insert(draft: Draft, content: JsonObject, destinationOf: (index: number) => Destination): Node[];

@@ -10,11 +10,11 @@ export interface Motion {
   turn?: Quat;
   /** Along the axes of `frame`. */
   stretch?: { factors: Vec3; frame: Quat };
-  /** Without one, each node turns and grows where it stands. */
+  /** Without a pivot, each node rotates and scales about its own origin. */
   pivot?: Vec3;
 }
 
-/** A node grows along its own axes, whichever way the gizmo points, because anything else would skew it. */
+/** A node scales along its own axes, whichever way the gizmo points, because anything else would shear it. */
 export function poseAfter(from: Pose, parentWorld: ArrayLike<number>, { shift, turn, stretch, pivot }: Motion): Pose {
   const toWorld = new Matrix4().fromArray(parentWorld);
   if (!toWorld.determinant()) return from;

@@ -50,7 +50,7 @@ const lodLevelsOf = (node: Node | undefined): JsonObject[] =>
 export const isLevel = ({ parent, value }: Node): boolean =>
   lodLevelsOf(parent).some(({ object }) => object === value.uuid);
 
-/** Call it before a child leaves a LOD. Its level goes to `heir`, or goes with it. */
+/** Call it before a child leaves a LOD. Its level passes to `heir`, or is removed. */
 export function handOverLevel(draft: Draft, { parent, value }: Node, heir?: Node): void {
   for (const [i, { object }] of [...lodLevelsOf(parent).entries()].reverse()) {
     if (object !== value.uuid) continue;

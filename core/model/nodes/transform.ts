@@ -30,8 +30,8 @@ const TURN = 2 * Math.PI;
 const NO_TURN: Vec3 = [0, 0, 0];
 /** The cosine of the middle Euler angle, below which three.js gives the last axis no angle of its own. */
 const GIMBAL_LOCK = 5e-4;
-/** People and three.js mirror on X, so a mirror on Y or Z must save this much of a turn, in radians, to be the plainer. */
-const MIRROR_OFF_X = 1.48;
+/** A mirror is put on X, as in three.js, unless putting it on Y or Z saves more rotation than this, in radians. */
+const MIRROR_AXIS_PENALTY = 1.48;
 
 export const toDegrees = (radians: number): number => (radians * 180) / Math.PI;
 export const toRadians = (degrees: number): number => (degrees * Math.PI) / 180;
@@ -50,12 +50,12 @@ export function withoutNoise(value: number): number {
   return Math.abs(value) < 1e-12 ? 0 : Number(value.toPrecision(14));
 }
 
-/** `after`, but with the numbers of `before` where only arithmetic has changed them. */
+/** `after`, but with the numbers of `before` wherever they differ only by floating-point error. */
 export function withoutDrift(before: readonly number[], after: readonly number[]): number[] {
   return after.map((value, i) => (Math.abs(value - before[i]!) <= 1e-10 * (1 + Math.abs(value)) ? before[i]! : value));
 }
 
-/** What takes a node from the matrix `before`, which it shows as `shown`, to the matrix `after`. */
+/** The change that takes a node from the matrix `before`, which it shows as `shown`, to the matrix `after`. */
 export function changeBetween(
   before: readonly number[],
   after: readonly number[],
@@ -108,7 +108,7 @@ export function anglesOf(quaternion: Quat, order: EulerOrder, near: Vec3 = NO_TU
   return cheapest(unwound, (angles) => distanceBetween(angles, near));
 }
 
-/** Each angle that differs at all counts for more than any turn, so that as few fields change as can. */
+/** Each angle that differs at all costs a full turn, so that as few inspector fields as possible change. */
 function distanceBetween(a: Vec3, b: Vec3): number {
   const steps = a.map((angle, axis) => Math.abs(angle - b[axis]!));
   return TURN * steps.filter((step) => step > 1e-5).length + Math.hypot(...steps);
@@ -132,7 +132,7 @@ export function decompose(matrix: ArrayLike<number>): Pose {
   if (!basis.isMirrored) return poseOf(basis, []);
   const mirroredOn = (axis: number): Pose => poseOf(basis, [axis]);
   const costOf = (axis: number): number =>
-    distanceBetween(anglesOf(mirroredOn(axis).quaternion, 'XYZ'), NO_TURN) + (axis ? MIRROR_OFF_X : 0);
+    distanceBetween(anglesOf(mirroredOn(axis).quaternion, 'XYZ'), NO_TURN) + (axis ? MIRROR_AXIS_PENALTY : 0);
   return mirroredOn(cheapest([0, 1, 2], costOf));
 }
 

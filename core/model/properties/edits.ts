@@ -15,7 +15,7 @@ import { makeUnique } from './make-unique';
 import type { Property, PropertyGroup, Subject } from './property';
 import { textureIn, TextureMaker } from './texture';
 
-/** Leads from a node to a subject. */
+/** Selects one of a node's subjects, such as its second material, or a texture of that. */
 export interface Address {
   propertyGroup: string;
   /** Which of a list of materials. The first, if absent. */
@@ -65,7 +65,7 @@ export function changeProperties({ format, draft }: Work, intent: PropertyIntent
     const value =
       intent.kind === 'property' ? intent.value : maker ? maker.textureFor(subject, property, intent.flipY) : '';
     const isAsWanted = property.read(subject) === value;
-    // A view that lags must not make half a fog, or put a color in the place of an image.
+    // An intent from a stale view must not write a partial fog, or replace a background image with a color.
     if (!isAsWanted && !maker && property.when?.(subject) === false)
       throw new UserError(`${property.label} is not in use, so nothing was changed.`);
     if (!isAsWanted) replaced.push(...write(draft, subject, property, value));

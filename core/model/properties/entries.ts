@@ -13,7 +13,7 @@ export function entryFor(format: SceneFormat, table: Table, uuid: Json | undefin
   if (!asString(uuid)) return undefined;
   const list = asList(format.holder.value[table]);
   const remembered = (): Json | undefined => list[positions.get(list)?.get(uuid) ?? -1];
-  // Lists change in place, so a remembered position is checked before it is believed.
+  // Lists change in place, so a cached index is verified before use.
   if (uuidOf(remembered()) !== uuid) {
     if (!list.some((entry) => uuidOf(entry) === uuid)) return undefined;
     positions.set(list, new Map(list.map((entry, i) => [uuidOf(entry), i])));

@@ -19,7 +19,7 @@ import {
 /** threepp stores these with a material, and they select the shader of its type. */
 const TYPE_DEFINES = /^(STANDARD|PHYSICAL|TOON|MATCAP)$/;
 
-/** What the new type lacks has to go: three.js loads any map into any material, and then fails to draw it. */
+/** Removes the keys that the new type lacks: three.js loads any map into any material, and then fails to draw it. */
 function retype(type: string, { value, properties }: Subject): Assignment[] {
   const kept = MATERIAL_TYPES[type]!.properties;
   const lost = Object.entries(properties).flatMap(([name, { keys }]) => (name === 'type' || kept[name] ? [] : keys));

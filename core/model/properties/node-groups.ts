@@ -45,7 +45,7 @@ function shadow(lens: JsonObject, bounds: Record<string, string>): Properties {
       unit: 'm',
       step: 0.5,
       min: lens.fov ? 0.001 : undefined,
-      // ObjectLoader replaces the whole camera, so half of one would not do.
+      // ObjectLoader replaces the whole shadow camera, so a missing one is written in full.
       write: (distance, { value }) =>
         isObject(memberOf(value.shadow, 'camera'))
           ? [[['shadow', 'camera', key], distance]]

@@ -13,7 +13,7 @@ const NO_TEXT = toUtf8('{}');
  */
 export class Preview extends Draft {
   readonly effects: Effect[] = [];
-  /** The nodes whose derived content no longer fits its causes. */
+  /** The nodes whose derived content no longer matches its inputs. */
   outdated: readonly JsonRecord[] = [];
   private readonly reversals: (() => void)[] = [];
 

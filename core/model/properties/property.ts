@@ -56,13 +56,13 @@ export interface PropertyGroup {
   key: string;
   label: string;
   startsFolded?: boolean;
-  /** Set where nodes share their subjects. The node's own key is the sheet's. */
+  /** The table of entries, if nodes share their subjects. A node names its entry under this group's `key`. */
   table?: Table;
   /** Nothing if the node has no such thing. @param slot Which of a list of materials. */
   subjectOf(format: SceneFormat, node: Node, slot: number): Subject | undefined;
   /** The names of a node's subjects, where it can have several. */
   slotsOf?(format: SceneFormat, node: Node): string[];
-  /** Facts that cannot be edited. */
+  /** Read-only rows, such as a vertex count. */
   readings?(subject: Subject, node: Node): Record<string, string | number>;
 }
 
@@ -159,7 +159,7 @@ export function pair(key: string, label: string, fallback: number, extras: Extra
   return Object.fromEntries(axes);
 }
 
-/** A choice that is worked out from the subject, and not stored as a word. */
+/** A choice that is computed from the subject, and has no key of its own. */
 export function mode(spec: Spec<string> & Pick<Property, 'keys' | 'read' | 'write'>): Property {
   return { type: 'choice', ...spec };
 }
@@ -175,7 +175,7 @@ export function each(shared: Partial<Property>, ...parts: (Property | Properties
   return Object.fromEntries(Object.entries(table(...parts)).map(([name, one]) => [name, { ...one, ...shared }]));
 }
 
-/** For a key whose absence threepp reads differently. */
+/** Gives a property another default in threepp's files. */
 export function assuming(inThreepp: number, property: Property): Property {
   const read: Property['read'] = (subject) =>
     subject.format.isFromThreepp && subject.value[property.keys[0]!] === undefined ? inThreepp : property.read(subject);

@@ -58,7 +58,7 @@ export function textureIn(subject: Subject, slot: Property): Subject | undefined
 export const imageOf = ({ format, value }: Pick<Subject, 'format' | 'value'>): JsonObject | undefined =>
   entryFor(format, 'images', value.image)?.value;
 
-/** threepp goes by the image, and three.js by the texture. */
+/** threepp reads `flipY` from the image, and three.js from the texture. */
 export function isFlipped(texture: Pick<Subject, 'format' | 'value'>): boolean {
   if (!texture.format.isFromThreepp) return texture.value.flipY !== false;
   const { flipY, url } = imageOf(texture) ?? {};
@@ -115,7 +115,7 @@ export class TextureMaker {
     return uuid;
   }
 
-  /** One that is the other way up cannot be shared, because threepp keeps the row order with the image. */
+  /** An image with the other `flipY` cannot be shared, because threepp stores that on the image. */
   private equalImage(flipY: boolean): string | undefined {
     const { format } = this;
     const found = format.entries('images').find((record) => {
@@ -141,7 +141,7 @@ export class TextureMaker {
 function flipLikeNeighbors(subject: Subject, slot: Property): boolean {
   const slots = [slot, ...Object.values(subject.properties)].filter(({ image }) => image && image !== 'panorama');
   const neighbor = slots.map((other) => textureIn(subject, other)).find(Boolean);
-  // threepp turns the rows of what it embeds, so such an image says nothing about the UVs.
+  // threepp flips the images that it embeds, so such an image says nothing about the UVs.
   if (!neighbor || (subject.format.isFromThreepp && imageOf(neighbor)?.flipY === undefined)) return true;
   return isFlipped(neighbor);
 }

@@ -85,7 +85,7 @@ const LIGHTS = [
   }),
 ];
 
-/** Its position is the way up, so it must stay over the origin. */
+/** A hemisphere light's position is its up direction, so it must stay above the origin. */
 const hemisphere = plain('Lights', 'Hemisphere Light', {
   type: 'HemisphereLight',
   offset: [0, 5, 0],
@@ -128,7 +128,7 @@ const sprite: SceneAddable = {
   },
 };
 
-/** The section of the Add menu for nodes that a component makes what they are. */
+/** The section of the Add menu for nodes that a component defines, such as splines and text. */
 export const CONTENT = 'Content';
 
 export const defaultsOf = (component: Component): JsonObject => component.add(() => undefined);

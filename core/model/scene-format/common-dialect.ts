@@ -5,7 +5,7 @@ import { THREEPP_LINEAR, THREEPP_SRGB } from './constants';
 import { cloneSharingVertices } from './shared-tables';
 import { isThreeppFile } from './threepp-numbers';
 
-/** What each assumes, where they differ. */
+/** The default segment counts that differ between three.js and threepp. */
 export const ASSUMED_SEGMENTS: Record<string, Record<string, [three: number, threepp: number]>> = {
   CylinderGeometry: { radialSegments: [32, 16] },
   ConeGeometry: { radialSegments: [32, 16] },

@@ -5,7 +5,7 @@ import { modernType } from './entries';
 
 /** While three.js builds a shape, a vertex takes about 350 bytes. */
 const MAX_SHAPE_VERTICES = 6_000_000;
-/** Once it is built, about 60. */
+/** Once a shape is built, a vertex takes about 60 bytes. */
 const MAX_SCENE_SHAPE_VERTICES = 25_000_000;
 
 type Estimate = (geometry: JsonObject, shapes: JsonObject[]) => number;
@@ -123,7 +123,7 @@ export function oversizedGeometries(file: JsonObject): Map<JsonObject, string> {
 
   const total = sum([...sizes.values()]);
   if (total <= MAX_SCENE_SHAPE_VERTICES) return faults;
-  // The largest go, and equal ones go together.
+  // The largest are refused first, and geometries of equal size are refused together.
   let kept = 0;
   const cutoff = Float64Array.from(sizes.values())
     .sort()

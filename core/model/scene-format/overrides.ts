@@ -12,7 +12,7 @@ export type PartKey = {
   /** Its place in a depth-first walk under the model's root, which is all that threepp goes by. */
   i: number;
   name: string;
-  /** The way down to it, for a part whose name does not tell it apart. */
+  /** The names of its ancestors, for a part whose name does not tell it apart. */
   within?: string[];
 };
 

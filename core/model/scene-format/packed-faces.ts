@@ -6,7 +6,7 @@ import { getOrInsert } from '../../collections';
 import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
 
-/** A face starts with the sum of these. What each announces follows the face's vertices, in this order. */
+/** The bit flags that start a face. The data of each set flag follows the face's vertices, in this order. */
 const HAS = {
   fourCorners: 1,
   material: 2,
@@ -23,7 +23,7 @@ const TRIANGLES_OF_QUAD = [
 ];
 const WHITE = 0xffffff;
 
-/** Places in the geometry's lists. */
+/** Indices into the geometry's lists. */
 interface Corner {
   vertex: number;
   uvs: (number | undefined)[];
@@ -81,7 +81,7 @@ export function unpackFaces(data: JsonObject): JsonObject {
   };
 }
 
-/** A document is checked after each edit, and no edit reaches into these lists. */
+/** Cached, because a document is checked after each edit and no edit changes packed faces. */
 const faults = new WeakMap<JsonObject, string>();
 
 /** Why the faces cannot be unpacked. Empty if they can. */

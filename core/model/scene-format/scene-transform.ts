@@ -35,7 +35,7 @@ export function readMatrix(object: JsonObject): number[] {
   return asNumbers(object.matrix, 16) ?? compose(poseFromKeys(object));
 }
 
-/** A matrix does not say which angles were typed, nor which axis is mirrored. Its hint does, where the plainest are wrong. */
+/** A matrix does not say which angles were typed, nor which axis is mirrored. A hint does, if the default is wrong. */
 export function readMatrixAs(matrix: readonly number[], hint: Hint = []): Transform {
   const near = hint.length ? { rotation: hint.slice(0, 3) as Vec3, scale: hint.slice(3) as Vec3 } : undefined;
   const { scale, ...rest } = transformFrom(matrix, 'XYZ', near);
@@ -49,7 +49,7 @@ export const hintOf = ({ rotation, scale }: Omit<Transform, 'position'>): Hint =
   ...scale.map((factor) => (factor < 0 ? -1 : 1)),
 ];
 
-/** Empty where the plainest reading is the wanted one. */
+/** Empty if the default decomposition is the wanted one. */
 function hintIfNeeded(plainest: Transform, wanted: Omit<Transform, 'position'>): Hint {
   const [plain, hint] = [hintOf(plainest), hintOf(wanted)];
   return hint.every((value, i) => Math.abs(value - plain[i]!) < 1e-7) ? [] : hint;
@@ -80,7 +80,7 @@ export function writeTransform(draft: Draft, node: Node, change: TransformChange
   if (change.rotation ?? change.scale) draft.setHint(node, MATRIX, hintAfter(transformIn(value, []), shown, change));
 }
 
-/** The hint with which a matrix, whose plainest reading is given, shows `shown` with a change. */
+/** The hint that makes the inspector show `shown` plus `change`. `plainest` is the new matrix, read with no hint. */
 export function hintAfter(plainest: Transform, shown: Transform, change: TransformChange): Hint {
   const [rotation, scale] = [changed(shown.rotation, change.rotation), changed(shown.scale, change.scale)];
   return hintIfNeeded(plainest, { rotation, scale });

@@ -10,7 +10,7 @@ export function splitTrackName(name: string): [node: string, property: string] {
   }
 }
 
-/** `Hand.L` is one that a track can hold, and `mixamorig:Hips` is not. */
+/** Whether a track name can hold a node's name. It can hold `Hand.L`, and not `mixamorig:Hips`. */
 export const suitsTrack = (name: string): boolean => name !== '' && splitTrackName(`${name}.position`)[0] === name;
 
 /** What three.js's loaders make of a name, and so what their clips call the node. */

@@ -18,12 +18,12 @@ export const isBox = (entity: JsonObject): boolean =>
 
 export const tagsOf = (entity: JsonObject): string[] => asList(entity.tags).filter((tag) => typeof tag === 'string');
 
-/** What the game takes the entity for. */
+/** `userData.kind`, which tells the game what the entity is. */
 export const kindOf = (entity: JsonObject): string => asString(asObject(entity.userData).kind);
 
 const MARKER_KINDS = new Set(['player_spawn', 'enemy_spawner', 'weapon_pickup', 'wave_config', 'point_light']);
 
-/** Whether it is of one of Bloom's kinds that mark a place, and are not things. */
+/** Whether it only marks a place, as a spawn point does, and has no solid body. */
 export const isMarker = (entity: JsonObject): boolean => MARKER_KINDS.has(kindOf(entity));
 
 /** As Bloom names a new entity. */
@@ -31,7 +31,7 @@ export function defaultName(entity: JsonObject): string {
   return asString(entity.prefabRef) || (isBox(entity) ? 'Box' : stemOf(asString(entity.modelRef)));
 }
 
-/** It gets its id when it is inserted. */
+/** The id is empty until the entity is inserted. */
 export function newEntity(source: Source, transform: Partial<Transform> = {}): JsonObject {
   const { position = [0, 0, 0], rotation = [0, 0, 0], scale = [1, 1, 1] } = transform;
   return completeEntity({ id: '', ...source, transform: { position, rotation, scale } });

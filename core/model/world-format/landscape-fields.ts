@@ -70,7 +70,7 @@ const byteOf = (channel: number): number => Math.round(255 * Math.max(0, Math.mi
 export const hexOf = (rgb: readonly number[]): string =>
   `#${[0, 1, 2].map((i) => byteOf(rgb[i]!).toString(16).padStart(2, '0')).join('')}`;
 
-/** A channel that looks as it did keeps its digits, and may stay above 1. So does the opacity. */
+/** Applies a hex color. A channel whose byte is unchanged keeps its digits, even above 1, and the opacity is kept. */
 export function withHex(rgb: readonly number[], hex: string): number[] {
   return rgb.map((channel, i) => {
     const byte = Number.parseInt(hex.slice(1 + 2 * i, 3 + 2 * i), 16);

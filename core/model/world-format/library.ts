@@ -15,17 +15,17 @@ export interface WorldWork extends Work {
 /** What a missing model is drawn as. */
 const UNIT_BOX = new Box3(new Vector3().setScalar(-0.5), new Vector3().setScalar(0.5));
 
-/** What an edit needs to know of the project's other files. It is read beforehand, because an edit cannot wait. */
+/** What an edit needs to know of the project's other files. It is read beforehand, because edits are synchronous. */
 export class Library {
   project: Project | undefined;
   prefabs: Prefabs = new Map();
-  /** Those that are open with changes. Once saved, they could close a cycle too. */
+  /** The prefabs that are open with unsaved changes. Once saved, they could close a cycle too. */
   unsaved: () => JsonObject[] = () => [];
   private readonly boxes = new Map<string, Box3>();
 
   constructor(private readonly assets: AssetSource) {}
 
-  /** Reads the prefabs afresh, and measures the models that these entities come to. */
+  /** Reads the prefabs afresh, and measures the models of these entities and of their prefabs. */
   async read(entities: readonly JsonObject[] = []): Promise<Project> {
     const project = await findProject(this.assets);
     const prefabs = await readPrefabs(this.assets, project);

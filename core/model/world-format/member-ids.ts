@@ -16,7 +16,7 @@ export const counterOf = (kind: string): string | undefined => NAMING[kind]?.cou
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
 const RANDOM_LENGTH = 8;
 
-/** Such as `ent_k3x9a2bq`. Two branches cannot both count to it, and nor can Bloom, since a letter comes first. */
+/** Such as `ent_k3x9a2bq`. Random, so that branches do not collide. The letter keeps it clear of Bloom's counter. */
 export function newId(kind: string): string {
   const characters = [...crypto.getRandomValues(new Uint32Array(RANDOM_LENGTH))].map((n, i) =>
     i ? (n % 36).toString(36) : LETTERS[n % LETTERS.length],
@@ -29,7 +29,7 @@ export const countIn = (id: string): number => Number(/^(?:ent|light|water|river
 
 export const isRandomId = (id: string): boolean => /^(ent|light|water|river)_[a-z][a-z\d]{7}$/.test(id);
 
-/** Whether a program made it up, so that no text holds it by chance. */
+/** Whether a program generated the id, so that it cannot appear in other text by chance. */
 export const isGeneratedId = (id: string): boolean => countIn(id) >= 0 || isRandomId(id);
 
 /** The number that Bloom gives out next. */

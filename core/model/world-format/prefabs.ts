@@ -31,7 +31,7 @@ export function partOf(entity: JsonObject, parent?: Part): Part {
   };
 }
 
-/** The models that a prefab comes to. A branch that names a missing prefab, or one that it is inside, is skipped. */
+/** The model entities of a prefab, with nested prefabs expanded. A missing or cyclic prefab is skipped. */
 export function leavesOf(prefab: JsonObject, prefabs: Prefabs): Part[] {
   const leaves: Part[] = [];
   let budget = MAX_PREFAB_PARTS;

@@ -27,7 +27,7 @@ export interface Project {
   /** From the document's folder. Model paths start here. */
   root: string;
   settings: JsonObject;
-  /** A bare world has none. */
+  /** Whether there is a project file. A lone world has none. */
   hasFile: boolean;
   /** What is wrong with the project file. Each bad value is ignored. */
   faults: string[];
@@ -71,7 +71,7 @@ export async function refsIn(assets: AssetSource, project: Project, key: Project
   return listed.sort().map((each) => refIn(project, key, each));
 }
 
-/** Bloom's editor looks a modelRef up in its listing of `modelsDir`, which has no subfolders and minds the case. */
+/** Bloom's editor looks a modelRef up in its listing of `modelsDir`, which has no subfolders and is case-sensitive. */
 export const isListedModel = (project: Project, ref: string): boolean =>
   /\.(glb|gltf)$/.test(ref) && ref === refIn(project, 'modelsDir', ref.replace(/^.*\//s, ''));
 

@@ -11,7 +11,7 @@ export interface GroundHit {
 }
 
 /** Lets a ray that runs exactly along an edge meet one of its triangles. */
-const SLACK = 1e-9;
+const EPSILON = 1e-9;
 
 /**
  * Where a ray first meets the triangles. It visits only the cells under the ray, so no tree needs rebuilding as a brush works.
@@ -20,12 +20,15 @@ const SLACK = 1e-9;
 export function castOnTerrain(terrain: Terrain, { origin, direction }: Ray): GroundHit | undefined {
   const { width, depth, cellSize, heights } = terrain;
   const [startX, startZ] = [origin.x / cellSize, origin.z / cellSize];
-  const [paceX, paceZ] = [direction.x / cellSize, direction.z / cellSize];
-  const [[enterX, leaveX], [enterZ, leaveZ]] = [timesOver(startX, paceX, width), timesOver(startZ, paceZ, depth)];
+  const [velocityX, velocityZ] = [direction.x / cellSize, direction.z / cellSize];
+  const [[enterX, leaveX], [enterZ, leaveZ]] = [
+    slabInterval(startX, velocityX, width),
+    slabInterval(startZ, velocityZ, depth),
+  ];
   const enter = Math.max(0, enterX, enterZ);
   if (width < 2 || depth < 2 || !(enter <= Math.min(leaveX, leaveZ))) return undefined;
   const firstCell = (at: number, vertices: number): number => Math.max(0, Math.min(Math.floor(at), vertices - 2));
-  let [x, z] = [firstCell(startX + enter * paceX, width), firstCell(startZ + enter * paceZ, depth)];
+  let [x, z] = [firstCell(startX + enter * velocityX, width), firstCell(startZ + enter * velocityZ, depth)];
 
   while (x >= 0 && z >= 0 && x < width - 1 && z < depth - 1) {
     const near = z * width + x;
@@ -40,28 +43,29 @@ export function castOnTerrain(terrain: Terrain, { origin, direction }: Ray): Gro
       const rise = asNumber(heights[third], 0) - base;
       const slopeX = half ? rise : across - rise;
       const slopeZ = across - slopeX;
-      const time = (base + slopeX * u + slopeZ * v - origin.y) / (direction.y - slopeX * paceX - slopeZ * paceZ);
-      const long = half ? u + time * paceX : v + time * paceZ;
-      const short = half ? v + time * paceZ : u + time * paceX;
-      const isInside = short >= -SLACK && short <= long + SLACK && long <= 1 + SLACK;
+      const time =
+        (base + slopeX * u + slopeZ * v - origin.y) / (direction.y - slopeX * velocityX - slopeZ * velocityZ);
+      const long = half ? u + time * velocityX : v + time * velocityZ;
+      const short = half ? v + time * velocityZ : u + time * velocityX;
+      const isInside = short >= -EPSILON && short <= long + EPSILON && long <= 1 + EPSILON;
       if (isInside && time >= 0 && time < (first?.time ?? Infinity)) first = { time, third };
     }
     if (first) {
       const point = new Vector3().copy(origin).addScaledVector(direction, first.time);
       return { point, corners: first.third === near + 1 ? [near, far, first.third] : [near, first.third, far] };
     }
-    if (!paceX && !paceZ) break;
-    const nextX = paceX ? (Number(paceX > 0) - u) / paceX : Infinity;
-    const nextZ = paceZ ? (Number(paceZ > 0) - v) / paceZ : Infinity;
-    if (nextX < nextZ) x += Math.sign(paceX);
-    else z += Math.sign(paceZ);
+    if (!velocityX && !velocityZ) break;
+    const nextX = velocityX ? (Number(velocityX > 0) - u) / velocityX : Infinity;
+    const nextZ = velocityZ ? (Number(velocityZ > 0) - v) / velocityZ : Infinity;
+    if (nextX < nextZ) x += Math.sign(velocityX);
+    else z += Math.sign(velocityZ);
   }
   return undefined;
 }
 
 /** When a ray comes over the grid along one axis, and when it leaves. */
-function timesOver(start: number, pace: number, vertices: number): [number, number] {
-  if (!pace) return start >= 0 && start <= vertices - 1 ? [-Infinity, Infinity] : [Infinity, -Infinity];
-  const [first, last] = [-start / pace, (vertices - 1 - start) / pace];
+function slabInterval(start: number, velocity: number, vertices: number): [number, number] {
+  if (!velocity) return start >= 0 && start <= vertices - 1 ? [-Infinity, Infinity] : [Infinity, -Infinity];
+  const [first, last] = [-start / velocity, (vertices - 1 - start) / velocity];
   return [Math.min(first, last), Math.max(first, last)];
 }

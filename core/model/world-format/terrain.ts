@@ -29,7 +29,7 @@ export interface Terrain extends GridSize {
 
 export const terrainNodeOf = ({ tree, root }: Format): Node | undefined => tree.recordsAt(root, 'terrain')[0];
 
-/** Whatever the lengths of its lists. */
+/** Reads a terrain without checking the lengths of its lists. */
 export function looseTerrain(value: JsonObject): Terrain {
   return {
     width: asNumber(value.width, 0),
@@ -56,7 +56,7 @@ export function terrainSizeFault({ width, depth }: GridSize): string | undefined
   return `It has ${width} × ${depth} vertices, and the limit is ${LONGEST_SIDE} a side. Resample it to fewer.`;
 }
 
-/** Why it has no surface, if it has none. */
+/** Why the terrain cannot be drawn, if it cannot. */
 export const terrainFault = (terrain: Terrain): string | undefined => gridFault(terrain) ?? terrainSizeFault(terrain);
 
 export function gridFault(terrain: Terrain): string | undefined {
@@ -74,7 +74,7 @@ export function readTerrain(value: JsonObject): Terrain {
 
 const within = (value: number, most: number): number => Math.max(0, Math.min(value, most));
 
-/** An edge vertex stands in for those beyond it. */
+/** Coordinates outside the grid are clamped to its edge. */
 function valueAtVertex({ width, depth }: GridSize, grid: ArrayLike<Json>, x: number, z: number): number {
   return asNumber(grid[within(z, depth - 1) * width + within(x, width - 1)], 0);
 }
@@ -119,5 +119,5 @@ export function heightRange({ heights }: Terrain): [lowest: number, highest: num
   return [lowest, highest];
 }
 
-/** No more digits than a hand can mean. */
+/** Rounds a dragged length, whose further digits are noise. */
 export const toMillimeter = (meters: number): number => Number(meters.toFixed(3)) + 0;

@@ -9,7 +9,7 @@ export interface Fault {
   path: Path;
   /** Finishes a sentence that starts with the place. */
   complaint: string;
-  /** Absent where only a person can tell. Without a value, the member goes. */
+  /** Absent if the fault needs a human decision. Without a value, the repair removes the member. */
   repair?: { value?: Json; description: string };
 }
 
@@ -32,7 +32,7 @@ const MAX_FILLED = LONGEST_SIDE ** 2;
 
 const isNumber = (value: Json | undefined): value is number => Number.isFinite(value);
 const isVector = (value: Json | undefined): boolean => asList(value).length === 3 && asList(value).every(isNumber);
-/** Keeps a number that was only put in quotes. */
+/** Also reads a number that is stored as a string. */
 const numberIn = (value: Json | undefined, fallback: number): number =>
   asNumber(typeof value === 'string' && value.trim() ? Number(value) : value, fallback);
 

@@ -14,7 +14,7 @@ export const WORLD_KEYS = [
 const LIGHT_KIND = 'point_light';
 const LIGHT_ENTRIES = ['kind', 'color', 'intensity', 'range'];
 
-/** One that is missing or is no number counts as the first. */
+/** A missing or non-numeric `schemaVersion` counts as 1. */
 export const versionOf = (file: JsonObject): number => asNumber(file.schemaVersion, 1);
 export const isOldWorld = ({ kind, root }: Format): boolean =>
   kind === 'world' && versionOf(root.value) < LATEST_VERSION;

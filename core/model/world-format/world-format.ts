@@ -29,7 +29,7 @@ const TYPES: Record<string, { label: string; role: NodeRole }> = {
   river: { label: 'River', role: 'water' },
 };
 
-/** What a new world has to stand on. */
+/** The floor of a new world. */
 export const STARTER_FLOOR: JsonObject = {
   ...newEntity({ modelRef: BOX_REF }, { position: [0, -0.5, 0] }),
   id: 'ent_0001',

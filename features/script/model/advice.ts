@@ -1,5 +1,5 @@
 // What a type checker cannot know: the scene's names, the keys, and which methods Play calls.
-import { codeOnly, isOneSlipApart, unescaped } from '../../../core/model/components/python-text';
+import { codeOnly, isOneTypoApart, unescaped } from '../../../core/model/components/python-text';
 import { classFault } from '../../../core/model/components/script-fields';
 import { keyCodeOf } from '../../../core/runtime/context/keys';
 import { escaped } from './python-text';
@@ -50,7 +50,7 @@ export function warningsFor(source: string, { role, fileStem, nodeNames }: Sourc
       const message = `"${value}" is not a key name, so it is never down. Use a letter, a digit or a name such as SPACE.`;
       warnings.push({ ...span, message });
     } else if (nodeNames && !nodeNames.has(value) && !ownNames.has(value)) {
-      const near = [...nodeNames].find((name) => isOneSlipApart(name.toLowerCase(), value.toLowerCase()));
+      const near = [...nodeNames].find((name) => isOneTypoApart(name.toLowerCase(), value.toLowerCase()));
       const message = `The scene has no node named "${value}".${near ? ` Did you mean "${near}"?` : ''}`;
       warnings.push({ ...span, message, fix: near && escaped(near, source[span.start - 1]!) });
     }
@@ -101,7 +101,7 @@ function misspeltCallbacks(code: string): Warning[] {
   const isMeant = (name: string, callback: string): boolean => {
     const [a, b] = [plain(name), plain(callback)];
     // Many real words are one letter from "stop" or "start".
-    return a === b || (isOneSlipApart(a, b) && (b.length > 5 || letters(a) === letters(b)));
+    return a === b || (isOneTypoApart(a, b) && (b.length > 5 || letters(a) === letters(b)));
   };
   const methods = [...code.matchAll(/^[ \t]+def[ \t]+([A-Za-z]\w*)\s*\(\s*self\b/dgm)];
   return methods.flatMap((match) => {

@@ -9,7 +9,7 @@ import { playtestOf } from '../model/playtest';
 
 const NAME = 'Play in Game';
 const SOURCE = 'Scenewright';
-const LONGEST_START_MILLISECONDS = 30_000;
+const MAX_START_MILLISECONDS = 30_000;
 
 /** Starts the project's own game on the world as it is now. The world's file is not touched. */
 export async function playInGame(document: SceneDocument): Promise<void> {
@@ -23,7 +23,7 @@ export async function playInGame(document: SceneDocument): Promise<void> {
   if (root.scheme !== 'file') throw new UserError('Play in Game needs a project that is on a disk.');
   if (sameUri(scratch, document.uri))
     throw new UserError('This is the copy that Play in Game writes. Play its original.');
-  // A bare name is the PATH's business.
+  // A name with no slash is looked up on the PATH.
   const file = /[\\/]/.test(program) ? uriIn(project, program) : undefined;
   if (file && !(await exists(file)) && !(await exists(file.with({ path: `${file.path}.exe` }))))
     throw new UserError(`The playCommand "${program}" was not found. Build the game, and name one program there.`);
@@ -48,7 +48,7 @@ function keepUnsaved(document: SceneDocument): void {
     clearTimeout(timer);
     starting.dispose();
   };
-  const [timer, starting] = [setTimeout(end, LONGEST_START_MILLISECONDS), vscode.tasks.onDidStartTask(end)];
+  const [timer, starting] = [setTimeout(end, MAX_START_MILLISECONDS), vscode.tasks.onDidStartTask(end)];
 }
 
 /** VS Code would not start the task while it is running. */

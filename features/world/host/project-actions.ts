@@ -48,7 +48,7 @@ async function whyTaken(project: FoundProject, name: string): Promise<string | u
 }
 
 async function askName(project: FoundProject, value: string): Promise<string | undefined> {
-  // This throws for a world that is nowhere yet, which is better said before the question than after.
+  // This throws for an untitled world, so the user hears of that before typing a name.
   uriIn(project, '.');
   const validateInput = (typed: string) => (typed.trim() ? whyTaken(project, typed.trim()) : 'A prefab needs a name.');
   const prompt = plain(`The name of the prefab. Its file goes in ${projectValue(project, 'prefabsDir')}.`);
