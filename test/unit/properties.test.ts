@@ -9,7 +9,19 @@ import { MATERIAL_TYPES } from '../../core/model/properties/material-types';
 import { RENDER_FIELDS } from '../../core/model/render';
 import { sample } from '../support/places';
 import { entity, mesh, scene, sun, world } from '../support/scenes';
-import { add, assertNear, assertRefused, check, named, open, savedText, savedValue, transform } from './documents';
+import {
+  add,
+  assertNear,
+  assertRefused,
+  check,
+  named,
+  open,
+  remove,
+  savedText,
+  savedValue,
+  transform,
+  undo,
+} from './documents';
 import {
   act,
   crate,
@@ -22,6 +34,7 @@ import {
   withGeometry,
   withMaterial,
 } from './inspecting';
+import { build } from './pictures';
 import { SAMPLES } from './samples';
 
 const changedLines = (before, file) =>
@@ -102,6 +115,27 @@ suite('properties', () => {
     assert.deepEqual(materials, [{ uuid: 'clay', type: 'MeshBasicMaterial', color: 5, threeppDetailRepeat: 2 }]);
     assert.deepEqual([textures, images], [undefined, undefined]);
     assertRefused(file, () => set(file, 'Crate', 'material', 'type', 'SpriteMaterial'), /Material type must be one of/);
+  });
+
+  test('of entries that share a uuid, the one that three.js loads is drawn and edited, also after an undo', async () => {
+    const uuids = ['own', 'twin', 'twin'];
+    const materials = uuids.map((uuid, color) => ({ uuid, type: 'MeshBasicMaterial', color }));
+    const geometries = uuids.map((uuid, i) => ({ uuid, type: 'SphereGeometry', radius: i + 1 }));
+    const using = (name, uuid) => mesh(name, [0, 0, 0], { geometry: uuid, material: uuid });
+    const file = open(scene([using('Rock', 'own'), using('Crate', 'twin')], { materials, geometries }));
+    const looks = ({ material, geometry }) => [material.color.getHex(), geometry.parameters.radius];
+
+    const removal = remove(file, 'Rock');
+    assert.deepEqual(looks(stock(file, 'Crate')), [1, 3]);
+    assert.deepEqual(
+      [get(file, 'Crate', 'material', 'color'), get(file, 'Crate', 'geometry', 'radius')],
+      ['#000001', 3],
+    );
+    undo(file, removal);
+    set(file, 'Crate', 'material', 'color', '#0000ff');
+    set(file, 'Crate', 'geometry', 'radius', 5);
+    assert.deepEqual(looks(stock(file, 'Crate')), [0xff, 5]);
+    assert.deepEqual(looks((await build(savedValue(file))).object('Crate')), [0xff, 5]);
   });
 
   test('each slot of a list is edited apart, in a legacy list too', () => {

@@ -8,8 +8,9 @@ import type { Derivation } from '../components/derivation';
 import { COMPONENTS } from '../components/registry';
 import type { OpenFile } from '../formats/open';
 import { labelOf, nodesUnder, type Format, type Node } from '../nodes/format';
+import { entryFor } from '../properties/entries';
 import { SceneFormat } from '../scene-format/scene-format';
-import { referencesIn, type Table } from '../scene-format/shared-tables';
+import { referencesIn } from '../scene-format/shared-tables';
 import { isDrawnTexture } from './entries';
 import { taggedChildren, writeDerived } from './parts';
 
@@ -49,21 +50,18 @@ export interface Origin {
 export function derivedContent(format: Format): Map<JsonRecord, Origin> {
   const origins = new Map<JsonRecord, Origin>();
   if (!(format instanceof SceneFormat)) return origins;
-  const index = (table: Table) => new Map(format.entries(table).map((entry) => [entry.value.uuid, entry]));
-  const [geometries, materials] = [index('geometries'), index('materials')];
-  const [textures, images] = [index('textures'), index('images')];
   for (const owner of nodesUnder(format)) {
     for (const component of derivingOn(format, owner)) {
       const { tag } = component.derive;
       const nodes = derivedNodes(format, owner, tag);
       const meshes = tag === undefined ? [owner] : nodes;
       const drawn = meshes
-        .flatMap(({ value }) => [...referencesIn(materials.get(value.material)?.value)])
-        .flatMap((uuid) => textures.get(uuid) ?? [])
+        .flatMap(({ value }) => [...referencesIn(entryFor(format, 'materials', value.material)?.value)])
+        .flatMap((uuid) => entryFor(format, 'textures', uuid) ?? [])
         .filter(({ value }) => isDrawnTexture(value));
       const entries = [
-        ...meshes.map(({ value }) => geometries.get(value.geometry)),
-        ...drawn.flatMap((texture) => [texture, images.get(texture.value.image)]),
+        ...meshes.map(({ value }) => entryFor(format, 'geometries', value.geometry)),
+        ...drawn.flatMap((texture) => [texture, entryFor(format, 'images', texture.value.image)]),
       ];
       for (const record of [...nodes, ...entries])
         if (record && !origins.has(record)) origins.set(record, { owner, component });

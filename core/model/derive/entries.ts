@@ -9,7 +9,7 @@ import type { JsonRecord } from '../../document/record-tree';
 import type { DrawnMap, Part, Surface } from '../components/derivation';
 import { dataUriOf } from '../files/data-uri';
 import type { Node } from '../nodes/format';
-import { countUsers } from '../properties/entries';
+import { countUsers, entryFor } from '../properties/entries';
 import { THREEPP_LINEAR, THREEPP_SRGB } from '../scene-format/constants';
 import { FILE_KEYS, OBJECT_KEYS } from '../scene-format/key-order';
 import type { SceneFormat } from '../scene-format/scene-format';
@@ -52,7 +52,7 @@ export class DerivedEntries {
   }
 
   setSurface(mesh: Node, surface: Surface): void {
-    const entry = this.geometries.has(surface) ? undefined : this.find('geometries', mesh.value.geometry);
+    const entry = this.geometries.has(surface) ? undefined : entryFor(this.format, 'geometries', mesh.value.geometry);
     if (entry && this.refill(entry, dataOf(surface))) this.geometries.set(surface, asString(entry.value.uuid));
     const uuid = this.newGeometry(this.format.idOf(mesh), surface);
     if (uuid !== mesh.value.geometry) this.relink(mesh, 'geometry', uuid);
@@ -60,11 +60,11 @@ export class DerivedEntries {
 
   /** @param meshes Those that have one material and want the same maps. */
   setMaps(meshes: readonly Node[], maps: NonNullable<Part['maps']>): void {
-    const entry = this.find('materials', meshes[0]!.value.material);
+    const entry = entryFor(this.format, 'materials', meshes[0]!.value.material);
     if (!entry) return;
     const changed: JsonObject = {};
     for (const [slot, map] of Object.entries(maps)) {
-      const present = this.find('textures', entry.value[slot])?.value;
+      const present = entryFor(this.format, 'textures', entry.value[slot])?.value;
       // threepp gives the textures that it draws no name.
       const isDrawn = present && (isDrawnTexture(present) || !asString(present.name));
       if (!isDrawn || present.uuid === textureUuid(map)) continue;
@@ -99,7 +99,7 @@ export class DerivedEntries {
 
   private textureFor(map: DrawnMap): string {
     const uuid = textureUuid(map);
-    if (this.find('textures', uuid)) return uuid;
+    if (entryFor(this.format, 'textures', uuid)) return uuid;
     const { name, size, isColor, repeat = [1, 1] } = map;
     const bytes = encodePng({ width: size, height: size, data: map.draw(), channels: 4, depth: 8 });
     const image = this.add('images', `${uuid}/image`, { url: dataUriOf({ bytes, type: 'image/png' }), flipY: false });
@@ -121,12 +121,6 @@ export class DerivedEntries {
     const uuid = freeUuid(seed, new Set(this.format.entries(table).map(({ value }) => value.uuid)));
     this.draft.append(this.format.holder, [table], Object.assign({ uuid }, entry, { uuid }), [FILE_KEYS]);
     return uuid;
-  }
-
-  private find(table: Table, uuid: Json | undefined): JsonRecord | undefined {
-    return typeof uuid === 'string'
-      ? this.format.entries(table).findLast(({ value }) => value.uuid === uuid)
-      : undefined;
   }
 }
 

@@ -1,24 +1,37 @@
 import { getOrInsert } from '../../collections';
-import { asList, asString, isObject, type Json } from '../../document/json';
+import { asString, type Json } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import type { Node } from '../nodes/format';
 import type { SceneFormat } from '../scene-format/scene-format';
 import type { Table } from '../scene-format/shared-tables';
 
-const positions = new WeakMap<Json[], Map<Json | undefined, number>>();
-const uuidOf = (entry: Json | undefined): Json | undefined => (isObject(entry) ? entry.uuid : undefined);
+type TableIndexes = Map<string, Map<Json | undefined, JsonRecord>>;
 
-/** Of entries that share a uuid the last one counts, as it does for ObjectLoader. */
+const knownIndexes = new WeakMap<SceneFormat, TableIndexes>();
+
+/** Each table's entries by uuid. A table is dropped, to be indexed again, when an edit may change which entry wins. */
+function trackIndexes({ tree }: SceneFormat): TableIndexes {
+  const indexes: TableIndexes = new Map();
+  tree.observe(({ target, path, added, removed }) => {
+    for (const { key } of path[0] === 'uuid' ? [target] : removed) indexes.delete(key);
+    for (const entry of added) {
+      const index = indexes.get(entry.key);
+      if (index?.has(entry.value.uuid)) indexes.delete(entry.key);
+      else index?.set(entry.value.uuid, entry);
+    }
+  });
+  return indexes;
+}
+
+/** Where entries share a uuid, ObjectLoader takes the first material, and the last entry of any other table. */
 export function entryFor(format: SceneFormat, table: Table, uuid: Json | undefined): JsonRecord | undefined {
   if (!asString(uuid)) return undefined;
-  const list = asList(format.holder.value[table]);
-  const remembered = (): Json | undefined => list[positions.get(list)?.get(uuid) ?? -1];
-  // Lists change in place, so a cached index is verified before use.
-  if (uuidOf(remembered()) !== uuid) {
-    if (!list.some((entry) => uuidOf(entry) === uuid)) return undefined;
-    positions.set(list, new Map(list.map((entry, i) => [uuidOf(entry), i])));
-  }
-  return format.tree.recordOf(remembered());
+  const indexes = getOrInsert(knownIndexes, format, () => trackIndexes(format));
+  const byUuid = () => {
+    const entries = format.entries(table);
+    return new Map((table === 'materials' ? entries.reverse() : entries).map((entry) => [entry.value.uuid, entry]));
+  };
+  return getOrInsert(indexes, table, byUuid).get(uuid);
 }
 
 type Counts = Map<Json | undefined, number>;

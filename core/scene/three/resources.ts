@@ -11,6 +11,7 @@ import { asString, isObject, type Json, type JsonObject } from '../../document/j
 import type { JsonRecord } from '../../document/record-tree';
 import { messageOf, UserError } from '../../errors';
 import type { Node } from '../../model/nodes/format';
+import { entryFor } from '../../model/properties/entries';
 import { materialsWithin, modernTexture, texturesOnSecondUvs } from '../../model/scene-format/entries';
 import { oversizedGeometries } from '../../model/scene-format/geometry-limits';
 import { linkedAttributes } from '../../model/scene-format/scene-diagnostics';
@@ -44,7 +45,6 @@ interface Resource {
 export class Resources {
   private readonly loader = new ObjectLoader();
   private readonly made = new Map(TABLES.map((table) => [table as string, new Map<string, Resource>()]));
-  private readonly indexes = new Map<string, Map<string, JsonObject>>();
   private readonly pictures: Loads<Picture, Resource>;
   private readonly buffers: Loads<Uint8Array, Resource>;
   private onSecondUvs: Set<unknown> | undefined;
@@ -102,12 +102,7 @@ export class Resources {
   }
 
   entry(table: Table, uuid: string): JsonObject | undefined {
-    let index = this.indexes.get(table);
-    if (!index) {
-      index = new Map(this.format.entries(table).map(({ value }) => [asString(value.uuid), value]));
-      this.indexes.set(table, index);
-    }
-    return index.get(uuid);
+    return entryFor(this.format, table, uuid)?.value;
   }
 
   /** For an entry that is read afresh each time, such as a skeleton. */
@@ -118,7 +113,6 @@ export class Resources {
 
   /** Drops what was made from an entry that came, went or changed. @returns The nodes that used it. */
   forget({ key, value }: JsonRecord): Node[] {
-    this.indexes.delete(key);
     this.onSecondUvs = undefined;
     if (key === 'images') this.pictures.keepOnly(new Set(this.format.entries(key).flatMap((image) => image.value.url)));
     const users = this.drop(this.made.get(key)?.get(asString(value.uuid)));
