@@ -14,9 +14,12 @@ export const rayAt = ({ viewport }: Editor, event: MouseEvent): Ray => rayOf(vie
 
 /** The point under the pointer on a level plane. Nothing where the pointer is above the horizon. */
 export function levelAt(editor: Editor, event: MouseEvent, height: number): Vector3 | undefined {
-  const point = rayAt(editor, event).intersectPlane(new Plane(new Vector3(0, -1, 0), height), new Vector3());
-  return point ? snapped(point, stepFor(editor, event)) : undefined;
+  const point = onPlane(rayAt(editor, event), height);
+  return point && snapped(point, stepFor(editor, event));
 }
+
+const onPlane = (ray: Ray, height: number): Vector3 | undefined =>
+  ray.intersectPlane(new Plane(new Vector3(0, -1, 0), height), new Vector3()) ?? undefined;
 
 /** The point under the pointer on the nearest surface, or else on the plane of the grid. */
 export function groundAt(editor: Editor, event: MouseEvent): Vector3 | undefined {
@@ -33,6 +36,7 @@ export const isOnEntity = (editor: Editor, event: MouseEvent): boolean =>
 
 export const targetAt = (editor: Editor, event: MouseEvent): Target => ({
   hit: editor.viewport.view.cast(rayAt(editor, event)),
+  pointer: onPlane(rayAt(editor, event), 0),
   step: stepFor(editor, event),
 });
 
@@ -48,7 +52,7 @@ export function spotAt({ viewport, visibility }: Editor, event: MouseEvent): Spo
 /** As `spotAt`, with snapping. A drop from outside the page cannot snap, since VS Code needs Shift held for it. */
 export function snappedSpotAt(editor: Editor, event: MouseEvent): Spot | undefined {
   const [spot, step] = [spotAt(editor, event), stepFor(editor, event)];
-  return spot && step > 0 ? { ...spot, step, point: groundAt(editor, event) ?? spot.point } : spot;
+  return spot && step > 0 ? { ...spot, step, pointer: spot.point, point: groundAt(editor, event) ?? spot.point } : spot;
 }
 
 /** The snap step in meters, or 0 for no snapping. As with the gizmo, Shift turns it on, or off if it is on already. */

@@ -1,11 +1,13 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { Box3, Matrix4, Quaternion, Ray, Vector3 } from 'three';
 import { OBB } from 'three/addons/math/OBB.js';
 import { footingAt } from '../../kit/editor/tools/footing';
 import { restingPose, restingPoseOn } from '../../kit/editor/tools/resting';
 import { firstHit, trianglesIn } from '../../viewer/picking';
 import { RenderScene } from '../../viewer/render-scene';
+import { fromRoot } from '../support/places';
 import { entity, world } from '../support/scenes';
 import { assertNear, assetsOf, open } from './documents';
 
@@ -98,8 +100,44 @@ suite('A placed model', () => {
     endsAt([-2.7, 0, 0], { step: 0.3, yaw: Math.PI / 4 }, [-2.1, 0, 0]);
   });
 
-  test('keeps its grid point if it is a piece of a kit, which is large or as tall as what it meets', async () => {
-    endsAt([-2.9, 0, 0], { step: 0.1, bounds: boxOf([-0.3, 0, -0.3], [0.3, 2.4, 0.3]) }, [-2.9, 0, 0]);
+  test('leaves a wall when it is snapped, be it a lamp post, a tree, a bed or a car', () => {
+    const sized = (x, y, z) => ({ step: 0.5, bounds: boxOf([-x / 2, 0, -z / 2], [x / 2, y, z / 2]) });
+    endsAt([-2.9, 0, 1], sized(0.4, 2.55, 0.4), [-2.4, 0, 1]);
+    endsAt([-2.9, 0, 1], sized(2.3, 6, 2.3), [-1.4, 0, 1]);
+    endsAt([-2.9, 0, 1], sized(1.6, 0.6, 2.1), [-1.9, 0, 1]);
+    endsAt([-2.9, 0, 2], sized(1.8, 1.4, 4.3), [-1.9, 0, 2]);
+  });
+
+  test('is neither hidden in a thick wall nor put behind a thin one by snapping', async () => {
+    for (const [x, halfThickness] of [
+      [0, 0.3],
+      [0.25, 0.02],
+    ]) {
+      const walled = await viewOf(
+        world([slab('Ground', [0, -0.5, 0], '9, 0.5, 9'), slab('Wall', [x, 1.5, 0], `${halfThickness}, 1.5, 5`)]),
+      );
+      const hit = walled.cast(new Ray(new Vector3(0.4, 9, 0), new Vector3(0, -1, 0)));
+      const vase = boxOf([-0.1, 0, -0.1], [0.1, 0.5, 0.1]);
+      assertNear(restingPose(walled, vase, poseOf([0, 0, 0]), { hit, step: 1 }).position, [1, 0, 0]);
+    }
+  });
+
+  test('of the starter pack stays on the line of a wall if it is tagged as part of the kit, and else leaves it', async () => {
+    const { items } = JSON.parse(fs.readFileSync(fromRoot('media/starter-pack/manifest.json'), 'utf8'));
+    const jambs = [-1.68, 1.68].map((x) => slab('Jamb', [x + 10, 1.5, 0], '1, 1.5, 0.15'));
+    const lintel = slab('Lintel', [10, 2.7, 0], '0.68, 0.3, 0.15');
+    const walled = await viewOf(world([slab('Wall', [0, 1.5, 0], '5, 1.5, 0.15'), ...jambs, lintel]));
+    for (const { name, box, tags } of items.filter((item) => item.box)) {
+      const at = [name === 'Door' ? 10 : 0, 0, 0];
+      const { position } = restingPose(walled, boxOf(box.slice(0, 3), box.slice(3)), poseOf(at), {
+        step: 1,
+        pointer: new Vector3(at[0], 0, 0.3),
+      });
+      assert.equal(position.join() === at.join(), tags.includes('kit'), name);
+    }
+  });
+
+  test('keeps its grid point if it is as tall as what it meets', async () => {
     const low = await viewOf(world([slab('Low wall', [0, 0.5, 0], '0.5, 0.5, 0.1')]));
     assertNear(restingPose(low, CRATE, poseOf([0.5, 0, 0]), { step: 0.5 }).position, [0.5, 0, 0]);
   });

@@ -3,6 +3,7 @@ import { Box3, MathUtils, Matrix4, Quaternion, Ray, Triangle, Vector3 } from 'th
 import type { Node } from '../../../core/model/nodes/format';
 import type { Pose } from '../../../core/model/nodes/transform';
 import type { Hit, NodeTest, View } from '../../../viewer/view';
+import { isKitPiece } from './kit-pieces';
 
 /** The least that the normal of a floor or a hillside points up. */
 export const WALKABLE = 0.5;
@@ -18,8 +19,6 @@ const MAX_BURIED_SHARE = 0.2;
 const SKIN = 0.001;
 /** In meters, beyond the model's own size: how far it may move aside. */
 const EXTRA_REACH = 1;
-/** In meters. Anything as long or as tall may be a piece of a kit, such as a door, a pillar or a flight of steps. */
-const MAX_PROP_SIZE = 1.95;
 const [RINGS, DIRECTIONS, BISECTIONS] = [12, 16, 12];
 
 type Surroundings = Pick<View, 'cast' | 'trianglesIn'>;
@@ -28,6 +27,8 @@ type Surroundings = Pick<View, 'cast' | 'trianglesIn'>;
 export interface Target {
   /** Before any snapping. Nothing, for the plane of the grid. */
   hit?: Hit;
+  /** On the plane of the grid, before any snapping. */
+  pointer?: Vector3;
   /** Of the grid that the pose has been snapped to, in meters. */
   step?: number;
 }
@@ -37,15 +38,15 @@ const isNoObstacle = ({ kind }: Node): boolean => kind === 'terrain' || kind ===
 
 /**
  * The nearest pose in which a model's box is on or against what was hit, and inside nothing. With no such room nearby it stays.
- * A snapped model keeps its grid point on a floor, because the pieces of a kit interlock. Only a prop in a wall takes another.
+ * A snapped piece of a kit keeps its grid point, because such pieces interlock. A snapped prop takes the nearest free one.
  * @param bounds Of the model at the origin.
  */
-export function restingPose(view: Surroundings, bounds: Box3, pose: Pose, { hit, step = 0 }: Target): Pose {
+export function restingPose(view: Surroundings, bounds: Box3, pose: Pose, { hit, pointer, step = 0 }: Target): Pose {
   const body = new Body(view, bounds, pose);
   // A model that lies far from its origin has the coordinates of a larger whole.
   if (bounds.isEmpty() || body.box.distanceToPoint(new Vector3()) > body.size) return pose;
   const normal = hit?.normal ?? body.up;
-  const front = (hit?.point ?? body.position).clone().addScaledVector(normal, 2 * SKIN);
+  const front = (hit?.point ?? pointer ?? body.position).clone().addScaledVector(normal, 2 * SKIN);
   // A bevel on a stone faces up, but it is part of the wall: the ground just before it lies far below.
   const level = normal.clone().projectOnPlane(body.up);
   const outward = level.length() > MIN_TILT ? level.normalize() : normal;
@@ -53,8 +54,8 @@ export function restingPose(view: Surroundings, bounds: Box3, pose: Pose, { hit,
   const isWall = hit?.node.kind !== 'terrain' && outward.dot(body.up) < WALKABLE && isDrop();
   if (isWall) body.leanOn(front, outward, step);
   else if (hit) body.position.addScaledVector(body.up, -body.foot);
-  if (!step) body.moveAside(front, hit?.node, !isWall);
-  else if (body.isPropInWall(hit?.node)) body.moveAside(front, hit?.node, true, step);
+  const isBlocked = (part: Box3): boolean => !body.with(part).hasRoom(front, hit?.node, step);
+  if (!step || !isKitPiece(body.box, step, isBlocked)) body.moveAside(front, hit?.node, step > 0 || !isWall, step);
   return { ...pose, position: body.position.toArray() };
 }
 
@@ -116,13 +117,16 @@ class Body {
     if (clearance < 0 || (step && clearance < Infinity)) position.addScaledVector(up, -clearance);
   }
 
-  /** Whether it is small, and something taller stands where it does. */
-  isPropInWall(ground: Node | undefined): boolean {
-    if (Math.max(...this.box.getSize(new Vector3())) > MAX_PROP_SIZE) return false;
-    const above = this.box.clone().translate(new Vector3(0, STEP_HEIGHT, 0));
-    above.min.y = above.max.y - SKIN;
+  /** Another box in the same place and axes. */
+  with(box: Box3): Body {
     const pose: Pose = { position: this.position.toArray(), quaternion: this.turn.toArray(), scale: [1, 1, 1] };
-    return !new Body(this.view, above, pose).obstaclesWithin(0, ground).admit(new Vector3());
+    return new Body(this.view, box, pose);
+  }
+
+  /** Snapping can also put it wholly inside a thick wall or behind a thin one, out of sight of `start`. */
+  hasRoom(start: Vector3, ground: Node | undefined, step: number): boolean {
+    const obstacles = this.obstaclesWithin(step, ground);
+    return obstacles.admit(new Vector3()) && (!step || obstacles.isInSight(this.toOwn(start), new Vector3()));
   }
 
   /**
@@ -131,11 +135,13 @@ class Body {
    * @param step It moves by whole steps of this grid.
    */
   moveAside(start: Vector3, ground: Node | undefined, stands: boolean, step = 0): void {
-    if (this.obstaclesWithin(0, ground).admit(new Vector3())) return;
+    if (this.hasRoom(start, ground, step)) return;
     const reach = this.size + EXTRA_REACH;
     const obstacles = this.obstaclesWithin(reach + step, ground);
-    const room = obstacles.nearestRoom(start.clone().applyMatrix4(this.frame().invert()), reach);
-    const shift = room && step ? this.gridShiftsRound(room, step).find((each) => obstacles.admit(each)) : room;
+    const eye = this.toOwn(start);
+    const isFree = (shift: Vector3): boolean => obstacles.admit(shift) && obstacles.isInSight(eye, shift);
+    const room = obstacles.nearestRoom(isFree, reach);
+    const shift = room && step ? this.gridShiftsRound(room, step).find(isFree) : room;
     if (!shift) return;
     const level = this.position.add(shift.applyQuaternion(this.turn)).clone();
     const top = Math.max(this.box.max.y, STEP_HEIGHT);
@@ -172,6 +178,10 @@ class Body {
       .sort((a, b) => a.length() - b.length());
   }
 
+  private toOwn(point: Vector3): Vector3 {
+    return point.clone().applyMatrix4(this.frame().invert());
+  }
+
   private frame(): Matrix4 {
     return new Matrix4().makeRotationFromQuaternion(this.turn).setPosition(this.position);
   }
@@ -196,34 +206,20 @@ class Obstacles {
   }
 
   /** A level shift. It tries ever wider rings, and slides back from the first ring that has room until the box touches. */
-  nearestRoom(start: Vector3, reach: number): Vector3 | undefined {
-    const eye = start.clone().setY(MathUtils.clamp(start.y, this.box.min.y, this.box.max.y));
-    const hasRoom = (shift: Vector3): boolean => this.admit(shift) && this.isInSight(eye, shift);
+  nearestRoom(isFree: (shift: Vector3) => boolean, reach: number): Vector3 | undefined {
     for (let ring = 1; ring <= RINGS; ring++) {
       const shifts = Array.from({ length: DIRECTIONS }, (_, i) =>
         new Vector3().setFromCylindricalCoords(reach * (ring / RINGS) ** 2, (2 * Math.PI * i) / DIRECTIONS, 0),
       );
-      const rooms = shifts.filter(hasRoom).map((shift) => this.slidBack(shift));
+      const rooms = shifts.filter(isFree).map((shift) => slidBack(shift, isFree));
       if (rooms.length) return rooms.reduce((best, each) => (each.length() < best.length() - SKIN ? each : best));
     }
     return undefined;
   }
 
-  private slidBack(shift: Vector3): Vector3 {
-    for (const axis of ['x', 'z'] as const) {
-      let [free, blocked] = [shift[axis], 0];
-      for (let i = 0; i < BISECTIONS && free !== blocked; i++) {
-        shift[axis] = i ? (free + blocked) / 2 : 0;
-        if (this.admit(shift)) free = shift[axis];
-        else blocked = shift[axis];
-      }
-      shift[axis] = free;
-    }
-    return shift;
-  }
-
   /** Otherwise the box would be beyond a wall, or wholly inside something. */
-  private isInSight(eye: Vector3, shift: Vector3): boolean {
+  isInSight(start: Vector3, shift: Vector3): boolean {
+    const eye = start.clone().setY(MathUtils.clamp(start.y, this.box.min.y, this.box.max.y));
     const middle = this.box.getCenter(new Vector3()).add(shift).setY(eye.y);
     const [sight, point] = [new Ray(eye, middle.clone().sub(eye).normalize()), new Vector3()];
     return !this.triangles.some(({ a, b, c }) => {
@@ -231,6 +227,19 @@ class Obstacles {
       return distance > SKIN && distance < middle.distanceTo(eye);
     });
   }
+}
+
+function slidBack(shift: Vector3, isFree: (shift: Vector3) => boolean): Vector3 {
+  for (const axis of ['x', 'z'] as const) {
+    let [free, blocked] = [shift[axis], 0];
+    for (let i = 0; i < BISECTIONS && free !== blocked; i++) {
+      shift[axis] = i ? (free + blocked) / 2 : 0;
+      if (isFree(shift)) free = shift[axis];
+      else blocked = shift[axis];
+    }
+    shift[axis] = free;
+  }
+  return shift;
 }
 
 /** Where something was dropped in the viewport. */
