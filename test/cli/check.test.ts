@@ -86,16 +86,18 @@ suite('check', () => {
     }
   });
 
-  test('a stored value that a script field cannot take is a warning, inline or in a file', async () => {
+  test('a stored value that a script field cannot take, or a misspelled field, is a warning, inline or in a file', async () => {
     const source = 'class Spin:\n    speed = 1.0\n    turns = 2\n';
     const nodes = [
       mesh('Inline', [0, 0, 0], { userData: { scriptSource: source, scriptFields: 'speed=fast;turns=3' } }),
       mesh('Linked', [0, 0, 0], { userData: { script: 'spin.py', scriptFields: 'speed=2;turns=1.5' } }),
+      mesh('Typo', [0, 0, 0], { userData: { script: 'spin.py', scriptFields: 'sped=2;inherited=1' } }),
     ];
     const { stdout } = await folderWith({ 'scene.json': scene(nodes), 'spin.py': source }).run('check', 'scene.json');
     assert.deepEqual(stdout.match(/(?<=warning: ).*/g), [
       '"Inline": script.speed is "fast". Make it a number.',
       '"Linked": script.turns is "1.5". Make it a whole number.',
+      '"Typo": script.sped is not a field. Did you mean script.speed?',
     ]);
   });
 

@@ -4,6 +4,7 @@ import { UserError } from '../../errors';
 import { claimEntry, type Entries, type EntryChanges } from './component';
 import { describeField, type Field, type Fields, type FieldValue, type Values } from './fields';
 import { decodeFlatValue, encodeFlatValue, splitFlat, withFlatValue } from './flat-string';
+import { isOneSlipApart } from './python-text';
 
 export function pythonFields(key: string) {
   /** The stored text of each field. Of a repeated name the first counts. */
@@ -25,10 +26,15 @@ export function pythonFields(key: string) {
     return { [key]: withFlatValue(asString(flat), name, text) };
   }
 
-  /** A name that `fields` lacks is not reported, because only running the script would reveal all its fields. */
+  /** A name that `fields` lacks is reported only if it is one typo from a field. Only running the script reveals them all. */
   function faultsOf(entries: Entries, fields: Fields, prefix: string): string[] {
-    return [...stored(entries)].reverse().flatMap(([name, text]) => {
-      if (!Object.hasOwn(fields, name)) return [];
+    const texts = stored(entries);
+    return [...texts].reverse().flatMap(([name, text]) => {
+      if (!Object.hasOwn(fields, name)) {
+        const isMeant = (field: string) => !texts.has(field) && isOneSlipApart(field.toLowerCase(), name.toLowerCase());
+        const meant = Object.keys(fields).find(isMeant);
+        return meant ? [`${prefix}.${name} is not a field. Did you mean ${prefix}.${meant}?`] : [];
+      }
       const value = decode(fields[name]!, text);
       const isWhole = value !== undefined && (typeof value !== 'number' || value === Number(text));
       return isWhole ? [] : [`${prefix}.${name} is "${text}". Make it ${describeField(fields[name]!)}.`];
