@@ -29,6 +29,7 @@ suite('physics: drives', () => {
     const driven = (name, x, settings, pose = undefined) =>
       body(`${name} body`, [x, 5, 0], 'body=dynamic', { children: [joint(name, settings, '', pose)] });
     const press = joint('Ram', 'type=prismatic;stiffness=500;damping=50;target=1', '', UPRIGHT);
+    const stiffPress = joint('Stiff ram', 'type=prismatic;stiffness=100000;damping=10000;target=1', '', UPRIGHT);
     const nodes = [
       wideFloor(),
       driven('Feed', 0, 'type=prismatic;damping=1000;velocity=0.02'),
@@ -36,6 +37,8 @@ suite('physics: drives', () => {
       driven('Closer', 20, 'type=prismatic;stiffness=100;damping=500;target=0.3'),
       body('Billet', [30, 0.5, 0], DYNAMIC),
       body('Die', [30, 1.5, 0], DYNAMIC, { children: [press] }),
+      body('Heavy billet', [40, 0.5, 0], `${DYNAMIC};mass=10`),
+      body('Heavy die', [40, 1.5, 0], `${DYNAMIC};mass=10`, { children: [stiffPress] }),
       scripted('Reader', READER),
     ];
     ({ reports } = await simulate(nodes, 600));
@@ -48,6 +51,7 @@ suite('physics: drives', () => {
 
   test('a drive does not sink into what it presses on', () => {
     assertNear([reports.Billet[1], reports.Die[1]], [0.5, 1.5], 0.003);
+    assertNear([reports['Heavy billet'][1], reports['Heavy die'][1]], [0.5, 1.5], 0.003);
   });
 
   longTest("threepp's Timber Yard delivers all eight logs, however they are shifted by 0.1 mm", async function () {

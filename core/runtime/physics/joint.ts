@@ -1,6 +1,7 @@
 import type PhysX from 'physx-js-webidl';
 import { Quaternion, Vector3 } from 'three';
 import { limitsOf, type JointSettings, type Frame } from '../../model/components/joint';
+import { tuneDrivenBodies } from './driven-bodies';
 import { addressOf, type Engine } from './engine';
 import type { Touches } from './touches';
 
@@ -12,13 +13,6 @@ const STRONGEST = 1e15;
 const MAX_TWIST = 3;
 /** How far such a hinge may turn before its frame follows. One step at PhysX's top spin adds 1.7. */
 const MAX_LAG = 0.5;
-/**
- * PhysX's default of 4 leaves a drive and the contacts that it presses on unresolved. What is pressed then sinks in and
- * is twisted, in a direction that depends on the order of its contact points, and may wedge.
- */
-const DRIVEN_ITERATIONS = 16;
-/** Kinetic energy per kg. At PhysX's default, a drive that moves at under 0.1 m/s falls asleep on its way. */
-const DRIVEN_SLEEP_THRESHOLD = 1e-10;
 const X = new Vector3(1, 0, 0);
 
 /** In world axes. */
@@ -68,7 +62,7 @@ export class Joint {
     const ends = [px.PxJointActorIndexEnum.eACTOR0, px.PxJointActorIndexEnum.eACTOR1];
     sides.forEach((side, i) => this.joint.setLocalPose(ends[i]!, this.frameIn(side, frames[i]!)));
     if (this.type === 'distance') this.tether(this.joint as PhysX.PxDistanceJoint, options);
-    else this.shape((this.d6 = this.joint as PhysX.PxD6Joint), options);
+    else this.shape((this.d6 = this.joint as PhysX.PxD6Joint), options, frames[0]);
     const limits = limitsOf(options);
     if (this.type === 'revolute' && options.limited && limits.some((limit) => Math.abs(limit) > MAX_TWIST)) {
       const pose = engine.floatsAt(this.frameIn(sides[0], frames[0]), 7);
@@ -190,7 +184,7 @@ export class Joint {
   }
 
   /** A new D6 joint has every axis locked. */
-  private shape(joint: PhysX.PxD6Joint, options: JointOptions): void {
+  private shape(joint: PhysX.PxD6Joint, options: JointOptions, frame: Frame): void {
     if (options.type === 'fixed') return;
     const { engine } = this;
     const { px } = engine;
@@ -218,10 +212,7 @@ export class Joint {
     const impulse = within(options.maxforce, 0, UNLIMITED) / engine.substeps.count;
     const drive = new px.PxD6JointDrive(stiffness, damping, impulse, false);
     engine.lend(drive, () => joint.setDrive(driven, drive));
-    for (const body of this.sides.flatMap((side) => (side && engine.asDynamic(side)) ?? [])) {
-      body.setSolverIterationCounts(DRIVEN_ITERATIONS, 1);
-      body.setSleepThreshold(DRIVEN_SLEEP_THRESHOLD);
-    }
+    tuneDrivenBodies(engine, this.sides, frame, { stiffness, damping, slides: options.type === 'prismatic' });
     this.setTarget(options.target);
     this.setVelocity(options.velocity);
   }
