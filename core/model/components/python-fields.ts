@@ -4,7 +4,7 @@ import { UserError } from '../../errors';
 import { claimEntry, type Entries, type EntryChanges } from './component';
 import { describeField, type Field, type Fields, type FieldValue, type Values } from './fields';
 import { decodeFlatValue, encodeFlatValue, splitFlat, withFlatValue } from './flat-string';
-import { isOneSlipApart } from './python-text';
+import { isOneTypoApart } from './python-text';
 
 export function pythonFields(key: string) {
   /** The stored text of each field. Of a repeated name the first counts. */
@@ -31,7 +31,7 @@ export function pythonFields(key: string) {
     const texts = stored(entries);
     return [...texts].reverse().flatMap(([name, text]) => {
       if (!Object.hasOwn(fields, name)) {
-        const isMeant = (field: string) => !texts.has(field) && isOneSlipApart(field.toLowerCase(), name.toLowerCase());
+        const isMeant = (field: string) => !texts.has(field) && isOneTypoApart(field.toLowerCase(), name.toLowerCase());
         const meant = Object.keys(fields).find(isMeant);
         return meant ? [`${prefix}.${name} is not a field. Did you mean ${prefix}.${meant}?`] : [];
       }
