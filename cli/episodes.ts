@@ -7,7 +7,7 @@ import { prepareRecording } from '../core/node/recording';
 import { keepWrittenFile, requireUnused } from '../core/node/script-output';
 import type { PlayStats } from '../core/runtime/context/protocol';
 import type { Supervisor } from '../core/runtime/supervisor';
-import { episodeFolderName, type RecordFolder } from '../features/sensor/node/record-folder';
+import { episodeFolderName, type RecordFolder } from '../kit/cli/record-folder';
 import { EpisodeLog } from '../kit/cli/episode-log';
 import { Progress } from '../kit/cli/progress';
 import { setupFor, spawnPlayerFor } from '../kit/cli/spawn-player';

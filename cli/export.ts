@@ -5,7 +5,7 @@ import { allowlistAround } from '../kit/cli/allowlists';
 import { about, parseArguments, readBytes, UsageError, type Command } from '../kit/cli/command';
 import { writeGlb, writeScene } from '../kit/cli/converting';
 import { checkOutput } from '../kit/cli/outputs';
-import { findNode } from './find-node';
+import { findNode } from '../kit/cli/find-node';
 
 export const exportCommand: Command = {
   usage: `Usage: scenewright export FILE -o OUT [--node NAME]... [--allow DIR]...

@@ -12,7 +12,7 @@ import { placement } from '../core/model/scene-format/primitives';
 import { importModel } from '../core/node/converter';
 import { Inputs } from '../core/node/inputs';
 import type { PathAllowlist } from '../core/node/path-allowlist';
-import { linkFrom, ROBOT_FLAGS, ROBOT_USAGE, robotOptionsOf } from '../features/robot/cli/robot-options';
+import { linkFrom, ROBOT_FLAGS, ROBOT_USAGE, robotOptionsOf } from '../features/robot/cli/importer';
 import { reimportIntent } from '../features/robot/model/reimport';
 import { isRobot } from '../features/robot/model/table';
 import { argumentsOf, isRobotFile, type RobotOptions } from '../features/robot/model/urdf/arguments';
@@ -20,7 +20,7 @@ import { allowlistAround, explainRefusal } from '../kit/cli/allowlists';
 import { about, DIST, parseArguments, UsageError, type Command } from '../kit/cli/command';
 import { printWarnings, writeGlb } from '../kit/cli/converting';
 import { checkOutput, existingOutput, writeDocument } from '../kit/cli/outputs';
-import { findNode } from './find-node';
+import { findNode } from '../kit/cli/find-node';
 
 export const importCommand: Command = {
   usage: `Usage: scenewright import MODEL -o OUT

@@ -3,7 +3,7 @@ import { messageOf } from '../core/errors';
 import { schemaDiagnostics } from '../core/model/check/check';
 import { presentFile } from '../core/model/formats/open';
 import type { PlayStats } from '../core/runtime/context/protocol';
-import { RecordFolder } from '../features/sensor/node/record-folder';
+import { RecordFolder } from '../kit/cli/record-folder';
 import { about, printable, readBytes, type Command } from '../kit/cli/command';
 import { printWarnings } from '../kit/cli/converting';
 import { EPISODE_SUMMARIES } from '../kit/cli/extension-points';

@@ -6,7 +6,7 @@ import { assetsBeside } from '../core/node/disk-assets';
 import { about, parseArguments, readBytes, UsageError, type Command } from '../kit/cli/command';
 import { writeDocument } from '../kit/cli/outputs';
 import { inOrderOfEffect, intentFor } from './assignments';
-import { findNode } from './find-node';
+import { findNode } from '../kit/cli/find-node';
 import { worldIntentsFor } from './world-assignments';
 
 export const set: Command = {

@@ -10,10 +10,10 @@ import { Library } from '../../core/model/world-format/library';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { isSameFile } from '../../core/node/real-path';
 import { isSameName, writeDocument } from '../../kit/cli/outputs';
-import { findNode } from '../find-node';
+import { findNode } from '../../kit/cli/find-node';
 import { DocumentNode } from './node';
 import type * as Api from './types';
-import { requireNumbers } from './values';
+import { requireNumbers } from '../../kit/cli/api-values';
 
 export class OpenDocument implements Api.SceneDocument {
   readonly assets;

@@ -21,13 +21,13 @@ import {
 import type { SystemDefinition } from '../../core/runtime/context/system';
 import { startPython } from '../../core/runtime/python/interpreter';
 import { Runtime } from '../../core/runtime/runtime';
-import { RecordFolder } from '../../features/sensor/node/record-folder';
+import { RecordFolder } from '../../kit/cli/record-folder';
 import { DIST } from '../../kit/cli/command';
 import { EpisodeLog } from '../../kit/cli/episode-log';
 import '../../registry/runtime';
 import { ApiRun } from './run';
 import type * as Api from './types';
-import { keyCodesOf } from './values';
+import { keyCodesOf } from '../../kit/cli/api-values';
 
 /** How long the caller's timers and sockets may have to wait. */
 const TURN_MILLISECONDS = 20;

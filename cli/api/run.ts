@@ -9,9 +9,9 @@ import type { Articulation } from '../../features/robot/runtime/articulation';
 import { COLUMNS } from '../../features/sensor/model/csv';
 import { sensorsOf } from '../../features/sensor/runtime';
 import type { LiveSensor } from '../../features/sensor/runtime/live-sensor';
-import { findNode } from '../find-node';
+import { findNode } from '../../kit/cli/find-node';
 import type * as Api from './types';
-import { keyCodesOf, requireNumbers } from './values';
+import { keyCodesOf, requireNumbers } from '../../kit/cli/api-values';
 
 const listOf = ({ x, y, z }: Vector3Like): Api.Vec3 => [x, y, z];
 const vectorOf = (name: string, list: Api.Vec3): Vector3 => new Vector3(...requireNumbers(name, list, 3));

@@ -1,10 +1,10 @@
 // A folder holds the recording of one run. An empty file marks it with the run's id, by which shards know each other.
 import fs from 'node:fs';
 import path from 'node:path';
-import { UserError } from '../../../core/errors';
-import { prepareRecording, recordingTo, RowWriter } from '../../../core/node/recording';
-import { isRecordingName, type Rows } from '../../../core/runtime/context/rows';
-import { isRecordingHeader } from '../model/csv';
+import { UserError } from '../../core/errors';
+import { prepareRecording, recordingTo, RowWriter } from '../../core/node/recording';
+import { isRecordingName, type Rows } from '../../core/runtime/context/rows';
+import { isRecordingHeader } from '../../features/sensor/model/csv';
 
 const MARK = '.scenewright-run-';
 const EPISODE = /^episode_\d+$/;

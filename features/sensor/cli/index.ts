@@ -1,5 +1,5 @@
-import { defineFeature } from '../../core/facet';
-import { EPISODE_SUMMARIES } from '../../kit/cli/extension-points';
+import { defineFeature } from '../../../core/facet';
+import { EPISODE_SUMMARIES } from '../../../kit/cli/extension-points';
 
 export default defineFeature(
   EPISODE_SUMMARIES.of([({ sensors = 0 }) => `${sensors} sensor(s)`], 10),

@@ -1,5 +1,5 @@
-import { UserError } from '../core/errors';
-import { labelOf, nodesUnder, type Format, type Node } from '../core/model/nodes/format';
+import { UserError } from '../../core/errors';
+import { labelOf, nodesUnder, type Format, type Node } from '../../core/model/nodes/format';
 
 /** The one node that has this id or, failing that, this name. */
 export function findNode(format: Format, wanted: string): Node {
