@@ -165,8 +165,11 @@ class URDFLoader:
                 data = file.read()
         except OSError:
             raise self._failure(f"{link} was not found. Spell its path out in the script.") from None
-        encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        return self._build(link, data.decode(encoding, "replace"), f"{link}: ")
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise self._failure(f"{link}: It is not UTF-8 text. Save it as UTF-8.") from None
+        return self._build(link, text, f"{link}: ")
 
     def parse(self, base_dir: str | os.PathLike[str], xml: str) -> Robot:
         """As `load`, from text. The files that it names start at `base_dir`."""
