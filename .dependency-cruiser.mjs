@@ -30,6 +30,7 @@ export default {
     ),
     forbid('front-ends', { path: anyOf(FRONT_ENDS) }, { path: anyOf(FRONT_ENDS), pathNot: '^$1/' }),
     forbid('features-through-registry', { path: '^(extension|webview)/' }, { path: '^features/' }),
+    forbid('cli-names-no-feature', { path: '^cli/' }, { path: '^features/' }),
     forbid(
       'page-only',
       { pathNot: ['^(webview|kit/editor)/', '^registry/editor', side('editor')] },

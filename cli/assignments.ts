@@ -1,6 +1,6 @@
 import { decodeFile } from '../core/document/encoding';
 import { UserError } from '../core/errors';
-import { entriesOf } from '../core/model/components/component';
+import { entriesOf, type Component } from '../core/model/components/component';
 import { parseTypedNumber, toggle } from '../core/model/components/fields';
 import { COMPONENTS, findComponent } from '../core/model/components/registry';
 import type { AssetSource } from '../core/model/files/assets';
@@ -9,20 +9,30 @@ import { labelOf, type Format, type Node } from '../core/model/nodes/format';
 import { toRadians, TRANSFORM_PARTS, type TransformPart } from '../core/model/nodes/transform';
 import { weightField } from '../core/model/properties/morphs';
 import { UsageError } from '../kit/cli/command';
-import { ASSIGNMENTS } from '../kit/cli/extension-points';
-import { itemsOf, valueFor } from '../kit/cli/flag-values';
+import { ASSIGNMENTS, type Assignment } from '../kit/cli/extension-points';
+import { itemsOf, splitAssignment, valueFor } from '../kit/cli/flag-values';
 import { morphIntent } from './morph-assignment';
 import { typedValue, userDataIntent } from './user-data-assignment';
+import { worldIntentsFor } from './world-assignments';
 
 /** Reads one `KEY=VALUE` of `scenewright set`. */
-export async function intentFor(
-  assignment: string,
-  format: Format,
-  target: Node,
-  assets: AssetSource,
-): Promise<Intent> {
-  const [, key, typed] = /^([^=]+)=([^]*)$/.exec(assignment) ?? [];
-  if (key === undefined || typed === undefined) throw new UsageError(`"${assignment}" is not of the form KEY=VALUE.`);
+export async function intentsFor(text: string, format: Format, node: Node, assets: AssetSource): Promise<Intent[]> {
+  const assignment = { ...splitAssignment(text), format, node, assets };
+  for (const read of [worldIntentsFor, ...ASSIGNMENTS.all.map((each) => each.read)]) {
+    const intents = await read(assignment);
+    if (intents) return intents;
+  }
+  return [await commonIntentFor(assignment)];
+}
+
+/** A component's fields, with those that its linked file declares, as a script does. */
+export async function fieldsOf(component: Component, format: Format, node: Node, assets: AssetSource) {
+  const entries = entriesOf(format, node);
+  const linked = component.linkedFile?.(entries);
+  return component.fieldsOf(entries, linked && decodeFile(await assets.read(linked)).text);
+}
+
+async function commonIntentFor({ key, typed, format, node: target, assets }: Assignment): Promise<Intent> {
   const node = target.handle;
   if (key === 'name') return { node, kind: 'rename', name: typed };
   if (key === 'visible' || format.flagsOf(target).some((flag) => flag.key === key)) {
@@ -37,10 +47,6 @@ export async function intentFor(
   if (prefix === 'userData')
     return userDataIntent(format, target, name, (...place) => typedValue(name, typed, ...place));
   if (prefix === 'morph') return morphIntent(format, target, name, valueFor(weightField(key), typed));
-  for (const { read } of ASSIGNMENTS.all) {
-    const intent = await read({ key, typed, format, node: target, assets });
-    if (intent) return intent;
-  }
   const component = findComponent(prefix);
   if (!component) {
     const keys = [
@@ -49,24 +55,17 @@ export async function intentFor(
       ...TRANSFORM_PARTS,
       'userData.NAME',
       'morph.NAME',
-      ...ASSIGNMENTS.all.flatMap((each) => each.keys),
+      ...ASSIGNMENTS.all.flatMap((each) => each.keys ?? []),
       ...COMPONENTS.all.filter((each) => each.fields ?? each.variant).map((each) => `${each.key}.FIELD`),
     ];
     throw new UsageError(`"${key}" cannot be set. Use one of ${keys.join(', ')}.`);
   }
-  const entries = entriesOf(format, target);
-  const linked = component.linkedFile?.(entries);
-  const fields = component.fieldsOf(entries, linked && decodeFile(await assets.read(linked)).text);
+  const fields = await fieldsOf(component, format, target, assets);
   if (!Object.keys(fields).length) throw new UserError(`"${labelOf(format, target)}" has no ${prefix} with fields.`);
   if (!Object.hasOwn(fields, name))
     throw new UsageError(`${prefix} has no field "${name}". It has ${Object.keys(fields).join(', ')}.`);
-  return {
-    node,
-    kind: 'field',
-    component: prefix,
-    field: name,
-    value: valueFor({ ...fields[name]!, label: key }, typed),
-  };
+  const value = valueFor({ ...fields[name]!, label: key }, typed);
+  return { node, kind: 'field', component: prefix, field: name, value };
 }
 
 /** `physics.trigger` changes `physics.body`, so a body that is given with it goes after it. */

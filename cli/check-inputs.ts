@@ -1,11 +1,11 @@
-// The files that the words of `scenewright check` stand for.
+// Expands the arguments of `scenewright check` into files.
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { glob, isDynamicPattern } from 'tinyglobby';
-import { isObject } from '../core/document/json';
+import { isObject, type Json } from '../core/document/json';
 import { parseFile, UnreadableError } from '../core/document/parse';
 import { kindOf, SCENE_NAME } from '../core/model/formats/open';
-import { INDEX, ITEM_LIST, listKindOf, MANIFEST } from '../features/packs/model/lists';
+import { FILE_CHECKERS } from '../kit/cli/extension-points';
 
 const SEARCH = { ignore: ['**/node_modules/**'], caseSensitiveMatch: false, expandDirectories: false };
 const OWN_KEYS = ['"uuid"', '"schemaVersion"', '"modelRef"'];
@@ -25,10 +25,7 @@ export async function filesFor(given: string): Promise<string[]> {
 const statOf = (file: string) => fs.stat(file).catch(() => undefined);
 
 async function search(folder: string, pattern: string): Promise<string[]> {
-  return ownAmong((await glob(pattern, { ...SEARCH, cwd: folder })).map((file) => path.join(folder, file)));
-}
-
-async function ownAmong(files: string[]): Promise<string[]> {
+  const files = (await glob(pattern, { ...SEARCH, cwd: folder })).map((file) => path.join(folder, file));
   const own = [];
   for (const file of files.sort()) if (await isOwn(file)) own.push(file);
   return own;
@@ -36,16 +33,16 @@ async function ownAmong(files: string[]): Promise<string[]> {
 
 /** Other programs' JSON lies beside ours. One that cannot be parsed, as after a merge, counts if its name or keys say so. */
 async function isOwn(file: string): Promise<boolean> {
-  if (SCENE_NAME.test(file) || /\.((world|prefab)\.json|zip)$/i.test(file)) return true;
-  if (!/\.json$/i.test(file)) return false;
-  const isListName = [MANIFEST, INDEX, ITEM_LIST].includes(path.basename(file).toLowerCase());
+  const isClaimed = (json?: Json): boolean => FILE_CHECKERS.all.some(({ owns }) => owns(file, json));
+  if (SCENE_NAME.test(file) || /\.(world|prefab)\.json$/i.test(file)) return true;
+  if (!/\.json$/i.test(file)) return isClaimed();
   const bytes = await fs.readFile(file).catch(() => undefined);
   if (!bytes) return true;
   try {
     const { value } = parseFile(bytes);
-    return Boolean((isObject(value) && kindOf(value)) || (isListName && listKindOf(value)));
+    return Boolean(isObject(value) && kindOf(value)) || isClaimed(value);
   } catch (error) {
-    if (error instanceof UnreadableError) return isListName || OWN_KEYS.some((key) => bytes.includes(key));
+    if (error instanceof UnreadableError) return isClaimed() || OWN_KEYS.some((key) => bytes.includes(key));
     throw error;
   }
 }

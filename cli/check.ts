@@ -1,14 +1,12 @@
-import { parseFile, UnreadableError } from '../core/document/parse';
+import { UnreadableError } from '../core/document/parse';
 import { UserError } from '../core/errors';
 import { checkFile } from '../core/model/check/check';
 import { problemOf, type Problem } from '../core/model/check/problem';
 import type { Schemas } from '../core/model/check/schema-faults';
 import { openFile, type OpenFile } from '../core/model/formats/open';
 import { assetsBeside } from '../core/node/disk-assets';
-import { assetsIn, unpack } from '../features/packs/model/archive';
-import { checkPack } from '../features/packs/model/check-pack';
-import { listKindOf, MANIFEST } from '../features/packs/model/lists';
 import { parseArguments, printable, readBytes, UsageError, type Command } from '../kit/cli/command';
+import { FILE_CHECKERS } from '../kit/cli/extension-points';
 import { ownSchemas } from '../kit/cli/schemas';
 import { filesFor } from './check-inputs';
 
@@ -55,28 +53,23 @@ Exits with 0 for at most warnings, 1 for errors and 2 for a wrong command line.
 
 async function problemsIn(file: string, schemas: Schemas): Promise<Problem[]> {
   try {
-    const bytes = await readBytes(file);
-    if (/\.zip$/i.test(file)) return await problemsInZip(bytes, schemas);
-    let opened: OpenFile;
-    try {
-      opened = openFile(bytes);
-    } catch (error) {
-      if (!(error instanceof UnreadableError) || error.kind !== 'foreign') throw error;
-      const parsed = parseFile(bytes);
-      const kind = listKindOf(parsed.value);
-      if (!kind) throw error;
-      return await checkPack(kind, parsed, schemas, assetsBeside(file));
-    }
-    return await checkFile(opened, schemas, assetsBeside(file));
+    return await checkAnyFile(file, await readBytes(file), schemas);
   } catch (error) {
-    if (error instanceof UnreadableError) return [problemOf(error)];
-    if (error instanceof UserError) return [problemOf(new UnreadableError('broken', error.message))];
-    throw error;
+    if (!(error instanceof UserError)) throw error;
+    return [problemOf(error instanceof UnreadableError ? error : new UnreadableError('broken', error.message))];
   }
 }
 
-/** Lines are those of its manifest. */
-async function problemsInZip(zip: Uint8Array, schemas: Schemas): Promise<Problem[]> {
-  const files = await unpack(zip);
-  return checkPack('manifest', parseFile(files.get(MANIFEST)!), schemas, assetsIn(files));
+async function checkAnyFile(file: string, bytes: Uint8Array, schemas: Schemas): Promise<Problem[]> {
+  let opened: OpenFile;
+  try {
+    opened = openFile(bytes);
+  } catch (error) {
+    for (const { check } of FILE_CHECKERS.all) {
+      const problems = await check(file, bytes, schemas);
+      if (problems) return problems;
+    }
+    throw error;
+  }
+  return checkFile(opened, schemas, assetsBeside(file));
 }

@@ -3,10 +3,10 @@ import { messageOf } from '../core/errors';
 import { schemaDiagnostics } from '../core/model/check/check';
 import { presentFile } from '../core/model/formats/open';
 import type { PlayStats } from '../core/runtime/context/protocol';
-import { RecordFolder } from '../kit/cli/record-folder';
 import { about, printable, readBytes, type Command } from '../kit/cli/command';
 import { printWarnings } from '../kit/cli/converting';
 import { EPISODE_SUMMARIES } from '../kit/cli/extension-points';
+import { RecordFolder } from '../kit/cli/record-folder';
 import { ownSchemas } from '../kit/cli/schemas';
 import { ENDING_SIGNALS } from '../kit/cli/spawn-player';
 import { Episodes, type Episode } from './episodes';
@@ -50,7 +50,7 @@ export const play: Command = {
           printWarnings(file, [`Shard ${shard.index}/${shard.count} has none of the ${options.episodes} episode(s).`]);
         for await (const episode of run.play(format.tree.root.value, folder)) {
           console.log(`episode ${episode.episode}: ${summaryOf(episode)}`);
-          if (record && !episode.sensors && !episodes.length)
+          if (record && !('rows' in episode) && !episodes.length)
             printWarnings(file, ['It has no sensors, so --record has nothing to write.']);
           episodes.push(episode);
         }

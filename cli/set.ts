@@ -4,10 +4,9 @@ import { entitiesToMeasure } from '../core/model/measured-entities';
 import { Library } from '../core/model/world-format/library';
 import { assetsBeside } from '../core/node/disk-assets';
 import { about, parseArguments, readBytes, UsageError, type Command } from '../kit/cli/command';
-import { writeDocument } from '../kit/cli/outputs';
-import { inOrderOfEffect, intentFor } from './assignments';
 import { findNode } from '../kit/cli/find-node';
-import { worldIntentsFor } from './world-assignments';
+import { writeDocument } from '../kit/cli/outputs';
+import { inOrderOfEffect, intentsFor } from './assignments';
 
 export const set: Command = {
   usage: `Usage: scenewright set FILE NODE KEY=VALUE... [-o OUT]
@@ -53,7 +52,7 @@ async function assigned(bytes: Uint8Array, file: string, wanted: string, assignm
   const [node, library] = [findNode(format, wanted), new Library(assets)];
   // One at a time, because an assignment may depend on the one before.
   for (const assignment of inOrderOfEffect(assignments, (each) => each.split('=')[0]!)) {
-    const intents = worldIntentsFor(assignment, format, node) ?? [await intentFor(assignment, format, node, assets)];
+    const intents = await intentsFor(assignment, format, node, assets);
     if (format.kind === 'prefab') await library.read(entitiesToMeasure(format, intents));
     applyIntents(opened, intents, library);
   }

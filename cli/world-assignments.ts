@@ -1,15 +1,13 @@
 import { parseTypedNumber, type FieldValue } from '../core/model/components/fields';
 import type { Intent } from '../core/model/intents';
-import type { Format, Node } from '../core/model/nodes/format';
 import { tagsOf } from '../core/model/world-format/entities';
 import { ENTITY_FIELDS } from '../core/model/world-format/entity-fields';
-import { landscapeIntentsFor } from '../features/landscape/cli/landscape-assignments';
 import { UsageError } from '../kit/cli/command';
+import type { Assignment } from '../kit/cli/extension-points';
 import { itemsOf, valueFor } from '../kit/cli/flag-values';
 
 /** Reads a `KEY=VALUE` that only worlds and prefabs have. Nothing for any other. */
-export function worldIntentsFor(assignment: string, format: Format, node: Node): Intent[] | undefined {
-  const [, key = '', typed = ''] = /^([^=]+)=([^]*)$/.exec(assignment) ?? [];
+export function worldIntentsFor({ key, typed, format, node }: Assignment): Intent[] | undefined {
   if (format.kind === 'scene') return undefined;
   const nodes = [node.handle];
   const set = (field: string, value: FieldValue): Intent => ({ kind: 'entityField', nodes, field, value });
@@ -40,13 +38,8 @@ export function worldIntentsFor(assignment: string, format: Format, node: Node):
     return [set('tinted', true), ...color];
   }
   const [, end] = /^bounds\.(min|max)$/.exec(key) ?? [];
-  if (end)
-    return setEach(
-      [...'XYZ'].map((axis) => end + axis),
-      3,
-      '-50,-10,-50',
-    );
-  if (!/^metadata\../s.test(key)) return landscapeIntentsFor(key, typed, format, node);
+  if (end) return setEach([`${end}X`, `${end}Y`, `${end}Z`], 3, '-50,-10,-50');
+  if (!/^metadata\../s.test(key)) return undefined;
   if (node !== format.root)
     throw new UsageError(`Only the world itself has metadata. Name "${format.idOf(format.root)}" as the node.`);
   return [{ kind: 'metadata', key: key.slice('metadata.'.length), value: typed || undefined }];

@@ -3,6 +3,7 @@ import './model';
 import { installFeatures } from '../core/facet';
 import conveyorFeature from '../features/conveyor/cli';
 import generatorFeature from '../features/generator/cli';
+import landscapeFeature from '../features/landscape/cli';
 import packsFeature from '../features/packs/cli';
 import robotFeature from '../features/robot/cli';
 import sensorFeature from '../features/sensor/cli';
@@ -10,6 +11,7 @@ import sensorFeature from '../features/sensor/cli';
 installFeatures('cli', [
   conveyorFeature,
   generatorFeature,
+  landscapeFeature,
   packsFeature,
   robotFeature,
   sensorFeature,

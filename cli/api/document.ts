@@ -9,11 +9,11 @@ import { nodesUnder } from '../../core/model/nodes/format';
 import { Library } from '../../core/model/world-format/library';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { isSameFile } from '../../core/node/real-path';
-import { isSameName, writeDocument } from '../../kit/cli/outputs';
+import { requireNumbers } from '../../kit/cli/api-values';
 import { findNode } from '../../kit/cli/find-node';
+import { isSameName, writeDocument } from '../../kit/cli/outputs';
 import { DocumentNode } from './node';
 import type * as Api from './types';
-import { requireNumbers } from '../../kit/cli/api-values';
 
 export class OpenDocument implements Api.SceneDocument {
   readonly assets;
@@ -58,7 +58,7 @@ export class OpenDocument implements Api.SceneDocument {
     if (parent && !(parent instanceof DocumentNode && this.known.get(parent.handle) === parent))
       throw new UserError('The parent must be a node of this document.');
     requireNumbers('at', at, 3);
-    const [added] = await this.edit(() => ({ kind: 'add', addable, at, parent: parent?.handle }));
+    const [added] = await this.edit(() => [{ kind: 'add', addable, at, parent: parent?.handle }]);
     return added!;
   }
 
@@ -96,15 +96,15 @@ export class OpenDocument implements Api.SceneDocument {
     return this.known.get(handle)!;
   }
 
-  /** Makes one undo step. Each intent is worked out after the one before has been applied. @returns What was added. */
-  edit(...steps: (() => Intent | Promise<Intent>)[]): Promise<DocumentNode[]> {
+  /** Makes one undo step. Each step is worked out after the one before has been applied. @returns What was added. */
+  edit(...steps: (() => Intent[] | Promise<Intent[]>)[]): Promise<DocumentNode[]> {
     return this.inTurn(async () => {
       const { document, format } = this.opened;
       const edit: Edit = { label: '', changes: [] };
       let added: Handle[] = [];
       try {
         for (const step of steps) {
-          const intents = [await step()];
+          const intents = await step();
           if (format.kind === 'prefab') await this.library.read(entitiesToMeasure(format, intents));
           const outcome = applyIntents(this.opened, intents, this.library);
           [edit.changes, added] = [edit.changes.concat(outcome.edit.changes), outcome.added];

@@ -1,5 +1,5 @@
-import { decodeFile } from '../../core/document/encoding';
 import { keepingDigits } from '../../core/document/exact-numbers';
+import type { Json } from '../../core/document/json';
 import type { Handle } from '../../core/document/record-tree';
 import { UserError } from '../../core/errors';
 import { entriesOf } from '../../core/model/components/component';
@@ -7,7 +7,7 @@ import { findComponent } from '../../core/model/components/registry';
 import type { Intent } from '../../core/model/intents';
 import { nodeFor, type Format, type Node } from '../../core/model/nodes/format';
 import { toDegrees, withoutNoise } from '../../core/model/nodes/transform';
-import { inOrderOfEffect, intentFor } from '../assignments';
+import { fieldsOf, inOrderOfEffect, intentsFor } from '../assignments';
 import { requireStorable, userDataIntent } from '../user-data-assignment';
 import type { OpenDocument } from './document';
 import type * as Api from './types';
@@ -64,27 +64,26 @@ export class DocumentNode implements Api.SceneNode {
     const [component, entries] = [findComponent(key), entriesOf(this.format, this.node)];
     if (!component) throw new UserError(`There is no component called "${key}".`);
     if (!component.isOn(entries)) return undefined;
-    const linked = component.linkedFile?.(entries);
-    const text = linked && decodeFile(await this.#document.assets.read(linked)).text;
-    return structuredClone(component.valuesOf(entries, component.fieldsOf(entries, text)));
+    const fields = await fieldsOf(component, this.format, this.node, this.#document.assets);
+    return structuredClone(component.valuesOf(entries, fields));
   }
 
   async set(changes: Api.NodeChanges): Promise<void> {
     const given = Object.entries(structuredClone(changes)) as [string, Api.Json | undefined][];
     const wanted = given.filter(([key, value]) => value !== undefined || key.startsWith('userData.'));
     await this.#document.edit(
-      ...inOrderOfEffect(wanted, ([key]) => key).map((change) => () => this.intentFor(...change)),
+      ...inOrderOfEffect(wanted, ([key]) => key).map((change) => () => this.intentsFor(...change)),
     );
   }
 
   async duplicate(): Promise<DocumentNode> {
-    const [copy] = await this.#document.edit(() => ({ kind: 'duplicate', nodes: [this.node.handle] }));
+    const [copy] = await this.#document.edit(() => [{ kind: 'duplicate', nodes: [this.node.handle] }]);
     if (!copy) throw new UserError(`"${this.name}" cannot be duplicated.`);
     return copy;
   }
 
   async remove(): Promise<void> {
-    await this.#document.edit(() => ({ kind: 'delete', nodes: [this.node.handle] }));
+    await this.#document.edit(() => [{ kind: 'delete', nodes: [this.node.handle] }]);
   }
 
   private get format(): Format {
@@ -95,18 +94,17 @@ export class DocumentNode implements Api.SceneNode {
     return nodeFor(this.format, this.handle);
   }
 
-  private intentFor(key: string, value: Api.Json | undefined): Intent | Promise<Intent> {
+  private intentsFor(key: string, value: Api.Json | undefined): Intent[] | Promise<Intent[]> {
     // A shell has only text, and `set` guesses what that means. Here a value keeps its type.
     const entry = /^userData\.(.+)/s.exec(key)?.[1];
-    if (entry) {
-      return userDataIntent(this.format, this.node, entry, (current) => {
-        const exact = keepingDigits(value, current);
-        requireStorable(exact, entry);
-        return exact;
-      });
-    }
+    const exactFor = (current: Json | undefined) => {
+      const exact = keepingDigits(value, current);
+      requireStorable(exact, entry!);
+      return exact;
+    };
+    if (entry) return [userDataIntent(this.format, this.node, entry, exactFor)];
     const typed = Array.isArray(value) ? value.map(textOf).join() : textOf(value);
-    return intentFor(`${key}=${typed}`, this.format, this.node, this.#document.assets);
+    return intentsFor(`${key}=${typed}`, this.format, this.node, this.#document.assets);
   }
 }
 

@@ -21,13 +21,14 @@ import {
 import type { SystemDefinition } from '../../core/runtime/context/system';
 import { startPython } from '../../core/runtime/python/interpreter';
 import { Runtime } from '../../core/runtime/runtime';
-import { RecordFolder } from '../../kit/cli/record-folder';
+import { keyCodesOf } from '../../kit/cli/api-values';
 import { DIST } from '../../kit/cli/command';
 import { EpisodeLog } from '../../kit/cli/episode-log';
+import { PLAYED_MEMBERS } from '../../kit/cli/extension-points';
+import { RecordFolder } from '../../kit/cli/record-folder';
 import '../../registry/runtime';
 import { ApiRun } from './run';
 import type * as Api from './types';
-import { keyCodesOf } from '../../kit/cli/api-values';
 
 /** How long the caller's timers and sockets may have to wait. */
 const TURN_MILLISECONDS = 20;
@@ -67,11 +68,12 @@ export async function play(document: JsonObject, file: string, options: Api.Play
     options.onLog ? ({ level, text }) => options.onLog!({ level, text }) : log.write,
   );
 
+  const members = await Promise.all(PLAYED_MEMBERS.all.map((load) => load()));
   let run!: ApiRun;
   const own: SystemDefinition = {
     name: 'caller',
     create(context) {
-      run = new ApiRun(context);
+      run = new ApiRun(context, members);
       context.keys = keys;
       return {
         beforeStep: () => sessions.forEach((session) => session.beforeStep?.(run)),

@@ -44,6 +44,12 @@ export interface NodeChanges {
   /** In degrees. */
   rotation?: Vec3;
   scale?: Vec3 | number;
+  /** These five are for a world or a prefab. An empty list clears `tags` or `tint`. */
+  id?: string;
+  modelRef?: string;
+  prefabRef?: string;
+  tags?: string[];
+  tint?: string | number[];
   /** `rotation.y`, `physics.mass`, `script.speed`, `joints.elbow` or `userData.NAME`, which `undefined` removes. */
   [field: `${string}.${string}`]: Json | undefined;
 }

@@ -47,3 +47,10 @@ export function valueFor(field: Field, typed: string): FieldValue {
     throw new UsageError(messageOf(error));
   }
 }
+
+/** @param left What the usage calls the part before the equals sign. */
+export function splitAssignment(assignment: string, left = 'KEY'): { key: string; typed: string } {
+  const [, key, typed = ''] = /^([^=]+)=([^]*)$/.exec(assignment) ?? [];
+  if (key === undefined) throw new UsageError(`"${assignment}" is not of the form ${left}=VALUE.`);
+  return { key, typed };
+}

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { UserError } from '../../core/errors';
 import { prepareRecording, recordingTo, RowWriter } from '../../core/node/recording';
 import { isRecordingName, type Rows } from '../../core/runtime/context/rows';
-import { isRecordingHeader } from '../../features/sensor/model/csv';
+import { RECORDING_HEADERS } from './extension-points';
 
 const MARK = '.scenewright-run-';
 const EPISODE = /^episode_\d+$/;
@@ -18,7 +18,7 @@ export class RecordFolder {
 
   /** Refuses a folder that cannot be written, or that holds another run. */
   constructor(
-    readonly folder: string,
+    private readonly folder: string,
     runId: string,
   ) {
     this.mark = MARK + runId;
@@ -78,7 +78,8 @@ function isRecorded(file: string): boolean {
   if (!stats?.isFile() || !isRecordingName(name)) return false;
   const [descriptor, start] = [fs.openSync(file, 'r'), Buffer.alloc(MAX_HEADER_BYTES)];
   try {
-    return isRecordingHeader(start.toString('utf8', 0, fs.readSync(descriptor, start)).split('\n')[0]!);
+    const [header = ''] = start.toString('utf8', 0, fs.readSync(descriptor, start)).split('\n');
+    return RECORDING_HEADERS.all.some((matches) => matches(header));
   } finally {
     fs.closeSync(descriptor);
   }

@@ -61,6 +61,16 @@ suite('the JavaScript API', () => {
     assert.deepEqual(bytes('scene.json'), original);
   });
 
+  test("a world's own keys change what they change in `scenewright set`", async () => {
+    const { document, run, bytes } = await opened(world([entity('Crate')]));
+    await document.find('Crate').set({ tags: ['prop', 'solid'], tint: [1, 0.5, 0.5] });
+    await document.root.set({ 'environment.fogEnd': 123, 'metadata.author': 'Ann' });
+    assertExit(await run('set', 'scene.json', 'Crate', 'tags=prop,solid', 'tint=1,0.5,0.5'), 0);
+    assertExit(await run('set', 'scene.json', document.root.id, 'environment.fogEnd=123', 'metadata.author=Ann'), 0);
+    assert.deepEqual(Buffer.from(document.bytes()), bytes('scene.json'));
+    assert.equal(JSON.parse(bytes('scene.json')).environment.fogEnd, 123);
+  });
+
   test('nodes are added, copied and removed, in scenes and worlds, and userData keeps its type', async () => {
     for (const content of [scene([crate()]), world([entity('Crate')])]) {
       const { document } = await opened(content);

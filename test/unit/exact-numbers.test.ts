@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { intentFor } from '../../cli/assignments';
+import { intentsFor } from '../../cli/assignments';
 import { exactValueAt, parseJson, stringifyExact, withExactNumbers } from '../../core/document/exact-numbers';
 import { typeOfEntries } from '../../core/model/components/user-data';
 import { applyIntents } from '../../core/model/intents';
@@ -77,7 +77,7 @@ suite('A number that a double cannot hold', () => {
       withRawNumbers(scene([mesh('Crate', [0, 0, 0], { userData: { owner: raw('76561198000000001') } })])),
     );
     for (const typed of ['76561198000000002', '76561198000000000', '0.12345678901234567890123']) {
-      applyIntents(file, [await intentFor(`userData.owner=${typed}`, file.format, named(file, 'Crate'), assetsOf())]);
+      applyIntents(file, await intentsFor(`userData.owner=${typed}`, file.format, named(file, 'Crate'), assetsOf()));
       assert.ok(savedText(file).includes(`"owner": ${typed}\n`), typed);
     }
   });

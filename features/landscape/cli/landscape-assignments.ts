@@ -1,14 +1,14 @@
 import type { Intent } from '../../../core/model/intents';
-import type { Format, Node } from '../../../core/model/nodes/format';
 import { FIELD_TABLES, type FieldTable, type TableKey } from '../../../core/model/world-format/landscape-fields';
 import { isOldLight } from '../../../core/model/world-format/versions';
 import { UsageError } from '../../../kit/cli/command';
+import type { Assignment } from '../../../kit/cli/extension-points';
 import { itemsOf, valueFor } from '../../../kit/cli/flag-values';
 
 /** Reads keys such as `light.range`, `point.2.width` and `environment.sunDirection`. Nothing for any other. */
-export function landscapeIntentsFor(key: string, typed: string, format: Format, node: Node): Intent[] | undefined {
+export function landscapeIntentsFor({ key, typed, format, node }: Assignment): Intent[] | undefined {
   const [, prefix = '', ordinal, name = ''] = /^(\w+)\.(?:(\d+)\.)?(.+)$/.exec(key) ?? [];
-  if (!Object.hasOwn(FIELD_TABLES, prefix)) return undefined;
+  if (format.kind === 'scene' || !Object.hasOwn(FIELD_TABLES, prefix)) return undefined;
   const table = prefix as TableKey;
   const { fields, list }: FieldTable = FIELD_TABLES[table];
   if (Boolean(list) !== Boolean(ordinal))

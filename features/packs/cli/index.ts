@@ -1,5 +1,13 @@
+import path from 'node:path';
+import type { Json } from '../../../core/document/json';
 import { defineFeature } from '../../../core/facet';
-import { CLI_COMMANDS } from '../../../kit/cli/extension-points';
+import { CLI_COMMANDS, FILE_CHECKERS } from '../../../kit/cli/extension-points';
+import { INDEX, ITEM_LIST, listKindOf, MANIFEST } from '../model/lists';
+
+function owns(file: string, json?: Json): boolean {
+  const isListName = [MANIFEST, INDEX, ITEM_LIST].includes(path.basename(file).toLowerCase());
+  return /\.zip$/i.test(file) || (isListName && (json === undefined || listKindOf(json) !== undefined));
+}
 
 export default defineFeature(
   CLI_COMMANDS.of([
@@ -9,4 +17,5 @@ export default defineFeature(
       load: async () => (await import('./pack')).pack,
     },
   ]),
+  FILE_CHECKERS.of([{ owns, check: async (...args) => (await import('./check')).checkPackFile(...args) }]),
 );
