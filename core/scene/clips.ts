@@ -8,7 +8,7 @@ import type { SceneGraph } from './scene-graph';
 /** A rename changes an entry's tracks in place, so their names tell whether its clip still holds. */
 const parsed = new WeakMap<JsonObject, { trackNames: string; clip: AnimationClip }>();
 
-/** A damaged one has no tracks. */
+/** A damaged entry gives a clip with no tracks. */
 function clipFrom(entry: JsonObject): AnimationClip {
   try {
     const clip = AnimationClip.parse(modernClip(entry) as unknown as AnimationClipJSON);

@@ -16,12 +16,12 @@ import { SceneBuilder } from './three/scene-builder';
 import { forgetBounds, remeasureAfterMove } from './three/skins';
 import { WorldBuilder } from './world/world-builder';
 
-/** On the object itself: a WeakMap of 100,000 keys slows every garbage collection. */
+/** An object's node is stored on the object: a WeakMap of 100,000 keys slows every garbage collection. */
 const NODE = Symbol('node');
 type Owned = Object3D & { [NODE]?: Node };
 const ownerOf = (object: Owned): Node | undefined => object[NODE];
 
-/** Hears of each change to the objects. All are optional, because a player needs none. */
+/** Is notified of each change to the objects. A player needs none of these. */
 export interface GraphObserver {
   /** The node's own object. Its child nodes are announced separately. */
   added?(node: Node, object: Object3D): void;
@@ -33,7 +33,7 @@ export interface GraphObserver {
 }
 
 /**
- * A picture of the document in three.js objects, one for each node. It is never saved.
+ * The document as three.js objects, one for each node. It is never saved.
  * Matrices are updated when something changes, and not on every frame.
  */
 export class SceneGraph {
@@ -67,7 +67,7 @@ export class SceneGraph {
       format instanceof SceneFormat ? new SceneBuilder(format, context) : new WorldBuilder(format, context);
     this.scene.matrixAutoUpdate = false;
     this.addSubtree(format.root);
-    this.look = this.builder.dress(this.scene);
+    this.look = this.builder.applyEnvironment(this.scene);
   }
 
   objectOf(handle: Handle): Object3D | undefined {
@@ -112,7 +112,8 @@ export class SceneGraph {
     // The root of a world has no pose, and resetting it would touch every object.
     const hasPose = format.isNode(effect.target) && (format.kind === 'scene' || effect.target !== format.root);
     if (hasPose && !effect.added.length && !effect.removed.length) this.resetPose(effect.target);
-    if (!hasPose || effect.target === format.root || outdated.length) this.look = this.builder.dress(this.scene);
+    if (!hasPose || effect.target === format.root || outdated.length)
+      this.look = this.builder.applyEnvironment(this.scene);
   }
 
   /** Shows a node somewhere else, without touching the document. */
@@ -212,7 +213,7 @@ export class SceneGraph {
         if (this.isDisposed) return;
         this.rebuild(outdated ?? []);
         this.builder.relink?.();
-        this.look = this.builder.dress(this.scene);
+        this.look = this.builder.applyEnvironment(this.scene);
         this.observer.loaded?.();
       })
       .catch((error: unknown) => this.services.warn(messageOf(error)))

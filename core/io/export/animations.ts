@@ -1,4 +1,4 @@
-import type { Animation, GLTF, Node } from '@gltf-transform/core';
+import type { Accessor, Animation, GLTF, Node } from '@gltf-transform/core';
 import {
   AdditiveAnimationBlendMode,
   Euler,
@@ -11,6 +11,7 @@ import {
   type Mesh,
   type Object3D,
 } from 'three';
+import { getOrCreate } from '../../collections';
 import { denseTimes, sampleTrack } from '../import/sampling';
 import type { Output } from './output';
 import { posesOf } from './poses';
@@ -34,7 +35,7 @@ export interface BoundClip {
   owner: Object3D;
   channels: Channel[];
   /** The objects for which it has tracks that glTF cannot hold. */
-  unheld: Object3D[];
+  unsupported: Object3D[];
 }
 
 const PATHS: Record<string, GLTF.AnimationChannelTargetPath> = {
@@ -48,18 +49,17 @@ const PATHS: Record<string, GLTF.AnimationChannelTargetPath> = {
 /** Finds each track's object as an AnimationMixer on `owner` would. */
 export function bindClip(clip: AnimationClip, owner: Object3D): BoundClip {
   const channels = new Map<string, Channel>();
-  const unheld: Object3D[] = [];
+  const unsupported: Object3D[] = [];
   for (const track of clip.tracks) {
-    const { nodeName, objectName, objectIndex, propertyName, propertyIndex } = PropertyBinding.parseTrackName(
-      track.name,
-    );
+    const path = PropertyBinding.parseTrackName(track.name);
+    const { nodeName, objectName, objectIndex, propertyName, propertyIndex } = path;
     let object = PropertyBinding.findNode(owner, nodeName) as Object3D | null | undefined;
     if (object && objectName === 'bones') {
       const bones = (object as { skeleton?: { bones: Object3D[] } }).skeleton?.bones ?? [];
       object = bones.find(({ name }) => name === objectIndex) ?? bones[Number(objectIndex)];
     }
     if (!object || !Object.hasOwn(PATHS, propertyName) || (objectName && objectName !== 'bones')) {
-      unheld.push(object ?? owner);
+      unsupported.push(object ?? owner);
       continue;
     }
     const key = `${object.id}/${PATHS[propertyName]}`;
@@ -67,7 +67,7 @@ export function bindClip(clip: AnimationClip, owner: Object3D): BoundClip {
     const component = propertyIndex === undefined ? undefined : componentOf(object, propertyName, propertyIndex);
     channels.get(key)!.parts.push({ track, component });
   }
-  return { clip, owner, channels: [...channels.values()], unheld };
+  return { clip, owner, channels: [...channels.values()], unsupported };
 }
 
 function componentOf(object: Object3D, property: string, index: string): number {
@@ -78,14 +78,14 @@ function componentOf(object: Object3D, property: string, index: string): number 
 /** @returns Nothing if it moves none of `nodes`. */
 export function writeClip(
   output: Output,
-  { clip, channels, unheld }: BoundClip,
+  { clip, channels, unsupported }: BoundClip,
   nodes: ReadonlyMap<Object3D, Node>,
 ): Animation | undefined {
   const { gltf } = output;
   const label = clip.name || 'Clip';
-  const inputs = new Map<string, ReturnType<Output['accessor']>>();
+  const inputs = new Map<string, Accessor>();
   let animation: Animation | undefined;
-  if (unheld.some((object) => nodes.has(object)))
+  if (unsupported.some((object) => nodes.has(object)))
     output.lose('glTF animates only the poses and morphs of its nodes, so other tracks are left out of', label);
   for (const channel of channels) {
     const node = nodes.get(channel.object);
@@ -94,11 +94,11 @@ export function writeClip(
     const path = PATHS[channel.property]!;
     const { times, values, isStepped } = keysOf(channel, rest);
     if (!times.length) continue;
-    if (!inputs.has(times.join())) inputs.set(times.join(), output.accessor(new Float32Array(times), 'SCALAR'));
+    const input = getOrCreate(inputs, times.join(), () => output.accessor(new Float32Array(times), 'SCALAR'));
     const type = path === 'weights' ? 'SCALAR' : path === 'rotation' ? 'VEC4' : 'VEC3';
     const sampler = gltf
       .createAnimationSampler()
-      .setInput(inputs.get(times.join())!)
+      .setInput(input)
       .setOutput(output.accessor(new Float32Array(values.flat()), type))
       .setInterpolation(isStepped ? 'STEP' : 'LINEAR');
     animation ??= gltf.createAnimation(clip.name).setExtras(clip.userData);
@@ -118,10 +118,7 @@ function restValue({ object, property }: Channel, node: Node): number[] {
   return (property === 'position' ? position : property === 'scale' ? scale : rotation).toArray();
 }
 
-function keysOf(
-  { property, parts }: Channel,
-  rest: number[],
-): { times: number[]; values: number[][]; isStepped: boolean } {
+function keysOf({ property, parts }: Channel, rest: number[]) {
   const all = (interpolation: number): boolean =>
     parts.every(({ track }) => track.getInterpolation() === interpolation);
   const isStepped = all(InterpolateDiscrete);
@@ -143,9 +140,9 @@ function keysOf(
     );
   }
   if (PATHS[property] !== 'rotation') return { times, values, isStepped };
-  const turnOf = (value: number[]): Quaternion =>
+  const quaternionOf = (value: number[]): Quaternion =>
     property === 'rotation'
       ? new Quaternion().setFromEuler(new Euler(value[0], value[1], value[2]))
       : new Quaternion().fromArray(value).normalize();
-  return { times, values: values.map((value) => turnOf(value).toArray()), isStepped };
+  return { times, values: values.map((value) => quaternionOf(value).toArray()), isStepped };
 }

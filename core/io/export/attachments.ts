@@ -79,11 +79,11 @@ export function attachCamera(output: Output, node: Node, source: PerspectiveCame
       .setXMag(half(source.right - source.left))
       .setYMag(half(source.top - source.bottom));
   }
-  const isCentred =
+  const isCentered =
     source instanceof PerspectiveCamera
       ? !source.filmOffset
       : !(source.left + source.right) && !(source.top + source.bottom);
-  if (!isCentred || source.view?.enabled)
+  if (!isCentered || source.view?.enabled)
     output.lose("glTF's cameras always look along their center line", labelOf(source));
   node.setCamera(camera);
 }
@@ -93,11 +93,9 @@ export const instanceCountOf = ({ count, instanceMatrix }: InstancedMesh): numbe
 
 export function attachInstances(output: Output, node: Node, source: InstancedMesh): void {
   const count = instanceCountOf(source);
-  const [positions, rotations, scales] = [
-    new Float32Array(count * 3),
-    new Float32Array(count * 4),
-    new Float32Array(count * 3),
-  ];
+  const positions = new Float32Array(count * 3);
+  const rotations = new Float32Array(count * 4);
+  const scales = new Float32Array(count * 3);
   for (let i = 0; i < count; i++) {
     const matrix = new Matrix4().fromArray(source.instanceMatrix.array, i * 16);
     const [pose, shear] = posesOf(matrix);

@@ -1,11 +1,11 @@
 // A scene lists clips on their nodes, and glTF has one list, in which a name must tell the copies of a model apart.
 import type { Animation, Property } from '@gltf-transform/core';
 import type { Object3D } from 'three';
+import { getOrCreate } from '../../collections';
 import type { JsonObject } from '../../document/json';
 import { Facet } from '../../facet';
 import { storedClipName } from '../../model/scene-format/clip-entries';
 import type { SceneGraph } from '../../scene/scene-graph';
-import { remembered } from './output';
 
 /** A behavior reads 64 characters of a clip's name, and the number must be among them. */
 const MAX_STEM_LENGTH = 56;
@@ -35,7 +35,7 @@ export function nameClipsApart(
     if (fresh !== name) animation.setName(fresh);
     taken.add(fresh);
     counts.set(name, count || 1);
-    const names = remembered(namesByOwner, owner, () => new Map<string, string>());
+    const names = getOrCreate(namesByOwner, owner, () => new Map());
     if (!names.has(name)) names.set(name, fresh);
   }
   for (const [owner, names] of namesByOwner) {

@@ -18,14 +18,12 @@ export async function attachCredits(
     object.userData = withGltfCredits(object.userData, credits);
   };
   const models = await LinkedModels.read(graph.format, exported, assets);
-  for (const [node, links] of models.linksOf)
-    attach(
-      node,
-      links.flatMap((link) => models.creditsOf(link)),
-    );
-  for (const top of chosen)
-    attach(
-      top,
-      ancestry(graph.format, top).flatMap(({ value }) => gltfCreditsIn(value.userData)),
-    );
+  for (const [node, links] of models.linksOf) {
+    const credits = links.flatMap((link) => models.creditsOf(link));
+    attach(node, credits);
+  }
+  for (const top of chosen) {
+    const inherited = ancestry(graph.format, top).flatMap(({ value }) => gltfCreditsIn(value.userData));
+    attach(top, inherited);
+  }
 }

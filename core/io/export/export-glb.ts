@@ -1,4 +1,4 @@
-import { VertexLayout, WebIO } from '@gltf-transform/core';
+import { VertexLayout, WebIO, type Animation } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { AnimationClip, type AnimationClipJSON, type Object3D } from 'three';
 import { portableBytes } from '../../document/bytes';
@@ -67,7 +67,7 @@ export async function loadForExport({ file, handles, nodes }: ExportSource, serv
   for (const node of exported) if (node.kind === 'terrain') await bakeTerrain(graph, node, services);
   // The build says nothing about a missing file, because the editor lists those in Problems.
   const folder = format.kind === 'scene' ? '' : (await findProject(assets)).root;
-  // A hidden node takes all below it out of the picture.
+  // A hidden node hides its descendants too.
   const isShown = (node: Node): boolean =>
     chosen.includes(node) || (node.value.visible !== false && isShown(format.parentOf(node)!));
   const shown = new Set([...exported].filter(isShown));
@@ -96,23 +96,17 @@ export async function documentToGlb(source: ExportSource, services: ConvertServi
     .filter(({ property }) => property !== 'morphTargetInfluences');
   const meshes = new Meshes(output, new Materials(output, new Textures(output, services.codecs)));
   const tops = chosen.map(({ handle }) => objectOf(handle));
-  const hierarchy = new Hierarchy(output, meshes, {
-    root,
-    tops,
-    animated: new Set(poseChannels.map(({ object }) => object)),
-  });
+  const animated = new Set(poseChannels.map(({ object }) => object));
+  const hierarchy = new Hierarchy(output, meshes, { root, tops, animated });
   const scene = output.gltf.createScene(root.name);
   await hierarchy.write(scene);
   if (!hierarchy.nodes.size) throw new UserError('There is nothing to export: no node is visible.');
-  const animations = clips.flatMap((clip) => {
+  const owners = new Map<Animation, Object3D>();
+  for (const clip of clips) {
     const animation = writeClip(output, clip, hierarchy.nodes);
-    return animation ? [[animation, clip.owner] as const] : [];
-  });
-  nameClipsApart(
-    graph,
-    new Map(animations),
-    (object) => hierarchy.nodes.get(object) ?? (object === root ? scene : undefined),
-  );
+    if (animation) owners.set(animation, clip.owner);
+  }
+  nameClipsApart(graph, owners, (object) => hierarchy.nodes.get(object) ?? (object === root ? scene : undefined));
 
   const { background, environment, fog } = graph.scene;
   if (exported.has(format.root) && (background || environment || fog))
@@ -137,7 +131,7 @@ function userDataOf(format: Format, { kind, value }: Node): JsonObject {
   return { bloom: { id: value.id ?? kind, tags: asList(value.tags) }, ...asObject(value.userData) };
 }
 
-/** Gives the objects their names, userData and order, which a picture does without. @returns The clips that play on them. */
+/** Gives the objects their names, userData and order, which the viewport leaves out. @returns The clips that play on them. */
 function describeObjects(format: Format, graph: SceneGraph, output: Output): BoundClip[] {
   const entries = format instanceof SceneFormat ? format.entries('animations').map(({ value }) => value) : [];
   const listed = new Set<JsonObject>();

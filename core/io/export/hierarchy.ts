@@ -13,10 +13,11 @@ import {
   type Object3D,
   type SkinnedMesh,
 } from 'three';
+import { getOrCreate } from '../../collections';
 import { withOriginalName } from '../import/original-names';
 import { attachCamera, attachInstances, attachLight, instanceCountOf } from './attachments';
 import type { Drawable, Meshes } from './meshes';
-import { labelOf, remembered, type Output } from './output';
+import { labelOf, type Output } from './output';
 import { posesOf, type Pose } from './poses';
 
 const IDENTITY = new Matrix4();
@@ -25,7 +26,7 @@ const IDENTITY = new Matrix4();
 const carriesData = (object: Object3D): boolean =>
   Object.entries(withOriginalName(object).userData).some(([key, value]) => key !== 'name' || value !== object.name);
 
-export interface Choice {
+export interface ExportScope {
   root: Object3D;
   /** The outermost of the objects to export. */
   tops: readonly Object3D[];
@@ -39,7 +40,7 @@ export class Hierarchy {
   /** Written with their meshes, lights and cameras. */
   private readonly shown = new Set<Object3D>();
   /** Written for their poses alone: bones that were not chosen, and the parents that bones and clips move within. */
-  private readonly frames = new Set<Object3D>();
+  private readonly poseOnly = new Set<Object3D>();
   /** Hidden, and written as empty nodes for the sake of their userData. */
   private readonly emptied = new Set<Object3D>();
   private readonly skins = new Map<string, Skin>();
@@ -47,34 +48,30 @@ export class Hierarchy {
   constructor(
     private readonly output: Output,
     private readonly meshes: Meshes,
-    private readonly choice: Choice,
+    private readonly scope: ExportScope,
   ) {}
 
   async write(scene: GltfScene): Promise<void> {
-    const { root, tops, animated } = this.choice;
+    const { root, tops, animated } = this.scope;
     for (const top of tops) {
       this.show(top);
-      if (animated.has(top) && top !== root) this.addFrames(top.parent!);
+      if (animated.has(top) && top !== root) this.addPoseOnly(top.parent!);
     }
     const skeletons = [...this.shown].map((object) => this.bonesOf(object));
-    for (const bone of skeletons.flat()) this.addFrames(bone);
+    for (const bone of skeletons.flat()) this.addPoseOnly(bone);
 
-    // The root is the glTF scene, unless it has something that only a node can have. A skin's joints need one root node.
+    // The root becomes the glTF scene, unless it has something that only a node can have. A skin's joints need one root node.
     const branchOf = (object: Object3D): Object3D =>
       object === root || object.parent === root ? object : branchOf(object.parent!);
     const holdsJoints = skeletons.some((bones) => bones.includes(root) || new Set(bones.map(branchOf)).size > 1);
-    if (
-      /^(Scene|Group|Object3D)$/.test(root.type) &&
-      root.matrix.equals(IDENTITY) &&
-      !animated.has(root) &&
-      !holdsJoints
-    ) {
+    const isPlainRoot = /^(Scene|Group|Object3D)$/.test(root.type) && root.matrix.equals(IDENTITY);
+    if (isPlainRoot && !animated.has(root) && !holdsJoints) {
       if (this.shown.delete(root)) scene.setExtras(root.userData);
-      this.frames.delete(root);
+      this.poseOnly.delete(root);
     }
     this.addNodes(root, scene);
     for (const object of this.emptied) this.nodes.get(object)!.setExtras(withOriginalName(object).userData);
-    for (const object of this.shown) await this.furnish(object, this.nodes.get(object)!);
+    for (const object of this.shown) await this.fillNode(object, this.nodes.get(object)!);
   }
 
   private show(object: Object3D): void {
@@ -93,15 +90,15 @@ export class Hierarchy {
       if (!carriesData(object)) return;
       this.emptied.add(object);
       // The parents of `top` are written already, or lie outside a selection.
-      for (let above = object; above !== top.parent; above = above.parent!) this.frames.add(above);
+      for (let above = object; above !== top.parent; above = above.parent!) this.poseOnly.add(above);
     });
     const fate = this.emptied.size > known ? 'with userData are kept as empty nodes' : 'are left out';
     this.output.lose(`Hidden nodes ${fate}`, labelOf(top));
   }
 
-  private addFrames(object: Object3D): void {
-    this.frames.add(object);
-    if (object !== this.choice.root && !this.frames.has(object.parent!)) this.addFrames(object.parent!);
+  private addPoseOnly(object: Object3D): void {
+    this.poseOnly.add(object);
+    if (object !== this.scope.root && !this.poseOnly.has(object.parent!)) this.addPoseOnly(object.parent!);
   }
 
   /** None unless it is a skinned mesh with all that skinning needs. */
@@ -109,42 +106,33 @@ export class Hierarchy {
     const { isSkinnedMesh, skeleton, geometry } = object as Partial<SkinnedMesh>;
     if (object.type !== 'SkinnedMesh') return [];
     const isInScene = (bone: Object3D | null): boolean =>
-      bone === this.choice.root || Boolean(bone && isInScene(bone.parent));
-    if (
-      isSkinnedMesh &&
-      skeleton?.bones.every(isInScene) &&
-      geometry?.attributes.skinIndex &&
-      geometry.attributes.skinWeight
-    ) {
-      return skeleton.bones;
-    }
+      bone === this.scope.root || Boolean(bone && isInScene(bone.parent));
+    const hasWeights = geometry?.attributes.skinIndex && geometry.attributes.skinWeight;
+    if (isSkinnedMesh && hasWeights && skeleton?.bones.every(isInScene)) return skeleton.bones;
     this.output.lose('A mesh that lacks bones or weights is exported unskinned', labelOf(object));
     return [];
   }
 
   private addNodes(object: Object3D, parent: Node | GltfScene): void {
-    if (this.shown.has(object) || this.frames.has(object)) {
+    if (this.shown.has(object) || this.poseOnly.has(object)) {
       const matrix = object.parent && this.nodes.has(object.parent) ? object.matrix : object.matrixWorld;
       const poses: Pose[] = posesOf(matrix);
       // A clip replaces a pose part by part, so there three.js drops a shear too.
-      if (poses.length > 1 && this.choice.animated.has(object)) {
+      if (poses.length > 1 && this.scope.animated.has(object)) {
         poses.pop();
         matrix.decompose(poses[0]!.position, poses[0]!.rotation, poses[0]!.scale);
       }
       for (const [i, { position, rotation, scale }] of poses.entries()) {
-        const node = this.output.gltf.createNode(
-          i < poses.length - 1 ? `${labelOf(object)} shear` : withOriginalName(object).name,
-        );
-        parent.addChild(
-          node.setTranslation(position.toArray()).setRotation(rotation.normalize().toArray()).setScale(scale.toArray()),
-        );
+        const name = i < poses.length - 1 ? `${labelOf(object)} shear` : withOriginalName(object).name;
+        const node = this.output.gltf.createNode(name).setTranslation(position.toArray()).setScale(scale.toArray());
+        parent.addChild(node.setRotation(rotation.normalize().toArray()));
         this.nodes.set(object, (parent = node));
       }
     }
     for (const child of object.children) this.addNodes(child, parent);
   }
 
-  private async furnish(object: Object3D, node: Node): Promise<void> {
+  private async fillNode(object: Object3D, node: Node): Promise<void> {
     const { output } = this;
     node.setExtras(withOriginalName(object).userData);
     if (object.layers.mask !== 1) output.lose('glTF has no layers, so every camera sees', labelOf(object));
@@ -183,7 +171,7 @@ export class Hierarchy {
         .multiply(bindMatrix)
         .elements.map((value, i) => (i % 4 === 3 ? Number(i === 15) : value || 0)),
     );
-    return remembered(this.skins, [skeleton.bones.map(({ id }) => id), inverses].join('/'), () => {
+    return getOrCreate(this.skins, [skeleton.bones.map(({ id }) => id), inverses].join('/'), () => {
       const skin = gltf.createSkin().setInverseBindMatrices(this.output.accessor(new Float32Array(inverses), 'MAT4'));
       for (const [i, bone] of skeleton.bones.entries()) {
         const node = this.nodes.get(bone)!;

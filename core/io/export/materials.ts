@@ -12,7 +12,9 @@ import {
   type MeshPhongMaterial,
   type MeshPhysicalMaterial,
 } from 'three';
-import { idOf, remembered, within, type Output } from './output';
+import { getOrCreate } from '../../collections';
+import { textureSlotsOf } from '../../scene/models/contents';
+import { idOf, within, type Output } from './output';
 import { addPhysicalLayers, rgbOf, type Fill } from './physical-layers';
 import type { Sampler } from './pixels';
 import { uvLayoutOf, type Recipe, type Textures, type UvLayout } from './textures';
@@ -22,7 +24,7 @@ type Source = Material &
   Partial<Omit<MeshPhysicalMaterial, keyof Material> & Pick<MeshPhongMaterial, 'shininess' | 'specular'>>;
 
 /** A material, and what it asks of the meshes that use it. */
-export interface Surface {
+export interface WrittenMaterial {
   material: GltfMaterial;
   layout: UvLayout;
   uvSets: number;
@@ -52,7 +54,7 @@ const greenInverted = (channel: number, normal: Sampler): number =>
   channel === GREEN ? 255 - normal(GREEN) : normal(channel);
 
 export class Materials {
-  private readonly written = new Map<string, Promise<Surface>>();
+  private readonly written = new Map<string, Promise<WrittenMaterial>>();
 
   constructor(
     private readonly output: Output,
@@ -60,20 +62,17 @@ export class Materials {
   ) {}
 
   /** @param user The node, to name in warnings when the material has no name. */
-  surfaceOf(source: Source, hasTangents: boolean, user: string): Promise<Surface> {
+  materialOf(source: Source, hasTangents: boolean, user: string): Promise<WrittenMaterial> {
     const key = `${idOf(source)}/${Boolean(source.normalMap ?? source.isMeshPhysicalMaterial) && hasTangents}`;
-    return remembered(this.written, key, () => this.write(source, hasTangents, source.name || user));
+    return getOrCreate(this.written, key, () => this.write(source, hasTangents, source.name || user));
   }
 
-  private async write(source: Source, hasTangents: boolean, owner: string): Promise<Surface> {
+  private async write(source: Source, hasTangents: boolean, owner: string): Promise<WrittenMaterial> {
     const { gltf } = this.output;
     const { map, alphaMap, normalMap, roughnessMap, metalnessMap } = source;
-    const maps = Object.entries(source).flatMap(([slot, value]) =>
-      value instanceof Texture && !SLOTS_NOT_IN_GLTF.includes(slot) ? [value as Texture] : [],
-    );
+    const maps = textureSlotsOf(source).flatMap(([slot, texture]) => (SLOTS_NOT_IN_GLTF.includes(slot) ? [] : texture));
     const layout = uvLayoutOf(maps, normalMap ?? maps[0]);
-    const fill: Fill = (recipe, assign) => this.textures.fill(recipe, owner, layout, assign);
-    const isUnlit = UNLIT.test(source.type);
+    const fill: Fill = (holder, slot, recipe) => this.textures.fill(holder, slot, recipe, owner, layout);
     const metalness = within(source.metalness ?? 0);
     this.noteLosses(source, owner);
 
@@ -85,38 +84,27 @@ export class Materials {
       .setRoughnessFactor(within(roughnessOf(source)))
       .setDoubleSided(source.side !== FrontSide)
       .setAlphaMode(source.transparent ? 'BLEND' : source.alphaTest > 0 ? 'MASK' : 'OPAQUE')
-      .setAlphaCutoff(within(source.alphaTest));
-    const base: Recipe = alphaMap ? { layers: [map, alphaMap], mix: withAlphaMap } : { layers: [map] };
-    await fill(base, (texture) => material.setBaseColorTexture(texture).getBaseColorTextureInfo());
-    if (alphaMap && !material.getBaseColorTexture()) {
-      await fill({ layers: [map] }, (texture) => material.setBaseColorTexture(texture).getBaseColorTextureInfo());
-    }
-    await fill({ layers: [source.aoMap] }, (texture) =>
-      material
-        .setOcclusionStrength(within(source.aoMapIntensity ?? 1))
-        .setOcclusionTexture(texture)
-        .getOcclusionTextureInfo(),
-    );
-    if (isUnlit)
+      .setAlphaCutoff(within(source.alphaTest))
+      .setOcclusionStrength(within(source.aoMapIntensity ?? 1));
+    if (alphaMap) await fill(material, 'BaseColor', { layers: [map, alphaMap], mix: withAlphaMap });
+    if (!material.getBaseColorTexture()) await fill(material, 'BaseColor', { layers: [map] });
+    await fill(material, 'Occlusion', { layers: [source.aoMap] });
+    if (UNLIT.test(source.type))
       material.setExtension(KHRMaterialsUnlit.EXTENSION_NAME, gltf.createExtension(KHRMaterialsUnlit).createUnlit());
 
     // A metalness of zero cancels whatever the blue channel holds.
     const isPacked = roughnessMap && (roughnessMap.source === metalnessMap?.source || !metalness);
-    await fill(
-      isPacked ? { layers: [roughnessMap] } : { layers: [roughnessMap, metalnessMap], mix: metalAndRough },
-      (texture) => material.setMetallicRoughnessTexture(texture).getMetallicRoughnessTextureInfo(),
-    );
+    const mixed = { layers: [roughnessMap, metalnessMap], mix: metalAndRough };
+    await fill(material, 'MetallicRoughness', isPacked ? { layers: [roughnessMap] } : mixed);
 
     const normalRecipe = (texture: Texture | null | undefined, { x, y } = { x: 1, y: 1 }): Recipe => {
       // Without tangents, glTF's green points up the image and three.js's along V.
       const agrees = x * y >= 0 === (hasTangents || texture?.flipY);
       return { layers: [texture], mix: agrees ? undefined : greenInverted };
     };
-    if (source.normalMapType !== ObjectSpaceNormalMap) {
-      await fill(normalRecipe(normalMap, source.normalScale), (texture) =>
-        material.setNormalScale(source.normalScale!.x).setNormalTexture(texture).getNormalTextureInfo(),
-      );
-    }
+    if (source.normalMapType !== ObjectSpaceNormalMap)
+      await fill(material, 'Normal', normalRecipe(normalMap, source.normalScale));
+    if (material.getNormalTexture()) material.setNormalScale(source.normalScale!.x);
 
     const glow = (source.emissive ?? new Color(0)).clone().multiplyScalar(source.emissiveIntensity ?? 1);
     const strength = Math.max(1, glow.r, glow.g, glow.b);
@@ -125,16 +113,12 @@ export class Materials {
       const extension = gltf.createExtension(KHRMaterialsEmissiveStrength).createEmissiveStrength();
       material.setExtension(KHRMaterialsEmissiveStrength.EXTENSION_NAME, extension.setEmissiveStrength(strength));
     }
-    await fill({ layers: [source.emissiveMap] }, (texture) =>
-      material.setEmissiveTexture(texture).getEmissiveTextureInfo(),
-    );
+    await fill(material, 'Emissive', { layers: [source.emissiveMap] });
     if (source.isMeshPhysicalMaterial)
       await addPhysicalLayers(gltf, material, source as MeshPhysicalMaterial, fill, normalRecipe);
     // These layers need tangents, and a glTF viewer makes its own only for a material with a normal map.
     const needsTangents = !hasTangents && Boolean(source.anisotropy || (source.clearcoat && source.clearcoatNormalMap));
-    if (needsTangents && !material.getNormalTexture()) {
-      await fill({ layers: [FLAT_NORMALS] }, (texture) => material.setNormalTexture(texture).getNormalTextureInfo());
-    }
+    if (needsTangents && !material.getNormalTexture()) await fill(material, 'Normal', { layers: [FLAT_NORMALS] });
     const counts = maps.map((texture) => (layout.channels.get(texture) ?? texture.channel) + 1);
     return { material, layout, uvSets: Math.max(Number(needsTangents), ...counts) };
   }

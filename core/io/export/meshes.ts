@@ -1,21 +1,22 @@
-import type { Accessor, GLTF, Mesh as GltfMesh, Primitive } from '@gltf-transform/core';
+import type { Accessor, GLTF, Mesh as GltfMesh, Primitive, TypedArray } from '@gltf-transform/core';
 import { Line, LineLoop, LineSegments, Points, type BufferGeometry, type Mesh } from 'three';
+import { getOrCreate } from '../../collections';
 import { transformUvs, uvName } from '../import/uv-sets';
-import type { Materials, Surface } from './materials';
-import { idOf, labelOf, remembered, within, type Output } from './output';
-import { finiteValues, skinning, unitVectors } from './vertex-data';
+import type { Materials, WrittenMaterial } from './materials';
+import { idOf, labelOf, within, type Output } from './output';
+import { finiteValues, skinning, unitVectors, type Floats } from './vertex-data';
 
 export type Drawable = Mesh | Line | Points;
 
-/** A glTF mode, with the fewest corners it can draw and the size of its steps. */
-type Shape = [mode: GLTF.MeshPrimitiveMode, least: number, step: number];
+/** A glTF primitive mode, the fewest indices that it can draw, and how many each further element takes. */
+type Topology = [mode: GLTF.MeshPrimitiveMode, minIndices: number, step: number];
 
 const KNOWN_ATTRIBUTES = /^(position|normal|tangent|color|uv\d?|skinIndex|skinWeight|lineDistance)$/;
 const TYPES = ['SCALAR', 'VEC2', 'VEC3', 'VEC4'] as const;
-/** The largest index of each size means "restart". */
+/** The largest 16-bit index means primitive restart. */
 const MAX_SHORT_VERTICES = 0xffff;
 
-function shapeOf(object: Drawable): Shape {
+function topologyOf(object: Drawable): Topology {
   if (object instanceof Points) return [0, 1, 1];
   if (object instanceof LineSegments) return [1, 2, 2];
   if (object instanceof LineLoop) return [2, 2, 1];
@@ -35,8 +36,8 @@ export class Meshes {
   /** Nothing if it draws nothing. @param bones How many its skeleton has, if it is to be skinned. */
   meshOf(object: Drawable, bones = 0): Promise<GltfMesh | undefined> {
     const materials = [object.material].flat().map(idOf);
-    const key = [object.geometry.id, Array.isArray(object.material), materials, shapeOf(object), bones].join('/');
-    return remembered(this.written, key, () => this.write(object, bones));
+    const key = [object.geometry.id, Array.isArray(object.material), materials, topologyOf(object), bones].join('/');
+    return getOrCreate(this.written, key, () => this.write(object, bones));
   }
 
   private async write(object: Drawable, bones: number): Promise<GltfMesh | undefined> {
@@ -46,7 +47,7 @@ export class Meshes {
     if (geometry.index?.array.some((corner) => corner >= count)) {
       return void this.output.lose('A geometry with faces that use missing vertices is left out', label);
     }
-    const [mode, least, step] = shapeOf(object);
+    const [mode, minIndices, step] = topologyOf(object);
     const total = geometry.index?.count ?? count;
     const groups = Array.isArray(object.material) ? geometry.groups : [{ start: 0, count: total, materialIndex: 0 }];
     const { drawRange } = geometry;
@@ -57,19 +58,15 @@ export class Meshes {
       const end = Math.min(group.start + (group.count ?? Infinity), drawRange.start + drawRange.count, total);
       const length = end - start - ((end - start) % step);
       if (material?.visible === false) this.output.lose('Faces with a hidden material are left out of', label);
-      if (!material?.visible || !(length >= least)) continue;
+      if (!material?.visible || !(length >= minIndices)) continue;
 
       const primitive = this.output.gltf.createPrimitive().setMode(mode);
       // glTF asks for flat shading by leaving normals out.
       const hasNormals = geometry.hasAttribute('normal') && !('flatShading' in material && material.flatShading);
       const hasTangents = hasNormals && geometry.attributes.tangent?.itemSize === 4;
-      const surface = await this.materials.surfaceOf(material, hasTangents, label);
-      this.addAttributes(primitive.setMaterial(surface.material), geometry, surface, {
-        hasNormals,
-        hasTangents,
-        hasColors: material.vertexColors,
-        bones,
-      });
+      const written = await this.materials.materialOf(material, hasTangents, label);
+      const wanted = { hasNormals, hasTangents, hasColors: material.vertexColors, bones };
+      this.addAttributes(primitive.setMaterial(written.material), geometry, written, wanted);
       for (const [name, { itemSize }] of Object.entries(geometry.attributes))
         if (itemSize > 4) this.output.lose(`glTF cannot hold the vertex attribute "${name}" of`, label);
       this.addMorphs(primitive, geometry, hasNormals, label);
@@ -78,45 +75,29 @@ export class Meshes {
         const corners = () => new Corners(length).map((_, i) => geometry.index?.getX(start + i) ?? start + i);
         primitive.setIndices(this.shared(geometry, `${start}+${length}`, 1, corners));
       }
-      (mesh ??= this.output.gltf.createMesh(geometry.name || object.name)).addPrimitive(
-        primitive.setExtras(geometry.userData),
-      );
+      mesh ??= this.output.gltf.createMesh(geometry.name || object.name);
+      mesh.addPrimitive(primitive.setExtras(geometry.userData));
     }
     const names = Object.entries(object.morphTargetDictionary ?? {});
-    mesh
-      ?.listPrimitives()
-      .forEach((primitive) =>
-        primitive
-          .listTargets()
-          .forEach((target, i) => target.setName(names.find(([, index]) => index === i)?.[0] ?? String(i))),
-      );
+    for (const [i, target] of mesh?.listPrimitives().flatMap((primitive) => [...primitive.listTargets().entries()]) ??
+      [])
+      target.setName(names.find(([, index]) => index === i)?.[0] ?? String(i));
     return mesh;
   }
 
   private addAttributes(
     primitive: Primitive,
     geometry: BufferGeometry,
-    { layout: { flipsUv, sets: bakedSets }, uvSets }: Surface,
-    {
-      hasNormals,
-      hasTangents,
-      hasColors,
-      bones,
-    }: { hasNormals: boolean; hasTangents: boolean; hasColors: boolean; bones: number },
+    { layout: { flipsUv, sets: bakedSets }, uvSets }: WrittenMaterial,
+    wanted: { hasNormals: boolean; hasTangents: boolean; hasColors: boolean; bones: number },
   ): void {
+    const { hasNormals, hasTangents, hasColors, bones } = wanted;
     const { attributes } = geometry;
     const count = Math.floor(attributes.position!.count);
-    const add = (
-      semantic: string,
-      name: string,
-      size: number,
-      fix = (values: Float32Array<ArrayBuffer>) => values,
-      variant = '',
-    ): unknown =>
-      primitive.setAttribute(
-        semantic,
-        this.shared(geometry, semantic + variant, size, () => fix(finiteValues(attributes[name], count, size))),
-      );
+    const add = (semantic: string, name: string, size: number, fix = (values: Floats) => values, variant = '') => {
+      const values = () => fix(finiteValues(attributes[name], count, size));
+      primitive.setAttribute(semantic, this.shared(geometry, semantic + variant, size, values));
+    };
 
     add('POSITION', 'position', 3);
     if (hasNormals) add('NORMAL', 'normal', 3, (values) => unitVectors(values, 3));
@@ -127,7 +108,7 @@ export class Meshes {
     // glTF allows no gap among the sets, and no map without its set.
     const sets = Math.max(uvSets, ...['uv', 'uv1', 'uv2', 'uv3'].map((name, i) => (attributes[name] ? i + 1 : 0)));
     for (let set = 0; set < sets; set++) {
-      const flip = (values: Float32Array<ArrayBuffer>) => values.map((value, i) => (i % 2 ? 1 - value : value));
+      const flip = (values: Floats) => values.map((value, i) => (i % 2 ? 1 - value : value));
       const baked = bakedSets.get(set);
       if (baked)
         add(`TEXCOORD_${set}`, uvName(baked.from), 2, (uvs) => transformUvs(uvs, baked.matrix), JSON.stringify(baked));
@@ -136,14 +117,9 @@ export class Meshes {
     if (bones) {
       let skin: ReturnType<typeof skinning> | undefined;
       const made = () => (skin ??= skinning(geometry, count, bones));
-      primitive.setAttribute(
-        'JOINTS_0',
-        this.shared(geometry, `joints of ${bones}`, 4, () => made().joints),
-      );
-      primitive.setAttribute(
-        'WEIGHTS_0',
-        this.shared(geometry, `weights of ${bones}`, 4, () => made().weights),
-      );
+      const joints = this.shared(geometry, `joints of ${bones}`, 4, () => made().joints);
+      const weights = this.shared(geometry, `weights of ${bones}`, 4, () => made().weights);
+      primitive.setAttribute('JOINTS_0', joints).setAttribute('WEIGHTS_0', weights);
     }
     for (const [name, { itemSize }] of Object.entries(attributes)) {
       if (!KNOWN_ATTRIBUTES.test(name) && itemSize <= 4)
@@ -159,12 +135,9 @@ export class Meshes {
       const target = this.output.gltf.createPrimitiveTarget();
       for (const name of hasNormals && normal.length ? (['position', 'normal'] as const) : (['position'] as const)) {
         const morphed = geometry.morphAttributes[name]?.[i];
+        const origin = morphed && !geometry.morphTargetsRelative ? geometry.attributes[name] : undefined;
         const offsets = () => {
-          const base = finiteValues(
-            morphed && !geometry.morphTargetsRelative ? geometry.attributes[name] : undefined,
-            count,
-            3,
-          );
+          const base = finiteValues(origin, count, 3);
           return finiteValues(morphed, count, 3).map((value, at) => value - base[at]!);
         };
         target.setAttribute(name.toUpperCase(), this.shared(geometry, `${name} of morph ${i}`, 3, offsets));
@@ -173,12 +146,7 @@ export class Meshes {
     }
   }
 
-  private shared(
-    geometry: BufferGeometry,
-    part: string,
-    size: number,
-    make: () => Parameters<Output['accessor']>[0],
-  ): Accessor {
-    return remembered(this.accessors, `${geometry.id}/${part}`, () => this.output.accessor(make(), TYPES[size - 1]!));
+  private shared(geometry: BufferGeometry, part: string, size: number, make: () => TypedArray): Accessor {
+    return getOrCreate(this.accessors, `${geometry.id}/${part}`, () => this.output.accessor(make(), TYPES[size - 1]!));
   }
 }

@@ -1,9 +1,10 @@
 import { Document, Logger, type Accessor, type Buffer, type GLTF, type TypedArray } from '@gltf-transform/core';
 import type { Material } from 'three';
+import { getOrCreate } from '../../collections';
 
 const NAMES_SHOWN = 4;
 
-/** The glTF document being written, and the place to say what it cannot hold. */
+/** The glTF document being written, and the warnings about what it cannot hold. */
 export class Output {
   readonly gltf = new Document().setLogger(new Logger(Logger.Verbosity.SILENT));
   private readonly losses = new Map<string, Set<string>>();
@@ -16,7 +17,7 @@ export class Output {
 
   /** Notes a loss. All the subjects of one kind of loss are reported in one warning. */
   lose(what: string, subject: string): void {
-    this.losses.set(what, (this.losses.get(what) ?? new Set<string>()).add(subject));
+    getOrCreate(this.losses, what, () => new Set()).add(subject);
   }
 
   warnings(): string[] {
@@ -28,16 +29,10 @@ export class Output {
   }
 }
 
-/** NaN counts as `low`. */
+/** Clamps. NaN counts as `low`. */
 export const within = (value: number, low = 0, high = 1): number => (value > low ? Math.min(value, high) : low);
 
 export const labelOf = ({ name, type }: { name: string; type: string }): string => name || type;
 
 /** Unlike a uuid, which comes from a file, three.js's own number is never shared. Its types leave it out. */
 export const idOf = (material: Material): number => (material as Material & { id: number }).id;
-
-/** Makes the value for a key only once. */
-export function remembered<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
-  if (!cache.has(key)) cache.set(key, make());
-  return cache.get(key)!;
-}

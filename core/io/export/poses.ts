@@ -13,32 +13,33 @@ const PAIRS = [
   [0, 2],
   [1, 2],
 ] as const;
-/** Cosines. Files hold 32-bit floats, so axes that are this close to square were meant to be. */
-const SQUARE_ENOUGH = 1e-5;
-const SQUARE = 1e-13;
+/** The cosine between two axes. Files hold 32-bit floats, so axes this close to perpendicular were meant to be. */
+const SHEAR_TOLERANCE = 1e-5;
+const JACOBI_TOLERANCE = 1e-13;
 const MAX_SWEEPS = 30;
 /** An axis this much shorter than the longest is what rounding has left of a zero. */
-const VANISHED = 1e-13;
+const ZERO_LENGTH_RATIO = 1e-13;
 
 const unitAxes = (): Axes => [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1)];
-const leans = (a: Vector3, b: Vector3, limit: number): boolean => Math.abs(a.dot(b)) > limit * a.length() * b.length();
+const isOblique = (a: Vector3, b: Vector3, limit: number): boolean =>
+  Math.abs(a.dot(b)) > limit * a.length() * b.length();
 
 /**
  * One pose that makes `matrix`, or for a shear a parent's and a child's that make it together. glTF allows no shear in one
- * node, but any matrix is a turn, a stretch and another turn: its singular value decomposition.
+ * node, but any matrix is a rotation, a scale and another rotation: its singular value decomposition.
  */
 export function posesOf(matrix: Matrix4): [Pose] | [Pose, Pose] {
   const finite = new Matrix4().fromArray(matrix.elements.map((value) => (Number.isFinite(value) ? value : 0)));
   const position = new Vector3().setFromMatrixPosition(finite);
   const axes = [0, 1, 2].map((i) => new Vector3().setFromMatrixColumn(finite, i)) as Axes;
-  if (!PAIRS.some(([i, j]) => leans(axes[i], axes[j], SQUARE_ENOUGH))) return [squarePose(position, axes)];
+  if (!PAIRS.some(([i, j]) => isOblique(axes[i], axes[j], SHEAR_TOLERANCE))) return [orthogonalPose(position, axes)];
 
-  // Jacobi's method turns each pair of axes until all are square, and `turned` records the turns.
-  const turned = unitAxes();
+  // Jacobi's method rotates each pair of axes until all are perpendicular, and `basis` records the rotations.
+  const basis = unitAxes();
   for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
-    for (const [i, j] of PAIRS.filter(([i, j]) => leans(axes[i], axes[j], SQUARE))) {
+    for (const [i, j] of PAIRS.filter(([i, j]) => isOblique(axes[i], axes[j], JACOBI_TOLERANCE))) {
       const angle = Math.atan2(2 * axes[i].dot(axes[j]), axes[i].lengthSq() - axes[j].lengthSq()) / 2;
-      for (const set of [axes, turned]) {
+      for (const set of [axes, basis]) {
         const [a, b] = [set[i].clone(), set[j].clone()];
         set[i].multiplyScalar(Math.cos(angle)).addScaledVector(b, Math.sin(angle));
         set[j].multiplyScalar(Math.cos(angle)).addScaledVector(a, -Math.sin(angle));
@@ -46,13 +47,13 @@ export function posesOf(matrix: Matrix4): [Pose] | [Pose, Pose] {
     }
   }
   const longest = Math.max(...axes.map((axis) => axis.length()));
-  for (const axis of axes) if (axis.length() < VANISHED * longest) axis.setScalar(0);
-  const inner = { position: new Vector3(), rotation: rotationOf(turned).invert(), scale: new Vector3(1, 1, 1) };
-  return [squarePose(position, axes), inner];
+  for (const axis of axes) if (axis.length() < ZERO_LENGTH_RATIO * longest) axis.setScalar(0);
+  const inner = { position: new Vector3(), rotation: rotationOf(basis).invert(), scale: new Vector3(1, 1, 1) };
+  return [orthogonalPose(position, axes), inner];
 }
 
 /** Unlike `Matrix4.decompose`, it keeps a scale of zero. Like it, it puts a mirror on X, which clips rely on. */
-function squarePose(position: Vector3, axes: Axes): Pose {
+function orthogonalPose(position: Vector3, axes: Axes): Pose {
   const scale = new Vector3().fromArray(axes.map((axis) => axis.length()));
   const units = axes.map((axis) => axis.clone().normalize()) as Axes;
   for (const [i, unit] of units.entries()) {

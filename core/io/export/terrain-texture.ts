@@ -7,12 +7,12 @@ import { findProject, linkOf } from '../../model/world-format/project';
 import { looseTerrain, sampleGrid, terrainFault, type Terrain } from '../../model/world-format/terrain';
 import type { SceneGraph } from '../../scene/scene-graph';
 import { plainColorAt, TILE_METERS } from '../../scene/world/terrain-colors';
-import { encodePng, showableImage, type Picture, type Pixels } from '../import/images';
+import { browserImage, encodePng, type Picture, type Pixels } from '../import/images';
 import type { ConvertServices } from '../import/services';
 import { decodePixels } from './pixels';
 
 const PIXELS_PER_METER = 16;
-const [SHORTEST_SIDE, LONGEST_SIDE] = [16, 1024];
+const [MIN_SIDE, MAX_SIDE] = [16, 1024];
 const LINEAR = Array.from({ length: 256 }, (_, byte) => new Color(byte * 0x010101).r);
 
 /** One repeat of a layer's texture, in linear RGB, and about as fine as it will be shown. */
@@ -29,7 +29,7 @@ export async function bakeTerrain(graph: SceneGraph, node: Node, services: Conve
   const terrain = looseTerrain(node.value);
   if (terrainFault(terrain)) return;
   const extent = terrain.cellSize * (Math.max(terrain.width, terrain.depth) - 1);
-  const side = Math.min(Math.max(2 ** Math.ceil(Math.log2(PIXELS_PER_METER * extent)), SHORTEST_SIDE), LONGEST_SIDE);
+  const side = Math.min(Math.max(2 ** Math.ceil(Math.log2(PIXELS_PER_METER * extent)), MIN_SIDE), MAX_SIDE);
   const project = await findProject(assets);
   const tiles: Tile[] = [];
   for (const [layer, { textureRef, tileScale }] of terrain.layers.entries()) {
@@ -37,9 +37,9 @@ export async function bakeTerrain(graph: SceneGraph, node: Node, services: Conve
     // The export has warned of a missing file already.
     if (!textureRef || !(await assets.exists(link))) continue;
     try {
-      const pixels = decodePixels(await showableImage(await assets.read(link), link, codecs));
+      const pixels = decodePixels(await browserImage(await assets.read(link), link, codecs));
       const meters = TILE_METERS / (Math.abs(tileScale) || 1);
-      tiles.push({ layer, meters, ...shrunk(pixels, (side * meters) / extent) });
+      tiles.push({ layer, meters, ...downsample(pixels, (side * meters) / extent) });
     } catch (error) {
       warn(`${textureRef} could not be read, so its layer has a plain color. ${messageOf(error)}`);
     }
@@ -54,7 +54,7 @@ export async function bakeTerrain(graph: SceneGraph, node: Node, services: Conve
   geometry.deleteAttribute('color');
 }
 
-function shrunk({ width, height, data }: Pixels, wanted: number): Pick<Tile, 'side' | 'colors'> {
+function downsample({ width, height, data }: Pixels, wanted: number): Pick<Tile, 'side' | 'colors'> {
   const side = Math.max(1, Math.min(Math.ceil(wanted), width, height));
   const [colors, counts] = [new Float32Array(3 * side * side), new Uint32Array(side * side)];
   for (let i = 0; i < width * height; i++) {
@@ -65,7 +65,7 @@ function shrunk({ width, height, data }: Pixels, wanted: number): Pick<Tile, 'si
   return { side, colors: colors.map((sum, i) => sum / counts[Math.floor(i / 3)]!) };
 }
 
-/** As the viewport's shader does it. */
+/** Blends the layers by weight, as `splatMaterial` does in the viewport. */
 function blended(terrain: Terrain, tiles: readonly Tile[], side: number): Pixels {
   const { width, depth, cellSize, layers } = terrain;
   const textured = tiles.map(({ layer }) => layer);

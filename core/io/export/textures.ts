@@ -2,12 +2,13 @@ import type { GLTF, Texture as GltfTexture, TextureInfo } from '@gltf-transform/
 import { EXTTextureAVIF, EXTTextureWebP, KHRTextureTransform } from '@gltf-transform/extensions';
 import * as three from 'three';
 import { Matrix3, type Texture } from 'three';
+import { getOrCreate } from '../../collections';
 import { messageOf, UserError } from '../../errors';
 import { readDataUri } from '../../model/files/data-uri';
-import { encodePng, showableImage, type ImageFile, type Picture, type Pixels } from '../import/images';
+import { browserImage, encodePng, type ImageFile, type Picture, type Pixels } from '../import/images';
 import type { Codecs } from '../import/services';
 import { arePerpendicular, planUvSets, type UvPlan } from '../import/uv-sets';
-import { remembered, type Output } from './output';
+import { type Output } from './output';
 import { blend, decodePixels, upsideDown } from './pixels';
 
 /** Images for a slot: one as it is, or several to be mixed into one. */
@@ -18,9 +19,13 @@ export interface Recipe {
 
 /** How the meshes of one material write their texture coordinates. */
 export interface UvLayout extends UvPlan {
-  /** three.js turns most images over as it uploads them. Turning V over instead lets them keep their bytes. */
+  /** three.js flips most images as it uploads them. Flipping V instead lets them keep their bytes. */
   flipsUv: boolean;
 }
+
+/** A glTF material or extension, with the accessors of one of its texture slots, such as `Normal`. */
+export type WithSlot<Slot extends string> = Record<`set${Slot}Texture`, (texture: GltfTexture) => unknown> &
+  Record<`get${Slot}TextureInfo`, () => TextureInfo | null>;
 
 const WRAPS: Record<number, GLTF.TextureWrapMode> = {
   [three.RepeatWrapping]: 10497,
@@ -38,14 +43,14 @@ const FILTERS: Record<number, GLTF.TextureMinFilter> = {
 const FLIP = new Matrix3(1, 0, 0, 0, -1, 1, 0, 0, 1);
 const TOLERANCE = 1e-6;
 
-/** @param lead The map whose way up the coordinates follow. */
-export function uvLayoutOf(maps: readonly Texture[], lead: Texture | undefined): UvLayout {
+/** @param primary The map whose `flipY` decides `flipsUv`. */
+export function uvLayoutOf(maps: readonly Texture[], primary: Texture | undefined): UvLayout {
   const plan = planUvSets(maps, (texture) => {
     const matrix = imageMatrixOf(texture);
     const [a, b, , c, d] = matrix.elements;
     return arePerpendicular(a, b, c, d) ? undefined : matrix;
   });
-  return { ...plan, flipsUv: lead?.flipY ?? false };
+  return { ...plan, flipsUv: primary?.flipY ?? false };
 }
 
 export class Textures {
@@ -56,45 +61,48 @@ export class Textures {
     private readonly codecs: Codecs,
   ) {}
 
-  /** @param assign Fills the slot, and gives its settings. */
-  async fill(
+  /** Leaves the slot empty if the recipe has no texture. @param owner What warnings call the material. */
+  async fill<Slot extends string>(
+    holder: WithSlot<NoInfer<Slot>>,
+    slot: Slot,
     recipe: Recipe,
     owner: string,
     layout: UvLayout,
-    assign: (texture: GltfTexture) => TextureInfo | null,
-  ): Promise<void> {
+  ) {
     const layers = recipe.layers.filter((layer) => layer instanceof three.Texture);
-    const [lead] = layers;
-    if (!lead) return;
-    if (layers.some((layer) => layer.channel !== lead.channel || !matrixOf(layer).equals(matrixOf(lead)))) {
+    const [primary] = layers;
+    if (!primary) return;
+    if (layers.some((layer) => layer.channel !== primary.channel || !matrixOf(layer).equals(matrixOf(primary)))) {
       this.output.lose(
         'Two maps that glTF keeps in one image are placed differently, and now both follow the first',
         owner,
       );
     }
-    const sources = recipe.layers.map((layer) => layer && `${layer.source.uuid}/${layer.flipY === lead.flipY}`);
+    const sources = recipe.layers.map((layer) => layer && `${layer.source.uuid}/${layer.flipY === primary.flipY}`);
     const key = `${recipe.mix?.name}/${sources.join()}`;
     try {
-      const info = assign(await remembered(this.written, key, () => this.write(recipe, lead)))!;
-      this.place(info, lead, layout);
+      const texture = await getOrCreate(this.written, key, () => this.write(recipe, primary));
+      const accessors = holder as WithSlot<string>;
+      accessors[`set${slot as string}Texture`]!(texture);
+      this.place(accessors[`get${slot as string}TextureInfo`]!()!, primary, layout);
     } catch (error) {
       this.output.lose(`${messageOf(error)} A texture is left out of`, owner);
     }
   }
 
-  private async write({ layers, mix }: Recipe, lead: Texture): Promise<GltfTexture> {
+  private async write({ layers, mix }: Recipe, primary: Texture): Promise<GltfTexture> {
     const pixelsOf = async (layer: Texture | null | undefined): Promise<Pixels | undefined> => {
       const pixels = layer ? decodePixels(await this.fileOf(layer)) : undefined;
-      return pixels && layer!.flipY !== lead.flipY ? upsideDown(pixels) : pixels;
+      return pixels && layer!.flipY !== primary.flipY ? upsideDown(pixels) : pixels;
     };
     const { bytes, type } = mix
       ? encodePng(blend(await Promise.all(layers.map(pixelsOf)), mix))
-      : await this.fileOf(lead);
+      : await this.fileOf(primary);
     const { gltf } = this.output;
     if (type === 'image/webp') gltf.createExtension(EXTTextureWebP).setRequired(true);
     else if (type === 'image/avif') gltf.createExtension(EXTTextureAVIF).setRequired(true);
     else if (type !== 'image/png' && type !== 'image/jpeg') throw new UserError(`glTF has no ${type} images.`);
-    const texture = gltf.createTexture(lead.name).setImage(bytes).setMimeType(type);
+    const texture = gltf.createTexture(primary.name).setImage(bytes).setMimeType(type);
     if (hasSize(texture)) return texture;
     texture.dispose();
     throw new UserError('An image is damaged.');
@@ -105,7 +113,7 @@ export class Textures {
     const file = blob
       ? { bytes: new Uint8Array(await blob.arrayBuffer()), type: blob.type }
       : link?.startsWith('data:') && readDataUri(link);
-    if (file) return showableImage(file.bytes, file.type, this.codecs);
+    if (file) return browserImage(file.bytes, file.type, this.codecs);
     if (data?.BYTES_PER_ELEMENT === 1 && data.length === width * height * 4) return encodePng({ width, height, data });
     throw new UserError('glTF holds only flat images of 8-bit colors.');
   }

@@ -2,7 +2,7 @@
 import type { BufferGeometry } from 'three';
 import { floatsOf, type Attribute } from '../../scene/objects/geometry-entry';
 
-type Floats = Float32Array<ArrayBuffer>;
+export type Floats = Float32Array<ArrayBuffer>;
 
 const INFLUENCES = 4;
 
@@ -25,14 +25,9 @@ export function unitVectors(values: Floats, itemSize: 3 | 4): Floats {
 }
 
 /** Each vertex gets different joints, with weights that are positive and add up to one. */
-export function skinning(
-  { attributes }: BufferGeometry,
-  count: number,
-  bones: number,
-): { joints: Uint16Array<ArrayBuffer>; weights: Floats } {
-  const [indices, given] = [attributes.skinIndex, attributes.skinWeight].map((each) =>
-    finiteValues(each, count, INFLUENCES),
-  ) as [Floats, Floats];
+export function skinning({ attributes }: BufferGeometry, count: number, bones: number) {
+  const indices = finiteValues(attributes.skinIndex, count, INFLUENCES);
+  const given = finiteValues(attributes.skinWeight, count, INFLUENCES);
   const [joints, weights] = [new Uint16Array(given.length), new Float32Array(given.length)];
   for (let at = 0; at < given.length; at += INFLUENCES) {
     const shares = new Map<number, number>();

@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../collections';
 import { asList, asObject, asString, type JsonObject } from '../../document/json';
 import { loaderName, splitTrackName, suitsTrack } from '../../model/scene-format/track-names';
 import { safeNameOf, withOriginalName } from './original-names';
@@ -16,23 +17,20 @@ export function gatherClips(
   const nodes = nodesIn(asObject(object));
   const table = asList(animations).map(asObject);
   const listed = nodes.flatMap((owner) =>
-    asList(owner.animations).flatMap((id) =>
-      table
-        .filter(({ uuid }) => uuid === id)
-        .slice(0, 1)
-        .map((clip) => ({ owner, clip })),
-    ),
+    asList(owner.animations)
+      .flatMap<JsonObject>((id) => table.find(({ uuid }) => uuid === id) ?? [])
+      .map((clip) => ({ owner, clip })),
   );
   // Old files list no clips on their nodes.
   const unlisted = table.filter((clip) => !listed.some((each) => each.clip === clip));
   const finders = new Map<JsonObject, Map<string, JsonObject>>();
   const bound = [...listed, ...unlisted.map((clip) => ({ owner: nodes[0]!, clip }))].map(({ owner, clip }) => {
-    if (!finders.has(owner)) finders.set(owner, targetsUnder(owner));
+    const targets = getOrCreate(finders, owner, () => targetsUnder(owner));
     const tracks = asList(clip.tracks)
       .map(asObject)
       .flatMap((track) => {
         const [name, property] = splitTrackName(asString(track.name));
-        const node = finders.get(owner)!.get(name);
+        const node = targets.get(name);
         if (!node)
           warn(`The clip "${asString(clip.name)}" moves nodes that are not in the model. Those tracks are left out.`);
         return node ? [{ track, node, property }] : [];
@@ -93,9 +91,8 @@ function nameApart(nodes: readonly JsonObject[], animated: ReadonlySet<JsonObjec
 function warnOfNewNames(nodes: readonly JsonObject[], warn: (message: string) => void): void {
   const [first, ...others] = nodes.filter((node) => originalOf(node).name !== asString(node.name));
   if (!first) return;
-  const more = others.length
-    ? `, and ${others.length} more ${others.length > 1 ? 'nodes are' : 'node is'} renamed`
-    : '';
+  const nodesAre = others.length > 1 ? 'nodes are' : 'node is';
+  const more = others.length ? `, and ${others.length} more ${nodesAre} renamed` : '';
   warn(
     `"${originalOf(first).name}" is called "${asString(first.name)}" in the scene${more}, so that clips can find each by name. Export gives the original names back.`,
   );

@@ -8,8 +8,9 @@ import {
   type Material,
   type Object3D,
 } from 'three';
+import { materialsUnder } from '../../scene/models/contents';
 import { childrenNamed } from './collada-primitives';
-import { drawnUnder, shownOpaque } from './surfaces';
+import { shownOpaque } from './surfaces';
 import { aboutPivot, setUvMatrix } from './uv-sets';
 
 const SLOTS: Record<string, string> = {
@@ -39,7 +40,7 @@ export function withCompleteMaterials(xml: Document, load: () => Object3D, warn:
     }),
   );
   const model = load();
-  for (const material of new Set(drawnUnder(model).flatMap((part) => part.material))) {
+  for (const material of materialsUnder(model)) {
     const source = sources.get(material.name);
     if (!source) continue;
     material.name = source.name;

@@ -16,7 +16,7 @@ const numbersIn = (list: Element | undefined): number[] => list?.textContent?.ma
 const inputOf = (parent: Element | undefined, semantic: string): Element | undefined =>
   childrenNamed(parent, 'input').find((input) => input.getAttribute('semantic') === semantic);
 
-/** Rewrites those primitives as ones that the loader reads rightly. */
+/** Rewrites those primitives as ones that the loader reads correctly. */
 export function simplifyPrimitives(xml: Document): void {
   for (const mesh of [...xml.getElementsByTagName('mesh')]) {
     const primitives = [...mesh.children];
@@ -28,8 +28,8 @@ export function simplifyPrimitives(xml: Document): void {
       if (nodeName === 'tristrips') rewrite(primitive, faceList, runs().flatMap(stripTriangles));
       else if (nodeName === 'trifans') rewrite(primitive, faceList, runs().flatMap(fanTriangles));
       else if (nodeName === 'linestrips') rewrite(primitive, 'lines', runs().flatMap(segmentsOf));
-      else if (nodeName === 'polylist') cutPolygons(primitive, mesh, polylistFaces(primitive, runs().flat()));
-      else if (nodeName === 'polygons') cutPolygons(primitive, mesh, runs());
+      else if (nodeName === 'polylist') triangulatePolygons(primitive, mesh, polylistFaces(primitive, runs().flat()));
+      else if (nodeName === 'polygons') triangulatePolygons(primitive, mesh, runs());
     }
   }
 }
@@ -52,16 +52,16 @@ function polylistFaces(polylist: Element, corners: Corner[]): Corner[][] {
   );
 }
 
-function cutPolygons(primitive: Element, mesh: Element, faces: Corner[][]): void {
+function triangulatePolygons(primitive: Element, mesh: Element, faces: Corner[][]): void {
   const pointOf = positionsOf(primitive, mesh);
-  const pierced = childrenNamed(primitive, 'ph').flatMap((face) => {
+  const withHoles = childrenNamed(primitive, 'ph').flatMap((face) => {
     const holes = childrenNamed(face, 'h').map((hole) => cornersIn(hole, primitive));
     return triangulate(cornersIn(childrenNamed(face, 'p')[0], primitive), pointOf, holes);
   });
   const concave = new Set(faces.filter((face) => !isConvex(face.map(pointOf))));
-  if (!concave.size && !pierced.length) return;
+  if (!concave.size && !withHoles.length) return;
   const cut = faces.flatMap((face): Corner[][] => (concave.has(face) ? triangulate(face, pointOf) : [face]));
-  rewrite(primitive, primitive.nodeName, [...cut, ...pierced]);
+  rewrite(primitive, primitive.nodeName, [...cut, ...withHoles]);
 }
 
 function positionsOf(primitive: Element, mesh: Element): (corner: Corner) => Point {

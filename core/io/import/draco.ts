@@ -14,8 +14,8 @@ const ARRAYS = {
   Uint32Array: [Uint32Array, 'DT_UINT32'],
 } as const;
 
-type AttributeIds = Record<string, number>;
-type AttributeTypes = Record<string, keyof typeof ARRAYS | undefined>;
+/** Draco's id and the array type of each attribute, by three.js's name for it. */
+type Layout = [ids: Record<string, number>, types: Record<string, keyof typeof ARRAYS | undefined>];
 
 /** What GLTFLoader asks of a DRACOLoader, on this thread. three.js's own needs web workers and fetches its decoder. */
 export function dracoLoader(codecs: Codecs): DRACOLoader {
@@ -27,27 +27,18 @@ export function dracoLoader(codecs: Codecs): DRACOLoader {
     decodeDracoFile(
       data: ArrayBuffer,
       onLoad: (geometry: BufferGeometry) => void,
-      ids: AttributeIds,
-      types: AttributeTypes,
-      _colorSpace: string,
-      onError: (error: unknown) => void,
+      ...[ids, types, , onError]: [...Layout, colorSpace: string, onError: (error: unknown) => void]
     ) {
       codecs
         .draco()
-        .then((draco) => onLoad(decodeMesh(draco, new Int8Array(data), ids, types, count)))
+        .then((draco) => onLoad(decodeMesh(draco, new Int8Array(data), [ids, types], count)))
         .catch(onError);
     },
   };
   return loader as unknown as DRACOLoader;
 }
 
-function decodeMesh(
-  draco: DecoderModule,
-  data: Int8Array,
-  ids: AttributeIds,
-  types: AttributeTypes,
-  count: (numbers: number) => void,
-): BufferGeometry {
+function decodeMesh(draco: DecoderModule, data: Int8Array, [ids, types]: Layout, count: (numbers: number) => void) {
   const [decoder, source, mesh] = [new draco.Decoder(), new draco.DecoderBuffer(), new draco.Mesh()];
   const copyOut = (size: number, fill: (address: number) => void): ArrayBuffer => {
     const address = draco._malloc(size);

@@ -45,13 +45,9 @@ export function* binaryRecords(bytes: Uint8Array, version: number): Generator<Fb
         at += scalar[0];
         values.push(scalar[1](view, start));
       } else if (itemBytes) {
-        const isDeflated = word(start + 4) !== 0;
-        at += 12 + (isDeflated ? word(start + 8) : word(start) * itemBytes);
-        values.push({
-          count: word(start),
-          itemBytes,
-          deflated: isDeflated ? bytes.subarray(start + 12, at) : undefined,
-        });
+        const [length, isDeflated] = [word(start), word(start + 4) !== 0];
+        at += 12 + (isDeflated ? word(start + 8) : length * itemBytes);
+        values.push({ count: length, itemBytes, deflated: isDeflated ? bytes.subarray(start + 12, at) : undefined });
       } else {
         at += 4 + word(start);
         // The other type is raw bytes, such as an image.

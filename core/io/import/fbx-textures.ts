@@ -1,7 +1,7 @@
 // FBXLoader reads no rotation or pivot of a texture, and misreads the scale and offset that Autodesk's programs write as text.
-import { MathUtils, Matrix3, Texture, type Object3D } from 'three';
+import { MathUtils, Matrix3, type Object3D } from 'three';
+import { materialsUnder, texturesOf } from '../../scene/models/contents';
 import type { FbxRecord } from './fbx-records';
-import { drawnUnder } from './surfaces';
 import { aboutPivot, setUvMatrix } from './uv-sets';
 
 type Properties = Map<unknown, number[]>;
@@ -20,14 +20,13 @@ export function placeTextures(model: Object3D, records: Iterable<FbxRecord>): vo
     else if (/^(FBXHeaderExtension\/)?Creator$/.test(path) && typeof values[0] === 'string')
       radiansPerUnit = values[0].startsWith('Blender') ? 1 : radiansPerUnit;
   }
-  const materials = drawnUnder(model).flatMap(({ material }) => material);
-  for (const texture of new Set(materials.flatMap((material): unknown[] => Object.values(material)))) {
-    const stated = texture instanceof Texture && byId.get(Reflect.get(texture, 'ID'));
-    if (stated) setUvMatrix(texture as Texture, matrixOf(stated, radiansPerUnit));
+  for (const texture of new Set([...materialsUnder(model)].flatMap(texturesOf))) {
+    const stated = byId.get(Reflect.get(texture, 'ID'));
+    if (stated) setUvMatrix(texture, matrixOf(stated, radiansPerUnit));
   }
 }
 
-/** As a node's: scale, then turn, each about its pivot, and then move. */
+/** The UV transform: scale, then rotation, each about its pivot, and then translation. */
 function matrixOf(properties: Properties, radiansPerUnit: number): Matrix3 {
   const pair = (name: string, usual = 0): [number, number] => {
     const [u = usual, v = usual] = properties.get(name) ?? [];

@@ -40,7 +40,7 @@ const TGA_HEADER_BYTES = 18;
  * The file itself if a browser can show it, and otherwise a PNG of it. Names and declared types are often wrong, so they
  * count only for TGA, which has no signature.
  */
-export async function showableImage(bytes: Uint8Array, nameOrType: string, codecs: Codecs): Promise<ImageFile> {
+export async function browserImage(bytes: Uint8Array, nameOrType: string, codecs: Codecs): Promise<ImageFile> {
   const start = String.fromCharCode(...bytes.subarray(0, 16));
   const type = SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
   if (type === 'image/ktx2') return encodePng(await decodeKtx2(bytes, codecs));

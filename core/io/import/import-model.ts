@@ -4,13 +4,13 @@ import { asList, asObject, asString, sameJson, type JsonObject } from '../../doc
 import { childNodesOf, requireNodeDepth, tooDeep } from '../../document/limits';
 import { UnreadableError } from '../../document/parse';
 import { messageOf, UserError } from '../../errors';
-import { MODEL_EXTENSIONS } from '../../model/files/asset-kinds';
+import { fileNameOf } from '../../model/files/asset-kinds';
 import { RecordingAssets } from '../../model/files/assets';
+import { MODEL_EXTENSIONS } from '../../model/files/asset-kinds';
 import { uuidFrom } from '../../model/scene-format/uuid-from';
 import { TOO_LARGE } from '../../scene/objects/limits';
 import { gatherClips } from './clips';
 import { documentReaderFor, type ImportOptions } from './document-readers';
-import { fileNameOf } from './linked-files';
 import { serialize } from './serialize';
 import { plainMessage, type ConvertServices, type ModelFile } from './services';
 import { warnOfInvisible } from './surfaces';
@@ -44,7 +44,7 @@ export async function modelToDocument(
   const assets = new RecordingAssets(services.assets);
   const file = { ...services, assets, path, bytes, stem: name.replace(/(?<=.)(\.scene(?=\.json$))?\.[^.]*$/i, '') };
   try {
-    const extension = extensionOf(name, bytes);
+    const extension = formatOf(name, bytes);
     const own = documentReaderFor(extension);
     if (own) return await own.read(file, options, (part) => modelToDocument(part, { ...services, purpose: undefined }));
     const model = await (await READERS[extension]!())(file);
@@ -58,15 +58,15 @@ export async function modelToDocument(
     }
     const raw = 'json' in model ? model : serialize(model, file, (index) => uuidOf(index + 1));
     const content = await finish(raw, file, uuidOf);
-    // Whoever draws the link must know which files to watch.
+    // The viewport loads a linked model again when one of these files changes.
     return services.purpose === 'link' ? { ...content, filesRead: [...assets.paths] } : content;
   } catch (error) {
     throw new UserError(`${name} was not imported. ${reasonFor(error)}`);
   }
 }
 
-/** Refuses what no reader could take. */
-function extensionOf(name: string, bytes: Uint8Array): (typeof MODEL_EXTENSIONS)[number] {
+/** The extension that picks the reader. It throws for a file that no reader could take. */
+function formatOf(name: string, bytes: Uint8Array): (typeof MODEL_EXTENSIONS)[number] {
   const start = fromUtf8(bytes.subarray(0, 256));
   if (!start.trim() && bytes.length <= 256) throw new UserError('The file is empty.');
   if (start.startsWith('version https://git-lfs')) {

@@ -1,8 +1,7 @@
-import { folderOf, isRemotePath, joinPath, type AssetSource } from '../../model/files/assets';
+import { fileNameOf } from '../../model/files/asset-kinds';
+import { folderOf, isRemotePath, joinPath, percentDecoded, type AssetSource } from '../../model/files/assets';
 
 const TEXTURE_FOLDER = /^(textures?|tex|images?|maps|materials?)$|\.fbm$/i;
-
-export const fileNameOf = (path: string): string => path.slice(folderOf(path).length);
 
 const folded = (name: string): string => name.normalize().toLowerCase();
 
@@ -13,7 +12,7 @@ const folded = (name: string): string => name.normalize().toLowerCase();
 export async function findLinked(assets: AssetSource, owner: string, link: string): Promise<string | undefined> {
   const folder = folderOf(owner);
   const local = link.replace(/^file:\/\/(\/(?=[a-z]:))?/i, '');
-  const spellings = [...new Set([local, unescaped(local)])];
+  const spellings = [...new Set([local, percentDecoded(local)])];
   const paths = spellings.filter((path) => !isRemotePath(path)).map((path) => joinPath(folder, path));
   for (const path of paths) if (await assets.exists(path)) return path;
 
@@ -24,14 +23,6 @@ export async function findLinked(assets: AssetSource, owner: string, link: strin
     if (found !== undefined) return joinPath(place, found);
   }
   return undefined;
-}
-
-export function unescaped(uri: string): string {
-  try {
-    return decodeURIComponent(uri);
-  } catch {
-    return uri;
-  }
 }
 
 export const whyMissing = (link: string): string =>

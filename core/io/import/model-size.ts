@@ -2,19 +2,20 @@ import type { BufferGeometry, InstancedMesh, Object3D } from 'three';
 import { requireNodeDepth } from '../../document/limits';
 import { shortestFloat32 } from '../../document/numbers';
 import { UserError } from '../../errors';
+import { objectsUnder } from '../../scene/models/contents';
 import type { Attribute } from '../../scene/objects/geometry-entry';
 import { MAX_MODEL_CHARACTERS, requireNodeCount, requireNumberCount, TOO_LARGE } from '../../scene/objects/limits';
 import { denseCount, isPlainTrack } from './sampling';
 
 const SAMPLES = 500;
-/** An estimate this far over is not an accident of sampling. Nearer to the limit, the text itself decides. */
+/** A model is refused early only if its estimate is this far over the limit. Otherwise its real JSON is measured. */
 const SAMPLING_MARGIN = 1.05;
 
 function attributesOf({ attributes, morphAttributes, index }: BufferGeometry): Attribute[] {
   return [...Object.values(attributes), ...Object.values(morphAttributes).flat(), ...(index ? [index] : [])];
 }
 
-/** With its comma. */
+/** The mean length of the attribute's numbers as JSON, with the comma, from a sample. */
 function charactersPerNumber({ array }: Attribute): number {
   const samples = Math.min(SAMPLES, array.length);
   let characters = 0;
@@ -26,11 +27,10 @@ function charactersPerNumber({ array }: Attribute): number {
   return samples && characters / samples;
 }
 
-/** Refuses what a loader made while it is still in typed arrays, which geometries may share and a scene's text cannot. */
+/** Refuses a model that would be too large as JSON, before making that. Typed arrays can be shared, and JSON cannot. */
 export function requireEmbeddable(root: Object3D): void {
   requireNodeDepth([root], ({ children }) => children);
-  const objects: (Object3D & Partial<Pick<InstancedMesh, 'geometry' | 'instanceMatrix'>>)[] = [];
-  root.traverse((object) => objects.push(object));
+  const objects: (Object3D & Partial<Pick<InstancedMesh, 'geometry' | 'instanceMatrix'>>)[] = objectsUnder(root);
   requireNodeCount(objects.length);
 
   const geometries = new Set(objects.flatMap(({ geometry }) => geometry ?? []));

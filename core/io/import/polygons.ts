@@ -1,4 +1,4 @@
-// Cuts faces into triangles that keep the face's outline and the side that it shows.
+// Triangulates faces, and keeps their outline and winding.
 import { ShapeUtils, Vector2 } from 'three';
 
 export type Point = ArrayLike<number>;

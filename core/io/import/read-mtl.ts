@@ -20,7 +20,7 @@ const MAP_OPTIONS: Record<string, string[]> = {
 const CLAMP = '-clamp on';
 const OTHER_OPTION = /^-(blendu|blendv|boost|cc|clamp|imfchan|texres|type|t|colorspace)$/;
 
-/** The materials of an OBJ file. Whatever is wrong with them is a warning, since the shape can do without. */
+/** The materials of an OBJ file. Whatever is wrong with them is a warning, since the geometry is usable without them. */
 export async function readMaterials(
   file: ModelFile,
   libraries: ReadonlySet<string>,
@@ -38,7 +38,7 @@ export async function readMaterials(
           ? folderOf(path).slice(folderOf(file.path).length)
           : folderOf(path);
         const statements: string[] = [];
-        eachLine(numericTextOf(await file.assets.read(path)), (words) => statements.push(respell(words, folder)));
+        eachLine(numericTextOf(await file.assets.read(path)), (words) => statements.push(normalize(words, folder)));
         lines.push(statements.join('\n'));
       } catch (error) {
         file.warn(`${library} could not be read, so its materials are plain white. ${messageOf(error)}`);
@@ -47,7 +47,7 @@ export async function readMaterials(
     }
   }
   const materials = new MTLLoader().parse(lines.join('\n'), '');
-  settleOpacity(materials, used, file.warn);
+  resolveOpacity(materials, used, file.warn);
   readClamping(materials);
   for (const name of isComplete ? used : []) {
     if (name && !Object.hasOwn(materials.materialsInfo, name))
@@ -57,7 +57,7 @@ export async function readMaterials(
 }
 
 /** `d` is MTL's own key. `Tr` came later, and programs disagree on whether its 1 is clear or opaque. */
-function settleOpacity(
+function resolveOpacity(
   { materialsInfo }: MTLLoader.MaterialCreator,
   used: ReadonlySet<string>,
   warn: (message: string) => void,
@@ -89,10 +89,10 @@ async function findLibraries({ assets, path, stem }: ModelFile, names: string): 
 }
 
 /** One statement as MTLLoader expects it. `folder` leads from the model to the library. */
-function respell([first = '', ...words]: string[], folder: string): string {
+function normalize([first = '', ...words]: string[], folder: string): string {
   const keyword = first.toLowerCase();
   if (keyword === 'newmtl') return `newmtl ${words.join(' ').normalize()}`;
-  if (MAP.test(keyword)) return `${keyword} ${respellMap(words, folder)}`;
+  if (MAP.test(keyword)) return `${keyword} ${normalizeMap(words, folder)}`;
   if ((!COLOR.test(keyword) && !AMOUNT.test(keyword)) || /^(spectral|xyz)$/.test(words[0] ?? '')) return '';
   const values = words
     .join(' ')
@@ -104,7 +104,7 @@ function respell([first = '', ...words]: string[], folder: string): string {
   return `${keyword} ${values[0]} ${values[1] ?? values[0]} ${values[2] ?? values[0]}`;
 }
 
-function respellMap(words: string[], folder: string): string {
+function normalizeMap(words: string[], folder: string): string {
   const kept: string[] = [];
   while (Object.hasOwn(MAP_OPTIONS, words[0] ?? '') || OTHER_OPTION.test(words[0] ?? '')) {
     const [option = '', ...values] = words.splice(0, 2);

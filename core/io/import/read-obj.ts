@@ -8,8 +8,8 @@ import type { ModelFile } from './services';
 import { drawnUnder, matchVertexColors, shadeFlat } from './surfaces';
 import { eachLine, isNotFinite, numericTextOf, requireNumbers } from './text';
 
-const LEAST_NUMBERS: Record<string, number> = { v: 3, vt: 1, vn: 3 };
-const LEAST_CORNERS: Record<string, number> = { f: 3, l: 2, p: 1 };
+const MIN_NUMBERS: Record<string, number> = { v: 3, vt: 1, vn: 3 };
+const MIN_CORNERS: Record<string, number> = { f: 3, l: 2, p: 1 };
 /** How many numbers a vertex with a color has. */
 const COLORED_VERTEX = 6;
 const CORNER = /^[+-]?\d+(\/([+-]?\d+)?){0,2}$/;
@@ -48,7 +48,7 @@ function colorLines(model: Object3D, ends: readonly number[][]): void {
   }
 }
 
-/** Checks each statement, and respells it in the one form that OBJLoader reads rightly. */
+/** Checks each statement, and rewrites it in the one form that OBJLoader reads correctly. */
 class Statements {
   readonly lines: string[] = [];
   readonly libraries = new Set<string>();
@@ -69,8 +69,8 @@ class Statements {
     const comment = rest.findIndex((word) => word.startsWith('#'));
     const values = comment < 0 ? rest : rest.slice(0, comment);
     const name = line.slice(first.length).trim();
-    if (Object.hasOwn(LEAST_NUMBERS, keyword)) this.addVertex(keyword, values);
-    else if (Object.hasOwn(LEAST_CORNERS, keyword)) this.addElement(keyword, values);
+    if (Object.hasOwn(MIN_NUMBERS, keyword)) this.addVertex(keyword, values);
+    else if (Object.hasOwn(MIN_CORNERS, keyword)) this.addElement(keyword, values);
     else if (keyword === 'mtllib') this.libraries.add(name);
     else if (keyword === 's') this.lines.push(`s ${values.join(' ')}`);
     else if (keyword === 'usemtl') {
@@ -88,7 +88,7 @@ class Statements {
 
   private addVertex(keyword: string, written: string[]): void {
     const values = keyword === 'v' ? written : written.map((word) => (isNotFinite(word) ? '0' : word));
-    requireNumbers(values, LEAST_NUMBERS[keyword]!);
+    requireNumbers(values, MIN_NUMBERS[keyword]!);
     this.counts[keyword]!++;
     if (keyword === 'v')
       this.vertices.push(values.slice(0, values.length < COLORED_VERTEX ? 3 : undefined).map(Number));
@@ -96,8 +96,8 @@ class Statements {
   }
 
   private addElement(keyword: string, corners: string[]): void {
-    if (corners.length < LEAST_CORNERS[keyword]!) {
-      throw new UserError(`It needs ${LEAST_CORNERS[keyword]} vertices here. The file may have been cut off.`);
+    if (corners.length < MIN_CORNERS[keyword]!) {
+      throw new UserError(`It needs ${MIN_CORNERS[keyword]} vertices here. The file may have been cut off.`);
     }
     for (const corner of corners) this.requireCorner(corner);
     this.numbers += keyword === 'f' ? 18 * (corners.length - 2) : 3 * corners.length;

@@ -65,15 +65,12 @@ async function withLinkedArrays(entry: JsonObject, { assets, path }: ModelFile):
     files.set(url, await assets.read(found));
   }
   if (!files.size) return entry;
-  return JSON.parse(
-    JSON.stringify(
-      withArrays(entry, (url) => files.get(url)!),
-      (key, value: unknown) => {
-        if (value instanceof Float32Array) return shortFloats(value);
-        return ArrayBuffer.isView(value) ? [...(value as Uint32Array)] : LINK_KEYS.includes(key) ? undefined : value;
-      },
-    ),
-  ) as JsonObject;
+  const inline = (key: string, value: unknown): unknown => {
+    if (value instanceof Float32Array) return shortFloats(value);
+    return ArrayBuffer.isView(value) ? [...(value as Uint32Array)] : LINK_KEYS.includes(key) ? undefined : value;
+  };
+  const loaded = withArrays(entry, (url) => files.get(url)!);
+  return JSON.parse(JSON.stringify(loaded, inline)) as JsonObject;
 }
 
 function objectDocumentOf(file: JsonObject): JsonObject {

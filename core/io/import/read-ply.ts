@@ -33,12 +33,12 @@ interface Element {
 type NextNumber = (type: NumberType) => number | undefined;
 
 const HEADER = /^[^]*?end_header[ \t]*/;
-const LONGEST_HEADER = 0x10000;
+const MAX_HEADER_BYTES = 0x10000;
 const FACES = /^(face|tristrips)$/;
 const CORNERS = /^vertex_ind(ices|ex)$/;
 
 export function readPly({ bytes, stem, warn }: ModelFile): Object3D {
-  const start = Array.from(bytes.subarray(0, LONGEST_HEADER), (byte) => String.fromCharCode(byte)).join('');
+  const start = Array.from(bytes.subarray(0, MAX_HEADER_BYTES), (byte) => String.fromCharCode(byte)).join('');
   const binary = /^\s*format\s+(binary_(little|big)_endian)/m.exec(start);
   const text = binary ? start : numericTextOf(bytes);
   if (!/^\s*ply\b/i.test(text)) throw new UserError('It is not a PLY file.');
@@ -61,10 +61,10 @@ export function readPly({ bytes, stem, warn }: ModelFile): Object3D {
     const body = bytes.subarray(header.length + (/^ply\r\n/.test(text) ? 2 : 1));
     const numbers = (): NextNumber => binaryNumbers(body, binary[2] === 'little');
     const pointOf = positionsOf(elements, numbers());
-    let needsCutting = false;
-    eachRow(elements, numbers(), (element, row) => void (needsCutting ||= !suitsLoader(element, row, pointOf)));
+    let needsTriangulation = false;
+    eachRow(elements, numbers(), (element, row) => void (needsTriangulation ||= !suitsLoader(element, row, pointOf)));
     const whole = (): ArrayBuffer => joinBytes([toUtf8(headerText(binary[1]!, elements)), body]).buffer as ArrayBuffer;
-    content = needsCutting ? asText(elements, numbers) : whole();
+    content = needsTriangulation ? asText(elements, numbers) : whole();
   } else content = asText(elements, textNumbers(text.slice(header.length), header.split('\n').length));
 
   const geometry = new PLYLoader().parse(content);
@@ -169,7 +169,7 @@ function suitsLoader(element: Element, row: Row, pointOf: (vertex: number) => Po
   return corners.length < 4 || (corners.length === 4 && isConvex(corners.map(pointOf)));
 }
 
-/** As places in `corners`. An index of -1 ends a strip, and a repeated one only turns it. */
+/** Triangles as positions in `corners`. An index of -1 ends a strip, and a repeated one only turns it. */
 function trianglesOfStrips(corners: readonly number[]): number[][] {
   const strips: number[][] = [[]];
   corners.forEach((vertex, at) => (vertex < 0 ? strips.push([]) : strips.at(-1)!.push(at)));

@@ -16,7 +16,7 @@ const TRIANGLE_NUMBERS = 18;
 const STATEMENT = /\b(normal|vertex|endfacet|endsolid)\b(.*?)(?=\b(?:outer|vertex|end|facet)|#|$)/gi;
 
 export function readStl({ bytes, stem }: ModelFile): Object3D {
-  const geometry = new STLLoader().parse(isText(bytes) ? respelled(numericTextOf(bytes)) : wholeTriangles(bytes));
+  const geometry = new STLLoader().parse(isText(bytes) ? normalized(numericTextOf(bytes)) : wholeTriangles(bytes));
   geometry.clearGroups();
   geometry.userData = {};
   const mesh = plainMesh(geometry, stem);
@@ -24,7 +24,7 @@ export function readStl({ bytes, stem }: ModelFile): Object3D {
   return mesh;
 }
 
-const promisedLength = (bytes: Uint8Array): number =>
+const declaredLength = (bytes: Uint8Array): number =>
   bytes.length < HEADER_BYTES
     ? Infinity
     : HEADER_BYTES + TRIANGLE_BYTES * new DataView(bytes.buffer).getUint32(80, true);
@@ -32,11 +32,11 @@ const promisedLength = (bytes: Uint8Array): number =>
 /** Binary files may start with "solid" too, but they do not go on to say "facet". */
 function isText(bytes: Uint8Array): boolean {
   const start = String.fromCharCode(...bytes.subarray(0, 4096)).replaceAll('\0', '');
-  return promisedLength(bytes) !== bytes.length && /facet\s+normal|endsolid|^\W*solid[\s -~]*$/i.test(start);
+  return declaredLength(bytes) !== bytes.length && /facet\s+normal|endsolid|^\W*solid[\s -~]*$/i.test(start);
 }
 
 function wholeTriangles(bytes: Uint8Array<ArrayBuffer>): ArrayBuffer {
-  const length = promisedLength(bytes);
+  const length = declaredLength(bytes);
   if (length > bytes.length)
     throw new UserError(
       'It is not an STL file, or has been cut off before its last triangle. Copy or export it again.',
@@ -46,7 +46,7 @@ function wholeTriangles(bytes: Uint8Array<ArrayBuffer>): ArrayBuffer {
 }
 
 /** STLLoader skips what it does not understand, such as capitals or a facet that is cut short. */
-function respelled(text: string): ArrayBuffer {
+function normalized(text: string): ArrayBuffer {
   const lines = ['solid'];
   let [corners, hasEnded] = [0, false];
   eachLine(text, (_, line) => {

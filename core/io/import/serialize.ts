@@ -13,6 +13,7 @@ import {
 } from 'three';
 import { asList, asObject, asString, sameJson, type JsonObject } from '../../document/json';
 import { shortFloats, tidyDouble } from '../../document/numbers';
+import { materialsUnder, objectsUnder, texturesOf } from '../../scene/models/contents';
 import { geometryEntry } from '../../scene/objects/geometry-entry';
 import type { Picture } from './images';
 import { requireEmbeddable } from './model-size';
@@ -22,7 +23,7 @@ import { nodesIn, type RawDocument } from './tables';
 import { settleTextureMatrices } from './uv-sets';
 
 /** ObjectLoader gives a node whose matrix is flat a scale of one. */
-const NEARLY_ZERO = 1e-9;
+export const NEARLY_ZERO = 1e-9;
 
 const NODE_DEFAULTS: JsonObject = {
   name: '',
@@ -49,45 +50,47 @@ const ALWAYS_WRITTEN = [
   'colorSpace',
 ];
 
+/** The `meta` argument of three.js's `toJSON`: each table's entries by uuid. */
+export const emptyTables = (): Record<keyof JSONMeta, Record<string, JsonObject>> => ({
+  geometries: {},
+  materials: {},
+  textures: {},
+  images: {},
+  shapes: {},
+  skeletons: {},
+  animations: {},
+  nodes: {},
+});
+
 /** @param uuidOf Gives the nth node a uuid that is the same on every import. */
 export function serialize(root: Object3D, file: ModelFile, uuidOf: (index: number) => string): RawDocument {
   settleTextureMatrices(root, file.warn);
   requireEmbeddable(root);
   const objects = settle(root, uuidOf);
-  const tables = {
-    geometries: {},
-    materials: {},
-    textures: {},
-    images: {},
-    shapes: {},
-    skeletons: {},
-    animations: {},
-    nodes: {},
-  } as Record<string, Record<string, JsonObject>>;
+  const tables = emptyTables();
   const blobs = new Map<string, Blob>();
-  const materials = new Set(objects.flatMap((object) => (object as Partial<Mesh>).material ?? []));
+  const materials = materialsUnder(root);
 
   // toJSON leaves alone the entries that it finds already made.
   for (const { geometry, name } of objects as Partial<Mesh>[]) {
-    if (geometry) tables.geometries![geometry.uuid] ??= geometryEntry(geometry, name || file.stem, file.warn);
+    if (geometry) tables.geometries[geometry.uuid] ??= geometryEntry(geometry, name || file.stem, file.warn);
   }
-  for (const texture of [...materials].flatMap(texturesOf)) {
+  for (const texture of [...materials].flatMap(texturesOf) as Texture<Picture | null>[]) {
     const { blob, link = '' } = texture.image ?? {};
     const { uuid } = texture.source;
-    tables.images![uuid] = { uuid, url: link, name: texture.name };
+    tables.images[uuid] = { uuid, url: link, name: texture.name };
     if (blob) blobs.set(uuid, blob);
     delete texture.userData.mimeType;
   }
   for (const clip of new Set(objects.flatMap(({ animations }) => animations)))
-    tables.animations![clip.uuid] = clipEntry(clip);
+    tables.animations[clip.uuid] = clipEntry(clip);
   const object = root.toJSON(tables as unknown as JSONMeta).object as unknown as JsonObject;
 
-  for (const material of materials) trimMaterial(tables.materials![material.uuid]!, material);
+  for (const material of materials) trimMaterial(tables.materials[material.uuid]!, material);
   const plainTexture = { ...new Texture().toJSON() } as unknown as JsonObject;
-  for (const texture of Object.values(tables.textures!)) dropDefaults(texture, plainTexture);
-  for (const skeleton of Object.values(tables.skeletons!)) {
+  for (const texture of Object.values(tables.textures)) dropDefaults(texture, plainTexture);
+  for (const skeleton of Object.values(tables.skeletons))
     skeleton.boneInverses = (skeleton.boneInverses as number[][]).map(shortFloats);
-  }
   const uuids = new Set(objects.map(({ uuid }) => uuid));
   for (const node of nodesIn(object)) trimNode(node, uuids);
   const lists = Object.entries(tables).map(([name, entries]) => [name, Object.values(entries)] as const);
@@ -96,8 +99,7 @@ export function serialize(root: Object3D, file: ModelFile, uuidOf: (index: numbe
 
 /** Brings every node into a state that JSON can hold. @returns The nodes. */
 function settle(root: Object3D, uuidOf: (index: number) => string): Object3D[] {
-  const objects: Object3D[] = [];
-  root.traverse((object) => objects.push(object));
+  const objects = objectsUnder(root);
   for (let bone of objects.flatMap((object): Object3D[] => (object as Partial<SkinnedMesh>).skeleton?.bones ?? [])) {
     while (bone.parent) bone = bone.parent;
     if (bone === root) continue;
@@ -117,7 +119,7 @@ function settle(root: Object3D, uuidOf: (index: number) => string): Object3D[] {
   return objects;
 }
 
-/** Copies of one model share their clips and the uuids of their parts, so each looks within itself. */
+/** Gives tracks the new uuids. Copies of one model share the old ones, so only `owner`'s subtree is searched. */
 function retargeted(clip: AnimationClip, owner: Object3D, uuids: ReadonlyMap<Object3D, string>): AnimationClip {
   const renamed = new Map<string, string | undefined>();
   owner.traverse((part) => renamed.set(part.uuid, uuids.get(part)));
@@ -126,10 +128,6 @@ function retargeted(clip: AnimationClip, owner: Object3D, uuids: ReadonlyMap<Obj
   const copy = clip.clone();
   copy.tracks.forEach((track, i) => (track.name = names[i]!));
   return copy;
-}
-
-function texturesOf(material: Material): Texture<Picture | null>[] {
-  return Object.values(material).filter((value): value is Texture<Picture | null> => value instanceof Texture);
 }
 
 function dropDefaults(entry: JsonObject, defaults: JsonObject): void {
@@ -171,11 +169,6 @@ function trackEntry(track: KeyframeTrack): JsonObject {
   const times = isPlain ? [...track.times] : denseTimes([...track.times]);
   const values = isPlain ? track.values : sampleTrack(track, times).flat();
   const interpolation = isPlain ? track.getInterpolation() : InterpolateLinear;
-  return {
-    name: track.name,
-    times: shortFloats(times),
-    values: shortFloats(values),
-    interpolation,
-    type: track.ValueTypeName,
-  };
+  const { name, ValueTypeName: type } = track;
+  return { name, times: shortFloats(times), values: shortFloats(values), interpolation, type };
 }

@@ -15,20 +15,20 @@ interface BasisModule {
   };
 }
 
-/** Each starts on first use. */
+/** WebAssembly decoders, each loaded on first use. */
 export interface Codecs {
   draco(): Promise<DecoderModule>;
   basis(): Promise<BasisModule>;
 }
 
-/** What an import or an export is lent. */
+/** What an import or an export needs from its caller. */
 export interface ConvertServices {
   assets: AssetSource;
   codecs: Codecs;
   /** Something is left out or changed, and the work goes on. */
   warn: (message: string) => void;
   progress: (message: string) => void;
-  /** What a model is read for, if not to be embedded by itself. */
+  /** `link` if the model is read to draw a link to it, and not to be embedded. */
   purpose?: 'link';
 }
 
@@ -41,14 +41,14 @@ export interface ModelFile extends ConvertServices {
 }
 
 const MAX_WARNINGS = 50;
-const LONGEST_WARNING = 400;
+const MAX_WARNING_LENGTH = 400;
 
 /** Each warning once, and few enough to read. */
 export class Warnings {
   private readonly messages = new Set<string>();
 
   add(message: string): void {
-    this.messages.add(message.length > LONGEST_WARNING ? `${message.slice(0, LONGEST_WARNING)}…` : message);
+    this.messages.add(message.length > MAX_WARNING_LENGTH ? `${message.slice(0, MAX_WARNING_LENGTH)}…` : message);
   }
 
   list(): string[] {

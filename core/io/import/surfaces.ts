@@ -1,12 +1,11 @@
 import type { BufferGeometry, Material, Mesh, Object3D } from 'three';
+import { getOrCreate } from '../../collections';
+import { objectsUnder } from '../../scene/models/contents';
 
 type Drawn = Mesh<BufferGeometry, Material | Material[]>;
 
-export function drawnUnder(root: Object3D): Drawn[] {
-  const drawn: Drawn[] = [];
-  root.traverse((part) => void ('geometry' in part && 'material' in part && drawn.push(part as Drawn)));
-  return drawn;
-}
+export const drawnUnder = (root: Object3D) =>
+  objectsUnder(root).filter((part): part is Drawn => 'geometry' in part && 'material' in part);
 
 /** Sets a flag of each part's materials. Where parts that share a material disagree, some get a copy. */
 function setMaterialFlag(parts: readonly Drawn[], key: string, valueOf: (part: Drawn) => boolean): void {
@@ -14,10 +13,8 @@ function setMaterialFlag(parts: readonly Drawn[], key: string, valueOf: (part: D
   for (const part of parts) {
     const value = valueOf(part);
     const variantOf = (material: Material): Material => {
-      const made = variants.get(material) ?? new Map<unknown, Material>([[Reflect.get(material, key), material]]);
-      if (!made.has(value)) made.set(value, Object.assign(material.clone(), { [key]: value }));
-      variants.set(material, made);
-      return made.get(value)!;
+      const byValue = getOrCreate(variants, material, () => new Map([[Reflect.get(material, key), material]]));
+      return getOrCreate(byValue, value, () => Object.assign(material.clone(), { [key]: value }));
     };
     part.material = Array.isArray(part.material) ? part.material.map(variantOf) : variantOf(part.material);
   }
@@ -51,6 +48,6 @@ export function warnOfInvisible(root: Object3D, warn: (message: string) => void)
   }
 }
 
-/** For a setting that some exporters write as transparency and others as opacity. */
+/** The warning for a setting that some exporters write as transparency and others as opacity. */
 export const shownOpaque = (material: string, setting: string): string =>
   `The material "${material}" would be invisible by ${setting}, which some programs write for opaque. It is imported as opaque.`;

@@ -5,7 +5,7 @@ import { dataUriOf, readDataUri } from '../../model/files/data-uri';
 import { TABLES, type Table } from '../../model/scene-format/shared-tables';
 import { uuidFrom } from '../../model/scene-format/uuid-from';
 import { MAX_MODEL_CHARACTERS, TOO_LARGE } from '../../scene/objects/limits';
-import { showableImage } from './images';
+import { browserImage } from './images';
 import { findLinked, whyMissing } from './linked-files';
 import { plainMessage, type ModelFile } from './services';
 
@@ -17,6 +17,11 @@ export interface RawDocument {
 }
 
 const MAX_COPIED_NUMBERS = 1000;
+const NODE_REFERENCES = Object.entries({
+  geometry: 'geometries',
+  material: 'materials',
+  skeleton: 'skeletons',
+} as const);
 const TEXTURE_SLOT = /(map|^matcap)$/i;
 const THREEPP_ENCODINGS = { srgb: 3001, linear: 3000 };
 
@@ -65,18 +70,12 @@ export class Tables {
 
   /** Finishes the entries that `node` uses, and gives it their new uuids. */
   async adopt(node: JsonObject): Promise<void> {
-    for (const [key, table] of [
-      ['geometry', 'geometries'],
-      ['material', 'materials'],
-      ['skeleton', 'skeletons'],
-    ] as const) {
+    for (const [key, table] of NODE_REFERENCES) {
       const uuids = [];
       for (const id of [node[key] ?? []].flat().map(asString)) {
         const uuid = await this.use(table, id);
-        if (!uuid)
-          throw new UserError(
-            `"${asString(node.name ?? node.type)}" uses the ${key} "${id}", which is not in the file.`,
-          );
+        const owner = asString(node.name ?? node.type);
+        if (!uuid) throw new UserError(`"${owner}" uses the ${key} "${id}", which is not in the file.`);
         uuids.push(uuid);
       }
       node[key] = Array.isArray(node[key]) ? uuids : uuids[0];
@@ -148,15 +147,10 @@ export class Tables {
   }
 
   private async embed({ uuid, url, name }: JsonObject): Promise<Json | undefined> {
-    const faces = [];
-    for (const face of [url].flat()) {
-      // An object holds raw pixels.
-      faces.push(
-        isObject(face)
-          ? face
-          : await this.embedFile(asString(face), asString(name), this.source.blobs?.get(asString(uuid))),
-      );
-    }
+    const [faces, blob] = [[] as (Json | undefined)[], this.source.blobs?.get(asString(uuid))];
+    // An object holds raw pixels.
+    for (const face of [url].flat())
+      faces.push(isObject(face) ? face : await this.embedFile(asString(face), asString(name), blob));
     return !faces.every(Boolean) ? undefined : Array.isArray(url) ? (faces as Json[]) : faces[0];
   }
 
@@ -174,7 +168,7 @@ export class Tables {
         : isLinked
           ? { bytes: await assets.read(found), type: found }
           : readDataUri(link);
-      return dataUriOf(await showableImage(bytes, type, codecs));
+      return dataUriOf(await browserImage(bytes, type, codecs));
     } catch (error) {
       return void warn(`${label} is left out. ${plainMessage(messageOf(error))}`);
     }

@@ -40,7 +40,7 @@ export function numericTextOf(bytes: Uint8Array): string {
   return text.includes(',') && DECIMAL_COMMA.test(text) ? text.replace(COMMA_IN_NUMBER, '.') : text;
 }
 
-/** Calls `visit` with the words of each line that has any, and puts the line's number in front of its complaints. */
+/** Calls `visit` with the words of each line that has any, and puts the line's number in front of its errors. */
 export function eachLine(text: string, visit: (words: string[], line: string) => void, firstLine = 1): void {
   for (const [i, raw] of text.split('\n').entries()) {
     const line = raw.replace(/[\u200b\ufeff]/g, '').trim();
@@ -56,13 +56,14 @@ export const isNumber = (word: string | undefined): boolean => NUMBER.test(word 
 export const isNotFinite = (word: string): boolean => NOT_FINITE.test(word);
 
 /** The loaders read `1,500` as 1 and carry on, so numbers are checked before they see them. */
-export function requireNumbers(words: readonly string[], least: number): void {
+export function requireNumbers(words: readonly string[], minCount: number): void {
   const wrong = words.find((word) => !NUMBER.test(word));
   if (wrong !== undefined) {
     const remedy = /\d,\d/.test(wrong) ? 'Export the model again with decimal points.' : 'The file may be damaged.';
     throw new UserError(`"${wrong.slice(0, 40)}" is not a number. ${remedy}`);
   }
-  if (words.length < least) throw new UserError(`It needs ${least} numbers here. The file may have been cut off.`);
+  if (words.length < minCount)
+    throw new UserError(`It needs ${minCount} numbers here. The file may have been cut off.`);
 }
 
 export const cutOff = (detail: string): UserError =>

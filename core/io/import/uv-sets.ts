@@ -1,5 +1,5 @@
-// glTF, FBX and Maya stretch texture coordinates and then turn them, and three.js turns them first. Where one order cannot say
-// what the other does, the transform is applied to the coordinates themselves.
+// glTF, FBX and Maya scale texture coordinates and then rotate them, and three.js rotates first. Where one order cannot express
+// the other, the transform is applied to the coordinates themselves.
 import {
   BufferAttribute,
   Matrix3,
@@ -9,6 +9,8 @@ import {
   type Material,
   type Object3D,
 } from 'three';
+import { getOrCreate } from '../../collections';
+import { textureSlotsOf, texturesOf } from '../../scene/models/contents';
 import { floatsOf } from '../../scene/objects/geometry-entry';
 import { drawnUnder } from './surfaces';
 
@@ -60,7 +62,7 @@ export const aboutPivot = (matrix: Matrix3, u: number, v: number): Matrix3 =>
 
 const fitsTexture = ({ elements: m }: Matrix3): boolean => arePerpendicular(m[0], m[3], m[1], m[4]);
 
-/** As its rotation, repeat and offset where they can say it. Otherwise it is left for `settleTextureMatrices`. */
+/** Sets rotation, repeat and offset where they can express the matrix. Otherwise it is left for `settleTextureMatrices`. */
 export function setUvMatrix(texture: Texture, matrix: Matrix3): void {
   const [a, b, , c, d, , u, v] = matrix.elements;
   texture.matrix.copy(matrix);
@@ -72,15 +74,14 @@ export function setUvMatrix(texture: Texture, matrix: Matrix3): void {
   texture.offset.set(u, v);
 }
 
-/** Object JSON has no place for a texture's matrix. A mesh of several materials must not be welded yet. */
+/** Bakes the texture matrices that Object JSON cannot hold into UVs. A mesh of several materials must not be welded yet. */
 export function settleTextureMatrices(root: Object3D, warn: (message: string) => void): void {
   const plans = new Map<Material, UvPlan>();
   const geometries = new Map<string, BufferGeometry>();
   for (const part of drawnUnder(root)) {
     const { geometry } = part;
     const setsOfEach = [part.material].flat().map((material) => {
-      if (!plans.has(material)) plans.set(material, settleMaterial(material));
-      const { sets } = plans.get(material)!;
+      const { sets } = getOrCreate(plans, material, () => settleMaterial(material));
       if ([...sets.keys()].some((channel) => channel > MAX_CHANNEL))
         warn(`The maps of "${material.name || part.name}" are skewed in more than four ways, so some are misplaced.`);
       return [...sets];
@@ -88,18 +89,15 @@ export function settleTextureMatrices(root: Object3D, warn: (message: string) =>
     if (!setsOfEach.flat().length) continue;
     const groups = Array.isArray(part.material) ? geometry.groups : [{ start: 0, count: Infinity }];
     const key = geometry.id + JSON.stringify(setsOfEach);
-    if (!geometries.has(key)) geometries.set(key, withSets(geometry, groups, setsOfEach));
-    part.geometry = geometries.get(key)!;
+    part.geometry = getOrCreate(geometries, key, () => withSets(geometry, groups, setsOfEach));
   }
 }
 
 function settleMaterial(material: Material): UvPlan {
-  const slots = Object.entries(material).filter((slot): slot is [string, Texture] => slot[1] instanceof Texture);
-  const plan = planUvSets(
-    slots.map(([, texture]) => texture),
-    ({ matrix, matrixAutoUpdate }) => (matrixAutoUpdate || fitsTexture(matrix) ? undefined : matrix),
+  const plan = planUvSets(texturesOf(material), ({ matrix, matrixAutoUpdate }) =>
+    matrixAutoUpdate || fitsTexture(matrix) ? undefined : matrix,
   );
-  for (const [slot, texture] of slots) {
+  for (const [slot, texture] of textureSlotsOf(material)) {
     const channel = plan.channels.get(texture);
     if (texture.matrixAutoUpdate || (channel === undefined && texture.repeat.x === texture.repeat.y)) continue;
     // Other materials may share the texture.
@@ -111,7 +109,7 @@ function settleMaterial(material: Material): UvPlan {
   return plan;
 }
 
-/** @param setsOfEach Those of each material, for the vertices of its groups. */
+/** A copy with baked UVs. @param setsOfEach The UV sets of each material, for the vertices of its groups. */
 function withSets(
   geometry: BufferGeometry,
   groups: GeometryGroup[],
@@ -123,10 +121,8 @@ function withSets(
     for (const [channel, { from, matrix }] of setsOfEach[materialIndex] ?? []) {
       const source = geometry.attributes[uvName(from)];
       if (!source) continue;
-      if (!made.has(channel)) made.set(channel, floatsOf(geometry.attributes[uvName(channel)] ?? source, 2).slice());
-      made
-        .get(channel)!
-        .set(transformUvs(floatsOf(source, 2).slice(2 * start, 2 * (start + count)), matrix), 2 * start);
+      const uvs = getOrCreate(made, channel, () => floatsOf(geometry.attributes[uvName(channel)] ?? source, 2).slice());
+      uvs.set(transformUvs(floatsOf(source, 2).slice(2 * start, 2 * (start + count)), matrix), 2 * start);
     }
   }
   for (const [channel, uvs] of made) copy.setAttribute(uvName(channel), new BufferAttribute(uvs, 2));

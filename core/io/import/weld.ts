@@ -29,7 +29,7 @@ function weld(geometry: BufferGeometry): void {
   geometry.setIndex(new BufferAttribute(index, 1));
 }
 
-/** @returns The new number of each vertex, and the first vertex to have each number. */
+/** @returns The new index of each vertex, and for each new index the first vertex that has it. */
 function findEqualVertices(attributes: readonly Attribute[], count: number): { index: Uint32Array; firsts: number[] } {
   const float = new Float32Array(1);
   const bits = new Uint32Array(float.buffer);

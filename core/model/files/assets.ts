@@ -90,7 +90,7 @@ export async function locateUrl(assets: AssetSource, url: string, folder = ''): 
   return undefined;
 }
 
-function percentDecoded(text: string): string {
+export function percentDecoded(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {

@@ -1,35 +1,31 @@
+// What an object tree is made of.
 import { Texture, type Material, type Mesh, type Object3D, type SkinnedMesh } from 'three';
 import { CHECKER } from '../objects/checker';
 
-interface TextureSlot {
-  material: Material;
-  slot: string;
-  texture: Texture;
+/** `root` and its descendants, parents first. */
+export function objectsUnder(root: Object3D): Object3D[] {
+  const objects: Object3D[] = [];
+  root.traverse((object) => objects.push(object));
+  return objects;
 }
 
-export function textureSlotsOf(model: Object3D): TextureSlot[] {
-  return materialsOf(model).flatMap((material) =>
-    Object.entries(material).flatMap(([slot, value]) =>
-      value instanceof Texture ? [{ material, slot, texture: value as Texture }] : [],
-    ),
-  );
-}
+export const materialsUnder = (root: Object3D): Set<Material> =>
+  new Set(objectsUnder(root).flatMap((object) => (object as Partial<Mesh>).material ?? []));
+
+/** Each texture with the name of its property, such as `normalMap`. */
+export const textureSlotsOf = (material: Material): [slot: string, texture: Texture][] =>
+  Object.entries(material).filter((entry): entry is [string, Texture] => entry[1] instanceof Texture);
+
+export const texturesOf = (material: Material): Texture[] => textureSlotsOf(material).map(([, texture]) => texture);
 
 /** Frees all that a model from `loadModel` holds on the GPU. */
 export function disposeModel(model: Object3D): void {
-  for (const { texture } of textureSlotsOf(model)) if (texture !== CHECKER) texture.dispose();
-  for (const material of materialsOf(model)) material.dispose();
-  model.traverse((part) => {
-    const { geometry, skeleton } = part as Partial<SkinnedMesh>;
+  for (const material of materialsUnder(model)) {
+    for (const texture of texturesOf(material)) if (texture !== CHECKER) texture.dispose();
+    material.dispose();
+  }
+  for (const { geometry, skeleton } of objectsUnder(model) as Partial<SkinnedMesh>[]) {
     geometry?.dispose();
     skeleton?.dispose?.();
-  });
-}
-
-function materialsOf(model: Object3D): Material[] {
-  const materials = new Set<Material>();
-  model.traverse((part) => {
-    for (const material of [(part as Partial<Mesh>).material ?? []].flat()) materials.add(material);
-  });
-  return [...materials];
+  }
 }

@@ -9,7 +9,7 @@ import { readDataUri } from '../../model/files/data-uri';
 import type { BuildServices } from '../objects/builder';
 import { COLOR_SLOTS } from '../objects/checker';
 import { MAX_LINKED_NUMBERS } from '../objects/limits';
-import { textureSlotsOf } from './contents';
+import { materialsUnder, textureSlotsOf } from './contents';
 import { finishMaterialsOnce } from './gltf-instances';
 import { requireGltfWithinLimits } from './gltf-limits';
 
@@ -36,9 +36,11 @@ export async function readGltf(path: string, services: BuildServices): Promise<O
     .register((parser) => localFiles(parser, path, services));
   const { scene, animations } = await loader.parseAsync(bytes.buffer, '');
   if (!scene) throw new UserError('It holds no scene.');
-  for (const { material, slot, texture } of textureSlotsOf(scene)) {
-    const standIn = COLOR_SLOTS.includes(slot) ? services.decodeImage?.standIn : undefined;
-    if (texture.source === LOST) Object.assign(material, { [slot]: standIn ?? null });
+  for (const material of materialsUnder(scene)) {
+    for (const [slot, texture] of textureSlotsOf(material)) {
+      const standIn = COLOR_SLOTS.includes(slot) ? services.decodeImage?.standIn : undefined;
+      if (texture.source === LOST) Object.assign(material, { [slot]: standIn ?? null });
+    }
   }
   return Object.assign(scene, { animations });
 }

@@ -22,14 +22,14 @@ export class ModelLibrary extends Loads<Object3D, Node> {
     });
   }
 
-  /** If it is, `node` is built again however the load ends. */
-  isOnItsWay(path: string, node: Node): boolean {
+  /** While it is, `node` is registered to be built again whether the load succeeds or fails. */
+  isLoading(path: string, node: Node): boolean {
     if (this.get(path, node)) return false;
     this.awaited.add(path);
     return true;
   }
 
-  /** For a model that `copyOf` has not given. */
+  /** Why `copyOf` has given nothing. */
   whyMissing(path: string, node: Node): string {
     const error = this.get(path, node)?.error;
     return error

@@ -1,4 +1,5 @@
 import type { Mesh, Object3D } from 'three';
+import { getOrCreate } from '../../collections';
 import { asList, asNumber, asNumbers, asObject, asString, sameJson, type Json } from '../../document/json';
 import { withoutNoise } from '../../model/nodes/transform';
 import { targetNames } from '../../model/properties/morphs';
@@ -47,7 +48,7 @@ class PartIndex {
     return isSame && (!within || sameJson(within, this.pathOf(part))) ? part : undefined;
   }
 
-  /** Nothing unless just one part can be meant. */
+  /** The part that the override names, now at another index. Nothing if that is ambiguous. */
   moved({ name, within }: PartKey): Object3D | undefined {
     const namesakes = this.byName.get(name) ?? [];
     if (within) return namesakes.find((part) => sameJson(within, this.pathOf(part)));
@@ -65,17 +66,14 @@ class PartIndex {
       const count = (counts.get(name) ?? 0) + 1;
       counts.set(name, count);
       this.steps.set(part, count > 1 ? `${name}#${count}` : name);
-      for (const key of new Set([name, part.name])) {
-        if (!this.byName.has(key)) this.byName.set(key, []);
-        this.byName.get(key)!.push(part);
-      }
+      for (const key of new Set([name, part.name])) getOrCreate(this.byName, key, () => []).push(part);
       this.parts.push(part);
       this.addChildren(part);
     }
   }
 }
 
-/** As they stand, with their overrides. `holder` is the object of the node that links to the model. */
+/** A linked model's parts, with their overrides applied. `holder` is the object of the node that links to the model. */
 export function linkedParts(holder: Object3D): Part[] {
   const model = holder.children[0]?.children[0];
   if (!model) return [];

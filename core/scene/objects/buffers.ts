@@ -26,13 +26,8 @@ export function withArrays(entry: JsonObject, bytesOf: (url: string) => Uint8Arr
     const [bytes, NumberArray] = [bytesOf(url), arrayTypeOf(asString(attribute.type))];
     const start = asNumber(attribute.byteOffset, 0);
     const length = asNumber(attribute.byteLength, bytes.length - start);
-    if (
-      !NumberArray ||
-      start < 0 ||
-      length < 0 ||
-      start + length > bytes.length ||
-      length % NumberArray.BYTES_PER_ELEMENT
-    )
+    const isInFile = start >= 0 && length >= 0 && start + length <= bytes.length;
+    if (!NumberArray || !isInFile || length % NumberArray.BYTES_PER_ELEMENT)
       throw new UserError(`${url} does not hold the numbers that the geometry expects there.`);
     Object.assign(attribute, { array: new NumberArray(new Uint8Array(bytes.subarray(start, start + length)).buffer) });
   }

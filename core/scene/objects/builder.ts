@@ -1,4 +1,5 @@
 import { BoxGeometry, Color, Mesh, MeshStandardMaterial, type Object3D, type Scene, type Texture } from 'three';
+import { getOrCreate } from '../../collections';
 import type { JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
 import type { AssetSource } from '../../model/files/assets';
@@ -10,7 +11,7 @@ export interface ImageDecoder {
   standIn?: Texture;
 }
 
-/** What a front end lends to the build. */
+/** What building a scene graph needs from its front end. */
 export interface BuildServices {
   assets: AssetSource;
   /** Absent where nothing is drawn. */
@@ -26,12 +27,12 @@ export interface BuildServices {
 }
 
 export interface BuildContext extends BuildServices {
-  /** Registers loading that the picture waits for. The nodes that `work` returns are built again. */
+  /** Registers a load that `settled` waits for. The nodes that `work` returns are built again. */
   whenLoaded(work: Promise<readonly Node[] | void>): void;
   objectOf(node: Node): Object3D | undefined;
 }
 
-/** How the whole picture is rendered. */
+/** The renderer's settings for a document. */
 export interface Look {
   toneMapping: string;
   exposure: number;
@@ -53,7 +54,7 @@ export interface Builder {
   /** Loads again whatever was read from that file, or looked for there. */
   reload(path: string): void;
   /** Sets the background, fog and environment. */
-  dress(scene: Scene): Look;
+  applyEnvironment(scene: Scene): Look;
   dispose(): void;
 }
 
@@ -63,14 +64,8 @@ const boxMaterials = new Map<string, MeshStandardMaterial>();
 /** Stands in for what cannot be drawn. Boxes of one color share a material, so that they are instanced. */
 export function placeholderBox(color = new Color(1, 0, 1), opacity = 1): Mesh {
   const key = `${color.toArray().join()},${opacity}`;
-  let material = boxMaterials.get(key);
-  if (!material) {
-    boxMaterials.set(
-      key,
-      (material = new MeshStandardMaterial({ color, opacity, transparent: opacity < 1, roughness: 0.8 })),
-    );
-  }
-  const box = new Mesh(UNIT_BOX, material);
+  const create = () => new MeshStandardMaterial({ color, opacity, transparent: opacity < 1, roughness: 0.8 });
+  const box = new Mesh(UNIT_BOX, getOrCreate(boxMaterials, key, create));
   box.castShadow = box.receiveShadow = true;
   return box;
 }

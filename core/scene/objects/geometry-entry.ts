@@ -46,16 +46,12 @@ export function geometryEntry(geometry: BufferGeometry, owner: string, warn: (me
   return { uuid, type: 'BufferGeometry', name: name || undefined, userData, data };
 }
 
-/** Whole numbers stay whole, which is shorter. Positions and skins do not, since physics, picking and threepp read their arrays. */
+/** Integer arrays stay integers, which is shorter. Positions and skins become floats, since physics, picking and threepp read their arrays. */
 function attributeEntry(attribute: Attribute, key: string): JsonObject {
   const { itemSize, normalized, array } = attribute;
   const name = attribute.name || undefined;
-  if (
-    key === 'position' ||
-    SKIN_ATTRIBUTES.includes(key) ||
-    array instanceof Float32Array ||
-    array instanceof Float64Array
-  ) {
+  const isFloat = array instanceof Float32Array || array instanceof Float64Array;
+  if (isFloat || key === 'position' || SKIN_ATTRIBUTES.includes(key)) {
     return { itemSize, type: 'Float32Array', array: shortFloats(floatsOf(attribute)), normalized: false, name };
   }
   attribute.normalized = false;

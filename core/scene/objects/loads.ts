@@ -23,7 +23,7 @@ export interface Loader<T, User> {
   release?(value: T): void;
 }
 
-/** Loads each thing once, and again when one of its files changes. */
+/** A cache of asynchronous loads. Each key is loaded once, and again when one of its files changes. */
 export class Loads<T, User> {
   private readonly loads = new Map<string, Load<T, User>>();
 

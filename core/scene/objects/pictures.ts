@@ -16,8 +16,8 @@ export interface Picture {
   settings?: JsonObject;
 }
 
-/** Each goes by how its files begin. */
-const HIGH_RANGE_FORMATS = [
+/** Recognized by their magic numbers. */
+const HDR_FORMATS = [
   { name: 'Radiance HDR', signature: [0x23, 0x3f], Loader: HDRLoader, checkSize: checkHdrSize },
   { name: 'OpenEXR', signature: [0x76, 0x2f, 0x31, 0x01], Loader: EXRLoader, checkSize: checkExrSize },
 ];
@@ -46,12 +46,12 @@ export async function loadPicture(
   decodeImage: ImageDecoder,
 ): Promise<Picture | undefined> {
   const file = await readUrl(url, assets);
-  return file && (highRangePicture(file.bytes) ?? { pixels: await decodeImage(file.bytes, file.type) });
+  return file && (hdrPicture(file.bytes) ?? { pixels: await decodeImage(file.bytes, file.type) });
 }
 
 /** Half-float pixels from an `.hdr` or `.exr` file. Nothing for any other. */
-function highRangePicture(bytes: Uint8Array): Picture | undefined {
-  const found = HIGH_RANGE_FORMATS.find(({ signature }) => signature.every((byte, i) => bytes[i] === byte));
+function hdrPicture(bytes: Uint8Array): Picture | undefined {
+  const found = HDR_FORMATS.find(({ signature }) => signature.every((byte, i) => bytes[i] === byte));
   if (!found) return undefined;
   found.checkSize(bytes);
   try {

@@ -7,6 +7,7 @@ import {
   type Texture,
   type TextureSource,
 } from 'three';
+import { getOrCreate } from '../../collections';
 import { asString, isObject, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { messageOf, UserError } from '../../errors';
@@ -37,7 +38,7 @@ interface Image {
 interface Resource {
   value?: BufferGeometry | Material | Material[] | Texture | Image;
   users: Set<Resource | Node>;
-  /** Of an image, that it is missing or damaged, and not merely on its way. */
+  /** Of an image, that it is missing or damaged, and not merely loading. */
   isLost?: boolean;
 }
 
@@ -144,10 +145,7 @@ export class Resources {
   }
 
   private resource(table: Table, uuid: string): Resource {
-    const made = this.made.get(table)!;
-    let resource = made.get(uuid);
-    if (!resource) made.set(uuid, (resource = { users: new Set() }));
-    return resource;
+    return getOrCreate(this.made.get(table)!, uuid, () => ({ users: new Set() }));
   }
 
   private obtain<T extends NonNullable<Resource['value']>>(

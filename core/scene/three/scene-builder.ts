@@ -10,6 +10,7 @@ import {
   type Material,
   type Mesh,
 } from 'three';
+import { getOrCreate } from '../../collections';
 import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
 import { UserError } from '../../errors';
@@ -48,14 +49,14 @@ const PLAIN_KEYS = new Set([
   ...['castShadow', 'receiveShadow', 'visible', 'frustumCulled', 'renderOrder'],
 ]);
 
-const FEWEST_INDEXED = 8;
+const MIN_LOOKUPS_FOR_INDEX = 8;
 
 const TEXTURE_SLOTS = ['background', 'environment', 'map'];
 
 /** For the faces that a short list of materials leaves out. three.js does not draw them, but throws when it picks them. */
 const UNDRAWN = new MeshBasicMaterial({ visible: false });
 
-const SCENE_DRESSING = [
+const ENVIRONMENT_KEYS = [
   'background',
   'backgroundBlurriness',
   'backgroundIntensity',
@@ -149,10 +150,10 @@ export class SceneBuilder implements Builder {
     return [...new Set(outdated)];
   }
 
-  dress(scene: Scene): Look {
+  applyEnvironment(scene: Scene): Look {
     const root = this.context.objectOf(this.format.root);
     if (root instanceof Scene) {
-      for (const key of SCENE_DRESSING) Object.assign(scene, { [key]: root[key] ?? null });
+      for (const key of ENVIRONMENT_KEYS) Object.assign(scene, { [key]: root[key] ?? null });
       scene.backgroundRotation.copy(root.backgroundRotation);
       scene.environmentRotation.copy(root.environmentRotation);
     }
@@ -236,29 +237,24 @@ export class SceneBuilder implements Builder {
 
   /** What a light aims at when its target is not in the scene. */
   private originFor(light: Object3D): Object3D {
-    if (!this.origins.has(light)) this.origins.set(light, new Object3D());
-    return this.origins.get(light)!;
+    return getOrCreate(this.origins, light, () => new Object3D());
   }
 
   private objectFor(uuid: string): Object3D | undefined {
     if (!uuid) return undefined;
-    if (!this.named.has(uuid)) this.named.set(uuid, this.search(uuid));
-    const node = this.named.get(uuid);
+    const node = getOrCreate(this.named, uuid, () => this.search(uuid));
     return node && this.context.objectOf(node);
   }
 
-  /** An index repays its making only for many, such as the bones of a skeleton. */
+  /** Building an index pays off only for many lookups, such as the bones of a skeleton. */
   private search(uuid: string): Node | undefined {
     const { tree, isNode, idOf } = this.format;
-    if (this.named.size < FEWEST_INDEXED)
+    if (this.named.size < MIN_LOOKUPS_FOR_INDEX)
       return tree.records().find((node) => node.value.uuid === uuid && isNode(node));
-    this.byUuid ??= new Map(
-      tree
-        .records()
-        .filter(isNode)
-        .reverse()
-        .map((node) => [idOf(node), node]),
-    );
+    if (!this.byUuid) {
+      const nodes = tree.records().filter(isNode);
+      this.byUuid = new Map(nodes.reverse().map((node) => [idOf(node), node]));
+    }
     return this.byUuid.get(uuid);
   }
 }

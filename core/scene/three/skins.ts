@@ -25,7 +25,7 @@ export function bindSkeleton(
   if (isWhole) {
     const byUuid = Object.fromEntries(uuids.map((uuid, i) => [uuid, bones[i]!]));
     mesh.bind(new Skeleton().fromJSON(json as unknown as SkeletonJSON, byUuid), mesh.bindMatrix);
-    // Binding forgets where the mesh is, and no frame will remind it.
+    // `bind` resets the inverse bind matrix, and frames do not update world matrices.
     mesh.updateMatrixWorld();
     forgetBounds(mesh);
   }
@@ -34,7 +34,7 @@ export function bindSkeleton(
     Object.assign(mesh, { isSkinnedMesh: false, applyBoneTransform: (_: number, vertex: unknown) => vertex });
 }
 
-/** three.js measures a skinned mesh once, and goes on culling and picking by that. */
+/** three.js computes a skinned mesh's bounds once, and goes on culling and picking by them. */
 export function remeasureAfterMove(mesh: SkinnedMesh, moved: Object3D): void {
   if (!(mesh.skeleton instanceof Skeleton) || (mesh as { isAnimated?: boolean }).isAnimated) return;
   const hasMoved = (object: Object3D | null): boolean => object === moved || (!!object && hasMoved(object.parent));

@@ -57,7 +57,7 @@ export function pointLight({ color, intensity, range }: JsonObject): Object3D {
   return new PointLight(colorOf(color), asNumber(intensity, 1) * INTENSITY_SCALE, asNumber(range, 12), 1);
 }
 
-export function dressSky(scene: Scene, file: JsonObject): void {
+export function applySky(scene: Scene, file: JsonObject): void {
   if (file.environment === undefined) return;
   const { skyColor, fogColor, fogStart, fogEnd } = asObject(file.environment);
   const end = asNumber(fogEnd, 0);

@@ -16,9 +16,9 @@ export const splatAttribute = (slot: number): string => `splat${slot >> 2}`;
 
 /** Blends the textures by weight, over the vertex colors. Without splats it is a stock material. */
 export function splatMaterial(splats: readonly Splat[]): MeshStandardMaterial {
-  // A camera that a brush has buried still sees the ground.
+  // Double-sided, for when a brush raises the ground above the camera.
   const sides = { side: DoubleSide, shadowSide: BackSide };
-  // A floor that lies level with the ground covers it, where the two would flicker. A whole pixel's offset would
+  // The polygon offset lets a floor that is level with the ground win the z-fight. A whole pixel's offset would
   // let the corners of a pond's box, which lie just under the ground, show through.
   const behind = { polygonOffset: true, polygonOffsetFactor: 0.125, polygonOffsetUnits: 2 };
   const material = new MeshStandardMaterial({ name: 'Terrain', vertexColors: true, roughness: 1, ...sides, ...behind });

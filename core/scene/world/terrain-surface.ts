@@ -6,8 +6,8 @@ import { castOnTerrain } from '../../model/world-format/terrain-ray';
 import { splatAttribute, splatMaterial, type Splat } from './splat-material';
 import { plainColorAt } from './terrain-colors';
 
-/** In meters. A ray meets a floor that lies level with the ground first, as the eye does. */
-const GIVES_WAY = 1e-4;
+/** Meters added to a hit's distance, so that picking prefers a floor that is level with the ground. */
+const RAY_BIAS = 1e-4;
 
 /** A terrain as one stock mesh, relative to its origin. A change costs as much as the vertices that it touches. */
 export class TerrainSurface {
@@ -89,7 +89,7 @@ export class TerrainSurface {
     });
   }
 
-  /** Only the runs go to the GPU again. */
+  /** Only the changed runs of vertices are uploaded again. */
   private rewrite(rows: Rows, names: string[], write: (vertex: number, x: number, z: number) => void): void {
     const attributes = names.map((name) => this.geometry.getAttribute(name) as BufferAttribute);
     for (const [z, [first, last]] of rows) {
@@ -108,7 +108,7 @@ export class TerrainSurface {
     const hit = terrain && castOnTerrain(terrain, ray.clone().applyMatrix4(mesh.matrixWorld.clone().invert()));
     if (!hit) return;
     const point = hit.point.applyMatrix4(mesh.matrixWorld);
-    const distance = point.distanceTo(ray.origin) + GIVES_WAY;
+    const distance = point.distanceTo(ray.origin) + RAY_BIAS;
     const [a, b, c] = hit.corners;
     const triangle = new Triangle().setFromAttributeAndIndices(this.geometry.attributes.position!, a, b, c);
     const face = { a, b, c, normal: triangle.getNormal(new Vector3()), materialIndex: 0 };
@@ -134,7 +134,7 @@ function runsOver({ width, depth }: GridSize, vertices: readonly number[], margi
   return rows;
 }
 
-/** Along Bloom's diagonal, which is not that of three.js's plane. */
+/** Splits each cell along Bloom's diagonal, which is not that of PlaneGeometry. */
 function trianglesOf({ width, depth }: GridSize): BufferAttribute {
   const corners = new (width * depth > 0xffff ? Uint32Array : Uint16Array)(6 * (width - 1) * (depth - 1));
   const offsets = [0, width, width + 1, 0, width + 1, 1];

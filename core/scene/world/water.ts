@@ -14,7 +14,7 @@ import { RIVER_COLOR, WATER_COLOR } from '../../model/world-format/landscape-fie
 import { readRiver, riverSamples } from '../../model/world-format/river';
 import { colorOf, opacityOf } from './colors';
 
-/** Seconds, for all water at once. Whoever draws frames moves it on. */
+/** The time uniform of all water, in seconds. The renderer's caller advances it. */
 export const waterClock = { value: 0 };
 
 /** The wave height that Bloom gives a river. */

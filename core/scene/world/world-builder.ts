@@ -1,4 +1,5 @@
 import { Color, Group, type Material, type Mesh, type MeshStandardMaterial, type Object3D, type Scene } from 'three';
+import { getOrCreate } from '../../collections';
 import { asNumbers, asObject, asString, sameJson, type JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
 import { RecordingAssets } from '../../model/files/assets';
@@ -13,7 +14,7 @@ import { ModelLibrary } from '../models/model-library';
 import { asMissingShape, placeholderBox, type BuildContext, type Builder, type Look } from '../objects/builder';
 import { colorOf, opacityOf } from './colors';
 import { Landscape } from './landscape';
-import { daylight, dressSky, pointLight } from './lighting';
+import { applySky, daylight, pointLight } from './lighting';
 import { riverMesh, waterMesh } from './water';
 
 const SHAPES: Record<string, (value: JsonObject) => Object3D> = {
@@ -24,7 +25,7 @@ const SHAPES: Record<string, (value: JsonObject) => Object3D> = {
 };
 const NOT_DRAWN = new Set(['name', 'transform', 'position', 'origin', 'center', 'size', 'surfaceHeight']);
 
-/** Of the box for a model that is on its way. Magenta would say that it is missing. */
+/** Of the box for a model that is loading. Magenta would say that it is missing. */
 const [LOADING_COLOR, LOADING_OPACITY] = [new Color(0xcccccc), 0.4];
 
 /** One entity being drawn, with the prefabs that it is inside. */
@@ -44,7 +45,7 @@ export class WorldBuilder implements Builder {
   private project: (Project & { prefabs: Map<string, JsonObject> }) | undefined;
   /** Knows the files that the latest reading of the project has looked for. */
   private projectFiles: RecordingAssets | undefined;
-  /** A prefab that seems to be missing may then be on its way. */
+  /** While the project is being read, a prefab that seems to be missing may yet arrive. */
   private isReading = false;
 
   constructor(
@@ -70,8 +71,8 @@ export class WorldBuilder implements Builder {
     return isShown ? [] : [target];
   }
 
-  dress(scene: Scene): Look {
-    dressSky(scene, this.format.root.value);
+  applyEnvironment(scene: Scene): Look {
+    applySky(scene, this.format.root.value);
     return { toneMapping: 'neutral', exposure: 1, shadows: true };
   }
 
@@ -108,23 +109,16 @@ export class WorldBuilder implements Builder {
   private content(entity: JsonObject, inheritedTint: number[] | undefined, expansion: Expansion): Object3D {
     const tint = asNumbers(entity.tint, 3) ?? inheritedTint;
     const [prefabId, modelRef] = [asString(entity.prefabRef), asString(entity.modelRef)];
-    if (
-      !prefabId &&
-      modelRef &&
-      !isBox(entity) &&
-      this.models.isOnItsWay(linkOf(this.project!, modelRef), expansion.node)
-    )
+    const { node } = expansion;
+    const link = !prefabId && modelRef ? linkOf(this.project!, modelRef) : undefined;
+    const needsModel = link !== undefined && !isBox(entity);
+    if (needsModel && this.models.isLoading(link, node))
       return new Group().add(placeholderBox(LOADING_COLOR, LOADING_OPACITY));
-    const shown = prefabId
-      ? this.prefab(prefabId, tint, expansion)
-      : modelRef
-        ? this.model(modelRef, tint, expansion.node)
-        : undefined;
+    const shown = prefabId ? this.prefab(prefabId, tint, expansion) : link && this.model(link, tint, node);
     if (shown) return new Group().add(shown);
     const box = this.placeholder(entity, tint);
     if (prefabId) asMissingShape(box, `The prefab "${prefabId}" cannot be built. Its Problems say why.`);
-    else if (modelRef && !isBox(entity))
-      asMissingShape(box, this.models.whyMissing(linkOf(this.project!, modelRef), expansion.node));
+    else if (needsModel) asMissingShape(box, this.models.whyMissing(link, node));
     return new Group().add(box);
   }
 
@@ -157,8 +151,8 @@ export class WorldBuilder implements Builder {
     return group;
   }
 
-  private model(ref: string, tint: number[] | undefined, node: Node): Object3D | undefined {
-    const model = this.models.copyOf(linkOf(this.project!, ref), node);
+  private model(link: string, tint: number[] | undefined, node: Node): Object3D | undefined {
+    const model = this.models.copyOf(link, node);
     if (!tint) return model;
     model?.traverse((part) => {
       const mesh = part as Partial<Mesh>;
@@ -170,9 +164,8 @@ export class WorldBuilder implements Builder {
 
   private tintedMaterial(original: Material, tint: number[]): Material {
     const key = `${original.uuid}/${tint.join()}`;
-    let material = this.tinted.get(key);
-    if (!material) {
-      this.tinted.set(key, (material = original.clone()));
+    return getOrCreate(this.tinted, key, () => {
+      const material = original.clone();
       (material as Partial<MeshStandardMaterial>).color?.multiply(colorOf(tint));
       material.opacity *= opacityOf(tint);
       material.transparent ||= material.opacity < 1;
@@ -180,8 +173,8 @@ export class WorldBuilder implements Builder {
         this.tinted.get(key)?.dispose();
         this.tinted.delete(key);
       });
-    }
-    return material;
+      return material;
+    });
   }
 
   private placeholder(entity: JsonObject, tint: number[] | undefined): Object3D {

@@ -1,13 +1,15 @@
 // Finds the files that a robot description names. Paths start at the document's folder, as all links do.
 import { getOrInsert } from '../../../../core/collections';
 import { fromUtf8 } from '../../../../core/document/bytes';
-import { fileNameOf, findLinked, unescaped } from '../../../../core/io/import/linked-files';
+import { findLinked } from '../../../../core/io/import/linked-files';
+import { fileNameOf } from '../../../../core/model/files/asset-kinds';
 import {
   folderOf,
   isAbsolutePath,
   isRemotePath,
   joinPath,
   normalPath,
+  percentDecoded,
   type AssetSource,
 } from '../../../../core/model/files/assets';
 import type { RobotOptions } from './arguments';
@@ -42,7 +44,7 @@ export class RobotFiles {
   /** @param owner The file that names it. */
   async find(name: string, owner: string): Promise<Search> {
     const { link, paths, lostPackage } = await this.placesOf(name, owner);
-    for (const path of paths.flatMap((each) => [each, unescaped(each)]))
+    for (const path of paths.flatMap((each) => [each, percentDecoded(each)]))
       if (await this.assets.exists(path)) return { path, lookedIn: [] };
     const isMesh = !/\.(xacro|urdf|xml|ya?ml)$/i.test(link);
     // A mesh is often named in another case. Only a mesh, because a namesake of an include may be the file itself.
