@@ -5,7 +5,7 @@ import { problemOf, type Problem } from '../core/model/check/problem';
 import type { Schemas } from '../core/model/check/schema-faults';
 import { openFile, type OpenFile } from '../core/model/formats/open';
 import { assetsBeside } from '../core/node/disk-assets';
-import { parseArguments, printable, readBytes, UsageError, type Command } from '../kit/cli/command';
+import { parseArguments, printable, readBytes, SWITCH, UsageError, type Command } from '../kit/cli/command';
 import { FILE_CHECKERS } from '../kit/cli/extension-points';
 import { ownSchemas } from '../kit/cli/schemas';
 import { filesFor } from './check-inputs';
@@ -23,14 +23,14 @@ Exits with 0 for at most warnings, 1 for errors and 2 for a wrong command line.
   --json     Print the problems as JSON`,
 
   async run(args) {
-    const { values, positionals } = parseArguments(args, { json: { type: 'boolean' }, strict: { type: 'boolean' } });
+    const { values, positionals } = parseArguments(args, { json: SWITCH, strict: SWITCH });
     if (!positionals.length) throw new UsageError('Name at least one file.');
     const schemas = await ownSchemas();
     const problems = [];
     const files = new Set<string>();
     for (const given of positionals) {
       const found = await filesFor(given);
-      // Or a gate with a mistyped pattern would pass for ever.
+      // An error, or a CI job with a mistyped pattern would always pass.
       if (!found.length) problems.push({ file: given, line: 1, column: 1, severity: 'error', message: NOTHING_FOUND });
       for (const file of found.filter((each) => !files.has(each))) {
         files.add(file);

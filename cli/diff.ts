@@ -6,12 +6,12 @@ import { stringifyExact } from '../core/document/exact-numbers';
 import { isLfsPointer } from '../core/document/parse';
 import type { Format } from '../core/model/nodes/format';
 import { Repository } from '../core/node/git';
-import { about, parseArguments, printable, readBytes, UsageError, type Command } from '../kit/cli/command';
+import { about, parseArguments, printable, readBytes, SWITCH, UsageError, type Command } from '../kit/cli/command';
 
 /** How git names the side that a new or a deleted file lacks. */
 export const isNoFile = (file: string): boolean => /^(\/dev\/null|nul)$/i.test(file);
 
-/** Where to look a pointer up: in the file's repository or, for a copy outside any, in that of the current folder. */
+/** Where to resolve a Git LFS pointer: in the file's repository or, for a copy outside any, in that of the current folder. */
 export async function repositoryFor(file: string): Promise<Repository | undefined> {
   return (await Repository.around(path.resolve(file, '..'))) ?? Repository.around(process.cwd());
 }
@@ -43,7 +43,7 @@ Either may be /dev/null. Exits with 0 if they are the same, 1 if they differ, an
   failureCode: 2,
 
   async run(args) {
-    const { values, positionals } = parseArguments(args, { json: { type: 'boolean' }, markdown: { type: 'boolean' } });
+    const { values, positionals } = parseArguments(args, { json: SWITCH, markdown: SWITCH });
     const [old, file] = positionals;
     if (!old || !file || positionals.length > 2 || (isNoFile(old) && isNoFile(file)))
       throw new UsageError('Name two files.');

@@ -7,9 +7,9 @@ import { prepareRecording } from '../core/node/recording';
 import { keepWrittenFile, requireUnused } from '../core/node/script-output';
 import type { PlayStats } from '../core/runtime/context/protocol';
 import type { Supervisor } from '../core/runtime/supervisor';
-import { episodeFolderName, type RecordFolder } from '../kit/cli/record-folder';
 import { EpisodeLog } from '../kit/cli/episode-log';
 import { Progress } from '../kit/cli/progress';
+import { episodeFolderName, type RecordFolder } from '../kit/cli/record-folder';
 import { setupFor, spawnPlayerFor } from '../kit/cli/spawn-player';
 import type { PlayOptions } from './play-options';
 
@@ -19,7 +19,7 @@ const EPISODES_PER_COLLECTION = 25;
 
 let collect: (() => void) | undefined;
 
-/** What is left of an ended process is old by then, and V8 would let a thousand episodes' worth pile up. */
+/** An ended player's objects are in V8's old generation by then, where a thousand episodes' worth would pile up. */
 function collectGarbage(): void {
   setFlagsFromString('--expose-gc');
   (collect ??= runInNewContext('gc') as () => void)();
@@ -92,6 +92,7 @@ export class Episodes {
     const { options, progress } = this;
     const { file, frames, dt, keys, out } = options;
     const log = new EpisodeLog(file, progress);
+    log.held = [];
     const player = spawnPlayerFor(file, log.write);
     const writeRows = folder?.writerFor(this.subfolderOf(episode));
     player.onFrame = (frame) => progress.reach(episode, frame);
@@ -102,11 +103,8 @@ export class Episodes {
     };
     if (out) player.onFile = (written) => keepWrittenFile(path.join(out, this.subfolderOf(episode)), written);
     const result = (async () => {
-      await player.start({
-        ...setupFor(document, options, episode),
-        records: folder !== undefined,
-        keepsFiles: Boolean(out),
-      });
+      const setup = setupFor(document, options, episode);
+      await player.start({ ...setup, records: folder !== undefined, keepsFiles: Boolean(out) });
       await player.tick({ dt, frames, keys, wantsChanges: false });
       const { stats } = await player.stop();
       this.recording.delete(episode);

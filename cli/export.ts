@@ -2,10 +2,10 @@ import { openFile, SCENE_NAME } from '../core/model/formats/open';
 import { EXPORTED_SCENE, GLB } from '../core/model/output-kinds';
 import { Inputs } from '../core/node/inputs';
 import { allowlistAround } from '../kit/cli/allowlists';
-import { about, parseArguments, readBytes, UsageError, type Command } from '../kit/cli/command';
+import { about, OUTPUT, parseArguments, readBytes, TEXTS, UsageError, type Command } from '../kit/cli/command';
 import { writeGlb, writeScene } from '../kit/cli/converting';
-import { checkOutput } from '../kit/cli/outputs';
 import { findNode } from '../kit/cli/find-node';
+import { checkOutput } from '../kit/cli/outputs';
 
 export const exportCommand: Command = {
   usage: `Usage: scenewright export FILE -o OUT [--node NAME]... [--allow DIR]...
@@ -21,11 +21,7 @@ Writes a scene, world or prefab as one GLB file, and warns of what glTF cannot h
                                 current folder, or in FILE's folder, project or git repository`,
 
   async run(args) {
-    const { values, positionals } = parseArguments(args, {
-      output: { type: 'string', short: 'o' },
-      node: { type: 'string', multiple: true },
-      allow: { type: 'string', multiple: true },
-    });
+    const { values, positionals } = parseArguments(args, { output: OUTPUT, node: TEXTS, allow: TEXTS });
     const [file] = positionals;
     const { output = '', node: wanted, allow = [] } = values;
     if (!file || positionals.length > 1) throw new UsageError('Name one file to export.');

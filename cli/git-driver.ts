@@ -27,7 +27,7 @@ async function isForeign(file: string): Promise<boolean> {
   }
 }
 
-/** A shell that was started from the pager inherits git's variable, and may well redirect to a file. */
+/** Whether the output goes to a terminal or a pager. A shell started from the pager also has git's variable. */
 const isReadByPerson = (): boolean =>
   isatty(1) || (process.env.GIT_PAGER_IN_USE === 'true' && !fs.fstatSync(1).isFile());
 
@@ -35,13 +35,8 @@ const isReadByPerson = (): boolean =>
 async function showDiff([name = '', ...rest]: string[]): Promise<number> {
   if (!rest.length) return (printLines([isReadByPerson() ? `${name} has conflicts.` : `* Unmerged path ${name}`]), 0);
   const [newName = name, header = ''] = rest.slice(6);
-  const sideAt = (at: number, name: string): DiffSide => ({
-    name,
-    file: rest[at]!,
-    blob: rest[at + 1]!,
-    mode: rest[at + 2]!,
-  });
-  const [old, current] = [sideAt(0, name), sideAt(3, newName)];
+  const sideOf = (name: string, [file = '', blob = '', mode = '']: string[]): DiffSide => ({ name, file, blob, mode });
+  const [old, current] = [sideOf(name, rest), sideOf(newName, rest.slice(3))];
   if (isReadByPerson() && (await showByNode(old, current))) return 0;
   // A patch for a copy must not remove the original.
   printPatch(/^copy from /m.test(header) ? { ...old, blob: '.' } : old, current);
@@ -52,16 +47,11 @@ async function showDiff([name = '', ...rest]: string[]): Promise<number> {
 async function showByNode(old: DiffSide, current: DiffSide): Promise<boolean> {
   const title = current.name === old.name ? old.name : `${old.name} → ${current.name}`;
   try {
-    const comparison = diff(
-      await versionAt(old.file, `${old.name} (old)`),
-      await versionAt(current.file, `${current.name} (new)`),
-    );
+    const before = await versionAt(old.file, `${old.name} (old)`);
+    const comparison = diff(before, await versionAt(current.file, `${current.name} (new)`));
     const lines = [...textReport(comparison), ...comparison.notes];
-    printLines([
-      title,
-      ...(lines.length ? lines : ['Only its formatting, name or mode has changed.']).map((line) => `  ${line}`),
-      '',
-    ]);
+    if (!lines.length) lines.push('Only its formatting, name or mode has changed.');
+    printLines([title, ...lines.map((line) => `  ${line}`), '']);
     return true;
   } catch (error) {
     printLines([`${messageOf(error)} Showing ${title} as text.`]);

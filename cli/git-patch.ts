@@ -1,10 +1,10 @@
-// Git hands a diff command the two sides of one file, and prints nothing for it. This has git make the patch after all.
+// Git prints no patch for a file that has an external diff driver. This has git make one from the two sides.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 
-/** As git describes one to a diff command. */
+/** One version of a file, as git passes it to a diff driver. */
 export interface DiffSide {
   name: string;
   /** Holds its content, as it would be checked out. */

@@ -4,7 +4,7 @@ import readline from 'node:readline/promises';
 import { UserError } from '../core/errors';
 import { Repository } from '../core/node/git';
 import { describeSteps, setupSteps } from '../core/node/git-setup';
-import { DIST, parseArguments, printable, UsageError, type Command } from '../kit/cli/command';
+import { DIST, parseArguments, printable, SWITCH, UsageError, type Command } from '../kit/cli/command';
 
 export const gitSetup: Command = {
   usage: `Usage: scenewright git-setup [FOLDER] [--yes]
@@ -16,8 +16,7 @@ repository that holds FOLDER. It shows what it will write, and asks first.
   --dry-run       Only show what would be written`,
 
   async run(args) {
-    const options = { yes: { type: 'boolean', short: 'y' }, 'dry-run': { type: 'boolean' } } as const;
-    const { values, positionals } = parseArguments(args, options);
+    const { values, positionals } = parseArguments(args, { yes: { ...SWITCH, short: 'y' }, 'dry-run': SWITCH });
     if (positionals.length > 1) throw new UsageError('Name one folder.');
     const folder = path.resolve(positionals[0] ?? '.');
     const repository =

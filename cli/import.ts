@@ -11,7 +11,7 @@ import { placement } from '../core/model/scene-format/primitives';
 import { importModel } from '../core/node/converter';
 import { Inputs } from '../core/node/inputs';
 import { allowlistAround, explainRefusal } from '../kit/cli/allowlists';
-import { about, DIST, parseArguments, UsageError, type Command } from '../kit/cli/command';
+import { about, DIST, OUTPUT, parseArguments, TEXTS, UsageError, type Command } from '../kit/cli/command';
 import { printWarnings, writeGlb } from '../kit/cli/converting';
 import { CLI_IMPORTERS } from '../kit/cli/extension-points';
 import { checkOutput, existingOutput, writeDocument } from '../kit/cli/outputs';
@@ -28,11 +28,8 @@ Reads a model with its materials, textures, skins and clips: .${MODEL_EXTENSIONS
 ${CLI_IMPORTERS.all.map(({ usage }) => usage).join('\n\n')}`,
 
   async run(args) {
-    const { values, positionals } = parseArguments(args, {
-      output: { type: 'string', short: 'o' },
-      allow: { type: 'string', multiple: true },
-      ...Object.fromEntries(CLI_IMPORTERS.all.flatMap(({ flags }) => Object.entries(flags))),
-    });
+    const moreFlags = Object.fromEntries(CLI_IMPORTERS.all.flatMap(({ flags }) => Object.entries(flags)));
+    const { values, positionals } = parseArguments(args, { ...moreFlags, output: OUTPUT, allow: TEXTS });
     const [model] = positionals;
     const { output = '' } = values;
     if (!model || positionals.length > 1) throw new UsageError('Name one model to import.');

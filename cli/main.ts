@@ -29,11 +29,11 @@ ${COMMANDS.map(({ name, overview: [synopsis, summary] }) => `  ${`${name} ${syno
 Run "scenewright COMMAND --help" for a command's options.`;
 
 /** What a shell reports for any program whose reader, such as `head`, leaves early. */
-const READER_LEFT = 141;
+const SIGPIPE_EXIT_CODE = 141;
 
 const isHelp = (word: string): boolean => word === '--help' || word === '-h';
 
-/** The extension does this when it starts, but not everyone has it. A failure is no concern of the command at hand. */
+/** Replaces an unsafe git driver, as the extension does when it starts. Its failure must not fail the command. */
 async function secureRepositories(args: string[]): Promise<void> {
   const file = args.find((word) => /\.json$/i.test(word));
   for (const folder of new Set(['.', path.dirname(file ?? '.')])) {
@@ -64,7 +64,7 @@ async function main([name, ...args]: string[]): Promise<number> {
 
 // Never 0, or a pipeline would take a run that was cut short for a clean one.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code === 'EPIPE') process.exit(READER_LEFT);
+  if (error.code === 'EPIPE') process.exit(SIGPIPE_EXIT_CODE);
   console.error(`The output could not be written. ${error.message}`);
   process.exit(1);
 });

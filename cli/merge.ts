@@ -10,7 +10,7 @@ import { kindByName, openFile, SCENE_NAME } from '../core/model/formats/open';
 import type { FormatKind } from '../core/model/nodes/format';
 import { documentKindOf, documentsOf, type OutputKind } from '../core/model/output-kinds';
 import { Inputs } from '../core/node/inputs';
-import { about, parseArguments, printable, UsageError, type Command } from '../kit/cli/command';
+import { about, OUTPUT, parseArguments, printable, UsageError, type Command } from '../kit/cli/command';
 import { isSameName, writeDocument } from '../kit/cli/outputs';
 import { isNoFile, readContent, repositoryFor } from './diff';
 
@@ -74,7 +74,7 @@ Exits with 0 if it is clean, 1 if there are conflicts, and 2 on trouble.
   failureCode: 2,
 
   async run(args) {
-    const { values, positionals } = parseArguments(args, { output: { type: 'string', short: 'o' } });
+    const { values, positionals } = parseArguments(args, { output: OUTPUT });
     if (positionals.length !== 3 || positionals.includes('')) throw new UsageError('Name three files.');
     if (values.output === '') throw new UsageError('-o takes the name of a file.');
     const files = positionals as Sides;

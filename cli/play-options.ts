@@ -1,8 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { FIXED_STEP, framesIn } from '../core/runtime/context/clock';
 import { DEFAULT_SCRIPT_TIMEOUT, DEFAULT_SECONDS } from '../core/runtime/context/protocol';
-import { parseArguments, UsageError } from '../kit/cli/command';
+import { parseArguments, SWITCH, TEXT, UsageError } from '../kit/cli/command';
 import { keyCodesOf, numbersIn, sizeOf } from '../kit/cli/flag-values';
+import { PLAYER_FLAGS, playerOptionsOf } from '../kit/cli/spawn-player';
 
 /** More players would finish no sooner, and each takes its own memory. */
 const JOBS_PER_CORE = 4;
@@ -30,44 +31,24 @@ and 2 for a wrong command line.
 
 threepp_player's --headless, --size and --vulkan are accepted. No window is opened.`;
 
-export interface PlayOptions {
-  file: string;
-  frames: number;
-  episodes: number;
-  jobs: number;
-  shard: { index: number; count: number };
-  dt: number;
-  keys: string[];
-  seed?: number;
-  scriptTimeout: number;
-  /** From the current folder. */
-  wheels?: string;
-  json: boolean;
-  /** The folder for the sensors' files. */
-  record?: string;
-  /** The folder for the files that scripts write. */
-  out?: string;
-}
+export type PlayOptions = ReturnType<typeof readPlayOptions>;
 
-export function readPlayOptions(args: string[]): PlayOptions {
-  const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
+export function readPlayOptions(args: string[]) {
   const { values, positionals } = parseArguments(args, {
-    seconds: text,
-    frames: text,
-    episodes: text,
-    jobs: text,
-    dt: text,
-    seed: text,
-    'script-timeout': text,
-    keys: text,
-    shard: text,
-    record: text,
-    out: text,
-    wheels: text,
-    json: flag,
-    size: text,
-    headless: flag,
-    vulkan: flag,
+    ...PLAYER_FLAGS,
+    seconds: TEXT,
+    frames: TEXT,
+    episodes: TEXT,
+    jobs: TEXT,
+    dt: TEXT,
+    keys: TEXT,
+    shard: TEXT,
+    record: TEXT,
+    out: TEXT,
+    json: SWITCH,
+    size: TEXT,
+    headless: SWITCH,
+    vulkan: SWITCH,
   });
   const [file, ...extra] = positionals;
   if (!file || extra.length) throw new UsageError('Name exactly one file.');
@@ -75,7 +56,7 @@ export function readPlayOptions(args: string[]): PlayOptions {
     if (values[name] === '') throw new UsageError(`--${name} takes a folder.`);
 
   if (values.size !== undefined) sizeOf(values.size);
-  const { duration, count, whole } = numbersIn(values);
+  const { duration, count } = numbersIn(values);
   const dt = duration('dt') ?? FIXED_STEP;
   const frames = count('frames');
   const seconds = duration('seconds') ?? (frames ? Infinity : DEFAULT_SECONDS);
@@ -87,16 +68,14 @@ export function readPlayOptions(args: string[]): PlayOptions {
     jobs: Math.min(count('jobs') ?? 1, JOBS_PER_CORE * availableParallelism()),
     shard: shardOf(values.shard ?? '0/1'),
     keys: keyCodesOf(values.keys),
-    seed: whole('seed'),
-    scriptTimeout: duration('script-timeout') ?? DEFAULT_SCRIPT_TIMEOUT,
-    wheels: values.wheels,
+    ...playerOptionsOf(values),
     json: values.json ?? false,
     record: values.record,
     out: values.out,
   };
 }
 
-function shardOf(typed: string): PlayOptions['shard'] {
+function shardOf(typed: string): { index: number; count: number } {
   const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(typed)?.slice(1).map(Number) ?? [];
   if (index >= count) throw new UsageError(`--shard takes I/N with I from 0 to N - 1, such as 0/4, not "${typed}".`);
   return { index, count };

@@ -40,11 +40,9 @@ export const play: Command = {
       await about(file, async () => {
         const bytes = await readBytes(file);
         const format = presentFile(parseFile(bytes).value);
-        const misread = schemaDiagnostics(format, await ownSchemas()).filter(({ record }) => format.isNode(record));
-        printWarnings(
-          file,
-          misread.map(({ message }) => message),
-        );
+        const diagnostics = schemaDiagnostics(format, await ownSchemas());
+        const warnings = diagnostics.filter(({ record }) => format.isNode(record)).map(({ message }) => message);
+        printWarnings(file, warnings);
         const folder = record ? new RecordFolder(record, await runIdOf(bytes, format, options)) : undefined;
         if (!run.count)
           printWarnings(file, [`Shard ${shard.index}/${shard.count} has none of the ${options.episodes} episode(s).`]);

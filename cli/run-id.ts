@@ -12,13 +12,12 @@ import { ScriptFiles } from '../core/runtime/python/script-files';
 import { version } from '../package.json';
 import type { PlayOptions } from './play-options';
 
-/** A hash of what decides a run's rows. All of its shards agree on it, on any machine, and have no need to talk. */
+/** A hash of all that determines a run's recording. Each shard computes the same one, on any machine. */
 export async function runIdOf(bytes: Uint8Array, format: Format, options: PlayOptions): Promise<string> {
-  const { file, episodes, frames, dt, keys, seed, wheels } = options;
+  const { file, episodes, frames, dt, keys, seed, wheelFolder } = options;
   const assets = assetsBeside(file);
   const hash = createHash('sha256');
   hash.update(JSON.stringify([version, episodes, frames, dt, keys.toSorted(), seed])).update(bytes);
-  const wheelFolder = wheels && path.resolve(wheels);
   const wheelNames = wheelFolder ? (await assets.list(wheelFolder)).filter((name) => name.endsWith('.whl')) : [];
   const links = [
     ...new Set([...(await filesUsedBy(format, assets)), ...(await filesNamedByScripts(format, assets))].sort()),
@@ -28,7 +27,7 @@ export async function runIdOf(bytes: Uint8Array, format: Format, options: PlayOp
   return hash.digest('hex').slice(0, 16);
 }
 
-/** Their modules and data. A file that merely lies beside a script, as a job's log may, is left out. */
+/** The modules and data files that scripts name. A file that merely lies beside a script, as a job's log may, is left out. */
 async function filesNamedByScripts(format: Format, assets: AssetSource): Promise<string[]> {
   const sources = await Promise.all(
     nodesWithUserData(format).map(async (record) => {

@@ -1,7 +1,7 @@
 import { parseViewpoint, type Viewpoint } from '../core/model/nodes/viewpoint';
-import { DEFAULT_SCRIPT_TIMEOUT } from '../core/runtime/context/protocol';
-import { parseArguments, UsageError } from '../kit/cli/command';
+import { OUTPUT, parseArguments, SWITCH, TEXT, TEXTS, UsageError } from '../kit/cli/command';
 import { itemsOf, keyCodesOf, numbersIn, sizeOf } from '../kit/cli/flag-values';
+import { PLAYER_FLAGS, playerOptionsOf } from '../kit/cli/spawn-player';
 
 const DEFAULT_SECONDS = 3;
 const DEFAULT_SIZE = '1280x720';
@@ -33,25 +33,22 @@ export interface Shot {
 export type ScreenshotOptions = ReturnType<typeof readScreenshotOptions>;
 
 export function readScreenshotOptions(args: string[]) {
-  const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
   const { values, positionals } = parseArguments(args, {
-    output: { type: 'string', short: 'o' },
-    shot: { type: 'string', multiple: true },
-    size: text,
-    play: flag,
-    seconds: text,
-    keys: text,
-    'hold-keys': flag,
-    bench: text,
-    json: flag,
-    browser: text,
-    seed: text,
-    'script-timeout': text,
-    wheels: text,
+    ...PLAYER_FLAGS,
+    output: OUTPUT,
+    shot: TEXTS,
+    size: TEXT,
+    play: SWITCH,
+    seconds: TEXT,
+    keys: TEXT,
+    'hold-keys': SWITCH,
+    bench: TEXT,
+    json: SWITCH,
+    browser: TEXT,
   });
   const [file, ...extra] = positionals;
   if (!file || extra.length) throw new UsageError('Name exactly one file.');
-  const { read, duration, count, whole } = numbersIn(values);
+  const { read, count } = numbersIn(values);
   const { output, shot: specs = [] } = values;
   const [benchFrames, keys] = [count('bench'), keyCodesOf(values.keys)];
   if ((output !== undefined || !benchFrames) && !/\.png$/i.test(output ?? ''))
@@ -69,9 +66,7 @@ export function readScreenshotOptions(args: string[]) {
     seconds: values.play || keys.length ? (seconds ?? DEFAULT_SECONDS) : seconds || undefined,
     keys,
     holdsKeys: values['hold-keys'] ?? false,
-    seed: whole('seed'),
-    scriptTimeout: duration('script-timeout') ?? DEFAULT_SCRIPT_TIMEOUT,
-    wheels: values.wheels,
+    ...playerOptionsOf(values),
     browser: values.browser,
     json: values.json ?? false,
   };
@@ -81,12 +76,8 @@ function shotsOf(specs: string[], output: string): Shot[] {
   const shots = specs.map((spec, i) => {
     const [, numbers = '', tag = specs.length > 1 ? String(i + 1) : ''] =
       /^([-+\d.e,@ ]+)(?::([\p{L}\p{N}_.-]+))?$/iu.exec(spec) ?? [];
-    const viewpoint = parseViewpoint(
-      numbers
-        .split('@')
-        .map((point) => itemsOf(point).join())
-        .join('@'),
-    );
+    const points = numbers.split('@').map((point) => itemsOf(point).join());
+    const viewpoint = parseViewpoint(points.join('@'));
     if (!viewpoint)
       throw new UsageError(
         `--shot takes two different points and maybe a tag, such as 6,5,8@0,1,0:front, not "${spec}".`,

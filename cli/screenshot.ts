@@ -14,7 +14,6 @@ import { checkOutput, writeOutput } from '../kit/cli/outputs';
 import { setupFor, spawnPlayerFor } from '../kit/cli/spawn-player';
 import { Studio } from '../kit/cli/studio/studio';
 import type { PlayedFrame } from '../protocol/studio';
-import { describeTimes, timesOf, type Times } from './frame-times';
 import {
   readScreenshotOptions,
   SCREENSHOT_USAGE,
@@ -22,14 +21,7 @@ import {
   type ScreenshotOptions,
 } from './screenshot-options';
 
-const FRAMES_AT_ONCE = 30;
-
-interface Bench {
-  frames: number;
-  device: string;
-  draw: Times;
-  play?: Times;
-}
+const FRAMES_PER_BATCH = 30;
 
 export const screenshot: Command = {
   usage: SCREENSHOT_USAGE,
@@ -40,13 +32,13 @@ export const screenshot: Command = {
     const format = await about(file, async () => presentFile(parseFile(await readBytes(file)).value));
     const inputs = new Inputs([file]);
     await inputs.addUsedBy(format, file);
-    await requireRoomForPngs(shots, inputs);
+    await checkOutputs(shots, inputs);
     const studio = await Studio.open(DIST, options.browser);
     const run = options.seconds === undefined ? undefined : new Run(options);
     try {
       printWarnings(file, await about(file, () => studio.load(format, inputs.assetsBeside(file), size)));
       // Only now are the images of its models known.
-      await requireRoomForPngs(shots, inputs);
+      await checkOutputs(shots, inputs);
       await about(file, () => run?.warmUp(format, studio));
       for (const { output, viewpoint } of shots) {
         if (viewpoint) await studio.call('aim', viewpoint);
@@ -78,7 +70,6 @@ class Run {
 
   constructor(private readonly options: ScreenshotOptions) {
     this.log = new EpisodeLog(options.file);
-    this.log.release();
     this.player = spawnPlayerFor(options.file, this.log.write);
     this.keys = options.keys;
   }
@@ -114,16 +105,22 @@ class Run {
     const frames: PlayedFrame[] = [];
     for (let left = framesIn(seconds, FIXED_STEP) - 1; left >= 0; left--) {
       frames.push(await this.nextFrame());
-      if (left % FRAMES_AT_ONCE === 0) await studio.call('advance', frames.splice(0));
+      if (left % FRAMES_PER_BATCH === 0) await studio.call('advance', frames.splice(0));
     }
   }
 }
 
-async function timeFrames(
-  studio: Studio,
-  run: Run | undefined,
-  options: ScreenshotOptions,
-): Promise<Bench | undefined> {
+function timesOf(milliseconds: readonly number[]) {
+  const sorted = milliseconds.toSorted((a, b) => a - b);
+  const percentile = (share: number): number => Number(sorted[Math.ceil(share * sorted.length) - 1]!.toFixed(2));
+  return { median: percentile(0.5), p95: percentile(0.95), max: percentile(1) };
+}
+
+function describeTimes({ median, p95, max }: ReturnType<typeof timesOf>): string {
+  return `median ${median.toFixed(2)} ms, p95 ${p95.toFixed(2)} ms, max ${max.toFixed(2)} ms`;
+}
+
+async function timeFrames(studio: Studio, run: Run | undefined, options: ScreenshotOptions) {
   const { benchFrames: frames, benchViewpoint } = options;
   if (!frames) return undefined;
   if (benchViewpoint) await studio.call('aim', benchViewpoint);
@@ -139,8 +136,8 @@ async function timeFrames(
   return { frames, device: await studio.call('device'), draw: timesOf(draws), play: run && timesOf(plays) };
 }
 
-/** So that a wrong name fails before the wait, and costs no one a file. */
-async function requireRoomForPngs(shots: ScreenshotOptions['shots'], inputs: Inputs): Promise<void> {
+/** Fails before the slow work for an output that cannot be written, or must not be replaced. */
+async function checkOutputs(shots: ScreenshotOptions['shots'], inputs: Inputs): Promise<void> {
   for (const { output } of shots) {
     const folder = await fs.stat(path.dirname(output)).catch(() => undefined);
     if (!folder?.isDirectory())

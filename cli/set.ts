@@ -3,7 +3,7 @@ import { applyIntents } from '../core/model/intents';
 import { entitiesToMeasure } from '../core/model/measured-entities';
 import { Library } from '../core/model/world-format/library';
 import { assetsBeside } from '../core/node/disk-assets';
-import { about, parseArguments, readBytes, UsageError, type Command } from '../kit/cli/command';
+import { about, OUTPUT, parseArguments, readBytes, UsageError, type Command } from '../kit/cli/command';
 import { findNode } from '../kit/cli/find-node';
 import { writeDocument } from '../kit/cli/outputs';
 import { inOrderOfEffect, intentsFor } from './assignments';
@@ -33,7 +33,7 @@ In a world or a prefab, also:
   -o, --output OUT       Write to OUT, and leave FILE as it is. Only a file of FILE's kind is replaced`,
 
   async run(args) {
-    const { values, positionals } = parseArguments(args, { output: { type: 'string', short: 'o' } });
+    const { values, positionals } = parseArguments(args, { output: OUTPUT });
     const [file, wanted, ...assignments] = positionals;
     // An empty NODE, as from an unset shell variable, would match any node that has no name.
     if (!file || !wanted || !assignments.length)

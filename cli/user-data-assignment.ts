@@ -15,7 +15,7 @@ const unwrapped = (entry: Json | undefined): Json | undefined =>
   holdsJson(entry) ? parseExact(entry as string) : entry;
 
 /**
- * @param valueFor Gives the new value from the current one, or nothing to remove it. It hears whether only text fits there.
+ * @param valueFor Gives the new value from the current one, or nothing to remove it. It is told whether only text fits there.
  */
 export function userDataIntent(
   format: Format,

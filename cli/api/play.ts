@@ -30,19 +30,12 @@ import '../../registry/runtime';
 import { ApiRun } from './run';
 import type * as Api from './types';
 
-/** How long the caller's timers and sockets may have to wait. */
-const TURN_MILLISECONDS = 20;
+/** The loop yields this often, so that the caller's timers and sockets are served. */
+const MAX_BLOCKING_MILLISECONDS = 20;
 
 export async function play(document: JsonObject, file: string, options: Api.PlayOptions): Promise<Api.PlayResult> {
-  const {
-    sessions = [],
-    seed = 0,
-    dt = FIXED_STEP,
-    scriptTimeout = DEFAULT_SCRIPT_TIMEOUT,
-    wheels,
-    record,
-    out,
-  } = options;
+  const { sessions = [], seed = 0, dt = FIXED_STEP, scriptTimeout = DEFAULT_SCRIPT_TIMEOUT } = options;
+  const { wheels, record, out, onLog } = options;
   const { frames = Infinity, seconds = frames === Infinity ? DEFAULT_SECONDS : Infinity } = options;
   for (const [name, value] of Object.entries({ dt, seconds, frames, scriptTimeout })) {
     if (!(value > 0) || (name === 'dt' && value > 1e6))
@@ -50,7 +43,7 @@ export async function play(document: JsonObject, file: string, options: Api.Play
   }
   if (!Number.isSafeInteger(seed)) throw new UserError(`seed takes a whole number, not ${seed}.`);
   const keys = keyCodesOf(options.keys ?? []);
-  // Nothing tells what the caller's sessions will do, so no two runs count as the same.
+  // The caller's sessions can do anything, so each run gets an id of its own.
   const writeRows = record ? new RecordFolder(record, randomUUID()).writerFor() : undefined;
   if (out) {
     prepareRecording(out);
@@ -61,11 +54,10 @@ export async function play(document: JsonObject, file: string, options: Api.Play
     if (message.type === 'written') keepWrittenFile(out!, message.file);
   };
   const log = new EpisodeLog(file);
-  log.release();
   const services = servicesFor(
     file,
     post,
-    options.onLog ? ({ level, text }) => options.onLog!({ level, text }) : log.write,
+    onLog ? ({ level, text }) => onLog.call(options, { level, text }) : log.write,
   );
 
   const members = await Promise.all(PLAYED_MEMBERS.all.map((load) => load()));
@@ -102,7 +94,7 @@ export async function play(document: JsonObject, file: string, options: Api.Play
       runtime.frame(dt);
       runtime.dropChanges();
       for (const session of sessions) await session.update?.(run, dt);
-      if (performance.now() - turnStart > TURN_MILLISECONDS)
+      if (performance.now() - turnStart > MAX_BLOCKING_MILLISECONDS)
         turnStart = await setImmediate().then(() => performance.now());
     }
   } finally {
@@ -111,7 +103,7 @@ export async function play(document: JsonObject, file: string, options: Api.Play
   return runtime.stats();
 }
 
-/** Each has its turn, even if one before it throws. */
+/** Calls each, even if an earlier one throws. */
 function stopAll([first, ...rest]: (() => void)[]): void {
   try {
     first?.();

@@ -21,15 +21,8 @@ function reseedTree(editor: Editor) {
   const format = editable(editor);
   const trees = selected(editor).filter((node) => tree.isOn(entriesOf(format, node)));
   if (!trees.length) throw new NotNow('Select a tree.');
-  return editor.mirror.editAll(
-    trees.map(({ handle }) => ({
-      kind: 'field',
-      node: handle,
-      component: 'tree',
-      field: 'seed',
-      value: randomSeed(),
-    })),
-  );
+  const seed = { kind: 'field', component: 'tree', field: 'seed' } as const;
+  return editor.mirror.editAll(trees.map(({ handle }) => ({ ...seed, node: handle, value: randomSeed() })));
 }
 
 export default defineFeature(

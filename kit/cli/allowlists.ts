@@ -12,7 +12,7 @@ export async function allowlistAround(file: string, allowed: readonly string[]):
 export const explainRefusal = (refused: string): string =>
   `It links to ${refused}, which is outside its project and the current folder. Nothing was written. To embed that file, add --allow "${path.dirname(refused)}".`;
 
-/** What stands for the editor's workspace. */
+/** The command line's equivalent of the workspace: the current folder, and the file's folder, project and repository. */
 async function foldersAround(file: string): Promise<string[]> {
   const own = path.resolve(file, '..');
   const folders = ['.', own, path.resolve(own, (await findProject(assetsBeside(file))).root)];

@@ -21,6 +21,12 @@ export interface Command {
 /** The command line itself is wrong. It exits with 2. */
 export class UsageError extends UserError {}
 
+/** Kinds of flag for `parseArguments`. */
+export const TEXT = { type: 'string' } as const;
+export const TEXTS = { type: 'string', multiple: true } as const;
+export const SWITCH = { type: 'boolean' } as const;
+export const OUTPUT = { type: 'string', short: 'o' } as const;
+
 export function parseArguments<T extends NonNullable<ParseArgsConfig['options']>>(args: string[], options: T) {
   const joined: string[] = [];
   for (const word of args) {
@@ -55,7 +61,7 @@ export async function readBytes(file: string): Promise<Uint8Array> {
   });
 }
 
-/** Runs `work`, and puts the file and the place in front of what it complains of. */
+/** Runs `work`, and puts the file and the place in front of the message of a `UserError` that it throws. */
 export async function about<T>(file: string, work: () => T | Promise<T>): Promise<T> {
   try {
     return await work();
@@ -66,7 +72,7 @@ export async function about<T>(file: string, work: () => T | Promise<T>): Promis
   }
 }
 
-/** Text from a file, with the control characters that would steer a terminal spelled out. */
+/** Text from a file, with control characters escaped so that they cannot control the terminal. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }

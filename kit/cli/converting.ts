@@ -12,29 +12,30 @@ export function printWarnings(file: string, warnings: readonly string[]): void {
   for (const warning of warnings) console.error(printable(`${file}: warning: ${warning}`));
 }
 
-export interface Exporting {
+export interface ExportOptions {
   inputs: Inputs;
   nodes?: Node[];
   allowlist?: PathAllowlist;
 }
 
 /** @param input The file that the document came from. */
-export async function writeGlb(format: Format, input: string, output: string, what: Exporting): Promise<void> {
-  await writeOutput(output, await exported(format, input, what), GLB, what.inputs);
+export async function writeGlb(format: Format, input: string, output: string, options: ExportOptions): Promise<void> {
+  await writeOutput(output, await exported(format, input, options), GLB, options.inputs);
 }
 
-export async function writeScene(format: Format, input: string, output: string, what: Exporting): Promise<void> {
-  await writeDocument({ from: input, to: output, inputs: what.inputs, replaces: () => EXPORTED_SCENE }, () =>
-    exported(format, input, what, true),
+export async function writeScene(format: Format, input: string, output: string, options: ExportOptions): Promise<void> {
+  await writeDocument({ from: input, to: output, inputs: options.inputs, replaces: () => EXPORTED_SCENE }, () =>
+    exported(format, input, options, true),
   );
 }
 
 async function exported(
   { tree }: Format,
   input: string,
-  { inputs, nodes, allowlist }: Exporting,
+  options: ExportOptions,
   asScene?: boolean,
 ): Promise<Uint8Array> {
+  const { inputs, nodes, allowlist } = options;
   const source = { file: tree.root.value, handles: tree.handles(), nodes: nodes?.map(({ handle }) => handle), asScene };
   const work = exportGlb(source, { assets: inputs.assetsBeside(input, allowlist), dist: DIST });
   const { bytes, warnings } = await about(input, () => allowlist?.around(work, explainRefusal) ?? work);

@@ -2,9 +2,10 @@ import type { LogEntry } from '../../core/runtime/context/protocol';
 import { printable } from './command';
 import type { Progress } from './progress';
 
-/** What one episode prints. It is held back until its turn, so that episodes played at once do not interleave. */
+/** Prints the output of one episode. */
 export class EpisodeLog {
-  private held: LogEntry[] | undefined = [];
+  /** While this is set, entries wait in it for `release`, so that parallel episodes do not interleave. */
+  held: LogEntry[] | undefined;
   private readonly isMidLine = { stdout: false, stderr: false };
 
   constructor(

@@ -67,7 +67,7 @@ export function writeOutput(output: string, bytes: Uint8Array, kind: OutputKind,
   });
 }
 
-/** Refuses before the wait what the write would refuse after it, as far as the inputs are known yet. */
+/** Makes the checks of `writeOutput` before the slow work, with the inputs that are known so far. */
 export async function checkOutput(output: string, kind: OutputKind, inputs: Inputs): Promise<void> {
   requireKind(output, await existingOutput(inputs, output), kind);
 }
@@ -81,7 +81,7 @@ export async function existingOutput(inputs: Inputs, output: string): Promise<Ui
   return existing?.length ? existing : undefined;
 }
 
-/** One entry of one folder. A link to a file is another name for it, under which no one expects the file to change. */
+/** Whether both are the same directory entry. A link to a file is not, since writing to it should not change the file. */
 export async function isSameName(a: string, b: string): Promise<boolean> {
   const [first, second] = await Promise.all(
     [a, b].map(async (file) => path.join(await realPathOf(path.dirname(file)), path.basename(file))),

@@ -10,16 +10,18 @@ import { withModelConverter } from '../../core/node/converting-assets';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { endWithParent } from '../../core/node/reaper';
 import type { FromPlayer, LogEntry, PlaySetup } from '../../core/runtime/context/protocol';
+import { DEFAULT_SCRIPT_TIMEOUT } from '../../core/runtime/context/protocol';
 import { Supervisor } from '../../core/runtime/supervisor';
 import { fromWire } from '../../protocol/wire';
-import { DIST } from './command';
+import { DIST, TEXT } from './command';
+import { numbersIn } from './flag-values';
 import { openBoard } from './notice-board';
 
 const STDERR_KEPT = 500;
 export const ENDING_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGTERM'] as const;
 
 /** This limits accidents and is no sandbox: Node 20's permissions leave the network open. */
-const CONFINEMENT = [
+const RESTRICTIONS = [
   '--disallow-code-generation-from-strings',
   process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission',
   `--allow-fs-read=${DIST}*`,
@@ -43,7 +45,7 @@ export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void)
   const child = fork(fileURLToPath(new URL('./player-process.mjs', import.meta.url)), board ? ['--board'] : [], {
     env: {},
     // Collecting garbage in parallel saves an episode no time, and takes the core of the one beside it.
-    execArgv: [...CONFINEMENT, '--single-threaded-gc'],
+    execArgv: [...RESTRICTIONS, '--single-threaded-gc'],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'ipc', board?.descriptor ?? 'ignore'],
   });
@@ -51,8 +53,8 @@ export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void)
   const kill = (): void => void child.kill('SIGKILL');
   const supervisor = new Supervisor({ send: (message) => child.send(message), kill }, assets, log);
 
-  let complaints = '';
-  child.stderr!.on('data', (chunk: Buffer) => (complaints = (complaints + chunk.toString()).slice(-STDERR_KEPT)));
+  let stderr = '';
+  child.stderr!.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT)));
   createInterface({ input: child.stdio[3] as Readable }).on('line', (line) => {
     try {
       supervisor.receive(fromWire<FromPlayer>(line));
@@ -63,7 +65,7 @@ export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void)
   child.on('error', (error) => supervisor.end(`The player could not run. ${error.message}`));
   child.on('close', (code, signal) => {
     board?.close();
-    supervisor.end(`The player ended unexpectedly (${signal ?? `exit code ${code}`}). ${complaints}`.trim());
+    supervisor.end(`The player ended unexpectedly (${signal ?? `exit code ${code}`}). ${stderr}`.trim());
   });
   return supervisor;
 }
@@ -72,11 +74,20 @@ export function spawnPlayerFor(file: string, log: (entry: LogEntry) => void): Su
   return spawnPlayer(withModelConverter(assetsBeside(file), DIST), log);
 }
 
+/** The flags of each command that plays. */
+export const PLAYER_FLAGS = { seed: TEXT, 'script-timeout': TEXT, wheels: TEXT };
+
+export function playerOptionsOf(values: Partial<Record<keyof typeof PLAYER_FLAGS, string>>) {
+  const { duration, whole } = numbersIn(values);
+  const wheelFolder = values.wheels && path.resolve(values.wheels);
+  return { seed: whole('seed'), scriptTimeout: duration('script-timeout') ?? DEFAULT_SCRIPT_TIMEOUT, wheelFolder };
+}
+
 export function setupFor(
   document: JsonObject,
-  { seed, scriptTimeout, wheels }: { seed?: number; scriptTimeout: number; wheels?: string },
+  options: ReturnType<typeof playerOptionsOf>,
   episode: number,
 ): PlaySetup {
-  const wheelFolder = wheels && path.resolve(wheels);
+  const { seed, scriptTimeout, wheelFolder } = options;
   return { file: document, handles: [], scriptTimeout, wheelFolder, seed: seed === undefined ? 0 : seed + episode };
 }

@@ -44,21 +44,20 @@ export function AnimationSection({ inspected: { editor, format, nodes } }: { ins
   };
   const faults = [...animation.faults(entries), wanted && !clipNamed(clips, wanted) && unknownClip(wanted, names)];
 
+  const setting = (name: string, field: Field) =>
+    settingOf(
+      field,
+      nodes,
+      (node) => valuesOf(node)[name as keyof typeof animation.fields],
+      (alike, value) =>
+        alike.map(({ handle }) => ({ kind: 'field', node: handle, component: 'animation', field: name, value })),
+    );
+
   return (
     <Section title={animation.label}>
       {faults.map((fault) => fault && <p class="summary warning">{fault}</p>)}
       {Object.entries(fields).map(([name, field]) => (
-        <FieldRow
-          key={name}
-          editor={editor}
-          setting={settingOf(
-            field,
-            nodes,
-            (node) => valuesOf(node)[name as keyof typeof animation.fields],
-            (alike, value) =>
-              alike.map(({ handle }) => ({ kind: 'field', node: handle, component: 'animation', field: name, value })),
-          )}
-        />
+        <FieldRow key={name} editor={editor} setting={setting(name, field)} />
       ))}
       {nodes.length === 1 && <Scrubber editor={editor} node={last} duration={clip.duration} />}
     </Section>

@@ -1,12 +1,13 @@
 import { Object3D, type AnimationAction, type AnimationClip } from 'three';
+import { getOrCreate } from '../../../core/collections';
 import type { Node } from '../../../core/model/nodes/format';
 import { decompose } from '../../../core/model/nodes/transform';
 import { animationOf, type Operation } from '../../../core/runtime/changes/operations';
 import type { SceneGraph } from '../../../core/scene/scene-graph';
-import { Animator, type Puppet } from '../model/animator';
+import { Animator, type AnimationTarget } from '../model/animator';
 
 /** Poses a clip while editing. It changes no object itself: it gives operations, which a view can take back. */
-export class ClipPoser implements Puppet {
+export class ClipPoser implements AnimationTarget {
   private readonly poses = new Map<Object3D, Object3D>();
   private readonly operations: Operation[] = [];
   private readonly named = new Set<Node>();
@@ -38,14 +39,13 @@ export class ClipPoser implements Puppet {
   }
 
   poseOf(object: Object3D): Object3D {
-    if (!this.poses.has(object)) {
+    return getOrCreate(this.poses, object, () => {
       const [pose, { position, quaternion, scale }] = [new Object3D(), decompose(object.matrix.elements)];
       pose.position.fromArray(position);
       pose.quaternion.fromArray(quaternion);
       pose.scale.fromArray(scale);
-      this.poses.set(object, pose);
-    }
-    return this.poses.get(object)!;
+      return pose;
+    });
   }
 
   posed(object: Object3D): void {

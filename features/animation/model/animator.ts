@@ -7,12 +7,13 @@ import {
   type AnimationAction,
   type AnimationBlendMode,
 } from 'three';
+import { getOrCreate } from '../../../core/collections';
 import { loaderName } from '../../../core/model/scene-format/track-names';
 import { holderOf } from '../../../core/scene/objects/lean-objects';
 import { channelOf, isPose, type Channel, type Scalar } from './channels';
 
-/** Where an animator's results go: to the stage during Play, or to the viewport alone in a preview. */
-export interface Puppet {
+/** Where an animator's results go: to the played scene during Play, or to the viewport alone in a preview. */
+export interface AnimationTarget {
   /** What a track may call an object. */
   namesOf(object: Object3D): string[];
   /** Holds the object's position, rotation and scale, which the animator changes in place. */
@@ -21,8 +22,8 @@ export interface Puppet {
   assign(object: Object3D, key: string, members: Record<string, Scalar>): void;
 }
 
-/** What a track means by each name. */
-export function objectsByName(root: Object3D, namesOf: Puppet['namesOf']): Map<string, Object3D> {
+/** The object that a track finds by each name. */
+export function objectsByName(root: Object3D, namesOf: AnimationTarget['namesOf']): Map<string, Object3D> {
   const objects = new Map([['', root]]);
   root.traverse((object) => {
     const names = namesOf(object).flatMap((name) => [name, loaderName(name)]);
@@ -31,24 +32,24 @@ export function objectsByName(root: Object3D, namesOf: Puppet['namesOf']): Map<s
   return objects;
 }
 
-/** A three.js mixer that plays on a stand-in, each of whose properties leads to one channel of the real objects. */
+/** A three.js mixer that plays on a proxy object, each of whose properties leads to one channel of the real objects. */
 export class Animator {
-  private readonly standIn = new Object3D();
-  readonly mixer = new AnimationMixer(this.standIn);
+  private readonly proxy = new Object3D();
+  readonly mixer = new AnimationMixer(this.proxy);
   private readonly properties = new Map<string, string>();
   private readonly bound = new Map<AnimationClip, AnimationClip>();
   private readonly moved = new Set<Object3D>();
 
-  /** @param onLost Hears of a clip's tracks that are left out. */
+  /** @param onLost Receives a warning about a clip's tracks that are left out. */
   constructor(
     private readonly root: Object3D,
-    private readonly puppet: Puppet,
+    private readonly target: AnimationTarget,
     private readonly onLost?: (message: string) => void,
   ) {}
 
   action(clip: AnimationClip, blendMode?: AnimationBlendMode): AnimationAction {
-    if (!this.bound.has(clip)) this.bound.set(clip, this.bind(clip));
-    return this.mixer.clipAction(this.bound.get(clip)!, undefined, blendMode);
+    const bound = getOrCreate(this.bound, clip, () => this.bind(clip));
+    return this.mixer.clipAction(bound, undefined, blendMode);
   }
 
   /** Starts a clip as a node's Animation settings describe. Without a loop it holds its last frame. */
@@ -66,15 +67,15 @@ export class Animator {
 
   /** Call it after stopping an action, which puts back what it had moved. */
   flush(): void {
-    for (const object of this.moved) this.puppet.posed(object);
+    for (const object of this.moved) this.target.posed(object);
     this.moved.clear();
   }
 
   private bind(clip: AnimationClip): AnimationClip {
-    const objects = objectsByName(this.root, (object) => this.puppet.namesOf(object));
+    const objects = objectsByName(this.root, (object) => this.target.namesOf(object));
     this.root.traverse((object) => {
       // Its bounds would be measured again on every frame, vertex by vertex.
-      if ('isSkinnedMesh' in object) this.puppet.assign(object, '', { frustumCulled: false, isAnimated: true });
+      if ('isSkinnedMesh' in object) this.target.assign(object, '', { frustumCulled: false, isAnimated: true });
     });
     const lost: string[] = [];
     const tracks = clip.tracks.flatMap((track) => {
@@ -97,17 +98,17 @@ export class Animator {
     if (this.properties.has(identity)) return this.properties.get(identity)!;
     const property = `channel${this.properties.size}`;
     this.properties.set(identity, property);
-    const holder = () => holderOf((isPose(channel) && this.puppet.poseOf(object)) || object, key);
+    const holder = () => holderOf((isPose(channel) && this.target.poseOf(object)) || object, key);
     const toArray = (values: unknown[], at: number): void =>
       members.forEach((member, i) => (values[at + i] = holder()?.[member]));
     const fromArray = (values: Scalar[], at: number): void => {
       const changes = Object.fromEntries(members.map((member, i) => [member, values[at + i]!]));
-      if (!isPose(channel)) return this.puppet.assign(object, key, changes);
-      if (!this.puppet.poseOf(object)) return;
+      if (!isPose(channel)) return this.target.assign(object, key, changes);
+      if (!this.target.poseOf(object)) return;
       Object.assign(holder()!, changes);
       this.moved.add(object);
     };
-    Object.assign(this.standIn, { [property]: { toArray, fromArray } });
+    Object.assign(this.proxy, { [property]: { toArray, fromArray } });
     return property;
   }
 }

@@ -4,7 +4,7 @@ import { holderOf } from '../../../core/scene/objects/lean-objects';
 
 export type Scalar = number | boolean;
 
-/** Some numbers of one object. */
+/** The properties of one object that a track writes. */
 export interface Channel {
   object: Object3D;
   /** From the object to what holds them, with dots, such as `material.color`. Empty for the object itself. */
@@ -52,10 +52,10 @@ export function channelOf(track: KeyframeTrack, find: (name: string) => Object3D
   const holder = holderOf(object, steps.join('.'));
   const isSettable = (member: string): boolean =>
     /^(number|boolean)$/.test(typeof holder?.[member]) && member !== 'id' && member !== 'length';
-  const isSound = Array.from<Scalar>(track.values).every(
+  const hasFiniteValues = Array.from<Scalar>(track.values).every(
     (value) => typeof value === 'boolean' || Number.isFinite(value),
   );
-  return members.length === size && members.every(isSettable) && isSound
+  return members.length === size && members.every(isSettable) && hasFiniteValues
     ? { object, key: steps.join('.'), members }
     : undefined;
 }

@@ -1,11 +1,12 @@
 import type { AnimationClip, Object3D } from 'three';
+import { getOrCreate } from '../../../core/collections';
 import { animationOf, type Operation } from '../../../core/runtime/changes/operations';
 import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
 import { Resource } from '../../../core/runtime/context/resources';
 import { startedPhysics } from '../../../core/runtime/physics/physics-world';
 import { clipNamed, clipsOf } from '../../../core/scene/clips';
 import { devicesOf } from '../../behavior/model/devices';
-import { Animator, type Puppet } from '../model/animator';
+import { Animator, type AnimationTarget } from '../model/animator';
 import { animation } from '../model/component';
 
 const ANIMATIONS = new Resource<Animations>();
@@ -15,7 +16,7 @@ export function animationsOf(play: PlayContext): Animations {
   return play.resources.getOrCreate(ANIMATIONS, () => new Animations(play));
 }
 
-class Animations implements Puppet {
+class Animations implements AnimationTarget {
   /** Those that Play advances, once a frame and before the scripts. */
   readonly running = new Map<Actor, Animator>();
   private readonly named = new WeakSet<Actor>();
@@ -27,14 +28,13 @@ class Animations implements Puppet {
     return this.play.graph.partsOf(object).find(({ animations }) => animations.length)?.animations ?? [];
   }
 
-  /** One that its maker advances. */
+  /** An animator that the caller advances, and Play does not. */
   newAnimator(actor: Actor, root = actor.object): Animator {
     return new Animator(root, this, (message) => this.play.warn(`"${actor.label}": ${message}`, actor));
   }
 
   animatorOf(actor: Actor): Animator {
-    if (!this.running.has(actor)) this.running.set(actor, this.newAnimator(actor));
-    return this.running.get(actor)!;
+    return getOrCreate(this.running, actor, () => this.newAnimator(actor));
   }
 
   autoplay(actor: Actor): void {
@@ -57,7 +57,7 @@ class Animations implements Puppet {
     ];
   }
 
-  /** A dynamic body's pose is for physics to say. */
+  /** Nothing for a dynamic body, whose pose physics sets. */
   poseOf(object: Object3D): Object3D | undefined {
     const body = startedPhysics(this.play)?.bodyOf(this.play.actorOf(object));
     return body?.kind === 'dynamic' && body.actor.object === object ? undefined : object;

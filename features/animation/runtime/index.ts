@@ -7,6 +7,7 @@ import {
   type AnimationBlendMode,
   type KeyframeTrackJSON,
 } from 'three';
+import { getOrCreate } from '../../../core/collections';
 import { defineFeature } from '../../../core/facet';
 import { stableUuid } from '../../../core/model/derive/stable-uuid';
 import type { PlayContext } from '../../../core/runtime/context/play-context';
@@ -26,24 +27,21 @@ function startAnimations(play: PlayContext): System | undefined {
   };
 }
 
-/** Gives each clip, mixer or action that Python holds one number. */
-class Numbered<T> {
+/** Gives each clip, mixer or action that Python holds one id. */
+class IdTable<T> {
   readonly items: T[] = [];
-  private readonly numbers = new Map<T, number>();
+  private readonly ids = new Map<T, number>();
 
-  numberOf(thing: T): number {
-    if (!this.numbers.has(thing)) this.numbers.set(thing, this.items.push(thing) - 1);
-    return this.numbers.get(thing)!;
+  idOf(item: T): number {
+    return getOrCreate(this.ids, item, () => this.items.push(item) - 1);
   }
 }
 
 function animationRequests(play: PlayContext): Requests {
   const animations = animationsOf(play);
-  const [clips, animators, actions] = [
-    new Numbered<AnimationClip>(),
-    new Numbered<Animator>(),
-    new Numbered<AnimationAction>(),
-  ];
+  const clips = new IdTable<AnimationClip>();
+  const animators = new IdTable<Animator>();
+  const actions = new IdTable<AnimationAction>();
   const holders = {
     clip: (id: number): object => clips.items[id]!,
     mixer: (id: number): object => animators.items[id]!.mixer,
@@ -53,10 +51,10 @@ function animationRequests(play: PlayContext): Requests {
   type AnimationKind = 'clip' | 'mixer' | 'action';
 
   return defineRequests({
-    clips_of: (index: number) => animations.clipsOf(play.at(index)!).map((clip) => clips.numberOf(clip)),
+    clips_of: (index: number) => animations.clipsOf(play.at(index)!).map((clip) => clips.idOf(clip)),
     make_clip(clip: { name: string; duration: number; tracks: KeyframeTrackJSON[] }): number {
       const uuid = stableUuid(`clip ${clips.items.length}`);
-      return clips.numberOf(AnimationClip.parse({ ...clip, uuid, blendMode: NormalAnimationBlendMode }));
+      return clips.idOf(AnimationClip.parse({ ...clip, uuid, blendMode: NormalAnimationBlendMode }));
     },
     clip_tracks: (
       id: number,
@@ -69,21 +67,21 @@ function animationRequests(play: PlayContext): Requests {
         track.getInterpolation(),
       ]),
     // A copy, because other nodes may be playing the clip as it is.
-    additive_clip: (id: number) => clips.numberOf(AnimationUtils.makeClipAdditive(clips.items[id]!.clone())),
+    additive_clip: (id: number) => clips.idOf(AnimationUtils.makeClipAdditive(clips.items[id]!.clone())),
     make_mixer(index: number): number {
       const actor = play.at(index)!;
       // Two mixers on one object would fight.
       const authored = animations.running.get(actor);
       authored?.mixer.stopAllAction();
       authored?.flush();
-      return animators.numberOf(animations.newAnimator(actor));
+      return animators.idOf(animations.newAnimator(actor));
     },
     mixer_of(index: number): number | undefined {
       const actor = play.at(index)!;
-      return animations.clipsOf(actor).length ? animators.numberOf(animations.animatorOf(actor)) : undefined;
+      return animations.clipsOf(actor).length ? animators.idOf(animations.animatorOf(actor)) : undefined;
     },
     clip_action: (mixer: number, clip: number, blendMode: AnimationBlendMode | null) =>
-      actions.numberOf(animators.items[mixer]!.action(clips.items[clip]!, blendMode ?? undefined)),
+      actions.idOf(animators.items[mixer]!.action(clips.items[clip]!, blendMode ?? undefined)),
     flush_mixer: (id: number) => animators.items[id]!.flush(),
     animation_get: (kind: AnimationKind, id: number, name: string): unknown => Reflect.get(holders[kind](id), name),
     animation_set: (kind: AnimationKind, id: number, name: string, value: number | boolean) =>

@@ -1,16 +1,23 @@
 import path from 'node:path';
-import { messageOf, UserError } from '../../../core/errors';
+import { UserError } from '../../../core/errors';
 import { entriesOf } from '../../../core/model/components/component';
-import { parseTyped } from '../../../core/model/components/fields';
 import { openFile } from '../../../core/model/formats/open';
 import { applyIntents, type Intent } from '../../../core/model/intents';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
-import { withModelConverter } from '../../../core/node/converting-assets';
-import { assetsBeside } from '../../../core/node/disk-assets';
-import { about, DIST, parseArguments, readBytes, UsageError, type Command } from '../../../kit/cli/command';
+import {
+  about,
+  OUTPUT,
+  parseArguments,
+  readBytes,
+  TEXT,
+  TEXTS,
+  UsageError,
+  type Command,
+} from '../../../kit/cli/command';
 import { EpisodeLog } from '../../../kit/cli/episode-log';
+import { splitAssignment, valueFor } from '../../../kit/cli/flag-values';
 import { writeDocument } from '../../../kit/cli/outputs';
-import { spawnPlayer } from '../../../kit/cli/spawn-player';
+import { spawnPlayerFor } from '../../../kit/cli/spawn-player';
 import { generator } from '../model/component';
 import { DEFAULT_GENERATOR_TIMEOUT } from '../model/limits';
 import { generatorsIn } from '../model/output';
@@ -27,13 +34,9 @@ Runs the scene's generators, and stores what they make. If one fails, nothing is
   --wheels DIR           Let generators import the .whl files in this folder`,
 
   async run(args) {
-    const { values, positionals } = parseArguments(args, {
-      set: { type: 'string', multiple: true, default: [] },
-      output: { type: 'string', short: 'o' },
-      wheels: { type: 'string' },
-      'script-timeout': { type: 'string', default: String(DEFAULT_GENERATOR_TIMEOUT) },
-    });
-    const [file, scriptTimeout] = [positionals[0], Number(values['script-timeout'])];
+    const flags = { set: TEXTS, output: OUTPUT, wheels: TEXT, 'script-timeout': TEXT };
+    const { values, positionals } = parseArguments(args, flags);
+    const [file, scriptTimeout] = [positionals[0], Number(values['script-timeout'] ?? DEFAULT_GENERATOR_TIMEOUT)];
     if (!file || positionals.length > 1) throw new UsageError('Name one scene.');
     if (values.output === '') throw new UsageError('-o takes the name of a file.');
     if (!(scriptTimeout > 0 && scriptTimeout <= 1e6))
@@ -45,10 +48,8 @@ Runs the scene's generators, and stores what they make. If one fails, nothing is
       const opened = openFile(current ?? (await readBytes(file)));
       const nodes = generatorsIn(opened.format);
       if (!nodes.length) throw new UserError('It has no generator. Add one to the scene or a group in the editor.');
-      applyIntents(
-        opened,
-        values.set.flatMap((assignment) => intentsFor(assignment, opened.format, nodes)),
-      );
+      const parameters = (values.set ?? []).flatMap((assignment) => intentsFor(assignment, opened.format, nodes));
+      applyIntents(opened, parameters);
       for (const node of nodes) applyIntents(opened, [await runOne(file, opened.format, node, settings)]);
       return opened.document.bytes();
     };
@@ -58,31 +59,21 @@ Runs the scene's generators, and stores what they make. If one fails, nothing is
 };
 
 function intentsFor(assignment: string, format: Format, nodes: readonly Node[]): Intent[] {
-  const [, name, typed] = /^([^=]+)=([^]*)$/.exec(assignment) ?? [];
-  if (name === undefined || typed === undefined) throw new UsageError(`"${assignment}" is not of the form NAME=VALUE.`);
+  const { key: name, typed } = splitAssignment(assignment, 'NAME');
   const owners = nodes.map((node) => ({ node: node.handle, fields: generator.fieldsOf(entriesOf(format, node)) }));
   const takers = owners.filter(({ fields }) => Object.hasOwn(fields, name));
   if (!takers.length) {
     const known = [...new Set(owners.flatMap(({ fields }) => Object.keys(fields)))];
     throw new UsageError(`No generator has a parameter "${name}". There are: ${known.join(', ') || 'none'}.`);
   }
-  try {
-    return takers.map(({ node, fields }) => {
-      return { kind: 'field', node, component: generator.key, field: name, value: parseTyped(fields[name]!, typed) };
-    });
-  } catch (error) {
-    throw new UsageError(messageOf(error));
-  }
+  const intent = { kind: 'field', component: generator.key, field: name } as const;
+  return takers.map(({ node, fields }) => ({ ...intent, node, value: valueFor(fields[name]!, typed) }));
 }
 
 async function runOne(file: string, format: Format, node: Node, settings: Settings): Promise<Intent> {
   const log = new EpisodeLog(file);
-  log.release();
   // The failure itself is reported below, once.
-  const player = spawnPlayer(
-    withModelConverter(assetsBeside(file), DIST),
-    (entry) => entry.level !== 'error' && log.write(entry),
-  );
+  const player = spawnPlayerFor(file, (entry) => entry.level !== 'error' && log.write(entry));
   try {
     return await generate(format, node, player, settings);
   } catch (error) {

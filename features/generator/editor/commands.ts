@@ -31,12 +31,12 @@ async function bake(editor: Editor, format: Format, record: Node): Promise<void>
   const [{ mirror, notice }, generators] = [editor, editor.get(Generators)];
   const [node, label] = [record.handle, labelOf(format, record)];
   // The output of a change belongs to that change's undo step.
-  const earlier = await generators.endingOf(node);
+  const earlier = await generators.outcomeOf(node);
   if (earlier === 'dropped' || !generator.isOn(entriesOf(format, record))) return;
   if (outputStateOf(format, record) === 'current') return void (await mirror.edit({ kind: 'bake', node }));
-  const ending = await generators.run(node, { intentFor: (output) => ({ kind: 'bake', node, output }) });
-  if (ending === 'stored') notice.show(`"${label}" was regenerated, and then baked. Undo takes back both.`);
-  if (ending !== 'failed') return;
+  const outcome = await generators.run(node, { intentFor: (output) => ({ kind: 'bake', node, output }) });
+  if (outcome === 'stored') notice.show(`"${label}" was regenerated, and then baked. Undo takes back both.`);
+  if (outcome !== 'failed') return;
   const choice = await choose(`"${label}" could not be regenerated, so its output may not match its source`, [
     { label: 'Keep the Generator', bakes: false },
     { label: 'Bake the Output as It Is', description: 'The source is dropped', bakes: true },

@@ -19,11 +19,10 @@ export function GeneratorTools({ inspected }: { inspected: Inspected }) {
   const { editor, format, nodes } = inspected;
   if (nodes.length > 1) return null;
   const node = nodes[0]!;
-  const isRunning = editor.get(Generators).running.value.has(node.handle);
+  const generators = editor.get(Generators);
+  const isRunning = generators.running.value.has(node.handle);
   const disabled = !editor.canEdit.value;
-  const warning = editor.get(Generators).unsaved.value.includes(node.handle)
-    ? UNSAVED
-    : WARNINGS[outputStateOf(format, node)];
+  const warning = generators.unsaved.value.includes(node.handle) ? UNSAVED : WARNINGS[outputStateOf(format, node)];
   return (
     <>
       {warning && !isRunning && <p class="summary warning">{warning}</p>}
@@ -32,7 +31,7 @@ export function GeneratorTools({ inspected }: { inspected: Inspected }) {
           class="button"
           title={isRunning ? 'Keep the last output' : 'Run the generator, and replace its output'}
           disabled={disabled && !isRunning}
-          onClick={() => (isRunning ? editor.get(Generators).cancel(node.handle) : runCommand(editor, 'regenerate'))}
+          onClick={() => (isRunning ? generators.cancel(node.handle) : runCommand(editor, 'regenerate'))}
         >
           {isRunning && <span class="codicon codicon-loading codicon-modifier-spin" aria-hidden="true" />}
           {isRunning ? 'Cancel' : 'Regenerate'}

@@ -14,12 +14,12 @@ import { generate } from '../model/run';
 
 type Output = Intent & { kind: 'generated' };
 
-/** `dropped` is cancelled, put off or overtaken by another run. `failed` includes a workspace that is not trusted. */
-export type Ending = 'stored' | 'failed' | 'dropped';
+/** `dropped` is cancelled, deferred or superseded by another run. `failed` includes a workspace that is not trusted. */
+export type Outcome = 'stored' | 'failed' | 'dropped';
 
 interface Run {
   player?: Supervisor;
-  ending?: Promise<Ending>;
+  outcome?: Promise<Outcome>;
 }
 
 interface Options {
@@ -55,18 +55,18 @@ export class Generators {
     if (nodes.join() !== this.unsaved.peek().join()) this.unsaved.value = nodes;
   }
 
-  async run(node: Handle, options: Options = {}): Promise<Ending> {
+  async run(node: Handle, options: Options = {}): Promise<Outcome> {
     if (this.editor.playback.state.peek() !== 'stopped') return (this.afterPlay.add(node), 'dropped');
     this.afterPlay.delete(node);
     this.stop(node);
     const run: Run = {};
     this.running.value = new Map(this.running.peek()).set(node, run);
-    return (run.ending = this.attempt(node, run, options));
+    return (run.outcome = this.attempt(node, run, options));
   }
 
   /** How the run that is under way ends, if there is one. */
-  endingOf(node: Handle): Promise<Ending> | undefined {
-    return this.running.peek().get(node)?.ending;
+  outcomeOf(node: Handle): Promise<Outcome> | undefined {
+    return this.running.peek().get(node)?.outcome;
   }
 
   cancel(node: Handle): void {
@@ -84,46 +84,40 @@ export class Generators {
     return this.running.peek().get(node) === run;
   }
 
-  private async attempt(node: Handle, run: Run, options: Options): Promise<Ending> {
-    const ending = await this.perform(node, run, options).catch((error: unknown): Ending => {
+  private async attempt(node: Handle, run: Run, options: Options): Promise<Outcome> {
+    const outcome = await this.perform(node, run, options).catch((error: unknown): Outcome => {
       if (!this.isCurrent(node, run)) return 'dropped';
       // A failure in Python is in the log already, with its line.
       const isLogged = this.editor.log.has((line) => line.node === node && line.isGenerator && line.level === 'error');
       if (!isLogged) this.editor.log.add({ level: 'error', text: messageOf(error), node, isGenerator: true });
       return 'failed';
     });
-    if (this.isCurrent(node, run)) this[ending === 'stored' ? 'stop' : 'cancel'](node);
-    return ending;
+    if (this.isCurrent(node, run)) this[outcome === 'stored' ? 'stop' : 'cancel'](node);
+    return outcome;
   }
 
-  private async perform(node: Handle, run: Run, { isUnasked = false, intentFor }: Options): Promise<Ending> {
+  private async perform(node: Handle, run: Run, { isUnasked = false, intentFor }: Options): Promise<Outcome> {
+    const { mirror, log, selection } = this.editor;
     const allowed = await call('allowGenerator', isUnasked);
-    const format = this.editor.mirror.format.peek();
+    const format = mirror.format.peek();
     const programNow = (): string | undefined => {
       const record = this.isCurrent(node, run) ? format?.tree.find(node) : undefined;
       return record && generator.programOf(entriesOf(format!, record));
     };
     if (!format || !programNow()) return 'dropped';
     if (!allowed) return 'failed';
-    this.editor.log.remove((line) => line.node === node && line.isGenerator);
-    const player = (run.player = await spawnWorker((entry) =>
-      this.editor.log.add({ ...entry, node, isGenerator: true }),
-    ));
+    log.remove((line) => line.node === node && line.isGenerator);
+    const player = (run.player = await spawnWorker((entry) => log.add({ ...entry, node, isGenerator: true })));
     if (!programNow()) return (player.end('The generator was cancelled.'), 'dropped');
     const record = nodeFor(format, node);
     const settings = { ...allowed, scriptTimeout: DEFAULT_GENERATOR_TIMEOUT, linesKept: MAX_LINES };
     const output = await generate(format, record, player, settings);
     // The change that started it may have been undone.
     if (programNow() !== output.program) return 'dropped';
-    const before = this.editor.mirror.revision.peek();
-    await this.editor.selection.keepingOpen(node, () => this.editor.mirror.edit(intentFor?.(output) ?? output));
-    if (this.editor.mirror.revision.peek() === before && !isUnasked && outputStateOf(format, record) === 'current')
-      this.editor.log.add({
-        level: 'info',
-        text: `"${labelOf(format, record)}" is up to date.`,
-        node,
-        isGenerator: true,
-      });
+    const before = mirror.revision.peek();
+    await selection.keepingOpen(node, () => mirror.edit(intentFor?.(output) ?? output));
+    if (mirror.revision.peek() === before && !isUnasked && outputStateOf(format, record) === 'current')
+      log.add({ level: 'info', text: `"${labelOf(format, record)}" is up to date.`, node, isGenerator: true });
     return 'stored';
   }
 

@@ -59,8 +59,8 @@ const isGenerated = (format: Format, node: Node | undefined): boolean =>
 
 function diagnostics({ format, node, entries }: ComponentContext): string[] {
   if (format.kind !== 'scene' || isGenerated(format, node) || outputStateOf(format, node) !== 'stale') return [];
-  const causes = readsScene(sourceOf(entries)) ? 'source, its parameters or the scene' : 'source or its parameters';
-  return [`Its output is stale: the generator's ${causes} have changed since it ran. Regenerate it.`];
+  const inputs = readsScene(sourceOf(entries)) ? 'source, its parameters or the scene' : 'source or its parameters';
+  return [`Its output is stale: the generator's ${inputs} have changed since it ran. Regenerate it.`];
 }
 
 const component: Component = {
@@ -103,7 +103,6 @@ function programOf(entries: Entries): string {
   return withParameters(sourceOf(entries), stored.valuesOf(entries, component.fieldsOf(entries)));
 }
 
-/** Inline Python that builds a part of the scene, when asked to. */
 /** Call it before a node's entries change, and its result after. Output that records nothing is then known to be stale. */
 function watchProgram(format: Format, draft: Draft, node: Node): () => void {
   const entries = entriesOf(format, node);
@@ -116,4 +115,5 @@ function watchProgram(format: Format, draft: Draft, node: Node): () => void {
   };
 }
 
+/** Inline Python that builds a part of the scene, when asked to. */
 export const generator = { ...component, watchEntries: watchProgram, sourceOf, programOf };

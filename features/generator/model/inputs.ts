@@ -32,9 +32,9 @@ function sceneDigestOf(format: SceneFormat): string {
   const digestUnder = (node: Node): string => {
     const { userData, geometry, material } = node.value;
     const own = { ...node.value, children: null, userData: sorted({ ...asObject(userData), editorView: null }) };
-    const worn = [geometry, material].flat().map((uuid) => entries.get(uuid));
+    const used = [geometry, material].flat().map((uuid) => entries.get(uuid));
     const children = format.childrenOf(node).filter((child) => format.entryOf(child, 'generated') === undefined);
-    return digestOf(JSON.stringify([sorted(own), worn, children.map(digestUnder)]));
+    return digestOf(JSON.stringify([sorted(own), used, children.map(digestUnder)]));
   };
   return digestUnder(format.root);
 }

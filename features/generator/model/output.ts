@@ -62,7 +62,7 @@ export function replaceOutput(format: Format, draft: Draft, node: Node, program:
   }
 }
 
-/** Drops the rule. Baking keeps its output as ordinary nodes, and clearing drops that too. */
+/** Removes the generator. Baking keeps its output as ordinary nodes, and clearing drops that too. */
 export function endGenerator(format: Format, draft: Draft, node: Node, keepsOutput: boolean): void {
   const entries = entriesOf(format, node);
   if (!generator.isOn(entries)) throw new UserError(`"${labelOf(format, node)}" has no generator.`);

@@ -40,7 +40,7 @@ export async function generate(
   const program = generator.programOf(entriesOf(format, node));
   const userData = { generated: '1', [GENERATED_FROM]: inputsOf(format, program) };
   const owner = format.idOf(node) || format.tree.pathOf(node).join();
-  // Without the last output, so that a rule which reads the scene gives the same each time.
+  // Without the last output, so that a generator which reads the scene gives the same each time.
   const { tree } = presentFile(structuredClone(format.tree.root.value), format.tree.handles());
   const old = outputOf(format, node);
   if (old) tree.apply({ target: node.handle, path: format.tree.placeOf(old), inserts: false });

@@ -1,5 +1,4 @@
 import {
-  Texture,
   type BufferGeometry,
   type DirectionalLight,
   type InstancedMesh,
@@ -10,35 +9,33 @@ import {
 } from 'three';
 import { asList, asObject, asString, type JsonObject } from '../../../core/document/json';
 import { UserError } from '../../../core/errors';
-import { trimMaterial, trimNode } from '../../../core/io/import/serialize';
+import { emptyTables, NEARLY_ZERO, trimMaterial, trimNode } from '../../../core/io/import/serialize';
 import { withoutNulls } from '../../../core/io/import/tables';
+import type { Format } from '../../../core/model/nodes/format';
 import { sameInBothDialects } from '../../../core/model/scene-format/common-dialect';
 import { SceneFormat } from '../../../core/model/scene-format/scene-format';
 import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
+import { materialsUnder, objectsUnder, textureSlotsOf } from '../../../core/scene/models/contents';
 import { geometryEntry } from '../../../core/scene/objects/geometry-entry';
 
 /** The kinds that both three.js and threepp can make from their parameters. */
 const PARAMETRIC =
   /^(Box|Sphere|Plane|Cylinder|Cone|Circle|Ring|Torus|TorusKnot|Capsule|Icosahedron|Octahedron)Geometry$/;
-/** ObjectLoader gives a node whose matrix is flat a scale of one. */
-const NEARLY_ZERO = 1e-9;
-
-type Table = Record<string, JsonObject>;
 
 /** @param reshaped Geometries that their parameters no longer describe. */
 export function writeGenerated(play: PlayContext, top: Actor, reshaped: WeakSet<object>): JsonObject {
-  const objects: Object3D[] = [];
-  top.object.traverse((object) => objects.push(object));
+  const objects = objectsUnder(top.object);
   for (const object of objects) settle(object, play);
-  const tables = { geometries: {} as Table, materials: {} as Table, textures: {} as Table, images: {} as Table };
+  const tables = emptyTables();
 
   // toJSON leaves alone the entries that it finds already made.
   for (const { geometry, name, type } of objects as Partial<Mesh>[]) {
     if (geometry && type !== 'Sprite')
       tables.geometries[geometry.uuid] ??= entryOf(geometry, name || type!, reshaped.has(geometry), play);
   }
-  const materials = new Set(objects.flatMap((object) => (object as Partial<Mesh>).material ?? []));
-  for (const material of materials) adoptTextures(material, tables, play);
+  const materials = materialsUnder(top.object);
+  for (const material of materials) adoptTextures(material, tables, play.graph.format);
+  // What toJSON puts in these four tables is dropped.
   const meta = { ...tables, shapes: {}, skeletons: {}, animations: {}, nodes: {} };
   const object = top.object.toJSON(meta as unknown as JSONMeta).object as unknown as JsonObject;
   for (const material of materials) trimMaterial(tables.materials[material.uuid]!, material);
@@ -71,15 +68,10 @@ function entryOf(geometry: BufferGeometry, owner: string, isReshaped: boolean, p
 }
 
 /** A texture's picture can only be one that the document has. A slot with any other is emptied. */
-function adoptTextures(
-  material: Material,
-  tables: { textures: Table; images: Table },
-  { graph: { format } }: PlayContext,
-): void {
+function adoptTextures(material: Material, tables: ReturnType<typeof emptyTables>, format: Format): void {
   const stored = (table: 'textures' | 'images', uuid: string): JsonObject | undefined =>
     format instanceof SceneFormat ? format.entries(table).find(({ value }) => value.uuid === uuid)?.value : undefined;
-  for (const [slot, texture] of Object.entries(material)) {
-    if (!(texture instanceof Texture)) continue;
+  for (const [slot, texture] of textureSlotsOf(material)) {
     const entry = stored('textures', texture.uuid);
     const image = stored('images', asString(entry?.image));
     if (!entry || !image) {
@@ -89,14 +81,9 @@ function adoptTextures(
     const { metadata } = (format as SceneFormat).holder.value;
     const spelled = sameInBothDialects({ metadata, textures: [entry], images: [image] });
     const { offset, repeat, center, rotation, wrapS, wrapT, minFilter, magFilter, anisotropy } = texture;
-    const laying = { offset: [...offset], repeat: [...repeat], center: [...center], rotation, wrap: [wrapS, wrapT] };
-    tables.textures[texture.uuid] = {
-      ...asObject(asList(spelled.textures)[0]),
-      ...laying,
-      minFilter,
-      magFilter,
-      anisotropy,
-    };
+    const transform = { offset: [...offset], repeat: [...repeat], center: [...center], rotation };
+    const sampler = { wrap: [wrapS, wrapT], minFilter, magFilter, anisotropy };
+    tables.textures[texture.uuid] = { ...asObject(asList(spelled.textures)[0]), ...transform, ...sampler };
     tables.images[asString(image.uuid)] = asObject(asList(spelled.images)[0]);
   }
 }

@@ -3,7 +3,7 @@ import { BufferAttribute, BufferGeometry, type InterleavedBufferAttribute } from
 import type { Channel, Simplified, SimplifyJob } from './simplify';
 
 /** No level has under 120 triangles, and the simplifier may go a few past what it is asked for. */
-export const FEWEST_TRIANGLES = 128;
+export const MIN_TRIANGLES = 128;
 
 const WEIGHTS = { normal: 0.5, color: 1, uv: 1 };
 
@@ -37,7 +37,7 @@ export function jobFor(geometry: BufferGeometry, ratio: number): SimplifyJob {
     ),
     corners: index?.array,
     cuts: cutsOf(geometry),
-    ratio: Math.max(ratio, FEWEST_TRIANGLES / trianglesOf(geometry)),
+    ratio: Math.max(ratio, MIN_TRIANGLES / trianglesOf(geometry)),
   };
 }
 

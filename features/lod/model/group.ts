@@ -16,13 +16,12 @@ export const BIAS = { min: 0.1, max: 10 };
 const MAX_LEVELS = 6;
 const FIRST_SCREEN_SIZE = 0.25;
 const SCREEN_SIZE_STEP = 0.4;
-const LEAST_FALL = 0.005;
-const LONGEST_REF = 512;
-const LONGEST_NAME = 120;
+const MIN_SIZE_GAP = 0.005;
+const MAX_REF_LENGTH = 512;
+const MAX_NAME_LENGTH = 120;
 const REFERRING_SOURCES = ['pack', 'explorer', 'object'];
 
-/** Overrides these values of the materials. */
-export interface Finish {
+export interface MaterialOverride {
   color?: string;
   roughness?: number;
   metalness?: number;
@@ -38,7 +37,7 @@ export interface Level {
   ratio: number;
   /** In the node's own frame. */
   offset?: Transform;
-  finish?: Finish;
+  material?: MaterialOverride;
 }
 
 export interface LevelGroup {
@@ -47,15 +46,15 @@ export interface LevelGroup {
   forced: number | undefined;
   bias: number;
   culls: boolean;
-  /** How many times its threshold a finer level needs to come back. */
+  /** Hysteresis: a finer level comes back only at this many times its threshold. */
   margin: number;
 }
 
-/** The thresholds as they count: each has a default, and lies below the one before. */
+/** The screen-size thresholds, with defaults filled in and each below the one before. */
 export function fallingSizes(given: readonly (Json | undefined)[]): number[] {
   let above = Infinity;
   return given.map((size, i) => {
-    const wanted = Math.min(asNumber(size, FIRST_SCREEN_SIZE * SCREEN_SIZE_STEP ** i), 1, above - LEAST_FALL);
+    const wanted = Math.min(asNumber(size, FIRST_SCREEN_SIZE * SCREEN_SIZE_STEP ** i), 1, above - MIN_SIZE_GAP);
     return (above = Number(Math.max(0, wanted).toFixed(4)));
   });
 }
@@ -64,7 +63,7 @@ const isRatio = (ratio: Json | undefined): ratio is number => typeof ratio === '
 
 function isCoarserLevel({ source, ref, ratio }: JsonObject): boolean {
   if (source === 'generated') return isRatio(ratio);
-  return REFERRING_SOURCES.includes(asString(source)) && asString(ref) !== '' && asString(ref).length <= LONGEST_REF;
+  return REFERRING_SOURCES.includes(asString(source)) && asString(ref) !== '' && asString(ref).length <= MAX_REF_LENGTH;
 }
 
 function readOffset({ pos, rot, scale }: JsonObject): Level['offset'] {
@@ -74,14 +73,14 @@ function readOffset({ pos, rot, scale }: JsonObject): Level['offset'] {
   return { position: position ?? [0, 0, 0], rotation: rotation ?? [0, 0, 0], scale: factors ?? [1, 1, 1] };
 }
 
-function readFinish({ color, roughness, metalness }: JsonObject): Finish | undefined {
+function readMaterial({ color, roughness, metalness }: JsonObject): MaterialOverride | undefined {
   const share = (value: Json | undefined) => (typeof value === 'number' ? Math.min(Math.max(value, 0), 1) : undefined);
-  const finish = {
+  const material = {
     color: /^#[\da-f]{6}$/i.exec(asString(color))?.[0],
     roughness: share(roughness),
     metalness: share(metalness),
   };
-  return Object.values(finish).some((value) => value !== undefined) ? finish : undefined;
+  return Object.values(material).some((value) => value !== undefined) ? material : undefined;
 }
 
 /** It leaves out the levels that it cannot use. Nothing, if that is all of them. */
@@ -98,10 +97,10 @@ export function readGroup(stored: JsonObject | undefined): LevelGroup | undefine
       source: source as Level['source'],
       screenSize: sizes[i]!,
       ref: asString(ref),
-      name: asString(name).slice(0, LONGEST_NAME),
+      name: asString(name).slice(0, MAX_NAME_LENGTH),
       ratio: i && isRatio(ratio) ? ratio : 0.5 ** i,
       offset: readOffset(asObject(offset)),
-      finish: readFinish(asObject(material)),
+      material: readMaterial(asObject(material)),
     })),
     forced: forced in kept ? forced : undefined,
     bias: Math.min(Math.max(asNumber(stored.bias, 1), BIAS.min), BIAS.max),
@@ -111,7 +110,7 @@ export function readGroup(stored: JsonObject | undefined): LevelGroup | undefine
 }
 
 export const AUTOMATIC_FROM_TRIANGLES = 3000;
-/** Of half the editor's field of view, which is the same in Edit and in Play. */
+/** The tangent of half the editor's field of view, which is the same in Edit and in Play. */
 const TANGENT = Math.tan((25 * Math.PI) / 180);
 const sizeFrom = (radii: number): number => Number((1 / (radii * TANGENT)).toFixed(4));
 

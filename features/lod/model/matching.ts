@@ -1,5 +1,7 @@
 // Pairs an object's meshes with those of a level file, and fits the level's geometry to them.
-import { Box3, BufferAttribute, Texture, type BufferGeometry, type Matrix4, type Mesh, type Object3D } from 'three';
+import { Box3, BufferAttribute, type BufferGeometry, type Matrix4, type Mesh, type Object3D } from 'three';
+import { getOrCreate } from '../../../core/collections';
+import { objectsUnder, texturesOf } from '../../../core/scene/models/contents';
 import { floatsOf } from '../../../core/scene/objects/geometry-entry';
 
 /** How far a level's box may be from its mesh's, in diagonals. Beyond that it is of another shape. */
@@ -9,11 +11,7 @@ export interface Named {
   name: string;
 }
 
-export function meshesOf(model: Object3D): Mesh[] {
-  const meshes: Mesh[] = [];
-  model.traverse((part) => 'isMesh' in part && meshes.push(part as Mesh));
-  return meshes;
-}
+export const meshesOf = (model: Object3D) => objectsUnder(model).filter((part): part is Mesh => 'isMesh' in part);
 
 export const isRigid = (part: Mesh): boolean =>
   part.type === 'Mesh' && !('isInstancedMesh' in part || 'isBatchedMesh' in part);
@@ -22,7 +20,7 @@ export const isRigid = (part: Mesh): boolean =>
 export function matchMeshes<T extends Named>(own: readonly Named[], level: readonly T[]): (T | undefined)[] {
   const keyOf = ({ name }: Named): string => name.replace(/\s+/g, '_');
   const byName = new Map<string, T[]>();
-  for (const mesh of level) if (mesh.name && !byName.get(keyOf(mesh))?.push(mesh)) byName.set(keyOf(mesh), [mesh]);
+  for (const mesh of level) if (mesh.name) getOrCreate(byName, keyOf(mesh), () => []).push(mesh);
   const partners = own.map((mesh) => byName.get(keyOf(mesh))?.shift());
   if (own.length !== level.length) return partners;
   const taken = new Set(partners);
@@ -33,7 +31,7 @@ export function matchMeshes<T extends Named>(own: readonly Named[], level: reado
 /** Whether the geometry has all that the mesh's own material and morphs read. */
 export function canWear({ geometry: own, material }: Mesh, level: BufferGeometry): boolean {
   if (Array.isArray(material)) return false;
-  const maps = Object.values(material).filter((value): value is Texture => value instanceof Texture);
+  const maps = texturesOf(material);
   const read = ['normal', material.vertexColors && 'color', ...maps.map(({ channel }) => `uv${channel || ''}`)];
   const morphsOf = ({ morphAttributes }: BufferGeometry): number => Object.values(morphAttributes)[0]?.length ?? 0;
   const isMissing = (name: string | false): boolean => Boolean(name && own.attributes[name] && !level.attributes[name]);
@@ -45,11 +43,8 @@ export function canWear({ geometry: own, material }: Mesh, level: BufferGeometry
  * Their places differ if the level was exported so, and also if the user has moved the part. The boxes tell which.
  * @param rest From the mesh to the root of its model.
  */
-export function fitted(
-  own: BufferGeometry,
-  rest: Matrix4,
-  { geometry, matrixWorld }: Mesh,
-): BufferGeometry | undefined {
+export function fitted(own: BufferGeometry, rest: Matrix4, level: Mesh): BufferGeometry | undefined {
+  const { geometry, matrixWorld } = level;
   const [wanted, given] = [boxOf(own), boxOf(geometry)];
   const misfitOf = ({ min, max }: Box3): number =>
     (min.distanceTo(wanted.min) + max.distanceTo(wanted.max)) / wanted.min.distanceTo(wanted.max);

@@ -13,7 +13,7 @@ export interface Channel {
   offset: number;
   size: number;
   normalized: boolean;
-  /** How much it matters that it keeps its values. */
+  /** Its weight in the simplifier's error. */
   weight: number;
 }
 
@@ -22,7 +22,7 @@ export interface SimplifyJob {
   position: Channel;
   others: Channel[];
   corners: TypedArray | undefined;
-  /** Rising places in the corners, from 0 to their count. No triangle crosses one, so materials keep their faces. */
+  /** Ascending offsets in `corners` at which material groups start or end. Each run between two is simplified alone. */
   cuts: number[];
   ratio: number;
 }
@@ -35,7 +35,7 @@ export interface Simplified {
 
 export async function simplify({ vertices, position, others, corners, cuts, ratio }: SimplifyJob): Promise<Simplified> {
   await MeshoptSimplifier.ready;
-  const [positions, values] = [sideBySide([position], vertices), sideBySide(others, vertices)];
+  const [positions, values] = [interleave([position], vertices), interleave(others, vertices)];
   const weights = others.flatMap(({ size, weight }) => Array<number>(size).fill(weight));
   const all = corners ? Uint32Array.from(corners) : welded(positions, values, weights.length);
   if (all.some((corner) => corner >= vertices)) throw new Error('It has faces that use vertices which are not there.');
@@ -60,7 +60,7 @@ export async function simplify({ vertices, position, others, corners, cuts, rati
   return { corners: kept.slice(0, keptCuts.at(-1)), cuts: keptCuts };
 }
 
-function sideBySide(channels: readonly Channel[], vertices: number): Float32Array {
+function interleave(channels: readonly Channel[], vertices: number): Float32Array {
   const floats = new Float32Array(vertices * channels.reduce((sum, { size }) => sum + size, 0));
   for (let vertex = 0, at = 0; vertex < vertices; vertex++) {
     for (const { array, stride, offset, size, normalized } of channels) {
@@ -71,7 +71,7 @@ function sideBySide(channels: readonly Channel[], vertices: number): Float32Arra
   return floats;
 }
 
-/** Corners for a geometry without any. Equal vertices become one, or every edge would be a seam. */
+/** An index for a non-indexed geometry. Equal vertices become one, or every edge would be a seam. */
 function welded(positions: Float32Array, values: Float32Array, size: number): Uint32Array {
   const corners = MeshoptSimplifier.generatePositionRemap(positions, 3);
   // Links the distinct vertices at one place. No link leads to 0, which comes first wherever it is.

@@ -16,7 +16,7 @@ export function suitsAutomatic(part: Mesh, graph: SceneGraph): boolean {
   return ![part.material].flat().some(showsItsVertices);
 }
 
-/** With fewer vertices it would look different from any distance. */
+/** Whether the material would look different on a simplified mesh, at any distance. */
 function showsItsVertices(material: Material): boolean {
   const { wireframe, displacementMap, isShaderMaterial } = material as unknown as Record<string, unknown>;
   return Boolean(wireframe || displacementMap || isShaderMaterial);

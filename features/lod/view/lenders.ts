@@ -3,7 +3,7 @@ import { nodesUnder, type Node } from '../../../core/model/nodes/format';
 import type { SceneGraph } from '../../../core/scene/scene-graph';
 
 /** Finds the nodes that serve as another's level. It costs nothing until the first is asked for. */
-export class Lenders {
+export class LevelObjects {
   private byId: Map<string, Node> | undefined;
   private readonly wanted = new Set<string>();
   private isChanged = false;

@@ -12,16 +12,16 @@ import type { Instancer } from '../../../viewer/instancer';
 import { AUTOMATIC, readGroup } from '../model/group';
 import { isRigid } from '../model/matching';
 import { isLarge, suitsAutomatic } from './automatic';
-import { Lenders } from './lenders';
+import { LevelObjects } from './lenders';
 import { LodCache, type LevelServices } from './lod-cache';
 import { LodProxies } from './lod-proxies';
-import { Subject, type Surroundings } from './subject';
+import { Subject } from './subject';
 
 /**
  * Chooses the level of detail of each subject, and tells the instancer what to draw in place of its meshes.
  * Changes are noted as they come and worked out before a frame. A small mesh outside any group is never noted.
  */
-export class Levels implements RenderPlugin, Surroundings {
+export class Levels implements RenderPlugin {
   readonly cache: LodCache;
   /** Changes whenever the result of `reportOn` may have. */
   revision = Symbol();
@@ -29,18 +29,18 @@ export class Levels implements RenderPlugin, Surroundings {
   /** By the object of the node that has the group, with the group as JSON. */
   private readonly groups = new Map<Object3D, { subject: Subject; stored: JsonObject }>();
   private readonly subjectOfPart = new Map<Object3D, Subject>();
-  /** Pieces from a pack that have no group of their own. */
-  private readonly pieces = new Set<Node>();
+  /** Placed pack items that have no group of their own. */
+  private readonly packItems = new Set<Node>();
   private readonly unread = new Set<Node>();
-  private readonly unsorted = new Set<Object3D>();
+  private readonly unassigned = new Set<Object3D>();
   private readonly moved = new Set<Subject>();
   private readonly outdated = new Set<Subject>();
-  private readonly waiting = { pieces: new Set<Node>(), subjects: new Set<Subject>() };
-  /** What Play bends or rewrites. */
+  private readonly waiting = { packItems: new Set<Node>(), subjects: new Set<Subject>() };
+  /** The geometries that Play deforms or rewrites. */
   private readonly reshaped = new Set<BufferGeometry>();
   private readonly seen = { from: new Vector3(NaN), zoom: NaN };
   private readonly proxies = new LodProxies();
-  private readonly lenders: Lenders;
+  readonly levelObjects: LevelObjects;
   private hasCacheChanged = false;
 
   /** @param onChange Asks for a frame. */
@@ -55,39 +55,39 @@ export class Levels implements RenderPlugin, Surroundings {
       this.hasCacheChanged = true;
       onChange();
     });
-    this.lenders = new Lenders(graph);
+    this.levelObjects = new LevelObjects(graph);
     graph.scene.add(this.proxies.group);
   }
 
   read(node: Node): void {
     const { graph, groups } = this;
-    this.lenders.add(node);
+    this.levelObjects.add(node);
     const has = (key: string): boolean => graph.format.entryOf(node, key) !== undefined;
     if (has('lod') || has('packRef') || (groups.size && groups.has(graph.objectOf(node.handle)!)))
       this.unread.add(node);
   }
 
   reindex(): void {
-    this.lenders.reindex();
+    this.levelObjects.reindex();
   }
 
   forget(node: Node, object: Object3D): void {
-    this.lenders.remove(node);
+    this.levelObjects.remove(node);
     this.unread.delete(node);
-    this.pieces.delete(node);
-    this.waiting.pieces.delete(node);
+    this.packItems.delete(node);
+    this.waiting.packItems.delete(node);
     this.ungroup(object);
   }
 
   update(part: Object3D): void {
     if (!('geometry' in part)) return;
-    this.lenders.notice(part);
-    if (this.subjectOfPart.has(part) || isLarge(part as Mesh) || this.groupAbove(part)) this.unsorted.add(part);
+    this.levelObjects.notice(part);
+    if (this.subjectOfPart.has(part) || isLarge(part as Mesh) || this.groupAbove(part)) this.unassigned.add(part);
   }
 
   remove(part: Object3D): void {
-    this.lenders.notice(part);
-    this.unsorted.delete(part);
+    this.levelObjects.notice(part);
+    this.unassigned.delete(part);
     this.leave(part);
   }
 
@@ -107,7 +107,7 @@ export class Levels implements RenderPlugin, Surroundings {
   /** Call it when packs have come, gone or changed. */
   forgetPacks(): void {
     this.cache.forgetPacks();
-    for (const node of this.pieces) this.unread.add(node);
+    for (const node of this.packItems) this.unread.add(node);
     this.reconsider();
   }
 
@@ -121,15 +121,15 @@ export class Levels implements RenderPlugin, Surroundings {
   follow(camera: Camera): boolean {
     const { seen, moved, outdated, waiting } = this;
     if (this.hasCacheChanged) {
-      for (const node of drain(waiting.pieces)) this.unread.add(node);
+      for (const node of drain(waiting.packItems)) this.unread.add(node);
       for (const subject of drain(waiting.subjects)) outdated.add(subject);
       this.hasCacheChanged = false;
     }
-    if (this.lenders.haveChanged())
+    if (this.levelObjects.haveChanged())
       for (const { subject } of this.groups.values())
         if (subject.group.levels[subject.drawn]?.source === 'object') outdated.add(subject);
     for (const node of drain(this.unread)) this.regroup(node);
-    for (const part of drain(this.unsorted)) this.sort(part as Mesh);
+    for (const part of drain(this.unassigned)) this.assign(part as Mesh);
     for (const subject of moved) subject.measure();
 
     const zoom = camera.projectionMatrix.elements[5];
@@ -154,10 +154,12 @@ export class Levels implements RenderPlugin, Surroundings {
     return { subjects: all.filter((subject) => subject.group === AUTOMATIC && this.isActive(subject)) };
   }
 
+  /** Whether the part may be drawn with another geometry. */
   canSwap(part: Mesh): boolean {
     return isRigid(part) && !this.reshaped.has(part.geometry) && part.geometry.attributes.position?.itemSize === 3;
   }
 
+  /** The meshes of a subject, as its document orders and names them. */
   namedMeshesOf({ root, parts }: Subject): { name: string; mesh: Mesh }[] {
     const { graph } = this;
     // An object that is built again goes to the end of its parent's children, and a node's object has no name.
@@ -166,10 +168,6 @@ export class Levels implements RenderPlugin, Surroundings {
       const meshes = (graph.partsOf(object) as Mesh[]).filter((part) => part.isMesh && parts.has(part));
       return meshes.map((mesh) => ({ mesh, name: mesh === object ? graph.format.nameOf(node) : mesh.name }));
     });
-  }
-
-  objectWithId(id: string): Object3D | undefined {
-    return this.lenders.find(id);
   }
 
   dispose(): void {
@@ -186,11 +184,11 @@ export class Levels implements RenderPlugin, Surroundings {
     const object = this.graph.objectOf(node.handle)!;
     const from = readProvenance(nestedEntryOf(format, node, 'packRef'));
     let stored = nestedEntryOf(format, node, 'lod');
-    this.pieces.delete(node);
+    this.packItems.delete(node);
     if (from && format.entryOf(node, 'lod') === undefined) {
       const row = this.cache.groupOfItem(from.pack, from.item);
-      this.pieces.add(node);
-      if (!row.isDone) this.waiting.pieces.add(node);
+      this.packItems.add(node);
+      if (!row.isDone) this.waiting.packItems.add(node);
       stored = row.value;
     }
     const [group, before] = [readGroup(stored), this.groups.get(object)?.subject];
@@ -208,7 +206,7 @@ export class Levels implements RenderPlugin, Surroundings {
     if (!subject) return;
     for (const part of [...subject.parts.keys()]) {
       this.leave(part);
-      this.unsorted.add(part);
+      this.unassigned.add(part);
     }
     this.groups.delete(object);
     this.proxies.set(object, undefined);
@@ -223,7 +221,8 @@ export class Levels implements RenderPlugin, Surroundings {
     return undefined;
   }
 
-  private sort(part: Mesh): void {
+  /** Puts a mesh in the subject that it now belongs to, if any. */
+  private assign(part: Mesh): void {
     const before = this.subjectOfPart.get(part);
     let subject = this.groupAbove(part);
     if (!subject && suitsAutomatic(part, this.graph))
@@ -271,10 +270,10 @@ export class Levels implements RenderPlugin, Surroundings {
     while (!standIns && !isCulled) standIns = subject.standInsAt(--level, this, false);
     subject.drawn = level;
     if (level !== wanted) this.waiting.subjects.add(subject);
-    const cast = standIns && subject.castOf(level, standIns, this);
-    let hasChanged = subject.group !== AUTOMATIC && this.proxies.set(subject.root, cast);
+    const proxies = standIns && subject.proxiesOf(level, standIns, this);
+    let hasChanged = subject.group !== AUTOMATIC && this.proxies.set(subject.root, proxies);
     for (const part of subject.parts.keys()) {
-      const isReplaced = !standIns || standIns.other !== undefined || cast?.meshes.has(part);
+      const isReplaced = !standIns || standIns.other !== undefined || proxies?.meshes.has(part);
       hasChanged = this.instancer.substitute(part, isReplaced ? NOTHING : standIns!.geometries.get(part)) || hasChanged;
     }
     return hasChanged;

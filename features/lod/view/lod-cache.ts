@@ -1,4 +1,5 @@
 import type { BufferGeometry, Matrix4, Mesh } from 'three';
+import { getOrCreate } from '../../../core/collections';
 import type { JsonObject } from '../../../core/document/json';
 import { messageOf } from '../../../core/errors';
 import { labelOf } from '../../../core/model/nodes/format';
@@ -11,7 +12,7 @@ import { jobFor, levelFrom } from '../model/generated';
 import { fitted, meshesOf } from '../model/matching';
 import type { Simplified, SimplifyJob } from '../model/simplify';
 
-/** What a front end lends for levels of detail. */
+/** What levels of detail need from a front end. */
 export interface LevelServices {
   simplify(job: SimplifyJob): Promise<Simplified>;
   /** None for a pack that is not on this machine. */
@@ -20,24 +21,24 @@ export interface LevelServices {
   isAutomatic(): boolean;
 }
 
-/** Something that is made once. When it is done, it has no value if there is none to be had. */
-export interface Order<T> {
+/** Work that is done once. It may end with no value, as for a missing file. */
+export interface Task<T> {
   isDone: boolean;
   value?: T;
 }
 
 /** Loads each level file once, and generates each level of a geometry once. */
 export class LodCache {
-  private readonly files = new Map<string, Order<Mesh[]>>();
-  private readonly rows = new Map<string, Order<JsonObject>>();
-  private readonly generated = new Map<BufferGeometry, Map<number, Order<BufferGeometry>>>();
+  private readonly files = new Map<string, Task<Mesh[]>>();
+  private readonly rows = new Map<string, Task<JsonObject>>();
+  private readonly generated = new Map<BufferGeometry, Map<number, Task<BufferGeometry>>>();
   /** By the level's mesh, and then by the geometry that it stands in for. */
   private readonly fits = new WeakMap<Mesh, WeakMap<BufferGeometry, BufferGeometry>>();
   private readonly releases: (() => void)[] = [];
   private readonly working = new Set<Promise<void>>();
   private lastJob: Promise<BufferGeometry | undefined> = Promise.resolve(undefined);
 
-  /** @param onChange An order is done. */
+  /** @param onChange Called when a task is done. */
   constructor(
     private readonly graph: SceneGraph,
     private readonly build: BuildServices,
@@ -50,20 +51,19 @@ export class LodCache {
   }
 
   /** The group that the item would get if it were placed now. */
-  groupOfItem(pack: string, item: string): Order<JsonObject> {
+  groupOfItem(pack: string, item: string): Task<JsonObject> {
     const read = async () => lodGroupOf(pack, await this.services.levelFilesOf(pack, item));
-    return this.order(this.rows, JSON.stringify([pack, item]), read);
+    return this.task(this.rows, JSON.stringify([pack, item]), read);
   }
 
   /** The meshes of a level file. Without `starts`, only if it has been asked for before. */
-  file(ref: string, starts: boolean): Order<Mesh[]> | undefined {
-    return starts ? this.order(this.files, ref, () => this.load(ref)) : this.files.get(ref);
+  file(ref: string, starts: boolean): Task<Mesh[]> | undefined {
+    return starts ? this.task(this.files, ref, () => this.load(ref)) : this.files.get(ref);
   }
 
   /** Every placement of a model gets the same geometry, so that they still share a draw call. */
   fit(own: BufferGeometry, rest: Matrix4, level: Mesh): BufferGeometry | undefined {
-    if (!this.fits.has(level)) this.fits.set(level, new WeakMap());
-    const known = this.fits.get(level)!;
+    const known = getOrCreate(this.fits, level, () => new WeakMap());
     if (known.has(own)) return known.get(own);
     const geometry = fitted(own, rest, level);
     if (geometry) known.set(own, geometry);
@@ -71,15 +71,12 @@ export class LodCache {
     return geometry;
   }
 
-  simplified(mesh: Mesh, ratio: number, starts: boolean): Order<BufferGeometry> | undefined {
+  simplified(mesh: Mesh, ratio: number, starts: boolean): Task<BufferGeometry> | undefined {
     const { geometry } = mesh;
     if (!starts) return this.generated.get(geometry)?.get(ratio);
-    if (!this.generated.has(geometry)) {
-      this.generated.set(geometry, new Map());
-      geometry.addEventListener('dispose', this.dropGenerated);
-    }
-    const orders = this.generated.get(geometry)!;
-    const isWanted = (): boolean => this.generated.get(geometry) === orders;
+    geometry.addEventListener('dispose', this.dropGenerated);
+    const tasks = getOrCreate(this.generated, geometry, () => new Map());
+    const isWanted = (): boolean => this.generated.get(geometry) === tasks;
     const generate = async (): Promise<BufferGeometry | undefined> => {
       try {
         const simplified = isWanted() && (await this.services.simplify(jobFor(geometry, ratio)));
@@ -92,7 +89,7 @@ export class LodCache {
       }
     };
     // In turn, so that a geometry which has gone by then costs nothing.
-    return this.order(orders, ratio, () => (this.lastJob = this.lastJob.then(generate)));
+    return this.task(tasks, ratio, () => (this.lastJob = this.lastJob.then(generate)));
   }
 
   /** Call it when packs have come, gone or changed. */
@@ -113,18 +110,18 @@ export class LodCache {
     this.generated.delete(target);
   };
 
-  private order<K, T>(orders: Map<K, Order<T>>, key: K, make: () => Promise<T | undefined>): Order<T> {
-    const known = orders.get(key);
+  private task<K, T>(tasks: Map<K, Task<T>>, key: K, make: () => Promise<T | undefined>): Task<T> {
+    const known = tasks.get(key);
     if (known) return known;
-    const order: Order<T> = { isDone: false };
-    orders.set(key, order);
+    const task: Task<T> = { isDone: false };
+    tasks.set(key, task);
     const work = make().then((value) => {
-      Object.assign(order, { isDone: true, value });
+      Object.assign(task, { isDone: true, value });
       this.working.delete(work);
       this.onChange();
     });
     this.working.add(work);
-    return order;
+    return task;
   }
 
   private async load(ref: string): Promise<Mesh[] | undefined> {

@@ -1,11 +1,12 @@
 import type { BufferGeometry, Material, MeshStandardMaterial, Object3D } from 'three';
 import { Group, Matrix4, Mesh } from 'three';
+import { getOrCreate } from '../../../core/collections';
 import { compose, quaternionOf } from '../../../core/model/nodes/transform';
 import { isShown } from '../../../viewer/objects';
-import type { Finish, Level } from '../model/group';
+import type { Level, MaterialOverride } from '../model/group';
 
-/** What a level draws when other geometries are not enough: it has an offset or a finish, or is another object. */
-export interface Cast {
+/** What a level draws when other geometries are not enough: it has an offset or material values, or is another object. */
+export interface ProxySet {
   level: Level;
   /** Where it is drawn. */
   root: Object3D;
@@ -14,65 +15,63 @@ export interface Cast {
   meshes: Map<Mesh, BufferGeometry>;
 }
 
-const toPlace = new Matrix4();
+const toWorld = new Matrix4();
 
 /** Draws copies of meshes from outside the nodes' objects, where no pick, script or export meets them. */
 export class LodProxies {
   readonly group = new Group();
-  private readonly casts = new Map<Object3D, Cast & { offset: Matrix4; proxies: Map<Mesh, Mesh> }>();
-  /** By the original, and then by the finish as JSON. */
-  private readonly finished = new Map<Material, Map<string, Material>>();
+  private readonly sets = new Map<Object3D, ProxySet & { offset: Matrix4; proxies: Map<Mesh, Mesh> }>();
+  /** By the original, and then by the override as JSON. */
+  private readonly overridden = new Map<Material, Map<string, Material>>();
 
   /** @returns Whether that may have changed the picture. */
-  set(root: Object3D, cast: Cast | undefined): boolean {
-    const before = this.casts.get(root);
-    for (const double of before?.proxies.values() ?? []) double.removeFromParent();
-    if (!cast) return this.casts.delete(root);
-    const proxies = new Map([...cast.meshes].map(([mesh, geometry]) => [mesh, new Mesh(geometry, mesh.material)]));
-    for (const double of proxies.values()) this.group.add(double);
-    this.casts.set(root, { ...cast, offset: offsetOf(cast.level), proxies });
+  set(root: Object3D, set: ProxySet | undefined): boolean {
+    const before = this.sets.get(root);
+    for (const proxy of before?.proxies.values() ?? []) proxy.removeFromParent();
+    if (!set) return this.sets.delete(root);
+    const proxies = new Map([...set.meshes].map(([mesh, geometry]) => [mesh, new Mesh(geometry, mesh.material)]));
+    for (const proxy of proxies.values()) this.group.add(proxy);
+    this.sets.set(root, { ...set, offset: offsetOf(set.level), proxies });
     return true;
   }
 
   /** Call it before drawing. */
   follow(): void {
-    for (const { level, root, frame, offset, proxies } of this.casts.values()) {
-      toPlace.copy(frame.matrixWorld).invert().premultiply(offset).premultiply(root.matrixWorld);
-      for (const [mesh, double] of proxies) {
+    for (const { level, root, frame, offset, proxies } of this.sets.values()) {
+      toWorld.copy(frame.matrixWorld).invert().premultiply(offset).premultiply(root.matrixWorld);
+      for (const [mesh, proxy] of proxies) {
         const { castShadow, receiveShadow, renderOrder, morphTargetInfluences, material } = mesh;
-        Object.assign(double, { castShadow, receiveShadow, renderOrder, morphTargetInfluences });
-        double.matrixWorld.multiplyMatrices(toPlace, mesh.matrixWorld);
-        double.visible = frame === root ? isShown(mesh) : isShown(root) && isVisibleWithin(frame, mesh);
-        const wear = (own: Material): Material => (level.finish ? this.withFinish(own, level.finish) : own);
-        double.material = Array.isArray(material) ? material.map(wear) : wear(material);
+        Object.assign(proxy, { castShadow, receiveShadow, renderOrder, morphTargetInfluences });
+        proxy.matrixWorld.multiplyMatrices(toWorld, mesh.matrixWorld);
+        proxy.visible = frame === root ? isShown(mesh) : isShown(root) && isVisibleWithin(frame, mesh);
+        const materialFor = (own: Material): Material =>
+          level.material ? this.withOverride(own, level.material) : own;
+        proxy.material = Array.isArray(material) ? material.map(materialFor) : materialFor(material);
       }
     }
   }
 
   dispose(): void {
-    for (const target of [...this.finished.keys()]) this.dropFinishes({ target });
+    for (const target of [...this.overridden.keys()]) this.dropOverrides({ target });
   }
 
-  private withFinish(own: Material, finish: Finish): Material {
-    if (!this.finished.has(own)) {
-      this.finished.set(own, new Map());
-      own.addEventListener('dispose', this.dropFinishes);
-    }
-    const [known, key] = [this.finished.get(own)!, JSON.stringify(finish)];
+  private withOverride(own: Material, override: MaterialOverride): Material {
+    own.addEventListener('dispose', this.dropOverrides);
+    const [known, key] = [getOrCreate(this.overridden, own, () => new Map()), JSON.stringify(override)];
     // Copied on every frame, because a script changes a material in place.
     const copy = known.get(key)?.copy(own) ?? own.clone();
     known.set(key, copy);
     const values = copy as Partial<MeshStandardMaterial>;
-    if (finish.color) values.color?.set(finish.color);
+    if (override.color) values.color?.set(override.color);
     for (const name of ['roughness', 'metalness'] as const)
-      if (name in copy) values[name] = finish[name] ?? values[name];
+      if (name in copy) values[name] = override[name] ?? values[name];
     return copy;
   }
 
-  private readonly dropFinishes = ({ target }: { target: Material }): void => {
-    target.removeEventListener('dispose', this.dropFinishes);
-    for (const copy of this.finished.get(target)!.values()) copy.dispose();
-    this.finished.delete(target);
+  private readonly dropOverrides = ({ target }: { target: Material }): void => {
+    target.removeEventListener('dispose', this.dropOverrides);
+    for (const copy of this.overridden.get(target)!.values()) copy.dispose();
+    this.overridden.delete(target);
   };
 }
 

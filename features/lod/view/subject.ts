@@ -1,24 +1,15 @@
 import type { Mesh, Object3D } from 'three';
 import { Sphere, type BufferGeometry, type Camera, type InstancedMesh, type Matrix4 } from 'three';
-import { FEWEST_TRIANGLES, trianglesOf } from '../model/generated';
+import { MIN_TRIANGLES, trianglesOf } from '../model/generated';
 import { chooseLevel, type Level, type LevelGroup } from '../model/group';
 import { canWear, isRigid, matchMeshes, meshesOf } from '../model/matching';
-import type { LodCache, Order } from './lod-cache';
-import type { Cast } from './lod-proxies';
+import type { Levels } from './levels';
+import type { Task } from './lod-cache';
+import type { ProxySet } from './lod-proxies';
 
-/** From inside its sphere an object has this size. */
-const ALL_ROUND = 2;
+/** The screen size of an object whose bounding sphere holds the camera. */
+const SIZE_FROM_INSIDE = 2;
 const scratch = new Sphere();
-
-export interface Surroundings {
-  cache: LodCache;
-  /** Whether the part may be drawn with another geometry. */
-  canSwap(part: Mesh): boolean;
-  /** The meshes of a subject, as its document orders and names them. */
-  namedMeshesOf(subject: Subject): { name: string; mesh: Mesh }[];
-  /** The object of the node with this id. */
-  objectWithId(id: string): Object3D | undefined;
-}
 
 /** What one level draws in place of each mesh. A mesh that it leaves out keeps its detail. */
 export interface StandIns {
@@ -75,57 +66,53 @@ export class Subject {
   }
 
   /** Nothing until all of the level is there. With `starts`, it asks for what is not. */
-  standInsAt(index: number, surroundings: Surroundings, starts: boolean): StandIns | undefined {
+  standInsAt(index: number, levels: Levels, starts: boolean): StandIns | undefined {
     const level = this.group.levels[index]!;
     if (!index) return { geometries: new Map(), isGenerated: false };
-    const other = level.source === 'object' ? surroundings.objectWithId(level.ref) : undefined;
+    const other = level.source === 'object' ? levels.levelObjects.find(level.ref) : undefined;
     const theirs = other ? meshesOf(other).filter(isRigid) : [];
     if (theirs.length)
       return { geometries: new Map(theirs.map((mesh) => [mesh, mesh.geometry])), isGenerated: false, other };
     const ref = level.source === 'pack' ? this.refOf(level) : undefined;
-    const file: Order<Mesh[]> | undefined = ref ? surroundings.cache.file(ref, starts) : { isDone: true };
+    const file: Task<Mesh[]> | undefined = ref ? levels.cache.file(ref, starts) : { isDone: true };
     if (!file?.isDone) return undefined;
-    return file.value ? this.matched(file.value, surroundings) : this.generated(level, surroundings, starts);
+    return file.value ? this.matched(file.value, levels) : this.generated(level, levels, starts);
   }
 
   /** Nothing, if the stand-ins are all that the level needs. */
-  castOf(index: number, { geometries, other }: StandIns, surroundings: Surroundings): Cast | undefined {
+  proxiesOf(index: number, { geometries, other }: StandIns, levels: Levels): ProxySet | undefined {
     const [{ root }, level] = [this, this.group.levels[index]!];
     if (other) return { level, root, frame: other, meshes: geometries };
-    if (!level.offset && !level.finish) return undefined;
-    const own = [...this.parts.keys()].filter((part) => surroundings.canSwap(part));
-    return {
-      level,
-      root,
-      frame: root,
-      meshes: new Map(own.map((part) => [part, geometries.get(part) ?? part.geometry])),
-    };
+    if (!level.offset && !level.material) return undefined;
+    const own = [...this.parts.keys()].filter((part) => levels.canSwap(part));
+    const meshes = new Map(own.map((part) => [part, geometries.get(part) ?? part.geometry]));
+    return { level, root, frame: root, meshes };
   }
 
   private refOf({ ref }: Level): string | undefined {
     return ref.includes('/') ? ref : this.folder && this.folder + ref;
   }
 
-  private matched(level: Mesh[], surroundings: Surroundings): StandIns {
+  private matched(level: Mesh[], levels: Levels): StandIns {
     const geometries = new Map<Mesh, BufferGeometry>();
-    const own = surroundings.namedMeshesOf(this);
+    const own = levels.namedMeshesOf(this);
     matchMeshes(own, level).forEach((partner, i) => {
       const { mesh } = own[i]!;
-      if (!partner || !surroundings.canSwap(mesh) || !canWear(mesh, partner.geometry)) return;
-      const geometry = surroundings.cache.fit(mesh.geometry, this.parts.get(mesh)!.rest, partner);
+      if (!partner || !levels.canSwap(mesh) || !canWear(mesh, partner.geometry)) return;
+      const geometry = levels.cache.fit(mesh.geometry, this.parts.get(mesh)!.rest, partner);
       if (geometry) geometries.set(mesh, geometry);
     });
     return { geometries, isGenerated: false };
   }
 
-  private generated({ ratio }: Level, surroundings: Surroundings, starts: boolean): StandIns | undefined {
+  private generated({ ratio }: Level, levels: Levels, starts: boolean): StandIns | undefined {
     const geometries = new Map<Mesh, BufferGeometry>();
     let isDone = true;
     for (const mesh of this.parts.keys()) {
-      if (!surroundings.canSwap(mesh) || trianglesOf(mesh.geometry) <= FEWEST_TRIANGLES) continue;
-      const order = surroundings.cache.simplified(mesh, ratio, starts);
-      if (order?.value) geometries.set(mesh, order.value);
-      isDone &&= order?.isDone === true;
+      if (!levels.canSwap(mesh) || trianglesOf(mesh.geometry) <= MIN_TRIANGLES) continue;
+      const task = levels.cache.simplified(mesh, ratio, starts);
+      if (task?.value) geometries.set(mesh, task.value);
+      isDone &&= task?.isDone === true;
     }
     return isDone ? { geometries, isGenerated: true } : undefined;
   }
@@ -136,5 +123,5 @@ function screenSizeOf({ center, radius }: Sphere, camera: Camera): number {
   const size = radius * camera.projectionMatrix.elements[5];
   if ('isOrthographicCamera' in camera) return size;
   const distance = center.distanceTo(camera.position);
-  return distance <= radius ? ALL_ROUND : size / distance;
+  return distance <= radius ? SIZE_FROM_INSIDE : size / distance;
 }

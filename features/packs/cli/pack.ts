@@ -9,13 +9,22 @@ import { writeAtomically } from '../../../core/node/atomic-write';
 import { importModel } from '../../../core/node/converter';
 import { assetsBeside } from '../../../core/node/disk-assets';
 import { Inputs } from '../../../core/node/inputs';
-import { about, DIST, parseArguments, printable, UsageError, type Command } from '../../../kit/cli/command';
+import {
+  about,
+  DIST,
+  OUTPUT,
+  parseArguments,
+  printable,
+  TEXT,
+  UsageError,
+  type Command,
+} from '../../../kit/cli/command';
 import { printWarnings } from '../../../kit/cli/converting';
 import { existingOutput } from '../../../kit/cli/outputs';
 import { ownSchemas } from '../../../kit/cli/schemas';
 import { Studio } from '../../../kit/cli/studio/studio';
 import { assetsIn, unpack } from '../model/archive';
-import { buildPack, type Workshop } from '../model/build/build-pack';
+import { buildPack, type PackInput } from '../model/build/build-pack';
 import { cutOut, portraitScene, portraitViewpoint } from '../model/build/portraits';
 import { checkPack } from '../model/check-pack';
 import { MANIFEST, packOfList, readItems } from '../model/lists';
@@ -36,12 +45,7 @@ level files, thumbnails and credits. DIR/manifest.json may give names, tags, lic
   --browser PATH         The Chrome or Chromium that draws them (default CHROME_PATH, or the first found)`,
 
   async run(args) {
-    const text = { type: 'string' } as const;
-    const { values, positionals } = parseArguments(args, {
-      output: { ...text, short: 'o' },
-      'thumb-size': text,
-      browser: text,
-    });
+    const { values, positionals } = parseArguments(args, { output: OUTPUT, 'thumb-size': TEXT, browser: TEXT });
     const [[verb, folder, ...extra], { output = '' }] = [positionals, values];
     const size = Number(values['thumb-size'] ?? DEFAULT_THUMB_SIZE);
     if (verb !== 'build' || !folder || extra.length) throw new UsageError('Give "build" and one folder.');
@@ -50,16 +54,16 @@ level files, thumbnails and credits. DIR/manifest.json may give names, tags, lic
       throw new UsageError('--thumb-size takes 0, or a whole number from 16 to 2048.');
     await requirePackOrNothing(folder, output);
 
-    const camera = new Camera(size, values.browser);
-    const files = await about(folder, async () => buildPack(await workshopFor(folder, camera))).finally(() =>
-      camera.close(),
+    const renderer = new ThumbnailRenderer(size, values.browser);
+    const files = await about(folder, async () => buildPack(await inputFor(folder, renderer))).finally(() =>
+      renderer.close(),
     );
     const manifest = parseFile(files.get(MANIFEST)!);
     const problems = await checkPack('manifest', manifest, await ownSchemas(), assetsIn(files));
     for (const { severity, message } of problems) console.error(printable(`${folder}: ${severity}: ${message}`));
     if (problems.some(({ severity }) => severity === 'error')) throw new UserError(`${output} was not written.`);
     const zip = zipSync(Object.fromEntries([...files].sort(([a], [b]) => (a < b ? -1 : 1))), { mtime: ENTRY_TIME });
-    // The limits of an import are better met here than by whoever gets the pack.
+    // Checks the limits of an import, so that the author meets them and not the users.
     await about(output, () => unpack(zip));
     await writeAtomically(output, zip);
     const { length } = readItems(manifest.value, packOfList(manifest.value, MANIFEST, ''));
@@ -79,7 +83,7 @@ async function requirePackOrNothing(folder: string, output: string): Promise<voi
   }
 }
 
-async function workshopFor(folder: string, camera: Camera): Promise<Workshop> {
+async function inputFor(folder: string, renderer: ThumbnailRenderer): Promise<PackInput> {
   const paths = await filesUnder(folder, '').catch(() => {
     throw new UserError('This is not a folder that can be read. Check the path.');
   });
@@ -96,7 +100,7 @@ async function workshopFor(folder: string, camera: Camera): Promise<Workshop> {
       return content;
     },
     toGlb: (content) => contentToGlb(content, { assets, dist: DIST }),
-    photograph: (content, box) => camera.photograph(content, box),
+    photograph: (content, box) => renderer.photograph(content, box),
   };
 }
 
@@ -110,7 +114,7 @@ async function filesUnder(root: string, folder: string): Promise<string[]> {
 }
 
 /** Starts the browser when the first thumbnail is wanted. Without one, the pack does without. */
-class Camera {
+class ThumbnailRenderer {
   private studio: Promise<Studio | undefined> | undefined;
 
   constructor(
@@ -122,10 +126,8 @@ class Camera {
     const studio = this.size ? await (this.studio ??= this.open()) : undefined;
     if (!studio) return undefined;
     const against = async (background: number): Promise<Uint8Array> => {
-      await studio.load(presentFile(portraitScene(content, background)), assetsIn(new Map()), {
-        width: this.size,
-        height: this.size,
-      });
+      const size = { width: this.size, height: this.size };
+      await studio.load(presentFile(portraitScene(content, background)), assetsIn(new Map()), size);
       await studio.call('aim', portraitViewpoint(box));
       return studio.call('photograph');
     };

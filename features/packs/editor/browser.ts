@@ -6,7 +6,7 @@ import { pictureRequests } from './picture-requests';
 
 /** More than any first screen holds. The rest of a long list follows. */
 const FIRST_ITEMS = 120;
-/** Pictures from a slow server must not hold it up. */
+/** How long the rest of a list waits for the first screen's thumbnails. */
 const MAX_WAIT_MILLISECONDS = 1000;
 
 export interface Entry {

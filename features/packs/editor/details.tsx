@@ -11,7 +11,7 @@ import { explainBehavior } from '../../behavior/model/behavior';
 import { licenseLabel, type ListedPack, type PackItem } from '../model/pack';
 import { keyOf, packBrowser, type Entry } from './browser';
 import { fetchSource } from './commands';
-import { isLayer, listen, misfitOf, useAsMusic, useItem } from './using';
+import { isLayer, listen, useAsMusic, useItem, whyUnusable } from './using';
 
 const ORIGINS = {
   starter: 'Comes with Scenewright',
@@ -19,7 +19,7 @@ const ORIGINS = {
   imported: 'Imported',
   remote: 'Remote',
 };
-const LONGEST_ATTRIBUTION = 20_000;
+const MAX_ATTRIBUTION_LENGTH = 20_000;
 
 export function measuresOf({ box, triangles, bytes, lods }: PackItem): string[] {
   const sides = box && [0, 1, 2].map((axis) => Number((box[axis + 3]! - box[axis]!).toPrecision(3)));
@@ -45,20 +45,17 @@ function textOfHtml(bytes: Uint8Array): string {
   return body.textContent
     .replace(/\s*\n\s*/g, '\n')
     .trim()
-    .slice(0, LONGEST_ATTRIBUTION);
+    .slice(0, MAX_ATTRIBUTION_LENGTH);
 }
 
-function Details({
-  title,
-  actions,
-  credit,
-  children,
-}: {
+interface DetailsProps {
   title: string;
-  actions: [string, () => unknown][];
+  actions: [label: string, run: () => unknown][];
   credit: Credit;
   children: ComponentChildren;
-}) {
+}
+
+function Details({ title, actions, credit, children }: DetailsProps) {
   const { license, author, source } = credit;
   return (
     <section class="pack-details" aria-label={`About ${title}`}>
@@ -86,13 +83,13 @@ function Details({
 export function ItemDetails({ editor, entry }: { editor: Editor; entry: Entry }) {
   const item = useAsync(keyOf(entry), () => call('packItem', entry.pack.id, entry.item.id)) ?? entry.item;
   const doing = (work: (editor: Editor, entry: Entry) => unknown) => () => attempt(editor, () => work(editor, entry));
-  const misfit = misfitOf(editor, item);
+  const obstacle = whyUnusable(editor, item);
   const actions: [string, () => unknown][] = [];
   const use = isLayer(editor, item) ? 'Paint the Terrain' : 'Apply to Selection';
-  if (!misfit) actions.push([item.kind === 'object' ? 'Place' : use, doing(useItem)]);
+  if (!obstacle) actions.push([item.kind === 'object' ? 'Place' : use, doing(useItem)]);
   if (item.kind === 'audio') actions.push(['Use as Music', doing(useAsMusic)], ['Listen', doing(listen)]);
   const facts = [
-    ['info', misfit],
+    ['info', obstacle],
     ['symbol-ruler', measuresOf(item).join(' · ')],
     ['play-circle', item.isAnimated && explainBehavior(item.behavior)],
     ['tag', item.tags.join(', ')],

@@ -13,7 +13,7 @@ import { packBrowser, type Entry } from './browser';
 import { fetchSource } from './commands';
 import { ItemDetails, measuresOf, PackDetails } from './details';
 import { coverOf, linkOfEntry, pictureOf } from './pictures';
-import { isLayer, misfitOf, placeableOf, startPlacing, useItem } from './using';
+import { isLayer, placeableOf, startPlacing, useItem, whyUnusable } from './using';
 import { VirtualGrid } from './virtual-grid';
 
 /** Two rows of tiles under the tabs. */
@@ -203,7 +203,7 @@ function ItemTile({ editor, entry, ...focus }: { editor: Editor; entry: Entry } 
       path={[item.name, measuresOf(item).join(' · '), item.isAnimated && explainBehavior(item.behavior)]
         .filter(Boolean)
         .join('\n')}
-      advice={misfitOf(editor, item) ?? (isLayer(editor, item) ? LAYER_ADVICE : KINDS[item.kind].advice)}
+      advice={whyUnusable(editor, item) ?? (isLayer(editor, item) ? LAYER_ADVICE : KINDS[item.kind].advice)}
       icon={isHeard ? 'debug-stop' : KINDS[item.kind].icon}
       hidesPicture={isHeard}
       mark={item.isAnimated ? { icon: 'play', label: `Animated. ${explainBehavior(item.behavior)}` } : undefined}

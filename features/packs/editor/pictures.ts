@@ -11,19 +11,19 @@ import { linkOfRef, refOf } from '../model/paths';
 import { keyOf, packBrowser, type Entry } from './browser';
 import { pictureRequests } from './picture-requests';
 
-const LONGEST_SIDE = 136;
-const MAX_KEPT = 600;
+const MAX_SIDE = 136;
+const MAX_CACHED = 600;
 
-const kept = new Map<string, SmallPicture>();
+const cache = new Map<string, SmallPicture>();
 
 export const linkOfEntry = ({ pack, item }: Entry): string => linkOfRef(refOf(pack.id, item.file));
 
-async function remembering(name: string, make: () => Promise<SmallPicture>): Promise<SmallPicture> {
+async function cached(name: string, make: () => Promise<SmallPicture>): Promise<SmallPicture> {
   const key = `${packBrowser.version.peek()} ${name}`;
-  const picture = kept.get(key) ?? (await make());
-  kept.delete(key);
-  if (picture.canvas) kept.set(key, picture);
-  if (kept.size > MAX_KEPT) kept.delete(kept.keys().next().value!);
+  const picture = cache.get(key) ?? (await make());
+  cache.delete(key);
+  if (picture.canvas) cache.set(key, picture);
+  if (cache.size > MAX_CACHED) cache.delete(cache.keys().next().value!);
   return picture;
 }
 
@@ -31,7 +31,7 @@ async function shipped(pack: string, item: string | null, mayDownload: boolean):
   const bytes = await call('packPicture', pack, item, mayDownload);
   const image = bytes && (await createImageBitmap(new Blob([portableBytes(bytes)])).catch(() => undefined));
   if (!image) return undefined;
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(image.width, image.height));
+  const scale = Math.min(1, MAX_SIDE / Math.max(image.width, image.height));
   const [width, height] = [image.width, image.height].map((side) => Math.ceil(scale * side)) as [number, number];
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
   Object.assign(canvas.getContext('2d')!, { imageSmoothingQuality: 'high' }).drawImage(image, 0, 0, width, height);
@@ -40,7 +40,7 @@ async function shipped(pack: string, item: string | null, mayDownload: boolean):
 }
 
 export function coverOf({ id }: ListedPack): Promise<SmallPicture> {
-  return remembering(id, async () => (await shipped(id, null, false)) ?? {});
+  return cached(id, async () => (await shipped(id, null, false)) ?? {});
 }
 
 /** The pack's own picture, or else one drawn from the item's file once that is on this machine. */
@@ -59,7 +59,7 @@ export function pictureOf(entry: Entry, services: BuildServices, isWanted: () =>
     ball.dispose();
     return { canvas };
   };
-  return remembering(keyOf(entry), async () => {
+  return cached(keyOf(entry), async () => {
     const mayDownload = packBrowser.pack.peek()?.id === pack.id;
     const ask = async () => (isWanted() ? shipped(pack.id, item.id, mayDownload) : {});
     const own = item.thumbnails.length ? await pictureRequests.add(ask) : undefined;

@@ -30,7 +30,7 @@ import type { Entry } from './browser';
 const MUSIC = 'Music';
 
 /** Why this document cannot take the item, if it cannot. */
-export function misfitOf(editor: Editor, item: PackItem): string | undefined {
+export function whyUnusable(editor: Editor, item: PackItem): string | undefined {
   const kind = editor.mirror.format.value?.kind;
   if (isLayer(editor, item))
     return LAYER_IMAGE.test(item.file) ? undefined : 'Bloom takes only a PNG or a JPEG for a terrain layer.';
@@ -42,7 +42,7 @@ export function misfitOf(editor: Editor, item: PackItem): string | undefined {
 export const isLayer = ({ mirror }: Editor, { kind }: PackItem): boolean =>
   kind === 'texture' && mirror.format.value?.kind === 'world';
 
-/** The model's bounds, which stand in while it is on its way. */
+/** The model's bounds, which stand in while it loads. */
 function boxContent(box: readonly number[] = [0, 0, 0, 0, 0, 0]): JsonObject {
   const [width, height, depth] = [0, 1, 2].map((axis) => box[axis + 3]! - box[axis]!);
   const middle = [0, 1, 2].map((axis) => (box[axis + 3]! + box[axis]!) / 2) as Vec3;
@@ -55,11 +55,7 @@ function boxContent(box: readonly number[] = [0, 0, 0, 0, 0, 0]): JsonObject {
 }
 
 /** Starts to fetch the model. @param onFetched Told whether that worked. */
-export function placeableOf(
-  { mirror }: Editor,
-  { pack, item }: Entry,
-  onFetched?: (isFetched: boolean) => void,
-): Placeable {
+export function placeableOf({ mirror }: Editor, { pack, item }: Entry, onFetched?: (ok: boolean) => void): Placeable {
   const placeable: Placeable = {
     name: item.name,
     content: boxContent(item.box),
@@ -76,12 +72,8 @@ export function placeableOf(
     },
   };
   placeable.isFetched = call('fetchPackItem', pack.id, item.id).then((fetched) => {
-    const object = {
-      uuid: 'model',
-      type: 'Group',
-      matrix: placement([0, 0, 0]),
-      threeppAsset: { path: fetched?.link, nodes: [] },
-    };
+    const threeppAsset = { path: fetched?.link, nodes: [] };
+    const object = { uuid: 'model', type: 'Group', matrix: placement([0, 0, 0]), threeppAsset };
     if (fetched) placeable.content = { metadata: { version: 4.5, type: 'Object' }, object };
     onFetched?.(fetched !== undefined);
     return fetched !== undefined;
@@ -91,11 +83,8 @@ export function placeableOf(
 
 /** Gives a model to the Scatter brush if that is active, and otherwise to the Place tool. */
 export function startPlacing(editor: Editor, entry: Entry, onFetched: () => void): void {
-  const {
-    placement: { chosen, ghost },
-    toolbox,
-    flight,
-  } = editor;
+  const { toolbox, flight } = editor;
+  const { chosen, ghost } = editor.placement;
   editable(editor);
   const placeable = placeableOf(editor, entry, (isFetched) => {
     onFetched();
@@ -112,8 +101,8 @@ export function startPlacing(editor: Editor, entry: Entry, onFetched: () => void
 export async function useItem(editor: Editor, entry: Entry, spot?: Spot): Promise<void> {
   const { pack, item } = entry;
   editable(editor);
-  const misfit = misfitOf(editor, item);
-  if (misfit) throw new NotNow(misfit);
+  const obstacle = whyUnusable(editor, item);
+  if (obstacle) throw new NotNow(obstacle);
   if (item.kind === 'object') {
     const target = spot ?? spotInSight(editor);
     return present(editor, await editor.placement.placeOne(placeableOf(editor, entry), poseAt(target.point), target));
@@ -183,14 +172,8 @@ export async function useAsMusic(editor: Editor, { pack, item }: Entry): Promise
   const object = asObject(soundAt([0, 0, 0], file).object);
   const own = asObject(object.userData);
   const userData = { ...own, ...sound.setField((key) => own[key], 'positional', false) };
-  present(
-    editor,
-    await editor.mirror.edit({
-      kind: 'insert',
-      verb: 'Add',
-      content: { object: { ...object, name: MUSIC, userData } },
-    }),
-  );
+  const content = { object: { ...object, name: MUSIC, userData } };
+  present(editor, await editor.mirror.edit({ kind: 'insert', verb: 'Add', content }));
 }
 
 export async function listen(editor: Editor, { pack, item }: Entry): Promise<void> {

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { TileFocus } from '../../../kit/editor/controls/tile';
 
 /** As in packs.css, with the gap. */
-const [LEAST_WIDTH, ROW_HEIGHT] = [86, 80];
+const [MIN_TILE_WIDTH, ROW_HEIGHT] = [86, 80];
 const SIDE_PADDING = 14;
 
 interface Props {
@@ -15,21 +15,19 @@ interface Props {
   tile: (index: number, focus: TileFocus) => ComponentChildren;
 }
 
-/** Holds only the tiles that are in sight, with a row to spare on each side. */
+/** Holds only the tiles that are visible, with a row to spare on each side. */
 export function VirtualGrid({ label, keys, current, onCurrent, tile }: Props) {
   const box = useRef<HTMLDivElement>(null);
   const wantsFocus = useRef(false);
-  const [sight, setSight] = useState({ across: 1, first: 0, rows: 0 });
+  const [visible, setVisible] = useState({ columns: 1, first: 0, rows: 0 });
 
   function measure(): void {
     const { clientWidth, clientHeight, scrollTop } = box.current!;
-    const across = Math.max(1, Math.floor((clientWidth - SIDE_PADDING) / LEAST_WIDTH));
-    const [first, rows] = [
-      Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - 1),
-      Math.ceil(clientHeight / ROW_HEIGHT) + 3,
-    ];
-    setSight((old) =>
-      old.across === across && old.first === first && old.rows === rows ? old : { across, first, rows },
+    const columns = Math.max(1, Math.floor((clientWidth - SIDE_PADDING) / MIN_TILE_WIDTH));
+    const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - 1);
+    const rows = Math.ceil(clientHeight / ROW_HEIGHT) + 3;
+    setVisible((old) =>
+      old.columns === columns && old.first === first && old.rows === rows ? old : { columns, first, rows },
     );
   }
 
@@ -48,19 +46,19 @@ export function VirtualGrid({ label, keys, current, onCurrent, tile }: Props) {
     chosen.focus();
   });
 
-  const { across, first, rows } = sight;
-  const allRows = Math.ceil(keys.length / across);
+  const { columns, first, rows } = visible;
+  const allRows = Math.ceil(keys.length / columns);
   const top = Math.max(0, Math.min(first, allRows - 1));
-  const shown = keys.slice(top * across, (top + rows) * across);
-  const stop = shown.includes(current) ? current : (shown[top ? across : 0] ?? shown[0]);
+  const shown = keys.slice(top * columns, (top + rows) * columns);
+  const stop = shown.includes(current) ? current : (shown[top ? columns : 0] ?? shown[0]);
 
   function onKeyDown(event: KeyboardEvent): void {
-    const page = across * Math.max(1, rows - 4);
+    const page = columns * Math.max(1, rows - 4);
     const steps: Record<string, number> = {
       ArrowLeft: -1,
       ArrowRight: 1,
-      ArrowUp: -across,
-      ArrowDown: across,
+      ArrowUp: -columns,
+      ArrowDown: columns,
       PageUp: -page,
       PageDown: page,
       Home: -Infinity,
@@ -70,7 +68,7 @@ export function VirtualGrid({ label, keys, current, onCurrent, tile }: Props) {
     event.preventDefault();
     event.stopPropagation();
     const index = Math.max(0, Math.min(keys.length - 1, keys.indexOf(current) + steps[event.key]!));
-    const [y, list] = [ROW_HEIGHT * Math.floor(index / across), box.current!];
+    const [y, list] = [ROW_HEIGHT * Math.floor(index / columns), box.current!];
     list.scrollTop = Math.max(y + ROW_HEIGHT - list.clientHeight, Math.min(y, list.scrollTop));
     wantsFocus.current = true;
     measure();
@@ -84,12 +82,12 @@ export function VirtualGrid({ label, keys, current, onCurrent, tile }: Props) {
         style={{
           height: `${allRows * ROW_HEIGHT}px`,
           paddingTop: `${top * ROW_HEIGHT}px`,
-          gridTemplateColumns: `repeat(${across}, minmax(0, 1fr))`,
+          gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))`,
         }}
       >
         {shown.map((key, i) => (
-          <div key={key} role="presentation" data-index={top * across + i}>
-            {tile(top * across + i, { isCurrent: key === stop, onFocus: () => onCurrent(key) })}
+          <div key={key} role="presentation" data-index={top * columns + i}>
+            {tile(top * columns + i, { isCurrent: key === stop, onFocus: () => onCurrent(key) })}
           </div>
         ))}
       </div>

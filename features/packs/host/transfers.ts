@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { plain } from '../../../kit/host/messages';
 import type { Transfer } from '../node/downloads';
 
-/** What is on this machine already takes less, and should not flash a notification. */
+/** The delay before progress is shown, so that reading a cached file flashes no notification. */
 const QUIET_MILLISECONDS = 600;
 
 /** Shows progress with a Cancel button once the work has taken a while. @returns Nothing, if the user cancels. */

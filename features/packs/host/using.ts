@@ -38,14 +38,14 @@ interface Fetched {
 /** The last few, since one model tends to be placed many times. */
 const converted = new Map<string, JsonObject>();
 /** A click on a tile and the click that places it wait for one download. */
-const underWay = new Map<string, Promise<Fetched | undefined>>();
+const pending = new Map<string, Promise<Fetched | undefined>>();
 
 /** @returns Nothing, if the user cancels. */
 export function fetchItem(view: SceneView, packId: string, itemId: string): Promise<Fetched | undefined> {
   const library = packLibraryOf(view.context);
   const isScene = view.document.file?.format.kind === 'scene';
   const key = JSON.stringify([packId, itemId, isScene]);
-  if (underWay.has(key)) return underWay.get(key)!;
+  if (pending.has(key)) return pending.get(key)!;
   const fetching = transferring(`Getting ${itemId}`, async (transfer): Promise<Fetched> => {
     const { pack, item } = await library.item(packId, itemId, transfer);
     const [link, { dist, assets: own }] = [linkOfRef(refOf(pack.id, item.file)), view.surroundings];
@@ -63,8 +63,8 @@ export function fetchItem(view: SceneView, packId: string, itemId: string): Prom
       for (const old of [...converted.keys()].slice(0, -MAX_CONVERTED)) converted.delete(old);
     }
     return { pack, item, link, bytes, content: converted.get(version) };
-  }).finally(() => underWay.delete(key));
-  underWay.set(key, fetching);
+  }).finally(() => pending.delete(key));
+  pending.set(key, fetching);
   return fetching;
 }
 
@@ -73,12 +73,8 @@ export async function placeItem(view: SceneView, packId: string, itemId: string,
   const format = view.document.file?.format;
   if (!fetched || !format) return [];
   const { pack, item, bytes, content } = fetched;
-  const userData = userDataOf(
-    pack,
-    item,
-    isGlb(bytes) || extensionOf(item.file) === 'gltf' ? factsOf(bytes) : undefined,
-    content,
-  );
+  const facts = isGlb(bytes) || extensionOf(item.file) === 'gltf' ? factsOf(bytes) : undefined;
+  const userData = userDataOf(pack, item, facts, content);
   const correction = { kind: 'correctCredits', packRef: packRefOf(pack, item) } as const;
   if (format instanceof SceneFormat) {
     const copies = sceneCopies(format, content!, item.name, userData, poses);

@@ -12,7 +12,7 @@ export const MAX_MEGABYTES = 500;
 
 const DAMAGED = 'It is not a zip archive, or it is damaged or cut off. Get a whole copy.';
 /** What macOS and Windows slip into an archive. */
-const LITTER = /(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$)/i;
+const SYSTEM_FILES = /(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$)/i;
 
 /** @returns The files, by their paths from the manifest's folder. The manifest's own name is in lower case. */
 export async function unpack(zip: Uint8Array): Promise<Map<string, Uint8Array>> {
@@ -30,7 +30,7 @@ export async function unpack(zip: Uint8Array): Promise<Map<string, Uint8Array>> 
   const files = new Map<string, Uint8Array>();
   for (const entry of entries) {
     const [name, path] = [entry.filename, normalPath(entry.filename)];
-    if (entry.directory || name.endsWith('\\') || LITTER.test(path)) continue;
+    if (entry.directory || name.endsWith('\\') || SYSTEM_FILES.test(path)) continue;
     const bytes = await entry.getData(new Uint8ArrayWriter()).catch(() => {
       throw new UserError(`Its entry "${name}" is damaged, or has a password. Get another copy.`);
     });
@@ -74,12 +74,10 @@ async function listEntries(zip: Uint8Array): Promise<Entry[]> {
 
 /** The unpacked files, for whatever reads a folder. */
 export function assetsIn(files: ReadonlyMap<string, Uint8Array>): AssetSource {
+  const filesIn = (folder: string) => [...files.keys()].filter((each) => normalPath(folderOf(each)) === folder);
   return guardedAssets({
     isFile: (path) => Promise.resolve(files.has(normalPath(path))),
     read: (path) => Promise.resolve(files.get(normalPath(path))!),
-    list: (path) =>
-      Promise.resolve(
-        [...files.keys()].filter((each) => normalPath(folderOf(each)) === normalPath(`${path}/`)).map(fileNameOf),
-      ),
+    list: (path) => Promise.resolve(filesIn(normalPath(`${path}/`)).map(fileNameOf)),
   });
 }

@@ -45,10 +45,8 @@ export async function checkPack(
     seen.add(id);
     await checker[({ index: 'indexRow', items: 'listRow', manifest: 'manifestRow' } as const)[kind]](row, at);
   }
-  const ranges = locatePaths(
-    utf8,
-    checker.found.map(({ path }) => path),
-  );
+  const paths = checker.found.map(({ path }) => path);
+  const ranges = locatePaths(utf8, paths);
   return checker.found
     .map(({ severity, message, node }, i) => ({ severity, message, node, range: ranges[i]! }))
     .sort((a, b) => a.range.start.line - b.range.start.line || a.range.start.column - b.range.start.column);
@@ -63,10 +61,8 @@ class PackChecker {
   ) {}
 
   fault(path: Path, complaint: string, severity: Problem['severity'] = 'error'): void {
-    const depth = Array.isArray(this.list) ? 1 : 2;
-    const row = asObject(
-      asList(Array.isArray(this.list) ? this.list : asObject(this.list).items)[Number(path[depth - 1])],
-    );
+    const [depth, rows] = Array.isArray(this.list) ? [1, this.list] : [2, asList(asObject(this.list).items)];
+    const row = asObject(rows[Number(path[depth - 1])]);
     const node = asString(row.name) || asString(row.id) || asString(row.file) || undefined;
     const subject = node ? [formatPath(path.slice(depth)), `"${node}"`].filter(Boolean).join(' of ') : formatPath(path);
     this.found.push({ path, severity, node, message: `${subject || 'The file'} ${complaint}` });
@@ -74,12 +70,8 @@ class PackChecker {
 
   async manifest({ cover, license }: JsonObject, rows: readonly JsonObject[]): Promise<void> {
     await this.requireFile(['cover'], '', cover);
-    if (!license && rows.some((row) => !row.license))
-      this.fault(
-        [],
-        'states no license, so no one knows how its items may be used. Add "license", with an SPDX id.',
-        'warning',
-      );
+    const complaint = 'states no license, so no one knows how its items may be used. Add "license", with an SPDX id.';
+    if (!license && rows.some((row) => !row.license)) this.fault([], complaint, 'warning');
   }
 
   async indexRow(row: JsonObject, at: Path): Promise<void> {
@@ -113,13 +105,7 @@ class PackChecker {
   }
 
   /** @param folder Where its levels are, unless that is on the network. @returns Its size in bytes, if it is here. */
-  private async model(
-    row: JsonObject,
-    at: Path,
-    place: Path,
-    file: string | undefined,
-    folder: string | undefined,
-  ): Promise<number> {
+  private async model(row: JsonObject, at: Path, place: Path, file?: string, folder?: string): Promise<number> {
     const { bytes, facts } = await this.measure(place, file);
     if (facts && row.tris !== undefined && row.tris !== facts.triangles)
       this.fault([...at, 'tris'], `is out of date. The model has ${facts.triangles} triangles.`, 'warning');

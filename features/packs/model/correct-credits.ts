@@ -27,12 +27,10 @@ export function correctCredits({ format, draft }: Work, { packRef }: CreditInten
   // Another pack may have had the same ids, and its items keep their own credits.
   for (const record of outdated.filter((each) => contentOf(format, each) === contentOf(format, latest))) {
     if (!format.isNode(record)) draft.set(record, ['userData', 'packRef'], packRef);
-    else
-      for (const [key, value] of Object.entries({
-        packRef,
-        [GLTF_CREDITS]: asObject(latest.value.userData)[GLTF_CREDITS],
-      }))
-        format.setEntry(draft, record, key, value);
+    else {
+      format.setEntry(draft, record, 'packRef', packRef);
+      format.setEntry(draft, record, GLTF_CREDITS, asObject(latest.value.userData)[GLTF_CREDITS]);
+    }
   }
 }
 

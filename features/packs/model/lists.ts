@@ -23,7 +23,7 @@ export const MANIFEST = 'manifest.json';
 export const INDEX = 'index.json';
 export const ITEM_LIST = 'default.json';
 
-const NO_CREDIT: Credit = { license: '', author: '', source: '' };
+export const NO_CREDIT: Credit = { license: '', author: '', source: '' };
 const THUMBNAILS = ['thumb.webp', 'thumb.png'];
 /** The repositories of one owner lie side by side there, each at a tag. */
 const ON_JSDELIVR = /^(https:\/\/cdn\.jsdelivr\.net\/gh\/)([^/]+)\//;
@@ -50,7 +50,14 @@ export function naming<T>(name: string, parse: () => T): T {
 
 export const parseList = (bytes: Uint8Array, name: string): Json => naming(name, () => parseFile(bytes).value);
 
-/** By shape, since many other programs also have a manifest.json or an index.json. */
+/** `wanted`, or else `wanted-2`, `wanted-3` and so on. */
+export function unusedId(wanted: string, isTaken: (id: string) => boolean): string {
+  let id = wanted;
+  for (let n = 2; isTaken(id); n++) id = `${wanted}-${n}`;
+  return id;
+}
+
+/** Tells the kind by its shape, since many other programs also have a manifest.json or an index.json. */
 export function listKindOf(value: Json): ListKind | undefined {
   const rows = asList(isObject(value) ? value.items : value).filter(isObject);
   if (isObject(value)) return rows.some(({ file, kind }) => itemKindOf(asString(file), kind)) ? 'manifest' : undefined;
@@ -160,8 +167,7 @@ export class ItemList {
     for (let row; !isEnough() && (row = this.rows.next().value);) {
       const item = this.read(row);
       if (!item) continue;
-      let { id } = item;
-      for (let n = 2; this.byId.has(id); n++) id = `${item.id}-${n}`;
+      const id = unusedId(item.id, (each) => this.byId.has(each));
       this.byId.set(id, { ...item, id });
     }
   }
@@ -169,7 +175,7 @@ export class ItemList {
 
 export const readItems = (value: Json, pack: Credit): PackItem[] => new ItemList(value, pack).first(Infinity);
 
-/** What `row` leaves unsaid comes from `inherited`. */
+/** What `row` omits comes from `inherited`. */
 export function creditOf(row: JsonObject, inherited: Credit): Credit {
   const license = textOf(row.license);
   return {

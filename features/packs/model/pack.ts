@@ -73,15 +73,6 @@ const LICENSES = new Map([
 export const licenseLabel = (id: string): string => LICENSES.get(id) ?? (id || 'No license stated');
 
 export function packRefOf(pack: Pack, { id, file, name, license, author, source }: PackItem): JsonObject {
-  const all = {
-    pack: pack.id,
-    item: id,
-    path: refOf(pack.id, file),
-    packTitle: pack.title,
-    title: name,
-    license,
-    author,
-    source,
-  };
-  return Object.fromEntries(Object.entries(all).filter(([, text]) => text));
+  const names = { pack: pack.id, item: id, path: refOf(pack.id, file), packTitle: pack.title, title: name };
+  return Object.fromEntries(Object.entries({ ...names, license, author, source }).filter(([, text]) => text));
 }

@@ -9,7 +9,7 @@ import { lodGroupOf } from './lod';
 import type { ModelFacts } from './model-facts';
 import { packRefOf, type Pack, type PackItem } from './pack';
 
-/** Their uuids come from their content, so one that the scene has is this model's, however it has been respelled. */
+/** Their uuids are hashes of their content, so an entry whose uuid the scene has need not be inserted again. */
 const BULKY_TABLES = ['geometries', 'images', 'animations'] as const;
 
 /** The row's behavior wins over the model's own. @param model As the importer gives it, if it has been imported. */
@@ -43,16 +43,11 @@ export function sceneCopies(
     const held = new Set(scene.entries(table).map(({ value }) => value.uuid));
     return [table, asList(model[table]).filter((entry) => !held.has(asString(asObject(entry).uuid)))] as const;
   });
+  const named = { ...root, name: isShared ? `${name} 1` : name, userData: { ...own, ...userData } };
   return poses.map((pose, i) => {
     const position = pose.position.map((value) => Number(value.toFixed(3)) + 0) as Pose['position'];
     const matrix = compose({ ...pose, position }).map(withoutNoise);
-    const object = {
-      ...root,
-      name: isShared ? `${name} 1` : name,
-      userData: { ...own, ...userData },
-      matrix,
-      children,
-    };
+    const object = { ...named, matrix, children };
     return { ...model, ...Object.fromEntries(lacking.map(([table, entries]) => [table, i ? [] : entries])), object };
   });
 }

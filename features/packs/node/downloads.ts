@@ -1,4 +1,4 @@
-// Fetches files and keeps them for offline use. Only a whole file of the expected kind is kept.
+// Fetches files and caches them for offline use. Only a whole file of the expected kind is cached.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
@@ -39,7 +39,7 @@ export class Downloads {
     private readonly network: Network,
   ) {}
 
-  kept(url: string): Promise<Uint8Array | undefined> {
+  cached(url: string): Promise<Uint8Array | undefined> {
     return fs.readFile(this.fileOf(url)).catch(() => undefined);
   }
 
@@ -48,7 +48,7 @@ export class Downloads {
     return (await fs.stat(this.fileOf(url)).catch(() => undefined))?.mtimeMs ?? 0;
   }
 
-  async keep(url: string, bytes: Uint8Array): Promise<void> {
+  async store(url: string, bytes: Uint8Array): Promise<void> {
     await fs.mkdir(this.folder, { recursive: true });
     await writeAtomically(this.fileOf(url), bytes);
   }
@@ -57,16 +57,15 @@ export class Downloads {
     return fs.rm(this.folder, { recursive: true, force: true });
   }
 
-  /** It keeps nothing. @throws UserError that names the URL, or the reason of a cancelled transfer. */
+  /** It does not cache. @throws UserError that names the URL, or the reason of a cancelled transfer. */
   async fetch(url: string, transfer: Transfer): Promise<Uint8Array> {
     const seconds = this.network.timeoutSeconds();
     const stopping = new AbortController();
     const timer = setTimeout(() => stopping.abort(), 1000 * seconds);
-    const cancel = (): void => stopping.abort();
-    transfer.signal?.addEventListener('abort', cancel);
+    const signal = AbortSignal.any([stopping.signal, transfer.signal ?? []].flat());
     try {
       transfer.signal?.throwIfAborted();
-      const response = await this.network.fetch(url, { signal: stopping.signal });
+      const response = await this.network.fetch(url, { signal });
       if (!response.ok) throw await httpErrorOf(response);
       const bytes = await readBody(response, (done, total) => {
         timer.refresh();
@@ -87,7 +86,6 @@ export class Downloads {
       throw error instanceof HttpError ? new HttpError(message, error.status) : new UserError(message);
     } finally {
       clearTimeout(timer);
-      transfer.signal?.removeEventListener('abort', cancel);
       stopping.abort();
     }
   }

@@ -9,7 +9,7 @@ import type { Pack } from '../model/pack';
 import { isWebAddress } from '../model/paths';
 import type { Downloads, Network } from './downloads';
 import type { Imports } from './imports';
-import { Shelf } from './shelf';
+import { PackSource } from './shelf';
 
 /** A manifest.json, index.json or default.json, which need not be a pack's. */
 export interface WorkspaceList {
@@ -20,7 +20,7 @@ export interface WorkspaceList {
   assets: AssetSource;
 }
 
-export interface LibraryHome extends Network {
+export interface LibraryOptions extends Network {
   /** A folder for imports and downloads. */
   storage: string;
   starterFolder: string;
@@ -30,51 +30,51 @@ export interface LibraryHome extends Network {
   sources(): string[];
 }
 
-export interface Held {
+export interface FoundPack {
   pack: Pack;
-  shelf: Shelf;
+  source: PackSource;
   /** Its list, once that has been parsed, and the items in it. */
   list?: Json;
   items?: ItemList;
 }
 
-export interface Stock {
-  packs: Map<string, Held>;
+export interface FoundPacks {
+  packs: Map<string, FoundPack>;
   faults: string[];
 }
 
-export const sourcesOf = (home: LibraryHome): string[] => [...new Set(home.sources().filter(isWebAddress))];
+export const sourcesOf = (home: LibraryOptions): string[] => [...new Set(home.sources().filter(isWebAddress))];
 
-export async function findPacks(home: LibraryHome, downloads: Downloads, imports: Imports): Promise<Stock> {
+export async function findPacks(home: LibraryOptions, downloads: Downloads, imports: Imports): Promise<FoundPacks> {
   const faults = home
     .sources()
     .flatMap((url) => (isWebAddress(url) ? [] : `The source "${url}" is not an http or https address.`));
-  const orFault = (reading: Promise<Held[]>): Promise<Held[]> =>
+  const orFault = (reading: Promise<FoundPack[]>): Promise<FoundPack[]> =>
     reading.catch((error: unknown) => (faults.push(messageOf(error)), []));
-  const ofFolder = async (origin: 'starter' | 'imported', folder: string, id: string): Promise<Held[]> => {
-    const shelf = new Shelf(origin, '', downloads, assetsBeside(path.join(folder, MANIFEST)));
-    const list = parseList(await shelf.read(MANIFEST), `${MANIFEST} of "${id}"`);
-    return [{ pack: { ...packOfList(list, MANIFEST, id), id }, shelf, list }];
+  const ofFolder = async (origin: 'starter' | 'imported', folder: string, id: string): Promise<FoundPack[]> => {
+    const source = new PackSource(origin, '', downloads, assetsBeside(path.join(folder, MANIFEST)));
+    const list = parseList(await source.read(MANIFEST), `${MANIFEST} of "${id}"`);
+    return [{ pack: { ...packOfList(list, MANIFEST, id), id }, source, list }];
   };
-  const ofWorkspace = async ({ path: shown, folderName, assets }: WorkspaceList): Promise<Held[]> => {
-    const shelf = new Shelf('workspace', shown, downloads, assets);
-    if (!home.isWorkspaceTrusted()) shelf.refusal = 'The workspace that names it is not trusted.';
+  const ofWorkspace = async ({ path: shown, folderName, assets }: WorkspaceList): Promise<FoundPack[]> => {
+    const source = new PackSource('workspace', shown, downloads, assets);
+    if (!home.isWorkspaceTrusted()) source.refusal = 'The workspace that names it is not trusted.';
     const [name, bytes] = [path.posix.basename(shown), await assets.read(path.posix.basename(shown))];
     // A broken file is only our business if it looks like ours.
     const looksOurs = /"(glTF-Binary|attribution)"|"items"[^]*"file"/.test(
       Buffer.from(bytes).toString('latin1').replaceAll('\0', ''),
     );
     try {
-      return packsIn(parseList(bytes, shown), shelf, name, folderName);
+      return packsIn(parseList(bytes, shown), source, name, folderName);
     } catch (error) {
       if (looksOurs) throw error;
       return [];
     }
   };
-  const ofSource = async (url: string): Promise<Held[]> => {
-    const bytes = await downloads.kept(url);
+  const ofSource = async (url: string): Promise<FoundPack[]> => {
+    const bytes = await downloads.cached(url);
     const name = folderNameIn(url);
-    return bytes ? packsIn(parseList(bytes, url), new Shelf('remote', url, downloads), url, name) : [];
+    return bytes ? packsIn(parseList(bytes, url), new PackSource('remote', url, downloads), url, name) : [];
   };
   const [imported, lists] = await Promise.all([imports.list(), home.workspaceLists()]);
   // An index knows more of a pack than its list does, and lies nearer the root.
@@ -87,10 +87,10 @@ export async function findPacks(home: LibraryHome, downloads: Downloads, imports
       ...sourcesOf(home).map(ofSource),
     ].map(orFault),
   );
-  const packs = new Map<string, Held>();
-  for (const held of all.flat()) {
-    const id = held.pack.id.normalize('NFC');
-    if (!packs.has(id) || held.shelf.origin === 'imported') packs.set(id, held);
+  const packs = new Map<string, FoundPack>();
+  for (const found of all.flat()) {
+    const id = found.pack.id.normalize('NFC');
+    if (!packs.has(id) || found.source.origin === 'imported') packs.set(id, found);
   }
   return { packs, faults };
 }
@@ -98,8 +98,8 @@ export async function findPacks(home: LibraryHome, downloads: Downloads, imports
 export const folderNameIn = (url: string): string => path.posix.basename(folderOf(new URL(url).pathname));
 
 /** An index has many, and a manifest or an item list is one. */
-export function packsIn(list: Json, shelf: Shelf, file: string, folderName: string): Held[] {
+export function packsIn(list: Json, source: PackSource, file: string, folderName: string): FoundPack[] {
   const kind = listKindOf(list);
-  if (kind === 'index') return readIndex(list, shelf.home).map((pack) => ({ pack, shelf }));
-  return kind ? [{ pack: packOfList(list, file, folderName), shelf, list }] : [];
+  if (kind === 'index') return readIndex(list, source.home).map((pack) => ({ pack, source }));
+  return kind ? [{ pack: packOfList(list, file, folderName), source, list }] : [];
 }

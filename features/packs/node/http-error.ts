@@ -1,4 +1,4 @@
-// Words a server's refusal, with the reason that the server gives.
+// The message for an HTTP error, with the reason that the server gives.
 import { fromUtf8, joinBytes } from '../../../core/document/bytes';
 import { UserError } from '../../../core/errors';
 

@@ -1,13 +1,14 @@
 // The packs that were imported from a zip, each unpacked in a folder of its own.
+import { existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, UserError } from '../../../core/errors';
 import { hashOf } from './downloads';
 
-/** Beside `FILES`, since an id may be no name for a folder. */
+/** Holds the pack's id, which may not be a valid folder name. */
 const ID_FILE = 'id.txt';
 const FILES = 'files';
-const AT_ONCE = 64;
+const MAX_PARALLEL_WRITES = 64;
 
 export class Imports {
   constructor(private readonly folder: string) {}
@@ -31,17 +32,13 @@ export class Imports {
       for (const folder of new Set(entries.map(([file]) => path.dirname(file))))
         await fs.mkdir(folder, { recursive: true });
       // Where names ignore case, one entry must not overwrite another.
-      for (let at = 0; at < entries.length; at += AT_ONCE)
+      for (let at = 0; at < entries.length; at += MAX_PARALLEL_WRITES)
         await Promise.all(
-          entries.slice(at, at + AT_ONCE).map(([file, bytes]) => fs.writeFile(file, bytes, { flag: 'wx' })),
+          entries.slice(at, at + MAX_PARALLEL_WRITES).map(([file, bytes]) => fs.writeFile(file, bytes, { flag: 'wx' })),
         );
       await fs.writeFile(path.join(fresh, ID_FILE), id);
-      const wasThere =
-        replaces &&
-        (await fs.rename(target, old).then(
-          () => true,
-          () => false,
-        ));
+      const wasThere = replaces && existsSync(target);
+      if (wasThere) await fs.rename(target, old);
       await fs.rename(fresh, target).catch(async (error: unknown) => {
         if (wasThere) await fs.rename(old, target);
         throw error;

@@ -6,14 +6,22 @@ import { UserError } from '../../../core/errors';
 import { findName, stemOf } from '../../../core/model/files/asset-kinds';
 import { folderOf, joinPath, normalPath, type AssetSource } from '../../../core/model/files/assets';
 import { unpack } from '../model/archive';
-import { creditOf, ItemList, MANIFEST, ownFolderOf, packOfList, parseList, readItems } from '../model/lists';
+import { creditOf, ItemList, MANIFEST, ownFolderOf, packOfList, parseList, readItems, unusedId } from '../model/lists';
 import type { ListedPack, Origin, Pack, PackItem, PackListing } from '../model/pack';
 import { isWebAddress, leavesFolder, PACKS_FOLDER } from '../model/paths';
 import { Downloads, type Transfer } from './downloads';
-import { findPacks, folderNameIn, packsIn, sourcesOf, type Held, type LibraryHome, type Stock } from './find-packs';
+import {
+  findPacks,
+  folderNameIn,
+  packsIn,
+  sourcesOf,
+  type FoundPack,
+  type FoundPacks,
+  type LibraryOptions,
+} from './find-packs';
 import { HttpError } from './http-error';
 import { Imports } from './imports';
-import { Shelf } from './shelf';
+import { PackSource } from './shelf';
 
 /** A zip lacks files that its manifest lists. The rest of it could be imported. */
 export class MissingFilesError extends UserError {}
@@ -34,35 +42,30 @@ export interface ImportChoices {
   ifTaken?: 'replace' | 'keepBoth';
 }
 
-const inPack = ({ pack }: Held, file: string): string => (isWebAddress(file) ? file : joinPath(pack.folder, file));
+const inPack = ({ pack }: FoundPack, file: string): string => (isWebAddress(file) ? file : joinPath(pack.folder, file));
 
-/** Only of a list that has been read anyway. */
-const firstItemOf = ({ list = [], pack }: Held): PackItem | undefined => new ItemList(list, pack).first(1)[0];
+/** Nothing unless the pack's list has been read already. */
+const firstItemOf = ({ list = [], pack }: FoundPack): PackItem | undefined => new ItemList(list, pack).first(1)[0];
 
 export class PackLibrary {
   private readonly downloads: Downloads;
   private readonly imports: Imports;
-  private stock: Promise<Stock> | undefined;
+  private scanned: Promise<FoundPacks> | undefined;
 
-  constructor(private readonly home: LibraryHome) {
+  constructor(private readonly home: LibraryOptions) {
     this.downloads = new Downloads(path.join(home.storage, 'downloads'), home);
     this.imports = new Imports(path.join(home.storage, 'imported'));
   }
 
   /** Looks at every source afresh. */
   async list(): Promise<PackListing> {
-    const { packs, faults } = await (this.stock = this.scan());
+    const { packs, faults } = await (this.scanned = this.scan());
     const titles = [...packs.values()].map(({ pack }) => pack.title);
-    const listed = [...packs.values()].map(async ({ pack, shelf }): Promise<ListedPack> => {
-      const isAtHand = pack.list !== undefined && (await shelf.has(pack.list));
-      const isNamesake = titles.indexOf(pack.title) !== titles.lastIndexOf(pack.title);
-      return {
-        ...pack,
-        title: isNamesake ? `${pack.title} (${pack.id})` : pack.title,
-        origin: shelf.origin,
-        home: shelf.home,
-        isAtHand,
-      };
+    const listed = [...packs.values()].map(async ({ pack, source }): Promise<ListedPack> => {
+      const isAtHand = pack.list !== undefined && (await source.has(pack.list));
+      const isShared = titles.indexOf(pack.title) !== titles.lastIndexOf(pack.title);
+      const title = isShared ? `${pack.title} (${pack.id})` : pack.title;
+      return { ...pack, title, origin: source.origin, home: source.home, isAtHand };
     });
     const sources = sourcesOf(this.home).map(async (url) => ({
       url,
@@ -72,68 +75,68 @@ export class PackLibrary {
   }
 
   async items(id: string, most = Infinity): Promise<PackItem[]> {
-    return (await this.itemsOf(await this.held(id))).first(most);
+    return (await this.itemsOf(await this.find(id))).first(most);
   }
 
   /** With what its item.json says. With a transfer, its file and its levels are then on this machine. */
   async item(packId: string, itemId: string, transfer?: Transfer): Promise<{ pack: Pack; item: PackItem }> {
-    const held = await this.held(packId);
-    const { pack, shelf } = held;
-    const item = (await this.itemsOf(held)).get(itemId);
+    const found = await this.find(packId);
+    const { pack, source } = found;
+    const item = (await this.itemsOf(found)).get(itemId);
     if (!item) throw new UserError(`The pack "${pack.title}" no longer has "${itemId}". Refresh Packs.`);
     if (transfer) {
-      await shelf.read(inPack(held, item.file), transfer);
-      for (const { file } of item.lods) await this.optional(held, inPack(held, file), transfer);
+      await source.read(inPack(found, item.file), transfer);
+      for (const { file } of item.lods) await this.optional(found, inPack(found, file), transfer);
     }
     const folder = ownFolderOf(item.file);
-    const own = folder && (await this.optional(held, inPack(held, `${folder}item.json`), transfer));
+    const own = folder && (await this.optional(found, inPack(found, `${folder}item.json`), transfer));
     return { pack, item: own ? { ...item, ...creditOf(asObject(parseList(own, `${folder}item.json`)), item) } : item };
   }
 
   /** An item's thumbnail, or else the pack's cover. A pack without one shows its first item. */
   async picture(packId: string, itemId: string | undefined, transfer?: Transfer): Promise<Uint8Array | undefined> {
-    const held = await this.held(packId);
-    const item = itemId === undefined ? firstItemOf(held) : (await this.itemsOf(held)).get(itemId);
-    const thumbnails = (item?.thumbnails ?? []).map((file) => inPack(held, file));
-    const paths = itemId === undefined ? [...held.pack.covers, ...thumbnails] : thumbnails;
+    const found = await this.find(packId);
+    const item = itemId === undefined ? firstItemOf(found) : (await this.itemsOf(found)).get(itemId);
+    const thumbnails = (item?.thumbnails ?? []).map((file) => inPack(found, file));
+    const paths = itemId === undefined ? [...found.pack.covers, ...thumbnails] : thumbnails;
     // What is here comes first, or a missing first choice would be asked for every time.
-    for (const file of paths) if (await held.shelf.has(file)) return this.optional(held, file, transfer);
+    for (const file of paths) if (await found.source.has(file)) return this.optional(found, file, transfer);
     for (const file of transfer ? paths : []) {
-      const bytes = await this.optional(held, file, transfer);
+      const bytes = await this.optional(found, file, transfer);
       if (bytes) return bytes;
     }
     return undefined;
   }
 
   async attribution(id: string, transfer?: Transfer): Promise<Uint8Array | undefined> {
-    const held = await this.held(id);
-    return held.pack.attribution ? this.optional(held, held.pack.attribution, transfer) : undefined;
+    const found = await this.find(id);
+    return found.pack.attribution ? this.optional(found, found.pack.attribution, transfer) : undefined;
   }
 
   /** Fetches an index with its covers, and again those of its lists that are here. */
   async fetchIndex(url: string, transfer: Transfer): Promise<void> {
     if (!isWebAddress(url)) throw new UserError(`"${url}" is not an http or https address.`);
     const bytes = await this.downloads.fetch(url, transfer);
-    const shelf = new Shelf('remote', url, this.downloads);
-    const packs = packsIn(parseList(bytes, url), shelf, url, folderNameIn(url));
+    const source = new PackSource('remote', url, this.downloads);
+    const packs = packsIn(parseList(bytes, url), source, url, folderNameIn(url));
     if (!packs.length) throw new UserError(`${url} lists no packs. Check that it is the address of an index.json.`);
-    await this.downloads.keep(url, bytes);
-    this.stock = undefined;
-    for (const held of packs) {
-      const { title, covers, list } = held.pack;
+    await this.downloads.store(url, bytes);
+    this.scanned = undefined;
+    for (const found of packs) {
+      const { title, covers, list } = found.pack;
       transfer.onProgress?.(title);
       const quiet = { signal: transfer.signal };
-      for (const cover of covers) if (await this.optional(held, cover, quiet)) break;
-      if (list && (await shelf.has(list))) await this.itemsOf(held, quiet);
+      for (const cover of covers) if (await this.optional(found, cover, quiet)) break;
+      if (list && (await source.has(list))) await this.itemsOf(found, quiet);
     }
   }
 
-  /** Brings a pack to hand: it fetches the list, or installs the zip. */
+  /** Makes a pack available offline: it fetches the list, or installs the zip. */
   async fetchPack(id: string, transfer: Transfer, choices: ImportChoices = {}): Promise<void> {
-    const held = await this.held(id);
-    const { zip } = held.pack;
-    if (zip) await this.importZip(await held.shelf.readOnce(zip, transfer), zip, { ...choices, id });
-    else await this.itemsOf(held, transfer);
+    const found = await this.find(id);
+    const { zip } = found.pack;
+    if (zip) await this.importZip(await found.source.readOnce(zip, transfer), zip, { ...choices, id });
+    else await this.itemsOf(found, transfer);
     if (!zip) await this.attribution(id, transfer);
   }
 
@@ -157,7 +160,7 @@ export class PackLibrary {
       }
       const id = await this.idFor(options.id ?? pack.id, options.id !== undefined, options.ifTaken);
       await this.imports.add(id, files, options.ifTaken === 'replace');
-      this.stock = undefined;
+      this.scanned = undefined;
       return id;
     } catch (error) {
       if (error instanceof UserError) error.message = `${name} was not imported. ${error.message}`;
@@ -167,18 +170,18 @@ export class PackLibrary {
 
   async remove(id: string): Promise<void> {
     await this.imports.remove(id);
-    this.stock = undefined;
+    this.scanned = undefined;
   }
 
   async forgetDownloads(): Promise<void> {
     await this.downloads.forgetAll();
-    this.stock = undefined;
+    this.scanned = undefined;
   }
 
   /**
    * Adds the links that start with `PACKS_FOLDER`.
    * @param fetching Allows downloads under one link alone, so that a model cannot name files elsewhere and have them fetched.
-   * Its `warn` hears why a server refused a file that then seems not to exist.
+   * Its `warn` is told why a server refused a file that then seems not to exist.
    */
   over(
     assets: AssetSource,
@@ -187,12 +190,12 @@ export class PackLibrary {
     const transferFor = (link: string): Transfer | undefined =>
       fetching && normalPath(link).startsWith(`${normalPath(fetching.under)}/`) ? fetching.transfer : undefined;
     const read = async (link: string): Promise<Uint8Array> => {
-      const { shelf, file } = await this.locate(link.slice(PACKS_FOLDER.length));
-      return shelf.read(file, transferFor(link));
+      const { source, file } = await this.locate(link.slice(PACKS_FOLDER.length));
+      return source.read(file, transferFor(link));
     };
     const exists = async (link: string): Promise<boolean> => {
-      const { shelf, file } = await this.locate(link.slice(PACKS_FOLDER.length));
-      return (await shelf.has(file)) || (transferFor(link) !== undefined && Boolean(await read(link)));
+      const { source, file } = await this.locate(link.slice(PACKS_FOLDER.length));
+      return (await source.has(file)) || (transferFor(link) !== undefined && Boolean(await read(link)));
     };
     const asAbsent = (error: unknown): false => {
       if (error instanceof HttpError && error.status !== 404) fetching?.warn?.(error.message);
@@ -211,52 +214,52 @@ export class PackLibrary {
   private async idFor(wanted: string, isOfRow: boolean, ifTaken: ImportChoices['ifTaken']): Promise<string> {
     const [{ packs }, imported] = await Promise.all([this.scan(), this.imports.list()]);
     // An import whose manifest cannot be read is in no listing.
-    const holderOf = (id: string): Held | { id: string } | undefined =>
-      packs.get(id.normalize('NFC')) ?? imported.find((each) => each.id === id);
-    const holder = holderOf(wanted);
-    const held = holder && 'pack' in holder ? holder : undefined;
-    if (!holder || (isOfRow && held?.pack.zip)) return wanted;
-    if (ifTaken === 'replace') return held?.pack.id ?? wanted;
-    if (!ifTaken)
-      throw new IdTakenError(wanted, { title: held?.pack.title ?? wanted, origin: held?.shelf.origin ?? 'imported' });
-    for (let n = 2; ; n++) if (!holderOf(`${wanted}-${n}`)) return `${wanted}-${n}`;
+    const isTaken = (id: string): boolean => packs.has(id.normalize('NFC')) || imported.some((each) => each.id === id);
+    const holder = packs.get(wanted.normalize('NFC'));
+    if (!isTaken(wanted) || (isOfRow && holder?.pack.zip)) return wanted;
+    if (ifTaken === 'replace') return holder?.pack.id ?? wanted;
+    if (ifTaken) return unusedId(wanted, isTaken);
+    throw new IdTakenError(wanted, {
+      title: holder?.pack.title ?? wanted,
+      origin: holder?.source.origin ?? 'imported',
+    });
   }
 
-  private async locate(ref: string): Promise<{ shelf: Shelf; file: string }> {
+  private async locate(ref: string): Promise<{ source: PackSource; file: string }> {
     // Joining paths may have taken the second slash.
     const url = ref.replace(/^(https?:)\/+/i, '$1//');
-    if (isWebAddress(url)) return { shelf: new Shelf('remote', url, this.downloads), file: url };
+    if (isWebAddress(url)) return { source: new PackSource('remote', url, this.downloads), file: url };
     const [id = '', ...steps] = normalPath(ref).split('/');
     if (leavesFolder(steps.join('/'))) throw new UserError(`${ref} leaves its pack's folder.`);
-    const held = await this.held(id);
-    return { shelf: held.shelf, file: inPack(held, steps.join('/')) };
+    const found = await this.find(id);
+    return { source: found.source, file: inPack(found, steps.join('/')) };
   }
 
-  private optional({ shelf }: Held, file: string, transfer?: Transfer): Promise<Uint8Array | undefined> {
-    return shelf.read(file, transfer).catch(() => void transfer?.signal?.throwIfAborted());
+  private optional({ source }: FoundPack, file: string, transfer?: Transfer): Promise<Uint8Array | undefined> {
+    return source.read(file, transfer).catch(() => void transfer?.signal?.throwIfAborted());
   }
 
-  private async held(id: string): Promise<Held> {
-    const held = (await (this.stock ??= this.scan())).packs.get(id.normalize('NFC'));
-    if (!held) throw new UserError(`The pack "${id}" is not on this machine.`);
-    return held;
+  private async find(id: string): Promise<FoundPack> {
+    const found = (await (this.scanned ??= this.scan())).packs.get(id.normalize('NFC'));
+    if (!found) throw new UserError(`The pack "${id}" is not on this machine.`);
+    return found;
   }
 
-  private async itemsOf(held: Held, transfer?: Transfer): Promise<ItemList> {
-    const { pack, shelf } = held;
-    if (held.items && !transfer) return held.items;
+  private async itemsOf(found: FoundPack, transfer?: Transfer): Promise<ItemList> {
+    const { pack, source } = found;
+    if (found.items && !transfer) return found.items;
     if (!pack.list) throw new UserError(`Install the pack "${pack.title}" first.`);
-    const name = shelf.urlOf(pack.list) ?? pack.list;
+    const name = source.urlOf(pack.list) ?? pack.list;
     const parse = (bytes: Uint8Array): Json => {
       const list = parseList(bytes, name);
       if (!new ItemList(list, pack).first(1).length) throw new UserError(`${name} lists nothing that can be used.`);
       return list;
     };
-    held.list ??= parseList(await shelf.read(pack.list, transfer, parse), name);
-    return (held.items ??= new ItemList(held.list, pack));
+    found.list ??= parseList(await source.read(pack.list, transfer, parse), name);
+    return (found.items ??= new ItemList(found.list, pack));
   }
 
-  private scan(): Promise<Stock> {
+  private scan(): Promise<FoundPacks> {
     return findPacks(this.home, this.downloads, this.imports);
   }
 }

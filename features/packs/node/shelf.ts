@@ -5,8 +5,8 @@ import type { Origin } from '../model/pack';
 import { isWebAddress } from '../model/paths';
 import type { Downloads, Transfer } from './downloads';
 
-/** Where one index or list lies: a folder, or with no `assets` an address. Its paths start there, or are URLs. */
-export class Shelf {
+/** Where one index or list is: a folder or, without `assets`, a URL. Its paths start there, or are URLs. */
+export class PackSource {
   /** Why nothing may be fetched for it, if that is so. */
   refusal: string | undefined;
 
@@ -30,29 +30,29 @@ export class Shelf {
 
   /**
    * With a transfer, it fetches what is missing or older than the index.
-   * @param accept Throws for bytes that must not be kept.
+   * @param accept Throws for bytes that must not be cached.
    */
   async read(path: string, transfer?: Transfer, accept?: (bytes: Uint8Array) => unknown): Promise<Uint8Array> {
     const url = this.urlOf(path);
     if (!url) return this.assets!.read(await this.spellingOf(path));
-    const kept = await this.downloads.kept(url);
+    const cached = await this.downloads.cached(url);
     const isFresh = async (): Promise<boolean> =>
       (await this.downloads.timeOf(url)) >= (await this.downloads.timeOf(this.home));
-    if (kept && (!transfer || (await isFresh()))) return kept;
+    if (cached && (!transfer || (await isFresh()))) return cached;
     if (!transfer) throw new UserError(`${url} has not been downloaded.`);
     try {
       const bytes = await this.readOnce(path, transfer);
       accept?.(bytes);
-      await this.downloads.keep(url, bytes);
+      await this.downloads.store(url, bytes);
       return bytes;
     } catch (error) {
       // Offline, the older copy still serves.
-      if (kept && !transfer.signal?.aborted) return kept;
+      if (cached && !transfer.signal?.aborted) return cached;
       throw error;
     }
   }
 
-  /** It keeps no copy. */
+  /** It does not cache. */
   async readOnce(path: string, transfer: Transfer): Promise<Uint8Array> {
     const url = this.urlOf(path);
     if (url && this.refusal) throw new UserError(`${url} was not fetched. ${this.refusal}`);

@@ -4,7 +4,7 @@ import { UserError } from '../../../core/errors';
 import { entriesOf } from '../../../core/model/components/component';
 import type { Format, Node } from '../../../core/model/nodes/format';
 import { linkBetween } from '../../../core/node/link-between';
-import { UsageError } from '../../../kit/cli/command';
+import { SWITCH, TEXT, TEXTS, UsageError } from '../../../kit/cli/command';
 import type { Importer } from '../../../kit/cli/extension-points';
 import { findNode } from '../../../kit/cli/find-node';
 import { reimportIntent } from '../model/reimport';
@@ -14,12 +14,7 @@ import { argumentsOf, isRobotFile, type RobotOptions } from '../model/urdf/argum
 export const robotImporter: Importer = {
   fileKind: 'a .urdf or .xacro file',
   takes: isRobotFile,
-  flags: {
-    upright: { type: 'boolean' },
-    arg: { type: 'string', multiple: true },
-    'package-path': { type: 'string', multiple: true },
-    replace: { type: 'string' },
-  },
+  flags: { upright: SWITCH, arg: TEXTS, 'package-path': TEXTS, replace: TEXT },
   usage: `For a .urdf or .xacro file:
 
   --upright               Stand a Z-up robot upright in the Y-up scene

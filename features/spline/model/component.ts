@@ -6,7 +6,7 @@ import type { Pen } from '../../../core/model/components/pen';
 import type { ComponentContext, OverlayContext } from '../../../core/model/components/traits';
 import type { Format, Node } from '../../../core/model/nodes/format';
 import type { Vec3 } from '../../../core/model/nodes/transform';
-import { curveOf, mostRings, tubeAlong, type SplineShape } from './curve';
+import { curveOf, maxRings, tubeAlong, type SplineShape } from './curve';
 
 const TAG = 'splineDerived';
 /** Both sides are drawn, since one can look into a tube. */
@@ -78,8 +78,8 @@ function diagnostics({ format, node, entries }: ComponentContext): string[] {
     curve.points.length < shape.points.length &&
       'Two neighboring points are in the same place, and count as one. Move or delete one of them.',
     mesh === 'tube' &&
-      divisions > mostRings(radialSegments) &&
-      `The tube is held to ${mostRings(radialSegments)} steps. Use fewer samples or sides, or split the spline.`,
+      divisions > maxRings(radialSegments) &&
+      `The tube is held to ${maxRings(radialSegments)} steps. Use fewer samples or sides, or split the spline.`,
   ].filter((diagnostic) => diagnostic !== false);
 }
 

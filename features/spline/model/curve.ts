@@ -15,17 +15,17 @@ export type SplineShape = {
 };
 
 /** Points nearer than this are one. */
-const APART = 1e-6;
+const MIN_POINT_SPACING = 1e-6;
 const MAX_TUBE_VERTICES = 200_000;
 
-export const mostRings = (sides: number): number => Math.floor(MAX_TUBE_VERTICES / (sides + 1));
+export const maxRings = (sides: number): number => Math.floor(MAX_TUBE_VERTICES / (sides + 1));
 
 /** Without any that is on top of the one before, where a curve would have no direction. */
 function distinctPoints({ points, closed }: SplineShape): Vector3[] {
   const distinct: Vector3[] = [];
   for (const point of points.map((each) => new Vector3(...each)))
-    if (!distinct.length || point.distanceTo(distinct.at(-1)!) > APART) distinct.push(point);
-  if (closed && distinct.length > 1 && distinct[0]!.distanceTo(distinct.at(-1)!) <= APART) distinct.pop();
+    if (!distinct.length || point.distanceTo(distinct.at(-1)!) > MIN_POINT_SPACING) distinct.push(point);
+  if (closed && distinct.length > 1 && distinct[0]!.distanceTo(distinct.at(-1)!) <= MIN_POINT_SPACING) distinct.pop();
   return distinct;
 }
 
@@ -48,6 +48,6 @@ export function tubeAlong(shape: SplineShape, radius: number, sides: number): Su
     const tangent = tangentAt(u, target);
     return tangent.lengthSq() > 0.5 ? tangent : tangent.subVectors(curve.points[1]!, curve.points[0]!).normalize();
   };
-  const rings = Math.min(divisions, mostRings(sides));
+  const rings = Math.min(divisions, maxRings(sides));
   return surfaceOf(new TubeGeometry(curve, rings, radius, sides, shape.closed));
 }

@@ -4,7 +4,7 @@ import { defineContent } from '../../../core/model/components/content';
 import type { Derivation } from '../../../core/model/components/derivation';
 import { choice, integer, number, requireAccepted, text } from '../../../core/model/components/fields';
 import type { ComponentContext } from '../../../core/model/components/traits';
-import { isTooLong, letter, MAX_CHARACTERS, missingFromFont, type TextSettings } from './text-geometry';
+import { isTooLong, MAX_CHARACTERS, missingFromFont, textSurface, type TextSettings } from './text-geometry';
 
 const MAX_NAMED = 8;
 
@@ -58,7 +58,7 @@ function diagnostics({ format, node, entries }: ComponentContext): string[] {
 
 const derive: Derivation<TextSettings> = {
   inputsOf: (format, node) => read(entriesOf(format, node)),
-  build: (causes, isCoarse) => ({ surface: letter(causes, isCoarse) }),
+  build: (settings, isCoarse) => ({ surface: textSurface(settings, isCoarse) }),
 };
 
 /** Text that is baked into its node's own geometry. */

@@ -35,7 +35,7 @@ export function missingFromFont(text: string): string[] {
   return [...new Set(charactersOf(text))].filter((character) => character !== '\n' && !GLYPHS.has(character));
 }
 
-export function letter({ text, size, depth, curveSegments, align }: TextSettings, isCoarse: boolean): Surface {
+export function textSurface({ text, size, depth, curveSegments, align }: TextSettings, isCoarse: boolean): Surface {
   const scale = (size * EMS_IN_SIZE) / font.unitsPerEm;
   const lines = charactersOf(text).slice(0, MAX_CHARACTERS).join('').split('\n');
   const shapes = lines.flatMap((line, row) => {

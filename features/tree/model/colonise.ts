@@ -1,6 +1,6 @@
 // Space colonisation (Runions, Lane and Prusinkiewicz, 2007): branches grow towards targets, and use them up.
 import { Vector3 } from 'three/src/math/Vector3.js';
-import { SeededRandom, swell } from './seeded-random';
+import { SeededRandom, smoothNoise } from './seeded-random';
 import type { TreeSettings } from './settings';
 import { CROWN_PROFILES, Skeleton, type Joint } from './skeleton';
 
@@ -42,7 +42,7 @@ function targetsOf(settings: TreeSettings, top: Vector3): Target[] {
     const y = bottom + t * height;
     if (y < 0.9 * trunkHeight || Math.hypot(u, w) > 1.25 * profile(t)) continue;
     // No real crown has a smooth outline.
-    const billow = swell(seed, 1.7 * u, 3 * t, 1.7 * w);
+    const billow = smoothNoise(seed, 1.7 * u, 3 * t, 1.7 * w);
     if (Math.hypot(u, w) > profile(t) * (0.95 + 0.22 * billow)) continue;
     const [x, z] = [top.x + u * crownRadiusX, top.z + w * crownRadiusZ];
     targets.push({ x, y: y + 0.1 * t * height * billow, z, distanceSq: Infinity });
@@ -122,14 +122,11 @@ function addFoliage(skeleton: Skeleton, settings: TreeSettings): void {
   const tips = skeleton.joints.filter((joint) => isNearTip(joint, 0) || (joint.reach > 0 && isNearTip(joint, 3)));
   const widest = tips.reduce((most, { position: { x, z } }) => Math.max(most, Math.hypot(x, z)), 1e-3);
   // Tips that are nearer together than a sprig is long share their foliage.
-  const taken = new Set<number>();
+  const [taken, cellSize] = [new Set<number>(), 1.1 * leafSize];
   for (const tip of tips.toReversed()) {
     const { position, heading } = tip;
     const [draw, share] = [random.next(), random.between(0.45, 1)];
-    const cell = position
-      .clone()
-      .divideScalar(1.1 * leafSize)
-      .floor();
+    const cell = position.clone().divideScalar(cellSize).floor();
     const key = cell.x + 4096 * (cell.y + 4096 * cell.z);
     if (taken.has(key)) continue;
     taken.add(key);
@@ -137,29 +134,18 @@ function addFoliage(skeleton: Skeleton, settings: TreeSettings): void {
     const trailing = weeping * position.y * Math.min(0.2 + outwardness ** 1.5, 0.92);
     const length =
       draw < pendantDensity ? Math.min(share * Math.max(pendantLength, trailing), position.y - leafSize) : 0;
+    const drooping = heading.clone().setY(heading.y - 2 * weeping);
     if (length > leafSize && !skeleton.isFull) hang(skeleton, tip, length, settings);
-    else
-      skeleton.sprouts.push({
-        position,
-        heading: heading
-          .clone()
-          .setY(heading.y - 2 * weeping)
-          .normalize(),
-        scale: 1,
-      });
+    else skeleton.sprouts.push({ position, heading: drooping.normalize(), scale: 1 });
   }
 }
 
 function hang(skeleton: Skeleton, tip: Joint, length: number, { leafSize, leavesPerCluster }: TreeSettings): void {
   const steps = Math.min(Math.ceil((length * leavesPerCluster) / (4.2 * leafSize)), 24);
-  const outward = tip.position.clone().setY(0).normalize();
+  const outward = tip.position.clone().setY(0).normalize().add(tip.heading).setY(0);
   for (let i = 0, joint = tip; i < steps; i++) {
-    const direction = outward
-      .clone()
-      .add(tip.heading)
-      .setY(0)
-      .multiplyScalar(0.6 / 3 ** i)
-      .setY(-1);
+    const spread = 0.6 / 3 ** i;
+    const direction = new Vector3(outward.x * spread, -1, outward.z * spread);
     const { position } = joint;
     joint = Object.assign(skeleton.extend(joint, direction, length / steps), { hangs: true });
     skeleton.sprouts.push({ position, heading: joint.heading, scale: 1, hangs: true });

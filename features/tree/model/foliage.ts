@@ -4,7 +4,7 @@ import { Box3 } from 'three/src/math/Box3.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import type { Surface } from '../../../core/model/components/derivation';
 import { welded } from '../../../core/model/derive/surface';
-import { SeededRandom, swell } from './seeded-random';
+import { SeededRandom, smoothNoise } from './seeded-random';
 import type { TreeSettings } from './settings';
 import { UP, type Sprout } from './skeleton';
 import { SurfaceBuilder } from './surface-builder';
@@ -39,19 +39,15 @@ export function foliageOf(sprouts: readonly Sprout[], settings: TreeSettings, is
   sprouts.forEach((sprout, index) => {
     const random = new SeededRandom(seed, 100 + index);
     const { x, y, z } = sprout.position;
-    const patch = swell(seed + 1, 0.7 * x, sprout.hangs ? 0 : 0.7 * y, 0.7 * z);
+    const patch = smoothNoise(seed + 1, 0.7 * x, sprout.hangs ? 0 : 0.7 * y, 0.7 * z);
     if (random.next() >= kept * (1 - leafClumping * Math.min(Math.max(-2.5 * patch, 0), 1))) return;
     for (let i = 0; i < countAt(sprout); i++) {
       if (isCoarse && (index + i) % 2) continue;
       const size = leafSize * sprout.scale * random.between(0.85, 1.2) * (isCoarse ? 1.2 : 1);
-      const look = {
-        size,
-        cell: random.next(),
-        shade: random.between(0.8, 1.05),
-        warmth: 0.2 * patch + 0.08 * random.signed(),
-      };
-      const pose = (leafStyle === 'frond' ? frondPose : cardPose)(sprout, size, settings, random);
-      canopy.add({ base: pose.base, axis: pose.axis, side: pose.side, ...look });
+      const [cell, shade] = [random.next(), random.between(0.8, 1.05)];
+      const warmth = 0.2 * patch + 0.08 * random.signed();
+      const { base, axis, side } = (leafStyle === 'frond' ? frondPose : cardPose)(sprout, size, settings, random);
+      canopy.add({ base, axis, side, size, cell, shade, warmth });
     }
   });
   return canopy.builder.finish();
@@ -62,34 +58,24 @@ function cardPose(sprout: Sprout, size: number, { leafSpread, leafDroop }: TreeS
   const upright = 0.6 * (1 - leafDroop) * Math.min(1 + heading.y, 1);
   const stray = hangs ? 0.1 : (0.9 - 0.4 * leafDroop) * (1 - 0.6 * Math.max(-heading.y, 0));
   const axis = random.offset().multiplyScalar(stray).add(heading).addScaledVector(UP, upright).normalize();
-  const base = random
-    .offset()
-    .multiplyScalar(hangs ? leafSpread / 3 : leafSpread)
-    .add(position);
+  const base = position.clone().addScaledVector(random.offset(), hangs ? leafSpread / 3 : leafSpread);
   return { base: base.addScaledVector(axis, -0.35 * size), axis, side: random.offset().cross(axis).normalize() };
 }
 
 /** Fronds fan out flat from their branch. */
-function frondPose(
-  { position, heading }: Sprout,
-  size: number,
-  { leafSpread, leafDroop }: TreeSettings,
-  random: SeededRandom,
-) {
+function frondPose(sprout: Sprout, size: number, { leafSpread, leafDroop }: TreeSettings, random: SeededRandom) {
+  const { position, heading } = sprout;
   const level = random.offset().multiplyScalar(0.35).add(UP);
   const axis = heading.clone().addScaledVector(level.clone().cross(heading), 0.8 * random.signed());
   axis.y += 0.2 * random.signed() - 0.6 * leafDroop;
-  const base = random
-    .offset()
-    .multiplyScalar(0.25 * leafSpread * size)
-    .add(position);
+  const base = position.clone().addScaledVector(random.offset(), 0.25 * leafSpread * size);
   return { base, axis: axis.normalize(), side: axis.clone().cross(level).normalize() };
 }
 
 /** Lights each sprig as a part of the whole crown: facing out of it, and darker within. */
 class Canopy {
   readonly builder = new SurfaceBuilder();
-  private readonly centre = new Vector3();
+  private readonly center = new Vector3();
   private readonly radii = new Vector3();
   private readonly point = new Vector3();
   private readonly normal = new Vector3();
@@ -101,7 +87,7 @@ class Canopy {
     private readonly settings: TreeSettings,
   ) {
     const bounds = new Box3().setFromPoints(sprouts.map(({ position }) => position));
-    bounds.getCenter(this.centre);
+    bounds.getCenter(this.center);
     bounds.getSize(this.radii).multiplyScalar(0.5).addScalar(settings.leafSize);
   }
 
@@ -121,7 +107,7 @@ class Canopy {
 
   private card(sprig: Sprig): void {
     const { builder, front, outward } = this;
-    outward.subVectors(sprig.base, this.centre).normalize().addScaledVector(UP, 0.4);
+    outward.subVectors(sprig.base, this.center).normalize().addScaledVector(UP, 0.4);
     // three.js turns a normal round on a back face, so the front must be the side that is seen.
     if (front.crossVectors(sprig.side, sprig.axis).dot(outward) < 0) {
       sprig.side.negate();
@@ -171,7 +157,7 @@ class Canopy {
 
   private vertex({ shade, warmth }: Sprig, u: number, v: number): void {
     const { point, normal, settings } = this;
-    normal.subVectors(point, this.centre).divide(this.radii);
+    normal.subVectors(point, this.center).divide(this.radii);
     // A cone is as open at its top as a ball is at its side.
     const depth =
       settings.crownShape === 'cone' ? Math.hypot(normal.x, normal.z) + (normal.y + 1) / 2 : normal.length();

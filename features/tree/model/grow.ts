@@ -35,21 +35,10 @@ export function growTree(given: TreeSettings, isCoarse: boolean): Part[] {
 
 function barkMaps({ barkStyle, barkColor }: TreeSettings): Record<string, DrawnMap> {
   const tiled = { size: TEXTURE_SIZE, repeat: [3, 0.5] as [number, number] };
+  const [drawColors, drawNormals] = [() => drawBark(barkStyle, barkColor), () => drawBarkNormals(barkStyle)];
   return {
-    map: {
-      ...tiled,
-      name: 'Bark',
-      key: barkStyle + barkColor,
-      isColor: true,
-      draw: () => drawBark(barkStyle, barkColor),
-    },
-    normalMap: {
-      ...tiled,
-      name: 'Bark normals',
-      key: barkStyle,
-      isColor: false,
-      draw: () => drawBarkNormals(barkStyle),
-    },
+    map: { ...tiled, name: 'Bark', key: barkStyle + barkColor, isColor: true, draw: drawColors },
+    normalMap: { ...tiled, name: 'Bark normals', key: barkStyle, isColor: false, draw: drawNormals },
   };
 }
 

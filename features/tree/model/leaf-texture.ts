@@ -27,7 +27,7 @@ const HABITS = {
 };
 const STALK = [84, 70, 40];
 
-class PropertyGroup {
+class LeafCanvas {
   readonly pixels = new Uint8ClampedArray(4 * TEXTURE_SIZE ** 2);
   /** The cell that is being drawn, in pixels. */
   cell = { left: 0, bottom: 0, size: TEXTURE_SIZE };
@@ -66,39 +66,37 @@ class PropertyGroup {
   }
 }
 
-const onFrom = ([x, y]: Point, angle: number, length: number): Point => [
+const advance = ([x, y]: Point, angle: number, length: number): Point => [
   x + length * Math.sin(angle),
   y + length * Math.cos(angle),
 ];
 
 export function drawLeaves({ kind, leafShape, leafColor, leafAtlasCells }: LeafLook): Uint8Array {
   const green = bytesOf(leafColor);
-  const [sheet, random] = [new PropertyGroup(green, kind === 'solid' ? 255 : 0), new SeededRandom(1, 6)];
+  const [canvas, random] = [new LeafCanvas(green, kind === 'solid' ? 255 : 0), new SeededRandom(1, 6)];
   const tinted = (light: number): number[] => green.map((byte, i) => 1.15 * byte * light * (i ? 1 : light ** 0.5));
 
   function sprig(): void {
     const { length, angle, leaves, fan, apart } = HABITS[leafShape];
     for (const side of [-1, 1, 0]) {
-      const [from, heading]: [Point, number] = [
-        [0.5 + side * apart, side ? 0.1 * random.next() : 0],
-        side * fan + 0.07 * random.signed(),
-      ];
+      const from: Point = [0.5 + side * apart, side ? 0.1 * random.next() : 0];
+      const heading = side * fan + 0.07 * random.signed();
       const reach = (0.96 - length) * (side ? random.between(0.85, 0.95) - 0.3 * fan : 1);
-      sheet.line(from, heading, reach, 0.003, STALK);
+      canvas.line(from, heading, reach, 0.003, STALK);
       for (let i = 1; i <= leaves; i++) {
         const turn = i === leaves ? 0 : (i % 2 ? angle : -angle) * random.between(0.7, 1.3);
-        const base = onFrom(from, heading, reach * (0.35 * fan + ((1 - 0.35 * fan) * i) / leaves));
+        const base = advance(from, heading, reach * (0.35 * fan + ((1 - 0.35 * fan) * i) / leaves));
         const color = tinted(random.between(0.85, 1.35));
-        sheet.blade(base, heading + turn, length * random.between(0.8, 1.05), OUTLINES[leafShape], color);
+        canvas.blade(base, heading + turn, length * random.between(0.8, 1.05), OUTLINES[leafShape], color);
       }
     }
   }
 
   function needledShoot(from: Point, heading: number, reach: number): void {
-    sheet.line(from, heading, reach, 0.01, STALK);
+    canvas.line(from, heading, reach, 0.01, STALK);
     for (let along = 0.02, side = 1; along < reach; along += 0.011, side = -side) {
       const color = tinted(random.between(0.95, 1.3) + (0.4 * along) / reach);
-      sheet.line(onFrom(from, heading, along), heading + side * random.between(0.4, 0.8), 0.075, 0.009, color);
+      canvas.line(advance(from, heading, along), heading + side * random.between(0.4, 0.8), 0.075, 0.009, color);
     }
   }
 
@@ -111,13 +109,13 @@ export function drawLeaves({ kind, leafShape, leafColor, leafAtlasCells }: LeafL
   const cells = kind === 'solid' ? 1 : leafAtlasCells;
   const size = Math.floor(TEXTURE_SIZE / cells);
   for (let cell = 0; cell < cells * cells; cell++) {
-    sheet.cell = { left: (cell % cells) * size, bottom: Math.floor(cell / cells) * size, size };
+    canvas.cell = { left: (cell % cells) * size, bottom: Math.floor(cell / cells) * size, size };
     if (kind === 'sprigs') sprig();
     else if (kind === 'needles') frond();
   }
   for (let i = 0; kind === 'solid' && i < 220; i++) {
     const color = tinted(random.between(0.75, 1.3));
-    sheet.blade([random.next(), random.next()], 7 * random.next(), 0.2, OUTLINES[leafShape], color);
+    canvas.blade([random.next(), random.next()], 7 * random.next(), 0.2, OUTLINES[leafShape], color);
   }
-  return new Uint8Array(sheet.pixels.buffer);
+  return new Uint8Array(canvas.pixels.buffer);
 }

@@ -36,8 +36,8 @@ export class SeededRandom {
   }
 }
 
-/** Smooth swells from -1 to 1, about one to a unit. */
-export function swell(seed: number, x: number, y: number, z: number): number {
+/** Smooth noise from -1 to 1, with about one peak to a unit. */
+export function smoothNoise(seed: number, x: number, y: number, z: number): number {
   const phase = (i: number): number => 2 * Math.PI * hash(seed, i);
   const along = (a: number, b: number, i: number): number =>
     Math.sin(3.1 * a + phase(i) + Math.sin(2.3 * b + phase(i + 3)));

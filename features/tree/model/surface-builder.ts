@@ -4,25 +4,23 @@ import type { Surface } from '../../../core/model/components/derivation';
 /** Collects vertices and triangles. */
 export class SurfaceBuilder {
   count = 0;
-  private position = new Float32Array(3 * 4096);
-  private normal = new Float32Array(3 * 4096);
-  private color = new Float32Array(3 * 4096);
-  private uv = new Float32Array(2 * 4096);
+  private readonly position: number[] = [];
+  private readonly normal: number[] = [];
+  private readonly color: number[] = [];
+  private readonly uv: number[] = [];
   private readonly index: number[] = [];
 
-  /** @param warmth Tints a positive shade towards yellow. */
+  /** @param warmth Above 0, it tints the vertex color toward yellow. */
   vertex(position: Vector3Like, normal: Vector3Like, u: number, v: number, shade: number, warmth = 0): void {
-    const at = 3 * this.count;
-    if (at === this.position.length) this.makeRoom();
-    put(this.position, at, position.x, position.y, position.z);
-    put(this.normal, at, normal.x, normal.y, normal.z);
     const light = Math.min(shade, 1 / (1 + Math.abs(warmth)));
-    put(this.color, at, light * (1 + warmth), light * (1 + warmth / 3), light * (1 - warmth));
-    this.uv[2 * this.count] = u;
-    this.uv[2 * this.count++ + 1] = v;
+    this.position.push(position.x, position.y, position.z);
+    this.normal.push(normal.x, normal.y, normal.z);
+    this.color.push(light * (1 + warmth), light * (1 + warmth / 3), light * (1 - warmth));
+    this.uv.push(u, v);
+    this.count++;
   }
 
-  /** Anticlockwise, seen from the front. */
+  /** Counterclockwise, seen from the front. */
   triangle(a: number, b: number, c: number): void {
     this.index.push(a, b, c);
   }
@@ -32,22 +30,8 @@ export class SurfaceBuilder {
   }
 
   finish(): Surface {
-    const { count, index } = this;
-    const [position, normal, color] = [this.position, this.normal, this.color].map((all) => all.subarray(0, 3 * count));
-    return { position: position!, normal: normal!, color, uv: this.uv.subarray(0, 2 * count), index, isRough: true };
+    const [position, normal] = [new Float32Array(this.position), new Float32Array(this.normal)];
+    const [color, uv] = [new Float32Array(this.color), new Float32Array(this.uv)];
+    return { position, normal, color, uv, index: this.index, isRough: true };
   }
-
-  private makeRoom(): void {
-    for (const name of ['position', 'normal', 'color', 'uv'] as const) {
-      const larger = new Float32Array(2 * this[name].length);
-      larger.set(this[name]);
-      this[name] = larger;
-    }
-  }
-}
-
-function put(array: Float32Array, at: number, x: number, y: number, z: number): void {
-  array[at] = x;
-  array[at + 1] = y;
-  array[at + 2] = z;
 }

@@ -22,19 +22,12 @@ export function growWhorls(settings: TreeSettings): Skeleton {
       const share = CROWN_PROFILES[crownShape](height) ** (crownProfileExponent / 1.5);
       const length = (branchLength || crownRadiusX) * outward.length() * (0.04 + 0.96 * share);
       const from = trunk.find(({ position }) => position.y >= trunkHeight + height * crownHeight) ?? trunk.at(-1)!;
-      const bough = {
-        from,
-        outward: outward.normalize(),
-        height,
-        length: length * (1 - 0.55 * whorlJitter * random.next()),
-      };
-      growBough(skeleton, bough, settings, random);
+      const shortened = length * (1 - 0.55 * whorlJitter * random.next());
+      growBough(skeleton, { from, outward: outward.normalize(), height, length: shortened }, settings, random);
     }
   }
-  const leader = trunk
-    .at(-1)!
-    .position.clone()
-    .addScaledVector(UP, -0.4 * leafSize);
+  const top = trunk.at(-1)!.position;
+  const leader = top.clone().addScaledVector(UP, -0.4 * leafSize);
   skeleton.sprouts.push({ position: leader, heading: UP.clone(), scale: 0.6 });
   return skeleton;
 }

@@ -6,7 +6,7 @@ import type { TreeSettings } from './settings';
 import type { Joint, Skeleton } from './skeleton';
 import { SurfaceBuilder } from './surface-builder';
 
-/** Of the trunk's radius. Thinner wood gets fewer rings and sides. */
+/** Thresholds, as shares of the trunk's radius. Thinner wood gets fewer rings and sides. */
 const [LIMB, TWIG] = [0.3, 0.12];
 /** With the material's repeat, a tile of bark is a meter tall. */
 const V_PER_METER = 2;
@@ -34,23 +34,14 @@ function sweep(builder: SurfaceBuilder, branch: readonly Joint[], start: Joint, 
   const { trunkRadius, radialSegments, trunkTwist, twigShade } = settings;
   const share = start.radius / trunkRadius;
   const isTrunk = !start.parent;
-  const sides = isTrunk
-    ? 3 * radialSegments
-    : share > LIMB
-      ? radialSegments
-      : share > TWIG
-        ? Math.min(4, radialSegments)
-        : 3;
+  const branchSides = share > LIMB ? radialSegments : share > TWIG ? Math.min(4, radialSegments) : 3;
+  const sides = isTrunk ? 3 * radialSegments : branchSides;
   const rings = branch.filter(
     ({ radius }, i) => i === branch.length - 1 || i % (radius < TWIG * trunkRadius ? 3 : 1) === 0,
   );
-  const [along, across, third, normal, point] = [
-    new Vector3(),
-    new Vector3(1, 0, 0),
-    new Vector3(),
-    new Vector3(),
-    new Vector3(),
-  ];
+  // The ring's frame, which is carried along the branch so that it does not twist.
+  const [along, across, third] = [new Vector3(), new Vector3(1, 0, 0), new Vector3()];
+  const [normal, point] = [new Vector3(), new Vector3()];
   let length = 0;
   rings.forEach((joint, i) => {
     const { position } = joint;

@@ -56,11 +56,11 @@ export class Browser {
   private sessionId: string | undefined;
   private nextId = 1;
 
-  /** @param onTold Hears what the page passes to its binding. */
+  /** @param onBindingCall Receives what the page passes to its binding. */
   constructor(
     program: string,
     dist: string,
-    private readonly onTold: (text: string) => void,
+    private readonly onBindingCall: (text: string) => void,
   ) {
     this.lost = new Promise((_, reject) => (this.lose = (reason) => reject(new UserError(reason))));
     this.lost.catch(() => {});
@@ -72,17 +72,14 @@ export class Browser {
     process.once('exit', this.abandon);
     endWithParent(this.child, dist, { pid: this.processes(), folder: this.profile });
 
-    let complaints = '';
-    this.child.stderr!.on(
-      'data',
-      (chunk: Buffer) => (complaints = (complaints + chunk.toString()).slice(-STDERR_KEPT)),
-    );
+    let stderr = '';
+    this.child.stderr!.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT)));
     for (const stream of this.child.stdio) stream?.on('error', () => {});
     this.child.on('error', (error) => this.lose(`${program} could not be started. ${error.message}`));
     this.closed = new Promise((resolve) => this.child.on('close', () => resolve()));
     void this.closed.then(() => {
       const what = this.sessionId ? 'ended unexpectedly.' : 'ended as it started. Is it Chrome or Chromium?';
-      this.lose(`${program} ${what}\n${complaints}`.trim());
+      this.lose(`${program} ${what}\n${stderr}`.trim());
     });
     this.listen(this.child.stdio[4] as Readable);
   }
@@ -166,7 +163,7 @@ export class Browser {
   }
 
   private receive(message: Message): void {
-    if (message.method === 'Runtime.bindingCalled') this.onTold(message.params!.payload!);
+    if (message.method === 'Runtime.bindingCalled') this.onBindingCall(message.params!.payload!);
     if (message.method === 'Inspector.targetCrashed')
       this.lose("The browser's page crashed. It may have run out of memory.");
     if (message.id === undefined) return;

@@ -36,7 +36,7 @@ function usualPlaces(): string[] {
   );
 }
 
-/** @param chosen A path or a command's name. Failing that, CHROME_PATH has the say. */
+/** @param chosen A path or a command's name. It defaults to CHROME_PATH. */
 export function findBrowser(chosen = process.env.CHROME_PATH): string {
   const candidates = chosen
     ? [path.resolve(chosen), ...onPath(chosen)]

@@ -12,7 +12,7 @@ import { folderOf, normalPath, RecordingAssets, type AssetSource } from '../../.
 import { newFile } from '../../../../core/model/formats/starters';
 import { readBehavior, storedBehavior } from '../../../behavior/model/behavior';
 import { CREDITS_FILE, packCredits } from '../credits';
-import { creditOf, itemKindOf, MANIFEST, naming, packOfList, readItems } from '../lists';
+import { creditOf, itemKindOf, MANIFEST, naming, NO_CREDIT, packOfList, readItems, unusedId } from '../lists';
 import { withMaterialAsModel } from '../material';
 import { factsOf, isWholeGlb, type ModelFacts } from '../model-facts';
 import { packRefOf, type ItemKind } from '../pack';
@@ -20,7 +20,7 @@ import { provenanceOfModel } from '../used-credits';
 import { LEVEL_RATIOS, LEVELS_FROM_TRIANGLES, simplified } from './levels';
 import { coverOf } from './portraits';
 
-export interface Workshop {
+export interface PackInput {
   /** Its paths start at the folder. */
   assets: AssetSource;
   /** Every file under the folder. */
@@ -34,11 +34,11 @@ export interface Workshop {
 }
 
 const LEVEL_FILE = /\.lod(\d)\.glb$/i;
-const PICTURE_OF_SOMETHING = /(^|[/.])(thumb|cover|screenshot)\.\w+$/i;
+const THUMBNAIL_FILE = /(^|[/.])(thumb|cover|screenshot)\.\w+$/i;
 const KEPT_AT_ROOT = /^(LICEN[CS]E[^/]*|README\.md|attribution\.html)$/i;
 const BALL_BOX = [-0.35, -0.35, -0.35, 0.35, 0.35, 0.35];
 /** A level with more than this share of the one before is not worth a file. */
-const LEAST_GAIN = 0.85;
+const MAX_LEVEL_SHARE = 0.85;
 
 interface Source {
   path: string;
@@ -48,14 +48,10 @@ interface Source {
 }
 
 /** @returns The pack's files by path. */
-export async function buildPack(workshop: Workshop): Promise<Map<string, Uint8Array>> {
-  const builder = new PackBuilder(workshop);
-  await builder.build();
-  return builder.files;
-}
+export const buildPack = (input: PackInput): Promise<Map<string, Uint8Array>> => new PackBuilder(input).build();
 
 class PackBuilder {
-  readonly files = new Map<string, Uint8Array>();
+  private readonly files = new Map<string, Uint8Array>();
   private readonly portraits: Uint8Array[] = [];
   private readonly ids = new Set<string>();
   /** Notes the images that models use, which are no items themselves. */
@@ -63,12 +59,12 @@ class PackBuilder {
   /** The credits in the models' own files. */
   private readonly stated: JsonObject[] = [];
 
-  constructor(private readonly workshop: Workshop) {
-    this.used = new RecordingAssets(workshop.assets);
+  constructor(private readonly input: PackInput) {
+    this.used = new RecordingAssets(input.assets);
   }
 
-  async build(): Promise<void> {
-    const { workshop, files } = this;
+  async build(): Promise<Map<string, Uint8Array>> {
+    const { input, files } = this;
     const { items: listed, ...given } = await this.readJson(MANIFEST);
     const sources = await this.sourcesOf(asList(listed).filter(isObject));
     const rows = new Map<Source, JsonObject>();
@@ -84,29 +80,30 @@ class PackBuilder {
     const cover = await this.copyFirst([asString(given.cover), 'cover.webp', 'cover.png'], 'cover');
     if (!cover && this.portraits.length) files.set('cover.png', coverOf(this.portraits));
     const manifest = {
-      id: slugOf(workshop.folderName) || 'pack',
-      name: workshop.folderName,
+      id: slugOf(input.folderName) || 'pack',
+      name: input.folderName,
       version: '1.0.0',
       ...given,
       cover: cover ?? (files.has('cover.png') ? 'cover.png' : undefined),
       items,
     };
-    for (const path of workshop.paths) if (KEPT_AT_ROOT.test(path)) files.set(path, await workshop.assets.read(path));
+    for (const path of input.paths) if (KEPT_AT_ROOT.test(path)) files.set(path, await input.assets.read(path));
     const pack = packOfList(manifest, MANIFEST, '');
     const credited = readItems(manifest, pack).map((item) => readProvenance(packRefOf(pack, item))!);
     const own = (await this.readOwn(CREDITS_FILE, decodeText)) ?? '';
     files.set(CREDITS_FILE, toUtf8(packCredits(own, [...credited, ...distinct(this.stated).map(provenanceOfModel)])));
     files.set(MANIFEST, newFile(JSON.parse(JSON.stringify(manifest)) as JsonObject));
+    return files;
   }
 
   /** Those that the folder's manifest lists come first, in its order. */
   private async sourcesOf(listed: readonly JsonObject[]): Promise<Source[]> {
-    const present = new Map(this.workshop.paths.map((path) => [normalPath(path), path]));
+    const present = new Map(this.input.paths.map((path) => [normalPath(path), path]));
     const keys = [...present.keys()];
     const keyOf = ({ file }: JsonObject): string =>
       findName(keys, normalPath(asString(file))) ?? normalPath(asString(file));
     const rows = new Map(listed.map((row) => [keyOf(row), row]));
-    const found = keys.filter((path) => !LEVEL_FILE.test(path) && !PICTURE_OF_SOMETHING.test(path));
+    const found = keys.filter((path) => !LEVEL_FILE.test(path) && !THUMBNAIL_FILE.test(path));
     const sources: Source[] = [];
     for (const key of new Set([...rows.keys(), ...found.sort()])) {
       const [path, kind] = [present.get(key), itemKindOf(key, rows.get(key)?.kind)];
@@ -126,24 +123,25 @@ class PackBuilder {
       /^(model|scene|material|texture|sound)$/i.test(stem) && folderOf(path)
         ? fileNameOf(folderOf(path).slice(0, -1))
         : stem;
-    const id = this.unusedId(slugOf(asString(row.id) || title) || kind);
+    const id = unusedId(slugOf(asString(row.id) || title) || kind, (each) => this.ids.has(each));
+    this.ids.add(id);
     const folder = `assets/${id}/`;
     const words = title.replace(/[_-]+/g, ' ').trim();
-    const made = await (kind === 'object' ? this.model(path, row, folder, id) : this.other(path, kind));
-    const file = `${folder}${id}.${made.ending}`;
-    this.files.set(file, made.bytes);
+    const built = await (kind === 'object' ? this.model(path, row, folder, id) : this.other(path, kind));
+    const file = `${folder}${id}.${built.ending}`;
+    this.files.set(file, built.bytes);
 
     const ownPictures = ['webp', 'png'].flatMap((ending) => [
       `${folderOf(path)}${stem}.thumb.${ending}`,
       ...(title === stem ? [] : [`${folderOf(path)}thumb.${ending}`]),
     ]);
     let thumb = await this.copyFirst([asString(row.thumb), ...ownPictures], `${folder}thumb`);
-    const portrait = !thumb && made.subject && made.box && (await this.workshop.photograph(made.subject, made.box));
+    const portrait = !thumb && built.subject && built.box && (await this.input.photograph(built.subject, built.box));
     if (portrait) {
       this.files.set((thumb = `${folder}thumb.png`), portrait);
       if (kind === 'object') this.portraits.push(portrait);
     }
-    const credit = Object.entries(creditOf(row, { license: '', author: '', source: '' })).filter(([, text]) => text);
+    const credit = Object.entries(creditOf(row, NO_CREDIT)).filter(([, text]) => text);
     const name = asString(row.name) || words.charAt(0).toUpperCase() + words.slice(1) || id;
     const tags =
       row.tags ?? (title === stem && !/^assets\//i.test(path) ? folderOf(path).split('/').filter(Boolean) : []);
@@ -153,26 +151,26 @@ class PackBuilder {
       file,
       thumb,
       name,
-      size: made.bytes.length,
-      ...made.row,
+      size: built.bytes.length,
+      ...built.row,
       ...Object.fromEntries(credit),
       tags: asList(tags).length ? tags : undefined,
     };
   }
 
-  private async other(path: string, kind: ItemKind): Promise<Made> {
-    if (kind !== 'material') return { bytes: await this.workshop.assets.read(path), ending: extensionOf(path) };
-    const subject = await this.workshop.importModel(path, withMaterialAsModel(this.used, path));
+  private async other(path: string, kind: ItemKind): Promise<BuiltItem> {
+    if (kind !== 'material') return { bytes: await this.input.assets.read(path), ending: extensionOf(path) };
+    const subject = await this.input.importModel(path, withMaterialAsModel(this.used, path));
     const { materials, textures, images } = subject;
     const bytes = newFile({ ...asObject(asList(materials)[0]), ...(textures && { textures, images }) });
     return { bytes, ending: 'material.json', subject, box: BALL_BOX };
   }
 
   /** A GLB that needs no other file goes in as it is, and any other model is converted. */
-  private async model(path: string, row: JsonObject, folder: string, id: string): Promise<Made> {
-    const { workshop } = this;
-    const [original, subject] = [await workshop.assets.read(path), await workshop.importModel(path, this.used)];
-    const bytes = isWholeGlb(original) ? original : await workshop.toGlb(subject);
+  private async model(path: string, row: JsonObject, folder: string, id: string): Promise<BuiltItem> {
+    const { input } = this;
+    const [original, subject] = [await input.assets.read(path), await input.importModel(path, this.used)];
+    const bytes = isWholeGlb(original) ? original : await input.toGlb(subject);
     const facts = factsOf(bytes);
     this.stated.push(...nodesIn(asObject(subject.object)).flatMap(({ userData }) => gltfCreditsIn(userData)));
     if (row.behavior !== undefined && !readBehavior(row.behavior))
@@ -199,17 +197,17 @@ class PackBuilder {
 
   /** The author's own `NAME.lod1.glb` files, or else simplified copies of a heavy model. */
   private async levelsOf(path: string, glb: Uint8Array, { triangles }: ModelFacts, subject: JsonObject) {
-    const { workshop } = this;
+    const { input } = this;
     const stemOfPath = (file: string): string => file.replace(/\.[^.]*$/, '');
-    const stems = workshop.paths.map(stemOfPath);
-    const own = workshop.paths.filter(
+    const stems = input.paths.map(stemOfPath);
+    const own = input.paths.filter(
       (each) => LEVEL_FILE.test(each) && findName(stems, each.replace(LEVEL_FILE, '')) === stemOfPath(path),
     );
-    const candidates = await Promise.all(own.map((each) => workshop.assets.read(each)));
+    const candidates = await Promise.all(own.map((each) => input.assets.read(each)));
     const broken = own.find((_, i) => !isWholeGlb(candidates[i]!));
     if (broken) throw new UserError(`${broken} is not a whole GLB file. Export it again, or remove it.`);
     for (const ratio of !own.length && triangles >= LEVELS_FROM_TRIANGLES ? LEVEL_RATIOS : [])
-      candidates.push(await simplified(glb, ratio).catch(async () => simplified(await workshop.toGlb(subject), ratio)));
+      candidates.push(await simplified(glb, ratio).catch(async () => simplified(await input.toGlb(subject), ratio)));
     const measured = candidates.map((level) => ({
       glb: level,
       ratio: Math.max(0.01, Number((factsOf(level).triangles / (triangles || 1)).toFixed(2))),
@@ -217,24 +215,17 @@ class PackBuilder {
     let above = 1;
     const useful = measured
       .sort((a, b) => b.ratio - a.ratio)
-      .filter(({ ratio }) => ratio <= LEAST_GAIN * above && (above = ratio));
+      .filter(({ ratio }) => ratio <= MAX_LEVEL_SHARE * above && (above = ratio));
     if (useful.length < own.length)
-      workshop.warn(path, 'A level file that is hardly lighter than the one before was left out.');
+      input.warn(path, 'A level file that is hardly lighter than the one before was left out.');
     return useful;
   }
 
   /** @returns The path in the pack of the first of these pictures that is there. */
   private async copyFirst(candidates: readonly string[], stem: string): Promise<string | undefined> {
-    const path = candidates.map((each) => findName(this.workshop.paths, each)).find(Boolean);
-    if (path) this.files.set(`${stem}.${extensionOf(path)}`, await this.workshop.assets.read(path));
+    const path = candidates.map((each) => findName(this.input.paths, each)).find(Boolean);
+    if (path) this.files.set(`${stem}.${extensionOf(path)}`, await this.input.assets.read(path));
     return path && `${stem}.${extensionOf(path)}`;
-  }
-
-  private unusedId(wanted: string): string {
-    let id = wanted;
-    for (let n = 2; this.ids.has(id); n++) id = `${wanted}-${n}`;
-    this.ids.add(id);
-    return id;
   }
 
   private async readJson(name: string): Promise<JsonObject> {
@@ -243,14 +234,14 @@ class PackBuilder {
 
   /** Reads a file of the folder, if it is there, and names it in any error. */
   private async readOwn<T>(name: string, parse: (bytes: Uint8Array) => T): Promise<T | undefined> {
-    const path = findName(this.workshop.paths, name);
+    const path = findName(this.input.paths, name);
     if (!path) return undefined;
-    const bytes = await this.workshop.assets.read(path);
+    const bytes = await this.input.assets.read(path);
     return naming(path, () => parse(bytes));
   }
 }
 
-interface Made {
+interface BuiltItem {
   bytes: Uint8Array;
   ending: string;
   /** What to photograph, and its bounds. */

@@ -49,13 +49,8 @@ function simplify(gltf: Document, primitive: Primitive, ratio: number): void {
     return accessor ? [{ accessor, weights: Array<number>(accessor.getElementSize()).fill(weight) }] : [];
   });
   const weights = kept.flatMap((each) => each.weights);
-  const [positions, attributes] = [
-    floatsOf([position], count),
-    floatsOf(
-      kept.map(({ accessor }) => accessor),
-      count,
-    ),
-  ];
+  const others = kept.map(({ accessor }) => accessor);
+  const [positions, attributes] = [floatsOf([position], count), floatsOf(others, count)];
   const all = Uint32Array.from(corners ? arrayOf(corners) : Array(count).keys());
   const target = 3 * Math.max(1, Math.floor((ratio * all.length) / 3));
   if (target >= all.length) return;

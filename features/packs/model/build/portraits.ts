@@ -1,24 +1,21 @@
-// What a thumbnail is a photograph of, and how two photographs become one with a clear background.
+// The scene and the camera for a thumbnail, and its transparent background.
 import { decode, encode } from 'fast-png';
+import { Box3 } from 'three/src/math/Box3.js';
+import { Vector3 } from 'three/src/math/Vector3.js';
 import type { JsonObject } from '../../../../core/document/json';
 import type { Vec3 } from '../../../../core/model/nodes/transform';
 import type { Viewpoint } from '../../../../core/model/nodes/viewpoint';
 import { placement } from '../../../../core/model/scene-format/primitives';
 
 const HALF_FIELD = (25 * Math.PI) / 180;
-/** From the model towards the eye. */
-const SIDE: Vec3 = [0.46, 0.4, 0.793];
+const TO_EYE = new Vector3(0.46, 0.4, 0.793);
 const MARGIN = 1.04;
 
 /** @param content A scene file, whose object is the subject. */
 export function portraitScene(content: JsonObject, background: number): JsonObject {
-  const light = (uuid: string, type: string, intensity: number, at: Vec3): JsonObject => ({
-    uuid,
-    type,
-    color: 0xffffff,
-    intensity,
-    matrix: placement(at),
-  });
+  const light = (uuid: string, type: string, intensity: number, at: Vec3): JsonObject => {
+    return { uuid, type, color: 0xffffff, intensity, matrix: placement(at) };
+  };
   const children = [
     content.object!,
     { ...light('sky', 'HemisphereLight', 1.5, [0, 1, 0]), groundColor: 0x66605a },
@@ -31,28 +28,22 @@ export function portraitScene(content: JsonObject, background: number): JsonObje
   };
 }
 
-/** As near as shows every corner of the box. */
+/** The nearest viewpoint that shows every corner of the box. */
 export function portraitViewpoint(box: readonly number[]): Viewpoint {
-  const target = [0, 1, 2].map((axis) => (box[axis]! + box[axis + 3]!) / 2) as Vec3;
-  const level = Math.hypot(SIDE[0], SIDE[2]);
-  const right = [SIDE[2] / level, 0, -SIDE[0] / level];
-  const up = [(-SIDE[0] * SIDE[1]) / level, level, (-SIDE[2] * SIDE[1]) / level];
+  const bounds = new Box3().setFromArray(box);
+  const [target, half] = [bounds.getCenter(new Vector3()), bounds.getSize(new Vector3()).divideScalar(2)];
+  const right = new Vector3(TO_EYE.z, 0, -TO_EYE.x).normalize();
+  const up = TO_EYE.clone().cross(right);
   let distance = 1e-3;
-  for (let corner = 0; corner < 8; corner++) {
-    const along = (direction: readonly number[]): number =>
-      target.reduce(
-        (sum, middle, axis) => sum + direction[axis]! * (box[axis + 3 * ((corner >> axis) & 1)]! - middle),
-        0,
-      );
-    distance = Math.max(
-      distance,
-      along(SIDE) + (MARGIN * Math.max(Math.abs(along(right)), Math.abs(along(up)))) / Math.tan(HALF_FIELD),
-    );
+  for (let i = 0; i < 8; i++) {
+    const corner = new Vector3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1).multiply(half);
+    const offCenter = Math.max(Math.abs(corner.dot(right)), Math.abs(corner.dot(up)));
+    distance = Math.max(distance, corner.dot(TO_EYE) + (MARGIN * offCenter) / Math.tan(HALF_FIELD));
   }
-  return { target, eye: target.map((middle, axis) => middle + distance * SIDE[axis]!) as Vec3 };
+  return { target: target.toArray(), eye: target.addScaledVector(TO_EYE, distance).toArray() };
 }
 
-/** What differs between a PNG on black and one on white is the background showing through. */
+/** Difference matting: alpha comes from the difference between a PNG on black and one on white. */
 export function cutOut(onBlack: Uint8Array, onWhite: Uint8Array): Uint8Array {
   const [black, white] = [decode(onBlack), decode(onWhite)];
   const { width, height, channels } = black;
