@@ -12,7 +12,7 @@ import type { Instancer } from '../../../viewer/instancer';
 import { AUTOMATIC, readGroup } from '../model/group';
 import { isRigid } from '../model/matching';
 import { isLarge, suitsAutomatic } from './automatic';
-import { LevelObjects } from './lenders';
+import { LevelObjects } from './level-objects';
 import { LodCache, type LevelServices } from './lod-cache';
 import { LodProxies } from './lod-proxies';
 import { Subject } from './subject';

@@ -9,7 +9,7 @@ import type { Pack } from '../model/pack';
 import { isWebAddress } from '../model/paths';
 import type { Downloads, Network } from './downloads';
 import type { Imports } from './imports';
-import { PackSource } from './shelf';
+import { PackSource } from './pack-source';
 
 /** A manifest.json, index.json or default.json, which need not be a pack's. */
 export interface WorkspaceList {

@@ -21,7 +21,7 @@ import {
 } from './find-packs';
 import { HttpError } from './http-error';
 import { Imports } from './imports';
-import { PackSource } from './shelf';
+import { PackSource } from './pack-source';
 
 /** A zip lacks files that its manifest lists. The rest of it could be imported. */
 export class MissingFilesError extends UserError {}
