@@ -11,7 +11,7 @@ import {
   type Mesh,
   type Object3D,
 } from 'three';
-import { getOrCreate } from '../../collections';
+import { getOrInsert } from '../../collections';
 import { denseTimes, sampleTrack } from '../import/sampling';
 import type { Output } from './output';
 import { posesOf } from './poses';
@@ -94,7 +94,7 @@ export function writeClip(
     const path = PATHS[channel.property]!;
     const { times, values, isStepped } = keysOf(channel, rest);
     if (!times.length) continue;
-    const input = getOrCreate(inputs, times.join(), () => output.accessor(new Float32Array(times), 'SCALAR'));
+    const input = getOrInsert(inputs, times.join(), () => output.accessor(new Float32Array(times), 'SCALAR'));
     const type = path === 'weights' ? 'SCALAR' : path === 'rotation' ? 'VEC4' : 'VEC3';
     const sampler = gltf
       .createAnimationSampler()

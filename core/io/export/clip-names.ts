@@ -1,7 +1,7 @@
 // A scene lists clips on their nodes, and glTF has one list, in which a name must tell the copies of a model apart.
 import type { Animation, Property } from '@gltf-transform/core';
 import type { Object3D } from 'three';
-import { getOrCreate } from '../../collections';
+import { getOrInsert } from '../../collections';
 import type { JsonObject } from '../../document/json';
 import { Facet } from '../../facet';
 import { storedClipName } from '../../model/scene-format/clip-entries';
@@ -35,7 +35,7 @@ export function nameClipsApart(
     if (fresh !== name) animation.setName(fresh);
     taken.add(fresh);
     counts.set(name, count || 1);
-    const names = getOrCreate(namesByOwner, owner, () => new Map());
+    const names = getOrInsert(namesByOwner, owner, () => new Map());
     if (!names.has(name)) names.set(name, fresh);
   }
   for (const [owner, names] of namesByOwner) {

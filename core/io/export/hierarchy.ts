@@ -13,7 +13,7 @@ import {
   type Object3D,
   type SkinnedMesh,
 } from 'three';
-import { getOrCreate } from '../../collections';
+import { getOrInsert } from '../../collections';
 import { withOriginalName } from '../import/original-names';
 import { attachCamera, attachInstances, attachLight, instanceCountOf } from './attachments';
 import type { Drawable, Meshes } from './meshes';
@@ -171,7 +171,7 @@ export class Hierarchy {
         .multiply(bindMatrix)
         .elements.map((value, i) => (i % 4 === 3 ? Number(i === 15) : value || 0)),
     );
-    return getOrCreate(this.skins, [skeleton.bones.map(({ id }) => id), inverses].join('/'), () => {
+    return getOrInsert(this.skins, [skeleton.bones.map(({ id }) => id), inverses].join('/'), () => {
       const skin = gltf.createSkin().setInverseBindMatrices(this.output.accessor(new Float32Array(inverses), 'MAT4'));
       for (const [i, bone] of skeleton.bones.entries()) {
         const node = this.nodes.get(bone)!;

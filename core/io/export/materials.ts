@@ -12,7 +12,7 @@ import {
   type MeshPhongMaterial,
   type MeshPhysicalMaterial,
 } from 'three';
-import { getOrCreate } from '../../collections';
+import { getOrInsert } from '../../collections';
 import { textureSlotsOf } from '../../scene/models/contents';
 import { idOf, within, type Output } from './output';
 import { addPhysicalLayers, rgbOf, type Fill } from './physical-layers';
@@ -64,7 +64,7 @@ export class Materials {
   /** @param user The node, to name in warnings when the material has no name. */
   materialOf(source: Source, hasTangents: boolean, user: string): Promise<WrittenMaterial> {
     const key = `${idOf(source)}/${Boolean(source.normalMap ?? source.isMeshPhysicalMaterial) && hasTangents}`;
-    return getOrCreate(this.written, key, () => this.write(source, hasTangents, source.name || user));
+    return getOrInsert(this.written, key, () => this.write(source, hasTangents, source.name || user));
   }
 
   private async write(source: Source, hasTangents: boolean, owner: string): Promise<WrittenMaterial> {

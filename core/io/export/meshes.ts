@@ -1,6 +1,6 @@
 import type { Accessor, GLTF, Mesh as GltfMesh, Primitive, TypedArray } from '@gltf-transform/core';
 import { Line, LineLoop, LineSegments, Points, type BufferGeometry, type Mesh } from 'three';
-import { getOrCreate } from '../../collections';
+import { getOrInsert } from '../../collections';
 import { transformUvs, uvName } from '../import/uv-sets';
 import type { Materials, WrittenMaterial } from './materials';
 import { idOf, labelOf, within, type Output } from './output';
@@ -37,7 +37,7 @@ export class Meshes {
   meshOf(object: Drawable, bones = 0): Promise<GltfMesh | undefined> {
     const materials = [object.material].flat().map(idOf);
     const key = [object.geometry.id, Array.isArray(object.material), materials, topologyOf(object), bones].join('/');
-    return getOrCreate(this.written, key, () => this.write(object, bones));
+    return getOrInsert(this.written, key, () => this.write(object, bones));
   }
 
   private async write(object: Drawable, bones: number): Promise<GltfMesh | undefined> {
@@ -147,6 +147,6 @@ export class Meshes {
   }
 
   private shared(geometry: BufferGeometry, part: string, size: number, make: () => TypedArray): Accessor {
-    return getOrCreate(this.accessors, `${geometry.id}/${part}`, () => this.output.accessor(make(), TYPES[size - 1]!));
+    return getOrInsert(this.accessors, `${geometry.id}/${part}`, () => this.output.accessor(make(), TYPES[size - 1]!));
   }
 }

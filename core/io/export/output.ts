@@ -1,6 +1,6 @@
 import { Document, Logger, type Accessor, type Buffer, type GLTF, type TypedArray } from '@gltf-transform/core';
 import type { Material } from 'three';
-import { getOrCreate } from '../../collections';
+import { getOrInsert } from '../../collections';
 
 const NAMES_SHOWN = 4;
 
@@ -17,7 +17,7 @@ export class Output {
 
   /** Notes a loss. All the subjects of one kind of loss are reported in one warning. */
   lose(what: string, subject: string): void {
-    getOrCreate(this.losses, what, () => new Set()).add(subject);
+    getOrInsert(this.losses, what, () => new Set()).add(subject);
   }
 
   warnings(): string[] {

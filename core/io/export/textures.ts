@@ -2,7 +2,7 @@ import type { GLTF, Texture as GltfTexture, TextureInfo } from '@gltf-transform/
 import { EXTTextureAVIF, EXTTextureWebP, KHRTextureTransform } from '@gltf-transform/extensions';
 import * as three from 'three';
 import { Matrix3, type Texture } from 'three';
-import { getOrCreate } from '../../collections';
+import { getOrInsert } from '../../collections';
 import { messageOf, UserError } from '../../errors';
 import { readDataUri } from '../../model/files/data-uri';
 import { browserImage, encodePng, type ImageFile, type Picture, type Pixels } from '../import/images';
@@ -81,7 +81,7 @@ export class Textures {
     const sources = recipe.layers.map((layer) => layer && `${layer.source.uuid}/${layer.flipY === primary.flipY}`);
     const key = `${recipe.mix?.name}/${sources.join()}`;
     try {
-      const texture = await getOrCreate(this.written, key, () => this.write(recipe, primary));
+      const texture = await getOrInsert(this.written, key, () => this.write(recipe, primary));
       const accessors = holder as WithSlot<string>;
       accessors[`set${slot as string}Texture`]!(texture);
       this.place(accessors[`get${slot as string}TextureInfo`]!()!, primary, layout);

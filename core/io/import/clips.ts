@@ -1,4 +1,4 @@
-import { getOrCreate } from '../../collections';
+import { getOrInsert } from '../../collections';
 import { asList, asObject, asString, type JsonObject } from '../../document/json';
 import { loaderName, splitTrackName, suitsTrack } from '../../model/scene-format/track-names';
 import { safeNameOf, withOriginalName } from './original-names';
@@ -25,7 +25,7 @@ export function gatherClips(
   const unlisted = table.filter((clip) => !listed.some((each) => each.clip === clip));
   const finders = new Map<JsonObject, Map<string, JsonObject>>();
   const bound = [...listed, ...unlisted.map((clip) => ({ owner: nodes[0]!, clip }))].map(({ owner, clip }) => {
-    const targets = getOrCreate(finders, owner, () => targetsUnder(owner));
+    const targets = getOrInsert(finders, owner, () => targetsUnder(owner));
     const tracks = asList(clip.tracks)
       .map(asObject)
       .flatMap((track) => {

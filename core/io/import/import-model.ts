@@ -4,9 +4,8 @@ import { asList, asObject, asString, sameJson, type JsonObject } from '../../doc
 import { childNodesOf, requireNodeDepth, tooDeep } from '../../document/limits';
 import { UnreadableError } from '../../document/parse';
 import { messageOf, UserError } from '../../errors';
-import { fileNameOf } from '../../model/files/asset-kinds';
+import { fileNameOf, MODEL_EXTENSIONS } from '../../model/files/asset-kinds';
 import { RecordingAssets } from '../../model/files/assets';
-import { MODEL_EXTENSIONS } from '../../model/files/asset-kinds';
 import { uuidFrom } from '../../model/scene-format/uuid-from';
 import { TOO_LARGE } from '../../scene/objects/limits';
 import { gatherClips } from './clips';

@@ -1,5 +1,5 @@
 import type { BufferGeometry, Material, Mesh, Object3D } from 'three';
-import { getOrCreate } from '../../collections';
+import { getOrInsert } from '../../collections';
 import { objectsUnder } from '../../scene/models/contents';
 
 type Drawn = Mesh<BufferGeometry, Material | Material[]>;
@@ -13,8 +13,8 @@ function setMaterialFlag(parts: readonly Drawn[], key: string, valueOf: (part: D
   for (const part of parts) {
     const value = valueOf(part);
     const variantOf = (material: Material): Material => {
-      const byValue = getOrCreate(variants, material, () => new Map([[Reflect.get(material, key), material]]));
-      return getOrCreate(byValue, value, () => Object.assign(material.clone(), { [key]: value }));
+      const byValue = getOrInsert(variants, material, () => new Map([[Reflect.get(material, key), material]]));
+      return getOrInsert(byValue, value, () => Object.assign(material.clone(), { [key]: value }));
     };
     part.material = Array.isArray(part.material) ? part.material.map(variantOf) : variantOf(part.material);
   }

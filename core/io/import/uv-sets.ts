@@ -9,7 +9,7 @@ import {
   type Material,
   type Object3D,
 } from 'three';
-import { getOrCreate } from '../../collections';
+import { getOrInsert } from '../../collections';
 import { textureSlotsOf, texturesOf } from '../../scene/models/contents';
 import { floatsOf } from '../../scene/objects/geometry-entry';
 import { drawnUnder } from './surfaces';
@@ -81,7 +81,7 @@ export function settleTextureMatrices(root: Object3D, warn: (message: string) =>
   for (const part of drawnUnder(root)) {
     const { geometry } = part;
     const setsOfEach = [part.material].flat().map((material) => {
-      const { sets } = getOrCreate(plans, material, () => settleMaterial(material));
+      const { sets } = getOrInsert(plans, material, () => settleMaterial(material));
       if ([...sets.keys()].some((channel) => channel > MAX_CHANNEL))
         warn(`The maps of "${material.name || part.name}" are skewed in more than four ways, so some are misplaced.`);
       return [...sets];
@@ -89,7 +89,7 @@ export function settleTextureMatrices(root: Object3D, warn: (message: string) =>
     if (!setsOfEach.flat().length) continue;
     const groups = Array.isArray(part.material) ? geometry.groups : [{ start: 0, count: Infinity }];
     const key = geometry.id + JSON.stringify(setsOfEach);
-    part.geometry = getOrCreate(geometries, key, () => withSets(geometry, groups, setsOfEach));
+    part.geometry = getOrInsert(geometries, key, () => withSets(geometry, groups, setsOfEach));
   }
 }
 
@@ -121,7 +121,7 @@ function withSets(
     for (const [channel, { from, matrix }] of setsOfEach[materialIndex] ?? []) {
       const source = geometry.attributes[uvName(from)];
       if (!source) continue;
-      const uvs = getOrCreate(made, channel, () => floatsOf(geometry.attributes[uvName(channel)] ?? source, 2).slice());
+      const uvs = getOrInsert(made, channel, () => floatsOf(geometry.attributes[uvName(channel)] ?? source, 2).slice());
       uvs.set(transformUvs(floatsOf(source, 2).slice(2 * start, 2 * (start + count)), matrix), 2 * start);
     }
   }

@@ -1,5 +1,5 @@
 import type { Mesh, Object3D } from 'three';
-import { getOrCreate } from '../../collections';
+import { addTo } from '../../collections';
 import { asList, asNumber, asNumbers, asObject, asString, sameJson, type Json } from '../../document/json';
 import { withoutNoise } from '../../model/nodes/transform';
 import { targetNames } from '../../model/properties/morphs';
@@ -66,7 +66,7 @@ class PartIndex {
       const count = (counts.get(name) ?? 0) + 1;
       counts.set(name, count);
       this.steps.set(part, count > 1 ? `${name}#${count}` : name);
-      for (const key of new Set([name, part.name])) getOrCreate(this.byName, key, () => []).push(part);
+      for (const key of new Set([name, part.name])) addTo(this.byName, key, part);
       this.parts.push(part);
       this.addChildren(part);
     }

@@ -1,5 +1,5 @@
 import { BoxGeometry, Color, Mesh, MeshStandardMaterial, type Object3D, type Scene, type Texture } from 'three';
-import { getOrCreate } from '../../collections';
+import { getOrInsert } from '../../collections';
 import type { JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
 import type { AssetSource } from '../../model/files/assets';
@@ -65,7 +65,7 @@ const boxMaterials = new Map<string, MeshStandardMaterial>();
 export function placeholderBox(color = new Color(1, 0, 1), opacity = 1): Mesh {
   const key = `${color.toArray().join()},${opacity}`;
   const create = () => new MeshStandardMaterial({ color, opacity, transparent: opacity < 1, roughness: 0.8 });
-  const box = new Mesh(UNIT_BOX, getOrCreate(boxMaterials, key, create));
+  const box = new Mesh(UNIT_BOX, getOrInsert(boxMaterials, key, create));
   box.castShadow = box.receiveShadow = true;
   return box;
 }

@@ -7,7 +7,7 @@ import {
   type Texture,
   type TextureSource,
 } from 'three';
-import { getOrCreate } from '../../collections';
+import { getOrInsert } from '../../collections';
 import { asString, isObject, type Json, type JsonObject } from '../../document/json';
 import type { JsonRecord } from '../../document/record-tree';
 import { messageOf, UserError } from '../../errors';
@@ -145,7 +145,7 @@ export class Resources {
   }
 
   private resource(table: Table, uuid: string): Resource {
-    return getOrCreate(this.made.get(table)!, uuid, () => ({ users: new Set() }));
+    return getOrInsert(this.made.get(table)!, uuid, () => ({ users: new Set() }));
   }
 
   private obtain<T extends NonNullable<Resource['value']>>(

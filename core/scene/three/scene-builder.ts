@@ -10,7 +10,7 @@ import {
   type Material,
   type Mesh,
 } from 'three';
-import { getOrCreate } from '../../collections';
+import { getOrInsert } from '../../collections';
 import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
 import { UserError } from '../../errors';
@@ -237,12 +237,12 @@ export class SceneBuilder implements Builder {
 
   /** What a light aims at when its target is not in the scene. */
   private originFor(light: Object3D): Object3D {
-    return getOrCreate(this.origins, light, () => new Object3D());
+    return getOrInsert(this.origins, light, () => new Object3D());
   }
 
   private objectFor(uuid: string): Object3D | undefined {
     if (!uuid) return undefined;
-    const node = getOrCreate(this.named, uuid, () => this.search(uuid));
+    const node = getOrInsert(this.named, uuid, () => this.search(uuid));
     return node && this.context.objectOf(node);
   }
 

@@ -1,5 +1,5 @@
 import { Color, Group, type Material, type Mesh, type MeshStandardMaterial, type Object3D, type Scene } from 'three';
-import { getOrCreate } from '../../collections';
+import { getOrInsert } from '../../collections';
 import { asNumbers, asObject, asString, sameJson, type JsonObject } from '../../document/json';
 import type { Effect } from '../../document/record-tree';
 import { RecordingAssets } from '../../model/files/assets';
@@ -164,7 +164,7 @@ export class WorldBuilder implements Builder {
 
   private tintedMaterial(original: Material, tint: number[]): Material {
     const key = `${original.uuid}/${tint.join()}`;
-    return getOrCreate(this.tinted, key, () => {
+    return getOrInsert(this.tinted, key, () => {
       const material = original.clone();
       (material as Partial<MeshStandardMaterial>).color?.multiply(colorOf(tint));
       material.opacity *= opacityOf(tint);

@@ -1,5 +1,5 @@
 import { Object3D, type AnimationAction, type AnimationClip } from 'three';
-import { getOrCreate } from '../../../core/collections';
+import { getOrInsert } from '../../../core/collections';
 import type { Node } from '../../../core/model/nodes/format';
 import { decompose } from '../../../core/model/nodes/transform';
 import { animationOf, type Operation } from '../../../core/runtime/changes/operations';
@@ -39,7 +39,7 @@ export class ClipPoser implements AnimationTarget {
   }
 
   poseOf(object: Object3D): Object3D {
-    return getOrCreate(this.poses, object, () => {
+    return getOrInsert(this.poses, object, () => {
       const [pose, { position, quaternion, scale }] = [new Object3D(), decompose(object.matrix.elements)];
       pose.position.fromArray(position);
       pose.quaternion.fromArray(quaternion);

@@ -7,7 +7,7 @@ import {
   type AnimationAction,
   type AnimationBlendMode,
 } from 'three';
-import { getOrCreate } from '../../../core/collections';
+import { getOrInsert } from '../../../core/collections';
 import { loaderName } from '../../../core/model/scene-format/track-names';
 import { holderOf } from '../../../core/scene/objects/lean-objects';
 import { channelOf, isPose, type Channel, type Scalar } from './channels';
@@ -48,7 +48,7 @@ export class Animator {
   ) {}
 
   action(clip: AnimationClip, blendMode?: AnimationBlendMode): AnimationAction {
-    const bound = getOrCreate(this.bound, clip, () => this.bind(clip));
+    const bound = getOrInsert(this.bound, clip, () => this.bind(clip));
     return this.mixer.clipAction(bound, undefined, blendMode);
   }
 

@@ -1,5 +1,5 @@
 import type { AnimationClip, Object3D } from 'three';
-import { getOrCreate } from '../../../core/collections';
+import { getOrInsert } from '../../../core/collections';
 import { animationOf, type Operation } from '../../../core/runtime/changes/operations';
 import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
 import { Resource } from '../../../core/runtime/context/resources';
@@ -34,7 +34,7 @@ class Animations implements AnimationTarget {
   }
 
   animatorOf(actor: Actor): Animator {
-    return getOrCreate(this.running, actor, () => this.newAnimator(actor));
+    return getOrInsert(this.running, actor, () => this.newAnimator(actor));
   }
 
   autoplay(actor: Actor): void {

@@ -7,7 +7,7 @@ import {
   type AnimationBlendMode,
   type KeyframeTrackJSON,
 } from 'three';
-import { getOrCreate } from '../../../core/collections';
+import { getOrInsert } from '../../../core/collections';
 import { defineFeature } from '../../../core/facet';
 import { stableUuid } from '../../../core/model/derive/stable-uuid';
 import type { PlayContext } from '../../../core/runtime/context/play-context';
@@ -33,7 +33,7 @@ class IdTable<T> {
   private readonly ids = new Map<T, number>();
 
   idOf(item: T): number {
-    return getOrCreate(this.ids, item, () => this.items.push(item) - 1);
+    return getOrInsert(this.ids, item, () => this.items.push(item) - 1);
   }
 }
 

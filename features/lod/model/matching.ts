@@ -1,6 +1,6 @@
 // Pairs an object's meshes with those of a level file, and fits the level's geometry to them.
 import { Box3, BufferAttribute, type BufferGeometry, type Matrix4, type Mesh, type Object3D } from 'three';
-import { getOrCreate } from '../../../core/collections';
+import { groupBy } from '../../../core/collections';
 import { objectsUnder, texturesOf } from '../../../core/scene/models/contents';
 import { floatsOf } from '../../../core/scene/objects/geometry-entry';
 
@@ -19,8 +19,7 @@ export const isRigid = (part: Mesh): boolean =>
 /** For each of `own`, its partner by name, or else by order if the counts agree. */
 export function matchMeshes<T extends Named>(own: readonly Named[], level: readonly T[]): (T | undefined)[] {
   const keyOf = ({ name }: Named): string => name.replace(/\s+/g, '_');
-  const byName = new Map<string, T[]>();
-  for (const mesh of level) if (mesh.name) getOrCreate(byName, keyOf(mesh), () => []).push(mesh);
+  const byName = groupBy(level, (mesh) => keyOf(mesh) || undefined);
   const partners = own.map((mesh) => byName.get(keyOf(mesh))?.shift());
   if (own.length !== level.length) return partners;
   const taken = new Set(partners);

@@ -1,5 +1,5 @@
 import type { BufferGeometry, Matrix4, Mesh } from 'three';
-import { getOrCreate } from '../../../core/collections';
+import { getOrInsert } from '../../../core/collections';
 import type { JsonObject } from '../../../core/document/json';
 import { messageOf } from '../../../core/errors';
 import { labelOf } from '../../../core/model/nodes/format';
@@ -63,7 +63,7 @@ export class LodCache {
 
   /** Every placement of a model gets the same geometry, so that they still share a draw call. */
   fit(own: BufferGeometry, rest: Matrix4, level: Mesh): BufferGeometry | undefined {
-    const known = getOrCreate(this.fits, level, () => new WeakMap());
+    const known = getOrInsert(this.fits, level, () => new WeakMap());
     if (known.has(own)) return known.get(own);
     const geometry = fitted(own, rest, level);
     if (geometry) known.set(own, geometry);
@@ -75,7 +75,7 @@ export class LodCache {
     const { geometry } = mesh;
     if (!starts) return this.generated.get(geometry)?.get(ratio);
     geometry.addEventListener('dispose', this.dropGenerated);
-    const tasks = getOrCreate(this.generated, geometry, () => new Map());
+    const tasks = getOrInsert(this.generated, geometry, () => new Map());
     const isWanted = (): boolean => this.generated.get(geometry) === tasks;
     const generate = async (): Promise<BufferGeometry | undefined> => {
       try {

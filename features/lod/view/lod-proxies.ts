@@ -1,6 +1,6 @@
 import type { BufferGeometry, Material, MeshStandardMaterial, Object3D } from 'three';
 import { Group, Matrix4, Mesh } from 'three';
-import { getOrCreate } from '../../../core/collections';
+import { getOrInsert } from '../../../core/collections';
 import { compose, quaternionOf } from '../../../core/model/nodes/transform';
 import { isShown } from '../../../viewer/objects';
 import type { Level, MaterialOverride } from '../model/group';
@@ -57,7 +57,7 @@ export class LodProxies {
 
   private withOverride(own: Material, override: MaterialOverride): Material {
     own.addEventListener('dispose', this.dropOverrides);
-    const [known, key] = [getOrCreate(this.overridden, own, () => new Map()), JSON.stringify(override)];
+    const [known, key] = [getOrInsert(this.overridden, own, () => new Map()), JSON.stringify(override)];
     // Copied on every frame, because a script changes a material in place.
     const copy = known.get(key)?.copy(own) ?? own.clone();
     known.set(key, copy);
