@@ -10,7 +10,7 @@ import { assetsOf, open } from '../unit/documents';
 import { compare, compareTimes, printRatio } from './compare';
 
 const FRAMES = 100;
-const services = { simplify, levelFilesOf: async () => [], isAutomatic: () => true };
+const services = { simplify, isAutomatic: () => true };
 const camera = new PerspectiveCamera(50);
 const drawingOf = ({ format }, levels) => new RenderScene(format, { assets: assetsOf(), warn() {}, levels }, () => {});
 

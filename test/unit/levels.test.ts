@@ -10,6 +10,8 @@ import { simplify } from '../../features/lod/model/simplify';
 import { levelsOf } from '../../features/lod/view/levels';
 import { reportOn } from '../../features/lod/view/report';
 import { packOfList, readItems } from '../../features/packs/model/lists';
+import { lodGroupOf } from '../../features/packs/model/lod';
+import { linkOfRef } from '../../features/packs/model/paths';
 import { sceneCopies, userDataOf, worldCopies } from '../../features/packs/model/placing';
 import { firstHit } from '../../viewer/picking';
 import { RenderScene } from '../../viewer/render-scene';
@@ -42,11 +44,12 @@ function viewOf(file, files = PACK_FILES) {
   const assets = { ...source, read: (path) => (reads.push(path), source.read(path)) };
   const levels = {
     simplify: (job) => (jobs.push(job.ratio), simplify(job)),
-    levelFilesOf: async (_, item) => itemCalled(item)?.lods ?? [],
     isAutomatic: () => settings.isAutomatic,
   };
+  const packLevels = { groupOf: async (id, item) => lodGroupOf(id, itemCalled(item)?.lods ?? []), linkOf: linkOfRef };
+  const services = { assets, warn: (text) => warnings.push(text), levels, packLevels };
   const mirror = open(saved(file));
-  const renderScene = new RenderScene(mirror.format, { assets, warn: (text) => warnings.push(text), levels }, () => {});
+  const renderScene = new RenderScene(mirror.format, services, () => {});
   const camera = new THREE.PerspectiveCamera(50);
   const original = open(saved(file));
 

@@ -2,8 +2,6 @@ import { signal } from '@preact/signals';
 import { defineFeature } from '../../../core/facet';
 import type { Editor } from '../../../kit/editor/editor';
 import { INSPECTOR_SECTIONS, MESSAGE_HANDLERS, ON_START, RENDER_SERVICES } from '../../../kit/editor/extension-points';
-import { call } from '../../../kit/editor/state/host';
-import { packBrowser } from '../../packs/editor/browser';
 import { levelsOf } from '../view/levels';
 import type { LevelServices } from '../view/lod-cache';
 import { LevelReports } from './level-reports';
@@ -15,16 +13,11 @@ import { Simplifier } from './simplifier';
 const isAutomatic = signal(false);
 const simplifier = new Simplifier();
 
-const levels: LevelServices = {
-  simplify: (job) => simplifier.run(job),
-  levelFilesOf: async (pack, item) => (await call('packItem', pack, item))?.lods ?? [],
-  isAutomatic: () => isAutomatic.peek(),
-};
+const levels: LevelServices = { simplify: (job) => simplifier.run(job), isAutomatic: () => isAutomatic.peek() };
 
 function start(editor: Editor): void {
   editor.get(LevelReports);
   isAutomatic.subscribe(() => levelsOf(editor.viewport)?.reconsider());
-  packBrowser.version.subscribe(() => levelsOf(editor.viewport)?.forgetPacks());
 }
 
 export default defineFeature(

@@ -1,5 +1,5 @@
 // Thins out a geometry's triangles and keeps its vertices, so that a level needs only an index of its own.
-import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+import { MeshoptSimplifier, type Flags } from 'meshoptimizer/simplifier';
 import type { TypedArray } from 'three';
 import { denormalize } from 'three/src/math/MathUtils.js';
 
@@ -35,29 +35,34 @@ export interface Simplified {
 
 export async function simplify({ vertices, position, others, corners, cuts, ratio }: SimplifyJob): Promise<Simplified> {
   await MeshoptSimplifier.ready;
-  const [positions, values] = [interleave([position], vertices), interleave(others, vertices)];
-  const weights = others.flatMap(({ size, weight }) => Array<number>(size).fill(weight));
-  const all = corners ? Uint32Array.from(corners) : welded(positions, values, weights.length);
+  const data = vertexDataOf(vertices, position, others);
+  const all = corners ? Uint32Array.from(corners) : welded(data);
   if (all.some((corner) => corner >= vertices)) throw new Error('It has faces that use vertices which are not there.');
   const [kept, keptCuts] = [new Uint32Array(all.length), [0]];
   for (let i = 1; i < cuts.length; i++) {
     const run = all.subarray(cuts[i - 1], cuts[i]);
-    const [fewer] = MeshoptSimplifier.simplifyWithAttributes(
-      run,
-      positions,
-      3,
-      values,
-      weights.length,
-      weights,
-      null,
-      Math.min(run.length, 3 * Math.ceil((ratio * run.length) / 3)),
-      MAX_ERROR,
-      cuts.length > 2 ? ['Permissive', 'LockBorder'] : ['Permissive'],
-    );
+    const target = Math.min(run.length, 3 * Math.ceil((ratio * run.length) / 3));
+    const fewer = simplifyIndices(run, data, target, cuts.length > 2);
     kept.set(fewer, keptCuts[i - 1]);
     keptCuts.push(keptCuts[i - 1]! + fewer.length);
   }
   return { corners: kept.slice(0, keptCuts.at(-1)), cuts: keptCuts };
+}
+
+type VertexData = ReturnType<typeof vertexDataOf>;
+
+/** The floats that the simplifier reads. */
+export function vertexDataOf(vertices: number, position: Channel, others: readonly Channel[]) {
+  const weights = others.flatMap(({ size, weight }) => Array<number>(size).fill(weight));
+  return { positions: interleave([position], vertices), values: interleave(others, vertices), weights };
+}
+
+/** Await `MeshoptSimplifier.ready` first. @param target The number of indices to aim for. */
+export function simplifyIndices(indices: Uint32Array, data: VertexData, target: number, locksBorder = false) {
+  const { positions, values, weights } = data;
+  const source = [indices, positions, 3, values, weights.length, weights] as const;
+  const flags: Flags[] = locksBorder ? ['Permissive', 'LockBorder'] : ['Permissive'];
+  return MeshoptSimplifier.simplifyWithAttributes(...source, null, target, MAX_ERROR, flags)[0];
 }
 
 function interleave(channels: readonly Channel[], vertices: number): Float32Array {
@@ -72,7 +77,7 @@ function interleave(channels: readonly Channel[], vertices: number): Float32Arra
 }
 
 /** An index for a non-indexed geometry. Equal vertices become one, or every edge would be a seam. */
-function welded(positions: Float32Array, values: Float32Array, size: number): Uint32Array {
+function welded({ positions, values, weights: { length: size } }: VertexData): Uint32Array {
   const corners = MeshoptSimplifier.generatePositionRemap(positions, 3);
   // Links the distinct vertices at one place. No link leads to 0, which comes first wherever it is.
   const next = new Uint32Array(corners.length);

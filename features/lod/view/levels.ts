@@ -4,11 +4,11 @@ import { readProvenance } from '../../../core/model/credits/provenance';
 import { folderOf } from '../../../core/model/files/assets';
 import { nodesUnder, type Node } from '../../../core/model/nodes/format';
 import { nestedEntryOf } from '../../../core/model/nodes/nested-entries';
-import type { BuildServices } from '../../../core/scene/objects/builder';
 import type { SceneGraph } from '../../../core/scene/scene-graph';
 import { NOTHING } from '../../../viewer/batch';
 import type { RenderPlugin } from '../../../viewer/extension-points';
 import type { Instancer } from '../../../viewer/instancer';
+import type { RenderSceneServices } from '../../../viewer/render-scene';
 import { AUTOMATIC, readGroup } from '../model/group';
 import { isRigid } from '../model/matching';
 import { isLarge, suitsAutomatic } from './automatic';
@@ -47,7 +47,7 @@ export class Levels implements RenderPlugin {
   constructor(
     private readonly graph: SceneGraph,
     private readonly instancer: Instancer,
-    build: BuildServices,
+    build: RenderSceneServices,
     private readonly services: LevelServices,
     private readonly onChange: () => void,
   ) {

@@ -4,10 +4,8 @@ import type { JsonObject } from '../../../core/document/json';
 import { messageOf } from '../../../core/errors';
 import { labelOf } from '../../../core/model/nodes/format';
 import { disposeModel, loadModel } from '../../../core/scene/models/load-model';
-import type { BuildServices } from '../../../core/scene/objects/builder';
 import type { SceneGraph } from '../../../core/scene/scene-graph';
-import { lodGroupOf, type LevelFile } from '../../packs/model/lod';
-import { linkOfRef } from '../../packs/model/paths';
+import type { RenderSceneServices } from '../../../viewer/render-scene';
 import { jobFor, levelFrom } from '../model/generated';
 import { fitted, meshesOf } from '../model/matching';
 import type { Simplified, SimplifyJob } from '../model/simplify';
@@ -15,10 +13,22 @@ import type { Simplified, SimplifyJob } from '../model/simplify';
 /** What levels of detail need from a front end. */
 export interface LevelServices {
   simplify(job: SimplifyJob): Promise<Simplified>;
-  /** None for a pack that is not on this machine. */
-  levelFilesOf(pack: string, item: string): Promise<LevelFile[]>;
   /** Whether a large mesh that is in no group gets levels. */
   isAutomatic(): boolean;
+}
+
+declare module '../../../viewer/render-scene' {
+  interface RenderSceneServices {
+    /** Without them, everything is drawn in full detail. */
+    levels?: LevelServices;
+    /** Without them, a generated level stands in for each that a pack would give. */
+    packLevels?: {
+      /** The `userData.lod` that the item would get if it were placed now. Nothing if its pack is not installed. */
+      groupOf(pack: string, item: string): Promise<JsonObject | undefined>;
+      /** The asset path of a level's `ref`. */
+      linkOf(ref: string): string;
+    };
+  }
 }
 
 /** Work that is done once. It may end with no value, as for a missing file. */
@@ -41,7 +51,7 @@ export class LodCache {
   /** @param onChange Called when a task is done. */
   constructor(
     private readonly graph: SceneGraph,
-    private readonly build: BuildServices,
+    private readonly build: RenderSceneServices,
     private readonly services: LevelServices,
     private readonly onChange: () => void,
   ) {}
@@ -50,9 +60,8 @@ export class LodCache {
     while (this.working.size) await Promise.all(this.working);
   }
 
-  /** The group that the item would get if it were placed now. */
   groupOfItem(pack: string, item: string): Task<JsonObject> {
-    const read = async () => lodGroupOf(pack, await this.services.levelFilesOf(pack, item));
+    const read = async () => this.build.packLevels?.groupOf(pack, item);
     return this.task(this.rows, JSON.stringify([pack, item]), read);
   }
 
@@ -125,9 +134,9 @@ export class LodCache {
   }
 
   private async load(ref: string): Promise<Mesh[] | undefined> {
-    const link = linkOfRef(ref);
+    const link = this.build.packLevels?.linkOf(ref);
     try {
-      if (!(await this.build.assets.exists(link))) return undefined;
+      if (!link || !(await this.build.assets.exists(link))) return undefined;
       // A level is drawn with the object's own material, so its images are not read.
       const model = await loadModel(link, { ...this.build, decodeImage: undefined });
       this.releases.push(() => disposeModel(model));

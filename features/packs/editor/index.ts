@@ -1,3 +1,7 @@
+import { linkOfRef } from '../model/paths';
+import { lodGroupOf } from '../model/lod';
+import { levelsOf } from '../../lod/view/levels';
+import { ON_START, RENDER_SERVICES } from '../../../kit/editor/extension-points';
 import { defineFeature } from '../../../core/facet';
 import { extensionOf } from '../../../core/model/files/asset-kinds';
 import { LAYER_IMAGE } from '../../../core/model/world-format/project';
@@ -23,7 +27,12 @@ async function layerTextures(): Promise<LayerTexture[]> {
     }));
 }
 
+const groupOf = async (pack: string, item: string) =>
+  lodGroupOf(pack, (await call('packItem', pack, item))?.lods ?? []);
+
 export default defineFeature(
+  RENDER_SERVICES.of([{ packLevels: { groupOf, linkOf: linkOfRef } }]),
+  ON_START.of([({ viewport }) => packBrowser.version.subscribe(() => levelsOf(viewport)?.forgetPacks())]),
   COMMANDS.of([PACK_COMMANDS]),
   INSPECTOR_SECTIONS.of([{ order: 820, Section: ProvenanceSection }]),
   DOCK_TABS.of([{ id: 'packs', label: 'Packs', Actions: PackActions, Panel: Packs }]),

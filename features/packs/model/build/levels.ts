@@ -1,17 +1,12 @@
 // Makes a model's level files: the same nodes and clips, fewer triangles, and no images.
 import { Logger, Primitive, WebIO, type Accessor, type Document } from '@gltf-transform/core';
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+import { simplifyIndices, vertexDataOf, type Channel } from '../../../lod/model/simplify';
 
 export const LEVELS_FROM_TRIANGLES = 3000;
 export const LEVEL_RATIOS = [0.5, 0.2];
 
-/** As a share of the model's size. */
-const MAX_ERROR = 0.05;
-const KEPT_ATTRIBUTES = [
-  ['NORMAL', 0.5],
-  ['COLOR_0', 1],
-  ['TEXCOORD_0', 1],
-] as const;
+const WEIGHTS = { NORMAL: 0.5, COLOR_0: 1, TEXCOORD_0: 1 };
 const UNUSED = 0xffffffff;
 
 /** It throws for a model that requires an extension. */
@@ -34,38 +29,22 @@ export async function simplified(glb: Uint8Array, ratio: number): Promise<Uint8A
 /** Any kind of typed array serves here. The library's own type names one that our target lacks. */
 const arrayOf = (accessor: Accessor) => accessor.getArray() as Float32Array<ArrayBuffer>;
 
-function floatsOf(accessors: readonly Accessor[], count: number): Float32Array {
-  const floats: number[] = [];
-  for (let i = 0; i < count; i++)
-    for (const accessor of accessors) floats.push(...accessor.getElement(i, [] as number[]));
-  return new Float32Array(floats);
+function channelOf(accessor: Accessor, weight: number): Channel {
+  const size = accessor.getElementSize();
+  return { array: arrayOf(accessor), stride: size, offset: 0, size, normalized: accessor.getNormalized(), weight };
 }
 
 function simplify(gltf: Document, primitive: Primitive, ratio: number): void {
   const position = primitive.getAttribute('POSITION')!;
   const [count, corners] = [position.getCount(), primitive.getIndices()];
-  const kept = KEPT_ATTRIBUTES.flatMap(([name, weight]) => {
+  const others = Object.entries(WEIGHTS).flatMap(([name, weight]) => {
     const accessor = primitive.getAttribute(name);
-    return accessor ? [{ accessor, weights: Array<number>(accessor.getElementSize()).fill(weight) }] : [];
+    return accessor ? channelOf(accessor, weight) : [];
   });
-  const weights = kept.flatMap((each) => each.weights);
-  const others = kept.map(({ accessor }) => accessor);
-  const [positions, attributes] = [floatsOf([position], count), floatsOf(others, count)];
   const all = Uint32Array.from(corners ? arrayOf(corners) : Array(count).keys());
   const target = 3 * Math.max(1, Math.floor((ratio * all.length) / 3));
   if (target >= all.length) return;
-  const [indices] = MeshoptSimplifier.simplifyWithAttributes(
-    all,
-    positions,
-    3,
-    attributes,
-    weights.length,
-    weights,
-    null,
-    target,
-    MAX_ERROR,
-    ['Permissive'],
-  );
+  const indices = simplifyIndices(all, vertexDataOf(count, channelOf(position, 1), others), target);
   if (!indices.length) return;
 
   const [remap, used] = MeshoptSimplifier.compactMesh(indices);
