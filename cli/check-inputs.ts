@@ -10,12 +10,12 @@ import { FILE_CHECKERS } from '../kit/cli/extension-points';
 const SEARCH = { ignore: ['**/node_modules/**'], caseSensitiveMatch: false, expandDirectories: false };
 const OWN_KEYS = ['"uuid"', '"schemaVersion"', '"modelRef"'];
 
-/** Nothing, for a folder or a pattern that has no file of ours. A shell that expands no patterns passes them as they are. */
+/** The files for one argument. It may be a glob pattern, which Windows shells do not expand. */
 export async function filesFor(given: string): Promise<string[]> {
   const stats = await statOf(given);
   if (stats?.isDirectory()) return search(given, '**/*.json');
   if (stats) return [given];
-  // The folders that exist are no part of the pattern, in which "Copy (2)" would be syntax.
+  // Existing folders stay out of the pattern, where a name such as "Copy (2)" would be glob syntax.
   let folder = path.dirname(given);
   while (folder !== path.dirname(folder) && !(await statOf(folder))?.isDirectory()) folder = path.dirname(folder);
   const pattern = path.relative(folder, given).split(path.sep).join('/');
@@ -31,7 +31,7 @@ async function search(folder: string, pattern: string): Promise<string[]> {
   return own;
 }
 
-/** Other programs' JSON lies beside ours. One that cannot be parsed, as after a merge, counts if its name or keys say so. */
+/** Skips other programs' JSON. A file that cannot be parsed, as after a merge, is judged by its name and keys. */
 async function isOwn(file: string): Promise<boolean> {
   const isClaimed = (json?: Json): boolean => FILE_CHECKERS.all.some(({ owns }) => owns(file, json));
   if (SCENE_NAME.test(file) || /\.(world|prefab)\.json$/i.test(file)) return true;

@@ -111,7 +111,7 @@ export class Episodes {
       progress.reach(episode, frames);
       return { episode, ...stats };
     })();
-    // A failure is dealt with in its turn. Until then Node must not take it for an unhandled one.
+    // `play` awaits results in order. Until then, Node must not take a failure for an unhandled rejection.
     result.catch(() => {});
     return { episode, player, log, result };
   }

@@ -94,7 +94,7 @@ async function mergeContents(files: Sides, name: string): Promise<number> {
 }
 
 const [command, ...args] = process.argv.slice(2);
-// A pager may leave early.
+// A pager may close the pipe early.
 process.stdout.on('error', () => process.exit(command === 'merge' ? 2 : 0));
 process.exitCode = await (command === 'merge' ? mergeForGit(args) : showDiff(args)).catch((error: unknown) => {
   if ((error as { signal?: string }).signal === 'SIGPIPE') return 0;

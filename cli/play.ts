@@ -32,7 +32,7 @@ export const play: Command = {
         console.log(JSON.stringify({ file, ok, episodes, error, ...(incomplete.length && { incomplete }) }));
       return ok ? 0 : 1;
     };
-    // Ahead of the listener that exits.
+    // Prepended, to run before the listener in spawn-player.ts that exits.
     for (const signal of ENDING_SIGNALS)
       process.prependOnceListener(signal, () => conclude(`It was ended by ${signal}.`));
 

@@ -37,7 +37,7 @@ export const screenshot: Command = {
     const run = options.seconds === undefined ? undefined : new Run(options);
     try {
       printWarnings(file, await about(file, () => studio.load(format, inputs.assetsBeside(file), size)));
-      // Only now are the images of its models known.
+      // Again, because loading has added the models' images to the inputs, which must not be replaced.
       await checkOutputs(shots, inputs);
       await about(file, () => run?.warmUp(format, studio));
       for (const { output, viewpoint } of shots) {

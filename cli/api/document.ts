@@ -20,7 +20,7 @@ export class OpenDocument implements Api.SceneDocument {
   private readonly library;
   private readonly history: Edit[] = [];
   private readonly known = new Map<Handle, DocumentNode>();
-  private lastTurn: Promise<unknown> = Promise.resolve();
+  private queue: Promise<unknown> = Promise.resolve();
 
   /** @param onDisk What the file held when it was last read or saved. */
   constructor(
@@ -73,7 +73,7 @@ export class OpenDocument implements Api.SceneDocument {
   }
 
   save(file = this.file): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const isOwn = (await isSameFile(file, this.file)) || (await isSameName(file, this.file));
       const bytes = this.bytes();
       await writeDocument({ from: this.file, to: isOwn ? this.file : file }, (current) => {
@@ -87,7 +87,7 @@ export class OpenDocument implements Api.SceneDocument {
   }
 
   async play(options: Api.PlayOptions = {}): Promise<Api.PlayResult> {
-    const copy = await this.inTurn(() => structuredClone(this.opened.format.tree.root.value));
+    const copy = await this.enqueue(() => structuredClone(this.opened.format.tree.root.value));
     return (await import('./play')).play(copy, this.file, options);
   }
 
@@ -98,7 +98,7 @@ export class OpenDocument implements Api.SceneDocument {
 
   /** Makes one undo step. Each step is worked out after the one before has been applied. @returns What was added. */
   edit(...steps: (() => Intent[] | Promise<Intent[]>)[]): Promise<DocumentNode[]> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const { document, format } = this.opened;
       const edit: Edit = { label: '', changes: [] };
       let added: Handle[] = [];
@@ -119,9 +119,9 @@ export class OpenDocument implements Api.SceneDocument {
   }
 
   /** Calls that were not awaited one by one still happen in the order that they were made. */
-  private inTurn<T>(work: () => T | Promise<T>): Promise<T> {
-    const turn = this.lastTurn.then(work);
-    this.lastTurn = turn.catch(() => {});
-    return turn;
+  private enqueue<T>(work: () => T | Promise<T>): Promise<T> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => {});
+    return result;
   }
 }

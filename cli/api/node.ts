@@ -12,7 +12,7 @@ import { requireStorable, userDataIntent } from '../user-data-assignment';
 import type { OpenDocument } from './document';
 import type * as Api from './types';
 
-/** It looks its node up afresh each time, so it outlasts edits, and a removal that is undone. */
+/** Holds a handle and looks its node up on each use, so it stays valid across edits and an undone removal. */
 export class DocumentNode implements Api.SceneNode {
   readonly #document: OpenDocument;
 

@@ -36,7 +36,7 @@ export async function writeDocument(
   make: (current?: Uint8Array) => Promise<Uint8Array> | Uint8Array,
 ): Promise<void> {
   if (await isSameName(from, to)) {
-    // With no folder there is nothing to lock, and `make` knows best what to say.
+    // A missing folder cannot be locked, and `make` has the better error for it.
     if (!(await fs.stat(path.dirname(to)).catch(() => undefined))?.isDirectory()) await make();
     return updateFile(to, async (current) => {
       const bytes = await make(current);

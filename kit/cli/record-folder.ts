@@ -1,4 +1,4 @@
-// A folder holds the recording of one run. An empty file marks it with the run's id, by which shards know each other.
+// A folder holds the recording of one run. An empty marker file has the run's id, so that its shards can share the folder.
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../core/errors';
@@ -24,7 +24,7 @@ export class RecordFolder {
     this.mark = MARK + runId;
     prepareRecording(folder);
     recordingTo(folder, () => {
-      // As `rm DIR/*` leaves them.
+      // Removes stale markers, which `rm DIR/*` leaves behind.
       for (const name of this.requireNoOtherRun()) fs.rmSync(path.join(folder, name), { force: true });
     });
   }

@@ -5,7 +5,7 @@ import { patchesOf } from '../../core/document/edit';
 import { applyIntents } from '../../core/model/intents';
 import { jobFor, levelFrom, trianglesOf } from '../../features/lod/model/generated';
 import { AUTOMATIC, changedGroup, chooseLevel, readGroup } from '../../features/lod/model/group';
-import { canWear, fitted, matchMeshes } from '../../features/lod/model/matching';
+import { canUseGeometry, fitted, matchMeshes } from '../../features/lod/model/matching';
 import { simplify } from '../../features/lod/model/simplify';
 import { levelsOf } from '../../features/lod/view/levels';
 import { reportOn } from '../../features/lod/view/report';
@@ -163,7 +163,10 @@ suite('Levels of detail: rules', () => {
   test('a level without UVs serves only a mesh without textures', () => {
     const bare = new THREE.BoxGeometry().deleteAttribute('uv');
     const wearing = (map) => new THREE.Mesh(new THREE.BoxGeometry(), new THREE.MeshBasicMaterial({ map }));
-    assert.deepEqual([canWear(wearing(null), bare), canWear(wearing(new THREE.Texture()), bare)], [true, false]);
+    assert.deepEqual(
+      [canUseGeometry(wearing(null), bare), canUseGeometry(wearing(new THREE.Texture()), bare)],
+      [true, false],
+    );
   });
 });
 
@@ -267,8 +270,8 @@ suite('Levels of detail: automatic', () => {
   });
 
   test('a scene of small meshes gives the levels nothing to follow', () => {
-    const { subjects, unread, unsorted } = levelsOf(viewOf(open(largeScene(700))).renderScene);
-    assert.deepEqual([subjects.size, unread.size, unsorted.size], [0, 0, 0]);
+    const { subjects, unread, unassigned } = levelsOf(viewOf(open(largeScene(700))).renderScene);
+    assert.deepEqual([subjects.size, unread.size, unassigned.size], [0, 0, 0]);
   });
 
   test('a mesh that cannot be simplified says so, and keeps its detail', async () => {

@@ -31,7 +31,7 @@ function libraryWith(more = {}) {
     home,
     read: async (ref) => Buffer.from(await library.over(assetsOf()).read(`(packs)/${ref}`)),
     summary: async () =>
-      (await library.list()).packs.map(({ id, origin, isAtHand }) => `${id} ${origin} ${isAtHand}`).slice(1),
+      (await library.list()).packs.map(({ id, origin, isAvailable }) => `${id} ${origin} ${isAvailable}`).slice(1),
     /** The user gets a message, and the library stays as it was. */
     async refuses(act, message) {
       const before = stored();

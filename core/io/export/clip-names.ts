@@ -16,7 +16,7 @@ export const CLIP_REFERENCES = new Facet<
 >('io');
 
 /**
- * Numbers each clip whose name an earlier one has, and corrects the extras that name it.
+ * Adds a number to each clip name that is taken, and corrects the extras that name it.
  * @param written Each animation, with the object that lists its clip.
  * @param holderOf What an object was written as.
  */

@@ -54,7 +54,7 @@ export async function worldToScene(source: ExportSource, services: ConvertServic
   return newFile({ metadata, ...tables.toJson(), object });
 }
 
-/** An imported model has none of its own, so `serialize` does not keep them. */
+/** `serialize` drops shadow settings, since no imported model has any. */
 function shadowSettingsOf(object: Object3D): JsonObject {
   const { castShadow, receiveShadow, shadow } = object as Partial<DirectionalLight>;
   const settings = castShadow && shadow ? (shadow.toJSON() as unknown as JsonObject) : undefined;

@@ -101,7 +101,7 @@ export class Hierarchy {
     if (object !== this.scope.root && !this.poseOnly.has(object.parent!)) this.addPoseOnly(object.parent!);
   }
 
-  /** None unless it is a skinned mesh with all that skinning needs. */
+  /** The bones of a skinned mesh. None for any other object, or if bones or weights are missing. */
   private bonesOf(object: Object3D): Object3D[] {
     const { isSkinnedMesh, skeleton, geometry } = object as Partial<SkinnedMesh>;
     if (object.type !== 'SkinnedMesh') return [];
@@ -117,7 +117,7 @@ export class Hierarchy {
     if (this.shown.has(object) || this.poseOnly.has(object)) {
       const matrix = object.parent && this.nodes.has(object.parent) ? object.matrix : object.matrixWorld;
       const poses: Pose[] = posesOf(matrix);
-      // A clip replaces a pose part by part, so there three.js drops a shear too.
+      // A clip sets position, rotation and scale, so three.js drops an animated node's shear too.
       if (poses.length > 1 && this.scope.animated.has(object)) {
         poses.pop();
         matrix.decompose(poses[0]!.position, poses[0]!.rotation, poses[0]!.scale);

@@ -11,7 +11,7 @@ import { arePerpendicular, planUvSets, type UvPlan } from '../import/uv-sets';
 import { type Output } from './output';
 import { blend, decodePixels, upsideDown } from './pixels';
 
-/** Images for a slot: one as it is, or several to be mixed into one. */
+/** The textures for one glTF slot: one as it is, or several whose channels `mix` packs into one image. */
 export interface Recipe {
   layers: (Texture | null | undefined)[];
   mix?: Parameters<typeof blend>[1];
@@ -146,7 +146,7 @@ function matrixOf(texture: Texture): Matrix3 {
   return texture.matrix.clone();
 }
 
-/** From a mesh's coordinates to the image's, which glTF counts from the top. */
+/** From a mesh's UVs to the image's, whose origin in glTF is the top left. */
 function imageMatrixOf(texture: Texture): Matrix3 {
   return texture.flipY ? matrixOf(texture).premultiply(FLIP) : matrixOf(texture);
 }

@@ -1,4 +1,4 @@
-// The records of an FBX file, for what FBXLoader reads and does not hand on.
+// The records of an FBX file, for the values that FBXLoader does not expose.
 import { fromUtf8 } from '../../document/bytes';
 
 const FIRST_RECORD = 27;

@@ -1,6 +1,6 @@
 import { loaderName } from '../../model/scene-format/track-names';
 
-/** Where FBXLoader and the importer, and where GLTFLoader, keep the name that a node has in its file. */
+/** The userData keys for a node's name in its file: FBXLoader and the importer use the first, GLTFLoader the second. */
 const KEYS = ['originalName', 'name'];
 
 interface Named {

@@ -20,7 +20,7 @@ interface CheckedFile {
 
 export function readFbx({ bytes, purpose, warn }: ModelFile): Object3D {
   const isBinary = fromUtf8(bytes.subarray(0, 18)) === 'Kaydara FBX Binary';
-  // The loader takes the window's shape for a camera that has none of its own.
+  // The loader takes the window's aspect ratio for a camera that has none.
   Object.assign(globalThis, { window: { innerWidth: 16, innerHeight: 9 } });
   try {
     const { buffer, records } = isBinary ? checkedBinary(bytes) : checkedText(textOf(bytes));

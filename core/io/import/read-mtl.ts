@@ -100,7 +100,7 @@ function normalize([first = '', ...words]: string[], folder: string): string {
     .split(' ')
     .filter(Boolean);
   requireNumbers(values, COLOR.test(keyword) && values.length > 1 ? 3 : 1);
-  // One number is a grey.
+  // A color of one number is a gray.
   return `${keyword} ${values[0]} ${values[1] ?? values[0]} ${values[2] ?? values[0]}`;
 }
 

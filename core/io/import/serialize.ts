@@ -22,7 +22,7 @@ import type { ModelFile } from './services';
 import { nodesIn, type RawDocument } from './tables';
 import { settleTextureMatrices } from './uv-sets';
 
-/** ObjectLoader gives a node whose matrix is flat a scale of one. */
+/** Replaces a scale of zero, which ObjectLoader would read back as one. */
 export const NEARLY_ZERO = 1e-9;
 
 const NODE_DEFAULTS: JsonObject = {
@@ -71,7 +71,7 @@ export function serialize(root: Object3D, file: ModelFile, uuidOf: (index: numbe
   const blobs = new Map<string, Blob>();
   const materials = materialsUnder(root);
 
-  // toJSON leaves alone the entries that it finds already made.
+  // toJSON skips the entries that are in the tables already.
   for (const { geometry, name } of objects as Partial<Mesh>[]) {
     if (geometry) tables.geometries[geometry.uuid] ??= geometryEntry(geometry, name || file.stem, file.warn);
   }

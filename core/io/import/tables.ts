@@ -32,7 +32,7 @@ export function nodesIn(node: JsonObject, into: JsonObject[] = []): JsonObject[]
   return into;
 }
 
-/** A copy without what threepp refuses or JSON cannot spell. In a list of numbers a zero keeps the place. */
+/** A copy without null, which threepp refuses, or NaN and Infinity. In a list of numbers, zero replaces such a value. */
 export function withoutNulls(value: Json | undefined): Json | undefined {
   if (typeof value === 'number') return Number.isFinite(value) ? value + 0 : undefined;
   if (Array.isArray(value)) {
@@ -51,7 +51,7 @@ export function withoutNulls(value: Json | undefined): Json | undefined {
   return copy;
 }
 
-/** The finished tables: only the entries in use, each once, under a uuid that comes from its content. */
+/** The finished tables: only the entries in use, each once, under a uuid that is a hash of its content. */
 export class Tables {
   private readonly raw = new Map<string, JsonObject>();
   private readonly renamed = new Map<string, string | undefined>();

@@ -6,7 +6,7 @@ const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 /** How C libraries print the result of dividing by zero. */
 const NOT_FINITE = /^[+-]?(nan(\(\w*\))?|inf(inity)?|1\.#\w+)$/i;
 
-/** A comma that cannot be one between thousands. */
+/** A comma in a number that cannot be a thousands separator. */
 const DECIMAL_COMMA = /[\s>][+-]?(0,\d+|\d+,(\d{1,2}|\d{4,}))(e[+-]?\d+)?(?![^\s<])/i;
 const COMMA_IN_NUMBER = /(?<=[\s>][+-]?\d+),(?=\d+(e[+-]?\d+)?(?![^\s<]))/gi;
 

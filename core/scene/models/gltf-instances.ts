@@ -1,6 +1,6 @@
 import type { GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 
-/** GLTFLoader finishes a mesh's material again for its instances, which turns the normal maps' green back over. */
+/** GLTFLoader finalizes a mesh's material again for its instances, which flips `normalScale.y` back. */
 export function finishMaterialsOnce(parser: GLTFParser): GLTFLoaderPlugin {
   const finish = parser.assignFinalMaterial.bind(parser);
   parser.assignFinalMaterial = (mesh) => {

@@ -43,9 +43,9 @@ export interface Look {
 export interface Builder {
   /** The node's own object, without its transform and its child nodes. */
   build(node: Node): Object3D;
-  /** Joins an object to others that it names, once they all exist. */
+  /** Resolves an object's references to others, such as a light's target, once they all exist. */
   link?(node: Node, object: Object3D): void;
-  /** Joins them afresh, after objects have come, gone or been built again. */
+  /** Resolves them again, after objects were added, removed or rebuilt. */
   relink?(): void;
   /** The nodes whose objects no longer match the document. Added, removed and moved nodes are the graph's business. */
   outdatedBy(effect: Effect): readonly Node[];
@@ -72,7 +72,7 @@ export function placeholderBox(color = new Color(1, 0, 1), opacity = 1): Mesh {
 
 const missingShapes = new WeakMap<Object3D, string>();
 
-/** Marks a box as standing in for a shape that the document has, and not merely for one that it never had. */
+/** Marks a placeholder box as replacing a shape that failed to load, unlike the box of an entity with no model. */
 export function asMissingShape(box: Object3D, reason: string): Object3D {
   missingShapes.set(box, reason);
   return box;

@@ -6,7 +6,7 @@ const SHADES = [
   [48, 48, 48, 255],
 ];
 
-/** The slots of a material where a checker can be seen for what it is. In any other it would only spoil the shading. */
+/** The slots that show the checker for a missing image. In a normal or roughness map it would only spoil the shading. */
 export const COLOR_SLOTS = ['map', 'matcap', 'emissiveMap', 'sheenColorMap', 'specularColorMap'];
 
 const pixels = Array.from({ length: SQUARES ** 2 }, (_, i) => SHADES[(i + Math.floor(i / SQUARES)) % 2]!).flat();

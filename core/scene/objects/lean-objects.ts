@@ -8,7 +8,7 @@ const membersOf = (object: object): Members => object as Members;
 /** Far above the ids that three.js gives out, and small enough to stay an integer to the engine. */
 let nextId = 2 ** 29;
 
-function initialise(object: Object3D, uuid: string): void {
+function initialize(object: Object3D, uuid: string): void {
   const own = object as { id: number; uuid: string };
   own.id = nextId++;
   own.uuid = uuid;
@@ -29,7 +29,7 @@ function prototypeLike(model: Object3D): object {
   const late = keys.filter((key) => typeof real[key] === 'object' && real[key] !== null);
   const put = (object: object, key: string, value: unknown): object =>
     Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
-  // All from one donor, because its rotation and its quaternion follow each other.
+  // All are taken from one Object3D, because its `rotation` and `quaternion` update each other.
   const complete = (object: Members): Members => {
     const donor = membersOf(new Object3D());
     for (const key of late) put(object, key, donor[key]);
@@ -52,14 +52,14 @@ function prototypeLike(model: Object3D): object {
 
 // Functions, because a class must call the constructor that it extends.
 function MeshMaker(this: Mesh, uuid: string, geometry: BufferGeometry, material: Material): void {
-  initialise(this, uuid);
+  initialize(this, uuid);
   this.geometry = geometry;
   this.material = material;
 }
 MeshMaker.prototype = prototypeLike(new Mesh());
 
 function GroupMaker(this: Group, uuid: string): void {
-  initialise(this, uuid);
+  initialize(this, uuid);
 }
 GroupMaker.prototype = prototypeLike(new Group());
 
@@ -77,7 +77,7 @@ function hasMember(holder: object, key: string): boolean {
   return Object.hasOwn(holder, key) || (isLean && Object.hasOwn(Object.getPrototypeOf(holder) as object, key));
 }
 
-/** What a path such as `material.color` leads to, if that is an object. */
+/** The object at a property path such as `material.color`. Inherited properties do not count. */
 export function holderOf(object: object, key: string): Record<string, unknown> | undefined {
   const step = (holder: unknown, name: string): unknown =>
     typeof holder === 'object' && holder && hasMember(holder, name)

@@ -34,7 +34,7 @@ interface Image {
   settings?: JsonObject;
 }
 
-/** What was made from one table entry, and who has to be made again when the entry changes. */
+/** What was built from one table entry, and its dependents, which are rebuilt when the entry changes. */
 interface Resource {
   value?: BufferGeometry | Material | Material[] | Texture | Image;
   users: Set<Resource | Node>;

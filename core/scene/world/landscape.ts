@@ -57,7 +57,7 @@ export class Landscape {
     return (this.surface = new TerrainSurface(node.value, splats.slice(0, MAX_SPLATS))).mesh;
   }
 
-  /** @returns Whether the picture now shows the change, so that nothing needs building again. */
+  /** @returns Whether the change was applied in place, so that nothing needs rebuilding. */
   follow({ target, path, items }: Effect): boolean {
     const { root } = this.format;
     const [key, isTerrain] = [String(path[0]), target.kind === 'terrain'];

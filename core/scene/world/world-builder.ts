@@ -25,7 +25,7 @@ const SHAPES: Record<string, (value: JsonObject) => Object3D> = {
 };
 const NOT_DRAWN = new Set(['name', 'transform', 'position', 'origin', 'center', 'size', 'surfaceHeight']);
 
-/** Of the box for a model that is loading. Magenta would say that it is missing. */
+/** The look of the box for a model that is loading. Magenta would say that it is missing. */
 const [LOADING_COLOR, LOADING_OPACITY] = [new Color(0xcccccc), 0.4];
 
 /** One entity being drawn, with the prefabs that it is inside. */
@@ -41,7 +41,7 @@ export class WorldBuilder implements Builder {
   private readonly models: ModelLibrary;
   private readonly landscape: Landscape;
   private readonly tinted = new Map<string, Material>();
-  /** Absent until they have been read. */
+  /** Absent until the project has been read. */
   private project: (Project & { prefabs: Map<string, JsonObject> }) | undefined;
   /** Knows the files that the latest reading of the project has looked for. */
   private projectFiles: RecordingAssets | undefined;

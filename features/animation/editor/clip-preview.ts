@@ -26,7 +26,7 @@ export class ClipPreview {
     this.node.subscribe((node) => (editor.posePreview.value = node && this));
     selection.node.subscribe((node) => node !== this.node.peek() && this.stop());
     playback.state.subscribe(() => this.stop());
-    // An edit may choose another clip, and an image that arrives builds objects again.
+    // An edit may choose another clip, and a loaded image rebuilds objects.
     mirror.observe({ replaced: () => this.stop(), settled: () => this.refresh() });
     viewport.view.loads.subscribe(() => this.refresh());
     // First, so that a camera that follows the node sees its new pose.

@@ -40,7 +40,7 @@ class Animations implements AnimationTarget {
   autoplay(actor: Actor): void {
     const { entries, label } = actor;
     const settings = animation.usable(entries);
-    // A pack's behavior plays its clips when it is set off.
+    // A pack's behavior plays its clips only when it is triggered.
     if (!settings.autoplay || (entries('behavior') !== undefined && !animation.isOn(entries))) return;
     const clips = this.clipsOf(actor);
     if (!clips.length || (actor.node && devicesOf(this.play.graph, actor.node).length)) return;

@@ -6,7 +6,7 @@ import { SceneFormat } from '../../../core/model/scene-format/scene-format';
 
 /** The userData entry of the output's group. */
 export const GENERATED_FROM = 'generatedFrom';
-/** It matches no digest. */
+/** Marks an output as stale, since it equals no digest. */
 export const OTHER_INPUTS = 'other';
 
 const COMMENT = /^\s*#.*/gm;
@@ -23,7 +23,7 @@ export function inputsOf(format: Format, program: string): string {
 /** The order of keys differs between an edited document and the same one reopened. */
 const sorted = (value: JsonObject): Json => Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)) as Json;
 
-/** Without any generator's output, or two that read the scene would outdate each other for ever. */
+/** Leaves out generated nodes, or two generators that read the scene would keep making each other stale. */
 function sceneDigestOf(format: SceneFormat): string {
   const entries = new Map<Json | undefined, string>();
   // Stored vertices change only with their uuid, or with the settings that derive them.

@@ -23,7 +23,7 @@ function constantsOf(source: string): Constant[] {
   const found = linesOf(code).flatMap((text, line) =>
     /^\s/.test(text) ? [] : Object.keys(fieldsIn(text)).map((name) => ({ name, line })),
   );
-  // A counter starts like a constant.
+  // A name that is assigned again, such as a counter, is no parameter.
   const changes = (name: string): boolean =>
     found.filter((other) => other.name === name).length > 1 ||
     new RegExp(String.raw`^\s*${name}\s*([-+*/%|&^]|//|\*\*)=`, 'mu').test(code);

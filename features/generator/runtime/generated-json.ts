@@ -28,7 +28,7 @@ export function writeGenerated(play: PlayContext, top: Actor, reshaped: WeakSet<
   for (const object of objects) settle(object, play);
   const tables = emptyTables();
 
-  // toJSON leaves alone the entries that it finds already made.
+  // toJSON skips the entries that are in the tables already.
   for (const { geometry, name, type } of objects as Partial<Mesh>[]) {
     if (geometry && type !== 'Sprite')
       tables.geometries[geometry.uuid] ??= entryOf(geometry, name || type!, reshaped.has(geometry), play);

@@ -4,7 +4,7 @@ import { groupBy } from '../../../core/collections';
 import { objectsUnder, texturesOf } from '../../../core/scene/models/contents';
 import { floatsOf } from '../../../core/scene/objects/geometry-entry';
 
-/** How far a level's box may be from its mesh's, in diagonals. Beyond that it is of another shape. */
+/** How far a level's bounding box may be from its mesh's, in box diagonals, to count as the same shape. */
 const MAX_MISFIT = 0.5;
 
 export interface Named {
@@ -16,7 +16,7 @@ export const meshesOf = (model: Object3D) => objectsUnder(model).filter((part): 
 export const isRigid = (part: Mesh): boolean =>
   part.type === 'Mesh' && !('isInstancedMesh' in part || 'isBatchedMesh' in part);
 
-/** For each of `own`, its partner by name, or else by order if the counts agree. */
+/** For each of `own`, the level's mesh that matches by name, or else by order if the counts agree. */
 export function matchMeshes<T extends Named>(own: readonly Named[], level: readonly T[]): (T | undefined)[] {
   const keyOf = ({ name }: Named): string => name.replace(/\s+/g, '_');
   const byName = groupBy(level, (mesh) => keyOf(mesh) || undefined);
@@ -28,7 +28,7 @@ export function matchMeshes<T extends Named>(own: readonly Named[], level: reado
 }
 
 /** Whether the geometry has all that the mesh's own material and morphs read. */
-export function canWear({ geometry: own, material }: Mesh, level: BufferGeometry): boolean {
+export function canUseGeometry({ geometry: own, material }: Mesh, level: BufferGeometry): boolean {
   if (Array.isArray(material)) return false;
   const maps = texturesOf(material);
   const read = ['normal', material.vertexColors && 'color', ...maps.map(({ channel }) => `uv${channel || ''}`)];

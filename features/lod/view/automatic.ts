@@ -1,4 +1,4 @@
-// Which meshes get levels without asking for them.
+// Which meshes get automatic levels of detail.
 import type { Material, Mesh } from 'three';
 import type { SceneGraph } from '../../../core/scene/scene-graph';
 import { trianglesOf } from '../model/generated';

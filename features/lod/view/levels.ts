@@ -145,7 +145,7 @@ export class Levels implements RenderPlugin {
     return hasChanged;
   }
 
-  /** Those that a node has for itself, with its group as JSON unless its levels are automatic. */
+  /** A node's own subjects, with its group as JSON unless its levels are automatic. */
   subjectsOf(node: Node): { subjects: Subject[]; stored?: JsonObject } {
     const object = this.subjects.size ? this.graph.objectOf(node.handle) : undefined;
     const group = object && this.groups.get(object);

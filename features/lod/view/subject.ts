@@ -2,7 +2,7 @@ import type { Mesh, Object3D } from 'three';
 import { Sphere, type BufferGeometry, type Camera, type InstancedMesh, type Matrix4 } from 'three';
 import { MIN_TRIANGLES, trianglesOf } from '../model/generated';
 import { chooseLevel, type Level, type LevelGroup } from '../model/group';
-import { canWear, isRigid, matchMeshes, meshesOf } from '../model/matching';
+import { canUseGeometry, isRigid, matchMeshes, meshesOf } from '../model/matching';
 import type { Levels } from './levels';
 import type { Task } from './lod-cache';
 import type { ProxySet } from './lod-proxies';
@@ -19,7 +19,7 @@ export interface StandIns {
   other?: Object3D;
 }
 
-/** What changes its level as one: the parts under a node with a group, or a large mesh by itself. */
+/** The meshes that switch level together: the parts under a node with a group, or a large mesh by itself. */
 export class Subject {
   /** Each with its geometry, and its matrix to `root`, as they were when it was added. */
   readonly parts = new Map<Mesh, { geometry: BufferGeometry; rest: Matrix4 }>();
@@ -98,7 +98,7 @@ export class Subject {
     const own = levels.namedMeshesOf(this);
     matchMeshes(own, level).forEach((partner, i) => {
       const { mesh } = own[i]!;
-      if (!partner || !levels.canSwap(mesh) || !canWear(mesh, partner.geometry)) return;
+      if (!partner || !levels.canSwap(mesh) || !canUseGeometry(mesh, partner.geometry)) return;
       const geometry = levels.cache.fit(mesh.geometry, this.parts.get(mesh)!.rest, partner);
       if (geometry) geometries.set(mesh, geometry);
     });

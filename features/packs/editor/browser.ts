@@ -4,7 +4,7 @@ import { call } from '../../../kit/editor/state/host';
 import type { ListedPack, PackItem, PackListing } from '../model/pack';
 import { pictureRequests } from './picture-requests';
 
-/** More than any first screen holds. The rest of a long list follows. */
+/** How many items are asked for first: more than one screen holds. The rest of a long list follows. */
 const FIRST_ITEMS = 120;
 /** How long the rest of a list waits for the first screen's thumbnails. */
 const MAX_WAIT_MILLISECONDS = 1000;
@@ -30,10 +30,10 @@ class PackBrowser {
   private readonly loading = new Set<string>();
 
   readonly pack = computed(() =>
-    this.listing.value?.packs.find(({ id, isAtHand }) => isAtHand && id === this.openId.value),
+    this.listing.value?.packs.find(({ id, isAvailable }) => isAvailable && id === this.openId.value),
   );
 
-  /** The open pack's items that match, or else those of every pack at hand. Absent while none has arrived. */
+  /** The open pack's items that match, or else those of every available pack. Absent while none has arrived. */
   readonly entries = computed((): Entry[] | undefined => {
     const packs = this.pack.value ? [this.pack.value] : (this.listing.value?.packs ?? []);
     if (!packs.some(({ id }) => this.loaded.value.has(id))) return undefined;
@@ -61,10 +61,10 @@ class PackBrowser {
     await this.loadShown();
   }
 
-  /** Fetches or installs it first, if it is not at hand. Without an id, it shows all the packs. */
+  /** Fetches or installs it first, if it is not available offline. Without an id, it shows all the packs. */
   async open(id?: string): Promise<void> {
     const pack = this.listing.peek()?.packs.find((each) => each.id === id);
-    if (pack && !pack.isAtHand) {
+    if (pack && !pack.isAvailable) {
       if (!(await call('fetchPack', pack.id))) return;
       await this.refresh(pack.zip !== undefined);
     }
@@ -77,10 +77,10 @@ class PackBrowser {
     await this.loadShown();
   }
 
-  /** Every item that is at hand. */
+  /** Every item that is available offline. */
   async everything(): Promise<Entry[]> {
     await this.refresh();
-    const packs = this.listing.peek()!.packs.filter(({ isAtHand }) => isAtHand);
+    const packs = this.listing.peek()!.packs.filter(({ isAvailable }) => isAvailable);
     const lists = packs.map(async (pack) =>
       ((await call('packItems', pack.id, null)) ?? []).map((item) => ({ pack, item })),
     );
@@ -89,7 +89,7 @@ class PackBrowser {
 
   private async loadShown(): Promise<void> {
     const [open, all] = [this.pack.peek(), this.listing.peek()?.packs ?? []];
-    const wanted = open ? [open] : this.query.peek() ? all.filter(({ isAtHand }) => isAtHand) : [];
+    const wanted = open ? [open] : this.query.peek() ? all.filter(({ isAvailable }) => isAvailable) : [];
     await Promise.all(wanted.map(({ id }) => this.load(id)));
   }
 

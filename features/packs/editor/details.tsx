@@ -133,8 +133,8 @@ export function PackDetails({ editor, pack }: { editor: Editor; pack: ListedPack
   );
 }
 
-function Attribution({ pack: { id, isAtHand } }: { pack: ListedPack }) {
-  const text = useAsync(`${packBrowser.version.value} ${isAtHand} ${id}`, () =>
+function Attribution({ pack: { id, isAvailable } }: { pack: ListedPack }) {
+  const text = useAsync(`${packBrowser.version.value} ${isAvailable} ${id}`, () =>
     call('packAttribution', id).then((html) => html && textOfHtml(html)),
   );
   return text ? (

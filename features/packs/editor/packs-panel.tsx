@@ -110,10 +110,10 @@ function CoverTile({ editor, pack, ...focus }: { editor: Editor; pack: ListedPac
       name={pack.title}
       path={`${pack.title}\n${licenseLabel(pack.license)}`}
       advice={
-        pack.zip ? 'Double-click to install it' : pack.isAtHand ? 'Click to open it' : 'Click to download its list'
+        pack.zip ? 'Double-click to install it' : pack.isAvailable ? 'Click to open it' : 'Click to download its list'
       }
-      icon={pack.isAtHand ? 'package' : 'cloud-download'}
-      badge={pack.isAtHand ? undefined : 'cloud-download'}
+      icon={pack.isAvailable ? 'package' : 'cloud-download'}
+      badge={pack.isAvailable ? undefined : 'cloud-download'}
       version={packBrowser.version.value}
       draw={() => coverOf(pack)}
       onChoose={pack.zip ? undefined : open}

@@ -4,7 +4,7 @@ let busy = 0;
 const waiting: (() => void)[] = [];
 const whenIdle: (() => void)[] = [];
 
-/** A fast scroll passes hundreds of tiles, and those that have gone by their turn need no download. The latest go first. */
+/** Limits parallel thumbnail requests, latest first, so that tiles which a fast scroll has passed need no download. */
 export const pictureRequests = {
   async add<T>(work: () => Promise<T>): Promise<T> {
     while (busy >= MAX_AT_ONCE) await new Promise<void>((resolve) => waiting.push(resolve));

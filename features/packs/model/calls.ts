@@ -6,9 +6,9 @@ import type { PackItem, PackListing } from './pack';
 /** What a page may ask of the host's pack library. Only a call that says so uses the network. */
 export interface PackCalls {
   listPacks(): PackListing;
-  /** The items of a pack that is at hand, or its first `most`. */
+  /** The items of a pack that is available offline, or its first `most`. */
   packItems(pack: string, most: number | null): PackItem[];
-  /** With what its item.json says. Nothing, and no message, if it is not at hand. */
+  /** With what its item.json says. Nothing, and no message, if it is not available offline. */
   packItem(pack: string, item: string): PackItem | undefined;
   /** An item's thumbnail, or with null the cover. */
   packPicture(pack: string, item: string | null, mayDownload: boolean): Uint8Array | undefined;

@@ -47,7 +47,7 @@ export interface ListedPack extends Pack {
   /** The address of its index, or the path of its list in the workspace. */
   home: string;
   /** Whether its items can be listed without the network. */
-  isAtHand: boolean;
+  isAvailable: boolean;
 }
 
 /** All the packs that the user has. */

@@ -1,6 +1,6 @@
 import { joinPath, normalPath } from '../../../core/model/files/assets';
 
-/** A link that starts with this goes on with a ref. It reads only what is on this machine already. */
+/** The prefix of an asset path that names a pack's file by its ref. Reading one never downloads. */
 export const PACKS_FOLDER = '(packs)/';
 
 export const isWebAddress = (path: string): boolean => /^https?:\/\/[^\s/]/i.test(path) && URL.canParse(path);

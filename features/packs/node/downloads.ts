@@ -109,7 +109,7 @@ async function readBody(response: Response, onPiece: (done: number, total: numbe
   return joinBytes(pieces);
 }
 
-/** Servers and login portals answer with a page and a 200, and one that states no length can end early unnoticed. */
+/** Checks the content, since a login portal answers with HTML and status 200, and a body with no length may end early. */
 function requireExpected(url: string, bytes: Uint8Array): void {
   const { pathname } = new URL(url);
   const start = fromUtf8(bytes.subarray(0, 512));

@@ -60,7 +60,7 @@ export async function findPacks(home: LibraryOptions, downloads: Downloads, impo
     const source = new PackSource('workspace', shown, downloads, assets);
     if (!home.isWorkspaceTrusted()) source.refusal = 'The workspace that names it is not trusted.';
     const [name, bytes] = [path.posix.basename(shown), await assets.read(path.posix.basename(shown))];
-    // A broken file is only our business if it looks like ours.
+    // A file that cannot be parsed is reported only if it looks like a pack's list.
     const looksOurs = /"(glTF-Binary|attribution)"|"items"[^]*"file"/.test(
       Buffer.from(bytes).toString('latin1').replaceAll('\0', ''),
     );

@@ -62,10 +62,10 @@ export class PackLibrary {
     const { packs, faults } = await (this.scanned = this.scan());
     const titles = [...packs.values()].map(({ pack }) => pack.title);
     const listed = [...packs.values()].map(async ({ pack, source }): Promise<ListedPack> => {
-      const isAtHand = pack.list !== undefined && (await source.has(pack.list));
+      const isAvailable = pack.list !== undefined && (await source.has(pack.list));
       const isShared = titles.indexOf(pack.title) !== titles.lastIndexOf(pack.title);
       const title = isShared ? `${pack.title} (${pack.id})` : pack.title;
-      return { ...pack, title, origin: source.origin, home: source.home, isAtHand };
+      return { ...pack, title, origin: source.origin, home: source.home, isAvailable };
     });
     const sources = sourcesOf(this.home).map(async (url) => ({
       url,
@@ -99,7 +99,7 @@ export class PackLibrary {
     const item = itemId === undefined ? firstItemOf(found) : (await this.itemsOf(found)).get(itemId);
     const thumbnails = (item?.thumbnails ?? []).map((file) => inPack(found, file));
     const paths = itemId === undefined ? [...found.pack.covers, ...thumbnails] : thumbnails;
-    // What is here comes first, or a missing first choice would be asked for every time.
+    // Local files come first, or a first choice that the server lacks would be requested every time.
     for (const file of paths) if (await found.source.has(file)) return this.optional(found, file, transfer);
     for (const file of transfer ? paths : []) {
       const bytes = await this.optional(found, file, transfer);

@@ -14,13 +14,13 @@ export type SplineShape = {
   points: Vec3[];
 };
 
-/** Points nearer than this are one. */
+/** In meters. Neighboring points nearer than this count as one. */
 const MIN_POINT_SPACING = 1e-6;
 const MAX_TUBE_VERTICES = 200_000;
 
 export const maxRings = (sides: number): number => Math.floor(MAX_TUBE_VERTICES / (sides + 1));
 
-/** Without any that is on top of the one before, where a curve would have no direction. */
+/** Drops each point that repeats the one before, where the curve would have no tangent. */
 function distinctPoints({ points, closed }: SplineShape): Vector3[] {
   const distinct: Vector3[] = [];
   for (const point of points.map((each) => new Vector3(...each)))

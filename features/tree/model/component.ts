@@ -16,7 +16,7 @@ const stored = defineContent({
 });
 const NAMES = Object.keys(SPECIES) as Species[];
 
-/** It is not stored: a tree is of the species whose parameters it has. */
+/** The species is not stored. It is the preset whose parameters the tree has. */
 const species = choice({
   label: 'Species',
   default: 'custom',

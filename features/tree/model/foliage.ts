@@ -29,7 +29,7 @@ interface Sprig {
 const BLOB = welded({ position: new IcosahedronGeometry().attributes.position!.array, normal: [] });
 const VERTICES = { quad: 4, crossQuad: 8, cluster: 12, frond: 6, blob: BLOB.position.length / 3 };
 
-/** A coarse one has half the sprigs, each a little larger. */
+/** The leaves. With `isCoarse` there are half the sprigs, each a little larger. */
 export function foliageOf(sprouts: readonly Sprout[], settings: TreeSettings, isCoarse: boolean): Surface {
   const { seed, leafStyle, leafDensity, leafClumping, leavesPerCluster, leafSize } = settings;
   const canopy = new Canopy(sprouts, settings);

@@ -1,4 +1,4 @@
-// The centre lines of a tree's wood, which both kinds of growth extend.
+// The center lines of a tree's wood, which both kinds of growth extend.
 import { Vector3 } from 'three/src/math/Vector3.js';
 import { SeededRandom } from './seeded-random';
 import type { TreeSettings } from './settings';
@@ -23,7 +23,7 @@ export interface Joint {
 export interface Sprout {
   position: Vector3;
   heading: Vector3;
-  /** Of its leaves, against the usual. */
+  /** A factor on the size of its leaves. */
   scale: number;
   /** It has one sprig, and not a cluster. */
   hangs?: boolean;

@@ -11,7 +11,7 @@ const [LIMB, TWIG] = [0.3, 0.12];
 /** With the material's repeat, a tile of bark is a meter tall. */
 const V_PER_METER = 2;
 
-/** A coarse one has no twigs. */
+/** The trunk and branches. With `isCoarse`, twigs are left out. */
 export function woodOf(skeleton: Skeleton, settings: TreeSettings, isCoarse: boolean): Surface {
   const builder = new SurfaceBuilder();
   const starts = [skeleton.joints[0]!];
