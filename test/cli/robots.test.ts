@@ -188,6 +188,7 @@ suite('robots from the command line', () => {
         parsed = loader.parse("kit", '''${inline}''')
         report("parsed", threepp.Box3().set_from_object(parsed).max(), loader.diagnostics)
         report("failed", raised(lambda: loader.parse(".", "<robot>\\n<link></robot>")), loader.last_error[:6], raised(lambda: loader.load("nope.urdf")))
+        report("latin", raised(lambda: loader.load("latin.urdf")), loader.last_error)
         yield at(30)
         report("bare", robot("Bare").joint_positions, find("Bare").get_object_by_name("upper").get_world_position())
 `),
@@ -203,6 +204,7 @@ suite('robots from the command line', () => {
         joint('j', 'continuous', 'a', 'b'),
       ),
       'kit/urdf/base.xacro': xacro(link('a')),
+      'latin.urdf': Buffer.from(xacro(link('à')), 'latin1'),
     });
     assertExit(result, 0);
     const { posed, reach, info, shown, made, parsed, failed, bare: played } = result.reports;
@@ -211,6 +213,7 @@ suite('robots from the command line', () => {
     assert.deepEqual([...info, shown], ['Robot', 2, 'reach', 'Prismatic', 'fore', 'IndexError', true]);
     assertNear([made, parsed], [0.5, 1, 1, 1, 1, 1]);
     assert.deepEqual(failed, ['RuntimeError', 'Line 2', 'RuntimeError']);
+    assert.deepEqual(result.reports.latin, ['RuntimeError', 'latin.urdf: It is not UTF-8 text. Save it as UTF-8.']);
     assertNear(played, [0.5, 0.1, 0.5, 0, 0], 0.002);
     assert.match(result.about('Lost').join(), /gone.urdf was not found. Its joints cannot move/);
   });
