@@ -8,7 +8,7 @@ import { Resource } from '../context/resources';
 import type { System } from '../context/system';
 import { addAuthoredBodies } from './authored-bodies';
 import { isPlainParent, type Body } from './body';
-import { DebugPicture } from './debug-picture';
+import { DebugPicture } from './debug-lines';
 import { addressOf, Engine } from './engine';
 import { Joint, type JointOptions } from './joint';
 import { Solids } from './solids';

@@ -4,7 +4,7 @@ import { UserError } from '../../../core/errors';
 import { isNumber } from '../../../core/io/import/text';
 import { quaternionOf, type Quat, type Vec3 } from '../../../core/model/nodes/transform';
 import { dynamicsOf, type Inertial, type JointRule } from './table';
-import type { TextFile, XacroFiles } from './urdf/shelf';
+import type { TextFile, XacroFiles } from './urdf/file-cache';
 import { Xacro } from './urdf/xacro';
 import { childNamed, childrenNamed, faultAt, parseXml, type Tag } from './urdf/xml';
 

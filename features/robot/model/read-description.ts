@@ -4,8 +4,8 @@ import { textOf } from '../../../core/io/import/text';
 import type { Entries } from '../../../core/model/components/component';
 import { describeRobot, type RobotDescription } from './description';
 import { argumentsOf, type Arguments } from './urdf/arguments';
+import { withShelved, xacroFilesOf } from './urdf/file-cache';
 import type { RobotFiles } from './urdf/robot-files';
-import { withShelved, xacroFilesOf } from './urdf/shelf';
 
 /** A URDF or xacro file with all that it includes. */
 export async function readDescription(path: string, given: Arguments, files: RobotFiles): Promise<RobotDescription> {

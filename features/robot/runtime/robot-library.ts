@@ -12,8 +12,8 @@ import { meshLoader, type MeshResult } from '../model/meshes';
 import { descriptionOf } from '../model/read-description';
 import { filenameOf, RobotContent } from '../model/robot-content';
 import { isRobotFile, type Arguments } from '../model/urdf/arguments';
+import { NotShelved, withShelved, xacroFilesOf, type TextFile, type XacroFiles } from '../model/urdf/file-cache';
 import { RobotFiles } from '../model/urdf/robot-files';
-import { NotShelved, withShelved, xacroFilesOf, type TextFile, type XacroFiles } from '../model/urdf/shelf';
 
 export { collisionShapesIn, spawnRobot } from './spawning';
 

@@ -2,8 +2,8 @@ import { defineFeature } from '../../../core/facet';
 import type { Editor } from '../../../kit/editor/editor';
 import { COMMANDS, PLAY_HOOKS, VIEWPORT_STATUS } from '../../../kit/editor/extension-points';
 import { NotNow } from '../../../kit/editor/state/notice';
-import { VisitStatus } from './visit-status';
-import { Visitor } from './visitor';
+import { VisitStatus } from './walker-status';
+import { Visitor } from './walker-camera';
 import './walker.css';
 
 function toggleWatching(editor: Editor): void {

@@ -5,7 +5,7 @@ import { SPAWN_KIND } from '../../../core/model/world-format/entities';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { type System } from '../../../core/runtime/context/system';
 import { physicsOf } from '../../../core/runtime/physics/physics-world';
-import { type Start } from '../model/visit';
+import { type Start } from '../model/messages';
 import { Scenery } from './scenery';
 import { WalkSystem } from './walk-system';
 

@@ -1,5 +1,5 @@
 import { Vector3 } from 'three';
-import type { Start } from '../model/visit';
+import type { Start } from '../model/messages';
 
 /** In meters: how far back from a wall the walker starts, and the least room between the two. */
 const [STANDOFF, CLEARANCE] = [2, 0.6];

@@ -4,7 +4,7 @@ import type { FrameChanges, Tick } from '../../../core/runtime/context/protocol'
 import { Resource } from '../../../core/runtime/context/resources';
 import type { System } from '../../../core/runtime/context/system';
 import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
-import { FLIGHT_KEY, type Gaze, type Start, type Visit } from '../model/visit';
+import { FLIGHT_KEY, type Gaze, type Start, type Visit } from '../model/messages';
 import { Walker } from './walker';
 
 const EYE_HEIGHT = 1.65;

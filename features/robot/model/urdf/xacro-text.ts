@@ -4,10 +4,10 @@ import { messageOf, UserError } from '../../../../core/errors';
 import { folderOf } from '../../../../core/model/files/assets';
 import { needsArgument } from './arguments';
 import { evaluate } from './expression';
+import { NotShelved, type Shelf, type TextFile } from './file-cache';
 import { LIBRARY, moduleOf } from './python-library';
 import { bounded, literalOf, numberOf, textOf, type Value } from './python-values';
 import { FROM_DOCUMENT, FROM_WORKING_FOLDER } from './robot-files';
-import { NotShelved, type Shelf, type TextFile } from './shelf';
 import type { Scope } from './xacro-scope';
 
 const PIECE = /\$\$+[{(]|\$\{[^}]*\}|\$\((?:[^()]|\([^()]*\))*\)|\$[{(]/g;

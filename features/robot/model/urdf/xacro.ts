@@ -1,9 +1,9 @@
 // Expands ROS's macro language. The xacro-parser package has no `^` defaults, namespaces, YAML, Python conditionals or
 // line numbers, and most makers' descriptions need those.
 import { UserError } from '../../../../core/errors';
+import type { TextFile, XacroFiles } from './file-cache';
 import { isTrue, literalOf, textOf, type Value } from './python-values';
 import { FROM_DOCUMENT, GLOB } from './robot-files';
-import type { TextFile, XacroFiles } from './shelf';
 import { parametersOf, Scope } from './xacro-scope';
 import { Substitutions } from './xacro-text';
 import { faultAt, parseXml, PlacedError, type Tag } from './xml';

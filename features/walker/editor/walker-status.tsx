@@ -1,8 +1,8 @@
 import { runCommand } from '../../../kit/editor/commands';
 import { Icon, IconButton } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
-import { FLIGHT_KEY } from '../model/visit';
-import { Visitor } from './visitor';
+import { FLIGHT_KEY } from '../model/messages';
+import { Visitor } from './walker-camera';
 
 const HINTS = {
   walking: 'Walking: W A S D, Space jumps, drag to look, click to use',

@@ -6,7 +6,7 @@ import type { FrameChanges, PlaySetup, Tick } from '../../../core/runtime/contex
 import type { Editor } from '../../../kit/editor/editor';
 import type { PlayHooks } from '../../../viewer/extension-points';
 import type { Viewport } from '../../../viewer/viewport';
-import type { Visit } from '../model/visit';
+import type { Visit } from '../model/messages';
 import { startAt } from '../runtime/start';
 
 const RADIANS_PER_PIXEL = 0.004;
