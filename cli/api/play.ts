@@ -35,7 +35,7 @@ const MAX_BLOCKING_MILLISECONDS = 20;
 
 export async function play(document: JsonObject, file: string, options: Api.PlayOptions): Promise<Api.PlayResult> {
   const { sessions = [], seed = 0, dt = FIXED_STEP, scriptTimeout = DEFAULT_SCRIPT_TIMEOUT } = options;
-  const { wheels, record, out, onLog } = options;
+  const { wheels, record, out } = options;
   const { frames = Infinity, seconds = frames === Infinity ? DEFAULT_SECONDS : Infinity } = options;
   for (const [name, value] of Object.entries({ dt, seconds, frames, scriptTimeout })) {
     if (!(value > 0) || (name === 'dt' && value > 1e6))
