@@ -54,11 +54,8 @@ export async function play(document: JsonObject, file: string, options: Api.Play
     if (message.type === 'written') keepWrittenFile(out!, message.file);
   };
   const log = new EpisodeLog(file);
-  const services = servicesFor(
-    file,
-    post,
-    onLog ? ({ level, text }) => onLog.call(options, { level, text }) : log.write,
-  );
+  const onLog = options.onLog && (({ level, text }: LogEntry) => options.onLog!({ level, text }));
+  const services = servicesFor(file, post, onLog ?? log.write);
 
   const members = await Promise.all(PLAYED_MEMBERS.all.map((load) => load()));
   let run!: ApiRun;

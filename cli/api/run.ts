@@ -5,7 +5,7 @@ import { worldMatrixOf, type Actor, type PlayContext } from '../../core/runtime/
 import type { Body } from '../../core/runtime/physics/body';
 import { startedPhysics } from '../../core/runtime/physics/physics-world';
 import { keyCodesOf, requireNumbers } from '../../kit/cli/api-values';
-import type { PlayedMembersOf } from '../../kit/cli/extension-points';
+import type { PlayedMembers, PlayedMembersOf } from '../../kit/cli/extension-points';
 import { findNode } from '../../kit/cli/find-node';
 import type * as Api from './types';
 
@@ -37,8 +37,8 @@ export class ApiRun implements Api.Run {
     return getOrInsert(this.#found, nameOrId, () => {
       const { handle } = findNode(play.graph.format, nameOrId);
       const actor = play.actors.find(({ node }) => node.handle === handle)!;
-      const added: Partial<Api.PlayedNode>[] = this.#members.map((membersOf) => membersOf(play, actor));
-      return Object.assign(playedNode(play, actor), ...added) as Api.PlayedNode;
+      const added: Partial<PlayedMembers>[] = this.#members.map((membersOf) => membersOf(play, actor));
+      return Object.assign(playedNode(play, actor), ...(added satisfies Partial<Api.PlayedNode>[])) as Api.PlayedNode;
     });
   }
 

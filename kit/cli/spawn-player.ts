@@ -5,7 +5,6 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import type { JsonObject } from '../../core/document/json';
-import type { AssetSource } from '../../core/model/files/assets';
 import { withModelConverter } from '../../core/node/converting-assets';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { endWithParent } from '../../core/node/reaper';
@@ -34,7 +33,8 @@ for (const signal of ENDING_SIGNALS) {
 }
 
 /** A player in a process of its own, which gets no environment, reads only our own files, and can be killed. */
-export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void): Supervisor {
+export function spawnPlayerFor(file: string, log: (entry: LogEntry) => void): Supervisor {
+  const assets = withModelConverter(assetsBeside(file), DIST);
   const board = openBoard((line) => {
     try {
       supervisor.receive(fromWire<FromPlayer>(line));
@@ -68,10 +68,6 @@ export function spawnPlayer(assets: AssetSource, log: (entry: LogEntry) => void)
     supervisor.end(`The player ended unexpectedly (${signal ?? `exit code ${code}`}). ${stderr}`.trim());
   });
   return supervisor;
-}
-
-export function spawnPlayerFor(file: string, log: (entry: LogEntry) => void): Supervisor {
-  return spawnPlayer(withModelConverter(assetsBeside(file), DIST), log);
 }
 
 /** The flags of each command that plays. */

@@ -77,6 +77,7 @@ suite('scenewright pack', () => {
     const cases = [
       [inKit({ 'a.glb': door, 'manifest.json': behaving }), /names the clip "swing"[^]*kit.zip was not written/],
       [inKit({ 'a.glb': door.subarray(0, 999) }), /a.glb was not imported/],
+      [inKit({ 'a.glb': door, 'CREDITS.md': Buffer.from('Merci à tous', 'latin1') }), /CREDITS.md: .*Save it as UTF-8/],
       [inKit({ 'manifest.json': behaving }), /lists "a.glb", which is not in the folder/],
       [{ ...inKit({ 'a.glb': door }), 'kit.zip': zipOf({ 'thesis.txt': 'x' }) }, /not a pack, so it was not replaced/],
     ];
