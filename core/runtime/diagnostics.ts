@@ -1,4 +1,4 @@
-// What a run does not play as the document has it.
+// Warnings for whatever a run cannot play as the document describes it.
 import { getOrInsert } from '../collections';
 import { asList, asObject, asString } from '../document/json';
 import { Facet } from '../facet';
@@ -9,7 +9,10 @@ import { missingShapeOf } from '../scene/objects/builder';
 import type { Actor, PlayContext } from './context/play-context';
 import { startedPhysics } from './physics/physics-world';
 
-/** For a feature that makes a node's bodies: whether it made one from what `actor` draws. Nothing, for another's node. */
+/**
+ * Whether the feature that makes `maker`'s bodies uses `actor`'s mesh as a collider. Undefined if `maker` is not its
+ * own.
+ */
 export const COLLIDER_TESTS = new Facet<(play: PlayContext, maker: Actor, actor: Actor) => boolean | undefined>(
   'runtime',
 );
@@ -47,7 +50,7 @@ function isCollider(play: PlayContext, actor: Actor): boolean {
   const actorAt = (node: Actor['node']) => node && play.actorOfNode(node);
   const maker = actorAt(bodyMakerOf(graph.format, actor.node!));
   if (maker) return COLLIDER_TESTS.all.every((test) => test(play, maker, actor) ?? true);
-  if (physics.isOn(actor.entries) || startedPhysics(play)?.solids.governing(actor)?.actor === actor) return true;
+  if (physics.isOn(actor.entries) || startedPhysics(play)?.solids.nearestTo(actor)?.actor === actor) return true;
   const body = actorAt(bodyNodeOf(graph.format, actor.node!));
   return body !== undefined && !('isMesh' in body.object);
 }

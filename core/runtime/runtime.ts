@@ -71,7 +71,7 @@ export class Runtime {
     return this.systems.reduce((all, system) => Object.assign(all, system.takeChanges?.()), this.play.takeChanges());
   }
 
-  /** In place of `takeChanges`, for a frame that no one watches. */
+  /** Called in place of `takeChanges` for a frame that no view shows. */
   dropChanges(): void {
     this.play.dropOperations();
     for (const system of this.systems) system.dropChanges?.();

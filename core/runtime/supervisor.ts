@@ -18,8 +18,8 @@ import type {
 import type { Rows } from './context/rows';
 import { keepPieces, keptPieces } from './piece-cache';
 
-/** For loading and for physics, which no watchdog covers. */
-const PATIENCE_SECONDS = 120;
+/** How long a player may be silent while it loads or simulates, which no watchdog covers. */
+const MAX_SILENCE_SECONDS = 120;
 /** Time for the player's own watchdog to stop a script first, which keeps the rest of the scene playing. */
 const GRACE_SECONDS = 3;
 
@@ -48,7 +48,7 @@ export class PlayError extends UserError {
 /** Drives a player, one request at a time, and ends it if it stops answering. */
 export class Supervisor {
   onProgress: ((text: string) => void) | undefined;
-  /** Now and then, during a long tick. */
+  /** Reports progress about twice a second during a long tick. */
   onFrame: ((frame: number) => void) | undefined;
   /** Takes the lines of a recording. If it throws, the run ends with that message. */
   onRows: ((rows: Rows) => void) | undefined;
@@ -117,16 +117,16 @@ export class Supervisor {
         }
       case 'alive':
         this.onFrame?.(message.frame);
-        return this.waitAgain();
+        return this.restartTimer();
       case 'progress':
         this.onProgress?.(message.text);
-        return this.waitAgain();
+        return this.restartTimer();
       case 'split':
         return keepPieces(message.key, message.pieces);
       case 'running':
       case 'working':
         this.suspect = message.type === 'running' ? message : undefined;
-        return this.waitAgain();
+        return this.restartTimer();
       case 'failed':
         return this.end(message.message);
       case 'worked':
@@ -156,14 +156,14 @@ export class Supervisor {
         if (error instanceof RangeError) return this.end(VALUES_TOO_DEEP);
         throw error;
       }
-      this.waitAgain();
+      this.restartTimer();
     });
   }
 
-  private waitAgain(): void {
+  private restartTimer(): void {
     clearTimeout(this.timer);
     if (!this.request) return;
-    const seconds = this.scriptTimeout + (this.suspect ? GRACE_SECONDS : PATIENCE_SECONDS);
+    const seconds = this.scriptTimeout + (this.suspect ? GRACE_SECONDS : MAX_SILENCE_SECONDS);
     this.timer = setTimeout(() => this.giveUp(seconds), seconds * 1000);
   }
 

@@ -10,7 +10,7 @@ function waitsFor(system: Ordered, other: Ordered): boolean {
   return [other.name, ...(other.provides ?? [])].some((name) => system.after?.includes(name));
 }
 
-/** Each comes after those that it names, and otherwise as it is listed. */
+/** Sorts systems so that each follows those in its `after`. Otherwise they keep their order. */
 export function inRunOrder<T extends Ordered>(systems: readonly T[]): T[] {
   const [waiting, ordered] = [new Set(systems), [] as T[]];
   while (waiting.size) {

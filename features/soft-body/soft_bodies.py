@@ -16,7 +16,7 @@ class SoftBody(Handle):
     @property
     def center(self) -> Vector3:
         """The center of its mass."""
-        return _vector(requests.soft_body_centre(self._node))
+        return _vector(requests.soft_body_center(self._node))
 
     @property
     def bounds_min(self) -> Vector3:

@@ -14,7 +14,7 @@ type Span = list[tuple[float, float, float, float]]
 """For each axis, a cubic's coefficients from the constant upward."""
 
 _TANGENT_STEP = 1e-4
-_LEAST_KNOT_GAP = 1e-4
+_MIN_KNOT_GAP = 1e-4
 
 
 class CatmullRomCurve3:
@@ -176,8 +176,8 @@ class CatmullRomCurve3:
         power = 0.5 if self._curve_type is self.centripetal else 1.0
         before, own, after = (math.dist(*pair) ** power for pair in pairwise(controls))
         # Points that coincide leave no gap to divide by.
-        own = own if own >= _LEAST_KNOT_GAP else 1.0
-        before, after = (gap if gap >= _LEAST_KNOT_GAP else own for gap in (before, after))
+        own = own if own >= _MIN_KNOT_GAP else 1.0
+        before, after = (gap if gap >= _MIN_KNOT_GAP else own for gap in (before, after))
         span: Span = []
         for previous, start, end, following in zip(*controls):
             rise = end - start

@@ -38,13 +38,13 @@ def _stream(name: Stream) -> io.TextIOWrapper[_Pipe]:
 
 
 def _interrupt(*_arguments: object) -> None:
-    # The call may have returned between the watchdog's look and now.
+    # The script's call may have returned since the watchdog checked.
     if control[SCRIPT] >= 0:
         raise Overdue
 
 
 def _sleep(seconds: float, /) -> None:
-    # The real one cannot be interrupted.
+    # Busy-waits, because the watchdog cannot interrupt the real `time.sleep`.
     end = time.monotonic() + seconds
     while time.monotonic() < end:
         pass
@@ -55,7 +55,7 @@ def _no_shell(*_arguments: object) -> NoReturn:
 
 
 def _replace_entropy(seed: int) -> None:
-    """Makes all that would ask the system for random bytes repeat: `Random()`, `uuid4`, numpy and our own stream."""
+    """Seeds everything that would ask the system for random bytes: `Random()`, `uuid4`, numpy and `threepp.rand_*`."""
     entropy = random.Random(f"entropy {seed}")
     plain_seed = random.Random.seed
 

@@ -29,7 +29,7 @@ def flag(value: Any) -> bool:
 
 
 class Field[Out, In = Out]:
-    """Without a key, it is the attribute's own name in camel case."""
+    """A descriptor for a member of the three.js object. `key` defaults to the attribute's name in camel case."""
 
     def __init__(self, key: str = "") -> None:
         self.key = key
@@ -182,6 +182,6 @@ class Triple(Field[Vector3]):
 
 
 def new_color(value: ColorLike) -> requests.Value:
-    """As an argument for the player."""
+    """A color as an argument of a request."""
     color = as_color(value)
     return {"make": "Color", "with": [color.r, color.g, color.b]}

@@ -1,4 +1,4 @@
-"""Python's files are copies in memory. Whatever would make that show in a script's result raises, and is not silent."""
+"""Scripts' files are copies in memory. Any operation whose result would differ on the real disk raises an error."""
 
 import gc
 import io
@@ -19,7 +19,7 @@ class _State:
     has_written = False
     is_collecting = False
     whole_folders: set[str] = set()
-    """Those that hold all that they hold on disk."""
+    """The folders whose files were all copied, so that listing them gives the right answer."""
 
 
 def start(whole_folders: list[str]) -> None:
@@ -27,7 +27,7 @@ def start(whole_folders: list[str]) -> None:
     for folder in (*sorted(_State.whole_folders), _SCRATCH):
         os.makedirs(folder, exist_ok=True)
     tempfile.tempdir = _SCRATCH
-    # So that any write shows.
+    # With every modification time at zero, `written` can tell which files have changed.
     for path in filter(os.path.exists, links):
         os.utime(path, (0, 0))
     sys.addaudithook(_audit)
@@ -45,7 +45,7 @@ def written() -> str:
 
 
 def _close_writers() -> None:
-    """From the outside in, since each layer has a buffer of its own."""
+    """Closes the files that scripts left open, text wrappers first, since each layer has a buffer of its own."""
     streams = [each for each in gc.get_objects() if issubclass(type(each), io.IOBase)]
     for stream in sorted(streams, key=lambda each: (type(each) is not io.TextIOWrapper, type(each).__module__ == "_io")):
         try:

@@ -12,15 +12,15 @@ from ._fields import flag
 from ._scalars import floats, whole
 from ._vector import Vector3
 
-_MOST_CELLS = 2_000_000
+_MAX_CELLS = 2_000_000
 _MAX_SEGMENTS = 100_000
 
 
 def _segments(*counts: int) -> list[int]:
-    """A slip here would exhaust the memory of the viewport."""
+    """Checks segment counts, since a mistyped one could exhaust the viewport's memory."""
     checked = [whole(count) for count in counts]
-    if min(checked) < 1 or max(checked) > _MAX_SEGMENTS or sum(map(prod, combinations(checked, 2))) > _MOST_CELLS:
-        raise ValueError(f"segment counts must be from 1 to {_MAX_SEGMENTS:,} and make at most {_MOST_CELLS:,} cells, not {counts}")
+    if min(checked) < 1 or max(checked) > _MAX_SEGMENTS or sum(map(prod, combinations(checked, 2))) > _MAX_CELLS:
+        raise ValueError(f"segment counts must be from 1 to {_MAX_SEGMENTS:,} and make at most {_MAX_CELLS:,} cells, not {counts}")
     return checked
 
 

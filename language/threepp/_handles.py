@@ -8,7 +8,7 @@ from ._nodes import Object3D, index_of, node_at
 from ._rotations import Quaternion, parts_of
 from ._vector import Vector3
 
-_LARGEST = 1e15
+_MAX_MAGNITUDE = 1e15
 
 
 class Handle:
@@ -54,14 +54,14 @@ def node_or_none(index: int | None) -> Object3D | None:
 
 
 def finite(value: float) -> float:
-    """PhysX takes NaN without a word, and spreads it to everything the body touches."""
-    if not abs(value) < _LARGEST:
+    """Refuses NaN and huge numbers, which PhysX would accept and spread to everything that the body touches."""
+    if not abs(value) < _MAX_MAGNITUDE:
         raise ValueError(f"physics needs finite numbers, not {value!r}")
     return value
 
 
 def finite_vector(value: Vector3) -> tuple[float, float, float]:
-    if not expect(value, Vector3).length() < _LARGEST:
+    if not expect(value, Vector3).length() < _MAX_MAGNITUDE:
         raise ValueError(f"physics needs finite numbers, not {value!r}")
     return value.x, value.y, value.z
 

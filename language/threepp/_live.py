@@ -19,11 +19,11 @@ _ORDER = 3
 _NODES_PER_PAGE = 256
 
 _pages: dict[int, tuple[Cells, int]] = {}
-"""Neighbors lie side by side, which the player reads faster. A page never moves and is never freed."""
+"""Nodes' numbers are allocated in pages, which the player reads faster. A page never moves and is never freed."""
 
 
 def cells_of(node: int) -> tuple[Cells, int]:
-    """Also gives their address."""
+    """A node's numbers in shared memory, and their address."""
     page, place = divmod(node, _NODES_PER_PAGE)
     if page not in _pages:
         numbers = array("d", [0.0]) * (_NODES_PER_PAGE * NODE_SIZE)
@@ -73,7 +73,7 @@ def _order_part() -> Any:
 
 
 class LiveEuler(Euler):
-    """`agreed` holds the angles that match the quaternion. While they differ from these, these are the newer."""
+    """`agreed` holds the angles that match the quaternion. While `cells` differs from it, the quaternion is out of date."""
 
     __slots__ = ("agreed", "cells", "owner", "turn")
     x, y, z = map(_part, range(3))

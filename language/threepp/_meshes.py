@@ -20,7 +20,7 @@ from ._scalars import whole
 if TYPE_CHECKING:
     from ._any_material import AnyMaterial
 
-_MOST_INSTANCES = 2_000_000
+_MAX_INSTANCES = 2_000_000
 
 
 class _Shaped(Object3D):
@@ -72,8 +72,8 @@ class InstancedMesh(Mesh):
     __slots__ = ()
 
     def __init__(self, geometry: BufferGeometry, material: Material, count: int) -> None:
-        if not 0 <= whole(count) <= _MOST_INSTANCES:
-            raise ValueError(f"count must be from 0 to {_MOST_INSTANCES:,}, not {count}")
+        if not 0 <= whole(count) <= _MAX_INSTANCES:
+            raise ValueError(f"count must be from 0 to {_MAX_INSTANCES:,}, not {count}")
         self._shape("InstancedMesh", geometry, material, whole(count))
         self._links["instanceMatrix"] = array("f", Matrix4().elements()) * count
 

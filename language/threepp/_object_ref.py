@@ -16,7 +16,7 @@ class ObjectRef:
     __slots__ = ("__weakref__", "_id", "_links")
     _id: int
     _links: dict[str, Any]
-    """Its members, such as a material, which must live as long as it does."""
+    """The Python objects of its members, such as a material, which must live as long as it does."""
 
     def __init_subclass__(cls) -> None:
         if cls.__module__.startswith("threepp."):

@@ -145,7 +145,7 @@ def run(calls: Iterable[Call], *arguments: float) -> None:
 
 
 def _sweep(name: str, dt: float) -> None:
-    """`run` for a method of every script. With very many, each step that is left out of the loop counts."""
+    """A faster `run` for one method of every script. With thousands of scripts, each statement in the loop counts."""
     if _Settings.announces or not _methods[name]:
         return run(_methods[name], dt)
     if name not in _sweeps:

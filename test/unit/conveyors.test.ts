@@ -179,7 +179,7 @@ suite('Conveyors', () => {
   test('the radius handle lies on the arc, and is pinned at a sharp corner and at the widest', () => {
     const file = bent();
     const corner = cornerAt(file.format, named(file, 'Waypoint 2'));
-    assertNear([gripOf(corner, 0).distanceTo(corner.centre)], [1]);
+    assertNear([gripOf(corner, 0).distanceTo(corner.center)], [1]);
     const radii = [gripOf(corner, 0), new Vector3(5, 0, -5), new Vector3(-9, 0, 9)].map((to) =>
       radiusThrough(corner, to),
     );

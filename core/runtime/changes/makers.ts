@@ -58,7 +58,7 @@ const CLASSES = {
   Texture, Color, Fog, FogExp2,
 };
 
-/** One of the three.js classes that a script may construct. */
+/** Constructs one of the three.js classes that scripts are allowed. */
 export function make(type: string, args: unknown[]): object {
   if (!Object.hasOwn(CLASSES, type)) throw new Error(`a script cannot make a ${type}`);
   const Class = CLASSES[type as keyof typeof CLASSES] as new (...args: unknown[]) => object;

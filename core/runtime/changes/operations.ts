@@ -16,10 +16,10 @@ export interface Numbers {
 export type Operation =
   /** Gives an id to the object of a node of the document. */
   | { op: 'node'; id: ObjectId; handle: Handle }
-  /** Gives an id to what another thing holds, such as a mesh's material. */
+  /** Gives an id to a member of another object, such as a mesh's material. */
   | { op: 'member'; id: ObjectId; owner: ObjectId; key: string }
   | { op: 'make'; id: ObjectId; type: string; with: Value[] }
-  /** Without the child nodes. */
+  /** Clones an object without its child nodes. */
   | { op: 'clone'; id: ObjectId; source: ObjectId }
   /** The key may have dots, as in `color.r`. */
   | { op: 'set'; id: ObjectId; key: string; value: Value }
@@ -28,11 +28,11 @@ export type Operation =
   | ({ op: 'attribute'; id: ObjectId } & Numbers)
   | { op: 'index'; id: ObjectId; corners: number[] }
   | { op: 'instances'; id: ObjectId; key: 'instanceMatrix' | 'instanceColor'; numbers: Float32Array }
-  /** What a clip does to an object, or to the part of it that `path` leads to through its children. */
+  /** Sets what a clip animates, on an object or on its descendant at the child indexes in `path`. */
   | { op: 'animate'; id: ObjectId; path: number[]; key: string; members: Record<string, number | boolean | number[]> }
   /** Slides the textures of one mesh along V, to this distance from where they began. */
   | { op: 'scroll'; id: ObjectId; distance: number }
-  /** Bends the mesh that `path` leads to. The first for a mesh has `triangles`, and gives it a geometry of its own. */
+  /** Deforms the mesh at `path`. The first operation for a mesh has `triangles`, and gives it a geometry of its own. */
   | {
       op: 'deform';
       id: ObjectId;
@@ -40,7 +40,7 @@ export type Operation =
       attributes: Numbers[];
       triangles?: { corners: number[]; groups: GeometryGroup[] };
     }
-  /** Nothing refers to it any more. */
+  /** Frees an object that Python no longer refers to. */
   | { op: 'release'; id: ObjectId };
 
 /** @param part `owner` itself, or an object inside it. */

@@ -22,31 +22,31 @@ import { ScrollingMaterial } from './scrolling';
 type Members = Record<string, unknown>;
 type Op<Name> = Extract<Operation, { op: Name }>;
 
-/** The root node only describes these. The graph's own scene is what draws them. */
-const OF_THE_WHOLE_SCENE = /^(background|environment|fog|overrideMaterial)\b/;
-/** A material's other numbers and its colors change without a new shader. */
-const IN_THE_SHADER = new Set(['side', 'blending', 'combine', 'depthPacking', 'transmission']);
+/** Keys that are read and set on the graph's `Scene`, and not on the root node's object. */
+const SCENE_KEYS = /^(background|environment|fog|overrideMaterial)\b/;
+/** The numeric material settings that need a new shader. Other numbers and colors are uniforms. */
+const SHADER_KEYS = new Set(['side', 'blending', 'combine', 'depthPacking', 'transmission']);
 
-/** For whoever draws the objects. */
+/** Tells a renderer what scripts have changed. */
 export interface ChangeObserver {
   made?(object: Object3D): void;
   released?(object: Object3D): void;
   /** Something other than a transform has changed, which may alter how it is drawn. */
   altered?(thing: Object3D | Material): void;
-  /** Its vertices or faces are about to change in place. */
+  /** The geometry's vertices or faces are about to change in place. */
   reshaping?(geometry: BufferGeometry): void;
 }
 
 /** Applies what scripts do to a scene graph, and can take all of it back. */
 export class SceneChanger {
   private readonly things = new Map<ObjectId, object>();
-  /** What scripts have made needs no undoing. */
+  /** Objects that scripts created. `undo` disposes of them, and keeps no original values for them. */
   private readonly made = new Set<object>();
   /** Holds the objects that are not in the scene. */
-  private readonly offstage = Object.assign(new Group(), { visible: false });
-  private readonly firstValues = new Map<object, Map<string, unknown>>();
-  private readonly firstParents = new Map<Object3D, Object3D>();
-  private readonly firstShapes = new Map<BufferGeometry, BufferGeometry>();
+  private readonly detached = Object.assign(new Group(), { visible: false });
+  private readonly originalValues = new Map<object, Map<string, unknown>>();
+  private readonly originalParents = new Map<Object3D, Object3D>();
+  private readonly originalGeometries = new Map<BufferGeometry, BufferGeometry>();
   private readonly scrolled = new Map<Mesh, ScrollingMaterial>();
   private readonly deformed = new Map<Object3D, BufferGeometry>();
   private readonly touched = new Set<object>();
@@ -60,14 +60,14 @@ export class SceneChanger {
     return this.things.get(id);
   }
 
-  /** Of a list of materials, the first. */
+  /** Reads a member by its dotted key. For a list of materials, it gives the first. */
   read(id: ObjectId, key: string): unknown {
-    const [owner, last] = this.placeOf(id, key);
+    const [owner, last] = this.ownerAndKey(id, key);
     const value = owner?.[last];
     return last === 'material' && Array.isArray(value) ? value[0] : value;
   }
 
-  /** One that names an unknown thing does nothing: the view has no texture for an image that is missing. */
+  /** An operation on an unknown id is ignored, since the view has no texture for a missing image. */
   apply(operation: Operation): void {
     const { id } = operation;
     if (operation.op === 'node') return this.name(id, this.graph.objectOf(operation.handle));
@@ -101,15 +101,15 @@ export class SceneChanger {
     }
   }
 
-  /** Leaves the graph as it was found, apart from the poses. It is the last use of this object. */
+  /** Restores the graph, apart from the poses. Do not use this changer afterwards. */
   undo(): void {
     // All are taken out first, because a node may be inside what was once its child.
-    for (const object of this.firstParents.keys()) object.removeFromParent();
-    for (const [object, parent] of this.firstParents) parent.add(object);
+    for (const object of this.originalParents.keys()) object.removeFromParent();
+    for (const [object, parent] of this.originalParents) parent.add(object);
     for (const thing of this.made) this.release(thing);
     for (const scrolling of this.scrolled.values()) scrolling.dispose();
-    for (const [owner, values] of this.firstValues) Object.assign(owner, Object.fromEntries(values));
-    for (const [geometry, first] of this.firstShapes) {
+    for (const [owner, values] of this.originalValues) Object.assign(owner, Object.fromEntries(values));
+    for (const [geometry, first] of this.originalGeometries) {
       geometry.dispose();
       geometry.copy(first);
     }
@@ -127,9 +127,8 @@ export class SceneChanger {
     return 'thing' in value ? (this.things.get(value.thing) ?? null) : make(value.make, value.with.map(this.valueOf));
   };
 
-  private placeOf(id: ObjectId, key: string): [Members | undefined, string] {
-    let owner = (id === 0 && OF_THE_WHOLE_SCENE.test(key) ? this.graph.scene : this.things.get(id)) as
-      Members | undefined;
+  private ownerAndKey(id: ObjectId, key: string): [Members | undefined, string] {
+    let owner = (id === 0 && SCENE_KEYS.test(key) ? this.graph.scene : this.things.get(id)) as Members | undefined;
     const steps = key.split('.');
     const last = steps.pop()!;
     for (const step of steps) owner = owner?.[step] as Members | undefined;
@@ -146,11 +145,11 @@ export class SceneChanger {
     if (!(thing instanceof Object3D)) return;
     const object = thing as Object3D;
     object.matrixAutoUpdate = false;
-    this.offstage.add(object);
+    this.detached.add(object);
     this.observer.made?.(object);
   }
 
-  /** With its parts, such as the meshes of a linked model. */
+  /** Clones the children that are not nodes too, such as the meshes of a linked model. */
   private cloneOf(source: Object3D): Object3D {
     const clone = source.clone(false);
     for (const child of source.children) {
@@ -170,18 +169,18 @@ export class SceneChanger {
   private assign(thing: object, owner: object, key: string, value: unknown): void {
     if (!this.made.has(thing)) {
       this.touched.add(thing);
-      const originals = getOrInsert(this.firstValues, owner, () => new Map());
+      const originals = getOrInsert(this.originalValues, owner, () => new Map());
       getOrInsert(originals, key, (): unknown => Reflect.get(owner, key));
     }
     (owner as Members)[key] = value;
   }
 
   private set(thing: object, { id, key, value }: Op<'set'>): void {
-    const [owner, last] = this.placeOf(id, key);
+    const [owner, last] = this.ownerAndKey(id, key);
     if (!owner) return;
     if (key !== 'needsUpdate') this.assign(thing, owner, last, this.valueOf(value));
     if (thing instanceof Material) {
-      if (typeof value === 'number' && !IN_THE_SHADER.has(key)) return;
+      if (typeof value === 'number' && !SHADER_KEYS.has(key)) return;
       thing.needsUpdate = true;
       this.observer.altered?.(thing);
     } else if (thing instanceof Texture) {
@@ -226,7 +225,7 @@ export class SceneChanger {
   }
 
   private call(thing: object, { id, method, with: args }: Op<'call'>): void {
-    const [owner, name] = this.placeOf(id, method);
+    const [owner, name] = this.ownerAndKey(id, method);
     if (thing instanceof BufferGeometry && !/^(dispose|computeBounding)/.test(name))
       this.reshaping(thing as BufferGeometry);
     else if (name === 'computeLineDistances') this.reshaping((thing as Line).geometry);
@@ -234,22 +233,22 @@ export class SceneChanger {
   }
 
   private attach(object: Object3D, parent: ObjectId | null): void {
-    if (!this.made.has(object) && !this.firstParents.has(object)) this.firstParents.set(object, object.parent!);
-    ((parent === null ? undefined : (this.things.get(parent) as Object3D | undefined)) ?? this.offstage).add(object);
+    if (!this.made.has(object) && !this.originalParents.has(object)) this.originalParents.set(object, object.parent!);
+    ((parent === null ? undefined : (this.things.get(parent) as Object3D | undefined)) ?? this.detached).add(object);
     if (!this.made.has(object)) this.touched.add(object);
     this.observer.altered?.(object);
   }
 
   private reshaping(geometry: BufferGeometry): BufferGeometry {
-    if (!this.made.has(geometry) && !this.firstShapes.has(geometry))
-      this.firstShapes.set(geometry, new BufferGeometry().copy(geometry));
+    if (!this.made.has(geometry) && !this.originalGeometries.has(geometry))
+      this.originalGeometries.set(geometry, new BufferGeometry().copy(geometry));
     this.observer.reshaping?.(geometry);
     forgetBounds(geometry);
     return geometry;
   }
 
   private setInstances(mesh: InstancedMesh, { key, numbers }: Op<'instances'>): void {
-    const isOurs = this.made.has(mesh) || this.firstValues.get(mesh)?.has(key);
+    const isOurs = this.made.has(mesh) || this.originalValues.get(mesh)?.has(key);
     const attribute = mesh[key];
     if (isOurs && attribute?.array.length === numbers.length) attribute.set(numbers).needsUpdate = true;
     else this.assign(mesh, mesh, key, new InstancedBufferAttribute(numbers.slice(), key === 'instanceColor' ? 3 : 16));

@@ -17,7 +17,7 @@ export class ScrollingMaterial {
   scrollTo(distance: number): void {
     for (const slot of this.slots) {
       const value: unknown = Reflect.get(this.material, slot);
-      // An image may still be on its way, and a copy made before then would not hear of it.
+      // The image may still be loading, and a clone made before then would never get it.
       if (!(value instanceof Texture) || !value.image) continue;
       const texture = this.starts.has(value as Texture) ? (value as Texture) : (value as Texture).clone();
       if (texture !== value) this.starts.set(texture, texture.offset.y);

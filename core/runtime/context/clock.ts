@@ -1,6 +1,6 @@
 export const FIXED_STEP = 1 / 60;
 
-/** At least one. */
+/** How many frames of `dt` cover this many seconds. At least one. */
 export const framesIn = (seconds: number, dt: number): number => Math.max(1, Math.ceil(seconds / dt - 1e-6));
 
 /** Frame time and simulated time. */
@@ -9,7 +9,7 @@ export class Clock {
   frameDt = 0;
   wallTime = 0;
   steps = 0;
-  private unspent = 0;
+  private accumulator = 0;
 
   get simTime(): number {
     return this.steps * FIXED_STEP;
@@ -17,14 +17,14 @@ export class Clock {
 
   /** How far the frame is between the last step and the next, from 0 to 1. */
   get blend(): number {
-    return Math.max(0, this.unspent / FIXED_STEP);
+    return Math.max(0, this.accumulator / FIXED_STEP);
   }
 
-  /** The number of fixed steps that a frame of `dt` seconds is owed. Those beyond `maxSteps` are dropped. */
+  /** How many fixed steps are due in a frame of `dt` seconds. Those beyond `maxSteps` are dropped. */
   stepsFor(dt: number, maxSteps: number): number {
-    this.unspent += dt;
-    const due = Math.floor(this.unspent / FIXED_STEP + 1e-6);
-    this.unspent -= due * FIXED_STEP;
+    this.accumulator += dt;
+    const due = Math.floor(this.accumulator / FIXED_STEP + 1e-6);
+    this.accumulator -= due * FIXED_STEP;
     return Math.min(due, maxSteps);
   }
 

@@ -1,8 +1,8 @@
 import type { LogEntry } from './protocol';
 
-const PROMPT_LINES_PER_FRAME = 100;
+const UNBATCHED_LINES_PER_FRAME = 100;
 const BATCH_MILLISECONDS = 100;
-const LONGEST_LINE = 1 << 20;
+const MAX_LINE_LENGTH = 1 << 20;
 
 /**
  * Sends what scripts print. Lines go at once, so that they arrive even if the script then hangs;
@@ -20,9 +20,9 @@ export class Output {
     if (stream !== this.stream) this.flush();
     this.stream = stream;
     this.pending += text;
-    if (this.pending.length > LONGEST_LINE) return this.flush();
+    if (this.pending.length > MAX_LINE_LENGTH) return this.flush();
     if (!text.includes('\n')) return;
-    if (this.sentThisFrame++ < PROMPT_LINES_PER_FRAME || performance.now() - this.lastSent > BATCH_MILLISECONDS)
+    if (this.sentThisFrame++ < UNBATCHED_LINES_PER_FRAME || performance.now() - this.lastSent > BATCH_MILLISECONDS)
       this.sendLines();
   }
 

@@ -36,14 +36,14 @@ export interface Actor {
   readonly object: Object3D;
   readonly label: string;
   readonly entries: Entries;
-  /** Set once a script has changed them, and for what a script made. */
+  /** `name` and `userData` are set once a script has changed them, and for an object that a script made. */
   name?: string;
   userData?: JsonObject;
-  /** Its Python class, where that is not its object's. */
+  /** The name of its Python class, if that differs from its three.js class, such as `Robot`. */
   kind?: string;
-  /** Its matrix waits for `update_matrix`. */
+  /** `matrix_auto_update` is off, so the matrix changes only on `update_matrix`. */
   isFrozen?: boolean;
-  /** Counts its moves. */
+  /** Goes up by one whenever its matrix changes. */
   revision: number;
   /** Where it was one physics step ago, while physics is moving it. */
   previous?: { position: Vector3; quaternion: Quaternion };
@@ -58,9 +58,9 @@ export const entryOf = ({ userData, entries }: Actor, key: string) =>
 
 /** Poses that go to the view without passing through the objects. */
 export interface PoseSource {
-  /** The handles of the nodes that have moved since it was last asked. */
+  /** The handles of the nodes that have moved since the last call. */
   takeMoved(): number[];
-  /** Sixteen numbers for each of those. */
+  /** Writes a matrix for each node that `takeMoved` gave, interpolated by `blend`. */
   writeMatrices(matrices: Float64Array, start: number, blend: number): void;
 }
 
@@ -73,7 +73,7 @@ export class PlayContext {
   readonly resources = new Resources();
   readonly changer: SceneChanger;
   poseSource: PoseSource | undefined;
-  /** Scripts that have failed, and colliders that are missing. */
+  /** Counts the scripts that have failed and the colliders that are missing. */
   errors = 0;
   /** Debug lines: a position and a color for each end. */
   lines: Float32Array = new Float32Array();
@@ -82,7 +82,7 @@ export class PlayContext {
   physicsLines: Float32Array = new Float32Array();
   /** Whether callbacks are queued. Asking for them in every frame would cost as much as a small scene's step. */
   hasEvents = false;
-  /** Whether a script has asked about a key. */
+  /** Whether a script, a vehicle or the walker reads the keyboard. */
   readsKeys = false;
   /** Whether a recording is being made. */
   records: boolean;
@@ -131,7 +131,7 @@ export class PlayContext {
 
   static async build(setup: PlaySetup, services: PlayServices): Promise<PlayContext> {
     const { assets } = services;
-    // What cannot be drawn matters only to a view. A run reports the shapes that are missing.
+    // Warnings about drawing are for the viewport. `reportMissingShapes` reports what affects a run.
     const warn = (): void => {};
     const building = { assets, convertModel: modelConverter(assets), hasBlankImages: true, warn };
     const graph = new SceneGraph(presentFile(setup.file, setup.handles), building);
@@ -203,7 +203,7 @@ export class PlayContext {
     this.perform(operationFor(index));
     this.freeIndexes.pop();
     const object = this.changer.thing(index) as Object3D;
-    // Scripts can read it, and a run must repeat.
+    // three.js's uuid is random. Scripts can read it, so it has to be the same in every run.
     Object.assign(object, { uuid: stableUuid(`spawned ${this.spawnCount++}`) });
     const actor: Actor = {
       index,
@@ -232,7 +232,7 @@ export class PlayContext {
     this.freeIndexes.push(id);
   }
 
-  /** For a frame that no one is watching. */
+  /** Discards the operations of a frame that no view shows. */
   dropOperations(): void {
     this.operations.length = 0;
   }
@@ -246,7 +246,7 @@ export class PlayContext {
     if (texts.length) this.warn(`"${actor.label}": ${texts.join(' ')}`, actor);
   }
 
-  /** The run goes on, and counts as failed. */
+  /** Reports a missing collider as an error. The run goes on, but counts as failed. */
   failCollider(text: string, actor: Actor): void {
     this.errors++;
     this.services.output.log({ level: 'error', text, node: actor.node?.handle, isCollider: true });
@@ -284,7 +284,7 @@ export class PlayContext {
   }
 }
 
-/** Worked out afresh, because nothing keeps world matrices current during Play. */
+/** Computes the world matrix from the local ones, because nothing keeps `matrixWorld` current during Play. */
 export function worldMatrixOf(object: Object3D, target = new Matrix4()): Matrix4 {
   target.copy(object.matrix);
   for (let above = object.parent; above?.parent; above = above.parent) target.premultiply(above.matrix);

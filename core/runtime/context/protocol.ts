@@ -1,5 +1,5 @@
-// What crosses between a front end and its player, which is a worker in the editor and a process under the CLI.
-// A feature adds its own members to PlaySetup, Tick, FrameChanges, Tally and Jobs with `declare module`.
+// The messages between a front end and its player, which is a worker in the editor and a process under the CLI.
+// A feature adds its own members to PlaySetup, Tick, FrameChanges, PlayStats and Jobs with `declare module`.
 import type { JsonObject } from '../../document/json';
 import type { Handle } from '../../document/record-tree';
 import type { Packet } from '../../rpc';
@@ -28,11 +28,11 @@ export interface PlaySetup {
   scriptTimeout: number;
   /** A link to a folder whose wheels scripts can import. */
   wheelFolder?: string;
-  /** Inline source that its tab has not saved, which runs in place of what the node holds. */
+  /** Unsaved text from the tabs of inline scripts. It runs in place of the node's stored source. */
   drafts?: [node: Handle, source: string][];
   /** How many lines the console keeps, if not all. */
   linesKept?: number;
-  /** The meshes that earlier players have split. */
+  /** The convex decompositions that earlier players have computed. */
   pieces?: KnownPieces;
   /** Asks for CSV files, which arrive at `Supervisor.onRows`. */
   records?: boolean;
@@ -57,7 +57,7 @@ export interface Tick {
   maxSteps?: number;
   /** `KeyboardEvent.code` values. */
   keys: string[];
-  /** Whether anyone is watching. */
+  /** Whether a view shows the run, and so needs `FrameChanges`. */
   wantsChanges: boolean;
   /** Asks for `physicsLines`. */
   showsPhysics?: boolean;
@@ -128,15 +128,15 @@ export type FromPlayer =
   | { type: 'rows'; rows: Rows }
   | { type: 'written'; file: WrittenFile }
   | { type: 'alive'; frame: number }
-  /** What a slow start is busy with. */
+  /** A progress message during a slow start. */
   | { type: 'progress'; text: string }
   | { type: 'split'; key: string; pieces: number[][] }
-  /** No script is running, and the player may be silent for long. */
+  /** No script is running, so a long silence must not count against the script timeout. */
   | { type: 'working' }
   /** Which script to blame if nothing more is heard. Without a node, it could be any. */
   | { type: 'running'; node?: Handle; name?: string }
   | { type: 'asset'; packet: Packet };
 
 export const DEFAULT_SCRIPT_TIMEOUT = 5;
-/** Of a run with no window. */
+/** The default length of a headless run, in simulated seconds. */
 export const DEFAULT_SECONDS = 10;

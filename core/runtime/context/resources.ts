@@ -1,4 +1,4 @@
-/** Names a value of which each run has its own. */
+/** The key of a per-run value that systems share. */
 export class Resource<T> {
   declare readonly type: T;
 }

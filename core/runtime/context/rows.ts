@@ -1,14 +1,14 @@
-// A recording, as it leaves the player.
+// The batches in which the player sends a recording's CSV files to its front end.
 
 /** Whole lines for the end of one file. */
 export interface Rows {
   file: string;
   text: string;
-  /** They start the file, with its header. */
+  /** Whether this batch starts the file, and so has its header. */
   isFirst: boolean;
   /** Counts a run's recordings from 0, where it is switched off and on again. */
   take: number;
 }
 
-/** It names a file in the recording's folder, and can lead nowhere else. */
+/** Whether this is a plain CSV file name, which cannot lead out of the recording's folder. */
 export const isRecordingName = (file: string): boolean => /^[\w.-]+\.csv$/.test(file);

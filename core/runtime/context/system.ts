@@ -8,7 +8,7 @@ import type { Requests } from './requests';
 export interface System {
   /** What its Python handles call. */
   requests?: Requests;
-  /** Before scripts run, with all their source and the files that they name, for what a call could not wait for. */
+  /** Called before scripts run, with their sources and files, to load what a synchronous request will need. */
   prepare?(sources: readonly string[], files: ReadonlyMap<string, Uint8Array>): Promise<void>;
   /** Once every system exists. */
   start?(): void;
@@ -21,9 +21,9 @@ export interface System {
   afterStep?(): void;
   /** Once a frame, after its steps. */
   update?(): void;
-  /** What it has for the view since it was last asked. */
+  /** Its changes for the view since the last call. */
   takeChanges?(): Partial<FrameChanges>;
-  /** In place of `takeChanges`, for a frame that no one watches. */
+  /** Called in place of `takeChanges` for a frame that no view shows. */
   dropChanges?(): void;
   stop?(): void;
   stats?(): Partial<PlayStats>;
@@ -33,15 +33,18 @@ type Awaitable<T> = T | Promise<T>;
 
 export interface SystemDefinition<Needs = object> {
   name: string;
-  /** Further names that others can run after. `bodies` is for each system that makes some. */
+  /** Further names for others' `after`. Each system that creates rigid bodies provides `bodies`. */
   provides?: readonly string[];
-  /** Those that it is made and called after, if their features are there. `*` is all that do not say so too. */
+  /**
+   * The systems that are created and called before this one. `*` stands for all that lack `*` themselves.
+   * An unknown name is ignored, since its feature may have been deleted. A test checks the names that features give.
+   */
   after?: readonly string[];
-  /** A scene with none of it gets no system, and loads none of its needs. */
+  /** In a scene without this component, the system is not created and its `needs` are not loaded. */
   component?: Pick<Component, 'isOn'>;
   /** What `create` is given, such as `{ physics: physicsOf }`. */
   needs?: { [Key in keyof Needs]: (play: PlayContext) => Awaitable<Needs[Key]> };
-  /** Gives nothing if it has no part in the frames. */
+  /** Returns nothing if there is no work to do in the frames. */
   create(play: PlayContext, needs: Needs, earlier: readonly System[]): Awaitable<System | undefined | void>;
 }
 

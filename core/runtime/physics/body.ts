@@ -16,7 +16,7 @@ const [position, quaternion, matrix] = [new Vector3(), new Quaternion(), new Mat
 export const isInReach = (x: number, y: number, z: number): boolean =>
   Math.abs(x) + Math.abs(y) + Math.abs(z) < 3 * REACH;
 
-/** Whether a child's own matrix is its pose in the world. */
+/** Whether the parent's world matrix is the identity, so that its children's local poses are world poses. */
 export function isPlainParent(parent: Object3D | null): boolean {
   return !parent || worldMatrixOf(parent, matrix).equals(IDENTITY);
 }
@@ -28,33 +28,34 @@ export class Body {
   readonly dynamic: PhysX.PxRigidDynamic | undefined;
   /** The node's world matrix with the body's pose taken out, which leaves its scale. */
   readonly ownMatrix: Matrix4;
-  /** The node's world matrix when body and node last agreed. */
-  private readonly agreed = new Matrix4();
+  /** The node's world matrix when it was last in sync with the body. */
+  private readonly syncedWorld = new Matrix4();
   private readonly address: number;
   private readonly lastPose: number[];
   private readonly previous = { position: new Vector3(), quaternion: new Quaternion() };
   private shownRevision: number;
   private hasTarget = false;
-  private hasStrayed = false;
+  private hasWarned = false;
 
-  /** @param made One that exists already, and may be anywhere relative to the node. */
+  /** @param existing A PhysX body to use in place of a new one. Its pose may differ from the node's. */
   constructor(
     private readonly engine: Engine,
     private readonly play: PlayContext,
     readonly actor: Actor,
     public kind: BodyKind,
-    private readonly made?: PhysX.PxRigidDynamic,
+    private readonly existing?: PhysX.PxRigidDynamic,
   ) {
     const { physics } = engine;
     const { object } = actor;
-    const pose = this.poseOf(worldMatrixOf(object, this.agreed));
-    const start = made ? poseFrom(engine.poseOf(made)) : { position, quaternion };
-    this.ownMatrix = rigidMatrixOf(start).invert().multiply(this.agreed);
-    this.dynamic = kind === 'static' ? undefined : (made ?? physics.createRigidDynamic(pose));
+    const pose = this.poseOf(worldMatrixOf(object, this.syncedWorld));
+    const start = existing ? poseFrom(engine.poseOf(existing)) : { position, quaternion };
+    this.ownMatrix = rigidMatrixOf(start).invert().multiply(this.syncedWorld);
+    this.dynamic = kind === 'static' ? undefined : (existing ?? physics.createRigidDynamic(pose));
     this.rigid = this.dynamic ?? physics.createRigidStatic(pose);
     this.address = addressOf(this.rigid);
     if (kind === 'kinematic') this.setKinematic(true);
-    if (this.dynamic && isPlainParent(object.parent)) object.scale.fromArray(decompose(this.agreed.elements).scale);
+    if (this.dynamic && isPlainParent(object.parent))
+      object.scale.fromArray(decompose(this.syncedWorld.elements).scale);
     // Nothing in Play reads `rotation`, and keeping it current would cost more than all the rest of a pose.
     Object.assign(object.quaternion, { _onChangeCallback() {} });
     this.lastPose = [...this.pose()];
@@ -66,7 +67,7 @@ export class Body {
     return this.engine.poseOf(this.rigid);
   }
 
-  /** The inertia follows from the shapes. */
+  /** PhysX computes the inertia from the shapes. */
   setMass(kilograms: number): void {
     const mass = clamp(kilograms, MIN_MASS, MAX_MASS);
     if (this.kind === 'kinematic') return this.dynamic!.setMass(mass);
@@ -79,7 +80,7 @@ export class Body {
     this.setMass(this.dynamic!.getMass());
   }
 
-  /** What scripts do to a body that can take it. An action that needs one number has it in `x`. */
+  /** Applies a script's action, which Python has checked against the body's kind. A scalar argument is in `x`. */
   drive(action: string, value: Vector3Like): void {
     const { engine } = this;
     const [rigid, vector, impulse] = [this.dynamic!, engine.vector(value), engine.px.PxForceModeEnum.eIMPULSE];
@@ -98,20 +99,20 @@ export class Body {
   private setKinematic(isKinematic: boolean): void {
     this.dynamic!.setRigidBodyFlag(this.engine.px.PxRigidBodyFlagEnum.eKINEMATIC, isKinematic);
     this.kind = isKinematic ? 'kinematic' : 'dynamic';
-    worldMatrixOf(this.actor.object, this.agreed);
+    worldMatrixOf(this.actor.object, this.syncedWorld);
     if (!isKinematic) this.engine.wake(this.rigid);
   }
 
-  /** During the next step, pushing what is in the way. */
+  /** Moves a kinematic body to the target during the next step, pushing what is in the way. */
   moveTo(target: Vector3Like, rotation: QuaternionLike): void {
-    if (!isInReach(target.x, target.y, target.z)) return this.reportStray();
+    if (!isInReach(target.x, target.y, target.z)) return this.warnOutOfReach();
     this.engine.substeps.sweep(this.dynamic!, this.engine.pose(target, rotation));
     this.hasTarget = true;
   }
 
-  /** At once, and its node with it. */
+  /** Moves the body and its node at once, without collisions. */
   teleport(target: Vector3Like, rotation: QuaternionLike): void {
-    if (!isInReach(target.x, target.y, target.z)) return this.reportStray();
+    if (!isInReach(target.x, target.y, target.z)) return this.warnOutOfReach();
     this.rigid.setGlobalPose(this.engine.pose(target, rotation));
     this.hasTarget = true;
     this.moveNode(isPlainParent(this.actor.object.parent));
@@ -120,10 +121,10 @@ export class Body {
 
   /** A kinematic body goes wherever a script has put its node. */
   followNode(): void {
-    if (this.hasTarget || worldMatrixOf(this.actor.object, matrix).equals(this.agreed)) return;
-    const pose = this.poseOf(this.agreed.copy(matrix));
+    if (this.hasTarget || worldMatrixOf(this.actor.object, matrix).equals(this.syncedWorld)) return;
+    const pose = this.poseOf(this.syncedWorld.copy(matrix));
     if (isInReach(position.x, position.y, position.z)) this.engine.substeps.sweep(this.dynamic!, pose);
-    else this.reportStray();
+    else this.warnOutOfReach();
   }
 
   /** Puts the node where the last step left the body. This runs for every body in every step. */
@@ -136,7 +137,7 @@ export class Body {
     else actor.previous = undefined;
   }
 
-  /** Takes the node of a dynamic body with a plain parent through poses that it has missed. It calls nothing in PhysX. */
+  /** Replays the poses that `UnwatchedBodies` kept from the node. It calls nothing in PhysX. */
   catchUp(...poses: Float32Array[]): void {
     for (const pose of poses) {
       if (pose.every((number, i) => number === this.lastPose[i])) this.actor.previous = undefined;
@@ -155,7 +156,7 @@ export class Body {
     previous.quaternion.copy(object.quaternion);
     object.quaternion.fromArray(lastPose);
     object.position.fromArray(lastPose, 4);
-    if (hasPlainParent && !this.made) object.matrix.compose(object.position, object.quaternion, object.scale);
+    if (hasPlainParent && !this.existing) object.matrix.compose(object.position, object.quaternion, object.scale);
     else {
       object.matrix.compose(object.position, object.quaternion, ONE).multiply(this.ownMatrix);
       const local = decompose(object.matrix.premultiply(worldMatrixOf(object.parent!, matrix).invert()).elements);
@@ -163,7 +164,7 @@ export class Body {
       object.quaternion.fromArray(local.quaternion);
       object.scale.fromArray(local.scale);
     }
-    if (this.kind === 'kinematic') worldMatrixOf(object, this.agreed);
+    if (this.kind === 'kinematic') worldMatrixOf(object, this.syncedWorld);
     this.play.markMoved(actor);
     this.shownRevision = actor.revision;
   }
@@ -182,7 +183,7 @@ export class Body {
     return hasChanged;
   }
 
-  /** A pose that is NaN or huge would spread to all that the body touches. */
+  /** Stops the body at its last valid pose, since a NaN or huge one would spread to all that it touches. */
   private halt(): false {
     const { engine, dynamic, lastPose } = this;
     this.rigid.setGlobalPose(engine.pose(position.fromArray(lastPose, 4), quaternion.fromArray(lastPose)));
@@ -190,15 +191,15 @@ export class Body {
       dynamic!.setActorFlag(engine.px.PxActorFlagEnum.eDISABLE_GRAVITY, true);
       dynamic!.putToSleep();
     }
-    this.reportStray();
+    this.warnOutOfReach();
     return false;
   }
 
-  private reportStray(): void {
+  private warnOutOfReach(): void {
     const { actor } = this;
-    if (!this.hasStrayed)
+    if (!this.hasWarned)
       this.play.warn(`"${actor.label}" was sent too far away to simulate, so its body stays where it was.`, actor);
-    this.hasStrayed = true;
+    this.hasWarned = true;
   }
 
   private poseOf(world: Matrix4): PhysX.PxTransform {

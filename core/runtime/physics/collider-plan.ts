@@ -13,7 +13,7 @@ export interface Primitive {
   quaternion: Quaternion;
 }
 
-/** How finely one mesh is split. */
+/** The settings of one mesh's convex decomposition. */
 export type Splitting = Pick<PhysicsSettings, 'hulls' | 'hullverts' | 'voxels'>;
 
 export type Cooked =
@@ -27,8 +27,8 @@ const PRIMITIVE_OF: Record<string, Primitive['type']> = {
   SphereGeometry: 'sphere',
   CapsuleGeometry: 'capsule',
 };
-/** PhysX takes a zero extent without a word, and then misbehaves. */
-const THINNEST = 0.001;
+/** In meters. PhysX accepts a zero extent without an error, and then misbehaves. */
+const MIN_HALF_EXTENT = 0.001;
 
 export const primitiveOf = ({ geometry }: Part): Primitive['type'] | undefined => PRIMITIVE_OF[geometry.type];
 
@@ -44,7 +44,7 @@ export function planColliders(settings: PhysicsSettings, parts: Part[], ownMatri
     for (const part of parts) bounds.union(boxOf(part));
     return [fitted(shape, bounds, new Matrix4())];
   }
-  // What never moves is exact at no cost. PhysX moves only convex shapes, and a trigger needs an inside.
+  // A static body can use its exact triangles at no cost. PhysX moves only convex shapes, and a trigger needs a volume.
   const isExact = !trigger && (shape === 'trimesh' || body === 'static');
   const splitting = { hullverts: settings.hullverts, voxels: settings.voxels, hulls: hullsEach(settings, parts) };
   return parts.map((part) => {
@@ -57,7 +57,7 @@ export function planColliders(settings: PhysicsSettings, parts: Part[], ownMatri
   });
 }
 
-/** The meshes of a compound share the body's hulls. */
+/** How many hulls each mesh of a compound gets. They share the body's budget. */
 export function hullsEach({ hulls }: PhysicsSettings, parts: readonly Part[]): number {
   return Math.max(Math.floor(hulls / parts.length), 1);
 }
@@ -65,10 +65,11 @@ export function hullsEach({ hulls }: PhysicsSettings, parts: readonly Part[]): n
 export function fitted(type: Primitive['type'], bounds: Box3, matrix: Matrix4): Primitive {
   const pose = decompose(matrix.elements);
   const position = bounds.getCenter(new Vector3()).applyMatrix4(matrix);
-  const halfExtent = (size: number, axis: number): number => Math.max(Math.abs(size * pose.scale[axis]!) / 2, THINNEST);
+  const halfExtent = (size: number, axis: number): number =>
+    Math.max(Math.abs(size * pose.scale[axis]!) / 2, MIN_HALF_EXTENT);
   const half = new Vector3().fromArray(bounds.getSize(new Vector3()).toArray().map(halfExtent));
   const radius = Math.max(half.x, half.z);
   if (type === 'sphere') half.setScalar(Math.max(radius, half.y));
-  if (type === 'capsule') half.set(radius, Math.max(half.y - radius, THINNEST), radius);
+  if (type === 'capsule') half.set(radius, Math.max(half.y - radius, MIN_HALF_EXTENT), radius);
   return { type, half, position, quaternion: new Quaternion(...pose.quaternion) };
 }

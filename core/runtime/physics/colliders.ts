@@ -7,14 +7,14 @@ import type { Engine } from './engine';
 import { boundsOf } from './parts';
 import { QUARTER_TURN } from './poses';
 
-/** Placed relative to its body. Attaching it uses the geometry up. */
+/** A geometry placed relative to its body. `Solids.attach` destroys the geometry, so attach it only once. */
 export interface Collider {
   geometry: PhysX.PxGeometry;
   position?: Vector3;
   quaternion?: Quaternion;
 }
 
-/** @param onFailure Hears of each mesh that cannot be cooked, and is a box instead. */
+/** @param onFailure Called for each mesh that cannot be cooked. That mesh gets a box instead. */
 export function collidersFor(cooker: MeshCooker, plan: readonly Planned[], onFailure: () => void): Collider[] {
   return plan.flatMap((planned) => {
     if (!('part' in planned)) return primitiveCollider(cooker.engine, planned);

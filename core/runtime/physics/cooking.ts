@@ -8,21 +8,24 @@ import { decompose } from '../../model/nodes/transform';
 import type { Cooked } from './collider-plan';
 import type { Collider } from './colliders';
 import { addressOf, type Engine } from './engine';
-import { isSound, soupOf, type Soup } from './parts';
+import { isValidSoup, soupOf, type Soup } from './parts';
 import { ONE, transformed } from './poses';
 
 const HULL_VERTICES = 64;
-/** What PhysX's cooking takes. */
-const [FEWEST_VERTICES, MAX_VERTICES] = [8, 255];
-/** What a `PxMeshScale` takes, with room to spare. */
-const [LEAST_SCALE, MAX_SCALE] = [1e-4, 1e4];
+/** The range of a convex hull's vertex limit in PhysX. */
+const [MIN_VERTICES, MAX_VERTICES] = [8, 255];
+/** The range of a `PxMeshScale`, with a margin. */
+const [MIN_SCALE, MAX_SCALE] = [1e-4, 1e4];
 
 type Mesh = PhysX.PxConvexMesh | PhysX.PxTriangleMesh;
 
 /** Turns meshes into collision geometry, each once however many bodies use it. */
 export class MeshCooker {
   private readonly cooked = new WeakMap<BufferGeometry, Map<string, Mesh[]>>();
-  /** A script may make and drop geometries for ever. A shape that still uses a mesh keeps it alive. */
+  /**
+   * Releases the meshes of collected geometries, of which a script may make any number. A shape keeps its own mesh
+   * alive.
+   */
   private readonly dropped = new FinalizationRegistry<Map<string, Mesh[]>>((known) => {
     for (const mesh of [...known.values()].flat()) mesh.release();
   });
@@ -33,7 +36,7 @@ export class MeshCooker {
   cook(planned: Cooked): Collider[] {
     const { matrix } = planned.part;
     const pose = decompose(matrix.elements);
-    const isScalable = !isSkewed(matrix.elements) && pose.scale.every((by) => by > LEAST_SCALE && by < MAX_SCALE);
+    const isScalable = !isSkewed(matrix.elements) && pose.scale.every((by) => by > MIN_SCALE && by < MAX_SCALE);
     const shared = isScalable ? this.meshesOf(planned) : [];
     // A shear or a mirror is baked into the points. That also rescues a mesh which is too small to cook unscaled.
     if (!shared.length) return this.meshesOf(planned, matrix).map((mesh) => ({ geometry: this.geometryOf(mesh) }));
@@ -45,12 +48,12 @@ export class MeshCooker {
   }
 
   /** Nothing if the points are flat or too few. */
-  hull(points: Float32Array, mostVertices = HULL_VERTICES): PhysX.PxConvexMesh | undefined {
+  hull(points: Float32Array, maxVertices = HULL_VERTICES): PhysX.PxConvexMesh | undefined {
     if (!points.every(Number.isFinite) || isFlat(points)) return undefined;
     const { engine } = this;
     const description = new engine.px.PxConvexMeshDesc();
     description.flags.raise(engine.px.PxConvexFlagEnum.eCOMPUTE_CONVEX);
-    engine.limitVertices(description, clamp(mostVertices, FEWEST_VERTICES, MAX_VERTICES));
+    engine.limitVertices(description, clamp(maxVertices, MIN_VERTICES, MAX_VERTICES));
     const mesh = engine.withCopies([points], ([data]) => {
       Object.assign(description.points, { count: points.length / 3, stride: 12, data });
       return engine.px.CreateConvexMesh(engine.cooking, description);
@@ -60,7 +63,7 @@ export class MeshCooker {
   }
 
   triangles({ points, indices }: Soup, isMirrored = false): PhysX.PxTriangleMesh | undefined {
-    if (!isSound({ points, indices })) return undefined;
+    if (!isValidSoup({ points, indices })) return undefined;
     const { px, cooking } = this.engine;
     const description = new px.PxTriangleMeshDesc();
     if (isMirrored) description.flags.raise(px.PxMeshFlagEnum.eFLIPNORMALS);
@@ -94,10 +97,10 @@ export class MeshCooker {
       this.dropped.register(geometry, meshes);
       return meshes;
     });
-    return getOrInsert(known, key, () => this.cookAnew(planned, baked).filter((mesh) => mesh !== undefined));
+    return getOrInsert(known, key, () => this.cookUncached(planned, baked).filter((mesh) => mesh !== undefined));
   }
 
-  private cookAnew(planned: Cooked, baked?: Matrix4): (Mesh | undefined)[] {
+  private cookUncached(planned: Cooked, baked?: Matrix4): (Mesh | undefined)[] {
     const placed = (points: Float32Array): Float32Array =>
       baked ? Float32Array.from(transformed(points, baked)) : points;
     if (planned.type === 'pieces')

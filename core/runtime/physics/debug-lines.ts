@@ -1,13 +1,13 @@
 import { Color } from 'three';
 import type { Engine } from './engine';
 
-/** A large terrain has more edges than a frame can carry. */
+/** A large terrain has more edges than can be sent with every frame. */
 const MAX_LINES = 100_000;
 const JOINT_SIZE = 0.3;
 const NO_LINES = new Float32Array();
 
 /** The colliders and joints as PhysX itself draws them. */
-export class DebugPicture {
+export class DebugLines {
   private isOn = false;
 
   constructor(private readonly engine: Engine) {}

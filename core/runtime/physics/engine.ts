@@ -6,11 +6,11 @@ import { poseFrom } from './poses';
 import { Substeps } from './substeps';
 
 const GRAVITY = { x: 0, y: -9.81, z: 0 };
-const [ORIGIN, UNTURNED] = [new Vector3(), new Quaternion()];
+const [ORIGIN, NO_ROTATION] = [new Vector3(), new Quaternion()];
 /** Fields that the binding has no accessor for, in bytes. */
 const OFFSETS = { convexVertexLimit: 38, raycastTouchCapacity: 64 };
 
-/** The module as it is. Its typings put static methods on classes, and promise a heap that is not there. */
+/** PhysX's module. Its typings lack these members, and declare heap views that it does not have. */
 type Module = Awaited<ReturnType<typeof createPhysX>> & {
   _webidl_malloc(bytes: number): number;
   _webidl_free(address: number): void;
@@ -21,7 +21,7 @@ interface RawExports {
   memory: WebAssembly.Memory;
   emscripten_bind_PxRigidActor_getGlobalPose_0: (actor: number) => number;
 }
-/** As scripts/build/physx-glue.mjs has made it. */
+/** The module's factory, as scripts/build/physx-glue.mjs rewrites it. */
 type Factory = (options: { instantiate(imports: WebAssembly.Imports): object }) => Module;
 
 /** One PhysX world. Nothing is released, because the player that holds it is thrown away after one run. */
@@ -88,12 +88,12 @@ export class Engine {
     return new DataView(this.raw.memory.buffer);
   }
 
-  /** Callbacks are given plain addresses. */
+  /** The binding's object for an address. Callbacks are given only addresses. */
   wrap<T>(address: number, type: { prototype: T }): T {
     return this.px.wrapPointer(address, type);
   }
 
-  /** For a struct made with `new`, which is destroyed after its use. */
+  /** Calls `use` with a struct that was made with `new`, and then destroys the struct. */
   lend<T, R>(struct: T, use: (struct: T) => R): R {
     const result = use(struct);
     this.px.destroy(struct);
@@ -112,7 +112,7 @@ export class Engine {
   }
 
   /** Valid until the next call. */
-  pose(p: Vector3Like = ORIGIN, q: QuaternionLike = UNTURNED): PhysX.PxTransform {
+  pose(p: Vector3Like = ORIGIN, q: QuaternionLike = NO_ROTATION): PhysX.PxTransform {
     this.floatsAt(this.scratchPose, 7).set([q.x, q.y, q.z, q.w, p.x, p.y, p.z]);
     return this.scratchPose;
   }
@@ -161,7 +161,7 @@ export class Engine {
     return this.wrap(addressOf(rigid), this.px.PxRigidDynamic);
   }
 
-  /** Any actor. One that cannot sleep is left alone. */
+  /** Wakes a dynamic body or a robot. It ignores a static or kinematic body. */
   wake(rigid: PhysX.PxRigidActor): void {
     const { px } = this;
     if (!addressOf(rigid.getScene()) || this.isStatic(rigid)) return;
@@ -171,10 +171,10 @@ export class Engine {
     if (!this.isKinematic(body)) body.wakeUp();
   }
 
-  /** The inertia and the centre follow from the shapes, triggers included. */
+  /** PhysX computes the inertia and the center of mass from the shapes, triggers included. */
   setMass(body: PhysX.PxRigidBody, kilograms: number): void {
-    const computedCentre = null as unknown as PhysX.PxVec3;
-    this.staticsOf(this.px.PxRigidBodyExt).setMassAndUpdateInertia(body, kilograms, computedCentre, true);
+    const computedCenter = null as unknown as PhysX.PxVec3;
+    this.staticsOf(this.px.PxRigidBodyExt).setMassAndUpdateInertia(body, kilograms, computedCenter, true);
   }
 
   /** In world space. */
@@ -189,8 +189,8 @@ export class Engine {
     return [bytes.getUint32(header, true), bytes.getUint32(header + 4, true)];
   }
 
-  limitVertices(description: PhysX.PxConvexMeshDesc, most: number): void {
-    this.bytes.setUint16(addressOf(description) + OFFSETS.convexVertexLimit, most, true);
+  limitVertices(description: PhysX.PxConvexMeshDesc, max: number): void {
+    this.bytes.setUint16(addressOf(description) + OFFSETS.convexVertexLimit, max, true);
   }
 
   /** The corners of each face, as x, y and z. */
@@ -208,13 +208,15 @@ export class Engine {
     return faces;
   }
 
-  /** As x, y and z. The binding cannot read a `PxMeshScale`, whose first field is its three factors. */
+  /**
+   * The scaled vertices, as x, y and z. The binding cannot read a `PxMeshScale`, whose first field is its three factors.
+   */
   verticesOf(mesh: PhysX.PxConvexMesh | PhysX.PxTriangleMesh, scale: PhysX.PxMeshScale): Float32Array {
     const factors = [...this.floatsAt(scale, 3)];
     return this.floatsAt(mesh.getVertices(), 3 * mesh.getNbVertices()).map((part, i) => part * factors[i % 3]!);
   }
 
-  /** Three vertex numbers for each triangle. */
+  /** Three vertex indexes for each triangle. */
   cornersOf(mesh: PhysX.PxTriangleMesh): Uint32Array {
     const isShort = mesh.getTriangleMeshFlags().isSet(this.px.PxTriangleMeshFlagEnum.e16_BIT_INDICES);
     const [address, count] = [addressOf(mesh.getTriangles() as object), 3 * mesh.getNbTriangles()];
@@ -228,7 +230,7 @@ export class Engine {
     return { positions, colors: new Uint32Array(positions.buffer, positions.byteOffset, positions.length) };
   }
 
-  /** Lends `use` copies of arrays in the PhysX heap. */
+  /** Copies the arrays into PhysX's heap for as long as `use` runs. */
   withCopies<T>(arrays: (Float32Array | Uint32Array)[], use: (addresses: number[]) => T): T {
     const addresses = arrays.map((array) => {
       const address = this.px._webidl_malloc(array.byteLength);
@@ -244,7 +246,7 @@ export class Engine {
   }
 }
 
-/** Null arrives as an object with address 0. */
+/** The binding gives a null pointer as an object with address 0. */
 export function addressOf(struct: object): number {
   return (struct as { ptr: number }).ptr;
 }

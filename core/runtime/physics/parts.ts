@@ -5,7 +5,10 @@ import { entriesOf } from '../../model/components/component';
 import { physics } from '../../model/components/physics';
 import type { SceneGraph } from '../../scene/scene-graph';
 
-/** In meters from the origin. Much beyond it, a body's inertia overflows a 32-bit float and its pose turns to NaN. */
+/**
+ * The largest coordinate that is simulated, in meters. Far beyond it, inertia overflows a 32-bit float and poses turn to
+ * NaN.
+ */
 export const REACH = 1e7;
 
 /** A mesh, placed relative to its body. */
@@ -68,7 +71,7 @@ export function boundsOf(geometry: BufferGeometry): Box3 {
 /** The bounds of a part, in the frame that it is placed in. */
 export const boxOf = ({ geometry, matrix }: Part): Box3 => boundsOf(geometry).clone().applyMatrix4(matrix);
 
-/** A mesh as plain numbers. */
+/** A triangle soup: x, y and z for each vertex, and three indexes for each triangle. */
 export interface Soup {
   points: Float32Array;
   indices: Uint32Array;
@@ -82,6 +85,6 @@ export function soupOf(geometry: BufferGeometry): Soup {
   return { points, indices: all.slice(0, all.length - (all.length % 3)) };
 }
 
-export function isSound({ points, indices }: Soup): boolean {
+export function isValidSoup({ points, indices }: Soup): boolean {
   return indices.length > 0 && points.every(Number.isFinite) && indices.every((index) => 3 * index < points.length);
 }

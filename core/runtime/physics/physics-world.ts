@@ -8,7 +8,7 @@ import { Resource } from '../context/resources';
 import type { System } from '../context/system';
 import { addAuthoredBodies } from './authored-bodies';
 import { isPlainParent, type Body } from './body';
-import { DebugPicture } from './debug-lines';
+import { DebugLines } from './debug-lines';
 import { addressOf, Engine } from './engine';
 import { Joint, type JointOptions } from './joint';
 import { Solids } from './solids';
@@ -26,11 +26,11 @@ export async function physicsOf(play: PlayContext): Promise<PhysicsWorld> {
 export const physxBinaryOf = ({ services }: PlayContext): Promise<Uint8Array> =>
   services.runtimeFile('physx-js-webidl.wasm');
 
-/** An empty world, made without waiting, so that a script can have one in the middle of a call. */
+/** Creates an empty world synchronously, so that a script can get one in the middle of a call. */
 export const startPhysics = (play: PlayContext, binary: Uint8Array): PhysicsWorld =>
   play.resources.set(WORLD, new PhysicsWorld(Engine.create(binary, substepsFor(play)), play));
 
-/** Runs the world from when something starts it, for a scene in which no system stands for it. */
+/** Steps the world from when a system or a script starts it, in a scene without the Physics component. */
 export const physicsOnDemand = (play: PlayContext): System => ({
   step: () => startedPhysics(play)?.step(),
   update: () => startedPhysics(play)?.update(),
@@ -42,19 +42,19 @@ function substepsFor({ actors }: PlayContext): number {
   return Math.max(1, ...finer.map(({ substeps }) => substeps!));
 }
 
-/** Nothing, if no system has needed it. */
+/** The physics world, if anything has started it. */
 export const startedPhysics = (play: PlayContext): PhysicsWorld | undefined => play.resources.get(WORLD);
 
 export class PhysicsWorld implements System {
-  /** Those of the document. Parents come first, so that a body inside another is placed after it. */
+  /** The document's bodies. Parents come first, so that a body inside another is placed after it. */
   readonly bodies: Body[] = [];
-  /** How many more of the document's bodies other systems have made. */
+  /** How many of the document's bodies other systems have made, for the stats. */
   otherBodies = 0;
   readonly solids: Solids;
   readonly touches: Touches;
-  /** Called in each step, after scripts have had their turn and just before PhysX has its own. */
+  /** Called in each step, after the scripts' `fixed_update` and just before PhysX simulates. */
   readonly beforeSimulate: (() => void)[] = [];
-  /** Called in each step, for a system that moves nodes of its own before anything is told of the step. */
+  /** Called in each step, after bodies have moved their nodes and before touches are delivered. */
   readonly afterMoving: (() => void)[] = [];
   /** Called in each step, once nodes have moved and touches have been delivered. `clock.steps` has yet to count it. */
   readonly afterSimulate: (() => void)[] = [];
@@ -62,10 +62,10 @@ export class PhysicsWorld implements System {
   private readonly joints = new Map<Joint | Actor, Joint>();
   private moving: Body[] = [];
   private unwatched: UnwatchedBodies | undefined;
-  /** Those of `moving` that move their own nodes. Dropped when that changes. */
+  /** Caches the bodies of `moving` that are not in `unwatched`. */
   private watched: Body[] | undefined;
-  private readonly leaving: Body[] = [];
-  private readonly debugPicture: DebugPicture;
+  private readonly removed: Body[] = [];
+  private readonly debugLines: DebugLines;
 
   constructor(
     readonly engine: Engine,
@@ -73,7 +73,7 @@ export class PhysicsWorld implements System {
   ) {
     this.solids = new Solids(engine, play);
     this.touches = new Touches(engine);
-    this.debugPicture = new DebugPicture(engine);
+    this.debugLines = new DebugLines(engine);
   }
 
   async addAuthoredBodies(): Promise<void> {
@@ -109,7 +109,7 @@ export class PhysicsWorld implements System {
     this.byActor.set(body.actor, body);
   }
 
-  /** For one that a script added. Its joints go with it. */
+  /** Removes a body that a script added, and releases its joints. */
   removeBody(body: Body): void {
     for (const [key, joint] of this.joints) {
       if (joint.joins(body.rigid)) joint.release();
@@ -119,7 +119,7 @@ export class PhysicsWorld implements System {
     this.solids.remove(this.solids.at(addressOf(body.rigid))!);
     this.moving = this.moving.filter((each) => each !== body);
     this.watched = body.actor.previous = undefined;
-    this.leaving.push(body);
+    this.removed.push(body);
   }
 
   addJoint(sides: Joint['sides'], frames: readonly [Frame, Frame], options: JointOptions, actor?: Actor): Joint {
@@ -143,18 +143,18 @@ export class PhysicsWorld implements System {
     for (const body of this.watchedBodies()) if (body.kind === 'kinematic') body.followNode();
     for (const joint of this.joints.values()) joint.countTurns();
     for (const hook of this.beforeSimulate) hook();
-    this.debugPicture.setOn(play.showsPhysics);
+    this.debugLines.setOn(play.showsPhysics);
     engine.substeps.step();
     this.moveNodes();
     for (const hook of this.afterMoving) hook();
     this.touches.deliver();
-    // Only now, because this step reported their lost touches, and a new actor could have had the same address.
-    for (const body of this.leaving.splice(0)) body.rigid.release();
+    // Released only now, because this step reported their lost touches, and a new actor could have reused the address.
+    for (const body of this.removed.splice(0)) body.rigid.release();
     for (const hook of this.afterSimulate) hook();
   }
 
   update(): void {
-    this.play.physicsLines = this.debugPicture.lines();
+    this.play.physicsLines = this.debugLines.lines();
   }
 
   stats(): Partial<PlayStats> {

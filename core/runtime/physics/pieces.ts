@@ -1,4 +1,4 @@
-// Splits a concave mesh into convex pieces.
+// Convex decomposition, by Rapier's V-HACD.
 import { Box3, Vector3, type BufferGeometry } from 'three';
 import { clamp } from 'three/src/math/MathUtils.js';
 import { getOrInsert } from '../../collections';
@@ -6,20 +6,20 @@ import { isFlat } from '../../model/components/flatness';
 import type { PlayServices } from '../context/play-context';
 import type { KnownPieces } from '../context/protocol';
 import type { Planned, Splitting } from './collider-plan';
-import { isSound, soupOf, type Soup } from './parts';
+import { isValidSoup, soupOf, type Soup } from './parts';
 import { loadRapier, type Rapier } from './rapier';
 
-/** Along one axis. The time grows with its cube. */
+/** In voxels along one axis. The time grows with its cube. */
 const [MIN_RESOLUTION, MAX_RESOLUTION] = [10, 128];
 const MAX_HULLS = 256;
 
 export interface Split {
   pieces: Float32Array[];
-  /** Absent if it was known already. */
+  /** How long the decomposition took. Absent if it came from the cache. */
   seconds?: number;
 }
 
-/** Splits each mesh once. Its front end keeps what it posts, and hands that to the next player. */
+/** Decomposes each mesh once. It posts each result to the front end, which hands it to later players. */
 export class Splitter {
   private readonly byGeometry = new WeakMap<BufferGeometry, Map<string, Float32Array[]>>();
 
@@ -29,8 +29,8 @@ export class Splitter {
   ) {}
 
   /**
-   * Gives a plan for pieces its pieces. A mesh that will not split becomes one hull.
-   * @param onStart Is told the number of triangles, unless this player has met the mesh before.
+   * Fills in the pieces of a `pieces` collider. A mesh that cannot be decomposed becomes one hull.
+   * @param onStart Called with the number of triangles, unless this player has seen the mesh before.
    */
   async applyTo(
     planned: Planned,
@@ -38,22 +38,22 @@ export class Splitter {
   ): Promise<{ planned: Planned; seconds?: number }> {
     if (planned.type !== 'pieces') return { planned };
     const { part, splitting } = planned;
-    const met = getOrInsert(this.byGeometry, part.geometry, () => new Map());
+    const cached = getOrInsert(this.byGeometry, part.geometry, () => new Map());
     const key = `${splitting.hulls}/${splitting.voxels}`;
     let seconds: number | undefined;
-    if (!met.has(key)) {
+    if (!cached.has(key)) {
       const soup = soupOf(part.geometry);
       onStart?.(soup.indices.length / 3);
       const split = await this.split(soup, splitting);
-      met.set(key, split.pieces);
+      cached.set(key, split.pieces);
       seconds = split.seconds;
     }
-    const pieces = met.get(key)!;
+    const pieces = cached.get(key)!;
     return { planned: pieces.length ? { ...planned, pieces } : { type: 'hull', part }, seconds };
   }
 
   async split(soup: Soup, splitting: Splitting): Promise<Split> {
-    if (!isSound(soup) || isFlat(soup.points)) return { pieces: [] };
+    if (!isValidSoup(soup) || isFlat(soup.points)) return { pieces: [] };
     const key = keyOf(soup, splitting);
     let seconds: number | undefined;
     if (!this.known[key]) {
@@ -83,10 +83,13 @@ function decomposed(rapier: Rapier, { points, indices }: Soup, { hulls, voxels }
   }
 }
 
-/** Rapier overshoots its cap. This joins the two pieces that waste the least room, until few enough are left. */
-function merged(pieces: number[][], most: number): number[][] {
+/**
+ * Rapier exceeds `maxConvexHulls`. This merges the two pieces whose joint box wastes the least volume, until few enough
+ * are left.
+ */
+function merged(pieces: number[][], max: number): number[][] {
   const volumeOf = (box: Box3): number => [...box.getSize(new Vector3())].reduce((product, side) => product * side);
-  while (pieces.length > most) {
+  while (pieces.length > max) {
     const boxes = pieces.map((points) => new Box3().setFromArray(points));
     let [least, kept, gone] = [Infinity, 0, 1];
     for (const [i, a] of boxes.entries())
@@ -99,7 +102,7 @@ function merged(pieces: number[][], most: number): number[][] {
   return pieces;
 }
 
-/** By content, so that it holds from one run to the next whatever is edited meanwhile. */
+/** A cache key from the mesh's content, so that it stays valid across runs and edits. */
 function keyOf({ points, indices }: Soup, { hulls, voxels }: Splitting): string {
   let [first, second] = [0, 0];
   for (const words of [new Uint32Array(points.buffer, points.byteOffset, points.length), indices])

@@ -2,8 +2,8 @@ import type PhysX from 'physx-js-webidl';
 import { Vector3, type Vector3Like } from 'three';
 import { addressOf, type Engine } from './engine';
 
-/** PhysX shortens a longer ray to about this anyway. */
-const LONGEST_RAY = 1e8;
+/** In meters. PhysX shortens a longer ray to about this anyway. */
+const MAX_RAY_LENGTH = 1e8;
 
 export interface RayHit {
   /** The address of the actor, for `Solids.at`. */
@@ -28,7 +28,7 @@ export function raycast(
     .filter((shape) => shape.getFlags().isSet(eSCENE_QUERY_SHAPE));
   for (const shape of hidden) shape.setFlag(eSCENE_QUERY_SHAPE, false);
   const [from, { nearestHit }] = [engine.pose(origin).p, engine];
-  const isHit = engine.scene.raycast(from, engine.vector(direction), Math.min(distance, LONGEST_RAY), nearestHit);
+  const isHit = engine.scene.raycast(from, engine.vector(direction), Math.min(distance, MAX_RAY_LENGTH), nearestHit);
   for (const shape of hidden) shape.setFlag(eSCENE_QUERY_SHAPE, true);
   if (!isHit) return undefined;
   const { block } = nearestHit;

@@ -1,4 +1,4 @@
-// What is solid without having Physics, and what a feature takes out of that.
+// Which nodes collide without a Physics component, and which of their parts a feature excludes.
 import type { Object3D } from 'three';
 import { Facet } from '../../facet';
 import { isExcused } from '../../model/components/bodies';

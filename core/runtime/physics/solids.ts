@@ -8,7 +8,7 @@ import { addressOf, type Engine } from './engine';
 
 const MAX_FRICTION = 1e6;
 
-/** In the world's axes, at the actor's origin. */
+/** The velocities of a surface, in world axes, at the actor's origin. */
 export interface SurfaceMotion {
   readonly linear: Vector3;
   readonly angular: Vector3;
@@ -19,7 +19,7 @@ export interface Solid {
   readonly rigid: PhysX.PxRigidActor;
   readonly actor: Actor;
   readonly owner: Actor;
-  /** Of a belt or a roller, whose actor is in the same place after every step: how its surface is moving now. */
+  /** The surface velocity of a belt or a roller, whose PhysX actor is moved back after every step. */
   surface?: SurfaceMotion;
 }
 
@@ -44,8 +44,8 @@ export class Solids {
   }
 
   /**
-   * Makes `rigid` the body of `actor` and of what is below it. Of several, the first stays that.
-   * @param owner What a ray or a touch is told it has met, such as the robot for a link.
+   * Registers `rigid` as the body of `actor` and its descendants. If a node gets several, `nearestTo` gives the first.
+   * @param owner The node that rays and touches report, such as the robot for a link.
    */
   add(rigid: PhysX.PxRigidActor, actor: Actor, owner = actor): Solid {
     const solid = { rigid, actor, owner };
@@ -72,11 +72,11 @@ export class Solids {
   }
 
   /** The body of this node or of the nearest one above it. */
-  governing(actor: Actor | undefined): Solid | undefined {
-    return actor && (this.byActor.get(actor) ?? this.governing(this.play.parentOf(actor)));
+  nearestTo(actor: Actor | undefined): Solid | undefined {
+    return actor && (this.byActor.get(actor) ?? this.nearestTo(this.play.parentOf(actor)));
   }
 
-  /** That body, and all others with the same owner. */
+  /** The body of `nearestTo`, and all others with the same owner. */
   allOf(actor: Actor | undefined): Solid[] {
     if (!actor) return [];
     const owned = this.byOwner.get(this.byActor.get(actor)?.owner ?? actor);
@@ -105,7 +105,7 @@ export class Solids {
     }
   }
 
-  /** Shared, so do not change it. */
+  /** The material is shared, so do not change it. */
   material(friction: number, restitution: number): PhysX.PxMaterial {
     const grip = clamp(friction, 0, MAX_FRICTION);
     const create = () => this.engine.physics.createMaterial(grip, grip, clamp(restitution, 0, 1));

@@ -20,7 +20,7 @@ export class Substeps {
     this.length = FIXED_STEP / count;
   }
 
-  /** For the whole of the next step. */
+  /** Applies a force and a torque in every substep of the next step. */
   push(body: PhysX.PxRigidBody, force: Vector3Like, torque?: Vector3Like): void {
     this.apply(body, force, torque);
     if (this.count > 1)

@@ -5,14 +5,14 @@ import { addressOf, type Engine } from './engine';
 
 const MAX_POINTS = 64;
 
-/** What passed between two bodies in one step, however many shapes they have. Vectors are in world space. */
+/** The contact between two bodies in one step, summed over their shapes. Vectors are in world space. */
 export interface Touch {
   phase: 'enter' | 'stay' | 'exit';
   /** The address of the other actor, for `Solids.at`. */
   other: number;
-  /** Where they met hardest. All three are zero on exit, and for a trigger. */
+  /** The contact point with the largest impulse. It, `normal` and `impulse` are zero on exit, and for a trigger. */
   point: Vector3;
-  /** Into the listener's body. */
+  /** Points into the listener's body. */
   normal: Vector3;
   /** On the listener's body, in N·s. */
   impulse: Vector3;
@@ -26,11 +26,11 @@ export type TouchListener = (touch: Touch) => void;
 type PairContact = Omit<Touch, 'phase' | 'other'> & { pair: [number, number] };
 
 interface Report extends PairContact {
-  /** Pairs of shapes that began to touch, less those that ceased. */
+  /** The pairs of shapes that began to touch, minus those that stopped. */
   change: number;
-  /** Whether any began to, since a touch can come and go within the substeps. */
+  /** Whether any pair began to touch, since a touch can begin and end within one step's substeps. */
   hasBegun: boolean;
-  hardest: number;
+  maxImpulse: number;
   /** The substep that `points` counts. */
   substep: number;
 }
@@ -54,7 +54,7 @@ class Channel {
       pair: [a, b],
       change: 0,
       hasBegun: false,
-      hardest: -1,
+      maxImpulse: -1,
       substep: -1,
       ...noContact(),
     });
@@ -68,13 +68,13 @@ class Channel {
       if (after) this.touching.set(key, after);
       else this.touching.delete(key);
       if (!before && !report.hasBegun) continue;
-      if (!before || after || report.points) this.tell(before ? 'stay' : 'enter', report);
-      if (!after) this.tell('exit', { pair: report.pair, ...noContact() });
+      if (!before || after || report.points) this.notify(before ? 'stay' : 'enter', report);
+      if (!after) this.notify('exit', { pair: report.pair, ...noContact() });
     }
     this.reports.clear();
   }
 
-  private tell(phase: Touch['phase'], { pair, point, points, normal, impulse }: PairContact): void {
+  private notify(phase: Touch['phase'], { pair, point, points, normal, impulse }: PairContact): void {
     pair.forEach((address, side) => {
       const felt = (vector: Vector3): Vector3 => (side ? new Vector3().sub(vector) : vector);
       for (const listener of this.listeners.get(address) ?? [])
@@ -83,7 +83,10 @@ class Channel {
   }
 }
 
-/** Hears PhysX during a step, when nothing may be changed and a throw would wedge the scene, and passes it on after. */
+/**
+ * Collects PhysX's events and delivers them after the step. During it nothing may change, and a throw would wedge the
+ * scene.
+ */
 export class Touches {
   private readonly contacts = new Channel();
   private readonly triggers = new Channel();
@@ -100,8 +103,9 @@ export class Touches {
     const callback = Object.assign(new px.PxSimulationEventCallbackImpl(), {
       onWake() {},
       onSleep() {},
-      onContact: (header: number, pairs: PhysX.PxContactPair, count: number) => this.hearContacts(header, pairs, count),
-      onTrigger: (pairs: PhysX.PxTriggerPair, count: number) => this.hearTriggers(pairs, count),
+      onContact: (header: number, pairs: PhysX.PxContactPair, count: number) =>
+        this.collectContacts(header, pairs, count),
+      onTrigger: (pairs: PhysX.PxTriggerPair, count: number) => this.collectTriggers(pairs, count),
       onConstraintBreak: (info: number) =>
         this.broken.push(addressOf(engine.wrap(info, px.PxConstraintInfo).constraint)),
     });
@@ -127,17 +131,17 @@ export class Touches {
     this.contacts.listen(rigid, listener);
   }
 
-  /** For a trigger volume, and for a body that may enter one. */
+  /** `rigid` is a trigger volume, or a body that may enter one. */
   onTrigger(rigid: PhysX.PxRigidActor, listener: TouchListener): void {
     this.triggers.listen(rigid, listener);
   }
 
-  /** For machinery that is kinematic, and yet part of the scenery. */
+  /** Stops a kinematic part of the scenery, such as a belt, from setting off triggers. */
   hideFromTriggers(rigid: PhysX.PxRigidActor): void {
     this.hidden.add(addressOf(rigid));
   }
 
-  /** Without a listener, it forgets the joint. */
+  /** Without a listener, it removes the joint's listener. */
   onBreak(joint: PhysX.PxJoint, listener?: () => void): void {
     const address = addressOf(joint.getConstraint());
     if (listener) this.breakListeners.set(address, listener);
@@ -150,7 +154,7 @@ export class Touches {
     for (const address of this.broken.splice(0)) this.breakListeners.get(address)?.();
   }
 
-  private hearContacts(header: number, pairs: PhysX.PxContactPair, count: number): void {
+  private collectContacts(header: number, pairs: PhysX.PxContactPair, count: number): void {
     const { engine, points } = this;
     const flag = engine.px.PxPairFlagEnum;
     const [a, b] = engine.actorsIn(header);
@@ -165,15 +169,15 @@ export class Touches {
         const strength = impulse.magnitude();
         [report.points, report.substep] = [report.substep === this.substep ? report.points + 1 : 1, this.substep];
         report.impulse.addScaledVector(impulse, sign);
-        if (strength <= report.hardest) continue;
-        report.hardest = strength;
+        if (strength <= report.maxImpulse) continue;
+        report.maxImpulse = strength;
         report.point.copy(position);
         report.normal.copy(normal).multiplyScalar(sign);
       }
     }
   }
 
-  private hearTriggers(pairs: PhysX.PxTriggerPair, count: number): void {
+  private collectTriggers(pairs: PhysX.PxTriggerPair, count: number): void {
     const { engine, triggers } = this;
     for (let i = 0; i < count && triggers.listeners.size; i++) {
       const { triggerActor, otherActor, status } = engine.arrays.getTriggerPairAt(pairs, i);

@@ -1,5 +1,5 @@
-// Keeping three.js objects current would add half again to a step, nearly all of it in cache misses. So the pose of a
-// body whose node nothing has looked at lives in flat arrays, and goes from there to the view.
+// Updating three.js objects would make a step half as long again, nearly all of it in cache misses. So the pose of a
+// body whose node nothing has read stays in flat arrays, and goes from there to the view.
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
 import { addTo } from '../../collections';
 import type { PoseSource } from '../context/play-context';
@@ -8,7 +8,7 @@ import { addressOf, type Engine } from './engine';
 
 const POSE = 7;
 const STALE_MEMBERS = ['position', 'quaternion', 'matrix'] as const;
-/** `landed` has stopped, and the view has yet to hear where. */
+/** A `landed` body has stopped, and its last pose has yet to be sent to the view. */
 const STATE = { still: 0, moving: 1, landed: 2, watched: 3 };
 
 /** The dynamic bodies that no script or system has read the node of. The first read makes one an ordinary body. */
@@ -25,7 +25,7 @@ export class UnwatchedBodies implements PoseSource {
   private readonly held: Set<Body>;
   private shown: number[] = [];
 
-  /** @param onWatched Hears that a body needs its `moveNode` from now on. */
+  /** @param onWatched Called when a body's node is first read. From then on the body needs its `moveNode`. */
   constructor(
     private readonly engine: Engine,
     authored: readonly Body[],
@@ -120,7 +120,10 @@ export class UnwatchedBodies implements PoseSource {
   }
 }
 
-/** Calls `onRead` before any use of the object's pose. @returns What ends that, which `onRead` must call. */
+/**
+ * Calls `onRead` before any read of the object's pose. @returns A function that removes the trap, which `onRead` must
+ * call.
+ */
 function trapReads(object: Object3D, onRead: () => void): () => void {
   const members = STALE_MEMBERS.map((name) => [name, Object.getOwnPropertyDescriptor(object, name)!] as const);
   for (const name of STALE_MEMBERS)

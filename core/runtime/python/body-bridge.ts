@@ -10,7 +10,7 @@ const [force, torque] = [new Vector3(), new Vector3()];
 
 /** Shows scripts the state of the bodies they hold, and hands their forces to PhysX. */
 export class BodyBridge {
-  /** A body's place here is its place in shared memory. */
+  /** A body's index here is its slot in shared memory. */
   private readonly held: Body[] = [];
   private readonly slots = new Map<Body, number>();
 

@@ -2,18 +2,18 @@ import { Euler } from 'three';
 import type { Actor, PlayContext } from '../context/play-context';
 import { EULER_ORDERS, NODE, type SharedMemory } from './shared-memory';
 
-const LARGEST = 1e15;
+const MAX_MAGNITUDE = 1e15;
 const euler = new Euler();
 
 interface Held {
   readonly actor: Actor;
   /** Where its numbers start in Python's heap. */
   readonly at: number;
-  /** The actor's, when the two sides last agreed. */
+  /** The actor's revision when Python's copy was last in sync with it. */
   revision: number;
 }
 
-/** Keeps the transforms that scripts hold in step with the stage. A node that no script has asked for costs nothing. */
+/** Keeps Python's copies of transforms in sync with the objects. A node that no script has asked for costs nothing. */
 export class HeldPoses {
   private readonly held = new Map<number, Held>();
   private readonly warned = new WeakSet<Actor>();
@@ -54,7 +54,7 @@ export class HeldPoses {
     if (held) this.take(held, this.memory.views.heap);
   }
 
-  /** Even of a frozen object. */
+  /** Updates the matrix even if `matrix_auto_update` is off. */
   updateMatrix(actor: Actor): void {
     this.receive(actor);
     actor.object.updateMatrix();
@@ -73,18 +73,18 @@ export class HeldPoses {
     heap[at + NODE.euler] = euler.x + 0;
     heap[at + NODE.euler + 1] = euler.y + 0;
     heap[at + NODE.euler + 2] = euler.z + 0;
-    noteAgreement(held, heap);
+    markSynced(held, heap);
   }
 
   private take(held: Held, heap: Float64Array): void {
     const { at, actor } = held;
     const hasNewAngles = differ(heap, at + NODE.euler, at + NODE.agreed, 4);
-    const hasOtherNews = differ(heap, at, at + NODE.seen, NODE.euler);
-    if (!hasNewAngles && !hasOtherNews) return;
-    for (let i = at; i < at + NODE.order; i++) if (!(Math.abs(heap[i]!) < LARGEST)) return this.refuse(held);
+    const hasOtherChanges = differ(heap, at, at + NODE.seen, NODE.euler);
+    if (!hasNewAngles && !hasOtherChanges) return;
+    for (let i = at; i < at + NODE.order; i++) if (!(Math.abs(heap[i]!) < MAX_MAGNITUDE)) return this.refuse(held);
 
     const { object } = actor;
-    if (hasOtherNews) {
+    if (hasOtherChanges) {
       object.position.fromArray(heap, at + NODE.position);
       object.scale.fromArray(heap, at + NODE.scale);
     }
@@ -96,7 +96,7 @@ export class HeldPoses {
     if (!actor.isFrozen) object.updateMatrix();
     actor.previous = undefined;
     this.play.markMoved(actor);
-    noteAgreement(held, heap);
+    markSynced(held, heap);
   }
 
   private refuse(held: Held): void {
@@ -113,7 +113,7 @@ function differ(heap: Float64Array, a: number, b: number, length: number): boole
   return false;
 }
 
-function noteAgreement(held: Held, heap: Float64Array): void {
+function markSynced(held: Held, heap: Float64Array): void {
   // For so few numbers a loop is quicker than `copyWithin`.
   for (let i = held.at; i < held.at + NODE.seen; i++) heap[i + NODE.seen] = heap[i]!;
   held.revision = held.actor.revision;

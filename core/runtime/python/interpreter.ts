@@ -27,7 +27,7 @@ export async function coldStart(
   sources: Record<string, string>,
   options: Options = {},
 ): Promise<PyodideAPI> {
-  // Or the order of a set of strings would differ from one build, and so one machine, to the next.
+  // Without a fixed hash seed, the order of a set of strings would differ from one build to the next.
   const python = await load(location, { env: { PYTHONHASHSEED: '0' }, ...options });
   const files = filesOf(python);
   for (const [name, source] of Object.entries(sources)) {

@@ -92,7 +92,7 @@ export class NodeBridge {
       else delete actor.userData[key];
     },
     has_user_data: (index: number, key: string): boolean => entryOf(this.at(index), key) !== undefined,
-    /** These two go round a request that reads or changes poses in the middle of a script. */
+    /** Python calls these before and after a request that reads or changes poses. */
     receive_poses: (): void => this.poses.receiveWritten(),
     send_poses: (): void => this.poses.sendMoved(),
     is_frozen: (index: number): boolean => this.at(index).isFrozen ?? false,
@@ -102,7 +102,7 @@ export class NodeBridge {
     },
     update_matrix: (index: number): void => this.poses.updateMatrix(this.at(index)),
     world_matrix: (index: number): number[] => this.worldMatrix(index).elements,
-    /** The lowest corner and then the highest, or nothing. */
+    /** The world bounds: the minimum corner, then the maximum. Empty if there is no geometry. */
     bounds: (index: number, isPrecise: boolean): number[] => {
       this.poses.receiveWritten();
       const { object } = this.at(index);

@@ -14,11 +14,14 @@ import { canDeriveGeometry } from './derived-geometry';
 import { filesOf, heapOf, wheelFor } from './interpreter';
 import { NodeBridge } from './node-bridge';
 import { ObjectBridge } from './object-bridge';
-import { ScriptFiles, type Mention } from './script-files';
+import { ScriptFiles, type ScriptSource } from './script-files';
 import { CONTROL, SharedMemory, type Placement } from './shared-memory';
 import { Watchdog } from './watchdog';
 
-/** A loop inside C never reaches the watchdog, so it can be named only in advance. That costs a message for each call. */
+/**
+ * The watchdog cannot interrupt a loop in C code. To name the script that hangs there, each call is announced first,
+ * which costs too much for more scripts than this.
+ */
 const MAX_SCRIPTS_ANNOUNCED = 100;
 const FLOOD_LINES = 100_000;
 
@@ -72,7 +75,7 @@ export class PythonHost {
   }
 
   /** Copies in the wheels and the files that these sources need, and starts the watchdog. */
-  async connect(sources: readonly Mention[]): Promise<void> {
+  async connect(sources: readonly ScriptSource[]): Promise<void> {
     const { play } = this;
     const [wholeFolders] = await Promise.all([this.copyFiles(sources), canDeriveGeometry]);
     const { seed, scriptTimeout } = play.setup;
@@ -92,7 +95,7 @@ export class PythonHost {
     this.announce(undefined);
   }
 
-  /** One crossing for each phase. The loop over scripts is in Python. */
+  /** Runs one phase of every script, in a single call into Python. */
   call<T>(phase: () => T): T {
     const { frameDt, wallTime, steps } = this.play.clock;
     this.memory.views.control.set([frameDt, wallTime, steps, FIXED_STEP, Number(this.play.hasEvents)], CONTROL.frameDt);
@@ -103,14 +106,14 @@ export class PythonHost {
     try {
       result = phase();
     } catch (error) {
-      const culprit = this.running;
+      const running = this.running;
       const reason =
         error instanceof RangeError
           ? 'Its stack ran out. Look for a method that calls itself without end.'
           : messageOf(error).trim().split('\n').at(-1);
       const outcome = this.role === 'script' ? 'Play cannot go on' : 'nothing was made';
       throw new UserError(
-        `Python itself ended${culprit ? ` in the ${this.role} on "${culprit.label}"` : ''}, so ${outcome}. ${reason}`,
+        `Python itself ended${running ? ` in the ${this.role} on "${running.label}"` : ''}, so ${outcome}. ${reason}`,
       );
     }
     if (this.memory.views.control[CONTROL.calls] !== callsBefore) this.nodes.poses.receiveWritten();
@@ -191,7 +194,7 @@ export class PythonHost {
   }
 
   /** @returns The folders that were copied whole. */
-  private async copyFiles(sources: readonly Mention[]): Promise<string[]> {
+  private async copyFiles(sources: readonly ScriptSource[]): Promise<string[]> {
     const { play, python } = this;
     const { assets } = play.services;
     const { path_of, place, install } = python.pyimport('threepp._files') as Files;

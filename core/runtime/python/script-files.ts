@@ -7,16 +7,16 @@ import { folderOf, joinPath, normalPath, type AssetSource } from '../../model/fi
 
 const MAX_FILES = 10_000;
 const MAX_BYTES = 256e6;
-const DEEPEST = 8;
+const MAX_DEPTH = 8;
 const DATA_FILE = /\.(py|json|txt|csv|tsv|toml|ya?ml|ini|cfg|xml|urdf|xacro|np[yz]|dat)$/i;
 /** Names that a listing leaves out. */
 const UNLISTED = /^(\.|__pycache__$|node_modules$)/;
 /** Calls whose answer depends on which files there are, and not only on one that a string names. */
-const LOOKS_ROUND = /\b([ir]?glob|listdir|scandir|iterdir|walk|exists|is_?file|is_?dir)\s*\(/;
+const LISTS_FILES = /\b([ir]?glob|listdir|scandir|iterdir|walk|exists|is_?file|is_?dir)\s*\(/;
 const IMPORT = /^[ \t]*(?:from[ \t]+\.*(\w+)|import[ \t]+([\w., \t]+))/gm;
-const SHORT_TEXT = /"([^"\n]{1,200})"|'([^'\n]{1,200})'/g;
+const STRING_LITERAL = /"([^"\n]{1,200})"|'([^'\n]{1,200})'/g;
 
-export interface Mention {
+export interface ScriptSource {
   /** Absent for inline source. */
   path?: string;
   text: string;
@@ -26,12 +26,12 @@ export interface Mention {
 export class ScriptFiles {
   /** By link. Python source is in UTF-8. */
   readonly files = new Map<string, Uint8Array>();
-  /** The folders of which all files are here, and each subfolder at least by name. */
+  /** The folders whose files were all copied. Their subfolders exist, but may be incomplete. */
   readonly wholeFolders = new Set<string>();
-  /** Every subfolder that was met, whole or not. */
+  /** Every subfolder that was found, complete or not. */
   readonly folders = new Set<string>();
   isCutShort = false;
-  private looksRound = false;
+  private listsFiles = false;
   private readonly seen = new Set<string>();
   private readonly entered = new Set<string>();
   private readonly listings = new Map<string, Promise<string[]>>();
@@ -39,7 +39,7 @@ export class ScriptFiles {
 
   constructor(private readonly assets: AssetSource) {}
 
-  async gather(sources: readonly Mention[]): Promise<this> {
+  async gather(sources: readonly ScriptSource[]): Promise<this> {
     for (const { path, text } of sources) if (path) this.files.set(path, toUtf8(text));
     for (const path of this.files.keys()) this.seen.add(normalPath(path));
     for (const source of new Map(sources.map((each) => [each.path ?? each.text, each])).values())
@@ -49,24 +49,24 @@ export class ScriptFiles {
       for (const name of await this.list(folder))
         if (DATA_FILE.test(name) && !UNLISTED.test(name)) await this.take(joinPath(folder, name));
     }
-    if (this.looksRound) await this.takeTrees([...folders, '']);
+    if (this.listsFiles) await this.takeTrees([...folders, '']);
     return this;
   }
 
-  private async follow({ path, text }: Mention): Promise<void> {
+  private async follow({ path, text }: ScriptSource): Promise<void> {
     const folder = folderOf(path ?? '');
-    this.looksRound ||= LOOKS_ROUND.test(text);
+    this.listsFiles ||= LISTS_FILES.test(text);
     const modules = [...text.matchAll(IMPORT)].flatMap(([, one, list]) => one ?? list!.match(/\w+/g) ?? []);
     for (const name of path ? new Set(modules) : []) {
       await this.takeIfListed(folder, name);
       await this.takeIfListed(folder, `${name}.py`);
     }
-    for (const quoted of new Set([...text.matchAll(SHORT_TEXT)].map(([, double, single]) => double ?? single!))) {
+    for (const quoted of new Set([...text.matchAll(STRING_LITERAL)].map(([, double, single]) => double ?? single!))) {
       // Of "levels/{n}.json", only the folder is known.
       const named = normalPath(quoted.replace(/[^\\/]*[{%*?[].*/, ''));
       if (!named || /(^|\/)\.\.$/.test(named)) continue;
       for (const start of new Set([folder, ''])) {
-        // Without its first slash, because "/data.csv" may be added to a folder's name.
+        // A leading slash is dropped, because the script may append "/data.csv" to a folder's name.
         const link = normalPath(joinPath(start, named.replace(/^\//, '')));
         await this.takeIfListed(folderOf(link), link.slice(folderOf(link).length));
       }
@@ -93,7 +93,7 @@ export class ScriptFiles {
   private async takeTrees(roots: string[]): Promise<void> {
     const queue = roots.map((root) => ({ folder: normalPath(root), depth: 0 }));
     for (const { folder, depth } of queue) {
-      if (this.entered.has(folder) || depth > DEEPEST) continue;
+      if (this.entered.has(folder) || depth > MAX_DEPTH) continue;
       this.entered.add(folder);
       let isWhole = true;
       for (const name of (await this.list(folder)).toSorted()) {

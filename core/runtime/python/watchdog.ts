@@ -1,13 +1,13 @@
 import { CONTROL, type SharedMemory } from './shared-memory';
 
 const SIGINT = 2;
-/** Python asks very often, and reading the time is the costly part. */
-const POLLS_PER_LOOK = 32;
+/** Pyodide polls very often, and reading the clock is the costly part. */
+const POLLS_PER_CHECK = 32;
 const REPEAT_MILLISECONDS = 100;
 const PULSE_MILLISECONDS = 500;
 
 export interface WatchdogListener {
-  /** Now and then, while calls keep returning. */
+  /** Called about twice a second, as long as script calls keep returning. */
   pulse(): void;
   /** Once for a call that is about to be interrupted. */
   overdue(script: number): void;
@@ -39,7 +39,7 @@ export class Watchdog {
   }
 
   get 0(): number {
-    if (++this.polls % POLLS_PER_LOOK) return 0;
+    if (++this.polls % POLLS_PER_CHECK) return 0;
     const { control } = this.memory.views;
     const script = control[CONTROL.script]!;
     if (script < 0) return 0;
@@ -56,7 +56,7 @@ export class Watchdog {
     if (now < this.deadline) return 0;
     if (!this.isOverdue) this.listener.overdue(script);
     this.isOverdue = true;
-    // Again and again, in case the script catches it.
+    // The interrupt is repeated, in case the script catches it.
     this.deadline = now + REPEAT_MILLISECONDS;
     return SIGINT;
   }

@@ -4,7 +4,7 @@ import { asObject, asString, type Json, type JsonObject } from '../../../core/do
 const TYPES = ['door', 'toggle', 'oneshot', 'loop'] as const;
 const TRIGGERS = ['click', 'proximity', 'knock'] as const;
 const DEFAULT_SOUNDS = { door: 'door', toggle: 'click', oneshot: 'lever', loop: undefined };
-const LONGEST_CLIP_NAME = 64;
+const MAX_CLIP_NAME = 64;
 
 export interface Behavior {
   type: (typeof TYPES)[number];
@@ -12,7 +12,7 @@ export interface Behavior {
   closeClip?: string;
   trigger: (typeof TRIGGERS)[number];
   autoplay: boolean;
-  /** A built-in name, and not a file. */
+  /** The name of a built-in sound effect, and not of a file. */
   sound?: string;
   /** Whether colliders follow the moving parts. */
   follows: boolean;
@@ -23,7 +23,7 @@ export const defaultSoundOf = (type: Behavior['type']): string | undefined => DE
 /** From a pack's row, a model's extras or userData. Nothing if it has no known type or no clip. */
 export function readBehavior(value: Json | undefined): Behavior | undefined {
   const given = asObject(value);
-  const clipName = (name: Json | undefined): string => asString(name).trim().slice(0, LONGEST_CLIP_NAME);
+  const clipName = (name: Json | undefined): string => asString(name).trim().slice(0, MAX_CLIP_NAME);
   const type = TYPES.find((each) => each === given.type);
   const [clip, closeClip] = [clipName(given.clip), clipName(given.closeClip)];
   if (!type || !clip) return undefined;
@@ -39,19 +39,19 @@ export function readBehavior(value: Json | undefined): Behavior | undefined {
   };
 }
 
-/** @param off Stands for a door without colliders. A pack says null, which a scene cannot hold. */
+/** @param off The stored value for a door without colliders. A pack uses null, which a scene cannot hold. */
 export function storedBehavior({ follows, ...behavior }: Behavior, off: Json = false): JsonObject {
   const collider = follows ? 'follow' : behavior.type === 'door' ? off : undefined;
   return Object.fromEntries(Object.entries({ ...behavior, collider }).filter(([, value]) => value !== undefined));
 }
 
-const DEEDS = {
+const TYPE_PHRASES = {
   door: 'Opens and closes',
   toggle: 'Switches back and forth',
   oneshot: 'Moves once',
   loop: 'Starts and stops',
 };
-const CAUSES = {
+const TRIGGER_PHRASES = {
   click: 'when you click it',
   proximity: 'when you come within 1.5 m, or click it',
   knock: 'when a body hits it, or you click it',
@@ -60,5 +60,5 @@ const CAUSES = {
 export function explainBehavior(behavior: Behavior | undefined): string {
   if (!behavior) return 'It has clips. They play only if you tick "Play on start" in its Animation section.';
   if (behavior.autoplay) return 'Runs all the time in Play.';
-  return `${DEEDS[behavior.type]} in Play, ${CAUSES[behavior.trigger]}.`;
+  return `${TYPE_PHRASES[behavior.type]} in Play, ${TRIGGER_PHRASES[behavior.trigger]}.`;
 }

@@ -7,7 +7,7 @@ declare module '../../../core/runtime/context/protocol' {
   }
 }
 
-/** The user's, on a surface in the viewport. */
+/** The user's click on a surface in the viewport. */
 export interface Click {
   node: Handle;
   /** In world space. */

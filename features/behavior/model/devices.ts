@@ -1,4 +1,4 @@
-// Finds what has a behavior in a picture of the document, and which of its parts move.
+// Finds the objects of a scene graph that have a behavior, and which of their parts move.
 import type { AnimationClip, Object3D } from 'three';
 import type { Json } from '../../../core/document/json';
 import type { Node } from '../../../core/model/nodes/format';
@@ -10,7 +10,7 @@ import { channelOf, isPose } from '../../animation/model/channels';
 import { readBehavior, type Behavior } from './behavior';
 import type { Timing } from './state';
 
-/** One thing that works. A prefab may hold several. */
+/** An object with a behavior, such as a door. A prefab may hold several. */
 export interface Device {
   behavior: Behavior;
   /** The node's object, or the model in it whose extras gave the behavior. */
@@ -20,7 +20,7 @@ export interface Device {
   closeClip?: AnimationClip;
 }
 
-/** Those that the files of linked models describe. */
+/** The devices that a node's linked models declare in their extras. */
 export function devicesInModels(graph: SceneGraph, node: Node): Device[] {
   const object = graph.objectOf(node.handle);
   return (object ? graph.partsOf(object) : []).flatMap((part) =>
@@ -51,7 +51,7 @@ export function timingOf({ behavior: { type, autoplay }, clip, closeClip }: Devi
   return { type, autoplay, length: clip?.duration ?? 0, closeLength: closeClip?.duration };
 }
 
-/** What either clip moves, apart from the root. */
+/** The objects that the opening or the closing clip moves, apart from the root. */
 export function movingPartsOf({ root, clip, closeClip }: Device, namesOf: (object: Object3D) => string[]): Object3D[] {
   const objects = objectsByName(root, namesOf);
   const tracks = [clip, closeClip].flatMap((each) => each?.tracks ?? []);

@@ -5,7 +5,7 @@ import type { Behavior } from './behavior';
 export interface State {
   /** Open, or running. */
   isOn: boolean;
-  /** When it was last set off, and how far into the opening clip it was then. */
+  /** `at` is the time of the last trigger, and `from` the position in the opening clip at that time. */
   at: number;
   from: number;
 }
@@ -23,7 +23,7 @@ export interface ClipPose {
 
 export const AT_REST: State = { isOn: false, at: 0, from: 0 };
 
-/** How long a preview stays open, and the least that it runs a loop for. */
+/** How long a preview holds a door open, and the shortest time for which it runs a loop. */
 const [PREVIEW_PAUSE, PREVIEW_LOOP] = [0.5, 3];
 
 export const goesBothWays = ({ type }: Pick<Behavior, 'type'>): boolean => type === 'door' || type === 'toggle';
@@ -48,13 +48,13 @@ export function triggered(timing: Timing, state: State, now: number): State {
   return { isOn: timing.type === 'oneshot' || !state.isOn, at: now, from };
 }
 
-/** For a player who has just come near, or just left. */
+/** The state after the walker enters or leaves the range of a proximity trigger. */
 export function approached(timing: Timing, state: State, now: number, isNear: boolean): State {
   const setsOff = timing.type === 'oneshot' ? isNear : isNear !== state.isOn;
   return setsOff ? triggered(timing, state, now) : state;
 }
 
-/** The whole of it, once: there and back, or a few turns. Nothing when that is over. */
+/** The pose `now` seconds into a preview, which opens and closes once, or loops briefly. Nothing once that is over. */
 export function rehearsedPose(timing: Timing, now: number): ClipPose | undefined {
   const { type, length } = timing;
   const [started, held] = [triggered(timing, AT_REST, 0), length + PREVIEW_PAUSE];

@@ -11,7 +11,10 @@ export interface Fitting {
   actor: Actor;
   device: Device;
   movingParts: Object3D[];
-  /** `parts` is for a knock, which needs something to hit. `none` is a door that anything goes through. */
+  /**
+   * `follow`: the frame and the moving parts. `parts`: the moving parts only, so that a knock has something to hit.
+   * `none`: a door that anything passes through. `usual`: those of its Physics or of the scenery.
+   */
   colliders: 'follow' | 'parts' | 'none' | 'usual';
 }
 
@@ -34,7 +37,7 @@ function collidersOf({ entries }: Actor, { behavior }: Device): Fitting['collide
   return behavior.type === 'door' ? 'none' : behavior.trigger === 'knock' ? 'parts' : 'usual';
 }
 
-/** What scenery and static bodies leave to the behaviors. */
+/** The objects that scenery and static bodies leave out, because behaviors give them colliders. */
 export function workingParts(play: PlayContext): Object3D[] {
   const partsOf = ({ device, movingParts, colliders }: Fitting): Object3D[] =>
     colliders === 'usual' ? [] : colliders === 'parts' ? movingParts : [device.root];

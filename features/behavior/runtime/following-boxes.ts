@@ -9,7 +9,7 @@ import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 
 const world = new Matrix4();
 
-/** Boxes in an object's own frame, as one kinematic body that goes with it. It may be a part of a model, and no node. */
+/** A kinematic body of boxes that follows an object. The object may be a part of a model, and not a node. */
 export class FollowingBoxes {
   readonly rigid: PhysX.PxRigidDynamic;
   private readonly shapes: PhysX.PxShape[];

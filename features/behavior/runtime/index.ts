@@ -6,14 +6,14 @@ import type { PlayContext } from '../../../core/runtime/context/play-context';
 import { defineSystem, type System } from '../../../core/runtime/context/system';
 import { physicsOf, startedPhysics } from '../../../core/runtime/physics/physics-world';
 import { WORKING_PARTS } from '../../../core/runtime/physics/scenery-rules';
-import { INVITATIONS, WALKER } from '../../walker/runtime';
+import { WALKER, WALKER_TESTS } from '../../walker/runtime';
 import type { Click } from '../model/click';
 import { faultOf } from '../model/devices';
 import { fittingsOf, workingParts } from './fittings';
 import { onKnock } from './knocks';
 import { Mechanism } from './mechanism';
 
-const RIGID =
+const NO_FOLLOWING =
   'Its Physics body keeps one shape, so no collider follows its moving parts. Make it static and not a trigger, or remove Physics.';
 
 async function startBehaviors(play: PlayContext): Promise<System | undefined> {
@@ -25,7 +25,7 @@ async function startBehaviors(play: PlayContext): Promise<System | undefined> {
     const { actor, device, colliders } = mechanism.fitting;
     const [fault, isSolid] = [faultOf(device), colliders === 'follow' || colliders === 'parts'];
     if (fault) play.warnAbout(actor, fault);
-    if (device.behavior.follows && colliders !== 'follow') play.warnAbout(actor, RIGID);
+    if (device.behavior.follows && colliders !== 'follow') play.warnAbout(actor, NO_FOLLOWING);
     const physics = isSolid ? await physicsOf(play) : startedPhysics(play);
     if (!physics) continue;
     const own = physics.bodyOf(actor);
@@ -48,7 +48,9 @@ async function startBehaviors(play: PlayContext): Promise<System | undefined> {
   };
 }
 
-/** The innermost that holds the node. A prefab is one node, so there the point tells which of its models was meant. */
+/**
+ * The innermost mechanism that holds the clicked node. A prefab is one node, so there the point picks among its models.
+ */
 function clicked(play: PlayContext, mechanisms: readonly Mechanism[], click: Click): Mechanism | undefined {
   const point = new Vector3(...click.point);
   for (let object = play.graph.objectOf(click.node) ?? null; object; object = object.parent) {
@@ -61,7 +63,7 @@ function clicked(play: PlayContext, mechanisms: readonly Mechanism[], click: Cli
 export default defineFeature(
   defineSystem({ name: 'behaviors', provides: ['bodies'], after: ['physics', 'walker'], create: startBehaviors }),
   WORKING_PARTS.of([workingParts]),
-  INVITATIONS.of([
+  WALKER_TESTS.of([
     (play) => fittingsOf(play).some(({ device: { behavior } }) => behavior.follows || behavior.trigger === 'proximity'),
   ]),
 );

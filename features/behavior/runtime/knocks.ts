@@ -4,8 +4,8 @@ import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
 import type { Touch } from '../../../core/runtime/physics/touches';
 import type { Walker } from '../../walker/runtime/walker';
 
-/** In meters a second. */
-const SLOWEST_KNOCK = 0.6;
+/** A slower impact is not a knock. In m/s. */
+const MIN_KNOCK_SPEED = 0.6;
 
 /** Calls back when a body hits the part, or the walker walks into it. */
 export function onKnock(
@@ -15,7 +15,7 @@ export function onKnock(
   knock: () => void,
 ): void {
   const { engine, touches } = physics;
-  touches.onContact(part, (touch) => speedOf(engine, part, touch) >= SLOWEST_KNOCK && knock(), true);
+  touches.onContact(part, (touch) => speedOf(engine, part, touch) >= MIN_KNOCK_SPEED && knock(), true);
   if (!walker) return;
   let wasBumped = false;
   physics.afterSimulate.push(() => {

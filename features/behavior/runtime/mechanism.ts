@@ -15,16 +15,16 @@ import { approached, AT_REST, poseAt, triggered, type State, type Timing } from 
 import type { Fitting } from './fittings';
 import { FollowingBoxes } from './following-boxes';
 
-/** In meters. */
-const [NEAR, CLICK_SLACK] = [1.5, 0.1];
-/** In seconds. */
-const KNOCK_PAUSE = 0.8;
+/** In meters: the range of a proximity trigger, and how far a click may miss a mesh's box. */
+const [PROXIMITY_RANGE, CLICK_TOLERANCE] = [1.5, 0.1];
+/** The least time between two knocks, in seconds. */
+const KNOCK_COOLDOWN = 0.8;
 
-/** One device in play. */
+/** Runs one device during Play. */
 export class Mechanism {
   private readonly timing: Timing;
   private readonly animator: Animator;
-  /** At rest, in the root's frame. */
+  /** The device's bounds at rest, in the root's frame. */
   private readonly bounds: Box3;
   private readonly bodies: FollowingBoxes[] = [];
   private state = AT_REST;
@@ -49,7 +49,7 @@ export class Mechanism {
     const { format } = this.play.graph;
     const above = this.play.parentOf(actor)?.node;
     const context = above && bodyNodeOf(format, above);
-    // They would push the body that carries them, for ever.
+    // On a body that can move, the colliders would push that body without end.
     const stopsBodies = !context || !canMove(format, context);
     const add = (object: Object3D, boxes: Box3[]): FollowingBoxes[] => {
       if (!boxes.length) return [];
@@ -80,24 +80,24 @@ export class Mechanism {
   /** Whether a point of the world is on one of its meshes' boxes, as they stand now. */
   holds(point: Vector3): boolean {
     const { root } = this.fitting.device;
-    return meshBoxes(root, worldMatrixOf(root), []).some((box) => box.distanceToPoint(point) < CLICK_SLACK);
+    return meshBoxes(root, worldMatrixOf(root), []).some((box) => box.distanceToPoint(point) < CLICK_TOLERANCE);
   }
 
   trigger(): void {
-    this.become(triggered(this.timing, this.state, this.play.clock.simTime));
+    this.setState(triggered(this.timing, this.state, this.play.clock.simTime));
   }
 
   knock(): void {
     const { simTime } = this.play.clock;
-    if (simTime - this.lastKnock < KNOCK_PAUSE) return;
+    if (simTime - this.lastKnock < KNOCK_COOLDOWN) return;
     this.lastKnock = simTime;
     this.trigger();
   }
 
   watch(walker: Walker): void {
     const body = walker.pointAt(this.nearestTo(walker.feet).y);
-    const isNear = this.nearestTo(body).distanceTo(body) <= NEAR;
-    if (isNear !== this.isNear) this.become(approached(this.timing, this.state, this.play.clock.simTime, isNear));
+    const isNear = this.nearestTo(body).distanceTo(body) <= PROXIMITY_RANGE;
+    if (isNear !== this.isNear) this.setState(approached(this.timing, this.state, this.play.clock.simTime, isNear));
     this.isNear = isNear;
   }
 
@@ -124,7 +124,7 @@ export class Mechanism {
     return this.bounds.clampPoint(local, new Vector3()).applyMatrix4(world);
   }
 
-  private become(state: State): void {
+  private setState(state: State): void {
     const { actor, device } = this.fitting;
     if (state === this.state || !device.clip || !this.play.isInScene(actor)) return;
     this.state = state;
@@ -135,7 +135,7 @@ export class Mechanism {
 
 const unionOf = (boxes: Box3[]): Box3 => boxes.reduce((all, box) => all.union(box), new Box3());
 
-/** Of an object that is placed by `matrix`, and of what is below it apart from `others`. */
+/** The bounds of each mesh from `object` down, apart from `others`. `matrix` places `object`. */
 function meshBoxes(object: Object3D, matrix: Matrix4, others: readonly Object3D[]): Box3[] {
   const own = instancesOf(object, matrix).map(boxOf);
   const below = object.children.filter((child) => child.visible && !others.includes(child));

@@ -18,7 +18,7 @@ export function cornerGrips({ mirror, viewport }: Editor, node: Node): Grip[] {
     (point) => viewport.pixelOf(point.applyMatrix4(world)),
   );
   if (!from || !to || !world.determinant()) return [];
-  const clearance = Math.min((0.01 * CLEARANCE) / from.distanceTo(to), corner.mostRadius);
+  const clearance = Math.min((0.01 * CLEARANCE) / from.distanceTo(to), corner.maxRadius);
   const grip: Grip = {
     kind: 'point',
     label: 'Corner radius handle',

@@ -4,20 +4,21 @@ import { UserError } from '../../../core/errors';
 import { entriesOf } from '../../../core/model/components/component';
 import { pointNode } from '../../../core/model/derive/points';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
+import { ancestry } from '../../../core/model/nodes/placement';
 import type { Vec3 } from '../../../core/model/nodes/transform';
 import { Layout } from './layout';
 import { isUsable } from './path';
 import { conveyorSettings, planOf, wallSettings } from './settings';
 
-/** In meters. */
-const [LONGEST_PIECE, GAP] = [1, 0.3];
+/** In meters: the length of a new wall, and its distance from the wall before it. */
+const [MAX_LENGTH, GAP] = [1, 0.3];
 
 /** The conveyor that a node is, or is inside. */
 export function conveyorAround(format: Format, node: Node | undefined): Node | undefined {
-  return !node || conveyorSettings.isOn(entriesOf(format, node)) ? node : conveyorAround(format, format.parentOf(node));
+  return ancestry(format, node).find((each) => conveyorSettings.isOn(entriesOf(format, each)));
 }
 
-/** A short piece, after the farthest wall on the outer edge. Once that edge is built out, on the other. */
+/** Adds a short wall after the last one on the outer edge, or on the inner edge once the outer one is full. */
 export function addWall(format: Format, draft: Draft, node: Node): Node {
   const conveyor = conveyorAround(format, node);
   if (!conveyor) throw new UserError(`"${labelOf(format, node)}" is not a conveyor.`);
@@ -25,7 +26,7 @@ export function addWall(format: Format, draft: Draft, node: Node): Node {
   const name = labelOf(format, conveyor);
   if (!path.spans.length) throw new UserError(`"${name}" has no path for a wall to follow. Give it two waypoints.`);
 
-  const length = Math.min(LONGEST_PIECE, path.length / 3);
+  const length = Math.min(MAX_LENGTH, path.length / 3);
   const walls = plan.walls.map(({ points }) =>
     points.filter(isUsable).map((point) => path.locate(new Vector3(...point))),
   );

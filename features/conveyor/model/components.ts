@@ -8,7 +8,7 @@ import { worldMatrixOf } from '../../../core/model/nodes/placement';
 import { Layout, MAX_CLEATS, MAX_ROLLERS } from './layout';
 import { drawCorner, drawFlow, drawWall } from './overlay';
 import { partsOf, ROLE_TAG } from './parts';
-import { distinctWaypoints, FARTHEST_POINT, isUsable, Path } from './path';
+import { distinctWaypoints, isUsable, MAX_COORDINATE, Path } from './path';
 import type { Plan } from './plan';
 import {
   conveyorAbove,
@@ -47,7 +47,7 @@ function diagnostics({ format, node, entries }: ComponentContext): string[] {
   const fastest = FASTEST_SPIN * rollerRadius;
   return [
     usable.length < plan.waypoints.length &&
-      `A waypoint is more than ${FARTHEST_POINT / 1000} km away, and is passed over. Move or delete it.`,
+      `A waypoint is more than ${MAX_COORDINATE / 1000} km away, and is passed over. Move or delete it.`,
     distinctWaypoints(usable).length < usable.length &&
       'Two neighboring waypoints are in the same place, and count as one. Move or delete one of them.',
     rollerRadius > plan.rollerRadius &&
@@ -83,7 +83,7 @@ export const conveyorWaypoint: Component = {
     const owner = conveyorAbove(format, node);
     return owner !== undefined && waypointsOf(format, owner).includes(node);
   },
-  /** The entry goes when it says nothing. */
+  /** Removes the entry when every field has its default. */
   setField(entries: Entries, name, value) {
     const changes = waypointSettings.setField(entries, name, value);
     const isPlain = changes.conveyorWp === waypointSettings.add(() => undefined).conveyorWp;
@@ -93,7 +93,7 @@ export const conveyorWaypoint: Component = {
     const [corner, { radius }] = [cornerAt(format, node), waypointSettings.usable(entries)];
     if (!corner) return 'The path has no corner to round here.';
     const turn = `A turn of ${Math.round(Math.abs((corner.turn * 180) / Math.PI))}°`;
-    return `${turn}, ${radius > corner.radius ? 'held to' : 'with room for'} a radius of ${Math.floor(100 * corner.mostRadius + 1e-6) / 100} m`;
+    return `${turn}, ${radius > corner.radius ? 'held to' : 'with room for'} a radius of ${Math.floor(100 * corner.maxRadius + 1e-6) / 100} m`;
   },
 };
 

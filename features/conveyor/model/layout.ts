@@ -7,11 +7,11 @@ import type { Deck, Plan, WallPlan } from './plan';
 
 export const [MAX_ROLLERS, MAX_CLEATS] = [1000, 500];
 export const [CLEAT_THICKNESS, WALL_THICKNESS] = [0.04, 0.04];
-/** In radii. */
+/** The distance between two rollers' axles, in radii. */
 const ROLLER_PITCH = 2.15;
 const onDeck = new Matrix4();
 
-/** Spans that follow on from each other. */
+/** A sequence of adjacent spans. */
 export interface Run {
   spans: Span[];
   start: number;
@@ -32,11 +32,11 @@ export interface Wall {
 export class Layout {
   readonly path: Path;
   readonly belts: Run[];
-  /** At their axles. */
+  /** The middle of each roller's axle. */
   readonly rollers: Place[];
   readonly cleats: Cleat[];
   readonly walls: Wall[];
-  /** The plan's, unless that would make too many. */
+  /** As in the plan, but raised where that would exceed `MAX_ROLLERS` or `MAX_CLEATS`. */
   readonly rollerRadius: number;
   readonly cleatSpacing: number;
 
@@ -73,7 +73,7 @@ export class Layout {
     return run.start + ((((offset + travel) % run.length) + run.length) % run.length);
   }
 
-  /** Of a bar's middle, with X along the belt. Near each end it folds flat, towards the middle of its run. */
+  /** The pose of a cleat's center, with X along the belt. Near each end of its run it folds flat, toward the middle. */
   cleatPose({ start, length }: Run, distance: number): Matrix4 {
     const { cleatHeight } = this.plan;
     const toEnd = Math.min(distance - start, start + length - distance);
@@ -108,7 +108,7 @@ export class Layout {
   }
 }
 
-/** With X forward and Y up. */
+/** The matrix of a place on the path, with X forward and Y up. */
 export const poseOf = ({ at, forward, up, side }: Place): Matrix4 =>
   new Matrix4().makeBasis(forward, up, side).setPosition(at);
 
@@ -117,7 +117,7 @@ export const sunk = (place: Place, depth: number): Place => ({
   at: place.at.clone().addScaledVector(place.up, -depth),
 });
 
-/** At least one. `make` is given the middle of each share: 0.5, 1.5 and so on. */
+/** Makes `wanted` items, rounded and at least one. `make` gets the middle of each item's interval: 0.5, 1.5 and so on. */
 function spread<T>(wanted: number, make: (middle: number, count: number) => T): T[] {
   const count = Math.max(1, Math.round(wanted));
   return Array.from({ length: count }, (_, i) => make(i + 0.5, count));

@@ -9,7 +9,7 @@ import { beside } from './surfaces';
 
 const MAX_CHEVRONS = 200;
 
-/** The objects, unlike the document, follow a drag. */
+/** Reads matrices from the three.js objects, which follow a drag, unlike the document. */
 const asShown =
   ({ graph }: OverlayContext): MatrixOf =>
   ({ handle }) =>
@@ -36,15 +36,15 @@ export function drawFlow(context: OverlayContext, pen: Pen): void {
   }
 }
 
-/** The centre of a waypoint's arc, its two spokes, and the corner that it cuts. */
+/** The center of a waypoint's arc, its two spokes, and the corner that it cuts. */
 export function drawCorner(context: OverlayContext, pen: Pen): void {
   const { format, node, object, pixel } = context;
   const corner = cornerAt(format, node, asShown(context));
   if (!corner?.radius) return;
-  const { centre, start, waypoint, end } = corner;
-  const kite = [centre, start, waypoint, end].map((point) => point.applyMatrix4(object.parent!.matrixWorld));
+  const { center, start, waypoint, end } = corner;
+  const kite = [center, start, waypoint, end].map((point) => point.applyMatrix4(object.parent!.matrixWorld));
   pen.path(kite, true);
-  pen.circle(centre, UP, 4 * pixel);
+  pen.circle(center, UP, 4 * pixel);
 }
 
 /** The wall as it is built, which may be away from its points. */

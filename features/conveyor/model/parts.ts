@@ -85,7 +85,7 @@ function frameOf({ path, plan: { width } }: Layout): Part[] {
 
   const radius = drumRadiusFor(width);
   const ends = [[path.spans[0]!, 0] as const, [path.spans.at(-1)!, path.length] as const];
-  // A little under the belt, which would flicker against them.
+  // The drums lie 2 mm under the belt, to avoid z-fighting.
   const drums = ends.flatMap(([{ deck }, distance]) =>
     deck === 'rollers' ? [] : cylinder(sunk(path.placeAt(distance), radius + 0.002), radius, 2 * outer + 0.02),
   );

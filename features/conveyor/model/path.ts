@@ -7,17 +7,17 @@ import { cornersOf, level, pointOnArc, turnBetween, UP, type Corner } from './co
 import type { Deck, Plan, Waypoint } from './plan';
 
 /** In meters. Nearer points count as one. */
-const SHORTEST_SPAN = 1e-3;
+const MIN_SPAN = 1e-3;
 /** In meters from the conveyor's origin. */
-export const FARTHEST_POINT = 1e5;
+export const MAX_COORDINATE = 1e5;
 const MAX_STEPS = 2000;
-const LONGEST_MITRE = 2;
+const MAX_MITER = 2;
 
 export interface Station {
   at: Vector3;
-  /** Along the path. */
+  /** In meters along the path. */
   distance: number;
-  /** Level and to the right. It is longer than 1 at a sharp corner, so that edges keep their distance. */
+  /** Horizontal and to the right. It is longer than 1 at a mitered corner, so that the edges stay parallel. */
   side: Vector3;
 }
 
@@ -39,7 +39,7 @@ export interface Place {
   side: Vector3;
 }
 
-/** With what is true of the span that leaves it. */
+/** A point of the path, with the properties of the span that starts at it. */
 interface Knot {
   at: Vector3;
   deck: Deck;
@@ -48,9 +48,9 @@ interface Knot {
   isCurved?: boolean;
 }
 
-export const isUsable = (point: readonly number[]): boolean => point.every((part) => Math.abs(part) < FARTHEST_POINT);
+export const isUsable = (point: readonly number[]): boolean => point.every((part) => Math.abs(part) < MAX_COORDINATE);
 
-/** Of neighbors in one place, the last stands for all. */
+/** The usable waypoints. Of neighbors in the same place, only the last is kept. */
 export function distinctWaypoints(waypoints: readonly Waypoint[]): Waypoint[] {
   return distinct(
     waypoints.filter(({ at }) => isUsable(at)),
@@ -79,7 +79,7 @@ export class Path {
     this.length = this.stations.at(-1)?.distance ?? 0;
   }
 
-  /** It needs a span. A distance past an end is held to it. */
+  /** The path must have a span. `distance` is clamped to its length. */
   placeAt(distance: number): Place {
     const { spans } = this;
     let [low, high] = [0, spans.length - 1];
@@ -115,7 +115,7 @@ export class Path {
   }
 }
 
-/** Along a line of points, with mitred corners. */
+/** Stations along a polyline, with mitered corners. */
 export function stationsThrough(given: readonly Vector3[]): Station[] {
   const points = distinct(given, (point) => point);
   const sides = points.slice(1).map((point, i) => sideOf(point.clone().sub(points[i]!)));
@@ -125,8 +125,7 @@ export function stationsThrough(given: readonly Vector3[]): Station[] {
     last = sides[i] ?? last;
     distance += at.distanceTo(points[i - 1] ?? at);
     const middle = before.clone().add(last).divideScalar(2);
-    const side =
-      middle.length() < 1e-3 ? before.clone() : middle.setLength(Math.min(1 / middle.length(), LONGEST_MITRE));
+    const side = middle.length() < 1e-3 ? before.clone() : middle.setLength(Math.min(1 / middle.length(), MAX_MITER));
     return { at, distance, side };
   });
 }
@@ -140,11 +139,11 @@ function sideOf(direction: Vector3): Vector3 | undefined {
 function distinct<T>(items: readonly T[], pointOf: (item: T) => Vector3): T[] {
   const kept: T[] = [];
   for (const item of items.toReversed())
-    if (!kept.length || pointOf(item).distanceTo(pointOf(kept.at(-1)!)) >= SHORTEST_SPAN) kept.push(item);
+    if (!kept.length || pointOf(item).distanceTo(pointOf(kept.at(-1)!)) >= MIN_SPAN) kept.push(item);
   return kept.reverse();
 }
 
-/** A straight is one span, which has no seam for cargo to catch on. */
+/** Drops collinear knots, so that a straight is one span with no seam for cargo to catch on. */
 function isNeeded(knot: Knot, i: number, knots: readonly Knot[]): boolean {
   const [before, after] = [knots[i - 1], knots[i + 1]];
   if (!before || !after || knot.side || before.deck !== knot.deck) return true;
@@ -169,14 +168,14 @@ function filletKnots(
   return waypoints.flatMap(({ at, deck }, i): Knot[] => {
     const corner = corners[i];
     if (!corner?.radius) return [{ at: new Vector3(...at), deck }];
-    // Even, because the deck may change in the middle.
+    // The count is even, because the deck may change in the middle of the arc.
     const steps = 2 * Math.ceil((samples * Math.abs(corner.turn)) / Math.PI - 1e-9);
     return Array.from({ length: steps + 1 }, (_, step) => {
       const point = pointOnArc(corner, step / steps);
       return {
         at: point,
         deck: step < steps / 2 ? waypoints[i - 1]!.deck : deck,
-        side: level(point.clone().sub(corner.centre)).setLength(Math.sign(corner.turn)),
+        side: level(point.clone().sub(corner.center)).setLength(Math.sign(corner.turn)),
         ...(step < steps && { bend: corner, isCurved: true }),
       };
     });

@@ -6,7 +6,7 @@ export type Deck = 'flat' | 'rollers' | 'cleats';
 export type Waypoint = {
   at: Vec3;
   radius: number;
-  /** Of the stretch that leaves it. */
+  /** The surface from this waypoint to the next. */
   deck: Deck;
 };
 

@@ -7,7 +7,7 @@ import { surfaceOf, welded } from '../../../core/model/derive/surface';
 import { UP } from './corners';
 import type { Station } from './path';
 
-/** In meters. */
+/** The size of one repeat of the belt's texture, in meters. */
 const TILE = 0.25;
 const PIXELS = 64;
 const SIDES = 16;
@@ -68,7 +68,7 @@ function sideFacing(from: Station, to: Station, a: Offset, b: Offset): Vector3[]
   return [beside(from, a), beside(from, b), beside(to, b), beside(to, a)];
 }
 
-/** @param quads Each is anticlockwise, seen from the front. */
+/** @param quads Each is counterclockwise, seen from the front. */
 function facets(quads: readonly Vector3[][]): Surface {
   const [position, normal]: [number[], number[]] = [[], []];
   for (const quad of quads) {

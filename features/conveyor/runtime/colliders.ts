@@ -85,7 +85,7 @@ export class ConveyorColliders {
     return direction.clone().applyMatrix4(this.world).sub(new Vector3().setFromMatrixPosition(this.world));
   }
 
-  /** A curved span is a chord of a circle, and turns about its centre. */
+  /** A curved span is a chord of a circle, and turns about its center. */
   private motionOf({ from, to, turn }: Span): Piece {
     const { world } = this;
     const chord = this.stretched(to.at.clone().sub(from.at));

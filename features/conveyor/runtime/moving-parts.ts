@@ -6,7 +6,7 @@ import type { Layout } from '../model/layout';
 import { ROLE_TAG, type Role } from '../model/parts';
 import { PARTS_TAG } from '../model/settings';
 
-/** Given the meters travelled, in the conveyor's own space. */
+/** Moves one mesh. `travel` is the belt's travel in the conveyor's own space. */
 type Mover = (travel: number) => void;
 
 export function moversOf(play: PlayContext, conveyor: Actor, layout: Layout): Mover[] {

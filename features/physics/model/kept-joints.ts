@@ -3,7 +3,7 @@ import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Quaternion } from 'three/src/math/Quaternion.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import { contextOf, nodesWithUserData } from '../../../core/model/components/context';
-import { limitsOf, type JointSettings, type Frame } from '../../../core/model/components/joint';
+import { limitsOf, type Frame, type JointSettings } from '../../../core/model/components/joint';
 import { NodeNames } from '../../../core/model/components/node-names';
 import type { NodeIntent } from '../../../core/model/intents';
 import type { Format, Node } from '../../../core/model/nodes/format';
@@ -12,8 +12,8 @@ import { decompose } from '../../../core/model/nodes/transform';
 import { joint, sidesOf } from './joint';
 import { framesOf, freePartOf, JOINT_START, quaternionOf, readStart, startText, type JointStart } from './joint-start';
 
-/** In meters or radians. The solver lets a joint stray less than this, so beyond it the joint has broken or a body was left out. */
-const MAX_STRAY = 0.1;
+/** In meters or radians. The solver's own error is smaller, so beyond it the joint has broken or a body was left out. */
+const MAX_VIOLATION = 0.1;
 const UNMOVED = 1e-4;
 const TURN = 2 * Math.PI;
 
@@ -48,7 +48,7 @@ export function intentsForJoints(
       const likely = Math.min(Math.max(before.turn.x, least + reach), most - reach);
       start.turn.x -= TURN * Math.round((start.turn.x - likely) / TURN);
     }
-    const isParted = strayOf(settings, found, start) > MAX_STRAY;
+    const isParted = violationOf(settings, found, start) > MAX_VIOLATION;
     if (isParted) parted.push(node);
     const value = startText(isParted ? { ...before, axes: found.axes } : start);
     if (value !== context.entries(JOINT_START))
@@ -65,14 +65,14 @@ function moved({ position, quaternion }: Frame, motion: Matrix4): Frame {
   return { position: position.applyMatrix4(motion), quaternion: turn.multiply(quaternion) };
 }
 
-/** The short way round. */
+/** The rotation as an axis times an angle of at most π. */
 function turnOf({ x, y, z, w }: Quaternion): Vector3 {
   const axis = new Vector3(x, y, z);
   return axis.setLength(2 * Math.atan2(axis.length(), Math.abs(w)) * (w < 0 ? -1 : 1));
 }
 
-/** How far the bodies are from anywhere that the joint lets them be. */
-function strayOf(settings: JointSettings, found: JointStart, free: JointStart): number {
+/** How far the bodies violate the joint, in meters or radians. */
+function violationOf(settings: JointSettings, found: JointStart, free: JointStart): number {
   const { type, limited, stiffness, damping } = settings;
   const [least, most] = limitsOf(settings);
   const beyond = (value: number): number => Math.max(least - value, value - most);

@@ -19,12 +19,12 @@ export interface KeptPoses {
   intents: Intent[];
   /** How many nodes have moved. */
   count: number;
-  /** Joints that will hold their bodies as those now stand, and not as they did. */
+  /** The joints whose bodies have come apart. They will hold the bodies in their new poses. */
   parted: Node[];
 }
 
 /**
- * What Keep Poses writes for the selection and the bodies and robots in it. A part of one stands for all of it.
+ * What Keep Poses writes for the selection and the bodies and robots in it. Selecting a part of one selects all of it.
  * @param playedWorldOf A node's world matrix in Play. Nothing, to leave the node out.
  */
 export function keptPoses(

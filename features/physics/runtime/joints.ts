@@ -12,7 +12,7 @@ export function addJoints(play: PlayContext, { physics }: { physics: PhysicsWorl
   const names = new NodeNames(format);
   for (const actor of play.actorsWith(joint)) {
     const refusal = addJoint(play, physics, names, actor);
-    // What the document shows to be wrong is the better explanation.
+    // The document's diagnostics explain a refusal better, where there are any.
     const known = warningsOf(joint, contextOf(format, actor.node, names)).map(({ text }) => text);
     const reason = known.length ? known.join(' ') : refusal;
     if (reason) play.warn(`The joint "${actor.label}"${refusal ? ' is left out.' : ':'} ${reason}`, actor);
@@ -23,8 +23,8 @@ export function addJoints(play: PlayContext, { physics }: { physics: PhysicsWorl
 function addJoint(play: PlayContext, physics: PhysicsWorld, names: NodeNames, actor: NodeActor) {
   const settings = joint.read(actor.entries);
   const other = names.picked(actor.node, joint.fields.body);
-  const a = physics.solids.governing(actor);
-  const b = other && physics.solids.governing(play.actorOfNode(other));
+  const a = physics.solids.nearestTo(actor);
+  const b = other && physics.solids.nearestTo(play.actorOfNode(other));
   if (!a || (settings.body && !b)) return 'One of its bodies is not being simulated.';
   if (a === b) return 'Both of its sides are one body.';
   if ([a, b].every((side) => !side || physics.engine.isStatic(side.rigid))) return 'Neither of its sides can move.';

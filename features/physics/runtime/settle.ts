@@ -18,11 +18,11 @@ import { ONE, poseFrom, QUARTER_TURN, rigidMatrixOf } from '../../../core/runtim
 import { isSolidInWorld } from '../../../core/runtime/physics/scenery-rules';
 import { addJoints } from './joints';
 
-/** Steps as in Play. What still swings or rolls after them is damped, for as many again. */
+/** Twenty seconds are simulated as in Play. What still moves after that is damped, for twenty more. */
 const MAX_STEPS = 20 / FIXED_STEP;
 const DAMPING = 2;
-/** Of a prop, in m/s. Slow enough not to pass through a floor of bare triangles, or to scatter on landing. */
-const [MAX_FALL_SPEED, MAX_PARTING_SPEED] = [2.5, 1];
+/** A prop's limits in m/s, low enough that it neither tunnels through a triangle mesh nor scatters on landing. */
+const [MAX_FALL_SPEED, MAX_DEPENETRATION_SPEED] = [2.5, 1];
 /** In meters round the selection. Scenery that is farther off is not cooked. */
 const SURROUNDINGS = 20;
 /** Collision groups. Every shape of Play is in the first. */
@@ -33,14 +33,14 @@ type Poses = Jobs['settle']['output'];
 export async function settle(setup: PlaySetup, services: PlayServices, chosen: Handle[]): Promise<Poses> {
   const attempt = async (isAllSolid: boolean): Promise<Poses | undefined> => {
     const play = await PlayContext.build(setup, services);
-    return new Heap(play, await physicsOf(play), isAllSolid).settle(chosen);
+    return new Settler(play, await physicsOf(play), isAllSolid).settle(chosen);
   };
   // A body that would fall for ever in Play has no pose there, so it lands on what is drawn.
   return (await attempt(false)) ?? (await attempt(true))!;
 }
 
 /** A **prop** is a selected node that is no rigid body in Play. **Scenery** is drawn, and stops no body in Play. */
-class Heap {
+class Settler {
   private readonly falling: Body[] = [];
   private readonly reach = new Box3();
   private readonly cooker: MeshCooker;
@@ -54,7 +54,7 @@ class Heap {
     this.cooker = new MeshCooker(physics.engine);
   }
 
-  /** Nothing, if a body has fallen past everything. */
+  /** Gives nothing if a body has fallen past everything. */
   settle(chosen: Handle[]): Poses | undefined {
     const { play } = this;
     const [selected, props] = this.selectionOf(chosen);
@@ -75,7 +75,7 @@ class Heap {
     return this.drop(lowest) ? this.poses() : undefined;
   }
 
-  /** A part of a body stands for all of it, and a group that holds bodies for those. */
+  /** Selecting a part of a body selects the whole body, and selecting a group selects the bodies in it. */
   private selectionOf(chosen: Handle[]): [selected: Set<Actor>, props: Set<NodeActor>] {
     const { play } = this;
     const { format } = play.graph;
@@ -105,7 +105,7 @@ class Heap {
     body.setDensity(1000);
     const rigid = body.dynamic!;
     rigid.setMaxLinearVelocity(MAX_FALL_SPEED);
-    rigid.setMaxDepenetrationVelocity(MAX_PARTING_SPEED);
+    rigid.setMaxDepenetrationVelocity(MAX_DEPENETRATION_SPEED);
     rigid.setAngularDamping(DAMPING);
     rigid.setSolverIterationCounts(12, 2);
     this.falling.push(body);
@@ -134,11 +134,11 @@ class Heap {
     });
     const rigid = engine.physics.createRigidStatic(engine.pose());
     this.attach({ rigid }, plan, isSolid || this.isAllSolid ? BODIES : SCENERY, 0);
-    // So that a joint to it holds.
+    // Registered so that a joint can attach to it.
     if (isMaker) solids.add(rigid, actor);
   }
 
-  /** So that nothing falls for ever. */
+  /** Adds a ground plane, so that nothing falls forever. */
   private addGround(height: number): void {
     const { engine, solids } = this.physics;
     const ground = engine.physics.createRigidStatic(engine.pose({ x: 0, y: height, z: 0 }, QUARTER_TURN));
@@ -170,7 +170,7 @@ class Heap {
     });
   }
 
-  /** In the world, and without its child nodes. */
+  /** A node's meshes in world space, without those of its child nodes. */
   private drawnPartsOf({ object }: Actor): Part[] {
     return this.play.graph
       .partsOf(object)

@@ -20,7 +20,7 @@ const refuse = (): never => {
   throw new UserError('A robot comes from importing a .urdf or .xacro file.');
 };
 
-/** Only an import writes these, and they have no fields. */
+/** What the components that only an import writes have in common. They have no fields. */
 const IMPORTED = {
   suits: () => false,
   fieldsOf: () => ({}),
@@ -70,7 +70,7 @@ export const robot: Component = {
   },
 };
 
-/** On the box that stands in for a robot's mesh. It holds why. */
+/** Marks the placeholder box of a robot's missing mesh. The entry holds the reason. */
 export const missingMesh: Component = {
   ...IMPORTED,
   key: 'missingMesh',
@@ -88,9 +88,9 @@ export const articulation = defineComponent({
   key: 'articulation',
   label: 'Articulation',
   icon: 'robot',
-  // At one, a light object slips out of a gripper.
+  // With one substep, a light object slips out of a gripper.
   substeps: 4,
-  // The Robot section has a tick for it.
+  // It is added by the Simulate checkbox of the Robot section, and not from the list.
   suits: () => false,
   diagnostics: ({ format, node }) =>
     isRobot(format, node)

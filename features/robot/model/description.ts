@@ -8,7 +8,7 @@ import type { TextFile, XacroFiles } from './urdf/file-cache';
 import { Xacro } from './urdf/xacro';
 import { childNamed, childrenNamed, faultAt, parseXml, type Tag } from './urdf/xml';
 
-export interface Paint {
+export interface UrdfMaterial {
   name: string;
   rgba?: number[];
   texture?: string;
@@ -25,7 +25,7 @@ export interface Shape {
   position: Vec3;
   quaternion: Quat;
   geometry: Geometry;
-  paint?: Paint;
+  paint?: UrdfMaterial;
 }
 
 export interface LinkDescription {
@@ -56,7 +56,7 @@ const JOINT_TYPES = new Map<string, JointRule['type']>([
   ['planar', 'fixed'],
 ]);
 
-/** @throws UserError that names the line, or NotShelved. */
+/** @throws UserError that names the line, or NotCached. */
 export function describeRobot(file: TextFile, given: Record<string, string>, files: XacroFiles): RobotDescription {
   const warnings: string[] = [];
   const warn = (message: string): void => void warnings.push(message);
@@ -70,11 +70,11 @@ export function describeRobot(file: TextFile, given: Record<string, string>, fil
   const [linkTags, jointTags] = [byName(robot, 'link'), byName(robot, 'joint')];
   if (!linkTags.size)
     throw new UserError('It has no <link>. If it only defines macros, import the file that uses them.');
-  const paints = paintsOf(robot);
+  const materials = materialsOf(robot);
   const links = [...linkTags].map(([name, tag]) => ({
     name,
-    visuals: childrenNamed(tag, 'visual').flatMap((each) => shapeOf(each, paints, warn)),
-    collisions: childrenNamed(tag, 'collision').flatMap((each) => shapeOf(each, paints, warn)),
+    visuals: childrenNamed(tag, 'visual').flatMap((each) => shapeOf(each, materials, warn)),
+    collisions: childrenNamed(tag, 'collision').flatMap((each) => shapeOf(each, materials, warn)),
     inertial: inertialOf(childNamed(tag, 'inertial')),
   }));
   const joints = [...jointTags.values()].map((tag) => jointOf(tag, linkTags));
@@ -132,22 +132,22 @@ function byName(robot: Tag, kind: string): Map<string, Tag> {
   return tags;
 }
 
-function paintOf(tag: Tag): Paint {
+function materialOf(tag: Tag): UrdfMaterial {
   const color = childNamed(tag, 'color');
   const count = color?.attributes.get('rgba')?.trim().split(/\s+/).length === 3 ? 3 : 4;
   const texture = childNamed(tag, 'texture')?.attributes.get('filename') || undefined;
   return { name: tag.attributes.get('name') ?? '', rgba: color && numbers(color, 'rgba', count), texture };
 }
 
-/** A material that one link spells out can be used by name in another. */
-function paintsOf(robot: Tag): Map<string, Paint> {
+/** The named materials. One that a link defines can be used by name in another link. */
+function materialsOf(robot: Tag): Map<string, UrdfMaterial> {
   const visuals = childrenNamed(robot, 'link').flatMap((link) => childrenNamed(link, 'visual'));
-  const paints = [robot, ...visuals].flatMap((owner) => childrenNamed(owner, 'material')).map(paintOf);
-  const spelled = paints.filter(({ name, rgba, texture }) => name && (rgba ?? texture));
-  return new Map(spelled.reverse().map((paint) => [paint.name, paint]));
+  const materials = [robot, ...visuals].flatMap((owner) => childrenNamed(owner, 'material')).map(materialOf);
+  const defined = materials.filter(({ name, rgba, texture }) => name && (rgba ?? texture));
+  return new Map(defined.reverse().map((paint) => [paint.name, paint]));
 }
 
-function shapeOf(tag: Tag, paints: Map<string, Paint>, warn: (message: string) => void): Shape[] {
+function shapeOf(tag: Tag, materials: Map<string, UrdfMaterial>, warn: (message: string) => void): Shape[] {
   const [form] = child(tag, 'geometry').children;
   const geometry = form && geometryOf(form);
   if (!geometry) {
@@ -155,8 +155,8 @@ function shapeOf(tag: Tag, paints: Map<string, Paint>, warn: (message: string) =
     warn(faultAt(form ?? tag, complaint).message);
     return [];
   }
-  const [own] = childrenNamed(tag, 'material').map(paintOf);
-  const paint = own && !own.rgba && !own.texture ? paints.get(own.name) : own;
+  const [own] = childrenNamed(tag, 'material').map(materialOf);
+  const paint = own && !own.rgba && !own.texture ? materials.get(own.name) : own;
   return [{ name: tag.attributes.get('name') ?? '', ...originOf(tag), geometry, paint }];
 }
 

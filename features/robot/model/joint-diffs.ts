@@ -9,13 +9,13 @@ import type { Format, Node } from '../../../core/model/nodes/format';
 import { posedMatrix } from './kinematics';
 import { movingJoints, robotAbove, robotOf, type RobotJoint } from './table';
 
-const SLACK = 1e-4;
+const TOLERANCE = 1e-4;
 
 interface JointPlace {
   root: Node;
   joint: RobotJoint<Node>;
   name: string;
-  /** In `jointValues`. */
+  /** The joint's index in `jointValues`. */
   index: number;
 }
 
@@ -38,7 +38,9 @@ export function jointAt(format: Format, record: JsonRecord | undefined, path: Pa
   const isPosed = (joint: RobotJoint<Node>): boolean =>
     joint.node === record &&
     part === (joint.type === 'revolute' ? 'rotation' : 'position') &&
-    posedMatrix(joint, joint.value).elements.every((value, i) => Math.abs(value - format.matrixOf(record)[i]!) < SLACK);
+    posedMatrix(joint, joint.value).elements.every(
+      (value, i) => Math.abs(value - format.matrixOf(record)[i]!) < TOLERANCE,
+    );
   const index = part
     ? joints.findIndex(isPosed)
     : isInTable

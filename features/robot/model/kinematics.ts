@@ -3,8 +3,8 @@ import { Vector3 } from 'three/src/math/Vector3.js';
 import { compose, decompose, withoutNoise, type Quat, type Vec3 } from '../../../core/model/nodes/transform';
 import type { JointRule } from './table';
 
-/** Far more than a 32-bit float loses, and less than anyone moves a node by. */
-const SLACK = 1e-4;
+/** Larger than the rounding of a 32-bit float, and smaller than any deliberate move of a node. */
+const TOLERANCE = 1e-4;
 
 const withinLimits = ({ limit }: JointRule, value: number): number =>
   limit ? Math.min(Math.max(value, limit[0]), limit[1]) : value;
@@ -47,8 +47,8 @@ export function valueUnder(joint: JointRule, matrix: Matrix4): number {
 }
 
 /**
- * The joint's `rest`, unless its node has been put where no value would take it. Then the joint has been moved.
- * @param value The one that `matrix` was posed at.
+ * The joint's `rest`, or a new one if its node has been moved to where no joint value could take it.
+ * @param value The joint value that `matrix` was posed at.
  */
 export function restUnder(joint: JointRule, matrix: readonly number[], value: number): number[] {
   const { position, quaternion } = decompose(matrix);
@@ -58,7 +58,7 @@ export function restUnder(joint: JointRule, matrix: readonly number[], value: nu
     joint.type === 'revolute' ? [offset.quaternion, offset.position] : [offset.position, offset.quaternion];
   const strays =
     new Vector3(...free.slice(0, 3)).cross(new Vector3(...joint.axis)).length() + Math.hypot(...held.slice(0, 3));
-  if (strays < SLACK) return joint.rest;
+  if (strays < TOLERANCE) return joint.rest;
   const rest = decompose(placed.multiply(motionOf(joint, -value)).elements);
   return [...rest.position, ...rest.quaternion].map(withoutNoise);
 }

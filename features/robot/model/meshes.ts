@@ -13,7 +13,7 @@ export interface MeshFile {
   /** The Object document that the parts' geometries and materials are in. */
   content: JsonObject;
   parts: ReturnType<typeof placedNodes>;
-  /** Otherwise the URDF's material is used. */
+  /** Whether the file has materials of its own. If not, the URDF's material is used. */
   hasMaterials: boolean;
 }
 

@@ -6,7 +6,7 @@ import type { RobotDescription } from './description';
 import { settledValues } from './kinematics';
 import { dynamicsOf, movingJoints, storedValues, TABLE_VERSION, type JointRule } from './table';
 
-/** The uuid of each, or nothing. */
+/** Gives the uuid of a link's or a joint's node, if it has one. */
 interface Uuids {
   link(name: string): string | undefined;
   joint(name: string): string | undefined;

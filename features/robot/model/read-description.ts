@@ -4,13 +4,13 @@ import { textOf } from '../../../core/io/import/text';
 import type { Entries } from '../../../core/model/components/component';
 import { describeRobot, type RobotDescription } from './description';
 import { argumentsOf, type Arguments } from './urdf/arguments';
-import { withShelved, xacroFilesOf } from './urdf/file-cache';
+import { withFetching, xacroFilesOf } from './urdf/file-cache';
 import type { RobotFiles } from './urdf/robot-files';
 
 /** A URDF or xacro file with all that it includes. */
 export async function readDescription(path: string, given: Arguments, files: RobotFiles): Promise<RobotDescription> {
-  const [text, shelf] = [textOf(await files.assets.read(path)), xacroFilesOf(files)];
-  return withShelved(() => describeRobot({ path, text }, given, shelf));
+  const [text, cache] = [textOf(await files.assets.read(path)), xacroFilesOf(files)];
+  return withFetching(() => describeRobot({ path, text }, given, cache));
 }
 
 /** As `readDescription`, with errors that name the file. */

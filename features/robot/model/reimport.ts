@@ -29,7 +29,7 @@ import { argumentsOf, withArguments } from './urdf/arguments';
 
 /** What an import puts in a shape's userData. */
 const IMPORTED_ENTRIES = ['collider', 'missingMesh'];
-/** An imported entry's uuid comes from its content. Any other material was chosen in the editor. */
+/** Matches a version 8 uuid, which an import derives from the content. Any other material was chosen in the editor. */
 const FROM_CONTENT = /^.{14}8/;
 
 type ReimportIntent = Extract<RobotIntent, { kind: 'reimport' }>;
@@ -48,7 +48,7 @@ class Reimport {
   private readonly fresh: Robot<JsonObject>;
   /** By `link NAME` and `joint NAME`. Handles, because a node that moves is a new record. */
   private readonly old = new Map<string, Handle>();
-  /** What the last import made and this one has not claimed yet. */
+  /** The nodes of the last import that this one has not matched yet. */
   private readonly stale = new Set<Handle>();
   private readonly uuids = new Map<Json | undefined, string>();
   private readonly replaced: Json[] = [];
@@ -141,7 +141,10 @@ class Reimport {
     return { ...fresh, root, joints, links };
   }
 
-  /** threepp does not list them. There they are a link's colliders, and its parts that have no name or one of ours. */
+  /**
+   * The shape nodes of the last import. threepp's table has no `parts`, so there they are a link's colliders, and its
+   * children that have no name or one that the new import uses.
+   */
   private oldShapes({ links }: Robot<Node>): Node[] {
     const { format, root } = this;
     const listed = tableOf(root)?.parts;
@@ -205,7 +208,7 @@ class Reimport {
     return this.format.entries('geometries').find(({ value }) => value.uuid === uuid)?.value ?? {};
   }
 
-  /** What the file no longer has goes, unless something was authored on it. Then it stays as an empty node. */
+  /** Deletes the nodes that the file no longer has. One with userData or children of the user's stays as an empty node. */
   private prune(node: Node): void {
     const { format, work } = this;
     for (const child of format.childrenOf(node)) this.prune(child);
@@ -226,7 +229,7 @@ class Reimport {
 
 const uuidsIn = (entries: Json | undefined): Json => asList(entries).map((entry) => asString(asObject(entry).uuid));
 
-/** A threepp file stores 32-bit floats. */
+/** Equal within the rounding of 32-bit floats, which a threepp file stores. */
 function isNearly(a: Json | undefined, b: Json | undefined): boolean {
   if (typeof a === 'number' && typeof b === 'number') return Math.abs(a - b) <= 2e-7 * (1 + Math.abs(a));
   if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, i) => isNearly(item, b[i]));

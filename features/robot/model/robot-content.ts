@@ -5,18 +5,18 @@ import { asList, asObject, asString, type JsonObject } from '../../../core/docum
 import { stableUuid } from '../../../core/model/derive/stable-uuid';
 import { withoutNoise } from '../../../core/model/nodes/transform';
 import { TABLES } from '../../../core/model/scene-format/shared-tables';
-import type { Geometry, LinkDescription, Paint, RobotDescription, Shape } from './description';
+import type { Geometry, LinkDescription, RobotDescription, Shape, UrdfMaterial } from './description';
 import { matrixOfPose, posedMatrix, settledValues, valuesText } from './kinematics';
 import type { MeshFile, MeshResult } from './meshes';
 import { newTable } from './new-table';
 import { movingJoints } from './table';
 
-const PLAIN: Paint = { name: '', rgba: [0.8, 0.8, 0.8] };
+const PLAIN: UrdfMaterial = { name: '', rgba: [0.8, 0.8, 0.8] };
 const COLLIDER = { type: 'MeshBasicMaterial', name: 'Collider', color: 0xffffff, wireframe: true };
-const PLACEHOLDER: Paint = { name: 'Missing mesh', rgba: [1, 0.35, 0.8, 0.6] };
+const PLACEHOLDER: UrdfMaterial = { name: 'Missing mesh', rgba: [1, 0.35, 0.8, 0.6] };
 /** In a URDF a cylinder lies along Z. */
 const ALONG_Z = new Matrix4().makeRotationX(Math.PI / 2);
-const SMALLEST_PLACEHOLDER = 0.03;
+const MIN_PLACEHOLDER_SIZE = 0.03;
 
 export interface Sources {
   mesh(filename: string): MeshResult;
@@ -92,11 +92,11 @@ export class RobotContent {
     };
     const { matrix, parts, fault } = this.partsOf(link, shape, role);
     // One Problem for a file that is both the visual and the collision.
-    const isTold =
+    const isReported =
       role === 'collision' && link.visuals.some(({ geometry }) => filenameOf(geometry) === filenameOf(shape.geometry));
     const mesh = (part: Part, i: number, label: string, placed: Matrix4): JsonObject => {
       const shadows = role === 'visual' && { castShadow: true, receiveShadow: true };
-      const own = { type: 'Mesh', ...shadows, ...(fault && !isTold && { userData: { missingMesh: fault } }) };
+      const own = { type: 'Mesh', ...shadows, ...(fault && !isReported && { userData: { missingMesh: fault } }) };
       return { ...made(`part ${i}`, label, placed, own), geometry: part.geometry, material: part.material };
     };
     const [only] = parts;
@@ -139,7 +139,7 @@ export class RobotContent {
     const [x, y, z] = inertial?.moments ?? [0, 0, 0];
     const side = (excess: number): number => {
       const length = x ? Math.sqrt((6 * Math.max(excess, 0)) / inertial!.mass) : 0.1;
-      return Number(Math.min(Math.max(length, SMALLEST_PLACEHOLDER), longest).toFixed(3));
+      return Number(Math.min(Math.max(length, MIN_PLACEHOLDER_SIZE), longest).toFixed(3));
     };
     return [side(y + z - x), side(x + z - y), side(x + y - z)];
   }
@@ -150,7 +150,7 @@ export class RobotContent {
     return !data || 'normal' in asObject(asObject(data).attributes);
   }
 
-  private material({ name, rgba = [1, 1, 1], texture }: Paint, isFlat: boolean): string {
+  private material({ name, rgba = [1, 1, 1], texture }: UrdfMaterial, isFlat: boolean): string {
     const [red = 0, green = 0, blue = 0, opacity = 1] = rgba.map((part) => Math.min(Math.max(part, 0), 1));
     const url = texture && this.sources.texture(texture);
     return this.entry('materials', {

@@ -14,7 +14,7 @@ export const TABLE_VERSION = 2;
 export type JointRule = JointDynamics & {
   name: string;
   type: 'revolute' | 'prismatic' | 'fixed';
-  /** threepp knows neither, so such a joint is a fixed one that only a simulation frees. */
+  /** threepp has no planar or floating joints, so their `type` is `fixed` and only a simulation moves them. */
   freedom?: 'planar' | 'floating';
   axis: Vec3;
   /** The names that the URDF gives its links. */
@@ -28,7 +28,7 @@ export type JointRule = JointDynamics & {
 
 export type Inertial = {
   mass: number;
-  /** The centre of mass and the axes of `moments`: a position and a quaternion. */
+  /** The center of mass and the axes of `moments`: a position and a quaternion. */
   origin: number[];
   moments: Vec3;
   /** The tensor's xy, xz and yz. */
@@ -105,7 +105,7 @@ export function resolved<N>(
   const links = asList(table.links).flatMap((uuid) => {
     const node = find(asString(uuid));
     if (!node) return [];
-    // The node may have been renamed since.
+    // The URDF's name comes from the joints, since the node may have been renamed.
     const name =
       joints.find((joint) => joint.node && joint.node === tree.parentOf(node))?.child ??
       joints.find((joint) => joint.node && tree.parentOf(joint.node) === node)?.parent ??
@@ -157,7 +157,7 @@ function inertialOf(entry: Json | undefined): Inertial | undefined {
 
 export const isCollider = (format: Format, node: Node): boolean => format.entryOf(node, 'collider') === true;
 
-/** Those of this robot, and not of another that it carries. */
+/** The collider nodes of this robot, and not of another that it carries. */
 export function collidersOf(format: Format, node: Node): Node[] {
   return format
     .childrenOf(node)

@@ -7,12 +7,12 @@ import type { ArticulationSettings } from '../model/components';
 import type { RobotJoint } from '../model/table';
 import type { LinkTree } from './link-tree';
 
-/** More would overflow the solver's floats. */
-const STRONGEST = 1e15;
-const FARTHEST = 1e7;
-/** PhysX needs a limit to be open. */
-const SLIVER = 1e-5;
-/** Within this of a limit, the limit may be pushing. */
+/** A larger gain or force would overflow the solver's floats. */
+const MAX_FORCE = 1e15;
+const MAX_VALUE = 1e7;
+/** PhysX needs the upper limit to be above the lower one. */
+const MIN_RANGE = 1e-5;
+/** Within this distance of a limit, the solver may be applying the limit's force. */
 const NEAR_LIMIT = 1e-3;
 /** In rad/s or m/s, for a joint with no limit of its own. PhysX's default is 100. */
 const MAX_SPEED = 1e4;
@@ -29,7 +29,7 @@ const CREEP_SPEED = 1e-6;
 export class ArticulatedJoint {
   readonly name: string;
   readonly axis: PhysX.PxArticulationAxisEnum;
-  /** PhysX's units in one of ours. */
+  /** Converts the joint's values to PhysX's: 1 for a hinge, and the robot's scale for a slider. */
   readonly unit: number;
   target: number;
   /** It mimics another joint, or another mimics it. */
@@ -40,7 +40,7 @@ export class ArticulatedJoint {
   private readonly maxEffort: number;
   private readonly maxSpeed: number;
   private ownInertia: number | undefined;
-  /** For the last substep, with the speed at its start. */
+  /** What the drive applied in the last substep, with the speed at its start. */
   private applied = { force: 0, armature: 0, velocity: 0 };
   private readonly start: number;
   private readonly joint: PhysX.PxArticulationJointReducedCoordinate;
@@ -69,8 +69,11 @@ export class ArticulatedJoint {
     joint.setJointType(isHinge ? types.eREVOLUTE + 1 : types.ePRISMATIC);
     joint.setMotion(axis, rule.limit ? motions.eLIMITED : motions.eFREE);
     if (rule.limit) {
-      const [low, high] = rule.limit.map((bound) => clamp(bound * this.unit, -FARTHEST, FARTHEST)) as [number, number];
-      engine.lend(new px.PxArticulationLimit(low, Math.max(high, low + SLIVER)), (limit) =>
+      const [low, high] = rule.limit.map((bound) => clamp(bound * this.unit, -MAX_VALUE, MAX_VALUE)) as [
+        number,
+        number,
+      ];
+      engine.lend(new px.PxArticulationLimit(low, Math.max(high, low + MIN_RANGE)), (limit) =>
         joint.setLimitParams(axis, limit),
       );
     }
@@ -78,12 +81,12 @@ export class ArticulatedJoint {
     // PhysX's own friction grows with the joint's whole load, and a URDF's is constant.
     joint.setFrictionCoefficient(0);
     if (rule.friction) {
-      const [force, type] = [Math.min(rule.friction, STRONGEST), px.PxArticulationDriveTypeEnum.eFORCE];
+      const [force, type] = [Math.min(rule.friction, MAX_FORCE), px.PxArticulationDriveTypeEnum.eFORCE];
       engine.lend(new px.PxArticulationDrive(0, force / CREEP_SPEED, force, type), (brake) =>
         joint.setDriveParams(axis, brake),
       );
     }
-    this.maxEffort = clamp(Math.min(settings.maxforce, rule.effort ?? Infinity), 0, STRONGEST);
+    this.maxEffort = clamp(Math.min(settings.maxforce, rule.effort ?? Infinity), 0, MAX_FORCE);
     this.storeGains(settings.stiffness, settings.damping);
     this.target = this.setpoint = this.start = rule.value;
     joint.setJointPosition(axis, rule.value * this.unit);
@@ -120,15 +123,15 @@ export class ArticulatedJoint {
     this.isPassive = false;
   }
 
-  /** It acts through the stiffness. */
+  /** The stiffness pulls the joint to this position. */
   setTarget(target: number): void {
-    this.target = clamp(target, -FARTHEST, FARTHEST);
+    this.target = clamp(target, -MAX_VALUE, MAX_VALUE);
     this.isPassive = false;
   }
 
-  /** It acts through the damping. */
+  /** The damping pulls the joint to this speed. */
   setVelocity(velocity: number): void {
-    this.targetVelocity = clamp(velocity, -FARTHEST, FARTHEST);
+    this.targetVelocity = clamp(velocity, -MAX_VALUE, MAX_VALUE);
     this.isPassive = false;
   }
 
@@ -169,7 +172,7 @@ export class ArticulatedJoint {
     return Boolean(this.isTied || friction || isAtEnd || isAtFullSpeed);
   }
 
-  /** A lower bound, from its own body alone. */
+  /** A lower bound on the inertia about the joint, from its own body alone. */
   private leastInertia(): number {
     const { link, rule } = this;
     if (rule.type !== 'revolute') return link.getMass();
@@ -178,6 +181,6 @@ export class ArticulatedJoint {
   }
 
   private storeGains(stiffness: number, damping: number): void {
-    Object.assign(this.gains, { stiffness: clamp(stiffness, 0, STRONGEST), damping: clamp(damping, 0, STRONGEST) });
+    Object.assign(this.gains, { stiffness: clamp(stiffness, 0, MAX_FORCE), damping: clamp(damping, 0, MAX_FORCE) });
   }
 }

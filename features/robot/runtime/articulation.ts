@@ -17,10 +17,13 @@ export class Articulation {
   /** The node of the body that stands for the whole robot. */
   readonly baseNode: Actor;
   private readonly limbs: Limb[];
-  /** The limbs whose nodes no single joint value places, each with where its node is in its body. Parents come first. */
+  /**
+   * The limbs that are placed by their body's pose and not by a joint value, with their nodes' offsets. Parents come
+   * first.
+   */
   private readonly loose: { limb: Limb; inBody: Matrix4 }[];
   private readonly hasFixedBase: boolean;
-  /** The robot's root, as its base sees it. */
+  /** The matrix of the robot's root in its base body's frame. */
   private readonly rootInBase: Matrix4;
   private readonly rootWorld: Matrix4;
   private hasWarnedOfWheel = false;
@@ -38,7 +41,7 @@ export class Articulation {
     const freed = limbs.filter((limb) => rules.some(({ node, freedom }) => freedom && node === limb.node));
     // An empty link above a floating or planar joint stands for the world.
     const isWorld =
-      !base.lumps.length && freed[0] !== undefined && freed[0] === limbs.slice(1).find(({ node }) => node);
+      !base.massParts.length && freed[0] !== undefined && freed[0] === limbs.slice(1).find(({ node }) => node);
     this.hasFixedBase = settings.fixedbase || isWorld;
     this.baseNode = isWorld ? freed[0]!.node! : root;
 
@@ -71,7 +74,7 @@ export class Articulation {
     return actor && (this.limbs.find(({ node }) => node === actor)?.link ?? this.bodyOf(this.play.parentOf(actor)));
   }
 
-  /** By joint, with nothing for one that keeps its target. A mimic joint's follows from its leader's. */
+  /** One target for each joint. `undefined` keeps the old one, and a mimic joint's follows from its leader's. */
   setTargets(targets: readonly (number | undefined)[]): void {
     const { joints } = this;
     const wanted = joints.map(({ target }, i) => targets[i] ?? target);
@@ -90,13 +93,13 @@ export class Articulation {
       this.setVelocity(other, velocity * other.rule.mimic!.multiplier, depth + 1);
   }
 
-  /** Mimic joints take them too, or theirs would hold the leader back. */
+  /** Sets the gains of the joint and of those that mimic it, which would otherwise hold it back. */
   setGains(joint: ArticulatedJoint, stiffness: number, damping: number, depth = 0): void {
     joint.setGains(stiffness, damping);
     for (const other of this.followersOf(joint, depth)) this.setGains(other, stiffness, damping, depth + 1);
   }
 
-  /** @param depth Ends a ring of mimics. */
+  /** @param depth Stops the recursion if mimic joints form a cycle. */
   private followersOf({ name }: ArticulatedJoint, depth: number): ArticulatedJoint[] {
     return depth < this.joints.length ? this.joints.filter(({ rule }) => rule.mimic?.joint === name) : [];
   }

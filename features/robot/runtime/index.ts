@@ -58,7 +58,7 @@ export class RobotSystem implements System {
   }
 
   async prepare(sources: readonly string[], files: ReadonlyMap<string, Uint8Array>): Promise<void> {
-    if (sources.some((text) => text.includes('URDFLoader'))) await (await this.read()).library.foresee(sources, files);
+    if (sources.some((text) => text.includes('URDFLoader'))) await (await this.read()).library.prefetch(sources, files);
   }
 
   adopt(robot: PlayedRobot): PlayedRobot {
@@ -124,7 +124,7 @@ export class RobotSystem implements System {
     return new PlayedRobot(play, model, shown);
   }
 
-  /** The document has the reference, and none of the links. */
+  /** Builds a robot of which the document has only the `urdf` reference, and no links. */
   private async fromFile(root: NodeActor, description: RobotDescription): Promise<PlayedRobot> {
     const { library, spawnRobot } = await this.read();
     const content = await library.contentFor(root, description);

@@ -15,7 +15,7 @@ import type { RobotJoint, RobotLink } from '../model/table';
 import { ArticulatedJoint } from './articulated-joint';
 import type { LinkShapes } from './link-shapes';
 import { LinkTree } from './link-tree';
-import { lumpsOfLink, setMass, type Lump } from './mass';
+import { massPartsOfLink, setMass, type MassPart } from './mass';
 import type { PlayedRobot } from './played-robot';
 import { tireOf } from './tires';
 
@@ -24,14 +24,14 @@ const X = new Vector3(1, 0, 0);
 export interface Limb {
   tree: LinkTree;
   link: PhysX.PxArticulationLink;
-  /** The base of a tree has neither. */
+  /** The base of a tree has no `parent` and no `joint`. */
   parent?: Limb;
   joint?: ArticulatedJoint;
-  /** The node that is its frame. One that only parts two of a planar joint's freedoms has none. */
+  /** The node that is its frame. The intermediate bodies of a planar joint have none. */
   node?: Actor;
   /** From the world to the body, as it was built. */
   inverse: Matrix4;
-  lumps: Lump[];
+  massParts: MassPart[];
 }
 
 export interface RobotParts {
@@ -57,7 +57,7 @@ export class LimbBuilder {
     this.addBelow(robot.model.root, base);
     const parents = new Set(this.limbs.map(({ parent }) => parent));
     for (const limb of this.limbs)
-      setMass(physics.engine, limb.link, limb.lumps, parents.has(limb) && Boolean(limb.joint));
+      setMass(physics.engine, limb.link, limb.massParts, parents.has(limb) && Boolean(limb.joint));
   }
 
   private addBelow(actor: Actor, limb: Limb): void {
@@ -74,7 +74,7 @@ export class LimbBuilder {
     const [position, quaternion] = splitPose(worldMatrixOf(frame.object));
     const tree = parent?.tree ?? new LinkTree(this.physics.engine, this.settings);
     const link = tree.addLink(parent?.link, position, quaternion);
-    this.limbs.push({ tree, link, parent, inverse: rigidMatrixOf({ position, quaternion }).invert(), lumps: [] });
+    this.limbs.push({ tree, link, parent, inverse: rigidMatrixOf({ position, quaternion }).invert(), massParts: [] });
     return this.limbs.at(-1)!;
   }
 
@@ -107,7 +107,7 @@ export class LimbBuilder {
     return limb;
   }
 
-  /** Joints, rays, touches and sensors then find the body from the node, and know it as the robot. */
+  /** Registers the limb as the node's body, so that joints, rays, touches and sensors find it and report the robot. */
   private claim(node: Actor, limb: Limb): Limb {
     this.physics.solids.add(limb.link, node, this.robot.model.root);
     return Object.assign(limb, { node });
@@ -127,7 +127,7 @@ export class LimbBuilder {
     });
     // The box in place of a missing mesh says nothing of where the mass is.
     const weighed = inertial && shapes.some(({ isStandIn }) => isStandIn) ? [] : colliders;
-    limb.lumps.push(...lumpsOfLink(engine, weighed, inertial, inBody, this.settings.density));
+    limb.massParts.push(...massPartsOfLink(engine, weighed, inertial, inBody, this.settings.density));
 
     const surface = [node, this.robot.model.root].find(({ entries }) => physicsComponent.isOn(entries)) ?? node;
     const { friction, restitution } = physicsComponent.read(surface.entries);
@@ -135,7 +135,7 @@ export class LimbBuilder {
   }
 }
 
-/** Two slides across its axis, and a turn about it. About Z, the slides are X and Y. */
+/** Splits a planar joint into two sliders across its axis and a hinge about it. About Z, the sliders are X and Y. */
 function planarFreedoms(joint: RobotJoint<Actor>): RobotJoint<Actor>[] {
   const { name, axis, parent, child, rest, damping, friction } = joint;
   const turn = new Quaternion().setFromUnitVectors(new Vector3(0, 0, 1), new Vector3(...axis));

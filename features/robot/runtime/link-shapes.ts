@@ -7,7 +7,7 @@ import type { Robot } from '../model/table';
 
 /** In the link's own frame. */
 export interface LinkShape extends Part {
-  /** The box in place of a missing mesh says nothing of where the mass is. */
+  /** Whether the link has a placeholder box for a missing mesh. */
   isStandIn?: boolean;
 }
 

@@ -44,7 +44,7 @@ export class LinkTree {
     return link;
   }
 
-  /** Puts it into the world, once it has all its links. */
+  /** Adds the articulation to the scene. Call it once all its links exist. */
   start(joints: readonly Driven[], hasFixedBase: boolean): void {
     const { engine, articulation } = this;
     const { px, substeps } = engine;
@@ -62,7 +62,7 @@ export class LinkTree {
     });
   }
 
-  /** What a link's joint carried: the force at 0, and the torque at 4. */
+  /** The load on a link's joint in the last substep: the force at index 0, and the torque at 4. */
   wrenchOn(link: PhysX.PxArticulationLink): Float32Array {
     if (!this.hasLoads) this.articulation.copyInternalStateToCache(this.cache, this.loadsFlag);
     this.hasLoads = true;

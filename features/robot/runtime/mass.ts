@@ -8,91 +8,100 @@ import { rigidMatrixOf } from '../../../core/runtime/physics/poses';
 import { matrixOfPose } from '../model/kinematics';
 import type { Inertial } from '../model/table';
 
-/** PhysX cannot move nothing. A frame between two joints needs less, because it carries the links below it. */
+/**
+ * In kg. PhysX needs every link to have mass. A frame between two joints needs less, because it carries the links below
+ * it.
+ */
 const MIN_MASS = { alone: 1e-3, between: 1e-5 };
 /** In m². A moment is at least the mass times this. */
 const MIN_GYRATION_SQUARED = 1e-6;
 
-/** In the body's axes. The tensor is about `centre`, for one kilogram. */
-export interface Lump {
+/** The mass properties of one part of a body, in the body's axes. The inertia tensor is about `center`, per kilogram. */
+export interface MassPart {
   mass: number;
-  centre: Vector3;
+  center: Vector3;
   tensor: Matrix3;
 }
 
-function placed({ mass, centre, tensor }: Lump, matrix: Matrix4): Lump {
+function placed({ mass, center, tensor }: MassPart, matrix: Matrix4): MassPart {
   const axes = new Matrix3().setFromMatrix4(matrix);
   const turned = axes.clone().multiply(tensor).multiply(axes.transpose());
-  return { mass, centre: centre.clone().applyMatrix4(matrix), tensor: turned };
+  return { mass, center: center.clone().applyMatrix4(matrix), tensor: turned };
 }
 
-/** Its mass is its volume. */
-function lumpOfCollider({ px }: Engine, { geometry, position, quaternion }: Collider): Lump {
+/** At a density of 1, so that its mass is its volume. */
+function massOfCollider({ px }: Engine, { geometry, position, quaternion }: Collider): MassPart {
   const properties = new px.PxMassProperties(geometry);
   const { mass, inertiaTensor } = properties;
   const columns = (['column0', 'column1', 'column2'] as const).flatMap((key) =>
     new Vector3().copy(inertiaTensor[key]).toArray(),
   );
-  const lump = {
+  const part = {
     mass,
-    centre: new Vector3().copy(properties.centerOfMass),
+    center: new Vector3().copy(properties.centerOfMass),
     tensor: new Matrix3().fromArray(columns).multiplyScalar(1 / mass),
   };
   px.destroy(properties);
-  return placed(lump, rigidMatrixOf({ position, quaternion }));
+  return placed(part, rigidMatrixOf({ position, quaternion }));
 }
 
-function lumpOfInertial({ mass, origin, moments, products = [0, 0, 0] }: Inertial, matrix: Matrix4): Lump {
+function massOfInertial({ mass, origin, moments, products = [0, 0, 0] }: Inertial, matrix: Matrix4): MassPart {
   const [[xx, yy, zz], [xy, xz, yz]] = [moments.map((moment) => Math.max(moment, 0)) as Vec3, products];
   const tensor = new Matrix3(xx, xy, xz, xy, yy, yz, xz, yz, zz).multiplyScalar(1 / mass);
-  return placed({ mass, centre: new Vector3(), tensor }, matrix.clone().multiply(matrixOfPose(origin)));
+  return placed({ mass, center: new Vector3(), tensor }, matrix.clone().multiply(matrixOfPose(origin)));
 }
 
 /**
- * As `<inertial>` gives them. What that leaves out follows from the colliders.
+ * A link's mass properties from its `<inertial>`. What that leaves out is computed from the colliders.
  * @param matrix Where the link is in its body.
- * @param density For a link with no mass.
+ * @param density In kg/m³, for a link with no mass.
  */
-export function lumpsOfLink(
+export function massPartsOfLink(
   engine: Engine,
   colliders: readonly Collider[],
   inertial: Inertial | undefined,
   matrix: Matrix4,
   density: number,
-): Lump[] {
+): MassPart[] {
   const hasMoments = inertial?.moments.some((moment) => moment > 0);
-  const lumps = hasMoments ? [] : colliders.map((each) => lumpOfCollider(engine, each)).filter(({ mass }) => mass > 0);
-  if (!inertial) return lumps.map((lump) => ({ ...lump, mass: lump.mass * Math.max(density, 0) }));
-  const stated = lumpOfInertial(inertial, matrix);
-  if (!lumps.length) return [stated];
-  const hasCentre = inertial.origin.slice(0, 3).some(Boolean);
-  const shift = hasCentre ? stated.centre.sub(centreOf(lumps)) : new Vector3();
-  const volume = massOf(lumps);
-  return lumps.map((lump) => ({ ...lump, mass: (lump.mass * inertial.mass) / volume, centre: lump.centre.add(shift) }));
+  const massParts = hasMoments
+    ? []
+    : colliders.map((each) => massOfCollider(engine, each)).filter(({ mass }) => mass > 0);
+  if (!inertial) return massParts.map((part) => ({ ...part, mass: part.mass * Math.max(density, 0) }));
+  const stated = massOfInertial(inertial, matrix);
+  if (!massParts.length) return [stated];
+  const hasCenter = inertial.origin.slice(0, 3).some(Boolean);
+  const shift = hasCenter ? stated.center.sub(centerOf(massParts)) : new Vector3();
+  const volume = massOf(massParts);
+  return massParts.map((part) => ({
+    ...part,
+    mass: (part.mass * inertial.mass) / volume,
+    center: part.center.add(shift),
+  }));
 }
 
-const massOf = (lumps: readonly Lump[]): number => lumps.reduce((sum, { mass }) => sum + mass, 0);
+const massOf = (massParts: readonly MassPart[]): number => massParts.reduce((sum, { mass }) => sum + mass, 0);
 
-function centreOf(lumps: readonly Lump[]): Vector3 {
-  const total = massOf(lumps) || 1;
-  return lumps.reduce((sum, { centre, mass }) => sum.addScaledVector(centre, mass / total), new Vector3());
+function centerOf(massParts: readonly MassPart[]): Vector3 {
+  const total = massOf(massParts) || 1;
+  return massParts.reduce((sum, { center, mass }) => sum.addScaledVector(center, mass / total), new Vector3());
 }
 
 export function setMass(
   engine: Engine,
   body: PhysX.PxRigidBody,
-  lumps: readonly Lump[],
+  massParts: readonly MassPart[],
   isBetweenJoints: boolean,
 ): void {
-  const mass = Math.max(massOf(lumps) || (isBetweenJoints ? 0 : MIN_MASS.alone), MIN_MASS.between);
-  const centre = centreOf(lumps);
+  const mass = Math.max(massOf(massParts) || (isBetweenJoints ? 0 : MIN_MASS.alone), MIN_MASS.between);
+  const center = centerOf(massParts);
   const total = new Array<number>(9).fill(0);
-  for (const lump of lumps) {
-    const away = lump.centre.clone().sub(centre);
-    lump.tensor.elements.forEach((own, at) => {
+  for (const part of massParts) {
+    const away = part.center.clone().sub(center);
+    part.tensor.elements.forEach((own, at) => {
       const [row, column] = [at % 3, Math.floor(at / 3)];
       const shift = (row === column ? away.lengthSq() : 0) - away.getComponent(row) * away.getComponent(column);
-      total[at]! += lump.mass * (own + shift);
+      total[at]! += part.mass * (own + shift);
     });
   }
   const { px } = engine;
@@ -101,7 +110,7 @@ export function setMass(
   const moments = new Vector3().copy(engine.staticsOf(px.PxMassProperties).getMassSpaceInertia(tensor, axes));
   body.setMass(mass);
   body.setMassSpaceInertiaTensor(engine.vector(moments.clampScalar(mass * MIN_GYRATION_SQUARED, Infinity)));
-  body.setCMassLocalPose(engine.pose(centre, axes));
+  body.setCMassLocalPose(engine.pose(center, axes));
   px.destroy(tensor);
   px.destroy(axes);
 }

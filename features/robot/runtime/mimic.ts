@@ -3,8 +3,11 @@ import type PhysX from 'physx-js-webidl';
 import type { Limb } from './limbs';
 
 const [STIFFNESS, DAMPING] = [1e6, 1e3];
-/** The solver leaves a tendon some give. Each substep takes up this share of it, and forgets a little so as not to wind up. */
-const [TAKE_UP, KEPT] = [0.25, 0.995];
+/**
+ * The solver leaves a tendon some error. A leaky integrator corrects it: each substep adds this share of the error, and
+ * keeps this share of the sum.
+ */
+const [INTEGRAL_GAIN, INTEGRAL_DECAY] = [0.25, 0.995];
 
 const chainTo = (limb: Limb): Limb[] => (limb.parent ? [...chainTo(limb.parent), limb] : [limb]);
 
@@ -20,19 +23,24 @@ export function tie(follower: Limb, leader: Limb): () => void {
     [follower, 1 / follower.joint!.unit],
     [leader, -multiplier / leader.joint!.unit],
   ]);
-  // It has to pass through every link from one that is above both joints.
+  // A tendon has to pass through every link from a common ancestor of both joints.
   const [first, second] = [chainTo(follower), chainTo(leader)];
   const top = chainTo(follower.parent!).findLast((limb) => limb !== leader && second.includes(limb))!;
   const none = null as unknown as PhysX.PxArticulationTendonJoint;
-  const knots = new Map([[top, tendon.createTendonJoint(none, follower.joint!.axis, 0, 0, top.link)]]);
+  const tendonJoints = new Map([[top, tendon.createTendonJoint(none, follower.joint!.axis, 0, 0, top.link)]]);
   for (const limb of [first, second].flatMap((chain) => chain.slice(chain.indexOf(top) + 1))) {
     const weight = weights.get(limb) ?? 0;
-    if (!knots.has(limb))
-      knots.set(limb, tendon.createTendonJoint(knots.get(limb.parent!)!, limb.joint!.axis, weight, weight, limb.link));
+    if (!tendonJoints.has(limb))
+      tendonJoints.set(
+        limb,
+        tendon.createTendonJoint(tendonJoints.get(limb.parent!)!, limb.joint!.axis, weight, weight, limb.link),
+      );
   }
-  let slack = 0;
+  let correction = 0;
   return () => {
-    slack = KEPT * slack + TAKE_UP * (follower.joint!.position() - multiplier * leader.joint!.position() - offset);
-    tendon.setOffset(slack);
+    correction =
+      INTEGRAL_DECAY * correction +
+      INTEGRAL_GAIN * (follower.joint!.position() - multiplier * leader.joint!.position() - offset);
+    tendon.setOffset(correction);
   };
 }

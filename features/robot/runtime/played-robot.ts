@@ -29,13 +29,13 @@ export class PlayedRobot {
     return this.joints.map(({ value }) => value);
   }
 
-  /** Within the limits, and with mimic joints following. */
+  /** Poses the joints within their limits, with mimic joints following their leaders. */
   pose(wanted: readonly number[]): void {
     for (const [i, value] of settledValues(this.joints, wanted).entries())
       if (value !== this.joints[i]!.value) this.show(this.joints[i]!, value);
   }
 
-  /** @param isStep The view then blends from the last value. */
+  /** @param isStep Whether a physics step moved it. The view then interpolates from the last value. */
   show(joint: RobotJoint<Actor>, value: number, isStep = false): void {
     joint.value = value;
     if (joint.node) placeActor(this.play, joint.node, posedMatrix(joint, value), isStep);
@@ -56,7 +56,7 @@ export class PlayedRobot {
   }
 }
 
-/** It keeps its scale. */
+/** Gives an actor the position and rotation of `local`, and keeps its scale. */
 export function placeActor(play: PlayContext, actor: Actor, local: Matrix4, isStep: boolean): void {
   const { object } = actor;
   actor.previous = isStep ? (actor.previous ?? { position: new Vector3(), quaternion: new Quaternion() }) : undefined;

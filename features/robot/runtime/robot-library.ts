@@ -12,19 +12,19 @@ import { meshLoader, type MeshResult } from '../model/meshes';
 import { descriptionOf } from '../model/read-description';
 import { filenameOf, RobotContent } from '../model/robot-content';
 import { isRobotFile, type Arguments } from '../model/urdf/arguments';
-import { NotShelved, withShelved, xacroFilesOf, type TextFile, type XacroFiles } from '../model/urdf/file-cache';
+import { NotCached, withFetching, xacroFilesOf, type TextFile, type XacroFiles } from '../model/urdf/file-cache';
 import { RobotFiles } from '../model/urdf/robot-files';
 
 export { collisionShapesIn, spawnRobot } from './spawning';
 
 const MAX_LOOSE_MESHES = 200;
-const UNFORESEEN = 'was not read before Play started. Spell out the path and the arguments in the script.';
+const NOT_PREFETCHED = 'was not read before Play started. Spell out the path and the arguments in the script.';
 const DICTIONARY = /\{\s*["'][^{}]*\}/g;
 const PAIR = /["']([^"']+)["']\s*:\s*(?:["']([^"']*)["']|([\w.+-]+))/g;
 
 export class RobotLibrary {
   private readonly files: RobotFiles;
-  private readonly shelves: XacroFiles;
+  private readonly caches: XacroFiles;
   private readonly loadMesh: ReturnType<typeof meshLoader>;
   /** By the name that a URDF gives, joined to that URDF's folder. */
   private readonly meshes = new Map<string, MeshResult>();
@@ -32,7 +32,7 @@ export class RobotLibrary {
   constructor(private readonly play: PlayContext) {
     const { assets } = play.services;
     this.files = new RobotFiles(assets);
-    this.shelves = xacroFilesOf(this.files);
+    this.caches = xacroFilesOf(this.files);
     this.loadMesh = meshLoader(this.files, (path) => {
       play.services.post({ type: 'progress', text: `Reading ${path}` });
       return modelConverter(assets)?.(path) ?? Promise.reject(new UserError(`${path} cannot be read here.`));
@@ -56,7 +56,7 @@ export class RobotLibrary {
    * A script cannot wait for the disk, so each robot file that it names is read first, once with no arguments and once
    * with each dictionary that the script spells out.
    */
-  async foresee(sources: readonly string[], named: ReadonlyMap<string, Uint8Array>): Promise<void> {
+  async prefetch(sources: readonly string[], named: ReadonlyMap<string, Uint8Array>): Promise<void> {
     const dictionaries = sources
       .filter((text) => text.includes('set_args'))
       .flatMap((text) => text.match(DICTIONARY) ?? []);
@@ -65,8 +65,8 @@ export class RobotLibrary {
     for (const [path, bytes] of [...named].filter(([link]) => isRobotFile(link))) {
       for (const given of [{}, ...dictionaries.map(argumentsIn)]) {
         // What is wrong with it is reported if the script loads it.
-        const read = () => describeRobot({ path, text: textOf(bytes) }, given, this.shelves);
-        const description = await withShelved(read).catch(() => undefined);
+        const read = () => describeRobot({ path, text: textOf(bytes) }, given, this.caches);
+        const description = await withFetching(read).catch(() => undefined);
         if (description) await this.fetchMeshes(description, path);
       }
     }
@@ -76,12 +76,12 @@ export class RobotLibrary {
       this.meshes.set(normalPath(link), await this.loadMesh(link, ''));
   }
 
-  /** Without waiting, so from what was foreseen. */
+  /** Builds a robot synchronously, from the files that `prefetch` has cached. */
   read(file: TextFile, given: Arguments) {
     try {
-      return this.build(describeRobot(file, given, this.shelves), file.path);
+      return this.build(describeRobot(file, given, this.caches), file.path);
     } catch (error) {
-      throw error instanceof NotShelved ? new UserError(`${error.link} ${UNFORESEEN}`) : error;
+      throw error instanceof NotCached ? new UserError(`${error.link} ${NOT_PREFETCHED}`) : error;
     }
   }
 
@@ -96,7 +96,7 @@ export class RobotLibrary {
   private build(description: RobotDescription, path: string) {
     const warnings = new Set(description.warnings);
     const mesh = (name: string): MeshResult => {
-      const found = this.meshes.get(keyOf(name, path)) ?? { fault: `${name} was not found, or ${UNFORESEEN}` };
+      const found = this.meshes.get(keyOf(name, path)) ?? { fault: `${name} was not found, or ${NOT_PREFETCHED}` };
       if ('fault' in found) warnings.add(`${found.fault} A box stands in for it.`);
       return found;
     };

@@ -6,8 +6,11 @@ import type { Part } from '../../../core/runtime/physics/parts';
 import { QUARTER_TURN } from '../../../core/runtime/physics/poses';
 import type { JointRule } from '../model/table';
 
-const [THINNEST, TOLERANCE] = [1e-4, 1e-3];
-/** Of the edges, as a share of the radius. With sharp ones PhysX finds wild contacts, and throws the robot away. */
+const [MIN_SIZE, TOLERANCE] = [1e-4, 1e-3];
+/**
+ * The largest rounding of a tire's edges, as a share of its radius. With sharp edges PhysX finds wild contacts, and
+ * throws the robot.
+ */
 const MAX_ROUNDING = 0.25;
 
 /**
@@ -26,7 +29,7 @@ export function tireOf(engine: Engine, { geometry, matrix }: Part, joint: JointR
     .cross(new Vector3(...joint.axis))
     .length();
   const isRound = radiusTop === radiusBottom && Math.abs(x - z) < TOLERANCE * x;
-  if (!isRound || tilt > 10 * TOLERANCE || Math.min(radiusTop * x, height * y) < THINNEST) return undefined;
+  if (!isRound || tilt > 10 * TOLERANCE || Math.min(radiusTop * x, height * y) < MIN_SIZE) return undefined;
   const { px } = engine;
   const [width, radius] = [height * y, radiusTop * x];
   const rounding = Math.min(0.495 * width, MAX_ROUNDING * radius);

@@ -11,7 +11,7 @@ const RAMP = Uint8Array.from({ length: 4 * STEPS }, (_, at) => {
   return from + (to - from) * (along % 1);
 });
 
-/** Four bytes for each range. One with no return is transparent. */
+/** An RGBA color for each range. A ray with no return is transparent. */
 export function colorsOf(ranges: Float32Array, { nearest, farthest }: Trace): Uint32Array<ArrayBuffer> {
   const [ramp, colors] = [new Uint32Array(RAMP.buffer), new Uint32Array(ranges.length)];
   const scale = (STEPS - 1) / (farthest - nearest || 1);

@@ -8,7 +8,7 @@ export const SECONDS_SHOWN = 10;
 const MIN_SAMPLES = 20;
 const REFRESH_MILLISECONDS = 100;
 
-/** One sensor's last seconds, and its newest scan. */
+/** One sensor's samples of the last `SECONDS_SHOWN`, and its newest scan. */
 export interface Trace extends SensorFeed {
   /** The shortest and the longest range so far, which are the ends of the scale of colors. */
   nearest: number;

@@ -104,7 +104,7 @@ export const sensor = defineComponent({
 const hasOwnLens = ({ node, entries }: ComponentContext): boolean =>
   node.value.type === 'PerspectiveCamera' && hasImage(sensor.read(entries));
 
-/** As they are used: within their ranges, and with the lens of a camera that carries the sensor. */
+/** The settings as Play uses them: clamped to their ranges, and with the lens of a camera that carries the sensor. */
 export function sensorSettingsOf(context: ComponentContext): SensorSettings {
   const settings = sensor.read(context.entries);
   const { fov, near, far } = context.node.value;
@@ -113,7 +113,7 @@ export function sensorSettingsOf(context: ComponentContext): SensorSettings {
   return withinRanges(FIELDS, settings);
 }
 
-/** Nothing where the document has no table of them. */
+/** The names of a robot's moving joints. Nothing if the document has no joint table. */
 function jointNamesOf(format: Format, robot: Node | undefined): string[] | undefined {
   const model = robot && robotOf(format, robot);
   return model && movingJoints(model).map(({ name }) => name);
@@ -157,7 +157,7 @@ export function unreachableRate({ rate }: SensorSettings): string | undefined {
   return `Its rate is ${rate} Hz, but it samples at ${most} Hz, once in each physics step. Set Rate to ${most} or less.`;
 }
 
-/** Why not, and what to do about it, as far as the document shows. */
+/** Why the sensor can measure nothing, and the remedy, as far as the document shows. */
 export function nothingToMeasure(context: ComponentContext): string | undefined {
   const { format, node } = context;
   const settings = sensorSettingsOf(context);

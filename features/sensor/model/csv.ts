@@ -1,7 +1,7 @@
 // The files of a recording, with threepp's names and columns.
 import type { SensorType } from './component';
 
-const LONGEST_LABEL = 180;
+const MAX_LABEL_LENGTH = 180;
 const SCAN = ['t', 'points', 'centroid_x', 'centroid_y', 'centroid_z', 'range_min', 'range_max'];
 
 /** What a sample of each type holds. */
@@ -27,9 +27,12 @@ const plain = (text: string): string =>
     '',
   );
 
-/** @param taken Gains the result. Real files repeat their uuids, and many disks ignore case. */
+/**
+ * @param taken The stems in use, to which the result is added. Real files repeat their uuids, and many disks ignore
+ * case.
+ */
 export function stemOf(label: string, uuid: string, taken: Set<string>): string {
-  const wanted = `${plain(label).slice(0, LONGEST_LABEL)}_${plain(uuid.slice(0, 8))}`;
+  const wanted = `${plain(label).slice(0, MAX_LABEL_LENGTH)}_${plain(uuid.slice(0, 8))}`;
   let stem = wanted;
   for (let n = 2; taken.has(stem.toLowerCase()); n++) stem = `${wanted}_${n}`;
   taken.add(stem.toLowerCase()).add(`${stem}_cloud`.toLowerCase());

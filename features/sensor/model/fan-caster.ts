@@ -6,7 +6,10 @@ const BUCKETS_IN_A_QUARTER = 2048;
 const HALF_TURN = 2 * BUCKETS_IN_A_QUARTER;
 const TURN = 2 * HALF_TURN;
 
-/** Grows with the azimuth, from 0 to `TURN`, and is `HALF_TURN` apart for opposite directions. It needs no arctangent. */
+/**
+ * A pseudo-angle, which needs no arctangent. It grows with the azimuth from 0 to `TURN`, and opposite directions are
+ * `HALF_TURN` apart.
+ */
 function bucketOf(x: number, z: number): number {
   const forward = z / (Math.abs(x) + Math.abs(z));
   return ((x <= 0 ? 1 - forward : 3 + forward) * BUCKETS_IN_A_QUARTER) | 0;
@@ -22,7 +25,7 @@ export class FanCaster {
   private readonly columnsBefore = new Int32Array(TURN + 2);
   private points = new Float64Array();
   private buckets = new Int32Array();
-  /** Of the triangle in hand, the normals of the three planes through the origin and an edge. They point inwards. */
+  /** The inward normals of the three planes through the origin and an edge of the current triangle. */
   private readonly planes = new Float64Array(9);
 
   /** @param ranges One for each ray. A hit between `near` and what is there replaces it. */
@@ -45,7 +48,7 @@ export class FanCaster {
     return column * this.columnStride + row * this.rowStride;
   }
 
-  /** Takes the corners for the next calls of `cast`. @param m From their frame to the fan's. */
+  /** Transforms a mesh's vertices for the next calls of `cast`. @param m From their frame to the fan's. */
   place(corners: ArrayLike<number>, m: ArrayLike<number>): void {
     if (this.points.length < corners.length)
       [this.points, this.buckets] = [new Float64Array(corners.length), new Int32Array(Math.ceil(corners.length / 3))];

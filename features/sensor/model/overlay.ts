@@ -11,8 +11,8 @@ const RANGE_COLOR = 0x5fd7c0;
 const AXIS_COLORS = [0xff5a5a, 0x6fd66f, 0x5aa9ff];
 const AXIS_PIXELS = 40;
 const SPOKES = 8;
-/** A camera's far plane may be kilometers away. */
-const FARTHEST = 200;
+/** The overlay ends at this many meters, since a camera's far plane may be kilometers away. */
+const MAX_DRAWN_RANGE = 200;
 
 /** The space that a lidar or a depth sensor sees, or the axes that an IMU measures along. */
 export function drawSensor(pen: Pen, { object, pixel }: OverlayContext, settings: SensorSettings, mount: Mount): void {
@@ -21,7 +21,7 @@ export function drawSensor(pen: Pen, { object, pixel }: OverlayContext, settings
   turn.multiply(new Quaternion(...MOUNTS[mount].turn));
   const along = (x: number, y: number, z: number): Vector3 => new Vector3(x, y, z).normalize().applyQuaternion(turn);
   const at = (direction: Vector3, range: number): Vector3 => origin.clone().addScaledVector(direction, range);
-  const [near, far] = [settings.near, Math.min(settings.far, FARTHEST)];
+  const [near, far] = [settings.near, Math.min(settings.far, MAX_DRAWN_RANGE)];
   const axes = [along(1, 0, 0), along(0, 1, 0), along(0, 0, 1)];
   /** Arcs between neighbors at both ranges, and a line from one range to the other at each. */
   const outline = (directions: Vector3[]): void =>

@@ -14,7 +14,7 @@ export interface Fan {
   /** The columns turn from -X through -Z to +X, within one turn that starts and ends at +Z. */
   xs: Float64Array;
   zs: Float64Array;
-  /** Rising. */
+  /** In ascending order. */
   ys: Float64Array;
   /** Turns the fan within the sensor, as a quaternion. */
   turn: readonly number[];
@@ -29,18 +29,18 @@ export interface Pattern {
   height: number;
 }
 
-const UNTURNED = [0, 0, 0, 1];
+const NO_ROTATION = [0, 0, 0, 1];
 const HALF = Math.SQRT1_2;
-/** Towards +X, -X, +Y, -Y, +Z and -Z. */
+/** The rotations of a cube's faces, toward +X, -X, +Y, -Y, +Z and -Z. */
 // prettier-ignore
-const FACES = [[0, -HALF, 0, HALF], [0, HALF, 0, HALF], [HALF, 0, 0, HALF], [-HALF, 0, 0, HALF], [0, 1, 0, 0], UNTURNED];
+const FACES = [[0, -HALF, 0, HALF], [0, HALF, 0, HALF], [HALF, 0, 0, HALF], [-HALF, 0, 0, HALF], [0, 1, 0, 0], NO_ROTATION];
 
 const listOf = (length: number, at: (i: number) => number) => Float64Array.from({ length }, (_, i) => at(i));
 
-function pinhole(fov: number, width: number, height: number, turn = UNTURNED): Fan {
+function pinhole(fov: number, width: number, height: number, turn = NO_ROTATION): Fan {
   const pixel = (2 * Math.tan((fov * DEG2RAD) / 2)) / height;
-  const centres = (count: number) => listOf(count, (i) => (i + 0.5 - count / 2) * pixel);
-  return { xs: centres(width), zs: listOf(width, () => -1), ys: centres(height), turn, isImage: true };
+  const centers = (count: number) => listOf(count, (i) => (i + 0.5 - count / 2) * pixel);
+  return { xs: centers(width), zs: listOf(width, () => -1), ys: centers(height), turn, isImage: true };
 }
 
 /** @param fov Vertical, in degrees. */
@@ -54,6 +54,12 @@ export function lidarPattern(beams: keyof typeof LIDARS | 'dense', faceSize: num
   const { rings, lowest, highest, step } = LIDARS[beams];
   const azimuths = listOf(Math.round(360 / step), (i) => (i * step - 180) * DEG2RAD);
   const ys = listOf(rings, (i) => Math.tan((lowest + ((highest - lowest) * i) / (rings - 1)) * DEG2RAD));
-  const fan = { xs: azimuths.map(Math.sin), zs: azimuths.map((a) => -Math.cos(a)), ys, turn: UNTURNED, isImage: false };
+  const fan = {
+    xs: azimuths.map(Math.sin),
+    zs: azimuths.map((a) => -Math.cos(a)),
+    ys,
+    turn: NO_ROTATION,
+    isImage: false,
+  };
   return { fans: [fan], width: rings, height: azimuths.length };
 }

@@ -46,13 +46,13 @@ export class Scanner {
   }
 
   private cast(caster: FanCaster, surfaces: readonly Surface[], fromWorld: Matrix4): void {
-    const [matrix, centre] = [new Matrix4(), new Vector3()];
+    const [matrix, center] = [new Matrix4(), new Vector3()];
     caster.ranges.fill(Infinity);
     for (const surface of surfaces) {
       matrix.multiplyMatrices(fromWorld, surface.matrix);
-      centre.copy(surface.bounds.center).applyMatrix4(matrix);
-      const radius = surface.bounds.radius * mostStretchOf(matrix);
-      if (centre.length() - radius > this.ranging.far || (caster.fan.isImage && centre.z > radius)) continue;
+      center.copy(surface.bounds.center).applyMatrix4(matrix);
+      const radius = surface.bounds.radius * maxStretchOf(matrix);
+      if (center.length() - radius > this.ranging.far || (caster.fan.isImage && center.z > radius)) continue;
       const handedness = Math.sign(matrix.determinant());
       caster.place(surface.points, matrix.elements);
       for (const { start, end, hiddenSide } of surface.runs)
@@ -86,8 +86,8 @@ export class Scanner {
   }
 }
 
-/** Never too small, which the largest scale is under a shear. */
-function mostStretchOf({ elements: m }: Matrix4): number {
+/** An upper bound on how much a matrix stretches. Under a shear, the largest scale factor would be too small. */
+function maxStretchOf({ elements: m }: Matrix4): number {
   let sum = 0;
   for (let i = 0; i < 11; i++) sum += m[i]! * m[i]!;
   return Math.sqrt(sum);

@@ -5,11 +5,14 @@ import { soupOf, type Soup } from '../../../core/runtime/physics/parts';
 import { posedPoints } from '../../../core/scene/three/skins';
 
 export interface Surface extends Soup {
-  /** To the world. */
+  /** From its points to world space. */
   matrix: Matrix4;
-  /** Round its points, before `matrix`. */
+  /** The bounding sphere of its points, before `matrix`. */
   bounds: Sphere;
-  /** Stretches of `indices`. `hiddenSide` is as `FanCaster.cast` takes it, before `matrix` mirrors anything. */
+  /**
+   * The ranges of `indices` that are drawn. `hiddenSide` is as `FanCaster.cast` takes it, before `matrix` mirrors
+   * anything.
+   */
   runs: { start: number; end: number; hiddenSide: number }[];
 }
 
@@ -17,7 +20,7 @@ type Shape = Soup & { bounds: Sphere };
 
 const shapes = new WeakMap<BufferGeometry, Shape & { sources: unknown[] }>();
 
-/** Brings the world matrices up to date. @param isLeftOut Leaves out what is below the object, too. */
+/** The scene's visible meshes. It updates the world matrices. @param isLeftOut Skips an object and its descendants. */
 export function surfacesOf(scene: Object3D, isLeftOut?: (object: Object3D) => boolean): Surface[] {
   const surfaces: Surface[] = [];
   const visit = (object: Object3D): void => {
@@ -54,7 +57,7 @@ function runsOf({ geometry, material }: Mesh, count: number): Surface['runs'] {
   return groups.map((group) => runOf(group, material[group.materialIndex ?? 0]));
 }
 
-/** Kept until a script reshapes the geometry. */
+/** The triangles of a geometry, cached until a script changes it. */
 function shapeOf(geometry: BufferGeometry): Shape {
   const [position, { index }] = [geometry.getAttribute('position') as BufferAttribute, geometry];
   const sources = [position, position.version, index, index?.version];

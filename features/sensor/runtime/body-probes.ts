@@ -15,7 +15,7 @@ const MAX_CONTACT_POINTS = 8;
 export type Probe = (dt: number) => number[];
 
 /** White noise on a bias that wanders, for three axes. */
-function corrupter(noise: Noise, density: number, walk: number) {
+function noiseModel(noise: Noise, density: number, walk: number) {
   const bias = [0, 0, 0];
   return (truth: Vector3, dt: number): number[] =>
     truth.toArray().map((value, axis) => {
@@ -32,8 +32,8 @@ export function imuProbe(
   seed: bigint,
 ): Probe {
   const body = engine.asBody(rigid);
-  const gyro = corrupter(new Noise(seed, 'gyro'), settings.gyrodensity, settings.gyrowalk);
-  const accelerometer = corrupter(new Noise(seed, 'accelerometer'), settings.acceldensity, settings.accelwalk);
+  const gyro = noiseModel(new Noise(seed, 'gyro'), settings.gyrodensity, settings.gyrowalk);
+  const accelerometer = noiseModel(new Noise(seed, 'accelerometer'), settings.acceldensity, settings.accelwalk);
   let last: { velocity: Vector3; spin: Vector3 } | undefined;
   return (dt) => {
     const [position, quaternion] = splitPose(worldMatrixOf(mount));

@@ -34,12 +34,12 @@ const SENSORS = new Resource<readonly LiveSensor[]>();
 export const sensorsOf = (play: PlayContext): readonly LiveSensor[] => play.resources.get(SENSORS) ?? [];
 
 function startSensors(play: PlayContext): System | undefined {
-  const sensors = play.actorsWith(sensor).flatMap((actor) => liven(play, actor));
+  const sensors = play.actorsWith(sensor).flatMap((actor) => createSensors(play, actor));
   play.resources.set(SENSORS, sensors);
   return sensors.length ? new SensorSystem(play, sensors) : undefined;
 }
 
-function liven(play: PlayContext, actor: NodeActor): LiveSensor[] {
+function createSensors(play: PlayContext, actor: NodeActor): LiveSensor[] {
   const { format } = play.graph;
   const context = contextOf(format, actor.node);
   const [settings, note] = [sensorSettingsOf(context), nothingToMeasure(context)];
@@ -59,7 +59,7 @@ class SensorSystem implements System {
   private python: PyodideAPI | undefined;
   private recorder: Recorder | undefined;
   private takes = 0;
-  /** Each sensor's count when the view last heard of it. */
+  /** Each sensor's sample count when it was last sent to the view. */
   private readonly shown: number[];
 
   constructor(
@@ -74,7 +74,7 @@ class SensorSystem implements System {
     this.python = await this.play.services.python();
   }
 
-  /** All sample by the step, so that no reading depends on the frame rate. */
+  /** Sensors sample after fixed steps, so that no reading depends on the frame rate. */
   afterStep(): void {
     let surfaces: Surface[] | undefined;
     for (const each of this.sensors) {

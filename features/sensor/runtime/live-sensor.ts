@@ -17,9 +17,9 @@ export interface SensorFeed {
   /** Why it measures nothing. */
   note?: string;
   unit?: Source['unit'];
-  /** Those since the last frame, each with the numbers of `COLUMNS`. */
+  /** The samples since the last frame, each with the numbers of `COLUMNS`. */
   samples: number[][];
-  /** If there is a new one. */
+  /** The newest scan, if there is one since the last frame. */
   scan?: Scan & { width: number; height: number; isImage: boolean };
 }
 
@@ -27,7 +27,7 @@ export interface SensorFeed {
 export interface Source {
   /** The robot's joint that it reads. */
   joint?: string;
-  /** Of that joint's position. */
+  /** The unit of that joint's position. */
   unit?: 'rad' | 'm';
   probe?: Probe;
   scanner?: Scanner;
@@ -43,7 +43,7 @@ export class LiveSensor {
   private due = 0;
   private lastTime = 0;
 
-  /** @param rate In Hz. 0 is at every chance. */
+  /** @param rate In Hz. At 0 it samples after every step. */
   constructor(
     readonly actor: Actor,
     readonly label: string,
@@ -53,7 +53,7 @@ export class LiveSensor {
     private readonly mount: Mount,
   ) {}
 
-  /** Of a scanner's own frame. */
+  /** The world pose of the scanner's own frame, which looks along -Z. */
   worldPose(): [Vector3, Quaternion] {
     const [position, quaternion] = splitPose(worldMatrixOf(this.actor.object));
     return [position, quaternion.multiply(new Quaternion(...MOUNTS[this.mount].turn))];
@@ -75,7 +75,7 @@ export class LiveSensor {
     return (this.kept[this.count++ % SAMPLES_KEPT] = sample);
   }
 
-  /** The oldest are lost to a reader that falls far behind. */
+  /** The samples after `cursor`, but at most the newest `SAMPLES_KEPT`. */
   since(cursor: number): number[][] {
     const first = Math.max(cursor, this.count - SAMPLES_KEPT);
     return Array.from({ length: this.count - first }, (_, i) => this.kept[(first + i) % SAMPLES_KEPT]!);

@@ -19,7 +19,7 @@ export function sourcesOf(play: PlayContext, actor: Actor, settings: SensorSetti
     return [{ scanner: new Scanner(pattern, settings, new Noise(seed, 'range')) }];
   }
   const physics = startedPhysics(play);
-  const rigid = physics?.solids.governing(actor)?.rigid;
+  const rigid = physics?.solids.nearestTo(actor)?.rigid;
   if (!physics || !rigid) return [{ note: 'Its body is not being simulated.' }];
   return [
     { probe: type === 'imu' ? imuProbe(physics, rigid, actor.object, settings, seed) : contactProbe(physics, rigid) },

@@ -8,7 +8,7 @@ import { isClosed, OPEN_SURFACE, welded } from './surface';
 
 export const NO_MESH = 'A soft body needs a mesh, and it has none. Put Physics on a mesh or a model.';
 export const NO_VOLUME = 'A soft body needs a volume, and it is flat. Give it a thickness.';
-/** Welding more would hold up the inspector, so Play is the first to look at such a mesh. */
+/** Welding more vertices would stall the inspector, so only Play checks whether a larger mesh is closed. */
 const MAX_VERTICES = 20_000;
 
 export function softDiagnostics(context: ComponentContext): string[] {

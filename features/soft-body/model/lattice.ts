@@ -3,7 +3,7 @@ import { Box3, Triangle, Vector3 } from 'three';
 import { getOrInsert } from '../../../core/collections';
 import type { Surface } from './surface';
 
-/** A box's corners are numbered by the bits x, y and z. The middle one comes first. */
+/** A box's five tetrahedra, the middle one first. Its corners are numbered by the bits x, y and z. */
 // prettier-ignore
 const TETRAHEDRA = [[1, 2, 4, 7], [0, 1, 2, 4], [3, 2, 1, 7], [5, 1, 4, 7], [6, 4, 2, 7]];
 const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7].map((bits) => new Vector3(bits & 1, (bits >> 1) & 1, bits >> 2));
@@ -85,10 +85,10 @@ export class Lattice {
   }
 
   private isFilled(place: Vector3, triangles: Triangle[]): boolean {
-    const centre = this.pointAt(place.clone().addScalar(0.5));
+    const center = this.pointAt(place.clone().addScalar(0.5));
     // A little smaller, so that a face which only touches it does not count.
-    const box = new Box3().setFromCenterAndSize(centre, this.cell.clone().multiplyScalar(0.999));
-    return triangles.some((triangle) => box.intersectsTriangle(triangle)) || isInside(centre, triangles);
+    const box = new Box3().setFromCenterAndSize(center, this.cell.clone().multiplyScalar(0.999));
+    return triangles.some((triangle) => box.intersectsTriangle(triangle)) || isInside(center, triangles);
   }
 
   private addBox(place: Vector3, known: Map<string, number>): void {
@@ -108,7 +108,7 @@ export class Lattice {
   }
 }
 
-/** By the solid angle that the surface covers, which also holds where parts overlap. */
+/** A winding number test, by the solid angle that the surface covers. It also holds where parts overlap. */
 function isInside(point: Vector3, triangles: Triangle[]): boolean {
   const [p, q, r] = [new Vector3(), new Vector3(), new Vector3()];
   let angle = 0;

@@ -40,7 +40,7 @@ export function isClosed({ points, indices }: Surface): boolean {
   return indices.length > 0 && !unpaired.size;
 }
 
-/** Below zero if its triangles face inwards. */
+/** The signed volume, which is negative if the triangles face inward. */
 export function volumeOf({ points, indices }: Surface): number {
   let sum = 0;
   for (let at = 0; at < indices.length; at += 3) {

@@ -71,7 +71,7 @@ async function startSoftBodies(play: PlayContext): Promise<System | undefined> {
       is_soft_body: (node: number) => Boolean(bodyAt(node)),
       soft_body_vertex_count: (node: number) => bodyAt(node)!.vertexCount,
       soft_body_recomputes_normals: (node: number) => bodyAt(node)!.recomputesNormals,
-      soft_body_centre: (node: number) => bodyAt(node)!.centre.toArray(),
+      soft_body_center: (node: number) => bodyAt(node)!.center.toArray(),
       soft_body_corner: (node: number, corner: 'min' | 'max') => bodyAt(node)!.bounds[corner].toArray(),
       set_soft_normals: (node: number, isOn: boolean) => void (bodyAt(node)!.recomputesNormals = isOn),
     }),

@@ -1,5 +1,5 @@
-// Soft bodies live in Rapier and all else in PhysX. Each rigid body near a soft one has a stand-in in Rapier, which is
-// put in its place before every step. What the step does to a free stand-in is handed back to PhysX.
+// Soft bodies live in Rapier and all else in PhysX. Each rigid body near a soft one has a proxy in Rapier, which is
+// moved to its pose before every step. What the step does to a dynamic proxy is handed back to PhysX.
 import type * as R from '@dimforge/rapier3d-simd-compat';
 import type PhysX from 'physx-js-webidl';
 import { Box3, Quaternion, Vector3 } from 'three';
@@ -12,14 +12,14 @@ import type { Solid, SurfaceMotion } from '../../../core/runtime/physics/solids'
 import { collidersLike } from './proxy-shapes';
 import type { SoftBody } from './soft-body';
 
-/** In meters. A rigid body at 30 m/s has its stand-in a step before it arrives. */
+/** In meters around a soft body. A rigid body at 30 m/s gets its proxy one step before it arrives. */
 const MARGIN = 0.5;
-/** How far a body and its stand-in may differ: in m/s and rad/s, and in meters and radians. */
-const [STIR, SLACK] = [0.02, 0.003];
+/** How far a body and its proxy may differ: in m/s plus rad/s, and in meters plus radians. */
+const [VELOCITY_TOLERANCE, POSE_TOLERANCE] = [0.02, 0.003];
 
 export class Proxies {
   private readonly proxies = new Map<Solid, R.RigidBody>();
-  /** What each body was told to do in the last step. */
+  /** The velocities that `pushBack` gave each body in the last step. */
   private readonly handed = new Map<Solid, SurfaceMotion>();
   private active = new Set<Solid>();
 
@@ -73,7 +73,7 @@ export class Proxies {
     }
   }
 
-  /** What takes the body to its stand-in in one step. The stand-in's own velocity would let a resting body creep. */
+  /** The velocities that take the body to its proxy in one step. The proxy's own would let a resting body creep. */
   private motionTo(proxy: R.RigidBody, body: PhysX.PxRigidBody): SurfaceMotion {
     const { engine } = this.physics;
     const local = new Vector3().copy(body.getCMassLocalPose().p);
@@ -85,7 +85,7 @@ export class Proxies {
     return { linear: linear.divideScalar(FIXED_STEP), angular: angular.divideScalar(FIXED_STEP) };
   }
 
-  /** With what the free ones among them rest on. */
+  /** The solids in these regions, and those that the dynamic ones among them rest on. */
   private solidsNear(regions: Box3[]): Set<Solid> {
     const boxes = [...this.physics.solids.all()].map((solid) => [solid, this.boundsOf(solid)] as const);
     const within = (places: Box3[]) => boxes.filter(([, box]) => places.some((place) => place.intersectsBox(box)));
@@ -98,7 +98,7 @@ export class Proxies {
     return new Box3(new Vector3().fromArray(numbers), new Vector3().fromArray(numbers, 3)).expandByScalar(0.02);
   }
 
-  /** A stand-in knows nothing of joints or wheels, so a body that has them pushes and feels nothing back. */
+  /** Whether soft bodies can push it. A proxy has no joints or wheels, so a body that has them only pushes. */
   private isFree({ rigid }: Solid): boolean {
     const { engine } = this.physics;
     const body = engine.asDynamic(rigid);
@@ -123,28 +123,29 @@ export class Proxies {
     const type = !body ? Fixed : this.isFree(solid) ? Dynamic : KinematicVelocityBased;
     if (!proxy.isEnabled()) proxy.setEnabled(true);
     if (proxy.bodyType() !== type) proxy.setBodyType(type, true);
-    if (body && type === Dynamic && proxy.userData !== body.getMass()) this.weigh(proxy, body);
+    if (body && type === Dynamic && proxy.userData !== body.getMass()) this.copyMass(proxy, body);
 
     const pose = engine.poseOf(solid.rigid);
     const [position, turn] = [new Vector3().fromArray(pose, 4), new Quaternion().fromArray(pose).normalize()];
     const { linear, angular } = solid.surface ?? velocitiesOf(body);
-    const hasStrayed = isNew || position.distanceTo(proxy.translation()) + turn.angleTo(turnOf(proxy)) > SLACK;
-    // While PhysX has nothing to add, the stand-in is left alone, and can fall asleep with what it rests on.
+    const hasStrayed = isNew || position.distanceTo(proxy.translation()) + turn.angleTo(turnOf(proxy)) > POSE_TOLERANCE;
+    // While the body does what its proxy does, the proxy is left alone, and can fall asleep with what it rests on.
     const expected =
       this.handed.get(solid) ?? (type === Dynamic && !proxy.isSleeping() ? undefined : velocitiesIn(proxy));
-    const isAsExpected = expected && linear.distanceTo(expected.linear) + angular.distanceTo(expected.angular) < STIR;
+    const isAsExpected =
+      expected && linear.distanceTo(expected.linear) + angular.distanceTo(expected.angular) < VELOCITY_TOLERANCE;
     if (isAsExpected && !hasStrayed && !solid.surface)
       return type !== Dynamic && linear.length() + angular.length() > 0;
     const isMoving = hasStrayed || linear.length() + angular.length() > 0;
     proxy.setTranslation(position, false);
     proxy.setRotation(turn, false);
-    // A belt's motion is given at its origin, and Rapier's at its centre of mass, which is there while it has no mass.
+    // A belt's motion is given at its origin, and Rapier's at its center of mass, which is there while it has no mass.
     proxy.setLinvel(linear, isMoving);
     proxy.setAngvel(angular, isMoving);
     return isMoving;
   }
 
-  private weigh(proxy: R.RigidBody, body: PhysX.PxRigidBody): void {
+  private copyMass(proxy: R.RigidBody, body: PhysX.PxRigidBody): void {
     const { position, quaternion } = poseFrom(this.physics.engine.floatsAt(body.getCMassLocalPose(), 7));
     const inertia = new Vector3().copy(body.getMassSpaceInertiaTensor());
     proxy.setAdditionalMassProperties((proxy.userData = body.getMass()), position, inertia, quaternion, true);

@@ -5,7 +5,7 @@ import { clamp } from 'three/src/math/MathUtils.js';
 import { makesBodies } from '../../../core/model/components/bodies';
 import { MAX_SOFT_CELLS, physics } from '../../../core/model/components/physics';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
-import { isSound, isWithinReach, soupOf } from '../../../core/runtime/physics/parts';
+import { isValidSoup, isWithinReach, soupOf } from '../../../core/runtime/physics/parts';
 import { transformed } from '../../../core/runtime/physics/poses';
 import { uprightFrame } from '../../vehicle/model/wheels';
 import { NO_MESH, NO_VOLUME } from '../model/diagnostics';
@@ -15,16 +15,16 @@ import { isClosed, OPEN_SURFACE, refined, volumeOf, welded, type Surface } from 
 /** A finer mesh collides as a simplified copy, because each triangle costs time in every step. */
 const MAX_SKIN_TRIANGLES = 600;
 /** In cells. Longer edges are split, or a plain box could bend only at its corners. */
-const LONGEST_EDGE = 1.6;
-/** In meters. */
-const [SMALLEST, LARGEST] = [0.01, 1000];
+const MAX_EDGE = 1.6;
+/** The range of a soft body's longest side, in meters. */
+const [MIN_SIZE, MAX_SIZE] = [0.01, 1000];
 
 export interface SoftBodyMesh {
   frame: Matrix4;
   lattice: Lattice;
-  /** What collides. */
+  /** The surface that collides. */
   skin: Surface;
-  /** The longest of its sides. */
+  /** The longest side of its bounds, in meters. */
   side: number;
   longestEdge: number;
   /** Each with its vertices in the frame. */
@@ -44,7 +44,7 @@ export async function softBodyMeshOf(
   if (!found.length) return NO_MESH;
   if (found.some(({ mesh }) => 'isSkinnedMesh' in mesh || 'isInstancedMesh' in mesh))
     return 'A skinned or instanced mesh cannot be soft. Make it rigid.';
-  if (!found.every(({ soup }) => isSound(soup))) return 'Its mesh is damaged. Import it again.';
+  if (!found.every(({ soup }) => isValidSoup(soup))) return 'Its mesh is damaged. Import it again.';
 
   const all = { points: [] as number[], indices: [] as number[] };
   const meshes = found.map(({ mesh, soup }) => {
@@ -58,7 +58,7 @@ export async function softBodyMeshOf(
   const bounds = new Box3().setFromArray(all.points);
   const size = bounds.getSize(new Vector3());
   const side = Math.max(...size);
-  if (!(side >= SMALLEST && side <= LARGEST)) return 'A soft body must be from 1 cm to 1 km across. Scale it.';
+  if (!(side >= MIN_SIZE && side <= MAX_SIZE)) return 'A soft body must be from 1 cm to 1 km across. Scale it.';
   const surface = welded(all);
   if (!isClosed(surface)) return OPEN_SURFACE;
   const volume = volumeOf(surface);
@@ -66,7 +66,7 @@ export async function softBodyMeshOf(
   if (volume < 0) surface.indices.reverse();
 
   const cells = clamp(resolution, 2, MAX_SOFT_CELLS);
-  const longestEdge = (LONGEST_EDGE * side) / cells;
+  const longestEdge = (MAX_EDGE * side) / cells;
   const { points, indices } = await simplified(surface);
   const lattice = new Lattice({ points, indices }, bounds, cells);
   return {

@@ -14,31 +14,34 @@ import type { SoftBodyMesh } from './soft-body-mesh';
 /** threepp's 20 iterations are Rapier's own 3 passes. */
 const [PASSES_PER_ITERATION, MAX_PASSES] = [3 / 20, 15];
 
-/** The cells that sound may cross in a step. A stiffer body looks no different, and jumps about from rounding. */
-const FASTEST_SOUND = 200;
+/**
+ * Limits the stiffness by its speed of sound, in cells per step. A stiffer body looks no different, and jitters from
+ * rounding.
+ */
+const MAX_WAVE_SPEED = 200;
 
 const massOf = ({ mass }: PhysicsSettings): number => clamp(mass, 0.001, 1e9);
 
-/** Within what can be stepped. It is at least enough for the body to bear its own weight. */
+/** Young's modulus in Pa, clamped so that the body bears its own weight and stays stable. */
 export function stiffnessOf(settings: PhysicsSettings, { lattice, side }: SoftBodyMesh): number {
   const density = massOf(settings) / lattice.volume;
-  const most = density * ((FASTEST_SOUND * Math.max(...lattice.cell)) / FIXED_STEP) ** 2;
+  const most = density * ((MAX_WAVE_SPEED * Math.max(...lattice.cell)) / FIXED_STEP) ** 2;
   return clamp(Math.max(settings.young, 1e3), density * GRAVITY * side, most);
 }
 
-/** A lattice in Rapier, and the meshes that follow it. Its node moves with its centre, and does not turn. */
+/** A lattice in Rapier, and the meshes that follow it. Its node moves with its center, and does not turn. */
 export class SoftBody {
   recomputesNormals = true;
   readonly simulated: R.SoftBody;
-  /** Round the particles. */
+  /** The bounds of the particles. */
   readonly reach = new Box3();
   /** The farthest that a particle went in the last step. */
   stride = 0;
   private particles: Float32Array;
   private readonly shares: number[];
   private readonly meshes: DrawnMesh[];
-  /** The node's world matrix, from the centre. */
-  private readonly fromCentre: Matrix4;
+  /** The node's world matrix, relative to the center of mass. */
+  private readonly fromCenter: Matrix4;
   private isShown = true;
 
   constructor(
@@ -70,18 +73,18 @@ export class SoftBody {
     this.simulated = world.createSoftBody(description);
     this.meshes = softMesh.meshes.map((mesh) => new DrawnMesh(play, mesh, softMesh));
     this.reach.setFromArray(this.particles);
-    const toCentre = new Matrix4().makeTranslation(this.centre.negate());
-    this.fromCentre = worldMatrixOf(actor.object).premultiply(toCentre);
+    const toCenter = new Matrix4().makeTranslation(this.center.negate());
+    this.fromCenter = worldMatrixOf(actor.object).premultiply(toCenter);
   }
 
-  /** Of its mass. */
-  get centre(): Vector3 {
+  /** The center of mass, in world space. */
+  get center(): Vector3 {
     const [sum, point] = [new Vector3(), new Vector3()];
     this.shares.forEach((share, i) => sum.addScaledVector(point.fromArray(this.particles, 3 * i), share));
     return sum;
   }
 
-  /** Round what is drawn. */
+  /** The world bounds of the drawn meshes. */
   get bounds(): Box3 {
     const boxes = this.meshes.map((mesh) => new Box3().setFromArray(mesh.pointsAt(this.particles)));
     return boxes.reduce((all, box) => all.union(box));
@@ -120,7 +123,7 @@ export class SoftBody {
     const { actor } = this;
     const { object } = actor;
     const local = worldMatrixOf(object.parent!).invert();
-    local.multiply(new Matrix4().makeTranslation(this.centre)).multiply(this.fromCentre);
+    local.multiply(new Matrix4().makeTranslation(this.center)).multiply(this.fromCenter);
     actor.previous = undefined;
     if (!local.equals(object.matrix)) this.play.setMatrix(actor, local);
   }

@@ -8,8 +8,8 @@ import type { Pen } from '../../../core/model/components/pen';
 import type { ComponentContext, OverlayContext } from '../../../core/model/components/traits';
 import { ASSET_EXTENSIONS, assetKindOf } from '../../../core/model/files/asset-kinds';
 
-/** A ring any wider is a straight line across the viewport. */
-const WIDEST_RING = 1000;
+/** Range circles above this radius in meters are not drawn: they would look like straight lines. */
+const MAX_RING_RADIUS = 1000;
 const OUTER_RING_COLOR = 0x5aa9ff;
 
 const isPositional = ({ positional }: Values): boolean => positional === true;
@@ -55,9 +55,9 @@ function overlay({ entries, object }: OverlayContext, pen: Pen): void {
   const place = new Vector3().setFromMatrixPosition(object.matrixWorld);
   const [ground, up] = [place.clone().setY(0), new Vector3(0, 1, 0)];
   pen.line(place, ground);
-  if (fallsOff(settings) && settings.minDistance <= WIDEST_RING) pen.circle(ground, up, settings.minDistance);
+  if (fallsOff(settings) && settings.minDistance <= MAX_RING_RADIUS) pen.circle(ground, up, settings.minDistance);
   pen.color = OUTER_RING_COLOR;
-  if (settings.maxDistance <= WIDEST_RING) pen.circle(ground, up, settings.maxDistance);
+  if (settings.maxDistance <= MAX_RING_RADIUS) pen.circle(ground, up, settings.maxDistance);
 }
 
 function diagnostics({ entries }: ComponentContext): string[] {

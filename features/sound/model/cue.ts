@@ -8,13 +8,13 @@ declare module '../../../core/runtime/context/protocol' {
   }
 }
 
-/** An order for the one voice that a node has. */
+/** A command for a node's voice. Each node has one. */
 export type SoundCue = { node: Handle } & (
   | { kind: 'load'; file: string }
-  /** From the start. */
+  /** Plays the file from its start. */
   | { kind: 'play'; file: string; settings: SoundSettings }
   | { kind: 'adjust'; settings: SoundSettings }
   | { kind: 'stop' }
-  /** A behavior's, which is heard beside that voice. */
+  /** A behavior's sound effect, which plays beside that voice. */
   | { kind: 'effect'; effect: Effect }
 );

@@ -42,7 +42,7 @@ export const EFFECTS = {
 };
 export type Effect = keyof typeof EFFECTS;
 
-/** A name that is not ours gives the type's usual sound. */
+/** The effect that a behavior plays. An unknown name gives the default of its type. */
 export function effectOf({ type, sound }: Behavior): Effect | undefined {
   if (!sound || sound === SILENT) return undefined;
   return (Object.hasOwn(EFFECTS, sound) ? sound : defaultSoundOf(type)) as Effect | undefined;

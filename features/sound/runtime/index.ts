@@ -10,7 +10,7 @@ import type { SoundCue } from '../model/cue';
 
 const CUES = new Resource<SoundCue[]>();
 
-/** For the page to play, with the next frame. */
+/** The queue of cues that go to the page with the next frame. */
 export const cuesOf = (play: PlayContext): SoundCue[] => play.resources.getOrCreate(CUES, () => []);
 
 interface Source {

@@ -35,7 +35,7 @@ interface Voice {
 
 /** Makes the sounds of Play, as the viewport's camera would hear them. */
 export class Speakers implements PlayHooks {
-  /** One for each run. `null` where there can be none. */
+  /** Each run has its own. `null` if there is no audio device. */
   private context: AudioContext | null | undefined;
   private readonly buffers = new Map<string, Promise<AudioBuffer | undefined>>();
   /** A behavior's effect is under `~handle`. */
@@ -94,25 +94,25 @@ export class Speakers implements PlayHooks {
     const pose = nodes && this.viewport.view.poseOf(node < 0 ? ~node : node);
     if (!pose) return;
     const { source, level, panner } = nodes;
-    const steer = (parameter: AudioParam, value: number): void =>
+    const ramp = (parameter: AudioParam, value: number): void =>
       void (isAtOnce
         ? (parameter.value = value)
         : parameter.setTargetAtTime(value, source.context.currentTime, EASING));
     const { controls, camera } = this.viewport.orbit;
     // The controls stand where a perspective camera would, and an orthographic one stands very far back.
-    const ears = new Matrix4().compose(
+    const listener = new Matrix4().compose(
       controls.getPosition(new Vector3(), false),
       camera.quaternion,
       new Vector3(1, 1, 1),
     );
     const heard = new Vector3()
       .setFromMatrixPosition(pose.parentWorld.multiply(pose.local))
-      .applyMatrix4(ears.invert());
+      .applyMatrix4(listener.invert());
     source.loop = settings.loop;
     source.playbackRate.value = settings.rate;
-    steer(level.gain, settings.volume * (panner ? gainAt(heard.length(), settings) : 1));
+    ramp(level.gain, settings.volume * (panner ? gainAt(heard.length(), settings) : 1));
     if (!panner || !Number.isFinite(Math.fround(heard.length()))) return;
-    [panner.positionX, panner.positionY, panner.positionZ].forEach((axis, i) => steer(axis, heard.getComponent(i)));
+    [panner.positionX, panner.positionY, panner.positionZ].forEach((axis, i) => ramp(axis, heard.getComponent(i)));
   }
 
   private bufferOf(file: string, node: Handle): Promise<AudioBuffer | undefined> {

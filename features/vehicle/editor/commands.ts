@@ -1,6 +1,7 @@
 import { entriesOf } from '../../../core/model/components/component';
 import { contextOf } from '../../../core/model/components/context';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
+import { ancestry } from '../../../core/model/nodes/placement';
 import { editable, unlocked } from '../../../kit/editor/commands/guards';
 import type { Command } from '../../../kit/editor/extension-points';
 import { NotNow } from '../../../kit/editor/state/notice';
@@ -8,7 +9,7 @@ import { couldBeVehicle, vehicle, wheelsOf } from '../model/component';
 import { guessWheels, intentsForWheels } from '../model/guess';
 
 const vehicleAbove = (format: Format, node?: Node): Node | undefined =>
-  !node || vehicle.isOn(entriesOf(format, node)) ? node : vehicleAbove(format, format.parentOf(node));
+  ancestry(format, node).find((each) => vehicle.isOn(entriesOf(format, each)));
 
 export const VEHICLE_COMMANDS = {
   /** It makes the model a vehicle, if it is not one yet. */

@@ -75,7 +75,7 @@ const FIELDS = {
 
 export type VehicleSettings = ValuesOf<typeof FIELDS>;
 
-/** In the order that PhysX and scripts have them. */
+/** The wheel fields, in the order that PhysX and scripts use. */
 export const WHEELS = ['wheelfr', 'wheelfl', 'wheelrr', 'wheelrl'] as const;
 const WHEEL_FIELDS = WHEELS.map((name) => FIELDS[name]);
 
@@ -109,7 +109,7 @@ export const vehicle = defineComponent({
 export const wheelsOf = ({ names, node }: ComponentContext): (Node | undefined)[] =>
   WHEEL_FIELDS.map((field) => names.picked(node, field));
 
-/** What the document shows to be in the way of driving it, apart from a pick that names nothing. */
+/** Why it cannot be driven, as far as the document shows. A wheel reference that names no node is reported elsewhere. */
 export function refusalOf(context: ComponentContext): string | undefined {
   const { format, node } = context;
   for (let above = format.parentOf(node); above; above = format.parentOf(above)) {
@@ -124,7 +124,7 @@ export function measured(context: ComponentContext, graph: DrawnNodes): Measured
   return measureVehicle(graph, context.node, wheelsOf(context), usableSettings(context));
 }
 
-/** With each number within its range, whatever the file says. */
+/** The settings, with each number clamped to its range. */
 export function usableSettings({ entries }: Pick<ComponentContext, 'entries'>): VehicleSettings {
   return withinRanges(FIELDS, vehicle.read(entries));
 }

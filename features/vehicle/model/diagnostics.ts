@@ -12,7 +12,7 @@ import type { VehicleSettings } from './component';
 import { NO_SIZE } from './measure';
 import { countMeshes, springsOf, stanceOf, uprightFrame } from './wheels';
 
-const CENTRED = /^(Box|Sphere|Cylinder|Capsule|Torus)(Buffer)?Geometry$/;
+const CENTERED = /^(Box|Sphere|Cylinder|Capsule|Torus)(Buffer)?Geometry$/;
 
 /** A pick that names nothing is reported for every component, so not here. */
 export function whyNoVehicle(context: ComponentContext, fields: NodeField[]): string | undefined {
@@ -36,14 +36,14 @@ export function whyNoVehicle(context: ComponentContext, fields: NodeField[]): st
   return typeof stance === 'string' ? stance : undefined;
 }
 
-/** Nothing, where only the built meshes could tell. */
+/** The center of a wheel, from the stored geometry. Nothing where only the built meshes could tell. */
 function storedHub({ format, names }: ComponentContext, wheel: Node, frame: Matrix4): Vector3 | undefined {
   const [bounds, point] = [new Box3(), new Vector3()];
   for (const node of nodesUnder(format, wheel)) {
     if ('threeppAsset' in node.value) return undefined;
     if (format.typeOf(node).role !== 'mesh') continue;
     const entry = geometryEntryOf({ format, node, names });
-    const points = CENTRED.test(asString(entry.type)) ? [0, 0, 0] : pointsIn(entry);
+    const points = CENTERED.test(asString(entry.type)) ? [0, 0, 0] : pointsIn(entry);
     if (!points) return undefined;
     const matrix = frame.clone().invert().multiply(worldMatrixOf(format, node));
     for (let at = 0; at < points.length; at += 3)

@@ -10,18 +10,18 @@ import type { VehicleSettings } from './component';
 import { mean, springsOf, stanceOf, uprightFrame } from './wheels';
 
 export const NO_SIZE = 'It has a scale of 0. Give it a size.';
-const [SMALLEST_RADIUS, SMALLEST_SIDE, LARGEST_SIDE] = [0.005, 0.1, 1000];
+const [MIN_RADIUS, MIN_SIDE, MAX_SIDE] = [0.005, 0.1, 1000];
 
 type Sizes = Pick<
   VehicleSettings,
   `chassis${'width' | 'height' | 'length'}` | `wheel${'radius' | 'width' | 'base'}` | 'track' | 'suspensiony'
 >;
 
-/** Places are in the chassis's frame. */
+/** A vehicle's dimensions. Positions are in the chassis's frame. */
 export interface Measured {
-  /** The chassis in the world: at its centre, with Z forward, Y up and X to the left. */
+  /** The chassis in the world: at its center, with Z forward, Y up and X to the left. */
   frame: Matrix4;
-  /** Those of the model, or the typed ones. */
+  /** Measured from the model, or as typed if Auto geometry is off. */
   sizes: Sizes;
   collider: Box3;
   wheels: {
@@ -53,14 +53,14 @@ export function measureVehicle(
 
   const frame = upright.multiply(stance.frame);
   const whole = boundsIn(frame, objectOf(node));
-  const size = whole.getSize(new Vector3()).max(new Vector3().setScalar(SMALLEST_SIDE));
-  if (!(Math.max(...size) <= LARGEST_SIDE)) return 'It is over 1 km across. Scale it to its size in meters.';
+  const size = whole.getSize(new Vector3()).max(new Vector3().setScalar(MIN_SIDE));
+  if (!(Math.max(...size) <= MAX_SIDE)) return 'It is over 1 km across. Scale it to its size in meters.';
   frame.multiply(new Matrix4().makeTranslation(0, whole.getCenter(new Vector3()).y, 0));
 
   const placed = wheels.map((wheel) => boundsIn(frame, objectOf(wheel)));
   const [hubs, extents] = [placed.map((box) => box.getCenter(new Vector3())), placed.map(sizeOf)];
   const radius = mean(extents.map(({ y }) => y / 2));
-  if (radius <= SMALLEST_RADIUS) return 'Its wheels are no more than 1 cm tall. Scale it to its size in meters.';
+  if (radius <= MIN_RADIUS) return 'Its wheels are no more than 1 cm tall. Scale it to its size in meters.';
   const { droop } = springsOf(settings);
   const own: Sizes = {
     chassiswidth: size.x,

@@ -33,7 +33,7 @@ export function drawVehicle(
   pen.box(box.scale(collider.getSize(new Vector3()).divideScalar(2)).premultiply(frame));
 }
 
-/** While some are missing, each pick still shows what it has caught. */
+/** Draws a ring on each picked wheel, while the vehicle cannot be measured. */
 function drawPicks(pen: Pen, { graph, object }: OverlayContext, picked: (Node | undefined)[]): void {
   const frame = uprightFrame(object.matrixWorld);
   for (const [i, wheel] of picked.entries()) {

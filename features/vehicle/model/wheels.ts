@@ -1,13 +1,13 @@
-// What four wheels say of a vehicle, however their hubs were found.
+// A vehicle's frame, track, wheelbase and springs.
 import { Matrix4 } from 'three/src/math/Matrix4.js';
 import { Vector3 } from 'three/src/math/Vector3.js';
 import type { Format, Node } from '../../../core/model/nodes/format';
 import type { VehicleSettings } from './component';
 
 export const GRAVITY = 9.81;
-const SHORTEST_SPAN = 0.05;
-/** In 1/s. A spring that is quicker than this grows from step to step, and throws the vehicle. */
-const [QUICKEST_SPRING, QUICKEST_DAMPER] = [60, 40];
+const MIN_SPAN = 0.05;
+/** In 1/s: a spring's natural frequency, and its damping per kg. Above these, it is unstable and throws the vehicle. */
+const [MAX_SPRING_FREQUENCY, MAX_DAMPING_RATE] = [60, 40];
 
 export const mean = (numbers: number[]): number => numbers.reduce((sum, each) => sum + each) / numbers.length;
 
@@ -21,7 +21,7 @@ export function countMeshes(format: Format, node: Node, enough: number): number 
   return count;
 }
 
-/** Axes that are square and not mirrored, at the node's origin, whose Y is the node's. Nothing for a scale of 0. */
+/** An orthonormal, right-handed frame at the node's origin, with the node's Y. Nothing for a scale of 0. */
 export function uprightFrame(world: Matrix4): Matrix4 | undefined {
   if (!Number.isFinite(1 / world.determinant())) return undefined;
   const [up, along] = [1, 2].map((column) => new Vector3().setFromMatrixColumn(world, column)) as [Vector3, Vector3];
@@ -42,23 +42,23 @@ export function stanceOf(hubs: Vector3[]): Stance | string {
   const [front, rear] = [frontRight.clone().lerp(frontLeft, 0.5), rearRight.clone().lerp(rearLeft, 0.5)];
   const forward = front.clone().sub(rear).setY(0);
   const wheelbase = forward.length();
-  if (!(wheelbase >= SHORTEST_SPAN))
+  if (!(wheelbase >= MIN_SPAN))
     return 'Seen along its Y, its front and rear wheels are under 5 cm apart. Pick them again, or put the model in a group whose Y is up.';
   const frame = new Matrix4().makeRotationY(Math.atan2(forward.x, forward.z)).setPosition(front.lerp(rear, 0.5));
   const left = new Vector3().setFromMatrixColumn(frame, 0);
   const gaps = [frontLeft.clone().sub(frontRight).dot(left), rearLeft.clone().sub(rearRight).dot(left)];
   const track = mean(gaps.map(Math.abs));
-  if (track >= SHORTEST_SPAN) return { frame, track, wheelbase };
+  if (track >= MIN_SPAN) return { frame, track, wheelbase };
   return 'Its left and right wheels are under 5 cm apart. Pick them again, or make the model larger.';
 }
 
-/** As Play has them, which is softer than the settings where those could not be stepped. */
+/** The springs that Play uses: those of the settings, softened where they would be unstable. */
 export function springsOf({ mass, stiffness, damping, travel }: VehicleSettings) {
   const load = mass / 4;
-  const usable = Math.min(stiffness, load * QUICKEST_SPRING ** 2);
+  const usable = Math.min(stiffness, load * MAX_SPRING_FREQUENCY ** 2);
   return {
     stiffness: usable,
-    damping: Math.min(damping, load * QUICKEST_DAMPER),
+    damping: Math.min(damping, load * MAX_DAMPING_RATE),
     /** How far below the top of its travel a hub is at rest. */
     droop: Math.max(travel - (load * GRAVITY) / usable, 0),
   };

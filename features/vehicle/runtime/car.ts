@@ -8,7 +8,7 @@ import type { Measured } from '../model/measure';
 import { FIRST_GEAR, itemOf, REVERSE_GEAR, setItems, type Rig } from './rig';
 
 /** In m/s. Below it, tires need more substeps to stay steady. */
-const CRAWL = 6;
+const LOW_SPEED = 6;
 
 /** Each holds until it is changed. Steering is from -1 to 1 with left positive, and the rest from 0 to 1. */
 export interface Controls {
@@ -70,7 +70,10 @@ export class Car {
     setItems(Object.assign(rig.commandState, { throttle, steer, nbBrakes: 2 }), 'brakes', [brake, handbrake]);
     if (this.engaged !== reverse) this.engage(Boolean(reverse));
     this.engaged = reverse;
-    rig.componentSequence.setSubsteps(rig.componentSequenceSubstepGroupHandle, Math.abs(this.speed) < CRAWL ? 8 : 2);
+    rig.componentSequence.setSubsteps(
+      rig.componentSequenceSubstepGroupHandle,
+      Math.abs(this.speed) < LOW_SPEED ? 8 : 2,
+    );
     rig.step(this.engine.substeps.length, context);
   }
 

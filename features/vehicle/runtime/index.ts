@@ -22,7 +22,7 @@ function startVehicles(play: PlayContext, { physics }: { physics: PhysicsWorld }
     const context = contextOf(play.graph.format, actor.node);
     const made = refusalOf(context) ?? addCar(play, physics, actor, context);
     const isLeftOut = typeof made === 'string';
-    // What the document shows to be wrong is the better explanation.
+    // The document's diagnostics explain a refusal better, where there are any.
     const known = warningsOf(vehicle, context).map(({ text }) => text);
     const isExplained = wheelsOf(context).includes(undefined);
     const reasons = [...new Set(isLeftOut && !isExplained ? [made, ...known] : known)].join(' ');

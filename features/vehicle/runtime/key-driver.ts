@@ -9,13 +9,13 @@ import type { Car } from './car';
 const STANDSTILL = 0.5;
 /** The seconds that it takes to steer as far as the speed allows. */
 const TURN_TIME = 0.3;
-/** A key is all or nothing, so it corners at only this share of what would skid or roll the vehicle. */
-const CAUTION = 0.7;
+/** A key has no half travel, so cornering is limited to this share of what would skid or roll the vehicle. */
+const CORNERING_MARGIN = 0.7;
 
 /** Drives with W, A, S, D and Space. It writes a control only while a key for it is in use, so scripts keep theirs. */
 export class KeyDriver {
   private hasPedals = false;
-  private hasWheel = false;
+  private isSteering = false;
   /** The tangent of the steering angle that is safe, times the speed squared. */
   private readonly cornering: number;
 
@@ -25,7 +25,8 @@ export class KeyDriver {
     { sizes, wheels }: Measured,
   ) {
     const height = Math.max(sizes.wheelradius - wheels[0]!.rest.y, sizes.wheelradius);
-    this.cornering = CAUTION * GRAVITY * Math.min(settings.friction, sizes.track / 2 / height) * sizes.wheelbase;
+    this.cornering =
+      CORNERING_MARGIN * GRAVITY * Math.min(settings.friction, sizes.track / 2 / height) * sizes.wheelbase;
   }
 
   step(keys: ReadonlySet<string>): void {
@@ -52,11 +53,11 @@ export class KeyDriver {
   }
 
   private steer(direction: number): void {
-    if (!direction && !this.hasWheel) return;
+    if (!direction && !this.isSteering) return;
     const { controls, speed } = this.car;
     const most = MathUtils.clamp(Math.atan2(this.cornering, speed ** 2) / (this.settings.steer || 1), 0.01, 1);
     const [wanted, slew] = [direction * most, (Math.max(most, Math.abs(controls.steer)) * FIXED_STEP) / TURN_TIME];
     controls.steer = MathUtils.clamp(wanted, controls.steer - slew, controls.steer + slew);
-    this.hasWheel = controls.steer !== 0;
+    this.isSteering = controls.steer !== 0;
   }
 }

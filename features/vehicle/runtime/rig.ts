@@ -10,7 +10,7 @@ const ALL_WHEELS = [0, 1, 2, 3];
 const DRIVEN = { awd: ALL_WHEELS, fwd: [0, 1], rwd: [2, 3] };
 const RPM = Math.PI / 30;
 const GEARS = [-4, 0, 4.2, 2.6, 1.7, 1.25, 0.95, 0.78];
-/** Shares of the top speed, and of the peak torque. */
+/** Pairs of engine speed and torque, as shares of their maximums. */
 // prettier-ignore
 const TORQUE_CURVE = [[0, 0.72], [0.33, 1], [0.66, 0.96], [1, 0.74]] as const;
 export const [REVERSE_GEAR, FIRST_GEAR] = [0, 2];
@@ -42,7 +42,7 @@ function respond(response: PhysX.PxVehicleCommandResponseParams, max: number, wh
   setItems(response, 'wheelResponseMultipliers', on(wheels));
 }
 
-/** Its chassis is at the origin, and not yet in the scene. Nothing, if PhysX refuses the numbers. */
+/** Builds a vehicle whose chassis is at the origin, and not yet in the scene. Nothing if PhysX refuses the numbers. */
 export function buildRig(
   engine: Engine,
   settings: VehicleSettings,
@@ -166,10 +166,10 @@ function describeShapes(engine: Engine, rig: Rig, { friction }: VehicleSettings,
   const { physXParams: params } = rig;
   const half = collider.getSize(new Vector3()).divideScalar(2);
   const box = new px.PxBoxGeometry(half.x, half.y, half.z);
-  const centre = new px.PxTransform(px.PxIDENTITYEnum.PxIdentity);
+  const center = new px.PxTransform(px.PxIDENTITYEnum.PxIdentity);
   const noMaterials = null as unknown as PhysX.PxVehiclePhysXMaterialFriction;
   const [boxPose, byRay] = [engine.pose(collider.getCenter(half)), px.PxVehiclePhysXRoadGeometryQueryTypeEnum.eRAYCAST];
-  params.create(rig.baseParams.axleDescription, query, filter, noMaterials, 0, friction, centre, box, boxPose, byRay);
+  params.create(rig.baseParams.axleDescription, query, filter, noMaterials, 0, friction, center, box, boxPose, byRay);
   params.physxActorShapeFlags = new px.PxShapeFlags(
     flag.eSIMULATION_SHAPE | flag.eSCENE_QUERY_SHAPE | flag.eVISUALIZATION,
   );

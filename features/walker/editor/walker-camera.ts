@@ -6,26 +6,26 @@ import type { FrameChanges, PlaySetup, Tick } from '../../../core/runtime/contex
 import type { Editor } from '../../../kit/editor/editor';
 import type { PlayHooks } from '../../../viewer/extension-points';
 import type { Viewport } from '../../../viewer/viewport';
-import type { Visit } from '../model/messages';
+import type { WalkerView } from '../model/messages';
 import { startAt } from '../runtime/start';
 
 const RADIANS_PER_PIXEL = 0.004;
 const RADIANS_PER_SECOND = 2;
 const MAX_PITCH = Math.PI / 2 - 0.01;
-/** In meters. The camera's near plane follows from it. */
-const SIGHT = 10;
+/** The distance to the camera's target, in meters. The near plane follows from it. */
+const TARGET_DISTANCE = 10;
 
 /** The page's side of the walker: the camera is its eyes, and a drag or the arrows turn its head. */
-export class Visitor implements PlayHooks {
+export class WalkerCamera implements PlayHooks {
   /** Nothing unless a walker is in play. */
   readonly gait = signal<'walking' | 'flying' | undefined>(undefined);
   /** The user has stepped out to the editor's camera. */
   readonly isWatching = signal(false);
   readonly hasCamera = computed(() => this.gait.value !== undefined && !this.isWatching.value);
-  private visit: Visit | undefined;
+  private visit: WalkerView | undefined;
   private turn = 0;
   private pitch = 0;
-  private parked: { viewpoint: Viewpoint; isOrthographic: boolean } | undefined;
+  private savedView: { viewpoint: Viewpoint; isOrthographic: boolean } | undefined;
   private readonly viewport: Viewport;
 
   constructor({ viewport }: Editor) {
@@ -69,7 +69,7 @@ export class Visitor implements PlayHooks {
   }
 
   /** Without a visit there is no walker, or Play has stopped. */
-  private show(visit: Visit | undefined): void {
+  private show(visit: WalkerView | undefined): void {
     this.visit = visit;
     batch(() => {
       this.gait.value = visit && (visit.isFlying ? 'flying' : 'walking');
@@ -83,13 +83,15 @@ export class Visitor implements PlayHooks {
     this.turn += left;
     this.pitch = clamp(this.pitch + up, -MAX_PITCH, MAX_PITCH);
     const { eye, startHeading } = this.visit;
-    const sight = new Vector3(0, 0, -SIGHT).applyEuler(new Euler(this.pitch, startHeading + this.turn, 0, 'YXZ'));
+    const sight = new Vector3(0, 0, -TARGET_DISTANCE).applyEuler(
+      new Euler(this.pitch, startHeading + this.turn, 0, 'YXZ'),
+    );
     this.viewport.orbit.viewpoint = { eye, target: sight.add(new Vector3(...eye)).toArray() };
   }
 
   private takeCamera(): void {
     const { orbit, canvas, isImmersed } = this.viewport;
-    this.parked = { viewpoint: orbit.viewpoint, isOrthographic: orbit.isOrthographic.peek() };
+    this.savedView = { viewpoint: orbit.viewpoint, isOrthographic: orbit.isOrthographic.peek() };
     orbit.hold(this, (isImmersed.value = true));
     orbit.setOrthographic(false);
     if (document.hasFocus()) canvas.focus();
@@ -98,10 +100,10 @@ export class Visitor implements PlayHooks {
 
   private returnCamera(): void {
     const { orbit, isImmersed } = this.viewport;
-    if (!this.parked) return;
-    orbit.viewpoint = this.parked.viewpoint;
-    orbit.setOrthographic(this.parked.isOrthographic);
+    if (!this.savedView) return;
+    orbit.viewpoint = this.savedView.viewpoint;
+    orbit.setOrthographic(this.savedView.isOrthographic);
     orbit.hold(this, (isImmersed.value = false));
-    this.parked = undefined;
+    this.savedView = undefined;
   }
 }

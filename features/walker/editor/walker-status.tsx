@@ -2,7 +2,7 @@ import { runCommand } from '../../../kit/editor/commands';
 import { Icon, IconButton } from '../../../kit/editor/controls/icon';
 import type { Editor } from '../../../kit/editor/editor';
 import { FLIGHT_KEY } from '../model/messages';
-import { Visitor } from './walker-camera';
+import { WalkerCamera } from './walker-camera';
 
 const HINTS = {
   walking: 'Walking: W A S D, Space jumps, drag to look, click to use',
@@ -10,9 +10,9 @@ const HINTS = {
 };
 
 /** A status line with the walker's keys, and buttons to fly and to watch from outside. */
-export function VisitStatus({ editor }: { editor: Editor }) {
-  const [{ playback, viewport }, visitor] = [editor, editor.get(Visitor)];
-  const [gait, isWatching] = [visitor.gait.value, visitor.isWatching.value];
+export function WalkerStatus({ editor }: { editor: Editor }) {
+  const [{ playback, viewport }, camera] = [editor, editor.get(WalkerCamera)];
+  const [gait, isWatching] = [camera.gait.value, camera.isWatching.value];
   if (!gait) return null;
   function toggleFlight(): void {
     playback.keys.tapped.add(FLIGHT_KEY);

@@ -3,7 +3,7 @@ import type { Vec3 } from '../../../core/model/nodes/transform';
 
 declare module '../../../core/runtime/context/protocol' {
   interface PlaySetup {
-    /** For the walker, where the file names no place. */
+    /** Where the walker starts if the file has no Player Start. */
     start?: Start;
   }
   interface Tick {
@@ -11,7 +11,7 @@ declare module '../../../core/runtime/context/protocol' {
   }
   interface FrameChanges {
     /** Absent without a walker. */
-    visit?: Visit;
+    visit?: WalkerView;
   }
 }
 
@@ -22,14 +22,14 @@ export interface Start {
 }
 
 export interface Gaze {
-  /** From the heading that the walker started with. */
+  /** Yaw in radians, relative to the heading that the walker started with. */
   turn: number;
   pitch: number;
   /** The user has stepped out to the editor's camera, and the keys are not for the walker. */
   isWatching?: boolean;
 }
 
-export interface Visit {
+export interface WalkerView {
   eye: Vec3;
   startHeading: number;
   isFlying: boolean;

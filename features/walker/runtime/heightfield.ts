@@ -5,18 +5,18 @@ import type { Collider } from '../../../core/runtime/physics/colliders';
 import type { Engine } from '../../../core/runtime/physics/engine';
 
 /** A sample's height is a signed 16-bit number. */
-const HIGHEST_SAMPLE = 32_767;
-const FINEST_STEP = 1e-6;
+const MAX_SAMPLE = 32_767;
+const MIN_HEIGHT_STEP = 1e-6;
 /** In a sample's third byte. It splits the cell from this corner to the opposite one, as Bloom does. */
 const TESSELLATION_FLAG = 0x80 << 16;
 
-/** Relative to the terrain's origin. Each height is right to 1/65,000 of the range of heights. */
+/** A terrain's collider, relative to its origin. Each height is exact to 1/65,000 of the range of heights. */
 export function heightfieldOf(engine: Engine, terrain: Terrain): Collider {
   const { px } = engine;
   const { width, depth, cellSize, heights } = terrain;
   const [lowest, highest] = heightRange(terrain);
   const middle = (lowest + highest) / 2;
-  const step = Math.max((highest - middle) / HIGHEST_SAMPLE, FINEST_STEP);
+  const step = Math.max((highest - middle) / MAX_SAMPLE, MIN_HEIGHT_STEP);
   // PhysX counts its rows along X.
   const samples = new Uint32Array(width * depth).map((_, i) => {
     const height = asNumber(heights[(i % depth) * width + Math.floor(i / depth)], 0);

@@ -16,7 +16,7 @@ const CLEARANCE = 0.3;
 export async function startSceneWalk(play: PlayContext): Promise<System | undefined> {
   if (play.graph.format.kind !== 'scene') return undefined;
   const spawn = play.actors.find(({ entries, index }) => index > 0 && entries('kind') === SPAWN_KIND);
-  const start = spawn ? startAt(spawn) : invitesWalker(play) && play.setup.start;
+  const start = spawn ? startAt(spawn) : needsWalker(play) && play.setup.start;
   if (!start) return undefined;
   const system = await physicsOf(play);
   const passable = new Set<Actor | undefined>();
@@ -35,9 +35,9 @@ function startAt({ object }: Actor): Start {
   return { feet: [at[12], at[13] + CLEARANCE, at[14]], heading: Math.atan2(at[8], at[10]) };
 }
 
-/** Whether a scene has something that is made to be walked up to. */
-export const INVITATIONS = new Facet<(play: PlayContext) => boolean>('runtime');
+/** Tests of whether a scene needs a walker even without a Player Start, such as for a door. */
+export const WALKER_TESTS = new Facet<(play: PlayContext) => boolean>('runtime');
 
-/** Not where something else is steered with the same keys. */
-const invitesWalker = (play: PlayContext): boolean =>
-  !play.readsKeys && INVITATIONS.all.some((invites) => invites(play));
+/** A scene gets no such walker if something else, such as a vehicle, reads the same keys. */
+const needsWalker = (play: PlayContext): boolean =>
+  !play.readsKeys && WALKER_TESTS.all.some((isNeeded) => isNeeded(play));

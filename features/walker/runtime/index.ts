@@ -3,7 +3,7 @@ import { defineSystem } from '../../../core/runtime/context/system';
 import { startSceneWalk } from './in-scene';
 import { startWorld } from './in-world';
 
-export { INVITATIONS } from './in-scene';
+export { WALKER_TESTS } from './in-scene';
 export { WALKER } from './walk-system';
 
 export default defineFeature(

@@ -23,7 +23,7 @@ interface Fixture {
   isPresent: boolean;
 }
 
-/** Makes solid what has no Physics of its own. */
+/** Gives colliders to the nodes that have no Physics of their own. */
 export class Scenery {
   private readonly fixtures: Fixture[] = [];
   private readonly cooker: MeshCooker;
@@ -52,7 +52,7 @@ export class Scenery {
     if (!parts.length) return;
     if (!isWithinReach(parts, world))
       return play.warn(`"${actor.label}" is too large or too far away to be solid.`, actor);
-    // What its own script moves pushes and carries whatever it meets.
+    // A node with a script is kinematic, so that it pushes and carries whatever it meets.
     const body = new Body(physics.engine, play, actor, script.isOn(actor.entries) ? 'kinematic' : 'static');
     const material = physics.solids.material(SETTINGS.friction, SETTINGS.restitution);
     for (const collider of this.collidersOf(actor.node, body)) physics.solids.attach(body.rigid, collider, material);
@@ -86,12 +86,12 @@ export class Scenery {
     }
   }
 
-  /** Counts its moves, and those of all above it. */
+  /** The sum of its revision and its ancestors', which changes whenever its world matrix may have. */
   private revisionOf(actor: Actor | undefined): number {
     return actor ? actor.revision + this.revisionOf(this.play.parentOf(actor)) : 0;
   }
 
-  /** Without its child nodes, which have their own turn. */
+  /** A node's meshes, without those of its child nodes, which get bodies of their own. */
   private partsOf({ object }: Actor, matrix: Matrix4): Part[] {
     const { play, workingParts } = this;
     for (let above: Object3D | null = object; above; above = above.parent) if (workingParts.has(above)) return [];

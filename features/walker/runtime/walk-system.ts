@@ -4,22 +4,22 @@ import type { FrameChanges, Tick } from '../../../core/runtime/context/protocol'
 import { Resource } from '../../../core/runtime/context/resources';
 import type { System } from '../../../core/runtime/context/system';
 import type { PhysicsWorld } from '../../../core/runtime/physics/physics-world';
-import { FLIGHT_KEY, type Gaze, type Start, type Visit } from '../model/messages';
+import { FLIGHT_KEY, type Gaze, type Start, type WalkerView } from '../model/messages';
 import { Walker } from './walker';
 
 const EYE_HEIGHT = 1.65;
 /** In meters a second. Shift doubles them. */
 const [WALKING_SPEED, FLYING_SPEED] = [4, 10];
 /** Falling this many meters below both the start and the last ground leads back to the start. */
-const LONGEST_FALL = 100;
+const MAX_FALL = 100;
 
 export const WALKER = new Resource<Walker>();
 
-/** A first-person visitor whom the keys steer. It knows nothing of the file's format. */
+/** Steers the first-person walker by the keys. It knows nothing of the file's format. */
 export class WalkSystem implements System {
   private readonly walker: Walker;
   private gaze: Gaze = { turn: 0, pitch: 0 };
-  private visit: Visit | undefined;
+  private visit: WalkerView | undefined;
   private readonly lastFeet = new Vector3();
   private isFlying = false;
   private wasFlightKeyDown = false;
@@ -27,7 +27,9 @@ export class WalkSystem implements System {
   /** The height at which it last stood or flew. */
   private fallStart = 0;
 
-  /** @param standIn It is hidden and goes with the walker, and scripts know the walker as that node. */
+  /**
+   * @param standIn The Player Start node. It is hidden and follows the walker, and scripts know the walker as that node.
+   */
   constructor(
     private readonly play: PlayContext,
     physics: PhysicsWorld,
@@ -87,7 +89,7 @@ export class WalkSystem implements System {
     else walker.walk(velocity, this.wantsJump);
     this.wantsJump = false;
     if (isFlying || walker.isStanding) this.fallStart = walker.feet.y;
-    if (Math.min(this.fallStart, this.origin.feet[1]) - walker.feet.y > LONGEST_FALL) this.start();
+    if (Math.min(this.fallStart, this.origin.feet[1]) - walker.feet.y > MAX_FALL) this.start();
     if (!walker.feet.equals(this.lastFeet)) this.moveStandIn();
   }
 

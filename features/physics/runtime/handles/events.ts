@@ -26,7 +26,7 @@ export function eventRequests(play: PlayContext): Requests {
         return Boolean(
           physics.jointOf(actor)?.breakListeners.push(() => queue('break', [node, 'on_break', undefined, []])),
         );
-      const solid = physics.solids.governing(actor);
+      const solid = physics.solids.nearestTo(actor);
       if (!solid) return false;
       const hear = ({ phase, other, point, normal, impulse }: Touch): void => {
         if (phase === 'stay') return;
@@ -38,7 +38,7 @@ export function eventRequests(play: PlayContext): Requests {
     },
     take_events(): Event<number | null>[] {
       const solids = startedPhysics(play)?.solids;
-      // A script may have removed the other body since.
+      // A script may have removed the other body since the touch.
       const ownerOf = (other?: Solid) =>
         other && solids?.at(addressOf(other.rigid)) === other ? other.owner.index : null;
       const events = Object.values(queues).flatMap((queued) => queued.splice(0));

@@ -30,7 +30,7 @@ export function jointRequests(play: PlayContext): Requests {
       return joint && !joint.isReleased ? hold(joint) : undefined;
     },
     solid_of(node: number): number | undefined {
-      const solid = startedPhysics(play)?.solids.governing(play.at(node));
+      const solid = startedPhysics(play)?.solids.nearestTo(play.at(node));
       return solid && addressOf(solid.rigid);
     },
     create_joint(addresses: (number | null)[], pose: number[], options: JointOptions) {

@@ -40,7 +40,7 @@ export class WorldBridge implements System {
   readonly requests: Requests;
   private readonly added = new Map<number, Body>();
   private readonly materials: PhysX.PxMaterial[] = [];
-  /** Each instance has an unseen object of its own, which its body moves. */
+  /** For each instanced mesh, an invisible object per instance, which that instance's body moves. */
   private readonly instanced = new Map<Actor, Actor[]>();
   private binary: Uint8Array | undefined;
   private cooker: MeshCooker | undefined;
@@ -112,7 +112,10 @@ export class WorldBridge implements System {
     },
   });
 
-  /** A script cannot wait for a file, so a scene without bodies keeps PhysX's at hand. */
+  /**
+   * A request cannot wait for a file, so in a scene without bodies PhysX's binary is fetched now and started on first
+   * use.
+   */
   async prepare(): Promise<void> {
     if (!startedPhysics(this.play)) this.binary = await physxBinaryOf(this.play);
   }

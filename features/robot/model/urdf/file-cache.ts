@@ -1,4 +1,5 @@
-// A description is read without waiting, because a script's `URDFLoader.load` cannot wait. So its files are on a shelf.
+// A description is parsed synchronously, because a script's `URDFLoader.load` cannot wait. So its files come from a
+// cache.
 import { messageOf, UserError } from '../../../../core/errors';
 import { textOf } from '../../../../core/io/import/text';
 import { folderOf, normalPath } from '../../../../core/model/files/assets';
@@ -10,7 +11,7 @@ export interface TextFile {
 }
 
 /** A file that has not been fetched yet. */
-export class NotShelved extends Error {
+export class NotCached extends Error {
   constructor(
     readonly link: string,
     readonly fetch: () => Promise<void>,
@@ -19,19 +20,19 @@ export class NotShelved extends Error {
   }
 }
 
-/** Remembers what each name led to, or why it led nowhere. */
-export class Shelf<T> {
+/** Caches the result of loading each name, or its error. */
+export class FileCache<T> {
   private readonly items = new Map<string, T | UserError>();
 
   constructor(private readonly load: (name: string, owner: string) => Promise<T>) {}
 
-  /** @throws NotShelved */
+  /** @throws NotCached */
   take(name: string, owner: string): T {
     const key = JSON.stringify([name, normalPath(folderOf(owner))]);
     const item = this.items.get(key);
     if (item instanceof UserError) throw item;
     if (item !== undefined) return item;
-    throw new NotShelved(name, async () => {
+    throw new NotCached(name, async () => {
       this.items.set(key, await this.load(name, owner).catch((error: unknown) => new UserError(messageOf(error))));
     });
   }
@@ -39,12 +40,12 @@ export class Shelf<T> {
 
 /** What a xacro file may ask for: the text of a file, and the paths that a glob matches. */
 export interface XacroFiles {
-  texts: Shelf<TextFile>;
-  globs: Shelf<string[]>;
+  texts: FileCache<TextFile>;
+  globs: FileCache<string[]>;
 }
 
 export function xacroFilesOf(files: RobotFiles): XacroFiles {
-  const texts = new Shelf(async (name, owner) => {
+  const texts = new FileCache(async (name, owner) => {
     const search = await files.find(name, owner);
     if (!search.path) throw new UserError(whyNotFound(name, search));
     const bytes = await files.assets.read(search.path);
@@ -54,16 +55,16 @@ export function xacroFilesOf(files: RobotFiles): XacroFiles {
       throw new UserError(`${search.path} could not be read. ${messageOf(error)}`);
     }
   });
-  return { texts, globs: new Shelf((pattern, owner) => files.matching(pattern, owner)) };
+  return { texts, globs: new FileCache((pattern, owner) => files.matching(pattern, owner)) };
 }
 
 /** Runs `work` again each time that it misses a file, with that file fetched. */
-export async function withShelved<T>(work: () => T): Promise<T> {
+export async function withFetching<T>(work: () => T): Promise<T> {
   for (;;) {
     try {
       return work();
     } catch (error) {
-      if (!(error instanceof NotShelved)) throw error;
+      if (!(error instanceof NotCached)) throw error;
       await error.fetch();
     }
   }

@@ -4,7 +4,7 @@ import { UserError } from '../../../../core/errors';
 export type Callable = (args: Value[], named: Map<string, Value>) => Value;
 export type Value = null | boolean | bigint | number | string | Value[] | Map<Value, Value> | Callable;
 
-const LONGEST = 1e6;
+const MAX_LENGTH = 1e6;
 
 export function textOf(value: Value, isNested = false): string {
   if (typeof value === 'string') return isNested ? `'${value}'` : value;
@@ -17,7 +17,7 @@ export function textOf(value: Value, isNested = false): string {
 }
 
 export function bounded<T extends string | Value[]>(value: T): T {
-  if (value.length > LONGEST) throw new UserError('The result is too long.');
+  if (value.length > MAX_LENGTH) throw new UserError('The result is too long.');
   return value;
 }
 
@@ -86,7 +86,7 @@ export function calculate(operator: string, a: Value, b: Value): Value {
   if (operator === '+' && typeof a === 'string' && typeof b === 'string') return bounded(a + b);
   if (operator === '+' && Array.isArray(a) && Array.isArray(b)) return bounded([...a, ...b]);
   if (operator === '*' && typeof b === 'bigint' && (typeof a === 'string' || Array.isArray(a))) {
-    if (a.length * Number(b) > LONGEST || b > LONGEST) throw new UserError('The result is too long.');
+    if (a.length * Number(b) > MAX_LENGTH || b > MAX_LENGTH) throw new UserError('The result is too long.');
     const copies = Array.from({ length: Number(b) }, () => a);
     return typeof a === 'string' ? (copies as string[]).join('') : copies.flat();
   }

@@ -23,9 +23,9 @@ export const GLOB = /[*?[]/;
 
 const LEVELS_UP = 6;
 const MAX_FOLDERS = 3000;
-const NEVER_ENTERED = /^(\.|(node_modules|build|log|venv|__pycache__)$)|\.\w{1,5}$/;
+const SKIPPED_NAMES = /^(\.|(node_modules|build|log|venv|__pycache__)$)|\.\w{1,5}$/;
 
-/** Without a path, `lookedIn` says where it is not. */
+/** The result of looking for a file. If it was not found, `lookedIn` lists the places that were tried. */
 export interface Search {
   path?: string;
   lookedIn: string[];
@@ -47,7 +47,8 @@ export class RobotFiles {
     for (const path of paths.flatMap((each) => [each, percentDecoded(each)]))
       if (await this.assets.exists(path)) return { path, lookedIn: [] };
     const isMesh = !/\.(xacro|urdf|xml|ya?ml)$/i.test(link);
-    // A mesh is often named in another case. Only a mesh, because a namesake of an include may be the file itself.
+    // A mesh's name often differs in case. Only meshes are matched loosely, since an include could match the including
+    // file.
     for (const path of isMesh ? paths : []) {
       const names = await this.assets.list(folderOf(path) || '.');
       const found = names.sort().find((each) => each.toLowerCase() === fileNameOf(path).toLowerCase());
@@ -136,7 +137,7 @@ export class RobotFiles {
       const name = names.includes('package.xml') && (await this.packageNameOf(folder));
       if (name && !found.has(name)) found.set(name, folder);
       if (name || queue.length > MAX_FOLDERS) continue;
-      for (const each of names.sort()) if (!NEVER_ENTERED.test(each)) queue.push(joinPath(folder, each));
+      for (const each of names.sort()) if (!SKIPPED_NAMES.test(each)) queue.push(joinPath(folder, each));
     }
     return found;
   }

@@ -4,7 +4,7 @@ import { messageOf, UserError } from '../../../../core/errors';
 import { folderOf } from '../../../../core/model/files/assets';
 import { needsArgument } from './arguments';
 import { evaluate } from './expression';
-import { NotShelved, type Shelf, type TextFile } from './file-cache';
+import { NotCached, type FileCache, type TextFile } from './file-cache';
 import { LIBRARY, moduleOf } from './python-library';
 import { bounded, literalOf, numberOf, textOf, type Value } from './python-values';
 import { FROM_DOCUMENT, FROM_WORKING_FOLDER } from './robot-files';
@@ -40,7 +40,7 @@ export class Substitutions {
   constructor(
     public file: string,
     private readonly given: ReadonlyMap<string, string>,
-    private readonly shelf: Shelf<TextFile>,
+    private readonly cache: FileCache<TextFile>,
     warn: (message: string) => void,
   ) {
     const said = (args: Value[]): string => args.map((each) => textOf(each)).join(' ');
@@ -89,7 +89,7 @@ export class Substitutions {
     try {
       return evaluate(source, names);
     } catch (error) {
-      if (error instanceof NotShelved) throw error;
+      if (error instanceof NotCached) throw error;
       throw new UserError(`In \${${source.slice(0, 120)}}: ${messageOf(error)}`);
     }
   }
@@ -132,7 +132,7 @@ export class Substitutions {
   }
 
   private yaml(name: string): Value {
-    const { path, text } = this.shelf.take(name, this.file);
+    const { path, text } = this.cache.take(name, this.file);
     const customTags = Object.entries(UNITS).map(([unit, factor]) => ({
       tag: `!${unit}`,
       resolve: (sum: string) => factor * numberOf(literalOf(evaluate(sum, (each) => LIBRARY.get(each) ?? null))),

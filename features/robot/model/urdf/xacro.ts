@@ -8,7 +8,7 @@ import { parametersOf, Scope } from './xacro-scope';
 import { Substitutions } from './xacro-text';
 import { faultAt, parseXml, PlacedError, type Tag } from './xml';
 
-const DEEPEST = 400;
+const MAX_DEPTH = 400;
 const MAX_TAGS = 500_000;
 const PREFIX = 'xacro:';
 
@@ -47,7 +47,7 @@ export class Xacro {
 
   private expandAll(tags: readonly Tag[], scope: Scope, into: Tag): void {
     for (const tag of tags) {
-      if (++this.depth > DEEPEST || ++this.tags > MAX_TAGS)
+      if (++this.depth > MAX_DEPTH || ++this.tags > MAX_TAGS)
         throw faultAt(tag, 'This never ends. Look for a macro or an include that uses itself.');
       try {
         this.expandOne(tag, scope, into);
@@ -112,7 +112,7 @@ export class Xacro {
     owner.properties.set(name, isLazy ? { work } : { value: work() });
   }
 
-  /** Of the files that an include names. */
+  /** The names of the files that an include refers to, with a glob expanded. */
   private namesIn(tag: Tag, name: string): string[] {
     if (!GLOB.test(name)) return [name];
     const paths = this.files.globs.take(name, this.text.file);

@@ -11,7 +11,7 @@ export interface Tag {
   line: number;
 }
 
-/** It says where already, so callers pass it on as it is. */
+/** An error whose message has the file and line already, so callers pass it on unchanged. */
 export class PlacedError extends UserError {}
 
 export function faultAt({ file, line }: Pick<Tag, 'file' | 'line'>, complaint: string): PlacedError {
