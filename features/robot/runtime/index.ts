@@ -18,11 +18,11 @@ import { articulation, whyTooManyLinks } from '../model/components';
 import type { RobotDescription } from '../model/description';
 import { tableByNames } from '../model/new-table';
 import { completedInertial, completedJoint } from '../model/older-tables';
-import { isRobot, robotOf, storedValues, TABLE_VERSION, tableOf, type Robot } from '../model/table';
+import { isRobot, robotOf, TABLE_VERSION, tableOf, type Robot } from '../model/table';
 import { Articulation } from './articulation';
 import { hasShapes, isLinkCollider, shapesInScene, type LinkShapes } from './link-shapes';
 import { PlayedRobot } from './played-robot';
-import type * as Reading from './robot-library';
+import type { RobotLibrary } from './robot-library';
 import { robotRequests } from './robot-requests';
 
 const ROBOTS = new Resource<RobotSystem>();
@@ -45,7 +45,7 @@ export class RobotSystem implements System {
   readonly requests: Requests;
   readonly robots = new Map<Actor, PlayedRobot>();
   /** Loaded only if a URDF has to be read. */
-  reading: (typeof Reading & { library: Reading.RobotLibrary }) | undefined;
+  library: RobotLibrary | undefined;
   private readonly articulations = new Map<Actor, Articulation>();
   private cooker: MeshCooker | undefined;
 
@@ -58,7 +58,7 @@ export class RobotSystem implements System {
   }
 
   async prepare(sources: readonly string[], files: ReadonlyMap<string, Uint8Array>): Promise<void> {
-    if (sources.some((text) => text.includes('URDFLoader'))) await (await this.read()).library.prefetch(sources, files);
+    if (sources.some((text) => text.includes('URDFLoader'))) await (await this.loadLibrary()).prefetch(sources, files);
   }
 
   adopt(robot: PlayedRobot): PlayedRobot {
@@ -77,7 +77,7 @@ export class RobotSystem implements System {
     let description: RobotDescription | undefined;
     try {
       if (!table || (isSimulated && asNumber(table.version, 1) < TABLE_VERSION))
-        description = await (await this.read()).library.describe(root.entries);
+        description = await (await this.loadLibrary()).describe(root.entries);
     } catch (error) {
       if (!table) return warn(`${messageOf(error)} Its joints cannot move until it is re-imported.`);
       const lacking = table.inertials ? '' : ', and its masses follow from its density';
@@ -89,16 +89,16 @@ export class RobotSystem implements System {
     const robot = this.adopt(
       asList(table.links).length || !description
         ? this.fromDocument(root, table, description)
-        : await this.fromFile(root, description),
+        : await (await this.loadLibrary()).spawnLinks(root, description),
     );
     if (!isSimulated) return;
     const refusal = await this.simulate(robot, description);
     if (refusal) warn(`${refusal} It is not simulated.`);
   }
 
-  private async read(): Promise<NonNullable<RobotSystem['reading']>> {
-    const reading = await import('./robot-library');
-    return (this.reading ??= { ...reading, library: new reading.RobotLibrary(this.play) });
+  private async loadLibrary(): Promise<RobotLibrary> {
+    const { RobotLibrary } = await import('./robot-library');
+    return (this.library ??= new RobotLibrary(this.play));
   }
 
   private fromDocument(root: NodeActor, table: JsonObject, description?: RobotDescription): PlayedRobot {
@@ -122,13 +122,6 @@ export class RobotSystem implements System {
     const moving = asList(table.joints).filter((_, i) => joints[i]!.type !== 'fixed');
     const shown = moving.map((joint) => asNumber(asObject(joint).value, 0));
     return new PlayedRobot(play, model, shown);
-  }
-
-  /** Builds a robot of which the document has only the `urdf` reference, and no links. */
-  private async fromFile(root: NodeActor, description: RobotDescription): Promise<PlayedRobot> {
-    const { library, spawnRobot } = await this.read();
-    const content = await library.contentFor(root, description);
-    return spawnRobot(this.play, content, root, storedValues(this.play.graph.format, root.node));
   }
 
   /** @returns Why not, if it cannot be. */
@@ -162,9 +155,7 @@ export class RobotSystem implements System {
     const own = shapesInScene(this.play, model, false);
     if (hasShapes(own)) return own;
     if (!description?.links.some(({ collisions }) => collisions.length)) return shapesInScene(this.play, model, true);
-    const { library, collisionShapesIn } = await this.read();
-    const links = description.links.map((link) => ({ ...link, visuals: [] }));
-    const named = collisionShapesIn(await library.contentFor(model.root, { ...description, links }));
+    const named = await (await this.loadLibrary()).collisionShapes(model.root, description);
     return new Map(model.links.map(({ name, node }) => [node, named.get(name) ?? []]));
   }
 }

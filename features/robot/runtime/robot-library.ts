@@ -5,17 +5,19 @@ import { textOf } from '../../../core/io/import/text';
 import type { Entries } from '../../../core/model/components/component';
 import { assetKindOf } from '../../../core/model/files/asset-kinds';
 import { folderOf, joinPath, normalPath } from '../../../core/model/files/assets';
-import type { Actor, PlayContext } from '../../../core/runtime/context/play-context';
+import type { Actor, NodeActor, PlayContext } from '../../../core/runtime/context/play-context';
 import { modelConverter } from '../../../core/scene/models/converted';
 import { describeRobot, type RobotDescription } from '../model/description';
 import { meshLoader, type MeshResult } from '../model/meshes';
 import { descriptionOf } from '../model/read-description';
 import { filenameOf, RobotContent } from '../model/robot-content';
+import { storedValues } from '../model/table';
 import { isRobotFile, type Arguments } from '../model/urdf/arguments';
 import { NotCached, withFetching, xacroFilesOf, type TextFile, type XacroFiles } from '../model/urdf/file-cache';
 import { RobotFiles } from '../model/urdf/robot-files';
-
-export { collisionShapesIn, spawnRobot } from './spawning';
+import type { LinkShape } from './link-shapes';
+import type { PlayedRobot } from './played-robot';
+import { collisionShapesIn, spawnRobot } from './spawning';
 
 const MAX_LOOSE_MESHES = 200;
 const NOT_PREFETCHED = 'was not read before Play started. Spell out the path and the arguments in the script.';
@@ -43,13 +45,16 @@ export class RobotLibrary {
     return descriptionOf(entries, this.files);
   }
 
-  /** The robot as Object JSON. What is wrong with it is reported as warnings about `root`. */
-  async contentFor(root: Actor, description: RobotDescription): Promise<JsonObject> {
-    const path = asString(root.entries('urdf'));
-    await this.fetchMeshes(description, path);
-    const { content, warnings } = this.build(description, path);
-    for (const warning of warnings) this.play.warnAbout(root, warning);
-    return content;
+  /** Builds the links of a robot of which the document has only the `urdf` reference. */
+  async spawnLinks(root: NodeActor, description: RobotDescription): Promise<PlayedRobot> {
+    const { play } = this;
+    return spawnRobot(play, await this.contentFor(root, description), root, storedValues(play.graph.format, root.node));
+  }
+
+  /** The collision shapes of each link, by its name. */
+  async collisionShapes(root: Actor, description: RobotDescription): Promise<Map<string, LinkShape[]>> {
+    const links = description.links.map((link) => ({ ...link, visuals: [] }));
+    return collisionShapesIn(await this.contentFor(root, { ...description, links }));
   }
 
   /**
@@ -77,12 +82,22 @@ export class RobotLibrary {
   }
 
   /** Builds a robot synchronously, from the files that `prefetch` has cached. */
-  read(file: TextFile, given: Arguments) {
+  load(file: TextFile, given: Arguments): { robot: PlayedRobot; warnings: string[] } {
     try {
-      return this.build(describeRobot(file, given, this.caches), file.path);
+      const { content, warnings } = this.build(describeRobot(file, given, this.caches), file.path);
+      return { robot: spawnRobot(this.play, content), warnings };
     } catch (error) {
       throw error instanceof NotCached ? new UserError(`${error.link} ${NOT_PREFETCHED}`) : error;
     }
+  }
+
+  /** The robot as Object JSON. What is wrong with it is reported as warnings about `root`. */
+  private async contentFor(root: Actor, description: RobotDescription): Promise<JsonObject> {
+    const path = asString(root.entries('urdf'));
+    await this.fetchMeshes(description, path);
+    const { content, warnings } = this.build(description, path);
+    for (const warning of warnings) this.play.warnAbout(root, warning);
+    return content;
   }
 
   private async fetchMeshes({ links }: RobotDescription, path: string): Promise<void> {

@@ -31,10 +31,10 @@ export function robotRequests(system: RobotSystem, play: PlayContext): Requests 
     },
     show_colliders: (index: number, isShown: boolean) => showColliders(play.at(index)!, isShown),
     load_robot(path: string, text: string, given: Arguments): [root: number, warnings: string[]] {
-      if (!system.reading)
+      if (!system.library)
         throw new UserError('URDFLoader has to be named in the script, or in a module that it imports.');
-      const { content, warnings } = system.reading.library.read({ path, text }, given);
-      return [system.adopt(system.reading.spawnRobot(play, content)).model.root.index, warnings];
+      const { robot, warnings } = system.library.load({ path, text }, given);
+      return [system.adopt(robot).model.root.index, warnings];
     },
 
     articulation_of(index: number): [root: number, jointNames: string[]] | undefined {

@@ -11,6 +11,7 @@ import {
 } from '../../../core/model/components/fields';
 import type { ComponentContext, DrawnNodes } from '../../../core/model/components/traits';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
+import { ancestry } from '../../../core/model/nodes/placement';
 import { articulation } from '../../robot/model/components';
 import { springFault, whyNoVehicle } from './diagnostics';
 import { measureVehicle, type Measured } from './measure';
@@ -112,10 +113,9 @@ export const wheelsOf = ({ names, node }: ComponentContext): (Node | undefined)[
 /** Why it cannot be driven, as far as the document shows. A wheel reference that names no node is reported elsewhere. */
 export function refusalOf(context: ComponentContext): string | undefined {
   const { format, node } = context;
-  for (let above = format.parentOf(node); above; above = format.parentOf(above)) {
-    if ([vehicle, articulation].some((maker) => maker.isOn(entriesOf(format, above))))
-      return `It is inside "${labelOf(format, above)}", which is the body of all that it holds. Move it out.`;
-  }
+  const isMaker = (each: Node): boolean => [vehicle, articulation].some((maker) => maker.isOn(entriesOf(format, each)));
+  const above = ancestry(format, format.parentOf(node)).find(isMaker);
+  if (above) return `It is inside "${labelOf(format, above)}", which is the body of all that it holds. Move it out.`;
   return whyNoVehicle(context, WHEEL_FIELDS);
 }
 
