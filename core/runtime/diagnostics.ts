@@ -9,10 +9,7 @@ import { missingShapeOf } from '../scene/objects/builder';
 import type { Actor, PlayContext } from './context/play-context';
 import { startedPhysics } from './physics/physics-world';
 
-/**
- * Whether the feature that makes `maker`'s bodies uses `actor`'s mesh as a collider. Undefined if `maker` is not its
- * own.
- */
+/** Whether `maker`'s bodies use `actor`'s mesh as a collider. Undefined if `maker` belongs to another feature. */
 export const COLLIDER_TESTS = new Facet<(play: PlayContext, maker: Actor, actor: Actor) => boolean | undefined>(
   'runtime',
 );

@@ -22,10 +22,7 @@ type Mesh = PhysX.PxConvexMesh | PhysX.PxTriangleMesh;
 /** Turns meshes into collision geometry, each once however many bodies use it. */
 export class MeshCooker {
   private readonly cooked = new WeakMap<BufferGeometry, Map<string, Mesh[]>>();
-  /**
-   * Releases the meshes of collected geometries, of which a script may make any number. A shape keeps its own mesh
-   * alive.
-   */
+  /** Releases the meshes of geometries that scripts have dropped. A shape that still uses a mesh keeps it alive. */
   private readonly dropped = new FinalizationRegistry<Map<string, Mesh[]>>((known) => {
     for (const mesh of [...known.values()].flat()) mesh.release();
   });

@@ -208,9 +208,7 @@ export class Engine {
     return faces;
   }
 
-  /**
-   * The scaled vertices, as x, y and z. The binding cannot read a `PxMeshScale`, whose first field is its three factors.
-   */
+  /** The scaled vertices, as x, y and z. The binding cannot read a `PxMeshScale`, which starts with its factors. */
   verticesOf(mesh: PhysX.PxConvexMesh | PhysX.PxTriangleMesh, scale: PhysX.PxMeshScale): Float32Array {
     const factors = [...this.floatsAt(scale, 3)];
     return this.floatsAt(mesh.getVertices(), 3 * mesh.getNbVertices()).map((part, i) => part * factors[i % 3]!);

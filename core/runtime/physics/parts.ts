@@ -5,10 +5,7 @@ import { entriesOf } from '../../model/components/component';
 import { physics } from '../../model/components/physics';
 import type { SceneGraph } from '../../scene/scene-graph';
 
-/**
- * The largest coordinate that is simulated, in meters. Far beyond it, inertia overflows a 32-bit float and poses turn to
- * NaN.
- */
+/** The largest simulated coordinate, in meters. Far beyond it, inertia overflows a float and poses turn to NaN. */
 export const REACH = 1e7;
 
 /** A mesh, placed relative to its body. */

@@ -83,10 +83,7 @@ function decomposed(rapier: Rapier, { points, indices }: Soup, { hulls, voxels }
   }
 }
 
-/**
- * Rapier exceeds `maxConvexHulls`. This merges the two pieces whose joint box wastes the least volume, until few enough
- * are left.
- */
+/** Rapier exceeds `maxConvexHulls`. This merges the pairs whose common box wastes the least volume, down to `max`. */
 function merged(pieces: number[][], max: number): number[][] {
   const volumeOf = (box: Box3): number => [...box.getSize(new Vector3())].reduce((product, side) => product * side);
   while (pieces.length > max) {

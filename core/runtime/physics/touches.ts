@@ -83,10 +83,7 @@ class Channel {
   }
 }
 
-/**
- * Collects PhysX's events and delivers them after the step. During it nothing may change, and a throw would wedge the
- * scene.
- */
+/** Queues PhysX's events until the step is over. During it nothing may change, and a throw would wedge the scene. */
 export class Touches {
   private readonly contacts = new Channel();
   private readonly triggers = new Channel();

@@ -120,10 +120,7 @@ export class UnwatchedBodies implements PoseSource {
   }
 }
 
-/**
- * Calls `onRead` before any read of the object's pose. @returns A function that removes the trap, which `onRead` must
- * call.
- */
+/** Calls `onRead` before any read of the object's pose. @returns The undo function, which `onRead` must call. */
 function trapReads(object: Object3D, onRead: () => void): () => void {
   const members = STALE_MEMBERS.map((name) => [name, Object.getOwnPropertyDescriptor(object, name)!] as const);
   for (const name of STALE_MEMBERS)

@@ -18,10 +18,7 @@ import { ScriptFiles, type ScriptSource } from './script-files';
 import { CONTROL, SharedMemory, type Placement } from './shared-memory';
 import { Watchdog } from './watchdog';
 
-/**
- * The watchdog cannot interrupt a loop in C code. To name the script that hangs there, each call is announced first,
- * which costs too much for more scripts than this.
- */
+/** The watchdog cannot interrupt C code, so each call is announced, to name a script that hangs. It costs a message. */
 const MAX_SCRIPTS_ANNOUNCED = 100;
 const FLOOD_LINES = 100_000;
 

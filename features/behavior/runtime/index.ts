@@ -48,9 +48,7 @@ async function startBehaviors(play: PlayContext): Promise<System | undefined> {
   };
 }
 
-/**
- * The innermost mechanism that holds the clicked node. A prefab is one node, so there the point picks among its models.
- */
+/** The innermost mechanism around the clicked node. A prefab is one node, so there the point picks the model. */
 function clicked(play: PlayContext, mechanisms: readonly Mechanism[], click: Click): Mechanism | undefined {
   const point = new Vector3(...click.point);
   for (let object = play.graph.objectOf(click.node) ?? null; object; object = object.parent) {

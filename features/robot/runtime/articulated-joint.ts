@@ -69,10 +69,7 @@ export class ArticulatedJoint {
     joint.setJointType(isHinge ? types.eREVOLUTE + 1 : types.ePRISMATIC);
     joint.setMotion(axis, rule.limit ? motions.eLIMITED : motions.eFREE);
     if (rule.limit) {
-      const [low, high] = rule.limit.map((bound) => clamp(bound * this.unit, -MAX_VALUE, MAX_VALUE)) as [
-        number,
-        number,
-      ];
+      const [low = 0, high = 0] = rule.limit.map((bound) => clamp(bound * this.unit, -MAX_VALUE, MAX_VALUE));
       engine.lend(new px.PxArticulationLimit(low, Math.max(high, low + MIN_RANGE)), (limit) =>
         joint.setLimitParams(axis, limit),
       );

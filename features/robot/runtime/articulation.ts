@@ -17,10 +17,7 @@ export class Articulation {
   /** The node of the body that stands for the whole robot. */
   readonly baseNode: Actor;
   private readonly limbs: Limb[];
-  /**
-   * The limbs that are placed by their body's pose and not by a joint value, with their nodes' offsets. Parents come
-   * first.
-   */
+  /** The limbs whose nodes follow a body's pose and not a joint value, with their offsets. Parents come first. */
   private readonly loose: { limb: Limb; inBody: Matrix4 }[];
   private readonly hasFixedBase: boolean;
   /** The matrix of the robot's root in its base body's frame. */

@@ -8,10 +8,7 @@ import { rigidMatrixOf } from '../../../core/runtime/physics/poses';
 import { matrixOfPose } from '../model/kinematics';
 import type { Inertial } from '../model/table';
 
-/**
- * In kg. PhysX needs every link to have mass. A frame between two joints needs less, because it carries the links below
- * it.
- */
+/** In kg. PhysX needs mass in every link, but less in a frame between two joints, which carries the links below. */
 const MIN_MASS = { alone: 1e-3, between: 1e-5 };
 /** In m². A moment is at least the mass times this. */
 const MIN_GYRATION_SQUARED = 1e-6;
@@ -64,39 +61,33 @@ export function massPartsOfLink(
   density: number,
 ): MassPart[] {
   const hasMoments = inertial?.moments.some((moment) => moment > 0);
-  const massParts = hasMoments
-    ? []
-    : colliders.map((each) => massOfCollider(engine, each)).filter(({ mass }) => mass > 0);
-  if (!inertial) return massParts.map((part) => ({ ...part, mass: part.mass * Math.max(density, 0) }));
+  const parts = hasMoments ? [] : colliders.map((each) => massOfCollider(engine, each)).filter(({ mass }) => mass > 0);
+  if (!inertial) return parts.map((part) => ({ ...part, mass: part.mass * Math.max(density, 0) }));
   const stated = massOfInertial(inertial, matrix);
-  if (!massParts.length) return [stated];
+  if (!parts.length) return [stated];
   const hasCenter = inertial.origin.slice(0, 3).some(Boolean);
-  const shift = hasCenter ? stated.center.sub(centerOf(massParts)) : new Vector3();
-  const volume = massOf(massParts);
-  return massParts.map((part) => ({
-    ...part,
-    mass: (part.mass * inertial.mass) / volume,
-    center: part.center.add(shift),
-  }));
+  const shift = hasCenter ? stated.center.sub(centerOf(parts)) : new Vector3();
+  const volume = massOf(parts);
+  return parts.map((part) => ({ ...part, mass: (part.mass * inertial.mass) / volume, center: part.center.add(shift) }));
 }
 
-const massOf = (massParts: readonly MassPart[]): number => massParts.reduce((sum, { mass }) => sum + mass, 0);
+const massOf = (parts: readonly MassPart[]): number => parts.reduce((sum, { mass }) => sum + mass, 0);
 
-function centerOf(massParts: readonly MassPart[]): Vector3 {
-  const total = massOf(massParts) || 1;
-  return massParts.reduce((sum, { center, mass }) => sum.addScaledVector(center, mass / total), new Vector3());
+function centerOf(parts: readonly MassPart[]): Vector3 {
+  const total = massOf(parts) || 1;
+  return parts.reduce((sum, { center, mass }) => sum.addScaledVector(center, mass / total), new Vector3());
 }
 
 export function setMass(
   engine: Engine,
   body: PhysX.PxRigidBody,
-  massParts: readonly MassPart[],
+  parts: readonly MassPart[],
   isBetweenJoints: boolean,
 ): void {
-  const mass = Math.max(massOf(massParts) || (isBetweenJoints ? 0 : MIN_MASS.alone), MIN_MASS.between);
-  const center = centerOf(massParts);
+  const mass = Math.max(massOf(parts) || (isBetweenJoints ? 0 : MIN_MASS.alone), MIN_MASS.between);
+  const center = centerOf(parts);
   const total = new Array<number>(9).fill(0);
-  for (const part of massParts) {
+  for (const part of parts) {
     const away = part.center.clone().sub(center);
     part.tensor.elements.forEach((own, at) => {
       const [row, column] = [at % 3, Math.floor(at / 3)];

@@ -7,10 +7,7 @@ import { QUARTER_TURN } from '../../../core/runtime/physics/poses';
 import type { JointRule } from '../model/table';
 
 const [MIN_SIZE, TOLERANCE] = [1e-4, 1e-3];
-/**
- * The largest rounding of a tire's edges, as a share of its radius. With sharp edges PhysX finds wild contacts, and
- * throws the robot.
- */
+/** The rounding of a tire's edges, as a share of its radius. Sharp edges give wild contacts, which throw the robot. */
 const MAX_ROUNDING = 0.25;
 
 /**

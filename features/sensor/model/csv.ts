@@ -27,10 +27,7 @@ const plain = (text: string): string =>
     '',
   );
 
-/**
- * @param taken The stems in use, to which the result is added. Real files repeat their uuids, and many disks ignore
- * case.
- */
+/** @param taken The stems in use, which gain the result. Real files repeat their uuids, and many disks ignore case. */
 export function stemOf(label: string, uuid: string, taken: Set<string>): string {
   const wanted = `${plain(label).slice(0, MAX_LABEL_LENGTH)}_${plain(uuid.slice(0, 8))}`;
   let stem = wanted;

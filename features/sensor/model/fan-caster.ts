@@ -6,10 +6,7 @@ const BUCKETS_IN_A_QUARTER = 2048;
 const HALF_TURN = 2 * BUCKETS_IN_A_QUARTER;
 const TURN = 2 * HALF_TURN;
 
-/**
- * A pseudo-angle, which needs no arctangent. It grows with the azimuth from 0 to `TURN`, and opposite directions are
- * `HALF_TURN` apart.
- */
+/** A pseudo-angle from 0 to `TURN`, which grows with the azimuth. Opposite directions are `HALF_TURN` apart. */
 function bucketOf(x: number, z: number): number {
   const forward = z / (Math.abs(x) + Math.abs(z));
   return ((x <= 0 ? 1 - forward : 3 + forward) * BUCKETS_IN_A_QUARTER) | 0;

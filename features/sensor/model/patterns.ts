@@ -29,15 +29,15 @@ export interface Pattern {
   height: number;
 }
 
-const NO_ROTATION = [0, 0, 0, 1];
+const IDENTITY = [0, 0, 0, 1];
 const HALF = Math.SQRT1_2;
 /** The rotations of a cube's faces, toward +X, -X, +Y, -Y, +Z and -Z. */
 // prettier-ignore
-const FACES = [[0, -HALF, 0, HALF], [0, HALF, 0, HALF], [HALF, 0, 0, HALF], [-HALF, 0, 0, HALF], [0, 1, 0, 0], NO_ROTATION];
+const FACES = [[0, -HALF, 0, HALF], [0, HALF, 0, HALF], [HALF, 0, 0, HALF], [-HALF, 0, 0, HALF], [0, 1, 0, 0], IDENTITY];
 
 const listOf = (length: number, at: (i: number) => number) => Float64Array.from({ length }, (_, i) => at(i));
 
-function pinhole(fov: number, width: number, height: number, turn = NO_ROTATION): Fan {
+function pinhole(fov: number, width: number, height: number, turn = IDENTITY): Fan {
   const pixel = (2 * Math.tan((fov * DEG2RAD) / 2)) / height;
   const centers = (count: number) => listOf(count, (i) => (i + 0.5 - count / 2) * pixel);
   return { xs: centers(width), zs: listOf(width, () => -1), ys: centers(height), turn, isImage: true };
@@ -54,12 +54,6 @@ export function lidarPattern(beams: keyof typeof LIDARS | 'dense', faceSize: num
   const { rings, lowest, highest, step } = LIDARS[beams];
   const azimuths = listOf(Math.round(360 / step), (i) => (i * step - 180) * DEG2RAD);
   const ys = listOf(rings, (i) => Math.tan((lowest + ((highest - lowest) * i) / (rings - 1)) * DEG2RAD));
-  const fan = {
-    xs: azimuths.map(Math.sin),
-    zs: azimuths.map((a) => -Math.cos(a)),
-    ys,
-    turn: NO_ROTATION,
-    isImage: false,
-  };
+  const fan = { xs: azimuths.map(Math.sin), zs: azimuths.map((a) => -Math.cos(a)), ys, turn: IDENTITY, isImage: false };
   return { fans: [fan], width: rings, height: azimuths.length };
 }

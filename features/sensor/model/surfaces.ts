@@ -9,10 +9,7 @@ export interface Surface extends Soup {
   matrix: Matrix4;
   /** The bounding sphere of its points, before `matrix`. */
   bounds: Sphere;
-  /**
-   * The ranges of `indices` that are drawn. `hiddenSide` is as `FanCaster.cast` takes it, before `matrix` mirrors
-   * anything.
-   */
+  /** The drawn ranges of `indices`. `hiddenSide` is as `FanCaster.cast` takes it, before `matrix` mirrors it. */
   runs: { start: number; end: number; hiddenSide: number }[];
 }
 

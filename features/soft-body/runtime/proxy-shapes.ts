@@ -6,10 +6,7 @@ import { addressOf, type Engine } from '../../../core/runtime/physics/engine';
 import { QUARTER_TURN } from '../../../core/runtime/physics/poses';
 import type { Rapier } from '../../../core/runtime/physics/rapier';
 
-/**
- * Rapier colliders for an actor's shapes, apart from triggers. They have no density, because the proxy gets PhysX's
- * mass.
- */
+/** Rapier colliders for an actor's shapes, without triggers. Their density is 0, since the proxy gets PhysX's mass. */
 export function collidersLike(rapier: Rapier, engine: Engine, rigid: PhysX.PxRigidActor): R.ColliderDesc[] {
   const { px } = engine;
   return engine.shapesOf(rigid).flatMap((shape) => {

@@ -14,10 +14,7 @@ import type { SoftBodyMesh } from './soft-body-mesh';
 /** threepp's 20 iterations are Rapier's own 3 passes. */
 const [PASSES_PER_ITERATION, MAX_PASSES] = [3 / 20, 15];
 
-/**
- * Limits the stiffness by its speed of sound, in cells per step. A stiffer body looks no different, and jitters from
- * rounding.
- */
+/** The speed of sound, in cells per step, that limits stiffness. A stiffer body looks the same, and jitters. */
 const MAX_WAVE_SPEED = 200;
 
 const massOf = ({ mass }: PhysicsSettings): number => clamp(mass, 0.001, 1e9);

@@ -2,8 +2,8 @@ import { defineFeature } from '../../../core/facet';
 import type { Editor } from '../../../kit/editor/editor';
 import { COMMANDS, PLAY_HOOKS, VIEWPORT_STATUS } from '../../../kit/editor/extension-points';
 import { NotNow } from '../../../kit/editor/state/notice';
-import { WalkerStatus } from './walker-status';
 import { WalkerCamera } from './walker-camera';
+import { WalkerStatus } from './walker-status';
 import './walker.css';
 
 function toggleWatching(editor: Editor): void {

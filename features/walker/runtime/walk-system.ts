@@ -27,9 +27,7 @@ export class WalkSystem implements System {
   /** The height at which it last stood or flew. */
   private fallStart = 0;
 
-  /**
-   * @param standIn The Player Start node. It is hidden and follows the walker, and scripts know the walker as that node.
-   */
+  /** @param standIn The Player Start. It is hidden and follows the walker, which scripts know as that node. */
   constructor(
     private readonly play: PlayContext,
     physics: PhysicsWorld,

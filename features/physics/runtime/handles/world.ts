@@ -112,10 +112,7 @@ export class WorldBridge implements System {
     },
   });
 
-  /**
-   * A request cannot wait for a file, so in a scene without bodies PhysX's binary is fetched now and started on first
-   * use.
-   */
+  /** A request cannot wait for a file, so PhysX's binary is fetched now, and started only on first use. */
   async prepare(): Promise<void> {
     if (!startedPhysics(this.play)) this.binary = await physxBinaryOf(this.play);
   }

@@ -1,5 +1,4 @@
-// A description is parsed synchronously, because a script's `URDFLoader.load` cannot wait. So its files come from a
-// cache.
+// A description is parsed synchronously, since a script's `URDFLoader.load` cannot wait. So its files are cached.
 import { messageOf, UserError } from '../../../../core/errors';
 import { textOf } from '../../../../core/io/import/text';
 import { folderOf, normalPath } from '../../../../core/model/files/assets';

@@ -47,8 +47,7 @@ export class RobotFiles {
     for (const path of paths.flatMap((each) => [each, percentDecoded(each)]))
       if (await this.assets.exists(path)) return { path, lookedIn: [] };
     const isMesh = !/\.(xacro|urdf|xml|ya?ml)$/i.test(link);
-    // A mesh's name often differs in case. Only meshes are matched loosely, since an include could match the including
-    // file.
+    // A mesh's name often differs in case. An include must match exactly, or it could find the including file.
     for (const path of isMesh ? paths : []) {
       const names = await this.assets.list(folderOf(path) || '.');
       const found = names.sort().find((each) => each.toLowerCase() === fileNameOf(path).toLowerCase());
