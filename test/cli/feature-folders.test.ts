@@ -1,4 +1,4 @@
-// Builds a copy of the project that lacks three features, and has the feature of the manual's walk-through.
+// Builds a copy of the project that lacks the conveyor and packs, and has the feature of the manual's walk-through.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
@@ -41,8 +41,7 @@ longSuite('a feature is one folder', function () {
     for (const name of fs.readdirSync(fromRoot()).filter((each) => !NOT_COPIED.test(each)))
       fs.cpSync(fromRoot(name), project.at(name), { recursive: true });
     fs.symlinkSync(fromRoot('node_modules'), project.at('node_modules'), 'junction');
-    for (const name of ['conveyor', 'packs', 'sensor'])
-      fs.rmSync(project.at(path.join('features', name)), { recursive: true });
+    for (const name of ['conveyor', 'packs']) fs.rmSync(project.at(path.join('features', name)), { recursive: true });
     await node('scripts/build.mjs');
   });
 
