@@ -1,5 +1,8 @@
 import * as esbuild from 'esbuild';
-import { ROOT } from '../project.mjs';
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { fromRoot, ROOT } from '../project.mjs';
 import { lockfileGlue } from './lockfile-glue.mjs';
 import { physxGlue } from './physx-glue.mjs';
 import { rapierGlue } from './rapier-glue.mjs';
@@ -49,7 +52,19 @@ export async function bundle(options) {
  * @returns {Promise<unknown>} Its exports.
  */
 export async function importSource(lines) {
+  fs.mkdirSync(fromRoot('out'), { recursive: true });
+  // Builds may run side by side, and Node imports each path only once.
+  const folder = fs.mkdtempSync(fromRoot('out/source-'));
+  const outfile = path.join(folder, 'source.mjs');
   const stdin = { contents: lines.join('\n'), resolveDir: ROOT };
-  const { outputFiles } = await esbuild.build({ ...SHARED, ...FOR_NODE, stdin, write: false });
-  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0]?.text ?? '')}`);
+  try {
+    await bundle({ ...FOR_NODE, stdin, outfile, external: ['ws', 'pyodide'], sourcemap: 'inline' });
+    // What a feature throws as it loads then names that feature's file and line.
+    process.setSourceMapsEnabled(true);
+    /** @type {unknown} */
+    const exported = await import(pathToFileURL(outfile).href);
+    return exported;
+  } finally {
+    fs.rmSync(folder, { recursive: true });
+  }
 }

@@ -1,6 +1,6 @@
 // Writes the commands, keys, menus and settings of package.json from the `commands.ts` of each feature.
 import fs from 'node:fs';
-import { fromRoot, readJson } from '../project.mjs';
+import { fromRoot, giveUp, readJson } from '../project.mjs';
 import { importSource } from './bundle.mjs';
 
 /** @typedef {typeof import('../../kit/contributes/declare')} Kit */
@@ -15,7 +15,7 @@ const PREFIX = 'scenewright.';
 function entriesOf(records) {
   const entries = records.flatMap((record) => Object.entries(record ?? {}));
   const repeated = entries.find(([name], i) => entries.findIndex(([other]) => other === name) < i);
-  if (repeated) throw new Error(`Two features declare ${PREFIX}${repeated[0]}.`);
+  if (repeated) giveUp(`Two features declare ${PREFIX}${repeated[0]} in their commands.ts. Rename one.`);
   return entries;
 }
 

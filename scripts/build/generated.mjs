@@ -1,5 +1,6 @@
 import fs from 'node:fs';
-import { fromRoot, giveUp, say } from '../project.mjs';
+import { fromRoot, giveUp, readJson, say } from '../project.mjs';
+import { importSource } from './bundle.mjs';
 import { contributes } from './contributes.mjs';
 import { registries } from './registries.mjs';
 import { schemas } from './schemas.mjs';
@@ -17,8 +18,21 @@ export function writeGenerated(files) {
   }
 }
 
+async function reportMistakes() {
+  const { checkFeatures } = /** @type {typeof import('../references/check-features')} */ (
+    await importSource(["export * from './scripts/references/check-features';"])
+  );
+  const manifest = /** @type {{ contributes: { keybindings: import('../references/mistakes').Keybinding[] } }} */ (
+    readJson(fromRoot('package.json'))
+  );
+  const { errors, warnings } = checkFeatures(manifest.contributes.keybindings);
+  for (const warning of warnings) say(`Warning: ${warning}`);
+  if (errors.length) giveUp(errors.join('\n'));
+}
+
 /** All that the source and the package need from the folders of features/. */
 export async function writeFeatureLists() {
   writeGenerated(registries());
   for (const files of await Promise.all([contributes(), schemas()])) writeGenerated(files);
+  await reportMistakes();
 }

@@ -1,22 +1,15 @@
 import assert from 'node:assert/strict';
 import { SYSTEMS } from '../../core/runtime/context/system';
 import { inRunOrder } from '../../core/runtime/system-order';
+import { systemWarnings } from '../../scripts/references/mistakes';
 
 const namesOf = (systems) => systems.map(({ name }) => name);
 
 suite('the order of systems', () => {
-  // Play ignores an unknown name, since that system's feature may have been deleted. So only this finds a typo.
+  // The build only warns of an unknown name, since that system's feature may have been deleted.
   test('each name in the "after" of a feature is the name of a system, or one that a system provides', () => {
-    const known = new Set(['*', ...SYSTEMS.all.flatMap(({ name, provides = [] }) => [name, ...provides])]);
-    const unknown = SYSTEMS.all.flatMap(({ name, after = [] }) =>
-      after.filter((other) => !known.has(other)).map((other) => `"${name}" runs after "${other}"`),
-    );
     assert.ok(SYSTEMS.all.some(({ after }) => after?.length));
-    assert.deepEqual(unknown, []);
-  });
-
-  test('no two systems have the same name', () => {
-    assert.deepEqual(namesOf(SYSTEMS.all), [...new Set(namesOf(SYSTEMS.all))]);
+    assert.deepEqual(systemWarnings(SYSTEMS.all), []);
   });
 
   test('a system may run after one whose feature has been deleted', () => {

@@ -24,8 +24,12 @@ export const BUILT_IN_COMMANDS: Commands = {
   ...PLAY_COMMANDS,
 };
 
-const handlerOf = (command: ViewCommand): Command =>
-  [BUILT_IN_COMMANDS, ...COMMANDS.all].find((commands) => commands[command])![command]!;
+function handlerOf(command: ViewCommand): Command {
+  const handler = [BUILT_IN_COMMANDS, ...COMMANDS.all].find((commands) => commands[command])?.[command];
+  if (!handler)
+    throw new Error(`The command ${command} has no handler. Add it to COMMANDS in its feature's editor entry.`);
+  return handler;
+}
 
 /** Runs a command for the palette, a shortcut or a button. */
 export function runCommand(editor: Editor, command: ViewCommand, argument?: unknown): void {
