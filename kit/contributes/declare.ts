@@ -9,6 +9,11 @@ export const ON_SELECTION = `${IN_EDITOR} && scenewright.takesShortcuts && !scen
 export const NODE_MENU = 'webviewId =~ /^scenewright\\./ && webviewSection == node';
 export const IN_WORLD = 'scenewright.fileKind =~ /^(world|prefab)$/';
 
+/** An entry in a node's context menu. Groups are sorted by name, with a line between them. */
+export const nodeMenu = (group: string, when = NODE_MENU) => ({ 'webview/context': { when, group } });
+/** A key for a command that acts on the selection. */
+export const onSelection = (key: string) => ({ key, when: ON_SELECTION });
+
 interface Keybinding {
   key: string;
   mac?: string;

@@ -1,5 +1,14 @@
 // The commands and settings that belong to no feature.
-import { defineContributes, IN_EDITOR, IN_WORLD, NODE_MENU, ON_SELECTION, SHORTCUT } from './declare';
+import {
+  defineContributes,
+  IN_EDITOR,
+  IN_WORLD,
+  NODE_MENU,
+  nodeMenu,
+  ON_SELECTION,
+  onSelection,
+  SHORTCUT,
+} from './declare';
 
 const WHILE_PLAYING = 'scenewright.hasPlayer && scenewright.playState != stopped';
 const HAS_OWN_NAME = 'resourceFilename =~ /(^|\\.)scene\\.json$|\\.(world|prefab)\\.json$/i';
@@ -7,8 +16,6 @@ const IS_JSON = 'resourceExtname =~ /^\\.json$/i';
 const IN_TEXT = 'activeEditor == workbench.editors.files.textFileEditor';
 const IN_SCENE_MENU = `${NODE_MENU} && isScene`;
 
-const nodeMenu = (group: string, when = NODE_MENU) => ({ 'webview/context': { when, group } });
-const onSelection = (key: string) => ({ key, when: ON_SELECTION });
 const chord = (key: string) => ({ key: `ctrl+${key}`, mac: `cmd+${key}`, when: ON_SELECTION });
 
 export default defineContributes({

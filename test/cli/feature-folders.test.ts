@@ -17,6 +17,7 @@ const WATCHER = python`
   class Watcher:
       def start(self, obj):
           self.obj = obj
+          editor.spinner_from_object(obj).speed *= 2
       def stop(self):
           print(editor.spinner_from_object(self.obj).angle, self.obj.rotation.y, hasattr(editor, "Conveyor"))
 `;
@@ -60,7 +61,7 @@ longSuite('a feature is one folder', function () {
     fs.writeFileSync(project.at('scene.json'), JSON.stringify(fan));
     await scenewright('set', 'scene.json', 'Fan', 'spinner.speed=0');
     assert.match(await scenewright('check', 'scene.json'), /warning: "Fan": It never turns/);
-    await scenewright('set', 'scene.json', 'Fan', 'spinner.speed=0.5');
+    await scenewright('set', 'scene.json', 'Fan', 'spinner.speed=0.25');
     const [angle, rotation, hasConveyor] = (await scenewright('play', 'scene.json', '--seconds=2')).split(/\s/);
     assertNear([Number(angle), Number(rotation)], [1, 1], 1e-6);
     assert.equal(hasConveyor, 'False');
