@@ -74,6 +74,8 @@ longSuite('a feature is one folder', function () {
   test('that project passes tsc and pyright', async () => {
     assert.equal(await node('node_modules/typescript/bin/tsc').catch((error) => error.stdout), '');
     await node('scripts/make-python-types.mjs');
-    assert.match(await node('node_modules/pyright/index.js').catch((error) => error.stdout), /^0 errors/);
+    // Not the examples' scripts, which use the features that are gone.
+    const pyright = node('node_modules/pyright/index.js', 'language/threepp', 'features');
+    assert.match(await pyright.catch((error) => error.stdout), /^0 errors/);
   });
 });
