@@ -81,7 +81,7 @@ suite(`Histories, in real git (seed ${SEED})`, () => {
     });
   }
 
-  test('Chest keeps its tags when its id has gone to Tower, in a rebase and in repeated merges', async () => {
+  longTest('Chest keeps its tags when its id has gone to Tower, in a rebase and in repeated merges', async () => {
     const name = 'a.world.json';
     const holding = (...entities) => ({
       [name]: world(entities, { metadata: { nextEntityId: `${entities.length + 2}` } }),

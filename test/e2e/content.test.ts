@@ -4,6 +4,7 @@ import { clip, tone } from '../support/media';
 import { floor, group, mesh, python, scene, sun } from '../support/scenes';
 import { becomes, eventually, until } from '../support/until';
 import { jsonOf, opened, press, textOf, workbench } from './shared';
+import { WINDOW } from './workbench';
 
 const sky = { uuid: 'sky', type: 'AmbientLight', name: 'Sky', color: 0xffffff, intensity: 1 };
 
@@ -44,6 +45,8 @@ async function listen(tab) {
 }
 
 suite('Content', () => {
+  teardown(() => workbench.page.setViewportSize(WINDOW));
+
   longTest('a spline, a text and a tree follow a drag live, and undo gives the first bytes', async () => {
     const { file, tab, original } = await opened({ 'scene.json': scene([sun(), sky, floor()]) });
     const stored = (name) => jsonOf(file).object.children.find((child) => child.name === name);
@@ -71,6 +74,8 @@ suite('Content', () => {
     await tab.frame.getByText('The font lacks "木"').waitFor();
     await workbench.screenshot('text');
 
+    // Needles are slow to draw in software, and each action waits for frames.
+    await tab.page.setViewportSize({ ...WINDOW, height: 500 });
     await tab.menu('Add', 'Tree');
     await tab.shows('Species', 'oak');
     await tab.field('Species').selectOption('Pine');

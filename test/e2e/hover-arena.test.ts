@@ -2,15 +2,12 @@ import assert from 'node:assert/strict';
 import { longTest } from '../support/long';
 import { eventually } from '../support/until';
 import { workbench } from './shared';
+import { WINDOW } from './workbench';
 
 suite('the Hover Arena example', () => {
   // Its bloom and shadows are slow in software, and a frame of Play takes at most four steps.
-  let size;
-  setup(() => {
-    size = workbench.page.viewportSize();
-    return workbench.page.setViewportSize({ width: 960, height: 480 });
-  });
-  teardown(() => workbench.page.setViewportSize(size));
+  setup(() => workbench.page.setViewportSize({ width: 960, height: 480 }));
+  teardown(() => workbench.page.setViewportSize(WINDOW));
 
   longTest('it opens from the list, and the camera chases the drone through a ring and round a turn', async () => {
     await workbench.command('Scenewright: Open Example');

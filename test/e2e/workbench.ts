@@ -10,6 +10,8 @@ import { pretty } from '../support/scenes';
 import { eventually, PATIENCE, until } from '../support/until';
 import { EditorTab } from './editor-tab';
 
+export const WINDOW = { width: 1360, height: 800 };
+
 export const SETTINGS = {
   'workbench.colorTheme': 'Dark Modern',
   'workbench.reduceMotion': 'on',
@@ -37,7 +39,7 @@ export class Workbench {
     [workbench.server, workbench.browser] = await Promise.all([starting, launchChromium()]);
     fs.writeFileSync(path.join(workbench.server.workspace, '../data/User/keybindings.json'), pretty([ECHO]));
     const page = (workbench.page = await workbench.browser.newPage({
-      viewport: { width: 1360, height: 800 },
+      viewport: WINDOW,
       reducedMotion: 'reduce',
       // VS Code takes its keys from this.
       userAgent: options.userAgent,
