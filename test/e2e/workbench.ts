@@ -188,7 +188,9 @@ export class Workbench {
   }
 
   private async offered(typed, label) {
-    const row = this.page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first();
+    // The whole label, since a longer one may hold it. A command's highlight shows that the list has been filtered.
+    const names = this.page.locator(`.quick-input-list .label-name${typed.startsWith('>') ? ':has(.highlight)' : ''}`);
+    const row = names.filter({ hasText: new RegExp(`^${label.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}$`) }).first();
     // A page that finishes loading takes the focus, which closes the picker. A command's `when` may also lag.
     await eventually(async () => {
       await this.page.keyboard.press('F1');
