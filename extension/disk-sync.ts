@@ -11,6 +11,8 @@ import { readDocument } from './source-control/versions';
 
 /** Lets a program that writes in several steps finish first. */
 const SETTLE_MILLISECONDS = 100;
+/** Longer than VS Code's watcher gathers events. */
+const COALESCING_MILLISECONDS = 1000;
 
 /** Keeps a document and its file in step. VS Code does none of this for a custom editor. */
 export class DiskSync {
@@ -48,18 +50,20 @@ export class DiskSync {
     return this.isKnown(this.document.bytes());
   }
 
-  lookSoon(): void {
+  lookSoon(delay = SETTLE_MILLISECONDS): void {
     if (!this.watchers.length) return;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
       this.inTurn(() => this.follow()).catch((error: unknown) => showFailure(this.document.name, error));
-    }, SETTLE_MILLISECONDS);
+    }, delay);
   }
 
   save(): Promise<void> {
     return this.inTurn(async () => {
       while (!(await this.trySaving()));
       this.noteDeleted(false);
+      // The watcher takes a save for a new file, and reports nothing if that file is deleted at once.
+      this.lookSoon(COALESCING_MILLISECONDS);
     });
   }
 
