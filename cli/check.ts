@@ -2,7 +2,7 @@ import { UnreadableError } from '../core/document/parse';
 import { UserError } from '../core/errors';
 import { checkFile } from '../core/model/check/check';
 import { problemOf, type Problem } from '../core/model/check/problem';
-import type { Schemas } from '../core/model/check/schema-faults';
+import type { Schemas } from '../core/model/check/schema-errors';
 import { openFile, type OpenFile } from '../core/model/formats/open';
 import { assetsBeside } from '../core/node/disk-assets';
 import { parseArguments, printable, readBytes, SWITCH, UsageError, type Command } from '../kit/cli/command';

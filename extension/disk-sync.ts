@@ -93,7 +93,7 @@ export class DiskSync {
       await document.prepareBytes();
       revision = document.revision;
       const snapshot = document.snapshot();
-      if (document.fault && this.isKnown(snapshot.bytes)) return true;
+      if (document.unreadable && this.isKnown(snapshot.bytes)) return true;
       const isThere = onDisk && sameBytes(onDisk, snapshot.bytes);
       if (!isThere && !(await replaceFile(document.uri, onDisk, snapshot.bytes))) return false;
       this.known = snapshot;

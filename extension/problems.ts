@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { checkFile } from '../core/model/check/check';
 import { problemOf, type Problem } from '../core/model/check/problem';
-import type { Schemas } from '../core/model/check/schema-faults';
+import type { Schemas } from '../core/model/check/schema-errors';
 import { checkOnThread, isLarge } from '../core/node/converter';
 import { readSchemas } from '../core/node/schemas';
 import { showFailure } from '../kit/host/messages';
@@ -50,8 +50,11 @@ export class Problems {
     );
   }
 
-  private async problemsOf({ file, fault, uri, isReadOnly }: SceneDocument, signal: AbortSignal): Promise<Problem[]> {
-    if (isReadOnly || !file) return fault?.kind === 'broken' && !isReadOnly ? [problemOf(fault)] : [];
+  private async problemsOf(
+    { file, unreadable, uri, isReadOnly }: SceneDocument,
+    signal: AbortSignal,
+  ): Promise<Problem[]> {
+    if (isReadOnly || !file) return unreadable?.kind === 'broken' && !isReadOnly ? [problemOf(unreadable)] : [];
     this.schemas ??= readSchemas(this.context.asAbsolutePath('schemas'));
     const [schemas, assets, dist] = [await this.schemas, assetsOf(uri), distOf(this.context).fsPath];
     return isLarge(file) ? checkOnThread(file, schemas, { assets, dist, signal }) : checkFile(file, schemas, assets);

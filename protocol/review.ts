@@ -26,7 +26,7 @@ export type ToReview =
   /** What brings this page back after a reload. */
   | { type: 'address'; address: object }
   /** There is nothing to show, for this reason. */
-  | { type: 'fault'; title: string; message: string; canResolve: boolean }
+  | { type: 'problem'; title: string; message: string; canResolve: boolean }
   | { type: 'review'; versions: ShownVersions; canRevert: boolean; isUnsaved: boolean; canUndo: boolean }
   | { type: 'conflicts'; versions: ShownVersions; conflicts: Conflict[]; choices: Choices; notes: string[] }
   | { type: 'paneAsset'; pane: PaneName; packet: Packet };

@@ -18,12 +18,12 @@ export const VSIX = fromRoot('scenewright.vsix');
 export const say = (text) => console.error(text);
 
 /**
- * Ends the script with advice, and no stack trace.
- * @param {string} advice
+ * Ends the script with a remedy, and no stack trace.
+ * @param {string} remedy
  * @returns {never}
  */
-export function giveUp(advice) {
-  say(`\n${advice}`);
+export function giveUp(remedy) {
+  say(`\n${remedy}`);
   process.exit(1);
 }
 

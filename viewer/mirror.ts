@@ -21,7 +21,7 @@ export interface Unreadable {
 /** Messages that change a view's document. They are queued during Play. */
 export type DocumentMessage =
   | { type: 'document'; revision: number; utf8: Uint8Array; handles?: Handle[]; readOnly: boolean }
-  | { type: 'unreadable'; fault: Unreadable; readOnly: boolean }
+  | { type: 'unreadable'; problem: Unreadable; readOnly: boolean }
   | { type: 'patches'; revision: number; patches: Patch[] }
   /** Answers each `edit`, after its patches. */
   | { type: 'outcome'; added: Handle[] };
@@ -42,7 +42,7 @@ type Previewed = Pick<Preview, 'effects' | 'takeBack'> & Partial<Pick<Preview, '
 /** This view's copy of the document. Only the host makes lasting changes. */
 export class Mirror {
   readonly format = signal<Format | undefined>(undefined);
-  readonly fault = signal<Unreadable | undefined>(undefined);
+  readonly problem = signal<Unreadable | undefined>(undefined);
   readonly isReadOnly = signal(false);
   /** The document's records change in place, so a component that shows one must also read this signal. */
   readonly revision = signal(0);
@@ -137,7 +137,7 @@ export class Mirror {
     const isReadable = message.type === 'document';
     const format = isReadable ? presentFile(parseJson(fromUtf8(message.utf8)), message.handles) : undefined;
     this.format.value = format;
-    this.fault.value = isReadable ? undefined : message.fault;
+    this.problem.value = isReadable ? undefined : message.problem;
     this.isReadOnly.value = message.readOnly;
     for (const observer of this.observers) observer.replaced(format, previous);
   }

@@ -110,7 +110,7 @@ function explain(text: string, engineMessage: string): UnreadableError {
       text,
       {
         onError(code, offset) {
-          throw firstFault(text, printParseErrorCode(code), offset);
+          throw firstError(text, printParseErrorCode(code), offset);
         },
       },
       { disallowComments: true },
@@ -121,7 +121,7 @@ function explain(text: string, engineMessage: string): UnreadableError {
   return errorAt(text, Number(/position (\d+)/.exec(engineMessage)?.[1] ?? 0), 'This is not valid JSON.');
 }
 
-function firstFault(text: string, code: ReturnType<typeof printParseErrorCode>, offset: number): UnreadableError {
+function firstError(text: string, code: ReturnType<typeof printParseErrorCode>, offset: number): UnreadableError {
   const before = text.slice(0, offset).trimEnd();
   if (offset >= text.length) return errorAt(text, before.length, 'The file ends too early. It may have been cut off.');
   if (before.endsWith(',') && ']}'.includes(text.charAt(offset))) {

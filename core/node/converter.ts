@@ -10,7 +10,7 @@ import { UserError } from '../errors';
 import type { ExportSource } from '../io/export/export-glb';
 import type { ImportOptions } from '../io/import/document-readers';
 import type { Problem } from '../model/check/problem';
-import type { Schemas } from '../model/check/schema-faults';
+import type { Schemas } from '../model/check/schema-errors';
 import type { AssetSource } from '../model/files/assets';
 import { serveAssets } from '../model/files/remote-assets';
 import type { OpenFile } from '../model/formats/open';

@@ -1,6 +1,6 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { SCHEMA_NAMES, type Schemas } from '../model/check/schema-faults';
+import { SCHEMA_NAMES, type Schemas } from '../model/check/schema-errors';
 
 /** @param folder The `schemas` folder of the installed extension or package. */
 export async function readSchemas(folder: string): Promise<Schemas> {

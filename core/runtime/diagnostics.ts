@@ -18,7 +18,7 @@ export function reportBadSettings(play: PlayContext): void {
   const checked = COMPONENTS.all.filter(({ isUncheckedInPlay }) => !isUncheckedInPlay);
   for (const actor of play.actors) {
     if (actor.node.value.userData === undefined) continue;
-    play.warnAbout(actor, ...checked.flatMap((component) => component.faults(actor.entries)));
+    play.warnAbout(actor, ...checked.flatMap((component) => component.problems(actor.entries)));
   }
 }
 

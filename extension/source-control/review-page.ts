@@ -95,7 +95,7 @@ export abstract class ReviewPage {
         this.forget();
         const message = error instanceof UserError ? error.message : `It could not be compared. ${messageOf(error)}`;
         const canResolve = await this.offersResolving().catch(() => false);
-        this.post({ type: 'fault', title: nameOf(this.file), message, canResolve });
+        this.post({ type: 'problem', title: nameOf(this.file), message, canResolve });
       }
     });
   }

@@ -166,8 +166,8 @@ def encoder_from_object(object: Object3D | None, joint: str | None = None) -> En
     if len(matching) == 1 or not encoders:
         return next(iter(matching), None)
     names = ", ".join(each.joint or "its own Joint node, which needs no name" for each in encoders)
-    fault = "there are several encoders, so pass joint=" if joint is None else f'no encoder measures "{joint}"'
-    raise RuntimeError(f"{fault}; these are measured: {names}")
+    problem = "there are several encoders, so pass joint=" if joint is None else f'no encoder measures "{joint}"'
+    raise RuntimeError(f"{problem}; these are measured: {names}")
 
 
 EDITOR_EXPORTS = [

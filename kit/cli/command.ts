@@ -49,7 +49,7 @@ function continuesList(before: string[], word: string): boolean {
   return /^\w[\w.]*=[-+.\d][-+.\de ]*$/i.test(last) && parseTypedNumber(word) !== undefined;
 }
 
-const READ_FAULTS: Record<string, string> = {
+const READ_ERRORS: Record<string, string> = {
   ENOENT: 'There is no such file. Check the path.',
   EISDIR: 'This is a folder. Name a file in it.',
   EACCES: 'You have no permission to read this file.',
@@ -57,7 +57,7 @@ const READ_FAULTS: Record<string, string> = {
 
 export async function readBytes(file: string): Promise<Uint8Array> {
   return readWholeFile(file).catch((error: unknown) => {
-    throw new UnreadableError('broken', READ_FAULTS[codeOf(error)] ?? messageOf(error));
+    throw new UnreadableError('broken', READ_ERRORS[codeOf(error)] ?? messageOf(error));
   });
 }
 

@@ -4,7 +4,7 @@ import type { Json, JsonObject } from '../../core/document/json';
 import { Facet } from '../../core/facet';
 import type { ImportOptions } from '../../core/io/import/document-readers';
 import type { Problem } from '../../core/model/check/problem';
-import type { Schemas } from '../../core/model/check/schema-faults';
+import type { Schemas } from '../../core/model/check/schema-errors';
 import type { AssetSource } from '../../core/model/files/assets';
 import type { Intent } from '../../core/model/intents';
 import type { Format, Node } from '../../core/model/nodes/format';

@@ -40,7 +40,7 @@ export class SceneDocument {
   /** Whether its file has been deleted since it was opened. */
   isDeleted = false;
   revision = 0;
-  private current!: OpenFile | { fault: UnreadableError; bytes: Uint8Array };
+  private current!: OpenFile | { problem: UnreadableError; bytes: Uint8Array };
   private replacedAt = 0;
   private readonly changed = new vscode.EventEmitter<Patch[] | 'replaced'>();
   private readonly stepped = new vscode.EventEmitter<Step>();
@@ -65,15 +65,15 @@ export class SceneDocument {
   }
 
   get file(): OpenFile | undefined {
-    return 'fault' in this.current ? undefined : this.current;
+    return 'problem' in this.current ? undefined : this.current;
   }
 
-  get fault(): UnreadableError | undefined {
-    return 'fault' in this.current ? this.current.fault : undefined;
+  get unreadable(): UnreadableError | undefined {
+    return 'problem' in this.current ? this.current.problem : undefined;
   }
 
   bytes(): Uint8Array {
-    return 'fault' in this.current ? this.current.bytes : this.current.document.bytes();
+    return 'problem' in this.current ? this.current.bytes : this.current.document.bytes();
   }
 
   /** Lets the next `bytes` or `snapshot` of a large file return at once. */
@@ -153,7 +153,7 @@ export class SceneDocument {
       this.current.format.tree.reserveHandlesBelow(this.firstFreeHandle);
     } catch (error) {
       if (!(error instanceof UnreadableError)) throw error;
-      this.current = { fault: error, bytes };
+      this.current = { problem: error, bytes };
     }
   }
 

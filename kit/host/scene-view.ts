@@ -135,7 +135,7 @@ export class SceneView {
   }
 
   openAsText(): Promise<void> {
-    return openAsText(this.document.uri, this.panel.viewColumn, this.document.fault?.position);
+    return openAsText(this.document.uri, this.panel.viewColumn, this.document.unreadable?.position);
   }
 
   private async receive(message: FromView): Promise<void> {
@@ -197,7 +197,7 @@ export class SceneView {
   }
 
   private sendDocument(): void {
-    const { file, fault, name, revision, isReadOnly: readOnly } = this.document;
+    const { file, unreadable: problem, name, revision, isReadOnly: readOnly } = this.document;
     if (file) {
       const content = contentOf(file);
       this.post({
@@ -210,22 +210,22 @@ export class SceneView {
       if (patches.length) this.post({ type: 'patches', revision, patches });
       // Indexes the text for later edits, while the page is busy parsing.
       setTimeout(() => file.document.scan());
-    } else if (fault) {
-      const { kind, message, position, excerpt } = fault;
-      this.post({ type: 'unreadable', readOnly, fault: { name, kind, message, position, excerpt } });
+    } else if (problem) {
+      const { kind, message, position, excerpt } = problem;
+      this.post({ type: 'unreadable', readOnly, problem: { name, kind, message, position, excerpt } });
     }
   }
 
   fillEmptyFile(): void {
     const { document } = this;
-    if (document.fault?.kind !== 'empty' || document.isReadOnly) return;
+    if (document.unreadable?.kind !== 'empty' || document.isReadOnly) return;
     document.replaceAsStep('Create Starter Content', starterFile(kindByName(document.name), document.name));
   }
 
   /** Reopens JSON that is no scene as text, unless it is one side of a diff, which has no tab of its own. */
   private async handOverForeignFile(): Promise<void> {
-    const { uri, name, fault } = this.document;
-    if (fault?.kind !== 'foreign' || !editorTabsOf(uri).length) return;
+    const { uri, name, unreadable } = this.document;
+    if (unreadable?.kind !== 'foreign' || !editorTabsOf(uri).length) return;
     void vscode.window.showInformationMessage(
       plain(`${name} is not a three.js scene or a Bloom world, so it is open as text.`),
     );

@@ -40,11 +40,11 @@ def describe(error: BaseException, method: object, file_name: str, timeout: floa
         explanation = traceback.format_exception_only(error)
         details += [text for text in explanation if text.startswith(" ")]
         cause = "".join(text for text in explanation if not text.startswith(" ")).strip()
-        headline = f"stopped{place}: {cause}{_advice(error)}"
+        headline = f"stopped{place}: {cause}{_remedy(error)}"
     return f"{headline}\n{''.join(dict.fromkeys(details))}".rstrip(), line, link
 
 
-def _advice(error: BaseException) -> str:
+def _remedy(error: BaseException) -> str:
     if isinstance(error, SystemExit):
         return ". sys.exit() ends only this script. Use return to leave a method."
     if isinstance(error, RecursionError):

@@ -101,8 +101,8 @@ def _require_kept(given: Any) -> None:
     if not _is_within(path, DOCUMENT_FOLDER):
         raise PermissionError(f"{path} would not be kept. Write below the scene's folder, or use tempfile")
     if not Link.host.keeps_files():
-        advice = "Only Play keeps files: in the editor, or with scenewright play --out DIR"
-        raise PermissionError(f"{_shown(path)} would not be kept, because this run has no output folder. {advice}")
+        remedy = "Only Play keeps files: in the editor, or with scenewright play --out DIR"
+        raise PermissionError(f"{_shown(path)} would not be kept, because this run has no output folder. {remedy}")
     _State.has_written = True
 
 
@@ -122,8 +122,8 @@ def _require_whole(given: Any) -> None:
     if not os.path.isdir(path) and _is_known_absent(path):
         return
     # `glob` and `os.walk` would swallow an OSError.
-    advice = "Name it in a string of the script, and keep it below 10,000 files and 256 MB"
-    raise RuntimeError(f"the folder {_shown(path)} was not copied whole, so it cannot be listed. {advice}")
+    remedy = "Name it in a string of the script, and keep it below 10,000 files and 256 MB"
+    raise RuntimeError(f"the folder {_shown(path)} was not copied whole, so it cannot be listed. {remedy}")
 
 
 def _is_known_absent(path: str) -> bool:

@@ -42,18 +42,18 @@ def _serial_number(instance: object) -> int:
 
 def set_fields(instance: object, fields: dict[str, str]) -> list[str]:
     """Gives what is wrong with each stored value that is not used as written."""
-    faults: list[str] = []
+    problems: list[str] = []
     for name, text in fields.items():
         kind = _kind_of(type(instance), name)
         if kind is None:
-            faults.append(f"script.{name} is not a field of {type(instance).__name__}. Correct or remove it in scriptFields.")
+            problems.append(f"script.{name} is not a field of {type(instance).__name__}. Correct or remove it in scriptFields.")
             continue
         value, is_whole = _typed(kind, text)
         if value is not None:
             setattr(instance, name, value)
         if not is_whole:
-            faults.append(f'script.{name} is "{text}". Make it {_EXPECTED[kind]}.')
-    return faults
+            problems.append(f'script.{name} is "{text}". Make it {_EXPECTED[kind]}.')
+    return problems
 
 
 def run_module(name: str, file_name: str, is_file: bool, source: str) -> ModuleType:

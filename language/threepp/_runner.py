@@ -102,14 +102,14 @@ def _inline_name(source: _Source, namesakes: Counter[str]) -> str:
 
 def _instantiate(script: Script, source: _Source) -> None:
     instance = _loader.instantiate(script.node, script.file_name, "path" in source, source["text"])
-    if faults := _loader.set_fields(instance, source["fields"]):
-        Link.host.warn(script.node, f'"{source["label"]}": {" ".join(faults)}')
+    if problems := _loader.set_fields(instance, source["fields"]):
+        Link.host.warn(script.node, f'"{source["label"]}": {" ".join(problems)}')
     script.instance = instance
     for name in chain(_methods, _hooks.script_callbacks):
         method = getattr(instance, name, None)
         if inspect.isgeneratorfunction(method) or inspect.iscoroutinefunction(method):
-            advice = "Move the waiting into a generator, and hand that to editor.start_coroutine()"
-            raise _loader.LoadError(f"{name}() has a yield or is async, so its body would never run. {advice}")
+            remedy = "Move the waiting into a generator, and hand that to editor.start_coroutine()"
+            raise _loader.LoadError(f"{name}() has a yield or is async, so its body would never run. {remedy}")
         if callable(method) and name in _methods:
             _methods[name].append((script, method))
     for hook in _hooks.on_instance:

@@ -10,7 +10,7 @@ import { until } from '../support/until';
 import { STL } from '../unit/model-files';
 import { jsonOf, opened, workbench } from './shared';
 
-suite('Faults in the workbench', () => {
+suite('Problems in the workbench', () => {
   longTest('HTML stays text, Play outlasts a hidden tab, and an edit outlasts a crashed player', async () => {
     const HTML = '<img src=x onerror=alert(1)><b>$(bug)</b>';
     const scriptSource = python`

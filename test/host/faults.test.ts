@@ -24,7 +24,7 @@ const OBSTACLES = {
   },
 };
 
-suite('Faults', () => {
+suite('Problems', () => {
   for (const [what, arrange] of Object.entries(OBSTACLES)) {
     test(`a save that meets ${what} keeps the file and the edit, and works later`, async () => {
       const file = await open(write('scene.json', CRATE));

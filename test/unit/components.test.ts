@@ -52,7 +52,7 @@ suite('physics settings', () => {
   });
 
   test('that will not be used as written are reported, and typing the default repairs them', () => {
-    assert.deepEqual(physics.faults(entries({ physics: 'mass=heavy;restitution=2;future=1' })), [
+    assert.deepEqual(physics.problems(entries({ physics: 'mass=heavy;restitution=2;future=1' })), [
       'physics.mass is "heavy". Make it a number of at least 0.001.',
       'physics.restitution is "2". Make it a number from 0 to 1.',
     ]);
@@ -60,7 +60,7 @@ suite('physics settings', () => {
   });
 
   test('are a problem when a name is misspelled, though not when it is merely unknown', () => {
-    const meant = (flat) => physics.faults(entries({ physics: flat })).map((fault) => /mean (.*)\?/.exec(fault)[1]);
+    const meant = (flat) => physics.problems(entries({ physics: flat })).map((fault) => /mean (.*)\?/.exec(fault)[1]);
     assert.deepEqual(meant('body=static;triger=1;Mass=3;frictoin=1'), [
       'physics.trigger',
       'physics.mass',

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import * as THREE from 'three';
 import { nodesUnder } from '../../core/model/nodes/format';
 import { CONSTANTS } from '../../core/model/scene-format/constants';
-import { modernised } from '../../core/model/scene-format/modernised';
+import { migrateLegacy } from '../../core/model/scene-format/migrate-legacy';
 import { sample } from '../support/places';
 import { group, mesh, scene } from '../support/scenes';
 import { assertNear, check, open } from './documents';
@@ -109,7 +109,7 @@ suite('a legacy scene', () => {
       assert.equal(picture.meshes('Sail')[0].geometry.type, 'BoxGeometry');
       assert.match(picture.warnings[0], message);
       assert.match((await check(open(value))).find(({ severity }) => severity === 'error').message, message);
-      assert.throws(() => modernised(value), message);
+      assert.throws(() => migrateLegacy(value), message);
     }
   });
 });
@@ -118,13 +118,13 @@ suite('modernising a legacy scene', () => {
   async function assertStockDrawsIt(value) {
     const { format, graph, logged } = await build(value);
     const before = structuredClone(value);
-    const stock = new THREE.ObjectLoader().parse(JSON.parse(JSON.stringify(modernised(value))));
+    const stock = new THREE.ObjectLoader().parse(JSON.parse(JSON.stringify(migrateLegacy(value))));
     stock.updateMatrixWorld();
     for (const node of nodesUnder(format)) {
       const loaded = stock.getObjectByProperty('uuid', format.idOf(node));
       assert.deepEqual(describeObject(loaded), describeObject(graph.objectOf(node.handle)));
     }
-    assert.deepEqual([value, logged, await check(open(modernised(value)))], [before, [], []]);
+    assert.deepEqual([value, logged, await check(open(migrateLegacy(value)))], [before, [], []]);
     return stock;
   }
 
@@ -144,7 +144,9 @@ suite('modernising a legacy scene', () => {
   test('lists a material once, when a MultiMaterial names it or holds a copy', () => {
     const [clay, slate] = scene([]).materials;
     const materials = [{ uuid: 'both', type: 'MultiMaterial', materials: ['slate', clay] }, clay, slate];
-    const modern = modernised(scene([group('Shelf', [mesh('Crate', [0, 0, 0], { material: 'both' })])], { materials }));
+    const modern = migrateLegacy(
+      scene([group('Shelf', [mesh('Crate', [0, 0, 0], { material: 'both' })])], { materials }),
+    );
     assert.deepEqual(
       [modern.materials, modern.object.children[0].children[0].material],
       [
@@ -155,7 +157,7 @@ suite('modernising a legacy scene', () => {
   });
 
   test('changes nothing that is modern already', () => {
-    for (const value of [ODD_FILES.scene, ODD_FILES['threepp scene'], modernised(legacyScene())])
-      assert.deepEqual(modernised(value), value);
+    for (const value of [ODD_FILES.scene, ODD_FILES['threepp scene'], migrateLegacy(legacyScene())])
+      assert.deepEqual(migrateLegacy(value), value);
   });
 });

@@ -168,7 +168,7 @@ suite('Packs: the library', () => {
       ],
     });
     assert.deepEqual(await summary(), ['yard workspace true', 'zipped workspace false']);
-    assert.match((await library.list()).faults.join('|'), /^bad\/default.json, line 1: [^|]*$/);
+    assert.match((await library.list()).problems.join('|'), /^bad\/default.json, line 1: [^|]*$/);
     assert.deepEqual(await read('yard/Cask/glTF-Binary/cask.glb'), starterFile('assets/barrel/barrel.glb'));
     await library.fetchPack('zipped', ASKED);
     assert.deepEqual(await summary(), ['yard workspace true', 'zipped imported true']);

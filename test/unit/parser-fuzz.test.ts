@@ -71,7 +71,7 @@ suite(`our own parsers under random input (seed ${SEED})`, () => {
       const values = component.valuesOf(entries, component.fields);
       for (const [name, field] of Object.entries(component.fields)) {
         assert.equal(typeof values[name], typeof field.default, name);
-        assert.ok(accepts(field, values[name]) || component.faults(entries).length, name);
+        assert.ok(accepts(field, values[name]) || component.problems(entries).length, name);
       }
       await check(open(scene([mesh('Crate', [0, 0, 0], { userData: { [key]: flat } })])));
     });

@@ -6,7 +6,7 @@ import { openFile } from '../../core/model/formats/open';
 import { applyIntents } from '../../core/model/intents';
 import { nodesUnder } from '../../core/model/nodes/format';
 import { keyCodeOf } from '../../core/runtime/context/keys';
-import { argumentAt, KEY_NAMES, namesGivenIn, warningsFor } from '../../features/script/model/advice';
+import { argumentAt, KEY_NAMES, namesGivenIn, warningsFor } from '../../features/script/model/lint';
 import { withExtraPath } from '../../features/script/model/extra-paths';
 import { NodeAddresses } from '../../features/script/model/node-address';
 import { importedModules } from '../../features/script/model/python-text';

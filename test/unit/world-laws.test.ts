@@ -7,7 +7,7 @@ import { newEntity } from '../../core/model/world-format/entities';
 import { ENTITY_FIELDS } from '../../core/model/world-format/entity-fields';
 import { FIELD_TABLES } from '../../core/model/world-format/landscape-fields';
 import { Library } from '../../core/model/world-format/library';
-import { faultsIn } from '../../core/model/world-format/repair';
+import { problemsIn } from '../../core/model/world-format/repair';
 import { entity, world } from '../support/scenes';
 import { assetsOf, instanceOf, open, prefab, prefabChild, saved, undo } from './documents';
 import { formatted, formattings } from './formatting';
@@ -109,7 +109,7 @@ suite(`any run of a world's own edits (seed ${SEED})`, () => {
           }
           if (!saved(file).equals(before)) made.add(step[0]);
           if (step[0] !== 'upgrade') assert.equal(file.format.root.value.schemaVersion, version);
-          assert.deepEqual(faultsIn(open(saved(file)).format), []);
+          assert.deepEqual(problemsIn(open(saved(file)).format), []);
         }
         for (const { before, edit } of history.toReversed()) {
           undo(file, edit);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { applyIntents } from '../../core/model/intents';
-import { faultsIn } from '../../core/model/world-format/repair';
+import { problemsIn } from '../../core/model/world-format/repair';
 import { entity, pretty, world } from '../support/scenes';
 import {
   assertRefused,
@@ -97,11 +97,11 @@ suite("Bloom's rules", () => {
         const damaged = withValue(VALID[kind], path, value);
         const file = open(damaged);
         assert.ok((await errorsOf(file)).some(({ range }) => range.start.line === lineOf(damaged, place)));
-        assert.equal(faultsIn(file.format).length, 1);
+        assert.equal(problemsIn(file.format).length, 1);
         await build(damaged);
 
         const { edit } = applyIntents(file, [{ kind: 'repair' }]);
-        assert.deepEqual([await errorsOf(file), faultsIn(file.format)], [[], []]);
+        assert.deepEqual([await errorsOf(file), problemsIn(file.format)], [[], []]);
         undo(file, edit);
         assert.equal(savedText(file), pretty(damaged));
       });
@@ -123,7 +123,7 @@ suite("Bloom's rules", () => {
   test('a light of version 1 needs no model, since Bloom migrates before it validates', async () => {
     const lamp = entity('Lamp', [0, 0, 0], { modelRef: null, userData: { kind: 'point_light' } });
     const file = open(world([lamp], { schemaVersion: 1, lights: undefined }));
-    assert.deepEqual([await check(file), faultsIn(file.format)], [[], []]);
+    assert.deepEqual([await check(file), problemsIn(file.format)], [[], []]);
     assertRefused(file, () => change(file, 'Lamp', { kind: 'entry', key: 'kind', value: 'door' }), /would refuse/);
   });
 
@@ -146,7 +146,7 @@ suite("Bloom's rules", () => {
     const staysValid = fc.asyncProperty(starts, gestureRuns, async (start, gestures) => {
       const file = open(start);
       for (const gesture of gestures) perform(file, gesture);
-      assert.deepEqual([await errorsOf(file), faultsIn(open(savedValue(file)).format)], [[], []]);
+      assert.deepEqual([await errorsOf(file), problemsIn(open(savedValue(file)).format)], [[], []]);
     });
     await fc.assert(staysValid, { seed: SEED, numRuns: 100 });
   });

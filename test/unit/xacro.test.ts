@@ -22,7 +22,7 @@ function described(files, given = {}, options = {}) {
 /** What an attribute's text becomes, after those lines. */
 const expanded = async (text, ...lines) => (await described(xacro(...lines, `<link name="${text}"/>`))).links[0].name;
 
-async function assertFault(files, message, given = {}) {
+async function assertRefused(files, message, given = {}) {
   await assert.rejects(described(files, given), (error) => {
     assert.ok(error instanceof UserError, error.stack);
     assert.match(error.message, message);
@@ -66,9 +66,9 @@ suite('reading a URDF', () => {
   test('one that is not UTF-8 is refused with the remedy, and an included one by its name', async () => {
     const text = xacro('<link name="outil à gauche"/>');
     for (const bytes of [Buffer.from(text, 'latin1'), ENCODINGS['UTF-16 LE'](text)]) {
-      await assertFault({ 'arm.xacro': bytes }, /Save it as UTF-8/);
+      await assertRefused({ 'arm.xacro': bytes }, /Save it as UTF-8/);
       const files = { 'arm.xacro': xacro('<xacro:include filename="tool.xacro"/>'), 'tool.xacro': bytes };
-      await assertFault(files, /tool\.xacro could not be read\. It is not UTF-8 text\. Save it as UTF-8/);
+      await assertRefused(files, /tool\.xacro could not be read\. It is not UTF-8 text\. Save it as UTF-8/);
     }
   });
 
@@ -90,9 +90,9 @@ suite('reading a URDF', () => {
       [joint('j', 'revolute', 'tool', 'base', { more: limit(1, -1) }), /lower limit of "j" is above/],
       [joint('j', 'revolute', 'tool', 'base', { more: '<mimic joint="j"/>' }), /mimicking itself/],
     ])
-      await assertFault(withLine(line), new RegExp(`^Line 10: .*${message.source}`));
-    await assertFault(ARM.slice(0, -30), /^Line 9: The XML/);
-    await assertFault('<sdf/>', /starts with <robot>, and this has <sdf>/);
+      await assertRefused(withLine(line), new RegExp(`^Line 10: .*${message.source}`));
+    await assertRefused(ARM.slice(0, -30), /^Line 9: The XML/);
+    await assertRefused('<sdf/>', /starts with <robot>, and this has <sdf>/);
   });
 });
 
@@ -178,8 +178,8 @@ suite('expanding xacro', () => {
     assertNear(robot.joints[0].limit, [-Math.PI / 2, Math.PI / 2]);
     assert.deepEqual(robot.arguments, { side: 'left', size: '', ROBOT: 'one' });
     assert.match(robot.warnings.join(), /no argument "typo"/);
-    await assertFault(files, /^Line 6: It needs a value for the argument "size"\.$/);
-    await assertFault(files, /^vendor\/deep\/renamed\/macros.xacro, line 7: .*tiny.yaml was not found/, {
+    await assertRefused(files, /^Line 6: It needs a value for the argument "size"\.$/);
+    await assertRefused(files, /^vendor\/deep\/renamed\/macros.xacro, line 7: .*tiny.yaml was not found/, {
       size: 'tiny',
     });
   });
@@ -200,8 +200,8 @@ suite('expanding xacro', () => {
       ['<xacro:property name="a" value="${a}"/><link name="${a}"/>', /depends on itself/],
       ['<xacro:include filename="$(find gone)/a.xacro"/>', /not found. Looked for: a package "gone"/],
     ])
-      await assertFault(xacro(line), new RegExp(`^Line 3: .*${message.source}`));
-    await assertFault(xacro('<xacro:include filename="arm.xacro"/>'), /never ends/);
+      await assertRefused(xacro(line), new RegExp(`^Line 3: .*${message.source}`));
+    await assertRefused(xacro('<xacro:include filename="arm.xacro"/>'), /never ends/);
   });
 });
 
@@ -237,7 +237,7 @@ suite("xacro as ROS's own reads it", () => {
       "['a', 'b', 'b'].index('b')": '1',
     };
     for (const [source, value] of Object.entries(cases)) assert.equal(await expanded(`\${${source}}`), value, source);
-    await assertFault(xacro('<link name="${[1].index(2)}"/>'), /2 is not in the list/);
+    await assertRefused(xacro('<link name="${[1].index(2)}"/>'), /2 is not in the list/);
   });
 
   test('$(cwd) is the working folder, and $(dirname) that of the file', async () => {

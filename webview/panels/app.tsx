@@ -10,8 +10,8 @@ import { ViewportPanel } from './viewport/viewport-panel';
 
 export function App({ editor }: { editor: Editor }) {
   const { mirror, preferences, playback } = editor;
-  const [format, fault] = [mirror.format.value, mirror.fault.value];
-  if (fault) return <UnreadablePage editor={editor} fault={fault} />;
+  const [format, problem] = [mirror.format.value, mirror.problem.value];
+  if (problem) return <UnreadablePage editor={editor} problem={problem} />;
   if (!format) return <p class="hint">Loading…</p>;
 
   const { hierarchyWidth, inspectorWidth, consoleHeight, showsHierarchy, showsInspector, showsConsole } = preferences;

@@ -4,9 +4,9 @@ import { Editor } from '../../kit/editor/editor';
 import { call } from '../../kit/editor/state/host';
 import type { Unreadable } from '../../viewer/mirror';
 
-export function UnreadablePage({ editor, fault }: { editor: Editor; fault: Unreadable }) {
+export function UnreadablePage({ editor, problem }: { editor: Editor; problem: Unreadable }) {
   const { isUnmerged } = editor.gitStatus.value;
-  const { name, kind, message, position, excerpt } = fault;
+  const { name, kind, message, position, excerpt } = problem;
   const canFill = kind === 'empty' && !editor.mirror.isReadOnly.value;
   const request = (wanted: 'openAsText' | 'fillEmptyFile' | 'resolveConflicts') => () => void call(wanted);
   return (

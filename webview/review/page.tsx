@@ -17,7 +17,7 @@ type State<T> = Extract<ToReview, { type: T }>;
 export function Page({ review }: { review: Review }) {
   const state = review.state.value;
   if (!state) return <p class="hint">Loading…</p>;
-  if (state.type === 'fault') return <Fault state={state} />;
+  if (state.type === 'problem') return <Problem state={state} />;
   const { listWidth } = review;
   const [rows, chosen, comparison] = [review.rows.value, review.chosen.value, review.comparison.value];
   const isMerge = state.type === 'conflicts';
@@ -169,7 +169,7 @@ function PaneView({ pane, isOverlay }: { pane: Pane; isOverlay: boolean }) {
   );
 }
 
-function Fault({ state: { title, message, canResolve } }: { state: State<'fault'> }) {
+function Problem({ state: { title, message, canResolve } }: { state: State<'problem'> }) {
   return (
     <div class="unreadable" role="alert">
       <Icon name="info" />

@@ -37,7 +37,7 @@ export class Pane {
     this.label.value = label;
     if (content) this.mirror.open(content.utf8, content.handles);
     else
-      this.mirror.receive({ type: 'unreadable', readOnly: true, fault: { name: label, kind: 'empty', message: '' } });
+      this.mirror.receive({ type: 'unreadable', readOnly: true, problem: { name: label, kind: 'empty', message: '' } });
   }
 
   paint(highlights: readonly Highlight[], veil?: string): void {

@@ -12,7 +12,7 @@ import { changeRows, conflictRows, type Row } from './rows';
 
 /** In a merge, `together` shows the result. */
 export type Layout = 'together' | 'apart';
-type State = Extract<ToReview, { type: 'fault' | 'review' | 'conflicts' }>;
+type State = Extract<ToReview, { type: 'problem' | 'review' | 'conflicts' }>;
 
 export class Review {
   readonly panes = { left: new Pane('left'), right: new Pane('right'), result: new Pane('result') };
@@ -68,7 +68,7 @@ export class Review {
     batch(() => {
       this.state.value = message;
       for (const pane of Object.values(this.panes)) {
-        const version = message.type === 'fault' ? { label: '' } : message.versions[pane.name];
+        const version = message.type === 'problem' ? { label: '' } : message.versions[pane.name];
         if (version) pane.show(version);
       }
     });

@@ -1,4 +1,4 @@
-// The id that each item has in the result. No two get the same, unless one side had that fault already.
+// The id that each item has in the result. No two get the same, unless one side had that problem already.
 import { asObject } from '../../document/json';
 import { labelOf } from '../../model/nodes/format';
 import { countIn } from '../../model/world-format/member-ids';

@@ -16,7 +16,7 @@ export function planParents(plan: Plan): void {
   for (const item of rest) if (plan.isWanted(item)) put(item, sideFor(plan, item));
 
   /** The cycle or the missing parent that cuts an item off from the root, if any. */
-  const faultAbove = (item: Item, rooted: Set<Item>): { ring?: Item[]; orphan?: Item } | undefined => {
+  const breakAbove = (item: Item, rooted: Set<Item>): { ring?: Item[]; orphan?: Item } | undefined => {
     const chain = new Set<Item>();
     for (let one = item; !rooted.has(one); one = parents.get(one)!) {
       if (chain.has(one)) return { ring: [...chain].slice([...chain].indexOf(one)) };
@@ -39,8 +39,8 @@ export function planParents(plan: Plan): void {
     SIDES.every((side) => item[side]) &&
     items.parentIn(item, 'ours') !== items.parentIn(item, 'theirs');
   for (const item of rest) {
-    for (let fault; parents.has(item) && (fault = faultAbove(item, rooted));) {
-      const { ring, orphan } = fault;
+    for (let problem; parents.has(item) && (problem = breakAbove(item, rooted));) {
+      const { ring, orphan } = problem;
       if (orphan) {
         if (canChange(orphan)) change(orphan);
         else parents.delete(orphan);

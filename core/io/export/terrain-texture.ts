@@ -4,7 +4,7 @@ import { portableBytes } from '../../document/bytes';
 import { messageOf } from '../../errors';
 import type { Node } from '../../model/nodes/format';
 import { findProject, linkOf } from '../../model/world-format/project';
-import { looseTerrain, sampleGrid, terrainFault, type Terrain } from '../../model/world-format/terrain';
+import { looseTerrain, sampleGrid, terrainProblem, type Terrain } from '../../model/world-format/terrain';
 import type { SceneGraph } from '../../scene/scene-graph';
 import { plainColorAt, TILE_METERS } from '../../scene/world/terrain-colors';
 import { browserImage, encodePng, type Picture, type Pixels } from '../import/images';
@@ -27,7 +27,7 @@ interface Tile {
 export async function bakeTerrain(graph: SceneGraph, node: Node, services: ConvertServices): Promise<void> {
   const { assets, codecs, warn } = services;
   const terrain = looseTerrain(node.value);
-  if (terrainFault(terrain)) return;
+  if (terrainProblem(terrain)) return;
   const extent = terrain.cellSize * (Math.max(terrain.width, terrain.depth) - 1);
   const side = Math.min(Math.max(2 ** Math.ceil(Math.log2(PIXELS_PER_METER * extent)), MIN_SIDE), MAX_SIDE);
   const project = await findProject(assets);

@@ -6,8 +6,8 @@ import { shortFloats } from '../../document/numbers';
 import { parseFile } from '../../document/parse';
 import { UserError } from '../../errors';
 import { sameInBothDialects } from '../../model/scene-format/common-dialect';
-import { instanceFault, oversizedGeometries } from '../../model/scene-format/geometry-limits';
-import { modernised } from '../../model/scene-format/modernised';
+import { instanceProblem, oversizedGeometries } from '../../model/scene-format/geometry-limits';
+import { migrateLegacy } from '../../model/scene-format/migrate-legacy';
 import { whyTooOld } from '../../model/scene-format/old-formats';
 import { linkedAttributes } from '../../model/scene-format/scene-diagnostics';
 import { isThreeppFile } from '../../model/scene-format/threepp-numbers';
@@ -27,10 +27,10 @@ export async function readObjectJson(model: ModelFile): Promise<RawDocument> {
   const { bytes, warn } = model;
   const file = objectDocumentOf(asObject(withExactNumbers(parseFile(bytes).value)));
   requireNodeDepth([asObject(file.object)], childNodesOf);
-  for (const [{ name, uuid }, fault] of oversizedGeometries(file))
-    throw new UserError(`The geometry "${asString(name) || asString(uuid)}" ${fault}`);
+  for (const [{ name, uuid }, problem] of oversizedGeometries(file))
+    throw new UserError(`The geometry "${asString(name) || asString(uuid)}" ${problem}`);
   const isFromThreepp = isThreeppFile(file);
-  const json = sameInBothDialects(modernised(file));
+  const json = sameInBothDialects(migrateLegacy(file));
   const entries = (table: string): JsonObject[] => asList(json[table]).filter(isObject);
   const geometries = await Promise.all(entries('geometries').map((entry) => withLinkedArrays(entry, model)));
   json.geometries = geometries.map((entry) => currentGeometry(entry, isFromThreepp));
@@ -40,8 +40,8 @@ export async function readObjectJson(model: ModelFile): Promise<RawDocument> {
   );
 
   for (const node of nodesIn(asObject(json.object))) {
-    const fault = instanceFault(node);
-    if (fault) throw new UserError(`"${asString(node.name ?? node.type)}" ${fault}`);
+    const problem = instanceProblem(node);
+    if (problem) throw new UserError(`"${asString(node.name ?? node.type)}" ${problem}`);
     const model = asString(asObject(node.threeppAsset).path);
     if (model)
       warn(`It links to ${model}. The link is kept as written, and starts at the folder of the scene that it joins.`);

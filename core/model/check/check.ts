@@ -13,7 +13,7 @@ import { findProject } from '../world-format/project';
 import { contentDiagnostics } from './content-diagnostics';
 import type { Problem } from './problem';
 import { projectDiagnostics } from './project-diagnostics';
-import { schemaFaults, type Schemas } from './schema-faults';
+import { schemaErrors, type Schemas } from './schema-errors';
 import { stockDiagnostics } from './stock-diagnostics';
 
 const MAX_PROBLEMS = 1000;
@@ -53,7 +53,7 @@ export async function checkFile(file: OpenFile, schemas: Schemas, assets: AssetS
 }
 
 export function schemaDiagnostics(format: Format, schemas: Schemas): Diagnostic[] {
-  return schemaFaults(schemas, format.kind, format.tree.root.value)
+  return schemaErrors(schemas, format.kind, format.tree.root.value)
     .slice(0, MAX_PROBLEMS)
     .map(({ path, complaint }) => {
       const place = innermostNode(format, path);
@@ -74,8 +74,8 @@ async function scriptFileDiagnostics(format: Format, assets: AssetSource): Promi
     if (!file || !script.storedFields(entries).size) continue;
     // A file that cannot be read has no fields. One that is missing has a diagnostic of its own.
     const text = await getOrInsert(texts, file, () => read(file).catch(() => ''));
-    for (const fault of script.faults(entries, text))
-      diagnostics.push(warningAt(record, ['userData', 'scriptFields'], `"${labelOf(format, record)}": ${fault}`));
+    for (const problem of script.problems(entries, text))
+      diagnostics.push(warningAt(record, ['userData', 'scriptFields'], `"${labelOf(format, record)}": ${problem}`));
   }
   return diagnostics;
 }
@@ -97,10 +97,10 @@ async function missingFiles(format: Format, assets: AssetSource): Promise<Diagno
     .filter(({ path }) => !found.get(path))
     .map(({ link: { record, path, file, meanwhile } }) => {
       const owner = format.isNode(record) ? `"${labelOf(format, record)}"` : `The ${format.kind}`;
-      const [fault, remedy] = isRemotePath(file)
+      const [problem, remedy] = isRemotePath(file)
         ? ['is on the network', 'Use a local copy']
         : ['was not found', 'Restore the file or correct the path'];
-      const message = `${owner} uses ${file}, which ${fault}. ${meanwhile}, and the reference is kept when you save. ${remedy}.`;
+      const message = `${owner} uses ${file}, which ${problem}. ${meanwhile}, and the reference is kept when you save. ${remedy}.`;
       return warningAt(record, path, message);
     });
 }

@@ -30,7 +30,7 @@ export async function projectDiagnostics(format: Format, assets: AssetSource): P
   if (format.kind === 'scene') return [];
   const { root } = format;
   const project = await findProject(assets);
-  const diagnostics = project.faults.map((message) => warningAt(root, [], message));
+  const diagnostics = project.problems.map((message) => warningAt(root, [], message));
   if (!project.hasFile) diagnostics.push(...(await misplacedRoot(format, project, assets)));
   const instances = format.childrenOf(root).filter((node) => format.typeOf(node).role === 'prefab');
   if (!instances.length) return diagnostics;
@@ -42,7 +42,7 @@ export async function projectDiagnostics(format: Format, assets: AssetSource): P
   for (const record of instances) {
     const id = asString(record.value.prefabRef);
     if (!verdicts.has(id))
-      verdicts.set(id, faultOf(id, ownId, prefabs) ?? (await missingModel(id, prefabs, project, assets)));
+      verdicts.set(id, problemOf(id, ownId, prefabs) ?? (await missingModel(id, prefabs, project, assets)));
     const verdict = verdicts.get(id);
     if (verdict) diagnostics.push(diagnosticAt(format, record, verdict));
   }
@@ -55,7 +55,7 @@ export function selfInstances(format: Format): Diagnostic[] {
   if (!id) return [];
   const prefabs = new Map([[id, format.root.value]]);
   const instances = format.childrenOf(format.root).filter(({ value }) => value.prefabRef === id);
-  return instances.map((record) => diagnosticAt(format, record, faultOf(id, id, prefabs)!));
+  return instances.map((record) => diagnosticAt(format, record, problemOf(id, id, prefabs)!));
 }
 
 function diagnosticAt(format: Format, record: Node, { severity, message }: NonNullable<Verdict>): Diagnostic {
@@ -73,7 +73,7 @@ async function misplacedRoot(format: Format, project: Project, assets: AssetSour
   return [warningAt(link.record, link.path, message)];
 }
 
-function faultOf(id: string, ownId: string | undefined, prefabs: Prefabs): Verdict {
+function problemOf(id: string, ownId: string | undefined, prefabs: Prefabs): Verdict {
   const chains = reachedFrom(id, prefabs);
   const back = ownId === undefined ? undefined : chains.get(ownId);
   const cycle = back ? [ownId!, ...back] : cycleUnder(id, prefabs);
@@ -86,8 +86,8 @@ function faultOf(id: string, ownId: string | undefined, prefabs: Prefabs): Verdi
     const message = `which makes more than ${MAX_PREFAB_PARTS} parts. What is past that is shown as boxes. Split the prefab.`;
     return partCount(id, prefabs) > MAX_PREFAB_PARTS ? { severity: 'warning', message } : undefined;
   }
-  const fault = missing === id ? 'which was not found' : `which needs "${missing}", and that was not found`;
-  const message = `${fault}. It is shown as a box, and the reference is kept when you save. Restore the prefab or correct the id.`;
+  const problem = missing === id ? 'which was not found' : `which needs "${missing}", and that was not found`;
+  const message = `${problem}. It is shown as a box, and the reference is kept when you save. Restore the prefab or correct the id.`;
   return { severity: 'warning', message };
 }
 

@@ -42,7 +42,7 @@ export interface Component extends Traits {
   fieldsOf(entries: Entries, linkedText?: string): Fields;
   valuesOf(entries: Entries, fields: Fields): Values;
   /** Warnings about stored values that are invalid. */
-  faults(entries: Entries, linkedText?: string): string[];
+  problems(entries: Entries, linkedText?: string): string[];
   add(entries: Entries, file?: string): EntryChanges;
   remove(entries: Entries): EntryChanges;
   setField(entries: Entries, name: string, value: FieldValue): EntryChanges;
@@ -118,7 +118,7 @@ export function defineComponent<F extends Fields>(
       const ours = [key, ...nodeEntries.values()].filter((entry) => typeof entries(entry) === 'string');
       return isOn(entries) ? Object.fromEntries(ours.map((entry) => [entry, undefined])) : {};
     },
-    faults: (entries) =>
+    problems: (entries) =>
       knownPieces(entries)
         .filter(({ field, value }) => value === undefined || !accepts(field, value))
         .map(

@@ -12,20 +12,22 @@ export function defineContent<F extends Fields>(spec: Parameters<typeof defineCo
   const isOn = (entries: Entries): boolean => entries(key) === '' || component.isOn(entries);
   const usable = (entries: Entries): ValuesOf<F> => withinRanges(fields, component.read(entries));
 
-  function faults(entries: Entries): string[] {
-    const found = component.faults(entries);
+  function problems(entries: Entries): string[] {
+    const found = component.problems(entries);
     if (!found.length) return found;
     const [stored, used] = [component.read(entries), usable(entries)];
     const entry = entries(key);
     const names = splitFlat(typeof entry === 'string' ? entry : '').map(([name]) => name);
-    return found.map((fault) => {
-      const name = names.find((each) => fault.startsWith(`${key}.${each} `))!;
-      return accepts(fields[name]!, stored[name]!) ? fault : `${fault} Until then it counts as ${String(used[name])}.`;
+    return found.map((problem) => {
+      const name = names.find((each) => problem.startsWith(`${key}.${each} `))!;
+      return accepts(fields[name]!, stored[name]!)
+        ? problem
+        : `${problem} Until then it counts as ${String(used[name])}.`;
     });
   }
 
   const remove = (entries: Entries) => (isOn(entries) ? { [key]: undefined } : {});
-  return { ...component, isOn, usable, faults, remove, suits: () => false };
+  return { ...component, isOn, usable, problems, remove, suits: () => false };
 }
 
 /** A toggle that also reads `true` and `false`, as threepp does. */

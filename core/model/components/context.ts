@@ -22,8 +22,8 @@ export function nodeFieldsOf({ fields = {} }: Component): NodeField[] {
 export function warningsOf(component: Component, context: ComponentContext): { entry: string; text: string }[] {
   const { node, entries, names } = context;
   const about = (text: string) => ({ entry: component.key, text });
-  const faults = component.faults(entries).map(about);
-  if (!component.isOn(entries)) return faults;
+  const problems = component.problems(entries).map(about);
+  if (!component.isOn(entries)) return problems;
   const unresolved = nodeFieldsOf(component).flatMap((field) => {
     const { entry, isBelow } = field.pick;
     const reference = asString(entries(entry));
@@ -31,5 +31,5 @@ export function warningsOf(component: Component, context: ComponentContext): { e
     const text = `${field.label} is "${reference}", but no node ${isBelow ? 'below it ' : ''}has that name. Pick another.`;
     return [{ entry, text }];
   });
-  return [...faults, ...unresolved, ...(component.diagnostics?.(context) ?? []).map(about)];
+  return [...problems, ...unresolved, ...(component.diagnostics?.(context) ?? []).map(about)];
 }

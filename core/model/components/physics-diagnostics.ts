@@ -18,9 +18,9 @@ export const TRIGGER_HULL =
 const JOINT_BODY = nodeRef({ label: 'Body B', entry: 'jointBody', none: '' });
 
 /** @param world The node's world matrix. */
-export function bodyFaults({ body, shape, trigger }: PhysicsSettings, world: Matrix4): string[] {
+export function bodyProblems({ body, shape, trigger }: PhysicsSettings, world: Matrix4): string[] {
   const volume = world.determinant();
-  const faults = [
+  const problems = [
     volume === 0 && 'It has a scale of 0, so its collider is only 2 mm thick. Give it a size.',
     volume < 0 &&
       'It has a mirrored scale. Its collider is mirrored too, but may not be in threepp. Make the scale positive.',
@@ -30,11 +30,11 @@ export function bodyFaults({ body, shape, trigger }: PhysicsSettings, world: Mat
         : body === 'dynamic' &&
           'A triangle mesh cannot be dynamic, so it is static. Choose Convex hull to let it move.'),
   ];
-  return faults.filter((fault) => fault !== false);
+  return problems.filter((problem) => problem !== false);
 }
 
 /** A dynamic trigger falls through the floor, unless a joint holds it. */
-export function fallingTriggerFaults(
+export function fallingTriggerProblems(
   { format, node, names }: ComponentContext,
   { body, trigger }: PhysicsSettings,
 ): string[] {
@@ -56,12 +56,12 @@ export function physicsDiagnostics(context: ComponentContext, settings: PhysicsS
   const { body, shape, trigger } = settings;
   const own = BODY_CHECKS.all.find((check) => check.body === body);
   if (own) return own.diagnostics(context);
-  const faults = [
-    ...bodyFaults(settings, worldMatrixOf(context.format, context.node)),
-    ...fallingTriggerFaults(context, settings),
+  const problems = [
+    ...bodyProblems(settings, worldMatrixOf(context.format, context.node)),
+    ...fallingTriggerProblems(context, settings),
   ];
   const isHull = ['auto', 'convex', 'pieces'].includes(shape) && (trigger || body !== 'static');
-  return isHull && hasFlatMesh(context) ? [...faults, FLAT_HULL] : faults;
+  return isHull && hasFlatMesh(context) ? [...problems, FLAT_HULL] : problems;
 }
 
 const hasFlatMesh = geometryTest((entry) => {

@@ -27,7 +27,7 @@ export function pythonFields(key: string) {
   }
 
   /** A name that `fields` lacks is reported only if it is one typo from a field. Only running the script reveals them all. */
-  function faultsOf(entries: Entries, fields: Fields, prefix: string): string[] {
+  function problemsOf(entries: Entries, fields: Fields, prefix: string): string[] {
     const texts = stored(entries);
     return [...texts].reverse().flatMap(([name, text]) => {
       if (!Object.hasOwn(fields, name)) {
@@ -41,7 +41,7 @@ export function pythonFields(key: string) {
     });
   }
 
-  return { stored, valuesOf, withValue, faultsOf };
+  return { stored, valuesOf, withValue, problemsOf };
 }
 
 function decode(field: Field, text: string | undefined): FieldValue | undefined {

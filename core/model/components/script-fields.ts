@@ -22,7 +22,7 @@ export function scriptClassName(source: string, fileStem?: string): string | und
 }
 
 /** Why Play would find no class to use, as far as the text shows. */
-export function classFault(source: string, fileStem?: string): string | undefined {
+export function classProblem(source: string, fileStem?: string): string | undefined {
   if (!/\bclass\s/.test(codeOnly(source)))
     return 'This script defines no class, so Play cannot start it. Put start(self, obj) and update(self, dt) in one.';
   const classes = classesIn(source);

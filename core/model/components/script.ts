@@ -32,8 +32,8 @@ const component: Component = {
   linkedFile,
   variant: (entries) => linkedFile(entries) ?? inlineSource(entries),
   summary: (entries) => linkedFile(entries) ?? 'Inline Python',
-  faults: (entries, linkedText) =>
-    entries('scriptFields') ? stored.faultsOf(entries, component.fieldsOf(entries, linkedText), 'script') : [],
+  problems: (entries, linkedText) =>
+    entries('scriptFields') ? stored.problemsOf(entries, component.fieldsOf(entries, linkedText), 'script') : [],
 
   fieldsOf(entries, linkedText = '') {
     const path = linkedFile(entries);

@@ -17,8 +17,8 @@ export function* idDiagnostics(
       owners.set(id, record);
       continue;
     }
-    const fault = owner ? `repeats the ${key} "${id}" of ${describe(owner)}` : `has no ${key}`;
-    const message = `${describe(record)} ${fault}. Other programs may mix it up or refuse it. Give it its own ${key}.`;
+    const problem = owner ? `repeats the ${key} "${id}" of ${describe(owner)}` : `has no ${key}`;
+    const message = `${describe(record)} ${problem}. Other programs may mix it up or refuse it. Give it its own ${key}.`;
     yield { record, path: [key], severity, message };
   }
 }

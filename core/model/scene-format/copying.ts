@@ -8,7 +8,7 @@ import type { MemberIndex } from '../nodes/member-index';
 import { sameInBothDialects } from './common-dialect';
 import { isLegacyFile } from './entries';
 import { FILE_KEYS, OBJECT_KEYS } from './key-order';
-import { modernised } from './modernised';
+import { migrateLegacy } from './migrate-legacy';
 import { LEAVES_FIRST, NewUuids } from './new-uuids';
 import type { SceneFormat } from './scene-format';
 import { TRANSFORM_KEYS } from './scene-transform';
@@ -94,6 +94,6 @@ function inDialectOf(format: SceneFormat, given: JsonObject): JsonObject {
   // A duplicate shares what it has, in whatever form that is.
   const isAtHome =
     geometries.length > 0 && geometries.every((entry) => sameJson(entry, withExactNumbers(present.get(entry.uuid))));
-  const content = isAtHome || isLegacyFile(format.holder.value) ? given : modernised(given);
+  const content = isAtHome || isLegacyFile(format.holder.value) ? given : migrateLegacy(given);
   return isThreeppFile(content) === format.isFromThreepp ? content : sameInBothDialects(content);
 }

@@ -109,32 +109,32 @@ const spelled = (count: number): string => count.toLocaleString('en-US');
  */
 export function oversizedGeometries(file: JsonObject): Map<JsonObject, string> {
   const shapes = new Map(objectsIn(file.shapes).map((shape) => [shape.uuid, shape]));
-  const faults = new Map<JsonObject, string>();
+  const problems = new Map<JsonObject, string>();
   const sizes = new Map<JsonObject, number>();
   for (const geometry of objectsIn(file.geometries)) {
     const vertices = shapeVertices(geometry, shapes);
     if (vertices > MAX_SHAPE_VERTICES) {
-      const fault = `would have ${spelled(vertices)} vertices, and the limit is ${spelled(MAX_SHAPE_VERTICES)}. Give it fewer segments.`;
-      faults.set(geometry, fault);
+      const problem = `would have ${spelled(vertices)} vertices, and the limit is ${spelled(MAX_SHAPE_VERTICES)}. Give it fewer segments.`;
+      problems.set(geometry, problem);
     } else if (vertices) sizes.set(geometry, vertices);
     else if (hasEndlessAttribute(geometry))
-      faults.set(geometry, 'has an "array" that is not a list, or an item size below 1. Correct it in the text.');
+      problems.set(geometry, 'has an "array" that is not a list, or an item size below 1. Correct it in the text.');
   }
 
   const total = sum([...sizes.values()]);
-  if (total <= MAX_SCENE_SHAPE_VERTICES) return faults;
+  if (total <= MAX_SCENE_SHAPE_VERTICES) return problems;
   // The largest are refused first, and geometries of equal size are refused together.
   let kept = 0;
   const cutoff = Float64Array.from(sizes.values())
     .sort()
     .find((vertices) => (kept += vertices) > MAX_SCENE_SHAPE_VERTICES)!;
-  const fault = `is among the largest of shapes that would have ${spelled(total)} vertices in all, and the limit is ${spelled(MAX_SCENE_SHAPE_VERTICES)}. Give them fewer segments, or share one geometry.`;
-  for (const [geometry, vertices] of sizes) if (vertices >= cutoff) faults.set(geometry, fault);
-  return faults;
+  const problem = `is among the largest of shapes that would have ${spelled(total)} vertices in all, and the limit is ${spelled(MAX_SCENE_SHAPE_VERTICES)}. Give them fewer segments, or share one geometry.`;
+  for (const [geometry, vertices] of sizes) if (vertices >= cutoff) problems.set(geometry, problem);
+  return problems;
 }
 
 /** The end of a sentence about an InstancedMesh that counts more instances than it holds. three.js would fill them all. */
-export function instanceFault({ type, count, instanceMatrix }: JsonObject): string | undefined {
+export function instanceProblem({ type, count, instanceMatrix }: JsonObject): string | undefined {
   if (type !== 'InstancedMesh' || !count) return undefined;
   const [declared, held] = [countIn(count, 0), Math.floor(asList(memberOf(instanceMatrix, 'array')).length / 16)];
   if (declared <= held) return undefined;

@@ -82,11 +82,11 @@ export function unpackFaces(data: JsonObject): JsonObject {
 }
 
 /** Cached, because a document is checked after each edit and no edit changes packed faces. */
-const faults = new WeakMap<JsonObject, string>();
+const problems = new WeakMap<JsonObject, string>();
 
 /** Why the faces cannot be unpacked. Empty if they can. */
-export function faultInFaces(data: JsonObject): string {
-  return getOrInsert(faults, data, () => {
+export function problemInFaces(data: JsonObject): string {
+  return getOrInsert(problems, data, () => {
     try {
       unpackFaces(data);
       return '';

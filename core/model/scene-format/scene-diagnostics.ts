@@ -3,8 +3,8 @@ import type { JsonRecord } from '../../document/record-tree';
 import { errorAt, labelOf, nodesUnder, warningAt, type Diagnostic, type FileLink } from '../nodes/format';
 import { idDiagnostics } from '../nodes/ids';
 import { hasKeyedTracks, isLegacyFile } from './entries';
-import { instanceFault, oversizedGeometries } from './geometry-limits';
-import { faultInFaces } from './packed-faces';
+import { instanceProblem, oversizedGeometries } from './geometry-limits';
+import { problemInFaces } from './packed-faces';
 import type { SceneFormat } from './scene-format';
 import { TABLES } from './shared-tables';
 
@@ -25,8 +25,8 @@ export function* sceneDiagnostics(format: SceneFormat): Generator<Diagnostic> {
   for (const table of TABLES) yield* idDiagnostics(format.entries(table).filter(needsUuid), 'uuid', 'warning', placeOf);
   for (const node of nodes) yield* contentElsewhere(node, quoted);
   for (const node of nodes) {
-    const fault = instanceFault(node.value);
-    if (fault) yield errorAt(node, ['count'], `${quoted(node)} is shown as a box. It ${fault}`);
+    const problem = instanceProblem(node.value);
+    if (problem) yield errorAt(node, ['count'], `${quoted(node)} is shown as a box. It ${problem}`);
   }
   const oversized = oversizedGeometries(format.holder.value);
   for (const record of format.entries('geometries')) {
@@ -35,9 +35,9 @@ export function* sceneDiagnostics(format: SceneFormat): Generator<Diagnostic> {
       const message = `The geometry "${asString(name) || asString(uuid)}" cannot be built, so its meshes are shown as boxes. It ${oversized.get(record.value)}`;
       yield errorAt(record, ['type'], message);
     }
-    const fault = type === 'Geometry' && faultInFaces(asObject(data ?? record.value));
-    if (!fault) continue;
-    const message = `The geometry "${asString(name) || asString(uuid)}" is damaged, so its meshes are shown as boxes. ${fault} Correct it in the text, or export it again.`;
+    const problem = type === 'Geometry' && problemInFaces(asObject(data ?? record.value));
+    if (!problem) continue;
+    const message = `The geometry "${asString(name) || asString(uuid)}" is damaged, so its meshes are shown as boxes. ${problem} Correct it in the text, or export it again.`;
     yield errorAt(record, ['data'], message);
   }
   for (const [key, table] of REFERENCES) {

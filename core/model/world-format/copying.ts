@@ -8,7 +8,7 @@ import { withLevelsRelinked } from '../nodes/lod-references';
 import type { MemberIndex } from '../nodes/member-index';
 import { completeEntity } from './entities';
 import { newId } from './member-ids';
-import { faultsOfMember } from './validation';
+import { problemsOfMember } from './validation';
 import { entityFrom, isLightEntity, isOldWorld, LATEST_VERSION, lightFrom, WORLD_KEYS } from './versions';
 
 /** The kind of member that each list holds. */
@@ -77,9 +77,9 @@ function listsFor(format: Format, content: JsonObject): Record<List, JsonObject[
 
 function requireValid(format: Format, kind: 'entity' | 'light', value: JsonObject): void {
   const isOldLight = kind === 'entity' && isOldWorld(format) && isLightEntity(value);
-  const [fault] = isOldLight ? faultsOfMember('light', lightFrom(value)) : faultsOfMember(kind, value);
-  if (!fault) return;
+  const [problem] = isOldLight ? problemsOfMember('light', lightFrom(value)) : problemsOfMember(kind, value);
+  if (!problem) return;
   throw new UserError(
-    `"${asString(value.name) || kind}" was not added, because Bloom would then refuse the ${format.kind}: its ${formatPath(fault.path)} ${fault.complaint}. Repair the original first.`,
+    `"${asString(value.name) || kind}" was not added, because Bloom would then refuse the ${format.kind}: its ${formatPath(problem.path)} ${problem.complaint}. Repair the original first.`,
   );
 }

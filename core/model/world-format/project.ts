@@ -30,7 +30,7 @@ export interface Project {
   /** Whether there is a project file. A lone world has none. */
   hasFile: boolean;
   /** What is wrong with the project file. Each bad value is ignored. */
-  faults: string[];
+  problems: string[];
 }
 
 /** Prefabs by the id inside each file. */
@@ -48,7 +48,7 @@ export async function findProject(assets: AssetSource): Promise<Project> {
   if (root !== undefined) return { root, hasFile: true, ...(await readSettings(assets, root)) };
   // By the document's own path alone, so that no file or folder made elsewhere can move its root.
   const isInAssets = USUAL_FOLDERS.test(await assets.folder());
-  return { root: isInAssets ? '../../' : '', settings: {}, hasFile: false, faults: [] };
+  return { root: isInAssets ? '../../' : '', settings: {}, hasFile: false, problems: [] };
 }
 
 /** An empty string means the default. */
@@ -91,18 +91,18 @@ async function readJson(assets: AssetSource, path: string): Promise<Json> {
   return parseFile(await assets.read(path)).value;
 }
 
-async function readSettings(assets: AssetSource, root: string): Promise<Pick<Project, 'settings' | 'faults'>> {
-  const unusable = (why: string) => ({ settings: {}, faults: [`${PROJECT_FILE} is ignored. ${why}`] });
+async function readSettings(assets: AssetSource, root: string): Promise<Pick<Project, 'settings' | 'problems'>> {
+  const unusable = (why: string) => ({ settings: {}, problems: [`${PROJECT_FILE} is ignored. ${why}`] });
   try {
     const settings = await readJson(assets, root + PROJECT_FILE);
-    return isObject(settings) ? { settings, faults: faultsOf(settings) } : unusable('It must hold a JSON object.');
+    return isObject(settings) ? { settings, problems: problemsOf(settings) } : unusable('It must hold a JSON object.');
   } catch (error) {
     const line = error instanceof UnreadableError && error.position?.line;
     return unusable(`${line ? `Line ${line}: ` : ''}${messageOf(error)}`);
   }
 }
 
-function faultsOf(settings: JsonObject): string[] {
+function problemsOf(settings: JsonObject): string[] {
   const { kindColors = null } = settings;
   const ignored = (key: string, form: string): string => `${key} in ${PROJECT_FILE} is ignored. It must be ${form}.`;
   return [

@@ -51,15 +51,16 @@ export function looseTerrain(value: JsonObject): Terrain {
 export const isGridSize = ({ width, depth }: GridSize, fewest = 1): boolean =>
   [width, depth].every((side) => Number.isInteger(side) && side >= fewest);
 
-export function terrainSizeFault({ width, depth }: GridSize): string | undefined {
+export function terrainSizeProblem({ width, depth }: GridSize): string | undefined {
   if (Math.max(width, depth) <= LONGEST_SIDE) return undefined;
   return `It has ${width} × ${depth} vertices, and the limit is ${LONGEST_SIDE} a side. Resample it to fewer.`;
 }
 
 /** Why the terrain cannot be drawn, if it cannot. */
-export const terrainFault = (terrain: Terrain): string | undefined => gridFault(terrain) ?? terrainSizeFault(terrain);
+export const terrainProblem = (terrain: Terrain): string | undefined =>
+  gridProblem(terrain) ?? terrainSizeProblem(terrain);
 
-export function gridFault(terrain: Terrain): string | undefined {
+export function gridProblem(terrain: Terrain): string | undefined {
   if (!(terrain.cellSize > 0)) return 'Its cell size is not above zero.';
   const isFilled = isGridSize(terrain) && terrain.heights.length === terrain.width * terrain.depth;
   return isFilled ? undefined : 'Its heights do not fill width × depth.';
@@ -67,8 +68,8 @@ export function gridFault(terrain: Terrain): string | undefined {
 
 export function readTerrain(value: JsonObject): Terrain {
   const terrain = looseTerrain(value);
-  const fault = terrainFault(terrain);
-  if (fault) throw new UserError(fault);
+  const problem = terrainProblem(terrain);
+  if (problem) throw new UserError(problem);
   return terrain;
 }
 

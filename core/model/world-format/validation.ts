@@ -5,11 +5,11 @@ import { BOX_REF, idFrom } from './entities';
 import { LONGEST_SIDE } from './terrain';
 import { isLightEntity, LATEST_VERSION, lightFrom, versionOf } from './versions';
 
-export interface Fault {
+export interface Problem {
   path: Path;
   /** Finishes a sentence that starts with the place. */
   complaint: string;
-  /** Absent if the fault needs a human decision. Without a value, the repair removes the member. */
+  /** Absent if the problem needs a human decision. Without a value, the repair removes the member. */
   repair?: { value?: Json; description: string };
 }
 
@@ -37,7 +37,7 @@ const numberIn = (value: Json | undefined, fallback: number): number =>
   asNumber(typeof value === 'string' && value.trim() ? Number(value) : value, fallback);
 
 class Validator {
-  readonly faults: Fault[] = [];
+  readonly problems: Problem[] = [];
   private takenIds: Set<Json | undefined> | undefined;
   private readonly suffixes = new Map<string, number>();
 
@@ -141,7 +141,7 @@ class Validator {
   private members(key: string): [Path, JsonObject][] {
     return this.list(key).flatMap((member, i): [Path, JsonObject][] => {
       if (isObject(member)) return [[[key, i], member]];
-      this.faults.push({ path: [key, i], complaint: 'is not an object', repair: { description: 'It is removed' } });
+      this.problems.push({ path: [key, i], complaint: 'is not an object', repair: { description: 'It is removed' } });
       return [];
     });
   }
@@ -156,20 +156,20 @@ class Validator {
 
   private replace(path: Path, complaint: string, value: Json | undefined, description = JSON.stringify(value)): void {
     const repair = value === undefined ? undefined : { value, description: `It becomes ${description}` };
-    this.faults.push({ path, complaint, repair });
+    this.problems.push({ path, complaint, repair });
   }
 }
 
 /** Why Bloom would refuse a file of a version that it knows. */
-export function faultsOf(kind: 'world' | 'prefab', file: JsonObject): Fault[] {
+export function problemsOf(kind: 'world' | 'prefab', file: JsonObject): Problem[] {
   const validator = new Validator(file);
   validator[kind]();
-  return validator.faults;
+  return validator.problems;
 }
 
-/** As `faultsOf`, for one entity or light on its own. */
-export function faultsOfMember(kind: 'entity' | 'light', member: JsonObject): Fault[] {
+/** As `problemsOf`, for one entity or light on its own. */
+export function problemsOfMember(kind: 'entity' | 'light', member: JsonObject): Problem[] {
   const validator = new Validator(member);
   validator[kind]([], member, new Set());
-  return validator.faults;
+  return validator.problems;
 }

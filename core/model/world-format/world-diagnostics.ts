@@ -3,7 +3,7 @@ import type { JsonRecord } from '../../document/record-tree';
 import { errorAt, labelOf, warningAt, type Diagnostic, type FileLink, type Format } from '../nodes/format';
 import { idDiagnostics } from '../nodes/ids';
 import { BOX_MODEL } from './entities';
-import { looseTerrain, terrainSizeFault } from './terrain';
+import { looseTerrain, terrainSizeProblem } from './terrain';
 import { unknownFields } from './unknown-fields';
 import { isOldLight } from './versions';
 
@@ -63,7 +63,7 @@ function terrainDiagnostics(record: JsonRecord): Diagnostic[] {
     const message = `The terrain has ${list.length} ${path.at(-1)} where width × depth needs ${needed}. Correct one of them.`;
     return [errorAt(record, path, message)];
   });
-  const excess = terrainSizeFault(looseTerrain(record.value));
+  const excess = terrainSizeProblem(looseTerrain(record.value));
   if (!excess || diagnostics.length) return diagnostics;
   return [errorAt(record, ['width'], `The terrain is too large, so it is shown as a box. ${excess}`)];
 }

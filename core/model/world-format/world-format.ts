@@ -11,7 +11,7 @@ import { copyNodes, insertNodes } from './copying';
 import { BOX_REF, ENTITY_KEYS, entryText, kindOf, newEntity, tagsOf } from './entities';
 import { isRandomId } from './member-ids';
 import { PartNames } from './part-names';
-import { faultsOf } from './validation';
+import { problemsOf } from './validation';
 import { isOldLight, isOldWorld, whyTooNew } from './versions';
 import { worldDiagnostics, worldLinks } from './world-diagnostics';
 import { matrixOfTransform, readTransform, WORLD_EULER_ORDER, writeTransform } from './world-transform';
@@ -132,11 +132,12 @@ export class WorldFormat implements Format {
 
   setEntry(draft: Draft, node: Node, key: string, value: Json | undefined): void {
     // In version 1 the kind decides whether Bloom holds an entity to the rules for lights.
-    const faults = (): number => (key === 'kind' && isOldWorld(this) ? faultsOf('world', this.root.value).length : 0);
-    const before = faults();
+    const problems = (): number =>
+      key === 'kind' && isOldWorld(this) ? problemsOf('world', this.root.value).length : 0;
+    const before = problems();
     if (value === undefined) draft.remove(node, ['userData', key]);
     else draft.set(node, ['userData', key], entryText(value), [ENTITY_KEYS]);
-    if (faults() > before)
+    if (problems() > before)
       throw new UserError(`With that kind, Bloom would refuse "${this.nameOf(node)}" for its id, model or transform.`);
   }
 

@@ -3,7 +3,12 @@ import { type Object3D } from 'three';
 import { bodyMakerOf, standsFirm } from '../../model/components/bodies';
 import { contextOf } from '../../model/components/context';
 import { bodyKindOf, physics, type PhysicsSettings } from '../../model/components/physics';
-import { bodyFaults, fallingTriggerFaults, FLAT_HULL, TRIGGER_HULL } from '../../model/components/physics-diagnostics';
+import {
+  bodyProblems,
+  fallingTriggerProblems,
+  FLAT_HULL,
+  TRIGGER_HULL,
+} from '../../model/components/physics-diagnostics';
 import { worldMatrixOf, type Actor, type NodeActor, type PlayContext } from '../context/play-context';
 import { Body } from './body';
 import { hullsEach, planColliders, type Planned } from './collider-plan';
@@ -39,23 +44,23 @@ export async function addAuthoredBodies(system: PhysicsWorld, play: PlayContext)
     const body = new Body(system.engine, play, actor, bodyKindOf(settings));
     const parts = partsOf(play.graph, actor.object, body.ownMatrix, skips);
     const plan = planColliders(settings, parts, body.ownMatrix);
-    const faults = new Set([
-      ...bodyFaults(settings, world),
-      ...fallingTriggerFaults(contextOf(format, actor.node), settings),
+    const problems = new Set([
+      ...bodyProblems(settings, world),
+      ...fallingTriggerProblems(contextOf(format, actor.node), settings),
     ]);
     const wasExact = settings.trigger && settings.body === 'static' && /^(auto|convex)$/.test(settings.shape);
-    if (wasExact && plan.some(({ type }) => type === 'hull')) faults.add(TRIGGER_HULL);
+    if (wasExact && plan.some(({ type }) => type === 'hull')) problems.add(TRIGGER_HULL);
     if (settings.shape === 'pieces' && parts.length > 1 && plan[0]!.type !== 'triangles')
       inform(actor, `Its ${parts.length} meshes share its hulls, ${hullsEach(settings, parts)} each.`);
     for (const [i, planned] of plan.entries()) plan[i] = await withPieces(actor, planned);
 
     const material = system.solids.material(settings.friction, settings.restitution);
-    const onFailure = (): void => void (world.determinant() && faults.add(FLAT_HULL));
+    const onFailure = (): void => void (world.determinant() && problems.add(FLAT_HULL));
     for (const collider of collidersFor(cooker, plan, onFailure))
       system.solids.attach(body.rigid, collider, material, settings.trigger);
     if (body.dynamic) body.setMass(settings.mass);
     system.addBody(body, { isAuthored: true });
-    play.warnAbout(actor, ...faults);
+    play.warnAbout(actor, ...problems);
   }
 
   async function withPieces(actor: Actor, unsplit: Planned): Promise<Planned> {

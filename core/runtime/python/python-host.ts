@@ -201,11 +201,11 @@ export class PythonHost {
     const wheels = (wheelFolder ? await assets.list(wheelFolder) : []).filter((name) => name.endsWith('.whl'));
     if (wheelFolder && !wheels.length) play.warn(`There are no .whl files in the wheel folder, ${wheelFolder}.`);
     for (const link of wheels.sort().map((name) => joinPath(wheelFolder!, name))) {
-      const fault = await assets.read(link).then(
+      const problem = await assets.read(link).then(
         (bytes) => (copy(link, bytes), install(link)),
         () => 'it could not be read',
       );
-      if (fault) play.warn(`${link} was not loaded, because ${fault}.`);
+      if (problem) play.warn(`${link} was not loaded, because ${problem}.`);
     }
 
     const { files, folders, wholeFolders, isCutShort } = await new ScriptFiles(assets).gather(sources);

@@ -21,7 +21,7 @@ export function geometryEntry(geometry: BufferGeometry, owner: string, warn: (me
   const { uuid, name, index, groups, morphTargetsRelative } = geometry;
   const { position } = geometry.attributes;
   const count = position?.count ?? 0;
-  const damaged = (fault: string): UserError => new UserError(`"${owner}" has ${fault}. The file may be damaged.`);
+  const damaged = (problem: string): UserError => new UserError(`"${owner}" has ${problem}. The file may be damaged.`);
   if (position && !floatsOf(position).every(Number.isFinite)) throw damaged('vertices that are not finite numbers');
   if (index?.array.some((corner) => corner >= count)) throw damaged('faces that use vertices which are not there');
 

@@ -182,11 +182,11 @@ export class Resources {
       for (const group of geometry.groups) group.materialIndex &&= Math.min(group.materialIndex, MAX_MATERIAL_INDEX);
       return geometry;
     } catch (error) {
-      const fault =
+      const problem =
         error instanceof UserError
           ? `cannot be read. ${error.message}`
           : 'is damaged or of a kind that cannot be drawn.';
-      throw new UserError(`Its geometry, a "${asString(entry.type)}", ${fault}`);
+      throw new UserError(`Its geometry, a "${asString(entry.type)}", ${problem}`);
     }
   }
 

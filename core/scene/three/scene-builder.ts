@@ -17,7 +17,7 @@ import { UserError } from '../../errors';
 import { labelOf, type Node } from '../../model/nodes/format';
 import { readRender } from '../../model/render';
 import { isLegacyFile, modernNode, modernType } from '../../model/scene-format/entries';
-import { instanceFault } from '../../model/scene-format/geometry-limits';
+import { instanceProblem } from '../../model/scene-format/geometry-limits';
 import { isArchivedPath, isPackStub } from '../../model/scene-format/scene-diagnostics';
 import type { SceneFormat } from '../../model/scene-format/scene-format';
 import { TRANSFORM_KEYS } from '../../model/scene-format/scene-transform';
@@ -216,8 +216,8 @@ export class SceneBuilder implements Builder {
   }
 
   private parse(node: Node, value: JsonObject): Object3D {
-    const fault = instanceFault(value);
-    if (fault) throw new UserError(`It ${fault}`);
+    const problem = instanceProblem(value);
+    if (problem) throw new UserError(`It ${problem}`);
     const json: JsonObject = { levels: [] };
     for (const key in value) if (!NOT_PARSED.has(key)) json[key] = value[key];
     const geometries =

@@ -3,7 +3,7 @@ import type { Effect } from '../../document/record-tree';
 import { messageOf } from '../../errors';
 import type { Format, Node } from '../../model/nodes/format';
 import { findProject, linkOf } from '../../model/world-format/project';
-import { looseTerrain, terrainFault } from '../../model/world-format/terrain';
+import { looseTerrain, terrainProblem } from '../../model/world-format/terrain';
 import { placeholderBox, type BuildContext } from '../objects/builder';
 import { Loads } from '../objects/loads';
 import { setDaylight } from './lighting';
@@ -41,8 +41,8 @@ export class Landscape {
     const terrain = looseTerrain(node.value);
     this.surface = undefined;
     // A resize changes one key after another, and the terrain is whole again after the last. Problems lists the rest.
-    if (this.hasBeenWhole && terrainFault(terrain)) return new Group().add(placeholderBox());
-    this.hasBeenWhole = !terrainFault(terrain);
+    if (this.hasBeenWhole && terrainProblem(terrain)) return new Group().add(placeholderBox());
+    this.hasBeenWhole = !terrainProblem(terrain);
     // A player draws nothing, and an export blends the textures into one.
     const isTextured = this.context.decodeImage?.standIn && !this.context.showsCoverage?.();
     const layers = isTextured ? terrain.layers : [];

@@ -33,7 +33,7 @@ interface Expansion {
   node: Node;
   chain: string[];
   parts: number;
-  /** Only the first fault is reported, since one prefab may be used thousands of times. */
+  /** Only the first problem is reported, since one prefab may be used thousands of times. */
   hasWarned?: boolean;
 }
 
@@ -125,16 +125,16 @@ export class WorldBuilder implements Builder {
   private prefab(id: string, tint: number[] | undefined, expansion: Expansion): Object3D | undefined {
     const { node, chain } = expansion;
     const children = childrenOf(this.project!.prefabs.get(id));
-    const fault = chain.includes(id)
+    const problem = chain.includes(id)
       ? `contains itself (${describeChain([...chain.slice(chain.indexOf(id)), id])})`
       : !this.project!.prefabs.has(id)
         ? 'is not among the prefabs of this project'
         : (expansion.parts += children.length) > MAX_PREFAB_PARTS && `makes more than ${MAX_PREFAB_PARTS} parts`;
-    if (fault) {
+    if (problem) {
       if (expansion.hasWarned || this.isReading) return undefined;
       expansion.hasWarned = true;
       this.context.warn(
-        `"${labelOf(this.format, node)}" uses the prefab "${id}", which ${fault}. It is shown as a box.`,
+        `"${labelOf(this.format, node)}" uses the prefab "${id}", which ${problem}. It is shown as a box.`,
         node,
       );
       return undefined;

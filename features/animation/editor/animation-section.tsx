@@ -42,7 +42,7 @@ export function AnimationSection({ inspected: { editor, format, nodes } }: { ins
     const values = animation.read(entriesOf(format, node));
     return { ...values, clip: values.clip || storedClipName(clipsOf(graph, node)[0]!.name) };
   };
-  const faults = [...animation.faults(entries), wanted && !clipNamed(clips, wanted) && unknownClip(wanted, names)];
+  const problems = [...animation.problems(entries), wanted && !clipNamed(clips, wanted) && unknownClip(wanted, names)];
 
   const setting = (name: string, field: Field) =>
     settingOf(
@@ -55,7 +55,7 @@ export function AnimationSection({ inspected: { editor, format, nodes } }: { ins
 
   return (
     <Section title={animation.label}>
-      {faults.map((fault) => fault && <p class="summary warning">{fault}</p>)}
+      {problems.map((problem) => problem && <p class="summary warning">{problem}</p>)}
       {Object.entries(fields).map(([name, field]) => (
         <FieldRow key={name} editor={editor} setting={setting(name, field)} />
       ))}

@@ -12,7 +12,7 @@ import { setOpen } from '../../../kit/editor/state/folds';
 import { ClipPreview } from '../../animation/editor/clip-preview';
 import { EFFECTS, SILENT } from '../../sound/model/effects';
 import { explainBehavior, storedBehavior } from '../model/behavior';
-import { devicesInModels, devicesOf, faultOf } from '../model/devices';
+import { devicesInModels, devicesOf, problemOf } from '../model/devices';
 import { goesBothWays } from '../model/state';
 
 const TITLE = 'Behavior';
@@ -63,14 +63,14 @@ export function BehaviorSection({ inspected: { editor, format, nodes } }: { insp
   );
   const select = (label: string, options: Record<string, string>, value: string, key: string) =>
     row(choice({ label, default: '', options }), value, (next) => change({ [key]: next || undefined }));
-  const fault = device && faultOf(device);
+  const problem = device && problemOf(device);
 
   return (
     <Section title={TITLE} badge={behavior && TYPES[behavior.type]} startsFolded={!behavior}>
       <p class="summary">
         {behavior ? explainBehavior(behavior) : 'Make it a door, a lever or a fan that works in Play.'}
       </p>
-      {fault && <p class="summary warning">{fault}</p>}
+      {problem && <p class="summary warning">{problem}</p>}
       {row(choice({ label: 'Acts as', default: 'none', options: TYPES }), behavior?.type ?? 'none', setType)}
       {behavior && (
         <>

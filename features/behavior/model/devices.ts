@@ -41,7 +41,7 @@ function deviceOf(stored: Json, root: Object3D, clips: readonly AnimationClip[])
   return [{ behavior, root, clip: clipNamed(clips, behavior.clip), closeClip }];
 }
 
-export function faultOf({ behavior, clip, closeClip }: Device): string | undefined {
+export function problemOf({ behavior, clip, closeClip }: Device): string | undefined {
   if (!clip) return `It has no clip "${behavior.clip}", so it does not move. Choose another, or restore its model.`;
   if (!behavior.closeClip || closeClip) return undefined;
   return `It has no clip "${behavior.closeClip}", so it closes by playing "${behavior.clip}" backward.`;

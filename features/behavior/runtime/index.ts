@@ -8,7 +8,7 @@ import { physicsOf, startedPhysics } from '../../../core/runtime/physics/physics
 import { WORKING_PARTS } from '../../../core/runtime/physics/scenery-rules';
 import { WALKER, WALKER_TESTS } from '../../walker/runtime';
 import type { Click } from '../model/click';
-import { faultOf } from '../model/devices';
+import { problemOf } from '../model/devices';
 import { fittingsOf, workingParts } from './fittings';
 import { onKnock } from './knocks';
 import { Mechanism } from './mechanism';
@@ -23,8 +23,8 @@ async function startBehaviors(play: PlayContext): Promise<System | undefined> {
   const clicks: Click[] = [];
   for (const mechanism of mechanisms) {
     const { actor, device, colliders } = mechanism.fitting;
-    const [fault, isSolid] = [faultOf(device), colliders === 'follow' || colliders === 'parts'];
-    if (fault) play.warnAbout(actor, fault);
+    const [problem, isSolid] = [problemOf(device), colliders === 'follow' || colliders === 'parts'];
+    if (problem) play.warnAbout(actor, problem);
     if (device.behavior.follows && colliders !== 'follow') play.warnAbout(actor, NO_FOLLOWING);
     const physics = isSolid ? await physicsOf(play) : startedPhysics(play);
     if (!physics) continue;

@@ -136,10 +136,10 @@ export class Machine {
     const isResized = to.scale.some((factor, axis) => Math.abs(factor / from.scale[axis]! - 1) > 1e-4);
     if ((isResized || !isNear) && !this.hasWarned) {
       this.hasWarned = true;
-      const fault = isNear
+      const problem = isNear
         ? 'was scaled, and its colliders keep their size'
         : 'was sent too far away, and its colliders stay';
-      play.warn(`The conveyor "${actor.label}" ${fault}.`, actor);
+      play.warn(`The conveyor "${actor.label}" ${problem}.`, actor);
     }
     if (!isNear) return false;
     shift.quaternion

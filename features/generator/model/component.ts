@@ -76,8 +76,8 @@ const component: Component = {
   madeBy: (format, node) => [outputOf(format, node) ?? []].flat(),
   isOn,
   variant: sourceOf,
-  faults: (entries) =>
-    entries('generatorFields') ? stored.faultsOf(entries, component.fieldsOf(entries), 'generator') : [],
+  problems: (entries) =>
+    entries('generatorFields') ? stored.problemsOf(entries, component.fieldsOf(entries), 'generator') : [],
   diagnostics,
   fieldsOf: (entries) => parametersOf(sourceOf(entries)),
   valuesOf: stored.valuesOf,

@@ -26,7 +26,7 @@ async function runGenerator(setup: GeneratorSetup, services: PlayServices): Prom
   const group = host.call(() => generate(actor.index, actor.label, setup.source));
   services.output.flush();
   if (host.failures.length) throw new UserError(host.failures.join('\n'));
-  // Writing a large output takes time that is no fault of the generator's.
+  // Writing a large output takes time that the generator is not to blame for.
   services.post({ type: 'working' });
   return writeGenerated(play, play.at(group)!, host.objects.reshaped);
 }

@@ -11,7 +11,7 @@ import { FieldRow } from '../../../kit/editor/controls/field-row';
 import { IconButton } from '../../../kit/editor/controls/icon';
 import { Section } from '../../../kit/editor/controls/section';
 import { looseSetting } from '../../../kit/editor/controls/setting';
-import { faulty, shrink, Thumbnail, type SmallPicture } from '../../../kit/editor/controls/thumbnail';
+import { failedPicture, shrink, Thumbnail, type SmallPicture } from '../../../kit/editor/controls/thumbnail';
 import { useAsync } from '../../../kit/editor/controls/use-async';
 import type { Editor } from '../../../kit/editor/editor';
 import { assets } from '../../../kit/editor/state/host';
@@ -100,9 +100,9 @@ function LayerTools({ editor, node, onAdded }: Props & { onAdded?: () => void })
 /** The layer's texture, and its color in the coverage view. */
 function Swatches({ layer, textureRef }: { layer: number; textureRef: string }) {
   const load = async () => (textureRef ? shrink({ url: linkOf(await findProject(assets), textureRef) }) : {});
-  const picture: SmallPicture = useAsync(textureRef, () => load().catch(faulty)) ?? {};
+  const picture: SmallPicture = useAsync(textureRef, () => load().catch(failedPicture)) ?? {};
   return (
-    <span class="swatches" title={picture.fault} style={{ '--coverage': hexOf(coverageColor(layer)) }}>
+    <span class="swatches" title={picture.problem} style={{ '--coverage': hexOf(coverageColor(layer)) }}>
       <Thumbnail picture={picture} />
     </span>
   );

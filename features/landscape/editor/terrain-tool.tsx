@@ -8,7 +8,7 @@ import {
   heightAt,
   looseTerrain,
   sampleGrid,
-  terrainFault,
+  terrainProblem,
   terrainNodeOf,
   toMillimeter,
   type Terrain,
@@ -89,7 +89,7 @@ export class TerrainTool implements ViewportTool {
 
   private get terrain(): Terrain | undefined {
     const terrain = this.node && looseTerrain(this.node.value);
-    return terrain && !terrainFault(terrain) ? terrain : undefined;
+    return terrain && !terrainProblem(terrain) ? terrain : undefined;
   }
 
   private get brush(): Brush {

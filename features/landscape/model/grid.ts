@@ -5,10 +5,10 @@ import { asString, type Json, type Path } from '../../../core/document/json';
 import type { Format } from '../../../core/model/nodes/format';
 import type { GridSize, Terrain } from '../../../core/model/world-format/terrain';
 import {
-  gridFault,
+  gridProblem,
   looseTerrain,
   sampleGrid,
-  terrainFault,
+  terrainProblem,
   terrainNodeOf,
 } from '../../../core/model/world-format/terrain';
 import { castOnTerrain } from '../../../core/model/world-format/terrain-ray';
@@ -18,14 +18,14 @@ export const gridPath = (layer?: number): Path => (layer === undefined ? ['heigh
 
 /** Whether the weights of every layer that has any fill the grid too. */
 export const isWhole = (terrain: Terrain): boolean =>
-  !gridFault(terrain) &&
+  !gridProblem(terrain) &&
   terrain.layers.every(({ weights }) => !weights.length || weights.length === terrain.heights.length);
 
 /** Nothing, if the world has none or it is damaged. */
 export function usableTerrainOf(format: Format): Terrain | undefined {
   const node = terrainNodeOf(format);
   const terrain = node && looseTerrain(node.value);
-  return terrain && !terrainFault(terrain) && isWhole(terrain) ? terrain : undefined;
+  return terrain && !terrainProblem(terrain) && isWhole(terrain) ? terrain : undefined;
 }
 
 /** To a micrometer, which only drops the noise of binary fractions. */

@@ -29,7 +29,7 @@ export function encodeHeightmap(terrain: Terrain): Uint8Array {
 
 /** Also reads 8-bit and color PNGs. Of a color it takes the red channel. */
 export function decodeHeightmap(bytes: Uint8Array, name: string): Heightmap {
-  const refusal = (fault: string) => new UserError(`${name} ${fault} Save it as a 16-bit greyscale PNG.`);
+  const refusal = (problem: string) => new UserError(`${name} ${problem} Save it as a 16-bit greyscale PNG.`);
   let png: ReturnType<typeof decode>;
   try {
     requirePngSize(bytes);

@@ -1,5 +1,5 @@
 import { parseFile } from '../../../core/document/parse';
-import type { Schemas } from '../../../core/model/check/schema-faults';
+import type { Schemas } from '../../../core/model/check/schema-errors';
 import { assetsBeside } from '../../../core/node/disk-assets';
 import { assetsIn, unpack } from '../model/archive';
 import { checkPack } from '../model/check-pack';

@@ -52,8 +52,9 @@ class PackBrowser {
     const listing = await call('listPacks');
     this.loading.clear();
     batch(() => {
-      this.listing.value = listing ?? { packs: [], sources: [], faults: [] };
-      if (isFirst && listing?.packs.length === 1 && !listing.faults.length) this.openId.value ??= listing.packs[0]!.id;
+      this.listing.value = listing ?? { packs: [], sources: [], problems: [] };
+      if (isFirst && listing?.packs.length === 1 && !listing.problems.length)
+        this.openId.value ??= listing.packs[0]!.id;
       if (!isChanged) return;
       this.loaded.value = new Map();
       this.version.value++;

@@ -19,13 +19,13 @@ import { VirtualGrid } from './virtual-grid';
 /** Two rows of tiles under the tabs. */
 const MIN_HEIGHT = 192;
 
-const KINDS: Record<ItemKind, { icon: string; advice: string }> = {
-  object: { icon: 'symbol-method', advice: 'Click to place it, or drag it into the viewport' },
-  texture: { icon: 'file-media', advice: 'Double-click to put it on the selection, or drag it onto a mesh' },
-  material: { icon: 'symbol-color', advice: 'Double-click to put it on the selection, or drag it onto a mesh' },
-  audio: { icon: 'unmute', advice: 'Double-click to put it on the selection, or drag it into the viewport' },
+const KINDS: Record<ItemKind, { icon: string; hint: string }> = {
+  object: { icon: 'symbol-method', hint: 'Click to place it, or drag it into the viewport' },
+  texture: { icon: 'file-media', hint: 'Double-click to put it on the selection, or drag it onto a mesh' },
+  material: { icon: 'symbol-color', hint: 'Double-click to put it on the selection, or drag it onto a mesh' },
+  audio: { icon: 'unmute', hint: 'Double-click to put it on the selection, or drag it into the viewport' },
 };
-const LAYER_ADVICE = 'Double-click to paint the terrain with it';
+const LAYER_HINT = 'Double-click to paint the terrain with it';
 
 const noPicture = () => Promise.resolve({});
 
@@ -72,7 +72,7 @@ const gridState = () => ({
   onCurrent: (key: string) => (packBrowser.current.value = key),
 });
 
-function Covers({ editor, listing: { packs, sources, faults } }: { editor: Editor; listing: PackListing }) {
+function Covers({ editor, listing: { packs, sources, problems } }: { editor: Editor; listing: PackListing }) {
   const unfetched = sources.flatMap(({ url, isFetched }) => (isFetched ? [] : url));
   const offers = sources.some(({ url }) => url === PUBLIC_INDEX) ? unfetched : [...unfetched, PUBLIC_INDEX];
   const current = packs.find(({ id }) => id === packBrowser.current.value);
@@ -89,9 +89,9 @@ function Covers({ editor, listing: { packs, sources, faults } }: { editor: Edito
         <PackDetails editor={editor} pack={current} />
       ) : (
         <section class="pack-details">
-          {faults.map((fault) => (
-            <p key={fault} role="alert">
-              {fault}
+          {problems.map((problem) => (
+            <p key={problem} role="alert">
+              {problem}
             </p>
           ))}
           <p>Click a pack to open it. Nothing is downloaded until you click a cloud.</p>
@@ -109,7 +109,7 @@ function CoverTile({ editor, pack, ...focus }: { editor: Editor; pack: ListedPac
       editor={editor}
       name={pack.title}
       path={`${pack.title}\n${licenseLabel(pack.license)}`}
-      advice={
+      hint={
         pack.zip ? 'Double-click to install it' : pack.isAvailable ? 'Click to open it' : 'Click to download its list'
       }
       icon={pack.isAvailable ? 'package' : 'cloud-download'}
@@ -130,7 +130,7 @@ function SourceTile({ editor, url, ...focus }: { editor: Editor; url: string } &
       editor={editor}
       name={url === PUBLIC_INDEX ? 'Public Packs' : new URL(url).host}
       path={url}
-      advice="Click to download this index of packs"
+      hint="Click to download this index of packs"
       icon="cloud"
       version={0}
       draw={noPicture}
@@ -203,7 +203,7 @@ function ItemTile({ editor, entry, ...focus }: { editor: Editor; entry: Entry } 
       path={[item.name, measuresOf(item).join(' · '), item.isAnimated && explainBehavior(item.behavior)]
         .filter(Boolean)
         .join('\n')}
-      advice={whyUnusable(editor, item) ?? (isLayer(editor, item) ? LAYER_ADVICE : KINDS[item.kind].advice)}
+      hint={whyUnusable(editor, item) ?? (isLayer(editor, item) ? LAYER_HINT : KINDS[item.kind].hint)}
       icon={isHeard ? 'debug-stop' : KINDS[item.kind].icon}
       hidesPicture={isHeard}
       mark={item.isAnimated ? { icon: 'play', label: `Animated. ${explainBehavior(item.behavior)}` } : undefined}

@@ -63,6 +63,6 @@ export function pictureOf(entry: Entry, services: BuildServices, isWanted: () =>
     const mayDownload = packBrowser.pack.peek()?.id === pack.id;
     const ask = async () => (isWanted() ? shipped(pack.id, item.id, mayDownload) : {});
     const own = item.thumbnails.length ? await pictureRequests.add(ask) : undefined;
-    return own ?? inTurn(() => drawn().catch((error: unknown) => ({ fault: messageOf(error) })));
+    return own ?? inTurn(() => drawn().catch((error: unknown) => ({ problem: messageOf(error) })));
   });
 }

@@ -118,7 +118,7 @@ export async function copyLayerTexture(view: SceneView, packId: string, itemId: 
 /** The root of a world's project, or a scene's own folder. */
 export async function homeOf({ document: { file, uri } }: SceneView): Promise<FoundProject> {
   return file?.format.kind === 'scene'
-    ? { root: '', settings: {}, hasFile: false, faults: [], anchor: uri }
+    ? { root: '', settings: {}, hasFile: false, problems: [], anchor: uri }
     : projectAround(uri);
 }
 

@@ -12,7 +12,7 @@ import {
 import { locatePaths } from '../../../core/document/locate';
 import type { ParsedFile } from '../../../core/document/parse';
 import type { Problem } from '../../../core/model/check/problem';
-import { schemaFaults, type Schemas } from '../../../core/model/check/schema-faults';
+import { schemaErrors, type Schemas } from '../../../core/model/check/schema-errors';
 import { folderOf, joinPath, type AssetSource } from '../../../core/model/files/assets';
 import { readBehavior } from '../../behavior/model/behavior';
 import { itemKindOf, type ListKind } from './lists';
@@ -31,8 +31,8 @@ export async function checkPack(
   assets: AssetSource,
 ): Promise<Problem[]> {
   const checker = new PackChecker(assets, value);
-  for (const { path, complaint } of schemaFaults(schemas, SCHEMA_OF[kind], value))
-    checker.fault(path, `${complaint}. Correct it in the text.`);
+  for (const { path, complaint } of schemaErrors(schemas, SCHEMA_OF[kind], value))
+    checker.problem(path, `${complaint}. Correct it in the text.`);
   const rows = asList(kind === 'manifest' ? asObject(value).items : value).map(asObject);
   const idKey = kind === 'manifest' || rows.some(({ repo }) => repo) ? 'id' : 'name';
   const seen = new Set<string>();
@@ -41,7 +41,7 @@ export async function checkPack(
     const at = kind === 'manifest' ? ['items', i] : [i];
     // Two names that differ in case are one folder on Windows and macOS.
     const id = asString(row[idKey]).toLowerCase();
-    if (id && seen.has(id)) checker.fault([...at, idKey], 'is used by an earlier row. Give each its own.');
+    if (id && seen.has(id)) checker.problem([...at, idKey], 'is used by an earlier row. Give each its own.');
     seen.add(id);
     await checker[({ index: 'indexRow', items: 'listRow', manifest: 'manifestRow' } as const)[kind]](row, at);
   }
@@ -60,7 +60,7 @@ class PackChecker {
     private readonly list: Json,
   ) {}
 
-  fault(path: Path, complaint: string, severity: Problem['severity'] = 'error'): void {
+  problem(path: Path, complaint: string, severity: Problem['severity'] = 'error'): void {
     const [depth, rows] = Array.isArray(this.list) ? [1, this.list] : [2, asList(asObject(this.list).items)];
     const row = asObject(rows[Number(path[depth - 1])]);
     const node = asString(row.name) || asString(row.id) || asString(row.file) || undefined;
@@ -71,13 +71,13 @@ class PackChecker {
   async manifest({ cover, license }: JsonObject, rows: readonly JsonObject[]): Promise<void> {
     await this.requireFile(['cover'], '', cover);
     const complaint = 'states no license, so no one knows how its items may be used. Add "license", with an SPDX id.';
-    if (!license && rows.some((row) => !row.license)) this.fault([], complaint, 'warning');
+    if (!license && rows.some((row) => !row.license)) this.problem([], complaint, 'warning');
   }
 
   async indexRow(row: JsonObject, at: Path): Promise<void> {
     if (row.repo) return;
     if ((row.value === undefined) === (row.zip === undefined))
-      this.fault(at, 'needs exactly one of "value" and "zip".');
+      this.problem(at, 'needs exactly one of "value" and "zip".');
     for (const key of ['value', 'zip', 'attribution', 'cover'])
       await this.requireFile([...at, key], '', asString(row[key]).replace(/^\/(?!\/)/, ''));
   }
@@ -89,16 +89,16 @@ class PackChecker {
     const given = asString(asObject(row.variants)['glTF-Binary']);
     const file = await this.requireFile(place, `${name}/glTF-Binary`, given);
     const bytes = await this.model(row, at, place, file, isWebAddress(given) ? undefined : `${name}/glTF-Binary`);
-    if (bytes > MAX_LISTED_BYTES) this.fault(place, 'is over 5 MiB. Make its textures smaller, or simplify it.');
+    if (bytes > MAX_LISTED_BYTES) this.problem(place, 'is over 5 MiB. Make its textures smaller, or simplify it.');
   }
 
   async manifestRow(row: JsonObject, at: Path): Promise<void> {
     const [given, place] = [asString(row.file), [...at, 'file']];
     const kind = itemKindOf(given, row.kind);
     if (given && !kind)
-      this.fault(place, 'is no model, image, material or sound, so the item is left out. Convert it, or remove it.');
+      this.problem(place, 'is no model, image, material or sound, so the item is left out. Convert it, or remove it.');
     else if (kind && row.kind !== undefined && row.kind !== kind)
-      this.fault([...at, 'kind'], `must be "${kind}" for that file.`);
+      this.problem([...at, 'kind'], `must be "${kind}" for that file.`);
     await this.requireFile([...at, 'thumb'], '', row.thumb);
     const file = await this.requireFile(place, '', given);
     if (kind === 'object') await this.model(row, at, place, file, isWebAddress(given) ? undefined : folderOf(given));
@@ -108,12 +108,12 @@ class PackChecker {
   private async model(row: JsonObject, at: Path, place: Path, file?: string, folder?: string): Promise<number> {
     const { bytes, facts } = await this.measure(place, file);
     if (facts && row.tris !== undefined && row.tris !== facts.triangles)
-      this.fault([...at, 'tris'], `is out of date. The model has ${facts.triangles} triangles.`, 'warning');
+      this.problem([...at, 'tris'], `is out of date. The model has ${facts.triangles} triangles.`, 'warning');
     let above = 1;
     for (const [i, level] of asList(row.lods).map(asObject).entries()) {
       const ratio = asNumber(level.ratio, above);
       if (ratio > above && ratio <= 1)
-        this.fault([...at, 'lods', i, 'ratio'], 'is above that of the level before. List the finest first.');
+        this.problem([...at, 'lods', i, 'ratio'], 'is above that of the level before. List the finest first.');
       above = ratio;
       const levelPlace = [...at, 'lods', i, 'file'];
       if (folder !== undefined) await this.measure(levelPlace, await this.requireFile(levelPlace, folder, level.file));
@@ -126,16 +126,16 @@ class PackChecker {
     const behavior = readBehavior(given);
     if (!behavior) return;
     if (given.closeClip !== undefined && !behavior.closeClip)
-      this.fault([...at, 'closeClip'], 'is only for a door or a toggle, and must differ from "clip". Remove it.');
+      this.problem([...at, 'closeClip'], 'is only for a door or a toggle, and must differ from "clip". Remove it.');
     if (given.autoplay === true && !behavior.autoplay)
-      this.fault([...at, 'autoplay'], 'is only for a loop. Remove it.');
+      this.problem([...at, 'autoplay'], 'is only for a loop. Remove it.');
     for (const key of ['clip', 'closeClip'] as const) {
       const name = behavior[key];
       if (!facts || !name || facts.clips.includes(name)) continue;
       const remedy = facts.clips.length
         ? `Choose one of ${facts.clips.map((clip) => `"${clip}"`).join(', ')}`
         : 'Export the model with its clips';
-      this.fault([...at, key], `names the clip "${name}", which the model lacks. ${remedy}.`);
+      this.problem([...at, key], `names the clip "${name}", which the model lacks. ${remedy}.`);
     }
   }
 
@@ -148,7 +148,7 @@ class PackChecker {
     } catch {
       // It is reported below, with those that are cut off.
     }
-    this.fault(place, `names ${file}, which is damaged or is not glTF. Export it again.`);
+    this.problem(place, `names ${file}, which is damaged or is not glTF. Export it again.`);
     return { bytes: 0 };
   }
 
@@ -157,9 +157,9 @@ class PackChecker {
     const name = asString(given);
     if (!name || isWebAddress(name)) return undefined;
     const path = joinPath(folder, name);
-    if (leavesFolder(name)) this.fault(place, "leaves the pack's folder. Move the file inside it.");
+    if (leavesFolder(name)) this.problem(place, "leaves the pack's folder. Move the file inside it.");
     else if (await this.assets.exists(path)) return path;
-    else this.fault(place, `names ${path}, which was not found. Restore the file or correct the path.`);
+    else this.problem(place, `names ${path}, which was not found. Restore the file or correct the path.`);
     return undefined;
   }
 }

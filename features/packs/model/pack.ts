@@ -56,7 +56,7 @@ export interface PackListing {
   /** The remote indexes of the settings. */
   sources: { url: string; isFetched: boolean }[];
   /** Lists that could not be read. */
-  faults: string[];
+  problems: string[];
 }
 
 export const PUBLIC_INDEX = 'https://cdn.jsdelivr.net/gh/theprototype-app/packs@format-1/index.json';

@@ -40,17 +40,17 @@ export interface FoundPack {
 
 export interface FoundPacks {
   packs: Map<string, FoundPack>;
-  faults: string[];
+  problems: string[];
 }
 
 export const sourcesOf = (home: LibraryOptions): string[] => [...new Set(home.sources().filter(isWebAddress))];
 
 export async function findPacks(home: LibraryOptions, downloads: Downloads, imports: Imports): Promise<FoundPacks> {
-  const faults = home
+  const problems = home
     .sources()
     .flatMap((url) => (isWebAddress(url) ? [] : `The source "${url}" is not an http or https address.`));
-  const orFault = (reading: Promise<FoundPack[]>): Promise<FoundPack[]> =>
-    reading.catch((error: unknown) => (faults.push(messageOf(error)), []));
+  const orError = (reading: Promise<FoundPack[]>): Promise<FoundPack[]> =>
+    reading.catch((error: unknown) => (problems.push(messageOf(error)), []));
   const ofFolder = async (origin: 'starter' | 'imported', folder: string, id: string): Promise<FoundPack[]> => {
     const source = new PackSource(origin, '', downloads, assetsBeside(path.join(folder, MANIFEST)));
     const list = parseList(await source.read(MANIFEST), `${MANIFEST} of "${id}"`);
@@ -85,14 +85,14 @@ export async function findPacks(home: LibraryOptions, downloads: Downloads, impo
       ...lists.map(ofWorkspace),
       ...imported.map(({ folder, id }) => ofFolder('imported', folder, id)),
       ...sourcesOf(home).map(ofSource),
-    ].map(orFault),
+    ].map(orError),
   );
   const packs = new Map<string, FoundPack>();
   for (const found of all.flat()) {
     const id = found.pack.id.normalize('NFC');
     if (!packs.has(id) || found.source.origin === 'imported') packs.set(id, found);
   }
-  return { packs, faults };
+  return { packs, problems };
 }
 
 export const folderNameIn = (url: string): string => path.posix.basename(folderOf(new URL(url).pathname));

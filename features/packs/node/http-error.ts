@@ -19,10 +19,10 @@ export class HttpError extends UserError {
 export async function httpErrorOf(response: Response): Promise<HttpError> {
   const [{ status }, reason] = [response, reasonIn(await startOfBody(response))];
   const answer = `The server answered ${status}${status === 404 ? ', not found' : ''}${reason ? `: "${reason}"` : '.'}`;
-  return new HttpError(`${answer} ${adviceFor(status)}`, status);
+  return new HttpError(`${answer} ${remedyFor(status)}`, status);
 }
 
-function adviceFor(status: number): string {
+function remedyFor(status: number): string {
   if (status >= 500 || TEMPORARY_STATUSES.includes(status)) return 'Try again later.';
   return status === 404 ? 'Check the address.' : "Ask the pack's author for another address, or for a zip to import.";
 }

@@ -59,7 +59,7 @@ export class PackLibrary {
 
   /** Looks at every source afresh. */
   async list(): Promise<PackListing> {
-    const { packs, faults } = await (this.scanned = this.scan());
+    const { packs, problems } = await (this.scanned = this.scan());
     const titles = [...packs.values()].map(({ pack }) => pack.title);
     const listed = [...packs.values()].map(async ({ pack, source }): Promise<ListedPack> => {
       const isAvailable = pack.list !== undefined && (await source.has(pack.list));
@@ -71,7 +71,7 @@ export class PackLibrary {
       url,
       isFetched: (await this.downloads.timeOf(url)) > 0,
     }));
-    return { packs: await Promise.all(listed), sources: await Promise.all(sources), faults };
+    return { packs: await Promise.all(listed), sources: await Promise.all(sources), problems };
   }
 
   async items(id: string, most = Infinity): Promise<PackItem[]> {

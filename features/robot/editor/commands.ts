@@ -22,7 +22,7 @@ const withRobot =
 export const ROBOT_COMMANDS = {
   homeRobot: withRobot(async ({ mirror }, root) => {
     const found = tableOf(root) ? undefined : await call('findJointTable', root.handle);
-    if (found?.fault) throw new UserError(found.fault);
+    if (found?.problem) throw new UserError(found.problem);
     await mirror.edit({ kind: 'pose', node: root.handle, values: 'home', table: found?.table });
   }),
   toggleRobotColliders: withRobot(({ mirror }, root, format) =>

@@ -54,8 +54,8 @@ export function RobotSection({ inspected }: { inspected: Inspected }) {
   const entries = entriesOf(format, root);
   const file = asString(entries('urdf'));
   const missing = nodesUnder(format, root).filter((each) => missingMesh.isOn(entriesOf(format, each))).length;
-  const faults = [
-    found.fault && `${found.fault} Its joints cannot move until it is re-imported.`,
+  const problems = [
+    found.problem && `${found.problem} Its joints cannot move until it is re-imported.`,
     missing > 0 &&
       `${missing === 1 ? 'A mesh is' : `${missing} meshes are`} missing. Problems lists where each was looked for.`,
     ...warningsOf(robotEntries, contextOf(format, root)).map((warning) => warning.text),
@@ -81,7 +81,7 @@ export function RobotSection({ inspected }: { inspected: Inspected }) {
       }
     >
       {file && <p class="summary">{file}</p>}
-      {faults.map((fault) => fault && <p class="summary warning">{fault}</p>)}
+      {problems.map((problem) => problem && <p class="summary warning">{problem}</p>)}
       <div class="section-buttons">
         {joints.length > 0 && (
           <CommandButton editor={editor} command="homeRobot" title="Put every joint at zero">

@@ -58,7 +58,7 @@ export async function findJointTable(view: SceneView, handle: Handle): Promise<F
     const { format } = view.document.file!;
     return { table: tableByNames(format, nodeFor(format, handle), description) };
   } catch (error) {
-    return { fault: messageOf(error) };
+    return { problem: messageOf(error) };
   }
 }
 

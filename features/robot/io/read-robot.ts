@@ -37,7 +37,7 @@ export async function readRobot(
     if (filename && !meshes.has(filename)) {
       const mesh = await load(filename, path);
       meshes.set(filename, mesh);
-      if ('fault' in mesh) warn(`${mesh.fault} A box stands in for it.`);
+      if ('problem' in mesh) warn(`${mesh.problem} A box stands in for it.`);
     }
     if (paint?.texture && !textures.has(paint.texture)) {
       const search = await files.find(paint.texture, path);

@@ -5,7 +5,7 @@ import type { Handle } from '../../../core/document/record-tree';
 /** The joint table that a robot's URDF gives, or why it gives none. */
 export interface FoundTable {
   table?: JsonObject;
-  fault?: string;
+  problem?: string;
 }
 
 declare module '../../../protocol/editor' {

@@ -25,7 +25,7 @@ const IMPORTED = {
   suits: () => false,
   fieldsOf: () => ({}),
   valuesOf: () => ({}),
-  faults: () => [],
+  problems: () => [],
   add: refuse,
   setField: refuse,
 };

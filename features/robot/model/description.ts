@@ -6,7 +6,7 @@ import { quaternionOf, type Quat, type Vec3 } from '../../../core/model/nodes/tr
 import { dynamicsOf, type Inertial, type JointRule } from './table';
 import type { TextFile, XacroFiles } from './urdf/file-cache';
 import { Xacro } from './urdf/xacro';
-import { childNamed, childrenNamed, faultAt, parseXml, type Tag } from './urdf/xml';
+import { childNamed, childrenNamed, errorAt, parseXml, type Tag } from './urdf/xml';
 
 export interface UrdfMaterial {
   name: string;
@@ -61,7 +61,7 @@ export function describeRobot(file: TextFile, given: Record<string, string>, fil
   const warnings: string[] = [];
   const warn = (message: string): void => void warnings.push(message);
   const written = parseXml(file.text, '');
-  if (written.name !== 'robot') throw faultAt(written, `A URDF starts with <robot>, and this has <${written.name}>.`);
+  if (written.name !== 'robot') throw errorAt(written, `A URDF starts with <robot>, and this has <${written.name}>.`);
   const xacro = new Xacro(file.path, new Map(Object.entries(given)), files, warn);
   const robot = /\.xacro$/i.test(file.path) || file.text.includes('<xacro:') ? xacro.expand(written) : written;
   for (const name of Object.keys(given))
@@ -91,13 +91,13 @@ export function describeRobot(file: TextFile, given: Record<string, string>, fil
 
 function attribute(tag: Tag, name: string): string {
   const text = tag.attributes.get(name);
-  if (!text?.trim()) throw faultAt(tag, `<${tag.name}> needs a "${name}" attribute.`);
+  if (!text?.trim()) throw errorAt(tag, `<${tag.name}> needs a "${name}" attribute.`);
   return text;
 }
 
 function child(tag: Tag, name: string): Tag {
   const found = childNamed(tag, name);
-  if (!found) throw faultAt(tag, `<${tag.name}> needs a <${name}> inside it.`);
+  if (!found) throw errorAt(tag, `<${tag.name}> needs a <${name}> inside it.`);
   return found;
 }
 
@@ -110,7 +110,7 @@ function numbers(tag: Tag | undefined, name: string, count: number, fallback?: n
     return words.map(Number);
   const wanted = count === 1 ? 'a number' : `${count} numbers with spaces between them`;
   const points = /\d,\d/.test(text) ? ', with a decimal point and no comma' : '';
-  throw faultAt(tag!, `${name}="${text.slice(0, 60)}" must be ${wanted}${points}.`);
+  throw errorAt(tag!, `${name}="${text.slice(0, 60)}" must be ${wanted}${points}.`);
 }
 
 const scalar = (tag: Tag | undefined, name: string, fallback?: number): number =>
@@ -126,7 +126,7 @@ function byName(robot: Tag, kind: string): Map<string, Tag> {
   const tags = new Map<string, Tag>();
   for (const tag of childrenNamed(robot, kind)) {
     const name = attribute(tag, 'name');
-    if (tags.has(name)) throw faultAt(tag, `There is a ${kind} "${name}" already. Rename one of them.`);
+    if (tags.has(name)) throw errorAt(tag, `There is a ${kind} "${name}" already. Rename one of them.`);
     tags.set(name, tag);
   }
   return tags;
@@ -152,7 +152,7 @@ function shapeOf(tag: Tag, materials: Map<string, UrdfMaterial>, warn: (message:
   const geometry = form && geometryOf(form);
   if (!geometry) {
     const complaint = `This <${tag.name}> has no box, sphere, cylinder, capsule or mesh, so it is left out.`;
-    warn(faultAt(form ?? tag, complaint).message);
+    warn(errorAt(form ?? tag, complaint).message);
     return [];
   }
   const [own] = childrenNamed(tag, 'material').map(materialOf);
@@ -164,7 +164,7 @@ function geometryOf(tag: Tag): Geometry | undefined {
   const type = tag.name;
   const sizes = (name: string, count: number): number[] => {
     const values = numbers(tag, name, count);
-    if (values.some((value) => value < 0)) throw faultAt(tag, `The ${name} of a ${type} cannot be negative.`);
+    if (values.some((value) => value < 0)) throw errorAt(tag, `The ${name} of a ${type} cannot be negative.`);
     return values;
   };
   if (type === 'box') return { type, size: sizes('size', 3) as Vec3 };
@@ -179,7 +179,7 @@ function geometryOf(tag: Tag): Geometry | undefined {
 
 function inertialOf(tag: Tag | undefined): Inertial | undefined {
   const mass = scalar(childNamed(tag, 'mass'), 'value', 0);
-  if (mass < 0) throw faultAt(childNamed(tag, 'mass')!, 'A mass cannot be negative.');
+  if (mass < 0) throw errorAt(childNamed(tag, 'mass')!, 'A mass cannot be negative.');
   if (!tag || !mass) return undefined;
   const { position, quaternion } = originOf(tag);
   const read = (...names: string[]) => names.map((name) => scalar(childNamed(tag, 'inertia'), name, 0)) as Vec3;
@@ -190,11 +190,11 @@ function inertialOf(tag: Tag | undefined): Inertial | undefined {
 function jointOf(tag: Tag, links: Map<string, Tag>): JointRule {
   const [name, word] = [attribute(tag, 'name'), attribute(tag, 'type')];
   const type = JOINT_TYPES.get(word);
-  if (!type) throw faultAt(tag, `"${word}" is not a type of joint. Use ${[...JOINT_TYPES.keys()].join(', ')}.`);
+  if (!type) throw errorAt(tag, `"${word}" is not a type of joint. Use ${[...JOINT_TYPES.keys()].join(', ')}.`);
   const [parent, childLink] = ['parent', 'child'].map((side) => {
     const link = attribute(child(tag, side), 'link');
     if (!links.has(link))
-      throw faultAt(child(tag, side), `The joint "${name}" names a link "${link}", which is not defined.`);
+      throw errorAt(child(tag, side), `The joint "${name}" names a link "${link}", which is not defined.`);
     return link;
   }) as [string, string];
   const { position, quaternion } = originOf(tag);
@@ -203,7 +203,7 @@ function jointOf(tag: Tag, links: Map<string, Tag>): JointRule {
   if (word === 'floating' || word === 'fixed') return rule;
 
   const axis = numbers(childNamed(tag, 'axis'), 'xyz', 3, rule.axis);
-  if (!Math.hypot(...axis)) throw faultAt(child(tag, 'axis'), `The axis of "${name}" has no direction.`);
+  if (!Math.hypot(...axis)) throw errorAt(child(tag, 'axis'), `The axis of "${name}" has no direction.`);
   rule.axis = axis.map((part) => part / Math.hypot(...axis)) as Vec3;
   const [limit, dynamics, mimic] = ['limit', 'dynamics', 'mimic'].map((name) => childNamed(tag, name));
   // CAD exporters write 0 for an effort or a velocity that nobody filled in.
@@ -214,7 +214,7 @@ function jointOf(tag: Tag, links: Map<string, Tag>): JointRule {
   const [lower, upper] = [scalar(limit, 'lower', 0), scalar(limit, 'upper', 0)];
   if (word !== 'continuous' && ['lower', 'upper'].some((bound) => limit?.attributes.has(bound)))
     rule.limit = [lower, upper];
-  if (rule.limit && lower > upper) throw faultAt(limit!, `The lower limit of "${name}" is above its upper limit.`);
+  if (rule.limit && lower > upper) throw errorAt(limit!, `The lower limit of "${name}" is above its upper limit.`);
   if (mimic) {
     const [multiplier, offset] = [scalar(mimic, 'multiplier', 1), scalar(mimic, 'offset', 0)];
     rule.mimic = { joint: attribute(mimic, 'joint'), multiplier, offset };
@@ -230,11 +230,11 @@ function checkMimics(joints: JointRule[], tags: Map<string, Tag>, warn: (message
     let leader = moving.get(joint.mimic.joint);
     if (!leader) {
       const complaint = `"${joint.mimic.joint}" is not a joint that moves, so "${joint.name}" does not follow it.`;
-      warn(faultAt(tag, complaint).message);
+      warn(errorAt(tag, complaint).message);
       delete joint.mimic;
     }
     for (let steps = 0; leader?.mimic && steps < joints.length; steps++, leader = moving.get(leader.mimic.joint))
-      if (leader === joint) throw faultAt(tag, `The joint "${joint.name}" ends up mimicking itself.`);
+      if (leader === joint) throw errorAt(tag, `The joint "${joint.name}" ends up mimicking itself.`);
   }
 }
 
@@ -253,17 +253,17 @@ function baseOf(joints: JointRule[], links: Map<string, Tag>, tags: Map<string, 
     const tag = tags.get(joint.name)!;
     const first = above.get(joint.child);
     if (first)
-      throw faultAt(tag, `The link "${joint.child}" is the child of "${first.name}" already. A URDF is a tree.`);
+      throw errorAt(tag, `The link "${joint.child}" is the child of "${first.name}" already. A URDF is a tree.`);
     if (linksUpFrom(joint.parent).includes(joint.child))
-      throw faultAt(tag, `The joint "${joint.name}" closes a loop. A URDF is a tree.`);
+      throw errorAt(tag, `The joint "${joint.name}" closes a loop. A URDF is a tree.`);
     above.set(joint.child, joint);
   }
   for (const { child: link, name } of joints) {
     if (linksUpFrom(link).length <= MAX_CHAIN_LINKS) continue;
     const message = `The joint "${name}" makes a chain of more than ${MAX_CHAIN_LINKS} links, which a scene cannot hold. Shorten it.`;
-    throw faultAt(tags.get(name)!, message);
+    throw errorAt(tags.get(name)!, message);
   }
   const [base, second] = [...links.keys()].filter((name) => !above.has(name));
-  if (second) throw faultAt(links.get(second)!, `No joint connects the link "${second}" to "${base}". Add one.`);
+  if (second) throw errorAt(links.get(second)!, `No joint connects the link "${second}" to "${base}". Add one.`);
   return base!;
 }

@@ -18,7 +18,7 @@ export interface MeshFile {
 }
 
 /** A mesh, or why there is none. */
-export type MeshResult = MeshFile | { fault: string };
+export type MeshResult = MeshFile | { problem: string };
 
 /** @param convert Reads a model as an Object document. */
 export function meshLoader(files: RobotFiles, convert: (path: string) => Promise<JsonObject>) {
@@ -39,8 +39,8 @@ export function meshLoader(files: RobotFiles, convert: (path: string) => Promise
 
   return async (name: string, owner: string): Promise<MeshResult> => {
     const { path, lookedIn } = await files.find(name, owner);
-    if (!path) return { fault: whyNotFound(name, { lookedIn }) };
-    return getOrInsert(byPath, path, () => load(path)).catch((error: unknown) => ({ fault: messageOf(error) }));
+    if (!path) return { problem: whyNotFound(name, { lookedIn }) };
+    return getOrInsert(byPath, path, () => load(path)).catch((error: unknown) => ({ problem: messageOf(error) }));
   };
 }
 

@@ -90,13 +90,13 @@ export class RobotContent {
       this.shapes.push(asString(node.uuid));
       return node;
     };
-    const { matrix, parts, fault } = this.partsOf(link, shape, role);
+    const { matrix, parts, problem } = this.partsOf(link, shape, role);
     // One Problem for a file that is both the visual and the collision.
     const isReported =
       role === 'collision' && link.visuals.some(({ geometry }) => filenameOf(geometry) === filenameOf(shape.geometry));
     const mesh = (part: Part, i: number, label: string, placed: Matrix4): JsonObject => {
       const shadows = role === 'visual' && { castShadow: true, receiveShadow: true };
-      const own = { type: 'Mesh', ...shadows, ...(fault && !isReported && { userData: { missingMesh: fault } }) };
+      const own = { type: 'Mesh', ...shadows, ...(problem && !isReported && { userData: { missingMesh: problem } }) };
       return { ...made(`part ${i}`, label, placed, own), geometry: part.geometry, material: part.material };
     };
     const [only] = parts;
@@ -120,9 +120,9 @@ export class RobotContent {
     if (geometry.type !== 'mesh') return { matrix, parts: plain(geometry, painted()) };
 
     const file = this.sources.mesh(geometry.filename);
-    if ('fault' in file) {
+    if ('problem' in file) {
       const parts = plain({ type: 'box', size: this.likelySize(link) }, painted(PLACEHOLDER));
-      return { matrix: link.inertial ? matrixOfPose(link.inertial.origin) : matrix, parts, fault: file.fault };
+      return { matrix: link.inertial ? matrixOfPose(link.inertial.origin) : matrix, parts, problem: file.problem };
     }
     this.adopt(file);
     const parts = file.parts.map(({ node, matrix: placed }) => ({

@@ -105,11 +105,11 @@ export class Articulation {
     const name = this.hasWarnedOfWheel ? undefined : this.joints.find((joint) => joint.isHeldBack())?.name;
     if (name === undefined) return;
     this.hasWarnedOfWheel = true;
-    const advice = `To let it run, call set_drive_gains("${name}", stiffness=0).`;
+    const remedy = `To let it run, call set_drive_gains("${name}", stiffness=0).`;
     this.play.warnAbout(
       this.robot.model.root,
       `"${name}" was given a speed, but its stiffness holds it in place.`,
-      advice,
+      remedy,
     );
   }
 

@@ -111,8 +111,8 @@ export class RobotLibrary {
   private build(description: RobotDescription, path: string) {
     const warnings = new Set(description.warnings);
     const mesh = (name: string): MeshResult => {
-      const found = this.meshes.get(keyOf(name, path)) ?? { fault: `${name} was not found, or ${NOT_PREFETCHED}` };
-      if ('fault' in found) warnings.add(`${found.fault} A box stands in for it.`);
+      const found = this.meshes.get(keyOf(name, path)) ?? { problem: `${name} was not found, or ${NOT_PREFETCHED}` };
+      if ('problem' in found) warnings.add(`${found.problem} A box stands in for it.`);
       return found;
     };
     const content = new RobotContent(description, { mesh, texture: () => undefined }).write(description.name);

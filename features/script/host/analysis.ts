@@ -5,7 +5,7 @@ import { normalPath } from '../../../core/model/files/assets';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { hasTextTab } from '../../../kit/host/text-view';
 import { fileKeyOf } from '../../../kit/host/workspace-files';
-import type { SourceContext } from '../model/advice';
+import type { SourceContext } from '../model/lint';
 import type { ScriptFailure } from '../model/calls';
 import { committedSource } from '../model/sources';
 import { diagnosticsOf } from './diagnostics';

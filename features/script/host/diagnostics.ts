@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type * as lsp from 'vscode-languageserver-protocol';
-import { warningsFor, type Span } from '../model/advice';
+import { warningsFor, type Span } from '../model/lint';
 import type { ScriptFailure } from '../model/calls';
 import type { Subject } from './analysis';
 

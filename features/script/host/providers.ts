@@ -1,7 +1,7 @@
 // Completion, hover, signature help and quick fixes.
 import * as vscode from 'vscode';
 import type * as lsp from 'vscode-languageserver-protocol';
-import { argumentAt, KEY_NAMES, warningsFor } from '../model/advice';
+import { argumentAt, KEY_NAMES, warningsFor } from '../model/lint';
 import { escaped } from '../model/python-text';
 import type { Analysis } from './analysis';
 import { rangeIn, rangeOf } from './diagnostics';

@@ -12,7 +12,7 @@ import { nodesUnder } from '../../../core/model/nodes/format';
 import type { SceneDocument } from '../../../kit/host/scene-document';
 import { wheelFolderFor } from '../../../kit/host/settings';
 import { fileKeyOf, resolveStoredLink, statIfPresent } from '../../../kit/host/workspace-files';
-import { namesGivenIn, type SourceRole } from '../model/advice';
+import { namesGivenIn, type SourceRole } from '../model/lint';
 import { importedModules } from '../model/python-text';
 import type { ScriptTabs } from './script-tabs';
 import { copyWheels } from './wheels';

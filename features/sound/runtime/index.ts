@@ -27,8 +27,8 @@ async function startSounds(play: PlayContext): Promise<System | undefined> {
   async function findFile(actor: Actor): Promise<string | undefined> {
     const file = sound.fileOf(actor.entries);
     if (file && (await play.services.assets.exists(file).catch(() => false))) return file;
-    const fault = file ? `${file} was not found. Restore the file or choose another` : 'it has no file. Choose one';
-    return void play.warn(`The sound on "${actor.label}" is silent, because ${fault}.`, actor);
+    const problem = file ? `${file} was not found. Restore the file or choose another` : 'it has no file. Choose one';
+    return void play.warn(`The sound on "${actor.label}" is silent, because ${problem}.`, actor);
   }
 
   function start({ node, file, settings }: Source): void {

@@ -13,7 +13,7 @@ import type { ComponentContext, DrawnNodes } from '../../../core/model/component
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
 import { ancestry } from '../../../core/model/nodes/placement';
 import { articulation } from '../../robot/model/components';
-import { springFault, whyNoVehicle } from './diagnostics';
+import { springProblem, whyNoVehicle } from './diagnostics';
 import { measureVehicle, type Measured } from './measure';
 import { drawVehicle } from './overlay';
 import { countMeshes } from './wheels';
@@ -95,7 +95,7 @@ export const vehicle = defineComponent({
   },
   suits: couldBeVehicle,
   diagnostics: (context): string[] =>
-    [refusalOf(context), springFault(usableSettings(context))].filter((text) => text !== undefined),
+    [refusalOf(context), springProblem(usableSettings(context))].filter((text) => text !== undefined),
   overlaysFromBelow: true,
   overlay(context, pen): void {
     drawVehicle(pen, context, wheelsOf(context), measured(context, context.graph));

@@ -52,7 +52,7 @@ function storedHub({ format, names }: ComponentContext, wheel: Node, frame: Matr
   return bounds.getCenter(point);
 }
 
-export function springFault(settings: VehicleSettings): string | undefined {
+export function springProblem(settings: VehicleSettings): string | undefined {
   const { stiffness, damping } = springsOf(settings);
   if (stiffness === settings.stiffness && damping === settings.damping) return undefined;
   const [most, mostDamping] = [stiffness, damping].map(Math.floor);

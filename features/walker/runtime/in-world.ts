@@ -2,7 +2,13 @@ import { physics } from '../../../core/model/components/physics';
 import type { Format } from '../../../core/model/nodes/format';
 import type { Vec3 } from '../../../core/model/nodes/transform';
 import { kindOf, SPAWN_KIND } from '../../../core/model/world-format/entities';
-import { cellOf, heightAt, looseTerrain, terrainFault, terrainNodeOf } from '../../../core/model/world-format/terrain';
+import {
+  cellOf,
+  heightAt,
+  looseTerrain,
+  terrainProblem,
+  terrainNodeOf,
+} from '../../../core/model/world-format/terrain';
 import type { PlayContext } from '../../../core/runtime/context/play-context';
 import { type System } from '../../../core/runtime/context/system';
 import { physicsOf } from '../../../core/runtime/physics/physics-world';
@@ -32,6 +38,6 @@ export async function startWorld(play: PlayContext): Promise<System | undefined>
 function aboveGround(format: Format, [x, y, z]: Vec3): Vec3 {
   const terrain = looseTerrain(terrainNodeOf(format)?.value ?? {});
   const [column, row] = cellOf(terrain, x, z);
-  const isOver = !terrainFault(terrain) && column >= 0 && row >= 0 && column < terrain.width && row < terrain.depth;
+  const isOver = !terrainProblem(terrain) && column >= 0 && row >= 0 && column < terrain.width && row < terrain.depth;
   return [x, Math.max(y, isOver ? heightAt(terrain, x, z) + CLEARANCE : y), z];
 }

@@ -3,7 +3,7 @@ import { PHYSICS_DEFAULTS } from '../../../core/model/components/physics';
 import { script } from '../../../core/model/components/script';
 import type { Node } from '../../../core/model/nodes/format';
 import { decompose } from '../../../core/model/nodes/transform';
-import { isGridSize, looseTerrain, terrainFault } from '../../../core/model/world-format/terrain';
+import { isGridSize, looseTerrain, terrainProblem } from '../../../core/model/world-format/terrain';
 import type { NodeActor } from '../../../core/runtime/context/play-context';
 import { worldMatrixOf, type Actor, type PlayContext } from '../../../core/runtime/context/play-context';
 import { Body } from '../../../core/runtime/physics/body';
@@ -67,7 +67,7 @@ export class Scenery {
       return collidersFor(this.cooker, plan, () => {});
     }
     const terrain = looseTerrain(node.value);
-    return isGridSize(terrain, 2) && !terrainFault(terrain) ? [heightfieldOf(this.physics.engine, terrain)] : [];
+    return isGridSize(terrain, 2) && !terrainProblem(terrain) ? [heightfieldOf(this.physics.engine, terrain)] : [];
   }
 
   /** A script may move any node, or take it out of the world. */

@@ -87,7 +87,7 @@ export function CatalogGrid({ editor }: { editor: Editor }) {
 
 function CatalogTile({ editor, item, ...focus }: { editor: Editor; item: CatalogItem } & TileFocus) {
   const [{ placement, canEdit }, catalog] = [editor, editor.get(Catalog)];
-  const advice = `Click to place it, or drag it into the viewport${isPrefab(item) ? '. Double-click to edit it' : ''}`;
+  const hint = `Click to place it, or drag it into the viewport${isPrefab(item) ? '. Double-click to edit it' : ''}`;
   let carried: Placeable | undefined;
 
   function carry(event?: PointerEvent): void {
@@ -107,7 +107,7 @@ function CatalogTile({ editor, item, ...focus }: { editor: Editor; item: Catalog
       editor={editor}
       name={item.name}
       path={item.link ? refOf(item) : 'A placeholder, for what only the game draws'}
-      advice={advice}
+      hint={hint}
       icon={isPrefab(item) ? 'package' : 'symbol-method'}
       badge={isPrefab(item) ? 'package' : undefined}
       version={catalog.changes.value}

@@ -79,7 +79,7 @@ export class Catalog {
       specimen.dispose();
       return picture;
     } catch (error) {
-      return { fault: messageOf(error) };
+      return { problem: messageOf(error) };
     }
   }
 }

@@ -1,6 +1,6 @@
 import { asString } from '../../../core/document/json';
 import { labelOf, type Format, type Node } from '../../../core/model/nodes/format';
-import { faultsIn } from '../../../core/model/world-format/repair';
+import { problemsIn } from '../../../core/model/world-format/repair';
 import { isOldWorld, LATEST_VERSION } from '../../../core/model/world-format/versions';
 import { editable, handlesOf, selected, unlocked } from '../../../kit/editor/commands/guards';
 import { present, spotInSight } from '../../../kit/editor/commands/placing';
@@ -112,7 +112,7 @@ export const WORLD_COMMANDS = {
     throw new NotNow(`This file is version ${LATEST_VERSION} already.`);
   },
   repairWorld(editor) {
-    if (faultsIn(editableWorld(editor)).length) return call('repairWorld');
+    if (problemsIn(editableWorld(editor)).length) return call('repairWorld');
     throw new NotNow('Bloom accepts this file as it is.');
   },
   playInGame: () => call('playInGame'),

@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import { faultsIn } from '../../../core/model/world-format/repair';
+import { problemsIn } from '../../../core/model/world-format/repair';
 import { isOldWorld, versionOf } from '../../../core/model/world-format/versions';
 import { runCommand } from '../../../kit/editor/commands';
 import { Icon } from '../../../kit/editor/controls/icon';
@@ -11,8 +11,8 @@ export function WorldStatus({ editor }: { editor: Editor }) {
   const format = editor.mirror.format.value;
   const revision = editor.mirror.revision.value;
   // No edit makes a valid file invalid, so a valid one is looked over only once.
-  const cameInvalid = useMemo(() => format && faultsIn(format).length > 0, [format]);
-  const faults = useMemo(() => (cameInvalid ? faultsIn(format!).length : 0), [format, revision]);
+  const cameInvalid = useMemo(() => format && problemsIn(format).length > 0, [format]);
+  const problems = useMemo(() => (cameInvalid ? problemsIn(format!).length : 0), [format, revision]);
   if (!format) return null;
   const status = (icon: string, text: string, action?: string, command?: ViewCommand) => (
     <div class="status">
@@ -28,6 +28,6 @@ export function WorldStatus({ editor }: { editor: Editor }) {
   const version = `Version ${versionOf(format.root.value)}`;
   if (format.whyReadOnly?.()) return status('lock-small', `${version} is newer than this editor, so it is read-only`);
   if (!editor.canEdit.value) return null;
-  if (faults) return status('error', `Bloom would refuse this ${format.kind}`, 'Repair…', 'repairWorld');
+  if (problems) return status('error', `Bloom would refuse this ${format.kind}`, 'Repair…', 'repairWorld');
   return isOldWorld(format) ? status('info', version, 'Upgrade', 'upgradeWorld') : null;
 }

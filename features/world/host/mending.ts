@@ -1,7 +1,7 @@
 // Edits that may lose something. Each first says what, and is one step of Undo.
 import * as vscode from 'vscode';
 import { UserError } from '../../../core/errors';
-import { describeFault, faultsIn } from '../../../core/model/world-format/repair';
+import { describeProblem, problemsIn } from '../../../core/model/world-format/repair';
 import { isOldWorld, LATEST_VERSION, upgradeLosses } from '../../../core/model/world-format/versions';
 import { plain } from '../../../kit/host/messages';
 import type { SceneView } from '../../../kit/host/scene-view';
@@ -39,11 +39,11 @@ export async function upgradeWorld(view: SceneView): Promise<void> {
 export async function repairWorld(view: SceneView): Promise<void> {
   const format = view.document.file?.format;
   if (!format) return;
-  const faults = faultsIn(format);
-  const lines = faults.map(
-    (fault) => `${describeFault(format, fault)}. ${fault.repair?.description ?? 'Correct it in the text'}.`,
+  const problems = problemsIn(format);
+  const lines = problems.map(
+    (problem) => `${describeProblem(format, problem)}. ${problem.repair?.description ?? 'Correct it in the text'}.`,
   );
-  if (!faults.some(({ repair }) => repair)) throw new UserError(lines[0] ?? 'There is nothing to repair.');
+  if (!problems.some(({ repair }) => repair)) throw new UserError(lines[0] ?? 'There is nothing to repair.');
   if (await confirm(view, `Repair this ${format.kind}, which Bloom would refuse?`, lines, 'Repair'))
     view.apply([{ kind: 'repair' }]);
 }

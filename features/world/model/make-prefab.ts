@@ -9,7 +9,7 @@ import { newId } from '../../../core/model/world-format/member-ids';
 import { placeholderRgb } from '../../../core/model/world-format/placeholders';
 import { refuseCycle } from '../../../core/model/world-format/prefab-edits';
 import { usedBy } from '../../../core/model/world-format/prefabs';
-import { faultsOfMember } from '../../../core/model/world-format/validation';
+import { problemsOfMember } from '../../../core/model/world-format/validation';
 import { isOldLight, LATEST_VERSION } from '../../../core/model/world-format/versions';
 import { entityTransform } from '../../../core/model/world-format/world-transform';
 
@@ -29,8 +29,8 @@ export function prefabFrom(format: Format, nodes: readonly Node[], name: string,
     const label = labelOf(format, node);
     if (node.kind !== 'entity' || isOldLight(format, node))
       throw new UserError(`A prefab holds only entities. Leave "${label}" out of the selection.`);
-    if (faultsOfMember('entity', { ...node.value, id: 'any' }).length)
-      throw new UserError(`"${label}" has a fault that Bloom would refuse. Repair it first.`);
+    if (problemsOfMember('entity', { ...node.value, id: 'any' }).length)
+      throw new UserError(`"${label}" has a problem that Bloom would refuse. Repair it first.`);
   }
   const positions = nodes.map(({ value }) => entityTransform(value).position);
   const origin = [0, 1, 2].map((axis) => {

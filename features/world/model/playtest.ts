@@ -2,7 +2,7 @@
 import { UserError } from '../../../core/errors';
 import type { Format } from '../../../core/model/nodes/format';
 import { PROJECT_FILE, projectValue, type Project } from '../../../core/model/world-format/project';
-import { describeFault, faultsIn } from '../../../core/model/world-format/repair';
+import { describeProblem, problemsIn } from '../../../core/model/world-format/repair';
 
 export const PLAYTEST_FILE = '__playtest.world.json';
 
@@ -19,9 +19,9 @@ export function playtestOf(format: Format, project: Project): Playtest {
     throw new UserError(`Only a world can be played in a game, and this is a ${format.kind}.`);
   const program = projectValue(project, 'playCommand');
   if (!program) throw new UserError(`Play in Game needs the game's program as "playCommand" in ${PROJECT_FILE}.`);
-  const [fault] = format.whyReadOnly?.() ? [] : faultsIn(format);
-  if (fault) {
-    const why = describeFault(format, fault);
+  const [problem] = format.whyReadOnly?.() ? [] : problemsIn(format);
+  if (problem) {
+    const why = describeProblem(format, problem);
     throw new UserError(`The game would refuse this world: ${why}. Run "Scenewright: Repair World or Prefab" first.`);
   }
   const ref = `${projectValue(project, 'worldsDir').replaceAll('\\', '/').replace(/\/+$/, '')}/${PLAYTEST_FILE}`;

@@ -9,7 +9,7 @@ import { decodeAudio } from '../../../viewer/audio';
 import { workLight } from '../../../viewer/frame-renderer';
 import { context2d } from '../../../viewer/images';
 import { assets } from '../state/host';
-import { faulty, shrink, type SmallPicture } from './thumbnail';
+import { failedPicture, shrink, type SmallPicture } from './thumbnail';
 
 const SIZE = 96;
 /** Larger files get no thumbnail, since reading them would stall the editor. */
@@ -30,7 +30,7 @@ export function thumbnailOf({ link, size, modified }: AssetFile, services: Build
   const [key, make] = [`${modified} ${link}`, MAKERS[assetKindOf(link)!]];
   const work = async (): Promise<SmallPicture> => {
     if (!make || size > MAX_BYTES || !isWanted()) return {};
-    if (!made.has(key)) made.set(key, await make(link, services).catch(faulty));
+    if (!made.has(key)) made.set(key, await make(link, services).catch(failedPicture));
     return made.get(key)!;
   };
   return made.has(key) ? work() : inTurn(work);

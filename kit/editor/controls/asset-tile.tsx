@@ -31,7 +31,7 @@ export function AssetTile({ editor, file, ...focus }: { editor: Editor; file: As
       editor={editor}
       name={fileNameOf(link)}
       path={path}
-      advice={KINDS[kind].use}
+      hint={KINDS[kind].use}
       icon={isHeard ? 'debug-stop' : KINDS[kind].icon}
       hidesPicture={isHeard}
       version={file.modified}

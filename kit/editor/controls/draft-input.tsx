@@ -21,14 +21,14 @@ interface Props {
 export function DraftInput(props: Props) {
   const { label, value, disabled, id, placeholder, hasLines, onCommit, onIdleKey, onRelease } = props;
   const [draft, setDraft] = useState<string>();
-  const [fault, setFault] = useState<string>();
+  const [problem, setProblem] = useState<string>();
   // The uncommitted text is also kept in a ref, because keys can arrive faster than renders.
   const unsent = useRef<string | undefined>(undefined);
 
   function drop(): void {
     unsent.current = undefined;
     setDraft(undefined);
-    setFault(undefined);
+    setProblem(undefined);
   }
 
   function commit(): boolean {
@@ -40,7 +40,7 @@ export function DraftInput(props: Props) {
       void stored.then(() => unsent.current === undefined && drop());
       return true;
     } catch (error) {
-      setFault(messageOf(error));
+      setProblem(messageOf(error));
       return false;
     }
   }
@@ -63,7 +63,7 @@ export function DraftInput(props: Props) {
         {...(hasLines ? { rows: Math.min((draft ?? value).split('\n').length, 8) } : { type: 'text' })}
         id={id}
         aria-label={label}
-        aria-invalid={Boolean(fault)}
+        aria-invalid={Boolean(problem)}
         spellcheck={false}
         autocomplete="off"
         placeholder={placeholder}
@@ -72,7 +72,7 @@ export function DraftInput(props: Props) {
         onFocus={({ currentTarget }) => currentTarget.select()}
         onInput={({ currentTarget }) => {
           setDraft((unsent.current = currentTarget.value));
-          setFault(undefined);
+          setProblem(undefined);
         }}
         onKeyDown={onKeyDown}
         onKeyUp={onRelease}
@@ -81,15 +81,15 @@ export function DraftInput(props: Props) {
           if (!commit()) drop();
         }}
       />
-      <InputFault text={fault} />
+      <InputError text={problem} />
     </>
   );
 }
 
 /** Says under a field why its text cannot be stored. */
-export const InputFault = ({ text }: { text?: string }) =>
+export const InputError = ({ text }: { text?: string }) =>
   text ? (
-    <span class="fault" role="alert">
+    <span class="problem" role="alert">
       {text}
     </span>
   ) : null;

@@ -14,7 +14,7 @@ import { useAsync } from './use-async';
 export interface SmallPicture {
   canvas?: HTMLCanvasElement;
   size?: string;
-  fault?: string;
+  problem?: string;
 }
 
 interface RawPixels {
@@ -32,16 +32,16 @@ export function useThumbnail(texture: Subject | undefined): SmallPicture {
   const image = texture && (imageOf(texture) ?? NO_IMAGE);
   const loaded = useAsync(image, async () => {
     if (!image || known.has(image)) return undefined;
-    const picture = await shrink(image).catch(faulty);
+    const picture = await shrink(image).catch(failedPicture);
     if (asString(image.url).startsWith('data:')) known.set(image, picture);
     return picture;
   });
   return (image && known.get(image)) ?? loaded ?? {};
 }
 
-export const faulty = (error: unknown): SmallPicture => ({ fault: messageOf(error) });
+export const failedPicture = (error: unknown): SmallPicture => ({ problem: messageOf(error) });
 
-export function Thumbnail({ picture: { canvas, fault }, label }: { picture: SmallPicture; label?: string }) {
+export function Thumbnail({ picture: { canvas, problem }, label }: { picture: SmallPicture; label?: string }) {
   const own = useRef<HTMLCanvasElement>(null);
   useEffect(() => {
     if (!canvas || !own.current) return;
@@ -49,7 +49,7 @@ export function Thumbnail({ picture: { canvas, fault }, label }: { picture: Smal
       .getContext('2d')!
       .drawImage(canvas, 0, 0);
   }, [canvas]);
-  if (fault) return <Icon name="warning" />;
+  if (problem) return <Icon name="warning" />;
   return (
     <canvas key={Boolean(canvas)} ref={own} class="thumbnail" role="img" aria-label={label} aria-hidden={!label} />
   );

@@ -17,9 +17,9 @@ export interface TileFocus {
 interface Props extends TileFocus {
   editor: Editor;
   name: string;
-  /** The tooltip shows `path`, and then `advice`. */
+  /** The tooltip shows `path`, and then `hint`. */
   path: string;
-  advice: string;
+  hint: string;
   /** Shown until the thumbnail has loaded, or always with `hidesPicture`. */
   icon: string;
   hidesPicture?: boolean;
@@ -39,7 +39,7 @@ interface Props extends TileFocus {
 }
 
 export function Tile(props: Props) {
-  const { editor, name, path, advice, icon, badge, mark, isCurrent, onChoose, onUse, onCarry } = props;
+  const { editor, name, path, hint, icon, badge, mark, isCurrent, onChoose, onUse, onCarry } = props;
   const tile = useRef<HTMLDivElement>(null);
   const [picture, setPicture] = useState<SmallPicture>({});
   const [held, setHeld] = useState<{ left: string; top: string }>();
@@ -85,7 +85,7 @@ export function Tile(props: Props) {
     onChoose();
   }
 
-  const showsIcon = props.hidesPicture || (!picture.canvas && !picture.fault);
+  const showsIcon = props.hidesPicture || (!picture.canvas && !picture.problem);
   return (
     <div
       ref={tile}
@@ -94,7 +94,7 @@ export function Tile(props: Props) {
       aria-label={name}
       aria-selected={isCurrent}
       tabIndex={isCurrent ? 0 : -1}
-      title={[path, picture.size, picture.fault ?? advice].filter(Boolean).join('\n')}
+      title={[path, picture.size, picture.problem ?? hint].filter(Boolean).join('\n')}
       onFocus={props.onFocus}
       onPointerDown={drag}
       onClick={onChoose}

@@ -8,7 +8,7 @@ import type { Intent } from '../../../core/model/intents';
 import type { Node } from '../../../core/model/nodes/format';
 import { ENTRY_BUTTONS, type Inspected } from '../extension-points';
 import { setOpen } from '../state/folds';
-import { InputFault } from './draft-input';
+import { InputError } from './draft-input';
 import { FieldRow } from './field-row';
 import { IconButton } from './icon';
 import { Section } from './section';
@@ -123,14 +123,14 @@ interface NewEntryProps extends Props {
 function NewEntry({ inspected: { format, nodes }, entries, onAdd, onCancel }: NewEntryProps) {
   const types = entryTypesOf(format);
   const [name, type] = [useRef<HTMLInputElement>(null), useRef<HTMLSelectElement>(null)];
-  const [fault, setFault] = useState<string>();
+  const [problem, setProblem] = useState<string>();
   useLayoutEffect(() => name.current?.focus(), []);
 
   function add(): void {
     const key = name.current!.value.trim();
     const lacking = nodes.filter((node) => entries.valueOf(node, key) === undefined);
-    if (!key) return setFault('Give the entry a name.');
-    if (!lacking.length) return setFault(`There is an entry called "${key}" already. Choose another name.`);
+    if (!key) return setProblem('Give the entry a name.');
+    if (!lacking.length) return setProblem(`There is an entry called "${key}" already. Choose another name.`);
     onAdd(key, types[type.current!.selectedIndex]!.initial, lacking);
   }
 
@@ -148,10 +148,10 @@ function NewEntry({ inspected: { format, nodes }, entries, onAdd, onCancel }: Ne
         ref={name}
         type="text"
         aria-label="New entry name"
-        aria-invalid={Boolean(fault)}
+        aria-invalid={Boolean(problem)}
         placeholder="Name"
         spellcheck={false}
-        onInput={() => setFault(undefined)}
+        onInput={() => setProblem(undefined)}
       />
       <select ref={type} aria-label="New entry type">
         {types.map(({ label }) => (
@@ -159,7 +159,7 @@ function NewEntry({ inspected: { format, nodes }, entries, onAdd, onCancel }: Ne
         ))}
       </select>
       <IconButton icon="check" label="Create Entry" shortcut="Enter" onClick={add} />
-      <InputFault text={fault} />
+      <InputError text={problem} />
     </div>
   );
 }

@@ -44,7 +44,10 @@ export function ComponentSection({ inspected, component }: Props) {
   const buttons = COMPONENT_BUTTONS.all.find((each) => each.component.key === key);
   const Buttons = buttons?.Buttons ?? (component.derive?.points && PathTools);
   const isSettled = only && !buttons?.isUpdating?.(editor, only.node);
-  const faults = [areAlike && linked.fault, ...(isSettled ? warningsOf(component, only) : []).map(({ text }) => text)];
+  const problems = [
+    areAlike && linked.problem,
+    ...(isSettled ? warningsOf(component, only) : []).map(({ text }) => text),
+  ];
   const setField = (alike: typeof carriers, field: string, value: FieldValue): Intent[] =>
     alike.flatMap(({ node }) => {
       const { graph } = editor.viewport;
@@ -86,7 +89,7 @@ export function ComponentSection({ inspected, component }: Props) {
       }
     >
       {summary && <p class="summary">{summary}</p>}
-      {faults.map((fault) => fault && <p class="summary warning">{fault}</p>)}
+      {problems.map((problem) => problem && <p class="summary warning">{problem}</p>)}
       {Buttons && <Buttons inspected={inspected} />}
       {rowsUnder(undefined)}
       {[...new Set(Object.values(fields).flatMap(({ group }) => group ?? []))].map((title) => (
@@ -99,15 +102,15 @@ export function ComponentSection({ inspected, component }: Props) {
 }
 
 /** Read again when the file changes, and when the user comes back to this tab, in case no watcher reaches it. */
-function useLinkedText(links: LinkedFiles, path: string | undefined): { text?: string; fault?: string } {
-  const [read, setRead] = useState<{ path?: string; text?: string; fault?: string }>({});
+function useLinkedText(links: LinkedFiles, path: string | undefined): { text?: string; problem?: string } {
+  const [read, setRead] = useState<{ path?: string; text?: string; problem?: string }>({});
   useEffect(() => {
     if (!path) return;
     const load = (): void =>
       void assets
         .read(path)
         .then((bytes) => setRead({ path, text: decodeFile(bytes).text }))
-        .catch((error: unknown) => setRead({ path, fault: messageOf(error) }));
+        .catch((error: unknown) => setRead({ path, problem: messageOf(error) }));
     load();
     void call('watch', [path]);
     const unfollow = links.latest.subscribe((changed) => changed.includes(path) && load());

@@ -44,13 +44,13 @@ function controlFor({ editor, address, targets, owner }: Scope, [name, property]
   return { editor, setting, name: owner && `${owner} ${property.label}` };
 }
 
-/** Asks for a file and puts it in a slot. `fault` says why the last one was not used. */
+/** Asks for a file and puts it in a slot. `problem` says why the last one was not used. */
 export function useImageChooser({ editor, address, targets }: Scope) {
-  const [fault, setFault] = useState<string>();
+  const [problem, setProblem] = useState<string>();
 
   async function choose(name: string): Promise<void> {
     const { label, image } = targets[0]!.subject.properties[name]!;
-    setFault(undefined);
+    setProblem(undefined);
     const extensions = image === 'panorama' ? [...HDR_EXTENSIONS, ...IMAGE_EXTENSIONS] : IMAGE_EXTENSIONS;
     const link = await pickFile(`Choose ${label}`, 'Images', extensions);
     if (link === undefined) return;
@@ -59,10 +59,10 @@ export function useImageChooser({ editor, address, targets }: Scope) {
   }
 
   return {
-    choose: (name: string): void => void choose(name).catch((error: unknown) => setFault(messageOf(error))),
-    fault: fault && (
+    choose: (name: string): void => void choose(name).catch((error: unknown) => setProblem(messageOf(error))),
+    problem: problem && (
       <p class="summary warning" role="alert">
-        {fault}
+        {problem}
       </p>
     ),
   };
@@ -71,7 +71,7 @@ export function useImageChooser({ editor, address, targets }: Scope) {
 /** The row of any property but a texture slot. The first axis of a vector renders all its axes. */
 export function PropertyRow({ scope, named, among }: { scope: Scope; named: Named; among: readonly Named[] }) {
   const { row, unit, hint, asksFor } = named[1];
-  const { choose, fault } = useImageChooser(scope);
+  const { choose, problem } = useImageChooser(scope);
   if (row) {
     const axes = among.filter(([, other]) => other.row === row);
     if (axes[0] !== named) return null;
@@ -84,7 +84,7 @@ export function PropertyRow({ scope, named, among }: { scope: Scope; named: Name
   return (
     <>
       <FieldRow {...controlFor(scope, named)} intercept={intercept} />
-      {fault}
+      {problem}
     </>
   );
 }

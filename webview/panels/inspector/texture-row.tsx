@@ -17,7 +17,7 @@ export function TextureRow({ scope, named: [name, property] }: { scope: Scope; n
   const { editor, address, targets } = scope;
   const { label } = property;
   const [isOpen, setOpen] = useState(false);
-  const { choose, fault } = useImageChooser(scope);
+  const { choose, problem } = useImageChooser(scope);
   const disabled = !editor.canEdit.value;
 
   const textures = targets.flatMap(({ node, subject: owner }) => {
@@ -40,7 +40,7 @@ export function TextureRow({ scope, named: [name, property] }: { scope: Scope; n
             class="slot"
             aria-label={`${label} settings`}
             aria-expanded={isOpen}
-            title={picture.fault ?? nameOf(texture)}
+            title={picture.problem ?? nameOf(texture)}
             onClick={() => setOpen(!isOpen)}
           >
             <Thumbnail picture={picture} />
@@ -55,10 +55,10 @@ export function TextureRow({ scope, named: [name, property] }: { scope: Scope; n
         )}
         {isUsed && <EditButton editor={editor} icon="close" label={`Clear ${label}`} intent={clear} />}
       </div>
-      {fault}
+      {problem}
       {texture && isOpen && (
         <div class="fields texture">
-          {picture.fault && <p class="summary warning">{picture.fault}</p>}
+          {picture.problem && <p class="summary warning">{picture.problem}</p>}
           <div class="texture-facts">
             <Thumbnail picture={picture} label={`${label} preview`} />
             <div>

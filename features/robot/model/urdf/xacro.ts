@@ -6,7 +6,7 @@ import { isTrue, literalOf, textOf, type Value } from './python-values';
 import { FROM_DOCUMENT, GLOB } from './robot-files';
 import { parametersOf, Scope } from './xacro-scope';
 import { Substitutions } from './xacro-text';
-import { faultAt, parseXml, PlacedError, type Tag } from './xml';
+import { errorAt, parseXml, PlacedError, type Tag } from './xml';
 
 const MAX_DEPTH = 400;
 const MAX_TAGS = 500_000;
@@ -48,11 +48,11 @@ export class Xacro {
   private expandAll(tags: readonly Tag[], scope: Scope, into: Tag): void {
     for (const tag of tags) {
       if (++this.depth > MAX_DEPTH || ++this.tags > MAX_TAGS)
-        throw faultAt(tag, 'This never ends. Look for a macro or an include that uses itself.');
+        throw errorAt(tag, 'This never ends. Look for a macro or an include that uses itself.');
       try {
         this.expandOne(tag, scope, into);
       } catch (error) {
-        throw error instanceof UserError && !(error instanceof PlacedError) ? faultAt(tag, error.message) : error;
+        throw error instanceof UserError && !(error instanceof PlacedError) ? errorAt(tag, error.message) : error;
       }
       this.depth--;
     }
@@ -119,7 +119,7 @@ export class Xacro {
     if (paths.length) return paths.map((path) => FROM_DOCUMENT + path);
     // A folder's own name may have brackets.
     if (!/[*?]/.test(name)) return [name];
-    this.warn(faultAt(tag, `No file matches ${name.replace(/^\w+:\/\//, '')}, so nothing is included.`).message);
+    this.warn(errorAt(tag, `No file matches ${name.replace(/^\w+:\/\//, '')}, so nothing is included.`).message);
     return [];
   }
 

@@ -14,7 +14,7 @@ export interface Tag {
 /** An error whose message has the file and line already, so callers pass it on unchanged. */
 export class PlacedError extends UserError {}
 
-export function faultAt({ file, line }: Pick<Tag, 'file' | 'line'>, complaint: string): PlacedError {
+export function errorAt({ file, line }: Pick<Tag, 'file' | 'line'>, complaint: string): PlacedError {
   return new PlacedError(`${file ? `${file}, line` : 'Line'} ${line}: ${complaint}`);
 }
 
@@ -27,19 +27,22 @@ export function parseXml(text: string, file: string): Tag {
   const prefixes = [...text.matchAll(/[<\s]([a-z_][\w.-]*):[a-z_]/gi)].map(([, prefix]) => prefix!);
   const xmlns = Object.fromEntries(prefixes.filter((each) => !/^xml/.test(each)).map((each) => [each, each]));
   const plain = text.replace(/<\?xml\s[^]*?\?>|<!--[^]*?-->/g, (skipped) => skipped.replace(/[^\n]/g, ''));
-  let fault: PlacedError | undefined;
+  let problem: PlacedError | undefined;
   const onError = (_: string, message: string, { locator }: { locator?: { lineNumber?: number } }): void => {
     if (message.includes('replacement character')) return;
     const reason = message.split('\n')[0]!.slice(0, 160);
-    fault ??= faultAt({ file, line: locator?.lineNumber || 1 }, `The XML is not well formed (${reason}). Correct it.`);
+    problem ??= errorAt(
+      { file, line: locator?.lineNumber || 1 },
+      `The XML is not well formed (${reason}). Correct it.`,
+    );
   };
   try {
     const { documentElement } = new DOMParser({ onError, xmlns }).parseFromString(plain, 'application/xml');
-    if (!fault) return tagOf(documentElement!, file);
+    if (!problem) return tagOf(documentElement!, file);
   } catch (error) {
     onError('', messageOf(error), {});
   }
-  throw fault!;
+  throw problem!;
 }
 
 function tagOf(element: Element, file: string): Tag {

@@ -20,7 +20,7 @@ const GROUPED_PRIMITIVES = /^(Box|Cone|Cylinder|Extrude)Geometry$/;
  * A copy of a scene file that stock ObjectLoader reads. Entries that are not legacy stay equal.
  * @throws UserError for a geometry that is damaged.
  */
-export function modernised(file: JsonObject): JsonObject {
+export function migrateLegacy(file: JsonObject): JsonObject {
   const copy = cloneSharingVertices(file);
   if (isThreeppFile(file)) return copy;
   const rewrite = (table: string, change: (entry: JsonObject, index: number) => JsonObject | JsonObject[]): void => {
@@ -29,7 +29,7 @@ export function modernised(file: JsonObject): JsonObject {
 
   const onSecondUvs = texturesOnSecondUvs(file);
   rewrite('textures', (entry) => modernTexture(entry, onSecondUvs.has(entry.uuid)));
-  rewrite('geometries', geometryOrFault);
+  rewrite('geometries', geometryOrError);
 
   const materials = new Map(objectsIn(copy.materials).map((entry) => [entry.uuid, entry]));
   const lists = new Map<unknown, string[]>();
@@ -72,7 +72,7 @@ export function modernised(file: JsonObject): JsonObject {
   return copy;
 }
 
-function geometryOrFault(entry: JsonObject): JsonObject {
+function geometryOrError(entry: JsonObject): JsonObject {
   try {
     return modernGeometry(entry);
   } catch (error) {

@@ -1,6 +1,6 @@
 // What a type checker cannot know: the scene's names, the keys, and which methods Play calls.
 import { codeOnly, isOneTypoApart, unescaped } from '../../../core/model/components/python-text';
-import { classFault } from '../../../core/model/components/script-fields';
+import { classProblem } from '../../../core/model/components/script-fields';
 import { keyCodeOf } from '../../../core/runtime/context/keys';
 import { escaped } from './python-text';
 
@@ -56,9 +56,9 @@ export function warningsFor(source: string, { role, fileStem, nodeNames }: Sourc
     }
   }
   if (role !== 'script' || !source.trim()) return warnings;
-  const fault = classFault(source, fileStem);
+  const problem = classProblem(source, fileStem);
   const { index: start = 0, 0: line = '' } = /^class\b.*/m.exec(code) ?? /^.+/m.exec(source) ?? {};
-  if (fault) warnings.push({ start, end: start + line.length, message: fault });
+  if (problem) warnings.push({ start, end: start + line.length, message: problem });
   return [...warnings, ...misspeltCallbacks(code)];
 }
 

@@ -7,7 +7,7 @@ type SchemaName = (typeof SCHEMA_NAMES)[number];
 
 export type Schemas = Readonly<Record<SchemaName, object>>;
 
-export interface SchemaFault {
+export interface SchemaError {
   /** From the root of the file. */
   path: Step[];
   /** Finishes a sentence that starts with the place. */
@@ -31,7 +31,7 @@ function validatorFor(schemas: Schemas): Ajv {
   return ajv;
 }
 
-export function schemaFaults(schemas: Schemas, kind: SchemaName, value: Json): SchemaFault[] {
+export function schemaErrors(schemas: Schemas, kind: SchemaName, value: Json): SchemaError[] {
   const ajv = getOrInsert(validators, schemas, () => validatorFor(schemas));
   // The kind is known, so validation starts at `then` and skips the schema's `if`.
   const validate = ajv.getSchema(`${kind}.schema.json#/then`)!;
@@ -89,8 +89,8 @@ function complaintOf({ keyword, params, message, parentSchema }: ErrorObject): s
     case 'additionalProperties':
       return 'is not a known key';
     case 'pattern': {
-      const { patternErrorMessage: advice } = parentSchema as { patternErrorMessage?: string };
-      return advice ? `is not valid. ${advice.slice(0, -1)}` : (message ?? 'is not valid');
+      const { patternErrorMessage: remedy } = parentSchema as { patternErrorMessage?: string };
+      return remedy ? `is not valid. ${remedy.slice(0, -1)}` : (message ?? 'is not valid');
     }
     case 'enum':
       return `must be ${allowedValues.map((value) => JSON.stringify(value)).join(' or ')}`;
