@@ -14,7 +14,7 @@ const COMMANDS: CommandEntry[] = [
   { name: 'check', overview: ['PATH...', 'Validate scenes, worlds, prefabs and packs'], load: async () => (await import('./check')).check },
   { name: 'set', overview: ['FILE NODE KEY=VALUE...', 'Change one node, and nothing else in the file'], load: async () => (await import('./set')).set },
   { name: 'import', overview: ['MODEL -o OUT', 'Add a model to a scene, or convert it to GLB'], load: async () => (await import('./import')).importCommand },
-  { name: 'export', overview: ['FILE -o OUT.glb', 'Write a scene or world as GLB'], load: async () => (await import('./export')).exportCommand },
+  { name: 'export', overview: ['FILE -o OUT', 'Write a scene or world as one GLB or scene file'], load: async () => (await import('./export')).exportCommand },
   { name: 'screenshot', overview: ['FILE -o OUT.png', 'Draw a scene or world, or time its frames'], load: async () => (await import('./screenshot')).screenshot },
   ...CLI_COMMANDS.all,
   { name: 'diff', overview: ['OLD NEW', 'List what has changed, by node'], load: async () => (await import('./diff')).diffCommand },

@@ -6,6 +6,7 @@ import { documentReaderFor } from '../core/io/import/document-readers';
 import { Warnings, type ConvertServices } from '../core/io/import/services';
 import { extensionOf } from '../core/model/files/asset-kinds';
 import { remoteAssets } from '../core/model/files/remote-assets';
+import { kindOf } from '../core/model/formats/open';
 import { codecs } from '../core/node/codecs';
 import type { Job, WorkerMessage } from '../core/node/converter';
 import { standInForBrowser } from '../core/node/headless';
@@ -53,6 +54,10 @@ async function run(job: Job): Promise<unknown> {
     const { modelToDocument } = await import('../core/io/import/import-model');
     const content = await modelToDocument(job.path, { ...services, purpose: job.purpose }, job.options);
     return { bytes: toUtf8(JSON.stringify(content)), warnings: warnings.list() };
+  }
+  if (job.source.asScene && kindOf(job.source.file) === 'scene') {
+    const { bakeScene } = await import('../core/io/export/bake/bake-scene');
+    return { bytes: await bakeScene(job.source, services), warnings: warnings.list() };
   }
   if (job.source.asScene) {
     const { worldToScene } = await import('../core/io/export/export-scene');

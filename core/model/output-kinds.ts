@@ -15,7 +15,7 @@ export interface OutputKind {
 export const GLB: OutputKind = { name: 'a GLB', matches: (bytes) => fromUtf8(bytes.subarray(0, 4)) === 'glTF' };
 export const PNG: OutputKind = { name: 'a PNG', matches: (bytes) => fromUtf8(bytes.subarray(1, 4)) === 'PNG' };
 
-/** A world as a three.js scene. A scene that someone has made by hand is not of this kind. */
+/** A world or a scene, baked into one three.js scene. A scene that someone has made by hand is not of this kind. */
 export const EXPORTED_SCENE: OutputKind = {
   name: 'an earlier export',
   matches: (bytes) => /"exportedFrom": /.test(fromUtf8(bytes.subarray(0, 256))),

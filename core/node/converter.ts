@@ -3,6 +3,7 @@ import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Mark } from '../compare/diff/marks';
 import { fromUtf8, joinInSteps, lengthOf } from '../document/bytes';
+import { withExactNumbers } from '../document/exact-numbers';
 import type { JsonObject } from '../document/json';
 import { VALUES_TOO_DEEP } from '../document/limits';
 import type { Handle } from '../document/record-tree';
@@ -13,7 +14,7 @@ import type { Problem } from '../model/check/problem';
 import type { Schemas } from '../model/check/schema-errors';
 import type { AssetSource } from '../model/files/assets';
 import { serveAssets } from '../model/files/remote-assets';
-import type { OpenFile } from '../model/formats/open';
+import { kindOf, type OpenFile } from '../model/formats/open';
 import type { Packet } from '../rpc';
 import { codeOf } from './atomic-write';
 
@@ -72,7 +73,10 @@ export function describeModel<T>(path: string, options: ConvertOptions): Promise
 }
 
 export function exportGlb(source: ExportSource, options: ConvertOptions): Promise<Exported> {
-  return convert({ kind: 'export', source }, 'The scene', options);
+  // A baked scene keeps the digits of numbers that a double cannot hold, which posting would round.
+  const isBaked = source.asScene && kindOf(source.file) === 'scene';
+  const file = isBaked ? withExactNumbers(source.file) : source.file;
+  return convert({ kind: 'export', source: { ...source, file } }, 'The scene', options);
 }
 
 /** Whether work on the whole of a file belongs on a thread, where it stalls nothing. */

@@ -16,6 +16,7 @@ export interface ExportOptions {
   inputs: Inputs;
   nodes?: Node[];
   allowlist?: PathAllowlist;
+  isCompressed?: boolean;
 }
 
 /** @param input The file that the document came from. */
@@ -35,8 +36,14 @@ async function exported(
   options: ExportOptions,
   asScene?: boolean,
 ): Promise<Uint8Array> {
-  const { inputs, nodes, allowlist } = options;
-  const source = { file: tree.root.value, handles: tree.handles(), nodes: nodes?.map(({ handle }) => handle), asScene };
+  const { inputs, nodes, allowlist, isCompressed } = options;
+  const source = {
+    file: tree.root.value,
+    handles: tree.handles(),
+    nodes: nodes?.map(({ handle }) => handle),
+    asScene,
+    isCompressed,
+  };
   const work = exportGlb(source, { assets: inputs.assetsBeside(input, allowlist), dist: DIST });
   const { bytes, warnings } = await about(input, () => allowlist?.around(work, explainRefusal) ?? work);
   printWarnings(input, warnings);

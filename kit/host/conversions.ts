@@ -52,8 +52,7 @@ export async function importedContent(view: SceneView, link: string): Promise<Js
 
 export async function exportModel(view: SceneView, nodes: Handle[] | undefined) {
   const { document } = view;
-  const isWorld = document.file?.format.kind !== 'scene';
-  const kinds = { 'glTF binary': 'glb', ...(isWorld && { 'three.js scene': 'scene.json' }) };
+  const kinds = { 'glTF binary': 'glb', 'three.js scene': 'scene.json' };
   const target = await chooseTarget(document, kinds);
   const tree = document.file?.format.tree;
   if (!target || !tree) return;

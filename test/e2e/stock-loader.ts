@@ -12,10 +12,12 @@ const PAGE = `
     const camera = new THREE.PerspectiveCamera(50, width / height, 0.1, 1000);
     camera.position.fromArray(eye);
     camera.lookAt(...target);
-    renderer.render(await new THREE.ObjectLoader().parseAsync(json), camera);
+    const content = typeof json === 'string' ? JSON.parse(json) : json;
+    renderer.render(await new THREE.ObjectLoader().parseAsync(content), camera);
     return renderer.domElement.toDataURL().split(',')[1];
   };`;
 
+/** @param json As text if it is large, which Playwright passes much faster. */
 export async function stockPicture(browser, json, viewpoint, { width, height }) {
   const built = await esbuild.build({ stdin: { contents: PAGE, resolveDir: fromRoot() }, bundle: true, write: false });
   const page = await browser.newPage();

@@ -35,8 +35,10 @@ export interface ExportSource {
   handles: Handle[];
   /** Only these nodes and what is below them, where they stand in the world. */
   nodes?: Handle[];
-  /** A three.js scene in place of a GLB. Only a world or a prefab becomes one. */
+  /** A three.js scene in place of a GLB. */
   asScene?: boolean;
+  /** A GLB with meshopt compression. */
+  isCompressed?: boolean;
 }
 
 /** Builds what the editor draws, with names and userData, and warns of each file that is missing. */
@@ -121,7 +123,9 @@ export async function documentToGlb(source: ExportSource, services: ConvertServi
   const written = output.gltf.getRoot().setDefaultScene(scene);
   const credits = [scene, ...written.listNodes()].flatMap((holder) => gltfCreditsIn(holder.getExtras() as JsonObject));
   Object.assign(written.getAsset(), { generator: 'Scenewright' }, assetFor(credits));
-  return new WebIO().registerExtensions(ALL_EXTENSIONS).setVertexLayout(VertexLayout.SEPARATE).writeBinary(output.gltf);
+  const io = new WebIO().registerExtensions(ALL_EXTENSIONS).setVertexLayout(VertexLayout.SEPARATE);
+  if (source.isCompressed) await (await import('./compress')).compress(output.gltf, io);
+  return io.writeBinary(output.gltf);
 }
 
 /** A game finds a world's entities by their ids and tags, which three.js has no other place for. */

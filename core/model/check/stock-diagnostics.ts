@@ -7,7 +7,7 @@ import { labelOf, nodesUnder, warningAt, type Diagnostic, type Format } from '..
 import { isLegacyFile } from '../scene-format/entries';
 import { SceneFormat } from '../scene-format/scene-format';
 
-const STOCK_GEOMETRY =
+export const STOCK_GEOMETRY =
   /^(Buffer|InstancedBuffer|Box|Capsule|Circle|Cone|Cylinder|Dodecahedron|Extrude|Icosahedron|Lathe|Octahedron|Plane|Polyhedron|Ring|Shape|Sphere|Tetrahedron|Torus|TorusKnot|Tube)Geometry$/;
 /** The signatures of Radiance HDR and OpenEXR, in base64. */
 const EMBEDDED_HDR = /^data:[^,]*,(Iz9|di8xA)/;

@@ -42,6 +42,9 @@ const ROLES: readonly [RegExp, NodeRole][] = [
   [/^(Line|LineLoop|LineSegments|Points|PointCloud)$/, 'line'],
 ];
 
+export const roleOfType = (type: string): NodeRole =>
+  ROLES.find(([types]) => types.test(modernType(type)))?.[1] ?? 'unknown';
+
 const FLAGS = [
   { key: 'visible', label: 'Visible', absent: true, appliesTo: /./ },
   { key: 'castShadow', label: 'Cast shadow', absent: false, appliesTo: /Mesh$|^(Directional|Point|Spot)Light$/ },
@@ -85,8 +88,7 @@ export class SceneFormat implements Format {
 
   typeOf(node: Node): { label: string; role: NodeRole } {
     const label = asString(node.value.type) || 'Object3D';
-    const findRole = () => ROLES.find(([types]) => types.test(modernType(label)))?.[1] ?? 'unknown';
-    return { label, role: getOrInsert(this.roles, label, findRole) };
+    return { label, role: getOrInsert(this.roles, label, () => roleOfType(label)) };
   }
 
   can(node: Node, ability: Ability): boolean {
