@@ -7,7 +7,7 @@ CORE.node = Object.keys(CORE);
 
 /** Each may import from those before it. */
 const LAYERS = ['core', 'viewer', 'protocol', 'kit', 'features', 'registry'];
-const FRONT_ENDS = ['extension', 'webview', 'cli', 'workers'];
+const FRONT_ENDS = ['extension', 'webview', 'web', 'cli', 'workers'];
 
 const anyOf = (folders) => `^(${folders.join('|')})/`;
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -29,7 +29,7 @@ export default {
       forbid(name, { path: `^${name}/` }, { path: anyOf([...LAYERS.slice(i + 1), ...FRONT_ENDS]) }),
     ),
     forbid('front-ends', { path: anyOf(FRONT_ENDS) }, { path: anyOf(FRONT_ENDS), pathNot: '^$1/' }),
-    forbid('features-through-registry', { path: '^(extension|webview)/' }, { path: '^features/' }),
+    forbid('features-through-registry', { path: '^(extension|webview|web)/' }, { path: '^features/' }),
     forbid('cli-names-no-feature', { path: '^cli/' }, { path: '^features/' }),
     forbid(
       'page-only',

@@ -9,7 +9,7 @@ export default defineConfig(
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error' } },
   {
-    files: ['{core,viewer,protocol,kit,features,registry,workers,extension,webview,cli,scripts}/**'],
+    files: ['{core,viewer,protocol,kit,features,registry,workers,extension,webview,web,cli,scripts}/**'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { project: './tsconfig.json' } },
     rules: { '@typescript-eslint/switch-exhaustiveness-check': 'error' },

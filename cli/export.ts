@@ -4,7 +4,7 @@ import { Inputs } from '../core/node/inputs';
 import { allowlistAround } from '../kit/cli/allowlists';
 import { about, OUTPUT, parseArguments, readBytes, SWITCH, TEXTS, UsageError, type Command } from '../kit/cli/command';
 import { writeGlb, writeScene } from '../kit/cli/converting';
-import { findNode } from '../kit/cli/find-node';
+import { findNode } from '../core/model/nodes/find-node';
 import { checkOutput } from '../kit/cli/outputs';
 
 export const exportCommand: Command = {

@@ -4,7 +4,7 @@ import { entitiesToMeasure } from '../core/model/measured-entities';
 import { Library } from '../core/model/world-format/library';
 import { assetsBeside } from '../core/node/disk-assets';
 import { about, OUTPUT, parseArguments, readBytes, UsageError, type Command } from '../kit/cli/command';
-import { findNode } from '../kit/cli/find-node';
+import { findNode } from '../core/model/nodes/find-node';
 import { writeDocument } from '../kit/cli/outputs';
 import { inOrderOfEffect, intentsFor } from './assignments';
 

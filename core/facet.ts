@@ -2,7 +2,7 @@
 // to it, and a front end installs the features by importing a file of registry/.
 
 /** The entry files that a feature may have. Each is loaded only by the bundles that need it. */
-export type Side = 'model' | 'io' | 'runtime' | 'view' | 'editor' | 'host' | 'cli';
+export type Side = 'model' | 'io' | 'runtime' | 'view' | 'web' | 'editor' | 'host' | 'cli';
 
 export interface Contribution {
   facet: Facet<unknown>;

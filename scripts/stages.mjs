@@ -18,7 +18,19 @@ process.setSourceMapsEnabled(true);
 
 /** tsc and ESLint make many short-lived objects, and take a sixth less time with more room for them. */
 const LARGE_NURSERY = '--max-semi-space-size=64';
-const SOURCE = ['core', 'viewer', 'protocol', 'kit', 'features', 'registry', 'workers', 'extension', 'webview', 'cli'];
+const SOURCE = [
+  'core',
+  'viewer',
+  'protocol',
+  'kit',
+  'features',
+  'registry',
+  'workers',
+  'extension',
+  'webview',
+  'web',
+  'cli',
+];
 
 /** @param {string[][]} commands Each is a script and its arguments. */
 function checks(...commands) {
@@ -63,6 +75,7 @@ const STAGES = {
     checks(['node_modules/typescript/bin/tsc'], ['scripts/make-python-types.mjs'], ['node_modules/pyright/index.js']),
   unit: () => mocha('unit', 60),
   cli: () => mocha('cli', 120),
+  web: () => mocha('web', 180),
   async host() {
     await bundleTests('host');
     return runHostSuite(values.grep);

@@ -11,9 +11,9 @@ import { fromRoot, giveUp, run, say } from './project.mjs';
 /** @typedef {import('./host-suite.mjs').Counts & { seconds: number }} Result */
 
 /** The longest first, so that the two lanes end together. */
-const WITHOUT_BROWSER = ['cli', 'unit', 'lint', 'types'];
-const WITH_BROWSER = ['e2e', 'host', 'windows'];
-const ALL = [...WITHOUT_BROWSER, ...WITH_BROWSER];
+const WITHOUT_WORKBENCH = ['cli', 'web', 'unit', 'lint', 'types'];
+const WITH_WORKBENCH = ['e2e', 'host', 'windows'];
+const ALL = [...WITHOUT_WORKBENCH, ...WITH_WORKBENCH];
 const BY_DEFAULT = ALL.filter((name) => name !== 'windows');
 /** vsce's scan takes most of the packaging time, and this copy is never published. */
 const UNSCANNED = ['--allow-package-all-secrets', '--allow-package-env-file'];
@@ -74,13 +74,14 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () =>
 // Before the lanes start, since two installers cannot run at once.
 if (wanted(['cli', 'e2e']).length) requireGitLfs();
 const launcher = wanted(['host', 'e2e']).length ? findCodeServer() : undefined;
-if (launcher) say(`Using code-server at ${launcher.at(-1)}, and Chromium at ${findChromium()}.`);
-if (wanted(['cli', ...WITH_BROWSER]).length) prepare('scripts/build.mjs');
+if (launcher) say(`Using code-server at ${launcher.at(-1)}.`);
+if (launcher || chosen.includes('web')) say(`Using Chromium at ${findChromium()}.`);
+if (wanted(['cli', 'web', ...WITH_WORKBENCH]).length) prepare('scripts/build.mjs');
 if (wanted(['e2e', 'windows']).length) prepare('scripts/package.mjs', ...UNSCANNED);
 
 // Only one lane starts workbenches, and it helps the other afterward.
-const shared = wanted(WITHOUT_BROWSER);
-await Promise.all([runLane([wanted(WITH_BROWSER), shared], false), runLane([shared], true)]);
+const shared = wanted(WITHOUT_WORKBENCH);
+await Promise.all([runLane([wanted(WITH_WORKBENCH), shared], false), runLane([shared], true)]);
 process.stdout.write(Buffer.concat(heldOutput));
 
 // A stage whose process died has sent nothing.
@@ -88,7 +89,7 @@ const all = chosen.map((name) => ({ name, passed: 0, failed: 1, skipped: 0, seco
 /** @param {'passed' | 'failed' | 'skipped'} key */
 const total = (key) => all.reduce((sum, result) => sum + result[key], 0);
 say(`\n${all.map(({ name, seconds }) => `${name} ${Math.round(seconds)} s`).join(', ')}`);
-if (!process.env.SCENEWRIGHT_LONG && wanted(['unit', 'cli', ...WITH_BROWSER]).length)
+if (!process.env.SCENEWRIGHT_LONG && wanted(['unit', 'cli', 'web', ...WITH_WORKBENCH]).length)
   say('The long tests were skipped. --long runs them too.');
 if (total('failed')) say(`Failed in: ${all.flatMap(({ name, failed }) => (failed ? [name] : [])).join(', ')}.`);
 console.log(

@@ -3,29 +3,16 @@ import { readRender } from '../core/model/render';
 import { lightsBeyondBudget } from '../core/scene/world/light-budget';
 import { ColliderOutlines } from './collider-outlines';
 import { ComponentOverlays } from './component-overlays';
-import { Effects, needsEffects } from './effects/effects';
+import { Effects } from './effects/effects';
 import { Grid } from './grid';
 import { Guides, type SceneCamera } from './guides';
 import type { HullOutlines } from './hull-outlines';
+import { applyLook, needsEffects } from './look';
 import { isShown } from './objects';
 import type { Orbit } from './orbit';
 import { Outline } from './outline';
 import type { RenderScene } from './render-scene';
 import type { ViewportScene } from './viewport-scene';
-
-const TONE_MAPPINGS = new Map<string, THREE.ToneMapping>([
-  ['none', THREE.NoToneMapping],
-  ['linear', THREE.LinearToneMapping],
-  ['reinhard', THREE.ReinhardToneMapping],
-  ['cineon', THREE.CineonToneMapping],
-  ['aces', THREE.ACESFilmicToneMapping],
-  ['agx', THREE.AgXToneMapping],
-  ['neutral', THREE.NeutralToneMapping],
-]);
-const SHADOW_TYPES = new Map<string, THREE.ShadowMapType>([
-  ['basic', THREE.BasicShadowMap],
-  ['vsm', THREE.VSMShadowMap],
-]);
 
 /** Up to this distance from what the camera looks at, a world's fog is as the file has it. */
 const TRUE_FOG_METERS = 40;
@@ -111,14 +98,9 @@ export class FrameRenderer {
   private paintScene(renderScene: RenderScene, { camera, controls, target }: Orbit, shadowsChanged: boolean): void {
     const { graph, pointLights } = renderScene;
     const { renderer } = this;
-    const { scene, look } = graph;
+    const { scene } = graph;
     const settings = readRender(graph.format);
-    renderer.toneMapping = TONE_MAPPINGS.get(look.toneMapping) ?? THREE.ACESFilmicToneMapping;
-    renderer.toneMappingExposure = look.exposure;
-    // three.js does not notice by itself that its shaders need shadows, or no longer do.
-    if (renderer.shadowMap.enabled !== look.shadows) scene.traverse(recompile);
-    renderer.shadowMap.enabled = look.shadows;
-    renderer.shadowMap.type = SHADOW_TYPES.get(settings.shadowtype) ?? THREE.PCFShadowMap;
+    applyLook(renderer, scene, graph.look, settings);
     renderer.shadowMap.needsUpdate ||= shadowsChanged;
 
     // An orthographic camera stands so far back that fog would hide everything.
@@ -159,10 +141,6 @@ function fogFromAfar(fog: THREE.Scene['fog'], distance: number): THREE.Scene['fo
   const factor = distance / TRUE_FOG_METERS;
   if (!(fog instanceof THREE.Fog) || factor <= 1) return fog;
   return Object.assign(distantFog, { color: fog.color, near: factor * fog.near, far: factor * fog.far });
-}
-
-function recompile(part: THREE.Object3D): void {
-  for (const material of [(part as Partial<THREE.Mesh>).material ?? []].flat()) material.needsUpdate = true;
 }
 
 export function workLight(): THREE.Group {

@@ -1,11 +1,9 @@
-import { Group, type BufferGeometry, type Material, type Matrix4, type Mesh, type Object3D, type Ray } from 'three';
+import { Group, type BufferGeometry, type Mesh, type Object3D, type Ray } from 'three';
 import { getOrInsert } from '../core/collections';
 import { Batch, NOTHING, type Instance } from './batch';
+import { isInstanceMatrix, isPlainMesh } from './instancing-rules';
 import { BATCHED_LAYER, isConcealed, isShown } from './objects';
 import { blueOf, Palette, type Entry, type Family } from './palette';
-
-/** Instance matrices are 32-bit, and begin to jitter beyond this many meters. */
-const MAX_INSTANCE_DISTANCE = 1e4;
 
 interface Member extends Instance {
   entry: Entry;
@@ -175,28 +173,7 @@ export class Instancer {
   }
 }
 
-/** Whether a mesh can be instanced. Others are depth-sorted, deformed, or have a shader without instancing. */
-function isPlainMesh(part: Object3D): part is Mesh & { material: Material } {
-  if (part.type !== 'Mesh' || 'isInstancedMesh' in part || 'isBatchedMesh' in part) return false;
-  const { material, morphTargetInfluences } = part as Mesh;
-  if (Array.isArray(material) || morphTargetInfluences || 'isShaderMaterial' in material) return false;
-  const transmits = 'transmission' in material && material.transmission !== 0;
-  return !material.transparent && !transmits && material.depthTest && material.depthWrite;
-}
-
 function canBeInstance(part: Object3D): boolean {
   for (let above = part.parent; above; above = above.parent) if (!above.visible || above.type === 'LOD') return false;
   return part.visible && !isConcealed(part) && isInstanceMatrix(part.matrixWorld);
-}
-
-const dot = (e: readonly number[], a: number, b: number): number =>
-  e[a]! * e[b]! + e[a + 1]! * e[b + 1]! + e[a + 2]! * e[b + 2]!;
-const isSquare = (e: readonly number[], a: number, b: number): boolean =>
-  dot(e, a, b) ** 2 < 1e-6 * dot(e, a, a) * dot(e, b, b);
-
-/** three.js lights an instance wrongly if its matrix mirrors or shears. */
-function isInstanceMatrix(matrix: Matrix4): boolean {
-  const e = matrix.elements;
-  const isUpright = isSquare(e, 0, 4) && isSquare(e, 0, 8) && isSquare(e, 4, 8) && matrix.determinantAffine() > 0;
-  return isUpright && dot(e, 12, 12) < MAX_INSTANCE_DISTANCE ** 2;
 }

@@ -10,7 +10,7 @@ import { Library } from '../../core/model/world-format/library';
 import { assetsBeside } from '../../core/node/disk-assets';
 import { isSameFile } from '../../core/node/real-path';
 import { requireNumbers } from '../../kit/cli/api-values';
-import { findNode } from '../../kit/cli/find-node';
+import { findNode } from '../../core/model/nodes/find-node';
 import { isSameName, writeDocument } from '../../kit/cli/outputs';
 import { DocumentNode } from './node';
 import type * as Api from './types';

@@ -6,7 +6,7 @@ import type { Body } from '../../core/runtime/physics/body';
 import { startedPhysics } from '../../core/runtime/physics/physics-world';
 import { keyCodesOf, requireNumbers } from '../../kit/cli/api-values';
 import type { PlayedMembers, PlayedMembersOf } from '../../kit/cli/extension-points';
-import { findNode } from '../../kit/cli/find-node';
+import { findNode } from '../../core/model/nodes/find-node';
 import type * as Api from './types';
 
 const listOf = ({ x, y, z }: Vector3Like): Api.Vec3 => [x, y, z];

@@ -41,6 +41,7 @@ export async function bundle(options) {
   const { metafile } = await esbuild.build({
     ...SHARED,
     ...options,
+    plugins: [...(options.plugins ?? []), ...(SHARED.plugins ?? [])],
     metafile: true,
   });
   return Object.keys(metafile.inputs);

@@ -4,7 +4,8 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 
 /**
- * Compresses the large files that the editor's page fetches. VS Code relays each byte to a webview, and slowly.
+ * Gzips the large files that pages fetch. VS Code relays each byte to a webview slowly, and many static hosts compress no WASM.
+ * They do not end in `.gz`, which some servers have the browser unpack.
  * @param {string[]} files
  * @param {string} folder
  */
@@ -13,7 +14,7 @@ export async function pack(files, folder) {
   await Promise.all(
     files.map(async (file) => {
       const packed = await promisify(gzip)(await fs.readFile(file));
-      await fs.writeFile(path.join(folder, `${path.basename(file)}.gz`), packed);
+      await fs.writeFile(path.join(folder, `${path.basename(file)}.bin`), packed);
     }),
   );
 }

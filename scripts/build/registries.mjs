@@ -8,6 +8,7 @@ const SIDES = {
   io: 'model',
   runtime: 'model',
   view: 'model',
+  web: undefined,
   editor: 'view',
   host: 'model',
   cli: 'model',

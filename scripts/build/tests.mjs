@@ -3,9 +3,6 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { fromRoot } from '../project.mjs';
 import { bundle, FOR_NODE } from './bundle.mjs';
-import { lockfileGlue } from './lockfile-glue.mjs';
-import { physxGlue } from './physx-glue.mjs';
-import { rapierGlue } from './rapier-glue.mjs';
 
 /**
  * The scripts find the project from their own place on disk, so they must stay there.
@@ -33,7 +30,7 @@ export async function bundleTests(folder, names = /\.test\.ts$/) {
   const shared = {
     ...FOR_NODE,
     sourcemap: /** @type {const} */ ('inline'),
-    plugins: [scriptsInPlace, lockfileGlue, physxGlue, rapierGlue],
+    plugins: [scriptsInPlace],
   };
   const external = ['vscode', 'mocha', 'playwright-core', 'pngjs', 'esbuild', 'vscode-languageserver-protocol'];
   if (folder === 'host') {

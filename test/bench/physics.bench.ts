@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import v8 from 'node:v8';
 import vm from 'node:vm';
-import { Engine } from '../../core/runtime/physics/engine';
+import { Engine, loadPhysX } from '../../core/runtime/physics/engine';
 import { localPlayer } from '../cli/play-in-process';
 import { setupOf } from '../cli/simulating';
 import { body } from '../support/bodies';
@@ -29,7 +29,9 @@ function sceneOf(places) {
 
 /** The same bodies, with nothing of Play's round them. */
 async function bareScene(places) {
-  const engine = Engine.create(fs.readFileSync(fromRoot('node_modules/physx-js-webidl/physx-js-webidl.wasm')));
+  const engine = Engine.create(
+    await loadPhysX({ runtimeFile: async (name) => fs.readFileSync(fromRoot('dist/runtime', name)) }),
+  );
   const { px, physics } = engine;
   const material = physics.createMaterial(0.5, 0.5, 0.2);
   const add = (rigid, ...half) => {

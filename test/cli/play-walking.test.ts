@@ -3,7 +3,7 @@ import { Ray, Vector3 } from 'three';
 import { presentFile } from '../../core/model/formats/open';
 import { readTerrain } from '../../core/model/world-format/terrain';
 import { castOnTerrain } from '../../core/model/world-format/terrain-ray';
-import { Engine } from '../../core/runtime/physics/engine';
+import { Engine, loadPhysX } from '../../core/runtime/physics/engine';
 import { raycast } from '../../core/runtime/physics/raycast';
 import { Solids } from '../../core/runtime/physics/solids';
 import { heightfieldOf } from '../../features/walker/runtime/heightfield';
@@ -35,7 +35,7 @@ async function visit(file, start = undefined) {
 
 suite('walking through a world', () => {
   test("the heightfield has the terrain's own triangles", async () => {
-    const engine = Engine.create(await RUNTIME.runtimeFile('physx-js-webidl.wasm'));
+    const engine = Engine.create(await loadPhysX(RUNTIME));
     const land = readTerrain({ ...terrain(9, 6, (x, z) => 100 + hills(3 * x, 3 * z)), cellSize: 1.5 });
     const [solids, rigid] = [new Solids(engine), engine.physics.createRigidStatic(engine.pose())];
     solids.attach(rigid, heightfieldOf(engine, land), solids.material(0.5, 0));

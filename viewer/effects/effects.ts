@@ -8,11 +8,6 @@ const MIST = new THREE.Color(0xc4ccd6);
 /** The blur radius at f/1, as a share of the image's height. A real lens's would hardly show at a scene's distances. */
 const BLUR_WIDE_OPEN = 0.03;
 
-/** Without any of these the scene goes straight to the canvas, and looks exactly as on a stock page. */
-export function needsEffects({ ao, bloom, dof, heightfog, renderscale, msaa }: RenderSettings): boolean {
-  return ao || dof || heightfog || bloom > 0 || renderscale !== 1 || msaa !== 4;
-}
-
 /** Draws a scene through its `render` settings. */
 export class Effects {
   private readonly scene = target({ depthBuffer: true, depthTexture: new THREE.DepthTexture(1, 1) });
@@ -86,6 +81,12 @@ export class Effects {
       this.bloom.render(renderer, latest, latest, 0, false);
     }
     run(this.finish, null);
+  }
+
+  dispose(): void {
+    const passes = [this.occlusion, this.shading, this.depthOfField, this.finish];
+    for (const each of [this.scene, ...this.spares, this.bloom, ...passes.map(({ material }) => material)])
+      each.dispose();
   }
 
   private resize(renderer: THREE.WebGLRenderer, { renderscale, msaa }: RenderSettings): void {

@@ -13,6 +13,7 @@ import { modernClip } from '../../model/scene-format/entries';
 import { SceneFormat } from '../../model/scene-format/scene-format';
 import { chosenNodes } from '../../model/structure';
 import { findProject } from '../../model/world-format/project';
+import { orderChildren, userDataOf } from '../../scene/describe-objects';
 import { SceneGraph } from '../../scene/scene-graph';
 import type { Picture } from '../import/images';
 import { modelToDocument } from '../import/import-model';
@@ -128,13 +129,6 @@ export async function documentToGlb(source: ExportSource, services: ConvertServi
   return io.writeBinary(output.gltf);
 }
 
-/** A game finds a world's entities by their ids and tags, which three.js has no other place for. */
-function userDataOf(format: Format, { kind, value }: Node): JsonObject {
-  if (format.kind === 'scene') return asObject(value.userData);
-  if (kind === 'file') return asObject(value.metadata);
-  return { bloom: { id: value.id ?? kind, tags: asList(value.tags) }, ...asObject(value.userData) };
-}
-
 /** Gives the objects their names, userData and order, which the viewport leaves out. @returns The clips that play on them. */
 function describeObjects(format: Format, graph: SceneGraph, output: Output): BoundClip[] {
   const entries = format instanceof SceneFormat ? format.entries('animations').map(({ value }) => value) : [];
@@ -150,9 +144,7 @@ function describeObjects(format: Format, graph: SceneGraph, output: Output): Bou
   for (const node of nodesUnder(format)) {
     const object = graph.objectOf(node.handle)!;
     Object.assign(object, { name: format.nameOf(node), userData: userDataOf(format, node) });
-    // An object that waited for an image has moved to the end, and the order of a file must not depend on timing.
-    const children = format.childrenOf(node).map(({ handle }) => graph.objectOf(handle)!);
-    object.children = [...object.children.filter((part) => graph.nodeOf(part) === node), ...children];
+    orderChildren(graph, node);
     for (const entry of entries) if (asList(node.value.animations).includes(entry.uuid ?? null)) add(object, entry);
   }
   // Old files list no clips on their nodes.

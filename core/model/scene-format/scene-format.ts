@@ -55,7 +55,6 @@ const FLAGS = [
 export class SceneFormat implements Format {
   readonly kind = 'scene';
   readonly eulerOrder = 'XYZ';
-  readonly addables: readonly SceneAddable[];
   /** The record that holds `object` and the shared tables. */
   readonly holder: JsonRecord;
   readonly root: Node;
@@ -68,8 +67,11 @@ export class SceneFormat implements Format {
     this.holder = tree.recordsAt(tree.root, 'scene')[0] ?? tree.root;
     this.root = tree.recordsAt(this.holder, 'object')[0]!;
     this.isFromThreepp = isThreeppFile(this.holder.value);
-    this.addables = sceneAddables().filter(({ isThreeOnly }) => !(isThreeOnly && this.isFromThreepp));
     this.spellNumber = this.isFromThreepp ? spellLikeThreepp : (value) => String(value);
+  }
+
+  get addables(): SceneAddable[] {
+    return sceneAddables().filter(({ isThreeOnly }) => !(isThreeOnly && this.isFromThreepp));
   }
 
   isNode = (record: JsonRecord): boolean => record.kind === 'node';

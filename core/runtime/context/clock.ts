@@ -9,6 +9,8 @@ export class Clock {
   frameDt = 0;
   wallTime = 0;
   steps = 0;
+  /** Without it, the view gets the poses of the last step as they are. */
+  interpolates = true;
   private accumulator = 0;
 
   get simTime(): number {
@@ -17,7 +19,7 @@ export class Clock {
 
   /** How far the frame is between the last step and the next, from 0 to 1. */
   get blend(): number {
-    return Math.max(0, this.accumulator / FIXED_STEP);
+    return this.interpolates ? Math.max(0, this.accumulator / FIXED_STEP) : 1;
   }
 
   /** How many fixed steps are due in a frame of `dt` seconds. Those beyond `maxSteps` are dropped. */

@@ -123,6 +123,11 @@ export class PlayContext {
       this.byObject.set(object, actor);
       return actor;
     });
+    for (const [handle, matrix] of setup.poses ?? []) {
+      graph.setPose(handle, matrix);
+      const object = graph.objectOf(handle)!;
+      object.matrix.decompose(object.position, object.quaternion, object.scale);
+    }
     this.changer = new SceneChanger(graph);
     // A node that was built again when its model arrived has lost its place among its siblings.
     const orderOf = (object: Object3D): number => this.actorOf(object)?.index ?? -1;

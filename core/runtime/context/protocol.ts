@@ -30,6 +30,8 @@ export interface PlaySetup {
   wheelFolder?: string;
   /** Unsaved text from the tabs of inline scripts. It runs in place of the node's stored source. */
   drafts?: [node: Handle, source: string][];
+  /** Local matrices that nodes start with, in place of the document's. */
+  poses?: [node: Handle, matrix: number[]][];
   /** How many lines the console keeps, if not all. */
   linesKept?: number;
   /** The convex decompositions that earlier players have computed. */

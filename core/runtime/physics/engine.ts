@@ -1,7 +1,7 @@
 // PhysX's binding, with every raw address and struct offset that Play relies on.
 import type PhysX from 'physx-js-webidl';
-import createPhysX from 'physx-js-webidl';
 import { Quaternion, Vector3, type QuaternionLike, type Vector3Like } from 'three';
+import type { PlayServices } from '../context/play-context';
 import { poseFrom } from './poses';
 import { Substeps } from './substeps';
 
@@ -11,7 +11,7 @@ const [ORIGIN, NO_ROTATION] = [new Vector3(), new Quaternion()];
 const OFFSETS = { convexVertexLimit: 38, raycastTouchCapacity: 64 };
 
 /** PhysX's module. Its typings lack these members, and declare heap views that it does not have. */
-type Module = Awaited<ReturnType<typeof createPhysX>> & {
+type Module = Awaited<ReturnType<typeof PhysX>> & {
   _webidl_malloc(bytes: number): number;
   _webidl_free(address: number): void;
   wrapPointer<T>(address: number, type: { prototype: T }): T;
@@ -23,6 +23,17 @@ interface RawExports {
 }
 /** The module's factory, as scripts/build/physx-glue.mjs rewrites it. */
 type Factory = (options: { instantiate(imports: WebAssembly.Imports): object }) => Module;
+
+export interface PhysXCode {
+  factory: Factory;
+  wasm: Uint8Array;
+}
+
+/** Call it only for a scene that may need PhysX, because a web page then downloads 2 MB. */
+export async function loadPhysX(services: Pick<PlayServices, 'runtimeFile'>): Promise<PhysXCode> {
+  const [glue, wasm] = await Promise.all([import('physx-js-webidl'), services.runtimeFile('physx-js-webidl.wasm')]);
+  return { factory: glue.default as unknown as Factory, wasm };
+}
 
 /** One PhysX world. Nothing is released, because the player that holds it is thrown away after one run. */
 export class Engine {
@@ -70,9 +81,9 @@ export class Engine {
   }
 
   /** @param substeps How many parts each fixed step is taken in. */
-  static create(wasm: Uint8Array, substeps = 1): Engine {
+  static create({ factory, wasm }: PhysXCode, substeps = 1): Engine {
     let exports: object | undefined;
-    const px = (createPhysX as unknown as Factory)({
+    const px = factory({
       instantiate: (imports) =>
         (exports = new WebAssembly.Instance(new WebAssembly.Module(wasm as BufferSource), imports).exports),
     });

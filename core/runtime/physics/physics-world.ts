@@ -9,7 +9,7 @@ import type { System } from '../context/system';
 import { addAuthoredBodies } from './authored-bodies';
 import { isPlainParent, type Body } from './body';
 import { DebugLines } from './debug-lines';
-import { addressOf, Engine } from './engine';
+import { addressOf, Engine, loadPhysX, type PhysXCode } from './engine';
 import { Joint, type JointOptions } from './joint';
 import { Solids } from './solids';
 import { Touches } from './touches';
@@ -19,16 +19,13 @@ const WORLD = new Resource<PhysicsWorld>();
 
 /** The run's one physics world, with the document's bodies in it. The first system to ask loads PhysX. */
 export async function physicsOf(play: PlayContext): Promise<PhysicsWorld> {
-  if (!startedPhysics(play)) await startPhysics(play, await physxBinaryOf(play)).addAuthoredBodies();
+  if (!startedPhysics(play)) await startPhysics(play, await loadPhysX(play.services)).addAuthoredBodies();
   return startedPhysics(play)!;
 }
 
-export const physxBinaryOf = ({ services }: PlayContext): Promise<Uint8Array> =>
-  services.runtimeFile('physx-js-webidl.wasm');
-
 /** Creates an empty world synchronously, so that a script can get one in the middle of a call. */
-export const startPhysics = (play: PlayContext, binary: Uint8Array): PhysicsWorld =>
-  play.resources.set(WORLD, new PhysicsWorld(Engine.create(binary, substepsFor(play)), play));
+export const startPhysics = (play: PlayContext, code: PhysXCode): PhysicsWorld =>
+  play.resources.set(WORLD, new PhysicsWorld(Engine.create(code, substepsFor(play)), play));
 
 /** Steps the world from when a system or a script starts it, in a scene without the Physics component. */
 export const physicsOnDemand = (play: PlayContext): System => ({

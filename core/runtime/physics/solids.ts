@@ -28,6 +28,7 @@ export class Solids {
   private readonly byAddress = new Map<number, Solid>();
   private readonly byActor = new Map<Actor, Solid>();
   private readonly byOwner = new Map<Actor, Set<Solid>>();
+  private readonly suspended = new Set<number>();
   private readonly materials = new Map<string, PhysX.PxMaterial>();
   private readonly shapeFlags: Record<'solid' | 'trigger', PhysX.PxShapeFlags>;
 
@@ -96,6 +97,11 @@ export class Solids {
     return shape;
   }
 
+  isTrigger(rigid: PhysX.PxRigidActor): boolean {
+    const { eTRIGGER_SHAPE } = this.engine.px.PxShapeFlagEnum;
+    return this.engine.shapesOf(rigid).some((shape) => shape.getFlags().isSet(eTRIGGER_SHAPE));
+  }
+
   /** Takes an actor's shapes out of the world, or puts them back. Without `collides`, only rays and the walker meet them. */
   setPresent(rigid: PhysX.PxRigidActor, isPresent: boolean, collides = isPresent): void {
     const flag = this.engine.px.PxShapeFlagEnum;
@@ -103,6 +109,17 @@ export class Solids {
       shape.setFlag(flag.eSIMULATION_SHAPE, collides);
       shape.setFlag(flag.eSCENE_QUERY_SHAPE, isPresent);
     }
+  }
+
+  /** Takes an actor out of the simulation and out of the way of rays, or puts it back. A robot's link stays in. */
+  setSuspended(rigid: PhysX.PxRigidActor, isSuspended: boolean): void {
+    const { scene, px } = this.engine;
+    if (rigid.getType() === px.PxActorTypeEnum.eARTICULATION_LINK) return this.setPresent(rigid, !isSuspended);
+    if (isSuspended === this.suspended.has(addressOf(rigid))) return;
+    if (isSuspended) this.suspended.add(addressOf(rigid));
+    else this.suspended.delete(addressOf(rigid));
+    if (isSuspended) scene.removeActor(rigid);
+    else scene.addActor(rigid);
   }
 
   /** The material is shared, so do not change it. */

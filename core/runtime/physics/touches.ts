@@ -22,6 +22,9 @@ export interface Touch {
 
 export type TouchListener = (touch: Touch) => void;
 
+/** Hears of each pair once, as the actor at `address` feels it. Of a trigger's pair, that is the trigger. */
+export type PairListener = (address: number, touch: Touch) => void;
+
 /** The addresses of two actors, and their contact as the first of them feels it. */
 type PairContact = Omit<Touch, 'phase' | 'other'> & { pair: [number, number] };
 
@@ -40,6 +43,7 @@ const noContact = () => ({ points: 0, point: new Vector3(), normal: new Vector3(
 /** Sums one kind of PhysX report for each pair of bodies, and tells listeners once the step is over. */
 class Channel {
   readonly listeners = new Map<number, TouchListener[]>();
+  readonly pairListeners: PairListener[] = [];
   private readonly reports = new Map<string, Report>();
   private readonly touching = new Map<string, number>();
 
@@ -75,6 +79,8 @@ class Channel {
   }
 
   private notify(phase: Touch['phase'], { pair, point, points, normal, impulse }: PairContact): void {
+    for (const listener of this.pairListeners)
+      listener(pair[0], { phase, other: pair[1], point, points, normal, impulse });
     pair.forEach((address, side) => {
       const felt = (vector: Vector3): Vector3 => (side ? new Vector3().sub(vector) : vector);
       for (const listener of this.listeners.get(address) ?? [])
@@ -115,6 +121,16 @@ export class Touches {
    * @param wantsStay Asks for a report in every step, which PhysX gives while the pair is awake.
    */
   onContact(rigid: PhysX.PxRigidActor, listener: TouchListener, wantsStay = false): void {
+    this.reportContacts(rigid, wantsStay);
+    this.contacts.listen(rigid, listener);
+  }
+
+  /** It hears only of the actors that `reportContacts` or `onContact` was given. */
+  onAnyContact(listener: PairListener): void {
+    this.contacts.pairListeners.push(listener);
+  }
+
+  reportContacts(rigid: PhysX.PxRigidActor, wantsStay = false): void {
     const { engine } = this;
     const flag = engine.px.PxPairFlagEnum;
     const edges = flag.eNOTIFY_TOUCH_FOUND | flag.eNOTIFY_TOUCH_LOST | flag.eNOTIFY_CONTACT_POINTS;
@@ -125,7 +141,10 @@ export class Touches {
       words.word2 |= flags;
       shape.setSimulationFilterData(words);
     }
-    this.contacts.listen(rigid, listener);
+  }
+
+  onAnyTrigger(listener: PairListener): void {
+    this.triggers.pairListeners.push(listener);
   }
 
   /** `rigid` is a trigger volume, or a body that may enter one. */
@@ -176,7 +195,7 @@ export class Touches {
 
   private collectTriggers(pairs: PhysX.PxTriggerPair, count: number): void {
     const { engine, triggers } = this;
-    for (let i = 0; i < count && triggers.listeners.size; i++) {
+    for (let i = 0; i < count; i++) {
       const { triggerActor, otherActor, status } = engine.arrays.getTriggerPairAt(pairs, i);
       if (this.hidden.has(addressOf(otherActor))) continue;
       const report = triggers.reportOf(addressOf(triggerActor), addressOf(otherActor));

@@ -1,5 +1,4 @@
-import { loadPyodide, type PyodideAPI } from 'pyodide';
-import createPyodideModule from 'pyodide/pyodide.asm.mjs';
+import type { loadPyodide, PyodideAPI } from 'pyodide';
 import { fromUtf8 } from '../../document/bytes';
 import type { PlayServices } from '../context/play-context';
 
@@ -16,7 +15,11 @@ interface FileSystem {
 
 export const filesOf = (python: PyodideAPI): FileSystem => python.FS as FileSystem;
 
-function load(location: string, options: Options): Promise<PyodideAPI> {
+async function load(location: string, options: Options): Promise<PyodideAPI> {
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
+    import('pyodide'),
+    import('pyodide/pyodide.asm.mjs'),
+  ]);
   // With no globals, `import js` gives a script nothing of the player's.
   return loadPyodide({ indexURL: location, createPyodideModule, jsglobals: Object.create(null) as object, ...options });
 }

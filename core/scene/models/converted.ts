@@ -27,6 +27,7 @@ export async function readConverted(file: JsonObject, path: string, services: Bu
     try {
       return isObject(url) ? rawPicture(url) : decodeImage && (await loadPicture(asString(url), assets, decodeImage));
     } catch (error) {
+      services.failed?.(path, error);
       services.warn(`An image of ${path} is not drawn. ${messageOf(error)}`);
       return undefined;
     }

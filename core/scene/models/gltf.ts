@@ -76,6 +76,7 @@ function localFiles(parser: GLTFParser, path: string, services: BuildServices): 
       const bytes = uri === undefined ? new Uint8Array(await parser.loadBufferView(bufferView)) : await read(uri);
       return new TextureSource(await decodeImage(bytes, mimeType));
     } catch (error) {
+      services.failed?.(path, error);
       services.warn(`An image of ${path} is not drawn. ${messageOf(error)}`);
       return LOST;
     }

@@ -2,7 +2,6 @@ import type { Object3D } from 'three';
 import { messageOf, UserError } from '../../errors';
 import type { BuildServices } from '../objects/builder';
 import { readConverted } from './converted';
-import { CompressedError, readGltf } from './gltf';
 
 export { disposeModel } from './contents';
 
@@ -25,6 +24,7 @@ async function read(path: string, services: BuildServices): Promise<Object3D> {
   const { convertModel } = services;
   const convert = convertModel && (async () => readConverted(await convertModel(path), path, services));
   if (/\.(glb|gltf|vrm)$/i.test(path)) {
+    const { CompressedError, readGltf } = await import('./gltf');
     return readGltf(path, services).catch((error: unknown) => {
       if (convert && error instanceof CompressedError) return convert();
       throw error;

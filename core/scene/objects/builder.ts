@@ -22,6 +22,8 @@ export interface BuildServices {
   showsCoverage?: () => boolean;
   /** Gives self-contained three.js Object JSON for a model that is not plain glTF. Without it such a model is a box. */
   convertModel?: (path: string) => Promise<JsonObject>;
+  /** A linked or embedded file is missing, or has this error. `link` may be a data URI. */
+  failed?(link: string, error?: unknown): void;
   /** Something could not be drawn as the file describes it. */
   warn(message: string, node?: Node): void;
 }

@@ -8,6 +8,10 @@ const membersOf = (object: object): Members => object as Members;
 /** Far above the ids that three.js gives out, and small enough to stay an integer to the engine. */
 let nextId = 2 ** 29;
 
+/** Holds a function that is called once a lean object has made its members. */
+export const ON_COMPLETE = Symbol('onComplete');
+type Lean = Object3D & { [ON_COMPLETE]?: (object: Object3D) => void };
+
 function initialize(object: Object3D, uuid: string): void {
   const own = object as { id: number; uuid: string };
   own.id = nextId++;
@@ -32,7 +36,9 @@ function prototypeLike(model: Object3D): object {
   // All are taken from one Object3D, because its `rotation` and `quaternion` update each other.
   const complete = (object: Members): Members => {
     const donor = membersOf(new Object3D());
-    for (const key of late) put(object, key, donor[key]);
+    for (const key of late) if (!Object.hasOwn(object, key)) put(object, key, donor[key]);
+    const lean = object as unknown as Lean;
+    lean[ON_COMPLETE]?.(lean);
     return object;
   };
   for (const key of keys) {
@@ -71,10 +77,13 @@ export const LeanMesh = MeshMaker as unknown as new (
 ) => Mesh;
 export const LeanGroup = GroupMaker as unknown as new (uuid: string) => Group;
 
+/** Whether it has yet to make its members. */
+export const isLean = (object: Object3D): boolean => !Object.hasOwn(object, 'position');
+
 /** `Object.hasOwn`, as it would answer if a lean object had made all of its members. */
 function hasMember(holder: object, key: string): boolean {
-  const isLean = holder instanceof LeanMesh || holder instanceof LeanGroup;
-  return Object.hasOwn(holder, key) || (isLean && Object.hasOwn(Object.getPrototypeOf(holder) as object, key));
+  const wasLean = holder instanceof LeanMesh || holder instanceof LeanGroup;
+  return Object.hasOwn(holder, key) || (wasLean && Object.hasOwn(Object.getPrototypeOf(holder) as object, key));
 }
 
 /** The object at a property path such as `material.color`. Inherited properties do not count. */

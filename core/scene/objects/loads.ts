@@ -75,6 +75,8 @@ export class Loads<T, User> {
     this.release(isWanted ? load.outcome : outcome);
     if (!isWanted) return [];
     load.outcome = outcome;
+    if (outcome.error) this.context.failed?.(key, outcome.error);
+    else if (!outcome.value) this.context.failed?.([...assets.paths].at(-1) ?? key);
     return this.loader.arrived([...load.users], outcome, replaced, key);
   }
 

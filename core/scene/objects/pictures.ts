@@ -1,6 +1,4 @@
 import { DataTexture, EquirectangularReflectionMapping, RGBAFormat, TextureSource } from 'three';
-import { EXRLoader } from 'three/addons/loaders/EXRLoader.js';
-import { HDRLoader } from 'three/addons/loaders/HDRLoader.js';
 import { portableBytes } from '../../document/bytes';
 import { asList, asObject, asString, type Json, type JsonObject } from '../../document/json';
 import { messageOf, UserError } from '../../errors';
@@ -18,8 +16,18 @@ export interface Picture {
 
 /** Recognized by their magic numbers. */
 const HDR_FORMATS = [
-  { name: 'Radiance HDR', signature: [0x23, 0x3f], Loader: HDRLoader, checkSize: checkHdrSize },
-  { name: 'OpenEXR', signature: [0x76, 0x2f, 0x31, 0x01], Loader: EXRLoader, checkSize: checkExrSize },
+  {
+    name: 'Radiance HDR',
+    signature: [0x23, 0x3f],
+    load: async () => (await import('three/addons/loaders/HDRLoader.js')).HDRLoader,
+    checkSize: checkHdrSize,
+  },
+  {
+    name: 'OpenEXR',
+    signature: [0x76, 0x2f, 0x31, 0x01],
+    load: async () => (await import('three/addons/loaders/EXRLoader.js')).EXRLoader,
+    checkSize: checkExrSize,
+  },
 ];
 
 const HEADER_BYTES = 16_384;
@@ -46,16 +54,17 @@ export async function loadPicture(
   decodeImage: ImageDecoder,
 ): Promise<Picture | undefined> {
   const file = await readUrl(url, assets);
-  return file && (hdrPicture(file.bytes) ?? { pixels: await decodeImage(file.bytes, file.type) });
+  return file && ((await hdrPicture(file.bytes)) ?? { pixels: await decodeImage(file.bytes, file.type) });
 }
 
 /** Half-float pixels from an `.hdr` or `.exr` file. Nothing for any other. */
-function hdrPicture(bytes: Uint8Array): Picture | undefined {
+async function hdrPicture(bytes: Uint8Array): Promise<Picture | undefined> {
   const found = HDR_FORMATS.find(({ signature }) => signature.every((byte, i) => bytes[i] === byte));
   if (!found) return undefined;
   found.checkSize(bytes);
+  const Loader = await found.load();
   try {
-    const texture = new found.Loader().createDataTexture(portableBytes(bytes).buffer);
+    const texture = new Loader().createDataTexture(portableBytes(bytes).buffer);
     const { image, type, colorSpace, flipY, minFilter, magFilter, generateMipmaps } = texture;
     const layout = { type, format: RGBAFormat, mapping: EquirectangularReflectionMapping, premultiplyAlpha: false };
     return { pixels: image, settings: { ...layout, colorSpace, flipY, minFilter, magFilter, generateMipmaps } };

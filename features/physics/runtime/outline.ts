@@ -1,7 +1,7 @@
 import type { PlayServices } from '../../../core/runtime/context/play-context';
 import type { Job, KnownPieces } from '../../../core/runtime/context/protocol';
 import { MeshCooker } from '../../../core/runtime/physics/cooking';
-import { Engine } from '../../../core/runtime/physics/engine';
+import { Engine, loadPhysX } from '../../../core/runtime/physics/engine';
 import { Splitter } from '../../../core/runtime/physics/pieces';
 
 /** One player may be given many outlines, which share its PhysX. */
@@ -12,7 +12,7 @@ export async function outline(
   services: PlayServices,
   known: KnownPieces,
 ): Promise<number[]> {
-  const engine = await (loading ??= services.runtimeFile('physx-js-webidl.wasm').then((wasm) => Engine.create(wasm)));
+  const engine = await (loading ??= loadPhysX(services).then((code) => Engine.create(code)));
   const splitter = new Splitter(services, known);
   const pieces = splitting ? (await splitter.split(soup, splitting)).pieces : [];
   const cooker = new MeshCooker(engine);

@@ -6,7 +6,7 @@ import type { Format, Node } from '../../../core/model/nodes/format';
 import { linkBetween } from '../../../core/node/link-between';
 import { SWITCH, TEXT, TEXTS, UsageError } from '../../../kit/cli/command';
 import type { Importer } from '../../../kit/cli/extension-points';
-import { findNode } from '../../../kit/cli/find-node';
+import { findNode } from '../../../core/model/nodes/find-node';
 import { reimportIntent } from '../model/reimport';
 import { isRobot } from '../model/table';
 import { argumentsOf, isRobotFile, type RobotOptions } from '../model/urdf/arguments';

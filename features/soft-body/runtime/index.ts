@@ -67,6 +67,8 @@ async function startSoftBodies(play: PlayContext): Promise<System | undefined> {
   const bodyAt = (node: number) => bodies.find(({ actor }) => actor.index === node);
   return {
     update: () => bodies.forEach((body) => body.show()),
+    // All the runs of a web page share Rapier's memory.
+    stop: () => void (hasFailed || world.free()),
     requests: defineRequests({
       is_soft_body: (node: number) => Boolean(bodyAt(node)),
       soft_body_vertex_count: (node: number) => bodyAt(node)!.vertexCount,

@@ -10,14 +10,9 @@ import { Body } from '../../../../core/runtime/physics/body';
 import { planColliders, primitiveOf } from '../../../../core/runtime/physics/collider-plan';
 import { collidersFor } from '../../../../core/runtime/physics/colliders';
 import { MeshCooker } from '../../../../core/runtime/physics/cooking';
-import { addressOf, velocitiesOf } from '../../../../core/runtime/physics/engine';
+import { addressOf, loadPhysX, type PhysXCode, velocitiesOf } from '../../../../core/runtime/physics/engine';
 import { instancesOf, isWithinReach, type Part } from '../../../../core/runtime/physics/parts';
-import {
-  physxBinaryOf,
-  startedPhysics,
-  startPhysics,
-  type PhysicsWorld,
-} from '../../../../core/runtime/physics/physics-world';
+import { startedPhysics, startPhysics, type PhysicsWorld } from '../../../../core/runtime/physics/physics-world';
 import { raycast } from '../../../../core/runtime/physics/raycast';
 import { eventRequests } from './events';
 import { jointRequests } from './joints';
@@ -42,7 +37,7 @@ export class WorldBridge implements System {
   private readonly materials: PhysX.PxMaterial[] = [];
   /** For each instanced mesh, an invisible object per instance, which that instance's body moves. */
   private readonly instanced = new Map<Actor, Actor[]>();
-  private binary: Uint8Array | undefined;
+  private code: PhysXCode | undefined;
   private cooker: MeshCooker | undefined;
 
   constructor(private readonly play: PlayContext) {
@@ -112,9 +107,9 @@ export class WorldBridge implements System {
     },
   });
 
-  /** A request cannot wait for a file, so PhysX's binary is fetched now, and started only on first use. */
+  /** A request cannot wait for a file, so PhysX's code is fetched now, and started only on first use. */
   async prepare(): Promise<void> {
-    if (!startedPhysics(this.play)) this.binary = await physxBinaryOf(this.play);
+    if (!startedPhysics(this.play)) this.code = await loadPhysX(this.play.services);
   }
 
   /** Writes the poses of instances' bodies into their meshes. */
@@ -130,7 +125,7 @@ export class WorldBridge implements System {
 
   private get physics(): PhysicsWorld {
     const { play } = this;
-    return startedPhysics(play) ?? play.untimed(() => startPhysics(play, this.binary!));
+    return startedPhysics(play) ?? play.untimed(() => startPhysics(play, this.code!));
   }
 
   private bodiless(node: number): Actor {

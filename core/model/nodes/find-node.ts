@@ -1,8 +1,8 @@
-import { UserError } from '../../core/errors';
-import { labelOf, nodesUnder, type Format, type Node } from '../../core/model/nodes/format';
+import { UserError } from '../../errors';
+import { labelOf, nodesUnder, type Format, type Node } from './format';
 
-/** The one node that has this id or, failing that, this name. */
-export function findNode(format: Format, wanted: string): Node {
+/** The one node that has this id or, failing that, this name. @param outcome Ends the first sentence of an error. */
+export function findNode(format: Format, wanted: string, outcome = ', so nothing was changed'): Node {
   const nodes = nodesUnder(format);
   const same = (text: string): boolean => text.normalize() === wanted.normalize();
   const byId = nodes.filter((node) => same(format.idOf(node)));
@@ -17,11 +17,11 @@ export function findNode(format: Format, wanted: string): Node {
     const remedy = telling.length
       ? `Use the ${byId.length ? 'name' : 'id'} of one: ${telling.slice(0, 8).join(', ')}.`
       : 'Nothing tells them apart, so rename one in the editor first.';
-    throw new UserError(`${matches.length} nodes match "${wanted}", so nothing was changed. ${remedy}`);
+    throw new UserError(`${matches.length} nodes match "${wanted}"${outcome}. ${remedy}`);
   }
   const similar = [...new Set(nodes.map((node) => format.nameOf(node)))].filter((name) =>
     name.toLowerCase().includes(wanted.toLowerCase()),
   );
   const remedy = similar.length ? `Did you mean "${similar.slice(0, 5).join('", "')}"?` : 'Check the spelling.';
-  throw new UserError(`No node has the name or id "${wanted}", so nothing was changed. ${remedy}`);
+  throw new UserError(`No node has the name or id "${wanted}"${outcome}. ${remedy}`);
 }

@@ -1,0 +1,5 @@
+// The build writes this file from the folders of features/.
+import { installFeatures } from '../core/facet';
+
+installFeatures('web', [
+]);

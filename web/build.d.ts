@@ -1,0 +1,12 @@
+/** Values that scripts/build/web.mjs writes into the bundle. */
+declare module 'scenewright:build' {
+  export const componentKeys: readonly string[];
+  /** The keys of userData that any component is stored under. */
+  export const componentEntries: readonly string[];
+}
+
+declare module 'scenewright:runtime-files' {
+  /** The address of each gzipped file of the runtime, by its name. */
+  const urls: Record<string, URL>;
+  export default urls;
+}

@@ -1,0 +1,93 @@
+import { componentEntries } from 'scenewright:build';
+import { UniformsLib, type Object3D } from 'three';
+import { asObject } from '../../core/document/json';
+import { messageOf, UserError } from '../../core/errors';
+import type { Component } from '../../core/model/components/component';
+import { isRemotePath } from '../../core/model/files/assets';
+import { presentFile } from '../../core/model/formats/open';
+import { labelOf, nodesUnder, type Format, type Node } from '../../core/model/nodes/format';
+import { modelConverter } from '../../core/scene/models/converted';
+import { missingShapeOf, type BuildServices } from '../../core/scene/objects/builder';
+import { SceneGraph } from '../../core/scene/scene-graph';
+import { decodeImage } from '../../viewer/images';
+import { handOver } from '../objects/hand-over';
+import type { Source } from './source';
+
+/** One loading of a level's files, as objects. */
+export interface Content {
+  source: Source;
+  graph: SceneGraph;
+  services: BuildServices;
+  nodes: Node[];
+  /** Each node's object, and the parts inside it. */
+  parts: Object3D[];
+  /** Empty for a level that has no component, which then does not download their declarations. */
+  components: readonly Component[];
+}
+
+/** @param readsComponents Whether the page may ask about components. */
+export async function buildContent(
+  url: string,
+  source: Source,
+  warn: BuildServices['warn'],
+  readsComponents: boolean,
+): Promise<Content> {
+  const { assets } = source;
+  const failures: string[] = [];
+  const failed = (link: string, error?: unknown): void => void failures.push(describeFailure(source, link, error));
+  const warnings: Parameters<typeof warn>[] = [];
+  const services = { assets, decodeImage, convertModel: modelConverter(assets), warn };
+  const format = formatOf(url, source);
+  const graph = new SceneGraph(format, { ...services, failed, warn: (...warning) => void warnings.push(warning) });
+  try {
+    const nodes = nodesUnder(format);
+    const [components] = await Promise.all([readsComponents ? componentsFor(nodes) : [], graph.settled()]);
+    source.requireNoErrors();
+    const parts: Object3D[] = [];
+    for (const node of nodes) handOver(graph, node, parts);
+    for (const part of parts) {
+      const reason = missingShapeOf(part);
+      if (reason) failures.push(`"${labelOf(format, graph.nodeOf(part)!)}" has no shape. ${reason}`);
+    }
+    if (failures.length) throw new UserError(`${url} could not be loaded. ${failures[0]}`);
+    if (parts.some(({ type }) => type === 'RectAreaLight')) await prepareAreaLights();
+    for (const warning of warnings) warn(...warning);
+    return { source, graph, services, nodes, parts, components };
+  } catch (error) {
+    graph.dispose();
+    throw error;
+  }
+}
+
+export function disposeContent({ graph, parts }: Content): void {
+  // Frees what an object itself holds on the GPU, such as a shadow map.
+  for (const part of parts) (part as { dispose?(): void }).dispose?.();
+  graph.dispose();
+}
+
+export async function prepareAreaLights(): Promise<void> {
+  const { RectAreaLightUniformsLib } = await import('three/addons/lights/RectAreaLightUniformsLib.js');
+  if (!('LTC_FLOAT_1' in UniformsLib)) RectAreaLightUniformsLib.init();
+}
+
+export function describeFailure(source: Source, link: string, error?: unknown): string {
+  if (link.startsWith('data:')) return `An embedded file is broken. ${messageOf(error)}`;
+  if (isRemotePath(link)) return `It links to ${link}. Put that file beside the level, and link to it there.`;
+  return error
+    ? `${source.locate(link)} is broken. ${messageOf(error)}`
+    : `${source.locate(link)} was not found. Put the file there, or correct the link.`;
+}
+
+function formatOf(url: string, { file }: Source): Format {
+  try {
+    return presentFile(file);
+  } catch (error) {
+    throw new UserError(`${url} could not be loaded. ${messageOf(error)}`);
+  }
+}
+
+async function componentsFor(nodes: readonly Node[]): Promise<readonly Component[]> {
+  const hasAny = ({ value }: Node) =>
+    value.userData !== undefined && componentEntries.some((key) => key in asObject(value.userData));
+  return nodes.some(hasAny) ? (await import('./components')).components() : [];
+}

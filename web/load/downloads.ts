@@ -1,0 +1,58 @@
+import { getOrInsert } from '../../core/collections';
+import { messageOf, UserError } from '../../core/errors';
+import type { LoadOptions } from '../types';
+
+/** The server has answered that it has no such file. */
+export class NotFoundError extends UserError {}
+
+/** Fetches each file of a level once, so that the picture and Play get the same bytes. */
+export class Downloads {
+  private readonly files = new Map<string, Promise<Uint8Array>>();
+  private loaded = 0;
+  private total = 0;
+
+  /** @param cache `no-cache` has the browser ask the server whether its copy is current. */
+  constructor(
+    public options: Pick<LoadOptions, 'onProgress' | 'signal'>,
+    private readonly cache: RequestCache,
+  ) {}
+
+  /** @param size In bytes, if it is known ahead. */
+  get(url: string, size = 0): Promise<Uint8Array> {
+    return getOrInsert(this.files, url, () =>
+      this.fetch(url, size).catch((error: unknown) => {
+        if (error instanceof NotFoundError) throw error;
+        // The network may be back for the next attempt.
+        this.files.delete(url);
+        throw new UserError(`${url} could not be fetched: ${messageOf(error)}`);
+      }),
+    );
+  }
+
+  private async fetch(url: string, size: number): Promise<Uint8Array> {
+    let [expected, received] = [0, 0];
+    const count = (now: number, all: number): void => {
+      this.loaded += now - received;
+      this.total += Math.max(all, now) - expected;
+      [received, expected] = [now, Math.max(all, now)];
+      if (this.total) this.options.onProgress?.({ loaded: this.loaded, total: this.total });
+    };
+    count(0, size);
+    const response = await fetch(url, { signal: this.options.signal, cache: this.cache });
+    // The server of a single-page app answers with that page for any file that it lacks.
+    const isPage = response.ok && response.headers.get('content-type')?.startsWith('text/html');
+    if (isPage || response.status === 404)
+      throw new NotFoundError(`${url} was not found (${isPage ? 'the server sent a web page' : 404}).`);
+    if (!response.ok) throw new Error(`the server answered ${response.status}.`);
+    count(0, size || Number(response.headers.get('content-length')));
+    const counter = new TransformStream<Uint8Array, Uint8Array>({
+      transform(part, output) {
+        count(received + part.length, expected);
+        output.enqueue(part);
+      },
+    });
+    const bytes = new Uint8Array(await new Response(response.body?.pipeThrough(counter)).arrayBuffer());
+    count(received, received);
+    return bytes;
+  }
+}

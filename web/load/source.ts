@@ -1,0 +1,50 @@
+import { isObject, type Json, type JsonObject } from '../../core/document/json';
+import { messageOf, UserError } from '../../core/errors';
+import type { AssetSource } from '../../core/model/files/assets';
+import { isBuiltLevel, openBuiltLevel } from '../../core/scene/built-level';
+import type { Downloads } from './downloads';
+
+/** A document with the files that it links to. */
+export interface Source {
+  file: JsonObject;
+  assets: AssetSource;
+  /** The link of a folder whose wheels scripts can import. */
+  wheelFolder?: string;
+  /** Where a link leads, for messages. */
+  locate(link: string): string;
+  /** Throws if the server or the network has failed since the last call. */
+  requireNoErrors(): void;
+}
+
+export async function openSource(url: string, downloads: Downloads): Promise<Source> {
+  const bytes = await downloads.get(url);
+  const errors: unknown[] = [];
+  const requireNoErrors = (): void => {
+    if (errors.length) throw errors.splice(0)[0];
+  };
+  const manifest = parseManifest(bytes);
+  if (!manifest) {
+    const { openUnbuilt } = await import('./unbuilt');
+    return { ...openUnbuilt(url, bytes, downloads, (error) => errors.push(error)), requireNoErrors };
+  }
+  const download = (name: string, size: number): Promise<Uint8Array> =>
+    downloads.get(new URL(name, url).href, size).catch((error: unknown) => {
+      errors.push(error);
+      throw error;
+    });
+  const built = await openBuiltLevel(manifest, download).catch((error: unknown) => {
+    throw new UserError(`${url} could not be loaded. ${messageOf(error)}`);
+  });
+  return { ...built, locate: (link) => link, requireNoErrors };
+}
+
+const MAX_MANIFEST_BYTES = 1e6;
+
+function parseManifest(bytes: Uint8Array): JsonObject | undefined {
+  try {
+    const json = bytes.length < MAX_MANIFEST_BYTES && (JSON.parse(new TextDecoder().decode(bytes)) as Json);
+    return isObject(json) && isBuiltLevel(json) ? json : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,41 @@
+import urls from 'scenewright:runtime-files';
+import { getOrInsert } from '../../core/collections';
+import { messageOf, UserError } from '../../core/errors';
+import type { RuntimeFile } from '../../core/runtime/context/protocol';
+
+/** Never contacted. It tells Pyodide's requests for its own files from any other. */
+export const RUNTIME_LOCATION = 'https://runtime.invalid/';
+
+/** All of a page's levels share them. A browser may keep a blob on disk. */
+const files = new Map<string, Promise<Blob>>();
+
+async function download(name: string): Promise<Blob> {
+  const url = urls[name]!;
+  try {
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    return await new Response(response.body!.pipeThrough(new DecompressionStream('gzip'))).blob();
+  } catch (error) {
+    files.delete(name);
+    throw new UserError(`Play needs ${url.href}, which could not be loaded: ${messageOf(error)}.`);
+  }
+}
+
+const blobOf = (name: string): Promise<Blob> => getOrInsert(files, name, () => download(name));
+
+export const runtimeFile = async (name: RuntimeFile): Promise<Uint8Array> =>
+  new Uint8Array(await (await blobOf(name)).arrayBuffer());
+
+/** Pyodide waits forever for a file that fails, so all of its files are fetched first. */
+export async function prefetchPython(): Promise<void> {
+  const names: RuntimeFile[] = ['pyodide.asm.wasm', 'pyodide-lock.json', 'python_stdlib.zip', 'python.snapshot'];
+  await Promise.all(names.map(blobOf));
+}
+
+/** The build gives this to Pyodide in place of the page's `fetch`. */
+export async function fetchForPython(resource: string | URL): Promise<Response> {
+  const name = String(resource).replace(RUNTIME_LOCATION, '');
+  if (!Object.hasOwn(urls, name)) throw new TypeError('Play has no network.');
+  const type = name.endsWith('.wasm') ? 'application/wasm' : 'application/octet-stream';
+  return new Response(await blobOf(name), { headers: { 'content-type': type } });
+}
