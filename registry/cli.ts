@@ -7,6 +7,7 @@ import landscapeFeature from '../features/landscape/cli';
 import packsFeature from '../features/packs/cli';
 import robotFeature from '../features/robot/cli';
 import sensorFeature from '../features/sensor/cli';
+import siteFeature from '../features/site/cli';
 
 installFeatures('cli', [
   conveyorFeature,
@@ -15,4 +16,5 @@ installFeatures('cli', [
   packsFeature,
   robotFeature,
   sensorFeature,
+  siteFeature,
 ]);

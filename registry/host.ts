@@ -7,6 +7,7 @@ import packsFeature from '../features/packs/host';
 import robotFeature from '../features/robot/host';
 import scriptFeature from '../features/script/host';
 import sensorFeature from '../features/sensor/host';
+import siteFeature from '../features/site/host';
 import worldFeature from '../features/world/host';
 
 installFeatures('host', [
@@ -16,5 +17,6 @@ installFeatures('host', [
   robotFeature,
   scriptFeature,
   sensorFeature,
+  siteFeature,
   worldFeature,
 ]);

@@ -9,6 +9,7 @@ import type { Intent } from '../../core/model/intents';
 import { withModelConverter } from '../../core/node/converting-assets';
 import type { PathAllowlist } from '../../core/node/path-allowlist';
 import { connect, type Connection } from '../../core/rpc';
+import type { PlaySettings } from '../../core/runtime/context/protocol';
 import type { FromView, ToView } from '../../protocol/editor';
 import type { PlayState } from '../../viewer/playback';
 import { answersFor } from './answers';
@@ -108,6 +109,12 @@ export class SceneView {
     return embedding(this.document, (allowlist) => work(this.surroundingsWithin(allowlist)), chosen);
   }
 
+  /** As `surroundings`, with the files as the page and Play see them, such as unsaved scripts. */
+  surroundingsAsShown(allowlist: PathAllowlist): ConvertContext {
+    const { dist, assets } = this.surroundingsWithin(allowlist);
+    return { dist, assets: this.layered(assets, true) };
+  }
+
   private surroundingsWithin(allowlist: PathAllowlist | undefined): ConvertContext {
     const dist = distOf(this.context).fsPath;
     const files = this.dropped.over(assetsOf(this.document.uri, allowlist));
@@ -128,10 +135,14 @@ export class SceneView {
     if (!vscode.workspace.isTrusted) return askForTrust("Play runs the scene's scripts");
     // Without a column, `reveal` would move the tab into the group of the script beside it.
     this.panel.reveal(this.panel.viewColumn);
+    this.post({ type: 'play', settings: await this.playSettings() });
+  }
+
+  async playSettings(): Promise<PlaySettings> {
     const { uri } = this.document;
     const settings = { scriptTimeout: scriptTimeoutFor(uri), wheelFolder: wheelFolderFor(uri) };
     for (const settingsOf of PLAY_SETTINGS.all) Object.assign(settings, await settingsOf(this));
-    this.post({ type: 'play', settings });
+    return settings;
   }
 
   openAsText(): Promise<void> {

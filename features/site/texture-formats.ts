@@ -1,0 +1,1 @@
+export const TEXTURE_FORMATS = ['original', 'webp', 'jpeg', 'png'] as const;
