@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import { INDEX, type Repository } from '../../core/node/git';
+import { quickPick } from '../../kit/host/dialogs';
 import { escapeIcons } from '../../kit/host/messages';
 import { nameOf } from '../../kit/host/workspace-files';
 import { fileIn, repositoryOf } from './repositories';
@@ -8,7 +9,7 @@ import type { Version } from './versions';
 
 type Row = vscode.QuickPickItem & { pick?: () => Version | Promise<Version | undefined> };
 
-export async function pickVersion(file: vscode.Uri, placeHolder: string): Promise<Version | undefined> {
+export async function pickVersion(file: vscode.Uri, placeholder: string): Promise<Version | undefined> {
   const repository = await repositoryOf(file);
   const rows: Row[] = [
     { label: '$(edit) Working Tree', description: 'With unsaved edits', pick: () => ({ file }) },
@@ -30,7 +31,7 @@ export async function pickVersion(file: vscode.Uri, placeHolder: string): Promis
       })),
     );
   }
-  return (await vscode.window.showQuickPick(rows, { placeHolder, matchOnDescription: true }))?.pick?.();
+  return (await quickPick(rows, { placeholder, matchOnDescription: true }))?.pick?.();
 }
 
 async function pickFile(beside: vscode.Uri): Promise<Version | undefined> {
@@ -41,7 +42,7 @@ async function pickFile(beside: vscode.Uri): Promise<Version | undefined> {
 
 async function askForRef(repository: Repository, file: vscode.Uri): Promise<Version | undefined> {
   const options = { prompt: 'A branch, tag or commit', placeHolder: 'main, v1.2 or HEAD~3' };
-  const ref = (await vscode.window.showInputBox(options))?.trim();
+  const ref = (await vscode.window.showInputBox({ ...options, ignoreFocusOut: true }))?.trim();
   if (ref && !(await repository.commitOf(ref)))
     throw new UserError(`This repository has no branch, tag or commit called "${ref}".`);
   return ref ? { file, ref } : undefined;

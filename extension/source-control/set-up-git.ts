@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import type { Repository } from '../../core/node/git';
 import { describeSteps, setupSteps } from '../../core/node/git-setup';
+import { quickPick } from '../../kit/host/dialogs';
 import { repositoryOf, requireTrust, workspaceRepositories } from './repositories';
 
 /** @param file The active file, whose repository is meant. */
@@ -24,5 +25,5 @@ async function chooseRepository(): Promise<Repository | undefined> {
   if (!repositories.length) throw new UserError('Open a git repository, or a scene in one, first.');
   if (repositories.length === 1) return repositories[0];
   const rows = repositories.map((repository) => ({ label: repository.root, repository }));
-  return (await vscode.window.showQuickPick(rows, { placeHolder: 'Choose a repository' }))?.repository;
+  return (await quickPick(rows, { placeholder: 'Choose a repository' }))?.repository;
 }

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { messageOf, UserError } from '../../core/errors';
 import { INDEX, type Repository } from '../../core/node/git';
 import { refreshDriver } from '../../core/node/git-setup';
+import { quickPick } from '../../kit/host/dialogs';
 import { plain } from '../../kit/host/messages';
 import { distOf } from '../../kit/host/page';
 import { OWN_NAME } from '../../kit/host/untitled';
@@ -162,6 +163,5 @@ async function chooseFile(
     rows.push(...files.map((file) => ({ label: vscode.workspace.asRelativePath(file), file })));
   }
   if (!rows.length) throw new UserError(`No scene, world or prefab in this workspace ${state}.`);
-  return (rows.length === 1 ? rows[0] : await vscode.window.showQuickPick(rows, { placeHolder: 'Choose a file' }))
-    ?.file;
+  return (rows.length === 1 ? rows[0] : await quickPick(rows, { placeholder: 'Choose a file' }))?.file;
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { sameBytes } from '../../core/document/bytes';
-import { choose } from './dialogs';
+import { choose, quickPick } from './dialogs';
 import { exists, readIfPresent } from './workspace-files';
 
 const { fs } = vscode.workspace;
@@ -51,7 +51,7 @@ export const exampleNamed = (name: string): Example | undefined =>
 /** @param label If it names an example, no Quick Pick is shown. */
 export async function chooseExample(label?: unknown): Promise<Example | undefined> {
   const named = EXAMPLES.find((example) => example.label === label);
-  return named ?? vscode.window.showQuickPick(EXAMPLES, { title: 'Open Example', matchOnDetail: true });
+  return named ?? quickPick(EXAMPLES, { title: 'Open Example', matchOnDetail: true });
 }
 
 /**

@@ -52,7 +52,7 @@ async function askName(project: FoundProject, value: string): Promise<string | u
   uriIn(project, '.');
   const validateInput = (typed: string) => (typed.trim() ? whyTaken(project, typed.trim()) : 'A prefab needs a name.');
   const prompt = plain(`The name of the prefab. Its file goes in ${projectValue(project, 'prefabsDir')}.`);
-  return (await vscode.window.showInputBox({ prompt, value, validateInput }))?.trim();
+  return (await vscode.window.showInputBox({ prompt, value, validateInput, ignoreFocusOut: true }))?.trim();
 }
 
 /** The view hears of the file at once, so that it never shows an instance without its prefab. */
