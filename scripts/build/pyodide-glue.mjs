@@ -10,6 +10,10 @@ const EDITS = [
   [/(?<![\w$."'`[(/ ])eval\(|(?<=return )eval\(/g, 'notOnPage('],
   [/(?<![\w$.])import\(/g, 'notOnPage('],
   [/new URL\("pyodide\.asm\.wasm",import\.meta\.url\)\.href/g, '""'],
+  // These timers' listeners would keep each interpreter, and its level, for as long as the page lives.
+  [/addEventListener\("message",__setImmediate_cb,true\)/g, ''],
+  [/globalThis\.addEventListener\("message",\w+,!1\)/g, ''],
+  [/typeof globalThis\.(MessageChannel|postMessage)=="function"/g, 'false'],
 ];
 
 const HEAD = `import { fetchForPython as fetch } from ${JSON.stringify(fromRoot('web/play/runtime-files.ts'))};
@@ -22,6 +26,8 @@ export const pyodideOnPage = {
   setup(build) {
     build.onLoad({ filter: /pyodide(\.asm)?\.mjs$/ }, async ({ path }) => {
       const published = await fs.readFile(path, 'utf8');
+      const stale = path.endsWith('.asm.mjs') && EDITS.find(([pattern]) => published.search(pattern) < 0);
+      if (stale) throw new Error(`The Pyodide glue has changed: ${stale[0]} matches nothing.`);
       return { contents: HEAD + EDITS.reduce((text, edit) => text.replace(...edit), published) };
     });
   },

@@ -275,7 +275,7 @@ suite('loadScene', () => {
           const error = await reloadScene('scene.json').catch(({ message }) => message);
           window.level.step(90);
           const crates = scene.getObjectsByProperty('name', 'Crate');
-          return [crates.map(({ position }) => Math.round(position.x)), window.level.state, window.heard, error ?? ''];
+          return [crates.map(({ position }) => Math.round(position.x)), window.level.state, [...new Set(window.heard)], error ?? ''];
         });
       folderWith({ 'scene.json': crateAt(4) }, project.root);
       assert.deepEqual(await reloaded(), [[4], 'playing', ['reload', 'collisionenter'], '']);

@@ -6,6 +6,7 @@ import type { Component } from '../../core/model/components/component';
 import { isRemotePath } from '../../core/model/files/assets';
 import { presentFile } from '../../core/model/formats/open';
 import { labelOf, nodesUnder, type Format, type Node } from '../../core/model/nodes/format';
+import { BOX_MODEL } from '../../core/model/world-format/entities';
 import { modelConverter } from '../../core/scene/models/converted';
 import { missingShapeOf, type BuildServices } from '../../core/scene/objects/builder';
 import { SceneGraph } from '../../core/scene/scene-graph';
@@ -34,7 +35,10 @@ export async function buildContent(
 ): Promise<Content> {
   const { assets } = source;
   const failures: string[] = [];
-  const failed = (link: string, error?: unknown): void => void failures.push(describeFailure(source, link, error));
+  const failed = (link: string, error?: unknown): void => {
+    // A world's boxes name a model that need not exist.
+    if (error || !link.endsWith(BOX_MODEL)) failures.push(describeFailure(source, link, error));
+  };
   const warnings: Parameters<typeof warn>[] = [];
   const services = { assets, decodeImage, convertModel: modelConverter(assets), warn };
   const format = formatOf(url, source);
