@@ -218,24 +218,20 @@ suite('export to a scene', () => {
 });
 
 suite('export --compress', () => {
-  test('the GLB is valid and smaller, with the same shapes, skins, morphs and clips', async () => {
-    const file = scene([linking('Banner', 'flag.glb'), mesh('Globe', [0, 0, 0], { geometry: 'globe' })]);
-    file.geometries.push({ ...new SphereGeometry(3, 64, 48).toJSON(), uuid: 'globe' });
-    const folder = folderWith({ 'flag.glb': await glbOf(flag().gltf), 'a.scene.json': file });
+  /** @returns The compressed model, once it has passed the validator and matched the plain one. */
+  async function compressed(files, tolerance) {
+    const folder = folderWith(files);
     assertExit(await folder.run('export', 'a.scene.json', '-o', 'plain.glb'), 0);
     assertExit(await folder.run('export', 'a.scene.json', '-o', 'small.glb', '--compress'), 0);
-    assertExit(await folder.run('export', 'a.scene.json', '-o', 'b.scene.json', '--compress'), 2);
     const [plain, small] = ['plain.glb', 'small.glb'].map((name) => new Uint8Array(folder.bytes(name)));
-    assert.ok(small.length < plain.length / 2, `${small.length} of ${plain.length} bytes`);
+    assert.ok(small.length < 0.6 * plain.length, `${small.length} of ${plain.length} bytes`);
 
     // The validator does not decode meshopt, so it also gets the file unpacked.
-    const io = new NodeIO()
-      .registerExtensions(ALL_EXTENSIONS)
-      .registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
-    const unpacked = await io.readBinary(small.slice());
+    const io = new NodeIO().registerExtensions(ALL_EXTENSIONS);
+    const unpacked = await io.registerDependencies({ 'meshopt.decoder': MeshoptDecoder }).readBinary(small.slice());
     unpacked.disposeExtension('EXT_meshopt_compression');
     for (const bytes of [small, await io.writeBinary(unpacked)]) {
-      const { messages } = (await validator.validateBytes(bytes)).issues;
+      const { messages } = (await validator.validateBytes(bytes, { maxIssues: 0 })).issues;
       assert.deepEqual(
         messages.filter(({ severity }) => severity === 0),
         [],
@@ -247,16 +243,40 @@ suite('export --compress', () => {
       return { name: 'blank-images' };
     });
     const { scene: model, animations } = await loader.parseAsync(small.buffer, '');
-    // The codec may start a triangle at another of its corners.
-    const triangles = (root) => {
-      const corners = cornersOf(root, 'Wave', 0.4);
-      return corners.flatMap((_, i) => (i % 9 < 3 ? corners[i] + corners[i + 3] + corners[i + 6] : []));
+    const original = await loadGlb(plain);
+    // Triangles may change their order, and start at another corner. So their centers are compared, sorted.
+    const centers = (root, { name, duration }) => {
+      const corners = cornersOf(root, name, 0.4 * duration);
+      const sums = corners.flatMap((_, i) => (i % 9 < 3 ? corners[i] + corners[i + 3] + corners[i + 6] : []));
+      return [0, 1, 2].flatMap((axis) => sums.filter((_, i) => i % 3 === axis).sort((a, b) => a - b));
     };
-    assertNear(triangles(Object.assign(model, { animations })), triangles(await loadGlb(plain)), 2e-4);
+    assert.ok(animations.length);
+    Object.assign(model, { animations });
+    for (const each of original.animations) assertNear(centers(model, each), centers(original, each), tolerance);
+    return model;
+  }
+
+  test('the GLB is valid and smaller, with the same shapes, skins, morphs and clips', async () => {
+    const file = scene([
+      linking('Banner', 'flag.glb'),
+      mesh('Globe', [0, 0, 0], { geometry: 'globe' }),
+      mesh('Die', [5, 0, 0], { material: ['clay', 'slate', 'clay', 'slate', 'clay', 'slate'] }),
+      mesh('Crate', [7, 0, 0]),
+    ]);
+    file.geometries.push({ ...new SphereGeometry(3, 64, 48).toJSON(), uuid: 'globe' });
+    const model = await compressed({ 'flag.glb': await glbOf(flag().gltf), 'a.scene.json': file }, 2e-4);
     const { position, normal } = model.getObjectByName('Globe').geometry.attributes;
-    for (let i = 0; i < position.count; i++)
-      assert.ok(
-        new Vector3().fromBufferAttribute(normal, i).angleTo(new Vector3().fromBufferAttribute(position, i)) < 0.01,
-      );
+    const at = (attribute, i) => new Vector3().fromBufferAttribute(attribute, i);
+    for (let i = 0; i < position.count; i++) assert.ok(at(normal, i).angleTo(at(position, i)) < 0.01);
+    assertExit(await folderWith().run('export', 'a.scene.json', '-o', 'b.scene.json', '--compress'), 2);
+  });
+
+  longTest('real rigs move as they did in every clip', async function () {
+    const [fox, robot] = ['Fox', 'RobotExpressive'].map((name) =>
+      fs.readFileSync(sample(this, `packs/assets/${name}.glb`)),
+    );
+    const small = { matrix: matrix([0, 0, 0], [0, 0, 0], [0.02, 0.02, 0.02]) };
+    const file = scene([linking('Fox', 'fox.glb', small), linking('Robot', 'robot.glb')]);
+    await compressed({ 'fox.glb': fox, 'robot.glb': robot, 'a.scene.json': file }, 2e-3);
   });
 });

@@ -1,7 +1,8 @@
-// EXT_meshopt_compression. Positions stay floats, so no node is rescaled, and skins, clips and extras stay exact.
+// EXT_meshopt_compression. Positions stay floats, so no node is rescaled for their sake.
 import type { Accessor, Document, PlatformIO } from '@gltf-transform/core';
 import { EXTMeshoptCompression, KHRMeshQuantization } from '@gltf-transform/extensions';
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
+import { orderVertices } from './vertex-order';
 
 /** A position moves by at most half of a step: this share of its mesh's size, and never more than 2⁻¹³ units. */
 const [POSITION_STEPS, MAX_POSITION_STEP] = [2 ** 16, 2 ** -13];
@@ -28,11 +29,15 @@ export async function compress(gltf: Document, io: PlatformIO): Promise<void> {
       once(holder.getAttribute('POSITION'), (accessor) => snap(accessor, step));
     for (const semantic of primitive.listSemantics()) {
       if (semantic.startsWith('TEXCOORD_')) once(primitive.getAttribute(semantic), (uvs) => snap(uvs, UV_STEP));
+      if (semantic === 'WEIGHTS_0') once(primitive.getAttribute(semantic), toShortWeights);
       if (semantic !== 'NORMAL' && semantic !== 'TANGENT') continue;
       once(primitive.getAttribute(semantic), toBytes);
       gltf.createExtension(KHRMeshQuantization).setRequired(true);
     }
   }
+  for (const channel of root.listAnimations().flatMap((animation) => animation.listChannels()))
+    if (channel.getTargetPath() === 'rotation') once(channel.getSampler()!.getOutput(), toShortRotations);
+  orderVertices(gltf);
 }
 
 function positionStepOf(positions: Accessor): number {
@@ -49,4 +54,21 @@ function snap(accessor: Accessor, step: number): void {
 function toBytes(directions: Accessor): void {
   const bytes = Int8Array.from(directions.getArray() as Float32Array, (value) => Math.round(127 * value));
   directions.setArray(bytes).setNormalized(true);
+}
+
+function toShortRotations(rotations: Accessor): void {
+  const shorts = Int16Array.from(rotations.getArray() as Float32Array, (value) => Math.round(0x7fff * value));
+  rotations.setArray(shorts).setNormalized(true);
+}
+
+/** Rounds the running sum, since a vertex's weights must add up to exactly one. */
+function toShortWeights(weights: Accessor): void {
+  let [sum, given] = [0, 0];
+  const shorts = Uint16Array.from(weights.getArray() as Float32Array, (weight, i) => {
+    if (i % 4 === 0) sum = given = 0;
+    const share = Math.round(0xffff * (sum += weight)) - given;
+    given += share;
+    return share;
+  });
+  weights.setArray(shorts).setNormalized(true);
 }
