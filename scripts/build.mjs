@@ -7,6 +7,7 @@ import { buildLanguageServer } from './build/language-server.mjs';
 import { thirdPartyNotices } from './build/notices.mjs';
 import { pack } from './build/pack.mjs';
 import { buildRuntime } from './build/runtime.mjs';
+import { buildSite } from './build/site.mjs';
 import { buildWeb } from './build/web.mjs';
 import { fromRoot, say } from './project.mjs';
 
@@ -50,6 +51,6 @@ await buildRuntime(fromRoot('dist/runtime'));
 const runtimeFiles = fs.readdirSync(fromRoot('dist/runtime')).map((name) => fromRoot('dist/runtime', name));
 const workers = ['play-worker.js', 'levels-worker.js'].map((name) => fromRoot('dist', name));
 await pack([...workers, ...runtimeFiles], fromRoot('dist/packed'));
-inputs.push(await buildWeb(dist, FINISH));
+inputs.push(await buildWeb(dist, FINISH), await buildSite(dist));
 fs.writeFileSync(fromRoot('dist/THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(inputs.flat()));
 say('Built dist/.');

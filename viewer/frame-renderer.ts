@@ -1,6 +1,7 @@
 import * as THREE from 'three';
 import { readRender } from '../core/model/render';
 import { lightsBeyondBudget } from '../core/scene/world/light-budget';
+import { drawWithFogFromAfar } from './camera-rules';
 import { ColliderOutlines } from './collider-outlines';
 import { ComponentOverlays } from './component-overlays';
 import { Effects } from './effects/effects';
@@ -13,10 +14,7 @@ import type { Orbit } from './orbit';
 import { Outline } from './outline';
 import type { RenderScene } from './render-scene';
 import type { ViewportScene } from './viewport-scene';
-
-/** Up to this distance from what the camera looks at, a world's fog is as the file has it. */
-const TRUE_FOG_METERS = 40;
-const distantFog = new THREE.Fog(0);
+import { workLight } from './work-light';
 
 /** The corner of the viewport that shows what a camera sees. In CSS pixels, from the bottom left. */
 export interface Inset {
@@ -106,14 +104,15 @@ export class FrameRenderer {
     // An orthographic camera stands so far back that fog would hide everything.
     const { fog } = scene;
     if ('isOrthographicCamera' in camera) scene.fog = null;
-    else if (graph.format.kind === 'world') scene.fog = fogFromAfar(fog, controls.distance);
     const unlit = graph.format.kind === 'scene' ? [] : lightsBeyondBudget([...pointLights].filter(isShown), target);
     for (const light of unlit) light.visible = false;
+    const draw = (): void => {
+      if (needsEffects(settings)) (this.effects ??= new Effects()).draw(renderer, scene, camera, settings);
+      else renderer.render(scene, camera);
+    };
     try {
-      renderScene.whileRendering(() => {
-        if (needsEffects(settings)) (this.effects ??= new Effects()).draw(renderer, scene, camera, settings);
-        else renderer.render(scene, camera);
-      });
+      const worldFog = graph.format.kind === 'world' ? scene.fog : null;
+      drawWithFogFromAfar(worldFog, controls.distance, () => renderScene.whileRendering(draw));
     } finally {
       scene.fog = fog;
       for (const light of unlit) light.visible = true;
@@ -134,19 +133,4 @@ export class FrameRenderer {
     renderer.setScissorTest(false);
     renderer.setViewport(whole);
   }
-}
-
-/** Scales a world's fog with the camera's distance. It is tuned for ground level, and would hide an overview. */
-function fogFromAfar(fog: THREE.Scene['fog'], distance: number): THREE.Scene['fog'] {
-  const factor = distance / TRUE_FOG_METERS;
-  if (!(fog instanceof THREE.Fog) || factor <= 1) return fog;
-  return Object.assign(distantFog, { color: fog.color, near: factor * fog.near, far: factor * fog.far });
-}
-
-export function workLight(): THREE.Group {
-  const key = new THREE.DirectionalLight(0xffffff, 1.8);
-  key.position.set(3, 5, 4);
-  const lights = new THREE.Group().add(key, new THREE.HemisphereLight(0xffffff, 0x555555, 1.2));
-  lights.updateMatrixWorld(true);
-  return lights;
 }

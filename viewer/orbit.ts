@@ -18,20 +18,20 @@ import {
 } from 'three';
 import type { Vec3 } from '../core/model/nodes/transform';
 import type { Viewpoint } from '../core/model/nodes/viewpoint';
+import {
+  ARROWS,
+  clipPlanesAt,
+  DISTANCE_LIMITS,
+  FIELD_OF_VIEW,
+  FIRST_EYE,
+  sphereToFrame,
+  TURN_PER_KEY,
+  ZOOMS,
+} from './camera-rules';
 
 CameraControls.install({
   THREE: { Box3, Matrix4, Quaternion, Raycaster, Sphere, Spherical, Vector2, Vector3, Vector4 },
 });
-
-const FIELD_OF_VIEW = 50;
-const TURN_PER_KEY = Math.PI / 18;
-const ARROWS: Record<string, [right: number, down: number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
-const ZOOMS: Record<string, number> = { '+': 0.2, '=': 0.2, '-': -0.25 };
 
 /** Where the camera stands, seen from its target. */
 export const SIDES = {
@@ -61,13 +61,12 @@ export class Orbit {
     canvas: HTMLCanvasElement,
     private readonly onInput: () => void,
   ) {
-    this.perspective.position.set(6, 5, 8);
+    this.perspective.position.set(...FIRST_EYE);
     const feel = {
       smoothTime: 0.08,
       draggingSmoothTime: 0.03,
       dollyToCursor: true,
-      minDistance: 0.01,
-      maxDistance: 1e8,
+      ...DISTANCE_LIMITS,
     };
     this.controls = Object.assign(new CameraControls(this.perspective, canvas), feel);
     this.controls.mouseButtons.middle = CameraControls.ACTION.TRUCK;
@@ -117,9 +116,8 @@ export class Orbit {
   }
 
   frame(bounds: Box3, isAnimated: boolean): void {
-    const sphere = bounds.getBoundingSphere(new Sphere());
-    if (bounds.isEmpty() || !Number.isFinite(sphere.radius + sphere.center.length())) return;
-    sphere.radius = 1.15 * (sphere.radius || 2);
+    const sphere = sphereToFrame(bounds);
+    if (!sphere) return;
     void this.controls.fitToSphere(sphere, isAnimated && !matchMedia('(prefers-reduced-motion: reduce)').matches);
     this.onInput();
   }
@@ -140,8 +138,7 @@ export class Orbit {
     const isMoving = controls.update(seconds);
     const { distance } = controls;
     controls.getTarget(this.target, false);
-    // Tied to the distance, so that a gripper and a landscape both get the depth buffer's precision.
-    Object.assign(perspective, { near: distance / 200, far: Math.max(distance * 1000, 5000) });
+    Object.assign(perspective, clipPlanesAt(distance));
 
     const backward = new Vector3(0, 0, 1).applyQuaternion(perspective.quaternion);
     if (this.axis && backward.dot(this.axis) < 0.9999) this.setOrthographic(false);

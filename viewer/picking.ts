@@ -2,6 +2,7 @@
 import type { Camera, InstancedMesh, Intersection, Mesh, Object3D } from 'three';
 import { Box2, Box3, Matrix3, Matrix4, Ray, Raycaster, Sphere, Triangle, Vector2, Vector3 } from 'three';
 import type { Node } from '../core/model/nodes/format';
+import { boxOf } from './camera-rules';
 import { isShown, placeOf } from './objects';
 import type { RenderScene } from './render-scene';
 import { castAtMesh, cornerRunsIn } from './triangle-runs';
@@ -120,13 +121,6 @@ function liesIn(area: Box2, { min, max }: Box3, camera: Camera): boolean {
   }
   const [size, room] = [shown.getSize(new Vector2()), area.getSize(new Vector2())];
   return area.containsPoint(shown.getCenter(new Vector2())) && size.x <= 2 * room.x && size.y <= 2 * room.y;
-}
-
-/** The world bounds of the part, without its children. */
-export function boxOf(part: Object3D, into = new Box3()): Box3 {
-  const shape = 'boundingBox' in part ? (part as InstancedMesh) : (part as Mesh).geometry;
-  if (!shape.boundingBox) shape.computeBoundingBox();
-  return into.copy(shape.boundingBox!).applyMatrix4(part.matrixWorld);
 }
 
 export function isDrawn(part: Object3D): boolean {

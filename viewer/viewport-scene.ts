@@ -1,11 +1,11 @@
 import { signal } from '@preact/signals-core';
 import type { Triangle } from 'three';
 import {
-  Box3,
   Matrix4,
   Mesh,
   Vector3,
   type Box2,
+  type Box3,
   type Camera,
   type InstancedMesh,
   type Object3D,
@@ -16,10 +16,11 @@ import type { Format, Node } from '../core/model/nodes/format';
 import type { Part } from '../core/model/scene-format/overrides';
 import type { FrameChanges } from '../core/runtime/context/protocol';
 import { linkedParts } from '../core/scene/models/overrides';
+import { boundsOfObjects } from './camera-rules';
 import { DebugLines } from './debug-lines';
 import type { MirrorObserver } from './mirror';
-import { isShown, placeOf } from './objects';
-import { boxOf, firstHit, instanceMatrix, isDrawn, nodesInArea, rayOf, trianglesIn } from './picking';
+import { isShown } from './objects';
+import { firstHit, instanceMatrix, isDrawn, nodesInArea, rayOf, trianglesIn } from './picking';
 import { RenderScene, type RenderSceneServices } from './render-scene';
 import { ScriptChanges } from './script-changes';
 import type { Aim, Hit, NodeTest } from './view';
@@ -115,16 +116,7 @@ export class ViewportScene implements MirrorObserver {
 
   /** The world bounds of the nodes and their children. `isTight` measures every vertex. */
   boundsOf(nodes: readonly Node[], isTight = false): Box3 {
-    const [bounds, own, box] = [new Box3(), new Box3(), new Box3()];
-    // `setFromObject` would work out every world matrix again.
-    const expand = (part: Object3D): unknown => 'geometry' in part && own.union(boxOf(part, box));
-    for (const object of this.objectsOf(nodes)) {
-      own.makeEmpty();
-      if (isTight) own.setFromObject(object, true);
-      else object.traverse(expand);
-      bounds.union(own.isEmpty() ? own.expandByPoint(placeOf(object)) : own);
-    }
-    return bounds;
+    return boundsOfObjects(this.objectsOf(nodes), isTight);
   }
 
   /** An even sample of the nodes' vertices, in world space. */

@@ -10,3 +10,8 @@ declare module 'scenewright:runtime-files' {
   const urls: Record<string, URL>;
   export default urls;
 }
+
+declare module 'scenewright:site' {
+  /** The runtime's files, each with its gzipped size and the `Need` that it serves. */
+  export const runtimeFiles: readonly [name: string, bytes: number, need: string][];
+}

@@ -73,6 +73,11 @@ export class WebLevel implements Api.Level {
     return this.run?.hasCamera ?? false;
   }
 
+  /** The keys that this run has asked about so far. */
+  get keysRead(): string[] {
+    return [...(this.run?.keysRead ?? [])];
+  }
+
   find(nameOrId: string): Object3D {
     const { queries } = this.loaded;
     return queries.objectOf(queries.nodeFor(nameOrId));

@@ -8,10 +8,10 @@ import { EnvironmentLoan } from './draw/environment';
 import { Queries } from './objects/queries';
 import type { LoadOptions } from './types';
 import { buildContent, disposeContent, type Content } from './load/content';
-import { Downloads } from './load/downloads';
+import { Downloads, type DownloadOptions } from './load/downloads';
 import { openSource } from './load/source';
 
-export interface OwnOptions extends LoadOptions {
+export interface OwnOptions extends LoadOptions, Pick<DownloadOptions, 'onNeeds'> {
   /** Off for a page that never asks about components, and so need not download their declarations. */
   readsComponents?: boolean;
 }

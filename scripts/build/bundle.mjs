@@ -33,19 +33,20 @@ const SHARED = {
   plugins: [lockfileGlue, physxGlue, rapierGlue, uplotGlue],
 };
 
-/**
- * @param {esbuild.BuildOptions} options
- * @returns {Promise<string[]>} The files that went in.
- */
-export async function bundle(options) {
-  const { metafile } = await esbuild.build({
+/** @param {esbuild.BuildOptions} options */
+export const build = (options) =>
+  esbuild.build({
     ...SHARED,
     ...options,
     plugins: [...(options.plugins ?? []), ...(SHARED.plugins ?? [])],
     metafile: true,
   });
-  return Object.keys(metafile.inputs);
-}
+
+/**
+ * @param {esbuild.BuildOptions} options
+ * @returns {Promise<string[]>} The files that went in.
+ */
+export const bundle = async (options) => Object.keys((await build(options)).metafile.inputs);
 
 /**
  * Runs some of the project's TypeScript in this process.

@@ -25,10 +25,13 @@ const INCLUDED = {
     'the Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0.',
 };
 
-/** @param {string[]} inputs The files that were bundled. */
-export function thirdPartyNotices(inputs) {
+/**
+ * @param {string[]} inputs The files that were bundled.
+ * @returns {string[]} A notice for each of their packages.
+ */
+export function noticesOf(inputs) {
   const folders = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
-  const notices = [...folders].sort().map((folder) => {
+  return [...folders].sort().map((folder) => {
     const manifest = /** @type {Record<string, string>} */ (readJson(fromRoot(folder, 'package.json')));
     const texts = fs
       .readdirSync(fromRoot(folder))
@@ -37,5 +40,10 @@ export function thirdPartyNotices(inputs) {
     const heading = `${manifest.name} ${manifest.version} (${manifest.license})`;
     return [heading, INCLUDED[manifest.name ?? ''], ...texts].filter(Boolean).join('\n\n');
   });
+}
+
+/** @param {string[]} inputs The files that were bundled. */
+export function thirdPartyNotices(inputs) {
+  const notices = noticesOf(inputs);
   return `${['Scenewright includes the following software.', ...notices].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
 }

@@ -10,7 +10,7 @@ import { pyodideOnPage } from './pyodide-glue.mjs';
  * @param {string} contents
  * @returns {import('esbuild').Plugin}
  */
-const virtualModule = (name, contents) => ({
+export const virtualModule = (name, contents) => ({
   name,
   setup(build) {
     build.onResolve({ filter: new RegExp(`^${name}$`) }, () => ({ path: name, namespace: name }));

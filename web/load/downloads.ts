@@ -1,6 +1,12 @@
 import { getOrInsert } from '../../core/collections';
 import { messageOf, UserError } from '../../core/errors';
+import type { Need } from '../../core/scene/built-level';
 import type { LoadOptions } from '../types';
+
+export interface DownloadOptions extends Pick<LoadOptions, 'onProgress' | 'signal'> {
+  /** Called as soon as a built level's manifest has arrived. */
+  onNeeds?(needs: readonly Need[]): void;
+}
 
 /** The server has answered that it has no such file. */
 export class NotFoundError extends UserError {}
@@ -13,7 +19,7 @@ export class Downloads {
 
   /** @param cache `no-cache` has the browser ask the server whether its copy is current. */
   constructor(
-    public options: Pick<LoadOptions, 'onProgress' | 'signal'>,
+    public options: DownloadOptions,
     private readonly cache: RequestCache,
   ) {}
 

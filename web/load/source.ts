@@ -1,7 +1,7 @@
-import { isObject, type Json, type JsonObject } from '../../core/document/json';
+import { asList, isObject, type Json, type JsonObject } from '../../core/document/json';
 import { messageOf, UserError } from '../../core/errors';
 import type { AssetSource } from '../../core/model/files/assets';
-import { isBuiltLevel, openBuiltLevel } from '../../core/scene/built-level';
+import { isBuiltLevel, openBuiltLevel, type Need } from '../../core/scene/built-level';
 import type { Downloads } from './downloads';
 
 /** A document with the files that it links to. */
@@ -27,6 +27,7 @@ export async function openSource(url: string, downloads: Downloads): Promise<Sou
     const { openUnbuilt } = await import('./unbuilt');
     return { ...openUnbuilt(url, bytes, downloads, (error) => errors.push(error)), requireNoErrors };
   }
+  downloads.options.onNeeds?.(asList(manifest.needs) as Need[]);
   const download = (name: string, size: number): Promise<Uint8Array> =>
     downloads.get(new URL(name, url).href, size).catch((error: unknown) => {
       errors.push(error);

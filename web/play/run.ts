@@ -81,6 +81,10 @@ export class Run {
     return this.runtime.play.clock.simTime;
   }
 
+  get keysRead(): ReadonlySet<string> {
+    return this.runtime.play.keysRead;
+  }
+
   get hasCamera(): boolean {
     return this.hooks.some((hooks) => hooks.hasCamera?.());
   }

@@ -9,19 +9,27 @@ export const RUNTIME_LOCATION = 'https://runtime.invalid/';
 /** All of a page's levels share them. A browser may keep a blob on disk. */
 const files = new Map<string, Promise<Blob>>();
 
-async function download(name: string): Promise<Blob> {
+async function download(name: string, onBytes?: (count: number) => void): Promise<Blob> {
   const url = urls[name]!;
   try {
     const response = await fetch(url);
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    return await new Response(response.body!.pipeThrough(new DecompressionStream('gzip'))).blob();
+    const counter = new TransformStream<Uint8Array<ArrayBuffer>, BufferSource>({
+      transform(part, output) {
+        onBytes?.(part.length);
+        output.enqueue(part);
+      },
+    });
+    return await new Response(response.body!.pipeThrough(counter).pipeThrough(new DecompressionStream('gzip'))).blob();
   } catch (error) {
     files.delete(name);
     throw new UserError(`Play needs ${url.href}, which could not be loaded: ${messageOf(error)}.`);
   }
 }
 
-const blobOf = (name: string): Promise<Blob> => getOrInsert(files, name, () => download(name));
+/** @param onBytes Told of each part as it arrives, if this call starts the download. */
+export const blobOf = (name: string, onBytes?: (count: number) => void): Promise<Blob> =>
+  getOrInsert(files, name, () => download(name, onBytes));
 
 export const runtimeFile = async (name: RuntimeFile): Promise<Uint8Array> =>
   new Uint8Array(await (await blobOf(name)).arrayBuffer());
@@ -29,7 +37,7 @@ export const runtimeFile = async (name: RuntimeFile): Promise<Uint8Array> =>
 /** Pyodide waits forever for a file that fails, so all of its files are fetched first. */
 export async function prefetchPython(): Promise<void> {
   const names: RuntimeFile[] = ['pyodide.asm.wasm', 'pyodide-lock.json', 'python_stdlib.zip', 'python.snapshot'];
-  await Promise.all(names.map(blobOf));
+  await Promise.all(names.map((name) => blobOf(name)));
 }
 
 /** The build gives this to Pyodide in place of the page's `fetch`. */

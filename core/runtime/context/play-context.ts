@@ -87,6 +87,12 @@ export class PlayContext {
   /** Whether a recording is being made. */
   records: boolean;
   keys: ReadonlySet<string> = new Set();
+  /** The keys that have been asked about, for a page that offers them on a touch screen. */
+  readonly keysRead = new Set<string>();
+  readonly isKeyDown = (code: string): boolean => {
+    this.keysRead.add(code);
+    return this.keys.has(code);
+  };
   /** Does slow work of the player's own inside a script's call, without counting it against the script's time limit. */
   untimed = <T>(work: () => T): T => work();
   private readonly byObject = new Map<Object3D | null, Actor>();

@@ -168,7 +168,8 @@ export class PythonHost {
       draw: (address: number, length: number) => void (play.lines = memory.floatsAt(address, length)),
       is_key_down(name: string): boolean {
         play.readsKeys = true;
-        return play.keys.has(keyCodeOf(name) ?? '');
+        const code = keyCodeOf(name);
+        return code !== undefined && play.isKeyDown(code);
       },
     });
     return { ...this.nodes.hostFunctions, ...this.objects.hostFunctions, ...this.bodies.hostFunctions, ...own };

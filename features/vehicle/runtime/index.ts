@@ -35,7 +35,7 @@ function startVehicles(play: PlayContext, { physics }: { physics: PhysicsWorld }
 
   physics.beforeSimulate.push(() => {
     simulation.gravity = physics.engine.scene.getGravity();
-    for (const driver of drivers) driver.step(play.keys);
+    for (const driver of drivers) driver.step(play.isKeyDown);
   });
   physics.engine.substeps.before.push(() => cars.forEach((car) => car.drive(simulation)));
   physics.afterMoving.push(() => cars.forEach((car) => car.moveWheels()));

@@ -29,9 +29,9 @@ export class KeyDriver {
       CORNERING_MARGIN * GRAVITY * Math.min(settings.friction, sizes.track / 2 / height) * sizes.wheelbase;
   }
 
-  step(keys: ReadonlySet<string>): void {
-    const axis = (plus: string, minus: string): number => Number(keys.has(plus)) - Number(keys.has(minus));
-    this.pedal(axis('KeyW', 'KeyS'), keys.has('Space'));
+  step(isDown: (code: string) => boolean): void {
+    const axis = (plus: string, minus: string): number => Number(isDown(plus)) - Number(isDown(minus));
+    this.pedal(axis('KeyW', 'KeyS'), isDown('Space'));
     this.steer(axis('KeyA', 'KeyD'));
   }
 

@@ -70,7 +70,7 @@ export class WalkSystem implements System {
   }
 
   private isDown(...codes: string[]): boolean {
-    return !this.gaze.isWatching && codes.some((code) => this.play.keys.has(code));
+    return !this.gaze.isWatching && codes.some(this.play.isKeyDown);
   }
 
   private advance(): void {

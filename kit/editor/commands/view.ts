@@ -1,4 +1,5 @@
 // Commands that change how the scene is looked at, and which tool is active.
+import { overviewOf } from '../../../viewer/camera-rules';
 import type { Signal } from '@preact/signals';
 import { writeViewpoint } from '../../../core/model/nodes/viewpoint';
 import type { Side } from '../../../viewer/orbit';
@@ -6,7 +7,6 @@ import type { Command, Commands } from '../extension-points';
 import { chooseOne } from '../state/host';
 import { NotNow } from '../state/notice';
 import type { Pivot, Snap, Tool } from '../state/preferences';
-import { overviewOf } from '../tools/viewpoint';
 import { editable, handlesOf, selected } from './guards';
 
 export const SNAPS: readonly { id: Snap; label: string; description: string }[] = [

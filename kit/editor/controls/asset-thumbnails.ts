@@ -6,7 +6,7 @@ import type { BuildServices } from '../../../core/scene/objects/builder';
 import { serialQueue } from '../../../core/serial-queue';
 import type { AssetFile } from '../../../protocol/editor';
 import { decodeAudio } from '../../../viewer/audio';
-import { workLight } from '../../../viewer/frame-renderer';
+import { workLight } from '../../../viewer/work-light';
 import { context2d } from '../../../viewer/images';
 import { assets } from '../state/host';
 import { failedPicture, shrink, type SmallPicture } from './thumbnail';

@@ -4,7 +4,7 @@ import { getOrInsert } from '../../../core/collections';
 import type { JsonObject } from '../../../core/document/json';
 import type { Pose } from '../../../core/model/nodes/transform';
 import type { BuildServices } from '../../../core/scene/objects/builder';
-import { workLight } from '../../../viewer/frame-renderer';
+import { workLight } from '../../../viewer/work-light';
 import { boundsOfSpecimen, loadSpecimen, measure, type Specimen } from '../../../viewer/specimen';
 import type { Viewport } from '../../../viewer/viewport';
 

@@ -1,9 +1,10 @@
 import { effect } from '@preact/signals';
 import type { Format } from '../../../core/model/nodes/format';
 import type { Viewpoint } from '../../../core/model/nodes/viewpoint';
+import { overviewOf } from '../../../viewer/camera-rules';
 import { Editor } from '../editor';
 import { recall, remember } from '../state/host';
-import { overviewOf, ownViewpoint } from './viewpoint';
+import { ownViewpoint } from './viewpoint';
 
 /** Places the camera once, when the document first arrives: where this tab last had it, or where the file asks. */
 export function placeCameraOnOpen({ mirror, viewport, selection, follower, log }: Editor): void {
